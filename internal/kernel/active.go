@@ -47,3 +47,7 @@ func useDefault(name string) error {
 	}
 	return nil
 }
+
+// MaxSpan is the most elements that one call into assembly should cover, since
+// neither the scheduler nor the collector can interrupt it.
+const MaxSpan = 1 << 15

@@ -18,6 +18,10 @@ const (
 	AVX512            // 16 lanes; may use F, VL, DQ, BW, BMI2 and POPCNT
 )
 
+// ErrNoAssembly is what the stand-ins for assembly panic with in a build that has
+// none. They are unreachable there, since [Use] admits only [Go].
+var ErrNoAssembly = errors.New("kernel: this build has no assembly")
+
 var names = [...]string{Go: "go", AVX2: "avx2", AVX512: "avx512"}
 
 // String returns the name that [Parse] accepts for s.

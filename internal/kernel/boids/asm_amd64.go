@@ -1,0 +1,14 @@
+//go:build !purego
+
+package boids
+
+import (
+	"github.com/skein/skein/internal/kernel"
+	"github.com/skein/skein/internal/kernel/grid"
+)
+
+//go:noescape
+func gather(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo, hi int)
+
+//go:noescape
+func steer(set kernel.Set, group *Group, rules *Rules)

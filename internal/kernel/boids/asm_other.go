@@ -1,0 +1,14 @@
+//go:build !amd64 || purego
+
+package boids
+
+import (
+	"github.com/skein/skein/internal/kernel"
+	"github.com/skein/skein/internal/kernel/grid"
+)
+
+func gather(kernel.Set, *Group, *Rules, *[3]float32, *grid.Tile, int, int) {
+	panic(kernel.ErrNoAssembly)
+}
+
+func steer(kernel.Set, *Group, *Rules) { panic(kernel.ErrNoAssembly) }

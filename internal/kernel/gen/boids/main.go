@@ -1,0 +1,125 @@
+// Boids generates the assembly of package boids.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/operand"
+
+	"github.com/skein/skein/internal/kernel/gen/simd"
+)
+
+func main() {
+	simd.Generate("boids", func() {
+		simd.Kernel("gather", gather)
+		simd.Kernel("steer", steer)
+	})
+}
+
+// part is the lanes of a Group that one vector covers.
+type part struct {
+	*simd.Unit
+	group, rules gotypes.Component
+	offset       int
+}
+
+func eachPart(u *simd.Unit, body func(p part)) {
+	group, rules := simd.Target("group"), simd.Target("rules")
+	u.Parts(func(offset int) { body(part{u, group, rules, offset}) })
+}
+
+func (p part) rule(name string) simd.Vec { return p.Splat(simd.Address(p.rules.Field(name))) }
+
+func (p part) lanes(c gotypes.Component) operand.Mem {
+	return simd.Address(c.Index(0)).Offset(p.offset)
+}
+
+func (p part) sum(name string, axis int) operand.Mem {
+	return p.lanes(p.group.Field("Sums").Field(name).Index(axis))
+}
+
+func (p part) count() operand.Mem { return p.lanes(p.group.Field("Sums").Field("Count")) }
+
+// own returns the boids' own values in one of the group's sets of columns.
+func (p part) own(columns string, axis int) simd.Vec {
+	base := simd.Word(build.Dereference(p.group.Field(columns)).Index(axis).Base())
+	return p.Load(simd.At(base, simd.Word(p.group.Field("First"))).Offset(p.offset))
+}
+
+func gather(u *simd.Unit) {
+	eachPart(u, func(p part) {
+		var own [3]operand.Op
+		for axis := range own {
+			shift := u.Splat(simd.Address(simd.Target("shift").Index(axis)))
+			own[axis] = u.Keep(u.Sub(p.own("Positions", axis), shift))
+		}
+		radius2, personal2 := u.Keep(p.rule("Radius2")), u.Keep(p.rule("Personal2"))
+		zero, one, intOne := u.Keep(u.Const(0)), u.Const(1), u.Bits(1)
+
+		var offset, velocity, push [3]simd.Vec
+		for axis := range 3 {
+			offset[axis], velocity[axis], push[axis] = u.Load(p.sum("Offset", axis)), u.Load(p.sum("Velocity", axis)), u.Load(p.sum("Push", axis))
+		}
+		count := u.Load(p.count())
+
+		tile := simd.Target("candidates")
+		positions, ids := simd.Bases(tile.Field("Points")), simd.Word(tile.Field("IDs").Base())
+		velocities, j := simd.Bases(build.Dereference(p.group.Field("Velocities"))), simd.Word(build.Param("lo"))
+		u.Loop(j, simd.Word(build.Param("hi")), 1, func() {
+			id := build.GP64()
+			build.MOVL(simd.At(ids, j), id.As32())
+			var d [3]simd.Vec
+			for axis := range d {
+				d[axis] = u.Sub(u.Splat(simd.At(positions[axis], j)), own[axis])
+			}
+			d2 := u.Length2(d)
+			near := u.Compare(d2, simd.Less, radius2)
+			weight := u.Max(u.Sub(u.Fetch(personal2), d2), zero)
+			for axis := range d {
+				if u.Wide() {
+					// Multiplying by one is exact, and moves an addition to the less busy multipliers.
+					build.VFMADD231PS(one, d[axis], near, offset[axis])
+				} else {
+					u.AddWhere(near, offset[axis], d[axis])
+				}
+				build.VADDPS(u.Mul(d[axis], weight), push[axis], push[axis])
+				u.AddWhere(near, velocity[axis], u.Splat(simd.At(velocities[axis], id)))
+			}
+			if u.Wide() {
+				build.VPADDD(intOne, count, near, count)
+			} else {
+				build.VPSUBD(near, count, count)
+			}
+		})
+
+		for axis := range 3 {
+			u.Store(p.sum("Offset", axis), offset[axis])
+			u.Store(p.sum("Velocity", axis), velocity[axis])
+			u.Store(p.sum("Push", axis), push[axis])
+		}
+		u.Store(p.count(), count)
+	})
+}
+
+func steer(u *simd.Unit) {
+	eachPart(u, func(p part) {
+		zero, one := u.Const(0), u.Const(1)
+		others := u.Sub(u.Map(build.VCVTDQ2PS, p.count()), one)
+		some, share := u.Compare(others, simd.Greater, zero), u.Div(one, others)
+		var v [3]simd.Vec
+		for axis := range v {
+			own := p.own("Velocities", axis)
+			a := u.Mul(u.Mul(share, p.sum("Offset", axis)), p.rule("Cohesion"))
+			mean := u.Mul(u.Sub(u.Load(p.sum("Velocity", axis)), own), share)
+			a = u.Add(a, u.Mul(u.Sub(mean, own), p.rule("Alignment")))
+			a = u.Sub(a, u.Mul(p.rule("Repulsion"), p.sum("Push", axis)))
+			v[axis] = u.Blend(some, u.Add(own, u.Mul(a, p.rule("Dt"))), own)
+		}
+		speed := u.Map(build.VSQRTPS, u.Length2(v))
+		limited := u.Min(u.Max(speed, p.rule("MinSpeed")), p.rule("MaxSpeed"))
+		scale := u.Blend(u.Compare(speed, simd.Greater, zero), u.Div(limited, speed), one)
+		for axis := range v {
+			u.Store(p.lanes(p.group.Field("Steered").Index(axis)), u.Mul(v[axis], scale))
+		}
+	})
+}

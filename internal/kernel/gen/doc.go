@@ -1,0 +1,7 @@
+// Package gen generates the kernels' assembly. It is a module of its own, so that
+// importers of Skein do not depend on avo.
+package gen
+
+//go:generate go run ./columns -out ../columns/asm_amd64.s
+//go:generate go run ./grid -out ../grid/asm_amd64.s
+//go:generate go run ./boids -out ../boids/asm_amd64.s

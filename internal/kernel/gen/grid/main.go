@@ -1,0 +1,162 @@
+// Grid generates the assembly of package grid.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/skein/skein/internal/kernel/gen/simd"
+)
+
+func main() {
+	simd.Generate("grid", func() {
+		simd.Kernel("keys", keys)
+		simd.Kernel("bounds", bounds)
+		simd.Kernel("sift", sift)
+		simd.Kernel("within", within)
+	})
+}
+
+func splat(u *simd.Unit, c gotypes.Component) simd.Vec { return u.Splat(simd.Address(c)) }
+
+func keys(u *simd.Unit) {
+	axes, dst, zero := simd.Target("axes"), simd.Word(build.Param("dst").Base()), u.Const(0)
+	var bases [3]reg.Register
+	var fields [3]map[string]operand.Op
+	for axis, name := range []string{"x", "y", "z"} {
+		bases[axis], fields[axis] = simd.Word(build.Param(name).Base()), map[string]operand.Op{}
+		for _, field := range []string{"GapLo", "GapHi", "Origin", "Scale", "Last", "Stride"} {
+			fields[axis][field] = u.Keep(splat(u, axes.Index(axis).Field(field)))
+		}
+	}
+	i := simd.Zeroed()
+	u.Loop(i, simd.Word(build.Param("dst").Len()), u.Lanes, func() {
+		var key simd.Vec
+		for axis, a := range fields {
+			x := u.Load(simd.At(bases[axis], i))
+			x = u.Add(u.Min(x, a["GapLo"]), u.Max(u.Sub(x, a["GapHi"]), zero))
+			cell := u.Map(build.VCVTTPS2DQ, u.Min(u.Max(u.Mul(u.Sub(x, a["Origin"]), a["Scale"]), zero), a["Last"]))
+			if axis == 0 {
+				key = cell
+			} else {
+				key = u.Apply(build.VPADDD, key, u.Apply(build.VPMULLD, cell, a["Stride"]))
+			}
+		}
+		u.Store(simd.At(dst, i), key)
+	})
+}
+
+func bounds(u *simd.Unit) {
+	box, bases, first := simd.Target("box"), simd.Bases(simd.Target("points")), simd.Word(build.Param("first"))
+	left, live := u.SplatInt(simd.Word(build.Param("n"))), map[int]simd.Mask{}
+	u.Parts(func(offset int) {
+		live[offset] = u.IntGreater(u.Apply(build.VPSUBD, left, u.Bits(uint32(offset/4))), u.Iota())
+	})
+	for axis, base := range bases {
+		// Idle lanes repeat the first point.
+		at := simd.At(base, first)
+		var parts []simd.Vec
+		u.Parts(func(offset int) { parts = append(parts, u.Blend(live[offset], u.Load(at.Offset(offset)), u.Splat(at))) })
+		fold(build.VMINPS, parts, box.Field("Lo").Index(axis))
+		fold(build.VMAXPS, parts, box.Field("Hi").Index(axis))
+	}
+}
+
+// fold stores the result of op over all the lanes of a group.
+func fold(op func(...operand.Op), parts []simd.Vec, dst gotypes.Component) {
+	v, other := build.YMM(), build.YMM()
+	if len(parts) == 1 {
+		build.VEXTRACTF32X8(operand.U8(1), parts[0], other)
+		op(parts[0].AsY(), other, v)
+	} else {
+		op(parts[0], parts[1], v)
+	}
+	build.VEXTRACTF128(operand.U8(1), v, other.AsX())
+	op(other.AsX(), v.AsX(), v.AsX())
+	for _, order := range []uint8{0b01001110, 0b10110001} {
+		build.VPERMILPS(operand.U8(order), v.AsX(), other.AsX())
+		op(other.AsX(), v.AsX(), v.AsX())
+	}
+	build.VMOVSS(v.AsX(), simd.Address(dst))
+}
+
+// tileColumn returns the base of a tile's column, counting the ids as the fourth.
+// Loading it at each use spares the general registers.
+func tileColumn(tile gotypes.Component, i int) reg.Register {
+	if i == 3 {
+		return simd.Word(tile.Field("IDs").Base())
+	}
+	return simd.Word(tile.Field("Points").Index(i).Base())
+}
+
+// overRun emits a loop from i up to end, and gives body the lanes' indices and a mask
+// of those that are before the end.
+func overRun(u *simd.Unit, i, end reg.Register, iota, step operand.Op, body func(index simd.Vec, live simd.Mask)) {
+	index, limit := u.Apply(build.VPADDD, u.SplatInt(i), iota), u.SplatInt(end)
+	u.Loop(i, end, u.Lanes, func() {
+		body(index, u.IntGreater(limit, index))
+		build.VPADDD(step, index, index)
+	})
+}
+
+func sift(u *simd.Unit) {
+	filter := simd.Target("filter")
+	var lo, hi, shift [3]operand.Op
+	for axis := range 3 {
+		lo[axis] = u.Keep(splat(u, filter.Field("Box").Field("Lo").Index(axis)))
+		hi[axis] = u.Keep(splat(u, filter.Field("Box").Field("Hi").Index(axis)))
+		shift[axis] = splat(u, filter.Field("Shift").Index(axis))
+	}
+	radius2, iota, step := splat(u, filter.Field("Radius2")), u.Iota(), u.Bits(uint32(u.Lanes))
+	dst, bases, n := simd.Target("dst"), simd.Bases(simd.Target("points")), simd.Word(build.Param("n"))
+
+	run, runsEnd := simd.Word(build.Param("runs").Base()), simd.Word(build.Param("runs").Len())
+	build.LEAQ(operand.Mem{Base: run, Index: runsEnd, Scale: 8}, runsEnd)
+	u.Loop(run, runsEnd, 8, func() {
+		i, end := build.GP64(), build.GP64()
+		build.MOVL(operand.Mem{Base: run}, i.As32())
+		build.MOVL(operand.Mem{Base: run, Disp: 4}, end.As32())
+		overRun(u, i, end, iota, step, func(index simd.Vec, live simd.Mask) {
+			var p, gap [3]simd.Vec
+			for axis := range p {
+				p[axis] = u.Sub(u.Load(simd.At(bases[axis], i)), shift[axis])
+				gap[axis] = u.Sub(p[axis], u.Min(u.Max(p[axis], lo[axis]), hi[axis]))
+			}
+			near := u.Compare(u.Length2(gap), simd.Less, radius2, live)
+			u.Append(near, n, func(i int) reg.Register { return tileColumn(dst, i) }, p[0], p[1], p[2], index)
+		})
+	})
+	build.Store(n, build.ReturnIndex(0))
+}
+
+func within(u *simd.Unit) {
+	probe := simd.Target("probe")
+	var center [3]operand.Op
+	for axis := range center {
+		center[axis] = splat(u, probe.Field("Center").Index(axis))
+	}
+	radius2 := splat(u, probe.Field("Radius2"))
+	bias, limit := u.Keep(splat(u, probe.Field("Bias"))), u.Keep(splat(u, probe.Field("Limit")))
+	src, dst := simd.Target("src"), simd.Target("dst")
+	bases, ids := simd.Bases(src.Field("Points")), tileColumn(src, 3)
+	n, i := simd.Word(build.Param("n")), simd.Word(build.Param("lo"))
+
+	overRun(u, i, simd.Word(build.Param("hi")), u.Iota(), u.Bits(uint32(u.Lanes)), func(_ simd.Vec, live simd.Mask) {
+		var d [3]simd.Vec
+		for axis := range d {
+			d[axis] = u.Sub(u.Load(simd.At(bases[axis], i)), center[axis])
+		}
+		id := u.Load(simd.At(ids, i))
+		wanted := u.IntGreater(u.Apply(build.VPADDD, id, bias), limit, live)
+		d2 := u.Length2(d)
+		u.Append(u.Compare(d2, simd.Less, radius2, wanted), n, func(i int) reg.Register {
+			if i == 4 {
+				return simd.Word(dst.Field("Distance2").Base())
+			}
+			return tileColumn(dst.Field("Tile"), i)
+		}, d[0], d[1], d[2], id, d2)
+	})
+	build.Store(n, build.ReturnIndex(0))
+}

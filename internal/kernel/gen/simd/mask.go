@@ -1,0 +1,119 @@
+package simd
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// Mask is a condition for each lane: a mask register on AVX-512, and on AVX2 a vector
+// whose lanes are all ones or all zeros.
+type Mask = reg.Register
+
+// Predicate is a comparison of floats.
+type Predicate uint8
+
+// The predicates. Only NotEqual holds for a NaN.
+const (
+	Less         Predicate = 0x11
+	LessEqual    Predicate = 0x12
+	NotEqual     Predicate = 0x04
+	GreaterEqual Predicate = 0x1d
+	Greater      Predicate = 0x1e
+)
+
+func (u *Unit) newMask() Mask {
+	if u.Wide() {
+		return build.K()
+	}
+	return u.New()
+}
+
+// narrowed returns the lanes of where, if given, in which a comparison holds.
+func (u *Unit) narrowed(where []Mask, compare func(...operand.Op), operands ...operand.Op) Mask {
+	m := u.newMask()
+	if u.Wide() && len(where) > 0 {
+		operands = append(operands, where[0])
+	}
+	compare(append(operands, m)...)
+	if !u.Wide() && len(where) > 0 {
+		build.VANDPS(where[0], m, m)
+	}
+	return m
+}
+
+// Compare returns the lanes in which a p b holds, within one optional mask.
+func (u *Unit) Compare(a Vec, p Predicate, b operand.Op, where ...Mask) Mask {
+	return u.narrowed(where, build.VCMPPS, operand.U8(p), b, a)
+}
+
+// IntGreater is like Compare for signed integers.
+func (u *Unit) IntGreater(a Vec, b operand.Op, where ...Mask) Mask {
+	return u.narrowed(where, build.VPCMPGTD, b, a)
+}
+
+// Blend returns yes in the lanes of m and no in the others.
+func (u *Unit) Blend(m Mask, yes, no Vec) Vec {
+	v := u.New()
+	if u.Wide() {
+		build.VBLENDMPS(yes, no, m, v)
+	} else {
+		build.VBLENDVPS(m, yes, no, v)
+	}
+	return v
+}
+
+// AddWhere adds v to sum in the lanes of m. The sum must not be -0.
+func (u *Unit) AddWhere(m Mask, sum, v Vec) {
+	if u.Wide() {
+		build.VADDPS(v, sum, m, sum)
+	} else {
+		build.VADDPS(u.Apply(build.VANDPS, v, m), sum, sum)
+	}
+}
+
+// MaskBits returns a bit for each lane of m.
+func (u *Unit) MaskBits(m Mask) reg.GPVirtual {
+	bits := build.GP64()
+	if u.Wide() {
+		build.KMOVW(m, bits.As32())
+	} else {
+		build.VMOVMSKPS(m, bits.As32())
+	}
+	return bits
+}
+
+// Append moves the lanes of m to the front of each vector, stores each at element n
+// of the column that base gives for it, and adds their number to n.
+func (u *Unit) Append(m Mask, n reg.Register, base func(i int) reg.Register, vectors ...Vec) {
+	bits := u.MaskBits(m)
+	var shuffle Vec
+	if !u.Wide() {
+		entry := build.GP64()
+		build.LEAQ(table("compress", 256, setLanes), entry)
+		shuffle = u.Map(build.VPMOVZXBD, operand.Mem{Base: entry, Index: bits, Scale: 8})
+	}
+	for i, v := range vectors {
+		packed := u.New()
+		if u.Wide() {
+			// Compressing straight to memory is microcoded on Zen 4.
+			build.VCOMPRESSPS_Z(v, m, packed)
+		} else {
+			build.VPERMPS(v, shuffle, packed)
+		}
+		u.Store(At(base(i), n), packed)
+	}
+	build.POPCNTL(bits.As32(), bits.As32())
+	build.ADDQ(bits, n)
+}
+
+// setLanes lists the set bits of a byte, one to a byte.
+func setLanes(bits int) operand.Constant {
+	var list uint64
+	for lane := 7; lane >= 0; lane-- {
+		if bits>>lane&1 != 0 {
+			list = list<<8 | uint64(lane)
+		}
+	}
+	return operand.U64(list)
+}

@@ -1,0 +1,17 @@
+//go:build !purego
+
+package grid
+
+import "github.com/skein/skein/internal/kernel"
+
+//go:noescape
+func keys(set kernel.Set, dst []uint32, x, y, z []float32, axes *[3]Axis)
+
+//go:noescape
+func bounds(set kernel.Set, box *Box, points *Points, first, n int)
+
+//go:noescape
+func sift(set kernel.Set, dst *Tile, n int, points *Points, runs []Run, filter *Filter) int
+
+//go:noescape
+func within(set kernel.Set, dst *Hits, n int, src *Tile, lo, hi int, probe *Probe) int

@@ -1,0 +1,15 @@
+//go:build !amd64 || purego
+
+package grid
+
+import "github.com/skein/skein/internal/kernel"
+
+func keys(kernel.Set, []uint32, []float32, []float32, []float32, *[3]Axis) {
+	panic(kernel.ErrNoAssembly)
+}
+
+func bounds(kernel.Set, *Box, *Points, int, int) { panic(kernel.ErrNoAssembly) }
+
+func sift(kernel.Set, *Tile, int, *Points, []Run, *Filter) int { panic(kernel.ErrNoAssembly) }
+
+func within(kernel.Set, *Hits, int, *Tile, int, int, *Probe) int { panic(kernel.ErrNoAssembly) }
