@@ -1,0 +1,110 @@
+package soa
+
+import (
+	"github.com/skein/skein/internal/debug"
+)
+
+// Access is all that one system may touch. Its queries, lookups, singletons and
+// commands are made from it, so what it declares is what the system uses.
+type Access struct {
+	world         *World
+	reads, writes mask // reads includes writes
+	lookups       mask
+	exclusive     bool
+	commands      *Commands
+
+	running  bool // inside Run
+	parallel bool // inside Query.Each
+}
+
+// NewAccess returns an access that declares nothing yet.
+func (w *World) NewAccess() *Access { return &Access{world: w} }
+
+// Query returns a new query that matches every entity until it is narrowed.
+func (a *Access) Query() *Query { return &Query{access: a} }
+
+// Exclusive declares the whole world. The system then runs alone, and may use
+// components directly and make structural changes at once.
+func (a *Access) Exclusive() { a.exclusive = true }
+
+// Conflict reports whether a and b cannot run side by side. If that is because one
+// writes a component that the other uses, it returns the first such; if one of them
+// is exclusive, it returns the zero Schema.
+func (a *Access) Conflict(b *Access) (Schema, bool) {
+	if a.exclusive || b.exclusive {
+		return Schema{}, true
+	}
+	if a.world == b.world && (a.writes.meets(&b.reads) || b.writes.meets(&a.reads)) {
+		for _, c := range a.world.components {
+			if a.writes.has(c.id) && b.reads.has(c.id) || b.writes.has(c.id) && a.reads.has(c.id) {
+				return Schema{c}, true
+			}
+		}
+	}
+	return Schema{}, false
+}
+
+// Run calls system with the world guarded: until it returns, anything that a running
+// access has not declared panics. Accesses that do not conflict may run at once.
+func (a *Access) Run(system func()) {
+	if a.world == nil || a.exclusive {
+		system()
+		return
+	}
+	w := a.world
+	alone := w.activity.Add(guardedRun) < 2*guardedRun
+	a.running = true
+	defer func() {
+		a.running = false
+		w.activity.Add(-guardedRun)
+	}()
+	if !debug.Enabled {
+		system()
+		return
+	}
+	if w.writes.Add(1); !alone {
+		system()
+		return
+	}
+	audit := a.audit(w.components)
+	system()
+	audit.verify()
+}
+
+func (a *Access) declare(c *component, write bool) {
+	if a.world == nil {
+		a.world = c.world
+	}
+	if c.world != a.world {
+		c.fail("belongs to another world than the query or access that asks for it")
+	}
+	if a.running {
+		c.fail("was declared while its system runs; declare it once, at set-up")
+	}
+	a.reads.add(c.id)
+	if write {
+		a.writes.add(c.id)
+	}
+}
+
+// check panics if a handle to c that came from a is used by another system.
+func (a *Access) check(c *component) {
+	if a.world.activity.Load() >= guardedRun && !a.running {
+		c.fail("was used through another system's access; declare it in this system's own")
+	}
+}
+
+// checkShared panics unless it is safe to write a value that any job could reach.
+func (a *Access) checkShared(c *component, write bool) {
+	a.check(c)
+	c.mustBeWritable(write)
+	if a.parallel {
+		c.fail("cannot be set for others from a parallel query; use Commands")
+	}
+}
+
+func (c *component) mustBeWritable(write bool) {
+	if !write {
+		c.fail("was declared for reading only; declare it for writing")
+	}
+}

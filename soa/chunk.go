@@ -1,0 +1,64 @@
+package soa
+
+import "iter"
+
+// chunkRows is the unit of scheduling and of change detection, not of allocation:
+// a column is contiguous across its chunks. Changing it changes results.
+const chunkRows = 2048
+
+func chunksFor(rows int) int { return (rows + chunkRows - 1) / chunkRows }
+
+// Chunk is a run of rows in one archetype, as a query sees it. It is valid, like the
+// slices taken from it, until the next structural change.
+type Chunk struct {
+	query         *Query
+	table         *table
+	lo, hi        int32
+	index, offset int32
+}
+
+// Len returns the number of rows, which is at least 1.
+func (c Chunk) Len() int { return int(c.hi - c.lo) }
+
+// Index returns how many chunks of the query's archetypes come before this one.
+// Results kept by it and merged in its order do not depend on the workers.
+func (c Chunk) Index() int { return int(c.index) }
+
+// Offset returns how many rows of the query's archetypes come before this chunk.
+func (c Chunk) Offset() int { return int(c.offset) }
+
+// Entities returns the entity of each row. Do not modify the slice.
+func (c Chunk) Entities() []Entity { return c.table.entities[c.lo:c.hi:c.hi] }
+
+// Row returns row i of the chunk, whether or not it meets the query's conditions on
+// sparse components.
+func (c Chunk) Row(i int) Row {
+	_ = c.Entities()[i]
+	return Row{c.query, c.table, int(c.lo) + i}
+}
+
+// Rows visits those of the chunk's rows that meet the query's conditions on sparse
+// components.
+func (c Chunk) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) { c.walk(yield) }
+}
+
+func (c Chunk) walk(yield func(Row) bool) bool {
+	all := !c.query.filtersSparse()
+	for i := int(c.lo); i < int(c.hi); i++ {
+		if (all || c.query.admits(c.table.entities[i])) && !yield(Row{c.query, c.table, i}) {
+			return false
+		}
+	}
+	return true
+}
+
+// Row is one entity, as a query sees it. It is valid until the next structural change.
+type Row struct {
+	query *Query
+	table *table
+	row   int
+}
+
+// Entity returns the row's entity.
+func (r Row) Entity() Entity { return r.table.entities[r.row] }

@@ -1,0 +1,94 @@
+package soa_test
+
+import (
+	"fmt"
+
+	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/vec"
+)
+
+func Example() {
+	w := soa.NewWorld()
+	position := soa.Split[vec.Vec3, vec.Vec3s](w, "position")
+	velocity := soa.Split[vec.Vec3, vec.Vec3s](w, "velocity")
+	first := w.SpawnBatch(50_000, position.Zero(), velocity.With(vec.Vec3{X: 6}))[0]
+
+	var q soa.Query
+	pos, vel := soa.Write(&q, position), soa.Read(&q, velocity)
+	for c := range q.Chunks() {
+		pos.In(c).AddScaled(vel.In(c), 0.5)
+	}
+	fmt.Println(position.Get(first))
+	// Output: {3 0 0} true
+}
+
+func ExampleCommands() {
+	pool := jobs.NewPool(jobs.Config{})
+	defer pool.Close()
+	w := soa.NewWorld()
+	fuse, spark := soa.Whole[int](w, "fuse"), soa.Tag(w, "spark")
+	w.SpawnBatch(3000, fuse.With(1))
+	w.SpawnBatch(2000, fuse.With(5))
+
+	var q soa.Query
+	fuses, commands := soa.Write(&q, fuse), q.Access().Commands()
+	pool.Do(func(worker *jobs.Worker) {
+		q.Each(worker, func(_ *jobs.Worker, c soa.Chunk) {
+			left, later := fuses.In(c), commands.For(c)
+			for i, e := range c.Entities() {
+				if left[i]--; left[i] == 0 {
+					later.Despawn(e)
+					later.Spawn(spark.Zero())
+				}
+			}
+		})
+	})
+	commands.Apply()
+	fmt.Println(q.Count(), "fuses,", new(soa.Query).With(spark).Count(), "sparks")
+	// Output: 2000 fuses, 3000 sparks
+}
+
+func ExampleQuery_Rows() {
+	w := soa.NewWorld()
+	name, stunned := soa.Whole[string](w, "name"), soa.Sparse[float32](w, "stunned")
+	w.Spawn(name.With("wren"))
+	stunned.Add(w.Spawn(name.With("rook")), 1.5)
+
+	var q soa.Query
+	names, seconds := soa.Read(&q, name), soa.Read(&q, stunned)
+	for row := range q.Rows() {
+		fmt.Println(names.Get(row), seconds.Get(row))
+	}
+	// Output: rook 1.5
+}
+
+func ExampleSnapshot() {
+	w := soa.NewWorld()
+	health := soa.Whole[int](w, "health")
+	hero := w.Spawn(health.With(100))
+
+	var before soa.Snapshot
+	w.Save(&before)
+	w.Despawn(hero)
+	w.Restore(&before)
+	fmt.Println(health.Get(hero))
+	// Output: 100 true
+}
+
+func ExampleSchema() {
+	type Lamp struct {
+		Power float32 `soa:"range=0..100"`
+		On    bool
+	}
+	w := soa.NewWorld()
+	lamp := soa.Whole[Lamp](w, "lamp")
+	e := w.Spawn(lamp.Zero())
+
+	power, _ := lamp.Field("Power")
+	fmt.Println(power.SetFloat(e, 60), power.Float(e))
+	fmt.Println(power.SetFloat(e, 250))
+	// Output:
+	// <nil> 60
+	// lamp.Power cannot be 250; keep it from 0 to 100
+}

@@ -1,0 +1,95 @@
+package soa
+
+import "unsafe"
+
+// rows is a list of entities with columns alongside. It is the body of a table,
+// of a sparse set and of a singleton, and of their copies in a snapshot.
+type rows struct {
+	entities []Entity // every column has this slice's capacity
+	columns  []column
+}
+
+func newRows(components ...*component) rows {
+	var r rows
+	for _, c := range components {
+		for _, l := range c.layouts {
+			r.columns = append(r.columns, newColumn(l))
+		}
+	}
+	return r
+}
+
+func (r *rows) len() int { return len(r.entities) }
+
+// reserve makes room for n rows in all.
+func (r *rows) reserve(n int) {
+	if n <= cap(r.entities) {
+		return
+	}
+	r.entities = withRoom(r.entities, n)
+	for i := range r.columns {
+		c := &r.columns[i]
+		data := c.allocate(cap(r.entities))
+		c.copyValues(data, c.data, r.len())
+		c.data = data
+	}
+}
+
+// push adds a row, whose columns the caller must fill.
+func (r *rows) push(e Entity) (row int) {
+	row = len(r.entities)
+	if row == cap(r.entities) {
+		r.reserve(row + 1)
+	}
+	r.entities = r.entities[:row+1]
+	r.entities[row] = e
+	return row
+}
+
+// resize drops rows from the end, or adds rows that the caller must fill.
+func (r *rows) resize(n int) {
+	r.reserve(n)
+	for i := range r.columns {
+		r.columns[i].forget(min(n, r.len()), r.len())
+	}
+	r.entities = r.entities[:n]
+}
+
+// swapRemove replaces a row with the last one, and returns that one's entity.
+func (r *rows) swapRemove(row int) (moved Entity) {
+	last := len(r.entities) - 1
+	for i := range r.columns {
+		c := &r.columns[i]
+		c.put(c.at(row), c.at(last))
+		c.forget(last, last+1)
+	}
+	moved = r.entities[last]
+	r.entities[row] = moved
+	r.entities = r.entities[:last]
+	return moved
+}
+
+// copyFrom makes r equal to src, which has the same columns or none.
+func (r *rows) copyFrom(src *rows) {
+	if r.columns == nil {
+		for i := range src.columns {
+			r.columns = append(r.columns, newColumn(src.columns[i].layout))
+		}
+	}
+	r.resize(src.len())
+	copy(r.entities, src.entities)
+	for i := range src.columns {
+		to, from := &r.columns[i], &src.columns[i]
+		to.copyValues(to.data, from.data, src.len())
+		to.unseen = append(to.unseen[:0], from.unseen...)
+	}
+}
+
+// footprint returns the bytes allocated.
+func (r *rows) footprint() int {
+	perRow := unsafe.Sizeof(Entity{})
+	for i := range r.columns {
+		perRow += r.columns[i].stride
+	}
+	return cap(r.entities)*int(perRow) + cap(r.columns)*int(unsafe.Sizeof(column{}))
+}

@@ -1,0 +1,64 @@
+package soa
+
+// Schema is a component or singleton without its Go type: what tools use to list,
+// get and set fields at run time. The zero value is none.
+type Schema struct{ c *component }
+
+func (s Schema) info() *component {
+	if s.c == nil {
+		panic("soa: a component handle is empty; register it with Split, Whole, Sparse, Tag or NewSingleton")
+	}
+	return s.c
+}
+
+// Schemas returns the world's components and singletons, in the order of their
+// registration.
+func (w *World) Schemas() []Schema {
+	schemas := make([]Schema, len(w.components))
+	for i, c := range w.components {
+		schemas[i] = Schema{c}
+	}
+	return schemas
+}
+
+// Schema returns the component or singleton with the given name.
+func (w *World) Schema(name string) (Schema, bool) {
+	c, ok := w.byName[name]
+	return Schema{c}, ok
+}
+
+// Name returns the name that it was registered under.
+func (s Schema) Name() string { return s.c.name }
+
+// Storage returns where its values live.
+func (s Schema) Storage() Storage { return s.c.storage }
+
+// Is reports whether it was registered with the option.
+func (s Schema) Is(option Option) bool {
+	return option == Presentation && s.c.presentation || option == Hidden && s.c.hidden
+}
+
+// Root returns the field that is the whole value. Its path is empty.
+func (s Schema) Root() Field { return Field{s.c.root} }
+
+// Field returns the field with the given path, such as "Hull.Points[2].X".
+func (s Schema) Field(path string) (found Field, ok bool) {
+	s.c.root.walk(func(f *field) {
+		if f.path == path {
+			found, ok = Field{f}, true
+		}
+	})
+	return found, ok
+}
+
+// Has reports whether e is alive and has the component.
+func (s Schema) Has(e Entity) bool {
+	first, _ := s.c.locate(e)
+	return first != nil
+}
+
+// Zero returns the component with its zero value, to spawn or add.
+func (s Schema) Zero() Value {
+	c := s.info().world.own(s)
+	return Value{c.key, c.zero}
+}

@@ -1,0 +1,62 @@
+package soa
+
+import "unsafe"
+
+// Singleton is a value that belongs to the world as a whole. It is hashed and saved
+// like a component.
+//
+// The handle from [NewSingleton] is direct, like a [Component]. A system uses one
+// from [ReadSingleton] or [WriteSingleton].
+type Singleton[T any] struct {
+	c      *component
+	access *Access // nil if direct
+	write  bool
+}
+
+// NewSingleton registers a singleton, whose value is initial now and after
+// [World.Reset]. Registering it again returns the same one, with its present value.
+func NewSingleton[T any](w *World, name string, initial T, options ...Option) Singleton[T] {
+	c := register[T, struct{}](w, name, InSingleton, options).c
+	if c.single == nil {
+		single := newRows(c)
+		single.push(Entity{})
+		c.single, c.initial = &single, unsafe.Pointer(&initial)
+		store(c, c.first(c.single), 0, initial)
+	}
+	return Singleton[T]{c: c}
+}
+
+// ReadSingleton declares that a reads s.
+func ReadSingleton[T any](a *Access, s Singleton[T]) Singleton[T] {
+	a.declare(s.Schema().info(), false)
+	return Singleton[T]{s.c, a, false}
+}
+
+// WriteSingleton declares that a reads and sets s.
+func WriteSingleton[T any](a *Access, s Singleton[T]) Singleton[T] {
+	a.declare(s.Schema().info(), true)
+	return Singleton[T]{s.c, a, true}
+}
+
+// Schema describes the singleton. Its fields ignore the entity that they are given.
+func (s Singleton[T]) Schema() Schema { return Schema{s.c} }
+
+// Get returns the value.
+func (s Singleton[T]) Get() T {
+	if s.access == nil {
+		s.c.checkDirect()
+	} else {
+		s.access.check(s.c)
+	}
+	return load[T](s.c, s.c.first(s.c.single), 0)
+}
+
+// Set replaces the value. It panics inside a parallel query.
+func (s Singleton[T]) Set(value T) {
+	if s.access == nil {
+		s.c.checkDirect()
+	} else {
+		s.access.checkShared(s.c, s.write)
+	}
+	store(s.c, s.c.first(s.c.single), 0, value)
+}
