@@ -39,7 +39,7 @@ func (f *Func[In, Out]) Fork(w *Worker, in In) Future[In, Out] {
 		return Future[In, Out]{fr, fr.serial}
 	}
 	shelf := f.frames.shelf(w)
-	fr := shelf.pop()
+	fr := f.frames.take(shelf)
 	if fr.of == nil {
 		fr.of, fr.shelf, fr.task, fr.work = f, shelf, fr, fr
 	}

@@ -11,6 +11,9 @@ import (
 //
 // The zero value is ready for use, by any number of pools. It must not be copied.
 type Scratch[T any] struct {
+	// Init, if set before the first Get, prepares each new value.
+	Init func(value *T)
+
 	shelves atomic.Pointer[[]*shelf[T]] // by seat; copied to grow
 	mu      sync.Mutex                  // guards growth, and the shelf of nil workers
 	loose   shelf[T]
@@ -22,14 +25,14 @@ type shelf[T any] struct {
 }
 
 // Get returns a value that no other job is using. It is as the last borrower on
-// this worker left it, or zero if it is new.
+// this worker left it, or new.
 func (s *Scratch[T]) Get(w *Worker) *T {
 	if w == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		return s.loose.pop()
+		return s.take(&s.loose)
 	}
-	return s.shelf(w).pop()
+	return s.take(s.shelf(w))
 }
 
 // Put hands back a value from [Scratch.Get].
@@ -45,21 +48,24 @@ func (s *Scratch[T]) Put(w *Worker, value *T) {
 
 func (s *shelf[T]) push(value *T) { s.spare = append(s.spare, value) }
 
-func (s *shelf[T]) pop() *T {
-	last := len(s.spare) - 1
+func (s *Scratch[T]) take(from *shelf[T]) *T {
+	last := len(from.spare) - 1
 	if last < 0 {
 		return s.fresh()
 	}
-	value := s.spare[last]
-	s.spare = s.spare[:last]
+	value := from.spare[last]
+	from.spare = from.spare[:last]
 	return value
 }
 
-func (s *shelf[T]) fresh() *T {
+func (s *Scratch[T]) fresh() *T {
 	padded := new(struct {
 		value T
 		_     linePad
 	})
+	if s.Init != nil {
+		s.Init(&padded.value)
+	}
 	return &padded.value
 }
 
@@ -83,7 +89,7 @@ func (s *Scratch[T]) furnish(w *Worker) *shelf[T] {
 		shelves = append(shelves, make([]*shelf[T], max(0, each.seat+1-len(shelves)))...)
 		if shelves[each.seat] == nil {
 			added := &shelf[T]{spare: make([]*T, 0, len(linePad{})/4)}
-			added.push(added.fresh())
+			added.push(s.fresh())
 			shelves[each.seat] = added
 		}
 	}
