@@ -87,6 +87,7 @@ func (p *Pool) Do(fn func(w *Worker)) {
 	defer func() {
 		failure := w.settle(0, !returned)
 		w.meter.publish(now())
+		w.observer = nil
 		w.taken.Store(false)
 		if returned {
 			failure.raise()

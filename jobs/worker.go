@@ -9,11 +9,12 @@ type Worker struct {
 	index int
 	seat  int // see seatMap
 
-	latest *pledge // the newest of the forks and groups not yet waited for
-	serial uint64  // pledges ever made
-	spans  *span   // spare records
-	random uint64  // picks whom to steal from
-	meter  meter
+	latest   *pledge // the newest of the forks and groups not yet waited for
+	serial   uint64  // pledges ever made
+	spans    *span   // spare records
+	random   uint64  // picks whom to steal from
+	meter    meter
+	observer Observer
 
 	_      linePad
 	taken  atomic.Bool   // a goroutine is acting as this worker
@@ -52,15 +53,16 @@ type task interface {
 // A job is a task as the queues see it. Only the worker that offered a job waits
 // for it, so no counter is shared.
 type job struct {
-	task    task
-	owner   *Worker
-	failure *Panic      // written before done
-	done    atomic.Bool // once set, the owner may reuse the record
+	task     task
+	owner    *Worker
+	observer Observer    // the owner's, when it made the offer
+	failure  *Panic      // written before done
+	done     atomic.Bool // once set, the owner may reuse the record
 }
 
 // offer lets other workers take j. If the queue is full, j runs at once.
 func (w *Worker) offer(j *job) {
-	j.owner = w
+	j.owner, j.observer = w, w.observer
 	if !w.deque.push(j) {
 		w.execute(j)
 		return
@@ -79,7 +81,7 @@ func (w *Worker) reclaim(j *job) (pending bool, failure *Panic) {
 			return true, nil
 		}
 		if next == nil {
-			next = w.seek(&j.done)
+			next = w.seekObserved(&j.done)
 		}
 		if next != nil {
 			w.execute(next)
@@ -101,7 +103,7 @@ func (w *Worker) await(j *job) *Panic {
 
 // perform runs j, which is in no queue, and leaves it ready for reuse.
 func (w *Worker) perform(j *job) *Panic {
-	j.owner = w
+	j.owner, j.observer = w, w.observer
 	w.execute(j)
 	_, failure := w.reclaim(j)
 	return failure
@@ -110,7 +112,10 @@ func (w *Worker) perform(j *job) *Panic {
 // execute runs j and marks it done, whether it returns, panics or calls
 // [runtime.Goexit].
 func (w *Worker) execute(j *job) {
-	mark, returned := w.serial, false
+	mark, outer, returned := w.serial, w.observer, false
+	if w.observer = j.observer; j.observer != nil && j.owner != w {
+		j.observer.BeginJob(w.index)
+	}
 	defer func() {
 		if !returned {
 			j.failure = capture(j.task.name(), recover())
@@ -119,7 +124,10 @@ func (w *Worker) execute(j *job) {
 			j.failure = failure
 		}
 		owner := j.owner
-		if owner != w {
+		if w.observer = outer; owner != w {
+			if j.observer != nil {
+				j.observer.End(w.index)
+			}
 			w.meter.publish(now()) // so that the waiter's Stats include this job
 		}
 		j.done.Store(true)

@@ -11,6 +11,7 @@ type Access struct {
 	reads, writes mask // reads includes writes
 	lookups       mask
 	exclusive     bool
+	presents bool
 	commands      *Commands
 
 	running  bool // inside Run
@@ -26,6 +27,27 @@ func (a *Access) Query() *Query { return &Query{access: a} }
 // Exclusive declares the whole world. The system then runs alone, and may use
 // components directly and make structural changes at once.
 func (a *Access) Exclusive() { a.exclusive = true }
+
+// Presents declares that the system only shows the simulation. Whatever it has made of
+// the world is void after a [World.Restore], so its queries then see every chunk as changed.
+func (a *Access) Presents() { a.presents = true }
+
+// Writes returns the components and singletons that a may set, which if it is exclusive
+// are all of them.
+func (a *Access) Writes() (written []Schema) {
+	if a.world != nil {
+		for _, c := range a.world.components {
+			if a.exclusive || a.writes.has(c.id) {
+				written = append(written, Schema{c})
+			}
+		}
+	}
+	return written
+}
+
+// Structural reports whether a may add, remove or reorder rows: whether it is exclusive
+// or has commands.
+func (a *Access) Structural() bool { return a.exclusive || a.commands != nil }
 
 // Conflict reports whether a and b cannot run side by side. If that is because one
 // writes a component that the other uses, it returns the first such; if one of them

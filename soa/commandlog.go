@@ -2,7 +2,7 @@ package soa
 
 // A command is stored as words: its operation and argument, its entity, and then
 // each value as its component's id followed by its bytes. The collector does not scan
-// those words, so a page keeps every pointer among them in a list that it does scan.
+// those words, so a buffer keeps every pointer among them in a list that it does scan.
 // That is enough because Go's heap does not move.
 
 import "unsafe"
@@ -22,17 +22,6 @@ type command struct {
 	entity   Entity
 }
 
-const pageWords = 256
-
-// Buffers share their pages, so that memory follows the total of all commands,
-// which is far steadier than the number that any one chunk makes.
-type page struct {
-	words []uint64
-	keep  []unsafe.Pointer
-	next  *page
-	_     [cacheLine + 8]byte
-}
-
 func (c *component) words() int { return int(c.root.size+7) / 8 }
 
 func (b *Buffer) record(op operation, e Entity, values []Value) {
@@ -41,50 +30,25 @@ func (b *Buffer) record(op operation, e Entity, values []Value) {
 	for _, v := range values {
 		size += 1 + w.resolve(v.key).words()
 	}
-	p := b.begin(command{op, len(values), e}, size)
+	words := b.begin(command{op, len(values), e}, size)
 	for _, v := range values {
-		c, at := w.resolve(v.key), len(p.words)
-		p.words = p.words[:at+1+c.words()]
-		p.words[at] = uint64(c.id)
-		copy(bytesOf(p.words[at+1:]), bytesAt(v.data, c.root.size))
+		c := w.resolve(v.key)
+		words[0] = uint64(c.id)
+		copy(bytesOf(words[1:]), bytesAt(v.data, c.root.size))
+		words = words[1+c.words():]
 		for i, isPointer := range c.pointers {
 			if isPointer {
-				p.keep = append(p.keep, *element[unsafe.Pointer](v.data, i))
+				b.pointers.Extend(&b.commands.pointers, 1)[0] = *element[unsafe.Pointer](v.data, i)
 			}
 		}
 	}
 }
 
-// begin writes a command's head on a page that has room for extra more words.
-func (b *Buffer) begin(cmd command, extra int) *page {
-	p := b.last
-	if p == nil || cap(p.words)-len(p.words) < 2+extra {
-		if p = b.commands.takePage(2 + extra); b.last == nil {
-			b.first = p
-		} else {
-			b.last.next = p
-		}
-		b.last = p
-	}
-	p.words = append(p.words, uint64(cmd.argument)<<8|uint64(cmd.op), cmd.entity.ID())
-	return p
-}
-
-func (cs *Commands) takePage(words int) *page {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	if cs.spare == nil {
-		cs.stock(cs.pages + 1)
-	}
-	p := cs.spare
-	cs.spare, p.next, p.words = p.next, nil, withRoom(p.words, words)
-	return p
-}
-
-func (cs *Commands) stock(pages int) {
-	for ; cs.pages < pages; cs.pages++ {
-		cs.spare = &page{words: make([]uint64, 0, pageWords), next: cs.spare}
-	}
+// begin writes a command's head, and returns room for its values.
+func (b *Buffer) begin(cmd command, size int) []uint64 {
+	words := b.words.Extend(&b.commands.words, 2+size)
+	words[0], words[1] = uint64(cmd.argument)<<8|uint64(cmd.op), cmd.entity.ID()
+	return words[2:]
 }
 
 // decode reads one command, leaves its values in cs.values, and returns the words

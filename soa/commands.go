@@ -1,34 +1,33 @@
 package soa
 
 import (
-	"fmt"
-	"sync"
-	"sync/atomic"
+	"unsafe"
+
+	"github.com/skein/skein/internal/keyed"
 )
 
 // Commands collects structural changes, from any number of jobs at once, and applies
 // them later in an order that does not depend on the workers: buffer by buffer, and
 // within a buffer as they were recorded.
 type Commands struct {
-	access  *Access
-	buffers atomic.Pointer[[]*Buffer] // copied to grow
-	used    atomic.Int32              // one more than the highest key since Apply
+	access   *Access
+	buffers  keyed.Table[Buffer]
+	words    keyed.Pool[uint64]
+	pointers keyed.Pool[unsafe.Pointer]
 
-	mu    sync.Mutex // guards growth and the fields below
-	spare *page
-	pages int // how many exist
-
-	born   []Entity // during Apply, the entities that the buffers spawn
-	values []Value  // during Apply, those of one command
+	// During Apply.
+	applying []*Buffer
+	born     []Entity // the entities that the buffers spawn
+	values   []Value  // those of one command
 }
-
-const maxBuffers = 1 << 24
 
 // Commands returns a's commands. A scheduler applies them; a program with none calls
 // [Commands.Apply] itself.
 func (a *Access) Commands() *Commands {
 	if a.commands == nil {
-		a.commands = &Commands{access: a}
+		cs := &Commands{access: a}
+		cs.buffers.Init = func(b *Buffer, key int) { b.commands, b.key = cs, uint32(key) }
+		a.commands = cs
 	}
 	return a.commands
 }
@@ -39,54 +38,29 @@ func (cs *Commands) For(c Chunk) *Buffer { return cs.At(c.Index()) }
 // At returns the buffer with the given key, for work that is cut up in another way
 // than by chunk; serial code can use 0. Keys should be small, must depend on the data
 // alone, and must each be used by one job at a time.
-func (cs *Commands) At(key int) *Buffer {
-	if key < 0 || key >= maxBuffers {
-		panic(fmt.Sprintf("soa: command buffer %d does not exist; use keys from 0 to %d", key, maxBuffers-1))
-	}
-	for used := cs.used.Load(); int(used) <= key && !cs.used.CompareAndSwap(used, int32(key+1)); {
-		used = cs.used.Load()
-	}
-	if buffers := cs.buffers.Load(); buffers != nil && key < len(*buffers) {
-		return (*buffers)[key]
-	}
-	return cs.addBuffers(key)
-}
-
-func (cs *Commands) addBuffers(key int) *Buffer {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	var buffers []*Buffer
-	if old := cs.buffers.Load(); old != nil {
-		buffers = append(buffers, *old...)
-	}
-	for len(buffers) < capacityFor(key+1) {
-		buffers = append(buffers, &Buffer{commands: cs, key: uint32(len(buffers))})
-	}
-	cs.buffers.Store(&buffers)
-	return buffers[key]
-}
+func (cs *Commands) At(key int) *Buffer { return cs.buffers.At(key) }
 
 // Apply carries out and forgets all recorded commands. One whose entity is dead by
 // its turn is skipped, and counted in the result and in [Stats].
 func (cs *Commands) Apply() (skipped int) {
-	if cs.used.Load() == 0 {
+	if !cs.buffers.Used() {
 		return 0
 	}
 	w := cs.world()
 	w.mustBeStill("Commands.Apply")
-	buffers := (*cs.buffers.Load())[:cs.used.Swap(0)]
-	defer cs.clear(buffers)
+	cs.applying = cs.buffers.Take()
+	defer cs.clear()
 
 	// Entities are issued first, so that any command can refer to any spawn.
-	for _, b := range buffers {
+	for _, b := range cs.applying {
 		b.firstBorn = len(cs.born)
 		for range b.spawns {
 			cs.born = append(cs.born, w.issue())
 		}
 	}
-	for _, b := range buffers {
-		for p := b.first; p != nil; p = p.next {
-			for words := p.words; len(words) > 0; {
+	for _, b := range cs.applying {
+		for words := range b.words.Pages {
+			for len(words) > 0 {
 				var cmd command
 				if cmd, words = cs.decode(words); !cs.execute(cmd) {
 					skipped++
@@ -120,28 +94,27 @@ func (cs *Commands) real(e Entity) Entity {
 	if !e.provisional() {
 		return e
 	}
-	if buffers, key := *cs.buffers.Load(), int(e.generation&^provisionalBit); key < len(buffers) && e.index < buffers[key].spawns {
+	if buffers, key := cs.applying, int(e.generation&^provisionalBit); key < len(buffers) && e.index < buffers[key].spawns {
 		return cs.born[buffers[key].firstBorn+int(e.index)]
 	}
 	return Entity{}
 }
 
-func (cs *Commands) clear(buffers []*Buffer) {
-	used := 0
-	for _, b := range buffers {
-		for ; b.first != nil; used++ {
-			p := b.first
-			clear(p.keep)
-			b.first, p.words, p.keep = p.next, p.words[:0], p.keep[:0]
-			p.next, cs.spare = cs.spare, p
-		}
-		b.last, b.spawns = nil, 0
+func (cs *Commands) clear() {
+	for _, b := range cs.applying {
+		b.words.Reset(&cs.words)
+		b.pointers.Reset(&cs.pointers)
+		b.spawns = 0
 	}
-	// Keep a margin, so that a steady load does not allocate at each new peak.
-	if cs.pages < used*3/2+2 {
-		cs.stock(2*used + 4)
-	}
-	cs.born = withRoom(cs.born[:0], len(cs.born)*3/2)
+	cs.words.Restock()
+	cs.pointers.Restock()
+	cs.applying, cs.born = nil, withRoom(cs.born[:0], len(cs.born)*3/2)
+}
+
+// Discard forgets all recorded commands.
+func (cs *Commands) Discard() {
+	cs.applying = cs.buffers.Take()
+	cs.clear()
 }
 
 func (cs *Commands) world() *World {
@@ -153,12 +126,12 @@ func (cs *Commands) world() *World {
 
 // Buffer records the commands of one job. See [Commands].
 type Buffer struct {
-	commands    *Commands
-	key         uint32
-	spawns      uint32
-	firstBorn   int
-	first, last *page
-	_           [cacheLine + 24]byte // neighbouring buffers belong to other workers
+	commands  *Commands
+	key       uint32
+	spawns    uint32
+	firstBorn int
+	words     keyed.List[uint64]
+	pointers  keyed.List[unsafe.Pointer]
 }
 
 // A provisional entity has this bit and its buffer's key for a generation, and for

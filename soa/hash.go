@@ -39,6 +39,22 @@ func (w *World) Hash() uint64 {
 	return h.sum
 }
 
+// Hash is like [World.Hash] for one component's values and the entities that have it,
+// which helps to find where two runs part. Anything that may read it may call this.
+func (s Schema) Hash() uint64 {
+	var h hasher
+	c := s.c
+	if r := c.apart(); r != nil && !c.presentation {
+		h.addRows(r)
+	}
+	for _, t := range c.world.ordered {
+		if first := c.home(t.id); first != nil && t.len() > 0 && !c.presentation {
+			h.addRows(&rows{t.entities, first.siblings(len(c.layouts))})
+		}
+	}
+	return h.sum
+}
+
 // apart returns the rows of a component that lives outside the tables, or nil.
 func (c *component) apart() *rows {
 	if c.set != nil {

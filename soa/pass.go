@@ -114,7 +114,7 @@ func (q *Query) pass(kind int64, run func()) {
 	}
 	w.activity.Add(kind)
 	defer func() {
-		if w.activity.Add(-kind) == 0 && w.deferred.used.Load() > 0 {
+		if w.activity.Add(-kind) == 0 {
 			w.deferred.Apply()
 		}
 	}()

@@ -55,6 +55,8 @@ func (w *World) Restore(s *Snapshot) {
 			c.spread(c.first(c.single), 0, c.initial)
 		case len(c.watchers) > 0 && (id >= len(s.watchers) || s.watchers[id] != len(c.watchers)):
 			c.showAll(everyWatcher)
+		case len(c.watchers) > 0:
+			c.showAll(c.presenters())
 		}
 	}
 	if numbered {

@@ -270,7 +270,7 @@ func (d *decoder) rowsApart(stored *storedComponent) {
 		return
 	}
 	r := d.allocate(d.count(4+fileSize(stored)), stored.component)
-	if stored.class == classSingleton {
+	if stored.class == classSingleton && r.len() > 0 {
 		if d.take(4); d.require(r.len() == 1, "a singleton does not have one value") {
 			stored.spread(stored.first(&r), 0, stored.initial)
 		}
@@ -321,19 +321,7 @@ func (d *decoder) values(r *rows, stored *storedComponent) {
 	copy(bytesOf(unseen), d.take(8*uint64(len(unseen))))
 	if len(stored.component.watchers) > 0 {
 		own[0].unseen = unseen
-		own[0].markRows(0, r.len(), stored.presenters())
 	}
-}
-
-// presenters returns the bits of the watchers that write presentation components.
-// A file does not hold what they made, so they must make it again.
-func (c *component) presenters() (bits uint64) {
-	for i, q := range c.watchers {
-		if slices.ContainsFunc(c.world.components, func(c *component) bool { return c.presentation && q.access.writes.has(c.id) }) {
-			bits |= 1 << i
-		}
-	}
-	return bits
 }
 
 func (d *decoder) scalar(f *field, c *column, row int) {

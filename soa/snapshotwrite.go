@@ -80,7 +80,9 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 	e.registry(&s.registry)
 	e.tables(s)
 	for id := range s.watchers {
-		if c := s.world.components[id]; c.class() != classTable {
+		if c := s.world.components[id]; c.class() == classSingleton && c.presentation {
+			e.count(0)
+		} else if c.class() != classTable {
 			e.rows(&s.apart[id], nil, c)
 		}
 	}

@@ -17,8 +17,8 @@ type watch struct {
 	bit       uint64
 }
 
-// Changed requires the components, and narrows the query to chunks in which any of
-// them may have changed since the query last visited. A chunk counts as changed if
+// Changed narrows the query to chunks in which any of the components is present and
+// may have changed since the query last visited. A chunk counts as changed if
 // it was fetched for writing by another query, if a value in it was set, or if it
 // gained, lost or reordered rows. Up to 64 queries can watch one component.
 func (q *Query) Changed(components ...AnyComponent) *Query {
@@ -31,7 +31,6 @@ func (q *Query) Changed(components ...AnyComponent) *Query {
 			c.fail("is watched by %d queries already; share one", maxWatchers)
 		}
 		c.world.mustBeStill("Query.Changed")
-		q.require(c)
 		bit := uint64(1) << len(c.watchers)
 		q.watches, c.watchers = append(q.watches, watch{c, bit}), append(c.watchers, q)
 		c.showAll(bit)
@@ -59,13 +58,26 @@ func (q *Query) ownBits(c *component) (bits uint64) {
 	return bits
 }
 
+func (c *component) presenters() (bits uint64) {
+	for i, q := range c.watchers {
+		if q.access.presents {
+			bits |= 1 << i
+		}
+	}
+	return bits
+}
+
 // wants reports whether q should visit the chunk of t that starts at row. If so,
 // and visit is set, the chunk counts as seen.
 func (q *Query) wants(t *table, row int, visit bool) bool {
 	changed := len(q.watches) == 0
 	for _, w := range q.watches {
+		first := w.component.home(t.id)
+		if first == nil {
+			continue
+		}
 		// Readers of one component run side by side, each clearing its own bit.
-		if word := &w.component.home(t.id).unseen[row/chunkRows]; atomic.LoadUint64(word)&w.bit != 0 {
+		if word := &first.unseen[row/chunkRows]; atomic.LoadUint64(word)&w.bit != 0 {
 			if changed = true; visit {
 				atomic.AndUint64(word, ^w.bit)
 			}

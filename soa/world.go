@@ -24,7 +24,7 @@ type World struct {
 	sorters    []*Sorter
 
 	plans    [16]spawnPlan
-	deferred Commands // changes made during a serial query
+	deferred *Commands // changes made during a serial query
 	skipped  int
 	reserved int      // entities that Reserve has been asked for
 	listed   []Entity // scratch for changes in bulk
@@ -50,7 +50,7 @@ func NewWorld() *World {
 		byName:   map[string]*component{},
 		byMask:   map[mask]*table{},
 	}
-	w.deferred.access = w.NewAccess()
+	w.deferred = w.NewAccess().Commands()
 	return w
 }
 

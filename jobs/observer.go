@@ -1,0 +1,33 @@
+package jobs
+
+import "sync/atomic"
+
+// Observer learns how some work spreads over a pool. A zone of package profiler is one.
+// Each call comes from the worker whose index it carries, and the pairs nest.
+type Observer interface {
+	// BeginJob says that the worker has stolen a part of the work.
+	BeginJob(worker int)
+
+	// BeginWait says that the worker has nothing to do until another ends its part.
+	BeginWait(worker int)
+
+	// End closes the worker's latest job or wait.
+	End(worker int)
+}
+
+// Observe makes o, which may be nil, the observer of all that the calling job starts
+// from now on, however deeply nested. It returns the observer that o replaces.
+func (w *Worker) Observe(o Observer) (previous Observer) {
+	if w != nil {
+		previous, w.observer = w.observer, o
+	}
+	return previous
+}
+
+func (w *Worker) seekObserved(stop *atomic.Bool) *job {
+	if o := w.observer; o != nil {
+		o.BeginWait(w.index)
+		defer o.End(w.index)
+	}
+	return w.seek(stop)
+}

@@ -1,0 +1,175 @@
+package profiler
+
+import (
+	"slices"
+	"time"
+)
+
+// Capture is all that a profiler has recorded, as plain data. In JSON, times are whole
+// nanoseconds.
+type Capture struct {
+	Totals
+	Budget   time.Duration  `json:"budget"`
+	Work     Times          `json:"work"` // of the frames
+	Lanes    []LaneStats    `json:"lanes"`
+	Zones    []ZoneStats    `json:"zones"`
+	Counters []CounterStats `json:"counters"`
+	Recent   []Frame        `json:"recent"` // oldest first; Frames less these were not kept
+	Worst    []Frame        `json:"worst"`  // worst first; warm-up aside
+}
+
+// Totals sums up the whole run, warm-up included.
+type Totals struct {
+	Frames     int           `json:"frames"`
+	Steps      int           `json:"steps"`
+	Clamped    int           `json:"clamped"`
+	OverBudget int           `json:"over_budget"`
+	Dropped    time.Duration `json:"dropped"`
+	Elapsed    time.Duration `json:"elapsed"` // work and waiting
+	Heap       Heap          `json:"heap"`
+	Warmup     Warmup        `json:"warmup"`
+
+	Allocations uint64        `json:"allocations"` // objects, exactly, in the whole process after warm-up
+	LostSlices  int           `json:"lost_slices"` // for which a lane had no room
+	Overhead    time.Duration `json:"overhead"`    // the profiler's own processor time
+}
+
+// Warmup sums up the frames that were marked as such.
+type Warmup struct {
+	Frames      int           `json:"frames"`
+	Steps       int           `json:"steps"`
+	Work        time.Duration `json:"work"`
+	Allocations uint64        `json:"allocations"`
+}
+
+// Heap is the work of Go's allocator and collector. A collection counts where it ends.
+type Heap struct {
+	Bytes       int64         `json:"bytes"` // allocated; small objects are counted some kilobytes at a time
+	Collections int64         `json:"collections"`
+	Pause       time.Duration `json:"pause"` // with the world stopped
+	CPU         time.Duration `json:"cpu"`   // on all processors, pauses included
+}
+
+// Times sums up some durations. Percentiles are within 0.1% for frames and steps, and
+// within 1% for other zones.
+type Times struct {
+	Count int64         `json:"count"`
+	Total time.Duration `json:"total"`
+	P50   time.Duration `json:"p50"`
+	P95   time.Duration `json:"p95"`
+	P99   time.Duration `json:"p99"`
+	Max   time.Duration `json:"max"`
+}
+
+// Mean returns the mean, or 0 if there are no durations.
+func (t Times) Mean() time.Duration { return t.Total / time.Duration(max(1, t.Count)) }
+
+// LaneStats sums up one worker.
+type LaneStats struct {
+	Busy   time.Duration `json:"busy"`   // inside zones and not waiting
+	Steals int64         `json:"steals"` // slices with the role Job
+}
+
+// ZoneStats sums up one zone.
+type ZoneStats struct {
+	ZoneInfo
+	Wall  Times         `json:"wall"` // of its calls
+	CPU   time.Duration `json:"cpu"`  // that workers spent on its calls and its jobs
+	Self  time.Duration `json:"self"` // the part of that outside nested zones
+	Items int64         `json:"items"`
+	After []int         `json:"after,omitempty"` // see Zone.WaitsFor; indices into Capture.Zones
+}
+
+// CounterStats sums up one counter.
+type CounterStats struct {
+	Name  string `json:"name"`
+	Total int64  `json:"total"`
+	Max   int64  `json:"max"` // in one frame
+}
+
+// FrameStats sums up one frame.
+type FrameStats struct {
+	Number     int           `json:"number"` // from 0
+	Start      time.Duration `json:"start"`  // since the profiler was made
+	Work       time.Duration `json:"work"`
+	Wait       time.Duration `json:"wait,omitempty"`
+	Steps      int           `json:"steps"`
+	Dropped    time.Duration `json:"dropped,omitempty"`
+	Warmup     bool          `json:"warmup,omitempty"`
+	Heap       Heap          `json:"heap,omitzero"`
+	LostSlices int           `json:"lost_slices,omitempty"`
+}
+
+// Frame is one frame in full.
+type Frame struct {
+	FrameStats
+	Wall     []time.Duration `json:"wall"`               // by zone
+	Calls    []int64         `json:"calls"`              // by zone
+	Counters []int64         `json:"counters,omitempty"` // by counter
+	Slices   []Slice         `json:"slices,omitempty"`   // by lane, and then outer before inner
+}
+
+// Slice is one stretch of a zone on a lane. The slices of a lane nest exactly.
+type Slice struct {
+	Start time.Duration `json:"start"`
+	End   time.Duration `json:"end"`
+	Zone  uint16        `json:"zone"` // an index into Capture.Zones
+	Lane  uint16        `json:"lane"`
+	Depth uint8         `json:"depth"`
+	Role  Role          `json:"role,omitempty"`
+}
+
+// Role says which method began a [Slice].
+type Role uint8
+
+// The roles, of [Zone.Begin], [Zone.BeginJob] and [Zone.BeginWait].
+const (
+	Call Role = iota
+	Job
+	Wait
+)
+
+// Capture returns a copy of all that has been recorded up to the last frame's end.
+func (p *Profiler) Capture() (c *Capture) {
+	p.Aside(func() { c = p.capture() })
+	return c
+}
+
+func (p *Profiler) capture() *Capture {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c := &Capture{Totals: p.totals, Budget: p.config.Budget, Work: p.work.times()}
+	if c.Frames > 0 {
+		c.Allocations, c.Warmup.Allocations = p.heap.steady, p.heap.warmup
+	}
+	c.Overhead += time.Duration(p.history.written+c.LostSlices) * zoneCost()
+	for _, l := range p.lanes {
+		c.Lanes = append(c.Lanes, l.stats)
+	}
+	for _, z := range p.zones {
+		wall := z.calls.times()
+		wall.Count, wall.Total, wall.Max = z.total.calls, z.total.wall, z.total.longest
+		c.Zones = append(c.Zones, ZoneStats{z.info, wall, z.total.cpu, z.total.self, z.total.items, slices.Clone(z.after)})
+	}
+	for _, counter := range p.counters {
+		c.Counters = append(c.Counters, CounterStats{counter.name, counter.total, counter.highest})
+	}
+	c.Recent, c.Worst = p.exportFrames()
+	return c
+}
+
+// zoneCost measures what opening and closing one zone takes on this machine.
+func zoneCost() time.Duration {
+	const rounds, calls = 5, 200
+	p := &Profiler{epoch: time.Now(), lanes: []*lane{{}}}
+	z, best := &Zone{p: p}, time.Hour
+	for range rounds {
+		start := time.Now()
+		for range calls {
+			z.Begin(0)
+			z.End(0)
+		}
+		best = min(best, time.Since(start))
+	}
+	return best / calls
+}

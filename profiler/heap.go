@@ -1,0 +1,69 @@
+package profiler
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"time"
+)
+
+// heapMeter follows the collector frame by frame through runtime/metrics, which is
+// cheap but counts allocations a span at a time. To tell no allocation from a few, it
+// also takes exact counts at the few moments that matter.
+type heapMeter struct {
+	samples [4]metrics.Sample
+	last    Heap
+	procs   time.Duration
+
+	stats          runtime.MemStats
+	mark           uint64 // objects ever allocated, when counting last began
+	warmup, steady uint64
+}
+
+func (m *heapMeter) init() {
+	for i, name := range []string{
+		"/gc/heap/allocs:bytes", "/gc/cycles/total:gc-cycles", "/cpu/classes/gc/pause:cpu-seconds", "/cpu/classes/gc/total:cpu-seconds",
+	} {
+		m.samples[i].Name = name
+	}
+	m.procs = time.Duration(runtime.GOMAXPROCS(0))
+	m.read()
+}
+
+func (m *heapMeter) read() Heap {
+	metrics.Read(m.samples[:])
+	seconds := func(i int) time.Duration { return time.Duration(m.samples[i].Value.Float64() * float64(time.Second)) }
+	return Heap{
+		Bytes: int64(m.samples[0].Value.Uint64()), Collections: int64(m.samples[1].Value.Uint64()),
+		Pause: seconds(2) / m.procs, CPU: seconds(3),
+	}
+}
+
+// start forgets all that has happened since the last frame.
+func (m *heapMeter) start() {
+	runtime.ReadMemStats(&m.stats)
+	m.mark, m.last = m.stats.Mallocs, m.read()
+}
+
+// count adds the objects allocated since the mark to the steady total.
+func (m *heapMeter) count() {
+	runtime.ReadMemStats(&m.stats)
+	m.steady, m.mark = m.steady+m.stats.Mallocs-m.mark, m.stats.Mallocs
+}
+
+func (m *heapMeter) frame(warmup bool) Heap {
+	if warmup {
+		m.count()
+		m.warmup, m.steady = m.warmup+m.steady, 0
+	}
+	before, now := m.last, m.read()
+	m.last = now
+	// Taking an exact count hands back what spans have left, which can lower the total.
+	return Heap{max(0, now.Bytes-before.Bytes), now.Collections - before.Collections, now.Pause - before.Pause, now.CPU - before.CPU}
+}
+
+func (h *Heap) add(other Heap) {
+	h.Bytes += other.Bytes
+	h.Collections += other.Collections
+	h.Pause += other.Pause
+	h.CPU += other.CPU
+}

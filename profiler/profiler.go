@@ -1,0 +1,155 @@
+package profiler
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	maxZones    = 1024
+	maxCounters = 256
+	maxDepth    = 64
+	laneSlices  = 4096
+	keptFrames  = 4096
+	keptSlices  = 1 << 16
+	worstFrames = 8
+	worstSlices = 4 * laneSlices
+)
+
+// Config describes a [Profiler]. Zero fields mean defaults.
+type Config struct {
+	// Lanes is the number of workers that record. The default is 1.
+	Lanes int
+
+	// Budget is how long a frame's work may take. The default is a 60th of a second.
+	Budget time.Duration
+
+	// FramesOnly turns off every zone but those of kind [Step] and [Waiting].
+	FramesOnly bool
+
+	// Labels tags samples of runtime/pprof with the innermost system or listener.
+	Labels bool
+
+	// Clock returns the time since some fixed moment. The default is the monotonic clock.
+	Clock func() time.Duration
+}
+
+// Profiler records frames. Zones and counters can be made and used from any goroutine.
+// Its other methods belong to the one that drives the frames, at moments when no
+// other is recording.
+type Profiler struct {
+	config Config
+	epoch  time.Time
+	origin time.Duration // what Config.Clock read at first
+	lanes  []*lane
+
+	mu       sync.Mutex // guards the two lists
+	zones    []*Zone
+	counters []*Counter
+
+	totals  Totals
+	work    histogram
+	started time.Duration // when the frame under way did
+	heap    heapMeter
+	history history
+}
+
+// New returns a profiler that has allocated all the memory that it will need, but for
+// about 70 kB for each zone.
+func New(config Config) *Profiler {
+	if config.Budget <= 0 {
+		config.Budget = time.Second / 60
+	}
+	p := &Profiler{config: config, epoch: time.Now(), work: newHistogram(3), history: newHistory()}
+	if config.Clock != nil {
+		p.origin = config.Clock()
+	}
+	for range max(1, config.Lanes) {
+		p.lanes = append(p.lanes, new(lane))
+	}
+	p.heap.init()
+	return p
+}
+
+func (p *Profiler) now() time.Duration {
+	if p.config.Clock != nil {
+		return p.config.Clock() - p.origin
+	}
+	return time.Since(p.epoch)
+}
+
+// Outcome is what only the loop knows about a frame.
+type Outcome struct {
+	// Dropped is the simulated time that was given up because the frame had reached its
+	// limit of steps. A frame with any counts as clamped.
+	Dropped time.Duration
+
+	// Period is the least that a frame lasts in a paced loop, which counts towards the
+	// frame rate even if the waiting happens outside the frame or is skipped.
+	Period time.Duration
+
+	// Warmup marks one of the first frames, whose allocations and slowness are expected.
+	Warmup bool
+}
+
+// BeginFrame starts a frame.
+func (p *Profiler) BeginFrame() {
+	if p.totals.Frames == 0 {
+		p.heap.start()
+		p.heap.steady = 0
+	}
+	p.started = p.now()
+}
+
+// EndFrame closes the frame, and returns how long its work took.
+func (p *Profiler) EndFrame(outcome Outcome) time.Duration {
+	end := p.now()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	f := FrameStats{Number: p.totals.Frames, Start: p.started, Work: end - p.started, Dropped: outcome.Dropped, Warmup: outcome.Warmup}
+	for _, z := range p.zones {
+		switch used := z.fold(f.Number); z.info.Kind {
+		case Step:
+			f.Steps += int(used.calls)
+		case Waiting:
+			f.Work, f.Wait = f.Work-used.wall, f.Wait+used.wall
+		default:
+		}
+	}
+	for _, c := range p.counters {
+		c.fold(f.Number)
+	}
+	f.Heap = p.heap.frame(outcome.Warmup)
+	p.work.record(f.Work)
+	p.totals.add(&f, outcome.Period, p.config.Budget)
+	p.keep(f)
+	p.totals.Overhead += p.now() - end
+	return f.Work
+}
+
+func (t *Totals) add(f *FrameStats, period, budget time.Duration) {
+	t.Frames++
+	t.Steps += f.Steps
+	t.Elapsed += max(period, f.Work+f.Wait)
+	t.Dropped += f.Dropped
+	t.Heap.add(f.Heap)
+	if f.Dropped > 0 {
+		t.Clamped++
+	}
+	if f.Work > budget {
+		t.OverBudget++
+	}
+	if f.Warmup {
+		t.Warmup.Frames++
+		t.Warmup.Steps += f.Steps
+		t.Warmup.Work += f.Work
+	}
+}
+
+// Aside calls fn between frames, and leaves what it allocates out of the figures. It
+// suits progress bars and output. It stops the world twice, for some microseconds.
+func (p *Profiler) Aside(fn func()) {
+	p.heap.count()
+	defer p.heap.start()
+	fn()
+}

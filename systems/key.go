@@ -1,0 +1,109 @@
+package systems
+
+// Key is a key by its place on a US keyboard, a mouse button, or an action from
+// [Device.Action]. Replays store these numbers, so they never change.
+type Key uint8
+
+// The keys and buttons.
+const (
+	KeyA Key = iota + 1
+	KeyB
+	KeyC
+	KeyD
+	KeyE
+	KeyF
+	KeyG
+	KeyH
+	KeyI
+	KeyJ
+	KeyK
+	KeyL
+	KeyM
+	KeyN
+	KeyO
+	KeyP
+	KeyQ
+	KeyR
+	KeyS
+	KeyT
+	KeyU
+	KeyV
+	KeyW
+	KeyX
+	KeyY
+	KeyZ
+	Key0
+	Key1
+	Key2
+	Key3
+	Key4
+	Key5
+	Key6
+	Key7
+	Key8
+	Key9
+	KeyF1
+	KeyF2
+	KeyF3
+	KeyF4
+	KeyF5
+	KeyF6
+	KeyF7
+	KeyF8
+	KeyF9
+	KeyF10
+	KeyF11
+	KeyF12
+	KeySpace
+	KeyEnter
+	KeyEscape
+	KeyTab
+	KeyBackspace
+	KeyDelete
+	KeyInsert
+	KeyHome
+	KeyEnd
+	KeyPageUp
+	KeyPageDown
+	KeyLeft
+	KeyRight
+	KeyUp
+	KeyDown
+	KeyLeftShift
+	KeyRightShift
+	KeyLeftControl
+	KeyRightControl
+	KeyLeftAlt
+	KeyRightAlt
+	KeyLeftSuper
+	KeyRightSuper
+	KeyMinus
+	KeyEqual
+	KeyLeftBracket
+	KeyRightBracket
+	KeyBackslash
+	KeySemicolon
+	KeyApostrophe
+	KeyGrave
+	KeyComma
+	KeyPeriod
+	KeySlash
+	MouseLeft
+	MouseRight
+	MouseMiddle
+)
+
+const (
+	firstAction = 192
+	maxActions  = 256 - firstAction
+)
+
+type keySet [4]uint64
+
+func (s *keySet) has(k Key) bool { return s[k/64]>>(k%64)&1 != 0 }
+
+func (s *keySet) set(k Key, member bool) {
+	if s[k/64] &^= 1 << (k % 64); member {
+		s[k/64] |= 1 << (k % 64)
+	}
+}

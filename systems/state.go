@@ -1,0 +1,106 @@
+package systems
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/skein/skein/internal/flat"
+)
+
+// State is all that a schedule adds to its world's state. With a snapshot of the world,
+// it decides every later step. It is plain data, which encoding/json can store.
+type State struct {
+	Step     uint64         `json:"step"`
+	Seed     uint64         `json:"seed"`
+	Rate     int            `json:"rate"`
+	Held     []byte         `json:"held"`               // the keys that are down, and the pointer
+	Disabled []string       `json:"disabled,omitempty"` // systems, but for those of the frame phase
+	Pending  []PendingState `json:"pending,omitempty"`
+}
+
+// PendingState is the events of one type that wait for the next step.
+type PendingState struct {
+	Event  string `json:"event"`
+	Shape  string `json:"shape"` // the layout of each event in Values
+	Values []byte `json:"values"`
+}
+
+var heldCodec, _ = flat.New[heldInput]() // it is flat
+
+// Save copies the schedule's state into state, reusing its memory.
+func (s *Schedule) Save(state *State) {
+	s.mustBeIdle("saving")
+	state.Step, state.Seed, state.Rate = s.step, s.config.Seed, s.config.Rate
+	state.Held, state.Disabled = heldCodec.Append(state.Held[:0], &s.stepInput.held), state.Disabled[:0]
+	for _, sys := range s.systems {
+		if sys.phase != Frame && !sys.Enabled() {
+			state.Disabled = append(state.Disabled, sys.name)
+		}
+	}
+	state.Pending = slices.Grow(state.Pending[:0], len(s.channels))[:len(s.channels)]
+	for i, c := range s.channels {
+		p := &state.Pending[i]
+		p.Event, p.Values = c.roster().name, c.appendPending(p.Values[:0])
+		p.Shape, _ = c.shape()
+	}
+}
+
+// Check reports whether [Schedule.Restore] can take a state that came from a file.
+func (s *Schedule) Check(state *State) error {
+	if state.Rate != s.config.Rate {
+		return fmt.Errorf("it was made at %d steps a second, and this run has %d", state.Rate, s.config.Rate)
+	}
+	if len(state.Held) != heldCodec.Size() {
+		return fmt.Errorf("its held input has %d bytes, not %d", len(state.Held), heldCodec.Size())
+	}
+	for _, p := range state.Pending {
+		if len(p.Values) == 0 {
+			continue
+		}
+		c := s.channel(p.Event)
+		if c == nil {
+			return fmt.Errorf("it holds events of type %q, which this program lacks", p.Event)
+		}
+		if shape, size := c.shape(); shape != p.Shape || len(p.Values)%size != 0 {
+			return fmt.Errorf("its events of type %q have the layout %s, and this program's have %s", p.Event, p.Shape, shape)
+		}
+	}
+	return nil
+}
+
+// Restore takes the schedule back to a state. It panics if [Schedule.Check] fails.
+func (s *Schedule) Restore(state *State) {
+	s.mustBeIdle("restoring")
+	if err := s.Check(state); err != nil {
+		panic(fmt.Sprintf("systems: the state does not fit the schedule: %v; call Check first", err))
+	}
+	s.step, s.config.Seed, s.stepInput = state.Step, state.Seed, Input{held: heldCodec.Decode(state.Held)}
+	for _, sys := range s.systems {
+		if sys.phase != Frame {
+			sys.SetEnabled(!slices.Contains(state.Disabled, sys.name))
+		}
+	}
+	for _, c := range s.channels {
+		var values []byte
+		if i := slices.IndexFunc(state.Pending, func(p PendingState) bool { return p.Event == c.roster().name }); i >= 0 {
+			values = state.Pending[i].Values
+		}
+		c.setPending(values)
+	}
+}
+
+// Hash returns the state hash: a digest of the world, the held input and the pending events.
+func (s *Schedule) Hash() uint64 {
+	s.mustBeIdle("hashing")
+	b := heldCodec.Append(s.scratch[:0], &s.stepInput.held)
+	for _, c := range s.channels {
+		before := len(b)
+		if b = c.appendPending(b); len(b) > before {
+			b = append(b, c.roster().name...)
+		}
+	}
+	s.scratch = b
+	return xxh3.HashSeed(b, s.world.Hash())
+}

@@ -1,0 +1,147 @@
+package systems
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/soa"
+)
+
+// Phase says when a system runs.
+type Phase uint8
+
+// The phases.
+const (
+	Fixed Phase = iota // in every fixed step
+	Start              // once, before the first step
+	Frame              // once a frame, after its steps
+	Edit               // once a frame in edit mode, in place of the steps
+	Stop               // once, at the end
+	phases
+)
+
+// String returns the phase's name in lower case.
+func (p Phase) String() string { return [phases]string{"fixed", "start", "frame", "edit", "stop"}[p] }
+
+// System is a registered system. Its methods return it, so that they chain.
+type System struct {
+	task
+	phase         Phase
+	before, after []string
+	head, next    *System // see Then
+	conditions    []func(ctx Context) bool
+	disabled      atomic.Bool
+	skipped       bool // disabled, as of the start of the phase
+}
+
+// Run adds a system to the [Fixed] phase. It may use whatever was made from access,
+// which may be nil if that is nothing, and spread its work with [Context.Worker].
+func (s *Schedule) Run(name string, access *soa.Access, run func(ctx Context) error) *System {
+	s.mustBeIdle("adding the system " + name)
+	if name == "" || s.System(name) != nil {
+		panic(fmt.Sprintf("systems: the system name %q is empty or taken; choose another", name))
+	}
+	sys := new(System)
+	sys.init(s, name, access, run)
+	sys.head = sys
+	s.systems, s.planned = append(s.systems, sys), false
+	return sys
+}
+
+// Each adds a system that calls visit for every chunk of q, in parallel. See [soa.Query.Each].
+func (s *Schedule) Each(name string, q *soa.Query, visit func(ctx Context, c soa.Chunk)) *System {
+	var sys *System
+	each := func(w *jobs.Worker, c soa.Chunk) {
+		sys.zone.Count(w.Index(), c.Len())
+		visit(Context{&sys.task, w}, c)
+	}
+	sys = s.Run(name, q.Access(), func(ctx Context) error {
+		q.Each(ctx.worker, each)
+		return nil
+	})
+	return sys
+}
+
+// Sync adds a point at which the commands of all systems before it are applied, rather
+// than at the end of the phase. Nothing runs beside it.
+func (s *Schedule) Sync(name string) *System {
+	access := s.world.NewAccess()
+	access.Exclusive()
+	var sys *System
+	sys = s.Run(name, access, func(Context) error {
+		order := s.plans[sys.phase].order
+		for _, earlier := range order[:slices.Index(order, sys)] {
+			earlier.applyCommands()
+		}
+		return nil
+	})
+	return sys
+}
+
+// System returns the system with the given name, or nil.
+func (s *Schedule) System(name string) *System {
+	if i := slices.IndexFunc(s.systems, func(sys *System) bool { return sys.name == name }); i >= 0 {
+		return s.systems[i]
+	}
+	return nil
+}
+
+// Then adds a system with the same access that runs straight after sys, with no
+// conflicting system between them. The two share a phase, and an order given to either
+// holds for both. It returns the new one.
+func (sys *System) Then(name string, run func(ctx Context) error) *System {
+	next := sys.schedule.Run(name, sys.access, run)
+	next.head, next.phase, next.next, sys.next = sys.head, sys.phase, sys.next, next
+	return next
+}
+
+// In moves the system to another phase. For [Frame], it panics if the system could
+// change the simulation.
+func (sys *System) In(phase Phase) *System {
+	sys.change()
+	if phase == Frame {
+		sys.mustOnlyPresent("runs in the frame phase")
+	}
+	for stage := sys.head; stage != nil; stage = stage.next {
+		stage.phase = phase
+	}
+	return sys
+}
+
+// Before makes the system end before the named ones of its phase begin.
+func (sys *System) Before(names ...string) *System {
+	sys.change()
+	sys.before = append(sys.before, names...)
+	return sys
+}
+
+// After makes the system begin after the named ones of its phase have ended.
+func (sys *System) After(names ...string) *System {
+	sys.change()
+	sys.after = append(sys.after, names...)
+	return sys
+}
+
+// If skips the system whenever condition, which has the system's access, is false.
+func (sys *System) If(condition func(ctx Context) bool) *System {
+	sys.change()
+	sys.conditions = append(sys.conditions, condition)
+	return sys
+}
+
+// SetEnabled turns the system on or off, from the next phase on. Systems may call it.
+// Snapshots include the setting, but replays do not record calls from outside.
+func (sys *System) SetEnabled(enabled bool) *System {
+	sys.disabled.Store(!enabled)
+	return sys
+}
+
+// Enabled reports whether the system is turned on.
+func (sys *System) Enabled() bool { return !sys.disabled.Load() }
+
+func (sys *System) change() {
+	sys.schedule.mustBeIdle("changing the system " + sys.name)
+	sys.schedule.planned = false
+}
