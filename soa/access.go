@@ -11,7 +11,7 @@ type Access struct {
 	reads, writes mask // reads includes writes
 	lookups       mask
 	exclusive     bool
-	presents bool
+	presents      bool
 	commands      *Commands
 
 	running  bool // inside Run

@@ -77,10 +77,10 @@ func describeChannel(c channel, tasks []*task) EventInfo {
 
 // Digest is the hash of one component just after a system that may have changed it.
 type Digest struct {
-	Step      uint64
-	System    string
-	Component string
-	Hash      uint64
+	Step      uint64 `json:"step"`
+	System    string `json:"system"`
+	Component string `json:"component"`
+	Hash      uint64 `json:"hash,string"`
 }
 
 // Trace makes the schedule call report for all that each system, listener and batch of

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/skein/skein"
+	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/platform/terminal"
+	"github.com/skein/skein/systems"
+)
+
+// Program is a command-line tool.
+type Program struct {
+	Name      string // the default is that of the executable
+	Scenarios []*skein.Scenario
+	Commands  []Command // beside the standard ones
+}
+
+// Command is a command of one's own, which parses its own arguments. Its error gives the
+// exit status 2 if it is a [*skein.InputError], and 3 if it wraps [ErrUnmet].
+type Command struct {
+	Name, Help string
+	Run        func(ctx context.Context, args []string, stdout, stderr io.Writer) error
+}
+
+// ErrUnmet says that a budget or a comparison that the user set was not met.
+var ErrUnmet = errors.New("not met")
+
+type unmetError string
+
+func (e unmetError) Error() string { return string(e) }
+func (unmetError) Unwrap() error   { return ErrUnmet }
+
+// Main is [Program.Main] for a program of scenarios alone.
+func Main(scenarios ...*skein.Scenario) { Program{Scenarios: scenarios}.Main() }
+
+// Main runs the command in [os.Args], and exits.
+func (p Program) Main() {
+	ctx, stop := terminal.Interruptible()
+	status := p.Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+// Run runs one command and returns its exit status. The end of ctx interrupts it.
+func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	if p.Name == "" {
+		p.Name = strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+	}
+	err := (&session{p, ctx, stdout, stderr}).dispatch(args)
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, context.Canceled) {
+		fmt.Fprintf(stderr, "%s: interrupted\n", p.Name)
+		return 130
+	}
+	fmt.Fprintf(stderr, "%s: %v\n", p.Name, err)
+	if failure, ok := errors.AsType[*systems.Error](err); ok && failure.Stack != nil {
+		fmt.Fprintf(stderr, "\n%s", failure.Stack)
+	}
+	if _, ok := errors.AsType[*skein.InputError](err); ok {
+		return 2
+	}
+	if errors.Is(err, ErrUnmet) {
+		return 3
+	}
+	return 1
+}
+
+// A session is one call of Program.Run.
+type session struct {
+	Program
+	ctx            context.Context
+	stdout, stderr io.Writer
+}
+
+type grammar struct {
+	Run      runCommand      `cmd:"" help:"Run a scenario with no window, and print the frame report."`
+	List     listCommand     `cmd:"" help:"List the scenarios and their --set keys."`
+	Schedule scheduleCommand `cmd:"" help:"Show what runs when, and which conflict forces each wait."`
+	Verify   verifyCommand   `cmd:"" help:"Check that a scenario gives the same bits on any workers and kernel."`
+}
+
+func (s *session) dispatch(args []string) error {
+	var options []kong.Option
+	for _, c := range s.Commands {
+		if len(args) > 0 && args[0] == c.Name {
+			return c.Run(s.ctx, args[1:], s.stdout, s.stderr)
+		}
+		options = append(options, kong.DynamicCommand(c.Name, c.Help, "", &struct{}{}))
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	about := "Runs, profiles and checks deterministic simulations."
+	if len(s.Scenarios) > 0 {
+		about += fmt.Sprintf(" Try: %s run %s", s.Name, s.Scenarios[0].Name())
+	}
+	parsed, err := command.Parse(s.Name, about, new(grammar), args, s.stdout, options...)
+	if parsed == nil {
+		return err
+	}
+	return parsed.Run(s)
+}
+
+func (s *session) scenario(name string) (*skein.Scenario, error) {
+	var names []string
+	for _, scenario := range s.Scenarios {
+		if scenario.Name() == name {
+			return scenario, nil
+		}
+		names = append(names, scenario.Name())
+	}
+	return nil, command.Bad("there is no scenario %q; choose from %s", name, strings.Join(names, ", "))
+}
+
+func (s *session) print(text string) error {
+	if _, err := io.WriteString(s.stdout, text); err != nil {
+		return fmt.Errorf("writing the result: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,11 @@
+// Skein runs, profiles and benchmarks the built-in scenarios.
+package main
+
+import (
+	"github.com/skein/skein/cli"
+	"github.com/skein/skein/internal/scenario"
+)
+
+func main() {
+	cli.Program{Name: "skein", Scenarios: scenario.All()}.Main()
+}

@@ -1,0 +1,107 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/skein/skein"
+	"github.com/skein/skein/systems/flock"
+	"github.com/skein/skein/vec"
+)
+
+type flockParams struct {
+	Density float32 `help:"boids per unit of volume; gives the size if that is not set"`
+	flock.Settings
+}
+
+// Flock returns the standard flock.
+func Flock() *skein.Scenario {
+	defaults := flockParams{4, flock.Module.Defaults()}
+	defaults.Size = flock.Box{}
+	return skein.Define(skein.Recipe[flockParams]{
+		Name: "flock", Description: "boids with exact neighbourhoods in a periodic box",
+		Params: defaults, Setup: setUpFlock, BytesPerEntity: 160,
+		Columns: []string{"x", "y", "vx", "vy"}, OptionalColumns: []string{"z", "vz"},
+	})
+}
+
+func setUpFlock(stage *skein.Stage, p *flockParams) error {
+	if p.Density <= 0 {
+		return fmt.Errorf("density is %v, and must be above 0", p.Density)
+	}
+	table := stage.Loaded()
+	if table != nil {
+		if err := fitBox(stage, p); err != nil {
+			return err
+		}
+	} else if p.Size == (flock.Box{}) {
+		p.Size = flock.BoxFor(stage.Entities(), p.Density, p.Radius, false)
+	}
+	f, err := flock.Module.Install(stage.Schedule(), p.Settings)
+	if err != nil {
+		return err
+	}
+	boids := f.Spawn(stage.Entities())
+	if table != nil {
+		positions, velocities, outside := table.Vec3s(""), table.Vec3s("v"), 0
+		for i, e := range boids {
+			if v := velocities.At(i); v.LengthSquared() > 1e30 {
+				return fmt.Errorf("%s: boid %d has the velocity %v; keep speeds below 1e15", table.Name(), i+1, v)
+			}
+			inside := p.Size.Wrap(positions.At(i))
+			if inside != positions.At(i) {
+				outside++
+			}
+			f.Position.Set(e, inside)
+			f.Velocity.Set(e, velocities.At(i))
+		}
+		if outside > 0 {
+			size, _ := p.Size.MarshalText()
+			stage.Log().Warn(fmt.Sprintf("%s: %d of %d boids lay outside the box, from 0 to %s, and were wrapped into it; give its sides with --set size=X,Y,Z", table.Name(), outside, len(boids), size))
+		}
+	}
+	stage.AddMetric("neighbours", f.Neighbours)
+	stage.AddMetric("candidates", f.Candidates)
+	stage.AddMetric("order", f.Order)
+	stage.OnResize(func(n int) error {
+		boids := stage.Movers()
+		stage.World().DespawnBatch(boids[min(n, len(boids)):])
+		f.Spawn(max(0, n-len(boids)))
+		return nil
+	})
+	return nil
+}
+
+// fitBox settles the size of the box for a loaded flock.
+func fitBox(stage *skein.Stage, p *flockParams) error {
+	table, n := stage.Loaded(), stage.Entities()
+	z, hasZ := table.Column("z")
+	vz, hasVZ := table.Column("vz")
+	nonzero := func(x float32) bool { return x != 0 }
+	level := !slices.ContainsFunc(z, nonzero) && !slices.ContainsFunc(vz, nonzero)
+	switch {
+	case hasZ != hasVZ:
+		return fmt.Errorf("%s: the header has no column %s; give both z and vz, or neither for a flat world", table.Name(), map[bool]string{true: "vz", false: "z"}[hasZ])
+	case p.Size == flock.Box{}:
+		p.Size = flock.BoxFor(n, p.Density, p.Radius, !hasZ)
+		// The dump of a flat flock has z and vz too, and must load as what it was.
+		if square := flock.BoxFor(n, p.Density, p.Radius, true); hasZ && level && !holds(p.Size, table.Vec3s("")) && holds(square, table.Vec3s("")) {
+			stage.Log().Warn(table.Name() + ": every z and vz is 0, so the world is flat; --set size=X,Y,Z makes it a box")
+			p.Size = square
+		}
+	case !hasZ:
+		p.Size.Z = 0
+	case p.Size.Z == 0 && !level:
+		return fmt.Errorf("%s has boids whose z or vz is not 0, and the size is flat; give it a z", table.Name())
+	}
+	return nil
+}
+
+func holds(box flock.Box, positions vec.Vec3s) bool {
+	for i := range positions.Len() {
+		if box.Wrap(positions.At(i)) != positions.At(i) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,46 @@
+package report
+
+import (
+	"encoding/json"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/skein/skein/internal/kernel"
+	"github.com/skein/skein/internal/platform/machine"
+)
+
+// Run says what was profiled, and where.
+type Run struct {
+	Scenario    string                     `json:"scenario"`
+	Entities    int                        `json:"entities"`
+	Workers     int                        `json:"workers"`
+	Kernel      string                     `json:"kernel"`
+	Version     string                     `json:"version"`
+	Machine     Machine                    `json:"machine"`
+	Seed        uint64                     `json:"seed"`
+	Settings    map[string]json.RawMessage `json:"settings"`
+	Metrics     map[string]float64         `json:"metrics"` // those that are not finite are left out
+	StateHash   string                     `json:"state_hash"`
+	Interrupted bool                       `json:"interrupted,omitempty"`
+}
+
+// Machine describes a computer and a build.
+type Machine struct {
+	CPU   string `json:"cpu"`
+	Cores int    `json:"cores"`
+	OS    string `json:"os"`
+	Arch  string `json:"arch"`
+	Go    string `json:"go"`
+}
+
+// ThisRun returns a Run with the given name, and this process's kernel, version and machine.
+func ThisRun(name string) Run {
+	run := Run{
+		Scenario: name, Kernel: kernel.Active().String(),
+		Machine: Machine{machine.CPU(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version()},
+	}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		run.Version = build.Main.Version
+	}
+	return run
+}

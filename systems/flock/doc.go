@@ -1,0 +1,15 @@
+// Package flock is Reynolds' boids with exact neighbourhoods in a periodic box.
+//
+// Every boid reads the state of the step before. With d the shortest offset to each of
+// its n neighbours, which are all the other boids nearer than the radius:
+//
+//	a  = cohesion   × Σd / n
+//	   + alignment  × (Σv_neighbour / n − v)
+//	   − separation × Σ d × max(0, 1 − |d|² / personal²)      and a = 0 if n = 0
+//	v′ = v + a×dt, scaled to a length from min-speed to max-speed; zero stays zero
+//	p′ = p + v′×dt, wrapped into the box
+//
+// No neighbour is capped, sampled or averaged by cell. A boid is any entity with the
+// [Flock.Boid] tag and the position and velocity of package transform, whatever else it
+// has, and boids can come and go at any step.
+package flock

@@ -1,0 +1,111 @@
+package flock
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"github.com/skein/skein/internal/cells"
+	"github.com/skein/skein/internal/index"
+	"github.com/skein/skein/internal/kernel/boids"
+	"github.com/skein/skein/internal/kernel/grid"
+	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/vec"
+)
+
+// steering is the systems Grid and Steer. The first leaves a sorted copy of positions
+// and velocities, so the second can write new velocities straight into the world.
+type steering struct {
+	index    *index.Index
+	velocity soa.Column[vec.Vec3, vec.Vec3s]
+	source   soa.Singleton[Settings]
+	settings Settings // as last checked
+	rules    boids.Rules
+
+	live   []grid.Points // the velocities in the world, by chunk
+	sorted grid.Points
+
+	neighbours, candidates  atomic.Int64
+	scratch                 jobs.Scratch[workspace]
+	copyRange, steerInRange func(w *jobs.Worker, lo, hi int)
+}
+
+type workspace struct {
+	group      boids.Group
+	candidates cells.Candidates
+}
+
+func addSteering(f *Flock) *steering {
+	q := f.query()
+	s := &steering{velocity: soa.Write(q, f.Velocity), source: soa.ReadSingleton(q.Access(), f.Settings), settings: f.Settings.Get()}
+	s.index = index.New(newGrid(s.settings.Size), q, f.Position, true)
+	s.scratch.Init = func(ws *workspace) { ws.candidates.Init() }
+	s.copyRange = func(_ *jobs.Worker, lo, hi int) { s.index.Grid.Gather(&s.sorted, s.live, lo, hi) }
+	s.steerInRange = s.steerBlocks
+	f.schedule.Run(Grid, q.Access(), s.sort).Then(Steer, s.steer).Before(transform.Move)
+	return s
+}
+
+func newGrid(size Box) *cells.Grid { return cells.New("flock", vec.Vec3(size), 0) }
+
+func (s *steering) sort(ctx systems.Context) error {
+	if settings := s.source.Get(); settings != s.settings {
+		if err := settings.Check(); err != nil {
+			return fmt.Errorf("the flock's settings were changed: %w", err)
+		}
+		if settings.Size != s.settings.Size {
+			s.index.Grid = newGrid(settings.Size)
+		}
+		s.settings = settings
+	}
+	if err := s.index.Build(ctx); err != nil {
+		return err
+	}
+	s.live = s.live[:0]
+	for _, c := range s.index.Chunks {
+		s.live = append(s.live, index.Columns(s.velocity.In(c)))
+	}
+	s.index.Grid.Fit(&s.sorted)
+	ctx.Worker().For(s.index.Grid.Len(), s.copyRange)
+	return nil
+}
+
+func (s *steering) steer(ctx systems.Context) error {
+	s.rules = s.settings.rules(ctx.Dt())
+	s.neighbours.Store(0)
+	s.candidates.Store(0)
+	ctx.Worker().For(s.index.Grid.Blocks(), s.steerInRange)
+	ctx.Count(s.index.Grid.Len())
+	return nil
+}
+
+func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
+	ws := s.scratch.Get(w)
+	defer s.scratch.Put(w, ws)
+	g, group, near := s.index.Grid, &ws.group, &ws.candidates
+	group.Positions, group.Velocities = &g.Points, &s.sorted
+
+	var neighbours, candidates int64
+	for first, n := range g.Groups(lo, hi) {
+		g.Collect(near, first, n, s.settings.Radius)
+		group.Sums, group.First, group.Len = boids.Sums{}, first, n
+		for i := range near.Batches {
+			group.Gather(&s.rules, &near.Batches[i].Shift, &near.Tile, near.Batches[i].Run)
+		}
+		group.Steer(&s.rules)
+		for lane, ref := range g.Refs[first : first+n] {
+			v, row := &s.live[ref.Part()], ref.Row()
+			v[0][row], v[1][row], v[2][row] = group.Steered[0][lane], group.Steered[1][lane], group.Steered[2][lane]
+			neighbours += int64(group.Count[lane] - 1)
+		}
+		candidates += int64(n) * int64(near.Len-1)
+	}
+	s.neighbours.Add(neighbours)
+	s.candidates.Add(candidates)
+}
+
+func (s *steering) perBoid(total *atomic.Int64) float64 {
+	return float64(total.Load()) / float64(max(1, s.index.Grid.Len()))
+}

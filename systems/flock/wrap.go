@@ -1,0 +1,54 @@
+package flock
+
+import (
+	"math"
+
+	"github.com/skein/skein/internal/index"
+	"github.com/skein/skein/internal/kernel/columns"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/vec"
+)
+
+// Wrapped says that a boid has crossed a side of the box.
+type Wrapped struct {
+	Boid soa.Entity
+	Jump vec.Vec3 // what was added to its position
+}
+
+func addWrapping(f *Flock) {
+	q := f.query()
+	position, settings := soa.Write(q, f.Position), soa.ReadSingleton(q.Access(), f.Settings)
+	events := f.Wrapped.Publisher(q.Access())
+
+	f.schedule.Each(Wrap, q, func(_ systems.Context, c soa.Chunk) {
+		p, size, outbox := position.In(c), settings.Get().Size, events.For(c)
+		for axis, column := range index.Columns(p) {
+			side := size.sides()[axis]
+			if side == 0 {
+				continue
+			}
+			// Few boids are outside, so a kernel skips to each. All its axes are done at once.
+			last := math.Nextafter32(side, 0)
+			for i := columns.FirstOutside(column, 0, last); i < len(column); i += 1 + columns.FirstOutside(column[i+1:], 0, last) {
+				from := p.At(i)
+				if from.Sub(from) != (vec.Vec3{}) {
+					continue // not finite: left as it is, for the grid to report
+				}
+				to := size.Wrap(from)
+				p.Set(i, to)
+				outbox.Publish(Wrapped{c.Entities()[i], to.Sub(from)})
+			}
+		}
+	}).After(transform.Move)
+}
+
+// Wrap returns the image of p inside the box.
+func (b Box) Wrap(p vec.Vec3) vec.Vec3 {
+	p.X, p.Y = vec.Wrap(p.X, b.X), vec.Wrap(p.Y, b.Y)
+	if b.Z > 0 {
+		p.Z = vec.Wrap(p.Z, b.Z)
+	}
+	return p
+}

@@ -1,0 +1,127 @@
+package nearby
+
+import (
+	"iter"
+
+	"github.com/skein/skein/internal/cells"
+	"github.com/skein/skein/internal/index"
+	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/spatial"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/vec"
+)
+
+// Config describes an [Index]. Zero fields mean defaults.
+type Config struct {
+	// Period makes each axis for which it is not 0 wrap around, over [0, Period).
+	Period vec.Vec3
+
+	// Reorder lets the index move rows now and then, so that neighbours stay near in
+	// memory. That pays from about 100,000 entities, and makes the access exclusive.
+	// See [soa.Sorter].
+	Reorder bool
+}
+
+// Index finds the neighbours among the entities of a query. It numbers them from 0, anew
+// at each [Index.Build].
+type Index struct {
+	entities *index.Index
+	query    *soa.Query
+	copies   []copier
+	copyAll  func(w *jobs.Worker, lo, hi int)
+
+	// The Each under way.
+	ctx     systems.Context
+	radius  float32
+	visit   func(ctx systems.Context, b *Block)
+	body    func(w *jobs.Worker, lo, hi int)
+	scratch jobs.Scratch[Block]
+}
+
+// New returns an index over the entities of q, and declares that q reads position.
+// The query must not filter by sparse components or by changes.
+func New(q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], config Config) *Index {
+	x := &Index{entities: index.New(cells.New("nearby", config.Period, 0), q, position, config.Reorder), query: q}
+	x.copyAll, x.body = x.copyRange, x.visitBlocks
+	x.scratch.Init = func(b *Block) { b.search.Init() }
+	return x
+}
+
+// Build indexes the entities and copies their components. What it finds holds until the
+// next structural change. The error names an entity whose position is not finite.
+func (x *Index) Build(ctx systems.Context) error {
+	err := x.entities.Build(ctx)
+	for _, c := range x.copies {
+		c.resize(x.Len())
+	}
+	ctx.Worker().For(x.Len(), x.copyAll)
+	return err
+}
+
+func (x *Index) copyRange(_ *jobs.Worker, lo, hi int) {
+	for _, c := range x.copies {
+		c.fill(lo, hi)
+	}
+}
+
+// Len returns the number of entities.
+func (x *Index) Len() int { return x.entities.Grid.Len() }
+
+// Entity returns entity number i.
+func (x *Index) Entity(i int) soa.Entity { return x.row(i).Entity() }
+
+// Position returns where entity number i was at the last build, within any period.
+func (x *Index) Position(i int) vec.Vec3 {
+	p := &x.entities.Grid.Points
+	return vec.Vec3{X: p[0][i], Y: p[1][i], Z: p[2][i]}
+}
+
+func (x *Index) row(i int) soa.Row { return x.entities.Row(x.entities.Grid.Refs[i]) }
+
+// Each calls visit for every block, in parallel and under the rules of [soa.Query.Each].
+// The radius must be positive, and at most half of any period.
+func (x *Index) Each(ctx systems.Context, radius float32, visit func(ctx systems.Context, b *Block)) {
+	x.entities.Grid.CheckRadius("nearby", radius)
+	x.ctx, x.radius, x.visit = ctx, radius, visit
+	x.query.For(ctx.Worker(), x.entities.Grid.Blocks(), x.body)
+}
+
+func (x *Index) visitBlocks(w *jobs.Worker, lo, hi int) {
+	b := x.scratch.Get(w)
+	defer x.scratch.Put(w, b)
+	for b.of, b.index = x, lo; b.index < hi; b.index++ {
+		x.visit(x.ctx.On(w), b)
+	}
+}
+
+// Block is a few hundred entities in neighbouring cells. Each entity is in one block.
+// It is valid only in the function that it was handed to.
+type Block struct {
+	of     *Index
+	index  int
+	search cells.Search
+	near   spatial.Neighbours
+}
+
+// Index returns the block's number, which is the key to use for commands and events.
+func (b *Block) Index() int { return b.index }
+
+// Neighbours yields the number of each entity of the block, with all the other entities
+// within the radius of it.
+func (b *Block) Neighbours() iter.Seq2[int, *spatial.Neighbours] {
+	return func(yield func(int, *spatial.Neighbours) bool) { b.list(false, yield) }
+}
+
+// Pairs is like [Block.Neighbours] but lists only neighbours with a higher number, so
+// that over all blocks each pair comes once.
+func (b *Block) Pairs() iter.Seq2[int, *spatial.Neighbours] {
+	return func(yield func(int, *spatial.Neighbours) bool) { b.list(true, yield) }
+}
+
+func (b *Block) list(forward bool, yield func(int, *spatial.Neighbours) bool) {
+	b.search.Block(b.of.entities.Grid, b.index, cells.Listing{Radius: b.of.radius, Forward: forward}, func(i, n int) bool {
+		b.near.Index, b.near.Offset, b.near.Distance2 = b.search.Found(n)
+		return yield(i, &b.near)
+	})
+}

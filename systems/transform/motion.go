@@ -1,0 +1,31 @@
+// Package transform is position and velocity.
+package transform
+
+import (
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/vec"
+)
+
+// Move is the name of the system that adds velocity × dt to position.
+const Move = "transform.move"
+
+// Motion is the components that all movement shares.
+type Motion struct {
+	Position, Velocity soa.Component[vec.Vec3, vec.Vec3s]
+}
+
+// MotionOf returns a world's position and velocity, registering them if need be.
+func MotionOf(w *soa.World) Motion {
+	return Motion{soa.Split[vec.Vec3, vec.Vec3s](w, "position"), soa.Split[vec.Vec3, vec.Vec3s](w, "velocity")}
+}
+
+// Moving is the module that integrates each entity with a position and a velocity,
+// once a step. Systems that set velocities should run before [Move].
+var Moving = systems.NewModule("motion", struct{}{}, func(s *systems.Schedule, _ struct{}) (Motion, error) {
+	m := MotionOf(s.World())
+	var q soa.Query
+	position, velocity := soa.Write(&q, m.Position), soa.Read(&q, m.Velocity)
+	s.Each(Move, &q, func(ctx systems.Context, c soa.Chunk) { position.In(c).AddScaled(velocity.In(c), ctx.Dt()) })
+	return m, nil
+})
