@@ -89,6 +89,24 @@ func (w *Worker) park(stop *atomic.Bool) {
 	<-w.signal
 }
 
+// warmParking fills the runtime's caches of the records that blocked goroutines take.
+// Each processor has its own, and a worker often parks on one and wakes on another, so
+// that otherwise parking would now and then allocate for thousands of frames.
+var warmParking = sync.OnceFunc(func() {
+	var blocked, ended sync.WaitGroup
+	gate := make(chan struct{})
+	for range 256 * min(runtime.GOMAXPROCS(0), 8) {
+		blocked.Add(1)
+		ended.Go(func() {
+			blocked.Done()
+			<-gate
+		})
+	}
+	blocked.Wait()
+	close(gate)
+	ended.Wait()
+})
+
 // parkingLot lists the workers that sleep. While all are awake it is only read.
 type parkingLot struct {
 	_      linePad

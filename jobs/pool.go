@@ -53,6 +53,9 @@ func NewPool(config Config) *Pool {
 		workers[i] = newWorker(p, i)
 	}
 	p.workers.Store(&workers)
+	if size > 1 {
+		warmParking()
+	}
 	for _, w := range workers[1:] {
 		w.taken.Store(true)
 		p.running.Go(w.serve)

@@ -1,6 +1,10 @@
 package soa
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/skein/skein/internal/platform/pages"
+)
 
 // capacityFor rounds n up to a power of two, or above a million to an eighth of
 // one: small tables then grow seldom, and large ones waste little.
@@ -20,7 +24,7 @@ func withRoom[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, capacityFor(n)), s...)
+	return append(pages.Make[T](0, capacityFor(n)), s...)
 }
 
 // resized returns s with length n. Added elements are zero.

@@ -12,6 +12,8 @@ package soa
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/skein/skein/internal/platform/pages"
 )
 
 const (
@@ -76,7 +78,8 @@ func (l *layout) allocate(rows int) unsafe.Pointer {
 		// would compete for the same few cache sets.
 		skip = uintptr(l.order*5%64) * cacheLine
 	}
-	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+skip+7)/8))), skip)
+	words := pages.Make[uint64](0, int(size+skip+7)/8)
+	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(words)), skip)
 }
 
 // put copies one value of the column's type.

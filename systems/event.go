@@ -32,7 +32,7 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 	if err != nil {
 		panic(fmt.Sprintf("systems: event %q: %v", name, err))
 	}
-	const room = 64
+	room := max(64, 32<<10/max(1, codec.Size()))
 	e := &Event[T]{codec: codec, forStep: make([]T, 0, room), delivering: make([]T, 0, room)}
 	e.register(s, e, name, int(unsafe.Sizeof(*new(T))))
 	e.token = soa.NewSingleton(s.world, "event "+name, struct{}{}, soa.Presentation, soa.Hidden)

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/skein/skein/internal/kernel/grid"
+	"github.com/skein/skein/internal/platform/pages"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/vec"
 )
@@ -49,6 +50,7 @@ type Grid struct {
 	starts []uint32 // the first slot of each cell, and then the number of points
 
 	parts   []grid.Points
+	source  Source
 	offsets []int // how many points come before each part, and then the total
 	sorter
 	strays   atomic.Bool   // some point lies outside the period
@@ -103,11 +105,12 @@ func (g *Grid) Sort(w *jobs.Worker, parts []grid.Points) (bad Ref, ok bool) {
 // Load fills Points from the parts that were last sorted.
 func (g *Grid) Load(w *jobs.Worker) {
 	g.Fit(&g.Points)
+	g.Bind(&g.source, g.parts)
 	w.For(g.Len(), g.load)
 }
 
 func (g *Grid) loadRange(_ *jobs.Worker, lo, hi int) {
-	g.Gather(&g.Points, g.parts, lo, hi)
+	g.Gather(&g.Points, &g.source, lo, hi)
 	for axis, period := range g.period {
 		if period > 0 && g.strays.Load() {
 			vec.WrapAll(g.Points[axis][lo:hi], period)
@@ -118,17 +121,13 @@ func (g *Grid) loadRange(_ *jobs.Worker, lo, hi int) {
 // Fit gives the columns an element for each slot, and the padding that kernels need.
 func (g *Grid) Fit(columns *grid.Points) {
 	for axis := range columns {
-		columns[axis] = Resize(columns[axis], g.Len()+grid.Lanes)
-	}
-}
-
-// Gather copies the slots [lo, hi) of dst from parts shaped like the sorted ones.
-func (g *Grid) Gather(dst *grid.Points, parts []grid.Points, lo, hi int) {
-	refs := g.Refs[lo:hi]
-	x, y, z := dst[0][lo:hi], dst[1][lo:hi], dst[2][lo:hi]
-	for i, ref := range refs {
-		part, row := &parts[ref.Part()], ref.Row()
-		x[i], y[i], z[i] = part[0][row], part[1][row], part[2][row]
+		if n := g.Len() + grid.Lanes; n <= cap(columns[axis]) {
+			columns[axis] = columns[axis][:n]
+		} else {
+			// Large blocks start on a page, and one row of each would share a cache set.
+			skip := 336 * axis
+			columns[axis] = Resize(columns[axis], skip+n)[skip:]
+		}
 	}
 }
 
@@ -139,7 +138,7 @@ func (g *Grid) Offset(ref Ref) int { return g.offsets[ref.Part()] + ref.Row() }
 // population that creeps up does not allocate at every step.
 func Resize[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return make([]T, n, n+n/8+256)
+		return pages.Make[T](n, n+n/8+256)
 	}
 	return s[:n]
 }

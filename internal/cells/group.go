@@ -85,22 +85,28 @@ func (g *Grid) Collect(c *Candidates, first, n int, radius float32) {
 	xs, ys, zs := g.images(&storage[0], 0, &box, reach), g.images(&storage[1], 1, &box, reach), g.images(&storage[2], 2, &box, reach)
 
 	c.Len, c.Batches, c.filter.Radius2 = 0, c.Batches[:0], radius*radius
-	for _, z := range zs {
-		for _, y := range ys {
-			for _, x := range xs {
-				f := &c.filter
-				f.Shift = [3]float32{x.other, y.other, z.other}
-				f.Box.Lo = [3]float32{box.Lo[0] - x.own, box.Lo[1] - y.own, box.Lo[2] - z.own}
-				f.Box.Hi = [3]float32{box.Hi[0] - x.own, box.Hi[1] - y.own, box.Hi[2] - z.own}
+	for k := range zs {
+		c.aim(2, &zs[k], &box)
+		for j := range ys {
+			c.aim(1, &ys[j], &box)
+			for i := range xs {
+				c.aim(0, &xs[i], &box)
 				from := c.Len
-				g.scan(c, x, y, z)
-				for ; from < c.Len; from += kernel.MaxSpan {
-					run := grid.Run{Lo: uint32(from), Hi: uint32(min(c.Len, from+kernel.MaxSpan))}
-					c.Batches = append(c.Batches, Batch{run, [3]float32{x.own, y.own, z.own}})
+				for g.scan(c, &xs[i], &ys[j], &zs[k]); from < c.Len; from += kernel.MaxSpan {
+					// Field by field: copying a struct just built would stall on its stores.
+					c.Batches = append(c.Batches, Batch{})
+					b := &c.Batches[len(c.Batches)-1]
+					b.Lo, b.Hi = uint32(from), uint32(min(c.Len, from+kernel.MaxSpan))
+					b.Shift[0], b.Shift[1], b.Shift[2] = xs[i].own, ys[j].own, zs[k].own
 				}
 			}
 		}
 	}
+}
+
+func (c *Candidates) aim(axis int, at *image, box *grid.Box) {
+	f := &c.filter
+	f.Shift[axis], f.Box.Lo[axis], f.Box.Hi[axis] = at.other, box.Lo[axis]-at.own, box.Hi[axis]-at.own
 }
 
 // Reach returns a distance on one axis beyond which no rounding can bring a point
@@ -110,7 +116,8 @@ func Reach(radius float32) float64 { return float64(float64(radius) * 1.0001) }
 func (g *Grid) images(storage *[3]image, axis int, box *grid.Box, reach float64) []image {
 	a, period := &g.axes[axis], g.period[axis]
 	lo, hi := float64(box.Lo[axis])-reach, float64(box.Hi[axis])+reach
-	images := append(storage[:0], image{lo: a.Cell(float32(lo)), hi: a.Cell(float32(hi))})
+	storage[0].lo, storage[0].hi = a.Cell(float32(lo)), a.Cell(float32(hi))
+	images := storage[:1]
 	if period > 0 && lo < 0 {
 		images = append(images, image{lo: a.Cell(float32(lo + float64(period))), hi: int32(a.Last), other: period})
 	}
@@ -120,7 +127,7 @@ func (g *Grid) images(storage *[3]image, axis int, box *grid.Box, reach float64)
 	return images
 }
 
-func (g *Grid) scan(c *Candidates, x, y, z image) {
+func (g *Grid) scan(c *Candidates, x, y, z *image) {
 	for layer := z.lo; layer <= z.hi; layer++ {
 		for row := y.lo; row <= y.hi; row++ {
 			base := layer*g.axes[2].Stride + row*g.axes[1].Stride

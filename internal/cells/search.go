@@ -62,7 +62,7 @@ func (s *Search) list(g *Grid, slot int, probe *grid.Probe) (n int) {
 	x, y, z := g.Points[0][slot], g.Points[1][slot], g.Points[2][slot]
 	for i := range s.candidates.Batches {
 		b := &s.candidates.Batches[i]
-		probe.Center = [3]float32{x - b.Shift[0], y - b.Shift[1], z - b.Shift[2]}
+		probe.Center[0], probe.Center[1], probe.Center[2] = x-b.Shift[0], y-b.Shift[1], z-b.Shift[2]
 		n = grid.Within(&s.hits, n, &s.candidates.Tile, b.Run, probe)
 	}
 	return n

@@ -24,8 +24,9 @@ type steering struct {
 	settings Settings // as last checked
 	rules    boids.Rules
 
-	live   []grid.Points // the velocities in the world, by chunk
-	sorted grid.Points
+	live    []grid.Points // the velocities in the world, by chunk
+	inWorld cells.Source
+	sorted  grid.Points
 
 	neighbours, candidates  atomic.Int64
 	scratch                 jobs.Scratch[workspace]
@@ -42,7 +43,7 @@ func addSteering(f *Flock) *steering {
 	s := &steering{velocity: soa.Write(q, f.Velocity), source: soa.ReadSingleton(q.Access(), f.Settings), settings: f.Settings.Get()}
 	s.index = index.New(newGrid(s.settings.Size), q, f.Position, true)
 	s.scratch.Init = func(ws *workspace) { ws.candidates.Init() }
-	s.copyRange = func(_ *jobs.Worker, lo, hi int) { s.index.Grid.Gather(&s.sorted, s.live, lo, hi) }
+	s.copyRange = func(_ *jobs.Worker, lo, hi int) { s.index.Grid.Gather(&s.sorted, &s.inWorld, lo, hi) }
 	s.steerInRange = s.steerBlocks
 	f.schedule.Run(Grid, q.Access(), s.sort).Then(Steer, s.steer).Before(transform.Move)
 	return s
@@ -67,6 +68,7 @@ func (s *steering) sort(ctx systems.Context) error {
 	for _, c := range s.index.Chunks {
 		s.live = append(s.live, index.Columns(s.velocity.In(c)))
 	}
+	s.index.Grid.Bind(&s.inWorld, s.live)
 	s.index.Grid.Fit(&s.sorted)
 	ctx.Worker().For(s.index.Grid.Len(), s.copyRange)
 	return nil
@@ -95,10 +97,9 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 			group.Gather(&s.rules, &near.Batches[i].Shift, &near.Tile, near.Batches[i].Run)
 		}
 		group.Steer(&s.rules)
-		for lane, ref := range g.Refs[first : first+n] {
-			v, row := &s.live[ref.Part()], ref.Row()
-			v[0][row], v[1][row], v[2][row] = group.Steered[0][lane], group.Steered[1][lane], group.Steered[2][lane]
-			neighbours += int64(group.Count[lane] - 1)
+		g.Scatter(&s.inWorld, &group.Steered, first, n)
+		for _, count := range group.Count[:n] {
+			neighbours += int64(count - 1)
 		}
 		candidates += int64(n) * int64(near.Len-1)
 	}
