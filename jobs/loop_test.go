@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/skein/skein/internal/debug"
 	"github.com/skein/skein/jobs"
 )
 
@@ -69,7 +70,7 @@ func TestSixteenWorkersShareOneProcessor(t *testing.T) {
 }
 
 func TestCheapLoopsStayOnTheCaller(t *testing.T) {
-	if raceEnabled || runtime.GOARCH != "amd64" || testing.CoverMode() != "" {
+	if debug.Race || runtime.GOARCH != "amd64" || testing.CoverMode() != "" {
 		t.Skip("no loop is cheap when instrumented or emulated")
 	}
 	const loops = 2000

@@ -142,12 +142,12 @@ func (c *column) forget(lo, hi int) {
 
 // gather sets row i of c to row from[i] of src, for i in [lo, hi).
 func (c *column) gather(src *column, from []uint32, lo, hi int) {
-	switch from := from[lo:hi]; {
-	case c.plain == 4:
+	switch from := from[lo:hi]; c.plain {
+	case 4:
 		gatherAs[[4]byte](c.at(lo), src.data, from)
-	case c.plain == 8:
+	case 8:
 		gatherAs[[8]byte](c.at(lo), src.data, from)
-	case c.plain == 64:
+	case 64:
 		gatherAs[[64]byte](c.at(lo), src.data, from)
 	default:
 		for i, row := range from {

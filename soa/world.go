@@ -26,7 +26,6 @@ type World struct {
 	plans    [16]spawnPlan
 	deferred *Commands // changes made during a serial query
 	skipped  int
-	reserved int      // entities that Reserve has been asked for
 	listed   []Entity // scratch for changes in bulk
 	hasher   hasher
 	writes   atomic.Uint64 // direct writes and Runs begun; counted in debug builds

@@ -1,3 +1,3 @@
-// Package debug says whether the build tag skeindebug is set. That tag turns on
-// checks that are too slow for every build.
+// Package debug says which slow checks this build has: those of the tag skeindebug, and
+// the race detector.
 package debug

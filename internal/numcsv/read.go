@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -71,6 +72,9 @@ func (p *parser) fail(format string, args ...any) error {
 	return &lineError{line: p.lines.start, err: fmt.Errorf(format, args...)}
 }
 
+// formulaError is what a spreadsheet leaves in a cell, such as #N/A, which is no comment.
+var formulaError = regexp.MustCompile(`^(#[A-Z/0]+[!?]|#N/A|#NV|###+[,;\t])`)
+
 func (p *parser) parse() (err error) {
 	if p.header, err = findHeader(p.lines, p.options); err != nil {
 		return err
@@ -83,7 +87,7 @@ func (p *parser) parse() (err error) {
 				continue
 			}
 		}
-		if bytes.HasPrefix(trim(p.lines.text), []byte("#")) && !bytes.HasPrefix(trim(p.lines.text), []byte("#N/A")) {
+		if text := trim(p.lines.text); bytes.HasPrefix(text, []byte("#")) && !formulaError.Match(text) {
 			continue
 		}
 		if err := p.row(); err != nil {

@@ -1,0 +1,45 @@
+LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GEN := internal/kernel/gen
+
+.PHONY: build test vet generate generated variants lint ci
+
+build:
+	go build -o bin/skein ./cmd/skein
+
+test:
+	go test ./...
+
+vet:
+	go vet ./...
+	go vet -tags purego,skeindebug ./...
+	GOOS=darwin GOARCH=arm64 go vet ./...
+	GOOS=windows go vet ./...
+	GOOS=js GOARCH=wasm go vet ./...
+	go -C $(GEN) vet ./...
+
+generate:
+	go -C $(GEN) generate ./...
+
+# The committed assembly and module files are what the tools would write.
+generated: generate
+	git diff --exit-code -- '*.s'
+	go mod tidy -diff
+	go -C $(GEN) mod tidy -diff
+
+# The golden hashes hold in each of these builds.
+variants:
+	CGO_ENABLED=1 go test -race ./...
+	CGO_ENABLED=0 go test -short -tags purego ./...
+	go test -short -tags skeindebug ./...
+	GOARCH=amd64 GOAMD64=v3 go test -short ./...
+	GOARCH=arm64 go test -short -exec qemu-aarch64 ./...
+
+lint: bin/golangci-lint
+	bin/golangci-lint run
+	cd $(GEN) && $(CURDIR)/bin/golangci-lint run
+
+bin/golangci-lint:
+	GOBIN=$(CURDIR)/bin go install $(LINTER)
+
+ci:
+	.ci/run

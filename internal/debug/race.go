@@ -1,0 +1,6 @@
+//go:build race
+
+package debug
+
+// Race is true in builds with the race detector.
+const Race = true

@@ -1,0 +1,109 @@
+package layers_test
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/skein/skein"
+
+// From the bottom up. A name that ends in a slash covers all below it.
+var layers = [][]string{
+	{"internal/platform/", "internal/debug"},
+	{"internal/kernel", "internal/kernel/"},
+	{"jobs", "vec", "internal/keyed", "internal/flat", "internal/params", "internal/numcsv"},
+	{"internal/cells", "asset", "gfx"},
+	{"soa", "spatial", "profiler"},
+	{"systems"},
+	{"internal/rhi", "internal/rhi/"},
+	{"render"},
+	{"scene", "internal/importer/", "internal/index", "systems/transform", "systems/nearby", "systems/visibility"},
+	{"systems/"},
+	{"."},
+	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/simtest", "internal/layers"},
+	{"cmd/", "examples/"},
+}
+
+func covers(pattern, pkg string) bool {
+	return pattern == pkg || strings.HasSuffix(pattern, "/") && strings.HasPrefix(pkg, pattern)
+}
+
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(layer []string) bool {
+		return slices.ContainsFunc(layer, func(pattern string) bool { return covers(pattern, pkg) })
+	})
+}
+
+// violation says why pkg may not import path, or is empty.
+func violation(pkg, path string) string {
+	imported, ours := relative(path)
+	from, to := layerOf(pkg), layerOf(imported)
+	switch {
+	case path == "C" || path == "syscall" || strings.HasPrefix(path, "golang.org/x/sys") || strings.Contains(path, "glfw"):
+		if !covers("internal/platform/", pkg) {
+			return "only the platform layer may"
+		}
+	case !ours:
+	case to > from:
+		return "it lies in a higher layer"
+	case to == from && from == layerOf("soa"):
+		return "each of these must be usable without the others"
+	case (from == layerOf("scene") || from == layerOf("systems/flock")) && (to == layerOf("render") || to == layerOf("internal/rhi")):
+		return "scenes and gameplay never draw"
+	case imported == "bench" && pkg == "cli":
+		return "users' programs would link the benchmarks"
+	case from == layerOf("systems/flock") && pkg != "systems/flock" && strings.HasPrefix(imported, "internal/"):
+		return "gameplay is written on the public API"
+	}
+	return ""
+}
+
+func relative(path string) (string, bool) {
+	if path == module {
+		return ".", true
+	}
+	return strings.CutPrefix(path, module+"/")
+}
+
+func TestImportsPointDown(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it checks every target from any one")
+	}
+	for _, target := range []string{"linux/amd64", "linux/arm64", "darwin/arm64", "windows/amd64", "js/wasm"} {
+		for _, tags := range []string{"", "purego,skeindebug,gl,editor,audio"} {
+			goos, goarch, _ := strings.Cut(target, "/")
+			list := exec.CommandContext(t.Context(), "go", "list", "-e", "-tags="+tags, "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...")
+			list.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=1")
+			out, err := list.Output()
+			if err != nil || len(out) == 0 {
+				t.Fatalf("go list for %s: %v", target, err)
+			}
+			for line := range strings.Lines(string(out)) {
+				paths := strings.Fields(line)
+				pkg, _ := relative(paths[0])
+				if layerOf(pkg) < 0 {
+					t.Fatalf("%s belongs to no layer", pkg)
+				}
+				for _, path := range paths[1:] {
+					if why := violation(pkg, path); why != "" {
+						t.Errorf("on %s, %s imports %s, but %s", target, pkg, path, why)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestRulesRejectWhatTheyShould(t *testing.T) {
+	for _, edge := range [][2]string{
+		{"jobs", module + "/soa"}, {"soa", module + "/spatial"}, {"systems", module}, {"cli", "syscall"},
+		{"systems/visibility", module + "/render"}, {"systems/steer", module + "/internal/cells"}, {"cli", module + "/bench"},
+	} {
+		if violation(edge[0], edge[1]) == "" {
+			t.Errorf("%s may import %s", edge[0], edge[1])
+		}
+	}
+}

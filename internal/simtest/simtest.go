@@ -1,0 +1,94 @@
+// Package simtest is what the tests of systems share.
+package simtest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+)
+
+// Sim is a schedule with a world and a pool.
+type Sim struct {
+	*systems.Schedule
+	Pool *jobs.Pool
+	t    testing.TB
+}
+
+// New returns an empty simulation, whose pool closes with the test.
+func New(t testing.TB, workers int) *Sim {
+	pool := jobs.NewPool(jobs.Config{Workers: workers})
+	t.Cleanup(pool.Close)
+	return &Sim{systems.NewSchedule(soa.NewWorld(), systems.Config{Seed: 1}), pool, t}
+}
+
+// Try runs one step.
+func (s *Sim) Try() (err error) {
+	s.Pool.Do(func(w *jobs.Worker) { err = s.Step(w) })
+	return err
+}
+
+// Advance runs n steps, which must succeed.
+func (s *Sim) Advance(n int) {
+	s.t.Helper()
+	for range n {
+		Must(s.t, s.Try())
+	}
+}
+
+// Tick samples input, runs n steps, and then runs the frame phase.
+func (s *Sim) Tick(n int, alpha float32) {
+	s.t.Helper()
+	s.Sample()
+	s.Advance(n)
+	s.Pool.Do(func(w *jobs.Worker) { Must(s.t, s.Frame(w, 1.0/60, alpha)) })
+}
+
+// Must ends the test if there is an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Equal ends the test unless got and want print alike.
+func Equal[T any](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Fatalf("%s = %v; want %v", what, got, want)
+	}
+}
+
+// Fails checks that err has want in its message.
+func Fails(t testing.TB, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got the error %v; want %q", err, want)
+	}
+}
+
+// Panics checks that fn panics with want in its message.
+func Panics(t testing.TB, want string, fn func()) {
+	t.Helper()
+	defer func() {
+		t.Helper()
+		if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+			t.Errorf("panicked with %q; want %q", got, want)
+		}
+	}()
+	fn()
+}
+
+// Get returns a value that e must have.
+func Get[T, V any](t testing.TB, c soa.Component[T, V], e soa.Entity) T {
+	t.Helper()
+	value, ok := c.Get(e)
+	if !ok {
+		t.Fatalf("%v has no %s", e, c.Name())
+	}
+	return value
+}
