@@ -2,10 +2,11 @@
 package main
 
 import (
+	"github.com/skein/skein/bench"
 	"github.com/skein/skein/cli"
 	"github.com/skein/skein/internal/scenario"
 )
 
 func main() {
-	cli.Program{Name: "skein", Scenarios: scenario.All()}.Main()
+	cli.Program{Name: "skein", Scenarios: scenario.All(), Commands: []cli.Command{bench.Command()}}.Main()
 }

@@ -1,0 +1,157 @@
+package bench
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/skein/skein"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/flock"
+	"github.com/skein/skein/systems/nearby"
+	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/vec"
+)
+
+var flockBenchmarks = []benchmark{
+	{"flock/100k", "one whole step of the standard flock, 100,000 boids, all workers", usualName, againstUsual(100_000, standardFlock)},
+	{"flock/1m", "the same with 1,000,000 boids", usualName, againstUsual(1_000_000, standardFlock)},
+	{"flock/mixed", "100,000 boids in three archetypes, each with 64 more bytes of components", "our own standard flock", mixedDuel},
+	{"spatial/own-rule", "the flock's rules written in Go on package nearby, 100,000 boids, all workers", usualName, againstUsual(100_000, ownFlock)},
+}
+
+// A flockMaker adds the systems of a flock, and returns the components that mark a boid.
+type flockMaker func(r *rig, s *systems.Schedule, settings flock.Settings) []soa.Value
+
+func standardFlock(r *rig, s *systems.Schedule, settings flock.Settings) []soa.Value {
+	f, err := flock.Module.Install(s, settings)
+	r.must(err)
+	return []soa.Value{f.Boid.Zero()}
+}
+
+func ownFlock(_ *rig, s *systems.Schedule, settings flock.Settings) []soa.Value {
+	m := transform.Moving.Use(s)
+	var q soa.Query
+	index := nearby.New(&q, m.Position, nearby.Config{Period: vec.Vec3(settings.Size), Reorder: true})
+	velocity := nearby.Gather(index, soa.Write(&q, m.Velocity))
+	rule := func(_ systems.Context, b *nearby.Block) {
+		velocities, scale := velocity.Values(), 1/(settings.Personal*settings.Personal)
+		for i, near := range b.Neighbours() {
+			var offset, sum, push vec.Vec3
+			for k, j := range near.Index {
+				d := near.Offset.At(k)
+				offset, sum = offset.Add(d), sum.Add(velocities[j])
+				push = push.Add(d.Scale(max(0, 1-float32(near.Distance2[k]*scale))))
+			}
+			velocity.Set(i, steer(&settings, velocities[i], len(near.Index), offset, sum, push))
+		}
+	}
+	s.Run("steer", q.Access(), func(ctx systems.Context) error {
+		err := index.Build(ctx)
+		index.Each(ctx, settings.Radius, rule)
+		return err
+	}).Before(transform.Move)
+
+	var moved soa.Query
+	position := soa.Write(&moved, m.Position)
+	s.Each("wrap", &moved, func(_ systems.Context, c soa.Chunk) {
+		p := position.In(c)
+		vec.WrapAll(p.X, settings.Size.X)
+		vec.WrapAll(p.Y, settings.Size.Y)
+		vec.WrapAll(p.Z, settings.Size.Z)
+	})
+	return nil
+}
+
+// liveFlock is boids in an App.
+type liveFlock struct {
+	*skein.App
+	transform.Motion
+	settings flock.Settings
+	entities []soa.Entity
+}
+
+// newLiveFlock spawns n boids, spread evenly over the archetypes that extras gives.
+func newLiveFlock(r *rig, config skein.Config, n int, maker flockMaker, extras func(w *soa.World) [][]soa.Value) *liveFlock {
+	f := &liveFlock{App: r.app(config), settings: flock.Module.Defaults()}
+	f.settings.Size, f.Motion = flock.BoxFor(n, 4, f.settings.Radius, false), transform.MotionOf(f.World())
+	marks, kinds := maker(r, f.Schedule(), f.settings), [][]soa.Value{nil}
+	if extras != nil {
+		kinds = extras(f.World())
+	}
+	random, side := vec.NewRand(1, 0, 0, 0), f.settings.Size.X
+	for i := range n {
+		p := vec.Vec3{X: random.Range(0, side), Y: random.Range(0, side), Z: random.Range(0, side)}
+		v := random.UnitVec3().Scale(random.Range(f.settings.MinSpeed, f.settings.MaxSpeed))
+		f.entities = append(f.entities, f.World().Spawn(slices.Concat(marks, kinds[i%len(kinds)], []soa.Value{f.Position.With(p), f.Velocity.With(v)})...))
+	}
+	return f
+}
+
+func (f *liveFlock) boids() []boid {
+	boids := make([]boid, len(f.entities))
+	for i, e := range f.entities {
+		boids[i].position, _ = f.Position.Get(e)
+		boids[i].velocity, _ = f.Velocity.Get(e)
+	}
+	return boids
+}
+
+// check holds one more step against the usual program's. A neighbour on the very edge of
+// the radius can fall either way, so a few boids may differ.
+func (f *liveFlock) check() error {
+	usual := newUsualFlock(f.settings, f.boids())
+	usual.step()
+	err, wrong := f.Step(), 0
+	for i, b := range f.boids() {
+		if near := b.velocity.Sub(usual.boids[i].velocity).Length() < 1e-3; !near {
+			wrong++
+		}
+	}
+	if wrong > len(f.entities)/1000 {
+		return fmt.Errorf("%d boids steer otherwise than in the usual program", wrong)
+	}
+	return err
+}
+
+func (f *liveFlock) steps(r *rig, n int) side {
+	return side{run: func() {
+		for range n {
+			r.must(f.Step())
+		}
+	}}
+}
+
+// cycle is the steps from one reordering of rows to the next. A run covers them all, so
+// that no median can hide the slow one.
+const cycle = 16
+
+// againstUsual starts both sides from one state in every round, since boids that have
+// gathered cost more.
+func againstUsual(n int, maker flockMaker) func(r *rig) duel {
+	return func(r *rig) duel {
+		ours := newLiveFlock(r, skein.Config{}, n, maker, nil)
+		ours.steps(r, cycle).run()
+		var start skein.Snapshot
+		ours.Save(&start)
+		ours.steps(r, cycle/2).run()
+		midway := ours.boids()
+		usual := newUsualFlock(ours.settings, slices.Clone(midway))
+		return duel{
+			items: n * cycle, baselineItems: n, inStep: true, check: ours.check,
+			ours:     side{before: func() { ours.Restore(&start) }, run: ours.steps(r, cycle).run},
+			baseline: side{before: func() { copy(usual.boids, midway) }, run: usual.step},
+		}
+	}
+}
+
+func mixedDuel(r *rig) duel {
+	plain := newLiveFlock(r, skein.Config{}, population, standardFlock, nil)
+	mixed := newLiveFlock(r, skein.Config{}, population, standardFlock, func(w *soa.World) (kinds [][]soa.Value) {
+		for _, name := range []string{"sparrow", "starling", "swift"} {
+			kinds = append(kinds, []soa.Value{soa.Whole[[16]float32](w, name).Zero()})
+		}
+		return kinds
+	})
+	return duel{items: population * cycle, inStep: true, ours: mixed.steps(r, cycle), baseline: plain.steps(r, cycle), check: mixed.check}
+}

@@ -1,0 +1,129 @@
+package bench
+
+import (
+	"cmp"
+	"math/rand/v2"
+
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/vec"
+)
+
+var soaBenchmarks = []benchmark{
+	{"soa/iterate-100k", "position += velocity*dt in Go, 100,000 entities in 32 archetypes, 1 worker", plainLoopName, moveDuel(100_000, 1, scalarMove)},
+	{"soa/iterate-1m", "the same with 1,000,000 entities", plainLoopName, moveDuel(1_000_000, 1, scalarMove)},
+	{"soa/integrate-100k", "the same sum with vec.AddScaled, 100,000 entities, 1 worker", plainLoopName, moveDuel(100_000, 1, vectorMove)},
+	{"soa/integrate-1m", "the same with 1,000,000 entities and all workers", plainLoopName, moveDuel(1_000_000, allWorkers, vectorMove)},
+	{"soa/get", "read a whole component by entity, in shuffled order, 100,000 entities", plainLoopName, getDuel},
+	{"soa/spawn", "spawn one by one with two whole components, in warm memory", plainLoopName, spawnDuel((*store).spawnEach)},
+	{"soa/spawn-batch", "the same in one batch", plainLoopName, spawnDuel((*store).spawnBatch)},
+	{"soa/add-remove", "add, and then remove, a whole component", plainLoopName, func(*rig) duel {
+		s := newStore()
+		return toggleDuel(s, soa.Whole[vec.Vec3](s.World, "force"))
+	}},
+	{"soa/add-remove-sparse", "the same with a sparse component", plainLoopName, func(*rig) duel {
+		s := newStore()
+		return toggleDuel(s, soa.Sparse[vec.Vec3](s.World, "force"))
+	}},
+	{"soa/despawn", "despawn one by one, in the order of spawning", plainLoopName, despawnDuel},
+	{"soa/rollback", "save, restore and hash 100,000 entities", "copying the same 40 bytes an entity three times", rollbackDuel},
+}
+
+const population = 100_000
+
+// store is a world of entities with two whole components.
+type store struct {
+	*soa.World
+	position, velocity soa.Component[vec.Vec3, []vec.Vec3]
+	entities           []soa.Entity
+}
+
+func newStore() *store {
+	w := soa.NewWorld()
+	s := &store{w, soa.Whole[vec.Vec3](w, "position"), soa.Whole[vec.Vec3](w, "velocity"), make([]soa.Entity, population)}
+	s.spawnEach()
+	return s
+}
+
+func (s *store) spawnEach() {
+	for i := range s.entities {
+		s.entities[i] = s.Spawn(s.position.With(vec.Vec3{X: float32(i)}), s.velocity.With(vec.Vec3{Y: 1}))
+	}
+}
+
+func (s *store) spawnBatch() {
+	s.entities = s.SpawnBatch(population, s.position.With(vec.Vec3{X: 1}), s.velocity.With(vec.Vec3{Y: 1}))
+}
+
+func (s *store) check() (err error) {
+	for i := 0; i < population && err == nil; i++ {
+		v, _ := s.velocity.Get(s.entities[i])
+		err = agree("a velocity", v, vec.Vec3{Y: 1})
+	}
+	return cmp.Or(err, agree("the count", s.Len(), population))
+}
+
+func getDuel(*rig) duel {
+	s := newStore()
+	rand.New(rand.NewPCG(1, 1)).Shuffle(population, func(i, j int) { s.entities[i], s.entities[j] = s.entities[j], s.entities[i] })
+	var total int
+	return duel{items: population, baseline: plainSide(population), ours: side{run: func() {
+		sum, position := 0, s.position
+		for _, e := range s.entities {
+			p, _ := position.Get(e)
+			sum += int(p.X + p.Y + p.Z)
+		}
+		total = sum
+	}}, check: func() error { return agree("the sum", total, population*(population-1)/2) }}
+}
+
+func spawnDuel(spawn func(s *store)) func(*rig) duel {
+	return func(*rig) duel {
+		s := newStore()
+		return duel{items: population, baseline: plainSide(population), ours: side{s.Reset, func() { spawn(s) }}, check: s.check}
+	}
+}
+
+func toggleDuel[V any](s *store, force soa.Component[vec.Vec3, V]) duel {
+	removed := 0
+	return duel{items: population, baseline: plainSide(population), ours: side{func() { removed = 0 }, func() {
+		for _, e := range s.entities {
+			force.Add(e, vec.Vec3{Z: 1})
+		}
+		for _, e := range s.entities {
+			if force.Remove(e) {
+				removed++
+			}
+		}
+	}}, check: func() error { return cmp.Or(agree("the number removed", removed, population), s.check()) }}
+}
+
+func despawnDuel(*rig) duel {
+	s := newStore()
+	refill := func() {
+		s.Reset()
+		s.spawnEach()
+	}
+	return duel{items: population, baseline: plainSide(population), ours: side{refill, func() {
+		for _, e := range s.entities {
+			s.Despawn(e)
+		}
+	}}, check: func() error { return agree("the count", s.Len(), 0) }}
+}
+
+func rollbackDuel(*rig) duel {
+	const bytesEach = 2*12 + 8 + 8 // the components, the handle and the slot
+	s := newStore()
+	var snapshot soa.Snapshot
+	want, got := s.Hash(), uint64(0)
+	world, saved := make([]byte, population*bytesEach), make([]byte, population*bytesEach)
+	return duel{items: population, ours: side{run: func() {
+		s.Save(&snapshot)
+		s.Despawn(s.entities[7])
+		s.Restore(&snapshot)
+		got = s.Hash()
+	}}, baseline: side{run: func() {
+		copy(saved, world)
+		copy(world, saved)
+		copy(saved, world)
+	}}, check: func() error { return cmp.Or(agree("the hash", got, want), s.check()) }}
+}
