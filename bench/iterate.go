@@ -8,24 +8,18 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-func scalarMove(p, v vec.Vec3s) {
-	// Giving the columns one length lets the compiler drop its bounds checks.
-	n := p.Len()
-	px, py, pz, vx, vy, vz := p.X[:n], p.Y[:n], p.Z[:n], v.X[:n], v.Y[:n], v.Z[:n]
-	for i := range px {
-		px[i] += float32(vx[i] * dt)
-		py[i] += float32(vy[i] * dt)
-		pz[i] += float32(vz[i] * dt)
-	}
-}
+func scalarMove(positions, velocities []vec.Vec3) { (&plainLoop{positions, velocities}).run() }
 
 func vectorMove(p, v vec.Vec3s) { p.AddScaled(v, dt) }
 
+// A registrar is soa.Whole or soa.Split, for a Vec3.
+type registrar[V any] func(w *soa.World, name string, options ...soa.Option) soa.Component[vec.Vec3, V]
+
 // moveDuel moves n entities in 32 archetypes.
-func moveDuel(n, workers int, move func(p, v vec.Vec3s)) func(r *rig) duel {
+func moveDuel[V any](n, workers int, register registrar[V], move func(p, v V)) func(r *rig) duel {
 	return func(r *rig) duel {
 		w, plain := soa.NewWorld(), newPlainLoop(n)
-		position, velocity := soa.Split[vec.Vec3, vec.Vec3s](w, "position"), soa.Split[vec.Vec3, vec.Vec3s](w, "velocity")
+		position, velocity := register(w, "position"), register(w, "velocity")
 		var extras [32][]soa.Value
 		for bit := range 5 {
 			extra := soa.Whole[float64](w, fmt.Sprint("extra", bit))

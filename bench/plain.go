@@ -18,6 +18,9 @@ func newPlainLoop(n int) *plainLoop {
 	return p
 }
 
+// Both sides of a comparison run this very code, so that its alignment favours neither.
+//
+//go:noinline
 func (l *plainLoop) run() {
 	positions := l.positions
 	velocities := l.velocities[:len(positions)]

@@ -9,11 +9,12 @@ import (
 )
 
 var soaBenchmarks = []benchmark{
-	{"soa/iterate-100k", "position += velocity*dt in Go, 100,000 entities in 32 archetypes, 1 worker", plainLoopName, moveDuel(100_000, 1, scalarMove)},
-	{"soa/iterate-1m", "the same with 1,000,000 entities", plainLoopName, moveDuel(1_000_000, 1, scalarMove)},
-	{"soa/integrate-100k", "the same sum with vec.AddScaled, 100,000 entities, 1 worker", plainLoopName, moveDuel(100_000, 1, vectorMove)},
-	{"soa/integrate-1m", "the same with 1,000,000 entities and all workers", plainLoopName, moveDuel(1_000_000, allWorkers, vectorMove)},
-	{"soa/get", "read a whole component by entity, in shuffled order, 100,000 entities", plainLoopName, getDuel},
+	{"soa/iterate-100k", "position += velocity*dt in Go over whole components, 100,000 entities in 32 archetypes, 1 worker", plainLoopName, moveDuel(100_000, 1, soa.Whole[vec.Vec3], scalarMove)},
+	{"soa/iterate-1m", "the same with 1,000,000 entities", plainLoopName, moveDuel(1_000_000, 1, soa.Whole[vec.Vec3], scalarMove)},
+	{"soa/integrate-100k", "the same sum with vec.AddScaled over split components, 100,000 entities, 1 worker", plainLoopName, moveDuel(100_000, 1, soa.Split[vec.Vec3, vec.Vec3s], vectorMove)},
+	{"soa/integrate-1m", "the same with 1,000,000 entities and all workers", plainLoopName, moveDuel(1_000_000, allWorkers, soa.Split[vec.Vec3, vec.Vec3s], vectorMove)},
+	{"soa/get", "read a whole component by entity, in shuffled order, 100,000 entities, with a Finder", plainLoopName, getDuel((*store).sumByFinder)},
+	{"soa/get-single", "the same with Component.Get, which makes every check at every call", plainLoopName, getDuel((*store).sumByGet)},
 	{"soa/spawn", "spawn one by one with two whole components, in warm memory", plainLoopName, spawnDuel((*store).spawnEach)},
 	{"soa/spawn-batch", "the same in one batch", plainLoopName, spawnDuel((*store).spawnBatch)},
 	{"soa/add-remove", "add, and then remove, a whole component", plainLoopName, func(*rig) duel {
@@ -62,18 +63,32 @@ func (s *store) check() (err error) {
 	return cmp.Or(err, agree("the count", s.Len(), population))
 }
 
-func getDuel(*rig) duel {
-	s := newStore()
-	rand.New(rand.NewPCG(1, 1)).Shuffle(population, func(i, j int) { s.entities[i], s.entities[j] = s.entities[j], s.entities[i] })
-	var total int
-	return duel{items: population, baseline: plainSide(population), ours: side{run: func() {
-		sum, position := 0, s.position
-		for _, e := range s.entities {
-			p, _ := position.Get(e)
-			sum += int(p.X + p.Y + p.Z)
+func (s *store) sumByFinder() (sum int) {
+	positions := s.position.Finder()
+	for _, e := range s.entities {
+		p, _ := positions.Get(e)
+		sum += int(p.X + p.Y + p.Z)
+	}
+	return sum
+}
+
+func (s *store) sumByGet() (sum int) {
+	for _, e := range s.entities {
+		p, _ := s.position.Get(e)
+		sum += int(p.X + p.Y + p.Z)
+	}
+	return sum
+}
+
+func getDuel(sum func(s *store) int) func(*rig) duel {
+	return func(*rig) duel {
+		s, total := newStore(), 0
+		rand.New(rand.NewPCG(1, 1)).Shuffle(population, func(i, j int) { s.entities[i], s.entities[j] = s.entities[j], s.entities[i] })
+		return duel{
+			items: population, baseline: plainSide(population), ours: side{run: func() { total = sum(s) }},
+			check: func() error { return agree("the sum", total, population*(population-1)/2) },
 		}
-		total = sum
-	}}, check: func() error { return agree("the sum", total, population*(population-1)/2) }}
+	}
 }
 
 func spawnDuel(spawn func(s *store)) func(*rig) duel {

@@ -5,8 +5,8 @@ import "fmt"
 // Add gives e the components, replacing the values of any that it has. It panics if
 // e is dead. Inside a serial query, it takes effect when the query ends.
 func (w *World) Add(e Entity, values ...Value) {
-	if w.deferring("Add") {
-		w.deferred.At(0).Add(e, values...)
+	if w.busy() {
+		w.later("Add").Add(e, values...)
 		return
 	}
 	s := w.find(e)
@@ -15,7 +15,7 @@ func (w *World) Add(e Entity, values ...Value) {
 	}
 	if from := w.tables[s.table]; len(values) > 1 {
 		if to := w.tableWith(&from.mask, values); to != from {
-			w.move(e, from, int(s.row), to)
+			w.move(e, int(s.row), w.detour.plot(from, to))
 		}
 	}
 	for _, v := range values {
@@ -39,9 +39,11 @@ func (c *component) attach(e Entity) (first *column, row int) {
 		first.markRow(int(s.row), everyWatcher)
 		return first, int(s.row)
 	}
-	from := w.tables[s.table]
-	to := w.toggled(from, c)
-	return c.homes[to.id], w.move(e, from, int(s.row), to)
+	r := c.toggle(s.table)
+	if r == nil {
+		r = c.plotToggle(s.table)
+	}
+	return c.homes[r.to.id], w.move(e, int(s.row), r)
 }
 
 // Remove takes the component from e, and reports whether e was alive and had it.
@@ -49,19 +51,22 @@ func (c *component) attach(e Entity) (first *column, row int) {
 func (s Schema) Remove(e Entity) bool {
 	c := s.c
 	w := c.world
-	if w.deferring("Remove") {
-		w.deferred.At(0).Remove(e, s)
+	if w.busy() {
+		w.later("Remove").Remove(e, s)
 		return s.Has(e)
 	}
-	at := w.find(e)
 	if c.set != nil {
-		return at.table != nowhere && c.set.remove(e)
+		return c.set.remove(e)
 	}
+	at := w.find(e)
 	if c.home(at.table) == nil {
 		return false
 	}
-	from := w.tables[at.table]
-	w.move(e, from, int(at.row), w.toggled(from, c))
+	r := c.toggle(at.table)
+	if r == nil {
+		r = c.plotToggle(at.table)
+	}
+	w.move(e, int(at.row), r)
 	return true
 }
 
@@ -97,7 +102,7 @@ func (w *World) DespawnBatch(entities []Entity) {
 
 // stable copies a list that may be a view of the very rows that are about to move.
 func (w *World) stable(entities []Entity) []Entity {
-	if w.deferring("a change in batch") {
+	if w.busy() {
 		return entities
 	}
 	w.listed = append(w.listed[:0], entities...)

@@ -35,11 +35,10 @@ func WriteOptional[T, V any](q *Query, c Component[T, V]) Column[T, V] {
 // slices if the component is optional and absent. For a column declared for writing,
 // calling it is what marks the chunk as changed.
 func (col Column[T, V]) In(c Chunk) (slices V) {
-	first := col.c.inChunk(col.query, c, col.write)
-	if first == nil {
-		return slices
+	if first := col.c.inChunk(col.query, c, col.write); first != nil {
+		view(&slices, first, int(c.lo), int(c.hi))
 	}
-	return view[V](first, len(col.c.layouts), int(c.lo), int(c.hi))
+	return slices
 }
 
 // Present reports whether the chunk's entities have the component.

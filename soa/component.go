@@ -25,7 +25,8 @@ type Value struct {
 	data unsafe.Pointer
 }
 
-type valueKey struct{ world, id uint32 }
+// valueKey is a world's serial in the high half, and a component's id in the low.
+type valueKey uint64
 
 // With returns the component with the given value, to spawn or add.
 func (c Component[T, V]) With(value T) Value {
@@ -34,13 +35,20 @@ func (c Component[T, V]) With(value T) Value {
 
 // Get returns e's value, or false if e is dead or lacks the component.
 func (c Component[T, V]) Get(e Entity) (value T, ok bool) {
-	info := c.c
-	info.checkDirect()
-	s := info.world.find(e)
-	if first := info.home(s.table); first != nil && info.storage == InWhole {
-		return *element[T](first.data, int(s.row)), true
+	// Lookups in a scattered order wait on memory, and overlap only if they are short.
+	if w := c.c.world; w.activity.Load() < guardedRun && int(e.index) < len(w.slots) {
+		s, wholes := &w.slots[e.index], c.c.wholes
+		if table := int(s.table); table < len(wholes) && uint32(s.generation) == e.generation && wholes[table] != nil {
+			return *element[T](wholes[table].data, int(s.row)), true
+		}
 	}
-	return get[T](info, e)
+	return c.getAnyhow(e)
+}
+
+//go:noinline
+func (c Component[T, V]) getAnyhow(e Entity) (T, bool) {
+	c.c.checkDirect()
+	return get[T](c.c, e)
 }
 
 // Set replaces e's value. It panics if e is dead or lacks the component.
@@ -51,14 +59,23 @@ func (c Component[T, V]) Set(e Entity, value T) {
 
 // Add gives e the component, or replaces its value. It is [World.Add] for one value.
 func (c Component[T, V]) Add(e Entity, value T) {
-	w := c.c.world
-	if w.deferring("Add") {
-		w.Add(e, c.With(value))
-		return
+	w, set := c.c.world, c.c.set
+	switch {
+	case w.busy():
+		c.addLater(e, value)
+	case set != nil && len(set.columns) > 0 && set.ready(e) && w.Alive(e):
+		*element[T](set.columns[0].data, set.append(e)) = value
+	case c.c.storage == InSplit:
+		first, row := c.c.attach(e)
+		store(c.c, first, row, value)
+	default:
+		first, row := c.c.attach(e)
+		*element[T](first.data, row) = value
 	}
-	first, row := c.c.attach(e)
-	store(c.c, first, row, value)
 }
+
+//go:noinline
+func (c Component[T, V]) addLater(e Entity, value T) { c.c.world.Add(e, c.With(value)) }
 
 func get[T any](c *component, e Entity) (value T, ok bool) {
 	first, row := c.locate(e)
@@ -114,8 +131,8 @@ func (c *component) failDirect() {
 
 // resolve returns the component of a value.
 func (w *World) resolve(key valueKey) *component {
-	if key.world != w.serial {
+	if uint32(key>>32) != w.serial {
 		panic("soa: a Value is empty or belongs to another world; make it with a component of this one")
 	}
-	return w.components[key.id]
+	return w.components[uint32(key)]
 }

@@ -38,6 +38,8 @@ type column struct {
 	data   unsafe.Pointer
 	stride uintptr // layout.size, kept at hand
 	plain  uintptr // the same if the type has no pointers, and otherwise 0
+	small  bool    // see putSmall
+	words  bool    // see putWords
 	*layout
 
 	// In a component's first column, for each chunk: a bit for each watching query
@@ -49,6 +51,7 @@ func newColumn(l *layout) column {
 	c := column{stride: l.size, layout: l}
 	if l.pointers == nil {
 		c.plain = l.size
+		c.small, c.words = l.size == 4 || l.size >= 8 && l.size <= 16, l.size%4 == 0 && l.size <= 32
 	}
 	return c
 }
@@ -73,7 +76,7 @@ func (l *layout) allocate(rows int) unsafe.Pointer {
 	}
 	size := uintptr(rows) * l.size
 	var skip uintptr
-	if size >= 32<<10 {
+	if size >= 8<<10 {
 		// Large blocks start on a page boundary, so the same row of every column
 		// would compete for the same few cache sets.
 		skip = uintptr(l.order*5%64) * cacheLine
@@ -82,21 +85,38 @@ func (l *layout) allocate(rows int) unsafe.Pointer {
 	return unsafe.Add(unsafe.Pointer(unsafe.SliceData(words)), skip)
 }
 
-// put copies one value of the column's type.
+// put copies one value of the column's type. It is too large to inline, so the loops that
+// move single rows make the same choice themselves.
 func (c *column) put(dst, src unsafe.Pointer) {
-	switch c.plain {
-	case 4:
-		*(*[4]byte)(dst) = *(*[4]byte)(src)
-	case 8:
-		*(*[8]byte)(dst) = *(*[8]byte)(src)
-	case 12:
-		*(*[8]byte)(dst) = *(*[8]byte)(src)
-		*(*[4]byte)(unsafe.Add(dst, 8)) = *(*[4]byte)(unsafe.Add(src, 8))
-	case 16:
-		*(*[16]byte)(dst) = *(*[16]byte)(src)
-	default:
+	if c.small {
+		c.putSmall(dst, src)
+	} else {
 		c.copyValues(dst, src, 1)
 	}
+}
+
+// putSmall copies a value of 4 bytes, or of 8 to 16 as two halves that may overlap.
+func (c *column) putSmall(dst, src unsafe.Pointer) {
+	if c.stride == 4 {
+		*(*[4]byte)(dst) = *(*[4]byte)(src)
+		return
+	}
+	*(*[8]byte)(dst) = *(*[8]byte)(src)
+	*(*[8]byte)(unsafe.Add(dst, c.stride-8)) = *(*[8]byte)(unsafe.Add(src, c.stride-8))
+}
+
+// putWords copies a value 4 bytes at a time. That suits one that has just been built
+// field by field, since a load that spans several fresh stores must wait for them all.
+func (c *column) putWords(dst, src unsafe.Pointer) {
+	for at := c.stride; at > 0; at -= 4 {
+		*(*[4]byte)(unsafe.Add(dst, at-4)) = *(*[4]byte)(unsafe.Add(src, at-4))
+	}
+}
+
+// pull moves the last row's value to another row.
+func (c *column) pull(row, last int) {
+	c.copyValues(c.at(row), c.at(last), 1)
+	c.forget(last, last+1)
 }
 
 // copyValues copies n consecutive values, which must not partly overlap.
@@ -182,8 +202,11 @@ func load[T any](c *component, first *column, row int) T {
 func (c *component) assemble(dst unsafe.Pointer, first *column, row int) {
 	columns := first.siblings(len(c.layouts))
 	for i := range columns {
-		col := &columns[i]
-		col.put(unsafe.Add(dst, col.offset), col.at(row))
+		if col := &columns[i]; col.small {
+			col.putSmall(unsafe.Add(dst, col.offset), col.at(row))
+		} else {
+			col.copyValues(unsafe.Add(dst, col.offset), col.at(row), 1)
+		}
 	}
 }
 
@@ -200,27 +223,30 @@ func store[T any](c *component, first *column, row int, value T) {
 func (c *component) spread(first *column, row int, src unsafe.Pointer) {
 	columns := first.siblings(len(c.layouts))
 	for i := range columns {
-		col := &columns[i]
-		col.put(col.at(row), unsafe.Add(src, col.offset))
+		if col := &columns[i]; col.words {
+			col.putWords(col.at(row), unsafe.Add(src, col.offset))
+		} else {
+			col.copyValues(col.at(row), unsafe.Add(src, col.offset), 1)
+		}
 	}
 }
 
-// view returns the rows [lo, hi) of n columns as a V, which registration has
-// checked to be n slices of those columns' types and nothing else.
-func view[V any](first *column, n, lo, hi int) (v V) {
+// view points v at the rows [lo, hi) of a component's columns. Registration has checked
+// that a V is one slice of the right type for each, and nothing else.
+func view[V any](v *V, first *column, lo, hi int) {
 	type sliceHeader struct {
 		data     unsafe.Pointer
 		len, cap int
 	}
-	headers, columns := unsafe.Slice((*sliceHeader)(unsafe.Pointer(&v)), n), first.siblings(n)
-	for i := range headers {
-		headers[i] = sliceHeader{columns[i].at(lo), hi - lo, hi - lo}
+	for i := range unsafe.Sizeof(*v) / unsafe.Sizeof(sliceHeader{}) {
+		h := (*sliceHeader)(unsafe.Add(unsafe.Pointer(v), i*unsafe.Sizeof(sliceHeader{})))
+		c := (*column)(unsafe.Add(unsafe.Pointer(first), i*unsafe.Sizeof(column{})))
+		h.data, h.len, h.cap = c.at(lo), hi-lo, hi-lo
 	}
-	return v
 }
 
 // placeFresh pairs new slots with new entities, counting up from index and from
-// first's row. Both are written as single words, which halves the stores.
+// first's row.
 func placeFresh(slots []slot, entities []Entity, index uint32, first slot) {
 	slotWords := unsafe.Slice((*[2]uint32)(unsafe.Pointer(unsafe.SliceData(slots))), len(slots))
 	place := *(*[2]uint32)(unsafe.Pointer(&first))

@@ -150,6 +150,7 @@ func wantValue[T comparable, V any](t *testing.T, c soa.Component[T, V], e soa.E
 func (m *model) verify(t *testing.T, f *fixture) {
 	t.Helper()
 	runtime.GC()
+	lives := f.life.Finder()
 	for _, e := range m.known {
 		r, alive := m.records[e]
 		wantEqual(t, "Alive", f.Alive(e), alive)
@@ -157,6 +158,8 @@ func (m *model) verify(t *testing.T, f *fixture) {
 		wantValue(t, f.life, e, r[1], lifeOf)
 		wantValue(t, f.label, e, r[2], labelOf)
 		wantValue(t, f.stun, e, r[3], labelOf)
+		found, has := lives.Get(e)
+		wantEqual(t, "what a Finder finds", has == (r[1] != 0) && (!has || found == lifeOf(r[1])), true)
 		wantEqual(t, "flag", f.flag.Has(e), r[4] != 0)
 	}
 	wantEqual(t, "Len", f.Len(), len(m.records))

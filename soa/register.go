@@ -36,11 +36,12 @@ const (
 type component struct {
 	world   *World
 	homes   []*column // by table id: the first of its columns there, or nil
+	wholes  []*column // the same if the storage is InWhole, and otherwise empty
 	storage Storage
 	id      int
 	key     valueKey
 	layouts []*layout
-	toggles []uint16   // by table id: the table with this component added or removed
+	toggles []*route   // by table id
 	set     *sparseSet // if sparse
 	single  *rows      // if a singleton
 
@@ -107,7 +108,7 @@ func (w *World) register(c *component, t reflect.Type) *component {
 		c.fail("takes %d bytes, over the limit of %d; split it up", t.Size(), maxComponentSize)
 	}
 	c.world, c.id, c.noColumn.data = w, len(w.components), c.zero
-	c.key = valueKey{w.serial, uint32(c.id)}
+	c.key = valueKey(w.serial)<<32 | valueKey(c.id)
 	c.root, c.pointers = c.describe(t), pointerWords(t)
 	if c.storage == InSplit {
 		c.checkMirror(t)

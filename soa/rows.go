@@ -23,9 +23,12 @@ func (r *rows) len() int { return len(r.entities) }
 
 // reserve makes room for n rows in all.
 func (r *rows) reserve(n int) {
-	if n <= cap(r.entities) {
-		return
+	if n > cap(r.entities) {
+		r.grow(n)
 	}
+}
+
+func (r *rows) grow(n int) {
 	r.entities = withRoom(r.entities, n)
 	for i := range r.columns {
 		c := &r.columns[i]
@@ -35,15 +38,22 @@ func (r *rows) reserve(n int) {
 	}
 }
 
-// push adds a row, whose columns the caller must fill.
-func (r *rows) push(e Entity) (row int) {
+// pushReserved adds a row, for which there must be room. The caller must fill its columns.
+func (r *rows) pushReserved(e Entity) (row int) {
 	row = len(r.entities)
-	if row == cap(r.entities) {
-		r.reserve(row + 1)
-	}
 	r.entities = r.entities[:row+1]
 	r.entities[row] = e
 	return row
+}
+
+// dropEntity replaces a row's entity with the last one, and returns that.
+// The caller must do the same for the columns.
+func (r *rows) dropEntity(row int) (moved Entity) {
+	last := len(r.entities) - 1
+	moved = r.entities[last]
+	r.entities[row] = moved
+	r.entities = r.entities[:last]
+	return moved
 }
 
 // resize drops rows from the end, or adds rows that the caller must fill.
@@ -53,20 +63,6 @@ func (r *rows) resize(n int) {
 		r.columns[i].forget(min(n, r.len()), r.len())
 	}
 	r.entities = r.entities[:n]
-}
-
-// swapRemove replaces a row with the last one, and returns that one's entity.
-func (r *rows) swapRemove(row int) (moved Entity) {
-	last := len(r.entities) - 1
-	for i := range r.columns {
-		c := &r.columns[i]
-		c.put(c.at(row), c.at(last))
-		c.forget(last, last+1)
-	}
-	moved = r.entities[last]
-	r.entities[row] = moved
-	r.entities = r.entities[:last]
-	return moved
 }
 
 // copyFrom makes r equal to src, which has the same columns or none.

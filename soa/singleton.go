@@ -19,7 +19,7 @@ func NewSingleton[T any](w *World, name string, initial T, options ...Option) Si
 	c := register[T, struct{}](w, name, InSingleton, options).c
 	if c.single == nil {
 		single := newRows(c)
-		single.push(Entity{})
+		single.resize(1)
 		c.single, c.initial = &single, unsafe.Pointer(&initial)
 		store(c, c.first(c.single), 0, initial)
 	}

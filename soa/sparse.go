@@ -1,67 +1,74 @@
 package soa
 
-const sparsePage = 4096
-
-// sparseSet holds a component's values densely, with an index from entities to
-// rows. The index is paged, so a rare component costs little in a large world.
+// sparseSet holds a component's values densely, with an index from entities to rows.
 type sparseSet struct {
 	rows
-	pages []*[sparsePage]uint32 // row + 1, or 0 for none
+	index []uint32 // by entity index: row + 1, or 0 for none
 }
 
 // row returns the row of the entity with the given index, or -1.
 func (s *sparseSet) row(index uint32) int {
-	if page := int(index / sparsePage); page < len(s.pages) && s.pages[page] != nil {
-		return int(s.pages[page][index%sparsePage]) - 1
+	if int(index) < len(s.index) {
+		return int(s.index[index]) - 1
 	}
 	return -1
 }
 
-// entry returns a place in the index, on a page that must exist.
-func (s *sparseSet) entry(index uint32) *uint32 { return &s.pages[index/sparsePage][index%sparsePage] }
-
-// cover makes sure of the page for an index.
-func (s *sparseSet) cover(index uint32) {
-	page := int(index / sparsePage)
-	if page >= len(s.pages) {
-		s.pages = resized(s.pages, page+1)
-	}
-	if s.pages[page] == nil {
-		s.pages[page] = new([sparsePage]uint32)
+// cover makes the index reach n entities.
+func (s *sparseSet) cover(n int) {
+	if n > len(s.index) {
+		s.index = resized(s.index, capacityFor(n))
 	}
 }
 
 // insert returns e's row, adding one that the caller must fill if it has none.
 func (s *sparseSet) insert(e Entity) (row int) {
-	if page := int(e.index / sparsePage); page >= len(s.pages) || s.pages[page] == nil {
-		s.cover(e.index)
+	if row = s.row(e.index); row >= 0 {
+		return row
 	}
-	entry := s.entry(e.index)
-	if *entry == 0 {
-		*entry = uint32(s.push(e)) + 1
-	}
-	return int(*entry) - 1
+	s.cover(int(e.index) + 1)
+	s.reserve(s.len() + 1)
+	return s.append(e)
 }
 
-// remove reports whether e, which must be alive, was in the set.
+// ready reports whether [sparseSet.append] can take e.
+func (s *sparseSet) ready(e Entity) bool {
+	return int(e.index) < len(s.index) && s.index[e.index] == 0 && len(s.entities) < cap(s.entities)
+}
+
+func (s *sparseSet) append(e Entity) (row int) {
+	row = s.pushReserved(e)
+	s.index[e.index] = uint32(row) + 1
+	return row
+}
+
+// remove reports whether e was in the set.
 func (s *sparseSet) remove(e Entity) bool {
 	row := s.row(e.index)
-	if row < 0 {
+	if row < 0 || s.entities[row] != e {
 		return false
 	}
-	*s.entry(s.swapRemove(row).index) = uint32(row) + 1
-	*s.entry(e.index) = 0
+	last := len(s.entities) - 1
+	if len(s.columns) > 0 {
+		if c := &s.columns[0]; c.small {
+			c.putSmall(c.at(row), c.at(last))
+		} else {
+			c.pull(row, last)
+		}
+	}
+	s.index[s.dropEntity(row).index] = uint32(row) + 1
+	s.index[e.index] = 0
 	return true
 }
 
 // replace makes src the set's contents.
 func (s *sparseSet) replace(src *rows) {
 	for _, e := range s.entities {
-		*s.entry(e.index) = 0
+		s.index[e.index] = 0
 	}
 	s.copyFrom(src)
 	for row, e := range s.entities {
-		s.cover(e.index)
-		*s.entry(e.index) = uint32(row) + 1
+		s.cover(int(e.index) + 1)
+		s.index[e.index] = uint32(row) + 1
 	}
 }

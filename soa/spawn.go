@@ -19,22 +19,40 @@ type spawnCopy struct {
 // Spawn makes an entity with the given components. Inside a serial query, it comes
 // alive when the query ends.
 func (w *World) Spawn(values ...Value) Entity {
-	if w.deferring("Spawn") {
-		e := w.issue()
-		w.deferred.At(0).record(opPlace, e, values)
+	if w.busy() {
+		later, e := w.later("Spawn"), w.issue()
+		later.record(opPlace, e, values)
 		return e
 	}
-	plan := w.planFor(values)
-	e := w.issue()
+	plan := w.lastPlan
+	if !plan.fits(values) {
+		plan = w.planFor(values)
+	}
+	var e Entity
+	if n := len(w.slots); len(w.free) == 0 && n < cap(w.slots) && n <= MaxEntities && !w.numbered {
+		e.index, w.slots = uint32(n), w.slots[:n+1] // the common case of issue, without the call
+	} else {
+		e = w.issue()
+	}
 	w.build(e, plan, values)
 	return e
 }
 
 // build brings e, which has been issued, to life.
 func (w *World) build(e Entity, plan *spawnPlan, values []Value) {
-	row := w.place(e, plan.table)
-	for _, c := range plan.copies {
-		c.column.put(c.column.at(row), unsafe.Add(values[c.value].data, c.offset))
+	t := plan.table
+	t.reserve(t.len() + 1)
+	row := t.pushReserved(e)
+	w.slots[e.index] = slot{uint32(row), t.id, uint16(e.generation)}
+	for _, each := range plan.copies {
+		if c, src := each.column, unsafe.Add(values[each.value].data, each.offset); c.words {
+			c.putWords(c.at(row), src)
+		} else {
+			c.copyValues(c.at(row), src, 1)
+		}
+	}
+	if t.watched {
+		t.touch(row, row+1)
 	}
 	if plan.sparse {
 		w.addSparse(values, e)
@@ -74,21 +92,27 @@ func (w *World) addSparse(values []Value, entities ...Entity) {
 	}
 }
 
+func (p *spawnPlan) fits(values []Value) bool {
+	if len(p.keys) != len(values) {
+		return false
+	}
+	for i, key := range p.keys {
+		if key != values[i].key {
+			return false
+		}
+	}
+	return p.table != nil
+}
+
 func (w *World) planFor(values []Value) *spawnPlan {
 	var hash uint32
 	for _, v := range values {
-		hash = hash*7 + v.key.id + 1
+		hash = hash*7 + uint32(v.key) + 1
 	}
-	plan := &w.plans[hash%uint32(len(w.plans))]
-	if len(plan.keys) != len(values) || plan.table == nil {
-		return w.replan(plan, values)
+	if w.lastPlan = &w.plans[hash%uint32(len(w.plans))]; w.lastPlan.fits(values) {
+		return w.lastPlan
 	}
-	for i, key := range plan.keys {
-		if key != values[i].key {
-			return w.replan(plan, values)
-		}
-	}
-	return plan
+	return w.replan(w.lastPlan, values)
 }
 
 func (w *World) replan(plan *spawnPlan, values []Value) *spawnPlan {
@@ -124,8 +148,8 @@ func (w *World) tableWith(base *mask, values []Value) *table {
 // Despawn removes e and its components, and reports whether it was alive. Inside a
 // serial query, it takes effect when the query ends.
 func (w *World) Despawn(e Entity) bool {
-	if w.deferring("Despawn") {
-		w.deferred.At(0).Despawn(e)
+	if w.busy() {
+		w.later("Despawn").Despawn(e)
 		return w.Alive(e)
 	}
 	s := w.find(e)

@@ -71,25 +71,32 @@ func (w *World) tableFor(m *mask) *table {
 			c.homes[t.id] = &t.columns[next]
 			next += len(c.layouts)
 		}
+		if c.storage == InWhole {
+			c.wholes = c.homes
+		}
 	}
 	w.tables, w.byMask[*m] = append(w.tables, t), t
 	w.ordered = insertTable(w.ordered, t)
 	return t
 }
 
-// toggled returns the table that differs from t by c alone.
-func (w *World) toggled(t *table, c *component) *table {
-	if int(t.id) < len(c.toggles) && c.toggles[t.id] != nowhere {
-		return w.tables[c.toggles[t.id]]
+// toggle returns the route that adds c to a table's rows or removes it, if that is known.
+func (c *component) toggle(table uint16) *route {
+	if int(table) < len(c.toggles) {
+		return c.toggles[table]
 	}
-	m := t.mask
-	if m.add(c.id); m == t.mask {
+	return nil
+}
+
+func (c *component) plotToggle(table uint16) *route {
+	from := c.world.tables[table]
+	m := from.mask
+	if m.add(c.id); m == from.mask {
 		m.remove(c.id)
 	}
-	other := w.tableFor(&m)
-	c.toggles = resized(c.toggles, max(len(c.toggles), int(t.id)+1))
-	c.toggles[t.id] = other.id
-	return other
+	c.toggles = resized(c.toggles, max(len(c.toggles), int(table)+1))
+	c.toggles[table] = new(route).plot(from, c.world.tableFor(&m))
+	return c.toggles[table]
 }
 
 // insertTable keeps tables in an order that depends on their components alone.
@@ -114,47 +121,79 @@ func (t *table) simulated() (ids []int) {
 	return ids
 }
 
-// place gives e a new row in t, whose columns the caller must fill.
-func (w *World) place(e Entity, t *table) (row int) {
-	row = t.push(e)
-	w.slots[e.index] = slot{uint32(row), t.id, uint16(e.generation)}
-	if t.watched {
-		t.touch(row, row+1)
-	}
-	return row
-}
-
 // vacate takes a row out of t. It leaves its entity's slot to the caller, who must
 // set it afterwards.
 func (w *World) vacate(t *table, row int) {
-	moved := t.swapRemove(row)
-	w.slots[moved.index].row = uint32(row)
+	last, columns := t.len()-1, t.columns
+	for i := range columns {
+		if c := &columns[i]; c.small {
+			c.putSmall(c.at(row), c.at(last))
+		} else {
+			c.pull(row, last)
+		}
+	}
+	w.slots[t.dropEntity(row).index].row = uint32(row)
 	if t.watched {
 		t.touch(row, row+1)
 	}
 }
 
-// move takes e from its row in from to a new one in to. The caller must fill the
-// columns that from lacks.
-func (w *World) move(e Entity, from *table, row int, to *table) (newRow int) {
-	newRow = to.push(e)
-	targets := to.columns
-	for i := range from.columns {
-		src := &from.columns[i]
-		for len(targets) > 0 && targets[0].order < src.order {
-			targets = targets[1:]
-		}
-		if len(targets) > 0 && targets[0].layout == src.layout {
-			src.put(targets[0].at(newRow), src.at(row))
-			targets = targets[1:]
+// A route says how rows move from one table to another.
+type route struct {
+	from, to *table
+	legs     []leg // one for each column of from
+}
+
+type leg struct{ from, to *column } // to is nil if the column is left behind
+
+// plot makes r the route between two tables, reusing its memory.
+func (r *route) plot(from, to *table) *route {
+	r.from, r.to, r.legs = from, to, r.legs[:0]
+	for _, c := range from.components {
+		sources := c.home(from.id).siblings(len(c.layouts))
+		for i := range sources {
+			l := leg{from: &sources[i]}
+			if first := c.home(to.id); first != nil {
+				l.to = &first.siblings(len(sources))[i]
+			}
+			r.legs = append(r.legs, l)
 		}
 	}
-	w.vacate(from, row)
+	return r
+}
+
+// move takes e from its row to a new one at the end of a route. The caller must fill the
+// columns that it gains.
+func (w *World) move(e Entity, row int, r *route) (newRow int) {
+	from, to := r.from, r.to
+	to.reserve(to.len() + 1)
+	newRow, last := to.pushReserved(e), from.len()-1
+	for _, l := range r.legs {
+		c := l.from
+		if !c.small {
+			l.carry(row, newRow, last)
+			continue
+		}
+		hole := c.at(row)
+		if l.to != nil {
+			c.putSmall(l.to.at(newRow), hole)
+		}
+		c.putSmall(hole, c.at(last))
+	}
+	w.slots[from.dropEntity(row).index].row = uint32(row)
 	w.slots[e.index] = slot{uint32(newRow), to.id, uint16(e.generation)}
-	if to.watched {
+	if from.watched || to.watched {
+		from.touch(row, row+1)
 		to.touch(newRow, newRow+1)
 	}
 	return newRow
+}
+
+func (l leg) carry(row, newRow, last int) {
+	if l.to != nil {
+		l.to.copyValues(l.to.at(newRow), l.from.at(row), 1)
+	}
+	l.from.pull(row, last)
 }
 
 // moveAll is like move for every row of from, and returns the first new row.
@@ -165,12 +204,9 @@ func (w *World) moveAll(from, to *table) (first int) {
 		to.entities[first+i] = e
 		w.slots[e.index] = slot{uint32(first + i), to.id, uint16(e.generation)}
 	}
-	for _, c := range from.components {
-		if home := c.home(to.id); home != nil {
-			sources, targets := c.home(from.id).siblings(len(c.layouts)), home.siblings(len(c.layouts))
-			for i := range targets {
-				targets[i].copyValues(targets[i].at(first), sources[i].data, from.len())
-			}
+	for _, l := range w.detour.plot(from, to).legs {
+		if l.to != nil {
+			l.to.copyValues(l.to.at(first), l.from.data, from.len())
 		}
 	}
 	from.resize(0)

@@ -23,6 +23,8 @@ type World struct {
 	ordered    []*table // see insertTable
 	sorters    []*Sorter
 
+	detour   route // scratch, for moves by several components
+	lastPlan *spawnPlan
 	plans    [16]spawnPlan
 	deferred *Commands // changes made during a serial query
 	skipped  int
@@ -49,6 +51,7 @@ func NewWorld() *World {
 		byName:   map[string]*component{},
 		byMask:   map[mask]*table{},
 	}
+	w.lastPlan = &w.plans[0]
 	w.deferred = w.NewAccess().Commands()
 	return w
 }
@@ -86,8 +89,8 @@ func (w *World) Reserve(n int, components ...AnyComponent) {
 	w.grow(max(0, total+1-len(w.slots)))
 	w.free = withRoom(w.free, cap(w.slots))
 	for _, set := range w.sets {
-		for index := 0; index < cap(w.slots) && cap(set.entities) > 0; index += sparsePage {
-			set.cover(uint32(index))
+		if cap(set.entities) > 0 {
+			set.cover(cap(w.slots))
 		}
 	}
 }
@@ -133,30 +136,29 @@ func (w *World) Stats() Stats {
 		s.Bytes += t.footprint() + int(unsafe.Sizeof(*t))
 	}
 	for _, set := range w.sets {
-		s.Bytes += set.footprint()
-		for _, page := range set.pages {
-			if page != nil {
-				s.Bytes += int(unsafe.Sizeof(*page))
-			}
-		}
+		s.Bytes += set.footprint() + 4*cap(set.index)
 	}
 	return s
 }
 
-// deferring reports whether a structural change must wait for a query to end.
-func (w *World) deferring(operation string) bool {
-	return w.activity.Load() != 0 && w.mayDefer(operation)
+// busy reports whether a structural change cannot be made at once.
+func (w *World) busy() bool { return w.activity.Load() != 0 }
+
+// later returns where to record a change while the world is busy, if that is allowed.
+func (w *World) later(operation string) *Buffer {
+	w.mustBeSerial(operation)
+	return w.deferred.At(0)
 }
 
-func (w *World) mayDefer(operation string) bool {
+func (w *World) mustBeSerial(operation string) {
 	if w.activity.Load() >= parallelPass {
 		panic(fmt.Sprintf("soa: %s while systems or a parallel query run; use Commands, or make the system's access exclusive", operation))
 	}
-	return true
 }
 
 func (w *World) mustBeStill(operation string) {
-	if w.deferring(operation) {
+	if w.busy() {
+		w.mustBeSerial(operation)
 		panic(fmt.Sprintf("soa: %s inside a query; call it before or after the loop", operation))
 	}
 }
