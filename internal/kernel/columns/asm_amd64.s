@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func addScaled(set kernel.Set, dst []float32, src []float32, s float32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·addScaled(SB), $0-60
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
@@ -16,12 +16,14 @@ TEXT ·addScaled(SB), $0-60
 	MOVQ         dst_len+16(FP), BX
 
 avx512_loop1:
-	VMULPS  (CX)(DX*4), Z0, Z1
-	VADDPS  (AX)(DX*4), Z1, Z1
-	VMOVUPS Z1, (AX)(DX*4)
-	ADDQ    $0x10, DX
-	CMPQ    DX, BX
-	JB      avx512_loop1
+	PREFETCHT0 2048(AX)(DX*4)
+	PREFETCHT0 2048(CX)(DX*4)
+	VMULPS     (CX)(DX*4), Z0, Z1
+	VADDPS     (AX)(DX*4), Z1, Z1
+	VMOVUPS    Z1, (AX)(DX*4)
+	ADDQ       $0x10, DX
+	CMPQ       DX, BX
+	JB         avx512_loop1
 	VZEROUPPER
 	RET
 
@@ -33,15 +35,17 @@ avx2:
 	MOVQ         dst_len+16(FP), BX
 
 avx2_loop1:
-	VMULPS  (CX)(DX*4), Y0, Y1
-	VADDPS  (AX)(DX*4), Y1, Y1
-	VMOVUPS Y1, (AX)(DX*4)
-	VMULPS  32(CX)(DX*4), Y0, Y1
-	VADDPS  32(AX)(DX*4), Y1, Y1
-	VMOVUPS Y1, 32(AX)(DX*4)
-	ADDQ    $0x10, DX
-	CMPQ    DX, BX
-	JB      avx2_loop1
+	PREFETCHT0 2048(AX)(DX*4)
+	PREFETCHT0 2048(CX)(DX*4)
+	VMULPS     (CX)(DX*4), Y0, Y1
+	VADDPS     (AX)(DX*4), Y1, Y1
+	VMOVUPS    Y1, (AX)(DX*4)
+	VMULPS     32(CX)(DX*4), Y0, Y1
+	VADDPS     32(AX)(DX*4), Y1, Y1
+	VMOVUPS    Y1, 32(AX)(DX*4)
+	ADDQ       $0x10, DX
+	CMPQ       DX, BX
+	JB         avx2_loop1
 	VZEROUPPER
 	RET
 

@@ -49,7 +49,14 @@ func along(u *simd.Unit, body func(at []operand.Mem), params ...string) reg.Regi
 
 func addScaled(u *simd.Unit) {
 	s := scalar(u, "s")
-	along(u, func(at []operand.Mem) { u.Store(at[0], u.Add(u.Mul(s, at[1]), at[0])) }, "dst", "src")
+	along(u, func(at []operand.Mem) {
+		// The processor's own prefetcher starts anew at every page and at every chunk.
+		if at[0].Disp == 0 {
+			build.PREFETCHT0(at[0].Offset(2048))
+			build.PREFETCHT0(at[1].Offset(2048))
+		}
+		u.Store(at[0], u.Add(u.Mul(s, at[1]), at[0]))
+	}, "dst", "src")
 }
 
 func scale(u *simd.Unit) {
