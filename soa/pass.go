@@ -96,6 +96,19 @@ func (q *Query) AppendEntities(list []Entity) []Entity {
 	return list
 }
 
+// Locate returns the [Chunk.Index] of the chunk that holds e, and e's row in it, or false
+// if e is not in one of the query's archetypes.
+func (q *Query) Locate(e Entity) (chunk, row int, ok bool) {
+	s := q.refresh().find(e)
+	for _, t := range q.tables {
+		if t.id == s.table {
+			return chunk + int(s.row/chunkRows), int(s.row % chunkRows), true
+		}
+		chunk += chunksFor(t.len())
+	}
+	return 0, 0, false
+}
+
 // Find returns the first matching entity for which accept is true.
 func (q *Query) Find(accept func(r Row) bool) (Entity, bool) {
 	for row := range q.Rows() {

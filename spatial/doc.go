@@ -1,6 +1,8 @@
 // Package spatial finds the points near a place, or near each other, with a uniform
 // grid that is rebuilt in parallel from plain slices.
 //
+// A [Frustum] culls spheres with vector kernels, and faster still those in a grid.
+//
 // A world can be flat or 3D, and each axis can be open or periodic. The grid fits
 // itself to where the points are, so it needs no bounds, and its memory follows the
 // number of points and not the size of the world.

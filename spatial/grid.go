@@ -26,8 +26,9 @@ type Config struct {
 // Grid is an index over a copy of some points, which it knows by their indices.
 // Between builds, any number of goroutines can query it.
 type Grid struct {
-	cells *cells.Grid
-	parts []grid.Points
+	cells   *cells.Grid
+	parts   []grid.Points
+	spheres spheres
 
 	// The EachBlock under way.
 	radius  float32
@@ -64,7 +65,7 @@ func (g *Grid) Build(w *jobs.Worker, points vec.Vec3s) error {
 	if len(points.Y) != n || points.Z != nil && len(points.Z) != n {
 		panic(fmt.Sprintf("spatial: Build got columns of %d, %d and %d points; give them one length", n, len(points.Y), len(points.Z)))
 	}
-	g.parts = g.parts[:0]
+	g.parts, g.spheres.built = g.parts[:0], false
 	for lo := 0; lo < n; lo += cells.PartSize {
 		hi := min(n, lo+cells.PartSize)
 		part := grid.Points{points.X[lo:hi], points.Y[lo:hi], flat[:hi-lo]}

@@ -14,6 +14,8 @@ func (s *Schedule) sequence(phase Phase) (order []*System, told map[*System][]*S
 	if told, err = s.constraints(phase); err != nil {
 		return nil, nil, err
 	}
+	ranked := slices.Clone(s.systems)
+	slices.SortStableFunc(ranked, func(a, b *System) int { return a.head.rank - b.head.rank })
 	var path []*System
 	var visit func(head *System) error
 	visit = func(head *System) error {
@@ -24,7 +26,7 @@ func (s *Schedule) sequence(phase Phase) (order []*System, told map[*System][]*S
 			return nil
 		}
 		path = append(path, head)
-		for _, earlier := range s.systems {
+		for _, earlier := range ranked {
 			if slices.Contains(told[head], earlier) {
 				if err := visit(earlier.head); err != nil {
 					return err
@@ -39,7 +41,7 @@ func (s *Schedule) sequence(phase Phase) (order []*System, told map[*System][]*S
 		}
 		return nil
 	}
-	for _, sys := range s.systems {
+	for _, sys := range ranked {
 		if sys.phase == phase && err == nil {
 			err = visit(sys.head)
 		}

@@ -29,6 +29,7 @@ func (p Phase) String() string { return [phases]string{"fixed", "start", "frame"
 type System struct {
 	task
 	phase         Phase
+	rank          int // -1 if early, 1 if late
 	before, after []string
 	head, next    *System // see Then
 	conditions    []func(ctx Context) bool
@@ -121,6 +122,20 @@ func (sys *System) Before(names ...string) *System {
 func (sys *System) After(names ...string) *System {
 	sys.change()
 	sys.after = append(sys.after, names...)
+	return sys
+}
+
+// Early treats the system as registered before all that are not early.
+func (sys *System) Early() *System {
+	sys.change()
+	sys.head.rank = -1
+	return sys
+}
+
+// Late treats the system as registered after all that are not late.
+func (sys *System) Late() *System {
+	sys.change()
+	sys.head.rank = 1
 	return sys
 }
 

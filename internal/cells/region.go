@@ -65,3 +65,15 @@ func (g *Grid) cover(axis int, r *Region) cover {
 
 // Turns returns the greatest multiple of period that is at most x.
 func Turns(x, period float64) float64 { return float64(math.Floor(x/period) * period) }
+
+// Rows returns the number of rows of cells.
+func (g *Grid) Rows() int { return g.cells / int(g.axes[1].Stride) }
+
+// Row returns the first slot of each cell of a row, and then the end of the last.
+func (g *Grid) Row(row int) []uint32 {
+	width := int(g.axes[1].Stride)
+	return g.starts[row*width:][:width+1]
+}
+
+// Column returns the cell of x within any row. It never decreases as x grows.
+func (g *Grid) Column(x float32) int { return int(g.axes[0].Cell(x)) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skein/skein"
+	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/flock"
 	"github.com/skein/skein/vec"
 )
@@ -20,7 +21,7 @@ func Flock() *skein.Scenario {
 	defaults.Size = flock.Box{}
 	return skein.Define(skein.Recipe[flockParams]{
 		Name: "flock", Description: "boids with exact neighbourhoods in a periodic box",
-		Params: defaults, Setup: setUpFlock, BytesPerEntity: 160,
+		Params: defaults, Setup: setUpFlock, BytesPerEntity: 200,
 		Columns: []string{"x", "y", "vx", "vy"}, OptionalColumns: []string{"z", "vz"},
 	})
 }
@@ -41,23 +42,13 @@ func setUpFlock(stage *skein.Stage, p *flockParams) error {
 	if err != nil {
 		return err
 	}
-	boids := f.Spawn(stage.Entities())
+	size := vec.Vec3(p.Size)
+	v := addOrbitingCamera(stage, orbit{Center: size.Scale(0.5), Distance: 0.6 * max(size.X, size.Y, size.Z)})
+	looks := []soa.Value{v.DrawnPoint.Zero(), v.Radius.With(p.Radius / 4)}
+	boids := f.Spawn(stage.Entities(), looks...)
 	if table != nil {
-		positions, velocities, outside := table.Vec3s(""), table.Vec3s("v"), 0
-		for i, e := range boids {
-			if v := velocities.At(i); v.LengthSquared() > 1e30 {
-				return fmt.Errorf("%s: boid %d has the velocity %v; keep speeds below 1e15", table.Name(), i+1, v)
-			}
-			inside := p.Size.Wrap(positions.At(i))
-			if inside != positions.At(i) {
-				outside++
-			}
-			f.Position.Set(e, inside)
-			f.Velocity.Set(e, velocities.At(i))
-		}
-		if outside > 0 {
-			size, _ := p.Size.MarshalText()
-			stage.Log().Warn(fmt.Sprintf("%s: %d of %d boids lay outside the box, from 0 to %s, and were wrapped into it; give its sides with --set size=X,Y,Z", table.Name(), outside, len(boids), size))
+		if err := placeLoaded(stage, f, boids); err != nil {
+			return err
 		}
 	}
 	stage.AddMetric("neighbours", f.Neighbours)
@@ -66,9 +57,30 @@ func setUpFlock(stage *skein.Stage, p *flockParams) error {
 	stage.OnResize(func(n int) error {
 		boids := stage.Movers()
 		stage.World().DespawnBatch(boids[min(n, len(boids)):])
-		f.Spawn(max(0, n-len(boids)))
+		f.Spawn(max(0, n-len(boids)), looks...)
 		return nil
 	})
+	return nil
+}
+
+func placeLoaded(stage *skein.Stage, f *flock.Flock, boids []soa.Entity) error {
+	table, box := stage.Loaded(), f.Settings.Get().Size
+	positions, velocities, outside := table.Vec3s(""), table.Vec3s("v"), 0
+	for i, e := range boids {
+		if v := velocities.At(i); v.LengthSquared() > 1e30 {
+			return fmt.Errorf("%s: boid %d has the velocity %v; keep speeds below 1e15", table.Name(), i+1, v)
+		}
+		inside := box.Wrap(positions.At(i))
+		if inside != positions.At(i) {
+			outside++
+		}
+		f.Position.Set(e, inside)
+		f.Velocity.Set(e, velocities.At(i))
+	}
+	if outside > 0 {
+		size, _ := box.MarshalText()
+		stage.Log().Warn(fmt.Sprintf("%s: %d of %d boids lay outside the box, from 0 to %s, and were wrapped into it; give its sides with --set size=X,Y,Z", table.Name(), outside, len(boids), size))
+	}
 	return nil
 }
 

@@ -4,4 +4,4 @@ package scenario
 import "github.com/skein/skein"
 
 // All returns the built-in scenarios.
-func All() []*skein.Scenario { return []*skein.Scenario{Flock()} }
+func All() []*skein.Scenario { return []*skein.Scenario{Flock(), Transforms(), Events(), Churn()} }

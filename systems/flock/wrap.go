@@ -20,6 +20,7 @@ type Wrapped struct {
 func addWrapping(f *Flock) {
 	q := f.query()
 	position, settings := soa.Write(q, f.Position), soa.ReadSingleton(q.Access(), f.Settings)
+	drawn := soa.WriteOptional(q, transform.PosesOf(f.schedule.World()).DrawnPoint)
 	events := f.Wrapped.Publisher(q.Access())
 
 	f.schedule.Each(Wrap, q, func(_ systems.Context, c soa.Chunk) {
@@ -38,6 +39,9 @@ func addWrapping(f *Flock) {
 				}
 				to := size.Wrap(from)
 				p.Set(i, to)
+				if drawn.Present(c) {
+					drawn.In(c).Shift(i, to.Sub(from))
+				}
 				outbox.Publish(Wrapped{c.Entities()[i], to.Sub(from)})
 			}
 		}

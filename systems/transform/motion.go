@@ -1,4 +1,3 @@
-// Package transform is position and velocity.
 package transform
 
 import (

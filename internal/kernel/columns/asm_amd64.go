@@ -30,3 +30,6 @@ func extremes(set kernel.Set, x []float32, lows, highs *[16]int32)
 
 //go:noescape
 func skipInside(set kernel.Set, x []float32, least, most float32) int
+
+//go:noescape
+func mix(set kernel.Set, dst, from, to, weights []float32, k float32)

@@ -49,6 +49,63 @@ avx2_loop1:
 	VZEROUPPER
 	RET
 
+// func mix(set kernel.Set, dst []float32, from []float32, to []float32, weights []float32, k float32)
+// Requires: AVX, AVX512F
+TEXT ·mix(SB), $0-108
+	CMPB         set+0(FP), $0x02
+	JNE          avx2
+	VBROADCASTSS k+104(FP), Z0
+	MOVQ         dst_base+8(FP), AX
+	MOVQ         from_base+32(FP), CX
+	MOVQ         to_base+56(FP), DX
+	MOVQ         weights_base+80(FP), BX
+	XORL         SI, SI
+	MOVQ         dst_len+16(FP), DI
+
+avx512_loop1:
+	VMOVUPS (CX)(SI*4), Z1
+	VMOVUPS (DX)(SI*4), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMULPS  (BX)(SI*4), Z0, Z3
+	VMULPS  Z3, Z2, Z2
+	VADDPS  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)(SI*4)
+	ADDQ    $0x10, SI
+	CMPQ    SI, DI
+	JB      avx512_loop1
+	VZEROUPPER
+	RET
+
+avx2:
+	VBROADCASTSS k+104(FP), Y0
+	MOVQ         dst_base+8(FP), AX
+	MOVQ         from_base+32(FP), CX
+	MOVQ         to_base+56(FP), DX
+	MOVQ         weights_base+80(FP), BX
+	XORL         SI, SI
+	MOVQ         dst_len+16(FP), DI
+
+avx2_loop1:
+	VMOVUPS (CX)(SI*4), Y1
+	VMOVUPS (DX)(SI*4), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  (BX)(SI*4), Y0, Y3
+	VMULPS  Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, (AX)(SI*4)
+	VMOVUPS 32(CX)(SI*4), Y1
+	VMOVUPS 32(DX)(SI*4), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  32(BX)(SI*4), Y0, Y3
+	VMULPS  Y3, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, 32(AX)(SI*4)
+	ADDQ    $0x10, SI
+	CMPQ    SI, DI
+	JB      avx2_loop1
+	VZEROUPPER
+	RET
+
 // func scale(set kernel.Set, x []float32, s float32)
 // Requires: AVX, AVX512F
 TEXT ·scale(SB), $0-36

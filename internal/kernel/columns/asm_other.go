@@ -23,3 +23,7 @@ func sum(kernel.Set, []float32, *[16]float32) { panic(kernel.ErrNoAssembly) }
 func extremes(kernel.Set, []float32, *[16]int32, *[16]int32) { panic(kernel.ErrNoAssembly) }
 
 func skipInside(kernel.Set, []float32, float32, float32) int { panic(kernel.ErrNoAssembly) }
+
+func mix(kernel.Set, []float32, []float32, []float32, []float32, float32) {
+	panic(kernel.ErrNoAssembly)
+}

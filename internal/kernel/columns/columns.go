@@ -38,6 +38,17 @@ func AddScaled(dst, src []float32, s float32) {
 	}
 }
 
+// Mix sets dst[i] to the point weights[i]*k of the way from from[i] to to[i].
+func Mix(dst, from, to, weights []float32, k float32) {
+	done := spans(len(dst), func(set kernel.Set, lo, hi int) bool {
+		mix(set, dst[lo:hi], from[lo:hi], to[lo:hi], weights[lo:hi], k)
+		return true
+	})
+	for i := done; i < len(dst); i++ {
+		dst[i] = from[i] + float32((to[i]-from[i])*float32(weights[i]*k))
+	}
+}
+
 // Scale multiplies x[i] by s.
 func Scale(x []float32, s float32) {
 	x = x[spans(len(x), func(set kernel.Set, lo, hi int) bool {

@@ -4,4 +4,5 @@ package gen
 
 //go:generate go run ./columns -out ../columns/asm_amd64.s
 //go:generate go run ./grid -out ../grid/asm_amd64.s
+//go:generate go run ./poses -out ../poses/asm_amd64.s
 //go:generate go run ./boids -out ../boids/asm_amd64.s

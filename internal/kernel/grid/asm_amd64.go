@@ -15,3 +15,6 @@ func sift(set kernel.Set, dst *Tile, n int, points *Points, runs []Run, filter *
 
 //go:noescape
 func within(set kernel.Set, dst *Hits, n int, src *Tile, lo, hi int, probe *Probe) int
+
+//go:noescape
+func cull(set kernel.Set, dst []int32, src *Spheres, lo, hi int, offset int32, planes *Planes) int

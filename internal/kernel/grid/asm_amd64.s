@@ -939,3 +939,232 @@ avx2_loop1:
 	MOVQ      DI, ret+56(FP)
 	VZEROUPPER
 	RET
+
+// func cull(set kernel.Set, dst []int32, src *Spheres, lo int, hi int, offset int32, planes *Planes) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, POPCNT
+TEXT ·cull(SB), $0-80
+	CMPB         set+0(FP), $0x02
+	JNE          avx2
+	MOVQ         planes+64(FP), AX
+	MOVQ         src+32(FP), CX
+	MOVQ         (CX), DX
+	MOVQ         24(CX), BX
+	MOVQ         48(CX), SI
+	MOVQ         72(CX), DI
+	MOVQ         96(CX), CX
+	VBROADCASTSS offset+56(FP), Z0
+	VBROADCASTSS bits80000000<>+0(SB), Z1
+	MOVQ         dst_base+8(FP), R8
+	XORL         R9, R9
+	MOVQ         lo+40(FP), R10
+	MOVQ         hi+48(FP), R11
+	VMOVUPS      iota<>+0(SB), Z2
+	VBROADCASTSS bits00000010<>+0(SB), Z3
+	VPBROADCASTD R10, Z4
+	VPADDD       Z2, Z4, Z2
+	VPBROADCASTD R11, Z4
+
+avx512_loop1:
+	VPCMPGTD      Z2, Z4, K1
+	VMOVUPS       (DX)(R10*4), Z5
+	VMOVUPS       (BX)(R10*4), Z6
+	VMOVUPS       (SI)(R10*4), Z7
+	VXORPS        (CX)(R10*4), Z1, Z8
+	VBROADCASTSS  (AX), Z9
+	VMULPS        Z9, Z5, Z9
+	VBROADCASTSS  4(AX), Z10
+	VMULPS        Z10, Z6, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  8(AX), Z10
+	VMULPS        Z10, Z7, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  12(AX), Z10
+	VADDPS        Z10, Z9, Z9
+	VCMPPS        $0x1d, Z8, Z9, K1, K1
+	VBROADCASTSS  16(AX), Z9
+	VMULPS        Z9, Z5, Z9
+	VBROADCASTSS  20(AX), Z10
+	VMULPS        Z10, Z6, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  24(AX), Z10
+	VMULPS        Z10, Z7, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  28(AX), Z10
+	VADDPS        Z10, Z9, Z9
+	VCMPPS        $0x1d, Z8, Z9, K1, K1
+	VBROADCASTSS  32(AX), Z9
+	VMULPS        Z9, Z5, Z9
+	VBROADCASTSS  36(AX), Z10
+	VMULPS        Z10, Z6, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  40(AX), Z10
+	VMULPS        Z10, Z7, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  44(AX), Z10
+	VADDPS        Z10, Z9, Z9
+	VCMPPS        $0x1d, Z8, Z9, K1, K1
+	VBROADCASTSS  48(AX), Z9
+	VMULPS        Z9, Z5, Z9
+	VBROADCASTSS  52(AX), Z10
+	VMULPS        Z10, Z6, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  56(AX), Z10
+	VMULPS        Z10, Z7, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  60(AX), Z10
+	VADDPS        Z10, Z9, Z9
+	VCMPPS        $0x1d, Z8, Z9, K1, K1
+	VBROADCASTSS  64(AX), Z9
+	VMULPS        Z9, Z5, Z9
+	VBROADCASTSS  68(AX), Z10
+	VMULPS        Z10, Z6, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  72(AX), Z10
+	VMULPS        Z10, Z7, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  76(AX), Z10
+	VADDPS        Z10, Z9, Z9
+	VCMPPS        $0x1d, Z8, Z9, K1, K1
+	VBROADCASTSS  80(AX), Z9
+	VMULPS        Z9, Z5, Z5
+	VBROADCASTSS  84(AX), Z9
+	VMULPS        Z9, Z6, Z6
+	VADDPS        Z6, Z5, Z5
+	VBROADCASTSS  88(AX), Z6
+	VMULPS        Z6, Z7, Z6
+	VADDPS        Z6, Z5, Z5
+	VBROADCASTSS  92(AX), Z6
+	VADDPS        Z6, Z5, Z5
+	VCMPPS        $0x1d, Z8, Z5, K1, K1
+	VPADDD        (DI)(R10*4), Z0, Z5
+	KMOVW         K1, R12
+	VCOMPRESSPS.Z Z5, K1, Z5
+	VMOVUPS       Z5, (R8)(R9*4)
+	POPCNTL       R12, R12
+	ADDQ          R12, R9
+	VPADDD        Z3, Z2, Z2
+	ADDQ          $0x10, R10
+	CMPQ          R10, R11
+	JB            avx512_loop1
+	MOVQ          R9, ret+72(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         planes+64(FP), AX
+	MOVQ         src+32(FP), CX
+	MOVQ         (CX), DX
+	MOVQ         24(CX), BX
+	MOVQ         48(CX), SI
+	MOVQ         72(CX), DI
+	MOVQ         96(CX), CX
+	VBROADCASTSS offset+56(FP), Y0
+	VBROADCASTSS bits80000000<>+0(SB), Y1
+	MOVQ         dst_base+8(FP), R8
+	XORL         R9, R9
+	MOVQ         lo+40(FP), R10
+	MOVQ         hi+48(FP), R11
+	VMOVUPS      iota<>+0(SB), Y2
+	VBROADCASTSS bits00000008<>+0(SB), Y3
+	VMOVD        R10, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       Y2, Y4, Y2
+	VMOVD        R11, X4
+	VPBROADCASTD X4, Y4
+
+avx2_loop1:
+	VPCMPGTD     Y2, Y4, Y5
+	VMOVUPS      (DX)(R10*4), Y6
+	VMOVUPS      (BX)(R10*4), Y7
+	VMOVUPS      (SI)(R10*4), Y8
+	VXORPS       (CX)(R10*4), Y1, Y9
+	VBROADCASTSS (AX), Y10
+	VMULPS       Y10, Y6, Y10
+	VBROADCASTSS 4(AX), Y11
+	VMULPS       Y11, Y7, Y11
+	VADDPS       Y11, Y10, Y10
+	VBROADCASTSS 8(AX), Y11
+	VMULPS       Y11, Y8, Y11
+	VADDPS       Y11, Y10, Y10
+	VBROADCASTSS 12(AX), Y11
+	VADDPS       Y11, Y10, Y10
+	VCMPPS       $0x1d, Y9, Y10, Y10
+	VANDPS       Y5, Y10, Y10
+	VBROADCASTSS 16(AX), Y5
+	VMULPS       Y5, Y6, Y5
+	VBROADCASTSS 20(AX), Y11
+	VMULPS       Y11, Y7, Y11
+	VADDPS       Y11, Y5, Y5
+	VBROADCASTSS 24(AX), Y11
+	VMULPS       Y11, Y8, Y11
+	VADDPS       Y11, Y5, Y5
+	VBROADCASTSS 28(AX), Y11
+	VADDPS       Y11, Y5, Y5
+	VCMPPS       $0x1d, Y9, Y5, Y5
+	VANDPS       Y10, Y5, Y5
+	VBROADCASTSS 32(AX), Y10
+	VMULPS       Y10, Y6, Y10
+	VBROADCASTSS 36(AX), Y11
+	VMULPS       Y11, Y7, Y11
+	VADDPS       Y11, Y10, Y10
+	VBROADCASTSS 40(AX), Y11
+	VMULPS       Y11, Y8, Y11
+	VADDPS       Y11, Y10, Y10
+	VBROADCASTSS 44(AX), Y11
+	VADDPS       Y11, Y10, Y10
+	VCMPPS       $0x1d, Y9, Y10, Y10
+	VANDPS       Y5, Y10, Y10
+	VBROADCASTSS 48(AX), Y5
+	VMULPS       Y5, Y6, Y5
+	VBROADCASTSS 52(AX), Y11
+	VMULPS       Y11, Y7, Y11
+	VADDPS       Y11, Y5, Y5
+	VBROADCASTSS 56(AX), Y11
+	VMULPS       Y11, Y8, Y11
+	VADDPS       Y11, Y5, Y5
+	VBROADCASTSS 60(AX), Y11
+	VADDPS       Y11, Y5, Y5
+	VCMPPS       $0x1d, Y9, Y5, Y5
+	VANDPS       Y10, Y5, Y5
+	VBROADCASTSS 64(AX), Y10
+	VMULPS       Y10, Y6, Y10
+	VBROADCASTSS 68(AX), Y11
+	VMULPS       Y11, Y7, Y11
+	VADDPS       Y11, Y10, Y10
+	VBROADCASTSS 72(AX), Y11
+	VMULPS       Y11, Y8, Y11
+	VADDPS       Y11, Y10, Y10
+	VBROADCASTSS 76(AX), Y11
+	VADDPS       Y11, Y10, Y10
+	VCMPPS       $0x1d, Y9, Y10, Y10
+	VANDPS       Y5, Y10, Y10
+	VBROADCASTSS 80(AX), Y5
+	VMULPS       Y5, Y6, Y5
+	VBROADCASTSS 84(AX), Y6
+	VMULPS       Y6, Y7, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS 88(AX), Y6
+	VMULPS       Y6, Y8, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS 92(AX), Y6
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x1d, Y9, Y5, Y5
+	VANDPS       Y10, Y5, Y5
+	VPADDD       (DI)(R10*4), Y0, Y6
+	VMOVMSKPS    Y5, R12
+	LEAQ         compress<>+0(SB), R13
+	VPMOVZXBD    (R13)(R12*8), Y5
+	VPERMPS      Y6, Y5, Y5
+	VMOVUPS      Y5, (R8)(R9*4)
+	POPCNTL      R12, R12
+	ADDQ         R12, R9
+	VPADDD       Y3, Y2, Y2
+	ADDQ         $0x08, R10
+	CMPQ         R10, R11
+	JB           avx2_loop1
+	MOVQ         R9, ret+72(FP)
+	VZEROUPPER
+	RET
+
+DATA bits80000000<>+0(SB)/4, $0x80000000
+GLOBL bits80000000<>(SB), RODATA|NOPTR, $4

@@ -13,3 +13,5 @@ func bounds(kernel.Set, *Box, *Points, int, int) { panic(kernel.ErrNoAssembly) }
 func sift(kernel.Set, *Tile, int, *Points, []Run, *Filter) int { panic(kernel.ErrNoAssembly) }
 
 func within(kernel.Set, *Hits, int, *Tile, int, int, *Probe) int { panic(kernel.ErrNoAssembly) }
+
+func cull(kernel.Set, []int32, *Spheres, int, int, int32, *Planes) int { panic(kernel.ErrNoAssembly) }

@@ -1,4 +1,4 @@
-// Package grid holds the kernels that bin points and filter neighbours.
+// Package grid holds the kernels that bin points, filter neighbours and cull spheres.
 //
 // They read and write whole vectors, so every column that they are given must have
 // [Lanes] spare elements after its last.

@@ -14,6 +14,7 @@ import (
 func main() {
 	simd.Generate("columns", func() {
 		simd.Kernel("addScaled", addScaled)
+		simd.Kernel("mix", mix)
 		simd.Kernel("scale", scale)
 		simd.Kernel("clamp", clamp)
 		simd.Kernel("length", length)
@@ -57,6 +58,14 @@ func addScaled(u *simd.Unit) {
 		}
 		u.Store(at[0], u.Add(u.Mul(s, at[1]), at[0]))
 	}, "dst", "src")
+}
+
+func mix(u *simd.Unit) {
+	k := scalar(u, "k")
+	along(u, func(at []operand.Mem) {
+		from := u.Load(at[1])
+		u.Store(at[0], u.Add(from, u.Mul(u.Sub(u.Load(at[2]), from), u.Mul(k, at[3]))))
+	}, "dst", "from", "to", "weights")
 }
 
 func scale(u *simd.Unit) {

@@ -16,6 +16,7 @@ func main() {
 		simd.Kernel("bounds", bounds)
 		simd.Kernel("sift", sift)
 		simd.Kernel("within", within)
+		simd.Kernel("cull", cull)
 	})
 }
 
@@ -157,6 +158,25 @@ func within(u *simd.Unit) {
 			}
 			return tileColumn(dst.Field("Tile"), i)
 		}, d[0], d[1], d[2], id, d2)
+	})
+	build.Store(n, build.ReturnIndex(0))
+}
+
+func cull(u *simd.Unit) {
+	planes, src := simd.Target("planes"), simd.Target("src")
+	bases, ids, radii := simd.Bases(src.Field("Tile").Field("Points")), tileColumn(src.Field("Tile"), 3), simd.Word(src.Field("Radii").Base())
+	offset, sign := splat(u, build.Param("offset")), u.Bits(1<<31)
+	dst, n, i := simd.Word(build.Param("dst").Base()), simd.Zeroed(), simd.Word(build.Param("lo"))
+
+	overRun(u, i, simd.Word(build.Param("hi")), u.Iota(), u.Bits(uint32(u.Lanes)), func(_ simd.Vec, inside simd.Mask) {
+		p := [3]simd.Vec{u.Load(simd.At(bases[0], i)), u.Load(simd.At(bases[1], i)), u.Load(simd.At(bases[2], i))}
+		least := u.Apply(build.VXORPS, sign, simd.At(radii, i))
+		for plane := range 6 {
+			term := func(k int) simd.Vec { return splat(u, planes.Index(plane).Index(k)) }
+			distance := u.Add(u.Add(u.Add(u.Mul(p[0], term(0)), u.Mul(p[1], term(1))), u.Mul(p[2], term(2))), term(3))
+			inside = u.Compare(distance, simd.GreaterEqual, least, inside)
+		}
+		u.Append(inside, n, func(int) reg.Register { return dst }, u.Apply(build.VPADDD, offset, simd.At(ids, i)))
 	})
 	build.Store(n, build.ReturnIndex(0))
 }
