@@ -1,0 +1,79 @@
+package skein_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/skein/skein"
+	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/systems"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// diary is a log that keeps a few words of each record.
+type diary struct{ lines []string }
+
+func (*diary) Enabled(context.Context, slog.Level) bool { return true }
+func (d *diary) WithAttrs([]slog.Attr) slog.Handler     { return d }
+func (d *diary) WithGroup(string) slog.Handler          { return d }
+
+func (d *diary) Handle(_ context.Context, r slog.Record) error {
+	line := strings.NewReplacer("starting", "+", "stopping", "-").Replace(r.Message)
+	r.Attrs(func(a slog.Attr) bool {
+		line += a.Value.String()
+		return true
+	})
+	d.lines = append(d.lines, line)
+	return nil
+}
+
+func TestFailedStartRollsBackOnlyWhatCameUp(t *testing.T) {
+	var log diary
+	app := skein.New(skein.Config{Log: &log, Workers: 3})
+	errFirst := errors.New("no device")
+	app.Add(skein.Subsystem{Name: "b", Needs: []string{"a"}, Stop: func(*skein.App) error { return errors.New("stuck") }})
+	app.Add(skein.Subsystem{Name: "a"})
+	app.Add(skein.Subsystem{Name: "c", Stop: func(*skein.App) error { panic("worse") }})
+	app.Add(skein.Subsystem{Name: "d"})
+	app.Add(skein.Subsystem{Name: "seventh", Start: func(*skein.App) error { return errFirst }})
+	app.Add(skein.Subsystem{Name: "eighth"})
+
+	err := app.Start()
+	simtest.Equal(t, "error", fmt.Sprint(err, errors.Is(err, errFirst)), "starting seventh: no device true")
+	simtest.Equal(t, "log", strings.Join(log.lines, ","), "+log,+jobs,+a,+b,+c,+d,+seventh,-d,-c,- c: panic: worse,-b,- b: stuck,-a,-jobs,-log")
+	simtest.Equal(t, "afterwards", []error{app.Step(), app.Stop()}, []error{skein.ErrStopped, nil})
+}
+
+func TestBadNeedsAreNamed(t *testing.T) {
+	for need, want := range map[string]string{"ghost": `"b" needs "ghost", which was never added`, "a": "a needs b needs a"} {
+		app := skein.New(skein.Config{})
+		app.Add(skein.Subsystem{Name: "a", Needs: []string{"b"}})
+		app.Add(skein.Subsystem{Name: "b", Needs: []string{need}})
+		simtest.Fails(t, app.Start(), want)
+	}
+}
+
+func TestPanicInASystemShutsDownInOrder(t *testing.T) {
+	var log diary
+	app := skein.New(skein.Config{Log: &log})
+	app.Add(skein.Subsystem{Name: "window"})
+	app.Schedule().Run("goodbye", nil, func(systems.Context) error {
+		app.Log().Info("goodbye")
+		return nil
+	}).In(systems.Stop)
+	app.Schedule().Run("fragile", nil, func(ctx systems.Context) error {
+		_ = 1 / (3 - ctx.Step())
+		return nil
+	})
+	simtest.Must(t, app.Start())
+	simtest.Fails(t, app.Frame(time.Second), `system "fragile" panicked in step 3: runtime error: integer divide by zero`)
+	simtest.Equal(t, "log", strings.Join(log.lines[4:], ","), "-schedule,goodbye,-window,-jobs,-log")
+}

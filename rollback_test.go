@@ -1,0 +1,184 @@
+package skein_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/skein/skein"
+	"github.com/skein/skein/internal/replay"
+	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+)
+
+// game has every kind of state that a snapshot must hold. Each feeds the score.
+type game struct {
+	*skein.Stage
+	gifts  *systems.Orders[int32]
+	sounds int
+}
+
+func (g *game) setUp(stage *skein.Stage, _ *struct{}) error {
+	w, s := stage.World(), stage.Schedule()
+	worth, score := soa.Whole[uint64](w, "worth"), soa.NewSingleton(w, "score", uint64(0))
+	echo := systems.NewEvent[uint64](s, "echo")
+	g.gifts = systems.NewOrders[int32](s, "gift")
+	w.SpawnBatch(stage.Entities(), worth.With(1))
+
+	access := w.NewAccess()
+	total, commands, echoes := soa.WriteSingleton(access, score), access.Commands(), echo.Publisher(access)
+	add := func(n uint64) { total.Set(total.Get()*31 + n) }
+	changed := access.Query().Changed(worth)
+	s.Run("audit", access, func(systems.Context) error {
+		for c := range changed.Chunks() {
+			add(uint64(c.Len()))
+		}
+		return nil
+	})
+	bonus := s.Run("bonus", access, func(systems.Context) error { add(5); return nil })
+	s.Run("play", access, func(ctx systems.Context) error {
+		if r := ctx.Rand(soa.Entity{}, 0); ctx.Input().Down(systems.KeySpace) && r.IntN(3) == 0 {
+			commands.At(0).Spawn(worth.With(total.Get()))
+		}
+		if ctx.Input().Pressed(systems.KeySpace) {
+			echoes.Publish(12)
+			bonus.SetEnabled(!bonus.Enabled())
+		}
+		for _, gift := range g.gifts.Current() {
+			add(uint64(gift.Value))
+		}
+		return nil
+	})
+	echo.Listen("echo again", access, func(ctx systems.Context, events []uint64) error {
+		for _, n := range events {
+			if add(n); n > 0 {
+				echoes.Publish(n - 1)
+			}
+		}
+		if !ctx.Rerun() {
+			g.sounds++
+		}
+		return nil
+	})
+	return nil
+}
+
+func newGame(t *testing.T, saved *skein.SavedRun) (*game, error) {
+	g := new(game)
+	stage, err := skein.Define(skein.Recipe[struct{}]{Name: "game", Entities: 3, Setup: g.setUp}).Start(skein.New(skein.Config{Workers: 2, Seed: 9}), skein.Options{Resume: saved})
+	if g.Stage = stage; err == nil {
+		t.Cleanup(func() { simtest.Must(t, stage.Stop()) })
+	}
+	return g, err
+}
+
+func freshGame(t *testing.T) *game {
+	g, err := newGame(t, nil)
+	simtest.Must(t, err)
+	return g
+}
+
+// play runs up to a step, holding the space bar down in the middle of every 40.
+func (g *game) play(t *testing.T, until uint64, after func()) {
+	for s := g.Schedule(); s.Steps() < until; after() {
+		switch s.Steps() % 40 {
+		case 15:
+			s.Device().Press(systems.KeySpace)
+		case 30:
+			s.Device().Release(systems.KeySpace)
+		}
+		simtest.Must(t, g.Step())
+	}
+}
+
+func (g *game) outcome() string { return fmt.Sprintf("%016x %v", g.Hash(), g.World().Spawn()) }
+
+func TestRollingBackAtEveryStepEndsLikeAnUnbrokenRun(t *testing.T) {
+	const depth, steps = 8, 200
+	unbroken, rolled := freshGame(t), freshGame(t)
+	for step := range uint64(steps - depth + 1) {
+		simtest.Must(t, unbroken.gifts.Submit(step, 1, int32(step)))
+	}
+	unbroken.play(t, steps, func() {})
+
+	var ring [depth + 1]skein.Snapshot
+	save := func() { rolled.Save(&ring[rolled.Schedule().Steps()%(depth+1)]) }
+	save()
+	rolled.play(t, steps, func() {
+		save()
+		if now := rolled.Schedule().Steps(); now >= depth {
+			simtest.Must(t, rolled.gifts.Submit(now-depth, 1, int32(now-depth))) // it comes late
+			rolled.Restore(&ring[(now-depth)%(depth+1)])
+			for range depth {
+				simtest.Must(t, rolled.Rerun())
+				save()
+			}
+		}
+	})
+	simtest.Equal(t, "outcome and sounds", fmt.Sprint(rolled.outcome(), rolled.sounds), fmt.Sprint(unbroken.outcome(), unbroken.sounds))
+}
+
+func resume(t *testing.T, file []byte) (*game, error) {
+	saved, err := skein.OpenSnapshot("saved", bytes.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	return newGame(t, saved)
+}
+
+// At step 500 the key is held, an event is pending and a system is off.
+func TestVersion1SnapshotGoesOnLikeAnUnbrokenRun(t *testing.T) {
+	unbroken := freshGame(t)
+	var now bytes.Buffer
+	unbroken.play(t, 500, func() {})
+	simtest.Must(t, unbroken.WriteSnapshot(&now))
+	stored, err := os.ReadFile("testdata/v1.snapshot")
+	simtest.Must(t, err)
+	unbroken.play(t, 1000, func() {})
+	want := unbroken.outcome()
+
+	for _, file := range [][]byte{now.Bytes(), stored} {
+		resumed, err := resume(t, file)
+		simtest.Must(t, err)
+		resumed.play(t, 1000, func() {})
+		simtest.Equal(t, "outcome", resumed.outcome(), want)
+	}
+	for i := 0; i < len(stored); i += 7 {
+		_, err := resume(t, stored[:i])
+		simtest.Fails(t, err, "saved: ")
+		_, err = resume(t, append(append(bytes.Clone(stored[:i]), ^stored[i]), stored[i+1:]...))
+		simtest.Fails(t, err, "saved: ")
+	}
+}
+
+func TestVersion1ReplayRepeatsKeysAndOrders(t *testing.T) {
+	var now bytes.Buffer
+	recorded := freshGame(t)
+	recorder, err := replay.Record(&now, recorded.Stage)
+	simtest.Must(t, err)
+	simtest.Must(t, recorded.gifts.Submit(33, 2, -7))
+	recorded.play(t, 40, func() { simtest.Must(t, recorder.AfterStep()) })
+	simtest.Must(t, recorder.Finish())
+	stored, err := os.ReadFile("testdata/v1.replay")
+	simtest.Must(t, err)
+
+	for _, file := range [][]byte{now.Bytes(), stored} {
+		tape, err := replay.Read("tape", bytes.NewReader(file))
+		simtest.Must(t, err)
+		g, err := newGame(t, tape.Start)
+		simtest.Must(t, err)
+		for step := range tape.Steps() {
+			g.Schedule().Device().Press(systems.KeySpace) // which a replay must ignore
+			simtest.Must(t, tape.BeforeStep(g.App))
+			want := ""
+			if step == 39 {
+				simtest.Must(t, g.gifts.Submit(39, 0, 1))
+				want = `the run parts from tape in step 39: the component "score" differs`
+			}
+			simtest.Must(t, g.Step())
+			simtest.Equal(t, "difference", tape.AfterStep(g.App), want)
+		}
+	}
+}
