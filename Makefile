@@ -1,7 +1,7 @@
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
 
-.PHONY: build test vet generate generated variants lint ci
+.PHONY: build test vet generate generated variants browser lint ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -33,6 +33,10 @@ variants:
 	go test -short -tags skeindebug ./...
 	GOARCH=amd64 GOAMD64=v3 go test -short ./...
 	GOARCH=arm64 go test -short -exec qemu-aarch64 ./...
+
+browser:
+	npm --prefix profiler/report/testdata/browser ci --no-audit --no-fund
+	SKEIN_BROWSER="$$(command -v chromium)" go test -count=1 -run Chromium -v ./profiler/report
 
 lint: bin/golangci-lint
 	bin/golangci-lint run

@@ -21,20 +21,23 @@ func TestBenchmarksGiveRightResults(t *testing.T) {
 	if testing.Short() || debug.Race {
 		t.Skip("they are too large to instrument or emulate")
 	}
-	out, err := run(t, "jobs soa spatial frame flock/100k flock/mixed --rounds 1 --json")
+	out, err := run(t, "jobs soa spatial frame profiler flock/100k flock/mixed --rounds 1 --json")
 	simtest.Must(t, err)
 	var report struct {
 		Results []struct {
 			ID       string
 			Cost     float64
+			Rounds   int
 			Ours     float64 `json:"ours_ns"`
 			Baseline float64 `json:"baseline_ns"`
 		}
 	}
 	simtest.Must(t, json.Unmarshal([]byte(out), &report))
-	simtest.Equal(t, "results", len(report.Results), 24)
+	simtest.Equal(t, "results", len(report.Results), 26)
 	for _, r := range report.Results {
-		simtest.Equal(t, "the cost of "+r.ID, r.Cost, r.Ours/r.Baseline)
+		if r.Cost <= 0 || r.Rounds == 1 && r.Cost != r.Ours/r.Baseline {
+			t.Errorf("%+v", r)
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ const about = "Time Skein against fair baselines, in turns. A cost below 1 means
 func Command() cli.Command { return cli.Command{Name: "bench", Help: about, Run: run} }
 
 func benchmarks() []benchmark {
-	return slices.Concat(flockBenchmarks, jobsBenchmarks, soaBenchmarks, frameBenchmarks)
+	return slices.Concat(flockBenchmarks, jobsBenchmarks, soaBenchmarks, frameBenchmarks, profilerBenchmarks)
 }
 
 type flags struct {

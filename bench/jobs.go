@@ -101,9 +101,10 @@ func burn(rounds int) uint64 {
 // loopDuel repeats a loop whose items have the given weights and take total in all.
 func loopDuel(r *rig, repeats int, weights []int, total time.Duration) duel {
 	const probe = 1 << 20
+	ours, theirs := make([]uint64, len(weights)), make([]uint64, len(weights))
 	fastest, sum := time.Hour, 0
 	for range 5 {
-		fastest = min(fastest, side{run: func() { burn(probe) }}.time())
+		fastest = min(fastest, side{run: func() { ours[0] = burn(probe) }}.time())
 	}
 	for _, weight := range weights {
 		sum += weight
@@ -116,7 +117,6 @@ func loopDuel(r *rig, repeats int, weights []int, total time.Duration) duel {
 			}
 		}
 	}
-	ours, theirs := make([]uint64, len(weights)), make([]uint64, len(weights))
 	pool, parallel, serial := r.pool(2), into(ours), into(theirs)
 	return duel{
 		items: repeats * len(weights),

@@ -21,6 +21,7 @@ type duel struct {
 	baselineItems  int // the same for the baseline, if it differs
 	ours, baseline side
 	inStep         bool // a turn is one run, as runs are long or must keep in step
+	finer          int  // multiplies the rounds, for a difference that is small beside the noise
 	check          func() error
 }
 
@@ -73,6 +74,7 @@ func (b benchmark) measure(ctx context.Context, rounds int) (result, error) {
 	r := new(rig)
 	defer r.close()
 	d := b.prepare(r)
+	rounds *= max(1, d.finer)
 	var ours, baseline, costs []float64
 	for round := -1; round < rounds && r.err == nil; round++ {
 		if err := ctx.Err(); err != nil {

@@ -32,4 +32,4 @@ func (l *plainLoop) run() {
 	}
 }
 
-func plainSide(n int) side { return side{run: newPlainLoop(n).run} }
+func plainSide() side { return side{run: newPlainLoop(population).run} }

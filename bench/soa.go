@@ -85,7 +85,7 @@ func getDuel(sum func(s *store) int) func(*rig) duel {
 		s, total := newStore(), 0
 		rand.New(rand.NewPCG(1, 1)).Shuffle(population, func(i, j int) { s.entities[i], s.entities[j] = s.entities[j], s.entities[i] })
 		return duel{
-			items: population, baseline: plainSide(population), ours: side{run: func() { total = sum(s) }},
+			items: population, baseline: plainSide(), ours: side{run: func() { total = sum(s) }},
 			check: func() error { return agree("the sum", total, population*(population-1)/2) },
 		}
 	}
@@ -94,13 +94,13 @@ func getDuel(sum func(s *store) int) func(*rig) duel {
 func spawnDuel(spawn func(s *store)) func(*rig) duel {
 	return func(*rig) duel {
 		s := newStore()
-		return duel{items: population, baseline: plainSide(population), ours: side{s.Reset, func() { spawn(s) }}, check: s.check}
+		return duel{items: population, baseline: plainSide(), ours: side{s.Reset, func() { spawn(s) }}, check: s.check}
 	}
 }
 
 func toggleDuel[V any](s *store, force soa.Component[vec.Vec3, V]) duel {
 	removed := 0
-	return duel{items: population, baseline: plainSide(population), ours: side{func() { removed = 0 }, func() {
+	return duel{items: population, baseline: plainSide(), ours: side{func() { removed = 0 }, func() {
 		for _, e := range s.entities {
 			force.Add(e, vec.Vec3{Z: 1})
 		}
@@ -118,7 +118,7 @@ func despawnDuel(*rig) duel {
 		s.Reset()
 		s.spawnEach()
 	}
-	return duel{items: population, baseline: plainSide(population), ours: side{refill, func() {
+	return duel{items: population, baseline: plainSide(), ours: side{refill, func() {
 		for _, e := range s.entities {
 			s.Despawn(e)
 		}

@@ -33,6 +33,8 @@ type runCommand struct {
 	Replay   string `group:"State" placeholder:"F" help:"Run a recording again; exit 3 at the first step that differs."`
 
 	reportFlags
+	Capture  string  `group:"Profile" placeholder:"F" help:"Save the profile, for profile show and profile compare."`
+	PProf    string  `group:"Profile" name:"pprof" placeholder:"KIND" help:"Write KIND.pprof here, for cpu, mem, block or mutex; or trace.out for trace."`
 	Budget   budgets `group:"Profile" placeholder:"[SYSTEM=]TIME" sep:"none" help:"Exit 3 if the 99th percentile of frames, or of a system, is over this; repeatable."`
 	Profiler string  `group:"Profile" placeholder:"on|off" enum:"on,off" default:"on" help:"Off keeps only the times of frames and steps."`
 }
@@ -46,6 +48,8 @@ func (c *runCommand) check() error {
 		return command.Bad("--fps is %v, and must be from 0.001 to 100000", c.FPS)
 	case c.MaxSteps < 1:
 		return command.Bad("--max-steps is %d, and must be at least 1", c.MaxSteps)
+	case c.PProf != "" && sampleModes[c.PProf] == nil:
+		return command.Bad("--pprof is %q, and must be cpu, mem, block, mutex or trace", c.PProf)
 	case c.Resume != "" && c.Replay != "":
 		return command.Bad("a replay brings its own start; leave out --resume")
 	}
@@ -55,7 +59,7 @@ func (c *runCommand) check() error {
 func (c *runCommand) config() skein.Config {
 	return skein.Config{
 		Workers: valueOr(c.Workers, 0), MaxSteps: c.MaxSteps,
-		Profiler: profiler.Config{Budget: cmp.Or(c.Budget.frame(), time.Duration(1e9/c.FPS)), FramesOnly: c.Profiler == "off"},
+		Profiler: profiler.Config{Budget: cmp.Or(c.Budget.frame(), time.Duration(1e9/c.FPS)), FramesOnly: c.Profiler == "off", Labels: c.PProf != ""},
 	}
 }
 
@@ -63,14 +67,16 @@ func (c *runCommand) config() skein.Config {
 type run struct {
 	*runCommand
 	*session
-	stage  *skein.Stage
-	tape   tape
-	result *report.Report
+	stage   *skein.Stage
+	tape    tape
+	sampler sampler
+	result  *report.Report
 }
 
 func (c *runCommand) Run(s *session) error {
 	r := &run{runCommand: c, session: s}
 	defer r.tape.close()
+	defer r.sampler.close()
 	if err := r.prepare(); err != nil {
 		if r.stage != nil {
 			_ = r.stage.Stop() // the first error is the one to report
@@ -78,6 +84,7 @@ func (c *runCommand) Run(s *session) error {
 		return err
 	}
 	ended := r.loop()
+	r.stage.Profiler().Aside(r.sampler.stop)
 	interrupted := errors.Is(ended, context.Canceled)
 	if ended != nil && !interrupted && !errors.Is(ended, ErrUnmet) {
 		return ended // the App has stopped, part-way through a step
@@ -88,7 +95,9 @@ func (c *runCommand) Run(s *session) error {
 }
 
 func (r *run) outputs() outputs {
-	return append(r.reportFlags.outputs(&r.result),
+	return append(r.reportFlags.outputs(func() *report.Report { return r.result }),
+		output{"--capture", r.Capture, func(w io.Writer) error { return r.result.WriteCapture(w) }},
+		output{"--pprof", sampleFile(r.PProf), r.sampler.write},
 		output{"--dump", r.Dump, func(w io.Writer) error { return r.stage.Dump(w) }},
 		output{"--snapshot", r.Snapshot, func(w io.Writer) error { return r.stage.WriteSnapshot(w) }},
 		output{"--record", r.Record, nil})
@@ -117,7 +126,7 @@ func (r *run) prepare() error {
 		return err
 	}
 	log.release()
-	return r.tape.record(r.Record, r.stage)
+	return cmp.Or(r.tape.record(r.Record, r.stage), r.sampler.start(r.PProf))
 }
 
 func (r *run) loop() error {

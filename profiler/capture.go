@@ -9,13 +9,14 @@ import (
 // nanoseconds.
 type Capture struct {
 	Totals
-	Budget   time.Duration  `json:"budget"`
-	Work     Times          `json:"work"` // of the frames
-	Lanes    []LaneStats    `json:"lanes"`
-	Zones    []ZoneStats    `json:"zones"`
-	Counters []CounterStats `json:"counters"`
-	Recent   []Frame        `json:"recent"` // oldest first; Frames less these were not kept
-	Worst    []Frame        `json:"worst"`  // worst first; warm-up aside
+	FramesOnly bool           `json:"frames_only,omitempty"`
+	Budget     time.Duration  `json:"budget"`
+	Work       Times          `json:"work"` // of the frames
+	Lanes      []LaneStats    `json:"lanes"`
+	Zones      []ZoneStats    `json:"zones"`
+	Counters   []CounterStats `json:"counters"`
+	Recent     []Frame        `json:"recent"` // oldest first; Frames less these were not kept
+	Worst      []Frame        `json:"worst"`  // worst first; warm-up aside
 }
 
 // Totals sums up the whole run, warm-up included.
@@ -138,7 +139,7 @@ func (p *Profiler) Capture() (c *Capture) {
 func (p *Profiler) capture() *Capture {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	c := &Capture{Totals: p.totals, Budget: p.config.Budget, Work: p.work.times()}
+	c := &Capture{Totals: p.totals, FramesOnly: p.config.FramesOnly, Budget: p.config.Budget, Work: p.work.times()}
 	if c.Frames > 0 {
 		c.Allocations, c.Warmup.Allocations = p.heap.steady, p.heap.warmup
 	}

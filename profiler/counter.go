@@ -17,7 +17,7 @@ type Counter struct {
 // Counter returns the counter with the given name, making it if need be.
 // On a nil *Profiler it returns nil.
 func (p *Profiler) Counter(name string) *Counter {
-	if p == nil || p.config.FramesOnly {
+	if p == nil {
 		return nil
 	}
 	p.mu.Lock()

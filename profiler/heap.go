@@ -50,11 +50,13 @@ func (m *heapMeter) count() {
 	m.steady, m.mark = m.steady+m.stats.Mallocs-m.mark, m.stats.Mallocs
 }
 
-func (m *heapMeter) frame(warmup bool) Heap {
-	if warmup {
-		m.count()
-		m.warmup, m.steady = m.warmup+m.steady, 0
-	}
+// countWarmup moves all that has been allocated so far to the warm-up's total.
+func (m *heapMeter) countWarmup() {
+	m.count()
+	m.warmup, m.steady = m.warmup+m.steady, 0
+}
+
+func (m *heapMeter) frame() Heap {
 	before, now := m.last, m.read()
 	m.last = now
 	// Taking an exact count hands back what spans have left, which can lower the total.

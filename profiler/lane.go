@@ -67,7 +67,8 @@ func (l *lane) close(now time.Duration) {
 
 	// The last quarter is kept for the calls of systems and the like, which end last.
 	if l.used < laneSlices*3/4 || l.used < laneSlices && o.role == Call && !z.user {
-		l.slices[l.used] = Slice{Start: o.start, End: now, Zone: z.id, Depth: uint8(l.depth), Role: o.role}
+		s := &l.slices[l.used]
+		s.Start, s.End, s.Zone, s.Depth, s.Role = o.start, now, z.id, uint8(l.depth), o.role
 		l.used++
 	} else {
 		l.lost++

@@ -24,7 +24,8 @@ type Config struct {
 	// Budget is how long a frame's work may take. The default is a 60th of a second.
 	Budget time.Duration
 
-	// FramesOnly turns off every zone but those of kind [Step] and [Waiting].
+	// FramesOnly turns off the collector's figures, and every zone but those of kind [Step]
+	// and [Waiting].
 	FramesOnly bool
 
 	// Labels tags samples of runtime/pprof with the innermost system or listener.
@@ -92,6 +93,9 @@ type Outcome struct {
 	Warmup bool
 }
 
+// SetFramesOnly changes [Config.FramesOnly], between frames.
+func (p *Profiler) SetFramesOnly(framesOnly bool) { p.config.FramesOnly = framesOnly }
+
 // BeginFrame starts a frame.
 func (p *Profiler) BeginFrame() {
 	if p.totals.Frames == 0 {
@@ -108,6 +112,10 @@ func (p *Profiler) EndFrame(outcome Outcome) time.Duration {
 	defer p.mu.Unlock()
 	f := FrameStats{Number: p.totals.Frames, Start: p.started, Work: end - p.started, Dropped: outcome.Dropped, Warmup: outcome.Warmup}
 	for _, z := range p.zones {
+		if p.config.FramesOnly && !z.vital {
+			z.history[f.Number%keptFrames] = usage{}
+			continue
+		}
 		switch used := z.fold(f.Number); z.info.Kind {
 		case Step:
 			f.Steps += int(used.calls)
@@ -119,7 +127,12 @@ func (p *Profiler) EndFrame(outcome Outcome) time.Duration {
 	for _, c := range p.counters {
 		c.fold(f.Number)
 	}
-	f.Heap = p.heap.frame(outcome.Warmup)
+	if outcome.Warmup {
+		p.heap.countWarmup()
+	}
+	if !p.config.FramesOnly {
+		f.Heap = p.heap.frame()
+	}
 	p.work.record(f.Work)
 	p.totals.add(&f, outcome.Period, p.config.Budget)
 	p.keep(f)

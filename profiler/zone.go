@@ -35,6 +35,7 @@ type Zone struct {
 	id     uint16
 	info   ZoneInfo
 	user   bool
+	vital  bool            // it records even with FramesOnly
 	labels context.Context // for pprof, if it has its own
 	after  []int
 
@@ -49,7 +50,7 @@ func (p *Profiler) Zone(name string) *Zone { return p.NewZone(ZoneInfo{Name: nam
 
 // NewZone is like [Profiler.Zone] for any kind. On a nil *Profiler it returns nil.
 func (p *Profiler) NewZone(info ZoneInfo) *Zone {
-	if p == nil || p.config.FramesOnly && info.Kind != Step && info.Kind != Waiting {
+	if p == nil {
 		return nil
 	}
 	p.mu.Lock()
@@ -65,7 +66,10 @@ func (p *Profiler) NewZone(info ZoneInfo) *Zone {
 	if info.Kind == Step {
 		digits = 3
 	}
-	z := &Zone{p: p, id: uint16(len(p.zones)), info: info, user: info.Kind == User, calls: newHistogram(digits), history: make([]usage, keptFrames)}
+	z := &Zone{
+		p: p, id: uint16(len(p.zones)), info: info, user: info.Kind == User, vital: info.Kind == Step || info.Kind == Waiting,
+		calls: newHistogram(digits), history: make([]usage, keptFrames),
+	}
 	if p.config.Labels && (info.Kind == System || info.Kind == Listener) {
 		z.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", info.Name))
 	}
@@ -97,7 +101,7 @@ func (z *Zone) BeginJob(lane int) { z.begin(lane, Job) }
 func (z *Zone) BeginWait(lane int) { z.begin(lane, Wait) }
 
 func (z *Zone) lane(index int) *lane {
-	if z == nil || uint(index) >= uint(len(z.p.lanes)) {
+	if z == nil || uint(index) >= uint(len(z.p.lanes)) || z.p.config.FramesOnly && !z.vital {
 		return nil
 	}
 	return z.p.lanes[index]
@@ -116,8 +120,10 @@ func (z *Zone) begin(index int, role Role) {
 	if z.labels != nil {
 		pprof.SetGoroutineLabels(z.labels)
 	}
-	l.open[l.depth] = opening{zone: z, role: role, start: z.p.now()}
+	o := &l.open[l.depth]
 	l.depth++
+	o.zone, o.role, o.inner, o.away = z, role, 0, 0
+	o.start = z.p.now()
 }
 
 // End closes the zone on a lane, along with any left open inside it.

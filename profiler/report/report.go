@@ -173,7 +173,7 @@ func (r *Report) addZone(z profiler.ZoneStats) {
 	switch {
 	case z.Kind == profiler.Step:
 		r.StepMS = times(z.Wall)
-	case z.Kind == profiler.Event:
+	case z.Kind == profiler.Event && !r.capture.FramesOnly:
 		event := Event{z.Name, z.Items, z.Items * int64(z.ItemSize), ms(z.Wall.Total), []Zone{}}
 		for _, l := range r.capture.Zones {
 			if l.Kind == profiler.Listener && l.Group == z.Name {

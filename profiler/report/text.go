@@ -23,6 +23,9 @@ func (r *Report) WriteText(w io.Writer) error {
 }
 
 func (r *Report) title() string {
+	if r.StateHash == "" { // a plain loop, and no simulation of ours
+		return fmt.Sprintf("%s: %s", r.Scenario, plural(len(r.Lanes), "worker"))
+	}
 	return fmt.Sprintf("%s: %s, %s, %s, %s kernel, seed %d", r.Scenario, plural(r.Entities, "entity"), plural(r.Steps, "step"), plural(len(r.Lanes), "worker"), r.Kernel, r.Seed)
 }
 
@@ -130,8 +133,11 @@ func (r *Report) facts() (facts []fact) {
 		if path := r.CriticalPath; len(path.Systems) > 0 {
 			add("Critical", fmt.Sprintf("%s: %s ms a step", strings.Join(path.Systems, " > "), millis(path.MS)))
 		}
-		add("Memory", fmt.Sprintf("%s allocations a step after warm-up; in all %s, %s and %s ms of pauses",
-			number(r.AllocsPerStep), byteSize(r.Memory.AllocatedBytes), plural(r.Memory.Collections, "collection"), millis(r.Memory.PauseMS)))
+		memory := number(r.AllocsPerStep) + " allocations a step after warm-up"
+		if !r.capture.FramesOnly {
+			memory += fmt.Sprintf("; in all %s, %s and %s ms of pauses", byteSize(r.Memory.AllocatedBytes), plural(r.Memory.Collections, "collection"), millis(r.Memory.PauseMS))
+		}
+		add("Memory", memory)
 		add("Warm-up", r.warmupFact())
 		add("Profiler", r.profilerFact()...)
 	}

@@ -7,6 +7,8 @@ import (
 
 // DrawnPoint is where to draw an entity of which only the position matters. It is valid
 // in the frame phase, after [Blend].
+//
+//nolint:unused // the fields are reached through the mirror
 type DrawnPoint struct {
 	X, Y, Z    float32
 	px, py, pz float32 // the position before the last step
@@ -29,6 +31,8 @@ func (d DrawnPoints) Shift(i int, offset vec.Vec3) {
 }
 
 // DrawnPose is like [DrawnPoint] for a whole pose.
+//
+//nolint:unused // the fields are reached through the mirror
 type DrawnPose struct {
 	Matrix vec.Affine // to the world's space
 
