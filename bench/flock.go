@@ -72,8 +72,8 @@ type liveFlock struct {
 }
 
 // newLiveFlock spawns n boids, spread evenly over the archetypes that extras gives.
-func newLiveFlock(r *rig, config skein.Config, n int, maker flockMaker, extras func(w *soa.World) [][]soa.Value) *liveFlock {
-	f := &liveFlock{App: r.app(config), settings: flock.Module.Defaults()}
+func newLiveFlock(r *rig, n int, maker flockMaker, extras func(w *soa.World) [][]soa.Value) *liveFlock {
+	f := &liveFlock{App: r.app(), settings: flock.Module.Defaults()}
 	f.settings.Size, f.Motion = flock.BoxFor(n, 4, f.settings.Radius, false), transform.MotionOf(f.World())
 	marks, kinds := maker(r, f.Schedule(), f.settings), [][]soa.Value{nil}
 	if extras != nil {
@@ -130,7 +130,7 @@ const cycle = 16
 // gathered cost more.
 func againstUsual(n int, maker flockMaker) func(r *rig) duel {
 	return func(r *rig) duel {
-		ours := newLiveFlock(r, skein.Config{}, n, maker, nil)
+		ours := newLiveFlock(r, n, maker, nil)
 		ours.steps(r, cycle).run()
 		var start skein.Snapshot
 		ours.Save(&start)
@@ -146,8 +146,8 @@ func againstUsual(n int, maker flockMaker) func(r *rig) duel {
 }
 
 func mixedDuel(r *rig) duel {
-	plain := newLiveFlock(r, skein.Config{}, population, standardFlock, nil)
-	mixed := newLiveFlock(r, skein.Config{}, population, standardFlock, func(w *soa.World) (kinds [][]soa.Value) {
+	plain := newLiveFlock(r, population, standardFlock, nil)
+	mixed := newLiveFlock(r, population, standardFlock, func(w *soa.World) (kinds [][]soa.Value) {
 		for _, name := range []string{"sparrow", "starling", "swift"} {
 			kinds = append(kinds, []soa.Value{soa.Whole[[16]float32](w, name).Zero()})
 		}

@@ -17,7 +17,7 @@ var profilerBenchmarks = []benchmark{
 // by where their memory lies than by the profiler.
 func overheadDuel(r *rig) duel {
 	const frames = 2
-	f := newLiveFlock(r, skein.Config{}, population, standardFlock, nil)
+	f := newLiveFlock(r, population, standardFlock, nil)
 	f.steps(r, 2*cycle+1).run()
 	var start skein.Snapshot
 	f.Save(&start)

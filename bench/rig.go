@@ -34,8 +34,8 @@ func (r *rig) pool(workers int) *jobs.Pool {
 }
 
 // app returns a started App, to which systems can still be added.
-func (r *rig) app(config skein.Config) *skein.App {
-	app := skein.New(config)
+func (r *rig) app() *skein.App {
+	app := skein.New(skein.Config{})
 	r.must(app.Start())
 	r.closers = append(r.closers, func() { r.must(app.Stop()) })
 	return app

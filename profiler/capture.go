@@ -3,6 +3,8 @@ package profiler
 import (
 	"slices"
 	"time"
+
+	"github.com/skein/skein/internal/platform/clock"
 )
 
 // Capture is all that a profiler has recorded, as plain data. In JSON, times are whole
@@ -162,7 +164,7 @@ func (p *Profiler) capture() *Capture {
 // zoneCost measures what opening and closing one zone takes on this machine.
 func zoneCost() time.Duration {
 	const rounds, calls = 5, 200
-	p := &Profiler{epoch: time.Now(), lanes: []*lane{{}}}
+	p := &Profiler{clock: clock.New(), lanes: []*lane{{}}}
 	z, best := &Zone{p: p}, time.Hour
 	for range rounds {
 		start := time.Now()

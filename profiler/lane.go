@@ -43,6 +43,7 @@ func (t *tally) add(other *tally) {
 func (l *lane) close(now time.Duration) {
 	l.depth--
 	o := &l.open[l.depth]
+	now = max(now, o.start) // the processor may take two readings out of order
 	z, length := o.zone, now-o.start
 	t, away := &l.tallies[z.id%maxZones], length
 	switch o.role {

@@ -3,6 +3,8 @@ package profiler
 import (
 	"sync"
 	"time"
+
+	"github.com/skein/skein/internal/platform/clock"
 )
 
 const (
@@ -40,7 +42,7 @@ type Config struct {
 // other is recording.
 type Profiler struct {
 	config Config
-	epoch  time.Time
+	clock  clock.Clock
 	origin time.Duration // what Config.Clock read at first
 	lanes  []*lane
 
@@ -61,7 +63,7 @@ func New(config Config) *Profiler {
 	if config.Budget <= 0 {
 		config.Budget = time.Second / 60
 	}
-	p := &Profiler{config: config, epoch: time.Now(), work: newHistogram(3), history: newHistory()}
+	p := &Profiler{config: config, clock: clock.New(), work: newHistogram(3), history: newHistory()}
 	if config.Clock != nil {
 		p.origin = config.Clock()
 	}
@@ -76,7 +78,7 @@ func (p *Profiler) now() time.Duration {
 	if p.config.Clock != nil {
 		return p.config.Clock() - p.origin
 	}
-	return time.Since(p.epoch)
+	return p.clock.Now()
 }
 
 // Outcome is what only the loop knows about a frame.
@@ -107,7 +109,7 @@ func (p *Profiler) BeginFrame() {
 
 // EndFrame closes the frame, and returns how long its work took.
 func (p *Profiler) EndFrame(outcome Outcome) time.Duration {
-	end := p.now()
+	end := max(p.now(), p.started)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	f := FrameStats{Number: p.totals.Frames, Start: p.started, Work: end - p.started, Dropped: outcome.Dropped, Warmup: outcome.Warmup}
