@@ -87,6 +87,7 @@ type grammar struct {
 	Run      runCommand      `cmd:"" help:"Run a scenario with no window, and print the frame report."`
 	List     listCommand     `cmd:"" help:"List the scenarios and their --set keys."`
 	Schedule scheduleCommand `cmd:"" help:"Show what runs when, and which conflict forces each wait."`
+	Stress   stressCommand   `cmd:"" help:"Find the most entities that hold a frame budget."`
 	Profile  profileCommand  `cmd:"" help:"Show or compare saved profiles."`
 	Verify   verifyCommand   `cmd:"" help:"Check that a scenario gives the same bits on any workers and kernel."`
 }

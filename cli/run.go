@@ -32,6 +32,7 @@ type runCommand struct {
 	Record   string `group:"State" placeholder:"F" help:"Write the start, and each step's input and hashes."`
 	Replay   string `group:"State" placeholder:"F" help:"Run a recording again; exit 3 at the first step that differs."`
 
+	streamFlags
 	reportFlags
 	Capture  string  `group:"Profile" placeholder:"F" help:"Save the profile, for profile show and profile compare."`
 	PProf    string  `group:"Profile" name:"pprof" placeholder:"KIND" help:"Write KIND.pprof here, for cpu, mem, block or mutex; or trace.out for trace."`
@@ -46,6 +47,8 @@ func (c *runCommand) check() error {
 		return command.Bad("--workers is %d, and must be from 1 to %d", workers, jobs.MaxWorkers)
 	case !usable:
 		return command.Bad("--fps is %v, and must be from 0.001 to 100000", c.FPS)
+	case c.Every < 1:
+		return command.Bad("--every is 0, and must be at least 1")
 	case c.MaxSteps < 1:
 		return command.Bad("--max-steps is %d, and must be at least 1", c.MaxSteps)
 	case c.PProf != "" && sampleModes[c.PProf] == nil:
@@ -69,6 +72,7 @@ type run struct {
 	*session
 	stage   *skein.Stage
 	tape    tape
+	streams streams
 	sampler sampler
 	result  *report.Report
 }
@@ -76,6 +80,7 @@ type run struct {
 func (c *runCommand) Run(s *session) error {
 	r := &run{runCommand: c, session: s}
 	defer r.tape.close()
+	defer r.streams.close()
 	defer r.sampler.close()
 	if err := r.prepare(); err != nil {
 		if r.stage != nil {
@@ -90,7 +95,7 @@ func (c *runCommand) Run(s *session) error {
 		return ended // the App has stopped, part-way through a step
 	}
 	r.result = r.report(interrupted)
-	err := errors.Join(r.tape.finish(), r.outputs().write(), r.show(s, r.result), r.stage.Stop())
+	err := errors.Join(r.tape.finish(), r.streams.finish(), r.outputs().write(), r.show(s, r.result), r.stage.Stop())
 	return cmp.Or(err, ended, c.Budget.check(r.result))
 }
 
@@ -100,7 +105,7 @@ func (r *run) outputs() outputs {
 		output{"--pprof", sampleFile(r.PProf), r.sampler.write},
 		output{"--dump", r.Dump, func(w io.Writer) error { return r.stage.Dump(w) }},
 		output{"--snapshot", r.Snapshot, func(w io.Writer) error { return r.stage.WriteSnapshot(w) }},
-		output{"--record", r.Record, nil})
+		output{"--record", r.Record, nil}, output{"--series", r.Series, nil}, output{"--trajectory", r.Trajectory, nil})
 }
 
 func (r *run) prepare() error {
@@ -125,6 +130,9 @@ func (r *run) prepare() error {
 	if err := r.Budget.validate(r.stage.App, r.Profiler == "on"); err != nil {
 		return err
 	}
+	if err := r.streams.open(r.streamFlags, r.stage); err != nil {
+		return err
+	}
 	log.release()
 	return cmp.Or(r.tape.record(r.Record, r.stage), r.sampler.start(r.PProf))
 }
@@ -135,6 +143,7 @@ func (r *run) loop() error {
 		return nil
 	}
 	r.tape.attach(&loop, r.stage.App)
+	r.streams.attach(&loop)
 	progress, first := command.NewProgress(r.stderr, r.Target, loop.Steps), r.stage.Schedule().Steps()
 	defer progress.Clear()
 	loop.AfterFrame = func() error {

@@ -14,7 +14,7 @@ const module = "github.com/skein/skein"
 var layers = [][]string{
 	{"internal/platform/", "internal/debug"},
 	{"internal/kernel", "internal/kernel/"},
-	{"jobs", "vec", "internal/keyed", "internal/flat", "internal/params", "internal/numcsv"},
+	{"jobs", "vec", "internal/keyed", "internal/flat", "internal/params", "internal/numcsv", "internal/chart"},
 	{"internal/cells", "asset", "gfx"},
 	{"soa", "spatial", "profiler"},
 	{"systems"},
@@ -23,8 +23,8 @@ var layers = [][]string{
 	{"scene", "internal/importer/", "internal/index", "systems/transform", "systems/nearby", "systems/visibility"},
 	{"systems/"},
 	{"."},
-	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/simtest", "internal/layers"},
-	{"cmd/", "examples/"},
+	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/stress", "internal/simtest", "internal/layers"},
+	{"cmd/", "internal/docgen", "examples/"},
 }
 
 func covers(pattern, pkg string) bool {

@@ -7,11 +7,12 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/flock"
+	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
 )
 
 type flockParams struct {
-	Density float32 `help:"boids per unit of volume; gives the size if that is not set"`
+	Density float32 `help:"boids per unit of volume; gives the default size"`
 	flock.Settings
 }
 
@@ -42,10 +43,11 @@ func setUpFlock(stage *skein.Stage, p *flockParams) error {
 	if err != nil {
 		return err
 	}
-	size := vec.Vec3(p.Size)
-	v := addOrbitingCamera(stage, orbit{Center: size.Scale(0.5), Distance: 0.6 * max(size.X, size.Y, size.Z)})
+	v := visibility.Module.Use(stage.Schedule())
 	looks := []soa.Value{v.DrawnPoint.Zero(), v.Radius.With(p.Radius / 4)}
 	boids := f.Spawn(stage.Entities(), looks...)
+	size := vec.Vec3(p.Size)
+	addOrbitingCamera(stage, orbit{Center: size.Scale(0.5), Distance: 0.6 * max(size.X, size.Y, size.Z)})
 	if table != nil {
 		if err := placeLoaded(stage, f, boids); err != nil {
 			return err

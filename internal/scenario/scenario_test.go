@@ -14,7 +14,7 @@ import (
 
 // A change to any of these needs a new skein.SimulationVersion, once there is a release.
 var golden = map[string]string{
-	"flock":      "6d8d9301e6940e5d",
+	"flock":      "801c78b2a1015424",
 	"transforms": "a299ff0d429ec5aa",
 	"events":     "0f2d98eb62e3f038",
 	"churn":      "72078e86d08b75c1",

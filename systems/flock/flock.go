@@ -18,7 +18,7 @@ const (
 
 // Module installs a flock. Its defaults are the standard flock in a box 25 wide.
 var Module = systems.NewModule("flock", Settings{
-	Size: Box{X: 25, Y: 25, Z: 25}, Radius: 1, Personal: 0.5, Cohesion: 2, Alignment: 4, Separation: 20, MinSpeed: 2, MaxSpeed: 4,
+	Size: Box{X: 25, Y: 25, Z: 25}, Radius: 1, Personal: 0.5, Cohesion: 2, Alignment: 4, Separation: 20, MinSpeed: 2, MaxSpeed: 4, FOV: 360,
 }, install)
 
 // Flock is an installed flock.

@@ -30,7 +30,7 @@ func TestEachRuleAloneMatchesACaseWorkedOnPaper(t *testing.T) {
 		"separation": {flock.Settings{Separation: 60}, "{0.808 0.000 0.000}"}, // - (0.3, 0) × (1 - 0.09 / 0.25)
 	} {
 		s := c.settings
-		s.Size, s.Radius, s.Personal, s.MaxSpeed = flock.Box{X: 10, Y: 10}, 1, 0.5, 100
+		s.Size, s.Radius, s.Personal, s.MaxSpeed, s.FOV = flock.Box{X: 10, Y: 10}, 1, 0.5, 100, 360
 		w := newWorld(t, 1, s, three...)
 		w.Advance(1)
 		simtest.Equal(t, rule, fmt.Sprintf("%.3f", w.state(t)[0].v), c.want)
@@ -120,13 +120,23 @@ func TestSettingsCanChangeBetweenSteps(t *testing.T) {
 }
 
 func TestOneHashOnAnyWorkersAndKernel(t *testing.T) {
+	box := flock.BoxFor(3000, 4, 1, false)
 	kerneltest.Each(t, func(t *testing.T) {
-		for _, workers := range []int{1, 2, 3, 16} {
-			w := newWorld(t, workers, standard(flock.BoxFor(5000, 4, 1, false)))
-			w.Spawn(4000)
-			w.Spawn(1000, soa.Tag(w.World(), "other").Zero())
-			w.Advance(18)
-			simtest.Equal(t, "hash", fmt.Sprintf("%016x", w.Hash()), "b0c12c667fe1c377")
+		for settings, want := range map[flock.Settings]string{
+			standard(box):                           "64d5c973cae294c2",
+			experiment(box, 230, flock.Periodic, 0): "e2315f817d1950d7",
+			experiment(box, 360, flock.Reflect, 0):  "de0c517bf7eeac76",
+			experiment(box, 360, flock.Periodic, 1): "22747c769ad48050",
+		} {
+			for _, workers := range []int{1, 2, 3, 16} {
+				w := newWorld(t, workers, settings)
+				w.Spawn(2500)
+				w.Spawn(500, soa.Tag(w.World(), "other").Zero())
+				w.Advance(18)
+				if got := fmt.Sprintf("%016x", w.Hash()); got != want {
+					t.Errorf("on %d workers the hash is %s; want %s", workers, got, want)
+				}
+			}
 		}
 	})
 }

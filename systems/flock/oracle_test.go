@@ -12,6 +12,8 @@ import (
 	"github.com/skein/skein/vec"
 )
 
+const noiseStream = 0xb01e
+
 type boid struct{ p, v vec.Vec3 }
 
 type world struct {
@@ -25,6 +27,12 @@ func cube(side float32) flock.Box { return flock.Box{X: side, Y: side, Z: side} 
 func standard(size flock.Box) flock.Settings {
 	s := flock.Module.Defaults()
 	s.Size = size
+	return s
+}
+
+func experiment(size flock.Box, fov float32, boundary flock.Boundary, noise float32) flock.Settings {
+	s := standard(size)
+	s.FOV, s.Boundary, s.Noise = fov, boundary, noise
 	return s
 }
 
@@ -59,16 +67,24 @@ func shortest(d, period float64) float64 {
 
 // predict is the model for boid i, by brute force in float64. It reports false if a
 // neighbour is so near the radius that float32 may rightly judge it otherwise.
-func predict(s flock.Settings, all []boid, i int) (p, v [3]float64, neighbours int, sure bool) {
+func predict(s flock.Settings, all []boid, i int, random vec.Rand) (p, v [3]float64, neighbours int, sure bool) {
 	const dt = 1.0 / 60
 	var offset, velocity, push [3]float64
 	p, v, sure = wide(all[i].p), wide(all[i].v), true
 	size, radius2 := wide(vec.Vec3(s.Size)), float64(s.Radius)*float64(s.Radius)
 	for j, other := range all {
-		d, d2 := wide(other.p), 0.0
+		d, d2, dot := wide(other.p), 0.0, 0.0
 		for a := range d {
-			d[a] = shortest(d[a]-p[a], size[a])
-			d2 += d[a] * d[a]
+			if d[a] -= p[a]; s.Boundary == flock.Periodic {
+				d[a] = shortest(d[a], size[a])
+			}
+			d2, dot = d2+d[a]*d[a], dot+d[a]*v[a]
+		}
+		if s.FOV < 360 && d2 < radius2 && j != i {
+			beyond := dot/math.Sqrt(d2*(v[0]*v[0]+v[1]*v[1]+v[2]*v[2])) - math.Cos(float64(s.FOV)*math.Pi/360)
+			if sure = sure && math.Abs(beyond) > 1e-6; beyond < 0 {
+				continue
+			}
 		}
 		if sure = sure && math.Abs(d2/radius2-1) > 3e-7; j == i || d2 >= radius2 {
 			continue
@@ -86,10 +102,15 @@ func predict(s flock.Settings, all []boid, i int) (p, v [3]float64, neighbours i
 		n := float64(neighbours)
 		v[a] += dt * (float64(s.Cohesion)*offset[a]/n + float64(s.Alignment)*(velocity[a]/n-v[a]) - float64(s.Separation)*push[a])
 	}
+	for a := 0; a < 3 && size[a] > 0; a++ {
+		v[a] += dt * float64(s.Noise) / math.Sqrt(dt) * float64(random.Normal())
+	}
 	speed := math.Sqrt(v[0]*v[0] + v[1]*v[1] + v[2]*v[2])
 	for a := 0; a < 3 && speed > 0; a++ {
 		v[a] *= min(max(speed, float64(s.MinSpeed)), float64(s.MaxSpeed)) / speed
-		p[a] += v[a] * dt
+		if p[a] += v[a] * dt; s.Boundary == flock.Reflect && (p[a] < 0 || p[a] > size[a]) {
+			p[a], v[a] = min(math.Abs(p[a]), 2*size[a]-p[a]), -v[a]
+		}
 	}
 	return p, v, neighbours, sure
 }
@@ -102,7 +123,7 @@ func (w *world) checkStep(t *testing.T, stride int) {
 	after, size := w.state(t), wide(vec.Vec3(s.Size))
 	total, unsure := 0, 0
 	for i := 0; i < len(before); i += stride {
-		p, v, neighbours, sure := predict(s, before, i)
+		p, v, neighbours, sure := predict(s, before, i, vec.NewRand(w.Seed(), w.Steps()-1, w.boids[i].ID(), noiseStream))
 		if total += neighbours; !sure {
 			unsure++
 			continue
@@ -128,7 +149,7 @@ func ball(n int, size flock.Box, radius float32) (boids []boid) {
 }
 
 func TestStepAgreesWithBruteForce(t *testing.T) {
-	unusual := flock.Settings{Size: flock.Box{X: 105, Y: 21, Z: 60}, Radius: 10, Personal: 10, Cohesion: -1, Alignment: 9, Separation: 0.3, MaxSpeed: 7}
+	unusual := flock.Settings{Size: flock.Box{X: 105, Y: 21, Z: 60}, Radius: 10, Personal: 10, Cohesion: -1, Alignment: 9, Separation: 0.3, MaxSpeed: 7, FOV: 360}
 	impersonal := standard(cube(5))
 	impersonal.Personal = 0
 	for _, c := range []struct {
@@ -145,6 +166,11 @@ func TestStepAgreesWithBruteForce(t *testing.T) {
 		{"width 105, radius 10", unusual, 600, nil},
 		{"no personal space", impersonal, 300, nil},
 		{"clump on a corner", standard(cube(500)), 50, ball(700, cube(500), 1.5)},
+		{"narrow view", experiment(cube(5), 70, flock.Periodic, 0), 500, nil},
+		{"blind spot", experiment(cube(5), 300, flock.Periodic, 0), 500, nil},
+		{"walls", experiment(cube(4), 360, flock.Reflect, 0), 400, nil},
+		{"noise", experiment(cube(12), 360, flock.Periodic, 3), 500, nil},
+		{"all three, flat", experiment(flock.Box{X: 9, Y: 7}, 180, flock.Reflect, 2), 300, nil},
 		{"one boid", standard(cube(2)), 1, nil},
 		{"no boids", standard(cube(2)), 0, nil},
 	} {

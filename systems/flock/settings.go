@@ -3,6 +3,8 @@ package flock
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,14 +14,17 @@ import (
 
 // Settings are the flock's parameters.
 type Settings struct {
-	Size       Box     `help:"the box: one number, or x,y,z; a z of 0 makes it flat"`
-	Radius     float32 `help:"a neighbour is any other boid nearer than this"`
-	Personal   float32 `help:"reach of separation; at most the radius"`
-	Cohesion   float32 `help:"pull towards the neighbours' centre"`
-	Alignment  float32 `help:"pull towards the neighbours' velocity"`
-	Separation float32 `help:"push away from neighbours that are too near"`
-	MinSpeed   float32 `help:"least speed"`
-	MaxSpeed   float32 `help:"greatest speed"`
+	Size       Box      `help:"the box: one number, or x,y,z; a z of 0 makes it flat"`
+	Radius     float32  `help:"a neighbour is any other boid nearer than this"`
+	Personal   float32  `help:"reach of separation; at most the radius"`
+	Cohesion   float32  `help:"pull towards the neighbours' centre"`
+	Alignment  float32  `help:"pull towards the neighbours' velocity"`
+	Separation float32  `help:"push away from neighbours that are too near"`
+	MinSpeed   float32  `help:"least speed"`
+	MaxSpeed   float32  `help:"greatest speed"`
+	FOV        float32  `help:"field of view around the heading, in degrees"`
+	Boundary   Boundary `help:"periodic, or reflect for walls"`
+	Noise      float32  `help:"strength of random acceleration"`
 }
 
 // Limits keep every square and sum within float32.
@@ -43,6 +48,9 @@ func (s Settings) Check() error {
 		{"separation", s.Separation, -1e6, 1e6, ""},
 		{"max-speed", s.MaxSpeed, 0, largest, ""},
 		{"min-speed", s.MinSpeed, 0, s.MaxSpeed, " (max-speed)"},
+		{"fov", s.FOV, smallest, 360, ""},
+		{"noise", s.Noise, 0, 1e6, ""},
+		{"boundary", float32(s.Boundary), float32(Periodic), float32(Reflect), ""},
 	}
 	for _, b := range bounds {
 		if inside := b.value >= b.lo && b.value <= b.hi; !inside {
@@ -62,11 +70,48 @@ func (s Settings) rules(dt float32) boids.Rules {
 		Radius2: s.Radius * s.Radius, Cohesion: s.Cohesion, Alignment: s.Alignment,
 		MinSpeed: s.MinSpeed, MaxSpeed: s.MaxSpeed, Dt: dt,
 	}
+	if r.Narrow = s.FOV < 360; r.Narrow {
+		cos := vec.Sin((180 - s.FOV) * (math.Pi / 360)) // exactly 0 at 180 degrees
+		r.Cone = cos * vec.Abs(cos)
+	}
 	if s.Personal >= smallest {
 		r.Personal2 = s.Personal * s.Personal
 		r.Repulsion = s.Separation / r.Personal2
 	}
 	return r
+}
+
+// period returns the sides across which offsets wrap.
+func (s Settings) period() vec.Vec3 {
+	if s.Boundary == Reflect {
+		return vec.Vec3{}
+	}
+	return vec.Vec3(s.Size)
+}
+
+// Boundary is what happens at the sides of the box.
+type Boundary uint8
+
+// The boundaries.
+const (
+	Periodic Boundary = iota // opposite sides are joined
+	Reflect                  // a boid is mirrored back, and that part of its velocity changes sign
+)
+
+// EnumNames names the boundaries.
+func (Boundary) EnumNames() []string { return []string{"periodic", "reflect"} }
+
+// MarshalText gives the boundary's name.
+func (b Boundary) MarshalText() ([]byte, error) { return []byte(b.EnumNames()[min(b, Reflect)]), nil }
+
+// UnmarshalText takes a boundary's name.
+func (b *Boundary) UnmarshalText(text []byte) error {
+	i := slices.Index(b.EnumNames(), strings.ToLower(string(text)))
+	if i < 0 {
+		return errors.New("give periodic or reflect")
+	}
+	*b = Boundary(i)
+	return nil
 }
 
 // Box is the sides of the world, which runs from 0 up to but not including each.

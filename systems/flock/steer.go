@@ -2,6 +2,7 @@ package flock
 
 import (
 	"fmt"
+	"math"
 	"sync/atomic"
 
 	"github.com/skein/skein/internal/cells"
@@ -23,6 +24,7 @@ type steering struct {
 	source   soa.Singleton[Settings]
 	settings Settings // as last checked
 	rules    boids.Rules
+	ctx      systems.Context
 
 	live    []grid.Points // the velocities in the world, by chunk
 	inWorld cells.Source
@@ -41,7 +43,7 @@ type workspace struct {
 func addSteering(f *Flock) *steering {
 	q := f.query()
 	s := &steering{velocity: soa.Write(q, f.Velocity), source: soa.ReadSingleton(q.Access(), f.Settings), settings: f.Settings.Get()}
-	s.index = index.New(newGrid(s.settings.Size), q, f.Position, true)
+	s.index = index.New(newGrid(s.settings), q, f.Position, true)
 	s.scratch.Init = func(ws *workspace) { ws.candidates.Init() }
 	s.copyRange = func(_ *jobs.Worker, lo, hi int) { s.index.Grid.Gather(&s.sorted, &s.inWorld, lo, hi) }
 	s.steerInRange = s.steerBlocks
@@ -49,15 +51,15 @@ func addSteering(f *Flock) *steering {
 	return s
 }
 
-func newGrid(size Box) *cells.Grid { return cells.New("flock", vec.Vec3(size), 0) }
+func newGrid(s Settings) *cells.Grid { return cells.New("flock", s.period(), 0) }
 
 func (s *steering) sort(ctx systems.Context) error {
 	if settings := s.source.Get(); settings != s.settings {
 		if err := settings.Check(); err != nil {
 			return fmt.Errorf("the flock's settings were changed: %w", err)
 		}
-		if settings.Size != s.settings.Size {
-			s.index.Grid = newGrid(settings.Size)
+		if settings.period() != s.settings.period() {
+			s.index.Grid = newGrid(settings)
 		}
 		s.settings = settings
 	}
@@ -75,7 +77,7 @@ func (s *steering) sort(ctx systems.Context) error {
 }
 
 func (s *steering) steer(ctx systems.Context) error {
-	s.rules = s.settings.rules(ctx.Dt())
+	s.rules, s.ctx = s.settings.rules(ctx.Dt()), ctx
 	s.neighbours.Store(0)
 	s.candidates.Store(0)
 	ctx.Worker().For(s.index.Grid.Blocks(), s.steerInRange)
@@ -87,7 +89,7 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 	ws := s.scratch.Get(w)
 	defer s.scratch.Put(w, ws)
 	g, group, near := s.index.Grid, &ws.group, &ws.candidates
-	group.Positions, group.Velocities = &g.Points, &s.sorted
+	group.Positions, group.Velocities, group.Kick = &g.Points, &s.sorted, noKick
 
 	var neighbours, candidates int64
 	for first, n := range g.Groups(lo, hi) {
@@ -95,6 +97,9 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 		group.Sums, group.First, group.Len = boids.Sums{}, first, n
 		for i := range near.Batches {
 			group.Gather(&s.rules, &near.Batches[i].Shift, &near.Tile, near.Batches[i].Run)
+		}
+		if s.settings.Noise > 0 {
+			s.drawNoise(group)
 		}
 		group.Steer(&s.rules)
 		g.Scatter(&s.inWorld, &group.Steered, first, n)
@@ -105,6 +110,29 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 	}
 	s.neighbours.Add(neighbours)
 	s.candidates.Add(candidates)
+}
+
+var noKick = func() (kick [3][grid.Lanes]float32) {
+	for axis := range kick {
+		for lane := range kick[axis] {
+			kick[axis][lane] = float32(math.Copysign(0, -1))
+		}
+	}
+	return kick
+}()
+
+func (s *steering) drawNoise(group *boids.Group) {
+	const stream = 0xb01d + 1
+	size, axes := s.settings.Noise*vec.Sqrt(s.rules.Dt), group.Kick[:]
+	if s.settings.Size.Z == 0 {
+		axes = axes[:2]
+	}
+	for lane, ref := range s.index.Grid.Refs[group.First:][:group.Len] {
+		r := s.ctx.Rand(s.index.Row(ref).Entity(), stream)
+		for axis := range axes {
+			axes[axis][lane] = r.Normal() * size
+		}
+	}
 }
 
 func (s *steering) perBoid(total *atomic.Int64) float64 {

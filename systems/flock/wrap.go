@@ -19,33 +19,44 @@ type Wrapped struct {
 
 func addWrapping(f *Flock) {
 	q := f.query()
-	position, settings := soa.Write(q, f.Position), soa.ReadSingleton(q.Access(), f.Settings)
+	position, velocity, settings := soa.Write(q, f.Position), soa.Write(q, f.Velocity), soa.ReadSingleton(q.Access(), f.Settings)
 	drawn := soa.WriteOptional(q, transform.PosesOf(f.schedule.World()).DrawnPoint)
 	events := f.Wrapped.Publisher(q.Access())
 
 	f.schedule.Each(Wrap, q, func(_ systems.Context, c soa.Chunk) {
-		p, size, outbox := position.In(c), settings.Get().Size, events.For(c)
+		p, s, outbox := position.In(c), settings.Get(), events.For(c)
 		for axis, column := range index.Columns(p) {
-			side := size.sides()[axis]
+			side := s.Size.sides()[axis]
 			if side == 0 {
 				continue
 			}
-			// Few boids are outside, so a kernel skips to each. All its axes are done at once.
+			// Few boids are outside, so a kernel skips to each.
 			last := math.Nextafter32(side, 0)
 			for i := columns.FirstOutside(column, 0, last); i < len(column); i += 1 + columns.FirstOutside(column[i+1:], 0, last) {
-				from := p.At(i)
-				if from.Sub(from) != (vec.Vec3{}) {
-					continue // not finite: left as it is, for the grid to report
+				switch from := p.At(i); {
+				case from.Sub(from) != vec.Vec3{}: // not finite: left as it is, for the grid to report
+				case s.Boundary == Reflect:
+					bounce(&column[i], &index.Columns(velocity.In(c))[axis][i], side)
+				default:
+					to := s.Size.Wrap(from)
+					if p.Set(i, to); drawn.Present(c) {
+						drawn.In(c).Shift(i, to.Sub(from))
+					}
+					outbox.Publish(Wrapped{c.Entities()[i], to.Sub(from)})
 				}
-				to := size.Wrap(from)
-				p.Set(i, to)
-				if drawn.Present(c) {
-					drawn.In(c).Shift(i, to.Sub(from))
-				}
-				outbox.Publish(Wrapped{c.Entities()[i], to.Sub(from)})
 			}
 		}
 	}).After(transform.Move)
+}
+
+// bounce mirrors a coordinate back into [0, side), as often as that takes.
+func bounce(x, velocity *float32, side float32) {
+	if *x < 0 {
+		*x, *velocity = -*x, -*velocity
+	}
+	if *x = vec.Wrap(*x, side+side); *x >= side {
+		*x, *velocity = min(side+side-*x, math.Nextafter32(side, 0)), -*velocity
+	}
 }
 
 // Wrap returns the image of p inside the box.

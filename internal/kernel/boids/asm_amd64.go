@@ -12,3 +12,6 @@ func gather(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candi
 
 //go:noescape
 func steer(set kernel.Set, group *Group, rules *Rules)
+
+//go:noescape
+func gatherAhead(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo, hi int)

@@ -13,23 +13,23 @@ TEXT ·gather(SB), $384-56
 	MOVQ         rules+16(FP), CX
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS (DX), Z0
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Z1
 	VSUBPS       Z0, Z1, Z0
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS 4(DX), Z1
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Z2
 	VSUBPS       Z1, Z2, Z1
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS 8(DX), Z2
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Z3
 	VSUBPS       Z2, Z3, Z2
 	VBROADCASTSS (CX), Z3
@@ -52,7 +52,7 @@ TEXT ·gather(SB), $384-56
 	MOVQ         24(CX), BX
 	MOVQ         48(CX), SI
 	MOVQ         72(CX), CX
-	MOVQ         840(AX), DI
+	MOVQ         1032(AX), DI
 	MOVQ         (DI), R8
 	MOVQ         24(DI), R9
 	MOVQ         48(DI), DI
@@ -112,25 +112,25 @@ avx2:
 	MOVQ         rules+16(FP), CX
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS (DX), Y0
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Y1
 	VSUBPS       Y0, Y1, Y0
 	VMOVUPS      Y0, (SP)
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS 4(DX), Y0
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Y1
 	VSUBPS       Y0, Y1, Y0
 	VMOVUPS      Y0, 32(SP)
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS 8(DX), Y0
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Y1
 	VSUBPS       Y0, Y1, Y0
 	VMOVUPS      Y0, 64(SP)
@@ -157,7 +157,7 @@ avx2:
 	MOVQ         24(DX), SI
 	MOVQ         48(DX), DI
 	MOVQ         72(DX), DX
-	MOVQ         840(AX), R8
+	MOVQ         1032(AX), R8
 	MOVQ         (R8), R9
 	MOVQ         24(R8), R10
 	MOVQ         48(R8), R8
@@ -218,25 +218,25 @@ avx2_loop1:
 	VMOVUPS      Y9, 576(AX)
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS (DX), Y0
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y1
 	VSUBPS       Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SP)
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS 4(DX), Y0
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y1
 	VSUBPS       Y0, Y1, Y0
 	VMOVUPS      Y0, 224(SP)
 	MOVQ         shift+24(FP), DX
 	VBROADCASTSS 8(DX), Y0
-	MOVQ         832(AX), DX
+	MOVQ         1024(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y1
 	VSUBPS       Y0, Y1, Y0
 	VMOVUPS      Y0, 256(SP)
@@ -263,7 +263,7 @@ avx2_loop1:
 	MOVQ         24(CX), BX
 	MOVQ         48(CX), SI
 	MOVQ         72(CX), CX
-	MOVQ         840(AX), DI
+	MOVQ         1032(AX), DI
 	MOVQ         (DI), R8
 	MOVQ         24(DI), R9
 	MOVQ         48(DI), DI
@@ -334,6 +334,435 @@ GLOBL bits3f800000<>(SB), RODATA|NOPTR, $4
 DATA bits00000001<>+0(SB)/4, $0x00000001
 GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
 
+// func gatherAhead(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo int, hi int)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·gatherAhead(SB), $704-56
+	CMPB         set+0(FP), $0x02
+	JNE          avx2
+	MOVQ         group+8(FP), AX
+	MOVQ         rules+16(FP), CX
+	MOVQ         1032(AX), DX
+	MOVQ         (DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Z0
+	MOVQ         1032(AX), DX
+	MOVQ         24(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Z1
+	MOVQ         1032(AX), DX
+	MOVQ         48(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Z2
+	VMULPS       Z0, Z0, Z3
+	VMULPS       Z1, Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       Z2, Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 32(CX), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS bits7fffffff<>+0(SB), Z4
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS (DX), Z5
+	MOVQ         1024(AX), DX
+	MOVQ         (DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Z6
+	VSUBPS       Z5, Z6, Z5
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS 4(DX), Z6
+	MOVQ         1024(AX), DX
+	MOVQ         24(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Z7
+	VSUBPS       Z6, Z7, Z6
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS 8(DX), Z7
+	MOVQ         1024(AX), DX
+	MOVQ         48(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Z8
+	VSUBPS       Z7, Z8, Z7
+	VBROADCASTSS (CX), Z8
+	VBROADCASTSS 4(CX), Z9
+	VBROADCASTSS bits00000000<>+0(SB), Z10
+	VBROADCASTSS bits3f800000<>+0(SB), Z11
+	VBROADCASTSS bits00000001<>+0(SB), Z12
+	VMOVUPS      (AX), Z13
+	VMOVUPS      192(AX), Z14
+	VMOVUPS      384(AX), Z15
+	VMOVUPS      64(AX), Z16
+	VMOVUPS      256(AX), Z17
+	VMOVUPS      448(AX), Z18
+	VMOVUPS      128(AX), Z19
+	VMOVUPS      320(AX), Z20
+	VMOVUPS      512(AX), Z21
+	VMOVUPS      576(AX), Z22
+	MOVQ         candidates+32(FP), CX
+	MOVQ         (CX), DX
+	MOVQ         24(CX), BX
+	MOVQ         48(CX), SI
+	MOVQ         72(CX), CX
+	MOVQ         1032(AX), DI
+	MOVQ         (DI), R8
+	MOVQ         24(DI), R9
+	MOVQ         48(DI), DI
+	MOVQ         lo+40(FP), R10
+	MOVQ         hi+48(FP), R11
+
+avx512_loop1:
+	MOVL         (CX)(R10*4), R12
+	VBROADCASTSS (DX)(R10*4), Z23
+	VSUBPS       Z5, Z23, Z23
+	VBROADCASTSS (BX)(R10*4), Z24
+	VSUBPS       Z6, Z24, Z24
+	VBROADCASTSS (SI)(R10*4), Z25
+	VSUBPS       Z7, Z25, Z25
+	VMULPS       Z23, Z23, Z26
+	VMULPS       Z24, Z24, Z27
+	VADDPS       Z27, Z26, Z26
+	VMULPS       Z25, Z25, Z27
+	VADDPS       Z27, Z26, Z26
+	VMULPS       Z0, Z23, Z27
+	VMULPS       Z1, Z24, Z28
+	VADDPS       Z28, Z27, Z27
+	VMULPS       Z2, Z25, Z28
+	VADDPS       Z28, Z27, Z27
+	VANDPS       Z4, Z27, Z28
+	VMULPS       Z28, Z27, Z27
+	VMULPS       Z3, Z26, Z28
+	VCMPPS       $0x1d, Z28, Z27, K1
+	VCMPPS       $0x11, Z8, Z26, K1, K1
+	VSUBPS       Z26, Z9, Z26
+	VMAXPS       Z10, Z26, Z26
+	VFMADD231PS  Z11, Z23, K1, Z13
+	VMULPS       Z26, Z23, Z23
+	VADDPS       Z23, Z15, K1, Z15
+	VBROADCASTSS (R8)(R12*4), Z23
+	VADDPS       Z23, Z14, K1, Z14
+	VFMADD231PS  Z11, Z24, K1, Z16
+	VMULPS       Z26, Z24, Z23
+	VADDPS       Z23, Z18, K1, Z18
+	VBROADCASTSS (R9)(R12*4), Z23
+	VADDPS       Z23, Z17, K1, Z17
+	VFMADD231PS  Z11, Z25, K1, Z19
+	VMULPS       Z26, Z25, Z23
+	VADDPS       Z23, Z21, K1, Z21
+	VBROADCASTSS (DI)(R12*4), Z23
+	VADDPS       Z23, Z20, K1, Z20
+	VPADDD       Z12, Z22, K1, Z22
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JB           avx512_loop1
+	VMOVUPS      Z13, (AX)
+	VMOVUPS      Z14, 192(AX)
+	VMOVUPS      Z15, 384(AX)
+	VMOVUPS      Z16, 64(AX)
+	VMOVUPS      Z17, 256(AX)
+	VMOVUPS      Z18, 448(AX)
+	VMOVUPS      Z19, 128(AX)
+	VMOVUPS      Z20, 320(AX)
+	VMOVUPS      Z21, 512(AX)
+	VMOVUPS      Z22, 576(AX)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         group+8(FP), AX
+	MOVQ         rules+16(FP), CX
+	MOVQ         1032(AX), DX
+	MOVQ         (DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Y0
+	MOVQ         1032(AX), DX
+	MOVQ         24(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Y1
+	MOVQ         1032(AX), DX
+	MOVQ         48(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Y2
+	VMOVUPS      Y0, (SP)
+	VMOVUPS      Y1, 32(SP)
+	VMOVUPS      Y2, 64(SP)
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y2, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 32(CX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS bits7fffffff<>+0(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS (DX), Y0
+	MOVQ         1024(AX), DX
+	MOVQ         (DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 160(SP)
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS 4(DX), Y0
+	MOVQ         1024(AX), DX
+	MOVQ         24(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SP)
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS 8(DX), Y0
+	MOVQ         1024(AX), DX
+	MOVQ         48(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      (DX)(BX*4), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 224(SP)
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 256(SP)
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      Y0, 288(SP)
+	VBROADCASTSS bits00000000<>+0(SB), Y0
+	VMOVUPS      Y0, 320(SP)
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
+	VBROADCASTSS bits00000001<>+0(SB), Y0
+	VMOVUPS      (AX), Y0
+	VMOVUPS      192(AX), Y1
+	VMOVUPS      384(AX), Y2
+	VMOVUPS      64(AX), Y3
+	VMOVUPS      256(AX), Y4
+	VMOVUPS      448(AX), Y5
+	VMOVUPS      128(AX), Y6
+	VMOVUPS      320(AX), Y7
+	VMOVUPS      512(AX), Y8
+	VMOVUPS      576(AX), Y9
+	MOVQ         candidates+32(FP), DX
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         48(DX), DI
+	MOVQ         72(DX), DX
+	MOVQ         1032(AX), R8
+	MOVQ         (R8), R9
+	MOVQ         24(R8), R10
+	MOVQ         48(R8), R8
+	MOVQ         lo+40(FP), R11
+	MOVQ         hi+48(FP), R12
+
+avx2_loop1:
+	MOVL         (DX)(R11*4), R13
+	VBROADCASTSS (BX)(R11*4), Y10
+	VSUBPS       160(SP), Y10, Y10
+	VBROADCASTSS (SI)(R11*4), Y11
+	VSUBPS       192(SP), Y11, Y11
+	VBROADCASTSS (DI)(R11*4), Y12
+	VSUBPS       224(SP), Y12, Y12
+	VMULPS       Y10, Y10, Y13
+	VMULPS       Y11, Y11, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Y12, Y12, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       (SP), Y10, Y14
+	VMULPS       32(SP), Y11, Y15
+	VADDPS       Y15, Y14, Y14
+	VMULPS       64(SP), Y12, Y15
+	VADDPS       Y15, Y14, Y14
+	VANDPS       128(SP), Y14, Y15
+	VMULPS       Y15, Y14, Y14
+	VMULPS       96(SP), Y13, Y15
+	VCMPPS       $0x1d, Y15, Y14, Y14
+	VCMPPS       $0x11, 256(SP), Y13, Y15
+	VANDPS       Y14, Y15, Y15
+	VMOVUPS      288(SP), Y14
+	VSUBPS       Y13, Y14, Y13
+	VMAXPS       320(SP), Y13, Y13
+	VANDPS       Y15, Y10, Y14
+	VADDPS       Y14, Y0, Y0
+	VMULPS       Y13, Y10, Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y2, Y2
+	VBROADCASTSS (R9)(R13*4), Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y1, Y1
+	VANDPS       Y15, Y11, Y10
+	VADDPS       Y10, Y3, Y3
+	VMULPS       Y13, Y11, Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y5, Y5
+	VBROADCASTSS (R10)(R13*4), Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VANDPS       Y15, Y12, Y10
+	VADDPS       Y10, Y6, Y6
+	VMULPS       Y13, Y12, Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS (R8)(R13*4), Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y7, Y7
+	VPSUBD       Y15, Y9, Y9
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JB           avx2_loop1
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 192(AX)
+	VMOVUPS      Y2, 384(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 256(AX)
+	VMOVUPS      Y5, 448(AX)
+	VMOVUPS      Y6, 128(AX)
+	VMOVUPS      Y7, 320(AX)
+	VMOVUPS      Y8, 512(AX)
+	VMOVUPS      Y9, 576(AX)
+	MOVQ         1032(AX), DX
+	MOVQ         (DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      32(DX)(BX*4), Y0
+	MOVQ         1032(AX), DX
+	MOVQ         24(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      32(DX)(BX*4), Y1
+	MOVQ         1032(AX), DX
+	MOVQ         48(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      32(DX)(BX*4), Y2
+	VMOVUPS      Y0, 352(SP)
+	VMOVUPS      Y1, 384(SP)
+	VMOVUPS      Y2, 416(SP)
+	VMULPS       Y0, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y2, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 32(CX), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 448(SP)
+	VBROADCASTSS bits7fffffff<>+0(SB), Y0
+	VMOVUPS      Y0, 480(SP)
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS (DX), Y0
+	MOVQ         1024(AX), DX
+	MOVQ         (DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      32(DX)(BX*4), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 512(SP)
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS 4(DX), Y0
+	MOVQ         1024(AX), DX
+	MOVQ         24(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      32(DX)(BX*4), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 544(SP)
+	MOVQ         shift+24(FP), DX
+	VBROADCASTSS 8(DX), Y0
+	MOVQ         1024(AX), DX
+	MOVQ         48(DX), DX
+	MOVQ         1040(AX), BX
+	VMOVUPS      32(DX)(BX*4), Y1
+	VSUBPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 576(SP)
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 608(SP)
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      Y0, 640(SP)
+	VBROADCASTSS bits00000000<>+0(SB), Y0
+	VMOVUPS      Y0, 672(SP)
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
+	VBROADCASTSS bits00000001<>+0(SB), Y0
+	VMOVUPS      32(AX), Y0
+	VMOVUPS      224(AX), Y1
+	VMOVUPS      416(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      288(AX), Y4
+	VMOVUPS      480(AX), Y5
+	VMOVUPS      160(AX), Y6
+	VMOVUPS      352(AX), Y7
+	VMOVUPS      544(AX), Y8
+	VMOVUPS      608(AX), Y9
+	MOVQ         candidates+32(FP), CX
+	MOVQ         (CX), DX
+	MOVQ         24(CX), BX
+	MOVQ         48(CX), SI
+	MOVQ         72(CX), CX
+	MOVQ         1032(AX), DI
+	MOVQ         (DI), R8
+	MOVQ         24(DI), R9
+	MOVQ         48(DI), DI
+	MOVQ         lo+40(FP), R10
+	MOVQ         hi+48(FP), R11
+
+avx2_loop2:
+	MOVL         (CX)(R10*4), R12
+	VBROADCASTSS (DX)(R10*4), Y10
+	VSUBPS       512(SP), Y10, Y10
+	VBROADCASTSS (BX)(R10*4), Y11
+	VSUBPS       544(SP), Y11, Y11
+	VBROADCASTSS (SI)(R10*4), Y12
+	VSUBPS       576(SP), Y12, Y12
+	VMULPS       Y10, Y10, Y13
+	VMULPS       Y11, Y11, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Y12, Y12, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       352(SP), Y10, Y14
+	VMULPS       384(SP), Y11, Y15
+	VADDPS       Y15, Y14, Y14
+	VMULPS       416(SP), Y12, Y15
+	VADDPS       Y15, Y14, Y14
+	VANDPS       480(SP), Y14, Y15
+	VMULPS       Y15, Y14, Y14
+	VMULPS       448(SP), Y13, Y15
+	VCMPPS       $0x1d, Y15, Y14, Y14
+	VCMPPS       $0x11, 608(SP), Y13, Y15
+	VANDPS       Y14, Y15, Y15
+	VMOVUPS      640(SP), Y14
+	VSUBPS       Y13, Y14, Y13
+	VMAXPS       672(SP), Y13, Y13
+	VANDPS       Y15, Y10, Y14
+	VADDPS       Y14, Y0, Y0
+	VMULPS       Y13, Y10, Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y2, Y2
+	VBROADCASTSS (R8)(R12*4), Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y1, Y1
+	VANDPS       Y15, Y11, Y10
+	VADDPS       Y10, Y3, Y3
+	VMULPS       Y13, Y11, Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y5, Y5
+	VBROADCASTSS (R9)(R12*4), Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VANDPS       Y15, Y12, Y10
+	VADDPS       Y10, Y6, Y6
+	VMULPS       Y13, Y12, Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y8, Y8
+	VBROADCASTSS (DI)(R12*4), Y10
+	VANDPS       Y15, Y10, Y10
+	VADDPS       Y10, Y7, Y7
+	VPSUBD       Y15, Y9, Y9
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JB           avx2_loop2
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y1, 224(AX)
+	VMOVUPS      Y2, 416(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, 288(AX)
+	VMOVUPS      Y5, 480(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 352(AX)
+	VMOVUPS      Y8, 544(AX)
+	VMOVUPS      Y9, 608(AX)
+	VZEROUPPER
+	RET
+
+DATA bits7fffffff<>+0(SB)/4, $0x7fffffff
+GLOBL bits7fffffff<>(SB), RODATA|NOPTR, $4
+
 // func steer(set kernel.Set, group *Group, rules *Rules)
 // Requires: AVX, AVX512F
 TEXT ·steer(SB), $0-24
@@ -347,9 +776,9 @@ TEXT ·steer(SB), $0-24
 	VSUBPS       Z1, Z2, Z2
 	VCMPPS       $0x1e, Z0, Z2, K1
 	VDIVPS       Z2, Z1, Z2
-	MOVQ         840(AX), DX
+	MOVQ         1032(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Z7
 	VMULPS       (AX), Z2, Z8
 	VBROADCASTSS 8(CX), Z9
@@ -368,9 +797,10 @@ TEXT ·steer(SB), $0-24
 	VMULPS       Z9, Z8, Z8
 	VADDPS       Z8, Z7, Z8
 	VBLENDMPS    Z8, Z7, K1, Z3
-	MOVQ         840(AX), DX
+	VADDPS       640(AX), Z3, Z3
+	MOVQ         1032(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Z7
 	VMULPS       64(AX), Z2, Z8
 	VBROADCASTSS 8(CX), Z9
@@ -389,9 +819,10 @@ TEXT ·steer(SB), $0-24
 	VMULPS       Z9, Z8, Z8
 	VADDPS       Z8, Z7, Z8
 	VBLENDMPS    Z8, Z7, K1, Z4
-	MOVQ         840(AX), DX
+	VADDPS       704(AX), Z4, Z4
+	MOVQ         1032(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Z7
 	VMULPS       128(AX), Z2, Z8
 	VBROADCASTSS 8(CX), Z9
@@ -410,25 +841,26 @@ TEXT ·steer(SB), $0-24
 	VMULPS       Z8, Z2, Z2
 	VADDPS       Z2, Z7, Z2
 	VBLENDMPS    Z2, Z7, K1, Z5
-	VMULPS       Z3, Z3, Z2
+	VADDPS       768(AX), Z5, Z2
+	VMULPS       Z3, Z3, Z5
 	VMULPS       Z4, Z4, Z7
-	VADDPS       Z7, Z2, Z2
-	VMULPS       Z5, Z5, Z7
-	VADDPS       Z7, Z2, Z2
-	VSQRTPS      Z2, Z2
+	VADDPS       Z7, Z5, Z5
+	VMULPS       Z2, Z2, Z7
+	VADDPS       Z7, Z5, Z5
+	VSQRTPS      Z5, Z5
 	VBROADCASTSS 20(CX), Z7
-	VMAXPS       Z7, Z2, Z7
+	VMAXPS       Z7, Z5, Z7
 	VBROADCASTSS 24(CX), Z8
 	VMINPS       Z8, Z7, Z7
-	VCMPPS       $0x1e, Z0, Z2, K1
-	VDIVPS       Z2, Z7, Z0
+	VCMPPS       $0x1e, Z0, Z5, K1
+	VDIVPS       Z5, Z7, Z0
 	VBLENDMPS    Z0, Z1, K1, Z6
 	VMULPS       Z6, Z3, Z0
-	VMOVUPS      Z0, 640(AX)
+	VMOVUPS      Z0, 832(AX)
 	VMULPS       Z6, Z4, Z0
-	VMOVUPS      Z0, 704(AX)
-	VMULPS       Z6, Z5, Z0
-	VMOVUPS      Z0, 768(AX)
+	VMOVUPS      Z0, 896(AX)
+	VMULPS       Z6, Z2, Z0
+	VMOVUPS      Z0, 960(AX)
 	VZEROUPPER
 	RET
 
@@ -441,9 +873,9 @@ avx2:
 	VSUBPS       Y1, Y2, Y2
 	VCMPPS       $0x1e, Y0, Y2, Y3
 	VDIVPS       Y2, Y1, Y2
-	MOVQ         840(AX), DX
+	MOVQ         1032(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Y4
 	VMULPS       (AX), Y2, Y5
 	VBROADCASTSS 8(CX), Y6
@@ -462,9 +894,10 @@ avx2:
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y5, Y4, Y5
 	VBLENDVPS    Y3, Y5, Y4, Y4
-	MOVQ         840(AX), DX
+	VADDPS       640(AX), Y4, Y4
+	MOVQ         1032(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Y5
 	VMULPS       64(AX), Y2, Y6
 	VBROADCASTSS 8(CX), Y7
@@ -483,9 +916,10 @@ avx2:
 	VMULPS       Y7, Y6, Y6
 	VADDPS       Y6, Y5, Y6
 	VBLENDVPS    Y3, Y6, Y5, Y5
-	MOVQ         840(AX), DX
+	VADDPS       704(AX), Y5, Y5
+	MOVQ         1032(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      (DX)(BX*4), Y6
 	VMULPS       128(AX), Y2, Y7
 	VBROADCASTSS 8(CX), Y8
@@ -504,6 +938,7 @@ avx2:
 	VMULPS       Y7, Y2, Y2
 	VADDPS       Y2, Y6, Y2
 	VBLENDVPS    Y3, Y2, Y6, Y2
+	VADDPS       768(AX), Y2, Y2
 	VMULPS       Y4, Y4, Y3
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y6, Y3, Y3
@@ -518,20 +953,20 @@ avx2:
 	VDIVPS       Y3, Y6, Y3
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMULPS       Y0, Y4, Y1
-	VMOVUPS      Y1, 640(AX)
+	VMOVUPS      Y1, 832(AX)
 	VMULPS       Y0, Y5, Y1
-	VMOVUPS      Y1, 704(AX)
+	VMOVUPS      Y1, 896(AX)
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 768(AX)
+	VMOVUPS      Y0, 960(AX)
 	VBROADCASTSS bits00000000<>+0(SB), Y0
 	VBROADCASTSS bits3f800000<>+0(SB), Y1
 	VCVTDQ2PS    608(AX), Y2
 	VSUBPS       Y1, Y2, Y2
 	VCMPPS       $0x1e, Y0, Y2, Y3
 	VDIVPS       Y2, Y1, Y2
-	MOVQ         840(AX), DX
+	MOVQ         1032(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y4
 	VMULPS       32(AX), Y2, Y5
 	VBROADCASTSS 8(CX), Y6
@@ -550,9 +985,10 @@ avx2:
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y5, Y4, Y5
 	VBLENDVPS    Y3, Y5, Y4, Y4
-	MOVQ         840(AX), DX
+	VADDPS       672(AX), Y4, Y4
+	MOVQ         1032(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y5
 	VMULPS       96(AX), Y2, Y6
 	VBROADCASTSS 8(CX), Y7
@@ -571,9 +1007,10 @@ avx2:
 	VMULPS       Y7, Y6, Y6
 	VADDPS       Y6, Y5, Y6
 	VBLENDVPS    Y3, Y6, Y5, Y5
-	MOVQ         840(AX), DX
+	VADDPS       736(AX), Y5, Y5
+	MOVQ         1032(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         848(AX), BX
+	MOVQ         1040(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y6
 	VMULPS       160(AX), Y2, Y7
 	VBROADCASTSS 8(CX), Y8
@@ -592,6 +1029,7 @@ avx2:
 	VMULPS       Y7, Y2, Y2
 	VADDPS       Y2, Y6, Y2
 	VBLENDVPS    Y3, Y2, Y6, Y2
+	VADDPS       800(AX), Y2, Y2
 	VMULPS       Y4, Y4, Y3
 	VMULPS       Y5, Y5, Y6
 	VADDPS       Y6, Y3, Y3
@@ -606,10 +1044,10 @@ avx2:
 	VDIVPS       Y3, Y6, Y3
 	VBLENDVPS    Y0, Y3, Y1, Y0
 	VMULPS       Y0, Y4, Y1
-	VMOVUPS      Y1, 672(AX)
+	VMOVUPS      Y1, 864(AX)
 	VMULPS       Y0, Y5, Y1
-	VMOVUPS      Y1, 736(AX)
+	VMOVUPS      Y1, 928(AX)
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 800(AX)
+	VMOVUPS      Y0, 992(AX)
 	VZEROUPPER
 	RET

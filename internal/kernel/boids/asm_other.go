@@ -12,3 +12,7 @@ func gather(kernel.Set, *Group, *Rules, *[3]float32, *grid.Tile, int, int) {
 }
 
 func steer(kernel.Set, *Group, *Rules) { panic(kernel.ErrNoAssembly) }
+
+func gatherAhead(kernel.Set, *Group, *Rules, *[3]float32, *grid.Tile, int, int) {
+	panic(kernel.ErrNoAssembly)
+}

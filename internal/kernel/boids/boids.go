@@ -21,6 +21,11 @@ type Rules struct {
 	Repulsion           float32 // the weight of separation, over Personal2
 	MinSpeed, MaxSpeed  float32
 	Dt                  float32
+
+	// If Narrow, a neighbour at d counts only if (d·v)|d·v| ≥ Cone |v|² |d|². With Cone the
+	// cosine times its own magnitude, that is the field of view without a square root.
+	Cone   float32
+	Narrow bool
 }
 
 // Sums is what a group of boids has gathered from its neighbours. Each boid has also
@@ -34,6 +39,7 @@ type Sums struct {
 // What the kernels leave in its other lanes means nothing.
 type Group struct {
 	Sums
+	Kick    [3]lanes // added to each velocity before its length is limited; -0 changes no bit
 	Steered [3]lanes // the new velocities
 
 	Positions, Velocities *grid.Points
@@ -43,10 +49,23 @@ type Group struct {
 // Gather adds a run of candidates, which must not be empty, to the sums. Their ids
 // index the velocities, and shift is subtracted from the group's own positions.
 func (g *Group) Gather(rules *Rules, shift *[3]float32, candidates *grid.Tile, run grid.Run) {
-	if set := kernel.Active(); set != kernel.Go {
+	switch set := kernel.Active(); {
+	case set == kernel.Go:
+		g.gatherInGo(rules, shift, candidates, run)
+	case rules.Narrow:
+		gatherAhead(set, g, rules, shift, candidates, int(run.Lo), int(run.Hi))
+	default:
 		gather(set, g, rules, shift, candidates, int(run.Lo), int(run.Hi))
-		return
 	}
+}
+
+func (g *Group) sees(lane int, d [3]float32, d2, cone float32) bool {
+	x, y, z := g.Velocities[0][g.First+lane], g.Velocities[1][g.First+lane], g.Velocities[2][g.First+lane]
+	dot := (float32(d[0]*x) + float32(d[1]*y)) + float32(d[2]*z)
+	return dot*float32(math.Abs(float64(dot))) >= d2*float32(grid.Length2(x, y, z)*cone)
+}
+
+func (g *Group) gatherInGo(rules *Rules, shift *[3]float32, candidates *grid.Tile, run grid.Run) {
 	xs, ys, zs := candidates.Points[0][run.Lo:run.Hi], candidates.Points[1][run.Lo:run.Hi], candidates.Points[2][run.Lo:run.Hi]
 	ids, p, v := candidates.IDs[run.Lo:run.Hi], g.Positions, g.Velocities
 	for l := range g.Len {
@@ -54,7 +73,7 @@ func (g *Group) Gather(rules *Rules, shift *[3]float32, candidates *grid.Tile, r
 		for j, id := range ids {
 			d := [3]float32{xs[j] - x, ys[j] - y, zs[j] - z}
 			d2 := grid.Length2(d[0], d[1], d[2])
-			if d2 >= rules.Radius2 {
+			if d2 >= rules.Radius2 || rules.Narrow && !g.sees(l, d, d2, rules.Cone) {
 				continue
 			}
 			weight := max(rules.Personal2-d2, 0)
@@ -86,6 +105,7 @@ func (g *Group) Steer(rules *Rules) {
 				a -= float32(g.Push[axis][l] * rules.Repulsion)
 				v[axis] += float32(a * rules.Dt)
 			}
+			v[axis] += g.Kick[axis][l]
 		}
 		scale := float32(1)
 		if speed := float32(math.Sqrt(float64(grid.Length2(v[0], v[1], v[2])))); speed > 0 {

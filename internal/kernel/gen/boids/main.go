@@ -11,7 +11,8 @@ import (
 
 func main() {
 	simd.Generate("boids", func() {
-		simd.Kernel("gather", gather)
+		simd.Kernel("gather", func(u *simd.Unit) { gather(u, false) })
+		simd.Kernel("gatherAhead", func(u *simd.Unit) { gather(u, true) })
 		simd.Kernel("steer", steer)
 	})
 }
@@ -46,8 +47,23 @@ func (p part) own(columns string, axis int) simd.Vec {
 	return p.Load(simd.At(base, simd.Word(p.group.Field("First"))).Offset(p.offset))
 }
 
-func gather(u *simd.Unit) {
+// fieldOfView returns the test of whether the boids see what lies at an offset.
+func (p part) fieldOfView() func(d [3]simd.Vec, d2 simd.Vec) simd.Mask {
+	v := [3]simd.Vec{p.own("Velocities", 0), p.own("Velocities", 1), p.own("Velocities", 2)}
+	x, y, z := p.Keep(v[0]), p.Keep(v[1]), p.Keep(v[2])
+	cone, magnitude := p.Keep(p.Mul(p.Length2(v), p.rule("Cone"))), p.Keep(p.Bits(1<<31-1))
+	return func(d [3]simd.Vec, d2 simd.Vec) simd.Mask {
+		dot := p.Add(p.Add(p.Mul(d[0], x), p.Mul(d[1], y)), p.Mul(d[2], z))
+		return p.Compare(p.Mul(dot, p.Apply(build.VANDPS, dot, magnitude)), simd.GreaterEqual, p.Mul(d2, cone))
+	}
+}
+
+func gather(u *simd.Unit, narrow bool) {
 	eachPart(u, func(p part) {
+		var sees func(d [3]simd.Vec, d2 simd.Vec) simd.Mask
+		if narrow {
+			sees = p.fieldOfView()
+		}
 		var own [3]operand.Op
 		for axis := range own {
 			shift := u.Splat(simd.Address(simd.Target("shift").Index(axis)))
@@ -73,7 +89,11 @@ func gather(u *simd.Unit) {
 				d[axis] = u.Sub(u.Splat(simd.At(positions[axis], j)), own[axis])
 			}
 			d2 := u.Length2(d)
-			near := u.Compare(d2, simd.Less, radius2)
+			var seen []simd.Mask
+			if narrow {
+				seen = append(seen, sees(d, d2))
+			}
+			near := u.Compare(d2, simd.Less, radius2, seen...)
 			weight := u.Max(u.Sub(u.Fetch(personal2), d2), zero)
 			for axis := range d {
 				if u.Wide() {
@@ -82,7 +102,11 @@ func gather(u *simd.Unit) {
 				} else {
 					u.AddWhere(near, offset[axis], d[axis])
 				}
-				build.VADDPS(u.Mul(d[axis], weight), push[axis], push[axis])
+				if narrow {
+					u.AddWhere(near, push[axis], u.Mul(d[axis], weight))
+				} else {
+					build.VADDPS(u.Mul(d[axis], weight), push[axis], push[axis])
+				}
 				u.AddWhere(near, velocity[axis], u.Splat(simd.At(velocities[axis], id)))
 			}
 			if u.Wide() {
@@ -113,7 +137,7 @@ func steer(u *simd.Unit) {
 			mean := u.Mul(u.Sub(u.Load(p.sum("Velocity", axis)), own), share)
 			a = u.Add(a, u.Mul(u.Sub(mean, own), p.rule("Alignment")))
 			a = u.Sub(a, u.Mul(p.rule("Repulsion"), p.sum("Push", axis)))
-			v[axis] = u.Blend(some, u.Add(own, u.Mul(a, p.rule("Dt"))), own)
+			v[axis] = u.Add(u.Blend(some, u.Add(own, u.Mul(a, p.rule("Dt"))), own), p.lanes(p.group.Field("Kick").Index(axis)))
 		}
 		speed := u.Map(build.VSQRTPS, u.Length2(v))
 		limited := u.Min(u.Max(speed, p.rule("MinSpeed")), p.rule("MaxSpeed"))

@@ -1,0 +1,75 @@
+package stress
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/skein/skein"
+	"github.com/skein/skein/profiler"
+)
+
+// Subject is a scenario to run at various sizes.
+type Subject struct {
+	Scenario *skein.Scenario
+	Config   skein.Config
+	Set      []string
+	Budget   time.Duration
+}
+
+const warmupFrames = 20
+
+// Try runs the scenario afresh, one step a frame. It stops once over 1% of the frames to
+// come have missed the budget, or after three at several times the budget.
+func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
+	debug.FreeOSMemory() // the last trial's
+	before := liveBytes()
+	stage, err := s.Scenario.Start(skein.New(s.Config), skein.Options{Entities: &entities, Set: s.Set})
+	if err != nil {
+		return Trial{}, err
+	}
+	defer stage.Stop() //nolint:errcheck // the trial's result is known by then
+	var times []time.Duration
+	missed, awful := 0, 0
+	for frame := -warmupFrames; frame < frames && missed <= frames/100; frame++ {
+		start := time.Now()
+		if err := cmp.Or(ctx.Err(), stage.Frame(time.Second/time.Duration(stage.Schedule().Rate()))); err != nil {
+			return Trial{}, err
+		}
+		took := time.Since(start)
+		if awful++; took < 4*s.Budget {
+			awful = 0
+		}
+		if frame >= 0 || awful >= 3 {
+			if times = append(times, took); took > s.Budget {
+				missed++
+			}
+		}
+	}
+	slices.Sort(times)
+	t := Trial{
+		Entities: entities, Workers: stage.Pool().Workers(), Frames: len(times), Holds: missed <= frames/100,
+		P50: times[len(times)/2].Seconds() * 1e3, P99: times[max(0, len(times)-1-frames/100)].Seconds() * 1e3, Bytes: liveBytes() - before,
+	}
+	t.Heaviest, t.Share = heaviest(stage.Profiler().Capture())
+	return t, nil
+}
+
+func liveBytes() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func heaviest(c *profiler.Capture) (name string, share float64) {
+	for _, z := range c.Zones {
+		if own := float64(z.Wall.Total) / float64(max(1, c.Work.Total)); own > share && (z.Kind == profiler.System || z.Kind == profiler.Listener) {
+			name, share = z.Name, own
+		}
+	}
+	return name, share
+}
