@@ -1,7 +1,7 @@
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
 
-.PHONY: build test vet generate generated variants browser lint ci
+.PHONY: build test vet generate generated variants browser lint benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -44,6 +44,11 @@ lint: bin/golangci-lint
 
 bin/golangci-lint:
 	GOBIN=$(CURDIR)/bin go install $(LINTER)
+
+# Measures the figures and plots of the docs again.
+benchmarks: build
+	PATH="$(CURDIR)/bin:$$PATH" go run ./internal/docgen docs/benchmarks.md docs/experiments.md
+	cd docs/plots && rm -f transform.svg branchy.svg cull.svg flock.svg
 
 ci:
 	.ci/run

@@ -2,6 +2,8 @@ package bench_test
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -47,4 +49,41 @@ func TestOutputIsInGoBenchmarkFormat(t *testing.T) {
 	simtest.Equal(t, "result lines", strings.Count(out, "\nBenchmarkFrame/events-"), 2)
 	_, err = run(t, "soa/typo")
 	simtest.Fails(t, err, `no benchmark or suite "soa/typo"`)
+}
+
+func TestEveryLayoutEndsWithOneChecksum(t *testing.T) {
+	if testing.Short() || debug.Race {
+		t.Skip("it is too large to instrument or emulate")
+	}
+	page := filepath.Join(t.TempDir(), "page.html")
+	out, err := run(t, "layout --entities 2501 --rounds 1 --format csv --report "+page)
+	simtest.Must(t, err)
+	simtest.Equal(t, "rows for 6 workloads in 9 layouts", strings.Count(out, "\nlayout,"), 54)
+	html, err := os.ReadFile(page)
+	simtest.Must(t, err)
+	simtest.Equal(t, "plots", strings.Count(string(html), "<svg "), 6)
+}
+
+func TestOwnStructIsMeasuredWithItsImports(t *testing.T) {
+	if testing.Short() || debug.Race {
+		t.Skip("it runs the go command")
+	}
+	const unit = "layout --entities 100 --rounds 1 --struct testdata/game/unit.go:"
+	out, err := run(t, unit+"Unit --touch Pos,Body.Vel --touch Alive,Born,Ammo:random:read")
+	simtest.Must(t, err)
+	for _, want := range []string{"Unit takes 88 bytes, of which 9 are padding", "ms a frame", "synthetic"} {
+		if !strings.Contains(out, want) {
+			t.Errorf("the output lacks %q:\n%s", want, out)
+		}
+	}
+	for args, want := range map[string]string{
+		"Units --touch Pos":     `has no struct "Units"; it has Body, Broken, Unit`,
+		"Unit --touch Po":       `Unit has no field "Po"; choose from Alive, Born, Pos, Body, Ammo, Name`,
+		"Unit --touch Pos:fast": `"fast" is no way to loop`,
+		"Unit":                  "needs a --touch",
+		"Broken --touch X":      "the type of Broken.X cannot be resolved",
+	} {
+		_, err := run(t, unit+args)
+		simtest.Fails(t, err, want)
+	}
 }

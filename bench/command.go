@@ -1,20 +1,21 @@
 package bench
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/skein/skein/cli"
+	"github.com/skein/skein/internal/chart"
 	"github.com/skein/skein/internal/command"
-	"github.com/skein/skein/profiler/report"
+	"github.com/skein/skein/internal/platform/safefile"
 )
 
-const about = "Time Skein against fair baselines, in turns. A cost below 1 means that Skein is faster."
+const about = "Time Skein against fair baselines, or run the experiments layout and classic."
 
 // Command returns the command "bench", for a [cli.Program].
 func Command() cli.Command { return cli.Command{Name: "bench", Help: about, Run: run} }
@@ -24,12 +25,51 @@ func benchmarks() []benchmark {
 }
 
 type flags struct {
-	IDs    []string `arg:"" optional:"" name:"suite or id" help:"What to run, such as jobs or soa/get (default: everything)."`
+	IDs    []string `arg:"" optional:"" name:"suite or id" help:"Such as jobs or soa/get (default: every suite); or layout, or classic."`
 	List   bool     `help:"List the benchmarks and their baselines."`
-	JSON   bool     `help:"Print one line of JSON, rather than Go's benchmark format."`
-	Rounds int      `default:"21" placeholder:"N" help:"Turns that each side takes (default: 21)."`
-	Count  int      `default:"1" placeholder:"N" help:"Run each benchmark this often, as benchstat likes (default: 1)."`
+	Format string   `placeholder:"FORM" help:"go, table, json or csv (default: go for suites, and table for experiments)."`
+	JSON   bool     `help:"Short for --format json."`
+	Report string   `placeholder:"F.html" help:"Write a page with tables and plots."`
+	Plots  string   `placeholder:"DIR" help:"Write each plot as an SVG file."`
+	Rounds *int     `placeholder:"N" help:"Turns that each side takes (default: 21, or 7 for layout)."`
+	Count  int      `default:"1" placeholder:"N" help:"Run everything this often, as benchstat likes (default: 1)."`
 	Kernel string   `default:"auto" placeholder:"NAME" help:"auto, avx512, avx2, neon or go."`
+
+	Full     bool           `group:"layout" help:"Sweep from 1,000 to 10 million entities, and more struct sizes."`
+	Entities *command.Count `group:"layout" placeholder:"N" help:"Measure at this size alone (default with --struct: 100000)."`
+	Struct   string         `group:"layout" placeholder:"FILE.go:Type" help:"Measure the shape of a struct of your own."`
+	Touch    []string       `group:"layout" placeholder:"A,B[:random][:read]" sep:"none" help:"The fields of one loop over it, which is sequential and writes unless told; repeatable."`
+}
+
+func (f *flags) rounds(usual int) int {
+	if f.Rounds == nil {
+		return usual
+	}
+	return *f.Rounds
+}
+
+func (f *flags) check() error {
+	forLayout := f.Full || f.Entities != nil || f.Struct != "" || f.Touch != nil
+	switch {
+	case f.rounds(1) < 1 || f.Count < 1 || f.Entities != nil && (*f.Entities < 1 || *f.Entities > 1e9):
+		return command.Bad("--rounds, --count and --entities must be at least 1, and --entities at most 1e9")
+	case !slices.Contains([]string{"", "go", "table", "json", "csv"}, f.Format):
+		return command.Bad("--format is %q, and must be go, table, json or csv", f.Format)
+	case len(f.IDs) > 1 && (slices.Contains(f.IDs, "layout") || slices.Contains(f.IDs, "classic")):
+		return command.Bad("layout and classic each run alone; name one")
+	case forLayout && !slices.Contains(f.IDs, "layout"):
+		return command.Bad("--full, --entities, --struct and --touch belong to bench layout")
+	case f.Touch != nil && f.Struct == "":
+		return command.Bad("--touch needs a --struct")
+	}
+	for _, name := range []string{f.Report, f.plotFile("plot")} {
+		if name != "" {
+			if err := safefile.Check(name); err != nil {
+				return command.AsBad(err)
+			}
+		}
+	}
+	return command.UseKernel(f.Kernel)
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
@@ -37,23 +77,55 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if parsed, err := command.Parse("skein bench", about, &f, args, stdout); parsed == nil {
 		return err
 	}
-	if f.Rounds < 1 || f.Count < 1 {
-		return command.Bad("--rounds and --count must be at least 1")
-	}
-	chosen, err := choose(f.IDs)
-	if err == nil {
-		err = command.UseKernel(f.Kernel)
-	}
-	if err != nil {
+	if err := f.check(); err != nil {
 		return err
 	}
-	if f.List {
-		for _, b := range chosen {
-			fmt.Fprintf(stdout, "%s\n  %s\n  against %s\n", b.id, b.work, b.baseline)
-		}
-		return nil
+	if f.JSON {
+		f.Format = "json"
 	}
-	return f.measure(ctx, slices.Repeat(chosen, f.Count), stdout, stderr)
+	o := newOutcome()
+	var err error
+	if experiment := f.experiment(); experiment != nil && !f.List {
+		f.Format, err = cmp.Or(f.Format, "table"), f.explore(ctx, experiment, o, stderr)
+	} else {
+		chosen, unknown := choose(f.IDs)
+		if unknown != nil || f.List {
+			return cmp.Or(unknown, list(stdout, chosen))
+		}
+		f.Format, err = cmp.Or(f.Format, "go"), f.measure(ctx, slices.Repeat(chosen, f.Count), o, stderr)
+	}
+	if err != nil && ctx.Err() == nil {
+		return err
+	}
+	return cmp.Or(errors.Join(f.writeFiles(o), o.write(stdout, f.Format)), err)
+}
+
+func (f *flags) experiment() func(*lab) error {
+	switch {
+	case f.Struct != "":
+		return (*lab).ownStruct
+	case slices.Contains(f.IDs, "layout"):
+		return (*lab).layouts
+	case slices.Contains(f.IDs, "classic"):
+		return (*lab).classic
+	}
+	return nil
+}
+
+func (f *flags) explore(ctx context.Context, experiment func(*lab) error, o *outcome, stderr io.Writer) (err error) {
+	races := -1
+	if f.Struct == "" && f.IDs[0] == "layout" {
+		races = f.Count * f.races()
+	}
+	l := &lab{ctx: ctx, flags: f, progress: command.NewProgress(stderr, f.IDs[0], races)}
+	defer l.progress.Clear()
+	for i := 0; i < f.Count && err == nil; i++ {
+		l.progress.Set(l.done)
+		err = experiment(l)
+	}
+	o.findings = &l.findings
+	o.page = l.page
+	return err
 }
 
 func choose(names []string) (chosen []benchmark, err error) {
@@ -71,36 +143,28 @@ func choose(names []string) (chosen []benchmark, err error) {
 	return chosen, nil
 }
 
-func (f *flags) measure(ctx context.Context, chosen []benchmark, stdout, stderr io.Writer) (err error) {
-	here := report.ThisRun("bench")
-	if !f.JSON {
-		fmt.Fprintf(stdout, "goos: %s\ngoarch: %s\ncpu: %s\nkernel: %s\n", here.Machine.OS, here.Machine.Arch, here.Machine.CPU, here.Kernel)
+func list(w io.Writer, chosen []benchmark) error {
+	var text strings.Builder
+	for _, b := range chosen {
+		fmt.Fprintf(&text, "%s\n  %s\n  against %s\n", b.id, b.work, b.baseline)
 	}
-	results := []result{}
-	progress := command.NewProgress(stderr, "bench", len(chosen))
-	for i := 0; i < len(chosen) && err == nil; i++ {
-		var r result
-		progress.Set(i)
-		r, err = chosen[i].measure(ctx, f.Rounds)
-		if progress.Clear(); err != nil {
-			break
-		}
-		if results = append(results, r); !f.JSON {
-			name := fmt.Sprintf("Benchmark%s%s-%d", strings.ToUpper(r.ID[:1]), r.ID[1:], runtime.GOMAXPROCS(0))
-			_, err = fmt.Fprintf(stdout, "%-32s %3d %9.4g ns/op %9.4g baseline-ns/op %8.3g cost\n", name, r.Rounds, r.OursNS, r.BaselineNS, r.Cost)
-		}
-	}
-	if !f.JSON || err != nil && ctx.Err() == nil {
-		return err
-	}
-	if err := json.NewEncoder(stdout).Encode(struct {
-		Format  int            `json:"format"`
-		Version string         `json:"version"`
-		Kernel  string         `json:"kernel"`
-		Machine report.Machine `json:"machine"`
-		Results []result       `json:"results"`
-	}{1, here.Version, here.Kernel, here.Machine, results}); err != nil {
-		return err
-	}
+	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+func (f *flags) measure(ctx context.Context, chosen []benchmark, o *outcome, stderr io.Writer) error {
+	progress := command.NewProgress(stderr, "bench", len(chosen))
+	defer progress.Clear()
+	o.page = chart.Page{Title: "A cost is Skein's time over the baseline's. Times are ns per item.", Sections: []chart.Section{{Table: [][]string{{"benchmark", "cost", "quartiles", "Skein", "baseline"}}}}}
+	table := &o.page.Sections[0].Table
+	for i, b := range chosen {
+		progress.Set(i)
+		r, err := b.measure(ctx, f.rounds(21))
+		if err != nil {
+			return err
+		}
+		o.Results = append(o.Results, r)
+		*table = append(*table, []string{r.ID, fmt.Sprintf("%.3f", r.Cost), chart.Short(r.CostLo) + "-" + chart.Short(r.CostHi), chart.Short(r.OursNS), chart.Short(r.BaselineNS)})
+	}
+	return nil
 }
