@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,13 +59,11 @@ func (all budgets) check(r *report.Report) error {
 	var missed []string
 	for _, b := range all {
 		what, p99 := "frames", r.FrameMS.P99
-		if b.system != "" {
-			what, p99 = b.system, 0
-			for _, z := range r.Systems {
-				if z.Name == b.system {
-					p99 = z.MS.P99
-				}
-			}
+		if i := slices.IndexFunc(r.Systems, func(z report.Zone) bool { return z.Name == b.system }); i >= 0 {
+			what, p99 = b.system, r.Systems[i].MS.P99
+		} else if b.system != "" {
+			missed = append(missed, b.system+" ran in no frame, so its budget cannot be checked")
+			continue
 		}
 		if p99 > b.limit.Seconds()*1e3 {
 			missed = append(missed, fmt.Sprintf("the 99th percentile of %s is %.3f ms, over the budget of %v", what, p99, b.limit))

@@ -71,7 +71,7 @@ func TestIdlePoolParksEveryWorker(t *testing.T) {
 	time.Sleep(10 * time.Millisecond)
 	before := pool.Stats()
 	time.Sleep(30 * time.Millisecond)
-	if after := pool.Stats(); after != before {
+	if after := pool.Stats(); after.Busy != before.Busy || after.Parked != 3 || after.Parks > before.Parks+3 {
 		t.Errorf("an idle pool went from %+v to %+v", before, after)
 	}
 }

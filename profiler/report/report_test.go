@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -77,6 +78,7 @@ func troubled(t testing.TB, scale float64, faults bool) *report.Report {
 			for range 64 {
 				garbage = append(garbage[:0], make([]byte, 1<<20))
 			}
+			runtime.GC() // so that none ends in a later frame
 		}
 		return nil
 	}).After(markup)
@@ -91,6 +93,7 @@ func troubled(t testing.TB, scale float64, faults bool) *report.Report {
 		return nil
 	})
 	simtest.Must(t, app.Start())
+	runtime.GC()
 	for frame := range 60 {
 		elapsed := time.Second / 60
 		if faults && frame == 50 {

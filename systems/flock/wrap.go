@@ -11,12 +11,6 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// Wrapped says that a boid has crossed a side of the box.
-type Wrapped struct {
-	Boid soa.Entity
-	Jump vec.Vec3 // what was added to its position
-}
-
 func addWrapping(f *Flock) {
 	q := f.query()
 	position, velocity, settings := soa.Write(q, f.Position), soa.Write(q, f.Velocity), soa.ReadSingleton(q.Access(), f.Settings)

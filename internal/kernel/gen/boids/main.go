@@ -39,6 +39,19 @@ func (p part) sum(name string, axis int) operand.Mem {
 	return p.lanes(p.group.Field("Sums").Field(name).Index(axis))
 }
 
+func (p part) load(name string) (sums [3]simd.Vec) {
+	for axis := range sums {
+		sums[axis] = p.Load(p.sum(name, axis))
+	}
+	return sums
+}
+
+func (p part) store(name string, sums [3]simd.Vec) {
+	for axis, sum := range sums {
+		p.Store(p.sum(name, axis), sum)
+	}
+}
+
 func (p part) count() operand.Mem { return p.lanes(p.group.Field("Sums").Field("Count")) }
 
 // own returns the boids' own values in one of the group's sets of columns.
@@ -72,10 +85,7 @@ func gather(u *simd.Unit, narrow bool) {
 		radius2, personal2 := u.Keep(p.rule("Radius2")), u.Keep(p.rule("Personal2"))
 		zero, one, intOne := u.Keep(u.Const(0)), u.Const(1), u.Bits(1)
 
-		var offset, velocity, push [3]simd.Vec
-		for axis := range 3 {
-			offset[axis], velocity[axis], push[axis] = u.Load(p.sum("Offset", axis)), u.Load(p.sum("Velocity", axis)), u.Load(p.sum("Push", axis))
-		}
+		offset, velocity, push := p.load("Offset"), p.load("Velocity"), p.load("Push")
 		count := u.Load(p.count())
 
 		tile := simd.Target("candidates")
@@ -116,11 +126,9 @@ func gather(u *simd.Unit, narrow bool) {
 			}
 		})
 
-		for axis := range 3 {
-			u.Store(p.sum("Offset", axis), offset[axis])
-			u.Store(p.sum("Velocity", axis), velocity[axis])
-			u.Store(p.sum("Push", axis), push[axis])
-		}
+		p.store("Offset", offset)
+		p.store("Velocity", velocity)
+		p.store("Push", push)
 		u.Store(p.count(), count)
 	})
 }

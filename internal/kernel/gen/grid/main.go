@@ -94,8 +94,8 @@ func tileColumn(tile gotypes.Component, i int) reg.Register {
 
 // overRun emits a loop from i up to end, and gives body the lanes' indices and a mask
 // of those that are before the end.
-func overRun(u *simd.Unit, i, end reg.Register, iota, step operand.Op, body func(index simd.Vec, live simd.Mask)) {
-	index, limit := u.Apply(build.VPADDD, u.SplatInt(i), iota), u.SplatInt(end)
+func overRun(u *simd.Unit, i, end reg.Register, counting, step operand.Op, body func(index simd.Vec, live simd.Mask)) {
+	index, limit := u.Apply(build.VPADDD, u.SplatInt(i), counting), u.SplatInt(end)
 	u.Loop(i, end, u.Lanes, func() {
 		body(index, u.IntGreater(limit, index))
 		build.VPADDD(step, index, index)
@@ -110,7 +110,7 @@ func sift(u *simd.Unit) {
 		hi[axis] = u.Keep(splat(u, filter.Field("Box").Field("Hi").Index(axis)))
 		shift[axis] = splat(u, filter.Field("Shift").Index(axis))
 	}
-	radius2, iota, step := splat(u, filter.Field("Radius2")), u.Iota(), u.Bits(uint32(u.Lanes))
+	radius2, counting, step := splat(u, filter.Field("Radius2")), u.Iota(), u.Bits(uint32(u.Lanes))
 	dst, bases, n := simd.Target("dst"), simd.Bases(simd.Target("points")), simd.Word(build.Param("n"))
 
 	run, runsEnd := simd.Word(build.Param("runs").Base()), simd.Word(build.Param("runs").Len())
@@ -119,7 +119,7 @@ func sift(u *simd.Unit) {
 		i, end := build.GP64(), build.GP64()
 		build.MOVL(operand.Mem{Base: run}, i.As32())
 		build.MOVL(operand.Mem{Base: run, Disp: 4}, end.As32())
-		overRun(u, i, end, iota, step, func(index simd.Vec, live simd.Mask) {
+		overRun(u, i, end, counting, step, func(index simd.Vec, live simd.Mask) {
 			var p, gap [3]simd.Vec
 			for axis := range p {
 				p[axis] = u.Sub(u.Load(simd.At(bases[axis], i)), shift[axis])
