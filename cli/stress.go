@@ -122,7 +122,7 @@ func (r *stressResult) verdict() string {
 		t = r.Trials[len(r.Trials)-1]
 		return fmt.Sprintf("Even %d entities miss the budget of %v ms: they take %.3g ms, most of it in %s.", t.Entities, r.BudgetMS, t.P99, t.Heaviest)
 	case !r.Confirmed:
-		return fmt.Sprintf("Interrupted: the best guess so far is %d entities, which no longer run has confirmed.", r.MaxEntities)
+		return fmt.Sprintf("Interrupted: the best guess so far is %d entities, not yet confirmed by a longer run.", r.MaxEntities)
 	}
 	return fmt.Sprintf("%d entities hold %v ms: over %d frames the 99th percentile was %.3g ms. ", r.MaxEntities, r.BudgetMS, t.Frames, t.P99) + map[string]string{
 		stress.ByBudget:  fmt.Sprintf("The limit is %s, with %.0f%% of the frame.", t.Heaviest, 100*t.Share),
