@@ -38,7 +38,7 @@ func moveDuel[V any](n, workers int, register registrar[V], move func(p, v V)) f
 		visit := func(_ *jobs.Worker, c soa.Chunk) { move(p.In(c), v.In(c)) }
 		step := func() { pool.Do(func(w *jobs.Worker) { q.Each(w, visit) }) }
 
-		return duel{items: n, ours: side{run: step}, baseline: side{run: plain.run}, check: func() (err error) {
+		return duel{items: n, finer: 3, ours: side{run: step}, baseline: side{run: plain.run}, check: func() (err error) {
 			for i, e := range entities {
 				plain.positions[i], _ = position.Get(e)
 			}

@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
@@ -63,30 +64,37 @@ func (s *store) check() (err error) {
 	return cmp.Or(err, agree("the count", s.Len(), population))
 }
 
-func (s *store) sumByFinder() (sum int) {
+func (s *store) sumByFinder() (sum float32) {
 	positions := s.position.Finder()
 	for _, e := range s.entities {
 		p, _ := positions.Get(e)
-		sum += int(p.X + p.Y + p.Z)
+		sum += p.X + p.Y + p.Z
 	}
 	return sum
 }
 
-func (s *store) sumByGet() (sum int) {
+func (s *store) sumByGet() (sum float32) {
 	for _, e := range s.entities {
 		p, _ := s.position.Get(e)
-		sum += int(p.X + p.Y + p.Z)
+		sum += p.X + p.Y + p.Z
 	}
 	return sum
 }
 
-func getDuel(sum func(s *store) int) func(*rig) duel {
+func getDuel(sum func(s *store) float32) func(*rig) duel {
 	return func(*rig) duel {
-		s, total := newStore(), 0
-		rand.New(rand.NewPCG(1, 1)).Shuffle(population, func(i, j int) { s.entities[i], s.entities[j] = s.entities[j], s.entities[i] })
+		s, total := newStore(), float32(0)
+		order, spawned := rand.New(rand.NewPCG(1, 1)).Perm(population), slices.Clone(s.entities)
+		for i, from := range order {
+			s.entities[i] = spawned[from]
+		}
+		var want float32
+		for _, i := range order {
+			want += float32(i)
+		}
 		return duel{
-			items: population, baseline: plainSide(), ours: side{run: func() { total = sum(s) }},
-			check: func() error { return agree("the sum", total, population*(population-1)/2) },
+			items: population, finer: 3, baseline: plainSide(), ours: side{run: func() { total = sum(s) }},
+			check: func() error { return agree("the sum", total, want) },
 		}
 	}
 }

@@ -145,7 +145,7 @@ func (r *run) loop() error {
 	r.tape.attach(&loop, r.stage.App)
 	r.streams.attach(&loop)
 	progress, first := command.NewProgress(r.stderr, r.Target, loop.Steps), r.stage.Schedule().Steps()
-	defer progress.Clear()
+	defer r.stage.Profiler().Aside(progress.Clear)
 	loop.AfterFrame = func() error {
 		if progress.Due() {
 			r.stage.Profiler().Aside(func() { progress.Set(int(r.stage.Schedule().Steps() - first)) })
