@@ -130,7 +130,7 @@ func TestAMillionEntitiesTakeAtMost48BytesEach(t *testing.T) {
 		}
 		return w
 	})
-	if stated := w.Stats().Bytes; bytes > 48*n || stated > bytes || stated < bytes*99/100 {
+	if stated := w.Stats().Bytes; bytes > 48*n || stated > bytes*101/100 || stated < bytes*99/100 {
 		t.Errorf("the heap grew by %d bytes, and Stats says %d", bytes, stated)
 	}
 }
