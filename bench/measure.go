@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 )
@@ -71,6 +72,7 @@ func (s side) time() time.Duration {
 }
 
 func (b benchmark) measure(ctx context.Context, rounds int) (result, error) {
+	debug.FreeOSMemory() // neither side inherits the pages of an earlier benchmark
 	r := new(rig)
 	defer r.close()
 	d := b.prepare(r)
