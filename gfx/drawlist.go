@@ -1,0 +1,84 @@
+package gfx
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/skein/skein/asset"
+	"github.com/skein/skein/vec"
+)
+
+// DrawList is all that one frame shows. Reusing one allocates nothing.
+type DrawList struct {
+	Size        image.Point     // of the picture, in pixels
+	Viewport    image.Rectangle // the part of it that shows the world
+	View        View
+	Environment Environment
+	Time        float32 // in seconds, for shaders
+	Lights      []PlacedLight
+	Runs        []Run
+	Lines       []Line
+	Canvas      Canvas // drawn over all else
+
+	// Guides asks for what helps in debugging, such as the cells of a grid.
+	Guides bool
+}
+
+// Reset empties the list, for a picture of a size with scale pixels to a unit of the canvas.
+func (l *DrawList) Reset(size image.Point, scale float32) {
+	l.Size, l.Viewport = size, image.Rectangle{Max: size}
+	l.Lights, l.Runs, l.Lines = l.Lights[:0], l.Runs[:0], l.Lines[:0]
+	l.Canvas.list().Reset(size, scale)
+}
+
+// Aspect returns the width of the viewport over its height.
+func (l *DrawList) Aspect() float32 {
+	return float32(max(1, l.Viewport.Dx())) / float32(max(1, l.Viewport.Dy()))
+}
+
+// Run is any number of objects that look alike. The renderer joins runs that differ only
+// in their objects. Its slices must stay as they are until the list has been drawn.
+type Run struct {
+	Mesh      asset.Ref[Mesh]
+	Material  asset.Ref[Material]
+	Mirrored  bool // the instances' matrices have negative determinants
+	Instances []Instance
+	Points    []Point
+}
+
+// Instance is an object with a whole pose.
+type Instance struct {
+	Matrix vec.Affine
+	Tint   color.NRGBA // multiplies the material's colour and emission
+}
+
+// Point is an object that takes less room and less work than an [Instance].
+type Point struct {
+	Position vec.Vec3
+	Scale    float32
+	Heading  vec.Vec3 // where its -Z points, upright in the environment; zero leaves it unturned
+	Tint     color.NRGBA
+}
+
+// Line is a line in the world, a pixel wide, and neither lit nor fogged.
+type Line struct {
+	From, To vec.Vec3
+	Color    color.NRGBA
+}
+
+// Line adds a line.
+func (l *DrawList) Line(from, to vec.Vec3, c color.NRGBA) {
+	l.Lines = append(l.Lines, Line{from, to, c})
+}
+
+// Box adds the twelve edges between eight corners. Bits 0, 1 and 2 of a corner's number
+// say on which side of each axis it lies.
+func (l *DrawList) Box(corners [8]vec.Vec3, c color.NRGBA) {
+	for i, from := range corners {
+		for axis := 1; axis < 8; axis *= 2 {
+			if i&axis == 0 {
+				l.Line(from, corners[i|axis], c)
+			}
+		}
+	}
+}
