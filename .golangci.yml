@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [skeindebug]
+  build-tags: [skeindebug, gl]
 
 linters:
   default: standard

@@ -1,17 +1,21 @@
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
 
-.PHONY: build test vet generate generated variants browser lint benchmarks ci
+.PHONY: build view test vet generate generated variants display windows browser lint benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
+
+view:
+	@.ci/need-gl
+	go run -tags gl ./cmd/skein view $(or $(TARGET),flock)
 
 test:
 	go test ./...
 
 vet:
 	go vet ./...
-	go vet -tags purego,skeindebug ./...
+	go vet -tags purego,skeindebug,gl ./...
 	GOOS=darwin GOARCH=arm64 go vet ./...
 	GOOS=windows go vet ./...
 	GOOS=js GOARCH=wasm go vet ./...
@@ -33,6 +37,15 @@ variants:
 	go test -short -tags skeindebug ./...
 	GOARCH=amd64 GOAMD64=v3 go test -short ./...
 	GOARCH=arm64 go test -short -exec qemu-aarch64 ./...
+
+# What needs a display runs on a virtual one, a package at a time as they share its keyboard.
+display:
+	@.ci/need-gl
+	SKEIN_GLSLANG=glslangValidator xvfb-run -a -s "-screen 0 1280x720x24 -noreset" \
+		go test -p 1 -tags gl . ./render ./internal/rhi/... ./internal/scenario
+
+windows:
+	CGO_ENABLED=1 GOOS=windows CC=x86_64-w64-mingw32-gcc go build -tags gl -o bin/skein.exe ./cmd/skein
 
 browser:
 	npm --prefix profiler/report/testdata/browser ci --no-audit --no-fund

@@ -2,10 +2,15 @@ package skein
 
 import (
 	"cmp"
+	"errors"
 	"log/slog"
 	"runtime"
+	"sync/atomic"
 	"time"
 
+	"github.com/skein/skein/asset"
+	"github.com/skein/skein/internal/screen"
+	"github.com/skein/skein/internal/viewer"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"
@@ -42,6 +47,12 @@ type App struct {
 	stepped int // steps run, whatever rollbacks did to their numbers
 	frames  int
 	pause   *profiler.Zone
+	quit    atomic.Bool
+
+	screen  *screen.Screen // nil until something is drawn
+	viewer  *viewer.Viewer // nil with no window
+	display *profiler.Zone
+	resize  func(factor float64) error
 }
 
 // New returns an App that has yet to start: add systems and subsystems, and then call
@@ -56,7 +67,8 @@ func New(config Config) *App {
 		config: config, world: soa.NewWorld(), profiler: profiler.New(config.Profiler), log: slog.New(config.Log),
 		clock: systems.NewClock(systems.ClockConfig{Rate: config.Rate, MaxSteps: config.MaxSteps}),
 	}
-	a.schedule = systems.NewSchedule(a.world, systems.Config{Seed: config.Seed, Rate: config.Rate, Profiler: a.profiler})
+	a.schedule = systems.NewSchedule(a.world, systems.Config{Seed: config.Seed, Rate: config.Rate, Profiler: a.profiler, Assets: asset.NewStore(a.log)})
+	a.resize = func(float64) error { return errors.New("only a scenario can be resized") }
 	a.pause = a.profiler.NewZone(profiler.ZoneInfo{Name: "(between steps)", Kind: profiler.Waiting})
 	return a
 }
@@ -66,6 +78,9 @@ func (a *App) World() *soa.World { return a.world }
 
 // Schedule returns the systems, events and input.
 func (a *App) Schedule() *systems.Schedule { return a.schedule }
+
+// Assets returns the store of meshes, materials and the like.
+func (a *App) Assets() *asset.Store { return a.schedule.Assets() }
 
 // Clock returns the clock, which can pause, single-step and scale time.
 func (a *App) Clock() *systems.Clock { return a.clock }

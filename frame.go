@@ -34,6 +34,9 @@ func (a *App) frame(f *frame) (work time.Duration, err error) {
 		return 0, ErrStopped
 	case running:
 	}
+	if a.quit.Swap(false) {
+		return 0, ErrQuit
+	}
 	warmup := a.stepped < warmupSteps && a.frames < 10*warmupSteps
 	if f.loop != nil && f.loop.Steps > 0 {
 		warmup = a.stepped < min(warmupSteps, f.warmUntil)
@@ -46,6 +49,9 @@ func (a *App) frame(f *frame) (work time.Duration, err error) {
 }
 
 func (a *App) work(w *jobs.Worker, f *frame) error {
+	if a.viewer != nil && f.sample {
+		a.viewer.Handle(a.screen.Window.Poll(), float32(f.elapsed.Seconds()))
+	}
 	if f.sample {
 		a.schedule.Sample()
 	}
@@ -62,8 +68,11 @@ func (a *App) work(w *jobs.Worker, f *frame) error {
 			return err
 		}
 	}
-	if f.phase == systems.Fixed {
+	switch {
+	case f.phase == systems.Fixed:
 		return nil
+	case a.viewer != nil:
+		return a.show(w, float32(f.elapsed.Seconds()), f.tick.Alpha)
 	}
 	return a.schedule.Frame(w, float32(f.elapsed.Seconds()), f.tick.Alpha)
 }

@@ -3,6 +3,7 @@ package skein
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"time"
@@ -17,6 +18,7 @@ type Loop struct {
 
 	// FPS is the frame rate, 60 by default. A frame lasts as long as its work, or 1/FPS if
 	// that is longer, and that time feeds the clock, so an overloaded run really clamps.
+	// With a window, time is real, and by default the display sets the rate.
 	FPS float64
 
 	// Realtime waits out the rest of each frame. By default that time is skipped.
@@ -30,17 +32,23 @@ type Loop struct {
 	BeforeStep, AfterStep, AfterFrame func() error
 }
 
-// Run runs frames until the loop has done its steps, or else returns ctx.Err() after the
-// step in which ctx ends. Either way the App is still running.
+// A window whose frames do not wait for the display still draws no more than this many a second.
+const fastestDisplay = 500
+
+// Run runs frames until the loop has done its steps or the user quits, or else returns
+// ctx.Err() after the step in which ctx ends. Either way the App is still running.
 func (a *App) Run(ctx context.Context, loop Loop) error {
 	fps := cmp.Or(loop.FPS, 60)
+	if a.viewer != nil {
+		fps, loop.Realtime = cmp.Or(loop.FPS, fastestDisplay), true
+	}
 	if usable := fps >= 1e-3 && fps <= 1e9 && loop.Steps >= 0; !usable {
 		panic(fmt.Sprintf("skein: a loop of %d steps at %v frames a second; make both positive", loop.Steps, fps))
 	}
 	end := a.stepped + loop.Steps
 	f := frame{phase: systems.Frame, sample: true, loop: &loop, cancel: ctx.Done(), warmUntil: a.stepped + (loop.Steps+1)/2}
 	var work time.Duration
-	due := time.Now()
+	due, began := time.Now(), time.Now()
 	for n := 0; loop.Steps == 0 || a.stepped < end; n++ {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -48,7 +56,11 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 		// Periods are cut from one exact timeline, so their rounding does not add up.
 		f.period = time.Duration(float64(n+1)*1e9/fps) - time.Duration(float64(n)*1e9/fps)
 		f.elapsed, f.tick = max(f.period, work), systems.Tick{Steps: 1, Alpha: lastAlpha}
-		if !loop.Lockstep {
+		if a.viewer != nil {
+			f.elapsed = time.Since(began)
+			began = began.Add(f.elapsed)
+		}
+		if !loop.Lockstep || a.clock.Paused() {
 			f.tick = a.clock.Advance(f.elapsed)
 		}
 		if loop.Steps > 0 {
@@ -58,7 +70,9 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 		if work, err = a.frame(&f); err == nil && loop.AfterFrame != nil {
 			err = a.stopIfFailed(loop.AfterFrame())
 		}
-		if err != nil {
+		if errors.Is(err, ErrQuit) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 		if loop.Realtime {

@@ -124,6 +124,7 @@ func (s *Scenario) Start(app *App, options Options) (*Stage, error) {
 	set, setup := s.bind()
 	stage := &Stage{App: app, scenario: s, params: set}
 	app.world.TrackSpawnOrder()
+	app.resize = func(factor float64) error { return stage.Resize(max(1, int(float64(stage.entities)*factor))) }
 	err := badInput(stage.configure(options))
 	if err == nil {
 		err = badInput(setup(stage))

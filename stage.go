@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/skein/skein/internal/params"
+	"github.com/skein/skein/systems"
 )
 
 // Stage is a [Scenario] set up in an [App].
@@ -16,7 +17,7 @@ type Stage struct {
 	loaded   *Table
 	metrics  []metric
 	dump     *dumper
-	resize   func(n int) error
+	resizes  *systems.Orders[int64]
 }
 
 type metric struct {
@@ -53,21 +54,36 @@ func (s *Stage) Metrics() []Metric {
 	return values
 }
 
-// OnResize says how to spawn or despawn entities until there are n.
-func (s *Stage) OnResize(resize func(n int) error) { s.resize = resize }
+// OnResize says how to spawn or despawn entities until there are n. Call it once, at set-up.
+// The function runs at the top of a step, and may use the whole world.
+func (s *Stage) OnResize(resize func(n int) error) {
+	s.resizes = systems.NewOrders[int64](s.schedule, "resize")
+	access := s.world.NewAccess()
+	access.Exclusive()
+	s.schedule.Run("resize", access, func(systems.Context) error {
+		orders := s.resizes.Current()
+		n := int(orders[len(orders)-1].Value)
+		if err := s.checkResize(n); err != nil { // a replay can ask for anything
+			return err
+		}
+		s.entities = n
+		return resize(n)
+	}).Early().If(func(systems.Context) bool { return len(s.resizes.Current()) > 0 })
+}
 
-// Resize changes the number of entities, between steps. Replays do not record it.
+// Resize asks for another number of entities from the next step on. That is input, so
+// replays record it.
 func (s *Stage) Resize(n int) error {
-	if s.resize == nil {
+	if s.resizes == nil {
 		return fmt.Errorf("the scenario %q cannot be resized", s.scenario.name)
 	}
+	if err := s.checkResize(n); err != nil {
+		return err
+	}
+	return s.resizes.Submit(s.schedule.Steps(), 0, int64(n))
+}
+
+func (s *Stage) checkResize(n int) error {
 	most, why := s.scenario.capacity()
-	err := checkCount(n, most+s.entities, why)
-	if err == nil {
-		err = s.resize(n)
-	}
-	if err == nil {
-		s.entities = n
-	}
-	return err
+	return checkCount(n, most+s.entities, why)
 }

@@ -23,7 +23,7 @@ import (
 // classic runs published experiments on this engine.
 func (l *lab) classic() error {
 	l.page = chart.Page{Title: "Classic experiments. The published figures were taken on other hardware, with other engines: compare ratios, not times."}
-	for _, experiment := range []func() error{l.classicFrames, l.classicUnits, l.classicFlocks} {
+	for _, experiment := range []func() error{l.classicFrames, l.classicSpinners, l.classicUnits, l.classicFlocks} {
 		if err := experiment(); err != nil {
 			return err
 		}

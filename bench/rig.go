@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/jobs"
@@ -22,7 +23,7 @@ type rig struct {
 func (r *rig) must(err error) { r.err = cmp.Or(r.err, err) }
 
 func (r *rig) close() {
-	for _, closer := range r.closers {
+	for _, closer := range slices.Backward(r.closers) {
 		closer()
 	}
 }

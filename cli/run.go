@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/png"
 	"io"
 	"time"
 
@@ -18,10 +19,10 @@ import (
 type runCommand struct {
 	startFlags
 
-	Steps    *command.Count `group:"Loop" placeholder:"K" help:"Exactly how many fixed steps to run (default: 600)."`
+	Steps    *command.Count `group:"Loop" placeholder:"K" help:"Exactly how many fixed steps to run (default: 600, or with a window no end)."`
 	Workers  *int           `group:"Loop" placeholder:"W" help:"Workers, counting the caller (default: GOMAXPROCS)."`
 	Kernel   string         `group:"Loop" placeholder:"NAME" default:"auto" help:"auto, avx512, avx2, neon or go; all give the same bits."`
-	FPS      float64        `group:"Loop" placeholder:"R" default:"60" help:"Frames a second (default: 60). A frame lasts longer if its work does."`
+	FPS      *float64       `group:"Loop" placeholder:"R" help:"Frames a second (default: 60, or the display's). A frame lasts longer if its work does."`
 	MaxSteps int            `group:"Loop" placeholder:"M" default:"5" help:"Most steps in a frame; time beyond them is dropped (default: 5)."`
 	Realtime bool           `group:"Loop" help:"Wait out each frame rather than skipping its idle time."`
 	Lockstep bool           `group:"Loop" help:"Run exactly one step a frame, however long it takes."`
@@ -33,6 +34,7 @@ type runCommand struct {
 	Replay   string `group:"State" placeholder:"F" help:"Run a recording again; exit 3 at the first step that differs."`
 
 	streamFlags
+	pictureFlags
 	reportFlags
 	Capture  string  `group:"Profile" placeholder:"F" help:"Save the profile, for profile show and profile compare."`
 	PProf    string  `group:"Profile" name:"pprof" placeholder:"KIND" help:"Write KIND.pprof here, for cpu, mem, block or mutex; or trace.out for trace."`
@@ -41,12 +43,12 @@ type runCommand struct {
 }
 
 func (c *runCommand) check() error {
-	workers := valueOr(c.Workers, 1)
-	switch usable := c.FPS >= 0.001 && c.FPS <= 100_000; {
+	workers, fps := valueOr(c.Workers, 1), valueOr(c.FPS, 60)
+	switch usable := fps >= 0.001 && fps <= 100_000; {
 	case workers < 1 || workers > jobs.MaxWorkers:
 		return command.Bad("--workers is %d, and must be from 1 to %d", workers, jobs.MaxWorkers)
 	case !usable:
-		return command.Bad("--fps is %v, and must be from 0.001 to 100000", c.FPS)
+		return command.Bad("--fps is %v, and must be from 0.001 to 100000", fps)
 	case c.Every < 1:
 		return command.Bad("--every is 0, and must be at least 1")
 	case c.MaxSteps < 1:
@@ -56,13 +58,13 @@ func (c *runCommand) check() error {
 	case c.Resume != "" && c.Replay != "":
 		return command.Bad("a replay brings its own start; leave out --resume")
 	}
-	return command.UseKernel(c.Kernel)
+	return cmp.Or(c.pictureFlags.check(), command.UseKernel(c.Kernel))
 }
 
 func (c *runCommand) config() skein.Config {
 	return skein.Config{
 		Workers: valueOr(c.Workers, 0), MaxSteps: c.MaxSteps,
-		Profiler: profiler.Config{Budget: cmp.Or(c.Budget.frame(), time.Duration(1e9/c.FPS)), FramesOnly: c.Profiler == "off", Labels: c.PProf != ""},
+		Profiler: profiler.Config{Budget: cmp.Or(c.Budget.frame(), time.Duration(1e9/valueOr(c.FPS, 60))), FramesOnly: c.Profiler == "off", Labels: c.PProf != ""},
 	}
 }
 
@@ -70,6 +72,7 @@ func (c *runCommand) config() skein.Config {
 type run struct {
 	*runCommand
 	*session
+	window  *skein.Window // nil unless the command is view
 	stage   *skein.Stage
 	tape    tape
 	streams streams
@@ -77,8 +80,9 @@ type run struct {
 	result  *report.Report
 }
 
-func (c *runCommand) Run(s *session) error {
-	r := &run{runCommand: c, session: s}
+func (c *runCommand) Run(s *session) error { return (&run{runCommand: c, session: s}).execute() }
+
+func (r *run) execute() error {
 	defer r.tape.close()
 	defer r.streams.close()
 	defer r.sampler.close()
@@ -95,8 +99,8 @@ func (c *runCommand) Run(s *session) error {
 		return ended // the App has stopped, part-way through a step
 	}
 	r.result = r.report(interrupted)
-	err := errors.Join(r.tape.finish(), r.streams.finish(), r.outputs().write(), r.show(s, r.result), r.stage.Stop())
-	return cmp.Or(err, ended, c.Budget.check(r.result))
+	err := errors.Join(r.tape.finish(), r.streams.finish(), r.outputs().write(), r.show(r.session, r.result), r.stage.Stop())
+	return cmp.Or(err, ended, r.Budget.check(r.result))
 }
 
 func (r *run) outputs() outputs {
@@ -105,6 +109,7 @@ func (r *run) outputs() outputs {
 		output{"--pprof", sampleFile(r.PProf), r.sampler.write},
 		output{"--dump", r.Dump, func(w io.Writer) error { return r.stage.Dump(w) }},
 		output{"--snapshot", r.Snapshot, func(w io.Writer) error { return r.stage.WriteSnapshot(w) }},
+		output{"--screenshot", r.Screenshot, func(w io.Writer) error { return r.pictureFlags.write(w, r.stage.App, png.DefaultCompression) }},
 		output{"--record", r.Record, nil}, output{"--series", r.Series, nil}, output{"--trajectory", r.Trajectory, nil})
 }
 
@@ -133,18 +138,29 @@ func (r *run) prepare() error {
 	if err := r.streams.open(r.streamFlags, r.stage); err != nil {
 		return err
 	}
+	if r.window != nil {
+		if err := r.stage.OpenWindow(*r.window); err != nil {
+			return command.AsBad(err)
+		}
+	}
 	log.release()
 	return cmp.Or(r.tape.record(r.Record, r.stage), r.sampler.start(r.PProf))
 }
 
 func (r *run) loop() error {
-	loop := skein.Loop{Steps: r.tape.steps(r.Steps), FPS: r.FPS, Realtime: r.Realtime, Lockstep: r.Lockstep}
-	if loop.Steps == 0 {
-		return nil
-	}
+	loop := skein.Loop{Steps: r.tape.steps(r.Steps), FPS: valueOr(r.FPS, 0), Realtime: r.Realtime, Lockstep: r.Lockstep}
 	r.tape.attach(&loop, r.stage.App)
 	r.streams.attach(&loop)
-	progress, first := command.NewProgress(r.stderr, r.Target, loop.Steps), r.stage.Schedule().Steps()
+	if err := r.film(&loop, r.stage.App, uint64(r.Every)); err != nil || loop.Steps == 0 {
+		return err
+	}
+	var progress *command.Progress
+	if r.window == nil {
+		progress = command.NewProgress(r.stderr, r.Target, loop.Steps)
+	} else if r.Steps == nil && r.Replay == "" {
+		loop.Steps = 0
+	}
+	first := r.stage.Schedule().Steps()
 	defer r.stage.Profiler().Aside(progress.Clear)
 	loop.AfterFrame = func() error {
 		if progress.Due() {

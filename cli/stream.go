@@ -17,7 +17,7 @@ import (
 type streamFlags struct {
 	Series     string        `group:"State" placeholder:"F.csv" help:"Write a row of the scenario's metrics as the run goes."`
 	Trajectory string        `group:"State" placeholder:"F.csv[.gz]" help:"Write step,id,x,y,z,vx,vy,vz as the run goes."`
-	Every      command.Count `group:"State" placeholder:"K" default:"1" help:"Steps between the rows of those two (default: 1)."`
+	Every      command.Count `group:"State" placeholder:"K" default:"1" help:"Steps between the rows of those two, and the frames of --movie (default: 1)."`
 }
 
 // streams is a run's --series and --trajectory. Each has rows for the start, and for every
@@ -95,11 +95,7 @@ func (s *streams) attach(loop *skein.Loop) {
 	if len(s.files) == 0 {
 		return
 	}
-	earlier := loop.AfterStep
-	loop.AfterStep = func() (err error) {
-		if earlier != nil {
-			err = earlier()
-		}
+	afterStep(loop, func() (err error) {
 		for _, f := range s.files {
 			if err == nil && s.stage.Schedule().Steps()%s.every == 0 {
 				f.sample(f.out)
@@ -109,7 +105,7 @@ func (s *streams) attach(loop *skein.Loop) {
 			}
 		}
 		return err
-	}
+	})
 }
 
 func (s *streams) finish() (failures error) {

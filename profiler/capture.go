@@ -146,19 +146,27 @@ func (p *Profiler) capture() *Capture {
 		c.Allocations, c.Warmup.Allocations = p.heap.steady, p.heap.warmup
 	}
 	c.Overhead += time.Duration(p.history.written+c.LostSlices) * zoneCost()
+	p.sumUp(c)
+	for i, z := range p.zones {
+		wall, calls := &c.Zones[i].Wall, z.calls.times()
+		wall.P50, wall.P95, wall.P99, c.Zones[i].After = calls.P50, calls.P95, calls.P99, slices.Clone(z.after)
+	}
+	c.Recent, c.Worst = p.exportFrames()
+	return c
+}
+
+// sumUp adds the totals of the lanes, zones and counters to c.
+func (p *Profiler) sumUp(c *Capture) {
 	for _, l := range p.lanes {
 		c.Lanes = append(c.Lanes, l.stats)
 	}
 	for _, z := range p.zones {
-		wall := z.calls.times()
-		wall.Count, wall.Total, wall.Max = z.total.calls, z.total.wall, z.total.longest
-		c.Zones = append(c.Zones, ZoneStats{z.info, wall, z.total.cpu, z.total.self, z.total.items, slices.Clone(z.after)})
+		wall := Times{Count: z.total.calls, Total: z.total.wall, Max: z.total.longest}
+		c.Zones = append(c.Zones, ZoneStats{z.info, wall, z.total.cpu, z.total.self, z.total.items, nil})
 	}
 	for _, counter := range p.counters {
 		c.Counters = append(c.Counters, CounterStats{counter.name, counter.total, counter.highest})
 	}
-	c.Recent, c.Worst = p.exportFrames()
-	return c
 }
 
 // zoneCost measures what opening and closing one zone takes on this machine.

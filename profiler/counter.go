@@ -8,6 +8,7 @@ import (
 // Counter is a number that starts each frame at 0, such as the objects drawn.
 // A nil *Counter is valid, and records nothing.
 type Counter struct {
+	p              *Profiler
 	name           string
 	value          atomic.Int64
 	total, highest int64
@@ -29,7 +30,7 @@ func (p *Profiler) Counter(name string) *Counter {
 	if i := find(); i >= 0 {
 		return p.counters[i]
 	}
-	c := &Counter{name: name, history: make([]int64, keptFrames)}
+	c := &Counter{p: p, name: name, history: make([]int64, keptFrames)}
 	p.counters = append(p.counters, c)
 	return c
 }
@@ -37,7 +38,7 @@ func (p *Profiler) Counter(name string) *Counter {
 // Add adds n to this frame's value. Any goroutine may call it, but all share one word,
 // so add up a batch first.
 func (c *Counter) Add(n int) {
-	if c != nil {
+	if c != nil && !c.p.config.FramesOnly {
 		c.value.Add(int64(n))
 	}
 }

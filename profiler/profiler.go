@@ -26,8 +26,8 @@ type Config struct {
 	// Budget is how long a frame's work may take. The default is a 60th of a second.
 	Budget time.Duration
 
-	// FramesOnly turns off the collector's figures, and every zone but those of kind [Step]
-	// and [Waiting].
+	// FramesOnly turns off counters, the collector's figures, and every zone but those of
+	// kind [Step] and [Waiting].
 	FramesOnly bool
 
 	// Labels tags samples of runtime/pprof with the innermost system or listener.
@@ -55,6 +55,7 @@ type Profiler struct {
 	started time.Duration // when the frame under way did
 	heap    heapMeter
 	history history
+	peeked  worstFrame
 }
 
 // New returns a profiler that has allocated all the memory that it will need, but for
@@ -95,8 +96,12 @@ type Outcome struct {
 	Warmup bool
 }
 
-// SetFramesOnly changes [Config.FramesOnly], between frames.
-func (p *Profiler) SetFramesOnly(framesOnly bool) { p.config.FramesOnly = framesOnly }
+// SetFramesOnly changes [Config.FramesOnly] while no zone that it affects is open, and
+// returns what it was.
+func (p *Profiler) SetFramesOnly(framesOnly bool) (was bool) {
+	was, p.config.FramesOnly = p.config.FramesOnly, framesOnly
+	return was
+}
 
 // BeginFrame starts a frame.
 func (p *Profiler) BeginFrame() {

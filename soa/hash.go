@@ -103,9 +103,15 @@ func (h *hasher) addBlock(c *column, lo, hi int) {
 		h.add(raw)
 		return
 	}
-	for row := lo; row < hi; row++ {
-		for _, f := range c.leaves {
-			h.buffer = f.appendTo(h.buffer, c, row)
+	for row, last := lo, 0; row < hi; row++ {
+		// Neighbours often share their assets, and asking for a UUID is slow.
+		if start := len(h.buffer); row > lo && string(c.bytes(row, row+1)) == string(c.bytes(row-1, row)) {
+			h.buffer, last = append(h.buffer, h.buffer[last:start]...), start
+		} else {
+			for _, f := range c.leaves {
+				h.buffer = f.appendTo(h.buffer, c, row)
+			}
+			last = start
 		}
 	}
 	h.flush()

@@ -45,6 +45,9 @@ func (c Context) Rerun() bool { return c.task.schedule.rerun }
 // phases as this frame does.
 func (c Context) Input() *Input {
 	s := c.task.schedule
+	if !s.readsInput.Load() {
+		s.readsInput.Store(true)
+	}
 	if s.phase == Frame || s.phase == Edit {
 		return &s.frameInput
 	}

@@ -75,3 +75,7 @@ func (s *Schedule) Sample() {
 	s.frameInput.apply(&sampled)
 	s.unconsumed.add(&sampled)
 }
+
+// ReadsInput reports whether any system has called [Context.Input] yet. Until one has, a
+// window keeps the keys and mouse for its viewer, and so out of the state.
+func (s *Schedule) ReadsInput() bool { return s.readsInput.Load() }

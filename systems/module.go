@@ -51,10 +51,18 @@ func (m *Module[S, H]) Install(s *Schedule, settings S) (handle H, err error) {
 	return entry.handle, nil
 }
 
+// Installed returns the module's handle, or false if the schedule does not have it.
+func (m *Module[S, H]) Installed(s *Schedule) (handle H, ok bool) {
+	if entry, ok := s.modules[m.name].(*installation[S, H]); ok && entry.done && entry.module == m {
+		return entry.handle, true
+	}
+	return handle, false
+}
+
 // Use returns the module's handle, first installing it with its defaults if need be.
 func (m *Module[S, H]) Use(s *Schedule) H {
-	if entry, ok := s.modules[m.name].(*installation[S, H]); ok && entry.done && entry.module == m {
-		return entry.handle
+	if handle, ok := m.Installed(s); ok {
+		return handle
 	}
 	handle, err := m.Install(s, m.defaults)
 	if err != nil {

@@ -3,7 +3,9 @@ package systems
 import (
 	"cmp"
 	"fmt"
+	"sync/atomic"
 
+	"github.com/skein/skein/asset"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"
@@ -14,6 +16,7 @@ type Config struct {
 	Seed     uint64             // keys the random numbers of [Context.Rand]
 	Rate     int                // fixed steps a second; the default is 60
 	Profiler *profiler.Profiler // gets a zone for each step, phase, system, event and listener
+	Assets   *asset.Store       // the default is an empty store
 }
 
 const defaultRate = 60
@@ -43,6 +46,7 @@ type Schedule struct {
 	stepInput, frameInput Input
 	unconsumed            change // sampled, but not yet seen by a step
 	scripted              bool   // see ReplaceInput
+	readsInput            atomic.Bool
 	scratch               []byte
 }
 
@@ -50,6 +54,9 @@ type Schedule struct {
 func NewSchedule(world *soa.World, config Config) *Schedule {
 	if config.Rate = cmp.Or(config.Rate, defaultRate); config.Rate < 0 || config.Rate > MaxRate {
 		panic(fmt.Sprintf("systems: a rate of %d steps a second; choose 1 to %d", config.Rate, MaxRate))
+	}
+	if config.Assets == nil {
+		config.Assets = asset.NewStore(nil)
 	}
 	s := &Schedule{
 		world: world, config: config, phase: Frame, links: map[*soa.Access]*links{}, modules: map[string]installed{},
@@ -64,6 +71,9 @@ func (s *Schedule) World() *soa.World { return s.world }
 
 // Profiler returns the profiler from the [Config], for zones and counters of one's own.
 func (s *Schedule) Profiler() *profiler.Profiler { return s.config.Profiler }
+
+// Assets returns the store of what components refer to.
+func (s *Schedule) Assets() *asset.Store { return s.config.Assets }
 
 // Seed returns the seed of the random numbers.
 func (s *Schedule) Seed() uint64 { return s.config.Seed }
@@ -126,6 +136,7 @@ func (s *Schedule) advance(w *jobs.Worker, rerun bool) error {
 // of the way from the last step but one to the last. Then it delivers the frame's events.
 func (s *Schedule) Frame(w *jobs.Worker, seconds, alpha float32) error {
 	s.dt, s.alpha = seconds, alpha
+	defer s.frameInput.apply(new(change)) // a second call must not see the same presses
 	return s.runPhase(w, Frame)
 }
 

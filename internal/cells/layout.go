@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -25,6 +26,25 @@ type layout struct {
 // Spacing returns the side of a cube that holds about 16 points, or 0 if all points
 // seem to coincide.
 func (g *Grid) Spacing() float64 { return g.side }
+
+// Walls yields where cells meet along an axis. Along x it leaves out the finer cuts.
+func (g *Grid) Walls(axis int) iter.Seq[float32] {
+	return func(yield func(float32) bool) {
+		a, step := g.axes[axis], float32(1)
+		if axis == 0 {
+			step = fineness
+		}
+		for i := step; i <= a.Last; i += step {
+			at := a.Origin + i/a.Scale
+			if at > a.GapLo {
+				at += a.GapHi - a.GapLo
+			}
+			if !yield(at) {
+				return
+			}
+		}
+	}
+}
 
 // An extent is where most points lie along one axis.
 type extent struct {

@@ -42,6 +42,8 @@ func New[T any]() (*Codec[T], error) {
 
 func (c *Codec[T]) add(t reflect.Type, offset int, path string) (shape string, err error) {
 	switch zero := reflect.Zero(t); {
+	case reflect.PointerTo(t).Implements(reflect.TypeFor[interface{ SetUUID(id [16]byte) }]()):
+		return "", fmt.Errorf("%s refers to an asset by a number that differs between runs; use its asset.UUID", path)
 	case t.Kind() == reflect.Struct:
 		var fields []string
 		for i := 0; i < t.NumField() && err == nil; i++ {

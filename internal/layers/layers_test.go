@@ -15,13 +15,14 @@ var layers = [][]string{
 	{"internal/platform/", "internal/debug"},
 	{"internal/kernel", "internal/kernel/"},
 	{"jobs", "vec", "internal/keyed", "internal/flat", "internal/params", "internal/numcsv", "internal/chart"},
-	{"internal/cells", "asset", "gfx"},
+	{"internal/cells", "asset", "gfx", "internal/paint"},
 	{"soa", "spatial", "profiler"},
 	{"systems"},
 	{"internal/rhi", "internal/rhi/"},
 	{"render"},
 	{"scene", "internal/importer/", "internal/index", "systems/transform", "systems/nearby", "systems/visibility"},
 	{"systems/"},
+	{"internal/screen", "internal/viewer"},
 	{"."},
 	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/stress", "internal/simtest", "internal/layers"},
 	{"cmd/", "internal/docgen", "examples/"},
@@ -43,7 +44,7 @@ func violation(pkg, path string) string {
 	from, to := layerOf(pkg), layerOf(imported)
 	switch {
 	case path == "C" || path == "syscall" || strings.HasPrefix(path, "golang.org/x/sys") || strings.Contains(path, "glfw"):
-		if !covers("internal/platform/", pkg) {
+		if !covers("internal/platform/", pkg) && (path != "C" || pkg != "editor") {
 			return "only the platform layer may"
 		}
 	case !ours:

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/skein/skein"
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
@@ -11,15 +12,16 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// orbit carries a camera round a point, looking at it from a little above.
+// orbit carries a camera round a point, and looks at it.
 type orbit struct {
 	Center          vec.Vec3
 	Distance, Angle float32
+	Rise            float32 // its height over its distance
 }
 
 func (o orbit) pose() transform.Pose {
 	sin, cos := vec.SinCos(o.Angle)
-	offset := vec.Vec3{X: sin, Y: 0.3, Z: cos}.Scale(o.Distance)
+	offset := vec.Vec3{X: sin, Y: o.Rise, Z: cos}.Scale(o.Distance)
 	pose := transform.At(o.Center.Add(offset))
 	pose.Rotation = vec.LookAlong(offset.Scale(-1), vec.Vec3{Y: 1})
 	return pose
@@ -29,7 +31,7 @@ func (o orbit) pose() transform.Pose {
 func addOrbitingCamera(stage *skein.Stage, start orbit) *visibility.Visibility {
 	const turnRate = 2 * math.Pi / 30
 	v, path := visibility.Module.Use(stage.Schedule()), soa.Whole[orbit](stage.World(), "orbit")
-	camera := visibility.Camera{FOV: math.Pi / 3, Near: start.Distance / 100, Far: 4 * start.Distance}
+	camera := gfx.Camera{FOV: math.Pi / 3, Near: start.Distance / 100, Far: 4 * start.Distance}
 	v.Spawn(start.pose(), path.With(start), v.Camera.With(camera), v.DrawnPose.Zero())
 
 	var q soa.Query

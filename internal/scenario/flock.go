@@ -7,7 +7,6 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/flock"
-	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
 )
 
@@ -43,11 +42,9 @@ func setUpFlock(stage *skein.Stage, p *flockParams) error {
 	if err != nil {
 		return err
 	}
-	v := visibility.Module.Use(stage.Schedule())
-	looks := []soa.Value{v.DrawnPoint.Zero(), v.Radius.With(p.Radius / 4)}
+	looks := plumage(stage, p.Settings)
 	boids := f.Spawn(stage.Entities(), looks...)
-	size := vec.Vec3(p.Size)
-	addOrbitingCamera(stage, orbit{Center: size.Scale(0.5), Distance: 0.6 * max(size.X, size.Y, size.Z)})
+	stageDusk(stage, f)
 	if table != nil {
 		if err := placeLoaded(stage, f, boids); err != nil {
 			return err

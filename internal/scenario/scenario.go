@@ -4,4 +4,6 @@ package scenario
 import "github.com/skein/skein"
 
 // All returns the built-in scenarios.
-func All() []*skein.Scenario { return []*skein.Scenario{Flock(), Transforms(), Events(), Churn()} }
+func All() []*skein.Scenario {
+	return []*skein.Scenario{Flock(), Spinners(), Materials(), Transforms(), Events(), Churn()}
+}

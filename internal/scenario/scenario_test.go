@@ -14,8 +14,10 @@ import (
 
 // A change to any of these needs a new skein.SimulationVersion, once there is a release.
 var golden = map[string]string{
-	"flock":      "801c78b2a1015424",
-	"transforms": "a299ff0d429ec5aa",
+	"flock":      "4a3f7880a201f716",
+	"spinners":   "585b2bf95a4474fa",
+	"materials":  "04987e88c5ca7fc0",
+	"transforms": "1ff4e2ba98589b42",
 	"events":     "0f2d98eb62e3f038",
 	"churn":      "72078e86d08b75c1",
 }

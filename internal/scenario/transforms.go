@@ -4,9 +4,11 @@ import (
 	"fmt"
 
 	"github.com/skein/skein"
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
 )
 
@@ -29,7 +31,7 @@ func setUpTransforms(stage *skein.Stage, p *transformsParams) error {
 	}
 	s, reach := stage.Schedule(), 2*vec.Cbrt(float32(stage.Entities()+1))
 	transform.Moving.Use(s)
-	v, spin := addOrbitingCamera(stage, orbit{Distance: reach}), soa.Whole[vec.Quat](stage.World(), "spin")
+	v, spin := addOrbitingCamera(stage, orbit{Distance: reach, Rise: 0.3}), addSpinning(stage)
 
 	var family []soa.Entity
 	for i := range stage.Entities() {
@@ -41,17 +43,10 @@ func setUpTransforms(stage *skein.Stage, p *transformsParams) error {
 			link, pose.Scale = v.Parent.With(family[(len(family)-1)/p.Children]), pose.Scale.Scale(0.6)
 		}
 		turn := vec.AxisAngle(r.UnitVec3(), r.Range(0.5, 3)/float32(s.Rate()))
-		family = append(family, v.Spawn(pose, link, spin.With(turn), v.Radius.With(0.5), v.DrawnPose.Zero()))
+		family = append(family, v.Spawn(pose, link, spin.With(turn), v.Renderable.With(visibility.Renderable{Mesh: gfx.Cube}), v.DrawnPose.Zero()))
 	}
 
-	var spinning, swinging soa.Query
-	rotation, turns := soa.Write(&spinning, v.Rotation), soa.Read(&spinning, spin)
-	s.Each("spin", &spinning, func(_ systems.Context, c soa.Chunk) {
-		rotations := rotation.In(c)
-		for i, turn := range turns.In(c) {
-			rotations.Set(i, turn.Mul(rotations.At(i)).Normalize())
-		}
-	})
+	var swinging soa.Query
 	position, velocity := soa.Read(&swinging, v.Position), soa.Write(&swinging, v.Velocity)
 	s.Each("swing", &swinging, func(ctx systems.Context, c soa.Chunk) {
 		velocity.In(c).AddScaled(position.In(c), -0.2*ctx.Dt())

@@ -4,56 +4,89 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/skein/skein/spatial"
+	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/vec"
 )
 
-// Projection is how a [Camera] flattens space.
-type Projection uint8
-
-// The projections.
-const (
-	Perspective Projection = iota
-	Orthographic
-)
-
-// EnumNames names the projections for tools.
-func (Projection) EnumNames() []string { return []string{"perspective", "orthographic"} }
-
-// Camera looks along its entity's -Z, with +Y up. The entity's scale has no effect.
-type Camera struct {
-	Projection Projection
-	FOV        float32 // with Perspective: the vertical field of view, in radians
-	Height     float32 // with Orthographic: that of the view, in the world's units
-	Near, Far  float32
-	Priority   int32 // of several cameras, the highest is used
-}
-
-func (c Camera) check() error {
-	switch usable := c.Near < c.Far; {
-	case !usable:
-		return fmt.Errorf("its Near is %v and Far is %v; make Far the greater", c.Near, c.Far)
-	case c.Projection == Perspective && (c.FOV <= 0 || c.FOV >= math.Pi || c.Near <= 0):
-		return fmt.Errorf("its FOV is %v and Near is %v; give an angle in radians below π, and a Near above 0", c.FOV, c.Near)
-	case c.Projection != Perspective && c.Height <= 0:
-		return fmt.Errorf("its Height is %v; make it above 0", c.Height)
+func (k *culler) findView(w *jobs.Worker) (err error) {
+	k.viewing = false
+	for c := range k.cameras.query.Chunks() {
+		for i, camera := range k.cameras.column.In(c) {
+			if k.viewing && camera.Priority <= k.view.Camera.Priority {
+				continue
+			}
+			if k.viewing, k.view.Camera, err = true, camera, camera.Check(); err != nil {
+				err = fmt.Errorf("the camera on %v cannot see: %w", c.Entities()[i], err)
+			}
+			k.view.Position, k.view.Rotation = k.cameras.at(c, i)
+		}
 	}
-	return nil
-}
-
-// View is the camera in use, where this frame has it.
-type View struct {
-	Camera   Camera
-	Position vec.Vec3
-	Rotation vec.Quat
-	Aspect   float32 // width over height
-}
-
-// Frustum returns what the view can see.
-func (v View) Frustum() spatial.Frustum {
-	c := v.Camera
-	if c.Projection == Perspective {
-		return spatial.Perspective(v.Position, v.Rotation, c.FOV, v.Aspect, c.Near, c.Far)
+	switch {
+	case k.target.View != nil:
+		k.view, k.viewing, err = *k.target.View, true, nil
+	case k.target.List != nil && !k.viewing:
+		k.view, k.viewing = k.surveyAll(w), true
 	}
-	return spatial.Orthographic(v.Position, v.Rotation, c.Height, v.Aspect, c.Near, c.Far)
+	if k.view.Aspect = 16.0 / 9; k.target.List != nil {
+		k.view.Aspect = k.target.List.Aspect()
+	}
+	return err
+}
+
+func (k *culler) surveyAll(w *jobs.Worker) gfx.View {
+	ws := k.scratch.Get(w)
+	defer k.scratch.Put(w, ws)
+	var all extent
+	k.scenery.update(w)
+	all.add(k.scenery.spheres)
+	for c := range k.moving.Chunks() {
+		if k.things.bounded(c) {
+			b := k.things.in(c, true)
+			all.add(b.spheres(&ws.spheres))
+		}
+	}
+	return all.survey(k.target.List.Aspect())
+}
+
+// An extent is a box around some spheres.
+type extent struct {
+	lo, hi vec.Vec3
+	some   bool
+}
+
+// add takes spheres whose radii may be nil.
+func (e *extent) add(s spheres) {
+	for i := range s.centers.Len() {
+		var reach vec.Vec3
+		if s.radii != nil {
+			reach = vec.Vec3{X: 1, Y: 1, Z: 1}.Scale(s.radii[i])
+		}
+		lo, hi := s.centers.At(i).Sub(reach), s.centers.At(i).Add(reach)
+		switch usable := lo.LengthSquared()+hi.LengthSquared() < 1e30; {
+		case usable && e.some:
+			e.lo = vec.Vec3{X: min(e.lo.X, lo.X), Y: min(e.lo.Y, lo.Y), Z: min(e.lo.Z, lo.Z)}
+			e.hi = vec.Vec3{X: max(e.hi.X, hi.X), Y: max(e.hi.Y, hi.Y), Z: max(e.hi.Z, hi.Z)}
+		case usable:
+			*e = extent{lo, hi, true}
+		}
+	}
+}
+
+// survey returns a view of all the box: from the front and above, or if it is flat straight on.
+func (e *extent) survey(aspect float32) gfx.View {
+	const fov = math.Pi / 4
+	size, center := e.hi.Sub(e.lo), e.lo.Lerp(e.hi, 0.5)
+	side := max(size.X, size.Y, size.Z, center.Length()*1e-4)
+	if side == 0 {
+		side = 1
+	}
+	if size.Z == 0 && size != origin {
+		height := 1.05 * max(size.Y, size.X/aspect)
+		camera := gfx.Camera{Projection: gfx.Orthographic, Height: height, Near: 0, Far: 2 * side}
+		return gfx.View{Camera: camera, Position: center.Add(vec.Vec3{Z: side}), Rotation: vec.IdentityQuat()}
+	}
+	distance, from := 1.5*side/min(1, aspect), vec.Vec3{X: 0.35, Y: 0.35, Z: 1}.Normalize()
+	camera := gfx.Camera{FOV: fov, Near: distance / 200, Far: 10 * distance}
+	return gfx.View{Camera: camera, Position: center.Add(from.Scale(distance)), Rotation: vec.LookAlong(from.Scale(-1), vec.Vec3{Y: 1})}
 }

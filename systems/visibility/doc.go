@@ -1,9 +1,12 @@
-// Package visibility finds what a camera can see, and never draws.
+// Package visibility finds what a camera can see and fills a draw list, but never draws.
 //
-// An entity can be seen if it has a position and a [Visibility.Radius]. Its sphere follows
-// its drawn pose if it has one, and otherwise its matrix or its position, so culling agrees
-// with what is drawn between steps. The test is conservative under any scale and shear:
-// nothing with a point in view is left out.
+// An entity with a position and a [Renderable] is drawn. If it has a matrix or a drawn pose,
+// that places its mesh. Otherwise it is a point, which is cheaper: it faces along its
+// velocity, and its mesh is scaled to its [Visibility.Radius] if it has one.
+//
+// Culling tests a sphere: the entity's Radius, or else its mesh's. The sphere follows the
+// drawn pose, so culling agrees with what is drawn between steps. The test is conservative
+// under any scale and shear: nothing with a point in view is left out.
 //
 // Things that move are tested with vector kernels, in parallel. Those tagged
 // [Visibility.Static] go into a grid, which takes or drops whole cells.

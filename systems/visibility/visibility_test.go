@@ -2,10 +2,12 @@ package visibility_test
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"slices"
 	"testing"
 
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
@@ -14,10 +16,10 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-var lens = visibility.Camera{FOV: 1, Near: 0.1, Far: 30}
+var lens = gfx.Camera{FOV: 1, Near: 0.1, Far: 30}
 
 func TestNothingWithAVertexInViewIsCulled(t *testing.T) {
-	for _, camera := range []visibility.Camera{lens, {Projection: visibility.Orthographic, Height: 9, Near: -5, Far: 5}} {
+	for _, camera := range []gfx.Camera{lens, {Projection: gfx.Orthographic, Height: 9, Near: -5, Far: 5}} {
 		sim, r := simtest.New(t, 3), vec.NewRand(1, 0, 0, 0)
 		v := visibility.Module.Use(sim.Schedule)
 		center := vec.Vec3{X: 2, Z: -1}
@@ -35,7 +37,7 @@ func TestNothingWithAVertexInViewIsCulled(t *testing.T) {
 			v.Rotation.Set(eye, vec.LookAlong(r.UnitVec3(), vec.Vec3{Y: 1}))
 			sim.Tick(1, 0.5)
 			view, _ := v.View()
-			frustum, inView := view.Frustum(), 0
+			frustum, inView := visibility.Frustum(view), 0
 			for _, e := range objects {
 				m, seen := v.World(e), false
 				for range 30 {
@@ -70,7 +72,7 @@ func TestCameraIsBlendedAndTheHighestIsUsed(t *testing.T) {
 	sim.Tick(1, 0.25)
 	simtest.Equal(t, "seen a quarter of the way to x = 100", v.Visible(), []soa.Entity{near})
 
-	v.Camera.Set(eye, visibility.Camera{FOV: 60, Near: 1, Far: 9, Priority: 1})
+	v.Camera.Set(eye, gfx.Camera{FOV: 60, Near: 1, Far: 9, Priority: 1})
 	simtest.Fails(t, sim.Frame(nil, 0, 0), "the camera on entity 3 cannot see: its FOV is 60")
 }
 
@@ -92,12 +94,50 @@ func TestStaticThingsFollowChangesAndRollbacks(t *testing.T) {
 	simtest.Equal(t, "seen", counts, []int{1, 1, 0, 1, 0})
 }
 
+func TestListHasEachShownEntityOnceUnderItsOwnLook(t *testing.T) {
+	sim, r := simtest.New(t, 3), vec.NewRand(2, 0, 0, 0)
+	v, want := visibility.Module.Use(sim.Schedule), map[vec.Vec3]string{}
+	for i := range 6000 {
+		look := visibility.Renderable{Mesh: gfx.Cube, Material: gfx.Materials.Named(fmt.Sprint(r.IntN(5)))}
+		pose, tint := transform.At(r.UnitVec3()), gfx.Tint(uint32(i))
+		e := sim.World().Spawn(v.Position.With(pose.Position), v.Renderable.With(look), v.Tint.With(tint))
+		if i%3 > 0 {
+			pose.Scale.Y = float32(2*r.IntN(2) - 1)
+			sim.World().Add(e, v.Scale.With(pose.Scale), v.Matrix.With(pose.Matrix()))
+		}
+		if i%4 == 0 {
+			sim.World().Add(e, v.Static.Zero())
+		}
+		if i%7 == 0 {
+			sim.World().Add(e, v.Hidden.Zero())
+		} else {
+			want[pose.Position] = fmt.Sprint(look.Material, tint, pose.Scale.Y < 0)
+		}
+	}
+	var list gfx.DrawList
+	v.SetTarget(visibility.Target{List: &list}) // with no camera, all is in view
+	sim.Tick(0, 0)
+	found := func(run gfx.Run, at vec.Vec3, tint color.NRGBA) {
+		simtest.Equal(t, "look", fmt.Sprint(run.Material, tint, run.Mirrored), want[at])
+		delete(want, at)
+	}
+	for _, run := range list.Runs {
+		for _, o := range run.Instances {
+			found(run, o.Matrix.Origin, o.Tint)
+		}
+		for _, o := range run.Points {
+			found(run, o.Position, o.Tint)
+		}
+	}
+	simtest.Equal(t, "left out", len(want), 0)
+}
+
 func Example() {
 	s := systems.NewSchedule(soa.NewWorld(), systems.Config{})
 	v := visibility.Module.Use(s)
 	v.Spawn(transform.At(vec.Vec3{Z: -10}), v.Radius.With(1))
 	v.Spawn(transform.At(vec.Vec3{Z: 10}), v.Radius.With(1)) // behind the camera
-	v.Spawn(transform.At(vec.Vec3{}), v.Camera.With(visibility.Camera{FOV: math.Pi / 3, Near: 0.1, Far: 100}))
+	v.Spawn(transform.At(vec.Vec3{}), v.Camera.With(gfx.Camera{FOV: math.Pi / 3, Near: 0.1, Far: 100}))
 	if err := s.Frame(nil, 0, 0); err != nil {
 		panic(err)
 	}

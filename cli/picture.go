@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/skein/skein"
+	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/platform/safefile"
+)
+
+type pictureFlags struct {
+	Screenshot string     `group:"Pictures" placeholder:"F.png" help:"Draw the final state."`
+	Movie      string     `group:"Pictures" placeholder:"DIR" help:"Draw the start and every --every steps, as frame-000000.png and so on."`
+	Resolution resolution `group:"Pictures" placeholder:"WxH" default:"1280x720" help:"Size of pictures and of the window (default: 1280x720)."`
+}
+
+type resolution struct{ width, height int }
+
+func (r *resolution) UnmarshalText(text []byte) error {
+	width, height, _ := strings.Cut(strings.ToLower(string(text)), "x")
+	r.width, _ = strconv.Atoi(width) // what is no number stays 0
+	r.height, _ = strconv.Atoi(height)
+	if min(r.width, r.height) < 1 || max(r.width, r.height) > gfx.MaxTextureSize {
+		return fmt.Errorf("%q is no size; give two numbers from 1 to %d, as in 1920x1080", text, gfx.MaxTextureSize)
+	}
+	return nil
+}
+
+func (f *pictureFlags) check() error {
+	if ext := strings.ToLower(filepath.Ext(f.Screenshot)); ext != "" && ext != ".png" {
+		return command.Bad("--screenshot writes a PNG, and %s would not say so; end the name in .png", f.Screenshot)
+	}
+	if f.Movie == "" {
+		return nil
+	}
+	if _, err := os.Stat(f.frameName(0)); err == nil {
+		return command.Bad("--movie: %s has frames already, which the new ones would mix with; remove them or name another folder", f.Movie)
+	}
+	return nil
+}
+
+func (f *pictureFlags) frameName(n int) string {
+	return filepath.Join(f.Movie, fmt.Sprintf("frame-%06d.png", n))
+}
+
+func (f *pictureFlags) write(w io.Writer, app *skein.App, level png.CompressionLevel) error {
+	picture, err := app.Screenshot(f.Resolution.width, f.Resolution.height)
+	if err != nil {
+		return err
+	}
+	return (&png.Encoder{CompressionLevel: level}).Encode(w, picture)
+}
+
+// film draws the first frame of any movie, and makes the loop draw the rest.
+func (f *pictureFlags) film(loop *skein.Loop, app *skein.App, every uint64) error {
+	if f.Movie == "" {
+		return nil
+	}
+	if err := os.MkdirAll(f.Movie, 0o777); err != nil {
+		return command.Bad("--movie: cannot make the folder %s: %w", f.Movie, errors.Unwrap(err))
+	}
+	frames := 0
+	draw := func() error {
+		frames++
+		return safefile.Write(f.frameName(frames-1), func(w io.Writer) error { return f.write(w, app, png.BestSpeed) })
+	}
+	afterStep(loop, func() error {
+		if app.Schedule().Steps()%every != 0 {
+			return nil
+		}
+		return draw()
+	})
+	return draw()
+}
+
+// afterStep adds to the loop's hook.
+func afterStep(loop *skein.Loop, hook func() error) {
+	earlier := loop.AfterStep
+	loop.AfterStep = func() error {
+		if earlier != nil {
+			if err := earlier(); err != nil {
+				return err
+			}
+		}
+		return hook()
+	}
+}

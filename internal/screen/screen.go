@@ -1,0 +1,80 @@
+// Package screen joins a schedule's world to a renderer, and perhaps to a window.
+package screen
+
+import (
+	"image"
+
+	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/platform/window"
+	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/render"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/visibility"
+)
+
+// Screen draws frames: call Aim, run the frame phase, and call Gather and then Draw.
+type Screen struct {
+	*render.Renderer
+	Window *window.Window // nil in software
+	List   gfx.DrawList
+	Target visibility.Target
+
+	schedule *systems.Schedule
+	sketch   *visibility.Sketch
+	before   visibility.Target
+}
+
+// Software returns a screen with no window.
+func Software(s *systems.Schedule) *Screen { return newScreen(s, nil, render.Config{}) }
+
+// Open returns a screen in a new window.
+func Open(s *systems.Schedule, config window.Config) (*Screen, error) {
+	w, err := window.Open(config)
+	if err != nil {
+		return nil, err
+	}
+	device, err := NewDevice(w)
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	return newScreen(s, w, render.Config{Device: device}), nil
+}
+
+func newScreen(s *systems.Schedule, w *window.Window, config render.Config) *Screen {
+	config.Assets, config.Profiler = s.Assets(), s.Profiler()
+	screen := &Screen{Renderer: render.New(config), Window: w, schedule: s}
+	screen.Target.List = &screen.List
+	return screen
+}
+
+// Aim makes the next frame phase fill the list.
+func (s *Screen) Aim(size image.Point, scale float32) {
+	s.List.Reset(size, scale)
+	if v, ok := visibility.Module.Installed(s.schedule); ok {
+		s.before = v.SetTarget(s.Target)
+	}
+}
+
+// Gather completes the list after the frame phase.
+func (s *Screen) Gather() {
+	if v, ok := visibility.Module.Installed(s.schedule); ok {
+		v.SetTarget(s.before)
+		return
+	}
+	if s.sketch == nil {
+		s.sketch = visibility.NewSketch(s.schedule)
+	}
+	s.sketch.Fill(s.Target)
+}
+
+// Draw draws the list.
+func (s *Screen) Draw(w *jobs.Worker) error { return s.Renderer.Draw(w, &s.List) }
+
+// Close closes the renderer and any window.
+func (s *Screen) Close() error {
+	if s.Window != nil {
+		defer s.Window.Close()
+	}
+	return s.Renderer.Close()
+}

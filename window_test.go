@@ -1,0 +1,80 @@
+//go:build gl
+
+package skein_test
+
+import (
+	"errors"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/skein/skein"
+	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/scenario"
+	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/visibility"
+	"github.com/skein/skein/vec"
+)
+
+// open returns a function that sends something to the window and waits for its effect.
+func open(t *testing.T, app *skein.App) func(command string, done func() bool) {
+	simtest.Must(t, app.OpenWindow(skein.Window{Title: "under-test", Width: 320, Height: 240}))
+	t.Cleanup(func() { simtest.Must(t, app.Stop()) })
+	frame := func() { simtest.Must(t, app.Frame(time.Second/60)) }
+	frame()
+	simtest.Xdotool(t, "search --name under-test windowmove 0 0 windowfocus --sync mousemove 100 100")
+	return func(command string, done func() bool) {
+		t.Helper()
+		simtest.Xdotool(t, command)
+		simtest.Until(t, command, frame, done)
+	}
+}
+
+func TestViewerAnswersToRealKeysAndDrags(t *testing.T) {
+	t.Chdir(t.TempDir())
+	stage, err := scenario.Flock().Start(skein.New(skein.Config{}), skein.Options{Entities: new(500)})
+	simtest.Must(t, err)
+	v, list := visibility.Module.Use(stage.Schedule()), new(gfx.DrawList)
+	v.Draw("spy", nil, func(_ systems.Context, l *gfx.DrawList) { list = l })
+	send := open(t, stage.App)
+
+	send("key equal", func() bool { return len(stage.Movers()) == 1000 })
+	send("key bracketright", func() bool { return stage.Clock().Scale() == 2 })
+	send("key space", stage.Clock().Paused)
+	steps := stage.Schedule().Steps()
+	send("key period", func() bool { return stage.Schedule().Steps() == steps+1 })
+	hash := stage.Hash()
+	send("key g", func() bool { return len(list.Lines) >= 12 })
+	view, seen := list.View, len(v.Visible())
+	send("key f mousedown 1 mousemove 250 120 mouseup 1", func() bool { return vec.Abs(list.View.Rotation.Dot(view.Rotation)) < 0.9 })
+	simtest.Equal(t, "seen through the frozen frustum", len(v.Visible()), seen)
+	view = list.View
+	send("keydown s", func() bool { return list.View.Position.Sub(view.Position).Length() > 10 })
+	send("keyup s key f", func() bool { return len(v.Visible()) > seen })
+	send("search --name under-test windowsize 400 100", func() bool { return list.Size.X == 400 && list.View.Aspect == 4 })
+	send("mousemove 50 50 key F12", func() bool { _, err := os.Stat("skein-1.png"); return err == nil })
+	simtest.Equal(t, "hash after looking around", stage.Hash(), hash)
+
+	simtest.Xdotool(t, "key Escape")
+	simtest.Until(t, "the end", func() { err = stage.Frame(0) }, func() bool { return errors.Is(err, skein.ErrQuit) })
+}
+
+func TestGameGetsItsKeysAndLosesThemWithTheFocus(t *testing.T) {
+	app := skein.New(skein.Config{})
+	var in systems.Input
+	app.Schedule().Run("play", nil, func(ctx systems.Context) error {
+		in = *ctx.Input()
+		return nil
+	})
+	simtest.Must(t, app.Start())
+	send := open(t, app)
+	for name, key := range map[string]systems.Key{"a": systems.KeyA, "9": systems.Key9, "space": systems.KeySpace, "Down": systems.KeyDown, "slash": systems.KeySlash} {
+		send("key "+name, func() bool { return in.Pressed(key) })
+	}
+	send("mousemove 30 40 click 3", func() bool { return in.Pressed(systems.MouseRight) && in.Pointer() == vec.Vec2{X: 30, Y: 40} })
+	send("keydown w", func() bool { return in.Down(systems.KeyW) })
+	defer simtest.Xdotool(t, "keyup w")
+	send("mousemove 900 600 windowfocus 0", func() bool { return !in.Down(systems.KeyW) })
+	simtest.Equal(t, "paused", app.Clock().Paused(), false)
+}
