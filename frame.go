@@ -42,6 +42,7 @@ func (a *App) frame(f *frame) (work time.Duration, err error) {
 		warmup = a.stepped < min(warmupSteps, f.warmUntil)
 	}
 	a.frames++
+	a.Assets().Poll()
 	a.profiler.BeginFrame()
 	a.pool.Do(func(w *jobs.Worker) { err = a.work(w, f) })
 	work = a.profiler.EndFrame(profiler.Outcome{Dropped: f.tick.Dropped, Period: f.period, Warmup: warmup})

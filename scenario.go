@@ -27,6 +27,11 @@ type Recipe[P any] struct {
 	// fill in settings that follow from others. Its error counts as bad input.
 	Setup func(stage *Stage, params *P) error
 
+	// Assets, if set, is the folder of the scenario's assets. It is looked for beside the source
+	// file that defines the recipe, and then in the working directory. A packed game has an
+	// archive in its place.
+	Assets string
+
 	// Entities is the default count, 50,000 unless given.
 	Entities int
 
@@ -45,6 +50,7 @@ type Scenario struct {
 	name, description string
 	entities, bytes   int
 	columns, optional []string
+	assets            func() string
 
 	// bind returns fresh default settings, and the set-up that reads them.
 	bind func() (params.Set, func(*Stage) error)
@@ -58,7 +64,7 @@ func Define[P any](recipe Recipe[P]) *Scenario {
 	params.Of(&recipe.Params) // a bad field should show at once
 	return &Scenario{
 		name: recipe.Name, description: recipe.Description, columns: recipe.Columns, optional: recipe.OptionalColumns,
-		entities: cmp.Or(recipe.Entities, 50_000), bytes: cmp.Or(recipe.BytesPerEntity, 64),
+		entities: cmp.Or(recipe.Entities, 50_000), bytes: cmp.Or(recipe.BytesPerEntity, 64), assets: assetsOf(recipe.Assets, 1),
 		bind: func() (params.Set, func(*Stage) error) {
 			p := recipe.Params
 			return params.Of(&p), func(stage *Stage) error { return recipe.Setup(stage, &p) }
@@ -96,6 +102,7 @@ func (s *Scenario) Settings() []Setting {
 type Options struct {
 	Entities *int     // the default is the scenario's, or the number of rows loaded
 	Set      []string // each KEY=VALUE
+	Assets   string   // a folder or an archive, in place of the scenario's own
 
 	Load     io.Reader // a CSV file of state
 	LoadName string    // its name, for messages
@@ -126,6 +133,9 @@ func (s *Scenario) Start(app *App, options Options) (*Stage, error) {
 	app.world.TrackSpawnOrder()
 	app.resize = func(factor float64) error { return stage.Resize(max(1, int(float64(stage.entities)*factor))) }
 	err := badInput(stage.configure(options))
+	if root := cmp.Or(options.Assets, s.assets()); err == nil && root != "" {
+		err = badInput(app.Assets().Open(root))
+	}
 	if err == nil {
 		err = badInput(setup(stage))
 	}
@@ -158,7 +168,7 @@ func (s *Stage) configure(options Options) error {
 		return err
 	}
 	if s.entities = s.scenario.entities; options.Entities != nil {
-		s.entities = *options.Entities
+		s.entities, s.counted = *options.Entities, true
 	}
 	most, why := s.scenario.capacity()
 	if options.Load != nil {

@@ -14,6 +14,7 @@ type Stage struct {
 	scenario *Scenario
 	params   params.Set
 	entities int
+	counted  bool // they were asked for
 	loaded   *Table
 	metrics  []metric
 	dump     *dumper

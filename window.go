@@ -33,6 +33,7 @@ func (a *App) Quit() { a.quit.Store(true) }
 //
 // The window has a viewer, with cameras, controls for time and a live profile; F1 lists its
 // keys. Once a system reads input, all but the function keys go to the schedule instead.
+// Assets reload when their files change.
 func (a *App) OpenWindow(w Window) error {
 	if a.state != running || a.viewer != nil {
 		panic("skein: OpenWindow needs a running App with no window; call it once, after Start")
@@ -46,6 +47,7 @@ func (a *App) OpenWindow(w Window) error {
 		return err
 	}
 	a.useScreen(opened)
+	a.watchAssets()
 	a.viewer = viewer.New(viewer.Config{Screen: opened, Schedule: a.schedule, Clock: a.clock, Resize: a.resize, Quit: a.Quit})
 	a.display = a.profiler.NewZone(profiler.ZoneInfo{Name: "(display)", Kind: profiler.Waiting})
 	return nil
@@ -53,6 +55,22 @@ func (a *App) OpenWindow(w Window) error {
 
 func (a *App) useScreen(s *screen.Screen) {
 	a.screen, a.up = s, append(a.up, Subsystem{Name: "screen", Stop: func(*App) error { return s.Close() }})
+}
+
+// watchAssets lets the run go on without, as a system may be out of watches.
+func (a *App) watchAssets() {
+	if a.Assets().Root() == "" {
+		return
+	}
+	stop, err := a.Assets().Watch()
+	if err != nil {
+		a.log.Warn(err.Error() + ", so assets will not reload")
+		return
+	}
+	a.up = append(a.up, Subsystem{Name: "assets", Stop: func(*App) error {
+		stop()
+		return nil
+	}})
 }
 
 func checkSize(width, height int) error {

@@ -24,9 +24,6 @@ type Kind[T any] struct {
 	builtin func() map[string]*T
 }
 
-// anyKind is a Kind of any type.
-type anyKind interface{ name() string }
-
 // NewKind returns a kind.
 func NewKind[T any](config KindConfig[T]) *Kind[T] {
 	k := &Kind[T]{config: config}
@@ -44,8 +41,6 @@ func NewKind[T any](config KindConfig[T]) *Kind[T] {
 	return k
 }
 
-func (k *Kind[T]) name() string { return k.config.Name }
-
 func (k *Kind[T]) prepare(name string, value *T) error {
 	if k.config.Prepare != nil {
 		if err := k.config.Prepare(value); err != nil {
@@ -60,13 +55,13 @@ func (k *Kind[T]) prepare(name string, value *T) error {
 func (k *Kind[T]) Register(s *Store) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.kinds[reflect.TypeFor[T]()] != nil {
+	if s.kinds[reflect.TypeFor[Ref[T]]()] != "" {
 		return
 	}
-	s.kinds[reflect.TypeFor[T]()] = k
+	s.kinds[reflect.TypeFor[Ref[T]]()] = k.config.Name
 	for name, value := range k.builtin() {
 		if name != "" {
-			s.put(k.Named(name).number, &entry{name, value})
+			s.put(k.Named(name).number, &entry{k.config.Name, name, value})
 		}
 	}
 }
@@ -92,7 +87,9 @@ func (k *Kind[T]) Add(s *Store, name string, value *T) (Ref[T], error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ref := k.Named(name)
-	s.put(ref.number, &entry{name, value})
+	delete(s.resolved, spelt{k.config.Name, name})
+	s.spellings[ref.ID()] = name
+	s.put(ref.number, &entry{k.config.Name, name, value})
 	return ref, nil
 }
 
@@ -136,7 +133,9 @@ func (k *Kind[T]) Find(s *Store, ref Ref[T]) *T {
 func (k *Kind[T]) Get(s *Store, ref Ref[T]) *T {
 	value := k.Find(s, ref)
 	if value == nil && ref.number != 0 {
-		s.warnMissing(k.config.Name, ref.number)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.missing(k.config.Name, ref.number)
 		return k.builtin()["missing"]
 	}
 	return value

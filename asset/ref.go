@@ -1,7 +1,6 @@
 package asset
 
 import (
-	"reflect"
 	"sync"
 	"sync/atomic"
 )
@@ -24,9 +23,6 @@ func (r *Ref[T]) UUID() [16]byte { return r.ID() }
 
 // SetUUID makes r refer to another asset.
 func (r *Ref[T]) SetUUID(id [16]byte) { r.number = numberOf(id) }
-
-// AssetType returns T, for tools that find references by reflection.
-func (Ref[T]) AssetType() reflect.Type { return reflect.TypeFor[T]() }
 
 // The process numbers each UUID when it first meets it. The numbers differ from run to
 // run, so nothing may be ordered by them that could reach a result.

@@ -1,10 +1,15 @@
 package asset
 
 import (
+	"fmt"
 	"log/slog"
 	"reflect"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/skein/skein/internal/platform/watch"
 )
 
 // Store keeps assets in memory. Any goroutine may use it, and reading takes no lock.
@@ -13,14 +18,27 @@ type Store struct {
 	slots      atomic.Pointer[[]atomic.Pointer[entry]] // by the number of a reference
 	generation atomic.Uint64
 
-	mu     sync.Mutex
-	kinds  map[reflect.Type]anyKind
-	warned map[uint32]bool
+	mu        sync.Mutex
+	kinds     map[reflect.Type]string // by the type of their references
+	readers   map[string]*reader      // by extension
+	folder    *folder
+	loaded    map[family]*File
+	wanted    map[UUID]int // by how many handles
+	resolved  map[spelt]UUID
+	spellings map[UUID]string
+	paths     map[family]string // that Resolve has been given
+	warned    map[uint32]bool
+	said      map[string]bool
+
+	flights   singleflight.Group
+	watcher   *watch.Watcher
+	refreshed []func()
 }
 
 type entry struct {
-	name  string
-	value any // a pointer to the type of its kind
+	kind  string
+	name  string // empty if it came from a file
+	value any    // a pointer to the type of its kind
 }
 
 // NewStore returns an empty store that warns in a log, or if that is nil in the default one.
@@ -28,7 +46,10 @@ func NewStore(log *slog.Logger) *Store {
 	if log == nil {
 		log = slog.Default()
 	}
-	s := &Store{log: log, kinds: map[reflect.Type]anyKind{}, warned: map[uint32]bool{}}
+	s := &Store{
+		log: log, kinds: map[reflect.Type]string{}, readers: map[string]*reader{}, loaded: map[family]*File{}, wanted: map[UUID]int{},
+		resolved: map[spelt]UUID{}, spellings: map[UUID]string{}, paths: map[family]string{}, warned: map[uint32]bool{}, said: map[string]bool{},
+	}
 	s.slots.Store(new([]atomic.Pointer[entry]))
 	return s
 }
@@ -62,11 +83,22 @@ func (s *Store) put(number uint32, e *entry) {
 	s.generation.Add(1)
 }
 
-func (s *Store) warnMissing(kind string, number uint32) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.warned[number] {
-		s.warned[number] = true
-		s.log.Warn("the " + kind + " " + idOf(number).String() + " is missing, so a placeholder stands in for it")
+// missing warns of an asset once. The caller holds the lock, as for warnOnce.
+func (s *Store) missing(kind string, number uint32) {
+	if s.warned[number] {
+		return
+	}
+	s.warned[number] = true
+	state := "is missing"
+	if _, _, found := s.locate(idOf(number)); found && s.loaded[idOf(number).family()] == nil {
+		state = "was never loaded"
+	}
+	s.log.Warn(fmt.Sprintf("the %s %q %s, so a placeholder stands in for it", kind, s.describe(kind, idOf(number), true), state))
+}
+
+func (s *Store) warnOnce(message string) {
+	if !s.said[message] {
+		s.said[message] = true
+		s.log.Warn(message)
 	}
 }

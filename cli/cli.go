@@ -21,7 +21,8 @@ import (
 type Program struct {
 	Name      string // the default is that of the executable
 	Scenarios []*skein.Scenario
-	Commands  []Command // beside the standard ones
+	Modules   []systems.AnyModule // that scene files can list, in the order in which they are installed
+	Commands  []Command           // beside the standard ones
 }
 
 // Command is a command of one's own, which parses its own arguments. Its error gives the
@@ -90,6 +91,8 @@ type grammar struct {
 	Schedule scheduleCommand `cmd:"" help:"Show what runs when, and which conflict forces each wait."`
 	Stress   stressCommand   `cmd:"" help:"Find the most entities that hold a frame budget."`
 	Profile  profileCommand  `cmd:"" help:"Show or compare saved profiles."`
+	Asset    assetCommand    `cmd:"" help:"Inspect a model, or give assets their UUIDs."`
+	Scene    sceneCommand    `cmd:"" help:"Import or inspect a scene file."`
 	Verify   verifyCommand   `cmd:"" help:"Check that a scenario gives the same bits on any workers and kernel."`
 }
 
@@ -123,7 +126,10 @@ func (s *session) scenario(name string) (*skein.Scenario, error) {
 		}
 		names = append(names, scenario.Name())
 	}
-	return nil, command.Bad("there is no scenario %q; choose from %s", name, strings.Join(names, ", "))
+	if filepath.Ext(name) != "" || strings.ContainsAny(name, `/\`) {
+		return skein.FromFile(name, s.Modules...)
+	}
+	return nil, command.Bad("there is no scenario %q; choose from %s, or name a scene file", name, strings.Join(names, ", "))
 }
 
 func (s *session) print(text string) error {

@@ -51,7 +51,7 @@ func (f *pictureFlags) frameName(n int) string {
 	return filepath.Join(f.Movie, fmt.Sprintf("frame-%06d.png", n))
 }
 
-func (f *pictureFlags) write(w io.Writer, app *skein.App, level png.CompressionLevel) error {
+func (f *pictureFlags) shoot(w io.Writer, app *skein.App, level png.CompressionLevel) error {
 	picture, err := app.Screenshot(f.Resolution.width, f.Resolution.height)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (f *pictureFlags) film(loop *skein.Loop, app *skein.App, every uint64) erro
 	frames := 0
 	draw := func() error {
 		frames++
-		return safefile.Write(f.frameName(frames-1), func(w io.Writer) error { return f.write(w, app, png.BestSpeed) })
+		return safefile.Write(f.frameName(frames-1), func(w io.Writer) error { return f.shoot(w, app, png.BestSpeed) })
 	}
 	afterStep(loop, func() error {
 		if app.Schedule().Steps()%every != 0 {

@@ -109,7 +109,7 @@ func (r *run) outputs() outputs {
 		output{"--pprof", sampleFile(r.PProf), r.sampler.write},
 		output{"--dump", r.Dump, func(w io.Writer) error { return r.stage.Dump(w) }},
 		output{"--snapshot", r.Snapshot, func(w io.Writer) error { return r.stage.WriteSnapshot(w) }},
-		output{"--screenshot", r.Screenshot, func(w io.Writer) error { return r.pictureFlags.write(w, r.stage.App, png.DefaultCompression) }},
+		output{"--screenshot", r.Screenshot, func(w io.Writer) error { return r.shoot(w, r.stage.App, png.DefaultCompression) }},
 		output{"--record", r.Record, nil}, output{"--series", r.Series, nil}, output{"--trajectory", r.Trajectory, nil})
 }
 

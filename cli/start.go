@@ -12,12 +12,13 @@ import (
 
 // startFlags decide the state that a scenario starts from.
 type startFlags struct {
-	Target   string         `arg:"" help:"A scenario; list shows them."`
+	Target   string         `arg:"" help:"A scenario, which list shows, or a scene file or model."`
 	Entities *command.Count `group:"Start" placeholder:"N" help:"How many entities (default: the scenario's, usually 50000; at most 500000000)."`
 	Seed     *uint64        `group:"Start" placeholder:"S" help:"Key of all random numbers (default: 1)."`
 	Set      []string       `group:"Start" placeholder:"KEY=VALUE" sep:"none" help:"Change a setting of the scenario; repeatable."`
 	Load     string         `group:"Start" placeholder:"F.csv" help:"Start from this state, a row per entity."`
-	Rate     *int           `group:"Start" placeholder:"HZ" help:"Fixed steps a second (default: 60)."`
+	assetsFlag
+	Rate *int `group:"Start" placeholder:"HZ" help:"Fixed steps a second (default: 60)."`
 }
 
 func valueOr[T any](flag *T, otherwise T) T {
@@ -43,7 +44,7 @@ func (f *startFlags) start(s *session, config skein.Config, saved *skein.SavedRu
 		}
 		config.Rate = saved.Rate()
 	}
-	options := skein.Options{Entities: (*int)(f.Entities), Set: f.Set, LoadName: f.Load, Resume: saved}
+	options := skein.Options{Entities: (*int)(f.Entities), Set: f.Set, LoadName: f.Load, Resume: saved, Assets: f.Assets}
 	if f.Load != "" {
 		file, err := open(f.Load)
 		if err != nil {

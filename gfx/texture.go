@@ -46,6 +46,7 @@ func (t *Texture) prepare() error {
 func builtinTextures() map[string]*Texture {
 	return map[string]*Texture{
 		"":        Paint(1, 1, func(_, _ int) color.NRGBA { return Tint(0xffffff) }),
+		"black":   Paint(1, 1, func(_, _ int) color.NRGBA { return Tint(0) }),
 		"missing": Paint(64, 64, func(x, y int) color.NRGBA { return Tint(uint32(0xff00ff * ((x/8 + y/8) % 2))) }),
 		"dot": Paint(32, 32, func(x, y int) color.NRGBA {
 			inside := max(0, 961-(2*x-31)*(2*x-31)-(2*y-31)*(2*y-31))

@@ -3,8 +3,10 @@ package soa
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // Field is one part of a component's value.
@@ -20,7 +22,12 @@ import (
 //
 // A tag on a struct or array holds for all within it. Only an unsaved field may have
 // another type, such as a pointer, slice or map.
-type Field struct{ f *field }
+type Field struct {
+	f      *field
+	access *Access // nil if it is used directly
+	write  bool
+	draft  unsafe.Pointer // the value, if that is outside the world
+}
 
 // Kind is the sort of value that a [Field] holds.
 type Kind uint8
@@ -54,6 +61,7 @@ type AssetReference interface {
 type field struct {
 	owner      *component
 	name, path string
+	key        string
 	typ        reflect.Type
 	kind       Kind
 	offset     uintptr // within the component's value
@@ -72,6 +80,13 @@ type tags struct {
 // Name returns the name in the struct, or for an element of an array its index.
 func (f Field) Name() string { return f.f.name }
 
+// Key returns what files and scripts call it: its name in snake case, such as "max_speed",
+// or as it stands if another field of its struct would get the same.
+func (f Field) Key() string { return f.f.key }
+
+// Type returns its Go type.
+func (f Field) Type() reflect.Type { return f.f.typ }
+
 // Path returns the name that [Schema.Field] knows it by.
 func (f Field) Path() string { return f.f.path }
 
@@ -82,7 +97,8 @@ func (f Field) Kind() Kind { return f.f.kind }
 func (f Field) Fields() []Field {
 	fields := make([]Field, len(f.f.children))
 	for i, child := range f.f.children {
-		fields[i] = Field{child}
+		fields[i] = f
+		fields[i].f = child
 	}
 	return fields
 }
@@ -143,11 +159,27 @@ func (f *field) expand() {
 		for sf := range f.typ.Fields() {
 			f.addChild(sf.Name, strings.TrimPrefix(f.path+"."+sf.Name, "."), sf.Type, sf.Offset, sf.Tag.Get("soa"))
 		}
+		f.nameKeys()
 	case Opaque:
 		if !f.unsaved && !f.owner.presentation {
 			f.owner.fail("cannot hash or save %v, of type %v; use an array, an Entity or a string, or tag it `soa:\"unsaved\"`", f, f.typ)
 		}
 	default:
+	}
+}
+
+var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
+
+func (f *field) nameKeys() {
+	uses := map[string]int{}
+	for _, child := range f.children {
+		child.key = strings.ToLower(wordStart.ReplaceAllString(child.name, "${1}${3}_${2}${4}"))
+		uses[child.key]++
+	}
+	for _, child := range f.children {
+		if uses[child.key] > 1 {
+			child.key = child.name
+		}
 	}
 }
 

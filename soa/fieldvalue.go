@@ -11,18 +11,19 @@ import (
 
 // Bool returns the value of a [Bool] field.
 //
-// Like all the getters and setters, it uses the component directly, and panics if e
-// lacks it or the field is of another kind. The setters take their values from files
+// Like all the getters and setters, it uses the component directly unless it came from
+// [ReadFields] or [WriteFields], and panics if e lacks it or the field is of another kind.
+// The setters take their values from files
 // and people, so they return an error for one that does not fit. They do not enforce
 // readonly, since loading a scene must set such fields too.
-func (f Field) Bool(e Entity) bool { return f.f.get(e, Bool).Bool() }
+func (f Field) Bool(e Entity) bool { return f.get(e, Bool).Bool() }
 
 // SetBool sets a [Bool] field.
-func (f Field) SetBool(e Entity, value bool) { f.f.set(e, Bool).SetBool(value) }
+func (f Field) SetBool(e Entity, value bool) { f.set(e, Bool).SetBool(value) }
 
 // Int returns the value of an [Int] or [Enum] field.
 func (f Field) Int(e Entity) int64 {
-	v := f.f.get(e, Int, Enum)
+	v := f.get(e, Int, Enum)
 	if v.CanUint() {
 		return int64(v.Uint())
 	}
@@ -31,7 +32,7 @@ func (f Field) Int(e Entity) int64 {
 
 // SetInt sets an [Int] or [Enum] field.
 func (f Field) SetInt(e Entity, value int64) error {
-	v := f.f.set(e, Int, Enum)
+	v := f.set(e, Int, Enum)
 	switch {
 	case f.f.kind == Enum && (value < 0 || value >= int64(len(f.f.choices))):
 		return fmt.Errorf("%v has no choice number %d; it has %d", f.f, value, len(f.f.choices))
@@ -47,11 +48,11 @@ func (f Field) SetInt(e Entity, value int64) error {
 }
 
 // Uint returns the value of a [Uint] field.
-func (f Field) Uint(e Entity) uint64 { return f.f.get(e, Uint).Uint() }
+func (f Field) Uint(e Entity) uint64 { return f.get(e, Uint).Uint() }
 
 // SetUint sets a [Uint] field.
 func (f Field) SetUint(e Entity, value uint64) error {
-	v := f.f.set(e, Uint)
+	v := f.set(e, Uint)
 	err := f.f.admit(float64(value), v.OverflowUint(value))
 	if err == nil {
 		v.SetUint(value)
@@ -60,17 +61,17 @@ func (f Field) SetUint(e Entity, value uint64) error {
 }
 
 // Float returns the value of a [Float] field.
-func (f Field) Float(e Entity) float64 { return f.f.get(e, Float).Float() }
+func (f Field) Float(e Entity) float64 { return f.get(e, Float).Float() }
 
 // SetFloat sets a [Float] field to the nearest value that it can hold.
 func (f Field) SetFloat(e Entity, value float64) error {
-	v := f.f.set(e, Float)
+	v := f.set(e, Float)
 	// A bound such as 0.1 must admit the float32 that it was stored as.
 	bounded := value
 	if nearest := max(f.f.lo, min(f.f.hi, value)); v.Kind() == reflect.Float32 && float32(nearest) == float32(value) {
 		bounded = nearest
 	}
-	err := f.f.admit(bounded, v.OverflowFloat(value))
+	err := f.f.admit(bounded, v.Kind() == reflect.Float32 && math.IsInf(float64(float32(value)), 0) && !math.IsInf(value, 0))
 	if err == nil {
 		v.SetFloat(value)
 	}
@@ -81,7 +82,7 @@ func (f Field) SetFloat(e Entity, value float64) error {
 // value, which is empty if it has none.
 func (f Field) Text(e Entity) string {
 	if f.f.kind != Enum {
-		return f.f.get(e, String).String()
+		return f.get(e, String).String()
 	}
 	if i := f.Int(e); i >= 0 && i < int64(len(f.f.choices)) {
 		return f.f.choices[i]
@@ -92,7 +93,7 @@ func (f Field) Text(e Entity) string {
 // SetText sets a [String] field, or an [Enum] field by the name of a value.
 func (f Field) SetText(e Entity, value string) error {
 	if f.f.kind != Enum {
-		f.f.set(e, String).SetString(value)
+		f.set(e, String).SetString(value)
 		return nil
 	}
 	i := slices.Index(f.f.choices, value)
@@ -104,19 +105,19 @@ func (f Field) SetText(e Entity, value string) error {
 
 // Entity returns the value of an [EntityRef] field.
 func (f Field) Entity(e Entity) Entity {
-	return *(*Entity)(f.f.get(e, EntityRef).Addr().UnsafePointer())
+	return *(*Entity)(f.get(e, EntityRef).Addr().UnsafePointer())
 }
 
 // SetEntity sets an [EntityRef] field.
 func (f Field) SetEntity(e, value Entity) {
-	*(*Entity)(f.f.set(e, EntityRef).Addr().UnsafePointer()) = value
+	*(*Entity)(f.set(e, EntityRef).Addr().UnsafePointer()) = value
 }
 
 // UUID returns the value of an [AssetRef] field.
-func (f Field) UUID(e Entity) [16]byte { return asAsset(f.f.get(e, AssetRef)).UUID() }
+func (f Field) UUID(e Entity) [16]byte { return asAsset(f.get(e, AssetRef)).UUID() }
 
 // SetUUID sets an [AssetRef] field.
-func (f Field) SetUUID(e Entity, value [16]byte) { asAsset(f.f.set(e, AssetRef)).SetUUID(value) }
+func (f Field) SetUUID(e Entity, value [16]byte) { asAsset(f.set(e, AssetRef)).SetUUID(value) }
 
 func asAsset(v reflect.Value) AssetReference {
 	ref, _ := reflect.TypeAssert[AssetReference](v.Addr())
@@ -133,28 +134,35 @@ func (f *field) admit(value float64, overflows bool) error {
 	return nil
 }
 
-func (f *field) get(e Entity, kinds ...Kind) reflect.Value {
-	return f.reach(e, kinds, f.owner.mustLocate)
-}
+func (f Field) get(e Entity, kinds ...Kind) reflect.Value { return f.reach(e, kinds, false) }
 
-func (f *field) set(e Entity, kinds ...Kind) reflect.Value {
-	return f.reach(e, kinds, f.owner.locateForWrite)
-}
+func (f Field) set(e Entity, kinds ...Kind) reflect.Value { return f.reach(e, kinds, true) }
 
-func (f *field) reach(e Entity, kinds []Kind, locate func(Entity) (*column, int)) reflect.Value {
-	c := f.owner
-	c.checkDirect()
-	if !slices.Contains(kinds, f.kind) {
-		c.fail("has a field %v of type %v, which this method does not fit; choose one by Field.Kind", f, f.typ)
+func (f Field) reach(e Entity, kinds []Kind, write bool) reflect.Value {
+	c := f.f.owner
+	switch {
+	case !slices.Contains(kinds, f.f.kind):
+		c.fail("has a field %v of type %v, which this method does not fit; choose one by Field.Kind", f.f, f.f.typ)
+	case f.draft != nil:
+		return reflect.NewAt(f.f.typ, unsafe.Add(f.draft, f.f.offset)).Elem()
+	case f.access == nil:
+		c.checkDirect()
+	case write:
+		f.access.checkShared(c, f.write)
+	default:
+		f.access.check(c)
 	}
 	var first *column
 	var row int
-	if c.single != nil {
+	switch {
+	case c.single != nil:
 		first = c.first(c.single)
-	} else {
-		first, row = locate(e)
+	case write:
+		first, row = c.locateForWrite(e)
+	default:
+		first, row = c.mustLocate(e)
 	}
-	return f.value(&first.siblings(len(c.layouts))[f.part], row)
+	return f.f.value(&first.siblings(len(c.layouts))[f.f.part], row)
 }
 
 // in returns the address of f in a row of the column that holds it.

@@ -39,13 +39,13 @@ func (s Schema) Is(option Option) bool {
 }
 
 // Root returns the field that is the whole value. Its path is empty.
-func (s Schema) Root() Field { return Field{s.c.root} }
+func (s Schema) Root() Field { return Field{f: s.c.root} }
 
 // Field returns the field with the given path, such as "Hull.Points[2].X".
 func (s Schema) Field(path string) (found Field, ok bool) {
 	s.c.root.walk(func(f *field) {
 		if f.path == path {
-			found, ok = Field{f}, true
+			found, ok = Field{f: f}, true
 		}
 	})
 	return found, ok

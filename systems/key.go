@@ -1,5 +1,10 @@
 package systems
 
+import (
+	"slices"
+	"strings"
+)
+
 // Key is a key by its place on a US keyboard, a mouse button, or an action from
 // [Device.Action]. Replays store these numbers, so they never change.
 type Key uint8
@@ -106,4 +111,21 @@ func (s *keySet) set(k Key, member bool) {
 	if s[k/64] &^= 1 << (k % 64); member {
 		s[k/64] |= 1 << (k % 64)
 	}
+}
+
+var keyNames = slices.Concat([]string{""}, strings.Split("abcdefghijklmnopqrstuvwxyz0123456789", ""), strings.Fields(`
+	f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 space enter escape tab backspace delete insert home end page_up page_down
+	left right up down left_shift right_shift left_control right_control left_alt right_alt left_super right_super
+	minus equal left_bracket right_bracket backslash semicolon apostrophe grave comma period slash
+	mouse_left mouse_right mouse_middle`))
+
+// Key returns the action with a name, or else the key, such as "w", "left_shift" or "mouse_left".
+func (d *Device) Key(name string) (Key, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if i := slices.IndexFunc(d.actions, func(a action) bool { return a.name == name }); i >= 0 {
+		return Key(firstAction + i), true
+	}
+	i := slices.Index(keyNames, name)
+	return Key(max(i, 0)), i > 0
 }

@@ -1,6 +1,10 @@
 package systems
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/skein/skein/soa"
+)
 
 // Module is a named bundle of components and systems, with settings of type S.
 // Installing it gives a handle of type H. It declares the modules that it needs by
@@ -11,16 +15,40 @@ type Module[S, H any] struct {
 	install  func(s *Schedule, settings S) (H, error)
 }
 
-// installed is an *installation of some module.
-type installed interface{ finished() bool }
+// AnyModule is a [Module] of any type, as a scene file needs it. Its settings must be fit to
+// be a component.
+type AnyModule interface {
+	Name() string
 
-type installation[S, H any] struct {
-	module *Module[S, H]
-	handle H
-	done   bool
+	// Settings returns the fields of the settings that the module has in a schedule. Until
+	// it is installed, they can be set to change what it will get.
+	Settings(s *Schedule) (fields soa.Field, installed bool)
+
+	// Require is [Module.Use] with an error in place of the handle and the panic.
+	Require(s *Schedule) error
+
+	sealed()
 }
 
-func (i *installation[S, H]) finished() bool { return i.done }
+// installed is an *installation of some module.
+type installed interface{ stage() moduleStage }
+
+type installation[S, H any] struct {
+	module   *Module[S, H]
+	settings S
+	handle   H
+	reached  moduleStage
+}
+
+type moduleStage uint8
+
+const (
+	absent moduleStage = iota
+	installing
+	present
+)
+
+func (i *installation[S, H]) stage() moduleStage { return i.reached }
 
 // NewModule returns a module that install sets up. It should check its settings before
 // it registers anything.
@@ -28,45 +56,74 @@ func NewModule[S, H any](name string, defaults S, install func(s *Schedule, sett
 	return &Module[S, H]{name, defaults, install}
 }
 
+func (*Module[S, H]) sealed() {}
+
 // Name returns the module's name.
 func (m *Module[S, H]) Name() string { return m.name }
 
 // Defaults returns the default settings.
 func (m *Module[S, H]) Defaults() S { return m.defaults }
 
+func (m *Module[S, H]) in(s *Schedule) *installation[S, H] {
+	if s.modules[m.name] == nil {
+		s.modules[m.name] = &installation[S, H]{module: m, settings: m.defaults}
+	}
+	entry, ok := s.modules[m.name].(*installation[S, H])
+	if !ok || entry.module != m {
+		panic(fmt.Sprintf("systems: two modules are named %q; rename one", m.name))
+	}
+	return entry
+}
+
 // Install adds the module to a schedule that does not have it yet.
 func (m *Module[S, H]) Install(s *Schedule, settings S) (handle H, err error) {
-	if other, ok := s.modules[m.name]; ok && other.finished() {
+	entry := m.in(s)
+	switch entry.stage() {
+	case present:
 		panic(fmt.Sprintf("systems: a module named %q is installed already; call Install once, before anything calls Use", m.name))
-	} else if ok {
+	case installing:
 		panic(fmt.Sprintf("systems: the module %q needs itself; break the cycle", m.name))
+	case absent:
 	}
-	entry := &installation[S, H]{module: m}
-	s.modules[m.name] = entry
+	entry.settings, entry.reached = settings, installing
 	if entry.handle, err = m.install(s, settings); err != nil {
 		delete(s.modules, m.name)
 		return handle, err
 	}
-	entry.done = true
+	entry.reached = present
 	return entry.handle, nil
 }
 
 // Installed returns the module's handle, or false if the schedule does not have it.
 func (m *Module[S, H]) Installed(s *Schedule) (handle H, ok bool) {
-	if entry, ok := s.modules[m.name].(*installation[S, H]); ok && entry.done && entry.module == m {
+	if entry, ok := s.modules[m.name].(*installation[S, H]); ok && entry.reached == present && entry.module == m {
 		return entry.handle, true
 	}
 	return handle, false
 }
 
-// Use returns the module's handle, first installing it with its defaults if need be.
+// Use returns the module's handle, first installing it if need be, with its defaults or
+// with what a scene file has given.
 func (m *Module[S, H]) Use(s *Schedule) H {
-	if handle, ok := m.Installed(s); ok {
-		return handle
-	}
-	handle, err := m.Install(s, m.defaults)
-	if err != nil {
+	if err := m.Require(s); err != nil {
 		panic(fmt.Sprintf("systems: the module %q cannot do with its defaults (%v); Install it first", m.name, err))
 	}
-	return handle
+	return m.in(s).handle
+}
+
+// Require implements [AnyModule].
+func (m *Module[S, H]) Require(s *Schedule) (err error) {
+	if entry := m.in(s); entry.reached != present {
+		_, err = m.Install(s, entry.settings)
+	}
+	return err
+}
+
+// Settings implements [AnyModule].
+func (m *Module[S, H]) Settings(s *Schedule) (fields soa.Field, installed bool) {
+	entry := m.in(s)
+	if entry.reached == present {
+		return soa.Detached(m.name, new(entry.settings)), true
+	}
+	return soa.Detached(m.name, &entry.settings), false
 }

@@ -8,5 +8,5 @@ import (
 )
 
 func main() {
-	cli.Program{Name: "skein", Scenarios: scenario.All(), Commands: []cli.Command{bench.Command()}}.Main()
+	cli.Program{Name: "skein", Scenarios: scenario.All(), Modules: scenario.Modules(), Commands: []cli.Command{bench.Command()}}.Main()
 }

@@ -15,12 +15,14 @@ import (
 // Resource is a handle to something on a device. The zero value is none.
 type Resource uint32
 
-// The sorts of resource.
-type (
-	Buffer   Resource
-	Texture  Resource
-	Pipeline Resource
-)
+// Buffer holds vertices, indices or instances.
+type Buffer Resource
+
+// Texture is an image or a target.
+type Texture Resource
+
+// Pipeline is a program with its [State].
+type Pipeline Resource
 
 // Device draws. Its methods belong to the goroutine that made it.
 type Device interface {

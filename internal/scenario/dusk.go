@@ -38,5 +38,4 @@ func stageDusk(stage *skein.Stage, f *flock.Flock) {
 	}
 	v.Environment.Set(sky)
 	spawnSun(v, gfx.Hex(0xffb27a).Scale(2), vec.Vec3{X: -0.8, Y: -0.15, Z: -0.5})
-	f.ShowGrid(v)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/flock"
+	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
 )
 
@@ -38,6 +39,7 @@ func setUpFlock(stage *skein.Stage, p *flockParams) error {
 	} else if p.Size == (flock.Box{}) {
 		p.Size = flock.BoxFor(stage.Entities(), p.Density, p.Radius, false)
 	}
+	visibility.Module.Use(stage.Schedule())
 	f, err := flock.Module.Install(stage.Schedule(), p.Settings)
 	if err != nil {
 		return err

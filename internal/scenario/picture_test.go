@@ -68,7 +68,7 @@ func TestCullingChangesNoPixel(t *testing.T) {
 func TestSpinnersTakeOneDrawForEachPairAndAllocateNothing(t *testing.T) {
 	stage, err := scenario.Spinners().Start(skein.New(skein.Config{Workers: 1}), skein.Options{Entities: new(4200), Set: []string{"meshes=2", "materials=5"}})
 	simtest.Must(t, err)
-	defer stage.Stop()
+	defer func() { simtest.Must(t, stage.Stop()) }()
 	screen, draw := film(t, stage)
 	draw(0)
 	simtest.Equal(t, "draws", screen.Stats().Draws, 10)
@@ -80,7 +80,7 @@ func TestSpinnersTakeOneDrawForEachPairAndAllocateNothing(t *testing.T) {
 func TestFlatFlockIsSeenFromAboveAndAnyWorldIsSketched(t *testing.T) {
 	stage, err := scenario.Flock().Start(skein.New(skein.Config{}), skein.Options{Entities: new(200), Set: []string{"size=20,20,0"}})
 	simtest.Must(t, err)
-	defer stage.Stop()
+	defer func() { simtest.Must(t, stage.Stop()) }()
 	for _, stage := range []*skein.Stage{start(t, scenario.Churn(), 1, 200), stage} {
 		screen, draw := film(t, stage)
 		draw(0)

@@ -14,7 +14,7 @@ import (
 
 // A change to any of these needs a new skein.SimulationVersion, once there is a release.
 var golden = map[string]string{
-	"flock":      "4a3f7880a201f716",
+	"flock":      "ba1be0cfa5e2920f",
 	"spinners":   "585b2bf95a4474fa",
 	"materials":  "04987e88c5ca7fc0",
 	"transforms": "1ff4e2ba98589b42",

@@ -17,6 +17,7 @@ type Subject struct {
 	Scenario *skein.Scenario
 	Config   skein.Config
 	Set      []string
+	Assets   string
 	Budget   time.Duration
 }
 
@@ -27,7 +28,7 @@ const warmupFrames = 20
 func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
 	debug.FreeOSMemory() // the last trial's
 	before := liveBytes()
-	stage, err := s.Scenario.Start(skein.New(s.Config), skein.Options{Entities: &entities, Set: s.Set})
+	stage, err := s.Scenario.Start(skein.New(s.Config), skein.Options{Entities: &entities, Set: s.Set, Assets: s.Assets})
 	if err != nil {
 		return Trial{}, err
 	}

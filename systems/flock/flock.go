@@ -6,6 +6,7 @@ import (
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
 )
 
@@ -16,7 +17,8 @@ const (
 	Wrap  = "flock.wrap"
 )
 
-// Module installs a flock. Its defaults are the standard flock in a box 25 wide.
+// Module installs a flock. Its defaults are the standard flock in a box 25 wide. If
+// [visibility.Module] is installed before it, the viewer can show its grid.
 var Module = systems.NewModule("flock", Settings{
 	Size: Box{X: 25, Y: 25, Z: 25}, Radius: 1, Personal: 0.5, Cohesion: 2, Alignment: 4, Separation: 20, MinSpeed: 2, MaxSpeed: 4, FOV: 360,
 }, install)
@@ -51,6 +53,9 @@ func install(s *systems.Schedule, settings Settings) (*Flock, error) {
 	f.velocity = soa.Read(f.all, f.Velocity)
 	f.steering = addSteering(f)
 	addWrapping(f)
+	if v, seen := visibility.Module.Installed(s); seen {
+		f.showGrid(v)
+	}
 	return f, nil
 }
 

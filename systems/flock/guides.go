@@ -10,9 +10,9 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// ShowGrid draws the box, and the cells of the grid on three of its sides, whenever a draw
-// list asks for guides. Call it once, at set-up.
-func (f *Flock) ShowGrid(v *visibility.Visibility) {
+// showGrid draws the box, and the cells of the grid on three of its sides, whenever a draw
+// list asks for guides.
+func (f *Flock) showGrid(v *visibility.Visibility) {
 	access := f.schedule.World().NewAccess()
 	settings := soa.ReadSingleton(access, f.Settings)
 	v.Draw("flock.guides", access, func(_ systems.Context, list *gfx.DrawList) {

@@ -54,7 +54,7 @@ func (ws *workspace) init() {
 	const room = 2048 + 16
 	ws.rows, ws.slots = make([]int32, 0, room), make([]int32, 0, room)
 	for range room {
-		ws.spheres.add(origin, 0)
+		ws.add(origin, 0)
 	}
 }
 

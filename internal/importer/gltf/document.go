@@ -1,0 +1,128 @@
+package gltf
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"strconv"
+)
+
+// A whole is a count, an offset or an index. The specification lets it be written as 1e2.
+type whole int
+
+func (w *whole) UnmarshalJSON(text []byte) error {
+	x, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || x < 0 || x > math.MaxUint32 || x != math.Trunc(x) {
+		return &json.UnmarshalTypeError{Value: string(text[:min(len(text), 40)]), Type: reflect.TypeFor[uint32]()}
+	}
+	*w = whole(x)
+	return nil
+}
+
+// document is the parts of the JSON that we use.
+type document struct {
+	Asset              struct{ Version, MinVersion string }
+	ExtensionsUsed     []string
+	ExtensionsRequired []string
+	Extensions         struct {
+		Lights struct{ Lights []light } `json:"KHR_lights_punctual"`
+	}
+	Scene       *whole
+	Scenes      []struct{ Nodes []whole }
+	Nodes       []node
+	Meshes      []struct{ Primitives []primitive }
+	Accessors   []accessor
+	BufferViews []struct{ Buffer, ByteOffset, ByteLength, ByteStride whole }
+	Buffers     []struct {
+		URI        string
+		ByteLength whole
+	}
+	Materials []material
+	Textures  []struct{ Source, Sampler *whole }
+	Samplers  []struct{ MagFilter, WrapS, WrapT whole }
+	Images    []struct {
+		URI        string
+		BufferView *whole
+	}
+	Cameras           []camera
+	Skins, Animations []struct{}
+}
+
+type node struct {
+	Name                                 string
+	Children                             []whole
+	Mesh, Camera                         *whole
+	Matrix, Translation, Rotation, Scale []float32
+	Extensions                           struct {
+		Light struct{ Light *whole } `json:"KHR_lights_punctual"`
+	}
+}
+
+type primitive struct {
+	Attributes              map[string]whole
+	Indices, Material, Mode *whole
+	Targets                 []struct{}
+}
+
+type accessor struct {
+	BufferView                       *whole
+	ByteOffset, ComponentType, Count whole
+	Normalized                       bool
+	Type                             string
+	Sparse                           *struct {
+		Count           whole
+		Indices, Values struct{ BufferView, ByteOffset, ComponentType whole }
+	}
+}
+
+type material struct {
+	PBR struct {
+		BaseColorFactor                            []float32
+		BaseColorTexture, MetallicRoughnessTexture *textureInfo
+		MetallicFactor, RoughnessFactor            *float32
+	} `json:"pbrMetallicRoughness"`
+	EmissiveFactor  []float32
+	EmissiveTexture *textureInfo
+	AlphaMode       string
+	AlphaCutoff     *float32
+	DoubleSided     bool
+	Extensions      struct {
+		Unlit    *struct{}                           `json:"KHR_materials_unlit"`
+		Emissive struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
+	}
+}
+
+type textureInfo struct {
+	Index, TexCoord whole
+	Extensions      struct {
+		Transform *struct {
+			Offset, Scale []float32
+			Rotation      float32
+			TexCoord      *whole
+		} `json:"KHR_texture_transform"`
+	}
+}
+
+type camera struct {
+	Type         string
+	Perspective  struct{ Yfov, Znear, Zfar float32 }
+	Orthographic struct{ Ymag, Znear, Zfar float32 }
+}
+
+type light struct {
+	Type      string
+	Color     []float32
+	Intensity *float32
+	Range     float32
+	Spot      struct {
+		InnerConeAngle float32
+		OuterConeAngle *float32
+	}
+}
+
+func valueOr[T any](value *T, otherwise T) T {
+	if value == nil {
+		return otherwise
+	}
+	return *value
+}

@@ -1,0 +1,160 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/vec"
+)
+
+const (
+	maxNesting  = 32
+	maxExpanded = 50_000_000
+)
+
+// Copies makes one entity in a file stand for many, such as all the boids of a flock. The
+// others have its components but not its children, and are not saved. Each is placed at
+// random in a box that starts at the entity's position, and if there is a speed, flies in a
+// random direction. A box with no Z is flat.
+type Copies struct {
+	Count              uint32 // the entity itself included
+	Box                vec.Vec3
+	MinSpeed, MaxSpeed float32
+}
+
+// missingScene stands in for a prefab that cannot be found.
+var missingScene = sync.OnceValue(func() *Scene {
+	s, _ := Parse("a missing prefab", fmt.Appendf(nil, `{"format": %q, "version": 1, "entities": [{"components": {"position": [0, 0, 0], "renderable": {"mesh": "missing"}}}]}`, formatName))
+	return s
+})
+
+// An expander makes the entities that prefabs and copies stand for.
+type expander struct {
+	*Manager
+	expanded, copied soa.Component[struct{}, struct{}]
+	depth            soa.Component[uint8, []uint8] // of the prefabs that an entity is in
+
+	closed, uncopied, inner *soa.Query
+	parent                  soa.Column[soa.Entity, []soa.Entity]
+	list                    []soa.Entity
+}
+
+func (x *expander) init(m *Manager) {
+	w, access := m.world, m.world.NewAccess()
+	access.Exclusive()
+	*x = expander{Manager: m, expanded: soa.Tag(w, "prefab expanded", soa.Hidden), copied: soa.Tag(w, "copies made", soa.Hidden), depth: soa.Whole[uint8](w, "prefab depth", soa.Hidden)}
+	x.closed, x.uncopied, x.inner = access.Query().With(m.Prefab).Without(x.expanded), access.Query().With(m.Copies).Without(x.copied), access.Query().With(x.depth)
+	x.parent = soa.Read(x.inner, m.poses.Parent)
+	m.schedule.Run("scene.expand", access, func(systems.Context) error { return m.Expand(1) }).Late().After("transform.sync").Before(transform.Propagate)
+	m.schedule.Run("scene.expand (edit)", access, func(systems.Context) error {
+		x.dropOrphans()
+		return x.expand()
+	}).In(systems.Edit)
+}
+
+// Expand makes what is still to be made of prefabs and copies, as each step does at its end.
+// The counts of the copies are multiplied by scale.
+func (m *Manager) Expand(scale float64) error {
+	m.expander.dropOrphans()
+	for {
+		if err := m.expander.expand(); err != nil || m.expander.uncopied.Count() == 0 {
+			return err
+		}
+		if err := m.expander.copy(scale); err != nil {
+			return err
+		}
+	}
+}
+
+// Collapse despawns what an entity's prefab has given it, so that it is made again.
+func (m *Manager) Collapse(e soa.Entity) {
+	if x := &m.expander; x.expanded.Remove(e) {
+		x.dropOrphans()
+	}
+}
+
+func (x *expander) dropOrphans() {
+	for x.list = x.list[:0]; ; x.list = x.list[:0] {
+		for row := range x.inner.Rows() {
+			if parent := x.parent.Get(row); !x.expanded.Has(parent) && !x.sibling(row.Entity(), parent) {
+				x.list = append(x.list, row.Entity())
+			}
+		}
+		if len(x.list) == 0 {
+			return
+		}
+		x.world.DespawnBatch(x.list)
+	}
+}
+
+// sibling reports whether two entities came from a prefab at the same depth.
+func (x *expander) sibling(a, b soa.Entity) bool {
+	first, _ := x.depth.Get(a)
+	second, ok := x.depth.Get(b)
+	return ok && first == second
+}
+
+func (x *expander) expand() error {
+	for start := x.world.Len(); x.closed.Count() > 0; {
+		for _, e := range x.closed.AppendEntities(nil) {
+			prefab, _ := x.Prefab.Get(e)
+			depth, _ := x.depth.Get(e)
+			if x.world.Add(e, x.expanded.Zero()); !x.poses.Position.Has(e) {
+				x.poses.Position.Add(e, vec.Vec3{})
+			}
+			if depth == maxNesting || x.world.Len()-start > maxExpanded/10 {
+				return fmt.Errorf("prefabs nest over %d deep or make over %d entities at once; does one hold itself?", maxNesting, maxExpanded/10)
+			}
+			if prefab.ID() == [16]byte{} {
+				continue
+			}
+			if _, err := x.instantiate(prefab, e, x.Transient.Zero(), x.depth.With(depth+1)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (x *expander) copy(scale float64) error {
+	const stream = 0xc091e5
+	left := float64(maxExpanded)
+	for _, e := range x.uncopied.AppendEntities(nil) {
+		c, _ := x.Copies.Get(e)
+		count := float64(float64(c.Count)*scale) + 0.5
+		if left -= count; left < 0 {
+			return errors.New("the copies come to over 50 million entities; ask for fewer")
+		}
+		values := []soa.Value{x.Transient.Zero()}
+		for _, s := range x.world.Edit(e).Components() {
+			if s != x.Copies.Schema && s != x.ID.Schema && s != x.Name.Schema && s != x.Transient.Schema && s != x.expanded.Schema {
+				values = append(values, s.Copy(e))
+			}
+		}
+		corner, placed := x.poses.Position.Get(e)
+		x.world.Add(e, x.copied.Zero())
+		for _, made := range x.world.SpawnBatch(max(0, int(count)-1), values...) {
+			r := vec.NewRand(x.schedule.Seed(), x.schedule.Steps(), made.ID(), stream)
+			if placed {
+				x.poses.Position.Set(made, corner.Add(vec.Vec3{X: r.Float32(), Y: r.Float32(), Z: r.Float32()}.Mul(c.Box)))
+			}
+			if c.MaxSpeed > 0 && x.poses.Velocity.Has(made) {
+				x.poses.Velocity.Set(made, c.velocity(&r))
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Copies) velocity(r *vec.Rand) vec.Vec3 {
+	heading := r.UnitVec3()
+	if c.Box.Z == 0 && c.Box != (vec.Vec3{}) {
+		flat := r.UnitVec2()
+		heading = vec.Vec3{X: flat.X, Y: flat.Y}
+	}
+	return heading.Scale(r.Range(c.MinSpeed, c.MaxSpeed))
+}

@@ -1,0 +1,233 @@
+package script
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/skein/skein/asset"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/vec"
+)
+
+const maxInstructions = 10_000_000
+
+// A meter is a context that ends after a number of instructions, as the interpreter asks
+// for Done before each. So a script stops at the same place on any machine.
+type meter struct {
+	context.Context //nolint:containedctx // it is one itself
+	left            int
+}
+
+var ended = func() chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}()
+
+func (m *meter) Done() <-chan struct{} {
+	if m.left--; m.left < 0 {
+		return ended
+	}
+	return nil
+}
+
+func (*meter) Err() error {
+	return errors.New("one call has run 10 million instructions; is this an endless loop?")
+}
+
+// A runner is the system of one script, through all its versions.
+type runner struct {
+	schedule    *systems.Schedule
+	ref         asset.Ref[Source]
+	name        string
+	system      *systems.System
+	access      *soa.Access
+	commands    *soa.Commands
+	publishers  map[string]*event
+	listening   map[string]bool
+	added, idle bool
+
+	newest        *Source
+	current, good *version // good has got through a step
+	complaint     string   // the last error that was logged
+
+	*lua.LState
+	meter   meter
+	globals *lua.LTable // the metatable of each run's own
+	metas   struct{ entity, view, vector *lua.LTable }
+	queries map[string]*soa.Query
+	drafts  map[string]*draft
+
+	// The run under way.
+	ctx      systems.Context
+	running  bool
+	table    *lua.LTable
+	entities map[soa.Entity]*lua.LUserData
+	list     []soa.Entity
+	random   vec.Rand
+}
+
+func newRunner(s *systems.Schedule, ref asset.Ref[Source], name string) *runner {
+	r := &runner{
+		schedule: s, ref: ref, name: name, access: s.World().NewAccess(), publishers: map[string]*event{}, listening: map[string]bool{},
+		LState: lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 200, RegistryMaxSize: 1 << 20}), meter: meter{Context: context.Background()},
+		queries: map[string]*soa.Query{}, drafts: map[string]*draft{}, entities: map[soa.Entity]*lua.LUserData{},
+	}
+	r.furnish()
+	r.SetContext(&r.meter)
+	return r
+}
+
+func (r *runner) adopt(source *Source) error {
+	r.newest = source
+	if err := r.evaluate(source); err != nil {
+		return err
+	}
+	v, err := r.declare(source, r.table)
+	if err == nil {
+		err = r.checkOrder(v)
+	}
+	if err != nil {
+		return err
+	}
+	if r.system == nil {
+		r.system = r.schedule.Run(r.name, r.access, r.step)
+	}
+	r.system.Before(v.before...).After(v.after...) // this also plans again, for the wider access
+	for _, name := range v.hears {
+		if tap, _ := r.schedule.Tap(name); !r.listening[name] {
+			r.listening[name] = true
+			tap.Listen(r.name+" on "+name, r.access, r.listener(name, newNode(name, tap.Fields)))
+		}
+	}
+	r.current, r.complaint = v, ""
+	return nil
+}
+
+// evaluate runs a script's file with globals of its own, which it then freezes.
+func (r *runner) evaluate(source *Source) error {
+	r.running = false
+	clear(r.entities)
+	chunk := r.NewFunctionFromProto(source.code)
+	chunk.Env = r.NewTable()
+	chunk.Env.Metatable = r.globals
+	result, err := r.call(source, chunk)
+	if r.table, _ = result.(*lua.LTable); err == nil && r.table == nil {
+		err = errors.New(source.File + ": it must end by returning a table, such as {step = function(dt) end}")
+	}
+	return err
+}
+
+func (r *runner) call(source *Source, function lua.LValue, args ...lua.LValue) (lua.LValue, error) {
+	r.meter.left = maxInstructions
+	err := r.CallByParam(lua.P{Fn: function, NRet: 1, Protect: true}, args...)
+	if failure, ok := errors.AsType[*lua.ApiError](err); ok {
+		message := strings.TrimSpace(r.describe(failure.Object))
+		if !strings.HasPrefix(message, source.File+":") {
+			message = source.File + ": " + message
+		}
+		return nil, errors.New(message)
+	}
+	defer r.Pop(1)
+	return r.Get(-1), err
+}
+
+// seed keys the random numbers by the script too, so that two do not draw the same.
+func (r *runner) seed(e soa.Entity, stream uint64) {
+	id := r.ref.ID()
+	r.random = r.ctx.Rand(e, binary.LittleEndian.Uint64(id[:])+stream)
+}
+
+func (r *runner) step(ctx systems.Context) error {
+	if r.idle {
+		return nil
+	}
+	r.ctx = ctx
+	err := r.tryStep()
+	if err == nil {
+		r.good = r.current
+	}
+	return r.survive(err)
+}
+
+func (r *runner) tryStep() error {
+	v, dt := r.current, lua.LNumber(r.ctx.Dt())
+	if err := r.evaluate(v.Source); err != nil {
+		return err
+	}
+	r.running = true
+	if step := r.table.RawGetString("step"); step != lua.LNil {
+		r.seed(soa.Entity{}, 0)
+		if _, err := r.call(v.Source, step, dt); err != nil {
+			return err
+		}
+	}
+	if each := r.table.RawGetString("each"); each != lua.LNil {
+		r.list = v.query.AppendEntities(r.list[:0])
+		r.ctx.Count(len(r.list))
+		for _, e := range r.list {
+			r.seed(e, 0)
+			if _, err := r.call(v.Source, each, r.entity(e), dt); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *runner) listener(name string, fields *node) func(ctx systems.Context, i int) error {
+	stream := uint64(crc32.ChecksumIEEE([]byte(name))) << 32
+	return func(ctx systems.Context, i int) (err error) {
+		v := r.current
+		if r.ctx = ctx; r.idle || !slices.Contains(v.hears, name) {
+			return nil
+		}
+		if i == 0 || r.table == nil {
+			err = r.evaluate(v.Source)
+		}
+		if err == nil {
+			r.running = true
+			r.seed(soa.Entity{}, stream+uint64(i))
+			_, err = r.call(v.Source, r.handler(name), r.value(view{fields, soa.Entity{}, nil}))
+		}
+		return r.survive(err)
+	}
+}
+
+func (r *runner) handler(event string) lua.LValue {
+	if on, ok := r.table.RawGetString("on").(*lua.LTable); ok {
+		return on.RawGetString(event)
+	}
+	return lua.LNil
+}
+
+// survive goes back to the last good version. With none, the error ends the run, unless
+// someone is at hand to mend the file.
+func (r *runner) survive(err error) error {
+	switch {
+	case err == nil:
+	case r.good != nil && r.good != r.current:
+		r.current, r.table = r.good, nil
+		r.logKept(err)
+	case r.schedule.Assets().Watched():
+		if err.Error() != r.complaint {
+			r.complaint = err.Error()
+			r.schedule.Assets().Log().Error(r.complaint)
+		}
+	default:
+		return err
+	}
+	return nil
+}
+
+func (r *runner) logKept(err error) {
+	r.schedule.Assets().Log().Error(fmt.Sprintf("%v; keeping the last good version", err))
+}

@@ -1,0 +1,152 @@
+package script
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/parse"
+
+	"github.com/skein/skein/asset"
+	"github.com/skein/skein/scene"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+)
+
+const maxSourceSize = 1 << 20
+
+// Sources is the kind of asset that a [Source] is.
+var Sources = asset.NewKind(asset.KindConfig[Source]{Name: "script", Prepare: (*Source).compile})
+
+// Source is the text of a script, of at most 1 MiB.
+type Source struct {
+	File string // for messages, and for the name of its system
+	Text string
+
+	code *lua.FunctionProto
+}
+
+func (s *Source) compile() error {
+	if s.code != nil {
+		return nil
+	}
+	if len(s.Text) > maxSourceSize {
+		return errors.New("it is over the limit of 1 MiB")
+	}
+	statements, err := parse.Parse(strings.NewReader(strings.TrimPrefix(s.Text, "\ufeff")), s.File)
+	if syntax, ok := errors.AsType[*parse.Error](err); ok {
+		line, near := syntax.Pos.Line, fmt.Sprintf("near %.40q", syntax.Token)
+		if line < 1 {
+			line, near = 1+strings.Count(strings.TrimSpace(s.Text), "\n"), "at the end of the file"
+		}
+		return fmt.Errorf("%s:%d: %s %s", s.File, line, strings.TrimSpace(syntax.Message), near)
+	} else if err == nil {
+		s.code, err = lua.Compile(statements, s.File)
+	}
+	if wrong, ok := errors.AsType[*lua.CompileError](err); ok {
+		return fmt.Errorf("%s:%d: %s", s.File, wrong.Line, wrong.Message)
+	}
+	return err
+}
+
+// Memory is somewhere for a script to keep an entity's state, with no component written in Go.
+type Memory struct {
+	Values [8]float64
+	Target soa.Entity
+}
+
+// Module installs scripts.
+var Module = systems.NewModule("script", struct{}{}, install)
+
+// Scripts is the scripts of one schedule.
+type Scripts struct {
+	// Script makes a scene add the script when it is loaded. That is still one system, however
+	// many entities name it.
+	Script soa.Component[asset.Ref[Source], []asset.Ref[Source]]
+	Memory soa.Component[Memory, []Memory]
+
+	schedule *systems.Schedule
+	runners  []*runner
+}
+
+func install(s *systems.Schedule, _ struct{}) (*Scripts, error) {
+	scenes := scene.Module.Use(s)
+	all := &Scripts{Script: soa.Whole[asset.Ref[Source]](s.World(), "script"), Memory: soa.Whole[Memory](s.World(), "memory"), schedule: s}
+	Sources.AddFormat(s.Assets(), asset.Format[Source]{Extensions: []string{".lua"}, Read: func(f *asset.File) (*Source, error) {
+		source := &Source{File: f.Name, Text: string(bytes.ToValidUTF8(f.Data, []byte("\ufffd")))}
+		return source, source.compile()
+	}})
+	scenes.Loaded.Listen("script.add", func(*scene.Instance) error { return all.follow() })
+	s.Assets().OnRefresh(all.Reload)
+	return all, nil
+}
+
+// follow runs the scripts that entities name, and stops those that they no longer do.
+func (s *Scripts) follow() error {
+	var q soa.Query
+	var named []asset.Ref[Source]
+	column := soa.Read(&q, s.Script)
+	for row := range q.Rows() {
+		if ref := column.Get(row); !slices.Contains(named, ref) && Sources.Get(s.schedule.Assets(), ref) != nil {
+			named = append(named, ref)
+		}
+	}
+	for _, r := range s.runners {
+		r.idle = !r.added && !slices.Contains(named, r.ref)
+	}
+	for _, ref := range named {
+		if _, err := s.runner(ref); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Add makes a fixed system of a script that is in the store, named "script" and then its
+// file. Adding it again returns the same system.
+func (s *Scripts) Add(ref asset.Ref[Source]) (*systems.System, error) {
+	r, err := s.runner(ref)
+	if err != nil {
+		return nil, err
+	}
+	r.added, r.idle = true, false
+	return r.system, nil
+}
+
+func (s *Scripts) runner(ref asset.Ref[Source]) (*runner, error) {
+	if i := slices.IndexFunc(s.runners, func(r *runner) bool { return r.ref == ref }); i >= 0 {
+		return s.runners[i], nil
+	}
+	store := s.schedule.Assets()
+	source := Sources.Find(store, ref)
+	if source == nil {
+		return nil, fmt.Errorf("the script %q is not loaded", store.Label(reflect.TypeOf(ref), ref.ID()))
+	}
+	name := "script " + filepath.Base(source.File)
+	for n := 2; s.schedule.System(name) != nil; n++ {
+		name = fmt.Sprintf("script %s (%d)", filepath.Base(source.File), n)
+	}
+	r := newRunner(s.schedule, ref, name)
+	if err := r.adopt(source); err != nil {
+		return nil, err
+	}
+	s.runners = append(s.runners, r)
+	return r, nil
+}
+
+// Reload switches to the scripts that have changed in the store, between steps. A faulty one
+// is logged, and the last good version goes on. Refreshing the store calls this.
+func (s *Scripts) Reload() {
+	for _, r := range s.runners {
+		if source := Sources.Find(s.schedule.Assets(), r.ref); source != nil && source != r.newest {
+			if err := r.adopt(source); err != nil {
+				r.logKept(err)
+			}
+		}
+	}
+}

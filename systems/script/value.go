@@ -1,0 +1,184 @@
+package script
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/skein/skein/soa"
+)
+
+// A node is a field with its parts looked up.
+type node struct {
+	soa.Field
+	path  string // as a script would write it
+	parts []*node
+}
+
+func newNode(path string, f soa.Field) *node {
+	n := &node{Field: f, path: path}
+	for _, part := range f.Fields() {
+		if part.Saved() && f.Kind() == soa.Array {
+			n.parts = append(n.parts, newNode(path+"[]", part))
+		} else if part.Saved() {
+			n.parts = append(n.parts, newNode(path+"."+part.Key(), part))
+		}
+	}
+	return n
+}
+
+// A view is a struct, vector or array in the world. Setting its parts sets the component.
+type view struct {
+	*node
+	entity soa.Entity
+	owner  *component // nil for an event
+}
+
+func (r *runner) part(n *node, key lua.LValue) *node {
+	if i, ok := key.(lua.LNumber); ok && i >= 1 && i <= lua.LNumber(len(n.parts)) && n.Kind() != soa.Struct {
+		return n.parts[int(i)-1]
+	}
+	i := slices.IndexFunc(n.parts, func(p *node) bool { return lua.LString(p.Key()) == key && n.Kind() != soa.Array })
+	if i < 0 && n.Kind() == soa.Array {
+		r.RaiseError("%s has the elements 1 to %d, and not %s", n.path, len(n.parts), r.describe(key))
+	} else if i < 0 {
+		var keys []string
+		for _, p := range n.parts {
+			keys = append(keys, p.Key())
+		}
+		r.RaiseError("%s has no field %s; it has %s", n.path, r.describe(key), strings.Join(keys, ", "))
+	}
+	return n.parts[i]
+}
+
+func (r *runner) value(v view) lua.LValue {
+	switch e := v.entity; v.Kind() {
+	case soa.Bool:
+		return lua.LBool(v.Bool(e))
+	case soa.Int:
+		return lua.LNumber(v.Int(e))
+	case soa.Uint:
+		return lua.LNumber(v.Uint(e))
+	case soa.Float:
+		return lua.LNumber(v.Float(e))
+	case soa.Enum, soa.String:
+		return lua.LString(v.Text(e))
+	case soa.EntityRef:
+		return r.entity(v.Entity(e))
+	case soa.AssetRef:
+		return lua.LString(r.schedule.Assets().Spell(v.Type(), v.UUID(e)))
+	default:
+		return &lua.LUserData{Value: v, Metatable: r.metas.view}
+	}
+}
+
+// assign sets a field. A table sets only the parts that it has.
+func (r *runner) assign(n *node, e soa.Entity, value lua.LValue) {
+	var err error
+	switch kind := n.Kind(); {
+	case kind == soa.Bool && value.Type() == lua.LTBool:
+		n.SetBool(e, lua.LVAsBool(value))
+	case kind >= soa.Int && kind <= soa.Float && value.Type() == lua.LTNumber:
+		err = r.assignNumber(n, e, float64(lua.LVAsNumber(value)))
+	case (kind == soa.Enum || kind == soa.String) && value.Type() == lua.LTString:
+		err = n.SetText(e, value.String())
+	case kind == soa.EntityRef && value == lua.LNil:
+		n.SetEntity(e, soa.Entity{})
+	case kind == soa.EntityRef && holds[soa.Entity](value):
+		n.SetEntity(e, held[soa.Entity](value))
+	case kind == soa.AssetRef && value.Type() == lua.LTString:
+		id, failure := r.schedule.Assets().Resolve(n.Type(), value.String())
+		n.SetUUID(e, id)
+		err = failure
+	case kind >= soa.Vector && (value.Type() != lua.LTBool || len(n.parts) == 0):
+		r.assignParts(n, e, value)
+	default:
+		r.RaiseError("%s cannot be %s", n.path, r.describe(value))
+	}
+	if err != nil {
+		r.RaiseError("%v", err)
+	}
+}
+
+func (r *runner) assignNumber(n *node, e soa.Entity, x float64) error {
+	switch whole := x == math.Trunc(x) && math.Abs(x) <= 1<<53; {
+	case n.Kind() == soa.Float:
+		return n.SetFloat(e, x)
+	case !whole || n.Kind() == soa.Uint && x < 0:
+		r.RaiseError("%s holds whole numbers, and cannot be %v", n.path, x)
+	case n.Kind() == soa.Uint:
+		return n.SetUint(e, uint64(x))
+	}
+	return n.SetInt(e, int64(x))
+}
+
+func (r *runner) assignParts(n *node, e soa.Entity, value lua.LValue) {
+	switch table, isTable := value.(*lua.LTable); {
+	case isTable:
+		for k, v := table.Next(lua.LNil); k != lua.LNil; k, v = table.Next(k) {
+			r.assign(r.part(n, k), e, v)
+		}
+	case n.Kind() == soa.Vector && (holds[vector](value) || holds[view](value)):
+		v := r.vector(value)
+		if v.n != len(n.parts) {
+			r.RaiseError("%s has %d numbers, and cannot be a vector of %d", n.path, len(n.parts), v.n)
+		}
+		for i, part := range n.parts {
+			r.assign(part, e, lua.LNumber(v.x[i]))
+		}
+	case holds[view](value) && held[view](value).Type() == n.Type():
+		from := held[view](value)
+		for i, part := range n.parts {
+			r.assign(part, e, r.value(view{from.parts[i], from.entity, from.owner}))
+		}
+	case value != lua.LTrue: // which stands for a tag
+		r.RaiseError("%s cannot be %s; give it a table", n.path, r.describe(value))
+	}
+}
+
+// bound is what userdata can hold.
+type bound interface{ soa.Entity | view | vector }
+
+func holds[T bound](value lua.LValue) bool {
+	data, ok := value.(*lua.LUserData)
+	if ok {
+		_, ok = data.Value.(T)
+	}
+	return ok
+}
+
+// held returns zero if the value is something else.
+func held[T bound](value lua.LValue) (inside T) {
+	if data, ok := value.(*lua.LUserData); ok {
+		inside, _ = data.Value.(T)
+	}
+	return inside
+}
+
+func (r *runner) viewMeta() *lua.LTable {
+	meta := r.vectorMeta()
+	r.SetFuncs(meta, map[string]lua.LGFunction{
+		"__index": func(*lua.LState) int {
+			v := held[view](r.Get(1))
+			if method := r.metas.vector.RawGet(r.Get(2)); v.Kind() == soa.Vector && method != lua.LNil {
+				return r.result(method)
+			}
+			return r.result(r.value(view{r.part(v.node, r.Get(2)), v.entity, v.owner}))
+		},
+		"__newindex": func(*lua.LState) int {
+			v := held[view](r.Get(1))
+			r.mustWrite(v.owner, v.path)
+			r.assign(r.part(v.node, r.Get(2)), v.entity, r.Get(3))
+			return 0
+		},
+		"__len": func(*lua.LState) int { return r.result(lua.LNumber(len(held[view](r.Get(1)).parts))) },
+	})
+	return meta
+}
+
+func (r *runner) result(value lua.LValue) int {
+	r.Push(value)
+	return 1
+}

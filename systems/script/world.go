@@ -1,0 +1,210 @@
+package script
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/vec"
+)
+
+// This file is what a script can do to the simulation.
+
+// entity returns one value for each entity, so that they compare and can be keys.
+func (r *runner) entity(e soa.Entity) lua.LValue {
+	if e == (soa.Entity{}) {
+		return lua.LNil
+	}
+	if r.entities[e] == nil {
+		r.entities[e] = &lua.LUserData{Value: e, Metatable: r.metas.entity}
+	}
+	return r.entities[e]
+}
+
+func (r *runner) checkEntity(i int) soa.Entity {
+	if !holds[soa.Entity](r.Get(i)) {
+		r.ArgError(i, "an entity is wanted")
+	}
+	return held[soa.Entity](r.Get(i))
+}
+
+func (r *runner) mustRun() {
+	if !r.running {
+		r.RaiseError("the simulation can only be used inside step, each and on")
+	}
+}
+
+func (r *runner) mustWrite(c *component, path string) {
+	if c == nil || !c.write {
+		r.RaiseError("%s can only be read; list its component in writes", path)
+	}
+}
+
+// component takes an underscore for a space, so that any name can follow a dot.
+func (r *runner) component(name string, singleton bool) *component {
+	r.mustRun()
+	c := r.current.components[name]
+	if c == nil {
+		c = r.current.components[strings.ReplaceAll(name, "_", " ")]
+	}
+	if c == nil {
+		r.RaiseError("%q is not declared; list it in reads or writes", name)
+	} else if (c.Storage() == soa.InSingleton) != singleton {
+		r.RaiseError("a singleton is world.NAME, and a component is e.NAME; %q is the other", name)
+	}
+	return c
+}
+
+// holderMeta serves entities, and the world for its singletons.
+func (r *runner) holderMeta(singleton bool) *lua.LTable {
+	return r.SetFuncs(r.NewTable(), map[string]lua.LGFunction{
+		"__index": func(*lua.LState) int {
+			c, e := r.component(r.CheckString(2), singleton), held[soa.Entity](r.Get(1))
+			if !singleton && !c.Has(e) {
+				return r.result(lua.LNil)
+			}
+			return r.result(r.value(view{c.node, e, c}))
+		},
+		"__newindex": func(*lua.LState) int {
+			c, e := r.component(r.CheckString(2), singleton), held[soa.Entity](r.Get(1))
+			if r.mustWrite(c, c.path); !singleton && !c.Has(e) {
+				r.RaiseError("%v has no %s; give it one with add", e, c.path)
+			}
+			r.assign(c.node, e, r.Get(3))
+			return 0
+		},
+	})
+}
+
+type draft struct {
+	soa.Draft
+	*node
+}
+
+func (r *runner) schema(name string) soa.Schema {
+	s, ok := r.schedule.World().Schema(name)
+	if !ok {
+		s, ok = r.schedule.World().Schema(strings.ReplaceAll(name, "_", " "))
+	}
+	if !ok || s.Storage() == soa.InSingleton {
+		r.RaiseError("there is no component %q", name)
+	}
+	return s
+}
+
+// values reads a table of components.
+func (r *runner) values(arg int) (values []soa.Value) {
+	table := r.CheckTable(arg)
+	for k, v := table.Next(lua.LNil); k != lua.LNil; k, v = table.Next(k) {
+		name := r.describe(k)
+		if r.drafts[name] == nil {
+			d := r.schema(name).NewDraft()
+			r.drafts[name] = &draft{d, newNode(name, d.Root())}
+		}
+		d := r.drafts[name]
+		delete(r.drafts, name) // an error would leave it half set
+		r.assign(d.node, soa.Entity{}, v)
+		values, r.drafts[name] = append(values, d.Take()), d
+	}
+	return values
+}
+
+func (r *runner) later() *soa.Buffer {
+	if r.mustRun(); !r.current.spawns {
+		r.RaiseError("spawn, despawn, add and remove need spawns = true in the script's table")
+	}
+	return r.commands.At(0)
+}
+
+func (r *runner) worldFunctions() map[string]lua.LGFunction {
+	return map[string]lua.LGFunction{
+		"spawn": func(*lua.LState) int {
+			r.later().Spawn(r.values(1)...)
+			return 0
+		},
+		"despawn": func(*lua.LState) int {
+			r.later().Despawn(r.checkEntity(1))
+			return 0
+		},
+		"add": func(*lua.LState) int {
+			r.later().Add(r.checkEntity(1), r.values(2)...)
+			return 0
+		},
+		"remove": func(*lua.LState) int {
+			r.later().Remove(r.checkEntity(1), r.schema(r.CheckString(2)))
+			return 0
+		},
+		"alive": func(*lua.LState) int {
+			return r.result(lua.LBool(r.schedule.World().Alive(held[soa.Entity](r.Get(1)))))
+		},
+		"entities": r.find,
+		"publish":  r.publish,
+		"step_number": func(*lua.LState) int {
+			r.mustRun()
+			return r.result(lua.LNumber(r.ctx.Step()))
+		},
+	}
+}
+
+func (r *runner) find(*lua.LState) int {
+	r.mustRun()
+	var names []string
+	for i := range max(1, r.GetTop()) {
+		names = append(names, r.CheckString(i+1))
+	}
+	key := strings.Join(names, "\x00")
+	if r.queries[key] == nil {
+		q := r.access.Query()
+		for _, name := range names {
+			q.With(r.schema(name))
+		}
+		r.queries[key] = q
+	}
+	list := r.NewTable()
+	for _, e := range r.queries[key].AppendEntities(nil) {
+		list.Append(r.entity(e))
+	}
+	r.meter.left -= list.Len()
+	return r.result(list)
+}
+
+func (r *runner) publish(*lua.LState) int {
+	r.mustRun()
+	e := r.current.publishers[r.CheckString(1)]
+	if e == nil {
+		r.RaiseError("the event %q is not declared; list it in publishes", r.CheckString(1))
+	}
+	if r.GetTop() > 1 {
+		r.assign(e.node, soa.Entity{}, r.Get(2))
+	}
+	e.publish()
+	return 0
+}
+
+func (r *runner) inputFunctions() map[string]lua.LGFunction {
+	input := func() *systems.Input {
+		r.mustRun()
+		return r.ctx.Input()
+	}
+	key := func(test func(in *systems.Input, k systems.Key) bool) lua.LGFunction {
+		return func(*lua.LState) int {
+			k, ok := r.schedule.Device().Key(r.CheckString(1))
+			if !ok {
+				r.RaiseError(`there is no key or action %q; keys are named as in "w", "space" and "mouse_left"`, r.CheckString(1))
+			}
+			return r.result(lua.LBool(test(input(), k)))
+		}
+	}
+	pair := func(get func(in *systems.Input) vec.Vec2) lua.LGFunction {
+		return func(*lua.LState) int {
+			v := get(input())
+			return r.give(vector{[4]float32{v.X, v.Y}, 2})
+		}
+	}
+	return map[string]lua.LGFunction{
+		"down": key((*systems.Input).Down), "pressed": key((*systems.Input).Pressed), "released": key((*systems.Input).Released),
+		"pointer": pair((*systems.Input).Pointer), "motion": pair((*systems.Input).Motion), "wheel": pair((*systems.Input).Wheel),
+	}
+}
