@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [skeindebug, gl]
+  build-tags: [skeindebug, gl, audio]
 
 linters:
   default: standard

@@ -1,7 +1,7 @@
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
 
-.PHONY: build view test vet generate generated variants display windows browser lint benchmarks ci
+.PHONY: build view test vet generate generated variants display packing windows browser lint benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -15,7 +15,7 @@ test:
 
 vet:
 	go vet ./...
-	go vet -tags purego,skeindebug,gl ./...
+	go vet -tags purego,skeindebug,gl,audio ./...
 	GOOS=darwin GOARCH=arm64 go vet ./...
 	GOOS=windows go vet ./...
 	GOOS=js GOARCH=wasm go vet ./...
@@ -42,10 +42,14 @@ variants:
 display:
 	@.ci/need-gl
 	SKEIN_GLSLANG=glslangValidator xvfb-run -a -s "-screen 0 1280x720x24 -noreset" \
-		go test -p 1 -tags gl . ./render ./internal/rhi/... ./internal/scenario
+		go test -p 1 -tags gl . ./render ./internal/rhi/... ./internal/scenario ./examples/...
+
+packing:
+	SKEIN_PACK=1 go test ./internal/pack
+	go test -tags audio ./systems/audio
 
 windows:
-	CGO_ENABLED=1 GOOS=windows CC=x86_64-w64-mingw32-gcc go build -tags gl -o bin/skein.exe ./cmd/skein
+	CGO_ENABLED=1 GOOS=windows CC=x86_64-w64-mingw32-gcc go build -tags gl,audio -o bin/windows/ ./cmd/skein ./examples/lanes
 
 browser:
 	npm --prefix profiler/report/testdata/browser ci --no-audit --no-fund

@@ -38,6 +38,9 @@ func (s *Stage) Scenario() *Scenario { return s.scenario }
 // Entities returns how many entities were asked for.
 func (s *Stage) Entities() int { return s.entities }
 
+// SetEntities changes what reports say, for a scenario whose count follows from something else.
+func (s *Stage) SetEntities(n int) { s.entities = n }
+
 // Settings returns the value of each setting.
 func (s *Stage) Settings() map[string]json.RawMessage { return s.params.JSON() }
 

@@ -6,29 +6,20 @@ import (
 	"errors"
 	"os"
 	"testing"
-	"time"
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/scenario"
 	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/simtest/desktop"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
 )
 
-// open returns a function that sends something to the window and waits for its effect.
 func open(t *testing.T, app *skein.App) func(command string, done func() bool) {
-	simtest.Must(t, app.OpenWindow(skein.Window{Title: "under-test", Width: 320, Height: 240}))
 	t.Cleanup(func() { simtest.Must(t, app.Stop()) })
-	frame := func() { simtest.Must(t, app.Frame(time.Second/60)) }
-	frame()
-	simtest.Xdotool(t, "search --name under-test windowmove 0 0 windowfocus --sync mousemove 100 100")
-	return func(command string, done func() bool) {
-		t.Helper()
-		simtest.Xdotool(t, command)
-		simtest.Until(t, command, frame, done)
-	}
+	return desktop.Play(t, app, 320, 240)
 }
 
 func TestViewerAnswersToRealKeysAndDrags(t *testing.T) {
@@ -56,7 +47,7 @@ func TestViewerAnswersToRealKeysAndDrags(t *testing.T) {
 	send("mousemove 50 50 key F12", func() bool { _, err := os.Stat("skein-1.png"); return err == nil })
 	simtest.Equal(t, "hash after looking around", stage.Hash(), hash)
 
-	simtest.Xdotool(t, "key Escape")
+	desktop.Xdotool(t, "key Escape")
 	simtest.Until(t, "the end", func() { err = stage.Frame(0) }, func() bool { return errors.Is(err, skein.ErrQuit) })
 }
 
@@ -74,7 +65,7 @@ func TestGameGetsItsKeysAndLosesThemWithTheFocus(t *testing.T) {
 	}
 	send("mousemove 30 40 click 3", func() bool { return in.Pressed(systems.MouseRight) && in.Pointer() == vec.Vec2{X: 30, Y: 40} })
 	send("keydown w", func() bool { return in.Down(systems.KeyW) })
-	defer simtest.Xdotool(t, "keyup w")
+	defer desktop.Xdotool(t, "keyup w")
 	send("mousemove 900 600 windowfocus 0", func() bool { return !in.Down(systems.KeyW) })
 	simtest.Equal(t, "paused", app.Clock().Paused(), false)
 }

@@ -21,7 +21,7 @@ const about = "Time Skein against fair baselines, or run the experiments layout 
 func Command() cli.Command { return cli.Command{Name: "bench", Help: about, Run: run} }
 
 func benchmarks() []benchmark {
-	return slices.Concat(flockBenchmarks, jobsBenchmarks, soaBenchmarks, frameBenchmarks, profilerBenchmarks, renderBenchmarks)
+	return slices.Concat(flockBenchmarks, jobsBenchmarks, soaBenchmarks, frameBenchmarks, profilerBenchmarks, renderBenchmarks, gameplayBenchmarks)
 }
 
 type flags struct {

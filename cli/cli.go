@@ -23,6 +23,7 @@ type Program struct {
 	Scenarios []*skein.Scenario
 	Modules   []systems.AnyModule // that scene files can list, in the order in which they are installed
 	Commands  []Command           // beside the standard ones
+	Default   []string            // the arguments to take if there are none, as when a game is double-clicked
 }
 
 // Command is a command of one's own, which parses its own arguments. Its error gives the
@@ -93,10 +94,14 @@ type grammar struct {
 	Profile  profileCommand  `cmd:"" help:"Show or compare saved profiles."`
 	Asset    assetCommand    `cmd:"" help:"Inspect a model, or give assets their UUIDs."`
 	Scene    sceneCommand    `cmd:"" help:"Import or inspect a scene file."`
+	Pack     packCommand     `cmd:"" help:"Build a game, and ship it with one archive of its assets."`
 	Verify   verifyCommand   `cmd:"" help:"Check that a scenario gives the same bits on any workers and kernel."`
 }
 
 func (s *session) dispatch(args []string) error {
+	if len(args) == 0 {
+		args = s.Default
+	}
 	var options []kong.Option
 	for _, c := range s.Commands {
 		if len(args) > 0 && args[0] == c.Name {

@@ -22,6 +22,9 @@ type DrawList struct {
 
 	// Guides asks for what helps in debugging, such as the cells of a grid.
 	Guides bool
+
+	// Live says that the list goes to a window, so that someone is there to hear sounds.
+	Live bool
 }
 
 // Reset empties the list, for a picture of a size with scale pixels to a unit of the canvas.

@@ -108,6 +108,7 @@ func (m *Manager) Add(s *Scene) (*Instance, error) { return m.load(s, false) }
 func (m *Manager) load(s *Scene, replace bool) (*Instance, error) {
 	c, in := m.newCompiler(s), &Instance{Scene: s}
 	in.modules = c.readModules()
+	addMaterials := c.readMaterials()
 	in.singletons = c.readSingletons(nil)
 	if err := c.finish(); err != nil {
 		return nil, err
@@ -121,7 +122,7 @@ func (m *Manager) load(s *Scene, replace bool) (*Instance, error) {
 			(&codec.Decoder{Reader: strict.NewReader(s.Name(), []byte(text)), Assets: m.store}).Decode(codec.New(s.Root()))
 		}
 	}
-	c.addMaterials()
+	addMaterials()
 	m.serial++
 	in.number, in.handle, m.instances = m.serial, c.handle, append(m.instances, in)
 	in.Entities = c.spawn(m, func(values []soa.Value, rec *record) []soa.Value {
@@ -135,7 +136,6 @@ func (m *Manager) load(s *Scene, replace bool) (*Instance, error) {
 
 // finish reads the entities, and loads all that they need.
 func (c *compiler) finish() (err error) {
-	c.addMaterials = c.readMaterials()
 	if c.readEntities(); c.Err() != nil {
 		return c.Err()
 	}
@@ -205,10 +205,11 @@ func (m *Manager) template(ref asset.Ref[Scene]) (*template, error) {
 	defer own.Release()
 	c := m.newCompiler(cmp.Or(Scenes.Find(m.store, ref), missingScene()))
 	c.needs.ids[ref.ID()] = true
+	addMaterials := c.readMaterials()
 	if err := c.finish(); err != nil {
 		return nil, err
 	}
-	c.addMaterials()
+	addMaterials()
 	if m.prefabs[ref] = c.template; old != nil {
 		old.handle.Release()
 	}

@@ -70,8 +70,6 @@ type compiler struct {
 	unknown map[string]bool
 	entity  int32
 	slot    *slot
-
-	addMaterials func()
 }
 
 func (m *Manager) newCompiler(s *Scene) *compiler {

@@ -18,13 +18,10 @@ type Hit struct {
 
 // Within appends to hits the points that are nearer to center than radius.
 func (g *Grid) Within(hits []Hit, center vec.Vec3, radius float32) []Hit {
-	from := g.wrap(center)
-	region := around(from, cells.Reach(radius))
-	for slot := range g.cells.Slots(&region) {
-		if hit := g.measure(from, slot); hit.Distance2 < radius*radius {
-			hits = append(hits, hit)
-		}
-	}
+	g.cells.Near(center, radius, func(slot int, d vec.Vec3) bool {
+		hits = append(hits, Hit{int(g.cells.Refs[slot]), d, d.LengthSquared()})
+		return true
+	})
 	return hits
 }
 
@@ -64,7 +61,7 @@ func (g *Grid) contains(r *cells.Region, slot int) bool {
 // Nearest appends to hits the k points nearest to center, or all if there are fewer,
 // nearest first. Of two at one distance, the lower index comes first.
 func (g *Grid) Nearest(hits []Hit, center vec.Vec3, k int) []Hit {
-	from, start := g.wrap(center), len(hits)
+	from, start := g.cells.Wrap(center), len(hits)
 	if k = min(k, g.Len()); k <= 0 || center.Sub(center) != (vec.Vec3{}) {
 		return hits
 	}
@@ -72,9 +69,9 @@ func (g *Grid) Nearest(hits []Hit, center vec.Vec3, k int) []Hit {
 	for ; ; radius *= 2 {
 		// Squares that overflow or vanish cannot tell a sphere from all of space.
 		everywhere := radius*radius == 0 || radius > 1e18
-		region := around(from, cells.Reach(radius))
+		region := cells.Around(from, cells.Reach(radius))
 		if everywhere {
-			region = around(from, math.Inf(1))
+			region = cells.Around(from, math.Inf(1))
 		}
 		hits = hits[:start]
 		for slot := range g.cells.Slots(&region) {
@@ -117,41 +114,7 @@ func keepNearest(hits []Hit, start, k int, hit Hit) []Hit {
 	return hits
 }
 
-func (g *Grid) wrap(p vec.Vec3) [3]float32 {
-	wrapped := [3]float32{p.X, p.Y, p.Z}
-	for axis, x := range wrapped {
-		if period := g.cells.Period(axis); period > 0 {
-			wrapped[axis] = vec.Wrap(x, period)
-		}
-	}
-	return wrapped
-}
-
-func around(center [3]float32, reach float64) (r cells.Region) {
-	for axis, x := range center {
-		r.Lo[axis], r.Hi[axis] = float64(x)-reach, float64(x)+reach
-	}
-	return r
-}
-
 func (g *Grid) measure(from [3]float32, slot int) Hit {
-	c := g.cells
-	d := vec.Vec3{
-		X: offset(from[0], c.Points[0][slot], c.Period(0)),
-		Y: offset(from[1], c.Points[1][slot], c.Period(1)),
-		Z: offset(from[2], c.Points[2][slot], c.Period(2)),
-	}
-	return Hit{int(c.Refs[slot]), d, d.LengthSquared()}
-}
-
-// offset subtracts the period from the high side, which is exact.
-func offset(from, to, period float32) float32 {
-	direct, across := to-from, (to-period)-from
-	if direct < 0 {
-		across = to - (from - period)
-	}
-	if across*across < direct*direct {
-		return across
-	}
-	return direct
+	d := g.cells.Between(from, slot)
+	return Hit{int(g.cells.Refs[slot]), d, d.LengthSquared()}
 }

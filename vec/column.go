@@ -85,3 +85,7 @@ func mustMatch(function string, first []float32, others ...[]float32) {
 func mismatch(function string, a, b int) {
 	panic(fmt.Sprintf("vec: %s got columns of %d and %d elements; give them one length", function, a, b))
 }
+
+// FirstOutside returns the index of the first x[i] that is below lo, above hi or NaN, or else
+// len(x). It is the quick way to find a few rows among many.
+func FirstOutside(x []float32, lo, hi float32) int { return columns.FirstOutside(x, lo, hi) }

@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"systems/"},
 	{"internal/screen", "internal/viewer"},
 	{"."},
-	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/stress", "internal/simtest", "internal/layers"},
+	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/stress", "internal/simtest", "internal/simtest/", "internal/layers", "internal/pack"},
 	{"cmd/", "internal/docgen", "examples/"},
 }
 
@@ -56,8 +56,10 @@ func violation(pkg, path string) string {
 		return "scenes and gameplay never draw"
 	case imported == "bench" && pkg == "cli":
 		return "users' programs would link the benchmarks"
-	case from == layerOf("systems/flock") && pkg != "systems/flock" && strings.HasPrefix(imported, "internal/"):
+	case from == layerOf("systems/flock") && pkg != "systems/flock" && imported != "internal/platform/speaker" && strings.HasPrefix(imported, "internal/"):
 		return "gameplay is written on the public API"
+	case strings.HasPrefix(pkg, "examples/") && strings.HasPrefix(imported, "internal/"):
+		return "examples are written on the public API"
 	}
 	return ""
 }

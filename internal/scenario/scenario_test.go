@@ -17,6 +17,7 @@ var golden = map[string]string{
 	"flock":      "ba1be0cfa5e2920f",
 	"spinners":   "585b2bf95a4474fa",
 	"materials":  "04987e88c5ca7fc0",
+	"particles":  "643cf131971cbb54",
 	"transforms": "1ff4e2ba98589b42",
 	"events":     "0f2d98eb62e3f038",
 	"churn":      "72078e86d08b75c1",

@@ -44,7 +44,7 @@ func Open(s *systems.Schedule, config window.Config) (*Screen, error) {
 func newScreen(s *systems.Schedule, w *window.Window, config render.Config) *Screen {
 	config.Assets, config.Profiler = s.Assets(), s.Profiler()
 	screen := &Screen{Renderer: render.New(config), Window: w, schedule: s}
-	screen.Target.List = &screen.List
+	screen.Target.List, screen.List.Live = &screen.List, w != nil
 	return screen
 }
 

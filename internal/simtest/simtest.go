@@ -92,3 +92,14 @@ func Get[T, V any](t testing.TB, c soa.Component[T, V], e soa.Entity) T {
 	}
 	return value
 }
+
+// Until calls step until done is true, and gives up after far more calls than that should take.
+func Until(t testing.TB, what string, step func(), done func() bool) {
+	t.Helper()
+	for range 2000 {
+		if step(); done() {
+			return
+		}
+	}
+	t.Fatalf("still waiting for %s", what)
+}

@@ -32,12 +32,36 @@ func (c *Copy[T, V]) Values() []T { return c.values }
 // Set sets the component of entity number i, which must belong to the block being
 // visited. The copy stays as it was, so no neighbour sees the change. The column must
 // have been declared for writing.
-func (c *Copy[T, V]) Set(i int, value T) { c.column.Set(c.index.row(i), value) }
+func (c *Copy[T, V]) Set(i int, value T) { c.column.Set(c.index.Row(i), value) }
 
 func (c *Copy[T, V]) resize(n int) { c.values = cells.Resize(c.values, n) }
 
 func (c *Copy[T, V]) fill(lo, hi int) {
 	for i := lo; i < hi; i++ {
-		c.values[i] = c.column.Get(c.index.row(i))
+		c.values[i] = c.column.Get(c.index.Row(i))
+	}
+}
+
+// EntityList is the entities of an [Index]. Unlike [Index.Entity], it outlasts structural changes.
+type EntityList struct {
+	index  *Index
+	values []soa.Entity
+}
+
+// Entities makes each build of x list its entities.
+func Entities(x *Index) *EntityList {
+	l := &EntityList{index: x}
+	x.copies = append(x.copies, l)
+	return l
+}
+
+// Values is like [Copy.Values].
+func (l *EntityList) Values() []soa.Entity { return l.values }
+
+func (l *EntityList) resize(n int) { l.values = cells.Resize(l.values, n) }
+
+func (l *EntityList) fill(lo, hi int) {
+	for i := lo; i < hi; i++ {
+		l.values[i] = l.index.Entity(i)
 	}
 }

@@ -69,7 +69,7 @@ func (x *Index) copyRange(_ *jobs.Worker, lo, hi int) {
 func (x *Index) Len() int { return x.entities.Grid.Len() }
 
 // Entity returns entity number i.
-func (x *Index) Entity(i int) soa.Entity { return x.row(i).Entity() }
+func (x *Index) Entity(i int) soa.Entity { return x.Row(i).Entity() }
 
 // Position returns where entity number i was at the last build, within any period.
 func (x *Index) Position(i int) vec.Vec3 {
@@ -77,7 +77,16 @@ func (x *Index) Position(i int) vec.Vec3 {
 	return vec.Vec3{X: p[0][i], Y: p[1][i], Z: p[2][i]}
 }
 
-func (x *Index) row(i int) soa.Row { return x.entities.Row(x.entities.Grid.Refs[i]) }
+// Near yields the number of each entity that was nearer to a point than radius, with the offset
+// to it. It suits a few scattered questions, where [Index.Each] suits one for every entity.
+// Any number of jobs can use it at once.
+func (x *Index) Near(center vec.Vec3, radius float32) iter.Seq2[int, vec.Vec3] {
+	return func(yield func(int, vec.Vec3) bool) { x.entities.Grid.Near(center, radius, yield) }
+}
+
+// Row returns the row of entity number i, for columns of the query. In [Index.Each], a visit may
+// set only those of its own block.
+func (x *Index) Row(i int) soa.Row { return x.entities.Row(x.entities.Grid.Refs[i]) }
 
 // Each calls visit for every block, in parallel and under the rules of [soa.Query.Each].
 // The radius must be positive, and at most half of any period.

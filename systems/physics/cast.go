@@ -1,0 +1,114 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/vec"
+)
+
+// Cast is a sphere that moves in a straight line, or with no radius a ray.
+type Cast struct {
+	From, To vec.Vec3
+	Radius   float32
+	Ignores  Layers
+	Except   soa.Entity // such as whoever casts it
+}
+
+// Hit is where a cast first touches a sphere. One that starts inside a sphere hits it at once.
+type Hit struct {
+	Entity   soa.Entity
+	Position vec.Vec3 // of the cast's centre
+	Normal   vec.Vec3 // out of the sphere
+	Distance float32
+}
+
+// Caster casts for one system, against the spheres as [Contacts] found them in this step.
+// Any number of its jobs can use it at once.
+type Caster struct{ spheres *spheres }
+
+// Caster declares that access casts. Its system must be a fixed one that runs after [Contacts].
+func (p *Physics) Caster(access *soa.Access) Caster {
+	soa.ReadSingleton(access, p.spheres.token)
+	return Caster{p.spheres}
+}
+
+// A sweep is a cast under way.
+type sweep struct {
+	Cast
+	*spheres
+	heading vec.Vec3
+	best    int
+	limit   float32
+}
+
+// Cast returns the first hit, if there is one.
+func (c Caster) Cast(ctx systems.Context, cast Cast) (Hit, bool) {
+	s, path := c.spheres, cast.To.Sub(cast.From)
+	if s.step != ctx.Step()+1 {
+		panic("physics: a cast came before this step's contacts; order the system After(physics.Contacts)")
+	}
+	w := sweep{cast, s, path.Normalize(), -1, path.Length()}
+	if finite := w.limit <= math.MaxFloat32; !finite {
+		return Hit{}, false
+	}
+	for _, i := range s.giants {
+		w.test(i)
+	}
+	// It looks in balls along the way, of which there are never very many.
+	reach := cast.Radius + s.largest
+	stride := max(4*reach, w.limit/64, 1e-9)
+	for done := float32(0); done <= w.limit; done += stride {
+		half := min(stride, w.limit-done) / 2
+		for i := range s.index.Near(cast.From.Add(w.heading.Scale(done+half)), 1.01*(half+reach)+1e-6) {
+			w.test(i)
+		}
+	}
+	if w.best < 0 {
+		return Hit{}, false
+	}
+	at := cast.From.Add(w.heading.Scale(w.limit))
+	return Hit{s.entities.Values()[w.best], at, at.Sub(s.index.Position(w.best)).Normalize(), w.limit}, true
+}
+
+func (w *sweep) test(i int) {
+	shape, offset := &w.shapes.Values()[i], w.index.Position(i).Sub(w.From)
+	reach, along := shape.Radius+w.Radius, offset.Dot(w.heading)
+	inside := float32(reach*reach) - offset.Sub(w.heading.Scale(along)).LengthSquared()
+	if inside <= 0 || along+vec.Sqrt(inside) < 0 || w.Ignores&Layer(shape.Layer) != 0 || w.entities.Values()[i] == w.Except {
+		return
+	}
+	if distance := max(0, along-vec.Sqrt(inside)); distance < w.limit || distance == w.limit && (w.best < 0 || i < w.best) {
+		w.best, w.limit = i, distance
+	}
+}
+
+// Shot casts along the way that its entity has moved in each step. It goes on after a strike,
+// until something despawns it.
+type Shot struct {
+	Radius  float32 `soa:"range=0..1e9"`
+	Ignores Layers
+	Except  soa.Entity
+}
+
+// Strike is published when a shot has hit a sphere.
+type Strike struct {
+	Shot soa.Entity
+	Hit  Hit
+}
+
+func (p *Physics) addShots(s *systems.Schedule) {
+	var q soa.Query
+	shot, position, velocity := soa.Read(&q, p.Shot), soa.Read(&q, p.Position), soa.Read(&q, p.Velocity)
+	caster, strikes := p.Caster(q.Access()), p.Struck.Publisher(q.Access())
+	s.Each(Shots, &q, func(ctx systems.Context, c soa.Chunk) {
+		positions, velocities, outbox := position.In(c), velocity.In(c), strikes.For(c)
+		for i, shot := range shot.In(c) {
+			to := positions.At(i)
+			if hit, ok := caster.Cast(ctx, Cast{to.Sub(velocities.At(i).Scale(ctx.Dt())), to, shot.Radius, shot.Ignores, shot.Except}); ok {
+				outbox.Publish(Strike{c.Entities()[i], hit})
+			}
+		}
+	}).After(Contacts)
+}
