@@ -53,7 +53,7 @@ func (x *expander) init(m *Manager) {
 	m.schedule.Run("scene.expand (edit)", access, func(systems.Context) error {
 		x.dropOrphans()
 		return x.expand()
-	}).In(systems.Edit)
+	}).In(systems.Edit).Early()
 }
 
 // Expand makes what is still to be made of prefabs and copies, as each step does at its end.
@@ -70,12 +70,8 @@ func (m *Manager) Expand(scale float64) error {
 	}
 }
 
-// Collapse despawns what an entity's prefab has given it, so that it is made again.
-func (m *Manager) Collapse(e soa.Entity) {
-	if x := &m.expander; x.expanded.Remove(e) {
-		x.dropOrphans()
-	}
-}
+// Collapse makes the next expansion replace what an entity's prefab has given it.
+func (m *Manager) Collapse(e soa.Entity) { m.expander.expanded.Remove(e) }
 
 func (x *expander) dropOrphans() {
 	for x.list = x.list[:0]; ; x.list = x.list[:0] {

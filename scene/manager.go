@@ -45,6 +45,7 @@ type Manager struct {
 	expander expander
 
 	modules   []systems.AnyModule
+	unlisted  []systems.AnyModule
 	defaults  map[soa.Schema]string
 	embedded  map[string]bool // the names of materials that came in files
 	instances []*Instance
@@ -87,6 +88,28 @@ func (m *Manager) Offer(modules ...systems.AnyModule) {
 			m.modules = append(m.modules, module)
 		}
 	}
+}
+
+// Offered returns the modules that files can list.
+func (m *Manager) Offered() []systems.AnyModule { return slices.Clone(m.modules) }
+
+// Listed returns those of them that saving would list: all that are installed, unless
+// [Manager.List] has left them out.
+func (m *Manager) Listed() []systems.AnyModule {
+	return slices.DeleteFunc(m.Offered(), func(module systems.AnyModule) bool {
+		_, installed := module.Settings(m.schedule)
+		return !installed || slices.Contains(m.unlisted, module)
+	})
+}
+
+// List installs some modules, and makes saving list only those and what they newly bring along.
+func (m *Manager) List(modules ...systems.AnyModule) (err error) {
+	m.unlisted = slices.DeleteFunc(slices.Concat(m.unlisted, m.Listed()), func(module systems.AnyModule) bool { return slices.Contains(modules, module) })
+	for i := 0; i < len(modules) && err == nil; i++ {
+		err = modules[i].Require(m.schedule)
+	}
+	m.noteDefaults()
+	return err
 }
 
 // saved reports whether a file lists it among components or singletons. The others are made

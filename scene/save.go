@@ -129,11 +129,10 @@ func (m *Manager) writeSettings(w *writer, schemas []soa.Schema) {
 	}
 	w.Full = true
 	w.section("modules", '{')
-	for _, module := range m.modules {
-		if fields, installed := module.Settings(m.schedule); installed {
-			w.member(module.Name(), codec.New(fields), soa.Entity{})
-			written[module.Name()] = true
-		}
+	for _, module := range m.Listed() {
+		fields, _ := module.Settings(m.schedule)
+		w.member(module.Name(), codec.New(fields), soa.Entity{})
+		written[module.Name()] = true
 	}
 	keep(func(in *Instance) []byte { return in.modules })
 	w.section("singletons", '{')

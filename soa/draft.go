@@ -29,12 +29,17 @@ func (d Draft) Take() Value {
 	return Value{d.c.key, taken.data}
 }
 
-// Copy returns a copy of e's value, to spawn or add. It uses the component directly, and
-// panics if e lacks it.
+// Copy returns a copy of e's value, to spawn or add, or of a singleton's, for
+// [World.SetSingleton]. It uses the component directly, and panics if e lacks it.
 func (s Schema) Copy(e Entity) Value {
 	s.c.checkDirect()
-	d := s.NewDraft()
-	first, row := s.c.mustLocate(e)
+	d, row := s.NewDraft(), 0
+	var first *column
+	if s.c.single != nil {
+		first = s.c.first(s.c.single)
+	} else {
+		first, row = s.c.mustLocate(e)
+	}
 	for i := range s.c.layouts {
 		part := s.c.root
 		if s.c.storage == InSplit {
@@ -43,6 +48,31 @@ func (s Schema) Copy(e Entity) Value {
 		reflect.NewAt(part.typ, unsafe.Add(d.data, part.offset)).Elem().Set(part.value(&first.siblings(len(s.c.layouts))[i], row))
 	}
 	return Value{s.c.key, d.data}
+}
+
+// SetSingleton sets a singleton to a value from its [Schema.Copy].
+func (w *World) SetSingleton(v Value) {
+	c := w.components[uint32(v.key)]
+	if c.checkDirect(); c.key != v.key || c.single == nil {
+		c.fail("is no singleton of this world; use Add")
+	}
+	if len(c.layouts) > 0 {
+		c.root.value(c.first(c.single), 0).Set(Draft{c, v.data}.value())
+	}
+}
+
+// SetDefault sets what an editor gives an entity that gets the component, and returns c.
+func (c Component[T, V]) SetDefault(value T) Component[T, V] {
+	c.c.initial = unsafe.Pointer(&value)
+	return c
+}
+
+// Default returns the component with the value from [Component.SetDefault], or else zero.
+func (s Schema) Default() Value {
+	if s.info().initial == nil {
+		return s.Zero()
+	}
+	return Value{s.c.key, s.c.initial}
 }
 
 // ReadFields declares that a reads a component of any entity, or a singleton, and returns

@@ -39,6 +39,7 @@ type inputType interface {
 	describe() (name, shape string)
 	open(step uint64)
 	erase(step uint64)
+	drop()
 	appendCurrent(list []RawOrder) []RawOrder
 	submitRaw(step uint64, order RawOrder) error
 }
@@ -162,6 +163,23 @@ func (s *Schedule) ReplaceInput(list []RawOrder) error {
 	}
 	s.scripted = true
 	return nil
+}
+
+// DropInput forgets all input, past and to come, so that after a restore the steps start afresh.
+func (s *Schedule) DropInput() {
+	s.mustBeIdle("dropping input")
+	s.device.LoseFocus()
+	s.Sample()
+	s.unconsumed = change{}
+	for _, in := range s.inputs {
+		in.drop()
+	}
+}
+
+func (o *Orders[T]) drop() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.log, o.current, o.reached = o.log[:0], o.current[:0], 0
 }
 
 func (o *Orders[T]) erase(step uint64) { o.replace(step) }

@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"systems/"},
 	{"internal/screen", "internal/viewer"},
 	{"."},
-	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/stress", "internal/simtest", "internal/simtest/", "internal/layers", "internal/pack"},
+	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/stress", "internal/simtest", "internal/simtest/", "internal/layers", "internal/pack", "internal/edit"},
 	{"cmd/", "internal/docgen", "examples/"},
 }
 

@@ -45,6 +45,9 @@ func (l *List) Reset(size image.Point, scale float32) {
 	l.atlas.makeRoom()
 }
 
+// Confine makes a part of the picture stand for the whole, until the next Reset.
+func (l *List) Confine(area image.Rectangle) { l.bounds = area }
+
 // Size returns the size of the picture in units.
 func (l *List) Size() vec.Vec2 {
 	return vec.Vec2{X: float32(l.bounds.Dx()) / l.scale, Y: float32(l.bounds.Dy()) / l.scale}
@@ -74,6 +77,8 @@ func (l *List) AddTriangles(texture asset.UUID, clip image.Rectangle, base uint3
 }
 
 func (l *List) quad(lo, hi, uvLo, uvHi vec.Vec2, texture asset.UUID, c color.NRGBA) {
+	corner := vec.Vec2{X: float32(l.bounds.Min.X), Y: float32(l.bounds.Min.Y)}
+	lo, hi = lo.Add(corner), hi.Add(corner)
 	base := l.AddVertices(Vertex{lo, uvLo, c}, Vertex{vec.Vec2{X: hi.X, Y: lo.Y}, vec.Vec2{X: uvHi.X, Y: uvLo.Y}, c},
 		Vertex{hi, uvHi, c}, Vertex{vec.Vec2{X: lo.X, Y: hi.Y}, vec.Vec2{X: uvLo.X, Y: uvHi.Y}, c})
 	l.AddTriangles(texture, l.bounds, base, []uint16{0, 1, 2, 0, 2, 3})

@@ -56,6 +56,9 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 				simtest.Must(t, stage.Frame(time.Second/60))
 			}
 		}
+		for s.Name() == "particles" && stage.Schedule().Steps() < 140 { // until the first have died
+			frames()
+		}
 		// The runtime may start a thread at any time, so this asks for less than one in 20 frames.
 		simtest.Equal(t, "allocations in 20 frames of "+s.Name(), testing.AllocsPerRun(4, frames), 0)
 	}

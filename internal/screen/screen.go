@@ -25,7 +25,10 @@ type Screen struct {
 }
 
 // Software returns a screen with no window.
-func Software(s *systems.Schedule) *Screen { return newScreen(s, nil, render.Config{}) }
+func Software(s *systems.Schedule) *Screen {
+	screen, _ := On(nil, s) // only a window can fail
+	return screen
+}
 
 // Open returns a screen in a new window.
 func Open(s *systems.Schedule, config window.Config) (*Screen, error) {
@@ -33,19 +36,24 @@ func Open(s *systems.Schedule, config window.Config) (*Screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	device, err := NewDevice(w)
+	screen, err := On(w, s)
 	if err != nil {
 		w.Close()
-		return nil, err
 	}
-	return newScreen(s, w, render.Config{Device: device}), nil
+	return screen, err
 }
 
-func newScreen(s *systems.Schedule, w *window.Window, config render.Config) *Screen {
-	config.Assets, config.Profiler = s.Assets(), s.Profiler()
+// On returns a screen in a window, or if that is nil in software.
+func On(w *window.Window, s *systems.Schedule) (_ *Screen, err error) {
+	config := render.Config{Assets: s.Assets(), Profiler: s.Profiler()}
+	if w != nil {
+		if config.Device, err = NewDevice(w); err != nil {
+			return nil, err
+		}
+	}
 	screen := &Screen{Renderer: render.New(config), Window: w, schedule: s}
 	screen.Target.List, screen.List.Live = &screen.List, w != nil
-	return screen
+	return screen, nil
 }
 
 // Aim makes the next frame phase fill the list.

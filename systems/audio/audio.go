@@ -2,6 +2,7 @@ package audio
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
@@ -55,6 +56,7 @@ type Audio struct {
 	ears    ears
 	started map[soa.Entity]bool // true if it has been seen playing in this frame
 	opened  bool
+	warn    sync.Once
 	close   func()
 }
 
@@ -82,17 +84,25 @@ func install(s *systems.Schedule, _ struct{}) (*Audio, error) {
 		Source: soa.Whole[Source](w, "audio source"), Listener: soa.Whole[Listener](w, "audio listener"), Cue: systems.NewEvent[Cue](s, "audio.cue"),
 		store: s.Assets(), ears: ears{right: vec.Vec3{X: 1}, volume: 1}, started: map[soa.Entity]bool{}, close: func() {},
 	}
+	a.Source.SetDefault(Source{Volume: 1, MinDistance: 1, Attenuation: 1, Playing: true})
+	a.Listener.SetDefault(Listener{Volume: 1})
 	Sounds.AddFormat(a.store, asset.Format[Sound]{Extensions: []string{".wav", ".ogg"}, Read: readSound})
 	a.Cue.Listen("audio.play", nil, a.play)
 	a.addFollowing(s, v)
 	v.Draw("audio.open", nil, func(_ systems.Context, list *gfx.DrawList) {
 		if list.Live && !a.opened {
 			a.opened = true
-			a.close = speaker.Open(a, Rate, func(err error) { a.store.Log().Warn("there will be no sound: " + err.Error()) })
+			a.close = speaker.Open(a, Rate, func(err error) {
+				a.warn.Do(func() { a.store.Log().Warn("there will be no sound: " + err.Error()) })
+			})
 		}
 	})
 	s.Run("audio.close", nil, func(systems.Context) error {
 		a.close()
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.voices, a.opened = [maxVoices]voice{}, false
+		clear(a.started)
 		return nil
 	}).In(systems.Stop)
 	return a, nil

@@ -75,6 +75,7 @@ func install(s *systems.Schedule, settings Settings) (*Physics, error) {
 		Settings: soa.NewSingleton(w, "physics", settings),
 		Contact:  systems.NewEvent[Contact](s, "physics.contact"), Struck: systems.NewEvent[Strike](s, "physics.struck"),
 	}
+	p.Sphere.SetDefault(Sphere{Radius: 0.5, Mass: 1, Solid: true})
 	p.addKick(s, "physics.fall").Before(transform.Move)
 	p.spheres = addContacts(s, p, settings.Reorder)
 	p.addShots(s)

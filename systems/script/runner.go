@@ -57,6 +57,7 @@ type runner struct {
 
 	newest        *Source
 	current, good *version // good has got through a step
+	faulty        error    // why there is no current one
 	complaint     string   // the last error that was logged
 
 	*lua.LState
@@ -81,6 +82,7 @@ func newRunner(s *systems.Schedule, ref asset.Ref[Source], name string) *runner 
 		LState: lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 200, RegistryMaxSize: 1 << 20}), meter: meter{Context: context.Background()},
 		queries: map[string]*soa.Query{}, drafts: map[string]*draft{}, entities: map[soa.Entity]*lua.LUserData{},
 	}
+	r.system = s.Run(name, r.access, r.step)
 	r.furnish()
 	r.SetContext(&r.meter)
 	return r
@@ -97,9 +99,6 @@ func (r *runner) adopt(source *Source) error {
 	}
 	if err != nil {
 		return err
-	}
-	if r.system == nil {
-		r.system = r.schedule.Run(r.name, r.access, r.step)
 	}
 	r.system.Before(v.before...).After(v.after...) // this also plans again, for the wider access
 	for _, name := range v.hears {
@@ -150,7 +149,9 @@ func (r *runner) step(ctx systems.Context) error {
 	if r.idle {
 		return nil
 	}
-	r.ctx = ctx
+	if r.ctx = ctx; r.current == nil {
+		return r.survive(r.faulty)
+	}
 	err := r.tryStep()
 	if err == nil {
 		r.good = r.current

@@ -81,13 +81,17 @@ func install(s *systems.Schedule, _ struct{}) (*Scripts, error) {
 		source := &Source{File: f.Name, Text: string(bytes.ToValidUTF8(f.Data, []byte("\ufffd")))}
 		return source, source.compile()
 	}})
-	scenes.Loaded.Listen("script.add", func(*scene.Instance) error { return all.follow() })
+	scenes.Loaded.Listen("script.add", func(*scene.Instance) error {
+		all.follow()
+		return nil
+	})
 	s.Assets().OnRefresh(all.Reload)
 	return all, nil
 }
 
-// follow runs the scripts that entities name, and stops those that they no longer do.
-func (s *Scripts) follow() error {
+// follow runs the scripts that entities name, and stops those that they no longer do. One that
+// cannot start fails in the first step.
+func (s *Scripts) follow() {
 	var q soa.Query
 	var named []asset.Ref[Source]
 	column := soa.Read(&q, s.Script)
@@ -100,43 +104,42 @@ func (s *Scripts) follow() error {
 		r.idle = !r.added && !slices.Contains(named, r.ref)
 	}
 	for _, ref := range named {
-		if _, err := s.runner(ref); err != nil {
-			return err
+		if r := s.runner(ref); r.current == nil {
+			r.faulty = r.adopt(Sources.Find(s.schedule.Assets(), ref)) // so that tools can still open the scene
 		}
 	}
-	return nil
 }
 
 // Add makes a fixed system of a script that is in the store, named "script" and then its
 // file. Adding it again returns the same system.
 func (s *Scripts) Add(ref asset.Ref[Source]) (*systems.System, error) {
-	r, err := s.runner(ref)
-	if err != nil {
-		return nil, err
-	}
-	r.added, r.idle = true, false
-	return r.system, nil
-}
-
-func (s *Scripts) runner(ref asset.Ref[Source]) (*runner, error) {
-	if i := slices.IndexFunc(s.runners, func(r *runner) bool { return r.ref == ref }); i >= 0 {
-		return s.runners[i], nil
-	}
 	store := s.schedule.Assets()
 	source := Sources.Find(store, ref)
 	if source == nil {
 		return nil, fmt.Errorf("the script %q is not loaded", store.Label(reflect.TypeOf(ref), ref.ID()))
 	}
-	name := "script " + filepath.Base(source.File)
+	r := s.runner(ref)
+	if r.idle = r.current == nil; r.idle {
+		if err := r.adopt(source); err != nil {
+			return nil, err
+		}
+	}
+	r.added, r.idle = true, false
+	return r.system, nil
+}
+
+// runner returns that of a script that is in the store, making it if need be.
+func (s *Scripts) runner(ref asset.Ref[Source]) *runner {
+	if i := slices.IndexFunc(s.runners, func(r *runner) bool { return r.ref == ref }); i >= 0 {
+		return s.runners[i]
+	}
+	file := filepath.Base(Sources.Find(s.schedule.Assets(), ref).File)
+	name := "script " + file
 	for n := 2; s.schedule.System(name) != nil; n++ {
-		name = fmt.Sprintf("script %s (%d)", filepath.Base(source.File), n)
+		name = fmt.Sprintf("script %s (%d)", file, n)
 	}
-	r := newRunner(s.schedule, ref, name)
-	if err := r.adopt(source); err != nil {
-		return nil, err
-	}
-	s.runners = append(s.runners, r)
-	return r, nil
+	s.runners = append(s.runners, newRunner(s.schedule, ref, name))
+	return s.runners[len(s.runners)-1]
 }
 
 // Reload switches to the scripts that have changed in the store, between steps. A faulty one

@@ -67,6 +67,7 @@ func install(schedule *systems.Schedule, settings Settings) (*Steering, error) {
 		Obstacle: soa.Whole[float32](w, "obstacle"), Apart: soa.Whole[Apart](w, "apart"), Team: soa.Whole[Team](w, "team"),
 		schedule: schedule, settings: settings,
 	}
+	s.Agent.SetDefault(Agent{MaxSpeed: 4, MaxAcceleration: 12})
 	s.addGoals()
 	s.addAvoiding()
 	s.addCrowds()

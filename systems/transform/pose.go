@@ -48,6 +48,8 @@ func PosesOf(w *soa.World) Poses {
 // Placing is the module that keeps matrices and drawn poses up to date.
 var Placing = systems.NewModule("transform", struct{}{}, func(s *systems.Schedule, _ struct{}) (Poses, error) {
 	p := PosesOf(s.World())
+	p.Rotation.SetDefault(vec.IdentityQuat())
+	p.Scale.SetDefault(vec.Vec3{X: 1, Y: 1, Z: 1})
 	addRemembering(s, p)
 	for _, phase := range []systems.Phase{systems.Start, systems.Fixed, systems.Edit} {
 		suffix := ""

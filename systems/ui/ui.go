@@ -78,6 +78,7 @@ func install(s *systems.Schedule, _ struct{}) (*UI, error) {
 		Bar: soa.Whole[Bar](w, "ui bar"), Button: soa.Whole[Button](w, "ui button"), Page: soa.NewSingleton(w, "ui page", uint32(1)),
 		Pressed: systems.NewEvent[Pressed](s, "ui.pressed"), schedule: s, clicks: systems.NewOrders[soa.Entity](s, "ui.click"),
 	}
+	u.Box.SetDefault(Box{Size: vec.Vec2{X: 200, Y: 50}})
 	q := new(soa.Query).Without(v.Hidden)
 	box, button, page, events := soa.Read(q, u.Box), soa.Read(q, u.Button), soa.ReadSingleton(q.Access(), u.Page), u.Pressed.Publisher(q.Access())
 	s.Run(Press, q.Access(), func(ctx systems.Context) error {

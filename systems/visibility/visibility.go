@@ -60,6 +60,11 @@ func install(s *systems.Schedule, _ struct{}) (*Visibility, error) {
 		Environment: soa.NewSingleton(w, "environment", defaultEnvironment),
 		schedule:    s, list: soa.NewSingleton(w, "draw list", struct{}{}, soa.Presentation, soa.Hidden),
 	}
+	v.Renderable.SetDefault(Renderable{Mesh: gfx.Cube})
+	v.Tint.SetDefault(untinted)
+	v.Radius.SetDefault(1)
+	v.Camera.SetDefault(gfx.Camera{FOV: 1, Height: 10, Near: 0.1, Far: 1000})
+	v.Light.SetDefault(gfx.Light{Color: gfx.White, Inner: 0.4, Outer: 0.6})
 	gfx.Register(s.Assets())
 	access := w.NewAccess()
 	v.culler.init(access, v)

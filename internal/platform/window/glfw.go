@@ -141,6 +141,12 @@ func (w *Window) Current() bool { return glfw.GetCurrentContext() == w.glfw }
 // Proc returns the address of a function of OpenGL.
 func (w *Window) Proc(name string) unsafe.Pointer { return glfw.GetProcAddress(name) }
 
+// GetClipboard returns the text that has been copied, if any.
+func (w *Window) GetClipboard() string { return glfw.GetClipboardString() }
+
+// SetClipboard copies text.
+func (w *Window) SetClipboard(text string) { glfw.SetClipboardString(text) }
+
 // Close closes the window.
 func (w *Window) Close() {
 	w.glfw.Destroy()

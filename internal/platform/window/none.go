@@ -21,3 +21,9 @@ func (*Window) Swap() {}
 
 // Close is never reached.
 func (*Window) Close() {}
+
+// GetClipboard is never reached.
+func (*Window) GetClipboard() string { return "" }
+
+// SetClipboard is never reached.
+func (*Window) SetClipboard(string) {}

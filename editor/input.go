@@ -1,0 +1,60 @@
+//go:build editor
+
+package editor
+
+import (
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/skein/skein/internal/platform/window"
+	"github.com/skein/skein/systems"
+)
+
+var guiKeys = func() map[systems.Key]imgui.Key {
+	keys := map[systems.Key]imgui.Key{
+		systems.KeySpace: imgui.KeySpace, systems.KeyEnter: imgui.KeyEnter, systems.KeyEscape: imgui.KeyEscape, systems.KeyTab: imgui.KeyTab,
+		systems.KeyBackspace: imgui.KeyBackspace, systems.KeyDelete: imgui.KeyDelete, systems.KeyInsert: imgui.KeyInsert, systems.KeyHome: imgui.KeyHome, systems.KeyEnd: imgui.KeyEnd,
+		systems.KeyLeft: imgui.KeyLeftArrow, systems.KeyRight: imgui.KeyRightArrow, systems.KeyUp: imgui.KeyUpArrow, systems.KeyDown: imgui.KeyDownArrow,
+	}
+	for first, run := range map[systems.Key][2]imgui.Key{systems.KeyA: {imgui.KeyA, imgui.KeyZ}, systems.Key0: {imgui.Key0, imgui.Key9}, systems.KeyF1: {imgui.KeyF1, imgui.KeyF12}} {
+		for key := run[0]; key <= run[1]; key++ {
+			keys[first+systems.Key(key-run[0])] = key
+		}
+	}
+	return keys
+}()
+
+var modifiers = map[systems.Key]imgui.Key{systems.KeyLeftShift: imgui.ModShift, systems.KeyLeftControl: imgui.ModCtrl, systems.KeyLeftAlt: imgui.ModAlt, systems.KeyLeftSuper: imgui.ModSuper}
+
+func (g *gui) feed(event window.Event) {
+	switch event.Kind {
+	case window.Press, window.Release:
+		g.press(systems.Key(event.Key), event.Kind == window.Press)
+	case window.Move:
+		g.io.AddMousePosEvent(event.X, event.Y)
+	case window.Scroll:
+		g.io.AddMouseWheelEvent(event.X, event.Y)
+	case window.Type:
+		g.io.AddInputCharacter(uint32(event.Char))
+	case window.LoseFocus:
+		for key, down := range g.down {
+			if down {
+				g.press(systems.Key(key), false)
+			}
+		}
+	default:
+	}
+}
+
+func (g *gui) press(key systems.Key, down bool) {
+	g.down[key] = down
+	for left, modifier := range modifiers { // the right one comes next
+		if key == left || key == left+1 {
+			g.io.AddKeyEvent(modifier, g.down[left] || g.down[left+1])
+		}
+	}
+	if known, ok := guiKeys[key]; ok {
+		g.io.AddKeyEvent(known, down)
+	} else if key >= systems.MouseLeft {
+		g.io.AddMouseButtonEvent(int32(key-systems.MouseLeft), down)
+	}
+}

@@ -1,0 +1,61 @@
+//go:build editor && gl
+
+package editor
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/skein/skein/internal/platform/window"
+	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/simtest/desktop"
+	"github.com/skein/skein/systems"
+)
+
+func TestLevelIsBuiltWithRealDrags(t *testing.T) {
+	r := newRig(t, simtest.NewFolder(t, "gate.obj", triangle), "new.json", &window.Config{Title: "under-test", Width: 1280, Height: 720})
+	desktop.Xdotool(t, "search --name under-test windowmove 0 0 windowfocus --sync")
+	r.blind = true // Mesa would take a second for each frame
+	r.send = func(events ...window.Event) {
+		for _, e := range events {
+			way, name := map[window.Kind]string{window.Press: "down", window.Release: "up"}[e.Kind], map[systems.Key]string{ctrl: "ctrl", systems.KeyS: "s"}[systems.Key(e.Key)]
+			switch {
+			case e.Kind == window.Move:
+				desktop.Xdotool(t, fmt.Sprintf("mousemove %.0f %.0f", e.X, e.Y))
+			case e.Kind == window.Type:
+				desktop.Xdotool(t, "type", string(e.Char))
+			case name == "":
+				desktop.Xdotool(t, "mouse"+way, "1")
+			default:
+				desktop.Xdotool(t, "key"+way, name)
+			}
+		}
+		r.idle(4)
+	}
+	buildLevel(r)
+	r.blind = false
+	r.idle(1)
+}
+
+func TestOpensAndClosesThirtyTimesAndLeaksNothing(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	f := simtest.NewFolder(t, "gate.obj", triangle, "a.json", `{"format": "skein scene", "version": 1, "entities": [{"components": {"prefab": "gate.obj"}}]}`)
+	config := Config{File: filepath.Join(f.Dir, "a.json"), Log: f.Log().Handler()}
+	for range 29 {
+		e, err := start(config, &window.Config{Width: 160, Height: 120})
+		simtest.Must(t, err)
+		for range 3 {
+			size, scale := e.window.Size()
+			simtest.Must(t, e.frame(e.window.Poll(), 1, size, scale))
+		}
+		simtest.Must(t, e.close()) // the renderer counts what it has not freed
+	}
+	ended, end := context.WithCancel(t.Context())
+	end()
+	simtest.Fails(t, Run(ended, config), "canceled")
+	f.Logged()
+}
