@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [skeindebug, gl, audio]
+  build-tags: [skeindebug, gl, audio, editor]
 
 linters:
   default: standard

@@ -1,7 +1,7 @@
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
 
-.PHONY: build view test vet generate generated variants display packing windows browser lint benchmarks ci
+.PHONY: build view test vet generate generated variants display editor packing windows browser lint benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -43,6 +43,11 @@ display:
 	@.ci/need-gl
 	SKEIN_GLSLANG=glslangValidator xvfb-run -a -s "-screen 0 1280x720x24 -noreset" \
 		go test -p 1 -tags gl . ./render ./internal/rhi/... ./internal/scenario ./examples/...
+
+editor:
+	@.ci/need-gl
+	go vet -tags gl,editor ./editor ./cli
+	xvfb-run -a -s "-screen 0 1280x720x24 -noreset" go test -tags gl,editor ./editor
 
 packing:
 	SKEIN_PACK=1 go test ./internal/pack

@@ -105,7 +105,7 @@ func (e *editor) layOut(seconds float32) {
 		name string
 		show func()
 	}{{"Hierarchy", e.showHierarchy}, {"Inspector", e.showInspector}, {"Assets", e.showAssets}, {"Profiler", e.showProfiler}, {"Log", e.lines.show}} {
-		if e.gui.reveal == panel.name {
+		if e.gui.reveal == panel.name && imgui.FrameCount() > 2 { // at first, the newest tab takes the front
 			e.gui.reveal = ""
 			imgui.SetNextWindowFocus()
 		}

@@ -100,6 +100,33 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
+func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it checks every target from any one")
+	}
+	links := func(tags, pkg, word string) bool {
+		list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-tags="+tags, module+pkg)
+		list.Env = append(os.Environ(), "CGO_ENABLED=1")
+		out, err := list.Output()
+		if err != nil {
+			t.Fatalf("go list %s: %v", pkg, err)
+		}
+		return strings.Contains(string(out), word)
+	}
+	for _, word := range []string{"imgui", module + "/editor", module + "/internal/edit"} {
+		if links("gl,audio", "/cmd/skein", word) || !links("gl,editor", "/cmd/skein", word) {
+			t.Errorf("%s should be linked with the tag editor, and only then", word)
+		}
+	}
+	for _, pkg := range []string{"/soa", "/jobs", "/spatial", "/profiler", "/vec"} {
+		for _, word := range []string{"cobra", module + "/cli", module + "/gfx", "/internal/chart", "/internal/rhi", "image", "html"} {
+			if links("gl,editor,audio", pkg, word) {
+				t.Errorf("%s links %s", pkg, word)
+			}
+		}
+	}
+}
+
 func TestRulesRejectWhatTheyShould(t *testing.T) {
 	for _, edge := range [][2]string{
 		{"jobs", module + "/soa"}, {"soa", module + "/spatial"}, {"systems", module}, {"cli", "syscall"},
