@@ -29,7 +29,7 @@ func (c *compiler) readModules() (kept []byte) {
 			kept = c.keep(kept, "module", key)
 			return
 		}
-		module := c.Manager.modules[i]
+		module := c.modules[i]
 		fields, installed := module.Settings(c.schedule)
 		node := codec.New(fields)
 		before := c.fullText(node)
@@ -38,7 +38,7 @@ func (c *compiler) readModules() (kept []byte) {
 			c.store.Log().Warn(fmt.Sprintf("%s: the module is running already, and keeps its settings until the program starts again", c.Where()))
 		}
 	})
-	for _, module := range c.Manager.modules {
+	for _, module := range c.modules {
 		if place, ok := places[module]; ok && c.Err() == nil {
 			if err := module.Require(c.schedule); err != nil {
 				c.Seek(place)

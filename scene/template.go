@@ -121,7 +121,7 @@ func (c *compiler) readEntity(rec *record, isParent bool) {
 		c.values = append(c.values, c.slot.draft.Take())
 	})
 	if kept != nil {
-		c.values = append(c.values, c.Manager.Unknown.With("{"+string(kept)+"}"))
+		c.values = append(c.values, c.Unknown.With("{"+string(kept)+"}"))
 	}
 	if rec.name != "" {
 		c.values = append(c.values, c.Name.With(rec.name))

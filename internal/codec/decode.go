@@ -40,11 +40,12 @@ func (d *Decoder) Decode(n *Node) {
 			d.check(n.SetText(nobody, string(d.Text())))
 		}
 	case soa.EntityRef:
-		if d.Null() {
+		switch {
+		case d.Null():
 			n.SetEntity(nobody, nobody)
-		} else if d.Link == nil {
+		case d.Link == nil:
 			d.Want("null, as no entity can be named here,")
-		} else {
+		default:
 			d.Link(n)
 		}
 	case soa.AssetRef:

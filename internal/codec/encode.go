@@ -84,7 +84,7 @@ func (enc *Encoder) value(b []byte, n *Node, e soa.Entity) (_ []byte, zero bool)
 
 // checkRange keeps a file that could not be loaded again from being written.
 func (enc *Encoder) checkRange(n *Node, x float64) {
-	if lo, hi, ok := n.Range(); ok && x != 0 && !(float32(x) >= float32(lo) && float32(x) <= float32(hi)) { //nolint:staticcheck // NaN is outside
+	if lo, hi, ok := n.Range(); ok && x != 0 && !(float32(x) >= float32(lo) && float32(x) <= float32(hi)) { // NaN is outside
 		enc.Err = cmp.Or(enc.Err, fmt.Errorf("the field %q is %v, outside its range of %v to %v", n.Path(), x, lo, hi))
 	}
 }

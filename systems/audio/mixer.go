@@ -30,7 +30,7 @@ type mixer struct {
 }
 
 // start takes a free voice, or else that of a quieter cue. The caller holds the lock.
-func (m *mixer) start(v voice) bool {
+func (m *mixer) start(v voice) {
 	var taken *voice
 	for i := range m.voices {
 		other := &m.voices[i]
@@ -45,7 +45,6 @@ func (m *mixer) start(v voice) bool {
 	if v.gain = v.target; taken != nil {
 		*taken = v
 	}
-	return taken != nil
 }
 
 // Stream fills samples with what comes next in the mix, for ever. Any goroutine may call it.

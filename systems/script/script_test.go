@@ -109,7 +109,7 @@ func TestErrorsGiveFileAndLine(t *testing.T) {
 		each("despawn(e)"):                                             "need spawns = true",
 		each("if x = 1 then end"):                                      `a.lua:2: syntax error near "="`,
 		each("assert(io or os or require or dofile or load or loadstring or getfenv or coroutine or string.rep, 'closed')"): "a.lua:2: closed",
-		"return {reads = {'positon'}}": `a.lua: reads lists "positon"`, "return {eech = 1}": `has the key "eech"`, "": "must end by returning a table",
+		"return {reads = {'place'}}": `a.lua: reads lists "place"`, "return {eech = 1}": `has the key "eech"`, "": "must end by returning a table",
 		"return {after = {'nothing'}}": "no such system", "while true do end": "a.lua:1: one call has run",
 	} {
 		r, err := start(t, text)

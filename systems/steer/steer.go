@@ -55,7 +55,7 @@ type Steering struct {
 }
 
 func install(schedule *systems.Schedule, settings Settings) (*Steering, error) {
-	if p := settings.Period; !(min(p.X, p.Y, p.Z) >= 0 && max(p.X, p.Y, p.Z) <= 1e9) { //nolint:staticcheck // NaN is outside
+	if p := settings.Period; !(min(p.X, p.Y, p.Z) >= 0 && max(p.X, p.Y, p.Z) <= 1e9) { // NaN is outside
 		return nil, errors.New("each side of period must be from 0 to 1e9")
 	}
 	w := schedule.World()

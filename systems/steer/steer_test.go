@@ -34,15 +34,14 @@ func (r rig) at(e soa.Entity) vec.Vec3 {
 	return p
 }
 
-// closest returns how near two entities come in some steps, and when.
-func (r rig) closest(a, b soa.Entity, steps int) (distance float32, step int) {
-	distance = 1e9
-	for i := range steps {
-		if r.Advance(1); r.at(a).Sub(r.at(b)).Length() < distance {
-			distance, step = r.at(a).Sub(r.at(b)).Length(), i
-		}
+// closest returns how near two entities come in some steps.
+func (r rig) closest(a, b soa.Entity, steps int) float32 {
+	distance := float32(1e9)
+	for range steps {
+		r.Advance(1)
+		distance = min(distance, r.at(a).Sub(r.at(b)).Length())
 	}
-	return distance, step
+	return distance
 }
 
 func TestSeekFleeArriveAndWander(t *testing.T) {
@@ -87,8 +86,8 @@ func TestPathIsFollowedRoundAnObstacleDeadAhead(t *testing.T) {
 	end := r.World().Spawn(r.Position.With(vec.Vec3{X: 20, Z: 10}))
 	corner, rock := r.World().Spawn(r.Position.With(vec.Vec3{X: 20}), r.Waypoint.With(end)), r.World().Spawn(r.Position.With(vec.Vec3{X: 10}), r.Obstacle.With(2))
 	e := r.spawn(vec.Vec3{}, r.Follow.With(steer.Follow{Next: corner, Reach: 1}), r.Avoid.With(steer.Avoid{Clearance: 0.5}))
-	fromRock, _ := r.closest(e, rock, 240)
-	fromCorner, _ := r.closest(e, corner, 900)
+	fromRock := r.closest(e, rock, 240)
+	fromCorner := r.closest(e, corner, 900)
 	if fromEnd := r.at(e).Sub(r.at(end)).Length(); fromRock < 2 || fromCorner > 1 || fromEnd > 0.05 {
 		t.Errorf("it came within %v of the rock, %v of the corner and %v of the end", fromRock, fromCorner, fromEnd)
 	}

@@ -100,7 +100,8 @@ func (r *reader) pose(n *node) (p transform.Pose) {
 		}
 		return p
 	}
-	m, exact := r.numbers("matrix", n.Matrix, make([]float32, 16)...), false
+	m := r.numbers("matrix", n.Matrix, make([]float32, 16)...)
+	var exact bool
 	p.Position, p.Rotation, p.Scale, exact = vec.Affine{X: xyz(m), Y: xyz(m[4:]), Z: xyz(m[8:]), Origin: xyz(m[12:])}.Decompose()
 	if !exact && r.err == nil {
 		r.Warn("a node's matrix is sheared, which glTF forbids, so the nearest pose is used")
