@@ -1,5 +1,5 @@
-//go:build amd64 && !purego
+//go:build !purego
 
 package kernel
 
-const hasAssembly = true
+var assembled = []Set{AVX2, AVX512}

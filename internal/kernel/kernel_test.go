@@ -15,7 +15,7 @@ import (
 
 func TestParse(t *testing.T) {
 	for name, want := range map[string]kernel.Set{
-		"go": kernel.Go, "avx2": kernel.AVX2, "AVX512": kernel.AVX512,
+		"go": kernel.Go, "avx2": kernel.AVX2, "AVX512": kernel.AVX512, "neon": kernel.NEON,
 		"auto": slices.Max(kernel.Available()),
 	} {
 		if got, err := kernel.Parse(name); got != want || err != nil {
@@ -23,9 +23,8 @@ func TestParse(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		"neon": "this build has no neon kernel; choose one of auto, go",
-		"sse":  `unknown kernel "sse"; choose one of auto, go`,
-		"":     `unknown kernel ""`,
+		"sse": `unknown kernel "sse"; choose one of auto, go`,
+		"":    `unknown kernel ""`,
 	} {
 		if _, err := kernel.Parse(name); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("Parse(%q) fails with %v; want %q", name, err, want)
@@ -35,7 +34,7 @@ func TestParse(t *testing.T) {
 
 func TestUseRefusesWhatCannotRun(t *testing.T) {
 	before := kernel.Active()
-	for _, s := range []kernel.Set{kernel.AVX2, kernel.AVX512, 200} {
+	for _, s := range []kernel.Set{kernel.AVX2, kernel.AVX512, kernel.NEON, 200} {
 		if slices.Contains(kernel.Available(), s) {
 			continue
 		}

@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skein/skein/internal/platform/cpu"
@@ -11,18 +12,19 @@ import (
 // Set is an instruction set for which every kernel has an implementation.
 type Set uint8
 
-// The sets, from the narrowest to the widest.
+// The sets. Of those that one processor has, the wider come later.
 const (
 	Go     Set = iota // plain Go, which runs everywhere
 	AVX2              // 8 lanes; may also use FMA and POPCNT
 	AVX512            // 16 lanes; may use F, VL, DQ, BW, BMI2 and POPCNT
+	NEON              // 4 lanes, on every arm64
 )
 
 // ErrNoAssembly is what the stand-ins for assembly panic with in a build that has
 // none. They are unreachable there, since [Use] admits only [Go].
 var ErrNoAssembly = errors.New("kernel: this build has no assembly")
 
-var names = [...]string{Go: "go", AVX2: "avx2", AVX512: "avx512"}
+var names = [...]string{Go: "go", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}
 
 // String returns the name that [Parse] accepts for s.
 func (s Set) String() string {
@@ -37,11 +39,8 @@ func (s Set) String() string {
 // machine is for [Use] to say.
 func Parse(name string) (Set, error) {
 	lower := strings.ToLower(name)
-	switch lower {
-	case "auto":
+	if lower == "auto" {
 		return widest(), nil
-	case "neon":
-		return Go, unavailable(errors.New("this build has no neon kernel"))
 	}
 	for s, known := range names {
 		if lower == known {
@@ -73,7 +72,7 @@ func (s Set) check() error {
 	switch {
 	case s == Go:
 		return nil
-	case !hasAssembly || int(s) >= len(names):
+	case !slices.Contains(assembled, s):
 		return fmt.Errorf("this build has no %v kernel", s)
 	case s == AVX2 && !cpu.HasAVX2():
 		return errors.New("the avx2 kernel needs a processor with AVX2 and FMA")

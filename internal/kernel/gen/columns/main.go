@@ -119,7 +119,7 @@ func extremes(u *simd.Unit) {
 	low, high := u.Bits(math.MaxInt32), u.Bits(1<<31)
 	along(u, func(at []operand.Mem) {
 		bits := u.Load(at[0])
-		flip := u.Apply(build.VPSRLD, u.Apply(build.VPSRAD, bits, operand.U8(31)), operand.U8(1))
+		flip := u.Apply(build.VPSRLD, u.Signs(bits), operand.U8(1))
 		key := u.Apply(build.VXORPS, bits, flip)
 		build.VPMINSD(key, low, low)
 		build.VPMAXSD(key, high, high)

@@ -37,8 +37,8 @@ func keys(u *simd.Unit) {
 		var key simd.Vec
 		for axis, a := range fields {
 			x := u.Load(simd.At(bases[axis], i))
-			x = u.Add(u.Min(x, a["GapLo"]), u.Max(u.Sub(x, a["GapHi"]), zero))
-			cell := u.Map(build.VCVTTPS2DQ, u.Min(u.Max(u.Mul(u.Sub(x, a["Origin"]), a["Scale"]), zero), a["Last"]))
+			x = u.Add(u.Least(x, a["GapLo"]), u.Greatest(u.Sub(x, a["GapHi"]), zero))
+			cell := u.Map(build.VCVTTPS2DQ, u.Least(u.Greatest(u.Mul(u.Sub(x, a["Origin"]), a["Scale"]), zero), a["Last"]))
 			if axis == 0 {
 				key = cell
 			} else {
@@ -60,25 +60,31 @@ func bounds(u *simd.Unit) {
 		at := simd.At(base, first)
 		var parts []simd.Vec
 		u.Parts(func(offset int) { parts = append(parts, u.Blend(live[offset], u.Load(at.Offset(offset)), u.Splat(at))) })
-		fold(build.VMINPS, parts, box.Field("Lo").Index(axis))
-		fold(build.VMAXPS, parts, box.Field("Hi").Index(axis))
+		fold(u, build.VMINPS, parts, box.Field("Lo").Index(axis))
+		fold(u, build.VMAXPS, parts, box.Field("Hi").Index(axis))
 	}
 }
 
 // fold stores the result of op over all the lanes of a group.
-func fold(op func(...operand.Op), parts []simd.Vec, dst gotypes.Component) {
-	v, other := build.YMM(), build.YMM()
-	if len(parts) == 1 {
-		build.VEXTRACTF32X8(operand.U8(1), parts[0], other)
-		op(parts[0].AsY(), other, v)
-	} else {
-		op(parts[0], parts[1], v)
+func fold(u *simd.Unit, op func(...operand.Op), parts []simd.Vec, dst gotypes.Component) {
+	v := parts[0]
+	for _, part := range parts[1:] {
+		v = u.Apply(op, v, part)
 	}
-	build.VEXTRACTF128(operand.U8(1), v, other.AsX())
-	op(other.AsX(), v.AsX(), v.AsX())
-	for _, order := range []uint8{0b01001110, 0b10110001} {
-		build.VPERMILPS(operand.U8(order), v.AsX(), other.AsX())
-		op(other.AsX(), v.AsX(), v.AsX())
+	if u.Wide() {
+		half := build.YMM()
+		build.VEXTRACTF32X8(operand.U8(1), v, half)
+		op(v.AsY(), half, half)
+		v = half
+	}
+	other := build.XMM()
+	if !u.NEON() {
+		build.VEXTRACTF128(operand.U8(1), v, other)
+		op(other, v.AsX(), v.AsX())
+	}
+	for _, bytes := range []uint8{8, 4} {
+		build.VPALIGNR(operand.U8(bytes), v.AsX(), v.AsX(), other)
+		op(other, v.AsX(), v.AsX())
 	}
 	build.VMOVSS(v.AsX(), simd.Address(dst))
 }
@@ -123,7 +129,7 @@ func sift(u *simd.Unit) {
 			var p, gap [3]simd.Vec
 			for axis := range p {
 				p[axis] = u.Sub(u.Load(simd.At(bases[axis], i)), shift[axis])
-				gap[axis] = u.Sub(p[axis], u.Min(u.Max(p[axis], lo[axis]), hi[axis]))
+				gap[axis] = u.Sub(p[axis], u.Least(u.Greatest(p[axis], lo[axis]), hi[axis]))
 			}
 			near := u.Compare(u.Length2(gap), simd.Less, radius2, live)
 			u.Append(near, n, func(i int) reg.Register { return tileColumn(dst, i) }, p[0], p[1], p[2], index)

@@ -129,9 +129,12 @@ func transpose(u *simd.Unit, first operand.Mem, v []simd.Vec) {
 			rows := u.Apply(join, front, back)
 			for quad := range u.Lanes / 4 {
 				at := first.Offset(matrixSize * (4*quad + 2*half + pair))
-				if u.Wide() {
+				switch {
+				case u.Wide():
 					build.VEXTRACTF32X4(operand.U8(quad), rows, at)
-				} else {
+				case u.NEON():
+					u.Store(at, rows)
+				default:
 					build.VEXTRACTF128(operand.U8(quad), rows, at)
 				}
 			}

@@ -1,4 +1,4 @@
-// Package simd lets a kernel be written once for AVX2 and AVX-512.
+// Package simd lets a kernel be written once for AVX2, AVX-512 and NEON.
 package simd
 
 import (
@@ -19,18 +19,28 @@ import (
 // Group is the number of elements that kernels agree on at any width.
 const Group = 16
 
+var neon = flag.Bool("neon", false, "write for arm64, and not amd64")
+
 // Generate writes the assembly that define describes for the kernel package pkg.
 func Generate(pkg string, define func()) {
+	flag.Parse()
 	build.Package("github.com/skein/skein/internal/kernel/" + pkg)
 	build.ConstraintExpr("!purego")
 	define()
 	build.Generate()
 
-	// Avo hands out the upper 16 registers without a word, but AVX2 lacks them.
-	text, err := os.ReadFile(flag.Lookup("out").Value.String())
+	out := flag.Lookup("out").Value.String()
+	text, err := os.ReadFile(out)
 	if err != nil {
 		log.Fatal(err)
 	}
+	if *neon {
+		if err := os.WriteFile(out, []byte(lower(string(text))), 0o644); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+	// Avo hands out the upper 16 registers without a word, but AVX2 lacks them.
 	if name := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`).Find(text); name != nil {
 		log.Fatalf("%s: AVX2 code needs register %s", pkg, name)
 	}
@@ -40,6 +50,11 @@ func Generate(pkg string, define func()) {
 // bodies, by calling body for each width.
 func Kernel(name string, body func(u *Unit)) {
 	build.Implement(name)
+	if *neon {
+		body(&Unit{name: "neon", Lanes: 4})
+		build.RET()
+		return
+	}
 	build.CMPB(operand.NewParamAddr("set", 0), operand.U8(kernel.AVX512))
 	build.JNE(operand.LabelRef("avx2"))
 	for _, u := range []*Unit{{name: "avx512", Lanes: 16}, {name: "avx2", Lanes: 8}} {
@@ -61,6 +76,9 @@ type Unit struct {
 
 // Wide reports whether the unit is AVX-512.
 func (u *Unit) Wide() bool { return u.Lanes == Group }
+
+// NEON reports whether the unit is for arm64.
+func (u *Unit) NEON() bool { return u.Lanes == 4 }
 
 // NewLabel returns a label that no other part of the function has.
 func (u *Unit) NewLabel(purpose string) operand.LabelRef {

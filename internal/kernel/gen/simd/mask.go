@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// Mask is a condition for each lane: a mask register on AVX-512, and on AVX2 a vector
+// Mask is a condition for each lane: a mask register on AVX-512, and elsewhere a vector
 // whose lanes are all ones or all zeros.
 type Mask = reg.Register
 
@@ -52,6 +52,14 @@ func (u *Unit) IntGreater(a Vec, b operand.Op, where ...Mask) Mask {
 	return u.narrowed(where, build.VPCMPGTD, b, a)
 }
 
+// Signs returns all ones in the lanes whose top bit is set, and zeros in the others.
+func (u *Unit) Signs(v Vec) Vec {
+	if u.NEON() {
+		return u.Apply(build.VPCMPGTD, u.Bits(0), v)
+	}
+	return u.Apply(build.VPSRAD, v, operand.U8(31))
+}
+
 // Blend returns yes in the lanes of m and no in the others.
 func (u *Unit) Blend(m Mask, yes, no Vec) Vec {
 	v := u.New()
@@ -75,9 +83,12 @@ func (u *Unit) AddWhere(m Mask, sum, v Vec) {
 // MaskBits returns a bit for each lane of m.
 func (u *Unit) MaskBits(m Mask) reg.GPVirtual {
 	bits := build.GP64()
-	if u.Wide() {
+	switch {
+	case u.Wide():
 		build.KMOVW(m, bits.As32())
-	} else {
+	case u.NEON():
+		native("ADDV", u.Apply(build.VANDPS, u.Load(table("powers", 4, func(i int) operand.Constant { return operand.U32(1 << i) })), m), bits)
+	default:
 		build.VMOVMSKPS(m, bits.As32())
 	}
 	return bits
@@ -87,24 +98,40 @@ func (u *Unit) MaskBits(m Mask) reg.GPVirtual {
 // of the column that base gives for it, and adds their number to n.
 func (u *Unit) Append(m Mask, n reg.Register, base func(i int) reg.Register, vectors ...Vec) {
 	bits := u.MaskBits(m)
-	var shuffle Vec
-	if !u.Wide() {
-		entry := build.GP64()
-		build.LEAQ(table("compress", 256, setLanes), entry)
-		shuffle = u.Map(build.VPMOVZXBD, operand.Mem{Base: entry, Index: bits, Scale: 8})
-	}
+	compress := u.compressor(m, bits)
 	for i, v := range vectors {
-		packed := u.New()
-		if u.Wide() {
-			// Compressing straight to memory is microcoded on Zen 4.
-			build.VCOMPRESSPS_Z(v, m, packed)
-		} else {
-			build.VPERMPS(v, shuffle, packed)
-		}
-		u.Store(At(base(i), n), packed)
+		u.Store(At(base(i), n), compress(v))
 	}
 	build.POPCNTL(bits.As32(), bits.As32())
 	build.ADDQ(bits, n)
+}
+
+func (u *Unit) compressor(m Mask, bits reg.GPVirtual) func(v Vec) Vec {
+	if u.Wide() {
+		return func(v Vec) Vec {
+			// Compressing straight to memory is microcoded on Zen 4.
+			packed := u.New()
+			build.VCOMPRESSPS_Z(v, m, packed)
+			return packed
+		}
+	}
+	entries := build.GP64()
+	entry := operand.Mem{Base: entries, Index: bits, Scale: 8}
+	if u.NEON() {
+		build.LEAQ(table("compress", 64, setBytes), entries)
+		build.LEAQ(entry, entries) // an entry has twice the 8 bytes that an index can scale by
+		shuffle := u.Load(entry)
+		return func(v Vec) Vec { return u.Apply(build.VPSHUFB, v, shuffle) }
+	}
+	build.LEAQ(table("compress", 256, setLanes), entries)
+	shuffle := u.Map(build.VPMOVZXBD, entry)
+	return func(v Vec) Vec { return u.Apply(build.VPERMPS, shuffle, v) }
+}
+
+// setBytes lists the bytes of set bit number i%4 of i/4.
+func setBytes(i int) operand.Constant {
+	lanes, _ := setLanes(i / 4).(operand.U64)
+	return operand.U32(uint32(lanes>>(i%4*8)&3)*0x04040404 + 0x03020100)
 }
 
 // setLanes lists the set bits of a byte, one to a byte.

@@ -15,8 +15,11 @@ type Vec = reg.VecVirtual
 
 // New returns a register with no value yet.
 func (u *Unit) New() Vec {
-	if u.Wide() {
+	switch {
+	case u.Wide():
 		return build.ZMM()
+	case u.NEON():
+		return build.XMM()
 	}
 	return build.YMM()
 }
@@ -74,15 +77,31 @@ func (u *Unit) Min(a Vec, b operand.Op) Vec { return u.Apply(build.VMINPS, a, b)
 // Max returns a if a > b, and otherwise b.
 func (u *Unit) Max(a Vec, b operand.Op) Vec { return u.Apply(build.VMAXPS, a, b) }
 
+// Least is like Min, for a b that is not NaN and where the sign of a zero does not matter.
+func (u *Unit) Least(a Vec, b operand.Op) Vec { return u.loosely("FMINNM", build.VMINPS, a, b) }
+
+// Greatest is to Max as Least is to Min.
+func (u *Unit) Greatest(a Vec, b operand.Op) Vec { return u.loosely("FMAXNM", build.VMAXPS, a, b) }
+
+func (u *Unit) loosely(opcode string, op func(...operand.Op), a Vec, b operand.Op) Vec {
+	if u.NEON() {
+		op = func(operands ...operand.Op) { native(opcode, operands...) }
+	}
+	return u.Apply(op, a, b)
+}
+
+// AddProduct adds a * b to sum, rounding once.
+func (u *Unit) AddProduct(sum, a Vec, b operand.Op) { build.VFMADD231PS(b, a, sum) }
+
 // Length2 returns (x² + y²) + z².
 func (u *Unit) Length2(v [3]Vec) Vec {
 	return u.Add(u.Add(u.Mul(v[0], v[0]), u.Mul(v[1], v[1])), u.Mul(v[2], v[2]))
 }
 
-// Keep returns v itself on AVX-512. On AVX2, which has half the registers, it puts
+// Keep returns v itself, but on AVX2, which has half the registers, it puts
 // v on the stack and returns that place.
 func (u *Unit) Keep(v Vec) operand.Op {
-	if u.Wide() {
+	if u.Wide() || u.NEON() {
 		return v
 	}
 	m := build.AllocLocal(4 * u.Lanes)
