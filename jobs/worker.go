@@ -44,6 +44,15 @@ func (w *Worker) Index() int {
 	return w.index
 }
 
+// Workers returns [Pool.Workers] of w's pool, which is 1 for a nil worker. It can guide how work is
+// cut up, but no result should depend on it.
+func (w *Worker) Workers() int {
+	if w == nil {
+		return 1
+	}
+	return w.pool.size
+}
+
 // A task is the record that a job is embedded in.
 type task interface {
 	run(w *Worker)

@@ -167,6 +167,12 @@ func (c *column) gather(src *column, from []uint32, lo, hi int) {
 		gatherAs[[4]byte](c.at(lo), src.data, from)
 	case 8:
 		gatherAs[[8]byte](c.at(lo), src.data, from)
+	case 12:
+		gatherAs[[12]byte](c.at(lo), src.data, from)
+	case 16:
+		gatherAs[[16]byte](c.at(lo), src.data, from)
+	case 32:
+		gatherAs[[32]byte](c.at(lo), src.data, from)
 	case 64:
 		gatherAs[[64]byte](c.at(lo), src.data, from)
 	default:

@@ -1,8 +1,8 @@
 package soa
 
 import (
-	"fmt"
-	"sort"
+	"bytes"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/skein/skein/jobs"
@@ -17,19 +17,17 @@ type Sorter struct {
 	query *Query
 	rank  int // its place among the world's sorters
 
-	starts []int    // the offset of each table in the query's order, and the total
-	seen   []uint64 // a bit for each row
-	from   []uint32 // the order, table by table, in that table's rows
-	cursor []int
-	plain  []uint64          // holds one column, rearranged
-	typed  map[*layout]*rows // the same for columns that hold pointers
+	ordering ordering
+	plain    []uint64          // holds one column, rearranged
+	typed    map[*layout]*rows // the same for columns that hold pointers
 
 	// The column being rearranged.
-	table            *table
-	source, spare    column
-	order            []uint32
-	gather, copyBack func(w *jobs.Worker, lo, hi int)
-	relocate         func(w *jobs.Worker, lo, hi int)
+	table             *table
+	source, spare     column
+	order             []uint32
+	gather, copyBack  func(w *jobs.Worker, lo, hi int)
+	relocate, compare func(w *jobs.Worker, lo, hi int)
+	varied            atomic.Bool // two rows differ
 }
 
 // entityLayout lets a table's entities be moved like any other column.
@@ -42,6 +40,12 @@ func NewSorter(q *Query) *Sorter {
 	s := &Sorter{query: q, rank: len(w.sorters), typed: map[*layout]*rows{}}
 	s.gather = func(_ *jobs.Worker, lo, hi int) { s.spare.gather(&s.source, s.order, lo, hi) }
 	s.copyBack = func(_ *jobs.Worker, lo, hi int) { s.source.copyValues(s.source.at(lo), s.spare.at(lo), hi-lo) }
+	s.ordering.init()
+	s.compare = func(_ *jobs.Worker, lo, hi int) {
+		if !s.varied.Load() && !bytes.Equal(s.source.bytes(lo, hi), s.source.bytes(lo+1, hi+1)) {
+			s.varied.Store(true)
+		}
+	}
 	s.relocate = func(_ *jobs.Worker, lo, hi int) {
 		for i, e := range s.table.entities[lo:hi] {
 			w.slots[e.index].row = uint32(lo + i)
@@ -56,13 +60,12 @@ func NewSorter(q *Query) *Sorter {
 // row's place in its chunk; otherwise Apply panics and changes nothing.
 func (s *Sorter) Apply(w *jobs.Worker, order []uint32) {
 	s.query.beginBulk("Sorter.Apply")
-	s.check(order)
-	order = s.partition(order)
+	order = s.ordering.prepare(w, s.query.tables, order)
 	for i, t := range s.query.tables {
 		if t.len() < 2 || !s.owns(t) {
 			continue
 		}
-		s.table, s.order = t, order[s.starts[i]:s.starts[i+1]]
+		s.table, s.order = t, order[s.ordering.starts[i]:s.ordering.starts[i+1]]
 		for _, c := range t.columns {
 			s.rearrange(w, c)
 		}
@@ -84,45 +87,19 @@ func (s *Sorter) owns(t *table) bool {
 	return true
 }
 
-func (s *Sorter) check(order []uint32) {
-	n := s.query.tableRows()
-	if len(order) != n {
-		panic(fmt.Sprintf("soa: Sorter.Apply got an order of %d rows for a query of %d; list each row once", len(order), n))
-	}
-	s.seen = resized(s.seen[:0], (n+63)/64)
-	seen := s.seen
-	for _, row := range order {
-		bit := uint64(1) << (row % 64)
-		if int(row) >= n || seen[row/64]&bit != 0 {
-			panic(fmt.Sprintf("soa: Sorter.Apply got row %d twice or out of range; list each row once", row))
-		}
-		seen[row/64] |= bit
-	}
-}
-
-// partition groups order by table, keeping its sequence within each.
-func (s *Sorter) partition(order []uint32) []uint32 {
-	tables, single := s.query.tables, false
-	s.starts = append(s.starts[:0], 0)
-	for i, t := range tables {
-		s.starts = append(s.starts, s.starts[i]+t.len())
-		single = single || t.len() == len(order)
-	}
-	if single {
-		return order
-	}
-	s.from, s.cursor = resized(s.from, len(order)), append(s.cursor[:0], s.starts...)
-	ends := s.starts[1:]
-	for _, row := range order {
-		i := sort.Search(len(ends), func(i int) bool { return int(row) < ends[i] })
-		s.from[s.cursor[i]] = row - uint32(s.starts[i])
-		s.cursor[i]++
-	}
-	return s.from
+// uniform reports whether all rows of a column are alike, as those of a shared mesh or size are.
+func (s *Sorter) uniform(w *jobs.Worker, c column) bool {
+	s.source = c
+	s.varied.Store(false)
+	w.For(len(s.order)-1, s.compare)
+	return !s.varied.Load()
 }
 
 func (s *Sorter) rearrange(w *jobs.Worker, c column) {
 	n := len(s.order)
+	if c.plain != 0 && bytes.Equal(c.bytes(0, min(n, 64)-1), c.bytes(1, min(n, 64))) && s.uniform(w, c) {
+		return
+	}
 	s.source, s.spare = c, newColumn(c.layout)
 	if c.plain != 0 {
 		words := (n*int(c.stride) + 7) / 8

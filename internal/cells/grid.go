@@ -67,7 +67,8 @@ func New(pkg string, period vec.Vec3, cellSize float32) *Grid {
 			panic(fmt.Sprintf("%s: period %v and cell size %v; make each from 0 to 1e18", pkg, period, cellSize))
 		}
 	}
-	g.keyStripes, g.dealStripes, g.sortBuckets, g.load = g.keyRange, g.dealRange, g.sortRange, g.loadRange
+	g.load = g.loadRange
+	g.initSorter()
 	g.Sort(nil, nil)
 	return g
 }

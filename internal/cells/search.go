@@ -8,6 +8,7 @@ import (
 // Search is one job's memory for listing neighbours.
 type Search struct {
 	candidates Candidates
+	tile       grid.Tile // the candidates, side by side
 	hits       grid.Hits
 }
 
@@ -19,7 +20,9 @@ func (s *Search) Init() {
 
 func (s *Search) fit(n int) {
 	if n += grid.Lanes; n > len(s.hits.IDs) {
-		growTile(&s.hits.Tile, n)
+		for _, t := range []*grid.Tile{&s.tile, &s.hits.Tile} {
+			t.Points, t.IDs = grid.Points{grown(t.Points[0], n), grown(t.Points[1], n), grown(t.Points[2], n)}, grown(t.IDs, n)
+		}
 		s.hits.Distance2 = grown(s.hits.Distance2, n)
 	}
 }
@@ -37,12 +40,7 @@ func (s *Search) Block(g *Grid, block int, listing Listing, yield func(id, n int
 	c, probe := &s.candidates, grid.Probe{Radius2: listing.Radius * listing.Radius}
 	for first, size := range g.Groups(block, block+1) {
 		g.Collect(c, first, size, listing.Radius)
-		s.fit(c.Len)
-		if listing.ByRef {
-			for i, slot := range c.Tile.IDs[:c.Len] {
-				c.Tile.IDs[i] = int32(g.Refs[slot])
-			}
-		}
+		s.fill(g, listing.ByRef)
 		for slot := first; slot < first+size; slot++ {
 			id := int32(slot)
 			if listing.ByRef {
@@ -58,12 +56,31 @@ func (s *Search) Block(g *Grid, block int, listing Listing, yield func(id, n int
 	}
 }
 
+func (s *Search) fill(g *Grid, byRef bool) {
+	c := &s.candidates
+	s.fit(c.Len)
+	xs, ys, zs := g.Points[0], g.Points[1][:len(g.Points[0])], g.Points[2][:len(g.Points[0])]
+	for i := range c.Batches {
+		b := &c.Batches[i]
+		slots, dx, dy, dz := c.Slots[b.Lo:b.Hi], b.Other[0], b.Other[1], b.Other[2]
+		x, y, z := s.tile.Points[0][b.Lo:][:len(slots)], s.tile.Points[1][b.Lo:][:len(slots)], s.tile.Points[2][b.Lo:][:len(slots)]
+		for j, slot := range slots {
+			x[j], y[j], z[j] = xs[slot]-dx, ys[slot]-dy, zs[slot]-dz
+		}
+	}
+	if copy(s.tile.IDs, c.Slots[:c.Len]); byRef {
+		for j, slot := range c.Slots[:c.Len] {
+			s.tile.IDs[j] = int32(g.Refs[slot])
+		}
+	}
+}
+
 func (s *Search) list(g *Grid, slot int, probe *grid.Probe) (n int) {
 	x, y, z := g.Points[0][slot], g.Points[1][slot], g.Points[2][slot]
 	for i := range s.candidates.Batches {
 		b := &s.candidates.Batches[i]
-		probe.Center[0], probe.Center[1], probe.Center[2] = x-b.Shift[0], y-b.Shift[1], z-b.Shift[2]
-		n = grid.Within(&s.hits, n, &s.candidates.Tile, b.Run, probe)
+		probe.Center[0], probe.Center[1], probe.Center[2] = x-b.Own[0], y-b.Own[1], z-b.Own[2]
+		n = grid.Within(&s.hits, n, &s.tile, b.Run, probe)
 	}
 	return n
 }

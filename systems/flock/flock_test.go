@@ -123,10 +123,10 @@ func TestOneHashOnAnyWorkersAndKernel(t *testing.T) {
 	box := flock.BoxFor(3000, 4, 1, false)
 	kerneltest.Each(t, func(t *testing.T) {
 		for settings, want := range map[flock.Settings]string{
-			standard(box):                           "64d5c973cae294c2",
-			experiment(box, 230, flock.Periodic, 0): "e2315f817d1950d7",
-			experiment(box, 360, flock.Reflect, 0):  "de0c517bf7eeac76",
-			experiment(box, 360, flock.Periodic, 1): "22747c769ad48050",
+			standard(box):                           "3e395fb5294cf17d",
+			experiment(box, 230, flock.Periodic, 0): "2e07a1e9ff9784b8",
+			experiment(box, 360, flock.Reflect, 0):  "47ac6886860948a6",
+			experiment(box, 360, flock.Periodic, 1): "07f95d0ebfa3c301",
 		} {
 			for _, workers := range []int{1, 2, 3, 16} {
 				w := newWorld(t, workers, settings)

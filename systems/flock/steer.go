@@ -94,17 +94,17 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 	var neighbours, candidates int64
 	for first, n := range g.Groups(lo, hi) {
 		g.Collect(near, first, n, s.settings.Radius)
-		group.Sums, group.First, group.Len = boids.Sums{}, first, n
+		group.First, group.Len = first, n
 		for i := range near.Batches {
-			group.Gather(&s.rules, &near.Batches[i].Shift, &near.Tile, near.Batches[i].Run)
+			group.Gather(&s.rules, near.Slots, &near.Batches[i])
 		}
 		if s.settings.Noise > 0 {
 			s.drawNoise(group)
 		}
 		group.Steer(&s.rules)
 		g.Scatter(&s.inWorld, &group.Steered, first, n)
-		for _, count := range group.Count[:n] {
-			neighbours += int64(count - 1)
+		for _, count := range group.Neighbours[:n] {
+			neighbours += int64(count)
 		}
 		candidates += int64(n) * int64(near.Len-1)
 	}

@@ -8,10 +8,13 @@ import (
 )
 
 //go:noescape
-func gather(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo, hi int)
+func gather(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
+
+//go:noescape
+func gatherAcross(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
+
+//go:noescape
+func gatherAhead(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
 
 //go:noescape
 func steer(set kernel.Set, group *Group, rules *Rules)
-
-//go:noescape
-func gatherAhead(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo, hi int)

@@ -4,34 +4,32 @@
 
 #include "textflag.h"
 
-// func gather(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo int, hi int)
-// Requires: AVX, AVX2, AVX512F
-TEXT ·gather(SB), $384-56
+// func gather(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
+// Requires: AVX, AVX2, AVX512F, FMA3
+TEXT ·gather(SB), $448-56
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
 	MOVQ         group+8(FP), AX
 	MOVQ         rules+16(FP), CX
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS (DX), Z0
-	MOVQ         1024(AX), DX
-	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z1
-	VSUBPS       Z0, Z1, Z0
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 4(DX), Z1
-	MOVQ         1024(AX), DX
-	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z2
-	VSUBPS       Z1, Z2, Z1
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 8(DX), Z2
-	MOVQ         1024(AX), DX
-	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z3
-	VSUBPS       Z2, Z3, Z2
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z0
+	VBROADCASTSS 8(DX), Z1
+	VSUBPS       Z1, Z0, Z0
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z1
+	VBROADCASTSS 12(DX), Z2
+	VSUBPS       Z2, Z1, Z1
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z2
+	VBROADCASTSS 16(DX), Z3
+	VSUBPS       Z3, Z2, Z2
 	VBROADCASTSS (CX), Z3
 	VBROADCASTSS 4(CX), Z4
 	VBROADCASTSS bits00000000<>+0(SB), Z5
@@ -47,92 +45,165 @@ TEXT ·gather(SB), $384-56
 	VMOVUPS      448(AX), Z15
 	VMOVUPS      512(AX), Z16
 	VMOVUPS      576(AX), Z17
-	MOVQ         candidates+32(FP), CX
-	MOVQ         (CX), DX
-	MOVQ         24(CX), BX
-	MOVQ         48(CX), SI
-	MOVQ         72(CX), CX
-	MOVQ         1032(AX), DI
+	MOVQ         1088(AX), CX
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), CX
+	MOVQ         1096(AX), DI
 	MOVQ         (DI), R8
 	MOVQ         24(DI), R9
 	MOVQ         48(DI), DI
-	MOVQ         lo+40(FP), R10
-	MOVQ         hi+48(FP), R11
-
-avx512_loop1:
-	MOVL         (CX)(R10*4), R12
-	VBROADCASTSS (DX)(R10*4), Z18
+	MOVQ         slots_base+24(FP), R10
+	MOVL         (DX), R11
+	MOVL         4(DX), DX
+	MOVL         (R10)(R11*4), R12
+	VBROADCASTSS (BX)(R12*4), Z18
 	VSUBPS       Z0, Z18, Z18
-	VBROADCASTSS (BX)(R10*4), Z19
+	VBROADCASTSS (SI)(R12*4), Z19
 	VSUBPS       Z1, Z19, Z19
-	VBROADCASTSS (SI)(R10*4), Z20
+	VBROADCASTSS (CX)(R12*4), Z20
 	VSUBPS       Z2, Z20, Z20
 	VMULPS       Z18, Z18, Z21
-	VMULPS       Z19, Z19, Z22
-	VADDPS       Z22, Z21, Z21
-	VMULPS       Z20, Z20, Z22
-	VADDPS       Z22, Z21, Z21
+	VFMADD231PS  Z19, Z19, Z21
+	VFMADD231PS  Z20, Z20, Z21
+	MOVL         4(R10)(R11*4), R13
+	VBROADCASTSS (BX)(R13*4), Z22
+	VSUBPS       Z0, Z22, Z22
+	VBROADCASTSS (SI)(R13*4), Z23
+	VSUBPS       Z1, Z23, Z23
+	VBROADCASTSS (CX)(R13*4), Z24
+	VSUBPS       Z2, Z24, Z24
+	VMULPS       Z22, Z22, Z25
+	VFMADD231PS  Z23, Z23, Z25
+	VFMADD231PS  Z24, Z24, Z25
+
+avx512_loop2:
+	MOVL         8(R10)(R11*4), R14
+	VBROADCASTSS (BX)(R14*4), Z26
+	VSUBPS       Z0, Z26, Z26
+	VBROADCASTSS (SI)(R14*4), Z27
+	VSUBPS       Z1, Z27, Z27
+	VBROADCASTSS (CX)(R14*4), Z28
+	VSUBPS       Z2, Z28, Z28
+	VMULPS       Z26, Z26, Z29
+	VFMADD231PS  Z27, Z27, Z29
+	VFMADD231PS  Z28, Z28, Z29
 	VCMPPS       $0x11, Z3, Z21, K1
 	VSUBPS       Z21, Z4, Z21
 	VMAXPS       Z5, Z21, Z21
 	VFMADD231PS  Z6, Z18, K1, Z8
-	VMULPS       Z21, Z18, Z18
-	VADDPS       Z18, Z14, Z14
-	VBROADCASTSS (R8)(R12*4), Z18
-	VADDPS       Z18, Z11, K1, Z11
 	VFMADD231PS  Z6, Z19, K1, Z9
-	VMULPS       Z21, Z19, Z18
-	VADDPS       Z18, Z15, Z15
-	VBROADCASTSS (R9)(R12*4), Z18
-	VADDPS       Z18, Z12, K1, Z12
 	VFMADD231PS  Z6, Z20, K1, Z10
-	VMULPS       Z21, Z20, Z18
-	VADDPS       Z18, Z16, Z16
-	VBROADCASTSS (DI)(R12*4), Z18
-	VADDPS       Z18, Z13, K1, Z13
+	VBROADCASTSS (R8)(R12*4), Z30
+	VADDPS       Z30, Z11, K1, Z11
+	VBROADCASTSS (R9)(R12*4), Z30
+	VADDPS       Z30, Z12, K1, Z12
+	VBROADCASTSS (DI)(R12*4), Z30
+	VADDPS       Z30, Z13, K1, Z13
 	VPADDD       Z7, Z17, K1, Z17
-	ADDQ         $0x01, R10
-	CMPQ         R10, R11
-	JB           avx512_loop1
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, 64(AX)
-	VMOVUPS      Z10, 128(AX)
-	VMOVUPS      Z11, 192(AX)
-	VMOVUPS      Z12, 256(AX)
-	VMOVUPS      Z13, 320(AX)
-	VMOVUPS      Z14, 384(AX)
-	VMOVUPS      Z15, 448(AX)
-	VMOVUPS      Z16, 512(AX)
-	VMOVUPS      Z17, 576(AX)
+	VFMADD231PS  Z21, Z18, Z14
+	VFMADD231PS  Z21, Z19, Z15
+	VFMADD231PS  Z21, Z20, Z16
+	ADDQ         $0x01, R11
+	CMPQ         R11, DX
+	JEQ          avx512_done1
+	MOVL         8(R10)(R11*4), R12
+	VBROADCASTSS (BX)(R12*4), Z18
+	VSUBPS       Z0, Z18, Z18
+	VBROADCASTSS (SI)(R12*4), Z19
+	VSUBPS       Z1, Z19, Z19
+	VBROADCASTSS (CX)(R12*4), Z20
+	VSUBPS       Z2, Z20, Z20
+	VMULPS       Z18, Z18, Z21
+	VFMADD231PS  Z19, Z19, Z21
+	VFMADD231PS  Z20, Z20, Z21
+	VCMPPS       $0x11, Z3, Z25, K1
+	VSUBPS       Z25, Z4, Z25
+	VMAXPS       Z5, Z25, Z25
+	VFMADD231PS  Z6, Z22, K1, Z8
+	VFMADD231PS  Z6, Z23, K1, Z9
+	VFMADD231PS  Z6, Z24, K1, Z10
+	VBROADCASTSS (R8)(R13*4), Z30
+	VADDPS       Z30, Z11, K1, Z11
+	VBROADCASTSS (R9)(R13*4), Z30
+	VADDPS       Z30, Z12, K1, Z12
+	VBROADCASTSS (DI)(R13*4), Z30
+	VADDPS       Z30, Z13, K1, Z13
+	VPADDD       Z7, Z17, K1, Z17
+	VFMADD231PS  Z25, Z22, Z14
+	VFMADD231PS  Z25, Z23, Z15
+	VFMADD231PS  Z25, Z24, Z16
+	ADDQ         $0x01, R11
+	CMPQ         R11, DX
+	JEQ          avx512_done1
+	MOVL         8(R10)(R11*4), R13
+	VBROADCASTSS (BX)(R13*4), Z22
+	VSUBPS       Z0, Z22, Z22
+	VBROADCASTSS (SI)(R13*4), Z23
+	VSUBPS       Z1, Z23, Z23
+	VBROADCASTSS (CX)(R13*4), Z24
+	VSUBPS       Z2, Z24, Z24
+	VMULPS       Z22, Z22, Z25
+	VFMADD231PS  Z23, Z23, Z25
+	VFMADD231PS  Z24, Z24, Z25
+	VCMPPS       $0x11, Z3, Z29, K1
+	VSUBPS       Z29, Z4, Z29
+	VMAXPS       Z5, Z29, Z29
+	VFMADD231PS  Z6, Z26, K1, Z8
+	VFMADD231PS  Z6, Z27, K1, Z9
+	VFMADD231PS  Z6, Z28, K1, Z10
+	VBROADCASTSS (R8)(R14*4), Z30
+	VADDPS       Z30, Z11, K1, Z11
+	VBROADCASTSS (R9)(R14*4), Z30
+	VADDPS       Z30, Z12, K1, Z12
+	VBROADCASTSS (DI)(R14*4), Z30
+	VADDPS       Z30, Z13, K1, Z13
+	VPADDD       Z7, Z17, K1, Z17
+	VFMADD231PS  Z29, Z26, Z14
+	VFMADD231PS  Z29, Z27, Z15
+	VFMADD231PS  Z29, Z28, Z16
+	ADDQ         $0x01, R11
+	CMPQ         R11, DX
+	JB           avx512_loop2
+
+avx512_done1:
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, 192(AX)
+	VMOVUPS Z12, 256(AX)
+	VMOVUPS Z13, 320(AX)
+	VMOVUPS Z14, 384(AX)
+	VMOVUPS Z15, 448(AX)
+	VMOVUPS Z16, 512(AX)
+	VMOVUPS Z17, 576(AX)
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ         group+8(FP), AX
 	MOVQ         rules+16(FP), CX
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS (DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 8(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, (SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 4(DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 12(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 8(DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 16(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 64(SP)
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, 96(SP)
@@ -141,7 +212,7 @@ avx2:
 	VBROADCASTSS bits00000000<>+0(SB), Y0
 	VMOVUPS      Y0, 160(SP)
 	VBROADCASTSS bits3f800000<>+0(SB), Y0
-	VBROADCASTSS bits00000001<>+0(SB), Y0
+	VMOVUPS      Y0, 192(SP)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      64(AX), Y1
 	VMOVUPS      128(AX), Y2
@@ -152,60 +223,53 @@ avx2:
 	VMOVUPS      448(AX), Y7
 	VMOVUPS      512(AX), Y8
 	VMOVUPS      576(AX), Y9
-	MOVQ         candidates+32(FP), DX
-	MOVQ         (DX), BX
-	MOVQ         24(DX), SI
-	MOVQ         48(DX), DI
-	MOVQ         72(DX), DX
-	MOVQ         1032(AX), R8
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), SI
+	MOVQ         24(BX), DI
+	MOVQ         48(BX), BX
+	MOVQ         1096(AX), R8
 	MOVQ         (R8), R9
 	MOVQ         24(R8), R10
 	MOVQ         48(R8), R8
-	MOVQ         lo+40(FP), R11
-	MOVQ         hi+48(FP), R12
+	MOVQ         slots_base+24(FP), R11
+	MOVL         (DX), R12
+	MOVL         4(DX), DX
 
-avx2_loop1:
-	MOVL         (DX)(R11*4), R13
-	VBROADCASTSS (BX)(R11*4), Y10
+avx2_loop2:
+	MOVL         (R11)(R12*4), R13
+	VBROADCASTSS (SI)(R13*4), Y10
 	VSUBPS       (SP), Y10, Y10
-	VBROADCASTSS (SI)(R11*4), Y11
+	VBROADCASTSS (DI)(R13*4), Y11
 	VSUBPS       32(SP), Y11, Y11
-	VBROADCASTSS (DI)(R11*4), Y12
+	VBROADCASTSS (BX)(R13*4), Y12
 	VSUBPS       64(SP), Y12, Y12
 	VMULPS       Y10, Y10, Y13
-	VMULPS       Y11, Y11, Y14
-	VADDPS       Y14, Y13, Y13
-	VMULPS       Y12, Y12, Y14
-	VADDPS       Y14, Y13, Y13
+	VFMADD231PS  Y11, Y11, Y13
+	VFMADD231PS  Y12, Y12, Y13
 	VCMPPS       $0x11, 96(SP), Y13, Y14
 	VMOVUPS      128(SP), Y15
 	VSUBPS       Y13, Y15, Y13
 	VMAXPS       160(SP), Y13, Y13
-	VANDPS       Y14, Y10, Y15
-	VADDPS       Y15, Y0, Y0
-	VMULPS       Y13, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VBROADCASTSS (R9)(R13*4), Y10
-	VANDPS       Y14, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VANDPS       Y14, Y11, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       Y13, Y11, Y10
-	VADDPS       Y10, Y7, Y7
-	VBROADCASTSS (R10)(R13*4), Y10
-	VANDPS       Y14, Y10, Y10
-	VADDPS       Y10, Y4, Y4
-	VANDPS       Y14, Y12, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       Y13, Y12, Y10
-	VADDPS       Y10, Y8, Y8
-	VBROADCASTSS (R8)(R13*4), Y10
-	VANDPS       Y14, Y10, Y10
-	VADDPS       Y10, Y5, Y5
+	VANDPS       192(SP), Y14, Y15
+	VFMADD231PS  Y15, Y10, Y0
+	VFMADD231PS  Y15, Y11, Y1
+	VFMADD231PS  Y15, Y12, Y2
+	VBROADCASTSS (R9)(R13*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y3, Y3
+	VBROADCASTSS (R10)(R13*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y4, Y4
+	VBROADCASTSS (R8)(R13*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y5, Y5
 	VPSUBD       Y14, Y9, Y9
-	ADDQ         $0x01, R11
-	CMPQ         R11, R12
-	JB           avx2_loop1
+	VFMADD231PS  Y13, Y10, Y6
+	VFMADD231PS  Y13, Y11, Y7
+	VFMADD231PS  Y13, Y12, Y8
+	ADDQ         $0x01, R12
+	CMPQ         R12, DX
+	JB           avx2_loop2
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 64(AX)
 	VMOVUPS      Y2, 128(AX)
@@ -216,38 +280,36 @@ avx2_loop1:
 	VMOVUPS      Y7, 448(AX)
 	VMOVUPS      Y8, 512(AX)
 	VMOVUPS      Y9, 576(AX)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS (DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      32(DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 192(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 4(DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      32(DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 8(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 224(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 8(DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      32(DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 12(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 256(SP)
-	VBROADCASTSS (CX), Y0
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 16(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 288(SP)
-	VBROADCASTSS 4(CX), Y0
+	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, 320(SP)
-	VBROADCASTSS bits00000000<>+0(SB), Y0
+	VBROADCASTSS 4(CX), Y0
 	VMOVUPS      Y0, 352(SP)
+	VBROADCASTSS bits00000000<>+0(SB), Y0
+	VMOVUPS      Y0, 384(SP)
 	VBROADCASTSS bits3f800000<>+0(SB), Y0
-	VBROADCASTSS bits00000001<>+0(SB), Y0
+	VMOVUPS      Y0, 416(SP)
 	VMOVUPS      32(AX), Y0
 	VMOVUPS      96(AX), Y1
 	VMOVUPS      160(AX), Y2
@@ -258,60 +320,53 @@ avx2_loop1:
 	VMOVUPS      480(AX), Y7
 	VMOVUPS      544(AX), Y8
 	VMOVUPS      608(AX), Y9
-	MOVQ         candidates+32(FP), CX
-	MOVQ         (CX), DX
-	MOVQ         24(CX), BX
-	MOVQ         48(CX), SI
-	MOVQ         72(CX), CX
-	MOVQ         1032(AX), DI
+	MOVQ         1088(AX), CX
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), CX
+	MOVQ         1096(AX), DI
 	MOVQ         (DI), R8
 	MOVQ         24(DI), R9
 	MOVQ         48(DI), DI
-	MOVQ         lo+40(FP), R10
-	MOVQ         hi+48(FP), R11
+	MOVQ         slots_base+24(FP), R10
+	MOVL         (DX), R11
+	MOVL         4(DX), DX
 
-avx2_loop2:
-	MOVL         (CX)(R10*4), R12
-	VBROADCASTSS (DX)(R10*4), Y10
-	VSUBPS       192(SP), Y10, Y10
-	VBROADCASTSS (BX)(R10*4), Y11
-	VSUBPS       224(SP), Y11, Y11
-	VBROADCASTSS (SI)(R10*4), Y12
-	VSUBPS       256(SP), Y12, Y12
+avx2_loop4:
+	MOVL         (R10)(R11*4), R12
+	VBROADCASTSS (BX)(R12*4), Y10
+	VSUBPS       224(SP), Y10, Y10
+	VBROADCASTSS (SI)(R12*4), Y11
+	VSUBPS       256(SP), Y11, Y11
+	VBROADCASTSS (CX)(R12*4), Y12
+	VSUBPS       288(SP), Y12, Y12
 	VMULPS       Y10, Y10, Y13
-	VMULPS       Y11, Y11, Y14
-	VADDPS       Y14, Y13, Y13
-	VMULPS       Y12, Y12, Y14
-	VADDPS       Y14, Y13, Y13
-	VCMPPS       $0x11, 288(SP), Y13, Y14
-	VMOVUPS      320(SP), Y15
+	VFMADD231PS  Y11, Y11, Y13
+	VFMADD231PS  Y12, Y12, Y13
+	VCMPPS       $0x11, 320(SP), Y13, Y14
+	VMOVUPS      352(SP), Y15
 	VSUBPS       Y13, Y15, Y13
-	VMAXPS       352(SP), Y13, Y13
-	VANDPS       Y14, Y10, Y15
-	VADDPS       Y15, Y0, Y0
-	VMULPS       Y13, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VBROADCASTSS (R8)(R12*4), Y10
-	VANDPS       Y14, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VANDPS       Y14, Y11, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       Y13, Y11, Y10
-	VADDPS       Y10, Y7, Y7
-	VBROADCASTSS (R9)(R12*4), Y10
-	VANDPS       Y14, Y10, Y10
-	VADDPS       Y10, Y4, Y4
-	VANDPS       Y14, Y12, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       Y13, Y12, Y10
-	VADDPS       Y10, Y8, Y8
-	VBROADCASTSS (DI)(R12*4), Y10
-	VANDPS       Y14, Y10, Y10
-	VADDPS       Y10, Y5, Y5
+	VMAXPS       384(SP), Y13, Y13
+	VANDPS       416(SP), Y14, Y15
+	VFMADD231PS  Y15, Y10, Y0
+	VFMADD231PS  Y15, Y11, Y1
+	VFMADD231PS  Y15, Y12, Y2
+	VBROADCASTSS (R8)(R12*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y3, Y3
+	VBROADCASTSS (R9)(R12*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y4, Y4
+	VBROADCASTSS (DI)(R12*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y5, Y5
 	VPSUBD       Y14, Y9, Y9
-	ADDQ         $0x01, R10
-	CMPQ         R10, R11
-	JB           avx2_loop2
+	VFMADD231PS  Y13, Y10, Y6
+	VFMADD231PS  Y13, Y11, Y7
+	VFMADD231PS  Y13, Y12, Y8
+	ADDQ         $0x01, R11
+	CMPQ         R11, DX
+	JB           avx2_loop4
 	VMOVUPS      Y0, 32(AX)
 	VMOVUPS      Y1, 96(AX)
 	VMOVUPS      Y2, 160(AX)
@@ -334,24 +389,442 @@ GLOBL bits3f800000<>(SB), RODATA|NOPTR, $4
 DATA bits00000001<>+0(SB)/4, $0x00000001
 GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
 
-// func gatherAhead(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo int, hi int)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·gatherAhead(SB), $704-56
+// func gatherAcross(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
+// Requires: AVX, AVX2, AVX512F, FMA3
+TEXT ·gatherAcross(SB), $448-56
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
 	MOVQ         group+8(FP), AX
 	MOVQ         rules+16(FP), CX
-	MOVQ         1032(AX), DX
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z0
+	VBROADCASTSS 8(DX), Z1
+	VSUBPS       Z1, Z0, Z0
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z1
+	VBROADCASTSS 12(DX), Z2
+	VSUBPS       Z2, Z1, Z1
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z2
+	VBROADCASTSS 16(DX), Z3
+	VSUBPS       Z3, Z2, Z2
+	VBROADCASTSS (CX), Z3
+	VBROADCASTSS 4(CX), Z4
+	VBROADCASTSS bits00000000<>+0(SB), Z5
+	VBROADCASTSS bits3f800000<>+0(SB), Z6
+	VBROADCASTSS bits00000001<>+0(SB), Z7
+	VMOVUPS      (AX), Z8
+	VMOVUPS      64(AX), Z9
+	VMOVUPS      128(AX), Z10
+	VMOVUPS      192(AX), Z11
+	VMOVUPS      256(AX), Z12
+	VMOVUPS      320(AX), Z13
+	VMOVUPS      384(AX), Z14
+	VMOVUPS      448(AX), Z15
+	VMOVUPS      512(AX), Z16
+	VMOVUPS      576(AX), Z17
+	MOVQ         1088(AX), CX
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), CX
+	MOVQ         1096(AX), DI
+	MOVQ         (DI), R8
+	MOVQ         24(DI), R9
+	MOVQ         48(DI), DI
+	MOVQ         slots_base+24(FP), R10
+	MOVL         (DX), R11
+	MOVL         4(DX), R12
+	MOVL         (R10)(R11*4), R13
+	VBROADCASTSS (BX)(R13*4), Z18
+	VBROADCASTSS 20(DX), Z19
+	VSUBPS       Z19, Z18, Z18
+	VSUBPS       Z0, Z18, Z18
+	VBROADCASTSS (SI)(R13*4), Z19
+	VBROADCASTSS 24(DX), Z20
+	VSUBPS       Z20, Z19, Z19
+	VSUBPS       Z1, Z19, Z19
+	VBROADCASTSS (CX)(R13*4), Z20
+	VBROADCASTSS 28(DX), Z21
+	VSUBPS       Z21, Z20, Z20
+	VSUBPS       Z2, Z20, Z20
+	VMULPS       Z18, Z18, Z21
+	VFMADD231PS  Z19, Z19, Z21
+	VFMADD231PS  Z20, Z20, Z21
+	MOVL         4(R10)(R11*4), R14
+	VBROADCASTSS (BX)(R14*4), Z22
+	VBROADCASTSS 20(DX), Z23
+	VSUBPS       Z23, Z22, Z22
+	VSUBPS       Z0, Z22, Z22
+	VBROADCASTSS (SI)(R14*4), Z23
+	VBROADCASTSS 24(DX), Z24
+	VSUBPS       Z24, Z23, Z23
+	VSUBPS       Z1, Z23, Z23
+	VBROADCASTSS (CX)(R14*4), Z24
+	VBROADCASTSS 28(DX), Z25
+	VSUBPS       Z25, Z24, Z24
+	VSUBPS       Z2, Z24, Z24
+	VMULPS       Z22, Z22, Z25
+	VFMADD231PS  Z23, Z23, Z25
+	VFMADD231PS  Z24, Z24, Z25
+
+avx512_loop2:
+	MOVL         8(R10)(R11*4), R15
+	VBROADCASTSS (BX)(R15*4), Z26
+	VBROADCASTSS 20(DX), Z27
+	VSUBPS       Z27, Z26, Z26
+	VSUBPS       Z0, Z26, Z26
+	VBROADCASTSS (SI)(R15*4), Z27
+	VBROADCASTSS 24(DX), Z28
+	VSUBPS       Z28, Z27, Z27
+	VSUBPS       Z1, Z27, Z27
+	VBROADCASTSS (CX)(R15*4), Z28
+	VBROADCASTSS 28(DX), Z29
+	VSUBPS       Z29, Z28, Z28
+	VSUBPS       Z2, Z28, Z28
+	VMULPS       Z26, Z26, Z29
+	VFMADD231PS  Z27, Z27, Z29
+	VFMADD231PS  Z28, Z28, Z29
+	VCMPPS       $0x11, Z3, Z21, K1
+	VSUBPS       Z21, Z4, Z21
+	VMAXPS       Z5, Z21, Z21
+	VFMADD231PS  Z6, Z18, K1, Z8
+	VFMADD231PS  Z6, Z19, K1, Z9
+	VFMADD231PS  Z6, Z20, K1, Z10
+	VBROADCASTSS (R8)(R13*4), Z30
+	VADDPS       Z30, Z11, K1, Z11
+	VBROADCASTSS (R9)(R13*4), Z30
+	VADDPS       Z30, Z12, K1, Z12
+	VBROADCASTSS (DI)(R13*4), Z30
+	VADDPS       Z30, Z13, K1, Z13
+	VPADDD       Z7, Z17, K1, Z17
+	VFMADD231PS  Z21, Z18, Z14
+	VFMADD231PS  Z21, Z19, Z15
+	VFMADD231PS  Z21, Z20, Z16
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JEQ          avx512_done1
+	MOVL         8(R10)(R11*4), R13
+	VBROADCASTSS (BX)(R13*4), Z18
+	VBROADCASTSS 20(DX), Z19
+	VSUBPS       Z19, Z18, Z18
+	VSUBPS       Z0, Z18, Z18
+	VBROADCASTSS (SI)(R13*4), Z19
+	VBROADCASTSS 24(DX), Z20
+	VSUBPS       Z20, Z19, Z19
+	VSUBPS       Z1, Z19, Z19
+	VBROADCASTSS (CX)(R13*4), Z20
+	VBROADCASTSS 28(DX), Z21
+	VSUBPS       Z21, Z20, Z20
+	VSUBPS       Z2, Z20, Z20
+	VMULPS       Z18, Z18, Z21
+	VFMADD231PS  Z19, Z19, Z21
+	VFMADD231PS  Z20, Z20, Z21
+	VCMPPS       $0x11, Z3, Z25, K1
+	VSUBPS       Z25, Z4, Z25
+	VMAXPS       Z5, Z25, Z25
+	VFMADD231PS  Z6, Z22, K1, Z8
+	VFMADD231PS  Z6, Z23, K1, Z9
+	VFMADD231PS  Z6, Z24, K1, Z10
+	VBROADCASTSS (R8)(R14*4), Z30
+	VADDPS       Z30, Z11, K1, Z11
+	VBROADCASTSS (R9)(R14*4), Z30
+	VADDPS       Z30, Z12, K1, Z12
+	VBROADCASTSS (DI)(R14*4), Z30
+	VADDPS       Z30, Z13, K1, Z13
+	VPADDD       Z7, Z17, K1, Z17
+	VFMADD231PS  Z25, Z22, Z14
+	VFMADD231PS  Z25, Z23, Z15
+	VFMADD231PS  Z25, Z24, Z16
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JEQ          avx512_done1
+	MOVL         8(R10)(R11*4), R14
+	VBROADCASTSS (BX)(R14*4), Z22
+	VBROADCASTSS 20(DX), Z23
+	VSUBPS       Z23, Z22, Z22
+	VSUBPS       Z0, Z22, Z22
+	VBROADCASTSS (SI)(R14*4), Z23
+	VBROADCASTSS 24(DX), Z24
+	VSUBPS       Z24, Z23, Z23
+	VSUBPS       Z1, Z23, Z23
+	VBROADCASTSS (CX)(R14*4), Z24
+	VBROADCASTSS 28(DX), Z25
+	VSUBPS       Z25, Z24, Z24
+	VSUBPS       Z2, Z24, Z24
+	VMULPS       Z22, Z22, Z25
+	VFMADD231PS  Z23, Z23, Z25
+	VFMADD231PS  Z24, Z24, Z25
+	VCMPPS       $0x11, Z3, Z29, K1
+	VSUBPS       Z29, Z4, Z29
+	VMAXPS       Z5, Z29, Z29
+	VFMADD231PS  Z6, Z26, K1, Z8
+	VFMADD231PS  Z6, Z27, K1, Z9
+	VFMADD231PS  Z6, Z28, K1, Z10
+	VBROADCASTSS (R8)(R15*4), Z30
+	VADDPS       Z30, Z11, K1, Z11
+	VBROADCASTSS (R9)(R15*4), Z30
+	VADDPS       Z30, Z12, K1, Z12
+	VBROADCASTSS (DI)(R15*4), Z30
+	VADDPS       Z30, Z13, K1, Z13
+	VPADDD       Z7, Z17, K1, Z17
+	VFMADD231PS  Z29, Z26, Z14
+	VFMADD231PS  Z29, Z27, Z15
+	VFMADD231PS  Z29, Z28, Z16
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JB           avx512_loop2
+
+avx512_done1:
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, 192(AX)
+	VMOVUPS Z12, 256(AX)
+	VMOVUPS Z13, 320(AX)
+	VMOVUPS Z14, 384(AX)
+	VMOVUPS Z15, 448(AX)
+	VMOVUPS Z16, 512(AX)
+	VMOVUPS Z17, 576(AX)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         group+8(FP), AX
+	MOVQ         rules+16(FP), CX
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 8(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (SP)
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 12(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(SP)
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 16(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 64(SP)
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      Y0, 128(SP)
+	VBROADCASTSS bits00000000<>+0(SB), Y0
+	VMOVUPS      Y0, 160(SP)
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
+	VMOVUPS      Y0, 192(SP)
+	VMOVUPS      (AX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      128(AX), Y2
+	VMOVUPS      192(AX), Y3
+	VMOVUPS      256(AX), Y4
+	VMOVUPS      320(AX), Y5
+	VMOVUPS      384(AX), Y6
+	VMOVUPS      448(AX), Y7
+	VMOVUPS      512(AX), Y8
+	VMOVUPS      576(AX), Y9
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), SI
+	MOVQ         24(BX), DI
+	MOVQ         48(BX), BX
+	MOVQ         1096(AX), R8
+	MOVQ         (R8), R9
+	MOVQ         24(R8), R10
+	MOVQ         48(R8), R8
+	MOVQ         slots_base+24(FP), R11
+	MOVL         (DX), R12
+	MOVL         4(DX), R13
+
+avx2_loop2:
+	MOVL         (R11)(R12*4), R14
+	VBROADCASTSS (SI)(R14*4), Y10
+	VBROADCASTSS 20(DX), Y11
+	VSUBPS       Y11, Y10, Y10
+	VSUBPS       (SP), Y10, Y10
+	VBROADCASTSS (DI)(R14*4), Y11
+	VBROADCASTSS 24(DX), Y12
+	VSUBPS       Y12, Y11, Y11
+	VSUBPS       32(SP), Y11, Y11
+	VBROADCASTSS (BX)(R14*4), Y12
+	VBROADCASTSS 28(DX), Y13
+	VSUBPS       Y13, Y12, Y12
+	VSUBPS       64(SP), Y12, Y12
+	VMULPS       Y10, Y10, Y13
+	VFMADD231PS  Y11, Y11, Y13
+	VFMADD231PS  Y12, Y12, Y13
+	VCMPPS       $0x11, 96(SP), Y13, Y14
+	VMOVUPS      128(SP), Y15
+	VSUBPS       Y13, Y15, Y13
+	VMAXPS       160(SP), Y13, Y13
+	VANDPS       192(SP), Y14, Y15
+	VFMADD231PS  Y15, Y10, Y0
+	VFMADD231PS  Y15, Y11, Y1
+	VFMADD231PS  Y15, Y12, Y2
+	VBROADCASTSS (R9)(R14*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y3, Y3
+	VBROADCASTSS (R10)(R14*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y4, Y4
+	VBROADCASTSS (R8)(R14*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y5, Y5
+	VPSUBD       Y14, Y9, Y9
+	VFMADD231PS  Y13, Y10, Y6
+	VFMADD231PS  Y13, Y11, Y7
+	VFMADD231PS  Y13, Y12, Y8
+	ADDQ         $0x01, R12
+	CMPQ         R12, R13
+	JB           avx2_loop2
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 64(AX)
+	VMOVUPS      Y2, 128(AX)
+	VMOVUPS      Y3, 192(AX)
+	VMOVUPS      Y4, 256(AX)
+	VMOVUPS      Y5, 320(AX)
+	VMOVUPS      Y6, 384(AX)
+	VMOVUPS      Y7, 448(AX)
+	VMOVUPS      Y8, 512(AX)
+	VMOVUPS      Y9, 576(AX)
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 8(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 224(SP)
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 12(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 256(SP)
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 16(DX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 288(SP)
+	VBROADCASTSS (CX), Y0
+	VMOVUPS      Y0, 320(SP)
+	VBROADCASTSS 4(CX), Y0
+	VMOVUPS      Y0, 352(SP)
+	VBROADCASTSS bits00000000<>+0(SB), Y0
+	VMOVUPS      Y0, 384(SP)
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
+	VMOVUPS      Y0, 416(SP)
+	VMOVUPS      32(AX), Y0
+	VMOVUPS      96(AX), Y1
+	VMOVUPS      160(AX), Y2
+	VMOVUPS      224(AX), Y3
+	VMOVUPS      288(AX), Y4
+	VMOVUPS      352(AX), Y5
+	VMOVUPS      416(AX), Y6
+	VMOVUPS      480(AX), Y7
+	VMOVUPS      544(AX), Y8
+	VMOVUPS      608(AX), Y9
+	MOVQ         1088(AX), CX
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), CX
+	MOVQ         1096(AX), DI
+	MOVQ         (DI), R8
+	MOVQ         24(DI), R9
+	MOVQ         48(DI), DI
+	MOVQ         slots_base+24(FP), R10
+	MOVL         (DX), R11
+	MOVL         4(DX), R12
+
+avx2_loop4:
+	MOVL         (R10)(R11*4), R13
+	VBROADCASTSS (BX)(R13*4), Y10
+	VBROADCASTSS 20(DX), Y11
+	VSUBPS       Y11, Y10, Y10
+	VSUBPS       224(SP), Y10, Y10
+	VBROADCASTSS (SI)(R13*4), Y11
+	VBROADCASTSS 24(DX), Y12
+	VSUBPS       Y12, Y11, Y11
+	VSUBPS       256(SP), Y11, Y11
+	VBROADCASTSS (CX)(R13*4), Y12
+	VBROADCASTSS 28(DX), Y13
+	VSUBPS       Y13, Y12, Y12
+	VSUBPS       288(SP), Y12, Y12
+	VMULPS       Y10, Y10, Y13
+	VFMADD231PS  Y11, Y11, Y13
+	VFMADD231PS  Y12, Y12, Y13
+	VCMPPS       $0x11, 320(SP), Y13, Y14
+	VMOVUPS      352(SP), Y15
+	VSUBPS       Y13, Y15, Y13
+	VMAXPS       384(SP), Y13, Y13
+	VANDPS       416(SP), Y14, Y15
+	VFMADD231PS  Y15, Y10, Y0
+	VFMADD231PS  Y15, Y11, Y1
+	VFMADD231PS  Y15, Y12, Y2
+	VBROADCASTSS (R8)(R13*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y3, Y3
+	VBROADCASTSS (R9)(R13*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y4, Y4
+	VBROADCASTSS (DI)(R13*4), Y15
+	VANDPS       Y15, Y14, Y15
+	VADDPS       Y15, Y5, Y5
+	VPSUBD       Y14, Y9, Y9
+	VFMADD231PS  Y13, Y10, Y6
+	VFMADD231PS  Y13, Y11, Y7
+	VFMADD231PS  Y13, Y12, Y8
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JB           avx2_loop4
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y1, 96(AX)
+	VMOVUPS      Y2, 160(AX)
+	VMOVUPS      Y3, 224(AX)
+	VMOVUPS      Y4, 288(AX)
+	VMOVUPS      Y5, 352(AX)
+	VMOVUPS      Y6, 416(AX)
+	VMOVUPS      Y7, 480(AX)
+	VMOVUPS      Y8, 544(AX)
+	VMOVUPS      Y9, 608(AX)
+	VZEROUPPER
+	RET
+
+// func gatherAhead(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
+TEXT ·gatherAhead(SB), $768-56
+	CMPB         set+0(FP), $0x02
+	JNE          avx2
+	MOVQ         group+8(FP), AX
+	MOVQ         rules+16(FP), CX
+	MOVQ         1096(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Z0
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Z1
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Z2
 	VMULPS       Z0, Z0, Z3
 	VMULPS       Z1, Z1, Z4
@@ -361,27 +834,25 @@ TEXT ·gatherAhead(SB), $704-56
 	VBROADCASTSS 32(CX), Z4
 	VMULPS       Z4, Z3, Z3
 	VBROADCASTSS bits7fffffff<>+0(SB), Z4
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS (DX), Z5
-	MOVQ         1024(AX), DX
-	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z6
-	VSUBPS       Z5, Z6, Z5
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 4(DX), Z6
-	MOVQ         1024(AX), DX
-	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z7
-	VSUBPS       Z6, Z7, Z6
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 8(DX), Z7
-	MOVQ         1024(AX), DX
-	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z8
-	VSUBPS       Z7, Z8, Z7
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z5
+	VBROADCASTSS 8(DX), Z6
+	VSUBPS       Z6, Z5, Z5
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z6
+	VBROADCASTSS 12(DX), Z7
+	VSUBPS       Z7, Z6, Z6
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Z7
+	VBROADCASTSS 16(DX), Z8
+	VSUBPS       Z8, Z7, Z7
 	VBROADCASTSS (CX), Z8
 	VBROADCASTSS 4(CX), Z9
 	VBROADCASTSS bits00000000<>+0(SB), Z10
@@ -397,31 +868,35 @@ TEXT ·gatherAhead(SB), $704-56
 	VMOVUPS      448(AX), Z20
 	VMOVUPS      512(AX), Z21
 	VMOVUPS      576(AX), Z22
-	MOVQ         candidates+32(FP), CX
-	MOVQ         (CX), DX
-	MOVQ         24(CX), BX
-	MOVQ         48(CX), SI
-	MOVQ         72(CX), CX
-	MOVQ         1032(AX), DI
+	MOVQ         1088(AX), CX
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), CX
+	MOVQ         1096(AX), DI
 	MOVQ         (DI), R8
 	MOVQ         24(DI), R9
 	MOVQ         48(DI), DI
-	MOVQ         lo+40(FP), R10
-	MOVQ         hi+48(FP), R11
+	MOVQ         slots_base+24(FP), R10
+	MOVL         (DX), R11
+	MOVL         4(DX), R12
 
-avx512_loop1:
-	MOVL         (CX)(R10*4), R12
-	VBROADCASTSS (DX)(R10*4), Z23
+avx512_loop2:
+	MOVL         (R10)(R11*4), R13
+	VBROADCASTSS (BX)(R13*4), Z23
+	VBROADCASTSS 20(DX), Z24
+	VSUBPS       Z24, Z23, Z23
 	VSUBPS       Z5, Z23, Z23
-	VBROADCASTSS (BX)(R10*4), Z24
+	VBROADCASTSS (SI)(R13*4), Z24
+	VBROADCASTSS 24(DX), Z25
+	VSUBPS       Z25, Z24, Z24
 	VSUBPS       Z6, Z24, Z24
-	VBROADCASTSS (SI)(R10*4), Z25
+	VBROADCASTSS (CX)(R13*4), Z25
+	VBROADCASTSS 28(DX), Z26
+	VSUBPS       Z26, Z25, Z25
 	VSUBPS       Z7, Z25, Z25
 	VMULPS       Z23, Z23, Z26
-	VMULPS       Z24, Z24, Z27
-	VADDPS       Z27, Z26, Z26
-	VMULPS       Z25, Z25, Z27
-	VADDPS       Z27, Z26, Z26
+	VFMADD231PS  Z24, Z24, Z26
+	VFMADD231PS  Z25, Z25, Z26
 	VMULPS       Z0, Z23, Z27
 	VMULPS       Z1, Z24, Z28
 	VADDPS       Z28, Z27, Z27
@@ -434,25 +909,23 @@ avx512_loop1:
 	VCMPPS       $0x11, Z8, Z26, K1, K1
 	VSUBPS       Z26, Z9, Z26
 	VMAXPS       Z10, Z26, Z26
+	VMOVAPS.Z    Z26, K1, Z26
 	VFMADD231PS  Z11, Z23, K1, Z13
-	VMULPS       Z26, Z23, Z23
-	VADDPS       Z23, Z19, K1, Z19
-	VBROADCASTSS (R8)(R12*4), Z23
-	VADDPS       Z23, Z16, K1, Z16
 	VFMADD231PS  Z11, Z24, K1, Z14
-	VMULPS       Z26, Z24, Z23
-	VADDPS       Z23, Z20, K1, Z20
-	VBROADCASTSS (R9)(R12*4), Z23
-	VADDPS       Z23, Z17, K1, Z17
 	VFMADD231PS  Z11, Z25, K1, Z15
-	VMULPS       Z26, Z25, Z23
-	VADDPS       Z23, Z21, K1, Z21
-	VBROADCASTSS (DI)(R12*4), Z23
-	VADDPS       Z23, Z18, K1, Z18
+	VBROADCASTSS (R8)(R13*4), Z27
+	VADDPS       Z27, Z16, K1, Z16
+	VBROADCASTSS (R9)(R13*4), Z27
+	VADDPS       Z27, Z17, K1, Z17
+	VBROADCASTSS (DI)(R13*4), Z27
+	VADDPS       Z27, Z18, K1, Z18
 	VPADDD       Z12, Z22, K1, Z22
-	ADDQ         $0x01, R10
-	CMPQ         R10, R11
-	JB           avx512_loop1
+	VFMADD231PS  Z26, Z23, Z19
+	VFMADD231PS  Z26, Z24, Z20
+	VFMADD231PS  Z26, Z25, Z21
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JB           avx512_loop2
 	VMOVUPS      Z13, (AX)
 	VMOVUPS      Z14, 64(AX)
 	VMOVUPS      Z15, 128(AX)
@@ -469,17 +942,17 @@ avx512_loop1:
 avx2:
 	MOVQ         group+8(FP), AX
 	MOVQ         rules+16(FP), CX
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Y0
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Y1
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Y2
 	VMOVUPS      Y0, (SP)
 	VMOVUPS      Y1, 32(SP)
@@ -494,29 +967,27 @@ avx2:
 	VMOVUPS      Y0, 96(SP)
 	VBROADCASTSS bits7fffffff<>+0(SB), Y0
 	VMOVUPS      Y0, 128(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS (DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 8(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 160(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 4(DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 12(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 192(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 8(DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      (BX)(SI*4), Y0
+	VBROADCASTSS 16(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 224(SP)
 	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, 256(SP)
@@ -525,7 +996,7 @@ avx2:
 	VBROADCASTSS bits00000000<>+0(SB), Y0
 	VMOVUPS      Y0, 320(SP)
 	VBROADCASTSS bits3f800000<>+0(SB), Y0
-	VBROADCASTSS bits00000001<>+0(SB), Y0
+	VMOVUPS      Y0, 352(SP)
 	VMOVUPS      (AX), Y0
 	VMOVUPS      64(AX), Y1
 	VMOVUPS      128(AX), Y2
@@ -536,31 +1007,35 @@ avx2:
 	VMOVUPS      448(AX), Y7
 	VMOVUPS      512(AX), Y8
 	VMOVUPS      576(AX), Y9
-	MOVQ         candidates+32(FP), DX
-	MOVQ         (DX), BX
-	MOVQ         24(DX), SI
-	MOVQ         48(DX), DI
-	MOVQ         72(DX), DX
-	MOVQ         1032(AX), R8
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), SI
+	MOVQ         24(BX), DI
+	MOVQ         48(BX), BX
+	MOVQ         1096(AX), R8
 	MOVQ         (R8), R9
 	MOVQ         24(R8), R10
 	MOVQ         48(R8), R8
-	MOVQ         lo+40(FP), R11
-	MOVQ         hi+48(FP), R12
+	MOVQ         slots_base+24(FP), R11
+	MOVL         (DX), R12
+	MOVL         4(DX), R13
 
-avx2_loop1:
-	MOVL         (DX)(R11*4), R13
-	VBROADCASTSS (BX)(R11*4), Y10
+avx2_loop2:
+	MOVL         (R11)(R12*4), R14
+	VBROADCASTSS (SI)(R14*4), Y10
+	VBROADCASTSS 20(DX), Y11
+	VSUBPS       Y11, Y10, Y10
 	VSUBPS       160(SP), Y10, Y10
-	VBROADCASTSS (SI)(R11*4), Y11
+	VBROADCASTSS (DI)(R14*4), Y11
+	VBROADCASTSS 24(DX), Y12
+	VSUBPS       Y12, Y11, Y11
 	VSUBPS       192(SP), Y11, Y11
-	VBROADCASTSS (DI)(R11*4), Y12
+	VBROADCASTSS (BX)(R14*4), Y12
+	VBROADCASTSS 28(DX), Y13
+	VSUBPS       Y13, Y12, Y12
 	VSUBPS       224(SP), Y12, Y12
 	VMULPS       Y10, Y10, Y13
-	VMULPS       Y11, Y11, Y14
-	VADDPS       Y14, Y13, Y13
-	VMULPS       Y12, Y12, Y14
-	VADDPS       Y14, Y13, Y13
+	VFMADD231PS  Y11, Y11, Y13
+	VFMADD231PS  Y12, Y12, Y13
 	VMULPS       (SP), Y10, Y14
 	VMULPS       32(SP), Y11, Y15
 	VADDPS       Y15, Y14, Y14
@@ -575,34 +1050,27 @@ avx2_loop1:
 	VMOVUPS      288(SP), Y14
 	VSUBPS       Y13, Y14, Y13
 	VMAXPS       320(SP), Y13, Y13
-	VANDPS       Y15, Y10, Y14
-	VADDPS       Y14, Y0, Y0
-	VMULPS       Y13, Y10, Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VBROADCASTSS (R9)(R13*4), Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VANDPS       Y15, Y11, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       Y13, Y11, Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y7, Y7
-	VBROADCASTSS (R10)(R13*4), Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y4, Y4
-	VANDPS       Y15, Y12, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       Y13, Y12, Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y8, Y8
-	VBROADCASTSS (R8)(R13*4), Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y5, Y5
+	VANDPS       Y13, Y15, Y13
+	VANDPS       352(SP), Y15, Y14
+	VFMADD231PS  Y14, Y10, Y0
+	VFMADD231PS  Y14, Y11, Y1
+	VFMADD231PS  Y14, Y12, Y2
+	VBROADCASTSS (R9)(R14*4), Y14
+	VANDPS       Y14, Y15, Y14
+	VADDPS       Y14, Y3, Y3
+	VBROADCASTSS (R10)(R14*4), Y14
+	VANDPS       Y14, Y15, Y14
+	VADDPS       Y14, Y4, Y4
+	VBROADCASTSS (R8)(R14*4), Y14
+	VANDPS       Y14, Y15, Y14
+	VADDPS       Y14, Y5, Y5
 	VPSUBD       Y15, Y9, Y9
-	ADDQ         $0x01, R11
-	CMPQ         R11, R12
-	JB           avx2_loop1
+	VFMADD231PS  Y13, Y10, Y6
+	VFMADD231PS  Y13, Y11, Y7
+	VFMADD231PS  Y13, Y12, Y8
+	ADDQ         $0x01, R12
+	CMPQ         R12, R13
+	JB           avx2_loop2
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 64(AX)
 	VMOVUPS      Y2, 128(AX)
@@ -613,21 +1081,21 @@ avx2_loop1:
 	VMOVUPS      Y7, 448(AX)
 	VMOVUPS      Y8, 512(AX)
 	VMOVUPS      Y9, 576(AX)
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y0
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y1
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y2
-	VMOVUPS      Y0, 352(SP)
-	VMOVUPS      Y1, 384(SP)
-	VMOVUPS      Y2, 416(SP)
+	VMOVUPS      Y0, 384(SP)
+	VMOVUPS      Y1, 416(SP)
+	VMOVUPS      Y2, 448(SP)
 	VMULPS       Y0, Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -635,41 +1103,39 @@ avx2_loop1:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS 32(CX), Y1
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 448(SP)
-	VBROADCASTSS bits7fffffff<>+0(SB), Y0
 	VMOVUPS      Y0, 480(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS (DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      32(DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS bits7fffffff<>+0(SB), Y0
 	VMOVUPS      Y0, 512(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 4(DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      32(DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         batch+48(FP), DX
+	MOVQ         1088(AX), BX
+	MOVQ         (BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 8(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 544(SP)
-	MOVQ         shift+24(FP), DX
-	VBROADCASTSS 8(DX), Y0
-	MOVQ         1024(AX), DX
-	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      32(DX)(BX*4), Y1
-	VSUBPS       Y0, Y1, Y0
+	MOVQ         1088(AX), BX
+	MOVQ         24(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 12(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 576(SP)
-	VBROADCASTSS (CX), Y0
+	MOVQ         1088(AX), BX
+	MOVQ         48(BX), BX
+	MOVQ         1104(AX), SI
+	VMOVUPS      32(BX)(SI*4), Y0
+	VBROADCASTSS 16(DX), Y1
+	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, 608(SP)
-	VBROADCASTSS 4(CX), Y0
+	VBROADCASTSS (CX), Y0
 	VMOVUPS      Y0, 640(SP)
-	VBROADCASTSS bits00000000<>+0(SB), Y0
+	VBROADCASTSS 4(CX), Y0
 	VMOVUPS      Y0, 672(SP)
+	VBROADCASTSS bits00000000<>+0(SB), Y0
+	VMOVUPS      Y0, 704(SP)
 	VBROADCASTSS bits3f800000<>+0(SB), Y0
-	VBROADCASTSS bits00000001<>+0(SB), Y0
+	VMOVUPS      Y0, 736(SP)
 	VMOVUPS      32(AX), Y0
 	VMOVUPS      96(AX), Y1
 	VMOVUPS      160(AX), Y2
@@ -680,73 +1146,70 @@ avx2_loop1:
 	VMOVUPS      480(AX), Y7
 	VMOVUPS      544(AX), Y8
 	VMOVUPS      608(AX), Y9
-	MOVQ         candidates+32(FP), CX
-	MOVQ         (CX), DX
-	MOVQ         24(CX), BX
-	MOVQ         48(CX), SI
-	MOVQ         72(CX), CX
-	MOVQ         1032(AX), DI
+	MOVQ         1088(AX), CX
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), CX
+	MOVQ         1096(AX), DI
 	MOVQ         (DI), R8
 	MOVQ         24(DI), R9
 	MOVQ         48(DI), DI
-	MOVQ         lo+40(FP), R10
-	MOVQ         hi+48(FP), R11
+	MOVQ         slots_base+24(FP), R10
+	MOVL         (DX), R11
+	MOVL         4(DX), R12
 
-avx2_loop2:
-	MOVL         (CX)(R10*4), R12
-	VBROADCASTSS (DX)(R10*4), Y10
-	VSUBPS       512(SP), Y10, Y10
-	VBROADCASTSS (BX)(R10*4), Y11
-	VSUBPS       544(SP), Y11, Y11
-	VBROADCASTSS (SI)(R10*4), Y12
-	VSUBPS       576(SP), Y12, Y12
+avx2_loop4:
+	MOVL         (R10)(R11*4), R13
+	VBROADCASTSS (BX)(R13*4), Y10
+	VBROADCASTSS 20(DX), Y11
+	VSUBPS       Y11, Y10, Y10
+	VSUBPS       544(SP), Y10, Y10
+	VBROADCASTSS (SI)(R13*4), Y11
+	VBROADCASTSS 24(DX), Y12
+	VSUBPS       Y12, Y11, Y11
+	VSUBPS       576(SP), Y11, Y11
+	VBROADCASTSS (CX)(R13*4), Y12
+	VBROADCASTSS 28(DX), Y13
+	VSUBPS       Y13, Y12, Y12
+	VSUBPS       608(SP), Y12, Y12
 	VMULPS       Y10, Y10, Y13
-	VMULPS       Y11, Y11, Y14
-	VADDPS       Y14, Y13, Y13
-	VMULPS       Y12, Y12, Y14
-	VADDPS       Y14, Y13, Y13
-	VMULPS       352(SP), Y10, Y14
-	VMULPS       384(SP), Y11, Y15
+	VFMADD231PS  Y11, Y11, Y13
+	VFMADD231PS  Y12, Y12, Y13
+	VMULPS       384(SP), Y10, Y14
+	VMULPS       416(SP), Y11, Y15
 	VADDPS       Y15, Y14, Y14
-	VMULPS       416(SP), Y12, Y15
+	VMULPS       448(SP), Y12, Y15
 	VADDPS       Y15, Y14, Y14
-	VANDPS       480(SP), Y14, Y15
+	VANDPS       512(SP), Y14, Y15
 	VMULPS       Y15, Y14, Y14
-	VMULPS       448(SP), Y13, Y15
+	VMULPS       480(SP), Y13, Y15
 	VCMPPS       $0x1d, Y15, Y14, Y14
-	VCMPPS       $0x11, 608(SP), Y13, Y15
+	VCMPPS       $0x11, 640(SP), Y13, Y15
 	VANDPS       Y14, Y15, Y15
-	VMOVUPS      640(SP), Y14
+	VMOVUPS      672(SP), Y14
 	VSUBPS       Y13, Y14, Y13
-	VMAXPS       672(SP), Y13, Y13
-	VANDPS       Y15, Y10, Y14
-	VADDPS       Y14, Y0, Y0
-	VMULPS       Y13, Y10, Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VBROADCASTSS (R8)(R12*4), Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VANDPS       Y15, Y11, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       Y13, Y11, Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y7, Y7
-	VBROADCASTSS (R9)(R12*4), Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y4, Y4
-	VANDPS       Y15, Y12, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       Y13, Y12, Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y8, Y8
-	VBROADCASTSS (DI)(R12*4), Y10
-	VANDPS       Y15, Y10, Y10
-	VADDPS       Y10, Y5, Y5
+	VMAXPS       704(SP), Y13, Y13
+	VANDPS       Y13, Y15, Y13
+	VANDPS       736(SP), Y15, Y14
+	VFMADD231PS  Y14, Y10, Y0
+	VFMADD231PS  Y14, Y11, Y1
+	VFMADD231PS  Y14, Y12, Y2
+	VBROADCASTSS (R8)(R13*4), Y14
+	VANDPS       Y14, Y15, Y14
+	VADDPS       Y14, Y3, Y3
+	VBROADCASTSS (R9)(R13*4), Y14
+	VANDPS       Y14, Y15, Y14
+	VADDPS       Y14, Y4, Y4
+	VBROADCASTSS (DI)(R13*4), Y14
+	VANDPS       Y14, Y15, Y14
+	VADDPS       Y14, Y5, Y5
 	VPSUBD       Y15, Y9, Y9
-	ADDQ         $0x01, R10
-	CMPQ         R10, R11
-	JB           avx2_loop2
+	VFMADD231PS  Y13, Y10, Y6
+	VFMADD231PS  Y13, Y11, Y7
+	VFMADD231PS  Y13, Y12, Y8
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JB           avx2_loop4
 	VMOVUPS      Y0, 32(AX)
 	VMOVUPS      Y1, 96(AX)
 	VMOVUPS      Y2, 160(AX)
@@ -764,7 +1227,7 @@ DATA bits7fffffff<>+0(SB)/4, $0x7fffffff
 GLOBL bits7fffffff<>(SB), RODATA|NOPTR, $4
 
 // func steer(set kernel.Set, group *Group, rules *Rules)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX2, AVX512F
 TEXT ·steer(SB), $0-24
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
@@ -772,95 +1235,111 @@ TEXT ·steer(SB), $0-24
 	MOVQ         rules+16(FP), CX
 	VBROADCASTSS bits00000000<>+0(SB), Z0
 	VBROADCASTSS bits3f800000<>+0(SB), Z1
-	VCVTDQ2PS    576(AX), Z2
-	VSUBPS       Z1, Z2, Z2
+	VMOVUPS      576(AX), Z2
+	VBROADCASTSS bits00000001<>+0(SB), Z3
+	VPSUBD       Z3, Z2, Z2
+	VMOVUPS      Z2, 1024(AX)
+	VCVTDQ2PS    Z2, Z2
 	VCMPPS       $0x1e, Z0, Z2, K1
 	VDIVPS       Z2, Z1, Z2
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z7
+	MOVQ         1104(AX), BX
+	VMOVUPS      (DX)(BX*4), Z3
 	VMULPS       (AX), Z2, Z8
 	VBROADCASTSS 8(CX), Z9
 	VMULPS       Z9, Z8, Z8
 	VMOVUPS      192(AX), Z9
-	VSUBPS       Z7, Z9, Z9
+	VSUBPS       Z3, Z9, Z9
 	VMULPS       Z2, Z9, Z9
-	VSUBPS       Z7, Z9, Z9
+	VSUBPS       Z3, Z9, Z9
 	VBROADCASTSS 12(CX), Z10
 	VMULPS       Z10, Z9, Z9
 	VADDPS       Z9, Z8, Z8
 	VBROADCASTSS 16(CX), Z9
-	VMULPS       384(AX), Z9, Z9
+	VADDPS       384(AX), Z0, Z10
+	VMULPS       Z10, Z9, Z9
 	VSUBPS       Z9, Z8, Z8
 	VBROADCASTSS 28(CX), Z9
 	VMULPS       Z9, Z8, Z8
-	VADDPS       Z8, Z7, Z8
-	VBLENDMPS    Z8, Z7, K1, Z3
-	VADDPS       640(AX), Z3, Z3
-	MOVQ         1032(AX), DX
+	VADDPS       Z8, Z3, Z8
+	VBLENDMPS    Z8, Z3, K1, Z4
+	VADDPS       640(AX), Z4, Z3
+	MOVQ         1096(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z7
+	MOVQ         1104(AX), BX
+	VMOVUPS      (DX)(BX*4), Z4
 	VMULPS       64(AX), Z2, Z8
 	VBROADCASTSS 8(CX), Z9
 	VMULPS       Z9, Z8, Z8
 	VMOVUPS      256(AX), Z9
-	VSUBPS       Z7, Z9, Z9
+	VSUBPS       Z4, Z9, Z9
 	VMULPS       Z2, Z9, Z9
-	VSUBPS       Z7, Z9, Z9
+	VSUBPS       Z4, Z9, Z9
 	VBROADCASTSS 12(CX), Z10
 	VMULPS       Z10, Z9, Z9
 	VADDPS       Z9, Z8, Z8
 	VBROADCASTSS 16(CX), Z9
-	VMULPS       448(AX), Z9, Z9
+	VADDPS       448(AX), Z0, Z10
+	VMULPS       Z10, Z9, Z9
 	VSUBPS       Z9, Z8, Z8
 	VBROADCASTSS 28(CX), Z9
 	VMULPS       Z9, Z8, Z8
-	VADDPS       Z8, Z7, Z8
-	VBLENDMPS    Z8, Z7, K1, Z4
-	VADDPS       704(AX), Z4, Z4
-	MOVQ         1032(AX), DX
+	VADDPS       Z8, Z4, Z8
+	VBLENDMPS    Z8, Z4, K1, Z5
+	VADDPS       704(AX), Z5, Z4
+	MOVQ         1096(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
-	VMOVUPS      (DX)(BX*4), Z7
+	MOVQ         1104(AX), BX
+	VMOVUPS      (DX)(BX*4), Z5
 	VMULPS       128(AX), Z2, Z8
 	VBROADCASTSS 8(CX), Z9
 	VMULPS       Z9, Z8, Z8
 	VMOVUPS      320(AX), Z9
-	VSUBPS       Z7, Z9, Z9
+	VSUBPS       Z5, Z9, Z9
 	VMULPS       Z2, Z9, Z2
-	VSUBPS       Z7, Z2, Z2
+	VSUBPS       Z5, Z2, Z2
 	VBROADCASTSS 12(CX), Z9
 	VMULPS       Z9, Z2, Z2
 	VADDPS       Z2, Z8, Z2
 	VBROADCASTSS 16(CX), Z8
-	VMULPS       512(AX), Z8, Z8
+	VADDPS       512(AX), Z0, Z9
+	VMULPS       Z9, Z8, Z8
 	VSUBPS       Z8, Z2, Z2
 	VBROADCASTSS 28(CX), Z8
 	VMULPS       Z8, Z2, Z2
-	VADDPS       Z2, Z7, Z2
-	VBLENDMPS    Z2, Z7, K1, Z5
-	VADDPS       768(AX), Z5, Z2
+	VADDPS       Z2, Z5, Z2
+	VBLENDMPS    Z2, Z5, K1, Z6
+	VADDPS       768(AX), Z6, Z2
 	VMULPS       Z3, Z3, Z5
-	VMULPS       Z4, Z4, Z7
-	VADDPS       Z7, Z5, Z5
-	VMULPS       Z2, Z2, Z7
-	VADDPS       Z7, Z5, Z5
+	VMULPS       Z4, Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS       Z2, Z2, Z6
+	VADDPS       Z6, Z5, Z5
 	VSQRTPS      Z5, Z5
-	VBROADCASTSS 20(CX), Z7
-	VMAXPS       Z7, Z5, Z7
+	VBROADCASTSS 20(CX), Z6
+	VMAXPS       Z6, Z5, Z6
 	VBROADCASTSS 24(CX), Z8
-	VMINPS       Z8, Z7, Z7
+	VMINPS       Z8, Z6, Z6
 	VCMPPS       $0x1e, Z0, Z5, K1
-	VDIVPS       Z5, Z7, Z0
-	VBLENDMPS    Z0, Z1, K1, Z6
-	VMULPS       Z6, Z3, Z0
-	VMOVUPS      Z0, 832(AX)
-	VMULPS       Z6, Z4, Z0
-	VMOVUPS      Z0, 896(AX)
-	VMULPS       Z6, Z2, Z0
-	VMOVUPS      Z0, 960(AX)
+	VDIVPS       Z5, Z6, Z5
+	VBLENDMPS    Z5, Z1, K1, Z7
+	VMULPS       Z7, Z3, Z1
+	VMOVUPS      Z1, 832(AX)
+	VMULPS       Z7, Z4, Z1
+	VMOVUPS      Z1, 896(AX)
+	VMULPS       Z7, Z2, Z1
+	VMOVUPS      Z1, 960(AX)
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z0, 64(AX)
+	VMOVUPS      Z0, 128(AX)
+	VMOVUPS      Z0, 192(AX)
+	VMOVUPS      Z0, 256(AX)
+	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z0, 384(AX)
+	VMOVUPS      Z0, 448(AX)
+	VMOVUPS      Z0, 512(AX)
+	VMOVUPS      Z0, 576(AX)
 	VZEROUPPER
 	RET
 
@@ -869,13 +1348,16 @@ avx2:
 	MOVQ         rules+16(FP), CX
 	VBROADCASTSS bits00000000<>+0(SB), Y0
 	VBROADCASTSS bits3f800000<>+0(SB), Y1
-	VCVTDQ2PS    576(AX), Y2
-	VSUBPS       Y1, Y2, Y2
+	VMOVUPS      576(AX), Y2
+	VBROADCASTSS bits00000001<>+0(SB), Y3
+	VPSUBD       Y3, Y2, Y2
+	VMOVUPS      Y2, 1024(AX)
+	VCVTDQ2PS    Y2, Y2
 	VCMPPS       $0x1e, Y0, Y2, Y3
 	VDIVPS       Y2, Y1, Y2
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Y4
 	VMULPS       (AX), Y2, Y5
 	VBROADCASTSS 8(CX), Y6
@@ -888,16 +1370,17 @@ avx2:
 	VMULPS       Y7, Y6, Y6
 	VADDPS       Y6, Y5, Y5
 	VBROADCASTSS 16(CX), Y6
-	VMULPS       384(AX), Y6, Y6
+	VADDPS       384(AX), Y0, Y7
+	VMULPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y5, Y5
 	VBROADCASTSS 28(CX), Y6
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y5, Y4, Y5
 	VBLENDVPS    Y3, Y5, Y4, Y4
 	VADDPS       640(AX), Y4, Y4
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Y5
 	VMULPS       64(AX), Y2, Y6
 	VBROADCASTSS 8(CX), Y7
@@ -910,16 +1393,17 @@ avx2:
 	VMULPS       Y8, Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VBROADCASTSS 16(CX), Y7
-	VMULPS       448(AX), Y7, Y7
+	VADDPS       448(AX), Y0, Y8
+	VMULPS       Y8, Y7, Y7
 	VSUBPS       Y7, Y6, Y6
 	VBROADCASTSS 28(CX), Y7
 	VMULPS       Y7, Y6, Y6
 	VADDPS       Y6, Y5, Y6
 	VBLENDVPS    Y3, Y6, Y5, Y5
 	VADDPS       704(AX), Y5, Y5
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      (DX)(BX*4), Y6
 	VMULPS       128(AX), Y2, Y7
 	VBROADCASTSS 8(CX), Y8
@@ -932,7 +1416,8 @@ avx2:
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y7, Y2
 	VBROADCASTSS 16(CX), Y7
-	VMULPS       512(AX), Y7, Y7
+	VADDPS       512(AX), Y0, Y8
+	VMULPS       Y8, Y7, Y7
 	VSUBPS       Y7, Y2, Y2
 	VBROADCASTSS 28(CX), Y7
 	VMULPS       Y7, Y2, Y2
@@ -949,24 +1434,37 @@ avx2:
 	VMAXPS       Y6, Y3, Y6
 	VBROADCASTSS 24(CX), Y7
 	VMINPS       Y7, Y6, Y6
-	VCMPPS       $0x1e, Y0, Y3, Y0
+	VCMPPS       $0x1e, Y0, Y3, Y7
 	VDIVPS       Y3, Y6, Y3
-	VBLENDVPS    Y0, Y3, Y1, Y0
-	VMULPS       Y0, Y4, Y1
-	VMOVUPS      Y1, 832(AX)
-	VMULPS       Y0, Y5, Y1
-	VMOVUPS      Y1, 896(AX)
-	VMULPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 960(AX)
+	VBLENDVPS    Y7, Y3, Y1, Y1
+	VMULPS       Y1, Y4, Y3
+	VMOVUPS      Y3, 832(AX)
+	VMULPS       Y1, Y5, Y3
+	VMOVUPS      Y3, 896(AX)
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      Y1, 960(AX)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      Y0, 128(AX)
+	VMOVUPS      Y0, 192(AX)
+	VMOVUPS      Y0, 256(AX)
+	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y0, 384(AX)
+	VMOVUPS      Y0, 448(AX)
+	VMOVUPS      Y0, 512(AX)
+	VMOVUPS      Y0, 576(AX)
 	VBROADCASTSS bits00000000<>+0(SB), Y0
 	VBROADCASTSS bits3f800000<>+0(SB), Y1
-	VCVTDQ2PS    608(AX), Y2
-	VSUBPS       Y1, Y2, Y2
+	VMOVUPS      608(AX), Y2
+	VBROADCASTSS bits00000001<>+0(SB), Y3
+	VPSUBD       Y3, Y2, Y2
+	VMOVUPS      Y2, 1056(AX)
+	VCVTDQ2PS    Y2, Y2
 	VCMPPS       $0x1e, Y0, Y2, Y3
 	VDIVPS       Y2, Y1, Y2
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         (DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y4
 	VMULPS       32(AX), Y2, Y5
 	VBROADCASTSS 8(CX), Y6
@@ -979,16 +1477,17 @@ avx2:
 	VMULPS       Y7, Y6, Y6
 	VADDPS       Y6, Y5, Y5
 	VBROADCASTSS 16(CX), Y6
-	VMULPS       416(AX), Y6, Y6
+	VADDPS       416(AX), Y0, Y7
+	VMULPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y5, Y5
 	VBROADCASTSS 28(CX), Y6
 	VMULPS       Y6, Y5, Y5
 	VADDPS       Y5, Y4, Y5
 	VBLENDVPS    Y3, Y5, Y4, Y4
 	VADDPS       672(AX), Y4, Y4
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         24(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y5
 	VMULPS       96(AX), Y2, Y6
 	VBROADCASTSS 8(CX), Y7
@@ -1001,16 +1500,17 @@ avx2:
 	VMULPS       Y8, Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VBROADCASTSS 16(CX), Y7
-	VMULPS       480(AX), Y7, Y7
+	VADDPS       480(AX), Y0, Y8
+	VMULPS       Y8, Y7, Y7
 	VSUBPS       Y7, Y6, Y6
 	VBROADCASTSS 28(CX), Y7
 	VMULPS       Y7, Y6, Y6
 	VADDPS       Y6, Y5, Y6
 	VBLENDVPS    Y3, Y6, Y5, Y5
 	VADDPS       736(AX), Y5, Y5
-	MOVQ         1032(AX), DX
+	MOVQ         1096(AX), DX
 	MOVQ         48(DX), DX
-	MOVQ         1040(AX), BX
+	MOVQ         1104(AX), BX
 	VMOVUPS      32(DX)(BX*4), Y6
 	VMULPS       160(AX), Y2, Y7
 	VBROADCASTSS 8(CX), Y8
@@ -1023,7 +1523,8 @@ avx2:
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y7, Y2
 	VBROADCASTSS 16(CX), Y7
-	VMULPS       544(AX), Y7, Y7
+	VADDPS       544(AX), Y0, Y8
+	VMULPS       Y8, Y7, Y7
 	VSUBPS       Y7, Y2, Y2
 	VBROADCASTSS 28(CX), Y7
 	VMULPS       Y7, Y2, Y2
@@ -1040,14 +1541,24 @@ avx2:
 	VMAXPS       Y6, Y3, Y6
 	VBROADCASTSS 24(CX), Y7
 	VMINPS       Y7, Y6, Y6
-	VCMPPS       $0x1e, Y0, Y3, Y0
+	VCMPPS       $0x1e, Y0, Y3, Y7
 	VDIVPS       Y3, Y6, Y3
-	VBLENDVPS    Y0, Y3, Y1, Y0
-	VMULPS       Y0, Y4, Y1
-	VMOVUPS      Y1, 864(AX)
-	VMULPS       Y0, Y5, Y1
-	VMOVUPS      Y1, 928(AX)
-	VMULPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 992(AX)
+	VBLENDVPS    Y7, Y3, Y1, Y1
+	VMULPS       Y1, Y4, Y3
+	VMOVUPS      Y3, 864(AX)
+	VMULPS       Y1, Y5, Y3
+	VMOVUPS      Y3, 928(AX)
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      Y1, 992(AX)
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y0, 288(AX)
+	VMOVUPS      Y0, 352(AX)
+	VMOVUPS      Y0, 416(AX)
+	VMOVUPS      Y0, 480(AX)
+	VMOVUPS      Y0, 544(AX)
+	VMOVUPS      Y0, 608(AX)
 	VZEROUPPER
 	RET

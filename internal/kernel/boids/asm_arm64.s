@@ -4,36 +4,35 @@
 
 #include "textflag.h"
 
-// func gather(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo int, hi int)
+// func gather(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
 TEXT ·gather(SB), $0-56
 	MOVD    group+8(FP), R0
 	MOVD    rules+16(FP), R1
-	MOVD    shift+24(FP), R2
-	VLD1R   (R2), [V0.S4]
-	MOVD    1024(R0), R2
-	MOVD    (R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   (R16), F0
+	FMOVS   8(R2), F1
+	VDUP    V1.S[0], V1.S4
+	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F1
-	WORD    $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   4(R2), F1
-	VDUP    V1.S[0], V1.S4
-	MOVD    1024(R0), R2
-	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
+	FMOVS   12(R2), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F2
-	WORD    $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   8(R2), F2
-	VDUP    V2.S[0], V2.S4
-	MOVD    1024(R0), R2
-	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   (R16), F3
-	WORD    $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	FMOVS   16(R2), F3
+	VDUP    V3.S[0], V3.S4
+	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	VLD1R   (R1), [V3.S4]
 	FMOVS   4(R1), F4
 	VDUP    V4.S[0], V4.S4
@@ -41,233 +40,104 @@ TEXT ·gather(SB), $0-56
 	VLD1R   (R16), [V5.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V6.S4]
-	MOVD    $bits00000001<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	FMOVQ   (R0), F6
-	FMOVQ   64(R0), F7
-	FMOVQ   128(R0), F8
-	FMOVQ   192(R0), F9
-	FMOVQ   256(R0), F10
-	FMOVQ   320(R0), F11
-	FMOVQ   384(R0), F12
-	FMOVQ   448(R0), F13
-	FMOVQ   512(R0), F14
-	FMOVQ   576(R0), F15
-	MOVD    candidates+32(FP), R2
-	MOVD    (R2), R3
-	MOVD    24(R2), R4
-	MOVD    48(R2), R5
-	MOVD    72(R2), R2
-	MOVD    1032(R0), R7
+	FMOVQ   (R0), F7
+	FMOVQ   64(R0), F8
+	FMOVQ   128(R0), F9
+	FMOVQ   192(R0), F10
+	FMOVQ   256(R0), F11
+	FMOVQ   320(R0), F12
+	FMOVQ   384(R0), F13
+	FMOVQ   448(R0), F14
+	FMOVQ   512(R0), F15
+	FMOVQ   576(R0), F16
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
-	MOVD    lo+40(FP), R10
-	MOVD    hi+48(FP), R11
-
-neon_loop1:
-	ADD     R10<<2, R2, R16
-	MOVWU   (R16), R12
-	ADD     R10<<2, R3, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	ADD     R10<<2, R4, R16
-	VLD1R   (R16), [V17.S4]
-	WORD    $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	ADD     R10<<2, R5, R16
-	VLD1R   (R16), [V18.S4]
-	WORD    $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD    $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
-	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD    $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD    $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD    $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD    $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	WORD    $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
-	WORD    $0x6ea5e67e // fcmgt v30.4s, v19.4s, v5.4s
-	WORD    $0x6e651e7e // bsl v30.16b, v19.16b, v5.16b
-	VMOV    V30.B16, V19.B16
-	WORD    $0x4e341e15 // and v21.16b, v16.16b, v20.16b
-	WORD    $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD    $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD    $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	ADD     R12<<2, R8, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD    $0x4e341e30 // and v16.16b, v17.16b, v20.16b
-	WORD    $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD    $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD    $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	ADD     R12<<2, R9, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD    $0x4e341e50 // and v16.16b, v18.16b, v20.16b
-	WORD    $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD    $0x6e33de50 // fmul v16.4s, v18.4s, v19.4s
-	WORD    $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	ADD     R12<<2, R7, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD    $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	ADD     $0x01, R10
-	CMP     R11, R10
-	BLO     neon_loop1
-	FMOVQ   F6, (R0)
-	FMOVQ   F7, 64(R0)
-	FMOVQ   F8, 128(R0)
-	FMOVQ   F9, 192(R0)
-	FMOVQ   F10, 256(R0)
-	FMOVQ   F11, 320(R0)
-	FMOVQ   F12, 384(R0)
-	FMOVQ   F13, 448(R0)
-	FMOVQ   F14, 512(R0)
-	FMOVQ   F15, 576(R0)
-	MOVD    shift+24(FP), R2
-	VLD1R   (R2), [V0.S4]
-	MOVD    1024(R0), R2
-	MOVD    (R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   16(R16), F1
-	WORD    $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   4(R2), F1
-	VDUP    V1.S[0], V1.S4
-	MOVD    1024(R0), R2
-	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   16(R16), F2
-	WORD    $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   8(R2), F2
-	VDUP    V2.S[0], V2.S4
-	MOVD    1024(R0), R2
-	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   16(R16), F3
-	WORD    $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	VLD1R   (R1), [V3.S4]
-	FMOVS   4(R1), F4
-	VDUP    V4.S[0], V4.S4
-	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V5.S4]
-	MOVD    $bits3f800000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	MOVD    $bits00000001<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	FMOVQ   16(R0), F6
-	FMOVQ   80(R0), F7
-	FMOVQ   144(R0), F8
-	FMOVQ   208(R0), F9
-	FMOVQ   272(R0), F10
-	FMOVQ   336(R0), F11
-	FMOVQ   400(R0), F12
-	FMOVQ   464(R0), F13
-	FMOVQ   528(R0), F14
-	FMOVQ   592(R0), F15
-	MOVD    candidates+32(FP), R2
-	MOVD    (R2), R3
-	MOVD    24(R2), R4
-	MOVD    48(R2), R5
-	MOVD    72(R2), R2
-	MOVD    1032(R0), R7
-	MOVD    (R7), R8
-	MOVD    24(R7), R9
-	MOVD    48(R7), R7
-	MOVD    lo+40(FP), R10
-	MOVD    hi+48(FP), R11
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R2
 
 neon_loop2:
-	ADD     R10<<2, R2, R16
+	ADD     R11<<2, R10, R16
 	MOVWU   (R16), R12
-	ADD     R10<<2, R3, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	ADD     R10<<2, R4, R16
+	ADD     R12<<2, R4, R16
 	VLD1R   (R16), [V17.S4]
-	WORD    $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	ADD     R10<<2, R5, R16
+	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	ADD     R12<<2, R5, R16
 	VLD1R   (R16), [V18.S4]
-	WORD    $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD    $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V19.S4]
+	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
 	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD    $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD    $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD    $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD    $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	WORD    $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
-	WORD    $0x6ea5e67e // fcmgt v30.4s, v19.4s, v5.4s
-	WORD    $0x6e651e7e // bsl v30.16b, v19.16b, v5.16b
-	VMOV    V30.B16, V19.B16
-	WORD    $0x4e341e15 // and v21.16b, v16.16b, v20.16b
-	WORD    $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD    $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD    $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD    $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD    $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD    $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
+	WORD    $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD    $0x4e25c694 // fmaxnm v20.4s, v20.4s, v5.4s
+	WORD    $0x4e261eb6 // and v22.16b, v21.16b, v6.16b
+	WORD    $0x4e36ce27 // fmla v7.4s, v17.4s, v22.4s
+	WORD    $0x4e36ce48 // fmla v8.4s, v18.4s, v22.4s
+	WORD    $0x4e36ce69 // fmla v9.4s, v19.4s, v22.4s
 	ADD     R12<<2, R8, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD    $0x4e341e30 // and v16.16b, v17.16b, v20.16b
-	WORD    $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD    $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD    $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	ADD     R12<<2, R9, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD    $0x4e341e50 // and v16.16b, v18.16b, v20.16b
-	WORD    $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD    $0x6e33de50 // fmul v16.4s, v18.4s, v19.4s
-	WORD    $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 	ADD     R12<<2, R7, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD    $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	ADD     $0x01, R10
-	CMP     R11, R10
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD    $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD    $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	WORD    $0x4e34ce4e // fmla v14.4s, v18.4s, v20.4s
+	WORD    $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	ADD     $0x01, R11
+	CMP     R2, R11
 	BLO     neon_loop2
-	FMOVQ   F6, 16(R0)
-	FMOVQ   F7, 80(R0)
-	FMOVQ   F8, 144(R0)
-	FMOVQ   F9, 208(R0)
-	FMOVQ   F10, 272(R0)
-	FMOVQ   F11, 336(R0)
-	FMOVQ   F12, 400(R0)
-	FMOVQ   F13, 464(R0)
-	FMOVQ   F14, 528(R0)
-	FMOVQ   F15, 592(R0)
-	MOVD    shift+24(FP), R2
-	VLD1R   (R2), [V0.S4]
-	MOVD    1024(R0), R2
-	MOVD    (R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   32(R16), F1
-	WORD    $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   4(R2), F1
+	FMOVQ   F7, (R0)
+	FMOVQ   F8, 64(R0)
+	FMOVQ   F9, 128(R0)
+	FMOVQ   F10, 192(R0)
+	FMOVQ   F11, 256(R0)
+	FMOVQ   F12, 320(R0)
+	FMOVQ   F13, 384(R0)
+	FMOVQ   F14, 448(R0)
+	FMOVQ   F15, 512(R0)
+	FMOVQ   F16, 576(R0)
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F0
+	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
-	MOVD    1024(R0), R2
-	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   32(R16), F2
-	WORD    $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   8(R2), F2
+	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F1
+	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
-	MOVD    1024(R0), R2
-	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   32(R16), F3
-	WORD    $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F2
+	FMOVS   16(R2), F3
+	VDUP    V3.S[0], V3.S4
+	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	VLD1R   (R1), [V3.S4]
 	FMOVS   4(R1), F4
 	VDUP    V4.S[0], V4.S4
@@ -275,116 +145,104 @@ neon_loop2:
 	VLD1R   (R16), [V5.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V6.S4]
-	MOVD    $bits00000001<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	FMOVQ   32(R0), F6
-	FMOVQ   96(R0), F7
-	FMOVQ   160(R0), F8
-	FMOVQ   224(R0), F9
-	FMOVQ   288(R0), F10
-	FMOVQ   352(R0), F11
-	FMOVQ   416(R0), F12
-	FMOVQ   480(R0), F13
-	FMOVQ   544(R0), F14
-	FMOVQ   608(R0), F15
-	MOVD    candidates+32(FP), R2
-	MOVD    (R2), R3
-	MOVD    24(R2), R4
-	MOVD    48(R2), R5
-	MOVD    72(R2), R2
-	MOVD    1032(R0), R7
+	FMOVQ   16(R0), F7
+	FMOVQ   80(R0), F8
+	FMOVQ   144(R0), F9
+	FMOVQ   208(R0), F10
+	FMOVQ   272(R0), F11
+	FMOVQ   336(R0), F12
+	FMOVQ   400(R0), F13
+	FMOVQ   464(R0), F14
+	FMOVQ   528(R0), F15
+	FMOVQ   592(R0), F16
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
-	MOVD    lo+40(FP), R10
-	MOVD    hi+48(FP), R11
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R2
 
-neon_loop3:
-	ADD     R10<<2, R2, R16
+neon_loop4:
+	ADD     R11<<2, R10, R16
 	MOVWU   (R16), R12
-	ADD     R10<<2, R3, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	ADD     R10<<2, R4, R16
+	ADD     R12<<2, R4, R16
 	VLD1R   (R16), [V17.S4]
-	WORD    $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	ADD     R10<<2, R5, R16
+	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	ADD     R12<<2, R5, R16
 	VLD1R   (R16), [V18.S4]
-	WORD    $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD    $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V19.S4]
+	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
 	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD    $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD    $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD    $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD    $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	WORD    $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
-	WORD    $0x6ea5e67e // fcmgt v30.4s, v19.4s, v5.4s
-	WORD    $0x6e651e7e // bsl v30.16b, v19.16b, v5.16b
-	VMOV    V30.B16, V19.B16
-	WORD    $0x4e341e15 // and v21.16b, v16.16b, v20.16b
-	WORD    $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD    $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD    $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD    $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD    $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD    $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
+	WORD    $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD    $0x4e25c694 // fmaxnm v20.4s, v20.4s, v5.4s
+	WORD    $0x4e261eb6 // and v22.16b, v21.16b, v6.16b
+	WORD    $0x4e36ce27 // fmla v7.4s, v17.4s, v22.4s
+	WORD    $0x4e36ce48 // fmla v8.4s, v18.4s, v22.4s
+	WORD    $0x4e36ce69 // fmla v9.4s, v19.4s, v22.4s
 	ADD     R12<<2, R8, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD    $0x4e341e30 // and v16.16b, v17.16b, v20.16b
-	WORD    $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD    $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD    $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	ADD     R12<<2, R9, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD    $0x4e341e50 // and v16.16b, v18.16b, v20.16b
-	WORD    $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD    $0x6e33de50 // fmul v16.4s, v18.4s, v19.4s
-	WORD    $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 	ADD     R12<<2, R7, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD    $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	ADD     $0x01, R10
-	CMP     R11, R10
-	BLO     neon_loop3
-	FMOVQ   F6, 32(R0)
-	FMOVQ   F7, 96(R0)
-	FMOVQ   F8, 160(R0)
-	FMOVQ   F9, 224(R0)
-	FMOVQ   F10, 288(R0)
-	FMOVQ   F11, 352(R0)
-	FMOVQ   F12, 416(R0)
-	FMOVQ   F13, 480(R0)
-	FMOVQ   F14, 544(R0)
-	FMOVQ   F15, 608(R0)
-	MOVD    shift+24(FP), R2
-	VLD1R   (R2), [V0.S4]
-	MOVD    1024(R0), R2
-	MOVD    (R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   48(R16), F1
-	WORD    $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   4(R2), F1
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD    $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD    $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	WORD    $0x4e34ce4e // fmla v14.4s, v18.4s, v20.4s
+	WORD    $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	ADD     $0x01, R11
+	CMP     R2, R11
+	BLO     neon_loop4
+	FMOVQ   F7, 16(R0)
+	FMOVQ   F8, 80(R0)
+	FMOVQ   F9, 144(R0)
+	FMOVQ   F10, 208(R0)
+	FMOVQ   F11, 272(R0)
+	FMOVQ   F12, 336(R0)
+	FMOVQ   F13, 400(R0)
+	FMOVQ   F14, 464(R0)
+	FMOVQ   F15, 528(R0)
+	FMOVQ   F16, 592(R0)
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F0
+	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
-	MOVD    1024(R0), R2
-	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   48(R16), F2
-	WORD    $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   8(R2), F2
+	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F1
+	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
-	MOVD    1024(R0), R2
-	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   48(R16), F3
-	WORD    $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F2
+	FMOVS   16(R2), F3
+	VDUP    V3.S[0], V3.S4
+	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	VLD1R   (R1), [V3.S4]
 	FMOVS   4(R1), F4
 	VDUP    V4.S[0], V4.S4
@@ -392,90 +250,184 @@ neon_loop3:
 	VLD1R   (R16), [V5.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V6.S4]
-	MOVD    $bits00000001<>+0(SB), R16
+	FMOVQ   32(R0), F7
+	FMOVQ   96(R0), F8
+	FMOVQ   160(R0), F9
+	FMOVQ   224(R0), F10
+	FMOVQ   288(R0), F11
+	FMOVQ   352(R0), F12
+	FMOVQ   416(R0), F13
+	FMOVQ   480(R0), F14
+	FMOVQ   544(R0), F15
+	FMOVQ   608(R0), F16
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
+	MOVD    (R7), R8
+	MOVD    24(R7), R9
+	MOVD    48(R7), R7
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R2
+
+neon_loop6:
+	ADD     R11<<2, R10, R16
+	MOVWU   (R16), R12
+	ADD     R12<<2, R4, R16
+	VLD1R   (R16), [V17.S4]
+	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	ADD     R12<<2, R5, R16
+	VLD1R   (R16), [V18.S4]
+	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V19.S4]
+	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD    $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD    $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD    $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
+	WORD    $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD    $0x4e25c694 // fmaxnm v20.4s, v20.4s, v5.4s
+	WORD    $0x4e261eb6 // and v22.16b, v21.16b, v6.16b
+	WORD    $0x4e36ce27 // fmla v7.4s, v17.4s, v22.4s
+	WORD    $0x4e36ce48 // fmla v8.4s, v18.4s, v22.4s
+	WORD    $0x4e36ce69 // fmla v9.4s, v19.4s, v22.4s
+	ADD     R12<<2, R8, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	ADD     R12<<2, R9, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	ADD     R12<<2, R7, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD    $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD    $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	WORD    $0x4e34ce4e // fmla v14.4s, v18.4s, v20.4s
+	WORD    $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	ADD     $0x01, R11
+	CMP     R2, R11
+	BLO     neon_loop6
+	FMOVQ   F7, 32(R0)
+	FMOVQ   F8, 96(R0)
+	FMOVQ   F9, 160(R0)
+	FMOVQ   F10, 224(R0)
+	FMOVQ   F11, 288(R0)
+	FMOVQ   F12, 352(R0)
+	FMOVQ   F13, 416(R0)
+	FMOVQ   F14, 480(R0)
+	FMOVQ   F15, 544(R0)
+	FMOVQ   F16, 608(R0)
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F0
+	FMOVS   8(R2), F1
+	VDUP    V1.S[0], V1.S4
+	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F1
+	FMOVS   12(R2), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F2
+	FMOVS   16(R2), F3
+	VDUP    V3.S[0], V3.S4
+	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VLD1R   (R1), [V3.S4]
+	FMOVS   4(R1), F4
+	VDUP    V4.S[0], V4.S4
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V5.S4]
+	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V6.S4]
-	FMOVQ   48(R0), F6
-	FMOVQ   112(R0), F7
-	FMOVQ   176(R0), F8
-	FMOVQ   240(R0), F9
-	FMOVQ   304(R0), F10
-	FMOVQ   368(R0), F11
-	FMOVQ   432(R0), F12
-	FMOVQ   496(R0), F13
-	FMOVQ   560(R0), F14
-	FMOVQ   624(R0), F15
-	MOVD    candidates+32(FP), R1
-	MOVD    (R1), R2
-	MOVD    24(R1), R3
-	MOVD    48(R1), R4
-	MOVD    72(R1), R1
-	MOVD    1032(R0), R5
+	FMOVQ   48(R0), F7
+	FMOVQ   112(R0), F8
+	FMOVQ   176(R0), F9
+	FMOVQ   240(R0), F10
+	FMOVQ   304(R0), F11
+	FMOVQ   368(R0), F12
+	FMOVQ   432(R0), F13
+	FMOVQ   496(R0), F14
+	FMOVQ   560(R0), F15
+	FMOVQ   624(R0), F16
+	MOVD    1088(R0), R1
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R1
+	MOVD    1096(R0), R5
 	MOVD    (R5), R7
 	MOVD    24(R5), R8
 	MOVD    48(R5), R5
-	MOVD    lo+40(FP), R9
-	MOVD    hi+48(FP), R10
+	MOVD    slots_base+24(FP), R9
+	MOVWU   (R2), R10
+	MOVWU   4(R2), R2
 
-neon_loop4:
-	ADD     R9<<2, R1, R16
+neon_loop8:
+	ADD     R10<<2, R9, R16
 	MOVWU   (R16), R11
-	ADD     R9<<2, R2, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	ADD     R9<<2, R3, R16
+	ADD     R11<<2, R3, R16
 	VLD1R   (R16), [V17.S4]
-	WORD    $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	ADD     R9<<2, R4, R16
+	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	ADD     R11<<2, R4, R16
 	VLD1R   (R16), [V18.S4]
-	WORD    $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD    $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	ADD     R11<<2, R1, R16
+	VLD1R   (R16), [V19.S4]
+	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
 	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-	WORD    $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD    $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD    $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD    $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	WORD    $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
-	WORD    $0x6ea5e67e // fcmgt v30.4s, v19.4s, v5.4s
-	WORD    $0x6e651e7e // bsl v30.16b, v19.16b, v5.16b
-	VMOV    V30.B16, V19.B16
-	WORD    $0x4e341e15 // and v21.16b, v16.16b, v20.16b
-	WORD    $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD    $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD    $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD    $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD    $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD    $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
+	WORD    $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD    $0x4e25c694 // fmaxnm v20.4s, v20.4s, v5.4s
+	WORD    $0x4e261eb6 // and v22.16b, v21.16b, v6.16b
+	WORD    $0x4e36ce27 // fmla v7.4s, v17.4s, v22.4s
+	WORD    $0x4e36ce48 // fmla v8.4s, v18.4s, v22.4s
+	WORD    $0x4e36ce69 // fmla v9.4s, v19.4s, v22.4s
 	ADD     R11<<2, R7, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD    $0x4e341e30 // and v16.16b, v17.16b, v20.16b
-	WORD    $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD    $0x6e33de30 // fmul v16.4s, v17.4s, v19.4s
-	WORD    $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	ADD     R11<<2, R8, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD    $0x4e341e50 // and v16.16b, v18.16b, v20.16b
-	WORD    $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD    $0x6e33de50 // fmul v16.4s, v18.4s, v19.4s
-	WORD    $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 	ADD     R11<<2, R5, R16
-	VLD1R   (R16), [V16.S4]
-	WORD    $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD    $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD    $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop4
-	FMOVQ   F6, 48(R0)
-	FMOVQ   F7, 112(R0)
-	FMOVQ   F8, 176(R0)
-	FMOVQ   F9, 240(R0)
-	FMOVQ   F10, 304(R0)
-	FMOVQ   F11, 368(R0)
-	FMOVQ   F12, 432(R0)
-	FMOVQ   F13, 496(R0)
-	FMOVQ   F14, 560(R0)
-	FMOVQ   F15, 624(R0)
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD    $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD    $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	WORD    $0x4e34ce4e // fmla v14.4s, v18.4s, v20.4s
+	WORD    $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	ADD     $0x01, R10
+	CMP     R2, R10
+	BLO     neon_loop8
+	FMOVQ   F7, 48(R0)
+	FMOVQ   F8, 112(R0)
+	FMOVQ   F9, 176(R0)
+	FMOVQ   F10, 240(R0)
+	FMOVQ   F11, 304(R0)
+	FMOVQ   F12, 368(R0)
+	FMOVQ   F13, 432(R0)
+	FMOVQ   F14, 496(R0)
+	FMOVQ   F15, 560(R0)
+	FMOVQ   F16, 624(R0)
 	RET
 
 DATA bits00000000<>+0(SB)/4, $0x00000000
@@ -484,26 +436,485 @@ GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
 DATA bits3f800000<>+0(SB)/4, $0x3f800000
 GLOBL bits3f800000<>(SB), RODATA|NOPTR, $4
 
-DATA bits00000001<>+0(SB)/4, $0x00000001
-GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
+// func gatherAcross(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
+TEXT ·gatherAcross(SB), $0-56
+	MOVD    group+8(FP), R0
+	MOVD    rules+16(FP), R1
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   (R16), F0
+	FMOVS   8(R2), F1
+	VDUP    V1.S[0], V1.S4
+	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   (R16), F1
+	FMOVS   12(R2), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   (R16), F2
+	FMOVS   16(R2), F3
+	VDUP    V3.S[0], V3.S4
+	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VLD1R   (R1), [V3.S4]
+	FMOVS   4(R1), F4
+	VDUP    V4.S[0], V4.S4
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V5.S4]
+	MOVD    $bits3f800000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	FMOVQ   (R0), F7
+	FMOVQ   64(R0), F8
+	FMOVQ   128(R0), F9
+	FMOVQ   192(R0), F10
+	FMOVQ   256(R0), F11
+	FMOVQ   320(R0), F12
+	FMOVQ   384(R0), F13
+	FMOVQ   448(R0), F14
+	FMOVQ   512(R0), F15
+	FMOVQ   576(R0), F16
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
+	MOVD    (R7), R8
+	MOVD    24(R7), R9
+	MOVD    48(R7), R7
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R12
 
-// func gatherAhead(set kernel.Set, group *Group, rules *Rules, shift *[3]float32, candidates *grid.Tile, lo int, hi int)
+neon_loop2:
+	ADD     R11<<2, R10, R16
+	MOVWU   (R16), R13
+	ADD     R13<<2, R4, R16
+	VLD1R   (R16), [V17.S4]
+	FMOVS   20(R2), F18
+	VDUP    V18.S[0], V18.S4
+	WORD    $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	ADD     R13<<2, R5, R16
+	VLD1R   (R16), [V18.S4]
+	FMOVS   24(R2), F19
+	VDUP    V19.S[0], V19.S4
+	WORD    $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	ADD     R13<<2, R3, R16
+	VLD1R   (R16), [V19.S4]
+	FMOVS   28(R2), F20
+	VDUP    V20.S[0], V20.S4
+	WORD    $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD    $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD    $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD    $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
+	WORD    $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD    $0x4e25c694 // fmaxnm v20.4s, v20.4s, v5.4s
+	WORD    $0x4e261eb6 // and v22.16b, v21.16b, v6.16b
+	WORD    $0x4e36ce27 // fmla v7.4s, v17.4s, v22.4s
+	WORD    $0x4e36ce48 // fmla v8.4s, v18.4s, v22.4s
+	WORD    $0x4e36ce69 // fmla v9.4s, v19.4s, v22.4s
+	ADD     R13<<2, R8, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	ADD     R13<<2, R9, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	ADD     R13<<2, R7, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD    $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD    $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	WORD    $0x4e34ce4e // fmla v14.4s, v18.4s, v20.4s
+	WORD    $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	ADD     $0x01, R11
+	CMP     R12, R11
+	BLO     neon_loop2
+	FMOVQ   F7, (R0)
+	FMOVQ   F8, 64(R0)
+	FMOVQ   F9, 128(R0)
+	FMOVQ   F10, 192(R0)
+	FMOVQ   F11, 256(R0)
+	FMOVQ   F12, 320(R0)
+	FMOVQ   F13, 384(R0)
+	FMOVQ   F14, 448(R0)
+	FMOVQ   F15, 512(R0)
+	FMOVQ   F16, 576(R0)
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F0
+	FMOVS   8(R2), F1
+	VDUP    V1.S[0], V1.S4
+	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F1
+	FMOVS   12(R2), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F2
+	FMOVS   16(R2), F3
+	VDUP    V3.S[0], V3.S4
+	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VLD1R   (R1), [V3.S4]
+	FMOVS   4(R1), F4
+	VDUP    V4.S[0], V4.S4
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V5.S4]
+	MOVD    $bits3f800000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	FMOVQ   16(R0), F7
+	FMOVQ   80(R0), F8
+	FMOVQ   144(R0), F9
+	FMOVQ   208(R0), F10
+	FMOVQ   272(R0), F11
+	FMOVQ   336(R0), F12
+	FMOVQ   400(R0), F13
+	FMOVQ   464(R0), F14
+	FMOVQ   528(R0), F15
+	FMOVQ   592(R0), F16
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
+	MOVD    (R7), R8
+	MOVD    24(R7), R9
+	MOVD    48(R7), R7
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R12
+
+neon_loop4:
+	ADD     R11<<2, R10, R16
+	MOVWU   (R16), R13
+	ADD     R13<<2, R4, R16
+	VLD1R   (R16), [V17.S4]
+	FMOVS   20(R2), F18
+	VDUP    V18.S[0], V18.S4
+	WORD    $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	ADD     R13<<2, R5, R16
+	VLD1R   (R16), [V18.S4]
+	FMOVS   24(R2), F19
+	VDUP    V19.S[0], V19.S4
+	WORD    $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	ADD     R13<<2, R3, R16
+	VLD1R   (R16), [V19.S4]
+	FMOVS   28(R2), F20
+	VDUP    V20.S[0], V20.S4
+	WORD    $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD    $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD    $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD    $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
+	WORD    $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD    $0x4e25c694 // fmaxnm v20.4s, v20.4s, v5.4s
+	WORD    $0x4e261eb6 // and v22.16b, v21.16b, v6.16b
+	WORD    $0x4e36ce27 // fmla v7.4s, v17.4s, v22.4s
+	WORD    $0x4e36ce48 // fmla v8.4s, v18.4s, v22.4s
+	WORD    $0x4e36ce69 // fmla v9.4s, v19.4s, v22.4s
+	ADD     R13<<2, R8, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	ADD     R13<<2, R9, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	ADD     R13<<2, R7, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD    $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD    $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	WORD    $0x4e34ce4e // fmla v14.4s, v18.4s, v20.4s
+	WORD    $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	ADD     $0x01, R11
+	CMP     R12, R11
+	BLO     neon_loop4
+	FMOVQ   F7, 16(R0)
+	FMOVQ   F8, 80(R0)
+	FMOVQ   F9, 144(R0)
+	FMOVQ   F10, 208(R0)
+	FMOVQ   F11, 272(R0)
+	FMOVQ   F12, 336(R0)
+	FMOVQ   F13, 400(R0)
+	FMOVQ   F14, 464(R0)
+	FMOVQ   F15, 528(R0)
+	FMOVQ   F16, 592(R0)
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F0
+	FMOVS   8(R2), F1
+	VDUP    V1.S[0], V1.S4
+	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F1
+	FMOVS   12(R2), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F2
+	FMOVS   16(R2), F3
+	VDUP    V3.S[0], V3.S4
+	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VLD1R   (R1), [V3.S4]
+	FMOVS   4(R1), F4
+	VDUP    V4.S[0], V4.S4
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V5.S4]
+	MOVD    $bits3f800000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	FMOVQ   32(R0), F7
+	FMOVQ   96(R0), F8
+	FMOVQ   160(R0), F9
+	FMOVQ   224(R0), F10
+	FMOVQ   288(R0), F11
+	FMOVQ   352(R0), F12
+	FMOVQ   416(R0), F13
+	FMOVQ   480(R0), F14
+	FMOVQ   544(R0), F15
+	FMOVQ   608(R0), F16
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
+	MOVD    (R7), R8
+	MOVD    24(R7), R9
+	MOVD    48(R7), R7
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R12
+
+neon_loop6:
+	ADD     R11<<2, R10, R16
+	MOVWU   (R16), R13
+	ADD     R13<<2, R4, R16
+	VLD1R   (R16), [V17.S4]
+	FMOVS   20(R2), F18
+	VDUP    V18.S[0], V18.S4
+	WORD    $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	ADD     R13<<2, R5, R16
+	VLD1R   (R16), [V18.S4]
+	FMOVS   24(R2), F19
+	VDUP    V19.S[0], V19.S4
+	WORD    $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	ADD     R13<<2, R3, R16
+	VLD1R   (R16), [V19.S4]
+	FMOVS   28(R2), F20
+	VDUP    V20.S[0], V20.S4
+	WORD    $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD    $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD    $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD    $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
+	WORD    $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD    $0x4e25c694 // fmaxnm v20.4s, v20.4s, v5.4s
+	WORD    $0x4e261eb6 // and v22.16b, v21.16b, v6.16b
+	WORD    $0x4e36ce27 // fmla v7.4s, v17.4s, v22.4s
+	WORD    $0x4e36ce48 // fmla v8.4s, v18.4s, v22.4s
+	WORD    $0x4e36ce69 // fmla v9.4s, v19.4s, v22.4s
+	ADD     R13<<2, R8, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	ADD     R13<<2, R9, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	ADD     R13<<2, R7, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD    $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD    $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	WORD    $0x4e34ce4e // fmla v14.4s, v18.4s, v20.4s
+	WORD    $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	ADD     $0x01, R11
+	CMP     R12, R11
+	BLO     neon_loop6
+	FMOVQ   F7, 32(R0)
+	FMOVQ   F8, 96(R0)
+	FMOVQ   F9, 160(R0)
+	FMOVQ   F10, 224(R0)
+	FMOVQ   F11, 288(R0)
+	FMOVQ   F12, 352(R0)
+	FMOVQ   F13, 416(R0)
+	FMOVQ   F14, 480(R0)
+	FMOVQ   F15, 544(R0)
+	FMOVQ   F16, 608(R0)
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F0
+	FMOVS   8(R2), F1
+	VDUP    V1.S[0], V1.S4
+	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F1
+	FMOVS   12(R2), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F2
+	FMOVS   16(R2), F3
+	VDUP    V3.S[0], V3.S4
+	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VLD1R   (R1), [V3.S4]
+	FMOVS   4(R1), F4
+	VDUP    V4.S[0], V4.S4
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V5.S4]
+	MOVD    $bits3f800000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	FMOVQ   48(R0), F7
+	FMOVQ   112(R0), F8
+	FMOVQ   176(R0), F9
+	FMOVQ   240(R0), F10
+	FMOVQ   304(R0), F11
+	FMOVQ   368(R0), F12
+	FMOVQ   432(R0), F13
+	FMOVQ   496(R0), F14
+	FMOVQ   560(R0), F15
+	FMOVQ   624(R0), F16
+	MOVD    1088(R0), R1
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R1
+	MOVD    1096(R0), R5
+	MOVD    (R5), R7
+	MOVD    24(R5), R8
+	MOVD    48(R5), R5
+	MOVD    slots_base+24(FP), R9
+	MOVWU   (R2), R10
+	MOVWU   4(R2), R11
+
+neon_loop8:
+	ADD     R10<<2, R9, R16
+	MOVWU   (R16), R12
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V17.S4]
+	FMOVS   20(R2), F18
+	VDUP    V18.S[0], V18.S4
+	WORD    $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
+	ADD     R12<<2, R4, R16
+	VLD1R   (R16), [V18.S4]
+	FMOVS   24(R2), F19
+	VDUP    V19.S[0], V19.S4
+	WORD    $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	ADD     R12<<2, R1, R16
+	VLD1R   (R16), [V19.S4]
+	FMOVS   28(R2), F20
+	VDUP    V20.S[0], V20.S4
+	WORD    $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD    $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+	WORD    $0x4e32ce54 // fmla v20.4s, v18.4s, v18.4s
+	WORD    $0x4e33ce74 // fmla v20.4s, v19.4s, v19.4s
+	WORD    $0x6eb4e475 // fcmgt v21.4s, v3.4s, v20.4s
+	WORD    $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD    $0x4e25c694 // fmaxnm v20.4s, v20.4s, v5.4s
+	WORD    $0x4e261eb6 // and v22.16b, v21.16b, v6.16b
+	WORD    $0x4e36ce27 // fmla v7.4s, v17.4s, v22.4s
+	WORD    $0x4e36ce48 // fmla v8.4s, v18.4s, v22.4s
+	WORD    $0x4e36ce69 // fmla v9.4s, v19.4s, v22.4s
+	ADD     R12<<2, R7, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	ADD     R12<<2, R8, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	ADD     R12<<2, R5, R16
+	VLD1R   (R16), [V22.S4]
+	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
+	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD    $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+	WORD    $0x4e34ce2d // fmla v13.4s, v17.4s, v20.4s
+	WORD    $0x4e34ce4e // fmla v14.4s, v18.4s, v20.4s
+	WORD    $0x4e34ce6f // fmla v15.4s, v19.4s, v20.4s
+	ADD     $0x01, R10
+	CMP     R11, R10
+	BLO     neon_loop8
+	FMOVQ   F7, 48(R0)
+	FMOVQ   F8, 112(R0)
+	FMOVQ   F9, 176(R0)
+	FMOVQ   F10, 240(R0)
+	FMOVQ   F11, 304(R0)
+	FMOVQ   F12, 368(R0)
+	FMOVQ   F13, 432(R0)
+	FMOVQ   F14, 496(R0)
+	FMOVQ   F15, 560(R0)
+	FMOVQ   F16, 624(R0)
+	RET
+
+// func gatherAhead(set kernel.Set, group *Group, rules *Rules, slots []int32, batch *grid.Batch)
 TEXT ·gatherAhead(SB), $0-56
 	MOVD    group+8(FP), R0
 	MOVD    rules+16(FP), R1
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    (R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F0
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F1
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F2
 	WORD    $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
@@ -516,32 +927,31 @@ TEXT ·gatherAhead(SB), $0-56
 	WORD    $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
-	MOVD    shift+24(FP), R2
-	VLD1R   (R2), [V5.S4]
-	MOVD    1024(R0), R2
-	MOVD    (R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   (R16), F6
-	WORD    $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   4(R2), F6
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   (R16), F5
+	FMOVS   8(R2), F6
 	VDUP    V6.S[0], V6.S4
-	MOVD    1024(R0), R2
-	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   (R16), F7
-	WORD    $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   8(R2), F7
+	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   (R16), F6
+	FMOVS   12(R2), F7
 	VDUP    V7.S[0], V7.S4
-	MOVD    1024(R0), R2
-	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   (R16), F8
-	WORD    $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   (R16), F7
+	FMOVS   16(R2), F8
+	VDUP    V8.S[0], V8.S4
+	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	VLD1R   (R1), [V8.S4]
 	FMOVS   4(R1), F9
 	VDUP    V9.S[0], V9.S4
@@ -549,116 +959,112 @@ TEXT ·gatherAhead(SB), $0-56
 	VLD1R   (R16), [V10.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V11.S4]
-	MOVD    $bits00000001<>+0(SB), R16
-	VLD1R   (R16), [V11.S4]
-	FMOVQ   (R0), F11
-	FMOVQ   64(R0), F12
-	FMOVQ   128(R0), F13
-	FMOVQ   192(R0), F14
-	FMOVQ   256(R0), F15
-	FMOVQ   320(R0), F16
-	FMOVQ   384(R0), F17
-	FMOVQ   448(R0), F18
-	FMOVQ   512(R0), F19
-	FMOVQ   576(R0), F20
-	MOVD    candidates+32(FP), R2
-	MOVD    (R2), R3
-	MOVD    24(R2), R4
-	MOVD    48(R2), R5
-	MOVD    72(R2), R2
-	MOVD    1032(R0), R7
+	FMOVQ   (R0), F12
+	FMOVQ   64(R0), F13
+	FMOVQ   128(R0), F14
+	FMOVQ   192(R0), F15
+	FMOVQ   256(R0), F16
+	FMOVQ   320(R0), F17
+	FMOVQ   384(R0), F18
+	FMOVQ   448(R0), F19
+	FMOVQ   512(R0), F20
+	FMOVQ   576(R0), F21
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
-	MOVD    lo+40(FP), R10
-	MOVD    hi+48(FP), R11
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R12
 
-neon_loop1:
-	ADD     R10<<2, R2, R16
-	MOVWU   (R16), R12
-	ADD     R10<<2, R3, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
-	ADD     R10<<2, R4, R16
+neon_loop2:
+	ADD     R11<<2, R10, R16
+	MOVWU   (R16), R13
+	ADD     R13<<2, R4, R16
 	VLD1R   (R16), [V22.S4]
-	WORD    $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	ADD     R10<<2, R5, R16
+	FMOVS   20(R2), F23
+	VDUP    V23.S[0], V23.S4
+	WORD    $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD    $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	ADD     R13<<2, R5, R16
 	VLD1R   (R16), [V23.S4]
-	WORD    $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	WORD    $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	FMOVS   24(R2), F24
+	VDUP    V24.S[0], V24.S4
+	WORD    $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD    $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	ADD     R13<<2, R3, R16
+	VLD1R   (R16), [V24.S4]
+	FMOVS   28(R2), F25
+	VDUP    V25.S[0], V25.S4
+	WORD    $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD    $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
 	WORD    $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD    $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD    $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-	WORD    $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD    $0x6e20deb9 // fmul v25.4s, v21.4s, v0.4s
-	WORD    $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
-	WORD    $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD    $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
-	WORD    $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD    $0x4e241f3a // and v26.16b, v25.16b, v4.16b
-	WORD    $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD    $0x6e23df1a // fmul v26.4s, v24.4s, v3.4s
-	WORD    $0x6e3ae739 // fcmge v25.4s, v25.4s, v26.4s
-	WORD    $0x6eb8e51a // fcmgt v26.4s, v8.4s, v24.4s
-	WORD    $0x4e391f5a // and v26.16b, v26.16b, v25.16b
-	WORD    $0x4eb8d538 // fsub v24.4s, v9.4s, v24.4s
-	WORD    $0x6eaae71e // fcmgt v30.4s, v24.4s, v10.4s
-	WORD    $0x6e6a1f1e // bsl v30.16b, v24.16b, v10.16b
-	VMOV    V30.B16, V24.B16
-	WORD    $0x4e3a1eb9 // and v25.16b, v21.16b, v26.16b
-	WORD    $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD    $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	ADD     R12<<2, R8, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD    $0x4e3a1ed5 // and v21.16b, v22.16b, v26.16b
-	WORD    $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD    $0x6e38ded5 // fmul v21.4s, v22.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	ADD     R12<<2, R9, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD    $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
-	WORD    $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD    $0x6e38def5 // fmul v21.4s, v23.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	ADD     R12<<2, R7, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD    $0x6eba8694 // sub v20.4s, v20.4s, v26.4s
-	ADD     $0x01, R10
-	CMP     R11, R10
-	BLO     neon_loop1
-	FMOVQ   F11, (R0)
-	FMOVQ   F12, 64(R0)
-	FMOVQ   F13, 128(R0)
-	FMOVQ   F14, 192(R0)
-	FMOVQ   F15, 256(R0)
-	FMOVQ   F16, 320(R0)
-	FMOVQ   F17, 384(R0)
-	FMOVQ   F18, 448(R0)
-	FMOVQ   F19, 512(R0)
-	FMOVQ   F20, 576(R0)
-	MOVD    1032(R0), R2
+	WORD    $0x4e37cef9 // fmla v25.4s, v23.4s, v23.4s
+	WORD    $0x4e38cf19 // fmla v25.4s, v24.4s, v24.4s
+	WORD    $0x6e20deda // fmul v26.4s, v22.4s, v0.4s
+	WORD    $0x6e21defb // fmul v27.4s, v23.4s, v1.4s
+	WORD    $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD    $0x6e22df1b // fmul v27.4s, v24.4s, v2.4s
+	WORD    $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD    $0x4e241f5b // and v27.16b, v26.16b, v4.16b
+	WORD    $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD    $0x6e23df3b // fmul v27.4s, v25.4s, v3.4s
+	WORD    $0x6e3be75a // fcmge v26.4s, v26.4s, v27.4s
+	WORD    $0x6eb9e51b // fcmgt v27.4s, v8.4s, v25.4s
+	WORD    $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
+	WORD    $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
+	WORD    $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD    $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD    $0x4e2b1f7a // and v26.16b, v27.16b, v11.16b
+	WORD    $0x4e3acecc // fmla v12.4s, v22.4s, v26.4s
+	WORD    $0x4e3aceed // fmla v13.4s, v23.4s, v26.4s
+	WORD    $0x4e3acf0e // fmla v14.4s, v24.4s, v26.4s
+	ADD     R13<<2, R8, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	ADD     R13<<2, R9, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	ADD     R13<<2, R7, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD    $0x6ebb86b5 // sub v21.4s, v21.4s, v27.4s
+	WORD    $0x4e39ced2 // fmla v18.4s, v22.4s, v25.4s
+	WORD    $0x4e39cef3 // fmla v19.4s, v23.4s, v25.4s
+	WORD    $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	ADD     $0x01, R11
+	CMP     R12, R11
+	BLO     neon_loop2
+	FMOVQ   F12, (R0)
+	FMOVQ   F13, 64(R0)
+	FMOVQ   F14, 128(R0)
+	FMOVQ   F15, 192(R0)
+	FMOVQ   F16, 256(R0)
+	FMOVQ   F17, 320(R0)
+	FMOVQ   F18, 384(R0)
+	FMOVQ   F19, 448(R0)
+	FMOVQ   F20, 512(R0)
+	FMOVQ   F21, 576(R0)
+	MOVD    1096(R0), R2
 	MOVD    (R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F0
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F1
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F2
 	WORD    $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
@@ -671,32 +1077,31 @@ neon_loop1:
 	WORD    $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
-	MOVD    shift+24(FP), R2
-	VLD1R   (R2), [V5.S4]
-	MOVD    1024(R0), R2
-	MOVD    (R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   16(R16), F6
-	WORD    $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   4(R2), F6
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F5
+	FMOVS   8(R2), F6
 	VDUP    V6.S[0], V6.S4
-	MOVD    1024(R0), R2
-	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   16(R16), F7
-	WORD    $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   8(R2), F7
+	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F6
+	FMOVS   12(R2), F7
 	VDUP    V7.S[0], V7.S4
-	MOVD    1024(R0), R2
-	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   16(R16), F8
-	WORD    $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   16(R16), F7
+	FMOVS   16(R2), F8
+	VDUP    V8.S[0], V8.S4
+	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	VLD1R   (R1), [V8.S4]
 	FMOVS   4(R1), F9
 	VDUP    V9.S[0], V9.S4
@@ -704,116 +1109,112 @@ neon_loop1:
 	VLD1R   (R16), [V10.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V11.S4]
-	MOVD    $bits00000001<>+0(SB), R16
-	VLD1R   (R16), [V11.S4]
-	FMOVQ   16(R0), F11
-	FMOVQ   80(R0), F12
-	FMOVQ   144(R0), F13
-	FMOVQ   208(R0), F14
-	FMOVQ   272(R0), F15
-	FMOVQ   336(R0), F16
-	FMOVQ   400(R0), F17
-	FMOVQ   464(R0), F18
-	FMOVQ   528(R0), F19
-	FMOVQ   592(R0), F20
-	MOVD    candidates+32(FP), R2
-	MOVD    (R2), R3
-	MOVD    24(R2), R4
-	MOVD    48(R2), R5
-	MOVD    72(R2), R2
-	MOVD    1032(R0), R7
+	FMOVQ   16(R0), F12
+	FMOVQ   80(R0), F13
+	FMOVQ   144(R0), F14
+	FMOVQ   208(R0), F15
+	FMOVQ   272(R0), F16
+	FMOVQ   336(R0), F17
+	FMOVQ   400(R0), F18
+	FMOVQ   464(R0), F19
+	FMOVQ   528(R0), F20
+	FMOVQ   592(R0), F21
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
-	MOVD    lo+40(FP), R10
-	MOVD    hi+48(FP), R11
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R12
 
-neon_loop2:
-	ADD     R10<<2, R2, R16
-	MOVWU   (R16), R12
-	ADD     R10<<2, R3, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
-	ADD     R10<<2, R4, R16
+neon_loop4:
+	ADD     R11<<2, R10, R16
+	MOVWU   (R16), R13
+	ADD     R13<<2, R4, R16
 	VLD1R   (R16), [V22.S4]
-	WORD    $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	ADD     R10<<2, R5, R16
+	FMOVS   20(R2), F23
+	VDUP    V23.S[0], V23.S4
+	WORD    $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD    $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	ADD     R13<<2, R5, R16
 	VLD1R   (R16), [V23.S4]
-	WORD    $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	WORD    $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	FMOVS   24(R2), F24
+	VDUP    V24.S[0], V24.S4
+	WORD    $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD    $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	ADD     R13<<2, R3, R16
+	VLD1R   (R16), [V24.S4]
+	FMOVS   28(R2), F25
+	VDUP    V25.S[0], V25.S4
+	WORD    $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD    $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
 	WORD    $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD    $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD    $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-	WORD    $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD    $0x6e20deb9 // fmul v25.4s, v21.4s, v0.4s
-	WORD    $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
-	WORD    $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD    $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
-	WORD    $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD    $0x4e241f3a // and v26.16b, v25.16b, v4.16b
-	WORD    $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD    $0x6e23df1a // fmul v26.4s, v24.4s, v3.4s
-	WORD    $0x6e3ae739 // fcmge v25.4s, v25.4s, v26.4s
-	WORD    $0x6eb8e51a // fcmgt v26.4s, v8.4s, v24.4s
-	WORD    $0x4e391f5a // and v26.16b, v26.16b, v25.16b
-	WORD    $0x4eb8d538 // fsub v24.4s, v9.4s, v24.4s
-	WORD    $0x6eaae71e // fcmgt v30.4s, v24.4s, v10.4s
-	WORD    $0x6e6a1f1e // bsl v30.16b, v24.16b, v10.16b
-	VMOV    V30.B16, V24.B16
-	WORD    $0x4e3a1eb9 // and v25.16b, v21.16b, v26.16b
-	WORD    $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD    $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	ADD     R12<<2, R8, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD    $0x4e3a1ed5 // and v21.16b, v22.16b, v26.16b
-	WORD    $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD    $0x6e38ded5 // fmul v21.4s, v22.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	ADD     R12<<2, R9, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD    $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
-	WORD    $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD    $0x6e38def5 // fmul v21.4s, v23.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	ADD     R12<<2, R7, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD    $0x6eba8694 // sub v20.4s, v20.4s, v26.4s
-	ADD     $0x01, R10
-	CMP     R11, R10
-	BLO     neon_loop2
-	FMOVQ   F11, 16(R0)
-	FMOVQ   F12, 80(R0)
-	FMOVQ   F13, 144(R0)
-	FMOVQ   F14, 208(R0)
-	FMOVQ   F15, 272(R0)
-	FMOVQ   F16, 336(R0)
-	FMOVQ   F17, 400(R0)
-	FMOVQ   F18, 464(R0)
-	FMOVQ   F19, 528(R0)
-	FMOVQ   F20, 592(R0)
-	MOVD    1032(R0), R2
+	WORD    $0x4e37cef9 // fmla v25.4s, v23.4s, v23.4s
+	WORD    $0x4e38cf19 // fmla v25.4s, v24.4s, v24.4s
+	WORD    $0x6e20deda // fmul v26.4s, v22.4s, v0.4s
+	WORD    $0x6e21defb // fmul v27.4s, v23.4s, v1.4s
+	WORD    $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD    $0x6e22df1b // fmul v27.4s, v24.4s, v2.4s
+	WORD    $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD    $0x4e241f5b // and v27.16b, v26.16b, v4.16b
+	WORD    $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD    $0x6e23df3b // fmul v27.4s, v25.4s, v3.4s
+	WORD    $0x6e3be75a // fcmge v26.4s, v26.4s, v27.4s
+	WORD    $0x6eb9e51b // fcmgt v27.4s, v8.4s, v25.4s
+	WORD    $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
+	WORD    $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
+	WORD    $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD    $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD    $0x4e2b1f7a // and v26.16b, v27.16b, v11.16b
+	WORD    $0x4e3acecc // fmla v12.4s, v22.4s, v26.4s
+	WORD    $0x4e3aceed // fmla v13.4s, v23.4s, v26.4s
+	WORD    $0x4e3acf0e // fmla v14.4s, v24.4s, v26.4s
+	ADD     R13<<2, R8, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	ADD     R13<<2, R9, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	ADD     R13<<2, R7, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD    $0x6ebb86b5 // sub v21.4s, v21.4s, v27.4s
+	WORD    $0x4e39ced2 // fmla v18.4s, v22.4s, v25.4s
+	WORD    $0x4e39cef3 // fmla v19.4s, v23.4s, v25.4s
+	WORD    $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	ADD     $0x01, R11
+	CMP     R12, R11
+	BLO     neon_loop4
+	FMOVQ   F12, 16(R0)
+	FMOVQ   F13, 80(R0)
+	FMOVQ   F14, 144(R0)
+	FMOVQ   F15, 208(R0)
+	FMOVQ   F16, 272(R0)
+	FMOVQ   F17, 336(R0)
+	FMOVQ   F18, 400(R0)
+	FMOVQ   F19, 464(R0)
+	FMOVQ   F20, 528(R0)
+	FMOVQ   F21, 592(R0)
+	MOVD    1096(R0), R2
 	MOVD    (R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F0
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F1
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F2
 	WORD    $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
@@ -826,32 +1227,31 @@ neon_loop2:
 	WORD    $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
-	MOVD    shift+24(FP), R2
-	VLD1R   (R2), [V5.S4]
-	MOVD    1024(R0), R2
-	MOVD    (R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   32(R16), F6
-	WORD    $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   4(R2), F6
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F5
+	FMOVS   8(R2), F6
 	VDUP    V6.S[0], V6.S4
-	MOVD    1024(R0), R2
-	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   32(R16), F7
-	WORD    $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   8(R2), F7
+	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F6
+	FMOVS   12(R2), F7
 	VDUP    V7.S[0], V7.S4
-	MOVD    1024(R0), R2
-	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   32(R16), F8
-	WORD    $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   32(R16), F7
+	FMOVS   16(R2), F8
+	VDUP    V8.S[0], V8.S4
+	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	VLD1R   (R1), [V8.S4]
 	FMOVS   4(R1), F9
 	VDUP    V9.S[0], V9.S4
@@ -859,116 +1259,112 @@ neon_loop2:
 	VLD1R   (R16), [V10.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V11.S4]
-	MOVD    $bits00000001<>+0(SB), R16
-	VLD1R   (R16), [V11.S4]
-	FMOVQ   32(R0), F11
-	FMOVQ   96(R0), F12
-	FMOVQ   160(R0), F13
-	FMOVQ   224(R0), F14
-	FMOVQ   288(R0), F15
-	FMOVQ   352(R0), F16
-	FMOVQ   416(R0), F17
-	FMOVQ   480(R0), F18
-	FMOVQ   544(R0), F19
-	FMOVQ   608(R0), F20
-	MOVD    candidates+32(FP), R2
-	MOVD    (R2), R3
-	MOVD    24(R2), R4
-	MOVD    48(R2), R5
-	MOVD    72(R2), R2
-	MOVD    1032(R0), R7
+	FMOVQ   32(R0), F12
+	FMOVQ   96(R0), F13
+	FMOVQ   160(R0), F14
+	FMOVQ   224(R0), F15
+	FMOVQ   288(R0), F16
+	FMOVQ   352(R0), F17
+	FMOVQ   416(R0), F18
+	FMOVQ   480(R0), F19
+	FMOVQ   544(R0), F20
+	FMOVQ   608(R0), F21
+	MOVD    1088(R0), R3
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    1096(R0), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
-	MOVD    lo+40(FP), R10
-	MOVD    hi+48(FP), R11
+	MOVD    slots_base+24(FP), R10
+	MOVWU   (R2), R11
+	MOVWU   4(R2), R12
 
-neon_loop3:
-	ADD     R10<<2, R2, R16
-	MOVWU   (R16), R12
-	ADD     R10<<2, R3, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
-	ADD     R10<<2, R4, R16
+neon_loop6:
+	ADD     R11<<2, R10, R16
+	MOVWU   (R16), R13
+	ADD     R13<<2, R4, R16
 	VLD1R   (R16), [V22.S4]
-	WORD    $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	ADD     R10<<2, R5, R16
+	FMOVS   20(R2), F23
+	VDUP    V23.S[0], V23.S4
+	WORD    $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD    $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	ADD     R13<<2, R5, R16
 	VLD1R   (R16), [V23.S4]
-	WORD    $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	WORD    $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	FMOVS   24(R2), F24
+	VDUP    V24.S[0], V24.S4
+	WORD    $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD    $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	ADD     R13<<2, R3, R16
+	VLD1R   (R16), [V24.S4]
+	FMOVS   28(R2), F25
+	VDUP    V25.S[0], V25.S4
+	WORD    $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD    $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
 	WORD    $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD    $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD    $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-	WORD    $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD    $0x6e20deb9 // fmul v25.4s, v21.4s, v0.4s
-	WORD    $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
-	WORD    $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD    $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
-	WORD    $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD    $0x4e241f3a // and v26.16b, v25.16b, v4.16b
-	WORD    $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD    $0x6e23df1a // fmul v26.4s, v24.4s, v3.4s
-	WORD    $0x6e3ae739 // fcmge v25.4s, v25.4s, v26.4s
-	WORD    $0x6eb8e51a // fcmgt v26.4s, v8.4s, v24.4s
-	WORD    $0x4e391f5a // and v26.16b, v26.16b, v25.16b
-	WORD    $0x4eb8d538 // fsub v24.4s, v9.4s, v24.4s
-	WORD    $0x6eaae71e // fcmgt v30.4s, v24.4s, v10.4s
-	WORD    $0x6e6a1f1e // bsl v30.16b, v24.16b, v10.16b
-	VMOV    V30.B16, V24.B16
-	WORD    $0x4e3a1eb9 // and v25.16b, v21.16b, v26.16b
-	WORD    $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD    $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	ADD     R12<<2, R8, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD    $0x4e3a1ed5 // and v21.16b, v22.16b, v26.16b
-	WORD    $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD    $0x6e38ded5 // fmul v21.4s, v22.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	ADD     R12<<2, R9, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD    $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
-	WORD    $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD    $0x6e38def5 // fmul v21.4s, v23.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	ADD     R12<<2, R7, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD    $0x6eba8694 // sub v20.4s, v20.4s, v26.4s
-	ADD     $0x01, R10
-	CMP     R11, R10
-	BLO     neon_loop3
-	FMOVQ   F11, 32(R0)
-	FMOVQ   F12, 96(R0)
-	FMOVQ   F13, 160(R0)
-	FMOVQ   F14, 224(R0)
-	FMOVQ   F15, 288(R0)
-	FMOVQ   F16, 352(R0)
-	FMOVQ   F17, 416(R0)
-	FMOVQ   F18, 480(R0)
-	FMOVQ   F19, 544(R0)
-	FMOVQ   F20, 608(R0)
-	MOVD    1032(R0), R2
+	WORD    $0x4e37cef9 // fmla v25.4s, v23.4s, v23.4s
+	WORD    $0x4e38cf19 // fmla v25.4s, v24.4s, v24.4s
+	WORD    $0x6e20deda // fmul v26.4s, v22.4s, v0.4s
+	WORD    $0x6e21defb // fmul v27.4s, v23.4s, v1.4s
+	WORD    $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD    $0x6e22df1b // fmul v27.4s, v24.4s, v2.4s
+	WORD    $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD    $0x4e241f5b // and v27.16b, v26.16b, v4.16b
+	WORD    $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD    $0x6e23df3b // fmul v27.4s, v25.4s, v3.4s
+	WORD    $0x6e3be75a // fcmge v26.4s, v26.4s, v27.4s
+	WORD    $0x6eb9e51b // fcmgt v27.4s, v8.4s, v25.4s
+	WORD    $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
+	WORD    $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
+	WORD    $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD    $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD    $0x4e2b1f7a // and v26.16b, v27.16b, v11.16b
+	WORD    $0x4e3acecc // fmla v12.4s, v22.4s, v26.4s
+	WORD    $0x4e3aceed // fmla v13.4s, v23.4s, v26.4s
+	WORD    $0x4e3acf0e // fmla v14.4s, v24.4s, v26.4s
+	ADD     R13<<2, R8, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	ADD     R13<<2, R9, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	ADD     R13<<2, R7, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD    $0x6ebb86b5 // sub v21.4s, v21.4s, v27.4s
+	WORD    $0x4e39ced2 // fmla v18.4s, v22.4s, v25.4s
+	WORD    $0x4e39cef3 // fmla v19.4s, v23.4s, v25.4s
+	WORD    $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	ADD     $0x01, R11
+	CMP     R12, R11
+	BLO     neon_loop6
+	FMOVQ   F12, 32(R0)
+	FMOVQ   F13, 96(R0)
+	FMOVQ   F14, 160(R0)
+	FMOVQ   F15, 224(R0)
+	FMOVQ   F16, 288(R0)
+	FMOVQ   F17, 352(R0)
+	FMOVQ   F18, 416(R0)
+	FMOVQ   F19, 480(R0)
+	FMOVQ   F20, 544(R0)
+	FMOVQ   F21, 608(R0)
+	MOVD    1096(R0), R2
 	MOVD    (R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F0
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F1
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F2
 	WORD    $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
@@ -981,32 +1377,31 @@ neon_loop3:
 	WORD    $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
-	MOVD    shift+24(FP), R2
-	VLD1R   (R2), [V5.S4]
-	MOVD    1024(R0), R2
-	MOVD    (R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   48(R16), F6
-	WORD    $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   4(R2), F6
+	MOVD    batch+48(FP), R2
+	MOVD    1088(R0), R3
+	MOVD    (R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F5
+	FMOVS   8(R2), F6
 	VDUP    V6.S[0], V6.S4
-	MOVD    1024(R0), R2
-	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   48(R16), F7
-	WORD    $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	MOVD    shift+24(FP), R2
-	FMOVS   8(R2), F7
+	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	MOVD    1088(R0), R3
+	MOVD    24(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F6
+	FMOVS   12(R2), F7
 	VDUP    V7.S[0], V7.S4
-	MOVD    1024(R0), R2
-	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
-	ADD     R3<<2, R2, R16
-	FMOVQ   48(R16), F8
-	WORD    $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	MOVD    1088(R0), R3
+	MOVD    48(R3), R3
+	MOVD    1104(R0), R4
+	ADD     R4<<2, R3, R16
+	FMOVQ   48(R16), F7
+	FMOVS   16(R2), F8
+	VDUP    V8.S[0], V8.S4
+	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	VLD1R   (R1), [V8.S4]
 	FMOVS   4(R1), F9
 	VDUP    V9.S[0], V9.S4
@@ -1014,103 +1409,99 @@ neon_loop3:
 	VLD1R   (R16), [V10.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V11.S4]
-	MOVD    $bits00000001<>+0(SB), R16
-	VLD1R   (R16), [V11.S4]
-	FMOVQ   48(R0), F11
-	FMOVQ   112(R0), F12
-	FMOVQ   176(R0), F13
-	FMOVQ   240(R0), F14
-	FMOVQ   304(R0), F15
-	FMOVQ   368(R0), F16
-	FMOVQ   432(R0), F17
-	FMOVQ   496(R0), F18
-	FMOVQ   560(R0), F19
-	FMOVQ   624(R0), F20
-	MOVD    candidates+32(FP), R1
-	MOVD    (R1), R2
-	MOVD    24(R1), R3
-	MOVD    48(R1), R4
-	MOVD    72(R1), R1
-	MOVD    1032(R0), R5
+	FMOVQ   48(R0), F12
+	FMOVQ   112(R0), F13
+	FMOVQ   176(R0), F14
+	FMOVQ   240(R0), F15
+	FMOVQ   304(R0), F16
+	FMOVQ   368(R0), F17
+	FMOVQ   432(R0), F18
+	FMOVQ   496(R0), F19
+	FMOVQ   560(R0), F20
+	FMOVQ   624(R0), F21
+	MOVD    1088(R0), R1
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R1
+	MOVD    1096(R0), R5
 	MOVD    (R5), R7
 	MOVD    24(R5), R8
 	MOVD    48(R5), R5
-	MOVD    lo+40(FP), R9
-	MOVD    hi+48(FP), R10
+	MOVD    slots_base+24(FP), R9
+	MOVWU   (R2), R10
+	MOVWU   4(R2), R11
 
-neon_loop4:
-	ADD     R9<<2, R1, R16
-	MOVWU   (R16), R11
-	ADD     R9<<2, R2, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
-	ADD     R9<<2, R3, R16
+neon_loop8:
+	ADD     R10<<2, R9, R16
+	MOVWU   (R16), R12
+	ADD     R12<<2, R3, R16
 	VLD1R   (R16), [V22.S4]
-	WORD    $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	ADD     R9<<2, R4, R16
+	FMOVS   20(R2), F23
+	VDUP    V23.S[0], V23.S4
+	WORD    $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD    $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	ADD     R12<<2, R4, R16
 	VLD1R   (R16), [V23.S4]
-	WORD    $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	WORD    $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	FMOVS   24(R2), F24
+	VDUP    V24.S[0], V24.S4
+	WORD    $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD    $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	ADD     R12<<2, R1, R16
+	VLD1R   (R16), [V24.S4]
+	FMOVS   28(R2), F25
+	VDUP    V25.S[0], V25.S4
+	WORD    $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD    $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
 	WORD    $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD    $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD    $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-	WORD    $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD    $0x6e20deb9 // fmul v25.4s, v21.4s, v0.4s
-	WORD    $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
-	WORD    $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD    $0x6e22defa // fmul v26.4s, v23.4s, v2.4s
-	WORD    $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD    $0x4e241f3a // and v26.16b, v25.16b, v4.16b
-	WORD    $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD    $0x6e23df1a // fmul v26.4s, v24.4s, v3.4s
-	WORD    $0x6e3ae739 // fcmge v25.4s, v25.4s, v26.4s
-	WORD    $0x6eb8e51a // fcmgt v26.4s, v8.4s, v24.4s
-	WORD    $0x4e391f5a // and v26.16b, v26.16b, v25.16b
-	WORD    $0x4eb8d538 // fsub v24.4s, v9.4s, v24.4s
-	WORD    $0x6eaae71e // fcmgt v30.4s, v24.4s, v10.4s
-	WORD    $0x6e6a1f1e // bsl v30.16b, v24.16b, v10.16b
-	VMOV    V30.B16, V24.B16
-	WORD    $0x4e3a1eb9 // and v25.16b, v21.16b, v26.16b
-	WORD    $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD    $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	ADD     R11<<2, R7, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD    $0x4e3a1ed5 // and v21.16b, v22.16b, v26.16b
-	WORD    $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD    $0x6e38ded5 // fmul v21.4s, v22.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	ADD     R11<<2, R8, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD    $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
-	WORD    $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD    $0x6e38def5 // fmul v21.4s, v23.4s, v24.4s
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	ADD     R11<<2, R5, R16
-	VLD1R   (R16), [V21.S4]
-	WORD    $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD    $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD    $0x6eba8694 // sub v20.4s, v20.4s, v26.4s
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop4
-	FMOVQ   F11, 48(R0)
-	FMOVQ   F12, 112(R0)
-	FMOVQ   F13, 176(R0)
-	FMOVQ   F14, 240(R0)
-	FMOVQ   F15, 304(R0)
-	FMOVQ   F16, 368(R0)
-	FMOVQ   F17, 432(R0)
-	FMOVQ   F18, 496(R0)
-	FMOVQ   F19, 560(R0)
-	FMOVQ   F20, 624(R0)
+	WORD    $0x4e37cef9 // fmla v25.4s, v23.4s, v23.4s
+	WORD    $0x4e38cf19 // fmla v25.4s, v24.4s, v24.4s
+	WORD    $0x6e20deda // fmul v26.4s, v22.4s, v0.4s
+	WORD    $0x6e21defb // fmul v27.4s, v23.4s, v1.4s
+	WORD    $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD    $0x6e22df1b // fmul v27.4s, v24.4s, v2.4s
+	WORD    $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD    $0x4e241f5b // and v27.16b, v26.16b, v4.16b
+	WORD    $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD    $0x6e23df3b // fmul v27.4s, v25.4s, v3.4s
+	WORD    $0x6e3be75a // fcmge v26.4s, v26.4s, v27.4s
+	WORD    $0x6eb9e51b // fcmgt v27.4s, v8.4s, v25.4s
+	WORD    $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
+	WORD    $0x4eb9d539 // fsub v25.4s, v9.4s, v25.4s
+	WORD    $0x4e2ac739 // fmaxnm v25.4s, v25.4s, v10.4s
+	WORD    $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD    $0x4e2b1f7a // and v26.16b, v27.16b, v11.16b
+	WORD    $0x4e3acecc // fmla v12.4s, v22.4s, v26.4s
+	WORD    $0x4e3aceed // fmla v13.4s, v23.4s, v26.4s
+	WORD    $0x4e3acf0e // fmla v14.4s, v24.4s, v26.4s
+	ADD     R12<<2, R7, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	ADD     R12<<2, R8, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	ADD     R12<<2, R5, R16
+	VLD1R   (R16), [V26.S4]
+	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD    $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD    $0x6ebb86b5 // sub v21.4s, v21.4s, v27.4s
+	WORD    $0x4e39ced2 // fmla v18.4s, v22.4s, v25.4s
+	WORD    $0x4e39cef3 // fmla v19.4s, v23.4s, v25.4s
+	WORD    $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
+	ADD     $0x01, R10
+	CMP     R11, R10
+	BLO     neon_loop8
+	FMOVQ   F12, 48(R0)
+	FMOVQ   F13, 112(R0)
+	FMOVQ   F14, 176(R0)
+	FMOVQ   F15, 240(R0)
+	FMOVQ   F16, 304(R0)
+	FMOVQ   F17, 368(R0)
+	FMOVQ   F18, 432(R0)
+	FMOVQ   F19, 496(R0)
+	FMOVQ   F20, 560(R0)
+	FMOVQ   F21, 624(R0)
 	RET
 
 DATA bits7fffffff<>+0(SB)/4, $0x7fffffff
@@ -1124,14 +1515,17 @@ TEXT ·steer(SB), $0-24
 	VLD1R   (R16), [V0.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V1.S4]
-	FMOVQ   576(R0), F31
-	WORD    $0x4e21dbe2 // scvtf v2.4s, v31.4s
-	WORD    $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ   576(R0), F2
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ   F2, 1024(R0)
+	WORD    $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD    $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD    $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    (R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F4
 	FMOVQ   (R0), F31
@@ -1150,7 +1544,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F6
 	VDUP    V6.S[0], V6.S4
 	FMOVQ   384(R0), F31
-	WORD    $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD    $0x4e3fd407 // fadd v7.4s, v0.4s, v31.4s
+	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	FMOVS   28(R1), F6
 	VDUP    V6.S[0], V6.S4
@@ -1161,9 +1556,9 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V4.B16
 	FMOVQ   640(R0), F31
 	WORD    $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F5
 	FMOVQ   64(R0), F31
@@ -1182,7 +1577,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   448(R0), F31
-	WORD    $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
+	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
@@ -1193,9 +1589,9 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V5.B16
 	FMOVQ   704(R0), F31
 	WORD    $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F6
 	FMOVQ   128(R0), F31
@@ -1214,7 +1610,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   512(R0), F31
-	WORD    $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
+	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
@@ -1241,29 +1638,42 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x6ea6e4fe // fcmgt v30.4s, v7.4s, v6.4s
 	WORD    $0x6e671cde // bsl v30.16b, v6.16b, v7.16b
 	VMOV    V30.B16, V6.B16
-	WORD    $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	WORD    $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
 	WORD    $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
-	VMOV    V0.B16, V30.B16
+	VMOV    V7.B16, V30.B16
 	WORD    $0x6e611c7e // bsl v30.16b, v3.16b, v1.16b
-	VMOV    V30.B16, V0.B16
-	WORD    $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
-	FMOVQ   F1, 832(R0)
-	WORD    $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
-	FMOVQ   F1, 896(R0)
-	WORD    $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ   F0, 960(R0)
+	VMOV    V30.B16, V1.B16
+	WORD    $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	FMOVQ   F3, 832(R0)
+	WORD    $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
+	FMOVQ   F3, 896(R0)
+	WORD    $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ   F1, 960(R0)
+	FMOVQ   F0, (R0)
+	FMOVQ   F0, 64(R0)
+	FMOVQ   F0, 128(R0)
+	FMOVQ   F0, 192(R0)
+	FMOVQ   F0, 256(R0)
+	FMOVQ   F0, 320(R0)
+	FMOVQ   F0, 384(R0)
+	FMOVQ   F0, 448(R0)
+	FMOVQ   F0, 512(R0)
+	FMOVQ   F0, 576(R0)
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V0.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V1.S4]
-	FMOVQ   592(R0), F31
-	WORD    $0x4e21dbe2 // scvtf v2.4s, v31.4s
-	WORD    $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ   592(R0), F2
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ   F2, 1040(R0)
+	WORD    $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD    $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD    $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    (R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F4
 	FMOVQ   16(R0), F31
@@ -1282,7 +1692,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F6
 	VDUP    V6.S[0], V6.S4
 	FMOVQ   400(R0), F31
-	WORD    $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD    $0x4e3fd407 // fadd v7.4s, v0.4s, v31.4s
+	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	FMOVS   28(R1), F6
 	VDUP    V6.S[0], V6.S4
@@ -1293,9 +1704,9 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V4.B16
 	FMOVQ   656(R0), F31
 	WORD    $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F5
 	FMOVQ   80(R0), F31
@@ -1314,7 +1725,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   464(R0), F31
-	WORD    $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
+	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
@@ -1325,9 +1737,9 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V5.B16
 	FMOVQ   720(R0), F31
 	WORD    $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F6
 	FMOVQ   144(R0), F31
@@ -1346,7 +1758,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   528(R0), F31
-	WORD    $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
+	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
@@ -1373,29 +1786,42 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x6ea6e4fe // fcmgt v30.4s, v7.4s, v6.4s
 	WORD    $0x6e671cde // bsl v30.16b, v6.16b, v7.16b
 	VMOV    V30.B16, V6.B16
-	WORD    $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	WORD    $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
 	WORD    $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
-	VMOV    V0.B16, V30.B16
+	VMOV    V7.B16, V30.B16
 	WORD    $0x6e611c7e // bsl v30.16b, v3.16b, v1.16b
-	VMOV    V30.B16, V0.B16
-	WORD    $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
-	FMOVQ   F1, 848(R0)
-	WORD    $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
-	FMOVQ   F1, 912(R0)
-	WORD    $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ   F0, 976(R0)
+	VMOV    V30.B16, V1.B16
+	WORD    $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	FMOVQ   F3, 848(R0)
+	WORD    $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
+	FMOVQ   F3, 912(R0)
+	WORD    $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ   F1, 976(R0)
+	FMOVQ   F0, 16(R0)
+	FMOVQ   F0, 80(R0)
+	FMOVQ   F0, 144(R0)
+	FMOVQ   F0, 208(R0)
+	FMOVQ   F0, 272(R0)
+	FMOVQ   F0, 336(R0)
+	FMOVQ   F0, 400(R0)
+	FMOVQ   F0, 464(R0)
+	FMOVQ   F0, 528(R0)
+	FMOVQ   F0, 592(R0)
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V0.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V1.S4]
-	FMOVQ   608(R0), F31
-	WORD    $0x4e21dbe2 // scvtf v2.4s, v31.4s
-	WORD    $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ   608(R0), F2
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ   F2, 1056(R0)
+	WORD    $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD    $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD    $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    (R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F4
 	FMOVQ   32(R0), F31
@@ -1414,7 +1840,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F6
 	VDUP    V6.S[0], V6.S4
 	FMOVQ   416(R0), F31
-	WORD    $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD    $0x4e3fd407 // fadd v7.4s, v0.4s, v31.4s
+	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	FMOVS   28(R1), F6
 	VDUP    V6.S[0], V6.S4
@@ -1425,9 +1852,9 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V4.B16
 	FMOVQ   672(R0), F31
 	WORD    $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F5
 	FMOVQ   96(R0), F31
@@ -1446,7 +1873,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   480(R0), F31
-	WORD    $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
+	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
@@ -1457,9 +1885,9 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V5.B16
 	FMOVQ   736(R0), F31
 	WORD    $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F6
 	FMOVQ   160(R0), F31
@@ -1478,7 +1906,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   544(R0), F31
-	WORD    $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
+	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
@@ -1505,29 +1934,42 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x6ea6e4fe // fcmgt v30.4s, v7.4s, v6.4s
 	WORD    $0x6e671cde // bsl v30.16b, v6.16b, v7.16b
 	VMOV    V30.B16, V6.B16
-	WORD    $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	WORD    $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
 	WORD    $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
-	VMOV    V0.B16, V30.B16
+	VMOV    V7.B16, V30.B16
 	WORD    $0x6e611c7e // bsl v30.16b, v3.16b, v1.16b
-	VMOV    V30.B16, V0.B16
-	WORD    $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
-	FMOVQ   F1, 864(R0)
-	WORD    $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
-	FMOVQ   F1, 928(R0)
-	WORD    $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ   F0, 992(R0)
+	VMOV    V30.B16, V1.B16
+	WORD    $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	FMOVQ   F3, 864(R0)
+	WORD    $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
+	FMOVQ   F3, 928(R0)
+	WORD    $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ   F1, 992(R0)
+	FMOVQ   F0, 32(R0)
+	FMOVQ   F0, 96(R0)
+	FMOVQ   F0, 160(R0)
+	FMOVQ   F0, 224(R0)
+	FMOVQ   F0, 288(R0)
+	FMOVQ   F0, 352(R0)
+	FMOVQ   F0, 416(R0)
+	FMOVQ   F0, 480(R0)
+	FMOVQ   F0, 544(R0)
+	FMOVQ   F0, 608(R0)
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V0.S4]
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V1.S4]
-	FMOVQ   624(R0), F31
-	WORD    $0x4e21dbe2 // scvtf v2.4s, v31.4s
-	WORD    $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ   624(R0), F2
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ   F2, 1072(R0)
+	WORD    $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD    $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD    $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    (R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F4
 	FMOVQ   48(R0), F31
@@ -1546,7 +1988,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F6
 	VDUP    V6.S[0], V6.S4
 	FMOVQ   432(R0), F31
-	WORD    $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD    $0x4e3fd407 // fadd v7.4s, v0.4s, v31.4s
+	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	FMOVS   28(R1), F6
 	VDUP    V6.S[0], V6.S4
@@ -1557,9 +2000,9 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V4.B16
 	FMOVQ   688(R0), F31
 	WORD    $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    24(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F5
 	FMOVQ   112(R0), F31
@@ -1578,7 +2021,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   496(R0), F31
-	WORD    $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
+	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
@@ -1589,9 +2033,9 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V5.B16
 	FMOVQ   752(R0), F31
 	WORD    $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	MOVD    1032(R0), R2
+	MOVD    1096(R0), R2
 	MOVD    48(R2), R2
-	MOVD    1040(R0), R3
+	MOVD    1104(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F6
 	FMOVQ   176(R0), F31
@@ -1610,7 +2054,8 @@ TEXT ·steer(SB), $0-24
 	FMOVS   16(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   560(R0), F31
-	WORD    $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
+	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
@@ -1637,15 +2082,28 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x6ea6e4fe // fcmgt v30.4s, v7.4s, v6.4s
 	WORD    $0x6e671cde // bsl v30.16b, v6.16b, v7.16b
 	VMOV    V30.B16, V6.B16
-	WORD    $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
+	WORD    $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
 	WORD    $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
-	VMOV    V0.B16, V30.B16
+	VMOV    V7.B16, V30.B16
 	WORD    $0x6e611c7e // bsl v30.16b, v3.16b, v1.16b
-	VMOV    V30.B16, V0.B16
-	WORD    $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
-	FMOVQ   F1, 880(R0)
-	WORD    $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
-	FMOVQ   F1, 944(R0)
-	WORD    $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ   F0, 1008(R0)
+	VMOV    V30.B16, V1.B16
+	WORD    $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	FMOVQ   F3, 880(R0)
+	WORD    $0x6e21dca3 // fmul v3.4s, v5.4s, v1.4s
+	FMOVQ   F3, 944(R0)
+	WORD    $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ   F1, 1008(R0)
+	FMOVQ   F0, 48(R0)
+	FMOVQ   F0, 112(R0)
+	FMOVQ   F0, 176(R0)
+	FMOVQ   F0, 240(R0)
+	FMOVQ   F0, 304(R0)
+	FMOVQ   F0, 368(R0)
+	FMOVQ   F0, 432(R0)
+	FMOVQ   F0, 496(R0)
+	FMOVQ   F0, 560(R0)
+	FMOVQ   F0, 624(R0)
 	RET
+
+DATA bits00000001<>+0(SB)/4, $0x00000001
+GLOBL bits00000001<>(SB), RODATA|NOPTR, $4

@@ -7,12 +7,10 @@ import (
 	"github.com/skein/skein/internal/kernel/grid"
 )
 
-func gather(kernel.Set, *Group, *Rules, *[3]float32, *grid.Tile, int, int) {
-	panic(kernel.ErrNoAssembly)
-}
+func gather(kernel.Set, *Group, *Rules, []int32, *grid.Batch) { panic(kernel.ErrNoAssembly) }
+
+func gatherAcross(kernel.Set, *Group, *Rules, []int32, *grid.Batch) { panic(kernel.ErrNoAssembly) }
+
+func gatherAhead(kernel.Set, *Group, *Rules, []int32, *grid.Batch) { panic(kernel.ErrNoAssembly) }
 
 func steer(kernel.Set, *Group, *Rules) { panic(kernel.ErrNoAssembly) }
-
-func gatherAhead(kernel.Set, *Group, *Rules, *[3]float32, *grid.Tile, int, int) {
-	panic(kernel.ErrNoAssembly)
-}

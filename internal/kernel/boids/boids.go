@@ -6,8 +6,6 @@
 package boids
 
 import (
-	"math"
-
 	"github.com/skein/skein/internal/kernel"
 	"github.com/skein/skein/internal/kernel/grid"
 )
@@ -28,91 +26,46 @@ type Rules struct {
 	Narrow bool
 }
 
-// Sums is what a group of boids has gathered from its neighbours. Each boid has also
+// sums is what a group of boids has gathered from its neighbours. Each boid has also
 // met itself.
-type Sums struct {
-	Offset, Velocity, Push [3]lanes
-	Count                  [grid.Lanes]int32
+type sums struct {
+	offset, velocity, push [3]lanes
+	count                  [grid.Lanes]int32
 }
 
 // Group is up to [grid.Lanes] boids that are consecutive in the columns.
 // What the kernels leave in its other lanes means nothing.
 type Group struct {
-	Sums
-	Kick    [3]lanes // added to each velocity before its length is limited; -0 changes no bit
-	Steered [3]lanes // the new velocities
+	sums       sums
+	Kick       [3]lanes          // added to each velocity before its length is limited; -0 changes no bit
+	Steered    [3]lanes          // the new velocities
+	Neighbours [grid.Lanes]int32 // how many each boid had
 
 	Positions, Velocities *grid.Points
 	First, Len            int
+
+	twin twin
 }
 
-// Gather adds a run of candidates, which must not be empty, to the sums. Their ids
-// index the velocities, and shift is subtracted from the group's own positions.
-func (g *Group) Gather(rules *Rules, shift *[3]float32, candidates *grid.Tile, run grid.Run) {
+// Gather adds a batch of the candidates, which must not be empty, to the group's sums.
+func (g *Group) Gather(rules *Rules, slots []int32, batch *grid.Batch) {
 	switch set := kernel.Active(); {
 	case set == kernel.Go:
-		g.gatherInGo(rules, shift, candidates, run)
+		g.gatherInGo(rules, slots[batch.Lo:batch.Hi], batch)
 	case rules.Narrow:
-		gatherAhead(set, g, rules, shift, candidates, int(run.Lo), int(run.Hi))
+		gatherAhead(set, g, rules, slots, batch)
+	case batch.Other != [3]float32{}:
+		gatherAcross(set, g, rules, slots, batch)
 	default:
-		gather(set, g, rules, shift, candidates, int(run.Lo), int(run.Hi))
+		gather(set, g, rules, slots, batch)
 	}
 }
 
-func (g *Group) sees(lane int, d [3]float32, d2, cone float32) bool {
-	x, y, z := g.Velocities[0][g.First+lane], g.Velocities[1][g.First+lane], g.Velocities[2][g.First+lane]
-	dot := (float32(d[0]*x) + float32(d[1]*y)) + float32(d[2]*z)
-	return dot*float32(math.Abs(float64(dot))) >= d2*float32(grid.Length2(x, y, z)*cone)
-}
-
-func (g *Group) gatherInGo(rules *Rules, shift *[3]float32, candidates *grid.Tile, run grid.Run) {
-	xs, ys, zs := candidates.Points[0][run.Lo:run.Hi], candidates.Points[1][run.Lo:run.Hi], candidates.Points[2][run.Lo:run.Hi]
-	ids, p, v := candidates.IDs[run.Lo:run.Hi], g.Positions, g.Velocities
-	for l := range g.Len {
-		x, y, z := p[0][g.First+l]-shift[0], p[1][g.First+l]-shift[1], p[2][g.First+l]-shift[2]
-		for j, id := range ids {
-			d := [3]float32{xs[j] - x, ys[j] - y, zs[j] - z}
-			d2 := grid.Length2(d[0], d[1], d[2])
-			if d2 >= rules.Radius2 || rules.Narrow && !g.sees(l, d, d2, rules.Cone) {
-				continue
-			}
-			weight := max(rules.Personal2-d2, 0)
-			for axis := range d {
-				g.Offset[axis][l] += d[axis]
-				g.Velocity[axis][l] += v[axis][id]
-				g.Push[axis][l] += float32(d[axis] * weight)
-			}
-			g.Count[l]++
-		}
-	}
-}
-
-// Steer turns the sums into new velocities.
+// Steer turns the sums into new velocities, and clears them for the next group.
 func (g *Group) Steer(rules *Rules) {
 	if set := kernel.Active(); set != kernel.Go {
 		steer(set, g, rules)
-		return
-	}
-	for l := range g.Len {
-		var v [3]float32
-		others := float32(g.Count[l]) - 1
-		for axis := range v {
-			own := g.Velocities[axis][g.First+l]
-			if v[axis] = own; others > 0 {
-				share := 1 / others
-				a := float32(float32(g.Offset[axis][l]*share) * rules.Cohesion)
-				a += float32((float32((g.Velocity[axis][l]-own)*share) - own) * rules.Alignment)
-				a -= float32(g.Push[axis][l] * rules.Repulsion)
-				v[axis] += float32(a * rules.Dt)
-			}
-			v[axis] += g.Kick[axis][l]
-		}
-		scale := float32(1)
-		if speed := float32(math.Sqrt(float64(grid.Length2(v[0], v[1], v[2])))); speed > 0 {
-			scale = min(max(speed, rules.MinSpeed), rules.MaxSpeed) / speed
-		}
-		for axis := range v {
-			g.Steered[axis][l] = v[axis] * scale
-		}
+	} else {
+		g.steerInGo(rules)
 	}
 }

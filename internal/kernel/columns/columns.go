@@ -6,6 +6,7 @@ package columns
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/skein/skein/internal/kernel"
 )
@@ -163,6 +164,13 @@ func MinMax(x []float32) (least, most float32) {
 		return float32(math.NaN()), float32(math.NaN())
 	}
 	return math.Float32frombits(uint32(ordered(low))), math.Float32frombits(uint32(ordered(high)))
+}
+
+// Span returns the least and greatest of some integers below 2³¹ − 2²³. As bits of floats,
+// those keep their order.
+func Span(x []uint32) (least, most uint32) {
+	lo, hi := MinMax(unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(x))), len(x)))
+	return math.Float32bits(lo), math.Float32bits(hi)
 }
 
 // HasNaN reports whether some element is NaN.

@@ -169,175 +169,98 @@ avx2_loop1:
 DATA bits00000000<>+0(SB)/4, $0x00000000
 GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
 
-// func bounds(set kernel.Set, box *Box, points *Points, first int, n int)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·bounds(SB), $0-40
-	CMPB          set+0(FP), $0x02
-	JNE           avx2
-	MOVQ          box+8(FP), AX
-	MOVQ          points+16(FP), CX
-	MOVQ          (CX), DX
-	MOVQ          24(CX), BX
-	MOVQ          48(CX), CX
-	MOVQ          first+24(FP), SI
-	MOVQ          n+32(FP), DI
-	VPBROADCASTD  DI, Z0
-	VBROADCASTSS  bits00000000<>+0(SB), Z1
-	VPSUBD        Z1, Z0, Z0
-	VMOVUPS       iota<>+0(SB), Z1
-	VPCMPGTD      Z1, Z0, K1
-	VMOVUPS       (DX)(SI*4), Z0
-	VBROADCASTSS  (DX)(SI*4), Z1
-	VBLENDMPS     Z0, Z1, K1, Z2
-	VEXTRACTF32X8 $0x01, Z2, Y0
-	VMINPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VMINPS        X1, X0, X0
-	VPALIGNR      $0x08, X0, X0, X1
-	VMINPS        X1, X0, X0
-	VPALIGNR      $0x04, X0, X0, X1
-	VMINPS        X1, X0, X0
-	VMOVSS        X0, (AX)
-	VEXTRACTF32X8 $0x01, Z2, Y0
-	VMAXPS        Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VMAXPS        X1, X0, X0
-	VPALIGNR      $0x08, X0, X0, X1
-	VMAXPS        X1, X0, X0
-	VPALIGNR      $0x04, X0, X0, X1
-	VMAXPS        X1, X0, X0
-	VMOVSS        X0, 12(AX)
-	VMOVUPS       (BX)(SI*4), Z0
-	VBROADCASTSS  (BX)(SI*4), Z1
-	VBLENDMPS     Z0, Z1, K1, Z3
-	VEXTRACTF32X8 $0x01, Z3, Y0
-	VMINPS        Y3, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VMINPS        X1, X0, X0
-	VPALIGNR      $0x08, X0, X0, X1
-	VMINPS        X1, X0, X0
-	VPALIGNR      $0x04, X0, X0, X1
-	VMINPS        X1, X0, X0
-	VMOVSS        X0, 4(AX)
-	VEXTRACTF32X8 $0x01, Z3, Y0
-	VMAXPS        Y3, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VMAXPS        X1, X0, X0
-	VPALIGNR      $0x08, X0, X0, X1
-	VMAXPS        X1, X0, X0
-	VPALIGNR      $0x04, X0, X0, X1
-	VMAXPS        X1, X0, X0
-	VMOVSS        X0, 16(AX)
-	VMOVUPS       (CX)(SI*4), Z0
-	VBROADCASTSS  (CX)(SI*4), Z1
-	VBLENDMPS     Z0, Z1, K1, Z4
-	VEXTRACTF32X8 $0x01, Z4, Y0
-	VMINPS        Y4, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VMINPS        X1, X0, X0
-	VPALIGNR      $0x08, X0, X0, X1
-	VMINPS        X1, X0, X0
-	VPALIGNR      $0x04, X0, X0, X1
-	VMINPS        X1, X0, X0
-	VMOVSS        X0, 8(AX)
-	VEXTRACTF32X8 $0x01, Z4, Y0
-	VMAXPS        Y4, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VMAXPS        X1, X0, X0
-	VPALIGNR      $0x08, X0, X0, X1
-	VMAXPS        X1, X0, X0
-	VPALIGNR      $0x04, X0, X0, X1
-	VMAXPS        X1, X0, X0
-	VMOVSS        X0, 20(AX)
+// func pick(set kernel.Set, dst *Picked, keys []uint32, lo uint32, hi uint32, first uint32) int
+// Requires: AVX, AVX2, AVX512F, POPCNT
+TEXT ·pick(SB), $0-64
+	CMPB         set+0(FP), $0x02
+	JNE          avx2
+	MOVQ         dst+8(FP), AX
+	MOVQ         keys_base+16(FP), CX
+	XORL         DX, DX
+	XORL         BX, BX
+	VBROADCASTSS lo+40(FP), Z0
+	VBROADCASTSS bits00000001<>+0(SB), Z1
+	VPSUBD       Z1, Z0, Z0
+	VBROADCASTSS hi+44(FP), Z1
+	VBROADCASTSS first+48(FP), Z2
+	MOVQ         (AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         keys_len+24(FP), DI
+	VMOVUPS      iota<>+0(SB), Z3
+	VBROADCASTSS bits00000010<>+0(SB), Z4
+	VPBROADCASTD BX, Z5
+	VPADDD       Z3, Z5, Z3
+	VPBROADCASTD DI, Z5
+
+avx512_loop1:
+	VPCMPGTD      Z3, Z5, K1
+	VMOVUPS       (CX)(BX*4), Z6
+	VPCMPGTD      Z6, Z1, K1, K1
+	VPCMPGTD      Z0, Z6, K1, K1
+	VPADDD        Z2, Z3, Z7
+	KMOVW         K1, R8
+	VCOMPRESSPS.Z Z6, K1, Z6
+	VMOVUPS       Z6, (SI)(DX*4)
+	VCOMPRESSPS.Z Z7, K1, Z6
+	VMOVUPS       Z6, (AX)(DX*4)
+	POPCNTL       R8, R8
+	ADDQ          R8, DX
+	VPADDD        Z4, Z3, Z3
+	ADDQ          $0x10, BX
+	CMPQ          BX, DI
+	JB            avx512_loop1
+	MOVQ          DX, ret+56(FP)
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ         box+8(FP), AX
-	MOVQ         points+16(FP), CX
-	MOVQ         (CX), DX
-	MOVQ         24(CX), BX
-	MOVQ         48(CX), CX
-	MOVQ         first+24(FP), SI
-	MOVQ         n+32(FP), DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Y0
-	VBROADCASTSS bits00000000<>+0(SB), Y1
-	VPSUBD       Y1, Y0, Y1
-	VMOVUPS      iota<>+0(SB), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VBROADCASTSS bits00000008<>+0(SB), Y2
-	VPSUBD       Y2, Y0, Y0
-	VMOVUPS      iota<>+0(SB), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVUPS      (DX)(SI*4), Y2
-	VBROADCASTSS (DX)(SI*4), Y3
-	VBLENDVPS    Y1, Y2, Y3, Y2
-	VMOVUPS      32(DX)(SI*4), Y3
-	VBROADCASTSS (DX)(SI*4), Y4
-	VBLENDVPS    Y0, Y3, Y4, Y3
-	VMINPS       Y3, Y2, Y4
-	VEXTRACTF128 $0x01, Y4, X5
-	VMINPS       X5, X4, X4
-	VPALIGNR     $0x08, X4, X4, X5
-	VMINPS       X5, X4, X4
-	VPALIGNR     $0x04, X4, X4, X5
-	VMINPS       X5, X4, X4
-	VMOVSS       X4, (AX)
-	VMAXPS       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMAXPS       X3, X2, X2
-	VPALIGNR     $0x08, X2, X2, X3
-	VMAXPS       X3, X2, X2
-	VPALIGNR     $0x04, X2, X2, X3
-	VMAXPS       X3, X2, X2
-	VMOVSS       X2, 12(AX)
-	VMOVUPS      (BX)(SI*4), Y2
-	VBROADCASTSS (BX)(SI*4), Y3
-	VBLENDVPS    Y1, Y2, Y3, Y2
-	VMOVUPS      32(BX)(SI*4), Y3
-	VBROADCASTSS (BX)(SI*4), Y4
-	VBLENDVPS    Y0, Y3, Y4, Y3
-	VMINPS       Y3, Y2, Y4
-	VEXTRACTF128 $0x01, Y4, X5
-	VMINPS       X5, X4, X4
-	VPALIGNR     $0x08, X4, X4, X5
-	VMINPS       X5, X4, X4
-	VPALIGNR     $0x04, X4, X4, X5
-	VMINPS       X5, X4, X4
-	VMOVSS       X4, 4(AX)
-	VMAXPS       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMAXPS       X3, X2, X2
-	VPALIGNR     $0x08, X2, X2, X3
-	VMAXPS       X3, X2, X2
-	VPALIGNR     $0x04, X2, X2, X3
-	VMAXPS       X3, X2, X2
-	VMOVSS       X2, 16(AX)
-	VMOVUPS      (CX)(SI*4), Y2
-	VBROADCASTSS (CX)(SI*4), Y3
-	VBLENDVPS    Y1, Y2, Y3, Y1
-	VMOVUPS      32(CX)(SI*4), Y2
-	VBROADCASTSS (CX)(SI*4), Y3
-	VBLENDVPS    Y0, Y2, Y3, Y0
-	VMINPS       Y0, Y1, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VMINPS       X3, X2, X2
-	VPALIGNR     $0x08, X2, X2, X3
-	VMINPS       X3, X2, X2
-	VPALIGNR     $0x04, X2, X2, X3
-	VMINPS       X3, X2, X2
-	VMOVSS       X2, 8(AX)
-	VMAXPS       Y0, Y1, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VMAXPS       X1, X0, X0
-	VPALIGNR     $0x08, X0, X0, X1
-	VMAXPS       X1, X0, X0
-	VPALIGNR     $0x04, X0, X0, X1
-	VMAXPS       X1, X0, X0
-	VMOVSS       X0, 20(AX)
+	MOVQ         dst+8(FP), AX
+	MOVQ         keys_base+16(FP), CX
+	XORL         DX, DX
+	XORL         BX, BX
+	VBROADCASTSS lo+40(FP), Y0
+	VBROADCASTSS bits00000001<>+0(SB), Y1
+	VPSUBD       Y1, Y0, Y0
+	VBROADCASTSS hi+44(FP), Y1
+	VBROADCASTSS first+48(FP), Y2
+	MOVQ         (AX), SI
+	MOVQ         24(AX), AX
+	MOVQ         keys_len+24(FP), DI
+	VMOVUPS      iota<>+0(SB), Y3
+	VBROADCASTSS bits00000008<>+0(SB), Y4
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       Y3, Y5, Y3
+	VMOVD        DI, X5
+	VPBROADCASTD X5, Y5
+
+avx2_loop1:
+	VPCMPGTD  Y3, Y5, Y6
+	VMOVUPS   (CX)(BX*4), Y7
+	VPCMPGTD  Y7, Y1, Y8
+	VANDPS    Y6, Y8, Y8
+	VPCMPGTD  Y0, Y7, Y6
+	VANDPS    Y8, Y6, Y6
+	VPADDD    Y2, Y3, Y8
+	VMOVMSKPS Y6, R8
+	LEAQ      compress<>+0(SB), R9
+	VPMOVZXBD (R9)(R8*8), Y6
+	VPERMPS   Y7, Y6, Y7
+	VMOVUPS   Y7, (SI)(DX*4)
+	VPERMPS   Y8, Y6, Y6
+	VMOVUPS   Y6, (AX)(DX*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, DX
+	VPADDD    Y4, Y3, Y3
+	ADDQ      $0x08, BX
+	CMPQ      BX, DI
+	JB        avx2_loop1
+	MOVQ      DX, ret+56(FP)
 	VZEROUPPER
 	RET
+
+DATA bits00000001<>+0(SB)/4, $0x00000001
+GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
 
 DATA iota<>+0(SB)/4, $0x00000000
 DATA iota<>+4(SB)/4, $0x00000001
@@ -357,186 +280,11 @@ DATA iota<>+56(SB)/4, $0x0000000e
 DATA iota<>+60(SB)/4, $0x0000000f
 GLOBL iota<>(SB), RODATA|NOPTR, $64
 
-DATA bits00000008<>+0(SB)/4, $0x00000008
-GLOBL bits00000008<>(SB), RODATA|NOPTR, $4
-
-// func sift(set kernel.Set, dst *Tile, n int, points *Points, runs []Run, filter *Filter) int
-// Requires: AVX, AVX2, AVX512F, POPCNT
-TEXT ·sift(SB), $192-72
-	CMPB         set+0(FP), $0x02
-	JNE          avx2
-	MOVQ         filter+56(FP), AX
-	VBROADCASTSS (AX), Z0
-	VBROADCASTSS 12(AX), Z1
-	VBROADCASTSS 24(AX), Z2
-	VBROADCASTSS 4(AX), Z3
-	VBROADCASTSS 16(AX), Z4
-	VBROADCASTSS 28(AX), Z5
-	VBROADCASTSS 8(AX), Z6
-	VBROADCASTSS 20(AX), Z7
-	VBROADCASTSS 32(AX), Z8
-	VBROADCASTSS 36(AX), Z9
-	VMOVUPS      iota<>+0(SB), Z10
-	VBROADCASTSS bits00000010<>+0(SB), Z11
-	MOVQ         dst+8(FP), AX
-	MOVQ         points+24(FP), CX
-	MOVQ         (CX), DX
-	MOVQ         24(CX), BX
-	MOVQ         48(CX), CX
-	MOVQ         n+16(FP), SI
-	MOVQ         runs_base+32(FP), DI
-	MOVQ         runs_len+40(FP), R8
-	LEAQ         (DI)(R8*8), R8
-
-avx512_loop1:
-	MOVL         (DI), R9
-	MOVL         4(DI), R10
-	VPBROADCASTD R9, Z12
-	VPADDD       Z10, Z12, Z12
-	VPBROADCASTD R10, Z13
-
-avx512_loop2:
-	VPCMPGTD      Z12, Z13, K1
-	VMOVUPS       (DX)(R9*4), Z14
-	VSUBPS        Z2, Z14, Z14
-	VMAXPS        Z0, Z14, Z15
-	VMINPS        Z1, Z15, Z15
-	VSUBPS        Z15, Z14, Z15
-	VMOVUPS       (BX)(R9*4), Z16
-	VSUBPS        Z5, Z16, Z16
-	VMAXPS        Z3, Z16, Z17
-	VMINPS        Z4, Z17, Z17
-	VSUBPS        Z17, Z16, Z17
-	VMOVUPS       (CX)(R9*4), Z18
-	VSUBPS        Z8, Z18, Z18
-	VMAXPS        Z6, Z18, Z19
-	VMINPS        Z7, Z19, Z19
-	VSUBPS        Z19, Z18, Z19
-	VMULPS        Z15, Z15, Z15
-	VMULPS        Z17, Z17, Z17
-	VADDPS        Z17, Z15, Z15
-	VMULPS        Z19, Z19, Z17
-	VADDPS        Z17, Z15, Z15
-	VCMPPS        $0x11, Z9, Z15, K1, K1
-	KMOVW         K1, R11
-	MOVQ          (AX), R12
-	VCOMPRESSPS.Z Z14, K1, Z14
-	VMOVUPS       Z14, (R12)(SI*4)
-	MOVQ          24(AX), R12
-	VCOMPRESSPS.Z Z16, K1, Z14
-	VMOVUPS       Z14, (R12)(SI*4)
-	MOVQ          48(AX), R12
-	VCOMPRESSPS.Z Z18, K1, Z14
-	VMOVUPS       Z14, (R12)(SI*4)
-	MOVQ          72(AX), R12
-	VCOMPRESSPS.Z Z12, K1, Z14
-	VMOVUPS       Z14, (R12)(SI*4)
-	POPCNTL       R11, R11
-	ADDQ          R11, SI
-	VPADDD        Z11, Z12, Z12
-	ADDQ          $0x10, R9
-	CMPQ          R9, R10
-	JB            avx512_loop2
-	ADDQ          $0x08, DI
-	CMPQ          DI, R8
-	JB            avx512_loop1
-	MOVQ          SI, ret+64(FP)
-	VZEROUPPER
-	RET
-
-avx2:
-	MOVQ         filter+56(FP), AX
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      Y0, (SP)
-	VBROADCASTSS 12(AX), Y0
-	VMOVUPS      Y0, 32(SP)
-	VBROADCASTSS 24(AX), Y0
-	VBROADCASTSS 4(AX), Y1
-	VMOVUPS      Y1, 64(SP)
-	VBROADCASTSS 16(AX), Y1
-	VMOVUPS      Y1, 96(SP)
-	VBROADCASTSS 28(AX), Y1
-	VBROADCASTSS 8(AX), Y2
-	VMOVUPS      Y2, 128(SP)
-	VBROADCASTSS 20(AX), Y2
-	VMOVUPS      Y2, 160(SP)
-	VBROADCASTSS 32(AX), Y2
-	VBROADCASTSS 36(AX), Y3
-	VMOVUPS      iota<>+0(SB), Y4
-	VBROADCASTSS bits00000008<>+0(SB), Y5
-	MOVQ         dst+8(FP), AX
-	MOVQ         points+24(FP), CX
-	MOVQ         (CX), DX
-	MOVQ         24(CX), BX
-	MOVQ         48(CX), CX
-	MOVQ         n+16(FP), SI
-	MOVQ         runs_base+32(FP), DI
-	MOVQ         runs_len+40(FP), R8
-	LEAQ         (DI)(R8*8), R8
-
-avx2_loop1:
-	MOVL         (DI), R9
-	MOVL         4(DI), R10
-	VMOVD        R9, X6
-	VPBROADCASTD X6, Y6
-	VPADDD       Y4, Y6, Y6
-	VMOVD        R10, X7
-	VPBROADCASTD X7, Y7
-
-avx2_loop2:
-	VPCMPGTD  Y6, Y7, Y8
-	VMOVUPS   (DX)(R9*4), Y9
-	VSUBPS    Y0, Y9, Y9
-	VMAXPS    (SP), Y9, Y10
-	VMINPS    32(SP), Y10, Y10
-	VSUBPS    Y10, Y9, Y10
-	VMOVUPS   (BX)(R9*4), Y11
-	VSUBPS    Y1, Y11, Y11
-	VMAXPS    64(SP), Y11, Y12
-	VMINPS    96(SP), Y12, Y12
-	VSUBPS    Y12, Y11, Y12
-	VMOVUPS   (CX)(R9*4), Y13
-	VSUBPS    Y2, Y13, Y13
-	VMAXPS    128(SP), Y13, Y14
-	VMINPS    160(SP), Y14, Y14
-	VSUBPS    Y14, Y13, Y14
-	VMULPS    Y10, Y10, Y10
-	VMULPS    Y12, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    Y14, Y14, Y12
-	VADDPS    Y12, Y10, Y10
-	VCMPPS    $0x11, Y3, Y10, Y10
-	VANDPS    Y8, Y10, Y10
-	VMOVMSKPS Y10, R11
-	LEAQ      compress<>+0(SB), R12
-	VPMOVZXBD (R12)(R11*8), Y8
-	MOVQ      (AX), R12
-	VPERMPS   Y9, Y8, Y9
-	VMOVUPS   Y9, (R12)(SI*4)
-	MOVQ      24(AX), R12
-	VPERMPS   Y11, Y8, Y9
-	VMOVUPS   Y9, (R12)(SI*4)
-	MOVQ      48(AX), R12
-	VPERMPS   Y13, Y8, Y9
-	VMOVUPS   Y9, (R12)(SI*4)
-	MOVQ      72(AX), R12
-	VPERMPS   Y6, Y8, Y8
-	VMOVUPS   Y8, (R12)(SI*4)
-	POPCNTL   R11, R11
-	ADDQ      R11, SI
-	VPADDD    Y5, Y6, Y6
-	ADDQ      $0x08, R9
-	CMPQ      R9, R10
-	JB        avx2_loop2
-	ADDQ      $0x08, DI
-	CMPQ      DI, R8
-	JB        avx2_loop1
-	MOVQ      SI, ret+64(FP)
-	VZEROUPPER
-	RET
-
 DATA bits00000010<>+0(SB)/4, $0x00000010
 GLOBL bits00000010<>(SB), RODATA|NOPTR, $4
+
+DATA bits00000008<>+0(SB)/4, $0x00000008
+GLOBL bits00000008<>(SB), RODATA|NOPTR, $4
 
 DATA compress<>+0(SB)/8, $0x0000000000000000
 DATA compress<>+8(SB)/8, $0x0000000000000000
@@ -795,6 +543,377 @@ DATA compress<>+2024(SB)/8, $0x0007060504030200
 DATA compress<>+2032(SB)/8, $0x0007060504030201
 DATA compress<>+2040(SB)/8, $0x0706050403020100
 GLOBL compress<>(SB), RODATA|NOPTR, $2048
+
+// func bounds(set kernel.Set, box *Box, points *Points, first int, n int)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·bounds(SB), $0-40
+	CMPB          set+0(FP), $0x02
+	JNE           avx2
+	MOVQ          box+8(FP), AX
+	MOVQ          points+16(FP), CX
+	MOVQ          (CX), DX
+	MOVQ          24(CX), BX
+	MOVQ          48(CX), CX
+	MOVQ          first+24(FP), SI
+	MOVQ          n+32(FP), DI
+	VPBROADCASTD  DI, Z0
+	VBROADCASTSS  bits00000000<>+0(SB), Z1
+	VPSUBD        Z1, Z0, Z0
+	VMOVUPS       iota<>+0(SB), Z1
+	VPCMPGTD      Z1, Z0, K1
+	VMOVUPS       (DX)(SI*4), Z0
+	VBROADCASTSS  (DX)(SI*4), Z1
+	VBLENDMPS     Z0, Z1, K1, Z2
+	VEXTRACTF32X8 $0x01, Z2, Y0
+	VMINPS        Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMINPS        X1, X0, X0
+	VPALIGNR      $0x08, X0, X0, X1
+	VMINPS        X1, X0, X0
+	VPALIGNR      $0x04, X0, X0, X1
+	VMINPS        X1, X0, X0
+	VMOVSS        X0, (AX)
+	VEXTRACTF32X8 $0x01, Z2, Y0
+	VMAXPS        Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPALIGNR      $0x08, X0, X0, X1
+	VMAXPS        X1, X0, X0
+	VPALIGNR      $0x04, X0, X0, X1
+	VMAXPS        X1, X0, X0
+	VMOVSS        X0, 12(AX)
+	VMOVUPS       (BX)(SI*4), Z0
+	VBROADCASTSS  (BX)(SI*4), Z1
+	VBLENDMPS     Z0, Z1, K1, Z3
+	VEXTRACTF32X8 $0x01, Z3, Y0
+	VMINPS        Y3, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMINPS        X1, X0, X0
+	VPALIGNR      $0x08, X0, X0, X1
+	VMINPS        X1, X0, X0
+	VPALIGNR      $0x04, X0, X0, X1
+	VMINPS        X1, X0, X0
+	VMOVSS        X0, 4(AX)
+	VEXTRACTF32X8 $0x01, Z3, Y0
+	VMAXPS        Y3, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPALIGNR      $0x08, X0, X0, X1
+	VMAXPS        X1, X0, X0
+	VPALIGNR      $0x04, X0, X0, X1
+	VMAXPS        X1, X0, X0
+	VMOVSS        X0, 16(AX)
+	VMOVUPS       (CX)(SI*4), Z0
+	VBROADCASTSS  (CX)(SI*4), Z1
+	VBLENDMPS     Z0, Z1, K1, Z4
+	VEXTRACTF32X8 $0x01, Z4, Y0
+	VMINPS        Y4, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMINPS        X1, X0, X0
+	VPALIGNR      $0x08, X0, X0, X1
+	VMINPS        X1, X0, X0
+	VPALIGNR      $0x04, X0, X0, X1
+	VMINPS        X1, X0, X0
+	VMOVSS        X0, 8(AX)
+	VEXTRACTF32X8 $0x01, Z4, Y0
+	VMAXPS        Y4, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPALIGNR      $0x08, X0, X0, X1
+	VMAXPS        X1, X0, X0
+	VPALIGNR      $0x04, X0, X0, X1
+	VMAXPS        X1, X0, X0
+	VMOVSS        X0, 20(AX)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         box+8(FP), AX
+	MOVQ         points+16(FP), CX
+	MOVQ         (CX), DX
+	MOVQ         24(CX), BX
+	MOVQ         48(CX), CX
+	MOVQ         first+24(FP), SI
+	MOVQ         n+32(FP), DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VBROADCASTSS bits00000000<>+0(SB), Y1
+	VPSUBD       Y1, Y0, Y1
+	VMOVUPS      iota<>+0(SB), Y2
+	VPCMPGTD     Y2, Y1, Y1
+	VBROADCASTSS bits00000008<>+0(SB), Y2
+	VPSUBD       Y2, Y0, Y0
+	VMOVUPS      iota<>+0(SB), Y2
+	VPCMPGTD     Y2, Y0, Y0
+	VMOVUPS      (DX)(SI*4), Y2
+	VBROADCASTSS (DX)(SI*4), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y2
+	VMOVUPS      32(DX)(SI*4), Y3
+	VBROADCASTSS (DX)(SI*4), Y4
+	VBLENDVPS    Y0, Y3, Y4, Y3
+	VMINPS       Y3, Y2, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMINPS       X5, X4, X4
+	VPALIGNR     $0x08, X4, X4, X5
+	VMINPS       X5, X4, X4
+	VPALIGNR     $0x04, X4, X4, X5
+	VMINPS       X5, X4, X4
+	VMOVSS       X4, (AX)
+	VMAXPS       Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VMAXPS       X3, X2, X2
+	VPALIGNR     $0x08, X2, X2, X3
+	VMAXPS       X3, X2, X2
+	VPALIGNR     $0x04, X2, X2, X3
+	VMAXPS       X3, X2, X2
+	VMOVSS       X2, 12(AX)
+	VMOVUPS      (BX)(SI*4), Y2
+	VBROADCASTSS (BX)(SI*4), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y2
+	VMOVUPS      32(BX)(SI*4), Y3
+	VBROADCASTSS (BX)(SI*4), Y4
+	VBLENDVPS    Y0, Y3, Y4, Y3
+	VMINPS       Y3, Y2, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMINPS       X5, X4, X4
+	VPALIGNR     $0x08, X4, X4, X5
+	VMINPS       X5, X4, X4
+	VPALIGNR     $0x04, X4, X4, X5
+	VMINPS       X5, X4, X4
+	VMOVSS       X4, 4(AX)
+	VMAXPS       Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VMAXPS       X3, X2, X2
+	VPALIGNR     $0x08, X2, X2, X3
+	VMAXPS       X3, X2, X2
+	VPALIGNR     $0x04, X2, X2, X3
+	VMAXPS       X3, X2, X2
+	VMOVSS       X2, 16(AX)
+	VMOVUPS      (CX)(SI*4), Y2
+	VBROADCASTSS (CX)(SI*4), Y3
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVUPS      32(CX)(SI*4), Y2
+	VBROADCASTSS (CX)(SI*4), Y3
+	VBLENDVPS    Y0, Y2, Y3, Y0
+	VMINPS       Y0, Y1, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VMINPS       X3, X2, X2
+	VPALIGNR     $0x08, X2, X2, X3
+	VMINPS       X3, X2, X2
+	VPALIGNR     $0x04, X2, X2, X3
+	VMINPS       X3, X2, X2
+	VMOVSS       X2, 8(AX)
+	VMAXPS       Y0, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPS       X1, X0, X0
+	VPALIGNR     $0x08, X0, X0, X1
+	VMAXPS       X1, X0, X0
+	VPALIGNR     $0x04, X0, X0, X1
+	VMAXPS       X1, X0, X0
+	VMOVSS       X0, 20(AX)
+	VZEROUPPER
+	RET
+
+// func sift(set kernel.Set, sieve *Sieve, dst []int32, points *Points, runs []Run) int
+// Requires: AVX, AVX2, AVX512F, MMX+, POPCNT
+TEXT ·sift(SB), $0-80
+	CMPB         set+0(FP), $0x02
+	JNE          avx2
+	MOVQ         sieve+8(FP), AX
+	MOVQ         32(AX), CX
+	MOVQ         56(AX), DX
+	XORL         BX, BX
+	VMOVUPS      iota<>+0(SB), Z0
+	VBROADCASTSS bits00000010<>+0(SB), Z1
+	VPMULLD      Z1, Z0, Z0
+	MOVQ         runs_base+48(FP), SI
+	MOVQ         runs_len+56(FP), DI
+	LEAQ         (SI)(DI*8), DI
+
+avx512_loop1:
+	VBROADCASTSS 4(SI), Z1
+	VBROADCASTSS (SI), Z2
+	VPADDD       Z0, Z2, Z2
+	MOVL         4(SI), R9
+	MOVQ         points+40(FP), R8
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	MOVQ         48(R8), R8
+	PREFETCHT0   128(R10)(R9*4)
+	PREFETCHT0   128(R11)(R9*4)
+	PREFETCHT0   128(R8)(R9*4)
+	MOVL         (SI), R8
+	SUBQ         R8, R9
+	ADDQ         $0x0f, R9
+	SHRQ         $0x04, R9
+	MOVQ         BX, R8
+	ADDQ         R9, BX
+
+avx512_loop2:
+	VMOVUPS      Z2, (CX)(R8*4)
+	VMOVUPS      Z1, (DX)(R8*4)
+	VBROADCASTSS bits00000100<>+0(SB), Z3
+	VPADDD       Z3, Z2, Z2
+	ADDQ         $0x10, R8
+	CMPQ         R8, BX
+	JB           avx512_loop2
+	ADDQ         $0x08, SI
+	CMPQ         SI, DI
+	JB           avx512_loop1
+	VBROADCASTSS (AX), Z0
+	VBROADCASTSS 12(AX), Z1
+	VBROADCASTSS 4(AX), Z2
+	VBROADCASTSS 16(AX), Z3
+	VBROADCASTSS 8(AX), Z4
+	VBROADCASTSS 20(AX), Z5
+	VBROADCASTSS 24(AX), Z6
+	VMOVUPS      iota<>+0(SB), Z7
+	MOVQ         dst_base+16(FP), AX
+	MOVQ         points+40(FP), SI
+	MOVQ         (SI), DI
+	MOVQ         24(SI), R8
+	MOVQ         48(SI), SI
+	XORL         R9, R9
+	XORL         R10, R10
+
+avx512_loop3:
+	MOVL          (CX)(R10*4), R11
+	VBROADCASTSS  (CX)(R10*4), Z8
+	VPADDD        Z7, Z8, Z8
+	VMOVUPS       (DI)(R11*4), Z9
+	VMAXPS        Z0, Z9, Z10
+	VMINPS        Z1, Z10, Z10
+	VSUBPS        Z10, Z9, Z9
+	VMOVUPS       (R8)(R11*4), Z10
+	VMAXPS        Z2, Z10, Z11
+	VMINPS        Z3, Z11, Z11
+	VSUBPS        Z11, Z10, Z10
+	VMOVUPS       (SI)(R11*4), Z11
+	VMAXPS        Z4, Z11, Z12
+	VMINPS        Z5, Z12, Z12
+	VSUBPS        Z12, Z11, Z11
+	VMULPS        Z9, Z9, Z9
+	VMULPS        Z10, Z10, Z10
+	VADDPS        Z10, Z9, Z9
+	VMULPS        Z11, Z11, Z10
+	VADDPS        Z10, Z9, Z9
+	VBROADCASTSS  (DX)(R10*4), Z10
+	VPCMPGTD      Z8, Z10, K1
+	VCMPPS        $0x11, Z6, Z9, K1, K1
+	KMOVW         K1, R11
+	VCOMPRESSPS.Z Z8, K1, Z8
+	VMOVUPS       Z8, (AX)(R9*4)
+	POPCNTL       R11, R11
+	ADDQ          R11, R9
+	ADDQ          $0x01, R10
+	CMPQ          R10, BX
+	JB            avx512_loop3
+	MOVQ          R9, ret+72(FP)
+	VZEROUPPER
+	RET
+
+avx2:
+	MOVQ         sieve+8(FP), AX
+	MOVQ         32(AX), CX
+	MOVQ         56(AX), DX
+	XORL         BX, BX
+	VMOVUPS      iota<>+0(SB), Y0
+	VBROADCASTSS bits00000008<>+0(SB), Y1
+	VPMULLD      Y1, Y0, Y0
+	MOVQ         runs_base+48(FP), SI
+	MOVQ         runs_len+56(FP), DI
+	LEAQ         (SI)(DI*8), DI
+
+avx2_loop1:
+	VBROADCASTSS 4(SI), Y1
+	VBROADCASTSS (SI), Y2
+	VPADDD       Y0, Y2, Y2
+	MOVL         4(SI), R9
+	MOVQ         points+40(FP), R8
+	MOVQ         (R8), R10
+	MOVQ         24(R8), R11
+	MOVQ         48(R8), R8
+	PREFETCHT0   128(R10)(R9*4)
+	PREFETCHT0   128(R11)(R9*4)
+	PREFETCHT0   128(R8)(R9*4)
+	MOVL         (SI), R8
+	SUBQ         R8, R9
+	ADDQ         $0x07, R9
+	SHRQ         $0x03, R9
+	MOVQ         BX, R8
+	ADDQ         R9, BX
+
+avx2_loop2:
+	VMOVUPS      Y2, (CX)(R8*4)
+	VMOVUPS      Y1, (DX)(R8*4)
+	VBROADCASTSS bits00000040<>+0(SB), Y3
+	VPADDD       Y3, Y2, Y2
+	ADDQ         $0x08, R8
+	CMPQ         R8, BX
+	JB           avx2_loop2
+	ADDQ         $0x08, SI
+	CMPQ         SI, DI
+	JB           avx2_loop1
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 12(AX), Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS 16(AX), Y3
+	VBROADCASTSS 8(AX), Y4
+	VBROADCASTSS 20(AX), Y5
+	VBROADCASTSS 24(AX), Y6
+	VMOVUPS      iota<>+0(SB), Y7
+	MOVQ         dst_base+16(FP), AX
+	MOVQ         points+40(FP), SI
+	MOVQ         (SI), DI
+	MOVQ         24(SI), R8
+	MOVQ         48(SI), SI
+	XORL         R9, R9
+	XORL         R10, R10
+
+avx2_loop3:
+	MOVL         (CX)(R10*4), R11
+	VBROADCASTSS (CX)(R10*4), Y8
+	VPADDD       Y7, Y8, Y8
+	VMOVUPS      (DI)(R11*4), Y9
+	VMAXPS       Y0, Y9, Y10
+	VMINPS       Y1, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMOVUPS      (R8)(R11*4), Y10
+	VMAXPS       Y2, Y10, Y11
+	VMINPS       Y3, Y11, Y11
+	VSUBPS       Y11, Y10, Y10
+	VMOVUPS      (SI)(R11*4), Y11
+	VMAXPS       Y4, Y11, Y12
+	VMINPS       Y5, Y12, Y12
+	VSUBPS       Y12, Y11, Y11
+	VMULPS       Y9, Y9, Y9
+	VMULPS       Y10, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y11, Y11, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS (DX)(R10*4), Y10
+	VPCMPGTD     Y8, Y10, Y10
+	VCMPPS       $0x11, Y6, Y9, Y9
+	VANDPS       Y10, Y9, Y9
+	VMOVMSKPS    Y9, R11
+	LEAQ         compress<>+0(SB), R12
+	VPMOVZXBD    (R12)(R11*8), Y9
+	VPERMPS      Y8, Y9, Y8
+	VMOVUPS      Y8, (AX)(R9*4)
+	POPCNTL      R11, R11
+	ADDQ         R11, R9
+	ADDQ         $0x01, R10
+	CMPQ         R10, BX
+	JB           avx2_loop3
+	MOVQ         R9, ret+72(FP)
+	VZEROUPPER
+	RET
+
+DATA bits00000100<>+0(SB)/4, $0x00000100
+GLOBL bits00000100<>(SB), RODATA|NOPTR, $4
+
+DATA bits00000040<>+0(SB)/4, $0x00000040
+GLOBL bits00000040<>(SB), RODATA|NOPTR, $4
 
 // func within(set kernel.Set, dst *Hits, n int, src *Tile, lo int, hi int, probe *Probe) int
 // Requires: AVX, AVX2, AVX512F, POPCNT

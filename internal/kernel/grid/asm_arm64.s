@@ -99,6 +99,167 @@ neon_loop1:
 DATA bits00000000<>+0(SB)/4, $0x00000000
 GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
 
+// func pick(set kernel.Set, dst *Picked, keys []uint32, lo uint32, hi uint32, first uint32) int
+TEXT ·pick(SB), $0-64
+	MOVD    dst+8(FP), R0
+	MOVD    keys_base+16(FP), R1
+	EORW    R2, R2
+	EORW    R3, R3
+	FMOVS   lo+40(FP), F0
+	VDUP    V0.S[0], V0.S4
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V1.S4]
+	WORD    $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVS   hi+44(FP), F1
+	VDUP    V1.S[0], V1.S4
+	FMOVS   first+48(FP), F2
+	VDUP    V2.S[0], V2.S4
+	MOVD    (R0), R4
+	MOVD    24(R0), R0
+	MOVD    keys_len+24(FP), R5
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F3
+	MOVD    $bits00000004<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	FMOVS   R3, F5
+	VDUP    V5.S[0], V5.S4
+	WORD    $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	FMOVS   R5, F5
+	VDUP    V5.S[0], V5.S4
+
+neon_loop1:
+	WORD    $0x4ea334a6 // cmgt v6.4s, v5.4s, v3.4s
+	ADD     R3<<2, R1, R16
+	FMOVQ   (R16), F7
+	WORD    $0x4ea73428 // cmgt v8.4s, v1.4s, v7.4s
+	WORD    $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD    $0x4ea034e6 // cmgt v6.4s, v7.4s, v0.4s
+	WORD    $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD    $0x4ea28468 // add v8.4s, v3.4s, v2.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F9
+	WORD    $0x4e261d26 // and v6.16b, v9.16b, v6.16b
+	VADDV   V6.S4, V30
+	FMOVS   F30, R7
+	MOVD    $compress<>+0(SB), R16
+	MOVD    $(R16), R8
+	ADD     R7<<3, R8, R16
+	MOVD    $(R16), R8
+	ADD     R7<<3, R8, R16
+	FMOVQ   (R16), F6
+	VTBL    V6.B16, [V7.B16], V7.B16
+	ADD     R2<<2, R4, R16
+	FMOVQ   F7, (R16)
+	VTBL    V6.B16, [V8.B16], V6.B16
+	ADD     R2<<2, R0, R16
+	FMOVQ   F6, (R16)
+	FMOVS   R7, F30
+	VCNT    V30.B8, V30.B8
+	FMOVS   F30, R7
+	ADD     R7, R2
+	WORD    $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	ADD     $0x04, R3
+	CMP     R5, R3
+	BLO     neon_loop1
+	MOVD    R2, ret+56(FP)
+	RET
+
+DATA bits00000001<>+0(SB)/4, $0x00000001
+GLOBL bits00000001<>(SB), RODATA|NOPTR, $4
+
+DATA iota<>+0(SB)/4, $0x00000000
+DATA iota<>+4(SB)/4, $0x00000001
+DATA iota<>+8(SB)/4, $0x00000002
+DATA iota<>+12(SB)/4, $0x00000003
+DATA iota<>+16(SB)/4, $0x00000004
+DATA iota<>+20(SB)/4, $0x00000005
+DATA iota<>+24(SB)/4, $0x00000006
+DATA iota<>+28(SB)/4, $0x00000007
+DATA iota<>+32(SB)/4, $0x00000008
+DATA iota<>+36(SB)/4, $0x00000009
+DATA iota<>+40(SB)/4, $0x0000000a
+DATA iota<>+44(SB)/4, $0x0000000b
+DATA iota<>+48(SB)/4, $0x0000000c
+DATA iota<>+52(SB)/4, $0x0000000d
+DATA iota<>+56(SB)/4, $0x0000000e
+DATA iota<>+60(SB)/4, $0x0000000f
+GLOBL iota<>(SB), RODATA|NOPTR, $64
+
+DATA bits00000004<>+0(SB)/4, $0x00000004
+GLOBL bits00000004<>(SB), RODATA|NOPTR, $4
+
+DATA powers<>+0(SB)/4, $0x00000001
+DATA powers<>+4(SB)/4, $0x00000002
+DATA powers<>+8(SB)/4, $0x00000004
+DATA powers<>+12(SB)/4, $0x00000008
+GLOBL powers<>(SB), RODATA|NOPTR, $16
+
+DATA compress<>+0(SB)/4, $0x03020100
+DATA compress<>+4(SB)/4, $0x03020100
+DATA compress<>+8(SB)/4, $0x03020100
+DATA compress<>+12(SB)/4, $0x03020100
+DATA compress<>+16(SB)/4, $0x03020100
+DATA compress<>+20(SB)/4, $0x03020100
+DATA compress<>+24(SB)/4, $0x03020100
+DATA compress<>+28(SB)/4, $0x03020100
+DATA compress<>+32(SB)/4, $0x07060504
+DATA compress<>+36(SB)/4, $0x03020100
+DATA compress<>+40(SB)/4, $0x03020100
+DATA compress<>+44(SB)/4, $0x03020100
+DATA compress<>+48(SB)/4, $0x03020100
+DATA compress<>+52(SB)/4, $0x07060504
+DATA compress<>+56(SB)/4, $0x03020100
+DATA compress<>+60(SB)/4, $0x03020100
+DATA compress<>+64(SB)/4, $0x0b0a0908
+DATA compress<>+68(SB)/4, $0x03020100
+DATA compress<>+72(SB)/4, $0x03020100
+DATA compress<>+76(SB)/4, $0x03020100
+DATA compress<>+80(SB)/4, $0x03020100
+DATA compress<>+84(SB)/4, $0x0b0a0908
+DATA compress<>+88(SB)/4, $0x03020100
+DATA compress<>+92(SB)/4, $0x03020100
+DATA compress<>+96(SB)/4, $0x07060504
+DATA compress<>+100(SB)/4, $0x0b0a0908
+DATA compress<>+104(SB)/4, $0x03020100
+DATA compress<>+108(SB)/4, $0x03020100
+DATA compress<>+112(SB)/4, $0x03020100
+DATA compress<>+116(SB)/4, $0x07060504
+DATA compress<>+120(SB)/4, $0x0b0a0908
+DATA compress<>+124(SB)/4, $0x03020100
+DATA compress<>+128(SB)/4, $0x0f0e0d0c
+DATA compress<>+132(SB)/4, $0x03020100
+DATA compress<>+136(SB)/4, $0x03020100
+DATA compress<>+140(SB)/4, $0x03020100
+DATA compress<>+144(SB)/4, $0x03020100
+DATA compress<>+148(SB)/4, $0x0f0e0d0c
+DATA compress<>+152(SB)/4, $0x03020100
+DATA compress<>+156(SB)/4, $0x03020100
+DATA compress<>+160(SB)/4, $0x07060504
+DATA compress<>+164(SB)/4, $0x0f0e0d0c
+DATA compress<>+168(SB)/4, $0x03020100
+DATA compress<>+172(SB)/4, $0x03020100
+DATA compress<>+176(SB)/4, $0x03020100
+DATA compress<>+180(SB)/4, $0x07060504
+DATA compress<>+184(SB)/4, $0x0f0e0d0c
+DATA compress<>+188(SB)/4, $0x03020100
+DATA compress<>+192(SB)/4, $0x0b0a0908
+DATA compress<>+196(SB)/4, $0x0f0e0d0c
+DATA compress<>+200(SB)/4, $0x03020100
+DATA compress<>+204(SB)/4, $0x03020100
+DATA compress<>+208(SB)/4, $0x03020100
+DATA compress<>+212(SB)/4, $0x0b0a0908
+DATA compress<>+216(SB)/4, $0x0f0e0d0c
+DATA compress<>+220(SB)/4, $0x03020100
+DATA compress<>+224(SB)/4, $0x07060504
+DATA compress<>+228(SB)/4, $0x0b0a0908
+DATA compress<>+232(SB)/4, $0x0f0e0d0c
+DATA compress<>+236(SB)/4, $0x03020100
+DATA compress<>+240(SB)/4, $0x03020100
+DATA compress<>+244(SB)/4, $0x07060504
+DATA compress<>+248(SB)/4, $0x0b0a0908
+DATA compress<>+252(SB)/4, $0x0f0e0d0c
+GLOBL compress<>(SB), RODATA|NOPTR, $256
+
 // func bounds(set kernel.Set, box *Box, points *Points, first int, n int)
 TEXT ·bounds(SB), $0-40
 	MOVD    box+8(FP), R0
@@ -328,218 +489,145 @@ TEXT ·bounds(SB), $0-40
 	FMOVS   F0, 20(R0)
 	RET
 
-DATA iota<>+0(SB)/4, $0x00000000
-DATA iota<>+4(SB)/4, $0x00000001
-DATA iota<>+8(SB)/4, $0x00000002
-DATA iota<>+12(SB)/4, $0x00000003
-DATA iota<>+16(SB)/4, $0x00000004
-DATA iota<>+20(SB)/4, $0x00000005
-DATA iota<>+24(SB)/4, $0x00000006
-DATA iota<>+28(SB)/4, $0x00000007
-DATA iota<>+32(SB)/4, $0x00000008
-DATA iota<>+36(SB)/4, $0x00000009
-DATA iota<>+40(SB)/4, $0x0000000a
-DATA iota<>+44(SB)/4, $0x0000000b
-DATA iota<>+48(SB)/4, $0x0000000c
-DATA iota<>+52(SB)/4, $0x0000000d
-DATA iota<>+56(SB)/4, $0x0000000e
-DATA iota<>+60(SB)/4, $0x0000000f
-GLOBL iota<>(SB), RODATA|NOPTR, $64
-
-DATA bits00000004<>+0(SB)/4, $0x00000004
-GLOBL bits00000004<>(SB), RODATA|NOPTR, $4
-
 DATA bits00000008<>+0(SB)/4, $0x00000008
 GLOBL bits00000008<>(SB), RODATA|NOPTR, $4
 
 DATA bits0000000c<>+0(SB)/4, $0x0000000c
 GLOBL bits0000000c<>(SB), RODATA|NOPTR, $4
 
-// func sift(set kernel.Set, dst *Tile, n int, points *Points, runs []Run, filter *Filter) int
-TEXT ·sift(SB), $0-72
-	MOVD    filter+56(FP), R0
+// func sift(set kernel.Set, sieve *Sieve, dst []int32, points *Points, runs []Run) int
+TEXT ·sift(SB), $0-80
+	MOVD    sieve+8(FP), R0
+	MOVD    32(R0), R1
+	MOVD    56(R0), R2
+	EORW    R3, R3
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F0
+	MOVD    $bits00000004<>+0(SB), R16
+	VLD1R   (R16), [V1.S4]
+	WORD    $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
+	MOVD    runs_base+48(FP), R4
+	MOVD    runs_len+56(FP), R5
+	ADD     R5<<3, R4, R16
+	MOVD    $(R16), R5
+
+neon_loop1:
+	FMOVS   4(R4), F1
+	VDUP    V1.S[0], V1.S4
+	VLD1R   (R4), [V2.S4]
+	WORD    $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	MOVWU   4(R4), R8
+	MOVD    points+40(FP), R7
+	MOVD    (R7), R9
+	MOVD    24(R7), R10
+	MOVD    48(R7), R7
+	ADD     R8<<2, R9, R16
+	PRFM    128(R16), PLDL1KEEP
+	ADD     R8<<2, R10, R16
+	PRFM    128(R16), PLDL1KEEP
+	ADD     R8<<2, R7, R16
+	PRFM    128(R16), PLDL1KEEP
+	MOVWU   (R4), R7
+	SUB     R7, R8
+	ADD     $0x03, R8
+	LSR     $0x02, R8
+	MOVD    R3, R7
+	ADD     R8, R3
+
+neon_loop2:
+	ADD     R7<<2, R1, R16
+	FMOVQ   F2, (R16)
+	ADD     R7<<2, R2, R16
+	FMOVQ   F1, (R16)
+	MOVD    $bits00000010<>+0(SB), R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	ADD     $0x04, R7
+	CMP     R3, R7
+	BLO     neon_loop2
+	ADD     $0x08, R4
+	CMP     R5, R4
+	BLO     neon_loop1
 	VLD1R   (R0), [V0.S4]
 	FMOVS   12(R0), F1
 	VDUP    V1.S[0], V1.S4
-	FMOVS   24(R0), F2
+	FMOVS   4(R0), F2
 	VDUP    V2.S[0], V2.S4
-	FMOVS   4(R0), F3
+	FMOVS   16(R0), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   16(R0), F4
+	FMOVS   8(R0), F4
 	VDUP    V4.S[0], V4.S4
-	FMOVS   28(R0), F5
+	FMOVS   20(R0), F5
 	VDUP    V5.S[0], V5.S4
-	FMOVS   8(R0), F6
+	FMOVS   24(R0), F6
 	VDUP    V6.S[0], V6.S4
-	FMOVS   20(R0), F7
-	VDUP    V7.S[0], V7.S4
-	FMOVS   32(R0), F8
-	VDUP    V8.S[0], V8.S4
-	FMOVS   36(R0), F9
-	VDUP    V9.S[0], V9.S4
 	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F7
+	MOVD    dst_base+16(FP), R0
+	MOVD    points+40(FP), R4
+	MOVD    (R4), R5
+	MOVD    24(R4), R7
+	MOVD    48(R4), R4
+	EORW    R8, R8
+	EORW    R9, R9
+
+neon_loop3:
+	ADD     R9<<2, R1, R16
+	MOVWU   (R16), R10
+	ADD     R9<<2, R1, R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea78508 // add v8.4s, v8.4s, v7.4s
+	ADD     R10<<2, R5, R16
+	FMOVQ   (R16), F9
+	WORD    $0x4e20c52a // fmaxnm v10.4s, v9.4s, v0.4s
+	WORD    $0x4ea1c54a // fminnm v10.4s, v10.4s, v1.4s
+	WORD    $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	ADD     R10<<2, R7, R16
 	FMOVQ   (R16), F10
-	MOVD    $bits00000004<>+0(SB), R16
-	VLD1R   (R16), [V11.S4]
-	MOVD    dst+8(FP), R0
-	MOVD    points+24(FP), R1
-	MOVD    (R1), R2
-	MOVD    24(R1), R3
-	MOVD    48(R1), R1
-	MOVD    n+16(FP), R4
-	MOVD    runs_base+32(FP), R5
-	MOVD    runs_len+40(FP), R7
-	ADD     R7<<3, R5, R16
-	MOVD    $(R16), R7
-
-neon_loop1:
-	MOVWU   (R5), R8
-	MOVWU   4(R5), R9
-	FMOVS   R8, F12
-	VDUP    V12.S[0], V12.S4
-	WORD    $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	FMOVS   R9, F13
-	VDUP    V13.S[0], V13.S4
-
-neon_loop2:
-	WORD    $0x4eac35ae // cmgt v14.4s, v13.4s, v12.4s
-	ADD     R8<<2, R2, R16
-	FMOVQ   (R16), F15
-	WORD    $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD    $0x4e20c5f0 // fmaxnm v16.4s, v15.4s, v0.4s
-	WORD    $0x4ea1c610 // fminnm v16.4s, v16.4s, v1.4s
-	WORD    $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	ADD     R8<<2, R3, R16
-	FMOVQ   (R16), F17
-	WORD    $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
-	WORD    $0x4e23c632 // fmaxnm v18.4s, v17.4s, v3.4s
-	WORD    $0x4ea4c652 // fminnm v18.4s, v18.4s, v4.4s
-	WORD    $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	ADD     R8<<2, R1, R16
-	FMOVQ   (R16), F19
-	WORD    $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD    $0x4e26c674 // fmaxnm v20.4s, v19.4s, v6.4s
-	WORD    $0x4ea7c694 // fminnm v20.4s, v20.4s, v7.4s
-	WORD    $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	WORD    $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD    $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD    $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD    $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD    $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD    $0x6eb0e530 // fcmgt v16.4s, v9.4s, v16.4s
-	WORD    $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
+	WORD    $0x4e22c54b // fmaxnm v11.4s, v10.4s, v2.4s
+	WORD    $0x4ea3c56b // fminnm v11.4s, v11.4s, v3.4s
+	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	ADD     R10<<2, R4, R16
+	FMOVQ   (R16), F11
+	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
+	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD    $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD    $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD    $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD    $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
+	WORD    $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	ADD     R9<<2, R2, R16
+	VLD1R   (R16), [V10.S4]
+	WORD    $0x4ea8354a // cmgt v10.4s, v10.4s, v8.4s
+	WORD    $0x6ea9e4c9 // fcmgt v9.4s, v6.4s, v9.4s
+	WORD    $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F14
-	WORD    $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	VADDV   V14.S4, V30
+	FMOVQ   (R16), F10
+	WORD    $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	VADDV   V9.S4, V30
 	FMOVS   F30, R10
 	MOVD    $compress<>+0(SB), R16
 	MOVD    $(R16), R11
 	ADD     R10<<3, R11, R16
 	MOVD    $(R16), R11
 	ADD     R10<<3, R11, R16
-	FMOVQ   (R16), F14
-	MOVD    (R0), R11
-	VTBL    V14.B16, [V15.B16], V15.B16
-	ADD     R4<<2, R11, R16
-	FMOVQ   F15, (R16)
-	MOVD    24(R0), R11
-	VTBL    V14.B16, [V17.B16], V15.B16
-	ADD     R4<<2, R11, R16
-	FMOVQ   F15, (R16)
-	MOVD    48(R0), R11
-	VTBL    V14.B16, [V19.B16], V15.B16
-	ADD     R4<<2, R11, R16
-	FMOVQ   F15, (R16)
-	MOVD    72(R0), R11
-	VTBL    V14.B16, [V12.B16], V14.B16
-	ADD     R4<<2, R11, R16
-	FMOVQ   F14, (R16)
+	FMOVQ   (R16), F9
+	VTBL    V9.B16, [V8.B16], V8.B16
+	ADD     R8<<2, R0, R16
+	FMOVQ   F8, (R16)
 	FMOVS   R10, F30
 	VCNT    V30.B8, V30.B8
 	FMOVS   F30, R10
-	ADD     R10, R4
-	WORD    $0x4eab858c // add v12.4s, v12.4s, v11.4s
-	ADD     $0x04, R8
-	CMP     R9, R8
-	BLO     neon_loop2
-	ADD     $0x08, R5
-	CMP     R7, R5
-	BLO     neon_loop1
-	MOVD    R4, ret+64(FP)
+	ADD     R10, R8
+	ADD     $0x01, R9
+	CMP     R3, R9
+	BLO     neon_loop3
+	MOVD    R8, ret+72(FP)
 	RET
 
-DATA powers<>+0(SB)/4, $0x00000001
-DATA powers<>+4(SB)/4, $0x00000002
-DATA powers<>+8(SB)/4, $0x00000004
-DATA powers<>+12(SB)/4, $0x00000008
-GLOBL powers<>(SB), RODATA|NOPTR, $16
-
-DATA compress<>+0(SB)/4, $0x03020100
-DATA compress<>+4(SB)/4, $0x03020100
-DATA compress<>+8(SB)/4, $0x03020100
-DATA compress<>+12(SB)/4, $0x03020100
-DATA compress<>+16(SB)/4, $0x03020100
-DATA compress<>+20(SB)/4, $0x03020100
-DATA compress<>+24(SB)/4, $0x03020100
-DATA compress<>+28(SB)/4, $0x03020100
-DATA compress<>+32(SB)/4, $0x07060504
-DATA compress<>+36(SB)/4, $0x03020100
-DATA compress<>+40(SB)/4, $0x03020100
-DATA compress<>+44(SB)/4, $0x03020100
-DATA compress<>+48(SB)/4, $0x03020100
-DATA compress<>+52(SB)/4, $0x07060504
-DATA compress<>+56(SB)/4, $0x03020100
-DATA compress<>+60(SB)/4, $0x03020100
-DATA compress<>+64(SB)/4, $0x0b0a0908
-DATA compress<>+68(SB)/4, $0x03020100
-DATA compress<>+72(SB)/4, $0x03020100
-DATA compress<>+76(SB)/4, $0x03020100
-DATA compress<>+80(SB)/4, $0x03020100
-DATA compress<>+84(SB)/4, $0x0b0a0908
-DATA compress<>+88(SB)/4, $0x03020100
-DATA compress<>+92(SB)/4, $0x03020100
-DATA compress<>+96(SB)/4, $0x07060504
-DATA compress<>+100(SB)/4, $0x0b0a0908
-DATA compress<>+104(SB)/4, $0x03020100
-DATA compress<>+108(SB)/4, $0x03020100
-DATA compress<>+112(SB)/4, $0x03020100
-DATA compress<>+116(SB)/4, $0x07060504
-DATA compress<>+120(SB)/4, $0x0b0a0908
-DATA compress<>+124(SB)/4, $0x03020100
-DATA compress<>+128(SB)/4, $0x0f0e0d0c
-DATA compress<>+132(SB)/4, $0x03020100
-DATA compress<>+136(SB)/4, $0x03020100
-DATA compress<>+140(SB)/4, $0x03020100
-DATA compress<>+144(SB)/4, $0x03020100
-DATA compress<>+148(SB)/4, $0x0f0e0d0c
-DATA compress<>+152(SB)/4, $0x03020100
-DATA compress<>+156(SB)/4, $0x03020100
-DATA compress<>+160(SB)/4, $0x07060504
-DATA compress<>+164(SB)/4, $0x0f0e0d0c
-DATA compress<>+168(SB)/4, $0x03020100
-DATA compress<>+172(SB)/4, $0x03020100
-DATA compress<>+176(SB)/4, $0x03020100
-DATA compress<>+180(SB)/4, $0x07060504
-DATA compress<>+184(SB)/4, $0x0f0e0d0c
-DATA compress<>+188(SB)/4, $0x03020100
-DATA compress<>+192(SB)/4, $0x0b0a0908
-DATA compress<>+196(SB)/4, $0x0f0e0d0c
-DATA compress<>+200(SB)/4, $0x03020100
-DATA compress<>+204(SB)/4, $0x03020100
-DATA compress<>+208(SB)/4, $0x03020100
-DATA compress<>+212(SB)/4, $0x0b0a0908
-DATA compress<>+216(SB)/4, $0x0f0e0d0c
-DATA compress<>+220(SB)/4, $0x03020100
-DATA compress<>+224(SB)/4, $0x07060504
-DATA compress<>+228(SB)/4, $0x0b0a0908
-DATA compress<>+232(SB)/4, $0x0f0e0d0c
-DATA compress<>+236(SB)/4, $0x03020100
-DATA compress<>+240(SB)/4, $0x03020100
-DATA compress<>+244(SB)/4, $0x07060504
-DATA compress<>+248(SB)/4, $0x0b0a0908
-DATA compress<>+252(SB)/4, $0x0f0e0d0c
-GLOBL compress<>(SB), RODATA|NOPTR, $256
+DATA bits00000010<>+0(SB)/4, $0x00000010
+GLOBL bits00000010<>(SB), RODATA|NOPTR, $4
 
 // func within(set kernel.Set, dst *Hits, n int, src *Tile, lo int, hi int, probe *Probe) int
 TEXT ·within(SB), $0-64

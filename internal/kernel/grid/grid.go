@@ -5,6 +5,7 @@
 package grid
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/skein/skein/internal/kernel"
@@ -12,49 +13,6 @@ import (
 
 // Lanes is the size of a group of points, at any vector width.
 const Lanes = 16
-
-// Axis maps a coordinate to a cell. The map never decreases, which is all that
-// searches rely on: points beyond the ends fall in the end cells, and those within
-// the gap in one cell.
-type Axis struct {
-	GapLo, GapHi float32
-	Origin       float32
-	Scale        float32 // cells per unit
-	Last         float32 // the number of the last cell
-	Stride       int32   // what one cell along this axis adds to a key
-}
-
-// Cell returns the cell of x, which is in range even if x is NaN.
-func (a *Axis) Cell(x float32) int32 {
-	if x > a.GapLo {
-		x = a.GapLo + positive(x-a.GapHi)
-	}
-	t := positive((x - a.Origin) * a.Scale)
-	if t > a.Last {
-		t = a.Last
-	}
-	return int32(t)
-}
-
-func positive(x float32) float32 {
-	if x > 0 {
-		return x
-	}
-	return 0
-}
-
-// Keys sets dst[i] to the key of the cell of (x[i], y[i], z[i]), for at most
-// [kernel.MaxSpan] points that are not NaN. Its slices need no spare elements.
-func Keys(dst []uint32, x, y, z []float32, axes *[3]Axis) {
-	done := 0
-	if set := kernel.Active(); set != kernel.Go && len(dst) >= Lanes {
-		done = len(dst) &^ (Lanes - 1)
-		keys(set, dst[:done], x[:done], y[:done], z[:done], axes)
-	}
-	for i := done; i < len(dst); i++ {
-		dst[i] = uint32(axes[0].Cell(x[i]) + axes[1].Cell(y[i])*axes[1].Stride + axes[2].Cell(z[i])*axes[2].Stride)
-	}
-}
 
 // Points is three columns of coordinates.
 type Points [3][]float32
@@ -86,40 +44,63 @@ type Tile struct {
 	IDs    []int32
 }
 
-// Filter passes points that are nearer to Box than the root of Radius2, once Shift
-// has been subtracted from them.
-type Filter struct {
-	Box     Box
-	Shift   [3]float32
-	Radius2 float32
+// Batch is a run of candidates for a group. An offset is a candidate less Other, less a
+// point of the group from which Own was first subtracted.
+//
+// Across a seam, the period is subtracted from whichever side is high. That is exact,
+// where adding it to the low side would round, so offsets are the same both ways.
+type Batch struct {
+	Run
+	Own, Other [3]float32
 }
 
-// Select writes the points of the runs that pass the filter to dst from position n
-// on, shifted and with their indices as ids, and returns the new n. There must be at
-// least one run, none empty, and room for them all.
-func Select(dst *Tile, n int, points *Points, runs []Run, filter *Filter) int {
-	if set := kernel.Active(); set != kernel.Go {
-		return sift(set, dst, n, points, runs, filter)
+// Slack widens a squared radius by more than any two ways of rounding a squared length differ.
+const Slack = 1 + 1e-6
+
+// Sieve passes the points that are nearer to Box than the root of Radius2.
+type Sieve struct {
+	Box     Box
+	Radius2 float32
+
+	starts, ends []uint32 // the assembly's scratch
+}
+
+// Reserve makes room for runs of n points in all.
+func (s *Sieve) Reserve(n int) {
+	if n += Lanes; n > len(s.starts) {
+		s.starts, s.ends = make([]uint32, 2*n), make([]uint32, 2*n)
 	}
-	box, shift := &filter.Box, &filter.Shift
+}
+
+// Select writes to dst the index of each point of the runs that passes, and returns how many do.
+// The runs must hold at least one point, and dst and the sieve must have room for all.
+func (s *Sieve) Select(dst []int32, points *Points, runs []Run) (n int) {
+	if set := kernel.Active(); set != kernel.Go {
+		return sift(set, s, dst, points, runs)
+	}
+	lo, hi, radius2 := s.Box.Lo, s.Box.Hi, s.Radius2
 	for _, run := range runs {
-		xs, ys, zs := points[0][run.Lo:run.Hi], points[1][run.Lo:run.Hi], points[2][run.Lo:run.Hi]
-		for i := range xs {
-			x, y, z := xs[i]-shift[0], ys[i]-shift[1], zs[i]-shift[2]
-			dst.Points[0][n], dst.Points[1][n], dst.Points[2][n], dst.IDs[n] = x, y, z, int32(run.Lo)+int32(i)
-			n += one(Length2(box.gap(0, x), box.gap(1, y), box.gap(2, z)) < filter.Radius2)
+		xs := points[0][run.Lo:run.Hi]
+		ys, zs := points[1][run.Lo:][:len(xs)], points[2][run.Lo:][:len(xs)]
+		for i, x := range xs {
+			dst[n] = int32(run.Lo) + int32(i)
+			n += One(Length2(gap(x, lo[0], hi[0]), gap(ys[i], lo[1], hi[1]), gap(zs[i], lo[2], hi[2])) < radius2)
 		}
 	}
 	return n
 }
 
-func (b *Box) gap(axis int, x float32) float32 { return x - min(max(x, b.Lo[axis]), b.Hi[axis]) }
+// gap returns the distance from x to [lo, hi] without a branch. As integers, positive floats
+// keep their order, and negative ones fall below zero.
+func gap(x, lo, hi float32) float32 {
+	return math.Float32frombits(uint32(max(int32(math.Float32bits(lo-x)), int32(math.Float32bits(x-hi)), 0)))
+}
 
 // Length2 returns the squared length of an offset, as every kernel computes it.
 func Length2(x, y, z float32) float32 { return (float32(x*x) + float32(y*y)) + float32(z*z) }
 
-// one turns a condition that no predictor could guess into a number.
-func one(condition bool) int { return int(*(*uint8)(unsafe.Pointer(&condition))) }
+// One turns a condition that no predictor could guess into a number.
+func One(condition bool) int { return int(*(*uint8)(unsafe.Pointer(&condition))) }
 
 // Probe passes points that are nearer to Center than the root of Radius2, unless
 // their ids are among those it skips.

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"math/bits"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
@@ -13,6 +15,7 @@ import (
 func main() {
 	simd.Generate("grid", func() {
 		simd.Kernel("keys", keys)
+		simd.Kernel("pick", pick)
 		simd.Kernel("bounds", bounds)
 		simd.Kernel("sift", sift)
 		simd.Kernel("within", within)
@@ -47,6 +50,18 @@ func keys(u *simd.Unit) {
 		}
 		u.Store(simd.At(dst, i), key)
 	})
+}
+
+func pick(u *simd.Unit) {
+	dst, keys, n, i := simd.Target("dst"), simd.Word(build.Param("keys").Base()), simd.Zeroed(), simd.Zeroed()
+	below, above, first := u.Apply(build.VPSUBD, splat(u, build.Param("lo")), u.Bits(1)), splat(u, build.Param("hi")), splat(u, build.Param("first"))
+	columns := []reg.Register{simd.Word(dst.Field("Keys").Base()), simd.Word(dst.Field("IDs").Base())}
+	overRun(u, i, simd.Word(build.Param("keys").Len()), u.Iota(), u.Bits(uint32(u.Lanes)), func(index simd.Vec, live simd.Mask) {
+		key := u.Load(simd.At(keys, i))
+		inside := u.IntGreater(key, below, u.IntGreater(above, key, live))
+		u.Append(inside, n, func(i int) reg.Register { return columns[i] }, key, u.Apply(build.VPADDD, index, first))
+	})
+	build.Store(n, build.ReturnIndex(0))
 }
 
 func bounds(u *simd.Unit) {
@@ -109,33 +124,55 @@ func overRun(u *simd.Unit, i, end reg.Register, counting, step operand.Op, body 
 }
 
 func sift(u *simd.Unit) {
-	filter := simd.Target("filter")
-	var lo, hi, shift [3]operand.Op
-	for axis := range 3 {
-		lo[axis] = u.Keep(splat(u, filter.Field("Box").Field("Lo").Index(axis)))
-		hi[axis] = u.Keep(splat(u, filter.Field("Box").Field("Hi").Index(axis)))
-		shift[axis] = splat(u, filter.Field("Shift").Index(axis))
-	}
-	radius2, counting, step := splat(u, filter.Field("Radius2")), u.Iota(), u.Bits(uint32(u.Lanes))
-	dst, bases, n := simd.Target("dst"), simd.Bases(simd.Target("points")), simd.Word(build.Param("n"))
+	sieve := simd.Target("sieve")
+	starts, ends := simd.Word(sieve.Field("starts").Base()), simd.Word(sieve.Field("ends").Base())
+	pieces := cut(u, starts, ends)
 
+	var lo, hi [3]operand.Op
+	for axis := range 3 {
+		lo[axis], hi[axis] = splat(u, sieve.Field("Box").Field("Lo").Index(axis)), splat(u, sieve.Field("Box").Field("Hi").Index(axis))
+	}
+	radius2, counting := splat(u, sieve.Field("Radius2")), u.Iota()
+	dst, bases, n, piece := simd.Word(build.Param("dst").Base()), simd.Bases(simd.Target("points")), simd.Zeroed(), simd.Zeroed()
+	u.Loop(piece, pieces, 1, func() {
+		i, index := simd.Word32(simd.At(starts, piece)), u.Apply(build.VPADDD, u.Splat(simd.At(starts, piece)), counting)
+		var gap [3]simd.Vec
+		for axis := range gap {
+			x := u.Load(simd.At(bases[axis], i))
+			gap[axis] = u.Sub(x, u.Least(u.Greatest(x, lo[axis]), hi[axis]))
+		}
+		near := u.Compare(u.Length2(gap), simd.Less, radius2, u.IntGreater(u.Splat(simd.At(ends, piece)), index))
+		u.Append(near, n, func(int) reg.Register { return dst }, index)
+	})
+	build.Store(n, build.ReturnIndex(0))
+}
+
+// cut lists where each vector's worth of the runs starts, and where its run ends, and returns how
+// many there are. One loop can then take them all, with no branch on the length of a run.
+func cut(u *simd.Unit, starts, ends reg.Register) (pieces reg.Register) {
+	pieces = simd.Zeroed()
+	strides := u.Apply(build.VPMULLD, u.Iota(), u.Bits(uint32(u.Lanes)))
 	run, runsEnd := simd.Word(build.Param("runs").Base()), simd.Word(build.Param("runs").Len())
 	build.LEAQ(operand.Mem{Base: run, Index: runsEnd, Scale: 8}, runsEnd)
 	u.Loop(run, runsEnd, 8, func() {
-		i, end := build.GP64(), build.GP64()
-		build.MOVL(operand.Mem{Base: run}, i.As32())
-		build.MOVL(operand.Mem{Base: run, Disp: 4}, end.As32())
-		overRun(u, i, end, counting, step, func(index simd.Vec, live simd.Mask) {
-			var p, gap [3]simd.Vec
-			for axis := range p {
-				p[axis] = u.Sub(u.Load(simd.At(bases[axis], i)), shift[axis])
-				gap[axis] = u.Sub(p[axis], u.Least(u.Greatest(p[axis], lo[axis]), hi[axis]))
-			}
-			near := u.Compare(u.Length2(gap), simd.Less, radius2, live)
-			u.Append(near, n, func(i int) reg.Register { return tileColumn(dst, i) }, p[0], p[1], p[2], index)
+		lo, hi := operand.Mem{Base: run}, operand.Mem{Base: run, Disp: 4}
+		at, end := build.GP64(), u.Splat(hi)
+		start, length := u.Apply(build.VPADDD, u.Splat(lo), strides), simd.Word32(hi)
+		for _, base := range simd.Bases(simd.Target("points")) {
+			build.PREFETCHT0(simd.At(base, length).Offset(128)) // for the groups that follow in the row
+		}
+		build.SUBQ(simd.Word32(lo), length)
+		build.ADDQ(operand.U8(u.Lanes-1), length)
+		build.SHRQ(operand.U8(bits.TrailingZeros(uint(u.Lanes))), length)
+		build.MOVQ(pieces, at)
+		build.ADDQ(length, pieces)
+		u.Loop(at, pieces, u.Lanes, func() {
+			u.Store(simd.At(starts, at), start)
+			u.Store(simd.At(ends, at), end)
+			build.VPADDD(u.Bits(uint32(u.Lanes*u.Lanes)), start, start)
 		})
 	})
-	build.Store(n, build.ReturnIndex(0))
+	return pieces
 }
 
 func within(u *simd.Unit) {

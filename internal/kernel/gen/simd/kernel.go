@@ -115,6 +115,13 @@ func Address(c gotypes.Component) operand.Mem {
 // Word loads an integer, pointer, or a slice's base or length.
 func Word(c gotypes.Component) reg.Register { return build.Load(c, build.GP64()) }
 
+// Word32 loads an unsigned 32-bit integer.
+func Word32(m operand.Mem) reg.GPVirtual {
+	r := build.GP64()
+	build.MOVL(m, r.As32())
+	return r
+}
+
 // Target returns what the named pointer parameter points to.
 func Target(param string) gotypes.Component { return build.Dereference(build.Param(param)) }
 

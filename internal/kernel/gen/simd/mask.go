@@ -52,6 +52,17 @@ func (u *Unit) IntGreater(a Vec, b operand.Op, where ...Mask) Mask {
 	return u.narrowed(where, build.VPCMPGTD, b, a)
 }
 
+// Where returns v in the lanes of m, and zero in the others.
+func (u *Unit) Where(m Mask, v Vec) Vec {
+	masked := u.New()
+	if u.Wide() {
+		build.VMOVAPS_Z(v, m, masked)
+	} else {
+		build.VANDPS(v, m, masked)
+	}
+	return masked
+}
+
 // Signs returns all ones in the lanes whose top bit is set, and zeros in the others.
 func (u *Unit) Signs(v Vec) Vec {
 	if u.NEON() {
@@ -76,7 +87,7 @@ func (u *Unit) AddWhere(m Mask, sum, v Vec) {
 	if u.Wide() {
 		build.VADDPS(v, sum, m, sum)
 	} else {
-		build.VADDPS(u.Apply(build.VANDPS, v, m), sum, sum)
+		build.VADDPS(u.Where(m, v), sum, sum)
 	}
 }
 

@@ -54,7 +54,7 @@ var (
 	selectBits   = encoding{"bsl", "16b", 0x6e601c00}
 
 	// One to one, with the same operands.
-	scalarOps = map[string]string{"ADDQ": "ADD", "SHLQ": "LSL", "XORL": "EORW", "JB": "BLO", "JNE": "BNE", "JMP": "B", "RET": "RET"}
+	scalarOps = map[string]string{"ADDQ": "ADD", "SUBQ": "SUB", "SHRQ": "LSR", "XORL": "EORW", "JB": "BLO", "JNE": "BNE", "JEQ": "BEQ", "RET": "RET"}
 
 	generalRegisters = strings.Fields("AX CX DX BX SI DI BP R8 R9 R10 R11 R12 R13 R14 R15")
 	memoryOperand    = regexp.MustCompile(`^(.*?)\((\w+)\)(?:\((\w+)\*(\d)\))?$`)
