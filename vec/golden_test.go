@@ -40,7 +40,7 @@ func TestResultsHaveTheSameBitsOnEveryTarget(t *testing.T) {
 		addVectors(inverse.Point(w), rotation.Rotate(scale), v.Cross(w).Lerp(v, 0.1).ClampLength(2))
 		add(r.Normal(), float32(r.IntN(1000)), flat.Lerp(r.UnitVec2(), 0.3).Normalize().Cross(flat))
 	}
-	if got := digest.Sum64(); got != 0x96da67471845cdff {
+	if got := digest.Sum64(); got != 0x4c54d82a207ec672 {
 		t.Errorf("digest = %#x", got)
 	}
 }

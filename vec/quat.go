@@ -110,7 +110,13 @@ func (q Quat) blend(a float32, r Quat, b float32) Quat {
 		b = -b
 	}
 	v := q.vector().Scale(a).Add(r.vector().Scale(b))
-	return Quat{v.X, v.Y, v.Z, float32(q.W*a) + float32(r.W*b)}.Normalize()
+	sum := Quat{v.X, v.Y, v.Z, float32(q.W*a) + float32(r.W*b)}
+	length := Sqrt(sum.Dot(sum))
+	if length == 0 {
+		return IdentityQuat()
+	}
+	k := 1 / length // one division, where Normalize has four
+	return Quat{float32(sum.X * k), float32(sum.Y * k), float32(sum.Z * k), float32(sum.W * k)}
 }
 
 // Quats is the column mirror of [Quat]. Its slices have equal lengths.

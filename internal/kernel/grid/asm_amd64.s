@@ -1060,7 +1060,7 @@ avx2_loop1:
 	RET
 
 // func cull(set kernel.Set, dst []int32, src *Spheres, lo int, hi int, offset int32, planes *Planes) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, POPCNT
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+, POPCNT
 TEXT ·cull(SB), $0-80
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
@@ -1085,6 +1085,10 @@ TEXT ·cull(SB), $0-80
 
 avx512_loop1:
 	VPCMPGTD      Z2, Z4, K1
+	PREFETCHT0    1024(DX)(R10*4)
+	PREFETCHT0    1024(BX)(R10*4)
+	PREFETCHT0    1024(SI)(R10*4)
+	PREFETCHT0    1024(CX)(R10*4)
 	VMOVUPS       (DX)(R10*4), Z5
 	VMOVUPS       (BX)(R10*4), Z6
 	VMOVUPS       (SI)(R10*4), Z7
@@ -1193,6 +1197,10 @@ avx2:
 
 avx2_loop1:
 	VPCMPGTD     Y2, Y4, Y5
+	PREFETCHT0   1024(DX)(R10*4)
+	PREFETCHT0   1024(BX)(R10*4)
+	PREFETCHT0   1024(SI)(R10*4)
+	PREFETCHT0   1024(CX)(R10*4)
 	VMOVUPS      (DX)(R10*4), Y6
 	VMOVUPS      (BX)(R10*4), Y7
 	VMOVUPS      (SI)(R10*4), Y8

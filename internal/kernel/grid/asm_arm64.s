@@ -757,6 +757,14 @@ TEXT ·cull(SB), $0-80
 neon_loop1:
 	WORD    $0x4ea23485 // cmgt v5.4s, v4.4s, v2.4s
 	ADD     R9<<2, R2, R16
+	PRFM    1024(R16), PLDL1KEEP
+	ADD     R9<<2, R3, R16
+	PRFM    1024(R16), PLDL1KEEP
+	ADD     R9<<2, R4, R16
+	PRFM    1024(R16), PLDL1KEEP
+	ADD     R9<<2, R1, R16
+	PRFM    1024(R16), PLDL1KEEP
+	ADD     R9<<2, R2, R16
 	FMOVQ   (R16), F6
 	ADD     R9<<2, R3, R16
 	FMOVQ   (R16), F7

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func compose(set kernel.Set, dst []Matrix, src *Columns)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·compose(SB), $0-40
 	CMPB set+0(FP), $0x02
 	JNE  avx2
@@ -16,12 +16,16 @@ TEXT ·compose(SB), $0-40
 
 avx512_loop1:
 	MOVQ          72(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z0
 	MOVQ          96(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z1
 	MOVQ          120(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z2
 	MOVQ          144(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z3
 	VADDPS        Z0, Z0, Z4
 	VMULPS        Z4, Z0, Z5
@@ -36,6 +40,7 @@ avx512_loop1:
 	VMULPS        Z9, Z0, Z0
 	VMULPS        Z9, Z1, Z1
 	MOVQ          168(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z9
 	VBROADCASTSS  bits3f800000<>+0(SB), Z10
 	VADDPS        Z2, Z7, Z11
@@ -46,6 +51,7 @@ avx512_loop1:
 	VSUBPS        Z8, Z0, Z12
 	VMULPS        Z9, Z12, Z9
 	MOVQ          192(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z12
 	VSUBPS        Z3, Z6, Z3
 	VMULPS        Z12, Z3, Z3
@@ -80,6 +86,7 @@ avx512_loop1:
 	VADDPS        Z4, Z1, Z3
 	VMULPS        Z12, Z3, Z3
 	MOVQ          216(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z6
 	VADDPS        Z8, Z0, Z0
 	VMULPS        Z6, Z0, Z0
@@ -114,10 +121,13 @@ avx512_loop1:
 	VSUBPS        Z1, Z0, Z0
 	VMULPS        Z6, Z0, Z0
 	MOVQ          (AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z1
 	MOVQ          24(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z2
 	MOVQ          48(AX), SI
+	PREFETCHT0    192(SI)(DX*4)
 	VMOVUPS       (SI)(DX*4), Z3
 	VUNPCKLPS     Z1, Z0, Z4
 	VUNPCKLPS     Z3, Z2, Z5
@@ -158,12 +168,16 @@ avx2:
 
 avx2_loop1:
 	MOVQ         72(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y0
 	MOVQ         96(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y1
 	MOVQ         120(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y2
 	MOVQ         144(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y3
 	VADDPS       Y0, Y0, Y4
 	VMULPS       Y4, Y0, Y5
@@ -178,6 +192,7 @@ avx2_loop1:
 	VMULPS       Y9, Y0, Y0
 	VMULPS       Y9, Y1, Y1
 	MOVQ         168(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y9
 	VBROADCASTSS bits3f800000<>+0(SB), Y10
 	VADDPS       Y2, Y7, Y11
@@ -188,6 +203,7 @@ avx2_loop1:
 	VSUBPS       Y8, Y0, Y12
 	VMULPS       Y9, Y12, Y9
 	MOVQ         192(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y12
 	VSUBPS       Y3, Y6, Y3
 	VMULPS       Y12, Y3, Y3
@@ -214,6 +230,7 @@ avx2_loop1:
 	VADDPS       Y4, Y1, Y3
 	VMULPS       Y12, Y3, Y3
 	MOVQ         216(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y6
 	VADDPS       Y8, Y0, Y0
 	VMULPS       Y6, Y0, Y0
@@ -240,10 +257,13 @@ avx2_loop1:
 	VSUBPS       Y1, Y0, Y0
 	VMULPS       Y6, Y0, Y0
 	MOVQ         (AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y1
 	MOVQ         24(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y2
 	MOVQ         48(AX), SI
+	PREFETCHT0   192(SI)(DX*4)
 	VMOVUPS      (SI)(DX*4), Y3
 	VUNPCKLPS    Y1, Y0, Y4
 	VUNPCKLPS    Y3, Y2, Y5
@@ -272,7 +292,7 @@ DATA bits3f800000<>+0(SB)/4, $0x3f800000
 GLOBL bits3f800000<>(SB), RODATA|NOPTR, $4
 
 // func blend(set kernel.Set, dst []Matrix, now *Columns, before *Columns, lag []float32, back float32)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·blend(SB), $32-76
 	CMPB set+0(FP), $0x02
 	JNE  avx2
@@ -287,20 +307,28 @@ avx512_loop1:
 	VBROADCASTSS  back+72(FP), Z0
 	VMULPS        (DX)(SI*4), Z0, Z0
 	MOVQ          72(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z6
 	MOVQ          96(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z7
 	MOVQ          120(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z8
 	MOVQ          144(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z9
 	MOVQ          72(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z10
 	MOVQ          96(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z11
 	MOVQ          120(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z12
 	MOVQ          144(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z13
 	VBROADCASTSS  bits00000000<>+0(SB), Z14
 	VMULPS        Z10, Z6, Z15
@@ -337,16 +365,18 @@ avx512_loop1:
 	VADDPS        Z11, Z10, Z10
 	VSQRTPS       Z10, Z10
 	VCMPPS        $0x04, Z14, Z10, K1
-	VDIVPS        Z10, Z6, Z6
+	VBROADCASTSS  bits3f800000<>+0(SB), Z11
+	VDIVPS        Z10, Z11, Z10
+	VMULPS        Z10, Z6, Z6
 	VBROADCASTSS  bits00000000<>+0(SB), Z11
 	VBLENDMPS     Z6, Z11, K1, Z2
-	VDIVPS        Z10, Z7, Z6
+	VMULPS        Z10, Z7, Z6
 	VBROADCASTSS  bits00000000<>+0(SB), Z7
 	VBLENDMPS     Z6, Z7, K1, Z3
-	VDIVPS        Z10, Z8, Z6
+	VMULPS        Z10, Z8, Z6
 	VBROADCASTSS  bits00000000<>+0(SB), Z7
 	VBLENDMPS     Z6, Z7, K1, Z4
-	VDIVPS        Z10, Z9, Z6
+	VMULPS        Z10, Z9, Z6
 	VBROADCASTSS  bits3f800000<>+0(SB), Z7
 	VBLENDMPS     Z6, Z7, K1, Z5
 	VADDPS        Z2, Z2, Z6
@@ -362,8 +392,10 @@ avx512_loop1:
 	VMULPS        Z11, Z2, Z14
 	VMULPS        Z11, Z3, Z11
 	MOVQ          168(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z15
 	MOVQ          168(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z16
 	VSUBPS        Z15, Z16, Z16
 	VMULPS        Z0, Z16, Z16
@@ -377,8 +409,10 @@ avx512_loop1:
 	VSUBPS        Z10, Z14, Z18
 	VMULPS        Z15, Z18, Z15
 	MOVQ          192(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z18
 	MOVQ          192(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z19
 	VSUBPS        Z18, Z19, Z19
 	VMULPS        Z0, Z19, Z19
@@ -416,8 +450,10 @@ avx512_loop1:
 	VADDPS        Z6, Z11, Z12
 	VMULPS        Z18, Z12, Z12
 	MOVQ          216(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z13
 	MOVQ          216(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z15
 	VSUBPS        Z13, Z15, Z15
 	VMULPS        Z0, Z15, Z15
@@ -455,22 +491,28 @@ avx512_loop1:
 	VSUBPS        Z7, Z6, Z6
 	VMULPS        Z13, Z6, Z6
 	MOVQ          (AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z7
 	MOVQ          (CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z8
 	VSUBPS        Z7, Z8, Z8
 	VMULPS        Z0, Z8, Z8
 	VADDPS        Z8, Z7, Z7
 	MOVQ          24(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z8
 	MOVQ          24(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z9
 	VSUBPS        Z8, Z9, Z9
 	VMULPS        Z0, Z9, Z9
 	VADDPS        Z9, Z8, Z8
 	MOVQ          48(AX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z9
 	MOVQ          48(CX), R8
+	PREFETCHT0    192(R8)(SI*4)
 	VMOVUPS       (R8)(SI*4), Z10
 	VSUBPS        Z9, Z10, Z10
 	VMULPS        Z0, Z10, Z0
@@ -518,20 +560,28 @@ avx2_loop1:
 	VBROADCASTSS back+72(FP), Y0
 	VMULPS       (DX)(SI*4), Y0, Y0
 	MOVQ         72(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y1
 	MOVQ         96(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y2
 	MOVQ         120(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y3
 	MOVQ         144(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y4
 	MOVQ         72(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y5
 	MOVQ         96(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y6
 	MOVQ         120(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y7
 	MOVQ         144(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y8
 	VBROADCASTSS bits00000000<>+0(SB), Y9
 	VMULPS       Y5, Y1, Y10
@@ -568,16 +618,18 @@ avx2_loop1:
 	VADDPS       Y6, Y5, Y5
 	VSQRTPS      Y5, Y5
 	VCMPPS       $0x04, Y9, Y5, Y6
-	VDIVPS       Y5, Y1, Y1
+	VBROADCASTSS bits3f800000<>+0(SB), Y7
+	VDIVPS       Y5, Y7, Y5
+	VMULPS       Y5, Y1, Y1
 	VBROADCASTSS bits00000000<>+0(SB), Y7
 	VBLENDVPS    Y6, Y1, Y7, Y1
-	VDIVPS       Y5, Y2, Y2
+	VMULPS       Y5, Y2, Y2
 	VBROADCASTSS bits00000000<>+0(SB), Y7
 	VBLENDVPS    Y6, Y2, Y7, Y2
-	VDIVPS       Y5, Y3, Y3
+	VMULPS       Y5, Y3, Y3
 	VBROADCASTSS bits00000000<>+0(SB), Y7
 	VBLENDVPS    Y6, Y3, Y7, Y3
-	VDIVPS       Y5, Y4, Y4
+	VMULPS       Y5, Y4, Y4
 	VBROADCASTSS bits3f800000<>+0(SB), Y5
 	VBLENDVPS    Y6, Y4, Y5, Y4
 	VMOVUPS      Y0, (SP)
@@ -594,8 +646,10 @@ avx2_loop1:
 	VMULPS       Y9, Y1, Y1
 	VMULPS       Y9, Y2, Y2
 	MOVQ         168(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y9
 	MOVQ         168(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y10
 	VSUBPS       Y9, Y10, Y10
 	VMULPS       (SP), Y10, Y10
@@ -609,8 +663,10 @@ avx2_loop1:
 	VSUBPS       Y8, Y1, Y12
 	VMULPS       Y9, Y12, Y9
 	MOVQ         192(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y12
 	MOVQ         192(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y13
 	VSUBPS       Y12, Y13, Y13
 	VMULPS       (SP), Y13, Y13
@@ -640,8 +696,10 @@ avx2_loop1:
 	VADDPS       Y0, Y2, Y4
 	VMULPS       Y12, Y4, Y4
 	MOVQ         216(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y6
 	MOVQ         216(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y9
 	VSUBPS       Y6, Y9, Y9
 	VMULPS       (SP), Y9, Y9
@@ -671,22 +729,28 @@ avx2_loop1:
 	VSUBPS       Y1, Y0, Y0
 	VMULPS       Y6, Y0, Y0
 	MOVQ         (AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y1
 	MOVQ         (CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y2
 	VSUBPS       Y1, Y2, Y2
 	VMULPS       (SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	MOVQ         24(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y2
 	MOVQ         24(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y3
 	VSUBPS       Y2, Y3, Y3
 	VMULPS       (SP), Y3, Y3
 	VADDPS       Y3, Y2, Y2
 	MOVQ         48(AX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y3
 	MOVQ         48(CX), R8
+	PREFETCHT0   192(R8)(SI*4)
 	VMOVUPS      (R8)(SI*4), Y4
 	VSUBPS       Y3, Y4, Y4
 	VMULPS       (SP), Y4, Y4

@@ -14,14 +14,22 @@ TEXT ·compose(SB), $0-40
 neon_loop1:
 	MOVD    72(R0), R4
 	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F0
 	MOVD    96(R0), R4
+	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F1
 	MOVD    120(R0), R4
 	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F2
 	MOVD    144(R0), R4
+	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F3
 	WORD    $0x4e20d404 // fadd v4.4s, v0.4s, v0.4s
@@ -38,6 +46,8 @@ neon_loop1:
 	WORD    $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	MOVD    168(R0), R4
 	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F9
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V10.S4]
@@ -49,6 +59,8 @@ neon_loop1:
 	WORD    $0x4ea8d40c // fsub v12.4s, v0.4s, v8.4s
 	WORD    $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
 	MOVD    192(R0), R4
+	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F12
 	WORD    $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
@@ -74,6 +86,8 @@ neon_loop1:
 	WORD    $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
 	MOVD    216(R0), R4
 	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F6
 	WORD    $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD    $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
@@ -98,11 +112,17 @@ neon_loop1:
 	WORD    $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	MOVD    (R0), R4
 	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F1
 	MOVD    24(R0), R4
 	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F2
 	MOVD    48(R0), R4
+	ADD     R2<<2, R4, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R2<<2, R4, R16
 	FMOVQ   (R16), F3
 	WORD    $0x4e813804 // zip1 v4.4s, v0.4s, v1.4s
@@ -143,26 +163,42 @@ neon_loop1:
 	WORD    $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
 	MOVD    72(R0), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F1
 	MOVD    96(R0), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F2
 	MOVD    120(R0), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F3
 	MOVD    144(R0), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F4
 	MOVD    72(R1), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F5
 	MOVD    96(R1), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F6
 	MOVD    120(R1), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F7
 	MOVD    144(R1), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F8
 	MOVD    $bits00000000<>+0(SB), R16
@@ -206,25 +242,28 @@ neon_loop1:
 	WORD    $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD    $0x4e29e4a6 // fcmeq v6.4s, v5.4s, v9.4s
 	WORD    $0x6e2058c6 // not v6.16b, v6.16b
-	WORD    $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
+	MOVD    $bits3f800000<>+0(SB), R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x6e25fce5 // fdiv v5.4s, v7.4s, v5.4s
+	WORD    $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
 	VMOV    V6.B16, V30.B16
 	WORD    $0x6e671c3e // bsl v30.16b, v1.16b, v7.16b
 	VMOV    V30.B16, V1.B16
-	WORD    $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	WORD    $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
 	VMOV    V6.B16, V30.B16
 	WORD    $0x6e671c5e // bsl v30.16b, v2.16b, v7.16b
 	VMOV    V30.B16, V2.B16
-	WORD    $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	WORD    $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
 	VMOV    V6.B16, V30.B16
 	WORD    $0x6e671c7e // bsl v30.16b, v3.16b, v7.16b
 	VMOV    V30.B16, V3.B16
-	WORD    $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	WORD    $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	MOVD    $bits3f800000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
 	VMOV    V6.B16, V30.B16
@@ -244,8 +283,12 @@ neon_loop1:
 	WORD    $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	MOVD    168(R0), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F10
 	MOVD    168(R1), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F11
 	WORD    $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
@@ -262,8 +305,12 @@ neon_loop1:
 	WORD    $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
 	MOVD    192(R0), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F13
 	MOVD    192(R1), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F14
 	WORD    $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
@@ -292,8 +339,12 @@ neon_loop1:
 	WORD    $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	MOVD    216(R0), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F7
 	MOVD    216(R1), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F10
 	WORD    $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
@@ -322,8 +373,12 @@ neon_loop1:
 	WORD    $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	MOVD    (R0), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F2
 	MOVD    (R1), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F3
 	WORD    $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
@@ -331,8 +386,12 @@ neon_loop1:
 	WORD    $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	MOVD    24(R0), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F3
 	MOVD    24(R1), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F4
 	WORD    $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
@@ -340,8 +399,12 @@ neon_loop1:
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	MOVD    48(R0), R7
 	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F4
 	MOVD    48(R1), R7
+	ADD     R4<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R4<<2, R7, R16
 	FMOVQ   (R16), F5
 	WORD    $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s

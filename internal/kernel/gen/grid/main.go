@@ -212,6 +212,9 @@ func cull(u *simd.Unit) {
 	dst, n, i := simd.Word(build.Param("dst").Base()), simd.Zeroed(), simd.Word(build.Param("lo"))
 
 	overRun(u, i, simd.Word(build.Param("hi")), u.Iota(), u.Bits(uint32(u.Lanes)), func(_ simd.Vec, inside simd.Mask) {
+		for _, base := range append(bases[:], radii) {
+			build.PREFETCHT0(simd.At(base, i).Offset(1024))
+		}
 		p := [3]simd.Vec{u.Load(simd.At(bases[0], i)), u.Load(simd.At(bases[1], i)), u.Load(simd.At(bases[2], i))}
 		least := u.Apply(build.VXORPS, sign, simd.At(radii, i))
 		for plane := range 6 {

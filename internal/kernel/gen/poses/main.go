@@ -36,7 +36,9 @@ func eachVector(u *simd.Unit, body func(dst, i reg.Register)) {
 }
 
 func column(u *simd.Unit, columns gotypes.Component, n int, i reg.Register) simd.Vec {
-	return u.Load(simd.At(simd.Word(columns.Index(n).Base()), i))
+	at := simd.At(simd.Word(columns.Index(n).Base()), i)
+	build.PREFETCHT0(at.Offset(192)) // more columns than the processor follows by itself
+	return u.Load(at)
 }
 
 func quaternion(get func(n int) simd.Vec) [4]simd.Vec {
@@ -80,9 +82,9 @@ func nlerp(u *simd.Unit, from, to [4]simd.Vec, t simd.Vec) (q [4]simd.Vec) {
 		q[n] = u.Add(u.Mul(from[n], ours), u.Mul(to[n], theirs))
 	}
 	length := u.Map(build.VSQRTPS, dot(u, q, q))
-	some := u.Compare(length, simd.NotEqual, zero)
+	some, k := u.Compare(length, simd.NotEqual, zero), u.Div(u.Const(1), length)
 	for n, identity := range [4]float32{3: 1} {
-		q[n] = u.Blend(some, u.Div(q[n], length), u.Const(identity))
+		q[n] = u.Blend(some, u.Mul(q[n], k), u.Const(identity))
 	}
 	return q
 }
