@@ -30,16 +30,20 @@ type culler struct {
 	scenery scenery
 
 	// Each chunk has its own part of these, with room for all its rows.
-	visible   []soa.Entity
+	found     []soa.Entity
 	instances []gfx.Instance
 	points    []gfx.Point
+
+	visible []soa.Entity // what was found, with the gaps closed
+	join    func(w *jobs.Worker, lo, hi int)
 
 	seen, culled *profiler.Counter
 }
 
 // A share is what one chunk adds to the frame.
 type share struct {
-	lo, hi int // in visible
+	lo, hi int // in found
+	at     int // in visible
 	slot   int // in the instances or the points
 	runs   []gfx.Run
 }
@@ -65,6 +69,11 @@ func (k *culler) init(access *soa.Access, v *Visibility) {
 	k.moving = access.Query().Without(v.Static)
 	k.things, k.visit, k.scratch.Init = readThings(k.moving, v), k.cullChunk, (*workspace).init
 	k.seen, k.culled = v.schedule.Profiler().Counter("visible"), v.schedule.Profiler().Counter("culled")
+	k.join = func(_ *jobs.Worker, lo, hi int) {
+		for _, s := range k.shares[lo:hi] {
+			copy(k.visible[s.at:], k.found[s.lo:s.hi])
+		}
+	}
 	k.scenery.init(access, v)
 }
 
@@ -81,10 +90,12 @@ func (k *culler) run(ctx systems.Context) error {
 	k.moving.Each(ctx.Worker(), k.visit)
 	for i := range k.shares {
 		s := &k.shares[i]
-		if k.visible = append(k.visible, k.visible[s.lo:s.hi]...); list != nil {
+		s.at = len(k.visible)
+		if k.visible = k.visible[:s.at+s.hi-s.lo]; list != nil {
 			list.Runs = append(list.Runs, s.runs...)
 		}
 	}
+	ctx.Worker().For(len(k.shares), k.join)
 	k.visible = k.scenery.cull(k.visible, &k.frustum, list)
 	if list != nil {
 		list.View, list.Environment, list.Time = k.view, k.environment.Get(), float32(k.seconds)
@@ -111,6 +122,7 @@ func (k *culler) divide() (total int) {
 			total, *filled = total+c.Len(), *filled+c.Len()
 		}
 	}
+	k.found = slices.Grow(k.found[:0], total)[:total]
 	total += len(k.scenery.entities)
 	if k.visible = slices.Grow(k.visible, total); k.target.List != nil {
 		k.instances, k.points = slices.Grow(k.instances[:0], instances)[:instances], slices.Grow(k.points[:0], points)[:points]
@@ -128,7 +140,7 @@ func (k *culler) cullChunk(w *jobs.Worker, c soa.Chunk) {
 	balls := b.spheres(&ws.spheres)
 	ws.rows = k.frustum.Cull(ws.rows[:0], balls.centers, balls.radii)
 	s.hi = s.lo + len(ws.rows)
-	out, entities := k.visible[s.lo:s.hi], c.Entities()
+	out, entities := k.found[s.lo:s.hi], c.Entities()
 	for i, row := range ws.rows {
 		out[i] = entities[row]
 	}

@@ -133,7 +133,7 @@ func gather(u *simd.Unit, o options) {
 		}
 		depth := 1
 		if u.Wide() && !o.narrow {
-			depth = 3
+			depth = 3 // the others lack the registers, and package cells allows for no more
 		}
 		pipeline(u, j, simd.Word32(simd.Address(batch.Field("Run").Field("Hi"))), depth, measure, count)
 
