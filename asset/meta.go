@@ -74,7 +74,7 @@ func (s *Store) Import(paths ...string) (imported []string, err error) {
 			continue
 		}
 		failure := safefile.Write(filepath.Join(f.dir, path+metaSuffix), func(w io.Writer) error {
-			_, err := fmt.Fprintf(w, "{\n  \"version\": 1,\n  \"uuid\": \"%v\",\n  \"imported_as\": %s\n}\n", NewUUID(), strict.AppendText(nil, path))
+			_, err := fmt.Fprintf(w, "{\n  \"version\": 1,\n  \"uuid\": \"%v\",\n  \"imported_as\": %s\n}\n", newUUID(), strict.AppendText(nil, path))
 			return err
 		})
 		if err = errors.Join(err, failure); failure == nil {

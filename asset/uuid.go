@@ -11,8 +11,8 @@ import (
 // UUID identifies an asset wherever its file is. The zero value is none.
 type UUID [16]byte
 
-// NewUUID returns a random UUID.
-func NewUUID() (id UUID) {
+// newUUID returns a random UUID.
+func newUUID() (id UUID) {
 	_, _ = rand.Read(id[:]) // it never fails
 	return id.stamped(4)
 }

@@ -49,7 +49,7 @@ func (r *rig) studio(s *skein.Scenario, entities int, device rhi.Device, view *g
 		panic(err) // the scenarios and their sizes are our own
 	}
 	st := &studio{Stage: stage, rig: r, device: filter{device, device.Submit}}
-	st.renderer = render.New(render.Config{Assets: stage.Assets(), Device: &st.device})
+	st.renderer = render.New(render.Config{Assets: stage.Assets(), Device: rhi.Choose(&st.device)})
 	r.closers = append(r.closers, func() { r.must(cmp.Or(st.renderer.Close(), stage.Stop())) })
 	visibility.Module.Use(stage.Schedule()).SetTarget(visibility.Target{List: &st.list, View: view})
 	return st

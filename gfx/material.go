@@ -11,9 +11,11 @@ import (
 
 // Materials is the kind of asset that a [Material] is. No material is matt light grey, and
 // a missing one is unlit magenta.
-var Materials = asset.NewKind(asset.KindConfig[Material]{Name: "material", Prepare: (*Material).prepare, Builtin: func() map[string]*Material {
+var Materials = asset.NewKind(asset.KindConfig[Material]{Name: "material", Prepare: (*Material).prepare, Builtin: builtinMaterials})
+
+func builtinMaterials() map[string]*Material {
 	return map[string]*Material{"": {Color: Color{0.7, 0.7, 0.7, 1}}, "missing": {Color: magenta, Unlit: true, TwoSided: true}}
-}})
+}
 
 var magenta = Color{1, 0, 1, 1}
 

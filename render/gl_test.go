@@ -8,6 +8,7 @@ import (
 
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/platform/window"
+	"github.com/skein/skein/internal/rhi"
 	"github.com/skein/skein/internal/rhi/gl"
 	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/render"
@@ -19,7 +20,7 @@ func newGLRig(t *testing.T) *rig {
 	t.Cleanup(w.Close)
 	device, err := gl.New(w)
 	simtest.Must(t, err)
-	return newRig(t, render.Config{Device: device})
+	return newRig(t, render.Config{Device: rhi.Choose(device)})
 }
 
 func TestOpenGL(t *testing.T) {

@@ -20,7 +20,7 @@ type Config struct {
 
 	// Device is for the engine's own use. The default is the software rasteriser, which
 	// needs no display and no cgo.
-	Device rhi.Device
+	Device rhi.Choice
 }
 
 // Renderer draws frames. Its methods belong to one goroutine.
@@ -42,12 +42,13 @@ type Stats struct{ Draws, Objects, Primitives int }
 
 // New returns a renderer, which the caller must close.
 func New(config Config) *Renderer {
-	if config.Device == nil {
-		config.Device = soft.New()
+	device := rhi.Chosen(config.Device)
+	if device == nil {
+		device = soft.New()
 	}
 	p := config.Profiler
 	r := &Renderer{
-		device: config.Device, draws: p.Counter("draws"),
+		device: device, draws: p.Counter("draws"),
 		prepare: p.NewZone(profiler.ZoneInfo{Name: "render.prepare", Kind: profiler.System, Group: "render"}),
 		submit:  p.NewZone(profiler.ZoneInfo{Name: "render.submit", Kind: profiler.System, Group: "render"}),
 	}

@@ -24,6 +24,15 @@ type Texture Resource
 // Pipeline is a program with its [State].
 type Pipeline Resource
 
+// Choice carries a device through a public API, which so exposes none of its methods.
+type Choice struct{ device Device }
+
+// Choose returns the choice of a device.
+func Choose(d Device) Choice { return Choice{d} }
+
+// Chosen returns the device, which is nil for the zero Choice.
+func Chosen(c Choice) Device { return c.device }
+
 // Device draws. Its methods belong to the goroutine that made it.
 type Device interface {
 	NewBuffer() Buffer

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/platform/window"
+	"github.com/skein/skein/internal/rhi"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/render"
 	"github.com/skein/skein/systems"
@@ -44,12 +45,14 @@ func Open(s *systems.Schedule, config window.Config) (*Screen, error) {
 }
 
 // On returns a screen in a window, or if that is nil in software.
-func On(w *window.Window, s *systems.Schedule) (_ *Screen, err error) {
+func On(w *window.Window, s *systems.Schedule) (*Screen, error) {
 	config := render.Config{Assets: s.Assets(), Profiler: s.Profiler()}
 	if w != nil {
-		if config.Device, err = NewDevice(w); err != nil {
+		device, err := NewDevice(w)
+		if err != nil {
 			return nil, err
 		}
+		config.Device = rhi.Choose(device)
 	}
 	screen := &Screen{Renderer: render.New(config), Window: w, schedule: s}
 	screen.Target.List, screen.List.Live = &screen.List, w != nil

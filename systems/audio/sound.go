@@ -20,12 +20,14 @@ const maxSamples = 1 << 26
 
 // Sounds is the kind of asset that a [Sound] is. Files can be Ogg Vorbis, or WAV with whole
 // samples of 8, 16 or 24 bits. A missing sound is silent.
-var Sounds = asset.NewKind(asset.KindConfig[Sound]{Name: "sound", Prepare: func(s *Sound) error {
+var Sounds = asset.NewKind(asset.KindConfig[Sound]{Name: "sound", Prepare: (*Sound).prepare})
+
+func (s *Sound) prepare() error {
 	if s.Rate < 1 || s.Rate > 1_000_000 {
 		return fmt.Errorf("it has %d samples a second; give it 1 to 1000000", s.Rate)
 	}
 	return nil
-}})
+}
 
 // Sound is samples for the left and the right, from -1 to 1.
 type Sound struct {

@@ -11,9 +11,9 @@ import (
 )
 
 // Effects is the kind of asset that an [Effect] is. A missing one emits nothing.
-var Effects = asset.NewKind(asset.KindConfig[Effect]{Name: "effect", Prepare: (*Effect).prepare, Builtin: func() map[string]*Effect {
-	return map[string]*Effect{"": {}, "missing": {}}
-}})
+var Effects = asset.NewKind(asset.KindConfig[Effect]{Name: "effect", Prepare: (*Effect).prepare, Builtin: builtinEffects})
+
+func builtinEffects() map[string]*Effect { return map[string]*Effect{"": {}, "missing": {}} }
 
 // Effect describes particles. Zero fields mean defaults.
 type Effect struct {

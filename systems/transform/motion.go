@@ -21,10 +21,12 @@ func MotionOf(w *soa.World) Motion {
 
 // Moving is the module that integrates each entity with a position and a velocity,
 // once a step. Systems that set velocities should run before [Move].
-var Moving = systems.NewModule("motion", struct{}{}, func(s *systems.Schedule, _ struct{}) (Motion, error) {
+var Moving = systems.NewModule("motion", struct{}{}, installMoving)
+
+func installMoving(s *systems.Schedule, _ struct{}) (Motion, error) {
 	m := MotionOf(s.World())
 	var q soa.Query
 	position, velocity := soa.Write(&q, m.Position), soa.Read(&q, m.Velocity)
 	s.Each(Move, &q, func(ctx systems.Context, c soa.Chunk) { position.In(c).AddScaled(velocity.In(c), ctx.Dt()) })
 	return m, nil
-})
+}

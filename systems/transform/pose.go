@@ -46,7 +46,9 @@ func PosesOf(w *soa.World) Poses {
 }
 
 // Placing is the module that keeps matrices and drawn poses up to date.
-var Placing = systems.NewModule("transform", struct{}{}, func(s *systems.Schedule, _ struct{}) (Poses, error) {
+var Placing = systems.NewModule("transform", struct{}{}, installPlacing)
+
+func installPlacing(s *systems.Schedule, _ struct{}) (Poses, error) {
 	p := PosesOf(s.World())
 	p.Rotation.SetDefault(vec.IdentityQuat())
 	p.Scale.SetDefault(vec.Vec3{X: 1, Y: 1, Z: 1})
@@ -61,7 +63,7 @@ var Placing = systems.NewModule("transform", struct{}{}, func(s *systems.Schedul
 	}
 	addBlending(s, p)
 	return p, nil
-})
+}
 
 // Pose is a position, a rotation and a scale.
 type Pose struct {
