@@ -24,6 +24,9 @@ type Snapshot struct {
 	schedule systems.State
 }
 
+// Steps returns how many steps had run when s was saved.
+func (s *Snapshot) Steps() uint64 { return s.schedule.Step }
+
 // Save copies the App's state into s.
 func (a *App) Save(s *Snapshot) {
 	a.world.Save(&s.world)

@@ -97,6 +97,7 @@ type grammar struct {
 	Scene    sceneCommand    `cmd:"" help:"Import or inspect a scene file."`
 	Pack     packCommand     `cmd:"" help:"Build a game, and ship it with one archive of its assets."`
 	Verify   verifyCommand   `cmd:"" help:"Check that a scenario gives the same bits on any workers and kernel."`
+	Version  versionCommand  `cmd:"" help:"Print the version, and the kernel in use."`
 }
 
 func (s *session) dispatch(args []string) error {

@@ -35,6 +35,7 @@ func (c *listCommand) Run(s *session) error {
 			fmt.Fprintln(table)
 		}
 		fmt.Fprintf(table, "%s: %s\n", e.Name, e.Description)
+		fmt.Fprintf(table, "  --entities\t%d\thow many\n", e.Entities)
 		for _, setting := range e.Settings {
 			fmt.Fprintf(table, "  %s\t%s\t%s\n", setting.Key, cmp.Or(setting.Default, "-"), setting.Help)
 		}

@@ -10,7 +10,13 @@ import (
 )
 
 var sampleModes = map[string]func(*profile.Profile){
-	"cpu": profile.CPUProfile, "mem": profile.MemProfileAllocs, "block": profile.BlockProfile, "mutex": profile.MutexProfile, "trace": profile.TraceProfile,
+	"cpu": profile.CPUProfile, "mem": everyAllocation, "block": profile.BlockProfile, "mutex": profile.MutexProfile, "trace": profile.TraceProfile,
+}
+
+// everyAllocation misses none, since the few that a step makes are the ones to find.
+func everyAllocation(p *profile.Profile) {
+	profile.MemProfileRate(1)(p)
+	profile.MemProfileAllocs(p)
 }
 
 // sampleFile returns the name that package profile gives to a kind's file.

@@ -54,6 +54,7 @@ type compareCommand struct {
 	New           string   `arg:"" help:"The same for the new side."`
 	Arguments     []string `arg:"" optional:"" help:"After --, what to pass to each program's run (default: the first scenario, --steps 200)."`
 	MaxRegression *share   `placeholder:"P%" help:"Exit 3 if the step, or a system with 5% of it, is surely slower by more than this."`
+	Strict        bool     `help:"Also exit 3 if the comparison with --max-regression is inconclusive."`
 	Runs          int      `placeholder:"N" default:"12" help:"How often to run each program, in turns (default: 12)."`
 	JSON          bool     `help:"Print one line of JSON."`
 }
@@ -98,7 +99,8 @@ func (c *compareCommand) Run(s *session) error {
 	if c.JSON {
 		write = comparison.WriteJSON
 	}
-	if err := write(s.stdout); err != nil || comparison.Verdict != report.Regression {
+	unmet := comparison.Verdict == report.Regression || c.Strict && c.MaxRegression != nil && comparison.Verdict == report.Inconclusive
+	if err := write(s.stdout); err != nil || !unmet {
 		return err
 	}
 	return unmetError(comparison.Summary)

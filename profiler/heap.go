@@ -12,6 +12,7 @@ import (
 type heapMeter struct {
 	samples [4]metrics.Sample
 	last    Heap
+	carried Heap // from before a pause, for the next frame
 	procs   time.Duration
 
 	stats          runtime.MemStats
@@ -44,6 +45,12 @@ func (m *heapMeter) start() {
 	m.mark, m.last = m.stats.Mallocs, m.read()
 }
 
+// pause ends counting, until start. Taking the exact count also brings the total of bytes up to date.
+func (m *heapMeter) pause() {
+	m.count()
+	m.carried = m.frame()
+}
+
 // count adds the objects allocated since the mark to the steady total.
 func (m *heapMeter) count() {
 	runtime.ReadMemStats(&m.stats)
@@ -60,7 +67,10 @@ func (m *heapMeter) frame() Heap {
 	before, now := m.last, m.read()
 	m.last = now
 	// Taking an exact count hands back what spans have left, which can lower the total.
-	return Heap{max(0, now.Bytes-before.Bytes), now.Collections - before.Collections, now.Pause - before.Pause, now.CPU - before.CPU}
+	h := Heap{max(0, now.Bytes-before.Bytes), now.Collections - before.Collections, now.Pause - before.Pause, now.CPU - before.CPU}
+	h.add(m.carried)
+	m.carried = Heap{}
+	return h
 }
 
 func (h *Heap) add(other Heap) {

@@ -169,7 +169,7 @@ func (t *Totals) add(f *FrameStats, period, budget time.Duration) {
 // Aside calls fn between frames, and leaves what it allocates out of the figures. It
 // suits progress bars and output. It stops the world twice, for some microseconds.
 func (p *Profiler) Aside(fn func()) {
-	p.heap.count()
+	p.heap.pause()
 	defer p.heap.start()
 	fn()
 }

@@ -198,4 +198,7 @@ func TestAllocationsAreCountedExactlyAndWarmupApart(t *testing.T) {
 	}
 	c := p.Capture()
 	simtest.Equal(t, "allocations in and after warm-up", []uint64{c.Warmup.Allocations, c.Allocations}, []uint64{200, 24})
+	if c.Heap.Bytes < 221*100 { // those of the last frame may not have been counted yet
+		t.Errorf("they took only %d bytes", c.Heap.Bytes)
+	}
 }

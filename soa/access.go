@@ -45,6 +45,10 @@ func (a *Access) Writes() (written []Schema) {
 	return written
 }
 
+// Parallel reports whether one of a's queries is in [Query.Each] or [Query.For], so that
+// what is meant for serial code can refuse to run.
+func (a *Access) Parallel() bool { return a.parallel }
+
 // Structural reports whether a may add, remove or reorder rows: whether it is exclusive
 // or has commands.
 func (a *Access) Structural() bool { return a.exclusive || a.commands != nil }

@@ -96,6 +96,15 @@ func (q *Query) AppendEntities(list []Entity) []Entity {
 	return list
 }
 
+// ChunkCount returns one more than the highest [Chunk.Index], for keeping a result for each chunk.
+func (q *Query) ChunkCount() (n int) {
+	q.refresh()
+	for _, t := range q.tables {
+		n += chunksFor(t.len())
+	}
+	return n
+}
+
 // Locate returns the [Chunk.Index] of the chunk that holds e, and e's row in it, or false
 // if e is not in one of the query's archetypes.
 func (q *Query) Locate(e Entity) (chunk, row int, ok bool) {

@@ -161,3 +161,26 @@ func TestSignalsArriveAtOnceAndCannotHang(t *testing.T) {
 	sim.Run("blurt", nil, func(systems.Context) error { return signal.Emit("now") })
 	simtest.Fails(t, sim.Try(), "emitting the signal said while the fixed phase runs")
 }
+
+func TestPublishingFromParallelJobsNeedsAnOutbox(t *testing.T) {
+	sim := simtest.New(t, 1)
+	mark := soa.Tag(sim.World(), "mark")
+	sim.World().Spawn(mark.Zero())
+	q := new(soa.Query).With(mark)
+	out := systems.NewEvent[int32](sim.Schedule, "ping").Publisher(q.Access())
+	sim.Each("shout", q, func(systems.Context, soa.Chunk) { out.Publish(1) })
+	simtest.Fails(t, sim.Try(), `parallel jobs would race to publish "ping"; give each an outbox`)
+}
+
+func TestInboxBeforeItsOnlyPublisherIsRefused(t *testing.T) {
+	sim := simtest.New(t, 1)
+	ping, reading, writing := systems.NewEvent[int32](sim.Schedule, "ping"), sim.World().NewAccess(), sim.World().NewAccess()
+	in, out, seen := ping.Inbox(reading, nil), ping.Publisher(writing), 0
+	reader := sim.Run("hear", reading, func(systems.Context) error { seen += len(in.All()); return nil })
+	sim.Run("shout", writing, func(systems.Context) error { out.Publish(1); return nil })
+	simtest.Fails(t, sim.Try(), `"hear" reads the event "ping" before "shout" publishes it`)
+	reader.After("shout")
+	sim.Advance(1)
+	simtest.Equal(t, "events seen", seen, 1)
+	simtest.Panics(t, "Rerun of step 1, which has never run", func() { _ = sim.Rerun(nil) })
+}

@@ -1,7 +1,9 @@
 package systems
 
 import (
+	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/skein/skein/soa"
 )
@@ -35,10 +37,36 @@ func (e *Event[T]) Inbox(access *soa.Access, target func(event *T) soa.Entity) *
 	return in
 }
 
+// checkInboxes refuses an inbox that would always be empty, because all that publish its
+// event come later in the order of a phase.
+func (s *Schedule) checkInboxes(order []*System) error {
+	for i, reader := range order {
+		for _, event := range reader.links.reads {
+			publishes := func(sys *System) bool { return slices.Contains(sys.links.publishes, event) }
+			later := slices.IndexFunc(order[i+1:], publishes)
+			if later < 0 || slices.ContainsFunc(order[:i], publishes) || s.publishedElsewhere(event, order) {
+				continue
+			}
+			return fmt.Errorf("system %q reads the event %q before %q publishes it, and so would never see one; order it with After", reader.name, event.roster().name, order[i+1+later].name)
+		}
+	}
+	return nil
+}
+
+// publishedElsewhere reports whether a listener, or a system of another phase, publishes an event.
+func (s *Schedule) publishedElsewhere(event channel, order []*System) bool {
+	for _, l := range s.links {
+		if slices.Contains(l.publishes, event) && !slices.ContainsFunc(order, func(sys *System) bool { return sys.links == l }) {
+			return true
+		}
+	}
+	return false
+}
+
 // All returns the events in the order of their queue. Do not modify or keep the slice.
 func (in *Inbox[T]) All() []T { return in.events }
 
-// For is like [Inbox.All] for the events aimed at e.
+// For is like [Inbox.All] for the events aimed at e, in the same order.
 func (in *Inbox[T]) For(e soa.Entity) []T {
 	if len(in.grouped) == 0 {
 		return nil

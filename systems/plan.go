@@ -28,6 +28,9 @@ func (s *Schedule) prepare() error {
 	}
 	for phase := range phases {
 		order, told, err := s.sequence(phase)
+		if err == nil {
+			err = s.checkInboxes(order)
+		}
 		if err != nil {
 			return err
 		}

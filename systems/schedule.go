@@ -40,6 +40,7 @@ type Schedule struct {
 
 	// What systems see.
 	step                  uint64
+	reached               uint64 // the most that step has been
 	phase                 Phase
 	running, rerun        bool
 	dt, alpha             float32
@@ -110,7 +111,12 @@ func (s *Schedule) Step(w *jobs.Worker) error {
 
 // Rerun is [Schedule.Step] for a step that has run before and was rolled back. It sees
 // the keys and mouse as it did then, and [Context.Rerun] reports true.
-func (s *Schedule) Rerun(w *jobs.Worker) error { return s.advance(w, true) }
+func (s *Schedule) Rerun(w *jobs.Worker) error {
+	if s.step >= s.reached {
+		panic(fmt.Sprintf("systems: Rerun of step %d, which has never run; restore a snapshot from before the late input, or call Step", s.step))
+	}
+	return s.advance(w, true)
+}
 
 func (s *Schedule) advance(w *jobs.Worker, rerun bool) error {
 	s.stepZone.Begin(w.Index())
@@ -128,6 +134,7 @@ func (s *Schedule) advance(w *jobs.Worker, rerun bool) error {
 	err := s.runPhase(w, Fixed)
 	if s.rerun = false; err == nil {
 		s.step++
+		s.reached = max(s.reached, s.step)
 	}
 	return err
 }

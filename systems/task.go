@@ -24,7 +24,7 @@ func (e *Error) Error() string {
 		verb = "panicked"
 	}
 	if e.Phase != Fixed {
-		when = fmt.Sprintf("in the %v phase, after %d steps", e.Phase, e.Step)
+		when = fmt.Sprintf("in the %v phase, before step %d", e.Phase, e.Step)
 	}
 	return fmt.Sprintf("system %q %s %s: %v", e.System, verb, when, e.Err)
 }

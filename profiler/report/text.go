@@ -23,7 +23,7 @@ func (r *Report) WriteText(w io.Writer) error {
 }
 
 func (r *Report) title() string {
-	if r.StateHash == "" { // a plain loop, and no simulation of ours
+	if r.StateHash == "" || r.Steps == 0 && r.Frames > 0 { // a plain loop, and no simulation of ours
 		return fmt.Sprintf("%s: %s", r.Scenario, plural(len(r.Lanes), "worker"))
 	}
 	return fmt.Sprintf("%s: %s, %s, %s, %s kernel, seed %d", r.Scenario, plural(r.Entities, "entity"), plural(r.Steps, "step"), plural(len(r.Lanes), "worker"), r.Kernel, r.Seed)
@@ -39,6 +39,9 @@ func (r *Report) verdict() string {
 		verdict += fmt.Sprintf("has %s ms to spare.", millis(r.HeadroomMS))
 	} else {
 		verdict += fmt.Sprintf("is %s ms over.", millis(-r.HeadroomMS))
+	}
+	if r.Steps == 0 {
+		return verdict
 	}
 	if r.ClampedFrames == 0 {
 		return verdict + " No frame was clamped."
@@ -134,6 +137,9 @@ func (r *Report) facts() (facts []fact) {
 			add("Critical", fmt.Sprintf("%s: %s ms a step", strings.Join(path.Systems, " > "), millis(path.MS)))
 		}
 		memory := number(r.AllocsPerStep) + " allocations a step after warm-up"
+		if r.Steps == 0 {
+			memory = plural(r.capture.Allocations, "allocation") + " after warm-up"
+		}
 		if !r.capture.FramesOnly {
 			memory += fmt.Sprintf("; in all %s, %s and %s ms of pauses", byteSize(r.Memory.AllocatedBytes), plural(r.Memory.Collections, "collection"), millis(r.Memory.PauseMS))
 		}

@@ -59,6 +59,19 @@ func TestEffectFromAFileFallsFadesAndIsDrawn(t *testing.T) {
 	}
 }
 
+func TestVersion1EffectLoadsWhole(t *testing.T) {
+	store := simtest.Reopen(t, "testdata").Store
+	particles.Module.Use(systems.NewSchedule(soa.NewWorld(), systems.Config{Assets: store}))
+	ref, _, err := particles.Effects.Load(store, "v1.particles")
+	simtest.Must(t, err)
+	e := particles.Effects.Get(store, ref)
+	simtest.Equal(t, "numbers",
+		[]float32{float32(e.Burst), e.Rate, e.Life[0], e.Life[1], e.Speed[0], e.Speed[1], e.Direction.Y, e.Spread, e.Radius, e.Gravity, e.Drag, e.Size[0], e.Size[1], e.Glow},
+		[]float32{7, 20, 1, 2, 3, 4, 1, 0.5, 0.25, 9, 1.5, 0.5, 0.125, 2})
+	simtest.Equal(t, "colours", e.Color, [2]color.NRGBA{{R: 255, G: 128, A: 255}, {}})
+	simtest.Equal(t, "mesh", e.Mesh, gfx.Cube)
+}
+
 func Example() {
 	s := systems.NewSchedule(soa.NewWorld(), systems.Config{})
 	p := particles.Module.Use(s)

@@ -81,7 +81,7 @@ func (e *extent) survey(aspect float32) gfx.View {
 	if side == 0 {
 		side = 1
 	}
-	if size.Z == 0 && size != origin {
+	if flat := size.Z <= min(size.X, size.Y)/16; flat && size != origin {
 		height := 1.05 * max(size.Y, size.X/aspect)
 		camera := gfx.Camera{Projection: gfx.Orthographic, Height: height, Near: 0, Far: 2 * side}
 		return gfx.View{Camera: camera, Position: center.Add(vec.Vec3{Z: side}), Rotation: vec.IdentityQuat()}
