@@ -1,7 +1,13 @@
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GEN := internal/kernel/gen
+API := internal/api
 
-.PHONY: build view test vet generate generated variants display editor packing windows browser lint benchmarks ci
+# The packages whose bits are promised, and the core of those.
+CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/flock ./systems/nearby ./systems/transform ./internal/scenario
+SIMULATION := $(CORE) ./systems/... ./scene ./examples/... ./internal/kernel/...
+
+.PHONY: build view dist test vet generate generated api api-record variants race tagged arm64 wasm
+.PHONY: display editor packing windows installing browser lint fuzz benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -9,6 +15,9 @@ build:
 view:
 	@.ci/need-gl
 	go run -tags gl ./cmd/skein view $(or $(TARGET),flock)
+
+dist:
+	go run ./internal/dist dist
 
 test:
 	go test ./...
@@ -18,8 +27,8 @@ vet:
 	go vet -tags purego,skeindebug,gl,audio ./...
 	GOOS=darwin GOARCH=arm64 go vet ./...
 	GOOS=windows go vet ./...
-	GOOS=js GOARCH=wasm go vet ./...
 	go -C $(GEN) vet ./...
+	go -C $(API) vet ./...
 
 generate:
 	go -C $(GEN) generate ./...
@@ -29,14 +38,31 @@ generated: generate
 	git diff --exit-code -- '*.s'
 	go mod tidy -diff
 	go -C $(GEN) mod tidy -diff
+	go -C $(API) mod tidy -diff
+
+api:
+	go -C $(API) run .
+
+api-record:
+	go -C $(API) run . -record
 
 # The golden hashes hold in each of these builds.
-variants:
+variants: race tagged arm64 wasm
+
+race:
 	CGO_ENABLED=1 go test -race ./...
-	CGO_ENABLED=0 go test -short -tags purego ./...
-	go test -short -tags skeindebug ./...
-	GOARCH=amd64 GOAMD64=v3 go test -short ./...
-	GOARCH=arm64 go test -short -exec qemu-aarch64 ./...
+
+tagged:
+	go test -short -tags purego $(CORE)
+	go test -short -tags skeindebug $(SIMULATION)
+	GOARCH=amd64 GOAMD64=v3 go test -short $(SIMULATION)
+
+arm64:
+	GOARCH=arm64 go test -short -exec qemu-aarch64 $(SIMULATION)
+
+# WebAssembly has little room for the environment.
+wasm:
+	GOOS=js GOARCH=wasm go test -short -exec "env -i PATH=$$(dirname $$(command -v node)):/usr/bin:/bin $$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(CORE)
 
 # What needs a display runs on a virtual one, a package at a time as they share its keyboard.
 display:
@@ -56,6 +82,9 @@ packing:
 windows:
 	CGO_ENABLED=1 GOOS=windows CC=x86_64-w64-mingw32-gcc go build -tags gl,audio -o bin/windows/ ./cmd/skein ./examples/lanes
 
+installing:
+	.ci/install
+
 browser:
 	npm --prefix profiler/report/testdata/browser ci --no-audit --no-fund
 	SKEIN_BROWSER="$$(command -v chromium)" go test -count=1 -run Chromium -v ./profiler/report
@@ -63,9 +92,15 @@ browser:
 lint: bin/golangci-lint
 	bin/golangci-lint run
 	cd $(GEN) && $(CURDIR)/bin/golangci-lint run
+	cd $(API) && $(CURDIR)/bin/golangci-lint run
 
 bin/golangci-lint:
 	GOBIN=$(CURDIR)/bin go install $(LINTER)
+
+fuzz:
+	git grep -o '^func Fuzz[A-Za-z]*' | sed 's|/[^/]*:func||' | while read -r package target; do \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(TIME),5m) -fuzzminimizetime 5x ./$$package || exit; \
+	done
 
 # Measures the figures and plots of the docs again.
 benchmarks: build

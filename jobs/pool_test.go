@@ -13,7 +13,9 @@ import (
 	"github.com/skein/skein/jobs"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent"))
+}
 
 func newPool(t *testing.T, workers int) *jobs.Pool {
 	t.Helper()
@@ -94,7 +96,7 @@ func TestRoundsAroundTheMomentOfParkingAllFinish(t *testing.T) {
 			})
 		})
 	}
-	if stats := pool.Stats(); ran != rounds || stats.Parks == 0 {
+	if stats := pool.Stats(); ran != rounds || stats.Parks == 0 && runtime.GOOS != "js" { // where one thread runs all
 		t.Errorf("%d of %d rounds ran, with %d parks", ran, rounds, stats.Parks)
 	}
 }

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/screen", "internal/viewer"},
 	{"."},
 	{"cli", "bench", "bench/", "profiler/report", "editor", "internal/scenario", "internal/command", "internal/replay", "internal/stress", "internal/simtest", "internal/simtest/", "internal/layers", "internal/pack", "internal/edit"},
-	{"cmd/", "internal/docgen", "examples/"},
+	{"cmd/", "internal/docgen", "internal/dist", "examples/"},
 }
 
 func covers(pattern, pkg string) bool {
