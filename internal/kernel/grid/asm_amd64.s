@@ -715,7 +715,7 @@ avx2:
 	RET
 
 // func sift(set kernel.Set, sieve *Sieve, dst []int32, points *Points, runs []Run) int
-// Requires: AVX, AVX2, AVX512F, MMX+, POPCNT
+// Requires: AVX, AVX2, AVX512BW, AVX512F, MMX+, POPCNT
 TEXT ·sift(SB), $0-80
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
@@ -777,37 +777,47 @@ avx512_loop2:
 	XORL         R10, R10
 
 avx512_loop3:
-	MOVL          (CX)(R10*4), R11
-	VBROADCASTSS  (CX)(R10*4), Z8
-	VPADDD        Z7, Z8, Z8
-	VMOVUPS       (DI)(R11*4), Z9
-	VMAXPS        Z0, Z9, Z10
-	VMINPS        Z1, Z10, Z10
-	VSUBPS        Z10, Z9, Z9
-	VMOVUPS       (R8)(R11*4), Z10
-	VMAXPS        Z2, Z10, Z11
-	VMINPS        Z3, Z11, Z11
-	VSUBPS        Z11, Z10, Z10
-	VMOVUPS       (SI)(R11*4), Z11
-	VMAXPS        Z4, Z11, Z12
-	VMINPS        Z5, Z12, Z12
-	VSUBPS        Z12, Z11, Z11
-	VMULPS        Z9, Z9, Z9
-	VMULPS        Z10, Z10, Z10
-	VADDPS        Z10, Z9, Z9
-	VMULPS        Z11, Z11, Z10
-	VADDPS        Z10, Z9, Z9
-	VBROADCASTSS  (DX)(R10*4), Z10
-	VPCMPGTD      Z8, Z10, K1
-	VCMPPS        $0x11, Z6, Z9, K1, K1
-	KMOVW         K1, R11
-	VCOMPRESSPS.Z Z8, K1, Z8
-	VMOVUPS       Z8, (AX)(R9*4)
-	POPCNTL       R11, R11
-	ADDQ          R11, R9
-	ADDQ          $0x01, R10
-	CMPQ          R10, BX
-	JB            avx512_loop3
+	MOVL         (CX)(R10*4), R11
+	VBROADCASTSS (CX)(R10*4), Z8
+	VPADDD       Z7, Z8, Z8
+	VMOVUPS      (DI)(R11*4), Z9
+	VMAXPS       Z0, Z9, Z10
+	VMINPS       Z1, Z10, Z10
+	VSUBPS       Z10, Z9, Z9
+	VMOVUPS      (R8)(R11*4), Z10
+	VMAXPS       Z2, Z10, Z11
+	VMINPS       Z3, Z11, Z11
+	VSUBPS       Z11, Z10, Z10
+	VMOVUPS      (SI)(R11*4), Z11
+	VMAXPS       Z4, Z11, Z12
+	VMINPS       Z5, Z12, Z12
+	VSUBPS       Z12, Z11, Z11
+	VMULPS       Z9, Z9, Z9
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z11, Z11, Z10
+	VADDPS       Z10, Z9, Z9
+	VBROADCASTSS (DX)(R10*4), Z10
+	VPCMPGTD     Z8, Z10, K1
+	VCMPPS       $0x11, Z6, Z9, K1, K1
+	KMOVD        K1, (DX)(R10*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, BX
+	JB           avx512_loop3
+	XORL         SI, SI
+
+avx512_loop4:
+	VBROADCASTSS  (CX)(SI*4), Z0
+	VPADDD        Z7, Z0, Z0
+	KMOVW         (DX)(SI*4), K1
+	MOVL          (DX)(SI*4), DI
+	VCOMPRESSPS.Z Z0, K1, Z0
+	VMOVUPS       Z0, (AX)(R9*4)
+	POPCNTL       DI, DI
+	ADDQ          DI, R9
+	ADDQ          $0x01, SI
+	CMPQ          SI, BX
+	JB            avx512_loop4
 	MOVQ          R9, ret+72(FP)
 	VZEROUPPER
 	RET
@@ -892,19 +902,29 @@ avx2_loop3:
 	VMULPS       Y11, Y11, Y10
 	VADDPS       Y10, Y9, Y9
 	VBROADCASTSS (DX)(R10*4), Y10
-	VPCMPGTD     Y8, Y10, Y10
+	VPCMPGTD     Y8, Y10, Y8
 	VCMPPS       $0x11, Y6, Y9, Y9
-	VANDPS       Y10, Y9, Y9
+	VANDPS       Y8, Y9, Y9
 	VMOVMSKPS    Y9, R11
-	LEAQ         compress<>+0(SB), R12
-	VPMOVZXBD    (R12)(R11*8), Y9
-	VPERMPS      Y8, Y9, Y8
-	VMOVUPS      Y8, (AX)(R9*4)
-	POPCNTL      R11, R11
-	ADDQ         R11, R9
+	MOVL         R11, (DX)(R10*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, BX
 	JB           avx2_loop3
+	XORL         SI, SI
+
+avx2_loop4:
+	VBROADCASTSS (CX)(SI*4), Y0
+	VPADDD       Y7, Y0, Y0
+	MOVL         (DX)(SI*4), DI
+	LEAQ         compress<>+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(R9*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, R9
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JB           avx2_loop4
 	MOVQ         R9, ret+72(FP)
 	VZEROUPPER
 	RET

@@ -599,30 +599,43 @@ neon_loop3:
 	WORD    $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	ADD     R9<<2, R2, R16
 	VLD1R   (R16), [V10.S4]
-	WORD    $0x4ea8354a // cmgt v10.4s, v10.4s, v8.4s
+	WORD    $0x4ea83548 // cmgt v8.4s, v10.4s, v8.4s
 	WORD    $0x6ea9e4c9 // fcmgt v9.4s, v6.4s, v9.4s
-	WORD    $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD    $0x4e281d29 // and v9.16b, v9.16b, v8.16b
 	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F10
-	WORD    $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	VADDV   V9.S4, V30
+	FMOVQ   (R16), F8
+	WORD    $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	VADDV   V8.S4, V30
 	FMOVS   F30, R10
-	MOVD    $compress<>+0(SB), R16
-	MOVD    $(R16), R11
-	ADD     R10<<3, R11, R16
-	MOVD    $(R16), R11
-	ADD     R10<<3, R11, R16
-	FMOVQ   (R16), F9
-	VTBL    V9.B16, [V8.B16], V8.B16
-	ADD     R8<<2, R0, R16
-	FMOVQ   F8, (R16)
-	FMOVS   R10, F30
-	VCNT    V30.B8, V30.B8
-	FMOVS   F30, R10
-	ADD     R10, R8
+	ADD     R9<<2, R2, R16
+	MOVWU   R10, (R16)
 	ADD     $0x01, R9
 	CMP     R3, R9
 	BLO     neon_loop3
+	EORW    R4, R4
+
+neon_loop4:
+	ADD     R4<<2, R1, R16
+	VLD1R   (R16), [V0.S4]
+	WORD    $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	ADD     R4<<2, R2, R16
+	MOVWU   (R16), R5
+	MOVD    $compress<>+0(SB), R16
+	MOVD    $(R16), R7
+	ADD     R5<<3, R7, R16
+	MOVD    $(R16), R7
+	ADD     R5<<3, R7, R16
+	FMOVQ   (R16), F1
+	VTBL    V1.B16, [V0.B16], V0.B16
+	ADD     R8<<2, R0, R16
+	FMOVQ   F0, (R16)
+	FMOVS   R5, F30
+	VCNT    V30.B8, V30.B8
+	FMOVS   F30, R5
+	ADD     R5, R8
+	ADD     $0x01, R4
+	CMP     R3, R4
+	BLO     neon_loop4
 	MOVD    R8, ret+72(FP)
 	RET
 

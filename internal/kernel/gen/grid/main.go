@@ -142,7 +142,13 @@ func sift(u *simd.Unit) {
 			gap[axis] = u.Sub(x, u.Least(u.Greatest(x, lo[axis]), hi[axis]))
 		}
 		near := u.Compare(u.Length2(gap), simd.Less, radius2, u.IntGreater(u.Splat(simd.At(ends, piece)), index))
-		u.Append(near, n, func(int) reg.Register { return dst }, index)
+		u.StoreMask(simd.At(ends, piece), near)
+	})
+	// Many virtual machines forbid a load to pass a store whose address is not known yet. In one
+	// loop, each piece would then wait for the whole of the one before.
+	piece = simd.Zeroed()
+	u.Loop(piece, pieces, 1, func() {
+		u.AppendStored(simd.At(ends, piece), n, dst, u.Apply(build.VPADDD, u.Splat(simd.At(starts, piece)), counting))
 	})
 	build.Store(n, build.ReturnIndex(0))
 }

@@ -108,7 +108,29 @@ func (u *Unit) MaskBits(m Mask) reg.GPVirtual {
 // Append moves the lanes of m to the front of each vector, stores each at element n
 // of the column that base gives for it, and adds their number to n.
 func (u *Unit) Append(m Mask, n reg.Register, base func(i int) reg.Register, vectors ...Vec) {
-	bits := u.MaskBits(m)
+	u.appendBits(m, u.MaskBits(m), n, base, vectors)
+}
+
+// StoreMask writes a bit for each lane of m, in 4 bytes.
+func (u *Unit) StoreMask(at operand.Mem, m Mask) {
+	if u.Wide() {
+		build.KMOVD(m, at)
+	} else {
+		build.MOVL(u.MaskBits(m).As32(), at)
+	}
+}
+
+// AppendStored is Append for one column, and a mask that StoreMask wrote.
+func (u *Unit) AppendStored(mask operand.Mem, n, base reg.Register, v Vec) {
+	var m Mask
+	if u.Wide() {
+		m = build.K()
+		build.KMOVW(mask, m)
+	}
+	u.appendBits(m, Word32(mask), n, func(int) reg.Register { return base }, []Vec{v})
+}
+
+func (u *Unit) appendBits(m Mask, bits reg.GPVirtual, n reg.Register, base func(i int) reg.Register, vectors []Vec) {
 	compress := u.compressor(m, bits)
 	for i, v := range vectors {
 		u.Store(At(base(i), n), compress(v))
