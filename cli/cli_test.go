@@ -132,5 +132,6 @@ func ExampleProgram() {
 	cli.Program{Scenarios: []*skein.Scenario{idle}}.Run(context.Background(), []string{"list"}, os.Stdout, os.Stderr)
 	// Output:
 	// calm: nothing happens
-	//   wind  0  metres a second
+	//   --entities  50000  how many
+	//   wind        0      metres a second
 }

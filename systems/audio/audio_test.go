@@ -83,10 +83,13 @@ func TestCuesAddUpAndClipButRerunsAreSilent(t *testing.T) {
 		}
 		return nil
 	})
-	simtest.Must(t, sim.Rerun(nil))
-	simtest.Equal(t, "a rerun", after(a, 1), "[0.000 0.000]")
+	var start systems.State
+	sim.Save(&start)
 	sim.Advance(1)
 	simtest.Equal(t, "two", after(a, 1), "[0.800 0.800]")
+	sim.Restore(&start)
+	simtest.Must(t, sim.Rerun(nil))
+	simtest.Equal(t, "the same two after a rerun", after(a, 1), "[0.800 0.800]")
 	count = 500
 	sim.Advance(1)
 	simtest.Equal(t, "500", after(a, 1), "[1.000 1.000]")
