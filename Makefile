@@ -55,7 +55,7 @@ race:
 tagged:
 	go test -short -tags purego $(CORE)
 	go test -short -tags skeindebug $(SIMULATION)
-	GOARCH=amd64 GOAMD64=v3 go test -short $(SIMULATION)
+	GOARCH=amd64 GOAMD64=v3 go test -short $(SIMULATION) ./cli
 
 arm64:
 	GOARCH=arm64 go test -short -exec qemu-aarch64 $(SIMULATION)

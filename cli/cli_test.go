@@ -6,14 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/cli"
-	"github.com/skein/skein/internal/debug"
-	"github.com/skein/skein/internal/platform/cpu"
 	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
@@ -104,8 +101,8 @@ func TestReplayAndVerifyNameTheFirstDifference(t *testing.T) {
 }
 
 func TestVerifyAgainstCatchesAFusedMultiplyAdd(t *testing.T) {
-	if testing.Short() || debug.Race || runtime.GOARCH != "amd64" || !cpu.HasAVX2() {
-		t.Skip("it builds and runs programs for two levels of amd64")
+	if os.Getenv("GOAMD64") != "v3" {
+		t.Skip("it builds the standard library for a second level of amd64; set GOAMD64=v3")
 	}
 	dir := t.TempDir()
 	for _, level := range []string{"v1", "v3"} {
