@@ -2,7 +2,7 @@
 //
 //	go run ./internal/dist FOLDER [OS/ARCH...]
 //
-// Each archive holds the skein command, built without cgo, with the licence and the manual.
+// Each archive holds the skein command, built without cgo, with the manual and the licences of all that it links.
 package main
 
 import (
@@ -19,6 +19,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -88,9 +89,40 @@ func fill(folder, goos, goarch string) error {
 			return err
 		}
 	}
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", folder, "./cmd/skein")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch), os.Stderr
-	return cmd.Run()
+	goTool := func(args ...string) *exec.Cmd {
+		cmd := exec.Command("go", args...)
+		cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch), os.Stderr
+		return cmd
+	}
+	if err := goTool("build", "-trimpath", "-ldflags=-s -w", "-o", folder, "./cmd/skein").Run(); err != nil {
+		return err
+	}
+	const nameAndFolder = `{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}`
+	modules, err := goTool("list", "-deps", "-f", nameAndFolder, "./cmd/skein").Output()
+	if err != nil {
+		return err
+	}
+	return writeNotices(filepath.Join(folder, "NOTICES"), slices.Compact(slices.Sorted(strings.Lines(string(modules)))))
+}
+
+// writeNotices joins the licences of modules, each given as its name, a space and its folder.
+func writeNotices(file string, modules []string) error {
+	var notices []byte
+	for _, module := range modules {
+		name, folder, _ := strings.Cut(strings.TrimSpace(module), " ")
+		licences, _ := fs.Glob(os.DirFS(folder), "LICEN[CS]E*") // the pattern is well formed
+		if len(licences) == 0 {
+			return fmt.Errorf("%s has no licence in %s", name, folder)
+		}
+		for _, licence := range licences {
+			text, err := os.ReadFile(filepath.Join(folder, licence))
+			if err != nil {
+				return err
+			}
+			notices = fmt.Appendf(notices, "== %s\n\n%s\n", name, text)
+		}
+	}
+	return os.WriteFile(file, notices, 0o644)
 }
 
 func writeZip(w io.Writer, files fs.FS) error {

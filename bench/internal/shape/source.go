@@ -10,6 +10,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -72,8 +73,11 @@ func check(file string) (pkg *types.Package, firstProblem string, err error) {
 			all = append(all, parsed)
 		}
 	}
-	defer func(before string) { build.Default.Dir = before }(build.Default.Dir)
+	defer func(before build.Context) { build.Default = before }(build.Default)
 	build.Default.Dir = dir // where the importer runs the go command
+	if root, err := exec.Command("go", "env", "GOROOT").Output(); err == nil {
+		build.Default.GOROOT = strings.TrimSpace(string(root)) // a released binary knows of none
+	}
 	config := types.Config{Importer: absoluteImporter{importer.ForCompiler(files, "source", nil), dir}, IgnoreFuncBodies: true, FakeImportC: true, Error: func(err error) {
 		firstProblem = cmp.Or(firstProblem, err.Error())
 	}}
