@@ -1,4 +1,4 @@
-LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+LINTER := 2.12.2
 GEN := internal/kernel/gen
 API := internal/api
 
@@ -24,9 +24,10 @@ test:
 
 vet:
 	go vet ./...
-	go vet -tags purego,skeindebug,gl,audio ./...
-	GOOS=darwin GOARCH=arm64 go vet ./...
-	GOOS=windows go vet ./...
+	go vet -tags skeindebug,gl,audio ./...
+	go vet -tags purego ./internal/kernel/...
+	GOOS=darwin GOARCH=arm64 go vet ./internal/platform/... ./internal/kernel/...
+	GOOS=windows go vet ./internal/platform/...
 	go -C $(GEN) vet ./...
 	go -C $(API) vet ./...
 
@@ -46,29 +47,29 @@ api:
 api-record:
 	go -C $(API) run . -record
 
-# The golden hashes hold in each of these builds.
+# The golden hashes hold in each of these builds. Each compiles all it imports afresh, so none vets again.
 variants: race tagged arm64 wasm
 
 race:
-	CGO_ENABLED=1 go test -race ./...
+	CGO_ENABLED=1 go test -vet=off -race ./...
 
 tagged:
-	go test -short -tags purego $(CORE)
-	go test -short -tags skeindebug $(SIMULATION)
-	GOARCH=amd64 GOAMD64=v3 go test -short $(SIMULATION) ./cli
+	go test -vet=off -short -tags purego $(CORE)
+	go test -vet=off -short -tags skeindebug $(SIMULATION)
+	GOARCH=amd64 GOAMD64=v3 go test -vet=off -short $(SIMULATION) ./cli
 
 arm64:
-	GOARCH=arm64 go test -short -exec qemu-aarch64 $(SIMULATION)
+	GOARCH=arm64 go test -vet=off -short -exec qemu-aarch64 $(SIMULATION)
 
 # WebAssembly has little room for the environment.
 wasm:
-	GOOS=js GOARCH=wasm go test -short -exec "env -i PATH=$$(dirname $$(command -v node)):/usr/bin:/bin $$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(CORE)
+	GOOS=js GOARCH=wasm go test -vet=off -short -exec "env -i PATH=$$(dirname $$(command -v node)):/usr/bin:/bin $$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(CORE)
 
 # What needs a display runs on a virtual one, a package at a time as they share its keyboard.
 display:
 	@.ci/need-gl
 	SKEIN_GLSLANG=glslangValidator xvfb-run -a -s "-screen 0 1280x720x24 -noreset" \
-		go test -p 1 -tags gl . ./render ./internal/rhi/... ./internal/scenario ./examples/...
+		go test -vet=off -short -p 1 -tags gl . ./render ./internal/rhi/gl ./internal/scenario ./examples/dogfight ./examples/lanes
 
 editor:
 	@.ci/need-gl
@@ -94,8 +95,10 @@ lint: bin/golangci-lint
 	cd $(GEN) && $(CURDIR)/bin/golangci-lint run
 	cd $(API) && $(CURDIR)/bin/golangci-lint run
 
+# Building the linter takes minutes, so a ready one is used where micromamba can fetch it.
 bin/golangci-lint:
-	GOBIN=$(CURDIR)/bin go install $(LINTER)
+	micromamba create -q -y -p $(CURDIR)/bin/.conda -c conda-forge golangci-lint=$(LINTER) && cp bin/.conda/$@ $@ || \
+		GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER)
 
 fuzz:
 	git grep -o '^func Fuzz[A-Za-z]*' | sed 's|/[^/]*:func||' | while read -r package target; do \

@@ -16,7 +16,9 @@ import (
 	"github.com/skein/skein/systems"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent")) }
+func TestMain(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent")) // WebAssembly's own
+}
 
 // diary is a log that keeps a few words of each record.
 type diary struct{ lines []string }

@@ -52,7 +52,7 @@ func TestViewerAnswersToRealKeysAndDrags(t *testing.T) {
 }
 
 func TestGameGetsItsKeysAndLosesThemWithTheFocus(t *testing.T) {
-	app := skein.New(skein.Config{})
+	app := skein.New(skein.Config{Rate: 20}) // a step a frame, so that the last one sees each press
 	var in systems.Input
 	app.Schedule().Run("play", nil, func(ctx systems.Context) error {
 		in = *ctx.Input()

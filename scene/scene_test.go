@@ -65,7 +65,7 @@ func (r *rig) try(text string) (*scene.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.Manager.Load(s)
+	return r.Load(s)
 }
 
 func (r *rig) load(text string) []soa.Entity {
@@ -300,7 +300,7 @@ func BenchmarkFile(b *testing.B) {
 			for b.Loop() {
 				s, err := scene.Parse("a.json", text.Bytes())
 				simtest.Must(b, err)
-				_, err = newRig(b, r.Folder).Manager.Load(s)
+				_, err = newRig(b, r.Folder).Load(s)
 				simtest.Must(b, err)
 			}
 		})
