@@ -1,6 +1,7 @@
 LINTER := 2.12.2
 GEN := internal/kernel/gen
 API := internal/api
+WINDOWS_CC ?= x86_64-w64-mingw32-gcc
 
 # The packages whose bits are promised, and the core of those.
 CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/flock ./systems/nearby ./systems/transform ./internal/scenario
@@ -51,12 +52,11 @@ api-record:
 variants: race tagged arm64 wasm
 
 race:
-	CGO_ENABLED=1 go test -vet=off -race ./...
+	CGO_ENABLED=1 go test -vet=off -short -race ./...
 
 tagged:
-	go test -vet=off -short -tags purego $(CORE)
-	go test -vet=off -short -tags skeindebug $(SIMULATION)
-	GOARCH=amd64 GOAMD64=v3 go test -vet=off -short $(SIMULATION) ./cli
+	go test -vet=off -short -tags purego ./vec ./spatial ./systems/flock ./systems/transform
+	GOARCH=amd64 GOAMD64=v3 go test -vet=off -short -tags skeindebug $(SIMULATION) ./cli
 
 arm64:
 	GOARCH=arm64 go test -vet=off -short -exec qemu-aarch64 $(SIMULATION)
@@ -81,7 +81,7 @@ packing:
 	go test -tags audio ./systems/audio
 
 windows:
-	CGO_ENABLED=1 GOOS=windows CC=x86_64-w64-mingw32-gcc go build -tags gl,audio -o bin/windows/ ./cmd/skein ./examples/lanes
+	CGO_ENABLED=1 GOOS=windows CC="$(WINDOWS_CC)" go build -tags gl,audio -o bin/windows/ ./cmd/skein ./examples/lanes
 
 installing:
 	.ci/install

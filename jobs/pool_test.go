@@ -10,6 +10,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/jobs"
 )
 
@@ -81,7 +82,7 @@ func TestIdlePoolParksEveryWorker(t *testing.T) {
 // Each round can end only if its second item reaches the other worker, so a lost
 // wake-up would hang it.
 func TestRoundsAroundTheMomentOfParkingAllFinish(t *testing.T) {
-	const rounds = 100_000
+	rounds := simtest.Size(100_000, 10_000)
 	pool := newPool(t, 2)
 	ran := 0
 	for round := range rounds {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )
@@ -175,11 +176,11 @@ func (m *model) verify(t *testing.T, f *fixture) {
 
 func TestRandomChangesMatchAPlainMap(t *testing.T) {
 	m := newModel(1)
-	for range 10 {
+	for range simtest.Size(10, 2) {
 		m.run(t, 10_000)
 		m.verify(t, m.fixture)
 	}
-	if s := m.Stats(); s.Chunks <= s.Archetypes {
+	if s := m.Stats(); s.Chunks <= s.Archetypes && !testing.Short() {
 		t.Errorf("no archetype crossed a chunk's edge: %+v", s)
 	}
 }

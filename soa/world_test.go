@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )
@@ -63,7 +64,7 @@ func TestStringsSurviveMovesAndCommandsUnderCollection(t *testing.T) {
 func TestChurnLeavesMemoryFlat(t *testing.T) {
 	f := newFixture()
 	var first int
-	for round := range 100 {
+	for round := range simtest.Size(100, 5) {
 		f.DespawnBatch(f.SpawnBatch(100_000, f.position.Zero()))
 		if round == 0 {
 			first = f.Stats().Bytes

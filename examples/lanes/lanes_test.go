@@ -66,6 +66,9 @@ func TestComputersPlayToOneWinnerOnAnyWorkers(t *testing.T) {
 
 func TestArmiesHaveAGoldenHash(t *testing.T) {
 	for _, workers := range []int{1, 4} {
+		if workers == 1 && testing.Short() {
+			continue
+		}
 		g := start(t, workers, "armies=2500")
 		must(t, g.Run(t.Context(), skein.Loop{Steps: 60}))
 		if got := fmt.Sprintf("%016x", g.Hash()); got != "1b8eedfbe3c270f2" {

@@ -79,7 +79,7 @@ func TestImportsPointDown(t *testing.T) {
 		for _, tags := range []string{"", "purego,skeindebug,gl,editor,audio"} {
 			goos, goarch, _ := strings.Cut(target, "/")
 			list := exec.CommandContext(t.Context(), "go", "list", "-e", "-tags="+tags, "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...")
-			list.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=1")
+			list.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=1", "GOPROXY=off")
 			out, err := list.Output()
 			if err != nil || len(out) == 0 {
 				t.Fatalf("go list for %s: %v", target, err)
@@ -105,8 +105,8 @@ func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
 		t.Skip("it checks every target from any one")
 	}
 	links := func(tags, pkg, word string) bool {
-		list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-tags="+tags, module+pkg)
-		list.Env = append(os.Environ(), "CGO_ENABLED=1")
+		list := exec.CommandContext(t.Context(), "go", "list", "-e", "-deps", "-tags="+tags, module+pkg)
+		list.Env = append(os.Environ(), "CGO_ENABLED=1", "GOPROXY=off") // a name will do for what is not downloaded
 		out, err := list.Output()
 		if err != nil {
 			t.Fatalf("go list %s: %v", pkg, err)

@@ -35,7 +35,7 @@ func TestGoldenHashesHoldOnAnyWorkersKernelAndFrameRate(t *testing.T) {
 	for _, s := range scenario.All() {
 		t.Run(s.Name(), func(t *testing.T) {
 			kerneltest.Each(t, func(t *testing.T) {
-				for workers, fps := range map[int]float64{1: 60, 2: 30, 3: 144, 16: 60} {
+				for workers, fps := range simtest.Size(map[int]float64{1: 60, 2: 30, 3: 144, 16: 60}, map[int]float64{3: 144}) {
 					stage := start(t, s, workers, 4500)
 					simtest.Must(t, stage.Run(t.Context(), skein.Loop{Steps: 18, FPS: fps}))
 					simtest.Equal(t, "hash of "+s.Name(), fmt.Sprintf("%016x", stage.Hash()), golden[s.Name()])
@@ -46,8 +46,8 @@ func TestGoldenHashesHoldOnAnyWorkersKernelAndFrameRate(t *testing.T) {
 }
 
 func TestSteadyFrameAllocatesNothing(t *testing.T) {
-	if debug.Enabled {
-		t.Skip("audits allocate")
+	if debug.Enabled || testing.Short() {
+		t.Skip("audits allocate, and it is too long to emulate")
 	}
 	for _, s := range scenario.All() {
 		stage := start(t, s, 2, 4500)

@@ -47,6 +47,14 @@ func (s *Sim) Tick(n int, alpha float32) {
 	s.Pool.Do(func(w *jobs.Worker) { Must(s.t, s.Frame(w, 1.0/60, alpha)) })
 }
 
+// Size returns full, or else short under -short, which is for builds that are emulated or instrumented.
+func Size[T any](full, short T) T {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
 // Must ends the test if there is an error.
 func Must(t testing.TB, err error) {
 	t.Helper()

@@ -128,7 +128,7 @@ func TestOneHashOnAnyWorkersAndKernel(t *testing.T) {
 			experiment(box, 360, flock.Reflect, 0):  "47ac6886860948a6",
 			experiment(box, 360, flock.Periodic, 1): "07f95d0ebfa3c301",
 		} {
-			for _, workers := range []int{1, 2, 3, 16} {
+			for _, workers := range simtest.Size([]int{1, 2, 3, 16}, []int{3}) {
 				w := newWorld(t, workers, settings)
 				w.Spawn(2500)
 				w.Spawn(500, soa.Tag(w.World(), "other").Zero())

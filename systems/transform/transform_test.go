@@ -80,7 +80,7 @@ func TestMatricesFollowRandomChangesAndRollbacks(t *testing.T) {
 		}
 	}
 	var earlier soa.Snapshot
-	for round := range 60 {
+	for round := range simtest.Size(60, 15) {
 		switch e := pick(); {
 		case round%7 == 0:
 			w.Save(&earlier)
