@@ -78,7 +78,7 @@ func TestImportsPointDown(t *testing.T) {
 	for _, target := range []string{"linux/amd64", "linux/arm64", "darwin/arm64", "windows/amd64", "js/wasm"} {
 		for _, tags := range []string{"", "purego,skeindebug,gl,editor,audio"} {
 			goos, goarch, _ := strings.Cut(target, "/")
-			list := exec.CommandContext(t.Context(), "go", "list", "-e", "-tags="+tags, "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...")
+			list := exec.CommandContext(t.Context(), "go", "list", "-e", "-tags="+tags, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../../...")
 			list.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=1", "GOPROXY=off")
 			out, err := list.Output()
 			if err != nil || len(out) == 0 {
