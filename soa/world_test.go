@@ -110,6 +110,9 @@ func TestAThousandArchetypesStaySmall(t *testing.T) {
 }
 
 func TestAWorldHolds1024ComponentTypes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is too large to emulate")
+	}
 	w := soa.NewWorld()
 	kinds, e := numbered(w, 1024), w.Spawn()
 	for i, kind := range kinds {

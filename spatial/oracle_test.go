@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/skein/skein/internal/kernel/kerneltest"
+	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/vec"
@@ -124,6 +125,7 @@ func byIndex(hits []spatial.Hit) []spatial.Hit {
 func onScenes(t *testing.T, test func(t *testing.T, w *world)) {
 	t.Helper()
 	for _, s := range scenes {
+		s.n = simtest.Size(s.n, min(s.n, 400))
 		t.Run(s.name, func(t *testing.T) { test(t, s.build(t, nil)) })
 	}
 }

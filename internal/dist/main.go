@@ -19,11 +19,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+
+var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)(\.txt|\.md)?$`)
 
 func main() {
 	if len(os.Args) < 2 {
@@ -110,7 +113,8 @@ func writeNotices(file string, modules []string) error {
 	var notices []byte
 	for _, module := range modules {
 		name, folder, _ := strings.Cut(strings.TrimSpace(module), " ")
-		licences, _ := fs.Glob(os.DirFS(folder), "LICEN[CS]E*") // the pattern is well formed
+		licences, _ := fs.Glob(os.DirFS(folder), "*") // the pattern is well formed
+		licences = slices.DeleteFunc(licences, func(name string) bool { return !licenceName.MatchString(name) })
 		if len(licences) == 0 {
 			return fmt.Errorf("%s has no licence in %s", name, folder)
 		}

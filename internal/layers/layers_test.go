@@ -119,7 +119,7 @@ func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
 		}
 	}
 	for _, pkg := range []string{"/soa", "/jobs", "/spatial", "/profiler", "/vec"} {
-		for _, word := range []string{"cobra", module + "/cli", module + "/gfx", "/internal/chart", "/internal/rhi", "image", "html"} {
+		for _, word := range []string{"kong", module + "/cli", module + "/gfx", "/internal/chart", "/internal/rhi", "image", "html"} {
 			if links("gl,editor,audio", pkg, word) {
 				t.Errorf("%s links %s", pkg, word)
 			}

@@ -177,7 +177,7 @@ func TestStepAgreesWithBruteForce(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			kerneltest.Each(t, func(t *testing.T) {
 				w := newWorld(t, 2, c.settings, c.placed...)
-				w.boids = append(w.boids, w.Spawn(c.scattered)...)
+				w.boids = append(w.boids, w.Spawn(simtest.Size(c.scattered, min(c.scattered, 200)))...)
 				w.checkStep(t, 1)
 				w.Advance(4) // rows are now out of the grid's order
 				w.checkStep(t, 1)

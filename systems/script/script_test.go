@@ -92,6 +92,9 @@ func TestOnlyComponentsCarryOverAndNumbersAreTheSameEverywhere(t *testing.T) {
 }
 
 func TestErrorsGiveFileAndLine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its endless loops are too long to emulate")
+	}
 	each := func(body string) string {
 		return "return {reads = {'position'}, writes = {'memory'}, each = function(e)\n" + body + "\nend}"
 	}
