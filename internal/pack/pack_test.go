@@ -20,12 +20,13 @@ func TestPackedGameRunsWithItsSourcesGone(t *testing.T) {
 	simtest.Must(t, err)
 	sources, out := filepath.Join(t.TempDir(), "sources"), simtest.NewFolder(t, "notes.txt", "mine")
 	simtest.Must(t, exec.CommandContext(t.Context(), "cp", "-R", root, sources).Run())
-	t.Chdir(sources)
 	run := func(command ...string) string {
 		text, _ := exec.CommandContext(t.Context(), command[0], append(command[1:], "run", "dogfight", "--steps", "100", "--json")...).CombinedOutput()
 		return string(text)
 	}
+	t.Chdir(root)
 	want := regexp.MustCompile(`"state_hash":"\w+"`).FindString(run("go", "run", "./examples/dogfight"))
+	t.Chdir(sources)
 	config := pack.Config{Package: "./examples/dogfight", Output: out.Dir}
 	written, err := pack.Pack(t.Context(), config)
 	simtest.Must(t, err)
