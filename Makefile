@@ -79,7 +79,7 @@ packing:
 	go test -tags audio ./systems/audio
 
 windows:
-	CGO_ENABLED=1 GOOS=windows CC="$(WINDOWS_CC)" go build -tags gl,audio -ldflags=-w -o /dev/null ./cmd/skein
+	CGO_ENABLED=1 GOOS=windows CC="$(WINDOWS_CC)" go build -tags gl,audio -ldflags=-extld=x86_64-w64-mingw32-gcc -o /dev/null ./cmd/skein
 
 installing:
 	.ci/install
