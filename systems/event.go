@@ -107,7 +107,6 @@ func (e *Event[T]) setPending(b []byte) {
 
 // Publisher publishes one type of event for the system or listener of an access.
 type Publisher[T any] struct {
-	event    *Event[T]
 	access   *soa.Access
 	queue    *[]T // while its system runs
 	outboxes keyed.Table[Outbox[T]]
@@ -117,7 +116,7 @@ type Publisher[T any] struct {
 // Publisher declares that access publishes the event.
 func (e *Event[T]) Publisher(access *soa.Access) *Publisher[T] {
 	soa.WriteSingleton(access, e.token)
-	p := &Publisher[T]{event: e, access: access}
+	p := &Publisher[T]{access: access}
 	p.outboxes.Init = func(o *Outbox[T], _ int) { o.pages = &p.pages }
 	links := e.schedule.linksOf(access)
 	links.publishes, e.schedule.planned = append(links.publishes, e), false
@@ -127,17 +126,14 @@ func (e *Event[T]) Publisher(access *soa.Access) *Publisher[T] {
 
 // Publish queues an event. It is for serial code; parallel jobs use [Publisher.For].
 func (p *Publisher[T]) Publish(event T) {
-	if p.queue == nil || p.access.Parallel() {
-		p.refuse()
-	}
-	*p.queue = append(*p.queue, event)
-}
-
-func (p *Publisher[T]) refuse() {
+	// The messages are constant, so that this can be inlined.
 	if p.queue == nil {
 		panic("systems: a Publisher was used outside the system or listener of its access; use Event.Publish there")
 	}
-	panic(fmt.Sprintf("systems: parallel jobs would race to publish %q; give each an outbox with Publisher.For or Publisher.At", p.event.name))
+	if p.access.Parallel() {
+		panic("systems: parallel jobs would race to publish; give each an outbox with Publisher.For or Publisher.At")
+	}
+	*p.queue = append(*p.queue, event)
 }
 
 // For returns the outbox for the job that is visiting c. Outboxes join the queue, in

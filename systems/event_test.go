@@ -169,7 +169,7 @@ func TestPublishingFromParallelJobsNeedsAnOutbox(t *testing.T) {
 	q := new(soa.Query).With(mark)
 	out := systems.NewEvent[int32](sim.Schedule, "ping").Publisher(q.Access())
 	sim.Each("shout", q, func(systems.Context, soa.Chunk) { out.Publish(1) })
-	simtest.Fails(t, sim.Try(), `parallel jobs would race to publish "ping"; give each an outbox`)
+	simtest.Fails(t, sim.Try(), `"shout" panicked in step 0: systems: parallel jobs would race to publish; give each an outbox`)
 }
 
 func TestInboxBeforeItsOnlyPublisherIsRefused(t *testing.T) {
