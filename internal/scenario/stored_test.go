@@ -8,6 +8,7 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/scenario"
 	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/simtest/stored"
 )
 
 // Each file is 24 entities after 20 steps. They must never be written again.
@@ -26,5 +27,16 @@ func TestVersion1SnapshotsOfEveryScenarioResume(t *testing.T) {
 			simtest.Equal(t, "hash of "+s.Name(), resumed.Hash(), unbroken.Hash())
 		}
 		simtest.Must(t, resumed.Stop())
+	}
+}
+
+func TestVersion1RunsOfGameplayOpenAndPlay(t *testing.T) {
+	for _, name := range []string{"physics", "steering", "scripts", "prefabs"} {
+		t.Run(name, func(t *testing.T) {
+			stem := "testdata/v1/gameplay/" + name
+			s, err := skein.FromFile(stem+".json", scenario.Modules()...)
+			simtest.Must(t, err)
+			stored.Check(t, s, stem)
+		})
 	}
 }
