@@ -1,10 +1,10 @@
 LINTER := 2.12.2
 GEN := internal/kernel/gen
-API := internal/api
+API := internal/dev/api
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc
 
 # The packages whose bits are promised, and the core of those.
-CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/flock ./systems/nearby ./systems/transform ./internal/scenario
+CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/flock ./systems/nearby ./systems/transform ./internal/tool/scenario
 SIMULATION := $(CORE) ./systems/... ./scene ./examples/... ./internal/kernel/...
 
 .PHONY: build view dist test vet generate generated api api-record variants race tagged arm64 wasm
@@ -18,7 +18,7 @@ view:
 	go run -tags gl ./cmd/skein view $(or $(TARGET),flock)
 
 dist:
-	go run ./internal/dist dist
+	go run ./internal/dev/dist dist
 
 test:
 	go test ./...
@@ -67,7 +67,7 @@ wasm:
 display:
 	@.ci/need-gl
 	SKEIN_GLSLANG=glslangValidator xvfb-run -a -s "-screen 0 1280x720x24 -noreset" \
-		go test -vet=off -short -p 1 -tags gl . ./render ./internal/rhi/gl ./internal/scenario ./examples/dogfight ./examples/lanes
+		go test -vet=off -short -p 1 -tags gl . ./render ./internal/rhi/gl ./internal/tool/scenario ./examples/dogfight ./examples/lanes
 
 editor:
 	@.ci/need-gl
@@ -75,7 +75,7 @@ editor:
 	xvfb-run -a -s "-screen 0 1280x720x24 -noreset" go test -tags gl,editor ./editor
 
 packing:
-	SKEIN_PACK=1 go test ./internal/pack
+	SKEIN_PACK=1 go test ./internal/tool/pack
 	go test -tags audio ./systems/audio
 
 windows:
@@ -105,7 +105,7 @@ fuzz:
 
 # Measures the figures and plots of the docs again.
 benchmarks: build
-	PATH="$(CURDIR)/bin:$$PATH" go run ./internal/docgen docs/benchmarks.md docs/experiments.md
+	PATH="$(CURDIR)/bin:$$PATH" go run ./internal/dev/docgen docs/benchmarks.md docs/experiments.md
 	cd docs/plots && rm -f transform.svg branchy.svg cull.svg flock.svg
 
 ci:

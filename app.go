@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/screen"
-	"github.com/skein/skein/internal/viewer"
+	"github.com/skein/skein/internal/display/screen"
+	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"

@@ -12,7 +12,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/systems"
 )
 

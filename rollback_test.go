@@ -3,12 +3,15 @@ package skein_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/replay"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/cli"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )
@@ -16,8 +19,9 @@ import (
 // game has every kind of state that a snapshot must hold. Each feeds the score.
 type game struct {
 	*skein.Stage
-	gifts  *systems.Orders[int32]
-	sounds int
+	gifts     *systems.Orders[int32]
+	sounds    int
+	cheatStep uint64 // if not 0, the step in which the score gains a point from nowhere
 }
 
 func (g *game) setUp(stage *skein.Stage, _ *struct{}) error {
@@ -45,6 +49,9 @@ func (g *game) setUp(stage *skein.Stage, _ *struct{}) error {
 		if ctx.Input().Pressed(systems.KeySpace) {
 			echoes.Publish(12)
 			bonus.SetEnabled(!bonus.Enabled())
+		}
+		if g.cheatStep != 0 && ctx.Step() == g.cheatStep {
+			add(1)
 		}
 		for _, gift := range g.gifts.Current() {
 			add(uint64(gift.Value))
@@ -153,32 +160,33 @@ func TestVersion1SnapshotGoesOnLikeAnUnbrokenRun(t *testing.T) {
 	}
 }
 
-func TestVersion1ReplayRepeatsKeysAndOrders(t *testing.T) {
-	var now bytes.Buffer
-	recorded := freshGame(t)
-	recorder, err := replay.Record(&now, recorded.Stage)
-	simtest.Must(t, err)
-	simtest.Must(t, recorded.gifts.Submit(33, 2, -7))
-	recorded.play(t, 40, func() { simtest.Must(t, recorder.AfterStep()) })
-	simtest.Must(t, recorder.Finish())
-	stored, err := os.ReadFile("testdata/v1.replay")
-	simtest.Must(t, err)
+// replay runs a tape of the game through the command line, after tamper has changed the game.
+func replay(t *testing.T, tamper func(g *game), args ...string) (status int, messages string) {
+	setUp := func(stage *skein.Stage, p *struct{}) error {
+		g := &game{Stage: stage}
+		tamper(g)
+		return g.setUp(stage, p)
+	}
+	scenario := skein.Define(skein.Recipe[struct{}]{Name: "game", Entities: 3, Setup: setUp})
+	program := cli.Program{Name: "test", Scenarios: []*skein.Scenario{scenario}}
+	var stderr strings.Builder
+	status = program.Run(t.Context(), append([]string{"run", "game", "--replay"}, args...), io.Discard, &stderr)
+	return status, stderr.String()
+}
 
-	for _, file := range [][]byte{now.Bytes(), stored} {
-		tape, err := replay.Read("tape", bytes.NewReader(file))
-		simtest.Must(t, err)
-		g, err := newGame(t, tape.Start)
-		simtest.Must(t, err)
-		for step := range tape.Steps() {
-			g.Schedule().Device().Press(systems.KeySpace) // which a replay must ignore
-			simtest.Must(t, tape.BeforeStep(g.App))
-			want := ""
-			if step == 39 {
-				simtest.Must(t, g.gifts.Submit(39, 0, 1))
-				want = `the run parts from tape in step 39: the component "score" differs`
-			}
-			simtest.Must(t, g.Step())
-			simtest.Equal(t, "difference", tape.AfterStep(g.App), want)
+// The stored replay has 40 steps, in which the space bar goes down and up and a gift arrives.
+func TestVersion1ReplayRepeatsKeysAndOrders(t *testing.T) {
+	pressSpace := func(g *game) { g.Schedule().Device().Press(systems.KeySpace) } // which a replay must ignore
+	cheat := func(g *game) { g.cheatStep = 39 }
+	again := filepath.Join(t.TempDir(), "again.replay")
+	for _, args := range [][]string{{"testdata/v1.replay", "--record", again}, {again}} {
+		if status, messages := replay(t, pressSpace, args...); status != 0 {
+			t.Fatalf("%v ends with status %d: %s", args, status, messages)
 		}
+	}
+	status, messages := replay(t, cheat, again)
+	want := `in step 39: the component "score" differs`
+	if status != 3 || !strings.Contains(messages, want) {
+		t.Errorf("a run that cheats ends with status %d and %q; want 3 and %q", status, messages, want)
 	}
 }

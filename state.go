@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skein/skein/internal/numcsv"
+	"github.com/skein/skein/internal/format/numcsv"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"

@@ -7,9 +7,9 @@ import (
 	"image"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/display/screen"
+	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/internal/platform/window"
-	"github.com/skein/skein/internal/screen"
-	"github.com/skein/skein/internal/viewer"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 )

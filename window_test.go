@@ -9,9 +9,9 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/scenario"
-	"github.com/skein/skein/internal/simtest"
-	"github.com/skein/skein/internal/simtest/desktop"
+	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/dev/simtest/desktop"
+	"github.com/skein/skein/internal/tool/scenario"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 )
 
 var poemRef = reflect.TypeFor[asset.Ref[string]]()

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skein/skein/internal/archive"
+	"github.com/skein/skein/internal/format/archive"
 )
 
 const maxFileSize = 2 << 30

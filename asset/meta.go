@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/skein/skein/internal/format/strict"
 	"github.com/skein/skein/internal/platform/safefile"
-	"github.com/skein/skein/internal/strict"
 )
 
 const metaSuffix = ".meta"

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/skein/skein/bench"
-	"github.com/skein/skein/internal/debug"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/platform/debug"
 )
 
 func run(t *testing.T, args string) (string, error) {

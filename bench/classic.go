@@ -8,10 +8,10 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/bench/internal/layout"
-	"github.com/skein/skein/internal/chart"
 	"github.com/skein/skein/internal/platform/machine"
-	"github.com/skein/skein/internal/scenario"
-	"github.com/skein/skein/internal/stress"
+	"github.com/skein/skein/internal/tool/chart"
+	"github.com/skein/skein/internal/tool/scenario"
+	"github.com/skein/skein/internal/tool/stress"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/skein/skein/cli"
-	"github.com/skein/skein/internal/chart"
-	"github.com/skein/skein/internal/command"
 	"github.com/skein/skein/internal/platform/safefile"
+	"github.com/skein/skein/internal/tool/chart"
+	"github.com/skein/skein/internal/tool/command"
 )
 
 const about = "Time Skein against fair baselines, or run the experiments layout and classic."

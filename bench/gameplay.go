@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/scenario"
+	"github.com/skein/skein/internal/tool/scenario"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/physics"
 	"github.com/skein/skein/vec"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/skein/skein/internal/chart"
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/tool/chart"
+	"github.com/skein/skein/internal/tool/command"
 )
 
 // A lab runs one experiment, in which several variants do the same work.

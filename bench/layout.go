@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/skein/skein/bench/internal/layout"
-	"github.com/skein/skein/internal/chart"
-	"github.com/skein/skein/internal/command"
 	"github.com/skein/skein/internal/platform/machine"
+	"github.com/skein/skein/internal/tool/chart"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/jobs"
 )
 

@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/skein/skein/internal/chart"
-	"github.com/skein/skein/internal/numcsv"
+	"github.com/skein/skein/internal/format/numcsv"
 	"github.com/skein/skein/internal/platform/safefile"
+	"github.com/skein/skein/internal/tool/chart"
 	"github.com/skein/skein/profiler/report"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/skein/skein/bench/internal/layout"
 	"github.com/skein/skein/bench/internal/shape"
-	"github.com/skein/skein/internal/chart"
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/tool/chart"
+	"github.com/skein/skein/internal/tool/command"
 )
 
 const synthetic = "The loop body is synthetic: it only reads or updates the fields, so real arithmetic will narrow these gaps."

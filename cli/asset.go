@@ -9,10 +9,10 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/command"
-	"github.com/skein/skein/internal/importer"
-	"github.com/skein/skein/internal/importer/gltf"
-	"github.com/skein/skein/internal/importer/obj"
+	"github.com/skein/skein/internal/format/gltf"
+	"github.com/skein/skein/internal/format/importer"
+	"github.com/skein/skein/internal/format/obj"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/scene"
 )
 

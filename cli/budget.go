@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/profiler/report"
 )
 

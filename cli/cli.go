@@ -12,8 +12,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/command"
 	"github.com/skein/skein/internal/platform/terminal"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/systems"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/cli"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"

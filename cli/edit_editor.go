@@ -7,7 +7,7 @@ import (
 	"errors"
 
 	"github.com/skein/skein/editor"
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/tool/command"
 )
 
 func (c *editCommand) Run(s *session) error {

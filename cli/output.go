@@ -5,8 +5,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/skein/skein/internal/command"
 	"github.com/skein/skein/internal/platform/safefile"
+	"github.com/skein/skein/internal/tool/command"
 )
 
 // An output is a file that a flag may ask for.

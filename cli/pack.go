@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/skein/skein/internal/command"
-	"github.com/skein/skein/internal/pack"
+	"github.com/skein/skein/internal/tool/command"
+	"github.com/skein/skein/internal/tool/pack"
 )
 
 type packCommand struct {

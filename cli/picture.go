@@ -12,8 +12,8 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/command"
 	"github.com/skein/skein/internal/platform/safefile"
+	"github.com/skein/skein/internal/tool/command"
 )
 
 type pictureFlags struct {

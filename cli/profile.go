@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/profiler/report"
 )
 

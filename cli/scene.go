@@ -7,7 +7,7 @@ import (
 	"log/slog"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/scene"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/transform"

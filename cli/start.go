@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/systems"
 )
 

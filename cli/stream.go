@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/command"
-	"github.com/skein/skein/internal/numcsv"
+	"github.com/skein/skein/internal/format/numcsv"
 	"github.com/skein/skein/internal/platform/safefile"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/systems/transform"
 )
 

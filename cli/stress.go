@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/chart"
-	"github.com/skein/skein/internal/command"
 	"github.com/skein/skein/internal/platform/machine"
-	"github.com/skein/skein/internal/stress"
+	"github.com/skein/skein/internal/tool/chart"
+	"github.com/skein/skein/internal/tool/command"
+	"github.com/skein/skein/internal/tool/stress"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler/report"
 )

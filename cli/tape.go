@@ -6,9 +6,9 @@ import (
 	"os"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/cli/internal/replay"
 	"github.com/skein/skein/internal/platform/safefile"
-	"github.com/skein/skein/internal/replay"
+	"github.com/skein/skein/internal/tool/command"
 )
 
 // tape is a run's --resume, --replay and --record.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/command"
 	"github.com/skein/skein/internal/kernel"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/systems"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/command"
+	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/profiler/report"
 )
 

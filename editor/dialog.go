@@ -14,8 +14,8 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/skein/skein/internal/edit"
-	"github.com/skein/skein/internal/pack"
+	"github.com/skein/skein/editor/internal/edit"
+	"github.com/skein/skein/internal/tool/pack"
 )
 
 // A question is a dialog's contents.

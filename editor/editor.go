@@ -11,11 +11,11 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/skein/skein/internal/edit"
-	"github.com/skein/skein/internal/paint"
+	"github.com/skein/skein/editor/internal/edit"
+	"github.com/skein/skein/internal/display/screen"
+	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/internal/platform/window"
-	"github.com/skein/skein/internal/screen"
-	"github.com/skein/skein/internal/viewer"
+	"github.com/skein/skein/internal/rhi/paint"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"

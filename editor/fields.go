@@ -11,7 +11,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/skein/skein/internal/codec"
+	"github.com/skein/skein/internal/format/codec"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )

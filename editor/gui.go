@@ -34,8 +34,8 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/paint"
 	"github.com/skein/skein/internal/platform/window"
+	"github.com/skein/skein/internal/rhi/paint"
 	"github.com/skein/skein/vec"
 )
 

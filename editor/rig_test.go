@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/platform/window"
-	"github.com/skein/skein/internal/scenario"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/tool/scenario"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/vec"

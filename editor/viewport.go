@@ -10,9 +10,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/display/screen"
+	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/internal/platform/window"
-	"github.com/skein/skein/internal/screen"
-	"github.com/skein/skein/internal/viewer"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/vec"

@@ -10,9 +10,9 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/dev/simtest/desktop"
 	"github.com/skein/skein/internal/platform/window"
-	"github.com/skein/skein/internal/simtest"
-	"github.com/skein/skein/internal/simtest/desktop"
 	"github.com/skein/skein/systems"
 )
 

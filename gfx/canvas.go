@@ -4,7 +4,7 @@ import (
 	"image/color"
 
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/paint"
+	"github.com/skein/skein/internal/rhi/paint"
 	"github.com/skein/skein/vec"
 )
 

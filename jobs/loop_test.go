@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/skein/skein/internal/debug"
+	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/jobs"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/paint"
 	"github.com/skein/skein/internal/rhi"
+	"github.com/skein/skein/internal/rhi/paint"
 )
 
 // canvas is what the device holds for the flat pass.

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/platform/window"
 	"github.com/skein/skein/internal/rhi"
 	"github.com/skein/skein/internal/rhi/gl"
-	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/render"
 )
 

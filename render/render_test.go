@@ -12,7 +12,7 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/render"
 	"github.com/skein/skein/vec"
 )

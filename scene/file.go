@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/skein/skein/internal/strict"
+	"github.com/skein/skein/internal/format/strict"
 )
 
 // Locate returns the asset root of a scene or a model, and the file's path from there with

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/codec"
-	"github.com/skein/skein/internal/strict"
+	"github.com/skein/skein/internal/format/codec"
+	"github.com/skein/skein/internal/format/strict"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"

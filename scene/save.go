@@ -12,7 +12,7 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/codec"
+	"github.com/skein/skein/internal/format/codec"
 	"github.com/skein/skein/internal/platform/safefile"
 	"github.com/skein/skein/soa"
 )

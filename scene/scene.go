@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/codec"
-	"github.com/skein/skein/internal/strict"
+	"github.com/skein/skein/internal/format/codec"
+	"github.com/skein/skein/internal/format/strict"
 )
 
 const (

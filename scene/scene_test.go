@@ -13,7 +13,7 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/scene"
 	"github.com/skein/skein/soa"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/codec"
+	"github.com/skein/skein/internal/format/codec"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )

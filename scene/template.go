@@ -10,8 +10,8 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/codec"
-	"github.com/skein/skein/internal/strict"
+	"github.com/skein/skein/internal/format/codec"
+	"github.com/skein/skein/internal/format/strict"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"

@@ -15,7 +15,7 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/importer/unity"
+	"github.com/skein/skein/internal/format/unity"
 	"github.com/skein/skein/systems/visibility"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/importer/unity"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/format/unity"
 	"github.com/skein/skein/scene"
 	"github.com/skein/skein/vec"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/skein/skein/internal/codec"
-	"github.com/skein/skein/internal/strict"
+	"github.com/skein/skein/internal/format/codec"
+	"github.com/skein/skein/internal/format/strict"
 	"github.com/skein/skein/soa"
 )
 

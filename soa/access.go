@@ -1,7 +1,7 @@
 package soa
 
 import (
-	"github.com/skein/skein/internal/debug"
+	"github.com/skein/skein/internal/platform/debug"
 )
 
 // Access is all that one system may touch. Its queries, lookups, singletons and

@@ -3,7 +3,7 @@ package soa
 import (
 	"unsafe"
 
-	"github.com/skein/skein/internal/keyed"
+	"github.com/skein/skein/internal/merge"
 )
 
 // Commands collects structural changes, from any number of jobs at once, and applies
@@ -11,9 +11,9 @@ import (
 // within a buffer as they were recorded.
 type Commands struct {
 	access   *Access
-	buffers  keyed.Table[Buffer]
-	words    keyed.Pool[uint64]
-	pointers keyed.Pool[unsafe.Pointer]
+	buffers  merge.Table[Buffer]
+	words    merge.Pool[uint64]
+	pointers merge.Pool[unsafe.Pointer]
 
 	// During Apply.
 	applying []*Buffer
@@ -130,8 +130,8 @@ type Buffer struct {
 	key       uint32
 	spawns    uint32
 	firstBorn int
-	words     keyed.List[uint64]
-	pointers  keyed.List[unsafe.Pointer]
+	words     merge.List[uint64]
+	pointers  merge.List[unsafe.Pointer]
 }
 
 // A provisional entity has this bit and its buffer's key for a generation, and for

@@ -3,7 +3,7 @@ package soa_test
 import (
 	"testing"
 
-	"github.com/skein/skein/internal/debug"
+	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"

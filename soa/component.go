@@ -3,7 +3,7 @@ package soa
 import (
 	"unsafe"
 
-	"github.com/skein/skein/internal/debug"
+	"github.com/skein/skein/internal/platform/debug"
 )
 
 // Component is a handle to a registered component whose values have type T, and

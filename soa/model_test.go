@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )

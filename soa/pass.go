@@ -3,7 +3,7 @@ package soa
 import (
 	"iter"
 
-	"github.com/skein/skein/internal/debug"
+	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/jobs"
 )
 

@@ -3,7 +3,7 @@ package spatial
 import (
 	"iter"
 
-	"github.com/skein/skein/internal/cells"
+	"github.com/skein/skein/internal/grid/cells"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/vec"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/kernel/kerneltest"
-	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/vec"

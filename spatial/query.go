@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/skein/skein/internal/cells"
+	"github.com/skein/skein/internal/grid/cells"
 	"github.com/skein/skein/vec"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/skein/skein/internal/cells"
+	"github.com/skein/skein/internal/grid/cells"
 	"github.com/skein/skein/internal/kernel/columns"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/jobs"

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/systems"
 )
 

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/skein/skein/internal/flat"
-	"github.com/skein/skein/internal/keyed"
+	"github.com/skein/skein/internal/merge"
 	"github.com/skein/skein/soa"
 )
 
@@ -109,8 +109,8 @@ func (e *Event[T]) setPending(b []byte) {
 type Publisher[T any] struct {
 	access   *soa.Access
 	queue    *[]T // while its system runs
-	outboxes keyed.Table[Outbox[T]]
-	pages    keyed.Pool[T]
+	outboxes merge.Table[Outbox[T]]
+	pages    merge.Pool[T]
 }
 
 // Publisher declares that access publishes the event.
@@ -156,8 +156,8 @@ func (p *Publisher[T]) merge() {
 
 // Outbox takes the events of one job.
 type Outbox[T any] struct {
-	pages  *keyed.Pool[T]
-	events keyed.List[T]
+	pages  *merge.Pool[T]
+	events merge.List[T]
 }
 
 // Publish queues an event.

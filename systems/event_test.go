@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/skein/skein/internal/debug"
+	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 )

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/skein/skein/internal/debug"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skein/skein/internal/debug"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/platform/debug"
 )
 
 const root = "../../"

@@ -4,7 +4,7 @@ package main
 import (
 	"github.com/skein/skein/bench"
 	"github.com/skein/skein/cli"
-	"github.com/skein/skein/internal/scenario"
+	"github.com/skein/skein/internal/tool/scenario"
 )
 
 func main() {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/skein/skein/internal/debug"
+	"github.com/skein/skein/internal/platform/debug"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"skein": main}) }

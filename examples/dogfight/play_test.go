@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/simtest/desktop"
+	"github.com/skein/skein/internal/dev/simtest/desktop"
 	"github.com/skein/skein/soa"
 )
 

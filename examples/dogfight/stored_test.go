@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/skein/skein/internal/simtest/stored"
+	"github.com/skein/skein/internal/dev/simtest/stored"
 )
 
 // A player leaves the menu and plays, so the replay has input.

@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"github.com/skein/skein/internal/simtest/desktop"
+	"github.com/skein/skein/internal/dev/simtest/desktop"
 	"github.com/skein/skein/soa"
 )
 

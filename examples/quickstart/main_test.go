@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/systems/transform"
 )
 

@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/paint"
+	"github.com/skein/skein/internal/rhi/paint"
 )
 
 // Element is what a buffer can hold. Viewing bytes as these is sound because none has a

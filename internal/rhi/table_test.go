@@ -3,8 +3,8 @@ package rhi_test
 import (
 	"testing"
 
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/rhi"
-	"github.com/skein/skein/internal/simtest"
 )
 
 func TestReleasedResourcesOutliveTheirFrameAndGoInOrder(t *testing.T) {

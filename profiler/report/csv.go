@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/skein/skein/internal/numcsv"
+	"github.com/skein/skein/internal/format/numcsv"
 	"github.com/skein/skein/profiler"
 )
 

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/skein/skein"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/profiler/report"
 	"github.com/skein/skein/systems"

@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/kernel/kerneltest"
-	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/flock"

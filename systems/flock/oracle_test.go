@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/kernel/kerneltest"
-	"github.com/skein/skein/internal/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/flock"
 	"github.com/skein/skein/vec"

@@ -5,8 +5,8 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/skein/skein/internal/cells"
-	"github.com/skein/skein/internal/index"
+	"github.com/skein/skein/internal/grid/cells"
+	"github.com/skein/skein/internal/grid/index"
 	"github.com/skein/skein/internal/kernel/boids"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/jobs"

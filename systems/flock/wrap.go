@@ -3,7 +3,7 @@ package flock
 import (
 	"math"
 
-	"github.com/skein/skein/internal/index"
+	"github.com/skein/skein/internal/grid/index"
 	"github.com/skein/skein/internal/kernel/columns"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"

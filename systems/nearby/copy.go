@@ -1,7 +1,7 @@
 package nearby
 
 import (
-	"github.com/skein/skein/internal/cells"
+	"github.com/skein/skein/internal/grid/cells"
 	"github.com/skein/skein/soa"
 )
 

@@ -3,8 +3,8 @@ package nearby
 import (
 	"iter"
 
-	"github.com/skein/skein/internal/cells"
-	"github.com/skein/skein/internal/index"
+	"github.com/skein/skein/internal/grid/cells"
+	"github.com/skein/skein/internal/grid/index"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/spatial"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/simtest"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/ui"

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/rhi"
 	"github.com/skein/skein/internal/rhi/gl"
-	"github.com/skein/skein/internal/simtest"
 )
 
 func TestShadersAreValidGLSL410(t *testing.T) {
@@ -17,7 +17,7 @@ func TestShadersAreValidGLSL410(t *testing.T) {
 	if validator == "" {
 		t.Skip("SKEIN_GLSLANG does not name glslangValidator")
 	}
-	own, err := os.ReadFile("../../scenario/stripes.glsl")
+	own, err := os.ReadFile("../../tool/scenario/stripes.glsl")
 	simtest.Must(t, err)
 	validate := func(state rhi.State) (string, error) {
 		vertex, fragment := gl.Source(state)

@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/paint"
 	"github.com/skein/skein/internal/rhi"
+	"github.com/skein/skein/internal/rhi/paint"
 	"github.com/skein/skein/jobs"
 )
 

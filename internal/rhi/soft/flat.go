@@ -3,8 +3,8 @@ package soft
 import (
 	"image"
 
-	"github.com/skein/skein/internal/paint"
 	"github.com/skein/skein/internal/rhi"
+	"github.com/skein/skein/internal/rhi/paint"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/vec"
 )

@@ -1,0 +1,135 @@
+package gltf
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/format/importer"
+	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/vec"
+)
+
+func (r *reader) readNodes() {
+	roots := r.roots()
+	if r.where = ""; len(r.Scenes) > 0 || r.Scene != nil {
+		listed := pick(r, "scenes", r.Scenes, valueOr(r.Scene, 0)).Nodes
+		for _, i := range listed {
+			pick(r, "nodes", r.Nodes, i)
+			if _, isRoot := slices.BinarySearch(roots, i); !isRoot {
+				r.fail("the scene lists nodes[%d], which has a parent", i)
+			}
+		}
+		if roots = listed; len(slices.Compact(slices.Sorted(slices.Values(listed)))) < len(listed) {
+			r.fail("the scene lists a node twice")
+		}
+	}
+	type visit struct {
+		node   whole
+		parent int
+	}
+	var stack []visit
+	push := func(nodes []whole, parent int) {
+		for _, n := range slices.Backward(nodes) {
+			stack = append(stack, visit{n, parent})
+		}
+	}
+	for push(roots, importer.None); len(stack) > 0 && r.err == nil; {
+		v := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		push(r.Nodes[v.node].Children, len(r.model.Nodes))
+		r.model.Nodes = append(r.model.Nodes, r.node(int(v.node), v.parent))
+	}
+}
+
+// roots checks that the nodes are a forest, and returns its roots in order.
+func (r *reader) roots() (roots []whole) {
+	parents := make([]int, len(r.Nodes)) // plus 1
+	for i, n := range r.Nodes {
+		for _, child := range n.Children {
+			r.enter("nodes", i)
+			if parent := pick(r, "nodes", parents, child); *parent != 0 {
+				r.fail("nodes[%d] is a child of nodes[%d] too; a node can have one parent, and be in no cycle", child, *parent-1)
+			} else {
+				*parent = i + 1
+			}
+		}
+	}
+	for i, parent := range parents {
+		if parent == 0 {
+			roots = append(roots, whole(i))
+		}
+	}
+	for reached, i := slices.Clone(roots), 0; i < len(reached) && r.err == nil; i++ {
+		reached, parents[reached[i]] = append(reached, r.Nodes[reached[i]].Children...), 0
+	}
+	if i := slices.IndexFunc(parents, func(parent int) bool { return parent != 0 }); i >= 0 {
+		r.enter("nodes", i)
+		r.fail("its ancestors form a cycle")
+	}
+	return roots
+}
+
+func (r *reader) node(i, parent int) importer.Node {
+	r.enter("nodes", i)
+	from := &r.Nodes[i]
+	n := importer.Node{Name: cmp.Or(from.Name, fmt.Sprint("node ", i)), Parent: parent, Pose: r.pose(from)}
+	if from.Mesh != nil {
+		n.Parts = *pick(r, "meshes", r.parts, *from.Mesh)
+		r.spend(16 * len(n.Parts))
+	}
+	if from.Camera != nil {
+		n.Camera = r.camera(pick(r, "cameras", r.Cameras, *from.Camera))
+	}
+	if index := from.Extensions.Light.Light; index != nil {
+		n.Light = r.light(pick(r, "lights", r.Extensions.Lights.Lights, *index))
+	}
+	return n
+}
+
+func (r *reader) pose(n *node) (p transform.Pose) {
+	xyz := func(x []float32) vec.Vec3 { return vec.Vec3{X: x[0], Y: x[1], Z: x[2]} }
+	if n.Matrix == nil {
+		q := r.numbers("rotation", n.Rotation, 0, 0, 0, 1)
+		p.Position, p.Scale = xyz(r.numbers("translation", n.Translation, 0, 0, 0)), xyz(r.numbers("scale", n.Scale, 1, 1, 1))
+		// Other readers take a rounded rotation as it stands, and bounds should agree with theirs.
+		if p.Rotation = (vec.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}); vec.Abs(p.Rotation.Dot(p.Rotation)-1) > 1e-3 {
+			p.Rotation = p.Rotation.Normalize()
+		}
+		return p
+	}
+	m := r.numbers("matrix", n.Matrix, make([]float32, 16)...)
+	var exact bool
+	p.Position, p.Rotation, p.Scale, exact = vec.Affine{X: xyz(m), Y: xyz(m[4:]), Z: xyz(m[8:]), Origin: xyz(m[12:])}.Decompose()
+	if !exact && r.err == nil {
+		r.Warn("a node's matrix is sheared, which glTF forbids, so the nearest pose is used")
+	}
+	return p
+}
+
+func (r *reader) camera(from *camera) *gfx.Camera {
+	p, o := from.Perspective, from.Orthographic
+	c := gfx.Camera{FOV: p.Yfov, Near: p.Znear, Far: cmp.Or(p.Zfar, 1e6*p.Znear)}
+	if from.Type == "orthographic" {
+		c = gfx.Camera{Projection: gfx.Orthographic, Height: 2 * vec.Abs(o.Ymag), Near: o.Znear, Far: o.Zfar}
+	}
+	if err := c.Check(); err != nil && r.err == nil {
+		r.Warn("a camera is left out, as " + err.Error())
+		return nil
+	}
+	return &c
+}
+
+// light keeps the file's candela and lux; the exposure of the environment can scale those.
+func (r *reader) light(from *light) *gfx.Light {
+	c, kind := r.numbers("color", from.Color, 1, 1, 1), slices.Index(gfx.LightKind(0).EnumNames(), from.Type)
+	if kind < 0 {
+		r.fail("there is no type of light %.20q", from.Type)
+	}
+	return &gfx.Light{
+		Kind: gfx.LightKind(kind), Color: gfx.Color{R: c[0], G: c[1], B: c[2], A: 1}.Scale(valueOr(from.Intensity, 1)), Falloff: vec.Vec3{X: 1e-4, Z: 1},
+		Range: vec.Clamp(from.Range, 0, 1e9), Inner: vec.Clamp(from.Spot.InnerConeAngle, 0, 3), Outer: vec.Clamp(valueOr(from.Spot.OuterConeAngle, math.Pi/4), 0, 3),
+	}
+}

@@ -1,0 +1,72 @@
+// Package index joins the grid to the entities of a query, for packages nearby and flock.
+package index
+
+import (
+	"fmt"
+
+	"github.com/skein/skein/internal/grid/cells"
+	"github.com/skein/skein/internal/kernel/grid"
+	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/vec"
+)
+
+// Entities move about a cell in this many steps. Moving their rows more often would cost
+// more than the cache misses that it saves. Changing it changes results.
+const reorderEvery = 16
+
+// Index is a grid whose parts are the chunks of a query.
+type Index struct {
+	Grid   *cells.Grid
+	Chunks []soa.Chunk
+
+	query     *soa.Query
+	position  soa.Column[vec.Vec3, vec.Vec3s]
+	positions []grid.Points
+	sorter    *soa.Sorter // nil unless it reorders rows
+	order     []uint32
+	fillOrder func(w *jobs.Worker, lo, hi int)
+}
+
+// New declares that q reads position, and with reorder set that it is exclusive.
+func New(g *cells.Grid, q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], reorder bool) *Index {
+	x := &Index{Grid: g, query: q, position: soa.Read(q, position)}
+	if reorder {
+		x.sorter = soa.NewSorter(q)
+		x.fillOrder = func(_ *jobs.Worker, lo, hi int) {
+			for i, ref := range x.Grid.Refs[lo:hi] {
+				x.order[lo+i] = uint32(x.Grid.Offset(ref))
+			}
+		}
+	}
+	return x
+}
+
+// Columns returns the columns of v in the form that kernels take.
+func Columns(v vec.Vec3s) grid.Points { return grid.Points{v.X, v.Y, v.Z} }
+
+// Build indexes the entities where they are now.
+func (x *Index) Build(ctx systems.Context) error {
+	w := ctx.Worker()
+	x.Chunks, x.positions = x.Chunks[:0], x.positions[:0]
+	for c := range x.query.Chunks() {
+		x.Chunks, x.positions = append(x.Chunks, c), append(x.positions, Columns(x.position.In(c)))
+	}
+	if bad, ok := x.Grid.Sort(w, x.positions); !ok {
+		row := x.Row(bad)
+		return fmt.Errorf("%v is at %v, which is not a finite position; mend the system that moved it", row.Entity(), x.position.Get(row))
+	}
+	if x.sorter != nil && ctx.Step()%reorderEvery == 0 {
+		x.order = cells.Resize(x.order, x.Grid.Len())
+		w.For(len(x.order), x.fillOrder)
+		x.sorter.Apply(w, x.order)
+		x.Grid.Sort(w, x.positions)
+	}
+	x.Grid.Load(w)
+	ctx.Count(x.Grid.Len())
+	return nil
+}
+
+// Row returns the row that a point came from.
+func (x *Index) Row(ref cells.Ref) soa.Row { return x.Chunks[ref.Part()].Row(ref.Row()) }
