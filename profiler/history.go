@@ -3,6 +3,8 @@ package profiler
 import (
 	"cmp"
 	"slices"
+
+	"github.com/skein/skein/internal/grow"
 )
 
 // history holds the recent frames in rings, and copies of the worst.
@@ -104,12 +106,12 @@ func (p *Profiler) exportFrames() (recent, worst []Frame) {
 	for i := range p.history.worst {
 		if w := &p.history.worst[i]; w.Work > 0 {
 			f := w.export() // zones and counters may have been made since
-			f.Wall, f.Calls, f.Counters = padded(f.Wall, len(p.zones)), padded(f.Calls, len(p.zones)), padded(f.Counters, len(p.counters))
+			f.Wall = grow.Resize(f.Wall, len(p.zones))
+			f.Calls = grow.Resize(f.Calls, len(p.zones))
+			f.Counters = grow.Resize(f.Counters, len(p.counters))
 			worst = append(worst, f)
 		}
 	}
 	slices.SortFunc(worst, func(a, b Frame) int { return cmp.Or(cmp.Compare(b.Work, a.Work), a.Number-b.Number) })
 	return recent, worst
 }
-
-func padded[T any](s []T, n int) []T { return append(s, make([]T, n-len(s))...) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/rhi"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/vec"
@@ -62,7 +63,7 @@ func (b *batcher) record(w *jobs.Worker, list *gfx.DrawList, commands *rhi.Comma
 	first, end := b.firstWith(gfx.Blended), b.firstWith(gfx.Additive)
 	b.blendedPieces, b.filled, b.stats = b.pieces[first:end], [2]int{}, Stats{}
 	b.blended.sort(w, b.blendedPieces, &list.View)
-	b.blendedSlots = resize(b.blendedSlots, len(b.blended.order))
+	b.blendedSlots = grow.Scratch(b.blendedSlots, len(b.blended.order))
 
 	var open batch
 	for i := range b.pieces[:first] {
@@ -82,14 +83,6 @@ func (b *batcher) record(w *jobs.Worker, list *gfx.DrawList, commands *rhi.Comma
 	d.Unmap(b.instanceBuffer)
 	d.Unmap(b.pointBuffer)
 	return b.stats
-}
-
-// resize returns s with length n and any contents, and grows it with room to spare.
-func resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		s = make([]T, 2*n)
-	}
-	return s[:n]
 }
 
 func (b *batcher) gather(list *gfx.DrawList) {

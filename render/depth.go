@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/vec"
 )
@@ -32,7 +33,7 @@ func (d *depthSorter) sort(w *jobs.Worker, pieces []piece, view *gfx.View) {
 	for i := range pieces {
 		pieces[i].slot, total = total, total+pieces[i].len()
 	}
-	d.order, d.spare = resize(d.order, total), resize(d.spare, total)
+	d.order, d.spare = grow.Scratch(d.order, total), grow.Scratch(d.spare, total)
 	d.pieces, d.eye, d.back = pieces, view.Position, view.Rotation.Rotate(unitZ)
 	w.For(len(pieces), d.measure)
 	const bits = 11

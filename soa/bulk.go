@@ -1,6 +1,10 @@
 package soa
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/skein/skein/internal/grow"
+)
 
 // Despawn despawns every matching entity, a table at a time.
 func (q *Query) Despawn() {
@@ -16,7 +20,7 @@ func (q *Query) Despawn() {
 			}
 		}
 		// Last first, so that the next batch gets its slots in ascending order.
-		w.free = withRoom(w.free, len(w.free)+t.len())
+		w.free = grow.Reserve(w.free, len(w.free)+t.len())
 		for i := t.len() - 1; i >= 0; i-- {
 			w.release(t.entities[i])
 		}

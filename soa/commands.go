@@ -3,6 +3,7 @@ package soa
 import (
 	"unsafe"
 
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/merge"
 )
 
@@ -108,7 +109,7 @@ func (cs *Commands) clear() {
 	}
 	cs.words.Restock()
 	cs.pointers.Restock()
-	cs.applying, cs.born = nil, withRoom(cs.born[:0], len(cs.born)*3/2)
+	cs.applying, cs.born = nil, grow.Reserve(cs.born[:0], len(cs.born)*3/2)
 }
 
 // Discard forgets all recorded commands.

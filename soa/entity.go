@@ -3,6 +3,8 @@ package soa
 import (
 	"fmt"
 	"math"
+
+	"github.com/skein/skein/internal/grow"
 )
 
 // MaxEntities is the most entities that a world can hold.
@@ -119,22 +121,22 @@ func (r *registry) grow(n int) {
 	if n > MaxEntities+1-len(r.slots) {
 		panic(fmt.Sprintf("soa: a world holds at most %d entities; spawn fewer", MaxEntities))
 	}
-	r.slots = withRoom(r.slots, len(r.slots)+n)
+	r.slots = grow.Reserve(r.slots, len(r.slots)+n)
 	if r.numbered {
-		r.numbers = withRoom(r.numbers, cap(r.slots))
+		r.numbers = grow.Reserve(r.numbers, cap(r.slots))
 	}
 }
 
 func (r *registry) number(e Entity) {
-	r.numbers = resized(r.numbers, max(len(r.numbers), int(e.index)+1))
+	r.numbers = grow.Resize(r.numbers, max(len(r.numbers), int(e.index)+1))
 	r.numbers[e.index] = r.spawned
 	r.spawned++
 }
 
 func (r *registry) copyFrom(src *registry) {
-	r.slots = append(withRoom(r.slots[:0], len(src.slots)), src.slots...)
-	r.free = append(withRoom(r.free[:0], len(src.free)), src.free...)
-	r.numbers = append(withRoom(r.numbers[:0], len(src.numbers)), src.numbers...)
+	r.slots = append(grow.Reserve(r.slots[:0], len(src.slots)), src.slots...)
+	r.free = append(grow.Reserve(r.free[:0], len(src.free)), src.free...)
+	r.numbers = append(grow.Reserve(r.numbers[:0], len(src.numbers)), src.numbers...)
 	r.numbered, r.spawned = src.numbered, src.spawned
 }
 

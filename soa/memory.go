@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/platform/pages"
 )
 
@@ -268,7 +269,7 @@ func pointerWords(t reflect.Type) []bool {
 	var words []bool
 	var walk func(inner reflect.Type, offset uintptr)
 	mark := func(offset uintptr) {
-		words = resized(words, int(t.Size()/wordSize))
+		words = grow.Resize(words, int(t.Size()/wordSize))
 		words[offset/wordSize] = true
 	}
 	walk = func(inner reflect.Type, offset uintptr) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/jobs"
 )
 
@@ -49,7 +50,7 @@ func (o *ordering) prepare(w *jobs.Worker, tables []*table, order []uint32) (gro
 		return order
 	}
 	blocks := (n + orderBlock - 1) / orderBlock
-	o.grouped, o.cursors = resized(o.grouped, n), resized(o.cursors[:0], blocks*o.stride())
+	o.grouped, o.cursors = grow.Resize(o.grouped, n), grow.Resize(o.cursors[:0], blocks*o.stride())
 	w.For(blocks, o.count)
 	for t, at := range o.starts[:len(tables)] {
 		for i := t; i < len(o.cursors); i += o.stride() {

@@ -1,6 +1,10 @@
 package soa
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/skein/skein/internal/grow"
+)
 
 // rows is a list of entities with columns alongside. It is the body of a table,
 // of a sparse set and of a singleton, and of their copies in a snapshot.
@@ -29,7 +33,7 @@ func (r *rows) reserve(n int) {
 }
 
 func (r *rows) grow(n int) {
-	r.entities = withRoom(r.entities, n)
+	r.entities = grow.Reserve(r.entities, n)
 	for i := range r.columns {
 		c := &r.columns[i]
 		data := c.allocate(cap(r.entities))

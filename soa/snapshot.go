@@ -1,5 +1,7 @@
 package soa
 
+import "github.com/skein/skein/internal/grow"
+
 // Snapshot is a copy of a world's state: entities, components, singletons, row
 // order, the handles still to be given out, and which changes each query has seen.
 // It does not include commands that wait to be applied.
@@ -20,11 +22,11 @@ func (w *World) Save(s *Snapshot) {
 		*s = Snapshot{world: w}
 	}
 	s.copyFrom(&w.registry)
-	s.tables = resized(s.tables, len(w.tables))
+	s.tables = grow.Resize(s.tables, len(w.tables))
 	for id, t := range w.tables {
 		s.tables[id].copyFrom(&t.rows)
 	}
-	s.apart, s.watchers = resized(s.apart, len(w.components)), resized(s.watchers, len(w.components))
+	s.apart, s.watchers = grow.Resize(s.apart, len(w.components)), grow.Resize(s.watchers, len(w.components))
 	for id, c := range w.components {
 		s.watchers[id] = len(c.watchers)
 		if r := c.apart(); r != nil {

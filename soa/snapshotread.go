@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/skein/skein/internal/grow"
 )
 
 // maxSnapshotSize bounds both a file's body and the memory that it may unfold to.
@@ -144,7 +146,7 @@ func (d *decoder) decode() {
 	// Only now that the whole file is known to be good does the world gain archetypes.
 	for _, stored := range tables {
 		t := w.tableFor(&stored.mask)
-		s.tables = resized(s.tables, len(w.tables))
+		s.tables = grow.Resize(s.tables, len(w.tables))
 		s.tables[t.id] = stored.rows
 		for _, e := range stored.entities {
 			s.slots[e.index].table = t.id
@@ -197,7 +199,7 @@ func (d *decoder) registry() {
 	copy(bytesOf(r.numbers), d.take(8*uint64(len(r.numbers))))
 	r.spawned, r.numbered = d.number(8), len(r.numbers) > 0
 	if r.numbered {
-		r.numbers = resized(r.numbers, len(r.slots))
+		r.numbers = grow.Resize(r.numbers, len(r.slots))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/jobs"
 )
 
@@ -103,7 +104,7 @@ func (s *Sorter) rearrange(w *jobs.Worker, c column) {
 	s.source, s.spare = c, newColumn(c.layout)
 	if c.plain != 0 {
 		words := (n*int(c.stride) + 7) / 8
-		s.plain = withRoom(s.plain[:0], words)[:words]
+		s.plain = grow.Reserve(s.plain[:0], words)[:words]
 		s.spare.data = unsafe.Pointer(&s.plain[0])
 	} else {
 		if s.typed[c.layout] == nil {

@@ -1,5 +1,7 @@
 package soa
 
+import "github.com/skein/skein/internal/grow"
+
 // sparseSet holds a component's values densely, with an index from entities to rows.
 type sparseSet struct {
 	rows
@@ -17,7 +19,7 @@ func (s *sparseSet) row(index uint32) int {
 // cover makes the index reach n entities.
 func (s *sparseSet) cover(n int) {
 	if n > len(s.index) {
-		s.index = resized(s.index, capacityFor(n))
+		s.index = grow.Resize(s.index, grow.Capacity(n))
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/skein/skein/internal/grow"
 )
 
 const (
@@ -65,7 +67,7 @@ func (w *World) tableFor(m *mask) *table {
 	t.rows = newRows(t.components...)
 	next := 0
 	for _, c := range t.components {
-		c.homes = resized(c.homes, int(t.id)+1)
+		c.homes = grow.Resize(c.homes, int(t.id)+1)
 		c.homes[t.id] = &c.noColumn
 		if len(c.layouts) > 0 {
 			c.homes[t.id] = &t.columns[next]
@@ -94,7 +96,7 @@ func (c *component) plotToggle(table uint16) *route {
 	if m.add(c.id); m == from.mask {
 		m.remove(c.id)
 	}
-	c.toggles = resized(c.toggles, max(len(c.toggles), int(table)+1))
+	c.toggles = grow.Resize(c.toggles, max(len(c.toggles), int(table)+1))
 	c.toggles[table] = new(route).plot(from, c.world.tableFor(&m))
 	return c.toggles[table]
 }

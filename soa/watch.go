@@ -1,6 +1,10 @@
 package soa
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/skein/skein/internal/grow"
+)
 
 // Change detection keeps a word for each chunk of a watched component, with a bit
 // for each query that watches it. A write sets the bits, and a query clears its own
@@ -102,7 +106,7 @@ func (c *component) touch(t *table, lo, hi int) {
 }
 
 func (c *column) markRows(lo, hi int, bits uint64) {
-	c.unseen = resized(c.unseen, max(len(c.unseen), chunksFor(hi)))
+	c.unseen = grow.Resize(c.unseen, max(len(c.unseen), chunksFor(hi)))
 	for chunk := lo / chunkRows; chunk < chunksFor(hi); chunk++ {
 		c.unseen[chunk] |= bits
 	}

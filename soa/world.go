@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/skein/skein/internal/grow"
 )
 
 // World is a set of entities and their components.
@@ -87,7 +89,7 @@ func (w *World) Reserve(n int, components ...AnyComponent) {
 		total += max(t.promised, t.len())
 	}
 	w.grow(max(0, total+1-len(w.slots)))
-	w.free = withRoom(w.free, cap(w.slots))
+	w.free = grow.Reserve(w.free, cap(w.slots))
 	for _, set := range w.sets {
 		if cap(set.entities) > 0 {
 			set.cover(cap(w.slots))

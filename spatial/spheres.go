@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/skein/skein/internal/grid/cells"
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/columns"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/jobs"
@@ -47,8 +47,9 @@ func (g *Grid) BuildSpheres(w *jobs.Worker, centers vec.Vec3s, radii []float32) 
 	if s.measure == nil {
 		s.measure = g.measureSheaves
 	}
-	s.Points, s.IDs, s.Radii = g.cells.Points, cells.Resize(s.IDs, padded), cells.Resize(s.Radii, padded)
-	s.rows, s.sheaves = cells.Resize(s.rows, g.cells.Rows()), cells.Resize(s.sheaves, (g.cells.Rows()+sheafRows-1)/sheafRows)
+	s.Points, s.IDs, s.Radii = g.cells.Points, grow.Scratch(s.IDs, padded), grow.Scratch(s.Radii, padded)
+	s.rows = grow.Scratch(s.rows, g.cells.Rows())
+	s.sheaves = grow.Scratch(s.sheaves, (g.cells.Rows()+sheafRows-1)/sheafRows)
 	s.source, s.built = radii, true
 	w.For(len(s.sheaves), s.measure)
 	s.source = nil

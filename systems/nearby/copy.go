@@ -1,7 +1,7 @@
 package nearby
 
 import (
-	"github.com/skein/skein/internal/grid/cells"
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/soa"
 )
 
@@ -34,7 +34,7 @@ func (c *Copy[T, V]) Values() []T { return c.values }
 // have been declared for writing.
 func (c *Copy[T, V]) Set(i int, value T) { c.column.Set(c.index.Row(i), value) }
 
-func (c *Copy[T, V]) resize(n int) { c.values = cells.Resize(c.values, n) }
+func (c *Copy[T, V]) resize(n int) { c.values = grow.Scratch(c.values, n) }
 
 func (c *Copy[T, V]) fill(lo, hi int) {
 	for i := lo; i < hi; i++ {
@@ -58,7 +58,7 @@ func Entities(x *Index) *EntityList {
 // Values is like [Copy.Values].
 func (l *EntityList) Values() []soa.Entity { return l.values }
 
-func (l *EntityList) resize(n int) { l.values = cells.Resize(l.values, n) }
+func (l *EntityList) resize(n int) { l.values = grow.Scratch(l.values, n) }
 
 func (l *EntityList) fill(lo, hi int) {
 	for i := lo; i < hi; i++ {

@@ -59,7 +59,12 @@ func run(write bool) error {
 }
 
 func load() (public []*types.Package, err error) {
-	all, err := packages.Load(&packages.Config{Dir: "../../..", Mode: packages.NeedName | packages.NeedTypes, BuildFlags: []string{"-tags=editor"}}, "./...")
+	config := &packages.Config{
+		Dir:        "../../..",
+		Mode:       packages.NeedName | packages.NeedTypes,
+		BuildFlags: []string{"-tags=editor"},
+	}
+	all, err := packages.Load(config, "./...")
 	for _, p := range all {
 		if len(p.Errors) > 0 {
 			return nil, p.Errors[0]

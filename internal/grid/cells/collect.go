@@ -1,9 +1,7 @@
 package cells
 
 import (
-	"math"
-	"slices"
-
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/vec"
@@ -21,7 +19,7 @@ type Candidates struct {
 
 // Init makes room for the crowds of an ordinary flock. Denser ones make more.
 func (c *Candidates) Init() {
-	c.Slots, c.Batches, c.runs = grown(c.Slots, 4096), make([]grid.Batch, 0, 32), make([]grid.Run, 256)
+	c.Slots, c.Batches, c.runs = make([]int32, 8192), make([]grid.Batch, 0, 32), make([]grid.Run, 256)
 	c.sieve.Reserve(4096)
 }
 
@@ -94,7 +92,7 @@ func (c *Candidates) aim(axis int, at *image, box *grid.Box) {
 func (g *Grid) scan(c *Candidates, x, y, z *image) {
 	from, rows, layers := c.Len, int(y.hi+1-y.lo), int(z.hi+1-z.lo)
 	if rows*layers > len(c.runs) {
-		c.runs = grown(c.runs, rows*layers)
+		c.runs = grow.Scratch(c.runs, 2*rows*layers)
 	}
 	runs, rowStride, layerStride := c.runs[:rows*layers], int(g.axes[1].Stride), int(g.axes[2].Stride)
 	corner := int(z.lo)*layerStride + int(y.lo)*rowStride
@@ -136,15 +134,9 @@ func (c *Candidates) sift(points *grid.Points, runs []grid.Run, volume int) {
 		return
 	}
 	if need := c.Len + volume + grid.Lanes; need > len(c.Slots) {
-		c.Slots = grown(c.Slots, need)
+		c.Slots = grow.Resize(c.Slots, 2*need)
 	}
 	c.sieve.Reserve(volume)
 	c.Len += c.sieve.Select(c.Slots[c.Len:], points, runs)
 	c.Slots[c.Len], c.Slots[c.Len+1] = 0, 0 // the flock's kernel reads ahead
-}
-
-// grown keeps the contents of s. The odd size keeps columns out of each other's cache sets.
-func grown[T any](s []T, n int) []T {
-	n = min(2*n+80, math.MaxInt32)
-	return slices.Grow(s, n-len(s))[:n]
 }

@@ -1,6 +1,9 @@
 package cells
 
-import "github.com/skein/skein/jobs"
+import (
+	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/jobs"
+)
 
 const (
 	maxBuckets = 512
@@ -30,7 +33,7 @@ func (d *dealer) init(g *Grid) {
 
 // reserve is called whichever way sorts, so that a change of way allocates nothing.
 func (d *dealer) reserve() {
-	if d.dealt = Resize(d.dealt, d.Len()); d.cursors == nil {
+	if d.dealt = grow.Scratch(d.dealt, d.Len()); d.cursors == nil {
 		d.cursors = make([][maxBuckets]uint32, maxStripes)
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/grid"
-	"github.com/skein/skein/internal/platform/pages"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/vec"
 )
@@ -91,7 +91,7 @@ func (g *Grid) Sort(w *jobs.Worker, parts []grid.Points) (bad Ref, ok bool) {
 	if n > MaxPoints || len(parts) > maxParts {
 		panic(fmt.Sprintf("a grid holds at most %d points, not %d", MaxPoints, n))
 	}
-	g.Refs = Resize(g.Refs, n)
+	g.Refs = grow.Scratch(g.Refs, n)
 	g.plan()
 	g.strays.Store(false)
 	g.firstBad.Store(math.MaxUint64)
@@ -127,19 +127,10 @@ func (g *Grid) Fit(columns *grid.Points) {
 		} else {
 			// Large blocks start on a page, and one row of each would share a cache set.
 			skip := 336 * axis
-			columns[axis] = Resize(columns[axis], skip+n)[skip:]
+			columns[axis] = grow.Scratch(columns[axis], skip+n)[skip:]
 		}
 	}
 }
 
 // Offset returns how many points come before the one at ref in the input.
 func (g *Grid) Offset(ref Ref) int { return g.offsets[ref.Part()] + ref.Row() }
-
-// Resize returns s with length n and any contents. It grows with a margin, so that a
-// population that creeps up does not allocate at every step.
-func Resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return pages.Make[T](n, n+n/8+256)
-	}
-	return s[:n]
-}

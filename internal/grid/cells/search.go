@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/vec"
 )
@@ -20,10 +21,14 @@ func (s *Search) Init() {
 
 func (s *Search) fit(n int) {
 	if n += grid.Lanes; n > len(s.hits.IDs) {
+		n *= 2
 		for _, t := range []*grid.Tile{&s.tile, &s.hits.Tile} {
-			t.Points, t.IDs = grid.Points{grown(t.Points[0], n), grown(t.Points[1], n), grown(t.Points[2], n)}, grown(t.IDs, n)
+			for axis := range t.Points {
+				t.Points[axis] = grow.Scratch(t.Points[axis], n)
+			}
+			t.IDs = grow.Scratch(t.IDs, n)
 		}
-		s.hits.Distance2 = grown(s.hits.Distance2, n)
+		s.hits.Distance2 = grow.Scratch(s.hits.Distance2, n)
 	}
 }
 

@@ -3,6 +3,7 @@ package cells
 import (
 	"math"
 
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/columns"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/jobs"
@@ -31,8 +32,8 @@ func (g *Grid) initSorter() {
 
 func (g *Grid) sort(w *jobs.Worker) (ok bool) {
 	n := g.Len()
-	g.keys, g.spans = Resize(g.keys, n+grid.Lanes), Resize(g.spans, len(g.parts))
-	g.starts = Resize(g.starts, max(g.cells+1, n*3/4))[:g.cells+1]
+	g.keys, g.spans = grow.Scratch(g.keys, n+grid.Lanes), grow.Scratch(g.spans, len(g.parts))
+	g.starts = grow.Scratch(g.starts, max(g.cells+1, n*3/4))[:g.cells+1]
 	g.starts[0], g.starts[g.cells] = 0, uint32(n)
 	if n == 0 {
 		return true

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/skein/skein/internal/grid/cells"
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
@@ -58,7 +59,7 @@ func (x *Index) Build(ctx systems.Context) error {
 		return fmt.Errorf("%v is at %v, which is not a finite position; mend the system that moved it", row.Entity(), x.position.Get(row))
 	}
 	if x.sorter != nil && ctx.Step()%reorderEvery == 0 {
-		x.order = cells.Resize(x.order, x.Grid.Len())
+		x.order = grow.Scratch(x.order, x.Grid.Len())
 		w.For(len(x.order), x.fillOrder)
 		x.sorter.Apply(w, x.order)
 		x.Grid.Sort(w, x.positions)

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/rhi"
 	"github.com/skein/skein/jobs"
 )
@@ -69,19 +70,11 @@ func (p *worldPass) run(w *jobs.Worker, d *device, target *resource, scene *rhi.
 		p.kept = slices.Grow(p.kept[:0], tiles)[:tiles]
 	}
 	for p.first = 0; p.first == 0 || p.first < p.total; p.first += wavePackets {
-		p.spans = resize(p.spans, min(wavePackets, p.total-p.first))
+		p.spans = grow.Scratch(p.spans, min(wavePackets, p.total-p.first))
 		w.For(len(p.spans), p.locate)
 		p.bin(tiles)
 		w.For(tiles, p.drawTile)
 	}
-}
-
-// resize returns s with length n and any contents, and grows it with room to spare.
-func resize[T any](s []T, n int) []T {
-	if n > cap(s) {
-		s = make([]T, 2*n)
-	}
-	return s[:n]
 }
 
 func (p *worldPass) add(d *device, c call) {
@@ -127,7 +120,7 @@ func (p *worldPass) locateRange(_ *jobs.Worker, lo, hi int) {
 
 // bin is a counting sort, which keeps each tile's packets in order.
 func (p *worldPass) bin(tiles int) {
-	p.starts = resize(p.starts, tiles+2)
+	p.starts = grow.Scratch(p.starts, tiles+2)
 	clear(p.starts)
 	each := func(visit func(tile, packet int)) {
 		for packet, s := range p.spans {
@@ -142,7 +135,7 @@ func (p *worldPass) bin(tiles int) {
 	for i := 2; i < len(p.starts); i++ {
 		p.starts[i] += p.starts[i-1]
 	}
-	p.binned = resize(p.binned, p.starts[tiles+1])
+	p.binned = grow.Scratch(p.binned, p.starts[tiles+1])
 	each(func(tile, packet int) {
 		p.binned[p.starts[tile+1]] = int32(packet)
 		p.starts[tile+1]++
