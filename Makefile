@@ -89,9 +89,9 @@ browser:
 	SKEIN_BROWSER="$$(command -v chromium)" go test -count=1 -run Chromium -v ./profiler/report
 
 lint: bin/golangci-lint
-	bin/golangci-lint run
-	cd $(GEN) && $(CURDIR)/bin/golangci-lint run
-	cd $(API) && $(CURDIR)/bin/golangci-lint run
+	for module in . $(GEN) $(API); do for config in .golangci.yml .golangci-new.yml; do \
+		(cd $$module && $(CURDIR)/bin/golangci-lint run --config $(CURDIR)/$$config) || exit; \
+	done; done
 
 # Building the linter takes minutes, so a ready one is used where micromamba can fetch it.
 bin/golangci-lint:
