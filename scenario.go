@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/skein/skein/internal/params"
 	"github.com/skein/skein/internal/platform/machine"
+	"github.com/skein/skein/internal/schema/params"
 )
 
 // MaxEntities is the most entities that a scenario can be asked for.

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/skein/skein/internal/params"
+	"github.com/skein/skein/internal/schema/params"
 	"github.com/skein/skein/systems"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/skein/skein/internal/flat"
 	"github.com/skein/skein/internal/merge"
+	"github.com/skein/skein/internal/schema/flat"
 	"github.com/skein/skein/soa"
 )
 

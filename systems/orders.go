@@ -7,7 +7,7 @@ import (
 	"sort"
 	"sync"
 
-	"github.com/skein/skein/internal/flat"
+	"github.com/skein/skein/internal/schema/flat"
 )
 
 // InputWindow is for how many steps input is kept after its step has run, and so the

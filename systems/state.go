@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/skein/skein/internal/flat"
+	"github.com/skein/skein/internal/schema/flat"
 )
 
 // State is all that a schedule adds to its world's state. With a snapshot of the world,
