@@ -29,19 +29,14 @@ type Grid struct {
 	cells   *cells.Grid
 	parts   []grid.Points
 	spheres spheres
-
-	// The EachBlock under way.
-	radius  float32
-	visit   func(w *jobs.Worker, b *Block)
-	body    func(w *jobs.Worker, lo, hi int)
-	scratch jobs.Scratch[Block]
+	sweep   *cells.Sweep[Block, Neighbours]
 }
 
 // NewGrid returns an empty grid. It panics if a length in config is negative, NaN or
 // above 1e18.
 func NewGrid(config Config) *Grid {
 	g := &Grid{cells: cells.New("spatial", config.Period, config.CellSize)}
-	g.body, g.scratch.Init = g.visitBlocks, func(b *Block) { b.search.Init() }
+	g.sweep = cells.NewSweep(g.cells, func(b *Block) *cells.Cursor[Neighbours] { return &b.cursor })
 	return g
 }
 

@@ -30,21 +30,21 @@ type Index struct {
 	query    *soa.Query
 	copies   []copier
 	copyAll  func(w *jobs.Worker, lo, hi int)
+	sweep    *cells.Sweep[Block, spatial.Neighbours]
 
 	// The Each under way.
 	ctx     systems.Context
-	radius  float32
 	visit   func(ctx systems.Context, b *Block)
-	body    func(w *jobs.Worker, lo, hi int)
-	scratch jobs.Scratch[Block]
+	visitOn func(w *jobs.Worker, b *Block) // calls visit with ctx on that worker
 }
 
 // New returns an index over the entities of q, and declares that q reads position.
 // The query must not filter by sparse components or by changes.
 func New(q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], config Config) *Index {
 	x := &Index{entities: index.New(cells.New("nearby", config.Period, 0), q, position, config.Reorder), query: q}
-	x.copyAll, x.body = x.copyRange, x.visitBlocks
-	x.scratch.Init = func(b *Block) { b.search.Init() }
+	x.copyAll = x.copyRange
+	x.sweep = cells.NewSweep(x.entities.Grid, func(b *Block) *cells.Cursor[spatial.Neighbours] { return &b.cursor })
+	x.visitOn = func(w *jobs.Worker, b *Block) { x.visit(x.ctx.On(w), b) }
 	return x
 }
 
@@ -92,45 +92,28 @@ func (x *Index) Row(i int) soa.Row { return x.entities.Row(x.entities.Grid.Refs[
 // The radius must be positive, and at most half of any period.
 func (x *Index) Each(ctx systems.Context, radius float32, visit func(ctx systems.Context, b *Block)) {
 	x.entities.Grid.CheckRadius("nearby", radius)
-	x.ctx, x.radius, x.visit = ctx, radius, visit
-	x.query.For(ctx.Worker(), x.entities.Grid.Blocks(), x.body)
-}
-
-func (x *Index) visitBlocks(w *jobs.Worker, lo, hi int) {
-	b := x.scratch.Get(w)
-	defer x.scratch.Put(w, b)
-	for b.of, b.index = x, lo; b.index < hi; b.index++ {
-		x.visit(x.ctx.On(w), b)
-	}
+	x.ctx = ctx
+	x.visit = visit
+	x.query.For(ctx.Worker(), x.entities.Grid.Blocks(), x.sweep.Prepare(cells.Listing{Radius: radius}, x.visitOn))
 }
 
 // Block is a few hundred entities in neighbouring cells. Each entity is in one block.
 // It is valid only in the function that it was handed to.
 type Block struct {
-	of     *Index
-	index  int
-	search cells.Search
-	near   spatial.Neighbours
+	cursor cells.Cursor[spatial.Neighbours]
 }
 
 // Index returns the block's number, which is the key to use for commands and events.
-func (b *Block) Index() int { return b.index }
+func (b *Block) Index() int { return b.cursor.Block() }
 
 // Neighbours yields the number of each entity of the block, with all the other entities
 // within the radius of it.
 func (b *Block) Neighbours() iter.Seq2[int, *spatial.Neighbours] {
-	return func(yield func(int, *spatial.Neighbours) bool) { b.list(false, yield) }
+	return b.cursor.List(false)
 }
 
 // Pairs is like [Block.Neighbours] but lists only neighbours with a higher number, so
 // that over all blocks each pair comes once.
 func (b *Block) Pairs() iter.Seq2[int, *spatial.Neighbours] {
-	return func(yield func(int, *spatial.Neighbours) bool) { b.list(true, yield) }
-}
-
-func (b *Block) list(forward bool, yield func(int, *spatial.Neighbours) bool) {
-	b.search.Block(b.of.entities.Grid, b.index, cells.Listing{Radius: b.of.radius, Forward: forward}, func(i, n int) bool {
-		b.near.Index, b.near.Offset, b.near.Distance2 = b.search.Found(n)
-		return yield(i, &b.near)
-	})
+	return b.cursor.List(true)
 }
