@@ -23,6 +23,7 @@ type stressCommand struct {
 	Scenario    string        `arg:"" help:"A scenario, which list shows, or a scene file."`
 	Budget      time.Duration `default:"16.6ms" placeholder:"TIME" help:"What the 99th percentile of frames may take (default: 16.6ms)."`
 	Steps       command.Count `default:"600" placeholder:"K" help:"Length of the run that confirms the answer (default: 600)."`
+	Warmup      command.Count `default:"20" placeholder:"K" help:"Steps that each trial runs before it is judged (default: 20)."`
 	MinEntities command.Count `default:"100" placeholder:"N" help:"The smallest count to try (default: 100)."`
 	MaxEntities command.Count `default:"500000000" placeholder:"N" help:"The largest count to try."`
 	MaxMemory   command.Count `placeholder:"MB" help:"Megabytes to stay under (default: half of what is available)."`
@@ -65,7 +66,14 @@ func (c *stressCommand) Run(s *session) error {
 	if err := cmp.Or(err, c.check(workers)); err != nil {
 		return err
 	}
-	subject := stress.Subject{Scenario: scenario, Config: skein.Config{Workers: workers, Seed: c.Seed, Log: s.newLog()}, Set: c.Set, Assets: c.Assets, Budget: c.Budget}
+	subject := stress.Subject{
+		Scenario: scenario,
+		Config:   skein.Config{Workers: workers, Seed: c.Seed, Log: s.newLog()},
+		Set:      c.Set,
+		Assets:   c.Assets,
+		Budget:   c.Budget,
+		Warmup:   int(c.Warmup),
+	}
 	progress, trials := command.NewProgress(s.stderr, "trials", -1), 0
 	here := report.ThisRun(c.Scenario)
 	r := stressResult{Format: 1, Scenario: c.Scenario, Workers: workers, Kernel: here.Kernel, Machine: here.Machine, BudgetMS: float64(c.Budget) / 1e6, Scaling: []stress.Trial{}}

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"math"
 	"testing"
+	"time"
 
+	"github.com/skein/skein"
+	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/tool/stress"
 )
 
@@ -45,4 +48,17 @@ func TestSearchFindsTheLimitAndSaysWhatSetsIt(t *testing.T) {
 			t.Errorf("%s: after %d trials, %d entities, %s, %v", name, trials, r.MaxEntities, r.LimitedBy, r.Confirmed)
 		}
 	}
+}
+
+func TestTrialJudgesOnlyTheFramesAfterItsWarmup(t *testing.T) {
+	var stage *skein.Stage
+	setUp := func(s *skein.Stage, _ *struct{}) error {
+		stage = s
+		return nil
+	}
+	scenario := skein.Define(skein.Recipe[struct{}]{Name: "empty", Setup: setUp})
+	trial, err := stress.Subject{Scenario: scenario, Budget: time.Hour, Warmup: 70}.Try(t.Context(), 1, 5)
+	simtest.Must(t, err)
+	simtest.Equal(t, "frames judged", trial.Frames, 5)
+	simtest.Equal(t, "steps run", stage.Schedule().Steps(), 75)
 }

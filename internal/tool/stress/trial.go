@@ -19,9 +19,11 @@ type Subject struct {
 	Set      []string
 	Assets   string
 	Budget   time.Duration
+	Warmup   int // frames that run before any is judged
 }
 
-const warmupFrames = 20
+// DefaultWarmup is enough frames for memory to be allocated and caches to fill.
+const DefaultWarmup = 20
 
 // Try runs the scenario afresh, one step a frame. It stops once over 1% of the frames to
 // come have missed the budget, or after three at several times the budget.
@@ -35,17 +37,19 @@ func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
 	defer stage.Stop() //nolint:errcheck // the trial's result is known by then
 	var times []time.Duration
 	missed, awful := 0, 0
-	for frame := -warmupFrames; frame < frames && missed <= frames/100; frame++ {
+	for frame := -s.Warmup; frame < frames && missed <= frames/100; frame++ {
 		start := time.Now()
 		if err := cmp.Or(ctx.Err(), stage.Frame(time.Second/time.Duration(stage.Schedule().Rate()))); err != nil {
 			return Trial{}, err
 		}
 		took := time.Since(start)
-		if awful++; took < 4*s.Budget {
+		awful++
+		if took < 4*s.Budget {
 			awful = 0
 		}
 		if frame >= 0 || awful >= 3 {
-			if times = append(times, took); took > s.Budget {
+			times = append(times, took)
+			if took > s.Budget {
 				missed++
 			}
 		}
