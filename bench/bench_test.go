@@ -23,7 +23,8 @@ func TestBenchmarksGiveRightResults(t *testing.T) {
 	if testing.Short() || debug.Race {
 		t.Skip("they are too large to instrument or emulate")
 	}
-	out, err := run(t, "jobs soa spatial frame profiler render gameplay flock/100k flock/mixed --rounds 1 --json")
+	const flocks = "flock/100k flock/unsorted flock/mixed"
+	out, err := run(t, "jobs soa spatial frame profiler render gameplay "+flocks+" --rounds 1 --json")
 	simtest.Must(t, err)
 	var report struct {
 		Results []struct {
@@ -35,7 +36,7 @@ func TestBenchmarksGiveRightResults(t *testing.T) {
 		}
 	}
 	simtest.Must(t, json.Unmarshal([]byte(out), &report))
-	simtest.Equal(t, "results", len(report.Results), 29)
+	simtest.Equal(t, "results", len(report.Results), 36)
 	for _, r := range report.Results {
 		if r.Cost <= 0 || r.Rounds == 1 && r.Cost != r.Ours/r.Baseline {
 			t.Errorf("%+v", r)

@@ -118,7 +118,12 @@ func (l *lab) classicFlocks() error {
 	}{{30, "1,200 in C++, 300-400 in Unity"}, {60, "-"}} {
 		cells := []string{fmt.Sprint(c.fps)}
 		for _, s := range []*skein.Scenario{pairs, scenario.Flock()} {
-			subject := stress.Subject{Scenario: s, Config: skein.Config{Seed: 1}, Budget: time.Second / time.Duration(c.fps)}
+			subject := stress.Subject{
+				Scenario: s,
+				Config:   skein.Config{Seed: 1},
+				Budget:   time.Second / time.Duration(c.fps),
+				Warmup:   stress.DefaultWarmup,
+			}
 			search := stress.Search{Budget: 1e3 / float64(c.fps), Least: 300, Most: skein.MaxEntities, Memory: machine.AvailableMemory() / 2, Frames: 20, ConfirmFrames: 100, Try: subject.Try}
 			r, err := search.Run(l.ctx)
 			if err != nil {
@@ -162,7 +167,8 @@ func setUpAllPairs(stage *skein.Stage, _ *struct{}) error {
 	stage.Schedule().Run("steer", q.Access(), func(ctx systems.Context) error {
 		before, rows = before[:0], rows[:0]
 		for row := range q.Rows() {
-			before, rows = append(before, boid{position.Get(row), velocity.Get(row)}), append(rows, row)
+			before = append(before, boid{position: position.Get(row), velocity: velocity.Get(row)})
+			rows = append(rows, row)
 		}
 		q.For(ctx.Worker(), len(rows), body)
 		return nil

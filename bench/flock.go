@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,10 +15,36 @@ import (
 )
 
 var flockBenchmarks = []benchmark{
-	{"flock/100k", "one whole step of the standard flock, 100,000 boids, all workers", usualName, againstUsual(100_000, standardFlock)},
-	{"flock/1m", "the same with 1,000,000 boids", usualName, againstUsual(1_000_000, standardFlock)},
-	{"flock/mixed", "100,000 boids in three archetypes, each with 64 more bytes of components", "our own standard flock", mixedDuel},
-	{"spatial/own-rule", "the flock's rules written in Go on package nearby, 100,000 boids, all workers", usualName, againstUsual(100_000, ownFlock)},
+	{
+		id:       "flock/100k",
+		work:     "one whole step of the standard flock, 100,000 boids, all workers",
+		baseline: sortedName,
+		prepare:  againstUsual(100_000, standardFlock, (*usualFlock).sortedStep),
+	},
+	{
+		id:       "flock/1m",
+		work:     "the same with 1,000,000 boids",
+		baseline: sortedName,
+		prepare:  againstUsual(1_000_000, standardFlock, (*usualFlock).sortedStep),
+	},
+	{
+		id:       "flock/unsorted",
+		work:     "the same with 100,000 boids",
+		baseline: unsortedName,
+		prepare:  againstUsual(100_000, standardFlock, (*usualFlock).unsortedStep),
+	},
+	{
+		id:       "flock/mixed",
+		work:     "100,000 boids in three archetypes, each with 64 more bytes of components",
+		baseline: "our own standard flock",
+		prepare:  mixedDuel,
+	},
+	{
+		id:       "spatial/own-rule",
+		work:     "the flock's rules written in Go on package nearby, 100,000 boids, all workers",
+		baseline: sortedName,
+		prepare:  againstUsual(100_000, ownFlock, (*usualFlock).sortedStep),
+	},
 }
 
 // A flockMaker adds the systems of a flock, and returns the components that mark a boid.
@@ -91,27 +118,37 @@ func newLiveFlock(r *rig, n int, maker flockMaker, extras func(w *soa.World) [][
 func (f *liveFlock) boids() []boid {
 	boids := make([]boid, len(f.entities))
 	for i, e := range f.entities {
+		boids[i].id = int32(i)
 		boids[i].position, _ = f.Position.Get(e)
 		boids[i].velocity, _ = f.Velocity.Get(e)
 	}
 	return boids
 }
 
-// check holds one more step against the usual program's. A neighbour on the very edge of
-// the radius can fall either way, so a few boids may differ.
+// check holds one more step against the sorted program's.
 func (f *liveFlock) check() error {
 	usual := newUsualFlock(f.settings, f.boids())
-	usual.step()
-	err, wrong := f.Step(), 0
-	for i, b := range f.boids() {
-		if near := b.velocity.Sub(usual.boids[i].velocity).Length() < 1e-3; !near {
+	usual.sortedStep()
+	return f.checkStep(usual)
+}
+
+// checkStep steps, and expects the boids of a usual program that has stepped from the same state.
+// A neighbour on the very edge of the radius can fall either way, so a few boids may differ.
+func (f *liveFlock) checkStep(usual *usualFlock) error {
+	if err := f.Step(); err != nil {
+		return err
+	}
+	ours, wrong := f.boids(), 0
+	for _, theirs := range usual.boids {
+		b := ours[theirs.id]
+		if near := b.velocity.Sub(theirs.velocity).Length()+b.position.Sub(theirs.position).Length() < 1e-3; !near {
 			wrong++
 		}
 	}
-	if wrong > len(f.entities)/1000 {
-		return fmt.Errorf("%d boids steer otherwise than in the usual program", wrong)
+	if wrong > len(ours)/1000 {
+		return fmt.Errorf("%d boids move otherwise than in the usual program", wrong)
 	}
-	return err
+	return nil
 }
 
 func (f *liveFlock) steps(r *rig, n int) side {
@@ -128,19 +165,33 @@ const cycle = 16
 
 // againstUsual starts both sides from one state in every round, since boids that have
 // gathered cost more.
-func againstUsual(n int, maker flockMaker) func(r *rig) duel {
+func againstUsual(n int, maker flockMaker, step func(*usualFlock)) func(r *rig) duel {
 	return func(r *rig) duel {
 		ours := newLiveFlock(r, n, maker, nil)
 		ours.steps(r, cycle).run()
-		var start skein.Snapshot
+		var start, midway skein.Snapshot
 		ours.Save(&start)
-		ours.steps(r, cycle/2).run()
-		midway := ours.boids()
-		usual := newUsualFlock(ours.settings, slices.Clone(midway))
+		ours.steps(r, cycle/2-1).run()
+
+		// A program that sorts starts each step with its boids in the order of the last.
+		usual := newUsualFlock(ours.settings, ours.boids())
+		step(usual)
+		r.must(ours.Step())
+		ours.Save(&midway)
+		byID, theirStart := ours.boids(), make([]boid, n)
+		for i, b := range usual.boids {
+			theirStart[i] = byID[b.id]
+		}
 		return duel{
-			items: n * cycle, baselineItems: n, inStep: true, check: ours.check,
-			ours:     side{before: func() { ours.Restore(&start) }, run: ours.steps(r, cycle).run},
-			baseline: side{before: func() { copy(usual.boids, midway) }, run: usual.step},
+			items:         n * cycle,
+			baselineItems: n,
+			inStep:        true,
+			ours:          side{before: func() { ours.Restore(&start) }, run: ours.steps(r, cycle).run},
+			baseline:      side{before: func() { copy(usual.boids, theirStart) }, run: func() { step(usual) }},
+			check: func() error {
+				ours.Restore(&midway)
+				return ours.checkStep(usual)
+			},
 		}
 	}
 }
@@ -153,5 +204,11 @@ func mixedDuel(r *rig) duel {
 		}
 		return kinds
 	})
-	return duel{items: population * cycle, inStep: true, ours: mixed.steps(r, cycle), baseline: plain.steps(r, cycle), check: mixed.check}
+	return duel{
+		items:    population * cycle,
+		inStep:   true,
+		ours:     mixed.steps(r, cycle),
+		baseline: plain.steps(r, cycle),
+		check:    func() error { return cmp.Or(mixed.check(), plain.check()) },
+	}
 }

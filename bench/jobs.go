@@ -65,7 +65,7 @@ func tinyDuel(r *rig) duel {
 	pool, group := r.pool(allWorkers), jobs.NewGroup(func(_ *jobs.Worker, i int) { ours[i] = i * i })
 	return duel{
 		items: n,
-		ours: side{func() { clear(ours[:]) }, func() {
+		ours: side{before: func() { clear(ours[:]) }, run: func() {
 			pool.Do(func(w *jobs.Worker) {
 				for i := range n {
 					group.Go(w, i)
@@ -73,7 +73,7 @@ func tinyDuel(r *rig) duel {
 				group.Wait(w)
 			})
 		}},
-		baseline: side{func() { clear(theirs[:]) }, func() {
+		baseline: side{before: func() { clear(theirs[:]) }, run: func() {
 			var g errgroup.Group
 			for i := range n {
 				g.Go(func() error {
@@ -120,7 +120,7 @@ func loopDuel(r *rig, repeats int, weights []int, total time.Duration) duel {
 	pool, parallel, serial := r.pool(2), into(ours), into(theirs)
 	return duel{
 		items: repeats * len(weights),
-		ours: side{func() { clear(ours) }, func() {
+		ours: side{before: func() { clear(ours) }, run: func() {
 			for range repeats {
 				pool.For(len(weights), parallel)
 			}

@@ -29,6 +29,7 @@ type duel struct {
 type side struct {
 	before func() // not timed; may be nil
 	run    func()
+	check  func() error // of a result that the duel's own check does not cover; may be nil
 }
 
 // result is one benchmark's figures. Times are per item, and medians over the rounds.
@@ -95,8 +96,10 @@ func (b benchmark) measure(ctx context.Context, rounds int) (result, error) {
 			ours, baseline, costs = append(ours, a), append(baseline, b), append(costs, a/b)
 		}
 	}
-	if r.err == nil {
-		r.must(d.check())
+	for _, check := range []func() error{d.ours.check, d.baseline.check, d.check} {
+		if check != nil && r.err == nil {
+			r.must(check())
+		}
 	}
 	if r.err != nil {
 		return result{}, fmt.Errorf("%s gave a wrong result: %w", b.id, r.err)

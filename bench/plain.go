@@ -8,6 +8,9 @@ const plainLoopName = "the plain loop: position += velocity*dt over two slices o
 // scalar code.
 type plainLoop struct{ positions, velocities []vec.Vec3 }
 
+// velocityOf repeats itself after this many entities.
+const velocityPeriod = 7 * 11
+
 func velocityOf(i int) vec.Vec3 { return vec.Vec3{X: float32(i % 7), Y: float32(i%11) - 5, Z: 1} }
 
 func newPlainLoop(n int) *plainLoop {
@@ -32,4 +35,25 @@ func (l *plainLoop) run() {
 	}
 }
 
-func plainSide() side { return side{run: newPlainLoop(population).run} }
+// plainSide returns the plain loop over n entities, with a check of where they end.
+func plainSide(n int) side {
+	loop, runs := newPlainLoop(n), 0
+	run := func() {
+		loop.run()
+		runs++
+	}
+	return side{run: run, check: func() error { return loop.check(runs) }}
+}
+
+func (l *plainLoop) check(runs int) (err error) {
+	var want [velocityPeriod]vec.Vec3
+	for i := range want {
+		for range runs {
+			want[i] = want[i].Add(velocityOf(i).Scale(dt))
+		}
+	}
+	for i := 0; i < len(l.positions) && err == nil; i++ {
+		err = agree("a position in the plain loop", l.positions[i], want[i%velocityPeriod])
+	}
+	return err
+}

@@ -23,10 +23,10 @@ func overheadDuel(r *rig) duel {
 	f.Save(&start)
 	var hashes [2]uint64
 	way := func(off bool) side {
-		return side{func() {
+		return side{before: func() {
 			f.Restore(&start)
 			f.Profiler().SetFramesOnly(off)
-		}, func() {
+		}, run: func() {
 			for range frames {
 				r.must(f.Frame(time.Second / 60))
 			}
@@ -50,7 +50,7 @@ func zoneDuel(*rig) duel {
 		p.EndFrame(profiler.Outcome{})
 		p.BeginFrame()
 	}
-	return duel{items: n, ours: side{nextFrame, func() {
+	return duel{items: n, ours: side{before: nextFrame, run: func() {
 		for range n {
 			zone.Begin(0)
 			zone.End(0)

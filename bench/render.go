@@ -71,7 +71,7 @@ func prepareDuel(r *rig) duel {
 		drawn = list.Draws[1].InstanceCount // the first is the sky
 		return nil
 	}
-	return duel{items: population, ours: side{run: s.frame}, baseline: plainSide(), check: func() error {
+	return duel{items: population, ours: side{run: s.frame}, baseline: plainSide(population), check: func() error {
 		return cmp.Or(agree("whether about half are drawn", drawn > population*45/100 && drawn < population*55/100, true), agree("the count of draws", s.renderer.Stats().Draws, 1))
 	}}
 }

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"cmp"
 	"math/rand/v2"
 	"slices"
@@ -93,8 +94,11 @@ func getDuel(sum func(s *store) float32) func(*rig) duel {
 			want += float32(i)
 		}
 		return duel{
-			items: population, finer: 3, baseline: plainSide(), ours: side{run: func() { total = sum(s) }},
-			check: func() error { return agree("the sum", total, want) },
+			items:    population,
+			finer:    3,
+			ours:     side{run: func() { total = sum(s) }},
+			baseline: plainSide(population),
+			check:    func() error { return agree("the sum", total, want) },
 		}
 	}
 }
@@ -102,13 +106,18 @@ func getDuel(sum func(s *store) float32) func(*rig) duel {
 func spawnDuel(spawn func(s *store)) func(*rig) duel {
 	return func(*rig) duel {
 		s := newStore()
-		return duel{items: population, baseline: plainSide(), ours: side{s.Reset, func() { spawn(s) }}, check: s.check}
+		return duel{
+			items:    population,
+			ours:     side{before: s.Reset, run: func() { spawn(s) }},
+			baseline: plainSide(population),
+			check:    s.check,
+		}
 	}
 }
 
 func toggleDuel[V any](s *store, force soa.Component[vec.Vec3, V]) duel {
 	removed := 0
-	return duel{items: population, baseline: plainSide(), ours: side{func() { removed = 0 }, func() {
+	toggle := func() {
 		for _, e := range s.entities {
 			force.Add(e, vec.Vec3{Z: 1})
 		}
@@ -117,7 +126,13 @@ func toggleDuel[V any](s *store, force soa.Component[vec.Vec3, V]) duel {
 				removed++
 			}
 		}
-	}}, check: func() error { return cmp.Or(agree("the number removed", removed, population), s.check()) }}
+	}
+	return duel{
+		items:    population,
+		ours:     side{before: func() { removed = 0 }, run: toggle},
+		baseline: plainSide(population),
+		check:    func() error { return cmp.Or(agree("the number removed", removed, population), s.check()) },
+	}
 }
 
 func despawnDuel(*rig) duel {
@@ -126,27 +141,50 @@ func despawnDuel(*rig) duel {
 		s.Reset()
 		s.spawnEach()
 	}
-	return duel{items: population, baseline: plainSide(), ours: side{refill, func() {
+	despawn := func() {
 		for _, e := range s.entities {
 			s.Despawn(e)
 		}
-	}}, check: func() error { return agree("the count", s.Len(), 0) }}
+	}
+	return duel{
+		items:    population,
+		ours:     side{before: refill, run: despawn},
+		baseline: plainSide(population),
+		check:    func() error { return agree("the count", s.Len(), 0) },
+	}
 }
 
 func rollbackDuel(*rig) duel {
-	const bytesEach = 2*12 + 8 + 8 // the components, the handle and the slot
 	s := newStore()
 	var snapshot soa.Snapshot
 	want, got := s.Hash(), uint64(0)
-	world, saved := make([]byte, population*bytesEach), make([]byte, population*bytesEach)
-	return duel{items: population, ours: side{run: func() {
+	rollBack := func() {
 		s.Save(&snapshot)
 		s.Despawn(s.entities[7])
 		s.Restore(&snapshot)
 		got = s.Hash()
-	}}, baseline: side{run: func() {
+	}
+	return duel{
+		items:    population,
+		ours:     side{run: rollBack},
+		baseline: copySide(),
+		check:    func() error { return cmp.Or(agree("the hash", got, want), s.check()) },
+	}
+}
+
+// copySide saves, restores and reads as many bytes as a store holds.
+func copySide() side {
+	const bytesEach = 2*12 + 8 + 8 // the components, the handle and the slot
+	want := bytes.Repeat([]byte{1, 2, 3, 4, 5}, population*bytesEach/5)
+	world, saved := bytes.Clone(want), make([]byte, len(want))
+	run := func() {
 		copy(saved, world)
+		world[7] = 0
 		copy(world, saved)
 		copy(saved, world)
-	}}, check: func() error { return cmp.Or(agree("the hash", got, want), s.check()) }}
+	}
+	check := func() error {
+		return agree("whether the bytes came back", bytes.Equal(world, want) && bytes.Equal(saved, want), true)
+	}
+	return side{run: run, check: check}
 }

@@ -85,8 +85,8 @@ func (a architecture) violation(pkg, path string) string {
 		return "users' programs would link the benchmarks"
 	case from == "Gameplay" && internal && !excused(pkg, imported):
 		return "gameplay is written on the public API"
-	case covers("examples/...", pkg) && internal:
-		return "examples are written on the public API"
+	case (covers("examples/...", pkg) || pkg == "internal/tool/scenario") && internal:
+		return "examples and scenarios are written on the public API"
 	case covers("internal/dev/...", imported) && !covers("internal/dev/...", pkg):
 		return "that is for tests and maintainers only"
 	}
