@@ -10,9 +10,12 @@ import (
 
 // Canvas is the flat layer of a [DrawList]. Its units start at the top left, and are
 // pixels on a screen of ordinary density. Later calls cover earlier ones.
-type Canvas paint.List
+type Canvas struct{ triangles }
 
-func (c *Canvas) list() *paint.List { return (*paint.List)(c) }
+// triangles is what a canvas has drawn, which the renderer reads. The alias keeps the embedded field unexported.
+type triangles = paint.Holder
+
+func (c *Canvas) list() *paint.List { return paint.Of(c) }
 
 // Size returns the width and the height.
 func (c *Canvas) Size() vec.Vec2 { return c.list().Size() }

@@ -16,17 +16,20 @@ type canvas struct {
 	vertices, indices rhi.Buffer
 	atlas             rhi.Texture
 	glyphs            *image.NRGBA // what the atlas was made from
-	version           int
+	version           int          // of that image, when it was uploaded
 }
 
 func (r *Renderer) recordCanvas(list *gfx.DrawList) {
-	c, painted := &r.canvas, (*paint.List)(&list.Canvas)
+	c := &r.canvas
+	painted := paint.Of(&list.Canvas)
 	vertices, indices, parts := painted.Contents()
 	rhi.Upload(r.device, c.vertices, vertices)
 	rhi.Upload(r.device, c.indices, indices)
 	if glyphs, version := painted.Atlas(); glyphs != nil && (glyphs != c.glyphs || version != c.version) {
 		release(r.device, c.atlas)
-		c.atlas, c.glyphs, c.version = r.cache.image([]*image.NRGBA{glyphs}), glyphs, version
+		c.atlas = r.cache.image([]*image.NRGBA{glyphs})
+		c.glyphs = glyphs
+		c.version = version
 	}
 	for _, part := range parts {
 		texture := c.atlas
@@ -34,9 +37,14 @@ func (r *Renderer) recordCanvas(list *gfx.DrawList) {
 			texture = r.cache.texture(asset.RefTo[gfx.Texture](part.Texture))
 		}
 		r.commands.Add(&rhi.Draw{
-			Pipeline: r.cache.pipeline(rhi.State{Program: rhi.Flat, Blend: gfx.Blended}), Vertices: c.vertices, Indices: c.indices,
-			FirstIndex: part.First, IndexCount: part.Count, Maps: [3]rhi.Sampler{clamped(texture)}, Area: part.Clip,
-			Uniforms: rhi.Uniforms{Params: mgl32.Vec4{2 / float32(list.Size.X), 2 / float32(list.Size.Y)}},
+			Pipeline:   r.cache.pipeline(rhi.State{Program: rhi.Flat, Blend: gfx.Blended}),
+			Vertices:   c.vertices,
+			Indices:    c.indices,
+			FirstIndex: part.First,
+			IndexCount: part.Count,
+			Maps:       [3]rhi.Sampler{clamped(texture)},
+			Area:       part.Clip,
+			Uniforms:   rhi.Uniforms{Params: mgl32.Vec4{2 / float32(list.Size.X), 2 / float32(list.Size.Y)}},
 		})
 	}
 }

@@ -1,4 +1,13 @@
 // Package paint turns rectangles, sprites and text into textured triangles.
+//
+// A [List] has one buffer of vertices and one of indices. Consecutive triangles with the same texture and clipping
+// rectangle form a [Part], which is one draw call:
+//
+//	vertices  [ panel ][ glyph ][ glyph ][ sprite ]
+//	indices   [ 6     ][ 6     ][ 6     ][ 6      ]
+//	parts     [ the glyph atlas         ][ texture]
+//
+// Callers measure in units, and vertices are in pixels. A unit is a pixel on a screen of ordinary density.
 package paint
 
 import (
@@ -18,31 +27,33 @@ type Vertex struct {
 
 // Part is triangles that share a texture and a clipping rectangle.
 type Part struct {
-	Texture      asset.UUID // or Glyphs
-	Clip         image.Rectangle
-	First, Count int // of the indices
+	Texture      asset.UUID      // or Glyphs
+	Clip         image.Rectangle // in pixels
+	First, Count int             // of the indices
 }
 
 // Glyphs stands for the list's own atlas.
 var Glyphs = asset.UUID{15: 1}
 
-// List is the triangles of one frame. It has no exported fields, so that package gfx can
-// offer it under other methods.
+// List is the triangles of one frame, in the order in which they are drawn.
 type List struct {
-	bounds   image.Rectangle
-	scale    float32
+	bounds   image.Rectangle // the part of the picture that is drawn in, in pixels
+	scale    float32         // pixels to a unit
 	vertices []Vertex
-	indices  []uint32
+	indices  []uint32 // three for each triangle
 	parts    []Part
-	atlas    atlas
-	text     []byte
+	atlas    atlas  // outlives the frame
+	text     []byte // scratch space, so that drawing a string allocates nothing
 }
 
 // Reset empties the list, for a picture with scale pixels to a unit.
 func (l *List) Reset(size image.Point, scale float32) {
-	l.bounds, l.scale = image.Rectangle{Max: size}, scale
-	l.vertices, l.indices, l.parts = l.vertices[:0], l.indices[:0], l.parts[:0]
-	l.atlas.makeRoom()
+	l.bounds = image.Rectangle{Max: size}
+	l.scale = scale
+	l.vertices = l.vertices[:0]
+	l.indices = l.indices[:0]
+	l.parts = l.parts[:0]
+	l.atlas.discardIfFull()
 }
 
 // Confine makes a part of the picture stand for the whole, until the next Reset.
@@ -76,11 +87,16 @@ func (l *List) AddTriangles(texture asset.UUID, clip image.Rectangle, base uint3
 	l.parts[len(l.parts)-1].Count += len(indices)
 }
 
+// quad adds a rectangle whose corners are in pixels from the top left of the bounds.
 func (l *List) quad(lo, hi, uvLo, uvHi vec.Vec2, texture asset.UUID, c color.NRGBA) {
 	corner := vec.Vec2{X: float32(l.bounds.Min.X), Y: float32(l.bounds.Min.Y)}
 	lo, hi = lo.Add(corner), hi.Add(corner)
-	base := l.AddVertices(Vertex{lo, uvLo, c}, Vertex{vec.Vec2{X: hi.X, Y: lo.Y}, vec.Vec2{X: uvHi.X, Y: uvLo.Y}, c},
-		Vertex{hi, uvHi, c}, Vertex{vec.Vec2{X: lo.X, Y: hi.Y}, vec.Vec2{X: uvLo.X, Y: uvHi.Y}, c})
+	base := l.AddVertices(
+		Vertex{Position: lo, UV: uvLo, Color: c},
+		Vertex{Position: vec.Vec2{X: hi.X, Y: lo.Y}, UV: vec.Vec2{X: uvHi.X, Y: uvLo.Y}, Color: c},
+		Vertex{Position: hi, UV: uvHi, Color: c},
+		Vertex{Position: vec.Vec2{X: lo.X, Y: hi.Y}, UV: vec.Vec2{X: uvLo.X, Y: uvHi.Y}, Color: c},
+	)
 	l.AddTriangles(texture, l.bounds, base, []uint16{0, 1, 2, 0, 2, 3})
 }
 
