@@ -5,19 +5,12 @@ package editor
 import (
 	"cmp"
 	"context"
-	"image"
 	"log/slog"
 	"time"
 
-	"github.com/AllenDang/cimgui-go/imgui"
-
 	"github.com/skein/skein/editor/internal/edit"
 	"github.com/skein/skein/internal/display/screen"
-	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/internal/platform/window"
-	"github.com/skein/skein/internal/rhi/paint"
-	"github.com/skein/skein/jobs"
-	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )
@@ -30,7 +23,8 @@ type Config struct {
 	Log     slog.Handler        // gets what the log panel shows
 }
 
-const autosaveEvery = 20 * time.Second
+// shortestFrame paces the loop where the display does not.
+const shortestFrame = 4 * time.Millisecond
 
 // Run opens the editor, and returns when it is closed. If ctx ends first, unsaved work is left
 // in the autosave. On macOS it must be called from the main goroutine.
@@ -39,14 +33,8 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	for last := time.Now(); err == nil && !e.quit; {
-		time.Sleep(4*time.Millisecond - time.Since(last)) // in case the display does not set the pace
-		elapsed := time.Since(last)
-		last = last.Add(elapsed)
-		size, scale := e.window.Size()
-		err = cmp.Or(e.frame(e.window.Poll(), elapsed, size, scale), ctx.Err())
-	}
-	if !e.quit {
+	err = e.loop(ctx)
+	if !e.quit { // the user has not been asked about unsaved work
 		e.doc.Stop()
 		e.doc.Commit()
 		e.report(e.doc.Autosave())
@@ -54,17 +42,37 @@ func Run(ctx context.Context, config Config) error {
 	return cmp.Or(err, e.close())
 }
 
+func (e *editor) loop(ctx context.Context) error {
+	last := time.Now()
+	for !e.quit {
+		time.Sleep(shortestFrame - time.Since(last))
+		elapsed := time.Since(last)
+		last = last.Add(elapsed)
+		size, scale := e.window.Size()
+		if err := e.frame(e.window.Poll(), elapsed, size, scale); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// editor is the window and its panels, over one document at a time.
 type editor struct {
-	config   Config
-	window   *window.Window // nil in tests
-	log      *slog.Logger
-	lines    *logLines
-	doc      *edit.Document
-	screen   *screen.Screen
-	unwatch  func()
-	gui      gui
+	config Config
+	window *window.Window // nil in tests
+	gui    gui
+	log    *slog.Logger
+	lines  *logLines // the log's handler, and its panel
+	doc    *edit.Document
+
+	screen   *screen.Screen    // draws with the assets of one world; nil until the next frame opens it
+	shown    *systems.Schedule // that of the world which the screen and the entities below belong to
 	selected soa.Entity
-	carried  *cargo
+	carried  *cargo     // what is being dragged, or nil
+	parked   editedView // during play, what Stop brings back
 
 	viewport  viewport
 	hierarchy hierarchy
@@ -75,20 +83,28 @@ type editor struct {
 
 	later         []func() // what must wait for the end of the frame, such as opening a file
 	sinceAutosave time.Duration
-	lastFailure   string
-	quit          bool
-	blind         bool // frames are not drawn
+	lastFailure   string // so that a system that fails in every frame is logged once
+	quit          bool   // the user has asked to, and has settled any unsaved work
+	blind         bool   // frames are not drawn, which makes tests faster
 }
 
+// editedView is the state of the panels that refers to entities of the edited world.
+type editedView struct {
+	selected soa.Entity
+	expanded map[soa.Entity]bool // the open branches of the hierarchy
+}
+
+// start returns an editor in a window of some shape, or if that is nil in none.
 func start(config Config, shape *window.Config) (*editor, error) {
-	e := &editor{config: config, lines: &logLines{next: cmp.Or(config.Log, slog.Default().Handler())}}
-	e.log = slog.New(e.lines)
+	lines := &logLines{next: cmp.Or(config.Log, slog.Default().Handler())}
+	e := &editor{config: config, lines: lines, log: slog.New(lines)}
 	doc, err := edit.Open(e.options(config.File))
 	if err != nil {
 		return nil, err
 	}
 	if shape != nil {
-		if e.window, err = window.Open(*shape); err != nil {
+		e.window, err = window.Open(*shape)
+		if err != nil {
 			doc.Close()
 			return nil, err
 		}
@@ -102,133 +118,102 @@ func start(config Config, shape *window.Config) (*editor, error) {
 }
 
 func (e *editor) options(file string) edit.Config {
-	return edit.Config{File: file, Assets: e.config.Assets, Modules: e.config.Modules, Log: e.log}
+	return edit.Config{File: file, Assets: e.config.Assets, Modules: e.config.Modules, Log: e.log, Watch: true}
 }
 
 // adopt replaces the document, and all that depends on it.
-func (e *editor) adopt(doc *edit.Document) (err error) {
-	e.report(e.drop())
-	e.doc, e.selected, e.hierarchy, e.assets, e.inspector, e.viewport.aimed = doc, soa.Entity{}, hierarchy{revision: -1}, assets{}, inspector{}, false
-	if e.screen, err = screen.On(e.window, doc.Schedule); err != nil {
-		return err
-	}
-	doc.Schedule.Assets().OnRefresh(func() { e.assets.files = nil })
-	if e.unwatch, err = doc.Schedule.Assets().Watch(); err != nil {
-		e.log.Warn(err.Error() + ", so assets will not reload")
-	}
-	if clear(e.gui.uploaded); doc.HasAutosave() && !doc.Recover {
-		e.offerRecovery()
-	}
-	return nil
-}
-
-func (e *editor) drop() (err error) {
-	if e.unwatch != nil {
-		e.unwatch()
-	}
-	if e.screen != nil {
-		err = e.screen.Renderer.Close()
-	}
+func (e *editor) adopt(doc *edit.Document) error {
+	e.report(e.closeScreen())
 	if e.doc != nil {
 		e.doc.Close()
 	}
+	e.doc = doc
+	e.shown = doc.Schedule
+	e.selected = soa.Entity{}
+	e.hierarchy = hierarchy{revision: -1}
+	e.assets = assets{}
+	e.inspector = inspector{}
+	e.profile = profile{}
+	e.viewport.aimed = false
+	e.followAssets()
+	if doc.HasAutosave() && !doc.Recover {
+		e.offerRecovery()
+	}
+	return e.openScreen()
+}
+
+// followAssets keeps the assets panel up to date with the store of the document's world.
+func (e *editor) followAssets() {
+	e.doc.Schedule.Assets().OnRefresh(func() { e.assets.files = nil })
+}
+
+// followPlay moves the panels over to the document's world, if Play or Stop has changed that.
+func (e *editor) followPlay() {
+	if e.shown == e.doc.Schedule {
+		return
+	}
+	e.shown = e.doc.Schedule
+	e.report(e.closeScreen())
+
+	// These hold entities and components of the other world.
+	e.later = nil
+	e.carried = nil
+	e.viewport.gizmo.axis = 0
+
+	if !e.doc.Playing() {
+		e.selected = e.parked.selected
+		e.hierarchy.open = e.parked.expanded
+		return
+	}
+	e.parked = editedView{selected: e.selected, expanded: e.hierarchy.open}
+	e.selected = e.doc.Counterpart(e.selected)
+	e.hierarchy.open = map[soa.Entity]bool{}
+	for entity, open := range e.parked.expanded {
+		e.hierarchy.open[e.doc.Counterpart(entity)] = open
+	}
+	e.profile = profile{}
+	e.followAssets()
+}
+
+// openScreen opens a screen on the document's world, unless there is one.
+func (e *editor) openScreen() error {
+	if e.screen != nil {
+		return nil
+	}
+	opened, err := screen.On(e.window, e.doc.Schedule)
+	if err != nil {
+		return err
+	}
+	e.screen = opened
+	clear(e.gui.uploaded) // this world's store may lack the glyphs, or have old ones
+	return nil
+}
+
+// closeScreen leaves the window open.
+func (e *editor) closeScreen() error {
+	if e.screen == nil {
+		return nil
+	}
+	err := e.screen.Renderer.Close()
+	e.screen = nil
 	return err
 }
 
 func (e *editor) close() error {
 	e.dialog.wait()
-	err := e.drop()
-	if e.gui.close(); e.window != nil {
+	err := e.closeScreen()
+	e.doc.Close()
+	e.gui.close()
+	if e.window != nil {
 		e.window.Close()
 	}
 	return err
 }
 
+// report logs an error, if there is one, and brings the log to the front.
 func (e *editor) report(err error) {
 	if err != nil {
 		e.log.Error(err.Error())
 		e.gui.reveal = "Log"
-	}
-}
-
-func (e *editor) frame(events []window.Event, elapsed time.Duration, size image.Point, scale float32) (err error) {
-	p := e.doc.Schedule.Profiler()
-	e.doc.Schedule.Assets().Poll()
-	p.BeginFrame()
-	for _, event := range events {
-		e.handle(event)
-	}
-	panels, display := p.NewZone(profiler.ZoneInfo{Name: "editor", Kind: profiler.System, Group: "editor"}), p.NewZone(profiler.ZoneInfo{Name: "(display)", Kind: profiler.Waiting})
-	panels.Begin(0)
-	e.gui.begin(size, scale, elapsed)
-	e.layOut(float32(elapsed.Seconds()))
-	imgui.Render()
-	panels.End(0)
-
-	var tick systems.Tick
-	var failure error
-	e.doc.Pool.Do(func(w *jobs.Worker) {
-		if tick, failure = e.fill(w, elapsed, size, scale); !e.blind {
-			err = e.screen.Draw(w)
-		}
-	})
-	if e.window != nil {
-		display.Begin(0)
-		e.window.Swap()
-		display.End(0)
-	}
-	p.EndFrame(profiler.Outcome{Dropped: tick.Dropped})
-	e.tidy(failure, elapsed)
-	return err
-}
-
-func (e *editor) handle(event window.Event) {
-	if event.Kind == window.Close {
-		e.unlessUnsaved(func() { e.quit = true })
-	}
-	e.gui.feed(event)
-	e.viewport.feed(e, event)
-}
-
-// fill runs the scene, and makes the draw list of the whole window.
-func (e *editor) fill(w *jobs.Worker, elapsed time.Duration, size image.Point, scale float32) (systems.Tick, error) {
-	list, canvas := &e.screen.List, (*paint.List)(&e.screen.List.Canvas)
-	if e.screen.Target.View = &e.viewport.camera.View; e.viewport.showsGame(e) || !e.viewport.aimed {
-		e.screen.Target.View = nil
-	}
-	e.screen.Aim(size, scale)
-	list.Viewport, list.Live = e.viewport.pixels(scale), e.doc.Playing() && e.window != nil
-	canvas.Confine(list.Viewport)
-	tick, err := e.doc.Advance(w, elapsed)
-	if e.screen.Gather(); !e.viewport.aimed {
-		e.viewport.aim(list)
-	}
-	if err != nil || list.View.Camera.Check() != nil {
-		list.Runs, list.View = nil, e.viewport.camera.View
-	}
-	if !e.viewport.showsGame(e) {
-		canvas.Reset(size, scale)
-		viewer.Ground(list)
-	}
-	e.gui.paint(canvas, e.doc.Schedule.Assets(), scale)
-	return tick, err
-}
-
-// tidy is what happens between frames.
-func (e *editor) tidy(failure error, elapsed time.Duration) {
-	if failure != nil && (e.doc.Playing() || failure.Error() != e.lastFailure) {
-		e.lastFailure = failure.Error()
-		e.report(failure)
-		e.doc.Stop()
-	}
-	if !imgui.IsAnyItemActive() {
-		e.doc.Commit() // so a whole drag, or a whole name, is one edit
-		if e.sinceAutosave += elapsed; e.sinceAutosave > autosaveEvery && !e.dialog.active() {
-			e.sinceAutosave = 0
-			e.report(e.doc.Autosave())
-		}
-	}
-	for ; len(e.later) > 0; e.later = e.later[1:] {
-		e.later[0]()
 	}
 }

@@ -67,7 +67,8 @@ func TestLevelIsBuiltSavedAndRun(t *testing.T) {
 	r.click("Pause")
 	steps := r.doc.Schedule.Steps()
 	r.click("Step")
-	simtest.Equal(t, "a step, and a fall", []bool{r.doc.Schedule.Steps() == steps+1, r.doc.Local(ball).Position.Y < 2}, []bool{true, true})
+	simtest.Equal(t, "steps", r.doc.Schedule.Steps(), steps+1)
+	simtest.Equal(t, "whether the ball fell", r.doc.Local(r.named("Sphere")).Position.Y < 2, true)
 	r.click("Stop")
 	for range 3 { // two components, and the whole drag
 		r.press(ctrl, systems.KeyZ)

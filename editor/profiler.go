@@ -11,6 +11,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"github.com/skein/skein/editor/internal/edit"
 	"github.com/skein/skein/internal/platform/safefile"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/profiler/report"
@@ -19,9 +20,10 @@ import (
 
 const graphedFrames = 120
 
+// profile is the profiler panel.
 type profile struct {
-	profiler.Capture
-	frozen bool
+	profiler.Capture      // the latest frames
+	frozen           bool // Hold is ticked, so the capture stays as it is
 }
 
 func ms(d time.Duration) string { return fmt.Sprintf("%.2f", d.Seconds()*1e3) }
@@ -29,7 +31,7 @@ func ms(d time.Duration) string { return fmt.Sprintf("%.2f", d.Seconds()*1e3) }
 func (e *editor) showProfiler() {
 	p := &e.profile
 	if !p.frozen {
-		e.doc.Schedule.Profiler().Peek(&p.Capture, graphedFrames)
+		e.doc.Profiler().Peek(&p.Capture, graphedFrames)
 	}
 	if len(p.Recent) == 0 {
 		return
@@ -55,27 +57,31 @@ type plot struct{ corner, size vec.Vec2 }
 
 // chart takes a share of the height that is left.
 func chart(share float32) plot {
-	p := plot{place(imgui.CursorScreenPos()), place(imgui.ContentRegionAvail()).Mul(vec.Vec2{X: 1, Y: share})}
-	p.size.Y = max(p.size.Y, 20)
+	p := plot{corner: place(imgui.CursorScreenPos()), size: place(imgui.ContentRegionAvail())}
+	p.size.Y = max(p.size.Y*share, 20)
 	imgui.Dummy(point(p.size))
 	p.fill(0, 0, 1, 1, 0x18ffffff)
 	return p
 }
 
+// fill draws a rectangle of at least a pixel, and returns its corners in the window.
 func (p plot) fill(left, top, right, bottom float32, color uint32) (lo, hi imgui.Vec2) {
-	lo, hi = point(p.corner.Add(p.size.Mul(vec.Vec2{X: left, Y: top}))), point(p.corner.Add(p.size.Mul(vec.Vec2{X: right, Y: bottom})))
+	lo = point(p.corner.Add(p.size.Mul(vec.Vec2{X: left, Y: top})))
+	hi = point(p.corner.Add(p.size.Mul(vec.Vec2{X: right, Y: bottom})))
 	hi = imgui.Vec2{X: max(hi.X, lo.X+1), Y: max(hi.Y, lo.Y+1)}
 	imgui.WindowDrawList().AddRectFilled(lo, hi, color)
 	return lo, hi
 }
 
+// graph has a bar for each frame's work, and a line at the budget.
 func (p *profile) graph(area plot) {
 	top := 2 * p.Budget
 	for i := range p.Recent {
 		top = max(top, p.Recent[i].Work)
 	}
 	for i := range p.Recent {
-		f, color := &p.Recent[i], uint32(green)
+		f := &p.Recent[i]
+		color := uint32(green)
 		if f.Dropped > 0 {
 			color = red
 		} else if f.Work > p.Budget {
@@ -90,43 +96,61 @@ func (p *profile) graph(area plot) {
 // timeline has a band for each worker, and shows the innermost zones of a frame on top.
 func (p *profile) timeline(f *profiler.Frame, area plot) {
 	slices.SortStableFunc(f.Slices, func(a, b profiler.Slice) int { return cmp.Compare(a.Depth, b.Depth) })
-	at, lanes, pointed := func(t time.Duration) float32 { return float32(t-f.Start) / float32(max(f.Work, 1)) }, float32(len(p.Lanes)), ""
+	// The wait for the display comes after the work, and is cut off.
+	at := func(t time.Duration) float32 { return min(1, float32(t-f.Start)/float32(max(f.Work, 1))) }
+	lanes := float32(len(p.Lanes))
+	tooltip := ""
 	for _, s := range f.Slices {
 		zone := &p.Zones[s.Zone]
 		if s.Role == profiler.Wait || zone.Kind == profiler.Waiting {
 			continue
 		}
-		color := 0xff404040 | uint32(s.Zone+1)*0x9e3779b1&0xbfbfbf
-		lo, hi := area.fill(at(s.Start), (float32(s.Lane)+0.12*float32(min(s.Depth, 4)))/lanes, at(s.End), (float32(s.Lane)+0.95)/lanes, color)
+		color := 0xff404040 | uint32(s.Zone+1)*0x9e3779b1&0xbfbfbf // a hash of the zone, opaque and never dark
+		top := (float32(s.Lane) + 0.12*float32(min(s.Depth, 4))) / lanes
+		bottom := (float32(s.Lane) + 0.95) / lanes
+		lo, hi := area.fill(at(s.Start), top, at(s.End), bottom, color)
 		if imgui.CalcTextSize(zone.Name).X < hi.X-lo.X && zone.Kind == profiler.System {
 			imgui.WindowDrawList().AddTextVec2(lo, 0xff000000, zone.Name)
 		}
 		if imgui.IsMouseHoveringRect(lo, hi) {
-			pointed = fmt.Sprintf("%s: %s ms on worker %d", zone.Name, ms(s.End-s.Start), s.Lane)
+			tooltip = fmt.Sprintf("%s: %s ms on worker %d", zone.Name, ms(s.End-s.Start), s.Lane)
 		}
 	}
-	if pointed != "" && imgui.BeginTooltip() {
-		imgui.TextUnformatted(pointed)
+	if tooltip != "" && imgui.BeginTooltip() {
+		imgui.TextUnformatted(tooltip)
 		imgui.EndTooltip()
 	}
 }
 
-func (p *profile) table() {
-	type line struct {
-		name       string
-		mean, most time.Duration
-	}
-	var lines []line
-	for zone := range p.Zones {
-		l := line{name: p.Zones[zone].Name}
+// A cost is the time that a system or an event takes in a frame.
+type cost struct {
+	name       string
+	mean, most time.Duration
+}
+
+// costs returns those of the recent frames, highest first. It leaves out the editor's own event, whose time is
+// that of the renderer's zones and the wait for the display.
+func (p *profile) costs() (costs []cost) {
+	for index := range p.Zones {
+		zone := &p.Zones[index]
+		if zone.Kind != profiler.System && zone.Kind != profiler.Event || zone.Name == edit.DrawEvent {
+			continue
+		}
+		c := cost{name: zone.Name}
 		for i := range p.Recent {
-			l.mean, l.most = l.mean+p.Recent[i].Wall[zone]/time.Duration(len(p.Recent)), max(l.most, p.Recent[i].Wall[zone])
+			wall := p.Recent[i].Wall[index]
+			c.mean += wall / time.Duration(len(p.Recent))
+			c.most = max(c.most, wall)
 		}
-		if kind := p.Zones[zone].Kind; l.most > 0 && (kind == profiler.System || kind == profiler.Event) {
-			lines = append(lines, l)
+		if c.most > 0 {
+			costs = append(costs, c)
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.mean, a.mean) })
+	slices.SortStableFunc(costs, func(a, b cost) int { return cmp.Compare(b.mean, a.mean) })
+	return costs
+}
+
+func (p *profile) table() {
 	if !imgui.BeginTableV("systems", 3, imgui.TableFlagsScrollY|imgui.TableFlagsRowBg, imgui.Vec2{}, 0) {
 		return
 	}
@@ -135,8 +159,8 @@ func (p *profile) table() {
 	imgui.TableSetupColumnV("mean", imgui.TableColumnFlagsWidthFixed, 52, 0)
 	imgui.TableSetupColumnV("most", imgui.TableColumnFlagsWidthFixed, 52, 0)
 	imgui.TableHeadersRow()
-	for _, l := range lines {
-		for _, cell := range []string{l.name, ms(l.mean), ms(l.most)} {
+	for _, c := range p.costs() {
+		for _, cell := range []string{c.name, ms(c.mean), ms(c.most)} {
 			imgui.TableNextColumn()
 			imgui.TextUnformatted(cell)
 		}
@@ -144,10 +168,19 @@ func (p *profile) table() {
 }
 
 func (e *editor) askCapture() {
-	name := &field{"File", strings.TrimSuffix(e.doc.Title(), ".json") + ".capture"}
-	e.ask(question{"Save all that has been profiled, for skein profile show.", []*field{name}, []answer{{"Save", func() error {
-		run := report.ThisRun(e.doc.Title())
-		run.Entities, run.Workers = e.doc.Schedule.World().Len(), e.doc.Pool.Workers()
-		return safefile.Write(name.value, report.New(run, e.doc.Schedule.Profiler().Capture()).WriteCapture)
-	}}, cancel}})
+	file := &field{name: "File", value: strings.TrimSuffix(e.doc.Title(), ".json") + ".capture"}
+	save := answer{name: "Save", do: func() error { return e.saveCapture(file.value) }}
+	e.ask(question{
+		text:    "Save all that has been profiled, for skein profile show.",
+		fields:  []*field{file},
+		answers: []answer{save, cancel},
+	})
+}
+
+func (e *editor) saveCapture(name string) error {
+	capture := e.doc.Profiler().Capture()
+	run := report.ThisRun(e.doc.Title())
+	run.Entities = e.doc.Schedule.World().Len()
+	run.Workers = len(capture.Lanes)
+	return safefile.Write(name, report.New(run, capture).WriteCapture)
 }

@@ -48,8 +48,7 @@ func written(t *testing.T, d *edit.Document) string {
 
 func frames(t *testing.T, d *edit.Document, n int) {
 	for range n {
-		_, err := d.Advance(nil, time.Second/60)
-		simtest.Must(t, err)
+		simtest.Must(t, d.Frame(time.Second/60, nil))
 	}
 }
 
@@ -80,8 +79,10 @@ func change(t *testing.T, g *rapid.T, d *edit.Document) {
 		func() {
 			before := written(t, d)
 			simtest.Must(t, d.Play())
-			_, _ = d.Advance(nil, time.Second/30) // it may well fail, and must still stop
-			d.Delete(e)
+			_ = d.Frame(time.Second/30, nil) // it may well fail, which ends the play
+			if played := d.Counterpart(e); d.Has(played) {
+				d.Delete(played)
+			}
 			d.Stop()
 			simtest.Equal(t, "after playing", written(t, d), before)
 		},
@@ -128,7 +129,8 @@ func TestOnlyPlayRunsTheSimulationAndStopRestoresItsHash(t *testing.T) {
 		simtest.Equal(t, "place", simtest.Get(t, d.Position, mover), vec.Vec3{Z: 9})
 		simtest.Must(t, d.Play())
 		frames(t, d, 30)
-		simtest.Equal(t, "moved, with its copies", []bool{simtest.Get(t, d.Position, mover).X > 0.4, d.Schedule.World().Len() == 6}, []bool{true, true})
+		simtest.Equal(t, "whether it moved", simtest.Get(t, d.Position, d.Counterpart(mover)).X > 0.4, true)
+		simtest.Equal(t, "entities, with its copies", d.Schedule.World().Len(), 6)
 		ends = append(ends, d.Schedule.Hash())
 		d.Stop()
 		simtest.Equal(t, "hash", d.Schedule.Hash(), before)

@@ -25,9 +25,12 @@ func (d *Document) Entities() []soa.Entity {
 	all := make([]numbered, len(entities))
 	for i, e := range entities {
 		id, _ := d.Scenes.ID.Get(e)
-		all[i] = numbered{e, id}
+		all[i] = numbered{Entity: e, id: id}
 	}
-	slices.SortFunc(all, func(a, b numbered) int { return cmp.Or(cmp.Compare(a.id-1, b.id-1), cmp.Compare(a.ID(), b.ID())) }) // those with none come last
+	slices.SortFunc(all, func(a, b numbered) int {
+		// Subtracting 1 wraps an id of 0 round, so that entities with no id come last, as they do when saved.
+		return cmp.Or(cmp.Compare(a.id-1, b.id-1), cmp.Compare(a.ID(), b.ID()))
+	})
 	for i := range all {
 		entities[i] = all[i].Entity
 	}
@@ -36,6 +39,7 @@ func (d *Document) Entities() []soa.Entity {
 
 // Create adds an entity.
 func (d *Document) Create(name string, values ...soa.Value) soa.Entity {
+	// The entity starts out deleted, which is the state that undo goes back to.
 	e := d.world.Spawn(d.Scenes.Transient.Zero(), d.deleted.Zero())
 	d.Touch(e)
 	d.empty(e)
@@ -89,7 +93,8 @@ func (d *Document) Delete(e soa.Entity) {
 
 // Duplicate copies an entity and its descendants. References among them go to the copies.
 func (d *Document) Duplicate(e soa.Entity) soa.Entity {
-	family, copies := d.family(e), map[soa.Entity]soa.Entity{}
+	family := d.family(e)
+	copies := map[soa.Entity]soa.Entity{}
 	for _, member := range family {
 		name, _ := d.Scenes.Name.Get(member)
 		if member == e {
@@ -106,6 +111,7 @@ func (d *Document) Duplicate(e soa.Entity) soa.Entity {
 	return copies[e]
 }
 
+// relink makes each reference within a field of e point at the copy of its entity, if there is one.
 func relink(f soa.Field, e soa.Entity, copies map[soa.Entity]soa.Entity) {
 	if f.Kind() == soa.EntityRef {
 		f.SetEntity(e, cmp.Or(copies[f.Entity(e)], f.Entity(e)))
@@ -124,7 +130,8 @@ func (d *Document) Reparent(child, parent soa.Entity) error {
 		return transform.ErrCycle
 	}
 	inverse, invertible := d.World(parent).Inverse()
-	if _, _, _, exact := inverse.Mul(d.World(child)).Decompose(); !invertible || !exact {
+	_, _, _, exact := inverse.Mul(d.World(child)).Decompose()
+	if !invertible || !exact {
 		return transform.ErrShear
 	}
 	if parent != (soa.Entity{}) && !d.Position.Has(parent) {
@@ -142,7 +149,8 @@ func (d *Document) Reparent(child, parent soa.Entity) error {
 func (d *Document) SetPose(e soa.Entity, pose transform.Pose) {
 	old := d.Local(e)
 	d.Touch(e)
-	if d.Position.Add(e, pose.Position); pose.Rotation != old.Rotation {
+	d.Position.Add(e, pose.Position)
+	if pose.Rotation != old.Rotation {
 		d.Rotation.Add(e, pose.Rotation)
 	}
 	if pose.Scale != old.Scale {
@@ -180,16 +188,20 @@ func (d *Document) RemoveComponent(e soa.Entity, s soa.Schema) error {
 func (d *Document) SetAsset(e soa.Entity, s soa.Schema, f soa.Field, text string) error {
 	store := d.Schedule.Assets()
 	id, err := store.Resolve(f.Type(), text)
-	if i := slices.IndexFunc(store.Files(), func(file asset.Entry) bool { return file.Path == text && !file.Imported }); err == nil && i >= 0 {
+	if err != nil {
+		return err
+	}
+	lacksMeta := func(file asset.Entry) bool { return file.Path == text && !file.Imported }
+	if slices.ContainsFunc(store.Files(), lacksMeta) {
 		if _, err := store.Import(text); err != nil {
 			d.Log.Warn(err.Error())
 		}
 		id, err = store.Resolve(f.Type(), text)
+		if err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		_, err = store.Load(id) // it stays loaded, as an undo may want it again
-	}
-	if err != nil {
+	if _, err := store.Load(id); err != nil { // it stays loaded, as an undo may want it again
 		return err
 	}
 	d.TouchField(e, s)
@@ -198,21 +210,12 @@ func (d *Document) SetAsset(e soa.Entity, s soa.Schema, f soa.Field, text string
 	return nil
 }
 
-// TouchField is Touch or TouchSingleton, whichever the schema needs.
-func (d *Document) TouchField(e soa.Entity, s soa.Schema) {
-	if s.Storage() == soa.InSingleton {
-		d.TouchSingleton(s)
-	} else {
-		d.Touch(e)
-	}
-}
-
 // Use adds a module to the scene. Undoing that leaves it installed, but out of the file.
 func (d *Document) Use(module systems.AnyModule) error {
 	if d.Playing() {
 		return errors.New("stop playing first")
 	}
-	d.record(key{}, func() func() {
+	d.record(target{}, func() restoreFunc {
 		listed := d.Scenes.Listed()
 		return func() { _ = d.Scenes.List(listed...) } // they are installed
 	})

@@ -6,32 +6,42 @@ import (
 	"github.com/skein/skein/soa"
 )
 
-// history records each edit as the states of what it touched, before and after. Entities are
-// never despawned, only emptied, so every handle and every reference to one stays good.
+// history records each edit as the states of what it touched, before and after. Entities are never despawned, only
+// emptied, so every handle and every reference to one stays good.
 type history struct {
-	done, undone     []*step
-	open             *step
-	steps            int
-	saved, autosaved int // the number of the last step that they hold
+	done, undone []*entry // the undo and redo stacks, with their tops last
+	open         *entry   // the edit under way, or nil
+	committed    int      // how many entries there have been
+
+	saved, autosaved int // the versions that the file and the autosave hold
 }
 
+// never is a version that no document has.
 const never = -1
 
-type step struct {
-	number  int
-	touched map[key]bool
-	capture []func() (restore func())
-	before  []func()
-	after   []func()
+// An entry is what one undo takes back.
+type entry struct {
+	number        int // from 1, in the order of their commits
+	before, after []restoreFunc
+
+	// These are needed only until the entry is committed.
+	touched  map[target]bool
+	captures []captureFunc
 }
 
-// A key is an entity or a singleton.
-type key struct {
-	soa.Entity
-	soa.Schema
+type (
+	captureFunc func() restoreFunc // notes how something is
+	restoreFunc func()             // puts it back that way
+)
+
+// A target is an entity or a singleton. The zero target is anything else, and is captured each time it is touched.
+type target struct {
+	entity    soa.Entity
+	singleton soa.Schema
 }
 
-func (h *history) state() int {
+// version identifies the state of the scene by the last entry that stands.
+func (h *history) version() int {
 	if len(h.done) == 0 {
 		return 0
 	}
@@ -39,25 +49,28 @@ func (h *history) state() int {
 }
 
 // Dirty reports whether there is unsaved work.
-func (h *history) Dirty() bool { return h.open != nil || h.state() != h.saved }
+func (h *history) Dirty() bool { return h.open != nil || h.version() != h.saved }
 
-// record notes how something is, unless the open edit has touched it before. What is done in
-// play is not recorded, as stopping takes it all back.
-func (d *Document) record(k key, capture func() (restore func())) {
+// record notes how a target is, unless the open edit has touched it before. What is done in play is not recorded,
+// as the played world is dropped at Stop.
+func (d *Document) record(t target, capture captureFunc) {
 	if d.Playing() {
 		return
 	}
 	if d.open == nil {
-		d.open = &step{touched: map[key]bool{}}
+		d.open = &entry{touched: map[target]bool{}}
 	}
-	if s := d.open; !s.touched[k] || k == (key{}) {
-		s.touched[k], s.capture, s.before = true, append(s.capture, capture), append(s.before, capture())
+	if d.open.touched[t] && t != (target{}) {
+		return
 	}
+	d.open.touched[t] = true
+	d.open.captures = append(d.open.captures, capture)
+	d.open.before = append(d.open.before, capture())
 }
 
 // Touch must come before any change to an entity.
 func (d *Document) Touch(e soa.Entity) {
-	d.record(key{Entity: e}, func() func() {
+	d.record(target{entity: e}, func() restoreFunc {
 		values := d.values(e)
 		return func() {
 			d.empty(e)
@@ -67,6 +80,24 @@ func (d *Document) Touch(e soa.Entity) {
 	})
 }
 
+// TouchSingleton must come before any change to a singleton.
+func (d *Document) TouchSingleton(s soa.Schema) {
+	d.record(target{singleton: s}, func() restoreFunc {
+		value := s.Copy(soa.Entity{})
+		return func() { d.world.SetSingleton(value) }
+	})
+}
+
+// TouchField is Touch or TouchSingleton, whichever the schema needs.
+func (d *Document) TouchField(e soa.Entity, s soa.Schema) {
+	if s.Storage() == soa.InSingleton {
+		d.TouchSingleton(s)
+	} else {
+		d.Touch(e)
+	}
+}
+
+// values returns a copy of each of an entity's components.
 func (d *Document) values(e soa.Entity) (values []soa.Value) {
 	for _, s := range d.world.Edit(e).Components() {
 		values = append(values, s.Copy(e))
@@ -74,6 +105,7 @@ func (d *Document) values(e soa.Entity) (values []soa.Value) {
 	return values
 }
 
+// empty removes all of an entity's components.
 func (d *Document) empty(e soa.Entity) {
 	var all []soa.AnyComponent
 	for _, s := range d.world.Edit(e).Components() {
@@ -82,55 +114,59 @@ func (d *Document) empty(e soa.Entity) {
 	d.world.Remove(e, all...)
 }
 
-// TouchSingleton is like Touch.
-func (d *Document) TouchSingleton(s soa.Schema) {
-	d.record(key{Schema: s}, func() func() {
-		value := s.Copy(soa.Entity{})
-		return func() { d.world.SetSingleton(value) }
-	})
-}
-
 // Commit ends an edit: all changes since the last call are undone as one.
 func (d *Document) Commit() {
-	s := d.open
-	if s == nil {
+	if d.open == nil {
 		return
 	}
-	for _, capture := range s.capture {
-		s.after = append(s.after, capture())
+	d.committed++
+	closed := &entry{number: d.committed, before: d.open.before}
+	for _, capture := range d.open.captures {
+		closed.after = append(closed.after, capture())
 	}
-	d.steps++
-	s.number, s.touched, s.capture = d.steps, nil, nil
-	d.done, d.undone, d.open = append(d.done, s), nil, nil
+	d.done = append(d.done, closed)
+	d.undone = nil
+	d.open = nil
 }
 
-// CanUndo reports whether Undo would do something, and Redo.
+// CanUndo reports whether Undo would do something, and whether Redo would.
 func (d *Document) CanUndo() (undo, redo bool) {
-	return !d.Playing() && (len(d.done) > 0 || d.open != nil), !d.Playing() && len(d.undone) > 0 && d.open == nil
+	if d.Playing() {
+		return false, false
+	}
+	return len(d.done) > 0 || d.open != nil, len(d.undone) > 0 && d.open == nil
 }
 
 // Undo takes the last edit back.
 func (d *Document) Undo() {
-	if d.Commit(); len(d.done) > 0 && !d.Playing() {
-		for _, restore := range slices.Backward(move(&d.done, &d.undone).before) {
-			restore()
-		}
-		d.Revision++
+	d.Commit()
+	if len(d.done) == 0 || d.Playing() {
+		return
 	}
+	last := moveTop(&d.done, &d.undone)
+	for _, restore := range slices.Backward(last.before) {
+		restore()
+	}
+	d.Revision++
 }
 
-// Redo makes it again.
+// Redo makes the last undone edit again.
 func (d *Document) Redo() {
-	if d.Commit(); len(d.undone) > 0 && !d.Playing() {
-		for _, restore := range move(&d.undone, &d.done).after {
-			restore()
-		}
-		d.Revision++
+	d.Commit()
+	if len(d.undone) == 0 || d.Playing() {
+		return
 	}
+	next := moveTop(&d.undone, &d.done)
+	for _, restore := range next.after {
+		restore()
+	}
+	d.Revision++
 }
 
-func move(from, to *[]*step) *step {
-	s := (*from)[len(*from)-1]
-	*from, *to = (*from)[:len(*from)-1], append(*to, s)
-	return s
+// moveTop pops an entry off one stack, pushes it on the other, and returns it.
+func moveTop(from, to *[]*entry) *entry {
+	top := (*from)[len(*from)-1]
+	*from = (*from)[:len(*from)-1]
+	*to = append(*to, top)
+	return top
 }

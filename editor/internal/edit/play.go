@@ -1,74 +1,106 @@
 package edit
 
 import (
+	"bytes"
 	"cmp"
 	"time"
 
-	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"
-	"github.com/skein/skein/systems"
 )
 
-type play struct {
-	playing  bool
-	world    soa.Snapshot
-	schedule systems.State
-}
-
 // Playing reports whether the scene is running, or paused in a run.
-func (p *play) Playing() bool { return p.playing }
+func (d *Document) Playing() bool { return d.game != nil }
 
-// Play takes a snapshot and starts the simulation. If that fails, it stops again.
-func (d *Document) Play() (err error) {
-	if d.Clock.SetPaused(false); d.playing {
+// Play starts the scene in a new App, or ends a pause. If it fails, editing goes on.
+func (d *Document) Play() error {
+	if d.Playing() {
+		d.Clock.SetPaused(false)
 		return nil
 	}
 	d.Commit()
 	if err := d.Autosave(); err != nil {
 		d.Log.Warn("cannot autosave: " + err.Error())
 	}
-	d.world.Save(&d.play.world)
-	d.Schedule.Save(&d.schedule)
-	d.playing = true
-	new(soa.Query).With(d.deleted).Despawn()
-	if err = cmp.Or(d.Scenes.Loaded.Emit(d.instance), d.Scenes.Expand(1)); err == nil {
-		d.Pool.Do(func(w *jobs.Worker) { err = d.Schedule.Start(w) })
+
+	var text bytes.Buffer
+	if err := d.Scenes.Write(&text); err != nil {
+		return err
 	}
+	game := d.newRunner()
+	played, err := d.load(game.Schedule(), d.Title(), text.Bytes(), d.Schedule.Assets().Root())
+	if err != nil {
+		return err
+	}
+	if err := played.Scenes.Expand(1); err != nil {
+		return err
+	}
+	if err := game.start(); err != nil {
+		return err
+	}
+
+	d.counterparts = map[soa.Entity]soa.Entity{}
+	for i, e := range d.Entities() { // both lists are in the order of the file
+		d.counterparts[e] = played.loaded[i]
+	}
+	d.game = game
+	d.profiler = game.Profiler()
+	d.makeCurrent(played, game)
+	return nil
+}
+
+// Stop runs the game's stop phase, and goes back to the edited world, which is as Play left it.
+func (d *Document) Stop() {
+	if !d.Playing() {
+		return
+	}
+	d.logError(d.game.Stop())
+	d.game = nil
+	d.counterparts = nil
+	d.makeCurrent(d.edited, d.editing)
+}
+
+func (d *Document) makeCurrent(s *loadedScene, r *runner) {
+	d.loadedScene = s
+	d.Clock = r.Clock()
+	d.Revision++
+}
+
+// Counterpart returns, during play, the entity that an edited one has become, or none.
+func (d *Document) Counterpart(edited soa.Entity) soa.Entity { return d.counterparts[edited] }
+
+// Profiler returns that of the latest play, even if it has stopped, or before the first that of editing.
+func (d *Document) Profiler() *profiler.Profiler { return d.profiler }
+
+// Frame runs one frame, given the time since the last, and at its end calls draw, which may be nil.
+//
+// It returns the failure of any system. In play that stops the game, and the frame is not drawn. Outside play the
+// next frame tries again, as an edit or an undo may have removed the cause.
+func (d *Document) Frame(elapsed time.Duration, draw DrawFunc) error {
+	if !d.Playing() {
+		d.editing.prepare(float32(elapsed.Seconds()), draw)
+		err := d.editing.EditFrame(elapsed)
+		return cmp.Or(err, d.editing.previewFailure)
+	}
+	d.game.prepare(float32(elapsed.Seconds()), draw)
+	err := d.gameFrame(elapsed)
 	if err != nil {
 		d.Stop()
 	}
 	return err
 }
 
-// Stop puts the scene back exactly as Play found it.
-func (d *Document) Stop() {
-	if !d.playing {
-		return
+func (d *Document) gameFrame(elapsed time.Duration) error {
+	if !d.Clock.Paused() {
+		return d.game.Frame(elapsed)
 	}
-	d.Pool.Do(func(w *jobs.Worker) {
-		if err := d.Schedule.Stop(w); err != nil {
-			d.Log.Error(err.Error())
+	// App.Frame would go on blending two steps. A pause shows the last step itself, so that the picture agrees with
+	// the gizmo and the inspector.
+	singleSteps := d.Clock.Advance(elapsed).Steps
+	for range singleSteps {
+		if err := d.game.Step(); err != nil {
+			return err
 		}
-	})
-	d.world.Restore(&d.play.world)
-	d.Schedule.Restore(&d.schedule)
-	d.Schedule.DropInput()
-	d.playing = false
-	d.Revision++
-}
-
-// Advance runs the steps that are due, or outside play the edit phase, and then the frame phase.
-func (d *Document) Advance(w *jobs.Worker, elapsed time.Duration) (tick systems.Tick, err error) {
-	if d.Schedule.Sample(); d.playing {
-		tick = d.Clock.Advance(elapsed)
-	} else {
-		err = d.Schedule.Edit(w)
 	}
-	for i := 0; i < tick.Steps && err == nil; i++ {
-		err = d.Schedule.Step(w)
-	}
-	if !d.playing || d.Clock.Paused() {
-		tick.Alpha = 1 - 0x1p-24
-	}
-	return tick, cmp.Or(err, d.Schedule.Frame(w, float32(elapsed.Seconds()), tick.Alpha))
+	return d.game.Present(elapsed, 1)
 }
