@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"runtime"
 	"sync/atomic"
-	"time"
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/internal/display/screen"
@@ -33,26 +32,30 @@ type Config struct {
 
 // App is one simulation. Its methods belong to one goroutine.
 type App struct {
-	config   Config
-	world    *soa.World
-	schedule *systems.Schedule
-	clock    *systems.Clock
-	profiler *profiler.Profiler
-	log      *slog.Logger
-	pool     *jobs.Pool
+	config   Config             // with Workers and Log filled in
+	world    *soa.World         // the entities and their components
+	schedule *systems.Schedule  // the systems, events and input; it runs each phase
+	clock    *systems.Clock     // decides how many fixed steps each frame has
+	profiler *profiler.Profiler // has a lane for each worker
+	log      *slog.Logger       // shared with the asset store
+	pool     *jobs.Pool         // nil unless the App is running
 
-	added   []Subsystem
-	up      []Subsystem // in the order in which they started
-	state   lifeState
-	stepped int // steps run, whatever rollbacks did to their numbers
-	frames  int
-	pause   *profiler.Zone
-	quit    atomic.Bool
+	// See lifecycle.go.
+	state   lifeState   // which only moves forwards
+	added   []Subsystem // the program's own, in the order of the calls of Add
+	started []Subsystem // all that must be stopped, in the order in which they started
 
-	screen  *screen.Screen // nil until something is drawn
-	viewer  *viewer.Viewer // nil with no window
-	display *profiler.Zone
-	resize  func(factor float64) error
+	// See frame.go.
+	stepsRun  int            // reruns included, whatever rollbacks did to the steps' numbers
+	framesRun int            // a call of Step or Rerun counts as one
+	hookZone  *profiler.Zone // the time in a Loop's step hooks, which is not work
+	quit      atomic.Bool    // set by any goroutine, and cleared by the frame that returns ErrQuit
+
+	// See window.go.
+	screen      *screen.Screen             // nil until something is drawn
+	viewer      *viewer.Viewer             // nil with no window
+	displayZone *profiler.Zone             // the wait for the display, which is not work
+	resize      func(factor float64) error // multiplies the number of entities, for the viewer's keys
 }
 
 // New returns an App that has yet to start: add systems and subsystems, and then call
@@ -64,12 +67,20 @@ func New(config Config) *App {
 		config.Log = slog.Default().Handler()
 	}
 	a := &App{
-		config: config, world: soa.NewWorld(), profiler: profiler.New(config.Profiler), log: slog.New(config.Log),
-		clock: systems.NewClock(systems.ClockConfig{Rate: config.Rate, MaxSteps: config.MaxSteps}),
+		config:   config,
+		world:    soa.NewWorld(),
+		profiler: profiler.New(config.Profiler),
+		log:      slog.New(config.Log),
+		clock:    systems.NewClock(systems.ClockConfig{Rate: config.Rate, MaxSteps: config.MaxSteps}),
+		resize:   func(float64) error { return errors.New("only a scenario can be resized") },
 	}
-	a.schedule = systems.NewSchedule(a.world, systems.Config{Seed: config.Seed, Rate: config.Rate, Profiler: a.profiler, Assets: asset.NewStore(a.log)})
-	a.resize = func(float64) error { return errors.New("only a scenario can be resized") }
-	a.pause = a.profiler.NewZone(profiler.ZoneInfo{Name: "(between steps)", Kind: profiler.Waiting})
+	a.schedule = systems.NewSchedule(a.world, systems.Config{
+		Seed:     config.Seed,
+		Rate:     config.Rate,
+		Profiler: a.profiler,
+		Assets:   asset.NewStore(a.log),
+	})
+	a.hookZone = a.profiler.NewZone(profiler.ZoneInfo{Name: "(between steps)", Kind: profiler.Waiting})
 	return a
 }
 
@@ -96,38 +107,3 @@ func (a *App) Pool() *jobs.Pool { return a.pool }
 
 // Hash returns the state hash. See [systems.Schedule.Hash].
 func (a *App) Hash() uint64 { return a.schedule.Hash() }
-
-// Frame runs one frame of a loop of one's own, given the time since the last.
-//
-// If a system fails or panics, here or in any other method that runs systems, the App
-// stops in order and returns a [*systems.Error].
-func (a *App) Frame(elapsed time.Duration) error {
-	_, err := a.frame(&frame{tick: a.clock.Advance(elapsed), elapsed: elapsed, phase: systems.Frame, sample: true})
-	return err
-}
-
-// EditFrame is like [App.Frame], but runs the edit phase in place of any steps.
-func (a *App) EditFrame(elapsed time.Duration) error {
-	_, err := a.frame(&frame{tick: systems.Tick{Alpha: lastAlpha}, elapsed: elapsed, phase: systems.Edit, sample: true})
-	return err
-}
-
-// Step samples input and runs exactly one fixed step, with no clock and no frame systems.
-// It is for lockstep networking and for tests.
-func (a *App) Step() error {
-	_, err := a.frame(&frame{tick: systems.Tick{Steps: 1}, sample: true})
-	return err
-}
-
-// Rerun is [App.Step] for a step that was rolled back. See [systems.Schedule.Rerun].
-func (a *App) Rerun() error {
-	_, err := a.frame(&frame{tick: systems.Tick{Steps: 1}, rerun: true})
-	return err
-}
-
-// Present runs the frame systems alone, alpha of the way from the last step but one to
-// the last. It is how a loop that calls [App.Step] draws.
-func (a *App) Present(elapsed time.Duration, alpha float32) error {
-	_, err := a.frame(&frame{tick: systems.Tick{Alpha: min(max(alpha, 0), lastAlpha)}, elapsed: elapsed, phase: systems.Frame, sample: true})
-	return err
-}

@@ -1,7 +1,6 @@
 package skein
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,11 +11,12 @@ import (
 
 // Subsystem is something that an [App] starts and stops, such as a window or a connection.
 type Subsystem struct {
-	Name        string
+	Name        string               // unique in the App
 	Needs       []string             // subsystems that start before it and stop after it
 	Start, Stop func(app *App) error // either may be nil
 }
 
+// lifeState is how far an App has got. One that has stopped cannot start again.
 type lifeState uint8
 
 const (
@@ -31,12 +31,14 @@ var ErrStopped = errors.New("the app has stopped")
 // subsystems declares all that an App starts. Added subsystems can use the log and the
 // pool, and are up by the time that any system runs.
 func (a *App) subsystems() []Subsystem {
-	return slices.Concat([]Subsystem{
+	first := []Subsystem{
 		{Name: "log"},
 		{Name: "jobs", Needs: []string{"log"}, Start: (*App).startPool, Stop: (*App).stopPool},
-	}, a.added, []Subsystem{
+	}
+	last := []Subsystem{
 		{Name: "schedule", Needs: []string{"jobs"}, Start: (*App).startSchedule, Stop: (*App).stopSchedule},
-	})
+	}
+	return slices.Concat(first, a.added, last)
 }
 
 func (a *App) startPool() error {
@@ -66,7 +68,7 @@ func (a *App) Add(s Subsystem) {
 	if a.state != unstarted {
 		panic(fmt.Sprintf("skein: the subsystem %q was added after Start; add it before", s.Name))
 	}
-	if s.Name == "" || slices.ContainsFunc(a.subsystems(), func(other Subsystem) bool { return other.Name == s.Name }) {
+	if s.Name == "" || indexOf(a.subsystems(), s.Name) >= 0 {
 		panic(fmt.Sprintf("skein: the subsystem name %q is empty or taken; choose another", s.Name))
 	}
 	a.added = append(a.added, s)
@@ -78,67 +80,78 @@ func (a *App) Start() error {
 	if a.state != unstarted {
 		panic("skein: Start was called twice; make a new App")
 	}
-	order, err := startOrder(a.subsystems())
 	a.state = running
-	for i := 0; i < len(order) && err == nil; i++ {
-		if err = a.call("starting", order[i].Name, order[i].Start); err == nil {
-			a.up = append(a.up, order[i])
-		}
+	order, err := startOrder(a.subsystems())
+	if err != nil {
+		return a.stop(err)
 	}
-	return a.stopIfFailed(err)
+	for _, s := range order {
+		if err := a.callHook("starting", s.Name, s.Start); err != nil {
+			return a.stop(err)
+		}
+		a.started = append(a.started, s)
+	}
+	return nil
+}
+
+// atStop has a running App stop something, before all that has started so far.
+func (a *App) atStop(name string, stop func() error) {
+	a.started = append(a.started, Subsystem{Name: name, Stop: func(*App) error { return stop() }})
 }
 
 // Stop runs the stop phase and stops the subsystems in reverse. It goes on past failures,
 // logs all but the first, and returns that. Stopping twice does nothing.
 func (a *App) Stop() error { return a.stop(nil) }
 
-func (a *App) stopIfFailed(err error) error {
-	if err == nil {
-		return nil
-	}
-	return a.stop(err)
-}
-
+// stop is Stop because of an error, which may be nil, and otherwise counts as the first failure.
 func (a *App) stop(first error) error {
-	up := a.up
-	a.up, a.state = nil, stopped
-	for _, s := range slices.Backward(up) {
-		err := a.call("stopping", s.Name, s.Stop)
-		if err != nil && first != nil {
+	started := a.started
+	a.started = nil // a hook may call Stop
+	a.state = stopped
+	for _, s := range slices.Backward(started) {
+		err := a.callHook("stopping", s.Name, s.Stop)
+		if first == nil {
+			first = err
+		} else if err != nil {
 			a.log.Error(err.Error())
 		}
-		first = cmp.Or(first, err)
 	}
 	return first
 }
 
-func (a *App) call(doing, name string, hook func(*App) error) (err error) {
+// callHook calls a subsystem's Start or Stop, which may be nil, and turns a panic into an error.
+func (a *App) callHook(doing, name string, hook func(*App) error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("%s %s: panic: %v", doing, name, value)
 		}
 	}()
 	a.log.Debug(doing, "subsystem", name)
-	if hook != nil {
-		if err := hook(a); err != nil {
-			return fmt.Errorf("%s %s: %w", doing, name, err)
-		}
+	if hook == nil {
+		return nil
+	}
+	if err := hook(a); err != nil {
+		return fmt.Errorf("%s %s: %w", doing, name, err)
 	}
 	return nil
 }
 
-func startOrder(all []Subsystem) (order []Subsystem, err error) {
+// startOrder sorts subsystems topologically: each comes after those that it needs, and otherwise in the order given.
+func startOrder(all []Subsystem) ([]Subsystem, error) {
+	var order []Subsystem
+
+	// This is a depth-first search, in which path is the chain of needs that has led to name.
 	var visit func(name string, path []string) error
 	visit = func(name string, path []string) error {
-		named := func(s Subsystem) bool { return s.Name == name }
-		i := slices.IndexFunc(all, named)
-		switch {
-		case slices.ContainsFunc(order, named):
+		if indexOf(order, name) >= 0 {
 			return nil
-		case i < 0:
+		}
+		i := indexOf(all, name)
+		if i < 0 {
 			return fmt.Errorf("the subsystem %q needs %q, which was never added", path[len(path)-1], name)
-		case slices.Contains(path, name):
-			return fmt.Errorf("subsystems need each other: %s needs %s", strings.Join(path[slices.Index(path, name):], " needs "), name)
+		}
+		if cycle := slices.Index(path, name); cycle >= 0 {
+			return fmt.Errorf("subsystems need each other: %s needs %s", strings.Join(path[cycle:], " needs "), name)
 		}
 		for _, need := range all[i].Needs {
 			if err := visit(need, append(path, name)); err != nil {
@@ -148,8 +161,15 @@ func startOrder(all []Subsystem) (order []Subsystem, err error) {
 		order = append(order, all[i])
 		return nil
 	}
-	for i := 0; i < len(all) && err == nil; i++ {
-		err = visit(all[i].Name, nil)
+
+	for _, s := range all {
+		if err := visit(s.Name, nil); err != nil {
+			return nil, err
+		}
 	}
-	return order, err
+	return order, nil
+}
+
+func indexOf(subsystems []Subsystem, name string) int {
+	return slices.IndexFunc(subsystems, func(s Subsystem) bool { return s.Name == name })
 }

@@ -32,68 +32,130 @@ type Loop struct {
 	BeforeStep, AfterStep, AfterFrame func() error
 }
 
-// A window whose frames do not wait for the display still draws no more than this many a second.
-const fastestDisplay = 500
+const (
+	defaultFPS = 60
+
+	// A window whose frames do not wait for the display still draws no more than this many a second.
+	fastestDisplay = 500
+)
+
+// ErrQuit is what running a frame returns after [App.Quit]. The App has not stopped.
+var ErrQuit = errors.New("the user has quit")
+
+// Quit ends [App.Run] after the frame under way, as closing the window does. Any goroutine
+// may call it.
+func (a *App) Quit() { a.quit.Store(true) }
 
 // Run runs frames until the loop has done its steps or the user quits, or else returns
 // ctx.Err() after the step in which ctx ends. Either way the App is still running.
 func (a *App) Run(ctx context.Context, loop Loop) error {
-	fps := cmp.Or(loop.FPS, 60)
-	if a.viewer != nil {
-		fps, loop.Realtime = cmp.Or(loop.FPS, fastestDisplay), true
+	loop = a.withDefaults(loop)
+	lastStep := a.stepsRun + loop.Steps
+	plan := framePlan{
+		sample:    true,
+		present:   true,
+		loop:      &loop,
+		cancel:    ctx.Done(),
+		warmUntil: a.stepsRun + (loop.Steps+1)/2,
 	}
-	if usable := fps >= 1e-3 && fps <= 1e9 && loop.Steps >= 0; !usable {
-		panic(fmt.Sprintf("skein: a loop of %d steps at %v frames a second; make both positive", loop.Steps, fps))
-	}
-	end := a.stepped + loop.Steps
-	f := frame{phase: systems.Frame, sample: true, loop: &loop, cancel: ctx.Done(), warmUntil: a.stepped + (loop.Steps+1)/2}
-	var work time.Duration
-	due, began := time.Now(), time.Now()
-	for n := 0; loop.Steps == 0 || a.stepped < end; n++ {
+	var lastWork time.Duration // how long the frame before was busy
+	began := time.Now()        // when that frame began; it is kept only with a window
+	due := began               // when the next frame should; it is kept only in real time
+
+	for n := 0; loop.Steps == 0 || a.stepsRun < lastStep; n++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		// Periods are cut from one exact timeline, so their rounding does not add up.
-		f.period = time.Duration(float64(n+1)*1e9/fps) - time.Duration(float64(n)*1e9/fps)
-		f.elapsed, f.tick = max(f.period, work), systems.Tick{Steps: 1, Alpha: lastAlpha}
+		plan.period = framePeriod(n, loop.FPS)
 		if a.viewer != nil {
-			f.elapsed = time.Since(began)
-			began = began.Add(f.elapsed)
+			plan.elapsed = time.Since(began)
+			began = began.Add(plan.elapsed)
+		} else {
+			plan.elapsed = max(plan.period, lastWork)
 		}
-		if !loop.Lockstep || a.clock.Paused() {
-			f.tick = a.clock.Advance(f.elapsed)
+
+		if loop.Lockstep && !a.clock.Paused() {
+			plan.tick = systems.Tick{Steps: 1, Alpha: lastAlpha}
+		} else {
+			plan.tick = a.clock.Advance(plan.elapsed)
 		}
 		if loop.Steps > 0 {
-			f.tick.Steps = min(f.tick.Steps, end-a.stepped)
+			plan.tick.Steps = min(plan.tick.Steps, lastStep-a.stepsRun)
 		}
-		var err error
-		if work, err = a.frame(&f); err == nil && loop.AfterFrame != nil {
-			err = a.stopIfFailed(loop.AfterFrame())
-		}
+
+		work, err := a.runLoopFrame(&plan)
 		if errors.Is(err, ErrQuit) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
+		lastWork = work
 		if loop.Realtime {
-			due = waitUntil(due.Add(f.period), f.cancel)
+			due = waitUntil(due.Add(plan.period), plan.cancel)
 		}
 	}
 	return nil
 }
 
-// waitUntil returns the deadline, or the present if that had passed already.
+// withDefaults fills in a loop's rate and pacing, and panics if the loop makes no sense.
+func (a *App) withDefaults(loop Loop) Loop {
+	if a.viewer != nil {
+		loop.FPS = cmp.Or(loop.FPS, fastestDisplay)
+		loop.Realtime = true
+	}
+	loop.FPS = cmp.Or(loop.FPS, defaultFPS)
+	usable := loop.FPS >= 1e-3 && loop.FPS <= 1e9 && loop.Steps >= 0 // false for NaN too
+	if !usable {
+		panic(fmt.Sprintf("skein: a loop of %d steps at %v frames a second; make both positive", loop.Steps, loop.FPS))
+	}
+	return loop
+}
+
+// framePeriod returns the least that frame n lasts. Periods are cut from one exact timeline, so that their rounding
+// does not add up.
+func framePeriod(n int, fps float64) time.Duration {
+	return time.Duration(float64(n+1)*1e9/fps) - time.Duration(float64(n)*1e9/fps)
+}
+
+// runLoopFrame is runFrame and then the loop's AfterFrame, whose failure stops the App too.
+func (a *App) runLoopFrame(plan *framePlan) (work time.Duration, err error) {
+	work, err = a.runFrame(plan)
+	if err != nil || plan.loop.AfterFrame == nil {
+		return work, err
+	}
+	if err := plan.loop.AfterFrame(); err != nil {
+		return work, a.stop(err)
+	}
+	return work, nil
+}
+
+// waitUntil sleeps until just before a deadline, and spins for the rest. It returns the deadline, or the present if
+// that had passed already, so that a late frame is not followed by hurried ones.
 func waitUntil(deadline time.Time, cancel <-chan struct{}) time.Time {
-	const overshoot = 1500 * time.Microsecond // sleeping can last this much too long
+	const (
+		overshoot    = 1500 * time.Microsecond // sleeping can last this much too long
+		longestSleep = 50 * time.Millisecond   // so that cancelling is noticed
+	)
 	if now := time.Now(); now.After(deadline) {
 		return now
 	}
 	for left := time.Until(deadline); left > 0 && !isClosed(cancel); left = time.Until(deadline) {
 		if left > overshoot {
-			time.Sleep(min(left-overshoot, 50*time.Millisecond))
+			time.Sleep(min(left-overshoot, longestSleep))
 		} else {
 			runtime.Gosched()
 		}
 	}
 	return deadline
+}
+
+// isClosed is false for a nil channel.
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
 }

@@ -19,27 +19,31 @@ import (
 func FromFile(file string, modules ...systems.AnyModule) (*Scenario, error) {
 	root, _, err := scene.Locate(file, "")
 	if err != nil {
-		return nil, badInput(err)
+		return nil, &InputError{Err: err}
 	}
 	s := Define(Recipe[struct{}]{
-		Name: filepath.Base(file), Description: "a scene file", BytesPerEntity: 400,
-		Setup: func(stage *Stage, _ *struct{}) error { return stage.loadFile(file, modules) },
+		Name:           filepath.Base(file),
+		Description:    "a scene file",
+		BytesPerEntity: 400,
+		Setup:          func(stage *Stage, _ *struct{}) error { return stage.loadScene(file, modules) },
 	})
-	s.assets, s.entities = func() string { return root }, 0
+	s.assetRoot = func() string { return root }
+	s.entities = 0 // the count is known only once the file is loaded
 	return s, nil
 }
 
-func (s *Stage) loadFile(file string, modules []systems.AnyModule) error {
-	m := scene.Module.Use(s.schedule)
-	m.Offer(modules...)
+func (s *Stage) loadScene(file string, modules []systems.AnyModule) error {
+	scenes := scene.Module.Use(s.schedule)
+	scenes.Offer(modules...)
 	_, path, err := scene.Locate(file, s.Assets().Root())
 	if err != nil {
 		return err
 	}
-	fill := func(in *scene.Instance) error { return s.multiply(m, in) }
 	if fs.ValidPath(path) {
-		return m.Follow(path, fill)
+		return scenes.Follow(path, func(loaded *scene.Instance) error { return s.scaleScene(scenes, loaded) })
 	}
+
+	// The file lies outside the asset root, so the store can neither read it nor watch it.
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", file, errors.Unwrap(err))
@@ -48,33 +52,36 @@ func (s *Stage) loadFile(file string, modules []systems.AnyModule) error {
 	if err != nil {
 		return err
 	}
-	in, err := m.Load(parsed)
+	loaded, err := scenes.Load(parsed)
 	if err != nil {
 		return err
 	}
-	return fill(in)
+	return s.scaleScene(scenes, loaded)
 }
 
-// multiply brings a loaded scene to the count that was asked for.
-func (s *Stage) multiply(m *scene.Manager, in *scene.Instance) error {
+// scaleScene brings a loaded scene to the count that was asked for.
+func (s *Stage) scaleScene(scenes *scene.Manager, loaded *scene.Instance) error {
+	singles := len(loaded.Entities) // those that stand only for themselves
+	copies := 0                     // how many the others stand for
 	var q soa.Query
-	column, single, copies := soa.Read(&q, m.Copies), len(in.Entities), 0
+	column := soa.Read(&q, scenes.Copies)
 	for row := range q.Rows() {
-		single, copies = single-1, copies+max(1, int(column.Get(row).Count))
+		singles--
+		copies += max(1, int(column.Get(row).Count))
 	}
-	if !s.counted {
+	if !s.countGiven {
 		if err := s.checkResize(copies); err != nil {
 			return err
 		}
-		s.entities = single + copies
+		s.entities = singles + copies
 	}
 	if copies > 0 {
-		return m.Expand(float64(max(0, s.entities-single)) / float64(copies))
+		return scenes.Expand(float64(max(0, s.entities-singles)) / float64(copies))
 	}
-	for made := single; single > 0 && made < s.entities; made += single {
-		if _, err := m.Add(in.Scene); err != nil {
+	for made := singles; singles > 0 && made < s.entities; made += singles {
+		if _, err := scenes.Add(loaded.Scene); err != nil {
 			return err
 		}
 	}
-	return m.Expand(1)
+	return scenes.Expand(1)
 }

@@ -1,7 +1,12 @@
 package skein
 
-// A snapshot file is the magic, a version (4 bytes, little-endian), the length (4) and
-// the XXH3 (8) of a header in JSON, that header, and then the world as package soa writes it.
+// A snapshot file is a prefix, a header in JSON, and then the world as package soa writes it. The numbers in the
+// prefix are little-endian, and describe the header:
+//
+//	"SKEINAPP" | version | length | XXH3 | header | world
+//	 8 bytes     4         4        8
+//
+// Snapshots that stay in memory are in rollback.go.
 
 import (
 	"bytes"
@@ -13,31 +18,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )
-
-// Snapshot is all that decides an App's later steps, but for their input. The zero value
-// is empty, and saving into one again reuses its memory.
-type Snapshot struct {
-	world    soa.Snapshot
-	schedule systems.State
-}
-
-// Steps returns how many steps had run when s was saved.
-func (s *Snapshot) Steps() uint64 { return s.schedule.Step }
-
-// Save copies the App's state into s.
-func (a *App) Save(s *Snapshot) {
-	a.world.Save(&s.world)
-	a.schedule.Save(&s.schedule)
-}
-
-// Restore rolls the App back to one of its own snapshots.
-func (a *App) Restore(s *Snapshot) {
-	a.world.Restore(&s.world)
-	a.schedule.Restore(&s.schedule)
-}
 
 const (
 	fileMagic     = "SKEINAPP"
@@ -46,16 +28,18 @@ const (
 )
 
 type filePrefix struct {
-	Magic         [len(fileMagic)]byte
-	Version, Size uint32
-	Sum           uint64
+	Magic   [len(fileMagic)]byte
+	Version uint32
+	Size    uint32 // of the header, in bytes
+	Sum     uint64 // of the header
 }
 
+// fileHeader is what it takes to set the scenario up again, and the state that is not in the world.
 type fileHeader struct {
-	Simulation int           `json:"simulation"`
+	Simulation int           `json:"simulation"` // the writer's SimulationVersion
 	Scenario   string        `json:"scenario"`
 	Entities   int           `json:"entities"`
-	Settings   []string      `json:"settings"`
+	Settings   []string      `json:"settings"` // each KEY=VALUE
 	Schedule   systems.State `json:"schedule"`
 }
 
@@ -64,67 +48,103 @@ type fileHeader struct {
 func (s *Stage) WriteSnapshot(w io.Writer) error {
 	var snapshot Snapshot
 	s.Save(&snapshot)
-	header, err := json.Marshal(fileHeader{SimulationVersion, s.scenario.name, s.entities, s.params.Assignments(), snapshot.schedule})
-	if err == nil && len(header) > maxHeaderSize {
-		err = errors.New("its pending events take over 1 GiB")
+	header := fileHeader{
+		Simulation: SimulationVersion,
+		Scenario:   s.scenario.name,
+		Entities:   s.entities,
+		Settings:   s.params.Assignments(),
+		Schedule:   snapshot.schedule,
 	}
-	if err == nil {
-		err = binary.Write(w, binary.LittleEndian, filePrefix{[8]byte([]byte(fileMagic)), fileVersion, uint32(len(header)), xxh3.Hash(header)})
-	}
-	if err == nil {
-		_, err = w.Write(header)
-	}
-	if err != nil {
+	if err := writeHeader(w, header); err != nil {
 		return fmt.Errorf("writing a snapshot: %w", err)
 	}
-	_, err = snapshot.world.WriteTo(w)
+	_, err := snapshot.world.WriteTo(w)
+	return err
+}
+
+// writeHeader writes the prefix and the header.
+func writeHeader(w io.Writer, header fileHeader) error {
+	text, err := json.Marshal(header)
+	if err != nil {
+		return err
+	}
+	if len(text) > maxHeaderSize {
+		return errors.New("its pending events take over 1 GiB")
+	}
+	prefix := filePrefix{Version: fileVersion, Size: uint32(len(text)), Sum: xxh3.Hash(text)}
+	copy(prefix.Magic[:], fileMagic)
+	if err := binary.Write(w, binary.LittleEndian, prefix); err != nil {
+		return err
+	}
+	_, err = w.Write(text)
 	return err
 }
 
 // SavedRun is a snapshot file whose header has been read. Pass it to [Scenario.Start], once.
 type SavedRun struct {
-	name   string
-	header fileHeader
-	rest   io.Reader
+	name   string     // of the file, for messages
+	header fileHeader // read and checked
+	rest   io.Reader  // the world, which can be read only once set-up has registered its components
 }
 
 // OpenSnapshot reads the header of a file from [Stage.WriteSnapshot]. Errors about the
 // file begin with name.
 func OpenSnapshot(name string, r io.Reader) (*SavedRun, error) {
-	saved := &SavedRun{name: name, rest: r}
-	if err := saved.readHeader(); err != nil {
+	header, err := readHeader(r)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return saved, nil
+	return &SavedRun{name: name, header: header, rest: r}, nil
 }
 
-func (s *SavedRun) readHeader() error {
-	var prefix filePrefix
-	raw, err := io.ReadAll(io.LimitReader(s.rest, int64(binary.Size(prefix))))
+var (
+	errCutShort      = errors.New("the snapshot is cut short")
+	errDamagedHeader = errors.New("the snapshot's header is damaged")
+)
+
+func readPrefix(r io.Reader) (prefix filePrefix, err error) {
+	raw, err := io.ReadAll(io.LimitReader(r, int64(binary.Size(prefix))))
 	if err != nil {
-		return fmt.Errorf("cannot read it: %w", err)
+		return prefix, fmt.Errorf("cannot read it: %w", err)
 	}
-	if len(raw) == 0 || !bytes.HasPrefix([]byte(fileMagic), raw[:min(len(raw), len(fileMagic))]) {
-		return errors.New("it is not a snapshot of a run")
+	magic := raw[:min(len(raw), len(fileMagic))] // a file that ends within it is only cut short
+	if len(magic) == 0 || !bytes.HasPrefix([]byte(fileMagic), magic) {
+		return prefix, errors.New("it is not a snapshot of a run")
 	}
 	if _, err := binary.Decode(raw, binary.LittleEndian, &prefix); err != nil {
-		return errors.New("the snapshot is cut short")
+		return prefix, errCutShort
 	}
 	if prefix.Version != fileVersion {
-		return fmt.Errorf("the snapshot has format version %d, and this program reads version %d; use a newer build", prefix.Version, fileVersion)
+		return prefix, fmt.Errorf(
+			"the snapshot has format version %d, and this program reads version %d; use a newer build",
+			prefix.Version, fileVersion)
 	}
-	header, err := io.ReadAll(io.LimitReader(s.rest, int64(min(prefix.Size, maxHeaderSize))))
-	switch {
-	case err != nil:
-		return fmt.Errorf("cannot read it: %w", err)
-	case len(header) < int(prefix.Size):
-		return errors.New("the snapshot is cut short")
-	case xxh3.Hash(header) != prefix.Sum || json.Unmarshal(header, &s.header) != nil:
-		return errors.New("the snapshot's header is damaged")
-	case s.header.Schedule.Rate < 1 || s.header.Schedule.Rate > systems.MaxRate:
-		return fmt.Errorf("the snapshot has a rate of %d steps a second", s.header.Schedule.Rate)
+	return prefix, nil
+}
+
+// readHeader reads the prefix and the header, and no further.
+func readHeader(r io.Reader) (header fileHeader, err error) {
+	prefix, err := readPrefix(r)
+	if err != nil {
+		return header, err
 	}
-	return nil
+	text, err := io.ReadAll(io.LimitReader(r, int64(min(prefix.Size, maxHeaderSize))))
+	if err != nil {
+		return header, fmt.Errorf("cannot read it: %w", err)
+	}
+	if len(text) < int(prefix.Size) {
+		return header, errCutShort
+	}
+	if xxh3.Hash(text) != prefix.Sum {
+		return header, errDamagedHeader
+	}
+	if err := json.Unmarshal(text, &header); err != nil {
+		return header, errDamagedHeader
+	}
+	if rate := header.Schedule.Rate; rate < 1 || rate > systems.MaxRate {
+		return header, fmt.Errorf("the snapshot has a rate of %d steps a second", rate)
+	}
+	return header, nil
 }
 
 // Scenario returns the name of the scenario that it was saved from.
@@ -136,6 +156,7 @@ func (s *SavedRun) Rate() int { return s.header.Schedule.Rate }
 // Comparable reports whether it has this build's [SimulationVersion].
 func (s *SavedRun) Comparable() bool { return s.header.Simulation == SimulationVersion }
 
+// restore reads the rest of the file into an App that its scenario has set up. If it fails, nothing has changed.
 func (s *SavedRun) restore(a *App) error {
 	if err := a.schedule.Check(&s.header.Schedule); err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
@@ -145,7 +166,9 @@ func (s *SavedRun) restore(a *App) error {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}
 	if !s.Comparable() {
-		a.log.Warn(fmt.Sprintf("%s is from simulation version %d, and this is version %d; it runs, but hashes are not comparable", s.name, s.header.Simulation, SimulationVersion))
+		a.log.Warn(fmt.Sprintf(
+			"%s is from simulation version %d, and this is version %d; it runs, but hashes are not comparable",
+			s.name, s.header.Simulation, SimulationVersion))
 	}
 	a.world.Restore(world)
 	a.schedule.Restore(&s.header.Schedule)

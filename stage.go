@@ -2,7 +2,6 @@ package skein
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"github.com/skein/skein/internal/schema/params"
 	"github.com/skein/skein/systems"
@@ -11,14 +10,14 @@ import (
 // Stage is a [Scenario] set up in an [App].
 type Stage struct {
 	*App
-	scenario *Scenario
-	params   params.Set
-	entities int
-	counted  bool // they were asked for
-	loaded   *Table
-	metrics  []metric
-	dump     *dumper
-	resizes  *systems.Orders[int64]
+	scenario   *Scenario              // which may be on other stages too
+	params     params.Set             // this run's own settings
+	entities   int                    // how many were asked for, which need not be how many there are
+	countGiven bool                   // that number came from the Options, and is not the default
+	loaded     *Table                 // the CSV file of state; nil if there is none, and after set-up
+	metrics    []metric               // in the order in which they were added
+	dump       *dumper                // nil for the default
+	resizes    *systems.Orders[int64] // counts that have been asked for; nil unless the scenario can be resized
 }
 
 type metric struct {
@@ -46,48 +45,14 @@ func (s *Stage) Settings() map[string]json.RawMessage { return s.params.JSON() }
 
 // AddMetric adds a figure to reports. It is measured between steps.
 func (s *Stage) AddMetric(name string, measure func() float64) {
-	s.metrics = append(s.metrics, metric{name, measure})
+	s.metrics = append(s.metrics, metric{name: name, measure: measure})
 }
 
 // Metrics measures the figures, in the order in which they were added.
 func (s *Stage) Metrics() []Metric {
 	values := make([]Metric, len(s.metrics))
 	for i, m := range s.metrics {
-		values[i] = Metric{m.name, m.measure()}
+		values[i] = Metric{Name: m.name, Value: m.measure()}
 	}
 	return values
-}
-
-// OnResize says how to spawn or despawn entities until there are n. Call it once, at set-up.
-// The function runs at the top of a step, and may use the whole world.
-func (s *Stage) OnResize(resize func(n int) error) {
-	s.resizes = systems.NewOrders[int64](s.schedule, "resize")
-	access := s.world.NewAccess()
-	access.Exclusive()
-	s.schedule.Run("resize", access, func(systems.Context) error {
-		orders := s.resizes.Current()
-		n := int(orders[len(orders)-1].Value)
-		if err := s.checkResize(n); err != nil { // a replay can ask for anything
-			return err
-		}
-		s.entities = n
-		return resize(n)
-	}).Early().If(func(systems.Context) bool { return len(s.resizes.Current()) > 0 })
-}
-
-// Resize asks for another number of entities from the next step on. That is input, so
-// replays record it.
-func (s *Stage) Resize(n int) error {
-	if s.resizes == nil {
-		return fmt.Errorf("the scenario %q cannot be resized", s.scenario.name)
-	}
-	if err := s.checkResize(n); err != nil {
-		return err
-	}
-	return s.resizes.Submit(s.schedule.Steps(), 0, int64(n))
-}
-
-func (s *Stage) checkResize(n int) error {
-	most, why := s.scenario.capacity()
-	return checkCount(n, most+s.entities, why)
 }

@@ -2,7 +2,6 @@ package skein
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 
@@ -16,17 +15,10 @@ import (
 
 // Window describes an App's window. Zero fields mean defaults.
 type Window struct {
-	Title         string
-	Width, Height int  // the default is 1280 by 720; a dense screen gets more pixels
-	NoVSync       bool // frames do not wait for the display
+	Title         string // the default is "Skein"
+	Width, Height int    // the default is 1280 by 720; a dense screen gets more pixels
+	NoVSync       bool   // frames do not wait for the display
 }
-
-// ErrQuit is what running a frame returns after [App.Quit]. The App has not stopped.
-var ErrQuit = errors.New("the user has quit")
-
-// Quit ends [App.Run] after the frame under way, as closing the window does. Any goroutine
-// may call it.
-func (a *App) Quit() { a.quit.Store(true) }
 
 // OpenWindow makes a running App draw each frame in a window, until it stops. That needs the
 // build tag gl. Frames must then come from this goroutine, which on macOS must be the main one.
@@ -38,8 +30,13 @@ func (a *App) OpenWindow(w Window) error {
 	if a.state != running || a.viewer != nil {
 		panic("skein: OpenWindow needs a running App with no window; call it once, after Start")
 	}
-	config := window.Config{Title: cmp.Or(w.Title, "Skein"), Width: cmp.Or(w.Width, 1280), Height: cmp.Or(w.Height, 720), VSync: !w.NoVSync}
-	if err := checkSize(config.Width, config.Height); err != nil {
+	config := window.Config{
+		Title:  cmp.Or(w.Title, "Skein"),
+		Width:  cmp.Or(w.Width, 1280),
+		Height: cmp.Or(w.Height, 720),
+		VSync:  !w.NoVSync,
+	}
+	if err := checkPictureSize(config.Width, config.Height); err != nil {
 		return err
 	}
 	opened, err := screen.Open(a.schedule, config)
@@ -48,51 +45,60 @@ func (a *App) OpenWindow(w Window) error {
 	}
 	a.useScreen(opened)
 	a.watchAssets()
-	a.viewer = viewer.New(viewer.Config{Screen: opened, Schedule: a.schedule, Clock: a.clock, Resize: a.resize, Quit: a.Quit})
-	a.display = a.profiler.NewZone(profiler.ZoneInfo{Name: "(display)", Kind: profiler.Waiting})
+	a.viewer = viewer.New(viewer.Config{
+		Screen:   opened,
+		Schedule: a.schedule,
+		Clock:    a.clock,
+		Resize:   a.resize,
+		Quit:     a.Quit,
+	})
+	a.displayZone = a.profiler.NewZone(profiler.ZoneInfo{Name: "(display)", Kind: profiler.Waiting})
 	return nil
 }
 
 func (a *App) useScreen(s *screen.Screen) {
-	a.screen, a.up = s, append(a.up, Subsystem{Name: "screen", Stop: func(*App) error { return s.Close() }})
+	a.screen = s
+	a.atStop("screen", s.Close)
 }
 
-// watchAssets lets the run go on without, as a system may be out of watches.
+// watchAssets only warns if it fails, as the operating system may be out of watches.
 func (a *App) watchAssets() {
 	if a.Assets().Root() == "" {
 		return
 	}
-	stop, err := a.Assets().Watch()
+	unwatch, err := a.Assets().Watch()
 	if err != nil {
 		a.log.Warn(err.Error() + ", so assets will not reload")
 		return
 	}
-	a.up = append(a.up, Subsystem{Name: "assets", Stop: func(*App) error {
-		stop()
+	a.atStop("assets", func() error {
+		unwatch()
 		return nil
-	}})
+	})
 }
 
-func checkSize(width, height int) error {
+func checkPictureSize(width, height int) error {
 	if min(width, height) < 1 || max(width, height) > gfx.MaxTextureSize {
-		return fmt.Errorf("a picture cannot be %d by %d pixels; each side must be from 1 to %d", width, height, gfx.MaxTextureSize)
+		return fmt.Errorf("a picture cannot be %d by %d pixels; each side must be from 1 to %d",
+			width, height, gfx.MaxTextureSize)
 	}
 	return nil
 }
 
-// show runs the frame phase, and draws it in the window.
-func (a *App) show(w *jobs.Worker, seconds, alpha float32) error {
+// presentInWindow runs the frame phase, and draws it in the window.
+func (a *App) presentInWindow(w *jobs.Worker, seconds, alpha float32) error {
 	a.screen.Aim(a.screen.Window.Size())
 	err := a.schedule.Frame(w, seconds, alpha)
-	if a.screen.Gather(); err != nil {
+	a.screen.Gather() // even after a failure, as it undoes Aim
+	if err != nil {
 		return err
 	}
 	a.viewer.Decorate()
 	if err := a.screen.Draw(w); err != nil {
 		return err
 	}
-	a.display.Begin(w.Index())
-	defer a.display.End(w.Index())
+	a.displayZone.Begin(w.Index())
+	defer a.displayZone.End(w.Index())
 	a.screen.Window.Swap()
 	return nil
 }
@@ -104,22 +110,28 @@ func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 	if a.state != running {
 		return nil, ErrStopped
 	}
-	if err := checkSize(width, height); err != nil {
+	if err := checkPictureSize(width, height); err != nil {
 		return nil, err
 	}
-	defer a.profiler.SetFramesOnly(a.profiler.SetFramesOnly(true))
+	wasFramesOnly := a.profiler.SetFramesOnly(true) // so that the systems' zones record nothing
+	defer a.profiler.SetFramesOnly(wasFramesOnly)
 	if a.screen == nil {
 		a.useScreen(screen.Software(a.schedule))
 	}
-	a.pool.Do(func(w *jobs.Worker) {
-		a.screen.Aim(image.Pt(width, height), 1)
-		err = a.schedule.Frame(w, 0, lastAlpha)
-		if a.screen.Gather(); err == nil {
-			err = a.screen.Draw(w)
-		}
-	})
+	a.pool.Do(func(w *jobs.Worker) { err = a.drawStill(w, image.Pt(width, height)) })
 	if err != nil {
 		return nil, err
 	}
 	return a.screen.Image(), nil
+}
+
+// drawStill draws a frame in which no time passes.
+func (a *App) drawStill(w *jobs.Worker, size image.Point) error {
+	a.screen.Aim(size, 1)
+	err := a.schedule.Frame(w, 0, lastAlpha)
+	a.screen.Gather() // even after a failure, as it undoes Aim
+	if err != nil {
+		return err
+	}
+	return a.screen.Draw(w)
 }
