@@ -1,4 +1,9 @@
 // Package screen joins a schedule's world to a renderer, and perhaps to a window.
+//
+// A frame goes through one draw list:
+//
+//	Aim ─────────▶ the frame phase ─▶ Gather ──────▶ Draw ───────▶ Window.Swap, or Image
+//	empties it     fills it           completes it   renders it
 package screen
 
 import (
@@ -16,13 +21,13 @@ import (
 // Screen draws frames: call Aim, run the frame phase, and call Gather and then Draw.
 type Screen struct {
 	*render.Renderer
-	Window *window.Window // nil in software
-	List   gfx.DrawList
-	Target visibility.Target
+	Window *window.Window    // nil in software
+	List   gfx.DrawList      // the frame under way, or else the last
+	Target visibility.Target // points at List; set its view or its frustum to override the world's camera
 
-	schedule *systems.Schedule
-	sketch   *visibility.Sketch
-	before   visibility.Target
+	schedule  *systems.Schedule
+	sketch    *visibility.Sketch // draws a world that lacks the visibility module; nil until it is needed
+	displaced visibility.Target  // the module's own target, from Aim until Gather puts it back
 }
 
 // Software returns a screen with no window.
@@ -55,22 +60,23 @@ func On(w *window.Window, s *systems.Schedule) (*Screen, error) {
 		config.Device = rhi.Choose(device)
 	}
 	screen := &Screen{Renderer: render.New(config), Window: w, schedule: s}
-	screen.Target.List, screen.List.Live = &screen.List, w != nil
+	screen.Target.List = &screen.List
+	screen.List.Live = w != nil
 	return screen, nil
 }
 
-// Aim makes the next frame phase fill the list.
+// Aim makes the next frame phase fill the list, for a picture of size pixels with scale of them to a unit.
 func (s *Screen) Aim(size image.Point, scale float32) {
 	s.List.Reset(size, scale)
 	if v, ok := visibility.Module.Installed(s.schedule); ok {
-		s.before = v.SetTarget(s.Target)
+		s.displaced = v.SetTarget(s.Target)
 	}
 }
 
 // Gather completes the list after the frame phase.
 func (s *Screen) Gather() {
 	if v, ok := visibility.Module.Installed(s.schedule); ok {
-		v.SetTarget(s.before)
+		v.SetTarget(s.displaced)
 		return
 	}
 	if s.sketch == nil {

@@ -13,33 +13,50 @@ import (
 )
 
 const (
-	graphed, averaged    = 150, 30 // frames
-	left, width, leading = 20, 2 * graphed, 16
-	graphHeight          = 54
-	mostSystems          = 10
-	mostEvents           = 4
+	graphedFrames  = 150
+	averagedFrames = 30
+	mostSystems    = 10
+	mostEvents     = 4
+)
+
+// The layout, in units of the canvas.
+const (
+	margin      = 20 // from the corner of the window to the contents; the panel takes half of it
+	frameWidth  = 2  // of a bar of the graph
+	width       = frameWidth * graphedFrames
+	graphHeight = 54
+	textSize    = 12
+	lineHeight  = 16
+	gap         = 4 // between sections
 )
 
 var (
-	panel, track    = color.NRGBA{R: 12, G: 15, B: 22, A: 205}, color.NRGBA{R: 255, G: 255, B: 255, A: 22}
-	ink, faint      = gfx.Tint(0xe9edf2), gfx.Tint(0x9aa5b4)
-	good, slow, bad = gfx.Tint(0x5fc98a), gfx.Tint(0xf2b84b), gfx.Tint(0xf0605d)
-	barColor        = color.NRGBA{R: 80, G: 145, B: 235, A: 170}
+	panelColor = color.NRGBA{R: 12, G: 15, B: 22, A: 205}
+	graphColor = color.NRGBA{R: 255, G: 255, B: 255, A: 22}
+	barColor   = color.NRGBA{R: 80, G: 145, B: 235, A: 170}
+	textColor  = gfx.Tint(0xe9edf2)
+	faintColor = gfx.Tint(0x9aa5b4)
+
+	inBudgetColor   = gfx.Tint(0x5fc98a)
+	overBudgetColor = gfx.Tint(0xf2b84b)
+	clampedColor    = gfx.Tint(0xf0605d)
 )
 
-// An overlay is the live profile. It builds its text in one buffer, and allocates nothing.
+// An overlay is the live profile. It allocates nothing: the methods add, number, count and ms build a piece of text
+// in one buffer, and left or right draws that and empties the buffer.
 type overlay struct {
-	capture profiler.Capture
-	recent  []profiler.Frame // those that are averaged
-	costs   []cost
-	canvas  *gfx.Canvas
-	text    []byte
-	y       float32
-	height  float32 // in the last frame
+	capture profiler.Capture // the frames that are graphed
+	recent  []profiler.Frame // the last of those, which are averaged
+	costs   []cost           // scratch space for bars
+	canvas  *gfx.Canvas      // of the frame under way
+	text    []byte           // the piece being built
+	y       float32          // the top of the line being drawn
+	height  float32          // of the panel in the last frame, since that is drawn before its contents
 }
 
+// A cost is the mean time that a zone takes in a frame.
 type cost struct {
-	zone int
+	zone int // an index into the capture's zones
 	mean time.Duration
 }
 
@@ -48,11 +65,12 @@ func (o *overlay) add(s string) *overlay {
 	return o
 }
 
-func (o *overlay) number(x float64, digits int) *overlay {
-	o.text = strconv.AppendFloat(o.text, x, 'f', digits, 64)
+func (o *overlay) number(x float64, decimals int) *overlay {
+	o.text = strconv.AppendFloat(o.text, x, 'f', decimals, 64)
 	return o
 }
 
+// count adds a whole number, with commas between its thousands.
 func (o *overlay) count(n int) *overlay {
 	if n < 1000 {
 		return o.number(float64(n), 0)
@@ -64,85 +82,109 @@ func (o *overlay) count(n int) *overlay {
 
 func (o *overlay) ms(d time.Duration) *overlay { return o.number(d.Seconds()*1e3, 2).add(" ms") }
 
-// put draws the text at the left of the line, or at 1 on its right.
-func (o *overlay) put(side float32, c color.NRGBA) {
-	o.canvas.TextBytes(vec.Vec2{X: left + side*width, Y: o.y}, o.text, gfx.TextStyle{Size: 12, Color: c, Align: vec.Vec2{X: side}})
-	o.text, o.y = o.text[:0], o.y+side*leading
+// flush draws the text with its point align at a place, as in [gfx.TextStyle].
+func (o *overlay) flush(at, align vec.Vec2, c color.NRGBA) {
+	o.canvas.TextBytes(at, o.text, gfx.TextStyle{Size: textSize, Color: c, Align: align})
+	o.text = o.text[:0]
+}
+
+// left draws the text at the start of the line.
+func (o *overlay) left(c color.NRGBA) { o.flush(vec.Vec2{X: margin, Y: o.y}, vec.Vec2{}, c) }
+
+// right draws the text at the end of the line, and moves on to the next.
+func (o *overlay) right(c color.NRGBA) {
+	o.flush(vec.Vec2{X: margin + width, Y: o.y}, vec.Vec2{X: 1}, c)
+	o.y += lineHeight
 }
 
 func (o *overlay) draw(v *Viewer, canvas *gfx.Canvas) {
 	c := &o.capture
-	if v.Schedule.Profiler().Peek(c, graphed); c.Frames == 0 {
+	v.Schedule.Profiler().Peek(c, graphedFrames)
+	if c.Frames == 0 {
 		return
 	}
-	o.canvas, o.recent, o.y = canvas, c.Recent[max(0, len(c.Recent)-averaged):], left-2
-	canvas.Rect(vec.Vec2{X: left / 2, Y: left / 2}, vec.Vec2{X: width + left, Y: o.height}, panel)
+	o.canvas = canvas
+	o.recent = c.Recent[max(0, len(c.Recent)-averagedFrames):]
+	o.y = margin - 2
+	canvas.Rect(vec.Vec2{X: margin / 2, Y: margin / 2}, vec.Vec2{X: width + margin, Y: o.height}, panelColor)
 
+	o.drawRates(v)
+	o.drawStatus(v)
+	o.drawGraph()
+	o.drawOverload()
+	o.drawBars("Systems", profiler.System, mostSystems)
+	o.drawBars("Events", profiler.Event, mostEvents)
+	o.drawCounters()
+	o.height = o.y - 2
+}
+
+func (o *overlay) drawRates(v *Viewer) {
 	var work time.Duration
 	for i := range o.recent {
 		work += o.recent[i].Work
 	}
-	first, last := &o.recent[0], &o.recent[len(o.recent)-1]
-	o.count(v.Schedule.World().Len()).add(" entities").put(0, ink)
-	o.number(float64(len(o.recent)-1)/max((last.Start-first.Start).Seconds(), 1e-9), 0).add(" fps, ").ms(work/time.Duration(len(o.recent))).add(" of work").put(1, ink)
-	o.status(v)
-	o.graph()
-	if o.count(c.Clamped).add(" clamped, ").ms(c.Dropped).add(" dropped"); c.Clamped > 0 {
-		o.put(0, bad)
-	} else {
-		o.put(0, faint)
-	}
-	o.count(c.OverBudget).add(" over budget").put(1, faint)
-	o.bars("Systems", profiler.System, mostSystems)
-	o.bars("Events", profiler.Event, mostEvents)
-	o.y += 4
-	for i, counter := range c.Counters {
-		o.add(counter.Name).put(0, faint)
-		o.count(int(last.Counters[i])).put(1, ink)
-	}
-	o.height = o.y - 2
+	frames := len(o.recent)
+	span := o.recent[frames-1].Start - o.recent[0].Start
+	fps := float64(frames-1) / max(span.Seconds(), 1e-9)
+	o.count(v.Schedule.World().Len()).add(" entities").left(textColor)
+	o.number(fps, 0).add(" fps, ").ms(work / time.Duration(frames)).add(" of work").right(textColor)
 }
 
-func (o *overlay) status(v *Viewer) {
-	if o.add("step ").count(int(v.Schedule.Steps())); v.Clock.Paused() {
+func (o *overlay) drawStatus(v *Viewer) {
+	o.add("step ").count(int(v.Schedule.Steps()))
+	if v.Clock.Paused() {
 		o.add(", paused")
 	} else if scale := v.Clock.Scale(); scale != 1 {
 		o.add(", speed ").number(scale, -1)
 	}
-	o.put(0, faint)
+	o.left(faintColor)
 	if v.Screen.Target.Frustum != nil {
 		o.add("culling frozen, ")
 	}
-	o.add([...]string{"scene", "orbit", "free"}[v.mode]).add(" camera").put(1, faint)
+	o.add(cameraNames[v.mode]).add(" camera").right(faintColor)
 }
 
-// graph shows each frame's work, with the budget at half height unless some go far over.
-func (o *overlay) graph() {
+// drawGraph shows each frame's work, with the budget at half height unless some go far over.
+func (o *overlay) drawGraph() {
 	c := &o.capture
 	top := 2 * c.Budget
 	for i := range c.Recent {
 		top = max(top, min(c.Recent[i].Work, 8*c.Budget))
 	}
-	o.y += 4 + graphHeight
-	o.canvas.Rect(vec.Vec2{X: left, Y: o.y - graphHeight}, vec.Vec2{X: width, Y: graphHeight}, track)
-	height := func(d time.Duration) float32 { return max(1, graphHeight*float32(min(d, top))/float32(top)) }
+	heightOf := func(d time.Duration) float32 { return max(1, graphHeight*float32(min(d, top))/float32(top)) }
+
+	bottom := o.y + gap + graphHeight
+	o.canvas.Rect(vec.Vec2{X: margin, Y: bottom - graphHeight}, vec.Vec2{X: width, Y: graphHeight}, graphColor)
 	for i := range c.Recent {
-		f, fill := &c.Recent[i], good
+		f := &c.Recent[i]
+		fill := inBudgetColor
 		if f.Dropped > 0 {
-			fill = bad
+			fill = clampedColor
 		} else if f.Work > c.Budget {
-			fill = slow
+			fill = overBudgetColor
 		}
-		o.canvas.Rect(vec.Vec2{X: left + width - 2*float32(len(c.Recent)-i), Y: o.y - height(f.Work)}, vec.Vec2{X: 2, Y: height(f.Work)}, fill)
+		x := margin + width - frameWidth*float32(len(c.Recent)-i) // the latest is on the right
+		height := heightOf(f.Work)
+		o.canvas.Rect(vec.Vec2{X: x, Y: bottom - height}, vec.Vec2{X: frameWidth, Y: height}, fill)
 	}
-	line := vec.Vec2{X: left, Y: o.y - height(c.Budget)}
-	o.canvas.Rect(line, vec.Vec2{X: width, Y: 1}, ink)
-	o.canvas.TextBytes(line.Add(vec.Vec2{X: 3}), o.add("budget ").ms(c.Budget).text, gfx.TextStyle{Size: 12, Color: ink, Align: vec.Vec2{Y: 1}})
-	o.text, o.y = o.text[:0], o.y+4
+	budget := vec.Vec2{X: margin, Y: bottom - heightOf(c.Budget)}
+	o.canvas.Rect(budget, vec.Vec2{X: width, Y: 1}, textColor)
+	o.add("budget ").ms(c.Budget).flush(budget.Add(vec.Vec2{X: 3}), vec.Vec2{Y: 1}, textColor)
+	o.y = bottom + gap
 }
 
-// bars shows the costliest zones of a kind, as parts of the budget.
-func (o *overlay) bars(heading string, kind profiler.Kind, most int) {
+func (o *overlay) drawOverload() {
+	c := &o.capture
+	tint := faintColor
+	if c.Clamped > 0 {
+		tint = clampedColor
+	}
+	o.count(c.Clamped).add(" clamped, ").ms(c.Dropped).add(" dropped").left(tint)
+	o.count(c.OverBudget).add(" over budget").right(faintColor)
+}
+
+// drawBars shows the costliest zones of a kind, as parts of the budget.
+func (o *overlay) drawBars(heading string, kind profiler.Kind, most int) {
 	c := &o.capture
 	o.costs = o.costs[:0]
 	for zone := range c.Zones {
@@ -151,26 +193,37 @@ func (o *overlay) bars(heading string, kind profiler.Kind, most int) {
 			total += o.recent[i].Wall[zone]
 		}
 		if c.Zones[zone].Kind == kind && total > 0 {
-			o.costs = append(o.costs, cost{zone, total / time.Duration(len(o.recent))})
+			o.costs = append(o.costs, cost{zone: zone, mean: total / time.Duration(len(o.recent))})
 		}
 	}
 	if len(o.costs) == 0 {
 		return
 	}
 	slices.SortFunc(o.costs, func(a, b cost) int { return cmp.Compare(b.mean, a.mean) })
-	whole := max(c.Budget, o.costs[0].mean)
+	fullBar := max(c.Budget, o.costs[0].mean)
 	shown := o.costs[:min(most, len(o.costs))]
 	slices.SortFunc(shown, func(a, b cost) int { return a.zone - b.zone }) // so that they hold still
-	o.y += 4
-	o.add(heading).put(0, faint)
-	o.add("a frame").put(1, faint)
+
+	o.y += gap
+	o.add(heading).left(faintColor)
+	o.add("a frame").right(faintColor)
 	for _, s := range shown {
-		z := &c.Zones[s.zone]
-		o.canvas.Rect(vec.Vec2{X: left, Y: o.y + 1}, vec.Vec2{X: max(1, width*float32(s.mean)/float32(whole)), Y: leading - 2}, barColor)
-		o.add(" ").add(z.Name).put(0, ink)
+		zone := &c.Zones[s.zone]
+		length := max(1, width*float32(s.mean)/float32(fullBar))
+		o.canvas.Rect(vec.Vec2{X: margin, Y: o.y + 1}, vec.Vec2{X: length, Y: lineHeight - 2}, barColor)
+		o.add(" ").add(zone.Name).left(textColor)
 		if kind == profiler.Event {
-			o.count(int(z.Items) / c.Frames).add(" in ")
+			o.count(int(zone.Items) / c.Frames).add(" in ")
 		}
-		o.ms(s.mean).put(1, ink)
+		o.ms(s.mean).right(textColor)
+	}
+}
+
+func (o *overlay) drawCounters() {
+	last := &o.recent[len(o.recent)-1]
+	o.y += gap
+	for i, counter := range o.capture.Counters {
+		o.add(counter.Name).left(faintColor)
+		o.count(int(last.Counters[i])).right(textColor)
 	}
 }
