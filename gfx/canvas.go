@@ -15,7 +15,7 @@ type Canvas struct{ triangles }
 // triangles is what a canvas has drawn, which the renderer reads. The alias keeps the embedded field unexported.
 type triangles = paint.Holder
 
-func (c *Canvas) list() *paint.List { return paint.Of(c) }
+func (c *Canvas) list() *paint.List { return paint.In(&c.triangles) }
 
 // Size returns the width and the height.
 func (c *Canvas) Size() vec.Vec2 { return c.list().Size() }

@@ -14,3 +14,7 @@ type Owner interface{ held() *List }
 
 // Of returns an owner's list.
 func Of(owner Owner) *List { return owner.held() }
+
+// In is [Of] for the owner's own methods, which can name the holder. It makes no call through an interface, so that
+// they stay small enough to be inlined.
+func In(h *Holder) *List { return &h.list }
