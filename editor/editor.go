@@ -49,8 +49,12 @@ func (e *editor) loop(ctx context.Context) error {
 		elapsed := time.Since(last)
 		last = last.Add(elapsed)
 		size, scale := e.window.Size()
+		shown := e.shown
 		if err := e.frame(e.window.Poll(), elapsed, size, scale); err != nil {
 			return err
+		}
+		if e.shown != shown {
+			last = time.Now() // a game should not have to catch up on the time that it took to load
 		}
 		if err := ctx.Err(); err != nil {
 			return err
