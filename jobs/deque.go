@@ -2,72 +2,95 @@ package jobs
 
 import "sync/atomic"
 
+// dequeSize is a power of two, so that a mask turns an index into a slot.
 const dequeSize = 256
 
 // linePad keeps apart fields that different cores write. Processors fetch cache
 // lines in pairs, so it spans two.
 type linePad [128]byte
 
-// deque is the queue of Chase and Lev, at a fixed size. Its owner pushes and
-// pops at the bottom, and any worker steals from the top. Go's atomics are
-// sequentially consistent, which is the order that the algorithm was proved in.
+// deque is the work-stealing deque of Chase and Lev, on a ring of a fixed size. Its owner
+// pushes and pops at the bottom, and any worker steals from the top.
+//
+//	               top             bottom
+//	                ▼               ▼
+//	slots   │   │   │ A │ B │ C │ D │   │   │     the jobs are [top, bottom)
+//	                  ▲           ▲
+//	                steal      push, pop
+//
+// Go's atomics are sequentially consistent, which is the order that the algorithm was
+// proved in. Acquire and release would not do: see pop.
 type deque struct {
-	top    atomic.Int64 // only ever grows
-	_      linePad
+	// top is the index of the oldest job. Whoever advances it, by compare-and-swap, gets
+	// that job. It only ever grows, so a swap from a stale value always fails.
+	top atomic.Int64
+
+	_ linePad
+
+	// bottom is the index after the newest job. Only the owner writes it.
 	bottom atomic.Int64
-	slots  [dequeSize]atomic.Pointer[job]
+
+	// slots are atomic because a slow thief may read one while the owner refills it.
+	// That thief then fails to advance top, and drops what it has read.
+	slots [dequeSize]atomic.Pointer[job]
 }
 
 // len is exact for the owner, but for steals under way, and a hint to others.
 func (d *deque) len() int { return int(d.bottom.Load() - d.top.Load()) }
 
-// push reports whether there was room for j. Only the owner may call it.
+// push adds j at the bottom, and reports whether there was room. Only the owner may call it.
 func (d *deque) push(j *job) bool {
-	b := d.bottom.Load()
-	if b-d.top.Load() >= dequeSize {
+	bottom := d.bottom.Load()
+	if bottom-d.top.Load() >= dequeSize {
 		return false
 	}
-	// Records are reused in stack order, so the slot often holds j already.
-	if slot := &d.slots[b&(dequeSize-1)]; slot.Load() != j {
+	// An atomic store is costly. Records are reused in stack order, so the slot often holds j already.
+	if slot := &d.slots[bottom&(dequeSize-1)]; slot.Load() != j {
 		slot.Store(j)
 	}
-	d.bottom.Store(b + 1)
+	// A thief that sees the new bottom also sees the slot, and all that was written to j.
+	d.bottom.Store(bottom + 1)
 	return true
 }
 
-// pop returns the newest job, or nil. Only the owner may call it.
+// pop removes and returns the newest job, or nil. Only the owner may call it.
 func (d *deque) pop() *job {
-	b := d.bottom.Load() - 1
-	if b < d.top.Load() {
+	newest := d.bottom.Load() - 1
+	if newest < d.top.Load() {
 		return nil
 	}
-	d.bottom.Store(b)
-	t := d.top.Load()
-	j := d.slots[b&(dequeSize-1)].Load()
-	if t < b {
+	// The owner stores bottom and then loads top, while a thief loads top and then bottom.
+	// As all four fall in one total order, they cannot both miss the other's claim.
+	d.bottom.Store(newest)
+	top := d.top.Load()
+	j := d.slots[newest&(dequeSize-1)].Load()
+	if top < newest {
 		return j
 	}
-	// This is the last job, and thieves may be after it too.
-	if t > b || !d.top.CompareAndSwap(t, t+1) {
+	// This was the last job. Either a thief has it already, or the owner races thieves for it.
+	if top > newest || !d.top.CompareAndSwap(top, top+1) {
 		j = nil
 	}
-	d.bottom.Store(b + 1)
+	// Whoever won, top is newest+1 and the deque is empty.
+	d.bottom.Store(newest + 1)
 	return j
 }
 
-// oldest returns a ticket for the job at the top, if there is one.
-func (d *deque) oldest() (ticket int64, ok bool) {
-	ticket = d.top.Load()
-	return ticket, ticket < d.bottom.Load()
+// oldest returns the index of the job at the top, if there is one. It writes nothing, so
+// thieves can poll a deque without taking its cache lines from the owner.
+func (d *deque) oldest() (index int64, ok bool) {
+	index = d.top.Load()
+	return index, index < d.bottom.Load()
 }
 
-// steal returns the job that the ticket was issued for, or nil if it has gone.
-func (d *deque) steal(ticket int64) *job {
-	if ticket >= d.bottom.Load() {
+// steal removes and returns the job at an index from oldest, or nil if that has gone.
+func (d *deque) steal(index int64) *job {
+	if index >= d.bottom.Load() {
 		return nil
 	}
-	j := d.slots[ticket&(dequeSize-1)].Load()
-	if !d.top.CompareAndSwap(ticket, ticket+1) {
+	// The slot is read first, because the owner may refill it as soon as top has moved on.
+	j := d.slots[index&(dequeSize-1)].Load()
+	if !d.top.CompareAndSwap(index, index+1) {
 		return nil
 	}
 	return j

@@ -23,13 +23,13 @@ func TestDequeGivesEachJobToOneTaker(t *testing.T) {
 		over    atomic.Bool
 		wg      sync.WaitGroup
 	)
-	take := func(j *job) { records[j.task.(*span).lo].taken.Add(1) }
+	take := func(j *job) { records[j.runner.(*span).lo].taken.Add(1) }
 	for range thieves {
 		wg.Go(func() {
 			for !over.Load() {
-				if ticket, ok := d.oldest(); !ok {
+				if index, ok := d.oldest(); !ok {
 					runtime.Gosched()
-				} else if j := d.steal(ticket); j != nil {
+				} else if j := d.steal(index); j != nil {
 					take(j)
 					stolen.Add(1)
 				}
@@ -39,7 +39,8 @@ func TestDequeGivesEachJobToOneTaker(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range records {
 		r := &records[i]
-		r.task, r.lo = &r.span, i
+		r.runner = &r.span
+		r.lo = i
 		for !d.push(&r.job) {
 			runtime.Gosched()
 		}

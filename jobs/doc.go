@@ -10,6 +10,17 @@
 // Every job is handed the [Worker] that runs it, and starts further work through
 // that. A nil *Worker is valid, and runs everything at once on the caller.
 //
+// # By task
+//
+//   - Start and stop workers: [NewPool], [Pool.Do], [Pool.Close].
+//   - Loop over a range: [Worker.For], [Worker.ForContext], [Pool.For].
+//   - Add up a range, with the same bits on any workers: [Reducer].
+//   - Recurse: [Func.Fork] and [Future.Join].
+//   - Submit jobs one by one: [Group].
+//   - Run tasks that depend on each other: [Graph].
+//   - Give jobs working memory: [Scratch].
+//   - See what the workers did: [Pool.Stats], [Observer].
+//
 // # Allocation
 //
 // Nothing here allocates once it is warm. Go does allocate a closure that
@@ -24,4 +35,34 @@
 //
 // Jobs should compute and not block: one that sleeps or reads a file holds its
 // worker, and jobs must never wait for each other except through this package.
+//
+// # How it works
+//
+// Each worker owns a Chase-Lev deque of pointers to jobs. There is no central queue.
+//
+//	        worker 0: busy       worker 1: a thief      worker 2: asleep
+//	       ┌─────────────┐        ┌───────────┐          ┌───────────┐
+//	top    │ oldest job  ├─steal─▶│  (empty)  │          │  (empty)  │
+//	       │ ...         │        └───────────┘          └───────────┘
+//	bottom │ newest job  │         runs the job,          listed in the
+//	       └───▲─────┬───┘         and sets job.done      parking lot
+//	     push: │     │ pop:                                    ▲
+//	     spawn │     ▼ join                                    │
+//	           └────────────── a spawn wakes one sleeper ──────┘
+//
+// The life of a job, with the file to read for each part:
+//
+//  1. Spawn (job.go). The owner pushes the job at the bottom of its own deque (deque.go).
+//  2. Steal (steal.go). A worker with nothing to do picks a victim at random, and takes
+//     the job at the top of the victim's deque. That is the oldest, and so as a rule the
+//     largest. Most jobs are never stolen.
+//  3. Join (job.go). The owner pops its deque. If the job is still there, the owner runs
+//     it like a plain call. If not, the owner steals other work until the job is done.
+//     Only the owner waits for a job, so one flag does the work of a shared counter.
+//  4. Park (park.go). A worker that has found nothing for a while sleeps, until a job is
+//     spawned or the one that it waits for ends.
+//
+// Loops, forks, groups and graphs are four kinds of record that embed a job. The
+// records are reused, so none may outlive the job that spawned it: each worker lists the
+// joins that are still pending, and performs those that a job leaves behind (join.go).
 package jobs

@@ -4,8 +4,8 @@ package jobs
 // caller goes on, and joined for its result. It suits recursion. Any number of
 // jobs may fork one Func at once.
 type Func[In, Out any] struct {
-	fn     func(w *Worker, in In) Out
-	frames Scratch[frame[In, Out]]
+	fn     func(w *Worker, in In) Out // what each fork calls
+	frames Scratch[frame[In, Out]]    // the records that no fork is using
 }
 
 // NewFunc makes fn forkable. Forks pass their argument by value in a reused
@@ -16,17 +16,18 @@ func NewFunc[In, Out any](fn func(w *Worker, in In) Out) *Func[In, Out] {
 
 // Future is the result of a [Func.Fork], still to be joined.
 type Future[In, Out any] struct {
-	frame  *frame[In, Out]
-	serial uint64 // tells this fork from later ones in the same frame
+	frame  *frame[In, Out] // the record of the fork
+	serial uint64          // tells this fork from later ones that reuse the record
 }
 
+// A frame is the record of one fork. Its job has no owner if a nil worker made the call.
 type frame[In, Out any] struct {
 	job
-	pledge
-	of    *Func[In, Out]
-	shelf *shelf[frame[In, Out]]
-	in    In
-	out   Out
+	pending  pendingJoin               // its entry in the owner's list
+	function *Func[In, Out]            // what it is a call of; nil until it is first used
+	home     *freeList[frame[In, Out]] // where it goes once it is joined
+	in       In                        // the argument
+	out      Out                       // the result, unless Join makes the call itself
 }
 
 // Fork offers a call of the function to other workers. The job that forked it
@@ -34,19 +35,25 @@ type frame[In, Out any] struct {
 func (f *Func[In, Out]) Fork(w *Worker, in In) Future[In, Out] {
 	if w == nil {
 		fr := f.frames.Get(nil)
-		fr.of, fr.owner, fr.out = f, nil, f.fn(nil, in)
-		fr.serial++
-		return Future[In, Out]{fr, fr.serial}
+		fr.function = f
+		fr.owner = nil
+		fr.out = f.fn(nil, in)
+		fr.pending.serial++
+		return Future[In, Out]{frame: fr, serial: fr.pending.serial}
 	}
-	shelf := f.frames.shelf(w)
-	fr := f.frames.take(shelf)
-	if fr.of == nil {
-		fr.of, fr.shelf, fr.task, fr.work = f, shelf, fr, fr
+	home := f.frames.listOf(w)
+	fr := f.frames.take(home)
+	if fr.function == nil {
+		// A frame always returns to the same list, so these are set only once.
+		fr.function = f
+		fr.home = home
+		fr.runner = fr
+		fr.pending.work = fr
 	}
 	fr.in = in
-	w.pledge(&fr.pledge)
-	w.offer(&fr.job)
-	return Future[In, Out]{fr, fr.serial}
+	w.addPending(&fr.pending)
+	w.spawn(&fr.job)
+	return Future[In, Out]{frame: fr, serial: fr.pending.serial}
 }
 
 // Join returns the result. It makes the call itself if no other worker has, and
@@ -54,43 +61,48 @@ func (f *Func[In, Out]) Fork(w *Worker, in In) Future[In, Out] {
 // join, once.
 func (f Future[In, Out]) Join() Out {
 	fr := f.frame
-	if fr == nil || fr.serial != f.serial {
+	if fr == nil || fr.pending.serial != f.serial {
 		panic("jobs: Join of a Future that is not pending; join each Fork once, in the job that forked it")
 	}
 	w := fr.owner
 	if w == nil {
 		out := fr.out
-		fr.serial++
-		fr.of.frames.Put(nil, fr)
+		fr.pending.serial++ // so that a second Join is caught
+		fr.function.frames.Put(nil, fr)
 		return out
 	}
-	pending, failure := w.reclaim(&fr.job)
+	popped, failure := w.popOrWait(&fr.job)
 	in, out := fr.release(w)
-	if pending {
-		w.meter.jobs++
-		return fr.of.fn(w, in)
+	if popped {
+		// Nobody stole the fork, which is the usual case, so it becomes a plain call.
+		w.counters.jobs++
+		return fr.function.fn(w, in)
 	}
 	failure.raise()
 	return out
 }
 
-// release recycles the frame, keeping nothing alive through it.
+// release frees the frame and returns what it held. It swaps zeros in, so that the free
+// list keeps nothing alive.
 func (fr *frame[In, Out]) release(w *Worker) (in In, out Out) {
 	in, fr.in = fr.in, in
 	out, fr.out = fr.out, out
-	w.discharge(&fr.pledge)
-	fr.shelf.push(fr)
+	w.removePending(&fr.pending)
+	fr.home.push(fr)
 	return in, out
 }
 
-func (fr *frame[In, Out]) run(w *Worker) { fr.out = fr.of.fn(w, fr.in) }
+// run implements runner.
+func (fr *frame[In, Out]) run(w *Worker) { fr.out = fr.function.fn(w, fr.in) }
 
-func (fr *frame[In, Out]) name() string { return funcName(fr.of.fn) }
+// name implements runner.
+func (fr *frame[In, Out]) name() string { return funcName(fr.function.fn) }
 
-func (fr *frame[In, Out]) finish(w *Worker, abort bool) *Panic {
-	pending, failure := w.reclaim(&fr.job)
-	if pending && !abort {
-		failure = w.perform(&fr.job)
+// join implements joiner, for a fork whose job has ended without calling Join.
+func (fr *frame[In, Out]) join(w *Worker, abort bool) *Panic {
+	popped, failure := w.popOrWait(&fr.job)
+	if popped && !abort {
+		failure = w.runInline(&fr.job)
 	}
 	fr.release(w)
 	return failure

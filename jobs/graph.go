@@ -11,24 +11,29 @@ import (
 // The zero value is an empty graph. It must not be copied, run twice at once, or
 // added to while it runs.
 type Graph struct {
-	start node // precedes the tasks that wait for no other
-	nodes []*node
-	stop  atomic.Bool
+	start node        // an empty task that precedes those that wait for no other
+	nodes []*node     // in the order of Add, which is a topological order
+	stop  atomic.Bool // the run was cancelled, or a task has panicked
 }
 
 // Task identifies a task of a [Graph].
 type Task struct{ node *node }
 
+// A node is one task, and the job that begins with it.
 type node struct {
 	job
-	pledge
-	graph   *Graph
-	label   string
-	fn      func(w *Worker)
-	next    []*node
-	needs   int32
-	waiting atomic.Int32 // needs not yet met in this run
-	current *node        // the task that this job has got to
+	pending      pendingJoin     // its entry in the list of the worker that spawned it
+	graph        *Graph          // what it is a part of
+	label        string          // the task's name
+	fn           func(w *Worker) // the task's work
+	successors   []*node         // the tasks that wait for this one
+	predecessors int32           // how many this one waits for, the start included
+
+	// unfinished counts the predecessors that have not ended in this run. Each subtracts
+	// one after its work, so the worker that reaches zero sees the writes of them all.
+	unfinished atomic.Int32
+
+	current *node // the task that this node's job has got to; see run
 }
 
 // Add adds a task that calls fn once all the tasks in after have ended.
@@ -36,19 +41,21 @@ type node struct {
 func (g *Graph) Add(name string, fn func(w *Worker), after ...Task) Task {
 	for _, t := range after {
 		if t.node == nil || t.node.graph != g {
-			panic(fmt.Sprintf("jobs: task %q waits for a Task that is not in its graph; pass results of this graph's Add", name))
+			panic(fmt.Sprintf("jobs: task %q waits for a Task that is not in its graph; "+
+				"pass results of this graph's Add", name))
 		}
 	}
-	n := &node{graph: g, label: name, fn: fn, needs: int32(max(1, len(after)))}
-	n.task, n.work = n, n
+	n := &node{graph: g, label: name, fn: fn, predecessors: int32(max(1, len(after)))}
+	n.runner = n
+	n.pending.work = n
 	if len(after) == 0 {
-		g.start.next = append(g.start.next, n)
+		g.start.successors = append(g.start.successors, n)
 	}
 	for _, t := range after {
-		t.node.next = append(t.node.next, n)
+		t.node.successors = append(t.node.successors, n)
 	}
 	g.nodes = append(g.nodes, n)
-	return Task{n}
+	return Task{node: n}
 }
 
 // Run runs every task once, side by side where their dependencies allow. It
@@ -64,10 +71,14 @@ func (g *Graph) Run(w *Worker) (completed bool) {
 		return !g.stop.Load()
 	}
 	for _, n := range g.nodes {
-		n.waiting.Store(n.needs)
+		n.unfinished.Store(n.predecessors)
 	}
-	g.start.graph, g.start.task, g.start.fn = g, &g.start, func(*Worker) {}
-	w.perform(&g.start.job).raise()
+	// A Graph has no constructor that could set up its start.
+	g.start.graph = g
+	g.start.runner = &g.start
+	g.start.fn = func(*Worker) {}
+	// A job joins what it has spawned before it ends, so this waits for the whole graph.
+	w.runInline(&g.start.job).raise()
 	return !g.stop.Load()
 }
 
@@ -75,44 +86,51 @@ func (g *Graph) Run(w *Worker) (completed bool) {
 // Any goroutine may call it.
 func (g *Graph) Cancel() { g.stop.Store(true) }
 
-// run goes on to the first task that each one makes ready, and forks the others.
+// run implements runner. After each task it goes on with the first successor that has
+// become ready, so a chain of tasks is one job and stays on one core.
 func (n *node) run(w *Worker) {
-	g, finished := n.graph, false
+	g := n.graph
+	returned := false
 	defer func() {
-		if !finished {
+		if !returned {
 			g.Cancel()
 		}
 	}()
-	for n.current = n; n.current != nil && !g.stop.Load(); {
-		mark := w.serial
+	n.current = n
+	for n.current != nil && !g.stop.Load() {
+		mark := w.joinSerial
 		n.current.fn(w)
-		w.settle(mark, false).raise()
-		n.current = n.current.release(w)
+		// A task has not ended until what it spawned has.
+		w.joinPending(mark, false).raise()
+		n.current = n.current.releaseSuccessors(w)
 	}
-	finished = true
+	returned = true
 }
 
-func (n *node) release(w *Worker) (first *node) {
-	for _, next := range n.next {
-		switch {
-		case next.waiting.Add(-1) != 0:
-		case first == nil:
-			first = next
-		default:
-			w.pledge(&next.pledge)
-			w.offer(&next.job)
+// releaseSuccessors tells n's successors that n has ended. Of those that this makes
+// ready, it returns the first for the caller to run, and spawns the others.
+func (n *node) releaseSuccessors(w *Worker) (first *node) {
+	for _, successor := range n.successors {
+		if left := successor.unfinished.Add(-1); left != 0 {
+			continue
 		}
-	}
-	if first != nil {
-		w.meter.jobs++
+		if first == nil {
+			first = successor
+			w.counters.jobs++
+			continue
+		}
+		w.addPending(&successor.pending)
+		w.spawn(&successor.job)
 	}
 	return first
 }
 
+// name implements runner.
 func (n *node) name() string { return n.current.label }
 
-func (n *node) finish(w *Worker, _ bool) *Panic {
-	failure := w.await(&n.job)
-	w.discharge(&n.pledge)
+// join implements joiner. There is nothing to abort, since a failure cancels the graph.
+func (n *node) join(w *Worker, _ bool) *Panic {
+	failure := w.join(&n.job)
+	w.removePending(&n.pending)
 	return failure
 }

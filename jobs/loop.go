@@ -14,6 +14,9 @@ const (
 	// A piece has at most this many times the items of the one before, since a few
 	// cheap items say little about the rest.
 	pieceGrowth = 8
+
+	// A piece has about this many items at most, so that its size fits any int.
+	maxPiece = 1 << 30
 )
 
 // For calls body on ranges [lo, hi) that together cover [0, n) once, in parallel,
@@ -39,30 +42,33 @@ func (w *Worker) runLoop(cancel <-chan struct{}, n int, body func(w *Worker, lo,
 	case w == nil && cancel == nil:
 		body(nil, 0, n)
 	case w == nil:
+		// Even a serial loop goes piece by piece if it must notice being cancelled.
 		l := loop{body: body, cancel: cancel}
 		for lo, piece := 0, 1; lo < n && !l.stopped(); {
 			hi := lo + min(piece, n-lo)
-			lo, piece = hi, l.timed(nil, lo, hi)
+			piece = l.runPiece(nil, lo, hi)
+			lo = hi
 		}
 	default:
 		root := w.newSpan(nil, 0, n)
-		root.loop = &root.whole
-		root.whole = loop{body: body, cancel: cancel}
-		failure := w.perform(&root.job)
-		root.whole = loop{}
-		w.recycle(root)
+		root.rootLoop = loop{body: body, cancel: cancel}
+		root.loop = &root.rootLoop
+		failure := w.runInline(&root.job)
+		root.rootLoop = loop{}
+		w.freeSpan(root)
 		failure.raise()
 	}
 }
 
 // loop is what the spans of one range share. They only read it, unless one fails.
 type loop struct {
-	body   func(w *Worker, lo, hi int)
-	label  func() string // names the job, if body only wraps the user's function
-	cancel <-chan struct{}
-	stop   atomic.Bool
+	body   func(w *Worker, lo, hi int) // is called on each piece
+	label  func() string               // names the job if body only wraps the user's function, or is nil
+	cancel <-chan struct{}             // is closed to stop the loop, or is nil
+	stop   atomic.Bool                 // a span has panicked, or the group was cancelled
 }
 
+// stopped reports whether no more pieces should start.
 func (l *loop) stopped() bool {
 	if l.cancel != nil {
 		select {
@@ -74,98 +80,11 @@ func (l *loop) stopped() bool {
 	return l.stop.Load()
 }
 
-// timed runs one piece, and returns a good size for the next.
-func (l *loop) timed(w *Worker, lo, hi int) int {
+// runPiece calls the body on [lo, hi), and returns how many items should take pieceTime.
+func (l *loop) runPiece(w *Worker, lo, hi int) (nextSize int) {
 	start := now()
 	l.body(w, lo, hi)
-	factor := min(pieceGrowth, float64(pieceTime)/float64(now()-start+1))
-	return int(min(float64(hi-lo)*factor, 1<<30)) + 1
-}
-
-// A span is a job that covers part of a loop.
-type span struct {
-	job
-	loop   *loop
-	lo, hi int
-	next   *span // among the spare records, or among those on offer
-	whole  loop  // used by the span that a loop starts as
-}
-
-func (w *Worker) newSpan(l *loop, lo, hi int) *span {
-	s := w.spans
-	if s == nil {
-		s = new(span)
-	}
-	w.spans = s.next
-	s.task, s.loop, s.lo, s.hi, s.next = s, l, lo, hi, nil
-	return s
-}
-
-func (w *Worker) recycle(s *span) {
-	s.loop, s.next, w.spans = nil, w.spans, s
-}
-
-func (s *span) name() string {
-	if s.loop.label != nil {
-		return s.loop.label()
-	}
-	return funcName(s.loop.body)
-}
-
-// run splits lazily: it works from the front, and halves what is left only while
-// its queue is short of jobs to offer. So a loop that nobody helps with splits a
-// logarithmic number of times, and one that has thieves splits where they are.
-func (s *span) run(w *Worker) {
-	l, lo, hi := s.loop, s.lo, s.hi
-	var offered *span
-	finished := false
-	defer func() {
-		if !finished {
-			l.stop.Store(true)
-			_ = w.awaitSpans(offered) // the first failure is already on its way up
-		}
-	}()
-
-	piece := 1
-	if w.pool.size == 1 && l.cancel == nil && l.label == nil {
-		piece = hi - lo
-	}
-	for {
-		for lo < hi && !l.stopped() {
-			for hi-lo > piece && w.deque.len() < w.pool.surplus {
-				half := w.newSpan(l, lo+(hi-lo)/2, hi)
-				half.next, offered, hi = offered, half, half.lo
-				w.offer(&half.job)
-			}
-			end := lo + min(piece, hi-lo)
-			if end == hi && offered == nil {
-				l.body(w, lo, end)
-			} else {
-				piece = l.timed(w, lo, end)
-			}
-			lo = end
-		}
-		if offered == nil {
-			finished = true
-			return
-		}
-		half := offered
-		pending, failure := w.reclaim(&half.job)
-		if pending {
-			lo, hi = half.lo, half.hi
-		}
-		offered = half.next
-		w.recycle(half)
-		failure.raise()
-	}
-}
-
-// awaitSpans sees a list of offered spans to their ends, and recycles them.
-func (w *Worker) awaitSpans(list *span) (first *Panic) {
-	for list != nil {
-		s := list
-		first, list = first.or(w.await(&s.job)), s.next
-		w.recycle(s)
-	}
-	return first
+	elapsed := now() - start + 1 // never zero, even with a coarse clock
+	factor := min(pieceGrowth, float64(pieceTime)/float64(elapsed))
+	return int(min(float64(hi-lo)*factor, maxPiece)) + 1
 }

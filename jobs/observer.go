@@ -1,7 +1,5 @@
 package jobs
 
-import "sync/atomic"
-
 // Observer learns how some work spreads over a pool. A zone of package profiler is one.
 // Each call comes from the worker whose index it carries, and the pairs nest.
 type Observer interface {
@@ -19,15 +17,8 @@ type Observer interface {
 // from now on, however deeply nested. It returns the observer that o replaces.
 func (w *Worker) Observe(o Observer) (previous Observer) {
 	if w != nil {
-		previous, w.observer = w.observer, o
+		previous = w.observer
+		w.observer = o
 	}
 	return previous
-}
-
-func (w *Worker) seekObserved(stop *atomic.Bool) *job {
-	if o := w.observer; o != nil {
-		o.BeginWait(w.index)
-		defer o.End(w.index)
-	}
-	return w.seek(stop)
 }

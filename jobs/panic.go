@@ -34,19 +34,21 @@ func capture(job string, value any) *Panic {
 	switch value := value.(type) {
 	case *Panic:
 		return value
-	case nil:
-		return &Panic{job, errGoexit, debug.Stack()}
+	case nil: // a job that neither returned nor panicked
+		return &Panic{Job: job, Value: errGoexit, Stack: debug.Stack()}
 	default:
-		return &Panic{job, value, debug.Stack()}
+		return &Panic{Job: job, Value: value, Stack: debug.Stack()}
 	}
 }
 
+// raise panics with p, unless p is nil.
 func (p *Panic) raise() {
 	if p != nil {
 		panic(p)
 	}
 }
 
+// or returns p, or other if p is nil. It keeps the first of several failures.
 func (p *Panic) or(other *Panic) *Panic {
 	if p != nil {
 		return p
@@ -54,6 +56,7 @@ func (p *Panic) or(other *Panic) *Panic {
 	return other
 }
 
+// funcName returns the name that a stack trace gives a function.
 func funcName[F any](fn F) string {
 	return runtime.FuncForPC(reflect.ValueOf(fn).Pointer()).Name()
 }

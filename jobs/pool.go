@@ -21,31 +21,44 @@ type Config struct {
 
 // Pool is a set of workers. Any goroutine may call its methods.
 type Pool struct {
-	size    int
-	surplus int  // jobs that a worker keeps on offer while it runs a loop
-	crowded bool // workers outnumber processors, so spinning robs one that has work
+	size int // the number of workers that was asked for
 
-	// The first is lent to a caller of Do and the next size-1 have goroutines.
-	// Any more are lent to callers that overlap. The slice is copied to grow.
+	// dequeTarget is how many jobs a loop or group keeps in its worker's deque for
+	// thieves. It is log2(size) rounded up, the halvings that give each worker a part.
+	dequeTarget int
+
+	// oversubscribed says that workers outnumber processors, so that one that spins
+	// takes time from one that has work.
+	oversubscribed bool
+
+	// workers is by index. The first is for a caller of Do, and the next size-1 have
+	// goroutines. Any more are for callers that overlap. The slice is copied to grow and
+	// never modified, so thieves read it with no lock.
 	workers atomic.Pointer[[]*Worker]
-	growing sync.Mutex
+	growing sync.Mutex // is held to replace workers
 
-	closed  atomic.Bool
-	running sync.WaitGroup
-	lot     parkingLot
+	closed     atomic.Bool    // tells the goroutines to end
+	goroutines sync.WaitGroup // counts those that have not ended
+	lot        parkingLot     // the workers that sleep
 }
 
 // NewPool starts a pool, which the caller must [Pool.Close].
 // It panics if config.Workers is negative or above [MaxWorkers].
 func NewPool(config Config) *Pool {
-	size, processors := config.Workers, runtime.GOMAXPROCS(0)
+	size := config.Workers
 	if size < 0 || size > MaxWorkers {
-		panic(fmt.Sprintf("jobs: a pool cannot have %d workers; ask for 1 to %d, or 0 for the default", size, MaxWorkers))
+		panic(fmt.Sprintf("jobs: a pool cannot have %d workers; ask for 1 to %d, or 0 for the default",
+			size, MaxWorkers))
 	}
+	processors := runtime.GOMAXPROCS(0)
 	if size == 0 {
 		size = min(processors, MaxWorkers)
 	}
-	p := &Pool{size: size, surplus: bits.Len(uint(size - 1)), crowded: size > min(processors, runtime.NumCPU())}
+	p := &Pool{
+		size:           size,
+		dequeTarget:    bits.Len(uint(size - 1)),
+		oversubscribed: size > min(processors, runtime.NumCPU()),
+	}
 	p.lot.parked = make([]*Worker, 0, size)
 
 	workers := make([]*Worker, size)
@@ -57,8 +70,8 @@ func NewPool(config Config) *Pool {
 		warmParking()
 	}
 	for _, w := range workers[1:] {
-		w.taken.Store(true)
-		p.running.Go(w.serve)
+		w.inUse.Store(true)
+		p.goroutines.Go(w.serve)
 	}
 	return p
 }
@@ -69,29 +82,30 @@ func (p *Pool) Workers() int { return p.size }
 // Close stops the pool's goroutines and waits for them to end. No call of
 // [Pool.Do] may be under way or follow. Closing twice does nothing.
 func (p *Pool) Close() {
-	if p.closed.Swap(true) {
+	if wasClosed := p.closed.Swap(true); wasClosed {
 		return
 	}
 	for _, w := range p.all() {
 		p.lot.wake(w)
 	}
-	p.running.Wait()
+	p.goroutines.Wait()
 	for _, w := range p.all() {
-		seats.release(w.seat)
+		workerIDs.release(w.id)
 	}
 }
 
 // Do runs fn on the calling goroutine, as a worker of the pool, and returns when
 // all the work that fn started has ended. Calls may overlap.
 func (p *Pool) Do(fn func(w *Worker)) {
-	w := p.lend()
-	w.meter.resume(now())
+	w := p.acquireWorker()
+	w.counters.resume(now())
 	returned := false
 	defer func() {
-		failure := w.settle(0, !returned)
-		w.meter.publish(now())
+		failure := w.joinPending(0, !returned)
+		w.counters.publish(now())
 		w.observer = nil
-		w.taken.Store(false)
+		w.inUse.Store(false)
+		// If fn did not return, its own panic is on its way up and comes first.
 		if returned {
 			failure.raise()
 		}
@@ -105,22 +119,28 @@ func (p *Pool) For(n int, body func(w *Worker, lo, hi int)) {
 	p.Do(func(w *Worker) { w.For(n, body) })
 }
 
+// all returns the workers by index. Do not modify the slice.
 func (p *Pool) all() []*Worker { return *p.workers.Load() }
 
-func (p *Pool) lend() *Worker {
+// acquireWorker finds a worker for the calling goroutine to act as, and adds one if all are in use.
+func (p *Pool) acquireWorker() *Worker {
 	if p.closed.Load() {
 		panic("jobs: the pool is closed; start all work before calling Close")
 	}
 	for _, w := range p.all() {
-		if !w.taken.Load() && !w.taken.Swap(true) {
+		// Loading first avoids a write to the cache line of each busy worker.
+		if w.inUse.Load() {
+			continue
+		}
+		if wasInUse := w.inUse.Swap(true); !wasInUse {
 			return w
 		}
 	}
 	p.growing.Lock()
 	defer p.growing.Unlock()
-	guest := newWorker(p, len(p.all()))
-	guest.taken.Store(true)
-	workers := append(slices.Clip(p.all()), guest)
+	extra := newWorker(p, len(p.all()))
+	extra.inUse.Store(true)
+	workers := append(slices.Clip(p.all()), extra)
 	p.workers.Store(&workers)
-	return guest
+	return extra
 }

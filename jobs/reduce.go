@@ -11,11 +11,14 @@ const reduceBlocks = 512
 //
 // A Reducer can be run many times, but not twice at once.
 type Reducer[T any] struct {
-	fold     func(w *Worker, lo, hi int) T
-	merge    func(left, right T) T
-	body     func(w *Worker, lo, hi int)
-	n, block int
-	partials []T
+	fold  func(w *Worker, lo, hi int) T // gives the value of a block
+	merge func(left, right T) T         // gives that of two neighbouring ranges
+	body  func(w *Worker, lo, hi int)   // foldBlocks, bound once so that Run does not allocate
+
+	// These describe the run under way.
+	items     int // the length of the range
+	blockSize int // the items in each block but the last
+	partials  []T // the value of each block
 }
 
 // NewReducer returns a reducer in which fold gives the value of the items in
@@ -31,8 +34,9 @@ func (r *Reducer[T]) Run(w *Worker, n int) T {
 	if n <= 0 {
 		return r.fold(w, 0, 0)
 	}
-	r.n, r.block = n, (n-1)/reduceBlocks+1
-	blocks := (n-1)/r.block + 1
+	r.items = n
+	r.blockSize = (n-1)/reduceBlocks + 1
+	blocks := (n-1)/r.blockSize + 1
 	r.partials = slices.Grow(r.partials[:0], reduceBlocks)[:blocks]
 	w.For(blocks, r.body)
 
@@ -44,9 +48,10 @@ func (r *Reducer[T]) Run(w *Worker, n int) T {
 	return total
 }
 
+// foldBlocks fills in the partial values of the blocks numbered [lo, hi).
 func (r *Reducer[T]) foldBlocks(w *Worker, lo, hi int) {
 	for b := lo; b < hi; b++ {
-		first := b * r.block
-		r.partials[b] = r.fold(w, first, first+min(r.block, r.n-first))
+		first := b * r.blockSize
+		r.partials[b] = r.fold(w, first, first+min(r.blockSize, r.items-first))
 	}
 }

@@ -14,15 +14,25 @@ type Scratch[T any] struct {
 	// Init, if set before the first Get, prepares each new value.
 	Init func(value *T)
 
-	shelves atomic.Pointer[[]*shelf[T]] // by seat; copied to grow
-	mu      sync.Mutex                  // guards growth, and the shelf of nil workers
-	loose   shelf[T]
+	// lists is by worker id. The slice is copied to grow and never modified, so workers
+	// read it with no lock.
+	lists atomic.Pointer[[]*freeList[T]]
+
+	mu     sync.Mutex  // guards shared, and is held to replace lists
+	shared freeList[T] // the list of all nil workers
 }
 
-type shelf[T any] struct {
-	spare []*T
-	_     linePad
+// A freeList is the values that one worker has to spare.
+type freeList[T any] struct {
+	values []*T // a stack, so that the next one out is the likeliest to be in the cache
+	_      linePad
 }
+
+// freeListCapacity makes a list's array as large as a linePad even with 4-byte pointers,
+// so that the arrays of two workers share no cache line.
+const freeListCapacity = len(linePad{}) / 4
+
+func (l *freeList[T]) push(value *T) { l.values = append(l.values, value) }
 
 // Get returns a value that no other job is using. It is as the last borrower on
 // this worker left it, or new.
@@ -30,9 +40,9 @@ func (s *Scratch[T]) Get(w *Worker) *T {
 	if w == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		return s.take(&s.loose)
+		return s.take(&s.shared)
 	}
-	return s.take(s.shelf(w))
+	return s.take(s.listOf(w))
 }
 
 // Put hands back a value from [Scratch.Get].
@@ -40,25 +50,25 @@ func (s *Scratch[T]) Put(w *Worker, value *T) {
 	if w == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.loose.push(value)
+		s.shared.push(value)
 		return
 	}
-	s.shelf(w).push(value)
+	s.listOf(w).push(value)
 }
 
-func (s *shelf[T]) push(value *T) { s.spare = append(s.spare, value) }
-
-func (s *Scratch[T]) take(from *shelf[T]) *T {
-	last := len(from.spare) - 1
+// take pops a value from a list, or makes one if the list is empty.
+func (s *Scratch[T]) take(from *freeList[T]) *T {
+	last := len(from.values) - 1
 	if last < 0 {
-		return s.fresh()
+		return s.newValue()
 	}
-	value := from.spare[last]
-	from.spare = from.spare[:last]
+	value := from.values[last]
+	from.values = from.values[:last]
 	return value
 }
 
-func (s *Scratch[T]) fresh() *T {
+// newValue pads the value, since the next one in memory may go to another worker.
+func (s *Scratch[T]) newValue() *T {
 	padded := new(struct {
 		value T
 		_     linePad
@@ -69,56 +79,33 @@ func (s *Scratch[T]) fresh() *T {
 	return &padded.value
 }
 
-func (s *Scratch[T]) shelf(w *Worker) *shelf[T] {
-	if shelves := s.shelves.Load(); shelves != nil && w.seat < len(*shelves) && (*shelves)[w.seat] != nil {
-		return (*shelves)[w.seat]
+// listOf returns w's free list.
+func (s *Scratch[T]) listOf(w *Worker) *freeList[T] {
+	if lists := s.lists.Load(); lists != nil && w.id < len(*lists) && (*lists)[w.id] != nil {
+		return (*lists)[w.id]
 	}
-	return s.furnish(w)
+	return s.addLists(w)
 }
 
-// furnish gives a shelf and a first value to all of w's pool at once, so that a
-// worker that joins in late does not allocate then.
-func (s *Scratch[T]) furnish(w *Worker) *shelf[T] {
+// addLists gives a free list and a first value to all of w's pool at once, so that a
+// worker that joins in late does not allocate then. It returns w's list.
+func (s *Scratch[T]) addLists(w *Worker) *freeList[T] {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var shelves []*shelf[T]
-	if old := s.shelves.Load(); old != nil {
-		shelves = slices.Clone(*old)
+	var lists []*freeList[T]
+	if old := s.lists.Load(); old != nil {
+		lists = slices.Clone(*old)
 	}
-	for _, each := range w.pool.all() {
-		shelves = append(shelves, make([]*shelf[T], max(0, each.seat+1-len(shelves)))...)
-		if shelves[each.seat] == nil {
-			added := &shelf[T]{spare: make([]*T, 0, len(linePad{})/4)}
-			added.push(s.fresh())
-			shelves[each.seat] = added
+	for _, worker := range w.pool.all() {
+		for len(lists) <= worker.id {
+			lists = append(lists, nil)
+		}
+		if lists[worker.id] == nil {
+			list := &freeList[T]{values: make([]*T, 0, freeListCapacity)}
+			list.push(s.newValue())
+			lists[worker.id] = list
 		}
 	}
-	s.shelves.Store(&shelves)
-	return shelves[w.seat]
-}
-
-// seatMap numbers the workers of all open pools, densely and without overlap,
-// which lets a Scratch find a worker's shelf by index whatever its pool.
-type seatMap struct {
-	mu    sync.Mutex
-	taken []bool
-}
-
-var seats seatMap
-
-func (m *seatMap) take() int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	seat := slices.Index(m.taken, false)
-	if seat < 0 {
-		seat, m.taken = len(m.taken), append(m.taken, false)
-	}
-	m.taken[seat] = true
-	return seat
-}
-
-func (m *seatMap) release(seat int) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.taken[seat] = false
+	s.lists.Store(&lists)
+	return lists[w.id]
 }

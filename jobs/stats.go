@@ -32,29 +32,34 @@ func (p *Pool) WorkerStats(index int) Stats {
 }
 
 func (w *Worker) addStats(s *Stats) {
-	s.Jobs += w.meter.publishedJobs.Load()
-	s.Steals += w.meter.steals.Load()
-	s.Parks += w.meter.parks.Load()
-	s.Busy += time.Duration(w.meter.busy.Load())
+	s.Jobs += w.counters.publishedJobs.Load()
+	s.Steals += w.counters.steals.Load()
+	s.Parks += w.counters.parks.Load()
+	s.Busy += time.Duration(w.counters.busy.Load())
 	if w.parked.Load() {
 		s.Parked++
 	}
 }
 
-// meter holds one worker's counters. Those that change with every job are plain
-// fields, published when the worker runs out of work.
-type meter struct {
-	jobs  uint64
-	since time.Duration // when the busy time not yet published began
+// counters are one worker's figures. Those that change with every job are plain fields,
+// which the worker copies to atomics when it runs out of work or ends a stolen job.
+// Only the worker writes the atomics; they are atomic so that Stats can read them at any time.
+type counters struct {
+	jobs      uint64        // the jobs that it has run
+	busySince time.Duration // when the busy time that is not yet published began
 
-	publishedJobs, steals, parks atomic.Uint64
-	busy                         atomic.Int64
+	publishedJobs atomic.Uint64 // jobs, as of the last publish
+	steals        atomic.Uint64 // the jobs that it has stolen
+	parks         atomic.Uint64 // the times that it has slept
+	busy          atomic.Int64  // in nanoseconds, as of the last publish
 }
 
-func (m *meter) resume(t time.Duration) { m.since = t }
+// resume notes that the worker is busy from time t on.
+func (c *counters) resume(t time.Duration) { c.busySince = t }
 
-func (m *meter) publish(t time.Duration) {
-	m.busy.Add(int64(t - m.since))
-	m.publishedJobs.Store(m.jobs)
-	m.since = t
+// publish shows Stats what the worker has done up to time t.
+func (c *counters) publish(t time.Duration) {
+	c.busy.Add(int64(t - c.busySince))
+	c.publishedJobs.Store(c.jobs)
+	c.busySince = t
 }

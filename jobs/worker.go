@@ -5,31 +5,52 @@ import "sync/atomic"
 // Worker is a job's link to its pool. It is valid only in the function that it
 // was handed to, and on that goroutine.
 type Worker struct {
+	// These never change.
 	pool  *Pool
-	index int
-	seat  int // see seatMap
+	index int // is unique in its pool
+	id    int // is unique among all open pools; see idAllocator
 
-	latest   *pledge // the newest of the forks and groups not yet waited for
-	serial   uint64  // pledges ever made
-	spans    *span   // spare records
-	random   uint64  // picks whom to steal from
-	meter    meter
-	observer Observer
+	// Only the goroutine that acts as this worker writes these.
+	newestPending *pendingJoin // the end of the list of work that is still to be joined
+	joinSerial    uint64       // how many entries that list has ever had
+	freeSpans     *span        // the free list of records for loops and groups
+	random        uint64       // the state of the generator that picks victims
+	counters      counters     // what Stats reports
+	observer      Observer     // that of the job that is running, or nil
 
-	_      linePad
-	taken  atomic.Bool   // a goroutine is acting as this worker
-	parked atomic.Bool   // it is listed in the parking lot
-	signal chan struct{} // gets one token each time that another takes it off that list
-	_      linePad
-	deque  deque
+	_ linePad
+
+	// inUse says that a goroutine acts as this worker. Clearing it and setting it again
+	// is what orders the plain fields above between one caller of Do and the next.
+	inUse atomic.Bool
+
+	// parked says that the worker is listed in the parking lot. It changes under the
+	// lot's lock, and is atomic so that a thief that ends a job can test it without.
+	parked atomic.Bool
+
+	// wakeup gets one token each time that the worker is taken off that list.
+	wakeup chan struct{}
+
+	_ linePad
+
+	deque deque // the jobs that it has spawned and that nobody has taken
 }
 
+// initialSpans is how many span records a worker starts with. How deep a loop splits
+// depends on timing, so warming up would not find the most that it needs.
+const initialSpans = 128
+
 func newWorker(p *Pool, index int) *Worker {
-	w := &Worker{pool: p, index: index, seat: seats.take(), random: uint64(index), signal: make(chan struct{}, 1)}
-	// How deep a loop splits depends on timing, so warming up would not find the most it needs.
-	spans := make([]span, 128)
+	w := &Worker{
+		pool:   p,
+		index:  index,
+		id:     workerIDs.acquire(),
+		random: uint64(index),
+		wakeup: make(chan struct{}, 1),
+	}
+	spans := make([]span, initialSpans)
 	for i := range spans {
-		w.recycle(&spans[i])
+		w.freeSpan(&spans[i])
 	}
 	return w
 }
@@ -53,112 +74,22 @@ func (w *Worker) Workers() int {
 	return w.pool.size
 }
 
-// A task is the record that a job is embedded in.
-type task interface {
-	run(w *Worker)
-	name() string
-}
-
-// A job is a task as the queues see it. Only the worker that offered a job waits
-// for it, so no counter is shared.
-type job struct {
-	task     task
-	owner    *Worker
-	observer Observer    // the owner's, when it made the offer
-	failure  *Panic      // written before done
-	done     atomic.Bool // once set, the owner may reuse the record
-}
-
-// offer lets other workers take j. If the queue is full, j runs at once.
-func (w *Worker) offer(j *job) {
-	j.owner, j.observer = w, w.observer
-	if !w.deque.push(j) {
-		w.execute(j)
-		return
-	}
-	if lot := &w.pool.lot; lot.count.Load() != 0 {
-		lot.wakeOne()
-	}
-}
-
-// reclaim takes back j, which w offered, and reports true if it has yet to run.
-// Otherwise it waits for j to end and returns its failure, if any.
-func (w *Worker) reclaim(j *job) (pending bool, failure *Panic) {
-	for !j.done.Load() {
-		next := w.deque.pop()
-		if next == j {
-			return true, nil
-		}
-		if next == nil {
-			next = w.seekObserved(&j.done)
-		}
-		if next != nil {
-			w.execute(next)
-		}
-	}
-	failure, j.failure = j.failure, nil
-	j.done.Store(false)
-	return false, failure
-}
-
-// await sees j, which w offered, to its end.
-func (w *Worker) await(j *job) *Panic {
-	pending, failure := w.reclaim(j)
-	if pending {
-		return w.perform(j)
-	}
-	return failure
-}
-
-// perform runs j, which is in no queue, and leaves it ready for reuse.
-func (w *Worker) perform(j *job) *Panic {
-	j.owner, j.observer = w, w.observer
-	w.execute(j)
-	_, failure := w.reclaim(j)
-	return failure
-}
-
-// execute runs j and marks it done, whether it returns, panics or calls
-// [runtime.Goexit].
-func (w *Worker) execute(j *job) {
-	mark, outer, returned := w.serial, w.observer, false
-	if w.observer = j.observer; j.observer != nil && j.owner != w {
-		j.observer.BeginJob(w.index)
-	}
-	defer func() {
-		if !returned {
-			j.failure = capture(j.task.name(), recover())
-		}
-		if failure := w.settle(mark, !returned); returned {
-			j.failure = failure
-		}
-		owner := j.owner
-		if w.observer = outer; owner != w {
-			if j.observer != nil {
-				j.observer.End(w.index)
-			}
-			w.meter.publish(now()) // so that the waiter's Stats include this job
-		}
-		j.done.Store(true)
-		if owner.parked.Load() {
-			w.pool.lot.wake(owner)
-		}
-	}()
-	w.meter.jobs++
-	j.task.run(w)
-	returned = true
-}
-
-// serve is the life of a worker that has a goroutine of its own.
+// serve is the main loop of a worker that has a goroutine of its own: it steals jobs and
+// runs them until the pool closes.
 func (w *Worker) serve() {
 	closed := &w.pool.closed
 	defer func() {
-		if !closed.Load() { // a job called runtime.Goexit
-			w.pool.running.Go(w.serve)
+		// A job that calls runtime.Goexit ends the goroutine, so another takes its place.
+		if !closed.Load() {
+			w.pool.goroutines.Go(w.serve)
 		}
 	}()
-	w.meter.resume(now())
-	for j := w.seek(closed); j != nil; j = w.seek(closed) {
+	w.counters.resume(now())
+	for {
+		j := w.steal(closed)
+		if j == nil {
+			return
+		}
 		w.execute(j)
 	}
 }
