@@ -18,20 +18,32 @@ type ClockConfig struct {
 // Clock turns the lengths of frames into numbers of fixed steps. It counts in whole
 // nanoseconds times the rate, so it never drifts.
 type Clock struct {
-	rate, maxSteps int64
-	owed           int64 // a step is oneStep; negative if a step has run early
-	scale          float64
-	paused         bool
-	requested      int
+	rate     int64 // steps a second
+	maxSteps int64 // in one frame
+
+	// accumulated is the time that has passed and that no step has covered, in units
+	// of which oneStep make a step. It is negative if a step has run early.
+	accumulated int64
+
+	scale     float64 // simulated time over real time
+	paused    bool    // no time accumulates
+	requested int     // the steps that StepOnce has asked for and that have not run
 }
 
 const (
+	// A step lasts a second over the rate, so in nanoseconds times the rate it is a second.
 	oneStep = int64(time.Second)
 
 	// A step may run this early, so that rounding and jitter do not put it off a frame.
 	slack = oneStep / 16
 
-	longestFrame = 24 * time.Hour // keeps the products in range
+	// Longer frames count as this long, which keeps the products in range.
+	longestFrame = 24 * time.Hour
+
+	// maxAlpha is the largest float32 below 1.
+	maxAlpha = 1 - 0x1p-24
+
+	defaultMaxSteps = 5
 )
 
 // Tick is what a frame should do.
@@ -46,7 +58,11 @@ func NewClock(config ClockConfig) *Clock {
 	if config.Rate < 0 || config.Rate > MaxRate || config.MaxSteps < 0 {
 		panic(fmt.Sprintf("systems: a clock with %+v; choose a rate up to %d, and nothing negative", config, MaxRate))
 	}
-	return &Clock{rate: int64(cmp.Or(config.Rate, defaultRate)), maxSteps: int64(cmp.Or(config.MaxSteps, 5)), scale: 1}
+	return &Clock{
+		rate:     int64(cmp.Or(config.Rate, defaultRate)),
+		maxSteps: int64(cmp.Or(config.MaxSteps, defaultMaxSteps)),
+		scale:    1,
+	}
 }
 
 // Advance accounts for a frame of the given length.
@@ -56,26 +72,39 @@ func (c *Clock) Advance(elapsed time.Duration) Tick {
 		tick.Steps = min(c.requested, int(c.maxSteps))
 		c.requested -= tick.Steps
 	} else {
-		added := int64(min(max(0, float64(elapsed)*c.scale), float64(longestFrame))) * c.rate
-		c.owed += added
-		steps := max(0, c.owed+slack) / oneStep
-		// Frames that keep time with the steps should not stutter between none and two.
-		even := (added + oneStep/2) / oneStep
-		if even > 0 && abs(added-even*oneStep) <= slack && abs(c.owed-even*oneStep) < oneStep {
-			steps = even
-		}
-		c.owed -= steps * oneStep
-		tick.Steps = int(min(steps, c.maxSteps))
-		tick.Dropped = time.Duration((steps - int64(tick.Steps)) * oneStep / c.rate)
+		due := c.accumulate(elapsed)
+		tick.Steps = int(min(due, c.maxSteps))
+		tick.Dropped = time.Duration((due - int64(tick.Steps)) * oneStep / c.rate)
 	}
-	tick.Alpha = min(float32(max(0, c.owed))/float32(oneStep), 1-0x1p-24)
+	tick.Alpha = min(float32(max(0, c.accumulated))/float32(oneStep), maxAlpha)
 	return tick
+}
+
+// accumulate adds a frame's time, and takes out and returns the whole steps that are due.
+func (c *Clock) accumulate(elapsed time.Duration) (steps int64) {
+	scaled := min(max(0, float64(elapsed)*c.scale), float64(longestFrame))
+	added := int64(scaled) * c.rate
+	c.accumulated += added
+	steps = max(0, c.accumulated+slack) / oneStep
+
+	// Frames that keep time with the steps should not stutter between none and two. So one that
+	// lasts about a whole number of steps runs that number, unless the clock is a step out by then.
+	nearest := (added + oneStep/2) / oneStep
+	keepsTime := nearest > 0 && abs(added-nearest*oneStep) <= slack
+	if keepsTime && abs(c.accumulated-nearest*oneStep) < oneStep {
+		steps = nearest
+	}
+	c.accumulated -= steps * oneStep
+	return steps
 }
 
 func abs(x int64) int64 { return max(x, -x) }
 
 // SetPaused stops or restarts the steps. Frames go on.
-func (c *Clock) SetPaused(paused bool) { c.paused, c.requested = paused, 0 }
+func (c *Clock) SetPaused(paused bool) {
+	c.paused = paused
+	c.requested = 0
+}
 
 // Paused reports whether the clock is stopped.
 func (c *Clock) Paused() bool { return c.paused }
@@ -89,6 +118,7 @@ func (c *Clock) StepOnce() {
 // SetScale makes simulated time pass at a multiple of real time. Steps keep their
 // length, so results do not change. It panics unless scale is from 0 to a million.
 func (c *Clock) SetScale(scale float64) {
+	// The test is written so that NaN fails it.
 	if usable := scale >= 0 && scale <= 1e6; !usable {
 		panic(fmt.Sprintf("systems: a time scale of %v; choose 0 to a million", scale))
 	}

@@ -9,15 +9,15 @@ import (
 // Context tells a system where and when it runs. It is valid only in the function that
 // it was handed to.
 type Context struct {
-	task   *task
-	worker *jobs.Worker
+	task   *task        // the system or listener that is running
+	worker *jobs.Worker // the one that runs this call of it
 }
 
 // Worker returns the worker that runs the call, for loops and forks of one's own.
 func (c Context) Worker() *jobs.Worker { return c.worker }
 
 // On returns the context for a job that the system has started.
-func (c Context) On(w *jobs.Worker) Context { return Context{c.task, w} }
+func (c Context) On(w *jobs.Worker) Context { return Context{task: c.task, worker: w} }
 
 // Lane returns the lane on which to open zones of the profiler.
 func (c Context) Lane() int { return c.worker.Index() }
@@ -45,6 +45,7 @@ func (c Context) Rerun() bool { return c.task.schedule.rerun }
 // phases as this frame does.
 func (c Context) Input() *Input {
 	s := c.task.schedule
+	// Loading first keeps parallel jobs from all writing to one cache line.
 	if !s.readsInput.Load() {
 		s.readsInput.Store(true)
 	}

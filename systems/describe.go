@@ -1,10 +1,6 @@
 package systems
 
-import (
-	"slices"
-
-	"github.com/skein/skein/soa"
-)
+import "slices"
 
 // Description says what runs when, and why.
 type Description struct {
@@ -44,54 +40,40 @@ func (s *Schedule) Describe() (Description, error) {
 	for _, phase := range []Phase{Start, Fixed, Frame, Edit, Stop} {
 		p := s.plans[phase]
 		for _, sys := range p.order {
-			d.Systems = append(d.Systems, SystemInfo{sys.name, phase, slices.Clone(p.waits[sys]), !sys.Enabled(), len(sys.conditions) > 0})
+			d.Systems = append(d.Systems, SystemInfo{
+				Name:        sys.name,
+				Phase:       phase,
+				Waits:       slices.Clone(p.waits[sys]),
+				Disabled:    !sys.Enabled(),
+				Conditional: len(sys.conditions) > 0,
+			})
 			tasks = append(tasks, &sys.task)
 		}
 	}
-	for _, c := range s.channels {
-		for _, l := range c.roster().listeners {
+	for _, event := range s.events {
+		for _, l := range event.base().listeners {
 			tasks = append(tasks, &l.task)
 		}
 	}
-	for _, c := range s.channels {
-		d.Events = append(d.Events, describeChannel(c, tasks))
+	for _, event := range s.events {
+		d.Events = append(d.Events, describeEvent(event, tasks))
 	}
 	return d, nil
 }
 
-func describeChannel(c channel, tasks []*task) EventInfo {
-	info := EventInfo{Name: c.roster().name, Immediate: c.roster().immediate}
+// describeEvent looks among the tasks for those that publish or read the event.
+func describeEvent(event eventType, tasks []*task) EventInfo {
+	info := EventInfo{Name: event.base().name, Immediate: event.base().immediate}
 	for _, t := range tasks {
-		if slices.Contains(t.links.publishes, c) {
+		if slices.Contains(t.events.publishes, event) {
 			info.Publishers = append(info.Publishers, t.name)
 		}
-		if slices.Contains(t.links.reads, c) {
+		if slices.Contains(t.events.reads, event) {
 			info.Readers = append(info.Readers, t.name)
 		}
 	}
-	for _, l := range c.roster().listeners {
+	for _, l := range event.base().listeners {
 		info.Listeners = append(info.Listeners, l.name)
 	}
 	return info
-}
-
-// Digest is the hash of one component just after a system that may have changed it.
-type Digest struct {
-	Step      uint64 `json:"step"`
-	System    string `json:"system"`
-	Component string `json:"component"`
-	Hash      uint64 `json:"hash,string"`
-}
-
-// Trace makes the schedule call report for all that each system, listener and batch of
-// commands may have changed, which is how to find where two runs part. It is slow.
-// Systems that run side by side call it at once. Nil turns it off.
-func (s *Schedule) Trace(report func(Digest)) { s.trace = report }
-
-func (s *Schedule) digest(system string, components []soa.Schema) {
-	for _, c := range components {
-		if !c.Is(soa.Presentation) {
-			s.trace(Digest{s.step, system, c.Name(), c.Hash()})
-		}
-	}
 }

@@ -11,14 +11,15 @@ import (
 // Device is where a window, a test or a bot puts keys and mouse movements. Any
 // goroutine may call its methods.
 type Device struct {
-	mu      sync.Mutex
-	actions []action
-	down    keySet
-	pointer vec.Vec2
-	placed  bool // the pointer has been somewhere
-	pending change
+	mu      sync.Mutex // guards the rest
+	actions []action   // the key of each is firstAction plus its index
+	down    keySet     // the keys and actions that are down
+	pointer vec.Vec2   // where the mouse is
+	placed  bool       // the mouse has been somewhere, so a move counts as motion
+	pending inputDelta // what has happened since the last Schedule.Sample
 }
 
+// An action is a name for some keys.
 type action struct {
 	name string
 	keys []Key
@@ -33,18 +34,38 @@ func (s *Schedule) Device() *Device { return &s.device }
 func (d *Device) Action(name string, keys ...Key) Key {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	i := slices.IndexFunc(d.actions, func(a action) bool { return a.name == name })
+	i := d.actionIndex(name)
 	if i < 0 {
-		if i = len(d.actions); i == maxActions {
-			panic(fmt.Sprintf("systems: the action %q is one more than the %d allowed; use Orders for the rest", name, maxActions))
+		i = len(d.actions)
+		if i == maxActions {
+			panic(fmt.Sprintf("systems: the action %q is one more than the %d allowed; use Orders for the rest",
+				name, maxActions))
 		}
 		d.actions = append(d.actions, action{name: name})
 	}
 	if len(keys) > 0 {
 		d.actions[i].keys = slices.Clone(keys)
-		d.follow(i)
+		d.updateAction(i)
 	}
 	return Key(firstAction + i)
+}
+
+// Key returns the action with a name, or else the key, such as "w", "left_shift" or "mouse_left".
+func (d *Device) Key(name string) (Key, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if i := d.actionIndex(name); i >= 0 {
+		return Key(firstAction + i), true
+	}
+	if i := slices.Index(keyNames, name); i > 0 {
+		return Key(i), true
+	}
+	return 0, false
+}
+
+// actionIndex returns the index of the action with a name, or -1. The caller holds the lock.
+func (d *Device) actionIndex(name string) int {
+	return slices.IndexFunc(d.actions, func(a action) bool { return a.name == name })
 }
 
 // Press puts a key or an action down. Repeats are ignored.
@@ -53,28 +74,34 @@ func (d *Device) Press(k Key) { d.set(k, true) }
 // Release lets a key or an action up.
 func (d *Device) Release(k Key) { d.set(k, false) }
 
+// set puts a key up or down, and with it the actions that it is bound to.
 func (d *Device) set(k Key, down bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.record(k, down)
 	for i, a := range d.actions {
 		if slices.Contains(a.keys, k) {
-			d.follow(i)
+			d.updateAction(i)
 		}
 	}
 }
 
-// follow makes an action agree with its keys.
-func (d *Device) follow(i int) {
-	if k, down := Key(firstAction+i), slices.ContainsFunc(d.actions[i].keys, d.down.has); down != d.down.has(k) {
+// updateAction makes an action agree with its keys. The caller holds the lock.
+func (d *Device) updateAction(i int) {
+	k := Key(firstAction + i)
+	down := slices.ContainsFunc(d.actions[i].keys, d.down.has)
+	if down != d.down.has(k) {
 		d.record(k, down)
 	}
 }
 
+// record notes the state of one key. The caller holds the lock.
 func (d *Device) record(k Key, down bool) {
-	if was := d.down.has(k); down && !was {
+	wasDown := d.down.has(k)
+	switch {
+	case down && !wasDown:
 		d.pending.Pressed.set(k, true)
-	} else if was && !down {
+	case wasDown && !down:
 		d.pending.Released.set(k, true)
 	}
 	d.down.set(k, down)
@@ -86,7 +113,7 @@ func (d *Device) record(k Key, down bool) {
 func (d *Device) LoseFocus() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for k := range 256 {
+	for k := range keyCount {
 		d.record(Key(k), false)
 	}
 	d.placed = false
@@ -99,7 +126,10 @@ func (d *Device) Move(to vec.Vec2) {
 	if d.placed {
 		d.pending.Motion = d.pending.Motion.Add(to.Sub(d.pointer))
 	}
-	d.pointer, d.placed, d.pending.Pointer, d.pending.Moved = to, true, to, true
+	d.pointer = to
+	d.placed = true
+	d.pending.Pointer = to
+	d.pending.Moved = true
 }
 
 // Scroll turns the wheel.
@@ -109,9 +139,11 @@ func (d *Device) Scroll(by vec.Vec2) {
 	d.pending.Wheel = d.pending.Wheel.Add(by)
 }
 
-func (d *Device) take() (taken change) {
+// take returns and forgets what has happened since the last call.
+func (d *Device) take() inputDelta {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	taken, d.pending = d.pending, change{}
+	taken := d.pending
+	d.pending = inputDelta{}
 	return taken
 }

@@ -10,6 +10,63 @@
 // events, may change the simulation. A [Frame] system writes presentation components
 // alone, so the frame rate cannot change results either.
 //
-// One fixed step takes its input, runs the systems, applies their commands in the order
-// of the systems, and delivers the queued events.
+// # By task
+//
+//   - Add a system: [Schedule.Each] for a loop over a query, [Schedule.Run] for anything else.
+//   - Say when it runs: [System.In], [System.Before], [System.After], [System.Early],
+//     [System.Late], [System.Then], [System.If], [System.SetEnabled].
+//   - Apply commands in the middle of a phase: [Schedule.Sync].
+//   - Run the systems: [Schedule.Step] and [Schedule.Frame], paced by a [Clock].
+//   - Send events from a system: [NewEvent], [Event.Publisher], and in parallel jobs an [Outbox].
+//   - Receive them: [Event.Listen] at the end of the step, or an [Inbox] within it.
+//   - Use an event by name, without its Go type: [Schedule.Tap].
+//   - Call listeners at once, from outside the phases: [Signal].
+//   - Read keys and the mouse: [Context.Input], which a [Device] feeds.
+//   - Take input of one's own, such as that of other players: [Orders].
+//   - Save, compare and roll back: [Schedule.Save], [Schedule.Hash], [Schedule.Restore], [Schedule.Rerun].
+//   - Bundle components and systems: [Module].
+//   - Find out why a system waits, or where two runs part: [Schedule.Describe], [Schedule.Trace].
+//
+// # From systems to a graph
+//
+// Each phase is planned before it first runs, and again when its systems have changed.
+// They are first put in one total order (order.go). Each then waits for the earlier ones
+// that it conflicts with or was told to follow, and those waits become a [jobs.Graph] (plan.go).
+//
+//	in order   reads      writes                        the graph
+//	steer      position   velocity
+//	age                   life                   steer ──▶ move ──┐
+//	move       velocity   position                                ├──▶ hunt
+//	hunt       position   life                   age ─────────────┘
+//
+// Two systems that conflict always run in that order, so any run of the graph gives the
+// same result as running the list from top to bottom.
+//
+// # One step
+//
+// [Schedule.Step] (step.go) does this, in order:
+//
+//  1. It fixes the step's input: the keys and mouse, and each type of [Orders].
+//  2. It runs the graph. Each system runs under the guard of its access (task.go).
+//  3. It applies the systems' commands, one system after another in the total order.
+//  4. It delivers the queued events, type by type and listener by listener in the order of
+//     their registration (dispatch.go). A listener's commands are applied as it returns.
+//  5. It counts the step.
+//
+// The other phases are 2 to 4 alone.
+//
+// # How parallel output merges
+//
+// The jobs of a system write events and commands to buffers under keys that follow from
+// the data, such as the index of a chunk. Buffers are read in the order of their keys, so
+// it does not matter which worker filled one, or when.
+//
+//	system A   chunk 0 ─▶ outbox 0 ─┐ as A ends
+//	           chunk 1 ─▶ outbox 1 ─┴───────────▶ ┌────┬────┬────┐ 4. the flush
+//	                                        queue │ A0 │ A1 │ B0 ├─────────────▶ listeners
+//	system B   chunk 0 ─▶ outbox 0 ─────────────▶ └────┴────┴────┘
+//	                                  as B ends    the Inbox of a later system reads it here
+//
+// Publishing declares a write of the queue and an inbox a read, so B waits for A like any
+// two systems that conflict (publisher.go). Commands stay in their buffers until 3.
 package systems

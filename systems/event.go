@@ -2,10 +2,9 @@ package systems
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
-	"unsafe"
 
-	"github.com/skein/skein/internal/merge"
 	"github.com/skein/skein/internal/schema/flat"
 	"github.com/skein/skein/soa"
 )
@@ -17,13 +16,36 @@ import (
 // systems or from outside at the end of the frame. What a listener publishes waits for
 // the next such flush. Events that nobody listens to are dropped there all the same.
 type Event[T any] struct {
-	audience
-	codec *flat.Codec[T]
-	token soa.Singleton[struct{}] // stands for the queue in conflicts between accesses
+	dispatcher
+	codec *flat.Codec[T] // gives an event's portable bytes, for snapshots and the hash
 
-	forStep, forFrame []T
-	delivering        []T
+	// queues is for the schedule's own use, while no system runs. Systems reach the same
+	// queues through singleton, and so cannot use them without declaring it.
+	queues    *eventQueues[T]
+	singleton soa.Singleton[*eventQueues[T]]
+
+	delivering []T // what the latest flush took from a queue; the next swaps its memory back in
 }
+
+// eventQueues holds the events of one type that wait for a flush.
+type eventQueues[T any] struct {
+	step  []T // from every phase but Frame; these are part of the simulation's state
+	frame []T // from the Frame phase and from outside; these are not
+}
+
+// of returns the queue that a phase publishes to and flushes.
+func (q *eventQueues[T]) of(phase Phase) *[]T {
+	if phase == Frame {
+		return &q.frame
+	}
+	return &q.step
+}
+
+// A queue starts with room for so many bytes, and for at least so many events.
+const (
+	initialQueueBytes  = 32 << 10
+	initialQueueEvents = 64
+)
 
 // NewEvent adds a type of event. T must be flat: numbers, bools, entities, and arrays
 // and structs of those.
@@ -32,11 +54,29 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 	if err != nil {
 		panic(fmt.Sprintf("systems: event %q: %v", name, err))
 	}
-	room := max(64, 32<<10/max(1, codec.Size()))
-	e := &Event[T]{codec: codec, forStep: make([]T, 0, room), delivering: make([]T, 0, room)}
-	e.register(s, e, name, int(unsafe.Sizeof(*new(T))))
-	e.token = soa.NewSingleton(s.world, "event "+name, struct{}{}, soa.Presentation, soa.Hidden)
+	capacity := max(initialQueueEvents, initialQueueBytes/max(1, codec.Size()))
+	e := &Event[T]{
+		codec:      codec,
+		queues:     &eventQueues[T]{step: make([]T, 0, capacity)},
+		delivering: make([]T, 0, capacity),
+	}
+	s.addEventType(e, name, int(reflect.TypeFor[T]().Size()))
+	// The pointer is the singleton's initial value and is never set, so it outlasts World.Reset and
+	// World.Restore. Presentation keeps it out of the world's hash and files; State has the events.
+	e.singleton = soa.NewSingleton(s.world, s.queueName(name), e.queues, soa.Presentation, soa.Hidden)
 	return e
+}
+
+// queueName returns a free name for the singleton of an event's queues. Another schedule
+// on the same world may have an event of the same name, and the two must not share queues.
+func (s *Schedule) queueName(event string) string {
+	name := "event " + event
+	for n := 2; ; n++ {
+		if _, taken := s.world.Schema(name); !taken {
+			return name
+		}
+		name = fmt.Sprintf("event %s (%d)", event, n)
+	}
 }
 
 // Listen calls handle with each flush's events, if there are any. The slice is valid
@@ -47,7 +87,7 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 // Snapshots do not record who listens.
 func (e *Event[T]) Listen(name string, access *soa.Access, handle func(ctx Context, events []T) error) *Listener {
 	e.schedule.planned = false
-	return e.add(name, access, func(ctx Context) error { return handle(ctx, e.delivering) })
+	return e.addListener(name, access, func(ctx Context) error { return handle(ctx, e.delivering) })
 }
 
 // Publish queues an event from outside the schedule, for the end of the frame. Its
@@ -56,23 +96,18 @@ func (e *Event[T]) Publish(event T) {
 	if e.schedule.running {
 		e.failUndeclared()
 	}
-	e.forFrame = append(e.forFrame, event)
+	e.queues.frame = append(e.queues.frame, event)
 }
 
+// failUndeclared keeps the formatting of its message out of Publish.
 func (e *Event[T]) failUndeclared() {
-	panic(fmt.Sprintf("systems: the event %q was published directly while systems run; declare it with Event.Publisher", e.name))
+	panic(fmt.Sprintf("systems: the event %q was published directly while systems run; "+
+		"declare it with Event.Publisher", e.name))
 }
 
-// queue returns the events of the phase under way.
-func (e *Event[T]) queue() *[]T {
-	if e.schedule.phase == Frame {
-		return &e.forFrame
-	}
-	return &e.forStep
-}
-
-func (e *Event[T]) collect() int {
-	queue := e.queue()
+// beginFlush implements eventType.
+func (e *Event[T]) beginFlush() int {
+	queue := e.queues.of(e.schedule.phase)
 	n := len(*queue)
 	if n == 0 {
 		return 0
@@ -82,83 +117,31 @@ func (e *Event[T]) collect() int {
 	if cap(spare) < n+n/2 {
 		spare = make([]T, 0, 3*n)
 	}
-	e.delivering, *queue = *queue, spare
+	e.delivering = *queue
+	*queue = spare
 	return n
 }
 
-func (e *Event[T]) shape() (string, int) { return e.codec.Shape(), max(1, e.codec.Size()) }
+// shape implements eventType.
+func (e *Event[T]) shape() (layout string, size int) { return e.codec.Shape(), max(1, e.codec.Size()) }
 
+// appendPending implements eventType.
 func (e *Event[T]) appendPending(b []byte) []byte {
-	for i := range e.forStep {
-		if b = e.codec.Append(b, &e.forStep[i]); e.codec.Size() == 0 {
+	pending := e.queues.step
+	for i := range pending {
+		b = e.codec.Append(b, &pending[i])
+		if e.codec.Size() == 0 {
 			b = append(b, 0) // so that the bytes still tell how many
 		}
 	}
 	return b
 }
 
+// setPending implements eventType.
 func (e *Event[T]) setPending(b []byte) {
 	_, size := e.shape()
-	e.forStep = e.forStep[:0]
+	e.queues.step = e.queues.step[:0]
 	for encoded := range slices.Chunk(b, size) {
-		e.forStep = append(e.forStep, e.codec.Decode(encoded))
+		e.queues.step = append(e.queues.step, e.codec.Decode(encoded))
 	}
 }
-
-// Publisher publishes one type of event for the system or listener of an access.
-type Publisher[T any] struct {
-	access   *soa.Access
-	queue    *[]T // while its system runs
-	outboxes merge.Table[Outbox[T]]
-	pages    merge.Pool[T]
-}
-
-// Publisher declares that access publishes the event.
-func (e *Event[T]) Publisher(access *soa.Access) *Publisher[T] {
-	soa.WriteSingleton(access, e.token)
-	p := &Publisher[T]{access: access}
-	p.outboxes.Init = func(o *Outbox[T], _ int) { o.pages = &p.pages }
-	links := e.schedule.linksOf(access)
-	links.publishes, e.schedule.planned = append(links.publishes, e), false
-	links.before, links.after = append(links.before, func() { p.queue = e.queue() }), append(links.after, p.merge)
-	return p
-}
-
-// Publish queues an event. It is for serial code; parallel jobs use [Publisher.For].
-func (p *Publisher[T]) Publish(event T) {
-	// The messages are constant, so that this can be inlined.
-	if p.queue == nil {
-		panic("systems: a Publisher was used outside the system or listener of its access; use Event.Publish there")
-	}
-	if p.access.Parallel() {
-		panic("systems: parallel jobs would race to publish; give each an outbox with Publisher.For or Publisher.At")
-	}
-	*p.queue = append(*p.queue, event)
-}
-
-// For returns the outbox for the job that is visiting c. Outboxes join the queue, in
-// the order of their keys, when the system ends.
-func (p *Publisher[T]) For(c soa.Chunk) *Outbox[T] { return p.At(c.Index()) }
-
-// At returns the outbox with the given key, as [soa.Commands.At] does a buffer.
-func (p *Publisher[T]) At(key int) *Outbox[T] { return p.outboxes.At(key) }
-
-func (p *Publisher[T]) merge() {
-	for _, o := range p.outboxes.Take() {
-		for events := range o.events.Pages {
-			*p.queue = append(*p.queue, events...)
-		}
-		o.events.Reset(&p.pages)
-	}
-	p.pages.Restock()
-	p.queue = nil
-}
-
-// Outbox takes the events of one job.
-type Outbox[T any] struct {
-	pages  *merge.Pool[T]
-	events merge.List[T]
-}
-
-// Publish queues an event.
-func (o *Outbox[T]) Publish(event T) { o.events.Extend(o.pages, 1)[0] = event }

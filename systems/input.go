@@ -1,19 +1,29 @@
 package systems
 
+// The keys and mouse travel as deltas, so that nothing is lost or seen twice when a frame
+// has no step or several:
+//
+//	Device ──Sample──┬─▶ frameInput
+//	                 └─▶ unconsumed ──Step──▶ deviceLog ──Step or Rerun──▶ stepInput
+//	                                              ▲
+//	                              ReplaceInput ───┘
+
 import "github.com/skein/skein/vec"
 
 // Input is the keys and mouse as one step, or one frame, sees them. Each press and each
 // movement is seen by exactly one step, however many steps a frame has.
 type Input struct {
-	held              heldInput
-	pressed, released keySet
-	motion, wheel     vec.Vec2
+	held     heldInput // what lasts beyond this step or frame
+	pressed  keySet    // the keys that have gone down since the last one
+	released keySet    // those that have gone up
+	motion   vec.Vec2  // how far the mouse has moved
+	wheel    vec.Vec2  // how far the wheel has turned
 }
 
-// heldInput is the part of the input that lasts from step to step.
+// heldInput is the part of the input that lasts from step to step. Snapshots store it.
 type heldInput struct {
-	Down    keySet
-	Pointer vec.Vec2
+	Down    keySet   // the keys that are down
+	Pointer vec.Vec2 // where the mouse is
 }
 
 // Down reports whether the key is held.
@@ -35,36 +45,49 @@ func (in *Input) Motion() vec.Vec2 { return in.motion }
 // Wheel returns how far the wheel has turned since the last step or frame.
 func (in *Input) Wheel() vec.Vec2 { return in.wheel }
 
-// A change is what has happened to the device over some time. Replays store it.
-type change struct {
-	Touched, Down          keySet // Down says where the touched keys ended up
-	Pressed, Released      keySet
-	Moved                  bool
-	Pointer, Motion, Wheel vec.Vec2
+// An inputDelta is what has happened to the device over some time. Replays store it, so
+// the names and the order of its fields never change.
+type inputDelta struct {
+	Touched  keySet   // the keys whose state was set
+	Down     keySet   // those among them that ended up down
+	Pressed  keySet   // those that went down at some time
+	Released keySet   // those that went up at some time
+	Moved    bool     // the mouse was put somewhere
+	Pointer  vec.Vec2 // where it ended up, if so
+	Motion   vec.Vec2 // how far it went
+	Wheel    vec.Vec2 // how far the wheel turned
 }
 
-func (c *change) add(later *change) {
+// add extends d by the delta that follows it.
+func (d *inputDelta) add(later *inputDelta) {
 	for i, touched := range later.Touched {
-		c.Touched[i] |= touched
-		c.Down[i] = c.Down[i]&^touched | later.Down[i]
-		c.Pressed[i] |= later.Pressed[i]
-		c.Released[i] |= later.Released[i]
+		d.Touched[i] |= touched
+		d.Down[i] = (d.Down[i] &^ touched) | later.Down[i]
+		d.Pressed[i] |= later.Pressed[i]
+		d.Released[i] |= later.Released[i]
 	}
 	if later.Moved {
-		c.Moved, c.Pointer = true, later.Pointer
+		d.Moved = true
+		d.Pointer = later.Pointer
 	}
-	c.Motion, c.Wheel = c.Motion.Add(later.Motion), c.Wheel.Add(later.Wheel)
+	d.Motion = d.Motion.Add(later.Motion)
+	d.Wheel = d.Wheel.Add(later.Wheel)
 }
 
-func (in *Input) apply(c *change) {
-	for i, was := range in.held.Down {
-		in.held.Down[i] = was&^c.Touched[i] | c.Down[i]
-		in.released[i] = c.Released[i] | was&^in.held.Down[i]
+// apply moves the input on to the next step or frame.
+func (in *Input) apply(d *inputDelta) {
+	for i, wasDown := range in.held.Down {
+		isDown := (wasDown &^ d.Touched[i]) | d.Down[i]
+		in.held.Down[i] = isDown
+		// After a restore a key can be held here that the device never saw go down.
+		in.released[i] = d.Released[i] | (wasDown &^ isDown)
 	}
-	if c.Moved {
-		in.held.Pointer = c.Pointer
+	if d.Moved {
+		in.held.Pointer = d.Pointer
 	}
-	in.pressed, in.motion, in.wheel = c.Pressed, c.Motion, c.Wheel
+	in.pressed = d.Pressed
+	in.motion = d.Motion
+	in.wheel = d.Wheel
 }
 
 // Sample takes what has happened to the [Device], once, at the top of a frame. The
@@ -74,6 +97,32 @@ func (s *Schedule) Sample() {
 	sampled := s.device.take()
 	s.frameInput.apply(&sampled)
 	s.unconsumed.add(&sampled)
+}
+
+// logDeviceInput makes what has been sampled since the last step the keys and mouse of the next.
+func (s *Schedule) logDeviceInput() {
+	switch {
+	case s.inputReplaced:
+		// The log has the step's input already, and the device is ignored.
+	case s.unconsumed != (inputDelta{}):
+		s.deviceLog.replace(s.step, s.unconsumed)
+	default:
+		s.deviceLog.erase(s.step) // whatever happened at this step before a rollback is void
+	}
+	s.unconsumed = inputDelta{}
+	s.inputReplaced = false
+}
+
+// loadStepInput shows systems all the input that is logged for the step that is about to run.
+func (s *Schedule) loadStepInput() {
+	for _, in := range s.inputs {
+		in.beginStep(s.step)
+	}
+	var delta inputDelta
+	if logged := s.deviceLog.current; len(logged) > 0 {
+		delta = logged[len(logged)-1].Value
+	}
+	s.stepInput.apply(&delta)
 }
 
 // ReadsInput reports whether any system has called [Context.Input] yet. Until one has, a

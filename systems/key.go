@@ -98,34 +98,33 @@ const (
 	MouseMiddle
 )
 
+// Actions take the highest values of a Key.
 const (
+	keyCount    = 256
 	firstAction = 192
-	maxActions  = 256 - firstAction
+	maxActions  = keyCount - firstAction
 )
 
-type keySet [4]uint64
+// A keySet has a bit for each value of a Key.
+type keySet [keyCount / 64]uint64
 
-func (s *keySet) has(k Key) bool { return s[k/64]>>(k%64)&1 != 0 }
+func (s *keySet) has(k Key) bool { return s[k/64]&(1<<(k%64)) != 0 }
 
 func (s *keySet) set(k Key, member bool) {
-	if s[k/64] &^= 1 << (k % 64); member {
+	if member {
 		s[k/64] |= 1 << (k % 64)
+	} else {
+		s[k/64] &^= 1 << (k % 64)
 	}
 }
 
-var keyNames = slices.Concat([]string{""}, strings.Split("abcdefghijklmnopqrstuvwxyz0123456789", ""), strings.Fields(`
-	f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 space enter escape tab backspace delete insert home end page_up page_down
-	left right up down left_shift right_shift left_control right_control left_alt right_alt left_super right_super
+// keyNames is by Key, and so in the order of the constants. No key has the value 0.
+var keyNames = slices.Concat([]string{""}, strings.Fields(`
+	a b c d e f g h i j k l m n o p q r s t u v w x y z
+	0 1 2 3 4 5 6 7 8 9
+	f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12
+	space enter escape tab backspace delete insert home end page_up page_down
+	left right up down
+	left_shift right_shift left_control right_control left_alt right_alt left_super right_super
 	minus equal left_bracket right_bracket backslash semicolon apostrophe grave comma period slash
 	mouse_left mouse_right mouse_middle`))
-
-// Key returns the action with a name, or else the key, such as "w", "left_shift" or "mouse_left".
-func (d *Device) Key(name string) (Key, bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if i := slices.IndexFunc(d.actions, func(a action) bool { return a.name == name }); i >= 0 {
-		return Key(firstAction + i), true
-	}
-	i := slices.Index(keyNames, name)
-	return Key(max(i, 0)), i > 0
-}

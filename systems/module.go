@@ -10,9 +10,9 @@ import (
 // Installing it gives a handle of type H. It declares the modules that it needs by
 // calling their [Module.Use].
 type Module[S, H any] struct {
-	name     string
-	defaults S
-	install  func(s *Schedule, settings S) (H, error)
+	name     string                                   // is unique in a schedule, and is what scene files list
+	defaults S                                        // the settings, unless Install or a scene file gives others
+	install  func(s *Schedule, settings S) (H, error) // registers its components and systems
 }
 
 // AnyModule is a [Module] of any type, as a scene file needs it. Its settings must be fit to
@@ -27,33 +27,35 @@ type AnyModule interface {
 	// Require is [Module.Use] with an error in place of the handle and the panic.
 	Require(s *Schedule) error
 
+	// sealed keeps other packages from implementing the interface, so that it can grow.
 	sealed()
 }
 
-// installed is an *installation of some module.
-type installed interface{ stage() moduleStage }
-
+// An installation is what one schedule has of one module.
 type installation[S, H any] struct {
-	module   *Module[S, H]
-	settings S
-	handle   H
-	reached  moduleStage
+	module   *Module[S, H] // tells it from another module of the same name
+	settings S             // what it was installed with, or will be
+	handle   H             // what installing it gave
+	state    installState  // how far that has got
 }
 
-type moduleStage uint8
+// anyInstallation is an *installation of any module.
+type anyInstallation interface{ isInstallation() }
+
+func (*installation[S, H]) isInstallation() {}
+
+type installState uint8
 
 const (
-	absent moduleStage = iota
-	installing
-	present
+	absent     installState = iota // only its settings exist
+	installing                     // its install function is running, so to need it again is a cycle
+	present                        // its handle is ready
 )
-
-func (i *installation[S, H]) stage() moduleStage { return i.reached }
 
 // NewModule returns a module that install sets up. It should check its settings before
 // it registers anything.
 func NewModule[S, H any](name string, defaults S, install func(s *Schedule, settings S) (H, error)) *Module[S, H] {
-	return &Module[S, H]{name, defaults, install}
+	return &Module[S, H]{name: name, defaults: defaults, install: install}
 }
 
 func (*Module[S, H]) sealed() {}
@@ -64,7 +66,8 @@ func (m *Module[S, H]) Name() string { return m.name }
 // Defaults returns the default settings.
 func (m *Module[S, H]) Defaults() S { return m.defaults }
 
-func (m *Module[S, H]) in(s *Schedule) *installation[S, H] {
+// installationIn returns the module's entry in a schedule, and adds an absent one if there is none.
+func (m *Module[S, H]) installationIn(s *Schedule) *installation[S, H] {
 	if s.modules[m.name] == nil {
 		s.modules[m.name] = &installation[S, H]{module: m, settings: m.defaults}
 	}
@@ -77,29 +80,33 @@ func (m *Module[S, H]) in(s *Schedule) *installation[S, H] {
 
 // Install adds the module to a schedule that does not have it yet.
 func (m *Module[S, H]) Install(s *Schedule, settings S) (handle H, err error) {
-	entry := m.in(s)
-	switch entry.stage() {
+	entry := m.installationIn(s)
+	switch entry.state {
 	case present:
-		panic(fmt.Sprintf("systems: a module named %q is installed already; call Install once, before anything calls Use", m.name))
+		panic(fmt.Sprintf("systems: a module named %q is installed already; "+
+			"call Install once, before anything calls Use", m.name))
 	case installing:
 		panic(fmt.Sprintf("systems: the module %q needs itself; break the cycle", m.name))
 	case absent:
 	}
-	entry.settings, entry.reached = settings, installing
-	if entry.handle, err = m.install(s, settings); err != nil {
+	entry.settings = settings
+	entry.state = installing
+	entry.handle, err = m.install(s, settings)
+	if err != nil {
 		delete(s.modules, m.name)
 		return handle, err
 	}
-	entry.reached = present
+	entry.state = present
 	return entry.handle, nil
 }
 
 // Installed returns the module's handle, or false if the schedule does not have it.
 func (m *Module[S, H]) Installed(s *Schedule) (handle H, ok bool) {
-	if entry, ok := s.modules[m.name].(*installation[S, H]); ok && entry.reached == present && entry.module == m {
-		return entry.handle, true
+	entry, ok := s.modules[m.name].(*installation[S, H])
+	if !ok || entry.module != m || entry.state != present {
+		return handle, false
 	}
-	return handle, false
+	return entry.handle, true
 }
 
 // Use returns the module's handle, first installing it if need be, with its defaults or
@@ -108,21 +115,24 @@ func (m *Module[S, H]) Use(s *Schedule) H {
 	if err := m.Require(s); err != nil {
 		panic(fmt.Sprintf("systems: the module %q cannot do with its defaults (%v); Install it first", m.name, err))
 	}
-	return m.in(s).handle
+	return m.installationIn(s).handle
 }
 
 // Require implements [AnyModule].
-func (m *Module[S, H]) Require(s *Schedule) (err error) {
-	if entry := m.in(s); entry.reached != present {
-		_, err = m.Install(s, entry.settings)
+func (m *Module[S, H]) Require(s *Schedule) error {
+	entry := m.installationIn(s)
+	if entry.state == present {
+		return nil
 	}
+	_, err := m.Install(s, entry.settings)
 	return err
 }
 
 // Settings implements [AnyModule].
 func (m *Module[S, H]) Settings(s *Schedule) (fields soa.Field, installed bool) {
-	entry := m.in(s)
-	if entry.reached == present {
+	entry := m.installationIn(s)
+	if entry.state == present {
+		// It is too late to change them, so the fields are those of a copy.
 		return soa.Detached(m.name, new(entry.settings)), true
 	}
 	return soa.Detached(m.name, &entry.settings), false

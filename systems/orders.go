@@ -18,13 +18,13 @@ const InputWindow = 1024
 // for a step and a player, and is no part of a snapshot: after a rollback, a step sees
 // all that has been submitted for it by then, late arrivals included.
 type Orders[T any] struct {
-	name    string
-	codec   *flat.Codec[T]
-	current []Order[T] // those of the latest step
+	name    string         // is unique in its schedule, and is what replays store
+	codec   *flat.Codec[T] // gives a value's portable bytes
+	current []Order[T]     // those of the latest step; a copy, so that systems read it with no lock
 
-	mu      sync.Mutex
-	log     []Order[T] // by step, then by player, then as submitted
-	reached uint64     // one more than the highest step that has run
+	mu         sync.Mutex // guards the rest, which Submit uses from any goroutine
+	log        []Order[T] // sorted by step, then by player, then as submitted
+	stepsBegun uint64     // one more than the highest step that has begun
 }
 
 // Order is one input.
@@ -36,11 +36,22 @@ type Order[T any] struct {
 
 // An inputType is the Orders of any type.
 type inputType interface {
+	// describe returns the name, and the layout of a value's portable bytes.
 	describe() (name, shape string)
-	open(step uint64)
+
+	// beginStep makes the orders that have been submitted for a step the current ones.
+	beginStep(step uint64)
+
+	// erase forgets the orders for one step.
 	erase(step uint64)
-	drop()
+
+	// reset forgets all orders, and which steps have run.
+	reset()
+
+	// appendCurrent appends the current orders in their portable form.
 	appendCurrent(list []RawOrder) []RawOrder
+
+	// submitRaw submits an order from appendCurrent.
 	submitRaw(step uint64, order RawOrder) error
 }
 
@@ -51,7 +62,7 @@ func NewOrders[T any](s *Schedule, name string) *Orders[T] {
 	if err != nil {
 		panic(fmt.Sprintf("systems: input %q: %v", name, err))
 	}
-	if name == "" || s.inputType(name) != nil {
+	if name == "" || s.inputNamed(name) != nil {
 		panic(fmt.Sprintf("systems: the input name %q is empty or taken; choose another", name))
 	}
 	o := &Orders[T]{name: name, codec: codec}
@@ -59,7 +70,8 @@ func NewOrders[T any](s *Schedule, name string) *Orders[T] {
 	return o
 }
 
-func (s *Schedule) inputType(name string) inputType {
+// inputNamed returns the type of input with a name, or nil.
+func (s *Schedule) inputNamed(name string) inputType {
 	for _, in := range s.inputs {
 		if own, _ := in.describe(); own == name {
 			return in
@@ -74,13 +86,15 @@ func (s *Schedule) inputType(name string) inputType {
 func (o *Orders[T]) Submit(step uint64, player int, value T) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if step < o.reached && o.reached-step > InputWindow {
-		return fmt.Errorf("input %q for step %d comes %d steps late; at most %d can be rolled back", o.name, step, o.reached-step, InputWindow)
+	if step < o.stepsBegun && o.stepsBegun-step > InputWindow {
+		return fmt.Errorf("input %q for step %d comes %d steps late; at most %d can be rolled back",
+			o.name, step, o.stepsBegun-step, InputWindow)
 	}
+	// It goes after those that the player has already submitted for the step.
 	at := sort.Search(len(o.log), func(i int) bool {
 		return cmp.Or(cmp.Compare(o.log[i].Step, step), cmp.Compare(o.log[i].Player, player)) > 0
 	})
-	o.log = slices.Insert(o.log, at, Order[T]{step, player, value})
+	o.log = slices.Insert(o.log, at, Order[T]{Step: step, Player: player, Value: value})
 	return nil
 }
 
@@ -99,17 +113,24 @@ func (o *Orders[T]) Decode(b []byte) (value T, err error) {
 	return o.codec.Decode(b), nil
 }
 
-func (o *Orders[T]) from(step uint64) int {
+// firstFrom returns the index in the log of the first order for this step or a later one.
+// The caller holds the lock.
+func (o *Orders[T]) firstFrom(step uint64) int {
 	return sort.Search(len(o.log), func(i int) bool { return o.log[i].Step >= step })
 }
 
-func (o *Orders[T]) open(step uint64) {
+// beginStep implements inputType.
+func (o *Orders[T]) beginStep(step uint64) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.current = append(o.current[:0], o.log[o.from(step):o.from(step+1)]...)
-	o.reached = max(o.reached, step+1)
-	if stale := o.from(o.reached - min(o.reached, InputWindow)); stale > len(o.log)/2 {
-		o.log = slices.Delete(o.log, 0, stale)
+	lo, hi := o.firstFrom(step), o.firstFrom(step+1)
+	o.current = append(o.current[:0], o.log[lo:hi]...)
+	o.stepsBegun = max(o.stepsBegun, step+1)
+
+	// Deleting moves the rest of the log, so it waits until most of the log has expired.
+	oldestKept := o.stepsBegun - min(o.stepsBegun, InputWindow)
+	if expired := o.firstFrom(oldestKept); expired > len(o.log)/2 {
+		o.log = slices.Delete(o.log, 0, expired)
 	}
 }
 
@@ -117,80 +138,42 @@ func (o *Orders[T]) open(step uint64) {
 func (o *Orders[T]) replace(step uint64, values ...T) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	at := o.from(step)
-	o.log = slices.Delete(o.log, at, o.from(step+1))
+	at := o.firstFrom(step)
+	o.log = slices.Delete(o.log, at, o.firstFrom(step+1))
 	for i, value := range values {
 		o.log = slices.Insert(o.log, at+i, Order[T]{Step: step, Value: value})
 	}
 }
 
+// describe implements inputType.
 func (o *Orders[T]) describe() (name, shape string) { return o.name, o.codec.Shape() }
 
-// RawOrder is an order of any type, or the keys and mouse of one step, as a replay stores it.
-type RawOrder struct {
-	Type   string `json:"type"`
-	Shape  string `json:"shape"` // the layout of Value
-	Player int    `json:"player"`
-	Value  []byte `json:"value"`
-}
-
-// AppendInput appends to list all the input that the latest step saw.
-func (s *Schedule) AppendInput(list []RawOrder) []RawOrder {
-	for _, in := range s.inputs {
-		list = in.appendCurrent(list)
-	}
-	return list
-}
-
-// ReplaceInput makes list, from [Schedule.AppendInput], the only input of the next step.
-// The device is ignored for that step.
-func (s *Schedule) ReplaceInput(list []RawOrder) error {
-	s.mustBeIdle("replacing input")
-	for _, in := range s.inputs {
-		in.erase(s.step)
-	}
-	for _, order := range list {
-		in := s.inputType(order.Type)
-		if in == nil {
-			return fmt.Errorf("this program has no input %q", order.Type)
-		}
-		if _, shape := in.describe(); shape != order.Shape {
-			return fmt.Errorf("input %q has changed from %s to %s", order.Type, order.Shape, shape)
-		}
-		if err := in.submitRaw(s.step, order); err != nil {
-			return err
-		}
-	}
-	s.scripted = true
-	return nil
-}
-
-// DropInput forgets all input, past and to come, so that after a restore the steps start afresh.
-func (s *Schedule) DropInput() {
-	s.mustBeIdle("dropping input")
-	s.device.LoseFocus()
-	s.Sample()
-	s.unconsumed = change{}
-	for _, in := range s.inputs {
-		in.drop()
-	}
-}
-
-func (o *Orders[T]) drop() {
+// reset implements inputType.
+func (o *Orders[T]) reset() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.log, o.current, o.reached = o.log[:0], o.current[:0], 0
+	o.log = o.log[:0]
+	o.current = o.current[:0]
+	o.stepsBegun = 0
 }
 
+// erase implements inputType.
 func (o *Orders[T]) erase(step uint64) { o.replace(step) }
 
+// appendCurrent implements inputType.
 func (o *Orders[T]) appendCurrent(list []RawOrder) []RawOrder {
 	for _, order := range o.current {
-		list = append(list, RawOrder{o.name, o.codec.Shape(), order.Player, o.Encode(nil, order.Value)})
+		list = append(list, RawOrder{
+			Type:   o.name,
+			Shape:  o.codec.Shape(),
+			Player: order.Player,
+			Value:  o.Encode(nil, order.Value),
+		})
 	}
 	return list
 }
 
+// submitRaw implements inputType.
 func (o *Orders[T]) submitRaw(step uint64, order RawOrder) error {
 	value, err := o.Decode(order.Value)
 	if err != nil {

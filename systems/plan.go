@@ -1,146 +1,142 @@
 package systems
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
-	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
+	"github.com/skein/skein/soa"
 )
 
-// A plan is one phase, ready to run.
+// A plan is the dependency graph of one phase, ready to run. This file builds it, and
+// step.go runs it.
 type plan struct {
-	schedule *Schedule
-	order    []*System
-	waits    map[*System][]Wait
-	graph    jobs.Graph
-	serial   bool // no two systems can overlap
-	zone     *profiler.Zone
-	commands *profiler.Zone
+	schedule     *Schedule          // what it is a part of
+	phase        Phase              // what it is the plan of
+	order        []*System          // the total order, which decides conflicts
+	waits        map[*System][]Wait // the edges of the graph with their reasons, for Describe
+	graph        jobs.Graph         // has a task for each system
+	serial       bool               // no two systems can overlap, so a plain loop does as well as the graph
+	zone         *profiler.Zone     // times the phase, or is nil
+	commandsZone *profiler.Zone     // times the commands at its end, or is nil
 }
 
-// prepare plans the phases, if they have changed.
+// prepare plans all the phases, if anything has changed since it last did.
 func (s *Schedule) prepare() error {
 	if s.planned {
 		return nil
 	}
-	for phase := range phases {
-		order, told, err := s.sequence(phase)
-		if err == nil {
-			err = s.checkInboxes(order)
-		}
+	for phase := range phaseCount {
+		order, explicit, err := s.sortSystems(phase)
 		if err != nil {
 			return err
 		}
-		s.plans[phase] = s.newPlan(phase, order, told)
+		if err := s.checkInboxes(order); err != nil {
+			return err
+		}
+		s.plans[phase] = s.newPlan(phase, order, explicit)
 	}
 	s.planned = true
 	return nil
 }
 
-func (s *Schedule) newPlan(phase Phase, order []*System, told map[*System][]*System) *plan {
-	p := &plan{schedule: s, order: order, waits: map[*System][]Wait{}, serial: true}
-	zone := func(name string, kind profiler.Kind) *profiler.Zone {
-		if phase == Start || phase == Stop { // they are part of no frame
-			return nil
-		}
-		return s.config.Profiler.NewZone(profiler.ZoneInfo{Name: name, Kind: kind, Group: phase.String()})
-	}
-	tasks, ancestors := map[*System]jobs.Task{}, map[*System]map[*System]bool{}
-	var zones []*profiler.Zone
+// A planNode is what newPlan knows of a system that is in the graph.
+type planNode struct {
+	task      jobs.Task        // stands for it in the graph
+	ancestors map[*System]bool // all that it waits for, directly or through others
+}
+
+// newPlan turns the total order of a phase into a graph. Every edge points from an earlier
+// system to a later one, so there can be no cycle.
+func (s *Schedule) newPlan(phase Phase, order []*System, explicit predecessors) *plan {
+	p := &plan{schedule: s, phase: phase, order: order, waits: map[*System][]Wait{}, serial: true}
+	nodes := map[*System]planNode{}
+	var systemZones []*profiler.Zone
 	for i, sys := range order {
 		if phase == Frame {
-			sys.checkFrame()
+			sys.prepareForFrame()
 		}
-		// Looking from the nearest back leaves out waits that others imply.
-		var after []jobs.Task
+		var afterTasks []jobs.Task
 		var afterZones []*profiler.Zone
-		known := map[*System]bool{}
+		ancestors := map[*System]bool{}
+		// Looking from the nearest back leaves out each wait that others imply, which
+		// makes the graph its own transitive reduction.
 		for _, earlier := range slices.Backward(order[:i]) {
-			if reason := reasonToWait(sys, earlier, told[sys]); reason != "" && !known[earlier] {
-				p.waits[sys] = append(p.waits[sys], Wait{earlier.name, reason})
-				after, afterZones, known[earlier] = append(after, tasks[earlier]), append(afterZones, earlier.zone), true
-				maps.Copy(known, ancestors[earlier])
+			if ancestors[earlier] {
+				continue
 			}
+			reason := reasonToWait(sys, earlier, explicit)
+			if reason == "" {
+				continue
+			}
+			p.waits[sys] = append(p.waits[sys], Wait{For: earlier.name, Reason: reason})
+			afterTasks = append(afterTasks, nodes[earlier].task)
+			afterZones = append(afterZones, earlier.zone)
+			ancestors[earlier] = true
+			maps.Copy(ancestors, nodes[earlier].ancestors)
 		}
-		ancestors[sys], p.serial = known, p.serial && len(known) == i
-		tasks[sys] = p.graph.Add(sys.name, func(w *jobs.Worker) {
-			if !sys.step(w) {
-				p.graph.Cancel()
-			}
-		}, after...)
-		sys.zone = zone(sys.name, profiler.System)
+		if len(ancestors) < i {
+			p.serial = false
+		}
+		task := p.addTask(sys, afterTasks)
+		nodes[sys] = planNode{task: task, ancestors: ancestors}
+
+		sys.zone = p.newZone(sys.name, profiler.System)
 		sys.zone.WaitsFor(afterZones...)
-		zones = append(zones, sys.zone)
+		systemZones = append(systemZones, sys.zone)
 	}
 	if len(order) > 0 {
-		p.zone = zone(phase.String(), profiler.Phase)
+		p.zone = p.newZone(phase.String(), profiler.Phase)
 	}
 	if slices.ContainsFunc(order, func(sys *System) bool { return sys.access.Structural() }) {
-		p.commands = zone("(commands)", profiler.System)
-		p.commands.WaitsFor(zones...)
+		p.commandsZone = p.newZone("(commands)", profiler.System)
+		p.commandsZone.WaitsFor(systemZones...)
 	}
 	return p
 }
 
-func (sys *System) checkFrame() {
+// reasonToWait says why sys cannot begin until an earlier system has ended, or is empty if it can.
+func reasonToWait(sys, earlier *System, explicit predecessors) string {
+	component, conflict := sys.access.Conflict(earlier.access)
+	switch {
+	case slices.Contains(explicit[sys], earlier):
+		return "told to"
+	case conflict && component == (soa.Schema{}):
+		return "exclusive access"
+	case conflict:
+		return "both use " + component.Name()
+	case sys.access == earlier.access:
+		// An access and its queries hold the state of the one system that is using them.
+		return "they share an access"
+	}
+	return ""
+}
+
+// addTask puts a system in the graph. Once it fails, no other system starts.
+func (p *plan) addTask(sys *System, after []jobs.Task) jobs.Task {
+	run := func(w *jobs.Worker) {
+		if ok := sys.runUnlessSkipped(w); !ok {
+			p.graph.Cancel()
+		}
+	}
+	return p.graph.Add(sys.name, run, after...)
+}
+
+// newZone returns nil for the Start and Stop phases, which are part of no frame.
+func (p *plan) newZone(name string, kind profiler.Kind) *profiler.Zone {
+	if p.phase == Start || p.phase == Stop {
+		return nil
+	}
+	return p.schedule.config.Profiler.NewZone(profiler.ZoneInfo{Name: name, Kind: kind, Group: p.phase.String()})
+}
+
+// prepareForFrame panics if a frame system could change the simulation, by itself or through
+// a listener to its events. System.In has checked too, but an access can grow after that.
+func (sys *System) prepareForFrame() {
 	sys.mustOnlyPresent("runs in the frame phase")
 	sys.access.Presents()
-	for _, event := range sys.links.publishes {
-		event.checkListeners()
-	}
-}
-
-// step runs the system unless it is disabled, and reports whether all is well.
-func (sys *System) step(w *jobs.Worker) bool {
-	if !sys.skipped {
-		sys.execute(w, sys.conditions)
-	}
-	return sys.failure == nil
-}
-
-func (p *plan) run(w *jobs.Worker) (err error) {
-	p.zone.Begin(w.Index())
-	defer p.zone.End(w.Index())
-	for _, sys := range p.order {
-		sys.skipped = sys.disabled.Load()
-	}
-	if p.serial || debug.Enabled { // an audit can tell who wrote only if one system runs
-		for i := 0; i < len(p.order) && p.order[i].step(w); {
-			i++
-		}
-	} else {
-		p.runGraph(w)
-	}
-	for _, sys := range p.order {
-		err = cmp.Or(err, sys.takeFailure())
-	}
-	if err != nil {
-		for _, sys := range p.order {
-			sys.discardCommands()
-		}
-		return err
-	}
-	p.applyCommands(w)
-	return nil
-}
-
-func (p *plan) runGraph(w *jobs.Worker) {
-	if p.zone != nil {
-		defer w.Observe(w.Observe(p.zone))
-	}
-	p.graph.Run(w)
-}
-
-func (p *plan) applyCommands(w *jobs.Worker) {
-	p.commands.Begin(w.Index())
-	defer p.commands.End(w.Index())
-	s := p.schedule
-	for _, sys := range p.order {
-		if sys.applyCommands(); s.trace != nil && sys.access.Structural() {
-			s.digest(sys.name+" (commands)", s.world.Schemas())
-		}
+	for _, event := range sys.events.publishes {
+		event.base().listenersMustOnlyPresent()
 	}
 }

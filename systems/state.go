@@ -27,23 +27,28 @@ type PendingState struct {
 	Values []byte `json:"values"`
 }
 
-var heldCodec, _ = flat.New[heldInput]() // it is flat
+// heldCodec encodes State.Held. The type is flat, so there is no error.
+var heldCodec, _ = flat.New[heldInput]()
 
 // Save copies the schedule's state into state, reusing its memory.
 func (s *Schedule) Save(state *State) {
 	s.mustBeIdle("saving")
-	state.Step, state.Seed, state.Rate = s.step, s.config.Seed, s.config.Rate
-	state.Held, state.Disabled = heldCodec.Append(state.Held[:0], &s.stepInput.held), state.Disabled[:0]
+	state.Step = s.step
+	state.Seed = s.config.Seed
+	state.Rate = s.config.Rate
+	state.Held = heldCodec.Append(state.Held[:0], &s.stepInput.held)
+	state.Disabled = state.Disabled[:0]
 	for _, sys := range s.systems {
 		if sys.phase != Frame && !sys.Enabled() {
 			state.Disabled = append(state.Disabled, sys.name)
 		}
 	}
-	state.Pending = slices.Grow(state.Pending[:0], len(s.channels))[:len(s.channels)]
-	for i, c := range s.channels {
+	state.Pending = slices.Grow(state.Pending[:0], len(s.events))[:len(s.events)]
+	for i, event := range s.events {
 		p := &state.Pending[i]
-		p.Event, p.Values = c.roster().name, c.appendPending(p.Values[:0])
-		p.Shape, _ = c.shape()
+		p.Event = event.base().name
+		p.Shape, _ = event.shape()
+		p.Values = event.appendPending(p.Values[:0])
 	}
 }
 
@@ -59,12 +64,13 @@ func (s *Schedule) Check(state *State) error {
 		if len(p.Values) == 0 {
 			continue
 		}
-		c := s.channel(p.Event)
-		if c == nil {
+		event := s.eventNamed(p.Event)
+		if event == nil {
 			return fmt.Errorf("it holds events of type %q, which this program lacks", p.Event)
 		}
-		if shape, size := c.shape(); shape != p.Shape || len(p.Values)%size != 0 {
-			return fmt.Errorf("its events of type %q have the layout %s, and this program's have %s", p.Event, p.Shape, shape)
+		if shape, size := event.shape(); shape != p.Shape || len(p.Values)%size != 0 {
+			return fmt.Errorf("its events of type %q have the layout %s, and this program's have %s",
+				p.Event, p.Shape, shape)
 		}
 	}
 	return nil
@@ -76,31 +82,41 @@ func (s *Schedule) Restore(state *State) {
 	if err := s.Check(state); err != nil {
 		panic(fmt.Sprintf("systems: the state does not fit the schedule: %v; call Check first", err))
 	}
-	s.step, s.config.Seed, s.stepInput = state.Step, state.Seed, Input{held: heldCodec.Decode(state.Held)}
+	s.step = state.Step
+	s.config.Seed = state.Seed
+	s.stepInput = Input{held: heldCodec.Decode(state.Held)}
 	for _, sys := range s.systems {
 		if sys.phase != Frame {
 			sys.SetEnabled(!slices.Contains(state.Disabled, sys.name))
 		}
 	}
-	for _, c := range s.channels {
-		var values []byte
-		if i := slices.IndexFunc(state.Pending, func(p PendingState) bool { return p.Event == c.roster().name }); i >= 0 {
-			values = state.Pending[i].Values
-		}
-		c.setPending(values)
+	for _, event := range s.events {
+		event.setPending(state.pendingValues(event.base().name))
 	}
+}
+
+// pendingValues returns the encoded events of one type, or nil if the state has none.
+func (state *State) pendingValues(event string) []byte {
+	for _, p := range state.Pending {
+		if p.Event == event {
+			return p.Values
+		}
+	}
+	return nil
 }
 
 // Hash returns the state hash: a digest of the world, the held input and the pending events.
 func (s *Schedule) Hash() uint64 {
 	s.mustBeIdle("hashing")
-	b := heldCodec.Append(s.scratch[:0], &s.stepInput.held)
-	for _, c := range s.channels {
+	b := heldCodec.Append(s.hashBuffer[:0], &s.stepInput.held)
+	for _, event := range s.events {
 		before := len(b)
-		if b = c.appendPending(b); len(b) > before {
-			b = append(b, c.roster().name...)
+		b = event.appendPending(b)
+		// An empty queue adds nothing, so merely registering an event leaves the hash as it is.
+		if len(b) > before {
+			b = append(b, event.base().name...)
 		}
 	}
-	s.scratch = b
+	s.hashBuffer = b
 	return xxh3.HashSeed(b, s.world.Hash())
 }

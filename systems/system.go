@@ -9,33 +9,30 @@ import (
 	"github.com/skein/skein/soa"
 )
 
-// Phase says when a system runs.
-type Phase uint8
-
-// The phases.
-const (
-	Fixed Phase = iota // in every fixed step
-	Start              // once, before the first step
-	Frame              // once a frame, after its steps
-	Edit               // once a frame in edit mode, in place of the steps
-	Stop               // once, at the end
-	phases
-)
-
-// String returns the phase's name in lower case.
-func (p Phase) String() string { return [phases]string{"fixed", "start", "frame", "edit", "stop"}[p] }
-
 // System is a registered system. Its methods return it, so that they chain.
 type System struct {
 	task
-	phase         Phase
-	rank          int // -1 if early, 1 if late
-	before, after []string
-	head, next    *System // see Then
-	conditions    []func(ctx Context) bool
-	disabled      atomic.Bool
-	skipped       bool // disabled, as of the start of the phase
+	phase      Phase                    // when it runs
+	rank       rank                     // only that of the head of a chain counts
+	before     []string                 // the names of the systems that must wait for it
+	after      []string                 // the names of those that it must wait for
+	conditions []func(ctx Context) bool // must all hold for it to run
+
+	// Then links systems into a chain, which is ordered as one. Most chains have one system.
+	head *System // the first of its chain, which may be itself
+	next *System // the next of its chain, or nil
+
+	disabled atomic.Bool // is atomic because systems that run side by side may set it
+	skipped  bool        // disabled, as of the start of the phase
 }
+
+// A rank comes before the order of registration when systems are sorted.
+type rank int8
+
+const (
+	early rank = -1
+	late  rank = 1
+)
 
 // Run adds a system to the [Fixed] phase. It may use whatever was made from access,
 // which may be nil if that is nothing, and spread its work with [Context.Worker].
@@ -44,10 +41,10 @@ func (s *Schedule) Run(name string, access *soa.Access, run func(ctx Context) er
 	if name == "" || s.System(name) != nil {
 		panic(fmt.Sprintf("systems: the system name %q is empty or taken; choose another", name))
 	}
-	sys := new(System)
-	sys.init(s, name, access, run)
+	sys := &System{task: s.newTask(name, access, run)}
 	sys.head = sys
-	s.systems, s.planned = append(s.systems, sys), false
+	s.systems = append(s.systems, sys)
+	s.planned = false
 	return sys
 }
 
@@ -56,7 +53,7 @@ func (s *Schedule) Each(name string, q *soa.Query, visit func(ctx Context, c soa
 	var sys *System
 	each := func(w *jobs.Worker, c soa.Chunk) {
 		sys.zone.Count(w.Index(), c.Len())
-		visit(Context{&sys.task, w}, c)
+		visit(Context{task: &sys.task, worker: w}, c)
 	}
 	sys = s.Run(name, q.Access(), func(ctx Context) error {
 		q.Each(ctx.worker, each)
@@ -83,8 +80,10 @@ func (s *Schedule) Sync(name string) *System {
 
 // System returns the system with the given name, or nil.
 func (s *Schedule) System(name string) *System {
-	if i := slices.IndexFunc(s.systems, func(sys *System) bool { return sys.name == name }); i >= 0 {
-		return s.systems[i]
+	for _, sys := range s.systems {
+		if sys.name == name {
+			return sys
+		}
 	}
 	return nil
 }
@@ -94,54 +93,57 @@ func (s *Schedule) System(name string) *System {
 // holds for both. It returns the new one.
 func (sys *System) Then(name string, run func(ctx Context) error) *System {
 	next := sys.schedule.Run(name, sys.access, run)
-	next.head, next.phase, next.next, sys.next = sys.head, sys.phase, sys.next, next
+	next.phase = sys.phase
+	next.head = sys.head
+	next.next = sys.next
+	sys.next = next
 	return next
 }
 
 // In moves the system to another phase. For [Frame], it panics if the system could
 // change the simulation.
 func (sys *System) In(phase Phase) *System {
-	sys.change()
+	sys.invalidatePlans()
 	if phase == Frame {
 		sys.mustOnlyPresent("runs in the frame phase")
 	}
-	for stage := sys.head; stage != nil; stage = stage.next {
-		stage.phase = phase
+	for member := sys.head; member != nil; member = member.next {
+		member.phase = phase
 	}
 	return sys
 }
 
 // Before makes the system end before the named ones of its phase begin.
 func (sys *System) Before(names ...string) *System {
-	sys.change()
+	sys.invalidatePlans()
 	sys.before = append(sys.before, names...)
 	return sys
 }
 
 // After makes the system begin after the named ones of its phase have ended.
 func (sys *System) After(names ...string) *System {
-	sys.change()
+	sys.invalidatePlans()
 	sys.after = append(sys.after, names...)
 	return sys
 }
 
 // Early treats the system as registered before all that are not early.
 func (sys *System) Early() *System {
-	sys.change()
-	sys.head.rank = -1
+	sys.invalidatePlans()
+	sys.head.rank = early
 	return sys
 }
 
 // Late treats the system as registered after all that are not late.
 func (sys *System) Late() *System {
-	sys.change()
-	sys.head.rank = 1
+	sys.invalidatePlans()
+	sys.head.rank = late
 	return sys
 }
 
 // If skips the system whenever condition, which has the system's access, is false.
 func (sys *System) If(condition func(ctx Context) bool) *System {
-	sys.change()
+	sys.invalidatePlans()
 	sys.conditions = append(sys.conditions, condition)
 	return sys
 }
@@ -156,7 +158,8 @@ func (sys *System) SetEnabled(enabled bool) *System {
 // Enabled reports whether the system is turned on.
 func (sys *System) Enabled() bool { return !sys.disabled.Load() }
 
-func (sys *System) change() {
+// invalidatePlans comes before any change to when the system runs.
+func (sys *System) invalidatePlans() {
 	sys.schedule.mustBeIdle("changing the system " + sys.name)
 	sys.schedule.planned = false
 }

@@ -2,60 +2,55 @@ package systems
 
 import (
 	"fmt"
-	"runtime/debug"
 
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"
 )
 
-// Error says which system or listener failed, and when.
-type Error struct {
-	System string
-	Phase  Phase
-	Step   uint64 // the number of the step under way, or else of the next, from 0
-	Err    error  // what it returned, or what it panicked with
-	Stack  []byte // where it panicked, if it did
-}
-
-func (e *Error) Error() string {
-	verb, when := "failed", fmt.Sprintf("in step %d", e.Step)
-	if e.Stack != nil {
-		verb = "panicked"
-	}
-	if e.Phase != Fixed {
-		when = fmt.Sprintf("in the %v phase, before step %d", e.Phase, e.Step)
-	}
-	return fmt.Sprintf("system %q %s %s: %v", e.System, verb, when, e.Err)
-}
-
-// Unwrap returns Err.
-func (e *Error) Unwrap() error { return e.Err }
-
 // A task is what systems and listeners share: a function that runs under an access.
 type task struct {
-	schedule *Schedule
-	name     string
-	access   *soa.Access
-	links    *links
-	run      func(ctx Context) error
-	zone     *profiler.Zone
-	failure  error
+	schedule *Schedule               // what it is registered with
+	name     string                  // is for errors, the profiler, and Before and After
+	access   *soa.Access             // all that it may touch; never nil
+	events   *eventUse               // what that access publishes and reads
+	run      func(ctx Context) error // the user's function
+	zone     *profiler.Zone          // times it, or is nil
+	failure  error                   // the *Error of its latest run, until takeFailure
 }
 
-func (t *task) init(s *Schedule, name string, access *soa.Access, run func(ctx Context) error) {
+// newTask takes a nil access as one that declares nothing.
+func (s *Schedule) newTask(name string, access *soa.Access, run func(ctx Context) error) task {
 	if access == nil {
 		access = s.world.NewAccess()
 	}
-	*t = task{schedule: s, name: name, access: access, links: s.linksOf(access), run: run}
+	return task{schedule: s, name: name, access: access, events: s.eventUseOf(access), run: run}
 }
 
-// execute runs the task if all the conditions hold, and sets its failure.
+// An eventUse is the publishers and inboxes of one access. They belong to the access and not
+// to a task, since they may be declared before or after it, and several tasks may share them.
+type eventUse struct {
+	publishes []eventType // what it has a Publisher for
+	reads     []eventType // what it has an Inbox for
+	beforeRun []func()    // give each publisher its queue, and fill each inbox
+	afterRun  []func()    // merge each publisher's outboxes, even after a panic
+}
+
+// eventUseOf returns the one eventUse of an access.
+func (s *Schedule) eventUseOf(access *soa.Access) *eventUse {
+	if s.eventUses[access] == nil {
+		s.eventUses[access] = new(eventUse)
+	}
+	return s.eventUses[access]
+}
+
+// execute runs the task if all the conditions hold. An error or a panic becomes its failure.
 func (t *task) execute(w *jobs.Worker, conditions []func(ctx Context) bool) {
-	ctx := Context{t, w}
+	ctx := Context{task: t, worker: w}
 	defer func() {
 		if value := recover(); value != nil {
-			t.fail(describePanic(value))
+			stack, err := describePanic(value)
+			t.fail(err, stack)
 		}
 	}()
 	t.access.Run(func() {
@@ -67,38 +62,30 @@ func (t *task) execute(w *jobs.Worker, conditions []func(ctx Context) bool) {
 		if t.zone != nil {
 			t.zone.Begin(w.Index())
 			defer t.zone.End(w.Index())
-			defer w.Observe(w.Observe(t.zone))
+			// The zone also gets the time that other workers spend on the task's jobs.
+			outer := w.Observe(t.zone)
+			defer w.Observe(outer)
 		}
-		defer runAll(t.links.after)
-		runAll(t.links.before)
+		defer runHooks(t.events.afterRun)
+		runHooks(t.events.beforeRun)
 		if err := t.run(ctx); err != nil {
-			t.fail(nil, err)
+			t.fail(err, nil)
 		}
 	})
 	if t.schedule.trace != nil {
-		t.schedule.digest(t.name, t.access.Writes())
+		t.schedule.traceComponents(t.name, t.access.Writes())
 	}
 }
 
-func runAll(hooks []func()) {
+func runHooks(hooks []func()) {
 	for _, hook := range hooks {
 		hook()
 	}
 }
 
-func (t *task) fail(stack []byte, err error) {
-	t.failure = &Error{t.name, t.schedule.phase, t.schedule.step, err, stack}
-}
-
-func describePanic(value any) (stack []byte, err error) {
-	stack = debug.Stack()
-	if inJob, ok := value.(*jobs.Panic); ok {
-		value, stack = inJob.Value, inJob.Stack
-	}
-	if err, ok := value.(error); ok {
-		return stack, err
-	}
-	return stack, fmt.Errorf("%v", value)
+// fail sets the task's failure. The stack is nil unless it panicked.
+func (t *task) fail(err error, stack []byte) {
+	t.failure = &Error{System: t.name, Phase: t.schedule.phase, Step: t.schedule.step, Err: err, Stack: stack}
 }
 
 // takeFailure returns and clears the failure of the latest run.
@@ -108,6 +95,7 @@ func (t *task) takeFailure() error {
 	return err
 }
 
+// applyCommands asks for the commands only if they may exist, since asking declares them.
 func (t *task) applyCommands() {
 	if t.access.Structural() {
 		t.access.Commands().Apply()
@@ -120,14 +108,18 @@ func (t *task) discardCommands() {
 	}
 }
 
-// mustOnlyPresent panics if the task could change the simulation.
+// mustOnlyPresent panics if the task could change the simulation. The message gives
+// because as the reason why it may not.
 func (t *task) mustOnlyPresent(because string) {
 	if t.access.Structural() {
-		panic(fmt.Sprintf("systems: %q %s, so it may not be exclusive or have commands; do that in a fixed system", t.name, because))
+		panic(fmt.Sprintf("systems: %q %s, so it may not be exclusive or have commands; do that in a fixed system",
+			t.name, because))
 	}
 	for _, c := range t.access.Writes() {
 		if !c.Is(soa.Presentation) {
-			panic(fmt.Sprintf("systems: %q %s, so it may not write the component %q; do that in a fixed system, or register the component with soa.Presentation", t.name, because, c.Name()))
+			panic(fmt.Sprintf("systems: %q %s, so it may not write the component %q; "+
+				"do that in a fixed system, or register the component with soa.Presentation",
+				t.name, because, c.Name()))
 		}
 	}
 }
