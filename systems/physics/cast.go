@@ -26,30 +26,30 @@ type Hit struct {
 
 // Caster casts for one system, against the spheres as [Contacts] found them in this step.
 // Any number of its jobs can use it at once.
-type Caster struct{ spheres *spheres }
+type Caster struct{ spheres soa.Singleton[*spheres] }
 
 // Caster declares that access casts. Its system must be a fixed one that runs after [Contacts].
 func (p *Physics) Caster(access *soa.Access) Caster {
-	soa.ReadSingleton(access, p.spheres.token)
-	return Caster{p.spheres}
+	return Caster{spheres: soa.ReadSingleton(access, p.spheres)}
 }
 
 // A sweep is a cast under way.
 type sweep struct {
 	Cast
 	*spheres
-	heading vec.Vec3
-	best    int
-	limit   float32
+	heading vec.Vec3 // a unit vector from From to To
+	best    int      // the number of the nearest sphere hit so far, or -1
+	limit   float32  // the distance to that hit, or else to To
 }
 
 // Cast returns the first hit, if there is one.
 func (c Caster) Cast(ctx systems.Context, cast Cast) (Hit, bool) {
-	s, path := c.spheres, cast.To.Sub(cast.From)
+	s := c.spheres.Get()
 	if s.step != ctx.Step()+1 {
 		panic("physics: a cast came before this step's contacts; order the system After(physics.Contacts)")
 	}
-	w := sweep{cast, s, path.Normalize(), -1, path.Length()}
+	path := cast.To.Sub(cast.From)
+	w := sweep{Cast: cast, spheres: s, heading: path.Normalize(), best: -1, limit: path.Length()}
 	if finite := w.limit <= math.MaxFloat32; !finite {
 		return Hit{}, false
 	}
@@ -69,18 +69,28 @@ func (c Caster) Cast(ctx systems.Context, cast Cast) (Hit, bool) {
 		return Hit{}, false
 	}
 	at := cast.From.Add(w.heading.Scale(w.limit))
-	return Hit{s.entities.Values()[w.best], at, at.Sub(s.index.Position(w.best)).Normalize(), w.limit}, true
+	normal := at.Sub(s.index.Position(w.best)).Normalize()
+	return Hit{Entity: s.entities.Values()[w.best], Position: at, Normal: normal, Distance: w.limit}, true
 }
 
+// test makes sphere i the best hit, if the cast meets it first. A tie goes to the lower
+// number, so the order of the tests does not matter.
 func (w *sweep) test(i int) {
-	shape, offset := &w.shapes.Values()[i], w.index.Position(i).Sub(w.From)
-	reach, along := shape.Radius+w.Radius, offset.Dot(w.heading)
-	inside := float32(reach*reach) - offset.Sub(w.heading.Scale(along)).LengthSquared()
-	if inside <= 0 || along+vec.Sqrt(inside) < 0 || w.Ignores&Layer(shape.Layer) != 0 || w.entities.Values()[i] == w.Except {
+	shape := &w.shapes.Values()[i]
+	offset := w.index.Position(i).Sub(w.From)
+	reach := shape.Radius + w.Radius
+	along := offset.Dot(w.heading) // where the line comes closest to the centre
+	halfChord2 := float32(reach*reach) - offset.Sub(w.heading.Scale(along)).LengthSquared()
+	if halfChord2 <= 0 || along+vec.Sqrt(halfChord2) < 0 {
+		return // the line passes it by, or it lies behind
+	}
+	if w.Ignores&Layer(shape.Layer) != 0 || w.entities.Values()[i] == w.Except {
 		return
 	}
-	if distance := max(0, along-vec.Sqrt(inside)); distance < w.limit || distance == w.limit && (w.best < 0 || i < w.best) {
-		w.best, w.limit = i, distance
+	distance := max(0, along-vec.Sqrt(halfChord2))
+	if distance < w.limit || distance == w.limit && (w.best < 0 || i < w.best) {
+		w.best = i
+		w.limit = distance
 	}
 }
 
@@ -100,14 +110,20 @@ type Strike struct {
 
 func (p *Physics) addShots(s *systems.Schedule) {
 	var q soa.Query
-	shot, position, velocity := soa.Read(&q, p.Shot), soa.Read(&q, p.Position), soa.Read(&q, p.Velocity)
-	caster, strikes := p.Caster(q.Access()), p.Struck.Publisher(q.Access())
+	shot := soa.Read(&q, p.Shot)
+	position := soa.Read(&q, p.Position)
+	velocity := soa.Read(&q, p.Velocity)
+	caster := p.Caster(q.Access())
+	strikes := p.Struck.Publisher(q.Access())
 	s.Each(Shots, &q, func(ctx systems.Context, c soa.Chunk) {
-		positions, velocities, outbox := position.In(c), velocity.In(c), strikes.For(c)
+		positions, velocities := position.In(c), velocity.In(c)
+		outbox := strikes.For(c)
 		for i, shot := range shot.In(c) {
 			to := positions.At(i)
-			if hit, ok := caster.Cast(ctx, Cast{to.Sub(velocities.At(i).Scale(ctx.Dt())), to, shot.Radius, shot.Ignores, shot.Except}); ok {
-				outbox.Publish(Strike{c.Entities()[i], hit})
+			from := to.Sub(velocities.At(i).Scale(ctx.Dt()))
+			path := Cast{From: from, To: to, Radius: shot.Radius, Ignores: shot.Ignores, Except: shot.Except}
+			if hit, ok := caster.Cast(ctx, path); ok {
+				outbox.Publish(Strike{Shot: c.Entities()[i], Hit: hit})
 			}
 		}
 	}).After(Contacts)

@@ -15,32 +15,46 @@ import (
 // widen the search around every pebble.
 const mostGiants = 32
 
-// spheres is the system Contacts, and what it leaves for casts.
+// spheres is all the spheres as the system Contacts found them, before it pushed any.
+// Casters read it through the singleton of the same name.
 type spheres struct {
-	index    *nearby.Index
-	shapes   *nearby.Copy[Sphere, []Sphere]
-	entities *nearby.EntityList
-	position soa.Column[vec.Vec3, vec.Vec3s]
-	events   *systems.Publisher[Contact]
-	token    soa.Singleton[struct{}] // stands for all this in accesses
-	visit    func(ctx systems.Context, b *nearby.Block)
+	index    *nearby.Index                  // finds them by position, and numbers them
+	shapes   *nearby.Copy[Sphere, []Sphere] // by that number
+	entities *nearby.EntityList             // by that number
 
-	step    uint64  // for which it holds, plus 1
+	step    uint64  // the one for which it holds, plus 1
 	largest float32 // the radius of any but a giant
-	giants  []int
+	giants  []int   // the numbers of those that are larger
 }
 
-func addContacts(schedule *systems.Schedule, p *Physics, reorder bool) *spheres {
+// A contactFinder is the system Contacts.
+type contactFinder struct {
+	spheres
+	output   soa.Singleton[*spheres]                    // where it leaves the spheres for casters
+	position soa.Column[vec.Vec3, vec.Vec3s]            // takes the pushes
+	events   *systems.Publisher[Contact]                // takes the reports
+	visit    func(ctx systems.Context, b *nearby.Block) // touchBlock, bound once so that a step does not allocate
+}
+
+// addContacts adds the system Contacts, and the singleton that it writes.
+func (p *Physics) addContacts(schedule *systems.Schedule, reorder bool) {
 	q := new(soa.Query)
-	s := &spheres{index: nearby.New(q, p.Position, nearby.Config{Reorder: reorder}), token: soa.NewSingleton(schedule.World(), "spheres", struct{}{}, soa.Presentation, soa.Hidden)}
-	s.shapes, s.entities, s.position = nearby.Gather(s.index, soa.Read(q, p.Sphere)), nearby.Entities(s.index), soa.Write(q, p.Position)
-	s.events, s.visit = p.Contact.Publisher(q.Access()), s.touchBlock
-	soa.WriteSingleton(q.Access(), s.token)
+	s := new(contactFinder)
+	s.index = nearby.New(q, p.Position, nearby.Config{Reorder: reorder})
+	s.shapes = nearby.Gather(s.index, soa.Read(q, p.Sphere))
+	s.entities = nearby.Entities(s.index)
+	s.position = soa.Write(q, p.Position)
+	s.events = p.Contact.Publisher(q.Access())
+	s.visit = s.touchBlock
+	// The spheres are found afresh in each step, so Presentation keeps them out of hashes and files.
+	// Being the initial value, the pointer outlasts World.Reset and World.Restore.
+	p.spheres = soa.NewSingleton(schedule.World(), "spheres", &s.spheres, soa.Presentation, soa.Hidden)
+	s.output = soa.WriteSingleton(q.Access(), p.spheres)
 	schedule.Run(Contacts, q.Access(), s.run).After(transform.Move)
-	return s
 }
 
-func (s *spheres) run(ctx systems.Context) error {
+func (s *contactFinder) run(ctx systems.Context) error {
+	s.output.Set(&s.spheres) // another schedule on the same world may have left its own there
 	s.step = ctx.Step() + 1
 	if err := s.index.Build(ctx); err != nil {
 		return err
@@ -52,6 +66,7 @@ func (s *spheres) run(ctx systems.Context) error {
 	return nil
 }
 
+// findGiants checks the radii, and sets giants and largest.
 func (s *spheres) findGiants() error {
 	shapes, sum := s.shapes.Values(), 0.0
 	s.largest, s.giants = 0, s.giants[:0]
@@ -86,20 +101,28 @@ func (s *spheres) findGiants() error {
 // A toucher adds up the contacts of one sphere.
 type toucher struct {
 	*spheres
-	shapes   []Sphere
-	entities []soa.Entity
-	outbox   *systems.Outbox[Contact]
-	i        int
-	push     vec.Vec3
+	shapes   []Sphere                 // the values of spheres.shapes
+	entities []soa.Entity             // the values of spheres.entities
+	outbox   *systems.Outbox[Contact] // that of the block
+	i        int                      // the number of the sphere
+	push     vec.Vec3                 // how far its contacts so far would move it
 }
 
-func (s *spheres) touchBlock(_ systems.Context, b *nearby.Block) {
-	t := toucher{spheres: s, shapes: s.shapes.Values(), entities: s.entities.Values(), outbox: s.events.At(b.Index())}
+// touchBlock reports and pushes the spheres of one block.
+func (s *contactFinder) touchBlock(_ systems.Context, b *nearby.Block) {
+	t := toucher{
+		spheres:  &s.spheres,
+		shapes:   s.shapes.Values(),
+		entities: s.entities.Values(),
+		outbox:   s.events.At(b.Index()),
+	}
 	for i, near := range b.Neighbours() {
 		own := &t.shapes[i]
-		if t.i, t.push = i, (vec.Vec3{}); !own.Reports && (!own.Solid || own.Mass == 0) {
+		if !own.Reports && (!own.Solid || own.Mass == 0) {
 			continue
 		}
+		t.i = i
+		t.push = vec.Vec3{}
 		if own.Radius > s.largest {
 			t.touchAsGiant()
 		} else {
@@ -128,6 +151,7 @@ func (t *toucher) touchAsGiant() {
 	}
 }
 
+// touch reports and adds the contact with sphere j, if there is one. The offset leads to j.
 func (t *toucher) touch(j int, offset vec.Vec3, distance2 float32) {
 	own, other := &t.shapes[t.i], &t.shapes[j]
 	reach := own.Radius + other.Radius
@@ -135,18 +159,20 @@ func (t *toucher) touch(j int, offset vec.Vec3, distance2 float32) {
 		return
 	}
 	distance := vec.Sqrt(distance2)
+	depth := reach - distance
 	normal := offset.Scale(1 / distance)
 	if distance < 1e-18 {
+		// Two spheres at one point part along X, in opposite directions.
 		normal = vec.Vec3{X: float32(cmp.Compare(j, t.i))}
 	}
 	if own.Reports {
-		t.outbox.Publish(Contact{t.entities[t.i], t.entities[j], normal, reach - distance})
+		t.outbox.Publish(Contact{Entity: t.entities[t.i], Other: t.entities[j], Normal: normal, Depth: depth})
 	}
 	if own.Solid && other.Solid && own.Mass > 0 {
 		share := float32(1)
 		if other.Mass > 0 {
 			share = other.Mass / (own.Mass + other.Mass)
 		}
-		t.push = t.push.Sub(normal.Scale((reach - distance) * share))
+		t.push = t.push.Sub(normal.Scale(depth * share))
 	}
 }

@@ -65,19 +65,23 @@ type Physics struct {
 	Contact  *systems.Event[Contact]
 	Struck   *systems.Event[Strike]
 
-	spheres *spheres
+	spheres soa.Singleton[*spheres] // what Contacts has found, for casters
 }
 
 func install(s *systems.Schedule, settings Settings) (*Physics, error) {
 	w := s.World()
 	p := &Physics{
-		Motion: transform.Moving.Use(s), Body: soa.Whole[Body](w, "body"), Sphere: soa.Whole[Sphere](w, "sphere"), Shot: soa.Whole[Shot](w, "shot"),
+		Motion:   transform.Moving.Use(s),
+		Body:     soa.Whole[Body](w, "body"),
+		Sphere:   soa.Whole[Sphere](w, "sphere"),
+		Shot:     soa.Whole[Shot](w, "shot"),
 		Settings: soa.NewSingleton(w, "physics", settings),
-		Contact:  systems.NewEvent[Contact](s, "physics.contact"), Struck: systems.NewEvent[Strike](s, "physics.struck"),
+		Contact:  systems.NewEvent[Contact](s, "physics.contact"),
+		Struck:   systems.NewEvent[Strike](s, "physics.struck"),
 	}
 	p.Sphere.SetDefault(Sphere{Radius: 0.5, Mass: 1, Solid: true})
 	p.addKick(s, "physics.fall").Before(transform.Move)
-	p.spheres = addContacts(s, p, settings.Reorder)
+	p.addContacts(s, settings.Reorder)
 	p.addShots(s)
 	p.addKick(s, "physics.fall on").After(Shots)
 	return p, nil
@@ -86,13 +90,20 @@ func install(s *systems.Schedule, settings Settings) (*Physics, error) {
 // addKick adds half a step's acceleration. One goes on each side of the move, as Verlet has it.
 func (p *Physics) addKick(s *systems.Schedule, name string) *systems.System {
 	var q soa.Query
-	body, velocity, settings := soa.Read(&q, p.Body), soa.Write(&q, p.Velocity), soa.ReadSingleton(q.Access(), p.Settings)
+	body := soa.Read(&q, p.Body)
+	velocity := soa.Write(&q, p.Velocity)
+	settings := soa.ReadSingleton(q.Access(), p.Settings)
 	return s.Each(name, &q, func(ctx systems.Context, c soa.Chunk) {
-		half, velocities := ctx.Dt()/2, velocity.In(c)
-		fall, drag, kept := settings.Get().Gravity.Scale(half), float32(0), float32(1)
+		half := ctx.Dt() / 2
+		fall := settings.Get().Gravity.Scale(half)
+		velocities := velocity.In(c)
+		// Neighbours mostly have the same drag, so the exponential is worked out only when it changes.
+		drag := float32(0)
+		kept := float32(1) // the share of its speed that a body with that drag keeps
 		for i, b := range body.In(c) {
 			if b.Drag != drag {
-				drag, kept = b.Drag, vec.Exp(-b.Drag*half)
+				drag = b.Drag
+				kept = vec.Exp(-b.Drag * half)
 			}
 			if v := velocities.At(i).Scale(kept); b.Weightless {
 				velocities.Set(i, v)

@@ -13,41 +13,45 @@ import (
 
 // A culler is the system Cull.
 type culler struct {
-	target      *Target
-	environment soa.Singleton[gfx.Environment]
-	cameras     placed[gfx.Camera]
-	lights      placed[gfx.Light]
-	view        gfx.View
-	viewing     bool
-	frustum     spatial.Frustum
-	seconds     float64
+	drawList    soa.Singleton[*Target]         // gives the target
+	environment soa.Singleton[gfx.Environment] // is copied to the draw list
+	cameras     placed[gfx.Camera]             // all of them
+	lights      placed[gfx.Light]              // those that are not hidden
 
-	moving  *soa.Query
-	things  things
-	shares  []share // by chunk
-	visit   func(w *jobs.Worker, c soa.Chunk)
-	scratch jobs.Scratch[workspace]
-	scenery scenery
+	// These describe the latest frame.
+	target  Target          // where it went
+	view    gfx.View        // what it showed, if viewing
+	viewing bool            // it had a camera, or a view from elsewhere
+	frustum spatial.Frustum // what it culled with
+	seconds float64         // the lengths of all frames up to it
+
+	moving  *soa.Query                        // the entities that are not static
+	things  things                            // their columns
+	shares  []share                           // by chunk
+	visit   func(w *jobs.Worker, c soa.Chunk) // cullChunk, bound once so that a frame does not allocate
+	scratch jobs.Scratch[workspace]           // for the jobs that run it
+	scenery scenery                           // the entities that are static
 
 	// Each chunk has its own part of these, with room for all its rows.
 	found     []soa.Entity
 	instances []gfx.Instance
 	points    []gfx.Point
 
-	visible []soa.Entity // what was found, with the gaps closed
-	join    func(w *jobs.Worker, lo, hi int)
+	visible []soa.Entity                     // what was found, with the gaps closed
+	join    func(w *jobs.Worker, lo, hi int) // closeGaps, bound like visit
 
-	seen, culled *profiler.Counter
+	seen, culled *profiler.Counter // count entities
 }
 
 // A share is what one chunk adds to the frame.
 type share struct {
-	lo, hi int // in found
-	at     int // in visible
-	slot   int // in the instances or the points
-	runs   []gfx.Run
+	lo, hi int       // in found
+	at     int       // in visible
+	slot   int       // in the instances or the points
+	runs   []gfx.Run // for the draw list
 }
 
+// A workspace is the memory for culling one chunk.
 type workspace struct {
 	spheres
 	rows []int32
@@ -56,49 +60,59 @@ type workspace struct {
 
 func (ws *workspace) init() {
 	const room = 2048 + 16
-	ws.rows, ws.slots = make([]int32, 0, room), make([]int32, 0, room)
+	ws.rows = make([]int32, 0, room)
+	ws.slots = make([]int32, 0, room)
 	for range room {
 		ws.add(origin, 0)
 	}
 }
 
 func (k *culler) init(access *soa.Access, v *Visibility) {
-	soa.WriteSingleton(access, v.list)
-	k.target, k.environment = &v.target, soa.ReadSingleton(access, v.Environment)
-	k.cameras, k.lights = newPlaced(access.Query(), v.Poses, v.Camera), newPlaced(access.Query().Without(v.Hidden), v.Poses, v.Light)
+	k.drawList = soa.WriteSingleton(access, v.drawList)
+	k.environment = soa.ReadSingleton(access, v.Environment)
+	k.cameras = newPlaced(access.Query(), v.Poses, v.Camera)
+	k.lights = newPlaced(access.Query().Without(v.Hidden), v.Poses, v.Light)
 	k.moving = access.Query().Without(v.Static)
-	k.things, k.visit, k.scratch.Init = readThings(k.moving, v), k.cullChunk, (*workspace).init
-	k.seen, k.culled = v.schedule.Profiler().Counter("visible"), v.schedule.Profiler().Counter("culled")
-	k.join = func(_ *jobs.Worker, lo, hi int) {
-		for _, s := range k.shares[lo:hi] {
-			copy(k.visible[s.at:], k.found[s.lo:s.hi])
-		}
-	}
+	k.things = readThings(k.moving, v)
+	k.visit = k.cullChunk
+	k.join = k.closeGaps
+	k.scratch.Init = (*workspace).init
+	k.seen = v.schedule.Profiler().Counter("visible")
+	k.culled = v.schedule.Profiler().Counter("culled")
 	k.scenery.init(access, v)
 }
 
 func (k *culler) run(ctx systems.Context) error {
-	k.visible, k.seconds = k.visible[:0], k.seconds+float64(ctx.Dt())
+	k.target = *k.drawList.Get()
+	k.visible = k.visible[:0]
+	k.seconds += float64(ctx.Dt())
 	if err := k.findView(ctx.Worker()); err != nil || !k.viewing {
 		return err
 	}
-	if k.frustum = Frustum(k.view); k.target.Frustum != nil {
+	k.frustum = Frustum(k.view)
+	if k.target.Frustum != nil {
 		k.frustum = *k.target.Frustum
 	}
 	k.scenery.update(ctx.Worker())
-	total, list := k.divide(), k.target.List
+	total := k.divide()
 	k.moving.Each(ctx.Worker(), k.visit)
+
+	// The shares are joined in the order of the chunks, so the result does not depend on the workers.
+	list := k.target.List
 	for i := range k.shares {
 		s := &k.shares[i]
 		s.at = len(k.visible)
-		if k.visible = k.visible[:s.at+s.hi-s.lo]; list != nil {
+		k.visible = k.visible[:s.at+s.hi-s.lo]
+		if list != nil {
 			list.Runs = append(list.Runs, s.runs...)
 		}
 	}
 	ctx.Worker().For(len(k.shares), k.join)
 	k.visible = k.scenery.cull(k.visible, &k.frustum, list)
 	if list != nil {
-		list.View, list.Environment, list.Time = k.view, k.environment.Get(), float32(k.seconds)
+		list.View = k.view
+		list.Environment = k.environment.Get()
+		list.Time = float32(k.seconds)
 		k.addLights(list)
 	}
 	ctx.Count(total)
@@ -113,34 +127,48 @@ func (k *culler) divide() (total int) {
 	k.shares = k.shares[:0]
 	for c := range k.moving.Chunks() {
 		k.shares = slices.Grow(k.shares, 1)[:len(k.shares)+1]
-		s, filled := &k.shares[c.Index()], &points
+		filled := &points
 		if k.things.posed(c) {
 			filled = &instances
 		}
+		s := &k.shares[c.Index()]
 		*s = share{lo: total, hi: total, slot: *filled, runs: s.runs[:0]}
 		if k.things.bounded(c) {
-			total, *filled = total+c.Len(), *filled+c.Len()
+			total += c.Len()
+			*filled += c.Len()
 		}
 	}
 	k.found = slices.Grow(k.found[:0], total)[:total]
 	total += len(k.scenery.entities)
-	if k.visible = slices.Grow(k.visible, total); k.target.List != nil {
-		k.instances, k.points = slices.Grow(k.instances[:0], instances)[:instances], slices.Grow(k.points[:0], points)[:points]
+	k.visible = slices.Grow(k.visible, total)
+	if k.target.List != nil {
+		k.instances = slices.Grow(k.instances[:0], instances)[:instances]
+		k.points = slices.Grow(k.points[:0], points)[:points]
 	}
 	return total
 }
 
+// closeGaps copies what the chunks numbered [lo, hi) have found to its place in visible.
+func (k *culler) closeGaps(_ *jobs.Worker, lo, hi int) {
+	for _, s := range k.shares[lo:hi] {
+		copy(k.visible[s.at:], k.found[s.lo:s.hi])
+	}
+}
+
+// cullChunk fills in one chunk's share.
 func (k *culler) cullChunk(w *jobs.Worker, c soa.Chunk) {
 	if !k.things.bounded(c) {
 		return
 	}
 	ws := k.scratch.Get(w)
 	defer k.scratch.Put(w, ws)
-	b, s := k.things.in(c, true), &k.shares[c.Index()]
+	b := k.things.in(c, true)
+	s := &k.shares[c.Index()]
 	balls := b.spheres(&ws.spheres)
 	ws.rows = k.frustum.Cull(ws.rows[:0], balls.centers, balls.radii)
 	s.hi = s.lo + len(ws.rows)
-	out, entities := k.found[s.lo:s.hi], c.Entities()
+	out := k.found[s.lo:s.hi]
+	entities := c.Entities()
 	for i, row := range ws.rows {
 		out[i] = entities[row]
 	}

@@ -41,25 +41,40 @@ type Visibility struct {
 
 	Environment soa.Singleton[gfx.Environment]
 
-	schedule *systems.Schedule
-	list     soa.Singleton[struct{}] // stands for the draw list in accesses
-	target   Target
-	culler   culler
+	schedule *systems.Schedule // the one that it is installed in
+	culler   culler            // the system Cull
+
+	// target is for SetTarget, while no system runs. Systems reach the same Target
+	// through drawList, and so cannot use it without declaring it.
+	target   *Target
+	drawList soa.Singleton[*Target]
 }
 
 var defaultEnvironment = gfx.Environment{
-	Zenith: gfx.Hex(0x1b2433), Horizon: gfx.Hex(0x46505e), Nadir: gfx.Hex(0x15181d), Ambient: gfx.Color{R: 0.25, G: 0.27, B: 0.3, A: 1},
+	Zenith:  gfx.Hex(0x1b2433),
+	Horizon: gfx.Hex(0x46505e),
+	Nadir:   gfx.Hex(0x15181d),
+	Ambient: gfx.Color{R: 0.25, G: 0.27, B: 0.3, A: 1},
 }
 
 func install(s *systems.Schedule, _ struct{}) (*Visibility, error) {
 	w := s.World()
 	v := &Visibility{
-		Poses: transform.Placing.Use(s), Renderable: soa.Whole[Renderable](w, "renderable"), Tint: soa.Whole[color.NRGBA](w, "tint"),
-		Hidden: soa.Tag(w, "hidden"), Radius: soa.Whole[float32](w, "bounds radius"), Center: soa.Whole[vec.Vec3](w, "bounds center"),
-		Static: soa.Tag(w, "static"), Camera: soa.Whole[gfx.Camera](w, "camera"), Light: soa.Whole[gfx.Light](w, "light"),
+		Poses:       transform.Placing.Use(s),
+		Renderable:  soa.Whole[Renderable](w, "renderable"),
+		Tint:        soa.Whole[color.NRGBA](w, "tint"),
+		Hidden:      soa.Tag(w, "hidden"),
+		Radius:      soa.Whole[float32](w, "bounds radius"),
+		Center:      soa.Whole[vec.Vec3](w, "bounds center"),
+		Static:      soa.Tag(w, "static"),
+		Camera:      soa.Whole[gfx.Camera](w, "camera"),
+		Light:       soa.Whole[gfx.Light](w, "light"),
 		Environment: soa.NewSingleton(w, "environment", defaultEnvironment),
-		schedule:    s, list: soa.NewSingleton(w, "draw list", struct{}{}, soa.Presentation, soa.Hidden),
+		schedule:    s,
 	}
+	// The singleton holds a pointer that is never set, so World.Reset and World.Restore leave the target alone.
+	v.drawList = soa.NewSingleton(w, "draw list", new(Target), soa.Presentation, soa.Hidden)
+	v.target = v.drawList.Get()
 	v.Renderable.SetDefault(Renderable{Mesh: gfx.Cube})
 	v.Tint.SetDefault(untinted)
 	v.Radius.SetDefault(1)
@@ -82,21 +97,26 @@ type Target struct {
 // SetTarget changes the target between frames, and returns the old one. An App with a
 // window, or taking a screenshot, does so itself.
 func (v *Visibility) SetTarget(t Target) (old Target) {
-	old, v.target = v.target, t
+	old = *v.target
+	*v.target = t
 	return old
 }
 
 // Draw adds a frame system that adds to the draw list, whenever there is one. By then the
 // list has its view. The system may read whatever was made from access, which may be nil.
-func (v *Visibility) Draw(name string, access *soa.Access, draw func(ctx systems.Context, list *gfx.DrawList)) *systems.System {
+func (v *Visibility) Draw(
+	name string, access *soa.Access, draw func(ctx systems.Context, list *gfx.DrawList),
+) *systems.System {
 	if access == nil {
 		access = v.schedule.World().NewAccess()
 	}
-	soa.WriteSingleton(access, v.list)
-	return v.schedule.Run(name, access, func(ctx systems.Context) error {
-		draw(ctx, v.target.List)
+	target := soa.WriteSingleton(access, v.drawList)
+	hasList := func(systems.Context) bool { return target.Get().List != nil }
+	run := func(ctx systems.Context) error {
+		draw(ctx, target.Get().List)
 		return nil
-	}).In(systems.Frame).Late().After(Cull).If(func(systems.Context) bool { return v.target.List != nil })
+	}
+	return v.schedule.Run(name, access, run).In(systems.Frame).Late().After(Cull).If(hasList)
 }
 
 // View returns the view of the last frame, or false if it had none.
