@@ -28,32 +28,53 @@ type Copies struct {
 
 // missingScene stands in for a prefab that cannot be found.
 var missingScene = sync.OnceValue(func() *Scene {
-	s, _ := Parse("a missing prefab", fmt.Appendf(nil, `{"format": %q, "version": 1, "entities": [{"components": {"position": [0, 0, 0], "renderable": {"mesh": "missing"}}}]}`, formatName))
+	const text = `{"format": %q, "version": 1, "entities": [
+		{"components": {"position": [0, 0, 0], "renderable": {"mesh": "missing"}}}
+	]}`
+	s, _ := Parse("a missing prefab", fmt.Appendf(nil, text, formatName))
 	return s
 })
 
 // An expander makes the entities that prefabs and copies stand for.
 type expander struct {
 	*Manager
-	expanded, copied soa.Component[struct{}, struct{}]
-	depth            soa.Component[uint8, []uint8] // of the prefabs that an entity is in
+	expanded soa.Component[struct{}, struct{}] // the entity's prefab has been instantiated
+	copied   soa.Component[struct{}, struct{}] // the entity's copies have been made
+	depth    soa.Component[uint8, []uint8]     // of the prefabs that an entity is in
 
-	closed, uncopied, inner *soa.Query
-	parent                  soa.Column[soa.Entity, []soa.Entity]
-	list                    []soa.Entity
+	unexpanded *soa.Query                           // the entities whose prefab is still to be instantiated
+	uncopied   *soa.Query                           // those whose copies are still to be made
+	inner      *soa.Query                           // those that came from a prefab
+	parent     soa.Column[soa.Entity, []soa.Entity] // of inner
+	orphans    []soa.Entity                         // is reused by dropOrphans
 }
 
 func (x *expander) init(m *Manager) {
-	w, access := m.world, m.world.NewAccess()
+	*x = expander{
+		Manager:  m,
+		expanded: soa.Tag(m.world, "prefab expanded", soa.Hidden),
+		copied:   soa.Tag(m.world, "copies made", soa.Hidden),
+		depth:    soa.Whole[uint8](m.world, "prefab depth", soa.Hidden),
+	}
+	access := m.world.NewAccess()
 	access.Exclusive()
-	*x = expander{Manager: m, expanded: soa.Tag(w, "prefab expanded", soa.Hidden), copied: soa.Tag(w, "copies made", soa.Hidden), depth: soa.Whole[uint8](w, "prefab depth", soa.Hidden)}
-	x.closed, x.uncopied, x.inner = access.Query().With(m.Prefab).Without(x.expanded), access.Query().With(m.Copies).Without(x.copied), access.Query().With(x.depth)
+	x.unexpanded = access.Query().With(m.Prefab).Without(x.expanded)
+	x.uncopied = access.Query().With(m.Copies).Without(x.copied)
+	x.inner = access.Query().With(x.depth)
 	x.parent = soa.Read(x.inner, m.poses.Parent)
-	m.schedule.Run("scene.expand", access, func(systems.Context) error { return m.Expand(1) }).Late().After("transform.sync").Before(transform.Propagate)
-	m.schedule.Run("scene.expand (edit)", access, func(systems.Context) error {
+
+	// A prefab that a command spawns is expanded, and its parts get their matrices, in the same step.
+	// Being late is not enough for that: a system that runs after Propagate pulls Propagate ahead,
+	// and the expansion with it. So the expansion is chained to a sync point of its own.
+	expandAll := func(systems.Context) error { return m.Expand(1) }
+	m.schedule.Sync("scene.sync").Then("scene.expand", expandAll).Late().Before(transform.Propagate)
+
+	// The editor expands prefabs alone, and makes no copies.
+	expandPrefabs := func(systems.Context) error {
 		x.dropOrphans()
 		return x.expand()
-	}).In(systems.Edit).Early()
+	}
+	m.schedule.Run("scene.expand (edit)", access, expandPrefabs).In(systems.Edit).Early()
 }
 
 // Expand makes what is still to be made of prefabs and copies, as each step does at its end.
@@ -73,17 +94,20 @@ func (m *Manager) Expand(scale float64) error {
 // Collapse makes the next expansion replace what an entity's prefab has given it.
 func (m *Manager) Collapse(e soa.Entity) { m.expander.expanded.Remove(e) }
 
+// dropOrphans despawns what came from a prefab whose holder has gone or has been collapsed.
+// Each pass can orphan more, one level further down.
 func (x *expander) dropOrphans() {
-	for x.list = x.list[:0]; ; x.list = x.list[:0] {
+	for {
+		x.orphans = x.orphans[:0]
 		for row := range x.inner.Rows() {
 			if parent := x.parent.Get(row); !x.expanded.Has(parent) && !x.sibling(row.Entity(), parent) {
-				x.list = append(x.list, row.Entity())
+				x.orphans = append(x.orphans, row.Entity())
 			}
 		}
-		if len(x.list) == 0 {
+		if len(x.orphans) == 0 {
 			return
 		}
-		x.world.DespawnBatch(x.list)
+		x.world.DespawnBatch(x.orphans)
 	}
 }
 
@@ -94,16 +118,19 @@ func (x *expander) sibling(a, b soa.Entity) bool {
 	return ok && first == second
 }
 
+// expand instantiates prefabs, and then those that they hold, until none is left.
 func (x *expander) expand() error {
-	for start := x.world.Len(); x.closed.Count() > 0; {
-		for _, e := range x.closed.AppendEntities(nil) {
+	for start := x.world.Len(); x.unexpanded.Count() > 0; {
+		for _, e := range x.unexpanded.AppendEntities(nil) {
 			prefab, _ := x.Prefab.Get(e)
 			depth, _ := x.depth.Get(e)
-			if x.world.Add(e, x.expanded.Zero()); !x.poses.Position.Has(e) {
+			x.world.Add(e, x.expanded.Zero())
+			if !x.poses.Position.Has(e) {
 				x.poses.Position.Add(e, vec.Vec3{})
 			}
 			if depth == maxNesting || x.world.Len()-start > maxExpanded/10 {
-				return fmt.Errorf("prefabs nest over %d deep or make over %d entities at once; does one hold itself?", maxNesting, maxExpanded/10)
+				return fmt.Errorf("prefabs nest over %d deep or make over %d entities at once; does one hold itself?",
+					maxNesting, maxExpanded/10)
 			}
 			if prefab.ID() == [16]byte{} {
 				continue
@@ -116,18 +143,20 @@ func (x *expander) expand() error {
 	return nil
 }
 
+// copy makes the copies that are still to be made, with their counts multiplied by scale.
 func (x *expander) copy(scale float64) error {
 	const stream = 0xc091e5
 	left := float64(maxExpanded)
 	for _, e := range x.uncopied.AppendEntities(nil) {
 		c, _ := x.Copies.Get(e)
 		count := float64(float64(c.Count)*scale) + 0.5
-		if left -= count; left < 0 {
+		left -= count
+		if left < 0 {
 			return errors.New("the copies come to over 50 million entities; ask for fewer")
 		}
 		values := []soa.Value{x.Transient.Zero()}
 		for _, s := range x.world.Edit(e).Components() {
-			if s != x.Copies.Schema && s != x.ID.Schema && s != x.Name.Schema && s != x.Transient.Schema && s != x.expanded.Schema {
+			if x.inherited(s) {
 				values = append(values, s.Copy(e))
 			}
 		}
@@ -136,7 +165,8 @@ func (x *expander) copy(scale float64) error {
 		for _, made := range x.world.SpawnBatch(max(0, int(count)-1), values...) {
 			r := vec.NewRand(x.schedule.Seed(), x.schedule.Steps(), made.ID(), stream)
 			if placed {
-				x.poses.Position.Set(made, corner.Add(vec.Vec3{X: r.Float32(), Y: r.Float32(), Z: r.Float32()}.Mul(c.Box)))
+				share := vec.Vec3{X: r.Float32(), Y: r.Float32(), Z: r.Float32()}
+				x.poses.Position.Set(made, corner.Add(share.Mul(c.Box)))
 			}
 			if c.MaxSpeed > 0 && x.poses.Velocity.Has(made) {
 				x.poses.Velocity.Set(made, c.velocity(&r))
@@ -146,6 +176,16 @@ func (x *expander) copy(scale float64) error {
 	return nil
 }
 
+// inherited reports whether copies get a component from their original.
+func (x *expander) inherited(s soa.Schema) bool {
+	switch s {
+	case x.Copies.Schema, x.ID.Schema, x.Name.Schema, x.Transient.Schema, x.expanded.Schema:
+		return false
+	}
+	return true
+}
+
+// velocity draws that of one copy. In a flat box it lies in the plane.
 func (c *Copies) velocity(r *vec.Rand) vec.Vec3 {
 	heading := r.UnitVec3()
 	if c.Box.Z == 0 && c.Box != (vec.Vec3{}) {
