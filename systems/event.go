@@ -21,7 +21,7 @@ type Event[T any] struct {
 
 	// queues is for the schedule's own use, while no system runs. Systems reach the same
 	// queues through singleton, and so cannot use them without declaring it.
-	queues    *eventQueues[T]
+	queues    eventQueues[T]
 	singleton soa.Singleton[*eventQueues[T]]
 
 	delivering []T // what the latest flush took from a queue; the next swaps its memory back in
@@ -57,13 +57,13 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 	capacity := max(initialQueueEvents, initialQueueBytes/max(1, codec.Size()))
 	e := &Event[T]{
 		codec:      codec,
-		queues:     &eventQueues[T]{step: make([]T, 0, capacity)},
+		queues:     eventQueues[T]{step: make([]T, 0, capacity)},
 		delivering: make([]T, 0, capacity),
 	}
 	s.addEventType(e, name, int(reflect.TypeFor[T]().Size()))
 	// The pointer is the singleton's initial value and is never set, so it outlasts World.Reset and
 	// World.Restore. Presentation keeps it out of the world's hash and files; State has the events.
-	e.singleton = soa.NewSingleton(s.world, s.queueName(name), e.queues, soa.Presentation, soa.Hidden)
+	e.singleton = soa.NewSingleton(s.world, s.queueName(name), &e.queues, soa.Presentation, soa.Hidden)
 	return e
 }
 
