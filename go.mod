@@ -12,6 +12,7 @@ require (
 	github.com/go-gl/gl v0.0.0-20231021071112-07e5d0ea2e71
 	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587
 	github.com/go-gl/mathgl v1.2.0
+	github.com/go-json-experiment/json v1.27.2
 	github.com/gopxl/beep/v2 v2.1.1
 	github.com/pkg/profile v1.7.0
 	github.com/rivo/uniseg v0.4.7

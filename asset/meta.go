@@ -7,11 +7,14 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/skein/skein/internal/format/strict"
+	"github.com/skein/skein/internal/format/jsonfile"
 	"github.com/skein/skein/internal/platform/safefile"
 )
 
-const metaSuffix = ".meta"
+const (
+	metaSuffix  = ".meta"
+	maxMetaSize = 1 << 16 // bytes
+)
 
 // A meta is the contents of a .meta file.
 type meta struct {
@@ -19,12 +22,14 @@ type meta struct {
 	path string // at the import, which tells an original from its copies
 }
 
+// readMeta reads the .meta file of the asset at a path.
 func (f *folder) readMeta(path string) (m meta, err error) {
-	data, _, err := f.read(path+metaSuffix, 1<<16)
+	data, _, err := f.read(path+metaSuffix, maxMetaSize)
 	if err != nil {
 		return m, err
 	}
-	r, versioned := strict.NewReader(f.show(path+metaSuffix), data), false
+	r := jsonfile.NewReader(f.show(path+metaSuffix), data)
+	versioned := false
 	r.Object(func(key []byte) {
 		switch string(key) {
 		case "version":
@@ -44,6 +49,15 @@ func (f *folder) readMeta(path string) (m meta, err error) {
 		r.Fail(`it needs a "version" and a "uuid"`)
 	}
 	return m, r.End()
+}
+
+// writeMeta gives the asset at a path a new UUID.
+func (f *folder) writeMeta(path string) error {
+	const layout = "{\n  \"version\": 1,\n  \"uuid\": \"%v\",\n  \"imported_as\": %s\n}\n"
+	return safefile.Write(filepath.Join(f.dir, path+metaSuffix), func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, layout, newUUID(), jsonfile.AppendText(nil, path))
+		return err
+	})
 }
 
 // Import gives files of the store's folder a .meta file each, unless they have one. With no
@@ -73,13 +87,11 @@ func (s *Store) Import(paths ...string) (imported []string, err error) {
 			err = errors.Join(err, fmt.Errorf("%w; mend it, or remove it to get a new UUID", unread))
 			continue
 		}
-		failure := safefile.Write(filepath.Join(f.dir, path+metaSuffix), func(w io.Writer) error {
-			_, err := fmt.Fprintf(w, "{\n  \"version\": 1,\n  \"uuid\": \"%v\",\n  \"imported_as\": %s\n}\n", newUUID(), strict.AppendText(nil, path))
-			return err
-		})
-		if err = errors.Join(err, failure); failure == nil {
-			imported = append(imported, path)
+		if failure := f.writeMeta(path); failure != nil {
+			err = errors.Join(err, failure)
+			continue
 		}
+		imported = append(imported, path)
 	}
 	f.index = nil
 	clear(s.resolved)

@@ -32,7 +32,8 @@ type ImportOptions struct {
 // outside. Nothing else is written, and no asset is overwritten.
 func Import(source, output string, options ImportOptions) error {
 	im := &importing{ImportOptions: options, source: source}
-	im.Assets, im.Log = cmp.Or(im.Assets, filepath.Dir(output)), cmp.Or(im.Log, slog.Default())
+	im.Assets = cmp.Or(im.Assets, filepath.Dir(output))
+	im.Log = cmp.Or(im.Log, slog.Default())
 	if safefile.Resolve(source) == safefile.Resolve(output) {
 		return fmt.Errorf("the output would replace %s; name another", source)
 	}
@@ -50,18 +51,16 @@ func Import(source, output string, options ImportOptions) error {
 		if err := im.unity(&text, relative(filepath.Dir(output), im.Assets)); err != nil {
 			return err
 		}
-		return safefile.Write(output, func(w io.Writer) error {
-			_, err := text.WriteTo(w)
-			return err
-		})
+		return writeFile(output, text.Bytes())
 	}
 	return fmt.Errorf("cannot import %s; give a .gltf, .glb or .obj model, or the .xml of a Unity scene", source)
 }
 
+// importing is the state of one call of [Import].
 type importing struct {
-	ImportOptions
-	source string
-	store  *asset.Store
+	ImportOptions              // with the defaults filled in
+	source        string       // the file that is being imported
+	store         *asset.Store // of the asset root
 }
 
 func openStore(root string, log *slog.Logger) (*asset.Store, error) {
@@ -112,13 +111,14 @@ func needed(root, file string) ([]string, error) {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".gltf", ".glb", ".obj":
 		ref, _, err := Scenes.Load(store, file)
-		return append([]string{file}, slices.DeleteFunc(store.Sources(ref.ID()), func(other string) bool { return other == file })...), err
+		others := slices.DeleteFunc(store.Sources(ref.ID()), func(other string) bool { return other == file })
+		return append([]string{file}, others...), err
 	}
 	return []string{file}, nil
 }
 
-// copyIn puts files in the first folder, named after the source, that has nothing else under
-// their names.
+// copyIn copies files from their own root into the asset root, and returns the new path of the first. They go in the
+// first folder, named after the source, that has nothing else under their names.
 func (im *importing) copyIn(root string, files []string) (first string, err error) {
 	contents := make([][]byte, len(files))
 	for i, file := range files {
@@ -128,20 +128,34 @@ func (im *importing) copyIn(root string, files []string) (first string, err erro
 	}
 	stem := strings.TrimLeft(strings.TrimSuffix(filepath.Base(im.source), filepath.Ext(im.source)), ".") + " assets"
 	folder := stem
-	for n, i := 1, 0; i < len(files); i++ {
-		if there, err := os.ReadFile(filepath.Join(im.Assets, folder, files[i])); err == nil && !bytes.Equal(there, contents[i]) {
-			n++
-			folder, i = fmt.Sprint(stem, " ", n), -1
+	for n := 2; wouldOverwrite(filepath.Join(im.Assets, folder), files, contents); n++ {
+		folder = fmt.Sprintf("%s %d", stem, n)
+	}
+	for i, file := range files {
+		name := filepath.Join(im.Assets, folder, file)
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			return "", err
+		}
+		if err := writeFile(name, contents[i]); err != nil {
+			return "", err
 		}
 	}
-	for i := 0; i < len(files) && err == nil; i++ {
-		name := filepath.Join(im.Assets, folder, files[i])
-		if err = os.MkdirAll(filepath.Dir(name), 0o777); err == nil {
-			err = safefile.Write(name, func(w io.Writer) error {
-				_, err := w.Write(contents[i])
-				return err
-			})
+	return path.Join(folder, files[0]), nil
+}
+
+// wouldOverwrite reports whether a folder has any of the files already, with other contents.
+func wouldOverwrite(folder string, files []string, contents [][]byte) bool {
+	for i, file := range files {
+		if there, err := os.ReadFile(filepath.Join(folder, file)); err == nil && !bytes.Equal(there, contents[i]) {
+			return true
 		}
 	}
-	return path.Join(folder, files[0]), err
+	return false
+}
+
+func writeFile(name string, data []byte) error {
+	return safefile.Write(name, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }

@@ -3,12 +3,9 @@ package scene
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/format/codec"
-	"github.com/skein/skein/internal/format/strict"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
@@ -40,17 +37,17 @@ type Manager struct {
 	world    *soa.World
 	store    *asset.Store
 	poses    transform.Poses
-	static   soa.Schema
-	member   soa.Component[uint32, []uint32]
+	static   soa.Schema                      // the tag of entities that never move
+	member   soa.Component[uint32, []uint32] // the number of the instance that an entity came with
 	expander expander
 
-	modules   []systems.AnyModule
-	unlisted  []systems.AnyModule
-	defaults  map[soa.Schema]string
-	embedded  map[string]bool // the names of materials that came in files
-	instances []*Instance
-	serial    uint32
-	prefabs   map[asset.Ref[Scene]]*template
+	modules   []systems.AnyModule            // those that files can list, in the order of their installation
+	unlisted  []systems.AnyModule            // those that are installed, but left out of a saved file
+	defaults  map[soa.Schema]string          // each singleton as its module left it, in JSON
+	embedded  map[string]bool                // the names of materials that came in files
+	instances []*Instance                    // the scenes that are in the world
+	serial    uint32                         // the number of the newest instance
+	prefabs   map[asset.Ref[Scene]]*template // those that have been instantiated
 }
 
 // Instance is a scene that is in a world.
@@ -58,21 +55,36 @@ type Instance struct {
 	Scene    *Scene
 	Entities []soa.Entity // in the order of the file
 
-	number              uint32
-	handle              *asset.Handle
-	modules, singletons []byte // those that are unknown, as the inside of an object
+	number uint32        // its entities have this as their member component
+	handle *asset.Handle // keeps its assets loaded
+
+	// What the file has and this program lacks, each as a JSON object without its braces.
+	unknownModules, unknownSingletons []byte
 }
 
 func install(s *systems.Schedule, _ struct{}) (*Manager, error) {
-	w, v := s.World(), visibility.Module.Use(s)
+	w := s.World()
+	visible := visibility.Module.Use(s)
 	m := &Manager{
-		Name: soa.Whole[string](w, "name"), ID: soa.Whole[uint64](w, "scene id", soa.Hidden),
-		Prefab: soa.Whole[asset.Ref[Scene]](w, "prefab"), Copies: soa.Whole[Copies](w, "copies"),
-		Transient: soa.Tag(w, "transient", soa.Hidden), Unknown: soa.Sparse[string](w, "unknown", soa.Hidden),
-		Loaded:   systems.NewSignal[*Instance](s, "scene.loaded"),
-		schedule: s, world: w, store: s.Assets(), poses: v.Poses, static: v.Static.Schema, member: soa.Whole[uint32](w, "scene member", soa.Hidden),
+		Name:      soa.Whole[string](w, "name"),
+		ID:        soa.Whole[uint64](w, "scene id", soa.Hidden),
+		Prefab:    soa.Whole[asset.Ref[Scene]](w, "prefab"),
+		Copies:    soa.Whole[Copies](w, "copies"),
+		Transient: soa.Tag(w, "transient", soa.Hidden),
+		Unknown:   soa.Sparse[string](w, "unknown", soa.Hidden),
+		Loaded:    systems.NewSignal[*Instance](s, "scene.loaded"),
+
+		schedule: s,
+		world:    w,
+		store:    s.Assets(),
+		poses:    visible.Poses,
+		static:   visible.Static.Schema,
+		member:   soa.Whole[uint32](w, "scene member", soa.Hidden),
+
 		modules:  []systems.AnyModule{transform.Placing, visibility.Module, transform.Moving},
-		defaults: map[soa.Schema]string{}, embedded: map[string]bool{}, prefabs: map[asset.Ref[Scene]]*template{},
+		defaults: map[soa.Schema]string{},
+		embedded: map[string]bool{},
+		prefabs:  map[asset.Ref[Scene]]*template{},
 	}
 	AddFormats(m.store)
 	m.expander.init(m)
@@ -104,7 +116,8 @@ func (m *Manager) Listed() []systems.AnyModule {
 
 // List installs some modules, and makes saving list only those and what they newly bring along.
 func (m *Manager) List(modules ...systems.AnyModule) (err error) {
-	m.unlisted = slices.DeleteFunc(slices.Concat(m.unlisted, m.Listed()), func(module systems.AnyModule) bool { return slices.Contains(modules, module) })
+	wanted := func(module systems.AnyModule) bool { return slices.Contains(modules, module) }
+	m.unlisted = slices.DeleteFunc(slices.Concat(m.unlisted, m.Listed()), wanted)
 	for i := 0; i < len(modules) && err == nil; i++ {
 		err = modules[i].Require(m.schedule)
 	}
@@ -112,11 +125,12 @@ func (m *Manager) List(modules ...systems.AnyModule) (err error) {
 	return err
 }
 
-// saved reports whether a file lists it among components or singletons. The others are made
+// saved reports whether files list a schema among their components or singletons. The others are made
 // again on loading, or have keys of their own.
 func (m *Manager) saved(s soa.Schema) bool {
 	return !s.Is(soa.Presentation) && !slices.Contains([]soa.Schema{
-		m.Name.Schema, m.ID.Schema, m.Transient.Schema, m.Unknown.Schema, m.member.Schema, m.poses.Parent.Schema, m.poses.Matrix.Schema,
+		m.Name.Schema, m.ID.Schema, m.Transient.Schema, m.Unknown.Schema, m.member.Schema,
+		m.poses.Parent.Schema, m.poses.Matrix.Schema,
 		m.expander.expanded.Schema, m.expander.copied.Schema, m.expander.depth.Schema,
 	}, s)
 }
@@ -129,121 +143,63 @@ func (m *Manager) Load(s *Scene) (*Instance, error) { return m.load(s, true) }
 func (m *Manager) Add(s *Scene) (*Instance, error) { return m.load(s, false) }
 
 func (m *Manager) load(s *Scene, replace bool) (*Instance, error) {
-	c, in := m.newCompiler(s), &Instance{Scene: s}
-	in.modules = c.readModules()
-	addMaterials := c.readMaterials()
-	in.singletons = c.readSingletons(nil)
+	c := m.newCompiler(s)
+	in := &Instance{Scene: s}
+	in.unknownModules = c.readModules()
+	materials := c.readMaterials()
+	in.unknownSingletons = c.checkSingletons()
 	if err := c.finish(); err != nil {
 		return nil, err
 	}
+
+	// The file and its assets are sound, so the entities and singletons can change.
 	if replace {
 		for len(m.instances) > 0 {
 			m.Unload(m.instances[0])
 		}
 		clear(m.embedded)
-		for s, text := range m.defaults {
-			(&codec.Decoder{Reader: strict.NewReader(s.Name(), []byte(text)), Assets: m.store}).Decode(codec.New(s.Root()))
-		}
+		m.restoreDefaults()
 	}
-	addMaterials()
+	m.addMaterials(materials)
 	m.serial++
-	in.number, in.handle, m.instances = m.serial, c.handle, append(m.instances, in)
+	in.number = m.serial
+	in.handle = c.handle
+	m.instances = append(m.instances, in)
 	in.Entities = c.spawn(m, func(values []soa.Value, rec *record) []soa.Value {
 		return append(values, m.member.With(in.number), m.ID.With(rec.id))
 	})
 	if replace {
-		c.readSingletons(append(in.Entities, soa.Entity{})) // never nil
+		c.setSingletons(in.Entities)
 	}
-	return in, cmp.Or(m.expander.expand(), m.Loaded.Emit(in))
-}
-
-// finish reads the entities, and loads all that they need.
-func (c *compiler) finish() (err error) {
-	if c.readEntities(); c.Err() != nil {
-		return c.Err()
-	}
-	c.handle, err = c.needs.load()
-	return err
+	expandErr := m.expander.expand()
+	listenerErr := m.Loaded.Emit(in)
+	return in, cmp.Or(expandErr, listenerErr)
 }
 
 // Unload despawns a scene's entities, with their prefabs and copies, and releases its assets.
 func (m *Manager) Unload(in *Instance) {
 	var q soa.Query
-	member, doomed := soa.Read(&q, m.member), []soa.Entity(nil)
+	member := soa.Read(&q, m.member)
+	var entities []soa.Entity
 	for row := range q.Rows() {
 		if member.Get(row) == in.number {
-			doomed = append(doomed, row.Entity())
+			entities = append(entities, row.Entity())
 		}
 	}
-	m.world.DespawnBatch(doomed)
+	m.world.DespawnBatch(entities)
 	m.expander.dropOrphans()
 	in.handle.Release()
-	if m.instances = slices.DeleteFunc(m.instances, func(other *Instance) bool { return other == in }); len(m.instances) == 0 {
-		for _, t := range m.prefabs {
-			t.handle.Release()
-		}
-		clear(m.prefabs)
+	m.instances = slices.DeleteFunc(m.instances, func(other *Instance) bool { return other == in })
+	if len(m.instances) == 0 {
+		m.releasePrefabs()
 	}
-}
-
-// Instantiate spawns a scene's entities, and returns them in the order of the file. Its roots
-// go under parent, unless that is none. Exclusive systems may call it too; others add a
-// [Manager.Prefab]. The scene's modules must be installed already.
-func (m *Manager) Instantiate(prefab asset.Ref[Scene], parent soa.Entity) ([]soa.Entity, error) {
-	return m.instantiate(prefab, parent)
-}
-
-func (m *Manager) instantiate(prefab asset.Ref[Scene], parent soa.Entity, extra ...soa.Value) ([]soa.Entity, error) {
-	t, err := m.template(prefab)
-	if err != nil {
-		return nil, err
-	}
-	entities := t.spawn(m, func(values []soa.Value, _ *record) []soa.Value { return append(values, extra...) })
-	for i, e := range entities {
-		if t.records[i].parent < 0 && m.poses.Position.Has(parent) {
-			if !m.poses.Position.Has(e) {
-				m.poses.Position.Add(e, transform.Pose{}.Position)
-			}
-			if !m.static.Has(e) {
-				m.world.Add(e, m.poses.DrawnPose.Zero())
-			}
-			if err := m.poses.Attach(e, parent); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return entities, nil
-}
-
-// template keeps a prefab and its assets until the last scene is unloaded, or its file changes.
-func (m *Manager) template(ref asset.Ref[Scene]) (*template, error) {
-	old := m.prefabs[ref]
-	if old != nil && old.Scene == cmp.Or(Scenes.Find(m.store, ref), missingScene()) {
-		return old, nil
-	}
-	own, err := m.store.Load(ref.ID())
-	if err != nil {
-		return nil, err
-	}
-	defer own.Release()
-	c := m.newCompiler(cmp.Or(Scenes.Find(m.store, ref), missingScene()))
-	c.needs.ids[ref.ID()] = true
-	addMaterials := c.readMaterials()
-	if err := c.finish(); err != nil {
-		return nil, err
-	}
-	addMaterials()
-	if m.prefabs[ref] = c.template; old != nil {
-		old.handle.Release()
-	}
-	return c.template, nil
 }
 
 // Follow loads a scene from the store's folder, and again whenever the store refreshes that
 // file or one of its prefabs. If the new version is faulty, it logs why and keeps the old world.
 // After each load it calls then, unless that is nil.
 func (m *Manager) Follow(path string, then func(in *Instance) error) error {
-	ref, _, err := Scenes.Load(m.store, path) // it stays loaded for as long as the store
+	ref, _, err := Scenes.Load(m.store, path) // It stays loaded for as long as the store lives.
 	if err != nil {
 		return err
 	}
@@ -257,10 +213,7 @@ func (m *Manager) Follow(path string, then func(in *Instance) error) error {
 		return err
 	}
 	m.store.OnRefresh(func() {
-		stale := slices.ContainsFunc(slices.Collect(maps.Keys(m.prefabs)), func(ref asset.Ref[Scene]) bool {
-			return m.prefabs[ref].Scene != cmp.Or(Scenes.Find(m.store, ref), missingScene())
-		})
-		if stale || Scenes.Find(m.store, ref) != current {
+		if m.prefabsChanged() || Scenes.Find(m.store, ref) != current {
 			if err := load(); err != nil {
 				m.store.Log().Error(fmt.Sprintf("%v; keeping the world as it is", err))
 			}

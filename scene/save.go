@@ -26,148 +26,185 @@ func (m *Manager) Save(name string) error {
 	return safefile.Write(name, func(w io.Writer) error { return m.write(w, root) })
 }
 
-// relative returns the path of a folder from another, with slashes.
-func relative(from, to string) string {
-	from, _ = filepath.Abs(from) // on failure Rel fails too
-	absolute, _ := filepath.Abs(to)
-	if path, err := filepath.Rel(from, absolute); err == nil {
-		return filepath.ToSlash(path)
-	}
-	return absolute
-}
-
 // Write writes every entity that is not transient, in the order of their ids, and changes
 // nothing. References to other entities become null. Materials that the program has added by
 // name go into the file too.
 func (m *Manager) Write(w io.Writer) error { return m.write(w, "") }
 
-// speller is a store that remembers its answers, and notes the materials that have names.
+// speller is a store that remembers how it has spelt each asset, and notes the materials that have names.
 type speller struct {
 	*asset.Store
 	texts     map[asset.UUID]string
-	materials map[string]bool
+	materials map[string]bool // the names of those that go into the file
 }
 
 func (s speller) Spell(ref reflect.Type, id asset.UUID) string {
-	text, ok := s.texts[id]
-	if !ok {
-		text = s.Store.Spell(ref, id)
-		if s.texts[id] = text; gfx.Materials.Named(text).ID() == id && text != "missing" {
-			s.materials[text] = true
-		}
+	if text, ok := s.texts[id]; ok {
+		return text
+	}
+	text := s.Store.Spell(ref, id)
+	s.texts[id] = text
+	if gfx.Materials.Named(text).ID() == id && text != "missing" {
+		s.materials[text] = true
 	}
 	return text
 }
 
-type numbered struct {
-	soa.Entity
-	id uint64
+// A savedEntity is an entity with the id that it has in the file.
+type savedEntity struct {
+	entity soa.Entity
+	id     uint64
 }
 
-// number gives the entities that lack an id, or have another's, the lowest that are free
-// above the rest.
-func (m *Manager) number() (all []numbered) {
+func compareSaved(a, b savedEntity) int {
+	return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.entity.ID(), b.entity.ID()))
+}
+
+// savedEntities returns the entities that go into a file, in the order of their ids. Those that lack an id, or have
+// another's, get the lowest that are free above the rest.
+func (m *Manager) savedEntities() (all []savedEntity) {
 	for _, e := range m.world.NewAccess().Query().Without(m.Transient).AppendEntities(nil) {
 		id, _ := m.ID.Get(e)
-		all = append(all, numbered{e, id})
+		all = append(all, savedEntity{entity: e, id: id})
 	}
-	order := func(a, b numbered) int { return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.ID(), b.ID())) }
-	slices.SortFunc(all, order)
-	taken, next := map[uint64]bool{0: true}, uint64(0)
-	for i, n := range all {
-		if taken[n.id] {
+	slices.SortFunc(all, compareSaved)
+
+	taken := map[uint64]bool{0: true}
+	var next uint64 // It starts at the highest id, and wraps round if that is the highest possible.
+	for i, saved := range all {
+		if taken[saved.id] {
 			all[i].id = 0
 		}
-		taken[n.id], next = true, n.id
+		taken[saved.id] = true
+		next = saved.id
 	}
 	for i := range all {
-		for ; all[i].id == 0; next++ {
-			if !taken[next] {
-				all[i].id = next
-			}
+		if all[i].id != 0 {
+			continue
 		}
+		for taken[next] {
+			next++
+		}
+		all[i].id = next
+		next++
 	}
-	slices.SortFunc(all, order)
+	slices.SortFunc(all, compareSaved)
 	return all
 }
 
-func (m *Manager) write(out io.Writer, assetRoot string) error {
-	assets, all := speller{m.store, map[asset.UUID]string{}, maps.Clone(m.embedded)}, m.number()
-	w, ids := newWriter(out, assets, assetRoot), make(map[soa.Entity]uint64, len(all))
-	for _, n := range all {
-		ids[n.Entity] = n.id
-	}
-	w.Link = func(e soa.Entity) uint64 { return ids[e] }
-	schemas := slices.DeleteFunc(m.world.Schemas(), func(s soa.Schema) bool { return !m.saved(s) })
+// savedSchemas returns the singletons and the components that go into a file, each in the order of their names.
+func (m *Manager) savedSchemas() (singletons, components []soa.Schema) {
+	schemas := m.world.Schemas()
 	slices.SortFunc(schemas, func(a, b soa.Schema) int { return strings.Compare(a.Name(), b.Name()) })
-	m.writeSettings(w, schemas)
-	if err := m.writeEntities(w, all, slices.DeleteFunc(schemas, func(s soa.Schema) bool { return s.Storage() == soa.InSingleton })); err != nil {
+	for _, s := range schemas {
+		switch {
+		case !m.saved(s):
+		case s.Storage() == soa.InSingleton:
+			singletons = append(singletons, s)
+		default:
+			components = append(components, s)
+		}
+	}
+	return singletons, components
+}
+
+func (m *Manager) write(out io.Writer, assetRoot string) error {
+	entities := m.savedEntities()
+	ids := make(map[soa.Entity]uint64, len(entities))
+	for _, saved := range entities {
+		ids[saved.entity] = saved.id
+	}
+	singletons, components := m.savedSchemas()
+	assets := speller{Store: m.store, texts: map[asset.UUID]string{}, materials: maps.Clone(m.embedded)}
+	w := newWriter(out, assets, assetRoot)
+	w.Link = func(e soa.Entity) uint64 { return ids[e] }
+
+	// A setting that a file leaves out keeps its default, which need not be zero, so these have every field.
+	w.Full = true
+	m.writeModules(w)
+	m.writeSingletons(w, singletons)
+	w.Full = false
+
+	if err := m.writeEntities(w, entities, components); err != nil {
 		return err
 	}
-	w.section("materials", '{')
+	// The materials come last, when the speller has seen every reference to one.
+	w.openObject("materials")
 	for _, name := range slices.Sorted(maps.Keys(assets.materials)) {
 		if material := gfx.Materials.Find(m.store, gfx.Materials.Named(name)); material != nil {
 			put(w, name, *material)
 		}
 	}
-	w.close()
-	w.close()
+	w.close() // the materials
+	w.close() // the file
 	return w.Err
 }
 
-func (m *Manager) writeSettings(w *writer, schemas []soa.Schema) {
-	written := map[string]bool{}
-	keep := func(object func(in *Instance) []byte) {
-		for _, in := range m.instances {
-			w.unknown("{"+string(object(in))+"}", func(key string) (taken bool) {
-				taken, written[key] = written[key], true
-				return taken
-			})
-		}
-		clear(written)
-		w.close()
-	}
-	w.Full = true
-	w.section("modules", '{')
+func (m *Manager) writeModules(w *writer) {
+	written := keySet{}
+	w.openObject("modules")
 	for _, module := range m.Listed() {
 		fields, _ := module.Settings(m.schedule)
 		w.member(module.Name(), codec.New(fields), soa.Entity{})
-		written[module.Name()] = true
+		written.add(module.Name())
 	}
-	keep(func(in *Instance) []byte { return in.modules })
-	w.section("singletons", '{')
-	for _, s := range schemas {
-		if node := codec.New(s.Root()); s.Storage() == soa.InSingleton && string(w.Append(nil, node, soa.Entity{})) != m.defaults[s] {
-			w.member(s.Name(), node, soa.Entity{})
-			written[s.Name()] = true
-		}
+	for _, in := range m.instances {
+		w.writeUnknown("{"+string(in.unknownModules)+"}", written.add)
 	}
-	keep(func(in *Instance) []byte { return in.singletons })
-	w.Full = false
+	w.close()
 }
 
-func (m *Manager) writeEntities(w *writer, all []numbered, schemas []soa.Schema) error {
-	nodes := make([]*codec.Node, len(schemas))
-	for i, s := range schemas {
+func (m *Manager) writeSingletons(w *writer, singletons []soa.Schema) {
+	written := keySet{}
+	w.openObject("singletons")
+	for _, s := range singletons {
+		node := codec.New(s.Root())
+		if string(w.Append(nil, node, soa.Entity{})) != m.defaults[s] {
+			w.member(s.Name(), node, soa.Entity{})
+			written.add(s.Name())
+		}
+	}
+	for _, in := range m.instances {
+		w.writeUnknown("{"+string(in.unknownSingletons)+"}", written.add)
+	}
+	w.close()
+}
+
+// A keySet is the keys of one object, which must not repeat even if several scenes have kept the same one.
+type keySet map[string]bool
+
+// add reports whether the key is new.
+func (s keySet) add(key string) bool {
+	isNew := !s[key]
+	s[key] = true
+	return isNew
+}
+
+func (m *Manager) writeEntities(w *writer, entities []savedEntity, components []soa.Schema) error {
+	nodes := make([]*codec.Node, len(components))
+	for i, s := range components {
 		nodes[i] = codec.New(s.Root())
 	}
-	w.section("entities", '[')
-	for _, n := range all {
-		name, _ := m.Name.Get(n.Entity)
-		parent, _ := m.poses.Parent.Get(n.Entity)
-		w.beginEntity(n.id, name, w.Link(parent))
-		for i, s := range schemas {
-			if !s.Has(n.Entity) {
+	w.openArray("entities")
+	for _, saved := range entities {
+		e := saved.entity
+		name, _ := m.Name.Get(e)
+		parent, _ := m.poses.Parent.Get(e)
+		w.beginEntity(saved.id, name, w.Link(parent))
+		for i, s := range components {
+			if !s.Has(e) {
 				continue
 			}
-			if w.member(s.Name(), nodes[i], n.Entity); w.Err != nil {
-				return fmt.Errorf("cannot save the %s of %v (%.60q): %w", s.Name(), n.Entity, name, w.Err)
+			w.member(s.Name(), nodes[i], e)
+			if w.Err != nil {
+				return fmt.Errorf("cannot save the %s of %v (%.60q): %w", s.Name(), e, name, w.Err)
 			}
 		}
-		if kept, ok := m.Unknown.Get(n.Entity); ok {
-			w.unknown(kept, func(key string) bool {
+		if kept, ok := m.Unknown.Get(e); ok {
+			// The component may have been registered and added since the scene was loaded. Then that value counts.
+			w.writeUnknown(kept, func(key string) bool {
 				s, known := m.world.Schema(key)
-				return known && s.Has(n.Entity)
+				return !known || !s.Has(e)
 			})
 		}
 		w.endEntity()

@@ -1,16 +1,16 @@
 package scene
 
+// This file reads the parts of a scene that belong to no entity: modules, singletons and materials.
+
 import (
-	"fmt"
 	"slices"
 
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/codec"
+	"github.com/skein/skein/internal/format/jsonfile"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )
-
-// This file reads the parts of a scene that belong to no entity.
 
 func (m *Manager) moduleNames() (names []string) {
 	for _, module := range m.modules {
@@ -19,39 +19,47 @@ func (m *Manager) moduleNames() (names []string) {
 	return names
 }
 
-// readModules gives all their settings before it installs any, as they may need each other.
-// They go in the program's order, so that the order in the file cannot change a result.
-func (c *compiler) readModules() (kept []byte) {
-	places := map[systems.AnyModule]int{}
+// readModules installs the modules that the file lists, and returns the unknown ones.
+//
+// It gives all their settings before it installs any, as they may need each other. They go in the program's order,
+// so that the order in the file cannot change a result.
+func (c *compiler) readModules() (unknown []byte) {
+	listed := map[systems.AnyModule]jsonfile.Place{}
 	c.section(c.Scene.modules, func(key []byte) {
 		i := slices.Index(c.moduleNames(), string(key))
 		if i < 0 {
-			kept = c.keep(kept, "module", key)
+			unknown = c.keep(unknown, "module", key)
 			return
 		}
-		module := c.modules[i]
-		fields, installed := module.Settings(c.schedule)
-		node := codec.New(fields)
-		before := c.fullText(node)
-		places[module] = c.Place()
-		if c.Decode(node); installed && c.Err() == nil && c.fullText(node) != before {
-			c.store.Log().Warn(fmt.Sprintf("%s: the module is running already, and keeps its settings until the program starts again", c.Where()))
-		}
+		listed[c.modules[i]] = c.Place()
+		c.readSettings(c.modules[i])
 	})
 	for _, module := range c.modules {
-		if place, ok := places[module]; ok && c.Err() == nil {
+		if place, ok := listed[module]; ok && c.Err() == nil {
 			if err := module.Require(c.schedule); err != nil {
-				c.Seek(place)
-				c.Fail("%w", err)
+				c.FailAt(place, "%w", err)
 			}
 		}
 	}
 	c.noteDefaults()
-	return kept
+	return unknown
 }
 
+func (c *compiler) readSettings(module systems.AnyModule) {
+	fields, installed := module.Settings(c.schedule)
+	node := codec.New(fields)
+	before := c.fullText(node)
+	c.Decode(node)
+	if installed && c.Err() == nil && c.fullText(node) != before {
+		const message = "the module is running already, and keeps its settings until the program starts again"
+		c.store.Log().Warn(c.Where() + ": " + message)
+	}
+}
+
+// fullText returns a variable or a singleton as JSON, with its zero fields too.
 func (m *Manager) fullText(n *codec.Node) string {
-	return string((&codec.Encoder{Assets: m.store, Full: true}).Append(nil, n, soa.Entity{}))
+	encoder := codec.Encoder{Assets: m.store, Full: true}
+	return string(encoder.Append(nil, n, soa.Entity{}))
 }
 
 // noteDefaults remembers the singletons as their modules left them. Only those that differ
@@ -64,44 +72,68 @@ func (m *Manager) noteDefaults() {
 	}
 }
 
-// readSingletons only checks them if entities is nil.
-func (c *compiler) readSingletons(entities []soa.Entity) (kept []byte) {
-	c.Link = func(n *codec.Node) {
-		if i := c.readLink(c.Reader); entities != nil {
-			n.SetEntity(soa.Entity{}, entities[i])
-		}
+// restoreDefaults sets the singletons to what noteDefaults has remembered.
+func (m *Manager) restoreDefaults() {
+	for s, text := range m.defaults {
+		decoder := codec.Decoder{Reader: jsonfile.NewReader(s.Name(), []byte(text)), Assets: m.store}
+		decoder.Decode(codec.New(s.Root()))
 	}
+}
+
+// checkSingletons reads the singletons into drafts, which leaves the world as it is. It returns the unknown ones.
+func (c *compiler) checkSingletons() (unknown []byte) {
+	c.Link = func(*codec.Node) { c.resolve(c.Reader, readReference(c.Reader)) }
 	c.section(c.singletons, func(key []byte) {
 		switch s, ok := c.world.Schema(string(key)); {
 		case !ok:
-			kept = c.keep(kept, "singleton", key)
+			unknown = c.keep(unknown, "singleton", key)
 		case s.Storage() != soa.InSingleton || !c.saved(s):
 			c.Fail("%q is no singleton that can be saved", key)
-		case entities == nil:
-			c.Decode(codec.New(s.NewDraft().Root()))
 		default:
-			c.Decode(codec.New(s.Root()))
+			c.Decode(codec.New(s.NewDraft().Root()))
 		}
 	})
-	return kept
+	return unknown
 }
 
-// readMaterials returns a function that puts them in the store.
-func (c *compiler) readMaterials() (add func()) {
-	var names []string
-	var materials []*gfx.Material
+// setSingletons reads the singletons into the world, once they have been checked and the entities have been spawned.
+func (c *compiler) setSingletons(entities []soa.Entity) {
+	c.Link = func(n *codec.Node) {
+		index := c.resolve(c.Reader, readReference(c.Reader))
+		n.SetEntity(soa.Entity{}, entities[index])
+	}
+	c.section(c.singletons, func(key []byte) {
+		if s, ok := c.world.Schema(string(key)); ok {
+			c.Decode(codec.New(s.Root()))
+		} else {
+			c.Skip()
+		}
+	})
+}
+
+// A namedMaterial is one that is written out in a scene's file.
+type namedMaterial struct {
+	name     string
+	material *gfx.Material
+}
+
+func (c *compiler) readMaterials() (materials []namedMaterial) {
 	c.Link = nil
 	c.section(c.materials, func(key []byte) {
-		if names, materials = append(names, string(key)), append(materials, new(gfx.Material)); len(key) == 0 {
+		if len(key) == 0 {
 			c.Fail("a material needs a name")
 		}
-		c.needs.own[string(key)] = true
-		c.Decode(codec.Of("material", materials[len(materials)-1]))
+		m := namedMaterial{name: string(key), material: new(gfx.Material)}
+		c.assets.materials[m.name] = true
+		c.Decode(codec.Of("material", m.material))
+		materials = append(materials, m)
 	})
-	return func() {
-		for i, name := range names {
-			gfx.Materials.MustAdd(c.store, name, materials[i]) // decoding has checked its enumerations
-			c.embedded[name] = true
-		}
+	return materials
+}
+
+func (m *Manager) addMaterials(materials []namedMaterial) {
+	for _, named := range materials {
+		gfx.Materials.MustAdd(m.store, named.name, named.material) // Decoding has checked its enumerations.
+		m.embedded[named.name] = true
 	}
 }

@@ -1,50 +1,89 @@
 package scene
 
 import (
-	"fmt"
 	"io"
+	"strconv"
 
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/codec"
-	"github.com/skein/skein/internal/format/strict"
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/vec"
 )
 
-// A writer lays a file out with a line for each component, so that it diffs well.
+// flushSize is how many bytes a writer gathers before it passes them on.
+const flushSize = 1 << 16
+
+// A writer lays a file out with a line for each component, so that it diffs well. Its first error is kept in Err.
 type writer struct {
 	codec.Encoder
 	out     io.Writer
-	b       []byte
-	closers []byte
-	empty   bool // the innermost object or array has nothing in it yet
+	buffer  []byte // what has not gone to out yet
+	closers []byte // the closing bracket of each object or array that is open, outermost first
+	empty   bool   // the innermost object or array has nothing in it yet
 }
 
+// newWriter begins a file. Its outermost object stays open until the last call of close.
 func newWriter(out io.Writer, assets codec.Assets, assetRoot string) *writer {
 	w := &writer{Encoder: codec.Encoder{Assets: assets}, out: out}
-	w.open('{')
-	w.key("format")
-	w.b = w.Text(w.b, formatName)
+	w.open('{', '}')
+	w.textMember("format", formatName)
 	w.key("version")
-	if w.b = fmt.Append(w.b, version); assetRoot != "" && assetRoot != "." {
-		w.key("asset_root")
-		w.b = w.Text(w.b, assetRoot)
+	w.buffer = strconv.AppendInt(w.buffer, version, 10)
+	if assetRoot != "" && assetRoot != "." {
+		w.textMember("asset_root", assetRoot)
 	}
 	return w
 }
 
-func (w *writer) open(bracket byte) {
-	w.b, w.closers, w.empty = append(w.b, bracket), append(w.closers, bracket+2), true // as '[' + 2 is ']'
+func (w *writer) open(opener, closer byte) {
+	w.buffer = append(w.buffer, opener)
+	w.closers = append(w.closers, closer)
+	w.empty = true
 }
 
-func (w *writer) newLine() {
-	w.b = append(w.b, '\n')
-	for range w.closers {
-		w.b = append(w.b, ' ', ' ')
+// openObject begins a member that is an object.
+func (w *writer) openObject(name string) {
+	w.key(name)
+	w.open('{', '}')
+}
+
+// openArray begins a member that is an array.
+func (w *writer) openArray(name string) {
+	w.key(name)
+	w.open('[', ']')
+}
+
+// close ends the innermost object or array. Closing the outermost one ends the file.
+func (w *writer) close() {
+	depth := len(w.closers) - 1
+	closer := w.closers[depth]
+	w.closers = w.closers[:depth]
+	if !w.empty {
+		w.newLine()
+	}
+	w.buffer = append(w.buffer, closer)
+	w.empty = false
+	if depth == 0 {
+		w.buffer = append(w.buffer, '\n')
+	}
+	if (depth == 0 || len(w.buffer) > flushSize) && w.Err == nil {
+		_, w.Err = w.out.Write(w.buffer)
+		w.buffer = w.buffer[:0]
 	}
 }
 
+func (w *writer) newLine() {
+	w.buffer = append(w.buffer, '\n')
+	for range w.closers {
+		w.buffer = append(w.buffer, ' ', ' ')
+	}
+}
+
+// next starts the line of an element or a member.
 func (w *writer) next() {
 	if !w.empty {
-		w.b = append(w.b, ',')
+		w.buffer = append(w.buffer, ',')
 	}
 	w.empty = false
 	w.newLine()
@@ -52,44 +91,39 @@ func (w *writer) next() {
 
 func (w *writer) key(name string) {
 	w.next()
-	w.b = append(w.Text(w.b, name), ':', ' ')
+	w.buffer = append(w.Text(w.buffer, name), ':', ' ')
 }
 
-func (w *writer) close() {
-	last := len(w.closers) - 1
-	closer := w.closers[last]
-	if w.closers = w.closers[:last]; !w.empty {
-		w.newLine()
-	}
-	w.b, w.empty = append(w.b, closer), false
-	if last == 0 {
-		w.b = append(w.b, '\n')
-	}
-	if (last == 0 || len(w.b) > 1<<16) && w.Err == nil {
-		_, w.Err = w.out.Write(w.b)
-		w.b = w.b[:0]
-	}
-}
-
-func (w *writer) section(name string, bracket byte) {
+func (w *writer) textMember(name, text string) {
 	w.key(name)
-	w.open(bracket)
+	w.buffer = w.Text(w.buffer, text)
 }
 
-// beginEntity leaves its components open, until endEntity.
+// member writes the value that an entity has for a field.
+func (w *writer) member(name string, n *codec.Node, e soa.Entity) {
+	w.key(name)
+	w.buffer = w.Append(w.buffer, n, e)
+}
+
+// put writes a variable as a member.
+func put[T any](w *writer, name string, value T) {
+	w.member(name, codec.Of(name, &value), soa.Entity{})
+}
+
+// beginEntity leaves its components open, until endEntity. A parent of 0 means none.
 func (w *writer) beginEntity(id uint64, name string, parent uint64) {
 	w.next()
-	w.open('{')
+	w.open('{', '}')
 	w.key("id")
-	if w.b = codec.AppendID(w.b, id); name != "" {
-		w.key("name")
-		w.b = w.Text(w.b, name)
+	w.buffer = codec.AppendID(w.buffer, id)
+	if name != "" {
+		w.textMember("name", name)
 	}
 	if parent != 0 {
 		w.key("parent")
-		w.b = codec.AppendID(w.b, parent)
+		w.buffer = codec.AppendID(w.buffer, parent)
 	}
-	w.section("components", '{')
+	w.openObject("components")
 }
 
 func (w *writer) endEntity() {
@@ -97,26 +131,19 @@ func (w *writer) endEntity() {
 	w.close()
 }
 
-func (w *writer) member(name string, n *codec.Node, e soa.Entity) {
-	w.key(name)
-	w.b = w.Append(w.b, n, e)
-}
-
-// unknown writes the members of an object that was kept, but for those that are taken.
-func (w *writer) unknown(object string, taken func(key string) bool) {
-	r := strict.NewReader("what was kept of unknown components", []byte(object))
-	r.Object(func(key []byte) {
-		if value := r.Skip(); !taken(string(key)) {
-			w.key(string(key))
-			w.b = append(w.b, value...)
-		}
-	})
-	if w.Err == nil {
-		w.Err = r.End()
+// place writes the components that every importer gives an entity. The camera and the light may be nil.
+func (w *writer) place(pose transform.Pose, camera *gfx.Camera, light *gfx.Light) {
+	w.key("position")
+	w.buffer = codec.AppendFloats(w.buffer, pose.Position.X, pose.Position.Y, pose.Position.Z)
+	w.key("rotation")
+	w.buffer = codec.AppendFloats(w.buffer, pose.Rotation.X, pose.Rotation.Y, pose.Rotation.Z, pose.Rotation.W)
+	if pose.Scale != (vec.Vec3{X: 1, Y: 1, Z: 1}) {
+		put(w, "scale", pose.Scale)
 	}
-}
-
-// put writes a variable as a member.
-func put[T any](w *writer, name string, value T) {
-	w.member(name, codec.Of(name, &value), soa.Entity{})
+	if camera != nil {
+		put(w, "camera", *camera)
+	}
+	if light != nil {
+		put(w, "light", *light)
+	}
 }

@@ -12,31 +12,43 @@ import (
 	"github.com/skein/skein/soa"
 )
 
-// Node is a field with its saved parts looked up.
+// Node is a field with its saved parts looked up. It remembers which assets it has named, so it serves only one
+// reading of one file.
 type Node struct {
 	soa.Field
 	Parts  []Node
 	Tuple  bool // it is written as an array
-	Colour bool
-	bits   int // of a float
+	Colour bool // it is R, G, B and A, and so can be written in hexadecimal too
+
+	bits     int                   // of a float
+	resolved map[string]asset.UUID // of a reference: a large scene names the same few assets over and over
 }
 
 // New returns the node of a field.
 func New(f soa.Field) *Node {
 	n := &Node{Field: f}
-	var names []string
 	for _, part := range f.Fields() {
 		if part.Saved() {
-			n.Parts, names = append(n.Parts, *New(part)), append(names, part.Name())
+			n.Parts = append(n.Parts, *New(part))
 		}
 	}
-	n.Colour = slices.Equal(names, []string{"R", "G", "B", "A"}) && !slices.ContainsFunc(n.Parts, func(p Node) bool {
-		return p.Type() != n.Parts[0].Type() || p.Kind() != soa.Float && p.Type().Kind() != reflect.Uint8 || p.Kind() == soa.Enum
-	})
-	if n.Tuple = n.Colour || f.Kind() == soa.Vector || f.Kind() == soa.Array; f.Kind() == soa.Float {
+	n.Colour = isColour(n.Parts)
+	n.Tuple = n.Colour || f.Kind() == soa.Vector || f.Kind() == soa.Array
+	if f.Kind() == soa.Float {
 		n.bits = f.Type().Bits()
 	}
+	if f.Kind() == soa.AssetRef {
+		n.resolved = map[string]asset.UUID{}
+	}
 	return n
+}
+
+// isColour reports whether the parts are R, G, B and A, and are all floats of one type or all bytes.
+func isColour(parts []Node) bool {
+	return slices.EqualFunc(parts, []string{"R", "G", "B", "A"}, func(p Node, name string) bool {
+		channel := p.Kind() == soa.Float || p.Type().Kind() == reflect.Uint8 && p.Kind() != soa.Enum
+		return p.Name() == name && p.Type() == parts[0].Type() && channel
+	})
 }
 
 // Of returns the node of a variable.

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"encoding/hex"
 	"image/color"
 	"math"
@@ -8,20 +9,21 @@ import (
 	"strconv"
 
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/format/strict"
+	"github.com/skein/skein/internal/format/jsonfile"
 	"github.com/skein/skein/soa"
 )
 
 // Decoder sets the fields of drafts, variables and singletons. Those that the JSON leaves
 // out stay as they are.
 type Decoder struct {
-	*strict.Reader
+	*jsonfile.Reader
 	Assets Assets
 
 	// Link reads a reference to an entity. If it is nil, there may be none.
 	Link func(n *Node)
 }
 
+// nobody is the entity to give to the fields of drafts, variables and singletons, which belong to none.
 var nobody soa.Entity
 
 // Decode reads one value.
@@ -34,7 +36,7 @@ func (d *Decoder) Decode(n *Node) {
 	case soa.Float:
 		d.float(n)
 	case soa.Enum, soa.String:
-		if n.Kind() == soa.Enum && d.Peek() != '"' {
+		if n.Kind() == soa.Enum && !d.AtText() {
 			d.whole(n)
 		} else {
 			d.check(n.SetText(nobody, string(d.Text())))
@@ -49,13 +51,7 @@ func (d *Decoder) Decode(n *Node) {
 			d.Link(n)
 		}
 	case soa.AssetRef:
-		if d.Null() {
-			n.SetUUID(nobody, [16]byte{})
-		} else if text := d.Text(); d.Err() == nil {
-			id, err := d.Assets.Resolve(n.Type(), string(text))
-			n.SetUUID(nobody, id)
-			d.check(err)
-		}
+		d.assetRef(n)
 	default:
 		if n.Tuple {
 			d.tuple(n)
@@ -65,6 +61,28 @@ func (d *Decoder) Decode(n *Node) {
 	}
 }
 
+func (d *Decoder) assetRef(n *Node) {
+	if d.Null() {
+		n.SetUUID(nobody, [16]byte{})
+		return
+	}
+	text := d.Text()
+	if d.Err() != nil {
+		return
+	}
+	id, known := n.resolved[string(text)]
+	if !known {
+		var err error
+		if id, err = d.Assets.Resolve(n.Type(), string(text)); err != nil {
+			d.check(err)
+			return
+		}
+		n.resolved[string(text)] = id
+	}
+	n.SetUUID(nobody, id)
+}
+
+// check blames the value that was read last for an error, if there is one.
 func (d *Decoder) check(err error) {
 	if err != nil {
 		d.Fail("%w", err)
@@ -86,14 +104,16 @@ func (d *Decoder) Member(n *Node, key []byte) {
 	d.Unknown(key, known...)
 }
 
+// tuple reads a vector, an array or a colour. A colour that lacks its alpha is opaque.
 func (d *Decoder) tuple(n *Node) {
-	if n.Colour && d.Peek() == '"' {
+	if n.Colour && d.AtText() {
 		d.hexColour(n)
 		return
 	}
 	count := 0
 	d.Array(func(i int) {
-		if count++; i < len(n.Parts) {
+		count++
+		if i < len(n.Parts) {
 			d.Decode(&n.Parts[i])
 		} else {
 			d.Skip()
@@ -106,6 +126,7 @@ func (d *Decoder) tuple(n *Node) {
 	}
 }
 
+// hexColour reads "#rrggbb" or "#rrggbbaa", in sRGB.
 func (d *Decoder) hexColour(n *Node) {
 	text := string(d.Text())
 	c, err := hex.DecodeString(text[min(1, len(text)):])
@@ -120,6 +141,7 @@ func (d *Decoder) hexColour(n *Node) {
 	}
 }
 
+// setChannel sets a float to the linear value, and a byte to the level.
 func (d *Decoder) setChannel(n *Node, linear float32, level uint8) {
 	if n.Kind() == soa.Float {
 		d.check(n.SetFloat(nobody, float64(linear)))
@@ -128,10 +150,11 @@ func (d *Decoder) setChannel(n *Node, linear float32, level uint8) {
 	}
 }
 
+// notFinite is the strings that stand for the floats that JSON has no numbers for.
 var notFinite = map[string]float64{"NaN": math.NaN(), "+Inf": math.Inf(1), "-Inf": math.Inf(-1)}
 
 func (d *Decoder) float(n *Node) {
-	if d.Peek() == '"' {
+	if d.AtText() {
 		text := d.Text()
 		x, ok := notFinite[string(text)]
 		if !ok {
@@ -151,14 +174,14 @@ func (d *Decoder) float(n *Node) {
 func (d *Decoder) whole(n *Node) {
 	text := Whole(d.Number())
 	if n.Kind() == soa.Uint {
-		x, err := strconv.ParseUint(text, 10, 64)
+		x, err := strconv.ParseUint(string(text), 10, 64)
 		if err != nil {
 			d.Fail("%.40s is not a whole number from 0 that fits 64 bits", text)
 		}
 		d.check(n.SetUint(nobody, x))
 		return
 	}
-	x, err := strconv.ParseInt(text, 10, 64)
+	x, err := strconv.ParseInt(string(text), 10, 64)
 	if err != nil {
 		d.Fail("%.40s is not a whole number that fits 64 bits", text)
 	}
@@ -166,14 +189,17 @@ func (d *Decoder) whole(n *Node) {
 }
 
 // Whole returns a number such as 1e3 or 1000.0 in plain digits, and any other as it stands.
-func Whole(number []byte) string {
-	for _, c := range number {
-		if c == '.' || c == 'e' || c == 'E' {
-			if x, ok := new(big.Float).SetPrec(256).SetString(string(number[:min(len(number), 60)])); ok && len(number) <= 60 && x.IsInt() && x.MantExp(nil) <= 64 {
-				return x.Text('f', 0)
-			}
-			break
-		}
+func Whole(number []byte) []byte {
+	const (
+		maxLength = 60  // so that a long number costs no time
+		precision = 256 // bits, which is enough that no fraction of that length is rounded away
+	)
+	if len(number) > maxLength || !bytes.ContainsAny(number, ".eE") {
+		return number
 	}
-	return string(number)
+	x, ok := new(big.Float).SetPrec(precision).SetString(string(number))
+	if !ok || !x.IsInt() || x.MantExp(nil) > 64 {
+		return number
+	}
+	return x.Append(nil, 'f', 0)
 }

@@ -1,21 +1,20 @@
 package codec
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/skein/skein/internal/format/strict"
+	"github.com/skein/skein/internal/format/jsonfile"
 	"github.com/skein/skein/soa"
 )
 
 // Encoder writes each value on one line.
 type Encoder struct {
 	Assets Assets
-	Full   bool // the fields of a struct are written even if they are zero
-	Err    error
+	Full   bool  // the fields of a struct are written even if they are zero
+	Err    error // the first value that could not be read back
 
 	// Link returns an entity's id, or 0 if it has none. It may be nil.
 	Link func(e soa.Entity) uint64
@@ -27,12 +26,18 @@ func (enc *Encoder) Append(b []byte, n *Node, e soa.Entity) []byte {
 	return b
 }
 
+func (enc *Encoder) fail(format string, args ...any) {
+	if enc.Err == nil {
+		enc.Err = fmt.Errorf(format, args...)
+	}
+}
+
 // Text appends a string, which must be UTF-8.
 func (enc *Encoder) Text(b []byte, text string) []byte {
 	if !utf8.ValidString(text) {
-		enc.Err = cmp.Or(enc.Err, fmt.Errorf("the string %.60q is not UTF-8, which JSON needs", text))
+		enc.fail("the string %.60q is not UTF-8, which JSON needs", text)
 	}
-	return strict.AppendText(b, text)
+	return jsonfile.AppendText(b, text)
 }
 
 // AppendID appends an entity's id, in quotes because many readers round large numbers.
@@ -40,6 +45,7 @@ func AppendID(b []byte, id uint64) []byte {
 	return append(strconv.AppendUint(append(b, '"'), id, 10), '"')
 }
 
+// value also reports whether the value is zero, so that a struct can leave it out.
 func (enc *Encoder) value(b []byte, n *Node, e soa.Entity) (_ []byte, zero bool) {
 	switch n.Kind() {
 	case soa.Bool:
@@ -47,8 +53,9 @@ func (enc *Encoder) value(b []byte, n *Node, e soa.Entity) (_ []byte, zero bool)
 		return strconv.AppendBool(b, x), !x
 	case soa.Enum, soa.Int:
 		x := n.Int(e)
-		if names := n.Choices(); n.Kind() == soa.Enum && (x < 0 || x >= int64(len(names))) {
-			enc.Err = cmp.Or(enc.Err, fmt.Errorf("the field %q is %d, which is none of its choices", n.Path(), x))
+		names := n.Choices()
+		if n.Kind() == soa.Enum && (x < 0 || x >= int64(len(names))) {
+			enc.fail("the field %q is %d, which is none of its choices", n.Path(), x)
 		} else if names != nil {
 			return enc.Text(b, names[x]), x == 0
 		}
@@ -84,11 +91,14 @@ func (enc *Encoder) value(b []byte, n *Node, e soa.Entity) (_ []byte, zero bool)
 
 // checkRange keeps a file that could not be loaded again from being written.
 func (enc *Encoder) checkRange(n *Node, x float64) {
-	if lo, hi, ok := n.Range(); ok && x != 0 && !(float32(x) >= float32(lo) && float32(x) <= float32(hi)) { // NaN is outside
-		enc.Err = cmp.Or(enc.Err, fmt.Errorf("the field %q is %v, outside its range of %v to %v", n.Path(), x, lo, hi))
+	lo, hi, limited := n.Range()
+	inside := float32(x) >= float32(lo) && float32(x) <= float32(hi) // NaN is outside.
+	if limited && x != 0 && !inside {
+		enc.fail("the field %q is %v, outside its range of %v to %v", n.Path(), x, lo, hi)
 	}
 }
 
+// appendFloat writes the fewest digits that restore a float of that many bits exactly.
 func appendFloat(b []byte, x float64, bits int) []byte {
 	switch size := math.Abs(x); {
 	case math.IsNaN(x) || math.IsInf(x, 0):
@@ -99,22 +109,27 @@ func appendFloat(b []byte, x float64, bits int) []byte {
 	return strconv.AppendFloat(b, x, 'f', -1, bits)
 }
 
+// parts appends a struct or a tuple. It takes a zero field of a struct back out once it has seen that it is zero.
 func (enc *Encoder) parts(b []byte, n *Node, e soa.Entity) (_ []byte, zero bool) {
 	brackets := "{}"
 	if n.Tuple {
 		brackets = "[]"
 	}
-	b, zero = append(b, brackets[0]), true
-	for i, start := 0, len(b); i < len(n.Parts); i++ {
-		part, before := &n.Parts[i], len(b)
+	b = append(b, brackets[0])
+	start := len(b)
+	zero = true
+	for i := range n.Parts {
+		part := &n.Parts[i]
+		before := len(b)
 		if before > start {
 			b = append(b, ", "...)
 		}
 		if !n.Tuple {
-			b = append(strict.AppendText(b, part.Key()), ": "...)
+			b = append(jsonfile.AppendText(b, part.Key()), ": "...)
 		}
 		var empty bool
-		if b, empty = enc.value(b, part, e); empty && !n.Tuple && !enc.Full {
+		b, empty = enc.value(b, part, e)
+		if empty && !n.Tuple && !enc.Full {
 			b = b[:before]
 		}
 		zero = zero && empty
@@ -124,8 +139,12 @@ func (enc *Encoder) parts(b []byte, n *Node, e soa.Entity) (_ []byte, zero bool)
 
 // AppendFloats appends a vector.
 func AppendFloats(b []byte, values ...float32) []byte {
+	b = append(b, '[')
 	for i, x := range values {
-		b = appendFloat(append(b, [...]string{"[", ", "}[min(i, 1)]...), float64(x), 32)
+		if i > 0 {
+			b = append(b, ", "...)
+		}
+		b = appendFloat(b, float64(x), 32)
 	}
 	return append(b, ']')
 }

@@ -14,38 +14,45 @@ import (
 	"strings"
 
 	"github.com/skein/skein/internal/format/importer"
-	"github.com/skein/skein/internal/format/strict"
-	"github.com/skein/skein/internal/format/utf"
+	"github.com/skein/skein/internal/format/jsonfile"
+	"github.com/skein/skein/internal/format/text"
 )
 
-var supported = []string{"KHR_materials_unlit", "KHR_materials_emissive_strength", "KHR_lights_punctual", "KHR_mesh_quantization", "KHR_texture_transform"}
+var supported = []string{
+	"KHR_materials_unlit",
+	"KHR_materials_emissive_strength",
+	"KHR_lights_punctual",
+	"KHR_mesh_quantization",
+	"KHR_texture_transform",
+}
 
-// A reader stops doing anything costly at its first error.
+// A reader turns a document into a model. It stops doing anything costly at its first error.
 type reader struct {
 	document
 	importer.Source
 	model   importer.Model
-	binary  []byte
-	buffers [][]byte
+	binary  []byte            // the binary chunk of a .glb
+	buffers [][]byte          // the contents of those that have been read, by index
 	parts   [][]importer.Part // by mesh
-	tried   map[whole]bool    // images
-	budget  int               // numbers
-	where   string
+	tried   map[whole]bool    // the images that have been read, or have failed
+	budget  int               // how many more numbers the file may decode to
+	where   string            // what errors begin with, such as "nodes[3]: "
 	err     error
 }
 
 // Read reads a file's default scene. Its errors begin with name.
 func Read(name string, data []byte, source importer.Source) (*importer.Model, error) {
 	r := &reader{Source: source, budget: 4<<20 + 16*len(data), tried: map[whole]bool{}}
-	text, err := r.unwrap(data)
+	document, err := r.unwrap(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if err := r.parse(name, text); err != nil {
+	if err := r.parse(name, document); err != nil {
 		return nil, err
 	}
 	for _, step := range []func(){r.checkHeader, r.readMaterials, r.readMeshes, r.readNodes} {
-		if step(); r.err != nil {
+		step()
+		if r.err != nil {
 			return nil, fmt.Errorf("%s: %w", name, r.err)
 		}
 	}
@@ -73,54 +80,75 @@ func pick[T any](r *reader, name string, list []T, i whole) *T {
 func (r *reader) numbers(name string, list []float32, otherwise ...float32) []float32 {
 	if len(list) == len(otherwise) {
 		return list
-	} else if list != nil {
+	}
+	if list != nil {
 		r.fail("%s needs %d numbers, and has %d", name, len(otherwise), len(list))
 	}
 	return otherwise
 }
 
-// unwrap returns the JSON, and keeps the binary chunk of a .glb.
-func (r *reader) unwrap(data []byte) (text []byte, err error) {
-	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
+// unwrap returns a file's JSON.
+func (r *reader) unwrap(data []byte) ([]byte, error) {
+	switch {
+	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
 		return nil, errors.New("it is a pointer to a file in Git LFS; fetch the file itself")
+	case bytes.HasPrefix(data, []byte("glTF")):
+		return r.unwrapBinary(data)
+	default:
+		return text.Decode(data), nil
 	}
-	if !bytes.HasPrefix(data, []byte("glTF")) {
-		return utf.Decode(data), nil
+}
+
+var errTruncated = errors.New("the file is truncated")
+
+// unwrapBinary returns the JSON chunk of a .glb, and keeps its binary chunk. Each number is 32 bits, little-endian:
+//
+//	"glTF" version length │ length "JSON" bytes │ length "BIN\0" bytes │ other chunks
+func (r *reader) unwrapBinary(data []byte) (document []byte, err error) {
+	const fileHeader, chunkHeader = 12, 8 // bytes
+	word := binary.LittleEndian.Uint32
+	if len(data) < fileHeader+chunkHeader {
+		return nil, errTruncated
 	}
-	word, short := binary.LittleEndian.Uint32, errors.New("the file is truncated")
-	if len(data) < 20 || int(word(data[8:])) > len(data) || word(data[8:]) < 20 {
-		return nil, short
+	length := int(word(data[8:]))
+	if length > len(data) || length < fileHeader+chunkHeader {
+		return nil, errTruncated
 	}
 	if version := word(data[4:]); version != 2 {
 		return nil, fmt.Errorf("it is glTF %d; export it as glTF 2.0", version)
 	}
-	for rest := data[12:word(data[8:])]; len(rest) > 0; {
-		if len(rest) < 8 || int(word(rest)) > len(rest)-8 {
-			return nil, short
+	for rest := data[fileHeader:length]; len(rest) > 0; {
+		if len(rest) < chunkHeader || int(word(rest)) > len(rest)-chunkHeader {
+			return nil, errTruncated
 		}
-		switch chunk, kind := rest[8:][:word(rest)], string(rest[4:8]); {
-		case text == nil && kind != "JSON":
+		kind := string(rest[4:chunkHeader])
+		chunk := rest[chunkHeader:][:word(rest)]
+		switch {
+		case document == nil && kind != "JSON":
 			return nil, errors.New("its first chunk is not JSON")
-		case text == nil:
-			text = bytes.TrimRight(chunk, "\x00")
+		case document == nil:
+			document = bytes.TrimRight(chunk, "\x00") // Some exporters pad it with zeros and not with spaces.
 		case kind == "BIN\x00" && r.binary == nil:
 			r.binary = chunk
 		}
-		rest = rest[8+word(rest):]
+		rest = rest[chunkHeader+len(chunk):]
 	}
-	return text, nil
+	return document, nil
 }
 
-func (r *reader) parse(name string, text []byte) error {
-	checker := strict.NewReader(name, text)
-	if checker.Object(func([]byte) { checker.Skip() }); checker.End() != nil {
-		return checker.Err()
+// parse fills in the reader's document. It checks the syntax first, since Unmarshal gives no line for a fault, and
+// lets repeated keys pass.
+func (r *reader) parse(name string, document []byte) error {
+	checker := jsonfile.NewReader(name, document)
+	checker.SkipObject()
+	if err := checker.End(); err != nil {
+		return err
 	}
-	err := json.Unmarshal(text, &r.document)
+	err := json.Unmarshal(document, &r.document)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && !strings.HasPrefix(r.Asset.Version, "1") {
 		return fmt.Errorf("%s: %s cannot be %s", name, wrong.Field, wrong.Value)
 	}
-	return nil // the header will show what else is wrong
+	return nil // The types of glTF 1 are not ours, and checkHeader explains that better.
 }
 
 func (r *reader) checkHeader() {
@@ -147,5 +175,10 @@ func (r *reader) checkHeader() {
 		r.Warn("animations are not supported, so the model stays in its rest pose")
 	}
 	r.buffers = make([][]byte, len(r.Buffers))
-	r.model.Counts = importer.Counts{Nodes: len(r.Nodes), Meshes: len(r.Meshes), Materials: len(r.Materials), Images: len(r.Images)}
+	r.model.Counts = importer.Counts{
+		Nodes:     len(r.Nodes),
+		Meshes:    len(r.Meshes),
+		Materials: len(r.Materials),
+		Images:    len(r.Images),
+	}
 }

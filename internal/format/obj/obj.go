@@ -18,7 +18,7 @@ import (
 
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/importer"
-	"github.com/skein/skein/internal/format/utf"
+	"github.com/skein/skein/internal/format/text"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
 )
@@ -27,17 +27,21 @@ const maxCorners = 1024
 
 type reader struct {
 	importer.Source
-	model     importer.Model
-	places    []gfx.Vertex // with their positions and colours
-	normals   []vec.Vec3
-	uvs       []vec.Vec2
-	colored   bool
-	materials map[string]int
-	images    map[string]int
-	libraries map[string]bool
-	material  string
-	groups    []*group
-	byKey     map[groupKey]*group
+	model importer.Model
+
+	// What the statements v, vn and vt have listed so far.
+	places  []gfx.Vertex // with their positions and colours
+	normals []vec.Vec3
+	uvs     []vec.Vec2
+	colored bool // some position has had a colour
+
+	materials map[string]int  // indices into the model's, plus 1, by name
+	images    map[string]int  // indices into the model's, by path
+	libraries map[string]bool // the MTL files that have been read
+	material  string          // the one in use
+
+	groups []*group // in the order of their first elements
+	byKey  map[groupKey]*group
 }
 
 type groupKey struct {
@@ -45,31 +49,35 @@ type groupKey struct {
 	topology gfx.Topology
 }
 
+// A group is the faces, the lines or the points that share a material.
 type group struct {
 	groupKey
 	gfx.Mesh
-	known map[[3]int]uint32
+	known map[[3]int]uint32 // the vertex of each corner that has been seen
 }
 
-// statements yields each line's number and words.
+// statements yields each statement's words, with the number of its last line. A backslash continues a line.
 func statements(data []byte) iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
 		var words []string
 		number := 0
-		for line := range bytes.Lines(utf.DecodeLegacy(data)) {
-			text, _, _ := strings.Cut(string(line), "#")
-			text, continued := strings.CutSuffix(strings.TrimSpace(text), `\`)
-			if number, words = number+1, append(words, strings.Fields(text)...); !continued && len(words) > 0 {
-				if !yield(number, words) {
-					return
-				}
-				words = nil
+		for line := range bytes.Lines(text.DecodeLegacy(data)) {
+			number++
+			code, _, _ := strings.Cut(string(line), "#")
+			code, continued := strings.CutSuffix(strings.TrimSpace(code), `\`)
+			words = append(words, strings.Fields(code)...)
+			if continued || len(words) == 0 {
+				continue
 			}
+			if !yield(number, words) {
+				return
+			}
+			words = nil
 		}
 	}
 }
 
-// numbers parses from least to most words.
+// numbers parses from least to most words, and pads the result with zeros to the length most.
 func numbers(words []string, least, most int) ([]float32, error) {
 	if len(words) < least || len(words) > most {
 		return nil, fmt.Errorf("it has %d numbers, and needs %d", len(words), least)
@@ -87,7 +95,13 @@ func numbers(words []string, least, most int) ([]float32, error) {
 
 // Read reads a file. Its errors begin with name.
 func Read(name string, data []byte, source importer.Source) (*importer.Model, error) {
-	r := &reader{Source: source, materials: map[string]int{}, images: map[string]int{}, libraries: map[string]bool{}, byKey: map[groupKey]*group{}}
+	r := &reader{
+		Source:    source,
+		materials: map[string]int{},
+		images:    map[string]int{},
+		libraries: map[string]bool{},
+		byKey:     map[groupKey]*group{},
+	}
 	for line, words := range statements(data) {
 		if err := r.statement(words[0], words[1:]); err != nil {
 			return nil, fmt.Errorf("%s:%d: %.20s: %w", name, line, words[0], err)
@@ -107,7 +121,8 @@ func (r *reader) statement(keyword string, args []string) (err error) {
 		if x, err = numbers(args, 3, 7); err == nil {
 			v := gfx.Vertex{Position: vec.Vec3{X: x[0], Y: x[1], Z: x[2]}, Color: gfx.White}
 			if len(args) >= 6 {
-				v.Color, r.colored = importer.FromSRGB(x[3], x[4], x[5], 1), true
+				v.Color = importer.FromSRGB(x[3], x[4], x[5], 1)
+				r.colored = true
 			}
 			r.places = append(r.places, v)
 		}
@@ -119,8 +134,12 @@ func (r *reader) statement(keyword string, args []string) (err error) {
 		if x, err = numbers(args, 1, 3); err == nil {
 			r.uvs = append(r.uvs, vec.Vec2{X: x[0], Y: 1 - x[1]})
 		}
-	case "f", "l", "p":
-		err = r.element(gfx.Topology(strings.Index("flp", keyword)), args)
+	case "f":
+		err = r.element(gfx.Triangles, args)
+	case "l":
+		err = r.element(gfx.Lines, args)
+	case "p":
+		err = r.element(gfx.Points, args)
 	case "usemtl":
 		r.material = strings.Join(args, " ")
 	case "mtllib":
@@ -131,16 +150,18 @@ func (r *reader) statement(keyword string, args []string) (err error) {
 	return err
 }
 
+// element adds a face, a line or some points.
 func (r *reader) element(topology gfx.Topology, args []string) error {
 	if len(args) < topology.Corners() || topology == gfx.Triangles && len(args) > maxCorners {
 		return fmt.Errorf("it has %d corners, and needs from %d to %d", len(args), topology.Corners(), maxCorners)
 	}
-	key := groupKey{r.material, topology}
+	key := groupKey{material: r.material, topology: topology}
 	if r.byKey[key] == nil {
 		r.byKey[key] = &group{groupKey: key, Mesh: gfx.Mesh{Topology: topology}, known: map[[3]int]uint32{}}
 		r.groups = append(r.groups, r.byKey[key])
 	}
-	g, corners := r.byKey[key], make([]uint32, len(args))
+	g := r.byKey[key]
+	corners := make([]uint32, len(args))
 	for i, arg := range args {
 		var err error
 		if corners[i], err = r.corner(g, arg); err != nil {
@@ -160,15 +181,18 @@ func (r *reader) element(topology gfx.Topology, args []string) error {
 	return nil
 }
 
-func (r *reader) corner(g *group, text string) (uint32, error) {
+// corner returns the vertex of a corner such as "7/2/5", and adds it to the group if it is new there.
+func (r *reader) corner(g *group, indices string) (uint32, error) {
 	var key [3]int // of a position, texture coordinates and a normal, from 1
-	for i, word := range strings.SplitN(text, "/", 3) {
+	for i, word := range strings.SplitN(indices, "/", 3) {
 		count := [3]int{len(r.places), len(r.uvs), len(r.normals)}[i]
-		if key[i], _ = strconv.Atoi(word); key[i] < 0 {
-			key[i] += count + 1
+		key[i], _ = strconv.Atoi(word) // What is no number gives 0, which is out of range.
+		if key[i] < 0 {
+			key[i] += count + 1 // It counts back from the newest.
 		}
 		if (word != "" || i == 0) && (key[i] < 1 || key[i] > count) {
-			return 0, fmt.Errorf("the index %.20q is out of range, as %d %s come before it", word, count, [3]string{"v", "vt", "vn"}[i])
+			keyword := [3]string{"v", "vt", "vn"}[i]
+			return 0, fmt.Errorf("the index %.20q is out of range, as %d %s come before it", word, count, keyword)
 		}
 	}
 	if index, ok := g.known[key]; ok {
@@ -181,16 +205,23 @@ func (r *reader) corner(g *group, text string) (uint32, error) {
 	if key[2] > 0 {
 		v.Normal = r.normals[key[2]-1]
 	}
-	g.known[key], g.Vertices = uint32(len(g.Vertices)), append(g.Vertices, v)
-	return g.known[key], nil
+	index := uint32(len(g.Vertices))
+	g.known[key] = index
+	g.Vertices = append(g.Vertices, v)
+	return index, nil
 }
 
+// finish makes one node of all the groups. A mesh has one topology, so the whole mesh takes only the faces if there
+// are any, or else the lines.
 func (r *reader) finish(name string) {
 	slices.SortStableFunc(r.groups, func(a, b *group) int { return cmp.Compare(a.topology, b.topology) })
-	whole, node := &gfx.Mesh{Topology: r.groups[0].topology, Colored: r.colored}, importer.Node{Name: name, Parent: importer.None, Pose: transform.At(vec.Vec3{})}
+	whole := &gfx.Mesh{Topology: r.groups[0].topology, Colored: r.colored}
+	lacksNormal := func(v gfx.Vertex) bool { return v.Normal == vec.Vec3{} }
+	node := importer.Node{Name: name, Parent: importer.None, Pose: transform.At(vec.Vec3{})}
 	r.model.Meshes = []*gfx.Mesh{whole}
 	for _, g := range r.groups {
-		if g.Colored = r.colored; g.topology == gfx.Triangles && slices.ContainsFunc(g.Vertices, func(v gfx.Vertex) bool { return v.Normal == vec.Vec3{} }) {
+		g.Colored = r.colored
+		if g.topology == gfx.Triangles && slices.ContainsFunc(g.Vertices, lacksNormal) {
 			importer.Facet(&g.Mesh)
 		}
 		if g.topology == whole.Topology {
@@ -201,10 +232,17 @@ func (r *reader) finish(name string) {
 		}
 		part := importer.Part{Material: r.materials[g.material] - 1}
 		if len(r.groups) > 1 {
-			part.Mesh, r.model.Meshes = len(r.model.Meshes), append(r.model.Meshes, new(g.Mesh))
+			part.Mesh = len(r.model.Meshes)
+			r.model.Meshes = append(r.model.Meshes, new(g.Mesh))
 		}
 		node.Parts = append(node.Parts, part)
 	}
 	r.model.Nodes = []importer.Node{node}
-	r.model.Counts = importer.Counts{Nodes: 1, Meshes: 1, Primitives: len(r.groups), Materials: len(r.model.Materials), Images: len(r.model.Images)}
+	r.model.Counts = importer.Counts{
+		Nodes:      1,
+		Meshes:     1,
+		Primitives: len(r.groups),
+		Materials:  len(r.model.Materials),
+		Images:     len(r.model.Images),
+	}
 }

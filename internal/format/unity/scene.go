@@ -13,7 +13,7 @@ import (
 
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/importer"
-	"github.com/skein/skein/internal/format/utf"
+	"github.com/skein/skein/internal/format/text"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
 )
@@ -54,11 +54,12 @@ type Source struct {
 // Listener is an AudioListener, with its volume from 0 to 1.
 type Listener struct{ Volume float32 }
 
+// A reader stops at its first error.
 type reader struct {
 	Scene
 	file    string
 	decoder *xml.Decoder
-	line    int
+	line    int  // of the element that is being read
 	commas  bool // some tuple has had decimal commas
 	warn    func(message string)
 	warned  map[string]bool
@@ -68,11 +69,13 @@ type reader struct {
 // Read reads a scene. Its errors begin with name.
 func Read(name string, data []byte, leftHanded bool, warn func(message string)) (*Scene, error) {
 	r := &reader{Scene: Scene{Materials: map[string]Material{}}, file: name, warn: warn, warned: map[string]bool{}}
-	r.decoder = xml.NewDecoder(bytes.NewReader(utf.DecodeLegacy(data)))
-	r.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil } // exporters often declare the wrong one
+	r.decoder = xml.NewDecoder(bytes.NewReader(text.DecodeLegacy(data)))
+	// The text is UTF-8 by now, whichever encoding it declares. Exporters often declare the wrong one.
+	r.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	roots := 0
 	r.children(func(root *element) {
-		if roots++; roots > 1 || !strings.EqualFold(root.name, "root") {
+		roots++
+		if roots > 1 || !strings.EqualFold(root.name, "root") {
 			r.fail("there is <%.40s> at the top, and a scene is one <root> with GameObjects in it", root.name)
 		}
 		r.children(func(e *element) { r.member(e, importer.None, 0) })
@@ -107,17 +110,18 @@ func (r *reader) children(visit func(e *element)) {
 		r.line, _ = r.decoder.InputPos()
 		token, err := r.decoder.Token()
 		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-			r.line, err = syntax.Line, errors.New("the XML is faulty: "+syntax.Msg)
+			r.line = syntax.Line
+			err = errors.New("the XML is faulty: " + syntax.Msg)
 		}
 		if err != nil && !errors.Is(err, io.EOF) {
 			r.fail("%w", err)
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			visit(&element{r, t.Name.Local, t.Attr})
+			visit(&element{reader: r, name: t.Name.Local, left: t.Attr})
 		case xml.CharData:
-			if text := bytes.Trim(t, " \t\n\x1a"); len(text) > 0 {
-				r.fail("the text %.40q is outside any attribute", text)
+			if stray := bytes.Trim(t, " \t\n\x1a"); len(stray) > 0 {
+				r.fail("the text %.40q is outside any attribute", stray)
 			}
 		case xml.EndElement, nil:
 			return
@@ -132,6 +136,7 @@ func (r *reader) skip(e *element, what string) {
 	}
 }
 
+// member reads a child of the root or of a GameObject.
 func (r *reader) member(e *element, parent, depth int) {
 	switch {
 	case depth > MaxDepth:
@@ -139,7 +144,11 @@ func (r *reader) member(e *element, parent, depth int) {
 	case strings.EqualFold(e.name, "GameObject"):
 		name, _ := e.take("name")
 		q := e.tuple("rotation", 4, 0, 0, 0, 1)
-		pose := transform.Pose{Position: e.vec3("position", vec.Vec3{}), Rotation: vec.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}.Normalize(), Scale: e.vec3("scale", vec.Vec3{X: 1, Y: 1, Z: 1})}
+		pose := transform.Pose{
+			Position: e.vec3("position", vec.Vec3{}),
+			Rotation: vec.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}.Normalize(),
+			Scale:    e.vec3("scale", vec.Vec3{X: 1, Y: 1, Z: 1}),
+		}
 		index := len(r.Objects)
 		r.Objects = append(r.Objects, Object{Name: name, Mesh: e.text("mesh"), Parent: parent, Pose: pose})
 		e.finish()
@@ -160,12 +169,16 @@ func (r *reader) mirror() {
 	}
 	for i := range r.Objects {
 		p := &r.Objects[i].Pose
-		p.Position.X, p.Rotation.Y, p.Rotation.Z = 0-p.Position.X, 0-p.Rotation.Y, 0-p.Rotation.Z
+		// Subtracting from 0 leaves a zero positive, where negating it would put -0 in the scene's file.
+		p.Position.X = 0 - p.Position.X
+		p.Rotation.Y = 0 - p.Rotation.Y
+		p.Rotation.Z = 0 - p.Rotation.Z
 		if aims(i) {
 			p.Rotation = p.Rotation.Mul(halfTurn)
 		}
 		if aims(r.Objects[i].Parent) {
-			p.Position, p.Rotation = halfTurn.Rotate(p.Position), halfTurn.Mul(p.Rotation)
+			p.Position = halfTurn.Rotate(p.Position)
+			p.Rotation = halfTurn.Mul(p.Rotation)
 		}
 	}
 }

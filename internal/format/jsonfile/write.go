@@ -1,8 +1,11 @@
-package strict
+package jsonfile
 
 import "fmt"
 
 // AppendText appends a string in quotes. Bytes that are not UTF-8 stay as they are.
+//
+// The choice of escapes is part of the stored format, since saving what was loaded must give the same bytes. It
+// differs from that of jsontext.AppendQuote, which writes a tab as \t and not as \u0009.
 func AppendText(b []byte, text string) []byte {
 	b = append(b, '"')
 	for _, c := range []byte(text) {

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/skein/skein/internal/format/strict"
+	"github.com/skein/skein/internal/format/jsonfile"
 )
 
 // Locate returns the asset root of a scene or a model, and the file's path from there with
@@ -32,15 +32,19 @@ func Locate(file, root string) (_, path string, err error) {
 	return root, relative(root, file), nil
 }
 
-// namedRoot leaves every error for the real reading of the file.
+// namedRoot returns the "asset_root" in the first mebibyte of a scene, if there is one. It leaves every error for the
+// real reading of the file.
 func namedRoot(name string) (root string) {
+	if !strings.EqualFold(filepath.Ext(name), ".json") {
+		return ""
+	}
 	file, err := os.Open(name)
-	if err != nil || !strings.EqualFold(filepath.Ext(name), ".json") {
+	if err != nil {
 		return ""
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, 1<<20))
-	r := strict.NewReader(name, head)
+	r := jsonfile.NewReader(name, head)
 	r.Object(func(key []byte) {
 		if string(key) == "asset_root" {
 			root = string(r.Text())
@@ -49,4 +53,15 @@ func namedRoot(name string) (root string) {
 		}
 	})
 	return root
+}
+
+// relative returns the path of a file or a folder from a folder, with slashes. If there is none, as between two
+// drives, it returns the absolute path.
+func relative(from, to string) string {
+	from, _ = filepath.Abs(from) // If this fails, so does Rel.
+	absolute, _ := filepath.Abs(to)
+	if path, err := filepath.Rel(from, absolute); err == nil {
+		return filepath.ToSlash(path)
+	}
+	return absolute
 }
