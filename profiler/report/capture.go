@@ -14,6 +14,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/skein/skein/internal/format/text"
 	"github.com/skein/skein/profiler"
 )
 
@@ -35,31 +36,24 @@ type captureFile struct {
 
 // WriteCapture writes all that the report was made from, for [ReadCapture].
 func (r *Report) WriteCapture(w io.Writer) error {
-	zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is valid
-	err := json.NewEncoder(zipped).Encode(captureFile{captureFormat, captureVersion, r.Run, r.capture})
+	zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // The level is valid.
+	file := captureFile{Format: captureFormat, Version: captureVersion, Run: r.Run, Capture: r.capture}
+	err := json.NewEncoder(zipped).Encode(file)
 	return describe("the capture", errors.Join(err, zipped.Close()))
 }
 
 // ReadCapture reads a file from [Report.WriteCapture], gzipped or not, of up to 256 MiB unzipped.
 func ReadCapture(r io.Reader) (*Report, error) {
-	text, err := unzip(r)
+	data, err := readJSON(r)
 	if err != nil {
 		return nil, err
 	}
-	var head struct {
-		Format  json.RawMessage `json:"format"`
-		Version json.RawMessage `json:"version"`
+	if err := checkFormat(data); err != nil {
+		return nil, err
 	}
 	var file captureFile
-	switch err := json.Unmarshal(text, &head); {
-	case err != nil:
-		return nil, fmt.Errorf("the capture is cut short or damaged: %w", err)
-	case string(head.Format) != `"`+captureFormat+`"`:
-		return nil, errNotCapture
-	case string(head.Version) != fmt.Sprint(captureVersion):
-		return nil, fmt.Errorf("the capture has format version %.20s, and this program reads version %d; use a newer build", head.Version, captureVersion)
-	}
-	if err = json.Unmarshal(text, &file); err == nil {
+	err = json.Unmarshal(data, &file)
+	if err == nil {
 		err = validate(file.Capture)
 	}
 	if err != nil {
@@ -70,27 +64,53 @@ func ReadCapture(r io.Reader) (*Report, error) {
 
 var errNotCapture = errors.New("it is not a capture; make one with run --capture")
 
-func unzip(r io.Reader) ([]byte, error) {
-	buffered := bufio.NewReader(r)
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" { // a failure shows again below
-		zipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return nil, fmt.Errorf("the capture is cut short or damaged: %w", err)
+func cutShort(err error) error { return fmt.Errorf("the capture is cut short or damaged: %w", err) }
+
+// readJSON returns a capture's text, unzipped. It refuses what is plainly something else before it reads it all.
+func readJSON(r io.Reader) ([]byte, error) {
+	file := bufio.NewReader(r)
+	var unzipped io.Reader = file
+	if magic, _ := file.Peek(2); string(magic) == "\x1f\x8b" { // A stream that fails here fails again below.
+		var err error
+		if unzipped, err = gzip.NewReader(file); err != nil {
+			return nil, cutShort(err)
 		}
-		buffered = bufio.NewReader(zipped)
 	}
-	const padding = "\ufeff \t\r\n"
-	if head, err := buffered.Peek(16); (err == nil || errors.Is(err, io.EOF)) && !bytes.HasPrefix(bytes.TrimLeft(head, padding), []byte("{")) {
+	decoded := bufio.NewReader(text.NewMarkedReader(unzipped))
+
+	const padding = " \t\r\n\ufeff" // Past the start of a file, U+FEFF is an invisible space.
+	head, err := decoded.Peek(16)
+	if (err == nil || errors.Is(err, io.EOF)) && !bytes.HasPrefix(bytes.TrimLeft(head, padding), []byte("{")) {
 		return nil, errNotCapture
 	}
-	text, err := io.ReadAll(io.LimitReader(buffered, maxCaptureSize+1))
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("the capture is cut short or damaged: %w", err)
-	case len(text) > maxCaptureSize || bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("null")) > maxCaptureObjects:
+	data, err := io.ReadAll(io.LimitReader(decoded, maxCaptureSize+1))
+	if err != nil {
+		return nil, cutShort(err)
+	}
+	// A null in a list becomes a whole struct, so it takes as much memory as an object.
+	objects := bytes.Count(data, []byte("{")) + bytes.Count(data, []byte("null"))
+	if len(data) > maxCaptureSize || objects > maxCaptureObjects {
 		return nil, errors.New("it is larger than any capture: the limits are 256 MiB and 500,000 objects")
 	}
-	return bytes.TrimLeft(text, padding), nil
+	return bytes.TrimLeft(data, padding), nil
+}
+
+// checkFormat reads only the format and the version, as the other keys of a newer file may have other types.
+func checkFormat(data []byte) error {
+	var head struct {
+		Format  json.RawMessage `json:"format"`
+		Version json.RawMessage `json:"version"`
+	}
+	switch err := json.Unmarshal(data, &head); {
+	case err != nil:
+		return cutShort(err)
+	case string(head.Format) != `"`+captureFormat+`"`:
+		return errNotCapture
+	case string(head.Version) != fmt.Sprint(captureVersion):
+		return fmt.Errorf("the capture has format version %.20s, and this program reads version %d; use a newer build",
+			head.Version, captureVersion)
+	}
+	return nil
 }
 
 // validate checks all that the outputs index by or divide by.
@@ -114,7 +134,8 @@ func validate(c *profiler.Capture) error {
 			return fmt.Errorf("frame %d has a negative time or count", f.Number)
 		}
 		for _, s := range f.Slices {
-			if int(s.Zone) >= len(c.Zones) || int(s.Lane) >= len(c.Lanes) || s.Role > profiler.Wait || s.End < s.Start {
+			placed := int(s.Zone) < len(c.Zones) && int(s.Lane) < len(c.Lanes)
+			if !placed || s.Role > profiler.Wait || s.End < s.Start {
 				return fmt.Errorf("frame %d has an impossible slice", f.Number)
 			}
 		}

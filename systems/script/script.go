@@ -11,6 +11,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/parse"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/scene"
@@ -28,7 +30,7 @@ type Source struct {
 	File string // for messages, and for the name of its system
 	Text string
 
-	code *lua.FunctionProto
+	code *lua.FunctionProto // nil until it has been compiled
 }
 
 func (s *Source) compile() error {
@@ -38,20 +40,34 @@ func (s *Source) compile() error {
 	if len(s.Text) > maxSourceSize {
 		return errors.New("it is over the limit of 1 MiB")
 	}
-	statements, err := parse.Parse(strings.NewReader(strings.TrimPrefix(s.Text, "\ufeff")), s.File)
+	decoded := transform.NewReader(strings.NewReader(s.Text), unicode.BOMOverride(transform.Nop))
+	statements, err := parse.Parse(decoded, s.File)
+	if err == nil {
+		s.code, err = lua.Compile(statements, s.File)
+	}
+	return s.explain(err)
+}
+
+// explain makes an error of the parser or the compiler begin with the file and the line.
+func (s *Source) explain(err error) error {
 	if syntax, ok := errors.AsType[*parse.Error](err); ok {
-		line, near := syntax.Pos.Line, fmt.Sprintf("near %.40q", syntax.Token)
+		line := syntax.Pos.Line
+		near := fmt.Sprintf("near %.40q", syntax.Token)
 		if line < 1 {
-			line, near = 1+strings.Count(strings.TrimSpace(s.Text), "\n"), "at the end of the file"
+			line = 1 + strings.Count(strings.TrimSpace(s.Text), "\n")
+			near = "at the end of the file"
 		}
 		return fmt.Errorf("%s:%d: %s %s", s.File, line, strings.TrimSpace(syntax.Message), near)
-	} else if err == nil {
-		s.code, err = lua.Compile(statements, s.File)
 	}
 	if wrong, ok := errors.AsType[*lua.CompileError](err); ok {
 		return fmt.Errorf("%s:%d: %s", s.File, wrong.Line, wrong.Message)
 	}
 	return err
+}
+
+func readSource(f *asset.File) (*Source, error) {
+	source := &Source{File: f.Name, Text: string(bytes.ToValidUTF8(f.Data, []byte("\ufffd")))}
+	return source, source.compile()
 }
 
 // Memory is somewhere for a script to keep an entity's state, with no component written in Go.
@@ -76,11 +92,12 @@ type Scripts struct {
 
 func install(s *systems.Schedule, _ struct{}) (*Scripts, error) {
 	scenes := scene.Module.Use(s)
-	all := &Scripts{Script: soa.Whole[asset.Ref[Source]](s.World(), "script"), Memory: soa.Whole[Memory](s.World(), "memory"), schedule: s}
-	Sources.AddFormat(s.Assets(), asset.Format[Source]{Extensions: []string{".lua"}, Read: func(f *asset.File) (*Source, error) {
-		source := &Source{File: f.Name, Text: string(bytes.ToValidUTF8(f.Data, []byte("\ufffd")))}
-		return source, source.compile()
-	}})
+	all := &Scripts{
+		Script:   soa.Whole[asset.Ref[Source]](s.World(), "script"),
+		Memory:   soa.Whole[Memory](s.World(), "memory"),
+		schedule: s,
+	}
+	Sources.AddFormat(s.Assets(), asset.Format[Source]{Extensions: []string{".lua"}, Read: readSource})
 	scenes.Loaded.Listen("script.add", func(*scene.Instance) error {
 		all.follow()
 		return nil
@@ -105,7 +122,8 @@ func (s *Scripts) follow() {
 	}
 	for _, ref := range named {
 		if r := s.runner(ref); r.current == nil {
-			r.faulty = r.adopt(Sources.Find(s.schedule.Assets(), ref)) // so that tools can still open the scene
+			// The error waits for the first step, so that tools can still open the scene.
+			r.faulty = r.adopt(Sources.Find(s.schedule.Assets(), ref))
 		}
 	}
 }
@@ -119,12 +137,14 @@ func (s *Scripts) Add(ref asset.Ref[Source]) (*systems.System, error) {
 		return nil, fmt.Errorf("the script %q is not loaded", store.Label(reflect.TypeOf(ref), ref.ID()))
 	}
 	r := s.runner(ref)
-	if r.idle = r.current == nil; r.idle {
+	if r.current == nil {
+		r.idle = true // It stays so if the script cannot start.
 		if err := r.adopt(source); err != nil {
 			return nil, err
 		}
 	}
-	r.added, r.idle = true, false
+	r.added = true
+	r.idle = false
 	return r.system, nil
 }
 

@@ -7,20 +7,29 @@ import (
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/skein/skein/internal/format/text"
 )
 
 // maxLine is the longest row, in bytes.
 const maxLine = 1 << 20
 
-// lines reads text in any common encoding, with any line ending.
+var errLongLine = errors.New("it is over 1 MiB long, so this is not a CSV file of numbers")
+
+// lines reads a file a row at a time, with any line ending.
 type lines struct {
 	scanner *bufio.Scanner
 	text    []byte // the current row, which may span several lines
-	start   int    // its first line's number
-	read    int
-	err     error
+	start   int    // the number of its first line, from 1
+	read    int    // how many lines have been read
+	err     error  // why reading has stopped before the end
+}
+
+// otherFormats is the files that get mistaken for CSV, by their first bytes.
+var otherFormats = []struct{ magic, name string }{
+	{magic: "PK\x03\x04", name: "a workbook or a zip archive"},
+	{magic: "\xd0\xcf\x11\xe0", name: "a workbook"},
+	{magic: "\x1f\x8b", name: "compressed"},
+	{magic: "\xff\xfe\x00\x00", name: "UTF-32"},
 }
 
 func newLines(r io.Reader) (*lines, error) {
@@ -29,27 +38,24 @@ func newLines(r io.Reader) (*lines, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("cannot read it: %w", err)
 	}
-	for magic, what := range map[string]string{"PK\x03\x04": "a workbook or a zip archive", "\xd0\xcf\x11\xe0": "a workbook", "\x1f\x8b": "compressed", "\xff\xfe\x00\x00": "UTF-32"} {
-		if bytes.HasPrefix(head, []byte(magic)) {
-			return nil, fmt.Errorf("it is %s; save it as plain CSV", what)
+	for _, format := range otherFormats {
+		if bytes.HasPrefix(head, []byte(format.magic)) {
+			return nil, fmt.Errorf("it is %s; save it as plain CSV", format.name)
 		}
 	}
-	var decoder transform.Transformer = transform.Nop
-	if len(head) >= 2 && (head[0] == 0) != (head[1] == 0) { // UTF-16 with no byte order mark
-		decoder = unicode.UTF16(head[0] != 0, unicode.IgnoreBOM).NewDecoder()
-	}
-	scanner := bufio.NewScanner(transform.NewReader(buffered, unicode.BOMOverride(decoder)))
+	scanner := bufio.NewScanner(text.NewReader(buffered))
 	scanner.Buffer(make([]byte, 64<<10), maxLine)
 	scanner.Split(splitLines)
 	return &lines{scanner: scanner}, nil
 }
 
+// splitLines is a [bufio.SplitFunc] for lines that end in LF, CR or CR LF.
 func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	end := bytes.IndexAny(data, "\r\n")
 	switch {
 	case end < 0 && atEOF && len(data) > 0:
 		return len(data), data, nil
-	case end < 0, end == len(data)-1 && data[end] == '\r' && !atEOF:
+	case end < 0, end == len(data)-1 && data[end] == '\r' && !atEOF: // The LF of a CR LF may be still to come.
 		return 0, nil, nil
 	case bytes.HasPrefix(data[end:], []byte("\r\n")):
 		return end + 2, data[:end], nil
@@ -57,11 +63,14 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	return end + 1, data[:end], nil
 }
 
+// next starts a new row with the next line, and reports whether there is one.
 func (l *lines) next() bool {
-	l.text, l.start = l.text[:0], l.read+1
+	l.text = l.text[:0]
+	l.start = l.read + 1
 	return l.extend()
 }
 
+// extend adds the next line to the row, and reports whether there is one.
 func (l *lines) extend() bool {
 	if l.scanner.Scan() {
 		l.read++
@@ -69,7 +78,7 @@ func (l *lines) extend() bool {
 		return true
 	}
 	if err := l.scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-		l.err = &lineError{line: l.read + 1, err: errors.New("it is over 1 MiB long, so this is not a CSV file of numbers")}
+		l.err = &lineError{line: l.read + 1, err: errLongLine}
 	} else if err != nil {
 		l.err = fmt.Errorf("cannot read it: %w", err)
 	}
@@ -79,7 +88,8 @@ func (l *lines) extend() bool {
 // extendToQuote adds lines to the row up to one that could end a quoted cell.
 func (l *lines) extendToQuote() bool {
 	for len(l.text) < maxLine {
-		if l.text = append(l.text, '\n'); !l.extend() {
+		l.text = append(l.text, '\n')
+		if !l.extend() {
 			break
 		}
 		if bytes.Count(l.scanner.Bytes(), []byte(`"`))%2 == 1 {
@@ -89,11 +99,16 @@ func (l *lines) extendToQuote() bool {
 	return false
 }
 
-func trim(text []byte) []byte {
-	if n := len(text); n > 0 && text[0] > ' ' && text[0] < 0x80 && text[n-1] > ' ' && text[n-1] < 0x80 {
-		return text
+// padding is what may stand round a cell: blanks, the invisible spaces that come with text from the web, and the
+// character that ends a file in DOS.
+const padding = " \t\u00a0\ufeff\u200b\x1a"
+
+// trim removes a cell's padding. Most cells have none, and those take a short cut.
+func trim(cell []byte) []byte {
+	if n := len(cell); n > 0 && cell[0] > ' ' && cell[0] < 0x80 && cell[n-1] > ' ' && cell[n-1] < 0x80 {
+		return cell
 	}
-	return bytes.Trim(text, " \t\u00a0\ufeff\u200b\x1a")
+	return bytes.Trim(cell, padding)
 }
 
 // split cuts a row into cells without their padding and quotes, reusing cells, and reports
@@ -118,10 +133,12 @@ func split(cells [][]byte, row []byte, separator byte) (_ [][]byte, closed bool)
 			end = bytes.IndexAny(row[quoted:], " \t")
 		}
 		cell := row
-		if more = end >= 0; more {
+		more = end >= 0
+		if more {
 			cell, row = row[:quoted+end], row[quoted+end+1:]
 		}
-		if cell = trim(cell); quoted > 0 && len(cell) == quoted {
+		cell = trim(cell)
+		if quoted > 0 && len(cell) == quoted {
 			cell = trim(cell[1 : quoted-1])
 		}
 		cells = append(cells, cell)

@@ -9,15 +9,20 @@ import (
 	"strings"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/format/text"
 	"github.com/skein/skein/internal/rhi"
 )
 
 //go:embed shaders
 var shaders embed.FS
 
-var stages = [...][2]string{
-	rhi.Surface: {"surface.vert", "surface.frag"}, rhi.Sky: {"screen.vert", "sky.frag"}, rhi.Blur: {"screen.vert", "blur.frag"},
-	rhi.Composite: {"screen.vert", "composite.frag"}, rhi.Flat: {"flat.vert", "flat.frag"},
+// stages is the files in shaders/ that each program is made of.
+var stages = [...]struct{ vertex, fragment string }{
+	rhi.Surface:   {vertex: "surface.vert", fragment: "surface.frag"},
+	rhi.Sky:       {vertex: "screen.vert", fragment: "sky.frag"},
+	rhi.Blur:      {vertex: "screen.vert", fragment: "blur.frag"},
+	rhi.Composite: {vertex: "screen.vert", fragment: "composite.frag"},
+	rhi.Flat:      {vertex: "flat.vert", fragment: "flat.frag"},
 }
 
 // Our lines are numbered from here, so that any driver's messages tell them from a user's.
@@ -26,22 +31,32 @@ const ownLines = 1_000_000
 // Source returns the GLSL of a pipeline. A user's code comes before our uniforms, and so
 // cannot see them.
 func Source(state rhi.State) (vertex, fragment string) {
-	file := func(name string) string {
-		text, _ := shaders.ReadFile("shaders/" + name) // it is part of the program
-		return string(text)
+	head := "#version 410 core\n"
+	if state.Points {
+		head += "#define POINTS\n"
 	}
-	head, restart := "#version 410 core\n", "\n#line "+strconv.Itoa(ownLines)+"\n"
-	for i, on := range []bool{state.Points, state.Blend == gfx.Masked, state.Blend == gfx.Additive, state.Shader != nil} {
-		if on {
-			head += "#define " + []string{"POINTS", "MASKED", "ADDITIVE", "CUSTOM"}[i] + "\n"
-		}
+	if state.Blend == gfx.Masked {
+		head += "#define MASKED\n"
+	}
+	if state.Blend == gfx.Additive {
+		head += "#define ADDITIVE\n"
 	}
 	user := ""
 	if state.Shader != nil {
-		user = "#line 1\n" + strings.TrimPrefix(state.Shader.Source, "\ufeff")
+		head += "#define CUSTOM\n"
+		// A program may have embedded a file as it was saved, and no driver accepts a byte order mark.
+		user = "#line 1\n" + text.DecodeMarked(state.Shader.Source)
 	}
-	shared := restart + file("uniforms.glsl")
-	return head + shared + file(stages[state.Program][0]), head + file("interface.glsl") + user + shared + file(stages[state.Program][1])
+	uniforms := "\n#line " + strconv.Itoa(ownLines) + "\n" + shaderFile("uniforms.glsl")
+	files := stages[state.Program]
+	vertex = head + uniforms + shaderFile(files.vertex)
+	fragment = head + shaderFile("interface.glsl") + user + uniforms + shaderFile(files.fragment)
+	return vertex, fragment
+}
+
+func shaderFile(name string) string {
+	source, _ := shaders.ReadFile("shaders/" + name) // It is part of the program.
+	return string(source)
 }
 
 // Mesa writes "0:3(5): ", NVIDIA "0(3) : ", and AMD, Intel and Apple "ERROR: 0:3: ".
