@@ -19,6 +19,10 @@ func (w *whole) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// A vector is a list of numbers. Its elements are pointers so that a null, which JavaScript writes for NaN, can be
+// told from a 0.
+type vector []*float32
+
 // document is the parts of the JSON that we use.
 type document struct {
 	Asset              struct{ Version, MinVersion string }
@@ -52,7 +56,7 @@ type node struct {
 	Name                                 string
 	Children                             []whole
 	Mesh, Camera                         *whole
-	Matrix, Translation, Rotation, Scale []float32
+	Matrix, Translation, Rotation, Scale vector
 	Extensions                           struct {
 		Light struct{ Light *whole } `json:"KHR_lights_punctual"`
 	}
@@ -77,11 +81,11 @@ type accessor struct {
 
 type material struct {
 	PBR struct {
-		BaseColorFactor                            []float32
+		BaseColorFactor                            vector
 		BaseColorTexture, MetallicRoughnessTexture *textureInfo
 		MetallicFactor, RoughnessFactor            *float32
 	} `json:"pbrMetallicRoughness"`
-	EmissiveFactor  []float32
+	EmissiveFactor  vector
 	EmissiveTexture *textureInfo
 	AlphaMode       string
 	AlphaCutoff     *float32
@@ -96,7 +100,7 @@ type textureInfo struct {
 	Index, TexCoord whole
 	Extensions      struct {
 		Transform *struct {
-			Offset, Scale []float32
+			Offset, Scale vector
 			Rotation      float32
 			TexCoord      *whole
 		} `json:"KHR_texture_transform"`
@@ -111,7 +115,7 @@ type camera struct {
 
 type light struct {
 	Type      string
-	Color     []float32
+	Color     vector
 	Intensity *float32
 	Range     float32
 	Spot      struct {

@@ -37,6 +37,7 @@ type reader struct {
 	tried   map[whole]bool    // the images that have been read, or have failed
 	budget  int               // how many more numbers the file may decode to
 	where   string            // what errors begin with, such as "nodes[3]: "
+	sawNull bool              // a null in a vector has had its warning
 	err     error
 }
 
@@ -77,14 +78,23 @@ func pick[T any](r *reader, name string, list []T, i whole) *T {
 }
 
 // numbers returns a list that must be as long as its default.
-func (r *reader) numbers(name string, list []float32, otherwise ...float32) []float32 {
-	if len(list) == len(otherwise) {
-		return list
+func (r *reader) numbers(name string, list vector, otherwise ...float32) []float32 {
+	if list == nil {
+		return otherwise
 	}
-	if list != nil {
+	if len(list) != len(otherwise) {
 		r.fail("%s needs %d numbers, and has %d", name, len(otherwise), len(list))
+		return otherwise
 	}
-	return otherwise
+	if !r.sawNull && slices.Contains(list, nil) {
+		r.sawNull = true
+		r.Warn(fmt.Sprintf("%s%s has null where a number should be; every such null counts as 0", r.where, name))
+	}
+	values := make([]float32, len(list))
+	for i, x := range list {
+		values[i] = valueOr(x, 0)
+	}
+	return values
 }
 
 // unwrap returns a file's JSON.

@@ -72,6 +72,17 @@ func TestMatrixEqualsItsPartsAndAZeroScaleStays(t *testing.T) {
 	}
 }
 
+func TestNullInAVectorCountsAsZeroWithOneWarning(t *testing.T) {
+	files := &simtest.Files{Contents: map[string]string{"a b.bin": buffer}}
+	text := with(`"mesh": 0`, `"mesh": 0, "translation": [1, null, 3], "scale": [1, 1, null]`)
+	model, err := gltf.Read("a.gltf", []byte(text), files)
+	simtest.Must(t, err)
+	simtest.Equal(t, "position", model.Nodes[0].Pose.Position, vec.Vec3{X: 1, Z: 3})
+	simtest.Equal(t, "warnings", files.Warnings, []string{
+		"nodes[0]: translation has null where a number should be; every such null counts as 0",
+	})
+}
+
 func TestFaultsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		plain[:100]: "a.gltf:1: meshes[0]", glb(plain)[:200]: "the file is truncated", "{}": "it is not glTF",
