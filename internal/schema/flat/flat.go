@@ -12,6 +12,8 @@ import (
 	"reflect"
 	"strings"
 	"unsafe"
+
+	"github.com/skein/skein/internal/schema"
 )
 
 // MaxSize is the size of the largest type, in bytes.
@@ -19,68 +21,87 @@ const MaxSize = 64 << 10
 
 // Codec encodes values of type T.
 type Codec[T any] struct {
-	scalars []scalar
-	size    int
-	shape   string
+	scalars []scalar // in the order of their encoding
+	size    int      // the sum of their sizes
+	shape   string   // see Shape
 }
 
+// A scalar is a bool or a number within a value.
 type scalar struct {
 	kind         reflect.Kind
-	offset, size int
+	offset, size int // in bytes
 }
+
+// assetHandle is the method by which a reference to an asset is recognised.
+type assetHandle interface{ SetUUID(id [16]byte) }
 
 // New returns T's codec, or says why T is not flat.
 func New[T any]() (*Codec[T], error) {
-	c, t := new(Codec[T]), reflect.TypeFor[T]()
+	t := reflect.TypeFor[T]()
 	if t.Size() > MaxSize {
 		return nil, fmt.Errorf("%v takes %d bytes, over the limit of %d", t, t.Size(), MaxSize)
 	}
-	var err error
-	c.shape, err = c.add(t, 0, t.String())
-	return c, err
+	c := new(Codec[T])
+	shape, err := c.add(schema.Of(t), t.String())
+	if err != nil {
+		return nil, err
+	}
+	c.shape = shape
+	return c, nil
 }
 
-func (c *Codec[T]) add(t reflect.Type, offset int, path string) (shape string, err error) {
-	switch zero := reflect.Zero(t); {
-	case reflect.PointerTo(t).Implements(reflect.TypeFor[interface{ SetUUID(id [16]byte) }]()):
-		return "", fmt.Errorf("%s refers to an asset by a number that differs between runs; use its asset.UUID", path)
-	case t.Kind() == reflect.Struct:
-		var fields []string
-		for i := 0; i < t.NumField() && err == nil; i++ {
-			f := t.Field(i)
-			shape, err = c.add(f.Type, offset+int(f.Offset), path+"."+f.Name)
-			fields = append(fields, shape)
-		}
-		return "{" + strings.Join(fields, " ") + "}", err
-	case t.Kind() == reflect.Array:
-		for i := 0; i < t.Len() && err == nil; i++ {
-			shape, err = c.add(t.Elem(), offset+i*int(t.Elem().Size()), path)
-		}
-		return fmt.Sprintf("[%d]%s", t.Len(), shape), err
-	case t.Kind() == reflect.Bool || zero.CanInt() || zero.CanUint() || zero.CanFloat():
-		c.scalars, c.size = append(c.scalars, scalar{t.Kind(), offset, int(t.Size())}), c.size+int(t.Size())
-		return t.Kind().String(), nil
+// add lists the scalars within f, and returns f's shape. The root's name is for messages.
+func (c *Codec[T]) add(f schema.Field, root string) (shape string, err error) {
+	if reflect.PointerTo(f.Type).Implements(reflect.TypeFor[assetHandle]()) {
+		return "", fmt.Errorf("%s refers to an asset by a number that differs between runs; use its asset.UUID",
+			f.PathFrom(root))
 	}
-	return "", fmt.Errorf("%s has type %v, which is not flat; use numbers, bools, entities, and arrays and structs of those", path, t)
+	var shapes []string
+	for child := range f.Children() {
+		shape, err := c.add(child, root)
+		if err != nil {
+			return "", err
+		}
+		shapes = append(shapes, shape)
+	}
+	switch f.Kind {
+	case schema.Struct:
+		return "{" + strings.Join(shapes, " ") + "}", nil
+	case schema.Array:
+		if len(shapes) == 0 {
+			return "[0]", nil
+		}
+		return fmt.Sprintf("[%d]%s", len(shapes), shapes[0]), nil
+	case schema.Bool, schema.Int, schema.Uint, schema.Float:
+		size := int(f.Type.Size())
+		c.scalars = append(c.scalars, scalar{kind: f.Type.Kind(), offset: int(f.Offset), size: size})
+		c.size += size
+		return f.Type.Kind().String(), nil
+	default:
+		return "", fmt.Errorf("%s has type %v, which is not flat; "+
+			"use numbers, bools, entities, and arrays and structs of those", f.PathFrom(root), f.Type)
+	}
 }
 
 // Size returns the bytes that one value takes.
 func (c *Codec[T]) Size() int { return c.size }
 
-// Shape describes the encoding, so that a reader can tell when a type has changed.
+// Shape describes the encoding, so that a reader can tell when a type has changed. An example is
+// "{bool [2]{float32 float32}}". Snapshots and replays store it, so its form is fixed.
 func (c *Codec[T]) Shape() string { return c.shape }
 
-func raw[T any](v *T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)) }
+// memoryOf returns the bytes of *v, padding included.
+func memoryOf[T any](v *T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)) }
 
 // Append appends the encoding of v to b.
 func (c *Codec[T]) Append(b []byte, v *T) []byte {
-	order := binary.LittleEndian
 	for _, s := range c.scalars {
-		switch field := raw(v)[s.offset:][:s.size]; {
-		case s.kind == reflect.Float32 && math.IsNaN(float64(math.Float32frombits(order.Uint32(field)))):
-			b = order.AppendUint32(b, 0x7fc00000)
-		case s.kind == reflect.Float64 && math.IsNaN(math.Float64frombits(order.Uint64(field))):
-			b = order.AppendUint64(b, 0x7ff8000000000000)
+		field := memoryOf(v)[s.offset:][:s.size]
+		switch s.kind {
+		case reflect.Float32:
+			b = schema.AppendFloat32(b, math.Float32frombits(binary.LittleEndian.Uint32(field)))
+		case reflect.Float64:
+			b = schema.AppendFloat64(b, math.Float64frombits(binary.LittleEndian.Uint64(field)))
 		default:
 			b = append(b, field...)
 		}
@@ -91,10 +112,11 @@ func (c *Codec[T]) Append(b []byte, v *T) []byte {
 // Decode returns the value that b, which must have [Codec.Size] bytes, encodes.
 func (c *Codec[T]) Decode(b []byte) (v T) {
 	for _, s := range c.scalars {
-		field := raw(&v)[s.offset:][:s.size]
-		b = b[copy(field, b):]
+		field := memoryOf(&v)[s.offset:][:s.size]
+		n := copy(field, b)
+		b = b[n:]
 		if s.kind == reflect.Bool {
-			field[0] = min(field[0], 1)
+			field[0] = min(field[0], 1) // a damaged file must not make a bool that is neither true nor false
 		}
 	}
 	return v

@@ -13,10 +13,11 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/skein/skein/internal/schema"
 )
 
 // Set is the fields of one struct.
@@ -25,31 +26,37 @@ type Set []Param
 // Param is one field.
 type Param struct {
 	Key, Help string
-	value     reflect.Value
+	kind      schema.Kind
+	value     reflect.Value // the field itself, which can be set
 }
 
+// text is a type that chooses its own form, whatever its kind.
 type text interface {
 	encoding.TextMarshaler
 	encoding.TextUnmarshaler
 }
 
-var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-
 // Of returns the exported fields of the struct that p points to. It panics if there is one
 // that cannot be set from text.
 func Of[P any](p *P) (set Set) {
 	v := reflect.ValueOf(p).Elem()
-	if v.Kind() != reflect.Struct {
-		panic(fmt.Sprintf("parameters of type %v; use a struct", v.Type()))
+	root := schema.Of(v.Type())
+	if root.Kind != schema.Struct {
+		panic(fmt.Sprintf("parameters of type %v; use a struct", root.Type))
 	}
-	for _, f := range reflect.VisibleFields(v.Type()) {
-		if !f.IsExported() || f.Anonymous && f.Type.Kind() == reflect.Struct {
+	for f, index := range root.Visible() {
+		if !f.Exported || f.Embedded && f.Kind == schema.Struct {
 			continue
 		}
-		key := cmp.Or(f.Tag.Get("key"), strings.ToLower(wordStart.ReplaceAllString(f.Name, "$1-$2")))
-		param := Param{key, f.Tag.Get("help"), v.FieldByIndex(f.Index)}
+		param := Param{
+			Key:   cmp.Or(f.Tag.Get("key"), schema.KebabCase(f.Name)),
+			Help:  f.Tag.Get("help"),
+			kind:  f.Kind,
+			value: v.FieldByIndex(index),
+		}
 		if !param.usable() {
-			panic(fmt.Sprintf("parameter %s has type %v; use a bool, number or string, or give it MarshalText and UnmarshalText", f.Name, f.Type))
+			panic(fmt.Sprintf("parameter %s has type %v; "+
+				"use a bool, number or string, or give it MarshalText and UnmarshalText", f.Name, f.Type))
 		}
 		set = append(set, param)
 	}
@@ -58,10 +65,15 @@ func Of[P any](p *P) (set Set) {
 
 func (p Param) text() (text, bool) { return reflect.TypeAssert[text](p.value.Addr()) }
 
+// usable reports whether the field can be set from text.
 func (p Param) usable() bool {
-	_, isText := p.text()
-	v := p.value
-	return isText || v.CanInt() || v.CanUint() || v.CanFloat() || v.Kind() == reflect.Bool || v.Kind() == reflect.String
+	switch p.kind {
+	case schema.Bool, schema.Int, schema.Uint, schema.Float, schema.String:
+		return true
+	default:
+		_, isText := p.text()
+		return isText
+	}
 }
 
 // Apply takes assignments of the form KEY=VALUE, in order.
@@ -100,26 +112,26 @@ func (p Param) set(value string) error {
 	if t, ok := p.text(); ok {
 		return t.UnmarshalText([]byte(value)) //nolint:wrapcheck // Apply names the key
 	}
-	switch {
-	case v.CanFloat():
+	switch p.kind {
+	case schema.Float:
 		x, err := strconv.ParseFloat(value, v.Type().Bits())
 		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
 			return errors.New("give a finite number, such as 1.5")
 		}
 		v.SetFloat(x)
-	case v.CanInt():
+	case schema.Int:
 		n, err := strconv.ParseInt(value, 10, v.Type().Bits())
 		if err != nil {
 			return fmt.Errorf("give a whole number that fits an %v", v.Kind())
 		}
 		v.SetInt(n)
-	case v.CanUint():
+	case schema.Uint:
 		n, err := strconv.ParseUint(value, 10, v.Type().Bits())
 		if err != nil {
 			return fmt.Errorf("give a whole number, 0 or more, that fits a %v", v.Kind())
 		}
 		v.SetUint(n)
-	case v.Kind() == reflect.Bool:
+	case schema.Bool:
 		b, err := strconv.ParseBool(value)
 		if err != nil {
 			return errors.New("give true or false")
@@ -138,15 +150,16 @@ func (p Param) String() string {
 		b, _ := t.MarshalText() // a value that cannot be shown counts as not set
 		return string(b)
 	}
-	switch v := p.value; {
-	case v.CanInt(): // by kind, since a String method need not give what Apply takes
+	switch v := p.value; p.kind {
+	case schema.Int: // by kind, since a String method need not give what Apply takes
 		return strconv.FormatInt(v.Int(), 10)
-	case v.CanUint():
+	case schema.Uint:
 		return strconv.FormatUint(v.Uint(), 10)
-	case v.CanFloat():
+	case schema.Float:
 		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
+	default:
+		return fmt.Sprint(v)
 	}
-	return fmt.Sprint(p.value)
 }
 
 // Assignments returns what would set another struct to the same values.
@@ -164,7 +177,7 @@ func (s Set) JSON() map[string]json.RawMessage {
 	values := map[string]json.RawMessage{}
 	for _, p := range s {
 		value := []byte(p.String())
-		if _, isText := p.text(); isText || p.value.Kind() == reflect.String || !json.Valid(value) {
+		if _, isText := p.text(); isText || p.kind == schema.String || !json.Valid(value) {
 			value, _ = json.Marshal(p.String()) // every string can be marshalled
 		}
 		values[p.Key] = value
