@@ -1,6 +1,3 @@
-// Package merge collects output from parallel jobs in an order that does not depend on
-// the workers: each job writes to a list under a key that follows from the data, and
-// the lists are read back in the order of their keys.
 package merge
 
 import (
@@ -12,23 +9,33 @@ import (
 // MaxKeys bounds the keys of a [Table].
 const MaxKeys = 1 << 24
 
-// Table holds a B for each key, and is safe for concurrent use.
+// Table holds an entry of type B, typically a buffer, for each key. An entry never moves.
 type Table[B any] struct {
 	// Init prepares each new entry. Set it before the first call of At.
 	Init func(entry *B, key int)
 
-	entries atomic.Pointer[[]*B] // copied to grow
+	entries atomic.Pointer[[]*B] // by key; copied on write, so that readers need no lock
 	used    atomic.Int32         // one more than the highest key since Take
-	growing sync.Mutex
+	growing sync.Mutex           // held while entries is replaced
 }
 
-// At returns the entry for a key.
+// paddedEntry keeps the entries of neighbouring keys, which belong to different workers, off each other's cache lines.
+type paddedEntry[B any] struct {
+	entry B
+	_     [128]byte
+}
+
+// At returns the entry for a key. Any number of goroutines may call it at once.
 func (t *Table[B]) At(key int) *B {
 	if key < 0 || key >= MaxKeys {
 		panic(fmt.Sprintf("there is no buffer with the key %d; use keys from 0 to %d", key, MaxKeys-1))
 	}
-	for used := t.used.Load(); int(used) <= key && !t.used.CompareAndSwap(used, int32(key+1)); {
-		used = t.used.Load()
+	// This loop is an atomic maximum.
+	for {
+		used := t.used.Load()
+		if int(used) > key || t.used.CompareAndSwap(used, int32(key+1)) {
+			break
+		}
 	}
 	if entries := t.entries.Load(); entries != nil && key < len(*entries) {
 		return (*entries)[key]
@@ -36,6 +43,7 @@ func (t *Table[B]) At(key int) *B {
 	return t.grow(key)
 }
 
+// grow makes entries up to about twice the key, and returns the key's own.
 func (t *Table[B]) grow(key int) *B {
 	t.growing.Lock()
 	defer t.growing.Unlock()
@@ -44,10 +52,7 @@ func (t *Table[B]) grow(key int) *B {
 		entries = append(entries, *old...)
 	}
 	for len(entries) < min(2*key+4, MaxKeys) {
-		padded := new(struct {
-			entry B
-			_     [128]byte // neighbouring keys belong to other workers
-		})
+		padded := new(paddedEntry[B])
 		t.Init(&padded.entry, len(entries))
 		entries = append(entries, &padded.entry)
 	}
@@ -58,7 +63,8 @@ func (t *Table[B]) grow(key int) *B {
 // Used reports whether At has been called since Take.
 func (t *Table[B]) Used() bool { return t.used.Load() > 0 }
 
-// Take returns the entries up to the highest key used since the last call.
+// Take returns the entries up to the highest key used since the last call, indexed by key. The caller empties them.
+// No call of At may be under way.
 func (t *Table[B]) Take() []*B {
 	if !t.Used() {
 		return nil
