@@ -1,21 +1,20 @@
 package soa
 
-import (
-	"github.com/skein/skein/internal/platform/debug"
-)
+import "github.com/skein/skein/internal/platform/debug"
 
 // Access is all that one system may touch. Its queries, lookups, singletons and
 // commands are made from it, so what it declares is what the system uses.
 type Access struct {
-	world         *World
-	reads, writes mask // reads includes writes
-	lookups       mask
-	exclusive     bool
-	presents      bool
-	commands      *Commands
+	world     *World    // nil until the access of a zero Query is given a component
+	reads     mask      // the components that it uses in any way
+	writes    mask      // those of them that it may set
+	lookups   mask      // those of them that it reaches on any entity, and not only in the rows that it visits
+	exclusive bool      // see Exclusive
+	presents  bool      // see Presents
+	commands  *Commands // nil until they are asked for
 
-	running  bool // inside Run
-	parallel bool // inside Query.Each
+	running  bool // it is inside Run
+	parallel bool // it is inside Query.Each or Query.For
 }
 
 // NewAccess returns an access that declares nothing yet.
@@ -38,7 +37,7 @@ func (a *Access) Writes() (written []Schema) {
 	if a.world != nil {
 		for _, c := range a.world.components {
 			if a.exclusive || a.writes.has(c.id) {
-				written = append(written, Schema{c})
+				written = append(written, Schema{c: c})
 			}
 		}
 	}
@@ -60,10 +59,10 @@ func (a *Access) Conflict(b *Access) (Schema, bool) {
 	if a.exclusive || b.exclusive {
 		return Schema{}, true
 	}
-	if a.world == b.world && (a.writes.meets(&b.reads) || b.writes.meets(&a.reads)) {
+	if a.world == b.world && (a.writes.intersects(&b.reads) || b.writes.intersects(&a.reads)) {
 		for _, c := range a.world.components {
 			if a.writes.has(c.id) && b.reads.has(c.id) || b.writes.has(c.id) && a.reads.has(c.id) {
-				return Schema{c}, true
+				return Schema{c: c}, true
 			}
 		}
 	}
@@ -78,7 +77,8 @@ func (a *Access) Run(system func()) {
 		return
 	}
 	w := a.world
-	alone := w.activity.Add(guardedRun) < 2*guardedRun
+	activity := w.activity.Add(guardedRun)
+	alone := activity < 2*guardedRun
 	a.running = true
 	defer func() {
 		a.running = false
@@ -88,7 +88,9 @@ func (a *Access) Run(system func()) {
 		system()
 		return
 	}
-	if w.writes.Add(1); !alone {
+	w.writes.Add(1)
+	if !alone {
+		// An audit could not tell this system's writes from those of the others.
 		system()
 		return
 	}
@@ -97,6 +99,7 @@ func (a *Access) Run(system func()) {
 	audit.verify()
 }
 
+// declare records that a reads c, and perhaps writes it.
 func (a *Access) declare(c *component, write bool) {
 	if a.world == nil {
 		a.world = c.world

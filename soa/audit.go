@@ -5,23 +5,25 @@ import "github.com/zeebo/xxh3"
 // An audit is how debug builds catch a write through a slice, which no method
 // sees: it checksums the components that must not change, before and after.
 type audit struct {
-	access     *Access
-	components []*component
-	sums       []uint64
-	writes     uint64
+	access     *Access      // whose code is audited
+	components []*component // those that must not change
+	sums       []uint64     // their checksums at the start
+	writes     uint64       // World.writes at the start
 }
 
-// audit watches those of the components that a does not write.
+// audit starts an audit of those of the components that a does not write.
 func (a *Access) audit(components []*component) audit {
 	au := audit{access: a, writes: a.world.writes.Load()}
 	for _, c := range components {
 		if !a.writes.has(c.id) {
-			au.components, au.sums = append(au.components, c), append(au.sums, c.checksum())
+			au.components = append(au.components, c)
+			au.sums = append(au.sums, c.checksum())
 		}
 	}
 	return au
 }
 
+// verify panics if a component has changed since the audit started.
 func (au *audit) verify() {
 	if au.access == nil || au.access.world.writes.Load() != au.writes {
 		return // something else may rightly have written meanwhile
@@ -37,19 +39,20 @@ func (au *audit) verify() {
 	}
 }
 
+// checksum hashes the raw memory of c's values in the tables or its sparse set. Unlike Hash, it is not portable.
 func (c *component) checksum() (sum uint64) {
 	add := func(first *column, n int) {
 		if first != nil && n > 0 {
-			for _, col := range first.siblings(len(c.layouts)) {
+			for _, col := range c.columns(first) {
 				sum = xxh3.HashSeed(col.bytes(0, n), sum)
 			}
 		}
 	}
-	for _, t := range c.world.ordered {
-		add(c.home(t.id), t.len())
+	for _, t := range c.world.sortedTables {
+		add(c.firstColumnIn(t.id), t.len())
 	}
-	if c.set != nil {
-		add(c.first(&c.set.rows), c.set.len())
+	if c.sparse != nil {
+		add(c.firstColumnOf(&c.sparse.rows), c.sparse.len())
 	}
 	return sum
 }

@@ -1,28 +1,28 @@
 package soa
 
-import (
-	"unsafe"
+// Structural changes to many entities come in two forms. The methods of Query work a table at a time, with one copy
+// for each column. The batch methods of World take any list, and work an entity at a time; a query falls back on them
+// if only some rows of a table may match.
 
-	"github.com/skein/skein/internal/grow"
-)
+import "github.com/skein/skein/internal/grow"
 
 // Despawn despawns every matching entity, a table at a time.
 func (q *Query) Despawn() {
 	w := q.beginBulk("Query.Despawn")
 	if q.filtersRows() {
-		w.DespawnBatch(q.list())
+		w.DespawnBatch(q.listEntities())
 		return
 	}
 	for _, t := range q.tables {
-		for _, set := range w.sets {
+		for _, set := range w.sparseSets {
 			for i := 0; i < t.len() && set.len() > 0; i++ {
 				set.remove(t.entities[i])
 			}
 		}
-		// Last first, so that the next batch gets its slots in ascending order.
-		w.free = grow.Reserve(w.free, len(w.free)+t.len())
+		// The free list is a stack, so freeing the last row first gives the next batch its slots in the same order.
+		w.freeList = grow.Reserve(w.freeList, len(w.freeList)+t.len())
 		for i := t.len() - 1; i >= 0; i-- {
-			w.release(t.entities[i])
+			w.freeEntity(t.entities[i])
 		}
 		t.resize(0)
 	}
@@ -32,7 +32,7 @@ func (q *Query) Despawn() {
 func (q *Query) Add(values ...Value) {
 	w := q.beginBulk("Query.Add")
 	if q.filtersRows() {
-		w.AddBatch(q.list(), values...)
+		w.AddBatch(q.listEntities(), values...)
 		return
 	}
 	for _, from := range q.tables {
@@ -40,60 +40,96 @@ func (q *Query) Add(values ...Value) {
 			continue
 		}
 		w.addSparse(values, from.entities...)
-		to, first := w.tableWith(&from.mask, values), 0
+		to := w.tableWith(&from.mask, values)
+		firstRow := 0
 		if to != from {
-			first = w.moveAll(from, to)
+			firstRow = w.moveAllRows(from, to)
 		}
 		for _, v := range values {
-			if c := w.resolve(v.key); c.set == nil {
-				c.fillRows(to, first, v.data)
+			if c := w.componentByKey(v.key); c.sparse == nil {
+				c.fillRows(to, firstRow, v.data)
 			}
 		}
 	}
 }
 
-// fillRows stores the value at src in t's rows from first on.
-func (c *component) fillRows(t *table, first int, src unsafe.Pointer) {
-	columns := c.home(t.id).siblings(len(c.layouts))
+// fillRows stores the value at src in t's rows from firstRow on.
+func (c *component) fillRows(t *table, firstRow int, src address) {
+	columns := c.columns(c.firstColumnIn(t.id))
 	for i := range columns {
-		columns[i].fill(first, t.len(), unsafe.Add(src, columns[i].offset))
+		columns[i].fill(firstRow, t.len(), partOf(src, columns[i].offset))
 	}
-	c.touch(t, first, t.len())
+	c.markChanged(t, firstRow, t.len())
 }
 
 // Remove is [World.Remove] for every matching entity, a table at a time.
 func (q *Query) Remove(components ...AnyComponent) {
 	w := q.beginBulk("Query.Remove")
 	if q.filtersRows() {
-		w.RemoveBatch(q.list(), components...)
+		w.RemoveBatch(q.listEntities(), components...)
 		return
 	}
 	for _, from := range q.tables {
-		m := from.mask
-		for _, each := range components {
-			c := w.own(each)
-			m.remove(c.id)
-			for i := 0; c.set != nil && i < from.len(); i++ {
-				c.set.remove(from.entities[i])
+		archetype := from.mask
+		for _, handle := range components {
+			c := w.componentOf(handle)
+			if c.sparse == nil {
+				archetype.remove(c.id)
+				continue
+			}
+			for _, e := range from.entities {
+				c.sparse.remove(e)
 			}
 		}
-		if m != from.mask && from.len() > 0 {
-			w.moveAll(from, w.tableFor(&m))
+		if archetype != from.mask && from.len() > 0 {
+			w.moveAllRows(from, w.tableFor(&archetype))
 		}
 	}
 }
 
+// beginBulk brings q's tables up to date, checks that their rows may move, and returns the world.
 func (q *Query) beginBulk(operation string) *World {
 	w := q.refresh()
-	w.mustBeStill(operation)
+	w.mustBeUnlocked(operation)
 	return w
 }
 
-// filtersRows reports whether only part of a matching table may match.
-func (q *Query) filtersRows() bool { return q.filtersSparse() || len(q.watches) > 0 }
-
-func (q *Query) list() []Entity {
+// listEntities returns the matching entities, in the world's scratch list.
+func (q *Query) listEntities() []Entity {
 	w := q.access.world
-	w.listed = q.AppendEntities(w.listed[:0])
-	return w.listed
+	w.scratchEntities = q.AppendEntities(w.scratchEntities[:0])
+	return w.scratchEntities
+}
+
+// AddBatch is [World.Add] for each of the entities that is alive.
+func (w *World) AddBatch(entities []Entity, values ...Value) {
+	for _, e := range w.stableList(entities) {
+		if w.Alive(e) {
+			w.Add(e, values...)
+		}
+	}
+}
+
+// RemoveBatch is [World.Remove] for each of the entities.
+func (w *World) RemoveBatch(entities []Entity, components ...AnyComponent) {
+	for _, e := range w.stableList(entities) {
+		w.Remove(e, components...)
+	}
+}
+
+// DespawnBatch is [World.Despawn] for each of the entities.
+func (w *World) DespawnBatch(entities []Entity) {
+	for _, e := range w.stableList(entities) {
+		w.Despawn(e)
+	}
+}
+
+// stableList returns the entities in a list that moving rows leaves alone. The caller's own may be a view of a table,
+// as the result of SpawnBatch is.
+func (w *World) stableList(entities []Entity) []Entity {
+	if w.locked() {
+		return entities // the changes will be deferred, so no row moves
+	}
+	w.scratchEntities = append(w.scratchEntities[:0], entities...)
+	return w.scratchEntities
 }

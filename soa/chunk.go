@@ -6,15 +6,16 @@ import "iter"
 // a column is contiguous across its chunks. Changing it changes results.
 const chunkRows = 2048
 
+// chunksFor returns how many chunks that many rows take.
 func chunksFor(rows int) int { return (rows + chunkRows - 1) / chunkRows }
 
 // Chunk is a run of rows in one archetype, as a query sees it. It is valid, like the
 // slices taken from it, until the next structural change.
 type Chunk struct {
-	query         *Query
-	table         *table
-	lo, hi        int32
-	index, offset int32
+	query         *Query // that yielded it, whose Columns alone may read it
+	table         *table // that holds its rows
+	lo, hi        int32  // its rows are [lo, hi) of the table
+	index, offset int32  // see Index and Offset
 }
 
 // Len returns the number of rows, which is at least 1.
@@ -33,20 +34,24 @@ func (c Chunk) Entities() []Entity { return c.table.entities[c.lo:c.hi:c.hi] }
 // Row returns row i of the chunk, whether or not it meets the query's conditions on
 // sparse components.
 func (c Chunk) Row(i int) Row {
-	_ = c.Entities()[i]
-	return Row{c.query, c.table, int(c.lo) + i}
+	_ = c.Entities()[i] // columns check no bounds, so a bad i must panic here
+	return Row{query: c.query, table: c.table, row: int(c.lo) + i}
 }
 
 // Rows visits those of the chunk's rows that meet the query's conditions on sparse
 // components.
 func (c Chunk) Rows() iter.Seq[Row] {
-	return func(yield func(Row) bool) { c.walk(yield) }
+	return func(yield func(Row) bool) { c.walkRows(yield) }
 }
 
-func (c Chunk) walk(yield func(Row) bool) bool {
+// walkRows yields the chunk's matching rows, and reports whether yield wants more.
+func (c Chunk) walkRows(yield func(Row) bool) bool {
 	all := !c.query.filtersSparse()
 	for i := int(c.lo); i < int(c.hi); i++ {
-		if (all || c.query.admits(c.table.entities[i])) && !yield(Row{c.query, c.table, i}) {
+		if !all && !c.query.matchesSparse(c.table.entities[i]) {
+			continue
+		}
+		if !yield(Row{query: c.query, table: c.table, row: i}) {
 			return false
 		}
 	}
@@ -55,9 +60,9 @@ func (c Chunk) walk(yield func(Row) bool) bool {
 
 // Row is one entity, as a query sees it. It is valid until the next structural change.
 type Row struct {
-	query *Query
-	table *table
-	row   int
+	query *Query // that yielded it, whose Columns alone may read it
+	table *table // that holds it
+	row   int    // in the table, not in the chunk
 }
 
 // Entity returns the row's entity.

@@ -1,107 +1,104 @@
 package soa
 
-// Column reaches one component in the chunks and rows of the query that declared it.
-type Column[T, V any] struct {
-	query *Query
-	c     *component
-	write bool
+import (
+	"reflect"
+
+	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/internal/schema"
+)
+
+// A layout describes one column of a component. The columns of that part share it, in every table and snapshot.
+type layout struct {
+	owner        *component
+	ordinal      int          // its number among the world's layouts, by which large columns are staggered
+	typ          reflect.Type // of one row: a field of a Split component, and otherwise the whole value
+	offset       uintptr      // of this part within the component's value
+	size         uintptr      // of one row, in bytes
+	pointerWords []bool       // for each word of a row, whether it is a pointer; nil if none is
+	saved        []*field     // the scalars in this part that are hashed and written to files
+	packed       bool         // those are plain numbers that cover every byte, so the memory can be hashed as it is
+	hasFloats    bool         // one of those can be NaN
 }
 
-// Read requires c, and declares that q reads it.
-func Read[T, V any](q *Query, c Component[T, V]) Column[T, V] {
-	col := ReadOptional(q, c)
-	q.require(col.c)
-	return col
+// A column is an array with a value for each row. The rows that it belongs to know its length and capacity.
+// Its memory is handled in unsafe_column.go.
+type column struct {
+	data     address // of row 0
+	stride   uintptr // layout.size, repeated here to save a load
+	plain    uintptr // the same if the type has no pointers, and otherwise 0
+	small    bool    // copySmall can copy its values
+	wordwise bool    // copyWordwise can, and is worth it
+	*layout
+
+	// dirty has a word for each chunk, with a bit for each watcher that has yet to see the latest change. It is kept
+	// only in the first column of a watched component; see changed.go.
+	dirty []uint64
 }
 
-// Write requires c, and declares that q reads and writes it.
-func Write[T, V any](q *Query, c Component[T, V]) Column[T, V] {
-	col := WriteOptional(q, c)
-	q.require(col.c)
-	return col
-}
-
-// ReadOptional declares that q reads c where it is present.
-func ReadOptional[T, V any](q *Query, c Component[T, V]) Column[T, V] {
-	return Column[T, V]{q, q.declare(c, false), false}
-}
-
-// WriteOptional declares that q reads and writes c where it is present.
-func WriteOptional[T, V any](q *Query, c Component[T, V]) Column[T, V] {
-	return Column[T, V]{q, q.declare(c, true), true}
-}
-
-// In returns the chunk's values as plain slices of [Chunk.Len] elements, or nil
-// slices if the component is optional and absent. For a column declared for writing,
-// calling it is what marks the chunk as changed.
-func (col Column[T, V]) In(c Chunk) (slices V) {
-	if first := col.c.inChunk(col.query, c, col.write); first != nil {
-		view(&slices, first, int(c.lo), int(c.hi))
+func newColumn(l *layout) column {
+	c := column{stride: l.size, layout: l}
+	if l.pointerWords == nil {
+		c.plain = l.size
+		c.small = l.size == 4 || l.size >= 8 && l.size <= 16
+		c.wordwise = l.size%4 == 0 && l.size <= 32
 	}
-	return slices
+	return c
 }
 
-// Present reports whether the chunk's entities have the component.
-func (col Column[T, V]) Present(c Chunk) bool {
-	col.c.inChunk(col.query, c, false)
-	return col.c.home(c.table.id) != nil
+// copyOne copies one value of the column's type. It is too large to inline, so the loops that
+// move single rows make the same choice themselves.
+func (c *column) copyOne(dst, src address) {
+	if c.small {
+		c.copySmall(dst, src)
+	} else {
+		c.copyValues(dst, src, 1)
+	}
 }
 
-// Has reports whether the row's entity has the component.
-func (col Column[T, V]) Has(r Row) bool {
-	first, _ := col.c.inRow(col.query, r)
-	return first != nil
+// swapRemove overwrites a row's value with that of the last row, which the caller then drops.
+func (c *column) swapRemove(row, last int) {
+	c.copyValues(c.at(row), c.at(last), 1)
+	c.clearPointers(last, last+1)
 }
 
-// Get returns the row's value, or zero if the component is optional and absent.
-func (col Column[T, V]) Get(r Row) (value T) {
-	first, row := col.c.inRow(col.query, r)
-	if first == nil {
-		return value
+// fill stores the value at src in the rows [lo, hi).
+func (c *column) fill(lo, hi int, src address) {
+	if lo == hi {
+		return
 	}
-	return load[T](col.c, first, row)
+	c.copyOne(c.at(lo), src)
+	// Each copy doubles the rows that are filled, until its source would no longer stay in the L1 cache.
+	const maxSourceBytes = 8 << 10
+	maxSourceRows := int(max(1, maxSourceBytes/c.stride))
+	for done := 1; lo+done < hi; {
+		n := min(done, maxSourceRows, hi-lo-done)
+		c.copyValues(c.at(lo+done), c.at(lo), n)
+		done += n
+	}
 }
 
-// Set replaces the row's value. It panics if the component is absent.
-func (col Column[T, V]) Set(r Row, value T) {
-	col.c.mustBeWritable(col.write)
-	first, row := col.c.inRow(col.query, r)
-	if first == nil {
-		col.c.fail("is not on %v; check with Has", r.Entity())
+// clearPointers zeroes the unused rows [lo, hi) if they hold pointers, so that they keep nothing alive.
+func (c *column) clearPointers(lo, hi int) {
+	if c.plain == 0 {
+		c.fill(lo, hi, c.owner.zero)
 	}
-	if len(first.unseen) > 0 {
-		first.markRow(row, ^col.query.ownBits(col.c))
-	}
-	store(col.c, first, row, value)
 }
 
-func (c *component) inChunk(q *Query, chunk Chunk, write bool) *column {
-	if chunk.query != q {
-		c.failForeign()
-	}
-	if c.set != nil || q.filtersSparse() {
-		c.fail("has no slices in a query on sparse components; go through Chunk.Rows, or use a Lookup for the sparse one")
-	}
-	first := c.home(chunk.table.id)
-	if first == nil || len(c.layouts) == 0 {
-		return nil
-	}
-	if write && len(first.unseen) > 0 {
-		first.markRow(int(chunk.lo), ^q.ownBits(c))
-	}
-	return first
-}
-
-func (c *component) inRow(q *Query, r Row) (first *column, row int) {
-	if r.query != q {
-		c.failForeign()
-	}
-	if c.set != nil {
-		return c.locate(r.Entity())
-	}
-	return c.home(r.table.id), r.row
-}
-
-func (c *component) failForeign() {
-	c.fail("was declared by another query than the one in use; call Read or Write on this one")
+// findPointerWords says for each word of a value of type t whether it is a pointer. It returns nil if none is.
+func findPointerWords(t reflect.Type) []bool {
+	var words []bool
+	schema.Of(t).Walk(func(f schema.Field) {
+		word := f.Offset / wordSize
+		switch f.Type.Kind() {
+		case reflect.Pointer, reflect.UnsafePointer, reflect.Map, reflect.Chan, reflect.Func:
+		case reflect.String, reflect.Slice: // the pointer comes before the length
+		case reflect.Interface:
+			word++ // the first word points to a type, which is never freed
+		default:
+			return
+		}
+		words = grow.Resize(words, int(t.Size()/wordSize))
+		words[word] = true
+	})
+	return words
 }

@@ -1,8 +1,19 @@
 package soa
 
-import (
-	"unsafe"
+// Jobs cannot change the world's structure while a query runs, so they record commands. Each job has a buffer of its
+// own, keyed by its chunk and not by its worker, and Apply goes through the buffers in the order of their keys:
+//
+//	worker 1 visits chunk 0  ──▶  buffer 0   despawn A, spawn s0      ─┐
+//	worker 0 visits chunk 1  ──▶  buffer 1                             │  Apply, on one goroutine
+//	worker 1 visits chunk 2  ──▶  buffer 2   spawn s0, add to s0       ▼
+//
+// So the result does not depend on how many workers there are, or on which took which chunk.
+//
+// For the same reason a job cannot take a slot from the free list. Buffer.Spawn returns a provisional entity instead,
+// which means "spawn number n of buffer k". Apply allocates the real entities in that order before it does anything
+// else, and swaps them in as it decodes each command. The encoding is in unsafe_command.go.
 
+import (
 	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/merge"
 )
@@ -11,15 +22,15 @@ import (
 // them later in an order that does not depend on the workers: buffer by buffer, and
 // within a buffer as they were recorded.
 type Commands struct {
-	access   *Access
-	buffers  merge.Table[Buffer]
-	words    merge.Pool[uint64]
-	pointers merge.Pool[unsafe.Pointer]
+	access       *Access             // that they belong to, which knows the world
+	buffers      merge.Table[Buffer] // by key
+	wordPages    merge.Pool[uint64]  // the memory of every Buffer.words
+	pointerPages merge.Pool[address] // the memory of every Buffer.pointers
 
-	// During Apply.
-	applying []*Buffer
-	born     []Entity // the entities that the buffers spawn
-	values   []Value  // those of one command
+	// These are used during Apply.
+	applying []*Buffer // by key, up to the highest that was used
+	spawned  []Entity  // the real entities of all provisional ones, buffer by buffer
+	values   []Value   // those of the command that was decoded last
 }
 
 // Commands returns a's commands. A scheduler applies them; a program with none calls
@@ -27,7 +38,10 @@ type Commands struct {
 func (a *Access) Commands() *Commands {
 	if a.commands == nil {
 		cs := &Commands{access: a}
-		cs.buffers.Init = func(b *Buffer, key int) { b.commands, b.key = cs, uint32(key) }
+		cs.buffers.Init = func(b *Buffer, key int) {
+			b.commands = cs
+			b.key = uint32(key)
+		}
 		a.commands = cs
 	}
 	return a.commands
@@ -48,74 +62,80 @@ func (cs *Commands) Apply() (skipped int) {
 		return 0
 	}
 	w := cs.world()
-	w.mustBeStill("Commands.Apply")
+	w.mustBeUnlocked("Commands.Apply")
 	cs.applying = cs.buffers.Take()
-	defer cs.clear()
+	defer cs.reset()
 
-	// Entities are issued first, so that any command can refer to any spawn.
+	// Entities are allocated first, so that any command can refer to any spawn.
 	for _, b := range cs.applying {
-		b.firstBorn = len(cs.born)
+		b.firstSpawn = len(cs.spawned)
 		for range b.spawns {
-			cs.born = append(cs.born, w.issue())
+			cs.spawned = append(cs.spawned, w.newEntity())
 		}
 	}
 	for _, b := range cs.applying {
 		for words := range b.words.Pages {
 			for len(words) > 0 {
 				var cmd command
-				if cmd, words = cs.decode(words); !cs.execute(cmd) {
+				cmd, words = cs.decode(words)
+				if !cs.execute(cmd) {
 					skipped++
 				}
 			}
 		}
 	}
-	w.skipped += skipped
+	w.skippedCommands += skipped
 	return skipped
 }
 
+// execute carries out a command whose values are in cs.values. It reports false if the entity is dead.
 func (cs *Commands) execute(cmd command) bool {
 	w := cs.access.world
 	switch {
-	case cmd.op == opPlace:
-		w.build(cmd.entity, w.planFor(cs.values), cs.values)
+	case cmd.op == opSpawn:
+		w.placeEntity(cmd.entity, w.planFor(cs.values), cs.values)
 	case !w.Alive(cmd.entity):
 		return false
 	case cmd.op == opAdd:
 		w.Add(cmd.entity, cs.values...)
 	case cmd.op == opRemove:
-		Schema{w.components[cmd.argument]}.Remove(cmd.entity)
+		Schema{c: w.components[cmd.argument]}.Remove(cmd.entity)
 	default:
 		w.Despawn(cmd.entity)
 	}
 	return true
 }
 
-// real returns the entity that a provisional one stands for.
-func (cs *Commands) real(e Entity) Entity {
+// resolve returns the real entity that e stands for, which is e itself unless it is provisional. A provisional entity
+// that none of the buffers has spawned gives the zero Entity.
+func (cs *Commands) resolve(e Entity) Entity {
 	if !e.provisional() {
 		return e
 	}
-	if buffers, key := cs.applying, int(e.generation&^provisionalBit); key < len(buffers) && e.index < buffers[key].spawns {
-		return cs.born[buffers[key].firstBorn+int(e.index)]
+	key := int(e.generation &^ provisionalBit)
+	if key < len(cs.applying) && e.index < cs.applying[key].spawns {
+		return cs.spawned[cs.applying[key].firstSpawn+int(e.index)]
 	}
 	return Entity{}
 }
 
-func (cs *Commands) clear() {
+// reset empties the buffers in cs.applying. It keeps their memory with a margin, so that a steady load allocates none.
+func (cs *Commands) reset() {
 	for _, b := range cs.applying {
-		b.words.Reset(&cs.words)
-		b.pointers.Reset(&cs.pointers)
+		b.words.Reset(&cs.wordPages)
+		b.pointers.Reset(&cs.pointerPages)
 		b.spawns = 0
 	}
-	cs.words.Restock()
-	cs.pointers.Restock()
-	cs.applying, cs.born = nil, grow.Reserve(cs.born[:0], len(cs.born)*3/2)
+	cs.wordPages.Restock()
+	cs.pointerPages.Restock()
+	cs.applying = nil
+	cs.spawned = grow.Reserve(cs.spawned[:0], len(cs.spawned)*3/2)
 }
 
 // Discard forgets all recorded commands.
 func (cs *Commands) Discard() {
 	cs.applying = cs.buffers.Take()
-	cs.clear()
+	cs.reset()
 }
 
 func (cs *Commands) world() *World {
@@ -127,16 +147,16 @@ func (cs *Commands) world() *World {
 
 // Buffer records the commands of one job. See [Commands].
 type Buffer struct {
-	commands  *Commands
-	key       uint32
-	spawns    uint32
-	firstBorn int
-	words     merge.List[uint64]
-	pointers  merge.List[unsafe.Pointer]
+	commands   *Commands           // that it belongs to
+	key        uint32              // its place in the order of application
+	spawns     uint32              // how many provisional entities it has given out
+	firstSpawn int                 // during Apply, where their real entities start in Commands.spawned
+	words      merge.List[uint64]  // the encoded commands
+	pointers   merge.List[address] // every pointer in those, to keep what it points to alive
 }
 
-// A provisional entity has this bit and its buffer's key for a generation, and for
-// an index the number of spawns before it in that buffer.
+// A provisional entity has this bit and its buffer's key for a generation, and for an index the number of spawns
+// before it in that buffer. A slot's generation has only 16 bits, so the world takes such a handle for dead.
 const provisionalBit = 1 << 31
 
 func (e Entity) provisional() bool { return e.generation&provisionalBit != 0 }
@@ -145,21 +165,22 @@ func (e Entity) provisional() bool { return e.generation&provisionalBit != 0 }
 // same [Commands] can use, as their entity or in the fields of their values, until
 // they are applied. It means nothing anywhere else.
 func (b *Buffer) Spawn(values ...Value) Entity {
-	e := Entity{b.spawns, provisionalBit | b.key}
-	b.record(opPlace, e, values)
+	e := Entity{index: b.spawns, generation: provisionalBit | b.key}
+	b.record(opSpawn, e, values)
 	b.spawns++
 	return e
 }
 
 // Despawn records a [World.Despawn].
-func (b *Buffer) Despawn(e Entity) { b.begin(command{opDespawn, 0, e}, 0) }
+func (b *Buffer) Despawn(e Entity) { b.appendCommand(command{op: opDespawn, entity: e}, 0) }
 
 // Add records a [World.Add], which also serves to set another entity's values.
 func (b *Buffer) Add(e Entity, values ...Value) { b.record(opAdd, e, values) }
 
 // Remove records a [World.Remove].
 func (b *Buffer) Remove(e Entity, components ...AnyComponent) {
-	for _, c := range components {
-		b.begin(command{opRemove, b.commands.world().own(c).id, e}, 0)
+	for _, handle := range components {
+		c := b.commands.world().componentOf(handle)
+		b.appendCommand(command{op: opRemove, argument: c.id, entity: e}, 0)
 	}
 }

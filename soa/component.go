@@ -1,7 +1,8 @@
 package soa
 
 import (
-	"unsafe"
+	"fmt"
+	"reflect"
 
 	"github.com/skein/skein/internal/platform/debug"
 )
@@ -17,67 +18,80 @@ type Component[T, V any] struct{ Schema }
 // AnyComponent is a [Component] of any type, or its [Schema].
 type AnyComponent interface{ info() *component }
 
+// A component is all that a world knows of a registered type. Every handle points to one.
+//
+// A Split component has a column for each field, a Tag has none, and the others have one. Wherever it is stored, its
+// columns are adjacent elements of rows.columns, so a pointer to the first stands for them all. That "first column"
+// and a row are how this package says where a value is.
+type component struct {
+	// What every get, add and remove reads comes first.
+	world        *World
+	firstColumns []*column  // by table id: its first column there, or nil; later tables may be missing
+	wholeColumns []*column  // firstColumns if it is Whole, and otherwise empty, which saves Get a test
+	storage      Storage    // the function that registered it
+	id           int        // its index in World.components, and its bit in a mask
+	key          valueKey   // what its Values carry
+	layouts      []*layout  // one for each of its columns
+	edges        []*edge    // by table id: the cached edge that adds it to that archetype or removes it, or nil
+	sparse       *sparseSet // its values if it is Sparse, and otherwise nil
+	singleton    *rows      // its one row if it is a singleton, and otherwise nil
+
+	name          string       // unique in the world; files find it by this
+	root          *field       // the tree of its fields
+	mirror        reflect.Type // the V of its handle
+	presentation  bool         // it was registered with the option Presentation
+	hidden        bool         // it was registered with the option Hidden
+	entityOffsets []uintptr    // where a value has fields of type Entity
+	pointerWords  []bool       // for each word of a value, whether it is a pointer; nil if none is
+	watchers      []*Query     // those that filter by its changes; watcher i owns bit i of column.dirty
+	zero          address      // a zero value
+	initial       address      // a singleton's initial value or a component's default; may be nil
+	placeholder   column       // serves as its first column if it has none, so that nil always means absent
+}
+
 // Value is a component with a value for it, made by [Component.With] or
 // [Schema.Zero]. Passing one straight to a function of this package allocates nothing.
 type Value struct {
-	// A pointer to the component would count as data's escaping whenever it did.
+	// Escape analysis does not tell fields apart. If this were a pointer to the component, data would escape to the
+	// heap whenever that pointer did.
 	key  valueKey
-	data unsafe.Pointer
+	data address // a value of the component's type, often on the caller's stack
 }
 
 // valueKey is a world's serial in the high half, and a component's id in the low.
 type valueKey uint64
 
-// With returns the component with the given value, to spawn or add.
-func (c Component[T, V]) With(value T) Value {
-	return Value{c.c.key, unsafe.Pointer(&value)}
-}
-
 // Get returns e's value, or false if e is dead or lacks the component.
 func (c Component[T, V]) Get(e Entity) (value T, ok bool) {
-	// Lookups in a scattered order wait on memory, and overlap only if they are short.
-	if w := c.c.world; w.activity.Load() < guardedRun && int(e.index) < len(w.slots) {
-		s, wholes := &w.slots[e.index], c.c.wholes
-		if table := int(s.table); table < len(wholes) && uint32(s.generation) == e.generation && wholes[table] != nil {
-			return *element[T](wholes[table].data, int(s.row)), true
+	// This is the fast path, for a Whole component that is present. Lookups in a scattered order wait on memory, and
+	// the processor can overlap them only if they are short.
+	w := c.c.world
+	if w.activity.Load() < guardedRun && int(e.index) < len(w.slots) {
+		s := &w.slots[e.index]
+		columns := c.c.wholeColumns
+		table := int(s.table)
+		if table < len(columns) && uint32(s.generation) == e.generation && columns[table] != nil {
+			return *element[T](columns[table].data, int(s.row)), true
 		}
 	}
-	return c.getAnyhow(e)
+	return c.getSlow(e)
 }
 
+// getSlow is Get for every case. Inlining it would lengthen the fast path.
+//
 //go:noinline
-func (c Component[T, V]) getAnyhow(e Entity) (T, bool) {
+func (c Component[T, V]) getSlow(e Entity) (T, bool) {
 	c.c.checkDirect()
-	return get[T](c.c, e)
+	return getValue[T](c.c, e)
 }
 
 // Set replaces e's value. It panics if e is dead or lacks the component.
 func (c Component[T, V]) Set(e Entity, value T) {
 	c.c.checkDirect()
-	set(c.c, e, value)
+	setValue(c.c, e, value)
 }
 
-// Add gives e the component, or replaces its value. It is [World.Add] for one value.
-func (c Component[T, V]) Add(e Entity, value T) {
-	w, set := c.c.world, c.c.set
-	switch {
-	case w.busy():
-		c.addLater(e, value)
-	case set != nil && len(set.columns) > 0 && set.ready(e) && w.Alive(e):
-		*element[T](set.columns[0].data, set.append(e)) = value
-	case c.c.storage == InSplit:
-		first, row := c.c.attach(e)
-		store(c.c, first, row, value)
-	default:
-		first, row := c.c.attach(e)
-		*element[T](first.data, row) = value
-	}
-}
-
-//go:noinline
-func (c Component[T, V]) addLater(e Entity, value T) { c.c.world.Add(e, c.With(value)) }
-
-func get[T any](c *component, e Entity) (value T, ok bool) {
+func getValue[T any](c *component, e Entity) (value T, ok bool) {
 	first, row := c.locate(e)
 	if first == nil {
 		return value, false
@@ -85,30 +99,33 @@ func get[T any](c *component, e Entity) (value T, ok bool) {
 	return load[T](c, first, row), true
 }
 
-func set[T any](c *component, e Entity, value T) {
+func setValue[T any](c *component, e Entity, value T) {
 	first, row := c.locateForWrite(e)
 	store(c, first, row, value)
 }
 
-// locate returns the first column and the row of e's value, or nil.
+// locate returns the first column and the row of e's value. The column is nil if e is dead or lacks the component.
 func (c *component) locate(e Entity) (first *column, row int) {
-	s := c.world.find(e)
-	if c.set == nil {
-		return c.home(s.table), int(s.row)
+	s := c.world.slotOf(e)
+	if c.sparse == nil {
+		return c.firstColumnIn(s.table), int(s.row)
 	}
-	if row = c.set.row(e.index); row < 0 || s.table == nowhere {
+	row = c.sparse.row(e.index)
+	if row < 0 || s.table == noTable {
 		return nil, 0
 	}
-	return c.first(&c.set.rows), row
+	return c.firstColumnOf(&c.sparse.rows), row
 }
 
 func (c *component) mustLocate(e Entity) (first *column, row int) {
-	if first, row = c.locate(e); first == nil {
+	first, row = c.locate(e)
+	if first == nil {
 		c.fail("is not on %v, or that is dead; check with Has, or use Add", e)
 	}
 	return first, row
 }
 
+// locateForWrite is like mustLocate, and marks the row's chunk as changed.
 func (c *component) locateForWrite(e Entity) (first *column, row int) {
 	first, row = c.mustLocate(e)
 	first.markRow(row, everyWatcher)
@@ -118,19 +135,64 @@ func (c *component) locateForWrite(e Entity) (first *column, row int) {
 	return first, row
 }
 
+// firstColumnIn returns the first of c's columns in a table, or nil if the archetype lacks c.
+func (c *component) firstColumnIn(table uint16) *column {
+	if int(table) < len(c.firstColumns) {
+		return c.firstColumns[table]
+	}
+	return nil
+}
+
+// firstColumnOf returns the first column of rows that hold c alone: those of a sparse set or a singleton.
+func (c *component) firstColumnOf(r *rows) *column {
+	if len(r.columns) == 0 {
+		return &c.placeholder
+	}
+	return &r.columns[0]
+}
+
+// nonTableRows returns the rows of a sparse component or a singleton, and nil for any other.
+func (c *component) nonTableRows() *rows {
+	if c.sparse != nil {
+		return &c.sparse.rows
+	}
+	return c.singleton
+}
+
+// checkDirect panics if systems run, since a direct use of c has declared no access.
 func (c *component) checkDirect() {
 	if c.world.activity.Load() >= guardedRun {
 		c.failDirect()
 	}
 }
 
+// failDirect is a function of its own so that checkDirect can be inlined.
+//
 //go:noinline
 func (c *component) failDirect() {
-	c.fail("was used directly while systems run; declare it with Read or Write on a query, with ReadLookup or WriteLookup, or with ReadSingleton or WriteSingleton")
+	c.fail("was used directly while systems run; declare it with Read or Write on a query, " +
+		"with ReadLookup or WriteLookup, or with ReadSingleton or WriteSingleton")
 }
 
-// resolve returns the component of a value.
-func (w *World) resolve(key valueKey) *component {
+// fail panics with a message that begins with the component's name.
+func (c *component) fail(format string, args ...any) {
+	panic(fmt.Sprintf("soa: component %q ", c.name) + fmt.Sprintf(format, args...))
+}
+
+// componentOf returns the component behind a handle. It must be one of w's, and one that an entity can have.
+func (w *World) componentOf(handle AnyComponent) *component {
+	c := handle.info()
+	if c.world != w {
+		c.fail("belongs to another world; register it with this one too")
+	}
+	if c.storage == InSingleton {
+		c.fail("is a singleton, which no entity can have")
+	}
+	return c
+}
+
+// componentByKey returns the component of a [Value], which must be one of w's.
+func (w *World) componentByKey(key valueKey) *component {
 	if uint32(key>>32) != w.serial {
 		panic("soa: a Value is empty or belongs to another world; make it with a component of this one")
 	}

@@ -8,11 +8,29 @@
 //
 // Asking for data declares the access. An [Access] collects what one system reads
 // and writes, which is how a scheduler can tell what may run side by side. Parallel
-// jobs make structural changes through [Commands].
+// jobs make structural changes, those that add, remove or move rows, through [Commands].
 //
 // Everything is deterministic: the same calls give the same entities, the same row
 // order and the same [World.Hash], on any number of workers. A [Snapshot] holds all
 // that state, in memory or in a file.
+//
+// # Index by task
+//
+//   - Make a world: [NewWorld], [World.Reserve], [World.Reset], [World.Stats].
+//   - Register components: [Split], [Whole], [Sparse], [Tag], [NewSingleton].
+//   - Make and remove entities: [World.Spawn], [World.SpawnBatch], [World.Despawn], [World.Alive].
+//   - Add and remove components: [Component.Add], [Schema.Remove], [World.Add], [World.Remove], [World.Edit].
+//   - Change many entities at once: [Query.Add], [Query.Remove], [Query.Despawn], [World.AddBatch].
+//   - Get and set one entity's value: [Component.Get], [Component.Set], and [Finder] in a hot loop.
+//   - Select entities: [Read], [Write], [ReadOptional], [Query.With], [Query.Without], [Query.Changed].
+//   - Loop over them: [Query.Chunks] with [Column.In], [Query.Rows], and in parallel [Query.Each].
+//   - Reach other data from a system: [ReadLookup], [WriteLookup], [ReadSingleton], [WriteSingleton].
+//   - Spawn and despawn from parallel jobs: [Access.Commands], [Commands.For], [Commands.Apply].
+//   - Write a scheduler: [World.NewAccess], [Access.Conflict], [Access.Run].
+//   - Put neighbours side by side in memory: [Sorter].
+//   - Roll back, save and load: [World.Save], [World.Restore], [Snapshot.WriteTo], [World.ReadSnapshot].
+//   - Compare two runs: [World.Hash], [Schema.Hash].
+//   - Write a tool that knows no Go types: [World.Schemas], [Field], [Draft], [ReadFields].
 //
 // # Limits and mistakes
 //
@@ -24,3 +42,51 @@
 // A World is not safe for concurrent use, except through [Query.Each] and through
 // accesses that do not conflict.
 package soa
+
+// How the data is laid out
+//
+// An Entity is an index into the slots, and a generation. Its slot names a table and a row, and that row of every
+// column holds its values. Here position is Split, life is Whole and stun is Sparse.
+//
+//	Entity{index: 3, generation: 1}
+//	   │
+//	   │  slots                                  table 2, the archetype {position, life}
+//	   │  index  generation  table  row          row   entities  position.X  position.Y  life
+//	   │    0        0       none                        ┌────┐    ┌────┐      ┌────┐   ┌────┐ ╮
+//	   │    1        0        2      0 ────────▶    0    │ 1  │    │    │      │    │   │    │ │
+//	   │    2        4       none                        ├────┤    ├────┤      ├────┤   ├────┤ │ chunk 0
+//	   └──▶ 3        1        2      1 ────────▶    1    │ 3v1│    │    │      │    │   │    │ │
+//	        4        0        1      0                   :    :    :    :      :    :   :    : ╯
+//	                                             2048    │    │    │    │      │    │   │    │ ╮ chunk 1
+//	      free list: [2]                                 └────┘    └────┘      └────┘   └────┘ ╯
+//
+//	      the sparse set of stun
+//	      entity index   0  1  2  3  4           row   entities   stun
+//	      row            -  -  -  1  0 ────────▶    0    │ 4  │   │    │
+//	                                                1    │ 3v1│   │    │
+//
+// Rows are dense: a new row goes at the end, and a removed row is overwritten by the last one (a swap-remove). Each
+// column is one allocation. A chunk is only a range of 2,048 rows, the unit of scheduling and of change detection.
+//
+// Adding or removing a component that is not sparse changes an entity's archetype, so its row moves: it is appended
+// to the other table and swap-removed from its own. That is World.moveRow, in move.go.
+//
+// No row may move while a query runs, so the world is locked meanwhile (lock.go). Jobs record their changes in a
+// buffer for each chunk, and the buffers are applied in the order of the chunks (commands.go).
+//
+// A watched column has a word for each chunk, with a dirty bit for each query that watches it (changed.go).
+//
+// Where to read
+//
+//	entities     entity.go, slots.go, handle.go
+//	components   register.go, component.go, singleton.go
+//	storage      world.go, archetype.go, mask.go, rows.go, column.go, sparse.go
+//	changes      spawn.go, addremove.go, move.go, bulk.go, commands.go, lock.go
+//	queries      query.go, iterate.go, chunk.go, querycolumn.go, changed.go
+//	access       access.go, audit.go, lookup.go, finder.go
+//	row order    sorter.go, sortorder.go
+//	state        hash.go, snapshot.go, snapshotwrite.go, snapshotread.go, portable.go
+//	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, draft.go
+//	raw memory   unsafe_column.go, unsafe_value.go, unsafe_slot.go, unsafe_command.go
+//
+// Only the last four import unsafe, and each opens with the reasons why it is sound.

@@ -63,6 +63,50 @@ func ExampleQuery_Rows() {
 	// Output: rook 1.5
 }
 
+func ExampleQuery_Changed() {
+	w := soa.NewWorld()
+	health := soa.Whole[int](w, "health")
+	last := w.SpawnBatch(5000, health.With(100))[4999]
+
+	var q soa.Query
+	q.Changed(health)
+	visit := func() (chunks []int) {
+		for c := range q.Chunks() {
+			chunks = append(chunks, c.Index())
+		}
+		return chunks
+	}
+	fmt.Println("at first:", visit())
+	fmt.Println("with no change:", visit())
+	health.Set(last, 50)
+	fmt.Println("after Set:", visit())
+	// Output:
+	// at first: [0 1 2]
+	// with no change: []
+	// after Set: [2]
+}
+
+// Adding a component moves an entity's row to another archetype, and the last row fills the gap.
+func ExampleComponent_Add() {
+	w := soa.NewWorld()
+	name, life := soa.Whole[string](w, "name"), soa.Whole[int](w, "life")
+	w.Spawn(name.With("A"))
+	b := w.Spawn(name.With("B"))
+	w.Spawn(name.With("C"))
+	w.Spawn(name.With("D"))
+
+	life.Add(b, 3)
+
+	var q soa.Query
+	names := soa.Read(&q, name)
+	for c := range q.Chunks() {
+		fmt.Println(names.In(c))
+	}
+	// Output:
+	// [A D C]
+	// [B]
+}
+
 func ExampleSnapshot() {
 	w := soa.NewWorld()
 	health := soa.Whole[int](w, "health")

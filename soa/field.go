@@ -1,13 +1,6 @@
 package soa
 
-import (
-	"fmt"
-	"reflect"
-	"regexp"
-	"strconv"
-	"strings"
-	"unsafe"
-)
+import "reflect"
 
 // Field is one part of a component's value.
 //
@@ -23,10 +16,10 @@ import (
 // A tag on a struct or array holds for all within it. Only an unsaved field may have
 // another type, such as a pointer, slice or map.
 type Field struct {
-	f      *field
-	access *Access // nil if it is used directly
-	write  bool
-	draft  unsafe.Pointer // the value, if that is outside the world
+	f        *field
+	access   *Access // that it was declared with; nil if it is used directly
+	write    bool    // that access may set it
+	detached address // the whole value if that is outside the world, as a Draft's is, and otherwise nil
 }
 
 // Kind is the sort of value that a [Field] holds.
@@ -58,23 +51,15 @@ type AssetReference interface {
 	SetUUID(id [16]byte)
 }
 
-type field struct {
-	owner      *component
-	name, path string
-	key        string
-	typ        reflect.Type
-	kind       Kind
-	offset     uintptr // within the component's value
-	size       uintptr
-	part       int // which of the component's columns holds it
-	children   []*field
-	choices    []string
-	tags
+// ReadFields declares that a reads a component of any entity, or a singleton, and returns
+// its [Schema.Root] in a form that a's system may use.
+func ReadFields(a *Access, s Schema) Field {
+	return Field{f: a.declareLookup(s, false).root, access: a}
 }
 
-type tags struct {
-	readOnly, hidden, unsaved, ranged bool
-	lo, hi                            float64
+// WriteFields is like [ReadFields], and also lets a's serial code set them.
+func WriteFields(a *Access, s Schema) Field {
+	return Field{f: a.declareLookup(s, true).root, access: a, write: true}
 }
 
 // Name returns the name in the struct, or for an element of an array its index.
@@ -117,152 +102,3 @@ func (f Field) Saved() bool { return !f.f.unsaved && !f.f.owner.presentation }
 
 // Range returns the bounds in its range tag, if it has one.
 func (f Field) Range() (lo, hi float64, ok bool) { return f.f.lo, f.f.hi, f.f.ranged }
-
-func (f *field) scalar() bool { return f.kind != Opaque && f.kind < Vector }
-
-// String names the field for messages.
-func (f *field) String() string {
-	if f.path == "" || f.path[0] == '[' {
-		return f.owner.name + f.path
-	}
-	return f.owner.name + "." + f.path
-}
-
-func (f *field) walk(visit func(*field)) {
-	visit(f)
-	for _, child := range f.children {
-		child.walk(visit)
-	}
-}
-
-func (c *component) describe(t reflect.Type) *field {
-	root := &field{owner: c, typ: t}
-	root.expand()
-	return root
-}
-
-// expand sets f's kind and makes its children.
-func (f *field) expand() {
-	if len(f.path) > maxNameSize {
-		f.owner.fail("has a field whose path is over %d bytes long; flatten it", maxNameSize)
-	}
-	f.kind, f.size = kindOf(f.typ), f.typ.Size()
-	switch f.kind {
-	case Enum:
-		enum, _ := reflect.TypeAssert[Enumeration](reflect.Zero(f.typ))
-		f.choices = enum.EnumNames()
-	case Array:
-		for i := range f.typ.Len() {
-			f.addChild(strconv.Itoa(i), fmt.Sprintf("%s[%d]", f.path, i), f.typ.Elem(), uintptr(i)*f.typ.Elem().Size(), "")
-		}
-	case Vector, Struct:
-		for sf := range f.typ.Fields() {
-			f.addChild(sf.Name, strings.TrimPrefix(f.path+"."+sf.Name, "."), sf.Type, sf.Offset, sf.Tag.Get("soa"))
-		}
-		f.nameKeys()
-	case Opaque:
-		if !f.unsaved && !f.owner.presentation {
-			f.owner.fail("cannot hash or save %v, of type %v; use an array, an Entity or a string, or tag it `soa:\"unsaved\"`", f, f.typ)
-		}
-	default:
-	}
-}
-
-var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
-
-func (f *field) nameKeys() {
-	uses := map[string]int{}
-	for _, child := range f.children {
-		child.key = strings.ToLower(wordStart.ReplaceAllString(child.name, "${1}${3}_${2}${4}"))
-		uses[child.key]++
-	}
-	for _, child := range f.children {
-		if uses[child.key] > 1 {
-			child.key = child.name
-		}
-	}
-}
-
-func (f *field) addChild(name, path string, t reflect.Type, offset uintptr, tag string) {
-	child := &field{owner: f.owner, name: name, path: path, typ: t, offset: f.offset + offset, tags: f.tags}
-	if name == "_" {
-		child.hidden, child.unsaved = true, true
-	}
-	for word := range strings.SplitSeq(tag, ",") {
-		if !child.apply(strings.TrimSpace(word)) {
-			f.owner.fail("has the bad tag %q on %v; use readonly, hidden, unsaved or range=LO..HI", word, child)
-		}
-	}
-	child.expand()
-	f.children = append(f.children, child)
-}
-
-func (t *tags) apply(word string) (ok bool) {
-	switch word {
-	case "":
-	case "readonly":
-		t.readOnly = true
-	case "hidden":
-		t.hidden = true
-	case "unsaved":
-		t.unsaved = true
-	default:
-		bounds, isRange := strings.CutPrefix(word, "range=")
-		from, to, _ := strings.Cut(bounds, "..")
-		lo, loErr := strconv.ParseFloat(from, 64)
-		hi, hiErr := strconv.ParseFloat(to, 64)
-		t.ranged, t.lo, t.hi = true, lo, hi
-		return isRange && loErr == nil && hiErr == nil && lo <= hi
-	}
-	return true
-}
-
-func kindOf(t reflect.Type) Kind {
-	zero := reflect.Zero(t)
-	switch {
-	case t == reflect.TypeFor[Entity]():
-		return EntityRef
-	case isAssetReference(t):
-		return AssetRef
-	case t.Kind() == reflect.Uintptr:
-		return Opaque
-	case (zero.CanInt() || zero.CanUint()) && t.Implements(reflect.TypeFor[Enumeration]()):
-		return Enum
-	case zero.CanInt():
-		return Int
-	case zero.CanUint():
-		return Uint
-	case zero.CanFloat():
-		return Float
-	case isVector(t):
-		return Vector
-	}
-	return plainKinds[t.Kind()]
-}
-
-var plainKinds = map[reflect.Kind]Kind{reflect.Bool: Bool, reflect.String: String, reflect.Struct: Struct, reflect.Array: Array}
-
-// isAssetReference is false for a struct that only embeds one, beside fields of its own.
-func isAssetReference(t reflect.Type) bool {
-	if t.Kind() == reflect.Struct {
-		for f := range t.Fields() {
-			if f.Anonymous && reflect.PointerTo(f.Type).Implements(reflect.TypeFor[AssetReference]()) {
-				return false
-			}
-		}
-	}
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[AssetReference]())
-}
-
-func isVector(t reflect.Type) bool {
-	const axes = "XYZW"
-	if t.Kind() != reflect.Struct || t.NumField() < 2 || t.NumField() > len(axes) {
-		return false
-	}
-	for i := range t.NumField() {
-		if f := t.Field(i); f.Name != axes[i:i+1] || !reflect.Zero(f.Type).CanFloat() {
-			return false
-		}
-	}
-	return true
-}

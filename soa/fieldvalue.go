@@ -6,16 +6,14 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unsafe"
 )
 
 // Bool returns the value of a [Bool] field.
 //
 // Like all the getters and setters, it uses the component directly unless it came from
 // [ReadFields] or [WriteFields], and panics if e lacks it or the field is of another kind.
-// The setters take their values from files
-// and people, so they return an error for one that does not fit. They do not enforce
-// readonly, since loading a scene must set such fields too.
+// The setters take their values from files and people, so they return an error for one that
+// does not fit. They do not enforce readonly, since loading a scene must set such fields too.
 func (f Field) Bool(e Entity) bool { return f.get(e, Bool).Bool() }
 
 // SetBool sets a [Bool] field.
@@ -40,11 +38,11 @@ func (f Field) SetInt(e Entity, value int64) error {
 		v.SetUint(uint64(value))
 		return nil
 	}
-	err := f.f.admit(float64(value), v.OverflowInt(value))
-	if err == nil {
-		v.SetInt(value)
+	if err := f.f.checkNumber(float64(value), v.OverflowInt(value)); err != nil {
+		return err
 	}
-	return err
+	v.SetInt(value)
+	return nil
 }
 
 // Uint returns the value of a [Uint] field.
@@ -53,11 +51,11 @@ func (f Field) Uint(e Entity) uint64 { return f.get(e, Uint).Uint() }
 // SetUint sets a [Uint] field.
 func (f Field) SetUint(e Entity, value uint64) error {
 	v := f.set(e, Uint)
-	err := f.f.admit(float64(value), v.OverflowUint(value))
-	if err == nil {
-		v.SetUint(value)
+	if err := f.f.checkNumber(float64(value), v.OverflowUint(value)); err != nil {
+		return err
 	}
-	return err
+	v.SetUint(value)
+	return nil
 }
 
 // Float returns the value of a [Float] field.
@@ -66,16 +64,20 @@ func (f Field) Float(e Entity) float64 { return f.get(e, Float).Float() }
 // SetFloat sets a [Float] field to the nearest value that it can hold.
 func (f Field) SetFloat(e Entity, value float64) error {
 	v := f.set(e, Float)
-	// A bound such as 0.1 must admit the float32 that it was stored as.
-	bounded := value
-	if nearest := max(f.f.lo, min(f.f.hi, value)); v.Kind() == reflect.Float32 && float32(nearest) == float32(value) {
-		bounded = nearest
+	checked := value
+	overflows := false
+	if v.Kind() == reflect.Float32 {
+		// A bound such as 0.1 must admit the float32 that it was stored as, which lies just beyond it.
+		if clamped := max(f.f.lo, min(f.f.hi, value)); float32(clamped) == float32(value) {
+			checked = clamped
+		}
+		overflows = math.IsInf(float64(float32(value)), 0) && !math.IsInf(value, 0)
 	}
-	err := f.f.admit(bounded, v.Kind() == reflect.Float32 && math.IsInf(float64(float32(value)), 0) && !math.IsInf(value, 0))
-	if err == nil {
-		v.SetFloat(value)
+	if err := f.f.checkNumber(checked, overflows); err != nil {
+		return err
 	}
-	return err
+	v.SetFloat(value)
+	return nil
 }
 
 // Text returns the value of a [String] field, or the name of an [Enum] field's
@@ -104,14 +106,10 @@ func (f Field) SetText(e Entity, value string) error {
 }
 
 // Entity returns the value of an [EntityRef] field.
-func (f Field) Entity(e Entity) Entity {
-	return *(*Entity)(f.get(e, EntityRef).Addr().UnsafePointer())
-}
+func (f Field) Entity(e Entity) Entity { return *asEntity(f.get(e, EntityRef)) }
 
 // SetEntity sets an [EntityRef] field.
-func (f Field) SetEntity(e, value Entity) {
-	*(*Entity)(f.set(e, EntityRef).Addr().UnsafePointer()) = value
-}
+func (f Field) SetEntity(e, value Entity) { *asEntity(f.set(e, EntityRef)) = value }
 
 // UUID returns the value of an [AssetRef] field.
 func (f Field) UUID(e Entity) [16]byte { return asAsset(f.get(e, AssetRef)).UUID() }
@@ -119,12 +117,14 @@ func (f Field) UUID(e Entity) [16]byte { return asAsset(f.get(e, AssetRef)).UUID
 // SetUUID sets an [AssetRef] field.
 func (f Field) SetUUID(e Entity, value [16]byte) { asAsset(f.set(e, AssetRef)).SetUUID(value) }
 
+// asAsset returns a pointer to v, which is an addressable field of the kind AssetRef.
 func asAsset(v reflect.Value) AssetReference {
 	ref, _ := reflect.TypeAssert[AssetReference](v.Addr())
 	return ref
 }
 
-func (f *field) admit(value float64, overflows bool) error {
+// checkNumber returns why f cannot be set to a value, or nil. The caller says whether it overflows f's type.
+func (f *field) checkNumber(value float64, overflows bool) error {
 	switch {
 	case overflows:
 		return fmt.Errorf("%v cannot hold %v: it has type %v", f, value, f.typ.Kind())
@@ -134,17 +134,20 @@ func (f *field) admit(value float64, overflows bool) error {
 	return nil
 }
 
-func (f Field) get(e Entity, kinds ...Kind) reflect.Value { return f.reach(e, kinds, false) }
+// get returns e's field for reading. It must be of one of the kinds.
+func (f Field) get(e Entity, kinds ...Kind) reflect.Value { return f.locate(e, kinds, false) }
 
-func (f Field) set(e Entity, kinds ...Kind) reflect.Value { return f.reach(e, kinds, true) }
+// set is like get, but for writing, and so marks the entity's chunk as changed.
+func (f Field) set(e Entity, kinds ...Kind) reflect.Value { return f.locate(e, kinds, true) }
 
-func (f Field) reach(e Entity, kinds []Kind, write bool) reflect.Value {
+// locate checks the kind and the access, and returns the field where it lies in memory.
+func (f Field) locate(e Entity, kinds []Kind, write bool) reflect.Value {
 	c := f.f.owner
 	switch {
 	case !slices.Contains(kinds, f.f.kind):
 		c.fail("has a field %v of type %v, which this method does not fit; choose one by Field.Kind", f.f, f.f.typ)
-	case f.draft != nil:
-		return reflect.NewAt(f.f.typ, unsafe.Add(f.draft, f.f.offset)).Elem()
+	case f.detached != nil:
+		return f.f.valueWithin(f.detached)
 	case f.access == nil:
 		c.checkDirect()
 	case write:
@@ -155,21 +158,12 @@ func (f Field) reach(e Entity, kinds []Kind, write bool) reflect.Value {
 	var first *column
 	var row int
 	switch {
-	case c.single != nil:
-		first = c.first(c.single)
+	case c.singleton != nil:
+		first = c.firstColumnOf(c.singleton)
 	case write:
 		first, row = c.locateForWrite(e)
 	default:
 		first, row = c.mustLocate(e)
 	}
-	return f.f.value(&first.siblings(len(c.layouts))[f.f.part], row)
-}
-
-// in returns the address of f in a row of the column that holds it.
-func (f *field) in(c *column, row int) unsafe.Pointer {
-	return unsafe.Add(c.at(row), f.offset-c.offset)
-}
-
-func (f *field) value(c *column, row int) reflect.Value {
-	return reflect.NewAt(f.typ, f.in(c, row)).Elem()
+	return f.f.valueIn(&c.columns(first)[f.f.column], row)
 }

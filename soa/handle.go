@@ -8,7 +8,7 @@ type Handle struct {
 }
 
 // Edit returns a handle to e.
-func (w *World) Edit(e Entity) Handle { return Handle{w, e} }
+func (w *World) Edit(e Entity) Handle { return Handle{world: w, entity: e} }
 
 // Entity returns the entity.
 func (h Handle) Entity() Entity { return h.entity }
@@ -32,7 +32,7 @@ func (h Handle) Despawn() bool { return h.world.Despawn(h.entity) }
 func (h Handle) Components() []Schema {
 	var has []Schema
 	for _, c := range h.world.components {
-		if s := (Schema{c}); s.Has(h.entity) {
+		if s := (Schema{c: c}); s.Has(h.entity) {
 			has = append(has, s)
 		}
 	}

@@ -2,8 +2,6 @@ package soa
 
 import (
 	"encoding/binary"
-	"math"
-	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -15,25 +13,20 @@ import (
 // leaves out padding, unsaved fields and presentation components, treats all NaNs
 // alike, and is the same on every 64-bit target.
 func (w *World) Hash() uint64 {
-	w.mustBeStill("Hash")
+	w.mustBeUnlocked("Hash")
 	h := &w.hasher
 	h.sum = uint64(len(w.slots))
-	for free := w.free; len(free) > 0; {
-		n := min(len(free), hashBlock/8)
-		for _, index := range free[:n] {
-			h.buffer = binary.LittleEndian.AppendUint64(h.buffer, Entity{index, uint32(w.slots[index].generation)}.ID())
-		}
-		h.flush()
-		free = free[n:]
-	}
-	for _, t := range w.ordered {
+	h.addFreeList(&w.slotMap)
+	for _, t := range w.sortedTables {
 		if t.len() > 0 {
-			h.addRows(&t.rows, t.components...)
+			h.addNames(t.components...)
+			h.addRows(&t.rows)
 		}
 	}
 	for _, c := range w.components {
-		if r := c.apart(); r != nil && r.len() > 0 && !c.presentation {
-			h.addRows(r, c)
+		if r := c.nonTableRows(); r != nil && r.len() > 0 && !c.presentation {
+			h.addNames(c)
+			h.addRows(r)
 		}
 	}
 	return h.sum
@@ -42,95 +35,99 @@ func (w *World) Hash() uint64 {
 // Hash is like [World.Hash] for one component's values and the entities that have it,
 // which helps to find where two runs part. Anything that may read it may call this.
 func (s Schema) Hash() uint64 {
-	var h hasher
 	c := s.c
-	if r := c.apart(); r != nil && !c.presentation {
+	if c.presentation {
+		return 0
+	}
+	var h hasher
+	if r := c.nonTableRows(); r != nil {
 		h.addRows(r)
 	}
-	for _, t := range c.world.ordered {
-		if first := c.home(t.id); first != nil && t.len() > 0 && !c.presentation {
-			h.addRows(&rows{t.entities, first.siblings(len(c.layouts))})
+	for _, t := range c.world.sortedTables {
+		if first := c.firstColumnIn(t.id); first != nil && t.len() > 0 {
+			h.addRows(&rows{entities: t.entities, columns: c.columns(first)})
 		}
 	}
 	return h.sum
 }
 
-// apart returns the rows of a component that lives outside the tables, or nil.
-func (c *component) apart() *rows {
-	if c.set != nil {
-		return &c.set.rows
-	}
-	return c.single
-}
-
-// hashBlock is small enough that a block checked for NaNs is still in the nearest
+// hashBlock is a size in bytes. It is small enough that a block checked for NaNs is still in the L1
 // cache when it is hashed. Changing it changes every hash.
 const hashBlock = 16 << 10
 
+// A hasher chains XXH3 over blocks of bytes: the hash of each is the seed of the next. So the result depends on where
+// the blocks are cut, as well as on the bytes.
 type hasher struct {
-	sum    uint64
-	buffer []byte
+	sum    uint64 // the hash of the blocks so far
+	buffer []byte // the block being built, if it cannot be hashed where it lies
 }
 
-func (h *hasher) add(b []byte) { h.sum = xxh3.HashSeed(b, h.sum) }
+// add hashes one block.
+func (h *hasher) add(block []byte) { h.sum = xxh3.HashSeed(block, h.sum) }
 
+// flush hashes the buffer as one block, and empties it.
 func (h *hasher) flush() {
 	h.add(h.buffer)
 	h.buffer = h.buffer[:0]
 }
 
-func (h *hasher) addRows(r *rows, components ...*component) {
+// addFreeList hashes the handles that the free slots will give out.
+func (h *hasher) addFreeList(m *slotMap) {
+	for free := m.freeList; len(free) > 0; {
+		n := min(len(free), hashBlock/8)
+		for _, index := range free[:n] {
+			next := Entity{index: index, generation: uint32(m.slots[index].generation)}
+			h.buffer = binary.LittleEndian.AppendUint64(h.buffer, next.ID())
+		}
+		h.flush()
+		free = free[n:]
+	}
+}
+
+// addNames hashes the names of those components that belong to the simulation.
+func (h *hasher) addNames(components ...*component) {
 	for _, c := range components {
 		if !c.presentation {
 			h.sum = xxh3.HashStringSeed(c.name, h.sum)
 		}
 	}
+}
+
+// addRows hashes the entities, and then each column that has a saved field.
+func (h *hasher) addRows(r *rows) {
 	h.add(bytesOf(r.entities))
 	for i := range r.columns {
 		c := &r.columns[i]
-		step := int(max(1, hashBlock/c.stride))
-		for lo := 0; lo < r.len() && len(c.leaves) > 0; lo += step {
-			h.addBlock(c, lo, min(r.len(), lo+step))
+		if len(c.saved) == 0 {
+			continue
+		}
+		blockRows := int(max(1, hashBlock/c.stride))
+		for lo := 0; lo < r.len(); lo += blockRows {
+			h.addBlock(c, lo, min(r.len(), lo+blockRows))
 		}
 	}
 }
 
+// addBlock hashes the portable form of the rows [lo, hi) of a column.
 func (h *hasher) addBlock(c *column, lo, hi int) {
-	// The high half of a float64 NaN is a float32 NaN. A false alarm is harmless,
-	// because both ways give the same bytes.
-	raw := c.bytes(lo, hi)
-	if c.packed && (!c.floats || !columns.HasNaN(unsafe.Slice((*float32)(c.at(lo)), len(raw)/4))) {
-		h.add(raw)
+	// A packed column with no NaN is in its portable form already. One scan for float32 NaNs serves both sizes, since
+	// the high half of a float64 NaN is one. A false alarm is harmless, because both ways give the same bytes.
+	if c.packed && (!c.hasFloats || !columns.HasNaN(c.float32s(lo, hi))) {
+		h.add(c.bytes(lo, hi))
 		return
 	}
-	for row, last := lo, 0; row < hi; row++ {
-		// Neighbours often share their assets, and asking for a UUID is slow.
-		if start := len(h.buffer); row > lo && string(c.bytes(row, row+1)) == string(c.bytes(row-1, row)) {
-			h.buffer, last = append(h.buffer, h.buffer[last:start]...), start
+	previous := 0 // where the previous row starts in the buffer
+	for row := lo; row < hi; row++ {
+		start := len(h.buffer)
+		if row > lo && string(c.bytes(row, row+1)) == string(c.bytes(row-1, row)) {
+			// Neighbours often share their assets, and asking for a UUID is slow.
+			h.buffer = append(h.buffer, h.buffer[previous:start]...)
 		} else {
-			for _, f := range c.leaves {
-				h.buffer = f.appendTo(h.buffer, c, row)
+			for _, f := range c.saved {
+				h.buffer = f.appendPortable(h.buffer, c, row)
 			}
-			last = start
 		}
+		previous = start
 	}
 	h.flush()
-}
-
-// appendTo appends a scalar field's portable form, in which NaNs are all alike.
-func (f *field) appendTo(b []byte, c *column, row int) []byte {
-	p, size := f.in(c, row), f.size
-	switch {
-	case f.kind == String:
-		s := *(*string)(p)
-		return append(binary.LittleEndian.AppendUint64(b, uint64(len(s))), s...)
-	case f.kind == AssetRef:
-		id := asAsset(f.value(c, row)).UUID()
-		return append(b, id[:]...)
-	case f.kind == Float && size == 4 && math.IsNaN(float64(*(*float32)(p))):
-		return binary.LittleEndian.AppendUint32(b, 0x7fc00000)
-	case f.kind == Float && size == 8 && math.IsNaN(*(*float64)(p)):
-		return binary.LittleEndian.AppendUint64(b, 0x7ff8000000000000)
-	}
-	return append(b, bytesAt(p, size)...)
 }

@@ -9,20 +9,23 @@ import "github.com/skein/skein/jobs"
 // The zero value is ready for use, with an [Access] of its own, in the world of the
 // first component that it is given. It must not be copied.
 type Query struct {
-	access             *Access
-	required, excluded mask
-	inSets, notInSets  []*sparseSet
-	used               []*component // those that have a Column
-	written            mask
-	watches            []watch
+	// A query filters at three levels: tables by masks, rows by sparse sets, and chunks by watches.
+	access       *Access      // where it declares what it uses; nil until a zero Query is first used
+	required     mask         // an archetype must have all of these
+	excluded     mask         // and none of these
+	requiredSets []*sparseSet // an entity must be in all of these
+	excludedSets []*sparseSet // and in none of these
+	used         []*component // those that it reads or writes
+	written      mask         // those that it writes
+	watches      []watch      // if there are any, a chunk must have changed in one of them
 
-	tables  []*table // the matching ones, in the world's order
-	scanned int      // how many tables the world had when they were listed
+	tables     []*table // the matching ones, in the order of World.sortedTables
+	tablesSeen int      // how many tables the world had when those were listed; 0 forces a new list
 
-	// The parallel pass under way.
-	chunks []Chunk
-	visit  func(w *jobs.Worker, c Chunk)
-	body   func(w *jobs.Worker, lo, hi int)
+	// The state of Each is kept here and not in a closure, so that it allocates nothing.
+	chunks []Chunk                          // those to visit
+	visit  func(w *jobs.Worker, c Chunk)    // the caller's function
+	body   func(w *jobs.Worker, lo, hi int) // visitChunks, bound once
 }
 
 // Access returns the access that the query belongs to.
@@ -35,17 +38,17 @@ func (q *Query) Access() *Access {
 
 // With requires the components, without reading them.
 func (q *Query) With(components ...AnyComponent) *Query {
-	for _, c := range components {
-		q.require(q.bind(c))
+	for _, handle := range components {
+		q.require(q.bind(handle))
 	}
 	return q
 }
 
 // Without leaves out entities that have any of the components.
 func (q *Query) Without(components ...AnyComponent) *Query {
-	for _, each := range components {
-		if c := q.bind(each); c.set != nil {
-			q.notInSets = append(q.notInSets, c.set)
+	for _, handle := range components {
+		if c := q.bind(handle); c.sparse != nil {
+			q.excludedSets = append(q.excludedSets, c.sparse)
 		} else {
 			q.excluded.add(c.id)
 		}
@@ -53,15 +56,17 @@ func (q *Query) Without(components ...AnyComponent) *Query {
 	return q
 }
 
+// bind returns the component behind a handle that is about to narrow q. The first one gives a zero Query its world.
 func (q *Query) bind(handle AnyComponent) *component {
 	a := q.Access()
 	if a.world == nil {
 		a.world = handle.info().world
 	}
-	q.scanned = 0
-	return a.world.own(handle)
+	q.tablesSeen = 0
+	return a.world.componentOf(handle)
 }
 
+// declare records that q reads a component, and perhaps writes it.
 func (q *Query) declare(handle AnyComponent, write bool) *component {
 	c := q.bind(handle)
 	q.access.declare(c, write)
@@ -73,23 +78,25 @@ func (q *Query) declare(handle AnyComponent, write bool) *component {
 }
 
 func (q *Query) require(c *component) {
-	if c.set != nil {
-		q.inSets = append(q.inSets, c.set)
+	if c.sparse != nil {
+		q.requiredSets = append(q.requiredSets, c.sparse)
 	} else {
 		q.required.add(c.id)
 	}
 }
 
-// refresh brings the list of tables up to date.
+// refresh brings the list of tables up to date, and returns the world. Tables are never deleted, so their number tells
+// whether the list is stale.
 func (q *Query) refresh() *World {
 	w := q.Access().world
 	if w == nil {
 		panic("soa: the query has no components, and so no world; give it one, or make it with Access.Query")
 	}
-	if q.scanned != len(w.tables) {
-		q.tables, q.scanned = q.tables[:0], len(w.tables)
-		for _, t := range w.ordered {
-			if q.matches(t) {
+	if q.tablesSeen != len(w.tables) {
+		q.tablesSeen = len(w.tables)
+		q.tables = q.tables[:0]
+		for _, t := range w.sortedTables {
+			if q.matchesTable(t) {
 				q.tables = append(q.tables, t)
 			}
 		}
@@ -97,26 +104,30 @@ func (q *Query) refresh() *World {
 	return w
 }
 
-func (q *Query) matches(t *table) bool {
-	return t.mask.contains(&q.required) && !t.mask.meets(&q.excluded)
+func (q *Query) matchesTable(t *table) bool {
+	return t.mask.contains(&q.required) && !t.mask.intersects(&q.excluded)
 }
 
-func (q *Query) filtersSparse() bool { return len(q.inSets)+len(q.notInSets) > 0 }
-
-// admits applies the conditions on sparse components.
-func (q *Query) admits(e Entity) bool {
-	for _, set := range q.inSets {
+// matchesSparse reports whether the living entity e meets the conditions on sparse components.
+func (q *Query) matchesSparse(e Entity) bool {
+	for _, set := range q.requiredSets {
 		if set.row(e.index) < 0 {
 			return false
 		}
 	}
-	for _, set := range q.notInSets {
+	for _, set := range q.excludedSets {
 		if set.row(e.index) >= 0 {
 			return false
 		}
 	}
 	return true
 }
+
+// filtersSparse reports whether q has any condition on sparse components.
+func (q *Query) filtersSparse() bool { return len(q.requiredSets)+len(q.excludedSets) > 0 }
+
+// filtersRows reports whether only part of a matching table may match.
+func (q *Query) filtersRows() bool { return q.filtersSparse() || len(q.watches) > 0 }
 
 // tableRows returns the number of rows in the matching tables.
 func (q *Query) tableRows() (n int) {

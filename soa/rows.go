@@ -1,16 +1,12 @@
 package soa
 
-import (
-	"unsafe"
-
-	"github.com/skein/skein/internal/grow"
-)
+import "github.com/skein/skein/internal/grow"
 
 // rows is a list of entities with columns alongside. It is the body of a table,
 // of a sparse set and of a singleton, and of their copies in a snapshot.
 type rows struct {
-	entities []Entity // every column has this slice's capacity
-	columns  []column
+	entities []Entity // by row; its length and capacity are those of every column too
+	columns  []column // those of each component in turn
 }
 
 func newRows(components ...*component) rows {
@@ -28,11 +24,12 @@ func (r *rows) len() int { return len(r.entities) }
 // reserve makes room for n rows in all.
 func (r *rows) reserve(n int) {
 	if n > cap(r.entities) {
-		r.grow(n)
+		r.reallocate(n)
 	}
 }
 
-func (r *rows) grow(n int) {
+// reallocate moves every column to memory for at least n rows.
+func (r *rows) reallocate(n int) {
 	r.entities = grow.Reserve(r.entities, n)
 	for i := range r.columns {
 		c := &r.columns[i]
@@ -42,34 +39,34 @@ func (r *rows) grow(n int) {
 	}
 }
 
-// pushReserved adds a row, for which there must be room. The caller must fill its columns.
-func (r *rows) pushReserved(e Entity) (row int) {
+// appendEntity adds a row, for which the caller must have reserved room. The caller must also fill its columns.
+func (r *rows) appendEntity(e Entity) (row int) {
 	row = len(r.entities)
 	r.entities = r.entities[:row+1]
 	r.entities[row] = e
 	return row
 }
 
-// dropEntity replaces a row's entity with the last one, and returns that.
+// swapRemoveEntity replaces a row's entity with the last one, and returns that.
 // The caller must do the same for the columns.
-func (r *rows) dropEntity(row int) (moved Entity) {
+func (r *rows) swapRemoveEntity(row int) (swapped Entity) {
 	last := len(r.entities) - 1
-	moved = r.entities[last]
-	r.entities[row] = moved
+	swapped = r.entities[last]
+	r.entities[row] = swapped
 	r.entities = r.entities[:last]
-	return moved
+	return swapped
 }
 
 // resize drops rows from the end, or adds rows that the caller must fill.
 func (r *rows) resize(n int) {
 	r.reserve(n)
 	for i := range r.columns {
-		r.columns[i].forget(min(n, r.len()), r.len())
+		r.columns[i].clearPointers(min(n, r.len()), r.len())
 	}
 	r.entities = r.entities[:n]
 }
 
-// copyFrom makes r equal to src, which has the same columns or none.
+// copyFrom makes r equal to src, dirty bits included. Either both have the same columns, or one is the zero value.
 func (r *rows) copyFrom(src *rows) {
 	if r.columns == nil {
 		for i := range src.columns {
@@ -81,15 +78,15 @@ func (r *rows) copyFrom(src *rows) {
 	for i := range src.columns {
 		to, from := &r.columns[i], &src.columns[i]
 		to.copyValues(to.data, from.data, src.len())
-		to.unseen = append(to.unseen[:0], from.unseen...)
+		to.dirty = append(to.dirty[:0], from.dirty...)
 	}
 }
 
 // footprint returns the bytes allocated.
 func (r *rows) footprint() int {
-	perRow := unsafe.Sizeof(Entity{})
+	perRow := entitySize
 	for i := range r.columns {
 		perRow += r.columns[i].stride
 	}
-	return cap(r.entities)*int(perRow) + cap(r.columns)*int(unsafe.Sizeof(column{}))
+	return cap(r.entities)*int(perRow) + capacityBytes(r.columns)
 }

@@ -4,6 +4,7 @@ package soa
 // get and set fields at run time. The zero value is none.
 type Schema struct{ c *component }
 
+// info returns the component behind any handle, since they all embed a Schema.
 func (s Schema) info() *component {
 	if s.c == nil {
 		panic("soa: a component handle is empty; register it with Split, Whole, Sparse, Tag or NewSingleton")
@@ -16,7 +17,7 @@ func (s Schema) info() *component {
 func (w *World) Schemas() []Schema {
 	schemas := make([]Schema, len(w.components))
 	for i, c := range w.components {
-		schemas[i] = Schema{c}
+		schemas[i] = Schema{c: c}
 	}
 	return schemas
 }
@@ -24,7 +25,7 @@ func (w *World) Schemas() []Schema {
 // Schema returns the component or singleton with the given name.
 func (w *World) Schema(name string) (Schema, bool) {
 	c, ok := w.byName[name]
-	return Schema{c}, ok
+	return Schema{c: c}, ok
 }
 
 // Name returns the name that it was registered under.
@@ -45,7 +46,8 @@ func (s Schema) Root() Field { return Field{f: s.c.root} }
 func (s Schema) Field(path string) (found Field, ok bool) {
 	s.c.root.walk(func(f *field) {
 		if f.path == path {
-			found, ok = Field{f: f}, true
+			found = Field{f: f}
+			ok = true
 		}
 	})
 	return found, ok
@@ -59,6 +61,6 @@ func (s Schema) Has(e Entity) bool {
 
 // Zero returns the component with its zero value, to spawn or add.
 func (s Schema) Zero() Value {
-	c := s.info().world.own(s)
-	return Value{c.key, c.zero}
+	c := s.info().world.componentOf(s)
+	return Value{key: c.key, data: c.zero}
 }

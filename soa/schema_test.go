@@ -80,6 +80,18 @@ func TestSchemaListsGetsAndSetsFields(t *testing.T) {
 	wantPanic(t, "unit.Name of type string", func() { at("Name").Float(e) })
 }
 
+func TestKeysAreInSnakeCaseUnlessTheyClash(t *testing.T) {
+	var value struct {
+		HTTPPort, MaxHP, UVs, Vec3X int
+		TopSpeed, TOPSpeed          int
+	}
+	var keys []string
+	for _, f := range soa.Detached("value", &value).Fields() {
+		keys = append(keys, f.Key())
+	}
+	wantEqual(t, "keys", fmt.Sprint(keys), "[http_port max_hp uvs vec3_x TopSpeed TOPSpeed]")
+}
+
 func TestSchemaReachesEveryStorage(t *testing.T) {
 	f := newFixture()
 	e := f.line(3, f.stun.With(labelOf(5)))[2]

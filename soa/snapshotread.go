@@ -1,5 +1,8 @@
 package soa
 
+// The format is described in snapshotwrite.go. A checksum guards against accidents only, so the decoder trusts
+// nothing: it checks each count against the bytes that remain before it allocates, and each index before it uses it.
+
 import (
 	"bytes"
 	"encoding/binary"
@@ -13,8 +16,16 @@ import (
 	"github.com/skein/skein/internal/grow"
 )
 
-// maxSnapshotSize bounds both a file's body and the memory that it may unfold to.
+// maxSnapshotSize bounds both a file's body and the memory that its rows may take.
 const maxSnapshotSize = 64 << 30
+
+// These are the fewest bytes that an item of each list in a file can take.
+const (
+	minComponentBytes = 4 + 1 + 1 + 4 // a name, a class, watchers and a count of fields
+	minFieldBytes     = 4 + 1 + 1     // a path, a kind and a size
+	minTableBytes     = 4 + 4         // a count of components and one of rows
+	indexBytes        = 4             // of an entity or a component
+)
 
 // ReadSnapshot reads one snapshot that [Snapshot.WriteTo] wrote, in this program or
 // another, ready for [World.Restore]. It leaves the world as it is.
@@ -23,70 +34,80 @@ const maxSnapshotSize = 64 << 30
 // or in a singleton at their initial values. Data that the world has no place for is
 // an error, and so is a file that is foreign, cut short, damaged or over 64 GiB.
 func (w *World) ReadSnapshot(r io.Reader) (*Snapshot, error) {
-	w.mustBeStill("ReadSnapshot")
+	w.mustBeUnlocked("ReadSnapshot")
 	body, err := readBody(r)
 	if err != nil {
 		return nil, err
 	}
 	d := decoder{body: body, snapshot: &Snapshot{world: w}}
-	if d.decode(); d.err != nil {
+	d.readSnapshot()
+	if d.err != nil {
 		return nil, d.err
 	}
 	return d.snapshot, nil
 }
 
+// readBody reads a file's header, and returns the body if it matches that.
 func readBody(r io.Reader) ([]byte, error) {
 	var header [headerSize]byte
 	n, err := io.ReadFull(r, header[:])
+	magic := header[:min(n, len(snapshotMagic))]
 	switch {
 	case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, fmt.Errorf("reading a snapshot: %w", err)
 	case n == 0:
 		return nil, errors.New("not a snapshot: the file is empty")
-	case !bytes.HasPrefix([]byte(snapshotMagic), header[:min(n, len(snapshotMagic))]):
-		return nil, fmt.Errorf("not a snapshot: the file begins with %q", header[:min(n, len(snapshotMagic))])
+	case !bytes.HasPrefix([]byte(snapshotMagic), magic):
+		return nil, fmt.Errorf("not a snapshot: the file begins with %q", magic)
 	case n < headerSize:
 		return nil, fmt.Errorf("the snapshot is cut short: it ends at byte %d, inside its header", n)
 	}
-	fields := header[len(snapshotMagic):]
-	version, size, sum := binary.LittleEndian.Uint32(fields), binary.LittleEndian.Uint64(fields[4:]), binary.LittleEndian.Uint64(fields[12:])
+
+	version := binary.LittleEndian.Uint32(header[versionOffset:])
+	length := binary.LittleEndian.Uint64(header[lengthOffset:])
+	checksum := binary.LittleEndian.Uint64(header[checksumOffset:])
 	if version != snapshotVersion {
-		return nil, fmt.Errorf("the snapshot has format version %d, and this program reads version %d; use a newer build", version, snapshotVersion)
+		return nil, fmt.Errorf("the snapshot has format version %d, and this program reads version %d; "+
+			"use a newer build", version, snapshotVersion)
 	}
-	if size > maxSnapshotSize {
-		return nil, fmt.Errorf("the snapshot is damaged: it claims %d bytes, over the limit of 64 GiB", size)
+	if length > maxSnapshotSize {
+		return nil, fmt.Errorf("the snapshot is damaged: it claims %d bytes, over the limit of 64 GiB", length)
 	}
-	body, err := io.ReadAll(io.LimitReader(r, int64(size))) // grows with what is really there
+
+	// Memory grows with what is really there, and not with what the header claims.
+	body, err := io.ReadAll(io.LimitReader(r, int64(length)))
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("reading a snapshot: %w", err)
-	case uint64(len(body)) < size:
-		return nil, fmt.Errorf("the snapshot is cut short: it has %d of %d bytes", headerSize+len(body), uint64(headerSize)+size)
-	case xxh3.Hash(body) != sum:
+	case uint64(len(body)) < length:
+		return nil, fmt.Errorf("the snapshot is cut short: it has %d of %d bytes",
+			headerSize+len(body), uint64(headerSize)+length)
+	case xxh3.Hash(body) != checksum:
 		return nil, errors.New("the snapshot is damaged: its checksum does not match")
 	}
 	return body, nil
 }
 
-// A decoder keeps its first error, after which every read gives nothing.
+// A decoder turns a file's body into a Snapshot. Its error is sticky: it keeps the first, after which every read gives
+// zero or nothing.
 type decoder struct {
-	body     []byte
-	at       int
-	err      error
-	unfolded uint64 // bytes of rows allocated
+	body      []byte // the file without its header
+	at        int    // how much of the body has been read
+	err       error  // the first
+	allocated uint64 // the bytes of the rows made so far
 
-	snapshot *Snapshot
-	stored   []storedComponent
-	claimed  []bool // by slot: it is free or has a row
+	snapshot *Snapshot         // the result
+	stored   []storedComponent // the file's list of components
+	claimed  []bool            // by entity index: the slot has been found on the free list or in a table
 }
 
-// storedComponent is a component as the file describes it.
+// A storedComponent is a component as the file describes it.
 type storedComponent struct {
-	*component
-	watchers int
-	fields   []*field
-	misfit   error // why the world cannot take its data, which matters only if there is any
-	class    class
+	*component                // the world's of that name, or nil
+	watcherCount int          // how many queries watched it
+	fields       []*field     // the world's field for each of the file's, in the file's order
+	mismatch     error        // why the world cannot take its data, which matters only if there is any
+	storedClass  storageClass // where the file has its values
 }
 
 func (d *decoder) fail(err error) {
@@ -95,55 +116,68 @@ func (d *decoder) fail(err error) {
 	}
 }
 
-// require reports whether ok holds and nothing has failed so far.
-func (d *decoder) require(ok bool, what string) bool {
+// require fails with the given reason unless ok holds. It reports whether nothing has failed so far.
+func (d *decoder) require(ok bool, reason string) bool {
 	if !ok && d.err == nil {
-		d.err = fmt.Errorf("the snapshot is damaged at byte %d: %s", headerSize+d.at, what)
+		d.err = fmt.Errorf("the snapshot is damaged at byte %d: %s", headerSize+d.at, reason)
 	}
 	return d.err == nil
 }
 
-func (d *decoder) take(n uint64) []byte {
+func (d *decoder) readBytes(n uint64) []byte {
 	if !d.require(n <= uint64(len(d.body)-d.at), "its data ends too soon") {
 		return nil
 	}
+	start := d.at
 	d.at += int(n)
-	return d.body[d.at-int(n) : d.at]
+	return d.body[start:d.at]
 }
 
-func (d *decoder) number(size uint64) uint64 {
+// readUint reads a number of up to 8 bytes.
+func (d *decoder) readUint(size uint64) uint64 {
 	var word [8]byte
-	copy(word[:], d.take(size))
+	copy(word[:], d.readBytes(size))
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-// count reads the length of a list whose items take at least itemSize bytes each.
-func (d *decoder) count(itemSize uint64) int {
-	n := d.number(4)
+// readWords reads n numbers of 8 bytes.
+func (d *decoder) readWords(n int) []uint64 {
+	words := make([]uint64, n)
+	copy(bytesOf(words), d.readBytes(8*uint64(n)))
+	return words
+}
+
+// readCount reads the length of a list whose items take at least itemSize bytes each.
+func (d *decoder) readCount(itemSize uint64) int {
+	n := d.readUint(4)
 	if !d.require(n <= MaxEntities+1 && n*itemSize <= uint64(len(d.body)-d.at), "a list is longer than the file") {
 		return 0
 	}
 	return int(n)
 }
 
-func (d *decoder) name() string { return string(d.take(d.number(4))) }
+func (d *decoder) readName() string {
+	length := d.readUint(4)
+	return string(d.readBytes(length))
+}
 
-func (d *decoder) decode() {
+func (d *decoder) readSnapshot() {
 	s := d.snapshot
 	w := s.world
-	s.apart, s.watchers = make([]rows, len(w.components)), make([]int, len(w.components))
-	d.components()
-	d.registry()
-	tables := d.tables()
+	s.nonTableRows = make([]rows, len(w.components))
+	s.watcherCounts = make([]int, len(w.components))
+	d.readComponents()
+	d.readSlots()
+	tables := d.readTables()
 	for i := range d.stored {
-		if stored := &d.stored[i]; stored.class != classTable {
-			d.rowsApart(stored)
+		if stored := &d.stored[i]; stored.storedClass != classTable {
+			d.readNonTableRows(stored)
 		}
 	}
 	if !d.require(d.at == len(d.body), "there is data after the end") {
 		return
 	}
-	// Only now that the whole file is known to be good does the world gain archetypes.
+	// The world gains archetypes only once the whole file is known to be good.
 	for _, stored := range tables {
 		t := w.tableFor(&stored.mask)
 		s.tables = grow.Resize(s.tables, len(w.tables))
@@ -154,189 +188,223 @@ func (d *decoder) decode() {
 	}
 }
 
-func (d *decoder) components() {
-	n := d.count(10)
-	for i := 0; i < n && d.require(n <= maxComponents, "it has too many components"); i++ {
-		name := d.name()
-		stored := storedComponent{component: d.snapshot.world.byName[name], class: class(d.number(1)), watchers: int(d.number(1))}
-		byPath := map[string]*field{}
-		switch c := stored.component; {
-		case c == nil:
-			stored.misfit = fmt.Errorf("the snapshot has the component %q, which this world lacks; register it before reading", name)
-		case c.class() != stored.class:
-			stored.misfit = fmt.Errorf("the snapshot stores the component %q in another way; only Split and Whole can be exchanged", name)
-		default:
-			d.require(!slices.ContainsFunc(d.stored, func(s storedComponent) bool { return s.component == c }), "a component is listed twice")
-			d.snapshot.watchers[c.id] = stored.watchers
-			for _, f := range c.leaves() {
-				byPath[f.path] = f
-			}
+func (d *decoder) readComponents() {
+	n := d.readCount(minComponentBytes)
+	for range n {
+		if !d.require(n <= maxComponents, "it has too many components") {
+			return
 		}
-		for range d.count(6) {
-			path, kind, size := d.name(), byte(d.number(1)), int(d.number(1))
-			f := byPath[path]
-			if stored.misfit == nil && (f == nil || fileKinds[f.kind] != kind || f.fileSize() != size) {
-				stored.misfit = fmt.Errorf("the snapshot has a field %q in the component %q, which this world lacks or gives another type; put it back to load the file", path, name)
-			}
-			stored.fields = append(stored.fields, f)
-		}
-		d.stored = append(d.stored, stored)
+		d.stored = append(d.stored, d.readComponent())
 	}
 }
 
-func (d *decoder) registry() {
-	r := &d.snapshot.registry
-	r.slots = make([]slot, d.count(2))
-	for i := range r.slots {
-		r.slots[i].generation = uint16(d.number(2))
+// readComponent reads the description of one component, and matches it with the world's.
+func (d *decoder) readComponent() storedComponent {
+	name := d.readName()
+	c := d.snapshot.world.byName[name]
+	stored := storedComponent{component: c}
+	stored.storedClass = storageClass(d.readUint(1))
+	stored.watcherCount = int(d.readUint(1))
+
+	byPath := map[string]*field{}
+	switch {
+	case c == nil:
+		stored.mismatch = fmt.Errorf("the snapshot has the component %q, which this world lacks; "+
+			"register it before reading", name)
+	case c.class() != stored.storedClass:
+		stored.mismatch = fmt.Errorf("the snapshot stores the component %q in another way; "+
+			"only Split and Whole can be exchanged", name)
+	default:
+		listed := slices.ContainsFunc(d.stored, func(s storedComponent) bool { return s.component == c })
+		d.require(!listed, "a component is listed twice")
+		d.snapshot.watcherCounts[c.id] = stored.watcherCount
+		for _, f := range c.savedFields() {
+			byPath[f.path] = f
+		}
 	}
-	d.claimed = make([]bool, len(r.slots))
-	d.require(len(r.slots) > 0, "it has no slots")
-	for range d.count(4) {
-		r.free = append(r.free, d.claim().index)
+
+	for range d.readCount(minFieldBytes) {
+		path := d.readName()
+		letter := byte(d.readUint(1))
+		size := int(d.readUint(1))
+		f := byPath[path]
+		matches := f != nil && kindLetters[f.kind] == letter && f.portableSize() == size
+		if !matches && stored.mismatch == nil {
+			stored.mismatch = fmt.Errorf("the snapshot has a field %q in the component %q, "+
+				"which this world lacks or gives another type; put it back to load the file", path, name)
+		}
+		stored.fields = append(stored.fields, f)
 	}
-	r.numbers = make([]uint64, d.count(8))
-	copy(bytesOf(r.numbers), d.take(8*uint64(len(r.numbers))))
-	r.spawned, r.numbered = d.number(8), len(r.numbers) > 0
-	if r.numbered {
-		r.numbers = grow.Resize(r.numbers, len(r.slots))
+	return stored
+}
+
+func (d *decoder) readSlots() {
+	m := &d.snapshot.slotMap
+	m.slots = make([]slot, d.readCount(2))
+	for i := range m.slots {
+		m.slots[i].generation = uint16(d.readUint(2))
+	}
+	d.claimed = make([]bool, len(m.slots))
+	d.require(len(m.slots) > 0, "it has no slots")
+	for range d.readCount(indexBytes) {
+		m.freeList = append(m.freeList, d.readUnclaimedEntity().index)
+	}
+	m.spawnNumbers = d.readWords(d.readCount(8))
+	m.spawnCount = d.readUint(8)
+	m.tracksSpawnOrder = len(m.spawnNumbers) > 0
+	if m.tracksSpawnOrder {
+		m.spawnNumbers = grow.Resize(m.spawnNumbers, len(m.slots))
 	}
 }
 
-func (d *decoder) entity() Entity {
-	index, slots := d.number(4), d.snapshot.slots
-	if !d.require(index > 0 && index < uint64(len(slots)) && slots[index].generation != retired, "an entity is out of range") {
+// readEntity reads an index, and returns the entity of that slot's generation.
+func (d *decoder) readEntity() Entity {
+	index := d.readUint(indexBytes)
+	slots := d.snapshot.slots
+	usable := index > 0 && index < uint64(len(slots)) && slots[index].generation != retiredGeneration
+	if !d.require(usable, "an entity is out of range") {
 		return Entity{}
 	}
-	return Entity{uint32(index), uint32(slots[index].generation)}
+	return Entity{index: uint32(index), generation: uint32(slots[index].generation)}
 }
 
-func (d *decoder) claim() Entity {
-	e := d.entity()
+// readUnclaimedEntity is readEntity for the free list and the tables, which between them may name a slot only once.
+func (d *decoder) readUnclaimedEntity() Entity {
+	e := d.readEntity()
 	if d.err == nil && d.require(!d.claimed[e.index], "an entity appears twice") {
 		d.claimed[e.index] = true
 	}
 	return e
 }
 
-func (d *decoder) tables() (tables []*table) {
+// readTables returns tables that have no ids, and that the world does not know of.
+func (d *decoder) readTables() (tables []*table) {
 	w := d.snapshot.world
-	seen, added := map[mask]bool{}, 0
-	for range d.count(8) {
-		t := d.table()
-		if _, ok := w.byMask[t.mask]; !ok {
-			added++
+	seen := map[mask]bool{}
+	archetypes := len(w.byMask) // how many the world will have
+	for range d.readCount(minTableBytes) {
+		t := d.readTable()
+		if _, known := w.byMask[t.mask]; !known {
+			archetypes++
 		}
-		if !d.require(!seen[t.mask] && len(w.byMask)+added <= maxArchetypes, "an archetype appears twice, or there are too many") {
+		ok := !seen[t.mask] && archetypes <= maxArchetypes
+		if !d.require(ok, "an archetype appears twice, or there are too many") {
 			break
 		}
-		tables, seen[t.mask] = append(tables, t), true
+		seen[t.mask] = true
+		tables = append(tables, t)
 	}
 	return tables
 }
 
-func (d *decoder) table() *table {
+func (d *decoder) readTable() *table {
 	t := new(table)
-	var members []*storedComponent
-	for range d.count(4) {
-		i := d.number(4)
-		if !d.require(i < uint64(len(d.stored)) && d.stored[i].class == classTable, "an archetype has an unknown component") {
+	var members []*storedComponent // in the file's order, which need not be the world's
+	for range d.readCount(indexBytes) {
+		i := d.readUint(indexBytes)
+		known := i < uint64(len(d.stored)) && d.stored[i].storedClass == classTable
+		if !d.require(known, "an archetype has an unknown component") {
 			return t
 		}
 		stored := &d.stored[i]
-		if d.fail(stored.misfit); d.err != nil || !d.require(!t.mask.has(stored.id), "an archetype has a component twice") {
+		if stored.mismatch != nil {
+			d.fail(stored.mismatch)
+			return t
+		}
+		if !d.require(!t.mask.has(stored.id), "an archetype has a component twice") {
 			return t
 		}
 		t.mask.add(stored.id)
-		members, t.components = append(members, stored), append(t.components, stored.component)
+		t.components = append(t.components, stored.component)
+		members = append(members, stored)
 	}
 	slices.SortFunc(t.components, func(a, b *component) int { return a.id - b.id })
-	t.rows = d.allocate(d.count(4+fileSize(members...)), t.components...)
+
+	n := d.readCount(minRowBytes(members...))
+	t.rows = d.allocateRows(n, t.components...)
 	for row := range t.entities {
-		if t.entities[row] = d.claim(); d.err == nil {
-			// Any table but nowhere will do until the real ones are known.
-			d.snapshot.slots[t.entities[row].index] = slot{uint32(row), 1, uint16(t.entities[row].generation)}
+		e := d.readUnclaimedEntity()
+		t.entities[row] = e
+		if d.err == nil {
+			// Any id but noTable marks the entity as alive, until readSnapshot knows the real one.
+			d.snapshot.slots[e.index] = slot{row: uint32(row), table: noTable + 1, generation: uint16(e.generation)}
 		}
 	}
 	for _, stored := range members {
-		d.values(&t.rows, stored)
+		d.readValues(&t.rows, stored)
 	}
 	return t
 }
 
-func (d *decoder) rowsApart(stored *storedComponent) {
-	if stored.misfit != nil {
-		if d.number(4) > 0 {
-			d.fail(stored.misfit)
+// readNonTableRows reads the rows of a sparse component or a singleton.
+func (d *decoder) readNonTableRows(stored *storedComponent) {
+	if stored.mismatch != nil {
+		if n := d.readUint(4); n > 0 {
+			d.fail(stored.mismatch)
 		}
 		return
 	}
-	r := d.allocate(d.count(4+fileSize(stored)), stored.component)
-	if stored.class == classSingleton && r.len() > 0 {
-		if d.take(4); d.require(r.len() == 1, "a singleton does not have one value") {
-			stored.spread(stored.first(&r), 0, stored.initial)
+	n := d.readCount(minRowBytes(stored))
+	r := d.allocateRows(n, stored.component)
+	if stored.storedClass == classSingleton && r.len() > 0 {
+		d.readBytes(indexBytes) // its row has no entity
+		if d.require(r.len() == 1, "a singleton does not have one value") {
+			stored.writeInitial(&r) // for the fields that the file lacks
 		}
 	} else {
 		seen := make(map[Entity]bool, r.len())
 		for row := range r.entities {
-			e := d.entity()
-			d.require(d.snapshot.find(e).table != nowhere && !seen[e], "a sparse component is on a dead entity, or on one twice")
-			r.entities[row], seen[e] = e, true
+			e := d.readEntity()
+			alive := d.snapshot.slotOf(e).table != noTable
+			d.require(alive && !seen[e], "a sparse component is on a dead entity, or on one twice")
+			seen[e] = true
+			r.entities[row] = e
 		}
 	}
-	d.values(&r, stored)
-	d.snapshot.apart[stored.id] = r
+	d.readValues(&r, stored)
+	d.snapshot.nonTableRows[stored.id] = r
 }
 
-func fileSize(members ...*storedComponent) (size uint64) {
+// minRowBytes returns the fewest bytes that a row with these components takes in the file.
+func minRowBytes(members ...*storedComponent) uint64 {
+	size := uint64(indexBytes)
 	for _, stored := range members {
 		for _, f := range stored.fields {
-			size += uint64(f.fileSize())
+			size += uint64(f.portableSize())
 		}
 	}
 	return size
 }
 
-func (d *decoder) allocate(n int, components ...*component) rows {
+// allocateRows returns n zeroed rows, or none if decoding has failed. A row may be far larger in memory than in the
+// file, which has no unsaved fields, so the total has a limit of its own.
+func (d *decoder) allocateRows(n int, components ...*component) rows {
 	for _, c := range components {
-		d.unfolded += uint64(n) * uint64(c.root.size)
+		d.allocated += uint64(n) * uint64(c.root.size)
 	}
 	r := newRows(components...)
-	if d.require(d.unfolded <= maxSnapshotSize, "it would take over 64 GiB of memory") {
+	if d.require(d.allocated <= maxSnapshotSize, "it would take over 64 GiB of memory") {
 		r.resize(n)
 	}
 	return r
 }
 
-// values reads one component's fields for all of r's rows.
-func (d *decoder) values(r *rows, stored *storedComponent) {
-	own := r.columns[max(0, slices.IndexFunc(r.columns, func(c column) bool { return c.owner == stored.component })):]
+// readValues reads one component's fields for all of r's rows, and then its dirty bits if it has any.
+func (d *decoder) readValues(r *rows, stored *storedComponent) {
+	var columns []column // none for a tag
+	if i := slices.IndexFunc(r.columns, func(c column) bool { return c.owner == stored.component }); i >= 0 {
+		columns = r.columns[i:]
+	}
 	for _, f := range stored.fields {
 		for row := 0; row < r.len() && d.err == nil; row++ {
-			d.scalar(f, &own[f.part], row)
+			d.readPortable(f, &columns[f.column], row)
 		}
 	}
-	if stored.watchers == 0 || stored.class != classTable {
+	if stored.watcherCount == 0 || stored.storedClass != classTable {
 		return
 	}
-	unseen := make([]uint64, chunksFor(r.len()))
-	copy(bytesOf(unseen), d.take(8*uint64(len(unseen))))
-	if len(stored.component.watchers) > 0 {
-		own[0].unseen = unseen
-	}
-}
-
-func (d *decoder) scalar(f *field, c *column, row int) {
-	switch f.kind {
-	case String:
-		*(*string)(f.in(c, row)) = string(d.take(d.number(8)))
-	case AssetRef:
-		var id [16]byte
-		copy(id[:], d.take(16))
-		asAsset(f.value(c, row)).SetUUID(id)
-	case Bool:
-		*(*bool)(f.in(c, row)) = d.number(1) != 0
-	default:
-		copy(bytesAt(f.in(c, row), f.size), d.take(uint64(f.size)))
+	dirty := d.readWords(chunksFor(r.len()))
+	if len(stored.watchers) > 0 {
+		columns[0].dirty = dirty
 	}
 }

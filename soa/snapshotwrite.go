@@ -6,7 +6,7 @@ package soa
 //	header      magic, version (4 bytes), length of the body (8), its XXH3 (8)
 //	components  a count; for each its name, class (1), watchers (1), and a count of
 //	            saved fields, each with its path, kind (1) and size (1)
-//	registry    a count of slots, each a generation (2); a count of free slots, each
+//	slots       a count of slots, each a generation (2); a count of free slots, each
 //	            an index (4); a count of spawn numbers (8 each); entities spawned (8)
 //	tables      a count; for each a count of components, each an index (4) into the
 //	            list above, and then its rows
@@ -14,7 +14,7 @@ package soa
 //
 // Rows are a count, an entity index (4) for each, and then for each component every
 // saved field in turn, for all the rows. In a table, a watched component ends with a
-// word (8) of unseen changes for each 2,048 rows. A string is a length (8) and bytes,
+// word (8) of dirty bits for each 2,048 rows. A string is a length (8) and bytes,
 // an entity an index (4) and a generation (4), and an asset its UUID.
 //
 // Everything is found by name, so components and fields can be added and reordered.
@@ -31,22 +31,26 @@ import (
 const (
 	snapshotMagic   = "SKEINSOA"
 	snapshotVersion = 1
-	headerSize      = len(snapshotMagic) + 4 + 8 + 8
-	maxNameSize     = 1024
+
+	// These are offsets into the header.
+	versionOffset  = len(snapshotMagic)
+	lengthOffset   = versionOffset + 4
+	checksumOffset = lengthOffset + 8
+	headerSize     = checksumOffset + 8
 )
 
-// class is as much of a Storage as a file depends on.
-type class uint8
+// A storageClass is as much of a [Storage] as a file depends on. Files hold these numbers.
+type storageClass uint8
 
 const (
-	classTable class = iota
+	classTable storageClass = iota // Split, Whole or Tag
 	classSparse
 	classSingleton
 )
 
-func (c *component) class() class {
+func (c *component) class() storageClass {
 	switch {
-	case c.set != nil:
+	case c.sparse != nil:
 		return classSparse
 	case c.storage == InSingleton:
 		return classSingleton
@@ -54,19 +58,24 @@ func (c *component) class() class {
 	return classTable
 }
 
-// fileKinds are the letters that stand for the kinds of scalar in a file.
-var fileKinds = [...]byte{Bool: 'b', Int: 'i', Uint: 'u', Float: 'f', Enum: 'n', String: 's', EntityRef: 'e', AssetRef: 'a'}
-
-// fileSize returns the bytes that f takes in a file, or for a string the least.
-func (f *field) fileSize() int {
-	switch f.kind {
-	case String:
-		return 8
-	case AssetRef:
-		return 16
-	default:
-		return int(f.size)
+// savedFields returns the scalars of c that a file holds, in their order there.
+func (c *component) savedFields() (all []*field) {
+	for _, l := range c.layouts {
+		all = append(all, l.saved...)
 	}
+	return all
+}
+
+// kindLetters stand for the kinds of scalar in a file.
+var kindLetters = [...]byte{
+	Bool:      'b',
+	Int:       'i',
+	Uint:      'u',
+	Float:     'f',
+	Enum:      'n',
+	String:    's',
+	EntityRef: 'e',
+	AssetRef:  'a',
 }
 
 // WriteTo writes the snapshot as a versioned, checksummed file for
@@ -75,104 +84,116 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 	if s.world == nil {
 		return 0, errors.New("the snapshot is empty: nothing was saved into it")
 	}
-	e := encoder{make([]byte, headerSize)}
-	e.components(s)
-	e.registry(&s.registry)
-	e.tables(s)
-	for id := range s.watchers {
-		if c := s.world.components[id]; c.class() == classSingleton && c.presentation {
-			e.count(0)
-		} else if c.class() != classTable {
-			e.rows(&s.apart[id], nil, c)
-		}
-	}
-	body := e.b[headerSize:]
-	header := binary.LittleEndian.AppendUint32(append(e.b[:0], snapshotMagic...), snapshotVersion)
-	binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(header, uint64(len(body))), xxh3.Hash(body))
+	e := encoder{file: make([]byte, headerSize)}
+	e.writeComponents(s)
+	e.writeSlots(&s.slotMap)
+	e.writeTables(s)
+	e.writeNonTableRows(s)
+	e.fillHeader()
 
-	n, err := w.Write(e.b)
+	n, err := w.Write(e.file)
 	if err != nil {
 		err = fmt.Errorf("writing a snapshot: %w", err)
 	}
 	return int64(n), err
 }
 
-type encoder struct{ b []byte }
-
-func (e *encoder) count(n int) { e.b = binary.LittleEndian.AppendUint32(e.b, uint32(n)) }
-
-func (e *encoder) name(s string) {
-	e.count(len(s))
-	e.b = append(e.b, s...)
+// An encoder builds a file in memory, since the header needs the checksum of all that follows it.
+type encoder struct {
+	file []byte // room for the header, and the body so far
 }
 
-func (e *encoder) components(s *Snapshot) {
-	e.count(len(s.watchers))
-	for id, watchers := range s.watchers {
+func (e *encoder) writeUint32(n int) { e.file = binary.LittleEndian.AppendUint32(e.file, uint32(n)) }
+
+func (e *encoder) writeName(s string) {
+	e.writeUint32(len(s))
+	e.file = append(e.file, s...)
+}
+
+func (e *encoder) fillHeader() {
+	body := e.file[headerSize:]
+	copy(e.file, snapshotMagic)
+	binary.LittleEndian.PutUint32(e.file[versionOffset:], snapshotVersion)
+	binary.LittleEndian.PutUint64(e.file[lengthOffset:], uint64(len(body)))
+	binary.LittleEndian.PutUint64(e.file[checksumOffset:], xxh3.Hash(body))
+}
+
+func (e *encoder) writeComponents(s *Snapshot) {
+	e.writeUint32(len(s.watcherCounts))
+	for id, watchers := range s.watcherCounts {
 		c := s.world.components[id]
-		e.name(c.name)
-		e.b = append(e.b, byte(c.class()), byte(watchers))
-		leaves := c.leaves()
-		e.count(len(leaves))
-		for _, f := range leaves {
-			e.name(f.path)
-			e.b = append(e.b, fileKinds[f.kind], byte(f.fileSize()))
+		e.writeName(c.name)
+		e.file = append(e.file, byte(c.class()), byte(watchers))
+		fields := c.savedFields()
+		e.writeUint32(len(fields))
+		for _, f := range fields {
+			e.writeName(f.path)
+			e.file = append(e.file, kindLetters[f.kind], byte(f.portableSize()))
 		}
 	}
 }
 
-func (c *component) leaves() (all []*field) {
-	for _, l := range c.layouts {
-		all = append(all, l.leaves...)
+// writeSlots leaves out each slot's table and row, which a reader learns from the tables.
+func (e *encoder) writeSlots(m *slotMap) {
+	e.writeUint32(len(m.slots))
+	for _, s := range m.slots {
+		e.file = binary.LittleEndian.AppendUint16(e.file, s.generation)
 	}
-	return all
+	e.writeUint32(len(m.freeList))
+	e.file = append(e.file, bytesOf(m.freeList)...)
+	e.writeUint32(len(m.spawnNumbers))
+	e.file = append(e.file, bytesOf(m.spawnNumbers)...)
+	e.file = binary.LittleEndian.AppendUint64(e.file, m.spawnCount)
 }
 
-func (e *encoder) registry(r *registry) {
-	e.count(len(r.slots))
-	for _, s := range r.slots {
-		e.b = binary.LittleEndian.AppendUint16(e.b, s.generation)
-	}
-	e.count(len(r.free))
-	e.b = append(e.b, bytesOf(r.free)...)
-	e.count(len(r.numbers))
-	e.b = append(e.b, bytesOf(r.numbers)...)
-	e.b = binary.LittleEndian.AppendUint64(e.b, r.spawned)
-}
-
-func (e *encoder) tables(s *Snapshot) {
-	var used []*table
-	for _, t := range s.world.ordered {
+// writeTables leaves out empty tables, so that a file does not depend on which archetypes a run has been through.
+func (e *encoder) writeTables(s *Snapshot) {
+	var occupied []*table
+	for _, t := range s.world.sortedTables {
 		if rowsAt(s.tables, int(t.id)).len() > 0 {
-			used = append(used, t)
+			occupied = append(occupied, t)
 		}
 	}
-	e.count(len(used))
-	for _, t := range used {
-		e.count(len(t.components))
+	e.writeUint32(len(occupied))
+	for _, t := range occupied {
+		e.writeUint32(len(t.components))
 		for _, c := range t.components {
-			e.count(c.id)
+			e.writeUint32(c.id)
 		}
-		e.rows(&s.tables[t.id], s.watchers, t.components...)
+		e.writeRows(&s.tables[t.id], s.watcherCounts, t.components...)
 	}
 }
 
-func (e *encoder) rows(r *rows, watchers []int, components ...*component) {
-	e.count(r.len())
+func (e *encoder) writeNonTableRows(s *Snapshot) {
+	for id := range s.nonTableRows {
+		c := s.world.components[id]
+		switch {
+		case c.class() == classTable:
+		case c.class() == classSingleton && c.presentation:
+			e.writeUint32(0) // with no row, it is restored to its initial value
+		default:
+			e.writeRows(&s.nonTableRows[id], nil, c)
+		}
+	}
+}
+
+// writeRows writes rows that hold the given components. Only for a table are there watcherCounts, and dirty bits.
+func (e *encoder) writeRows(r *rows, watcherCounts []int, components ...*component) {
+	e.writeUint32(r.len())
 	for _, entity := range r.entities {
-		e.count(int(entity.index))
+		e.writeUint32(int(entity.index))
 	}
 	rest := r.columns
 	for _, c := range components {
-		own := rest[:len(c.layouts)]
-		rest = rest[len(own):]
-		for _, f := range c.leaves() {
+		columns := rest[:len(c.layouts)]
+		rest = rest[len(columns):]
+		for _, f := range c.savedFields() {
 			for row := range r.len() {
-				e.b = f.appendTo(e.b, &own[f.part], row)
+				e.file = f.appendPortable(e.file, &columns[f.column], row)
 			}
 		}
-		if watchers != nil && watchers[c.id] > 0 {
-			e.b = append(e.b, bytesOf(own[0].unseen[:chunksFor(r.len())])...)
+		if watcherCounts != nil && watcherCounts[c.id] > 0 {
+			e.file = append(e.file, bytesOf(columns[0].dirty[:chunksFor(r.len())])...)
 		}
 	}
 }

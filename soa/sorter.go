@@ -1,9 +1,16 @@
 package soa
 
+// A Sorter permutes a table one column at a time, so that it needs spare memory for one column only. Each column is
+// gathered into a scratch column in the new order and then copied back, both in parallel:
+//
+//	order     2  0  1
+//	source    a  b  c    ── gather ──▶    scratch    c  a  b    ── copy back ──▶    source    c  a  b
+//
+// The entities are permuted last, in the same way, and then their slots are pointed at their new rows.
+
 import (
 	"bytes"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/jobs"
@@ -15,39 +22,46 @@ import (
 // An archetype has one owner: the first Sorter made whose query matches it. Later
 // ones leave it alone, so that two orders never fight.
 type Sorter struct {
-	query *Query
-	rank  int // its place among the world's sorters
+	query *Query // selects the archetypes
+	rank  int    // its index in World.sorters
 
-	ordering ordering
-	plain    []uint64          // holds one column, rearranged
-	typed    map[*layout]*rows // the same for columns that hold pointers
+	partition    orderPartition    // splits the caller's order by table
+	plainScratch []uint64          // the memory of scratch, for any column without pointers
+	typedScratch map[*layout]*rows // the same for each column with pointers, which the collector must scan
 
-	// The column being rearranged.
-	table             *table
-	source, spare     column
-	order             []uint32
-	gather, copyBack  func(w *jobs.Worker, lo, hi int)
-	relocate, compare func(w *jobs.Worker, lo, hi int)
-	varied            atomic.Bool // two rows differ
+	// These tell the parallel loops what to work on.
+	table   *table      // the one being permuted
+	order   []uint32    // for each new row of that table, the old one
+	source  column      // the one being permuted
+	scratch column      // receives source's values in the new order
+	varied  atomic.Bool // two rows of source have been found to differ
+
+	// The bodies of those loops are bound once, so that Apply allocates nothing.
+	compare, gather, copyBack, updateSlots func(w *jobs.Worker, lo, hi int)
 }
 
-// entityLayout lets a table's entities be moved like any other column.
-var entityLayout = layout{size: unsafe.Sizeof(Entity{})}
+// entityLayout lets a table's entities be permuted like any other column.
+var entityLayout = layout{size: entitySize}
 
 // NewSorter returns a sorter for q's archetypes, and makes q's access exclusive.
 func NewSorter(q *Query) *Sorter {
 	w := q.refresh()
 	q.access.Exclusive()
-	s := &Sorter{query: q, rank: len(w.sorters), typed: map[*layout]*rows{}}
-	s.gather = func(_ *jobs.Worker, lo, hi int) { s.spare.gather(&s.source, s.order, lo, hi) }
-	s.copyBack = func(_ *jobs.Worker, lo, hi int) { s.source.copyValues(s.source.at(lo), s.spare.at(lo), hi-lo) }
-	s.ordering.init()
+	s := &Sorter{query: q, rank: len(w.sorters), typedScratch: map[*layout]*rows{}}
+	s.partition.init()
 	s.compare = func(_ *jobs.Worker, lo, hi int) {
+		// Comparing the rows with themselves, shifted by one, compares each with the next.
 		if !s.varied.Load() && !bytes.Equal(s.source.bytes(lo, hi), s.source.bytes(lo+1, hi+1)) {
 			s.varied.Store(true)
 		}
 	}
-	s.relocate = func(_ *jobs.Worker, lo, hi int) {
+	s.gather = func(_ *jobs.Worker, lo, hi int) {
+		s.scratch.gather(&s.source, s.order, lo, hi)
+	}
+	s.copyBack = func(_ *jobs.Worker, lo, hi int) {
+		s.source.copyValues(s.source.at(lo), s.scratch.at(lo), hi-lo)
+	}
+	s.updateSlots = func(_ *jobs.Worker, lo, hi int) {
 		for i, e := range s.table.entities[lo:hi] {
 			w.slots[e.index].row = uint32(lo + i)
 		}
@@ -61,59 +75,77 @@ func NewSorter(q *Query) *Sorter {
 // row's place in its chunk; otherwise Apply panics and changes nothing.
 func (s *Sorter) Apply(w *jobs.Worker, order []uint32) {
 	s.query.beginBulk("Sorter.Apply")
-	order = s.ordering.prepare(w, s.query.tables, order)
+	byTable := s.partition.split(w, s.query.tables, order)
+	starts := s.partition.starts
 	for i, t := range s.query.tables {
 		if t.len() < 2 || !s.owns(t) {
 			continue
 		}
-		s.table, s.order = t, order[s.ordering.starts[i]:s.ordering.starts[i+1]]
+		s.table = t
+		s.order = byTable[starts[i]:starts[i+1]]
 		for _, c := range t.columns {
-			s.rearrange(w, c)
+			s.permute(w, c)
 		}
 		entities := newColumn(&entityLayout)
-		entities.data = unsafe.Pointer(&t.entities[0])
-		s.rearrange(w, entities)
-		w.For(t.len(), s.relocate)
-		t.touch(0, t.len())
+		entities.data = addressOf(&t.entities[0])
+		s.permute(w, entities)
+		w.For(t.len(), s.updateSlots)
+		t.markChanged(0, t.len())
 	}
-	s.order = nil
+	s.order = nil // it may be the caller's slice
 }
 
+// owns reports whether no earlier sorter matches t.
 func (s *Sorter) owns(t *table) bool {
 	for _, earlier := range s.query.access.world.sorters[:s.rank] {
-		if earlier.query.matches(t) {
+		if earlier.query.matchesTable(t) {
 			return false
 		}
 	}
 	return true
 }
 
-// uniform reports whether all rows of a column are alike, as those of a shared mesh or size are.
-func (s *Sorter) uniform(w *jobs.Worker, c column) bool {
+// permute puts the rows of one column in the order s.order.
+func (s *Sorter) permute(w *jobs.Worker, c column) {
+	n := len(s.order)
 	s.source = c
+	if s.sourceIsUniform(w) {
+		return
+	}
+	s.scratch = s.scratchFor(c.layout, n)
+	w.For(n, s.gather)
+	w.For(n, s.copyBack)
+	s.scratch.clearPointers(0, n)
+}
+
+// sourceIsUniform reports whether s.source has no pointers and the same value in every row, as a column of a shared
+// mesh or size does. No order changes such a column.
+func (s *Sorter) sourceIsUniform(w *jobs.Worker) bool {
+	c := &s.source
+	// Most columns vary within their first few rows, which is found out without starting a job.
+	sample := min(len(s.order), 64)
+	if c.plain == 0 || !bytes.Equal(c.bytes(0, sample-1), c.bytes(1, sample)) {
+		return false
+	}
 	s.varied.Store(false)
 	w.For(len(s.order)-1, s.compare)
 	return !s.varied.Load()
 }
 
-func (s *Sorter) rearrange(w *jobs.Worker, c column) {
-	n := len(s.order)
-	if c.plain != 0 && bytes.Equal(c.bytes(0, min(n, 64)-1), c.bytes(1, min(n, 64))) && s.uniform(w, c) {
-		return
+// scratchFor returns a column of the given layout with room for n rows. It is valid until the next call.
+func (s *Sorter) scratchFor(l *layout, n int) column {
+	scratch := newColumn(l)
+	if scratch.plain != 0 {
+		words := (n*int(scratch.stride) + 7) / 8
+		s.plainScratch = grow.Reserve(s.plainScratch[:0], words)[:words]
+		scratch.data = addressOf(&s.plainScratch[0])
+		return scratch
 	}
-	s.source, s.spare = c, newColumn(c.layout)
-	if c.plain != 0 {
-		words := (n*int(c.stride) + 7) / 8
-		s.plain = grow.Reserve(s.plain[:0], words)[:words]
-		s.spare.data = unsafe.Pointer(&s.plain[0])
-	} else {
-		if s.typed[c.layout] == nil {
-			s.typed[c.layout] = &rows{columns: []column{s.spare}}
-		}
-		s.typed[c.layout].reserve(n)
-		s.spare = s.typed[c.layout].columns[0]
+	typed := s.typedScratch[l]
+	if typed == nil {
+		typed = &rows{columns: []column{scratch}}
+		s.typedScratch[l] = typed
 	}
-	w.For(n, s.gather)
-	w.For(n, s.copyBack)
-	s.spare.forget(0, n)
+	typed.reserve(n)
+	return typed.columns[0]
 }

@@ -2,10 +2,17 @@ package soa
 
 import "github.com/skein/skein/internal/grow"
 
-// sparseSet holds a component's values densely, with an index from entities to rows.
+// A sparseSet holds the values of one component outside the tables. Its rows are dense, and a sparse index leads from
+// an entity to its row, so that adding, finding and removing each take constant time:
+//
+//	entity index   0  1  2  3  4        row   entities   values
+//	index          0  0  0  2  1         0       4         a
+//	                                     1       3v1       b
+//
+// The index knows no generations. That is safe because Despawn takes an entity out of every set.
 type sparseSet struct {
-	rows
-	index []uint32 // by entity index: row + 1, or 0 for none
+	rows           // with one column, or none if the type is empty
+	index []uint32 // by entity index: the row plus 1, or 0 for none; later entities may be missing
 }
 
 // row returns the row of the entity with the given index, or -1.
@@ -16,35 +23,37 @@ func (s *sparseSet) row(index uint32) int {
 	return -1
 }
 
-// cover makes the index reach n entities.
-func (s *sparseSet) cover(n int) {
+// growIndex makes the index cover the first n entity indices.
+func (s *sparseSet) growIndex(n int) {
 	if n > len(s.index) {
 		s.index = grow.Resize(s.index, grow.Capacity(n))
 	}
 }
 
-// insert returns e's row, adding one that the caller must fill if it has none.
+// insert returns e's row. If e has none, it adds one that the caller must fill.
 func (s *sparseSet) insert(e Entity) (row int) {
-	if row = s.row(e.index); row >= 0 {
+	row = s.row(e.index)
+	if row >= 0 {
 		return row
 	}
-	s.cover(int(e.index) + 1)
+	s.growIndex(int(e.index) + 1)
 	s.reserve(s.len() + 1)
 	return s.append(e)
 }
 
-// ready reports whether [sparseSet.append] can take e.
-func (s *sparseSet) ready(e Entity) bool {
+// canAppend reports whether e is absent, and can be added without growing anything.
+func (s *sparseSet) canAppend(e Entity) bool {
 	return int(e.index) < len(s.index) && s.index[e.index] == 0 && len(s.entities) < cap(s.entities)
 }
 
+// append adds a row for e, which the caller must fill. It requires canAppend.
 func (s *sparseSet) append(e Entity) (row int) {
-	row = s.pushReserved(e)
+	row = s.appendEntity(e)
 	s.index[e.index] = uint32(row) + 1
 	return row
 }
 
-// remove reports whether e was in the set.
+// remove swap-removes e's row, and reports whether it had one.
 func (s *sparseSet) remove(e Entity) bool {
 	row := s.row(e.index)
 	if row < 0 || s.entities[row] != e {
@@ -53,24 +62,26 @@ func (s *sparseSet) remove(e Entity) bool {
 	last := len(s.entities) - 1
 	if len(s.columns) > 0 {
 		if c := &s.columns[0]; c.small {
-			c.putSmall(c.at(row), c.at(last))
+			c.copySmall(c.at(row), c.at(last))
 		} else {
-			c.pull(row, last)
+			c.swapRemove(row, last)
 		}
 	}
-	s.index[s.dropEntity(row).index] = uint32(row) + 1
+	// If e was in the last row then swapped is e, so e's entry must be cleared second.
+	swapped := s.swapRemoveEntity(row)
+	s.index[swapped.index] = uint32(row) + 1
 	s.index[e.index] = 0
 	return true
 }
 
-// replace makes src the set's contents.
+// replace makes src the set's contents, and rebuilds the index.
 func (s *sparseSet) replace(src *rows) {
 	for _, e := range s.entities {
 		s.index[e.index] = 0
 	}
 	s.copyFrom(src)
 	for row, e := range s.entities {
-		s.cover(int(e.index) + 1)
+		s.growIndex(int(e.index) + 1)
 		s.index[e.index] = uint32(row) + 1
 	}
 }

@@ -1,60 +1,66 @@
 package soa
 
-import "unsafe"
-
-// A spawnPlan remembers where a list of components leads.
+// A spawnPlan caches where the values of a spawn go. A program spawns with the same few lists of components over and
+// over, so most spawns look up no archetype and no column.
 type spawnPlan struct {
-	keys   []valueKey
-	table  *table
-	copies []spawnCopy
-	sparse bool
+	keys      []valueKey  // the components that it is for, in the order of the arguments
+	table     *table      // their archetype; nil while the plan is unused
+	copies    []spawnCopy // one for each column of each value that is not sparse
+	hasSparse bool        // some value goes to a sparse set
 }
 
+// A spawnCopy takes one part of a value to its column.
 type spawnCopy struct {
 	column *column
-	value  int
-	offset uintptr
+	value  int     // an index into the spawn's values
+	offset uintptr // of the part within that value
 }
 
 // Spawn makes an entity with the given components. Inside a serial query, it comes
 // alive when the query ends.
 func (w *World) Spawn(values ...Value) Entity {
-	if w.busy() {
-		later, e := w.later("Spawn"), w.issue()
-		later.record(opPlace, e, values)
+	if w.locked() {
+		// Allocating a slot moves no row, so the caller gets a real handle at once.
+		deferred := w.deferredBuffer("Spawn")
+		e := w.newEntity()
+		deferred.record(opSpawn, e, values)
 		return e
 	}
 	plan := w.lastPlan
-	if !plan.fits(values) {
+	if !plan.matches(values) {
 		plan = w.planFor(values)
 	}
 	var e Entity
-	if n := len(w.slots); len(w.free) == 0 && n < cap(w.slots) && n <= MaxEntities && !w.numbered {
-		e.index, w.slots = uint32(n), w.slots[:n+1] // the common case of issue, without the call
+	if n := len(w.slots); len(w.freeList) == 0 && n < cap(w.slots) && n <= MaxEntities && !w.tracksSpawnOrder {
+		// This is the common case of newEntity, without the call.
+		e.index = uint32(n)
+		w.slots = w.slots[:n+1]
 	} else {
-		e = w.issue()
+		e = w.newEntity()
 	}
-	w.build(e, plan, values)
+	w.placeEntity(e, plan, values)
 	return e
 }
 
-// build brings e, which has been issued, to life.
-func (w *World) build(e Entity, plan *spawnPlan, values []Value) {
+// placeEntity brings the allocated entity e to life, by giving it a row with the values.
+func (w *World) placeEntity(e Entity, plan *spawnPlan, values []Value) {
 	t := plan.table
 	t.reserve(t.len() + 1)
-	row := t.pushReserved(e)
-	w.slots[e.index] = slot{uint32(row), t.id, uint16(e.generation)}
-	for _, each := range plan.copies {
-		if c, src := each.column, unsafe.Add(values[each.value].data, each.offset); c.words {
-			c.putWords(c.at(row), src)
+	row := t.appendEntity(e)
+	w.slots[e.index] = slot{row: uint32(row), table: t.id, generation: uint16(e.generation)}
+	for _, part := range plan.copies {
+		c := part.column
+		src := partOf(values[part.value].data, part.offset)
+		if c.wordwise {
+			c.copyWordwise(c.at(row), src)
 		} else {
 			c.copyValues(c.at(row), src, 1)
 		}
 	}
 	if t.watched {
-		t.touch(row, row+1)
+		t.markChanged(row, row+1)
 	}
-	if plan.sparse {
+	if plan.hasSparse {
 		w.addSparse(values, e)
 	}
 }
@@ -63,36 +69,41 @@ func (w *World) build(e Entity, plan *spawnPlan, values []Value) {
 // view into the world: do not modify it, and copy it to keep it past the next
 // structural change.
 func (w *World) SpawnBatch(n int, values ...Value) []Entity {
-	w.mustBeStill("SpawnBatch")
+	w.mustBeUnlocked("SpawnBatch")
 	mustBeCount("SpawnBatch", n)
 	plan := w.planFor(values)
-	w.grow(max(0, n-len(w.free)))
+	w.reserveSlots(max(0, n-len(w.freeList))) // so that a full world panics before the table has grown
 	t := plan.table
 	lo, hi := t.len(), t.len()+n
 	t.resize(hi)
 	entities := t.entities[lo:hi:hi]
-	w.issueRows(entities, t.id, lo)
-	for _, c := range plan.copies {
-		c.column.fill(lo, hi, unsafe.Add(values[c.value].data, c.offset))
+	w.newEntities(entities, t.id, lo)
+	for _, part := range plan.copies {
+		part.column.fill(lo, hi, partOf(values[part.value].data, part.offset))
 	}
-	t.touch(lo, hi)
-	if plan.sparse {
+	t.markChanged(lo, hi)
+	if plan.hasSparse {
 		w.addSparse(values, entities...)
 	}
 	return entities
 }
 
+// addSparse gives the entities those of the values whose components are sparse.
 func (w *World) addSparse(values []Value, entities ...Entity) {
 	for _, v := range values {
-		if c := w.resolve(v.key); c.set != nil {
-			for _, e := range entities {
-				c.spread(c.first(&c.set.rows), c.set.insert(e), v.data)
-			}
+		c := w.componentByKey(v.key)
+		if c.sparse == nil {
+			continue
+		}
+		for _, e := range entities {
+			row := c.sparse.insert(e)
+			c.writeRow(c.firstColumnOf(&c.sparse.rows), row, v.data)
 		}
 	}
 }
 
-func (p *spawnPlan) fits(values []Value) bool {
+// matches reports whether p was made for the components of these values, in this order.
+func (p *spawnPlan) matches(values []Value) bool {
 	if len(p.keys) != len(values) {
 		return false
 	}
@@ -104,62 +115,54 @@ func (p *spawnPlan) fits(values []Value) bool {
 	return p.table != nil
 }
 
+// planFor returns the plan for the values. If it is not in the cache, it replaces the plan with the same hash.
 func (w *World) planFor(values []Value) *spawnPlan {
 	var hash uint32
 	for _, v := range values {
 		hash = hash*7 + uint32(v.key) + 1
 	}
-	if w.lastPlan = &w.plans[hash%uint32(len(w.plans))]; w.lastPlan.fits(values) {
-		return w.lastPlan
+	plan := &w.plans[hash%uint32(len(w.plans))]
+	w.lastPlan = plan
+	if !plan.matches(values) {
+		w.makePlan(plan, values)
 	}
-	return w.replan(w.lastPlan, values)
-}
-
-func (w *World) replan(plan *spawnPlan, values []Value) *spawnPlan {
-	*plan = spawnPlan{keys: plan.keys[:0], copies: plan.copies[:0]}
-	t := w.tableWith(new(mask), values)
-	for i, v := range values {
-		c := w.resolve(v.key)
-		plan.keys = append(plan.keys, v.key)
-		if c.set != nil {
-			plan.sparse = true
-			continue
-		}
-		columns := c.home(t.id).siblings(len(c.layouts))
-		for j := range columns {
-			plan.copies = append(plan.copies, spawnCopy{&columns[j], i, columns[j].offset})
-		}
-	}
-	plan.table = t
 	return plan
 }
 
-// tableWith returns the table of the archetype base with the values' components.
-func (w *World) tableWith(base *mask, values []Value) *table {
-	m := *base
-	for _, v := range values {
-		if c := w.resolve(v.key); c.set == nil {
-			m.add(c.id)
+// makePlan overwrites a plan with the one for the values, reusing its memory.
+func (w *World) makePlan(plan *spawnPlan, values []Value) {
+	*plan = spawnPlan{keys: plan.keys[:0], copies: plan.copies[:0]}
+	t := w.tableWith(new(mask), values)
+	for i, v := range values {
+		c := w.componentByKey(v.key)
+		plan.keys = append(plan.keys, v.key)
+		if c.sparse != nil {
+			plan.hasSparse = true
+			continue
+		}
+		columns := c.columns(c.firstColumnIn(t.id))
+		for j := range columns {
+			plan.copies = append(plan.copies, spawnCopy{column: &columns[j], value: i, offset: columns[j].offset})
 		}
 	}
-	return w.tableFor(&m)
+	plan.table = t // last, so that a panic above leaves a plan that matches nothing
 }
 
 // Despawn removes e and its components, and reports whether it was alive. Inside a
 // serial query, it takes effect when the query ends.
 func (w *World) Despawn(e Entity) bool {
-	if w.busy() {
-		w.later("Despawn").Despawn(e)
+	if w.locked() {
+		w.deferredBuffer("Despawn").Despawn(e)
 		return w.Alive(e)
 	}
-	s := w.find(e)
-	if s.table == nowhere {
+	s := w.slotOf(e)
+	if s.table == noTable {
 		return false
 	}
-	for _, set := range w.sets {
+	for _, set := range w.sparseSets {
 		set.remove(e)
 	}
-	w.vacate(w.tables[s.table], int(s.row))
-	w.release(e)
+	w.removeRow(w.tables[s.table], int(s.row))
+	w.freeEntity(e)
 	return true
 }

@@ -3,55 +3,48 @@ package soa
 import (
 	"fmt"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/skein/skein/internal/grow"
 )
 
 // World is a set of entities and their components.
 type World struct {
-	registry
-	tables []*table // by id
+	slotMap          // where each entity lives
+	tables  []*table // by table id, which is the order of creation; the first is noTable
 
-	// Structural changes are made at once only while activity is zero.
+	// activity counts the queries and systems under way. The world is locked unless it is zero; see lock.go.
 	activity atomic.Int64
 
-	serial     uint32 // tells this world's Values from another's
-	components []*component
-	byName     map[string]*component
-	layouts    int // how many the components have
-	sets       []*sparseSet
-	byMask     map[mask]*table
-	ordered    []*table // see insertTable
-	sorters    []*Sorter
+	serial       uint32                // tells this world's Values from another's
+	components   []*component          // by component id, which is the order of registration
+	byName       map[string]*component // the same components
+	layoutCount  int                   // how many column layouts the components have in all
+	sparseSets   []*sparseSet          // one for each sparse component
+	byMask       map[mask]*table       // the table of each archetype
+	sortedTables []*table              // all but noTable, in the order of iteration; see compareTables
+	sorters      []*Sorter             // in the order of creation, which decides who owns an archetype
 
-	detour   route // scratch, for moves by several components
-	lastPlan *spawnPlan
-	plans    [16]spawnPlan
-	deferred *Commands // changes made during a serial query
-	skipped  int
-	listed   []Entity // scratch for changes in bulk
-	hasher   hasher
-	writes   atomic.Uint64 // direct writes and Runs begun; counted in debug builds
+	scratchEdge     edge          // for a move that has no cached edge
+	lastPlan        *spawnPlan    // the one of plans that was used last
+	plans           [16]spawnPlan // a direct-mapped cache, indexed by a hash of the components
+	deferred        *Commands     // the structural changes asked for during a serial query
+	skippedCommands int           // see Stats
+	scratchEntities []Entity      // the entities of a change in bulk
+	hasher          hasher        // kept so that Hash reuses its buffer
+	writes          atomic.Uint64 // direct writes and Runs begun; counted in debug builds, for audits
 }
 
-// What World.activity counts, each in a field of its own.
-const (
-	serialPass   = 1
-	parallelPass = 1 << 20
-	guardedRun   = 1 << 40
-)
-
-var worlds atomic.Uint32
+// lastSerial is the serial of the latest world. No world has 0, so the zero Value belongs to none.
+var lastSerial atomic.Uint32
 
 // NewWorld returns an empty world.
 func NewWorld() *World {
 	w := &World{
-		registry: registry{slots: make([]slot, 1)},
-		tables:   []*table{nowhere: {}},
-		serial:   worlds.Add(1),
-		byName:   map[string]*component{},
-		byMask:   map[mask]*table{},
+		slotMap: slotMap{slots: make([]slot, 1)},
+		tables:  []*table{noTable: {}},
+		serial:  lastSerial.Add(1),
+		byName:  map[string]*component{},
+		byMask:  map[mask]*table{},
 	}
 	w.lastPlan = &w.plans[0]
 	w.deferred = w.NewAccess().Commands()
@@ -61,7 +54,7 @@ func NewWorld() *World {
 // Len returns the number of living entities.
 func (w *World) Len() int {
 	n := 0
-	for _, t := range w.ordered {
+	for _, t := range w.sortedTables {
 		n += t.len()
 	}
 	return n
@@ -70,29 +63,30 @@ func (w *World) Len() int {
 // Reserve makes room for n more entities with the given components, so that
 // spawning and despawning them allocates nothing.
 func (w *World) Reserve(n int, components ...AnyComponent) {
-	w.mustBeStill("Reserve")
+	w.mustBeUnlocked("Reserve")
 	mustBeCount("Reserve", n)
-	var m mask
-	for _, each := range components {
-		if c := w.own(each); c.set == nil {
-			m.add(c.id)
+	var archetype mask
+	for _, handle := range components {
+		if c := w.componentOf(handle); c.sparse == nil {
+			archetype.add(c.id)
 		} else {
-			c.set.reserve(c.set.len() + n)
+			c.sparse.reserve(c.sparse.len() + n)
 		}
 	}
-	t := w.tableFor(&m)
-	t.promised = max(t.promised, t.len()+n)
-	t.reserve(t.promised)
+	t := w.tableFor(&archetype)
+	t.reserved = max(t.reserved, t.len()+n)
+	t.reserve(t.reserved)
 
+	// All tables share the slots, so there must be enough for every reservation at once.
 	total := 0
-	for _, t := range w.ordered {
-		total += max(t.promised, t.len())
+	for _, t := range w.sortedTables {
+		total += max(t.reserved, t.len())
 	}
-	w.grow(max(0, total+1-len(w.slots)))
-	w.free = grow.Reserve(w.free, cap(w.slots))
-	for _, set := range w.sets {
+	w.reserveSlots(max(0, total+1-len(w.slots)))
+	w.freeList = grow.Reserve(w.freeList, cap(w.slots))
+	for _, set := range w.sparseSets {
 		if cap(set.entities) > 0 {
-			set.cover(cap(w.slots))
+			set.growIndex(cap(w.slots))
 		}
 	}
 }
@@ -100,20 +94,20 @@ func (w *World) Reserve(n int, components ...AnyComponent) {
 // Reset empties the world but keeps its memory, components and queries. From then
 // on it behaves exactly like a new world, so earlier entities' handles are reused.
 func (w *World) Reset() {
-	w.mustBeStill("Reset")
-	for _, t := range w.ordered {
+	w.mustBeUnlocked("Reset")
+	for _, t := range w.sortedTables {
 		t.resize(0)
 	}
-	for _, set := range w.sets {
+	for _, set := range w.sparseSets {
 		set.replace(&rows{})
 	}
 	for _, c := range w.components {
-		if c.single != nil {
-			c.spread(c.first(c.single), 0, c.initial)
+		if c.singleton != nil {
+			c.writeInitial(c.singleton)
 		}
 	}
-	w.slots, w.free, w.numbers = w.slots[:1], w.free[:0], w.numbers[:0]
-	w.spawned, w.skipped = 0, 0
+	w.resetSlots()
+	w.skippedCommands = 0
 }
 
 // Stats describes a world's size.
@@ -129,40 +123,20 @@ type Stats struct {
 
 // Stats returns the world's present figures.
 func (w *World) Stats() Stats {
-	s := Stats{SkippedCommands: w.skipped}
-	s.Bytes = cap(w.slots)*int(unsafe.Sizeof(slot{})) + 4*cap(w.free) + 8*cap(w.numbers)
-	for _, t := range w.ordered {
+	s := Stats{SkippedCommands: w.skippedCommands}
+	s.Bytes = capacityBytes(w.slots) + capacityBytes(w.freeList) + capacityBytes(w.spawnNumbers)
+	for _, t := range w.sortedTables {
 		s.Entities += t.len()
-		s.Archetypes += min(1, t.len())
+		if t.len() > 0 {
+			s.Archetypes++
+		}
 		s.Chunks += chunksFor(t.len())
-		s.Bytes += t.footprint() + int(unsafe.Sizeof(*t))
+		s.Bytes += t.footprint() + int(tableSize)
 	}
-	for _, set := range w.sets {
-		s.Bytes += set.footprint() + 4*cap(set.index)
+	for _, set := range w.sparseSets {
+		s.Bytes += set.footprint() + capacityBytes(set.index)
 	}
 	return s
-}
-
-// busy reports whether a structural change cannot be made at once.
-func (w *World) busy() bool { return w.activity.Load() != 0 }
-
-// later returns where to record a change while the world is busy, if that is allowed.
-func (w *World) later(operation string) *Buffer {
-	w.mustBeSerial(operation)
-	return w.deferred.At(0)
-}
-
-func (w *World) mustBeSerial(operation string) {
-	if w.activity.Load() >= parallelPass {
-		panic(fmt.Sprintf("soa: %s while systems or a parallel query run; use Commands, or make the system's access exclusive", operation))
-	}
-}
-
-func (w *World) mustBeStill(operation string) {
-	if w.busy() {
-		w.mustBeSerial(operation)
-		panic(fmt.Sprintf("soa: %s inside a query; call it before or after the loop", operation))
-	}
 }
 
 func mustBeCount(operation string, n int) {

@@ -11,7 +11,7 @@ import (
 // changes made meanwhile take effect when the outermost loop ends, however it does.
 func (q *Query) Chunks() iter.Seq[Chunk] {
 	return func(yield func(Chunk) bool) {
-		q.pass(serialPass, func() { q.walk(true, yield) })
+		q.runLocked(serialQuery, func() { q.walkChunks(clearDirty, yield) })
 	}
 }
 
@@ -19,7 +19,7 @@ func (q *Query) Chunks() iter.Seq[Chunk] {
 // require and exclude sparse components.
 func (q *Query) Rows() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		q.pass(serialPass, func() { q.walkRows(true, yield) })
+		q.runLocked(serialQuery, func() { q.walkRows(clearDirty, yield) })
 	}
 }
 
@@ -27,39 +27,17 @@ func (q *Query) Rows() iter.Seq[Row] {
 // depend on the number of workers. A visit may write its own chunk, and must leave
 // every other change to [Commands].
 func (q *Query) Each(w *jobs.Worker, visit func(w *jobs.Worker, c Chunk)) {
-	q.parallel(func() {
+	q.runParallel(func() {
 		if q.body == nil {
 			q.body = q.visitChunks
 		}
-		q.chunks, q.visit = q.chunks[:0], visit
-		q.walk(true, func(c Chunk) bool {
+		q.visit = visit
+		q.chunks = q.chunks[:0]
+		q.walkChunks(clearDirty, func(c Chunk) bool {
 			q.chunks = append(q.chunks, c)
 			return true
 		})
 		w.For(len(q.chunks), q.body)
-	})
-}
-
-// For is [jobs.Worker.For] under the rules of [Query.Each], for work on the query's
-// rows that is cut up in another way than by chunk.
-func (q *Query) For(w *jobs.Worker, n int, body func(w *jobs.Worker, lo, hi int)) {
-	q.parallel(func() { w.For(n, body) })
-}
-
-func (q *Query) parallel(run func()) {
-	q.pass(parallelPass, func() {
-		a := q.access
-		if a.parallel {
-			panic("soa: a parallel query inside another of the same access; use a Lookup to reach other entities")
-		}
-		for _, c := range q.used {
-			if q.written.has(c.id) && a.lookups.has(c.id) {
-				c.fail("is both written by a parallel query and looked up; write to a second component, or loop over Chunks")
-			}
-		}
-		a.parallel = true
-		defer func() { a.parallel = false }()
-		run()
 	})
 }
 
@@ -69,13 +47,20 @@ func (q *Query) visitChunks(w *jobs.Worker, lo, hi int) {
 	}
 }
 
+// For is [jobs.Worker.For] under the rules of [Query.Each], for work on the query's
+// rows that is cut up in another way than by chunk.
+func (q *Query) For(w *jobs.Worker, n int, body func(w *jobs.Worker, lo, hi int)) {
+	q.runParallel(func() { w.For(n, body) })
+}
+
 // Count returns the number of matching entities. It does not count as a visit for
 // [Query.Changed].
 func (q *Query) Count() (n int) {
-	if q.refresh(); !q.filtersRows() {
+	q.refresh()
+	if !q.filtersRows() {
 		return q.tableRows()
 	}
-	q.walkRows(false, func(Row) bool {
+	q.walkRows(keepDirty, func(Row) bool {
 		n++
 		return true
 	})
@@ -84,7 +69,8 @@ func (q *Query) Count() (n int) {
 
 // AppendEntities appends the matching entities to list, in the order of [Query.Rows].
 func (q *Query) AppendEntities(list []Entity) []Entity {
-	if q.refresh(); !q.filtersRows() {
+	q.refresh()
+	if !q.filtersRows() {
 		for _, t := range q.tables {
 			list = append(list, t.entities...)
 		}
@@ -108,7 +94,8 @@ func (q *Query) ChunkCount() (n int) {
 // Locate returns the [Chunk.Index] of the chunk that holds e, and e's row in it, or false
 // if e is not in one of the query's archetypes.
 func (q *Query) Locate(e Entity) (chunk, row int, ok bool) {
-	s := q.refresh().find(e)
+	w := q.refresh()
+	s := w.slotOf(e)
 	for _, t := range q.tables {
 		if t.id == s.table {
 			return chunk + int(s.row/chunkRows), int(s.row % chunkRows), true
@@ -128,15 +115,16 @@ func (q *Query) Find(accept func(r Row) bool) (Entity, bool) {
 	return Entity{}, false
 }
 
-// pass holds the world's structure still while it calls run.
-func (q *Query) pass(kind int64, run func()) {
+// runLocked calls run with the world locked, as a serialQuery or a parallelQuery. If that was the last lock, it then
+// applies the changes that were deferred, even if run panics.
+func (q *Query) runLocked(kind int64, run func()) {
 	w := q.refresh()
 	if len(q.used) > 0 {
 		q.access.check(q.used[0])
 	}
 	w.activity.Add(kind)
 	defer func() {
-		if w.activity.Add(-kind) == 0 {
+		if remaining := w.activity.Add(-kind); remaining == 0 {
 			w.deferred.Apply()
 		}
 	}()
@@ -152,13 +140,34 @@ func (q *Query) pass(kind int64, run func()) {
 	audit.verify()
 }
 
-func (q *Query) walk(visit bool, yield func(Chunk) bool) {
+// runParallel is runLocked for a function that starts jobs. It first refuses what would let those jobs race.
+func (q *Query) runParallel(run func()) {
+	q.runLocked(parallelQuery, func() {
+		a := q.access
+		if a.parallel {
+			panic("soa: a parallel query inside another of the same access; use a Lookup to reach other entities")
+		}
+		for _, c := range q.used {
+			if q.written.has(c.id) && a.lookups.has(c.id) {
+				c.fail("is both written by a parallel query and looked up; " +
+					"write to a second component, or loop over Chunks")
+			}
+		}
+		a.parallel = true
+		defer func() { a.parallel = false }()
+		run()
+	})
+}
+
+// walkChunks yields the matching chunks. Those that Changed filters out still count towards indices and offsets.
+func (q *Query) walkChunks(mode dirtyMode, yield func(Chunk) bool) {
 	c := Chunk{query: q}
-	for _, c.table = range q.tables {
+	for _, t := range q.tables {
+		c.table = t
 		n := c.table.len()
 		for lo := 0; lo < n; lo += chunkRows {
 			c.lo, c.hi = int32(lo), int32(min(n, lo+chunkRows))
-			if q.wants(c.table, lo, visit) && !yield(c) {
+			if q.matchesChunk(c.table, lo, mode) && !yield(c) {
 				return
 			}
 			c.index++
@@ -167,32 +176,35 @@ func (q *Query) walk(visit bool, yield func(Chunk) bool) {
 	}
 }
 
-func (q *Query) walkRows(visit bool, yield func(Row) bool) {
-	set := q.leadingSet()
+// walkRows yields the matching rows, in the order of the driving set if there is one, and otherwise of the tables.
+func (q *Query) walkRows(mode dirtyMode, yield func(Row) bool) {
+	set := q.drivingSet()
 	if set == nil {
-		q.walk(visit, func(c Chunk) bool { return c.walk(yield) })
+		q.walkChunks(mode, func(c Chunk) bool { return c.walkRows(yield) })
 		return
 	}
 	w := q.access.world
 	for _, e := range set.entities {
 		s := w.slots[e.index]
-		if t := w.tables[s.table]; q.matches(t) && q.admits(e) && !yield(Row{q, t, int(s.row)}) {
+		t := w.tables[s.table]
+		if q.matchesTable(t) && q.matchesSparse(e) && !yield(Row{query: q, table: t, row: int(s.row)}) {
 			return
 		}
 	}
 }
 
-// leadingSet returns a required sparse set that is quicker to go through than the
-// tables, if there is one.
-func (q *Query) leadingSet() (leader *sparseSet) {
-	if len(q.inSets) == 0 || len(q.watches) > 0 {
+// drivingSet returns the smallest required sparse set, if that is quicker to go through than the tables, or else nil.
+// A set reaches the tables' rows in a scattered order, so it must have under a quarter as many.
+func (q *Query) drivingSet() (smallest *sparseSet) {
+	if len(q.requiredSets) == 0 || len(q.watches) > 0 {
 		return nil
 	}
 	fewest := q.tableRows() / 4
-	for _, set := range q.inSets {
+	for _, set := range q.requiredSets {
 		if set.len() < fewest {
-			leader, fewest = set, set.len()
+			smallest = set
+			fewest = set.len()
 		}
 	}
-	return leader
+	return smallest
 }

@@ -1,0 +1,112 @@
+package soa
+
+// This file decides whether adding or removing a component moves an entity's row, and along which edge.
+// The move itself is in move.go.
+
+import "fmt"
+
+// Add gives e the component, or replaces its value. It is [World.Add] for one value.
+func (c Component[T, V]) Add(e Entity, value T) {
+	w := c.c.world
+	set := c.c.sparse
+	switch {
+	case w.locked():
+		c.addDeferred(e, value)
+	case set != nil && len(set.columns) > 0 && set.canAppend(e) && w.Alive(e):
+		// This is the default case without a call.
+		row := set.append(e)
+		*element[T](set.columns[0].data, row) = value
+	case c.c.storage == InSplit:
+		first, row := c.c.findOrAdd(e)
+		store(c.c, first, row, value)
+	default:
+		first, row := c.c.findOrAdd(e)
+		*element[T](first.data, row) = value
+	}
+}
+
+// addDeferred takes the address of its own copy of the value, so that Add can keep the value in registers.
+//
+//go:noinline
+func (c Component[T, V]) addDeferred(e Entity, value T) { c.c.world.Add(e, c.With(value)) }
+
+// Add gives e the components, replacing the values of any that it has. It panics if
+// e is dead. Inside a serial query, it takes effect when the query ends.
+func (w *World) Add(e Entity, values ...Value) {
+	if w.locked() {
+		w.deferredBuffer("Add").Add(e, values...)
+		return
+	}
+	s := w.slotOf(e)
+	if s.table == noTable {
+		panic(fmt.Sprintf("soa: Add to %v, which is dead; check with Alive", e))
+	}
+	from := w.tables[s.table]
+	if len(values) > 1 {
+		// One move to the final archetype is cheaper than one for each component, and makes no tables on the way.
+		if to := w.tableWith(&from.mask, values); to != from {
+			w.scratchEdge.connect(from, to)
+			w.moveRow(e, int(s.row), &w.scratchEdge)
+		}
+	}
+	for _, v := range values {
+		c := w.componentByKey(v.key)
+		first, row := c.findOrAdd(e)
+		c.writeRow(first, row, v.data)
+	}
+}
+
+// findOrAdd returns the place for e's value, which the caller must fill. If e lacks the component, it makes that place
+// in the sparse set, or by moving e to the archetype that has it.
+func (c *component) findOrAdd(e Entity) (first *column, row int) {
+	w := c.world
+	s := w.slotOf(e)
+	if s.table == noTable {
+		c.fail("cannot be added to %v, which is dead; check with Alive", e)
+	}
+	if c.sparse != nil {
+		return c.firstColumnOf(&c.sparse.rows), c.sparse.insert(e)
+	}
+	first = c.firstColumnIn(s.table)
+	if first != nil {
+		first.markRow(int(s.row), everyWatcher)
+		return first, int(s.row)
+	}
+	path := c.cachedEdge(s.table)
+	if path == nil {
+		path = c.makeEdge(s.table)
+	}
+	row = w.moveRow(e, int(s.row), path)
+	return c.firstColumns[path.to.id], row
+}
+
+// Remove takes the component from e, and reports whether e was alive and had it.
+// Inside a serial query, it takes effect when the query ends.
+func (s Schema) Remove(e Entity) bool {
+	c := s.c
+	w := c.world
+	if w.locked() {
+		w.deferredBuffer("Remove").Remove(e, s)
+		return s.Has(e)
+	}
+	if c.sparse != nil {
+		return c.sparse.remove(e)
+	}
+	at := w.slotOf(e)
+	if c.firstColumnIn(at.table) == nil {
+		return false
+	}
+	path := c.cachedEdge(at.table)
+	if path == nil {
+		path = c.makeEdge(at.table)
+	}
+	w.moveRow(e, int(at.row), path)
+	return true
+}
+
+// Remove is [Schema.Remove] for several components.
+func (w *World) Remove(e Entity, components ...AnyComponent) {
+	for _, handle := range components {
+		Schema{c: w.componentOf(handle)}.Remove(e)
+	}
+}

@@ -1,0 +1,35 @@
+package soa
+
+// Two hot loops treat a slot as plain words rather than as three fields. That is sound because a slot is 8 bytes with
+// no padding and no pointer, and every supported target is little-endian:
+//
+//	bit   63          48 47          32 31                          0
+//	     │  generation  │    table     │             row             │
+
+import "unsafe"
+
+// fillFreshSlots pairs slots that have never been used with new entities, counting up from index and from first's row.
+func fillFreshSlots(slots []slot, entities []Entity, index uint32, first slot) {
+	halves := unsafe.Slice((*[2]uint32)(unsafe.Pointer(unsafe.SliceData(slots))), len(slots))
+	firstHalves := *(*[2]uint32)(unsafe.Pointer(&first))
+	entities = entities[:len(halves)] // so that the loop checks no bounds
+	for i := range halves {
+		halves[i] = [2]uint32{firstHalves[0] + uint32(i), firstHalves[1]}
+		entities[i] = Entity{index: index + uint32(i)}
+	}
+}
+
+// Get returns e's value, or false if e is dead or lacks the component.
+func (f *Finder[T]) Get(e Entity) (value T, ok bool) {
+	// This must stay small enough to inline, so it calls nothing.
+	if int(e.index) < len(f.slots) {
+		word := *(*uint64)(unsafe.Pointer(&f.slots[e.index]))
+		// If the generations are equal they cancel, and leave the table's id. If they differ, the bits that remain
+		// put it out of range, so one test covers both.
+		table := word>>32 ^ uint64(e.generation)<<16
+		if table < uint64(len(f.columns)) && f.columns[table] != nil {
+			return *(*T)(unsafe.Add(f.columns[table].data, uintptr(uint32(word))*unsafe.Sizeof(value))), true
+		}
+	}
+	return value, false
+}
