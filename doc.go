@@ -14,9 +14,9 @@
 //
 // # One frame
 //
-// Frames vary in length, and the simulation moves in fixed steps. The clock adds each frame's time to what it owes,
-// and pays that out in whole steps, at most [Config.MaxSteps] a frame. What is left over, as a fraction of a step,
-// is alpha: frame systems draw that far from the last step but one to the last.
+// Frames vary in length, and the simulation moves in fixed steps. The clock accumulates each frame's time,
+// and consumes it in whole steps, at most [Config.MaxSteps] a frame. What is left over, as a fraction of a step,
+// is alpha: frame systems interpolate that far from the previous step to the current one.
 //
 //	elapsed ─▶ Clock.Advance ─▶ Tick{Steps, Alpha}
 //	                                   │      └───────────────────┐
@@ -24,7 +24,7 @@
 //	reload assets ─▶ sample input ─▶ Steps × Schedule.Step ─▶ Schedule.Frame ─▶ draw ─▶ close the profile
 //	                                 the simulation           presentation only
 //
-// All of that is in frame.go, where App.runPhases runs the steps. Within a step, [systems.Schedule.Step] orders the
+// All of that is in frame.go, where App.runFrameBody runs the steps. Within a step, [systems.Schedule.Step] orders the
 // systems and spreads them over the workers.
 //
 // The same start, seed and inputs give the same [App.Hash] on any number of workers, with any kernel, on amd64 and

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// Buffers reach their size in this many steps: the slowest cycle of work has 16.
+	// Buffers reach their size in this many steps: the reordering of rows takes 16 to go round.
 	warmupSteps = 20
 
 	// The warm-up of an App that seldom or never steps ends after this many frames.
@@ -101,7 +101,7 @@ func (a *App) runFrame(plan *framePlan) (work time.Duration, err error) {
 	a.Assets().Poll()
 
 	a.profiler.BeginFrame()
-	a.pool.Do(func(w *jobs.Worker) { err = a.runPhases(w, plan) })
+	a.pool.Do(func(w *jobs.Worker) { err = a.runFrameBody(w, plan) })
 	work = a.profiler.EndFrame(outcome)
 	if err != nil {
 		return work, a.stop(err)
@@ -118,8 +118,8 @@ func (a *App) warmingUp(plan *framePlan) bool {
 	return a.stepsRun < warmupSteps && a.framesRun < warmupFrames
 }
 
-// runPhases is the body of a frame: input, the fixed steps, and then presentation.
-func (a *App) runPhases(w *jobs.Worker, plan *framePlan) error {
+// runFrameBody is the body of a frame: input, the fixed steps, and then presentation.
+func (a *App) runFrameBody(w *jobs.Worker, plan *framePlan) error {
 	seconds := float32(plan.elapsed.Seconds())
 	if plan.sample {
 		if a.viewer != nil {
@@ -129,7 +129,7 @@ func (a *App) runPhases(w *jobs.Worker, plan *framePlan) error {
 	}
 
 	for range plan.tick.Steps {
-		if err := a.runStep(w, plan); err != nil {
+		if err := a.stepWithHooks(w, plan); err != nil {
 			return err
 		}
 		if isClosed(plan.cancel) {
@@ -151,8 +151,8 @@ func (a *App) runPhases(w *jobs.Worker, plan *framePlan) error {
 	return a.schedule.Frame(w, seconds, plan.tick.Alpha)
 }
 
-// runStep runs one fixed step, between the loop's hooks if there is a loop.
-func (a *App) runStep(w *jobs.Worker, plan *framePlan) error {
+// stepWithHooks runs one fixed step, between the loop's hooks if there is a loop.
+func (a *App) stepWithHooks(w *jobs.Worker, plan *framePlan) error {
 	a.stepsRun++
 	if plan.rerun {
 		return a.schedule.Rerun(w)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/skein/skein/internal/format/codec"
+	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )
@@ -21,7 +21,7 @@ func (s subject) widget(f soa.Field) func(f soa.Field, path string) {
 	switch kind := f.Kind(); {
 	case f.Type() == reflect.TypeFor[vec.Quat]():
 		return s.rotation
-	case kind == soa.Struct && len(f.Fields()) == 4 && codec.New(f).Colour:
+	case kind == soa.Struct && len(f.Fields()) == 4 && schemajson.New(f).Colour:
 		return s.colour
 	case kind == soa.Vector:
 		return s.vector

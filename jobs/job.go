@@ -2,7 +2,7 @@ package jobs
 
 import "sync/atomic"
 
-// A runner is the record that a job is embedded in: a span of a loop or group, the frame
+// A runner is the record that a job is embedded in: a span of a loop or group, the record
 // of a fork, or the node of a graph.
 type runner interface {
 	// run does the work.
@@ -83,7 +83,7 @@ func (w *Worker) runInline(j *job) *Panic {
 
 // execute runs j and marks it done, whether it returns, panics or calls [runtime.Goexit].
 func (w *Worker) execute(j *job) {
-	mark := w.joinSerial
+	mark := w.joinSerial // the pending joins that are added after this belong to j
 	outerObserver := w.observer
 	w.observer = j.observer
 	if j.observer != nil && j.owner != w {

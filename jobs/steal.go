@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// A job must lie this long before it is stolen. Moving it to another core and
+	// A thief that sees a job waits this long before it takes it. Moving it to another core and
 	// back costs about as much, so work that ends sooner is best left where it is.
 	stealDelay = 700 * time.Nanosecond
 
@@ -19,11 +19,11 @@ const (
 	yieldEvery = 50 * time.Microsecond
 )
 
-// steal returns a job from another worker's deque, or nil once stop is set. It is all that
+// stealOrPark returns a job from another worker's deque, or nil once stop is set. It is all that
 // an idle worker does: it spins while it looks, and parks if it sees no job for spinTime.
 //
 // Whoever sets stop must then wake w if it is parked.
-func (w *Worker) steal(stop *atomic.Bool) *job {
+func (w *Worker) stealOrPark(stop *atomic.Bool) *job {
 	t := now()
 	w.counters.publish(t)
 	defer func() { w.counters.resume(t) }()
@@ -65,7 +65,7 @@ func (w *Worker) stealWhileWaiting(done *atomic.Bool) *job {
 		o.BeginWait(w.index)
 		defer o.End(w.index)
 	}
-	return w.steal(done)
+	return w.stealOrPark(done)
 }
 
 // findVictim returns a worker whose deque is not empty, or nil, and the index of its oldest

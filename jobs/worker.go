@@ -86,7 +86,7 @@ func (w *Worker) serve() {
 	}()
 	w.counters.resume(now())
 	for {
-		j := w.steal(closed)
+		j := w.stealOrPark(closed)
 		if j == nil {
 			return
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/format/codec"
 	"github.com/skein/skein/internal/format/jsonfile"
+	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
@@ -19,7 +19,7 @@ import (
 type compiler struct {
 	*Manager
 	*template
-	codec.Decoder
+	schemajson.Decoder
 
 	assets     dependencies
 	components map[string]*component // by name; nil for one that the world lacks
@@ -34,7 +34,7 @@ type compiler struct {
 type component struct {
 	soa.Schema
 	draft soa.Draft
-	node  *codec.Node          // the fields of the draft
+	node  *schemajson.Node     // the fields of the draft
 	links map[string]soa.Field // the fields in the world that refer to entities, by path
 }
 
@@ -65,7 +65,7 @@ func (m *Manager) newCompiler(s *Scene) *compiler {
 	return &compiler{
 		Manager:    m,
 		template:   &template{Scene: s},
-		Decoder:    codec.Decoder{Reader: s.file.Fork(), Assets: assets},
+		Decoder:    schemajson.Decoder{Reader: s.file.Fork(), Assets: assets},
 		assets:     assets,
 		components: map[string]*component{},
 		warned:     map[string]bool{},
@@ -135,7 +135,7 @@ func (c *compiler) appendEntity(values []soa.Value, rec *record, isParent bool) 
 }
 
 // readLink reads a field of the current component that refers to an entity.
-func (c *compiler) readLink(n *codec.Node) {
+func (c *compiler) readLink(n *schemajson.Node) {
 	field, ok := c.component.links[n.Path()]
 	if !ok {
 		field, _ = c.component.Field(n.Path()) // The draft has the same fields as the component.
@@ -156,7 +156,7 @@ func (c *compiler) componentNamed(name []byte) *component {
 			c.Fail("%q cannot be among the components of an entity in a file", name)
 		}
 		found = &component{Schema: schema, draft: schema.NewDraft(), links: map[string]soa.Field{}}
-		found.node = codec.New(found.draft.Root())
+		found.node = schemajson.New(found.draft.Root())
 	}
 	c.components[string(name)] = found
 	return found

@@ -6,11 +6,11 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/format/codec"
 	"github.com/skein/skein/internal/format/gltf"
 	"github.com/skein/skein/internal/format/importer"
 	"github.com/skein/skein/internal/format/jsonfile"
 	"github.com/skein/skein/internal/format/obj"
+	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/internal/format/text"
 )
 
@@ -48,13 +48,13 @@ func readTexture(f *asset.File) (*gfx.Texture, error) {
 func JSONFormat[T any](extension string) asset.Format[T] {
 	read := func(f *asset.File) (*T, error) {
 		value := new(T)
-		return value, readStruct(f, codec.Of(extension[1:], value))
+		return value, readStruct(f, schemajson.Of(extension[1:], value))
 	}
 	return asset.Format[T]{Extensions: []string{extension}, Read: read}
 }
 
-func readStruct(f *asset.File, node *codec.Node) error {
-	d := codec.Decoder{Reader: jsonfile.NewReader(f.Name, f.Data), Assets: fileAssets{File: f}}
+func readStruct(f *asset.File, node *schemajson.Node) error {
+	d := schemajson.Decoder{Reader: jsonfile.NewReader(f.Name, f.Data), Assets: fileAssets{File: f}}
 	versioned := false
 	d.Object(func(key []byte) {
 		if string(key) == "version" {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/format/codec"
+	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/internal/platform/safefile"
 	"github.com/skein/skein/soa"
 )
@@ -145,7 +145,7 @@ func (m *Manager) writeModules(w *writer) {
 	w.openObject("modules")
 	for _, module := range m.Listed() {
 		fields, _ := module.Settings(m.schedule)
-		w.member(module.Name(), codec.New(fields), soa.Entity{})
+		w.member(module.Name(), schemajson.New(fields), soa.Entity{})
 		written.add(module.Name())
 	}
 	for _, in := range m.instances {
@@ -158,7 +158,7 @@ func (m *Manager) writeSingletons(w *writer, singletons []soa.Schema) {
 	written := keySet{}
 	w.openObject("singletons")
 	for _, s := range singletons {
-		node := codec.New(s.Root())
+		node := schemajson.New(s.Root())
 		if string(w.Append(nil, node, soa.Entity{})) != m.defaults[s] {
 			w.member(s.Name(), node, soa.Entity{})
 			written.add(s.Name())
@@ -181,9 +181,9 @@ func (s keySet) add(key string) bool {
 }
 
 func (m *Manager) writeEntities(w *writer, entities []savedEntity, components []soa.Schema) error {
-	nodes := make([]*codec.Node, len(components))
+	nodes := make([]*schemajson.Node, len(components))
 	for i, s := range components {
-		nodes[i] = codec.New(s.Root())
+		nodes[i] = schemajson.New(s.Root())
 	}
 	w.openArray("entities")
 	for _, saved := range entities {

@@ -15,8 +15,8 @@ import (
 	"strconv"
 
 	"github.com/skein/skein/asset"
-	"github.com/skein/skein/internal/format/codec"
 	"github.com/skein/skein/internal/format/jsonfile"
+	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/internal/format/text"
 )
 
@@ -185,7 +185,7 @@ func readID(r *jsonfile.Reader) uint64 {
 	if r.AtText() {
 		digits = r.Text()
 	} else {
-		digits = codec.Whole(r.Number())
+		digits = schemajson.Whole(r.Number())
 	}
 	id, err := strconv.ParseUint(string(digits), 10, 64)
 	if err != nil || id == 0 {

@@ -190,7 +190,7 @@ func TestFilesLoadAsPeopleSaveThem(t *testing.T) {
 func TestImportTellsASceneInUTF16FromOtherJSON(t *testing.T) {
 	wide := func(ascii string) string { return "\xff\xfe" + strings.Join(strings.Split(ascii, ""), "\x00") + "\x00" }
 	r := newRig(t, simtest.NewFolder(t, "level.json", wide(wrap("")), "other.json", wide("{}")))
-	imported, err := r.Store.Import()
+	imported, err := r.Import()
 	simtest.Must(t, err)
 	simtest.Equal(t, "files with a new .meta", imported, []string{"level.json"})
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/format/codec"
 	"github.com/skein/skein/internal/format/jsonfile"
+	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )
@@ -47,7 +47,7 @@ func (c *compiler) readModules() (unknown []byte) {
 
 func (c *compiler) readSettings(module systems.AnyModule) {
 	fields, installed := module.Settings(c.schedule)
-	node := codec.New(fields)
+	node := schemajson.New(fields)
 	before := c.fullText(node)
 	c.Decode(node)
 	if installed && c.Err() == nil && c.fullText(node) != before {
@@ -57,8 +57,8 @@ func (c *compiler) readSettings(module systems.AnyModule) {
 }
 
 // fullText returns a variable or a singleton as JSON, with its zero fields too.
-func (m *Manager) fullText(n *codec.Node) string {
-	encoder := codec.Encoder{Assets: m.store, Full: true}
+func (m *Manager) fullText(n *schemajson.Node) string {
+	encoder := schemajson.Encoder{Assets: m.store, Full: true}
 	return string(encoder.Append(nil, n, soa.Entity{}))
 }
 
@@ -67,7 +67,7 @@ func (m *Manager) fullText(n *codec.Node) string {
 func (m *Manager) noteDefaults() {
 	for _, s := range m.world.Schemas() {
 		if _, known := m.defaults[s]; !known && s.Storage() == soa.InSingleton && m.saved(s) {
-			m.defaults[s] = m.fullText(codec.New(s.Root()))
+			m.defaults[s] = m.fullText(schemajson.New(s.Root()))
 		}
 	}
 }
@@ -75,14 +75,14 @@ func (m *Manager) noteDefaults() {
 // restoreDefaults sets the singletons to what noteDefaults has remembered.
 func (m *Manager) restoreDefaults() {
 	for s, text := range m.defaults {
-		decoder := codec.Decoder{Reader: jsonfile.NewReader(s.Name(), []byte(text)), Assets: m.store}
-		decoder.Decode(codec.New(s.Root()))
+		decoder := schemajson.Decoder{Reader: jsonfile.NewReader(s.Name(), []byte(text)), Assets: m.store}
+		decoder.Decode(schemajson.New(s.Root()))
 	}
 }
 
 // checkSingletons reads the singletons into drafts, which leaves the world as it is. It returns the unknown ones.
 func (c *compiler) checkSingletons() (unknown []byte) {
-	c.Link = func(*codec.Node) { c.resolve(c.Reader, readReference(c.Reader)) }
+	c.Link = func(*schemajson.Node) { c.resolve(c.Reader, readReference(c.Reader)) }
 	c.section(c.singletons, func(key []byte) {
 		switch s, ok := c.world.Schema(string(key)); {
 		case !ok:
@@ -90,7 +90,7 @@ func (c *compiler) checkSingletons() (unknown []byte) {
 		case s.Storage() != soa.InSingleton || !c.saved(s):
 			c.Fail("%q is no singleton that can be saved", key)
 		default:
-			c.Decode(codec.New(s.NewDraft().Root()))
+			c.Decode(schemajson.New(s.NewDraft().Root()))
 		}
 	})
 	return unknown
@@ -98,13 +98,13 @@ func (c *compiler) checkSingletons() (unknown []byte) {
 
 // setSingletons reads the singletons into the world, once they have been checked and the entities have been spawned.
 func (c *compiler) setSingletons(entities []soa.Entity) {
-	c.Link = func(n *codec.Node) {
+	c.Link = func(n *schemajson.Node) {
 		index := c.resolve(c.Reader, readReference(c.Reader))
 		n.SetEntity(soa.Entity{}, entities[index])
 	}
 	c.section(c.singletons, func(key []byte) {
 		if s, ok := c.world.Schema(string(key)); ok {
-			c.Decode(codec.New(s.Root()))
+			c.Decode(schemajson.New(s.Root()))
 		} else {
 			c.Skip()
 		}
@@ -125,7 +125,7 @@ func (c *compiler) readMaterials() (materials []namedMaterial) {
 		}
 		m := namedMaterial{name: string(key), material: new(gfx.Material)}
 		c.assets.materials[m.name] = true
-		c.Decode(codec.Of("material", m.material))
+		c.Decode(schemajson.Of("material", m.material))
 		materials = append(materials, m)
 	})
 	return materials

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/format/codec"
+	"github.com/skein/skein/internal/format/schemajson"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
@@ -16,7 +16,7 @@ const flushSize = 1 << 16
 
 // A writer lays a file out with a line for each component, so that it diffs well. Its first error is kept in Err.
 type writer struct {
-	codec.Encoder
+	schemajson.Encoder
 	out     io.Writer
 	buffer  []byte // what has not gone to out yet
 	closers []byte // the closing bracket of each object or array that is open, outermost first
@@ -24,8 +24,8 @@ type writer struct {
 }
 
 // newWriter begins a file. Its outermost object stays open until the last call of close.
-func newWriter(out io.Writer, assets codec.Assets, assetRoot string) *writer {
-	w := &writer{Encoder: codec.Encoder{Assets: assets}, out: out}
+func newWriter(out io.Writer, assets schemajson.Assets, assetRoot string) *writer {
+	w := &writer{Encoder: schemajson.Encoder{Assets: assets}, out: out}
 	w.open('{', '}')
 	w.textMember("format", formatName)
 	w.key("version")
@@ -100,14 +100,14 @@ func (w *writer) textMember(name, text string) {
 }
 
 // member writes the value that an entity has for a field.
-func (w *writer) member(name string, n *codec.Node, e soa.Entity) {
+func (w *writer) member(name string, n *schemajson.Node, e soa.Entity) {
 	w.key(name)
 	w.buffer = w.Append(w.buffer, n, e)
 }
 
 // put writes a variable as a member.
 func put[T any](w *writer, name string, value T) {
-	w.member(name, codec.Of(name, &value), soa.Entity{})
+	w.member(name, schemajson.Of(name, &value), soa.Entity{})
 }
 
 // beginEntity leaves its components open, until endEntity. A parent of 0 means none.
@@ -115,13 +115,13 @@ func (w *writer) beginEntity(id uint64, name string, parent uint64) {
 	w.next()
 	w.open('{', '}')
 	w.key("id")
-	w.buffer = codec.AppendID(w.buffer, id)
+	w.buffer = schemajson.AppendID(w.buffer, id)
 	if name != "" {
 		w.textMember("name", name)
 	}
 	if parent != 0 {
 		w.key("parent")
-		w.buffer = codec.AppendID(w.buffer, parent)
+		w.buffer = schemajson.AppendID(w.buffer, parent)
 	}
 	w.openObject("components")
 }
@@ -134,9 +134,9 @@ func (w *writer) endEntity() {
 // place writes the components that every importer gives an entity. The camera and the light may be nil.
 func (w *writer) place(pose transform.Pose, camera *gfx.Camera, light *gfx.Light) {
 	w.key("position")
-	w.buffer = codec.AppendFloats(w.buffer, pose.Position.X, pose.Position.Y, pose.Position.Z)
+	w.buffer = schemajson.AppendFloats(w.buffer, pose.Position.X, pose.Position.Y, pose.Position.Z)
 	w.key("rotation")
-	w.buffer = codec.AppendFloats(w.buffer, pose.Rotation.X, pose.Rotation.Y, pose.Rotation.Z, pose.Rotation.W)
+	w.buffer = schemajson.AppendFloats(w.buffer, pose.Rotation.X, pose.Rotation.Y, pose.Rotation.Z, pose.Rotation.W)
 	if pose.Scale != (vec.Vec3{X: 1, Y: 1, Z: 1}) {
 		put(w, "scale", pose.Scale)
 	}

@@ -13,7 +13,7 @@ func (c Component[T, V]) Add(e Entity, value T) {
 	case w.locked():
 		c.addDeferred(e, value)
 	case set != nil && len(set.columns) > 0 && set.canAppend(e) && w.Alive(e):
-		// This is the default case without a call.
+		// A fast path: what the default branch does for a sparse component, without its call.
 		row := set.append(e)
 		*element[T](set.columns[0].data, row) = value
 	case c.c.storage == InSplit:
@@ -80,7 +80,7 @@ func (c *component) findOrAdd(e Entity) (first *column, row int) {
 	return c.firstColumns[path.to.id], row
 }
 
-// Remove takes the component from e, and reports whether e was alive and had it.
+// Remove takes the component that s describes from e, and reports whether e was alive and had it.
 // Inside a serial query, it takes effect when the query ends.
 func (s Schema) Remove(e Entity) bool {
 	c := s.c

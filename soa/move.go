@@ -21,7 +21,8 @@ package soa
 //
 // Archetypes form a graph, with an edge wherever one component makes the difference. An edge names the other table and
 // pairs up the columns of the two, so a move searches for nothing. Edges are made on first use, and are cached in
-// component.edges. The callers are in addremove.go, bulk.go and, for removeRow, spawn.go.
+// component.edges. An add of several components, or a move of a whole table, builds a temporary edge instead.
+// The callers are in addremove.go, bulk.go and, for removeRow, spawn.go.
 
 import "github.com/skein/skein/internal/grow"
 
@@ -37,16 +38,16 @@ type columnPair struct {
 	to   *column // nil if the move drops this column
 }
 
-// moveRow moves e from the given row of path.from to a new last row of path.to, which it returns. The caller must fill
-// the columns that e gains.
-func (w *World) moveRow(e Entity, row int, path *edge) (newRow int) {
-	from, to := path.from, path.to
+// moveRow moves e from the given row of transition.from to a new last row of transition.to, which it returns.
+// The caller must fill the columns that e gains.
+func (w *World) moveRow(e Entity, row int, transition *edge) (newRow int) {
+	from, to := transition.from, transition.to
 	to.reserve(to.len() + 1)
 	newRow = to.appendEntity(e)
 
 	// Each column is copied and swap-removed in one go, while it is in cache.
 	last := from.len() - 1
-	for _, pair := range path.columns {
+	for _, pair := range transition.columns {
 		c := pair.from
 		if !c.small {
 			pair.moveValue(row, newRow, last)
@@ -132,17 +133,17 @@ func (c *component) makeEdge(table uint16) *edge {
 	archetype := from.mask
 	archetype.toggle(c.id)
 
-	path := new(edge)
-	path.connect(from, c.world.tableFor(&archetype))
+	transition := new(edge)
+	transition.connect(from, c.world.tableFor(&archetype))
 	c.edges = grow.Resize(c.edges, max(len(c.edges), int(table)+1))
-	c.edges[table] = path
-	return path
+	c.edges[table] = transition
+	return transition
 }
 
-// connect makes path the edge between any two tables, reusing its memory.
-func (path *edge) connect(from, to *table) {
-	path.from, path.to = from, to
-	path.columns = path.columns[:0]
+// connect makes transition the edge between any two tables, reusing its memory.
+func (transition *edge) connect(from, to *table) {
+	transition.from, transition.to = from, to
+	transition.columns = transition.columns[:0]
 	for _, c := range from.components {
 		sources := c.columns(c.firstColumnIn(from.id))
 		firstTarget := c.firstColumnIn(to.id)
@@ -151,7 +152,7 @@ func (path *edge) connect(from, to *table) {
 			if firstTarget != nil {
 				pair.to = &c.columns(firstTarget)[i]
 			}
-			path.columns = append(path.columns, pair)
+			transition.columns = append(transition.columns, pair)
 		}
 	}
 }

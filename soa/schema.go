@@ -1,6 +1,6 @@
 package soa
 
-// Schema is a component or singleton without its Go type: what tools use to list,
+// Schema is an untyped handle to a component or singleton: what tools use to list,
 // get and set fields at run time. The zero value is none.
 type Schema struct{ c *component }
 

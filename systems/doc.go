@@ -3,8 +3,8 @@
 //
 // A system is a name, a [soa.Access] and a function. From what each access declares,
 // the [Schedule] works out which systems can run side by side; those that conflict keep
-// the order of their registration, unless [System.Before] or [System.After] says
-// otherwise. So the result never depends on the number of workers.
+// the order of their registration, unless [System.Early], [System.Late], [System.Before],
+// [System.After] or [System.Then] says otherwise. So the result never depends on the number of workers.
 //
 // Only systems of the [Start], [Fixed], [Edit] and [Stop] phases, and listeners to their
 // events, may change the simulation. A [Frame] system writes presentation components
@@ -30,7 +30,7 @@
 // # From systems to a graph
 //
 // Each phase is planned before it first runs, and again when its systems have changed.
-// They are first put in one total order (order.go). Each then waits for the earlier ones
+// They are first put in one total order (runorder.go). Each then waits for the earlier ones
 // that it conflicts with or was told to follow, and those waits become a [jobs.Graph] (plan.go).
 //
 //	in order   reads      writes                        the graph
@@ -46,7 +46,7 @@
 //
 // [Schedule.Step] (step.go) does this, in order:
 //
-//  1. It fixes the step's input: the keys and mouse, and each type of [Orders].
+//  1. It fixes the step's input: the keys and mouse, and the players' [Orders] (playerorders.go).
 //  2. It runs the graph. Each system runs under the guard of its access (task.go).
 //  3. It applies the systems' commands, one system after another in the total order.
 //  4. It delivers the queued events, type by type and listener by listener in the order of

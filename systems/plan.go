@@ -135,7 +135,7 @@ func (p *plan) newZone(name string, kind profiler.Kind) *profiler.Zone {
 // a listener to its events. System.In has checked too, but an access can grow after that.
 func (sys *System) prepareForFrame() {
 	sys.mustOnlyPresent("runs in the frame phase")
-	sys.access.Presents()
+	sys.access.Presents() // a declaration, which holds the access to that from here on
 	for _, event := range sys.events.publishes {
 		event.base().listenersMustOnlyPresent()
 	}

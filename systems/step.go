@@ -80,7 +80,7 @@ func (s *Schedule) runPhase(w *jobs.Worker, phase Phase) error {
 	s.phase = phase
 	s.running = true
 	defer func() {
-		s.phase = Frame
+		s.phase = Frame // between phases, as in that one, listeners may only present
 		s.running = false
 	}()
 

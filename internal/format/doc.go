@@ -2,7 +2,7 @@
 //
 // Three of them are steps on the way from bytes to a component:
 //
-//	bytes ──text──▶ UTF-8 ──jsonfile──▶ keys and values ──codec──▶ the fields of a schema
+//	bytes ──text──▶ UTF-8 ──jsonfile──▶ keys and values ──schemajson──▶ the fields of a schema
 //
 // The others each own one format:
 //

@@ -1,4 +1,4 @@
-// Package rhi is the one interface between the renderer and whatever makes pixels.
+// Package rhi is the render hardware interface: all that lies between the renderer and whatever makes pixels.
 //
 // A frame is a [CommandList] of plain data, which a [Device] gets in one call. Every back end
 // has the same few programs; only the surface function is open to users. The rows of a

@@ -14,7 +14,7 @@ import (
 // longest rollback that can run again as it did.
 const InputWindow = 1024
 
-// Orders is a type of input of one's own, such as an order to a unit. Each is submitted
+// Orders is a type of player input of one's own, such as an order to a unit. Each is submitted
 // for a step and a player, and is no part of a snapshot: after a rollback, a step sees
 // all that has been submitted for it by then, late arrivals included.
 type Orders[T any] struct {

@@ -1,4 +1,4 @@
-package codec
+package schemajson
 
 import (
 	"bytes"

@@ -1,8 +1,8 @@
-// Package codec turns any value that has a schema into JSON and back.
+// Package schemajson turns any value that has a schema into JSON and back.
 //
 // A struct is an object with the keys of [soa.Field.Key]. Vectors, colours and arrays are
 // arrays. Enumerations, assets and floats that are not finite are strings.
-package codec
+package schemajson
 
 import (
 	"reflect"
