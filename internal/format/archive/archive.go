@@ -28,7 +28,7 @@ const (
 
 // Entry is one file.
 type Entry struct {
-	ID   [16]byte
+	ID   [16]byte // its UUID, or zero if it has none
 	Path string
 }
 
@@ -50,26 +50,38 @@ func Write(w io.Writer, files fs.FS, entries []Entry) error {
 	zipped := zip.NewWriter(&whole)
 	add := func(name string, data []byte) error {
 		member, err := zipped.Create(name)
-		if err == nil {
-			_, err = member.Write(data)
+		if err != nil {
+			return err
+		}
+		if _, err := member.Write(data); err != nil {
+			return err
 		}
 		if whole.Len() > maxSize {
 			return errors.New("the archive would be over the limit of 4 GiB")
 		}
+		return nil
+	}
+	if err := add(indexName, index.Bytes()); err != nil {
 		return err
 	}
-	err := add(indexName, index.Bytes())
-	for i := 0; i < len(entries) && err == nil; i++ {
-		var data []byte
-		if data, err = fs.ReadFile(files, entries[i].Path); err == nil {
-			err = add(entries[i].Path, data)
+	for _, e := range entries {
+		data, err := fs.ReadFile(files, e.Path)
+		if err != nil {
+			return err
+		}
+		if err := add(e.Path, data); err != nil {
+			return err
 		}
 	}
-	if err = errors.Join(err, zipped.SetComment(magic+strings.Repeat("0", digits)), zipped.Close()); err != nil {
+	// The zeros keep a place for the digest, which covers the length of the comment too.
+	if err := zipped.SetComment(magic + strings.Repeat("0", digits)); err != nil {
+		return err
+	}
+	if err := zipped.Close(); err != nil {
 		return err
 	}
 	body := whole.Bytes()[:whole.Len()-digits]
-	_, err = w.Write(fmt.Appendf(body, "%x", sha256.Sum256(body)))
+	_, err := w.Write(fmt.Appendf(body, "%x", sha256.Sum256(body)))
 	return err
 }
 
@@ -93,17 +105,22 @@ func Open(name string) (*Archive, error) {
 
 // Parse is Open for the contents of a file.
 func Parse(data []byte) (*Archive, error) {
-	damaged := errors.New("the archive of assets is damaged; copy it again, or make it anew with skein pack")
+	const remedy = "copy it again, or make it anew with skein pack"
+	damaged := errors.New("the archive of assets is damaged; " + remedy)
 	switch end := trailer.FindSubmatch(data[max(0, len(data)-100):]); {
 	case end == nil:
-		return nil, errors.New("it is cut short, or is no archive of assets; copy it again, or make it anew with skein pack")
+		return nil, errors.New("it is cut short, or is no archive of assets; " + remedy)
 	case string(end[1]) != "1":
-		return nil, fmt.Errorf("the archive has format version %s, and this program reads version 1; use a newer build", end[1])
+		return nil, fmt.Errorf("the archive has format version %s, and this program reads version 1; use a newer build",
+			end[1])
 	case fmt.Sprintf("%x", sha256.Sum256(data[:len(data)-digits])) != string(end[2]):
 		return nil, damaged
 	}
 	zipped, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil || len(zipped.File) == 0 || zipped.File[0].Name != indexName || zipped.File[0].UncompressedSize64 > 1<<28 {
+	if err != nil || len(zipped.File) == 0 {
+		return nil, damaged
+	}
+	if first := zipped.File[0]; first.Name != indexName || first.UncompressedSize64 > 1<<28 {
 		return nil, damaged
 	}
 	index, err := fs.ReadFile(zipped, indexName)
@@ -114,7 +131,7 @@ func Parse(data []byte) (*Archive, error) {
 		if len(id) != 16 {
 			return nil, damaged
 		}
-		a.Entries = append(a.Entries, Entry{[16]byte(id), path})
+		a.Entries = append(a.Entries, Entry{ID: [16]byte(id), Path: path})
 	}
 	return a, err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 )
 
+// fetch returns the data that a URI embeds, or the file that it names.
 func (r *reader) fetch(uri string) ([]byte, error) {
 	if strings.HasPrefix(uri, "data:") {
 		_, encoded, ok := strings.Cut(uri, ";base64,")
@@ -55,29 +56,35 @@ func (r *reader) buffer(i whole) []byte {
 
 func (r *reader) view(i whole) (data []byte, stride int) {
 	v := pick(r, "bufferViews", r.BufferViews, i)
-	if data = r.buffer(v.Buffer); int(v.ByteOffset+v.ByteLength) > len(data) {
+	data = r.buffer(v.Buffer)
+	if int(v.ByteOffset+v.ByteLength) > len(data) {
 		r.fail("bufferViews[%d] ends at byte %d, past the %d of its buffer", i, v.ByteOffset+v.ByteLength, len(data))
 		return nil, 0
 	}
 	return data[v.ByteOffset:][:v.ByteLength], int(v.ByteStride)
 }
 
+// A component is a type of number that an accessor can hold.
 type component struct {
-	size int
+	size int     // in bytes
 	unit float64 // what stands for 1 if it is normalised
 	get  func(b []byte) float64
 }
 
 var le = binary.LittleEndian
 
+// components is keyed by componentType, whose values are those of OpenGL.
 var components = map[whole]component{
-	5120: {1, 127, func(b []byte) float64 { return float64(int8(b[0])) }},
-	5121: {1, 255, func(b []byte) float64 { return float64(b[0]) }},
-	5122: {2, 32767, func(b []byte) float64 { return float64(int16(le.Uint16(b))) }},
-	5123: {2, 65535, func(b []byte) float64 { return float64(le.Uint16(b)) }},
-	5125: {4, math.MaxUint32, func(b []byte) float64 { return float64(le.Uint32(b)) }},
-	5126: {4, 1, func(b []byte) float64 { return float64(math.Float32frombits(le.Uint32(b))) }},
+	5120: {size: 1, unit: 127, get: func(b []byte) float64 { return float64(int8(b[0])) }},
+	5121: {size: 1, unit: 255, get: func(b []byte) float64 { return float64(b[0]) }},
+	5122: {size: 2, unit: 32767, get: func(b []byte) float64 { return float64(int16(le.Uint16(b))) }},
+	5123: {size: 2, unit: 65535, get: func(b []byte) float64 { return float64(le.Uint16(b)) }},
+	5125: {size: 4, unit: math.MaxUint32, get: func(b []byte) float64 { return float64(le.Uint32(b)) }},
+	5126: {size: 4, unit: 1, get: func(b []byte) float64 { return float64(math.Float32frombits(le.Uint32(b))) }},
 }
+
+// typeWidths is how many numbers make an element of each type of accessor.
+var typeWidths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
 // elements returns count × width numbers from a buffer view.
 func (r *reader) elements(view, offset, kind, count whole, width int) []float64 {
@@ -104,8 +111,10 @@ func (r *reader) elements(view, offset, kind, count whole, width int) []float64 
 	return values
 }
 
+// spend takes some numbers from the budget, and reports whether reading may go on.
 func (r *reader) spend(numbers int) bool {
-	if r.budget -= numbers; r.budget < 0 {
+	r.budget -= numbers
+	if r.budget < 0 {
 		r.fail("a count of %d numbers is absurd for a file of this size", numbers)
 	}
 	return r.err == nil
@@ -114,7 +123,8 @@ func (r *reader) spend(numbers int) bool {
 // read returns an accessor's numbers, and how many make an element, which must be one of widths.
 func (r *reader) read(name string, i whole, widths ...int) (values []float64, width int) {
 	a := pick(r, "accessors", r.Accessors, i)
-	if width = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}[a.Type]; !slices.Contains(widths, width) {
+	width = typeWidths[a.Type]
+	if !slices.Contains(widths, width) {
 		r.fail("%s cannot be of the type %.20q", name, a.Type)
 	}
 	if !r.spend(int(a.Count) * width) {

@@ -18,31 +18,44 @@ func (r *reader) readMaterials() {
 	}
 }
 
-// material comes near metal and roughness with Blinn and Phong's model. With nothing around
-// to mirror, a metal keeps half of its diffuse colour.
+// material approximates metallic-roughness with Blinn-Phong. With nothing around to mirror, a metal keeps half of
+// its diffuse colour.
 func (r *reader) material(from *material) (m importer.Material) {
-	base, glow := r.numbers("baseColorFactor", from.PBR.BaseColorFactor, 1, 1, 1, 1), r.numbers("emissiveFactor", from.EmissiveFactor, 0, 0, 0)
-	metal, rough := vec.Clamp(valueOr(from.PBR.MetallicFactor, 1), 0, 1), vec.Clamp(valueOr(from.PBR.RoughnessFactor, 1), 0.15, 1)
+	base := r.numbers("baseColorFactor", from.PBR.BaseColorFactor, 1, 1, 1, 1)
+	emissive := r.numbers("emissiveFactor", from.EmissiveFactor, 0, 0, 0)
+	metal := vec.Clamp(valueOr(from.PBR.MetallicFactor, 1), 0, 1)
+	rough := vec.Clamp(valueOr(from.PBR.RoughnessFactor, 1), 0.15, 1)
 	if from.PBR.MetallicRoughnessTexture != nil { // then the factors are only upper bounds
-		metal, rough = 0, 0.7*rough
+		metal = 0
+		rough = 0.7 * rough
 	}
-	if m.Unlit = from.Extensions.Unlit != nil; m.Unlit {
+	m.Unlit = from.Extensions.Unlit != nil
+	if m.Unlit {
 		metal = 0
 	}
+
 	m.Shininess = vec.Clamp(2/(rough*rough*rough*rough)-2, 2, 2048)
-	gleam := func(i int) float32 { return (0.04 + metal*(base[i]-0.04)) * min((m.Shininess+2)/16, 8) }
-	m.Color = gfx.Color{R: max(base[0], 1e-9), G: base[1], B: base[2], A: base[3]}.Scale(1 - metal/2) // all zero would mean white
-	m.Specular = gfx.Color{R: gleam(0), G: gleam(1), B: gleam(2), A: 1}
-	m.Emission = gfx.Color{R: glow[0], G: glow[1], B: glow[2], A: 1}.Scale(valueOr(from.Extensions.Emissive.EmissiveStrength, 1))
-	m.TwoSided, m.Images[1] = from.DoubleSided, importer.None
+	specular := func(i int) float32 { return (0.04 + metal*(base[i]-0.04)) * min((m.Shininess+2)/16, 8) }
+	// Red stays above 0, since a colour that is all zero would mean white.
+	m.Color = gfx.Color{R: max(base[0], 1e-9), G: base[1], B: base[2], A: base[3]}.Scale(1 - metal/2)
+	m.Specular = gfx.Color{R: specular(0), G: specular(1), B: specular(2), A: 1}
+	strength := valueOr(from.Extensions.Emissive.EmissiveStrength, 1)
+	m.Emission = gfx.Color{R: emissive[0], G: emissive[1], B: emissive[2], A: 1}.Scale(strength)
+	m.TwoSided = from.DoubleSided
+
 	m.DiffuseMap, m.Images[0] = r.texture(from.PBR.BaseColorTexture)
+	m.Images[1] = importer.None
 	if metal > 0.5 {
-		m.SpecularMap, m.Images[1] = m.DiffuseMap, m.Images[0]
+		m.SpecularMap = m.DiffuseMap
+		m.Images[1] = m.Images[0]
 	}
 	m.EmissionMap, m.Images[2] = r.texture(from.EmissiveTexture)
-	switch m.EmissionMap.SecondUV = true; from.AlphaMode {
+	m.EmissionMap.SecondUV = true
+
+	switch from.AlphaMode {
 	case "MASK":
-		m.Blend, m.Cutoff = gfx.Masked, valueOr(from.AlphaCutoff, 0.5)
+		m.Blend = gfx.Masked
+		m.Cutoff = valueOr(from.AlphaCutoff, 0.5)
 	case "BLEND":
 		m.Blend = gfx.Blended
 	case "OPAQUE", "":
@@ -59,7 +72,8 @@ func (r *reader) texture(info *textureInfo) (m gfx.Map, image int) {
 	t := pick(r, "textures", r.Textures, info.Index)
 	if t.Sampler != nil {
 		const nearest, clamp, mirror = 9728, 33071, 33648
-		s, wraps := pick(r, "samplers", r.Samplers, *t.Sampler), map[whole]gfx.Wrap{clamp: gfx.Clamp, mirror: gfx.Mirror}
+		s := pick(r, "samplers", r.Samplers, *t.Sampler)
+		wraps := map[whole]gfx.Wrap{clamp: gfx.Clamp, mirror: gfx.Mirror}
 		m = gfx.Map{WrapU: wraps[s.WrapS], WrapV: wraps[s.WrapT], Nearest: s.MagFilter == nearest}
 	}
 	if t.Source == nil {

@@ -14,20 +14,25 @@ func (r *reader) readMeshes() {
 	for i, mesh := range r.Meshes {
 		for j := 0; j < len(mesh.Primitives) && r.err == nil; j++ {
 			r.enter(fmt.Sprintf("meshes[%d].primitives", i), j)
-			p, look, index := &mesh.Primitives[j], new(material), importer.None
+			p := &mesh.Primitives[j]
+			part := importer.Part{Mesh: len(r.model.Meshes), Material: importer.None}
+			mat := new(material)
 			if p.Material != nil {
-				look, index = pick(r, "materials", r.Materials, *p.Material), int(*p.Material)
+				mat = pick(r, "materials", r.Materials, *p.Material)
+				part.Material = int(*p.Material)
 			}
-			r.parts[i] = append(r.parts[i], importer.Part{Mesh: len(r.model.Meshes), Material: index})
-			r.model.Meshes, morphs = append(r.model.Meshes, r.primitive(p, look)), morphs || len(p.Targets) > 0
+			r.parts[i] = append(r.parts[i], part)
+			r.model.Meshes = append(r.model.Meshes, r.primitive(p, mat))
+			morphs = morphs || len(p.Targets) > 0
 		}
 	}
-	if r.model.Counts.Primitives = len(r.model.Meshes); morphs {
+	r.model.Counts.Primitives = len(r.model.Meshes)
+	if morphs {
 		r.Warn("morph targets are not supported, so their meshes stay in the rest pose")
 	}
 }
 
-func (r *reader) primitive(p *primitive, look *material) *gfx.Mesh {
+func (r *reader) primitive(p *primitive, mat *material) *gfx.Mesh {
 	m := new(gfx.Mesh)
 	place, ok := p.Attributes["POSITION"]
 	if !ok { // the specification says to skip it
@@ -41,20 +46,21 @@ func (r *reader) primitive(p *primitive, look *material) *gfx.Mesh {
 			r.fail("vertex %d is at %v, which is not finite", i, at)
 		}
 	}
-	lit := r.attribute(p, m, "NORMAL", func(v *gfx.Vertex, x []float64) { v.Normal = vec3(x) }, 3)
+	hasNormals := r.attribute(p, m, "NORMAL", func(v *gfx.Vertex, x []float64) { v.Normal = vec3(x) }, 3)
 	m.Colored = r.attribute(p, m, "COLOR_0", func(v *gfx.Vertex, x []float64) {
-		if v.Color.R, v.Color.G, v.Color.B = float32(x[0]), float32(x[1]), float32(x[2]); len(x) == 4 {
+		v.Color.R, v.Color.G, v.Color.B = float32(x[0]), float32(x[1]), float32(x[2])
+		if len(x) == 4 {
 			v.Color.A = float32(x[3])
 		}
 	}, 3, 4)
 	// Each of the two maps that we use gets coordinates of its own, with its transform applied.
-	name, transformed := r.coordinates(look.PBR.BaseColorTexture)
+	name, transformed := r.coordinates(mat.PBR.BaseColorTexture)
 	r.attribute(p, m, name, func(v *gfx.Vertex, x []float64) { v.UV = transformed(x) }, 2)
-	name, transformed = r.coordinates(look.EmissiveTexture)
+	name, transformed = r.coordinates(mat.EmissiveTexture)
 	r.attribute(p, m, name, func(v *gfx.Vertex, x []float64) { v.UV2 = transformed(x) }, 2)
 
 	r.assemble(m, r.indices(p, len(m.Vertices)), valueOr(p.Mode, 4))
-	if !lit && m.Topology == gfx.Triangles && r.spend(3*len(m.Indices)) {
+	if !hasNormals && m.Topology == gfx.Triangles && r.spend(3*len(m.Indices)) {
 		importer.Facet(m)
 	}
 	return m
@@ -64,7 +70,10 @@ func vec3(x []float64) vec.Vec3 {
 	return vec.Vec3{X: float32(x[0]), Y: float32(x[1]), Z: float32(x[2])}
 }
 
-func (r *reader) attribute(p *primitive, m *gfx.Mesh, name string, set func(v *gfx.Vertex, x []float64), widths ...int) bool {
+// attribute calls set for each vertex with its element of an attribute, and reports whether it could.
+func (r *reader) attribute(
+	p *primitive, m *gfx.Mesh, name string, set func(v *gfx.Vertex, x []float64), widths ...int,
+) bool {
 	index, ok := p.Attributes[name]
 	if !ok {
 		return false
@@ -82,9 +91,15 @@ func (r *reader) attribute(p *primitive, m *gfx.Mesh, name string, set func(v *g
 
 // coordinates returns the attribute that a texture follows, and what to do to its values.
 func (r *reader) coordinates(info *textureInfo) (string, func(x []float64) vec.Vec2) {
-	t, offset, scale, angle := valueOr(info, textureInfo{}), []float32{0, 0}, []float32{1, 1}, float32(0)
+	t := valueOr(info, textureInfo{})
+	offset := []float32{0, 0}
+	scale := []float32{1, 1}
+	var angle float32
 	if change := t.Extensions.Transform; change != nil {
-		t.TexCoord, offset, scale, angle = valueOr(change.TexCoord, t.TexCoord), r.numbers("offset", change.Offset, 0, 0), r.numbers("scale", change.Scale, 1, 1), change.Rotation
+		t.TexCoord = valueOr(change.TexCoord, t.TexCoord)
+		offset = r.numbers("offset", change.Offset, 0, 0)
+		scale = r.numbers("scale", change.Scale, 1, 1)
+		angle = change.Rotation
 	}
 	sin, cos := vec.SinCos(angle)
 	return fmt.Sprint("TEXCOORD_", t.TexCoord), func(x []float64) vec.Vec2 {
@@ -113,11 +128,14 @@ func (r *reader) assemble(m *gfx.Mesh, in []uint32, mode whole) {
 	const points, lines, loop, lineStrip, triangles, strip, fan = 0, 1, 2, 3, 4, 5, 6
 	switch mode {
 	case points:
-		m.Topology, m.Indices = gfx.Points, in
+		m.Topology = gfx.Points
+		m.Indices = in
 	case lines:
-		m.Topology, m.Indices = gfx.Lines, in[:len(in)/2*2]
+		m.Topology = gfx.Lines
+		m.Indices = in[:len(in)/2*2]
 	case loop, lineStrip:
-		if m.Topology = gfx.Lines; mode == loop && len(in) > 1 {
+		m.Topology = gfx.Lines
+		if mode == loop && len(in) > 1 {
 			in = append(in, in[0])
 		}
 		for i := 1; i < len(in); i++ {

@@ -12,9 +12,11 @@ import (
 	"github.com/skein/skein/vec"
 )
 
+// readNodes adds the nodes of the default scene, or all of them if there is no scene, each after its parent.
 func (r *reader) readNodes() {
 	roots := r.roots()
-	if r.where = ""; len(r.Scenes) > 0 || r.Scene != nil {
+	r.where = ""
+	if len(r.Scenes) > 0 || r.Scene != nil {
 		listed := pick(r, "scenes", r.Scenes, valueOr(r.Scene, 0)).Nodes
 		for _, i := range listed {
 			pick(r, "nodes", r.Nodes, i)
@@ -22,9 +24,10 @@ func (r *reader) readNodes() {
 				r.fail("the scene lists nodes[%d], which has a parent", i)
 			}
 		}
-		if roots = listed; len(slices.Compact(slices.Sorted(slices.Values(listed)))) < len(listed) {
+		if distinct := slices.Compact(slices.Sorted(slices.Values(listed))); len(distinct) < len(listed) {
 			r.fail("the scene lists a node twice")
 		}
+		roots = listed
 	}
 	type visit struct {
 		node   whole
@@ -33,10 +36,11 @@ func (r *reader) readNodes() {
 	var stack []visit
 	push := func(nodes []whole, parent int) {
 		for _, n := range slices.Backward(nodes) {
-			stack = append(stack, visit{n, parent})
+			stack = append(stack, visit{node: n, parent: parent})
 		}
 	}
-	for push(roots, importer.None); len(stack) > 0 && r.err == nil; {
+	push(roots, importer.None)
+	for len(stack) > 0 && r.err == nil {
 		v := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		push(r.Nodes[v.node].Children, len(r.model.Nodes))
@@ -51,7 +55,8 @@ func (r *reader) roots() (roots []whole) {
 		for _, child := range n.Children {
 			r.enter("nodes", i)
 			if parent := pick(r, "nodes", parents, child); *parent != 0 {
-				r.fail("nodes[%d] is a child of nodes[%d] too; a node can have one parent, and be in no cycle", child, *parent-1)
+				r.fail("nodes[%d] is a child of nodes[%d] too; a node can have one parent, and be in no cycle",
+					child, *parent-1)
 			} else {
 				*parent = i + 1
 			}
@@ -62,8 +67,11 @@ func (r *reader) roots() (roots []whole) {
 			roots = append(roots, whole(i))
 		}
 	}
-	for reached, i := slices.Clone(roots), 0; i < len(reached) && r.err == nil; i++ {
-		reached, parents[reached[i]] = append(reached, r.Nodes[reached[i]].Children...), 0
+	// Clearing the parent of each node that a root reaches leaves those that are in a cycle, or below one.
+	reached := slices.Clone(roots)
+	for i := 0; i < len(reached) && r.err == nil; i++ {
+		parents[reached[i]] = 0
+		reached = append(reached, r.Nodes[reached[i]].Children...)
 	}
 	if i := slices.IndexFunc(parents, func(parent int) bool { return parent != 0 }); i >= 0 {
 		r.enter("nodes", i)
@@ -93,16 +101,19 @@ func (r *reader) pose(n *node) (p transform.Pose) {
 	xyz := func(x []float32) vec.Vec3 { return vec.Vec3{X: x[0], Y: x[1], Z: x[2]} }
 	if n.Matrix == nil {
 		q := r.numbers("rotation", n.Rotation, 0, 0, 0, 1)
-		p.Position, p.Scale = xyz(r.numbers("translation", n.Translation, 0, 0, 0)), xyz(r.numbers("scale", n.Scale, 1, 1, 1))
+		p.Position = xyz(r.numbers("translation", n.Translation, 0, 0, 0))
+		p.Scale = xyz(r.numbers("scale", n.Scale, 1, 1, 1))
+		p.Rotation = vec.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}
 		// Other readers take a rounded rotation as it stands, and bounds should agree with theirs.
-		if p.Rotation = (vec.Quat{X: q[0], Y: q[1], Z: q[2], W: q[3]}); vec.Abs(p.Rotation.Dot(p.Rotation)-1) > 1e-3 {
+		if vec.Abs(p.Rotation.Dot(p.Rotation)-1) > 1e-3 {
 			p.Rotation = p.Rotation.Normalize()
 		}
 		return p
 	}
 	m := r.numbers("matrix", n.Matrix, make([]float32, 16)...)
+	matrix := vec.Affine{X: xyz(m), Y: xyz(m[4:]), Z: xyz(m[8:]), Origin: xyz(m[12:])}
 	var exact bool
-	p.Position, p.Rotation, p.Scale, exact = vec.Affine{X: xyz(m), Y: xyz(m[4:]), Z: xyz(m[8:]), Origin: xyz(m[12:])}.Decompose()
+	p.Position, p.Rotation, p.Scale, exact = matrix.Decompose()
 	if !exact && r.err == nil {
 		r.Warn("a node's matrix is sheared, which glTF forbids, so the nearest pose is used")
 	}
@@ -124,12 +135,17 @@ func (r *reader) camera(from *camera) *gfx.Camera {
 
 // light keeps the file's candela and lux; the exposure of the environment can scale those.
 func (r *reader) light(from *light) *gfx.Light {
-	c, kind := r.numbers("color", from.Color, 1, 1, 1), slices.Index(gfx.LightKind(0).EnumNames(), from.Type)
+	c := r.numbers("color", from.Color, 1, 1, 1)
+	kind := slices.Index(gfx.LightKind(0).EnumNames(), from.Type)
 	if kind < 0 {
 		r.fail("there is no type of light %.20q", from.Type)
 	}
 	return &gfx.Light{
-		Kind: gfx.LightKind(kind), Color: gfx.Color{R: c[0], G: c[1], B: c[2], A: 1}.Scale(valueOr(from.Intensity, 1)), Falloff: vec.Vec3{X: 1e-4, Z: 1},
-		Range: vec.Clamp(from.Range, 0, 1e9), Inner: vec.Clamp(from.Spot.InnerConeAngle, 0, 3), Outer: vec.Clamp(valueOr(from.Spot.OuterConeAngle, math.Pi/4), 0, 3),
+		Kind:    gfx.LightKind(kind),
+		Color:   gfx.Color{R: c[0], G: c[1], B: c[2], A: 1}.Scale(valueOr(from.Intensity, 1)),
+		Falloff: vec.Vec3{X: 1e-4, Z: 1},
+		Range:   vec.Clamp(from.Range, 0, 1e9),
+		Inner:   vec.Clamp(from.Spot.InnerConeAngle, 0, 3),
+		Outer:   vec.Clamp(valueOr(from.Spot.OuterConeAngle, math.Pi/4), 0, 3),
 	}
 }

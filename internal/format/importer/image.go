@@ -33,9 +33,11 @@ func DecodeImage(data []byte) (*gfx.Texture, error) {
 	case err != nil:
 		return nil, fmt.Errorf("the image is damaged or cut short: %w", err)
 	case max(config.Width, config.Height) > gfx.MaxTextureSize:
-		return nil, fmt.Errorf("the image is %d by %d pixels, over the limit of %d a side", config.Width, config.Height, gfx.MaxTextureSize)
+		return nil, fmt.Errorf("the image is %d by %d pixels, over the limit of %d a side",
+			config.Width, config.Height, gfx.MaxTextureSize)
 	case config.Width*config.Height > 1<<20+10_000*len(data): // more than either format can compress
-		return nil, fmt.Errorf("the image claims %d by %d pixels in %d bytes, so it is cut short", config.Width, config.Height, len(data))
+		return nil, fmt.Errorf("the image claims %d by %d pixels in %d bytes, so it is cut short",
+			config.Width, config.Height, len(data))
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {

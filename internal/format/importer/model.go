@@ -37,7 +37,7 @@ type Counts struct {
 // Node is one object.
 type Node struct {
 	Name   string
-	Parent int
+	Parent int // an index into the model's nodes, or None
 	Pose   transform.Pose
 	Parts  []Part
 	Camera *gfx.Camera
@@ -63,9 +63,12 @@ type Summary struct {
 
 // Summary counts the triangles of each node, and finds the box around all that is drawn.
 func (m *Model) Summary() Summary {
-	s, matrices, first := Summary{Counts: m.Counts}, make([]vec.Affine, len(m.Nodes)), true
+	s := Summary{Counts: m.Counts}
+	matrices := make([]vec.Affine, len(m.Nodes))
+	first := true
 	for i, n := range m.Nodes {
-		if matrices[i] = n.Pose.Matrix(); n.Parent != None {
+		matrices[i] = n.Pose.Matrix()
+		if n.Parent != None {
 			matrices[i] = matrices[n.Parent].Mul(matrices[i])
 		}
 		for _, part := range n.Parts {
@@ -93,7 +96,8 @@ func Facet(m *gfx.Mesh) {
 	vertices := make([]gfx.Vertex, len(m.Indices))
 	for i := 0; i < len(m.Indices); i += 3 {
 		for j := i; j < i+3; j++ {
-			vertices[j], m.Indices[j] = m.Vertices[m.Indices[j]], uint32(j)
+			vertices[j] = m.Vertices[m.Indices[j]]
+			m.Indices[j] = uint32(j)
 		}
 		a, b, c := vertices[i].Position, vertices[i+1].Position, vertices[i+2].Position
 		for j := i; j < i+3; j++ {

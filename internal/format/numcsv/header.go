@@ -12,33 +12,39 @@ import (
 const maxPreamble = 1000
 
 type header struct {
-	separator       byte // a space stands for any run of blanks
-	width           int
-	wanted          []column
-	ignored         []string
-	mayLackRowNames bool
+	separator       byte     // a space stands for any run of blanks
+	width           int      // how many cells it has
+	wanted          []column // the required and optional columns that it names
+	ignored         []string // the names of the others
+	mayLackRowNames bool     // it looks like R's, which has no cell above the names of the rows
 }
 
 type column struct {
 	name  string
-	index int
+	index int // of its cell in the header, from 0
 }
 
 // findHeader reads up to the first line that names every required column.
 func findHeader(l *lines, options Options) (header, error) {
 	all := strings.Join(options.Required, ", ")
-	nearest, fewest := fmt.Errorf("no header names the columns %s; add one as the first line", all), len(options.Required)
+	// If no line will do, the error is about the one that lacks the fewest columns.
+	nearest := fmt.Errorf("no header names the columns %s; add one as the first line", all)
+	fewest := len(options.Required)
 	blank := true
 	for l.next() && l.start <= maxPreamble {
 		h, missing, err := parseHeader(l.text, options)
-		switch blank = blank && len(trim(l.text)) == 0; {
+		blank = blank && len(trim(l.text)) == 0
+		switch {
 		case missing == nil && err != nil:
 			return h, &lineError{line: l.start, err: err}
 		case missing == nil:
 			return h, nil
 		case len(missing) < fewest:
 			fewest = len(missing)
-			nearest = &lineError{line: l.start, err: fmt.Errorf("the header has no column %s; it needs %s", strings.Join(missing, " or "), all)}
+			nearest = &lineError{
+				line: l.start,
+				err:  fmt.Errorf("the header has no column %s; it needs %s", strings.Join(missing, " or "), all),
+			}
 		}
 	}
 	switch {
@@ -52,15 +58,19 @@ func findHeader(l *lines, options Options) (header, error) {
 
 // parseHeader tries each separator, and returns the reading that lacks the fewest columns.
 func parseHeader(line []byte, options Options) (best header, missing []string, err error) {
-	line, missing = bytes.TrimPrefix(line, []byte("#")), options.Required
+	line = bytes.TrimPrefix(line, []byte("#"))
+	missing = options.Required
 	for _, separator := range []byte(",;\t| ") {
 		cells, _ := split(nil, line, separator)
-		h, duplicate := name(cells, options)
+		h, duplicate := matchColumns(cells, options)
+		h.separator = separator
 		lacks := slices.DeleteFunc(slices.Clone(options.Required), func(name string) bool {
 			return slices.ContainsFunc(h.wanted, func(c column) bool { return c.name == name })
 		})
-		if h.separator = separator; len(lacks) < len(missing) {
-			best, missing, err = h, lacks, duplicate
+		if len(lacks) < len(missing) {
+			best = h
+			missing = lacks
+			err = duplicate
 			best.mayLackRowNames = separator != ',' || bytes.HasPrefix(line, []byte(`"`))
 		}
 	}
@@ -70,7 +80,8 @@ func parseHeader(line []byte, options Options) (best header, missing []string, e
 	return best, missing, nil
 }
 
-func name(cells [][]byte, options Options) (h header, duplicate error) {
+// matchColumns sorts the cells of a header into wanted and ignored columns.
+func matchColumns(cells [][]byte, options Options) (h header, duplicate error) {
 	for i, cell := range cells {
 		switch name := strings.ToLower(string(cell)); {
 		case name == "":
@@ -79,7 +90,7 @@ func name(cells [][]byte, options Options) (h header, duplicate error) {
 		case slices.ContainsFunc(h.wanted, func(c column) bool { return c.name == name }):
 			duplicate = fmt.Errorf("the header has the column %s twice; remove one", name)
 		default:
-			h.wanted = append(h.wanted, column{name, i})
+			h.wanted = append(h.wanted, column{name: name, index: i})
 		}
 	}
 	h.width = len(cells)

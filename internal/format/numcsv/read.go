@@ -47,9 +47,10 @@ func Read(name string, r io.Reader, options Options) (*Table, error) {
 	return table, nil
 }
 
+// A lineError is an error with its place in the file.
 type lineError struct {
 	line   int
-	column string
+	column string // such as ", column 2 (y)", or empty
 	err    error
 }
 
@@ -59,13 +60,13 @@ type parser struct {
 	lines   *lines
 	options Options
 	header  header
-	cells   [][]byte
-	values  [][]float32
+	cells   [][]byte    // of the current row
+	values  [][]float32 // for each of the header's wanted columns
 	rows    int
 
-	rowNames bool // each row starts with a cell that the header has no name for, as R writes
-	mark     byte // the decimal mark in use, once one has been seen
-	number   []byte
+	rowNames bool   // each row starts with a cell that the header has no name for, as R writes
+	mark     byte   // the decimal mark in use, once one has been seen
+	number   []byte // scratch space for a cell whose decimal comma becomes a point
 }
 
 func (p *parser) fail(format string, args ...any) error {
@@ -102,7 +103,8 @@ func (p *parser) parse() (err error) {
 
 func (p *parser) row() error {
 	var closed bool
-	for p.cells, closed = split(p.cells, p.lines.text, p.header.separator); !closed; {
+	p.cells, closed = split(p.cells, p.lines.text, p.header.separator)
+	for !closed {
 		if !p.lines.extendToQuote() {
 			return p.fail("a quotation mark is never closed")
 		}
@@ -126,13 +128,15 @@ func (p *parser) row() error {
 	if len(cells) > p.header.width+skip {
 		return p.fail("it has %d cells, and the header has %d", len(cells), p.header.width)
 	}
-	if p.rows++; p.rows > p.options.MaxRows {
+	p.rows++
+	if p.rows > p.options.MaxRows {
 		return p.fail("there are more than %d rows, %s", p.options.MaxRows, p.options.TooMany)
 	}
 	for i, c := range p.header.wanted {
 		x, err := p.cell(c.index + skip)
 		if err != nil {
-			return &lineError{p.lines.start, fmt.Sprintf(", column %d (%s)", c.index+skip+1, c.name), err}
+			place := fmt.Sprintf(", column %d (%s)", c.index+skip+1, c.name)
+			return &lineError{line: p.lines.start, column: place, err: err}
 		}
 		p.values[i] = append(p.values[i], x)
 	}
@@ -147,13 +151,16 @@ func (p *parser) cell(index int) (float32, error) {
 	if len(cell) == 0 {
 		return 0, errors.New("the cell is empty; give it a number")
 	}
-	text, mark := cell, byte('.')
+	text := cell
+	mark := byte('.')
 	if rest, ok := bytes.CutPrefix(text, []byte("−")); ok {
 		text = slices.Concat([]byte("-"), rest)
 	}
 	if comma := bytes.IndexByte(text, ','); comma >= 0 {
 		p.number = append(p.number[:0], text...)
-		p.number[comma], text, mark = '.', p.number, ','
+		p.number[comma] = '.'
+		text = p.number
+		mark = ','
 	}
 	x, err := strconv.ParseFloat(string(text), 32)
 	switch {
@@ -165,7 +172,9 @@ func (p *parser) cell(index int) (float32, error) {
 		return 0, fmt.Errorf("%s is not a finite number", excerpt(cell))
 	case mark == p.mark || bytes.IndexByte(text, '.') < 0:
 	case p.mark != 0:
-		return 0, fmt.Errorf("%s follows numbers with %q as their decimal mark; use one mark, and no thousands separators", excerpt(cell), p.mark)
+		return 0, fmt.Errorf(
+			"%s follows numbers with %q as their decimal mark; use one mark, and no thousands separators",
+			excerpt(cell), p.mark)
 	default:
 		p.mark = mark
 	}

@@ -15,7 +15,8 @@ import (
 // library takes one name that may have spaces, or several that each end in .mtl.
 func (r *reader) library(args []string) error {
 	for name := range strings.SplitAfterSeq(strings.Join(args, " "), ".mtl ") {
-		if name = strings.TrimSpace(name); r.libraries[name] {
+		name = strings.TrimSpace(name)
+		if r.libraries[name] {
 			continue
 		}
 		r.libraries[name] = true
@@ -32,9 +33,13 @@ func (r *reader) library(args []string) error {
 	return nil
 }
 
+// property applies one statement of an MTL file to the newest material.
 func (r *reader) property(file, keyword string, args []string) error {
 	if keyword == "newmtl" {
-		r.model.Materials = append(r.model.Materials, importer.Material{Material: gfx.Material{Color: gfx.White}, Images: [3]int{importer.None, importer.None, importer.None}})
+		r.model.Materials = append(r.model.Materials, importer.Material{
+			Material: gfx.Material{Color: gfx.White},
+			Images:   [3]int{importer.None, importer.None, importer.None},
+		})
 		r.materials[strings.Join(args, " ")] = len(r.model.Materials)
 	}
 	if len(r.model.Materials) == 0 {
@@ -42,7 +47,8 @@ func (r *reader) property(file, keyword string, args []string) error {
 	}
 	m := &r.model.Materials[len(r.model.Materials)-1]
 	if which := slices.Index([]string{"map_kd", "map_ks", "map_ke"}, keyword); which >= 0 {
-		if m.Images[which] = r.image(file, args); which == 2 && m.Emission == (gfx.Color{}) {
+		m.Images[which] = r.image(file, args)
+		if keyword == "map_ke" && m.Emission == (gfx.Color{}) {
 			m.Emission = gfx.White
 		}
 		return nil
@@ -57,7 +63,8 @@ func (r *reader) property(file, keyword string, args []string) error {
 	if len(args) == 1 {
 		x[1], x[2] = x[0], x[0]
 	}
-	switch c := (gfx.Color{R: x[0], G: x[1], B: x[2], A: 1}); keyword {
+	c := gfx.Color{R: x[0], G: x[1], B: x[2], A: 1}
+	switch keyword {
 	case "kd":
 		m.Color = c.WithAlpha(m.Color.A)
 	case "ks":
@@ -67,36 +74,56 @@ func (r *reader) property(file, keyword string, args []string) error {
 	case "ns":
 		m.Shininess = vec.Clamp(x[0], 1, 4096)
 	case "tr":
-		x[0] = 1 - x[0]
-		fallthrough
+		setOpacity(m, 1-x[0])
 	case "d":
-		if m.Color.A, m.Blend = vec.Clamp(x[0], 1e-9, 1), gfx.Opaque; x[0] < 1 {
-			m.Blend = gfx.Blended
-		}
+		setOpacity(m, x[0])
 	}
 	return nil
 }
 
-// image skips the options before the name, which all take numbers, on or off.
-func (r *reader) image(file string, args []string) int {
-	for option := false; len(args) > 1; args = args[1:] {
-		_, notNumber := strconv.ParseFloat(args[0], 32)
-		if option = args[0][0] == '-' || option && (notNumber == nil || args[0] == "on" || args[0] == "off"); !option {
+func setOpacity(m *importer.Material, opacity float32) {
+	m.Color.A = vec.Clamp(opacity, 1e-9, 1) // A colour that is all zero would mean white.
+	m.Blend = gfx.Opaque
+	if opacity < 1 {
+		m.Blend = gfx.Blended
+	}
+}
+
+// skipOptions drops the options before the name of a map. They all take numbers, on or off.
+func skipOptions(args []string) []string {
+	inOptions := false
+	for len(args) > 1 {
+		word := args[0]
+		_, err := strconv.ParseFloat(word, 32)
+		isValue := err == nil || word == "on" || word == "off"
+		inOptions = word[0] == '-' || inOptions && isValue
+		if !inOptions {
 			break
 		}
+		args = args[1:]
 	}
-	name := path.Join(path.Dir(file), strings.Join(args, " "))
+	return args
+}
+
+// image returns the index of the image that a map names, and loads it if it is new.
+func (r *reader) image(file string, args []string) int {
+	name := path.Join(path.Dir(file), strings.Join(skipOptions(args), " "))
 	if index, ok := r.images[name]; ok {
 		return index
 	}
-	var texture *gfx.Texture
-	data, err := r.Open(name)
-	if err == nil {
-		texture, err = importer.DecodeImage(data)
-	}
+	texture, err := r.loadImage(name)
 	if err != nil {
 		r.Warn(fmt.Sprintf("a placeholder stands in for %.100q: %v", name, err))
 	}
-	r.images[name], r.model.Images = len(r.model.Images), append(r.model.Images, texture)
+	r.images[name] = len(r.model.Images)
+	r.model.Images = append(r.model.Images, texture)
 	return r.images[name]
+}
+
+func (r *reader) loadImage(name string) (*gfx.Texture, error) {
+	data, err := r.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return importer.DecodeImage(data)
 }

@@ -114,40 +114,45 @@ func Read(name string, data []byte, source importer.Source) (*importer.Model, er
 	return &r.model, nil
 }
 
-func (r *reader) statement(keyword string, args []string) (err error) {
-	var x []float32
+func (r *reader) statement(keyword string, args []string) error {
 	switch keyword {
 	case "v":
-		if x, err = numbers(args, 3, 7); err == nil {
-			v := gfx.Vertex{Position: vec.Vec3{X: x[0], Y: x[1], Z: x[2]}, Color: gfx.White}
-			if len(args) >= 6 {
-				v.Color = importer.FromSRGB(x[3], x[4], x[5], 1)
-				r.colored = true
-			}
-			r.places = append(r.places, v)
+		x, err := numbers(args, 3, 7)
+		if err != nil {
+			return err
 		}
+		v := gfx.Vertex{Position: vec.Vec3{X: x[0], Y: x[1], Z: x[2]}, Color: gfx.White}
+		if len(args) >= 6 {
+			v.Color = importer.FromSRGB(x[3], x[4], x[5], 1)
+			r.colored = true
+		}
+		r.places = append(r.places, v)
 	case "vn":
-		if x, err = numbers(args, 3, 3); err == nil {
-			r.normals = append(r.normals, vec.Vec3{X: x[0], Y: x[1], Z: x[2]})
+		x, err := numbers(args, 3, 3)
+		if err != nil {
+			return err
 		}
+		r.normals = append(r.normals, vec.Vec3{X: x[0], Y: x[1], Z: x[2]})
 	case "vt":
-		if x, err = numbers(args, 1, 3); err == nil {
-			r.uvs = append(r.uvs, vec.Vec2{X: x[0], Y: 1 - x[1]})
+		x, err := numbers(args, 1, 3)
+		if err != nil {
+			return err
 		}
+		r.uvs = append(r.uvs, vec.Vec2{X: x[0], Y: 1 - x[1]})
 	case "f":
-		err = r.element(gfx.Triangles, args)
+		return r.element(gfx.Triangles, args)
 	case "l":
-		err = r.element(gfx.Lines, args)
+		return r.element(gfx.Lines, args)
 	case "p":
-		err = r.element(gfx.Points, args)
+		return r.element(gfx.Points, args)
 	case "usemtl":
 		r.material = strings.Join(args, " ")
 	case "mtllib":
-		err = r.library(args)
+		return r.library(args)
 	case "curv", "surf":
 		r.Warn("curves and surfaces are left out; export them as polygons")
 	}
-	return err
+	return nil
 }
 
 // element adds a face, a line or some points.

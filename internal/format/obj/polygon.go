@@ -25,12 +25,18 @@ func triangulate(m *gfx.Mesh, corners []uint32) {
 		}
 		return turn(a, b, c) > 0
 	}
-	for i, misses, budget := 0, 0, 8*len(corners); len(corners) > 3 && misses < len(corners) && budget > 0; i, budget = (i+1)%len(corners), budget-1 {
-		if misses++; isEar(i) {
-			tip := (i + 1) % len(corners)
-			m.Indices = append(m.Indices, corners[i], corners[tip], corners[(i+2)%len(corners)])
-			corners, misses = slices.Delete(corners, tip, tip+1), 0
+	misses := 0                // corners tried since the last ear
+	budget := 8 * len(corners) // bounds the time that one polygon can take
+	for i := 0; len(corners) > 3 && misses < len(corners) && budget > 0; i = (i + 1) % len(corners) {
+		budget--
+		if !isEar(i) {
+			misses++
+			continue
 		}
+		tip := (i + 1) % len(corners)
+		m.Indices = append(m.Indices, corners[i], corners[tip], corners[(i+2)%len(corners)])
+		corners = slices.Delete(corners, tip, tip+1)
+		misses = 0
 	}
 	for i := 2; i < len(corners); i++ {
 		m.Indices = append(m.Indices, corners[0], corners[i-1], corners[i])

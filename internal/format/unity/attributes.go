@@ -18,9 +18,10 @@ import (
 type element struct {
 	*reader
 	name string
-	left []xml.Attr
+	left []xml.Attr // the attributes that have not been taken
 }
 
+// take removes an attribute, whose name may be in any case, and returns its value.
 func (e *element) take(name string) (value string, ok bool) {
 	named := func(a xml.Attr) bool { return strings.EqualFold(a.Name.Local, name) }
 	i := slices.IndexFunc(e.left, named)
@@ -78,6 +79,7 @@ func (e *element) parse(name, word string) float32 {
 	return float32(x)
 }
 
+// thousands matches a number such as 1,000, whose comma could be a decimal mark or a thousands separator.
 var thousands = regexp.MustCompile(`^[+-]?[1-9]\d{0,2},\d{3}$`)
 
 func (e *element) number(name string, otherwise float32) float32 {
@@ -86,7 +88,8 @@ func (e *element) number(name string, otherwise float32) float32 {
 		return otherwise
 	}
 	if thousands.MatchString(strings.TrimSpace(value)) && !e.commas {
-		e.fail("%s of %s is %.40q, which could be read in two ways; leave the comma out, or use a point", name, e.name, value)
+		e.fail("%s of %s is %.40q, which could be read in two ways; leave the comma out, or use a point",
+			name, e.name, value)
 	}
 	return e.parse(name, value)
 }
@@ -103,12 +106,15 @@ func (e *element) tuple(name string, least int, otherwise ...float32) []float32 
 	}
 	words := spacedComma.Split(inner, -1)
 	if len(words) == 1 || strings.Contains(inner, ".") {
-		words = strings.FieldsFunc(strings.ReplaceAll(inner, ",,", ", ,"), func(c rune) bool { return c == ',' || c == ';' })
+		// Every comma is a separator. The space keeps an empty word from being dropped.
+		isSeparator := func(c rune) bool { return c == ',' || c == ';' }
+		words = strings.FieldsFunc(strings.ReplaceAll(inner, ",,", ", ,"), isSeparator)
 	} else if strings.Contains(strings.Join(words, ""), ",") {
 		e.commas = true
 	}
 	if len(words) < least || len(words) > len(otherwise) {
-		e.fail("%s of %s is %.80q, and needs %d numbers with a comma and a space between them", name, e.name, value, len(otherwise))
+		e.fail("%s of %s is %.80q, and needs %d numbers with a comma and a space between them",
+			name, e.name, value, len(otherwise))
 		return otherwise
 	}
 	for i, word := range words {

@@ -13,10 +13,15 @@ import (
 
 const degree = math.Pi / 180
 
+// component reads a child of Components into its object.
 func (r *reader) component(e *element, o *Object) {
 	switch kind := strings.ToLower(e.name); kind {
 	case "camera":
-		o.Camera = &gfx.Camera{FOV: e.number("FOV", 60) * degree, Near: e.number("nearClipPlane", 0.3), Far: e.number("farClipPlane", 1000)}
+		o.Camera = &gfx.Camera{
+			FOV:  e.number("FOV", 60) * degree,
+			Near: e.number("nearClipPlane", 0.3),
+			Far:  e.number("farClipPlane", 1000),
+		}
 		if err := o.Camera.Check(); err != nil {
 			r.fail("the camera cannot see: %w", err)
 		}
@@ -28,13 +33,18 @@ func (r *reader) component(e *element, o *Object) {
 		r.Materials[o.Material] = e.material(kind == "translucentmaterial")
 	case "audiosource":
 		o.Source = &Source{
-			Sound: e.text("musicName"), Volume: vec.Clamp(e.number("volume", 100)/100, 0, 100), Pitch: vec.Clamp(e.number("pitch", 1), 0, 100),
-			MinDistance: e.number("minDistance", 1), Attenuation: e.number("attenuation", 1),
-			Loop: e.flag("loop", false), Playing: e.flag("playOnInit", false), Spatial: e.flag("is3DSource", false),
+			Sound:       e.text("musicName"),
+			Volume:      vec.Clamp(e.number("volume", 100)/100, 0, 100),
+			Pitch:       vec.Clamp(e.number("pitch", 1), 0, 100),
+			MinDistance: e.number("minDistance", 1),
+			Attenuation: e.number("attenuation", 1),
+			Loop:        e.flag("loop", false),
+			Playing:     e.flag("playOnInit", false),
+			Spatial:     e.flag("is3DSource", false),
 		}
 		e.finish("isStatic")
 	case "audiolistener":
-		o.Listener = &Listener{vec.Clamp(e.number("globalVolume", 100)/100, 0, 100)}
+		o.Listener = &Listener{Volume: vec.Clamp(e.number("globalVolume", 100)/100, 0, 100)}
 		e.finish("isStatic")
 	case "gameobject":
 		r.fail("a GameObject is inside Components; move it out")
@@ -51,17 +61,24 @@ func (e *element) light() *gfx.Light {
 	if kind < 0 {
 		e.fail("type of Light is %.40q; write DIRECTIONAL, POINT or SPOT", name)
 	}
-	defer e.finish()
-	return &gfx.Light{
-		Kind: gfx.LightKind(kind), Color: e.color("color", 1).Scale(e.number("intensity", 1)), Falloff: e.vec3("attenuationConstants", vec.Vec3{}),
-		Inner: vec.Clamp(e.number("cutoffAngle", 20), 0, 180) * degree, Outer: vec.Clamp(e.number("outercutoffAngle", 30), 0, 180) * degree,
+	light := &gfx.Light{
+		Kind:    gfx.LightKind(kind),
+		Color:   e.color("color", 1).Scale(e.number("intensity", 1)),
+		Falloff: e.vec3("attenuationConstants", vec.Vec3{}),
+		Inner:   vec.Clamp(e.number("cutoffAngle", 20), 0, 180) * degree,
+		Outer:   vec.Clamp(e.number("outercutoffAngle", 30), 0, 180) * degree,
 	}
+	e.finish()
+	return light
 }
 
 func (e *element) material(translucent bool) (m Material) {
-	m.Color, m.Specular, m.Shininess = e.color("mainColor", 1), e.color("specularColor", 0), vec.Clamp(e.number("shininess", 32), 1, 4096)
+	m.Color = e.color("mainColor", 1)
+	m.Specular = e.color("specularColor", 0)
+	m.Shininess = vec.Clamp(e.number("shininess", 32), 1, 4096)
 	m.Textures = [3]string{e.text("diffuseTextureName"), e.text("specularTextureName"), e.text("emissionTextureName")}
-	if glow := e.number("emissionScale", 1); m.Textures[2] != "" {
+	glow := e.number("emissionScale", 1)
+	if m.Textures[2] != "" {
 		m.Emission = gfx.White.Scale(glow)
 	}
 	if translucent {

@@ -30,7 +30,7 @@ type Scene struct {
 // Object is one GameObject.
 type Object struct {
 	Name, Mesh, Material string
-	Parent               int
+	Parent               int // an index into the scene's objects, or importer.None
 	Pose                 transform.Pose
 	Camera               *gfx.Camera
 	Light                *gfx.Light
