@@ -18,10 +18,10 @@ var files embed.FS
 
 func render[T any](w io.Writer, name string, data T) error {
 	t, err := template.ParseFS(files, "*.html")
-	if err == nil {
-		err = t.ExecuteTemplate(w, name, data)
-	}
 	if err != nil {
+		return fmt.Errorf("drawing: %w", err)
+	}
+	if err := t.ExecuteTemplate(w, name, data); err != nil {
 		return fmt.Errorf("drawing: %w", err)
 	}
 	return nil
@@ -64,7 +64,7 @@ func (c *Chart) Add(name string, p Point) {
 			return
 		}
 	}
-	c.Lines = append(c.Lines, Line{name, []Point{p}})
+	c.Lines = append(c.Lines, Line{Name: name, Points: []Point{p}})
 }
 
 // WriteSVG writes the chart as a file of its own.
@@ -87,27 +87,36 @@ type Stroke struct {
 // Dot is a point in pixels.
 type Dot struct {
 	Point
-	Tip string
+	Tip string // shown under the pointer
 }
 
 // The plot's edges, which chart.html shares.
 const left, right, top, bottom = 60, 450, 40, 290
 
-var colours = []string{"#4a86c8", "#e0812f", "#3fa370", "#d1453b", "#9a6fc4", "#2fa8b8", "#b59a1f", "#d66aa5", "#8a8f99", "#8c6244"}
+var colours = []string{
+	"#4a86c8", "#e0812f", "#3fa370", "#d1453b", "#9a6fc4", "#2fa8b8", "#b59a1f", "#d66aa5", "#8a8f99", "#8c6244",
+}
 
 // Drawing lays the chart out.
 func (c Chart) Drawing() Drawing {
 	var xs, ys []float64
 	for _, line := range c.Lines {
 		for _, p := range line.Points {
-			xs, ys = append(xs, p.X), append(ys, p.Y, p.Lo, p.Hi)
+			xs = append(xs, p.X)
+			ys = append(ys, p.Y, p.Lo, p.Hi)
 		}
 	}
 	for _, m := range c.Y.Marks {
 		ys = append(ys, m.At)
 	}
 	x, y := fit(c.X, xs, left, right), fit(c.Y, ys, bottom, top)
-	d := Drawing{Chart: c, XTicks: x.place(x.ticks()), YTicks: y.place(y.ticks()), XMarks: x.place(c.X.Marks), YMarks: y.place(c.Y.Marks)}
+	d := Drawing{
+		Chart:  c,
+		XTicks: x.place(x.ticks()),
+		YTicks: y.place(y.ticks()),
+		XMarks: x.place(c.X.Marks),
+		YMarks: y.place(c.Y.Marks),
+	}
 	for i, line := range c.Lines {
 		stroke := Stroke{Name: line.Name, Colour: colours[i%len(colours)], LegendY: top + 8 + 18*i}
 		for _, p := range line.Points {
@@ -115,20 +124,24 @@ func (c Chart) Drawing() Drawing {
 				p.Lo, p.Hi = p.Y, p.Y
 			}
 			tip := fmt.Sprintf("%s: %s at %s", line.Name, Short(p.Y), Short(p.X))
-			stroke.Dots = append(stroke.Dots, Dot{Point{x.pixel(p.X), y.pixel(p.Y), y.pixel(p.Lo), y.pixel(p.Hi)}, tip})
+			at := Point{X: x.pixel(p.X), Y: y.pixel(p.Y), Lo: y.pixel(p.Lo), Hi: y.pixel(p.Hi)}
+			stroke.Dots = append(stroke.Dots, Dot{Point: at, Tip: tip})
 		}
 		d.Strokes = append(d.Strokes, stroke)
 	}
 	return d
 }
 
+// A scale maps the values on one axis to pixels.
 type scale struct {
-	log              bool
-	lo, hi, from, to float64
+	log      bool
+	lo, hi   float64 // the values at its ends
+	from, to float64 // the pixels at its ends
 }
 
+// fit returns a scale that takes in the positive values, with a margin.
 func fit(a Axis, values []float64, from, to float64) scale {
-	s := scale{a.Log, math.Inf(1), 0, from, to}
+	s := scale{log: a.Log, lo: math.Inf(1), from: from, to: to}
 	for _, v := range values {
 		if v > 0 {
 			s.lo, s.hi = min(s.lo, v), max(s.hi, v)
@@ -154,10 +167,11 @@ func (s scale) pixel(v float64) float64 {
 }
 
 func (s scale) ticks() (ticks []Mark) {
-	add := func(v float64) { ticks = append(ticks, Mark{Short(v), v}) }
+	add := func(v float64) { ticks = append(ticks, Mark{Name: Short(v), At: v}) }
 	if s.log {
 		for power := math.Pow10(int(math.Floor(math.Log10(s.lo)))); power <= s.hi; power *= 10 {
-			if add(power); s.hi/s.lo < 300 {
+			add(power)
+			if s.hi/s.lo < 300 {
 				add(2 * power)
 				add(5 * power)
 			}
@@ -180,7 +194,7 @@ func (s scale) ticks() (ticks []Mark) {
 func (s scale) place(marks []Mark) (placed []Mark) {
 	for _, m := range marks {
 		if m.At >= s.lo && m.At <= s.hi {
-			placed = append(placed, Mark{m.Name, s.pixel(m.At)})
+			placed = append(placed, Mark{Name: m.Name, At: s.pixel(m.At)})
 		}
 	}
 	return placed
@@ -191,7 +205,8 @@ func Short(v float64) string {
 	suffix := ""
 	for _, next := range []string{"k", "M"} {
 		if v >= 999.5 {
-			v, suffix = v/1000, next
+			v /= 1000
+			suffix = next
 		}
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 3, 64), 64) // it was just formatted

@@ -44,7 +44,8 @@ func wrap(prose string) (text string) {
 	line := ""
 	for word := range strings.FieldsSeq(prose) {
 		if line != "" && utf8.RuneCountInString(line+word) >= 80 {
-			text, line = text+line+"\n", ""
+			text += line + "\n"
+			line = ""
 		}
 		line = strings.TrimSpace(line + " " + word)
 	}

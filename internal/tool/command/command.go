@@ -32,11 +32,19 @@ func AsBad(err error) error {
 }
 
 // Parse fills grammar from args. If they ask for help, it prints that and returns nil twice.
-func Parse[G any](name, description string, grammar *G, args []string, stdout io.Writer, options ...kong.Option) (*kong.Context, error) {
+func Parse[G any](
+	name, description string, grammar *G, args []string, stdout io.Writer, options ...kong.Option,
+) (*kong.Context, error) {
 	helped := false
-	parser := kong.Must(grammar, append(options,
-		kong.Name(name), kong.Description(description), kong.Writers(stdout, stdout), kong.Exit(func(int) { helped = true }),
-		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))...)
+	options = append(options,
+		kong.Name(name),
+		kong.Description(description),
+		kong.Writers(stdout, stdout),
+		kong.Exit(func(int) { helped = true }),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+	)
+	parser := kong.Must(grammar, options...)
 	parsed, err := parser.Parse(args)
 	if helped {
 		return nil, nil
@@ -77,10 +85,10 @@ func UseKernel(name string) error {
 		return AsBad(kernel.EnvError())
 	}
 	set, err := kernel.Parse(name)
-	if err == nil {
-		err = kernel.Use(set)
-	}
 	if err != nil {
+		return Bad("--kernel: %w", err)
+	}
+	if err := kernel.Use(set); err != nil {
 		return Bad("--kernel: %w", err)
 	}
 	return nil
@@ -89,7 +97,7 @@ func UseKernel(name string) error {
 // Progress is a bar on a terminal. A nil *Progress shows nothing.
 type Progress struct {
 	bar   *progressbar.ProgressBar
-	drawn time.Time
+	drawn time.Time // when it was last drawn
 }
 
 // NewProgress returns a bar that counts up to total, or nil if w is not a terminal.

@@ -23,11 +23,12 @@ import (
 
 // Config says what to pack. Zero fields mean defaults.
 type Config struct {
-	Package, Output string
-	Assets          string // the default is the package's folder "assets"
-	OS, Arch        string
-	Tags            []string
-	Log             *slog.Logger
+	Package  string // the game's main package, as the go command names it
+	Output   string // the folder to write in
+	Assets   string // the default is the package's folder "assets"
+	OS, Arch string
+	Tags     []string
+	Log      *slog.Logger
 }
 
 // Pack returns the files that it has written. If it fails, the output folder is as it was.
@@ -44,11 +45,13 @@ func Pack(ctx context.Context, c Config) (written []string, err error) {
 	if len(facts) != 3 || facts[0] != "main" {
 		return nil, fmt.Errorf("%s is not one main package", c.Package)
 	}
-	c.Assets = cmp.Or(c.Assets, filepath.Join(facts[2], "assets"))
+	importPath, packageDir := facts[1], facts[2]
+	c.Assets = cmp.Or(c.Assets, filepath.Join(packageDir, "assets"))
 	if inside, err := filepath.Rel(absolute(c.Assets), absolute(c.Output)); err == nil && filepath.IsLocal(inside) {
 		return nil, fmt.Errorf("%s is among the assets, so it would be packed next time; name another folder", c.Output)
 	}
-	_, absent := os.Stat(c.Output)
+	_, err = os.Stat(c.Output)
+	outputIsNew := err != nil
 	if err := os.MkdirAll(c.Output, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot make the folder %s: %w", c.Output, errors.Unwrap(err))
 	}
@@ -57,16 +60,21 @@ func Pack(ctx context.Context, c Config) (written []string, err error) {
 		return nil, fmt.Errorf("cannot write in %s: %w", c.Output, errors.Unwrap(err))
 	}
 	defer func() {
-		if _ = os.RemoveAll(work); err != nil && absent != nil {
+		_ = os.RemoveAll(work)
+		if err != nil && outputIsNew {
 			_ = os.Remove(c.Output) // it is empty
 		}
 	}()
-	name := path.Base(facts[1])
-	program := name + map[string]string{"windows": ".exe"}[c.OS]
+	name := path.Base(importPath)
+	program := name
+	if c.OS == "windows" {
+		program += ".exe"
+	}
 	if err := c.writeArchive(filepath.Join(work, name+".pack")); err != nil {
 		return nil, err
 	}
-	if _, err := c.goTool(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", absolute(filepath.Join(work, program)), c.Package); err != nil {
+	built := absolute(filepath.Join(work, program))
+	if _, err := c.goTool(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", built, c.Package); err != nil {
 		return nil, err
 	}
 	return install(work, c.Output, program, name+".pack")
@@ -77,23 +85,28 @@ func absolute(name string) string {
 	return full
 }
 
+// goTool runs the go command for the target system, and returns its output.
 func (c *Config) goTool(ctx context.Context, verb string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "go", slices.Concat([]string{verb, "-tags=" + strings.Join(c.Tags, ",")}, args)...)
+	tags := "-tags=" + strings.Join(c.Tags, ",")
+	cmd := exec.CommandContext(ctx, "go", slices.Concat([]string{verb, tags}, args)...)
 	cmd.Env = append(os.Environ(), "GOOS="+c.OS, "GOARCH="+c.Arch, "CGO_ENABLED=0")
 	if slices.Contains(c.Tags, "gl") || slices.Contains(c.Tags, "audio") {
 		cmd.Env = append(cmd.Env, "CGO_ENABLED=1")
-		if compiler := "x86_64-w64-mingw32-gcc"; c.OS == "windows" && c.Arch == "amd64" && runtime.GOOS != "windows" && os.Getenv("CC") == "" {
+		if c.OS == "windows" && c.Arch == "amd64" && runtime.GOOS != "windows" && os.Getenv("CC") == "" {
+			const compiler = "x86_64-w64-mingw32-gcc"
 			if _, err := exec.LookPath(compiler); err != nil {
-				return "", errors.New("a window on Windows needs " + compiler + "; install g++-mingw-w64-x86-64-win32, or set CC")
+				return "", errors.New("a window on Windows needs " + compiler +
+					"; install g++-mingw-w64-x86-64-win32, or set CC")
 			}
 			cmd.Env = append(cmd.Env, "CC="+compiler)
 		}
 	}
-	var complaint strings.Builder
-	cmd.Stderr = &complaint
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", cmp.Or(ctx.Err(), fmt.Errorf("go %s %s: %s", verb, c.Package, cmp.Or(strings.TrimSpace(complaint.String()), err.Error())))
+		reason := cmp.Or(strings.TrimSpace(stderr.String()), err.Error())
+		return "", cmp.Or(ctx.Err(), fmt.Errorf("go %s %s: %s", verb, c.Package, reason))
 	}
 	return string(out), nil
 }
@@ -105,31 +118,39 @@ func (c *Config) writeArchive(name string) error {
 	}
 	var entries []archive.Entry
 	for _, f := range store.Files() {
-		if entries = append(entries, archive.Entry{Path: f.Path}); f.Imported {
-			entries[len(entries)-1].ID = f.ID
+		entry := archive.Entry{Path: f.Path}
+		if f.Imported {
+			entry.ID = f.ID
 		}
+		entries = append(entries, entry)
 	}
 	return safefile.Write(name, func(w io.Writer) error { return archive.Write(w, os.DirFS(c.Assets), entries) })
 }
 
 // install moves files from one folder to another, all or none.
-func install(from, to string, names ...string) (written []string, err error) {
+func install(from, to string, names ...string) ([]string, error) {
+	var written []string
+	backup := func(target string) string { return filepath.Join(from, filepath.Base(target)+".old") }
+	rollBack := func(target string, cause error) error {
+		for _, moved := range written {
+			_ = os.Remove(moved)
+			_ = os.Rename(backup(moved), moved) // there may have been no old one
+		}
+		return fmt.Errorf("cannot replace %s: %w", target, cause)
+	}
 	for _, name := range names {
 		target := filepath.Join(to, name)
-		if info, absent := os.Lstat(target); absent == nil && info.IsDir() {
-			err = errors.New("it is a folder")
-		} else if absent == nil {
-			err = os.Rename(target, filepath.Join(from, name+".old"))
-		}
-		if err == nil {
-			written, err = append(written, target), os.Rename(filepath.Join(from, name), target)
-		}
-		if err != nil {
-			for _, moved := range written {
-				_ = os.Remove(moved) // there may have been no old one
-				_ = os.Rename(filepath.Join(from, filepath.Base(moved)+".old"), moved)
+		if info, err := os.Lstat(target); err == nil {
+			if info.IsDir() {
+				return nil, rollBack(target, errors.New("it is a folder"))
 			}
-			return nil, fmt.Errorf("cannot replace %s: %w", target, err)
+			if err := os.Rename(target, backup(target)); err != nil {
+				return nil, rollBack(target, err)
+			}
+		}
+		written = append(written, target) // before the move, so that the old file comes back if that fails
+		if err := os.Rename(filepath.Join(from, name), target); err != nil {
+			return nil, rollBack(target, err)
 		}
 	}
 	return written, nil

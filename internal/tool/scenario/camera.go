@@ -14,9 +14,10 @@ import (
 
 // orbit carries a camera round a point, and looks at it.
 type orbit struct {
-	Center          vec.Vec3
-	Distance, Angle float32
-	Rise            float32 // its height over its distance
+	Center   vec.Vec3
+	Distance float32 // from the centre, leaving height aside
+	Angle    float32 // about Y, in radians
+	Rise     float32 // its height over its distance
 }
 
 func (o orbit) pose() transform.Pose {
@@ -30,12 +31,15 @@ func (o orbit) pose() transform.Pose {
 // addOrbitingCamera adds a camera that goes round in half a minute.
 func addOrbitingCamera(stage *skein.Stage, start orbit) *visibility.Visibility {
 	const turnRate = 2 * math.Pi / 30
-	v, path := visibility.Module.Use(stage.Schedule()), soa.Whole[orbit](stage.World(), "orbit")
+	v := visibility.Module.Use(stage.Schedule())
+	path := soa.Whole[orbit](stage.World(), "orbit")
 	camera := gfx.Camera{FOV: math.Pi / 3, Near: start.Distance / 100, Far: 4 * start.Distance}
 	v.Spawn(start.pose(), path.With(start), v.Camera.With(camera), v.DrawnPose.Zero())
 
 	var q soa.Query
-	orbits, position, rotation := soa.Write(&q, path), soa.Write(&q, v.Position), soa.Write(&q, v.Rotation)
+	orbits := soa.Write(&q, path)
+	position := soa.Write(&q, v.Position)
+	rotation := soa.Write(&q, v.Rotation)
 	stage.Schedule().Each("camera.orbit", &q, func(ctx systems.Context, c soa.Chunk) {
 		for i := range c.Len() {
 			o := &orbits.In(c)[i]

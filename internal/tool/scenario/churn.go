@@ -17,8 +17,11 @@ type churnParams struct {
 // Churn returns the scenario in which entities come and go.
 func Churn() *skein.Scenario {
 	return skein.Define(skein.Recipe[churnParams]{
-		Name: "churn", Description: "entities spawn, change archetype and despawn from parallel jobs",
-		Params: churnParams{Share: 0.02}, BytesPerEntity: 300, Setup: setUpChurn,
+		Name:           "churn",
+		Description:    "entities spawn, change archetype and despawn from parallel jobs",
+		Params:         churnParams{Share: 0.02},
+		BytesPerEntity: 300,
+		Setup:          setUpChurn,
 	})
 }
 
@@ -26,29 +29,41 @@ func setUpChurn(stage *skein.Stage, p *churnParams) error {
 	if p.Share < 0 || p.Share > 0.5 {
 		return fmt.Errorf("share is %v, and must be from 0 to 0.5", p.Share)
 	}
-	w, s, n := stage.World(), stage.Schedule(), stage.Entities()
-	m, old, lineage := transform.Moving.Use(s), soa.Tag(w, "old"), soa.Whole[uint32](w, "lineage")
+	w, s := stage.World(), stage.Schedule()
+	n := stage.Entities()
+	m := transform.Moving.Use(s)
+	old := soa.Tag(w, "old")
+	lineage := soa.Whole[uint32](w, "lineage") // how many entities came before this one in its line
 	w.Reserve(n, m.Position, m.Velocity, lineage)
 	w.Reserve(n, m.Position, m.Velocity, lineage, old)
 	for i := range n {
 		r := vec.NewRand(s.Seed(), 0, uint64(i), 1)
-		if e := w.Spawn(m.Position.Zero(), m.Velocity.With(r.UnitVec3()), lineage.Zero()); i%2 == 1 {
+		e := w.Spawn(m.Position.Zero(), m.Velocity.With(r.UnitVec3()), lineage.Zero())
+		if i%2 == 1 {
 			w.Add(e, old.Zero())
 		}
 	}
 
 	// Half are young and half are old, and each moves on at twice the share.
 	var q soa.Query
-	position, ancestors, isOld, commands := soa.Read(&q, m.Position), soa.Read(&q, lineage), soa.ReadOptional(&q, old), q.Access().Commands()
+	position := soa.Read(&q, m.Position)
+	ancestors := soa.Read(&q, lineage)
+	isOld := soa.ReadOptional(&q, old)
+	commands := q.Access().Commands()
 	s.Each("age", &q, func(ctx systems.Context, c soa.Chunk) {
-		later, places, counts, dies := commands.For(c), position.In(c), ancestors.In(c), isOld.Present(c)
+		later := commands.For(c)
+		places := position.In(c)
+		counts := ancestors.In(c)
+		dies := isOld.Present(c)
 		for i, e := range c.Entities() {
-			switch r := ctx.Rand(e, 0); {
-			case r.Float32() >= 2*p.Share:
-			case dies:
+			r := ctx.Rand(e, 0)
+			if r.Float32() >= 2*p.Share {
+				continue
+			}
+			if dies {
 				later.Despawn(e)
 				later.Spawn(m.Position.With(places.At(i)), m.Velocity.With(r.UnitVec3()), lineage.With(counts[i]+1))
-			default:
+			} else {
 				later.Add(e, old.Zero())
 			}
 		}

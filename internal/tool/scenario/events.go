@@ -11,8 +11,11 @@ import (
 // Events returns the scenario in which every entity hits another in every step.
 func Events() *skein.Scenario {
 	return skein.Define(skein.Recipe[struct{}]{
-		Name: "events", Description: "every entity hits another each step, through queued events",
-		Entities: 4000, BytesPerEntity: 400, Setup: setUpEvents,
+		Name:           "events",
+		Description:    "every entity hits another each step, through queued events",
+		Entities:       4000,
+		BytesPerEntity: 400,
+		Setup:          setUpEvents,
 	})
 }
 
@@ -28,8 +31,10 @@ type tally struct{ Damage, Knockouts int64 }
 func setUpEvents(stage *skein.Stage, _ *struct{}) error {
 	const fullHealth = 100
 	w, s := stage.World(), stage.Schedule()
-	health, totals := soa.Whole[int32](w, "health"), soa.NewSingleton(w, "tally", tally{})
-	hits, knockouts := systems.NewEvent[hit](s, "hit"), systems.NewEvent[knockout](s, "knockout")
+	health := soa.Whole[int32](w, "health")
+	totals := soa.NewSingleton(w, "tally", tally{})
+	hits := systems.NewEvent[hit](s, "hit")
+	knockouts := systems.NewEvent[knockout](s, "knockout")
 	fighters := slices.Clone(w.SpawnBatch(stage.Entities(), health.With(fullHealth)))
 
 	attackers := new(soa.Query).With(health)
@@ -38,22 +43,26 @@ func setUpEvents(stage *skein.Stage, _ *struct{}) error {
 		outbox := blows.For(c)
 		for _, e := range c.Entities() {
 			r := ctx.Rand(e, 0)
-			outbox.Publish(hit{fighters[r.IntN(len(fighters))], int32(1 + r.IntN(30))})
+			victim := fighters[r.IntN(len(fighters))]
+			damage := int32(1 + r.IntN(30))
+			outbox.Publish(hit{Victim: victim, Damage: damage})
 		}
 	})
 
 	var victims soa.Query
-	left, fallen := soa.Write(&victims, health), knockouts.Publisher(victims.Access())
+	left := soa.Write(&victims, health)
+	fallen := knockouts.Publisher(victims.Access())
 	inbox := hits.Inbox(victims.Access(), func(h *hit) soa.Entity { return h.Victim })
 	s.Each("suffer", &victims, func(_ systems.Context, c soa.Chunk) {
-		points, outbox := left.In(c), fallen.For(c)
+		points := left.In(c)
+		outbox := fallen.For(c)
 		for i, e := range c.Entities() {
 			for _, h := range inbox.For(e) {
 				points[i] -= h.Damage
 			}
 			if points[i] <= 0 {
 				points[i] = fullHealth
-				outbox.Publish(knockout{e})
+				outbox.Publish(knockout{Victim: e})
 			}
 		}
 	})
@@ -69,7 +78,9 @@ func setUpEvents(stage *skein.Stage, _ *struct{}) error {
 		return nil
 	})
 	knockouts.Listen("count knockouts", scoring, func(_ systems.Context, events []knockout) error {
-		score.Set(tally{score.Get().Damage, score.Get().Knockouts + int64(len(events))})
+		t := score.Get()
+		t.Knockouts += int64(len(events))
+		score.Set(t)
 		return nil
 	})
 	stage.AddMetric("damage", func() float64 { return float64(totals.Get().Damage) })

@@ -18,12 +18,16 @@ type flockParams struct {
 
 // Flock returns the standard flock.
 func Flock() *skein.Scenario {
-	defaults := flockParams{4, flock.Module.Defaults()}
+	defaults := flockParams{Density: 4, Settings: flock.Module.Defaults()}
 	defaults.Size = flock.Box{}
 	return skein.Define(skein.Recipe[flockParams]{
-		Name: "flock", Description: "boids with exact neighbourhoods in a periodic box",
-		Params: defaults, Setup: setUpFlock, BytesPerEntity: 200,
-		Columns: []string{"x", "y", "vx", "vy"}, OptionalColumns: []string{"z", "vz"},
+		Name:            "flock",
+		Description:     "boids with exact neighbourhoods in a periodic box",
+		Params:          defaults,
+		Setup:           setUpFlock,
+		BytesPerEntity:  200,
+		Columns:         []string{"x", "y", "vx", "vy"},
+		OptionalColumns: []string{"z", "vz"},
 	})
 }
 
@@ -44,9 +48,9 @@ func setUpFlock(stage *skein.Stage, p *flockParams) error {
 	if err != nil {
 		return err
 	}
-	looks := plumage(stage, p.Settings)
+	looks := boidAppearance(stage, p.Settings)
 	boids := f.Spawn(stage.Entities(), looks...)
-	stageDusk(stage, f)
+	addDusk(stage, f)
 	if table != nil {
 		if err := placeLoaded(stage, f, boids); err != nil {
 			return err
@@ -64,9 +68,12 @@ func setUpFlock(stage *skein.Stage, p *flockParams) error {
 	return nil
 }
 
+// placeLoaded gives the boids the positions and velocities of the loaded table, wrapped into the box.
 func placeLoaded(stage *skein.Stage, f *flock.Flock, boids []soa.Entity) error {
-	table, box := stage.Loaded(), f.Settings.Get().Size
-	positions, velocities, outside := table.Vec3s(""), table.Vec3s("v"), 0
+	table := stage.Loaded()
+	box := f.Settings.Get().Size
+	positions, velocities := table.Vec3s(""), table.Vec3s("v")
+	outside := 0
 	for i, e := range boids {
 		if v := velocities.At(i); v.LengthSquared() > 1e30 {
 			return fmt.Errorf("%s: boid %d has the velocity %v; keep speeds below 1e15", table.Name(), i+1, v)
@@ -80,26 +87,35 @@ func placeLoaded(stage *skein.Stage, f *flock.Flock, boids []soa.Entity) error {
 	}
 	if outside > 0 {
 		size, _ := box.MarshalText()
-		stage.Log().Warn(fmt.Sprintf("%s: %d of %d boids lay outside the box, from 0 to %s, and were wrapped into it; give its sides with --set size=X,Y,Z", table.Name(), outside, len(boids), size))
+		stage.Log().Warn(fmt.Sprintf("%s: %d of %d boids lay outside the box, from 0 to %s, and were wrapped into it; "+
+			"give its sides with --set size=X,Y,Z", table.Name(), outside, len(boids), size))
 	}
 	return nil
 }
 
 // fitBox settles the size of the box for a loaded flock.
 func fitBox(stage *skein.Stage, p *flockParams) error {
-	table, n := stage.Loaded(), stage.Entities()
+	table := stage.Loaded()
+	n := stage.Entities()
 	z, hasZ := table.Column("z")
 	vz, hasVZ := table.Column("vz")
 	nonzero := func(x float32) bool { return x != 0 }
 	level := !slices.ContainsFunc(z, nonzero) && !slices.ContainsFunc(vz, nonzero)
 	switch {
 	case hasZ != hasVZ:
-		return fmt.Errorf("%s: the header has no column %s; give both z and vz, or neither for a flat world", table.Name(), map[bool]string{true: "vz", false: "z"}[hasZ])
+		missing := "z"
+		if hasZ {
+			missing = "vz"
+		}
+		return fmt.Errorf("%s: the header has no column %s; give both z and vz, or neither for a flat world",
+			table.Name(), missing)
 	case p.Size == flock.Box{}:
 		p.Size = flock.BoxFor(n, p.Density, p.Radius, !hasZ)
 		// The dump of a flat flock has z and vz too, and must load as what it was.
-		if square := flock.BoxFor(n, p.Density, p.Radius, true); hasZ && level && !holds(p.Size, table.Vec3s("")) && holds(square, table.Vec3s("")) {
-			stage.Log().Warn(table.Name() + ": every z and vz is 0, so the world is flat; --set size=X,Y,Z makes it a box")
+		square := flock.BoxFor(n, p.Density, p.Radius, true)
+		if hasZ && level && !holds(p.Size, table.Vec3s("")) && holds(square, table.Vec3s("")) {
+			stage.Log().Warn(table.Name() +
+				": every z and vz is 0, so the world is flat; --set size=X,Y,Z makes it a box")
 			p.Size = square
 		}
 	case !hasZ:
@@ -110,6 +126,7 @@ func fitBox(stage *skein.Stage, p *flockParams) error {
 	return nil
 }
 
+// holds reports whether all the positions are inside the box.
 func holds(box flock.Box, positions vec.Vec3s) bool {
 	for i := range positions.Len() {
 		if box.Wrap(positions.At(i)) != positions.At(i) {

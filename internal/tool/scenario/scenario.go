@@ -15,7 +15,9 @@ import (
 
 // Modules returns those that come with the engine, for scene files.
 func Modules() []systems.AnyModule {
-	return []systems.AnyModule{steer.Module, flock.Module, physics.Module, particles.Module, audio.Module, ui.Module, script.Module}
+	return []systems.AnyModule{
+		steer.Module, flock.Module, physics.Module, particles.Module, audio.Module, ui.Module, script.Module,
+	}
 }
 
 // All returns the built-in scenarios.

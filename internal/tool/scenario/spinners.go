@@ -22,8 +22,12 @@ type spinnersParams struct {
 // Spinners returns the scenario of many meshes in few draw calls.
 func Spinners() *skein.Scenario {
 	return skein.Define(skein.Recipe[spinnersParams]{
-		Name: "spinners", Description: "meshes that each turn at their own speed, drawn instanced",
-		Params: spinnersParams{Meshes: 1, Materials: 4}, Entities: 10_000, BytesPerEntity: 500, Setup: setUpSpinners,
+		Name:           "spinners",
+		Description:    "meshes that each turn at their own speed, drawn instanced",
+		Params:         spinnersParams{Meshes: 1, Materials: 4},
+		Entities:       10_000,
+		BytesPerEntity: 500,
+		Setup:          setUpSpinners,
 	})
 }
 
@@ -35,10 +39,12 @@ func setUpSpinners(stage *skein.Stage, p *spinnersParams) error {
 	var materials []asset.Ref[gfx.Material]
 	for i := range p.Materials {
 		paint := gfx.Hex([]uint32{0xf25f5c, 0xffd166, 0x3fb8af, 0x5b8def}[i%4])
-		materials = append(materials, gfx.Materials.MustAdd(stage.Assets(), fmt.Sprint("paint ", i), &gfx.Material{Color: paint, Specular: gfx.White.Scale(0.4), TwoSided: p.Meshes > 1}))
+		material := &gfx.Material{Color: paint, Specular: gfx.White.Scale(0.4), TwoSided: p.Meshes > 1}
+		materials = append(materials, gfx.Materials.MustAdd(stage.Assets(), fmt.Sprint("paint ", i), material))
 	}
 	reach := 0.9 * vec.Sqrt(float32(stage.Entities()+1))
-	v, spin := addOrbitingCamera(stage, orbit{Distance: 1.2 * reach, Rise: 0.6, Center: vec.Vec3{Y: -0.3 * reach}}), addSpinning(stage)
+	v := addOrbitingCamera(stage, orbit{Distance: 1.2 * reach, Rise: 0.6, Center: vec.Vec3{Y: -0.3 * reach}})
+	spin := addSpinning(stage)
 	spawnSun(v, gfx.Hex(0xfff2dd), vec.Vec3{X: -0.4, Y: -1, Z: -0.5})
 
 	all := new(soa.Query).With(spin)
@@ -49,10 +55,13 @@ func setUpSpinners(stage *skein.Stage, p *spinnersParams) error {
 			const goldenTurn = 0.3819660112501051
 			_, turn := math.Modf(float64(float64(i) * goldenTurn))
 			sin, cos := vec.SinCos(2 * math.Pi * float32(turn))
-			r, distance := vec.NewRand(stage.Schedule().Seed(), 0, uint64(i), 0), float32(0.9*vec.Sqrt(float32(i)))
+			distance := float32(0.9 * vec.Sqrt(float32(i)))
+			pose := transform.At(vec.Vec3{X: distance * cos, Y: 3 * vec.Cos(distance/5), Z: distance * sin})
+			r := vec.NewRand(stage.Schedule().Seed(), 0, uint64(i), 0)
+			axis := r.UnitVec3()
+			angle := r.Range(0.5, 4) / float32(stage.Schedule().Rate())
 			look := visibility.Renderable{Mesh: meshes[i/p.Materials%p.Meshes], Material: materials[i%p.Materials]}
-			v.Spawn(transform.At(vec.Vec3{X: distance * cos, Y: 3 * vec.Cos(distance/5), Z: distance * sin}),
-				spin.With(vec.AxisAngle(r.UnitVec3(), r.Range(0.5, 4)/float32(stage.Schedule().Rate()))), v.Renderable.With(look), v.DrawnPose.Zero())
+			v.Spawn(pose, spin.With(vec.AxisAngle(axis, angle)), v.Renderable.With(look), v.DrawnPose.Zero())
 		}
 		return nil
 	}
@@ -64,7 +73,8 @@ func setUpSpinners(stage *skein.Stage, p *spinnersParams) error {
 func addSpinning(stage *skein.Stage) soa.Component[vec.Quat, []vec.Quat] {
 	var q soa.Query
 	spin := soa.Whole[vec.Quat](stage.World(), "spin")
-	rotation, turns := soa.Write(&q, transform.PosesOf(stage.World()).Rotation), soa.Read(&q, spin)
+	rotation := soa.Write(&q, transform.PosesOf(stage.World()).Rotation)
+	turns := soa.Read(&q, spin)
 	stage.Schedule().Each("spin", &q, func(_ systems.Context, c soa.Chunk) {
 		rotations := rotation.In(c)
 		for i, turn := range turns.In(c) {

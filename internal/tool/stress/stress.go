@@ -29,10 +29,11 @@ const (
 
 // Search describes a search.
 type Search struct {
-	Budget                float64 // milliseconds
-	Least, Most           int     // entities
-	Memory                int64   // bytes
-	Frames, ConfirmFrames int
+	Budget        float64 // milliseconds
+	Least, Most   int     // entities
+	Memory        int64   // bytes
+	Frames        int     // in each trial of the search
+	ConfirmFrames int     // in the longer trial that confirms the answer
 
 	// Try runs a trial, which it may cut short once that cannot hold.
 	Try func(ctx context.Context, entities, frames int) (Trial, error)
@@ -79,8 +80,9 @@ func (s Search) ceiling(t Trial) (int, string) {
 	return s.Most, ByMaximum
 }
 
+// bracket raises the count until a trial fails, and then bisects between the most that held and the least that failed.
 func (s Search) bracket(ctx context.Context, r *Result) error {
-	fails := math.MaxInt
+	fails := math.MaxInt // the fewest entities that have failed
 	for n := s.Least; ; {
 		t, err := s.try(ctx, r, n, s.Frames)
 		if err == nil && !t.Holds && t.P50 < s.Budget/2 { // more likely a hiccup than the load
@@ -98,14 +100,16 @@ func (s Search) bracket(ctx context.Context, r *Result) error {
 		if best == 0 || float64(fails) <= best*(1+tolerance)+1 {
 			return nil
 		}
-		if n = int(math.Ceil(math.Sqrt(best * float64(fails)))); fails == math.MaxInt {
-			most, why := s.ceiling(t)
-			if float64(most) <= best*(1+tolerance) && why == ByMemory || most == r.MaxEntities {
-				r.LimitedBy = why
-				return nil
-			}
-			n = min(most, int(math.Ceil(best*min(8, max(1.2, s.Budget/t.P99)))))
+		if fails != math.MaxInt {
+			n = int(math.Ceil(math.Sqrt(best * float64(fails))))
+			continue
 		}
+		most, why := s.ceiling(t)
+		if float64(most) <= best*(1+tolerance) && why == ByMemory || most == r.MaxEntities {
+			r.LimitedBy = why
+			return nil
+		}
+		n = min(most, int(math.Ceil(best*min(8, max(1.2, s.Budget/t.P99)))))
 	}
 }
 
@@ -117,7 +121,8 @@ func (s Search) confirm(ctx context.Context, r *Result) error {
 			r.Confirmed = err == nil
 			return err
 		}
-		if r.LimitedBy = ByBudget; n == s.Least {
+		r.LimitedBy = ByBudget
+		if n == s.Least {
 			r.MaxEntities = 0
 			return nil
 		}

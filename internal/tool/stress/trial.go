@@ -16,10 +16,10 @@ import (
 type Subject struct {
 	Scenario *skein.Scenario
 	Config   skein.Config
-	Set      []string
-	Assets   string
-	Budget   time.Duration
-	Warmup   int // frames that run before any is judged
+	Set      []string      // settings, as given to --set
+	Assets   string        // the asset root
+	Budget   time.Duration // for one frame
+	Warmup   int           // frames that run before any is judged
 }
 
 // DefaultWarmup is enough frames for memory to be allocated and caches to fill.
@@ -30,24 +30,26 @@ const DefaultWarmup = 20
 func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
 	debug.FreeOSMemory() // the last trial's
 	before := liveBytes()
-	stage, err := s.Scenario.Start(skein.New(s.Config), skein.Options{Entities: &entities, Set: s.Set, Assets: s.Assets})
+	options := skein.Options{Entities: &entities, Set: s.Set, Assets: s.Assets}
+	stage, err := s.Scenario.Start(skein.New(s.Config), options)
 	if err != nil {
 		return Trial{}, err
 	}
 	defer stage.Stop() //nolint:errcheck // the trial's result is known by then
 	var times []time.Duration
-	missed, awful := 0, 0
+	missed := 0
+	farOver := 0 // frames in a row that took several times the budget
 	for frame := -s.Warmup; frame < frames && missed <= frames/100; frame++ {
 		start := time.Now()
 		if err := cmp.Or(ctx.Err(), stage.Frame(time.Second/time.Duration(stage.Schedule().Rate()))); err != nil {
 			return Trial{}, err
 		}
 		took := time.Since(start)
-		awful++
+		farOver++
 		if took < 4*s.Budget {
-			awful = 0
+			farOver = 0
 		}
-		if frame >= 0 || awful >= 3 {
+		if frame >= 0 || farOver >= 3 {
 			times = append(times, took)
 			if took > s.Budget {
 				missed++
@@ -56,8 +58,13 @@ func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
 	}
 	slices.Sort(times)
 	t := Trial{
-		Entities: entities, Workers: stage.Pool().Workers(), Frames: len(times), Holds: missed <= frames/100,
-		P50: times[len(times)/2].Seconds() * 1e3, P99: times[max(0, len(times)-1-frames/100)].Seconds() * 1e3, Bytes: liveBytes() - before,
+		Entities: entities,
+		Workers:  stage.Pool().Workers(),
+		Frames:   len(times),
+		Holds:    missed <= frames/100,
+		P50:      times[len(times)/2].Seconds() * 1e3,
+		P99:      times[max(0, len(times)-1-frames/100)].Seconds() * 1e3,
+		Bytes:    liveBytes() - before,
 	}
 	t.Heaviest, t.Share = heaviest(stage.Profiler().Capture())
 	return t, nil
@@ -70,9 +77,11 @@ func liveBytes() int64 {
 	return int64(stats.HeapAlloc)
 }
 
+// heaviest returns the system or listener that took the most time, and its share of the work.
 func heaviest(c *profiler.Capture) (name string, share float64) {
 	for _, z := range c.Zones {
-		if own := float64(z.Wall.Total) / float64(max(1, c.Work.Total)); own > share && (z.Kind == profiler.System || z.Kind == profiler.Listener) {
+		own := float64(z.Wall.Total) / float64(max(1, c.Work.Total))
+		if own > share && (z.Kind == profiler.System || z.Kind == profiler.Listener) {
 			name, share = z.Name, own
 		}
 	}
