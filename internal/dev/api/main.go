@@ -83,10 +83,10 @@ func store(public []*types.Package) error {
 	archive := zip.NewWriter(&out)
 	for _, p := range public {
 		w, err := archive.Create(p.Path())
-		if err == nil {
-			err = gcexportdata.Write(w, token.NewFileSet(), p)
-		}
 		if err != nil {
+			return err
+		}
+		if err := gcexportdata.Write(w, token.NewFileSet(), p); err != nil {
 			return err
 		}
 	}
@@ -117,7 +117,10 @@ func read() (public []*types.Package, err error) {
 }
 
 func compare(recorded, present []*types.Package) (breaking, added []string) {
-	report := apidiff.ModuleChanges(&apidiff.Module{Path: module, Packages: recorded}, &apidiff.Module{Path: module, Packages: present})
+	report := apidiff.ModuleChanges(
+		&apidiff.Module{Path: module, Packages: recorded},
+		&apidiff.Module{Path: module, Packages: present},
+	)
 	for _, change := range report.Changes {
 		if change.Compatible || strings.Contains(change.Message, "SimulationVersion: value changed") {
 			added = append(added, change.Message)

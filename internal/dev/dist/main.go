@@ -24,7 +24,9 @@ import (
 	"strings"
 )
 
-var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+var platforms = []string{
+	"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64",
+}
 
 var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)(\.txt|\.md)?$`)
 
@@ -72,13 +74,16 @@ func build(platform string) (name string, archive []byte, err error) {
 	}
 	var out bytes.Buffer
 	if goos == "windows" {
-		name, err = name+".zip", writeZip(&out, os.DirFS(staging))
+		name += ".zip"
+		err = writeZip(&out, os.DirFS(staging))
 	} else {
-		name, err = name+".tar.gz", writeTar(&out, os.DirFS(staging))
+		name += ".tar.gz"
+		err = writeTar(&out, os.DirFS(staging))
 	}
 	return name, out.Bytes(), err
 }
 
+// fill puts the contents of one platform's archive in a folder.
 func fill(folder, goos, goarch string) error {
 	if err := os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs")); err != nil {
 		return err
@@ -94,18 +99,21 @@ func fill(folder, goos, goarch string) error {
 	}
 	goTool := func(args ...string) *exec.Cmd {
 		cmd := exec.Command("go", args...)
-		cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch), os.Stderr
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
+		cmd.Stderr = os.Stderr
 		return cmd
 	}
 	if err := goTool("build", "-trimpath", "-ldflags=-s -w", "-o", folder, "./cmd/skein").Run(); err != nil {
 		return err
 	}
-	const nameAndFolder = `{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}`
+	const nameAndFolder = `{{if .Standard}}Go {{.Root}}` +
+		`{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}`
 	modules, err := goTool("list", "-deps", "-f", nameAndFolder, "./cmd/skein").Output()
 	if err != nil {
 		return err
 	}
-	return writeNotices(filepath.Join(folder, "NOTICES"), slices.Compact(slices.Sorted(strings.Lines(string(modules)))))
+	distinct := slices.Compact(slices.Sorted(strings.Lines(string(modules))))
+	return writeNotices(filepath.Join(folder, "NOTICES"), distinct)
 }
 
 // writeNotices joins the licences of modules, each given as its name, a space and its folder.

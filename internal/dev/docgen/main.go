@@ -35,6 +35,9 @@ func main() {
 
 func refresh(page string) error {
 	text, err := os.ReadFile(page)
+	if err != nil {
+		return err
+	}
 	text = blocks.ReplaceAllFunc(text, func(pair []byte) []byte {
 		script := blocks.FindSubmatch(pair)[1]
 		cmd := exec.Command("sh", "-ec", string(script))

@@ -17,7 +17,7 @@ type Folder struct {
 	Dir string
 
 	t   testing.TB
-	mu  sync.Mutex
+	mu  sync.Mutex // serialises writes to log
 	log strings.Builder
 }
 
@@ -84,7 +84,7 @@ func (f *Folder) Move(from, to string) {
 
 // Files stands in for the surroundings of a model.
 type Files struct {
-	Contents map[string]string
+	Contents map[string]string // by name
 	Warnings []string
 }
 

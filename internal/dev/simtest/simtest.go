@@ -22,7 +22,8 @@ type Sim struct {
 func New(t testing.TB, workers int) *Sim {
 	pool := jobs.NewPool(jobs.Config{Workers: workers})
 	t.Cleanup(pool.Close)
-	return &Sim{systems.NewSchedule(soa.NewWorld(), systems.Config{Seed: 1}), pool, t}
+	schedule := systems.NewSchedule(soa.NewWorld(), systems.Config{Seed: 1})
+	return &Sim{Schedule: schedule, Pool: pool, t: t}
 }
 
 // Try runs one step.
@@ -105,7 +106,8 @@ func Get[T, V any](t testing.TB, c soa.Component[T, V], e soa.Entity) T {
 func Until(t testing.TB, what string, step func(), done func() bool) {
 	t.Helper()
 	for range 2000 {
-		if step(); done() {
+		step()
+		if done() {
 			return
 		}
 	}

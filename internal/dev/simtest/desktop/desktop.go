@@ -14,7 +14,8 @@ import (
 // Xdotool sends real keys and clicks to the display. Give each word of a command apart or together.
 func Xdotool(t testing.TB, words ...string) {
 	t.Helper()
-	if out, err := exec.CommandContext(t.Context(), "xdotool", strings.Fields(strings.Join(words, " "))...).CombinedOutput(); err != nil {
+	args := strings.Fields(strings.Join(words, " "))
+	if out, err := exec.CommandContext(t.Context(), "xdotool", args...).CombinedOutput(); err != nil {
 		t.Fatalf("xdotool %s: %v: %s", words, err, out)
 	}
 }
