@@ -103,6 +103,26 @@ func (u *Unit) Loop(i, end reg.Register, step int, body func()) {
 	build.JB(top)
 }
 
+// If emits body, which runs unless r is 0.
+func (u *Unit) If(r reg.Register, body func()) {
+	end := u.NewLabel("endif")
+	build.CMPQ(r, operand.U8(0))
+	build.JEQ(end)
+	body()
+	build.Label(string(end))
+}
+
+// IfElse is [Unit.If] with a second body, which runs if r is 0.
+func (u *Unit) IfElse(r reg.Register, body, otherwise func()) {
+	end := u.NewLabel("endelse")
+	u.If(r, func() {
+		body()
+		build.JMP(end)
+	})
+	otherwise()
+	build.Label(string(end))
+}
+
 // Address returns where a scalar parameter or field is.
 func Address(c gotypes.Component) operand.Mem {
 	basic, err := c.Resolve()

@@ -44,6 +44,8 @@ var (
 		"VPADDD": {"add", "4s", 0x4ea08400}, "VPSUBD": {"sub", "4s", 0x6ea08400}, "VPMULLD": {"mul", "4s", 0x4ea09c00},
 		"VPMINSD": {"smin", "4s", 0x4ea06c00}, "VPMAXSD": {"smax", "4s", 0x4ea06400}, "VPCMPGTD": {"cmgt", "4s", 0x4ea03400},
 		"VANDPS": {"and", "16b", 0x4e201c00}, "VXORPS": {"eor", "16b", 0x6e201c00},
+		"VORPS":  {"orr", "16b", 0x4ea01c00},
+		"VMINPD": {"fmin", "2d", 0x4ee0f400}, "VMAXPD": {"fmax", "2d", 0x4e60f400}, // for numbers that are not NaN
 		"VUNPCKLPS": {"zip1", "4s", 0x4e803800}, "VUNPCKHPS": {"zip2", "4s", 0x4e807800},
 		"VUNPCKLPD": {"zip1", "2d", 0x4ec03800}, "VUNPCKHPD": {"zip2", "2d", 0x4ec07800},
 	}
@@ -54,7 +56,10 @@ var (
 	selectBits   = encoding{"bsl", "16b", 0x6e601c00}
 
 	// One to one, with the same operands.
-	scalarOps = map[string]string{"ADDQ": "ADD", "SUBQ": "SUB", "SHRQ": "LSR", "XORL": "EORW", "JB": "BLO", "JNE": "BNE", "JEQ": "BEQ", "RET": "RET"}
+	scalarOps = map[string]string{
+		"ADDQ": "ADD", "SUBQ": "SUB", "SHRQ": "LSR", "SHLQ": "LSL", "XORL": "EORW",
+		"JB": "BLO", "JNE": "BNE", "JEQ": "BEQ", "JMP": "B", "RET": "RET",
+	}
 
 	generalRegisters = strings.Fields("AX CX DX BX SI DI BP R8 R9 R10 R11 R12 R13 R14 R15")
 	memoryOperand    = regexp.MustCompile(`^(.*?)\((\w+)\)(?:\((\w+)\*(\d)\))?$`)

@@ -42,6 +42,12 @@ func (u *Unit) Map(op func(...operand.Op), a operand.Op) Vec {
 // Load reads a vector.
 func (u *Unit) Load(m operand.Mem) Vec { return u.Map(build.VMOVUPS, m) }
 
+// Copy returns a register that starts with the value of v, and that Set can change.
+func (u *Unit) Copy(v Vec) Vec { return u.Apply(build.VANDPS, v, v) }
+
+// Set overwrites dst, which is how a value leaves a branch or a loop.
+func (u *Unit) Set(dst, v Vec) { build.VANDPS(v, v, dst) }
+
 // Store writes a vector.
 func (u *Unit) Store(m operand.Mem, v Vec) { build.VMOVUPS(v, m) }
 
