@@ -49,4 +49,4 @@ package skein
 
 // SimulationVersion changes whenever a release changes the bits of a result. Snapshots and
 // replays store it; those of another version still open, but their hashes do not compare.
-const SimulationVersion = 1
+const SimulationVersion = 2

@@ -56,22 +56,17 @@ func (f *Frustum) Cull(visible []int32, centers vec.Vec3s, radii []float32) []in
 	}
 	whole := n &^ (grid.Lanes - 1)
 	for lo := 0; lo < whole; lo += cullBlock {
-		block := grid.Spheres{Tile: grid.Tile{Points: grid.Points{centers.X[lo:], centers.Y[lo:], centers.Z[lo:]}, IDs: counting[:]}, Radii: radii[lo:]}
-		visible = f.cullRun(visible, &block, 0, uint32(min(cullBlock, whole-lo)), int32(lo))
+		points := grid.Points{centers.X[lo:], centers.Y[lo:], centers.Z[lo:]}
+		block := grid.Tile{Points: points, IDs: counting[:], Radii: radii[lo:]}
+		run := grid.Run{Hi: uint32(min(cullBlock, whole-lo))}
+		visible = slices.Grow(visible, int(run.Hi)+grid.Lanes)
+		seen := grid.Cull(visible[len(visible):cap(visible)], &block, run, int32(lo), &f.planes)
+		visible = visible[:len(visible)+seen]
 	}
 	for i := whole; i < n; i++ {
 		if f.Sees(centers.At(i), radii[i]) {
 			visible = append(visible, int32(i))
 		}
-	}
-	return visible
-}
-
-func (f *Frustum) cullRun(visible []int32, spheres *grid.Spheres, lo, hi uint32, offset int32) []int32 {
-	for ; lo < hi; lo += cullBlock {
-		run := grid.Run{Lo: lo, Hi: min(hi, lo+cullBlock)}
-		visible = slices.Grow(visible, int(run.Hi-lo)+grid.Lanes)
-		visible = visible[:len(visible)+grid.Cull(visible[len(visible):cap(visible)], spheres, run, offset, &f.planes)]
 	}
 	return visible
 }

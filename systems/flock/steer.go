@@ -5,8 +5,9 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/skein/skein/internal/grid/cells"
 	"github.com/skein/skein/internal/grid/index"
+	"github.com/skein/skein/internal/grid/pack"
+	"github.com/skein/skein/internal/grid/tree"
 	"github.com/skein/skein/internal/kernel/boids"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/jobs"
@@ -27,7 +28,7 @@ type steering struct {
 	ctx      systems.Context
 
 	live    []grid.Points // the velocities in the world, by chunk
-	inWorld cells.Source
+	inWorld pack.Source
 	sorted  grid.Points
 
 	neighbours, candidates  atomic.Int64
@@ -37,21 +38,23 @@ type steering struct {
 
 type workspace struct {
 	group      boids.Group
-	candidates cells.Candidates
+	candidates tree.Candidates
+
+	neighbours, compared int // in the range of blocks at hand
 }
 
 func addSteering(f *Flock) *steering {
 	q := f.query()
 	s := &steering{velocity: soa.Write(q, f.Velocity), source: soa.ReadSingleton(q.Access(), f.Settings), settings: f.Settings.Get()}
-	s.index = index.New(newGrid(s.settings), q, f.Position, true)
+	s.index = index.New(newTree(s.settings), q, f.Position, true)
 	s.scratch.Init = func(ws *workspace) { ws.candidates.Init() }
-	s.copyRange = func(_ *jobs.Worker, lo, hi int) { s.index.Grid.Gather(&s.sorted, &s.inWorld, lo, hi) }
+	s.copyRange = func(_ *jobs.Worker, lo, hi int) { s.inWorld.Gather(&s.sorted, lo, s.index.Tree.Refs[lo:hi]) }
 	s.steerInRange = s.steerBlocks
 	f.schedule.Run(Grid, q.Access(), s.sort).Then(Steer, s.steer).Before(transform.Move)
 	return s
 }
 
-func newGrid(s Settings) *cells.Grid { return cells.New("flock", s.period(), 0) }
+func newTree(s Settings) *tree.Tree { return tree.New(tree.Config{Owner: "flock", Period: s.period()}) }
 
 func (s *steering) sort(ctx systems.Context) error {
 	if settings := s.source.Get(); settings != s.settings {
@@ -59,7 +62,7 @@ func (s *steering) sort(ctx systems.Context) error {
 			return fmt.Errorf("the flock's settings were changed: %w", err)
 		}
 		if settings.period() != s.settings.period() {
-			s.index.Grid = newGrid(settings)
+			s.index.Tree = newTree(settings)
 		}
 		s.settings = settings
 	}
@@ -70,9 +73,9 @@ func (s *steering) sort(ctx systems.Context) error {
 	for _, c := range s.index.Chunks {
 		s.live = append(s.live, index.Columns(s.velocity.In(c)))
 	}
-	s.index.Grid.Bind(&s.inWorld, s.live)
-	s.index.Grid.Fit(&s.sorted)
-	ctx.Worker().For(s.index.Grid.Len(), s.copyRange)
+	s.index.Tree.Input().Bind(&s.inWorld, s.live)
+	pack.Fit(&s.sorted, s.index.Tree.Len())
+	ctx.Worker().For(s.index.Tree.Len(), s.copyRange)
 	return nil
 }
 
@@ -80,36 +83,50 @@ func (s *steering) steer(ctx systems.Context) error {
 	s.rules, s.ctx = s.settings.rules(ctx.Dt()), ctx
 	s.neighbours.Store(0)
 	s.candidates.Store(0)
-	ctx.Worker().For(s.index.Grid.Blocks(), s.steerInRange)
-	ctx.Count(s.index.Grid.Len())
+	ctx.Worker().For(s.index.Tree.Blocks(), s.steerInRange)
+	ctx.Count(s.index.Tree.Len())
 	return nil
 }
 
 func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 	ws := s.scratch.Get(w)
 	defer s.scratch.Put(w, ws)
-	g, group, near := s.index.Grid, &ws.group, &ws.candidates
-	group.Positions, group.Velocities, group.Kick = &g.Points, &s.sorted, noKick
-
-	var neighbours, candidates int64
-	for first, n := range g.Groups(lo, hi) {
-		g.Collect(near, first, n, s.settings.Radius)
-		group.First, group.Len = first, n
-		for i := range near.Batches {
-			group.Gather(&s.rules, near.Slots, &near.Batches[i])
+	t := s.index.Tree
+	ws.group.Positions = &t.Points
+	ws.group.Velocities = &s.sorted
+	ws.group.Kick = noKick
+	ws.neighbours, ws.compared = 0, 0
+	for block := lo; block < hi; block++ {
+		ws.candidates.Begin(t, block, s.settings.Radius)
+		for i, group := range t.Block(block) {
+			ws.group.First, ws.group.Len = t.Group(int(group))
+			s.steerGroup(ws, i)
 		}
-		if s.settings.Noise > 0 {
-			s.drawNoise(group)
+	}
+	s.neighbours.Add(int64(ws.neighbours))
+	s.candidates.Add(int64(ws.compared))
+}
+
+// steerGroup steers the block's group number i.
+func (s *steering) steerGroup(ws *workspace, i int) {
+	t, group, near := s.index.Tree, &ws.group, &ws.candidates
+	if s.settings.Noise > 0 {
+		s.drawNoise(group)
+	}
+	near.Around(i, func(first, end int) bool {
+		for batch := range near.Batches {
+			group.Gather(&s.rules, near.Slots, &near.Batches[batch])
 		}
 		group.Steer(&s.rules)
-		g.Scatter(&s.inWorld, &group.Steered, first, n)
-		for _, count := range group.Neighbours[:n] {
-			neighbours += int64(count)
+		s.inWorld.Scatter(&group.Steered, first, t.Refs[group.First+first:group.First+end])
+		neighbours := 0
+		for _, count := range group.Neighbours[first:end] {
+			neighbours += int(count)
 		}
-		candidates += int64(n) * int64(near.Len-1)
-	}
-	s.neighbours.Add(neighbours)
-	s.candidates.Add(candidates)
+		ws.neighbours += neighbours
+		ws.compared += (end - first) * (near.Len - 1)
+		return true
+	})
 }
 
 var noKick = func() (kick [3][grid.Lanes]float32) {
@@ -127,7 +144,7 @@ func (s *steering) drawNoise(group *boids.Group) {
 	if s.settings.Size.Z == 0 {
 		axes = axes[:2]
 	}
-	for lane, ref := range s.index.Grid.Refs[group.First:][:group.Len] {
+	for lane, ref := range s.index.Tree.Refs[group.First:][:group.Len] {
 		r := s.ctx.Rand(s.index.Row(ref).Entity(), stream)
 		for axis := range axes {
 			axes[axis][lane] = r.Normal() * size
@@ -136,5 +153,5 @@ func (s *steering) drawNoise(group *boids.Group) {
 }
 
 func (s *steering) perBoid(total *atomic.Int64) float64 {
-	return float64(total.Load()) / float64(max(1, s.index.Grid.Len()))
+	return float64(total.Load()) / float64(max(1, s.index.Tree.Len()))
 }

@@ -1,10 +1,8 @@
 package nearby
 
 import (
-	"iter"
-
-	"github.com/skein/skein/internal/grid/cells"
 	"github.com/skein/skein/internal/grid/index"
+	"github.com/skein/skein/internal/grid/tree"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/spatial"
@@ -27,24 +25,35 @@ type Config struct {
 // at each [Index.Build].
 type Index struct {
 	entities *index.Index
+	tree     *tree.Tree // that of entities
 	query    *soa.Query
+	sweep    *tree.Sweep[Block, spatial.Neighbours]
 	copies   []copier
-	copyAll  func(w *jobs.Worker, lo, hi int)
-	sweep    *cells.Sweep[Block, spatial.Neighbours]
+	resets   []func(blocks int) // of the sums
+	passed   bool               // a pass may have written since the copies were taken
 
-	// The Each under way.
+	// What the caller has passed to the call under way.
 	ctx     systems.Context
 	visit   func(ctx systems.Context, b *Block)
-	visitOn func(w *jobs.Worker, b *Block) // calls visit with ctx on that worker
+	layer   func(i int) uint8
+	ignored func(i int) spatial.Layers
+
+	// These are bound once, so that no step allocates.
+	copyAll            func(w *jobs.Worker, lo, hi int)
+	visitOn            func(w *jobs.Worker, b *Block)
+	layersOf, ignoreOf func(i int) uint32
 }
 
 // New returns an index over the entities of q, and declares that q reads position.
 // The query must not filter by sparse components or by changes.
 func New(q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], config Config) *Index {
-	x := &Index{entities: index.New(cells.New("nearby", config.Period, 0), q, position, config.Reorder), query: q}
+	x := &Index{tree: tree.New(tree.Config{Owner: "nearby", Period: config.Period}), query: q}
+	x.entities = index.New(x.tree, q, position, config.Reorder)
+	x.sweep = tree.NewSweep(x.tree, func(b *Block) *tree.Cursor[spatial.Neighbours] { return &b.cursor })
 	x.copyAll = x.copyRange
-	x.sweep = cells.NewSweep(x.entities.Grid, func(b *Block) *cells.Cursor[spatial.Neighbours] { return &b.cursor })
 	x.visitOn = func(w *jobs.Worker, b *Block) { x.visit(x.ctx.On(w), b) }
+	x.layersOf = func(i int) uint32 { return x.tree.LayerBit(i, x.layer(i)) }
+	x.ignoreOf = func(i int) uint32 { return uint32(x.ignored(i)) }
 	return x
 }
 
@@ -55,8 +64,20 @@ func (x *Index) Build(ctx systems.Context) error {
 	for _, c := range x.copies {
 		c.resize(x.Len())
 	}
+	for _, reset := range x.resets {
+		reset(x.Blocks())
+	}
+	x.passed = false
 	ctx.Worker().For(x.Len(), x.copyAll)
 	return err
+}
+
+// refreshCopies lets a pass see what those before it wrote.
+func (x *Index) refreshCopies(ctx systems.Context) {
+	if x.passed {
+		x.passed = false
+		ctx.Worker().For(x.Len(), x.copyAll)
+	}
 }
 
 func (x *Index) copyRange(_ *jobs.Worker, lo, hi int) {
@@ -66,54 +87,30 @@ func (x *Index) copyRange(_ *jobs.Worker, lo, hi int) {
 }
 
 // Len returns the number of entities.
-func (x *Index) Len() int { return x.entities.Grid.Len() }
+func (x *Index) Len() int { return x.tree.Len() }
 
 // Entity returns entity number i.
 func (x *Index) Entity(i int) soa.Entity { return x.Row(i).Entity() }
 
 // Position returns where entity number i was at the last build, within any period.
 func (x *Index) Position(i int) vec.Vec3 {
-	p := &x.entities.Grid.Points
+	p := &x.tree.Points
 	return vec.Vec3{X: p[0][i], Y: p[1][i], Z: p[2][i]}
 }
 
-// Near yields the number of each entity that was nearer to a point than radius, with the offset
-// to it. It suits a few scattered questions, where [Index.Each] suits one for every entity.
-// Any number of jobs can use it at once.
-func (x *Index) Near(center vec.Vec3, radius float32) iter.Seq2[int, vec.Vec3] {
-	return func(yield func(int, vec.Vec3) bool) { x.entities.Grid.Near(center, radius, yield) }
-}
-
-// Row returns the row of entity number i, for columns of the query. In [Index.Each], a visit may
+// Row returns the row of entity number i, for columns of the query. In a pass, a visit may
 // set only those of its own block.
-func (x *Index) Row(i int) soa.Row { return x.entities.Row(x.entities.Grid.Refs[i]) }
+func (x *Index) Row(i int) soa.Row { return x.entities.Row(x.tree.Refs[i]) }
 
-// Each calls visit for every block, in parallel and under the rules of [soa.Query.Each].
-// The radius must be positive, and at most half of any period.
-func (x *Index) Each(ctx systems.Context, radius float32, visit func(ctx systems.Context, b *Block)) {
-	x.entities.Grid.CheckRadius("nearby", radius)
-	x.ctx = ctx
-	x.visit = visit
-	x.query.For(ctx.Worker(), x.entities.Grid.Blocks(), x.sweep.Prepare(cells.Listing{Radius: radius}, x.visitOn))
+// SetLayers puts each entity of the last build in a layer from 0 to 31, such as its team, for
+// searches that ignore some. It calls layerOf in parallel, with each entity's number.
+func (x *Index) SetLayers(ctx systems.Context, layerOf func(i int) uint8) {
+	x.layer = layerOf
+	x.tree.SetLayers(ctx.Worker(), x.layersOf)
 }
 
-// Block is a few hundred entities in neighbouring cells. Each entity is in one block.
-// It is valid only in the function that it was handed to.
-type Block struct {
-	cursor cells.Cursor[spatial.Neighbours]
-}
-
-// Index returns the block's number, which is the key to use for commands and events.
-func (b *Block) Index() int { return b.cursor.Block() }
-
-// Neighbours yields the number of each entity of the block, with all the other entities
-// within the radius of it.
-func (b *Block) Neighbours() iter.Seq2[int, *spatial.Neighbours] {
-	return b.cursor.List(false)
-}
-
-// Pairs is like [Block.Neighbours] but lists only neighbours with a higher number, so
-// that over all blocks each pair comes once.
-func (b *Block) Pairs() iter.Seq2[int, *spatial.Neighbours] {
-	return b.cursor.List(true)
+// SetRadii makes the entities of the last build spheres, for searches of those touching and for
+// [Index.Along]. It calls radiusOf in parallel, with each entity's number. Radii may differ by any factor.
+func (x *Index) SetRadii(ctx systems.Context, radiusOf func(i int) float32) {
+	x.tree.SetRadii(ctx.Worker(), radiusOf)
 }

@@ -9,5 +9,5 @@
 // under any scale and shear: nothing with a point in view is left out.
 //
 // Things that move are tested with vector kernels, in parallel. Those tagged
-// [Visibility.Static] go into a grid, which takes or drops whole cells.
+// [Visibility.Static] go into a grid, which drops whole boxes of them.
 package visibility

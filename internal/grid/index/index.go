@@ -4,7 +4,8 @@ package index
 import (
 	"fmt"
 
-	"github.com/skein/skein/internal/grid/cells"
+	"github.com/skein/skein/internal/grid/pack"
+	"github.com/skein/skein/internal/grid/tree"
 	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/jobs"
@@ -19,7 +20,7 @@ const reorderEvery = 16
 
 // Index is a grid whose parts are the chunks of a query.
 type Index struct {
-	Grid   *cells.Grid
+	Tree   *tree.Tree
 	Chunks []soa.Chunk
 
 	query     *soa.Query
@@ -31,13 +32,13 @@ type Index struct {
 }
 
 // New declares that q reads position, and with reorder set that it is exclusive.
-func New(g *cells.Grid, q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], reorder bool) *Index {
-	x := &Index{Grid: g, query: q, position: soa.Read(q, position)}
+func New(t *tree.Tree, q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], reorder bool) *Index {
+	x := &Index{Tree: t, query: q, position: soa.Read(q, position)}
 	if reorder {
 		x.sorter = soa.NewSorter(q)
 		x.fillOrder = func(_ *jobs.Worker, lo, hi int) {
-			for i, ref := range x.Grid.Refs[lo:hi] {
-				x.order[lo+i] = uint32(x.Grid.Offset(ref))
+			for i, ref := range x.Tree.Refs[lo:hi] {
+				x.order[lo+i] = uint32(x.Tree.Input().Offset(ref))
 			}
 		}
 	}
@@ -54,20 +55,19 @@ func (x *Index) Build(ctx systems.Context) error {
 	for c := range x.query.Chunks() {
 		x.Chunks, x.positions = append(x.Chunks, c), append(x.positions, Columns(x.position.In(c)))
 	}
-	if bad, ok := x.Grid.Sort(w, x.positions); !ok {
+	if bad, ok := x.Tree.Build(w, x.positions); !ok {
 		row := x.Row(bad)
 		return fmt.Errorf("%v is at %v, which is not a finite position; mend the system that moved it", row.Entity(), x.position.Get(row))
 	}
 	if x.sorter != nil && ctx.Step()%reorderEvery == 0 {
-		x.order = grow.Scratch(x.order, x.Grid.Len())
+		x.order = grow.Scratch(x.order, x.Tree.Len())
 		w.For(len(x.order), x.fillOrder)
 		x.sorter.Apply(w, x.order)
-		x.Grid.Sort(w, x.positions)
+		x.Tree.Build(w, x.positions)
 	}
-	x.Grid.Load(w)
-	ctx.Count(x.Grid.Len())
+	ctx.Count(x.Tree.Len())
 	return nil
 }
 
 // Row returns the row that a point came from.
-func (x *Index) Row(ref cells.Ref) soa.Row { return x.Chunks[ref.Part()].Row(ref.Row()) }
+func (x *Index) Row(ref pack.Ref) soa.Row { return x.Chunks[ref.Part()].Row(ref.Row()) }

@@ -14,10 +14,34 @@ func pick(set kernel.Set, dst *Picked, keys []uint32, lo, hi, first uint32) int
 func bounds(set kernel.Set, box *Box, points *Points, first, n int)
 
 //go:noescape
-func sift(set kernel.Set, sieve *Sieve, dst []int32, points *Points, runs []Run) int
+func descend(set kernel.Set, query *Query, dst []int32, src *Nodes, list []int32) int
+
+//go:noescape
+func pair(set kernel.Set, pairing *Pairing, lanes int, src *Groups, list []int32) int
+
+//go:noescape
+func siftPairs(set kernel.Set, pairing *Pairing, dst []int32, ends []uint32, src *Tile, starts []uint32)
+
+//go:noescape
+func sift(set kernel.Set, query *Query, dst []int32, src *Tile, starts []uint32, list []int32) int
+
+//go:noescape
+func measureNode(set kernel.Set, query *Query, dst *[Lanes]float32, node *Node) int
+
+//go:noescape
+func measurePoints(set kernel.Set, query *Query, dst *[Lanes]float32, points *Points, first int) int
+
+//go:noescape
+func reaches(set kernel.Set, packet *Packet, node *Node, child int, leastID int32, layers uint32, last *Rank) int
+
+//go:noescape
+func admit(set kernel.Set, packet *Packet, src *Tile, lo, hi int, last *Rank)
 
 //go:noescape
 func within(set kernel.Set, dst *Hits, n int, src *Tile, lo, hi int, probe *Probe) int
 
 //go:noescape
-func cull(set kernel.Set, dst []int32, src *Spheres, lo, hi int, offset int32, planes *Planes) int
+func cull(set kernel.Set, dst []int32, src *Tile, lo, hi int, offset int32, planes *Planes) int
+
+//go:noescape
+func cullNode(set kernel.Set, node *Node, radii *[Lanes]float32, planes *Planes) int

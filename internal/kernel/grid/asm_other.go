@@ -8,12 +8,54 @@ func keys(kernel.Set, []uint32, []float32, []float32, []float32, *[3]Axis) {
 	panic(kernel.ErrNoAssembly)
 }
 
-func pick(kernel.Set, *Picked, []uint32, uint32, uint32, uint32) int { panic(kernel.ErrNoAssembly) }
+func pick(kernel.Set, *Picked, []uint32, uint32, uint32, uint32) int {
+	panic(kernel.ErrNoAssembly)
+}
 
-func bounds(kernel.Set, *Box, *Points, int, int) { panic(kernel.ErrNoAssembly) }
+func bounds(kernel.Set, *Box, *Points, int, int) {
+	panic(kernel.ErrNoAssembly)
+}
 
-func sift(kernel.Set, *Sieve, []int32, *Points, []Run) int { panic(kernel.ErrNoAssembly) }
+func descend(kernel.Set, *Query, []int32, *Nodes, []int32) int {
+	panic(kernel.ErrNoAssembly)
+}
 
-func within(kernel.Set, *Hits, int, *Tile, int, int, *Probe) int { panic(kernel.ErrNoAssembly) }
+func pair(kernel.Set, *Pairing, int, *Groups, []int32) int {
+	panic(kernel.ErrNoAssembly)
+}
 
-func cull(kernel.Set, []int32, *Spheres, int, int, int32, *Planes) int { panic(kernel.ErrNoAssembly) }
+func siftPairs(kernel.Set, *Pairing, []int32, []uint32, *Tile, []uint32) {
+	panic(kernel.ErrNoAssembly)
+}
+
+func sift(kernel.Set, *Query, []int32, *Tile, []uint32, []int32) int {
+	panic(kernel.ErrNoAssembly)
+}
+
+func measureNode(kernel.Set, *Query, *[Lanes]float32, *Node) int {
+	panic(kernel.ErrNoAssembly)
+}
+
+func measurePoints(kernel.Set, *Query, *[Lanes]float32, *Points, int) int {
+	panic(kernel.ErrNoAssembly)
+}
+
+func reaches(kernel.Set, *Packet, *Node, int, int32, uint32, *Rank) int {
+	panic(kernel.ErrNoAssembly)
+}
+
+func admit(kernel.Set, *Packet, *Tile, int, int, *Rank) {
+	panic(kernel.ErrNoAssembly)
+}
+
+func within(kernel.Set, *Hits, int, *Tile, int, int, *Probe) int {
+	panic(kernel.ErrNoAssembly)
+}
+
+func cull(kernel.Set, []int32, *Tile, int, int, int32, *Planes) int {
+	panic(kernel.ErrNoAssembly)
+}
+
+func cullNode(kernel.Set, *Node, *[Lanes]float32, *Planes) int {
+	panic(kernel.ErrNoAssembly)
+}

@@ -2,22 +2,16 @@ package grid
 
 import "github.com/skein/skein/internal/kernel"
 
-// Axis maps a coordinate to a cell. The map never decreases, which is all that
-// searches rely on: points beyond the ends fall in the end cells, and those within
-// the gap in one cell.
+// Axis maps a coordinate to a cell. Points beyond the ends fall in the end cells.
 type Axis struct {
-	GapLo, GapHi float32
-	Origin       float32
-	Scale        float32 // cells per unit
-	Last         float32 // the number of the last cell
-	Stride       int32   // what one cell along this axis adds to a key
+	Origin float32
+	Scale  float32 // cells per unit
+	Last   float32 // the number of the last cell
+	Stride int32   // what one cell along this axis adds to a key
 }
 
 // Cell returns the cell of x, which is in range even if x is NaN.
 func (a *Axis) Cell(x float32) int32 {
-	if x > a.GapLo {
-		x = a.GapLo + positive(x-a.GapHi)
-	}
 	t := positive((x - a.Origin) * a.Scale)
 	if t > a.Last {
 		t = a.Last

@@ -2,8 +2,6 @@
 package main
 
 import (
-	"math/bits"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
@@ -17,9 +15,17 @@ func main() {
 		simd.Kernel("keys", keys)
 		simd.Kernel("pick", pick)
 		simd.Kernel("bounds", bounds)
+		simd.Kernel("descend", descend)
+		simd.Kernel("pair", pair)
+		simd.Kernel("siftPairs", siftPairs)
 		simd.Kernel("sift", sift)
+		simd.Kernel("measureNode", measureNode)
+		simd.Kernel("measurePoints", measurePoints)
+		simd.Kernel("reaches", reaches)
+		simd.Kernel("admit", admit)
 		simd.Kernel("within", within)
 		simd.Kernel("cull", cull)
+		simd.Kernel("cullNode", cullNode)
 	})
 }
 
@@ -31,7 +37,7 @@ func keys(u *simd.Unit) {
 	var fields [3]map[string]operand.Op
 	for axis, name := range []string{"x", "y", "z"} {
 		bases[axis], fields[axis] = simd.Word(build.Param(name).Base()), map[string]operand.Op{}
-		for _, field := range []string{"GapLo", "GapHi", "Origin", "Scale", "Last", "Stride"} {
+		for _, field := range []string{"Origin", "Scale", "Last", "Stride"} {
 			fields[axis][field] = u.Keep(splat(u, axes.Index(axis).Field(field)))
 		}
 	}
@@ -40,7 +46,6 @@ func keys(u *simd.Unit) {
 		var key simd.Vec
 		for axis, a := range fields {
 			x := u.Load(simd.At(bases[axis], i))
-			x = u.Add(u.Least(x, a["GapLo"]), u.Greatest(u.Sub(x, a["GapHi"]), zero))
 			cell := u.Map(build.VCVTTPS2DQ, u.Least(u.Greatest(u.Mul(u.Sub(x, a["Origin"]), a["Scale"]), zero), a["Last"]))
 			if axis == 0 {
 				key = cell
@@ -104,14 +109,8 @@ func fold(u *simd.Unit, op func(...operand.Op), parts []simd.Vec, dst gotypes.Co
 	build.VMOVSS(v.AsX(), simd.Address(dst))
 }
 
-// tileColumn returns the base of a tile's column, counting the ids as the fourth.
-// Loading it at each use spares the general registers.
-func tileColumn(tile gotypes.Component, i int) reg.Register {
-	if i == 3 {
-		return simd.Word(tile.Field("IDs").Base())
-	}
-	return simd.Word(tile.Field("Points").Index(i).Base())
-}
+// column returns the base of a slice in a struct. Loading it at each use spares the general registers.
+func column(of gotypes.Component, name string) reg.Register { return simd.Word(of.Field(name).Base()) }
 
 // overRun emits a loop from i up to end, and gives body the lanes' indices and a mask
 // of those that are before the end.
@@ -123,97 +122,44 @@ func overRun(u *simd.Unit, i, end reg.Register, counting, step operand.Op, body 
 	})
 }
 
-func sift(u *simd.Unit) {
-	sieve := simd.Target("sieve")
-	starts, ends := simd.Word(sieve.Field("starts").Base()), simd.Word(sieve.Field("ends").Base())
-	pieces := cut(u, starts, ends)
-
-	var lo, hi [3]operand.Op
-	for axis := range 3 {
-		lo[axis], hi[axis] = splat(u, sieve.Field("Box").Field("Lo").Index(axis)), splat(u, sieve.Field("Box").Field("Hi").Index(axis))
-	}
-	radius2, counting := splat(u, sieve.Field("Radius2")), u.Iota()
-	dst, bases, n, piece := simd.Word(build.Param("dst").Base()), simd.Bases(simd.Target("points")), simd.Zeroed(), simd.Zeroed()
-	u.Loop(piece, pieces, 1, func() {
-		i, index := simd.Word32(simd.At(starts, piece)), u.Apply(build.VPADDD, u.Splat(simd.At(starts, piece)), counting)
-		var gap [3]simd.Vec
-		for axis := range gap {
-			x := u.Load(simd.At(bases[axis], i))
-			gap[axis] = u.Sub(x, u.Least(u.Greatest(x, lo[axis]), hi[axis]))
-		}
-		near := u.Compare(u.Length2(gap), simd.Less, radius2, u.IntGreater(u.Splat(simd.At(ends, piece)), index))
-		u.StoreMask(simd.At(ends, piece), near)
-	})
-	// Many virtual machines forbid a load to pass a store whose address is not known yet. In one
-	// loop, each piece would then wait for the whole of the one before.
-	piece = simd.Zeroed()
-	u.Loop(piece, pieces, 1, func() {
-		u.AppendStored(simd.At(ends, piece), n, dst, u.Apply(build.VPADDD, u.Splat(simd.At(starts, piece)), counting))
-	})
-	build.Store(n, build.ReturnIndex(0))
-}
-
-// cut lists where each vector's worth of the runs starts, and where its run ends, and returns how
-// many there are. One loop can then take them all, with no branch on the length of a run.
-func cut(u *simd.Unit, starts, ends reg.Register) (pieces reg.Register) {
-	pieces = simd.Zeroed()
-	strides := u.Apply(build.VPMULLD, u.Iota(), u.Bits(uint32(u.Lanes)))
-	run, runsEnd := simd.Word(build.Param("runs").Base()), simd.Word(build.Param("runs").Len())
-	build.LEAQ(operand.Mem{Base: run, Index: runsEnd, Scale: 8}, runsEnd)
-	u.Loop(run, runsEnd, 8, func() {
-		lo, hi := operand.Mem{Base: run}, operand.Mem{Base: run, Disp: 4}
-		at, end := build.GP64(), u.Splat(hi)
-		start, length := u.Apply(build.VPADDD, u.Splat(lo), strides), simd.Word32(hi)
-		for _, base := range simd.Bases(simd.Target("points")) {
-			build.PREFETCHT0(simd.At(base, length).Offset(128)) // for the groups that follow in the row
-		}
-		build.SUBQ(simd.Word32(lo), length)
-		build.ADDQ(operand.U8(u.Lanes-1), length)
-		build.SHRQ(operand.U8(bits.TrailingZeros(uint(u.Lanes))), length)
-		build.MOVQ(pieces, at)
-		build.ADDQ(length, pieces)
-		u.Loop(at, pieces, u.Lanes, func() {
-			u.Store(simd.At(starts, at), start)
-			u.Store(simd.At(ends, at), end)
-			build.VPADDD(u.Bits(uint32(u.Lanes*u.Lanes)), start, start)
-		})
-	})
-	return pieces
-}
-
 func within(u *simd.Unit) {
 	probe := simd.Target("probe")
 	var center [3]operand.Op
 	for axis := range center {
 		center[axis] = splat(u, probe.Field("Center").Index(axis))
 	}
-	radius2 := splat(u, probe.Field("Radius2"))
-	bias, limit := u.Keep(splat(u, probe.Field("Bias"))), u.Keep(splat(u, probe.Field("Limit")))
+	radius := splat(u, probe.Field("Radius"))
+	radius2 := u.Mul(radius, radius)
+	bias, skipped := u.Keep(splat(u, probe.Field("Bias"))), u.Keep(splat(u, probe.Field("Limit")))
 	src, dst := simd.Target("src"), simd.Target("dst")
-	bases, ids := simd.Bases(src.Field("Points")), tileColumn(src, 3)
+	bases, ids := simd.Bases(src.Field("Points")), column(src, "IDs")
 	n, i := simd.Word(build.Param("n")), simd.Word(build.Param("lo"))
+	output := func(i int) reg.Register {
+		if i < 3 {
+			return simd.Word(dst.Field("Offsets").Index(i).Base())
+		}
+		return column(dst, []string{"IDs", "Distance2"}[i-3])
+	}
 
-	overRun(u, i, simd.Word(build.Param("hi")), u.Iota(), u.Bits(uint32(u.Lanes)), func(_ simd.Vec, live simd.Mask) {
+	hi := simd.Word(build.Param("hi"))
+	overRun(u, i, hi, u.Iota(), u.Keep(u.Bits(uint32(u.Lanes))), func(_ simd.Vec, live simd.Mask) {
+		at := func(base reg.Register) operand.Mem { return simd.At(base, i) }
+		limit := limitOf(u, radius2, later(u, probe.Field("Radius")), later(u, probe.Field("Wanted")), src, at)
 		var d [3]simd.Vec
 		for axis := range d {
-			d[axis] = u.Sub(u.Load(simd.At(bases[axis], i)), center[axis])
+			d[axis] = u.Sub(u.Load(at(bases[axis])), center[axis])
 		}
-		id := u.Load(simd.At(ids, i))
-		wanted := u.IntGreater(u.Apply(build.VPADDD, id, bias), limit, live)
+		id := u.Load(at(ids))
+		wanted := u.IntGreater(u.Apply(build.VPADDD, id, bias), skipped, live)
 		d2 := u.Length2(d)
-		u.Append(u.Compare(d2, simd.Less, radius2, wanted), n, func(i int) reg.Register {
-			if i == 4 {
-				return simd.Word(dst.Field("Distance2").Base())
-			}
-			return tileColumn(dst.Field("Tile"), i)
-		}, d[0], d[1], d[2], id, d2)
+		u.Append(u.Compare(d2, simd.Less, limit, wanted), n, output, d[0], d[1], d[2], id, d2)
 	})
 	build.Store(n, build.ReturnIndex(0))
 }
 
 func cull(u *simd.Unit) {
 	planes, src := simd.Target("planes"), simd.Target("src")
-	bases, ids, radii := simd.Bases(src.Field("Tile").Field("Points")), tileColumn(src.Field("Tile"), 3), simd.Word(src.Field("Radii").Base())
+	bases, ids, radii := simd.Bases(src.Field("Points")), column(src, "IDs"), column(src, "Radii")
 	offset, sign := splat(u, build.Param("offset")), u.Bits(1<<31)
 	dst, n, i := simd.Word(build.Param("dst").Base()), simd.Zeroed(), simd.Word(build.Param("lo"))
 
@@ -231,4 +177,24 @@ func cull(u *simd.Unit) {
 		u.Append(inside, n, func(int) reg.Register { return dst }, u.Apply(build.VPADDD, offset, simd.At(ids, i)))
 	})
 	build.Store(n, build.ReturnIndex(0))
+}
+
+// cullNode returns a bit for each lane that is outside some plane.
+func cullNode(u *simd.Unit) {
+	node, planes, radii := simd.Word(build.Param("node")), simd.Target("planes"), simd.Word(build.Param("radii"))
+	returnBits(u, func(offset int) simd.Mask {
+		lo, hi := nodeBox(u, node, offset)
+		least := u.Apply(build.VXORPS, u.Bits(1<<31), operand.Mem{Base: radii, Disp: offset})
+		outside := u.Const(0)
+		for plane := range 6 {
+			var terms [3]simd.Vec
+			for axis := range terms {
+				normal := splat(u, planes.Index(plane).Index(axis))
+				terms[axis] = u.Greatest(u.Mul(lo[axis], normal), u.Mul(hi[axis], normal))
+			}
+			distance := u.Add(u.Add(u.Add(terms[0], terms[1]), terms[2]), splat(u, planes.Index(plane).Index(3)))
+			outside = u.Blend(u.Compare(distance, simd.Less, least), u.Bits(1), outside)
+		}
+		return u.IntGreater(outside, u.Const(0))
+	})
 }

@@ -1,0 +1,43 @@
+package tree
+
+import (
+	"iter"
+
+	"github.com/skein/skein/vec"
+)
+
+// Neighbours is the shape of spatial.Neighbours, which this package cannot import.
+type Neighbours interface {
+	~struct {
+		Index     []int32
+		Offset    vec.Vec3s
+		Distance2 []float32
+	}
+}
+
+// Cursor is one job's place in a [Sweep]: a block, and the memory for listing its neighbours.
+type Cursor[N Neighbours] struct {
+	lister
+	near N
+}
+
+// Block returns the number of the block.
+func (c *Cursor[N]) Block() int { return c.block }
+
+// List yields the id of each point of the block, with its neighbours. If forward is set it
+// lists only those with a greater id, so that over all blocks each pair comes once.
+func (c *Cursor[N]) List(forward bool) iter.Seq2[int, *N] {
+	return func(yield func(int, *N) bool) { c.list(forward, yield) }
+}
+
+func (c *Cursor[N]) list(forward bool, yield func(int, *N) bool) {
+	c.listBlock(forward, func(id, n int) bool {
+		p := &c.hits.Offsets
+		c.near = N{
+			Index:     c.hits.IDs[:n:n],
+			Offset:    vec.Vec3s{X: p[0][:n:n], Y: p[1][:n:n], Z: p[2][:n:n]},
+			Distance2: c.hits.Distance2[:n:n],
+		}
+		return yield(id, &c.near)
+	})
+}

@@ -1,0 +1,249 @@
+package tree
+
+import (
+	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/internal/kernel/grid"
+	"github.com/skein/skein/vec"
+)
+
+// lister lists the neighbours of each point of a block.
+type lister struct {
+	source *Tree
+	pass   *Pass
+	view   *view // of the tree that is searched
+	block  int
+	tested int // pairs of points, since begin
+
+	each       [grid.Lanes]searchers // of the block's groups
+	candidates Candidates
+	packet     packet
+	storage    grid.Tile  // every column that a tile can have
+	tile       grid.Tile  // the candidates, side by side
+	runs       []grid.Run // where each of their batches lies in it
+	hits       grid.Hits  // the neighbours of the point at hand
+}
+
+// listed receives a point's id, and how many neighbours it has in hits. It returns false to stop.
+type listed func(id, n int) bool
+
+// init makes room for the crowds of an ordinary flock. Denser ones make more.
+func (l *lister) init() {
+	l.candidates.Init()
+	l.candidates.each = &l.each
+	l.runs = make([]grid.Run, 0, cap(l.candidates.Batches))
+	l.reserve(1024)
+}
+
+func (l *lister) reserve(n int) {
+	if n+grid.Lanes <= len(l.hits.IDs) {
+		return
+	}
+	n = 2*n + grid.Lanes
+	for axis := range l.storage.Points {
+		l.storage.Points[axis] = grow.Scratch(l.storage.Points[axis], n)
+		l.hits.Offsets[axis] = grow.Scratch(l.hits.Offsets[axis], n)
+	}
+	l.storage.IDs = grow.Scratch(l.storage.IDs, n)
+	l.storage.Radii = grow.Scratch(l.storage.Radii, n)
+	l.storage.Layers = grow.Scratch(l.storage.Layers, n)
+	l.hits.IDs = grow.Scratch(l.hits.IDs, n)
+	l.hits.Distance2 = grow.Scratch(l.hits.Distance2, n)
+}
+
+func (l *lister) begin(source *Tree, pass *Pass, v *view) {
+	l.source = source
+	l.pass = pass
+	l.view = v
+	l.tested = 0
+	l.packet.tree, l.packet.view = pass.Among, v
+	var alike searchers
+	for lane := range grid.Lanes {
+		alike.radii[lane] = pass.Radius
+		alike.limits[lane] = limitBits(pass.Radius)
+		alike.wanted[lane] = ^pass.Ignore
+	}
+	for i := range l.each {
+		l.each[i] = alike
+	}
+	l.candidates.radii = alike.radii
+	l.candidates.wanted = alike.wanted
+}
+
+func (l *lister) listBlock(forward bool, yield listed) {
+	if forward && (l.pass.Among != l.source || l.pass.Nearest > 0) {
+		l.source.fail("the nearest, and those in another set, do not come in pairs; use Neighbours")
+	}
+	groups := l.source.Block(l.block)
+	for i, group := range groups {
+		l.ask(i, int(group))
+	}
+	if l.pass.Nearest == 0 {
+		l.candidates.begin(l.source, l.block, l.pass.Among, l.view)
+	}
+	for i, group := range groups {
+		var more bool
+		switch k := min(l.pass.Nearest, l.pass.Among.Len()); {
+		case l.pass.Nearest == 0:
+			more = l.listWithin(i, int(group), forward, yield)
+		case k > 0 && k <= fewNearest:
+			more = l.listFewNearest(int(group), &l.each[i], k, yield)
+		default:
+			more = l.listManyNearest(int(group), &l.each[i], k, yield)
+		}
+		if !more {
+			return
+		}
+	}
+}
+
+// ask finds out what the points of the block's group number i look for, where that differs between them.
+func (l *lister) ask(i, group int) {
+	first, n := l.source.Group(group)
+	each := &l.each[i]
+	if l.pass.RadiusOf != nil {
+		for lane := range n {
+			radius := l.pass.RadiusOf(l.source.ID(first + lane))
+			if radius != radius {
+				l.source.fail("the radius for number %d is NaN", l.source.ID(first+lane))
+			}
+			each.radii[lane] = radius
+			each.limits[lane] = squareBits(radius)
+		}
+		radius := largest(each.radii[:n])
+		if radius > 0 && l.pass.Nearest == 0 {
+			l.pass.Among.checkReach(radius, l.pass.Touching)
+		}
+		l.candidates.radii[i] = radius
+	}
+	if l.pass.IgnoreOf != nil {
+		for lane := range n {
+			each.wanted[lane] = ^(l.pass.Ignore | l.pass.IgnoreOf(l.source.ID(first+lane)))
+		}
+		l.candidates.wanted[i] = union(each.wanted[:n])
+	}
+}
+
+func (l *lister) listWithin(i, group int, forward bool, yield listed) bool {
+	first, _ := l.source.Group(group)
+	each := &l.each[i]
+	return l.candidates.Around(i, func(lo, hi int) bool {
+		l.fillTile()
+		for lane := lo; lane < hi; lane++ {
+			probe := grid.Probe{Radius: each.radii[lane], Wanted: each.wanted[lane]}
+			if !yield(l.source.ID(first+lane), l.probe(first+lane, &probe, forward)) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// fillTile copies the candidates side by side, so that each point can test them a vector at a time.
+func (l *lister) fillTile() {
+	c, src := &l.candidates, &l.view.points
+	l.reserve(c.Len)
+	l.tile = l.storage
+	if len(src.Radii) == 0 {
+		l.tile.Radii = nil
+	}
+	if len(src.Layers) == 0 {
+		l.tile.Layers = nil
+	}
+	l.runs = l.runs[:0]
+	xs, ys, zs := src.Points[0], src.Points[1][:len(src.Points[0])], src.Points[2][:len(src.Points[0])]
+	at := 0
+	for i := range c.Batches {
+		b, to := &c.Batches[i], &l.tile.Points
+		slots, dx, dy, dz := c.Slots[b.Lo:b.Hi], b.Other[0], b.Other[1], b.Other[2]
+		x, y, z := to[0][at:][:len(slots)], to[1][at:][:len(slots)], to[2][at:][:len(slots)]
+		for j, slot := range slots {
+			x[j], y[j], z[j] = xs[slot]-dx, ys[slot]-dy, zs[slot]-dz
+		}
+		if len(src.IDs) == 0 {
+			copy(l.tile.IDs[at:], slots)
+		}
+		gather(l.storage.IDs[at:], src.IDs, slots)
+		gather(l.storage.Radii[at:], src.Radii, slots)
+		gather(l.storage.Layers[at:], src.Layers, slots)
+		l.runs = append(l.runs, grid.Run{Lo: uint32(at), Hi: uint32(at + len(slots))})
+		at += len(slots)
+	}
+}
+
+// gather copies some slots of a column to dst, unless there is no column.
+func gather[T int32 | uint32 | float32](dst, column []T, slots []int32) {
+	if len(column) == 0 {
+		return
+	}
+	dst = dst[:len(slots)]
+	for i, slot := range slots {
+		dst[i] = column[slot]
+	}
+}
+
+// probe lists the neighbours of one point among the tile, and returns how many there are.
+func (l *lister) probe(slot int, probe *grid.Probe, forward bool) (n int) {
+	if probe.Radius < 0 {
+		return 0
+	}
+	if self := l.source.selfIn(l.pass.Among, slot); forward {
+		probe.Skip(0, self)
+	} else {
+		probe.Skip(self, self)
+	}
+	l.tested += l.candidates.Len
+	x, y, z := l.source.Points[0][slot], l.source.Points[1][slot], l.source.Points[2][slot]
+	for i := range l.candidates.Batches {
+		b := &l.candidates.Batches[i]
+		probe.Center[0], probe.Center[1], probe.Center[2] = x-b.Own[0], y-b.Own[1], z-b.Own[2]
+		n = grid.Within(&l.hits, n, &l.tile, l.runs[i], probe)
+	}
+	return n
+}
+
+func (l *lister) listFewNearest(group int, each *searchers, k int, yield listed) bool {
+	first, n := l.source.Group(group)
+	l.packet.groups = 0
+	l.packet.search(l.source, group, each, k)
+	l.tested += n * l.packet.groups * grid.Lanes
+	target := l.pass.Among
+	for lane := range n {
+		from, found := l.source.point(first+lane), 0
+		for ; found < k; found++ {
+			id, ok := l.packet.found(lane, found)
+			if !ok {
+				break
+			}
+			l.setHit(found, id, target.between(&from, target.Slot(id)))
+		}
+		if !yield(l.source.ID(first+lane), found) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *lister) listManyNearest(group int, each *searchers, k int, yield listed) bool {
+	l.reserve(k)
+	first, n := l.source.Group(group)
+	for lane := range n {
+		from, found := l.source.point(first+lane), 0
+		add := func(id int, offset vec.Vec3) bool {
+			l.setHit(found, id, offset)
+			found++
+			return true
+		}
+		self := l.source.selfIn(l.pass.Among, first+lane)
+		l.tested += l.pass.Among.findNearest(l.view, &from, self, k, each.limits[lane], each.wanted[lane], add)
+		if !yield(l.source.ID(first+lane), found) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *lister) setHit(i, id int, offset vec.Vec3) {
+	l.hits.IDs[i] = int32(id)
+	l.hits.Offsets[0][i], l.hits.Offsets[1][i], l.hits.Offsets[2][i] = offset.X, offset.Y, offset.Z
+	l.hits.Distance2[i] = offset.LengthSquared()
+}

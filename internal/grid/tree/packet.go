@@ -1,0 +1,96 @@
+package tree
+
+import (
+	"math"
+
+	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/internal/kernel/grid"
+)
+
+// packet searches for the nearest points to all the points of a group at once, a lane for each.
+// It is the search of nearest.go, but enters a child if any lane could gain from it.
+type packet struct {
+	tree   *Tree
+	view   *view
+	groups int       // that it has offered to the lanes
+	empty  grid.Rank // what a place holds until a point enters it: the least entry that is too far
+	lanes  grid.Packet
+	query  grid.Query // the group's box, which puts children in order
+}
+
+// search fills the ranks for a group of source, with the limits and layers that are in own.
+func (p *packet) search(source *Tree, group int, own *searchers, k int) {
+	first, n := source.Group(group)
+	p.lanes.Space = p.tree.space
+	p.lanes.Ranks = grow.Reserve(p.lanes.Ranks[:0], k)[:k]
+	p.query.Space = p.tree.space
+	p.query.Box = source.Boxes[group]
+	p.query.Wanted = union(own.wanted[:n])
+	p.lanes.Wanted = own.wanted
+
+	p.empty = grid.Rank{} // an idle lane keeps 0, which nothing is below
+	for lane := range grid.Lanes {
+		slot := first + min(lane, n-1)
+		for axis := range p.lanes.Centers {
+			p.lanes.Centers[axis][lane] = source.Points[axis][slot]
+		}
+		p.lanes.Self[lane] = source.selfIn(p.tree, slot)
+	}
+	for lane, limit := range own.limits[:n] {
+		*p.empty.Lane(lane) = grid.MakeEntry(uint32(limit), 0)
+	}
+	for i := range p.lanes.Ranks {
+		p.lanes.Ranks[i] = p.empty
+	}
+	p.visit(p.tree.top(), p.tree.root())
+}
+
+// found returns the id in a place of a lane's list, if any point has entered it.
+func (p *packet) found(lane, place int) (id int, ok bool) {
+	entry := *p.lanes.Ranks[place].Lane(lane)
+	return int(int32(entry)), entry != *p.empty.Lane(lane)
+}
+
+// selfIn returns the id that the point in a slot must skip when it searches target.
+func (t *Tree) selfIn(target *Tree, slot int) int32 {
+	if target != t {
+		return noID
+	}
+	return int32(t.ID(slot))
+}
+
+// bound returns a key that no lane wants anything at or beyond.
+func (p *packet) bound() key {
+	var furthest grid.Entry
+	for _, entry := range &p.lanes.Ranks[len(p.lanes.Ranks)-1] {
+		furthest = max(furthest, entry)
+	}
+	return key(furthest>>32+1) << 33
+}
+
+func (p *packet) visit(level int, index int32) {
+	var children frontier
+	bound, node := p.bound(), &p.tree.nodes[index]
+	p.query.Radius2 = bound.distance2()
+	children.fill(p.tree, p.view, &p.query, index)
+	for {
+		lane, ok := children.next(bound)
+		if !ok {
+			return
+		}
+		layers := uint32(math.MaxUint32)
+		if len(p.view.nodes.Layers) > 0 {
+			layers = p.view.nodes.Layers[index][lane]
+		}
+		if !p.lanes.Reaches(node, lane, p.tree.least[index][lane], layers) {
+			continue
+		}
+		if child := node.Children[lane]; level > 0 {
+			p.visit(level-1, child)
+		} else {
+			p.groups++
+			p.lanes.Admit(&p.view.points, grid.Run{Lo: p.tree.Starts[child], Hi: p.tree.Starts[child+1]})
+		}
+		bound = p.bound()
+	}
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/skein/skein/internal/kernel/gen/simd"
+)
+
+const (
+	rankShift = 7 // a grid.Rank is two rows
+
+	// A lane refuses a point by giving it this distance, which is beyond that of any rank.
+	refused = 0x7f900000
+)
+
+// entries is a grid.Entry for each lane of a vector, in the two halves of a grid.Rank.
+type entries [2]simd.Vec
+
+func makeEntries(u *simd.Unit, distance2, id simd.Vec) entries {
+	return entries{u.Apply(build.VUNPCKLPS, id, distance2), u.Apply(build.VUNPCKHPS, id, distance2)}
+}
+
+func half(rank reg.Register, i, offset int) operand.Mem {
+	return operand.Mem{Base: rank, Disp: i*rowBytes + offset}
+}
+
+// gains returns the lanes in which some entry is below that of a rank, though not in their order.
+func gains(u *simd.Unit, e entries, rank reg.Register, offset int) simd.Mask {
+	var changed entries
+	for i := range e {
+		old := u.Load(half(rank, i, offset))
+		changed[i] = u.Apply(build.VXORPS, u.Apply(build.VMINPD, e[i], old), old)
+	}
+	return nonzero(u, u.Apply(build.VORPS, changed[0], changed[1]))
+}
+
+// keepWhere returns the distances in the lanes where keep is not 0, and refuses the rest.
+func keepWhere(u *simd.Unit, keep, distance2 simd.Vec) simd.Vec {
+	return u.Blend(nonzero(u, keep), distance2, u.Bits(refused))
+}
+
+func lanes(c gotypes.Component, offset int) operand.Mem {
+	return simd.Address(c.Index(0)).Offset(offset)
+}
+
+func centers(u *simd.Unit, packet gotypes.Component, offset int) (c corner) {
+	for axis := range c {
+		c[axis] = u.Load(lanes(packet.Field("Centers").Index(axis), offset))
+	}
+	return c
+}
+
+func reaches(u *simd.Unit) {
+	packet, last := simd.Target("packet"), simd.Word(build.Param("last"))
+	child := simd.At(simd.Word(build.Param("node")), simd.Word(build.Param("child")))
+	returnBits(u, func(offset int) simd.Mask {
+		c := centers(u, packet, offset)
+		d2 := distance2(u, packet.Field("Space"), c, c, func(axis int) (lo, hi simd.Vec) {
+			return u.Splat(child.Offset(axis * rowBytes)), u.Splat(child.Offset((3 + axis) * rowBytes))
+		})
+		shared := u.Apply(build.VANDPS, splat(u, build.Param("layers")), lanes(packet.Field("Wanted"), offset))
+		return gains(u, makeEntries(u, keepWhere(u, shared, d2), splat(u, build.Param("leastID"))), last, offset)
+	})
+}
+
+// admit first lists the points that some lane may take, without a branch, and then inserts those.
+func admit(u *simd.Unit) {
+	packet, src, last := simd.Target("packet"), simd.Target("src"), simd.Word(build.Param("last"))
+	bases, hi := simd.Bases(src.Field("Points")), simd.Word(build.Param("hi"))
+	u.Parts(func(offset int) {
+		first, end := build.GP64(), build.GP64()
+		for _, r := range []reg.Register{first, end} {
+			build.LEAQ(simd.Address(packet.Field("entering").Index(0).Index(0)), r)
+		}
+		c, i := centers(u, packet, offset), simd.Word(build.Param("lo"))
+		u.Loop(i, hi, 1, func() {
+			id := u.SplatInt(i)
+			u.If(simd.Word(src.Field("IDs").Len()), func() { u.Set(id, u.Splat(simd.At(column(src, "IDs"), i))) })
+			d2 := distance2(u, packet.Field("Space"), c, c, func(axis int) (lo, hi simd.Vec) {
+				x := u.Splat(simd.At(bases[axis], i))
+				return x, x
+			})
+			d2 = keepWhere(u, u.Apply(build.VXORPS, id, lanes(packet.Field("Self"), offset)), d2)
+			u.If(simd.Word(src.Field("Layers").Len()), func() {
+				layers := u.Splat(simd.At(column(src, "Layers"), i))
+				u.Set(d2, keepWhere(u, u.Apply(build.VANDPS, layers, lanes(packet.Field("Wanted"), offset)), d2))
+			})
+			point := makeEntries(u, d2, id)
+			for i := range point {
+				u.Store(half(end, i, 0), point[i])
+			}
+			step := u.MaskBits(gains(u, point, last, offset)) // becomes a rank's size, unless it is 0
+			build.ADDQ(operand.U32(1<<simd.Group-1), step)
+			build.SHRQ(operand.U8(simd.Group), step)
+			build.SHLQ(operand.U8(rankShift), step)
+			build.ADDQ(step, end)
+		})
+		insertAll(u, packet, first, end, offset)
+	})
+}
+
+// insertAll passes each point from first up to end down all the ranks, which each keep the lesser.
+func insertAll(u *simd.Unit, packet gotypes.Component, first, end reg.Register, offset int) {
+	done := u.NewLabel("done")
+	build.CMPQ(first, end)
+	build.JEQ(done)
+	u.Loop(first, end, rowBytes, func() {
+		point := entries{u.Load(half(first, 0, 0)), u.Load(half(first, 1, 0))}
+		build.ADDQ(operand.U8(rowBytes), first)
+		rank, i := column(packet, "Ranks"), simd.Zeroed()
+		u.Loop(i, simd.Word(packet.Field("Ranks").Len()), 1, func() {
+			for i := range point {
+				old := u.Load(half(rank, i, offset))
+				u.Store(half(rank, i, offset), u.Apply(build.VMINPD, point[i], old))
+				build.VMAXPD(old, point[i], point[i])
+			}
+			build.ADDQ(operand.U32(1<<rankShift), rank)
+		})
+	})
+	build.Label(string(done))
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/skein/skein/internal/kernel/gen/simd"
+)
+
+// pair tests each listed group against all lanes at once, and then reads the masks lane by lane.
+func pair(u *simd.Unit) {
+	pairing := simd.Target("pairing")
+	masks := build.GP64()
+	build.LEAQ(simd.Address(pairing.Field("lanesOf").Index(0)), masks)
+	list, count := simd.Word(build.Param("list").Base()), simd.Word(build.Param("list").Len())
+	u.Store(simd.At(masks, count), u.Const(0))
+	u.Parts(func(offset int) { maskGroups(u, pairing, offset, masks, list, count) })
+
+	ends, columns := build.GP64(), []reg.Register{column(pairing, "groups"), column(pairing, "lanes")}
+	build.LEAQ(simd.Address(pairing.Field("Ends").Index(0)), ends)
+	n, lane, bit, zero := build.GP64(), simd.Zeroed(), u.Bits(1), u.Const(0)
+	build.XORL(n.As32(), n.As32())
+	u.Loop(lane, simd.Word(build.Param("lanes")), 1, func() {
+		i, number := simd.Zeroed(), u.SplatInt(lane)
+		u.Loop(i, count, u.Lanes, func() {
+			passes := u.IntGreater(u.Apply(build.VANDPS, bit, simd.At(masks, i)), zero)
+			u.Append(passes, n, func(i int) reg.Register { return columns[i] }, u.Load(simd.At(list, i)), number)
+		})
+		build.MOVL(n.As32(), simd.At(ends, lane))
+		build.VPADDD(bit, bit, bit)
+	})
+	build.Store(n, build.ReturnIndex(0))
+}
+
+// maskGroups adds the bits of one vector's lanes to the mask of each listed group.
+func maskGroups(u *simd.Unit, pairing gotypes.Component, offset int, masks, list, count reg.Register) {
+	src := simd.Target("src")
+	var from, to corner
+	for axis := range from {
+		from[axis] = u.Load(lanes(pairing.Field("Lo").Index(axis), offset))
+		to[axis] = u.Load(lanes(pairing.Field("Hi").Index(axis), offset))
+	}
+	reach, zero := u.Load(lanes(pairing.Field("Reach"), offset)), u.Const(0)
+	reach2, boxes, i := u.Mul(reach, reach), column(src, "Boxes"), simd.Zeroed()
+	u.Loop(i, count, 1, func() {
+		group, box := simd.Word32(simd.At(list, i)), build.GP64()
+		for _, base := range []reg.Register{boxes, box, box} { // a grid.Box is three times 8 bytes
+			build.LEAQ(operand.Mem{Base: base, Index: group, Scale: 8}, box)
+		}
+		var gaps corner
+		for axis := range gaps {
+			lo, hi := u.Splat(operand.Mem{Base: box, Disp: 4 * axis}), u.Splat(operand.Mem{Base: box, Disp: 12 + 4*axis})
+			gaps[axis] = u.Greatest(u.Greatest(u.Sub(lo, to[axis]), u.Sub(from[axis], hi)), zero)
+		}
+		d2, limit := u.Length2(gaps), u.Copy(reach2)
+		u.If(simd.Word(src.Field("Radii").Len()), func() {
+			sum := u.Add(reach, u.Splat(simd.At(column(src, "Radii"), group)))
+			u.Set(limit, u.Mul(sum, sum))
+		})
+		u.If(simd.Word(src.Field("Layers").Len()), func() {
+			layers := u.Splat(simd.At(column(src, "Layers"), group))
+			shared := u.Apply(build.VANDPS, layers, lanes(pairing.Field("Wanted"), offset))
+			u.Set(limit, u.Blend(nonzero(u, shared), limit, u.Const(-1)))
+		})
+		near := u.Compare(d2, simd.LessEqual, limit)
+		if offset == 0 {
+			u.StoreMask(simd.At(masks, i), near)
+			return
+		}
+		bits := u.MaskBits(near)
+		build.SHLQ(operand.U8(offset/4), bits)
+		build.ADDQ(simd.Word32(simd.At(masks, i)), bits)
+		build.MOVL(bits.As32(), simd.At(masks, i))
+	})
+}
+
+// siftPairs keeps masks in a first loop and appends in a second, for the reason given at overList.
+func siftPairs(u *simd.Unit) {
+	pairing, src := simd.Target("pairing"), simd.Target("src")
+	groups, starts := column(pairing, "groups"), simd.Word(build.Param("starts").Base())
+	places := placesIn(u, starts)
+	overPairs := func(body func(i, group reg.Register, mask func(offset int) operand.Mem)) {
+		masks, i := column(pairing, "masks"), simd.Zeroed()
+		u.Loop(i, simd.Word(build.Param("ends").Len()), 1, func() {
+			body(i, simd.Word32(simd.At(groups, i)), func(offset int) operand.Mem {
+				return operand.Mem{Base: masks, Disp: offset / u.Lanes}
+			})
+			build.ADDQ(operand.U8(4*simd.Group/u.Lanes), masks)
+		})
+	}
+	test := func(extras bool) {
+		overPairs(func(i, group reg.Register, mask func(int) operand.Mem) {
+			lane, first := simd.Word32(simd.At(column(pairing, "lanes"), i)), simd.Word32(simd.At(starts, group))
+			own := func(c gotypes.Component) simd.Vec {
+				at := lanes(c, 0)
+				at.Index, at.Scale = lane, 4
+				return u.Splat(at)
+			}
+			var from, to corner
+			for axis := range from {
+				from[axis], to[axis] = own(pairing.Field("Lo").Index(axis)), own(pairing.Field("Hi").Index(axis))
+			}
+			reach := own(pairing.Field("Reach"))
+			reach2 := u.Mul(reach, reach)
+			u.Parts(func(offset int) {
+				at := func(base reg.Register) operand.Mem { return simd.At(base, first).Offset(offset) }
+				var gaps corner
+				for axis := range gaps {
+					x := u.Load(at(simd.Word(src.Field("Points").Index(axis).Base())))
+					gaps[axis] = u.Sub(x, u.Least(u.Greatest(x, from[axis]), to[axis]))
+				}
+				d2, limit := u.Length2(gaps), reach2
+				if extras {
+					wanted := func() simd.Vec { return own(pairing.Field("Wanted")) }
+					limit = limitOf(u, reach2, func() simd.Vec { return reach }, wanted, src, at)
+				}
+				live := u.IntGreater(u.Splat(simd.At(starts, group).Offset(4)), places(group, offset))
+				u.StoreMask(mask(offset), u.Compare(d2, simd.LessEqual, limit, live))
+			})
+		})
+	}
+	extras := simd.Word(src.Field("Radii").Len())
+	build.ADDQ(simd.Word(src.Field("Layers").Len()), extras)
+	u.IfElse(extras, func() { test(true) }, func() { test(false) })
+
+	dst, ends, n := simd.Word(build.Param("dst").Base()), simd.Word(build.Param("ends").Base()), build.GP64()
+	build.XORL(n.As32(), n.As32())
+	overPairs(func(i, group reg.Register, mask func(int) operand.Mem) {
+		u.Parts(func(offset int) { u.AppendStored(mask(offset), n, dst, places(group, offset)) })
+		build.MOVL(n.As32(), simd.At(ends, i))
+	})
+}

@@ -1,0 +1,36 @@
+package nearby
+
+import "github.com/skein/skein/internal/grow"
+
+// Number is what a [Sum] can add up.
+type Number interface {
+	~int | ~int32 | ~int64 | ~uint | ~uint32 | ~uint64 | ~float32 | ~float64
+}
+
+// Sum is a total over the passes since the last build, such as an energy. It adds within each block
+// and then block by block, so it has the same bits on any workers. For another kind of total,
+// keep a value for each of [Index.Blocks].
+type Sum[T Number] struct{ byBlock []T }
+
+// NewSum returns a sum that each build of x sets to zero.
+func NewSum[T Number](x *Index) *Sum[T] {
+	s := new(Sum[T])
+	x.resets = append(x.resets, func(blocks int) {
+		s.byBlock = grow.Scratch(s.byBlock, blocks)
+		clear(s.byBlock)
+	})
+	return s
+}
+
+// Add adds a value, in the visit of a block.
+func (s *Sum[T]) Add(b *Block, value T) {
+	s.byBlock[b.Index()] += T(value) // the conversion stops a product from being fused with the sum
+}
+
+// Value returns the total. Call it between passes.
+func (s *Sum[T]) Value() (total T) {
+	for _, value := range s.byBlock {
+		total += value
+	}
+	return total
+}
