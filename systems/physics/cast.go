@@ -53,17 +53,8 @@ func (c Caster) Cast(ctx systems.Context, cast Cast) (Hit, bool) {
 	if finite := w.limit <= math.MaxFloat32; !finite {
 		return Hit{}, false
 	}
-	for _, i := range s.giants {
+	for i := range s.index.Along(cast.From, cast.To, cast.Radius) {
 		w.test(i)
-	}
-	// It looks in balls along the way, of which there are never very many.
-	reach := cast.Radius + s.largest
-	stride := max(4*reach, w.limit/64, 1e-9)
-	for done := float32(0); done <= w.limit; done += stride {
-		half := min(stride, w.limit-done) / 2
-		for i := range s.index.Near(cast.From.Add(w.heading.Scale(done+half)), 1.01*(half+reach)+1e-6) {
-			w.test(i)
-		}
 	}
 	if w.best < 0 {
 		return Hit{}, false

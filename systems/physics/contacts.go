@@ -3,17 +3,17 @@ package physics
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"sync/atomic"
 
+	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/nearby"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
 )
-
-// So many of the largest spheres may be tested against all others, so that one planet does not
-// widen the search around every pebble.
-const mostGiants = 32
 
 // spheres is all the spheres as the system Contacts found them, before it pushed any.
 // Casters read it through the singleton of the same name.
@@ -22,18 +22,22 @@ type spheres struct {
 	shapes   *nearby.Copy[Sphere, []Sphere] // by that number
 	entities *nearby.EntityList             // by that number
 
-	step    uint64  // the one for which it holds, plus 1
-	largest float32 // the radius of any but a giant
-	giants  []int   // the numbers of those that are larger
+	step uint64 // the one for which it holds, plus 1
 }
 
 // A contactFinder is the system Contacts.
 type contactFinder struct {
 	spheres
-	output   soa.Singleton[*spheres]                    // where it leaves the spheres for casters
-	position soa.Column[vec.Vec3, vec.Vec3s]            // takes the pushes
-	events   *systems.Publisher[Contact]                // takes the reports
-	visit    func(ctx systems.Context, b *nearby.Block) // touchBlock, bound once so that a step does not allocate
+	output   soa.Singleton[*spheres]         // where it leaves the spheres for casters
+	position soa.Column[vec.Vec3, vec.Vec3s] // takes the pushes
+	events   *systems.Publisher[Contact]     // takes the reports
+	tested   *profiler.Counter               // the pairs that were candidates
+	faulty   atomic.Bool                     // some radius is out of range
+
+	// These are bound once, so that a step does not allocate.
+	search   nearby.Search
+	radiusOf func(i int) float32
+	visit    func(ctx systems.Context, b *nearby.Block)
 }
 
 // addContacts adds the system Contacts, and the singleton that it writes.
@@ -45,6 +49,9 @@ func (p *Physics) addContacts(schedule *systems.Schedule, reorder bool) {
 	s.entities = nearby.Entities(s.index)
 	s.position = soa.Write(q, p.Position)
 	s.events = p.Contact.Publisher(q.Access())
+	s.tested = schedule.Profiler().Counter("physics.candidates")
+	s.search = nearby.Search{Filter: spatial.Filter{Touching: true}, RadiusOf: s.reach}
+	s.radiusOf = s.checkedRadius
 	s.visit = s.touchBlock
 	// The spheres are found afresh in each step, so Presentation keeps them out of hashes and files.
 	// Being the initial value, the pointer outlasts World.Reset and World.Restore.
@@ -59,48 +66,38 @@ func (s *contactFinder) run(ctx systems.Context) error {
 	if err := s.index.Build(ctx); err != nil {
 		return err
 	}
-	if err := s.findGiants(); err != nil {
-		return err
+	s.index.SetRadii(ctx, s.radiusOf)
+	if s.faulty.Swap(false) {
+		shapes := s.shapes.Values()
+		i := slices.IndexFunc(shapes, func(shape Sphere) bool { return !usable(shape.Radius) })
+		return fmt.Errorf("the sphere of %v has the radius %v; keep it from 0 to 1e9", s.index.Entity(i), shapes[i].Radius)
 	}
-	s.index.Each(ctx, max(2.001*s.largest, 1e-9), s.visit)
+	s.index.Search(ctx, s.search, s.visit)
+	s.tested.Add(s.index.Candidates())
 	return nil
 }
 
-// findGiants checks the radii, and sets giants and largest.
-func (s *spheres) findGiants() error {
-	shapes, sum := s.shapes.Values(), 0.0
-	s.largest, s.giants = 0, s.giants[:0]
-	for i := range shapes {
-		r := shapes[i].Radius
-		if usable := r >= 0 && r <= 1e9; !usable {
-			return fmt.Errorf("the sphere of %v has the radius %v; keep it from 0 to 1e9", s.index.Entity(i), r)
-		}
-		if sum += float64(r); r > s.largest {
-			s.largest = r
-		}
+func usable(radius float32) bool { return radius >= 0 && radius <= 1e9 }
+
+func (s *contactFinder) checkedRadius(i int) float32 {
+	radius := s.shapes.Values()[i].Radius
+	if !usable(radius) {
+		s.faulty.Store(true)
 	}
-	for limit := float32(2 * sum / float64(len(shapes))); s.largest > limit; limit *= 2 {
-		var rest float32
-		s.giants = s.giants[:0]
-		for i := 0; i < len(shapes) && len(s.giants) <= mostGiants; i++ {
-			if r := shapes[i].Radius; r > limit {
-				s.giants = append(s.giants, i)
-			} else {
-				rest = max(rest, r)
-			}
-		}
-		if len(s.giants) <= mostGiants {
-			s.largest = rest
-			return nil
-		}
-		s.giants, limit = s.giants[:0], max(limit, 1e-9)
+	return radius
+}
+
+// reach returns a sphere's radius, or -1 for one that neither reports nor moves, and so need not look.
+func (s *contactFinder) reach(i int) float32 {
+	shape := &s.shapes.Values()[i]
+	if shape.Reports || shape.Solid && shape.Mass != 0 {
+		return shape.Radius
 	}
-	return nil
+	return -1
 }
 
 // A toucher adds up the contacts of one sphere.
 type toucher struct {
-	*spheres
 	shapes   []Sphere                 // the values of spheres.shapes
 	entities []soa.Entity             // the values of spheres.entities
 	outbox   *systems.Outbox[Contact] // that of the block
@@ -111,51 +108,27 @@ type toucher struct {
 // touchBlock reports and pushes the spheres of one block.
 func (s *contactFinder) touchBlock(_ systems.Context, b *nearby.Block) {
 	t := toucher{
-		spheres:  &s.spheres,
 		shapes:   s.shapes.Values(),
 		entities: s.entities.Values(),
 		outbox:   s.events.At(b.Index()),
 	}
 	for i, near := range b.Neighbours() {
-		own := &t.shapes[i]
-		if !own.Reports && (!own.Solid || own.Mass == 0) {
-			continue
-		}
 		t.i = i
 		t.push = vec.Vec3{}
-		if own.Radius > s.largest {
-			t.touchAsGiant()
-		} else {
-			for k, j := range near.Index {
-				if t.shapes[j].Radius <= s.largest {
-					t.touch(int(j), near.Offset.At(k), near.Distance2[k])
-				}
-			}
-		}
-		for _, j := range s.giants {
-			if d := s.index.Position(j).Sub(s.index.Position(i)); j != i {
-				t.touch(j, d, d.LengthSquared())
-			}
+		for k, j := range near.Index {
+			t.touch(int(j), near.Offset.At(k), near.Distance2[k])
 		}
 		if t.push != (vec.Vec3{}) {
-			s.position.Set(s.index.Row(i), s.index.Position(i).Add(t.push.ClampLength(own.Radius)))
+			s.position.Set(s.index.Row(i), s.index.Position(i).Add(t.push.ClampLength(t.shapes[i].Radius)))
 		}
 	}
 }
 
-func (t *toucher) touchAsGiant() {
-	for j, d := range t.index.Near(t.index.Position(t.i), 1.001*(t.shapes[t.i].Radius+t.largest)) {
-		if t.shapes[j].Radius <= t.largest {
-			t.touch(j, d, d.LengthSquared())
-		}
-	}
-}
-
-// touch reports and adds the contact with sphere j, if there is one. The offset leads to j.
+// touch reports and adds the contact with sphere j, unless one ignores the other. The offset leads to j.
 func (t *toucher) touch(j int, offset vec.Vec3, distance2 float32) {
 	own, other := &t.shapes[t.i], &t.shapes[j]
 	reach := own.Radius + other.Radius
-	if distance2 >= reach*reach || own.Ignores&Layer(other.Layer)|other.Ignores&Layer(own.Layer) != 0 {
+	if own.Ignores&Layer(other.Layer)|other.Ignores&Layer(own.Layer) != 0 {
 		return
 	}
 	distance := vec.Sqrt(distance2)
