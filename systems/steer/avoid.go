@@ -5,6 +5,7 @@ import (
 
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/nearby"
 	"github.com/skein/skein/vec"
@@ -22,30 +23,35 @@ func (s *Steering) addAvoiding() {
 	agents, obstacles := access.Query(), access.Query()
 	index := nearby.New(obstacles, s.Position, nearby.Config{Period: s.settings.Period})
 	radii := nearby.Gather(index, soa.Read(obstacles, s.Obstacle))
-	var largest float32
+	radiusOf := func(i int) float32 { return radii.Values()[i] }
 	var now systems.Context
 
 	each := behave(s, agents, s.Avoid, func(_ systems.Context, b body, own *Avoid) {
-		heading, ahead := b.velocity.Normalize(), b.velocity.Length()*cmp.Or(own.Seconds, 1)
-		soonest, away := float32(ahead), vec.Vec3{}
-		for i, offset := range index.Near(b.position, soonest+largest+own.Clearance) {
+		heading := b.velocity.Normalize()
+		soonest := float32(b.velocity.Length() * cmp.Or(own.Seconds, 1))
+		var away vec.Vec3
+		inReach := spatial.Filter{Radius: soonest + own.Clearance, Touching: true}
+		for i, offset := range index.Find(b.position, inReach) {
 			reach, along := radii.Values()[i]+own.Clearance, offset.Dot(heading)
 			aside := offset.Sub(heading.Scale(along))
-			if inside := float32(reach*reach) - aside.LengthSquared(); inside > 0 && along > 0 && along-vec.Sqrt(inside) < soonest {
-				soonest, away = along-vec.Sqrt(inside), s.sidestep(aside, heading)
+			inside := float32(reach*reach) - aside.LengthSquared()
+			if inside > 0 && along > 0 && along-vec.Sqrt(inside) < soonest {
+				soonest = along - vec.Sqrt(inside)
+				away = s.sidestep(aside, heading)
 			}
 		}
 		b.Pull = b.Pull.Add(away.Scale(3 * b.MaxAcceleration * cmp.Or(own.Weight, 1)))
 	})
 	visit := func(w *jobs.Worker, c soa.Chunk) { each(now.On(w), c) }
 	s.schedule.Run("steer.avoid", access, func(ctx systems.Context) error {
-		err := index.Build(ctx)
-		if _, largest = vec.MinMax(radii.Values()); err == nil && index.Len() > 0 {
-			now = ctx
-			agents.Each(ctx.Worker(), visit)
-			ctx.Count(agents.Count())
+		if err := index.Build(ctx); err != nil || index.Len() == 0 {
+			return err
 		}
-		return err
+		index.SetRadii(ctx, radiusOf)
+		now = ctx
+		agents.Each(ctx.Worker(), visit)
+		ctx.Count(agents.Count())
+		return nil
 	}).Before(Apply)
 }
 

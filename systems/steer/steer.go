@@ -21,6 +21,10 @@ var Module = systems.NewModule("steer", Settings{}, install)
 type Settings struct {
 	Period vec.Vec3 // makes each axis for which it is not 0 wrap around, as a flock's box does
 	Plane  vec.Vec3 // if set, agents steer only at right angles to it
+
+	// Reorder keeps agents with [Apart] or [Team] that are near in space near in memory, which
+	// pays for many thousands. See package nearby.
+	Reorder bool
 }
 
 // Agent is something that steers.
