@@ -33,13 +33,19 @@ func TestBenchmarksGiveRightResults(t *testing.T) {
 			Rounds   int
 			Ours     float64 `json:"ours_ns"`
 			Baseline float64 `json:"baseline_ns"`
+			Cases    []struct{ Cost float64 }
 		}
 	}
 	simtest.Must(t, json.Unmarshal([]byte(out), &report))
-	simtest.Equal(t, "results", len(report.Results), 36)
+	simtest.Equal(t, "results", len(report.Results), 41)
 	for _, r := range report.Results {
 		if r.Cost <= 0 || r.Rounds == 1 && r.Cost != r.Ours/r.Baseline {
 			t.Errorf("%+v", r)
+		}
+		for _, each := range r.Cases {
+			if each.Cost > r.Cost {
+				t.Errorf("%s does not report its worst case: %+v", r.ID, r)
+			}
 		}
 	}
 }
@@ -50,6 +56,19 @@ func TestOutputIsInGoBenchmarkFormat(t *testing.T) {
 	simtest.Equal(t, "result lines", strings.Count(out, "\nBenchmarkFrame/events-"), 2)
 	_, err = run(t, "soa/typo")
 	simtest.Fails(t, err, `no benchmark or suite "soa/typo"`)
+}
+
+func TestCasesAreListedAndRunAlone(t *testing.T) {
+	out, err := run(t, "spatial --list")
+	simtest.Must(t, err)
+	simtest.Equal(t, "mentions of a case", strings.Count(out, "spatial/shapes/strays"), 1)
+	if testing.Short() || debug.Race {
+		return // the rest is too large to instrument or emulate
+	}
+	out, err = run(t, "spatial/within/clustered --rounds 1")
+	simtest.Must(t, err)
+	simtest.Equal(t, "result lines", strings.Count(out, "\nBenchmark"), 1)
+	simtest.Equal(t, "lines of that case", strings.Count(out, "\nBenchmarkSpatial/within/clustered-"), 1)
 }
 
 func TestEveryLayoutEndsWithOneChecksum(t *testing.T) {

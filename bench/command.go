@@ -21,7 +21,8 @@ const about = "Time Skein against fair baselines, or run the experiments layout 
 func Command() cli.Command { return cli.Command{Name: "bench", Help: about, Run: run} }
 
 func benchmarks() []benchmark {
-	return slices.Concat(flockBenchmarks, jobsBenchmarks, soaBenchmarks, frameBenchmarks, profilerBenchmarks, renderBenchmarks, gameplayBenchmarks)
+	return slices.Concat(flockBenchmarks, spatialBenchmarks, jobsBenchmarks, soaBenchmarks, frameBenchmarks,
+		profilerBenchmarks, renderBenchmarks, gameplayBenchmarks)
 }
 
 type flags struct {
@@ -134,7 +135,18 @@ func choose(names []string) (chosen []benchmark, err error) {
 		return all, nil
 	}
 	for _, name := range names {
-		matches := slices.DeleteFunc(slices.Clone(all), func(b benchmark) bool { return b.id != name && !strings.HasPrefix(b.id, name+"/") })
+		var matches []benchmark
+		for _, b := range all {
+			if b.id == name || strings.HasPrefix(b.id, name+"/") {
+				matches = append(matches, b)
+			}
+			// A benchmark runs its cases itself, so one is chosen only by its full name.
+			for _, each := range b.cases() {
+				if each.id == name {
+					matches = append(matches, each)
+				}
+			}
+		}
 		if len(matches) == 0 {
 			return nil, command.Bad("there is no benchmark or suite %q; bench --list shows them", name)
 		}
@@ -147,6 +159,12 @@ func list(w io.Writer, chosen []benchmark) error {
 	var text strings.Builder
 	for _, b := range chosen {
 		fmt.Fprintf(&text, "%s\n  %s\n  against %s\n", b.id, b.work, b.baseline)
+		if b.worstOf != nil {
+			text.WriteString("  the worst of these, which can also be run alone:\n")
+		}
+		for _, v := range b.worstOf {
+			fmt.Fprintf(&text, "    %s/%s: %s\n", b.id, v.name, v.about)
+		}
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -159,7 +177,7 @@ func (f *flags) measure(ctx context.Context, chosen []benchmark, o *outcome, std
 	table := &o.page.Sections[0].Table
 	for i, b := range chosen {
 		progress.Set(i)
-		r, err := b.measure(ctx, f.rounds(21))
+		r, err := b.measure(ctx, f.rounds(cmp.Or(b.rounds, 21)))
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -38,6 +39,13 @@ var flockBenchmarks = []benchmark{
 		work:     "100,000 boids in three archetypes, each with 64 more bytes of components",
 		baseline: "our own standard flock",
 		prepare:  mixedDuel,
+	},
+	{
+		id:       "flock/worst-step",
+		work:     "the greatest of the 16 medians of a step's time, by step number modulo 16, 1,000,000 boids",
+		baseline: "the median step",
+		custom:   worstStep,
+		rounds:   20,
 	},
 	{
 		id:       "spatial/own-rule",
@@ -210,5 +218,31 @@ func mixedDuel(r *rig) duel {
 		ours:     mixed.steps(r, cycle),
 		baseline: plain.steps(r, cycle),
 		check:    func() error { return cmp.Or(mixed.check(), plain.check()) },
+	}
+}
+
+// worstStep looks for a step of the cycle that is slower than the rest. A round is one cycle.
+func worstStep(ctx context.Context, r *rig, rounds int) result {
+	const n = 1_000_000
+	f := newLiveFlock(r, n, standardFlock, nil)
+	f.steps(r, cycle).run() // until the rows are in order and the buffers have grown
+	step := f.steps(r, 1)
+	var byPhase [cycle][]float64
+	for i := range rounds * cycle {
+		if r.err != nil || ctx.Err() != nil {
+			return result{}
+		}
+		byPhase[i%cycle] = append(byPhase[i%cycle], float64(step.time())/n)
+	}
+	r.must(f.check())
+	median := quartile(slices.Concat(byPhase[:]...), 2)
+	worst := slices.MaxFunc(byPhase[:], func(a, b []float64) int { return cmp.Compare(quartile(a, 2), quartile(b, 2)) })
+	return result{
+		Cost:       quartile(worst, 2) / median,
+		CostLo:     quartile(worst, 1) / median,
+		CostHi:     quartile(worst, 3) / median,
+		OursNS:     quartile(worst, 2),
+		BaselineNS: median,
+		Rounds:     rounds,
 	}
 }

@@ -10,14 +10,35 @@ import (
 )
 
 var jobsBenchmarks = []benchmark{
-	{"jobs/fork", "fib(25), forking at every call, all workers", "errgroup", forkDuel},
-	{"jobs/tiny", "10,000 tiny jobs that share a function, submitted one by one, all workers", "errgroup", tinyDuel},
-	{"jobs/short", "parallel loops of two 50 µs items, back to back, 2 workers", "a serial loop", func(r *rig) duel {
-		return loopDuel(r, 20, []int{1, 1}, 100*time.Microsecond)
-	}},
-	{"jobs/skew", "4,096 items, the first 64 costing 200 times more, 3 ms in all, 2 workers", "a serial loop", func(r *rig) duel {
-		return loopDuel(r, 1, slices.Concat(slices.Repeat([]int{200}, 64), slices.Repeat([]int{1}, 4096-64)), 3*time.Millisecond)
-	}},
+	{
+		id:       "jobs/fork",
+		work:     "fib(25), forking at every call, all workers",
+		baseline: "errgroup",
+		prepare:  forkDuel,
+	},
+	{
+		id:       "jobs/tiny",
+		work:     "10,000 tiny jobs that share a function, submitted one by one, all workers",
+		baseline: "errgroup",
+		prepare:  tinyDuel,
+	},
+	{
+		id:       "jobs/short",
+		work:     "parallel loops of two 50 µs items, back to back, 2 workers",
+		baseline: "a serial loop",
+		prepare: func(r *rig) duel {
+			return loopDuel(r, 20, []int{1, 1}, 100*time.Microsecond)
+		},
+	},
+	{
+		id:       "jobs/skew",
+		work:     "4,096 items, the first 64 costing 200 times more, 3 ms in all, 2 workers",
+		baseline: "a serial loop",
+		prepare: func(r *rig) duel {
+			costs := slices.Concat(slices.Repeat([]int{200}, 64), slices.Repeat([]int{1}, 4096-64))
+			return loopDuel(r, 1, costs, 3*time.Millisecond)
+		},
+	},
 }
 
 func forkDuel(r *rig) duel {

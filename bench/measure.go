@@ -13,7 +13,32 @@ import (
 // A benchmark is a named comparison.
 type benchmark struct {
 	id, work, baseline string
-	prepare            func(r *rig) duel
+
+	// One of these is set.
+	prepare func(r *rig) duel
+	worstOf []subcase
+	custom  func(ctx context.Context, r *rig, rounds int) result // for what is not two sides in turns
+
+	rounds int // unless the user says otherwise; 0 means 21
+}
+
+// A subcase is one of the cases of a benchmark that reports the worst of several.
+type subcase struct {
+	name, about string
+	prepare     func(r *rig) duel
+}
+
+// cases returns the subcases as benchmarks of their own.
+func (b benchmark) cases() (cases []benchmark) {
+	for _, v := range b.worstOf {
+		cases = append(cases, benchmark{
+			id:       b.id + "/" + v.name,
+			work:     b.work + ": " + v.about,
+			baseline: b.baseline,
+			prepare:  v.prepare,
+		})
+	}
+	return cases
 }
 
 // A duel is a benchmark, ready to run.
@@ -43,6 +68,8 @@ type result struct {
 	Rounds     int     `json:"rounds"`
 	Work       string  `json:"work"`
 	Baseline   string  `json:"baseline"`
+
+	Cases []result `json:"cases,omitempty"` // of which this is the worst
 }
 
 // A turn lasts this long: far above the clock's cost, and short enough that both sides
@@ -73,15 +100,57 @@ func (s side) time() time.Duration {
 }
 
 func (b benchmark) measure(ctx context.Context, rounds int) (result, error) {
+	measure := b.measureOne
+	if b.worstOf != nil {
+		measure = b.measureWorst
+	}
+	figures, err := measure(ctx, rounds)
+	figures.ID = b.id
+	figures.Work = b.work
+	figures.Baseline = b.baseline
+	return figures, err
+}
+
+func (b benchmark) measureWorst(ctx context.Context, rounds int) (result, error) {
+	var all []result
+	for _, each := range b.cases() {
+		figures, err := each.measure(ctx, rounds)
+		if err != nil {
+			return result{}, err
+		}
+		all = append(all, figures)
+	}
+	worst := slices.MaxFunc(all, func(a, b result) int { return cmp.Compare(a.Cost, b.Cost) })
+	worst.Cases = all
+	return worst, nil
+}
+
+func (b benchmark) measureOne(ctx context.Context, rounds int) (result, error) {
 	debug.FreeOSMemory() // neither side inherits the pages of an earlier benchmark
 	r := new(rig)
 	defer r.close()
-	d := b.prepare(r)
+	var figures result
+	if b.custom != nil {
+		figures = b.custom(ctx, r, rounds)
+	} else {
+		figures = b.prepare(r).measure(ctx, r, rounds)
+	}
+	if err := ctx.Err(); err != nil {
+		return result{}, err
+	}
+	if r.err != nil {
+		return result{}, fmt.Errorf("%s gave a wrong result: %w", b.id, r.err)
+	}
+	return figures, nil
+}
+
+// measure returns no figures if ctx is cancelled or the rig has an error.
+func (d duel) measure(ctx context.Context, r *rig, rounds int) result {
 	rounds *= max(1, d.finer)
 	var ours, baseline, costs []float64
-	for round := -1; round < rounds && r.err == nil; round++ {
-		if err := ctx.Err(); err != nil {
-			return result{}, err
+	for round := -1; round < rounds; round++ {
+		if r.err != nil || ctx.Err() != nil {
+			return result{}
 		}
 		var a, b float64
 		if round%2 == 0 {
@@ -101,10 +170,14 @@ func (b benchmark) measure(ctx context.Context, rounds int) (result, error) {
 			r.must(check())
 		}
 	}
-	if r.err != nil {
-		return result{}, fmt.Errorf("%s gave a wrong result: %w", b.id, r.err)
+	return result{
+		Cost:       quartile(costs, 2),
+		CostLo:     quartile(costs, 1),
+		CostHi:     quartile(costs, 3),
+		OursNS:     quartile(ours, 2),
+		BaselineNS: quartile(baseline, 2),
+		Rounds:     rounds,
 	}
-	return result{b.id, quartile(costs, 2), quartile(costs, 1), quartile(costs, 3), quartile(ours, 2), quartile(baseline, 2), rounds, b.work, b.baseline}, nil
 }
 
 func quartile(values []float64, q int) float64 {

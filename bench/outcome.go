@@ -59,8 +59,11 @@ func (o *outcome) writeGo(w io.Writer) error {
 	name := func(id string) string {
 		return fmt.Sprintf("Benchmark%s%s-%d", strings.ToUpper(id[:1]), notInNames.ReplaceAllString(id[1:], "_"), runtime.GOMAXPROCS(0))
 	}
-	for _, r := range o.Results {
-		text += fmt.Sprintf("%-32s %3d %9.4g ns/op %9.4g baseline-ns/op %8.3g cost\n", name(r.ID), r.Rounds, r.OursNS, r.BaselineNS, r.Cost)
+	for _, whole := range o.Results {
+		for _, r := range append([]result{whole}, whole.Cases...) {
+			text += fmt.Sprintf("%-32s %3d %9.4g ns/op %9.4g baseline-ns/op %8.3g cost\n",
+				name(r.ID), r.Rounds, r.OursNS, r.BaselineNS, r.Cost)
+		}
 	}
 	if o.findings != nil {
 		for _, r := range o.Rows {

@@ -9,8 +9,18 @@ import (
 )
 
 var profilerBenchmarks = []benchmark{
-	{"profiler/overhead", "frames of the 100,000-boid flock, with the profiler on", "the same frames with it off", overheadDuel},
-	{"profiler/zone", "open and close one zone", "two calls of time.Since", zoneDuel},
+	{
+		id:       "profiler/overhead",
+		work:     "frames of the 100,000-boid flock, with the profiler on",
+		baseline: "the same frames with it off",
+		prepare:  overheadDuel,
+	},
+	{
+		id:       "profiler/zone",
+		work:     "open and close one zone",
+		baseline: "two calls of time.Since",
+		prepare:  zoneDuel,
+	},
 }
 
 // overheadDuel runs the same frames of one App both ways, since two Apps would differ more

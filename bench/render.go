@@ -23,7 +23,12 @@ import (
 )
 
 var renderBenchmarks = []benchmark{
-	{"render/prepare", "interpolate, cull, sort and fill instance buffers for 100,000 boids, half visible, all workers", plainLoopName, prepareDuel},
+	{
+		id:       "render/prepare",
+		work:     "interpolate, cull, sort and fill instance buffers for 100,000 boids, half visible, all workers",
+		baseline: plainLoopName,
+		prepare:  prepareDuel,
+	},
 }
 
 // A filter is a device whose lists go through a function.

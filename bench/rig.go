@@ -35,8 +35,10 @@ func (r *rig) pool(workers int) *jobs.Pool {
 }
 
 // app returns a started App, to which systems can still be added.
-func (r *rig) app() *skein.App {
-	app := skein.New(skein.Config{})
+func (r *rig) app() *skein.App { return r.appWith(skein.Config{}) }
+
+func (r *rig) appWith(config skein.Config) *skein.App {
+	app := skein.New(config)
 	r.must(app.Start())
 	r.closers = append(r.closers, func() { r.must(app.Stop()) })
 	return app

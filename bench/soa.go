@@ -11,24 +11,84 @@ import (
 )
 
 var soaBenchmarks = []benchmark{
-	{"soa/iterate-100k", "position += velocity*dt in Go over whole components, 100,000 entities in 32 archetypes, 1 worker", plainLoopName, moveDuel(100_000, 1, soa.Whole[vec.Vec3], scalarMove)},
-	{"soa/iterate-1m", "the same with 1,000,000 entities", plainLoopName, moveDuel(1_000_000, 1, soa.Whole[vec.Vec3], scalarMove)},
-	{"soa/integrate-100k", "the same sum with vec.AddScaled over split components, 100,000 entities, 1 worker", plainLoopName, moveDuel(100_000, 1, soa.Split[vec.Vec3, vec.Vec3s], vectorMove)},
-	{"soa/integrate-1m", "the same with 1,000,000 entities and all workers", plainLoopName, moveDuel(1_000_000, allWorkers, soa.Split[vec.Vec3, vec.Vec3s], vectorMove)},
-	{"soa/get", "read a whole component by entity, in shuffled order, 100,000 entities, with a Finder", plainLoopName, getDuel((*store).sumByFinder)},
-	{"soa/get-single", "the same with Component.Get, which makes every check at every call", plainLoopName, getDuel((*store).sumByGet)},
-	{"soa/spawn", "spawn one by one with two whole components, in warm memory", plainLoopName, spawnDuel((*store).spawnEach)},
-	{"soa/spawn-batch", "the same in one batch", plainLoopName, spawnDuel((*store).spawnBatch)},
-	{"soa/add-remove", "add, and then remove, a whole component", plainLoopName, func(*rig) duel {
-		s := newStore()
-		return toggleDuel(s, soa.Whole[vec.Vec3](s.World, "force"))
-	}},
-	{"soa/add-remove-sparse", "the same with a sparse component", plainLoopName, func(*rig) duel {
-		s := newStore()
-		return toggleDuel(s, soa.Sparse[vec.Vec3](s.World, "force"))
-	}},
-	{"soa/despawn", "despawn one by one, in the order of spawning", plainLoopName, despawnDuel},
-	{"soa/rollback", "save, restore and hash 100,000 entities", "copying the same 40 bytes an entity three times", rollbackDuel},
+	{
+		id:       "soa/iterate-100k",
+		work:     "position += velocity*dt in Go over whole components, 100,000 entities in 32 archetypes, 1 worker",
+		baseline: plainLoopName,
+		prepare:  moveDuel(100_000, 1, soa.Whole[vec.Vec3], scalarMove),
+	},
+	{
+		id:       "soa/iterate-1m",
+		work:     "the same with 1,000,000 entities",
+		baseline: plainLoopName,
+		prepare:  moveDuel(1_000_000, 1, soa.Whole[vec.Vec3], scalarMove),
+	},
+	{
+		id:       "soa/integrate-100k",
+		work:     "the same sum with vec.AddScaled over split components, 100,000 entities, 1 worker",
+		baseline: plainLoopName,
+		prepare:  moveDuel(100_000, 1, soa.Split[vec.Vec3, vec.Vec3s], vectorMove),
+	},
+	{
+		id:       "soa/integrate-1m",
+		work:     "the same with 1,000,000 entities and all workers",
+		baseline: plainLoopName,
+		prepare:  moveDuel(1_000_000, allWorkers, soa.Split[vec.Vec3, vec.Vec3s], vectorMove),
+	},
+	{
+		id:       "soa/get",
+		work:     "read a whole component by entity, in shuffled order, 100,000 entities, with a Finder",
+		baseline: plainLoopName,
+		prepare:  getDuel((*store).sumByFinder),
+	},
+	{
+		id:       "soa/get-single",
+		work:     "the same with Component.Get, which makes every check at every call",
+		baseline: plainLoopName,
+		prepare:  getDuel((*store).sumByGet),
+	},
+	{
+		id:       "soa/spawn",
+		work:     "spawn one by one with two whole components, in warm memory",
+		baseline: plainLoopName,
+		prepare:  spawnDuel((*store).spawnEach),
+	},
+	{
+		id:       "soa/spawn-batch",
+		work:     "the same in one batch",
+		baseline: plainLoopName,
+		prepare:  spawnDuel((*store).spawnBatch),
+	},
+	{
+		id:       "soa/add-remove",
+		work:     "add, and then remove, a whole component",
+		baseline: plainLoopName,
+		prepare: func(*rig) duel {
+			s := newStore()
+			return toggleDuel(s, soa.Whole[vec.Vec3](s.World, "force"))
+		},
+	},
+	{
+		id:       "soa/add-remove-sparse",
+		work:     "the same with a sparse component",
+		baseline: plainLoopName,
+		prepare: func(*rig) duel {
+			s := newStore()
+			return toggleDuel(s, soa.Sparse[vec.Vec3](s.World, "force"))
+		},
+	},
+	{
+		id:       "soa/despawn",
+		work:     "despawn one by one, in the order of spawning",
+		baseline: plainLoopName,
+		prepare:  despawnDuel,
+	},
+	{
+		id:       "soa/rollback",
+		work:     "save, restore and hash 100,000 entities",
+		baseline: "copying the same 40 bytes an entity three times",
+		prepare:  rollbackDuel,
+	},
 }
 
 const population = 100_000
