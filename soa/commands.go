@@ -26,6 +26,7 @@ type Commands struct {
 	buffers      merge.Table[Buffer] // by key
 	wordPages    merge.Pool[uint64]  // the memory of every Buffer.words
 	pointerPages merge.Pool[address] // the memory of every Buffer.pointers
+	sorters      []*DeferredSorter   // those of the access, whose requests Sort carries out
 
 	// These are used during Apply.
 	applying []*Buffer // by key, up to the highest that was used
@@ -132,8 +133,11 @@ func (cs *Commands) reset() {
 	cs.spawned = grow.Reserve(cs.spawned[:0], len(cs.spawned)*3/2)
 }
 
-// Discard forgets all recorded commands.
+// Discard forgets all recorded commands, and what any [DeferredSorter] of the access has requested.
 func (cs *Commands) Discard() {
+	for _, s := range cs.sorters {
+		s.plan.pending = false
+	}
 	cs.applying = cs.buffers.Take()
 	cs.reset()
 }

@@ -26,8 +26,9 @@
 //   - Loop over them: [Query.Chunks] with [Column.In], [Query.Rows], and in parallel [Query.Each].
 //   - Reach other data from a system: [ReadLookup], [WriteLookup], [ReadSingleton], [WriteSingleton].
 //   - Spawn and despawn from parallel jobs: [Access.Commands], [Commands.For], [Commands.Apply].
-//   - Write a scheduler: [World.NewAccess], [Access.Conflict], [Access.Run].
-//   - Put neighbours side by side in memory: [Sorter].
+//   - Write a scheduler: [World.NewAccess], [Access.Conflict], [Access.Run], [Commands.Sort].
+//   - Put neighbours side by side in memory: [DeferredSorter] a little in each step, [Sorter] at once.
+//   - Copy a component of many rows, in any order: [Gatherer], [Place].
 //   - Roll back, save and load: [World.Save], [World.Restore], [Snapshot.WriteTo], [World.ReadSnapshot].
 //   - Compare two runs: [World.Hash], [Schema.Hash].
 //   - Write a tool that knows no Go types: [World.Schemas], [Field], [Draft], [ReadFields].
@@ -82,11 +83,11 @@ package soa
 //	components   register.go, component.go, singleton.go
 //	storage      world.go, archetype.go, mask.go, rows.go, column.go, sparse.go
 //	changes      spawn.go, addremove.go, move.go, bulk.go, commands.go, lock.go
-//	queries      query.go, iterate.go, chunk.go, querycolumn.go, changed.go
+//	queries      query.go, iterate.go, chunk.go, querycolumn.go, changed.go, place.go, gatherer.go
 //	access       access.go, audit.go, lookup.go, finder.go
-//	row order    sorter.go, sortorder.go
+//	row order    sorter.go, sortorder.go, deferredsorter.go, sortplan.go
 //	state        hash.go, snapshot.go, snapshotwrite.go, snapshotread.go, portable.go
 //	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, draft.go
-//	raw memory   unsafe_column.go, unsafe_value.go, unsafe_slot.go, unsafe_command.go
+//	raw memory   unsafe_column.go, unsafe_value.go, unsafe_slot.go, unsafe_command.go, unsafe_gather.go
 //
-// Only the last four import unsafe, and each opens with the reasons why it is sound.
+// Only the last five import unsafe, and each opens with the reasons why it is sound.

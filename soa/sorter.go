@@ -19,8 +19,8 @@ import (
 // Sorter rearranges the rows of a query's archetypes, typically so that entities
 // that are near in space are near in memory. Handles stay valid.
 //
-// An archetype has one owner: the first Sorter made whose query matches it. Later
-// ones leave it alone, so that two orders never fight.
+// An archetype has one owner: the first Sorter or [DeferredSorter] made whose query matches
+// it. Later ones leave it alone, so that two orders never fight.
 type Sorter struct {
 	query *Query // selects the archetypes
 	rank  int    // its index in World.sorters
@@ -45,8 +45,14 @@ var entityLayout = layout{size: entitySize}
 
 // NewSorter returns a sorter for q's archetypes, and makes q's access exclusive.
 func NewSorter(q *Query) *Sorter {
-	w := q.refresh()
+	s := newSorter(q)
 	q.access.Exclusive()
+	return s
+}
+
+// newSorter returns a sorter that owns those of q's archetypes that no other does.
+func newSorter(q *Query) *Sorter {
+	w := q.refresh()
 	s := &Sorter{query: q, rank: len(w.sorters), typedScratch: map[*layout]*rows{}}
 	s.partition.init()
 	s.compare = func(_ *jobs.Worker, lo, hi int) {

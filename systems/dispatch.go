@@ -103,6 +103,7 @@ func (d *dispatcher) deliver(w *jobs.Worker) error {
 			l.discardCommands()
 			return l.takeFailure()
 		}
+		l.sortRows(w)
 		l.applyCommands()
 	}
 	return nil

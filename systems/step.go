@@ -155,6 +155,7 @@ func (p *plan) applyCommands(w *jobs.Worker) {
 	defer p.commandsZone.End(w.Index())
 	s := p.schedule
 	for _, sys := range p.order {
+		sys.sortRows(w)
 		sys.applyCommands()
 		if s.trace != nil && sys.access.Structural() {
 			s.traceComponents(sys.name+" (commands)", s.world.Schemas())

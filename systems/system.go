@@ -63,7 +63,8 @@ func (s *Schedule) Each(name string, q *soa.Query, visit func(ctx Context, c soa
 }
 
 // Sync adds a point at which the commands of all systems before it are applied, rather
-// than at the end of the phase. Nothing runs beside it.
+// than at the end of the phase. Nothing runs beside it. The rows of a [soa.DeferredSorter]
+// still move at the end, so that a sync with no commands to apply leaves every row valid.
 func (s *Schedule) Sync(name string) *System {
 	access := s.world.NewAccess()
 	access.Exclusive()

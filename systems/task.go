@@ -102,6 +102,13 @@ func (t *task) applyCommands() {
 	}
 }
 
+// sortRows carries out what the task's [soa.DeferredSorter]s have requested.
+func (t *task) sortRows(w *jobs.Worker) {
+	if t.access.Structural() {
+		t.access.Commands().Sort(w)
+	}
+}
+
 func (t *task) discardCommands() {
 	if t.access.Structural() {
 		t.access.Commands().Discard()

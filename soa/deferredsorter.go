@@ -1,0 +1,161 @@
+package soa
+
+// A DeferredSorter works in two stages. Request makes a plan (sortplan.go) while systems run, and only reads the world.
+// Commands.Sort carries the plan out when nothing runs. Like a Sorter it takes one column at a time, but it copies only
+// the rows that move: it gathers them into a scratch column, and scatters them to their new rows.
+//
+// A plan names rows and not entities, and rows may come and go between the stages. That does no harm. A new row goes
+// at the end, where the plan leaves it alone. A swap-remove puts one stranger in the middle, as it would have after the
+// move, and shortens the table, for which dropMissingRows mends the plan.
+
+import (
+	"slices"
+
+	"github.com/skein/skein/jobs"
+)
+
+// DeferredSorter keeps the rows of a query's archetypes close to an order that changes slowly, such
+// as that of places in space. Unlike a [Sorter] it needs no exclusive access, because the rows move
+// later, with the commands, and it spreads the work evenly over the steps. Handles stay valid.
+//
+// An archetype has one owner: the first Sorter or DeferredSorter made whose query matches it.
+type DeferredSorter struct {
+	sorter *Sorter  // has its rank among the owners, and its scratch memory
+	plan   sortPlan // what the next Commands.Sort does
+
+	// These tell the parallel loops what to work on.
+	window  *sortWindow // the part of the plan for one table
+	moving  []sortChunk // its chunks that receive a row
+	source  column      // the one being moved
+	scratch column      // holds the values on their way
+
+	// The bodies of those loops are bound once, so that no step allocates.
+	bypass, gather, scatter, updateSlots func(w *jobs.Worker, lo, hi int)
+}
+
+// NewDeferredSorter returns a sorter for q's archetypes, and gives q's access [Commands].
+func NewDeferredSorter(q *Query) *DeferredSorter {
+	s := &DeferredSorter{sorter: newSorter(q)}
+	s.plan.init()
+	s.bypass = s.bypassMissingRows
+	s.gather = s.gatherChunks
+	s.scatter = s.scatterChunks
+	s.updateSlots = s.updateChunkSlots
+	commands := q.access.Commands()
+	commands.sorters = append(commands.sorters, s)
+	return s
+}
+
+// Request plans one turn of sorting, for [Commands.Sort] to carry out, in place of any earlier request.
+// The order lists every row of the query's archetypes once, and is not kept. Pass the number of the
+// step as the turn.
+//
+// A turn sorts about a seventeenth of each archetype, so an order that stays the same is reached within
+// 34 turns. If the rows are far from the order, as they are at first or after a mass spawn, the next turn
+// that is a multiple of 5 sorts them all. Only chunks in which a row moves count as changed.
+//
+// A faulty order panics, and leaves nothing requested, once it concerns the rows that a turn sorts.
+func (s *DeferredSorter) Request(w *jobs.Worker, order []Place, turn uint64) {
+	s.sorter.query.refresh()
+	s.plan.make(w, s.sorter, order, turn)
+}
+
+// Sort moves the rows that the access's [DeferredSorter]s have requested, in parallel on w's pool.
+// It is a structural change, and copes with any others that were made since the requests.
+// A scheduler calls it; a program with none does so itself.
+func (cs *Commands) Sort(w *jobs.Worker) {
+	for _, s := range cs.sorters {
+		if !s.plan.pending {
+			continue
+		}
+		cs.world().mustBeUnlocked("Commands.Sort")
+		s.plan.pending = false
+		for i := range s.plan.windows {
+			s.moveRows(w, &s.plan.windows[i])
+		}
+	}
+}
+
+// moveRows carries out the plan for one table.
+func (s *DeferredSorter) moveRows(w *jobs.Worker, window *sortWindow) {
+	if window.len() == 0 {
+		return
+	}
+	s.window = window
+	t := window.table
+	if t.len() < window.rows {
+		s.dropMissingRows(w)
+	}
+	s.moving = slices.Grow(s.moving[:0], cap(s.plan.chunks))
+	for _, c := range window.chunks {
+		if c.moves > 0 {
+			s.moving = append(s.moving, c)
+			t.markChanged(int(c.lo), int(c.lo)+1)
+		}
+	}
+	if len(s.moving) == 0 {
+		return
+	}
+	for _, c := range t.columns {
+		s.moveColumn(w, c)
+	}
+	entities := newColumn(&entityLayout)
+	entities.data = addressOf(&t.entities[0])
+	s.moveColumn(w, entities)
+	w.For(len(s.moving), s.updateSlots)
+}
+
+func (s *DeferredSorter) moveColumn(w *jobs.Worker, c column) {
+	s.source = c
+	s.scratch = s.sorter.scratchFor(c.layout, s.window.rows)
+	w.For(len(s.moving), s.gather)
+	w.For(len(s.moving), s.scatter)
+}
+
+func (s *DeferredSorter) gatherChunks(_ *jobs.Worker, lo, hi int) {
+	for _, c := range s.moving[lo:hi] {
+		s.scratch.gather(&s.source, s.window.from, c.firstMove, c.endMove())
+	}
+}
+
+func (s *DeferredSorter) scatterChunks(_ *jobs.Worker, lo, hi int) {
+	for _, c := range s.moving[lo:hi] {
+		s.source.scatter(&s.scratch, s.window.to, c.firstMove, c.endMove())
+		s.scratch.clearPointers(c.firstMove, c.endMove())
+	}
+}
+
+func (s *DeferredSorter) updateChunkSlots(_ *jobs.Worker, lo, hi int) {
+	slots := s.sorter.query.access.world.slots
+	entities := s.window.table.entities
+	for _, c := range s.moving[lo:hi] {
+		for _, row := range s.window.to[c.firstMove:c.endMove()] {
+			slots[entities[row].index].row = row
+		}
+	}
+}
+
+// dropMissingRows takes the rows past the end of a table that has shrunk out of the plan. Each is cut out of its cycle
+// of the permutation, so a ← missing ← b becomes a ← b, and what remains is a permutation too.
+func (s *DeferredSorter) dropMissingRows(w *jobs.Worker) {
+	window := s.window
+	w.For(len(window.chunks), s.bypass)
+	for i := range window.chunks {
+		c := &window.chunks[i]
+		c.moves, _ = slices.BinarySearch(window.to[c.firstMove:c.endMove()], uint32(window.table.len()))
+	}
+}
+
+// bypassMissingRows writes only moves to rows that exist, and follows only moves to rows that do not, so jobs never
+// race.
+func (s *DeferredSorter) bypassMissingRows(_ *jobs.Worker, lo, hi int) {
+	window := s.window
+	rows := uint32(window.table.len())
+	for _, c := range window.chunks[lo:hi] {
+		for i := c.firstMove; i < c.endMove() && window.to[i] < rows; i++ {
+			for window.from[i] >= rows {
+				window.from[i] = window.sourceOf(window.from[i])
+			}
+		}
+	}
+}
