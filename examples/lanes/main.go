@@ -59,7 +59,8 @@ func newGame(stage *skein.Stage, p *params) (*game, error) {
 		unit: soa.Whole[unit](w, "unit"), match: soa.NewSingleton(w, "match", match{}), blows: systems.NewEvent[blow](s, "blow"), fates: systems.NewEvent[fate](s, "fate"),
 	}
 	var errs [3]error
-	g.steer, errs[0] = steer.Module.Install(s, steer.Settings{Plane: vec.Vec3{Y: 1}})
+	// Keeping neighbours near in memory pays from about 50,000 units.
+	g.steer, errs[0] = steer.Module.Install(s, steer.Settings{Plane: vec.Vec3{Y: 1}, Reorder: true})
 	g.physics, errs[1] = physics.Module.Install(s, physics.Settings{Gravity: gravity, Reorder: true})
 	g.particles, errs[2] = particles.Module.Install(s, particles.Settings{Limit: 20_000})
 	if err := errors.Join(errors.Join(errs[:]...), g.load(stage.Assets())); err != nil {

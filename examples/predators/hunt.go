@@ -22,7 +22,8 @@ type bite struct{ Predator, Prey soa.Entity }
 // flee the nearest predator. Both get less to eat among their own kind, which damps the cycles.
 func (s *savanna) addHunting(schedule *systems.Schedule, bites *systems.Event[bite]) {
 	var q soa.Query
-	index := nearby.New(&q, s.Position, nearby.Config{Period: vec.Vec3{X: s.size, Y: s.size}, Reorder: true})
+	// Keeping neighbours near in memory pays from about 50,000 animals.
+	index := nearby.New(&q, s.Position, nearby.Config{Period: vec.Vec3{X: s.size, Y: s.size}, ReorderDeferred: true})
 	animals := nearby.Gather(index, soa.Write(&q, s.animal))
 	velocities := nearby.Gather(index, soa.Write(&q, s.Velocity))
 	biting := bites.Publisher(q.Access())

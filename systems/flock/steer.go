@@ -46,7 +46,7 @@ type workspace struct {
 func addSteering(f *Flock) *steering {
 	q := f.query()
 	s := &steering{velocity: soa.Write(q, f.Velocity), source: soa.ReadSingleton(q.Access(), f.Settings), settings: f.Settings.Get()}
-	s.index = index.New(newTree(s.settings), q, f.Position, true)
+	s.index = index.New(newTree(s.settings), q, f.Position, index.Deferred)
 	s.scratch.Init = func(ws *workspace) { ws.candidates.Init() }
 	s.copyRange = func(_ *jobs.Worker, lo, hi int) { s.inWorld.Gather(&s.sorted, lo, s.index.Tree.Refs[lo:hi]) }
 	s.steerInRange = s.steerBlocks

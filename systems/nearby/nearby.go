@@ -15,10 +15,27 @@ type Config struct {
 	// Period makes each axis for which it is not 0 wrap around, over [0, Period).
 	Period vec.Vec3
 
-	// Reorder lets the index move rows now and then, so that neighbours stay near in
-	// memory. That pays from about 100,000 entities, and makes the access exclusive.
-	// See [soa.Sorter].
+	// Reorder lets the index move all rows inside every 16th build, so that neighbours stay
+	// near in memory. It makes the access exclusive, and those steps longer, so most
+	// programs want ReorderDeferred. It overrides that. See [soa.Sorter].
 	Reorder bool
+
+	// ReorderDeferred keeps neighbours near in memory by moving a few rows in every step, which
+	// pays from about 50,000 entities. Other systems can run beside this one, since the rows
+	// move at the end of the phase, with the commands. That is a structural change: after it,
+	// as in a listener or a frame, find entities with [Entities] and not with [Index.Entity]
+	// or [Index.Row], in any index over the same archetypes. See [soa.DeferredSorter].
+	ReorderDeferred bool
+}
+
+func (c Config) reordering() index.Reordering {
+	switch {
+	case c.Reorder:
+		return index.Exclusive
+	case c.ReorderDeferred:
+		return index.Deferred
+	}
+	return index.NoReordering
 }
 
 // Index finds the neighbours among the entities of a query. It numbers them from 0, anew
@@ -29,6 +46,7 @@ type Index struct {
 	query    *soa.Query
 	sweep    *tree.Sweep[Block, spatial.Neighbours]
 	copies   []copier
+	filling  []copier           // those of them that are being taken
 	resets   []func(blocks int) // of the sums
 	passed   bool               // a pass may have written since the copies were taken
 
@@ -48,7 +66,7 @@ type Index struct {
 // The query must not filter by sparse components or by changes.
 func New(q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], config Config) *Index {
 	x := &Index{tree: tree.New(tree.Config{Owner: "nearby", Period: config.Period}), query: q}
-	x.entities = index.New(x.tree, q, position, config.Reorder)
+	x.entities = index.New(x.tree, q, position, config.reordering())
 	x.sweep = tree.NewSweep(x.tree, func(b *Block) *tree.Cursor[spatial.Neighbours] { return &b.cursor })
 	x.copyAll = x.copyRange
 	x.visitOn = func(w *jobs.Worker, b *Block) { x.visit(x.ctx.On(w), b) }
@@ -61,27 +79,41 @@ func New(q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], config Confi
 // next structural change. The error names an entity whose position is not finite.
 func (x *Index) Build(ctx systems.Context) error {
 	err := x.entities.Build(ctx)
-	for _, c := range x.copies {
-		c.resize(x.Len())
-	}
 	for _, reset := range x.resets {
 		reset(x.Blocks())
 	}
-	x.passed = false
-	ctx.Worker().For(x.Len(), x.copyAll)
+	x.filling = append(x.filling[:0], x.copies...)
+	x.takeCopies(ctx)
 	return err
 }
 
 // refreshCopies lets a pass see what those before it wrote.
 func (x *Index) refreshCopies(ctx systems.Context) {
-	if x.passed {
-		x.passed = false
+	if !x.passed {
+		return
+	}
+	x.filling = x.filling[:0]
+	for _, c := range x.copies {
+		if c.writable() {
+			x.filling = append(x.filling, c)
+		}
+	}
+	x.takeCopies(ctx)
+}
+
+// takeCopies brings the copies in x.filling up to date.
+func (x *Index) takeCopies(ctx systems.Context) {
+	x.passed = false
+	for _, c := range x.filling {
+		c.prepare()
+	}
+	if len(x.filling) > 0 {
 		ctx.Worker().For(x.Len(), x.copyAll)
 	}
 }
 
 func (x *Index) copyRange(_ *jobs.Worker, lo, hi int) {
-	for _, c := range x.copies {
+	for _, c := range x.filling {
 		c.fill(lo, hi)
 	}
 }

@@ -44,7 +44,7 @@ type contactFinder struct {
 func (p *Physics) addContacts(schedule *systems.Schedule, reorder bool) {
 	q := new(soa.Query)
 	s := new(contactFinder)
-	s.index = nearby.New(q, p.Position, nearby.Config{Reorder: reorder})
+	s.index = nearby.New(q, p.Position, nearby.Config{ReorderDeferred: reorder})
 	s.shapes = nearby.Gather(s.index, soa.Read(q, p.Sphere))
 	s.entities = nearby.Entities(s.index)
 	s.position = soa.Write(q, p.Position)

@@ -20,8 +20,9 @@ var Module = systems.NewModule("physics", Settings{Gravity: vec.Vec3{Y: -9.81}},
 type Settings struct {
 	Gravity vec.Vec3
 
-	// Reorder keeps spheres that are near in space near in memory, which pays for many thousands.
-	// It cannot be changed once the module is installed. See package nearby.
+	// Reorder keeps spheres that are near in space near in memory, which pays from about 50,000.
+	// It moves a few rows at the end of each step, and cannot be changed once the module is installed.
+	// See ReorderDeferred in package nearby.
 	Reorder bool `soa:"readonly"`
 }
 

@@ -57,7 +57,7 @@ func joinTeam(all []Team, i int, near *spatial.Neighbours) (pull vec.Vec3) {
 // addCrowd adds a behaviour whose pull depends on the neighbours within each agent's own reach.
 func addCrowd[T any](s *Steering, c soa.Component[T, []T], reach func(*T) float32, pull crowdRule[T]) {
 	q := new(soa.Query)
-	index := nearby.New(q, s.Position, nearby.Config{Period: s.settings.Period, Reorder: s.settings.Reorder})
+	index := nearby.New(q, s.Position, nearby.Config{Period: s.settings.Period, ReorderDeferred: s.settings.Reorder})
 	agents := nearby.Gather(index, soa.Write(q, s.Agent))
 	own := nearby.Gather(index, soa.Read(q, c))
 	furthest := s.settings.furthest()

@@ -23,7 +23,8 @@ type Settings struct {
 	Plane  vec.Vec3 // if set, agents steer only at right angles to it
 
 	// Reorder keeps agents with [Apart] or [Team] that are near in space near in memory, which
-	// pays for many thousands. See package nearby.
+	// pays from about 50,000. It moves a few rows at the end of each step. See ReorderDeferred in
+	// package nearby.
 	Reorder bool
 }
 

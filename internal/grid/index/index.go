@@ -14,6 +14,20 @@ import (
 	"github.com/skein/skein/vec"
 )
 
+// Reordering says whether and when an [Index] moves rows into its own order.
+type Reordering uint8
+
+const (
+	// NoReordering leaves the rows alone.
+	NoReordering Reordering = iota
+
+	// Deferred moves a few rows at the end of each phase in which the index is built.
+	Deferred
+
+	// Exclusive moves all rows inside every 16th build, so the index's rows outlast the phase.
+	Exclusive
+)
+
 // Entities move about a cell in this many steps. Moving their rows more often would cost
 // more than the cache misses that it saves. Changing it changes results.
 const reorderEvery = 16
@@ -26,15 +40,21 @@ type Index struct {
 	query     *soa.Query
 	position  soa.Column[vec.Vec3, vec.Vec3s]
 	positions []grid.Points
-	sorter    *soa.Sorter // nil unless it reorders rows
+	deferred  *soa.DeferredSorter // nil unless the reordering is Deferred
+
+	// These are nil unless the reordering is Exclusive.
+	sorter    *soa.Sorter
 	order     []uint32
 	fillOrder func(w *jobs.Worker, lo, hi int)
 }
 
-// New declares that q reads position, and with reorder set that it is exclusive.
-func New(t *tree.Tree, q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], reorder bool) *Index {
+// New declares that q reads position, and whatever the reordering needs.
+func New(t *tree.Tree, q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], reordering Reordering) *Index {
 	x := &Index{Tree: t, query: q, position: soa.Read(q, position)}
-	if reorder {
+	switch reordering {
+	case Deferred:
+		x.deferred = soa.NewDeferredSorter(q)
+	case Exclusive:
 		x.sorter = soa.NewSorter(q)
 		x.fillOrder = func(_ *jobs.Worker, lo, hi int) {
 			for i, ref := range x.Tree.Refs[lo:hi] {
@@ -53,11 +73,16 @@ func (x *Index) Build(ctx systems.Context) error {
 	w := ctx.Worker()
 	x.Chunks, x.positions = x.Chunks[:0], x.positions[:0]
 	for c := range x.query.Chunks() {
-		x.Chunks, x.positions = append(x.Chunks, c), append(x.positions, Columns(x.position.In(c)))
+		x.Chunks = append(x.Chunks, c)
+		x.positions = append(x.positions, Columns(x.position.In(c)))
 	}
 	if bad, ok := x.Tree.Build(w, x.positions); !ok {
 		row := x.Row(bad)
-		return fmt.Errorf("%v is at %v, which is not a finite position; mend the system that moved it", row.Entity(), x.position.Get(row))
+		return fmt.Errorf("%v is at %v, which is not a finite position; mend the system that moved it",
+			row.Entity(), x.position.Get(row))
+	}
+	if x.deferred != nil {
+		x.deferred.Request(w, x.Places(), ctx.Step())
 	}
 	if x.sorter != nil && ctx.Step()%reorderEvery == 0 {
 		x.order = grow.Scratch(x.order, x.Tree.Len())
