@@ -65,7 +65,9 @@ func (s *sorting) order() (order []soa.Place) {
 			entries = append(entries, entry{x: x, place: soa.NewPlace(c.Index(), row)})
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.x, b.x), cmp.Compare(a.place, b.place)) })
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.x, b.x), cmp.Compare(a.place, b.place))
+	})
 	for _, e := range entries {
 		order = append(order, e.place)
 	}
