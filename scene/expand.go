@@ -65,9 +65,9 @@ func (x *expander) init(m *Manager) {
 
 	// A prefab that a command spawns is expanded, and its parts get their matrices, in the same step.
 	// Being late is not enough for that: a system that runs after Propagate pulls Propagate ahead,
-	// and the expansion with it. So the expansion is chained to a sync point of its own.
+	// and the expansion with it. So the expansion names the sync point that it must follow.
 	expandAll := func(systems.Context) error { return m.Expand(1) }
-	m.schedule.Sync("scene.sync").Then("scene.expand", expandAll).Late().Before(transform.Propagate)
+	m.schedule.Run("scene.expand", access, expandAll).Late().After(transform.Sync).Before(transform.Propagate)
 
 	// The editor expands prefabs alone, and makes no copies.
 	expandPrefabs := func(systems.Context) error {

@@ -41,3 +41,24 @@ func TestPrefabFromACommandIsExpandedAndPlacedInTheSameStep(t *testing.T) {
 		})
 	}
 }
+
+func TestExpansionAddsNoSyncPoint(t *testing.T) {
+	r := newRig(t, simtest.NewFolder(t))
+	access := r.world.NewAccess()
+	commands := access.Commands()
+	r.schedule.Run("spawn", access, func(systems.Context) error {
+		commands.At(0).Spawn(r.unit.Zero())
+		return nil
+	}).After(transform.Sync).Before("scene.expand")
+
+	units := new(soa.Query).With(r.unit)
+	seen := -1
+	r.schedule.Run("count", units.Access(), func(systems.Context) error {
+		seen = units.Count()
+		return nil
+	}).After(transform.Propagate)
+	simtest.Must(t, r.schedule.Step(nil))
+
+	simtest.Equal(t, "units after Propagate", seen, 0)
+	simtest.Equal(t, "units after the step", units.Count(), 1)
+}

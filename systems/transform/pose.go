@@ -9,6 +9,7 @@ import (
 // The names of the systems of [Placing].
 const (
 	Remember  = "transform.remember"  // first in a step: keeps the poses to blend from
+	Sync      = "transform.sync"      // late in a step, before Propagate: applies the commands so far
 	Propagate = "transform.propagate" // last in a step, after its commands: makes the matrices
 	Blend     = "transform.blend"     // first in a frame: makes the poses to draw
 )
@@ -58,7 +59,7 @@ func installPlacing(s *systems.Schedule, _ struct{}) (Poses, error) {
 		if phase != systems.Fixed {
 			suffix = " (" + phase.String() + ")"
 		}
-		s.Sync("transform.sync" + suffix).In(phase).Late()
+		s.Sync(Sync + suffix).In(phase).Late()
 		addPropagation(s, p, Propagate+suffix).In(phase).Late()
 	}
 	addBlending(s, p)
