@@ -58,7 +58,9 @@ func setUp(stage *skein.Stage, p *params) error {
 	s.addHunting(schedule, bites)
 	s.addDying(schedule, bites, kills)
 	s.addLiving(schedule, kills)
-	s.addWrapping(schedule)
+	transform.Confine(schedule, "wrap", new(soa.Query).With(s.animal), transform.Box{
+		Size: vec.Vec3{X: s.size, Y: s.size},
+	})
 
 	stage.AddMetric("prey", s.census(prey))
 	stage.AddMetric("predators", s.census(predator))
@@ -77,16 +79,6 @@ func (s *savanna) populate(stage *skein.Stage) {
 		s.spawn(commands.At(0), a, at, &r)
 	}
 	commands.Apply()
-}
-
-func (s *savanna) addWrapping(schedule *systems.Schedule) {
-	var q soa.Query
-	position := soa.Write(&q, s.Position)
-	schedule.Each("wrap", &q, func(_ systems.Context, c soa.Chunk) {
-		p := position.In(c)
-		vec.WrapAll(p.X, s.size)
-		vec.WrapAll(p.Y, s.size)
-	}).After(transform.Move)
 }
 
 // census returns a function that counts a species.

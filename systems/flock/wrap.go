@@ -1,10 +1,6 @@
 package flock
 
 import (
-	"math"
-
-	"github.com/skein/skein/internal/grid/index"
-	"github.com/skein/skein/internal/kernel/columns"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
@@ -13,44 +9,22 @@ import (
 
 func addWrapping(f *Flock) {
 	q := f.query()
-	position, velocity, settings := soa.Write(q, f.Position), soa.Write(q, f.Velocity), soa.ReadSingleton(q.Access(), f.Settings)
-	drawn := soa.WriteOptional(q, transform.PosesOf(f.schedule.World()).DrawnPoint)
+	confiner := transform.NewConfiner(q, transform.PosesOf(f.schedule.World()))
+	settings := soa.ReadSingleton(q.Access(), f.Settings)
 	events := f.Wrapped.Publisher(q.Access())
 
 	f.schedule.Each(Wrap, q, func(_ systems.Context, c soa.Chunk) {
-		p, s, outbox := position.In(c), settings.Get(), events.For(c)
-		for axis, column := range index.Columns(p) {
-			side := s.Size.sides()[axis]
-			if side == 0 {
-				continue
-			}
-			// Few boids are outside, so a kernel skips to each.
-			last := math.Nextafter32(side, 0)
-			for i := columns.FirstOutside(column, 0, last); i < len(column); i += 1 + columns.FirstOutside(column[i+1:], 0, last) {
-				switch from := p.At(i); {
-				case from.Sub(from) != vec.Vec3{}: // not finite: left as it is, for the grid to report
-				case s.Boundary == Reflect:
-					bounce(&column[i], &index.Columns(velocity.In(c))[axis][i], side)
-				default:
-					to := s.Size.Wrap(from)
-					if p.Set(i, to); drawn.Present(c) {
-						drawn.In(c).Shift(i, to.Sub(from))
-					}
-					outbox.Publish(Wrapped{c.Entities()[i], to.Sub(from)})
-				}
-			}
-		}
+		outbox := events.For(c)
+		confiner.Apply(c, settings.Get().box(), func(boid soa.Entity, jump vec.Vec3) {
+			outbox.Publish(Wrapped{Boid: boid, Jump: jump})
+		})
 	}).After(transform.Move)
 }
 
-// bounce mirrors a coordinate back into [0, side), as often as that takes.
-func bounce(x, velocity *float32, side float32) {
-	if *x < 0 {
-		*x, *velocity = -*x, -*velocity
-	}
-	if *x = vec.Wrap(*x, side+side); *x >= side {
-		*x, *velocity = min(side+side-*x, math.Nextafter32(side, 0)), -*velocity
-	}
+// box returns the region that the boids are kept in.
+func (s Settings) box() transform.Box {
+	walls := s.Boundary == Reflect
+	return transform.Box{Size: vec.Vec3(s.Size), ReflectX: walls, ReflectY: walls, ReflectZ: walls}
 }
 
 // Wrap returns the image of p inside the box.

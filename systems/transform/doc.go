@@ -5,4 +5,6 @@
 // so that a boid stays small: the components of [Poses] give an entity a rotation, a
 // scale, a parent, a world matrix, or a pose that is blended between steps for drawing.
 // The module [Placing] keeps those up to date.
+//
+// [Confine] keeps entities in a [Box], by wrapping or reflecting them at its sides.
 package transform

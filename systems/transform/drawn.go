@@ -48,6 +48,13 @@ type DrawnPoses struct {
 	lag                                    []float32
 }
 
+// Shift is like [DrawnPoints.Shift].
+func (d DrawnPoses) Shift(i int, offset vec.Vec3) {
+	d.px[i] += offset.X
+	d.py[i] += offset.Y
+	d.pz[i] += offset.Z
+}
+
 func (d *DrawnPoses) before() poses.Columns {
 	return poses.Columns{d.px, d.py, d.pz, d.rx, d.ry, d.rz, d.rw, d.sx, d.sy, d.sz}
 }
