@@ -21,12 +21,22 @@ func MotionOf(w *soa.World) Motion {
 
 // Moving is the module that integrates each entity with a position and a velocity,
 // once a step. Systems that set velocities should run before [Move].
+//
+// It warns once, in the App's log, if it finds an entity so far from the origin that
+// rounding its position to float32 spoils its motion.
 var Moving = systems.NewModule("motion", struct{}{}, installMoving)
 
 func installMoving(s *systems.Schedule, _ struct{}) (Motion, error) {
 	m := MotionOf(s.World())
 	var q soa.Query
 	position, velocity := soa.Write(&q, m.Position), soa.Read(&q, m.Velocity)
-	s.Each(Move, &q, func(ctx systems.Context, c soa.Chunk) { position.In(c).AddScaled(velocity.In(c), ctx.Dt()) })
+	precision := &precisionCheck{log: s.Assets().Log()}
+	s.Each(Move, &q, func(ctx systems.Context, c soa.Chunk) {
+		positions, velocities := position.In(c), velocity.In(c)
+		if precision.due(ctx, c) {
+			precision.inspect(c, positions, velocities, ctx.Dt())
+		}
+		positions.AddScaled(velocities, ctx.Dt())
+	})
 	return m, nil
 }
