@@ -38,12 +38,10 @@ func (b Box) Period() vec.Vec3 {
 	return period
 }
 
-func (b Box) sides() [3]float32 { return [3]float32{b.Size.X, b.Size.Y, b.Size.Z} }
-
 func (b Box) reflects() [3]bool { return [3]bool{b.ReflectX, b.ReflectY, b.ReflectZ} }
 
 func (b Box) mustBeValid() {
-	for axis, side := range b.sides() {
+	for axis, side := range components(b.Size) {
 		if valid := side >= 0 && side <= maxSide; !valid {
 			panic(fmt.Sprintf("transform: the box's size is %v on %c; "+
 				"give a positive side of at most %.2g, or 0 to leave the axis open", side, "xyz"[axis], maxSide))

@@ -57,59 +57,76 @@ func NewConfiner(q *soa.Query, p Poses) *Confiner {
 // with what that added to its position. The order of the calls depends on the chunk alone.
 func (cf *Confiner) Apply(c soa.Chunk, box Box, wrapped func(e soa.Entity, jump vec.Vec3)) {
 	box.mustBeValid()
-	positions := cf.searched.In(c)
-	columns := axes(positions)
-	period := box.Period()
+	columns := axes(cf.searched.In(c))
 	reflects := box.reflects()
-	for axis, side := range box.sides() {
+	for axis, side := range components(box.Size) {
 		if side == 0 {
 			continue
 		}
 		// Few entities are outside, so a kernel skips to each.
-		column := columns[axis]
 		last := math.Nextafter32(side, 0)
-		for i := vec.FirstOutside(column, 0, last); i < len(column); i += 1 + vec.FirstOutside(column[i+1:], 0, last) {
-			from := positions.At(i)
-			if !finite(from) {
-				continue
-			}
-			if reflects[axis] {
-				cf.reflectRow(c, i, axis, side)
-				continue
-			}
-			// All axes wrap at once, so that an entity that leaves by a corner makes one jump.
-			to := wrap(from, period)
-			jump := to.Sub(from)
-			cf.position.In(c).Set(i, to)
-			cf.shiftDrawn(c, i, jump)
-			if wrapped != nil {
-				wrapped(c.Entities()[i], jump)
-			}
+		first := vec.FirstOutside(columns[axis], 0, last)
+		switch {
+		case first == c.Len():
+		case reflects[axis]:
+			cf.reflectAxis(c, axis, first, side)
+		default:
+			cf.wrapAxis(c, axis, first, box.Period(), wrapped)
 		}
 	}
 }
 
-func (cf *Confiner) reflectRow(c soa.Chunk, i, axis int, side float32) {
-	column := axes(cf.position.In(c))[axis]
-	inside, reversed := mirror(column[i], side)
-	column[i] = inside
-	if reversed && cf.velocity.Present(c) {
-		velocity := axes(cf.velocity.In(c))[axis]
-		velocity[i] = -velocity[i]
+// reflectAxis mirrors the rows that are outside on one axis, of which first is the lowest.
+func (cf *Confiner) reflectAxis(c soa.Chunk, axis, first int, side float32) {
+	positions := cf.position.In(c)
+	column := axes(positions)[axis]
+	velocity := axes(cf.velocity.In(c))[axis]
+	last := math.Nextafter32(side, 0)
+	for i := first; i < len(column); i += 1 + vec.FirstOutside(column[i+1:], 0, last) {
+		if !finite(positions.At(i)) {
+			continue
+		}
+		inside, reversed := mirror(column[i], side)
+		column[i] = inside
+		if reversed && velocity != nil {
+			velocity[i] = -velocity[i]
+		}
 	}
 }
 
-func (cf *Confiner) shiftDrawn(c soa.Chunk, i int, jump vec.Vec3) {
-	if cf.point.Present(c) {
-		cf.point.In(c).Shift(i, jump)
-	}
-	if cf.pose.Present(c) {
-		cf.pose.In(c).Shift(i, jump)
+// wrapAxis wraps the rows that are outside on one axis, of which first is the lowest. It wraps
+// their other axes too, so that an entity that leaves by a corner makes one jump.
+func (cf *Confiner) wrapAxis(c soa.Chunk, axis, first int, period vec.Vec3, wrapped func(soa.Entity, vec.Vec3)) {
+	positions := cf.position.In(c)
+	column := axes(positions)[axis]
+	points := cf.point.In(c)
+	posed := cf.pose.Present(c)
+	last := math.Nextafter32(components(period)[axis], 0)
+	for i := first; i < len(column); i += 1 + vec.FirstOutside(column[i+1:], 0, last) {
+		from := positions.At(i)
+		if !finite(from) {
+			continue
+		}
+		to := wrap(from, period)
+		jump := to.Sub(from)
+		positions.Set(i, to)
+		if points.lag != nil {
+			points.Shift(i, jump)
+		}
+		if posed {
+			cf.pose.In(c).Shift(i, jump)
+		}
+		if wrapped != nil {
+			wrapped(c.Entities()[i], jump)
+		}
 	}
 }
 
 // axes returns the columns in the order x, y, z.
 func axes(v vec.Vec3s) [3][]float32 { return [3][]float32{v.X, v.Y, v.Z} }
+
+// components returns the coordinates in the same order.
+func components(v vec.Vec3) [3]float32 { return [3]float32{v.X, v.Y, v.Z} }
 
 // finite relies on x - x being NaN for an infinity or a NaN, and 0 for any other x.
 func finite(v vec.Vec3) bool { return v.Sub(v) == vec.Vec3{} }
