@@ -7,6 +7,7 @@ import (
 
 	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/kernel/kerneltest"
+	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
@@ -221,6 +222,9 @@ func TestConfineRefusesABadBox(t *testing.T) {
 }
 
 func TestConfineAllocatesNothing(t *testing.T) {
+	if debug.Enabled {
+		t.Skip("debug builds allocate for their checks")
+	}
 	s := systems.NewSchedule(soa.NewWorld(), systems.Config{})
 	p := transform.Placing.Use(s)
 	transform.Confine(s, "confine", new(soa.Query), transform.Box{Size: vec.Vec3{X: 2, Y: 2}, ReflectY: true})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
@@ -112,6 +113,9 @@ func TestSlowingToAHaltIsNotReported(t *testing.T) {
 }
 
 func TestPrecisionCheckAllocatesNothing(t *testing.T) {
+	if debug.Enabled {
+		t.Skip("debug builds allocate for their checks")
+	}
 	s := systems.NewSchedule(soa.NewWorld(), systems.Config{})
 	m := transform.Moving.Use(s)
 	s.World().SpawnBatch(100, m.Position.With(farAway), m.Velocity.With(cruising.Scale(100)))
