@@ -67,7 +67,7 @@ func standardFlock(r *rig, s *systems.Schedule, settings flock.Settings) []soa.V
 func ownFlock(_ *rig, s *systems.Schedule, settings flock.Settings) []soa.Value {
 	m := transform.Moving.Use(s)
 	var q soa.Query
-	index := nearby.New(&q, m.Position, nearby.Config{Period: vec.Vec3(settings.Size), Reorder: true})
+	index := nearby.New(&q, m.Position, nearby.Config{Period: vec.Vec3(settings.Size), ReorderDeferred: true})
 	velocity := nearby.Gather(index, soa.Write(&q, m.Velocity))
 	rule := func(_ systems.Context, b *nearby.Block) {
 		velocities, scale := velocity.Values(), 1/(settings.Personal*settings.Personal)

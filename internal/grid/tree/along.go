@@ -56,8 +56,8 @@ func (s *segment) crosses(distance2, radius float32, box func() grid.Box) bool {
 }
 
 func (s *segment) visit(level int, index int32, yield func(id int) bool) bool {
-	var distances [grid.Lanes]float32
 	if level < 0 {
+		var distances [grid.Lanes]float32
 		first, n := s.tree.Group(int(index))
 		s.query.MeasurePoints(&distances, &s.view.points.Points, first)
 		for lane, distance2 := range distances[:n] {
@@ -70,10 +70,11 @@ func (s *segment) visit(level int, index int32, yield func(id int) bool) bool {
 		return true
 	}
 	node := &s.tree.nodes[index]
+	var distances grid.Distances
 	s.query.MeasureNode(&distances, node)
 	for lane, child := range node.Children[:width(node)] {
 		box := func() grid.Box { return node.Box(lane) }
-		if s.crosses(distances[lane], s.view.nodes.Radii[index][lane], box) && !s.visit(level-1, child, yield) {
+		if s.crosses(distances.Exact[lane], s.view.nodes.Radii[index][lane], box) && !s.visit(level-1, child, yield) {
 			return false
 		}
 	}

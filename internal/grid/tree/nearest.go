@@ -9,19 +9,6 @@ import (
 	"github.com/skein/skein/internal/kernel/grid"
 )
 
-// A key ranks a point by its squared distance and then by its id, or a child of a node by the
-// least of each that lies below it. From the top it has the bits of the distance (31), the
-// id (29) and the child's lane (4).
-type key uint64
-
-func makeKey(distance2 float32, id int32, lane int) key {
-	return key(math.Float32bits(distance2))<<33 | key(id)<<4 | key(lane)
-}
-
-func (k key) distance2() float32 { return math.Float32frombits(uint32(min(k>>33, infinityBits))) }
-func (k key) id() int            { return int(k >> 4 & (1<<29 - 1)) }
-func (k key) lane() int          { return int(k % grid.Lanes) }
-
 // noID is the id of no point.
 const noID = -1
 
@@ -41,11 +28,37 @@ func squareBits(radius float32) int32 {
 	return int32(math.Float32bits(radius * radius))
 }
 
+// distanceOf returns the bits of an entry's squared distance.
+func distanceOf(e grid.Entry) uint32 { return uint32(e >> 32) }
+
+// A frontier is the children of a node that a search has yet to visit.
+type frontier struct {
+	grid.Distances
+	from uint32 // those before this in the order have been taken
+}
+
+// next takes the nearest child that may be no further than the bits of a squared distance.
+// With so few, a pass without branches beats a heap.
+//
+//go:noinline // the compiler branches for a minimum that it sees being used as an index
+func (f *frontier) next(furthest uint32) (lane int, ok bool) {
+	// Counted from f.from, those that have been taken wrap round to the top.
+	o, from := &f.Order, f.from
+	least := min(
+		min(min(o[0]-from, o[1]-from), min(o[2]-from, o[3]-from)),
+		min(min(o[4]-from, o[5]-from), min(o[6]-from, o[7]-from)),
+		min(min(o[8]-from, o[9]-from), min(o[10]-from, o[11]-from)),
+		min(min(o[12]-from, o[13]-from), min(o[14]-from, o[15]-from)),
+	)
+	f.from += least + 1
+	return int((from + least) % grid.Lanes), uint64(from)+uint64(least) <= uint64(furthest|(grid.Lanes-1))
+}
+
 // fewNearest is the most nearest points that a search keeps in order as it goes. That costs their
 // number for each point that enters, so a search for more collects twice as many, and sorts.
 const fewNearest = 48
 
-var manyKeys = sync.Pool{New: func() any { return new([]key) }}
+var manyEntries = sync.Pool{New: func() any { return new([]grid.Entry) }}
 
 // nearest is a depth-first search, which takes the children of a node from the nearest on.
 type nearest struct {
@@ -53,103 +66,75 @@ type nearest struct {
 	view   *view
 	k      int
 	self   int32
-	bound  key // the least that cannot enter
-	groups int // that it has measured
+	bound  grid.Entry // the least that cannot enter
+	groups int        // that it has measured
 
-	few   [fewNearest]key
-	count int    // of few
-	many  *[]key // in their place, if k is greater
+	few  [fewNearest]grid.Entry // the first k are in order, and hold the first bound until a point enters
+	many *[]grid.Entry          // in their place, if k is greater
 
 	query grid.Query
 }
 
 // findNearest calls found for the k nearest points but self, nearest first.
 func (t *Tree) findNearest(v *view, from *[3]float32, self int32, k int, limit int32, wanted uint32, found Found) int {
+	if t.Len() == 0 {
+		return 0
+	}
 	s := nearest{tree: t, view: v, k: min(k, t.Len()), self: self}
 	s.query.Box = grid.Box{Lo: *from, Hi: *from}
 	s.query.Space = t.space
 	s.query.Wanted = wanted
-	s.setBound(key(limit) << 33)
-	var many *[]key
-	if s.k > fewNearest {
-		many, _ = manyKeys.Get().(*[]key)
-		defer manyKeys.Put(many)
+	tooFar := grid.MakeEntry(uint32(limit), 0)
+	s.setBound(tooFar)
+
+	var entries []grid.Entry
+	if s.k <= fewNearest {
+		entries = s.few[:s.k]
+		for i := range entries {
+			entries[i] = tooFar
+		}
+		s.visit(t.top(), t.root())
+	} else {
+		many, _ := manyEntries.Get().(*[]grid.Entry)
+		defer manyEntries.Put(many)
 		*many = (*many)[:0]
 		s.many = many
-	}
-	if t.Len() > 0 {
 		s.visit(t.top(), t.root())
-	}
-	keys := s.few[:s.count]
-	if many != nil {
 		s.prune()
-		keys = *many
+		entries = *many
 	}
-	for _, k := range keys {
-		if !found(k.id(), t.between(from, t.Slot(k.id()))) {
+	for _, entry := range entries {
+		if id := int(int32(entry)); entry == tooFar || !found(id, t.between(from, t.Slot(id))) {
 			break
 		}
 	}
 	return s.groups * grid.Lanes
 }
 
-func (s *nearest) setBound(bound key) {
+func (s *nearest) setBound(bound grid.Entry) {
 	s.bound = bound
-	s.query.Radius2 = bound.distance2()
-}
-
-// A frontier is the children of a node that a search has yet to visit.
-type frontier struct {
-	keys [grid.Lanes]key
-	n    int
-	from key // those below this have been taken
-}
-
-// fill lists the children that pass a query's radius and layers.
-func (f *frontier) fill(t *Tree, v *view, q *grid.Query, index int32) {
-	var distances [grid.Lanes]float32
-	node, least := &t.nodes[index], &t.least[index]
-	for near := q.MeasureNode(&distances, node); near != 0; near &= near - 1 {
-		lane := bits.TrailingZeros32(near) % grid.Lanes
-		if node.Children[lane] >= 0 && (len(v.nodes.Layers) == 0 || v.nodes.Layers[index][lane]&q.Wanted != 0) {
-			f.keys[f.n%grid.Lanes] = makeKey(distances[lane], least[lane], lane)
-			f.n++
-		}
-	}
-}
-
-// next takes the nearest child whose key is below bound, and drops those that are not. With so few
-// keys, a pass without branches beats a heap.
-//
-//go:noinline // the compiler branches for a minimum that it sees being used as an index
-func (f *frontier) next(bound key) (lane int, ok bool) {
-	if f.from >= bound {
-		return 0, false
-	}
-	// Counted from f.from, the key that was taken last wraps round to the top.
-	from, window, kept := f.from, bound-f.from, 0
-	least := window
-	for _, k := range f.keys[:f.n] {
-		f.keys[kept&(grid.Lanes-1)] = k
-		kept += grid.One(k-from < window)
-		least = min(least, k-from)
-	}
-	f.n = kept
-	f.from += least + 1
-	return (from + least).lane(), kept > 0
+	s.query.Radius2 = math.Float32frombits(min(distanceOf(bound), infinityBits))
 }
 
 func (s *nearest) visit(level int, index int32) {
 	var children frontier
-	children.fill(s.tree, s.view, &s.query, index)
+	node, layers := &s.tree.nodes[index], s.view.nodes.Layers
+	s.query.MeasureNode(&children.Distances, node)
 	for {
-		lane, ok := children.next(s.bound)
+		lane, ok := children.next(distanceOf(s.bound))
 		if !ok {
 			return
 		}
-		if child := s.tree.nodes[index].Children[lane]; level > 0 {
+		// Among many points at one distance, only those with lesser ids are worth a visit.
+		distance2 := math.Float32bits(children.Exact[lane])
+		if distance2 >= distanceOf(s.bound) && grid.MakeEntry(distance2, s.tree.least[index][lane]) >= s.bound {
+			continue
+		}
+		switch child := node.Children[lane]; {
+		case len(layers) > 0 && layers[index][lane]&s.query.Wanted == 0:
+		case level > 0:
 			s.visit(level-1, child)
-		} else {
+		default:
 			s.measure(int(child))
 		}
 	}
@@ -162,37 +147,34 @@ func (s *nearest) measure(group int) {
 	layers := s.view.points.Layers
 	near := s.query.MeasurePoints(&distances, &s.view.points.Points, first) & firstLanes(n)
 	for ; near != 0; near &= near - 1 {
-		lane := bits.TrailingZeros32(near) % grid.Lanes
-		id := int32(s.tree.ID(first + lane))
-		k := makeKey(distances[lane], id, 0)
-		if k >= s.bound || id == s.self || len(layers) > 0 && layers[first+lane]&s.query.Wanted == 0 {
-			continue
+		lane := uint(bits.TrailingZeros32(near)) % grid.Lanes
+		slot := first + int(lane)
+		id := int32(s.tree.ID(slot))
+		entry := grid.MakeEntry(math.Float32bits(distances[lane]), id)
+		switch {
+		case id == s.self || len(layers) > 0 && layers[slot]&s.query.Wanted == 0:
+		case s.many == nil:
+			insert(s.few[:s.k], entry)
+		case entry < s.bound:
+			s.collect(entry)
 		}
-		if s.many != nil {
-			s.collect(k)
-		} else {
-			s.insert(k)
-		}
 	}
-}
-
-// insert passes a key down the whole list without a branch, since none could be predicted.
-func (s *nearest) insert(k key) {
-	few := s.few[:s.count]
-	for i, other := range few {
-		few[i], k = min(k, other), max(k, other)
-	}
-	if s.count < s.k {
-		s.few[s.count] = k
-		s.count++
-	}
-	if s.count == s.k {
+	if s.many == nil {
 		s.setBound(s.few[s.k-1])
 	}
 }
 
-func (s *nearest) collect(k key) {
-	*s.many = append(*s.many, k)
+// insert passes an entry down the whole list without a branch, since none could be predicted.
+//
+//go:noinline // as for next
+func insert(list []grid.Entry, entry grid.Entry) {
+	for i, other := range list {
+		list[i], entry = min(entry, other), max(entry, other)
+	}
+}
+
+func (s *nearest) collect(entry grid.Entry) {
+	*s.many = append(*s.many, entry)
 	if len(*s.many) == 2*s.k {
 		s.prune()
 	}

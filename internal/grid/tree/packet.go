@@ -12,6 +12,7 @@ import (
 type packet struct {
 	tree   *Tree
 	view   *view
+	limit  uint32    // what furthest last returned
 	groups int       // that it has offered to the lanes
 	empty  grid.Rank // what a place holds until a point enters it: the least entry that is too far
 	lanes  grid.Packet
@@ -25,7 +26,6 @@ func (p *packet) search(source *Tree, group int, own *searchers, k int) {
 	p.lanes.Ranks = grow.Reserve(p.lanes.Ranks[:0], k)[:k]
 	p.query.Space = p.tree.space
 	p.query.Box = source.Boxes[group]
-	p.query.Wanted = union(own.wanted[:n])
 	p.lanes.Wanted = own.wanted
 
 	p.empty = grid.Rank{} // an idle lane keeps 0, which nothing is below
@@ -42,6 +42,7 @@ func (p *packet) search(source *Tree, group int, own *searchers, k int) {
 	for i := range p.lanes.Ranks {
 		p.lanes.Ranks[i] = p.empty
 	}
+	p.limit = p.furthest()
 	p.visit(p.tree.top(), p.tree.root())
 }
 
@@ -59,22 +60,21 @@ func (t *Tree) selfIn(target *Tree, slot int) int32 {
 	return int32(t.ID(slot))
 }
 
-// bound returns a key that no lane wants anything at or beyond.
-func (p *packet) bound() key {
-	var furthest grid.Entry
-	for _, entry := range &p.lanes.Ranks[len(p.lanes.Ranks)-1] {
-		furthest = max(furthest, entry)
-	}
-	return key(furthest>>32+1) << 33
+// furthest returns the bits of a squared distance beyond which no lane wants anything.
+func (p *packet) furthest() uint32 {
+	e := &p.lanes.Ranks[len(p.lanes.Ranks)-1]
+	return distanceOf(max(
+		max(max(e[0], e[1]), max(e[2], e[3])), max(max(e[4], e[5]), max(e[6], e[7])),
+		max(max(e[8], e[9]), max(e[10], e[11])), max(max(e[12], e[13]), max(e[14], e[15])),
+	))
 }
 
 func (p *packet) visit(level int, index int32) {
 	var children frontier
-	bound, node := p.bound(), &p.tree.nodes[index]
-	p.query.Radius2 = bound.distance2()
-	children.fill(p.tree, p.view, &p.query, index)
+	node := &p.tree.nodes[index]
+	p.query.MeasureNode(&children.Distances, node)
 	for {
-		lane, ok := children.next(bound)
+		lane, ok := children.next(p.limit)
 		if !ok {
 			return
 		}
@@ -90,7 +90,7 @@ func (p *packet) visit(level int, index int32) {
 		} else {
 			p.groups++
 			p.lanes.Admit(&p.view.points, grid.Run{Lo: p.tree.Starts[child], Hi: p.tree.Starts[child+1]})
+			p.limit = p.furthest()
 		}
-		bound = p.bound()
 	}
 }

@@ -26,7 +26,7 @@ func siftPairs(set kernel.Set, pairing *Pairing, dst []int32, ends []uint32, src
 func sift(set kernel.Set, query *Query, dst []int32, src *Tile, starts []uint32, list []int32) int
 
 //go:noescape
-func measureNode(set kernel.Set, query *Query, dst *[Lanes]float32, node *Node) int
+func measureNode(set kernel.Set, query *Query, dst *Distances, node *Node)
 
 //go:noescape
 func measurePoints(set kernel.Set, query *Query, dst *[Lanes]float32, points *Points, first int) int

@@ -2483,121 +2483,126 @@ avx2_loop11:
 	VZEROUPPER
 	RET
 
-// func measureNode(set kernel.Set, query *Query, dst *[16]float32, node *Node) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·measureNode(SB), $0-40
+// func measureNode(set kernel.Set, query *Query, dst *Distances, node *Node)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·measureNode(SB), $0-32
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
-	MOVQ         node+24(FP), AX
-	MOVQ         query+8(FP), CX
-	MOVQ         dst+16(FP), DX
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS 12(CX), Z1
-	VBROADCASTSS 4(CX), Z2
-	VBROADCASTSS 16(CX), Z3
-	VBROADCASTSS 8(CX), Z4
-	VBROADCASTSS 20(CX), Z5
-	XORL         BX, BX
-	VMOVUPS      (AX), Z6
-	VMOVUPS      192(AX), Z7
+	MOVQ         query+8(FP), AX
+	MOVQ         dst+16(FP), CX
+	MOVQ         node+24(FP), DX
+	VBROADCASTSS (AX), Z0
+	VBROADCASTSS 12(AX), Z1
+	VBROADCASTSS 4(AX), Z2
+	VBROADCASTSS 16(AX), Z3
+	VBROADCASTSS 8(AX), Z4
+	VBROADCASTSS 20(AX), Z5
+	VMOVUPS      (DX), Z6
+	VMOVUPS      192(DX), Z7
 	VSUBPS       Z1, Z6, Z6
 	VSUBPS       Z7, Z0, Z7
 	VMAXPS       Z7, Z6, Z6
-	VMOVUPS      64(AX), Z7
-	VMOVUPS      256(AX), Z8
+	VMOVUPS      64(DX), Z7
+	VMOVUPS      256(DX), Z9
 	VSUBPS       Z3, Z7, Z7
-	VSUBPS       Z8, Z2, Z8
-	VMAXPS       Z8, Z7, Z7
-	VMOVUPS      128(AX), Z8
-	VMOVUPS      320(AX), Z9
-	VSUBPS       Z5, Z8, Z8
-	VSUBPS       Z9, Z4, Z9
-	VMAXPS       Z9, Z8, Z8
-	MOVL         36(CX), SI
-	CMPQ         SI, $0x00
+	VSUBPS       Z9, Z2, Z9
+	VMAXPS       Z9, Z7, Z7
+	VMOVUPS      128(DX), Z9
+	VMOVUPS      320(DX), Z10
+	VSUBPS       Z5, Z9, Z9
+	VSUBPS       Z10, Z4, Z10
+	VMAXPS       Z10, Z9, Z9
+	MOVL         36(AX), BX
+	CMPQ         BX, $0x00
 	JEQ          avx512_endif1
-	VMOVUPS      (AX), Z9
-	VMOVUPS      192(AX), Z10
-	VBROADCASTSS 24(CX), Z11
-	VSUBPS       Z11, Z10, Z10
-	VSUBPS       Z10, Z0, Z0
-	VSUBPS       Z11, Z1, Z1
-	VSUBPS       Z1, Z9, Z1
+	VMOVUPS      (DX), Z10
+	VMOVUPS      192(DX), Z11
+	VBROADCASTSS 24(AX), Z12
+	VSUBPS       Z12, Z11, Z11
+	VSUBPS       Z11, Z0, Z0
+	VSUBPS       Z12, Z1, Z1
+	VSUBPS       Z1, Z10, Z1
 	VMINPS       Z1, Z0, Z0
 	VMINPS       Z0, Z6, Z0
 	VANDPS       Z0, Z0, Z6
-	VMOVUPS      64(AX), Z0
-	VMOVUPS      256(AX), Z1
-	VBROADCASTSS 28(CX), Z9
-	VSUBPS       Z9, Z1, Z1
+	VMOVUPS      64(DX), Z0
+	VMOVUPS      256(DX), Z1
+	VBROADCASTSS 28(AX), Z10
+	VSUBPS       Z10, Z1, Z1
 	VSUBPS       Z1, Z2, Z1
-	VSUBPS       Z9, Z3, Z2
+	VSUBPS       Z10, Z3, Z2
 	VSUBPS       Z2, Z0, Z0
 	VMINPS       Z0, Z1, Z0
 	VMINPS       Z0, Z7, Z0
 	VANDPS       Z0, Z0, Z7
-	VMOVUPS      128(AX), Z0
-	VMOVUPS      320(AX), Z1
-	VBROADCASTSS 32(CX), Z2
+	VMOVUPS      128(DX), Z0
+	VMOVUPS      320(DX), Z1
+	VBROADCASTSS 32(AX), Z2
 	VSUBPS       Z2, Z1, Z1
 	VSUBPS       Z1, Z4, Z1
 	VSUBPS       Z2, Z5, Z2
 	VSUBPS       Z2, Z0, Z0
 	VMINPS       Z0, Z1, Z0
-	VMINPS       Z0, Z8, Z0
-	VANDPS       Z0, Z0, Z8
+	VMINPS       Z0, Z9, Z0
+	VANDPS       Z0, Z0, Z9
 
 avx512_endif1:
 	VBROADCASTSS bits00000000<>+0(SB), Z0
 	VMAXPS       Z0, Z6, Z1
 	VMAXPS       Z0, Z7, Z2
-	VMAXPS       Z0, Z8, Z0
+	VMAXPS       Z0, Z9, Z0
 	VMULPS       Z1, Z1, Z1
 	VMULPS       Z2, Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (DX)
-	VBROADCASTSS 40(CX), Z1
-	VCMPPS       $0x12, Z1, Z0, K1
-	KMOVW        K1, AX
-	ADDQ         AX, BX
-	MOVQ         BX, ret+32(FP)
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      iota<>+0(SB), Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VPADDD       Z2, Z1, Z1
+	VBROADCASTSS bitsfffffff0<>+0(SB), Z2
+	VANDPS       Z2, Z0, Z0
+	VORPS        Z1, Z0, Z0
+	VMOVUPS      384(DX), Z1
+	VBROADCASTSS bitsffffffff<>+0(SB), Z2
+	VPCMPGTD     Z2, Z1, K1
+	VBROADCASTSS bits7fffffff<>+0(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z8
+	VMOVUPS      Z8, 64(CX)
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ         node+24(FP), AX
-	MOVQ         query+8(FP), CX
-	MOVQ         dst+16(FP), DX
-	VBROADCASTSS (CX), Y0
-	VBROADCASTSS 12(CX), Y1
-	VBROADCASTSS 4(CX), Y2
-	VBROADCASTSS 16(CX), Y3
-	VBROADCASTSS 8(CX), Y4
-	VBROADCASTSS 20(CX), Y5
-	XORL         BX, BX
-	VMOVUPS      (AX), Y6
-	VMOVUPS      192(AX), Y7
+	MOVQ         query+8(FP), AX
+	MOVQ         dst+16(FP), CX
+	MOVQ         node+24(FP), DX
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 12(AX), Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS 16(AX), Y3
+	VBROADCASTSS 8(AX), Y4
+	VBROADCASTSS 20(AX), Y5
+	VMOVUPS      (DX), Y6
+	VMOVUPS      192(DX), Y7
 	VSUBPS       Y1, Y6, Y6
 	VSUBPS       Y7, Y0, Y7
 	VMAXPS       Y7, Y6, Y6
-	VMOVUPS      64(AX), Y7
-	VMOVUPS      256(AX), Y8
+	VMOVUPS      64(DX), Y7
+	VMOVUPS      256(DX), Y8
 	VSUBPS       Y3, Y7, Y7
 	VSUBPS       Y8, Y2, Y8
 	VMAXPS       Y8, Y7, Y7
-	VMOVUPS      128(AX), Y8
-	VMOVUPS      320(AX), Y9
+	VMOVUPS      128(DX), Y8
+	VMOVUPS      320(DX), Y9
 	VSUBPS       Y5, Y8, Y8
 	VSUBPS       Y9, Y4, Y9
 	VMAXPS       Y9, Y8, Y8
-	MOVL         36(CX), SI
-	CMPQ         SI, $0x00
+	MOVL         36(AX), BX
+	CMPQ         BX, $0x00
 	JEQ          avx2_endif1
-	VMOVUPS      (AX), Y9
-	VMOVUPS      192(AX), Y10
-	VBROADCASTSS 24(CX), Y11
+	VMOVUPS      (DX), Y9
+	VMOVUPS      192(DX), Y10
+	VBROADCASTSS 24(AX), Y11
 	VSUBPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y0, Y10
 	VSUBPS       Y11, Y1, Y11
@@ -2605,9 +2610,9 @@ avx2:
 	VMINPS       Y9, Y10, Y9
 	VMINPS       Y9, Y6, Y6
 	VANDPS       Y6, Y6, Y6
-	VMOVUPS      64(AX), Y9
-	VMOVUPS      256(AX), Y10
-	VBROADCASTSS 28(CX), Y11
+	VMOVUPS      64(DX), Y9
+	VMOVUPS      256(DX), Y10
+	VBROADCASTSS 28(AX), Y11
 	VSUBPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y2, Y10
 	VSUBPS       Y11, Y3, Y11
@@ -2615,9 +2620,9 @@ avx2:
 	VMINPS       Y9, Y10, Y9
 	VMINPS       Y9, Y7, Y7
 	VANDPS       Y7, Y7, Y7
-	VMOVUPS      128(AX), Y9
-	VMOVUPS      320(AX), Y10
-	VBROADCASTSS 32(CX), Y11
+	VMOVUPS      128(DX), Y9
+	VMOVUPS      320(DX), Y10
+	VBROADCASTSS 32(AX), Y11
 	VSUBPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y4, Y10
 	VSUBPS       Y11, Y5, Y11
@@ -2636,32 +2641,40 @@ avx2_endif1:
 	VADDPS       Y7, Y6, Y6
 	VMULPS       Y8, Y8, Y7
 	VADDPS       Y7, Y6, Y6
-	VMOVUPS      Y6, (DX)
-	VBROADCASTSS 40(CX), Y7
-	VCMPPS       $0x12, Y7, Y6, Y6
-	VMOVMSKPS    Y6, SI
-	ADDQ         SI, BX
-	VMOVUPS      32(AX), Y6
-	VMOVUPS      224(AX), Y7
+	VMOVUPS      Y6, (CX)
+	VMOVUPS      iota<>+0(SB), Y7
+	VBROADCASTSS bits00000000<>+0(SB), Y8
+	VPADDD       Y8, Y7, Y7
+	VBROADCASTSS bitsfffffff0<>+0(SB), Y8
+	VANDPS       Y8, Y6, Y6
+	VORPS        Y7, Y6, Y6
+	VMOVUPS      384(DX), Y7
+	VBROADCASTSS bitsffffffff<>+0(SB), Y8
+	VPCMPGTD     Y8, Y7, Y7
+	VBROADCASTSS bits7fffffff<>+0(SB), Y8
+	VBLENDVPS    Y7, Y6, Y8, Y6
+	VMOVUPS      Y6, 64(CX)
+	VMOVUPS      32(DX), Y6
+	VMOVUPS      224(DX), Y7
 	VSUBPS       Y1, Y6, Y6
 	VSUBPS       Y7, Y0, Y7
 	VMAXPS       Y7, Y6, Y6
-	VMOVUPS      96(AX), Y7
-	VMOVUPS      288(AX), Y8
+	VMOVUPS      96(DX), Y7
+	VMOVUPS      288(DX), Y8
 	VSUBPS       Y3, Y7, Y7
 	VSUBPS       Y8, Y2, Y8
 	VMAXPS       Y8, Y7, Y7
-	VMOVUPS      160(AX), Y8
-	VMOVUPS      352(AX), Y9
+	VMOVUPS      160(DX), Y8
+	VMOVUPS      352(DX), Y9
 	VSUBPS       Y5, Y8, Y8
 	VSUBPS       Y9, Y4, Y9
 	VMAXPS       Y9, Y8, Y8
-	MOVL         36(CX), SI
-	CMPQ         SI, $0x00
+	MOVL         36(AX), BX
+	CMPQ         BX, $0x00
 	JEQ          avx2_endif2
-	VMOVUPS      32(AX), Y9
-	VMOVUPS      224(AX), Y10
-	VBROADCASTSS 24(CX), Y11
+	VMOVUPS      32(DX), Y9
+	VMOVUPS      224(DX), Y10
+	VBROADCASTSS 24(AX), Y11
 	VSUBPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y0, Y0
 	VSUBPS       Y11, Y1, Y1
@@ -2669,9 +2682,9 @@ avx2_endif1:
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y0, Y6, Y0
 	VANDPS       Y0, Y0, Y6
-	VMOVUPS      96(AX), Y0
-	VMOVUPS      288(AX), Y1
-	VBROADCASTSS 28(CX), Y9
+	VMOVUPS      96(DX), Y0
+	VMOVUPS      288(DX), Y1
+	VBROADCASTSS 28(AX), Y9
 	VSUBPS       Y9, Y1, Y1
 	VSUBPS       Y1, Y2, Y1
 	VSUBPS       Y9, Y3, Y2
@@ -2679,9 +2692,9 @@ avx2_endif1:
 	VMINPS       Y0, Y1, Y0
 	VMINPS       Y0, Y7, Y0
 	VANDPS       Y0, Y0, Y7
-	VMOVUPS      160(AX), Y0
-	VMOVUPS      352(AX), Y1
-	VBROADCASTSS 32(CX), Y2
+	VMOVUPS      160(DX), Y0
+	VMOVUPS      352(DX), Y1
+	VBROADCASTSS 32(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VSUBPS       Y1, Y4, Y1
 	VSUBPS       Y2, Y5, Y2
@@ -2700,52 +2713,64 @@ avx2_endif2:
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 32(DX)
-	VBROADCASTSS 40(CX), Y1
-	VCMPPS       $0x12, Y1, Y0, Y0
-	VMOVMSKPS    Y0, AX
-	SHLQ         $0x08, AX
-	ADDQ         AX, BX
-	MOVQ         BX, ret+32(FP)
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      iota<>+0(SB), Y1
+	VBROADCASTSS bits00000008<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VBROADCASTSS bitsfffffff0<>+0(SB), Y2
+	VANDPS       Y2, Y0, Y0
+	VORPS        Y1, Y0, Y0
+	VMOVUPS      416(DX), Y1
+	VBROADCASTSS bitsffffffff<>+0(SB), Y2
+	VPCMPGTD     Y2, Y1, Y1
+	VBROADCASTSS bits7fffffff<>+0(SB), Y2
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	VMOVUPS      Y0, 96(CX)
 	VZEROUPPER
 	RET
+
+DATA bitsfffffff0<>+0(SB)/4, $0xfffffff0
+GLOBL bitsfffffff0<>(SB), RODATA|NOPTR, $4
+
+DATA bits7fffffff<>+0(SB)/4, $0x7fffffff
+GLOBL bits7fffffff<>(SB), RODATA|NOPTR, $4
 
 // func measurePoints(set kernel.Set, query *Query, dst *[16]float32, points *Points, first int) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·measurePoints(SB), $0-48
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
-	MOVQ         points+24(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         48(AX), AX
-	MOVQ         first+32(FP), BX
-	MOVQ         query+8(FP), SI
-	MOVQ         dst+16(FP), DI
-	VBROADCASTSS (SI), Z0
-	VBROADCASTSS 12(SI), Z1
-	VBROADCASTSS 4(SI), Z2
-	VBROADCASTSS 16(SI), Z3
-	VBROADCASTSS 8(SI), Z4
-	VBROADCASTSS 20(SI), Z5
+	MOVQ         query+8(FP), AX
+	MOVQ         dst+16(FP), CX
+	MOVQ         points+24(FP), DX
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         48(DX), DX
+	MOVQ         first+32(FP), DI
+	VBROADCASTSS (AX), Z0
+	VBROADCASTSS 12(AX), Z1
+	VBROADCASTSS 4(AX), Z2
+	VBROADCASTSS 16(AX), Z3
+	VBROADCASTSS 8(AX), Z4
+	VBROADCASTSS 20(AX), Z5
 	XORL         R8, R8
-	VMOVUPS      (CX)(BX*4), Z6
+	VMOVUPS      (BX)(DI*4), Z6
 	VSUBPS       Z1, Z6, Z7
 	VSUBPS       Z6, Z0, Z6
 	VMAXPS       Z6, Z7, Z6
-	VMOVUPS      (DX)(BX*4), Z7
+	VMOVUPS      (SI)(DI*4), Z7
 	VSUBPS       Z3, Z7, Z8
 	VSUBPS       Z7, Z2, Z7
 	VMAXPS       Z7, Z8, Z7
-	VMOVUPS      (AX)(BX*4), Z8
+	VMOVUPS      (DX)(DI*4), Z8
 	VSUBPS       Z5, Z8, Z9
 	VSUBPS       Z8, Z4, Z8
 	VMAXPS       Z8, Z9, Z8
-	MOVL         36(SI), R9
+	MOVL         36(AX), R9
 	CMPQ         R9, $0x00
 	JEQ          avx512_endif1
-	VMOVUPS      (CX)(BX*4), Z9
-	VBROADCASTSS 24(SI), Z10
+	VMOVUPS      (BX)(DI*4), Z9
+	VBROADCASTSS 24(AX), Z10
 	VSUBPS       Z10, Z9, Z11
 	VSUBPS       Z11, Z0, Z0
 	VSUBPS       Z10, Z1, Z1
@@ -2753,8 +2778,8 @@ TEXT ·measurePoints(SB), $0-48
 	VMINPS       Z1, Z0, Z0
 	VMINPS       Z0, Z6, Z0
 	VANDPS       Z0, Z0, Z6
-	VMOVUPS      (DX)(BX*4), Z0
-	VBROADCASTSS 28(SI), Z1
+	VMOVUPS      (SI)(DI*4), Z0
+	VBROADCASTSS 28(AX), Z1
 	VSUBPS       Z1, Z0, Z9
 	VSUBPS       Z9, Z2, Z2
 	VSUBPS       Z1, Z3, Z1
@@ -2762,8 +2787,8 @@ TEXT ·measurePoints(SB), $0-48
 	VMINPS       Z0, Z2, Z0
 	VMINPS       Z0, Z7, Z0
 	VANDPS       Z0, Z0, Z7
-	VMOVUPS      (AX)(BX*4), Z0
-	VBROADCASTSS 32(SI), Z1
+	VMOVUPS      (DX)(DI*4), Z0
+	VBROADCASTSS 32(AX), Z1
 	VSUBPS       Z1, Z0, Z2
 	VSUBPS       Z2, Z4, Z2
 	VSUBPS       Z1, Z5, Z1
@@ -2782,8 +2807,8 @@ avx512_endif1:
 	VADDPS       Z2, Z1, Z1
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (DI)
-	VBROADCASTSS 40(SI), Z1
+	VMOVUPS      Z0, (CX)
+	VBROADCASTSS 40(AX), Z1
 	VCMPPS       $0x12, Z1, Z0, K1
 	KMOVW        K1, AX
 	ADDQ         AX, R8
@@ -2792,37 +2817,37 @@ avx512_endif1:
 	RET
 
 avx2:
-	MOVQ         points+24(FP), AX
-	MOVQ         (AX), CX
-	MOVQ         24(AX), DX
-	MOVQ         48(AX), AX
-	MOVQ         first+32(FP), BX
-	MOVQ         query+8(FP), SI
-	MOVQ         dst+16(FP), DI
-	VBROADCASTSS (SI), Y0
-	VBROADCASTSS 12(SI), Y1
-	VBROADCASTSS 4(SI), Y2
-	VBROADCASTSS 16(SI), Y3
-	VBROADCASTSS 8(SI), Y4
-	VBROADCASTSS 20(SI), Y5
+	MOVQ         query+8(FP), AX
+	MOVQ         dst+16(FP), CX
+	MOVQ         points+24(FP), DX
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         48(DX), DX
+	MOVQ         first+32(FP), DI
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS 12(AX), Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS 16(AX), Y3
+	VBROADCASTSS 8(AX), Y4
+	VBROADCASTSS 20(AX), Y5
 	XORL         R8, R8
-	VMOVUPS      (CX)(BX*4), Y6
+	VMOVUPS      (BX)(DI*4), Y6
 	VSUBPS       Y1, Y6, Y7
 	VSUBPS       Y6, Y0, Y6
 	VMAXPS       Y6, Y7, Y6
-	VMOVUPS      (DX)(BX*4), Y7
+	VMOVUPS      (SI)(DI*4), Y7
 	VSUBPS       Y3, Y7, Y8
 	VSUBPS       Y7, Y2, Y7
 	VMAXPS       Y7, Y8, Y7
-	VMOVUPS      (AX)(BX*4), Y8
+	VMOVUPS      (DX)(DI*4), Y8
 	VSUBPS       Y5, Y8, Y9
 	VSUBPS       Y8, Y4, Y8
 	VMAXPS       Y8, Y9, Y8
-	MOVL         36(SI), R9
+	MOVL         36(AX), R9
 	CMPQ         R9, $0x00
 	JEQ          avx2_endif1
-	VMOVUPS      (CX)(BX*4), Y9
-	VBROADCASTSS 24(SI), Y10
+	VMOVUPS      (BX)(DI*4), Y9
+	VBROADCASTSS 24(AX), Y10
 	VSUBPS       Y10, Y9, Y11
 	VSUBPS       Y11, Y0, Y11
 	VSUBPS       Y10, Y1, Y10
@@ -2830,8 +2855,8 @@ avx2:
 	VMINPS       Y9, Y11, Y9
 	VMINPS       Y9, Y6, Y6
 	VANDPS       Y6, Y6, Y6
-	VMOVUPS      (DX)(BX*4), Y9
-	VBROADCASTSS 28(SI), Y10
+	VMOVUPS      (SI)(DI*4), Y9
+	VBROADCASTSS 28(AX), Y10
 	VSUBPS       Y10, Y9, Y11
 	VSUBPS       Y11, Y2, Y11
 	VSUBPS       Y10, Y3, Y10
@@ -2839,8 +2864,8 @@ avx2:
 	VMINPS       Y9, Y11, Y9
 	VMINPS       Y9, Y7, Y7
 	VANDPS       Y7, Y7, Y7
-	VMOVUPS      (AX)(BX*4), Y9
-	VBROADCASTSS 32(SI), Y10
+	VMOVUPS      (DX)(DI*4), Y9
+	VBROADCASTSS 32(AX), Y10
 	VSUBPS       Y10, Y9, Y11
 	VSUBPS       Y11, Y4, Y11
 	VSUBPS       Y10, Y5, Y10
@@ -2859,28 +2884,28 @@ avx2_endif1:
 	VADDPS       Y7, Y6, Y6
 	VMULPS       Y8, Y8, Y7
 	VADDPS       Y7, Y6, Y6
-	VMOVUPS      Y6, (DI)
-	VBROADCASTSS 40(SI), Y7
+	VMOVUPS      Y6, (CX)
+	VBROADCASTSS 40(AX), Y7
 	VCMPPS       $0x12, Y7, Y6, Y6
 	VMOVMSKPS    Y6, R9
 	ADDQ         R9, R8
-	VMOVUPS      32(CX)(BX*4), Y6
+	VMOVUPS      32(BX)(DI*4), Y6
 	VSUBPS       Y1, Y6, Y7
 	VSUBPS       Y6, Y0, Y6
 	VMAXPS       Y6, Y7, Y6
-	VMOVUPS      32(DX)(BX*4), Y7
+	VMOVUPS      32(SI)(DI*4), Y7
 	VSUBPS       Y3, Y7, Y8
 	VSUBPS       Y7, Y2, Y7
 	VMAXPS       Y7, Y8, Y7
-	VMOVUPS      32(AX)(BX*4), Y8
+	VMOVUPS      32(DX)(DI*4), Y8
 	VSUBPS       Y5, Y8, Y9
 	VSUBPS       Y8, Y4, Y8
 	VMAXPS       Y8, Y9, Y8
-	MOVL         36(SI), R9
+	MOVL         36(AX), R9
 	CMPQ         R9, $0x00
 	JEQ          avx2_endif2
-	VMOVUPS      32(CX)(BX*4), Y9
-	VBROADCASTSS 24(SI), Y10
+	VMOVUPS      32(BX)(DI*4), Y9
+	VBROADCASTSS 24(AX), Y10
 	VSUBPS       Y10, Y9, Y11
 	VSUBPS       Y11, Y0, Y0
 	VSUBPS       Y10, Y1, Y1
@@ -2888,8 +2913,8 @@ avx2_endif1:
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y0, Y6, Y0
 	VANDPS       Y0, Y0, Y6
-	VMOVUPS      32(DX)(BX*4), Y0
-	VBROADCASTSS 28(SI), Y1
+	VMOVUPS      32(SI)(DI*4), Y0
+	VBROADCASTSS 28(AX), Y1
 	VSUBPS       Y1, Y0, Y9
 	VSUBPS       Y9, Y2, Y2
 	VSUBPS       Y1, Y3, Y1
@@ -2897,8 +2922,8 @@ avx2_endif1:
 	VMINPS       Y0, Y2, Y0
 	VMINPS       Y0, Y7, Y0
 	VANDPS       Y0, Y0, Y7
-	VMOVUPS      32(AX)(BX*4), Y0
-	VBROADCASTSS 32(SI), Y1
+	VMOVUPS      32(DX)(DI*4), Y0
+	VBROADCASTSS 32(AX), Y1
 	VSUBPS       Y1, Y0, Y2
 	VSUBPS       Y2, Y4, Y2
 	VSUBPS       Y1, Y5, Y1
@@ -2917,8 +2942,8 @@ avx2_endif2:
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 32(DI)
-	VBROADCASTSS 40(SI), Y1
+	VMOVUPS      Y0, 32(CX)
+	VBROADCASTSS 40(AX), Y1
 	VCMPPS       $0x12, Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
 	SHLQ         $0x08, AX

@@ -3090,44 +3090,43 @@ neon_loop17:
 	MOVD    R2, ret+96(FP)
 	RET
 
-// func measureNode(set kernel.Set, query *Query, dst *[16]float32, node *Node) int
-TEXT ·measureNode(SB), $0-40
-	MOVD    node+24(FP), R0
-	MOVD    query+8(FP), R1
-	MOVD    dst+16(FP), R2
-	VLD1R   (R1), [V0.S4]
-	FMOVS   12(R1), F1
+// func measureNode(set kernel.Set, query *Query, dst *Distances, node *Node)
+TEXT ·measureNode(SB), $0-32
+	MOVD    query+8(FP), R0
+	MOVD    dst+16(FP), R1
+	MOVD    node+24(FP), R2
+	VLD1R   (R0), [V0.S4]
+	FMOVS   12(R0), F1
 	VDUP    V1.S[0], V1.S4
-	FMOVS   4(R1), F2
+	FMOVS   4(R0), F2
 	VDUP    V2.S[0], V2.S4
-	FMOVS   16(R1), F3
+	FMOVS   16(R0), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   8(R1), F4
+	FMOVS   8(R0), F4
 	VDUP    V4.S[0], V4.S4
-	FMOVS   20(R1), F5
+	FMOVS   20(R0), F5
 	VDUP    V5.S[0], V5.S4
-	EORW    R3, R3
-	FMOVQ   (R0), F6
-	FMOVQ   192(R0), F7
+	FMOVQ   (R2), F6
+	FMOVQ   192(R2), F7
 	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
 	WORD    $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	FMOVQ   64(R0), F7
-	FMOVQ   256(R0), F8
+	FMOVQ   64(R2), F7
+	FMOVQ   256(R2), F8
 	WORD    $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
 	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
 	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
-	FMOVQ   128(R0), F8
-	FMOVQ   320(R0), F9
+	FMOVQ   128(R2), F8
+	FMOVQ   320(R2), F9
 	WORD    $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
 	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
 	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
-	MOVWU   36(R1), R4
-	CMP     $0x00, R4
+	MOVWU   36(R0), R3
+	CMP     $0x00, R3
 	BEQ     neon_endif1
-	FMOVQ   (R0), F9
-	FMOVQ   192(R0), F10
-	FMOVS   24(R1), F11
+	FMOVQ   (R2), F9
+	FMOVQ   192(R2), F10
+	FMOVS   24(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
@@ -3136,9 +3135,9 @@ TEXT ·measureNode(SB), $0-40
 	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
 	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	FMOVQ   64(R0), F9
-	FMOVQ   256(R0), F10
-	FMOVS   28(R1), F11
+	FMOVQ   64(R2), F9
+	FMOVQ   256(R2), F10
+	FMOVS   28(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
@@ -3147,9 +3146,9 @@ TEXT ·measureNode(SB), $0-40
 	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
 	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	FMOVQ   128(R0), F9
-	FMOVQ   320(R0), F10
-	FMOVS   32(R1), F11
+	FMOVQ   128(R2), F9
+	FMOVQ   320(R2), F10
+	FMOVS   32(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
@@ -3170,37 +3169,47 @@ neon_endif1:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, (R2)
-	FMOVS   40(R1), F7
-	VDUP    V7.S[0], V7.S4
-	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
-	MOVD    $powers<>+0(SB), R16
+	FMOVQ   F6, (R1)
+	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F7
-	WORD    $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	VADDV   V6.S4, V30
-	FMOVS   F30, R4
-	ADD     R4, R3
-	FMOVQ   16(R0), F6
-	FMOVQ   208(R0), F7
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    $bitsfffffff0<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD    $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ   384(R2), F7
+	MOVD    $bitsffffffff<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	MOVD    $bits7fffffff<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	VMOV    V7.B16, V30.B16
+	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
+	VMOV    V30.B16, V6.B16
+	FMOVQ   F6, 64(R1)
+	FMOVQ   16(R2), F6
+	FMOVQ   208(R2), F7
 	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
 	WORD    $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	FMOVQ   80(R0), F7
-	FMOVQ   272(R0), F8
+	FMOVQ   80(R2), F7
+	FMOVQ   272(R2), F8
 	WORD    $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
 	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
 	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
-	FMOVQ   144(R0), F8
-	FMOVQ   336(R0), F9
+	FMOVQ   144(R2), F8
+	FMOVQ   336(R2), F9
 	WORD    $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
 	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
 	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
-	MOVWU   36(R1), R4
-	CMP     $0x00, R4
+	MOVWU   36(R0), R3
+	CMP     $0x00, R3
 	BEQ     neon_endif2
-	FMOVQ   16(R0), F9
-	FMOVQ   208(R0), F10
-	FMOVS   24(R1), F11
+	FMOVQ   16(R2), F9
+	FMOVQ   208(R2), F10
+	FMOVS   24(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
@@ -3209,9 +3218,9 @@ neon_endif1:
 	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
 	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	FMOVQ   80(R0), F9
-	FMOVQ   272(R0), F10
-	FMOVS   28(R1), F11
+	FMOVQ   80(R2), F9
+	FMOVQ   272(R2), F10
+	FMOVS   28(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
@@ -3220,9 +3229,9 @@ neon_endif1:
 	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
 	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	FMOVQ   144(R0), F9
-	FMOVQ   336(R0), F10
-	FMOVS   32(R1), F11
+	FMOVQ   144(R2), F9
+	FMOVQ   336(R2), F10
+	FMOVS   32(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
@@ -3243,38 +3252,47 @@ neon_endif2:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, 16(R2)
-	FMOVS   40(R1), F7
-	VDUP    V7.S[0], V7.S4
-	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
-	MOVD    $powers<>+0(SB), R16
+	FMOVQ   F6, 16(R1)
+	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F7
-	WORD    $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	VADDV   V6.S4, V30
-	FMOVS   F30, R4
-	LSL     $0x04, R4
-	ADD     R4, R3
-	FMOVQ   32(R0), F6
-	FMOVQ   224(R0), F7
+	MOVD    $bits00000004<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    $bitsfffffff0<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD    $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ   400(R2), F7
+	MOVD    $bitsffffffff<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	MOVD    $bits7fffffff<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	VMOV    V7.B16, V30.B16
+	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
+	VMOV    V30.B16, V6.B16
+	FMOVQ   F6, 80(R1)
+	FMOVQ   32(R2), F6
+	FMOVQ   224(R2), F7
 	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
 	WORD    $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	FMOVQ   96(R0), F7
-	FMOVQ   288(R0), F8
+	FMOVQ   96(R2), F7
+	FMOVQ   288(R2), F8
 	WORD    $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
 	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
 	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
-	FMOVQ   160(R0), F8
-	FMOVQ   352(R0), F9
+	FMOVQ   160(R2), F8
+	FMOVQ   352(R2), F9
 	WORD    $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
 	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
 	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
-	MOVWU   36(R1), R4
-	CMP     $0x00, R4
+	MOVWU   36(R0), R3
+	CMP     $0x00, R3
 	BEQ     neon_endif3
-	FMOVQ   32(R0), F9
-	FMOVQ   224(R0), F10
-	FMOVS   24(R1), F11
+	FMOVQ   32(R2), F9
+	FMOVQ   224(R2), F10
+	FMOVS   24(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
@@ -3283,9 +3301,9 @@ neon_endif2:
 	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
 	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	FMOVQ   96(R0), F9
-	FMOVQ   288(R0), F10
-	FMOVS   28(R1), F11
+	FMOVQ   96(R2), F9
+	FMOVQ   288(R2), F10
+	FMOVS   28(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
@@ -3294,9 +3312,9 @@ neon_endif2:
 	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
 	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	FMOVQ   160(R0), F9
-	FMOVQ   352(R0), F10
-	FMOVS   32(R1), F11
+	FMOVQ   160(R2), F9
+	FMOVQ   352(R2), F10
+	FMOVS   32(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
@@ -3317,38 +3335,47 @@ neon_endif3:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, 32(R2)
-	FMOVS   40(R1), F7
-	VDUP    V7.S[0], V7.S4
-	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
-	MOVD    $powers<>+0(SB), R16
+	FMOVQ   F6, 32(R1)
+	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F7
-	WORD    $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	VADDV   V6.S4, V30
-	FMOVS   F30, R4
-	LSL     $0x08, R4
-	ADD     R4, R3
-	FMOVQ   48(R0), F6
-	FMOVQ   240(R0), F7
+	MOVD    $bits00000008<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    $bitsfffffff0<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD    $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	FMOVQ   416(R2), F7
+	MOVD    $bitsffffffff<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	MOVD    $bits7fffffff<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	VMOV    V7.B16, V30.B16
+	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
+	VMOV    V30.B16, V6.B16
+	FMOVQ   F6, 96(R1)
+	FMOVQ   48(R2), F6
+	FMOVQ   240(R2), F7
 	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
 	WORD    $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	FMOVQ   112(R0), F7
-	FMOVQ   304(R0), F8
+	FMOVQ   112(R2), F7
+	FMOVQ   304(R2), F8
 	WORD    $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
 	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
 	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
-	FMOVQ   176(R0), F8
-	FMOVQ   368(R0), F9
+	FMOVQ   176(R2), F8
+	FMOVQ   368(R2), F9
 	WORD    $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
 	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
 	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
-	MOVWU   36(R1), R4
-	CMP     $0x00, R4
+	MOVWU   36(R0), R3
+	CMP     $0x00, R3
 	BEQ     neon_endif4
-	FMOVQ   48(R0), F9
-	FMOVQ   240(R0), F10
-	FMOVS   24(R1), F11
+	FMOVQ   48(R2), F9
+	FMOVQ   240(R2), F10
+	FMOVS   24(R0), F11
 	VDUP    V11.S[0], V11.S4
 	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD    $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
@@ -3357,9 +3384,9 @@ neon_endif3:
 	WORD    $0x4ea1c400 // fminnm v0.4s, v0.4s, v1.4s
 	WORD    $0x4ea0c4c0 // fminnm v0.4s, v6.4s, v0.4s
 	WORD    $0x4e201c06 // and v6.16b, v0.16b, v0.16b
-	FMOVQ   112(R0), F0
-	FMOVQ   304(R0), F1
-	FMOVS   28(R1), F9
+	FMOVQ   112(R2), F0
+	FMOVQ   304(R2), F1
+	FMOVS   28(R0), F9
 	VDUP    V9.S[0], V9.S4
 	WORD    $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
 	WORD    $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
@@ -3368,9 +3395,9 @@ neon_endif3:
 	WORD    $0x4ea0c420 // fminnm v0.4s, v1.4s, v0.4s
 	WORD    $0x4ea0c4e0 // fminnm v0.4s, v7.4s, v0.4s
 	WORD    $0x4e201c07 // and v7.16b, v0.16b, v0.16b
-	FMOVQ   176(R0), F0
-	FMOVQ   368(R0), F1
-	FMOVS   32(R1), F2
+	FMOVQ   176(R2), F0
+	FMOVQ   368(R2), F1
+	FMOVS   32(R0), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	WORD    $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
@@ -3391,62 +3418,76 @@ neon_endif4:
 	WORD    $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD    $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD    $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ   F0, 48(R2)
-	FMOVS   40(R1), F1
-	VDUP    V1.S[0], V1.S4
-	WORD    $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
-	MOVD    $powers<>+0(SB), R16
+	FMOVQ   F0, 48(R1)
+	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F1
-	WORD    $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	VADDV   V0.S4, V30
-	FMOVS   F30, R0
-	LSL     $0x0c, R0
-	ADD     R0, R3
-	MOVD    R3, ret+32(FP)
+	MOVD    $bits0000000c<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD    $bitsfffffff0<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD    $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ   432(R2), F1
+	MOVD    $bitsffffffff<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	MOVD    $bits7fffffff<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	VMOV    V1.B16, V30.B16
+	WORD    $0x6e621c1e // bsl v30.16b, v0.16b, v2.16b
+	VMOV    V30.B16, V0.B16
+	FMOVQ   F0, 112(R1)
 	RET
+
+DATA bitsfffffff0<>+0(SB)/4, $0xfffffff0
+GLOBL bitsfffffff0<>(SB), RODATA|NOPTR, $4
+
+DATA bits7fffffff<>+0(SB)/4, $0x7fffffff
+GLOBL bits7fffffff<>(SB), RODATA|NOPTR, $4
 
 // func measurePoints(set kernel.Set, query *Query, dst *[16]float32, points *Points, first int) int
 TEXT ·measurePoints(SB), $0-48
-	MOVD    points+24(FP), R0
-	MOVD    (R0), R1
-	MOVD    24(R0), R2
-	MOVD    48(R0), R0
-	MOVD    first+32(FP), R3
-	MOVD    query+8(FP), R4
-	MOVD    dst+16(FP), R5
-	VLD1R   (R4), [V0.S4]
-	FMOVS   12(R4), F1
+	MOVD    query+8(FP), R0
+	MOVD    dst+16(FP), R1
+	MOVD    points+24(FP), R2
+	MOVD    (R2), R3
+	MOVD    24(R2), R4
+	MOVD    48(R2), R2
+	MOVD    first+32(FP), R5
+	VLD1R   (R0), [V0.S4]
+	FMOVS   12(R0), F1
 	VDUP    V1.S[0], V1.S4
-	FMOVS   4(R4), F2
+	FMOVS   4(R0), F2
 	VDUP    V2.S[0], V2.S4
-	FMOVS   16(R4), F3
+	FMOVS   16(R0), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   8(R4), F4
+	FMOVS   8(R0), F4
 	VDUP    V4.S[0], V4.S4
-	FMOVS   20(R4), F5
+	FMOVS   20(R0), F5
 	VDUP    V5.S[0], V5.S4
 	EORW    R7, R7
-	ADD     R3<<2, R1, R16
+	ADD     R5<<2, R3, R16
 	FMOVQ   (R16), F6
 	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
 	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	ADD     R3<<2, R2, R16
+	ADD     R5<<2, R4, R16
 	FMOVQ   (R16), F7
 	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
 	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
 	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	ADD     R3<<2, R0, R16
+	ADD     R5<<2, R2, R16
 	FMOVQ   (R16), F8
 	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
 	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	MOVWU   36(R4), R8
+	MOVWU   36(R0), R8
 	CMP     $0x00, R8
 	BEQ     neon_endif1
-	ADD     R3<<2, R1, R16
+	ADD     R5<<2, R3, R16
 	FMOVQ   (R16), F9
-	FMOVS   24(R4), F10
+	FMOVS   24(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
@@ -3455,9 +3496,9 @@ TEXT ·measurePoints(SB), $0-48
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	ADD     R3<<2, R2, R16
+	ADD     R5<<2, R4, R16
 	FMOVQ   (R16), F9
-	FMOVS   28(R4), F10
+	FMOVS   28(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
@@ -3466,9 +3507,9 @@ TEXT ·measurePoints(SB), $0-48
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	ADD     R3<<2, R0, R16
+	ADD     R5<<2, R2, R16
 	FMOVQ   (R16), F9
-	FMOVS   32(R4), F10
+	FMOVS   32(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
@@ -3489,8 +3530,8 @@ neon_endif1:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, (R5)
-	FMOVS   40(R4), F7
+	FMOVQ   F6, (R1)
+	FMOVS   40(R0), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
 	MOVD    $powers<>+0(SB), R16
@@ -3499,27 +3540,27 @@ neon_endif1:
 	VADDV   V6.S4, V30
 	FMOVS   F30, R8
 	ADD     R8, R7
-	ADD     R3<<2, R1, R16
+	ADD     R5<<2, R3, R16
 	FMOVQ   16(R16), F6
 	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
 	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	ADD     R3<<2, R2, R16
+	ADD     R5<<2, R4, R16
 	FMOVQ   16(R16), F7
 	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
 	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
 	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	ADD     R3<<2, R0, R16
+	ADD     R5<<2, R2, R16
 	FMOVQ   16(R16), F8
 	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
 	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	MOVWU   36(R4), R8
+	MOVWU   36(R0), R8
 	CMP     $0x00, R8
 	BEQ     neon_endif2
-	ADD     R3<<2, R1, R16
+	ADD     R5<<2, R3, R16
 	FMOVQ   16(R16), F9
-	FMOVS   24(R4), F10
+	FMOVS   24(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
@@ -3528,9 +3569,9 @@ neon_endif1:
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	ADD     R3<<2, R2, R16
+	ADD     R5<<2, R4, R16
 	FMOVQ   16(R16), F9
-	FMOVS   28(R4), F10
+	FMOVS   28(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
@@ -3539,9 +3580,9 @@ neon_endif1:
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	ADD     R3<<2, R0, R16
+	ADD     R5<<2, R2, R16
 	FMOVQ   16(R16), F9
-	FMOVS   32(R4), F10
+	FMOVS   32(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
@@ -3562,8 +3603,8 @@ neon_endif2:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, 16(R5)
-	FMOVS   40(R4), F7
+	FMOVQ   F6, 16(R1)
+	FMOVS   40(R0), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
 	MOVD    $powers<>+0(SB), R16
@@ -3573,27 +3614,27 @@ neon_endif2:
 	FMOVS   F30, R8
 	LSL     $0x04, R8
 	ADD     R8, R7
-	ADD     R3<<2, R1, R16
+	ADD     R5<<2, R3, R16
 	FMOVQ   32(R16), F6
 	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
 	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	ADD     R3<<2, R2, R16
+	ADD     R5<<2, R4, R16
 	FMOVQ   32(R16), F7
 	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
 	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
 	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	ADD     R3<<2, R0, R16
+	ADD     R5<<2, R2, R16
 	FMOVQ   32(R16), F8
 	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
 	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	MOVWU   36(R4), R8
+	MOVWU   36(R0), R8
 	CMP     $0x00, R8
 	BEQ     neon_endif3
-	ADD     R3<<2, R1, R16
+	ADD     R5<<2, R3, R16
 	FMOVQ   32(R16), F9
-	FMOVS   24(R4), F10
+	FMOVS   24(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
@@ -3602,9 +3643,9 @@ neon_endif2:
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	ADD     R3<<2, R2, R16
+	ADD     R5<<2, R4, R16
 	FMOVQ   32(R16), F9
-	FMOVS   28(R4), F10
+	FMOVS   28(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
@@ -3613,9 +3654,9 @@ neon_endif2:
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	ADD     R3<<2, R0, R16
+	ADD     R5<<2, R2, R16
 	FMOVQ   32(R16), F9
-	FMOVS   32(R4), F10
+	FMOVS   32(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
@@ -3636,8 +3677,8 @@ neon_endif3:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, 32(R5)
-	FMOVS   40(R4), F7
+	FMOVQ   F6, 32(R1)
+	FMOVS   40(R0), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
 	MOVD    $powers<>+0(SB), R16
@@ -3647,27 +3688,27 @@ neon_endif3:
 	FMOVS   F30, R8
 	LSL     $0x08, R8
 	ADD     R8, R7
-	ADD     R3<<2, R1, R16
+	ADD     R5<<2, R3, R16
 	FMOVQ   48(R16), F6
 	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
 	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	ADD     R3<<2, R2, R16
+	ADD     R5<<2, R4, R16
 	FMOVQ   48(R16), F7
 	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
 	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
 	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	ADD     R3<<2, R0, R16
+	ADD     R5<<2, R2, R16
 	FMOVQ   48(R16), F8
 	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
 	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	MOVWU   36(R4), R8
+	MOVWU   36(R0), R8
 	CMP     $0x00, R8
 	BEQ     neon_endif4
-	ADD     R3<<2, R1, R16
+	ADD     R5<<2, R3, R16
 	FMOVQ   48(R16), F9
-	FMOVS   24(R4), F10
+	FMOVS   24(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
 	WORD    $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
@@ -3676,9 +3717,9 @@ neon_endif3:
 	WORD    $0x4ea1c400 // fminnm v0.4s, v0.4s, v1.4s
 	WORD    $0x4ea0c4c0 // fminnm v0.4s, v6.4s, v0.4s
 	WORD    $0x4e201c06 // and v6.16b, v0.16b, v0.16b
-	ADD     R3<<2, R2, R16
+	ADD     R5<<2, R4, R16
 	FMOVQ   48(R16), F0
-	FMOVS   28(R4), F1
+	FMOVS   28(R0), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d409 // fsub v9.4s, v0.4s, v1.4s
 	WORD    $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
@@ -3687,9 +3728,9 @@ neon_endif3:
 	WORD    $0x4ea0c440 // fminnm v0.4s, v2.4s, v0.4s
 	WORD    $0x4ea0c4e0 // fminnm v0.4s, v7.4s, v0.4s
 	WORD    $0x4e201c07 // and v7.16b, v0.16b, v0.16b
-	ADD     R3<<2, R0, R16
+	ADD     R5<<2, R2, R16
 	FMOVQ   48(R16), F0
-	FMOVS   32(R4), F1
+	FMOVS   32(R0), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
 	WORD    $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
@@ -3710,8 +3751,8 @@ neon_endif4:
 	WORD    $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD    $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD    $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ   F0, 48(R5)
-	FMOVS   40(R4), F1
+	FMOVQ   F0, 48(R1)
+	FMOVS   40(R0), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
 	MOVD    $powers<>+0(SB), R16

@@ -32,7 +32,7 @@ func sift(kernel.Set, *Query, []int32, *Tile, []uint32, []int32) int {
 	panic(kernel.ErrNoAssembly)
 }
 
-func measureNode(kernel.Set, *Query, *[Lanes]float32, *Node) int {
+func measureNode(kernel.Set, *Query, *Distances, *Node) {
 	panic(kernel.ErrNoAssembly)
 }
 

@@ -138,20 +138,32 @@ func (q *Query) Sift(dst []int32, src *Tile, starts []uint32, list []int32) (n i
 	return n
 }
 
-// MeasureNode writes the squared distance of each lane of a node, whether it is used or not. It
-// returns a bit for each that is at most Radius2.
-func (q *Query) MeasureNode(dst *[Lanes]float32, node *Node) (near uint32) {
-	if set := kernel.Active(); set != kernel.Go {
-		return uint32(measureNode(set, q, dst, node))
-	}
-	for lane := range dst {
-		dst[lane] = q.toChild(node, lane)
-		near |= uint32(One(dst[lane] <= q.Radius2)) << lane
-	}
-	return near
+// Distances is the squared distance of each child of a node.
+type Distances struct {
+	Exact [Lanes]float32
+
+	// Order has each distance's bits, with the lane in place of the last four. The least is thus the
+	// nearest child, or all but, and no two are equal. A lane that is not used has MaxInt32.
+	Order [Lanes]uint32
 }
 
-// MeasurePoints is [Query.MeasureNode] for the [Lanes] points from first on.
+// MeasureNode measures from the query's box to the children of a node.
+func (q *Query) MeasureNode(dst *Distances, node *Node) {
+	if set := kernel.Active(); set != kernel.Go {
+		measureNode(set, q, dst, node)
+		return
+	}
+	for lane, child := range &node.Children {
+		dst.Exact[lane] = q.toChild(node, lane)
+		dst.Order[lane] = math.Float32bits(dst.Exact[lane])&^(Lanes-1) | uint32(lane)
+		if child < 0 {
+			dst.Order[lane] = math.MaxInt32
+		}
+	}
+}
+
+// MeasurePoints writes the squared distance of each of the [Lanes] points from first on. It returns
+// a bit for each that is at most Radius2.
 func (q *Query) MeasurePoints(dst *[Lanes]float32, points *Points, first int) (near uint32) {
 	if set := kernel.Active(); set != kernel.Go {
 		return uint32(measurePoints(set, q, dst, points, first))

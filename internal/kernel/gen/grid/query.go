@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
@@ -233,22 +235,26 @@ func returnBits(u *simd.Unit, mask func(offset int) simd.Mask) {
 	build.Store(all, build.ReturnIndex(0))
 }
 
-func measure(u *simd.Unit, other func(offset int) boxes) {
-	query, dst := simd.Target("query"), simd.Word(build.Param("dst"))
+func measureNode(u *simd.Unit) {
+	query, dst, node := simd.Target("query"), simd.Target("dst"), simd.Word(build.Param("node"))
 	from, to := splatBox(u, query.Field("Box"))
-	returnBits(u, func(offset int) simd.Mask {
-		d2 := distance2(u, query.Field("Space"), from, to, other(offset))
-		u.Store(operand.Mem{Base: dst, Disp: offset}, d2)
-		return u.Compare(d2, simd.LessEqual, splat(u, query.Field("Radius2")))
+	u.Parts(func(offset int) {
+		d2 := distance2(u, query.Field("Space"), from, to, inNode(u, node, offset))
+		u.Store(lanes(dst.Field("Exact"), offset), d2)
+		numbers := u.Apply(build.VPADDD, u.Iota(), u.Bits(uint32(offset/4)))
+		order := u.Apply(build.VORPS, u.Apply(build.VANDPS, d2, u.Bits(1<<32-simd.Group)), numbers)
+		used := u.IntGreater(u.Load(operand.Mem{Base: node, Disp: childrenRow*rowBytes + offset}), u.Bits(1<<32-1))
+		u.Store(lanes(dst.Field("Order"), offset), u.Blend(used, order, u.Bits(math.MaxInt32)))
 	})
 }
 
-func measureNode(u *simd.Unit) {
-	node := simd.Word(build.Param("node"))
-	measure(u, func(offset int) boxes { return inNode(u, node, offset) })
-}
-
 func measurePoints(u *simd.Unit) {
+	query, dst := simd.Target("query"), simd.Word(build.Param("dst"))
 	bases, first := simd.Bases(simd.Target("points")), simd.Word(build.Param("first"))
-	measure(u, func(offset int) boxes { return inPoints(u, bases, first, offset) })
+	from, to := splatBox(u, query.Field("Box"))
+	returnBits(u, func(offset int) simd.Mask {
+		d2 := distance2(u, query.Field("Space"), from, to, inPoints(u, bases, first, offset))
+		u.Store(operand.Mem{Base: dst, Disp: offset}, d2)
+		return u.Compare(d2, simd.LessEqual, splat(u, query.Field("Radius2")))
+	})
 }
