@@ -36,11 +36,11 @@ func (t *Tree) Along(from, to vec.Vec3, radius float32, yield func(id int) bool)
 	}
 }
 
-// crosses reports whether the segment enters a box that has grown by both radii. distance2 is
-// from the box to the segment's own bounds, which rules out most.
-func (s *segment) crosses(distance2, radius float32, box func() grid.Box) bool {
+// crosses reports whether the segment enters a box that has grown by both radii. distance2 is the
+// bits of the squared distance from the box to the segment's own bounds, which rules out most.
+func (s *segment) crosses(distance2 uint32, radius float32, box func() grid.Box) bool {
 	reach := float64((s.radius + float64(radius)) * 1.001)
-	if float64(distance2) > reach*reach {
+	if float64(math.Float32frombits(distance2)) > reach*reach {
 		return false
 	}
 	b, enter, leave := box(), 0.0, 1.0
@@ -57,10 +57,11 @@ func (s *segment) crosses(distance2, radius float32, box func() grid.Box) bool {
 
 func (s *segment) visit(level int, index int32, yield func(id int) bool) bool {
 	if level < 0 {
-		var distances [grid.Lanes]float32
+		var entries grid.Rank
 		first, n := s.tree.Group(int(index))
-		s.query.MeasurePoints(&distances, &s.view.points.Points, first)
-		for lane, distance2 := range distances[:n] {
+		s.query.MeasurePoints(&entries, &s.view.points, first, first)
+		for lane := range n {
+			distance2 := entries.Lane(lane).Distance2()
 			slot := first + lane
 			point := func() grid.Box { return grid.Box{Lo: s.tree.point(slot), Hi: s.tree.point(slot)} }
 			if s.crosses(distance2, s.view.points.Radii[slot], point) && !yield(s.tree.ID(slot)) {
@@ -70,11 +71,11 @@ func (s *segment) visit(level int, index int32, yield func(id int) bool) bool {
 		return true
 	}
 	node := &s.tree.nodes[index]
-	var distances grid.Distances
-	s.query.MeasureNode(&distances, node)
+	var order grid.Order
+	s.query.MeasureNode(&order, node)
 	for lane, child := range node.Children[:width(node)] {
 		box := func() grid.Box { return node.Box(lane) }
-		if s.crosses(distances.Exact[lane], s.view.nodes.Radii[index][lane], box) && !s.visit(level-1, child, yield) {
+		if s.crosses(order[lane]&^laneBits, s.view.nodes.Radii[index][lane], box) && !s.visit(level-1, child, yield) {
 			return false
 		}
 	}

@@ -28,39 +28,13 @@ func squareBits(radius float32) int32 {
 	return int32(math.Float32bits(radius * radius))
 }
 
-// distanceOf returns the bits of an entry's squared distance.
-func distanceOf(e grid.Entry) uint32 { return uint32(e >> 32) }
-
-// A frontier is the children of a node that a search has yet to visit.
-type frontier struct {
-	grid.Distances
-	from uint32 // those before this in the order have been taken
-}
-
-// next takes the nearest child that may be no further than the bits of a squared distance.
-// With so few, a pass without branches beats a heap.
-//
-//go:noinline // the compiler branches for a minimum that it sees being used as an index
-func (f *frontier) next(furthest uint32) (lane int, ok bool) {
-	// Counted from f.from, those that have been taken wrap round to the top.
-	o, from := &f.Order, f.from
-	least := min(
-		min(min(o[0]-from, o[1]-from), min(o[2]-from, o[3]-from)),
-		min(min(o[4]-from, o[5]-from), min(o[6]-from, o[7]-from)),
-		min(min(o[8]-from, o[9]-from), min(o[10]-from, o[11]-from)),
-		min(min(o[12]-from, o[13]-from), min(o[14]-from, o[15]-from)),
-	)
-	f.from += least + 1
-	return int((from + least) % grid.Lanes), uint64(from)+uint64(least) <= uint64(furthest|(grid.Lanes-1))
-}
-
 // fewNearest is the most nearest points that a search keeps in order as it goes. That costs their
 // number for each point that enters, so a search for more collects twice as many, and sorts.
 const fewNearest = 48
 
 var manyEntries = sync.Pool{New: func() any { return new([]grid.Entry) }}
 
-// nearest is a depth-first search, which takes the children of a node from the nearest on.
+// nearest is a best-first search: it visits boxes from the nearest on, until the next is too far.
 type nearest struct {
 	tree   *Tree
 	view   *view
@@ -104,7 +78,7 @@ func (t *Tree) findNearest(v *view, from *[3]float32, self int32, k int, limit i
 		entries = *many
 	}
 	for _, entry := range entries {
-		if id := int(int32(entry)); entry == tooFar || !found(id, t.between(from, t.Slot(id))) {
+		if entry == tooFar || !found(entry.ID(), t.between(from, t.Slot(entry.ID()))) {
 			break
 		}
 	}
@@ -113,46 +87,59 @@ func (t *Tree) findNearest(v *view, from *[3]float32, self int32, k int, limit i
 
 func (s *nearest) setBound(bound grid.Entry) {
 	s.bound = bound
-	s.query.Radius2 = math.Float32frombits(min(distanceOf(bound), infinityBits))
+	s.query.Radius2 = math.Float32frombits(min(bound.Distance2(), infinityBits))
 }
 
+// visit searches below a node.
 func (s *nearest) visit(level int, index int32) {
-	var children frontier
-	node, layers := &s.tree.nodes[index], s.view.nodes.Layers
-	s.query.MeasureNode(&children.Distances, node)
+	var f frontier
+	t, layers := s.tree, s.view.nodes.Layers
+	f.reset()
+	f.push(&s.query, t, level, index)
 	for {
-		lane, ok := children.next(distanceOf(s.bound))
+		c, ok := f.pop(s.bound.Distance2())
 		if !ok {
 			return
 		}
-		// Among many points at one distance, only those with lesser ids are worth a visit.
-		distance2 := math.Float32bits(children.Exact[lane])
-		if distance2 >= distanceOf(s.bound) && grid.MakeEntry(distance2, s.tree.least[index][lane]) >= s.bound {
+		if c.distance2 >= s.bound.Distance2()&^laneBits && s.losesTie(c) {
 			continue
 		}
-		switch child := node.Children[lane]; {
-		case len(layers) > 0 && layers[index][lane]&s.query.Wanted == 0:
-		case level > 0:
-			s.visit(level-1, child)
+		switch index := t.nodes[c.parent].Children[c.lane]; {
+		case len(layers) > 0 && layers[c.parent][c.lane]&s.query.Wanted == 0:
+		case c.level == 0:
+			s.measure(int(index), t.likelySlot(f.peek()))
+		case f.full():
+			s.visit(c.level-1, index)
 		default:
-			s.measure(int(child))
+			f.push(&s.query, t, c.level-1, index)
 		}
 	}
 }
 
-func (s *nearest) measure(group int) {
-	var distances [grid.Lanes]float32
+// losesTie reports whether no point below a child can enter. Among many at one distance, that
+// leaves only those with lesser ids to visit.
+func (s *nearest) losesTie(c child) bool {
+	distance2 := s.query.ToChild(&s.tree.nodes[c.parent], c.lane)
+	return grid.MakeEntry(math.Float32bits(distance2), s.tree.least[c.parent][c.lane]) >= s.bound
+}
+
+// likelySlot returns the first slot of a child that is a group, and otherwise any slot.
+func (t *Tree) likelySlot(c child) int {
+	group := max(t.nodes[c.parent].Children[c.lane], 0)
+	return int(t.Starts[group])
+}
+
+// measure offers the points of a group, and meanwhile has those from the slot ahead fetched.
+func (s *nearest) measure(group, ahead int) {
+	var entries grid.Rank
 	s.groups++
 	first, n := s.tree.Group(group)
 	layers := s.view.points.Layers
-	near := s.query.MeasurePoints(&distances, &s.view.points.Points, first) & firstLanes(n)
+	near := s.query.MeasurePoints(&entries, &s.view.points, first, ahead) & firstLanes(n)
 	for ; near != 0; near &= near - 1 {
-		lane := uint(bits.TrailingZeros32(near)) % grid.Lanes
-		slot := first + int(lane)
-		id := int32(s.tree.ID(slot))
-		entry := grid.MakeEntry(math.Float32bits(distances[lane]), id)
-		switch {
-		case id == s.self || len(layers) > 0 && layers[slot]&s.query.Wanted == 0:
+		lane := bits.TrailingZeros32(near)
+		switch entry := *entries.Lane(lane); {
+		case entry.ID() == int(s.self) || len(layers) > 0 && layers[first+lane]&s.query.Wanted == 0:
 		case s.many == nil:
 			insert(s.few[:s.k], entry)
 		case entry < s.bound:
@@ -166,7 +153,7 @@ func (s *nearest) measure(group int) {
 
 // insert passes an entry down the whole list without a branch, since none could be predicted.
 //
-//go:noinline // as for next
+//go:noinline // as for least
 func insert(list []grid.Entry, entry grid.Entry) {
 	for i, other := range list {
 		list[i], entry = min(entry, other), max(entry, other)

@@ -3,7 +3,6 @@ package tree
 import (
 	"math"
 
-	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/grid"
 )
 
@@ -23,7 +22,6 @@ type packet struct {
 func (p *packet) search(source *Tree, group int, own *searchers, k int) {
 	first, n := source.Group(group)
 	p.lanes.Space = p.tree.space
-	p.lanes.Ranks = grow.Reserve(p.lanes.Ranks[:0], k)[:k]
 	p.query.Space = p.tree.space
 	p.query.Box = source.Boxes[group]
 	p.lanes.Wanted = own.wanted
@@ -39,9 +37,7 @@ func (p *packet) search(source *Tree, group int, own *searchers, k int) {
 	for lane, limit := range own.limits[:n] {
 		*p.empty.Lane(lane) = grid.MakeEntry(uint32(limit), 0)
 	}
-	for i := range p.lanes.Ranks {
-		p.lanes.Ranks[i] = p.empty
-	}
+	p.lanes.Reset(k, &p.empty)
 	p.limit = p.furthest()
 	p.visit(p.tree.top(), p.tree.root())
 }
@@ -49,7 +45,7 @@ func (p *packet) search(source *Tree, group int, own *searchers, k int) {
 // found returns the id in a place of a lane's list, if any point has entered it.
 func (p *packet) found(lane, place int) (id int, ok bool) {
 	entry := *p.lanes.Ranks[place].Lane(lane)
-	return int(int32(entry)), entry != *p.empty.Lane(lane)
+	return entry.ID(), entry != *p.empty.Lane(lane)
 }
 
 // selfIn returns the id that the point in a slot must skip when it searches target.
@@ -63,34 +59,37 @@ func (t *Tree) selfIn(target *Tree, slot int) int32 {
 // furthest returns the bits of a squared distance beyond which no lane wants anything.
 func (p *packet) furthest() uint32 {
 	e := &p.lanes.Ranks[len(p.lanes.Ranks)-1]
-	return distanceOf(max(
+	return max(
 		max(max(e[0], e[1]), max(e[2], e[3])), max(max(e[4], e[5]), max(e[6], e[7])),
 		max(max(e[8], e[9]), max(e[10], e[11])), max(max(e[12], e[13]), max(e[14], e[15])),
-	))
+	).Distance2()
 }
 
+// visit searches below a node.
 func (p *packet) visit(level int, index int32) {
-	var children frontier
-	node := &p.tree.nodes[index]
-	p.query.MeasureNode(&children.Distances, node)
+	var f frontier
+	t := p.tree
+	f.reset()
+	f.push(&p.query, t, level, index)
 	for {
-		lane, ok := children.next(p.limit)
+		c, ok := f.pop(p.limit)
 		if !ok {
 			return
 		}
-		layers := uint32(math.MaxUint32)
+		node, layers := &t.nodes[c.parent], uint32(math.MaxUint32)
 		if len(p.view.nodes.Layers) > 0 {
-			layers = p.view.nodes.Layers[index][lane]
+			layers = p.view.nodes.Layers[c.parent][c.lane]
 		}
-		if !p.lanes.Reaches(node, lane, p.tree.least[index][lane], layers) {
-			continue
-		}
-		if child := node.Children[lane]; level > 0 {
-			p.visit(level-1, child)
-		} else {
+		switch index := node.Children[c.lane]; {
+		case !p.lanes.Reaches(node, c.lane, t.least[c.parent][c.lane], layers):
+		case c.level == 0:
 			p.groups++
-			p.lanes.Admit(&p.view.points, grid.Run{Lo: p.tree.Starts[child], Hi: p.tree.Starts[child+1]})
+			p.lanes.Admit(&p.view.points, grid.Run{Lo: t.Starts[index], Hi: t.Starts[index+1]})
 			p.limit = p.furthest()
+		case f.full():
+			p.visit(c.level-1, index)
+		default:
+			f.push(&p.query, t, c.level-1, index)
 		}
 	}
 }

@@ -26,10 +26,10 @@ func siftPairs(set kernel.Set, pairing *Pairing, dst []int32, ends []uint32, src
 func sift(set kernel.Set, query *Query, dst []int32, src *Tile, starts []uint32, list []int32) int
 
 //go:noescape
-func measureNode(set kernel.Set, query *Query, dst *Distances, node *Node)
+func measureNode(set kernel.Set, query *Query, dst *Order, node *Node)
 
 //go:noescape
-func measurePoints(set kernel.Set, query *Query, dst *[Lanes]float32, points *Points, first int) int
+func measurePoints(set kernel.Set, query *Query, dst *Rank, src *Tile, first, ahead int) int
 
 //go:noescape
 func reaches(set kernel.Set, packet *Packet, node *Node, child int, leastID int32, layers uint32, last *Rank) int

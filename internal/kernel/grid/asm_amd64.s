@@ -2483,7 +2483,7 @@ avx2_loop11:
 	VZEROUPPER
 	RET
 
-// func measureNode(set kernel.Set, query *Query, dst *Distances, node *Node)
+// func measureNode(set kernel.Set, query *Query, dst *Order, node *Node)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·measureNode(SB), $0-32
 	CMPB         set+0(FP), $0x02
@@ -2556,7 +2556,6 @@ avx512_endif1:
 	VADDPS       Z2, Z1, Z1
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (CX)
 	VMOVUPS      iota<>+0(SB), Z1
 	VBROADCASTSS bits00000000<>+0(SB), Z2
 	VPADDD       Z2, Z1, Z1
@@ -2568,7 +2567,7 @@ avx512_endif1:
 	VPCMPGTD     Z2, Z1, K1
 	VBROADCASTSS bits7fffffff<>+0(SB), Z1
 	VBLENDMPS    Z0, Z1, K1, Z8
-	VMOVUPS      Z8, 64(CX)
+	VMOVUPS      Z8, (CX)
 	VZEROUPPER
 	RET
 
@@ -2641,7 +2640,6 @@ avx2_endif1:
 	VADDPS       Y7, Y6, Y6
 	VMULPS       Y8, Y8, Y7
 	VADDPS       Y7, Y6, Y6
-	VMOVUPS      Y6, (CX)
 	VMOVUPS      iota<>+0(SB), Y7
 	VBROADCASTSS bits00000000<>+0(SB), Y8
 	VPADDD       Y8, Y7, Y7
@@ -2653,7 +2651,7 @@ avx2_endif1:
 	VPCMPGTD     Y8, Y7, Y7
 	VBROADCASTSS bits7fffffff<>+0(SB), Y8
 	VBLENDVPS    Y7, Y6, Y8, Y6
-	VMOVUPS      Y6, 64(CX)
+	VMOVUPS      Y6, (CX)
 	VMOVUPS      32(DX), Y6
 	VMOVUPS      224(DX), Y7
 	VSUBPS       Y1, Y6, Y6
@@ -2713,7 +2711,6 @@ avx2_endif2:
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 32(CX)
 	VMOVUPS      iota<>+0(SB), Y1
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	VPADDD       Y2, Y1, Y1
@@ -2725,7 +2722,7 @@ avx2_endif2:
 	VPCMPGTD     Y2, Y1, Y1
 	VBROADCASTSS bits7fffffff<>+0(SB), Y2
 	VBLENDVPS    Y1, Y0, Y2, Y0
-	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      Y0, 32(CX)
 	VZEROUPPER
 	RET
 
@@ -2735,41 +2732,51 @@ GLOBL bitsfffffff0<>(SB), RODATA|NOPTR, $4
 DATA bits7fffffff<>+0(SB)/4, $0x7fffffff
 GLOBL bits7fffffff<>(SB), RODATA|NOPTR, $4
 
-// func measurePoints(set kernel.Set, query *Query, dst *[16]float32, points *Points, first int) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·measurePoints(SB), $0-48
+// func measurePoints(set kernel.Set, query *Query, dst *Rank, src *Tile, first int, ahead int) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
+TEXT ·measurePoints(SB), $0-56
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
 	MOVQ         query+8(FP), AX
-	MOVQ         dst+16(FP), CX
-	MOVQ         points+24(FP), DX
-	MOVQ         (DX), BX
-	MOVQ         24(DX), SI
-	MOVQ         48(DX), DX
-	MOVQ         first+32(FP), DI
+	MOVQ         src+24(FP), CX
+	MOVQ         dst+16(FP), DX
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), DI
+	MOVQ         first+32(FP), R8
+	MOVQ         ahead+40(FP), R9
+	MOVQ         72(CX), R10
+	PREFETCHT0   (BX)(R9*4)
+	PREFETCHT0   56(BX)(R9*4)
+	PREFETCHT0   (SI)(R9*4)
+	PREFETCHT0   56(SI)(R9*4)
+	PREFETCHT0   (DI)(R9*4)
+	PREFETCHT0   56(DI)(R9*4)
+	PREFETCHT0   (R10)(R9*4)
+	PREFETCHT0   56(R10)(R9*4)
 	VBROADCASTSS (AX), Z0
 	VBROADCASTSS 12(AX), Z1
 	VBROADCASTSS 4(AX), Z2
 	VBROADCASTSS 16(AX), Z3
 	VBROADCASTSS 8(AX), Z4
 	VBROADCASTSS 20(AX), Z5
-	XORL         R8, R8
-	VMOVUPS      (BX)(DI*4), Z6
+	XORL         R9, R9
+	VMOVUPS      (BX)(R8*4), Z6
 	VSUBPS       Z1, Z6, Z7
 	VSUBPS       Z6, Z0, Z6
 	VMAXPS       Z6, Z7, Z6
-	VMOVUPS      (SI)(DI*4), Z7
+	VMOVUPS      (SI)(R8*4), Z7
 	VSUBPS       Z3, Z7, Z8
 	VSUBPS       Z7, Z2, Z7
 	VMAXPS       Z7, Z8, Z7
-	VMOVUPS      (DX)(DI*4), Z8
+	VMOVUPS      (DI)(R8*4), Z8
 	VSUBPS       Z5, Z8, Z9
 	VSUBPS       Z8, Z4, Z8
 	VMAXPS       Z8, Z9, Z8
-	MOVL         36(AX), R9
-	CMPQ         R9, $0x00
+	MOVL         36(AX), R10
+	CMPQ         R10, $0x00
 	JEQ          avx512_endif1
-	VMOVUPS      (BX)(DI*4), Z9
+	VMOVUPS      (BX)(R8*4), Z9
 	VBROADCASTSS 24(AX), Z10
 	VSUBPS       Z10, Z9, Z11
 	VSUBPS       Z11, Z0, Z0
@@ -2778,7 +2785,7 @@ TEXT ·measurePoints(SB), $0-48
 	VMINPS       Z1, Z0, Z0
 	VMINPS       Z0, Z6, Z0
 	VANDPS       Z0, Z0, Z6
-	VMOVUPS      (SI)(DI*4), Z0
+	VMOVUPS      (SI)(R8*4), Z0
 	VBROADCASTSS 28(AX), Z1
 	VSUBPS       Z1, Z0, Z9
 	VSUBPS       Z9, Z2, Z2
@@ -2787,7 +2794,7 @@ TEXT ·measurePoints(SB), $0-48
 	VMINPS       Z0, Z2, Z0
 	VMINPS       Z0, Z7, Z0
 	VANDPS       Z0, Z0, Z7
-	VMOVUPS      (DX)(DI*4), Z0
+	VMOVUPS      (DI)(R8*4), Z0
 	VBROADCASTSS 32(AX), Z1
 	VSUBPS       Z1, Z0, Z2
 	VSUBPS       Z2, Z4, Z2
@@ -2807,46 +2814,72 @@ avx512_endif1:
 	VADDPS       Z2, Z1, Z1
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z0, Z1, Z0
-	VMOVUPS      Z0, (CX)
+	VPBROADCASTD R8, Z1
+	VMOVUPS      iota<>+0(SB), Z2
+	VPADDD       Z2, Z1, Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VPADDD       Z2, Z1, Z1
+	MOVQ         80(CX), BX
+	CMPQ         BX, $0x00
+	JEQ          avx512_endif2
+	MOVQ         72(CX), CX
+	VMOVUPS      (CX)(R8*4), Z1
+	VANDPS       Z1, Z1, Z1
+
+avx512_endif2:
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z1
+	VMOVUPS      Z2, (DX)
+	VMOVUPS      Z1, 64(DX)
 	VBROADCASTSS 40(AX), Z1
 	VCMPPS       $0x12, Z1, Z0, K1
 	KMOVW        K1, AX
-	ADDQ         AX, R8
-	MOVQ         R8, ret+40(FP)
+	ADDQ         AX, R9
+	MOVQ         R9, ret+48(FP)
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ         query+8(FP), AX
-	MOVQ         dst+16(FP), CX
-	MOVQ         points+24(FP), DX
-	MOVQ         (DX), BX
-	MOVQ         24(DX), SI
-	MOVQ         48(DX), DX
-	MOVQ         first+32(FP), DI
+	MOVQ         src+24(FP), CX
+	MOVQ         dst+16(FP), DX
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), DI
+	MOVQ         first+32(FP), R8
+	MOVQ         ahead+40(FP), R9
+	MOVQ         72(CX), R10
+	PREFETCHT0   (BX)(R9*4)
+	PREFETCHT0   56(BX)(R9*4)
+	PREFETCHT0   (SI)(R9*4)
+	PREFETCHT0   56(SI)(R9*4)
+	PREFETCHT0   (DI)(R9*4)
+	PREFETCHT0   56(DI)(R9*4)
+	PREFETCHT0   (R10)(R9*4)
+	PREFETCHT0   56(R10)(R9*4)
 	VBROADCASTSS (AX), Y0
 	VBROADCASTSS 12(AX), Y1
 	VBROADCASTSS 4(AX), Y2
 	VBROADCASTSS 16(AX), Y3
 	VBROADCASTSS 8(AX), Y4
 	VBROADCASTSS 20(AX), Y5
-	XORL         R8, R8
-	VMOVUPS      (BX)(DI*4), Y6
+	XORL         R9, R9
+	VMOVUPS      (BX)(R8*4), Y6
 	VSUBPS       Y1, Y6, Y7
 	VSUBPS       Y6, Y0, Y6
 	VMAXPS       Y6, Y7, Y6
-	VMOVUPS      (SI)(DI*4), Y7
+	VMOVUPS      (SI)(R8*4), Y7
 	VSUBPS       Y3, Y7, Y8
 	VSUBPS       Y7, Y2, Y7
 	VMAXPS       Y7, Y8, Y7
-	VMOVUPS      (DX)(DI*4), Y8
+	VMOVUPS      (DI)(R8*4), Y8
 	VSUBPS       Y5, Y8, Y9
 	VSUBPS       Y8, Y4, Y8
 	VMAXPS       Y8, Y9, Y8
-	MOVL         36(AX), R9
-	CMPQ         R9, $0x00
+	MOVL         36(AX), R10
+	CMPQ         R10, $0x00
 	JEQ          avx2_endif1
-	VMOVUPS      (BX)(DI*4), Y9
+	VMOVUPS      (BX)(R8*4), Y9
 	VBROADCASTSS 24(AX), Y10
 	VSUBPS       Y10, Y9, Y11
 	VSUBPS       Y11, Y0, Y11
@@ -2855,7 +2888,7 @@ avx2:
 	VMINPS       Y9, Y11, Y9
 	VMINPS       Y9, Y6, Y6
 	VANDPS       Y6, Y6, Y6
-	VMOVUPS      (SI)(DI*4), Y9
+	VMOVUPS      (SI)(R8*4), Y9
 	VBROADCASTSS 28(AX), Y10
 	VSUBPS       Y10, Y9, Y11
 	VSUBPS       Y11, Y2, Y11
@@ -2864,7 +2897,7 @@ avx2:
 	VMINPS       Y9, Y11, Y9
 	VMINPS       Y9, Y7, Y7
 	VANDPS       Y7, Y7, Y7
-	VMOVUPS      (DX)(DI*4), Y9
+	VMOVUPS      (DI)(R8*4), Y9
 	VBROADCASTSS 32(AX), Y10
 	VSUBPS       Y10, Y9, Y11
 	VSUBPS       Y11, Y4, Y11
@@ -2884,27 +2917,44 @@ avx2_endif1:
 	VADDPS       Y7, Y6, Y6
 	VMULPS       Y8, Y8, Y7
 	VADDPS       Y7, Y6, Y6
-	VMOVUPS      Y6, (CX)
+	VMOVD        R8, X7
+	VPBROADCASTD X7, Y7
+	VMOVUPS      iota<>+0(SB), Y8
+	VPADDD       Y8, Y7, Y7
+	VBROADCASTSS bits00000000<>+0(SB), Y8
+	VPADDD       Y8, Y7, Y7
+	MOVQ         80(CX), R10
+	CMPQ         R10, $0x00
+	JEQ          avx2_endif2
+	MOVQ         72(CX), R10
+	VMOVUPS      (R10)(R8*4), Y7
+	VANDPS       Y7, Y7, Y7
+
+avx2_endif2:
+	VUNPCKLPS    Y6, Y7, Y8
+	VUNPCKHPS    Y6, Y7, Y7
+	VMOVUPS      Y8, (DX)
+	VMOVUPS      Y7, 64(DX)
 	VBROADCASTSS 40(AX), Y7
 	VCMPPS       $0x12, Y7, Y6, Y6
-	VMOVMSKPS    Y6, R9
-	ADDQ         R9, R8
-	VMOVUPS      32(BX)(DI*4), Y6
+	VMOVMSKPS    Y6, R10
+	ADDQ         R10, R9
+	VMOVUPS      32(BX)(R8*4), Y6
 	VSUBPS       Y1, Y6, Y7
 	VSUBPS       Y6, Y0, Y6
 	VMAXPS       Y6, Y7, Y6
-	VMOVUPS      32(SI)(DI*4), Y7
+	VMOVUPS      32(SI)(R8*4), Y7
 	VSUBPS       Y3, Y7, Y8
 	VSUBPS       Y7, Y2, Y7
 	VMAXPS       Y7, Y8, Y7
-	VMOVUPS      32(DX)(DI*4), Y8
+	VMOVUPS      32(DI)(R8*4), Y8
 	VSUBPS       Y5, Y8, Y9
 	VSUBPS       Y8, Y4, Y8
 	VMAXPS       Y8, Y9, Y8
-	MOVL         36(AX), R9
-	CMPQ         R9, $0x00
-	JEQ          avx2_endif2
-	VMOVUPS      32(BX)(DI*4), Y9
+	MOVL         36(AX), R10
+	CMPQ         R10, $0x00
+	JEQ          avx2_endif3
+	VMOVUPS      32(BX)(R8*4), Y9
 	VBROADCASTSS 24(AX), Y10
 	VSUBPS       Y10, Y9, Y11
 	VSUBPS       Y11, Y0, Y0
@@ -2913,7 +2963,7 @@ avx2_endif1:
 	VMINPS       Y1, Y0, Y0
 	VMINPS       Y0, Y6, Y0
 	VANDPS       Y0, Y0, Y6
-	VMOVUPS      32(SI)(DI*4), Y0
+	VMOVUPS      32(SI)(R8*4), Y0
 	VBROADCASTSS 28(AX), Y1
 	VSUBPS       Y1, Y0, Y9
 	VSUBPS       Y9, Y2, Y2
@@ -2922,7 +2972,7 @@ avx2_endif1:
 	VMINPS       Y0, Y2, Y0
 	VMINPS       Y0, Y7, Y0
 	VANDPS       Y0, Y0, Y7
-	VMOVUPS      32(DX)(DI*4), Y0
+	VMOVUPS      32(DI)(R8*4), Y0
 	VBROADCASTSS 32(AX), Y1
 	VSUBPS       Y1, Y0, Y2
 	VSUBPS       Y2, Y4, Y2
@@ -2932,7 +2982,7 @@ avx2_endif1:
 	VMINPS       Y0, Y8, Y0
 	VANDPS       Y0, Y0, Y8
 
-avx2_endif2:
+avx2_endif3:
 	VBROADCASTSS bits00000000<>+0(SB), Y0
 	VMAXPS       Y0, Y6, Y1
 	VMAXPS       Y0, Y7, Y2
@@ -2942,13 +2992,30 @@ avx2_endif2:
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 32(CX)
+	VMOVD        R8, X1
+	VPBROADCASTD X1, Y1
+	VMOVUPS      iota<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VBROADCASTSS bits00000008<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	MOVQ         80(CX), BX
+	CMPQ         BX, $0x00
+	JEQ          avx2_endif4
+	MOVQ         72(CX), CX
+	VMOVUPS      32(CX)(R8*4), Y1
+	VANDPS       Y1, Y1, Y1
+
+avx2_endif4:
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y1
+	VMOVUPS      Y2, 32(DX)
+	VMOVUPS      Y1, 96(DX)
 	VBROADCASTSS 40(AX), Y1
 	VCMPPS       $0x12, Y1, Y0, Y0
 	VMOVMSKPS    Y0, AX
 	SHLQ         $0x08, AX
-	ADDQ         AX, R8
-	MOVQ         R8, ret+40(FP)
+	ADDQ         AX, R9
+	MOVQ         R9, ret+48(FP)
 	VZEROUPPER
 	RET
 
@@ -3239,44 +3306,49 @@ TEXT ·admit(SB), $0-48
 	JNE     avx2
 	MOVQ    packet+8(FP), AX
 	MOVQ    src+16(FP), CX
-	MOVQ    last+40(FP), DX
-	MOVQ    (CX), BX
-	MOVQ    24(CX), SI
-	MOVQ    48(CX), DI
-	MOVQ    hi+32(FP), R8
-	LEAQ    360(AX), R9
-	LEAQ    360(AX), R10
+	MOVQ    360(AX), DX
+	MOVQ    360(AX), BX
+	MOVL    356(AX), SI
+	MOVQ    128(CX), DI
+	ADDQ    DI, SI
+	CMPQ    SI, $0x00
+	JEQ     avx512_endif2
+	MOVQ    (CX), SI
+	MOVQ    24(CX), DI
+	MOVQ    48(CX), R8
+	MOVQ    last+40(FP), R9
 	VMOVUPS (AX), Z0
 	VMOVUPS 64(AX), Z1
 	VMOVUPS 128(AX), Z2
-	MOVQ    lo+24(FP), R11
+	MOVQ    lo+24(FP), R10
+	MOVQ    hi+32(FP), R11
 
-avx512_loop1:
-	VPBROADCASTD R11, Z3
+avx512_loop3:
+	VPBROADCASTD R10, Z3
 	MOVQ         80(CX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx512_endif2
+	JEQ          avx512_endif4
 	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R11*4), Z3
+	VBROADCASTSS (R12)(R10*4), Z3
 	VANDPS       Z3, Z3, Z3
 
-avx512_endif2:
-	VBROADCASTSS (BX)(R11*4), Z4
+avx512_endif4:
+	VBROADCASTSS (SI)(R10*4), Z4
 	VSUBPS       Z0, Z4, Z5
 	VSUBPS       Z4, Z0, Z4
 	VMAXPS       Z4, Z5, Z4
-	VBROADCASTSS (SI)(R11*4), Z5
+	VBROADCASTSS (DI)(R10*4), Z5
 	VSUBPS       Z1, Z5, Z8
 	VSUBPS       Z5, Z1, Z5
 	VMAXPS       Z5, Z8, Z5
-	VBROADCASTSS (DI)(R11*4), Z8
+	VBROADCASTSS (R8)(R10*4), Z8
 	VSUBPS       Z2, Z8, Z9
 	VSUBPS       Z8, Z2, Z8
 	VMAXPS       Z8, Z9, Z8
 	MOVL         356(AX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx512_endif3
-	VBROADCASTSS (BX)(R11*4), Z9
+	JEQ          avx512_endif5
+	VBROADCASTSS (SI)(R10*4), Z9
 	VBROADCASTSS 344(AX), Z10
 	VSUBPS       Z10, Z9, Z11
 	VSUBPS       Z11, Z0, Z11
@@ -3285,7 +3357,7 @@ avx512_endif2:
 	VMINPS       Z9, Z11, Z9
 	VMINPS       Z9, Z4, Z4
 	VANDPS       Z4, Z4, Z4
-	VBROADCASTSS (SI)(R11*4), Z9
+	VBROADCASTSS (DI)(R10*4), Z9
 	VBROADCASTSS 348(AX), Z10
 	VSUBPS       Z10, Z9, Z11
 	VSUBPS       Z11, Z1, Z11
@@ -3294,7 +3366,7 @@ avx512_endif2:
 	VMINPS       Z9, Z11, Z9
 	VMINPS       Z9, Z5, Z5
 	VANDPS       Z5, Z5, Z5
-	VBROADCASTSS (DI)(R11*4), Z9
+	VBROADCASTSS (R8)(R10*4), Z9
 	VBROADCASTSS 352(AX), Z10
 	VSUBPS       Z10, Z9, Z11
 	VSUBPS       Z11, Z2, Z11
@@ -3304,7 +3376,7 @@ avx512_endif2:
 	VMINPS       Z9, Z8, Z8
 	VANDPS       Z8, Z8, Z8
 
-avx512_endif3:
+avx512_endif5:
 	VBROADCASTSS bits00000000<>+0(SB), Z9
 	VMAXPS       Z9, Z4, Z4
 	VMAXPS       Z9, Z5, Z5
@@ -3314,34 +3386,34 @@ avx512_endif3:
 	VADDPS       Z5, Z4, Z4
 	VMULPS       Z8, Z8, Z5
 	VADDPS       Z5, Z4, Z4
-	VXORPS       192(AX), Z3, Z5
+	MOVQ         128(CX), R12
+	CMPQ         R12, $0x00
+	JEQ          avx512_endif6
+	MOVQ         120(CX), R12
+	VBROADCASTSS (R12)(R10*4), Z5
+	VANDPS       256(AX), Z5, Z5
 	VBROADCASTSS bits80000000<>+0(SB), Z8
 	VXORPS       Z8, Z5, Z5
 	VPCMPGTD     Z8, Z5, K1
 	VBROADCASTSS bits7f900000<>+0(SB), Z5
 	VBLENDMPS    Z4, Z5, K1, Z6
-	MOVQ         128(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx512_endif4
-	MOVQ         120(CX), R12
-	VBROADCASTSS (R12)(R11*4), Z4
-	VANDPS       256(AX), Z4, Z4
-	VBROADCASTSS bits80000000<>+0(SB), Z5
-	VXORPS       Z5, Z4, Z4
-	VPCMPGTD     Z5, Z4, K1
-	VBROADCASTSS bits7f900000<>+0(SB), Z4
-	VBLENDMPS    Z6, Z4, K1, Z7
-	VANDPS       Z7, Z7, Z6
+	VANDPS       Z6, Z6, Z4
 
-avx512_endif4:
-	VUNPCKLPS    Z6, Z3, Z4
-	VUNPCKHPS    Z6, Z3, Z3
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z3, 64(R10)
-	VMOVUPS      (DX), Z5
+avx512_endif6:
+	VXORPS       192(AX), Z3, Z5
+	VBROADCASTSS bits80000000<>+0(SB), Z8
+	VXORPS       Z8, Z5, Z5
+	VPCMPGTD     Z8, Z5, K1
+	VBROADCASTSS bits7f900000<>+0(SB), Z5
+	VBLENDMPS    Z4, Z5, K1, Z7
+	VUNPCKLPS    Z7, Z3, Z4
+	VUNPCKHPS    Z7, Z3, Z3
+	VMOVUPS      Z4, (BX)
+	VMOVUPS      Z3, 64(BX)
+	VMOVUPS      (R9), Z5
 	VMINPD       Z5, Z4, Z4
 	VXORPS       Z5, Z4, Z4
-	VMOVUPS      64(DX), Z5
+	VMOVUPS      64(R9), Z5
 	VMINPD       Z5, Z3, Z3
 	VXORPS       Z5, Z3, Z3
 	VORPS        Z3, Z4, Z3
@@ -3352,22 +3424,86 @@ avx512_endif4:
 	ADDQ         $0x0000ffff, R12
 	SHRQ         $0x10, R12
 	SHLQ         $0x07, R12
-	ADDQ         R12, R10
-	ADDQ         $0x01, R11
-	CMPQ         R11, R8
-	JB           avx512_loop1
-	CMPQ         R9, R10
-	JEQ          avx512_done5
+	ADDQ         R12, BX
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JB           avx512_loop3
+	JMP          avx512_endelse1
 
-avx512_loop6:
-	VMOVUPS (R9), Z0
-	VMOVUPS 64(R9), Z1
-	ADDQ    $0x40, R9
-	MOVQ    320(AX), CX
-	XORL    DX, DX
-	MOVQ    328(AX), BX
+avx512_endif2:
+	MOVQ    (CX), SI
+	MOVQ    24(CX), DI
+	MOVQ    48(CX), R8
+	MOVQ    last+40(FP), R9
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	MOVQ    lo+24(FP), R10
+	MOVQ    hi+32(FP), R11
 
 avx512_loop7:
+	VPBROADCASTD R10, Z3
+	MOVQ         80(CX), R12
+	CMPQ         R12, $0x00
+	JEQ          avx512_endif8
+	MOVQ         72(CX), R12
+	VBROADCASTSS (R12)(R10*4), Z3
+	VANDPS       Z3, Z3, Z3
+
+avx512_endif8:
+	VBROADCASTSS (SI)(R10*4), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS (DI)(R10*4), Z6
+	VSUBPS       Z1, Z6, Z6
+	VBROADCASTSS (R8)(R10*4), Z7
+	VSUBPS       Z2, Z7, Z7
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z6, Z6, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z7, Z7, Z6
+	VADDPS       Z6, Z4, Z4
+	VXORPS       192(AX), Z3, Z6
+	VBROADCASTSS bits80000000<>+0(SB), Z7
+	VXORPS       Z7, Z6, Z6
+	VPCMPGTD     Z7, Z6, K1
+	VBROADCASTSS bits7f900000<>+0(SB), Z6
+	VBLENDMPS    Z4, Z6, K1, Z5
+	VUNPCKLPS    Z5, Z3, Z4
+	VUNPCKHPS    Z5, Z3, Z3
+	VMOVUPS      Z4, (BX)
+	VMOVUPS      Z3, 64(BX)
+	VMOVUPS      (R9), Z6
+	VMINPD       Z6, Z4, Z4
+	VXORPS       Z6, Z4, Z4
+	VMOVUPS      64(R9), Z6
+	VMINPD       Z6, Z3, Z3
+	VXORPS       Z6, Z3, Z3
+	VORPS        Z3, Z4, Z3
+	VBROADCASTSS bits80000000<>+0(SB), Z4
+	VXORPS       Z4, Z3, Z3
+	VPCMPGTD     Z4, Z3, K1
+	KMOVW        K1, R12
+	ADDQ         $0x0000ffff, R12
+	SHRQ         $0x10, R12
+	SHLQ         $0x07, R12
+	ADDQ         R12, BX
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JB           avx512_loop7
+
+avx512_endelse1:
+	CMPQ DX, BX
+	JEQ  avx512_done9
+
+avx512_loop10:
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	ADDQ    $0x40, DX
+	MOVQ    320(AX), CX
+	XORL    SI, SI
+	MOVQ    328(AX), DI
+
+avx512_loop11:
 	VMOVUPS (CX), Z2
 	VMINPD  Z2, Z0, Z3
 	VMOVUPS Z3, (CX)
@@ -3377,59 +3513,64 @@ avx512_loop7:
 	VMOVUPS Z3, 64(CX)
 	VMAXPD  Z2, Z1, Z1
 	ADDQ    $0x00000080, CX
-	ADDQ    $0x01, DX
+	ADDQ    $0x01, SI
+	CMPQ    SI, DI
+	JB      avx512_loop11
+	ADDQ    $0x40, DX
 	CMPQ    DX, BX
-	JB      avx512_loop7
-	ADDQ    $0x40, R9
-	CMPQ    R9, R10
-	JB      avx512_loop6
+	JB      avx512_loop10
 
-avx512_done5:
+avx512_done9:
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ    packet+8(FP), AX
 	MOVQ    src+16(FP), CX
-	MOVQ    last+40(FP), DX
-	MOVQ    (CX), BX
-	MOVQ    24(CX), SI
-	MOVQ    48(CX), DI
-	MOVQ    hi+32(FP), R8
-	LEAQ    360(AX), R9
-	LEAQ    360(AX), R10
+	MOVQ    360(AX), DX
+	MOVQ    360(AX), BX
+	MOVL    356(AX), SI
+	MOVQ    128(CX), DI
+	ADDQ    DI, SI
+	CMPQ    SI, $0x00
+	JEQ     avx2_endif2
+	MOVQ    (CX), SI
+	MOVQ    24(CX), DI
+	MOVQ    48(CX), R8
+	MOVQ    last+40(FP), R9
 	VMOVUPS (AX), Y0
 	VMOVUPS 64(AX), Y1
 	VMOVUPS 128(AX), Y2
-	MOVQ    lo+24(FP), R11
+	MOVQ    lo+24(FP), R10
+	MOVQ    hi+32(FP), R11
 
-avx2_loop1:
-	VMOVD        R11, X3
+avx2_loop3:
+	VMOVD        R10, X3
 	VPBROADCASTD X3, Y3
 	MOVQ         80(CX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx2_endif2
+	JEQ          avx2_endif4
 	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
+	VBROADCASTSS (R12)(R10*4), Y3
 	VANDPS       Y3, Y3, Y3
 
-avx2_endif2:
-	VBROADCASTSS (BX)(R11*4), Y4
+avx2_endif4:
+	VBROADCASTSS (SI)(R10*4), Y4
 	VSUBPS       Y0, Y4, Y5
 	VSUBPS       Y4, Y0, Y4
 	VMAXPS       Y4, Y5, Y4
-	VBROADCASTSS (SI)(R11*4), Y5
+	VBROADCASTSS (DI)(R10*4), Y5
 	VSUBPS       Y1, Y5, Y6
 	VSUBPS       Y5, Y1, Y5
 	VMAXPS       Y5, Y6, Y5
-	VBROADCASTSS (DI)(R11*4), Y6
+	VBROADCASTSS (R8)(R10*4), Y6
 	VSUBPS       Y2, Y6, Y7
 	VSUBPS       Y6, Y2, Y6
 	VMAXPS       Y6, Y7, Y6
 	MOVL         356(AX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx2_endif3
-	VBROADCASTSS (BX)(R11*4), Y7
+	JEQ          avx2_endif5
+	VBROADCASTSS (SI)(R10*4), Y7
 	VBROADCASTSS 344(AX), Y8
 	VSUBPS       Y8, Y7, Y9
 	VSUBPS       Y9, Y0, Y9
@@ -3438,7 +3579,7 @@ avx2_endif2:
 	VMINPS       Y7, Y9, Y7
 	VMINPS       Y7, Y4, Y4
 	VANDPS       Y4, Y4, Y4
-	VBROADCASTSS (SI)(R11*4), Y7
+	VBROADCASTSS (DI)(R10*4), Y7
 	VBROADCASTSS 348(AX), Y8
 	VSUBPS       Y8, Y7, Y9
 	VSUBPS       Y9, Y1, Y9
@@ -3447,7 +3588,7 @@ avx2_endif2:
 	VMINPS       Y7, Y9, Y7
 	VMINPS       Y7, Y5, Y5
 	VANDPS       Y5, Y5, Y5
-	VBROADCASTSS (DI)(R11*4), Y7
+	VBROADCASTSS (R8)(R10*4), Y7
 	VBROADCASTSS 352(AX), Y8
 	VSUBPS       Y8, Y7, Y9
 	VSUBPS       Y9, Y2, Y9
@@ -3457,11 +3598,88 @@ avx2_endif2:
 	VMINPS       Y7, Y6, Y6
 	VANDPS       Y6, Y6, Y6
 
-avx2_endif3:
+avx2_endif5:
 	VBROADCASTSS bits00000000<>+0(SB), Y7
 	VMAXPS       Y7, Y4, Y4
 	VMAXPS       Y7, Y5, Y5
 	VMAXPS       Y7, Y6, Y6
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y6, Y6, Y5
+	VADDPS       Y5, Y4, Y4
+	MOVQ         128(CX), R12
+	CMPQ         R12, $0x00
+	JEQ          avx2_endif6
+	MOVQ         120(CX), R12
+	VBROADCASTSS (R12)(R10*4), Y5
+	VANDPS       256(AX), Y5, Y5
+	VBROADCASTSS bits80000000<>+0(SB), Y6
+	VXORPS       Y6, Y5, Y5
+	VPCMPGTD     Y6, Y5, Y5
+	VBROADCASTSS bits7f900000<>+0(SB), Y6
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VANDPS       Y4, Y4, Y4
+
+avx2_endif6:
+	VXORPS       192(AX), Y3, Y5
+	VBROADCASTSS bits80000000<>+0(SB), Y6
+	VXORPS       Y6, Y5, Y5
+	VPCMPGTD     Y6, Y5, Y5
+	VBROADCASTSS bits7f900000<>+0(SB), Y6
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VUNPCKLPS    Y4, Y3, Y5
+	VUNPCKHPS    Y4, Y3, Y3
+	VMOVUPS      Y5, (BX)
+	VMOVUPS      Y3, 64(BX)
+	VMOVUPS      (R9), Y4
+	VMINPD       Y4, Y5, Y5
+	VXORPS       Y4, Y5, Y4
+	VMOVUPS      64(R9), Y5
+	VMINPD       Y5, Y3, Y3
+	VXORPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VBROADCASTSS bits80000000<>+0(SB), Y4
+	VXORPS       Y4, Y3, Y3
+	VPCMPGTD     Y4, Y3, Y3
+	VMOVMSKPS    Y3, R12
+	ADDQ         $0x0000ffff, R12
+	SHRQ         $0x10, R12
+	SHLQ         $0x07, R12
+	ADDQ         R12, BX
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JB           avx2_loop3
+	JMP          avx2_endelse1
+
+avx2_endif2:
+	MOVQ    (CX), SI
+	MOVQ    24(CX), DI
+	MOVQ    48(CX), R8
+	MOVQ    last+40(FP), R9
+	VMOVUPS (AX), Y0
+	VMOVUPS 64(AX), Y1
+	VMOVUPS 128(AX), Y2
+	MOVQ    lo+24(FP), R10
+	MOVQ    hi+32(FP), R11
+
+avx2_loop7:
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         80(CX), R12
+	CMPQ         R12, $0x00
+	JEQ          avx2_endif8
+	MOVQ         72(CX), R12
+	VBROADCASTSS (R12)(R10*4), Y3
+	VANDPS       Y3, Y3, Y3
+
+avx2_endif8:
+	VBROADCASTSS (SI)(R10*4), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS (DI)(R10*4), Y5
+	VSUBPS       Y1, Y5, Y5
+	VBROADCASTSS (R8)(R10*4), Y6
+	VSUBPS       Y2, Y6, Y6
 	VMULPS       Y4, Y4, Y4
 	VMULPS       Y5, Y5, Y5
 	VADDPS       Y5, Y4, Y4
@@ -3473,28 +3691,14 @@ avx2_endif3:
 	VPCMPGTD     Y6, Y5, Y5
 	VBROADCASTSS bits7f900000<>+0(SB), Y6
 	VBLENDVPS    Y5, Y4, Y6, Y4
-	MOVQ         128(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif4
-	MOVQ         120(CX), R12
-	VBROADCASTSS (R12)(R11*4), Y5
-	VANDPS       256(AX), Y5, Y5
-	VBROADCASTSS bits80000000<>+0(SB), Y6
-	VXORPS       Y6, Y5, Y5
-	VPCMPGTD     Y6, Y5, Y5
-	VBROADCASTSS bits7f900000<>+0(SB), Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VANDPS       Y4, Y4, Y4
-
-avx2_endif4:
 	VUNPCKLPS    Y4, Y3, Y5
 	VUNPCKHPS    Y4, Y3, Y3
-	VMOVUPS      Y5, (R10)
-	VMOVUPS      Y3, 64(R10)
-	VMOVUPS      (DX), Y4
+	VMOVUPS      Y5, (BX)
+	VMOVUPS      Y3, 64(BX)
+	VMOVUPS      (R9), Y4
 	VMINPD       Y4, Y5, Y5
 	VXORPS       Y4, Y5, Y4
-	VMOVUPS      64(DX), Y5
+	VMOVUPS      64(R9), Y5
 	VMINPD       Y5, Y3, Y3
 	VXORPS       Y5, Y3, Y3
 	VORPS        Y3, Y4, Y3
@@ -3505,73 +3709,85 @@ avx2_endif4:
 	ADDQ         $0x0000ffff, R12
 	SHRQ         $0x10, R12
 	SHLQ         $0x07, R12
-	ADDQ         R12, R10
-	ADDQ         $0x01, R11
-	CMPQ         R11, R8
-	JB           avx2_loop1
-	CMPQ         R9, R10
-	JEQ          avx2_done5
+	ADDQ         R12, BX
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JB           avx2_loop7
 
-avx2_loop6:
-	VMOVUPS (R9), Y0
-	VMOVUPS 64(R9), Y1
-	ADDQ    $0x40, R9
-	MOVQ    320(AX), R11
-	XORL    R12, R12
-	MOVQ    328(AX), R13
+avx2_endelse1:
+	CMPQ DX, BX
+	JEQ  avx2_done9
 
-avx2_loop7:
-	VMOVUPS (R11), Y2
+avx2_loop10:
+	VMOVUPS (DX), Y0
+	VMOVUPS 64(DX), Y1
+	ADDQ    $0x40, DX
+	MOVQ    320(AX), SI
+	XORL    DI, DI
+	MOVQ    328(AX), R8
+
+avx2_loop11:
+	VMOVUPS (SI), Y2
 	VMINPD  Y2, Y0, Y3
-	VMOVUPS Y3, (R11)
+	VMOVUPS Y3, (SI)
 	VMAXPD  Y2, Y0, Y0
-	VMOVUPS 64(R11), Y2
+	VMOVUPS 64(SI), Y2
 	VMINPD  Y2, Y1, Y3
-	VMOVUPS Y3, 64(R11)
+	VMOVUPS Y3, 64(SI)
 	VMAXPD  Y2, Y1, Y1
-	ADDQ    $0x00000080, R11
-	ADDQ    $0x01, R12
-	CMPQ    R12, R13
-	JB      avx2_loop7
-	ADDQ    $0x40, R9
-	CMPQ    R9, R10
-	JB      avx2_loop6
+	ADDQ    $0x00000080, SI
+	ADDQ    $0x01, DI
+	CMPQ    DI, R8
+	JB      avx2_loop11
+	ADDQ    $0x40, DX
+	CMPQ    DX, BX
+	JB      avx2_loop10
 
-avx2_done5:
-	LEAQ    360(AX), R9
-	LEAQ    360(AX), R10
+avx2_done9:
+	MOVQ    360(AX), DX
+	MOVQ    360(AX), BX
+	MOVL    356(AX), SI
+	MOVQ    128(CX), DI
+	ADDQ    DI, SI
+	CMPQ    SI, $0x00
+	JEQ     avx2_endif13
+	MOVQ    (CX), SI
+	MOVQ    24(CX), DI
+	MOVQ    48(CX), R8
+	MOVQ    last+40(FP), R9
 	VMOVUPS 32(AX), Y0
 	VMOVUPS 96(AX), Y1
 	VMOVUPS 160(AX), Y2
-	MOVQ    lo+24(FP), R11
+	MOVQ    lo+24(FP), R10
+	MOVQ    hi+32(FP), R11
 
-avx2_loop8:
-	VMOVD        R11, X3
+avx2_loop14:
+	VMOVD        R10, X3
 	VPBROADCASTD X3, Y3
 	MOVQ         80(CX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx2_endif9
+	JEQ          avx2_endif15
 	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R11*4), Y3
+	VBROADCASTSS (R12)(R10*4), Y3
 	VANDPS       Y3, Y3, Y3
 
-avx2_endif9:
-	VBROADCASTSS (BX)(R11*4), Y4
+avx2_endif15:
+	VBROADCASTSS (SI)(R10*4), Y4
 	VSUBPS       Y0, Y4, Y5
 	VSUBPS       Y4, Y0, Y4
 	VMAXPS       Y4, Y5, Y4
-	VBROADCASTSS (SI)(R11*4), Y5
+	VBROADCASTSS (DI)(R10*4), Y5
 	VSUBPS       Y1, Y5, Y6
 	VSUBPS       Y5, Y1, Y5
 	VMAXPS       Y5, Y6, Y5
-	VBROADCASTSS (DI)(R11*4), Y6
+	VBROADCASTSS (R8)(R10*4), Y6
 	VSUBPS       Y2, Y6, Y7
 	VSUBPS       Y6, Y2, Y6
 	VMAXPS       Y6, Y7, Y6
 	MOVL         356(AX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx2_endif10
-	VBROADCASTSS (BX)(R11*4), Y7
+	JEQ          avx2_endif16
+	VBROADCASTSS (SI)(R10*4), Y7
 	VBROADCASTSS 344(AX), Y8
 	VSUBPS       Y8, Y7, Y9
 	VSUBPS       Y9, Y0, Y9
@@ -3580,7 +3796,7 @@ avx2_endif9:
 	VMINPS       Y7, Y9, Y7
 	VMINPS       Y7, Y4, Y4
 	VANDPS       Y4, Y4, Y4
-	VBROADCASTSS (SI)(R11*4), Y7
+	VBROADCASTSS (DI)(R10*4), Y7
 	VBROADCASTSS 348(AX), Y8
 	VSUBPS       Y8, Y7, Y9
 	VSUBPS       Y9, Y1, Y9
@@ -3589,7 +3805,7 @@ avx2_endif9:
 	VMINPS       Y7, Y9, Y7
 	VMINPS       Y7, Y5, Y5
 	VANDPS       Y5, Y5, Y5
-	VBROADCASTSS (DI)(R11*4), Y7
+	VBROADCASTSS (R8)(R10*4), Y7
 	VBROADCASTSS 352(AX), Y8
 	VSUBPS       Y8, Y7, Y9
 	VSUBPS       Y9, Y2, Y9
@@ -3599,11 +3815,88 @@ avx2_endif9:
 	VMINPS       Y7, Y6, Y6
 	VANDPS       Y6, Y6, Y6
 
-avx2_endif10:
+avx2_endif16:
 	VBROADCASTSS bits00000000<>+0(SB), Y7
 	VMAXPS       Y7, Y4, Y4
 	VMAXPS       Y7, Y5, Y5
 	VMAXPS       Y7, Y6, Y6
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y6, Y6, Y5
+	VADDPS       Y5, Y4, Y4
+	MOVQ         128(CX), R12
+	CMPQ         R12, $0x00
+	JEQ          avx2_endif17
+	MOVQ         120(CX), R12
+	VBROADCASTSS (R12)(R10*4), Y5
+	VANDPS       288(AX), Y5, Y5
+	VBROADCASTSS bits80000000<>+0(SB), Y6
+	VXORPS       Y6, Y5, Y5
+	VPCMPGTD     Y6, Y5, Y5
+	VBROADCASTSS bits7f900000<>+0(SB), Y6
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VANDPS       Y4, Y4, Y4
+
+avx2_endif17:
+	VXORPS       224(AX), Y3, Y5
+	VBROADCASTSS bits80000000<>+0(SB), Y6
+	VXORPS       Y6, Y5, Y5
+	VPCMPGTD     Y6, Y5, Y5
+	VBROADCASTSS bits7f900000<>+0(SB), Y6
+	VBLENDVPS    Y5, Y4, Y6, Y4
+	VUNPCKLPS    Y4, Y3, Y5
+	VUNPCKHPS    Y4, Y3, Y3
+	VMOVUPS      Y5, (BX)
+	VMOVUPS      Y3, 64(BX)
+	VMOVUPS      32(R9), Y4
+	VMINPD       Y4, Y5, Y5
+	VXORPS       Y4, Y5, Y4
+	VMOVUPS      96(R9), Y5
+	VMINPD       Y5, Y3, Y3
+	VXORPS       Y5, Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VBROADCASTSS bits80000000<>+0(SB), Y4
+	VXORPS       Y4, Y3, Y3
+	VPCMPGTD     Y4, Y3, Y3
+	VMOVMSKPS    Y3, R12
+	ADDQ         $0x0000ffff, R12
+	SHRQ         $0x10, R12
+	SHLQ         $0x07, R12
+	ADDQ         R12, BX
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JB           avx2_loop14
+	JMP          avx2_endelse12
+
+avx2_endif13:
+	MOVQ    (CX), SI
+	MOVQ    24(CX), DI
+	MOVQ    48(CX), R8
+	MOVQ    last+40(FP), R9
+	VMOVUPS 32(AX), Y0
+	VMOVUPS 96(AX), Y1
+	VMOVUPS 160(AX), Y2
+	MOVQ    lo+24(FP), R10
+	MOVQ    hi+32(FP), R11
+
+avx2_loop18:
+	VMOVD        R10, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         80(CX), R12
+	CMPQ         R12, $0x00
+	JEQ          avx2_endif19
+	MOVQ         72(CX), R12
+	VBROADCASTSS (R12)(R10*4), Y3
+	VANDPS       Y3, Y3, Y3
+
+avx2_endif19:
+	VBROADCASTSS (SI)(R10*4), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS (DI)(R10*4), Y5
+	VSUBPS       Y1, Y5, Y5
+	VBROADCASTSS (R8)(R10*4), Y6
+	VSUBPS       Y2, Y6, Y6
 	VMULPS       Y4, Y4, Y4
 	VMULPS       Y5, Y5, Y5
 	VADDPS       Y5, Y4, Y4
@@ -3615,28 +3908,14 @@ avx2_endif10:
 	VPCMPGTD     Y6, Y5, Y5
 	VBROADCASTSS bits7f900000<>+0(SB), Y6
 	VBLENDVPS    Y5, Y4, Y6, Y4
-	MOVQ         128(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif11
-	MOVQ         120(CX), R12
-	VBROADCASTSS (R12)(R11*4), Y5
-	VANDPS       288(AX), Y5, Y5
-	VBROADCASTSS bits80000000<>+0(SB), Y6
-	VXORPS       Y6, Y5, Y5
-	VPCMPGTD     Y6, Y5, Y5
-	VBROADCASTSS bits7f900000<>+0(SB), Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VANDPS       Y4, Y4, Y4
-
-avx2_endif11:
 	VUNPCKLPS    Y4, Y3, Y5
 	VUNPCKHPS    Y4, Y3, Y3
-	VMOVUPS      Y5, (R10)
-	VMOVUPS      Y3, 64(R10)
-	VMOVUPS      32(DX), Y4
+	VMOVUPS      Y5, (BX)
+	VMOVUPS      Y3, 64(BX)
+	VMOVUPS      32(R9), Y4
 	VMINPD       Y4, Y5, Y5
 	VXORPS       Y4, Y5, Y4
-	VMOVUPS      96(DX), Y5
+	VMOVUPS      96(R9), Y5
 	VMINPD       Y5, Y3, Y3
 	VXORPS       Y5, Y3, Y3
 	VORPS        Y3, Y4, Y3
@@ -3647,22 +3926,24 @@ avx2_endif11:
 	ADDQ         $0x0000ffff, R12
 	SHRQ         $0x10, R12
 	SHLQ         $0x07, R12
-	ADDQ         R12, R10
-	ADDQ         $0x01, R11
-	CMPQ         R11, R8
-	JB           avx2_loop8
-	CMPQ         R9, R10
-	JEQ          avx2_done12
+	ADDQ         R12, BX
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JB           avx2_loop18
 
-avx2_loop13:
-	VMOVUPS (R9), Y0
-	VMOVUPS 64(R9), Y1
-	ADDQ    $0x40, R9
+avx2_endelse12:
+	CMPQ DX, BX
+	JEQ  avx2_done20
+
+avx2_loop21:
+	VMOVUPS (DX), Y0
+	VMOVUPS 64(DX), Y1
+	ADDQ    $0x40, DX
 	MOVQ    320(AX), CX
-	XORL    DX, DX
-	MOVQ    328(AX), BX
+	XORL    SI, SI
+	MOVQ    328(AX), DI
 
-avx2_loop14:
+avx2_loop22:
 	VMOVUPS 32(CX), Y2
 	VMINPD  Y2, Y0, Y3
 	VMOVUPS Y3, 32(CX)
@@ -3672,14 +3953,14 @@ avx2_loop14:
 	VMOVUPS Y3, 96(CX)
 	VMAXPD  Y2, Y1, Y1
 	ADDQ    $0x00000080, CX
-	ADDQ    $0x01, DX
+	ADDQ    $0x01, SI
+	CMPQ    SI, DI
+	JB      avx2_loop22
+	ADDQ    $0x40, DX
 	CMPQ    DX, BX
-	JB      avx2_loop14
-	ADDQ    $0x40, R9
-	CMPQ    R9, R10
-	JB      avx2_loop13
+	JB      avx2_loop21
 
-avx2_done12:
+avx2_done20:
 	VZEROUPPER
 	RET
 

@@ -3090,7 +3090,7 @@ neon_loop17:
 	MOVD    R2, ret+96(FP)
 	RET
 
-// func measureNode(set kernel.Set, query *Query, dst *Distances, node *Node)
+// func measureNode(set kernel.Set, query *Query, dst *Order, node *Node)
 TEXT ·measureNode(SB), $0-32
 	MOVD    query+8(FP), R0
 	MOVD    dst+16(FP), R1
@@ -3169,7 +3169,6 @@ neon_endif1:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, (R1)
 	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F7
 	MOVD    $bits00000000<>+0(SB), R16
@@ -3188,7 +3187,7 @@ neon_endif1:
 	VMOV    V7.B16, V30.B16
 	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
 	VMOV    V30.B16, V6.B16
-	FMOVQ   F6, 64(R1)
+	FMOVQ   F6, (R1)
 	FMOVQ   16(R2), F6
 	FMOVQ   208(R2), F7
 	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
@@ -3252,7 +3251,6 @@ neon_endif2:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, 16(R1)
 	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F7
 	MOVD    $bits00000004<>+0(SB), R16
@@ -3271,7 +3269,7 @@ neon_endif2:
 	VMOV    V7.B16, V30.B16
 	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
 	VMOV    V30.B16, V6.B16
-	FMOVQ   F6, 80(R1)
+	FMOVQ   F6, 16(R1)
 	FMOVQ   32(R2), F6
 	FMOVQ   224(R2), F7
 	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
@@ -3335,7 +3333,6 @@ neon_endif3:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, 32(R1)
 	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F7
 	MOVD    $bits00000008<>+0(SB), R16
@@ -3354,7 +3351,7 @@ neon_endif3:
 	VMOV    V7.B16, V30.B16
 	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
 	VMOV    V30.B16, V6.B16
-	FMOVQ   F6, 96(R1)
+	FMOVQ   F6, 32(R1)
 	FMOVQ   48(R2), F6
 	FMOVQ   240(R2), F7
 	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
@@ -3418,7 +3415,6 @@ neon_endif4:
 	WORD    $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD    $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD    $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ   F0, 48(R1)
 	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F1
 	MOVD    $bits0000000c<>+0(SB), R16
@@ -3437,7 +3433,7 @@ neon_endif4:
 	VMOV    V1.B16, V30.B16
 	WORD    $0x6e621c1e // bsl v30.16b, v0.16b, v2.16b
 	VMOV    V30.B16, V0.B16
-	FMOVQ   F0, 112(R1)
+	FMOVQ   F0, 48(R1)
 	RET
 
 DATA bitsfffffff0<>+0(SB)/4, $0xfffffff0
@@ -3446,15 +3442,33 @@ GLOBL bitsfffffff0<>(SB), RODATA|NOPTR, $4
 DATA bits7fffffff<>+0(SB)/4, $0x7fffffff
 GLOBL bits7fffffff<>(SB), RODATA|NOPTR, $4
 
-// func measurePoints(set kernel.Set, query *Query, dst *[16]float32, points *Points, first int) int
-TEXT ·measurePoints(SB), $0-48
+// func measurePoints(set kernel.Set, query *Query, dst *Rank, src *Tile, first int, ahead int) int
+TEXT ·measurePoints(SB), $0-56
 	MOVD    query+8(FP), R0
-	MOVD    dst+16(FP), R1
-	MOVD    points+24(FP), R2
-	MOVD    (R2), R3
-	MOVD    24(R2), R4
-	MOVD    48(R2), R2
-	MOVD    first+32(FP), R5
+	MOVD    src+24(FP), R1
+	MOVD    dst+16(FP), R2
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R5
+	MOVD    first+32(FP), R7
+	MOVD    ahead+40(FP), R8
+	MOVD    72(R1), R9
+	ADD     R8<<2, R3, R16
+	PRFM    (R16), PLDL1KEEP
+	ADD     R8<<2, R3, R16
+	PRFM    56(R16), PLDL1KEEP
+	ADD     R8<<2, R4, R16
+	PRFM    (R16), PLDL1KEEP
+	ADD     R8<<2, R4, R16
+	PRFM    56(R16), PLDL1KEEP
+	ADD     R8<<2, R5, R16
+	PRFM    (R16), PLDL1KEEP
+	ADD     R8<<2, R5, R16
+	PRFM    56(R16), PLDL1KEEP
+	ADD     R8<<2, R9, R16
+	PRFM    (R16), PLDL1KEEP
+	ADD     R8<<2, R9, R16
+	PRFM    56(R16), PLDL1KEEP
 	VLD1R   (R0), [V0.S4]
 	FMOVS   12(R0), F1
 	VDUP    V1.S[0], V1.S4
@@ -3466,26 +3480,26 @@ TEXT ·measurePoints(SB), $0-48
 	VDUP    V4.S[0], V4.S4
 	FMOVS   20(R0), F5
 	VDUP    V5.S[0], V5.S4
-	EORW    R7, R7
-	ADD     R5<<2, R3, R16
+	EORW    R8, R8
+	ADD     R7<<2, R3, R16
 	FMOVQ   (R16), F6
 	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
 	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	ADD     R5<<2, R4, R16
+	ADD     R7<<2, R4, R16
 	FMOVQ   (R16), F7
 	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
 	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
 	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	ADD     R5<<2, R2, R16
+	ADD     R7<<2, R5, R16
 	FMOVQ   (R16), F8
 	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
 	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	MOVWU   36(R0), R8
-	CMP     $0x00, R8
+	MOVWU   36(R0), R9
+	CMP     $0x00, R9
 	BEQ     neon_endif1
-	ADD     R5<<2, R3, R16
+	ADD     R7<<2, R3, R16
 	FMOVQ   (R16), F9
 	FMOVS   24(R0), F10
 	VDUP    V10.S[0], V10.S4
@@ -3496,7 +3510,7 @@ TEXT ·measurePoints(SB), $0-48
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	ADD     R5<<2, R4, R16
+	ADD     R7<<2, R4, R16
 	FMOVQ   (R16), F9
 	FMOVS   28(R0), F10
 	VDUP    V10.S[0], V10.S4
@@ -3507,7 +3521,7 @@ TEXT ·measurePoints(SB), $0-48
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	ADD     R5<<2, R2, R16
+	ADD     R7<<2, R5, R16
 	FMOVQ   (R16), F9
 	FMOVS   32(R0), F10
 	VDUP    V10.S[0], V10.S4
@@ -3530,7 +3544,27 @@ neon_endif1:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, (R1)
+	FMOVS   R7, F7
+	VDUP    V7.S[0], V7.S4
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F8
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    80(R1), R9
+	CMP     $0x00, R9
+	BEQ     neon_endif2
+	MOVD    72(R1), R9
+	ADD     R7<<2, R9, R16
+	FMOVQ   (R16), F7
+	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
+
+neon_endif2:
+	WORD    $0x4e8638e8 // zip1 v8.4s, v7.4s, v6.4s
+	WORD    $0x4e8678e7 // zip2 v7.4s, v7.4s, v6.4s
+	FMOVQ   F8, (R2)
+	FMOVQ   F7, 64(R2)
 	FMOVS   40(R0), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
@@ -3538,102 +3572,28 @@ neon_endif1:
 	FMOVQ   (R16), F7
 	WORD    $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
 	VADDV   V6.S4, V30
-	FMOVS   F30, R8
-	ADD     R8, R7
-	ADD     R5<<2, R3, R16
+	FMOVS   F30, R9
+	ADD     R9, R8
+	ADD     R7<<2, R3, R16
 	FMOVQ   16(R16), F6
 	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
 	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	ADD     R5<<2, R4, R16
+	ADD     R7<<2, R4, R16
 	FMOVQ   16(R16), F7
 	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
 	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
 	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	ADD     R5<<2, R2, R16
+	ADD     R7<<2, R5, R16
 	FMOVQ   16(R16), F8
 	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
 	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	MOVWU   36(R0), R8
-	CMP     $0x00, R8
-	BEQ     neon_endif2
-	ADD     R5<<2, R3, R16
-	FMOVQ   16(R16), F9
-	FMOVS   24(R0), F10
-	VDUP    V10.S[0], V10.S4
-	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
-	WORD    $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
-	WORD    $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
-	WORD    $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
-	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
-	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	ADD     R5<<2, R4, R16
-	FMOVQ   16(R16), F9
-	FMOVS   28(R0), F10
-	VDUP    V10.S[0], V10.S4
-	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
-	WORD    $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
-	WORD    $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
-	WORD    $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
-	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
-	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	ADD     R5<<2, R2, R16
-	FMOVQ   16(R16), F9
-	FMOVS   32(R0), F10
-	VDUP    V10.S[0], V10.S4
-	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
-	WORD    $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
-	WORD    $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
-	WORD    $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
-	WORD    $0x4ea9c508 // fminnm v8.4s, v8.4s, v9.4s
-	WORD    $0x4e281d08 // and v8.16b, v8.16b, v8.16b
-
-neon_endif2:
-	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V9.S4]
-	WORD    $0x4e29c4c6 // fmaxnm v6.4s, v6.4s, v9.4s
-	WORD    $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
-	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
-	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD    $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
-	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, 16(R1)
-	FMOVS   40(R0), F7
-	VDUP    V7.S[0], V7.S4
-	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F7
-	WORD    $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	VADDV   V6.S4, V30
-	FMOVS   F30, R8
-	LSL     $0x04, R8
-	ADD     R8, R7
-	ADD     R5<<2, R3, R16
-	FMOVQ   32(R16), F6
-	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
-	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	ADD     R5<<2, R4, R16
-	FMOVQ   32(R16), F7
-	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
-	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
-	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	ADD     R5<<2, R2, R16
-	FMOVQ   32(R16), F8
-	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
-	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
-	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	MOVWU   36(R0), R8
-	CMP     $0x00, R8
+	MOVWU   36(R0), R9
+	CMP     $0x00, R9
 	BEQ     neon_endif3
-	ADD     R5<<2, R3, R16
-	FMOVQ   32(R16), F9
+	ADD     R7<<2, R3, R16
+	FMOVQ   16(R16), F9
 	FMOVS   24(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
@@ -3643,8 +3603,8 @@ neon_endif2:
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	ADD     R5<<2, R4, R16
-	FMOVQ   32(R16), F9
+	ADD     R7<<2, R4, R16
+	FMOVQ   16(R16), F9
 	FMOVS   28(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
@@ -3654,8 +3614,8 @@ neon_endif2:
 	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
 	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	ADD     R5<<2, R2, R16
-	FMOVQ   32(R16), F9
+	ADD     R7<<2, R5, R16
+	FMOVQ   16(R16), F9
 	FMOVS   32(R0), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
@@ -3677,7 +3637,27 @@ neon_endif3:
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ   F6, 32(R1)
+	FMOVS   R7, F7
+	VDUP    V7.S[0], V7.S4
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F8
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    $bits00000004<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    80(R1), R9
+	CMP     $0x00, R9
+	BEQ     neon_endif4
+	MOVD    72(R1), R9
+	ADD     R7<<2, R9, R16
+	FMOVQ   16(R16), F7
+	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
+
+neon_endif4:
+	WORD    $0x4e8638e8 // zip1 v8.4s, v7.4s, v6.4s
+	WORD    $0x4e8678e7 // zip2 v7.4s, v7.4s, v6.4s
+	FMOVQ   F8, 16(R2)
+	FMOVQ   F7, 80(R2)
 	FMOVS   40(R0), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
@@ -3685,28 +3665,122 @@ neon_endif3:
 	FMOVQ   (R16), F7
 	WORD    $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
 	VADDV   V6.S4, V30
-	FMOVS   F30, R8
-	LSL     $0x08, R8
-	ADD     R8, R7
-	ADD     R5<<2, R3, R16
+	FMOVS   F30, R9
+	LSL     $0x04, R9
+	ADD     R9, R8
+	ADD     R7<<2, R3, R16
+	FMOVQ   32(R16), F6
+	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
+	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
+	ADD     R7<<2, R4, R16
+	FMOVQ   32(R16), F7
+	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
+	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
+	ADD     R7<<2, R5, R16
+	FMOVQ   32(R16), F8
+	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
+	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
+	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
+	MOVWU   36(R0), R9
+	CMP     $0x00, R9
+	BEQ     neon_endif5
+	ADD     R7<<2, R3, R16
+	FMOVQ   32(R16), F9
+	FMOVS   24(R0), F10
+	VDUP    V10.S[0], V10.S4
+	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
+	WORD    $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD    $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
+	WORD    $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
+	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
+	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
+	ADD     R7<<2, R4, R16
+	FMOVQ   32(R16), F9
+	FMOVS   28(R0), F10
+	VDUP    V10.S[0], V10.S4
+	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
+	WORD    $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD    $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD    $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
+	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
+	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
+	ADD     R7<<2, R5, R16
+	FMOVQ   32(R16), F9
+	FMOVS   32(R0), F10
+	VDUP    V10.S[0], V10.S4
+	WORD    $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
+	WORD    $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
+	WORD    $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
+	WORD    $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD    $0x4ea9c569 // fminnm v9.4s, v11.4s, v9.4s
+	WORD    $0x4ea9c508 // fminnm v8.4s, v8.4s, v9.4s
+	WORD    $0x4e281d08 // and v8.16b, v8.16b, v8.16b
+
+neon_endif5:
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V9.S4]
+	WORD    $0x4e29c4c6 // fmaxnm v6.4s, v6.4s, v9.4s
+	WORD    $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
+	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
+	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVS   R7, F7
+	VDUP    V7.S[0], V7.S4
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F8
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    $bits00000008<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	MOVD    80(R1), R9
+	CMP     $0x00, R9
+	BEQ     neon_endif6
+	MOVD    72(R1), R9
+	ADD     R7<<2, R9, R16
+	FMOVQ   32(R16), F7
+	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
+
+neon_endif6:
+	WORD    $0x4e8638e8 // zip1 v8.4s, v7.4s, v6.4s
+	WORD    $0x4e8678e7 // zip2 v7.4s, v7.4s, v6.4s
+	FMOVQ   F8, 32(R2)
+	FMOVQ   F7, 96(R2)
+	FMOVS   40(R0), F7
+	VDUP    V7.S[0], V7.S4
+	WORD    $0x6e26e4e6 // fcmge v6.4s, v7.4s, v6.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F7
+	WORD    $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	VADDV   V6.S4, V30
+	FMOVS   F30, R9
+	LSL     $0x08, R9
+	ADD     R9, R8
+	ADD     R7<<2, R3, R16
 	FMOVQ   48(R16), F6
 	WORD    $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
 	WORD    $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	ADD     R5<<2, R4, R16
+	ADD     R7<<2, R4, R16
 	FMOVQ   48(R16), F7
 	WORD    $0x4ea3d4e8 // fsub v8.4s, v7.4s, v3.4s
 	WORD    $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
 	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	ADD     R5<<2, R2, R16
+	ADD     R7<<2, R5, R16
 	FMOVQ   48(R16), F8
 	WORD    $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
 	WORD    $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD    $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	MOVWU   36(R0), R8
-	CMP     $0x00, R8
-	BEQ     neon_endif4
-	ADD     R5<<2, R3, R16
+	MOVWU   36(R0), R9
+	CMP     $0x00, R9
+	BEQ     neon_endif7
+	ADD     R7<<2, R3, R16
 	FMOVQ   48(R16), F9
 	FMOVS   24(R0), F10
 	VDUP    V10.S[0], V10.S4
@@ -3717,7 +3791,7 @@ neon_endif3:
 	WORD    $0x4ea1c400 // fminnm v0.4s, v0.4s, v1.4s
 	WORD    $0x4ea0c4c0 // fminnm v0.4s, v6.4s, v0.4s
 	WORD    $0x4e201c06 // and v6.16b, v0.16b, v0.16b
-	ADD     R5<<2, R4, R16
+	ADD     R7<<2, R4, R16
 	FMOVQ   48(R16), F0
 	FMOVS   28(R0), F1
 	VDUP    V1.S[0], V1.S4
@@ -3728,7 +3802,7 @@ neon_endif3:
 	WORD    $0x4ea0c440 // fminnm v0.4s, v2.4s, v0.4s
 	WORD    $0x4ea0c4e0 // fminnm v0.4s, v7.4s, v0.4s
 	WORD    $0x4e201c07 // and v7.16b, v0.16b, v0.16b
-	ADD     R5<<2, R2, R16
+	ADD     R7<<2, R5, R16
 	FMOVQ   48(R16), F0
 	FMOVS   32(R0), F1
 	VDUP    V1.S[0], V1.S4
@@ -3740,7 +3814,7 @@ neon_endif3:
 	WORD    $0x4ea0c500 // fminnm v0.4s, v8.4s, v0.4s
 	WORD    $0x4e201c08 // and v8.16b, v0.16b, v0.16b
 
-neon_endif4:
+neon_endif7:
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V0.S4]
 	WORD    $0x4e20c4c1 // fmaxnm v1.4s, v6.4s, v0.4s
@@ -3751,7 +3825,27 @@ neon_endif4:
 	WORD    $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD    $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD    $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ   F0, 48(R1)
+	FMOVS   R7, F1
+	VDUP    V1.S[0], V1.S4
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F2
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD    $bits0000000c<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD    80(R1), R3
+	CMP     $0x00, R3
+	BEQ     neon_endif8
+	MOVD    72(R1), R1
+	ADD     R7<<2, R1, R16
+	FMOVQ   48(R16), F1
+	WORD    $0x4e211c21 // and v1.16b, v1.16b, v1.16b
+
+neon_endif8:
+	WORD    $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
+	WORD    $0x4e807821 // zip2 v1.4s, v1.4s, v0.4s
+	FMOVQ   F2, 48(R2)
+	FMOVQ   F1, 112(R2)
 	FMOVS   40(R0), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
@@ -3761,8 +3855,8 @@ neon_endif4:
 	VADDV   V0.S4, V30
 	FMOVS   F30, R0
 	LSL     $0x0c, R0
-	ADD     R0, R7
-	MOVD    R7, ret+40(FP)
+	ADD     R0, R8
+	MOVD    R8, ret+48(FP)
 	RET
 
 // func reaches(set kernel.Set, packet *Packet, node *Node, child int, leastID int32, layers uint32, last *Rank) int
@@ -4273,49 +4367,54 @@ GLOBL bits7f900000<>(SB), RODATA|NOPTR, $4
 TEXT ·admit(SB), $0-48
 	MOVD    packet+8(FP), R0
 	MOVD    src+16(FP), R1
-	MOVD    last+40(FP), R2
-	MOVD    (R1), R3
-	MOVD    24(R1), R4
-	MOVD    48(R1), R5
-	MOVD    hi+32(FP), R7
-	MOVD    $360(R0), R8
-	MOVD    $360(R0), R9
+	MOVD    360(R0), R2
+	MOVD    360(R0), R3
+	MOVWU   356(R0), R4
+	MOVD    128(R1), R5
+	ADD     R5, R4
+	CMP     $0x00, R4
+	BEQ     neon_endif2
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
+	MOVD    last+40(FP), R8
 	FMOVQ   (R0), F0
 	FMOVQ   64(R0), F1
 	FMOVQ   128(R0), F2
-	MOVD    lo+24(FP), R10
+	MOVD    lo+24(FP), R9
+	MOVD    hi+32(FP), R10
 
-neon_loop1:
-	FMOVS   R10, F3
+neon_loop3:
+	FMOVS   R9, F3
 	VDUP    V3.S[0], V3.S4
 	MOVD    80(R1), R11
 	CMP     $0x00, R11
-	BEQ     neon_endif2
+	BEQ     neon_endif4
 	MOVD    72(R1), R11
-	ADD     R10<<2, R11, R16
+	ADD     R9<<2, R11, R16
 	VLD1R   (R16), [V3.S4]
 	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
 
-neon_endif2:
-	ADD     R10<<2, R3, R16
+neon_endif4:
+	ADD     R9<<2, R4, R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
 	WORD    $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD    $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD     R10<<2, R4, R16
+	ADD     R9<<2, R5, R16
 	VLD1R   (R16), [V5.S4]
 	WORD    $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
 	WORD    $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
 	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	ADD     R10<<2, R5, R16
+	ADD     R9<<2, R7, R16
 	VLD1R   (R16), [V6.S4]
 	WORD    $0x4ea2d4c7 // fsub v7.4s, v6.4s, v2.4s
 	WORD    $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
 	MOVWU   356(R0), R11
 	CMP     $0x00, R11
-	BEQ     neon_endif3
-	ADD     R10<<2, R3, R16
+	BEQ     neon_endif5
+	ADD     R9<<2, R4, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   344(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4326,7 +4425,7 @@ neon_endif2:
 	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
 	WORD    $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
 	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-	ADD     R10<<2, R4, R16
+	ADD     R9<<2, R5, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   348(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4337,7 +4436,7 @@ neon_endif2:
 	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
 	WORD    $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
 	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
-	ADD     R10<<2, R5, R16
+	ADD     R9<<2, R7, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   352(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4349,12 +4448,109 @@ neon_endif2:
 	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
 
-neon_endif3:
+neon_endif5:
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
 	WORD    $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
 	WORD    $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
 	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
+	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	MOVD    128(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif6
+	MOVD    120(R1), R11
+	ADD     R9<<2, R11, R16
+	VLD1R   (R16), [V5.S4]
+	FMOVQ   256(R0), F31
+	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	VMOV    V5.B16, V30.B16
+	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
+	VMOV    V30.B16, V4.B16
+	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
+
+neon_endif6:
+	FMOVQ   192(R0), F31
+	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	VMOV    V5.B16, V30.B16
+	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
+	VMOV    V30.B16, V4.B16
+	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ   F5, (R3)
+	FMOVQ   F3, 64(R3)
+	FMOVQ   (R8), F4
+	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
+	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	FMOVQ   64(R8), F5
+	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F4
+	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	VADDV   V3.S4, V30
+	FMOVS   F30, R11
+	ADD     $0x0000ffff, R11
+	LSR     $0x10, R11
+	LSL     $0x07, R11
+	ADD     R11, R3
+	ADD     $0x01, R9
+	CMP     R10, R9
+	BLO     neon_loop3
+	B       neon_endelse1
+
+neon_endif2:
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
+	MOVD    last+40(FP), R8
+	FMOVQ   (R0), F0
+	FMOVQ   64(R0), F1
+	FMOVQ   128(R0), F2
+	MOVD    lo+24(FP), R9
+	MOVD    hi+32(FP), R10
+
+neon_loop7:
+	FMOVS   R9, F3
+	VDUP    V3.S[0], V3.S4
+	MOVD    80(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif8
+	MOVD    72(R1), R11
+	ADD     R9<<2, R11, R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
+
+neon_endif8:
+	ADD     R9<<2, R4, R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	ADD     R9<<2, R5, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	ADD     R9<<2, R7, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
 	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
@@ -4371,34 +4567,14 @@ neon_endif3:
 	VMOV    V5.B16, V30.B16
 	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
 	VMOV    V30.B16, V4.B16
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif4
-	MOVD    120(R1), R11
-	ADD     R10<<2, R11, R16
-	VLD1R   (R16), [V5.S4]
-	FMOVQ   256(R0), F31
-	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-
-neon_endif4:
 	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
 	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R9)
-	FMOVQ   F3, 64(R9)
-	FMOVQ   (R2), F4
+	FMOVQ   F5, (R3)
+	FMOVQ   F3, 64(R3)
+	FMOVQ   (R8), F4
 	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
 	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   64(R2), F5
+	FMOVQ   64(R8), F5
 	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
 	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
@@ -4414,77 +4590,89 @@ neon_endif4:
 	ADD     $0x0000ffff, R11
 	LSR     $0x10, R11
 	LSL     $0x07, R11
-	ADD     R11, R9
-	ADD     $0x01, R10
-	CMP     R7, R10
-	BLO     neon_loop1
-	CMP     R9, R8
-	BEQ     neon_done5
-
-neon_loop6:
-	FMOVQ   (R8), F0
-	FMOVQ   64(R8), F1
-	ADD     $0x40, R8
-	MOVD    320(R0), R10
-	EORW    R11, R11
-	MOVD    328(R0), R12
-
-neon_loop7:
-	FMOVQ   (R10), F2
-	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
-	FMOVQ   F3, (R10)
-	WORD    $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ   64(R10), F2
-	WORD    $0x4ee2f423 // fmin v3.2d, v1.2d, v2.2d
-	FMOVQ   F3, 64(R10)
-	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD     $0x00000080, R10
-	ADD     $0x01, R11
-	CMP     R12, R11
+	ADD     R11, R3
+	ADD     $0x01, R9
+	CMP     R10, R9
 	BLO     neon_loop7
-	ADD     $0x40, R8
-	CMP     R9, R8
-	BLO     neon_loop6
 
-neon_done5:
-	MOVD    $360(R0), R8
-	MOVD    $360(R0), R9
+neon_endelse1:
+	CMP     R3, R2
+	BEQ     neon_done9
+
+neon_loop10:
+	FMOVQ   (R2), F0
+	FMOVQ   64(R2), F1
+	ADD     $0x40, R2
+	MOVD    320(R0), R4
+	EORW    R5, R5
+	MOVD    328(R0), R7
+
+neon_loop11:
+	FMOVQ   (R4), F2
+	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
+	FMOVQ   F3, (R4)
+	WORD    $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ   64(R4), F2
+	WORD    $0x4ee2f423 // fmin v3.2d, v1.2d, v2.2d
+	FMOVQ   F3, 64(R4)
+	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	ADD     $0x00000080, R4
+	ADD     $0x01, R5
+	CMP     R7, R5
+	BLO     neon_loop11
+	ADD     $0x40, R2
+	CMP     R3, R2
+	BLO     neon_loop10
+
+neon_done9:
+	MOVD    360(R0), R2
+	MOVD    360(R0), R3
+	MOVWU   356(R0), R4
+	MOVD    128(R1), R5
+	ADD     R5, R4
+	CMP     $0x00, R4
+	BEQ     neon_endif13
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
+	MOVD    last+40(FP), R8
 	FMOVQ   16(R0), F0
 	FMOVQ   80(R0), F1
 	FMOVQ   144(R0), F2
-	MOVD    lo+24(FP), R10
+	MOVD    lo+24(FP), R9
+	MOVD    hi+32(FP), R10
 
-neon_loop8:
-	FMOVS   R10, F3
+neon_loop14:
+	FMOVS   R9, F3
 	VDUP    V3.S[0], V3.S4
 	MOVD    80(R1), R11
 	CMP     $0x00, R11
-	BEQ     neon_endif9
+	BEQ     neon_endif15
 	MOVD    72(R1), R11
-	ADD     R10<<2, R11, R16
+	ADD     R9<<2, R11, R16
 	VLD1R   (R16), [V3.S4]
 	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
 
-neon_endif9:
-	ADD     R10<<2, R3, R16
+neon_endif15:
+	ADD     R9<<2, R4, R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
 	WORD    $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD    $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD     R10<<2, R4, R16
+	ADD     R9<<2, R5, R16
 	VLD1R   (R16), [V5.S4]
 	WORD    $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
 	WORD    $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
 	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	ADD     R10<<2, R5, R16
+	ADD     R9<<2, R7, R16
 	VLD1R   (R16), [V6.S4]
 	WORD    $0x4ea2d4c7 // fsub v7.4s, v6.4s, v2.4s
 	WORD    $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
 	MOVWU   356(R0), R11
 	CMP     $0x00, R11
-	BEQ     neon_endif10
-	ADD     R10<<2, R3, R16
+	BEQ     neon_endif16
+	ADD     R9<<2, R4, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   344(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4495,7 +4683,7 @@ neon_endif9:
 	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
 	WORD    $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
 	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-	ADD     R10<<2, R4, R16
+	ADD     R9<<2, R5, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   348(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4506,7 +4694,7 @@ neon_endif9:
 	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
 	WORD    $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
 	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
-	ADD     R10<<2, R5, R16
+	ADD     R9<<2, R7, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   352(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4518,12 +4706,109 @@ neon_endif9:
 	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
 
-neon_endif10:
+neon_endif16:
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
 	WORD    $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
 	WORD    $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
 	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
+	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	MOVD    128(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif17
+	MOVD    120(R1), R11
+	ADD     R9<<2, R11, R16
+	VLD1R   (R16), [V5.S4]
+	FMOVQ   272(R0), F31
+	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	VMOV    V5.B16, V30.B16
+	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
+	VMOV    V30.B16, V4.B16
+	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
+
+neon_endif17:
+	FMOVQ   208(R0), F31
+	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	VMOV    V5.B16, V30.B16
+	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
+	VMOV    V30.B16, V4.B16
+	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ   F5, (R3)
+	FMOVQ   F3, 64(R3)
+	FMOVQ   16(R8), F4
+	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
+	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	FMOVQ   80(R8), F5
+	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F4
+	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	VADDV   V3.S4, V30
+	FMOVS   F30, R11
+	ADD     $0x0000ffff, R11
+	LSR     $0x10, R11
+	LSL     $0x07, R11
+	ADD     R11, R3
+	ADD     $0x01, R9
+	CMP     R10, R9
+	BLO     neon_loop14
+	B       neon_endelse12
+
+neon_endif13:
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
+	MOVD    last+40(FP), R8
+	FMOVQ   16(R0), F0
+	FMOVQ   80(R0), F1
+	FMOVQ   144(R0), F2
+	MOVD    lo+24(FP), R9
+	MOVD    hi+32(FP), R10
+
+neon_loop18:
+	FMOVS   R9, F3
+	VDUP    V3.S[0], V3.S4
+	MOVD    80(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif19
+	MOVD    72(R1), R11
+	ADD     R9<<2, R11, R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
+
+neon_endif19:
+	ADD     R9<<2, R4, R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	ADD     R9<<2, R5, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	ADD     R9<<2, R7, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
 	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
@@ -4540,34 +4825,14 @@ neon_endif10:
 	VMOV    V5.B16, V30.B16
 	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
 	VMOV    V30.B16, V4.B16
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif11
-	MOVD    120(R1), R11
-	ADD     R10<<2, R11, R16
-	VLD1R   (R16), [V5.S4]
-	FMOVQ   272(R0), F31
-	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-
-neon_endif11:
 	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
 	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R9)
-	FMOVQ   F3, 64(R9)
-	FMOVQ   16(R2), F4
+	FMOVQ   F5, (R3)
+	FMOVQ   F3, 64(R3)
+	FMOVQ   16(R8), F4
 	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
 	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   80(R2), F5
+	FMOVQ   80(R8), F5
 	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
 	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
@@ -4583,77 +4848,89 @@ neon_endif11:
 	ADD     $0x0000ffff, R11
 	LSR     $0x10, R11
 	LSL     $0x07, R11
-	ADD     R11, R9
-	ADD     $0x01, R10
-	CMP     R7, R10
-	BLO     neon_loop8
-	CMP     R9, R8
-	BEQ     neon_done12
+	ADD     R11, R3
+	ADD     $0x01, R9
+	CMP     R10, R9
+	BLO     neon_loop18
 
-neon_loop13:
-	FMOVQ   (R8), F0
-	FMOVQ   64(R8), F1
-	ADD     $0x40, R8
-	MOVD    320(R0), R10
-	EORW    R11, R11
-	MOVD    328(R0), R12
+neon_endelse12:
+	CMP     R3, R2
+	BEQ     neon_done20
 
-neon_loop14:
-	FMOVQ   16(R10), F2
+neon_loop21:
+	FMOVQ   (R2), F0
+	FMOVQ   64(R2), F1
+	ADD     $0x40, R2
+	MOVD    320(R0), R4
+	EORW    R5, R5
+	MOVD    328(R0), R7
+
+neon_loop22:
+	FMOVQ   16(R4), F2
 	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
-	FMOVQ   F3, 16(R10)
+	FMOVQ   F3, 16(R4)
 	WORD    $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ   80(R10), F2
+	FMOVQ   80(R4), F2
 	WORD    $0x4ee2f423 // fmin v3.2d, v1.2d, v2.2d
-	FMOVQ   F3, 80(R10)
+	FMOVQ   F3, 80(R4)
 	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD     $0x00000080, R10
-	ADD     $0x01, R11
-	CMP     R12, R11
-	BLO     neon_loop14
-	ADD     $0x40, R8
-	CMP     R9, R8
-	BLO     neon_loop13
+	ADD     $0x00000080, R4
+	ADD     $0x01, R5
+	CMP     R7, R5
+	BLO     neon_loop22
+	ADD     $0x40, R2
+	CMP     R3, R2
+	BLO     neon_loop21
 
-neon_done12:
-	MOVD    $360(R0), R8
-	MOVD    $360(R0), R9
+neon_done20:
+	MOVD    360(R0), R2
+	MOVD    360(R0), R3
+	MOVWU   356(R0), R4
+	MOVD    128(R1), R5
+	ADD     R5, R4
+	CMP     $0x00, R4
+	BEQ     neon_endif24
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
+	MOVD    last+40(FP), R8
 	FMOVQ   32(R0), F0
 	FMOVQ   96(R0), F1
 	FMOVQ   160(R0), F2
-	MOVD    lo+24(FP), R10
+	MOVD    lo+24(FP), R9
+	MOVD    hi+32(FP), R10
 
-neon_loop15:
-	FMOVS   R10, F3
+neon_loop25:
+	FMOVS   R9, F3
 	VDUP    V3.S[0], V3.S4
 	MOVD    80(R1), R11
 	CMP     $0x00, R11
-	BEQ     neon_endif16
+	BEQ     neon_endif26
 	MOVD    72(R1), R11
-	ADD     R10<<2, R11, R16
+	ADD     R9<<2, R11, R16
 	VLD1R   (R16), [V3.S4]
 	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
 
-neon_endif16:
-	ADD     R10<<2, R3, R16
+neon_endif26:
+	ADD     R9<<2, R4, R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
 	WORD    $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD    $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD     R10<<2, R4, R16
+	ADD     R9<<2, R5, R16
 	VLD1R   (R16), [V5.S4]
 	WORD    $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
 	WORD    $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
 	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	ADD     R10<<2, R5, R16
+	ADD     R9<<2, R7, R16
 	VLD1R   (R16), [V6.S4]
 	WORD    $0x4ea2d4c7 // fsub v7.4s, v6.4s, v2.4s
 	WORD    $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
 	MOVWU   356(R0), R11
 	CMP     $0x00, R11
-	BEQ     neon_endif17
-	ADD     R10<<2, R3, R16
+	BEQ     neon_endif27
+	ADD     R9<<2, R4, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   344(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4664,7 +4941,7 @@ neon_endif16:
 	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
 	WORD    $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
 	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-	ADD     R10<<2, R4, R16
+	ADD     R9<<2, R5, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   348(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4675,7 +4952,7 @@ neon_endif16:
 	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
 	WORD    $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
 	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
-	ADD     R10<<2, R5, R16
+	ADD     R9<<2, R7, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   352(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4687,12 +4964,109 @@ neon_endif16:
 	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
 
-neon_endif17:
+neon_endif27:
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
 	WORD    $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
 	WORD    $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
 	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
+	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	MOVD    128(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif28
+	MOVD    120(R1), R11
+	ADD     R9<<2, R11, R16
+	VLD1R   (R16), [V5.S4]
+	FMOVQ   288(R0), F31
+	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	VMOV    V5.B16, V30.B16
+	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
+	VMOV    V30.B16, V4.B16
+	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
+
+neon_endif28:
+	FMOVQ   224(R0), F31
+	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	VMOV    V5.B16, V30.B16
+	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
+	VMOV    V30.B16, V4.B16
+	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ   F5, (R3)
+	FMOVQ   F3, 64(R3)
+	FMOVQ   32(R8), F4
+	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
+	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	FMOVQ   96(R8), F5
+	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F4
+	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	VADDV   V3.S4, V30
+	FMOVS   F30, R11
+	ADD     $0x0000ffff, R11
+	LSR     $0x10, R11
+	LSL     $0x07, R11
+	ADD     R11, R3
+	ADD     $0x01, R9
+	CMP     R10, R9
+	BLO     neon_loop25
+	B       neon_endelse23
+
+neon_endif24:
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
+	MOVD    last+40(FP), R8
+	FMOVQ   32(R0), F0
+	FMOVQ   96(R0), F1
+	FMOVQ   160(R0), F2
+	MOVD    lo+24(FP), R9
+	MOVD    hi+32(FP), R10
+
+neon_loop29:
+	FMOVS   R9, F3
+	VDUP    V3.S[0], V3.S4
+	MOVD    80(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif30
+	MOVD    72(R1), R11
+	ADD     R9<<2, R11, R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
+
+neon_endif30:
+	ADD     R9<<2, R4, R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	ADD     R9<<2, R5, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	ADD     R9<<2, R7, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
 	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
@@ -4709,34 +5083,14 @@ neon_endif17:
 	VMOV    V5.B16, V30.B16
 	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
 	VMOV    V30.B16, V4.B16
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif18
-	MOVD    120(R1), R11
-	ADD     R10<<2, R11, R16
-	VLD1R   (R16), [V5.S4]
-	FMOVQ   288(R0), F31
-	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-
-neon_endif18:
 	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
 	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R9)
-	FMOVQ   F3, 64(R9)
-	FMOVQ   32(R2), F4
+	FMOVQ   F5, (R3)
+	FMOVQ   F3, 64(R3)
+	FMOVQ   32(R8), F4
 	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
 	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   96(R2), F5
+	FMOVQ   96(R8), F5
 	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
 	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
@@ -4752,77 +5106,89 @@ neon_endif18:
 	ADD     $0x0000ffff, R11
 	LSR     $0x10, R11
 	LSL     $0x07, R11
-	ADD     R11, R9
-	ADD     $0x01, R10
-	CMP     R7, R10
-	BLO     neon_loop15
-	CMP     R9, R8
-	BEQ     neon_done19
+	ADD     R11, R3
+	ADD     $0x01, R9
+	CMP     R10, R9
+	BLO     neon_loop29
 
-neon_loop20:
-	FMOVQ   (R8), F0
-	FMOVQ   64(R8), F1
-	ADD     $0x40, R8
-	MOVD    320(R0), R10
-	EORW    R11, R11
-	MOVD    328(R0), R12
+neon_endelse23:
+	CMP     R3, R2
+	BEQ     neon_done31
 
-neon_loop21:
-	FMOVQ   32(R10), F2
+neon_loop32:
+	FMOVQ   (R2), F0
+	FMOVQ   64(R2), F1
+	ADD     $0x40, R2
+	MOVD    320(R0), R4
+	EORW    R5, R5
+	MOVD    328(R0), R7
+
+neon_loop33:
+	FMOVQ   32(R4), F2
 	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
-	FMOVQ   F3, 32(R10)
+	FMOVQ   F3, 32(R4)
 	WORD    $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ   96(R10), F2
+	FMOVQ   96(R4), F2
 	WORD    $0x4ee2f423 // fmin v3.2d, v1.2d, v2.2d
-	FMOVQ   F3, 96(R10)
+	FMOVQ   F3, 96(R4)
 	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD     $0x00000080, R10
-	ADD     $0x01, R11
-	CMP     R12, R11
-	BLO     neon_loop21
-	ADD     $0x40, R8
-	CMP     R9, R8
-	BLO     neon_loop20
+	ADD     $0x00000080, R4
+	ADD     $0x01, R5
+	CMP     R7, R5
+	BLO     neon_loop33
+	ADD     $0x40, R2
+	CMP     R3, R2
+	BLO     neon_loop32
 
-neon_done19:
-	MOVD    $360(R0), R8
-	MOVD    $360(R0), R9
+neon_done31:
+	MOVD    360(R0), R2
+	MOVD    360(R0), R3
+	MOVWU   356(R0), R4
+	MOVD    128(R1), R5
+	ADD     R5, R4
+	CMP     $0x00, R4
+	BEQ     neon_endif35
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
+	MOVD    last+40(FP), R8
 	FMOVQ   48(R0), F0
 	FMOVQ   112(R0), F1
 	FMOVQ   176(R0), F2
-	MOVD    lo+24(FP), R10
+	MOVD    lo+24(FP), R9
+	MOVD    hi+32(FP), R10
 
-neon_loop22:
-	FMOVS   R10, F3
+neon_loop36:
+	FMOVS   R9, F3
 	VDUP    V3.S[0], V3.S4
 	MOVD    80(R1), R11
 	CMP     $0x00, R11
-	BEQ     neon_endif23
+	BEQ     neon_endif37
 	MOVD    72(R1), R11
-	ADD     R10<<2, R11, R16
+	ADD     R9<<2, R11, R16
 	VLD1R   (R16), [V3.S4]
 	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
 
-neon_endif23:
-	ADD     R10<<2, R3, R16
+neon_endif37:
+	ADD     R9<<2, R4, R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
 	WORD    $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD    $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD     R10<<2, R4, R16
+	ADD     R9<<2, R5, R16
 	VLD1R   (R16), [V5.S4]
 	WORD    $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
 	WORD    $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
 	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	ADD     R10<<2, R5, R16
+	ADD     R9<<2, R7, R16
 	VLD1R   (R16), [V6.S4]
 	WORD    $0x4ea2d4c7 // fsub v7.4s, v6.4s, v2.4s
 	WORD    $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
 	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
 	MOVWU   356(R0), R11
 	CMP     $0x00, R11
-	BEQ     neon_endif24
-	ADD     R10<<2, R3, R16
+	BEQ     neon_endif38
+	ADD     R9<<2, R4, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   344(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4833,7 +5199,7 @@ neon_endif23:
 	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
 	WORD    $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
 	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-	ADD     R10<<2, R4, R16
+	ADD     R9<<2, R5, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   348(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4844,7 +5210,7 @@ neon_endif23:
 	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
 	WORD    $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
 	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
-	ADD     R10<<2, R5, R16
+	ADD     R9<<2, R7, R16
 	VLD1R   (R16), [V7.S4]
 	FMOVS   352(R0), F8
 	VDUP    V8.S[0], V8.S4
@@ -4856,12 +5222,109 @@ neon_endif23:
 	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
 	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
 
-neon_endif24:
+neon_endif38:
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
 	WORD    $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
 	WORD    $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
 	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
+	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	MOVD    128(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif39
+	MOVD    120(R1), R11
+	ADD     R9<<2, R11, R16
+	VLD1R   (R16), [V5.S4]
+	FMOVQ   304(R0), F31
+	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	VMOV    V5.B16, V30.B16
+	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
+	VMOV    V30.B16, V4.B16
+	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
+
+neon_endif39:
+	FMOVQ   240(R0), F31
+	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V6.S4]
+	VMOV    V5.B16, V30.B16
+	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
+	VMOV    V30.B16, V4.B16
+	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
+	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
+	FMOVQ   F5, (R3)
+	FMOVQ   F3, 64(R3)
+	FMOVQ   48(R8), F4
+	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
+	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
+	FMOVQ   112(R8), F5
+	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
+	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F4
+	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	VADDV   V3.S4, V30
+	FMOVS   F30, R11
+	ADD     $0x0000ffff, R11
+	LSR     $0x10, R11
+	LSL     $0x07, R11
+	ADD     R11, R3
+	ADD     $0x01, R9
+	CMP     R10, R9
+	BLO     neon_loop36
+	B       neon_endelse34
+
+neon_endif35:
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
+	MOVD    last+40(FP), R8
+	FMOVQ   48(R0), F0
+	FMOVQ   112(R0), F1
+	FMOVQ   176(R0), F2
+	MOVD    lo+24(FP), R9
+	MOVD    hi+32(FP), R10
+
+neon_loop40:
+	FMOVS   R9, F3
+	VDUP    V3.S[0], V3.S4
+	MOVD    80(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif41
+	MOVD    72(R1), R11
+	ADD     R9<<2, R11, R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
+
+neon_endif41:
+	ADD     R9<<2, R4, R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	ADD     R9<<2, R5, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	ADD     R9<<2, R7, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
 	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
@@ -4878,34 +5341,14 @@ neon_endif24:
 	VMOV    V5.B16, V30.B16
 	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
 	VMOV    V30.B16, V4.B16
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif25
-	MOVD    120(R1), R11
-	ADD     R10<<2, R11, R16
-	VLD1R   (R16), [V5.S4]
-	FMOVQ   304(R0), F31
-	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-
-neon_endif25:
 	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
 	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R9)
-	FMOVQ   F3, 64(R9)
-	FMOVQ   48(R2), F4
+	FMOVQ   F5, (R3)
+	FMOVQ   F3, 64(R3)
+	FMOVQ   48(R8), F4
 	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
 	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   112(R2), F5
+	FMOVQ   112(R8), F5
 	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
 	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
 	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
@@ -4921,22 +5364,24 @@ neon_endif25:
 	ADD     $0x0000ffff, R11
 	LSR     $0x10, R11
 	LSL     $0x07, R11
-	ADD     R11, R9
-	ADD     $0x01, R10
-	CMP     R7, R10
-	BLO     neon_loop22
-	CMP     R9, R8
-	BEQ     neon_done26
+	ADD     R11, R3
+	ADD     $0x01, R9
+	CMP     R10, R9
+	BLO     neon_loop40
 
-neon_loop27:
-	FMOVQ   (R8), F0
-	FMOVQ   64(R8), F1
-	ADD     $0x40, R8
+neon_endelse34:
+	CMP     R3, R2
+	BEQ     neon_done42
+
+neon_loop43:
+	FMOVQ   (R2), F0
+	FMOVQ   64(R2), F1
+	ADD     $0x40, R2
 	MOVD    320(R0), R1
-	EORW    R2, R2
-	MOVD    328(R0), R3
+	EORW    R4, R4
+	MOVD    328(R0), R5
 
-neon_loop28:
+neon_loop44:
 	FMOVQ   48(R1), F2
 	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
 	FMOVQ   F3, 48(R1)
@@ -4946,14 +5391,14 @@ neon_loop28:
 	FMOVQ   F3, 112(R1)
 	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
 	ADD     $0x00000080, R1
-	ADD     $0x01, R2
+	ADD     $0x01, R4
+	CMP     R5, R4
+	BLO     neon_loop44
+	ADD     $0x40, R2
 	CMP     R3, R2
-	BLO     neon_loop28
-	ADD     $0x40, R8
-	CMP     R9, R8
-	BLO     neon_loop27
+	BLO     neon_loop43
 
-neon_done26:
+neon_done42:
 	RET
 
 // func within(set kernel.Set, dst *Hits, n int, src *Tile, lo int, hi int, probe *Probe) int

@@ -32,11 +32,11 @@ func sift(kernel.Set, *Query, []int32, *Tile, []uint32, []int32) int {
 	panic(kernel.ErrNoAssembly)
 }
 
-func measureNode(kernel.Set, *Query, *Distances, *Node) {
+func measureNode(kernel.Set, *Query, *Order, *Node) {
 	panic(kernel.ErrNoAssembly)
 }
 
-func measurePoints(kernel.Set, *Query, *[Lanes]float32, *Points, int) int {
+func measurePoints(kernel.Set, *Query, *Rank, *Tile, int, int) int {
 	panic(kernel.ErrNoAssembly)
 }
 

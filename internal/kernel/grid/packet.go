@@ -14,6 +14,12 @@ type Entry uint64
 // MakeEntry returns the entry for the bits of a squared distance, which may be one above those of +Inf.
 func MakeEntry(distance2 uint32, id int32) Entry { return Entry(distance2)<<32 | Entry(uint32(id)) }
 
+// Distance2 returns the bits of the squared distance.
+func (e Entry) Distance2() uint32 { return uint32(e >> 32) }
+
+// ID returns the id.
+func (e Entry) ID() int { return int(int32(e)) }
+
 // Rank is one place in each lane's list. The entries lie as vector units interleave them: of each
 // four lanes, the first two are in the first half and the others in the second.
 type Rank [Lanes]Entry
@@ -29,7 +35,20 @@ type Packet struct {
 	Ranks   []Rank        // nearest first; not empty
 	Space
 
-	entering [Lanes + 1][Lanes]uint64 // the assembly's scratch: the points that some lane may take
+	entering []Rank // the assembly's scratch: the points that some lane may take
+}
+
+// Reset gives each list k places, which hold the lane's entry of empty.
+func (p *Packet) Reset(k int, empty *Rank) {
+	// Arrays of their own start on a cache line, and so no vector straddles two.
+	if k > cap(p.Ranks) {
+		p.Ranks = make([]Rank, max(k, 8))
+		p.entering = make([]Rank, Lanes)
+	}
+	p.Ranks = p.Ranks[:k]
+	for i := range p.Ranks {
+		p.Ranks[i] = *empty
+	}
 }
 
 func (p *Packet) entry(lane int, box *Box, id int32) Entry {

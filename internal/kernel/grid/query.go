@@ -75,7 +75,8 @@ type Query struct {
 	masks [MaxList * Lanes / 4]uint32 // the assembly's scratch: a word for each vector
 }
 
-func (q *Query) toChild(node *Node, lane int) float32 {
+// ToChild returns the squared distance to the box of a child.
+func (q *Query) ToChild(node *Node, lane int) float32 {
 	b := &q.Box
 	return Length2(
 		q.gap(0, b.Lo[0], b.Hi[0], node.Lo[0][lane], node.Hi[0][lane]),
@@ -109,7 +110,7 @@ func (q *Query) Descend(dst []int32, src *Nodes, list []int32) (n int) {
 			}
 			if child >= 0 && (len(src.Layers) == 0 || src.Layers[i][lane]&q.Wanted != 0) {
 				dst[n] = child
-				n += One(q.toChild(node, lane) <= limit)
+				n += One(q.ToChild(node, lane) <= limit)
 			}
 		}
 	}
@@ -138,39 +139,40 @@ func (q *Query) Sift(dst []int32, src *Tile, starts []uint32, list []int32) (n i
 	return n
 }
 
-// Distances is the squared distance of each child of a node.
-type Distances struct {
-	Exact [Lanes]float32
-
-	// Order has each distance's bits, with the lane in place of the last four. The least is thus the
-	// nearest child, or all but, and no two are equal. A lane that is not used has MaxInt32.
-	Order [Lanes]uint32
-}
+// Order has the bits of the squared distance to each child of a node, with the lane in place of the
+// last four. The least is thus the nearest child, or all but, and no two are equal. A lane that is not
+// used has MaxInt32.
+type Order [Lanes]uint32
 
 // MeasureNode measures from the query's box to the children of a node.
-func (q *Query) MeasureNode(dst *Distances, node *Node) {
+func (q *Query) MeasureNode(dst *Order, node *Node) {
 	if set := kernel.Active(); set != kernel.Go {
 		measureNode(set, q, dst, node)
 		return
 	}
 	for lane, child := range &node.Children {
-		dst.Exact[lane] = q.toChild(node, lane)
-		dst.Order[lane] = math.Float32bits(dst.Exact[lane])&^(Lanes-1) | uint32(lane)
-		if child < 0 {
-			dst.Order[lane] = math.MaxInt32
+		dst[lane] = math.MaxInt32
+		if child >= 0 {
+			dst[lane] = math.Float32bits(q.ToChild(node, lane))&^(Lanes-1) | uint32(lane)
 		}
 	}
 }
 
-// MeasurePoints writes the squared distance of each of the [Lanes] points from first on. It returns
-// a bit for each that is at most Radius2.
-func (q *Query) MeasurePoints(dst *[Lanes]float32, points *Points, first int) (near uint32) {
+// MeasurePoints writes the entry of each of the [Lanes] points from first on. It returns a bit for
+// each whose squared distance is at most Radius2. If src has no ids, a point's id is its place.
+// The points from ahead on are prefetched.
+func (q *Query) MeasurePoints(dst *Rank, src *Tile, first, ahead int) (near uint32) {
 	if set := kernel.Active(); set != kernel.Go {
-		return uint32(measurePoints(set, q, dst, points, first))
+		return uint32(measurePoints(set, q, dst, src, first, ahead))
 	}
-	for lane := range dst {
-		dst[lane] = q.toPoint(points[0][first+lane], points[1][first+lane], points[2][first+lane])
-		near |= uint32(One(dst[lane] <= q.Radius2)) << lane
+	for lane := range Lanes {
+		i := first + lane
+		distance2, id := q.toPoint(src.Points[0][i], src.Points[1][i], src.Points[2][i]), int32(i)
+		if len(src.IDs) > 0 {
+			id = src.IDs[i]
+		}
+		*dst.Lane(lane) = MakeEntry(math.Float32bits(distance2), id)
+		near |= uint32(One(distance2 <= q.Radius2)) << lane
 	}
 	return near
 }

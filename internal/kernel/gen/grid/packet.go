@@ -68,37 +68,53 @@ func reaches(u *simd.Unit) {
 
 // admit first lists the points that some lane may take, without a branch, and then inserts those.
 func admit(u *simd.Unit) {
-	packet, src, last := simd.Target("packet"), simd.Target("src"), simd.Word(build.Param("last"))
-	bases, hi := simd.Bases(src.Field("Points")), simd.Word(build.Param("hi"))
+	packet, src := simd.Target("packet"), simd.Target("src")
 	u.Parts(func(offset int) {
-		first, end := build.GP64(), build.GP64()
-		for _, r := range []reg.Register{first, end} {
-			build.LEAQ(simd.Address(packet.Field("entering").Index(0).Index(0)), r)
-		}
-		c, i := centers(u, packet, offset), simd.Word(build.Param("lo"))
-		u.Loop(i, hi, 1, func() {
-			id := u.SplatInt(i)
-			u.If(simd.Word(src.Field("IDs").Len()), func() { u.Set(id, u.Splat(simd.At(column(src, "IDs"), i))) })
-			d2 := distance2(u, packet.Field("Space"), c, c, func(axis int) (lo, hi simd.Vec) {
+		first, end := column(packet, "entering"), column(packet, "entering")
+		extras := simd.Word32(simd.Address(packet.Field("Space").Field("Periodic")))
+		build.ADDQ(simd.Word(src.Field("Layers").Len()), extras)
+		u.IfElse(extras,
+			func() { listEntering(u, packet, src, end, offset, true) },
+			func() { listEntering(u, packet, src, end, offset, false) })
+		insertAll(u, packet, first, end, offset)
+	})
+}
+
+// listEntering writes the points that some lane may take at end, and moves that on. Without extras
+// it looks for neither seams nor layers.
+func listEntering(u *simd.Unit, packet, src gotypes.Component, end reg.Register, offset int, extras bool) {
+	bases, last := simd.Bases(src.Field("Points")), simd.Word(build.Param("last"))
+	c, i := centers(u, packet, offset), simd.Word(build.Param("lo"))
+	u.Loop(i, simd.Word(build.Param("hi")), 1, func() {
+		id := u.SplatInt(i)
+		u.If(simd.Word(src.Field("IDs").Len()), func() { u.Set(id, u.Splat(simd.At(column(src, "IDs"), i))) })
+		var d2 simd.Vec
+		if extras {
+			d2 = distance2(u, packet.Field("Space"), c, c, func(axis int) (lo, hi simd.Vec) {
 				x := u.Splat(simd.At(bases[axis], i))
 				return x, x
 			})
-			d2 = keepWhere(u, u.Apply(build.VXORPS, id, lanes(packet.Field("Self"), offset)), d2)
 			u.If(simd.Word(src.Field("Layers").Len()), func() {
 				layers := u.Splat(simd.At(column(src, "Layers"), i))
 				u.Set(d2, keepWhere(u, u.Apply(build.VANDPS, layers, lanes(packet.Field("Wanted"), offset)), d2))
 			})
-			point := makeEntries(u, d2, id)
-			for i := range point {
-				u.Store(half(end, i, 0), point[i])
+		} else {
+			var d corner
+			for axis := range d {
+				d[axis] = u.Sub(u.Splat(simd.At(bases[axis], i)), c[axis])
 			}
-			step := u.MaskBits(gains(u, point, last, offset)) // becomes a rank's size, unless it is 0
-			build.ADDQ(operand.U32(1<<simd.Group-1), step)
-			build.SHRQ(operand.U8(simd.Group), step)
-			build.SHLQ(operand.U8(rankShift), step)
-			build.ADDQ(step, end)
-		})
-		insertAll(u, packet, first, end, offset)
+			d2 = u.Length2(d)
+		}
+		d2 = keepWhere(u, u.Apply(build.VXORPS, id, lanes(packet.Field("Self"), offset)), d2)
+		point := makeEntries(u, d2, id)
+		for i := range point {
+			u.Store(half(end, i, 0), point[i])
+		}
+		step := u.MaskBits(gains(u, point, last, offset)) // becomes a rank's size, unless it is 0
+		build.ADDQ(operand.U32(1<<simd.Group-1), step)
+		build.SHRQ(operand.U8(simd.Group), step)
+		build.SHLQ(operand.U8(rankShift), step)
+		build.ADDQ(step, end)
 	})
 }
 

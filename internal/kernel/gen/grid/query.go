@@ -236,25 +236,35 @@ func returnBits(u *simd.Unit, mask func(offset int) simd.Mask) {
 }
 
 func measureNode(u *simd.Unit) {
-	query, dst, node := simd.Target("query"), simd.Target("dst"), simd.Word(build.Param("node"))
+	query, dst, node := simd.Target("query"), simd.Word(build.Param("dst")), simd.Word(build.Param("node"))
 	from, to := splatBox(u, query.Field("Box"))
 	u.Parts(func(offset int) {
 		d2 := distance2(u, query.Field("Space"), from, to, inNode(u, node, offset))
-		u.Store(lanes(dst.Field("Exact"), offset), d2)
 		numbers := u.Apply(build.VPADDD, u.Iota(), u.Bits(uint32(offset/4)))
 		order := u.Apply(build.VORPS, u.Apply(build.VANDPS, d2, u.Bits(1<<32-simd.Group)), numbers)
 		used := u.IntGreater(u.Load(operand.Mem{Base: node, Disp: childrenRow*rowBytes + offset}), u.Bits(1<<32-1))
-		u.Store(lanes(dst.Field("Order"), offset), u.Blend(used, order, u.Bits(math.MaxInt32)))
+		u.Store(operand.Mem{Base: dst, Disp: offset}, u.Blend(used, order, u.Bits(math.MaxInt32)))
 	})
 }
 
 func measurePoints(u *simd.Unit) {
-	query, dst := simd.Target("query"), simd.Word(build.Param("dst"))
-	bases, first := simd.Bases(simd.Target("points")), simd.Word(build.Param("first"))
+	query, src, dst := simd.Target("query"), simd.Target("src"), simd.Word(build.Param("dst"))
+	bases, first := simd.Bases(src.Field("Points")), simd.Word(build.Param("first"))
+	ahead := simd.Word(build.Param("ahead"))
+	for _, base := range append(bases[:], column(src, "IDs")) { // a prefetch never faults, so the ids may be absent
+		build.PREFETCHT0(simd.At(base, ahead))
+		build.PREFETCHT0(simd.At(base, ahead).Offset(rowBytes - 8))
+	}
 	from, to := splatBox(u, query.Field("Box"))
 	returnBits(u, func(offset int) simd.Mask {
 		d2 := distance2(u, query.Field("Space"), from, to, inPoints(u, bases, first, offset))
-		u.Store(operand.Mem{Base: dst, Disp: offset}, d2)
+		ids := u.Apply(build.VPADDD, u.Apply(build.VPADDD, u.SplatInt(first), u.Iota()), u.Bits(uint32(offset/4)))
+		u.If(simd.Word(src.Field("IDs").Len()), func() {
+			u.Set(ids, u.Load(simd.At(column(src, "IDs"), first).Offset(offset)))
+		})
+		for i, entry := range makeEntries(u, d2, ids) {
+			u.Store(half(dst, i, offset), entry)
+		}
 		return u.Compare(d2, simd.LessEqual, splat(u, query.Field("Radius2")))
 	})
 }
