@@ -16,8 +16,8 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// A cloud is points in two archetypes, with an index that the system "build" builds in each step.
-type cloud struct {
+// A swarm is points in two archetypes, with an index that the system "build" builds in each step.
+type swarm struct {
 	*simtest.Sim
 	position soa.Component[vec.Vec3, vec.Vec3s]
 	query    soa.Query
@@ -25,8 +25,8 @@ type cloud struct {
 	build    *systems.System
 }
 
-func newCloud(t *testing.T, workers, n int, config nearby.Config) *cloud {
-	c := &cloud{Sim: simtest.New(t, workers)}
+func newSwarm(t *testing.T, workers, n int, config nearby.Config) *swarm {
+	c := &swarm{Sim: simtest.New(t, workers)}
 	w := c.World()
 	c.position = transform.MotionOf(w).Position
 	odd := soa.Tag(w, "odd")
@@ -42,7 +42,7 @@ func newCloud(t *testing.T, workers, n int, config nearby.Config) *cloud {
 	return c
 }
 
-func (c *cloud) rows() []soa.Entity { return c.query.AppendEntities(nil) }
+func (c *swarm) rows() []soa.Entity { return c.query.AppendEntities(nil) }
 
 // hasBarrier reports whether some system waits for another because one of them is exclusive.
 func hasBarrier(t *testing.T, sim *simtest.Sim) bool {
@@ -55,8 +55,8 @@ func hasBarrier(t *testing.T, sim *simtest.Sim) bool {
 }
 
 func TestOnlyReorderIsABarrier(t *testing.T) {
-	simtest.Equal(t, "Reorder", hasBarrier(t, newCloud(t, 1, 0, nearby.Config{Reorder: true}).Sim), true)
-	deferred := newCloud(t, 1, 0, nearby.Config{ReorderDeferred: true})
+	simtest.Equal(t, "Reorder", hasBarrier(t, newSwarm(t, 1, 0, nearby.Config{Reorder: true}).Sim), true)
+	deferred := newSwarm(t, 1, 0, nearby.Config{ReorderDeferred: true})
 	simtest.Equal(t, "ReorderDeferred", hasBarrier(t, deferred.Sim), false)
 
 	sim := simtest.New(t, 1)
@@ -69,7 +69,7 @@ func TestOnlyReorderIsABarrier(t *testing.T) {
 }
 
 func TestDeferredRowsMoveOnlyAtTheEndOfAGoodStep(t *testing.T) {
-	c := newCloud(t, 3, 6000, nearby.Config{ReorderDeferred: true})
+	c := newSwarm(t, 3, 6000, nearby.Config{ReorderDeferred: true})
 	entities := nearby.Entities(c.index)
 	failure := errors.New("on purpose")
 	c.Sync("sync")
@@ -97,7 +97,7 @@ func TestDeferredRowsMoveOnlyAtTheEndOfAGoodStep(t *testing.T) {
 
 func TestDeferredReorderingRepeatsAfterARollback(t *testing.T) {
 	run := func(workers int, rollBack bool) uint64 {
-		c := newCloud(t, workers, 12_000, nearby.Config{ReorderDeferred: true})
+		c := newSwarm(t, workers, 12_000, nearby.Config{ReorderDeferred: true})
 		var q soa.Query
 		position := soa.Write(&q, c.position)
 		commands := q.Access().Commands()
@@ -128,7 +128,7 @@ func TestDeferredReorderingRepeatsAfterARollback(t *testing.T) {
 }
 
 func TestSecondPassSeesTheFirst(t *testing.T) {
-	c := newCloud(t, 3, 2500, nearby.Config{ReorderDeferred: true})
+	c := newSwarm(t, 3, 2500, nearby.Config{ReorderDeferred: true})
 	w := c.World()
 	mass, density := soa.Whole[int](w, "mass"), soa.Whole[int](w, "density")
 	force := soa.Split[vec.Vec3, vec.Vec3s](w, "force")

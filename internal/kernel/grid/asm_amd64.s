@@ -1543,7 +1543,7 @@ avx2_loop8:
 	RET
 
 // func siftPairs(set kernel.Set, pairing *Pairing, dst []int32, ends []uint32, src *Tile, starts []uint32)
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, POPCNT
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, MMX+, POPCNT
 TEXT ·siftPairs(SB), $64-96
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
@@ -1577,16 +1577,19 @@ avx512_loop3:
 	VBROADCASTSS 384(AX)(R10*4), Z8
 	VMULPS       Z8, Z8, Z9
 	MOVQ         (CX), R12
+	PREFETCHT0   192(R12)(R11*4)
 	VMOVUPS      (R12)(R11*4), Z10
 	VMAXPS       Z1, Z10, Z1
 	VMINPS       Z3, Z1, Z1
 	VSUBPS       Z1, Z10, Z1
 	MOVQ         24(CX), R12
+	PREFETCHT0   192(R12)(R11*4)
 	VMOVUPS      (R12)(R11*4), Z3
 	VMAXPS       Z4, Z3, Z4
 	VMINPS       Z5, Z4, Z4
 	VSUBPS       Z4, Z3, Z3
 	MOVQ         48(CX), R12
+	PREFETCHT0   192(R12)(R11*4)
 	VMOVUPS      (R12)(R11*4), Z4
 	VMAXPS       Z6, Z4, Z5
 	VMINPS       Z7, Z5, Z5
@@ -1653,16 +1656,19 @@ avx512_loop6:
 	VBROADCASTSS 384(AX)(R10*4), Z7
 	VMULPS       Z7, Z7, Z7
 	MOVQ         (CX), R10
+	PREFETCHT0   192(R10)(R11*4)
 	VMOVUPS      (R10)(R11*4), Z8
 	VMAXPS       Z1, Z8, Z1
 	VMINPS       Z2, Z1, Z1
 	VSUBPS       Z1, Z8, Z1
 	MOVQ         24(CX), R10
+	PREFETCHT0   192(R10)(R11*4)
 	VMOVUPS      (R10)(R11*4), Z2
 	VMAXPS       Z3, Z2, Z3
 	VMINPS       Z4, Z3, Z3
 	VSUBPS       Z3, Z2, Z2
 	MOVQ         48(CX), R10
+	PREFETCHT0   192(R10)(R11*4)
 	VMOVUPS      (R10)(R11*4), Z3
 	VMAXPS       Z5, Z3, Z4
 	VMINPS       Z6, Z4, Z4
@@ -1745,16 +1751,19 @@ avx2_loop3:
 	VBROADCASTSS 384(AX)(R10*4), Y6
 	VMULPS       Y6, Y6, Y7
 	MOVQ         (CX), R12
+	PREFETCHT0   192(R12)(R11*4)
 	VMOVUPS      (R12)(R11*4), Y8
 	VMAXPS       Y0, Y8, Y9
 	VMINPS       Y1, Y9, Y9
 	VSUBPS       Y9, Y8, Y8
 	MOVQ         24(CX), R12
+	PREFETCHT0   192(R12)(R11*4)
 	VMOVUPS      (R12)(R11*4), Y9
 	VMAXPS       Y2, Y9, Y10
 	VMINPS       Y3, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	MOVQ         48(CX), R12
+	PREFETCHT0   192(R12)(R11*4)
 	VMOVUPS      (R12)(R11*4), Y10
 	VMAXPS       Y4, Y10, Y11
 	VMINPS       Y5, Y11, Y11
@@ -1877,16 +1886,19 @@ avx2_loop8:
 	VBROADCASTSS 384(AX)(R10*4), Y6
 	VMULPS       Y6, Y6, Y6
 	MOVQ         (CX), R10
+	PREFETCHT0   192(R10)(R11*4)
 	VMOVUPS      (R10)(R11*4), Y7
 	VMAXPS       Y0, Y7, Y8
 	VMINPS       Y1, Y8, Y8
 	VSUBPS       Y8, Y7, Y7
 	MOVQ         24(CX), R10
+	PREFETCHT0   192(R10)(R11*4)
 	VMOVUPS      (R10)(R11*4), Y8
 	VMAXPS       Y2, Y8, Y9
 	VMINPS       Y3, Y9, Y9
 	VSUBPS       Y9, Y8, Y8
 	MOVQ         48(CX), R10
+	PREFETCHT0   192(R10)(R11*4)
 	VMOVUPS      (R10)(R11*4), Y9
 	VMAXPS       Y4, Y9, Y10
 	VMINPS       Y5, Y10, Y10

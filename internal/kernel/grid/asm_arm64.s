@@ -1738,17 +1738,23 @@ neon_loop3:
 	WORD    $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
 	MOVD    (R1), R11
 	ADD     R10<<2, R11, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R10<<2, R11, R16
 	FMOVQ   (R16), F12
 	WORD    $0x4e24c58d // fmaxnm v13.4s, v12.4s, v4.4s
 	WORD    $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
 	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	MOVD    24(R1), R11
 	ADD     R10<<2, R11, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R10<<2, R11, R16
 	FMOVQ   (R16), F13
 	WORD    $0x4e26c5ae // fmaxnm v14.4s, v13.4s, v6.4s
 	WORD    $0x4ea7c5ce // fminnm v14.4s, v14.4s, v7.4s
 	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	MOVD    48(R1), R11
+	ADD     R10<<2, R11, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R10<<2, R11, R16
 	FMOVQ   (R16), F14
 	WORD    $0x4e28c5cf // fmaxnm v15.4s, v14.4s, v8.4s
@@ -2078,17 +2084,23 @@ neon_loop12:
 	WORD    $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	MOVD    (R1), R9
 	ADD     R10<<2, R9, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R10<<2, R9, R16
 	FMOVQ   (R16), F11
 	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
 	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	MOVD    24(R1), R9
 	ADD     R10<<2, R9, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R10<<2, R9, R16
 	FMOVQ   (R16), F12
 	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	MOVD    48(R1), R9
+	ADD     R10<<2, R9, R16
+	PRFM    192(R16), PLDL1KEEP
 	ADD     R10<<2, R9, R16
 	FMOVQ   (R16), F13
 	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s

@@ -108,7 +108,11 @@ func siftPairs(u *simd.Unit) {
 				at := func(base reg.Register) operand.Mem { return simd.At(base, first).Offset(offset) }
 				var gaps corner
 				for axis := range gaps {
-					x := u.Load(at(simd.Word(src.Field("Points").Index(axis).Base())))
+					points := at(simd.Word(src.Field("Points").Index(axis).Base()))
+					if offset == 0 {
+						build.PREFETCHT0(points.Offset(3 * rowBytes)) // for the block that follows in the row
+					}
+					x := u.Load(points)
 					gaps[axis] = u.Sub(x, u.Least(u.Greatest(x, from[axis]), to[axis]))
 				}
 				d2, limit := u.Length2(gaps), reach2
