@@ -1237,7 +1237,7 @@ TEXT ·pair(SB), $0-64
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
 	MOVQ         pairing+8(FP), AX
-	LEAQ         624(AX), CX
+	LEAQ         600(AX), CX
 	MOVQ         list_base+32(FP), DX
 	MOVQ         list_len+40(FP), BX
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -1314,44 +1314,40 @@ avx512_endif3:
 	CMPQ         R8, BX
 	JB           avx512_loop1
 	MOVQ         512(AX), SI
-	MOVQ         536(AX), DI
-	LEAQ         560(AX), AX
-	XORL         R9, R9
+	LEAQ         536(AX), AX
+	XORL         DI, DI
+	XORL         R8, R8
 	VBROADCASTSS bits00000001<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
-	XORL         R8, R8
-	MOVQ         lanes+16(FP), R10
+	MOVQ         lanes+16(FP), R9
 
 avx512_loop4:
-	XORL         R11, R11
-	VPBROADCASTD R9, Z2
+	XORL R10, R10
 
 avx512_loop5:
-	VANDPS        (CX)(R11*4), Z0, Z3
-	VPCMPGTD      Z1, Z3, K1
-	VMOVUPS       (DX)(R11*4), Z3
-	KMOVW         K1, R12
-	VCOMPRESSPS.Z Z3, K1, Z3
-	VMOVUPS       Z3, (SI)(R8*4)
-	VCOMPRESSPS.Z Z2, K1, Z3
-	VMOVUPS       Z3, (DI)(R8*4)
-	POPCNTL       R12, R12
-	ADDQ          R12, R8
-	ADDQ          $0x10, R11
-	CMPQ          R11, BX
+	VANDPS        (CX)(R10*4), Z0, Z2
+	VPCMPGTD      Z1, Z2, K1
+	VMOVUPS       (DX)(R10*4), Z2
+	KMOVW         K1, R11
+	VCOMPRESSPS.Z Z2, K1, Z2
+	VMOVUPS       Z2, (SI)(DI*4)
+	POPCNTL       R11, R11
+	ADDQ          R11, DI
+	ADDQ          $0x10, R10
+	CMPQ          R10, BX
 	JB            avx512_loop5
-	MOVL          R8, (AX)(R9*4)
+	MOVL          DI, (AX)(R8*4)
 	VPADDD        Z0, Z0, Z0
-	ADDQ          $0x01, R9
-	CMPQ          R9, R10
+	ADDQ          $0x01, R8
+	CMPQ          R8, R9
 	JB            avx512_loop4
-	MOVQ          R8, ret+56(FP)
+	MOVQ          DI, ret+56(FP)
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ         pairing+8(FP), AX
-	LEAQ         624(AX), CX
+	LEAQ         600(AX), CX
 	MOVQ         list_base+32(FP), DX
 	MOVQ         list_len+40(FP), BX
 	VBROADCASTSS bits00000000<>+0(SB), Y0
@@ -1504,149 +1500,159 @@ avx2_endif6:
 	CMPQ         R8, BX
 	JB           avx2_loop4
 	MOVQ         512(AX), SI
-	MOVQ         536(AX), DI
-	LEAQ         560(AX), AX
-	XORL         R9, R9
+	LEAQ         536(AX), AX
+	XORL         DI, DI
+	XORL         R8, R8
 	VBROADCASTSS bits00000001<>+0(SB), Y0
 	VBROADCASTSS bits00000000<>+0(SB), Y1
-	XORL         R8, R8
-	MOVQ         lanes+16(FP), R10
+	MOVQ         lanes+16(FP), R9
 
 avx2_loop7:
-	XORL         R11, R11
-	VMOVD        R9, X2
-	VPBROADCASTD X2, Y2
+	XORL R10, R10
 
 avx2_loop8:
-	VANDPS    (CX)(R11*4), Y0, Y3
-	VPCMPGTD  Y1, Y3, Y3
-	VMOVUPS   (DX)(R11*4), Y4
-	VMOVMSKPS Y3, R12
-	LEAQ      compress<>+0(SB), R13
-	VPMOVZXBD (R13)(R12*8), Y3
-	VPERMPS   Y4, Y3, Y4
-	VMOVUPS   Y4, (SI)(R8*4)
-	VPERMPS   Y2, Y3, Y3
-	VMOVUPS   Y3, (DI)(R8*4)
-	POPCNTL   R12, R12
-	ADDQ      R12, R8
-	ADDQ      $0x08, R11
-	CMPQ      R11, BX
+	VANDPS    (CX)(R10*4), Y0, Y2
+	VPCMPGTD  Y1, Y2, Y2
+	VMOVUPS   (DX)(R10*4), Y3
+	VMOVMSKPS Y2, R11
+	LEAQ      compress<>+0(SB), R12
+	VPMOVZXBD (R12)(R11*8), Y2
+	VPERMPS   Y3, Y2, Y2
+	VMOVUPS   Y2, (SI)(DI*4)
+	POPCNTL   R11, R11
+	ADDQ      R11, DI
+	ADDQ      $0x08, R10
+	CMPQ      R10, BX
 	JB        avx2_loop8
-	MOVL      R8, (AX)(R9*4)
+	MOVL      DI, (AX)(R8*4)
 	VPADDD    Y0, Y0, Y0
-	ADDQ      $0x01, R9
-	CMPQ      R9, R10
+	ADDQ      $0x01, R8
+	CMPQ      R8, R9
 	JB        avx2_loop7
-	MOVQ      R8, ret+56(FP)
+	MOVQ      DI, ret+56(FP)
 	VZEROUPPER
 	RET
 
 // func siftPairs(set kernel.Set, pairing *Pairing, dst []int32, ends []uint32, src *Tile, starts []uint32)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, MMX+, POPCNT
-TEXT ·siftPairs(SB), $64-96
+TEXT ·siftPairs(SB), $192-96
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
 	MOVQ         pairing+8(FP), AX
 	MOVQ         src+64(FP), CX
 	MOVQ         512(AX), DX
 	MOVQ         starts_base+72(FP), BX
-	VMOVUPS      iota<>+0(SB), Z0
-	VBROADCASTSS bits00000000<>+0(SB), Z1
-	VPADDD       Z1, Z0, Z0
 	MOVQ         104(CX), SI
 	MOVQ         128(CX), DI
 	ADDQ         DI, SI
 	CMPQ         SI, $0x00
 	JEQ          avx512_endif2
-	MOVQ         2736(AX), SI
-	XORL         DI, DI
-	MOVQ         ends_len+48(FP), R8
+	MOVQ         (CX), SI
+	MOVQ         24(CX), DI
+	MOVQ         48(CX), R8
+	VMOVUPS      iota<>+0(SB), Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VPADDD       Z1, Z0, Z0
+	MOVQ         2712(AX), R9
+	XORL         R10, R10
+	XORL         R11, R11
 
-avx512_loop3:
-	MOVL         (DX)(DI*4), R9
-	MOVQ         536(AX), R10
-	MOVL         (R10)(DI*4), R10
-	MOVL         (BX)(R9*4), R11
-	VBROADCASTSS (AX)(R10*4), Z1
-	VBROADCASTSS 192(AX)(R10*4), Z3
-	VBROADCASTSS 64(AX)(R10*4), Z4
-	VBROADCASTSS 256(AX)(R10*4), Z5
-	VBROADCASTSS 128(AX)(R10*4), Z6
-	VBROADCASTSS 320(AX)(R10*4), Z7
-	VBROADCASTSS 384(AX)(R10*4), Z8
-	VMULPS       Z8, Z8, Z9
-	MOVQ         (CX), R12
-	PREFETCHT0   192(R12)(R11*4)
-	VMOVUPS      (R12)(R11*4), Z10
-	VMAXPS       Z1, Z10, Z1
-	VMINPS       Z3, Z1, Z1
-	VSUBPS       Z1, Z10, Z1
-	MOVQ         24(CX), R12
-	PREFETCHT0   192(R12)(R11*4)
-	VMOVUPS      (R12)(R11*4), Z3
-	VMAXPS       Z4, Z3, Z4
-	VMINPS       Z5, Z4, Z4
-	VSUBPS       Z4, Z3, Z3
-	MOVQ         48(CX), R12
-	PREFETCHT0   192(R12)(R11*4)
-	VMOVUPS      (R12)(R11*4), Z4
-	VMAXPS       Z6, Z4, Z5
-	VMINPS       Z7, Z5, Z5
-	VSUBPS       Z5, Z4, Z4
-	VMULPS       Z1, Z1, Z1
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z1, Z1
-	VMULPS       Z4, Z4, Z3
-	VADDPS       Z3, Z1, Z1
-	VANDPS       Z9, Z9, Z3
-	MOVQ         104(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx512_endif4
-	MOVQ         96(CX), R12
-	VADDPS       (R12)(R11*4), Z8, Z3
-	VBROADCASTSS bits00000000<>+0(SB), Z4
-	VMAXPS       Z4, Z3, Z3
-	VMULPS       Z3, Z3, Z3
-	VANDPS       Z3, Z3, Z3
+avx512_lane3:
+	MOVL         536(AX)(R11*4), R12
+	CMPQ         R10, R12
+	JEQ          avx512_skip4
+	VBROADCASTSS (AX)(R11*4), Z1
+	VBROADCASTSS 192(AX)(R11*4), Z3
+	VBROADCASTSS 64(AX)(R11*4), Z4
+	VBROADCASTSS 256(AX)(R11*4), Z5
+	VBROADCASTSS 128(AX)(R11*4), Z6
+	VBROADCASTSS 320(AX)(R11*4), Z7
+	VBROADCASTSS 384(AX)(R11*4), Z8
+	VMULPS       Z8, Z8, Z8
 
-avx512_endif4:
-	MOVQ         128(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx512_endif5
-	VBROADCASTSS 448(AX)(R10*4), Z4
-	MOVQ         120(CX), R10
-	VANDPS       (R10)(R11*4), Z4, Z4
-	VBROADCASTSS bits80000000<>+0(SB), Z5
-	VXORPS       Z5, Z4, Z4
-	VPCMPGTD     Z5, Z4, K1
-	VBROADCASTSS bitsbf800000<>+0(SB), Z4
-	VBLENDMPS    Z3, Z4, K1, Z2
-	VANDPS       Z2, Z2, Z3
+avx512_loop5:
+	MOVL         (DX)(R10*4), R13
+	MOVL         (BX)(R13*4), R14
+	PREFETCHT0   192(SI)(R14*4)
+	PREFETCHT0   192(DI)(R14*4)
+	PREFETCHT0   192(R8)(R14*4)
+	VMOVUPS      (SI)(R14*4), Z9
+	VMAXPS       Z1, Z9, Z10
+	VMINPS       Z3, Z10, Z10
+	VSUBPS       Z10, Z9, Z9
+	VMOVUPS      (DI)(R14*4), Z10
+	VMAXPS       Z4, Z10, Z11
+	VMINPS       Z5, Z11, Z11
+	VSUBPS       Z11, Z10, Z10
+	VMOVUPS      (R8)(R14*4), Z11
+	VMAXPS       Z6, Z11, Z12
+	VMINPS       Z7, Z12, Z12
+	VSUBPS       Z12, Z11, Z11
+	VMULPS       Z9, Z9, Z9
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z11, Z11, Z10
+	VADDPS       Z10, Z9, Z9
+	VANDPS       Z8, Z8, Z10
+	MOVQ         104(CX), R15
+	CMPQ         R15, $0x00
+	JEQ          avx512_endif6
+	VBROADCASTSS 384(AX)(R11*4), Z10
+	MOVQ         96(CX), R15
+	VADDPS       (R15)(R14*4), Z10, Z10
+	VBROADCASTSS bits00000000<>+0(SB), Z11
+	VMAXPS       Z11, Z10, Z10
+	VMULPS       Z10, Z10, Z10
+	VANDPS       Z10, Z10, Z10
 
-avx512_endif5:
-	VBROADCASTSS 4(BX)(R9*4), Z4
-	VBROADCASTSS (BX)(R9*4), Z5
-	VPADDD       Z0, Z5, Z5
-	VPCMPGTD     Z5, Z4, K1
-	VCMPPS       $0x12, Z3, Z1, K1, K1
-	KMOVD        K1, (SI)
-	ADDQ         $0x04, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, R8
-	JB           avx512_loop3
-	JMP          avx512_endelse1
+avx512_endif6:
+	MOVQ         128(CX), R15
+	CMPQ         R15, $0x00
+	JEQ          avx512_endif7
+	VBROADCASTSS 448(AX)(R11*4), Z11
+	MOVQ         120(CX), R15
+	VANDPS       (R15)(R14*4), Z11, Z11
+	VBROADCASTSS bits80000000<>+0(SB), Z12
+	VXORPS       Z12, Z11, Z11
+	VPCMPGTD     Z12, Z11, K1
+	VBROADCASTSS bitsbf800000<>+0(SB), Z11
+	VBLENDMPS    Z10, Z11, K1, Z2
+	VANDPS       Z2, Z2, Z10
+
+avx512_endif7:
+	VBROADCASTSS 4(BX)(R13*4), Z11
+	VBROADCASTSS (BX)(R13*4), Z12
+	VPADDD       Z0, Z12, Z12
+	VPCMPGTD     Z12, Z11, K1
+	VCMPPS       $0x12, Z10, Z9, K1, K1
+	KMOVD        K1, (R9)
+	ADDQ         $0x04, R9
+	ADDQ         $0x01, R10
+	CMPQ         R10, R12
+	JB           avx512_loop5
+
+avx512_skip4:
+	ADDQ $0x01, R11
+	MOVQ ends_len+48(FP), R12
+	CMPQ R10, R12
+	JB   avx512_lane3
+	JMP  avx512_endelse1
 
 avx512_endif2:
-	MOVQ 2736(AX), SI
-	XORL DI, DI
-	MOVQ ends_len+48(FP), R8
+	MOVQ         (CX), SI
+	MOVQ         24(CX), DI
+	MOVQ         48(CX), CX
+	VMOVUPS      iota<>+0(SB), Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VPADDD       Z1, Z0, Z0
+	MOVQ         2712(AX), R8
+	XORL         R9, R9
+	XORL         R10, R10
 
-avx512_loop6:
-	MOVL         (DX)(DI*4), R9
-	MOVQ         536(AX), R10
-	MOVL         (R10)(DI*4), R10
-	MOVL         (BX)(R9*4), R11
+avx512_lane8:
+	MOVL         536(AX)(R10*4), R11
+	CMPQ         R9, R11
+	JEQ          avx512_skip9
 	VBROADCASTSS (AX)(R10*4), Z1
 	VBROADCASTSS 192(AX)(R10*4), Z2
 	VBROADCASTSS 64(AX)(R10*4), Z3
@@ -1655,49 +1661,59 @@ avx512_loop6:
 	VBROADCASTSS 320(AX)(R10*4), Z6
 	VBROADCASTSS 384(AX)(R10*4), Z7
 	VMULPS       Z7, Z7, Z7
-	MOVQ         (CX), R10
-	PREFETCHT0   192(R10)(R11*4)
-	VMOVUPS      (R10)(R11*4), Z8
-	VMAXPS       Z1, Z8, Z1
-	VMINPS       Z2, Z1, Z1
-	VSUBPS       Z1, Z8, Z1
-	MOVQ         24(CX), R10
-	PREFETCHT0   192(R10)(R11*4)
-	VMOVUPS      (R10)(R11*4), Z2
-	VMAXPS       Z3, Z2, Z3
-	VMINPS       Z4, Z3, Z3
-	VSUBPS       Z3, Z2, Z2
-	MOVQ         48(CX), R10
-	PREFETCHT0   192(R10)(R11*4)
-	VMOVUPS      (R10)(R11*4), Z3
-	VMAXPS       Z5, Z3, Z4
-	VMINPS       Z6, Z4, Z4
-	VSUBPS       Z4, Z3, Z3
-	VMULPS       Z1, Z1, Z1
-	VMULPS       Z2, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VMULPS       Z3, Z3, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS 4(BX)(R9*4), Z2
-	VBROADCASTSS (BX)(R9*4), Z3
-	VPADDD       Z0, Z3, Z3
-	VPCMPGTD     Z3, Z2, K1
-	VCMPPS       $0x12, Z7, Z1, K1, K1
-	KMOVD        K1, (SI)
-	ADDQ         $0x04, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, R8
-	JB           avx512_loop6
+
+avx512_loop10:
+	MOVL         (DX)(R9*4), R12
+	MOVL         (BX)(R12*4), R13
+	PREFETCHT0   192(SI)(R13*4)
+	PREFETCHT0   192(DI)(R13*4)
+	PREFETCHT0   192(CX)(R13*4)
+	VMOVUPS      (SI)(R13*4), Z8
+	VMAXPS       Z1, Z8, Z9
+	VMINPS       Z2, Z9, Z9
+	VSUBPS       Z9, Z8, Z8
+	VMOVUPS      (DI)(R13*4), Z9
+	VMAXPS       Z3, Z9, Z10
+	VMINPS       Z4, Z10, Z10
+	VSUBPS       Z10, Z9, Z9
+	VMOVUPS      (CX)(R13*4), Z10
+	VMAXPS       Z5, Z10, Z11
+	VMINPS       Z6, Z11, Z11
+	VSUBPS       Z11, Z10, Z10
+	VMULPS       Z8, Z8, Z8
+	VMULPS       Z9, Z9, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS       Z10, Z10, Z9
+	VADDPS       Z9, Z8, Z8
+	VBROADCASTSS 4(BX)(R12*4), Z9
+	VBROADCASTSS (BX)(R12*4), Z10
+	VPADDD       Z0, Z10, Z10
+	VPCMPGTD     Z10, Z9, K1
+	VCMPPS       $0x12, Z7, Z8, K1, K1
+	KMOVD        K1, (R8)
+	ADDQ         $0x04, R8
+	ADDQ         $0x01, R9
+	CMPQ         R9, R11
+	JB           avx512_loop10
+
+avx512_skip9:
+	ADDQ $0x01, R10
+	MOVQ ends_len+48(FP), R11
+	CMPQ R9, R11
+	JB   avx512_lane8
 
 avx512_endelse1:
-	MOVQ dst_base+16(FP), CX
-	MOVQ ends_base+40(FP), SI
-	XORL DI, DI
-	MOVQ 2736(AX), AX
-	XORL R8, R8
-	MOVQ ends_len+48(FP), R9
+	MOVQ         dst_base+16(FP), CX
+	MOVQ         ends_base+40(FP), SI
+	VMOVUPS      iota<>+0(SB), Z0
+	VBROADCASTSS bits00000000<>+0(SB), Z1
+	VPADDD       Z1, Z0, Z0
+	MOVQ         2712(AX), AX
+	XORL         DI, DI
+	XORL         R8, R8
+	MOVQ         ends_len+48(FP), R9
 
-avx512_loop7:
+avx512_loop11:
 	MOVL          (DX)(R8*4), R10
 	VBROADCASTSS  (BX)(R10*4), Z1
 	VPADDD        Z0, Z1, Z1
@@ -1711,7 +1727,7 @@ avx512_loop7:
 	ADDQ          $0x04, AX
 	ADDQ          $0x01, R8
 	CMPQ          R8, R9
-	JB            avx512_loop7
+	JB            avx512_loop11
 	VZEROUPPER
 	RET
 
@@ -1720,6 +1736,14 @@ avx2:
 	MOVQ         src+64(FP), CX
 	MOVQ         512(AX), DX
 	MOVQ         starts_base+72(FP), BX
+	MOVQ         104(CX), SI
+	MOVQ         128(CX), DI
+	ADDQ         DI, SI
+	CMPQ         SI, $0x00
+	JEQ          avx2_endif2
+	MOVQ         (CX), SI
+	MOVQ         24(CX), DI
+	MOVQ         48(CX), R8
 	VMOVUPS      iota<>+0(SB), Y0
 	VBROADCASTSS bits00000000<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
@@ -1728,178 +1752,38 @@ avx2:
 	VBROADCASTSS bits00000008<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(SP)
-	MOVQ         104(CX), SI
-	MOVQ         128(CX), DI
-	ADDQ         DI, SI
-	CMPQ         SI, $0x00
-	JEQ          avx2_endif2
-	MOVQ         2736(AX), SI
-	XORL         DI, DI
-	MOVQ         ends_len+48(FP), R8
+	MOVQ         2712(AX), R9
+	XORL         R10, R10
+	XORL         R11, R11
 
-avx2_loop3:
-	MOVL         (DX)(DI*4), R9
-	MOVQ         536(AX), R10
-	MOVL         (R10)(DI*4), R10
-	MOVL         (BX)(R9*4), R11
-	VBROADCASTSS (AX)(R10*4), Y0
-	VBROADCASTSS 192(AX)(R10*4), Y1
-	VBROADCASTSS 64(AX)(R10*4), Y2
-	VBROADCASTSS 256(AX)(R10*4), Y3
-	VBROADCASTSS 128(AX)(R10*4), Y4
-	VBROADCASTSS 320(AX)(R10*4), Y5
-	VBROADCASTSS 384(AX)(R10*4), Y6
-	VMULPS       Y6, Y6, Y7
-	MOVQ         (CX), R12
-	PREFETCHT0   192(R12)(R11*4)
-	VMOVUPS      (R12)(R11*4), Y8
-	VMAXPS       Y0, Y8, Y9
-	VMINPS       Y1, Y9, Y9
-	VSUBPS       Y9, Y8, Y8
-	MOVQ         24(CX), R12
-	PREFETCHT0   192(R12)(R11*4)
-	VMOVUPS      (R12)(R11*4), Y9
-	VMAXPS       Y2, Y9, Y10
-	VMINPS       Y3, Y10, Y10
-	VSUBPS       Y10, Y9, Y9
-	MOVQ         48(CX), R12
-	PREFETCHT0   192(R12)(R11*4)
-	VMOVUPS      (R12)(R11*4), Y10
-	VMAXPS       Y4, Y10, Y11
-	VMINPS       Y5, Y11, Y11
-	VSUBPS       Y11, Y10, Y10
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y9, Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VMULPS       Y10, Y10, Y9
-	VADDPS       Y9, Y8, Y8
-	VANDPS       Y7, Y7, Y9
-	MOVQ         104(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif4
-	MOVQ         96(CX), R12
-	VADDPS       (R12)(R11*4), Y6, Y9
-	VBROADCASTSS bits00000000<>+0(SB), Y10
-	VMAXPS       Y10, Y9, Y9
-	VMULPS       Y9, Y9, Y9
-	VANDPS       Y9, Y9, Y9
-
-avx2_endif4:
-	MOVQ         128(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif5
-	VBROADCASTSS 448(AX)(R10*4), Y10
-	MOVQ         120(CX), R12
-	VANDPS       (R12)(R11*4), Y10, Y10
-	VBROADCASTSS bits80000000<>+0(SB), Y11
-	VXORPS       Y11, Y10, Y10
-	VPCMPGTD     Y11, Y10, Y10
-	VBROADCASTSS bitsbf800000<>+0(SB), Y11
-	VBLENDVPS    Y10, Y9, Y11, Y9
-	VANDPS       Y9, Y9, Y9
-
-avx2_endif5:
-	VBROADCASTSS 4(BX)(R9*4), Y10
-	VBROADCASTSS (BX)(R9*4), Y11
-	VPADDD       (SP), Y11, Y11
-	VPCMPGTD     Y11, Y10, Y10
-	VCMPPS       $0x12, Y9, Y8, Y8
-	VANDPS       Y10, Y8, Y8
-	VMOVMSKPS    Y8, R12
-	MOVL         R12, (SI)
-	MOVQ         (CX), R12
-	VMOVUPS      32(R12)(R11*4), Y8
-	VMAXPS       Y0, Y8, Y0
-	VMINPS       Y1, Y0, Y0
-	VSUBPS       Y0, Y8, Y0
-	MOVQ         24(CX), R12
-	VMOVUPS      32(R12)(R11*4), Y1
-	VMAXPS       Y2, Y1, Y2
-	VMINPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y1, Y1
-	MOVQ         48(CX), R12
-	VMOVUPS      32(R12)(R11*4), Y2
-	VMAXPS       Y4, Y2, Y3
-	VMINPS       Y5, Y3, Y3
-	VSUBPS       Y3, Y2, Y2
-	VMULPS       Y0, Y0, Y0
-	VMULPS       Y1, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       Y2, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VANDPS       Y7, Y7, Y1
-	MOVQ         104(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif6
-	MOVQ         96(CX), R12
-	VADDPS       32(R12)(R11*4), Y6, Y1
-	VBROADCASTSS bits00000000<>+0(SB), Y2
-	VMAXPS       Y2, Y1, Y1
-	VMULPS       Y1, Y1, Y1
-	VANDPS       Y1, Y1, Y1
-
-avx2_endif6:
-	MOVQ         128(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif7
-	VBROADCASTSS 448(AX)(R10*4), Y2
-	MOVQ         120(CX), R10
-	VANDPS       32(R10)(R11*4), Y2, Y2
-	VBROADCASTSS bits80000000<>+0(SB), Y3
-	VXORPS       Y3, Y2, Y2
-	VPCMPGTD     Y3, Y2, Y2
-	VBROADCASTSS bitsbf800000<>+0(SB), Y3
-	VBLENDVPS    Y2, Y1, Y3, Y1
-	VANDPS       Y1, Y1, Y1
-
-avx2_endif7:
-	VBROADCASTSS 4(BX)(R9*4), Y2
-	VBROADCASTSS (BX)(R9*4), Y3
-	VPADDD       32(SP), Y3, Y3
-	VPCMPGTD     Y3, Y2, Y2
-	VCMPPS       $0x12, Y1, Y0, Y0
-	VANDPS       Y2, Y0, Y0
-	VMOVMSKPS    Y0, R9
-	MOVL         R9, 4(SI)
-	ADDQ         $0x08, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, R8
-	JB           avx2_loop3
-	JMP          avx2_endelse1
-
-avx2_endif2:
-	MOVQ 2736(AX), SI
-	XORL DI, DI
-	MOVQ ends_len+48(FP), R8
-
-avx2_loop8:
-	MOVL         (DX)(DI*4), R9
-	MOVQ         536(AX), R10
-	MOVL         (R10)(DI*4), R10
-	MOVL         (BX)(R9*4), R11
-	VBROADCASTSS (AX)(R10*4), Y0
-	VBROADCASTSS 192(AX)(R10*4), Y1
-	VBROADCASTSS 64(AX)(R10*4), Y2
-	VBROADCASTSS 256(AX)(R10*4), Y3
-	VBROADCASTSS 128(AX)(R10*4), Y4
-	VBROADCASTSS 320(AX)(R10*4), Y5
-	VBROADCASTSS 384(AX)(R10*4), Y6
+avx2_lane3:
+	MOVL         536(AX)(R11*4), R12
+	CMPQ         R10, R12
+	JEQ          avx2_skip4
+	VBROADCASTSS (AX)(R11*4), Y0
+	VBROADCASTSS 192(AX)(R11*4), Y1
+	VBROADCASTSS 64(AX)(R11*4), Y2
+	VBROADCASTSS 256(AX)(R11*4), Y3
+	VBROADCASTSS 128(AX)(R11*4), Y4
+	VBROADCASTSS 320(AX)(R11*4), Y5
+	VBROADCASTSS 384(AX)(R11*4), Y6
 	VMULPS       Y6, Y6, Y6
-	MOVQ         (CX), R10
-	PREFETCHT0   192(R10)(R11*4)
-	VMOVUPS      (R10)(R11*4), Y7
+
+avx2_loop5:
+	MOVL         (DX)(R10*4), R13
+	MOVL         (BX)(R13*4), R14
+	PREFETCHT0   192(SI)(R14*4)
+	PREFETCHT0   192(DI)(R14*4)
+	PREFETCHT0   192(R8)(R14*4)
+	VMOVUPS      (SI)(R14*4), Y7
 	VMAXPS       Y0, Y7, Y8
 	VMINPS       Y1, Y8, Y8
 	VSUBPS       Y8, Y7, Y7
-	MOVQ         24(CX), R10
-	PREFETCHT0   192(R10)(R11*4)
-	VMOVUPS      (R10)(R11*4), Y8
+	VMOVUPS      (DI)(R14*4), Y8
 	VMAXPS       Y2, Y8, Y9
 	VMINPS       Y3, Y9, Y9
 	VSUBPS       Y9, Y8, Y8
-	MOVQ         48(CX), R10
-	PREFETCHT0   192(R10)(R11*4)
-	VMOVUPS      (R10)(R11*4), Y9
+	VMOVUPS      (R8)(R14*4), Y9
 	VMAXPS       Y4, Y9, Y10
 	VMINPS       Y5, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
@@ -1908,59 +1792,221 @@ avx2_loop8:
 	VADDPS       Y8, Y7, Y7
 	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS 4(BX)(R9*4), Y8
-	VBROADCASTSS (BX)(R9*4), Y9
-	VPADDD       (SP), Y9, Y9
+	VANDPS       Y6, Y6, Y8
+	MOVQ         104(CX), R15
+	CMPQ         R15, $0x00
+	JEQ          avx2_endif6
+	VBROADCASTSS 384(AX)(R11*4), Y8
+	MOVQ         96(CX), R15
+	VADDPS       (R15)(R14*4), Y8, Y8
+	VBROADCASTSS bits00000000<>+0(SB), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMULPS       Y8, Y8, Y8
+	VANDPS       Y8, Y8, Y8
+
+avx2_endif6:
+	MOVQ         128(CX), R15
+	CMPQ         R15, $0x00
+	JEQ          avx2_endif7
+	VBROADCASTSS 448(AX)(R11*4), Y9
+	MOVQ         120(CX), R15
+	VANDPS       (R15)(R14*4), Y9, Y9
+	VBROADCASTSS bits80000000<>+0(SB), Y10
+	VXORPS       Y10, Y9, Y9
+	VPCMPGTD     Y10, Y9, Y9
+	VBROADCASTSS bitsbf800000<>+0(SB), Y10
+	VBLENDVPS    Y9, Y8, Y10, Y8
+	VANDPS       Y8, Y8, Y8
+
+avx2_endif7:
+	VBROADCASTSS 4(BX)(R13*4), Y9
+	VBROADCASTSS (BX)(R13*4), Y10
+	VPADDD       (SP), Y10, Y10
+	VPCMPGTD     Y10, Y9, Y9
+	VCMPPS       $0x12, Y8, Y7, Y7
+	VANDPS       Y9, Y7, Y7
+	VMOVMSKPS    Y7, R15
+	MOVL         R15, (R9)
+	VMOVUPS      32(SI)(R14*4), Y7
+	VMAXPS       Y0, Y7, Y8
+	VMINPS       Y1, Y8, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      32(DI)(R14*4), Y8
+	VMAXPS       Y2, Y8, Y9
+	VMINPS       Y3, Y9, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMOVUPS      32(R8)(R14*4), Y9
+	VMAXPS       Y4, Y9, Y10
+	VMINPS       Y5, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VMULPS       Y9, Y9, Y8
+	VADDPS       Y8, Y7, Y7
+	VANDPS       Y6, Y6, Y8
+	MOVQ         104(CX), R15
+	CMPQ         R15, $0x00
+	JEQ          avx2_endif8
+	VBROADCASTSS 384(AX)(R11*4), Y8
+	MOVQ         96(CX), R15
+	VADDPS       32(R15)(R14*4), Y8, Y8
+	VBROADCASTSS bits00000000<>+0(SB), Y9
+	VMAXPS       Y9, Y8, Y8
+	VMULPS       Y8, Y8, Y8
+	VANDPS       Y8, Y8, Y8
+
+avx2_endif8:
+	MOVQ         128(CX), R15
+	CMPQ         R15, $0x00
+	JEQ          avx2_endif9
+	VBROADCASTSS 448(AX)(R11*4), Y9
+	MOVQ         120(CX), R15
+	VANDPS       32(R15)(R14*4), Y9, Y9
+	VBROADCASTSS bits80000000<>+0(SB), Y10
+	VXORPS       Y10, Y9, Y9
+	VPCMPGTD     Y10, Y9, Y9
+	VBROADCASTSS bitsbf800000<>+0(SB), Y10
+	VBLENDVPS    Y9, Y8, Y10, Y8
+	VANDPS       Y8, Y8, Y8
+
+avx2_endif9:
+	VBROADCASTSS 4(BX)(R13*4), Y9
+	VBROADCASTSS (BX)(R13*4), Y10
+	VPADDD       32(SP), Y10, Y10
+	VPCMPGTD     Y10, Y9, Y9
+	VCMPPS       $0x12, Y8, Y7, Y7
+	VANDPS       Y9, Y7, Y7
+	VMOVMSKPS    Y7, R13
+	MOVL         R13, 4(R9)
+	ADDQ         $0x08, R9
+	ADDQ         $0x01, R10
+	CMPQ         R10, R12
+	JB           avx2_loop5
+
+avx2_skip4:
+	ADDQ $0x01, R11
+	MOVQ ends_len+48(FP), R12
+	CMPQ R10, R12
+	JB   avx2_lane3
+	JMP  avx2_endelse1
+
+avx2_endif2:
+	MOVQ         (CX), SI
+	MOVQ         24(CX), DI
+	MOVQ         48(CX), CX
+	VMOVUPS      iota<>+0(SB), Y0
+	VBROADCASTSS bits00000000<>+0(SB), Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, 64(SP)
+	VMOVUPS      iota<>+0(SB), Y0
+	VBROADCASTSS bits00000008<>+0(SB), Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(SP)
+	MOVQ         2712(AX), R8
+	XORL         R9, R9
+	XORL         R10, R10
+
+avx2_lane10:
+	MOVL         536(AX)(R10*4), R11
+	CMPQ         R9, R11
+	JEQ          avx2_skip11
+	VBROADCASTSS (AX)(R10*4), Y0
+	VBROADCASTSS 192(AX)(R10*4), Y1
+	VBROADCASTSS 64(AX)(R10*4), Y2
+	VBROADCASTSS 256(AX)(R10*4), Y3
+	VBROADCASTSS 128(AX)(R10*4), Y4
+	VBROADCASTSS 320(AX)(R10*4), Y5
+	VBROADCASTSS 384(AX)(R10*4), Y6
+	VMULPS       Y6, Y6, Y6
+
+avx2_loop12:
+	MOVL         (DX)(R9*4), R12
+	MOVL         (BX)(R12*4), R13
+	PREFETCHT0   192(SI)(R13*4)
+	PREFETCHT0   192(DI)(R13*4)
+	PREFETCHT0   192(CX)(R13*4)
+	VMOVUPS      (SI)(R13*4), Y7
+	VMAXPS       Y0, Y7, Y8
+	VMINPS       Y1, Y8, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      (DI)(R13*4), Y8
+	VMAXPS       Y2, Y8, Y9
+	VMINPS       Y3, Y9, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMOVUPS      (CX)(R13*4), Y9
+	VMAXPS       Y4, Y9, Y10
+	VMINPS       Y5, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VMULPS       Y9, Y9, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS 4(BX)(R12*4), Y8
+	VBROADCASTSS (BX)(R12*4), Y9
+	VPADDD       64(SP), Y9, Y9
 	VPCMPGTD     Y9, Y8, Y8
 	VCMPPS       $0x12, Y6, Y7, Y7
 	VANDPS       Y8, Y7, Y7
-	VMOVMSKPS    Y7, R10
-	MOVL         R10, (SI)
-	MOVQ         (CX), R10
-	VMOVUPS      32(R10)(R11*4), Y7
-	VMAXPS       Y0, Y7, Y0
-	VMINPS       Y1, Y0, Y0
-	VSUBPS       Y0, Y7, Y0
-	MOVQ         24(CX), R10
-	VMOVUPS      32(R10)(R11*4), Y1
-	VMAXPS       Y2, Y1, Y2
-	VMINPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y1, Y1
-	MOVQ         48(CX), R10
-	VMOVUPS      32(R10)(R11*4), Y2
-	VMAXPS       Y4, Y2, Y3
-	VMINPS       Y5, Y3, Y3
-	VSUBPS       Y3, Y2, Y2
-	VMULPS       Y0, Y0, Y0
-	VMULPS       Y1, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       Y2, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS 4(BX)(R9*4), Y1
-	VBROADCASTSS (BX)(R9*4), Y2
-	VPADDD       32(SP), Y2, Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VCMPPS       $0x12, Y6, Y0, Y0
-	VANDPS       Y1, Y0, Y0
-	VMOVMSKPS    Y0, R9
-	MOVL         R9, 4(SI)
-	ADDQ         $0x08, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, R8
-	JB           avx2_loop8
+	VMOVMSKPS    Y7, R14
+	MOVL         R14, (R8)
+	VMOVUPS      32(SI)(R13*4), Y7
+	VMAXPS       Y0, Y7, Y8
+	VMINPS       Y1, Y8, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMOVUPS      32(DI)(R13*4), Y8
+	VMAXPS       Y2, Y8, Y9
+	VMINPS       Y3, Y9, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMOVUPS      32(CX)(R13*4), Y9
+	VMAXPS       Y4, Y9, Y10
+	VMINPS       Y5, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y7, Y7, Y7
+	VMULPS       Y8, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VMULPS       Y9, Y9, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS 4(BX)(R12*4), Y8
+	VBROADCASTSS (BX)(R12*4), Y9
+	VPADDD       96(SP), Y9, Y9
+	VPCMPGTD     Y9, Y8, Y8
+	VCMPPS       $0x12, Y6, Y7, Y7
+	VANDPS       Y8, Y7, Y7
+	VMOVMSKPS    Y7, R12
+	MOVL         R12, 4(R8)
+	ADDQ         $0x08, R8
+	ADDQ         $0x01, R9
+	CMPQ         R9, R11
+	JB           avx2_loop12
+
+avx2_skip11:
+	ADDQ $0x01, R10
+	MOVQ ends_len+48(FP), R11
+	CMPQ R9, R11
+	JB   avx2_lane10
 
 avx2_endelse1:
-	MOVQ dst_base+16(FP), CX
-	MOVQ ends_base+40(FP), SI
-	XORL DI, DI
-	MOVQ 2736(AX), AX
-	XORL R8, R8
-	MOVQ ends_len+48(FP), R9
+	MOVQ         dst_base+16(FP), CX
+	MOVQ         ends_base+40(FP), SI
+	VMOVUPS      iota<>+0(SB), Y0
+	VBROADCASTSS bits00000000<>+0(SB), Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, 128(SP)
+	VMOVUPS      iota<>+0(SB), Y0
+	VBROADCASTSS bits00000008<>+0(SB), Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, 160(SP)
+	MOVQ         2712(AX), AX
+	XORL         DI, DI
+	XORL         R8, R8
+	MOVQ         ends_len+48(FP), R9
 
-avx2_loop9:
+avx2_loop13:
 	MOVL         (DX)(R8*4), R10
 	VBROADCASTSS (BX)(R10*4), Y0
-	VPADDD       (SP), Y0, Y0
+	VPADDD       128(SP), Y0, Y0
 	MOVL         (AX), R11
 	LEAQ         compress<>+0(SB), R12
 	VPMOVZXBD    (R12)(R11*8), Y1
@@ -1969,7 +2015,7 @@ avx2_loop9:
 	POPCNTL      R11, R11
 	ADDQ         R11, DI
 	VBROADCASTSS (BX)(R10*4), Y0
-	VPADDD       32(SP), Y0, Y0
+	VPADDD       160(SP), Y0, Y0
 	MOVL         4(AX), R10
 	LEAQ         compress<>+0(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y1
@@ -1981,7 +2027,7 @@ avx2_loop9:
 	ADDQ         $0x08, AX
 	ADDQ         $0x01, R8
 	CMPQ         R8, R9
-	JB           avx2_loop9
+	JB           avx2_loop13
 	VZEROUPPER
 	RET
 

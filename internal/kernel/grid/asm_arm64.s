@@ -1221,7 +1221,7 @@ GLOBL bitsbf800000<>(SB), RODATA|NOPTR, $4
 // func pair(set kernel.Set, pairing *Pairing, lanes int, src *Groups, list []int32) int
 TEXT ·pair(SB), $0-64
 	MOVD    pairing+8(FP), R0
-	MOVD    $624(R0), R1
+	MOVD    $600(R0), R1
 	MOVD    list_base+32(FP), R2
 	MOVD    list_len+40(FP), R3
 	MOVD    $bits00000000<>+0(SB), R16
@@ -1617,59 +1617,53 @@ neon_endif12:
 	CMP     R3, R7
 	BLO     neon_loop10
 	MOVD    512(R0), R4
-	MOVD    536(R0), R5
-	MOVD    $560(R0), R0
-	EORW    R8, R8
+	MOVD    $536(R0), R0
+	EORW    R5, R5
+	EORW    R7, R7
 	MOVD    $bits00000001<>+0(SB), R16
 	VLD1R   (R16), [V0.S4]
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V1.S4]
-	EORW    R7, R7
-	MOVD    lanes+16(FP), R9
+	MOVD    lanes+16(FP), R8
 
 neon_loop13:
-	EORW    R10, R10
-	FMOVS   R8, F2
-	VDUP    V2.S[0], V2.S4
+	EORW    R9, R9
 
 neon_loop14:
-	ADD     R10<<2, R1, R16
+	ADD     R9<<2, R1, R16
 	FMOVQ   (R16), F31
-	WORD    $0x4e3f1c03 // and v3.16b, v0.16b, v31.16b
-	WORD    $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
-	ADD     R10<<2, R2, R16
-	FMOVQ   (R16), F4
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F5
-	WORD    $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	MOVD    $compress<>+0(SB), R16
-	MOVD    $(R16), R12
-	ADD     R11<<3, R12, R16
-	MOVD    $(R16), R12
-	ADD     R11<<3, R12, R16
+	WORD    $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
+	WORD    $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	ADD     R9<<2, R2, R16
 	FMOVQ   (R16), F3
-	VTBL    V3.B16, [V4.B16], V4.B16
-	ADD     R7<<2, R4, R16
-	FMOVQ   F4, (R16)
-	VTBL    V3.B16, [V2.B16], V3.B16
-	ADD     R7<<2, R5, R16
-	FMOVQ   F3, (R16)
-	FMOVS   R11, F30
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F4
+	WORD    $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	VADDV   V2.S4, V30
+	FMOVS   F30, R10
+	MOVD    $compress<>+0(SB), R16
+	MOVD    $(R16), R11
+	ADD     R10<<3, R11, R16
+	MOVD    $(R16), R11
+	ADD     R10<<3, R11, R16
+	FMOVQ   (R16), F2
+	VTBL    V2.B16, [V3.B16], V2.B16
+	ADD     R5<<2, R4, R16
+	FMOVQ   F2, (R16)
+	FMOVS   R10, F30
 	VCNT    V30.B8, V30.B8
-	FMOVS   F30, R11
-	ADD     R11, R7
-	ADD     $0x04, R10
-	CMP     R3, R10
+	FMOVS   F30, R10
+	ADD     R10, R5
+	ADD     $0x04, R9
+	CMP     R3, R9
 	BLO     neon_loop14
-	ADD     R8<<2, R0, R16
-	MOVWU   R7, (R16)
+	ADD     R7<<2, R0, R16
+	MOVWU   R5, (R16)
 	WORD    $0x4ea08400 // add v0.4s, v0.4s, v0.4s
-	ADD     $0x01, R8
-	CMP     R9, R8
+	ADD     $0x01, R7
+	CMP     R8, R7
 	BLO     neon_loop13
-	MOVD    R7, ret+56(FP)
+	MOVD    R5, ret+56(FP)
 	RET
 
 // func siftPairs(set kernel.Set, pairing *Pairing, dst []int32, ends []uint32, src *Tile, starts []uint32)
@@ -1678,6 +1672,14 @@ TEXT ·siftPairs(SB), $0-96
 	MOVD    src+64(FP), R1
 	MOVD    512(R0), R2
 	MOVD    starts_base+72(FP), R3
+	MOVD    104(R1), R4
+	MOVD    128(R1), R5
+	ADD     R5, R4
+	CMP     $0x00, R4
+	BEQ     neon_endif2
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R7
 	MOVD    $iota<>+0(SB), R16
 	FMOVQ   (R16), F0
 	MOVD    $bits00000000<>+0(SB), R16
@@ -1698,369 +1700,393 @@ TEXT ·siftPairs(SB), $0-96
 	MOVD    $bits0000000c<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	MOVD    104(R1), R4
-	MOVD    128(R1), R5
-	ADD     R5, R4
-	CMP     $0x00, R4
-	BEQ     neon_endif2
-	MOVD    2736(R0), R4
-	EORW    R5, R5
-	MOVD    ends_len+48(FP), R7
+	MOVD    2712(R0), R8
+	EORW    R9, R9
+	EORW    R10, R10
 
-neon_loop3:
-	ADD     R5<<2, R2, R16
-	MOVWU   (R16), R8
-	MOVD    536(R0), R9
-	ADD     R5<<2, R9, R16
-	MOVWU   (R16), R9
-	ADD     R8<<2, R3, R16
-	MOVWU   (R16), R10
-	ADD     R9<<2, R0, R16
+neon_lane3:
+	ADD     R10<<2, R0, R16
+	MOVWU   536(R16), R11
+	CMP     R11, R9
+	BEQ     neon_skip4
+	ADD     R10<<2, R0, R16
 	VLD1R   (R16), [V4.S4]
-	ADD     R9<<2, R0, R16
+	ADD     R10<<2, R0, R16
 	FMOVS   192(R16), F5
 	VDUP    V5.S[0], V5.S4
-	ADD     R9<<2, R0, R16
+	ADD     R10<<2, R0, R16
 	FMOVS   64(R16), F6
 	VDUP    V6.S[0], V6.S4
-	ADD     R9<<2, R0, R16
+	ADD     R10<<2, R0, R16
 	FMOVS   256(R16), F7
 	VDUP    V7.S[0], V7.S4
-	ADD     R9<<2, R0, R16
+	ADD     R10<<2, R0, R16
 	FMOVS   128(R16), F8
 	VDUP    V8.S[0], V8.S4
-	ADD     R9<<2, R0, R16
+	ADD     R10<<2, R0, R16
 	FMOVS   320(R16), F9
 	VDUP    V9.S[0], V9.S4
-	ADD     R9<<2, R0, R16
+	ADD     R10<<2, R0, R16
 	FMOVS   384(R16), F10
 	VDUP    V10.S[0], V10.S4
-	WORD    $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
-	MOVD    (R1), R11
-	ADD     R10<<2, R11, R16
+	WORD    $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+
+neon_loop5:
+	ADD     R9<<2, R2, R16
+	MOVWU   (R16), R12
+	ADD     R12<<2, R3, R16
+	MOVWU   (R16), R13
+	ADD     R13<<2, R4, R16
 	PRFM    192(R16), PLDL1KEEP
-	ADD     R10<<2, R11, R16
+	ADD     R13<<2, R5, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R13<<2, R7, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R13<<2, R4, R16
+	FMOVQ   (R16), F11
+	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
+	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	ADD     R13<<2, R5, R16
 	FMOVQ   (R16), F12
-	WORD    $0x4e24c58d // fmaxnm v13.4s, v12.4s, v4.4s
-	WORD    $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
+	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
+	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	MOVD    24(R1), R11
-	ADD     R10<<2, R11, R16
-	PRFM    192(R16), PLDL1KEEP
-	ADD     R10<<2, R11, R16
+	ADD     R13<<2, R7, R16
 	FMOVQ   (R16), F13
-	WORD    $0x4e26c5ae // fmaxnm v14.4s, v13.4s, v6.4s
-	WORD    $0x4ea7c5ce // fminnm v14.4s, v14.4s, v7.4s
+	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
+	WORD    $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
 	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	MOVD    48(R1), R11
-	ADD     R10<<2, R11, R16
-	PRFM    192(R16), PLDL1KEEP
-	ADD     R10<<2, R11, R16
-	FMOVQ   (R16), F14
-	WORD    $0x4e28c5cf // fmaxnm v15.4s, v14.4s, v8.4s
-	WORD    $0x4ea9c5ef // fminnm v15.4s, v15.4s, v9.4s
-	WORD    $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD    $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD    $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD    $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD    $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD    $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD    $0x4e2b1d6d // and v13.16b, v11.16b, v11.16b
-	MOVD    104(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif4
-	MOVD    96(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   (R16), F31
-	WORD    $0x4e3fd54d // fadd v13.4s, v10.4s, v31.4s
-	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V14.S4]
-	WORD    $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD    $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD    $0x4e2d1dad // and v13.16b, v13.16b, v13.16b
-
-neon_endif4:
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif5
-	ADD     R9<<2, R0, R16
-	FMOVS   448(R16), F14
-	VDUP    V14.S[0], V14.S4
-	MOVD    120(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   (R16), F31
-	WORD    $0x4e3f1dce // and v14.16b, v14.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V15.S4]
-	WORD    $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	WORD    $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
-	MOVD    $bitsbf800000<>+0(SB), R16
-	VLD1R   (R16), [V15.S4]
-	VMOV    V14.B16, V30.B16
-	WORD    $0x6e6f1dbe // bsl v30.16b, v13.16b, v15.16b
-	VMOV    V30.B16, V13.B16
-	WORD    $0x4e2d1dad // and v13.16b, v13.16b, v13.16b
-
-neon_endif5:
-	ADD     R8<<2, R3, R16
-	FMOVS   4(R16), F14
-	VDUP    V14.S[0], V14.S4
-	ADD     R8<<2, R3, R16
-	VLD1R   (R16), [V15.S4]
-	WORD    $0x4ea085ef // add v15.4s, v15.4s, v0.4s
-	WORD    $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
-	WORD    $0x6e2ce5ac // fcmge v12.4s, v13.4s, v12.4s
-	WORD    $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F13
-	WORD    $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	VADDV   V12.S4, V30
-	FMOVS   F30, R11
-	MOVWU   R11, (R4)
-	MOVD    (R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   16(R16), F12
-	WORD    $0x4e24c58d // fmaxnm v13.4s, v12.4s, v4.4s
-	WORD    $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
-	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	MOVD    24(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   16(R16), F13
-	WORD    $0x4e26c5ae // fmaxnm v14.4s, v13.4s, v6.4s
-	WORD    $0x4ea7c5ce // fminnm v14.4s, v14.4s, v7.4s
-	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	MOVD    48(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   16(R16), F14
-	WORD    $0x4e28c5cf // fmaxnm v15.4s, v14.4s, v8.4s
-	WORD    $0x4ea9c5ef // fminnm v15.4s, v15.4s, v9.4s
-	WORD    $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD    $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD    $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD    $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD    $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD    $0x4e2b1d6d // and v13.16b, v11.16b, v11.16b
-	MOVD    104(R1), R11
-	CMP     $0x00, R11
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x4e2a1d4c // and v12.16b, v10.16b, v10.16b
+	MOVD    104(R1), R14
+	CMP     $0x00, R14
 	BEQ     neon_endif6
-	MOVD    96(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   16(R16), F31
-	WORD    $0x4e3fd54d // fadd v13.4s, v10.4s, v31.4s
+	ADD     R10<<2, R0, R16
+	FMOVS   384(R16), F12
+	VDUP    V12.S[0], V12.S4
+	MOVD    96(R1), R14
+	ADD     R13<<2, R14, R16
+	FMOVQ   (R16), F31
+	WORD    $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
 	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V14.S4]
-	WORD    $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD    $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD    $0x4e2d1dad // and v13.16b, v13.16b, v13.16b
+	VLD1R   (R16), [V13.S4]
+	WORD    $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD    $0x4e2c1d8c // and v12.16b, v12.16b, v12.16b
 
 neon_endif6:
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
+	MOVD    128(R1), R14
+	CMP     $0x00, R14
 	BEQ     neon_endif7
-	ADD     R9<<2, R0, R16
-	FMOVS   448(R16), F14
-	VDUP    V14.S[0], V14.S4
-	MOVD    120(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   16(R16), F31
-	WORD    $0x4e3f1dce // and v14.16b, v14.16b, v31.16b
+	ADD     R10<<2, R0, R16
+	FMOVS   448(R16), F13
+	VDUP    V13.S[0], V13.S4
+	MOVD    120(R1), R14
+	ADD     R13<<2, R14, R16
+	FMOVQ   (R16), F31
+	WORD    $0x4e3f1dad // and v13.16b, v13.16b, v31.16b
 	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V15.S4]
-	WORD    $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	WORD    $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	VLD1R   (R16), [V14.S4]
+	WORD    $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD    $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
 	MOVD    $bitsbf800000<>+0(SB), R16
-	VLD1R   (R16), [V15.S4]
-	VMOV    V14.B16, V30.B16
-	WORD    $0x6e6f1dbe // bsl v30.16b, v13.16b, v15.16b
-	VMOV    V30.B16, V13.B16
-	WORD    $0x4e2d1dad // and v13.16b, v13.16b, v13.16b
+	VLD1R   (R16), [V14.S4]
+	VMOV    V13.B16, V30.B16
+	WORD    $0x6e6e1d9e // bsl v30.16b, v12.16b, v14.16b
+	VMOV    V30.B16, V12.B16
+	WORD    $0x4e2c1d8c // and v12.16b, v12.16b, v12.16b
 
 neon_endif7:
-	ADD     R8<<2, R3, R16
-	FMOVS   4(R16), F14
-	VDUP    V14.S[0], V14.S4
-	ADD     R8<<2, R3, R16
-	VLD1R   (R16), [V15.S4]
-	WORD    $0x4ea185ef // add v15.4s, v15.4s, v1.4s
-	WORD    $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
-	WORD    $0x6e2ce5ac // fcmge v12.4s, v13.4s, v12.4s
-	WORD    $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F13
-	WORD    $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	VADDV   V12.S4, V30
-	FMOVS   F30, R11
-	MOVWU   R11, 4(R4)
-	MOVD    (R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   32(R16), F12
-	WORD    $0x4e24c58d // fmaxnm v13.4s, v12.4s, v4.4s
-	WORD    $0x4ea5c5ad // fminnm v13.4s, v13.4s, v5.4s
-	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	MOVD    24(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   32(R16), F13
-	WORD    $0x4e26c5ae // fmaxnm v14.4s, v13.4s, v6.4s
-	WORD    $0x4ea7c5ce // fminnm v14.4s, v14.4s, v7.4s
-	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	MOVD    48(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   32(R16), F14
-	WORD    $0x4e28c5cf // fmaxnm v15.4s, v14.4s, v8.4s
-	WORD    $0x4ea9c5ef // fminnm v15.4s, v15.4s, v9.4s
-	WORD    $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD    $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD    $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD    $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD    $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD    $0x4e2b1d6d // and v13.16b, v11.16b, v11.16b
-	MOVD    104(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif8
-	MOVD    96(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   32(R16), F31
-	WORD    $0x4e3fd54d // fadd v13.4s, v10.4s, v31.4s
-	MOVD    $bits00000000<>+0(SB), R16
+	ADD     R12<<2, R3, R16
+	FMOVS   4(R16), F13
+	VDUP    V13.S[0], V13.S4
+	ADD     R12<<2, R3, R16
 	VLD1R   (R16), [V14.S4]
-	WORD    $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD    $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD    $0x4e2d1dad // and v13.16b, v13.16b, v13.16b
+	WORD    $0x4ea085ce // add v14.4s, v14.4s, v0.4s
+	WORD    $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD    $0x6e2be58b // fcmge v11.4s, v12.4s, v11.4s
+	WORD    $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F12
+	WORD    $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	VADDV   V11.S4, V30
+	FMOVS   F30, R14
+	MOVWU   R14, (R8)
+	ADD     R13<<2, R4, R16
+	FMOVQ   16(R16), F11
+	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
+	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	ADD     R13<<2, R5, R16
+	FMOVQ   16(R16), F12
+	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
+	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
+	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	ADD     R13<<2, R7, R16
+	FMOVQ   16(R16), F13
+	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
+	WORD    $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
+	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD    $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x4e2a1d4c // and v12.16b, v10.16b, v10.16b
+	MOVD    104(R1), R14
+	CMP     $0x00, R14
+	BEQ     neon_endif8
+	ADD     R10<<2, R0, R16
+	FMOVS   384(R16), F12
+	VDUP    V12.S[0], V12.S4
+	MOVD    96(R1), R14
+	ADD     R13<<2, R14, R16
+	FMOVQ   16(R16), F31
+	WORD    $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V13.S4]
+	WORD    $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD    $0x4e2c1d8c // and v12.16b, v12.16b, v12.16b
 
 neon_endif8:
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
+	MOVD    128(R1), R14
+	CMP     $0x00, R14
 	BEQ     neon_endif9
-	ADD     R9<<2, R0, R16
-	FMOVS   448(R16), F14
-	VDUP    V14.S[0], V14.S4
-	MOVD    120(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   32(R16), F31
-	WORD    $0x4e3f1dce // and v14.16b, v14.16b, v31.16b
+	ADD     R10<<2, R0, R16
+	FMOVS   448(R16), F13
+	VDUP    V13.S[0], V13.S4
+	MOVD    120(R1), R14
+	ADD     R13<<2, R14, R16
+	FMOVQ   16(R16), F31
+	WORD    $0x4e3f1dad // and v13.16b, v13.16b, v31.16b
 	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V15.S4]
-	WORD    $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	WORD    $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
+	VLD1R   (R16), [V14.S4]
+	WORD    $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD    $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
 	MOVD    $bitsbf800000<>+0(SB), R16
-	VLD1R   (R16), [V15.S4]
-	VMOV    V14.B16, V30.B16
-	WORD    $0x6e6f1dbe // bsl v30.16b, v13.16b, v15.16b
-	VMOV    V30.B16, V13.B16
-	WORD    $0x4e2d1dad // and v13.16b, v13.16b, v13.16b
+	VLD1R   (R16), [V14.S4]
+	VMOV    V13.B16, V30.B16
+	WORD    $0x6e6e1d9e // bsl v30.16b, v12.16b, v14.16b
+	VMOV    V30.B16, V12.B16
+	WORD    $0x4e2c1d8c // and v12.16b, v12.16b, v12.16b
 
 neon_endif9:
-	ADD     R8<<2, R3, R16
-	FMOVS   4(R16), F14
-	VDUP    V14.S[0], V14.S4
-	ADD     R8<<2, R3, R16
-	VLD1R   (R16), [V15.S4]
-	WORD    $0x4ea285ef // add v15.4s, v15.4s, v2.4s
-	WORD    $0x4eaf35ce // cmgt v14.4s, v14.4s, v15.4s
-	WORD    $0x6e2ce5ac // fcmge v12.4s, v13.4s, v12.4s
-	WORD    $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	ADD     R12<<2, R3, R16
+	FMOVS   4(R16), F13
+	VDUP    V13.S[0], V13.S4
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V14.S4]
+	WORD    $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD    $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD    $0x6e2be58b // fcmge v11.4s, v12.4s, v11.4s
+	WORD    $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
 	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F13
-	WORD    $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	VADDV   V12.S4, V30
-	FMOVS   F30, R11
-	MOVWU   R11, 8(R4)
-	MOVD    (R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   48(R16), F12
-	WORD    $0x4e24c584 // fmaxnm v4.4s, v12.4s, v4.4s
-	WORD    $0x4ea5c484 // fminnm v4.4s, v4.4s, v5.4s
-	WORD    $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	MOVD    24(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   48(R16), F5
-	WORD    $0x4e26c4a6 // fmaxnm v6.4s, v5.4s, v6.4s
-	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
-	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	MOVD    48(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   48(R16), F6
-	WORD    $0x4e28c4c7 // fmaxnm v7.4s, v6.4s, v8.4s
-	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
-	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x4e2b1d65 // and v5.16b, v11.16b, v11.16b
-	MOVD    104(R1), R11
-	CMP     $0x00, R11
+	FMOVQ   (R16), F12
+	WORD    $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	VADDV   V11.S4, V30
+	FMOVS   F30, R14
+	MOVWU   R14, 4(R8)
+	ADD     R13<<2, R4, R16
+	FMOVQ   32(R16), F11
+	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
+	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	ADD     R13<<2, R5, R16
+	FMOVQ   32(R16), F12
+	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
+	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
+	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	ADD     R13<<2, R7, R16
+	FMOVQ   32(R16), F13
+	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
+	WORD    $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
+	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD    $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x4e2a1d4c // and v12.16b, v10.16b, v10.16b
+	MOVD    104(R1), R14
+	CMP     $0x00, R14
 	BEQ     neon_endif10
-	MOVD    96(R1), R11
-	ADD     R10<<2, R11, R16
-	FMOVQ   48(R16), F31
-	WORD    $0x4e3fd545 // fadd v5.4s, v10.4s, v31.4s
+	ADD     R10<<2, R0, R16
+	FMOVS   384(R16), F12
+	VDUP    V12.S[0], V12.S4
+	MOVD    96(R1), R14
+	ADD     R13<<2, R14, R16
+	FMOVQ   32(R16), F31
+	WORD    $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
 	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
+	VLD1R   (R16), [V13.S4]
+	WORD    $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD    $0x4e2c1d8c // and v12.16b, v12.16b, v12.16b
 
 neon_endif10:
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
+	MOVD    128(R1), R14
+	CMP     $0x00, R14
 	BEQ     neon_endif11
-	ADD     R9<<2, R0, R16
-	FMOVS   448(R16), F6
-	VDUP    V6.S[0], V6.S4
-	MOVD    120(R1), R9
-	ADD     R10<<2, R9, R16
-	FMOVQ   48(R16), F31
-	WORD    $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	ADD     R10<<2, R0, R16
+	FMOVS   448(R16), F13
+	VDUP    V13.S[0], V13.S4
+	MOVD    120(R1), R14
+	ADD     R13<<2, R14, R16
+	FMOVQ   32(R16), F31
+	WORD    $0x4e3f1dad // and v13.16b, v13.16b, v31.16b
 	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V7.S4]
-	WORD    $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD    $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	VLD1R   (R16), [V14.S4]
+	WORD    $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD    $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
 	MOVD    $bitsbf800000<>+0(SB), R16
-	VLD1R   (R16), [V7.S4]
-	VMOV    V6.B16, V30.B16
-	WORD    $0x6e671cbe // bsl v30.16b, v5.16b, v7.16b
-	VMOV    V30.B16, V5.B16
-	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
+	VLD1R   (R16), [V14.S4]
+	VMOV    V13.B16, V30.B16
+	WORD    $0x6e6e1d9e // bsl v30.16b, v12.16b, v14.16b
+	VMOV    V30.B16, V12.B16
+	WORD    $0x4e2c1d8c // and v12.16b, v12.16b, v12.16b
 
 neon_endif11:
-	ADD     R8<<2, R3, R16
-	FMOVS   4(R16), F6
-	VDUP    V6.S[0], V6.S4
-	ADD     R8<<2, R3, R16
-	VLD1R   (R16), [V7.S4]
-	WORD    $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
-	WORD    $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
-	WORD    $0x6e24e4a4 // fcmge v4.4s, v5.4s, v4.4s
-	WORD    $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	ADD     R12<<2, R3, R16
+	FMOVS   4(R16), F13
+	VDUP    V13.S[0], V13.S4
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V14.S4]
+	WORD    $0x4ea285ce // add v14.4s, v14.4s, v2.4s
+	WORD    $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD    $0x6e2be58b // fcmge v11.4s, v12.4s, v11.4s
+	WORD    $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
 	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F5
-	WORD    $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	VADDV   V4.S4, V30
-	FMOVS   F30, R8
-	MOVWU   R8, 12(R4)
-	ADD     $0x10, R4
-	ADD     $0x01, R5
-	CMP     R7, R5
-	BLO     neon_loop3
+	FMOVQ   (R16), F12
+	WORD    $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	VADDV   V11.S4, V30
+	FMOVS   F30, R14
+	MOVWU   R14, 8(R8)
+	ADD     R13<<2, R4, R16
+	FMOVQ   48(R16), F11
+	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
+	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	ADD     R13<<2, R5, R16
+	FMOVQ   48(R16), F12
+	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
+	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
+	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	ADD     R13<<2, R7, R16
+	FMOVQ   48(R16), F13
+	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
+	WORD    $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
+	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD    $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x4e2a1d4c // and v12.16b, v10.16b, v10.16b
+	MOVD    104(R1), R14
+	CMP     $0x00, R14
+	BEQ     neon_endif12
+	ADD     R10<<2, R0, R16
+	FMOVS   384(R16), F12
+	VDUP    V12.S[0], V12.S4
+	MOVD    96(R1), R14
+	ADD     R13<<2, R14, R16
+	FMOVQ   48(R16), F31
+	WORD    $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V13.S4]
+	WORD    $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD    $0x4e2c1d8c // and v12.16b, v12.16b, v12.16b
+
+neon_endif12:
+	MOVD    128(R1), R14
+	CMP     $0x00, R14
+	BEQ     neon_endif13
+	ADD     R10<<2, R0, R16
+	FMOVS   448(R16), F13
+	VDUP    V13.S[0], V13.S4
+	MOVD    120(R1), R14
+	ADD     R13<<2, R14, R16
+	FMOVQ   48(R16), F31
+	WORD    $0x4e3f1dad // and v13.16b, v13.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V14.S4]
+	WORD    $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD    $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	MOVD    $bitsbf800000<>+0(SB), R16
+	VLD1R   (R16), [V14.S4]
+	VMOV    V13.B16, V30.B16
+	WORD    $0x6e6e1d9e // bsl v30.16b, v12.16b, v14.16b
+	VMOV    V30.B16, V12.B16
+	WORD    $0x4e2c1d8c // and v12.16b, v12.16b, v12.16b
+
+neon_endif13:
+	ADD     R12<<2, R3, R16
+	FMOVS   4(R16), F13
+	VDUP    V13.S[0], V13.S4
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V14.S4]
+	WORD    $0x4ea385ce // add v14.4s, v14.4s, v3.4s
+	WORD    $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD    $0x6e2be58b // fcmge v11.4s, v12.4s, v11.4s
+	WORD    $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F12
+	WORD    $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	VADDV   V11.S4, V30
+	FMOVS   F30, R12
+	MOVWU   R12, 12(R8)
+	ADD     $0x10, R8
+	ADD     $0x01, R9
+	CMP     R11, R9
+	BLO     neon_loop5
+
+neon_skip4:
+	ADD     $0x01, R10
+	MOVD    ends_len+48(FP), R11
+	CMP     R11, R9
+	BLO     neon_lane3
 	B       neon_endelse1
 
 neon_endif2:
-	MOVD    2736(R0), R4
-	EORW    R5, R5
-	MOVD    ends_len+48(FP), R7
+	MOVD    (R1), R4
+	MOVD    24(R1), R5
+	MOVD    48(R1), R1
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F0
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V1.S4]
+	WORD    $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F1
+	MOVD    $bits00000004<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F2
+	MOVD    $bits00000008<>+0(SB), R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F3
+	MOVD    $bits0000000c<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	MOVD    2712(R0), R7
+	EORW    R8, R8
+	EORW    R9, R9
 
-neon_loop12:
-	ADD     R5<<2, R2, R16
-	MOVWU   (R16), R8
-	MOVD    536(R0), R9
-	ADD     R5<<2, R9, R16
-	MOVWU   (R16), R9
-	ADD     R8<<2, R3, R16
-	MOVWU   (R16), R10
+neon_lane14:
+	ADD     R9<<2, R0, R16
+	MOVWU   536(R16), R10
+	CMP     R10, R8
+	BEQ     neon_skip15
 	ADD     R9<<2, R0, R16
 	VLD1R   (R16), [V4.S4]
 	ADD     R9<<2, R0, R16
@@ -2082,26 +2108,29 @@ neon_loop12:
 	FMOVS   384(R16), F10
 	VDUP    V10.S[0], V10.S4
 	WORD    $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	MOVD    (R1), R9
-	ADD     R10<<2, R9, R16
+
+neon_loop16:
+	ADD     R8<<2, R2, R16
+	MOVWU   (R16), R11
+	ADD     R11<<2, R3, R16
+	MOVWU   (R16), R12
+	ADD     R12<<2, R4, R16
 	PRFM    192(R16), PLDL1KEEP
-	ADD     R10<<2, R9, R16
+	ADD     R12<<2, R5, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R12<<2, R1, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R12<<2, R4, R16
 	FMOVQ   (R16), F11
 	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
 	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	MOVD    24(R1), R9
-	ADD     R10<<2, R9, R16
-	PRFM    192(R16), PLDL1KEEP
-	ADD     R10<<2, R9, R16
+	ADD     R12<<2, R5, R16
 	FMOVQ   (R16), F12
 	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	MOVD    48(R1), R9
-	ADD     R10<<2, R9, R16
-	PRFM    192(R16), PLDL1KEEP
-	ADD     R10<<2, R9, R16
+	ADD     R12<<2, R1, R16
 	FMOVQ   (R16), F13
 	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD    $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2111,10 +2140,10 @@ neon_loop12:
 	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD    $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD     R8<<2, R3, R16
+	ADD     R11<<2, R3, R16
 	FMOVS   4(R16), F12
 	VDUP    V12.S[0], V12.S4
-	ADD     R8<<2, R3, R16
+	ADD     R11<<2, R3, R16
 	VLD1R   (R16), [V13.S4]
 	WORD    $0x4ea085ad // add v13.4s, v13.4s, v0.4s
 	WORD    $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
@@ -2124,22 +2153,19 @@ neon_loop12:
 	FMOVQ   (R16), F12
 	WORD    $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 	VADDV   V11.S4, V30
-	FMOVS   F30, R9
-	MOVWU   R9, (R4)
-	MOVD    (R1), R9
-	ADD     R10<<2, R9, R16
+	FMOVS   F30, R13
+	MOVWU   R13, (R7)
+	ADD     R12<<2, R4, R16
 	FMOVQ   16(R16), F11
 	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
 	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	MOVD    24(R1), R9
-	ADD     R10<<2, R9, R16
+	ADD     R12<<2, R5, R16
 	FMOVQ   16(R16), F12
 	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	MOVD    48(R1), R9
-	ADD     R10<<2, R9, R16
+	ADD     R12<<2, R1, R16
 	FMOVQ   16(R16), F13
 	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD    $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2149,10 +2175,10 @@ neon_loop12:
 	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD    $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD     R8<<2, R3, R16
+	ADD     R11<<2, R3, R16
 	FMOVS   4(R16), F12
 	VDUP    V12.S[0], V12.S4
-	ADD     R8<<2, R3, R16
+	ADD     R11<<2, R3, R16
 	VLD1R   (R16), [V13.S4]
 	WORD    $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD    $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
@@ -2162,22 +2188,19 @@ neon_loop12:
 	FMOVQ   (R16), F12
 	WORD    $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 	VADDV   V11.S4, V30
-	FMOVS   F30, R9
-	MOVWU   R9, 4(R4)
-	MOVD    (R1), R9
-	ADD     R10<<2, R9, R16
+	FMOVS   F30, R13
+	MOVWU   R13, 4(R7)
+	ADD     R12<<2, R4, R16
 	FMOVQ   32(R16), F11
 	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
 	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	MOVD    24(R1), R9
-	ADD     R10<<2, R9, R16
+	ADD     R12<<2, R5, R16
 	FMOVQ   32(R16), F12
 	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	MOVD    48(R1), R9
-	ADD     R10<<2, R9, R16
+	ADD     R12<<2, R1, R16
 	FMOVQ   32(R16), F13
 	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD    $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2187,10 +2210,10 @@ neon_loop12:
 	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD    $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD     R8<<2, R3, R16
+	ADD     R11<<2, R3, R16
 	FMOVS   4(R16), F12
 	VDUP    V12.S[0], V12.S4
-	ADD     R8<<2, R3, R16
+	ADD     R11<<2, R3, R16
 	VLD1R   (R16), [V13.S4]
 	WORD    $0x4ea285ad // add v13.4s, v13.4s, v2.4s
 	WORD    $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
@@ -2200,60 +2223,83 @@ neon_loop12:
 	FMOVQ   (R16), F12
 	WORD    $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 	VADDV   V11.S4, V30
-	FMOVS   F30, R9
-	MOVWU   R9, 8(R4)
-	MOVD    (R1), R9
-	ADD     R10<<2, R9, R16
+	FMOVS   F30, R13
+	MOVWU   R13, 8(R7)
+	ADD     R12<<2, R4, R16
 	FMOVQ   48(R16), F11
-	WORD    $0x4e24c564 // fmaxnm v4.4s, v11.4s, v4.4s
-	WORD    $0x4ea5c484 // fminnm v4.4s, v4.4s, v5.4s
-	WORD    $0x4ea4d564 // fsub v4.4s, v11.4s, v4.4s
-	MOVD    24(R1), R9
-	ADD     R10<<2, R9, R16
-	FMOVQ   48(R16), F5
-	WORD    $0x4e26c4a6 // fmaxnm v6.4s, v5.4s, v6.4s
-	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
-	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	MOVD    48(R1), R9
-	ADD     R10<<2, R9, R16
-	FMOVQ   48(R16), F6
-	WORD    $0x4e28c4c7 // fmaxnm v7.4s, v6.4s, v8.4s
-	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
-	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD     R8<<2, R3, R16
-	FMOVS   4(R16), F5
-	VDUP    V5.S[0], V5.S4
-	ADD     R8<<2, R3, R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	WORD    $0x6e24e544 // fcmge v4.4s, v10.4s, v4.4s
-	WORD    $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD    $0x4e24c56c // fmaxnm v12.4s, v11.4s, v4.4s
+	WORD    $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	ADD     R12<<2, R5, R16
+	FMOVQ   48(R16), F12
+	WORD    $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
+	WORD    $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
+	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	ADD     R12<<2, R1, R16
+	FMOVQ   48(R16), F13
+	WORD    $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
+	WORD    $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
+	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD    $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD    $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD    $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD    $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	ADD     R11<<2, R3, R16
+	FMOVS   4(R16), F12
+	VDUP    V12.S[0], V12.S4
+	ADD     R11<<2, R3, R16
+	VLD1R   (R16), [V13.S4]
+	WORD    $0x4ea385ad // add v13.4s, v13.4s, v3.4s
+	WORD    $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	WORD    $0x6e2be54b // fcmge v11.4s, v10.4s, v11.4s
+	WORD    $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F5
-	WORD    $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	VADDV   V4.S4, V30
-	FMOVS   F30, R8
-	MOVWU   R8, 12(R4)
-	ADD     $0x10, R4
-	ADD     $0x01, R5
-	CMP     R7, R5
-	BLO     neon_loop12
+	FMOVQ   (R16), F12
+	WORD    $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	VADDV   V11.S4, V30
+	FMOVS   F30, R11
+	MOVWU   R11, 12(R7)
+	ADD     $0x10, R7
+	ADD     $0x01, R8
+	CMP     R10, R8
+	BLO     neon_loop16
+
+neon_skip15:
+	ADD     $0x01, R9
+	MOVD    ends_len+48(FP), R10
+	CMP     R10, R8
+	BLO     neon_lane14
 
 neon_endelse1:
 	MOVD    dst_base+16(FP), R1
 	MOVD    ends_base+40(FP), R4
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F0
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V1.S4]
+	WORD    $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F1
+	MOVD    $bits00000004<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F2
+	MOVD    $bits00000008<>+0(SB), R16
+	VLD1R   (R16), [V3.S4]
+	WORD    $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	MOVD    $iota<>+0(SB), R16
+	FMOVQ   (R16), F3
+	MOVD    $bits0000000c<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	MOVD    2712(R0), R0
 	EORW    R5, R5
-	MOVD    2736(R0), R0
 	EORW    R7, R7
 	MOVD    ends_len+48(FP), R8
 
-neon_loop13:
+neon_loop17:
 	ADD     R7<<2, R2, R16
 	MOVWU   (R16), R9
 	ADD     R9<<2, R3, R16
@@ -2329,7 +2375,7 @@ neon_loop13:
 	ADD     $0x10, R0
 	ADD     $0x01, R7
 	CMP     R8, R7
-	BLO     neon_loop13
+	BLO     neon_loop17
 	RET
 
 // func sift(set kernel.Set, query *Query, dst []int32, src *Tile, starts []uint32, list []int32) int

@@ -13,14 +13,14 @@ type Groups struct {
 const MaxPaired = 512
 
 // Pairing is a [Query] in each lane, in open space. Its kernels serve all the lanes in one
-// flat loop, since short loops that each wait for the last would leave the processor idle.
+// call, since short calls that each wait for the last would leave the processor idle.
 type Pairing struct {
 	Lo, Hi [3][Lanes]float32
 	Reach  [Lanes]float32
 	Wanted [Lanes]uint32
 
 	// The pairs of a lane and a group that passes its query, lane by lane.
-	groups, lanes []int32
+	groups []int32
 	Ends          [Lanes]uint32 // where each lane's pairs end
 
 	// The assembly's scratch.
@@ -32,7 +32,6 @@ type Pairing struct {
 func (p *Pairing) Reserve(n int) {
 	if pairs := (n + 1) * Lanes; pairs > len(p.groups) {
 		p.groups = make([]int32, 2*pairs)
-		p.lanes = make([]int32, 2*pairs)
 		p.masks = make([]uint32, 2*pairs*Lanes/4)
 	}
 }
@@ -58,7 +57,7 @@ func (p *Pairing) Pair(lanes int, src *Groups, list []int32) (n int) {
 	}
 	for lane := range int32(lanes) {
 		for _, group := range list {
-			p.groups[n], p.lanes[n] = group, lane
+			p.groups[n] = group
 			n += One(p.passes(lane, &src.Boxes[group], src.Radii, src.Layers, group))
 		}
 		p.Ends[lane] = uint32(n)
@@ -73,9 +72,12 @@ func (p *Pairing) Sift(dst []int32, ends []uint32, src *Tile, starts []uint32) {
 		siftPairs(set, p, dst, ends, src, starts)
 		return
 	}
-	n := 0
+	n, lane := 0, int32(0)
 	for pair := range ends {
-		group, lane := p.groups[pair], p.lanes[pair]
+		for int(p.Ends[lane]) == pair {
+			lane++
+		}
+		group := p.groups[pair]
 		if len(src.Radii)+len(src.Layers) == 0 {
 			n += p.siftPlain(dst[n:], lane, &src.Points, starts[group], starts[group+1])
 		} else {

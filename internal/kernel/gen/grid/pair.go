@@ -9,6 +9,9 @@ import (
 	"github.com/skein/skein/internal/kernel/gen/simd"
 )
 
+// The points that the next block needs lie about this many bytes further along each row of groups.
+const nextBlock = 3 * rowBytes
+
 // pair tests each listed group against all lanes at once, and then reads the masks lane by lane.
 func pair(u *simd.Unit) {
 	pairing := simd.Target("pairing")
@@ -18,15 +21,14 @@ func pair(u *simd.Unit) {
 	u.Store(simd.At(masks, count), u.Const(0))
 	u.Parts(func(offset int) { maskGroups(u, pairing, offset, masks, list, count) })
 
-	ends, columns := build.GP64(), []reg.Register{column(pairing, "groups"), column(pairing, "lanes")}
+	ends, groups := build.GP64(), column(pairing, "groups")
 	build.LEAQ(simd.Address(pairing.Field("Ends").Index(0)), ends)
-	n, lane, bit, zero := build.GP64(), simd.Zeroed(), u.Bits(1), u.Const(0)
-	build.XORL(n.As32(), n.As32())
+	n, lane, bit, zero := simd.Zeroed(), simd.Zeroed(), u.Bits(1), u.Const(0)
 	u.Loop(lane, simd.Word(build.Param("lanes")), 1, func() {
-		i, number := simd.Zeroed(), u.SplatInt(lane)
+		i := simd.Zeroed()
 		u.Loop(i, count, u.Lanes, func() {
 			passes := u.IntGreater(u.Apply(build.VANDPS, bit, simd.At(masks, i)), zero)
-			u.Append(passes, n, func(i int) reg.Register { return columns[i] }, u.Load(simd.At(list, i)), number)
+			u.Append(passes, n, func(int) reg.Register { return groups }, u.Load(simd.At(list, i)))
 		})
 		build.MOVL(n.As32(), simd.At(ends, lane))
 		build.VPADDD(bit, bit, bit)
@@ -80,59 +82,70 @@ func maskGroups(u *simd.Unit, pairing gotypes.Component, offset int, masks, list
 func siftPairs(u *simd.Unit) {
 	pairing, src := simd.Target("pairing"), simd.Target("src")
 	groups, starts := column(pairing, "groups"), simd.Word(build.Param("starts").Base())
-	places := placesIn(u, starts)
-	overPairs := func(body func(i, group reg.Register, mask func(offset int) operand.Mem)) {
-		masks, i := column(pairing, "masks"), simd.Zeroed()
-		u.Loop(i, simd.Word(build.Param("ends").Len()), 1, func() {
-			body(i, simd.Word32(simd.At(groups, i)), func(offset int) operand.Mem {
-				return operand.Mem{Base: masks, Disp: offset / u.Lanes}
-			})
-			build.ADDQ(operand.U8(4*simd.Group/u.Lanes), masks)
-		})
-	}
-	test := func(extras bool) {
-		overPairs(func(i, group reg.Register, mask func(int) operand.Mem) {
-			lane, first := simd.Word32(simd.At(column(pairing, "lanes"), i)), simd.Word32(simd.At(starts, group))
-			own := func(c gotypes.Component) simd.Vec {
-				at := lanes(c, 0)
-				at.Index, at.Scale = lane, 4
-				return u.Splat(at)
-			}
-			var from, to corner
-			for axis := range from {
-				from[axis], to[axis] = own(pairing.Field("Lo").Index(axis)), own(pairing.Field("Hi").Index(axis))
-			}
-			reach := own(pairing.Field("Reach"))
-			reach2 := u.Mul(reach, reach)
-			u.Parts(func(offset int) {
-				at := func(base reg.Register) operand.Mem { return simd.At(base, first).Offset(offset) }
-				var gaps corner
-				for axis := range gaps {
-					points := at(simd.Word(src.Field("Points").Index(axis).Base()))
-					if offset == 0 {
-						build.PREFETCHT0(points.Offset(3 * rowBytes)) // for the block that follows in the row
-					}
-					x := u.Load(points)
-					gaps[axis] = u.Sub(x, u.Least(u.Greatest(x, from[axis]), to[axis]))
-				}
-				d2, limit := u.Length2(gaps), reach2
-				if extras {
-					wanted := func() simd.Vec { return own(pairing.Field("Wanted")) }
-					limit = limitOf(u, reach2, func() simd.Vec { return reach }, wanted, src, at)
-				}
-				live := u.IntGreater(u.Splat(simd.At(starts, group).Offset(4)), places(group, offset))
-				u.StoreMask(mask(offset), u.Compare(d2, simd.LessEqual, limit, live))
-			})
-		})
-	}
 	extras := simd.Word(src.Field("Radii").Len())
 	build.ADDQ(simd.Word(src.Field("Layers").Len()), extras)
-	u.IfElse(extras, func() { test(true) }, func() { test(false) })
+	u.IfElse(extras,
+		func() { maskPairs(u, pairing, src, groups, starts, true) },
+		func() { maskPairs(u, pairing, src, groups, starts, false) })
 
-	dst, ends, n := simd.Word(build.Param("dst").Base()), simd.Word(build.Param("ends").Base()), build.GP64()
-	build.XORL(n.As32(), n.As32())
-	overPairs(func(i, group reg.Register, mask func(int) operand.Mem) {
-		u.Parts(func(offset int) { u.AppendStored(mask(offset), n, dst, places(group, offset)) })
+	dst, ends := simd.Word(build.Param("dst").Base()), simd.Word(build.Param("ends").Base())
+	places, masks, n, i := placesIn(u, starts), column(pairing, "masks"), simd.Zeroed(), simd.Zeroed()
+	u.Loop(i, simd.Word(build.Param("ends").Len()), 1, func() {
+		group := simd.Word32(simd.At(groups, i))
+		u.Parts(func(offset int) { u.AppendStored(maskAt(u, masks, offset), n, dst, places(group, offset)) })
 		build.MOVL(n.As32(), simd.At(ends, i))
+		nextMasks(u, masks)
 	})
+}
+
+// maskPairs is the first loop of siftPairs. Without extras it looks for neither radii nor layers.
+func maskPairs(u *simd.Unit, pairing, src gotypes.Component, groups, starts reg.Register, extras bool) {
+	bases, places, masks := simd.Bases(src.Field("Points")), placesIn(u, starts), column(pairing, "masks")
+	i, lane := simd.Zeroed(), simd.Zeroed()
+	ofLane := func(c gotypes.Component) operand.Mem {
+		at := lanes(c, 0)
+		at.Index, at.Scale = lane, 4
+		return at
+	}
+	own := func(name string) func() simd.Vec {
+		return func() simd.Vec { return u.Splat(ofLane(pairing.Field(name))) }
+	}
+	nextLane := u.NewLabel("lane")
+	build.Label(string(nextLane))
+	end, skip := simd.Word32(ofLane(pairing.Field("Ends"))), u.NewLabel("skip")
+	build.CMPQ(i, end)
+	build.JEQ(skip)
+	var from, to corner
+	for axis := range from {
+		from[axis] = u.Splat(ofLane(pairing.Field("Lo").Index(axis)))
+		to[axis] = u.Splat(ofLane(pairing.Field("Hi").Index(axis)))
+	}
+	reach := own("Reach")()
+	reach2 := u.Mul(reach, reach)
+	u.Loop(i, end, 1, func() {
+		group := simd.Word32(simd.At(groups, i))
+		first := simd.Word32(simd.At(starts, group))
+		for _, base := range bases {
+			build.PREFETCHT0(simd.At(base, first).Offset(nextBlock))
+		}
+		u.Parts(func(offset int) {
+			at := func(base reg.Register) operand.Mem { return simd.At(base, first).Offset(offset) }
+			var gaps corner
+			for axis, base := range bases {
+				x := u.Load(at(base))
+				gaps[axis] = u.Sub(x, u.Least(u.Greatest(x, from[axis]), to[axis]))
+			}
+			d2, limit := u.Length2(gaps), reach2
+			if extras {
+				limit = limitOf(u, reach2, own("Reach"), own("Wanted"), src, at)
+			}
+			live := u.IntGreater(u.Splat(simd.At(starts, group).Offset(4)), places(group, offset))
+			u.StoreMask(maskAt(u, masks, offset), u.Compare(d2, simd.LessEqual, limit, live))
+		})
+		nextMasks(u, masks)
+	})
+	build.Label(string(skip))
+	build.ADDQ(operand.U8(1), lane)
+	build.CMPQ(i, simd.Word(build.Param("ends").Len()))
+	build.JB(nextLane)
 }

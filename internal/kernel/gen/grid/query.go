@@ -116,12 +116,17 @@ func overList(u *simd.Unit, query gotypes.Component, body func(entry reg.Registe
 	build.LEAQ(simd.Address(query.Field("masks").Index(0)), masks)
 	list, i := simd.Word(build.Param("list").Base()), simd.Zeroed()
 	u.Loop(i, simd.Word(build.Param("list").Len()), 1, func() {
-		body(simd.Word32(simd.At(list, i)), func(offset int) operand.Mem {
-			return operand.Mem{Base: masks, Disp: offset / u.Lanes}
-		})
-		build.ADDQ(operand.U8(4*simd.Group/u.Lanes), masks)
+		body(simd.Word32(simd.At(list, i)), func(offset int) operand.Mem { return maskAt(u, masks, offset) })
+		nextMasks(u, masks)
 	})
 }
+
+// maskAt returns where the mask of a group's vector is kept: each has a word.
+func maskAt(u *simd.Unit, masks reg.Register, offset int) operand.Mem {
+	return operand.Mem{Base: masks, Disp: offset / u.Lanes}
+}
+
+func nextMasks(u *simd.Unit, masks reg.Register) { build.ADDQ(operand.U8(4*simd.Group/u.Lanes), masks) }
 
 // nodeAt returns the address of a node, and turns its index into that of its first lane.
 func nodeAt(src gotypes.Component, index reg.Register) reg.Register {

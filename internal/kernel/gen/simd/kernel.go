@@ -146,7 +146,7 @@ func Word32(m operand.Mem) reg.GPVirtual {
 func Target(param string) gotypes.Component { return build.Dereference(build.Param(param)) }
 
 // Zeroed returns a general register that holds 0.
-func Zeroed() reg.Register {
+func Zeroed() reg.GPVirtual {
 	r := build.GP64()
 	build.XORL(r.As32(), r.As32())
 	return r
