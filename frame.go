@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// Buffers reach their size in this many steps: the reordering of rows takes 16 to go round.
+	// Buffers reach their size in this many steps: an exclusive reordering of rows comes once in 16.
 	warmupSteps = 20
 
 	// The warm-up of an App that seldom or never steps ends after this many frames.

@@ -50,8 +50,8 @@ func NewDeferredSorter(q *Query) *DeferredSorter {
 // The order lists every row of the query's archetypes once, and is not kept. Pass the number of the
 // step as the turn.
 //
-// A turn sorts about a seventeenth of each archetype, so an order that stays the same is reached within
-// 34 turns. If the rows are far from the order, as they are at first or after a mass spawn, the next turn
+// A turn sorts about one part in 31 of each archetype, so an order that stays the same is reached within
+// 62 turns. If the rows are far from the order, as they are at first or after a mass spawn, the next turn
 // that is a multiple of 5 sorts them all. Only chunks in which a row moves count as changed.
 //
 // A faulty order panics, and leaves nothing requested, once it concerns the rows that a turn sorts.

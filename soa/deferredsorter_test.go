@@ -124,7 +124,7 @@ func TestDeferredSorterSweepsAndThenRests(t *testing.T) {
 	s.turn(nil, 0)
 	s.despawn(500)
 	s.spawn(500)
-	for turn := range 34 {
+	for turn := range 62 {
 		before := s.query.AppendEntities(nil)
 		s.turn(nil, turn)
 		moved := 0
@@ -143,7 +143,7 @@ func TestDeferredSorterSweepsAndThenRests(t *testing.T) {
 	changed := new(soa.Query).Changed(s.position)
 	changed.AppendEntities(nil)
 	order := s.order()
-	for turn := range uint64(17) {
+	for turn := range uint64(31) {
 		s.sorter.Request(nil, order, turn)
 		s.commands.Sort(nil)
 	}
@@ -178,7 +178,7 @@ func TestDeferredSorterSweepsOneArchetypeWithoutAllocating(t *testing.T) {
 	}
 	// The first call, which is not counted, sizes the memory. The total is counted, so that no rounding hides one.
 	sweep := func() {
-		for range 17 {
+		for range 31 {
 			step()
 		}
 	}

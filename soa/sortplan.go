@@ -35,9 +35,9 @@ import (
 )
 
 const (
-	// sweepTurns is how many windows a table has. Entities typically move about one neighbour's distance in so many
+	// sweepTurns is how many windows a table has. Entities typically move a neighbour's distance or two in so many
 	// steps. It is prime, so that a system that runs only in every second or tenth step still reaches every window.
-	sweepTurns = 17
+	sweepTurns = 31
 
 	// Only a turn that is a multiple of this may sort all rows, which bounds the cost when the order never settles.
 	fullSortTurns = 5

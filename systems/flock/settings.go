@@ -67,7 +67,7 @@ func (s Settings) Check() error {
 
 func (s Settings) rules(dt float32) boids.Rules {
 	r := boids.Rules{
-		Radius2: s.Radius * s.Radius, Cohesion: s.Cohesion, Alignment: s.Alignment,
+		Radius2: float32(s.Radius * s.Radius), Cohesion: s.Cohesion, Alignment: s.Alignment,
 		MinSpeed: s.MinSpeed, MaxSpeed: s.MaxSpeed, Dt: dt,
 	}
 	if r.Narrow = s.FOV < 360; r.Narrow {
@@ -75,9 +75,10 @@ func (s Settings) rules(dt float32) boids.Rules {
 		r.Cone = cos * vec.Abs(cos)
 	}
 	if s.Personal >= smallest {
-		r.Personal2 = s.Personal * s.Personal
+		r.Personal2 = float32(s.Personal * s.Personal)
 		r.Repulsion = s.Separation / r.Personal2
 	}
+	r.LeastCloseness = r.Personal2 - r.Radius2
 	return r
 }
 

@@ -40,6 +40,10 @@ type workspace struct {
 	group      boids.Group
 	candidates tree.Candidates
 
+	// The boids whose new velocities are still in group, and the lane of the first.
+	steered      []pack.Ref
+	firstSteered int
+
 	neighbours, compared int // in the range of blocks at hand
 }
 
@@ -103,6 +107,7 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 			s.steerGroup(ws, i)
 		}
 	}
+	s.storeSteered(ws)
 	s.neighbours.Add(int64(ws.neighbours))
 	s.candidates.Add(int64(ws.compared))
 }
@@ -117,16 +122,25 @@ func (s *steering) steerGroup(ws *workspace, i int) {
 		for batch := range near.Batches {
 			group.Gather(&s.rules, near.Slots, &near.Batches[batch])
 		}
+		s.storeSteered(ws)
 		group.Steer(&s.rules)
-		s.inWorld.Scatter(&group.Steered, first, t.Refs[group.First+first:group.First+end])
-		neighbours := 0
-		for _, count := range group.Neighbours[first:end] {
-			neighbours += int(count)
-		}
-		ws.neighbours += neighbours
+		ws.firstSteered = first
+		ws.steered = t.Refs[group.First+first : group.First+end]
 		ws.compared += (end - first) * (near.Len - 1)
 		return true
 	})
+}
+
+// storeSteered writes the velocities that were last steered into the world. It is called as late as
+// can be, so that the processor gathers for the next group while it waits for their square roots.
+func (s *steering) storeSteered(ws *workspace) {
+	s.inWorld.Scatter(&ws.group.Steered, ws.firstSteered, ws.steered)
+	neighbours := 0
+	for _, count := range ws.group.Neighbours[ws.firstSteered:][:len(ws.steered)] {
+		neighbours += int(count)
+	}
+	ws.neighbours += neighbours
+	ws.steered = nil
 }
 
 var noKick = func() (kick [3][grid.Lanes]float32) {

@@ -89,7 +89,7 @@ func TestDeferredRowsMoveOnlyAtTheEndOfAGoodStep(t *testing.T) {
 	simtest.Equal(t, "rows after a failed step and one with no build", c.rows(), before)
 
 	c.build.SetEnabled(true)
-	c.Advance(17)
+	c.Advance(31)
 	if slices.Equal(c.rows(), before) {
 		t.Error("no row has moved")
 	}

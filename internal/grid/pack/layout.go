@@ -175,13 +175,34 @@ func finite(x float32) bool { return vec.Abs(x) <= math.MaxFloat32 }
 
 // trimmedExtent drops the outermost samples, and widens the rest by what an even spread would have lost.
 func trimmedExtent(samples []float32, period float32) extent {
-	slices.Sort(samples)
 	trim := len(samples) / 32
-	kept := samples[trim : len(samples)-trim]
-	length := float64(kept[len(kept)-1]) - float64(kept[0])
+	lo, hi := nthLeast(samples, trim, 1), -nthLeast(samples, trim, -1)
+	length := float64(hi) - float64(lo)
 	if period > 0 && length > 0.7*float64(period) {
 		return extent{length: float64(period)} // which keeps the cells still from step to step
 	}
-	margin := float64(length * float64(trim+1) / float64(max(1, len(kept)-1)))
-	return extent{origin: max(float64(kept[0])-margin, -math.MaxFloat32), length: length + margin + margin}
+	margin := float64(length * float64(trim+1) / float64(max(1, len(samples)-2*trim-1)))
+	return extent{origin: max(float64(lo)-margin, -math.MaxFloat32), length: length + margin + margin}
+}
+
+// nthLeast returns what would be at a small index n if the samples were multiplied by sign and sorted.
+func nthLeast(samples []float32, n int, sign float32) float32 {
+	var storage [maxSamples/32 + 1]float32
+	least := storage[:n+1]
+	for i := range least {
+		least[i] = math.MaxFloat32
+	}
+	for _, x := range samples {
+		x *= sign
+		i := n + 1
+		for ; i > 0 && x < least[i-1]; i-- {
+			if i <= n {
+				least[i] = least[i-1]
+			}
+		}
+		if i <= n {
+			least[i] = x
+		}
+	}
+	return least[n]
 }

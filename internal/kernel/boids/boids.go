@@ -20,6 +20,10 @@ type Rules struct {
 	MinSpeed, MaxSpeed  float32
 	Dt                  float32
 
+	// The kernels work out a candidate's closeness, Personal2 less its squared distance, since that is
+	// also the weight of separation. A neighbour's is above this: Personal2 less Radius2.
+	LeastCloseness float32
+
 	// If Narrow, a neighbour at d counts only if (d·v)|d·v| ≥ Cone |v|² |d|². With Cone the
 	// cosine times its own magnitude, that is the field of view without a square root.
 	Cone   float32

@@ -67,7 +67,7 @@ func (g *Group) add(rules *Rules, l int, own point, likely []uint8) {
 	push := lane(&s.push, l)
 	for _, j := range personal[:crowding] {
 		d := point{tile[j].x - own.x, tile[j].y - own.y, tile[j].z - own.z}
-		if weight := rules.Personal2 - d.length2(); weight > 0 && d != (point{}) {
+		if weight := d.closeness(rules); weight > 0 && d != (point{}) {
 			push = point{fused(d.x, weight, push.x), fused(d.y, weight, push.y), fused(d.z, weight, push.z)}
 		}
 	}
@@ -81,14 +81,16 @@ func lane(v *[3]lanes, l int) point { return point{v[0][l], v[1][l], v[2][l]} }
 
 func (p point) store(v *[3]lanes, l int) { v[0][l], v[1][l], v[2][l] = p.x, p.y, p.z }
 
-func (p point) length2() float32 { return fused(p.z, p.z, fused(p.y, p.y, p.x*p.x)) }
+func (p point) closeness(rules *Rules) float32 {
+	return fused(-p.z, p.z, fused(-p.y, p.y, fused(-p.x, p.x, rules.Personal2)))
+}
 
 // sees reports whether the boid of a lane has a neighbour at d.
 func (g *Group) sees(rules *Rules, l int, d point) bool {
-	d2 := d.length2()
-	if d2 >= rules.Radius2 || !rules.Narrow {
-		return d2 < rules.Radius2
+	if near := d.closeness(rules) > rules.LeastCloseness; !near || !rules.Narrow {
+		return near
 	}
+	d2 := fused(d.z, d.z, fused(d.y, d.y, d.x*d.x))
 	x, y, z := g.Velocities[0][g.First+l], g.Velocities[1][g.First+l], g.Velocities[2][g.First+l]
 	dot := (float32(d.x*x) + float32(d.y*y)) + float32(d.z*z)
 	return dot*float32(math.Abs(float64(dot))) >= d2*float32(grid.Length2(x, y, z)*rules.Cone)

@@ -67,13 +67,17 @@ func (p part) bases(columns string) [3]reg.Register {
 }
 
 // fieldOfView returns the test of whether the boids see what lies at an offset.
-func (p part) fieldOfView() func(d [3]simd.Vec, d2 simd.Vec) simd.Mask {
+func (p part) fieldOfView() func(d [3]simd.Vec) simd.Mask {
 	v := [3]simd.Vec{p.own("Velocities", 0), p.own("Velocities", 1), p.own("Velocities", 2)}
 	x, y, z := p.Keep(v[0]), p.Keep(v[1]), p.Keep(v[2])
 	cone, magnitude := p.Keep(p.Mul(p.Length2(v), p.rule("Cone"))), p.Keep(p.Bits(1<<31-1))
-	return func(d [3]simd.Vec, d2 simd.Vec) simd.Mask {
+	return func(d [3]simd.Vec) simd.Mask {
 		dot := p.Add(p.Add(p.Mul(d[0], x), p.Mul(d[1], y)), p.Mul(d[2], z))
-		return p.Compare(p.Mul(dot, p.Apply(build.VANDPS, dot, magnitude)), simd.GreaterEqual, p.Mul(d2, cone))
+		ahead := p.Mul(dot, p.Apply(build.VANDPS, dot, magnitude))
+		d2 := p.Mul(d[0], d[0]) // summed in place, as AVX2 has no register to spare
+		p.AddProduct(d2, d[1], d[1])
+		p.AddProduct(d2, d[2], d[2])
+		return p.Compare(ahead, simd.GreaterEqual, p.Mul(d2, cone))
 	}
 }
 
@@ -85,7 +89,7 @@ type options struct {
 
 func gather(u *simd.Unit, o options) {
 	eachPart(u, func(p part) {
-		var sees func(d [3]simd.Vec, d2 simd.Vec) simd.Mask
+		var sees func(d [3]simd.Vec) simd.Mask
 		if o.narrow {
 			sees = p.fieldOfView()
 		}
@@ -94,7 +98,7 @@ func gather(u *simd.Unit, o options) {
 		for axis := range own {
 			own[axis] = u.Keep(u.Sub(p.own("Positions", axis), u.Splat(simd.Address(batch.Field("Own").Index(axis)))))
 		}
-		radius2, personal2, zero := u.Keep(p.rule("Radius2")), u.Keep(p.rule("Personal2")), u.Keep(u.Const(0))
+		least, personal2, zero := u.Keep(p.rule("LeastCloseness")), u.Keep(p.rule("Personal2")), u.Keep(u.Const(0))
 		add := newAdder(u)
 		offset, velocity, push, met := p.load("offset"), p.load("velocity"), p.load("push"), u.Load(p.count())
 
@@ -108,17 +112,18 @@ func gather(u *simd.Unit, o options) {
 				}
 				build.VSUBPS(own[axis], d, d)
 			}
-			build.VMULPS(c.d[0], c.d[0], c.d2)
-			u.AddProduct(c.d2, c.d[1], c.d[1])
-			u.AddProduct(c.d2, c.d[2], c.d[2])
+			u.Fill(c.closeness, personal2)
+			for _, d := range c.d {
+				u.SubProduct(c.closeness, d, d)
+			}
 		}
 		count := func(c *candidate) {
 			var seen []simd.Mask
 			if o.narrow {
-				seen = append(seen, sees(c.d, c.d2))
+				seen = append(seen, sees(c.d))
 			}
-			near := u.Compare(c.d2, simd.Less, radius2, seen...)
-			weight := u.Greatest(u.Sub(u.Fetch(personal2), c.d2), zero)
+			near := u.Compare(c.closeness, simd.Greater, least, seen...)
+			weight := u.Greatest(c.closeness, zero)
 			if o.narrow {
 				weight = u.Where(near, weight)
 			}
@@ -133,7 +138,7 @@ func gather(u *simd.Unit, o options) {
 		}
 		depth := 1
 		if u.Wide() && !o.narrow {
-			depth = 3 // the others lack the registers, and package cells allows for no more
+			depth = 3 // the others lack the registers, and package tree allows for no more
 		}
 		pipeline(u, j, simd.Word32(simd.Address(batch.Field("Run").Field("Hi"))), depth, measure, count)
 
@@ -146,9 +151,9 @@ func gather(u *simd.Unit, o options) {
 
 // A candidate is one that has been measured and not yet counted.
 type candidate struct {
-	slot reg.GPVirtual
-	d    [3]simd.Vec
-	d2   simd.Vec
+	slot      reg.GPVirtual
+	d         [3]simd.Vec
+	closeness simd.Vec // see boids.Rules.LeastCloseness
 }
 
 // pipeline emits a loop over j that measures depth-1 candidates ahead of the one it counts.

@@ -99,6 +99,9 @@ func (u *Unit) loosely(opcode string, op func(...operand.Op), a Vec, b operand.O
 // AddProduct adds a * b to sum, rounding once.
 func (u *Unit) AddProduct(sum, a Vec, b operand.Op) { build.VFMADD231PS(b, a, sum) }
 
+// SubProduct subtracts a * b from sum, rounding once.
+func (u *Unit) SubProduct(sum, a Vec, b operand.Op) { build.VFNMADD231PS(b, a, sum) }
+
 // Length2 returns (x² + y²) + z².
 func (u *Unit) Length2(v [3]Vec) Vec {
 	return u.Add(u.Add(u.Mul(v[0], v[0]), u.Mul(v[1], v[1])), u.Mul(v[2], v[2]))
@@ -121,6 +124,15 @@ func (u *Unit) Fetch(kept operand.Op) Vec {
 		return v
 	}
 	return u.Map(build.VMOVUPS, kept)
+}
+
+// Fill overwrites dst with what Keep returned.
+func (u *Unit) Fill(dst Vec, kept operand.Op) {
+	if u.NEON() {
+		u.Set(dst, u.Fetch(kept))
+	} else {
+		build.VMOVUPS(kept, dst) // which takes no execution unit
+	}
 }
 
 // Const returns x in every lane.
