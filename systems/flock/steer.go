@@ -37,7 +37,7 @@ type steering struct {
 }
 
 type workspace struct {
-	group      boids.Group
+	group      *boids.Group
 	candidates tree.Candidates
 
 	// The boids whose new velocities are still in group, and the lane of the first.
@@ -51,7 +51,10 @@ func addSteering(f *Flock) *steering {
 	q := f.query()
 	s := &steering{velocity: soa.Write(q, f.Velocity), source: soa.ReadSingleton(q.Access(), f.Settings), settings: f.Settings.Get()}
 	s.index = index.New(newTree(s.settings), q, f.Position, index.Deferred)
-	s.scratch.Init = func(ws *workspace) { ws.candidates.Init() }
+	s.scratch.Init = func(ws *workspace) {
+		ws.group = new(boids.Group)
+		ws.candidates.Init()
+	}
 	s.copyRange = func(_ *jobs.Worker, lo, hi int) { s.inWorld.Gather(&s.sorted, lo, s.index.Tree.Refs[lo:hi]) }
 	s.steerInRange = s.steerBlocks
 	f.schedule.Run(Grid, q.Access(), s.sort).Then(Steer, s.steer).Before(transform.Move)
@@ -84,7 +87,10 @@ func (s *steering) sort(ctx systems.Context) error {
 }
 
 func (s *steering) steer(ctx systems.Context) error {
-	s.rules, s.ctx = s.settings.rules(ctx.Dt()), ctx
+	s.ctx = ctx
+	s.rules = s.settings.rules(ctx.Dt())
+	s.rules.Positions = &s.index.Tree.Points
+	s.rules.Velocities = &s.sorted
 	s.neighbours.Store(0)
 	s.candidates.Store(0)
 	ctx.Worker().For(s.index.Tree.Blocks(), s.steerInRange)
@@ -96,8 +102,6 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 	ws := s.scratch.Get(w)
 	defer s.scratch.Put(w, ws)
 	t := s.index.Tree
-	ws.group.Positions = &t.Points
-	ws.group.Velocities = &s.sorted
 	ws.group.Kick = noKick
 	ws.neighbours, ws.compared = 0, 0
 	for block := lo; block < hi; block++ {
@@ -114,7 +118,7 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 
 // steerGroup steers the block's group number i.
 func (s *steering) steerGroup(ws *workspace, i int) {
-	t, group, near := s.index.Tree, &ws.group, &ws.candidates
+	t, group, near := s.index.Tree, ws.group, &ws.candidates
 	if s.settings.Noise > 0 {
 		s.drawNoise(group)
 	}

@@ -9,7 +9,7 @@ import (
 const (
 	// A cube with more points than this gets a grid of its own. Here slices of the cube and a
 	// second sort cost about the same, so nothing changes abruptly at the limit.
-	denseCube = 4 * grid.Lanes
+	denseCube = 6 * grid.Lanes
 
 	// All workers sort a region with more points than this together. Smaller ones go side by side.
 	largeRegion = 1 << 15

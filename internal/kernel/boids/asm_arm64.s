@@ -9,33 +9,33 @@ TEXT ·gather(SB), $0-56
 	MOVD    group+8(FP), R0
 	MOVD    rules+16(FP), R1
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F0
 	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F1
 	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F2
 	FMOVS   16(R2), F3
 	VDUP    V3.S[0], V3.S4
 	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVS   32(R1), F3
+	FMOVS   48(R1), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   4(R1), F4
+	FMOVS   20(R1), F4
 	VDUP    V4.S[0], V4.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
@@ -51,11 +51,11 @@ TEXT ·gather(SB), $0-56
 	FMOVQ   448(R0), F14
 	FMOVQ   512(R0), F15
 	FMOVQ   576(R0), F16
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -115,33 +115,33 @@ neon_loop2:
 	FMOVQ   F15, 512(R0)
 	FMOVQ   F16, 576(R0)
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F0
 	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F1
 	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F2
 	FMOVS   16(R2), F3
 	VDUP    V3.S[0], V3.S4
 	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVS   32(R1), F3
+	FMOVS   48(R1), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   4(R1), F4
+	FMOVS   20(R1), F4
 	VDUP    V4.S[0], V4.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
@@ -157,11 +157,11 @@ neon_loop2:
 	FMOVQ   464(R0), F14
 	FMOVQ   528(R0), F15
 	FMOVQ   592(R0), F16
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -221,33 +221,33 @@ neon_loop4:
 	FMOVQ   F15, 528(R0)
 	FMOVQ   F16, 592(R0)
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F0
 	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F1
 	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F2
 	FMOVS   16(R2), F3
 	VDUP    V3.S[0], V3.S4
 	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVS   32(R1), F3
+	FMOVS   48(R1), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   4(R1), F4
+	FMOVS   20(R1), F4
 	VDUP    V4.S[0], V4.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
@@ -263,11 +263,11 @@ neon_loop4:
 	FMOVQ   480(R0), F14
 	FMOVQ   544(R0), F15
 	FMOVQ   608(R0), F16
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -327,33 +327,33 @@ neon_loop6:
 	FMOVQ   F15, 544(R0)
 	FMOVQ   F16, 608(R0)
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F0
 	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F1
 	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F2
 	FMOVS   16(R2), F3
 	VDUP    V3.S[0], V3.S4
 	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVS   32(R1), F3
+	FMOVS   48(R1), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   4(R1), F4
+	FMOVS   20(R1), F4
 	VDUP    V4.S[0], V4.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
@@ -369,14 +369,14 @@ neon_loop6:
 	FMOVQ   496(R0), F14
 	FMOVQ   560(R0), F15
 	FMOVQ   624(R0), F16
-	MOVD    1088(R0), R1
 	MOVD    (R1), R3
-	MOVD    24(R1), R4
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    8(R1), R1
+	MOVD    (R1), R7
+	MOVD    24(R1), R8
 	MOVD    48(R1), R1
-	MOVD    1096(R0), R5
-	MOVD    (R5), R7
-	MOVD    24(R5), R8
-	MOVD    48(R5), R5
 	MOVD    slots_base+24(FP), R9
 	MOVWU   (R2), R10
 	MOVWU   4(R2), R2
@@ -384,13 +384,13 @@ neon_loop6:
 neon_loop8:
 	ADD     R10<<2, R9, R16
 	MOVWU   (R16), R11
-	ADD     R11<<2, R3, R16
+	ADD     R11<<2, R4, R16
 	VLD1R   (R16), [V17.S4]
 	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	ADD     R11<<2, R4, R16
+	ADD     R11<<2, R5, R16
 	VLD1R   (R16), [V18.S4]
 	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
-	ADD     R11<<2, R1, R16
+	ADD     R11<<2, R3, R16
 	VLD1R   (R16), [V19.S4]
 	WORD    $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
 	WORD    $0x4e241c94 // and v20.16b, v4.16b, v4.16b
@@ -411,7 +411,7 @@ neon_loop8:
 	VLD1R   (R16), [V22.S4]
 	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
 	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	ADD     R11<<2, R5, R16
+	ADD     R11<<2, R1, R16
 	VLD1R   (R16), [V22.S4]
 	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
 	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
@@ -445,33 +445,33 @@ TEXT ·gatherAcross(SB), $0-56
 	MOVD    group+8(FP), R0
 	MOVD    rules+16(FP), R1
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F0
 	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F1
 	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F2
 	FMOVS   16(R2), F3
 	VDUP    V3.S[0], V3.S4
 	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVS   32(R1), F3
+	FMOVS   48(R1), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   4(R1), F4
+	FMOVS   20(R1), F4
 	VDUP    V4.S[0], V4.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
@@ -487,11 +487,11 @@ TEXT ·gatherAcross(SB), $0-56
 	FMOVQ   448(R0), F14
 	FMOVQ   512(R0), F15
 	FMOVQ   576(R0), F16
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -560,33 +560,33 @@ neon_loop2:
 	FMOVQ   F15, 512(R0)
 	FMOVQ   F16, 576(R0)
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F0
 	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F1
 	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F2
 	FMOVS   16(R2), F3
 	VDUP    V3.S[0], V3.S4
 	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVS   32(R1), F3
+	FMOVS   48(R1), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   4(R1), F4
+	FMOVS   20(R1), F4
 	VDUP    V4.S[0], V4.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
@@ -602,11 +602,11 @@ neon_loop2:
 	FMOVQ   464(R0), F14
 	FMOVQ   528(R0), F15
 	FMOVQ   592(R0), F16
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -675,33 +675,33 @@ neon_loop4:
 	FMOVQ   F15, 528(R0)
 	FMOVQ   F16, 592(R0)
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F0
 	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F1
 	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F2
 	FMOVS   16(R2), F3
 	VDUP    V3.S[0], V3.S4
 	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVS   32(R1), F3
+	FMOVS   48(R1), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   4(R1), F4
+	FMOVS   20(R1), F4
 	VDUP    V4.S[0], V4.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
@@ -717,11 +717,11 @@ neon_loop4:
 	FMOVQ   480(R0), F14
 	FMOVQ   544(R0), F15
 	FMOVQ   608(R0), F16
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -790,33 +790,33 @@ neon_loop6:
 	FMOVQ   F15, 544(R0)
 	FMOVQ   F16, 608(R0)
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F0
 	FMOVS   8(R2), F1
 	VDUP    V1.S[0], V1.S4
 	WORD    $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F1
 	FMOVS   12(R2), F2
 	VDUP    V2.S[0], V2.S4
 	WORD    $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F2
 	FMOVS   16(R2), F3
 	VDUP    V3.S[0], V3.S4
 	WORD    $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVS   32(R1), F3
+	FMOVS   48(R1), F3
 	VDUP    V3.S[0], V3.S4
-	FMOVS   4(R1), F4
+	FMOVS   20(R1), F4
 	VDUP    V4.S[0], V4.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V5.S4]
@@ -832,14 +832,14 @@ neon_loop6:
 	FMOVQ   496(R0), F14
 	FMOVQ   560(R0), F15
 	FMOVQ   624(R0), F16
-	MOVD    1088(R0), R1
 	MOVD    (R1), R3
-	MOVD    24(R1), R4
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    8(R1), R1
+	MOVD    (R1), R7
+	MOVD    24(R1), R8
 	MOVD    48(R1), R1
-	MOVD    1096(R0), R5
-	MOVD    (R5), R7
-	MOVD    24(R5), R8
-	MOVD    48(R5), R5
 	MOVD    slots_base+24(FP), R9
 	MOVWU   (R2), R10
 	MOVWU   4(R2), R11
@@ -847,19 +847,19 @@ neon_loop6:
 neon_loop8:
 	ADD     R10<<2, R9, R16
 	MOVWU   (R16), R12
-	ADD     R12<<2, R3, R16
+	ADD     R12<<2, R4, R16
 	VLD1R   (R16), [V17.S4]
 	FMOVS   20(R2), F18
 	VDUP    V18.S[0], V18.S4
 	WORD    $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD    $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	ADD     R12<<2, R4, R16
+	ADD     R12<<2, R5, R16
 	VLD1R   (R16), [V18.S4]
 	FMOVS   24(R2), F19
 	VDUP    V19.S[0], V19.S4
 	WORD    $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD    $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
-	ADD     R12<<2, R1, R16
+	ADD     R12<<2, R3, R16
 	VLD1R   (R16), [V19.S4]
 	FMOVS   28(R2), F20
 	VDUP    V20.S[0], V20.S4
@@ -883,7 +883,7 @@ neon_loop8:
 	VLD1R   (R16), [V22.S4]
 	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
 	WORD    $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	ADD     R12<<2, R5, R16
+	ADD     R12<<2, R1, R16
 	VLD1R   (R16), [V22.S4]
 	WORD    $0x4e361eb6 // and v22.16b, v21.16b, v22.16b
 	WORD    $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
@@ -910,19 +910,19 @@ neon_loop8:
 TEXT ·gatherAhead(SB), $0-56
 	MOVD    group+8(FP), R0
 	MOVD    rules+16(FP), R1
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    (R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F0
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    24(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F1
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    48(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F2
 	WORD    $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
@@ -930,39 +930,39 @@ TEXT ·gatherAhead(SB), $0-56
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD    $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS   36(R1), F4
+	FMOVS   52(R1), F4
 	VDUP    V4.S[0], V4.S4
 	WORD    $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F5
 	FMOVS   8(R2), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F6
 	FMOVS   12(R2), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   (R16), F7
 	FMOVS   16(R2), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVS   32(R1), F8
+	FMOVS   48(R1), F8
 	VDUP    V8.S[0], V8.S4
-	FMOVS   4(R1), F9
+	FMOVS   20(R1), F9
 	VDUP    V9.S[0], V9.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V10.S4]
@@ -978,11 +978,11 @@ TEXT ·gatherAhead(SB), $0-56
 	FMOVQ   448(R0), F19
 	FMOVQ   512(R0), F20
 	FMOVQ   576(R0), F21
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -1064,19 +1064,19 @@ neon_loop2:
 	FMOVQ   F19, 448(R0)
 	FMOVQ   F20, 512(R0)
 	FMOVQ   F21, 576(R0)
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    (R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F0
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    24(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F1
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    48(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F2
 	WORD    $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
@@ -1084,39 +1084,39 @@ neon_loop2:
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD    $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS   36(R1), F4
+	FMOVS   52(R1), F4
 	VDUP    V4.S[0], V4.S4
 	WORD    $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F5
 	FMOVS   8(R2), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F6
 	FMOVS   12(R2), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   16(R16), F7
 	FMOVS   16(R2), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVS   32(R1), F8
+	FMOVS   48(R1), F8
 	VDUP    V8.S[0], V8.S4
-	FMOVS   4(R1), F9
+	FMOVS   20(R1), F9
 	VDUP    V9.S[0], V9.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V10.S4]
@@ -1132,11 +1132,11 @@ neon_loop2:
 	FMOVQ   464(R0), F19
 	FMOVQ   528(R0), F20
 	FMOVQ   592(R0), F21
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -1218,19 +1218,19 @@ neon_loop4:
 	FMOVQ   F19, 464(R0)
 	FMOVQ   F20, 528(R0)
 	FMOVQ   F21, 592(R0)
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    (R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F0
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    24(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F1
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    48(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F2
 	WORD    $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
@@ -1238,39 +1238,39 @@ neon_loop4:
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD    $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS   36(R1), F4
+	FMOVS   52(R1), F4
 	VDUP    V4.S[0], V4.S4
 	WORD    $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F5
 	FMOVS   8(R2), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F6
 	FMOVS   12(R2), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   32(R16), F7
 	FMOVS   16(R2), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVS   32(R1), F8
+	FMOVS   48(R1), F8
 	VDUP    V8.S[0], V8.S4
-	FMOVS   4(R1), F9
+	FMOVS   20(R1), F9
 	VDUP    V9.S[0], V9.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V10.S4]
@@ -1286,11 +1286,11 @@ neon_loop4:
 	FMOVQ   480(R0), F19
 	FMOVQ   544(R0), F20
 	FMOVQ   608(R0), F21
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R4
 	MOVD    24(R3), R5
 	MOVD    48(R3), R3
-	MOVD    1096(R0), R7
+	MOVD    8(R1), R7
 	MOVD    (R7), R8
 	MOVD    24(R7), R9
 	MOVD    48(R7), R7
@@ -1372,19 +1372,19 @@ neon_loop6:
 	FMOVQ   F19, 480(R0)
 	FMOVQ   F20, 544(R0)
 	FMOVQ   F21, 608(R0)
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    (R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F0
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    24(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F1
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    48(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F2
 	WORD    $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
@@ -1392,39 +1392,39 @@ neon_loop6:
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD    $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
 	WORD    $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVS   36(R1), F4
+	FMOVS   52(R1), F4
 	VDUP    V4.S[0], V4.S4
 	WORD    $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	MOVD    batch+48(FP), R2
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    (R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F5
 	FMOVS   8(R2), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    24(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F6
 	FMOVS   12(R2), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	MOVD    1088(R0), R3
+	MOVD    (R1), R3
 	MOVD    48(R3), R3
-	MOVD    1104(R0), R4
+	MOVD    1088(R0), R4
 	ADD     R4<<2, R3, R16
 	FMOVQ   48(R16), F7
 	FMOVS   16(R2), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVS   32(R1), F8
+	FMOVS   48(R1), F8
 	VDUP    V8.S[0], V8.S4
-	FMOVS   4(R1), F9
+	FMOVS   20(R1), F9
 	VDUP    V9.S[0], V9.S4
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V10.S4]
@@ -1440,14 +1440,14 @@ neon_loop6:
 	FMOVQ   496(R0), F19
 	FMOVQ   560(R0), F20
 	FMOVQ   624(R0), F21
-	MOVD    1088(R0), R1
 	MOVD    (R1), R3
-	MOVD    24(R1), R4
+	MOVD    (R3), R4
+	MOVD    24(R3), R5
+	MOVD    48(R3), R3
+	MOVD    8(R1), R1
+	MOVD    (R1), R7
+	MOVD    24(R1), R8
 	MOVD    48(R1), R1
-	MOVD    1096(R0), R5
-	MOVD    (R5), R7
-	MOVD    24(R5), R8
-	MOVD    48(R5), R5
 	MOVD    slots_base+24(FP), R9
 	MOVWU   (R2), R10
 	MOVWU   4(R2), R11
@@ -1455,19 +1455,19 @@ neon_loop6:
 neon_loop8:
 	ADD     R10<<2, R9, R16
 	MOVWU   (R16), R12
-	ADD     R12<<2, R3, R16
+	ADD     R12<<2, R4, R16
 	VLD1R   (R16), [V22.S4]
 	FMOVS   20(R2), F23
 	VDUP    V23.S[0], V23.S4
 	WORD    $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD    $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	ADD     R12<<2, R4, R16
+	ADD     R12<<2, R5, R16
 	VLD1R   (R16), [V23.S4]
 	FMOVS   24(R2), F24
 	VDUP    V24.S[0], V24.S4
 	WORD    $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 	WORD    $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
-	ADD     R12<<2, R1, R16
+	ADD     R12<<2, R3, R16
 	VLD1R   (R16), [V24.S4]
 	FMOVS   28(R2), F25
 	VDUP    V25.S[0], V25.S4
@@ -1505,7 +1505,7 @@ neon_loop8:
 	VLD1R   (R16), [V26.S4]
 	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
 	WORD    $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	ADD     R12<<2, R5, R16
+	ADD     R12<<2, R1, R16
 	VLD1R   (R16), [V26.S4]
 	WORD    $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
 	WORD    $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
@@ -1547,31 +1547,31 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD    $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD    $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    (R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F4
 	FMOVQ   (R0), F31
 	WORD    $0x6e3fdc45 // fmul v5.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F6
+	FMOVS   24(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	FMOVQ   192(R0), F6
 	WORD    $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
 	WORD    $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	WORD    $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVS   12(R1), F7
+	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVS   16(R1), F6
+	FMOVS   32(R1), F6
 	VDUP    V6.S[0], V6.S4
 	FMOVQ   384(R0), F31
 	WORD    $0x4e3fd407 // fadd v7.4s, v0.4s, v31.4s
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVS   28(R1), F6
+	FMOVS   44(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD    $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
@@ -1580,31 +1580,31 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V4.B16
 	FMOVQ   640(R0), F31
 	WORD    $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    24(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F5
 	FMOVQ   64(R0), F31
 	WORD    $0x6e3fdc46 // fmul v6.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F7
+	FMOVS   24(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	FMOVQ   256(R0), F7
 	WORD    $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	WORD    $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD    $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	FMOVS   12(R1), F8
+	FMOVS   28(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS   16(R1), F7
+	FMOVS   32(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   448(R0), F31
 	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVS   28(R1), F7
+	FMOVS   44(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
@@ -1613,31 +1613,31 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V5.B16
 	FMOVQ   704(R0), F31
 	WORD    $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    48(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   (R16), F6
 	FMOVQ   128(R0), F31
 	WORD    $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F8
+	FMOVS   24(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	FMOVQ   320(R0), F8
 	WORD    $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	WORD    $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD    $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVS   12(R1), F8
+	FMOVS   28(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD    $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVS   16(R1), F7
+	FMOVS   32(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   512(R0), F31
 	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	FMOVS   28(R1), F7
+	FMOVS   44(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD    $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
@@ -1652,12 +1652,12 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
 	WORD    $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD    $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVS   20(R1), F6
+	FMOVS   36(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6ea6e47e // fcmgt v30.4s, v3.4s, v6.4s
 	WORD    $0x6e661c7e // bsl v30.16b, v3.16b, v6.16b
 	VMOV    V30.B16, V6.B16
-	FMOVS   24(R1), F7
+	FMOVS   40(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6ea6e4fe // fcmgt v30.4s, v7.4s, v6.4s
 	WORD    $0x6e671cde // bsl v30.16b, v6.16b, v7.16b
@@ -1695,31 +1695,31 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD    $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD    $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    (R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F4
 	FMOVQ   16(R0), F31
 	WORD    $0x6e3fdc45 // fmul v5.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F6
+	FMOVS   24(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	FMOVQ   208(R0), F6
 	WORD    $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
 	WORD    $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	WORD    $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVS   12(R1), F7
+	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVS   16(R1), F6
+	FMOVS   32(R1), F6
 	VDUP    V6.S[0], V6.S4
 	FMOVQ   400(R0), F31
 	WORD    $0x4e3fd407 // fadd v7.4s, v0.4s, v31.4s
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVS   28(R1), F6
+	FMOVS   44(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD    $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
@@ -1728,31 +1728,31 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V4.B16
 	FMOVQ   656(R0), F31
 	WORD    $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    24(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F5
 	FMOVQ   80(R0), F31
 	WORD    $0x6e3fdc46 // fmul v6.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F7
+	FMOVS   24(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	FMOVQ   272(R0), F7
 	WORD    $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	WORD    $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD    $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	FMOVS   12(R1), F8
+	FMOVS   28(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS   16(R1), F7
+	FMOVS   32(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   464(R0), F31
 	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVS   28(R1), F7
+	FMOVS   44(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
@@ -1761,31 +1761,31 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V5.B16
 	FMOVQ   720(R0), F31
 	WORD    $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    48(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   16(R16), F6
 	FMOVQ   144(R0), F31
 	WORD    $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F8
+	FMOVS   24(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	FMOVQ   336(R0), F8
 	WORD    $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	WORD    $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD    $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVS   12(R1), F8
+	FMOVS   28(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD    $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVS   16(R1), F7
+	FMOVS   32(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   528(R0), F31
 	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	FMOVS   28(R1), F7
+	FMOVS   44(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD    $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
@@ -1800,12 +1800,12 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
 	WORD    $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD    $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVS   20(R1), F6
+	FMOVS   36(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6ea6e47e // fcmgt v30.4s, v3.4s, v6.4s
 	WORD    $0x6e661c7e // bsl v30.16b, v3.16b, v6.16b
 	VMOV    V30.B16, V6.B16
-	FMOVS   24(R1), F7
+	FMOVS   40(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6ea6e4fe // fcmgt v30.4s, v7.4s, v6.4s
 	WORD    $0x6e671cde // bsl v30.16b, v6.16b, v7.16b
@@ -1843,31 +1843,31 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD    $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD    $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    (R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F4
 	FMOVQ   32(R0), F31
 	WORD    $0x6e3fdc45 // fmul v5.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F6
+	FMOVS   24(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	FMOVQ   224(R0), F6
 	WORD    $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
 	WORD    $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	WORD    $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVS   12(R1), F7
+	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVS   16(R1), F6
+	FMOVS   32(R1), F6
 	VDUP    V6.S[0], V6.S4
 	FMOVQ   416(R0), F31
 	WORD    $0x4e3fd407 // fadd v7.4s, v0.4s, v31.4s
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVS   28(R1), F6
+	FMOVS   44(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD    $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
@@ -1876,31 +1876,31 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V4.B16
 	FMOVQ   672(R0), F31
 	WORD    $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    24(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F5
 	FMOVQ   96(R0), F31
 	WORD    $0x6e3fdc46 // fmul v6.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F7
+	FMOVS   24(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	FMOVQ   288(R0), F7
 	WORD    $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	WORD    $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD    $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	FMOVS   12(R1), F8
+	FMOVS   28(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS   16(R1), F7
+	FMOVS   32(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   480(R0), F31
 	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVS   28(R1), F7
+	FMOVS   44(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
@@ -1909,31 +1909,31 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V5.B16
 	FMOVQ   736(R0), F31
 	WORD    $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    48(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   32(R16), F6
 	FMOVQ   160(R0), F31
 	WORD    $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F8
+	FMOVS   24(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	FMOVQ   352(R0), F8
 	WORD    $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	WORD    $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD    $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVS   12(R1), F8
+	FMOVS   28(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD    $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVS   16(R1), F7
+	FMOVS   32(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   544(R0), F31
 	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	FMOVS   28(R1), F7
+	FMOVS   44(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD    $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
@@ -1948,12 +1948,12 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
 	WORD    $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD    $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVS   20(R1), F6
+	FMOVS   36(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6ea6e47e // fcmgt v30.4s, v3.4s, v6.4s
 	WORD    $0x6e661c7e // bsl v30.16b, v3.16b, v6.16b
 	VMOV    V30.B16, V6.B16
-	FMOVS   24(R1), F7
+	FMOVS   40(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6ea6e4fe // fcmgt v30.4s, v7.4s, v6.4s
 	WORD    $0x6e671cde // bsl v30.16b, v6.16b, v7.16b
@@ -1991,31 +1991,31 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x4e21d842 // scvtf v2.4s, v2.4s
 	WORD    $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD    $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    (R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F4
 	FMOVQ   48(R0), F31
 	WORD    $0x6e3fdc45 // fmul v5.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F6
+	FMOVS   24(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	FMOVQ   240(R0), F6
 	WORD    $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
 	WORD    $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	WORD    $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVS   12(R1), F7
+	FMOVS   28(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVS   16(R1), F6
+	FMOVS   32(R1), F6
 	VDUP    V6.S[0], V6.S4
 	FMOVQ   432(R0), F31
 	WORD    $0x4e3fd407 // fadd v7.4s, v0.4s, v31.4s
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVS   28(R1), F6
+	FMOVS   44(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD    $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
@@ -2024,31 +2024,31 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V4.B16
 	FMOVQ   688(R0), F31
 	WORD    $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    24(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F5
 	FMOVQ   112(R0), F31
 	WORD    $0x6e3fdc46 // fmul v6.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F7
+	FMOVS   24(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	FMOVQ   304(R0), F7
 	WORD    $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
 	WORD    $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	WORD    $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	FMOVS   12(R1), F8
+	FMOVS   28(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS   16(R1), F7
+	FMOVS   32(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   496(R0), F31
 	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVS   28(R1), F7
+	FMOVS   44(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD    $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
@@ -2057,31 +2057,31 @@ TEXT ·steer(SB), $0-24
 	VMOV    V30.B16, V5.B16
 	FMOVQ   752(R0), F31
 	WORD    $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	MOVD    1096(R0), R2
+	MOVD    8(R1), R2
 	MOVD    48(R2), R2
-	MOVD    1104(R0), R3
+	MOVD    1088(R0), R3
 	ADD     R3<<2, R2, R16
 	FMOVQ   48(R16), F6
 	FMOVQ   176(R0), F31
 	WORD    $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
-	FMOVS   8(R1), F8
+	FMOVS   24(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	FMOVQ   368(R0), F8
 	WORD    $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	WORD    $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
 	WORD    $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVS   12(R1), F8
+	FMOVS   28(R1), F8
 	VDUP    V8.S[0], V8.S4
 	WORD    $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 	WORD    $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVS   16(R1), F7
+	FMOVS   32(R1), F7
 	VDUP    V7.S[0], V7.S4
 	FMOVQ   560(R0), F31
 	WORD    $0x4e3fd408 // fadd v8.4s, v0.4s, v31.4s
 	WORD    $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD    $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	FMOVS   28(R1), F7
+	FMOVS   44(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD    $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
@@ -2096,12 +2096,12 @@ TEXT ·steer(SB), $0-24
 	WORD    $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
 	WORD    $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD    $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVS   20(R1), F6
+	FMOVS   36(R1), F6
 	VDUP    V6.S[0], V6.S4
 	WORD    $0x6ea6e47e // fcmgt v30.4s, v3.4s, v6.4s
 	WORD    $0x6e661c7e // bsl v30.16b, v3.16b, v6.16b
 	VMOV    V30.B16, V6.B16
-	FMOVS   24(R1), F7
+	FMOVS   40(R1), F7
 	VDUP    V7.S[0], V7.S4
 	WORD    $0x6ea6e4fe // fcmgt v30.4s, v7.4s, v6.4s
 	WORD    $0x6e671cde // bsl v30.16b, v6.16b, v7.16b

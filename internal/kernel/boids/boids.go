@@ -12,8 +12,10 @@ import (
 
 type lanes = [grid.Lanes]float32
 
-// Rules are the flock's settings, in the form that the kernels use.
+// Rules are the flock's columns and settings, in the form that the kernels use.
 type Rules struct {
+	Positions, Velocities *grid.Points
+
 	Radius2, Personal2  float32
 	Cohesion, Alignment float32
 	Repulsion           float32 // the weight of separation, over Personal2
@@ -39,14 +41,15 @@ type sums struct {
 
 // Group is up to [grid.Lanes] boids that are consecutive in the columns.
 // What the kernels leave in its other lanes means nothing.
+//
+// It has no pointers, so one from new starts on a cache line and no vector in it straddles two.
 type Group struct {
 	sums       sums
 	Kick       [3]lanes          // added to each velocity before its length is limited; -0 changes no bit
 	Steered    [3]lanes          // the new velocities
 	Neighbours [grid.Lanes]int32 // how many each boid had
 
-	Positions, Velocities *grid.Points
-	First, Len            int
+	First, Len int
 
 	twin twin
 }

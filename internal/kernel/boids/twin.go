@@ -21,7 +21,7 @@ type twin struct {
 // could guess them, and does the exact and slower arithmetic for those alone.
 func (g *Group) gatherInGo(rules *Rules, slots []int32, batch *grid.Batch) {
 	tile, velocities, likely := &g.twin.positions, &g.twin.velocities, &g.twin.likely
-	p, v := g.Positions, g.Velocities
+	p, v := rules.Positions, rules.Velocities
 	for len(slots) > 0 {
 		n := min(len(slots), tileSize)
 		for j, slot := range slots[:n] {
@@ -91,7 +91,7 @@ func (g *Group) sees(rules *Rules, l int, d point) bool {
 		return near
 	}
 	d2 := fused(d.z, d.z, fused(d.y, d.y, d.x*d.x))
-	x, y, z := g.Velocities[0][g.First+l], g.Velocities[1][g.First+l], g.Velocities[2][g.First+l]
+	x, y, z := rules.Velocities[0][g.First+l], rules.Velocities[1][g.First+l], rules.Velocities[2][g.First+l]
 	dot := (float32(d.x*x) + float32(d.y*y)) + float32(d.z*z)
 	return dot*float32(math.Abs(float64(dot))) >= d2*float32(grid.Length2(x, y, z)*rules.Cone)
 }
@@ -119,7 +119,7 @@ func (g *Group) steerInGo(rules *Rules) {
 		g.Neighbours[l] = s.count[l] - 1
 		others := float32(g.Neighbours[l])
 		for axis := range v {
-			own := g.Velocities[axis][g.First+l]
+			own := rules.Velocities[axis][g.First+l]
 			if v[axis] = own; others > 0 {
 				share := 1 / others
 				a := float32(float32(s.offset[axis][l]*share) * rules.Cohesion)

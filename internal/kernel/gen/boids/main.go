@@ -56,14 +56,14 @@ func (p part) store(name string, sums [3]simd.Vec) {
 
 func (p part) count() operand.Mem { return p.lanes(p.group.Field("sums").Field("count")) }
 
-// own returns the boids' own values in one of the group's sets of columns.
+// own returns the boids' own values in one of the flock's sets of columns.
 func (p part) own(columns string, axis int) simd.Vec {
-	base := simd.Word(build.Dereference(p.group.Field(columns)).Index(axis).Base())
+	base := simd.Word(build.Dereference(p.rules.Field(columns)).Index(axis).Base())
 	return p.Load(simd.At(base, simd.Word(p.group.Field("First"))).Offset(p.offset))
 }
 
 func (p part) bases(columns string) [3]reg.Register {
-	return simd.Bases(build.Dereference(p.group.Field(columns)))
+	return simd.Bases(build.Dereference(p.rules.Field(columns)))
 }
 
 // fieldOfView returns the test of whether the boids see what lies at an offset.
