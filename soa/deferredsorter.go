@@ -1,8 +1,8 @@
 package soa
 
 // A DeferredSorter works in two stages. Request makes a plan (sortplan.go) while systems run, and only reads the world.
-// Commands.Sort carries the plan out when nothing runs. Like a Sorter it takes one column at a time, but it copies only
-// the rows that move: it gathers them into a scratch column, and scatters them to their new rows.
+// Commands.Sort carries the plan out when nothing runs. It takes a column at a time, like a Sorter, but copies only the
+// rows that move: it gathers them into a scratch column, and scatters them to their new rows.
 //
 // A plan names rows and not entities, and rows may come and go between the stages. That does no harm. A new row goes
 // at the end, where the plan leaves it alone. A swap-remove puts one stranger in the middle, as it would have after the
@@ -11,6 +11,7 @@ package soa
 import (
 	"slices"
 
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/jobs"
 )
 
@@ -26,11 +27,13 @@ type DeferredSorter struct {
 	// These tell the parallel loops what to work on.
 	window  *sortWindow // the part of the plan for one table
 	moving  []sortChunk // its chunks that receive a row
-	source  column      // the one being moved
-	scratch column      // holds the values on their way
+	plain   []column    // its columns that have no pointers
+	memory  jobs.Scratch[[]uint64]
+	source  column // the one being moved
+	scratch column // holds the values on their way
 
 	// The bodies of those loops are bound once, so that no step allocates.
-	bypass, gather, scatter, updateSlots func(w *jobs.Worker, lo, hi int)
+	bypass, gather, scatter, movePlain, updateSlots func(w *jobs.Worker, lo, hi int)
 }
 
 // NewDeferredSorter returns a sorter for q's archetypes, and gives q's access [Commands].
@@ -40,6 +43,7 @@ func NewDeferredSorter(q *Query) *DeferredSorter {
 	s.bypass = s.bypassMissingRows
 	s.gather = s.gatherChunks
 	s.scatter = s.scatterChunks
+	s.movePlain = s.movePlainColumns
 	s.updateSlots = s.updateChunkSlots
 	commands := q.access.Commands()
 	commands.sorters = append(commands.sorters, s)
@@ -96,13 +100,54 @@ func (s *DeferredSorter) moveRows(w *jobs.Worker, window *sortWindow) {
 	if len(s.moving) == 0 {
 		return
 	}
-	for _, c := range t.columns {
-		s.moveColumn(w, c)
-	}
 	entities := newColumn(&entityLayout)
 	entities.data = addressOf(&t.entities[0])
-	s.moveColumn(w, entities)
+	s.plain = append(slices.Grow(s.plain[:0], len(t.columns)+1), entities)
+	for _, c := range t.columns {
+		if c.plain != 0 {
+			s.plain = append(s.plain, c)
+		} else {
+			s.moveColumn(w, c)
+		}
+	}
+	// A window is a few chunks, which is too little of one column to share out. So each job takes whole columns.
+	if window.len() < window.rows || len(window.chunks) == 1 {
+		w.For(len(s.plain), s.movePlain)
+	} else {
+		for _, c := range s.plain {
+			s.moveColumn(w, c)
+		}
+	}
 	w.For(len(s.moving), s.updateSlots)
+}
+
+// movePlainColumns moves whole columns, through memory of the worker's own.
+func (s *DeferredSorter) movePlainColumns(w *jobs.Worker, lo, hi int) {
+	memory := s.memory.Get(w)
+	defer s.memory.Put(w, memory)
+	*memory = grow.Scratch(*memory, s.mostBytes()/8+1)
+	for i := lo; i < hi; i++ {
+		source := &s.plain[i]
+		scratch := newColumn(source.layout)
+		scratch.data = addressOf(&(*memory)[0])
+		for _, c := range s.moving {
+			scratch.gather(source, s.window.from, c.firstMove, c.endMove())
+		}
+		for _, c := range s.moving {
+			source.scatter(&scratch, s.window.to, c.firstMove, c.endMove())
+		}
+	}
+}
+
+// mostBytes returns the scratch that any plain column can need in any turn of the sweep, so that a worker
+// allocates only once: a move for each row of the largest window, and as many for the rows that it displaces.
+func (s *DeferredSorter) mostBytes() int {
+	var widest uintptr
+	for i := range s.plain {
+		widest = max(widest, s.plain[i].stride)
+	}
+	windowRows := (len(s.window.chunks)/sweepTurns + 1) * chunkRows
+	return min(2*windowRows, s.window.rows) * int(widest)
 }
 
 func (s *DeferredSorter) moveColumn(w *jobs.Worker, c column) {

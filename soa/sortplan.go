@@ -370,9 +370,57 @@ func failRepeatedRow() {
 
 func (p *sortPlan) selectFromBlocks(_ *jobs.Worker, lo, hi int) {
 	for i := lo; i < hi; i++ {
-		if p.needed[i] {
-			p.selectFrom(p.block(i))
+		places, counts := p.block(i)
+		switch {
+		case !p.needed[i]:
+		case len(counts) == 1:
+			p.selectFromOneTable(places, &counts[0])
+		default:
+			p.selectFrom(places, counts)
 		}
+	}
+}
+
+// selectFromOneTable is selectFrom where a place is a row. No predictor could guess a row's zone, so
+// each loop writes every row, keeps only those that it wants, and ends once it has the block's share.
+func (p *sortPlan) selectFromOneTable(places []Place, count *blockCount) {
+	window := &p.windows[0]
+	lo, hi := uint64(window.lo), uint64(window.hi)
+	atLeast := func(place Place, row uint64) int { return int((row - 1 - uint64(place)) >> 63) }
+
+	first := min(int(count.unsweptBefore), window.len())
+	selected := window.from[first:min(first+int(count.byZone[inWindow]+count.byZone[ahead]), window.len())]
+	next, inside := 0, 0
+	for n := 0; n < len(selected); next++ {
+		place := places[next]
+		selected[n] = uint32(place)
+		n += atLeast(place, lo)
+		inside += atLeast(place, lo) - atLeast(place, hi)
+	}
+	p.mark(selected, selectedMark)
+
+	left := int(count.byZone[inWindow]) - inside
+	if left == 0 {
+		return
+	}
+	end := 2*window.len() - int(count.inWindowBefore) - inside
+	displaced := window.from[end-left : end]
+	for ; left > 0; next++ {
+		place := places[next]
+		displaced[left-1] = uint32(place)
+		left -= atLeast(place, lo) - atLeast(place, hi)
+	}
+	p.mark(displaced, displacedMark)
+}
+
+// mark marks some rows of the only table.
+func (p *sortPlan) mark(rows []uint32, mark byte) {
+	marks := p.marks[:p.windows[0].rows]
+	for _, row := range rows {
+		if int(row) >= len(marks) {
+			panic(badPlace(Place(row)))
+		}
+		marks[row] = mark
 	}
 }
 

@@ -147,52 +147,58 @@ func (t *Tree) addLevel(w *jobs.Worker) (first int) {
 }
 
 func (t *Tree) findCentersRange(_ *jobs.Worker, lo, hi int) {
-	for axis, column := range &t.centers {
-		for i := lo; i < hi; i++ {
-			box := &t.children[i]
-			column[i] = float32(box.Lo[axis]/2) + float32(box.Hi[axis]/2) // their sum could overflow
-		}
+	boxes := t.children[lo:hi]
+	xs, ys, zs := t.centers[0][lo:][:len(boxes)], t.centers[1][lo:][:len(boxes)], t.centers[2][lo:][:len(boxes)]
+	for i := range boxes {
+		box := &boxes[i]
+		xs[i], ys[i], zs[i] = middle(box, 0), middle(box, 1), middle(box, 2)
 	}
+}
+
+// middle halves the ends first, as their sum could overflow.
+func middle(box *grid.Box, axis int) float32 {
+	return float32(box.Lo[axis]/2) + float32(box.Hi[axis]/2)
 }
 
 func (t *Tree) fillNodesRange(_ *jobs.Worker, lo, hi int) {
 	level := t.top()
+	var firstChild int32 // groups are numbered from 0, and nodes from their level's first
+	if level > 0 {
+		firstChild = int32(t.levels[level-1])
+	}
+	nodes, least := t.nodes[t.levels[level]:], t.least[t.levels[level]:]
 	for i := lo; i < hi; i++ {
-		index := t.levels[level] + i
-		node := &t.nodes[index]
-		*node = emptyNode
-		children := t.upper.Refs[t.upper.Starts[i]:t.upper.Starts[i+1]]
-		for lane, ref := range children {
-			child := int32(ref)
-			if level > 0 {
-				child += int32(t.levels[level-1])
+		node := &nodes[i]
+		node.Children = noChildren
+		for lane, ref := range t.upper.Refs[t.upper.Starts[i]:t.upper.Starts[i+1]] {
+			child := firstChild + int32(ref)
+			node.Set(lane%grid.Lanes, child, &t.children[ref])
+			if level == 0 && !t.config.ByRef {
+				least[i][lane] = int32(t.Starts[child])
+			} else {
+				least[i][lane] = t.leastBelow(level, child)
 			}
-			node.Set(lane, child, &t.children[ref])
-			t.least[index][lane] = t.leastBelow(level, child)
 		}
+	}
+	// In a loop of its own, the vector loads find the stores above long finished.
+	for i := lo; i < hi; i++ {
+		node, n := &nodes[i], int(t.upper.Starts[i+1]-t.upper.Starts[i])
 		var lows, highs grid.Box
-		grid.Bounds(&lows, &grid.Points{node.Lo[0][:], node.Lo[1][:], node.Lo[2][:]}, 0, len(children))
-		grid.Bounds(&highs, &grid.Points{node.Hi[0][:], node.Hi[1][:], node.Hi[2][:]}, 0, len(children))
-		t.boxes[index] = grid.Box{Lo: lows.Lo, Hi: highs.Hi}
+		grid.Bounds(&lows, &grid.Points{node.Lo[0][:], node.Lo[1][:], node.Lo[2][:]}, 0, n)
+		grid.Bounds(&highs, &grid.Points{node.Hi[0][:], node.Hi[1][:], node.Hi[2][:]}, 0, n)
+		t.boxes[t.levels[level]+i] = grid.Box{Lo: lows.Lo, Hi: highs.Hi}
 	}
 }
 
-var emptyNode = func() (node grid.Node) {
-	for lane := range node.Children {
-		node.Children[lane] = -1
-	}
-	return node
-}()
+// noChildren fills a node's lanes at first. The boxes in those that stay unused are any finite ones.
+var noChildren = [grid.Lanes]int32{-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1}
 
-// leastBelow returns the least id below a child of a node in some level.
+// leastBelow returns the least id below a child of a node in some level, unless that is a slot.
 func (t *Tree) leastBelow(level int, child int32) int32 {
-	switch {
-	case level > 0:
+	if level > 0 {
 		return smallest(t.least[child][:width(&t.nodes[child])])
-	case t.config.ByRef:
-		return smallest(t.ids[t.Starts[child]:t.Starts[child+1]])
 	}
-	return int32(t.Starts[child])
+	return smallest(t.ids[t.Starts[child]:t.Starts[child+1]])
 }
 
 func smallest(ids []int32) int32 {
