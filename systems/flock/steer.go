@@ -105,7 +105,7 @@ func (s *steering) steerBlocks(w *jobs.Worker, lo, hi int) {
 	ws.group.Kick = noKick
 	ws.neighbours, ws.compared = 0, 0
 	for block := lo; block < hi; block++ {
-		ws.candidates.Begin(t, block, s.settings.Radius)
+		ws.candidates.Begin(t, block, s.settings.Radius, &s.sorted)
 		for i, group := range t.Block(block) {
 			ws.group.First, ws.group.Len = t.Group(int(group))
 			s.steerGroup(ws, i)

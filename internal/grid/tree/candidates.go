@@ -51,8 +51,10 @@ type searchers struct {
 	wanted [grid.Lanes]uint32
 }
 
-// Begin readies c for a block of t, whose points search t itself within one radius.
-func (c *Candidates) Begin(t *Tree, block int, radius float32) {
+// Begin readies c for a block of t, whose points search t itself within one radius. The caller
+// will read the candidates' slots of companions too.
+func (c *Candidates) Begin(t *Tree, block int, radius float32, companions *grid.Points) {
+c.shortlist.pairing.Companions = *companions
 	for lane := range c.radii {
 		c.radii[lane] = radius
 	}

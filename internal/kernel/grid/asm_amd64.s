@@ -1237,7 +1237,7 @@ TEXT ·pair(SB), $0-64
 	CMPB         set+0(FP), $0x02
 	JNE          avx2
 	MOVQ         pairing+8(FP), AX
-	LEAQ         600(AX), CX
+	LEAQ         672(AX), CX
 	MOVQ         list_base+32(FP), DX
 	MOVQ         list_len+40(FP), BX
 	VBROADCASTSS bits00000000<>+0(SB), Z0
@@ -1313,8 +1313,8 @@ avx512_endif3:
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
 	JB           avx512_loop1
-	MOVQ         512(AX), SI
-	LEAQ         536(AX), AX
+	MOVQ         584(AX), SI
+	LEAQ         608(AX), AX
 	XORL         DI, DI
 	XORL         R8, R8
 	VBROADCASTSS bits00000001<>+0(SB), Z0
@@ -1347,7 +1347,7 @@ avx512_loop5:
 
 avx2:
 	MOVQ         pairing+8(FP), AX
-	LEAQ         600(AX), CX
+	LEAQ         672(AX), CX
 	MOVQ         list_base+32(FP), DX
 	MOVQ         list_len+40(FP), BX
 	VBROADCASTSS bits00000000<>+0(SB), Y0
@@ -1499,8 +1499,8 @@ avx2_endif6:
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
 	JB           avx2_loop4
-	MOVQ         512(AX), SI
-	LEAQ         536(AX), AX
+	MOVQ         584(AX), SI
+	LEAQ         608(AX), AX
 	XORL         DI, DI
 	XORL         R8, R8
 	VBROADCASTSS bits00000001<>+0(SB), Y0
@@ -1540,7 +1540,7 @@ TEXT ·siftPairs(SB), $192-96
 	JNE          avx2
 	MOVQ         pairing+8(FP), AX
 	MOVQ         src+64(FP), CX
-	MOVQ         512(AX), DX
+	MOVQ         584(AX), DX
 	MOVQ         starts_base+72(FP), BX
 	MOVQ         104(CX), SI
 	MOVQ         128(CX), DI
@@ -1553,12 +1553,12 @@ TEXT ·siftPairs(SB), $192-96
 	VMOVUPS      iota<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	MOVQ         2712(AX), R9
+	MOVQ         2784(AX), R9
 	XORL         R10, R10
 	XORL         R11, R11
 
 avx512_lane3:
-	MOVL         536(AX)(R11*4), R12
+	MOVL         608(AX)(R11*4), R12
 	CMPQ         R10, R12
 	JEQ          avx512_skip4
 	VBROADCASTSS (AX)(R11*4), Z1
@@ -1645,12 +1645,12 @@ avx512_endif2:
 	VMOVUPS      iota<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	MOVQ         2712(AX), R8
+	MOVQ         2784(AX), R8
 	XORL         R9, R9
 	XORL         R10, R10
 
 avx512_lane8:
-	MOVL         536(AX)(R10*4), R11
+	MOVL         608(AX)(R10*4), R11
 	CMPQ         R9, R11
 	JEQ          avx512_skip9
 	VBROADCASTSS (AX)(R10*4), Z1
@@ -1708,25 +1708,37 @@ avx512_endelse1:
 	VMOVUPS      iota<>+0(SB), Z0
 	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VPADDD       Z1, Z0, Z0
-	MOVQ         2712(AX), AX
-	XORL         DI, DI
+	MOVQ         2784(AX), DI
 	XORL         R8, R8
-	MOVQ         ends_len+48(FP), R9
+	XORL         R9, R9
+	MOVQ         ends_len+48(FP), R10
 
 avx512_loop11:
-	MOVL          (DX)(R8*4), R10
-	VBROADCASTSS  (BX)(R10*4), Z1
+	MOVL       (DX)(R9*4), R11
+	MOVQ       520(AX), R12
+	CMPQ       R12, $0x00
+	JEQ        avx512_endif12
+	MOVL       (BX)(R11*4), R12
+	MOVQ       512(AX), R13
+	MOVQ       536(AX), R14
+	MOVQ       560(AX), R15
+	PREFETCHT0 192(R13)(R12*4)
+	PREFETCHT0 192(R14)(R12*4)
+	PREFETCHT0 192(R15)(R12*4)
+
+avx512_endif12:
+	VBROADCASTSS  (BX)(R11*4), Z1
 	VPADDD        Z0, Z1, Z1
-	KMOVW         (AX), K1
-	MOVL          (AX), R10
+	KMOVW         (DI), K1
+	MOVL          (DI), R11
 	VCOMPRESSPS.Z Z1, K1, Z1
-	VMOVUPS       Z1, (CX)(DI*4)
-	POPCNTL       R10, R10
-	ADDQ          R10, DI
-	MOVL          DI, (SI)(R8*4)
-	ADDQ          $0x04, AX
-	ADDQ          $0x01, R8
-	CMPQ          R8, R9
+	VMOVUPS       Z1, (CX)(R8*4)
+	POPCNTL       R11, R11
+	ADDQ          R11, R8
+	MOVL          R8, (SI)(R9*4)
+	ADDQ          $0x04, DI
+	ADDQ          $0x01, R9
+	CMPQ          R9, R10
 	JB            avx512_loop11
 	VZEROUPPER
 	RET
@@ -1734,7 +1746,7 @@ avx512_loop11:
 avx2:
 	MOVQ         pairing+8(FP), AX
 	MOVQ         src+64(FP), CX
-	MOVQ         512(AX), DX
+	MOVQ         584(AX), DX
 	MOVQ         starts_base+72(FP), BX
 	MOVQ         104(CX), SI
 	MOVQ         128(CX), DI
@@ -1752,12 +1764,12 @@ avx2:
 	VBROADCASTSS bits00000008<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, 32(SP)
-	MOVQ         2712(AX), R9
+	MOVQ         2784(AX), R9
 	XORL         R10, R10
 	XORL         R11, R11
 
 avx2_lane3:
-	MOVL         536(AX)(R11*4), R12
+	MOVL         608(AX)(R11*4), R12
 	CMPQ         R10, R12
 	JEQ          avx2_skip4
 	VBROADCASTSS (AX)(R11*4), Y0
@@ -1903,12 +1915,12 @@ avx2_endif2:
 	VBROADCASTSS bits00000008<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, 96(SP)
-	MOVQ         2712(AX), R8
+	MOVQ         2784(AX), R8
 	XORL         R9, R9
 	XORL         R10, R10
 
 avx2_lane10:
-	MOVL         536(AX)(R10*4), R11
+	MOVL         608(AX)(R10*4), R11
 	CMPQ         R9, R11
 	JEQ          avx2_skip11
 	VBROADCASTSS (AX)(R10*4), Y0
@@ -1998,35 +2010,47 @@ avx2_endelse1:
 	VBROADCASTSS bits00000008<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, 160(SP)
-	MOVQ         2712(AX), AX
-	XORL         DI, DI
+	MOVQ         2784(AX), DI
 	XORL         R8, R8
-	MOVQ         ends_len+48(FP), R9
+	XORL         R9, R9
+	MOVQ         ends_len+48(FP), R10
 
 avx2_loop13:
-	MOVL         (DX)(R8*4), R10
-	VBROADCASTSS (BX)(R10*4), Y0
+	MOVL       (DX)(R9*4), R11
+	MOVQ       520(AX), R12
+	CMPQ       R12, $0x00
+	JEQ        avx2_endif14
+	MOVL       (BX)(R11*4), R12
+	MOVQ       512(AX), R13
+	MOVQ       536(AX), R14
+	MOVQ       560(AX), R15
+	PREFETCHT0 192(R13)(R12*4)
+	PREFETCHT0 192(R14)(R12*4)
+	PREFETCHT0 192(R15)(R12*4)
+
+avx2_endif14:
+	VBROADCASTSS (BX)(R11*4), Y0
 	VPADDD       128(SP), Y0, Y0
-	MOVL         (AX), R11
+	MOVL         (DI), R12
+	LEAQ         compress<>+0(SB), R13
+	VPMOVZXBD    (R13)(R12*8), Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)(R8*4)
+	POPCNTL      R12, R12
+	ADDQ         R12, R8
+	VBROADCASTSS (BX)(R11*4), Y0
+	VPADDD       160(SP), Y0, Y0
+	MOVL         4(DI), R11
 	LEAQ         compress<>+0(SB), R12
 	VPMOVZXBD    (R12)(R11*8), Y1
 	VPERMPS      Y0, Y1, Y0
-	VMOVUPS      Y0, (CX)(DI*4)
+	VMOVUPS      Y0, (CX)(R8*4)
 	POPCNTL      R11, R11
-	ADDQ         R11, DI
-	VBROADCASTSS (BX)(R10*4), Y0
-	VPADDD       160(SP), Y0, Y0
-	MOVL         4(AX), R10
-	LEAQ         compress<>+0(SB), R11
-	VPMOVZXBD    (R11)(R10*8), Y1
-	VPERMPS      Y0, Y1, Y0
-	VMOVUPS      Y0, (CX)(DI*4)
-	POPCNTL      R10, R10
-	ADDQ         R10, DI
-	MOVL         DI, (SI)(R8*4)
-	ADDQ         $0x08, AX
-	ADDQ         $0x01, R8
-	CMPQ         R8, R9
+	ADDQ         R11, R8
+	MOVL         R8, (SI)(R9*4)
+	ADDQ         $0x08, DI
+	ADDQ         $0x01, R9
+	CMPQ         R9, R10
 	JB           avx2_loop13
 	VZEROUPPER
 	RET

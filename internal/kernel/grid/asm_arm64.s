@@ -1221,7 +1221,7 @@ GLOBL bitsbf800000<>(SB), RODATA|NOPTR, $4
 // func pair(set kernel.Set, pairing *Pairing, lanes int, src *Groups, list []int32) int
 TEXT ·pair(SB), $0-64
 	MOVD    pairing+8(FP), R0
-	MOVD    $600(R0), R1
+	MOVD    $672(R0), R1
 	MOVD    list_base+32(FP), R2
 	MOVD    list_len+40(FP), R3
 	MOVD    $bits00000000<>+0(SB), R16
@@ -1616,8 +1616,8 @@ neon_endif12:
 	ADD     $0x01, R7
 	CMP     R3, R7
 	BLO     neon_loop10
-	MOVD    512(R0), R4
-	MOVD    $536(R0), R0
+	MOVD    584(R0), R4
+	MOVD    $608(R0), R0
 	EORW    R5, R5
 	EORW    R7, R7
 	MOVD    $bits00000001<>+0(SB), R16
@@ -1670,7 +1670,7 @@ neon_loop14:
 TEXT ·siftPairs(SB), $0-96
 	MOVD    pairing+8(FP), R0
 	MOVD    src+64(FP), R1
-	MOVD    512(R0), R2
+	MOVD    584(R0), R2
 	MOVD    starts_base+72(FP), R3
 	MOVD    104(R1), R4
 	MOVD    128(R1), R5
@@ -1700,13 +1700,13 @@ TEXT ·siftPairs(SB), $0-96
 	MOVD    $bits0000000c<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	MOVD    2712(R0), R8
+	MOVD    2784(R0), R8
 	EORW    R9, R9
 	EORW    R10, R10
 
 neon_lane3:
 	ADD     R10<<2, R0, R16
-	MOVWU   536(R16), R11
+	MOVWU   608(R16), R11
 	CMP     R11, R9
 	BEQ     neon_skip4
 	ADD     R10<<2, R0, R16
@@ -2078,13 +2078,13 @@ neon_endif2:
 	MOVD    $bits0000000c<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	MOVD    2712(R0), R7
+	MOVD    2784(R0), R7
 	EORW    R8, R8
 	EORW    R9, R9
 
 neon_lane14:
 	ADD     R9<<2, R0, R16
-	MOVWU   536(R16), R10
+	MOVWU   608(R16), R10
 	CMP     R10, R8
 	BEQ     neon_skip15
 	ADD     R9<<2, R0, R16
@@ -2294,52 +2294,85 @@ neon_endelse1:
 	MOVD    $bits0000000c<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	MOVD    2712(R0), R0
-	EORW    R5, R5
+	MOVD    2784(R0), R5
 	EORW    R7, R7
-	MOVD    ends_len+48(FP), R8
+	EORW    R8, R8
+	MOVD    ends_len+48(FP), R9
 
 neon_loop17:
-	ADD     R7<<2, R2, R16
-	MOVWU   (R16), R9
-	ADD     R9<<2, R3, R16
+	ADD     R8<<2, R2, R16
+	MOVWU   (R16), R10
+	MOVD    520(R0), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif18
+	ADD     R10<<2, R3, R16
+	MOVWU   (R16), R11
+	MOVD    512(R0), R12
+	MOVD    536(R0), R13
+	MOVD    560(R0), R14
+	ADD     R11<<2, R12, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R11<<2, R13, R16
+	PRFM    192(R16), PLDL1KEEP
+	ADD     R11<<2, R14, R16
+	PRFM    192(R16), PLDL1KEEP
+
+neon_endif18:
+	ADD     R10<<2, R3, R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	MOVWU   (R0), R10
+	MOVWU   (R5), R11
 	MOVD    $compress<>+0(SB), R16
-	MOVD    $(R16), R11
-	ADD     R10<<3, R11, R16
-	MOVD    $(R16), R11
-	ADD     R10<<3, R11, R16
+	MOVD    $(R16), R12
+	ADD     R11<<3, R12, R16
+	MOVD    $(R16), R12
+	ADD     R11<<3, R12, R16
 	FMOVQ   (R16), F5
 	VTBL    V5.B16, [V4.B16], V4.B16
-	ADD     R5<<2, R1, R16
+	ADD     R7<<2, R1, R16
 	FMOVQ   F4, (R16)
-	FMOVS   R10, F30
+	FMOVS   R11, F30
 	VCNT    V30.B8, V30.B8
-	FMOVS   F30, R10
-	ADD     R10, R5
-	ADD     R9<<2, R3, R16
+	FMOVS   F30, R11
+	ADD     R11, R7
+	ADD     R10<<2, R3, R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	MOVWU   4(R0), R10
+	MOVWU   4(R5), R11
 	MOVD    $compress<>+0(SB), R16
-	MOVD    $(R16), R11
-	ADD     R10<<3, R11, R16
-	MOVD    $(R16), R11
-	ADD     R10<<3, R11, R16
+	MOVD    $(R16), R12
+	ADD     R11<<3, R12, R16
+	MOVD    $(R16), R12
+	ADD     R11<<3, R12, R16
 	FMOVQ   (R16), F5
 	VTBL    V5.B16, [V4.B16], V4.B16
-	ADD     R5<<2, R1, R16
+	ADD     R7<<2, R1, R16
 	FMOVQ   F4, (R16)
-	FMOVS   R10, F30
+	FMOVS   R11, F30
 	VCNT    V30.B8, V30.B8
-	FMOVS   F30, R10
-	ADD     R10, R5
-	ADD     R9<<2, R3, R16
+	FMOVS   F30, R11
+	ADD     R11, R7
+	ADD     R10<<2, R3, R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x4ea28484 // add v4.4s, v4.4s, v2.4s
-	MOVWU   8(R0), R10
+	MOVWU   8(R5), R11
+	MOVD    $compress<>+0(SB), R16
+	MOVD    $(R16), R12
+	ADD     R11<<3, R12, R16
+	MOVD    $(R16), R12
+	ADD     R11<<3, R12, R16
+	FMOVQ   (R16), F5
+	VTBL    V5.B16, [V4.B16], V4.B16
+	ADD     R7<<2, R1, R16
+	FMOVQ   F4, (R16)
+	FMOVS   R11, F30
+	VCNT    V30.B8, V30.B8
+	FMOVS   F30, R11
+	ADD     R11, R7
+	ADD     R10<<2, R3, R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	MOVWU   12(R5), R10
 	MOVD    $compress<>+0(SB), R16
 	MOVD    $(R16), R11
 	ADD     R10<<3, R11, R16
@@ -2347,34 +2380,17 @@ neon_loop17:
 	ADD     R10<<3, R11, R16
 	FMOVQ   (R16), F5
 	VTBL    V5.B16, [V4.B16], V4.B16
-	ADD     R5<<2, R1, R16
+	ADD     R7<<2, R1, R16
 	FMOVQ   F4, (R16)
 	FMOVS   R10, F30
 	VCNT    V30.B8, V30.B8
 	FMOVS   F30, R10
-	ADD     R10, R5
-	ADD     R9<<2, R3, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea38484 // add v4.4s, v4.4s, v3.4s
-	MOVWU   12(R0), R9
-	MOVD    $compress<>+0(SB), R16
-	MOVD    $(R16), R10
-	ADD     R9<<3, R10, R16
-	MOVD    $(R16), R10
-	ADD     R9<<3, R10, R16
-	FMOVQ   (R16), F5
-	VTBL    V5.B16, [V4.B16], V4.B16
-	ADD     R5<<2, R1, R16
-	FMOVQ   F4, (R16)
-	FMOVS   R9, F30
-	VCNT    V30.B8, V30.B8
-	FMOVS   F30, R9
-	ADD     R9, R5
-	ADD     R7<<2, R4, R16
-	MOVWU   R5, (R16)
-	ADD     $0x10, R0
-	ADD     $0x01, R7
-	CMP     R8, R7
+	ADD     R10, R7
+	ADD     R8<<2, R4, R16
+	MOVWU   R7, (R16)
+	ADD     $0x10, R5
+	ADD     $0x01, R8
+	CMP     R9, R8
 	BLO     neon_loop17
 	RET
 

@@ -19,6 +19,10 @@ type Pairing struct {
 	Reach  [Lanes]float32
 	Wanted [Lanes]uint32
 
+	// Companions are other columns by slot that the caller will read for the points that pass.
+	// If there are any, sifting prefetches them.
+	Companions Points
+
 	// The pairs of a lane and a group that passes its query, lane by lane.
 	groups []int32
 	Ends          [Lanes]uint32 // where each lane's pairs end

@@ -92,6 +92,12 @@ func siftPairs(u *simd.Unit) {
 	places, masks, n, i := placesIn(u, starts), column(pairing, "masks"), simd.Zeroed(), simd.Zeroed()
 	u.Loop(i, simd.Word(build.Param("ends").Len()), 1, func() {
 		group := simd.Word32(simd.At(groups, i))
+		u.If(simd.Word(pairing.Field("Companions").Index(0).Len()), func() {
+			first := simd.Word32(simd.At(starts, group))
+			for _, base := range simd.Bases(pairing.Field("Companions")) {
+				build.PREFETCHT0(simd.At(base, first).Offset(nextBlock))
+			}
+		})
 		u.Parts(func(offset int) { u.AppendStored(maskAt(u, masks, offset), n, dst, places(group, offset)) })
 		build.MOVL(n.As32(), simd.At(ends, i))
 		nextMasks(u, masks)
