@@ -64,15 +64,26 @@ func (s *scan) cellsOf(bucket int) (lo, hi uint32) {
 	return uint32(bucket * s.width), uint32(min((bucket+1)*s.width, s.layout.cells))
 }
 
-// each calls visit with the keys and refs of a bucket's points, in order.
-func (s *scan) each(w *jobs.Worker, bucket int, visit func(cursors, keys, refs []uint32)) {
+// counting is the rows of a whole part.
+var counting = func() (rows [PartSize]uint32) {
+	for i := range rows {
+		rows[i] = uint32(i)
+	}
+	return rows
+}()
+
+// each calls visit with the keys and rows of a bucket's points in each part, and the part's first Ref.
+func (s *scan) each(w *jobs.Worker, bucket int, visit func(cursors, keys, rows []uint32, first Ref)) {
 	picked := s.scratch.Get(w)
 	defer s.scratch.Put(w, picked)
 	lo, hi := s.cellsOf(bucket)
 	for part, span := range s.spans {
-		if span.least < hi && span.most >= lo {
-			n := grid.Pick(picked, s.keysOf(part), lo, hi, uint32(part<<partBits))
-			visit(s.starts[1:], picked.Keys[:n], picked.IDs[:n])
+		switch keys, first := s.keysOf(part), Ref(part<<partBits); {
+		case span.least >= lo && span.most < hi:
+			visit(s.starts[1:], keys, counting[:], first)
+		case span.least < hi && span.most >= lo:
+			n := grid.Pick(picked, keys, lo, hi, 0)
+			visit(s.starts[1:], picked.Keys[:n], picked.IDs, first)
 		}
 	}
 }
@@ -82,7 +93,7 @@ func (s *scan) countRange(w *jobs.Worker, first, end int) {
 		lo, hi := s.cellsOf(bucket)
 		clear(s.starts[lo+1 : hi+1])
 		total := 0
-		s.each(w, bucket, func(counts, keys, _ []uint32) {
+		s.each(w, bucket, func(counts, keys, _ []uint32, _ Ref) {
 			total += len(keys)
 			for _, key := range keys {
 				counts[key]++
@@ -96,12 +107,12 @@ func (s *scan) placeRange(w *jobs.Worker, first, end int) {
 	for bucket := first; bucket < end; bucket++ {
 		lo, hi := s.cellsOf(bucket)
 		exclusiveSum(s.starts[lo+1:hi+1], s.firsts[bucket])
-		s.each(w, bucket, func(cursors, keys, refs []uint32) {
-			order, refs := s.order, refs[:len(keys)]
+		s.each(w, bucket, func(cursors, keys, rows []uint32, first Ref) {
+			order, rows := s.order, rows[:len(keys)]
 			for i, key := range keys {
 				place := cursors[key]
 				cursors[key] = place + 1
-				order[place] = Ref(refs[i])
+				order[place] = first + Ref(rows[i])
 			}
 		})
 	}
