@@ -93,17 +93,20 @@ func (p *Packer) Pack(w *jobs.Worker, parts []grid.Points) (bad Ref, ok bool) {
 	if n > MaxPoints || len(parts) > maxParts {
 		panic(fmt.Sprintf("a grid holds at most %d points, not %d", MaxPoints, n))
 	}
-	p.reserve(n)
-	if n > 0 {
-		p.outer = planFromSample(&p.input)
-		if bad, ok := p.sorter.sort(w, &p.input, &p.outer, p.Refs); !ok {
-			p.Pack(nil, nil)
-			return bad, false
-		}
-		w.For(n, p.load)
-		p.cutSorted(w, region{end: uint32(n)}, &p.outer)
-		p.refineQueued(w)
+	if n == 0 {
+		p.Refs = p.Refs[:0]
+		p.Boxes = p.Boxes[:0]
+		return 0, true
 	}
+	p.reserve(n)
+	p.outer = planFromSample(&p.input)
+	if bad, ok := p.sorter.sort(w, &p.input, &p.outer, p.Refs); !ok {
+		p.Pack(nil, nil)
+		return bad, false
+	}
+	w.For(n, p.load)
+	p.cutSorted(w, region{end: uint32(n)}, &p.outer)
+	p.refineQueued(w)
 	p.listGroups(w)
 	return 0, true
 }
