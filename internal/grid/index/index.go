@@ -1,4 +1,4 @@
-// Package index joins the grid to the entities of a query, for packages nearby and flock.
+// Package index joins the tree to the entities of a query, for packages nearby and flock.
 package index
 
 import (
@@ -32,7 +32,7 @@ const (
 // more than the cache misses that it saves. Changing it changes results.
 const reorderEvery = 16
 
-// Index is a grid whose parts are the chunks of a query.
+// Index is a tree whose parts are the chunks of a query.
 type Index struct {
 	Tree   *tree.Tree
 	Chunks []soa.Chunk

@@ -53,9 +53,9 @@ type Packer struct {
 	spareRefs []Ref
 	order     []Ref
 
-	current     region       // the large region that all workers are sorting
-	layout      layout       // its grid
-	nested      Input        // its points
+	current     region // the large region that all workers are sorting
+	layout      layout // its grid
+	nested      Input  // its points
 	nestedParts []grid.Points
 	queue       []region     // dense regions that await a grid, in any order
 	queued      atomic.Int64 // how many of those are filled
@@ -134,7 +134,10 @@ func Fit(columns *grid.Points, n int) {
 			continue
 		}
 		// Large blocks start on a page, so one row of each column would share a cache set.
-		skip := 336 * axis
+		skip := 0
+		if n > PartSize {
+			skip = 336 * axis
+		}
 		columns[axis] = grow.Scratch(columns[axis], skip+n)[skip:]
 	}
 }

@@ -126,7 +126,9 @@ func (p *Packer) permuteToSpare(r region, lo, hi int) {
 	first := int(r.first) + lo
 	order := p.order[first:][:hi-lo]
 	refs := p.Refs[r.first:r.end]
-	xs, ys, zs := p.Points[0][r.first:][:len(refs)], p.Points[1][r.first:][:len(refs)], p.Points[2][r.first:][:len(refs)]
+	xs := p.Points[0][r.first:][:len(refs)]
+	ys := p.Points[1][r.first:][:len(refs)]
+	zs := p.Points[2][r.first:][:len(refs)]
 	toRefs := p.spareRefs[first:][:len(order)]
 	toX, toY, toZ := p.spare[0][first:][:len(order)], p.spare[1][first:][:len(order)], p.spare[2][first:][:len(order)]
 	for i, from := range order {

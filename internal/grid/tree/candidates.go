@@ -36,7 +36,7 @@ type Candidates struct {
 
 // Init makes room for the crowds of an ordinary flock. Denser ones make more.
 func (c *Candidates) Init() {
-	c.Slots = make([]int32, 1<<15)
+	c.Slots = make([]int32, 1<<14)
 	c.Batches = make([]grid.Batch, 0, 32)
 	c.lists = [2][]int32{make([]int32, 2048), make([]int32, 2048)}
 	c.shortlist.images = make([]image, 0, maxImages)
@@ -54,7 +54,7 @@ type searchers struct {
 // Begin readies c for a block of t, whose points search t itself within one radius. The caller
 // will read the candidates' slots of companions too.
 func (c *Candidates) Begin(t *Tree, block int, radius float32, companions *grid.Points) {
-c.shortlist.pairing.Companions = *companions
+	c.shortlist.pairing.Companions = *companions
 	for lane := range c.radii {
 		c.radii[lane] = radius
 	}

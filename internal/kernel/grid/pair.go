@@ -25,7 +25,7 @@ type Pairing struct {
 
 	// The pairs of a lane and a group that passes its query, lane by lane.
 	groups []int32
-	Ends          [Lanes]uint32 // where each lane's pairs end
+	Ends   [Lanes]uint32 // where each lane's pairs end
 
 	// The assembly's scratch.
 	lanesOf [MaxPaired + Lanes]uint32 // a bit for each lane that a listed group passes
