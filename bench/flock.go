@@ -86,15 +86,7 @@ func ownFlock(_ *rig, s *systems.Schedule, settings flock.Settings) []soa.Value 
 		index.Each(ctx, settings.Radius, rule)
 		return err
 	}).Before(transform.Move)
-
-	var moved soa.Query
-	position := soa.Write(&moved, m.Position)
-	s.Each("wrap", &moved, func(_ systems.Context, c soa.Chunk) {
-		p := position.In(c)
-		vec.WrapAll(p.X, settings.Size.X)
-		vec.WrapAll(p.Y, settings.Size.Y)
-		vec.WrapAll(p.Z, settings.Size.Z)
-	})
+	transform.Confine(s, "wrap", new(soa.Query), transform.Box{Size: vec.Vec3(settings.Size)})
 	return nil
 }
 
