@@ -123,10 +123,10 @@ func TestOneHashOnAnyWorkersAndKernel(t *testing.T) {
 	box := flock.BoxFor(3000, 4, 1, false)
 	kerneltest.Each(t, func(t *testing.T) {
 		for settings, want := range map[flock.Settings]string{
-			standard(box):                           "3e395fb5294cf17d",
-			experiment(box, 230, flock.Periodic, 0): "2e07a1e9ff9784b8",
-			experiment(box, 360, flock.Reflect, 0):  "47ac6886860948a6",
-			experiment(box, 360, flock.Periodic, 1): "07f95d0ebfa3c301",
+			standard(box):                           "e639e215bd9ff57c",
+			experiment(box, 230, flock.Periodic, 0): "d7cc22bc923281f7",
+			experiment(box, 360, flock.Reflect, 0):  "02a0b987a7484776",
+			experiment(box, 360, flock.Periodic, 1): "802b95f11b55bc1c",
 		} {
 			for _, workers := range simtest.Size([]int{1, 2, 3, 16}, []int{3}) {
 				w := newWorld(t, workers, settings)

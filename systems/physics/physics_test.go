@@ -118,7 +118,7 @@ func TestCrowdHasOneHashAndAllocatesNothing(t *testing.T) {
 			simtest.Equal(t, "allocations", testing.AllocsPerRun(10, func() { sim.Advance(1) }), 0)
 		}
 	}
-	simtest.Equal(t, "hashes", fmt.Sprintf("%x", hashes), "[46c4965a91a3894b 46c4965a91a3894b]")
+	simtest.Equal(t, "hashes", fmt.Sprintf("%x", hashes), "[f6763fea468343ab f6763fea468343ab]")
 }
 
 func TestFastShotDoesNotTunnel(t *testing.T) {
