@@ -67,7 +67,9 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 		if name := filepath.Base(path); name != "README.md" && !strings.Contains(page(t, "README.md"), "(docs/"+name+")") {
 			t.Errorf("the README does not list %s", name)
 		}
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)#?([\w-]*)\)`).FindAllStringSubmatch(text, -1) {
+		// A call of a generic function looks like a link.
+		prose := regexp.MustCompile("(?s)```go\n.*?```").ReplaceAllString(text, "")
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)#?([\w-]*)\)`).FindAllStringSubmatch(prose, -1) {
 			target := path
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(path), link[1])
