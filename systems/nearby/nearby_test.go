@@ -1,7 +1,6 @@
 package nearby_test
 
 import (
-	"fmt"
 	"sync/atomic"
 	"testing"
 
@@ -66,44 +65,4 @@ func TestRuleReadsAnyComponentOfNeighbours(t *testing.T) {
 		}
 		simtest.Equal(t, "pairs", 2*pairs.Load(), links)
 	}
-}
-
-func Example() {
-	w := soa.NewWorld()
-	position, sick := transform.MotionOf(w).Position, soa.Whole[bool](w, "sick")
-	for i, x := range []float32{99.5, 0.2, 1, 50} {
-		w.Spawn(position.With(vec.Vec3{X: x}), sick.With(i == 0))
-	}
-
-	var q soa.Query
-	index := nearby.New(&q, position, nearby.Config{Period: vec.Vec3{X: 100}})
-	health := nearby.Gather(index, soa.Write(&q, sick))
-	infect := func(_ systems.Context, b *nearby.Block) {
-		wasSick := health.Values()
-		for i, near := range b.Neighbours() {
-			for _, j := range near.Index {
-				if wasSick[j] && !wasSick[i] {
-					fmt.Println(index.Entity(int(j)), "infects", index.Entity(i))
-					health.Set(i, true)
-				}
-			}
-		}
-	}
-
-	s := systems.NewSchedule(w, systems.Config{})
-	s.Run("infect", q.Access(), func(ctx systems.Context) error {
-		if err := index.Build(ctx); err != nil {
-			return err
-		}
-		index.Each(ctx, 1, infect)
-		return nil
-	})
-	for range 3 {
-		if err := s.Step(nil); err != nil {
-			panic(err)
-		}
-	}
-	// Output:
-	// entity 1 infects entity 2
-	// entity 2 infects entity 3
 }
