@@ -75,7 +75,8 @@ func (s *segment) visit(level int, index int32, yield func(id int) bool) bool {
 	s.query.MeasureNode(&order, node)
 	for lane, child := range node.Children[:width(node)] {
 		box := func() grid.Box { return node.Box(lane) }
-		if s.crosses(order[lane]&^laneBits, s.view.nodes.Radii[index][lane], box) && !s.visit(level-1, child, yield) {
+		distance2 := uint32(order.Keys[lane] &^ laneBits)
+		if s.crosses(distance2, s.view.nodes.Radii[index][lane], box) && !s.visit(level-1, child, yield) {
 			return false
 		}
 	}

@@ -7,12 +7,12 @@ import (
 )
 
 // Neighbours is the shape of spatial.Neighbours, which this package cannot import.
-type Neighbours interface {
-	~struct {
-		Index     []int32
-		Offset    vec.Vec3s
-		Distance2 []float32
-	}
+type Neighbours interface{ ~neighbours }
+
+type neighbours = struct {
+	Index     []int32
+	Offset    vec.Vec3s
+	Distance2 []float32
 }
 
 // Cursor is one job's place in a [Sweep]: a block, and the memory for listing its neighbours.
@@ -31,13 +31,14 @@ func (c *Cursor[N]) List(forward bool) iter.Seq2[int, *N] {
 }
 
 func (c *Cursor[N]) list(forward bool, yield func(int, *N) bool) {
-	c.listBlock(forward, func(id, n int) bool {
-		p := &c.hits.Offsets
-		c.near = N{
-			Index:     c.hits.IDs[:n:n],
-			Offset:    vec.Vec3s{X: p[0][:n:n], Y: p[1][:n:n], Z: p[2][:n:n]},
-			Distance2: c.hits.Distance2[:n:n],
-		}
+	c.listBlock(forward, func(id, lo, hi int) bool {
+		// Field by field: copying a struct just built would stall on its stores.
+		near, hits := fieldsOf(&c.near), &c.hits
+		near.Index = hits.IDs[lo:hi:hi]
+		near.Offset.X = hits.Offsets[0][lo:hi:hi]
+		near.Offset.Y = hits.Offsets[1][lo:hi:hi]
+		near.Offset.Z = hits.Offsets[2][lo:hi:hi]
+		near.Distance2 = hits.Distance2[lo:hi:hi]
 		return yield(id, &c.near)
 	})
 }

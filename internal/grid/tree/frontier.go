@@ -8,12 +8,14 @@ import (
 )
 
 // A frontier is the priority queue of a best-first search: the children that it has yet to visit,
-// of up to 16 open nodes. A heap would mispredict a branch at every level. This takes the least
-// of 16 words twice, with none: for the node, and for its child.
+// of up to 16 open nodes. A heap would mispredict a branch at every level. Here each node has its
+// children in order, and the next node is the least of 16 words, which takes no branch.
+//
+// Keys are signed, since Intel's processors choose between signed integers in half the time.
 type frontier struct {
-	heads grid.Order // each node's nearest child, as in grid.Order but with the node's place
-	head  uint32     // the least of those
-	open  uint32     // a bit for each place that is taken
+	heads [grid.Lanes]int32 // the key of each node's nearest child, as in grid.Order but with the node's place
+	head  int32             // the least of those
+	open  uint32            // a bit for each place that is taken
 	nodes [grid.Lanes]openNode
 }
 
@@ -48,23 +50,21 @@ func (f *frontier) full() bool { return f.open == 1<<grid.Lanes-1 }
 
 // push opens a node. Later ones tend to take lower places, which win ties, so the search goes deep first.
 func (f *frontier) push(q *grid.Query, t *Tree, level int, index int32) {
-	place := uint32(bits.Len16(^uint16(f.open))-1) & laneBits
+	place := int32(bits.Len16(^uint16(f.open))-1) & laneBits
 	node := &f.nodes[place]
 	node.index = index
 	node.level = int8(level)
 	q.MeasureNode(&node.order, &t.nodes[index])
 	f.open |= 1 << place
-	f.advance(place, infinityBits)
-	f.head = min(f.head, f.heads[place])
+	f.head = min(f.head, f.setHead(place, node.order.First))
 }
 
-// advance finds a node's nearest child, and closes the node if that is too far.
-func (f *frontier) advance(place, furthest uint32) {
-	node := &f.nodes[place&laneBits]
-	next := least(&node.order)
-	node.lane = uint8(next & laneBits)
-	f.heads[place&laneBits] = next&^laneBits | place
-	f.open &^= uint32(grid.One(next > furthest|laneBits)) << (place & laneBits)
+// setHead makes the child with a key the nearest that a node has left.
+func (f *frontier) setHead(place, key int32) (head int32) {
+	head = key&^laneBits | place
+	f.nodes[place&laneBits].lane = uint8(key & laneBits)
+	f.heads[place&laneBits] = head
+	return head
 }
 
 // peek returns the nearest child, which means nothing if there is none.
@@ -74,26 +74,32 @@ func (f *frontier) peek() child {
 		parent:    int(node.index),
 		level:     int(node.level),
 		lane:      int(node.lane & laneBits),
-		distance2: f.head &^ laneBits,
+		distance2: uint32(f.head &^ laneBits),
 	}
 }
 
 // pop takes the nearest child that may be no further than the bits of a squared distance.
+// It closes that child's node if the rest of it is too far.
 func (f *frontier) pop(furthest uint32) (c child, ok bool) {
-	if f.head > furthest|laneBits {
+	limit := int32(furthest | laneBits)
+	if f.head > limit {
 		return child{}, false
 	}
 	c, place := f.peek(), f.head&laneBits
-	f.nodes[place].order[c.lane] = none
-	f.advance(place, furthest)
-	f.head = least(&f.heads)
+	next := f.nodes[place].order.Next[c.lane]
+	f.setHead(place, next)
+	f.open &^= uint32(grid.One(next > limit)) << place
+
+	// A closed node's head is too far to matter, and few searches reach the lower places.
+	const half = grid.Lanes / 2
+	f.head = least((*[half]int32)(f.heads[half:]))
+	if f.open%(1<<half) != 0 {
+		f.head = min(f.head, least((*[half]int32)(f.heads[:half])))
+	}
 	return c, true
 }
 
 //go:noinline // the compiler branches for a minimum that it sees being used as an index
-func least(o *grid.Order) uint32 {
-	return min(
-		min(min(o[0], o[1]), min(o[2], o[3])), min(min(o[4], o[5]), min(o[6], o[7])),
-		min(min(o[8], o[9]), min(o[10], o[11])), min(min(o[12], o[13]), min(o[14], o[15])),
-	)
+func least(h *[grid.Lanes / 2]int32) int32 {
+	return min(min(min(h[0], h[1]), min(h[2], h[3])), min(min(h[4], h[5]), min(h[6], h[7])))
 }

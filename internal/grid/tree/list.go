@@ -20,11 +20,11 @@ type lister struct {
 	storage    grid.Tile  // every column that a tile can have
 	tile       grid.Tile  // the candidates, side by side
 	runs       []grid.Run // where each of their batches lies in it
-	hits       grid.Hits  // the neighbours of the point at hand
+	hits       grid.Hits  // the neighbours of the points at hand
 }
 
-// listed receives a point's id, and how many neighbours it has in hits. It returns false to stop.
-type listed func(id, n int) bool
+// listed receives a point's id, and the range of hits that are its neighbours. It returns false to stop.
+type listed func(id, lo, hi int) bool
 
 // init makes room for the crowds of an ordinary flock. Denser ones make more.
 func (l *lister) init() {
@@ -128,11 +128,17 @@ func (l *lister) listWithin(i, group int, forward bool, yield listed) bool {
 	each := &l.each[i]
 	return l.candidates.Around(i, func(lo, hi int) bool {
 		l.fillTile()
-		for lane := lo; lane < hi; lane++ {
-			probe := grid.Probe{Radius: each.radii[lane], Wanted: each.wanted[lane]}
-			if !yield(l.source.ID(first+lane), l.probe(first+lane, &probe, forward)) {
-				return false
+		// Probing for several points before yielding any spares the caller's loop
+		// a wait for its length, and for stores that it cannot take its loads from.
+		for lo < hi {
+			var ends [grid.Lanes + 1]int
+			probed := l.probe(ends[:1+hi-lo], first, lo, each, forward)
+			for k := range probed {
+				if !yield(l.source.ID(first+lo+k), ends[k], ends[k+1]) {
+					return false
+				}
 			}
+			lo += probed
 		}
 		return true
 	})
@@ -150,14 +156,15 @@ func (l *lister) fillTile() {
 		l.tile.Layers = nil
 	}
 	l.runs = l.runs[:0]
-	xs, ys, zs := src.Points[0], src.Points[1][:len(src.Points[0])], src.Points[2][:len(src.Points[0])]
 	at := 0
 	for i := range c.Batches {
-		b, to := &c.Batches[i], &l.tile.Points
-		slots, dx, dy, dz := c.Slots[b.Lo:b.Hi], b.Other[0], b.Other[1], b.Other[2]
-		x, y, z := to[0][at:][:len(slots)], to[1][at:][:len(slots)], to[2][at:][:len(slots)]
-		for j, slot := range slots {
-			x[j], y[j], z[j] = xs[slot]-dx, ys[slot]-dy, zs[slot]-dz
+		b := &c.Batches[i]
+		slots := c.Slots[b.Lo:b.Hi]
+		gatherPoints(&l.tile.Points, at, &src.Points, slots)
+		for axis, period := range &b.Other {
+			if period != 0 {
+				subtract(l.tile.Points[axis][at:][:len(slots)], period)
+			}
 		}
 		if len(src.IDs) == 0 {
 			copy(l.tile.IDs[at:], slots)
@@ -167,6 +174,23 @@ func (l *lister) fillTile() {
 		gather(l.storage.Layers[at:], src.Layers, slots)
 		l.runs = append(l.runs, grid.Run{Lo: uint32(at), Hi: uint32(at + len(slots))})
 		at += len(slots)
+	}
+}
+
+// gatherPoints copies some slots of src to dst, from its element at on.
+//
+//go:noinline // in its caller, the loop has too few registers
+func gatherPoints(dst *grid.Points, at int, src *grid.Points, slots []int32) {
+	xs, ys, zs := src[0], src[1][:len(src[0])], src[2][:len(src[0])]
+	toX, toY, toZ := dst[0][at:][:len(slots)], dst[1][at:][:len(slots)], dst[2][at:][:len(slots)]
+	for i, slot := range slots {
+		toX[i], toY[i], toZ[i] = xs[slot], ys[slot], zs[slot]
+	}
+}
+
+func subtract(column []float32, x float32) {
+	for i := range column {
+		column[i] -= x
 	}
 }
 
@@ -181,24 +205,32 @@ func gather[T int32 | uint32 | float32](dst, column []T, slots []int32) {
 	}
 }
 
-// probe lists the neighbours of one point among the tile, and returns how many there are.
-func (l *lister) probe(slot int, probe *grid.Probe, forward bool) (n int) {
-	if probe.Radius < 0 {
-		return 0
+// probe lists neighbours among the tile for the points of the group that starts at the slot first, from
+// its lane lo on, until ends or hits is full. It returns for how many: the k-th has the hits from ends[k] to ends[k+1].
+func (l *lister) probe(ends []int, first, lo int, each *searchers, forward bool) (probed int) {
+	var probe grid.Probe
+	batches, room := l.candidates.Batches, len(l.hits.IDs)-grid.Lanes-l.candidates.Len
+	for n := 0; probed+1 < len(ends) && n <= room; probed++ {
+		lane := lo + probed
+		probe.Radius, probe.Wanted = each.radii[lane], each.wanted[lane]
+		if probe.Radius >= 0 {
+			slot := first + lane
+			if self := l.source.selfIn(l.pass.Among, slot); forward {
+				probe.Skip(0, self)
+			} else {
+				probe.Skip(self, self)
+			}
+			l.tested += l.candidates.Len
+			x, y, z := l.source.Points[0][slot], l.source.Points[1][slot], l.source.Points[2][slot]
+			for i := range batches {
+				own := &batches[i].Own
+				probe.Center[0], probe.Center[1], probe.Center[2] = x-own[0], y-own[1], z-own[2]
+				n = grid.Within(&l.hits, n, &l.tile, l.runs[i], &probe)
+			}
+		}
+		ends[probed+1] = n
 	}
-	if self := l.source.selfIn(l.pass.Among, slot); forward {
-		probe.Skip(0, self)
-	} else {
-		probe.Skip(self, self)
-	}
-	l.tested += l.candidates.Len
-	x, y, z := l.source.Points[0][slot], l.source.Points[1][slot], l.source.Points[2][slot]
-	for i := range l.candidates.Batches {
-		b := &l.candidates.Batches[i]
-		probe.Center[0], probe.Center[1], probe.Center[2] = x-b.Own[0], y-b.Own[1], z-b.Own[2]
-		n = grid.Within(&l.hits, n, &l.tile, l.runs[i], probe)
-	}
-	return n
+	return probed
 }
 
 func (l *lister) listFewNearest(group int, each *searchers, k int, yield listed) bool {
@@ -206,17 +238,10 @@ func (l *lister) listFewNearest(group int, each *searchers, k int, yield listed)
 	l.packet.groups = 0
 	l.packet.search(l.source, group, each, k)
 	l.tested += n * l.packet.groups * grid.Lanes
-	target := l.pass.Among
 	for lane := range n {
-		from, found := l.source.point(first+lane), 0
-		for ; found < k; found++ {
-			id, ok := l.packet.found(lane, found)
-			if !ok {
-				break
-			}
-			l.setHit(found, id, target.between(&from, target.Slot(id)))
-		}
-		if !yield(l.source.ID(first+lane), found) {
+		from, found := l.source.point(first+lane), l.packet.found(l.hits.IDs[:k], lane)
+		l.pass.Among.measureHits(&l.hits, found, &from)
+		if !yield(l.source.ID(first+lane), 0, found) {
 			return false
 		}
 	}
@@ -235,7 +260,7 @@ func (l *lister) listManyNearest(group int, each *searchers, k int, yield listed
 		}
 		self := l.source.selfIn(l.pass.Among, first+lane)
 		l.tested += l.pass.Among.findNearest(l.view, &from, self, k, each.limits[lane], each.wanted[lane], add)
-		if !yield(l.source.ID(first+lane), found) {
+		if !yield(l.source.ID(first+lane), 0, found) {
 			return false
 		}
 	}

@@ -77,8 +77,17 @@ func (t *Tree) findNearest(v *view, from *[3]float32, self int32, k int, limit i
 		s.prune()
 		entries = *many
 	}
-	for _, entry := range entries {
-		if entry == tooFar || !found(entry.ID(), t.between(from, t.Slot(entry.ID()))) {
+
+	// Slots take the place of ids in a loop of its own, so that its cache misses overlap.
+	for i, entry := range entries {
+		if entry == tooFar {
+			entries = entries[:i]
+			break
+		}
+		entries[i] = grid.Entry(t.Slot(entry.ID()))
+	}
+	for _, slot := range entries {
+		if !found(t.ID(int(slot)), t.between(from, int(slot))) {
 			break
 		}
 	}

@@ -11,7 +11,6 @@ import (
 type packet struct {
 	tree   *Tree
 	view   *view
-	limit  uint32    // what furthest last returned
 	groups int       // that it has offered to the lanes
 	empty  grid.Rank // what a place holds until a point enters it: the least entry that is too far
 	lanes  grid.Packet
@@ -38,14 +37,20 @@ func (p *packet) search(source *Tree, group int, own *searchers, k int) {
 		*p.empty.Lane(lane) = grid.MakeEntry(uint32(limit), 0)
 	}
 	p.lanes.Reset(k, &p.empty)
-	p.limit = p.furthest()
 	p.visit(p.tree.top(), p.tree.root())
 }
 
-// found returns the id in a place of a lane's list, if any point has entered it.
-func (p *packet) found(lane, place int) (id int, ok bool) {
-	entry := *p.lanes.Ranks[place].Lane(lane)
-	return entry.ID(), entry != *p.empty.Lane(lane)
+// found writes the ids in a lane's list, and returns how many there are. ids has room for a full list.
+func (p *packet) found(ids []int32, lane int) int {
+	ranks, empty := p.lanes.Ranks[:len(ids)], *p.empty.Lane(lane)
+	for place := range ids {
+		entry := *ranks[place].Lane(lane)
+		if entry == empty {
+			return place
+		}
+		ids[place] = int32(entry.ID())
+	}
+	return len(ids)
 }
 
 // selfIn returns the id that the point in a slot must skip when it searches target.
@@ -56,15 +61,6 @@ func (t *Tree) selfIn(target *Tree, slot int) int32 {
 	return int32(t.ID(slot))
 }
 
-// furthest returns the bits of a squared distance beyond which no lane wants anything.
-func (p *packet) furthest() uint32 {
-	e := &p.lanes.Ranks[len(p.lanes.Ranks)-1]
-	return max(
-		max(max(e[0], e[1]), max(e[2], e[3])), max(max(e[4], e[5]), max(e[6], e[7])),
-		max(max(e[8], e[9]), max(e[10], e[11])), max(max(e[12], e[13]), max(e[14], e[15])),
-	).Distance2()
-}
-
 // visit searches below a node.
 func (p *packet) visit(level int, index int32) {
 	var f frontier
@@ -72,7 +68,7 @@ func (p *packet) visit(level int, index int32) {
 	f.reset()
 	f.push(&p.query, t, level, index)
 	for {
-		c, ok := f.pop(p.limit)
+		c, ok := f.pop(p.lanes.Furthest)
 		if !ok {
 			return
 		}
@@ -85,7 +81,6 @@ func (p *packet) visit(level int, index int32) {
 		case c.level == 0:
 			p.groups++
 			p.lanes.Admit(&p.view.points, grid.Run{Lo: t.Starts[index], Hi: t.Starts[index+1]})
-			p.limit = p.furthest()
 		case f.full():
 			p.visit(c.level-1, index)
 		default:

@@ -3,6 +3,7 @@ package tree
 import (
 	"math"
 
+	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/vec"
 )
 
@@ -34,6 +35,25 @@ func (t *Tree) between(from *[3]float32, slot int) vec.Vec3 {
 		X: shortest(from[0], x, t.period[0]),
 		Y: shortest(from[1], y, t.period[1]),
 		Z: shortest(from[2], z, t.period[2]),
+	}
+}
+
+// measureHits gives the first n hits, which have their ids, the offsets of [Tree.between] and their squares.
+func (t *Tree) measureHits(hits *grid.Hits, n int, from *[3]float32) {
+	xs, ys, zs := hits.Offsets[0][:n], hits.Offsets[1][:n], hits.Offsets[2][:n]
+	distance2 := hits.Distance2[:n]
+	if t.space.Periodic != 0 {
+		for i, id := range hits.IDs[:n] {
+			offset := t.between(from, t.Slot(int(id)))
+			xs[i], ys[i], zs[i], distance2[i] = offset.X, offset.Y, offset.Z, offset.LengthSquared()
+		}
+		return
+	}
+	// With no call in it, this loop keeps its columns in registers.
+	for i, id := range hits.IDs[:n] {
+		slot := t.Slot(int(id))
+		x, y, z := t.Points[0][slot]-from[0], t.Points[1][slot]-from[1], t.Points[2][slot]-from[2]
+		xs[i], ys[i], zs[i], distance2[i] = x, y, z, grid.Length2(x, y, z)
 	}
 }
 

@@ -2629,27 +2629,89 @@ TEXT ·measureNode(SB), $0-32
 	VANDPS       Z0, Z0, Z9
 
 avx512_endif1:
-	VBROADCASTSS bits00000000<>+0(SB), Z0
-	VMAXPS       Z0, Z6, Z1
-	VMAXPS       Z0, Z7, Z2
-	VMAXPS       Z0, Z9, Z0
-	VMULPS       Z1, Z1, Z1
-	VMULPS       Z2, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VMULPS       Z0, Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VMOVUPS      iota<>+0(SB), Z1
-	VBROADCASTSS bits00000000<>+0(SB), Z2
-	VPADDD       Z2, Z1, Z1
-	VBROADCASTSS bitsfffffff0<>+0(SB), Z2
-	VANDPS       Z2, Z0, Z0
-	VORPS        Z1, Z0, Z0
-	VMOVUPS      384(DX), Z1
-	VBROADCASTSS bitsffffffff<>+0(SB), Z2
-	VPCMPGTD     Z2, Z1, K1
-	VBROADCASTSS bits7fffffff<>+0(SB), Z1
-	VBLENDMPS    Z0, Z1, K1, Z8
-	VMOVUPS      Z8, (CX)
+	VBROADCASTSS  bits00000000<>+0(SB), Z0
+	VMAXPS        Z0, Z6, Z1
+	VMAXPS        Z0, Z7, Z2
+	VMAXPS        Z0, Z9, Z0
+	VMULPS        Z1, Z1, Z1
+	VMULPS        Z2, Z2, Z2
+	VADDPS        Z2, Z1, Z1
+	VMULPS        Z0, Z0, Z0
+	VADDPS        Z0, Z1, Z0
+	VMOVUPS       iota<>+0(SB), Z1
+	VBROADCASTSS  bits00000000<>+0(SB), Z2
+	VPADDD        Z2, Z1, Z1
+	VBROADCASTSS  bitsfffffff0<>+0(SB), Z2
+	VANDPS        Z2, Z0, Z0
+	VORPS         Z1, Z0, Z0
+	VMOVUPS       384(DX), Z1
+	VBROADCASTSS  bitsffffffff<>+0(SB), Z2
+	VPCMPGTD      Z2, Z1, K1
+	VBROADCASTSS  bits7fffffff<>+0(SB), Z1
+	VBLENDMPS     Z0, Z1, K1, Z8
+	VMOVUPS       Z8, (CX)
+	VEXTRACTF32X8 $0x01, Z8, Y0
+	VPMINSD       Y8, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VPMINSD       X1, X0, X0
+	VPALIGNR      $0x08, X0, X0, X1
+	VPMINSD       X1, X0, X0
+	VPALIGNR      $0x04, X0, X0, X1
+	VPMINSD       X1, X0, X0
+	VMOVSS        X0, 128(CX)
+	VBROADCASTSS  bits7fffffff<>+0(SB), Z0
+	VPSUBD        (CX), Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VBROADCASTSS  (CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  4(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  8(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  12(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  16(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  20(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  24(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  28(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  32(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  36(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  40(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  44(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  48(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  52(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  56(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VBROADCASTSS  60(CX), Z2
+	VPADDD        Z2, Z1, Z2
+	VPMINSD       Z2, Z0, Z0
+	VPSUBD        Z1, Z0, Z0
+	VMOVUPS       Z0, 64(CX)
 	VZEROUPPER
 	RET
 
@@ -2734,44 +2796,44 @@ avx2_endif1:
 	VBROADCASTSS bits7fffffff<>+0(SB), Y8
 	VBLENDVPS    Y7, Y6, Y8, Y6
 	VMOVUPS      Y6, (CX)
-	VMOVUPS      32(DX), Y6
-	VMOVUPS      224(DX), Y7
-	VSUBPS       Y1, Y6, Y6
-	VSUBPS       Y7, Y0, Y7
-	VMAXPS       Y7, Y6, Y6
-	VMOVUPS      96(DX), Y7
-	VMOVUPS      288(DX), Y8
-	VSUBPS       Y3, Y7, Y7
-	VSUBPS       Y8, Y2, Y8
+	VMOVUPS      32(DX), Y7
+	VMOVUPS      224(DX), Y8
+	VSUBPS       Y1, Y7, Y7
+	VSUBPS       Y8, Y0, Y8
 	VMAXPS       Y8, Y7, Y7
-	VMOVUPS      160(DX), Y8
-	VMOVUPS      352(DX), Y9
-	VSUBPS       Y5, Y8, Y8
-	VSUBPS       Y9, Y4, Y9
+	VMOVUPS      96(DX), Y8
+	VMOVUPS      288(DX), Y9
+	VSUBPS       Y3, Y8, Y8
+	VSUBPS       Y9, Y2, Y9
 	VMAXPS       Y9, Y8, Y8
+	VMOVUPS      160(DX), Y9
+	VMOVUPS      352(DX), Y10
+	VSUBPS       Y5, Y9, Y9
+	VSUBPS       Y10, Y4, Y10
+	VMAXPS       Y10, Y9, Y9
 	MOVL         36(AX), BX
 	CMPQ         BX, $0x00
 	JEQ          avx2_endif2
-	VMOVUPS      32(DX), Y9
-	VMOVUPS      224(DX), Y10
-	VBROADCASTSS 24(AX), Y11
-	VSUBPS       Y11, Y10, Y10
-	VSUBPS       Y10, Y0, Y0
-	VSUBPS       Y11, Y1, Y1
-	VSUBPS       Y1, Y9, Y1
+	VMOVUPS      32(DX), Y10
+	VMOVUPS      224(DX), Y11
+	VBROADCASTSS 24(AX), Y12
+	VSUBPS       Y12, Y11, Y11
+	VSUBPS       Y11, Y0, Y0
+	VSUBPS       Y12, Y1, Y1
+	VSUBPS       Y1, Y10, Y1
 	VMINPS       Y1, Y0, Y0
-	VMINPS       Y0, Y6, Y0
-	VANDPS       Y0, Y0, Y6
-	VMOVUPS      96(DX), Y0
-	VMOVUPS      288(DX), Y1
-	VBROADCASTSS 28(AX), Y9
-	VSUBPS       Y9, Y1, Y1
-	VSUBPS       Y1, Y2, Y1
-	VSUBPS       Y9, Y3, Y2
-	VSUBPS       Y2, Y0, Y0
-	VMINPS       Y0, Y1, Y0
 	VMINPS       Y0, Y7, Y0
 	VANDPS       Y0, Y0, Y7
+	VMOVUPS      96(DX), Y0
+	VMOVUPS      288(DX), Y1
+	VBROADCASTSS 28(AX), Y10
+	VSUBPS       Y10, Y1, Y1
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y10, Y3, Y2
+	VSUBPS       Y2, Y0, Y0
+	VMINPS       Y0, Y1, Y0
+	VMINPS       Y0, Y8, Y0
+	VANDPS       Y0, Y0, Y8
 	VMOVUPS      160(DX), Y0
 	VMOVUPS      352(DX), Y1
 	VBROADCASTSS 32(AX), Y2
@@ -2780,14 +2842,14 @@ avx2_endif1:
 	VSUBPS       Y2, Y5, Y2
 	VSUBPS       Y2, Y0, Y0
 	VMINPS       Y0, Y1, Y0
-	VMINPS       Y0, Y8, Y0
-	VANDPS       Y0, Y0, Y8
+	VMINPS       Y0, Y9, Y0
+	VANDPS       Y0, Y0, Y9
 
 avx2_endif2:
 	VBROADCASTSS bits00000000<>+0(SB), Y0
-	VMAXPS       Y0, Y6, Y1
-	VMAXPS       Y0, Y7, Y2
-	VMAXPS       Y0, Y8, Y0
+	VMAXPS       Y0, Y7, Y1
+	VMAXPS       Y0, Y8, Y2
+	VMAXPS       Y0, Y9, Y0
 	VMULPS       Y1, Y1, Y1
 	VMULPS       Y2, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -2805,6 +2867,120 @@ avx2_endif2:
 	VBROADCASTSS bits7fffffff<>+0(SB), Y2
 	VBLENDVPS    Y1, Y0, Y2, Y0
 	VMOVUPS      Y0, 32(CX)
+	VPMINSD      Y0, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VPMINSD      X1, X0, X0
+	VPALIGNR     $0x08, X0, X0, X1
+	VPMINSD      X1, X0, X0
+	VPALIGNR     $0x04, X0, X0, X1
+	VPMINSD      X1, X0, X0
+	VMOVSS       X0, 128(CX)
+	VBROADCASTSS bits7fffffff<>+0(SB), Y0
+	VPSUBD       (CX), Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VBROADCASTSS (CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 4(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 8(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 12(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 16(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 20(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 24(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 28(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 32(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 36(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 40(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 44(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 48(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 52(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 56(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 60(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 64(CX)
+	VBROADCASTSS bits7fffffff<>+0(SB), Y0
+	VPSUBD       32(CX), Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VBROADCASTSS (CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 4(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 8(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 12(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 16(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 20(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 24(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 28(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 32(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 36(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 40(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 44(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 48(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 52(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 56(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VBROADCASTSS 60(CX), Y2
+	VPADDD       Y2, Y1, Y2
+	VPMINSD      Y2, Y0, Y0
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(CX)
 	VZEROUPPER
 	RET
 
@@ -3384,665 +3560,657 @@ GLOBL bits7f900000<>(SB), RODATA|NOPTR, $4
 // func admit(set kernel.Set, packet *Packet, src *Tile, lo int, hi int, last *Rank)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·admit(SB), $0-48
-	CMPB    set+0(FP), $0x02
-	JNE     avx2
-	MOVQ    packet+8(FP), AX
-	MOVQ    src+16(FP), CX
-	MOVQ    360(AX), DX
-	MOVQ    360(AX), BX
-	MOVL    356(AX), SI
-	MOVQ    128(CX), DI
-	ADDQ    DI, SI
-	CMPQ    SI, $0x00
-	JEQ     avx512_endif2
-	MOVQ    (CX), SI
-	MOVQ    24(CX), DI
-	MOVQ    48(CX), R8
-	MOVQ    last+40(FP), R9
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	MOVQ    lo+24(FP), R10
-	MOVQ    hi+32(FP), R11
+	CMPB         set+0(FP), $0x02
+	JNE          avx2
+	MOVQ         packet+8(FP), AX
+	MOVQ         src+16(FP), CX
+	VBROADCASTSS bits00000000<>+0(SB), Z0
+	XORL         DX, DX
+	MOVL         356(AX), BX
+	MOVQ         128(CX), SI
+	ADDQ         SI, BX
+	CMPQ         BX, $0x00
+	JEQ          avx512_endif2
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), R8
+	MOVQ         368(AX), R9
+	MOVQ         last+40(FP), R10
+	VMOVUPS      (R10), Z1
+	VMOVUPS      64(R10), Z2
+	VUNPCKLPS    Z2, Z1, Z3
+	VUNPCKHPS    Z2, Z1, Z1
+	VUNPCKHPS    Z1, Z3, Z1
+	VBROADCASTSS bits00000001<>+0(SB), Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      (AX), Z2
+	VMOVUPS      64(AX), Z3
+	VMOVUPS      128(AX), Z6
+	MOVQ         lo+24(FP), R10
+	MOVQ         hi+32(FP), R11
 
 avx512_loop3:
-	VPBROADCASTD R10, Z3
-	MOVQ         80(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx512_endif4
-	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R10*4), Z3
-	VANDPS       Z3, Z3, Z3
-
-avx512_endif4:
-	VBROADCASTSS (SI)(R10*4), Z4
-	VSUBPS       Z0, Z4, Z5
-	VSUBPS       Z4, Z0, Z4
-	VMAXPS       Z4, Z5, Z4
-	VBROADCASTSS (DI)(R10*4), Z5
-	VSUBPS       Z1, Z5, Z8
-	VSUBPS       Z5, Z1, Z5
-	VMAXPS       Z5, Z8, Z5
-	VBROADCASTSS (R8)(R10*4), Z8
-	VSUBPS       Z2, Z8, Z9
-	VSUBPS       Z8, Z2, Z8
+	VBROADCASTSS (BX)(R10*4), Z7
+	VSUBPS       Z2, Z7, Z8
+	VSUBPS       Z7, Z2, Z7
+	VMAXPS       Z7, Z8, Z7
+	VBROADCASTSS (SI)(R10*4), Z8
+	VSUBPS       Z3, Z8, Z9
+	VSUBPS       Z8, Z3, Z8
 	VMAXPS       Z8, Z9, Z8
+	VBROADCASTSS (R8)(R10*4), Z9
+	VSUBPS       Z6, Z9, Z10
+	VSUBPS       Z9, Z6, Z9
+	VMAXPS       Z9, Z10, Z9
 	MOVL         356(AX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx512_endif5
-	VBROADCASTSS (SI)(R10*4), Z9
-	VBROADCASTSS 344(AX), Z10
-	VSUBPS       Z10, Z9, Z11
-	VSUBPS       Z11, Z0, Z11
-	VSUBPS       Z10, Z0, Z10
-	VSUBPS       Z10, Z9, Z9
-	VMINPS       Z9, Z11, Z9
-	VMINPS       Z9, Z4, Z4
-	VANDPS       Z4, Z4, Z4
-	VBROADCASTSS (DI)(R10*4), Z9
-	VBROADCASTSS 348(AX), Z10
-	VSUBPS       Z10, Z9, Z11
-	VSUBPS       Z11, Z1, Z11
-	VSUBPS       Z10, Z1, Z10
-	VSUBPS       Z10, Z9, Z9
-	VMINPS       Z9, Z11, Z9
-	VMINPS       Z9, Z5, Z5
-	VANDPS       Z5, Z5, Z5
-	VBROADCASTSS (R8)(R10*4), Z9
-	VBROADCASTSS 352(AX), Z10
-	VSUBPS       Z10, Z9, Z11
+	JEQ          avx512_endif4
+	VBROADCASTSS (BX)(R10*4), Z10
+	VBROADCASTSS 344(AX), Z11
+	VSUBPS       Z11, Z10, Z12
+	VSUBPS       Z12, Z2, Z12
 	VSUBPS       Z11, Z2, Z11
-	VSUBPS       Z10, Z2, Z10
-	VSUBPS       Z10, Z9, Z9
-	VMINPS       Z9, Z11, Z9
-	VMINPS       Z9, Z8, Z8
+	VSUBPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMINPS       Z10, Z7, Z7
+	VANDPS       Z7, Z7, Z7
+	VBROADCASTSS (SI)(R10*4), Z10
+	VBROADCASTSS 348(AX), Z11
+	VSUBPS       Z11, Z10, Z12
+	VSUBPS       Z12, Z3, Z12
+	VSUBPS       Z11, Z3, Z11
+	VSUBPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMINPS       Z10, Z8, Z8
 	VANDPS       Z8, Z8, Z8
+	VBROADCASTSS (R8)(R10*4), Z10
+	VBROADCASTSS 352(AX), Z11
+	VSUBPS       Z11, Z10, Z12
+	VSUBPS       Z12, Z6, Z12
+	VSUBPS       Z11, Z6, Z11
+	VSUBPS       Z11, Z10, Z10
+	VMINPS       Z10, Z12, Z10
+	VMINPS       Z10, Z9, Z9
+	VANDPS       Z9, Z9, Z9
 
-avx512_endif5:
-	VBROADCASTSS bits00000000<>+0(SB), Z9
-	VMAXPS       Z9, Z4, Z4
-	VMAXPS       Z9, Z5, Z5
-	VMAXPS       Z9, Z8, Z8
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z5, Z5, Z5
-	VADDPS       Z5, Z4, Z4
-	VMULPS       Z8, Z8, Z5
-	VADDPS       Z5, Z4, Z4
+avx512_endif4:
+	VBROADCASTSS bits00000000<>+0(SB), Z10
+	VMAXPS       Z10, Z7, Z7
+	VMAXPS       Z10, Z8, Z8
+	VMAXPS       Z10, Z9, Z9
+	VMULPS       Z7, Z7, Z7
+	VMULPS       Z8, Z8, Z8
+	VADDPS       Z8, Z7, Z7
+	VMULPS       Z9, Z9, Z8
+	VADDPS       Z8, Z7, Z7
 	MOVQ         128(CX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx512_endif6
+	JEQ          avx512_endif5
 	MOVQ         120(CX), R12
-	VBROADCASTSS (R12)(R10*4), Z5
-	VANDPS       256(AX), Z5, Z5
-	VBROADCASTSS bits80000000<>+0(SB), Z8
-	VXORPS       Z8, Z5, Z5
-	VPCMPGTD     Z8, Z5, K1
-	VBROADCASTSS bits7f900000<>+0(SB), Z5
-	VBLENDMPS    Z4, Z5, K1, Z6
-	VANDPS       Z6, Z6, Z4
+	VBROADCASTSS (R12)(R10*4), Z8
+	VANDPS       256(AX), Z8, Z8
+	VBROADCASTSS bits80000000<>+0(SB), Z9
+	VXORPS       Z9, Z8, Z8
+	VPCMPGTD     Z9, Z8, K1
+	VBROADCASTSS bits7f900000<>+0(SB), Z8
+	VBLENDMPS    Z7, Z8, K1, Z4
+	VANDPS       Z4, Z4, Z7
 
-avx512_endif6:
-	VXORPS       192(AX), Z3, Z5
-	VBROADCASTSS bits80000000<>+0(SB), Z8
-	VXORPS       Z8, Z5, Z5
-	VPCMPGTD     Z8, Z5, K1
-	VBROADCASTSS bits7f900000<>+0(SB), Z5
-	VBLENDMPS    Z4, Z5, K1, Z7
-	VUNPCKLPS    Z7, Z3, Z4
-	VUNPCKHPS    Z7, Z3, Z3
-	VMOVUPS      Z4, (BX)
-	VMOVUPS      Z3, 64(BX)
-	VMOVUPS      (R9), Z5
-	VMINPD       Z5, Z4, Z4
-	VXORPS       Z5, Z4, Z4
-	VMOVUPS      64(R9), Z5
-	VMINPD       Z5, Z3, Z3
-	VXORPS       Z5, Z3, Z3
-	VORPS        Z3, Z4, Z3
-	VBROADCASTSS bits80000000<>+0(SB), Z4
-	VXORPS       Z4, Z3, Z3
-	VPCMPGTD     Z4, Z3, K1
-	KMOVW        K1, R12
-	ADDQ         $0x0000ffff, R12
-	SHRQ         $0x10, R12
-	SHLQ         $0x07, R12
-	ADDQ         R12, BX
-	ADDQ         $0x01, R10
-	CMPQ         R10, R11
-	JB           avx512_loop3
-	JMP          avx512_endelse1
+avx512_endif5:
+	VMOVUPS  Z7, (R9)
+	ADDQ     $0x40, R9
+	VPCMPGTD Z7, Z1, K1
+	KMOVW    K1, R12
+	ADDQ     $0x0000ffff, R12
+	SHRQ     $0x10, R12
+	ADDQ     DX, DX
+	ADDQ     R12, DX
+	ADDQ     $0x01, R10
+	CMPQ     R10, R11
+	JB       avx512_loop3
+	JMP      avx512_endelse1
 
 avx512_endif2:
-	MOVQ    (CX), SI
-	MOVQ    24(CX), DI
-	MOVQ    48(CX), R8
-	MOVQ    last+40(FP), R9
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	MOVQ    lo+24(FP), R10
-	MOVQ    hi+32(FP), R11
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), R8
+	MOVQ         368(AX), R9
+	MOVQ         last+40(FP), R10
+	VMOVUPS      (R10), Z1
+	VMOVUPS      64(R10), Z2
+	VUNPCKLPS    Z2, Z1, Z3
+	VUNPCKHPS    Z2, Z1, Z1
+	VUNPCKHPS    Z1, Z3, Z1
+	VBROADCASTSS bits00000001<>+0(SB), Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      (AX), Z2
+	VMOVUPS      64(AX), Z3
+	VMOVUPS      128(AX), Z4
+	MOVQ         lo+24(FP), R10
+	MOVQ         hi+32(FP), R11
 
-avx512_loop7:
-	VPBROADCASTD R10, Z3
-	MOVQ         80(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx512_endif8
-	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R10*4), Z3
-	VANDPS       Z3, Z3, Z3
-
-avx512_endif8:
-	VBROADCASTSS (SI)(R10*4), Z4
-	VSUBPS       Z0, Z4, Z4
-	VBROADCASTSS (DI)(R10*4), Z6
-	VSUBPS       Z1, Z6, Z6
-	VBROADCASTSS (R8)(R10*4), Z7
-	VSUBPS       Z2, Z7, Z7
-	VMULPS       Z4, Z4, Z4
+avx512_loop6:
+	VBROADCASTSS (BX)(R10*4), Z6
+	VSUBPS       Z2, Z6, Z6
+	VBROADCASTSS (SI)(R10*4), Z7
+	VSUBPS       Z3, Z7, Z7
+	VBROADCASTSS (R8)(R10*4), Z8
+	VSUBPS       Z4, Z8, Z8
 	VMULPS       Z6, Z6, Z6
-	VADDPS       Z6, Z4, Z4
-	VMULPS       Z7, Z7, Z6
-	VADDPS       Z6, Z4, Z4
-	VXORPS       192(AX), Z3, Z6
-	VBROADCASTSS bits80000000<>+0(SB), Z7
-	VXORPS       Z7, Z6, Z6
-	VPCMPGTD     Z7, Z6, K1
-	VBROADCASTSS bits7f900000<>+0(SB), Z6
-	VBLENDMPS    Z4, Z6, K1, Z5
-	VUNPCKLPS    Z5, Z3, Z4
-	VUNPCKHPS    Z5, Z3, Z3
-	VMOVUPS      Z4, (BX)
-	VMOVUPS      Z3, 64(BX)
-	VMOVUPS      (R9), Z6
-	VMINPD       Z6, Z4, Z4
-	VXORPS       Z6, Z4, Z4
-	VMOVUPS      64(R9), Z6
-	VMINPD       Z6, Z3, Z3
-	VXORPS       Z6, Z3, Z3
-	VORPS        Z3, Z4, Z3
-	VBROADCASTSS bits80000000<>+0(SB), Z4
-	VXORPS       Z4, Z3, Z3
-	VPCMPGTD     Z4, Z3, K1
+	VMULPS       Z7, Z7, Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z8, Z8, Z7
+	VADDPS       Z7, Z6, Z6
+	VMOVUPS      Z6, (R9)
+	ADDQ         $0x40, R9
+	VPCMPGTD     Z6, Z1, K1
 	KMOVW        K1, R12
 	ADDQ         $0x0000ffff, R12
 	SHRQ         $0x10, R12
-	SHLQ         $0x07, R12
-	ADDQ         R12, BX
+	ADDQ         DX, DX
+	ADDQ         R12, DX
 	ADDQ         $0x01, R10
 	CMPQ         R10, R11
-	JB           avx512_loop7
+	JB           avx512_loop6
 
 avx512_endelse1:
-	CMPQ DX, BX
-	JEQ  avx512_done9
+avx512_bit7:
+	CMPQ         DX, $0x00
+	JEQ          avx512_endif8
+	BSFQ         DX, DI
+	LEAQ         -1(DX), BX
+	ANDQ         BX, DX
+	MOVQ         hi+32(FP), BX
+	SUBQ         $0x01, BX
+	SUBQ         DI, BX
+	VPBROADCASTD BX, Z1
+	MOVQ         80(CX), SI
+	CMPQ         SI, $0x00
+	JEQ          avx512_endif9
+	MOVQ         72(CX), SI
+	VBROADCASTSS (SI)(BX*4), Z1
+	VANDPS       Z1, Z1, Z1
+
+avx512_endif9:
+	MOVQ         lo+24(FP), SI
+	SUBQ         SI, BX
+	SHLQ         $0x04, BX
+	MOVQ         368(AX), SI
+	VMOVUPS      (SI)(BX*4), Z2
+	VXORPS       192(AX), Z1, Z3
+	VBROADCASTSS bits80000000<>+0(SB), Z4
+	VXORPS       Z4, Z3, Z3
+	VPCMPGTD     Z4, Z3, K1
+	VBROADCASTSS bits7f900000<>+0(SB), Z3
+	VBLENDMPS    Z2, Z3, K1, Z5
+	VUNPCKLPS    Z5, Z1, Z2
+	VUNPCKHPS    Z5, Z1, Z1
+	MOVQ         320(AX), BX
+	XORL         SI, SI
+	MOVQ         328(AX), R8
 
 avx512_loop10:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	ADDQ    $0x40, DX
-	MOVQ    320(AX), CX
-	XORL    SI, SI
-	MOVQ    328(AX), DI
-
-avx512_loop11:
-	VMOVUPS (CX), Z2
-	VMINPD  Z2, Z0, Z3
-	VMOVUPS Z3, (CX)
-	VMAXPD  Z2, Z0, Z0
-	VMOVUPS 64(CX), Z2
-	VMINPD  Z2, Z1, Z3
-	VMOVUPS Z3, 64(CX)
-	VMAXPD  Z2, Z1, Z1
-	ADDQ    $0x00000080, CX
+	VMOVUPS (BX), Z3
+	VMINPD  Z3, Z2, Z4
+	VMOVUPS Z4, (BX)
+	VMAXPD  Z3, Z2, Z2
+	VMOVUPS 64(BX), Z3
+	VMINPD  Z3, Z1, Z4
+	VMOVUPS Z4, 64(BX)
+	VMAXPD  Z3, Z1, Z1
+	ADDQ    $0x00000080, BX
 	ADDQ    $0x01, SI
-	CMPQ    SI, DI
-	JB      avx512_loop11
-	ADDQ    $0x40, DX
-	CMPQ    DX, BX
+	CMPQ    SI, R8
 	JB      avx512_loop10
+	JMP     avx512_bit7
 
-avx512_done9:
+avx512_endif8:
+	MOVQ          last+40(FP), CX
+	VMOVUPS       (CX), Z1
+	VMOVUPS       64(CX), Z2
+	VUNPCKLPS     Z2, Z1, Z3
+	VUNPCKHPS     Z2, Z1, Z1
+	VUNPCKHPS     Z1, Z3, Z1
+	VPMAXSD       Z1, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z0, Y1
+	VPMAXSD       Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VPMAXSD       X0, X1, X1
+	VPALIGNR      $0x08, X1, X1, X0
+	VPMAXSD       X0, X1, X1
+	VPALIGNR      $0x04, X1, X1, X0
+	VPMAXSD       X0, X1, X1
+	VMOVSS        X1, 360(AX)
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ    packet+8(FP), AX
-	MOVQ    src+16(FP), CX
-	MOVQ    360(AX), DX
-	MOVQ    360(AX), BX
-	MOVL    356(AX), SI
-	MOVQ    128(CX), DI
-	ADDQ    DI, SI
-	CMPQ    SI, $0x00
-	JEQ     avx2_endif2
-	MOVQ    (CX), SI
-	MOVQ    24(CX), DI
-	MOVQ    48(CX), R8
-	MOVQ    last+40(FP), R9
-	VMOVUPS (AX), Y0
-	VMOVUPS 64(AX), Y1
-	VMOVUPS 128(AX), Y2
-	MOVQ    lo+24(FP), R10
-	MOVQ    hi+32(FP), R11
+	MOVQ         packet+8(FP), AX
+	MOVQ         src+16(FP), CX
+	VBROADCASTSS bits00000000<>+0(SB), Y0
+	XORL         DX, DX
+	MOVL         356(AX), BX
+	MOVQ         128(CX), SI
+	ADDQ         SI, BX
+	CMPQ         BX, $0x00
+	JEQ          avx2_endif2
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), R9
+	MOVQ         368(AX), R10
+	MOVQ         last+40(FP), R11
+	VMOVUPS      (R11), Y1
+	VMOVUPS      64(R11), Y2
+	VUNPCKLPS    Y2, Y1, Y3
+	VUNPCKHPS    Y2, Y1, Y1
+	VUNPCKHPS    Y1, Y3, Y1
+	VBROADCASTSS bits00000001<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      (AX), Y2
+	VMOVUPS      64(AX), Y3
+	VMOVUPS      128(AX), Y4
+	MOVQ         lo+24(FP), R11
+	MOVQ         hi+32(FP), R12
 
 avx2_loop3:
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         80(CX), R12
-	CMPQ         R12, $0x00
+	VBROADCASTSS (BX)(R11*4), Y5
+	VSUBPS       Y2, Y5, Y6
+	VSUBPS       Y5, Y2, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS (SI)(R11*4), Y6
+	VSUBPS       Y3, Y6, Y7
+	VSUBPS       Y6, Y3, Y6
+	VMAXPS       Y6, Y7, Y6
+	VBROADCASTSS (R9)(R11*4), Y7
+	VSUBPS       Y4, Y7, Y8
+	VSUBPS       Y7, Y4, Y7
+	VMAXPS       Y7, Y8, Y7
+	MOVL         356(AX), R13
+	CMPQ         R13, $0x00
 	JEQ          avx2_endif4
-	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R10*4), Y3
-	VANDPS       Y3, Y3, Y3
+	VBROADCASTSS (BX)(R11*4), Y8
+	VBROADCASTSS 344(AX), Y9
+	VSUBPS       Y9, Y8, Y10
+	VSUBPS       Y10, Y2, Y10
+	VSUBPS       Y9, Y2, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMINPS       Y8, Y5, Y5
+	VANDPS       Y5, Y5, Y5
+	VBROADCASTSS (SI)(R11*4), Y8
+	VBROADCASTSS 348(AX), Y9
+	VSUBPS       Y9, Y8, Y10
+	VSUBPS       Y10, Y3, Y10
+	VSUBPS       Y9, Y3, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMINPS       Y8, Y6, Y6
+	VANDPS       Y6, Y6, Y6
+	VBROADCASTSS (R9)(R11*4), Y8
+	VBROADCASTSS 352(AX), Y9
+	VSUBPS       Y9, Y8, Y10
+	VSUBPS       Y10, Y4, Y10
+	VSUBPS       Y9, Y4, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMINPS       Y8, Y7, Y7
+	VANDPS       Y7, Y7, Y7
 
 avx2_endif4:
-	VBROADCASTSS (SI)(R10*4), Y4
-	VSUBPS       Y0, Y4, Y5
-	VSUBPS       Y4, Y0, Y4
-	VMAXPS       Y4, Y5, Y4
-	VBROADCASTSS (DI)(R10*4), Y5
-	VSUBPS       Y1, Y5, Y6
-	VSUBPS       Y5, Y1, Y5
-	VMAXPS       Y5, Y6, Y5
-	VBROADCASTSS (R8)(R10*4), Y6
-	VSUBPS       Y2, Y6, Y7
-	VSUBPS       Y6, Y2, Y6
-	VMAXPS       Y6, Y7, Y6
-	MOVL         356(AX), R12
-	CMPQ         R12, $0x00
+	VBROADCASTSS bits00000000<>+0(SB), Y8
+	VMAXPS       Y8, Y5, Y5
+	VMAXPS       Y8, Y6, Y6
+	VMAXPS       Y8, Y7, Y7
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y7, Y7, Y6
+	VADDPS       Y6, Y5, Y5
+	MOVQ         128(CX), R13
+	CMPQ         R13, $0x00
 	JEQ          avx2_endif5
-	VBROADCASTSS (SI)(R10*4), Y7
-	VBROADCASTSS 344(AX), Y8
-	VSUBPS       Y8, Y7, Y9
-	VSUBPS       Y9, Y0, Y9
-	VSUBPS       Y8, Y0, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMINPS       Y7, Y9, Y7
-	VMINPS       Y7, Y4, Y4
-	VANDPS       Y4, Y4, Y4
-	VBROADCASTSS (DI)(R10*4), Y7
-	VBROADCASTSS 348(AX), Y8
-	VSUBPS       Y8, Y7, Y9
-	VSUBPS       Y9, Y1, Y9
-	VSUBPS       Y8, Y1, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMINPS       Y7, Y9, Y7
-	VMINPS       Y7, Y5, Y5
+	MOVQ         120(CX), R13
+	VBROADCASTSS (R13)(R11*4), Y6
+	VANDPS       256(AX), Y6, Y6
+	VBROADCASTSS bits80000000<>+0(SB), Y7
+	VXORPS       Y7, Y6, Y6
+	VPCMPGTD     Y7, Y6, Y6
+	VBROADCASTSS bits7f900000<>+0(SB), Y7
+	VBLENDVPS    Y6, Y5, Y7, Y5
 	VANDPS       Y5, Y5, Y5
-	VBROADCASTSS (R8)(R10*4), Y7
-	VBROADCASTSS 352(AX), Y8
-	VSUBPS       Y8, Y7, Y9
-	VSUBPS       Y9, Y2, Y9
-	VSUBPS       Y8, Y2, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMINPS       Y7, Y9, Y7
-	VMINPS       Y7, Y6, Y6
-	VANDPS       Y6, Y6, Y6
 
 avx2_endif5:
-	VBROADCASTSS bits00000000<>+0(SB), Y7
-	VMAXPS       Y7, Y4, Y4
-	VMAXPS       Y7, Y5, Y5
-	VMAXPS       Y7, Y6, Y6
-	VMULPS       Y4, Y4, Y4
-	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y6, Y6, Y5
-	VADDPS       Y5, Y4, Y4
-	MOVQ         128(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif6
-	MOVQ         120(CX), R12
-	VBROADCASTSS (R12)(R10*4), Y5
-	VANDPS       256(AX), Y5, Y5
-	VBROADCASTSS bits80000000<>+0(SB), Y6
-	VXORPS       Y6, Y5, Y5
-	VPCMPGTD     Y6, Y5, Y5
-	VBROADCASTSS bits7f900000<>+0(SB), Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VANDPS       Y4, Y4, Y4
-
-avx2_endif6:
-	VXORPS       192(AX), Y3, Y5
-	VBROADCASTSS bits80000000<>+0(SB), Y6
-	VXORPS       Y6, Y5, Y5
-	VPCMPGTD     Y6, Y5, Y5
-	VBROADCASTSS bits7f900000<>+0(SB), Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VUNPCKLPS    Y4, Y3, Y5
-	VUNPCKHPS    Y4, Y3, Y3
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y3, 64(BX)
-	VMOVUPS      (R9), Y4
-	VMINPD       Y4, Y5, Y5
-	VXORPS       Y4, Y5, Y4
-	VMOVUPS      64(R9), Y5
-	VMINPD       Y5, Y3, Y3
-	VXORPS       Y5, Y3, Y3
-	VORPS        Y3, Y4, Y3
-	VBROADCASTSS bits80000000<>+0(SB), Y4
-	VXORPS       Y4, Y3, Y3
-	VPCMPGTD     Y4, Y3, Y3
-	VMOVMSKPS    Y3, R12
-	ADDQ         $0x0000ffff, R12
-	SHRQ         $0x10, R12
-	SHLQ         $0x07, R12
-	ADDQ         R12, BX
-	ADDQ         $0x01, R10
-	CMPQ         R10, R11
-	JB           avx2_loop3
-	JMP          avx2_endelse1
+	VMOVUPS   Y5, (R10)
+	ADDQ      $0x40, R10
+	VPCMPGTD  Y5, Y1, Y5
+	VMOVMSKPS Y5, R13
+	ADDQ      $0x0000ffff, R13
+	SHRQ      $0x10, R13
+	ADDQ      DX, DX
+	ADDQ      R13, DX
+	ADDQ      $0x01, R11
+	CMPQ      R11, R12
+	JB        avx2_loop3
+	JMP       avx2_endelse1
 
 avx2_endif2:
-	MOVQ    (CX), SI
-	MOVQ    24(CX), DI
-	MOVQ    48(CX), R8
-	MOVQ    last+40(FP), R9
-	VMOVUPS (AX), Y0
-	VMOVUPS 64(AX), Y1
-	VMOVUPS 128(AX), Y2
-	MOVQ    lo+24(FP), R10
-	MOVQ    hi+32(FP), R11
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), R9
+	MOVQ         368(AX), R10
+	MOVQ         last+40(FP), R11
+	VMOVUPS      (R11), Y1
+	VMOVUPS      64(R11), Y2
+	VUNPCKLPS    Y2, Y1, Y3
+	VUNPCKHPS    Y2, Y1, Y1
+	VUNPCKHPS    Y1, Y3, Y1
+	VBROADCASTSS bits00000001<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      (AX), Y2
+	VMOVUPS      64(AX), Y3
+	VMOVUPS      128(AX), Y4
+	MOVQ         lo+24(FP), R11
+	MOVQ         hi+32(FP), R12
 
-avx2_loop7:
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         80(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif8
-	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R10*4), Y3
-	VANDPS       Y3, Y3, Y3
-
-avx2_endif8:
-	VBROADCASTSS (SI)(R10*4), Y4
-	VSUBPS       Y0, Y4, Y4
-	VBROADCASTSS (DI)(R10*4), Y5
-	VSUBPS       Y1, Y5, Y5
-	VBROADCASTSS (R8)(R10*4), Y6
-	VSUBPS       Y2, Y6, Y6
-	VMULPS       Y4, Y4, Y4
+avx2_loop6:
+	VBROADCASTSS (BX)(R11*4), Y5
+	VSUBPS       Y2, Y5, Y5
+	VBROADCASTSS (SI)(R11*4), Y6
+	VSUBPS       Y3, Y6, Y6
+	VBROADCASTSS (R9)(R11*4), Y7
+	VSUBPS       Y4, Y7, Y7
 	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y6, Y6, Y5
-	VADDPS       Y5, Y4, Y4
-	VXORPS       192(AX), Y3, Y5
-	VBROADCASTSS bits80000000<>+0(SB), Y6
-	VXORPS       Y6, Y5, Y5
-	VPCMPGTD     Y6, Y5, Y5
-	VBROADCASTSS bits7f900000<>+0(SB), Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VUNPCKLPS    Y4, Y3, Y5
-	VUNPCKHPS    Y4, Y3, Y3
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y3, 64(BX)
-	VMOVUPS      (R9), Y4
-	VMINPD       Y4, Y5, Y5
-	VXORPS       Y4, Y5, Y4
-	VMOVUPS      64(R9), Y5
-	VMINPD       Y5, Y3, Y3
-	VXORPS       Y5, Y3, Y3
-	VORPS        Y3, Y4, Y3
-	VBROADCASTSS bits80000000<>+0(SB), Y4
-	VXORPS       Y4, Y3, Y3
-	VPCMPGTD     Y4, Y3, Y3
-	VMOVMSKPS    Y3, R12
-	ADDQ         $0x0000ffff, R12
-	SHRQ         $0x10, R12
-	SHLQ         $0x07, R12
-	ADDQ         R12, BX
-	ADDQ         $0x01, R10
-	CMPQ         R10, R11
-	JB           avx2_loop7
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y7, Y7, Y6
+	VADDPS       Y6, Y5, Y5
+	VMOVUPS      Y5, (R10)
+	ADDQ         $0x40, R10
+	VPCMPGTD     Y5, Y1, Y5
+	VMOVMSKPS    Y5, R13
+	ADDQ         $0x0000ffff, R13
+	SHRQ         $0x10, R13
+	ADDQ         DX, DX
+	ADDQ         R13, DX
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JB           avx2_loop6
 
 avx2_endelse1:
-	CMPQ DX, BX
-	JEQ  avx2_done9
+avx2_bit7:
+	CMPQ         DX, $0x00
+	JEQ          avx2_endif8
+	BSFQ         DX, DI
+	LEAQ         -1(DX), BX
+	ANDQ         BX, DX
+	MOVQ         hi+32(FP), BX
+	SUBQ         $0x01, BX
+	SUBQ         DI, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         80(CX), SI
+	CMPQ         SI, $0x00
+	JEQ          avx2_endif9
+	MOVQ         72(CX), SI
+	VBROADCASTSS (SI)(BX*4), Y1
+	VANDPS       Y1, Y1, Y1
+
+avx2_endif9:
+	MOVQ         lo+24(FP), SI
+	SUBQ         SI, BX
+	SHLQ         $0x04, BX
+	MOVQ         368(AX), SI
+	VMOVUPS      (SI)(BX*4), Y2
+	VXORPS       192(AX), Y1, Y3
+	VBROADCASTSS bits80000000<>+0(SB), Y4
+	VXORPS       Y4, Y3, Y3
+	VPCMPGTD     Y4, Y3, Y3
+	VBROADCASTSS bits7f900000<>+0(SB), Y4
+	VBLENDVPS    Y3, Y2, Y4, Y2
+	VUNPCKLPS    Y2, Y1, Y3
+	VUNPCKHPS    Y2, Y1, Y1
+	MOVQ         320(AX), BX
+	XORL         SI, SI
+	MOVQ         328(AX), R9
 
 avx2_loop10:
-	VMOVUPS (DX), Y0
-	VMOVUPS 64(DX), Y1
-	ADDQ    $0x40, DX
-	MOVQ    320(AX), SI
-	XORL    DI, DI
-	MOVQ    328(AX), R8
-
-avx2_loop11:
-	VMOVUPS (SI), Y2
-	VMINPD  Y2, Y0, Y3
-	VMOVUPS Y3, (SI)
-	VMAXPD  Y2, Y0, Y0
-	VMOVUPS 64(SI), Y2
-	VMINPD  Y2, Y1, Y3
-	VMOVUPS Y3, 64(SI)
+	VMOVUPS (BX), Y2
+	VMINPD  Y2, Y3, Y4
+	VMOVUPS Y4, (BX)
+	VMAXPD  Y2, Y3, Y3
+	VMOVUPS 64(BX), Y2
+	VMINPD  Y2, Y1, Y4
+	VMOVUPS Y4, 64(BX)
 	VMAXPD  Y2, Y1, Y1
-	ADDQ    $0x00000080, SI
-	ADDQ    $0x01, DI
-	CMPQ    DI, R8
-	JB      avx2_loop11
-	ADDQ    $0x40, DX
-	CMPQ    DX, BX
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x01, SI
+	CMPQ    SI, R9
 	JB      avx2_loop10
+	JMP     avx2_bit7
 
-avx2_done9:
-	MOVQ    360(AX), DX
-	MOVQ    360(AX), BX
-	MOVL    356(AX), SI
-	MOVQ    128(CX), DI
-	ADDQ    DI, SI
-	CMPQ    SI, $0x00
-	JEQ     avx2_endif13
-	MOVQ    (CX), SI
-	MOVQ    24(CX), DI
-	MOVQ    48(CX), R8
-	MOVQ    last+40(FP), R9
-	VMOVUPS 32(AX), Y0
-	VMOVUPS 96(AX), Y1
-	VMOVUPS 160(AX), Y2
-	MOVQ    lo+24(FP), R10
-	MOVQ    hi+32(FP), R11
+avx2_endif8:
+	MOVQ         last+40(FP), DX
+	VMOVUPS      (DX), Y1
+	VMOVUPS      64(DX), Y2
+	VUNPCKLPS    Y2, Y1, Y3
+	VUNPCKHPS    Y2, Y1, Y1
+	VUNPCKHPS    Y1, Y3, Y1
+	VPMAXSD      Y1, Y0, Y0
+	XORL         DX, DX
+	MOVL         356(AX), BX
+	MOVQ         128(CX), SI
+	ADDQ         SI, BX
+	CMPQ         BX, $0x00
+	JEQ          avx2_endif12
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), DI
+	MOVQ         368(AX), R9
+	MOVQ         last+40(FP), R10
+	VMOVUPS      32(R10), Y1
+	VMOVUPS      96(R10), Y2
+	VUNPCKLPS    Y2, Y1, Y3
+	VUNPCKHPS    Y2, Y1, Y1
+	VUNPCKHPS    Y1, Y3, Y1
+	VBROADCASTSS bits00000001<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      32(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      160(AX), Y4
+	MOVQ         lo+24(FP), R10
+	MOVQ         hi+32(FP), R11
 
-avx2_loop14:
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         80(CX), R12
-	CMPQ         R12, $0x00
-	JEQ          avx2_endif15
-	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R10*4), Y3
-	VANDPS       Y3, Y3, Y3
-
-avx2_endif15:
-	VBROADCASTSS (SI)(R10*4), Y4
-	VSUBPS       Y0, Y4, Y5
-	VSUBPS       Y4, Y0, Y4
-	VMAXPS       Y4, Y5, Y4
-	VBROADCASTSS (DI)(R10*4), Y5
-	VSUBPS       Y1, Y5, Y6
-	VSUBPS       Y5, Y1, Y5
+avx2_loop13:
+	VBROADCASTSS (BX)(R10*4), Y5
+	VSUBPS       Y2, Y5, Y6
+	VSUBPS       Y5, Y2, Y5
 	VMAXPS       Y5, Y6, Y5
-	VBROADCASTSS (R8)(R10*4), Y6
-	VSUBPS       Y2, Y6, Y7
-	VSUBPS       Y6, Y2, Y6
+	VBROADCASTSS (SI)(R10*4), Y6
+	VSUBPS       Y3, Y6, Y7
+	VSUBPS       Y6, Y3, Y6
 	VMAXPS       Y6, Y7, Y6
+	VBROADCASTSS (DI)(R10*4), Y7
+	VSUBPS       Y4, Y7, Y8
+	VSUBPS       Y7, Y4, Y7
+	VMAXPS       Y7, Y8, Y7
 	MOVL         356(AX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx2_endif16
-	VBROADCASTSS (SI)(R10*4), Y7
-	VBROADCASTSS 344(AX), Y8
-	VSUBPS       Y8, Y7, Y9
-	VSUBPS       Y9, Y0, Y9
-	VSUBPS       Y8, Y0, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMINPS       Y7, Y9, Y7
-	VMINPS       Y7, Y4, Y4
-	VANDPS       Y4, Y4, Y4
-	VBROADCASTSS (DI)(R10*4), Y7
-	VBROADCASTSS 348(AX), Y8
-	VSUBPS       Y8, Y7, Y9
-	VSUBPS       Y9, Y1, Y9
-	VSUBPS       Y8, Y1, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMINPS       Y7, Y9, Y7
-	VMINPS       Y7, Y5, Y5
-	VANDPS       Y5, Y5, Y5
-	VBROADCASTSS (R8)(R10*4), Y7
-	VBROADCASTSS 352(AX), Y8
-	VSUBPS       Y8, Y7, Y9
+	JEQ          avx2_endif14
+	VBROADCASTSS (BX)(R10*4), Y8
+	VBROADCASTSS 344(AX), Y9
+	VSUBPS       Y9, Y8, Y10
+	VSUBPS       Y10, Y2, Y10
 	VSUBPS       Y9, Y2, Y9
-	VSUBPS       Y8, Y2, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMINPS       Y7, Y9, Y7
-	VMINPS       Y7, Y6, Y6
+	VSUBPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMINPS       Y8, Y5, Y5
+	VANDPS       Y5, Y5, Y5
+	VBROADCASTSS (SI)(R10*4), Y8
+	VBROADCASTSS 348(AX), Y9
+	VSUBPS       Y9, Y8, Y10
+	VSUBPS       Y10, Y3, Y10
+	VSUBPS       Y9, Y3, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMINPS       Y8, Y6, Y6
 	VANDPS       Y6, Y6, Y6
+	VBROADCASTSS (DI)(R10*4), Y8
+	VBROADCASTSS 352(AX), Y9
+	VSUBPS       Y9, Y8, Y10
+	VSUBPS       Y10, Y4, Y10
+	VSUBPS       Y9, Y4, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMINPS       Y8, Y10, Y8
+	VMINPS       Y8, Y7, Y7
+	VANDPS       Y7, Y7, Y7
 
-avx2_endif16:
-	VBROADCASTSS bits00000000<>+0(SB), Y7
-	VMAXPS       Y7, Y4, Y4
-	VMAXPS       Y7, Y5, Y5
-	VMAXPS       Y7, Y6, Y6
-	VMULPS       Y4, Y4, Y4
+avx2_endif14:
+	VBROADCASTSS bits00000000<>+0(SB), Y8
+	VMAXPS       Y8, Y5, Y5
+	VMAXPS       Y8, Y6, Y6
+	VMAXPS       Y8, Y7, Y7
 	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y6, Y6, Y5
-	VADDPS       Y5, Y4, Y4
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y7, Y7, Y6
+	VADDPS       Y6, Y5, Y5
 	MOVQ         128(CX), R12
 	CMPQ         R12, $0x00
-	JEQ          avx2_endif17
+	JEQ          avx2_endif15
 	MOVQ         120(CX), R12
-	VBROADCASTSS (R12)(R10*4), Y5
-	VANDPS       288(AX), Y5, Y5
-	VBROADCASTSS bits80000000<>+0(SB), Y6
-	VXORPS       Y6, Y5, Y5
-	VPCMPGTD     Y6, Y5, Y5
-	VBROADCASTSS bits7f900000<>+0(SB), Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VANDPS       Y4, Y4, Y4
+	VBROADCASTSS (R12)(R10*4), Y6
+	VANDPS       288(AX), Y6, Y6
+	VBROADCASTSS bits80000000<>+0(SB), Y7
+	VXORPS       Y7, Y6, Y6
+	VPCMPGTD     Y7, Y6, Y6
+	VBROADCASTSS bits7f900000<>+0(SB), Y7
+	VBLENDVPS    Y6, Y5, Y7, Y5
+	VANDPS       Y5, Y5, Y5
 
-avx2_endif17:
-	VXORPS       224(AX), Y3, Y5
-	VBROADCASTSS bits80000000<>+0(SB), Y6
-	VXORPS       Y6, Y5, Y5
-	VPCMPGTD     Y6, Y5, Y5
-	VBROADCASTSS bits7f900000<>+0(SB), Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VUNPCKLPS    Y4, Y3, Y5
-	VUNPCKHPS    Y4, Y3, Y3
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y3, 64(BX)
-	VMOVUPS      32(R9), Y4
-	VMINPD       Y4, Y5, Y5
-	VXORPS       Y4, Y5, Y4
-	VMOVUPS      96(R9), Y5
-	VMINPD       Y5, Y3, Y3
-	VXORPS       Y5, Y3, Y3
-	VORPS        Y3, Y4, Y3
-	VBROADCASTSS bits80000000<>+0(SB), Y4
-	VXORPS       Y4, Y3, Y3
-	VPCMPGTD     Y4, Y3, Y3
-	VMOVMSKPS    Y3, R12
+avx2_endif15:
+	VMOVUPS   Y5, (R9)
+	ADDQ      $0x40, R9
+	VPCMPGTD  Y5, Y1, Y5
+	VMOVMSKPS Y5, R12
+	ADDQ      $0x0000ffff, R12
+	SHRQ      $0x10, R12
+	ADDQ      DX, DX
+	ADDQ      R12, DX
+	ADDQ      $0x01, R10
+	CMPQ      R10, R11
+	JB        avx2_loop13
+	JMP       avx2_endelse11
+
+avx2_endif12:
+	MOVQ         (CX), BX
+	MOVQ         24(CX), SI
+	MOVQ         48(CX), DI
+	MOVQ         368(AX), R9
+	MOVQ         last+40(FP), R10
+	VMOVUPS      32(R10), Y1
+	VMOVUPS      96(R10), Y2
+	VUNPCKLPS    Y2, Y1, Y3
+	VUNPCKHPS    Y2, Y1, Y1
+	VUNPCKHPS    Y1, Y3, Y1
+	VBROADCASTSS bits00000001<>+0(SB), Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      32(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      160(AX), Y4
+	MOVQ         lo+24(FP), R10
+	MOVQ         hi+32(FP), R11
+
+avx2_loop16:
+	VBROADCASTSS (BX)(R10*4), Y5
+	VSUBPS       Y2, Y5, Y5
+	VBROADCASTSS (SI)(R10*4), Y6
+	VSUBPS       Y3, Y6, Y6
+	VBROADCASTSS (DI)(R10*4), Y7
+	VSUBPS       Y4, Y7, Y7
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y7, Y7, Y6
+	VADDPS       Y6, Y5, Y5
+	VMOVUPS      Y5, (R9)
+	ADDQ         $0x40, R9
+	VPCMPGTD     Y5, Y1, Y5
+	VMOVMSKPS    Y5, R12
 	ADDQ         $0x0000ffff, R12
 	SHRQ         $0x10, R12
-	SHLQ         $0x07, R12
-	ADDQ         R12, BX
+	ADDQ         DX, DX
+	ADDQ         R12, DX
 	ADDQ         $0x01, R10
 	CMPQ         R10, R11
-	JB           avx2_loop14
-	JMP          avx2_endelse12
+	JB           avx2_loop16
 
-avx2_endif13:
-	MOVQ    (CX), SI
-	MOVQ    24(CX), DI
-	MOVQ    48(CX), R8
-	MOVQ    last+40(FP), R9
-	VMOVUPS 32(AX), Y0
-	VMOVUPS 96(AX), Y1
-	VMOVUPS 160(AX), Y2
-	MOVQ    lo+24(FP), R10
-	MOVQ    hi+32(FP), R11
-
-avx2_loop18:
-	VMOVD        R10, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         80(CX), R12
-	CMPQ         R12, $0x00
+avx2_endelse11:
+avx2_bit17:
+	CMPQ         DX, $0x00
+	JEQ          avx2_endif18
+	BSFQ         DX, R8
+	LEAQ         -1(DX), BX
+	ANDQ         BX, DX
+	MOVQ         hi+32(FP), BX
+	SUBQ         $0x01, BX
+	SUBQ         R8, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         80(CX), SI
+	CMPQ         SI, $0x00
 	JEQ          avx2_endif19
-	MOVQ         72(CX), R12
-	VBROADCASTSS (R12)(R10*4), Y3
-	VANDPS       Y3, Y3, Y3
+	MOVQ         72(CX), SI
+	VBROADCASTSS (SI)(BX*4), Y1
+	VANDPS       Y1, Y1, Y1
 
 avx2_endif19:
-	VBROADCASTSS (SI)(R10*4), Y4
-	VSUBPS       Y0, Y4, Y4
-	VBROADCASTSS (DI)(R10*4), Y5
-	VSUBPS       Y1, Y5, Y5
-	VBROADCASTSS (R8)(R10*4), Y6
-	VSUBPS       Y2, Y6, Y6
-	VMULPS       Y4, Y4, Y4
-	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y6, Y6, Y5
-	VADDPS       Y5, Y4, Y4
-	VXORPS       224(AX), Y3, Y5
-	VBROADCASTSS bits80000000<>+0(SB), Y6
-	VXORPS       Y6, Y5, Y5
-	VPCMPGTD     Y6, Y5, Y5
-	VBROADCASTSS bits7f900000<>+0(SB), Y6
-	VBLENDVPS    Y5, Y4, Y6, Y4
-	VUNPCKLPS    Y4, Y3, Y5
-	VUNPCKHPS    Y4, Y3, Y3
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y3, 64(BX)
-	VMOVUPS      32(R9), Y4
-	VMINPD       Y4, Y5, Y5
-	VXORPS       Y4, Y5, Y4
-	VMOVUPS      96(R9), Y5
-	VMINPD       Y5, Y3, Y3
-	VXORPS       Y5, Y3, Y3
-	VORPS        Y3, Y4, Y3
+	MOVQ         lo+24(FP), SI
+	SUBQ         SI, BX
+	SHLQ         $0x04, BX
+	MOVQ         368(AX), SI
+	VMOVUPS      (SI)(BX*4), Y2
+	VXORPS       224(AX), Y1, Y3
 	VBROADCASTSS bits80000000<>+0(SB), Y4
 	VXORPS       Y4, Y3, Y3
 	VPCMPGTD     Y4, Y3, Y3
-	VMOVMSKPS    Y3, R12
-	ADDQ         $0x0000ffff, R12
-	SHRQ         $0x10, R12
-	SHLQ         $0x07, R12
-	ADDQ         R12, BX
-	ADDQ         $0x01, R10
-	CMPQ         R10, R11
-	JB           avx2_loop18
+	VBROADCASTSS bits7f900000<>+0(SB), Y4
+	VBLENDVPS    Y3, Y2, Y4, Y2
+	VUNPCKLPS    Y2, Y1, Y3
+	VUNPCKHPS    Y2, Y1, Y1
+	MOVQ         320(AX), BX
+	XORL         SI, SI
+	MOVQ         328(AX), DI
 
-avx2_endelse12:
-	CMPQ DX, BX
-	JEQ  avx2_done20
-
-avx2_loop21:
-	VMOVUPS (DX), Y0
-	VMOVUPS 64(DX), Y1
-	ADDQ    $0x40, DX
-	MOVQ    320(AX), CX
-	XORL    SI, SI
-	MOVQ    328(AX), DI
-
-avx2_loop22:
-	VMOVUPS 32(CX), Y2
-	VMINPD  Y2, Y0, Y3
-	VMOVUPS Y3, 32(CX)
-	VMAXPD  Y2, Y0, Y0
-	VMOVUPS 96(CX), Y2
-	VMINPD  Y2, Y1, Y3
-	VMOVUPS Y3, 96(CX)
+avx2_loop20:
+	VMOVUPS 32(BX), Y2
+	VMINPD  Y2, Y3, Y4
+	VMOVUPS Y4, 32(BX)
+	VMAXPD  Y2, Y3, Y3
+	VMOVUPS 96(BX), Y2
+	VMINPD  Y2, Y1, Y4
+	VMOVUPS Y4, 96(BX)
 	VMAXPD  Y2, Y1, Y1
-	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, BX
 	ADDQ    $0x01, SI
 	CMPQ    SI, DI
-	JB      avx2_loop22
-	ADDQ    $0x40, DX
-	CMPQ    DX, BX
-	JB      avx2_loop21
+	JB      avx2_loop20
+	JMP     avx2_bit17
 
-avx2_done20:
+avx2_endif18:
+	MOVQ         last+40(FP), CX
+	VMOVUPS      32(CX), Y1
+	VMOVUPS      96(CX), Y2
+	VUNPCKLPS    Y2, Y1, Y3
+	VUNPCKHPS    Y2, Y1, Y1
+	VUNPCKHPS    Y1, Y3, Y1
+	VPMAXSD      Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VPMAXSD      X1, X0, X0
+	VPALIGNR     $0x08, X0, X0, X1
+	VPMAXSD      X1, X0, X0
+	VPALIGNR     $0x04, X0, X0, X1
+	VPMAXSD      X1, X0, X0
+	VMOVSS       X0, 360(AX)
 	VZEROUPPER
 	RET
 

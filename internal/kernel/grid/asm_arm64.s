@@ -3262,210 +3262,210 @@ neon_endif1:
 	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
 	VMOV    V30.B16, V6.B16
 	FMOVQ   F6, (R1)
-	FMOVQ   16(R2), F6
-	FMOVQ   208(R2), F7
-	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD    $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	FMOVQ   80(R2), F7
-	FMOVQ   272(R2), F8
-	WORD    $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
+	FMOVQ   16(R2), F7
+	FMOVQ   208(R2), F8
+	WORD    $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD    $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
-	FMOVQ   144(R2), F8
-	FMOVQ   336(R2), F9
-	WORD    $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	FMOVQ   80(R2), F8
+	FMOVQ   272(R2), F9
+	WORD    $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
 	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
+	FMOVQ   144(R2), F9
+	FMOVQ   336(R2), F10
+	WORD    $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD    $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
 	MOVWU   36(R0), R3
 	CMP     $0x00, R3
 	BEQ     neon_endif2
-	FMOVQ   16(R2), F9
-	FMOVQ   208(R2), F10
-	FMOVS   24(R0), F11
-	VDUP    V11.S[0], V11.S4
-	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD    $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD    $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
-	WORD    $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
-	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
-	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	FMOVQ   80(R2), F9
-	FMOVQ   272(R2), F10
-	FMOVS   28(R0), F11
-	VDUP    V11.S[0], V11.S4
-	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	WORD    $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
-	WORD    $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
-	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
+	FMOVQ   16(R2), F10
+	FMOVQ   208(R2), F11
+	FMOVS   24(R0), F12
+	VDUP    V12.S[0], V12.S4
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD    $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD    $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
+	WORD    $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD    $0x4eaac56a // fminnm v10.4s, v11.4s, v10.4s
+	WORD    $0x4eaac4e7 // fminnm v7.4s, v7.4s, v10.4s
 	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	FMOVQ   144(R2), F9
-	FMOVQ   336(R2), F10
-	FMOVS   32(R0), F11
-	VDUP    V11.S[0], V11.S4
-	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
-	WORD    $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
-	WORD    $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
-	WORD    $0x4ea9c508 // fminnm v8.4s, v8.4s, v9.4s
+	FMOVQ   80(R2), F10
+	FMOVQ   272(R2), F11
+	FMOVS   28(R0), F12
+	VDUP    V12.S[0], V12.S4
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD    $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD    $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD    $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD    $0x4eaac56a // fminnm v10.4s, v11.4s, v10.4s
+	WORD    $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
 	WORD    $0x4e281d08 // and v8.16b, v8.16b, v8.16b
+	FMOVQ   144(R2), F10
+	FMOVQ   336(R2), F11
+	FMOVS   32(R0), F12
+	VDUP    V12.S[0], V12.S4
+	WORD    $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD    $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
+	WORD    $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
+	WORD    $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD    $0x4eaac56a // fminnm v10.4s, v11.4s, v10.4s
+	WORD    $0x4eaac529 // fminnm v9.4s, v9.4s, v10.4s
+	WORD    $0x4e291d29 // and v9.16b, v9.16b, v9.16b
 
 neon_endif2:
 	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V9.S4]
-	WORD    $0x4e29c4c6 // fmaxnm v6.4s, v6.4s, v9.4s
-	WORD    $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
-	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
-	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	VLD1R   (R16), [V10.S4]
+	WORD    $0x4e2ac4e7 // fmaxnm v7.4s, v7.4s, v10.4s
+	WORD    $0x4e2ac508 // fmaxnm v8.4s, v8.4s, v10.4s
+	WORD    $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
 	WORD    $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
-	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD    $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD    $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD    $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	WORD    $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	MOVD    $iota<>+0(SB), R16
-	FMOVQ   (R16), F7
+	FMOVQ   (R16), F8
 	MOVD    $bits00000004<>+0(SB), R16
-	VLD1R   (R16), [V8.S4]
-	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	VLD1R   (R16), [V9.S4]
+	WORD    $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	MOVD    $bitsfffffff0<>+0(SB), R16
-	VLD1R   (R16), [V8.S4]
-	WORD    $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD    $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ   400(R2), F7
+	VLD1R   (R16), [V9.S4]
+	WORD    $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD    $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ   400(R2), F8
 	MOVD    $bitsffffffff<>+0(SB), R16
-	VLD1R   (R16), [V8.S4]
-	WORD    $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	VLD1R   (R16), [V9.S4]
+	WORD    $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
-	VLD1R   (R16), [V8.S4]
-	VMOV    V7.B16, V30.B16
-	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
-	VMOV    V30.B16, V6.B16
-	FMOVQ   F6, 16(R1)
-	FMOVQ   32(R2), F6
-	FMOVQ   224(R2), F7
-	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD    $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	FMOVQ   96(R2), F7
-	FMOVQ   288(R2), F8
-	WORD    $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
-	FMOVQ   160(R2), F8
-	FMOVQ   352(R2), F9
-	WORD    $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	VLD1R   (R16), [V9.S4]
+	VMOV    V8.B16, V30.B16
+	WORD    $0x6e691cfe // bsl v30.16b, v7.16b, v9.16b
+	VMOV    V30.B16, V7.B16
+	FMOVQ   F7, 16(R1)
+	FMOVQ   32(R2), F8
+	FMOVQ   224(R2), F9
+	WORD    $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD    $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
 	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
+	FMOVQ   96(R2), F9
+	FMOVQ   288(R2), F10
+	WORD    $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD    $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
+	FMOVQ   160(R2), F10
+	FMOVQ   352(R2), F11
+	WORD    $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	WORD    $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
+	WORD    $0x4e2bc54a // fmaxnm v10.4s, v10.4s, v11.4s
 	MOVWU   36(R0), R3
 	CMP     $0x00, R3
 	BEQ     neon_endif3
-	FMOVQ   32(R2), F9
-	FMOVQ   224(R2), F10
-	FMOVS   24(R0), F11
-	VDUP    V11.S[0], V11.S4
-	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD    $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD    $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
-	WORD    $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
-	WORD    $0x4ea9c4c6 // fminnm v6.4s, v6.4s, v9.4s
-	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-	FMOVQ   96(R2), F9
-	FMOVQ   288(R2), F10
-	FMOVS   28(R0), F11
-	VDUP    V11.S[0], V11.S4
-	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	WORD    $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
-	WORD    $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
-	WORD    $0x4ea9c4e7 // fminnm v7.4s, v7.4s, v9.4s
-	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
-	FMOVQ   160(R2), F9
-	FMOVQ   352(R2), F10
-	FMOVS   32(R0), F11
-	VDUP    V11.S[0], V11.S4
-	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
-	WORD    $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
-	WORD    $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD    $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
-	WORD    $0x4ea9c508 // fminnm v8.4s, v8.4s, v9.4s
+	FMOVQ   32(R2), F11
+	FMOVQ   224(R2), F12
+	FMOVS   24(R0), F13
+	VDUP    V13.S[0], V13.S4
+	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD    $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	WORD    $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
+	WORD    $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD    $0x4eabc58b // fminnm v11.4s, v12.4s, v11.4s
+	WORD    $0x4eabc508 // fminnm v8.4s, v8.4s, v11.4s
 	WORD    $0x4e281d08 // and v8.16b, v8.16b, v8.16b
+	FMOVQ   96(R2), F11
+	FMOVQ   288(R2), F12
+	FMOVS   28(R0), F13
+	VDUP    V13.S[0], V13.S4
+	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD    $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	WORD    $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	WORD    $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD    $0x4eabc58b // fminnm v11.4s, v12.4s, v11.4s
+	WORD    $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	WORD    $0x4e291d29 // and v9.16b, v9.16b, v9.16b
+	FMOVQ   160(R2), F11
+	FMOVQ   352(R2), F12
+	FMOVS   32(R0), F13
+	VDUP    V13.S[0], V13.S4
+	WORD    $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD    $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD    $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD    $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD    $0x4eabc58b // fminnm v11.4s, v12.4s, v11.4s
+	WORD    $0x4eabc54a // fminnm v10.4s, v10.4s, v11.4s
+	WORD    $0x4e2a1d4a // and v10.16b, v10.16b, v10.16b
 
 neon_endif3:
 	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V9.S4]
-	WORD    $0x4e29c4c6 // fmaxnm v6.4s, v6.4s, v9.4s
-	WORD    $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
-	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
-	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD    $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD    $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
-	WORD    $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	VLD1R   (R16), [V11.S4]
+	WORD    $0x4e2bc508 // fmaxnm v8.4s, v8.4s, v11.4s
+	WORD    $0x4e2bc529 // fmaxnm v9.4s, v9.4s, v11.4s
+	WORD    $0x4e2bc54a // fmaxnm v10.4s, v10.4s, v11.4s
+	WORD    $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD    $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD    $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD    $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
+	WORD    $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	MOVD    $iota<>+0(SB), R16
-	FMOVQ   (R16), F7
+	FMOVQ   (R16), F9
 	MOVD    $bits00000008<>+0(SB), R16
-	VLD1R   (R16), [V8.S4]
-	WORD    $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	VLD1R   (R16), [V10.S4]
+	WORD    $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	MOVD    $bitsfffffff0<>+0(SB), R16
-	VLD1R   (R16), [V8.S4]
-	WORD    $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD    $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	FMOVQ   416(R2), F7
+	VLD1R   (R16), [V10.S4]
+	WORD    $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD    $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	FMOVQ   416(R2), F9
 	MOVD    $bitsffffffff<>+0(SB), R16
-	VLD1R   (R16), [V8.S4]
-	WORD    $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	VLD1R   (R16), [V10.S4]
+	WORD    $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
 	MOVD    $bits7fffffff<>+0(SB), R16
-	VLD1R   (R16), [V8.S4]
-	VMOV    V7.B16, V30.B16
-	WORD    $0x6e681cde // bsl v30.16b, v6.16b, v8.16b
-	VMOV    V30.B16, V6.B16
-	FMOVQ   F6, 32(R1)
-	FMOVQ   48(R2), F6
-	FMOVQ   240(R2), F7
-	WORD    $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD    $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	FMOVQ   112(R2), F7
-	FMOVQ   304(R2), F8
-	WORD    $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
-	FMOVQ   176(R2), F8
-	FMOVQ   368(R2), F9
-	WORD    $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
-	WORD    $0x4e29c508 // fmaxnm v8.4s, v8.4s, v9.4s
+	VLD1R   (R16), [V10.S4]
+	VMOV    V9.B16, V30.B16
+	WORD    $0x6e6a1d1e // bsl v30.16b, v8.16b, v10.16b
+	VMOV    V30.B16, V8.B16
+	FMOVQ   F8, 32(R1)
+	FMOVQ   48(R2), F9
+	FMOVQ   240(R2), F10
+	WORD    $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD    $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD    $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
+	FMOVQ   112(R2), F10
+	FMOVQ   304(R2), F11
+	WORD    $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD    $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD    $0x4e2bc54a // fmaxnm v10.4s, v10.4s, v11.4s
+	FMOVQ   176(R2), F11
+	FMOVQ   368(R2), F12
+	WORD    $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD    $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD    $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
 	MOVWU   36(R0), R3
 	CMP     $0x00, R3
 	BEQ     neon_endif4
-	FMOVQ   48(R2), F9
-	FMOVQ   240(R2), F10
-	FMOVS   24(R0), F11
-	VDUP    V11.S[0], V11.S4
-	WORD    $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD    $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD    $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD    $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	FMOVQ   48(R2), F12
+	FMOVQ   240(R2), F13
+	FMOVS   24(R0), F14
+	VDUP    V14.S[0], V14.S4
+	WORD    $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD    $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	WORD    $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	WORD    $0x4ea1d581 // fsub v1.4s, v12.4s, v1.4s
 	WORD    $0x4ea1c400 // fminnm v0.4s, v0.4s, v1.4s
-	WORD    $0x4ea0c4c0 // fminnm v0.4s, v6.4s, v0.4s
-	WORD    $0x4e201c06 // and v6.16b, v0.16b, v0.16b
+	WORD    $0x4ea0c520 // fminnm v0.4s, v9.4s, v0.4s
+	WORD    $0x4e201c09 // and v9.16b, v0.16b, v0.16b
 	FMOVQ   112(R2), F0
 	FMOVQ   304(R2), F1
-	FMOVS   28(R0), F9
-	VDUP    V9.S[0], V9.S4
-	WORD    $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVS   28(R0), F12
+	VDUP    V12.S[0], V12.S4
+	WORD    $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
 	WORD    $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD    $0x4ea9d462 // fsub v2.4s, v3.4s, v9.4s
+	WORD    $0x4eacd462 // fsub v2.4s, v3.4s, v12.4s
 	WORD    $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD    $0x4ea0c420 // fminnm v0.4s, v1.4s, v0.4s
-	WORD    $0x4ea0c4e0 // fminnm v0.4s, v7.4s, v0.4s
-	WORD    $0x4e201c07 // and v7.16b, v0.16b, v0.16b
+	WORD    $0x4ea0c540 // fminnm v0.4s, v10.4s, v0.4s
+	WORD    $0x4e201c0a // and v10.16b, v0.16b, v0.16b
 	FMOVQ   176(R2), F0
 	FMOVQ   368(R2), F1
 	FMOVS   32(R0), F2
@@ -3475,15 +3475,15 @@ neon_endif3:
 	WORD    $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
 	WORD    $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD    $0x4ea0c420 // fminnm v0.4s, v1.4s, v0.4s
-	WORD    $0x4ea0c500 // fminnm v0.4s, v8.4s, v0.4s
-	WORD    $0x4e201c08 // and v8.16b, v0.16b, v0.16b
+	WORD    $0x4ea0c560 // fminnm v0.4s, v11.4s, v0.4s
+	WORD    $0x4e201c0b // and v11.16b, v0.16b, v0.16b
 
 neon_endif4:
 	MOVD    $bits00000000<>+0(SB), R16
 	VLD1R   (R16), [V0.S4]
-	WORD    $0x4e20c4c1 // fmaxnm v1.4s, v6.4s, v0.4s
-	WORD    $0x4e20c4e2 // fmaxnm v2.4s, v7.4s, v0.4s
-	WORD    $0x4e20c500 // fmaxnm v0.4s, v8.4s, v0.4s
+	WORD    $0x4e20c521 // fmaxnm v1.4s, v9.4s, v0.4s
+	WORD    $0x4e20c542 // fmaxnm v2.4s, v10.4s, v0.4s
+	WORD    $0x4e20c560 // fmaxnm v0.4s, v11.4s, v0.4s
 	WORD    $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD    $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD    $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -3508,6 +3508,294 @@ neon_endif4:
 	WORD    $0x6e621c1e // bsl v30.16b, v0.16b, v2.16b
 	VMOV    V30.B16, V0.B16
 	FMOVQ   F0, 48(R1)
+	WORD    $0x4ea76cc1 // smin v1.4s, v6.4s, v7.4s
+	WORD    $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
+	WORD    $0x4ea06c20 // smin v0.4s, v1.4s, v0.4s
+	VEXT    $0x08, V0.B16, V0.B16, V1.B16
+	WORD    $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	VEXT    $0x04, V0.B16, V0.B16, V1.B16
+	WORD    $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	FMOVS   F0, 128(R1)
+	MOVD    $bits7fffffff<>+0(SB), R16
+	VLD1R   (R16), [V0.S4]
+	FMOVQ   (R1), F31
+	WORD    $0x6ebf8401 // sub v1.4s, v0.4s, v31.4s
+	WORD    $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	VLD1R   (R1), [V2.S4]
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   4(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   8(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   12(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   16(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   20(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   24(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   28(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   32(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   36(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   40(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   44(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   48(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   52(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   56(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   60(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	WORD    $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ   F0, 64(R1)
+	MOVD    $bits7fffffff<>+0(SB), R16
+	VLD1R   (R16), [V0.S4]
+	FMOVQ   16(R1), F31
+	WORD    $0x6ebf8401 // sub v1.4s, v0.4s, v31.4s
+	WORD    $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	VLD1R   (R1), [V2.S4]
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   4(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   8(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   12(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   16(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   20(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   24(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   28(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   32(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   36(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   40(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   44(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   48(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   52(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   56(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   60(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	WORD    $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ   F0, 80(R1)
+	MOVD    $bits7fffffff<>+0(SB), R16
+	VLD1R   (R16), [V0.S4]
+	FMOVQ   32(R1), F31
+	WORD    $0x6ebf8401 // sub v1.4s, v0.4s, v31.4s
+	WORD    $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	VLD1R   (R1), [V2.S4]
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   4(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   8(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   12(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   16(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   20(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   24(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   28(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   32(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   36(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   40(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   44(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   48(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   52(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   56(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   60(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	WORD    $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ   F0, 96(R1)
+	MOVD    $bits7fffffff<>+0(SB), R16
+	VLD1R   (R16), [V0.S4]
+	FMOVQ   48(R1), F31
+	WORD    $0x6ebf8401 // sub v1.4s, v0.4s, v31.4s
+	WORD    $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	VLD1R   (R1), [V2.S4]
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   4(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   8(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   12(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   16(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   20(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   24(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   28(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   32(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   36(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   40(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   44(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   48(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   52(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   56(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	FMOVS   60(R1), F2
+	VDUP    V2.S[0], V2.S4
+	WORD    $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD    $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+	WORD    $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ   F0, 112(R1)
 	RET
 
 DATA bitsfffffff0<>+0(SB)/4, $0xfffffff0
@@ -4441,1038 +4729,993 @@ GLOBL bits7f900000<>(SB), RODATA|NOPTR, $4
 TEXT ·admit(SB), $0-48
 	MOVD    packet+8(FP), R0
 	MOVD    src+16(FP), R1
-	MOVD    360(R0), R2
-	MOVD    360(R0), R3
-	MOVWU   356(R0), R4
-	MOVD    128(R1), R5
-	ADD     R5, R4
-	CMP     $0x00, R4
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V0.S4]
+	EORW    R2, R2
+	MOVWU   356(R0), R3
+	MOVD    128(R1), R4
+	ADD     R4, R3
+	CMP     $0x00, R3
 	BEQ     neon_endif2
-	MOVD    (R1), R4
-	MOVD    24(R1), R5
-	MOVD    48(R1), R7
-	MOVD    last+40(FP), R8
-	FMOVQ   (R0), F0
-	FMOVQ   64(R0), F1
-	FMOVQ   128(R0), F2
-	MOVD    lo+24(FP), R9
-	MOVD    hi+32(FP), R10
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R10
+	MOVD    368(R0), R11
+	MOVD    last+40(FP), R12
+	FMOVQ   (R12), F1
+	FMOVQ   64(R12), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ   (R0), F2
+	FMOVQ   64(R0), F3
+	FMOVQ   128(R0), F4
+	MOVD    lo+24(FP), R12
+	MOVD    hi+32(FP), R13
 
 neon_loop3:
-	FMOVS   R9, F3
-	VDUP    V3.S[0], V3.S4
-	MOVD    80(R1), R11
-	CMP     $0x00, R11
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea2d4a6 // fsub v6.4s, v5.4s, v2.4s
+	WORD    $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
+	ADD     R12<<2, R4, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea3d4c7 // fsub v7.4s, v6.4s, v3.4s
+	WORD    $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
+	ADD     R12<<2, R10, R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x4ea4d4e8 // fsub v8.4s, v7.4s, v4.4s
+	WORD    $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
+	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
+	MOVWU   356(R0), R14
+	CMP     $0x00, R14
 	BEQ     neon_endif4
-	MOVD    72(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V3.S4]
-	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
+	ADD     R12<<2, R3, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   344(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4a5 // fminnm v5.4s, v5.4s, v8.4s
+	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
+	ADD     R12<<2, R4, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   348(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD    $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4c6 // fminnm v6.4s, v6.4s, v8.4s
+	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
+	ADD     R12<<2, R10, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   352(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
+	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
 
 neon_endif4:
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
-	WORD    $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD    $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V5.S4]
-	WORD    $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	WORD    $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea2d4c7 // fsub v7.4s, v6.4s, v2.4s
-	WORD    $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	MOVWU   356(R0), R11
-	CMP     $0x00, R11
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4e28c4a5 // fmaxnm v5.4s, v5.4s, v8.4s
+	WORD    $0x4e28c4c6 // fmaxnm v6.4s, v6.4s, v8.4s
+	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD    $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	MOVD    128(R1), R14
+	CMP     $0x00, R14
 	BEQ     neon_endif5
-	ADD     R9<<2, R4, R16
+	MOVD    120(R1), R14
+	ADD     R12<<2, R14, R16
+	VLD1R   (R16), [V6.S4]
+	FMOVQ   256(R0), F31
+	WORD    $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
-	FMOVS   344(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD    $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-	ADD     R9<<2, R5, R16
+	WORD    $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD    $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	MOVD    $bits7f900000<>+0(SB), R16
 	VLD1R   (R16), [V7.S4]
-	FMOVS   348(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
-	WORD    $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
+	VMOV    V6.B16, V30.B16
+	WORD    $0x6e671cbe // bsl v30.16b, v5.16b, v7.16b
+	VMOV    V30.B16, V5.B16
 	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   352(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
-	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
 
 neon_endif5:
-	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V7.S4]
-	WORD    $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
-	WORD    $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
-	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif6
-	MOVD    120(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V5.S4]
-	FMOVQ   256(R0), F31
-	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-
-neon_endif6:
-	FMOVQ   192(R0), F31
-	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R3)
-	FMOVQ   F3, 64(R3)
-	FMOVQ   (R8), F4
-	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
-	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   64(R8), F5
-	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	FMOVQ   F5, (R11)
+	ADD     $0x40, R11
+	WORD    $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
 	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F4
-	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	ADD     $0x0000ffff, R11
-	LSR     $0x10, R11
-	LSL     $0x07, R11
-	ADD     R11, R3
-	ADD     $0x01, R9
-	CMP     R10, R9
+	FMOVQ   (R16), F6
+	WORD    $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VADDV   V5.S4, V30
+	FMOVS   F30, R14
+	ADD     $0x0000ffff, R14
+	LSR     $0x10, R14
+	ADD     R2, R2
+	ADD     R14, R2
+	ADD     $0x01, R12
+	CMP     R13, R12
 	BLO     neon_loop3
 	B       neon_endelse1
 
 neon_endif2:
-	MOVD    (R1), R4
-	MOVD    24(R1), R5
-	MOVD    48(R1), R7
-	MOVD    last+40(FP), R8
-	FMOVQ   (R0), F0
-	FMOVQ   64(R0), F1
-	FMOVQ   128(R0), F2
-	MOVD    lo+24(FP), R9
-	MOVD    hi+32(FP), R10
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R10
+	MOVD    368(R0), R11
+	MOVD    last+40(FP), R12
+	FMOVQ   (R12), F1
+	FMOVQ   64(R12), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ   (R0), F2
+	FMOVQ   64(R0), F3
+	FMOVQ   128(R0), F4
+	MOVD    lo+24(FP), R12
+	MOVD    hi+32(FP), R13
 
-neon_loop7:
-	FMOVS   R9, F3
-	VDUP    V3.S[0], V3.S4
-	MOVD    80(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif8
-	MOVD    72(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V3.S4]
-	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
-
-neon_endif8:
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	ADD     R9<<2, R5, R16
+neon_loop6:
+	ADD     R12<<2, R3, R16
 	VLD1R   (R16), [V5.S4]
-	WORD    $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	ADD     R9<<2, R7, R16
+	WORD    $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	ADD     R12<<2, R4, R16
 	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD    $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	ADD     R12<<2, R10, R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ   192(R0), F31
-	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R3)
-	FMOVQ   F3, 64(R3)
-	FMOVQ   (R8), F4
-	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
-	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   64(R8), F5
-	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD    $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ   F5, (R11)
+	ADD     $0x40, R11
+	WORD    $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
 	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F4
-	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	ADD     $0x0000ffff, R11
-	LSR     $0x10, R11
-	LSL     $0x07, R11
-	ADD     R11, R3
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop7
+	FMOVQ   (R16), F6
+	WORD    $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VADDV   V5.S4, V30
+	FMOVS   F30, R14
+	ADD     $0x0000ffff, R14
+	LSR     $0x10, R14
+	ADD     R2, R2
+	ADD     R14, R2
+	ADD     $0x01, R12
+	CMP     R13, R12
+	BLO     neon_loop6
 
 neon_endelse1:
-	CMP     R3, R2
-	BEQ     neon_done9
+neon_bit7:
+	CMP     $0x00, R2
+	BEQ     neon_endif8
+	RBIT    R2, R5
+	CLZ     R5, R5
+	MOVD    $-1(R2), R3
+	AND     R3, R2
+	MOVD    hi+32(FP), R3
+	SUB     $0x01, R3
+	SUB     R5, R3
+	FMOVS   R3, F1
+	VDUP    V1.S[0], V1.S4
+	MOVD    80(R1), R4
+	CMP     $0x00, R4
+	BEQ     neon_endif9
+	MOVD    72(R1), R4
+	ADD     R3<<2, R4, R16
+	VLD1R   (R16), [V1.S4]
+	WORD    $0x4e211c21 // and v1.16b, v1.16b, v1.16b
+
+neon_endif9:
+	MOVD    lo+24(FP), R4
+	SUB     R4, R3
+	LSL     $0x04, R3
+	MOVD    368(R0), R4
+	ADD     R3<<2, R4, R16
+	FMOVQ   (R16), F2
+	FMOVQ   192(R0), F31
+	WORD    $0x6e3f1c23 // eor v3.16b, v1.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	VMOV    V3.B16, V30.B16
+	WORD    $0x6e641c5e // bsl v30.16b, v2.16b, v4.16b
+	VMOV    V30.B16, V2.B16
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	MOVD    320(R0), R3
+	EORW    R4, R4
+	MOVD    328(R0), R10
 
 neon_loop10:
-	FMOVQ   (R2), F0
-	FMOVQ   64(R2), F1
-	ADD     $0x40, R2
-	MOVD    320(R0), R4
-	EORW    R5, R5
-	MOVD    328(R0), R7
-
-neon_loop11:
-	FMOVQ   (R4), F2
-	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
-	FMOVQ   F3, (R4)
-	WORD    $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ   64(R4), F2
-	WORD    $0x4ee2f423 // fmin v3.2d, v1.2d, v2.2d
-	FMOVQ   F3, 64(R4)
+	FMOVQ   (R3), F2
+	WORD    $0x4ee2f464 // fmin v4.2d, v3.2d, v2.2d
+	FMOVQ   F4, (R3)
+	WORD    $0x4e62f463 // fmax v3.2d, v3.2d, v2.2d
+	FMOVQ   64(R3), F2
+	WORD    $0x4ee2f424 // fmin v4.2d, v1.2d, v2.2d
+	FMOVQ   F4, 64(R3)
 	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD     $0x00000080, R4
-	ADD     $0x01, R5
-	CMP     R7, R5
-	BLO     neon_loop11
-	ADD     $0x40, R2
-	CMP     R3, R2
+	ADD     $0x00000080, R3
+	ADD     $0x01, R4
+	CMP     R10, R4
 	BLO     neon_loop10
+	B       neon_bit7
 
-neon_done9:
-	MOVD    360(R0), R2
-	MOVD    360(R0), R3
-	MOVWU   356(R0), R4
-	MOVD    128(R1), R5
-	ADD     R5, R4
-	CMP     $0x00, R4
-	BEQ     neon_endif13
-	MOVD    (R1), R4
-	MOVD    24(R1), R5
-	MOVD    48(R1), R7
-	MOVD    last+40(FP), R8
-	FMOVQ   16(R0), F0
-	FMOVQ   80(R0), F1
-	FMOVQ   144(R0), F2
-	MOVD    lo+24(FP), R9
-	MOVD    hi+32(FP), R10
+neon_endif8:
+	MOVD    last+40(FP), R2
+	FMOVQ   (R2), F1
+	FMOVQ   64(R2), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	WORD    $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	EORW    R2, R2
+	MOVWU   356(R0), R3
+	MOVD    128(R1), R4
+	ADD     R4, R3
+	CMP     $0x00, R3
+	BEQ     neon_endif12
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R5
+	MOVD    368(R0), R10
+	MOVD    last+40(FP), R11
+	FMOVQ   16(R11), F1
+	FMOVQ   80(R11), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ   16(R0), F2
+	FMOVQ   80(R0), F3
+	FMOVQ   144(R0), F4
+	MOVD    lo+24(FP), R11
+	MOVD    hi+32(FP), R12
 
-neon_loop14:
-	FMOVS   R9, F3
-	VDUP    V3.S[0], V3.S4
-	MOVD    80(R1), R11
-	CMP     $0x00, R11
+neon_loop13:
+	ADD     R11<<2, R3, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea2d4a6 // fsub v6.4s, v5.4s, v2.4s
+	WORD    $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
+	ADD     R11<<2, R4, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea3d4c7 // fsub v7.4s, v6.4s, v3.4s
+	WORD    $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
+	ADD     R11<<2, R5, R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x4ea4d4e8 // fsub v8.4s, v7.4s, v4.4s
+	WORD    $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
+	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
+	MOVWU   356(R0), R13
+	CMP     $0x00, R13
+	BEQ     neon_endif14
+	ADD     R11<<2, R3, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   344(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4a5 // fminnm v5.4s, v5.4s, v8.4s
+	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
+	ADD     R11<<2, R4, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   348(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD    $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4c6 // fminnm v6.4s, v6.4s, v8.4s
+	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
+	ADD     R11<<2, R5, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   352(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
+	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
+
+neon_endif14:
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4e28c4a5 // fmaxnm v5.4s, v5.4s, v8.4s
+	WORD    $0x4e28c4c6 // fmaxnm v6.4s, v6.4s, v8.4s
+	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD    $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	MOVD    128(R1), R13
+	CMP     $0x00, R13
 	BEQ     neon_endif15
-	MOVD    72(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V3.S4]
-	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
+	MOVD    120(R1), R13
+	ADD     R11<<2, R13, R16
+	VLD1R   (R16), [V6.S4]
+	FMOVQ   272(R0), F31
+	WORD    $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD    $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V7.S4]
+	VMOV    V6.B16, V30.B16
+	WORD    $0x6e671cbe // bsl v30.16b, v5.16b, v7.16b
+	VMOV    V30.B16, V5.B16
+	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
 
 neon_endif15:
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
-	WORD    $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD    $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V5.S4]
-	WORD    $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	WORD    $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea2d4c7 // fsub v7.4s, v6.4s, v2.4s
-	WORD    $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	MOVWU   356(R0), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif16
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   344(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD    $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   348(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
-	WORD    $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
-	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   352(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
-	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-
-neon_endif16:
-	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V7.S4]
-	WORD    $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
-	WORD    $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
-	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif17
-	MOVD    120(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V5.S4]
-	FMOVQ   272(R0), F31
-	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-
-neon_endif17:
-	FMOVQ   208(R0), F31
-	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R3)
-	FMOVQ   F3, 64(R3)
-	FMOVQ   16(R8), F4
-	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
-	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   80(R8), F5
-	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	FMOVQ   F5, (R10)
+	ADD     $0x40, R10
+	WORD    $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
 	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F4
-	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	ADD     $0x0000ffff, R11
-	LSR     $0x10, R11
-	LSL     $0x07, R11
-	ADD     R11, R3
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop14
-	B       neon_endelse12
+	FMOVQ   (R16), F6
+	WORD    $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VADDV   V5.S4, V30
+	FMOVS   F30, R13
+	ADD     $0x0000ffff, R13
+	LSR     $0x10, R13
+	ADD     R2, R2
+	ADD     R13, R2
+	ADD     $0x01, R11
+	CMP     R12, R11
+	BLO     neon_loop13
+	B       neon_endelse11
 
-neon_endif13:
-	MOVD    (R1), R4
-	MOVD    24(R1), R5
-	MOVD    48(R1), R7
-	MOVD    last+40(FP), R8
-	FMOVQ   16(R0), F0
-	FMOVQ   80(R0), F1
-	FMOVQ   144(R0), F2
-	MOVD    lo+24(FP), R9
-	MOVD    hi+32(FP), R10
+neon_endif12:
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R5
+	MOVD    368(R0), R10
+	MOVD    last+40(FP), R11
+	FMOVQ   16(R11), F1
+	FMOVQ   80(R11), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ   16(R0), F2
+	FMOVQ   80(R0), F3
+	FMOVQ   144(R0), F4
+	MOVD    lo+24(FP), R11
+	MOVD    hi+32(FP), R12
 
-neon_loop18:
-	FMOVS   R9, F3
-	VDUP    V3.S[0], V3.S4
-	MOVD    80(R1), R11
-	CMP     $0x00, R11
+neon_loop16:
+	ADD     R11<<2, R3, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	ADD     R11<<2, R4, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	ADD     R11<<2, R5, R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD    $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ   F5, (R10)
+	ADD     $0x40, R10
+	WORD    $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F6
+	WORD    $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VADDV   V5.S4, V30
+	FMOVS   F30, R13
+	ADD     $0x0000ffff, R13
+	LSR     $0x10, R13
+	ADD     R2, R2
+	ADD     R13, R2
+	ADD     $0x01, R11
+	CMP     R12, R11
+	BLO     neon_loop16
+
+neon_endelse11:
+neon_bit17:
+	CMP     $0x00, R2
+	BEQ     neon_endif18
+	RBIT    R2, R7
+	CLZ     R7, R7
+	MOVD    $-1(R2), R3
+	AND     R3, R2
+	MOVD    hi+32(FP), R3
+	SUB     $0x01, R3
+	SUB     R7, R3
+	FMOVS   R3, F1
+	VDUP    V1.S[0], V1.S4
+	MOVD    80(R1), R4
+	CMP     $0x00, R4
 	BEQ     neon_endif19
-	MOVD    72(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V3.S4]
-	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
+	MOVD    72(R1), R4
+	ADD     R3<<2, R4, R16
+	VLD1R   (R16), [V1.S4]
+	WORD    $0x4e211c21 // and v1.16b, v1.16b, v1.16b
 
 neon_endif19:
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V5.S4]
-	WORD    $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	MOVD    lo+24(FP), R4
+	SUB     R4, R3
+	LSL     $0x04, R3
+	MOVD    368(R0), R4
+	ADD     R3<<2, R4, R16
+	FMOVQ   (R16), F2
 	FMOVQ   208(R0), F31
-	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R3)
-	FMOVQ   F3, 64(R3)
-	FMOVQ   16(R8), F4
-	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
-	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   80(R8), F5
-	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD    $0x6e3f1c23 // eor v3.16b, v1.16b, v31.16b
 	MOVD    $bits80000000<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
 	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F4
-	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	ADD     $0x0000ffff, R11
-	LSR     $0x10, R11
-	LSL     $0x07, R11
-	ADD     R11, R3
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop18
-
-neon_endelse12:
-	CMP     R3, R2
-	BEQ     neon_done20
-
-neon_loop21:
-	FMOVQ   (R2), F0
-	FMOVQ   64(R2), F1
-	ADD     $0x40, R2
-	MOVD    320(R0), R4
-	EORW    R5, R5
-	MOVD    328(R0), R7
-
-neon_loop22:
-	FMOVQ   16(R4), F2
-	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
-	FMOVQ   F3, 16(R4)
-	WORD    $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ   80(R4), F2
-	WORD    $0x4ee2f423 // fmin v3.2d, v1.2d, v2.2d
-	FMOVQ   F3, 80(R4)
-	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD     $0x00000080, R4
-	ADD     $0x01, R5
-	CMP     R7, R5
-	BLO     neon_loop22
-	ADD     $0x40, R2
-	CMP     R3, R2
-	BLO     neon_loop21
-
-neon_done20:
-	MOVD    360(R0), R2
-	MOVD    360(R0), R3
-	MOVWU   356(R0), R4
-	MOVD    128(R1), R5
-	ADD     R5, R4
-	CMP     $0x00, R4
-	BEQ     neon_endif24
-	MOVD    (R1), R4
-	MOVD    24(R1), R5
-	MOVD    48(R1), R7
-	MOVD    last+40(FP), R8
-	FMOVQ   32(R0), F0
-	FMOVQ   96(R0), F1
-	FMOVQ   160(R0), F2
-	MOVD    lo+24(FP), R9
-	MOVD    hi+32(FP), R10
-
-neon_loop25:
-	FMOVS   R9, F3
-	VDUP    V3.S[0], V3.S4
-	MOVD    80(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif26
-	MOVD    72(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V3.S4]
-	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
-
-neon_endif26:
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
-	WORD    $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD    $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V5.S4]
-	WORD    $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	WORD    $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea2d4c7 // fsub v7.4s, v6.4s, v2.4s
-	WORD    $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	MOVWU   356(R0), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif27
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   344(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD    $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   348(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
-	WORD    $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
-	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   352(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
-	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-
-neon_endif27:
-	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V7.S4]
-	WORD    $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
-	WORD    $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
-	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif28
-	MOVD    120(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V5.S4]
-	FMOVQ   288(R0), F31
-	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
 	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-
-neon_endif28:
-	FMOVQ   224(R0), F31
-	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R3)
-	FMOVQ   F3, 64(R3)
-	FMOVQ   32(R8), F4
-	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
-	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   96(R8), F5
-	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	MOVD    $bits80000000<>+0(SB), R16
 	VLD1R   (R16), [V4.S4]
-	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F4
-	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	ADD     $0x0000ffff, R11
-	LSR     $0x10, R11
-	LSL     $0x07, R11
-	ADD     R11, R3
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop25
-	B       neon_endelse23
-
-neon_endif24:
-	MOVD    (R1), R4
-	MOVD    24(R1), R5
-	MOVD    48(R1), R7
-	MOVD    last+40(FP), R8
-	FMOVQ   32(R0), F0
-	FMOVQ   96(R0), F1
-	FMOVQ   160(R0), F2
-	MOVD    lo+24(FP), R9
-	MOVD    hi+32(FP), R10
-
-neon_loop29:
-	FMOVS   R9, F3
-	VDUP    V3.S[0], V3.S4
-	MOVD    80(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif30
-	MOVD    72(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V3.S4]
-	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
-
-neon_endif30:
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V5.S4]
-	WORD    $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ   224(R0), F31
-	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R3)
-	FMOVQ   F3, 64(R3)
-	FMOVQ   32(R8), F4
-	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
-	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   96(R8), F5
-	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F4
-	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	ADD     $0x0000ffff, R11
-	LSR     $0x10, R11
-	LSL     $0x07, R11
-	ADD     R11, R3
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop29
-
-neon_endelse23:
-	CMP     R3, R2
-	BEQ     neon_done31
-
-neon_loop32:
-	FMOVQ   (R2), F0
-	FMOVQ   64(R2), F1
-	ADD     $0x40, R2
-	MOVD    320(R0), R4
-	EORW    R5, R5
-	MOVD    328(R0), R7
-
-neon_loop33:
-	FMOVQ   32(R4), F2
-	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
-	FMOVQ   F3, 32(R4)
-	WORD    $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ   96(R4), F2
-	WORD    $0x4ee2f423 // fmin v3.2d, v1.2d, v2.2d
-	FMOVQ   F3, 96(R4)
-	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD     $0x00000080, R4
-	ADD     $0x01, R5
-	CMP     R7, R5
-	BLO     neon_loop33
-	ADD     $0x40, R2
-	CMP     R3, R2
-	BLO     neon_loop32
-
-neon_done31:
-	MOVD    360(R0), R2
-	MOVD    360(R0), R3
-	MOVWU   356(R0), R4
-	MOVD    128(R1), R5
-	ADD     R5, R4
-	CMP     $0x00, R4
-	BEQ     neon_endif35
-	MOVD    (R1), R4
-	MOVD    24(R1), R5
-	MOVD    48(R1), R7
-	MOVD    last+40(FP), R8
-	FMOVQ   48(R0), F0
-	FMOVQ   112(R0), F1
-	FMOVQ   176(R0), F2
-	MOVD    lo+24(FP), R9
-	MOVD    hi+32(FP), R10
-
-neon_loop36:
-	FMOVS   R9, F3
-	VDUP    V3.S[0], V3.S4
-	MOVD    80(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif37
-	MOVD    72(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V3.S4]
-	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
-
-neon_endif37:
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
-	WORD    $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD    $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V5.S4]
-	WORD    $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	WORD    $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea2d4c7 // fsub v7.4s, v6.4s, v2.4s
-	WORD    $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
-	MOVWU   356(R0), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif38
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   344(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD    $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c484 // fminnm v4.4s, v4.4s, v7.4s
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   348(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
-	WORD    $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c4a5 // fminnm v5.4s, v5.4s, v7.4s
-	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V7.S4]
-	FMOVS   352(R0), F8
-	VDUP    V8.S[0], V8.S4
-	WORD    $0x4ea8d4e9 // fsub v9.4s, v7.4s, v8.4s
-	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD    $0x4ea8d448 // fsub v8.4s, v2.4s, v8.4s
-	WORD    $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD    $0x4ea7c527 // fminnm v7.4s, v9.4s, v7.4s
-	WORD    $0x4ea7c4c6 // fminnm v6.4s, v6.4s, v7.4s
-	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
-
-neon_endif38:
-	MOVD    $bits00000000<>+0(SB), R16
-	VLD1R   (R16), [V7.S4]
-	WORD    $0x4e27c484 // fmaxnm v4.4s, v4.4s, v7.4s
-	WORD    $0x4e27c4a5 // fmaxnm v5.4s, v5.4s, v7.4s
-	WORD    $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	MOVD    128(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif39
-	MOVD    120(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V5.S4]
-	FMOVQ   304(R0), F31
-	WORD    $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e241c84 // and v4.16b, v4.16b, v4.16b
-
-neon_endif39:
-	FMOVQ   240(R0), F31
-	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R3)
-	FMOVQ   F3, 64(R3)
-	FMOVQ   48(R8), F4
-	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
-	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   112(R8), F5
-	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F4
-	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	ADD     $0x0000ffff, R11
-	LSR     $0x10, R11
-	LSL     $0x07, R11
-	ADD     R11, R3
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop36
-	B       neon_endelse34
-
-neon_endif35:
-	MOVD    (R1), R4
-	MOVD    24(R1), R5
-	MOVD    48(R1), R7
-	MOVD    last+40(FP), R8
-	FMOVQ   48(R0), F0
-	FMOVQ   112(R0), F1
-	FMOVQ   176(R0), F2
-	MOVD    lo+24(FP), R9
-	MOVD    hi+32(FP), R10
-
-neon_loop40:
-	FMOVS   R9, F3
-	VDUP    V3.S[0], V3.S4
-	MOVD    80(R1), R11
-	CMP     $0x00, R11
-	BEQ     neon_endif41
-	MOVD    72(R1), R11
-	ADD     R9<<2, R11, R16
-	VLD1R   (R16), [V3.S4]
-	WORD    $0x4e231c63 // and v3.16b, v3.16b, v3.16b
-
-neon_endif41:
-	ADD     R9<<2, R4, R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	ADD     R9<<2, R5, R16
-	VLD1R   (R16), [V5.S4]
-	WORD    $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	ADD     R9<<2, R7, R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD    $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD    $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD    $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ   240(R0), F31
-	WORD    $0x6e3f1c65 // eor v5.16b, v3.16b, v31.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	WORD    $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD    $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	MOVD    $bits7f900000<>+0(SB), R16
-	VLD1R   (R16), [V6.S4]
-	VMOV    V5.B16, V30.B16
-	WORD    $0x6e661c9e // bsl v30.16b, v4.16b, v6.16b
-	VMOV    V30.B16, V4.B16
-	WORD    $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	WORD    $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	FMOVQ   F5, (R3)
-	FMOVQ   F3, 64(R3)
-	FMOVQ   48(R8), F4
-	WORD    $0x4ee4f4a5 // fmin v5.2d, v5.2d, v4.2d
-	WORD    $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	FMOVQ   112(R8), F5
-	WORD    $0x4ee5f463 // fmin v3.2d, v3.2d, v5.2d
-	WORD    $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD    $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	MOVD    $bits80000000<>+0(SB), R16
-	VLD1R   (R16), [V4.S4]
-	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	MOVD    $powers<>+0(SB), R16
-	FMOVQ   (R16), F4
-	WORD    $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	VADDV   V3.S4, V30
-	FMOVS   F30, R11
-	ADD     $0x0000ffff, R11
-	LSR     $0x10, R11
-	LSL     $0x07, R11
-	ADD     R11, R3
-	ADD     $0x01, R9
-	CMP     R10, R9
-	BLO     neon_loop40
-
-neon_endelse34:
-	CMP     R3, R2
-	BEQ     neon_done42
-
-neon_loop43:
-	FMOVQ   (R2), F0
-	FMOVQ   64(R2), F1
-	ADD     $0x40, R2
-	MOVD    320(R0), R1
+	VMOV    V3.B16, V30.B16
+	WORD    $0x6e641c5e // bsl v30.16b, v2.16b, v4.16b
+	VMOV    V30.B16, V2.B16
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	MOVD    320(R0), R3
 	EORW    R4, R4
 	MOVD    328(R0), R5
 
-neon_loop44:
-	FMOVQ   48(R1), F2
-	WORD    $0x4ee2f403 // fmin v3.2d, v0.2d, v2.2d
-	FMOVQ   F3, 48(R1)
-	WORD    $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ   112(R1), F2
-	WORD    $0x4ee2f423 // fmin v3.2d, v1.2d, v2.2d
-	FMOVQ   F3, 112(R1)
+neon_loop20:
+	FMOVQ   16(R3), F2
+	WORD    $0x4ee2f464 // fmin v4.2d, v3.2d, v2.2d
+	FMOVQ   F4, 16(R3)
+	WORD    $0x4e62f463 // fmax v3.2d, v3.2d, v2.2d
+	FMOVQ   80(R3), F2
+	WORD    $0x4ee2f424 // fmin v4.2d, v1.2d, v2.2d
+	FMOVQ   F4, 80(R3)
 	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD     $0x00000080, R1
+	ADD     $0x00000080, R3
 	ADD     $0x01, R4
 	CMP     R5, R4
-	BLO     neon_loop44
-	ADD     $0x40, R2
-	CMP     R3, R2
-	BLO     neon_loop43
+	BLO     neon_loop20
+	B       neon_bit17
 
-neon_done42:
+neon_endif18:
+	MOVD    last+40(FP), R2
+	FMOVQ   16(R2), F1
+	FMOVQ   80(R2), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	WORD    $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	EORW    R2, R2
+	MOVWU   356(R0), R3
+	MOVD    128(R1), R4
+	ADD     R4, R3
+	CMP     $0x00, R3
+	BEQ     neon_endif22
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R5
+	MOVD    368(R0), R7
+	MOVD    last+40(FP), R10
+	FMOVQ   32(R10), F1
+	FMOVQ   96(R10), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ   32(R0), F2
+	FMOVQ   96(R0), F3
+	FMOVQ   160(R0), F4
+	MOVD    lo+24(FP), R10
+	MOVD    hi+32(FP), R11
+
+neon_loop23:
+	ADD     R10<<2, R3, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea2d4a6 // fsub v6.4s, v5.4s, v2.4s
+	WORD    $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
+	ADD     R10<<2, R4, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea3d4c7 // fsub v7.4s, v6.4s, v3.4s
+	WORD    $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
+	ADD     R10<<2, R5, R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x4ea4d4e8 // fsub v8.4s, v7.4s, v4.4s
+	WORD    $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
+	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
+	MOVWU   356(R0), R12
+	CMP     $0x00, R12
+	BEQ     neon_endif24
+	ADD     R10<<2, R3, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   344(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4a5 // fminnm v5.4s, v5.4s, v8.4s
+	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
+	ADD     R10<<2, R4, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   348(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD    $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4c6 // fminnm v6.4s, v6.4s, v8.4s
+	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
+	ADD     R10<<2, R5, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   352(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
+	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
+
+neon_endif24:
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4e28c4a5 // fmaxnm v5.4s, v5.4s, v8.4s
+	WORD    $0x4e28c4c6 // fmaxnm v6.4s, v6.4s, v8.4s
+	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD    $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	MOVD    128(R1), R12
+	CMP     $0x00, R12
+	BEQ     neon_endif25
+	MOVD    120(R1), R12
+	ADD     R10<<2, R12, R16
+	VLD1R   (R16), [V6.S4]
+	FMOVQ   288(R0), F31
+	WORD    $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD    $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V7.S4]
+	VMOV    V6.B16, V30.B16
+	WORD    $0x6e671cbe // bsl v30.16b, v5.16b, v7.16b
+	VMOV    V30.B16, V5.B16
+	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
+
+neon_endif25:
+	FMOVQ   F5, (R7)
+	ADD     $0x40, R7
+	WORD    $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F6
+	WORD    $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VADDV   V5.S4, V30
+	FMOVS   F30, R12
+	ADD     $0x0000ffff, R12
+	LSR     $0x10, R12
+	ADD     R2, R2
+	ADD     R12, R2
+	ADD     $0x01, R10
+	CMP     R11, R10
+	BLO     neon_loop23
+	B       neon_endelse21
+
+neon_endif22:
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R5
+	MOVD    368(R0), R7
+	MOVD    last+40(FP), R10
+	FMOVQ   32(R10), F1
+	FMOVQ   96(R10), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ   32(R0), F2
+	FMOVQ   96(R0), F3
+	FMOVQ   160(R0), F4
+	MOVD    lo+24(FP), R10
+	MOVD    hi+32(FP), R11
+
+neon_loop26:
+	ADD     R10<<2, R3, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	ADD     R10<<2, R4, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	ADD     R10<<2, R5, R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD    $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ   F5, (R7)
+	ADD     $0x40, R7
+	WORD    $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F6
+	WORD    $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VADDV   V5.S4, V30
+	FMOVS   F30, R12
+	ADD     $0x0000ffff, R12
+	LSR     $0x10, R12
+	ADD     R2, R2
+	ADD     R12, R2
+	ADD     $0x01, R10
+	CMP     R11, R10
+	BLO     neon_loop26
+
+neon_endelse21:
+neon_bit27:
+	CMP     $0x00, R2
+	BEQ     neon_endif28
+	RBIT    R2, R8
+	CLZ     R8, R8
+	MOVD    $-1(R2), R3
+	AND     R3, R2
+	MOVD    hi+32(FP), R3
+	SUB     $0x01, R3
+	SUB     R8, R3
+	FMOVS   R3, F1
+	VDUP    V1.S[0], V1.S4
+	MOVD    80(R1), R4
+	CMP     $0x00, R4
+	BEQ     neon_endif29
+	MOVD    72(R1), R4
+	ADD     R3<<2, R4, R16
+	VLD1R   (R16), [V1.S4]
+	WORD    $0x4e211c21 // and v1.16b, v1.16b, v1.16b
+
+neon_endif29:
+	MOVD    lo+24(FP), R4
+	SUB     R4, R3
+	LSL     $0x04, R3
+	MOVD    368(R0), R4
+	ADD     R3<<2, R4, R16
+	FMOVQ   (R16), F2
+	FMOVQ   224(R0), F31
+	WORD    $0x6e3f1c23 // eor v3.16b, v1.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	VMOV    V3.B16, V30.B16
+	WORD    $0x6e641c5e // bsl v30.16b, v2.16b, v4.16b
+	VMOV    V30.B16, V2.B16
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	MOVD    320(R0), R3
+	EORW    R4, R4
+	MOVD    328(R0), R5
+
+neon_loop30:
+	FMOVQ   32(R3), F2
+	WORD    $0x4ee2f464 // fmin v4.2d, v3.2d, v2.2d
+	FMOVQ   F4, 32(R3)
+	WORD    $0x4e62f463 // fmax v3.2d, v3.2d, v2.2d
+	FMOVQ   96(R3), F2
+	WORD    $0x4ee2f424 // fmin v4.2d, v1.2d, v2.2d
+	FMOVQ   F4, 96(R3)
+	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	ADD     $0x00000080, R3
+	ADD     $0x01, R4
+	CMP     R5, R4
+	BLO     neon_loop30
+	B       neon_bit27
+
+neon_endif28:
+	MOVD    last+40(FP), R2
+	FMOVQ   32(R2), F1
+	FMOVQ   96(R2), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	WORD    $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	EORW    R2, R2
+	MOVWU   356(R0), R3
+	MOVD    128(R1), R4
+	ADD     R4, R3
+	CMP     $0x00, R3
+	BEQ     neon_endif32
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R5
+	MOVD    368(R0), R7
+	MOVD    last+40(FP), R8
+	FMOVQ   48(R8), F1
+	FMOVQ   112(R8), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ   48(R0), F2
+	FMOVQ   112(R0), F3
+	FMOVQ   176(R0), F4
+	MOVD    lo+24(FP), R8
+	MOVD    hi+32(FP), R10
+
+neon_loop33:
+	ADD     R8<<2, R3, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea2d4a6 // fsub v6.4s, v5.4s, v2.4s
+	WORD    $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	WORD    $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
+	ADD     R8<<2, R4, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea3d4c7 // fsub v7.4s, v6.4s, v3.4s
+	WORD    $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD    $0x4e26c4e6 // fmaxnm v6.4s, v7.4s, v6.4s
+	ADD     R8<<2, R5, R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x4ea4d4e8 // fsub v8.4s, v7.4s, v4.4s
+	WORD    $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
+	WORD    $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
+	MOVWU   356(R0), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif34
+	ADD     R8<<2, R3, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   344(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD    $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4a5 // fminnm v5.4s, v5.4s, v8.4s
+	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
+	ADD     R8<<2, R4, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   348(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD    $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4c6 // fminnm v6.4s, v6.4s, v8.4s
+	WORD    $0x4e261cc6 // and v6.16b, v6.16b, v6.16b
+	ADD     R8<<2, R5, R16
+	VLD1R   (R16), [V8.S4]
+	FMOVS   352(R0), F9
+	VDUP    V9.S[0], V9.S4
+	WORD    $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
+	WORD    $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
+	WORD    $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	WORD    $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD    $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD    $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
+	WORD    $0x4e271ce7 // and v7.16b, v7.16b, v7.16b
+
+neon_endif34:
+	MOVD    $bits00000000<>+0(SB), R16
+	VLD1R   (R16), [V8.S4]
+	WORD    $0x4e28c4a5 // fmaxnm v5.4s, v5.4s, v8.4s
+	WORD    $0x4e28c4c6 // fmaxnm v6.4s, v6.4s, v8.4s
+	WORD    $0x4e28c4e7 // fmaxnm v7.4s, v7.4s, v8.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD    $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	MOVD    128(R1), R11
+	CMP     $0x00, R11
+	BEQ     neon_endif35
+	MOVD    120(R1), R11
+	ADD     R8<<2, R11, R16
+	VLD1R   (R16), [V6.S4]
+	FMOVQ   304(R0), F31
+	WORD    $0x4e3f1cc6 // and v6.16b, v6.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD    $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V7.S4]
+	VMOV    V6.B16, V30.B16
+	WORD    $0x6e671cbe // bsl v30.16b, v5.16b, v7.16b
+	VMOV    V30.B16, V5.B16
+	WORD    $0x4e251ca5 // and v5.16b, v5.16b, v5.16b
+
+neon_endif35:
+	FMOVQ   F5, (R7)
+	ADD     $0x40, R7
+	WORD    $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F6
+	WORD    $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VADDV   V5.S4, V30
+	FMOVS   F30, R11
+	ADD     $0x0000ffff, R11
+	LSR     $0x10, R11
+	ADD     R2, R2
+	ADD     R11, R2
+	ADD     $0x01, R8
+	CMP     R10, R8
+	BLO     neon_loop33
+	B       neon_endelse31
+
+neon_endif32:
+	MOVD    (R1), R3
+	MOVD    24(R1), R4
+	MOVD    48(R1), R5
+	MOVD    368(R0), R7
+	MOVD    last+40(FP), R8
+	FMOVQ   48(R8), F1
+	FMOVQ   112(R8), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	MOVD    $bits00000001<>+0(SB), R16
+	VLD1R   (R16), [V2.S4]
+	WORD    $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ   48(R0), F2
+	FMOVQ   112(R0), F3
+	FMOVQ   176(R0), F4
+	MOVD    lo+24(FP), R8
+	MOVD    hi+32(FP), R10
+
+neon_loop36:
+	ADD     R8<<2, R3, R16
+	VLD1R   (R16), [V5.S4]
+	WORD    $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	ADD     R8<<2, R4, R16
+	VLD1R   (R16), [V6.S4]
+	WORD    $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	ADD     R8<<2, R5, R16
+	VLD1R   (R16), [V7.S4]
+	WORD    $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD    $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD    $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD    $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
+	WORD    $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ   F5, (R7)
+	ADD     $0x40, R7
+	WORD    $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
+	MOVD    $powers<>+0(SB), R16
+	FMOVQ   (R16), F6
+	WORD    $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	VADDV   V5.S4, V30
+	FMOVS   F30, R11
+	ADD     $0x0000ffff, R11
+	LSR     $0x10, R11
+	ADD     R2, R2
+	ADD     R11, R2
+	ADD     $0x01, R8
+	CMP     R10, R8
+	BLO     neon_loop36
+
+neon_endelse31:
+neon_bit37:
+	CMP     $0x00, R2
+	BEQ     neon_endif38
+	RBIT    R2, R9
+	CLZ     R9, R9
+	MOVD    $-1(R2), R3
+	AND     R3, R2
+	MOVD    hi+32(FP), R3
+	SUB     $0x01, R3
+	SUB     R9, R3
+	FMOVS   R3, F1
+	VDUP    V1.S[0], V1.S4
+	MOVD    80(R1), R4
+	CMP     $0x00, R4
+	BEQ     neon_endif39
+	MOVD    72(R1), R4
+	ADD     R3<<2, R4, R16
+	VLD1R   (R16), [V1.S4]
+	WORD    $0x4e211c21 // and v1.16b, v1.16b, v1.16b
+
+neon_endif39:
+	MOVD    lo+24(FP), R4
+	SUB     R4, R3
+	LSL     $0x04, R3
+	MOVD    368(R0), R4
+	ADD     R3<<2, R4, R16
+	FMOVQ   (R16), F2
+	FMOVQ   240(R0), F31
+	WORD    $0x6e3f1c23 // eor v3.16b, v1.16b, v31.16b
+	MOVD    $bits80000000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	WORD    $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD    $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	MOVD    $bits7f900000<>+0(SB), R16
+	VLD1R   (R16), [V4.S4]
+	VMOV    V3.B16, V30.B16
+	WORD    $0x6e641c5e // bsl v30.16b, v2.16b, v4.16b
+	VMOV    V30.B16, V2.B16
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	MOVD    320(R0), R3
+	EORW    R4, R4
+	MOVD    328(R0), R5
+
+neon_loop40:
+	FMOVQ   48(R3), F2
+	WORD    $0x4ee2f464 // fmin v4.2d, v3.2d, v2.2d
+	FMOVQ   F4, 48(R3)
+	WORD    $0x4e62f463 // fmax v3.2d, v3.2d, v2.2d
+	FMOVQ   112(R3), F2
+	WORD    $0x4ee2f424 // fmin v4.2d, v1.2d, v2.2d
+	FMOVQ   F4, 112(R3)
+	WORD    $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	ADD     $0x00000080, R3
+	ADD     $0x01, R4
+	CMP     R5, R4
+	BLO     neon_loop40
+	B       neon_bit37
+
+neon_endif38:
+	MOVD    last+40(FP), R1
+	FMOVQ   48(R1), F1
+	FMOVQ   112(R1), F2
+	WORD    $0x4e823823 // zip1 v3.4s, v1.4s, v2.4s
+	WORD    $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD    $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	WORD    $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	VEXT    $0x08, V0.B16, V0.B16, V1.B16
+	WORD    $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	VEXT    $0x04, V0.B16, V0.B16, V1.B16
+	WORD    $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVS   F0, 360(R0)
 	RET
 
 // func within(set kernel.Set, dst *Hits, n int, src *Tile, lo int, hi int, probe *Probe) int

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"math"
+	"slices"
 
 	"github.com/skein/skein/internal/kernel"
 )
@@ -9,7 +10,7 @@ import (
 // Entry is a point in a list of the nearest: the bits of its squared distance, and below them its id.
 // Entries order as integers, and in the same way as float64s, of which every processor can take the
 // least in one instruction.
-type Entry uint64
+type Entry int64
 
 // MakeEntry returns the entry for the bits of a squared distance, which may be one above those of +Inf.
 func MakeEntry(distance2 uint32, id int32) Entry { return Entry(distance2)<<32 | Entry(uint32(id)) }
@@ -35,7 +36,10 @@ type Packet struct {
 	Ranks   []Rank        // nearest first; not empty
 	Space
 
-	entering []Rank // the assembly's scratch: the points that some lane may take
+	// Furthest is the bits of a squared distance beyond which no lane wants anything.
+	Furthest uint32
+
+	distances [][Lanes]float32 // the assembly's scratch: from the centres to each point of a run
 }
 
 // Reset gives each list k places, which hold the lane's entry of empty.
@@ -43,12 +47,13 @@ func (p *Packet) Reset(k int, empty *Rank) {
 	// Arrays of their own start on a cache line, and so no vector straddles two.
 	if k > cap(p.Ranks) {
 		p.Ranks = make([]Rank, max(k, 8))
-		p.entering = make([]Rank, Lanes)
+		p.distances = make([][Lanes]float32, Lanes)
 	}
 	p.Ranks = p.Ranks[:k]
 	for i := range p.Ranks {
 		p.Ranks[i] = *empty
 	}
+	p.Furthest = slices.Max(empty[:]).Distance2()
 }
 
 func (p *Packet) entry(lane int, box *Box, id int32) Entry {
@@ -100,6 +105,7 @@ func (p *Packet) Admit(src *Tile, run Run) {
 			}
 		}
 	}
+	p.Furthest = slices.Max(last[:]).Distance2()
 }
 
 func (p *Packet) insert(lane int, entry Entry) {

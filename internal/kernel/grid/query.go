@@ -139,10 +139,13 @@ func (q *Query) Sift(dst []int32, src *Tile, starts []uint32, list []int32) (n i
 	return n
 }
 
-// Order has the bits of the squared distance to each child of a node, with the lane in place of the
-// last four. The least is thus the nearest child, or all but, and no two are equal. A lane that is not
-// used has MaxInt32.
-type Order [Lanes]uint32
+// Order is a linked list of the children of a node, from the nearest on. A child's key is the bits of
+// its squared distance, with its lane in place of the last four, so no two are equal.
+type Order struct {
+	Keys  [Lanes]int32 // by lane; anything in one that is not used
+	Next  [Lanes]int32 // likewise: the least key above that child's, or MaxInt32
+	First int32        // the least key
+}
 
 // MeasureNode measures from the query's box to the children of a node.
 func (q *Query) MeasureNode(dst *Order, node *Node) {
@@ -150,11 +153,19 @@ func (q *Query) MeasureNode(dst *Order, node *Node) {
 		measureNode(set, q, dst, node)
 		return
 	}
+	dst.First = math.MaxInt32
 	for lane, child := range &node.Children {
-		dst[lane] = math.MaxInt32
-		if child >= 0 {
-			dst[lane] = math.Float32bits(q.ToChild(node, lane))&^(Lanes-1) | uint32(lane)
+		if child < 0 {
+			continue
 		}
+		key := int32(math.Float32bits(q.ToChild(node, lane)))&^(Lanes-1) | int32(lane)
+		link := &dst.First
+		for *link < key {
+			link = &dst.Next[*link&(Lanes-1)]
+		}
+		dst.Keys[lane] = key
+		dst.Next[lane] = *link
+		*link = key
 	}
 }
 

@@ -66,28 +66,36 @@ func reaches(u *simd.Unit) {
 	})
 }
 
-// admit first lists the points that some lane may take, without a branch, and then inserts those.
+// distancesIn returns the high halves of a rank's entries, in the order of the lanes.
+func distancesIn(u *simd.Unit, rank reg.Register, offset int) simd.Vec {
+	low, high := u.Load(half(rank, 0, offset)), u.Load(half(rank, 1, offset))
+	return u.Apply(build.VUNPCKHPS, u.Apply(build.VUNPCKLPS, low, high), u.Apply(build.VUNPCKHPS, low, high))
+}
+
+// admit first marks the points that some lane may take, without a branch, and then inserts those.
 func admit(u *simd.Unit) {
 	packet, src := simd.Target("packet"), simd.Target("src")
+	furthest := u.Const(0)
 	u.Parts(func(offset int) {
-		first, end := column(packet, "entering"), column(packet, "entering")
+		marks := simd.Zeroed()
 		extras := simd.Word32(simd.Address(packet.Field("Space").Field("Periodic")))
 		build.ADDQ(simd.Word(src.Field("Layers").Len()), extras)
 		u.IfElse(extras,
-			func() { listEntering(u, packet, src, end, offset, true) },
-			func() { listEntering(u, packet, src, end, offset, false) })
-		insertAll(u, packet, first, end, offset)
+			func() { markEntering(u, packet, src, marks, offset, true) },
+			func() { markEntering(u, packet, src, marks, offset, false) })
+		u.EachBit(marks, func(back reg.Register) { insert(u, packet, src, back, offset) })
+		build.VPMAXSD(distancesIn(u, simd.Word(build.Param("last")), offset), furthest, furthest)
 	})
+	fold(u, build.VPMAXSD, []simd.Vec{furthest}, packet.Field("Furthest"))
 }
 
-// listEntering writes the points that some lane may take at end, and moves that on. Without extras
-// it looks for neither seams nor layers.
-func listEntering(u *simd.Unit, packet, src gotypes.Component, end reg.Register, offset int, extras bool) {
-	bases, last := simd.Bases(src.Field("Points")), simd.Word(build.Param("last"))
+// markEntering keeps the distances to each point, and shifts a bit into marks that is set if some
+// lane may take it. Without extras it looks for neither seams nor layers.
+func markEntering(u *simd.Unit, packet, src gotypes.Component, marks reg.Register, offset int, extras bool) {
+	bases, distances := simd.Bases(src.Field("Points")), column(packet, "distances")
+	tooFar := u.Apply(build.VPADDD, distancesIn(u, simd.Word(build.Param("last")), offset), u.Bits(1))
 	c, i := centers(u, packet, offset), simd.Word(build.Param("lo"))
 	u.Loop(i, simd.Word(build.Param("hi")), 1, func() {
-		id := u.SplatInt(i)
-		u.If(simd.Word(src.Field("IDs").Len()), func() { u.Set(id, u.Splat(simd.At(column(src, "IDs"), i))) })
 		var d2 simd.Vec
 		if extras {
 			d2 = distance2(u, packet.Field("Space"), c, c, func(axis int) (lo, hi simd.Vec) {
@@ -105,36 +113,35 @@ func listEntering(u *simd.Unit, packet, src gotypes.Component, end reg.Register,
 			}
 			d2 = u.Length2(d)
 		}
-		d2 = keepWhere(u, u.Apply(build.VXORPS, id, lanes(packet.Field("Self"), offset)), d2)
-		point := makeEntries(u, d2, id)
-		for i := range point {
-			u.Store(half(end, i, 0), point[i])
-		}
-		step := u.MaskBits(gains(u, point, last, offset)) // becomes a rank's size, unless it is 0
-		build.ADDQ(operand.U32(1<<simd.Group-1), step)
-		build.SHRQ(operand.U8(simd.Group), step)
-		build.SHLQ(operand.U8(rankShift), step)
-		build.ADDQ(step, end)
+		u.Store(operand.Mem{Base: distances}, d2)
+		build.ADDQ(operand.U8(rowBytes), distances)
+		mark := u.MaskBits(u.IntGreater(tooFar, d2)) // becomes 1, unless it is 0
+		build.ADDQ(operand.U32(1<<simd.Group-1), mark)
+		build.SHRQ(operand.U8(simd.Group), mark)
+		build.ADDQ(marks, marks)
+		build.ADDQ(mark, marks)
 	})
 }
 
-// insertAll passes each point from first up to end down all the ranks, which each keep the lesser.
-func insertAll(u *simd.Unit, packet gotypes.Component, first, end reg.Register, offset int) {
-	done := u.NewLabel("done")
-	build.CMPQ(first, end)
-	build.JEQ(done)
-	u.Loop(first, end, rowBytes, func() {
-		point := entries{u.Load(half(first, 0, 0)), u.Load(half(first, 1, 0))}
-		build.ADDQ(operand.U8(rowBytes), first)
-		rank, i := column(packet, "Ranks"), simd.Zeroed()
-		u.Loop(i, simd.Word(packet.Field("Ranks").Len()), 1, func() {
-			for i := range point {
-				old := u.Load(half(rank, i, offset))
-				u.Store(half(rank, i, offset), u.Apply(build.VMINPD, point[i], old))
-				build.VMAXPD(old, point[i], point[i])
-			}
-			build.ADDQ(operand.U32(1<<rankShift), rank)
-		})
+// insert passes the point that is so far back from the run's last down all the ranks, which each keep the lesser.
+func insert(u *simd.Unit, packet, src gotypes.Component, back reg.Register, offset int) {
+	slot := simd.Word(build.Param("hi"))
+	build.SUBQ(operand.U8(1), slot)
+	build.SUBQ(back, slot)
+	id := u.SplatInt(slot)
+	u.If(simd.Word(src.Field("IDs").Len()), func() { u.Set(id, u.Splat(simd.At(column(src, "IDs"), slot))) })
+	build.SUBQ(simd.Word(build.Param("lo")), slot)
+	build.SHLQ(operand.U8(rowShift-2), slot)
+	d2 := u.Load(simd.At(column(packet, "distances"), slot))
+	point := makeEntries(u, keepWhere(u, u.Apply(build.VXORPS, id, lanes(packet.Field("Self"), offset)), d2), id)
+
+	rank, i := column(packet, "Ranks"), simd.Zeroed()
+	u.Loop(i, simd.Word(packet.Field("Ranks").Len()), 1, func() {
+		for i := range point {
+			old := u.Load(half(rank, i, offset))
+			u.Store(half(rank, i, offset), u.Apply(build.VMINPD, point[i], old))
+			build.VMAXPD(old, point[i], point[i])
+		}
+		build.ADDQ(operand.U32(1<<rankShift), rank)
 	})
-	build.Label(string(done))
 }

@@ -241,14 +241,30 @@ func returnBits(u *simd.Unit, mask func(offset int) simd.Mask) {
 }
 
 func measureNode(u *simd.Unit) {
-	query, dst, node := simd.Target("query"), simd.Word(build.Param("dst")), simd.Word(build.Param("node"))
+	query, dst, node := simd.Target("query"), simd.Target("dst"), simd.Word(build.Param("node"))
 	from, to := splatBox(u, query.Field("Box"))
+	var keys []simd.Vec
 	u.Parts(func(offset int) {
 		d2 := distance2(u, query.Field("Space"), from, to, inNode(u, node, offset))
 		numbers := u.Apply(build.VPADDD, u.Iota(), u.Bits(uint32(offset/4)))
-		order := u.Apply(build.VORPS, u.Apply(build.VANDPS, d2, u.Bits(1<<32-simd.Group)), numbers)
+		key := u.Apply(build.VORPS, u.Apply(build.VANDPS, d2, u.Bits(1<<32-simd.Group)), numbers)
 		used := u.IntGreater(u.Load(operand.Mem{Base: node, Disp: childrenRow*rowBytes + offset}), u.Bits(1<<32-1))
-		u.Store(operand.Mem{Base: dst, Disp: offset}, u.Blend(used, order, u.Bits(math.MaxInt32)))
+		key = u.Blend(used, key, u.Bits(math.MaxInt32))
+		u.Store(lanes(dst.Field("Keys"), offset), key)
+		keys = append(keys, key)
+	})
+	fold(u, build.VPMINSD, keys, dst.Field("First"))
+
+	// A lane's bias makes its own key the greatest integer. Greater keys then wrap around to the
+	// least integers, and keep their order.
+	u.Parts(func(offset int) {
+		end := u.Bits(math.MaxInt32)
+		bias := u.Apply(build.VPSUBD, end, lanes(dst.Field("Keys"), offset))
+		least := u.Apply(build.VPADDD, end, bias)
+		for other := range simd.Group {
+			least = u.Apply(build.VPMINSD, least, u.Apply(build.VPADDD, bias, splat(u, dst.Field("Keys").Index(other))))
+		}
+		u.Store(lanes(dst.Field("Next"), offset), u.Apply(build.VPSUBD, least, bias))
 	})
 }
 

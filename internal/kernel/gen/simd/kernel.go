@@ -123,6 +123,20 @@ func (u *Unit) IfElse(r reg.Register, body, otherwise func()) {
 	build.Label(string(end))
 }
 
+// EachBit emits a loop that gives body the number of each set bit, from the lowest on, and clears them.
+func (u *Unit) EachBit(bits reg.Register, body func(bit reg.Register)) {
+	top := u.NewLabel("bit")
+	build.Label(string(top))
+	u.If(bits, func() {
+		bit, rest := build.GP64(), build.GP64()
+		build.BSFQ(bits, bit)
+		build.LEAQ(operand.Mem{Base: bits, Disp: -1}, rest)
+		build.ANDQ(rest, bits)
+		body(bit)
+		build.JMP(top)
+	})
+}
+
 // Address returns where a scalar parameter or field is.
 func Address(c gotypes.Component) operand.Mem {
 	basic, err := c.Resolve()

@@ -58,7 +58,7 @@ var (
 
 	// One to one, with the same operands.
 	scalarOps = map[string]string{
-		"ADDQ": "ADD", "SUBQ": "SUB", "SHRQ": "LSR", "SHLQ": "LSL", "XORL": "EORW",
+		"ADDQ": "ADD", "SUBQ": "SUB", "SHRQ": "LSR", "SHLQ": "LSL", "XORL": "EORW", "ANDQ": "AND",
 		"JB": "BLO", "JNE": "BNE", "JEQ": "BEQ", "JMP": "B", "RET": "RET",
 	}
 
@@ -210,6 +210,9 @@ func (l *lowering) sequence(opcode string, ops []string) (known bool) {
 	switch opcode {
 	case "CMPQ", "CMPL":
 		l.emit("CMP", general(ops[1]), general(ops[0]))
+	case "BSFQ":
+		l.emit("RBIT", general(ops[0]), general(ops[1]))
+		l.emit("CLZ", general(ops[1]), general(ops[1]))
 	case "POPCNTL": // of a byte
 		l.emit("FMOVS", general(ops[0]), f(scratch))
 		l.emit("VCNT", v(scratch, "B8"), v(scratch, "B8"))
