@@ -74,7 +74,7 @@ func ownFlock(_ *rig, s *systems.Schedule, settings flock.Settings) []soa.Value 
 		for i, near := range b.Neighbours() {
 			var offset, sum, push vec.Vec3
 			for k, j := range near.Index {
-				d := near.Offset.At(k)
+				d := near.OffsetAt(k)
 				offset, sum = offset.Add(d), sum.Add(velocities[j])
 				push = push.Add(d.Scale(max(0, 1-float32(near.Distance2[k]*scale))))
 			}

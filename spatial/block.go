@@ -20,6 +20,12 @@ type Neighbours struct {
 	Distance2 []float32 // the offsets' squared lengths
 }
 
+// OffsetAt returns the offset to the neighbour at Index[k]. In a loop it is faster than Offset.At,
+// for which the compiler copies the three slices each time.
+func (n *Neighbours) OffsetAt(k int) vec.Vec3 {
+	return vec.Vec3{X: n.Offset.X[k], Y: n.Offset.Y[k], Z: n.Offset.Z[k]}
+}
+
 // Blocks returns the number of blocks that [Grid.EachBlock] visits.
 func (g *Grid) Blocks() int { return g.tree.Blocks() }
 

@@ -41,7 +41,7 @@ func (s *savanna) addHunting(schedule *systems.Schedule, bites *systems.Event[bi
 			if foe < 0 {
 				continue
 			}
-			turn := near.Offset.At(foe).Normalize().Scale(agility * dt)
+			turn := near.OffsetAt(foe).Normalize().Scale(agility * dt)
 			if a.Species == prey {
 				turn = turn.Scale(-1)
 			} else if r := ctx.Rand(index.Entity(i), pouncing); r.Float32() < pounces*share {

@@ -116,7 +116,7 @@ func (s *contactFinder) touchBlock(_ systems.Context, b *nearby.Block) {
 		t.i = i
 		t.push = vec.Vec3{}
 		for k, j := range near.Index {
-			t.touch(int(j), near.Offset.At(k), near.Distance2[k])
+			t.touch(int(j), near.OffsetAt(k), near.Distance2[k])
 		}
 		if t.push != (vec.Vec3{}) {
 			s.position.Set(s.index.Row(i), s.index.Position(i).Add(t.push.ClampLength(t.shapes[i].Radius)))

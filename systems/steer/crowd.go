@@ -33,7 +33,7 @@ type crowdRule[T any] func(all []T, i int, near *spatial.Neighbours) vec.Vec3
 
 func keepApart(all []Apart, i int, near *spatial.Neighbours) (pull vec.Vec3) {
 	for k, j := range near.Index {
-		away := near.Offset.At(k).Normalize().Scale(-1)
+		away := near.OffsetAt(k).Normalize().Scale(-1)
 		if near.Distance2[k] == 0 { // they part along X, by their numbers
 			away.X = float32(cmp.Compare(i, int(j)))
 		}
@@ -45,7 +45,7 @@ func keepApart(all []Apart, i int, near *spatial.Neighbours) (pull vec.Vec3) {
 func joinTeam(all []Team, i int, near *spatial.Neighbours) (pull vec.Vec3) {
 	own := &all[i]
 	for k, j := range near.Index {
-		side := near.Offset.At(k)
+		side := near.OffsetAt(k)
 		if all[j].ID != own.ID {
 			side = side.Scale(-1)
 		}

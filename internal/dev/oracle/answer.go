@@ -128,7 +128,7 @@ func between(x, lo, hi, period float32) bool {
 func Hits(near *spatial.Neighbours) []spatial.Hit {
 	hits := make([]spatial.Hit, len(near.Index))
 	for k, j := range near.Index {
-		hits[k] = spatial.Hit{Index: int(j), Offset: near.Offset.At(k), Distance2: near.Distance2[k]}
+		hits[k] = spatial.Hit{Index: int(j), Offset: near.OffsetAt(k), Distance2: near.Distance2[k]}
 	}
 	return hits
 }
