@@ -74,9 +74,9 @@ func (s *sorting) order() (order []soa.Place) {
 	return order
 }
 
-func (s *sorting) turn(w *jobs.Worker, turn int) {
-	s.sorter.Request(w, s.order(), uint64(turn))
-	s.commands.Sort(w)
+func (s *sorting) turn(turn int) {
+	s.sorter.Request(nil, s.order(), uint64(turn))
+	s.commands.Sort(nil)
 }
 
 // descents counts the rows whose X is less than that of the row before them in their chunk.
@@ -111,22 +111,22 @@ func (s *sorting) check(t *testing.T) {
 
 func TestDeferredSorterSortsScrambledRowsAtOnce(t *testing.T) {
 	s := newSorting(20_000)
-	s.turn(nil, 0)
+	s.turn(0)
 	wantEqual(t, "descents at first", s.descents(), 0)
 	s.spawn(20_000)
-	s.turn(nil, 5)
+	s.turn(5)
 	wantEqual(t, "descents after a mass spawn", s.descents(), 0)
 	s.check(t)
 }
 
 func TestDeferredSorterSweepsAndThenRests(t *testing.T) {
 	s := newSorting(30_000)
-	s.turn(nil, 0)
+	s.turn(0)
 	s.despawn(500)
 	s.spawn(500)
 	for turn := range 62 {
 		before := s.query.AppendEntities(nil)
-		s.turn(nil, turn)
+		s.turn(turn)
 		moved := 0
 		for i, e := range s.query.AppendEntities(nil) {
 			if e != before[i] {
@@ -190,7 +190,7 @@ func TestDeferredSorterMarksMovedRowsAsChanged(t *testing.T) {
 	s := newSorting(5000)
 	changed := new(soa.Query).Changed(s.position)
 	changed.AppendEntities(nil)
-	s.turn(nil, 0)
+	s.turn(0)
 	wantEqual(t, "rows that count as changed", changed.Count(), 5000)
 }
 
@@ -260,7 +260,7 @@ func TestDeferredSorterRefusesFaultyOrders(t *testing.T) {
 		s.commands.Sort(nil)
 		wantEqual(t, "hash", s.Hash(), hash)
 	}
-	s.turn(nil, 0)
+	s.turn(0)
 	wantEqual(t, "descents", s.descents(), 0)
 	s.check(t)
 }

@@ -227,16 +227,15 @@ func TestMisusePanicsWithTheRemedy(t *testing.T) {
 		simtest.Must(t, grid.Build(nil, points))
 		return grid
 	}
+	discard := func(int, *spatial.Neighbours) bool { return true }
 	search := func(grid *spatial.Grid, s spatial.Search) {
 		grid.Search(nil, s, func(_ *jobs.Worker, b *spatial.Block) {
-			for range b.Neighbours() {
-			}
+			b.Neighbours()(discard)
 		})
 	}
 	pairs := func(grid *spatial.Grid, s spatial.Search) {
 		grid.Search(nil, s, func(_ *jobs.Worker, b *spatial.Block) {
-			for range b.Pairs() {
-			}
+			b.Pairs()(discard)
 		})
 	}
 	radius := func(r float32) spatial.Search { return spatial.Search{Filter: spatial.Filter{Radius: r}} }

@@ -314,7 +314,8 @@ func TestMisuseIsNamed(t *testing.T) {
 			x.SetLayers(ctx, func(int) uint8 { return 40 })
 		},
 		"nearby: this search needs the points' radii": func(_ systems.Context, x, _ *nearby.Index) {
-			for range x.Along(vec.Vec3{}, vec.Vec3{X: 1}, 1) {
+			for i := range x.Along(vec.Vec3{}, vec.Vec3{X: 1}, 1) {
+				t.Errorf("found %d, which has no radius", i)
 			}
 		},
 		"nearby: this search ignores layers": func(_ systems.Context, x, _ *nearby.Index) {
@@ -337,7 +338,7 @@ func candidatesEach(t *testing.T, points vec.Vec3s, filter spatial.Filter) float
 	c := newCrowd(t, 2, points, nearby.Config{})
 	c.afterBuild(func(ctx systems.Context) {
 		c.index.Search(ctx, nearby.Search{Filter: filter}, func(_ systems.Context, b *nearby.Block) {
-			for range b.Neighbours() {
+			for range b.Neighbours() { //nolint:revive // listing them is what counts the candidates
 			}
 		})
 	})

@@ -24,7 +24,7 @@ func NewSum[T Number](x *Index) *Sum[T] {
 
 // Add adds a value, in the visit of a block.
 func (s *Sum[T]) Add(b *Block, value T) {
-	s.byBlock[b.Index()] += T(value) // the conversion stops a product from being fused with the sum
+	s.byBlock[b.Index()] += T(value) //nolint:unconvert // it stops a product from being fused with the sum
 }
 
 // Value returns the total. Call it between passes.

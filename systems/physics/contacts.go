@@ -70,7 +70,8 @@ func (s *contactFinder) run(ctx systems.Context) error {
 	if s.faulty.Swap(false) {
 		shapes := s.shapes.Values()
 		i := slices.IndexFunc(shapes, func(shape Sphere) bool { return !usable(shape.Radius) })
-		return fmt.Errorf("the sphere of %v has the radius %v; keep it from 0 to 1e9", s.index.Entity(i), shapes[i].Radius)
+		return fmt.Errorf("the sphere of %v has the radius %v; keep it from 0 to 1e9",
+			s.index.Entity(i), shapes[i].Radius)
 	}
 	s.index.Search(ctx, s.search, s.visit)
 	s.tested.Add(s.index.Candidates())

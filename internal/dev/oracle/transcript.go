@@ -123,6 +123,16 @@ const (
 	mostCompared = 50_000
 )
 
+// checkNeighbours compares what a search found for point i with what brute force finds.
+func (w *World) checkNeighbours(i int, s Search, target *World, pairs bool, found []spatial.Hit) error {
+	want := w.Neighbours(i, s, target)
+	want = slices.DeleteFunc(want, func(h spatial.Hit) bool { return pairs && h.Index < i })
+	if err := differ(canonical(found, s.Filter), want); err != nil {
+		return fmt.Errorf("point %d at %v, pairs %t: %w", i, w.Wrapped[i], pairs, err)
+	}
+	return nil
+}
+
 // Search notes the answers to a search from w among target. run must call visit for each of so many blocks.
 func (n *Transcript) Search(w, target *World, s Search, blocks int, run func(visit func(b Block))) {
 	n.T.Helper()
@@ -154,11 +164,7 @@ func (n *Transcript) Search(w, target *World, s Search, blocks int, run func(vis
 			if !n.Checks || i%pointStride > 0 {
 				continue
 			}
-			want := w.Neighbours(i, s, target)
-			want = slices.DeleteFunc(want, func(h spatial.Hit) bool { return pairs && h.Index < i })
-			if err := differ(canonical(Hits(near), s.Filter), want); err != nil {
-				errs[b.Index()] = fmt.Errorf("point %d at %v, pairs %t: %w", i, w.Wrapped[i], pairs, err)
-			}
+			errs[b.Index()] = cmp.Or(errs[b.Index()], w.checkNeighbours(i, s, target, pairs, Hits(near)))
 		}
 		digests[b.Index()] = d
 	}

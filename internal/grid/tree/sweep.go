@@ -55,7 +55,8 @@ func (s *Sweep[B, N]) Prepare(pass Pass, visit func(w *jobs.Worker, b *B)) func(
 	}
 	t.checkFilter(pass.Filter)
 	if pass.Among.period != t.period {
-		t.fail("a search among points with the period %v, from ones with %v; give them one", pass.Among.period, t.period)
+		t.fail("a search among points with the period %v, from ones with %v; give them one",
+			pass.Among.period, t.period)
 	}
 	s.view = pass.Among.view(pass.Touching, pass.Ignore != 0 || pass.IgnoreOf != nil)
 	if pass.RadiusOf == nil && pass.Nearest == 0 {

@@ -28,7 +28,8 @@ type Pairing struct {
 	Ends   [Lanes]uint32 // where each lane's pairs end
 
 	// The assembly's scratch.
-	lanesOf [MaxPaired + Lanes]uint32 // a bit for each lane that a listed group passes
+	// A bit for each lane that a listed group passes.
+	lanesOf [MaxPaired + Lanes]uint32 //nolint:unused // only the assembly uses it
 	masks   []uint32                  // a word for each vector of a pair's points
 }
 

@@ -72,7 +72,7 @@ type Query struct {
 	Radius2, Reach float32
 	Wanted         uint32
 
-	masks [MaxList * Lanes / 4]uint32 // the assembly's scratch: a word for each vector
+	masks [MaxList * Lanes / 4]uint32 //nolint:unused // the assembly's scratch: a word for each vector
 }
 
 // ToChild returns the squared distance to the box of a child.

@@ -10,6 +10,7 @@ import (
 	"github.com/skein/skein/vec"
 )
 
+// A cloud is so dense that a point has about Neighbours others within Radius.
 const (
 	Radius     = 1
 	Neighbours = 15

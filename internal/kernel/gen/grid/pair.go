@@ -53,7 +53,8 @@ func maskGroups(u *simd.Unit, pairing gotypes.Component, offset int, masks, list
 		}
 		var gaps corner
 		for axis := range gaps {
-			lo, hi := u.Splat(operand.Mem{Base: box, Disp: 4 * axis}), u.Splat(operand.Mem{Base: box, Disp: 12 + 4*axis})
+			lo := u.Splat(operand.Mem{Base: box, Disp: 4 * axis})
+			hi := u.Splat(operand.Mem{Base: box, Disp: 12 + 4*axis})
 			gaps[axis] = u.Greatest(u.Greatest(u.Sub(lo, to[axis]), u.Sub(from[axis], hi)), zero)
 		}
 		d2, limit := u.Length2(gaps), u.Copy(reach2)

@@ -77,9 +77,9 @@ func inPoints(u *simd.Unit, bases [3]reg.Register, first reg.Register, offset in
 }
 
 // nonzero returns the lanes of v that are not 0. Flipping the sign bit makes 0 the least integer.
-func nonzero(u *simd.Unit, v simd.Vec, where ...simd.Mask) simd.Mask {
+func nonzero(u *simd.Unit, v simd.Vec) simd.Mask {
 	sign := u.Bits(1 << 31)
-	return u.IntGreater(u.Apply(build.VXORPS, v, sign), sign, where...)
+	return u.IntGreater(u.Apply(build.VXORPS, v, sign), sign)
 }
 
 // later returns a function that emits a splat, for one that is needed only in a branch.
