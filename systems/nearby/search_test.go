@@ -8,6 +8,7 @@ import (
 
 	"github.com/skein/skein/internal/dev/oracle"
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/internal/tool/cloud"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/spatial"
@@ -269,6 +270,9 @@ func TestLaterPassSeesWhatAnEarlierOneWrote(t *testing.T) {
 }
 
 func TestSteadyStepAllocatesNothing(t *testing.T) {
+	if debug.Enabled {
+		t.Skip("a debug build allocates to audit each access")
+	}
 	c := newCrowd(t, 1, cloud.Halo.Points(simtest.Size(5000, 1000)), nearby.Config{Reorder: true})
 	var moved soa.Query
 	position := soa.Write(&moved, transform.MotionOf(c.World()).Position)
