@@ -60,8 +60,9 @@ func (d *deque) pop() *job {
 		return nil
 	}
 	// The owner stores bottom and then loads top, while a thief loads top and then bottom.
-	// As all four fall in one total order, they cannot both miss the other's claim.
-	d.bottom.Store(newest)
+	// As all four fall in one total order, they cannot both miss the other's claim. A plain
+	// Store would do on a real processor, but QEMU's arm64 lets the load after it go first.
+	d.bottom.Add(-1)
 	top := d.top.Load()
 	j := d.slots[newest&(dequeSize-1)].Load()
 	if top < newest {
