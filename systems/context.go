@@ -33,6 +33,9 @@ func (c Context) Dt() float32 { return c.task.schedule.dt }
 // Step returns the number of the step under way, or else of the next, from 0.
 func (c Context) Step() uint64 { return c.task.schedule.step }
 
+// Seed returns that of the schedule.
+func (c Context) Seed() uint64 { return c.task.schedule.config.Seed }
+
 // Alpha returns how far the frame lies from the last step but one to the last, in
 // [0, 1). It is 0 outside the [Frame] phase.
 func (c Context) Alpha() float32 { return c.task.schedule.alpha }

@@ -82,21 +82,21 @@ func reduceAngle(x float32) (quarters int, r float64) {
 	return reduceHugeAngle(x)
 }
 
-// twoOverPi is floor(2^256 · 2/π), least significant word first, with a word to
-// spare at the top.
-var twoOverPi = [5]uint64{
-	0xfe5163abdebbc561, 0xdb6295993c439041, 0xfc2757d1f534ddc0, 0xa2f9836e4e441529, 0,
-}
-
 // reduceHugeAngle is [reduceAngle] for finite x ≥ 2^20, by the method of Payne
 // and Hanek: x·2/π modulo 4 depends only on a window of the bits of 2/π.
+//
+//skein:rare
 func reduceHugeAngle(x float32) (quarters int, r float64) {
+	// This is floor(2^256 · 2/π), least significant word first, with a word to spare at the top.
+	twoOverPi := [5]uint64{0xfe5163abdebbc561, 0xdb6295993c439041, 0xfc2757d1f534ddc0, 0xa2f9836e4e441529, 0}
+
 	b := math.Float32bits(x)
 	mantissa, exponent := uint64(b&(1<<23-1)|1<<23), int(b>>23)-150
 
 	// The window is placed so that the product has 2 whole and 126 fraction bits.
 	start := uint(130 - exponent)
-	words, shift := twoOverPi[start/64:], start%64
+	word, shift := start/64, start%64
+	words := [3]uint64{twoOverPi[word], twoOverPi[word+1], twoOverPi[word+2]}
 	hi, lo := bits.Mul64(mantissa, words[0]>>shift|words[1]<<(64-shift))
 	hi += mantissa * (words[1]>>shift | words[2]<<(64-shift))
 
