@@ -100,8 +100,11 @@ func (f *Flock) Order() float64 {
 }
 
 // Neighbours returns how many neighbours a boid had in the last step, on average.
-func (f *Flock) Neighbours() float64 { return f.steering.perBoid(&f.steering.neighbours) }
+func (f *Flock) Neighbours() float64 { return f.steering.perBoid(f.steering.met.Value()) }
 
 // Candidates returns how many boids a boid was compared with in the last step, on
 // average. The cost of steering follows it.
-func (f *Flock) Candidates() float64 { return f.steering.perBoid(&f.steering.candidates) }
+func (f *Flock) Candidates() float64 {
+	index := f.steering.index
+	return f.steering.perBoid(max(0, index.Candidates()-index.Len())) // each is a candidate for itself too
+}

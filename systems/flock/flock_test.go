@@ -82,14 +82,18 @@ func TestWrappingLandsInsideAndPublishes(t *testing.T) {
 }
 
 func TestMemoryFollowsTheBoidsAndNotTheBox(t *testing.T) {
-	w := newWorld(t, 2, standard(cube(1e6)))
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	w.Spawn(1000)
-	w.Advance(3)
-	runtime.ReadMemStats(&after)
-	if bytes := after.TotalAlloc - before.TotalAlloc; bytes > 1<<20 {
-		t.Errorf("it took %d bytes", bytes)
+	bytesFor := func(side float32) uint64 {
+		w := newWorld(t, 2, standard(cube(side)))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		w.Spawn(1000)
+		w.Advance(3)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	// Most of it is each worker's scratch memory.
+	if small, large := bytesFor(10), bytesFor(1e6); large > small*11/10 || large > 3<<19 {
+		t.Errorf("it took %d bytes in a small box, and %d in a large one", small, large)
 	}
 }
 
@@ -123,10 +127,10 @@ func TestOneHashOnAnyWorkersAndKernel(t *testing.T) {
 	box := flock.BoxFor(3000, 4, 1, false)
 	kerneltest.Each(t, func(t *testing.T) {
 		for settings, want := range map[flock.Settings]string{
-			standard(box):                           "e639e215bd9ff57c",
-			experiment(box, 230, flock.Periodic, 0): "d7cc22bc923281f7",
-			experiment(box, 360, flock.Reflect, 0):  "02a0b987a7484776",
-			experiment(box, 360, flock.Periodic, 1): "802b95f11b55bc1c",
+			standard(box):                           "376ce81d6956a27e",
+			experiment(box, 230, flock.Periodic, 0): "3478515240e6a6cc",
+			experiment(box, 360, flock.Reflect, 0):  "0b846235f70ca9ae",
+			experiment(box, 360, flock.Periodic, 1): "0a2f7a81ad7dfc35",
 		} {
 			for _, workers := range simtest.Size([]int{1, 2, 3, 16}, []int{3}) {
 				w := newWorld(t, workers, settings)

@@ -65,6 +65,31 @@ func shortest(d, period float64) float64 {
 	return d - period*math.Round(d/period)
 }
 
+// beyondNearest returns a squared distance between those of boid i's last neighbour and the next boid.
+func beyondNearest(s flock.Settings, all []boid, i int) float64 {
+	distances2 := []float64{math.MaxFloat32}
+	for _, other := range all {
+		d2 := 0.0
+		for a, side := range wide(vec.Vec3(s.Size)) {
+			d := wide(other.p)[a] - wide(all[i].p)[a]
+			if s.Boundary == flock.Periodic {
+				d = shortest(d, side)
+			}
+			d2 += d * d
+		}
+		distances2 = append(distances2, d2)
+	}
+	slices.Sort(distances2)
+	last := min(int(s.Neighbours), len(all)-1) // the boid itself comes first
+	return (distances2[last] + distances2[last+1]) / 2
+}
+
+func starlings(size flock.Box, neighbours int32, fov float32, boundary flock.Boundary) flock.Settings {
+	s := experiment(size, fov, boundary, 0)
+	s.Neighbours = neighbours
+	return s
+}
+
 // predict is the model for boid i, by brute force in float64. It reports false if a
 // neighbour is so near the radius that float32 may rightly judge it otherwise.
 func predict(s flock.Settings, all []boid, i int, random vec.Rand) (p, v [3]float64, neighbours int, sure bool) {
@@ -72,6 +97,9 @@ func predict(s flock.Settings, all []boid, i int, random vec.Rand) (p, v [3]floa
 	var offset, velocity, push [3]float64
 	p, v, sure = wide(all[i].p), wide(all[i].v), true
 	size, radius2 := wide(vec.Vec3(s.Size)), float64(s.Radius)*float64(s.Radius)
+	if s.Neighbours > 0 {
+		radius2 = beyondNearest(s, all, i)
+	}
 	for j, other := range all {
 		d, d2, dot := wide(other.p), 0.0, 0.0
 		for a := range d {
@@ -130,7 +158,8 @@ func (w *world) checkStep(t *testing.T, stride int) {
 		}
 		for a, got := range wide(after[i].p) {
 			near := math.Abs(shortest(got-p[a], size[a])) <= 1e-4 && math.Abs(wide(after[i].v)[a]-v[a]) <= 1e-4
-			if !near || got < 0 || got >= size[a] && size[a] > 0 {
+			outside := got < 0 || got >= size[a] && size[a] > 0
+			if !near || outside && s.Boundary != flock.Open {
 				t.Fatalf("boid %d went from %v to %v; want %v %v", i, before[i], after[i], p, v)
 			}
 		}
@@ -171,6 +200,10 @@ func TestStepAgreesWithBruteForce(t *testing.T) {
 		{"walls", experiment(cube(4), 360, flock.Reflect, 0), 400, nil},
 		{"noise", experiment(cube(12), 360, flock.Periodic, 3), 500, nil},
 		{"all three, flat", experiment(flock.Box{X: 9, Y: 7}, 180, flock.Reflect, 2), 300, nil},
+		{"open", experiment(cube(3), 360, flock.Open, 0), 200, nil},
+		{"seven nearest", starlings(cube(9), 7, 360, flock.Periodic), 400, nil},
+		{"forty nearest, open, with a blind spot", starlings(cube(6), 40, 300, flock.Open), 300, nil},
+		{"fewer boids than nearest", starlings(cube(6), 7, 360, flock.Reflect), 4, nil},
 		{"one boid", standard(cube(2)), 1, nil},
 		{"no boids", standard(cube(2)), 0, nil},
 	} {
@@ -184,6 +217,12 @@ func TestStepAgreesWithBruteForce(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAnOpenBoundaryLetsBoidsLeave(t *testing.T) {
+	w := newWorld(t, 1, experiment(cube(2), 360, flock.Open, 0), boid{vec.Vec3{X: 1}, vec.Vec3{X: 3}})
+	w.Advance(60)
+	simtest.Equal(t, "x after a second", math.Round(float64(w.state(t)[0].p.X)), 4)
 }
 
 func TestBoidsOfSeveralArchetypesComeAndGo(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skein/skein/internal/kernel/boids"
+	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/vec"
 )
 
@@ -23,8 +23,9 @@ type Settings struct {
 	MinSpeed   float32  `help:"least speed"`
 	MaxSpeed   float32  `help:"greatest speed"`
 	FOV        float32  `help:"field of view around the heading, in degrees"`
-	Boundary   Boundary `help:"periodic, or reflect for walls"`
+	Boundary   Boundary `help:"periodic, reflect for walls, or open for no sides"`
 	Noise      float32  `help:"strength of random acceleration"`
+	Neighbours int32    `help:"if not 0, steer by this many nearest, not by radius"`
 }
 
 // Limits keep every square and sum within float32.
@@ -32,6 +33,9 @@ const (
 	smallest = 1e-9
 	largest  = 1e9
 )
+
+// mostNeighbours is far above the six or seven that a starling heeds.
+const mostNeighbours = 1024
 
 // Check returns the first thing that is wrong with the settings.
 func (s Settings) Check() error {
@@ -50,7 +54,8 @@ func (s Settings) Check() error {
 		{"min-speed", s.MinSpeed, 0, s.MaxSpeed, " (max-speed)"},
 		{"fov", s.FOV, smallest, 360, ""},
 		{"noise", s.Noise, 0, 1e6, ""},
-		{"boundary", float32(s.Boundary), float32(Periodic), float32(Reflect), ""},
+		{"boundary", float32(s.Boundary), float32(Periodic), float32(Open), ""},
+		{"neighbours", float32(s.Neighbours), 0, mostNeighbours, ""},
 	}
 	for _, b := range bounds {
 		if inside := b.value >= b.lo && b.value <= b.hi; !inside {
@@ -65,26 +70,33 @@ func (s Settings) Check() error {
 	return nil
 }
 
-func (s Settings) rules(dt float32) boids.Rules {
-	r := boids.Rules{
-		Radius2: float32(s.Radius * s.Radius), Cohesion: s.Cohesion, Alignment: s.Alignment,
-		MinSpeed: s.MinSpeed, MaxSpeed: s.MaxSpeed, Dt: dt,
+func (s Settings) forces() forces {
+	f := forces{
+		cohesion: s.Cohesion, alignment: s.Alignment, minSpeed: s.MinSpeed, maxSpeed: s.MaxSpeed,
+		noise: s.Noise, flat: s.Size.Z == 0, narrow: s.FOV < 360,
 	}
-	if r.Narrow = s.FOV < 360; r.Narrow {
+	if f.narrow {
 		cos := vec.Sin((180 - s.FOV) * (math.Pi / 360)) // exactly 0 at 180 degrees
-		r.Cone = cos * vec.Abs(cos)
+		f.cone = cos * vec.Abs(cos)
 	}
 	if s.Personal >= smallest {
-		r.Personal2 = float32(s.Personal * s.Personal)
-		r.Repulsion = s.Separation / r.Personal2
+		f.personal2 = float32(s.Personal * s.Personal)
+		f.repulsion = s.Separation / f.personal2
 	}
-	r.LeastCloseness = r.Personal2 - r.Radius2
-	return r
+	return f
+}
+
+// filter returns which boids are a boid's neighbours.
+func (s Settings) filter() spatial.Filter {
+	if s.Neighbours > 0 {
+		return spatial.Filter{Nearest: int(s.Neighbours)}
+	}
+	return spatial.Filter{Radius: s.Radius}
 }
 
 // period returns the sides across which offsets wrap.
 func (s Settings) period() vec.Vec3 {
-	if s.Boundary == Reflect {
+	if s.Boundary != Periodic {
 		return vec.Vec3{}
 	}
 	return vec.Vec3(s.Size)
@@ -97,19 +109,20 @@ type Boundary uint8
 const (
 	Periodic Boundary = iota // opposite sides are joined
 	Reflect                  // a boid is mirrored back, and that part of its velocity changes sign
+	Open                     // there are no sides, and the box is only where boids are spawned
 )
 
 // EnumNames names the boundaries.
-func (Boundary) EnumNames() []string { return []string{"periodic", "reflect"} }
+func (Boundary) EnumNames() []string { return []string{"periodic", "reflect", "open"} }
 
 // MarshalText gives the boundary's name.
-func (b Boundary) MarshalText() ([]byte, error) { return []byte(b.EnumNames()[min(b, Reflect)]), nil }
+func (b Boundary) MarshalText() ([]byte, error) { return []byte(b.EnumNames()[min(b, Open)]), nil }
 
 // UnmarshalText takes a boundary's name.
 func (b *Boundary) UnmarshalText(text []byte) error {
 	i := slices.Index(b.EnumNames(), strings.ToLower(string(text)))
 	if i < 0 {
-		return errors.New("give periodic or reflect")
+		return errors.New("give periodic, reflect or open")
 	}
 	*b = Boundary(i)
 	return nil

@@ -14,6 +14,9 @@ func addWrapping(f *Flock) {
 	events := f.Wrapped.Publisher(q.Access())
 
 	f.schedule.Each(Wrap, q, func(_ systems.Context, c soa.Chunk) {
+		if settings.Get().Boundary == Open {
+			return
+		}
 		outbox := events.For(c)
 		confiner.Apply(c, settings.Get().box(), func(boid soa.Entity, jump vec.Vec3) {
 			outbox.Publish(Wrapped{Boid: boid, Jump: jump})

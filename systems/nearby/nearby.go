@@ -1,6 +1,8 @@
 package nearby
 
 import (
+	"iter"
+
 	"github.com/skein/skein/internal/grid/index"
 	"github.com/skein/skein/internal/grid/tree"
 	"github.com/skein/skein/jobs"
@@ -133,6 +135,19 @@ func (x *Index) Position(i int) vec.Vec3 {
 // Row returns the row of entity number i, for columns of the query. In a pass, a visit may
 // set only those of its own block.
 func (x *Index) Row(i int) soa.Row { return x.entities.Row(x.tree.Refs[i]) }
+
+// SetPeriod changes [Config.Period], as for a box that grows. Call it before a build.
+func (x *Index) SetPeriod(period vec.Vec3) { x.tree.SetPeriod(period) }
+
+// Walls yields where the cells of the last build meet along an axis, from 0 to 2, for drawing them.
+func (x *Index) Walls(axis int) iter.Seq[float32] { return x.tree.Walls(axis) }
+
+// Query returns the query that the index was made for.
+func (x *Index) Query() *soa.Query { return x.query }
+
+// Places returns the row of each entity of the last build, by its number, as a [soa.Gatherer] takes them. Do not
+// modify the slice, or keep it past the next build.
+func (x *Index) Places() []soa.Place { return x.entities.Places() }
 
 // SetLayers puts each entity of the last build in a layer from 0 to 31, such as its team, for
 // searches that ignore some. It calls layerOf in parallel, with each entity's number.

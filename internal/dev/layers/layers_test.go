@@ -83,7 +83,7 @@ func (a architecture) violation(pkg, path string) string {
 		return "scenes and gameplay never draw"
 	case pkg == "cli" && imported == "bench":
 		return "users' programs would link the benchmarks"
-	case from == "Gameplay" && internal && !excused(pkg, imported):
+	case from == "Gameplay" && internal && imported != "internal/platform/speaker":
 		return "gameplay is written on the public API"
 	case (covers("examples/...", pkg) || pkg == "internal/tool/scenario") && internal:
 		return "examples and scenarios are written on the public API"
@@ -95,11 +95,6 @@ func (a architecture) violation(pkg, path string) string {
 
 func touchesSystem(path string) bool {
 	return path == "C" || path == "syscall" || covers("golang.org/x/sys/...", path) || strings.Contains(path, "glfw")
-}
-
-// excused lists the internal packages that gameplay may import.
-func excused(pkg, imported string) bool {
-	return pkg == "systems/flock" || imported == "internal/platform/speaker"
 }
 
 // relative returns a path as the manual writes it, and whether it lies in this module.

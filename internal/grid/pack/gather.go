@@ -62,21 +62,3 @@ func (s *Source) Gather(dst *grid.Points, first int, refs []Ref) {
 		xs[i], ys[i], zs[i] = *x, *y, *z
 	}
 }
-
-// Scatter copies a group's values, from its lane first on, to the rows that refs name.
-func (s *Source) Scatter(values *[3][grid.Lanes]float32, first int, refs []Ref) {
-	xs, ys, zs := values[0][first:][:len(refs)], values[1][first:][:len(refs)], values[2][first:][:len(refs)]
-	if s.flat {
-		base := s.parts[0]
-		for i, ref := range refs {
-			x, y, z := base.at(ref)
-			*x, *y, *z = xs[i], ys[i], zs[i]
-		}
-		return
-	}
-	parts := unsafe.Pointer(&s.parts[0])
-	for i, ref := range refs {
-		x, y, z := locate(parts, ref)
-		*x, *y, *z = xs[i], ys[i], zs[i]
-	}
-}

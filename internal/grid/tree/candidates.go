@@ -6,6 +6,7 @@ import (
 	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel"
 	"github.com/skein/skein/internal/kernel/grid"
+	"github.com/skein/skein/rule/abi"
 )
 
 // sharedGroups is the most groups that are worth sifting for a loose group, or about what
@@ -14,11 +15,11 @@ import (
 const sharedGroups = 48
 
 // Candidates is the points that may be near to some of the points of a group. One job uses it
-// for the groups of a block, after [Candidates.Begin].
+// for the groups of a block, after begin.
 type Candidates struct {
 	Slots   []int32
-	Batches []grid.Batch // the runs of Slots that are for the points at hand
-	Len     int          // of those together
+	Batches []abi.Batch // the runs of Slots that are for the points at hand
+	Len     int         // of those together
 
 	source, target *Tree // the points that search, and those that they find
 	view           *view // of target
@@ -37,7 +38,7 @@ type Candidates struct {
 // Init makes room for the crowds of an ordinary flock. Denser ones make more.
 func (c *Candidates) Init() {
 	c.Slots = make([]int32, 1<<14)
-	c.Batches = make([]grid.Batch, 0, 32)
+	c.Batches = make([]abi.Batch, 0, grid.Lanes*maxImages)
 	c.lists = [2][]int32{make([]int32, 2048), make([]int32, 2048)}
 	c.shortlist.images = make([]image, 0, maxImages)
 	c.shortlist.pairing.Reserve(128)
@@ -51,17 +52,7 @@ type searchers struct {
 	wanted [grid.Lanes]uint32
 }
 
-// Begin readies c for a block of t, whose points search t itself within one radius. The caller
-// will read the candidates' slots of companions too.
-func (c *Candidates) Begin(t *Tree, block int, radius float32, companions *grid.Points) {
-	c.shortlist.pairing.Companions = *companions
-	for lane := range c.radii {
-		c.radii[lane] = radius
-	}
-	c.begin(t, block, t, &t.views[0][0])
-}
-
-// begin is Begin for any search, once radii and wanted are set.
+// begin readies c for a block of source, once radii and wanted are set.
 func (c *Candidates) begin(source *Tree, block int, target *Tree, v *view) {
 	c.source = source
 	c.block = block
@@ -198,7 +189,6 @@ func (c *Candidates) sift(groups []int32, at image) {
 		groups = groups[len(batch):]
 		end += c.query.Sift(c.Slots[end:], &c.view.points, c.target.Starts, batch)
 	}
-	c.Slots[end], c.Slots[end+1] = 0, 0 // the flock's kernel reads ahead
 	for ; from < end; from += kernel.MaxSpan {
 		c.addBatch(uint32(from), uint32(min(end, from+kernel.MaxSpan)), &at)
 	}
@@ -212,9 +202,12 @@ func (c *Candidates) reserve(slots int) {
 
 func (c *Candidates) addBatch(lo, hi uint32, at *image) {
 	// Field by field: copying a struct just built would stall on its stores.
-	c.Batches = append(c.Batches, grid.Batch{})
+	c.Batches = append(c.Batches, abi.Batch{})
 	b := &c.Batches[len(c.Batches)-1]
-	b.Lo, b.Hi = lo, hi
+	b.Lo, b.Plain, b.Hi = lo, hi, hi
+	if len(c.view.points.Radii)+len(c.view.points.Layers) > 0 {
+		b.Plain = lo
+	}
 	c.Len += int(hi - lo)
 	if *at == (image{}) {
 		return
@@ -223,6 +216,7 @@ func (c *Candidates) addBatch(lo, hi uint32, at *image) {
 		switch side {
 		case belowSeam:
 			b.Other[axis] = c.target.period[axis]
+			b.Plain = lo
 		case aboveSeam:
 			b.Own[axis] = c.target.period[axis]
 		}

@@ -21,6 +21,7 @@ type lister struct {
 	tile       grid.Tile  // the candidates, side by side
 	runs       []grid.Run // where each of their batches lies in it
 	hits       grid.Hits  // the neighbours of the points at hand
+	grouper
 }
 
 // listed receives a point's id, and the range of hits that are its neighbours. It returns false to stop.
@@ -73,6 +74,21 @@ func (l *lister) listBlock(forward bool, yield listed) {
 	if forward && (l.pass.Among != l.source || l.pass.Nearest > 0) {
 		l.source.fail("the nearest, and those in another set, do not come in pairs; use Neighbours")
 	}
+	for i, group := range l.beginBlock() {
+		var more bool
+		if l.pass.Nearest == 0 {
+			more = l.listWithin(i, int(group), forward, yield)
+		} else {
+			more = l.listNearest(i, int(group), yield)
+		}
+		if !more {
+			return
+		}
+	}
+}
+
+// beginBlock returns the groups of the block, ready to be searched for.
+func (l *lister) beginBlock() []int32 {
 	groups := l.source.Block(l.block)
 	for i, group := range groups {
 		l.ask(i, int(group))
@@ -80,20 +96,15 @@ func (l *lister) listBlock(forward bool, yield listed) {
 	if l.pass.Nearest == 0 {
 		l.candidates.begin(l.source, l.block, l.pass.Among, l.view)
 	}
-	for i, group := range groups {
-		var more bool
-		switch k := min(l.pass.Nearest, l.pass.Among.Len()); {
-		case l.pass.Nearest == 0:
-			more = l.listWithin(i, int(group), forward, yield)
-		case k > 0 && k <= fewNearest:
-			more = l.listFewNearest(int(group), &l.each[i], k, yield)
-		default:
-			more = l.listManyNearest(int(group), &l.each[i], k, yield)
-		}
-		if !more {
-			return
-		}
+	return groups
+}
+
+func (l *lister) listNearest(i, group int, yield listed) bool {
+	k := min(l.pass.Nearest, l.pass.Among.Len())
+	if k > 0 && k <= fewNearest {
+		return l.listFewNearest(group, &l.each[i], k, yield)
 	}
+	return l.listManyNearest(group, &l.each[i], k, yield)
 }
 
 // ask finds out what the points of the block's group number i look for, where that differs between them.
@@ -115,12 +126,19 @@ func (l *lister) ask(i, group int) {
 		}
 		l.candidates.radii[i] = radius
 	}
-	if l.pass.IgnoreOf != nil {
-		for lane := range n {
-			each.wanted[lane] = ^(l.pass.Ignore | l.pass.IgnoreOf(l.source.ID(first+lane)))
-		}
-		l.candidates.wanted[i] = union(each.wanted[:n])
+	if l.pass.IgnoreOf == nil && l.pass.RadiusOf == nil {
+		return
 	}
+	for lane := range n {
+		each.wanted[lane] = ^l.pass.Ignore
+		if l.pass.IgnoreOf != nil {
+			each.wanted[lane] &^= l.pass.IgnoreOf(l.source.ID(first + lane))
+		}
+		if each.radii[lane] < 0 { // or it could still touch a large sphere
+			each.wanted[lane] = 0
+		}
+	}
+	l.candidates.wanted[i] = union(each.wanted[:n])
 }
 
 func (l *lister) listWithin(i, group int, forward bool, yield listed) bool {

@@ -55,7 +55,6 @@ func (c *Candidates) makeShortlist() bool {
 		}
 		used += s.sifted[pairs]
 	}
-	c.Slots[used], c.Slots[used+1] = 0, 0 // the flock's kernel reads ahead
 	return true
 }
 

@@ -60,10 +60,31 @@ type view struct {
 
 // New returns an empty tree. It panics if the period is not usable.
 func New(config Config) *Tree {
-	t := &Tree{config: config, period: [3]float32{config.Period.X, config.Period.Y, config.Period.Z}}
+	t := &Tree{config: config}
+	t.upper = pack.New([3]float32{})
+	t.number = t.numberRange
+	t.findCenters = t.findCentersRange
+	t.fillNodes = t.fillNodesRange
+	t.radii.init(t, largest)
+	t.layers.init(t, union)
+	t.reset()
+	return t
+}
+
+// SetPeriod changes the period, and empties the tree if that differs. It panics if the period is not usable.
+func (t *Tree) SetPeriod(period vec.Vec3) {
+	if period != t.config.Period {
+		t.config.Period = period
+		t.reset()
+	}
+}
+
+func (t *Tree) reset() {
+	t.period = [3]float32{t.config.Period.X, t.config.Period.Y, t.config.Period.Z}
+	t.space = grid.Space{}
 	for axis, period := range t.period {
 		if usable := period >= 0 && period <= 1e18; !usable {
-			t.fail("the period is %v; make each side from 0 to 1e18", config.Period)
+			t.fail("the period is %v; make each side from 0 to 1e18", t.config.Period)
 		}
 		t.space.Period[axis] = float32(math.Inf(1))
 		if period > 0 {
@@ -72,14 +93,7 @@ func New(config Config) *Tree {
 		}
 	}
 	t.Packer = pack.New(t.period)
-	t.upper = pack.New([3]float32{})
-	t.number = t.numberRange
-	t.findCenters = t.findCentersRange
-	t.fillNodes = t.fillNodesRange
-	t.radii.init(t, largest)
-	t.layers.init(t, union)
 	t.Build(nil, nil)
-	return t
 }
 
 func (t *Tree) fail(format string, args ...any) {

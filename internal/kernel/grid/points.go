@@ -31,16 +31,6 @@ type Tile struct {
 // Run is the points from Lo up to but not including Hi.
 type Run struct{ Lo, Hi uint32 }
 
-// Batch is a run of candidates for a group. An offset is a candidate less Other, less a
-// point of the group from which Own was first subtracted.
-//
-// Across a seam, the period is subtracted from whichever side is high. That is exact,
-// where adding it to the low side would round, so offsets are the same both ways.
-type Batch struct {
-	Run
-	Own, Other [3]float32
-}
-
 // Box is the region from Lo to Hi. The sign of a zero in it may vary by kernel.
 type Box struct{ Lo, Hi [3]float32 }
 

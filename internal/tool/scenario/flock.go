@@ -79,6 +79,9 @@ func placeLoaded(stage *skein.Stage, f *flock.Flock, boids []soa.Entity) error {
 			return fmt.Errorf("%s: boid %d has the velocity %v; keep speeds below 1e15", table.Name(), i+1, v)
 		}
 		inside := box.Wrap(positions.At(i))
+		if f.Settings.Get().Boundary == flock.Open {
+			inside = positions.At(i)
+		}
 		if inside != positions.At(i) {
 			outside++
 		}

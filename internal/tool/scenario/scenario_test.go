@@ -14,7 +14,7 @@ import (
 
 // A change to any of these needs a new skein.SimulationVersion, once there is a release.
 var golden = map[string]string{
-	"flock":      "bef4429e80f5e33e",
+	"flock":      "fdef2bb64743c474",
 	"spinners":   "585b2bf95a4474fa",
 	"materials":  "04987e88c5ca7fc0",
 	"particles":  "643cf131971cbb54",
