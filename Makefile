@@ -1,10 +1,9 @@
 LINTER := 2.12.2
-GEN := internal/kernel/gen
 API := internal/dev/api
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc
 
 # The packages whose bits are promised, and the core of those.
-CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/flock ./systems/nearby ./systems/transform ./internal/tool/scenario
+CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/compiled ./systems/flock ./systems/nearby ./systems/transform ./internal/tool/scenario
 SIMULATION := $(CORE) ./systems/... ./scene ./examples/... ./internal/kernel/...
 
 .PHONY: build view dist test vet generate generated api api-record variants race tagged arm64 wasm
@@ -27,17 +26,18 @@ vet:
 	go vet ./...
 	go vet -tags skeindebug,gl,audio ./...
 	GOOS=darwin GOARCH=arm64 go vet ./internal/platform/...
-	go -C $(GEN) vet ./...
 	go -C $(API) vet ./...
 
 generate:
-	go -C $(GEN) generate ./...
+	go generate ./cmd/skeinc/internal/kernels
+	go tool skeinc ./...
 
 # The committed assembly and module files are what the tools would write.
-generated: generate
+generated:
+	go tool skeinc --check ./...
+	go generate ./cmd/skeinc/internal/kernels
 	git diff --exit-code -- '*.s'
 	go mod tidy -diff
-	go -C $(GEN) mod tidy -diff
 	go -C $(API) mod tidy -diff
 
 api:
@@ -53,11 +53,12 @@ race:
 	CGO_ENABLED=1 go test -vet=off -short -race ./...
 
 tagged:
-	go test -vet=off -short -tags purego ./vec ./spatial ./systems/flock ./systems/transform
+	go test -vet=off -short -tags purego ./vec ./spatial ./systems/compiled ./systems/flock ./systems/transform
 	GOARCH=amd64 GOAMD64=v3 go test -vet=off -short -tags skeindebug $(SIMULATION) ./cli
 
 arm64:
 	GOARCH=arm64 go test -vet=off -short -exec qemu-aarch64 $(SIMULATION)
+	go test -vet=off ./cmd/skeinc -run Random -rules 60 -seed 2 -arm64 qemu-aarch64
 
 # WebAssembly has little room for the environment.
 wasm:
@@ -89,7 +90,7 @@ browser:
 	SKEIN_BROWSER="$$(command -v chromium)" go test -count=1 -run Chromium -v ./profiler/report
 
 lint: bin/golangci-lint
-	for module in . $(GEN) $(API); do for config in .golangci.yml .golangci-new.yml; do \
+	for module in . $(API); do for config in .golangci.yml .golangci-new.yml; do \
 		(cd $$module && $(CURDIR)/bin/golangci-lint run --config $(CURDIR)/$$config) || exit; \
 	done; done
 

@@ -7,5 +7,5 @@
 // purego leaves the assembly out altogether.
 //
 // The assembly is generated, and committed so that importers need no tools.
-// To regenerate it, run "go generate ./..." in the module in the gen directory.
+// To regenerate it, run "make generate".
 package kernel

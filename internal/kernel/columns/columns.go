@@ -1,7 +1,7 @@
-// Package columns holds the kernels that work element by element along slices.
+// Package columns holds the kernels that work along slices, which must have equal lengths.
 //
-// In each, assembly takes whole groups of 16 elements and plain Go takes what is
-// left, which without assembly is everything. Slices must have equal lengths.
+// Those that go element by element are rules, in rules.go. Those here reduce a slice, and so cross lanes. In each,
+// assembly takes whole groups of 16 elements and plain Go takes what is left, which without assembly is everything.
 package columns
 
 import (
@@ -25,102 +25,6 @@ func spans(n int, wide func(set kernel.Set, lo, hi int) bool) (done int) {
 		done = end
 	}
 	return done
-}
-
-// AddScaled adds src[i]*s to dst[i].
-func AddScaled(dst, src []float32, s float32) {
-	done := spans(len(dst), func(set kernel.Set, lo, hi int) bool {
-		addScaled(set, dst[lo:hi], src[lo:hi], s)
-		return true
-	})
-	dst = dst[done:]
-	for i, x := range src[done:][:len(dst)] {
-		dst[i] += float32(x * s)
-	}
-}
-
-// Mix sets dst[i] to the point weights[i]*k of the way from from[i] to to[i].
-func Mix(dst, from, to, weights []float32, k float32) {
-	done := spans(len(dst), func(set kernel.Set, lo, hi int) bool {
-		mix(set, dst[lo:hi], from[lo:hi], to[lo:hi], weights[lo:hi], k)
-		return true
-	})
-	for i := done; i < len(dst); i++ {
-		dst[i] = from[i] + float32((to[i]-from[i])*float32(weights[i]*k))
-	}
-}
-
-// Scale multiplies x[i] by s.
-func Scale(x []float32, s float32) {
-	x = x[spans(len(x), func(set kernel.Set, lo, hi int) bool {
-		scale(set, x[lo:hi], s)
-		return true
-	}):]
-	for i := range x {
-		x[i] *= s
-	}
-}
-
-// Clamp raises x[i] to least if it is less, and then lowers it to most if it is greater.
-func Clamp(x []float32, least, most float32) {
-	x = x[spans(len(x), func(set kernel.Set, lo, hi int) bool {
-		clamp(set, x[lo:hi], least, most)
-		return true
-	}):]
-	for i, v := range x {
-		if v < least {
-			v = least
-		}
-		if v > most {
-			v = most
-		}
-		x[i] = v
-	}
-}
-
-func norm(x, y, z float32) float32 {
-	return float32(math.Sqrt(float64((float32(x*x) + float32(y*y)) + float32(z*z))))
-}
-
-// Length sets dst[i] to the length of (x[i], y[i], z[i]).
-func Length(dst, x, y, z []float32) {
-	done := spans(len(dst), func(set kernel.Set, lo, hi int) bool {
-		length(set, dst[lo:hi], x[lo:hi], y[lo:hi], z[lo:hi])
-		return true
-	})
-	for i := done; i < len(dst); i++ {
-		dst[i] = norm(x[i], y[i], z[i])
-	}
-}
-
-// Normalize divides each (x[i], y[i], z[i]) by its length, or zeroes it if that is zero.
-func Normalize(x, y, z []float32) {
-	done := spans(len(x), func(set kernel.Set, lo, hi int) bool {
-		normalize(set, x[lo:hi], y[lo:hi], z[lo:hi])
-		return true
-	})
-	for i := done; i < len(x); i++ {
-		if n := norm(x[i], y[i], z[i]); n == 0 {
-			x[i], y[i], z[i] = 0, 0, 0
-		} else {
-			x[i], y[i], z[i] = x[i]/n, y[i]/n, z[i]/n
-		}
-	}
-}
-
-// Select sets dst[i] to below[i] if test[i] < limit, and otherwise to other[i].
-func Select(dst, test []float32, limit float32, below, other []float32) {
-	done := spans(len(dst), func(set kernel.Set, lo, hi int) bool {
-		choose(set, dst[lo:hi], test[lo:hi], below[lo:hi], other[lo:hi], limit)
-		return true
-	})
-	for i := done; i < len(dst); i++ {
-		if test[i] < limit {
-			dst[i] = below[i]
-		} else {
-			dst[i] = other[i]
-		}
-	}
 }
 
 // Sum adds element i into lane i%16, and then folds the lanes in halves.
