@@ -139,10 +139,9 @@ func (o *pool) fit() (rows int) {
 
 func (o *pool) ageChunk(_ *jobs.Worker, c soa.Chunk) {
 	s, v, dt := o.state.In(c), o.velocity.In(c), o.ctx.Dt()
-	vec.AddScaled(s.Life, s.Ageing, dt)
-	vec.AddScaled(v.Y, s.Fall, dt)
-	for i, drag := range o.slowing.In(c) {
-		v.Set(i, v.At(i).Scale(1/(1+float32(drag*dt))))
+	ageSlices(&dt, s.Life, s.Ageing, v.Y, s.Fall)
+	if drag := o.slowing.In(c); drag != nil {
+		slowSlices(&dt, v, drag)
 	}
 	dead := o.dead[c.Offset():c.Offset()]
 	for i := vec.FirstOutside(s.Life, 0, 1); i < len(s.Life); i += 1 + vec.FirstOutside(s.Life[i+1:], 0, 1) {
