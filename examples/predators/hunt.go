@@ -1,6 +1,9 @@
 package main
 
+//go:generate go tool skeinc
+
 import (
+	"github.com/skein/skein/rule"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/systems"
@@ -18,58 +21,57 @@ var speed = [...]float32{prey: 1, predator: 1.3}
 
 type bite struct{ Predator, Prey soa.Entity }
 
-// addHunting adds the neighbour rule: predators chase and bite the nearest prey, and prey
-// flee the nearest predator. Both get less to eat among their own kind, which damps the cycles.
-func (s *savanna) addHunting(schedule *systems.Schedule, bites *systems.Event[bite]) {
-	var q soa.Query
-	// Keeping neighbours near in memory pays from about 50,000 animals.
-	index := nearby.New(&q, s.Position, nearby.Config{Period: vec.Vec3{X: s.size, Y: s.size}, ReorderDeferred: true})
-	animals := nearby.Gather(index, soa.Write(&q, s.animal))
-	velocities := nearby.Gather(index, soa.Write(&q, s.Velocity))
-	biting := bites.Publisher(q.Access())
-
-	visit := func(ctx systems.Context, b *nearby.Block) {
-		all, velocity, dt := animals.Values(), velocities.Values(), ctx.Dt()
-		for i, near := range b.Neighbours() {
-			a := all[i]
-			kin, foe := survey(a.Species, near, all)
-			share := dt / float32(1+kin)
-			if a.Species == prey {
-				a.Energy += float32(s.Grazing * share)
-				animals.Set(i, a)
-			}
-			if foe < 0 {
-				continue
-			}
-			turn := near.OffsetAt(foe).Normalize().Scale(agility * dt)
-			if a.Species == prey {
-				turn = turn.Scale(-1)
-			} else if r := ctx.Rand(index.Entity(i), pouncing); r.Float32() < pounces*share {
-				biting.At(b.Index()).Publish(bite{index.Entity(i), index.Entity(int(near.Index[foe]))})
-			}
-			velocities.Set(i, velocity[i].Add(turn).Normalize().Scale(speed[a.Species]))
-		}
-	}
-	schedule.Run("hunt", q.Access(), func(ctx systems.Context) error {
-		if err := index.Build(ctx); err != nil {
-			return err
-		}
-		index.Each(ctx, s.Sight, visit)
-		return nil
-	}).Before(transform.Move)
+type sighting struct {
+	rule.Neighbour
+	Entity soa.Entity
+	Animal animal
 }
 
-// survey returns how many neighbours are of a species, and the place in near of the nearest
-// that is not, or -1.
-func survey(own species, near *spatial.Neighbours, all []animal) (kin, foe int) {
-	foe = -1
-	for k, j := range near.Index {
-		switch {
-		case all[j].Species == own:
+// hunt makes predators chase and bite the nearest prey, and prey flee the nearest predator.
+// Both get less to eat among their own kind, which damps the cycles.
+//
+//skein:rule
+func hunt(
+	env *params,
+	step rule.Step,
+	self soa.Entity,
+	a *animal,
+	velocity *vec.Vec3,
+	near rule.Near[sighting],
+	bites *rule.Mark,
+) {
+	var kin int32
+	foe := sighting{Neighbour: rule.Neighbour{Distance2: env.Sight * env.Sight}}
+	for other := range near.All() {
+		if other.Animal.Species == a.Species {
 			kin++
-		case foe < 0 || near.Distance2[k] < near.Distance2[foe]:
-			foe = k
+		} else if other.Distance2 < foe.Distance2 {
+			foe = other
 		}
 	}
-	return kin, foe
+	a.Foe = foe.Entity
+	share := step.Dt / float32(1+kin)
+	turn := foe.Offset.Normalize().Scale(agility * step.Dt)
+	if a.Species == prey {
+		a.Energy += env.Grazing * share
+		turn = turn.Scale(-1)
+	} else if random := step.Rand(self.ID(), pouncing); a.Foe != (soa.Entity{}) {
+		*bites = random.Float32() < pounces*share
+	}
+	*velocity = velocity.Add(turn).Normalize().Scale(speed[a.Species])
+}
+
+func (s *savanna) addHunting(schedule *systems.Schedule, bites *systems.Event[bite]) {
+	var q soa.Query
+	animals, biting := soa.Read(&q, s.animal), bites.Publisher(q.Access())
+	publish := func(_ systems.Context, predators []soa.Row) error {
+		for _, row := range predators {
+			biting.Publish(bite{Predator: row.Entity(), Prey: animals.Get(row).Foe})
+		}
+		return nil
+	}
+	// Keeping neighbours near in memory pays from about 50,000 animals.
+	index := nearby.New(&q, s.Position, nearby.Config{Period: vec.Vec3{X: s.size, Y: s.size}, ReorderDeferred: true})
+	search := nearby.Search{Filter: spatial.Filter{Radius: s.Sight}}
+	addHunt(schedule, index, search, &s.params, s.animal, s.Velocity, publish, s.animal).Before(transform.Move)
 }

@@ -1,6 +1,6 @@
 // Predators hunts, grazes, breeds and starves 100,000 animals on a flat world that wraps around.
-// It shows a neighbour rule of one's own, events between entities, and births and deaths
-// from parallel jobs.
+// It shows a compiled rule that marks entities, events between entities, and births and
+// deaths from plain loops over chunks.
 //
 //	go run ./examples/predators run savanna --screenshot savanna.png
 //	go run ./examples/predators run savanna --entities 5000 --steps 3000 --series counts.csv

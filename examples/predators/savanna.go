@@ -22,6 +22,7 @@ const (
 type animal struct {
 	Species species
 	Energy  float32
+	Foe     soa.Entity // the nearest of the other species in sight
 }
 
 // Streams of random numbers, one for each purpose.

@@ -1,17 +1,29 @@
 // Quickstart drops balls on a floor. Try: go run ./examples/quickstart run bounce
 package main
 
+//go:generate go tool skeinc
+
 import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/cli"
+	"github.com/skein/skein/rule"
 	"github.com/skein/skein/soa"
-	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
 )
 
 type params struct {
 	Gravity float32 `help:"pull towards the floor"`
+}
+
+// A pointer is a component that the rule writes, and a value one that it reads.
+//
+//skein:rule
+func bounce(env *params, step rule.Step, position vec.Vec3, velocity *vec.Vec3, spring float32) {
+	velocity.Y -= env.Gravity * step.Dt
+	if position.Y < 0 && velocity.Y < 0 {
+		velocity.Y *= -spring
+	}
 }
 
 func setUp(stage *skein.Stage, p *params) error {
@@ -24,19 +36,7 @@ func setUp(stage *skein.Stage, p *params) error {
 			motion.Velocity.With(r.UnitVec3()), springiness.With(r.Range(0.5, 1)))
 	}
 
-	// Asking for a column declares the access.
-	var q soa.Query
-	position, velocity := soa.Read(&q, motion.Position), soa.Write(&q, motion.Velocity)
-	spring := soa.Read(&q, springiness)
-	schedule.Each("bounce", &q, func(ctx systems.Context, c soa.Chunk) {
-		y, vy, keep := position.In(c).Y, velocity.In(c).Y, spring.In(c)
-		for i := range y {
-			vy[i] -= float32(p.Gravity * ctx.Dt()) // the conversion keeps the bits portable
-			if y[i] < 0 && vy[i] < 0 {
-				vy[i] *= -keep[i]
-			}
-		}
-	}).Before(transform.Move)
+	addBounce(schedule, new(soa.Query), p, motion.Position, motion.Velocity, springiness).Before(transform.Move)
 	return nil
 }
 
