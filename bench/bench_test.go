@@ -24,7 +24,7 @@ func TestBenchmarksGiveRightResults(t *testing.T) {
 		t.Skip("they are too large to instrument or emulate")
 	}
 	const flocks = "flock/100k flock/unsorted flock/mixed"
-	out, err := run(t, "jobs soa spatial frame profiler render gameplay "+flocks+" --rounds 1 --json")
+	out, err := run(t, "jobs soa rule spatial frame profiler render gameplay "+flocks+" --rounds 1 --json")
 	simtest.Must(t, err)
 	var report struct {
 		Results []struct {

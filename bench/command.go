@@ -21,8 +21,8 @@ const about = "Time Skein against fair baselines, or run the experiments layout 
 func Command() cli.Command { return cli.Command{Name: "bench", Help: about, Run: run} }
 
 func benchmarks() []benchmark {
-	return slices.Concat(flockBenchmarks, spatialBenchmarks, jobsBenchmarks, soaBenchmarks, frameBenchmarks,
-		profilerBenchmarks, renderBenchmarks, gameplayBenchmarks)
+	return slices.Concat(flockBenchmarks, ruleBenchmarks, spatialBenchmarks, jobsBenchmarks, soaBenchmarks,
+		frameBenchmarks, profilerBenchmarks, renderBenchmarks, gameplayBenchmarks)
 }
 
 type flags struct {
