@@ -45,7 +45,11 @@ func blocks(text, language string) (found []string) {
 func TestGoInTheManualComesFromCompiledFiles(t *testing.T) {
 	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	var compiled strings.Builder
-	for _, source := range files(t, "example_test.go", "*/example_test.go", "systems/*/*_test.go", "examples/*/*.go") {
+	patterns := []string{
+		"example_test.go", "*/example_test.go", "systems/*/*_test.go",
+		"systems/*/internal/manual/*.go", "examples/*/*.go",
+	}
+	for _, source := range files(t, patterns...) {
 		compiled.WriteString(squeeze(source))
 	}
 	checked := 0
