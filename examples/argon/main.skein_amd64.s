@@ -15,7 +15,7 @@ DATA constants<>+56(SB)/8, $0x706050403020100
 DATA constants<>+64(SB)/8, $0xf0e0d0c0b0a0908
 GLOBL constants<>(SB), RODATA|NOPTR, $72
 
-TEXT ·_attractVector(SB), 0, $3456-40
+TEXT ·_attractVector(SB), 0, $3392-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -29,7 +29,7 @@ TEXT ·_attractVector(SB), 0, $3456-40
 #line 38 "main.go"
 	MOVQ hi+24(FP), BX
 #line 38 "main.go"
-	MOVQ BX, 2240(R14)
+	MOVQ BX, 2176(R14)
 #line 38 "main.go"
 	MOVQ 2112(R14), BX
 #line 38 "main.go"
@@ -38,10 +38,6 @@ TEXT ·_attractVector(SB), 0, $3456-40
 	VPMOVZXBD constants<>+56(SB), Z0
 #line 38 "main.go"
 	VMOVAPS Z0, 1984(R14)
-#line 38 "main.go"
-	MOVQ $0, BX
-#line 38 "main.go"
-	MOVQ BX, 2176(R14)
 #line 38 "main.go"
 	MOVQ 32(AX), BX
 #line 38 "main.go"
@@ -155,7 +151,7 @@ TEXT ·_attractVector(SB), 0, $3456-40
 #line 38 "main.go"
 	MOVQ 2112(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 2240(R14)
+	CMPQ AX, 2176(R14)
 	JGE avx512_24
 avx512_3:
 #line 38 "main.go"
@@ -231,7 +227,7 @@ avx512_3:
 #line 46 "main.go"
 	MOVQ AX, 192(R14)
 #line 38 "main.go"
-	MOVQ 2176(R14), AX
+	MOVQ $0, AX
 #line 38 "main.go"
 	MOVQ AX, 64(R14)
 #line 38 "main.go"
@@ -308,16 +304,16 @@ avx512_6:
 	MOVQ 64(R14), BX
 #line 46 "main.go"
 	VMOVUPS 0(AX)(BX*4), Z14
+#line 39 "main.go"
+	VXORPS Z15, Z15, Z15
+#line 39 "main.go"
+	VXORPS Z16, Z16, Z16
+#line 39 "main.go"
+	VXORPS Z17, Z17, Z17
+#line 39 "main.go"
+	VXORPS Z18, Z18, Z18
 #line 46 "main.go"
 	MOVQ 896(R14), AX
-#line 46 "main.go"
-	VMOVAPS Z0, Z15
-#line 46 "main.go"
-	VMOVAPS Z0, Z16
-#line 46 "main.go"
-	VMOVAPS Z0, Z17
-#line 46 "main.go"
-	VMOVAPS Z0, Z18
 #line 46 "main.go"
 	CMPQ AX, 256(R14)
 	JGE avx512_18
@@ -736,7 +732,7 @@ avx512_23:
 #line 38 "main.go"
 	MOVQ 2112(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 2240(R14)
+	CMPQ AX, 2176(R14)
 	JLT avx512_3
 avx512_24:
 #line 38 "main.go"
@@ -757,7 +753,7 @@ avx2:
 #line 38 "main.go"
 	MOVQ hi+24(FP), BX
 #line 38 "main.go"
-	MOVQ BX, 3328(R14)
+	MOVQ BX, 3264(R14)
 #line 38 "main.go"
 	MOVQ 3200(R14), BX
 #line 38 "main.go"
@@ -766,10 +762,6 @@ avx2:
 	VPMOVZXBD constants<>+56(SB), Y0
 #line 38 "main.go"
 	VMOVAPS Y0, 3072(R14)
-#line 38 "main.go"
-	MOVQ $0, BX
-#line 38 "main.go"
-	MOVQ BX, 3264(R14)
 #line 38 "main.go"
 	MOVQ 32(AX), BX
 #line 38 "main.go"
@@ -863,7 +855,7 @@ avx2:
 #line 39 "main.go"
 	VXORPS Y0, Y0, Y0
 #line 39 "main.go"
-	VMOVAPS Y0, 576(R14)
+	VMOVAPS Y0, 704(R14)
 #line 47 "main.go"
 	VBROADCASTSS constants<>+40(SB), Y0
 #line 49 "main.go"
@@ -895,7 +887,7 @@ avx2:
 #line 38 "main.go"
 	MOVQ 3200(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 3328(R14)
+	CMPQ AX, 3264(R14)
 	JGE avx2_24
 avx2_3:
 #line 38 "main.go"
@@ -971,7 +963,7 @@ avx2_3:
 #line 46 "main.go"
 	MOVQ AX, 1216(R14)
 #line 38 "main.go"
-	MOVQ 3264(R14), AX
+	MOVQ $0, AX
 #line 38 "main.go"
 	MOVQ AX, 896(R14)
 #line 38 "main.go"
@@ -1013,11 +1005,11 @@ avx2_6:
 #line 46 "main.go"
 	VMOVUPS 0(BX)(CX*4), Y2
 #line 46 "main.go"
-	VMOVAPS Y2, 640(R14)
+	VMOVAPS Y2, 576(R14)
 #line 46 "main.go"
-	VMOVAPS 640(R14), Y2
+	VMOVAPS 576(R14), Y2
 #line 46 "main.go"
-	VMAXPS 576(R14), Y2, Y2
+	VMAXPS 704(R14), Y2, Y2
 #line 46 "main.go"
 	VMULPS Y2, Y2, Y2
 #line 46 "main.go"
@@ -1065,17 +1057,17 @@ avx2_6:
 #line 46 "main.go"
 	VMOVUPS 0(AX)(BX*4), Y2
 #line 46 "main.go"
-	VMOVAPS Y2, 704(R14)
+	VMOVAPS Y2, 640(R14)
+#line 39 "main.go"
+	VXORPS Y2, Y2, Y2
+#line 39 "main.go"
+	VXORPS Y3, Y3, Y3
+#line 39 "main.go"
+	VXORPS Y4, Y4, Y4
+#line 39 "main.go"
+	VXORPS Y5, Y5, Y5
 #line 46 "main.go"
 	MOVQ 1984(R14), AX
-#line 46 "main.go"
-	VMOVAPS 576(R14), Y2
-#line 46 "main.go"
-	VMOVAPS 576(R14), Y3
-#line 46 "main.go"
-	VMOVAPS 576(R14), Y4
-#line 46 "main.go"
-	VMOVAPS 576(R14), Y5
 #line 46 "main.go"
 	CMPQ AX, 1280(R14)
 	JGE avx2_18
@@ -1255,17 +1247,17 @@ avx2_16:
 #line 46 "main.go"
 	VBROADCASTSS 0(R10)(R15*4), Y11
 #line 46 "main.go"
-	VADDPS 640(R14), Y11, Y11
+	VADDPS 576(R14), Y11, Y11
 #line 46 "main.go"
 	ANDQ R11, R13
 #line 46 "main.go"
 	VBROADCASTSS 0(R12)(R13*4), Y12
 #line 46 "main.go"
-	VANDPS 704(R14), Y12, Y12
+	VANDPS 640(R14), Y12, Y12
 #line 46 "main.go"
 	VPCMPEQD 768(R14), Y12, Y12
 #line 46 "main.go"
-	VMAXPS 576(R14), Y11, Y11
+	VMAXPS 704(R14), Y11, Y11
 #line 46 "main.go"
 	VMULPS Y8, Y8, Y13
 #line 46 "main.go"
@@ -1554,7 +1546,7 @@ avx2_23:
 #line 38 "main.go"
 	MOVQ 3200(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 3328(R14)
+	CMPQ AX, 3264(R14)
 	JLT avx2_3
 avx2_24:
 #line 38 "main.go"

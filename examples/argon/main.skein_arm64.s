@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_attractVector(SB), 0, $496-40
+TEXT ·_attractVector(SB), 0, $480-40
 #line 38 "main.go"
 	MOVD frame+8(FP), R0
 #line 38 "main.go"
@@ -14,7 +14,7 @@ TEXT ·_attractVector(SB), 0, $496-40
 #line 38 "main.go"
 	MOVD hi+24(FP), R1
 #line 38 "main.go"
-	MOVD R1, 480(RSP)
+	MOVD R1, 464(RSP)
 #line 38 "main.go"
 	MOVD 416(RSP), R1
 #line 38 "main.go"
@@ -29,10 +29,6 @@ TEXT ·_attractVector(SB), 0, $496-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 38 "main.go"
 	FMOVQ F0, 384(RSP)
-#line 38 "main.go"
-	MOVD $0, R1
-#line 38 "main.go"
-	MOVD R1, 464(RSP)
 #line 38 "main.go"
 	MOVD 32(R0), R1
 #line 38 "main.go"
@@ -164,7 +160,7 @@ TEXT ·_attractVector(SB), 0, $496-40
 #line 38 "main.go"
 	MOVD 416(RSP), R12
 #line 38 "main.go"
-	MOVD 480(RSP), R13
+	MOVD 464(RSP), R13
 #line 38 "main.go"
 	CMP R13, R12
 	BGE neon_24
@@ -262,7 +258,7 @@ neon_3:
 #line 46 "main.go"
 	MUL R19, R12, R12
 #line 38 "main.go"
-	MOVD 464(RSP), R19
+	MOVD $0, R19
 #line 38 "main.go"
 	MOVD 208(RSP), R20
 #line 38 "main.go"
@@ -349,16 +345,16 @@ neon_6:
 	ADD R19<<2, R20, R16
 #line 46 "main.go"
 	FMOVQ 0(R16), F12
+#line 39 "main.go"
+	VMOVI $0, V13.B16
+#line 39 "main.go"
+	VMOVI $0, V14.B16
+#line 39 "main.go"
+	VMOVI $0, V15.B16
+#line 39 "main.go"
+	VMOVI $0, V16.B16
 #line 46 "main.go"
 	MOVD R13, R20
-#line 46 "main.go"
-	VMOV V0.B16, V13.B16
-#line 46 "main.go"
-	VMOV V0.B16, V14.B16
-#line 46 "main.go"
-	VMOV V0.B16, V15.B16
-#line 46 "main.go"
-	VMOV V0.B16, V16.B16
 #line 46 "main.go"
 	CMP R14, R20
 	BGE neon_18
@@ -893,7 +889,7 @@ neon_23:
 #line 38 "main.go"
 	MOVD 416(RSP), R12
 #line 38 "main.go"
-	MOVD 480(RSP), R13
+	MOVD 464(RSP), R13
 #line 38 "main.go"
 	CMP R13, R12
 	BLT neon_3

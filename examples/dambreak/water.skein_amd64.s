@@ -4,10 +4,10 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0x1
-DATA constants<>+8(SB)/8, $0x43610000
-DATA constants<>+16(SB)/8, $0x400f5c29
-DATA constants<>+24(SB)/8, $0x3f800000
+DATA constants<>+0(SB)/8, $0x3f800000
+DATA constants<>+8(SB)/8, $0x1
+DATA constants<>+16(SB)/8, $0x43610000
+DATA constants<>+24(SB)/8, $0x400f5c29
 DATA constants<>+32(SB)/8, $0x706050403020100
 DATA constants<>+40(SB)/8, $0xf0e0d0c0b0a0908
 DATA constants<>+48(SB)/8, $0x358637bd
@@ -16,7 +16,7 @@ DATA constants<>+64(SB)/8, $0x44160000
 DATA constants<>+72(SB)/8, $0x3e4ccccd
 GLOBL constants<>(SB), RODATA|NOPTR, $80
 
-TEXT ·_weighVector(SB), 0, $2368-40
+TEXT ·_weighVector(SB), 0, $2304-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -30,17 +30,13 @@ TEXT ·_weighVector(SB), 0, $2368-40
 #line 27 "water.go"
 	MOVQ hi+24(FP), BX
 #line 27 "water.go"
-	MOVQ BX, 1536(R14)
+	MOVQ BX, 1472(R14)
 #line 27 "water.go"
 	MOVQ 1408(R14), BX
 #line 27 "water.go"
 	MOVQ BX, stop+32(FP)
 #line 27 "water.go"
 	VPMOVZXBD constants<>+32(SB), Z0
-#line 27 "water.go"
-	MOVQ $0, BX
-#line 27 "water.go"
-	MOVQ BX, 1472(R14)
 #line 27 "water.go"
 	MOVQ 32(AX), BX
 #line 27 "water.go"
@@ -104,21 +100,21 @@ TEXT ·_weighVector(SB), 0, $2368-40
 #line 27 "water.go"
 	VXORPS Z1, Z1, Z1
 #line 28 "water.go"
-	VBROADCASTSS constants<>+24(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 #line 29 "water.go"
 	VXORPS Z3, Z3, Z3
 #line 29 "water.go"
 	VXORPS Z4, Z4, Z4
 #line 33 "water.go"
-	VBROADCASTSS constants<>+16(SB), Z5
+	VBROADCASTSS constants<>+24(SB), Z5
 #line 33 "water.go"
-	VBROADCASTSS constants<>+8(SB), Z6
+	VBROADCASTSS constants<>+16(SB), Z6
 #line 27 "water.go"
-	VBROADCASTSS constants<>+0(SB), Z7
+	VBROADCASTSS constants<>+8(SB), Z7
 #line 27 "water.go"
 	MOVQ 1408(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 1536(R14)
+	CMPQ AX, 1472(R14)
 	JGE avx512_24
 avx512_3:
 #line 27 "water.go"
@@ -194,7 +190,7 @@ avx512_3:
 #line 29 "water.go"
 	MOVQ AX, 192(R14)
 #line 27 "water.go"
-	MOVQ 1472(R14), AX
+	MOVQ $0, AX
 #line 27 "water.go"
 	MOVQ AX, 64(R14)
 #line 27 "water.go"
@@ -253,10 +249,10 @@ avx512_6:
 	MOVQ 64(R14), BX
 #line 29 "water.go"
 	VMOVUPS 0(AX)(BX*4), Z14
+#line 28 "water.go"
+	VBROADCASTSS constants<>+0(SB), Z15
 #line 29 "water.go"
 	MOVQ 448(R14), AX
-#line 29 "water.go"
-	VMOVAPS Z2, Z15
 #line 29 "water.go"
 	CMPQ AX, 256(R14)
 	JGE avx512_18
@@ -535,7 +531,7 @@ avx512_23:
 #line 27 "water.go"
 	MOVQ 1408(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 1536(R14)
+	CMPQ AX, 1472(R14)
 	JLT avx512_3
 avx512_24:
 #line 27 "water.go"
@@ -556,7 +552,7 @@ avx2:
 #line 27 "water.go"
 	MOVQ hi+24(FP), BX
 #line 27 "water.go"
-	MOVQ BX, 2240(R14)
+	MOVQ BX, 2176(R14)
 #line 27 "water.go"
 	MOVQ 2112(R14), BX
 #line 27 "water.go"
@@ -565,10 +561,6 @@ avx2:
 	VPMOVZXBD constants<>+32(SB), Y0
 #line 27 "water.go"
 	VMOVAPS Y0, 1984(R14)
-#line 27 "water.go"
-	MOVQ $0, BX
-#line 27 "water.go"
-	MOVQ BX, 2176(R14)
 #line 27 "water.go"
 	MOVQ 32(AX), BX
 #line 27 "water.go"
@@ -632,7 +624,7 @@ avx2:
 #line 27 "water.go"
 	VXORPS Y0, Y0, Y0
 #line 28 "water.go"
-	VBROADCASTSS constants<>+24(SB), Y1
+	VBROADCASTSS constants<>+0(SB), Y1
 #line 29 "water.go"
 	VXORPS Y2, Y2, Y2
 #line 29 "water.go"
@@ -642,21 +634,21 @@ avx2:
 #line 29 "water.go"
 	VMOVAPS Y2, 704(R14)
 #line 33 "water.go"
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y2
 #line 33 "water.go"
 	VMOVAPS Y2, 832(R14)
 #line 33 "water.go"
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y2
 #line 33 "water.go"
 	VMOVAPS Y2, 1472(R14)
 #line 27 "water.go"
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y2
 #line 27 "water.go"
 	VMOVAPS Y2, 1408(R14)
 #line 27 "water.go"
 	MOVQ 2112(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 2240(R14)
+	CMPQ AX, 2176(R14)
 	JGE avx2_24
 avx2_3:
 #line 27 "water.go"
@@ -732,7 +724,7 @@ avx2_3:
 #line 29 "water.go"
 	MOVQ AX, 576(R14)
 #line 27 "water.go"
-	MOVQ 2176(R14), AX
+	MOVQ $0, AX
 #line 27 "water.go"
 	MOVQ AX, 256(R14)
 #line 27 "water.go"
@@ -805,10 +797,10 @@ avx2_6:
 	VMOVUPS 0(AX)(BX*4), Y4
 #line 29 "water.go"
 	VMOVAPS Y4, 64(R14)
+#line 28 "water.go"
+	VBROADCASTSS constants<>+0(SB), Y4
 #line 29 "water.go"
 	MOVQ 960(R14), AX
-#line 29 "water.go"
-	VMOVAPS Y1, Y4
 #line 29 "water.go"
 	CMPQ AX, 640(R14)
 	JGE avx2_18
@@ -1129,7 +1121,7 @@ avx2_23:
 #line 27 "water.go"
 	MOVQ 2112(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 2240(R14)
+	CMPQ AX, 2176(R14)
 	JLT avx2_3
 avx2_24:
 #line 27 "water.go"
@@ -1141,7 +1133,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_pressVector(SB), 0, $3968-40
+TEXT ·_pressVector(SB), 0, $3904-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -1155,7 +1147,7 @@ TEXT ·_pressVector(SB), 0, $3968-40
 #line 45 "water.go"
 	MOVQ hi+24(FP), BX
 #line 45 "water.go"
-	MOVQ BX, 2752(R14)
+	MOVQ BX, 2688(R14)
 #line 45 "water.go"
 	MOVQ 2624(R14), BX
 #line 45 "water.go"
@@ -1164,10 +1156,6 @@ TEXT ·_pressVector(SB), 0, $3968-40
 	VPMOVZXBD constants<>+32(SB), Z0
 #line 45 "water.go"
 	VMOVAPS Z0, 2496(R14)
-#line 45 "water.go"
-	MOVQ $0, BX
-#line 45 "water.go"
-	MOVQ BX, 2688(R14)
 #line 45 "water.go"
 	MOVQ 32(AX), BX
 #line 45 "water.go"
@@ -1241,7 +1229,7 @@ TEXT ·_pressVector(SB), 0, $3968-40
 #line 50 "water.go"
 	MOVQ 96(BX), R13
 #line 50 "water.go"
-	MOVQ R13, 2816(R14)
+	MOVQ R13, 2752(R14)
 #line 50 "water.go"
 	MOVQ 80(BX), R13
 #line 50 "water.go"
@@ -1283,7 +1271,7 @@ TEXT ·_pressVector(SB), 0, $3968-40
 #line 63 "water.go"
 	VMOVAPS Z1, 704(R14)
 #line 52 "water.go"
-	VBROADCASTSS constants<>+24(SB), Z1
+	VBROADCASTSS constants<>+0(SB), Z1
 #line 53 "water.go"
 	VBROADCASTSS constants<>+56(SB), Z2
 #line 53 "water.go"
@@ -1293,7 +1281,7 @@ TEXT ·_pressVector(SB), 0, $3968-40
 #line 50 "water.go"
 	VXORPS Z5, Z5, Z5
 #line 50 "water.go"
-	VBROADCASTSS constants<>+0(SB), Z6
+	VBROADCASTSS constants<>+8(SB), Z6
 #line 50 "water.go"
 	VMOVAPS Z6, 1664(R14)
 #line 45 "water.go"
@@ -1313,7 +1301,7 @@ TEXT ·_pressVector(SB), 0, $3968-40
 #line 45 "water.go"
 	MOVQ 2624(R14), AX
 #line 45 "water.go"
-	CMPQ AX, 2752(R14)
+	CMPQ AX, 2688(R14)
 	JGE avx512_26
 avx512_3:
 #line 45 "water.go"
@@ -1389,7 +1377,7 @@ avx512_3:
 #line 50 "water.go"
 	MOVQ AX, 384(R14)
 #line 45 "water.go"
-	MOVQ 2688(R14), AX
+	MOVQ $0, AX
 #line 45 "water.go"
 	MOVQ AX, 256(R14)
 #line 45 "water.go"
@@ -1691,7 +1679,7 @@ avx512_16:
 #line 50 "water.go"
 	MOVQ CX, DX
 #line 50 "water.go"
-	ANDQ 2816(R14), DX
+	ANDQ 2752(R14), DX
 #line 50 "water.go"
 	VANDPS.BCST 0(R13)(DX*4), Z18, Z29
 #line 50 "water.go"
@@ -1964,7 +1952,7 @@ avx512_25:
 #line 45 "water.go"
 	MOVQ 2624(R14), AX
 #line 45 "water.go"
-	CMPQ AX, 2752(R14)
+	CMPQ AX, 2688(R14)
 	JLT avx512_3
 avx512_26:
 #line 45 "water.go"
@@ -1985,7 +1973,7 @@ avx2:
 #line 45 "water.go"
 	MOVQ hi+24(FP), BX
 #line 45 "water.go"
-	MOVQ BX, 3776(R14)
+	MOVQ BX, 3712(R14)
 #line 45 "water.go"
 	MOVQ 3648(R14), BX
 #line 45 "water.go"
@@ -1994,10 +1982,6 @@ avx2:
 	VPMOVZXBD constants<>+32(SB), Y0
 #line 45 "water.go"
 	VMOVAPS Y0, 3520(R14)
-#line 45 "water.go"
-	MOVQ $0, BX
-#line 45 "water.go"
-	MOVQ BX, 3712(R14)
 #line 45 "water.go"
 	MOVQ 32(AX), BX
 #line 45 "water.go"
@@ -2071,7 +2055,7 @@ avx2:
 #line 50 "water.go"
 	MOVQ 96(BX), R13
 #line 50 "water.go"
-	MOVQ R13, 3840(R14)
+	MOVQ R13, 3776(R14)
 #line 50 "water.go"
 	MOVQ 80(BX), R13
 #line 50 "water.go"
@@ -2115,7 +2099,7 @@ avx2:
 #line 63 "water.go"
 	VMOVAPS Y0, 1728(R14)
 #line 52 "water.go"
-	VBROADCASTSS constants<>+24(SB), Y0
+	VBROADCASTSS constants<>+0(SB), Y0
 #line 52 "water.go"
 	VMOVAPS Y0, 128(R14)
 #line 53 "water.go"
@@ -2135,7 +2119,7 @@ avx2:
 #line 50 "water.go"
 	VMOVAPS Y0, 1472(R14)
 #line 50 "water.go"
-	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y0
 #line 50 "water.go"
 	VMOVAPS Y0, 2688(R14)
 #line 45 "water.go"
@@ -2155,7 +2139,7 @@ avx2:
 #line 45 "water.go"
 	MOVQ 3648(R14), AX
 #line 45 "water.go"
-	CMPQ AX, 3776(R14)
+	CMPQ AX, 3712(R14)
 	JGE avx2_26
 avx2_3:
 #line 45 "water.go"
@@ -2231,7 +2215,7 @@ avx2_3:
 #line 50 "water.go"
 	MOVQ AX, 1344(R14)
 #line 45 "water.go"
-	MOVQ 3712(R14), AX
+	MOVQ $0, AX
 #line 45 "water.go"
 	MOVQ AX, 1024(R14)
 #line 45 "water.go"
@@ -2589,7 +2573,7 @@ avx2_16:
 #line 50 "water.go"
 	MOVQ CX, DX
 #line 50 "water.go"
-	ANDQ 3840(R14), DX
+	ANDQ 3776(R14), DX
 #line 50 "water.go"
 	VBROADCASTSS 0(R13)(DX*4), Y13
 #line 50 "water.go"
@@ -2900,7 +2884,7 @@ avx2_25:
 #line 45 "water.go"
 	MOVQ 3648(R14), AX
 #line 45 "water.go"
-	CMPQ AX, 3776(R14)
+	CMPQ AX, 3712(R14)
 	JLT avx2_3
 avx2_26:
 #line 45 "water.go"

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_weighVector(SB), 0, $288-40
+TEXT ·_weighVector(SB), 0, $272-40
 #line 27 "water.go"
 	MOVD frame+8(FP), R0
 #line 27 "water.go"
@@ -14,7 +14,7 @@ TEXT ·_weighVector(SB), 0, $288-40
 #line 27 "water.go"
 	MOVD hi+24(FP), R1
 #line 27 "water.go"
-	MOVD R1, 272(RSP)
+	MOVD R1, 256(RSP)
 #line 27 "water.go"
 	MOVD 208(RSP), R1
 #line 27 "water.go"
@@ -27,10 +27,6 @@ TEXT ·_weighVector(SB), 0, $288-40
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 #line 27 "water.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 27 "water.go"
-	MOVD $0, R1
-#line 27 "water.go"
-	MOVD R1, 256(RSP)
 #line 27 "water.go"
 	MOVD 32(R0), R1
 #line 27 "water.go"
@@ -120,7 +116,7 @@ TEXT ·_weighVector(SB), 0, $288-40
 #line 27 "water.go"
 	MOVD 208(RSP), R0
 #line 27 "water.go"
-	MOVD 272(RSP), R11
+	MOVD 256(RSP), R11
 #line 27 "water.go"
 	CMP R11, R0
 	BGE neon_24
@@ -214,7 +210,7 @@ neon_3:
 #line 29 "water.go"
 	MUL R19, R0, R0
 #line 27 "water.go"
-	MOVD 256(RSP), R19
+	MOVD $0, R19
 #line 27 "water.go"
 	MOVD 64(RSP), R20
 #line 27 "water.go"
@@ -269,10 +265,12 @@ neon_6:
 	ADD R19<<2, R11, R16
 #line 29 "water.go"
 	FMOVQ 0(R16), F14
+#line 28 "water.go"
+	MOVD $0x3f800000, R16
+#line 28 "water.go"
+	VDUP R16, V15.S4
 #line 29 "water.go"
 	MOVD R13, R20
-#line 29 "water.go"
-	VMOV V2.B16, V15.B16
 #line 29 "water.go"
 	CMP R14, R20
 	BGE neon_18
@@ -631,7 +629,7 @@ neon_23:
 #line 27 "water.go"
 	MOVD 208(RSP), R0
 #line 27 "water.go"
-	MOVD 272(RSP), R11
+	MOVD 256(RSP), R11
 #line 27 "water.go"
 	CMP R11, R0
 	BLT neon_3
@@ -644,7 +642,7 @@ neon_24:
 neon_end:
 	RET
 
-TEXT ·_pressVector(SB), 0, $608-40
+TEXT ·_pressVector(SB), 0, $592-40
 #line 45 "water.go"
 	MOVD frame+8(FP), R0
 #line 45 "water.go"
@@ -654,7 +652,7 @@ TEXT ·_pressVector(SB), 0, $608-40
 #line 45 "water.go"
 	MOVD hi+24(FP), R1
 #line 45 "water.go"
-	MOVD R1, 592(RSP)
+	MOVD R1, 576(RSP)
 #line 45 "water.go"
 	MOVD 528(RSP), R1
 #line 45 "water.go"
@@ -669,10 +667,6 @@ TEXT ·_pressVector(SB), 0, $608-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 45 "water.go"
 	FMOVQ F0, 496(RSP)
-#line 45 "water.go"
-	MOVD $0, R1
-#line 45 "water.go"
-	MOVD R1, 576(RSP)
 #line 45 "water.go"
 	MOVD 32(R0), R1
 #line 45 "water.go"
@@ -836,7 +830,7 @@ TEXT ·_pressVector(SB), 0, $608-40
 #line 45 "water.go"
 	MOVD 528(RSP), R2
 #line 45 "water.go"
-	MOVD 592(RSP), R3
+	MOVD 576(RSP), R3
 #line 45 "water.go"
 	CMP R3, R2
 	BGE neon_26
@@ -938,7 +932,7 @@ neon_3:
 #line 50 "water.go"
 	MUL R19, R2, R2
 #line 45 "water.go"
-	MOVD 576(RSP), R19
+	MOVD $0, R19
 #line 45 "water.go"
 	MOVD 240(RSP), R20
 #line 45 "water.go"
@@ -1759,7 +1753,7 @@ neon_25:
 #line 45 "water.go"
 	MOVD 528(RSP), R2
 #line 45 "water.go"
-	MOVD 592(RSP), R3
+	MOVD 576(RSP), R3
 #line 45 "water.go"
 	CMP R3, R2
 	BLT neon_3

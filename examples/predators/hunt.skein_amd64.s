@@ -24,7 +24,7 @@ DATA constants<>+128(SB)/8, $0x80000002
 DATA constants<>+136(SB)/8, $0x80000000
 GLOBL constants<>(SB), RODATA|NOPTR, $144
 
-TEXT ·_huntVector(SB), 0, $5888-40
+TEXT ·_huntVector(SB), 0, $5760-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -38,7 +38,7 @@ TEXT ·_huntVector(SB), 0, $5888-40
 #line 34 "hunt.go"
 	MOVQ hi+24(FP), BX
 #line 34 "hunt.go"
-	MOVQ BX, 4224(R14)
+	MOVQ BX, 4160(R14)
 #line 34 "hunt.go"
 	MOVQ 1152(R14), BX
 #line 34 "hunt.go"
@@ -47,10 +47,6 @@ TEXT ·_huntVector(SB), 0, $5888-40
 	VPMOVZXBD constants<>+112(SB), Z0
 #line 34 "hunt.go"
 	VMOVAPS Z0, 1856(R14)
-#line 34 "hunt.go"
-	MOVQ $0, BX
-#line 34 "hunt.go"
-	MOVQ BX, 4160(R14)
 #line 34 "hunt.go"
 	MOVQ 32(AX), BX
 #line 34 "hunt.go"
@@ -142,7 +138,7 @@ TEXT ·_huntVector(SB), 0, $5888-40
 #line 45 "hunt.go"
 	MOVQ 96(BX), R13
 #line 45 "hunt.go"
-	MOVQ R13, 4288(R14)
+	MOVQ R13, 4224(R14)
 #line 45 "hunt.go"
 	MOVQ 80(BX), R13
 #line 45 "hunt.go"
@@ -449,42 +445,40 @@ TEXT ·_huntVector(SB), 0, $5888-40
 	VXORPS Z0, Z0, Z0
 #line 43 "hunt.go"
 	VXORPS Z1, Z1, Z1
+#line 43 "hunt.go"
+	VMOVAPS Z1, 576(R14)
 #line 44 "hunt.go"
-	VXORPS Z2, Z2, Z2
+	VXORPS Z1, Z1, Z1
 #line 47 "hunt.go"
-	VBROADCASTSS constants<>+40(SB), Z3
+	VBROADCASTSS constants<>+40(SB), Z2
 #line 57 "hunt.go"
-	VBROADCASTSS constants<>+32(SB), Z4
+	VBROADCASTSS constants<>+32(SB), Z3
 #line 57 "hunt.go"
-	VMOVAPS Z4, 1216(R14)
+	VMOVAPS Z3, 1216(R14)
 #line 59 "hunt.go"
-	VBROADCASTSS constants<>+24(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z3
 #line 59 "hunt.go"
-	VMOVAPS Z4, 2752(R14)
+	VMOVAPS Z3, 2752(R14)
 #line 59 "hunt.go"
-	VBROADCASTSS constants<>+16(SB), Z4
+	VBROADCASTSS constants<>+16(SB), Z3
 #line 59 "hunt.go"
-	VMOVAPS Z4, 2688(R14)
-#line 34 "hunt.go"
-	KXORW K0, K0, K1
+	VMOVAPS Z3, 2688(R14)
 #line 56 "hunt.go"
 	MOVQ 128(R14), AX
 #line 56 "hunt.go"
-	VBROADCASTSS 4(AX), Z4
+	VBROADCASTSS 4(AX), Z3
 #line 56 "hunt.go"
-	VMOVAPS Z4, 2624(R14)
+	VMOVAPS Z3, 2624(R14)
 #line 45 "hunt.go"
-	VBROADCASTSS constants<>+8(SB), Z4
+	VBROADCASTSS constants<>+8(SB), Z3
 #line 45 "hunt.go"
-	VMOVAPS Z4, 576(R14)
+	VMOVAPS Z3, 512(R14)
 #line 45 "hunt.go"
-	VBROADCASTSS constants<>+0(SB), Z4
-#line 45 "hunt.go"
-	VMOVAPS Z4, 512(R14)
+	VBROADCASTSS constants<>+0(SB), Z3
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
-	CMPQ AX, 4224(R14)
+	CMPQ AX, 4160(R14)
 	JGE avx512_28
 avx512_3:
 #line 34 "hunt.go"
@@ -566,7 +560,7 @@ avx512_3:
 #line 45 "hunt.go"
 	MOVQ AX, 384(R14)
 #line 34 "hunt.go"
-	MOVQ 4160(R14), AX
+	MOVQ $0, AX
 #line 34 "hunt.go"
 	MOVQ AX, 256(R14)
 #line 34 "hunt.go"
@@ -588,7 +582,7 @@ avx512_6:
 #line 34 "hunt.go"
 	VPADDD 1856(R14), Z4, Z4
 #line 34 "hunt.go"
-	VPCMPD $1, 2432(R14), Z4, K2
+	VPCMPD $1, 2432(R14), Z4, K1
 #line 34 "hunt.go"
 	MOVQ 256(R14), AX
 #line 34 "hunt.go"
@@ -679,24 +673,24 @@ avx512_6:
 	MOVQ 256(R14), BX
 #line 45 "hunt.go"
 	VMOVUPS 0(AX)(BX*4), Z11
+#line 43 "hunt.go"
+	VXORPS Z12, Z12, Z12
+#line 44 "hunt.go"
+	VXORPS Z13, Z13, Z13
+#line 44 "hunt.go"
+	VXORPS Z14, Z14, Z14
+#line 36 "hunt.go"
+	VXORPS Z15, Z15, Z15
+#line 36 "hunt.go"
+	VXORPS Z16, Z16, Z16
+#line 36 "hunt.go"
+	VXORPS Z17, Z17, Z17
 #line 45 "hunt.go"
 	MOVQ 2048(R14), AX
 #line 45 "hunt.go"
 	MOVQ AX, 128(R14)
 #line 45 "hunt.go"
-	VMOVAPS Z1, Z12
-#line 45 "hunt.go"
-	VMOVAPS 3584(R14), Z13
-#line 45 "hunt.go"
-	VMOVAPS Z2, Z14
-#line 45 "hunt.go"
-	VMOVAPS Z2, Z15
-#line 45 "hunt.go"
-	VMOVAPS Z0, Z16
-#line 45 "hunt.go"
-	VMOVAPS Z0, Z17
-#line 45 "hunt.go"
-	VMOVAPS Z0, Z18
+	VMOVAPS 3584(R14), Z18
 #line 45 "hunt.go"
 	MOVQ 128(R14), AX
 #line 45 "hunt.go"
@@ -763,9 +757,9 @@ avx512_12:
 #line 45 "hunt.go"
 	VADDPS Z26, Z25, Z25
 #line 45 "hunt.go"
-	VCMPPS $1, Z6, Z25, K3
+	VCMPPS $1, Z6, Z25, K2
 #line 45 "hunt.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z4, K3, K3
+	VPCMPD.BCST $4, 0(SI)(AX*4), Z4, K2, K2
 #line 45 "hunt.go"
 	MOVBLZX 0(R12)(CX*1), DX
 #line 45 "hunt.go"
@@ -773,37 +767,37 @@ avx512_12:
 #line 45 "hunt.go"
 	VPBROADCASTD X26, Z26
 #line 46 "hunt.go"
-	VPCMPUD $0, Z7, Z26, K4
+	VPCMPUD $0, Z7, Z26, K3
 #line 46 "hunt.go"
-	KNOTW K4, K5
+	KNOTW K3, K4
 #line 47 "hunt.go"
-	VPADDD Z3, Z12, Z26
+	VPADDD Z2, Z12, Z26
 #line 48 "hunt.go"
-	VCMPPS $1, Z13, Z25, K6
+	VCMPPS $1, Z18, Z25, K5
 #line 48 "hunt.go"
-	KANDNW K5, K6, K5
-#line 48 "hunt.go"
-	VBLENDMPS Z12, Z26, K5, Z26
-#line 48 "hunt.go"
-	KANDNW K6, K4, K4
+	KANDNW K4, K5, K4
 #line 48 "hunt.go"
 	VBLENDMPS Z12, Z26, K4, Z26
 #line 48 "hunt.go"
-	VBLENDMPS Z26, Z12, K3, Z12
+	KANDNW K5, K3, K3
 #line 48 "hunt.go"
-	KANDW K3, K4, K3
+	VBLENDMPS Z12, Z26, K3, Z26
 #line 48 "hunt.go"
-	VBLENDMPS Z25, Z13, K3, Z13
+	VBLENDMPS Z26, Z12, K2, Z12
 #line 48 "hunt.go"
-	VBLENDMPS.BCST 0(R10)(CX*4), Z14, K3, Z14
+	KANDW K2, K3, K2
 #line 48 "hunt.go"
-	VBLENDMPS.BCST 0(R11)(CX*4), Z15, K3, Z15
+	VBLENDMPS Z25, Z18, K2, Z18
 #line 48 "hunt.go"
-	VBLENDMPS Z22, Z16, K3, Z16
+	VBLENDMPS.BCST 0(R10)(CX*4), Z13, K2, Z13
 #line 48 "hunt.go"
-	VBLENDMPS Z23, Z17, K3, Z17
+	VBLENDMPS.BCST 0(R11)(CX*4), Z14, K2, Z14
 #line 48 "hunt.go"
-	VBLENDMPS Z24, Z18, K3, Z18
+	VBLENDMPS Z22, Z15, K2, Z15
+#line 48 "hunt.go"
+	VBLENDMPS Z23, Z16, K2, Z16
+#line 48 "hunt.go"
+	VBLENDMPS Z24, Z17, K2, Z17
 #line 45 "hunt.go"
 	ADDQ $1, AX
 #line 45 "hunt.go"
@@ -870,7 +864,7 @@ avx512_16:
 #line 45 "hunt.go"
 	MOVQ CX, DX
 #line 45 "hunt.go"
-	ANDQ 4288(R14), DX
+	ANDQ 4224(R14), DX
 #line 45 "hunt.go"
 	VANDPS.BCST 0(R13)(DX*4), Z11, Z29
 #line 45 "hunt.go"
@@ -888,11 +882,11 @@ avx512_16:
 #line 45 "hunt.go"
 	VMULPS Z28, Z28, Z28
 #line 45 "hunt.go"
-	VCMPPS $1, Z28, Z30, K3
+	VCMPPS $1, Z28, Z30, K2
 #line 45 "hunt.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z4, K3, K3
+	VPCMPD.BCST $4, 0(SI)(BX*4), Z4, K2, K2
 #line 45 "hunt.go"
-	VPCMPUD $4, Z2, Z29, K3, K3
+	VPCMPUD $4, Z1, Z29, K2, K2
 #line 45 "hunt.go"
 	MOVBLZX 0(R12)(CX*1), DX
 #line 45 "hunt.go"
@@ -900,37 +894,37 @@ avx512_16:
 #line 45 "hunt.go"
 	VPBROADCASTD X28, Z28
 #line 46 "hunt.go"
-	VPCMPUD $0, Z7, Z28, K4
+	VPCMPUD $0, Z7, Z28, K3
 #line 46 "hunt.go"
-	KNOTW K4, K5
+	KNOTW K3, K4
 #line 47 "hunt.go"
-	VPADDD Z3, Z12, Z28
+	VPADDD Z2, Z12, Z28
 #line 48 "hunt.go"
-	VCMPPS $1, Z13, Z30, K6
+	VCMPPS $1, Z18, Z30, K5
 #line 48 "hunt.go"
-	KANDNW K5, K6, K5
-#line 48 "hunt.go"
-	VBLENDMPS Z12, Z28, K5, Z28
-#line 48 "hunt.go"
-	KANDNW K6, K4, K4
+	KANDNW K4, K5, K4
 #line 48 "hunt.go"
 	VBLENDMPS Z12, Z28, K4, Z28
 #line 48 "hunt.go"
-	VBLENDMPS Z28, Z12, K3, Z12
+	KANDNW K5, K3, K3
 #line 48 "hunt.go"
-	KANDW K3, K4, K3
+	VBLENDMPS Z12, Z28, K3, Z28
 #line 48 "hunt.go"
-	VBLENDMPS Z30, Z13, K3, Z13
+	VBLENDMPS Z28, Z12, K2, Z12
 #line 48 "hunt.go"
-	VBLENDMPS.BCST 0(R10)(CX*4), Z14, K3, Z14
+	KANDW K2, K3, K2
 #line 48 "hunt.go"
-	VBLENDMPS.BCST 0(R11)(CX*4), Z15, K3, Z15
+	VBLENDMPS Z30, Z18, K2, Z18
 #line 48 "hunt.go"
-	VBLENDMPS Z25, Z16, K3, Z16
+	VBLENDMPS.BCST 0(R10)(CX*4), Z13, K2, Z13
 #line 48 "hunt.go"
-	VBLENDMPS Z26, Z17, K3, Z17
+	VBLENDMPS.BCST 0(R11)(CX*4), Z14, K2, Z14
 #line 48 "hunt.go"
-	VBLENDMPS Z27, Z18, K3, Z18
+	VBLENDMPS Z25, Z15, K2, Z15
+#line 48 "hunt.go"
+	VBLENDMPS Z26, Z16, K2, Z16
+#line 48 "hunt.go"
+	VBLENDMPS Z27, Z17, K2, Z17
 #line 45 "hunt.go"
 	ADDQ $1, BX
 #line 45 "hunt.go"
@@ -965,7 +959,9 @@ avx512_21:
 #line 45 "hunt.go"
 	VMOVUPS 0(CX)(BX*4), Z4
 #line 45 "hunt.go"
-	VPCMPD $2, Z4, Z1, K3
+	VMOVAPS 576(R14), Z5
+#line 45 "hunt.go"
+	VPCMPD $2, Z4, Z5, K2
 #line 45 "hunt.go"
 	MOVQ 320(R14), CX
 #line 45 "hunt.go"
@@ -979,7 +975,7 @@ avx512_21:
 #line 45 "hunt.go"
 	VMOVUPS 192(CX)(BX*4), Z8
 #line 45 "hunt.go"
-	KORTESTW K3, K3
+	KORTESTW K2, K2
 	JEQ avx512_23
 #line 45 "hunt.go"
 	VMULPS Z5, Z5, Z9
@@ -996,21 +992,21 @@ avx512_21:
 #line 45 "hunt.go"
 	VXORPS Z11, Z11, Z11
 #line 45 "hunt.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 45 "hunt.go"
-	VPGATHERDD 0(R10)(Z10*1), K4, Z11
+	VPGATHERDD 0(R10)(Z10*1), K3, Z11
 #line 45 "hunt.go"
 	VXORPS Z19, Z19, Z19
 #line 45 "hunt.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 45 "hunt.go"
-	VPGATHERDD 0(R11)(Z10*1), K4, Z19
+	VPGATHERDD 0(R11)(Z10*1), K3, Z19
 #line 45 "hunt.go"
 	VMOVAPS 640(R14), Z10
 #line 45 "hunt.go"
 	VPADDD Z4, Z10, Z10
 #line 45 "hunt.go"
-	VANDPS 576(R14), Z10, Z10
+	VANDPS 512(R14), Z10, Z10
 #line 45 "hunt.go"
 	VPSLLD $3, Z10, Z20
 #line 45 "hunt.go"
@@ -1018,45 +1014,45 @@ avx512_21:
 #line 45 "hunt.go"
 	VXORPS Z10, Z10, Z10
 #line 45 "hunt.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 45 "hunt.go"
-	VPGATHERDD 0(R12)(Z4*1), K4, Z10
+	VPGATHERDD 0(R12)(Z4*1), K3, Z10
 #line 45 "hunt.go"
 	VPSRLVD Z20, Z10, Z4
 #line 45 "hunt.go"
-	VANDPS 512(R14), Z4, Z4
+	VANDPS Z3, Z4, Z4
 #line 46 "hunt.go"
-	VPCMPUD $0, Z7, Z4, K4
+	VPCMPUD $0, Z7, Z4, K3
 #line 46 "hunt.go"
-	KNOTW K4, K5
+	KNOTW K3, K4
 #line 47 "hunt.go"
-	VPADDD Z3, Z12, Z4
+	VPADDD Z2, Z12, Z4
 #line 48 "hunt.go"
-	VCMPPS $1, Z13, Z9, K6
+	VCMPPS $1, Z18, Z9, K5
 #line 48 "hunt.go"
-	KANDNW K5, K6, K5
-#line 48 "hunt.go"
-	VBLENDMPS Z12, Z4, K5, Z4
-#line 48 "hunt.go"
-	KANDNW K6, K4, K4
+	KANDNW K4, K5, K4
 #line 48 "hunt.go"
 	VBLENDMPS Z12, Z4, K4, Z4
 #line 48 "hunt.go"
-	VBLENDMPS Z4, Z12, K3, Z12
+	KANDNW K5, K3, K3
 #line 48 "hunt.go"
-	KANDW K3, K4, K3
+	VBLENDMPS Z12, Z4, K3, Z4
 #line 48 "hunt.go"
-	VBLENDMPS Z9, Z13, K3, Z13
+	VBLENDMPS Z4, Z12, K2, Z12
 #line 48 "hunt.go"
-	VBLENDMPS Z11, Z14, K3, Z14
+	KANDW K2, K3, K2
 #line 48 "hunt.go"
-	VBLENDMPS Z19, Z15, K3, Z15
+	VBLENDMPS Z9, Z18, K2, Z18
 #line 48 "hunt.go"
-	VBLENDMPS Z5, Z16, K3, Z16
+	VBLENDMPS Z11, Z13, K2, Z13
 #line 48 "hunt.go"
-	VBLENDMPS Z6, Z17, K3, Z17
+	VBLENDMPS Z19, Z14, K2, Z14
 #line 48 "hunt.go"
-	VBLENDMPS Z8, Z18, K3, Z18
+	VBLENDMPS Z5, Z15, K2, Z15
+#line 48 "hunt.go"
+	VBLENDMPS Z6, Z16, K2, Z16
+#line 48 "hunt.go"
+	VBLENDMPS Z8, Z17, K2, Z17
 avx512_23:
 #line 45 "hunt.go"
 	ADDQ $64, AX
@@ -1065,7 +1061,7 @@ avx512_23:
 	JLT avx512_21
 avx512_24:
 #line 53 "hunt.go"
-	VPADDD Z3, Z12, Z4
+	VPADDD Z2, Z12, Z4
 #line 53 "hunt.go"
 	VCVTDQ2PS Z4, Z4
 #line 53 "hunt.go"
@@ -1073,31 +1069,31 @@ avx512_24:
 #line 53 "hunt.go"
 	VDIVPS Z4, Z5, Z4
 #line 54 "hunt.go"
-	VMULPS Z16, Z16, Z5
+	VMULPS Z15, Z15, Z5
+#line 54 "hunt.go"
+	VMULPS Z16, Z16, Z6
+#line 54 "hunt.go"
+	VADDPS Z6, Z5, Z5
 #line 54 "hunt.go"
 	VMULPS Z17, Z17, Z6
 #line 54 "hunt.go"
 	VADDPS Z6, Z5, Z5
 #line 54 "hunt.go"
-	VMULPS Z18, Z18, Z6
-#line 54 "hunt.go"
-	VADDPS Z6, Z5, Z5
-#line 54 "hunt.go"
 	VSQRTPS Z5, Z5
 #line 54 "hunt.go"
-	VCMPPS $0, Z0, Z5, K3
+	VCMPPS $0, Z0, Z5, K2
 #line 54 "hunt.go"
-	VDIVPS Z5, Z16, Z6
+	VDIVPS Z5, Z15, Z6
 #line 54 "hunt.go"
-	VDIVPS Z5, Z17, Z8
+	VDIVPS Z5, Z16, Z8
 #line 54 "hunt.go"
-	VDIVPS Z5, Z18, Z5
+	VDIVPS Z5, Z17, Z5
 #line 54 "hunt.go"
-	VBLENDMPS Z0, Z6, K3, Z6
+	VBLENDMPS Z0, Z6, K2, Z6
 #line 54 "hunt.go"
-	VBLENDMPS Z0, Z8, K3, Z8
+	VBLENDMPS Z0, Z8, K2, Z8
 #line 54 "hunt.go"
-	VBLENDMPS Z0, Z5, K3, Z5
+	VBLENDMPS Z0, Z5, K2, Z5
 #line 54 "hunt.go"
 	VMULPS 1280(R14), Z6, Z6
 #line 54 "hunt.go"
@@ -1105,9 +1101,9 @@ avx512_24:
 #line 54 "hunt.go"
 	VMULPS 1280(R14), Z5, Z5
 #line 55 "hunt.go"
-	VPCMPUD $0, Z7, Z2, K3
+	VPCMPUD $0, Z7, Z1, K2
 #line 55 "hunt.go"
-	KNOTW K3, K4
+	KNOTW K2, K3
 #line 56 "hunt.go"
 	VMULPS 2624(R14), Z4, Z9
 #line 56 "hunt.go"
@@ -1118,23 +1114,25 @@ avx512_24:
 	VMULPS 1216(R14), Z8, Z11
 #line 57 "hunt.go"
 	VMULPS 1216(R14), Z5, Z12
+#line 34 "hunt.go"
+	KXORW K0, K0, K4
 #line 57 "hunt.go"
-	KORTESTW K4, K4
-	JEQ avx512_30
+	KORTESTW K3, K3
+	JEQ avx512_26
 #line 58 "hunt.go"
-	VMOVAPS 1408(R14), Z13
+	VMOVAPS 1408(R14), Z15
 #line 58 "hunt.go"
-	VPADDD 1792(R14), Z13, Z13
+	VPADDD 1792(R14), Z15, Z15
 #line 58 "hunt.go"
 	VMOVAPS 1344(R14), Z16
 #line 58 "hunt.go"
 	VPADDD 2496(R14), Z16, Z16
 #line 58 "hunt.go"
-	VPCMPUD $1, 1792(R14), Z13, K5
+	VPCMPUD $1, 1792(R14), Z15, K4
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z16, K5, Z16
+	VPADDD 896(R14), Z16, K4, Z16
 #line 58 "hunt.go"
-	VPSRLD $30, Z13, Z17
+	VPSRLD $30, Z15, Z17
 #line 58 "hunt.go"
 	VPSLLD $2, Z16, Z18
 #line 58 "hunt.go"
@@ -1142,13 +1140,13 @@ avx512_24:
 #line 58 "hunt.go"
 	VPSRLD $30, Z16, Z18
 #line 58 "hunt.go"
-	VXORPS Z17, Z13, Z13
+	VXORPS Z17, Z15, Z15
 #line 58 "hunt.go"
 	VXORPS Z18, Z16, Z16
 #line 58 "hunt.go"
-	VPMULLD 768(R14), Z13, Z17
+	VPMULLD 768(R14), Z15, Z17
 #line 58 "hunt.go"
-	VPMULLD 1088(R14), Z13, Z18
+	VPMULLD 1088(R14), Z15, Z18
 #line 58 "hunt.go"
 	VPMULLD 768(R14), Z16, Z16
 #line 58 "hunt.go"
@@ -1156,39 +1154,39 @@ avx512_24:
 #line 58 "hunt.go"
 	VMOVAPS 768(R14), Z18
 #line 58 "hunt.go"
-	VPSRLQ $32, Z13, Z19
+	VPSRLQ $32, Z15, Z19
 #line 58 "hunt.go"
 	VPSRLQ $32, Z18, Z20
 #line 58 "hunt.go"
 	VPMULUDQ Z20, Z19, Z19
 #line 58 "hunt.go"
-	VPMULUDQ Z18, Z13, Z20
+	VPMULUDQ Z18, Z15, Z20
 #line 58 "hunt.go"
-	VSHUFPS $0xdd, Z19, Z20, Z13
+	VSHUFPS $0xdd, Z19, Z20, Z15
 #line 58 "hunt.go"
-	VPSHUFD $0xd8, Z13, Z13
+	VPSHUFD $0xd8, Z15, Z15
 #line 58 "hunt.go"
-	VPADDD Z16, Z13, Z13
+	VPADDD Z16, Z15, Z15
 #line 58 "hunt.go"
 	VPSRLD $27, Z17, Z16
 #line 58 "hunt.go"
-	VPSLLD $5, Z13, Z18
+	VPSLLD $5, Z15, Z18
 #line 58 "hunt.go"
 	VORPS Z18, Z16, Z16
 #line 58 "hunt.go"
-	VPSRLD $27, Z13, Z18
+	VPSRLD $27, Z15, Z18
 #line 58 "hunt.go"
 	VXORPS Z16, Z17, Z16
 #line 58 "hunt.go"
-	VXORPS Z18, Z13, Z13
+	VXORPS Z18, Z15, Z15
 #line 58 "hunt.go"
 	VPMULLD 832(R14), Z16, Z17
 #line 58 "hunt.go"
 	VPMULLD 1024(R14), Z16, Z18
 #line 58 "hunt.go"
-	VPMULLD 832(R14), Z13, Z13
+	VPMULLD 832(R14), Z15, Z15
 #line 58 "hunt.go"
-	VPADDD Z13, Z18, Z13
+	VPADDD Z15, Z18, Z15
 #line 58 "hunt.go"
 	VMOVAPS 832(R14), Z18
 #line 58 "hunt.go"
@@ -1204,53 +1202,53 @@ avx512_24:
 #line 58 "hunt.go"
 	VPSHUFD $0xd8, Z16, Z16
 #line 58 "hunt.go"
-	VPADDD Z13, Z16, Z13
+	VPADDD Z15, Z16, Z15
 #line 58 "hunt.go"
 	VPSRLD $31, Z17, Z16
 #line 58 "hunt.go"
-	VPSLLD $1, Z13, Z18
+	VPSLLD $1, Z15, Z18
 #line 58 "hunt.go"
 	VORPS Z18, Z16, Z16
 #line 58 "hunt.go"
-	VPSRLD $31, Z13, Z18
+	VPSRLD $31, Z15, Z18
 #line 58 "hunt.go"
 	VXORPS Z16, Z17, Z16
 #line 58 "hunt.go"
-	VXORPS Z18, Z13, Z13
+	VXORPS Z18, Z15, Z15
 #line 58 "hunt.go"
 	VPADDD 1536(R14), Z16, Z17
 #line 58 "hunt.go"
-	VPADDD 1472(R14), Z13, Z13
+	VPADDD 1472(R14), Z15, Z15
 #line 58 "hunt.go"
-	VPCMPUD $1, Z16, Z17, K5
+	VPCMPUD $1, Z16, Z17, K4
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z13, K5, Z13
+	VPADDD 896(R14), Z15, K4, Z15
 #line 58 "hunt.go"
 	VPADDD 896(R14), Z17, Z16
 #line 58 "hunt.go"
-	VPCMPUD $1, Z17, Z16, K5
+	VPCMPUD $1, Z17, Z16, K4
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z13, K5, Z13
+	VPADDD 896(R14), Z15, K4, Z15
 #line 58 "hunt.go"
 	VPSRLD $30, Z16, Z17
 #line 58 "hunt.go"
-	VPSLLD $2, Z13, Z18
+	VPSLLD $2, Z15, Z18
 #line 58 "hunt.go"
 	VORPS Z18, Z17, Z17
 #line 58 "hunt.go"
-	VPSRLD $30, Z13, Z18
+	VPSRLD $30, Z15, Z18
 #line 58 "hunt.go"
 	VXORPS Z17, Z16, Z16
 #line 58 "hunt.go"
-	VXORPS Z18, Z13, Z13
+	VXORPS Z18, Z15, Z15
 #line 58 "hunt.go"
 	VPMULLD 768(R14), Z16, Z17
 #line 58 "hunt.go"
 	VPMULLD 1088(R14), Z16, Z18
 #line 58 "hunt.go"
-	VPMULLD 768(R14), Z13, Z13
+	VPMULLD 768(R14), Z15, Z15
 #line 58 "hunt.go"
-	VPADDD Z13, Z18, Z13
+	VPADDD Z15, Z18, Z15
 #line 58 "hunt.go"
 	VMOVAPS 768(R14), Z18
 #line 58 "hunt.go"
@@ -1266,27 +1264,27 @@ avx512_24:
 #line 58 "hunt.go"
 	VPSHUFD $0xd8, Z16, Z16
 #line 58 "hunt.go"
-	VPADDD Z13, Z16, Z13
+	VPADDD Z15, Z16, Z15
 #line 58 "hunt.go"
 	VPSRLD $27, Z17, Z16
 #line 58 "hunt.go"
-	VPSLLD $5, Z13, Z18
+	VPSLLD $5, Z15, Z18
 #line 58 "hunt.go"
 	VORPS Z18, Z16, Z16
 #line 58 "hunt.go"
-	VPSRLD $27, Z13, Z18
+	VPSRLD $27, Z15, Z18
 #line 58 "hunt.go"
 	VXORPS Z16, Z17, Z16
 #line 58 "hunt.go"
-	VXORPS Z18, Z13, Z13
+	VXORPS Z18, Z15, Z15
 #line 58 "hunt.go"
 	VPMULLD 832(R14), Z16, Z17
 #line 58 "hunt.go"
 	VPMULLD 1024(R14), Z16, Z18
 #line 58 "hunt.go"
-	VPMULLD 832(R14), Z13, Z13
+	VPMULLD 832(R14), Z15, Z15
 #line 58 "hunt.go"
-	VPADDD Z13, Z18, Z13
+	VPADDD Z15, Z18, Z15
 #line 58 "hunt.go"
 	VMOVAPS 832(R14), Z18
 #line 58 "hunt.go"
@@ -1302,61 +1300,61 @@ avx512_24:
 #line 58 "hunt.go"
 	VPSHUFD $0xd8, Z16, Z16
 #line 58 "hunt.go"
-	VPADDD Z13, Z16, Z13
+	VPADDD Z15, Z16, Z15
 #line 58 "hunt.go"
 	VPSRLD $31, Z17, Z16
 #line 58 "hunt.go"
-	VPSLLD $1, Z13, Z18
+	VPSLLD $1, Z15, Z18
 #line 58 "hunt.go"
 	VORPS Z18, Z16, Z16
 #line 58 "hunt.go"
-	VPSRLD $31, Z13, Z18
+	VPSRLD $31, Z15, Z18
 #line 58 "hunt.go"
 	VXORPS Z16, Z17, Z16
 #line 58 "hunt.go"
-	VXORPS Z18, Z13, Z13
+	VXORPS Z18, Z15, Z15
 #line 58 "hunt.go"
-	VPCMPUD $0, Z2, Z14, K5
+	VPCMPUD $0, Z1, Z13, K4
 #line 58 "hunt.go"
-	VPCMPUD $0, Z2, Z15, K5, K5
+	VPCMPUD $0, Z1, Z14, K4, K4
 #line 58 "hunt.go"
-	KANDNW K5, K3, K3
+	KANDNW K4, K2, K2
 #line 58 "hunt.go"
-	VBLENDMPS Z6, Z10, K3, Z10
+	VBLENDMPS Z6, Z10, K2, Z10
 #line 58 "hunt.go"
-	VBLENDMPS Z8, Z11, K3, Z11
+	VBLENDMPS Z8, Z11, K2, Z11
 #line 58 "hunt.go"
-	VBLENDMPS Z5, Z12, K3, Z12
+	VBLENDMPS Z5, Z12, K2, Z12
 #line 58 "hunt.go"
-	VBLENDMPS 960(R14), Z9, K3, Z9
+	VBLENDMPS 960(R14), Z9, K2, Z9
 #line 59 "hunt.go"
 	VPADDD 1536(R14), Z16, Z17
 #line 59 "hunt.go"
-	VPADDD 1472(R14), Z13, Z13
+	VPADDD 1472(R14), Z15, Z15
 #line 59 "hunt.go"
-	VPCMPUD $1, Z16, Z17, K3
+	VPCMPUD $1, Z16, Z17, K2
 #line 59 "hunt.go"
-	VPADDD 896(R14), Z13, K3, Z13
+	VPADDD 896(R14), Z15, K2, Z15
 #line 59 "hunt.go"
 	VPSRLD $30, Z17, Z16
 #line 59 "hunt.go"
-	VPSLLD $2, Z13, Z18
+	VPSLLD $2, Z15, Z18
 #line 59 "hunt.go"
 	VORPS Z18, Z16, Z16
 #line 59 "hunt.go"
-	VPSRLD $30, Z13, Z18
+	VPSRLD $30, Z15, Z18
 #line 59 "hunt.go"
 	VXORPS Z16, Z17, Z16
 #line 59 "hunt.go"
-	VXORPS Z18, Z13, Z13
+	VXORPS Z18, Z15, Z15
 #line 59 "hunt.go"
 	VPMULLD 768(R14), Z16, Z17
 #line 59 "hunt.go"
 	VPMULLD 1088(R14), Z16, Z18
 #line 59 "hunt.go"
-	VPMULLD 768(R14), Z13, Z13
+	VPMULLD 768(R14), Z15, Z15
 #line 59 "hunt.go"
-	VPADDD Z13, Z18, Z13
+	VPADDD Z15, Z18, Z15
 #line 59 "hunt.go"
 	VMOVAPS 768(R14), Z18
 #line 59 "hunt.go"
@@ -1372,25 +1370,25 @@ avx512_24:
 #line 59 "hunt.go"
 	VPSHUFD $0xd8, Z16, Z16
 #line 59 "hunt.go"
-	VPADDD Z13, Z16, Z13
+	VPADDD Z15, Z16, Z15
 #line 59 "hunt.go"
 	VPSRLD $27, Z17, Z16
 #line 59 "hunt.go"
-	VPSLLD $5, Z13, Z18
+	VPSLLD $5, Z15, Z18
 #line 59 "hunt.go"
 	VORPS Z18, Z16, Z16
 #line 59 "hunt.go"
-	VPSRLD $27, Z13, Z18
+	VPSRLD $27, Z15, Z18
 #line 59 "hunt.go"
 	VXORPS Z16, Z17, Z16
 #line 59 "hunt.go"
-	VXORPS Z18, Z13, Z13
+	VXORPS Z18, Z15, Z15
 #line 59 "hunt.go"
 	VPMULLD 1024(R14), Z16, Z17
 #line 59 "hunt.go"
-	VPMULLD 832(R14), Z13, Z13
+	VPMULLD 832(R14), Z15, Z15
 #line 59 "hunt.go"
-	VPADDD Z13, Z17, Z13
+	VPADDD Z15, Z17, Z15
 #line 59 "hunt.go"
 	VMOVAPS 832(R14), Z17
 #line 59 "hunt.go"
@@ -1406,33 +1404,33 @@ avx512_24:
 #line 59 "hunt.go"
 	VPSHUFD $0xd8, Z16, Z16
 #line 59 "hunt.go"
-	VPADDD Z13, Z16, Z13
+	VPADDD Z15, Z16, Z15
 #line 59 "hunt.go"
-	VPSRLD $31, Z13, Z16
+	VPSRLD $31, Z15, Z16
 #line 59 "hunt.go"
-	VXORPS Z16, Z13, Z13
+	VXORPS Z16, Z15, Z15
 #line 59 "hunt.go"
-	VPSRLD $8, Z13, Z13
+	VPSRLD $8, Z15, Z15
 #line 59 "hunt.go"
-	VCVTDQ2PS Z13, Z13
+	VCVTDQ2PS Z15, Z15
 #line 59 "hunt.go"
-	VMULPS 2752(R14), Z13, Z13
+	VMULPS 2752(R14), Z15, Z15
 #line 59 "hunt.go"
 	VMOVAPS 2688(R14), Z16
 #line 59 "hunt.go"
 	VMULPS Z4, Z16, Z4
 #line 59 "hunt.go"
-	KANDNW K4, K5, K3
+	KANDNW K3, K4, K2
 #line 59 "hunt.go"
-	VBLENDMPS Z6, Z10, K3, Z10
+	VBLENDMPS Z6, Z10, K2, Z10
 #line 59 "hunt.go"
-	VBLENDMPS Z8, Z11, K3, Z11
+	VBLENDMPS Z8, Z11, K2, Z11
 #line 59 "hunt.go"
-	VBLENDMPS Z5, Z12, K3, Z12
+	VBLENDMPS Z5, Z12, K2, Z12
 #line 59 "hunt.go"
-	VBLENDMPS 960(R14), Z9, K3, Z9
+	VBLENDMPS 960(R14), Z9, K2, Z9
 #line 59 "hunt.go"
-	VCMPPS $1, Z4, Z13, K3, K3
+	VCMPPS $1, Z4, Z15, K2, K4
 avx512_26:
 #line 61 "hunt.go"
 	VADDPS 1728(R14), Z10, Z4
@@ -1453,7 +1451,7 @@ avx512_26:
 #line 61 "hunt.go"
 	VSQRTPS Z8, Z8
 #line 61 "hunt.go"
-	VCMPPS $0, Z0, Z8, K4
+	VCMPPS $0, Z0, Z8, K2
 #line 61 "hunt.go"
 	VDIVPS Z8, Z4, Z4
 #line 61 "hunt.go"
@@ -1461,17 +1459,17 @@ avx512_26:
 #line 61 "hunt.go"
 	VDIVPS Z8, Z6, Z6
 #line 61 "hunt.go"
-	VBLENDMPS Z0, Z4, K4, Z4
+	VBLENDMPS Z0, Z4, K2, Z4
 #line 61 "hunt.go"
-	VBLENDMPS Z0, Z5, K4, Z5
+	VBLENDMPS Z0, Z5, K2, Z5
 #line 61 "hunt.go"
-	VBLENDMPS Z0, Z6, K4, Z6
+	VBLENDMPS Z0, Z6, K2, Z6
 #line 61 "hunt.go"
-	VPCMPUD $1, 3328(R14), Z7, K4
+	VPCMPUD $1, 3328(R14), Z7, K2
 #line 61 "hunt.go"
-	KANDNW K2, K4, K2
+	KANDNW K1, K2, K1
 #line 61 "hunt.go"
-	KORTESTW K2, K2
+	KORTESTW K1, K1
 #line 61 "hunt.go"
 	JNE avx512_end
 #line 61 "hunt.go"
@@ -1481,9 +1479,9 @@ avx512_26:
 #line 61 "hunt.go"
 	VXORPS Z8, Z8, Z8
 #line 61 "hunt.go"
-	KMOVW K4, K2
+	KMOVW K2, K1
 #line 61 "hunt.go"
-	VPGATHERDD 0(AX)(Z7*1), K2, Z8
+	VPGATHERDD 0(AX)(Z7*1), K1, Z8
 #line 61 "hunt.go"
 	VMULPS Z8, Z4, Z4
 #line 61 "hunt.go"
@@ -1493,7 +1491,7 @@ avx512_26:
 #line 34 "hunt.go"
 	VMOVAPS 896(R14), Z7
 #line 34 "hunt.go"
-	VMOVAPS.Z Z7, K3, Z7
+	VMOVAPS.Z Z7, K4, Z7
 #line 34 "hunt.go"
 	MOVQ 3200(R14), AX
 #line 34 "hunt.go"
@@ -1505,13 +1503,13 @@ avx512_26:
 #line 34 "hunt.go"
 	MOVQ 704(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Z14, 0(AX)(BX*4)
+	VMOVUPS Z13, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 3072(R14), AX
 #line 34 "hunt.go"
 	MOVQ 704(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Z15, 0(AX)(BX*4)
+	VMOVUPS Z14, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 3008(R14), AX
 #line 34 "hunt.go"
@@ -1557,7 +1555,7 @@ avx512_27:
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
-	CMPQ AX, 4224(R14)
+	CMPQ AX, 4160(R14)
 	JLT avx512_3
 avx512_28:
 #line 34 "hunt.go"
@@ -1565,10 +1563,6 @@ avx512_28:
 #line 34 "hunt.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_30:
-#line 59 "hunt.go"
-	KMOVW K1, K3
-	JMP avx512_26
 avx512_end:
 	VZEROUPPER
 	RET
@@ -1582,7 +1576,7 @@ avx2:
 #line 34 "hunt.go"
 	MOVQ hi+24(FP), BX
 #line 34 "hunt.go"
-	MOVQ BX, 5632(R14)
+	MOVQ BX, 5504(R14)
 #line 34 "hunt.go"
 	MOVQ 2304(R14), BX
 #line 34 "hunt.go"
@@ -1592,15 +1586,11 @@ avx2:
 #line 34 "hunt.go"
 	VMOVAPS Y0, 3072(R14)
 #line 34 "hunt.go"
-	MOVQ $0, BX
-#line 34 "hunt.go"
-	MOVQ BX, 5568(R14)
-#line 34 "hunt.go"
 	MOVQ 32(AX), BX
 #line 34 "hunt.go"
 	MOVQ 0(BX), CX
 #line 34 "hunt.go"
-	MOVQ CX, 5504(R14)
+	MOVQ CX, 5440(R14)
 #line 34 "hunt.go"
 	MOVQ 0(AX), CX
 #line 34 "hunt.go"
@@ -1612,31 +1602,31 @@ avx2:
 #line 34 "hunt.go"
 	MOVQ 0(DX), SI
 #line 34 "hunt.go"
-	MOVQ SI, 5440(R14)
+	MOVQ SI, 5376(R14)
 #line 34 "hunt.go"
 	MOVQ 8(DX), SI
 #line 34 "hunt.go"
-	MOVQ SI, 5376(R14)
+	MOVQ SI, 5312(R14)
 #line 34 "hunt.go"
 	MOVQ 16(DX), SI
 #line 34 "hunt.go"
-	MOVQ SI, 5312(R14)
+	MOVQ SI, 5248(R14)
 #line 34 "hunt.go"
 	MOVQ 24(DX), SI
 #line 34 "hunt.go"
-	MOVQ SI, 5248(R14)
+	MOVQ SI, 5184(R14)
 #line 34 "hunt.go"
 	MOVQ 32(DX), SI
 #line 34 "hunt.go"
-	MOVQ SI, 5184(R14)
+	MOVQ SI, 5120(R14)
 #line 34 "hunt.go"
 	MOVQ 40(DX), SI
 #line 34 "hunt.go"
-	MOVQ SI, 5120(R14)
+	MOVQ SI, 5056(R14)
 #line 34 "hunt.go"
 	MOVQ 48(DX), SI
 #line 34 "hunt.go"
-	MOVQ SI, 5056(R14)
+	MOVQ SI, 4992(R14)
 #line 44 "hunt.go"
 	MOVQ 0(R14), SI
 #line 44 "hunt.go"
@@ -1644,19 +1634,19 @@ avx2:
 #line 44 "hunt.go"
 	VMULPS Y0, Y0, Y0
 #line 44 "hunt.go"
-	VMOVAPS Y0, 4992(R14)
+	VMOVAPS Y0, 4928(R14)
 #line 45 "hunt.go"
 	MOVQ 24(BX), SI
 #line 45 "hunt.go"
-	MOVQ SI, 4928(R14)
+	MOVQ SI, 4864(R14)
 #line 45 "hunt.go"
 	MOVQ 32(BX), SI
 #line 45 "hunt.go"
-	MOVQ SI, 4864(R14)
+	MOVQ SI, 4800(R14)
 #line 45 "hunt.go"
 	MOVQ 40(BX), SI
 #line 45 "hunt.go"
-	MOVQ SI, 4800(R14)
+	MOVQ SI, 4736(R14)
 #line 45 "hunt.go"
 	MOVQ 112(BX), SI
 #line 45 "hunt.go"
@@ -1686,7 +1676,7 @@ avx2:
 #line 45 "hunt.go"
 	MOVQ 96(BX), R13
 #line 45 "hunt.go"
-	MOVQ R13, 5696(R14)
+	MOVQ R13, 5568(R14)
 #line 45 "hunt.go"
 	MOVQ 80(BX), R13
 #line 45 "hunt.go"
@@ -1734,7 +1724,7 @@ avx2:
 #line 44 "hunt.go"
 	VXORPS Y3, Y3, Y3
 #line 44 "hunt.go"
-	VMOVAPS Y3, 704(R14)
+	VMOVAPS Y3, 768(R14)
 #line 58 "hunt.go"
 	VPSUBD Y0, Y2, Y0
 #line 58 "hunt.go"
@@ -1970,41 +1960,41 @@ avx2:
 #line 58 "hunt.go"
 	VPSUBD Y1, Y0, Y0
 #line 58 "hunt.go"
-	VMOVAPS Y0, 4736(R14)
+	VMOVAPS Y0, 4672(R14)
 #line 61 "hunt.go"
 	MOVQ 16(AX), AX
 #line 61 "hunt.go"
 	MOVQ 0(AX), AX
 #line 61 "hunt.go"
-	MOVQ AX, 4672(R14)
+	MOVQ AX, 4608(R14)
 #line 34 "hunt.go"
 	MOVQ 80(DX), AX
 #line 34 "hunt.go"
-	MOVQ AX, 4608(R14)
+	MOVQ AX, 4544(R14)
 #line 34 "hunt.go"
 	MOVQ 88(DX), AX
 #line 34 "hunt.go"
-	MOVQ AX, 4544(R14)
+	MOVQ AX, 4480(R14)
 #line 34 "hunt.go"
 	MOVQ 96(DX), AX
 #line 34 "hunt.go"
-	MOVQ AX, 4480(R14)
+	MOVQ AX, 4416(R14)
 #line 34 "hunt.go"
 	MOVQ 104(DX), AX
 #line 34 "hunt.go"
-	MOVQ AX, 4416(R14)
+	MOVQ AX, 4352(R14)
 #line 34 "hunt.go"
 	MOVQ 112(DX), AX
 #line 34 "hunt.go"
-	MOVQ AX, 4352(R14)
+	MOVQ AX, 4288(R14)
 #line 34 "hunt.go"
 	MOVQ 120(DX), AX
 #line 34 "hunt.go"
-	MOVQ AX, 4288(R14)
+	MOVQ AX, 4224(R14)
 #line 34 "hunt.go"
 	MOVQ 128(DX), AX
 #line 34 "hunt.go"
-	MOVQ AX, 4224(R14)
+	MOVQ AX, 4160(R14)
 #line 45 "hunt.go"
 	VMOVD R12, X0
 #line 45 "hunt.go"
@@ -2014,11 +2004,11 @@ avx2:
 #line 36 "hunt.go"
 	VXORPS Y0, Y0, Y0
 #line 36 "hunt.go"
-	VMOVAPS Y0, 640(R14)
+	VMOVAPS Y0, 704(R14)
 #line 43 "hunt.go"
 	VXORPS Y0, Y0, Y0
 #line 43 "hunt.go"
-	VMOVAPS Y0, 1472(R14)
+	VMOVAPS Y0, 1728(R14)
 #line 47 "hunt.go"
 	VBROADCASTSS constants<>+40(SB), Y0
 #line 47 "hunt.go"
@@ -2030,14 +2020,10 @@ avx2:
 #line 59 "hunt.go"
 	VBROADCASTSS constants<>+24(SB), Y0
 #line 59 "hunt.go"
-	VMOVAPS Y0, 4160(R14)
+	VMOVAPS Y0, 4096(R14)
 #line 59 "hunt.go"
 	VBROADCASTSS constants<>+16(SB), Y0
 #line 59 "hunt.go"
-	VMOVAPS Y0, 4096(R14)
-#line 34 "hunt.go"
-	VXORPS Y0, Y0, Y0
-#line 34 "hunt.go"
 	VMOVAPS Y0, 4032(R14)
 #line 56 "hunt.go"
 	MOVQ 0(R14), AX
@@ -2048,11 +2034,11 @@ avx2:
 #line 45 "hunt.go"
 	VBROADCASTSS constants<>+8(SB), Y0
 #line 45 "hunt.go"
-	VMOVAPS Y0, 1728(R14)
+	VMOVAPS Y0, 1664(R14)
 #line 45 "hunt.go"
 	VBROADCASTSS constants<>+0(SB), Y0
 #line 45 "hunt.go"
-	VMOVAPS Y0, 1664(R14)
+	VMOVAPS Y0, 1600(R14)
 #line 61 "hunt.go"
 	VBROADCASTSS constants<>+128(SB), Y0
 #line 61 "hunt.go"
@@ -2060,7 +2046,7 @@ avx2:
 #line 34 "hunt.go"
 	MOVQ 2304(R14), AX
 #line 34 "hunt.go"
-	CMPQ AX, 5632(R14)
+	CMPQ AX, 5504(R14)
 	JGE avx2_28
 avx2_3:
 #line 34 "hunt.go"
@@ -2068,7 +2054,7 @@ avx2_3:
 #line 34 "hunt.go"
 	SARQ $1, AX
 #line 34 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 34 "hunt.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 34 "hunt.go"
@@ -2082,37 +2068,37 @@ avx2_3:
 #line 34 "hunt.go"
 	VMOVAPS Y0, 3648(R14)
 #line 34 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 34 "hunt.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 34 "hunt.go"
 	MOVQ BX, 3584(R14)
 #line 34 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 34 "hunt.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 34 "hunt.go"
 	MOVQ BX, 3520(R14)
 #line 45 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 45 "hunt.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 45 "hunt.go"
 	MOVQ BX, 3456(R14)
 #line 45 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 45 "hunt.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 45 "hunt.go"
 	MOVQ BX, 3392(R14)
 #line 45 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 45 "hunt.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 45 "hunt.go"
 	MOVQ BX, 3328(R14)
 #line 45 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 45 "hunt.go"
 	MOVL 48(BX)(AX*8), BX
 #line 45 "hunt.go"
@@ -2120,15 +2106,15 @@ avx2_3:
 #line 45 "hunt.go"
 	MOVQ BX, 3264(R14)
 #line 45 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 45 "hunt.go"
 	MOVL 52(BX)(AX*8), BX
 #line 45 "hunt.go"
 	IMUL3Q $36, BX, BX
 #line 45 "hunt.go"
-	MOVQ BX, 1600(R14)
+	MOVQ BX, 1536(R14)
 #line 45 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 45 "hunt.go"
 	MOVL 56(BX)(AX*8), BX
 #line 45 "hunt.go"
@@ -2136,15 +2122,15 @@ avx2_3:
 #line 45 "hunt.go"
 	MOVQ BX, 3200(R14)
 #line 45 "hunt.go"
-	MOVQ 5504(R14), BX
+	MOVQ 5440(R14), BX
 #line 45 "hunt.go"
 	MOVL 60(BX)(AX*8), AX
 #line 45 "hunt.go"
 	IMUL3Q $64, AX, AX
 #line 45 "hunt.go"
-	MOVQ AX, 1536(R14)
+	MOVQ AX, 1472(R14)
 #line 34 "hunt.go"
-	MOVQ 5568(R14), AX
+	MOVQ $0, AX
 #line 34 "hunt.go"
 	MOVQ AX, 1152(R14)
 #line 34 "hunt.go"
@@ -2206,71 +2192,71 @@ avx2_6:
 #line 45 "hunt.go"
 	VMOVUPS 0(BX)(CX*4), Y0
 #line 45 "hunt.go"
-	VMOVAPS Y0, 768(R14)
+	VMOVAPS Y0, 640(R14)
 #line 45 "hunt.go"
-	VMOVAPS 768(R14), Y0
+	VMOVAPS 640(R14), Y0
 #line 45 "hunt.go"
-	VMAXPS 640(R14), Y0, Y0
+	VMAXPS 704(R14), Y0, Y0
 #line 45 "hunt.go"
 	VMULPS Y0, Y0, Y0
 #line 45 "hunt.go"
 	VMOVAPS Y0, 320(R14)
 #line 34 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5376(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
 	VMOVAPS Y0, 2560(R14)
 #line 34 "hunt.go"
-	MOVQ 5376(R14), BX
+	MOVQ 5312(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
 	VMOVAPS Y0, 2496(R14)
 #line 34 "hunt.go"
-	MOVQ 5312(R14), BX
+	MOVQ 5248(R14), BX
 #line 34 "hunt.go"
 	VPMOVZXBD 0(BX)(AX*1), Y0
 #line 34 "hunt.go"
 	VMOVAPS Y0, 256(R14)
 #line 34 "hunt.go"
-	MOVQ 5248(R14), BX
+	MOVQ 5184(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
 	VMOVAPS Y0, 2112(R14)
 #line 34 "hunt.go"
-	MOVQ 5184(R14), BX
+	MOVQ 5120(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
 	VMOVAPS Y0, 2880(R14)
 #line 34 "hunt.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
 	VMOVAPS Y0, 2816(R14)
 #line 34 "hunt.go"
-	MOVQ 5056(R14), BX
+	MOVQ 4992(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
 	VMOVAPS Y0, 2752(R14)
 #line 45 "hunt.go"
-	MOVQ 4928(R14), BX
+	MOVQ 4864(R14), BX
 #line 45 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 45 "hunt.go"
 	VMOVAPS Y0, 1408(R14)
 #line 45 "hunt.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 45 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 45 "hunt.go"
 	VMOVAPS Y0, 1344(R14)
 #line 45 "hunt.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4736(R14), BX
 #line 45 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 45 "hunt.go"
@@ -2283,28 +2269,28 @@ avx2_6:
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 45 "hunt.go"
 	VMOVAPS Y0, 832(R14)
+#line 43 "hunt.go"
+	VXORPS Y0, Y0, Y0
+#line 44 "hunt.go"
+	VXORPS Y1, Y1, Y1
+#line 44 "hunt.go"
+	VXORPS Y2, Y2, Y2
+#line 36 "hunt.go"
+	VXORPS Y3, Y3, Y3
+#line 36 "hunt.go"
+	VXORPS Y4, Y4, Y4
+#line 36 "hunt.go"
+	VXORPS Y5, Y5, Y5
 #line 45 "hunt.go"
 	MOVQ 3264(R14), AX
 #line 45 "hunt.go"
 	MOVQ AX, 1024(R14)
 #line 45 "hunt.go"
-	VMOVAPS 1472(R14), Y0
-#line 45 "hunt.go"
-	VMOVAPS 4992(R14), Y1
-#line 45 "hunt.go"
-	VMOVAPS 704(R14), Y2
-#line 45 "hunt.go"
-	VMOVAPS 704(R14), Y3
-#line 45 "hunt.go"
-	VMOVAPS 640(R14), Y4
-#line 45 "hunt.go"
-	VMOVAPS 640(R14), Y5
-#line 45 "hunt.go"
-	VMOVAPS 640(R14), Y6
+	VMOVAPS 4928(R14), Y6
 #line 45 "hunt.go"
 	MOVQ 1024(R14), AX
 #line 45 "hunt.go"
-	CMPQ AX, 1600(R14)
+	CMPQ AX, 1536(R14)
 	JGE avx2_18
 avx2_9:
 #line 45 "hunt.go"
@@ -2407,7 +2393,7 @@ avx2_12:
 #line 47 "hunt.go"
 	VPADDD 384(R14), Y0, Y13
 #line 48 "hunt.go"
-	VCMPPS $1, Y1, Y10, Y15
+	VCMPPS $1, Y6, Y10, Y15
 #line 48 "hunt.go"
 	VANDNPS Y14, Y15, Y14
 #line 48 "hunt.go"
@@ -2421,21 +2407,21 @@ avx2_12:
 #line 48 "hunt.go"
 	VANDPS Y12, Y11, Y11
 #line 48 "hunt.go"
-	VBLENDVPS Y11, Y10, Y1, Y1
+	VBLENDVPS Y11, Y10, Y6, Y6
 #line 45 "hunt.go"
 	VBROADCASTSS 0(R10)(CX*4), Y10
 #line 48 "hunt.go"
-	VBLENDVPS Y11, Y10, Y2, Y2
+	VBLENDVPS Y11, Y10, Y1, Y1
 #line 45 "hunt.go"
 	VBROADCASTSS 0(R11)(CX*4), Y10
 #line 48 "hunt.go"
-	VBLENDVPS Y11, Y10, Y3, Y3
+	VBLENDVPS Y11, Y10, Y2, Y2
 #line 48 "hunt.go"
-	VBLENDVPS Y11, Y7, Y4, Y4
+	VBLENDVPS Y11, Y7, Y3, Y3
 #line 48 "hunt.go"
-	VBLENDVPS Y11, Y8, Y5, Y5
+	VBLENDVPS Y11, Y8, Y4, Y4
 #line 48 "hunt.go"
-	VBLENDVPS Y11, Y9, Y6, Y6
+	VBLENDVPS Y11, Y9, Y5, Y5
 #line 45 "hunt.go"
 	ADDQ $1, AX
 #line 45 "hunt.go"
@@ -2506,19 +2492,19 @@ avx2_16:
 #line 45 "hunt.go"
 	VBROADCASTSS 0(R15)(DX*4), Y10
 #line 45 "hunt.go"
-	VADDPS 768(R14), Y10, Y10
+	VADDPS 640(R14), Y10, Y10
 #line 45 "hunt.go"
 	MOVQ CX, DX
 #line 45 "hunt.go"
-	ANDQ 5696(R14), DX
+	ANDQ 5568(R14), DX
 #line 45 "hunt.go"
 	VBROADCASTSS 0(R13)(DX*4), Y11
 #line 45 "hunt.go"
 	VANDPS 832(R14), Y11, Y11
 #line 45 "hunt.go"
-	VPCMPEQD 704(R14), Y11, Y11
+	VPCMPEQD 768(R14), Y11, Y11
 #line 45 "hunt.go"
-	VMAXPS 640(R14), Y10, Y10
+	VMAXPS 704(R14), Y10, Y10
 #line 45 "hunt.go"
 	VMULPS Y7, Y7, Y12
 #line 45 "hunt.go"
@@ -2556,7 +2542,7 @@ avx2_16:
 #line 47 "hunt.go"
 	VPADDD 384(R14), Y0, Y13
 #line 48 "hunt.go"
-	VCMPPS $1, Y1, Y12, Y15
+	VCMPPS $1, Y6, Y12, Y15
 #line 48 "hunt.go"
 	VANDNPS Y14, Y15, Y14
 #line 48 "hunt.go"
@@ -2570,21 +2556,21 @@ avx2_16:
 #line 48 "hunt.go"
 	VANDPS Y11, Y10, Y10
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y12, Y1, Y1
+	VBLENDVPS Y10, Y12, Y6, Y6
 #line 45 "hunt.go"
 	VBROADCASTSS 0(R10)(CX*4), Y11
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y11, Y2, Y2
+	VBLENDVPS Y10, Y11, Y1, Y1
 #line 45 "hunt.go"
 	VBROADCASTSS 0(R11)(CX*4), Y11
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y11, Y3, Y3
+	VBLENDVPS Y10, Y11, Y2, Y2
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y7, Y4, Y4
+	VBLENDVPS Y10, Y7, Y3, Y3
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y8, Y5, Y5
+	VBLENDVPS Y10, Y8, Y4, Y4
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y9, Y6, Y6
+	VBLENDVPS Y10, Y9, Y5, Y5
 #line 45 "hunt.go"
 	ADDQ $1, BX
 #line 45 "hunt.go"
@@ -2600,13 +2586,13 @@ avx2_17:
 #line 45 "hunt.go"
 	MOVQ 1024(R14), AX
 #line 45 "hunt.go"
-	CMPQ AX, 1600(R14)
+	CMPQ AX, 1536(R14)
 	JLT avx2_9
 avx2_18:
 #line 45 "hunt.go"
 	MOVQ 3200(R14), AX
 #line 45 "hunt.go"
-	CMPQ AX, 1536(R14)
+	CMPQ AX, 1472(R14)
 	JGE avx2_24
 	PCALIGN $32
 avx2_21:
@@ -2619,7 +2605,7 @@ avx2_21:
 #line 45 "hunt.go"
 	VMOVUPS 0(CX)(BX*4), Y7
 #line 45 "hunt.go"
-	VMOVAPS 1472(R14), Y8
+	VMOVAPS 1728(R14), Y8
 #line 45 "hunt.go"
 	VPCMPGTD Y7, Y8, Y8
 #line 45 "hunt.go"
@@ -2678,7 +2664,7 @@ avx2_21:
 #line 45 "hunt.go"
 	VPADDD Y7, Y13, Y13
 #line 45 "hunt.go"
-	VANDPS 1728(R14), Y13, Y13
+	VANDPS 1664(R14), Y13, Y13
 #line 45 "hunt.go"
 	VPSLLD $3, Y13, Y14
 #line 45 "hunt.go"
@@ -2692,7 +2678,7 @@ avx2_21:
 #line 45 "hunt.go"
 	VPSRLVD Y14, Y15, Y7
 #line 45 "hunt.go"
-	VANDPS 1664(R14), Y7, Y7
+	VANDPS 1600(R14), Y7, Y7
 #line 46 "hunt.go"
 	VPCMPEQD 256(R14), Y7, Y7
 #line 46 "hunt.go"
@@ -2702,7 +2688,7 @@ avx2_21:
 #line 47 "hunt.go"
 	VPADDD 384(R14), Y0, Y10
 #line 48 "hunt.go"
-	VCMPPS $1, Y1, Y12, Y14
+	VCMPPS $1, Y6, Y12, Y14
 #line 48 "hunt.go"
 	VANDNPS Y13, Y14, Y13
 #line 48 "hunt.go"
@@ -2716,22 +2702,22 @@ avx2_21:
 #line 48 "hunt.go"
 	VANDNPS Y7, Y8, Y7
 #line 48 "hunt.go"
-	VBLENDVPS Y7, Y12, Y1, Y1
+	VBLENDVPS Y7, Y12, Y6, Y6
 #line 48 "hunt.go"
-	VBLENDVPS Y7, 128(R14), Y2, Y2
+	VBLENDVPS Y7, 128(R14), Y1, Y1
 #line 48 "hunt.go"
-	VBLENDVPS Y7, 64(R14), Y3, Y3
+	VBLENDVPS Y7, 64(R14), Y2, Y2
 #line 48 "hunt.go"
-	VBLENDVPS Y7, 0(R14), Y4, Y4
+	VBLENDVPS Y7, 0(R14), Y3, Y3
 #line 48 "hunt.go"
-	VBLENDVPS Y7, Y9, Y5, Y5
+	VBLENDVPS Y7, Y9, Y4, Y4
 #line 48 "hunt.go"
-	VBLENDVPS Y7, Y11, Y6, Y6
+	VBLENDVPS Y7, Y11, Y5, Y5
 avx2_23:
 #line 45 "hunt.go"
 	ADDQ $64, AX
 #line 45 "hunt.go"
-	CMPQ AX, 1536(R14)
+	CMPQ AX, 1472(R14)
 	JLT avx2_21
 avx2_24:
 #line 53 "hunt.go"
@@ -2739,45 +2725,45 @@ avx2_24:
 #line 53 "hunt.go"
 	VCVTDQ2PS Y0, Y0
 #line 53 "hunt.go"
-	VMOVAPS 3840(R14), Y1
+	VMOVAPS 3840(R14), Y6
 #line 53 "hunt.go"
-	VDIVPS Y0, Y1, Y0
+	VDIVPS Y0, Y6, Y0
 #line 53 "hunt.go"
 	VMOVAPS Y0, 0(R14)
 #line 54 "hunt.go"
-	VMULPS Y4, Y4, Y0
+	VMULPS Y3, Y3, Y0
 #line 54 "hunt.go"
-	VMULPS Y5, Y5, Y1
+	VMULPS Y4, Y4, Y6
 #line 54 "hunt.go"
-	VADDPS Y1, Y0, Y0
+	VADDPS Y6, Y0, Y0
 #line 54 "hunt.go"
-	VMULPS Y6, Y6, Y1
+	VMULPS Y5, Y5, Y6
 #line 54 "hunt.go"
-	VADDPS Y1, Y0, Y0
+	VADDPS Y6, Y0, Y0
 #line 54 "hunt.go"
 	VSQRTPS Y0, Y0
 #line 54 "hunt.go"
-	VCMPPS $0, 640(R14), Y0, Y1
+	VCMPPS $0, 704(R14), Y0, Y6
+#line 54 "hunt.go"
+	VDIVPS Y0, Y3, Y3
 #line 54 "hunt.go"
 	VDIVPS Y0, Y4, Y4
 #line 54 "hunt.go"
-	VDIVPS Y0, Y5, Y5
+	VDIVPS Y0, Y5, Y0
 #line 54 "hunt.go"
-	VDIVPS Y0, Y6, Y0
+	VANDNPS Y3, Y6, Y3
 #line 54 "hunt.go"
-	VANDNPS Y4, Y1, Y4
+	VANDNPS Y4, Y6, Y4
 #line 54 "hunt.go"
-	VANDNPS Y5, Y1, Y5
+	VANDNPS Y0, Y6, Y0
 #line 54 "hunt.go"
-	VANDNPS Y0, Y1, Y0
+	VMULPS 2432(R14), Y3, Y3
 #line 54 "hunt.go"
-	VMULPS 2432(R14), Y4, Y1
-#line 54 "hunt.go"
-	VMULPS 2432(R14), Y5, Y4
+	VMULPS 2432(R14), Y4, Y4
 #line 54 "hunt.go"
 	VMULPS 2432(R14), Y0, Y0
 #line 55 "hunt.go"
-	VMOVAPS 704(R14), Y5
+	VMOVAPS 768(R14), Y5
 #line 55 "hunt.go"
 	VPCMPEQD 256(R14), Y5, Y5
 #line 55 "hunt.go"
@@ -2785,7 +2771,7 @@ avx2_24:
 #line 55 "hunt.go"
 	VXORPS Y6, Y5, Y7
 #line 55 "hunt.go"
-	VMOVAPS Y7, 5760(R14)
+	VMOVAPS Y7, 5632(R14)
 #line 56 "hunt.go"
 	VMOVAPS 0(R14), Y6
 #line 56 "hunt.go"
@@ -2793,16 +2779,18 @@ avx2_24:
 #line 56 "hunt.go"
 	VADDPS 2112(R14), Y6, Y6
 #line 57 "hunt.go"
-	VMULPS 2368(R14), Y1, Y7
+	VMULPS 2368(R14), Y3, Y7
 #line 57 "hunt.go"
 	VMULPS 2368(R14), Y4, Y8
 #line 57 "hunt.go"
 	VMULPS 2368(R14), Y0, Y9
+#line 34 "hunt.go"
+	VXORPS Y10, Y10, Y10
 #line 57 "hunt.go"
-	VMOVAPS 5760(R14), Y10
+	VMOVAPS 5632(R14), Y11
 #line 57 "hunt.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_30
+	VTESTPS Y11, Y11
+	JEQ avx2_26
 #line 58 "hunt.go"
 	VMOVAPS 2560(R14), Y10
 #line 58 "hunt.go"
@@ -2810,7 +2798,7 @@ avx2_24:
 #line 58 "hunt.go"
 	VMOVAPS 2496(R14), Y11
 #line 58 "hunt.go"
-	VPADDD 4736(R14), Y11, Y11
+	VPADDD 4672(R14), Y11, Y11
 #line 58 "hunt.go"
 	VXORPS 2048(R14), Y10, Y12
 #line 58 "hunt.go"
@@ -3008,15 +2996,15 @@ avx2_24:
 #line 58 "hunt.go"
 	VXORPS Y13, Y10, Y10
 #line 58 "hunt.go"
-	VPCMPEQD 704(R14), Y2, Y12
+	VPCMPEQD 768(R14), Y1, Y12
 #line 58 "hunt.go"
-	VPCMPEQD 704(R14), Y3, Y13
+	VPCMPEQD 768(R14), Y2, Y13
 #line 58 "hunt.go"
 	VANDPS Y13, Y12, Y12
 #line 58 "hunt.go"
 	VANDNPS Y12, Y5, Y5
 #line 58 "hunt.go"
-	VBLENDVPS Y5, Y1, Y7, Y7
+	VBLENDVPS Y5, Y3, Y7, Y7
 #line 58 "hunt.go"
 	VBLENDVPS Y5, Y4, Y8, Y8
 #line 58 "hunt.go"
@@ -3114,17 +3102,17 @@ avx2_24:
 #line 59 "hunt.go"
 	VCVTDQ2PS Y6, Y6
 #line 59 "hunt.go"
-	VMULPS 4160(R14), Y6, Y6
+	VMULPS 4096(R14), Y6, Y6
 #line 59 "hunt.go"
-	VMOVAPS 4096(R14), Y10
+	VMOVAPS 4032(R14), Y10
 #line 59 "hunt.go"
 	VMULPS 0(R14), Y10, Y10
 #line 59 "hunt.go"
 	VCMPPS $1, Y10, Y6, Y10
 #line 59 "hunt.go"
-	VANDNPS 5760(R14), Y12, Y11
+	VANDNPS 5632(R14), Y12, Y11
 #line 59 "hunt.go"
-	VBLENDVPS Y11, Y1, Y7, Y7
+	VBLENDVPS Y11, Y3, Y7, Y7
 #line 59 "hunt.go"
 	VBLENDVPS Y11, Y4, Y8, Y8
 #line 59 "hunt.go"
@@ -3132,122 +3120,122 @@ avx2_24:
 #line 59 "hunt.go"
 	VBLENDVPS Y11, 2112(R14), Y5, Y6
 #line 59 "hunt.go"
-	VANDPS Y10, Y11, Y0
+	VANDPS Y10, Y11, Y10
 avx2_26:
 #line 61 "hunt.go"
-	VADDPS 2880(R14), Y7, Y1
+	VADDPS 2880(R14), Y7, Y0
 #line 61 "hunt.go"
-	VADDPS 2816(R14), Y8, Y4
+	VADDPS 2816(R14), Y8, Y3
 #line 61 "hunt.go"
-	VADDPS 2752(R14), Y9, Y5
+	VADDPS 2752(R14), Y9, Y4
 #line 61 "hunt.go"
-	VMULPS Y1, Y1, Y7
+	VMULPS Y0, Y0, Y5
 #line 61 "hunt.go"
-	VMULPS Y4, Y4, Y8
+	VMULPS Y3, Y3, Y7
 #line 61 "hunt.go"
-	VADDPS Y8, Y7, Y7
+	VADDPS Y7, Y5, Y5
 #line 61 "hunt.go"
-	VMULPS Y5, Y5, Y8
+	VMULPS Y4, Y4, Y7
 #line 61 "hunt.go"
-	VADDPS Y8, Y7, Y7
+	VADDPS Y7, Y5, Y5
 #line 61 "hunt.go"
-	VSQRTPS Y7, Y7
+	VSQRTPS Y5, Y5
 #line 61 "hunt.go"
-	VCMPPS $0, 640(R14), Y7, Y8
+	VCMPPS $0, 704(R14), Y5, Y7
 #line 61 "hunt.go"
-	VDIVPS Y7, Y1, Y1
+	VDIVPS Y5, Y0, Y0
 #line 61 "hunt.go"
-	VDIVPS Y7, Y4, Y4
+	VDIVPS Y5, Y3, Y3
 #line 61 "hunt.go"
-	VDIVPS Y7, Y5, Y5
+	VDIVPS Y5, Y4, Y4
 #line 61 "hunt.go"
-	VANDNPS Y1, Y8, Y1
+	VANDNPS Y0, Y7, Y0
 #line 61 "hunt.go"
-	VANDNPS Y4, Y8, Y4
+	VANDNPS Y3, Y7, Y3
 #line 61 "hunt.go"
-	VANDNPS Y5, Y8, Y5
+	VANDNPS Y4, Y7, Y4
 #line 61 "hunt.go"
-	VMOVAPS 2048(R14), Y7
+	VMOVAPS 2048(R14), Y5
 #line 61 "hunt.go"
-	VXORPS 256(R14), Y7, Y7
+	VXORPS 256(R14), Y5, Y5
 #line 61 "hunt.go"
-	VMOVAPS 3904(R14), Y8
+	VMOVAPS 3904(R14), Y7
 #line 61 "hunt.go"
-	VPCMPGTD Y7, Y8, Y7
+	VPCMPGTD Y5, Y7, Y5
 #line 61 "hunt.go"
-	VANDNPS 2944(R14), Y7, Y8
+	VANDNPS 2944(R14), Y5, Y7
 #line 61 "hunt.go"
-	VTESTPS Y8, Y8
+	VTESTPS Y7, Y7
 #line 61 "hunt.go"
 	JNE avx2_end
 #line 61 "hunt.go"
-	VMOVAPS 256(R14), Y8
+	VMOVAPS 256(R14), Y7
 #line 61 "hunt.go"
-	VPSLLD $2, Y8, Y8
+	VPSLLD $2, Y7, Y7
 #line 61 "hunt.go"
-	MOVQ 4672(R14), AX
-#line 61 "hunt.go"
-	VXORPS Y10, Y10, Y10
-#line 61 "hunt.go"
-	VMOVAPS Y7, Y9
-#line 61 "hunt.go"
-	VPGATHERDD Y9, 0(AX)(Y8*1), Y10
-#line 61 "hunt.go"
-	VMULPS Y10, Y1, Y1
-#line 61 "hunt.go"
-	VMULPS Y10, Y4, Y4
-#line 61 "hunt.go"
-	VMULPS Y10, Y5, Y5
-#line 34 "hunt.go"
-	VANDPS 3008(R14), Y0, Y0
-#line 34 "hunt.go"
 	MOVQ 4608(R14), AX
+#line 61 "hunt.go"
+	VXORPS Y9, Y9, Y9
+#line 61 "hunt.go"
+	VMOVAPS Y5, Y8
+#line 61 "hunt.go"
+	VPGATHERDD Y8, 0(AX)(Y7*1), Y9
+#line 61 "hunt.go"
+	VMULPS Y9, Y0, Y0
+#line 61 "hunt.go"
+	VMULPS Y9, Y3, Y3
+#line 61 "hunt.go"
+	VMULPS Y9, Y4, Y4
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
-#line 34 "hunt.go"
-	VMOVUPS Y6, 0(AX)(BX*4)
+	VANDPS 3008(R14), Y10, Y5
 #line 34 "hunt.go"
 	MOVQ 4544(R14), AX
 #line 34 "hunt.go"
 	MOVQ 1856(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Y2, 0(AX)(BX*4)
+	VMOVUPS Y6, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4480(R14), AX
 #line 34 "hunt.go"
 	MOVQ 1856(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Y3, 0(AX)(BX*4)
+	VMOVUPS Y1, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4416(R14), AX
 #line 34 "hunt.go"
 	MOVQ 1856(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Y1, 0(AX)(BX*4)
+	VMOVUPS Y2, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4352(R14), AX
 #line 34 "hunt.go"
 	MOVQ 1856(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
+	VMOVUPS Y0, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4288(R14), AX
 #line 34 "hunt.go"
 	MOVQ 1856(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Y5, 0(AX)(BX*4)
+	VMOVUPS Y3, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4224(R14), AX
 #line 34 "hunt.go"
 	MOVQ 1856(R14), BX
 #line 34 "hunt.go"
-	VEXTRACTI128 $1, Y0, X1
+	VMOVUPS Y4, 0(AX)(BX*4)
 #line 34 "hunt.go"
-	VPACKUSDW X1, X0, X1
+	MOVQ 4160(R14), AX
 #line 34 "hunt.go"
-	VPACKUSWB X1, X1, X1
+	MOVQ 1856(R14), BX
 #line 34 "hunt.go"
-	VMOVQ X1, 0(AX)(BX*1)
+	VEXTRACTI128 $1, Y5, X0
+#line 34 "hunt.go"
+	VPACKUSDW X0, X5, X0
+#line 34 "hunt.go"
+	VPACKUSWB X0, X0, X0
+#line 34 "hunt.go"
+	VMOVQ X0, 0(AX)(BX*1)
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
@@ -3269,7 +3257,7 @@ avx2_27:
 #line 34 "hunt.go"
 	MOVQ 2304(R14), AX
 #line 34 "hunt.go"
-	CMPQ AX, 5632(R14)
+	CMPQ AX, 5504(R14)
 	JLT avx2_3
 avx2_28:
 #line 34 "hunt.go"
@@ -3277,10 +3265,6 @@ avx2_28:
 #line 34 "hunt.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
-avx2_30:
-#line 59 "hunt.go"
-	VMOVAPS 4032(R14), Y0
-	JMP avx2_26
 avx2_end:
 	VZEROUPPER
 	RET

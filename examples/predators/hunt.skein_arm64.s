@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_huntVector(SB), 0, $1072-40
+TEXT ·_huntVector(SB), 0, $1040-40
 #line 34 "hunt.go"
 	MOVD frame+8(FP), R0
 #line 34 "hunt.go"
@@ -12,7 +12,7 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 34 "hunt.go"
 	MOVD hi+24(FP), R2
 #line 34 "hunt.go"
-	MOVD R2, 1056(RSP)
+	MOVD R2, 1024(RSP)
 #line 34 "hunt.go"
 	MOVD R1, stop+32(FP)
 #line 34 "hunt.go"
@@ -26,15 +26,11 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 34 "hunt.go"
 	FMOVQ F0, 384(RSP)
 #line 34 "hunt.go"
-	MOVD $0, R2
-#line 34 "hunt.go"
-	MOVD R2, 1040(RSP)
-#line 34 "hunt.go"
 	MOVD 32(R0), R2
 #line 34 "hunt.go"
 	MOVD 0(R2), R3
 #line 34 "hunt.go"
-	MOVD R3, 992(RSP)
+	MOVD R3, 976(RSP)
 #line 34 "hunt.go"
 	MOVD 0(R0), R3
 #line 34 "hunt.go"
@@ -44,31 +40,31 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 34 "hunt.go"
 	MOVD 0(R5), R6
 #line 34 "hunt.go"
-	MOVD R6, 976(RSP)
+	MOVD R6, 960(RSP)
 #line 34 "hunt.go"
 	MOVD 8(R5), R6
 #line 34 "hunt.go"
-	MOVD R6, 960(RSP)
+	MOVD R6, 944(RSP)
 #line 34 "hunt.go"
 	MOVD 16(R5), R6
 #line 34 "hunt.go"
-	MOVD R6, 944(RSP)
+	MOVD R6, 928(RSP)
 #line 34 "hunt.go"
 	MOVD 24(R5), R6
 #line 34 "hunt.go"
-	MOVD R6, 928(RSP)
+	MOVD R6, 912(RSP)
 #line 34 "hunt.go"
 	MOVD 32(R5), R6
 #line 34 "hunt.go"
-	MOVD R6, 912(RSP)
+	MOVD R6, 896(RSP)
 #line 34 "hunt.go"
 	MOVD 40(R5), R6
 #line 34 "hunt.go"
-	MOVD R6, 896(RSP)
+	MOVD R6, 880(RSP)
 #line 34 "hunt.go"
 	MOVD 48(R5), R6
 #line 34 "hunt.go"
-	MOVD R6, 880(RSP)
+	MOVD R6, 864(RSP)
 #line 44 "hunt.go"
 	FMOVS 0(R3), F0
 #line 44 "hunt.go"
@@ -76,19 +72,19 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 44 "hunt.go"
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 #line 44 "hunt.go"
-	FMOVQ F0, 864(RSP)
+	FMOVQ F0, 848(RSP)
 #line 45 "hunt.go"
 	MOVD 24(R2), R6
 #line 45 "hunt.go"
-	MOVD R6, 848(RSP)
+	MOVD R6, 832(RSP)
 #line 45 "hunt.go"
 	MOVD 32(R2), R6
 #line 45 "hunt.go"
-	MOVD R6, 832(RSP)
+	MOVD R6, 816(RSP)
 #line 45 "hunt.go"
 	MOVD 40(R2), R6
 #line 45 "hunt.go"
-	MOVD R6, 816(RSP)
+	MOVD R6, 800(RSP)
 #line 45 "hunt.go"
 	MOVD 112(R2), R6
 #line 45 "hunt.go"
@@ -446,41 +442,41 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 58 "hunt.go"
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 #line 58 "hunt.go"
-	FMOVQ F0, 800(RSP)
+	FMOVQ F0, 784(RSP)
 #line 61 "hunt.go"
 	MOVD 16(R0), R0
 #line 61 "hunt.go"
 	MOVD 0(R0), R0
 #line 61 "hunt.go"
-	MOVD R0, 784(RSP)
+	MOVD R0, 768(RSP)
 #line 34 "hunt.go"
 	MOVD 80(R5), R0
 #line 34 "hunt.go"
-	MOVD R0, 768(RSP)
+	MOVD R0, 752(RSP)
 #line 34 "hunt.go"
 	MOVD 88(R5), R0
 #line 34 "hunt.go"
-	MOVD R0, 752(RSP)
+	MOVD R0, 736(RSP)
 #line 34 "hunt.go"
 	MOVD 96(R5), R0
 #line 34 "hunt.go"
-	MOVD R0, 736(RSP)
+	MOVD R0, 720(RSP)
 #line 34 "hunt.go"
 	MOVD 104(R5), R0
 #line 34 "hunt.go"
-	MOVD R0, 720(RSP)
+	MOVD R0, 704(RSP)
 #line 34 "hunt.go"
 	MOVD 112(R5), R0
 #line 34 "hunt.go"
-	MOVD R0, 704(RSP)
+	MOVD R0, 688(RSP)
 #line 34 "hunt.go"
 	MOVD 120(R5), R0
 #line 34 "hunt.go"
-	MOVD R0, 688(RSP)
+	MOVD R0, 672(RSP)
 #line 34 "hunt.go"
 	MOVD 128(R5), R0
 #line 34 "hunt.go"
-	MOVD R0, 672(RSP)
+	MOVD R0, 656(RSP)
 #line 45 "hunt.go"
 	VDUP R13, V0.S4
 #line 45 "hunt.go"
@@ -490,11 +486,11 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 43 "hunt.go"
 	VMOVI $0, V1.B16
 #line 43 "hunt.go"
-	FMOVQ F1, 48(RSP)
+	FMOVQ F1, 80(RSP)
 #line 45 "hunt.go"
 	MOVD $36, R0
 #line 45 "hunt.go"
-	MOVD R0, 1024(RSP)
+	MOVD R0, 1008(RSP)
 #line 47 "hunt.go"
 	MOVD $0x1, R16
 #line 47 "hunt.go"
@@ -502,7 +498,7 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 45 "hunt.go"
 	MOVD $64, R0
 #line 45 "hunt.go"
-	MOVD R0, 1008(RSP)
+	MOVD R0, 992(RSP)
 #line 57 "hunt.go"
 	MOVD $0xbf800000, R16
 #line 57 "hunt.go"
@@ -514,16 +510,12 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 59 "hunt.go"
 	VDUP R16, V2.S4
 #line 59 "hunt.go"
-	FMOVQ F2, 656(RSP)
+	FMOVQ F2, 640(RSP)
 #line 59 "hunt.go"
 	MOVD $0x3f333333, R16
 #line 59 "hunt.go"
 	VDUP R16, V2.S4
 #line 59 "hunt.go"
-	FMOVQ F2, 640(RSP)
-#line 34 "hunt.go"
-	VMOVI $0, V2.B16
-#line 34 "hunt.go"
 	FMOVQ F2, 624(RSP)
 #line 56 "hunt.go"
 	FMOVS 4(R3), F2
@@ -536,13 +528,13 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 45 "hunt.go"
 	VDUP R16, V2.S4
 #line 45 "hunt.go"
-	FMOVQ F2, 80(RSP)
+	FMOVQ F2, 64(RSP)
 #line 45 "hunt.go"
 	MOVD $0xff, R16
 #line 45 "hunt.go"
 	VDUP R16, V2.S4
 #line 45 "hunt.go"
-	FMOVQ F2, 64(RSP)
+	FMOVQ F2, 48(RSP)
 #line 61 "hunt.go"
 	MOVD $0x80000002, R16
 #line 61 "hunt.go"
@@ -550,7 +542,7 @@ TEXT ·_huntVector(SB), 0, $1072-40
 #line 61 "hunt.go"
 	FMOVQ F2, 592(RSP)
 #line 34 "hunt.go"
-	MOVD 1056(RSP), R0
+	MOVD 1024(RSP), R0
 #line 34 "hunt.go"
 	CMP R0, R1
 	BGE neon_28
@@ -558,7 +550,7 @@ neon_3:
 #line 34 "hunt.go"
 	ASR $1, R1, R0
 #line 34 "hunt.go"
-	MOVD 992(RSP), R3
+	MOVD 976(RSP), R3
 #line 34 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 34 "hunt.go"
@@ -572,7 +564,7 @@ neon_3:
 #line 34 "hunt.go"
 	FMOVQ F2, 528(RSP)
 #line 34 "hunt.go"
-	MOVD 992(RSP), R3
+	MOVD 976(RSP), R3
 #line 34 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 34 "hunt.go"
@@ -580,7 +572,7 @@ neon_3:
 #line 34 "hunt.go"
 	MOVD R3, 512(RSP)
 #line 34 "hunt.go"
-	MOVD 992(RSP), R3
+	MOVD 976(RSP), R3
 #line 34 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 34 "hunt.go"
@@ -588,7 +580,7 @@ neon_3:
 #line 34 "hunt.go"
 	MOVD R3, 496(RSP)
 #line 45 "hunt.go"
-	MOVD 992(RSP), R3
+	MOVD 976(RSP), R3
 #line 45 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 45 "hunt.go"
@@ -596,7 +588,7 @@ neon_3:
 #line 45 "hunt.go"
 	MOVD R3, 480(RSP)
 #line 45 "hunt.go"
-	MOVD 992(RSP), R3
+	MOVD 976(RSP), R3
 #line 45 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 45 "hunt.go"
@@ -604,7 +596,7 @@ neon_3:
 #line 45 "hunt.go"
 	MOVD R3, 464(RSP)
 #line 45 "hunt.go"
-	MOVD 992(RSP), R3
+	MOVD 976(RSP), R3
 #line 45 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 45 "hunt.go"
@@ -612,51 +604,51 @@ neon_3:
 #line 45 "hunt.go"
 	MOVD R3, 448(RSP)
 #line 45 "hunt.go"
-	MOVD 992(RSP), R3
+	MOVD 976(RSP), R3
 #line 45 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 45 "hunt.go"
 	MOVWU 48(R16), R3
 #line 45 "hunt.go"
-	MOVD 1024(RSP), R4
+	MOVD 1008(RSP), R4
 #line 45 "hunt.go"
 	MUL R4, R3, R3
 #line 45 "hunt.go"
 	MOVD R3, 432(RSP)
 #line 45 "hunt.go"
-	MOVD 992(RSP), R3
+	MOVD 976(RSP), R3
 #line 45 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 45 "hunt.go"
 	MOVWU 52(R16), R3
 #line 45 "hunt.go"
-	MOVD 1024(RSP), R4
+	MOVD 1008(RSP), R4
 #line 45 "hunt.go"
 	MUL R4, R3, R3
 #line 45 "hunt.go"
-	MOVD 992(RSP), R4
+	MOVD 976(RSP), R4
 #line 45 "hunt.go"
 	ADD R0<<3, R4, R16
 #line 45 "hunt.go"
 	MOVWU 56(R16), R4
 #line 45 "hunt.go"
-	MOVD 1008(RSP), R5
+	MOVD 992(RSP), R5
 #line 45 "hunt.go"
 	MUL R5, R4, R4
 #line 45 "hunt.go"
 	MOVD R4, 416(RSP)
 #line 45 "hunt.go"
-	MOVD 992(RSP), R4
+	MOVD 976(RSP), R4
 #line 45 "hunt.go"
 	ADD R0<<3, R4, R16
 #line 45 "hunt.go"
 	MOVWU 60(R16), R0
 #line 45 "hunt.go"
-	MOVD 1008(RSP), R4
+	MOVD 992(RSP), R4
 #line 45 "hunt.go"
 	MUL R4, R0, R0
 #line 34 "hunt.go"
-	MOVD 1040(RSP), R4
+	MOVD $0, R4
 #line 34 "hunt.go"
 	MOVD 400(RSP), R5
 #line 34 "hunt.go"
@@ -710,7 +702,7 @@ neon_6:
 #line 45 "hunt.go"
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 #line 34 "hunt.go"
-	MOVD 976(RSP), R22
+	MOVD 960(RSP), R22
 #line 34 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 34 "hunt.go"
@@ -718,7 +710,7 @@ neon_6:
 #line 34 "hunt.go"
 	FMOVQ F6, 256(RSP)
 #line 34 "hunt.go"
-	MOVD 960(RSP), R22
+	MOVD 944(RSP), R22
 #line 34 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 34 "hunt.go"
@@ -726,7 +718,7 @@ neon_6:
 #line 34 "hunt.go"
 	FMOVQ F6, 240(RSP)
 #line 34 "hunt.go"
-	MOVD 944(RSP), R22
+	MOVD 928(RSP), R22
 #line 34 "hunt.go"
 	ADD R5<<0, R22, R16
 #line 34 "hunt.go"
@@ -736,7 +728,7 @@ neon_6:
 #line 34 "hunt.go"
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 #line 34 "hunt.go"
-	MOVD 928(RSP), R22
+	MOVD 912(RSP), R22
 #line 34 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 34 "hunt.go"
@@ -744,7 +736,7 @@ neon_6:
 #line 34 "hunt.go"
 	FMOVQ F7, 160(RSP)
 #line 34 "hunt.go"
-	MOVD 912(RSP), R22
+	MOVD 896(RSP), R22
 #line 34 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 34 "hunt.go"
@@ -752,7 +744,7 @@ neon_6:
 #line 34 "hunt.go"
 	FMOVQ F7, 336(RSP)
 #line 34 "hunt.go"
-	MOVD 896(RSP), R22
+	MOVD 880(RSP), R22
 #line 34 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 34 "hunt.go"
@@ -760,7 +752,7 @@ neon_6:
 #line 34 "hunt.go"
 	FMOVQ F7, 320(RSP)
 #line 34 "hunt.go"
-	MOVD 880(RSP), R22
+	MOVD 864(RSP), R22
 #line 34 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 34 "hunt.go"
@@ -768,7 +760,7 @@ neon_6:
 #line 34 "hunt.go"
 	FMOVQ F7, 304(RSP)
 #line 45 "hunt.go"
-	MOVD 848(RSP), R22
+	MOVD 832(RSP), R22
 #line 45 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 45 "hunt.go"
@@ -776,7 +768,7 @@ neon_6:
 #line 45 "hunt.go"
 	FMOVQ F7, 32(RSP)
 #line 45 "hunt.go"
-	MOVD 832(RSP), R22
+	MOVD 816(RSP), R22
 #line 45 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 45 "hunt.go"
@@ -784,7 +776,7 @@ neon_6:
 #line 45 "hunt.go"
 	FMOVQ F7, 16(RSP)
 #line 45 "hunt.go"
-	MOVD 816(RSP), R22
+	MOVD 800(RSP), R22
 #line 45 "hunt.go"
 	ADD R5<<2, R22, R16
 #line 45 "hunt.go"
@@ -795,22 +787,22 @@ neon_6:
 	ADD R4<<2, R5, R16
 #line 45 "hunt.go"
 	FMOVQ 0(R16), F8
+#line 43 "hunt.go"
+	VMOVI $0, V9.B16
+#line 44 "hunt.go"
+	VMOVI $0, V10.B16
+#line 44 "hunt.go"
+	VMOVI $0, V11.B16
+#line 36 "hunt.go"
+	VMOVI $0, V12.B16
+#line 36 "hunt.go"
+	VMOVI $0, V13.B16
+#line 36 "hunt.go"
+	VMOVI $0, V14.B16
 #line 45 "hunt.go"
 	MOVD 432(RSP), R5
 #line 45 "hunt.go"
-	FMOVQ 48(RSP), F9
-#line 45 "hunt.go"
-	FMOVQ 864(RSP), F10
-#line 45 "hunt.go"
-	VMOV V3.B16, V11.B16
-#line 45 "hunt.go"
-	VMOV V3.B16, V12.B16
-#line 45 "hunt.go"
-	VMOV V0.B16, V13.B16
-#line 45 "hunt.go"
-	VMOV V0.B16, V14.B16
-#line 45 "hunt.go"
-	VMOV V0.B16, V15.B16
+	FMOVQ 848(RSP), F15
 #line 45 "hunt.go"
 	CMP R3, R5
 	BGE neon_18
@@ -919,7 +911,7 @@ neon_12:
 #line 47 "hunt.go"
 	WORD $0x4ea1853a // add v26.4s, v9.4s, v1.4s
 #line 48 "hunt.go"
-	WORD $0x6eb6e55b // fcmgt v27.4s, v10.4s, v22.4s
+	WORD $0x6eb6e5fb // fcmgt v27.4s, v15.4s, v22.4s
 #line 48 "hunt.go"
 	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
 #line 48 "hunt.go"
@@ -933,7 +925,7 @@ neon_12:
 #line 48 "hunt.go"
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 #line 48 "hunt.go"
-	WORD $0x6eb71eca // bit v10.16b, v22.16b, v23.16b
+	WORD $0x6eb71ecf // bit v15.16b, v22.16b, v23.16b
 #line 45 "hunt.go"
 	ADD R24<<2, R11, R16
 #line 45 "hunt.go"
@@ -941,7 +933,7 @@ neon_12:
 #line 45 "hunt.go"
 	VDUP V22.S[0], V22.S4
 #line 48 "hunt.go"
-	WORD $0x6eb71ecb // bit v11.16b, v22.16b, v23.16b
+	WORD $0x6eb71eca // bit v10.16b, v22.16b, v23.16b
 #line 45 "hunt.go"
 	ADD R24<<2, R12, R16
 #line 45 "hunt.go"
@@ -949,13 +941,13 @@ neon_12:
 #line 45 "hunt.go"
 	VDUP V22.S[0], V22.S4
 #line 48 "hunt.go"
-	WORD $0x6eb71ecc // bit v12.16b, v22.16b, v23.16b
+	WORD $0x6eb71ecb // bit v11.16b, v22.16b, v23.16b
 #line 48 "hunt.go"
-	WORD $0x6eb71e6d // bit v13.16b, v19.16b, v23.16b
+	WORD $0x6eb71e6c // bit v12.16b, v19.16b, v23.16b
 #line 48 "hunt.go"
-	WORD $0x6eb71e8e // bit v14.16b, v20.16b, v23.16b
+	WORD $0x6eb71e8d // bit v13.16b, v20.16b, v23.16b
 #line 48 "hunt.go"
-	WORD $0x6eb71eaf // bit v15.16b, v21.16b, v23.16b
+	WORD $0x6eb71eae // bit v14.16b, v21.16b, v23.16b
 #line 45 "hunt.go"
 	ADD $1, R22, R22
 #line 45 "hunt.go"
@@ -1088,7 +1080,7 @@ neon_16:
 #line 47 "hunt.go"
 	WORD $0x4ea1853d // add v29.4s, v9.4s, v1.4s
 #line 48 "hunt.go"
-	WORD $0x6ebbe55e // fcmgt v30.4s, v10.4s, v27.4s
+	WORD $0x6ebbe5fe // fcmgt v30.4s, v15.4s, v27.4s
 #line 48 "hunt.go"
 	WORD $0x4e7e1f9c // bic v28.16b, v28.16b, v30.16b
 #line 48 "hunt.go"
@@ -1102,7 +1094,7 @@ neon_16:
 #line 48 "hunt.go"
 	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91f6a // bit v10.16b, v27.16b, v25.16b
+	WORD $0x6eb91f6f // bit v15.16b, v27.16b, v25.16b
 #line 45 "hunt.go"
 	ADD R24<<2, R11, R16
 #line 45 "hunt.go"
@@ -1110,7 +1102,7 @@ neon_16:
 #line 45 "hunt.go"
 	VDUP V26.S[0], V26.S4
 #line 48 "hunt.go"
-	WORD $0x6eb91f4b // bit v11.16b, v26.16b, v25.16b
+	WORD $0x6eb91f4a // bit v10.16b, v26.16b, v25.16b
 #line 45 "hunt.go"
 	ADD R24<<2, R12, R16
 #line 45 "hunt.go"
@@ -1118,13 +1110,13 @@ neon_16:
 #line 45 "hunt.go"
 	VDUP V26.S[0], V26.S4
 #line 48 "hunt.go"
-	WORD $0x6eb91f4c // bit v12.16b, v26.16b, v25.16b
+	WORD $0x6eb91f4b // bit v11.16b, v26.16b, v25.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91ecd // bit v13.16b, v22.16b, v25.16b
+	WORD $0x6eb91ecc // bit v12.16b, v22.16b, v25.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91eee // bit v14.16b, v23.16b, v25.16b
+	WORD $0x6eb91eed // bit v13.16b, v23.16b, v25.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91f0f // bit v15.16b, v24.16b, v25.16b
+	WORD $0x6eb91f0e // bit v14.16b, v24.16b, v25.16b
 #line 45 "hunt.go"
 	ADD $1, R23, R23
 #line 45 "hunt.go"
@@ -1151,7 +1143,7 @@ neon_21:
 #line 45 "hunt.go"
 	FMOVQ 0(R16), F2
 #line 45 "hunt.go"
-	FMOVQ 48(RSP), F4
+	FMOVQ 80(RSP), F4
 #line 45 "hunt.go"
 	WORD $0x4ea23484 // cmgt v4.4s, v4.4s, v2.4s
 #line 45 "hunt.go"
@@ -1290,7 +1282,7 @@ neon_21:
 #line 45 "hunt.go"
 	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
 #line 45 "hunt.go"
-	FMOVQ 80(RSP), F21
+	FMOVQ 64(RSP), F21
 #line 45 "hunt.go"
 	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 #line 45 "hunt.go"
@@ -1358,7 +1350,7 @@ neon_21:
 #line 45 "hunt.go"
 	WORD $0x6ebf4642 // ushl v2.4s, v18.4s, v31.4s
 #line 45 "hunt.go"
-	FMOVQ 64(RSP), F5
+	FMOVQ 48(RSP), F5
 #line 45 "hunt.go"
 	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 #line 46 "hunt.go"
@@ -1368,7 +1360,7 @@ neon_21:
 #line 47 "hunt.go"
 	WORD $0x4ea18532 // add v18.4s, v9.4s, v1.4s
 #line 48 "hunt.go"
-	WORD $0x6eb1e555 // fcmgt v21.4s, v10.4s, v17.4s
+	WORD $0x6eb1e5f5 // fcmgt v21.4s, v15.4s, v17.4s
 #line 48 "hunt.go"
 	WORD $0x4e751ca5 // bic v5.16b, v5.16b, v21.16b
 #line 48 "hunt.go"
@@ -1382,17 +1374,17 @@ neon_21:
 #line 48 "hunt.go"
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21e2a // bit v10.16b, v17.16b, v2.16b
+	WORD $0x6ea21e2f // bit v15.16b, v17.16b, v2.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21e6b // bit v11.16b, v19.16b, v2.16b
+	WORD $0x6ea21e6a // bit v10.16b, v19.16b, v2.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21e8c // bit v12.16b, v20.16b, v2.16b
+	WORD $0x6ea21e8b // bit v11.16b, v20.16b, v2.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21ced // bit v13.16b, v7.16b, v2.16b
+	WORD $0x6ea21cec // bit v12.16b, v7.16b, v2.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21d0e // bit v14.16b, v8.16b, v2.16b
+	WORD $0x6ea21d0d // bit v13.16b, v8.16b, v2.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21e0f // bit v15.16b, v16.16b, v2.16b
+	WORD $0x6ea21e0e // bit v14.16b, v16.16b, v2.16b
 neon_23:
 #line 45 "hunt.go"
 	ADD $64, R5, R5
@@ -1411,13 +1403,13 @@ neon_24:
 #line 53 "hunt.go"
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 #line 54 "hunt.go"
-	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd84 // fmul v4.4s, v12.4s, v12.4s
 #line 54 "hunt.go"
-	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
+	WORD $0x6e2ddda5 // fmul v5.4s, v13.4s, v13.4s
 #line 54 "hunt.go"
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 #line 54 "hunt.go"
-	WORD $0x6e2fdde5 // fmul v5.4s, v15.4s, v15.4s
+	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
 #line 54 "hunt.go"
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 #line 54 "hunt.go"
@@ -1425,11 +1417,11 @@ neon_24:
 #line 54 "hunt.go"
 	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
 #line 54 "hunt.go"
-	WORD $0x6e24fda7 // fdiv v7.4s, v13.4s, v4.4s
+	WORD $0x6e24fd87 // fdiv v7.4s, v12.4s, v4.4s
 #line 54 "hunt.go"
-	WORD $0x6e24fdc8 // fdiv v8.4s, v14.4s, v4.4s
+	WORD $0x6e24fda8 // fdiv v8.4s, v13.4s, v4.4s
 #line 54 "hunt.go"
-	WORD $0x6e24fde4 // fdiv v4.4s, v15.4s, v4.4s
+	WORD $0x6e24fdc4 // fdiv v4.4s, v14.4s, v4.4s
 #line 54 "hunt.go"
 	WORD $0x4e651ce7 // bic v7.16b, v7.16b, v5.16b
 #line 54 "hunt.go"
@@ -1453,13 +1445,13 @@ neon_24:
 #line 55 "hunt.go"
 	WORD $0x6e205909 // mvn v9.16b, v8.16b
 #line 56 "hunt.go"
-	FMOVQ 608(RSP), F10
+	FMOVQ 608(RSP), F12
 #line 56 "hunt.go"
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 #line 56 "hunt.go"
 	FMOVQ 160(RSP), F13
 #line 56 "hunt.go"
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
 #line 57 "hunt.go"
 	FMOVQ 208(RSP), F13
 #line 57 "hunt.go"
@@ -1472,11 +1464,13 @@ neon_24:
 	FMOVQ 208(RSP), F15
 #line 57 "hunt.go"
 	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+#line 34 "hunt.go"
+	VMOVI $0, V16.B16
 #line 57 "hunt.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 57 "hunt.go"
 	FMOVD F31, R16
-	CBZ R16, neon_30
+	CBZ R16, neon_26
 #line 58 "hunt.go"
 	FMOVQ 560(RSP), F16
 #line 58 "hunt.go"
@@ -1484,7 +1478,7 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
 #line 58 "hunt.go"
-	FMOVQ 800(RSP), F17
+	FMOVQ 784(RSP), F17
 #line 58 "hunt.go"
 	FMOVQ 240(RSP), F18
 #line 58 "hunt.go"
@@ -1700,9 +1694,9 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
 #line 58 "hunt.go"
-	WORD $0x6eab8c72 // cmeq v18.4s, v3.4s, v11.4s
+	WORD $0x6eaa8c72 // cmeq v18.4s, v3.4s, v10.4s
 #line 58 "hunt.go"
-	WORD $0x6eac8c73 // cmeq v19.4s, v3.4s, v12.4s
+	WORD $0x6eab8c73 // cmeq v19.4s, v3.4s, v11.4s
 #line 58 "hunt.go"
 	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
 #line 58 "hunt.go"
@@ -1716,7 +1710,7 @@ neon_24:
 #line 58 "hunt.go"
 	FMOVQ 160(RSP), F19
 #line 58 "hunt.go"
-	WORD $0x6ea81e6a // bit v10.16b, v19.16b, v8.16b
+	WORD $0x6ea81e6c // bit v12.16b, v19.16b, v8.16b
 #line 59 "hunt.go"
 	FMOVQ 288(RSP), F8
 #line 59 "hunt.go"
@@ -1814,11 +1808,11 @@ neon_24:
 #line 59 "hunt.go"
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 #line 59 "hunt.go"
-	FMOVQ 656(RSP), F16
+	FMOVQ 640(RSP), F16
 #line 59 "hunt.go"
 	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
 #line 59 "hunt.go"
-	FMOVQ 640(RSP), F16
+	FMOVQ 624(RSP), F16
 #line 59 "hunt.go"
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 #line 59 "hunt.go"
@@ -1834,62 +1828,62 @@ neon_24:
 #line 59 "hunt.go"
 	FMOVQ 160(RSP), F4
 #line 59 "hunt.go"
-	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
+	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
 #line 59 "hunt.go"
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
+	WORD $0x4e221d10 // and v16.16b, v8.16b, v2.16b
 neon_26:
 #line 61 "hunt.go"
-	FMOVQ 336(RSP), F4
+	FMOVQ 336(RSP), F2
 #line 61 "hunt.go"
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 #line 61 "hunt.go"
-	FMOVQ 320(RSP), F5
+	FMOVQ 320(RSP), F4
 #line 61 "hunt.go"
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 #line 61 "hunt.go"
-	FMOVQ 304(RSP), F7
+	FMOVQ 304(RSP), F5
 #line 61 "hunt.go"
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+#line 61 "hunt.go"
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
 #line 61 "hunt.go"
 	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
 #line 61 "hunt.go"
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 #line 61 "hunt.go"
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
 #line 61 "hunt.go"
-	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 #line 61 "hunt.go"
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 #line 61 "hunt.go"
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x4e27e408 // fcmeq v8.4s, v0.4s, v7.4s
 #line 61 "hunt.go"
-	WORD $0x4e28e409 // fcmeq v9.4s, v0.4s, v8.4s
+	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
 #line 61 "hunt.go"
-	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
+	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
 #line 61 "hunt.go"
-	WORD $0x6e28fca5 // fdiv v5.4s, v5.4s, v8.4s
+	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
 #line 61 "hunt.go"
-	WORD $0x6e28fce7 // fdiv v7.4s, v7.4s, v8.4s
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
 #line 61 "hunt.go"
-	WORD $0x4e691c84 // bic v4.16b, v4.16b, v9.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 #line 61 "hunt.go"
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e681ca5 // bic v5.16b, v5.16b, v8.16b
 #line 61 "hunt.go"
-	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	FMOVQ 144(RSP), F7
 #line 61 "hunt.go"
-	FMOVQ 144(RSP), F8
+	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
 #line 61 "hunt.go"
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	FMOVQ 592(RSP), F8
 #line 61 "hunt.go"
-	FMOVQ 592(RSP), F9
+	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
 #line 61 "hunt.go"
-	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
+	FMOVQ 352(RSP), F8
 #line 61 "hunt.go"
-	FMOVQ 352(RSP), F9
+	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
 #line 61 "hunt.go"
-	WORD $0x4e681d29 // bic v9.16b, v9.16b, v8.16b
-#line 61 "hunt.go"
-	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 #line 61 "hunt.go"
 	FMOVD F31, R16
 #line 61 "hunt.go"
@@ -1897,11 +1891,11 @@ neon_26:
 #line 61 "hunt.go"
 	WORD $0x4f2254c6 // shl v6.4s, v6.4s, 2
 #line 61 "hunt.go"
-	MOVD 784(RSP), R5
+	MOVD 768(RSP), R5
 #line 61 "hunt.go"
-	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
 #line 61 "hunt.go"
-	VMOV V8.S[0], R16
+	VMOV V7.S[0], R16
 #line 61 "hunt.go"
 	CBZW R16, 5(PC)
 #line 61 "hunt.go"
@@ -1911,9 +1905,9 @@ neon_26:
 #line 61 "hunt.go"
 	MOVWU 0(R16), R16
 #line 61 "hunt.go"
-	VMOV R16, V9.S[0]
+	VMOV R16, V8.S[0]
 #line 61 "hunt.go"
-	VMOV V8.S[1], R16
+	VMOV V7.S[1], R16
 #line 61 "hunt.go"
 	CBZW R16, 5(PC)
 #line 61 "hunt.go"
@@ -1923,9 +1917,9 @@ neon_26:
 #line 61 "hunt.go"
 	MOVWU 0(R16), R16
 #line 61 "hunt.go"
-	VMOV R16, V9.S[1]
+	VMOV R16, V8.S[1]
 #line 61 "hunt.go"
-	VMOV V8.S[2], R16
+	VMOV V7.S[2], R16
 #line 61 "hunt.go"
 	CBZW R16, 5(PC)
 #line 61 "hunt.go"
@@ -1935,9 +1929,9 @@ neon_26:
 #line 61 "hunt.go"
 	MOVWU 0(R16), R16
 #line 61 "hunt.go"
-	VMOV R16, V9.S[2]
+	VMOV R16, V8.S[2]
 #line 61 "hunt.go"
-	VMOV V8.S[3], R16
+	VMOV V7.S[3], R16
 #line 61 "hunt.go"
 	CBZW R16, 5(PC)
 #line 61 "hunt.go"
@@ -1947,59 +1941,59 @@ neon_26:
 #line 61 "hunt.go"
 	MOVWU 0(R16), R16
 #line 61 "hunt.go"
-	VMOV R16, V9.S[3]
+	VMOV R16, V8.S[3]
 #line 61 "hunt.go"
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
 #line 61 "hunt.go"
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 #line 61 "hunt.go"
-	WORD $0x6e29dce6 // fmul v6.4s, v7.4s, v9.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 #line 34 "hunt.go"
-	FMOVQ 368(RSP), F7
+	FMOVQ 368(RSP), F6
 #line 34 "hunt.go"
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
-#line 34 "hunt.go"
-	MOVD 768(RSP), R5
-#line 34 "hunt.go"
-	ADD R21<<2, R5, R16
-#line 34 "hunt.go"
-	FMOVQ F10, 0(R16)
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
 #line 34 "hunt.go"
 	MOVD 752(RSP), R5
 #line 34 "hunt.go"
 	ADD R21<<2, R5, R16
 #line 34 "hunt.go"
-	FMOVQ F11, 0(R16)
+	FMOVQ F12, 0(R16)
 #line 34 "hunt.go"
 	MOVD 736(RSP), R5
 #line 34 "hunt.go"
 	ADD R21<<2, R5, R16
 #line 34 "hunt.go"
-	FMOVQ F12, 0(R16)
+	FMOVQ F10, 0(R16)
 #line 34 "hunt.go"
 	MOVD 720(RSP), R5
 #line 34 "hunt.go"
 	ADD R21<<2, R5, R16
 #line 34 "hunt.go"
-	FMOVQ F4, 0(R16)
+	FMOVQ F11, 0(R16)
 #line 34 "hunt.go"
 	MOVD 704(RSP), R5
 #line 34 "hunt.go"
 	ADD R21<<2, R5, R16
 #line 34 "hunt.go"
-	FMOVQ F5, 0(R16)
+	FMOVQ F2, 0(R16)
 #line 34 "hunt.go"
 	MOVD 688(RSP), R5
 #line 34 "hunt.go"
 	ADD R21<<2, R5, R16
 #line 34 "hunt.go"
-	FMOVQ F6, 0(R16)
+	FMOVQ F4, 0(R16)
 #line 34 "hunt.go"
 	MOVD 672(RSP), R5
 #line 34 "hunt.go"
+	ADD R21<<2, R5, R16
+#line 34 "hunt.go"
+	FMOVQ F5, 0(R16)
+#line 34 "hunt.go"
+	MOVD 656(RSP), R5
+#line 34 "hunt.go"
 	ADD R21<<0, R5, R16
 #line 34 "hunt.go"
-	WORD $0x0e61285f // xtn v31.4h, v2.4s
+	WORD $0x0e6128df // xtn v31.4h, v6.4s
 #line 34 "hunt.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 34 "hunt.go"
@@ -2015,7 +2009,7 @@ neon_27:
 #line 34 "hunt.go"
 	ADD $16, R1, R1
 #line 34 "hunt.go"
-	MOVD 1056(RSP), R0
+	MOVD 1024(RSP), R0
 #line 34 "hunt.go"
 	CMP R0, R1
 	BLT neon_3
@@ -2027,9 +2021,5 @@ neon_29:
 #line 48 "hunt.go"
 	VMOV V9.B16, V18.B16
 	JMP neon_23
-neon_30:
-#line 59 "hunt.go"
-	FMOVQ 624(RSP), F2
-	JMP neon_26
 neon_end:
 	RET

@@ -61,7 +61,7 @@ DATA constants<>+424(SB)/8, $0x706050403020100
 DATA constants<>+432(SB)/8, $0xf0e0d0c0b0a0908
 GLOBL constants<>(SB), RODATA|NOPTR, $440
 
-TEXT ·_alignVector(SB), 0, $6720-40
+TEXT ·_alignVector(SB), 0, $6656-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -75,7 +75,7 @@ TEXT ·_alignVector(SB), 0, $6720-40
 #line 32 "main.go"
 	MOVQ hi+24(FP), BX
 #line 32 "main.go"
-	MOVQ BX, 5248(R14)
+	MOVQ BX, 5184(R14)
 #line 32 "main.go"
 	MOVQ 1408(R14), BX
 #line 32 "main.go"
@@ -84,10 +84,6 @@ TEXT ·_alignVector(SB), 0, $6720-40
 	VPMOVZXBD constants<>+424(SB), Z0
 #line 32 "main.go"
 	VMOVAPS Z0, 3072(R14)
-#line 32 "main.go"
-	MOVQ $0, BX
-#line 32 "main.go"
-	MOVQ BX, 5184(R14)
 #line 32 "main.go"
 	MOVQ 32(AX), BX
 #line 32 "main.go"
@@ -591,7 +587,7 @@ TEXT ·_alignVector(SB), 0, $6720-40
 #line 32 "main.go"
 	MOVQ 1408(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 5248(R14)
+	CMPQ AX, 5184(R14)
 	JGE avx512_36
 avx512_3:
 #line 32 "main.go"
@@ -673,7 +669,7 @@ avx512_3:
 #line 41 "main.go"
 	MOVQ AX, 256(R14)
 #line 32 "main.go"
-	MOVQ 5184(R14), AX
+	MOVQ $0, AX
 #line 32 "main.go"
 	MOVQ AX, 192(R14)
 #line 32 "main.go"
@@ -1198,8 +1194,12 @@ avx512_22:
 #line 46 "main.go"
 	KMOVW K2, 64(R14)
 #line 46 "main.go"
+	VXORPS Z18, Z18, Z18
+#line 46 "main.go"
+	VXORPS Z19, Z19, Z19
+#line 46 "main.go"
 	KORTESTW K1, K1
-	JEQ avx512_42
+	JEQ avx512_34
 #line 46 "main.go"
 	VCMPPD $0, Z14, Z14, K2
 #line 46 "main.go"
@@ -1217,8 +1217,12 @@ avx512_22:
 #line 46 "main.go"
 	KANDW K1, K2, K1
 #line 46 "main.go"
+	VXORPS Z18, Z18, Z18
+#line 46 "main.go"
+	VXORPS Z19, Z19, Z19
+#line 46 "main.go"
 	KORTESTW K1, K1
-	JEQ avx512_41
+	JEQ avx512_34
 #line 46 "main.go"
 	VANDNPD Z17, Z11, Z18
 #line 46 "main.go"
@@ -1240,8 +1244,12 @@ avx512_22:
 #line 46 "main.go"
 	KMOVW K3, 448(R14)
 #line 46 "main.go"
+	VXORPS Z22, Z22, Z22
+#line 46 "main.go"
+	VXORPS Z23, Z23, Z23
+#line 46 "main.go"
 	KORTESTW K1, K1
-	JEQ avx512_40
+	JEQ avx512_32
 #line 46 "main.go"
 	VCMPPD $0, Z20, Z18, K3
 #line 46 "main.go"
@@ -1600,9 +1608,9 @@ avx512_32:
 #line 46 "main.go"
 	VANDPD Z16, Z11, Z16
 #line 46 "main.go"
-	VORPD Z14, Z15, Z14
+	VORPD Z14, Z15, Z18
 #line 46 "main.go"
-	VORPD Z16, Z17, Z15
+	VORPD Z16, Z17, Z19
 avx512_34:
 #line 46 "main.go"
 	KMOVW 64(R14), K1
@@ -1613,9 +1621,9 @@ avx512_34:
 #line 46 "main.go"
 	KSHIFTRW $8, K2, K2
 #line 46 "main.go"
-	VBLENDMPD 1152(R14), Z14, K1, Z14
+	VBLENDMPD 1152(R14), Z18, K1, Z14
 #line 46 "main.go"
-	VBLENDMPD 1152(R14), Z15, K2, Z15
+	VBLENDMPD 1152(R14), Z19, K2, Z15
 #line 46 "main.go"
 	VCVTPD2PS Z15, Y16
 #line 46 "main.go"
@@ -2037,7 +2045,7 @@ avx512_35:
 #line 32 "main.go"
 	MOVQ 1408(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 5248(R14)
+	CMPQ AX, 5184(R14)
 	JLT avx512_3
 avx512_36:
 #line 32 "main.go"
@@ -2045,24 +2053,6 @@ avx512_36:
 #line 32 "main.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_40:
-#line 46 "main.go"
-	VMOVAPS Z6, Z22
-#line 46 "main.go"
-	VMOVAPS Z6, Z23
-	JMP avx512_32
-avx512_41:
-#line 32 "main.go"
-	VMOVAPS Z6, Z14
-#line 32 "main.go"
-	VMOVAPS Z6, Z15
-	JMP avx512_34
-avx512_42:
-#line 46 "main.go"
-	VMOVAPS Z6, Z14
-#line 46 "main.go"
-	VMOVAPS Z6, Z15
-	JMP avx512_34
 avx512_end:
 	VZEROUPPER
 	RET
@@ -2072,23 +2062,19 @@ avx2:
 #line 32 "main.go"
 	MOVQ lo+16(FP), BX
 #line 32 "main.go"
-	MOVQ BX, 2688(R14)
+	MOVQ BX, 2624(R14)
 #line 32 "main.go"
 	MOVQ hi+24(FP), BX
 #line 32 "main.go"
-	MOVQ BX, 6592(R14)
+	MOVQ BX, 6528(R14)
 #line 32 "main.go"
-	MOVQ 2688(R14), BX
+	MOVQ 2624(R14), BX
 #line 32 "main.go"
 	MOVQ BX, stop+32(FP)
 #line 32 "main.go"
 	VPMOVZXBD constants<>+424(SB), Y0
 #line 32 "main.go"
 	VMOVAPS Y0, 4288(R14)
-#line 32 "main.go"
-	MOVQ $0, BX
-#line 32 "main.go"
-	MOVQ BX, 6528(R14)
 #line 32 "main.go"
 	MOVQ 32(AX), BX
 #line 32 "main.go"
@@ -2164,25 +2150,25 @@ avx2:
 #line 45 "main.go"
 	VBROADCASTSS constants<>+416(SB), Y1
 #line 45 "main.go"
-	VMOVAPS Y1, 2880(R14)
+	VMOVAPS Y1, 2816(R14)
 #line 45 "main.go"
-	VPADDD 2880(R14), Y0, Y1
+	VPADDD 2816(R14), Y0, Y1
 #line 32 "main.go"
 	VBROADCASTSS 4(DX), Y2
 #line 45 "main.go"
 	VBROADCASTSS constants<>+408(SB), Y3
 #line 45 "main.go"
-	VMOVAPS Y3, 2816(R14)
+	VMOVAPS Y3, 2752(R14)
 #line 45 "main.go"
-	VPADDD 2816(R14), Y2, Y2
+	VPADDD 2752(R14), Y2, Y2
 #line 46 "main.go"
 	VBROADCASTSS constants<>+216(SB), Y3
 #line 46 "main.go"
-	VMOVAPS Y3, 1728(R14)
+	VMOVAPS Y3, 1664(R14)
 #line 45 "main.go"
-	VXORPS 1728(R14), Y1, Y3
+	VXORPS 1664(R14), Y1, Y3
 #line 45 "main.go"
-	VXORPS 1728(R14), Y0, Y0
+	VXORPS 1664(R14), Y0, Y0
 #line 45 "main.go"
 	VPCMPGTD Y3, Y0, Y0
 #line 45 "main.go"
@@ -2220,9 +2206,9 @@ avx2:
 #line 45 "main.go"
 	VBROADCASTSS constants<>+376(SB), Y3
 #line 45 "main.go"
-	VMOVAPS Y3, 2624(R14)
+	VMOVAPS Y3, 2560(R14)
 #line 45 "main.go"
-	VPMULLD 2624(R14), Y1, Y3
+	VPMULLD 2560(R14), Y1, Y3
 #line 45 "main.go"
 	VPMULLD 1408(R14), Y0, Y0
 #line 45 "main.go"
@@ -2264,9 +2250,9 @@ avx2:
 #line 45 "main.go"
 	VBROADCASTSS constants<>+360(SB), Y3
 #line 45 "main.go"
-	VMOVAPS Y3, 2560(R14)
+	VMOVAPS Y3, 2496(R14)
 #line 45 "main.go"
-	VPMULLD 2560(R14), Y1, Y3
+	VPMULLD 2496(R14), Y1, Y3
 #line 45 "main.go"
 	VPMULLD 1472(R14), Y0, Y0
 #line 45 "main.go"
@@ -2304,13 +2290,13 @@ avx2:
 #line 45 "main.go"
 	VXORPS Y3, Y0, Y0
 #line 45 "main.go"
-	VPADDD 2880(R14), Y1, Y2
+	VPADDD 2816(R14), Y1, Y2
 #line 45 "main.go"
-	VPADDD 2816(R14), Y0, Y0
+	VPADDD 2752(R14), Y0, Y0
 #line 45 "main.go"
-	VXORPS 1728(R14), Y2, Y3
+	VXORPS 1664(R14), Y2, Y3
 #line 45 "main.go"
-	VXORPS 1728(R14), Y1, Y1
+	VXORPS 1664(R14), Y1, Y1
 #line 45 "main.go"
 	VPCMPGTD Y3, Y1, Y1
 #line 45 "main.go"
@@ -2324,7 +2310,7 @@ avx2:
 #line 45 "main.go"
 	VPADDD Y2, Y0, Y0
 #line 45 "main.go"
-	VXORPS 1728(R14), Y1, Y2
+	VXORPS 1664(R14), Y1, Y2
 #line 45 "main.go"
 	VPCMPGTD Y2, Y3, Y2
 #line 45 "main.go"
@@ -2344,7 +2330,7 @@ avx2:
 #line 45 "main.go"
 	VPMULLD 1408(R14), Y1, Y2
 #line 45 "main.go"
-	VPMULLD 2624(R14), Y1, Y3
+	VPMULLD 2560(R14), Y1, Y3
 #line 45 "main.go"
 	VPMULLD 1408(R14), Y0, Y0
 #line 45 "main.go"
@@ -2380,7 +2366,7 @@ avx2:
 #line 45 "main.go"
 	VPMULLD 1472(R14), Y1, Y2
 #line 45 "main.go"
-	VPMULLD 2560(R14), Y1, Y3
+	VPMULLD 2496(R14), Y1, Y3
 #line 45 "main.go"
 	VPMULLD 1472(R14), Y0, Y0
 #line 45 "main.go"
@@ -2414,19 +2400,19 @@ avx2:
 #line 45 "main.go"
 	VXORPS Y3, Y0, Y0
 #line 45 "main.go"
-	VPADDD 2880(R14), Y1, Y2
+	VPADDD 2816(R14), Y1, Y2
 #line 45 "main.go"
 	VMOVAPS Y2, 4992(R14)
 #line 45 "main.go"
-	VPADDD 2816(R14), Y0, Y0
+	VPADDD 2752(R14), Y0, Y0
 #line 45 "main.go"
 	VMOVAPS 4992(R14), Y2
 #line 45 "main.go"
-	VXORPS 1728(R14), Y2, Y2
+	VXORPS 1664(R14), Y2, Y2
 #line 45 "main.go"
 	VMOVAPS Y2, 4928(R14)
 #line 45 "main.go"
-	VXORPS 1728(R14), Y1, Y1
+	VXORPS 1664(R14), Y1, Y1
 #line 45 "main.go"
 	VPCMPGTD 4928(R14), Y1, Y1
 #line 45 "main.go"
@@ -2440,13 +2426,13 @@ avx2:
 #line 47 "main.go"
 	VDIVPS Y1, Y0, Y0
 #line 47 "main.go"
-	VMOVAPS Y0, 2944(R14)
+	VMOVAPS Y0, 2880(R14)
 #line 32 "main.go"
 	VXORPS Y0, Y0, Y0
 #line 32 "main.go"
 	VMOVAPS Y0, 64(R14)
 #line 47 "main.go"
-	VMOVAPS 2944(R14), Y0
+	VMOVAPS 2880(R14), Y0
 #line 47 "main.go"
 	VMULPS 64(R14), Y0, Y0
 #line 47 "main.go"
@@ -2478,19 +2464,19 @@ avx2:
 #line 46 "main.go"
 	VBROADCASTSD constants<>+352(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 2496(R14)
+	VMOVAPS Y0, 2432(R14)
 #line 46 "main.go"
 	VXORPS Y0, Y0, Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 1664(R14)
+	VMOVAPS Y0, 4224(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+344(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 1856(R14)
+	VMOVAPS Y0, 1792(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+336(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 2432(R14)
+	VMOVAPS Y0, 2368(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+328(SB), Y0
 #line 46 "main.go"
@@ -2498,7 +2484,7 @@ avx2:
 #line 46 "main.go"
 	VBROADCASTSD constants<>+320(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 2368(R14)
+	VMOVAPS Y0, 2304(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+312(SB), Y0
 #line 46 "main.go"
@@ -2506,39 +2492,39 @@ avx2:
 #line 46 "main.go"
 	VBROADCASTSD constants<>+304(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 2304(R14)
+	VMOVAPS Y0, 2240(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+296(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 2240(R14)
+	VMOVAPS Y0, 2176(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+288(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 2176(R14)
+	VMOVAPS Y0, 2112(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+280(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y0, 2048(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+272(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 2048(R14)
+	VMOVAPS Y0, 1984(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+264(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 1984(R14)
+	VMOVAPS Y0, 1920(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+256(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 1920(R14)
+	VMOVAPS Y0, 1856(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+248(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 4224(R14)
+	VMOVAPS Y0, 4160(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+240(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 4160(R14)
+	VMOVAPS Y0, 4096(R14)
 #line 46 "main.go"
 	VBROADCASTSS constants<>+232(SB), Y0
 #line 46 "main.go"
@@ -2554,19 +2540,19 @@ avx2:
 #line 46 "main.go"
 	VBROADCASTSD constants<>+200(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 4096(R14)
+	VMOVAPS Y0, 4032(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+192(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 1792(R14)
+	VMOVAPS Y0, 1728(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+184(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 4032(R14)
+	VMOVAPS Y0, 3968(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+176(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3968(R14)
+	VMOVAPS Y0, 3904(R14)
 #line 46 "main.go"
 	VBROADCASTSS constants<>+168(SB), Y0
 #line 46 "main.go"
@@ -2574,47 +2560,47 @@ avx2:
 #line 46 "main.go"
 	VBROADCASTSD constants<>+160(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3904(R14)
+	VMOVAPS Y0, 3840(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+152(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3840(R14)
+	VMOVAPS Y0, 3776(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+144(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3776(R14)
+	VMOVAPS Y0, 3712(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+136(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3712(R14)
+	VMOVAPS Y0, 3648(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+128(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3648(R14)
+	VMOVAPS Y0, 3584(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+120(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3584(R14)
+	VMOVAPS Y0, 3520(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+112(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3520(R14)
+	VMOVAPS Y0, 3456(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+104(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3456(R14)
+	VMOVAPS Y0, 3392(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+96(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3392(R14)
+	VMOVAPS Y0, 3328(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+88(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3328(R14)
+	VMOVAPS Y0, 3264(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+80(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3264(R14)
+	VMOVAPS Y0, 3200(R14)
 #line 46 "main.go"
 	VBROADCASTSS 4(CX), Y0
 #line 46 "main.go"
@@ -2626,27 +2612,27 @@ avx2:
 #line 46 "main.go"
 	VBROADCASTSD constants<>+56(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3200(R14)
+	VMOVAPS Y0, 3136(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+48(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3136(R14)
+	VMOVAPS Y0, 3072(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+40(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3072(R14)
+	VMOVAPS Y0, 3008(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+32(SB), Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 3008(R14)
+	VMOVAPS Y0, 2944(R14)
 #line 32 "main.go"
-	MOVQ 2688(R14), AX
+	MOVQ 2624(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 6592(R14)
+	CMPQ AX, 6528(R14)
 	JGE avx2_36
 avx2_3:
 #line 32 "main.go"
-	MOVQ 2688(R14), AX
+	MOVQ 2624(R14), AX
 #line 32 "main.go"
 	SARQ $1, AX
 #line 32 "main.go"
@@ -2726,7 +2712,7 @@ avx2_3:
 #line 41 "main.go"
 	MOVQ AX, 704(R14)
 #line 32 "main.go"
-	MOVQ 6528(R14), AX
+	MOVQ $0, AX
 #line 32 "main.go"
 	MOVQ AX, 384(R14)
 #line 32 "main.go"
@@ -2736,7 +2722,7 @@ avx2_3:
 	JGE avx2_35
 avx2_6:
 #line 32 "main.go"
-	MOVQ 2688(R14), AX
+	MOVQ 2624(R14), AX
 #line 32 "main.go"
 	ADDQ 384(R14), AX
 #line 32 "main.go"
@@ -2754,7 +2740,7 @@ avx2_6:
 #line 32 "main.go"
 	VPCMPGTD Y0, Y1, Y0
 #line 32 "main.go"
-	VMOVAPS Y0, 2752(R14)
+	VMOVAPS Y0, 2688(R14)
 #line 32 "main.go"
 	MOVQ 384(R14), AX
 #line 32 "main.go"
@@ -3123,7 +3109,7 @@ avx2_22:
 #line 45 "main.go"
 	VPADDD 5760(R14), Y1, Y1
 #line 45 "main.go"
-	VXORPS 1728(R14), Y0, Y2
+	VXORPS 1664(R14), Y0, Y2
 #line 45 "main.go"
 	VMOVAPS 4928(R14), Y5
 #line 45 "main.go"
@@ -3145,7 +3131,7 @@ avx2_22:
 #line 45 "main.go"
 	VPMULLD 1408(R14), Y0, Y2
 #line 45 "main.go"
-	VPMULLD 2624(R14), Y0, Y5
+	VPMULLD 2560(R14), Y0, Y5
 #line 45 "main.go"
 	VPMULLD 1408(R14), Y1, Y1
 #line 45 "main.go"
@@ -3181,7 +3167,7 @@ avx2_22:
 #line 45 "main.go"
 	VPMULLD 1472(R14), Y1, Y2
 #line 45 "main.go"
-	VPMULLD 2560(R14), Y1, Y5
+	VPMULLD 2496(R14), Y1, Y5
 #line 45 "main.go"
 	VPMULLD 1472(R14), Y0, Y0
 #line 45 "main.go"
@@ -3215,13 +3201,13 @@ avx2_22:
 #line 45 "main.go"
 	VXORPS Y5, Y0, Y0
 #line 45 "main.go"
-	VPADDD 2880(R14), Y1, Y2
+	VPADDD 2816(R14), Y1, Y2
 #line 45 "main.go"
-	VPADDD 2816(R14), Y0, Y0
+	VPADDD 2752(R14), Y0, Y0
 #line 45 "main.go"
-	VXORPS 1728(R14), Y2, Y5
+	VXORPS 1664(R14), Y2, Y5
 #line 45 "main.go"
-	VXORPS 1728(R14), Y1, Y1
+	VXORPS 1664(R14), Y1, Y1
 #line 45 "main.go"
 	VPCMPGTD Y5, Y1, Y1
 #line 45 "main.go"
@@ -3241,7 +3227,7 @@ avx2_22:
 #line 45 "main.go"
 	VPMULLD 1408(R14), Y1, Y2
 #line 45 "main.go"
-	VPMULLD 2624(R14), Y1, Y5
+	VPMULLD 2560(R14), Y1, Y5
 #line 45 "main.go"
 	VPMULLD 1408(R14), Y0, Y0
 #line 45 "main.go"
@@ -3277,7 +3263,7 @@ avx2_22:
 #line 45 "main.go"
 	VPMULLD 1472(R14), Y1, Y2
 #line 45 "main.go"
-	VPMULLD 2560(R14), Y1, Y5
+	VPMULLD 2496(R14), Y1, Y5
 #line 45 "main.go"
 	VPMULLD 1472(R14), Y0, Y0
 #line 45 "main.go"
@@ -3317,13 +3303,13 @@ avx2_22:
 #line 46 "main.go"
 	VCVTPS2PD X4, Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 960(R14)
+	VMOVAPS Y0, 1024(R14)
 #line 46 "main.go"
 	VEXTRACTF128 $1, Y4, X0
 #line 46 "main.go"
 	VCVTPS2PD X0, Y0
 #line 46 "main.go"
-	VMOVAPS Y0, 896(R14)
+	VMOVAPS Y0, 960(R14)
 #line 46 "main.go"
 	VCVTPS2PD X3, Y0
 #line 46 "main.go"
@@ -3351,16 +3337,20 @@ avx2_22:
 #line 46 "main.go"
 	VXORPS Y1, Y0, Y2
 #line 46 "main.go"
-	VMOVAPS Y2, 1024(R14)
+	VMOVAPS Y2, 896(R14)
+#line 46 "main.go"
+	VXORPS Y1, Y1, Y1
+#line 46 "main.go"
+	VXORPS Y2, Y2, Y2
 #line 46 "main.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_42
+	JEQ avx2_34
 #line 46 "main.go"
-	VMOVAPS 960(R14), Y1
+	VMOVAPS 1024(R14), Y1
 #line 46 "main.go"
 	VCMPPD $0, Y1, Y1, Y1
 #line 46 "main.go"
-	VMOVAPS 896(R14), Y2
+	VMOVAPS 960(R14), Y2
 #line 46 "main.go"
 	VCMPPD $0, Y2, Y2, Y2
 #line 46 "main.go"
@@ -3370,14 +3360,18 @@ avx2_22:
 #line 46 "main.go"
 	VANDNPS Y0, Y1, Y2
 #line 46 "main.go"
-	VORPS 1024(R14), Y2, Y2
+	VORPS 896(R14), Y2, Y2
 #line 46 "main.go"
-	VMOVAPS Y2, 1024(R14)
+	VMOVAPS Y2, 896(R14)
 #line 46 "main.go"
 	VANDPS Y0, Y1, Y0
 #line 46 "main.go"
+	VXORPS Y1, Y1, Y1
+#line 46 "main.go"
+	VXORPS Y2, Y2, Y2
+#line 46 "main.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_41
+	JEQ avx2_34
 #line 46 "main.go"
 	VMOVAPS 1280(R14), Y1
 #line 46 "main.go"
@@ -3389,15 +3383,15 @@ avx2_22:
 #line 46 "main.go"
 	VMOVAPS 1280(R14), Y3
 #line 46 "main.go"
-	VANDNPD 960(R14), Y3, Y3
+	VANDNPD 1024(R14), Y3, Y3
 #line 46 "main.go"
 	VMOVAPS 1280(R14), Y4
 #line 46 "main.go"
-	VANDNPD 896(R14), Y4, Y4
+	VANDNPD 960(R14), Y4, Y4
 #line 46 "main.go"
-	VCMPPD $0, 1664(R14), Y3, Y5
+	VCMPPD $0, 4224(R14), Y3, Y5
 #line 46 "main.go"
-	VCMPPD $0, 1664(R14), Y4, Y6
+	VCMPPD $0, 4224(R14), Y4, Y6
 #line 46 "main.go"
 	VSHUFPS $0x88, Y6, Y5, Y7
 #line 46 "main.go"
@@ -3411,8 +3405,16 @@ avx2_22:
 #line 46 "main.go"
 	VMOVAPS Y7, 1088(R14)
 #line 46 "main.go"
+	VXORPS Y6, Y6, Y6
+#line 46 "main.go"
+	VMOVAPS Y6, 256(R14)
+#line 46 "main.go"
+	VXORPS Y6, Y6, Y6
+#line 46 "main.go"
+	VMOVAPS Y6, 0(R14)
+#line 46 "main.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_40
+	JEQ avx2_32
 #line 46 "main.go"
 	VCMPPD $0, Y3, Y1, Y6
 #line 46 "main.go"
@@ -3432,11 +3434,11 @@ avx2_22:
 #line 46 "main.go"
 	VPMOVSXDQ X5, Y5
 #line 46 "main.go"
-	VANDPS 1856(R14), Y7, Y7
+	VANDPS 1792(R14), Y7, Y7
 #line 46 "main.go"
 	VMOVAPS Y7, 256(R14)
 #line 46 "main.go"
-	VANDPS 1856(R14), Y5, Y5
+	VANDPS 1792(R14), Y5, Y5
 #line 46 "main.go"
 	VMOVAPS Y5, 0(R14)
 #line 46 "main.go"
@@ -3464,9 +3466,9 @@ avx2_22:
 #line 46 "main.go"
 	VDIVPD Y2, Y4, Y7
 #line 46 "main.go"
-	VCMPPD $14, 2432(R14), Y0, Y8
+	VCMPPD $14, 2368(R14), Y0, Y8
 #line 46 "main.go"
-	VCMPPD $14, 2432(R14), Y7, Y9
+	VCMPPD $14, 2368(R14), Y7, Y9
 #line 46 "main.go"
 	VSHUFPS $0x88, Y9, Y8, Y10
 #line 46 "main.go"
@@ -3488,9 +3490,9 @@ avx2_22:
 #line 46 "main.go"
 	VDIVPD Y13, Y11, Y11
 #line 46 "main.go"
-	VCMPPD $14, 2368(R14), Y0, Y12
+	VCMPPD $14, 2304(R14), Y0, Y12
 #line 46 "main.go"
-	VCMPPD $14, 2368(R14), Y7, Y13
+	VCMPPD $14, 2304(R14), Y7, Y13
 #line 46 "main.go"
 	VSHUFPS $0x88, Y13, Y12, Y14
 #line 46 "main.go"
@@ -3508,9 +3510,9 @@ avx2_22:
 #line 46 "main.go"
 	VBLENDVPS Y10, Y7, Y11, Y11
 #line 46 "main.go"
-	VANDNPS 1856(R14), Y13, Y13
+	VANDNPS 1792(R14), Y13, Y13
 #line 46 "main.go"
-	VANDNPS 1856(R14), Y10, Y10
+	VANDNPS 1792(R14), Y10, Y10
 #line 46 "main.go"
 	VSUBPD 1600(R14), Y0, Y14
 #line 46 "main.go"
@@ -3540,9 +3542,9 @@ avx2_22:
 #line 46 "main.go"
 	VBLENDVPS Y8, Y7, Y11, Y7
 #line 46 "main.go"
-	VBLENDVPS Y12, 2304(R14), Y13, Y9
+	VBLENDVPS Y12, 2240(R14), Y13, Y9
 #line 46 "main.go"
-	VBLENDVPS Y8, 2304(R14), Y10, Y8
+	VBLENDVPS Y8, 2240(R14), Y10, Y8
 #line 46 "main.go"
 	VMULPD Y0, Y0, Y10
 #line 46 "main.go"
@@ -3552,17 +3554,9 @@ avx2_22:
 #line 46 "main.go"
 	VXORPD 1280(R14), Y11, Y11
 #line 46 "main.go"
-	VMULPD 2240(R14), Y10, Y12
+	VMULPD 2176(R14), Y10, Y12
 #line 46 "main.go"
-	VMULPD 2240(R14), Y11, Y13
-#line 46 "main.go"
-	VADDPD 2176(R14), Y12, Y12
-#line 46 "main.go"
-	VADDPD 2176(R14), Y13, Y13
-#line 46 "main.go"
-	VMULPD Y12, Y10, Y12
-#line 46 "main.go"
-	VMULPD Y13, Y11, Y13
+	VMULPD 2176(R14), Y11, Y13
 #line 46 "main.go"
 	VADDPD 2112(R14), Y12, Y12
 #line 46 "main.go"
@@ -3591,6 +3585,14 @@ avx2_22:
 	VADDPD 1920(R14), Y12, Y12
 #line 46 "main.go"
 	VADDPD 1920(R14), Y13, Y13
+#line 46 "main.go"
+	VMULPD Y12, Y10, Y12
+#line 46 "main.go"
+	VMULPD Y13, Y11, Y13
+#line 46 "main.go"
+	VADDPD 1856(R14), Y12, Y12
+#line 46 "main.go"
+	VADDPD 1856(R14), Y13, Y13
 #line 46 "main.go"
 	VMULPD Y12, Y10, Y10
 #line 46 "main.go"
@@ -3640,9 +3642,9 @@ avx2_28:
 #line 46 "main.go"
 	VDIVPD Y4, Y2, Y1
 #line 46 "main.go"
-	VCMPPD $14, 2432(R14), Y0, Y2
+	VCMPPD $14, 2368(R14), Y0, Y2
 #line 46 "main.go"
-	VCMPPD $14, 2432(R14), Y1, Y3
+	VCMPPD $14, 2368(R14), Y1, Y3
 #line 46 "main.go"
 	VSHUFPS $0x88, Y3, Y2, Y4
 #line 46 "main.go"
@@ -3664,9 +3666,9 @@ avx2_28:
 #line 46 "main.go"
 	VDIVPD Y7, Y5, Y5
 #line 46 "main.go"
-	VCMPPD $14, 2368(R14), Y0, Y6
+	VCMPPD $14, 2304(R14), Y0, Y6
 #line 46 "main.go"
-	VCMPPD $14, 2368(R14), Y1, Y7
+	VCMPPD $14, 2304(R14), Y1, Y7
 #line 46 "main.go"
 	VSHUFPS $0x88, Y7, Y6, Y8
 #line 46 "main.go"
@@ -3684,9 +3686,9 @@ avx2_28:
 #line 46 "main.go"
 	VBLENDVPS Y4, Y1, Y5, Y5
 #line 46 "main.go"
-	VANDNPS 1856(R14), Y7, Y7
+	VANDNPS 1792(R14), Y7, Y7
 #line 46 "main.go"
-	VANDNPS 1856(R14), Y4, Y4
+	VANDNPS 1792(R14), Y4, Y4
 #line 46 "main.go"
 	VSUBPD 1600(R14), Y0, Y8
 #line 46 "main.go"
@@ -3716,9 +3718,9 @@ avx2_28:
 #line 46 "main.go"
 	VBLENDVPS Y2, Y1, Y5, Y1
 #line 46 "main.go"
-	VBLENDVPS Y6, 2304(R14), Y7, Y3
+	VBLENDVPS Y6, 2240(R14), Y7, Y3
 #line 46 "main.go"
-	VBLENDVPS Y2, 2304(R14), Y4, Y2
+	VBLENDVPS Y2, 2240(R14), Y4, Y2
 #line 46 "main.go"
 	VMULPD Y0, Y0, Y4
 #line 46 "main.go"
@@ -3728,17 +3730,9 @@ avx2_28:
 #line 46 "main.go"
 	VXORPD 1280(R14), Y5, Y5
 #line 46 "main.go"
-	VMULPD 2240(R14), Y4, Y6
+	VMULPD 2176(R14), Y4, Y6
 #line 46 "main.go"
-	VMULPD 2240(R14), Y5, Y7
-#line 46 "main.go"
-	VADDPD 2176(R14), Y6, Y6
-#line 46 "main.go"
-	VADDPD 2176(R14), Y7, Y7
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VMULPD Y7, Y5, Y7
+	VMULPD 2176(R14), Y5, Y7
 #line 46 "main.go"
 	VADDPD 2112(R14), Y6, Y6
 #line 46 "main.go"
@@ -3768,6 +3762,14 @@ avx2_28:
 #line 46 "main.go"
 	VADDPD 1920(R14), Y7, Y7
 #line 46 "main.go"
+	VMULPD Y6, Y4, Y6
+#line 46 "main.go"
+	VMULPD Y7, Y5, Y7
+#line 46 "main.go"
+	VADDPD 1856(R14), Y6, Y6
+#line 46 "main.go"
+	VADDPD 1856(R14), Y7, Y7
+#line 46 "main.go"
 	VMULPD Y6, Y4, Y4
 #line 46 "main.go"
 	VMULPD Y7, Y5, Y5
@@ -3784,11 +3786,11 @@ avx2_28:
 #line 46 "main.go"
 	VADDPD Y2, Y1, Y1
 #line 46 "main.go"
-	VMOVAPS 4224(R14), Y2
+	VMOVAPS 4160(R14), Y2
 #line 46 "main.go"
 	VSUBPD Y0, Y2, Y0
 #line 46 "main.go"
-	VMOVAPS 4224(R14), Y2
+	VMOVAPS 4160(R14), Y2
 #line 46 "main.go"
 	VSUBPD Y1, Y2, Y1
 #line 46 "main.go"
@@ -3827,11 +3829,11 @@ avx2_32:
 #line 46 "main.go"
 	VPCMPGTD Y0, Y1, Y0
 #line 46 "main.go"
-	VMOVAPS 4160(R14), Y1
+	VMOVAPS 4096(R14), Y1
 #line 46 "main.go"
 	VSUBPD 256(R14), Y1, Y1
 #line 46 "main.go"
-	VMOVAPS 4160(R14), Y2
+	VMOVAPS 4096(R14), Y2
 #line 46 "main.go"
 	VSUBPD 0(R14), Y2, Y2
 #line 46 "main.go"
@@ -3859,48 +3861,48 @@ avx2_32:
 #line 46 "main.go"
 	VMOVAPS 1280(R14), Y2
 #line 46 "main.go"
-	VANDPD 960(R14), Y2, Y2
+	VANDPD 1024(R14), Y2, Y2
 #line 46 "main.go"
 	VMOVAPS 1280(R14), Y3
 #line 46 "main.go"
-	VANDPD 896(R14), Y3, Y3
+	VANDPD 960(R14), Y3, Y3
 #line 46 "main.go"
 	VORPD Y2, Y1, Y1
 #line 46 "main.go"
-	VORPD Y3, Y0, Y0
+	VORPD Y3, Y0, Y2
 avx2_34:
 #line 46 "main.go"
-	VMOVAPS 1024(R14), Y2
+	VMOVAPS 896(R14), Y0
 #line 46 "main.go"
-	VPMOVSXDQ X2, Y2
+	VPMOVSXDQ X0, Y0
 #line 46 "main.go"
-	VMOVAPS 1024(R14), Y3
+	VMOVAPS 896(R14), Y3
 #line 46 "main.go"
 	VEXTRACTF128 $1, Y3, X3
 #line 46 "main.go"
 	VPMOVSXDQ X3, Y3
 #line 46 "main.go"
-	VBLENDVPS Y2, 2496(R14), Y1, Y1
+	VBLENDVPS Y0, 2432(R14), Y1, Y0
 #line 46 "main.go"
-	VBLENDVPS Y3, 2496(R14), Y0, Y0
+	VBLENDVPS Y3, 2432(R14), Y2, Y1
 #line 46 "main.go"
-	VCVTPD2PSY Y0, X2
+	VCVTPD2PSY Y1, X2
 #line 46 "main.go"
-	VCVTPD2PSY Y1, X0
+	VCVTPD2PSY Y0, X0
 #line 46 "main.go"
 	VINSERTF128 $1, X2, Y0, Y0
 #line 46 "main.go"
-	VMOVAPS 2880(R14), Y1
+	VMOVAPS 2816(R14), Y1
 #line 46 "main.go"
 	VPADDD 1216(R14), Y1, Y1
 #line 46 "main.go"
-	VMOVAPS 2816(R14), Y2
+	VMOVAPS 2752(R14), Y2
 #line 46 "main.go"
 	VPADDD 1344(R14), Y2, Y2
 #line 46 "main.go"
-	VXORPS 1728(R14), Y1, Y3
+	VXORPS 1664(R14), Y1, Y3
 #line 46 "main.go"
-	VMOVAPS 1728(R14), Y4
+	VMOVAPS 1664(R14), Y4
 #line 46 "main.go"
 	VXORPS 1216(R14), Y4, Y4
 #line 46 "main.go"
@@ -3922,7 +3924,7 @@ avx2_34:
 #line 46 "main.go"
 	VPMULLD 1408(R14), Y1, Y3
 #line 46 "main.go"
-	VPMULLD 2624(R14), Y1, Y4
+	VPMULLD 2560(R14), Y1, Y4
 #line 46 "main.go"
 	VPMULLD 1408(R14), Y2, Y2
 #line 46 "main.go"
@@ -3956,7 +3958,7 @@ avx2_34:
 #line 46 "main.go"
 	VXORPS Y4, Y1, Y1
 #line 46 "main.go"
-	VPMULLD 2560(R14), Y2, Y3
+	VPMULLD 2496(R14), Y2, Y3
 #line 46 "main.go"
 	VPMULLD 1472(R14), Y1, Y1
 #line 46 "main.go"
@@ -3994,7 +3996,7 @@ avx2_34:
 #line 46 "main.go"
 	VADDPS Y1, Y0, Y0
 #line 46 "main.go"
-	VMOVAPS 1728(R14), Y1
+	VMOVAPS 1664(R14), Y1
 #line 46 "main.go"
 	VANDNPS Y0, Y1, Y1
 #line 46 "main.go"
@@ -4006,17 +4008,17 @@ avx2_34:
 #line 46 "main.go"
 	VCVTPS2PD X0, Y0
 #line 46 "main.go"
-	VMULPD 4096(R14), Y3, Y4
+	VMULPD 4032(R14), Y3, Y4
 #line 46 "main.go"
-	VMULPD 4096(R14), Y0, Y5
+	VMULPD 4032(R14), Y0, Y5
 #line 46 "main.go"
-	VADDPD 1792(R14), Y4, Y4
+	VADDPD 1728(R14), Y4, Y4
 #line 46 "main.go"
-	VADDPD 1792(R14), Y5, Y5
+	VADDPD 1728(R14), Y5, Y5
 #line 46 "main.go"
-	VSUBPD 1792(R14), Y4, Y4
+	VSUBPD 1728(R14), Y4, Y4
 #line 46 "main.go"
-	VSUBPD 1792(R14), Y5, Y5
+	VSUBPD 1728(R14), Y5, Y5
 #line 46 "main.go"
 	VCMPPD $0, Y4, Y4, Y6
 #line 46 "main.go"
@@ -4026,37 +4028,37 @@ avx2_34:
 #line 46 "main.go"
 	VANDPS Y5, Y7, Y7
 #line 46 "main.go"
-	VMAXPD 3200(R14), Y6, Y6
+	VMAXPD 3136(R14), Y6, Y6
 #line 46 "main.go"
-	VMAXPD 3200(R14), Y7, Y7
+	VMAXPD 3136(R14), Y7, Y7
 #line 46 "main.go"
 	VROUNDPD $11, Y6, Y6
 #line 46 "main.go"
 	VROUNDPD $11, Y7, Y7
 #line 46 "main.go"
-	VMULPD 3136(R14), Y6, Y8
+	VMULPD 3072(R14), Y6, Y8
 #line 46 "main.go"
-	VMULPD 3136(R14), Y7, Y9
+	VMULPD 3072(R14), Y7, Y9
 #line 46 "main.go"
 	VROUNDPD $9, Y8, Y8
 #line 46 "main.go"
 	VROUNDPD $9, Y9, Y9
 #line 46 "main.go"
-	VFNMADD231PD 3072(R14), Y8, Y6
+	VFNMADD231PD 3008(R14), Y8, Y6
 #line 46 "main.go"
-	VFNMADD231PD 3072(R14), Y9, Y7
+	VFNMADD231PD 3008(R14), Y9, Y7
 #line 46 "main.go"
-	VADDPD 1792(R14), Y6, Y6
+	VADDPD 1728(R14), Y6, Y6
 #line 46 "main.go"
-	VADDPD 1792(R14), Y7, Y7
+	VADDPD 1728(R14), Y7, Y7
 #line 46 "main.go"
 	VSHUFPS $0x88, Y7, Y6, Y8
 #line 46 "main.go"
 	VPERMQ $0xd8, Y8, Y6
 #line 46 "main.go"
-	VCMPPD $13, 3008(R14), Y4, Y7
+	VCMPPD $13, 2944(R14), Y4, Y7
 #line 46 "main.go"
-	VCMPPD $13, 3008(R14), Y5, Y8
+	VCMPPD $13, 2944(R14), Y5, Y8
 #line 46 "main.go"
 	VSHUFPS $0x88, Y8, Y7, Y9
 #line 46 "main.go"
@@ -4064,17 +4066,17 @@ avx2_34:
 #line 46 "main.go"
 	VBLENDVPS Y7, 5952(R14), Y6, Y6
 #line 46 "main.go"
-	VMULPD 4032(R14), Y4, Y7
+	VMULPD 3968(R14), Y4, Y7
 #line 46 "main.go"
-	VMULPD 4032(R14), Y5, Y8
+	VMULPD 3968(R14), Y5, Y8
 #line 46 "main.go"
 	VSUBPD Y7, Y3, Y3
 #line 46 "main.go"
 	VSUBPD Y8, Y0, Y0
 #line 46 "main.go"
-	VMULPD 3968(R14), Y4, Y4
+	VMULPD 3904(R14), Y4, Y4
 #line 46 "main.go"
-	VMULPD 3968(R14), Y5, Y5
+	VMULPD 3904(R14), Y5, Y5
 #line 46 "main.go"
 	VSUBPD Y4, Y3, Y3
 #line 46 "main.go"
@@ -4084,7 +4086,7 @@ avx2_34:
 #line 46 "main.go"
 	VANDNPS Y1, Y2, Y1
 #line 46 "main.go"
-	VANDPS 2752(R14), Y1, Y1
+	VANDPS 2688(R14), Y1, Y1
 #line 46 "main.go"
 	VTESTPS Y1, Y1
 #line 46 "main.go"
@@ -4098,11 +4100,11 @@ avx2_34:
 #line 46 "main.go"
 	VPMOVSXDQ X2, Y2
 #line 46 "main.go"
-	VMOVAPS 2496(R14), Y5
+	VMOVAPS 2432(R14), Y5
 #line 46 "main.go"
 	VBLENDVPS Y4, Y3, Y5, Y3
 #line 46 "main.go"
-	VMOVAPS 2496(R14), Y4
+	VMOVAPS 2432(R14), Y4
 #line 46 "main.go"
 	VBLENDVPS Y2, Y0, Y4, Y0
 #line 46 "main.go"
@@ -4110,17 +4112,9 @@ avx2_34:
 #line 46 "main.go"
 	VMULPD Y0, Y0, Y4
 #line 46 "main.go"
-	VMULPD 3904(R14), Y2, Y5
+	VMULPD 3840(R14), Y2, Y5
 #line 46 "main.go"
-	VMULPD 3904(R14), Y4, Y6
-#line 46 "main.go"
-	VADDPD 3840(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3840(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
+	VMULPD 3840(R14), Y4, Y6
 #line 46 "main.go"
 	VADDPD 3776(R14), Y5, Y5
 #line 46 "main.go"
@@ -4146,6 +4140,14 @@ avx2_34:
 #line 46 "main.go"
 	VMULPD Y6, Y4, Y6
 #line 46 "main.go"
+	VADDPD 3584(R14), Y5, Y5
+#line 46 "main.go"
+	VADDPD 3584(R14), Y6, Y6
+#line 46 "main.go"
+	VMULPD Y5, Y2, Y5
+#line 46 "main.go"
+	VMULPD Y6, Y4, Y6
+#line 46 "main.go"
 	VADDPD 1152(R14), Y5, Y5
 #line 46 "main.go"
 	VADDPD 1152(R14), Y6, Y6
@@ -4154,17 +4156,9 @@ avx2_34:
 #line 46 "main.go"
 	VMULPD Y6, Y0, Y0
 #line 46 "main.go"
-	VMULPD 3584(R14), Y2, Y5
+	VMULPD 3520(R14), Y2, Y5
 #line 46 "main.go"
-	VMULPD 3584(R14), Y4, Y6
-#line 46 "main.go"
-	VADDPD 3520(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3520(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
+	VMULPD 3520(R14), Y4, Y6
 #line 46 "main.go"
 	VADDPD 3456(R14), Y5, Y5
 #line 46 "main.go"
@@ -4193,6 +4187,14 @@ avx2_34:
 	VADDPD 3264(R14), Y5, Y5
 #line 46 "main.go"
 	VADDPD 3264(R14), Y6, Y6
+#line 46 "main.go"
+	VMULPD Y5, Y2, Y5
+#line 46 "main.go"
+	VMULPD Y6, Y4, Y6
+#line 46 "main.go"
+	VADDPD 3200(R14), Y5, Y5
+#line 46 "main.go"
+	VADDPD 3200(R14), Y6, Y6
 #line 46 "main.go"
 	VMULPD Y5, Y2, Y2
 #line 46 "main.go"
@@ -4262,9 +4264,9 @@ avx2_34:
 #line 46 "main.go"
 	VINSERTF128 $1, X3, Y1, Y1
 #line 47 "main.go"
-	VMULPS 2944(R14), Y1, Y2
+	VMULPS 2880(R14), Y1, Y2
 #line 47 "main.go"
-	VMULPS 2944(R14), Y0, Y3
+	VMULPS 2880(R14), Y0, Y3
 #line 48 "main.go"
 	VADDPS 64(R14), Y1, Y1
 #line 49 "main.go"
@@ -4314,44 +4316,22 @@ avx2_34:
 	JLT avx2_6
 avx2_35:
 #line 32 "main.go"
-	MOVQ 2688(R14), AX
+	MOVQ 2624(R14), AX
 #line 32 "main.go"
 	ADDQ $16, AX
 #line 32 "main.go"
-	MOVQ AX, 2688(R14)
+	MOVQ AX, 2624(R14)
 #line 32 "main.go"
-	MOVQ 2688(R14), AX
+	MOVQ 2624(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 6592(R14)
+	CMPQ AX, 6528(R14)
 	JLT avx2_3
 avx2_36:
 #line 32 "main.go"
-	MOVQ 2688(R14), AX
+	MOVQ 2624(R14), AX
 #line 32 "main.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
-avx2_40:
-#line 46 "main.go"
-	VMOVAPS 1664(R14), Y0
-#line 46 "main.go"
-	VMOVAPS Y0, 256(R14)
-#line 46 "main.go"
-	VMOVAPS 1664(R14), Y0
-#line 46 "main.go"
-	VMOVAPS Y0, 0(R14)
-	JMP avx2_32
-avx2_41:
-#line 32 "main.go"
-	VMOVAPS 1664(R14), Y1
-#line 32 "main.go"
-	VMOVAPS 1664(R14), Y0
-	JMP avx2_34
-avx2_42:
-#line 46 "main.go"
-	VMOVAPS 1664(R14), Y1
-#line 46 "main.go"
-	VMOVAPS 1664(R14), Y0
-	JMP avx2_34
 avx2_end:
 	VZEROUPPER
 	RET

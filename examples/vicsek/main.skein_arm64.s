@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_alignVector(SB), 0, $1344-40
+TEXT ·_alignVector(SB), 0, $1328-40
 #line 32 "main.go"
 	MOVD frame+8(FP), R0
 #line 32 "main.go"
@@ -12,7 +12,7 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 32 "main.go"
 	MOVD hi+24(FP), R2
 #line 32 "main.go"
-	MOVD R2, 1312(RSP)
+	MOVD R2, 1296(RSP)
 #line 32 "main.go"
 	MOVD R1, stop+32(FP)
 #line 32 "main.go"
@@ -25,10 +25,6 @@ TEXT ·_alignVector(SB), 0, $1344-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 32 "main.go"
 	FMOVQ F0, 720(RSP)
-#line 32 "main.go"
-	MOVD $0, R2
-#line 32 "main.go"
-	MOVD R2, 1296(RSP)
 #line 32 "main.go"
 	MOVD 32(R0), R2
 #line 32 "main.go"
@@ -102,9 +98,9 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	VDUP R16, V1.S4
 #line 45 "main.go"
-	FMOVQ F1, 368(RSP)
+	FMOVQ F1, 352(RSP)
 #line 45 "main.go"
-	FMOVQ 368(RSP), F1
+	FMOVQ 352(RSP), F1
 #line 45 "main.go"
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 #line 32 "main.go"
@@ -116,9 +112,9 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	VDUP R16, V3.S4
 #line 45 "main.go"
-	FMOVQ F3, 352(RSP)
+	FMOVQ F3, 336(RSP)
 #line 45 "main.go"
-	FMOVQ 352(RSP), F3
+	FMOVQ 336(RSP), F3
 #line 45 "main.go"
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 #line 46 "main.go"
@@ -126,13 +122,13 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 46 "main.go"
 	VDUP R16, V3.S4
 #line 46 "main.go"
-	FMOVQ F3, 96(RSP)
+	FMOVQ F3, 80(RSP)
 #line 45 "main.go"
-	FMOVQ 96(RSP), F3
+	FMOVQ 80(RSP), F3
 #line 45 "main.go"
 	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
 #line 45 "main.go"
-	FMOVQ 96(RSP), F4
+	FMOVQ 80(RSP), F4
 #line 45 "main.go"
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 #line 45 "main.go"
@@ -178,9 +174,9 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	VDUP R16, V4.S4
 #line 45 "main.go"
-	FMOVQ F4, 320(RSP)
+	FMOVQ F4, 304(RSP)
 #line 45 "main.go"
-	FMOVQ 320(RSP), F4
+	FMOVQ 304(RSP), F4
 #line 45 "main.go"
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 #line 45 "main.go"
@@ -226,9 +222,9 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	VDUP R16, V4.S4
 #line 45 "main.go"
-	FMOVQ F4, 304(RSP)
+	FMOVQ F4, 288(RSP)
 #line 45 "main.go"
-	FMOVQ 304(RSP), F4
+	FMOVQ 288(RSP), F4
 #line 45 "main.go"
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 #line 45 "main.go"
@@ -266,19 +262,19 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 #line 45 "main.go"
-	FMOVQ 368(RSP), F2
+	FMOVQ 352(RSP), F2
 #line 45 "main.go"
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 #line 45 "main.go"
-	FMOVQ 352(RSP), F4
+	FMOVQ 336(RSP), F4
 #line 45 "main.go"
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 #line 45 "main.go"
-	FMOVQ 96(RSP), F4
+	FMOVQ 80(RSP), F4
 #line 45 "main.go"
 	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
 #line 45 "main.go"
-	FMOVQ 96(RSP), F5
+	FMOVQ 80(RSP), F5
 #line 45 "main.go"
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 #line 45 "main.go"
@@ -298,7 +294,7 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 #line 45 "main.go"
-	FMOVQ 96(RSP), F2
+	FMOVQ 80(RSP), F2
 #line 45 "main.go"
 	WORD $0x6e221c22 // eor v2.16b, v1.16b, v2.16b
 #line 45 "main.go"
@@ -322,7 +318,7 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 #line 45 "main.go"
-	FMOVQ 320(RSP), F4
+	FMOVQ 304(RSP), F4
 #line 45 "main.go"
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 #line 45 "main.go"
@@ -358,7 +354,7 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 #line 45 "main.go"
-	FMOVQ 304(RSP), F4
+	FMOVQ 288(RSP), F4
 #line 45 "main.go"
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 #line 45 "main.go"
@@ -390,25 +386,25 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 45 "main.go"
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 #line 45 "main.go"
-	FMOVQ 368(RSP), F2
+	FMOVQ 352(RSP), F2
 #line 45 "main.go"
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 #line 45 "main.go"
 	FMOVQ F2, 880(RSP)
 #line 45 "main.go"
-	FMOVQ 352(RSP), F2
+	FMOVQ 336(RSP), F2
 #line 45 "main.go"
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 #line 45 "main.go"
 	FMOVQ 880(RSP), F2
 #line 45 "main.go"
-	FMOVQ 96(RSP), F4
+	FMOVQ 80(RSP), F4
 #line 45 "main.go"
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
 #line 45 "main.go"
 	FMOVQ F2, 864(RSP)
 #line 45 "main.go"
-	FMOVQ 96(RSP), F2
+	FMOVQ 80(RSP), F2
 #line 45 "main.go"
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 #line 45 "main.go"
@@ -430,11 +426,11 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 47 "main.go"
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 #line 47 "main.go"
-	FMOVQ F0, 384(RSP)
+	FMOVQ F0, 368(RSP)
 #line 32 "main.go"
 	VMOVI $0, V0.B16
 #line 47 "main.go"
-	FMOVQ 384(RSP), F1
+	FMOVQ 368(RSP), F1
 #line 47 "main.go"
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 #line 47 "main.go"
@@ -474,23 +470,23 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 46 "main.go"
 	VDUP R16, V2.D2
 #line 46 "main.go"
-	FMOVQ F2, 288(RSP)
+	FMOVQ F2, 272(RSP)
 #line 46 "main.go"
 	VMOVI $0, V2.B16
 #line 46 "main.go"
-	FMOVQ F2, 80(RSP)
+	FMOVQ F2, 704(RSP)
 #line 46 "main.go"
 	MOVD $0x3fe921fb54442d18, R16
 #line 46 "main.go"
 	VDUP R16, V2.D2
 #line 46 "main.go"
-	FMOVQ F2, 128(RSP)
+	FMOVQ F2, 112(RSP)
 #line 46 "main.go"
 	MOVD $0x3fe561b82ab7f990, R16
 #line 46 "main.go"
 	VDUP R16, V2.D2
 #line 46 "main.go"
-	FMOVQ F2, 272(RSP)
+	FMOVQ F2, 256(RSP)
 #line 46 "main.go"
 	MOVD $0x3ff0000000000000, R16
 #line 46 "main.go"
@@ -500,7 +496,7 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 256(RSP)
+	FMOVQ F4, 240(RSP)
 #line 46 "main.go"
 	MOVD $0x3fda827999fcef32, R16
 #line 46 "main.go"
@@ -512,55 +508,55 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 240(RSP)
+	FMOVQ F4, 224(RSP)
 #line 46 "main.go"
 	MOVD $0x3fb3b13b13b13b14, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 224(RSP)
+	FMOVQ F4, 208(RSP)
 #line 46 "main.go"
 	MOVD $0x3fb745d1745d1746, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 208(RSP)
+	FMOVQ F4, 192(RSP)
 #line 46 "main.go"
 	MOVD $0x3fbc71c71c71c71c, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 192(RSP)
+	FMOVQ F4, 176(RSP)
 #line 46 "main.go"
 	MOVD $0x3fc2492492492492, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 176(RSP)
+	FMOVQ F4, 160(RSP)
 #line 46 "main.go"
 	MOVD $0x3fc999999999999a, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 160(RSP)
+	FMOVQ F4, 144(RSP)
 #line 46 "main.go"
 	MOVD $0x3fd5555555555555, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 144(RSP)
+	FMOVQ F4, 128(RSP)
 #line 46 "main.go"
 	MOVD $0x3ff921fb54442d18, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 704(RSP)
+	FMOVQ F4, 688(RSP)
 #line 46 "main.go"
 	MOVD $0x400921fb54442d18, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 688(RSP)
+	FMOVQ F4, 672(RSP)
 #line 46 "main.go"
 	MOVD $0x33800000, R16
 #line 46 "main.go"
@@ -584,25 +580,25 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 672(RSP)
+	FMOVQ F4, 656(RSP)
 #line 46 "main.go"
 	MOVD $0x4338000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 112(RSP)
+	FMOVQ F4, 96(RSP)
 #line 46 "main.go"
 	MOVD $0x3ff921fb54400000, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 656(RSP)
+	FMOVQ F4, 640(RSP)
 #line 46 "main.go"
 	MOVD $0x3dd0b4611a626331, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 640(RSP)
+	FMOVQ F4, 624(RSP)
 #line 46 "main.go"
 	MOVD $0x7f7fffff, R16
 #line 46 "main.go"
@@ -614,67 +610,67 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 624(RSP)
+	FMOVQ F4, 608(RSP)
 #line 46 "main.go"
 	MOVD $0x3ec71de3a556c734, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 608(RSP)
+	FMOVQ F4, 592(RSP)
 #line 46 "main.go"
 	MOVD $0xbf2a01a01a01a01a, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 592(RSP)
+	FMOVQ F4, 576(RSP)
 #line 46 "main.go"
 	MOVD $0x3f81111111111111, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 576(RSP)
+	FMOVQ F4, 560(RSP)
 #line 46 "main.go"
 	MOVD $0xbfc5555555555555, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 560(RSP)
+	FMOVQ F4, 544(RSP)
 #line 46 "main.go"
 	MOVD $0x3e21eed8eff8d898, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 544(RSP)
+	FMOVQ F4, 528(RSP)
 #line 46 "main.go"
 	MOVD $0xbe927e4fb7789f5c, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 528(RSP)
+	FMOVQ F4, 512(RSP)
 #line 46 "main.go"
 	MOVD $0x3efa01a01a01a01a, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 512(RSP)
+	FMOVQ F4, 496(RSP)
 #line 46 "main.go"
 	MOVD $0xbf56c16c16c16c17, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 496(RSP)
+	FMOVQ F4, 480(RSP)
 #line 46 "main.go"
 	MOVD $0x3fa5555555555555, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 480(RSP)
+	FMOVQ F4, 464(RSP)
 #line 46 "main.go"
 	MOVD $0xbfe0000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V4.D2
 #line 46 "main.go"
-	FMOVQ F4, 464(RSP)
+	FMOVQ F4, 448(RSP)
 #line 46 "main.go"
 	FMOVS 4(R3), F4
 #line 46 "main.go"
@@ -690,27 +686,27 @@ TEXT ·_alignVector(SB), 0, $1344-40
 #line 46 "main.go"
 	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F5, 448(RSP)
+	FMOVQ F5, 432(RSP)
 #line 46 "main.go"
 	MOVD $0x3df0000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F5, 432(RSP)
+	FMOVQ F5, 416(RSP)
 #line 46 "main.go"
 	MOVD $0x41f0000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F5, 416(RSP)
+	FMOVQ F5, 400(RSP)
 #line 46 "main.go"
 	MOVD $0x43e0000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F5, 400(RSP)
+	FMOVQ F5, 384(RSP)
 #line 32 "main.go"
-	MOVD 1312(RSP), R0
+	MOVD 1296(RSP), R0
 #line 32 "main.go"
 	CMP R0, R1
 	BGE neon_36
@@ -812,7 +808,7 @@ neon_3:
 #line 41 "main.go"
 	MUL R19, R0, R0
 #line 32 "main.go"
-	MOVD 1296(RSP), R19
+	MOVD $0, R19
 #line 32 "main.go"
 	CMP R3, R19
 	BGE neon_35
@@ -832,7 +828,7 @@ neon_6:
 #line 32 "main.go"
 	WORD $0x4ea534c5 // cmgt v5.4s, v6.4s, v5.4s
 #line 32 "main.go"
-	FMOVQ F5, 336(RSP)
+	FMOVQ F5, 320(RSP)
 #line 32 "main.go"
 	MOVD 832(RSP), R20
 #line 32 "main.go"
@@ -1321,7 +1317,7 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 #line 45 "main.go"
-	FMOVQ 96(RSP), F7
+	FMOVQ 80(RSP), F7
 #line 45 "main.go"
 	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 #line 45 "main.go"
@@ -1347,7 +1343,7 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 320(RSP), F8
+	FMOVQ 304(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea89ca8 // mul v8.4s, v5.4s, v8.4s
 #line 45 "main.go"
@@ -1383,7 +1379,7 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 304(RSP), F8
+	FMOVQ 288(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
 #line 45 "main.go"
@@ -1415,19 +1411,19 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ 368(RSP), F7
+	FMOVQ 352(RSP), F7
 #line 45 "main.go"
 	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 352(RSP), F8
+	FMOVQ 336(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
 #line 45 "main.go"
-	FMOVQ 96(RSP), F8
+	FMOVQ 80(RSP), F8
 #line 45 "main.go"
 	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ 96(RSP), F9
+	FMOVQ 80(RSP), F9
 #line 45 "main.go"
 	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
 #line 45 "main.go"
@@ -1451,7 +1447,7 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 320(RSP), F8
+	FMOVQ 304(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
 #line 45 "main.go"
@@ -1487,7 +1483,7 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 304(RSP), F8
+	FMOVQ 288(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
 #line 45 "main.go"
@@ -1517,7 +1513,7 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
 #line 45 "main.go"
-	FMOVQ F6, 1328(RSP)
+	FMOVQ F6, 1312(RSP)
 #line 45 "main.go"
 	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 45 "main.go"
@@ -1539,10 +1535,14 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6e20592a // mvn v10.16b, v9.16b
 #line 46 "main.go"
+	VMOVI $0, V11.B16
+#line 46 "main.go"
+	VMOVI $0, V12.B16
+#line 46 "main.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 46 "main.go"
 	FMOVD F31, R16
-	CBZ R16, neon_42
+	CBZ R16, neon_34
 #line 46 "main.go"
 	WORD $0x4e65e4ab // fcmeq v11.2d, v5.2d, v5.2d
 #line 46 "main.go"
@@ -1556,10 +1556,14 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
 #line 46 "main.go"
+	VMOVI $0, V11.B16
+#line 46 "main.go"
+	VMOVI $0, V12.B16
+#line 46 "main.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 46 "main.go"
 	FMOVD F31, R16
-	CBZ R16, neon_41
+	CBZ R16, neon_34
 #line 46 "main.go"
 	WORD $0x4e641ceb // bic v11.16b, v7.16b, v4.16b
 #line 46 "main.go"
@@ -1569,11 +1573,11 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x4e641cce // bic v14.16b, v6.16b, v4.16b
 #line 46 "main.go"
-	FMOVQ 80(RSP), F15
+	FMOVQ 704(RSP), F15
 #line 46 "main.go"
 	WORD $0x4e6de5ef // fcmeq v15.2d, v15.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 80(RSP), F16
+	FMOVQ 704(RSP), F16
 #line 46 "main.go"
 	WORD $0x4e6ee610 // fcmeq v16.2d, v16.2d, v14.2d
 #line 46 "main.go"
@@ -1583,47 +1587,51 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6e2059f0 // mvn v16.16b, v15.16b
 #line 46 "main.go"
-	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+	VMOVI $0, V17.B16
 #line 46 "main.go"
-	FMOVD F31, R16
-	CBZ R16, neon_40
-#line 46 "main.go"
-	WORD $0x4e6de571 // fcmeq v17.2d, v11.2d, v13.2d
-#line 46 "main.go"
-	WORD $0x4e6ee592 // fcmeq v18.2d, v12.2d, v14.2d
-#line 46 "main.go"
-	WORD $0x4e921a31 // uzp1 v17.4s, v17.4s, v18.4s
-#line 46 "main.go"
-	WORD $0x4e711d29 // bic v9.16b, v9.16b, v17.16b
-#line 46 "main.go"
-	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-#line 46 "main.go"
-	WORD $0x0f20a5f2 // sxtl v18.2d, v15.2s
-#line 46 "main.go"
-	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
-#line 46 "main.go"
-	FMOVQ 128(RSP), F19
-#line 46 "main.go"
-	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
-#line 46 "main.go"
-	FMOVQ 128(RSP), F19
-#line 46 "main.go"
-	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	VMOVI $0, V18.B16
 #line 46 "main.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 46 "main.go"
 	FMOVD F31, R16
 	CBZ R16, neon_32
 #line 46 "main.go"
-	WORD $0x6eede573 // fcmgt v19.2d, v11.2d, v13.2d
+	WORD $0x4e6de571 // fcmeq v17.2d, v11.2d, v13.2d
+#line 46 "main.go"
+	WORD $0x4e6ee592 // fcmeq v18.2d, v12.2d, v14.2d
+#line 46 "main.go"
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+#line 46 "main.go"
+	WORD $0x4e731d29 // bic v9.16b, v9.16b, v19.16b
+#line 46 "main.go"
+	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
+#line 46 "main.go"
+	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
+#line 46 "main.go"
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+#line 46 "main.go"
+	FMOVQ 112(RSP), F18
+#line 46 "main.go"
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+#line 46 "main.go"
+	FMOVQ 112(RSP), F18
+#line 46 "main.go"
+	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
+#line 46 "main.go"
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+#line 46 "main.go"
+	FMOVD F31, R16
+	CBZ R16, neon_32
+#line 46 "main.go"
+	WORD $0x6eede56f // fcmgt v15.2d, v11.2d, v13.2d
 #line 46 "main.go"
 	WORD $0x6eeee594 // fcmgt v20.2d, v12.2d, v14.2d
 #line 46 "main.go"
-	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
+	WORD $0x4e9419ef // uzp1 v15.4s, v15.4s, v20.4s
 #line 46 "main.go"
-	WORD $0x4e331d34 // and v20.16b, v9.16b, v19.16b
+	WORD $0x4e2f1d34 // and v20.16b, v9.16b, v15.16b
 #line 46 "main.go"
-	WORD $0x4e731d29 // bic v9.16b, v9.16b, v19.16b
+	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
 #line 46 "main.go"
 	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 #line 46 "main.go"
@@ -1634,11 +1642,11 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6e6cfdd5 // fdiv v21.2d, v14.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 272(RSP), F22
+	FMOVQ 256(RSP), F22
 #line 46 "main.go"
 	WORD $0x6ef6e696 // fcmgt v22.2d, v20.2d, v22.2d
 #line 46 "main.go"
-	FMOVQ 272(RSP), F23
+	FMOVQ 256(RSP), F23
 #line 46 "main.go"
 	WORD $0x6ef7e6b7 // fcmgt v23.2d, v21.2d, v23.2d
 #line 46 "main.go"
@@ -1658,11 +1666,11 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6e7bff39 // fdiv v25.2d, v25.2d, v27.2d
 #line 46 "main.go"
-	FMOVQ 256(RSP), F26
+	FMOVQ 240(RSP), F26
 #line 46 "main.go"
 	WORD $0x6efae69a // fcmgt v26.2d, v20.2d, v26.2d
 #line 46 "main.go"
-	FMOVQ 256(RSP), F27
+	FMOVQ 240(RSP), F27
 #line 46 "main.go"
 	WORD $0x6efbe6bb // fcmgt v27.2d, v21.2d, v27.2d
 #line 46 "main.go"
@@ -1678,11 +1686,11 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6eb71eb9 // bit v25.16b, v21.16b, v23.16b
 #line 46 "main.go"
-	FMOVQ 128(RSP), F28
+	FMOVQ 112(RSP), F28
 #line 46 "main.go"
 	WORD $0x4e7b1f9b // bic v27.16b, v28.16b, v27.16b
 #line 46 "main.go"
-	FMOVQ 128(RSP), F28
+	FMOVQ 112(RSP), F28
 #line 46 "main.go"
 	WORD $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
 #line 46 "main.go"
@@ -1720,11 +1728,11 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6eb61eb9 // bit v25.16b, v21.16b, v22.16b
 #line 46 "main.go"
-	FMOVQ 240(RSP), F20
+	FMOVQ 224(RSP), F20
 #line 46 "main.go"
 	WORD $0x6eba1e9b // bit v27.16b, v20.16b, v26.16b
 #line 46 "main.go"
-	FMOVQ 240(RSP), F20
+	FMOVQ 224(RSP), F20
 #line 46 "main.go"
 	WORD $0x6eb61e97 // bit v23.16b, v20.16b, v22.16b
 #line 46 "main.go"
@@ -1736,23 +1744,11 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6e241eb5 // eor v21.16b, v21.16b, v4.16b
 #line 46 "main.go"
-	FMOVQ 224(RSP), F22
+	FMOVQ 208(RSP), F22
 #line 46 "main.go"
 	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
 #line 46 "main.go"
-	FMOVQ 224(RSP), F26
-#line 46 "main.go"
-	WORD $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
-#line 46 "main.go"
-	FMOVQ 208(RSP), F28
-#line 46 "main.go"
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-#line 46 "main.go"
-	FMOVQ 208(RSP), F28
-#line 46 "main.go"
-	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
-#line 46 "main.go"
-	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
+	FMOVQ 208(RSP), F26
 #line 46 "main.go"
 	WORD $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
 #line 46 "main.go"
@@ -1797,6 +1793,18 @@ neon_22:
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
 #line 46 "main.go"
 	FMOVQ 144(RSP), F28
+#line 46 "main.go"
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+#line 46 "main.go"
+	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
+#line 46 "main.go"
+	WORD $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
+#line 46 "main.go"
+	FMOVQ 128(RSP), F28
+#line 46 "main.go"
+	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
+#line 46 "main.go"
+	FMOVQ 128(RSP), F28
 #line 46 "main.go"
 	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 #line 46 "main.go"
@@ -1816,17 +1824,17 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
 #line 46 "main.go"
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	WORD $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
 #line 46 "main.go"
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
 #line 46 "main.go"
-	WORD $0x0f20a611 // sxtl v17.2d, v16.2s
+	WORD $0x0f20a5f0 // sxtl v16.2d, v15.2s
 #line 46 "main.go"
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
+	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
 #line 46 "main.go"
-	WORD $0x6eb11e92 // bit v18.16b, v20.16b, v17.16b
+	WORD $0x6eb01e91 // bit v17.16b, v20.16b, v16.16b
 #line 46 "main.go"
-	WORD $0x6eb01eaf // bit v15.16b, v21.16b, v16.16b
+	WORD $0x6eaf1eb2 // bit v18.16b, v21.16b, v15.16b
 neon_28:
 #line 46 "main.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
@@ -1838,11 +1846,11 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
 #line 46 "main.go"
-	FMOVQ 272(RSP), F13
+	FMOVQ 256(RSP), F13
 #line 46 "main.go"
 	WORD $0x6eede56d // fcmgt v13.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 272(RSP), F14
+	FMOVQ 256(RSP), F14
 #line 46 "main.go"
 	WORD $0x6eeee58e // fcmgt v14.2d, v12.2d, v14.2d
 #line 46 "main.go"
@@ -1850,23 +1858,23 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x6e2059ae // mvn v14.16b, v13.16b
 #line 46 "main.go"
-	WORD $0x4ee2d570 // fsub v16.2d, v11.2d, v2.2d
+	WORD $0x4ee2d56f // fsub v15.2d, v11.2d, v2.2d
 #line 46 "main.go"
-	WORD $0x4ee2d591 // fsub v17.2d, v12.2d, v2.2d
+	WORD $0x4ee2d590 // fsub v16.2d, v12.2d, v2.2d
 #line 46 "main.go"
 	WORD $0x4e62d573 // fadd v19.2d, v11.2d, v2.2d
 #line 46 "main.go"
 	WORD $0x4e62d594 // fadd v20.2d, v12.2d, v2.2d
 #line 46 "main.go"
-	WORD $0x6e73fe10 // fdiv v16.2d, v16.2d, v19.2d
+	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
 #line 46 "main.go"
-	WORD $0x6e74fe31 // fdiv v17.2d, v17.2d, v20.2d
+	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
 #line 46 "main.go"
-	FMOVQ 256(RSP), F19
+	FMOVQ 240(RSP), F19
 #line 46 "main.go"
 	WORD $0x6ef3e573 // fcmgt v19.2d, v11.2d, v19.2d
 #line 46 "main.go"
-	FMOVQ 256(RSP), F20
+	FMOVQ 240(RSP), F20
 #line 46 "main.go"
 	WORD $0x6ef4e594 // fcmgt v20.2d, v12.2d, v20.2d
 #line 46 "main.go"
@@ -1878,15 +1886,15 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
 #line 46 "main.go"
-	WORD $0x6eb41d70 // bit v16.16b, v11.16b, v20.16b
+	WORD $0x6eb41d6f // bit v15.16b, v11.16b, v20.16b
 #line 46 "main.go"
-	WORD $0x6eae1d91 // bit v17.16b, v12.16b, v14.16b
+	WORD $0x6eae1d90 // bit v16.16b, v12.16b, v14.16b
 #line 46 "main.go"
-	FMOVQ 128(RSP), F21
+	FMOVQ 112(RSP), F21
 #line 46 "main.go"
 	WORD $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
 #line 46 "main.go"
-	FMOVQ 128(RSP), F21
+	FMOVQ 112(RSP), F21
 #line 46 "main.go"
 	WORD $0x4e6e1eae // bic v14.16b, v21.16b, v14.16b
 #line 46 "main.go"
@@ -1920,43 +1928,31 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
 #line 46 "main.go"
-	WORD $0x6eb31d70 // bit v16.16b, v11.16b, v19.16b
+	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
 #line 46 "main.go"
-	WORD $0x6ead1d91 // bit v17.16b, v12.16b, v13.16b
+	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
 #line 46 "main.go"
-	FMOVQ 240(RSP), F11
+	FMOVQ 224(RSP), F11
 #line 46 "main.go"
 	WORD $0x6eb31d74 // bit v20.16b, v11.16b, v19.16b
 #line 46 "main.go"
-	FMOVQ 240(RSP), F11
+	FMOVQ 224(RSP), F11
 #line 46 "main.go"
 	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
 #line 46 "main.go"
-	WORD $0x6e70de0b // fmul v11.2d, v16.2d, v16.2d
+	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
 #line 46 "main.go"
-	WORD $0x6e71de2c // fmul v12.2d, v17.2d, v17.2d
+	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
 #line 46 "main.go"
 	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
 #line 46 "main.go"
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
 #line 46 "main.go"
-	FMOVQ 224(RSP), F13
+	FMOVQ 208(RSP), F13
 #line 46 "main.go"
 	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 224(RSP), F19
-#line 46 "main.go"
-	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
-#line 46 "main.go"
-	FMOVQ 208(RSP), F21
-#line 46 "main.go"
-	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-#line 46 "main.go"
-	FMOVQ 208(RSP), F21
-#line 46 "main.go"
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-#line 46 "main.go"
-	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+	FMOVQ 208(RSP), F19
 #line 46 "main.go"
 	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
 #line 46 "main.go"
@@ -2001,6 +1997,18 @@ neon_28:
 	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
 #line 46 "main.go"
 	FMOVQ 144(RSP), F21
+#line 46 "main.go"
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+#line 46 "main.go"
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
+#line 46 "main.go"
+	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
+#line 46 "main.go"
+	FMOVQ 128(RSP), F21
+#line 46 "main.go"
+	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+#line 46 "main.go"
+	FMOVQ 128(RSP), F21
 #line 46 "main.go"
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 #line 46 "main.go"
@@ -2012,19 +2020,19 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
 #line 46 "main.go"
-	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
+	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
 #line 46 "main.go"
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
 #line 46 "main.go"
 	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
 #line 46 "main.go"
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 #line 46 "main.go"
-	FMOVQ 704(RSP), F13
+	FMOVQ 688(RSP), F13
 #line 46 "main.go"
 	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 704(RSP), F13
+	FMOVQ 688(RSP), F13
 #line 46 "main.go"
 	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
 #line 46 "main.go"
@@ -2032,177 +2040,177 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
 #line 46 "main.go"
-	WORD $0x6ead1d72 // bit v18.16b, v11.16b, v13.16b
+	WORD $0x6ead1d71 // bit v17.16b, v11.16b, v13.16b
 #line 46 "main.go"
-	WORD $0x6ea91d8f // bit v15.16b, v12.16b, v9.16b
+	WORD $0x6ea91d92 // bit v18.16b, v12.16b, v9.16b
 neon_32:
 #line 46 "main.go"
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 #line 46 "main.go"
 	WORD $0x4ea73427 // cmgt v7.4s, v1.4s, v7.4s
 #line 46 "main.go"
-	FMOVQ 688(RSP), F8
+	FMOVQ 672(RSP), F8
 #line 46 "main.go"
-	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
+	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
 #line 46 "main.go"
-	FMOVQ 688(RSP), F9
+	FMOVQ 672(RSP), F9
 #line 46 "main.go"
-	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
+	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
 #line 46 "main.go"
 	WORD $0x0f20a4eb // sxtl v11.2d, v7.2s
 #line 46 "main.go"
 	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
 #line 46 "main.go"
-	WORD $0x6eab1d12 // bit v18.16b, v8.16b, v11.16b
+	WORD $0x6eab1d11 // bit v17.16b, v8.16b, v11.16b
 #line 46 "main.go"
-	WORD $0x6ea71d2f // bit v15.16b, v9.16b, v7.16b
+	WORD $0x6ea71d32 // bit v18.16b, v9.16b, v7.16b
 #line 46 "main.go"
-	WORD $0x4e641e47 // bic v7.16b, v18.16b, v4.16b
+	WORD $0x4e641e27 // bic v7.16b, v17.16b, v4.16b
 #line 46 "main.go"
-	WORD $0x4e641de8 // bic v8.16b, v15.16b, v4.16b
+	WORD $0x4e641e48 // bic v8.16b, v18.16b, v4.16b
 #line 46 "main.go"
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 #line 46 "main.go"
 	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
 #line 46 "main.go"
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD $0x4ea51ceb // orr v11.16b, v7.16b, v5.16b
 #line 46 "main.go"
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x4ea61d0c // orr v12.16b, v8.16b, v6.16b
 neon_34:
 #line 46 "main.go"
-	WORD $0x0f20a547 // sxtl v7.2d, v10.2s
+	WORD $0x0f20a545 // sxtl v5.2d, v10.2s
 #line 46 "main.go"
-	WORD $0x4f20a548 // sxtl2 v8.2d, v10.4s
+	WORD $0x4f20a546 // sxtl2 v6.2d, v10.4s
 #line 46 "main.go"
-	FMOVQ 288(RSP), F9
+	FMOVQ 272(RSP), F7
 #line 46 "main.go"
-	WORD $0x6ea71d25 // bit v5.16b, v9.16b, v7.16b
+	WORD $0x6ea51ceb // bit v11.16b, v7.16b, v5.16b
 #line 46 "main.go"
-	FMOVQ 288(RSP), F7
+	FMOVQ 272(RSP), F5
 #line 46 "main.go"
-	WORD $0x6ea81ce6 // bit v6.16b, v7.16b, v8.16b
+	WORD $0x6ea61cac // bit v12.16b, v5.16b, v6.16b
 #line 46 "main.go"
-	WORD $0x0e6168a7 // fcvtn v7.2s, v5.2d
+	WORD $0x0e616965 // fcvtn v5.2s, v11.2d
 #line 46 "main.go"
-	WORD $0x4e6168c7 // fcvtn2 v7.4s, v6.2d
+	WORD $0x4e616985 // fcvtn2 v5.4s, v12.2d
 #line 46 "main.go"
-	FMOVQ 368(RSP), F5
+	FMOVQ 352(RSP), F6
 #line 46 "main.go"
-	FMOVQ 1328(RSP), F6
+	FMOVQ 1312(RSP), F7
 #line 46 "main.go"
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
 #line 46 "main.go"
-	FMOVQ 16(RSP), F6
+	FMOVQ 16(RSP), F7
 #line 46 "main.go"
-	FMOVQ 352(RSP), F8
+	FMOVQ 336(RSP), F8
 #line 46 "main.go"
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 #line 46 "main.go"
-	FMOVQ 96(RSP), F8
+	FMOVQ 80(RSP), F8
 #line 46 "main.go"
-	WORD $0x6e281ca8 // eor v8.16b, v5.16b, v8.16b
+	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
 #line 46 "main.go"
-	FMOVQ 96(RSP), F9
+	FMOVQ 80(RSP), F9
 #line 46 "main.go"
-	FMOVQ 1328(RSP), F10
+	FMOVQ 1312(RSP), F10
 #line 46 "main.go"
 	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
 #line 46 "main.go"
 	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
 #line 46 "main.go"
-	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
 #line 46 "main.go"
-	WORD $0x6f2204a8 // ushr v8.4s, v5.4s, 30
+	WORD $0x6f2204c8 // ushr v8.4s, v6.4s, 30
 #line 46 "main.go"
-	WORD $0x4f2254c9 // shl v9.4s, v6.4s, 2
+	WORD $0x4f2254e9 // shl v9.4s, v7.4s, 2
 #line 46 "main.go"
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 #line 46 "main.go"
-	WORD $0x6f2204c9 // ushr v9.4s, v6.4s, 30
+	WORD $0x6f2204e9 // ushr v9.4s, v7.4s, 30
 #line 46 "main.go"
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 #line 46 "main.go"
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
+	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
 #line 46 "main.go"
 	FMOVQ 32(RSP), F8
 #line 46 "main.go"
-	WORD $0x4ea89ca8 // mul v8.4s, v5.4s, v8.4s
+	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
 #line 46 "main.go"
-	FMOVQ 320(RSP), F9
+	FMOVQ 304(RSP), F9
 #line 46 "main.go"
-	WORD $0x4ea99ca9 // mul v9.4s, v5.4s, v9.4s
+	WORD $0x4ea99cc9 // mul v9.4s, v6.4s, v9.4s
 #line 46 "main.go"
 	FMOVQ 32(RSP), F10
 #line 46 "main.go"
-	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
 #line 46 "main.go"
-	WORD $0x4ea68526 // add v6.4s, v9.4s, v6.4s
+	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
 #line 46 "main.go"
 	FMOVQ 32(RSP), F9
 #line 46 "main.go"
-	WORD $0x2ea9c0bf // umull v31.2d, v5.2s, v9.2s
+	WORD $0x2ea9c0df // umull v31.2d, v6.2s, v9.2s
 #line 46 "main.go"
-	WORD $0x6ea9c0a5 // umull2 v5.2d, v5.4s, v9.4s
-#line 46 "main.go"
-	WORD $0x4e855be5 // uzp2 v5.4s, v31.4s, v5.4s
-#line 46 "main.go"
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-#line 46 "main.go"
-	WORD $0x6f250506 // ushr v6.4s, v8.4s, 27
-#line 46 "main.go"
-	WORD $0x4f2554a9 // shl v9.4s, v5.4s, 5
-#line 46 "main.go"
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-#line 46 "main.go"
-	WORD $0x6f2504a9 // ushr v9.4s, v5.4s, 27
-#line 46 "main.go"
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-#line 46 "main.go"
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-#line 46 "main.go"
-	FMOVQ 304(RSP), F8
-#line 46 "main.go"
-	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
-#line 46 "main.go"
-	FMOVQ 48(RSP), F9
-#line 46 "main.go"
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
-#line 46 "main.go"
-	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
-#line 46 "main.go"
-	FMOVQ 48(RSP), F8
-#line 46 "main.go"
-	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
-#line 46 "main.go"
-	WORD $0x6ea8c0c6 // umull2 v6.2d, v6.4s, v8.4s
+	WORD $0x6ea9c0c6 // umull2 v6.2d, v6.4s, v9.4s
 #line 46 "main.go"
 	WORD $0x4e865be6 // uzp2 v6.4s, v31.4s, v6.4s
 #line 46 "main.go"
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
 #line 46 "main.go"
-	WORD $0x6f2104a6 // ushr v6.4s, v5.4s, 31
+	WORD $0x6f250507 // ushr v7.4s, v8.4s, 27
 #line 46 "main.go"
-	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD $0x4f2554c9 // shl v9.4s, v6.4s, 5
 #line 46 "main.go"
-	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, 8
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 #line 46 "main.go"
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6f2504c9 // ushr v9.4s, v6.4s, 27
 #line 46 "main.go"
-	FMOVQ 960(RSP), F6
+	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
 #line 46 "main.go"
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
 #line 46 "main.go"
-	FMOVQ 944(RSP), F6
+	FMOVQ 288(RSP), F8
 #line 46 "main.go"
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4ea89ce8 // mul v8.4s, v7.4s, v8.4s
 #line 46 "main.go"
-	FMOVQ 896(RSP), F6
+	FMOVQ 48(RSP), F9
 #line 46 "main.go"
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
 #line 46 "main.go"
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
 #line 46 "main.go"
-	FMOVQ 96(RSP), F6
+	FMOVQ 48(RSP), F8
+#line 46 "main.go"
+	WORD $0x2ea8c0ff // umull v31.2d, v7.2s, v8.2s
+#line 46 "main.go"
+	WORD $0x6ea8c0e7 // umull2 v7.2d, v7.4s, v8.4s
+#line 46 "main.go"
+	WORD $0x4e875be7 // uzp2 v7.4s, v31.4s, v7.4s
+#line 46 "main.go"
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+#line 46 "main.go"
+	WORD $0x6f2104c7 // ushr v7.4s, v6.4s, 31
+#line 46 "main.go"
+	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+#line 46 "main.go"
+	WORD $0x6f3804c6 // ushr v6.4s, v6.4s, 8
+#line 46 "main.go"
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+#line 46 "main.go"
+	FMOVQ 960(RSP), F7
+#line 46 "main.go"
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+#line 46 "main.go"
+	FMOVQ 944(RSP), F7
+#line 46 "main.go"
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+#line 46 "main.go"
+	FMOVQ 896(RSP), F7
+#line 46 "main.go"
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+#line 46 "main.go"
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+#line 46 "main.go"
+	FMOVQ 80(RSP), F6
 #line 46 "main.go"
 	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
 #line 46 "main.go"
@@ -2214,27 +2222,27 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
 #line 46 "main.go"
-	FMOVQ 672(RSP), F9
+	FMOVQ 656(RSP), F9
 #line 46 "main.go"
 	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
 #line 46 "main.go"
-	FMOVQ 672(RSP), F10
+	FMOVQ 656(RSP), F10
 #line 46 "main.go"
 	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
 #line 46 "main.go"
-	FMOVQ 112(RSP), F11
+	FMOVQ 96(RSP), F11
 #line 46 "main.go"
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 112(RSP), F11
+	FMOVQ 96(RSP), F11
 #line 46 "main.go"
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 112(RSP), F11
+	FMOVQ 96(RSP), F11
 #line 46 "main.go"
 	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 112(RSP), F11
+	FMOVQ 96(RSP), F11
 #line 46 "main.go"
 	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
 #line 46 "main.go"
@@ -2246,11 +2254,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
 #line 46 "main.go"
-	FMOVQ 448(RSP), F13
+	FMOVQ 432(RSP), F13
 #line 46 "main.go"
 	WORD $0x4e6dc56b // fmaxnm v11.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 448(RSP), F13
+	FMOVQ 432(RSP), F13
 #line 46 "main.go"
 	WORD $0x4e6dc58c // fmaxnm v12.2d, v12.2d, v13.2d
 #line 46 "main.go"
@@ -2258,11 +2266,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4ee1998c // frintz v12.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 432(RSP), F13
+	FMOVQ 416(RSP), F13
 #line 46 "main.go"
 	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 432(RSP), F14
+	FMOVQ 416(RSP), F14
 #line 46 "main.go"
 	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
 #line 46 "main.go"
@@ -2270,29 +2278,29 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e6199ce // frintm v14.2d, v14.2d
 #line 46 "main.go"
-	FMOVQ 416(RSP), F15
+	FMOVQ 400(RSP), F15
 #line 46 "main.go"
 	WORD $0x4eefcdab // fmls v11.2d, v13.2d, v15.2d
 #line 46 "main.go"
-	FMOVQ 416(RSP), F13
+	FMOVQ 400(RSP), F13
 #line 46 "main.go"
 	WORD $0x4eedcdcc // fmls v12.2d, v14.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 112(RSP), F13
+	FMOVQ 96(RSP), F13
 #line 46 "main.go"
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 112(RSP), F13
+	FMOVQ 96(RSP), F13
 #line 46 "main.go"
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 #line 46 "main.go"
 	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
 #line 46 "main.go"
-	FMOVQ 400(RSP), F12
+	FMOVQ 384(RSP), F12
 #line 46 "main.go"
 	WORD $0x6e6ce52c // fcmge v12.2d, v9.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 400(RSP), F13
+	FMOVQ 384(RSP), F13
 #line 46 "main.go"
 	WORD $0x6e6de54d // fcmge v13.2d, v10.2d, v13.2d
 #line 46 "main.go"
@@ -2302,11 +2310,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6eac1dab // bit v11.16b, v13.16b, v12.16b
 #line 46 "main.go"
-	FMOVQ 656(RSP), F12
+	FMOVQ 640(RSP), F12
 #line 46 "main.go"
 	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 656(RSP), F13
+	FMOVQ 640(RSP), F13
 #line 46 "main.go"
 	WORD $0x6e6ddd4d // fmul v13.2d, v10.2d, v13.2d
 #line 46 "main.go"
@@ -2314,11 +2322,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 640(RSP), F12
+	FMOVQ 624(RSP), F12
 #line 46 "main.go"
 	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 640(RSP), F12
+	FMOVQ 624(RSP), F12
 #line 46 "main.go"
 	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
 #line 46 "main.go"
@@ -2332,7 +2340,7 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
 #line 46 "main.go"
-	FMOVQ 336(RSP), F9
+	FMOVQ 320(RSP), F9
 #line 46 "main.go"
 	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
 #line 46 "main.go"
@@ -2348,11 +2356,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
 #line 46 "main.go"
-	FMOVQ 288(RSP), F10
+	FMOVQ 272(RSP), F10
 #line 46 "main.go"
 	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
 #line 46 "main.go"
-	FMOVQ 288(RSP), F8
+	FMOVQ 272(RSP), F8
 #line 46 "main.go"
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 #line 46 "main.go"
@@ -2360,23 +2368,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
 #line 46 "main.go"
-	FMOVQ 624(RSP), F9
+	FMOVQ 608(RSP), F9
 #line 46 "main.go"
 	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 #line 46 "main.go"
-	FMOVQ 624(RSP), F11
-#line 46 "main.go"
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-#line 46 "main.go"
-	FMOVQ 608(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-#line 46 "main.go"
-	FMOVQ 608(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-#line 46 "main.go"
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+	FMOVQ 608(RSP), F11
 #line 46 "main.go"
 	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
 #line 46 "main.go"
@@ -2409,6 +2405,18 @@ neon_34:
 	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
 #line 46 "main.go"
 	FMOVQ 560(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+#line 46 "main.go"
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+#line 46 "main.go"
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+#line 46 "main.go"
+	FMOVQ 544(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+#line 46 "main.go"
+	FMOVQ 544(RSP), F12
 #line 46 "main.go"
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 #line 46 "main.go"
@@ -2424,23 +2432,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 544(RSP), F10
+	FMOVQ 528(RSP), F10
 #line 46 "main.go"
 	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
 #line 46 "main.go"
-	FMOVQ 544(RSP), F11
-#line 46 "main.go"
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-#line 46 "main.go"
-	FMOVQ 528(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-#line 46 "main.go"
-	FMOVQ 528(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-#line 46 "main.go"
-	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
+	FMOVQ 528(RSP), F11
 #line 46 "main.go"
 	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
 #line 46 "main.go"
@@ -2485,6 +2481,18 @@ neon_34:
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 #line 46 "main.go"
 	FMOVQ 464(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+#line 46 "main.go"
+	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
+#line 46 "main.go"
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+#line 46 "main.go"
+	FMOVQ 448(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+#line 46 "main.go"
+	FMOVQ 448(RSP), F12
 #line 46 "main.go"
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 #line 46 "main.go"
@@ -2556,11 +2564,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e616946 // fcvtn2 v6.4s, v10.2d
 #line 47 "main.go"
-	FMOVQ 384(RSP), F7
+	FMOVQ 368(RSP), F7
 #line 47 "main.go"
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
 #line 47 "main.go"
-	FMOVQ 384(RSP), F8
+	FMOVQ 368(RSP), F8
 #line 47 "main.go"
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 #line 48 "main.go"
@@ -2608,7 +2616,7 @@ neon_35:
 #line 32 "main.go"
 	ADD $16, R1, R1
 #line 32 "main.go"
-	MOVD 1312(RSP), R0
+	MOVD 1296(RSP), R0
 #line 32 "main.go"
 	CMP R0, R1
 	BLT neon_3
@@ -2616,23 +2624,5 @@ neon_36:
 #line 32 "main.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_40:
-#line 46 "main.go"
-	FMOVQ 80(RSP), F18
-#line 46 "main.go"
-	FMOVQ 80(RSP), F15
-	JMP neon_32
-neon_41:
-#line 32 "main.go"
-	FMOVQ 80(RSP), F5
-#line 32 "main.go"
-	FMOVQ 80(RSP), F6
-	JMP neon_34
-neon_42:
-#line 46 "main.go"
-	FMOVQ 80(RSP), F5
-#line 46 "main.go"
-	FMOVQ 80(RSP), F6
-	JMP neon_34
 neon_end:
 	RET

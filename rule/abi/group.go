@@ -1,5 +1,7 @@
 package abi
 
+import "unsafe"
+
 // GroupLanes is the most entities that a [Group] has.
 const GroupLanes = 16
 
@@ -49,4 +51,9 @@ type Batch struct {
 type Rank struct {
 	Number [GroupLanes]int32 // negative for a lane that has no more
 	Offset [3][GroupLanes]float32
+}
+
+// Hints tell an index about the kernel that it finds candidates for. They change no result.
+type Hints struct {
+	Columns []unsafe.Pointer // those of 4 bytes a number that it reads of its neighbours
 }

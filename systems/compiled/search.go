@@ -23,7 +23,9 @@ type search struct {
 	among      *nearby.Index // as it was given
 	sets       []*set        // the entities', and the neighbours' if that is another
 	outputs    []*column
+	out        transfer         // of those
 	inputs     []unsafe.Pointer // by column: the sorted copy, or nil for an output
+	hints      abi.Hints
 	visitBlock func(ctx systems.Context, b *nearby.Block)
 }
 
@@ -35,6 +37,7 @@ type set struct {
 	located  []unsafe.Pointer   // by column, for the chunk at hand
 	sorted   []buffer           // by column
 	copied   []*column          // those with a sorted copy of their own
+	in       transfer           // of those
 	gather   func(w *jobs.Worker, lo, hi int)
 }
 
@@ -106,6 +109,13 @@ func (s *search) run(ctx systems.Context) {
 		entities.locate()
 		entities.copySorted(ctx.Worker(), s.inputs)
 	}
+	s.out.plan(s.outputs, s.sets[0].inWorld)
+	s.hints.Columns = s.hints.Columns[:0]
+	for number, c := range s.pass.program.Columns {
+		if c.Argument >= s.pass.program.Own && c.Size == 4 {
+			s.hints.Columns = append(s.hints.Columns, s.inputs[number])
+		}
+	}
 	s.sets[0].index.Search(ctx, s.pass.Search, s.visitBlock)
 }
 
@@ -149,18 +159,14 @@ func (s *set) copySorted(w *jobs.Worker, inputs []unsafe.Pointer) {
 			inputs[c.number] = s.sorted[s.copied[same].number].address()
 		}
 	}
+	s.in.plan(s.copied, s.inWorld)
 	if len(s.copied) > 0 {
 		w.For(s.index.Len(), s.gather)
 	}
 }
 
 func (s *set) gatherRange(_ *jobs.Worker, lo, hi int) {
-	for ; lo < hi; lo += gatherRows {
-		places := s.index.Places()[lo:min(lo+gatherRows, hi)]
-		for _, c := range s.copied {
-			c.mover().gather(s.sorted[c.number], lo, s.inWorld[c.number], c.stride, places)
-		}
-	}
+	s.in.gather(s.sorted, s.index.Places(), lo, hi)
 }
 
 // runBlock packs the results of a block's groups one after another, so the lanes past the end of one do no harm.
@@ -174,20 +180,19 @@ func (s *search) runBlock(ctx systems.Context, block *nearby.Block) {
 		}
 	}
 	ws.places = ws.places[:0]
-	for search := range block.Searches() {
+	for search := range block.Searches(&s.hints) {
 		ws.frame.Search = search
 		if row, ok := p.program.Run(&ws.frame, len(search.Groups)*abi.GroupLanes); !ok {
 			number := search.Groups[row/abi.GroupLanes].First + row%abi.GroupLanes
 			p.fail(block.Index(), own.index.Entity(number), ws.frame.Fault)
 			return
 		}
+		places := own.index.Places()
 		for i := range search.Groups {
 			group := &search.Groups[i]
-			ws.places = append(ws.places, own.index.Places()[group.First:][:group.Len]...)
+			ws.places = append(ws.places, places[group.First:][:group.Len]...)
 		}
 	}
-	for _, c := range s.outputs {
-		c.mover().scatter(ws.buffers[c.number], own.inWorld[c.number], c.stride, ws.places)
-	}
+	s.out.scatter(ws.buffers, ws.places)
 	p.mergeTotals(ws, block.Index(), len(ws.places))
 }

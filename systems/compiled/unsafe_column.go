@@ -84,6 +84,8 @@ func (c *column) wordsFor(n int) int { return (n+abi.GroupLanes)*int(c.Size)/8 +
 
 func (b buffer) address() unsafe.Pointer { return unsafe.Pointer(&b[0]) }
 
+func (b buffer) floats() []float32 { return unsafe.Slice((*float32)(b.address()), 2*len(b)) }
+
 // A mover copies numbers of one size.
 type mover interface {
 	// copyRows copies n numbers, which lie so many bytes apart.

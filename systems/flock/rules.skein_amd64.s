@@ -56,7 +56,7 @@ DATA constants<>+384(SB)/8, $0x7f4a7c15
 DATA constants<>+392(SB)/8, $0xe67f3bcd
 GLOBL constants<>(SB), RODATA|NOPTR, $400
 
-TEXT ·_steerVector(SB), 0, $4096-40
+TEXT ·_steerVector(SB), 0, $4032-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -70,7 +70,7 @@ TEXT ·_steerVector(SB), 0, $4096-40
 #line 34 "rules.go"
 	MOVQ hi+24(FP), BX
 #line 34 "rules.go"
-	MOVQ BX, 2816(R14)
+	MOVQ BX, 2752(R14)
 #line 34 "rules.go"
 	MOVQ 2688(R14), BX
 #line 34 "rules.go"
@@ -79,10 +79,6 @@ TEXT ·_steerVector(SB), 0, $4096-40
 	VPMOVZXBD constants<>+48(SB), Z0
 #line 34 "rules.go"
 	VMOVAPS Z0, 2560(R14)
-#line 34 "rules.go"
-	MOVQ $0, BX
-#line 34 "rules.go"
-	MOVQ BX, 2752(R14)
 #line 34 "rules.go"
 	MOVQ 32(AX), BX
 #line 34 "rules.go"
@@ -148,7 +144,7 @@ TEXT ·_steerVector(SB), 0, $4096-40
 #line 36 "rules.go"
 	MOVQ 96(BX), R13
 #line 36 "rules.go"
-	MOVQ R13, 2880(R14)
+	MOVQ R13, 2816(R14)
 #line 36 "rules.go"
 	MOVQ 80(BX), R13
 #line 36 "rules.go"
@@ -175,44 +171,46 @@ TEXT ·_steerVector(SB), 0, $4096-40
 	VXORPS Z0, Z0, Z0
 #line 35 "rules.go"
 	VXORPS Z1, Z1, Z1
+#line 35 "rules.go"
+	VMOVAPS Z1, 512(R14)
 #line 80 "rules.go"
-	VBROADCASTSS constants<>+40(SB), Z2
+	VBROADCASTSS constants<>+40(SB), Z1
 #line 80 "rules.go"
-	VXORPS Z3, Z3, Z3
+	VXORPS Z2, Z2, Z2
 #line 95 "rules.go"
-	VBROADCASTSS constants<>+32(SB), Z4
+	VBROADCASTSS constants<>+32(SB), Z3
 #line 95 "rules.go"
-	VMOVAPS Z4, 1920(R14)
+	VMOVAPS Z3, 1920(R14)
 #line 34 "rules.go"
-	VBROADCASTSS 16(DX), Z4
+	VBROADCASTSS 16(DX), Z3
 #line 34 "rules.go"
-	VMOVAPS Z4, 1152(R14)
+	VMOVAPS Z3, 1152(R14)
 #line 81 "rules.go"
-	VBROADCASTSS 0(CX), Z4
+	VBROADCASTSS 0(CX), Z3
 #line 96 "rules.go"
-	VBROADCASTSS 4(CX), Z5
+	VBROADCASTSS 4(CX), Z4
 #line 96 "rules.go"
-	VMOVAPS Z5, 1088(R14)
+	VMOVAPS Z4, 1088(R14)
 #line 97 "rules.go"
-	VBROADCASTSS 8(CX), Z5
+	VBROADCASTSS 8(CX), Z4
 #line 97 "rules.go"
-	VMOVAPS Z5, 1024(R14)
+	VMOVAPS Z4, 1024(R14)
 #line 98 "rules.go"
-	VBROADCASTSS 12(CX), Z5
+	VBROADCASTSS 12(CX), Z4
 #line 98 "rules.go"
-	VMOVAPS Z5, 960(R14)
+	VMOVAPS Z4, 960(R14)
 #line 116 "rules.go"
-	VBROADCASTSS 16(CX), Z5
+	VBROADCASTSS 16(CX), Z4
 #line 116 "rules.go"
-	VMOVAPS Z5, 1856(R14)
+	VMOVAPS Z4, 1856(R14)
 #line 116 "rules.go"
-	VBROADCASTSS 20(CX), Z5
+	VBROADCASTSS 20(CX), Z4
 #line 116 "rules.go"
-	VMOVAPS Z5, 1792(R14)
+	VMOVAPS Z4, 1792(R14)
 #line 34 "rules.go"
 	MOVQ 2688(R14), AX
 #line 34 "rules.go"
-	CMPQ AX, 2816(R14)
+	CMPQ AX, 2752(R14)
 	JGE avx512_26
 avx512_3:
 #line 34 "rules.go"
@@ -288,7 +286,7 @@ avx512_3:
 #line 36 "rules.go"
 	MOVQ AX, 576(R14)
 #line 34 "rules.go"
-	MOVQ 2752(R14), AX
+	MOVQ $0, AX
 #line 34 "rules.go"
 	MOVQ AX, 256(R14)
 #line 34 "rules.go"
@@ -316,85 +314,83 @@ avx512_6:
 #line 36 "rules.go"
 	ADDQ 1408(R14), BX
 #line 36 "rules.go"
-	VPBROADCASTD BX, Z5
+	VPBROADCASTD BX, Z4
 #line 36 "rules.go"
-	VPADDD 2560(R14), Z5, Z5
+	VPADDD 2560(R14), Z4, Z4
 #line 36 "rules.go"
 	MOVQ 1536(R14), BX
 #line 36 "rules.go"
 	MOVQ 256(R14), CX
 #line 36 "rules.go"
-	VMOVUPS 0(BX)(CX*4), Z6
+	VMOVUPS 0(BX)(CX*4), Z5
 #line 36 "rules.go"
-	VMAXPS Z0, Z6, Z7
+	VMAXPS Z0, Z5, Z6
 #line 36 "rules.go"
-	VMULPS Z7, Z7, Z7
+	VMULPS Z6, Z6, Z6
 #line 34 "rules.go"
 	MOVQ 2496(R14), BX
 #line 34 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVUPS 0(BX)(AX*4), Z7
 #line 34 "rules.go"
-	VMOVAPS Z8, 896(R14)
+	VMOVAPS Z7, 896(R14)
 #line 34 "rules.go"
 	MOVQ 2432(R14), BX
 #line 34 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVUPS 0(BX)(AX*4), Z7
 #line 34 "rules.go"
-	VMOVAPS Z8, 832(R14)
+	VMOVAPS Z7, 832(R14)
 #line 34 "rules.go"
 	MOVQ 2368(R14), BX
 #line 34 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVUPS 0(BX)(AX*4), Z7
 #line 34 "rules.go"
-	VMOVAPS Z8, 768(R14)
+	VMOVAPS Z7, 768(R14)
 #line 36 "rules.go"
 	MOVQ 2304(R14), BX
 #line 36 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVUPS 0(BX)(AX*4), Z7
 #line 36 "rules.go"
-	VMOVAPS Z8, 512(R14)
+	VMOVAPS Z7, 448(R14)
 #line 36 "rules.go"
 	MOVQ 2240(R14), BX
 #line 36 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVUPS 0(BX)(AX*4), Z7
 #line 36 "rules.go"
-	VMOVAPS Z8, 448(R14)
+	VMOVAPS Z7, 384(R14)
 #line 36 "rules.go"
 	MOVQ 2176(R14), BX
 #line 36 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z8
-#line 36 "rules.go"
-	VMOVAPS Z8, 384(R14)
+	VMOVUPS 0(BX)(AX*4), Z7
 #line 36 "rules.go"
 	MOVQ 1472(R14), AX
 #line 36 "rules.go"
 	MOVQ 256(R14), BX
 #line 36 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Z8
+#line 34 "rules.go"
+	VXORPS Z9, Z9, Z9
+#line 34 "rules.go"
+	VXORPS Z10, Z10, Z10
+#line 34 "rules.go"
+	VXORPS Z11, Z11, Z11
+#line 34 "rules.go"
+	VXORPS Z12, Z12, Z12
+#line 34 "rules.go"
+	VXORPS Z13, Z13, Z13
+#line 34 "rules.go"
+	VXORPS Z14, Z14, Z14
+#line 35 "rules.go"
+	VXORPS Z15, Z15, Z15
+#line 34 "rules.go"
+	VXORPS Z16, Z16, Z16
+#line 34 "rules.go"
+	VXORPS Z17, Z17, Z17
+#line 34 "rules.go"
+	VXORPS Z18, Z18, Z18
 #line 36 "rules.go"
 	MOVQ 1344(R14), AX
 #line 36 "rules.go"
 	MOVQ AX, 128(R14)
-#line 36 "rules.go"
-	VMOVAPS Z0, Z9
-#line 36 "rules.go"
-	VMOVAPS Z0, Z10
-#line 36 "rules.go"
-	VMOVAPS Z0, Z11
-#line 36 "rules.go"
-	VMOVAPS Z0, Z12
-#line 36 "rules.go"
-	VMOVAPS Z0, Z13
-#line 36 "rules.go"
-	VMOVAPS Z0, Z14
-#line 36 "rules.go"
-	VMOVAPS Z1, Z15
-#line 36 "rules.go"
-	VMOVAPS Z0, Z16
-#line 36 "rules.go"
-	VMOVAPS Z0, Z17
-#line 36 "rules.go"
-	VMOVAPS Z0, Z18
 #line 36 "rules.go"
 	MOVQ 128(R14), AX
 #line 36 "rules.go"
@@ -406,7 +402,7 @@ avx512_9:
 #line 36 "rules.go"
 	MOVQ 128(R14), BX
 #line 36 "rules.go"
-	VMOVAPS 512(R14), Z19
+	VMOVAPS 448(R14), Z19
 #line 36 "rules.go"
 	VSUBPS.BCST 12(AX)(BX*1), Z19, Z19
 #line 36 "rules.go"
@@ -414,7 +410,7 @@ avx512_9:
 #line 36 "rules.go"
 	MOVQ 128(R14), BX
 #line 36 "rules.go"
-	VMOVAPS 448(R14), Z20
+	VMOVAPS 384(R14), Z20
 #line 36 "rules.go"
 	VSUBPS.BCST 16(AX)(BX*1), Z20, Z20
 #line 36 "rules.go"
@@ -422,9 +418,7 @@ avx512_9:
 #line 36 "rules.go"
 	MOVQ 128(R14), BX
 #line 36 "rules.go"
-	VMOVAPS 384(R14), Z21
-#line 36 "rules.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z21, Z21
+	VSUBPS.BCST 20(AX)(BX*1), Z7, Z21
 #line 36 "rules.go"
 	MOVQ 192(R14), AX
 #line 36 "rules.go"
@@ -467,11 +461,11 @@ avx512_12:
 #line 36 "rules.go"
 	VADDPS Z26, Z25, Z25
 #line 36 "rules.go"
-	VCMPPS $1, Z7, Z25, K1
+	VCMPPS $1, Z6, Z25, K1
 #line 36 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z5, K1, K1
+	VPCMPD.BCST $4, 0(SI)(AX*4), Z4, K1, K1
 #line 81 "rules.go"
-	VSUBPS Z25, Z4, Z25
+	VSUBPS Z25, Z3, Z25
 #line 82 "rules.go"
 	VMAXPS Z25, Z0, Z25
 #line 87 "rules.go"
@@ -487,7 +481,7 @@ avx512_12:
 #line 87 "rules.go"
 	VADDPS.BCST 0(R12)(CX*4), Z14, K1, Z14
 #line 87 "rules.go"
-	VPADDD Z2, Z15, K1, Z15
+	VPADDD Z1, Z15, K1, Z15
 #line 87 "rules.go"
 	VFNMADD231PS Z22, Z25, K1, Z16
 #line 87 "rules.go"
@@ -556,11 +550,11 @@ avx512_16:
 #line 36 "rules.go"
 	MOVQ 0(R14), R15
 #line 36 "rules.go"
-	VADDPS.BCST 0(R15)(DX*4), Z6, Z28
+	VADDPS.BCST 0(R15)(DX*4), Z5, Z28
 #line 36 "rules.go"
 	MOVQ CX, DX
 #line 36 "rules.go"
-	ANDQ 2880(R14), DX
+	ANDQ 2816(R14), DX
 #line 36 "rules.go"
 	VANDPS.BCST 0(R13)(DX*4), Z8, Z29
 #line 36 "rules.go"
@@ -580,11 +574,11 @@ avx512_16:
 #line 36 "rules.go"
 	VCMPPS $1, Z28, Z30, K1
 #line 36 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z5, K1, K1
+	VPCMPD.BCST $4, 0(SI)(BX*4), Z4, K1, K1
 #line 36 "rules.go"
-	VPCMPUD $4, Z3, Z29, K1, K1
+	VPCMPUD $4, Z2, Z29, K1, K1
 #line 81 "rules.go"
-	VSUBPS Z30, Z4, Z28
+	VSUBPS Z30, Z3, Z28
 #line 82 "rules.go"
 	VMAXPS Z28, Z0, Z28
 #line 87 "rules.go"
@@ -600,7 +594,7 @@ avx512_16:
 #line 87 "rules.go"
 	VADDPS.BCST 0(R12)(CX*4), Z14, K1, Z14
 #line 87 "rules.go"
-	VPADDD Z2, Z15, K1, Z15
+	VPADDD Z1, Z15, K1, Z15
 #line 87 "rules.go"
 	VFNMADD231PS Z25, Z28, K1, Z16
 #line 87 "rules.go"
@@ -639,78 +633,80 @@ avx512_21:
 #line 36 "rules.go"
 	MOVQ 320(R14), CX
 #line 36 "rules.go"
-	VMOVUPS 0(CX)(BX*4), Z5
+	VMOVUPS 0(CX)(BX*4), Z4
 #line 36 "rules.go"
-	VPCMPD $2, Z5, Z1, K1
+	VMOVAPS 512(R14), Z5
 #line 36 "rules.go"
-	MOVQ 320(R14), CX
-#line 36 "rules.go"
-	VMOVUPS 64(CX)(BX*4), Z6
+	VPCMPD $2, Z4, Z5, K1
 #line 36 "rules.go"
 	MOVQ 320(R14), CX
 #line 36 "rules.go"
-	VMOVUPS 128(CX)(BX*4), Z7
+	VMOVUPS 64(CX)(BX*4), Z5
 #line 36 "rules.go"
 	MOVQ 320(R14), CX
 #line 36 "rules.go"
-	VMOVUPS 192(CX)(BX*4), Z8
+	VMOVUPS 128(CX)(BX*4), Z6
+#line 36 "rules.go"
+	MOVQ 320(R14), CX
+#line 36 "rules.go"
+	VMOVUPS 192(CX)(BX*4), Z7
 #line 36 "rules.go"
 	KORTESTW K1, K1
 	JEQ avx512_23
 #line 36 "rules.go"
+	VMULPS Z5, Z5, Z8
+#line 36 "rules.go"
 	VMULPS Z6, Z6, Z19
 #line 36 "rules.go"
-	VMULPS Z7, Z7, Z20
+	VADDPS Z19, Z8, Z8
 #line 36 "rules.go"
-	VADDPS Z20, Z19, Z19
+	VMULPS Z7, Z7, Z19
 #line 36 "rules.go"
-	VMULPS Z8, Z8, Z20
+	VADDPS Z19, Z8, Z8
 #line 36 "rules.go"
-	VADDPS Z20, Z19, Z19
+	VPSLLD $2, Z4, Z4
 #line 36 "rules.go"
-	VPSLLD $2, Z5, Z5
+	VXORPS Z19, Z19, Z19
+#line 36 "rules.go"
+	KMOVW K1, K2
+#line 36 "rules.go"
+	VPGATHERDD 0(R10)(Z4*1), K2, Z19
 #line 36 "rules.go"
 	VXORPS Z20, Z20, Z20
 #line 36 "rules.go"
 	KMOVW K1, K2
 #line 36 "rules.go"
-	VPGATHERDD 0(R10)(Z5*1), K2, Z20
+	VPGATHERDD 0(R11)(Z4*1), K2, Z20
 #line 36 "rules.go"
 	VXORPS Z21, Z21, Z21
 #line 36 "rules.go"
 	KMOVW K1, K2
 #line 36 "rules.go"
-	VPGATHERDD 0(R11)(Z5*1), K2, Z21
-#line 36 "rules.go"
-	VXORPS Z22, Z22, Z22
-#line 36 "rules.go"
-	KMOVW K1, K2
-#line 36 "rules.go"
-	VPGATHERDD 0(R12)(Z5*1), K2, Z22
+	VPGATHERDD 0(R12)(Z4*1), K2, Z21
 #line 81 "rules.go"
-	VSUBPS Z19, Z4, Z5
+	VSUBPS Z8, Z3, Z4
 #line 82 "rules.go"
-	VMAXPS Z5, Z0, Z5
+	VMAXPS Z4, Z0, Z4
 #line 87 "rules.go"
-	VADDPS Z6, Z9, K1, Z9
+	VADDPS Z5, Z9, K1, Z9
 #line 87 "rules.go"
-	VADDPS Z7, Z10, K1, Z10
+	VADDPS Z6, Z10, K1, Z10
 #line 87 "rules.go"
-	VADDPS Z8, Z11, K1, Z11
+	VADDPS Z7, Z11, K1, Z11
 #line 87 "rules.go"
-	VADDPS Z20, Z12, K1, Z12
+	VADDPS Z19, Z12, K1, Z12
 #line 87 "rules.go"
-	VADDPS Z21, Z13, K1, Z13
+	VADDPS Z20, Z13, K1, Z13
 #line 87 "rules.go"
-	VADDPS Z22, Z14, K1, Z14
+	VADDPS Z21, Z14, K1, Z14
 #line 87 "rules.go"
-	VPADDD Z2, Z15, K1, Z15
+	VPADDD Z1, Z15, K1, Z15
 #line 87 "rules.go"
-	VFNMADD231PS Z6, Z5, K1, Z16
+	VFNMADD231PS Z5, Z4, K1, Z16
 #line 87 "rules.go"
-	VFNMADD231PS Z7, Z5, K1, Z17
+	VFNMADD231PS Z6, Z4, K1, Z17
 #line 87 "rules.go"
-	VFNMADD231PS Z8, Z5, K1, Z18
+	VFNMADD231PS Z7, Z4, K1, Z18
 avx512_23:
 #line 36 "rules.go"
 	ADDQ $64, AX
@@ -719,153 +715,153 @@ avx512_23:
 	JLT avx512_21
 avx512_24:
 #line 39 "rules.go"
-	VPSRAD $31, Z15, Z5
+	VPSRAD $31, Z15, Z4
 #line 92 "rules.go"
-	VPCMPD $0, Z1, Z15, K1
+	VPCMPD $0, 512(R14), Z15, K1
 #line 95 "rules.go"
-	VCVTDQ2PS Z15, Z6
+	VCVTDQ2PS Z15, Z5
 #line 95 "rules.go"
-	VMOVAPS 1920(R14), Z7
+	VMOVAPS 1920(R14), Z6
 #line 95 "rules.go"
-	VDIVPS Z6, Z7, Z6
+	VDIVPS Z5, Z6, Z5
 #line 96 "rules.go"
-	VMULPS Z6, Z9, Z7
+	VMULPS Z5, Z9, Z6
 #line 96 "rules.go"
-	VMULPS Z6, Z10, Z8
+	VMULPS Z5, Z10, Z7
 #line 96 "rules.go"
-	VMULPS Z6, Z11, Z9
+	VMULPS Z5, Z11, Z8
+#line 96 "rules.go"
+	VMULPS 1088(R14), Z6, Z6
 #line 96 "rules.go"
 	VMULPS 1088(R14), Z7, Z7
 #line 96 "rules.go"
 	VMULPS 1088(R14), Z8, Z8
-#line 96 "rules.go"
-	VMULPS 1088(R14), Z9, Z9
 #line 97 "rules.go"
-	VMULPS Z6, Z12, Z10
+	VMULPS Z5, Z12, Z9
 #line 97 "rules.go"
-	VMULPS Z6, Z13, Z11
+	VMULPS Z5, Z13, Z10
 #line 97 "rules.go"
-	VMULPS Z6, Z14, Z6
+	VMULPS Z5, Z14, Z5
 #line 97 "rules.go"
-	VSUBPS 896(R14), Z10, Z10
+	VSUBPS 896(R14), Z9, Z9
 #line 97 "rules.go"
-	VSUBPS 832(R14), Z11, Z11
+	VSUBPS 832(R14), Z10, Z10
 #line 97 "rules.go"
-	VSUBPS 768(R14), Z6, Z6
+	VSUBPS 768(R14), Z5, Z5
+#line 97 "rules.go"
+	VMULPS 1024(R14), Z9, Z9
 #line 97 "rules.go"
 	VMULPS 1024(R14), Z10, Z10
 #line 97 "rules.go"
-	VMULPS 1024(R14), Z11, Z11
-#line 97 "rules.go"
-	VMULPS 1024(R14), Z6, Z6
+	VMULPS 1024(R14), Z5, Z5
 #line 98 "rules.go"
-	VMULPS 960(R14), Z16, Z12
+	VMULPS 960(R14), Z16, Z11
 #line 98 "rules.go"
-	VMULPS 960(R14), Z17, Z13
+	VMULPS 960(R14), Z17, Z12
 #line 98 "rules.go"
-	VMULPS 960(R14), Z18, Z14
+	VMULPS 960(R14), Z18, Z13
+#line 99 "rules.go"
+	VADDPS Z9, Z6, Z6
 #line 99 "rules.go"
 	VADDPS Z10, Z7, Z7
 #line 99 "rules.go"
-	VADDPS Z11, Z8, Z8
+	VADDPS Z5, Z8, Z5
 #line 99 "rules.go"
-	VADDPS Z6, Z9, Z6
+	VADDPS Z11, Z6, Z6
 #line 99 "rules.go"
 	VADDPS Z12, Z7, Z7
 #line 99 "rules.go"
-	VADDPS Z13, Z8, Z8
-#line 99 "rules.go"
-	VADDPS Z14, Z6, Z6
-#line 99 "rules.go"
-	VMULPS 1152(R14), Z7, Z7
-#line 99 "rules.go"
-	VMULPS 1152(R14), Z8, Z8
+	VADDPS Z13, Z5, Z5
 #line 99 "rules.go"
 	VMULPS 1152(R14), Z6, Z6
 #line 99 "rules.go"
-	VADDPS 896(R14), Z7, Z7
+	VMULPS 1152(R14), Z7, Z7
 #line 99 "rules.go"
-	VADDPS 832(R14), Z8, Z8
+	VMULPS 1152(R14), Z5, Z5
 #line 99 "rules.go"
-	VADDPS 768(R14), Z6, Z6
+	VADDPS 896(R14), Z6, Z6
 #line 99 "rules.go"
-	VBLENDMPS 896(R14), Z7, K1, Z7
+	VADDPS 832(R14), Z7, Z7
 #line 99 "rules.go"
-	VBLENDMPS 832(R14), Z8, K1, Z8
+	VADDPS 768(R14), Z5, Z5
 #line 99 "rules.go"
-	VBLENDMPS 768(R14), Z6, K1, Z6
+	VBLENDMPS 896(R14), Z6, K1, Z6
+#line 99 "rules.go"
+	VBLENDMPS 832(R14), Z7, K1, Z7
+#line 99 "rules.go"
+	VBLENDMPS 768(R14), Z5, K1, Z5
+#line 115 "rules.go"
+	VMULPS Z6, Z6, Z8
 #line 115 "rules.go"
 	VMULPS Z7, Z7, Z9
 #line 115 "rules.go"
-	VMULPS Z8, Z8, Z10
+	VADDPS Z9, Z8, Z8
 #line 115 "rules.go"
-	VADDPS Z10, Z9, Z9
+	VMULPS Z5, Z5, Z9
 #line 115 "rules.go"
-	VMULPS Z6, Z6, Z10
+	VADDPS Z9, Z8, Z8
 #line 115 "rules.go"
-	VADDPS Z10, Z9, Z9
+	VSQRTPS Z8, Z8
 #line 115 "rules.go"
-	VSQRTPS Z9, Z9
-#line 115 "rules.go"
-	VCMPPS $14, Z0, Z9, K1
+	VCMPPS $14, Z0, Z8, K1
 #line 116 "rules.go"
-	VMOVAPS 1856(R14), Z10
+	VMOVAPS 1856(R14), Z9
 #line 116 "rules.go"
-	VMAXPS Z9, Z10, Z10
+	VMAXPS Z8, Z9, Z9
 #line 116 "rules.go"
-	VMOVAPS 1792(R14), Z11
+	VMOVAPS 1792(R14), Z10
 #line 116 "rules.go"
-	VMINPS Z10, Z11, Z10
+	VMINPS Z9, Z10, Z9
 #line 116 "rules.go"
-	VDIVPS Z9, Z10, Z9
+	VDIVPS Z8, Z9, Z8
 #line 116 "rules.go"
-	VMULPS Z9, Z7, K1, Z7
+	VMULPS Z8, Z6, K1, Z6
 #line 116 "rules.go"
-	VMULPS Z9, Z8, K1, Z8
+	VMULPS Z8, Z7, K1, Z7
 #line 116 "rules.go"
-	VMULPS Z9, Z6, K1, Z6
+	VMULPS Z8, Z5, K1, Z5
 #line 34 "rules.go"
 	MOVQ 2112(R14), AX
 #line 34 "rules.go"
 	MOVQ 704(R14), BX
 #line 34 "rules.go"
-	VMOVUPS Z7, 0(AX)(BX*4)
+	VMOVUPS Z6, 0(AX)(BX*4)
 #line 34 "rules.go"
 	MOVQ 2048(R14), AX
 #line 34 "rules.go"
 	MOVQ 704(R14), BX
 #line 34 "rules.go"
-	VMOVUPS Z8, 0(AX)(BX*4)
+	VMOVUPS Z7, 0(AX)(BX*4)
 #line 34 "rules.go"
 	MOVQ 1984(R14), AX
 #line 34 "rules.go"
 	MOVQ 704(R14), BX
 #line 34 "rules.go"
-	VMOVUPS Z6, 0(AX)(BX*4)
+	VMOVUPS Z5, 0(AX)(BX*4)
 #line 34 "rules.go"
-	VPMOVZXBD constants<>+16(SB), Z6
+	VPMOVZXBD constants<>+16(SB), Z5
 #line 34 "rules.go"
-	VPERMI2D Z5, Z15, Z6
+	VPERMI2D Z4, Z15, Z5
 #line 34 "rules.go"
-	VMOVAPS Z6, Z7
+	VMOVAPS Z5, Z6
 #line 34 "rules.go"
-	VPMOVZXBD constants<>+0(SB), Z6
+	VPMOVZXBD constants<>+0(SB), Z5
 #line 34 "rules.go"
-	VPERMI2D Z5, Z15, Z6
+	VPERMI2D Z4, Z15, Z5
 #line 34 "rules.go"
-	VMOVAPS Z6, Z5
-#line 34 "rules.go"
-	MOVQ 1216(R14), AX
-#line 34 "rules.go"
-	MOVQ 704(R14), BX
-#line 34 "rules.go"
-	VMOVUPS Z7, 0(AX)(BX*8)
+	VMOVAPS Z5, Z4
 #line 34 "rules.go"
 	MOVQ 1216(R14), AX
 #line 34 "rules.go"
 	MOVQ 704(R14), BX
 #line 34 "rules.go"
-	VMOVUPS Z5, 64(AX)(BX*8)
+	VMOVUPS Z6, 0(AX)(BX*8)
+#line 34 "rules.go"
+	MOVQ 1216(R14), AX
+#line 34 "rules.go"
+	MOVQ 704(R14), BX
+#line 34 "rules.go"
+	VMOVUPS Z4, 64(AX)(BX*8)
 #line 34 "rules.go"
 	MOVQ 256(R14), AX
 #line 34 "rules.go"
@@ -887,7 +883,7 @@ avx512_25:
 #line 34 "rules.go"
 	MOVQ 2688(R14), AX
 #line 34 "rules.go"
-	CMPQ AX, 2816(R14)
+	CMPQ AX, 2752(R14)
 	JLT avx512_3
 avx512_26:
 #line 34 "rules.go"
@@ -908,7 +904,7 @@ avx2:
 #line 34 "rules.go"
 	MOVQ hi+24(FP), BX
 #line 34 "rules.go"
-	MOVQ BX, 3840(R14)
+	MOVQ BX, 3776(R14)
 #line 34 "rules.go"
 	MOVQ 3712(R14), BX
 #line 34 "rules.go"
@@ -917,10 +913,6 @@ avx2:
 	VPMOVZXBD constants<>+48(SB), Y0
 #line 34 "rules.go"
 	VMOVAPS Y0, 3584(R14)
-#line 34 "rules.go"
-	MOVQ $0, BX
-#line 34 "rules.go"
-	MOVQ BX, 3776(R14)
 #line 34 "rules.go"
 	MOVQ 32(AX), BX
 #line 34 "rules.go"
@@ -986,7 +978,7 @@ avx2:
 #line 36 "rules.go"
 	MOVQ 96(BX), R13
 #line 36 "rules.go"
-	MOVQ R13, 3904(R14)
+	MOVQ R13, 3840(R14)
 #line 36 "rules.go"
 	MOVQ 80(BX), R13
 #line 36 "rules.go"
@@ -1016,7 +1008,7 @@ avx2:
 #line 35 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 35 "rules.go"
-	VMOVAPS Y0, 1280(R14)
+	VMOVAPS Y0, 1472(R14)
 #line 80 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 80 "rules.go"
@@ -1060,7 +1052,7 @@ avx2:
 #line 34 "rules.go"
 	MOVQ 3712(R14), AX
 #line 34 "rules.go"
-	CMPQ AX, 3840(R14)
+	CMPQ AX, 3776(R14)
 	JGE avx2_26
 avx2_3:
 #line 34 "rules.go"
@@ -1136,7 +1128,7 @@ avx2_3:
 #line 36 "rules.go"
 	MOVQ AX, 1536(R14)
 #line 34 "rules.go"
-	MOVQ 3776(R14), AX
+	MOVQ $0, AX
 #line 34 "rules.go"
 	MOVQ AX, 1152(R14)
 #line 34 "rules.go"
@@ -1210,19 +1202,19 @@ avx2_6:
 #line 36 "rules.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 1472(R14)
+	VMOVAPS Y0, 1408(R14)
 #line 36 "rules.go"
 	MOVQ 3264(R14), BX
 #line 36 "rules.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 1408(R14)
+	VMOVAPS Y0, 1344(R14)
 #line 36 "rules.go"
 	MOVQ 3200(R14), BX
 #line 36 "rules.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 1344(R14)
+	VMOVAPS Y0, 1280(R14)
 #line 36 "rules.go"
 	MOVQ 2496(R14), AX
 #line 36 "rules.go"
@@ -1231,30 +1223,30 @@ avx2_6:
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 36 "rules.go"
 	VMOVAPS Y0, 768(R14)
+#line 34 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 34 "rules.go"
+	VXORPS Y1, Y1, Y1
+#line 34 "rules.go"
+	VXORPS Y2, Y2, Y2
+#line 34 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 34 "rules.go"
+	VXORPS Y4, Y4, Y4
+#line 34 "rules.go"
+	VXORPS Y5, Y5, Y5
+#line 35 "rules.go"
+	VXORPS Y6, Y6, Y6
+#line 34 "rules.go"
+	VXORPS Y7, Y7, Y7
+#line 34 "rules.go"
+	VXORPS Y8, Y8, Y8
+#line 34 "rules.go"
+	VXORPS Y9, Y9, Y9
 #line 36 "rules.go"
 	MOVQ 2368(R14), AX
 #line 36 "rules.go"
 	MOVQ AX, 1024(R14)
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y1
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y2
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y4
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y5
-#line 36 "rules.go"
-	VMOVAPS 1280(R14), Y6
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y7
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y8
-#line 36 "rules.go"
-	VMOVAPS 0(R14), Y9
 #line 36 "rules.go"
 	MOVQ 1024(R14), AX
 #line 36 "rules.go"
@@ -1268,7 +1260,7 @@ avx2_9:
 #line 36 "rules.go"
 	VBROADCASTSS 12(AX)(BX*1), Y10
 #line 36 "rules.go"
-	VMOVAPS 1472(R14), Y11
+	VMOVAPS 1408(R14), Y11
 #line 36 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 36 "rules.go"
@@ -1280,7 +1272,7 @@ avx2_9:
 #line 36 "rules.go"
 	VBROADCASTSS 16(AX)(BX*1), Y10
 #line 36 "rules.go"
-	VMOVAPS 1408(R14), Y11
+	VMOVAPS 1344(R14), Y11
 #line 36 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 36 "rules.go"
@@ -1292,7 +1284,7 @@ avx2_9:
 #line 36 "rules.go"
 	VBROADCASTSS 20(AX)(BX*1), Y10
 #line 36 "rules.go"
-	VMOVAPS 1344(R14), Y11
+	VMOVAPS 1280(R14), Y11
 #line 36 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 36 "rules.go"
@@ -1470,7 +1462,7 @@ avx2_16:
 #line 36 "rules.go"
 	MOVQ CX, DX
 #line 36 "rules.go"
-	ANDQ 3904(R14), DX
+	ANDQ 3840(R14), DX
 #line 36 "rules.go"
 	VBROADCASTSS 0(R13)(DX*4), Y13
 #line 36 "rules.go"
@@ -1585,7 +1577,7 @@ avx2_21:
 #line 36 "rules.go"
 	VMOVUPS 0(CX)(BX*4), Y10
 #line 36 "rules.go"
-	VMOVAPS 1280(R14), Y11
+	VMOVAPS 1472(R14), Y11
 #line 36 "rules.go"
 	VPCMPGTD Y10, Y11, Y11
 #line 36 "rules.go"
@@ -1597,7 +1589,7 @@ avx2_21:
 #line 36 "rules.go"
 	VMOVUPS 64(CX)(BX*4), Y12
 #line 36 "rules.go"
-	VMOVAPS Y12, 3968(R14)
+	VMOVAPS Y12, 3904(R14)
 #line 36 "rules.go"
 	MOVQ 1216(R14), CX
 #line 36 "rules.go"
@@ -1614,7 +1606,7 @@ avx2_21:
 	VTESTPS Y13, Y13
 	JEQ avx2_23
 #line 36 "rules.go"
-	VMOVAPS 3968(R14), Y12
+	VMOVAPS 3904(R14), Y12
 #line 36 "rules.go"
 	VMULPS Y12, Y12, Y12
 #line 36 "rules.go"
@@ -1664,7 +1656,7 @@ avx2_21:
 #line 82 "rules.go"
 	VMAXPS Y10, Y12, Y10
 #line 87 "rules.go"
-	VANDNPS 3968(R14), Y11, Y12
+	VANDNPS 3904(R14), Y11, Y12
 #line 87 "rules.go"
 	VADDPS Y12, Y0, Y0
 #line 87 "rules.go"
@@ -1709,7 +1701,7 @@ avx2_24:
 #line 39 "rules.go"
 	VPSRAD $31, Y6, Y10
 #line 92 "rules.go"
-	VPCMPEQD 1280(R14), Y6, Y11
+	VPCMPEQD 1472(R14), Y6, Y11
 #line 95 "rules.go"
 	VCVTDQ2PS Y6, Y12
 #line 95 "rules.go"
@@ -1881,7 +1873,7 @@ avx2_25:
 #line 34 "rules.go"
 	MOVQ 3712(R14), AX
 #line 34 "rules.go"
-	CMPQ AX, 3840(R14)
+	CMPQ AX, 3776(R14)
 	JLT avx2_3
 avx2_26:
 #line 34 "rules.go"
@@ -1893,7 +1885,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_steerWithOptionsVector(SB), 0, $8064-40
+TEXT ·_steerWithOptionsVector(SB), 0, $8000-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -1907,7 +1899,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8064-40
 #line 47 "rules.go"
 	MOVQ hi+24(FP), BX
 #line 47 "rules.go"
-	MOVQ BX, 6400(R14)
+	MOVQ BX, 6336(R14)
 #line 47 "rules.go"
 	MOVQ 6272(R14), BX
 #line 47 "rules.go"
@@ -1916,10 +1908,6 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8064-40
 	VPMOVZXBD constants<>+48(SB), Z0
 #line 47 "rules.go"
 	VMOVAPS Z0, 5056(R14)
-#line 47 "rules.go"
-	MOVQ $0, BX
-#line 47 "rules.go"
-	MOVQ BX, 6336(R14)
 #line 47 "rules.go"
 	MOVQ 32(AX), BX
 #line 47 "rules.go"
@@ -2007,7 +1995,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8064-40
 #line 53 "rules.go"
 	MOVQ 96(BX), R13
 #line 53 "rules.go"
-	MOVQ R13, 6464(R14)
+	MOVQ R13, 6400(R14)
 #line 53 "rules.go"
 	MOVQ 80(BX), R13
 #line 53 "rules.go"
@@ -2463,7 +2451,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8064-40
 #line 47 "rules.go"
 	MOVQ 6272(R14), AX
 #line 47 "rules.go"
-	CMPQ AX, 6400(R14)
+	CMPQ AX, 6336(R14)
 	JGE avx512_52
 avx512_3:
 #line 47 "rules.go"
@@ -2539,7 +2527,7 @@ avx512_3:
 #line 53 "rules.go"
 	MOVQ AX, 1472(R14)
 #line 47 "rules.go"
-	MOVQ 6336(R14), AX
+	MOVQ $0, AX
 #line 47 "rules.go"
 	MOVQ AX, 1152(R14)
 #line 47 "rules.go"
@@ -2608,9 +2596,29 @@ avx512_6:
 	VMOVUPS 0(AX)(BX*4), Z2
 #line 47 "rules.go"
 	VMOVAPS Z2, 64(R14)
+#line 50 "rules.go"
+	VXORPS Z2, Z2, Z2
+#line 48 "rules.go"
+	VXORPS Z3, Z3, Z3
+#line 48 "rules.go"
+	VXORPS Z4, Z4, Z4
+#line 48 "rules.go"
+	VXORPS Z5, Z5, Z5
+#line 48 "rules.go"
+	VXORPS Z6, Z6, Z6
+#line 48 "rules.go"
+	VXORPS Z7, Z7, Z7
+#line 48 "rules.go"
+	VXORPS Z8, Z8, Z8
+#line 48 "rules.go"
+	VXORPS Z9, Z9, Z9
+#line 48 "rules.go"
+	VXORPS Z10, Z10, Z10
+#line 48 "rules.go"
+	VXORPS Z11, Z11, Z11
 #line 51 "rules.go"
 	KORTESTW K1, K1
-	JEQ avx512_54
+	JEQ avx512_26
 #line 52 "rules.go"
 	VMOVAPS 192(R14), Z2
 #line 52 "rules.go"
@@ -2628,75 +2636,75 @@ avx512_6:
 #line 52 "rules.go"
 	VADDPS Z3, Z2, Z2
 #line 52 "rules.go"
-	VMULPS 5504(R14), Z2, Z2
+	VMULPS 5504(R14), Z2, Z12
 #line 53 "rules.go"
 	MOVQ 1152(R14), AX
 #line 53 "rules.go"
 	ADDQ 4416(R14), AX
 #line 53 "rules.go"
-	VPBROADCASTD AX, Z3
+	VPBROADCASTD AX, Z2
 #line 53 "rules.go"
-	VPADDD 5056(R14), Z3, Z3
+	VPADDD 5056(R14), Z2, Z13
 #line 53 "rules.go"
 	MOVQ 4544(R14), AX
 #line 53 "rules.go"
 	MOVQ 1152(R14), BX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z4
+	VMOVUPS 0(AX)(BX*4), Z14
 #line 53 "rules.go"
-	VMAXPS Z0, Z4, Z5
+	VMAXPS Z0, Z14, Z2
 #line 53 "rules.go"
-	VMULPS Z5, Z5, Z5
+	VMULPS Z2, Z2, Z15
 #line 53 "rules.go"
 	MOVQ 4992(R14), AX
 #line 53 "rules.go"
 	MOVQ 448(R14), BX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z6
+	VMOVUPS 0(AX)(BX*4), Z2
 #line 53 "rules.go"
-	VMOVAPS Z6, 384(R14)
+	VMOVAPS Z2, 384(R14)
 #line 53 "rules.go"
 	MOVQ 4928(R14), AX
 #line 53 "rules.go"
 	MOVQ 448(R14), BX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z6
+	VMOVUPS 0(AX)(BX*4), Z16
 #line 53 "rules.go"
 	MOVQ 4864(R14), AX
 #line 53 "rules.go"
 	MOVQ 448(R14), BX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z7
+	VMOVUPS 0(AX)(BX*4), Z17
 #line 53 "rules.go"
 	MOVQ 4480(R14), AX
 #line 53 "rules.go"
 	MOVQ 1152(R14), BX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z8
+	VMOVUPS 0(AX)(BX*4), Z18
+#line 48 "rules.go"
+	VXORPS Z3, Z3, Z3
+#line 48 "rules.go"
+	VXORPS Z4, Z4, Z4
+#line 48 "rules.go"
+	VXORPS Z5, Z5, Z5
+#line 48 "rules.go"
+	VXORPS Z6, Z6, Z6
+#line 48 "rules.go"
+	VXORPS Z7, Z7, Z7
+#line 48 "rules.go"
+	VXORPS Z8, Z8, Z8
+#line 50 "rules.go"
+	VXORPS Z2, Z2, Z2
+#line 48 "rules.go"
+	VXORPS Z9, Z9, Z9
+#line 48 "rules.go"
+	VXORPS Z10, Z10, Z10
+#line 48 "rules.go"
+	VXORPS Z11, Z11, Z11
 #line 53 "rules.go"
 	MOVQ 4352(R14), AX
 #line 53 "rules.go"
 	MOVQ AX, 320(R14)
-#line 53 "rules.go"
-	VMOVAPS Z0, Z9
-#line 53 "rules.go"
-	VMOVAPS Z0, Z10
-#line 53 "rules.go"
-	VMOVAPS Z0, Z11
-#line 53 "rules.go"
-	VMOVAPS Z0, Z12
-#line 53 "rules.go"
-	VMOVAPS Z0, Z13
-#line 53 "rules.go"
-	VMOVAPS Z0, Z14
-#line 53 "rules.go"
-	VMOVAPS 1408(R14), Z15
-#line 53 "rules.go"
-	VMOVAPS Z0, Z16
-#line 53 "rules.go"
-	VMOVAPS Z0, Z17
-#line 53 "rules.go"
-	VMOVAPS Z0, Z18
 #line 53 "rules.go"
 	MOVQ 320(R14), AX
 #line 53 "rules.go"
@@ -2716,13 +2724,13 @@ avx512_10:
 #line 53 "rules.go"
 	MOVQ 320(R14), BX
 #line 53 "rules.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z6, Z20
+	VSUBPS.BCST 16(AX)(BX*1), Z16, Z20
 #line 53 "rules.go"
 	MOVQ 1024(R14), AX
 #line 53 "rules.go"
 	MOVQ 320(R14), BX
 #line 53 "rules.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z7, Z21
+	VSUBPS.BCST 20(AX)(BX*1), Z17, Z21
 #line 53 "rules.go"
 	MOVQ 1024(R14), AX
 #line 53 "rules.go"
@@ -2765,9 +2773,9 @@ avx512_13:
 #line 53 "rules.go"
 	VADDPS Z26, Z25, Z25
 #line 53 "rules.go"
-	VCMPPS $1, Z5, Z25, K6
+	VCMPPS $1, Z15, Z25, K6
 #line 53 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z3, K6, K6
+	VPCMPD.BCST $4, 0(SI)(AX*4), Z13, K6, K6
 #line 54 "rules.go"
 	VMULPS 192(R14), Z22, Z26
 #line 54 "rules.go"
@@ -2785,7 +2793,7 @@ avx512_13:
 #line 54 "rules.go"
 	VMULPS Z27, Z26, Z26
 #line 54 "rules.go"
-	VMULPS Z2, Z25, Z27
+	VMULPS Z12, Z25, Z27
 #line 81 "rules.go"
 	VSUBPS Z25, Z1, Z25
 #line 82 "rules.go"
@@ -2793,25 +2801,25 @@ avx512_13:
 #line 87 "rules.go"
 	VCMPPS $2, Z26, Z27, K6, K6
 #line 87 "rules.go"
-	VADDPS Z22, Z9, K6, Z9
+	VADDPS Z22, Z3, K6, Z3
 #line 87 "rules.go"
-	VADDPS Z23, Z10, K6, Z10
+	VADDPS Z23, Z4, K6, Z4
 #line 87 "rules.go"
-	VADDPS Z24, Z11, K6, Z11
+	VADDPS Z24, Z5, K6, Z5
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z12, K6, Z12
+	VADDPS.BCST 0(R10)(CX*4), Z6, K6, Z6
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z13, K6, Z13
+	VADDPS.BCST 0(R11)(CX*4), Z7, K6, Z7
 #line 87 "rules.go"
-	VADDPS.BCST 0(R12)(CX*4), Z14, K6, Z14
+	VADDPS.BCST 0(R12)(CX*4), Z8, K6, Z8
 #line 87 "rules.go"
-	VPADDD 0(R14), Z15, K6, Z15
+	VPADDD 0(R14), Z2, K6, Z2
 #line 87 "rules.go"
-	VFNMADD231PS Z22, Z25, K6, Z16
+	VFNMADD231PS Z22, Z25, K6, Z9
 #line 87 "rules.go"
-	VFNMADD231PS Z23, Z25, K6, Z17
+	VFNMADD231PS Z23, Z25, K6, Z10
 #line 87 "rules.go"
-	VFNMADD231PS Z24, Z25, K6, Z18
+	VFNMADD231PS Z24, Z25, K6, Z11
 #line 53 "rules.go"
 	ADDQ $1, AX
 #line 53 "rules.go"
@@ -2874,13 +2882,13 @@ avx512_17:
 #line 53 "rules.go"
 	MOVQ 832(R14), R15
 #line 53 "rules.go"
-	VADDPS.BCST 0(R15)(DX*4), Z4, Z28
+	VADDPS.BCST 0(R15)(DX*4), Z14, Z28
 #line 53 "rules.go"
 	MOVQ CX, DX
 #line 53 "rules.go"
-	ANDQ 6464(R14), DX
+	ANDQ 6400(R14), DX
 #line 53 "rules.go"
-	VANDPS.BCST 0(R13)(DX*4), Z8, Z29
+	VANDPS.BCST 0(R13)(DX*4), Z18, Z29
 #line 53 "rules.go"
 	VMAXPS Z0, Z28, Z28
 #line 53 "rules.go"
@@ -2898,7 +2906,7 @@ avx512_17:
 #line 53 "rules.go"
 	VCMPPS $1, Z28, Z30, K6
 #line 53 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z3, K6, K6
+	VPCMPD.BCST $4, 0(SI)(BX*4), Z13, K6, K6
 #line 53 "rules.go"
 	VPCMPUD $4, 768(R14), Z29, K6, K6
 #line 54 "rules.go"
@@ -2918,7 +2926,7 @@ avx512_17:
 #line 54 "rules.go"
 	VMULPS Z29, Z28, Z28
 #line 54 "rules.go"
-	VMULPS Z2, Z30, Z29
+	VMULPS Z12, Z30, Z29
 #line 81 "rules.go"
 	VSUBPS Z30, Z1, Z30
 #line 82 "rules.go"
@@ -2926,25 +2934,25 @@ avx512_17:
 #line 87 "rules.go"
 	VCMPPS $2, Z28, Z29, K6, K6
 #line 87 "rules.go"
-	VADDPS Z25, Z9, K6, Z9
+	VADDPS Z25, Z3, K6, Z3
 #line 87 "rules.go"
-	VADDPS Z26, Z10, K6, Z10
+	VADDPS Z26, Z4, K6, Z4
 #line 87 "rules.go"
-	VADDPS Z27, Z11, K6, Z11
+	VADDPS Z27, Z5, K6, Z5
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z12, K6, Z12
+	VADDPS.BCST 0(R10)(CX*4), Z6, K6, Z6
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z13, K6, Z13
+	VADDPS.BCST 0(R11)(CX*4), Z7, K6, Z7
 #line 87 "rules.go"
-	VADDPS.BCST 0(R12)(CX*4), Z14, K6, Z14
+	VADDPS.BCST 0(R12)(CX*4), Z8, K6, Z8
 #line 87 "rules.go"
-	VPADDD 0(R14), Z15, K6, Z15
+	VPADDD 0(R14), Z2, K6, Z2
 #line 87 "rules.go"
-	VFNMADD231PS Z25, Z30, K6, Z16
+	VFNMADD231PS Z25, Z30, K6, Z9
 #line 87 "rules.go"
-	VFNMADD231PS Z26, Z30, K6, Z17
+	VFNMADD231PS Z26, Z30, K6, Z10
 #line 87 "rules.go"
-	VFNMADD231PS Z27, Z30, K6, Z18
+	VFNMADD231PS Z27, Z30, K6, Z11
 #line 53 "rules.go"
 	ADDQ $1, BX
 #line 53 "rules.go"
@@ -2977,108 +2985,108 @@ avx512_22:
 #line 53 "rules.go"
 	MOVQ 1088(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(CX)(BX*4), Z3
+	VMOVUPS 0(CX)(BX*4), Z13
 #line 53 "rules.go"
-	VMOVAPS 1408(R14), Z4
+	VMOVAPS 1408(R14), Z14
 #line 53 "rules.go"
-	VPCMPD $2, Z3, Z4, K6
+	VPCMPD $2, Z13, Z14, K6
 #line 53 "rules.go"
 	KANDW K1, K6, K7
 #line 53 "rules.go"
 	MOVQ 1088(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 64(CX)(BX*4), Z4
+	VMOVUPS 64(CX)(BX*4), Z14
 #line 53 "rules.go"
 	MOVQ 1088(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 128(CX)(BX*4), Z5
+	VMOVUPS 128(CX)(BX*4), Z15
 #line 53 "rules.go"
 	MOVQ 1088(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 192(CX)(BX*4), Z6
+	VMOVUPS 192(CX)(BX*4), Z16
 #line 53 "rules.go"
 	KORTESTW K7, K7
 	JEQ avx512_24
 #line 53 "rules.go"
-	VMULPS Z4, Z4, Z7
+	VMULPS Z14, Z14, Z17
 #line 53 "rules.go"
-	VMULPS Z5, Z5, Z8
+	VMULPS Z15, Z15, Z18
 #line 53 "rules.go"
-	VADDPS Z8, Z7, Z7
+	VADDPS Z18, Z17, Z17
 #line 53 "rules.go"
-	VMULPS Z6, Z6, Z8
+	VMULPS Z16, Z16, Z18
 #line 53 "rules.go"
-	VADDPS Z8, Z7, Z7
+	VADDPS Z18, Z17, Z17
 #line 53 "rules.go"
-	VPSLLD $2, Z3, Z3
+	VPSLLD $2, Z13, Z13
 #line 53 "rules.go"
-	VXORPS Z8, Z8, Z8
+	VXORPS Z18, Z18, Z18
 #line 53 "rules.go"
 	KMOVW K6, K7
 #line 53 "rules.go"
-	VPGATHERDD 0(R10)(Z3*1), K7, Z8
+	VPGATHERDD 0(R10)(Z13*1), K7, Z18
 #line 53 "rules.go"
 	VXORPS Z19, Z19, Z19
 #line 53 "rules.go"
 	KMOVW K6, K7
 #line 53 "rules.go"
-	VPGATHERDD 0(R11)(Z3*1), K7, Z19
+	VPGATHERDD 0(R11)(Z13*1), K7, Z19
 #line 53 "rules.go"
 	VXORPS Z20, Z20, Z20
 #line 53 "rules.go"
 	KMOVW K6, K7
 #line 53 "rules.go"
-	VPGATHERDD 0(R12)(Z3*1), K7, Z20
+	VPGATHERDD 0(R12)(Z13*1), K7, Z20
 #line 54 "rules.go"
-	VMOVAPS 192(R14), Z3
+	VMOVAPS 192(R14), Z13
 #line 54 "rules.go"
-	VMULPS Z4, Z3, Z3
+	VMULPS Z14, Z13, Z13
 #line 54 "rules.go"
 	VMOVAPS 128(R14), Z21
 #line 54 "rules.go"
-	VMULPS Z5, Z21, Z21
+	VMULPS Z15, Z21, Z21
 #line 54 "rules.go"
-	VADDPS Z21, Z3, Z3
+	VADDPS Z21, Z13, Z13
 #line 54 "rules.go"
 	VMOVAPS 64(R14), Z21
 #line 54 "rules.go"
-	VMULPS Z6, Z21, Z21
+	VMULPS Z16, Z21, Z21
 #line 54 "rules.go"
-	VADDPS Z21, Z3, Z3
+	VADDPS Z21, Z13, Z13
 #line 54 "rules.go"
 	VMOVAPS 256(R14), Z21
 #line 54 "rules.go"
-	VANDNPS Z3, Z21, Z21
+	VANDNPS Z13, Z21, Z21
 #line 54 "rules.go"
-	VMULPS Z21, Z3, Z3
+	VMULPS Z21, Z13, Z13
 #line 54 "rules.go"
-	VMULPS Z2, Z7, Z21
+	VMULPS Z12, Z17, Z21
 #line 81 "rules.go"
-	VSUBPS Z7, Z1, Z7
+	VSUBPS Z17, Z1, Z17
 #line 82 "rules.go"
-	VMAXPS Z7, Z0, Z7
+	VMAXPS Z17, Z0, Z17
 #line 87 "rules.go"
-	VCMPPS $2, Z3, Z21, K6, K6
+	VCMPPS $2, Z13, Z21, K6, K6
 #line 87 "rules.go"
-	VADDPS Z4, Z9, K6, Z9
+	VADDPS Z14, Z3, K6, Z3
 #line 87 "rules.go"
-	VADDPS Z5, Z10, K6, Z10
+	VADDPS Z15, Z4, K6, Z4
 #line 87 "rules.go"
-	VADDPS Z6, Z11, K6, Z11
+	VADDPS Z16, Z5, K6, Z5
 #line 87 "rules.go"
-	VADDPS Z8, Z12, K6, Z12
+	VADDPS Z18, Z6, K6, Z6
 #line 87 "rules.go"
-	VADDPS Z19, Z13, K6, Z13
+	VADDPS Z19, Z7, K6, Z7
 #line 87 "rules.go"
-	VADDPS Z20, Z14, K6, Z14
+	VADDPS Z20, Z8, K6, Z8
 #line 87 "rules.go"
-	VPADDD 0(R14), Z15, K6, Z15
+	VPADDD 0(R14), Z2, K6, Z2
 #line 87 "rules.go"
-	VFNMADD231PS Z4, Z7, K6, Z16
+	VFNMADD231PS Z14, Z17, K6, Z9
 #line 87 "rules.go"
-	VFNMADD231PS Z5, Z7, K6, Z17
+	VFNMADD231PS Z15, Z17, K6, Z10
 #line 87 "rules.go"
-	VFNMADD231PS Z6, Z7, K6, Z18
+	VFNMADD231PS Z16, Z17, K6, Z11
 avx512_24:
 #line 53 "rules.go"
 	ADDQ $64, AX
@@ -3089,85 +3097,84 @@ avx512_26:
 #line 53 "rules.go"
 	KORTESTW K2, K2
 	JEQ avx512_46
-avx512_27:
 #line 59 "rules.go"
 	MOVQ 1152(R14), AX
 #line 59 "rules.go"
 	ADDQ 4416(R14), AX
 #line 59 "rules.go"
-	VPBROADCASTD AX, Z2
+	VPBROADCASTD AX, Z12
 #line 59 "rules.go"
-	VPADDD 5056(R14), Z2, Z2
+	VPADDD 5056(R14), Z12, Z12
 #line 59 "rules.go"
 	MOVQ 4544(R14), AX
 #line 59 "rules.go"
 	MOVQ 1152(R14), BX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z3
+	VMOVUPS 0(AX)(BX*4), Z13
 #line 59 "rules.go"
-	VMOVAPS Z3, 640(R14)
+	VMOVAPS Z13, 640(R14)
 #line 59 "rules.go"
-	VMOVAPS 640(R14), Z3
+	VMOVAPS 640(R14), Z13
 #line 59 "rules.go"
-	VMAXPS Z0, Z3, Z3
+	VMAXPS Z0, Z13, Z13
 #line 59 "rules.go"
-	VMULPS Z3, Z3, Z3
+	VMULPS Z13, Z13, Z13
 #line 59 "rules.go"
 	MOVQ 4992(R14), AX
 #line 59 "rules.go"
 	MOVQ 448(R14), BX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z4
+	VMOVUPS 0(AX)(BX*4), Z14
 #line 59 "rules.go"
-	VMOVAPS Z4, 1344(R14)
+	VMOVAPS Z14, 1344(R14)
 #line 59 "rules.go"
 	MOVQ 4928(R14), AX
 #line 59 "rules.go"
 	MOVQ 448(R14), BX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z4
+	VMOVUPS 0(AX)(BX*4), Z14
 #line 59 "rules.go"
-	VMOVAPS Z4, 1280(R14)
+	VMOVAPS Z14, 1280(R14)
 #line 59 "rules.go"
 	MOVQ 4864(R14), AX
 #line 59 "rules.go"
 	MOVQ 448(R14), BX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z4
+	VMOVUPS 0(AX)(BX*4), Z14
 #line 59 "rules.go"
-	VMOVAPS Z4, 1216(R14)
+	VMOVAPS Z14, 1216(R14)
 #line 59 "rules.go"
 	MOVQ 4480(R14), AX
 #line 59 "rules.go"
 	MOVQ 1152(R14), BX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z4
+	VMOVUPS 0(AX)(BX*4), Z14
 #line 59 "rules.go"
-	VMOVAPS Z4, 704(R14)
+	VMOVAPS Z14, 704(R14)
+#line 48 "rules.go"
+	VXORPS Z14, Z14, Z14
+#line 48 "rules.go"
+	VXORPS Z15, Z15, Z15
+#line 48 "rules.go"
+	VXORPS Z16, Z16, Z16
+#line 48 "rules.go"
+	VXORPS Z17, Z17, Z17
+#line 48 "rules.go"
+	VXORPS Z18, Z18, Z18
+#line 48 "rules.go"
+	VXORPS Z19, Z19, Z19
+#line 50 "rules.go"
+	VXORPS Z20, Z20, Z20
+#line 48 "rules.go"
+	VXORPS Z21, Z21, Z21
+#line 48 "rules.go"
+	VXORPS Z22, Z22, Z22
+#line 48 "rules.go"
+	VXORPS Z23, Z23, Z23
 #line 59 "rules.go"
 	MOVQ 4352(R14), AX
 #line 59 "rules.go"
 	MOVQ AX, 960(R14)
-#line 59 "rules.go"
-	VMOVAPS Z0, Z4
-#line 59 "rules.go"
-	VMOVAPS Z0, Z5
-#line 59 "rules.go"
-	VMOVAPS Z0, Z6
-#line 59 "rules.go"
-	VMOVAPS Z0, Z7
-#line 59 "rules.go"
-	VMOVAPS Z0, Z8
-#line 59 "rules.go"
-	VMOVAPS Z0, Z19
-#line 59 "rules.go"
-	VMOVAPS 1408(R14), Z20
-#line 59 "rules.go"
-	VMOVAPS Z0, Z21
-#line 59 "rules.go"
-	VMOVAPS Z0, Z22
-#line 59 "rules.go"
-	VMOVAPS Z0, Z23
 #line 59 "rules.go"
 	MOVQ 960(R14), AX
 #line 59 "rules.go"
@@ -3240,23 +3247,23 @@ avx512_33:
 #line 59 "rules.go"
 	VADDPS Z31, Z30, Z30
 #line 59 "rules.go"
-	VCMPPS $1, Z3, Z30, K6
+	VCMPPS $1, Z13, Z30, K6
 #line 59 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z2, K6, K6
+	VPCMPD.BCST $4, 0(SI)(AX*4), Z12, K6, K6
 #line 81 "rules.go"
 	VSUBPS Z30, Z1, Z30
 #line 82 "rules.go"
 	VMAXPS Z30, Z0, Z30
 #line 87 "rules.go"
-	VADDPS Z27, Z4, K6, Z4
+	VADDPS Z27, Z14, K6, Z14
 #line 87 "rules.go"
-	VADDPS Z28, Z5, K6, Z5
+	VADDPS Z28, Z15, K6, Z15
 #line 87 "rules.go"
-	VADDPS Z29, Z6, K6, Z6
+	VADDPS Z29, Z16, K6, Z16
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z7, K6, Z7
+	VADDPS.BCST 0(R10)(CX*4), Z17, K6, Z17
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z8, K6, Z8
+	VADDPS.BCST 0(R11)(CX*4), Z18, K6, Z18
 #line 87 "rules.go"
 	VADDPS.BCST 0(R12)(CX*4), Z19, K6, Z19
 #line 87 "rules.go"
@@ -3345,7 +3352,7 @@ avx512_37:
 #line 59 "rules.go"
 	MOVQ CX, DX
 #line 59 "rules.go"
-	ANDQ 6464(R14), DX
+	ANDQ 6400(R14), DX
 #line 59 "rules.go"
 	VMOVAPS 704(R14), Z29
 #line 59 "rules.go"
@@ -3371,7 +3378,7 @@ avx512_37:
 #line 59 "rules.go"
 	VCMPPS $1, Z28, Z30, K6
 #line 59 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z2, K6, K6
+	VPCMPD.BCST $4, 0(SI)(BX*4), Z12, K6, K6
 #line 59 "rules.go"
 	VPCMPUD $4, 768(R14), Z29, K6, K6
 #line 81 "rules.go"
@@ -3379,15 +3386,15 @@ avx512_37:
 #line 82 "rules.go"
 	VMAXPS Z28, Z0, Z28
 #line 87 "rules.go"
-	VADDPS 384(R14), Z4, K6, Z4
+	VADDPS 384(R14), Z14, K6, Z14
 #line 87 "rules.go"
-	VADDPS 320(R14), Z5, K6, Z5
+	VADDPS 320(R14), Z15, K6, Z15
 #line 87 "rules.go"
-	VADDPS Z27, Z6, K6, Z6
+	VADDPS Z27, Z16, K6, Z16
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z7, K6, Z7
+	VADDPS.BCST 0(R10)(CX*4), Z17, K6, Z17
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z8, K6, Z8
+	VADDPS.BCST 0(R11)(CX*4), Z18, K6, Z18
 #line 87 "rules.go"
 	VADDPS.BCST 0(R12)(CX*4), Z19, K6, Z19
 #line 87 "rules.go"
@@ -3430,17 +3437,17 @@ avx512_42:
 #line 59 "rules.go"
 	MOVQ 1088(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(CX)(BX*4), Z2
+	VMOVUPS 0(CX)(BX*4), Z12
 #line 59 "rules.go"
-	VMOVAPS 1408(R14), Z3
+	VMOVAPS 1408(R14), Z13
 #line 59 "rules.go"
-	VPCMPD $2, Z2, Z3, K6
+	VPCMPD $2, Z12, Z13, K6
 #line 59 "rules.go"
 	KANDW K2, K6, K7
 #line 59 "rules.go"
 	MOVQ 1088(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 64(CX)(BX*4), Z3
+	VMOVUPS 64(CX)(BX*4), Z13
 #line 59 "rules.go"
 	MOVQ 1088(R14), CX
 #line 59 "rules.go"
@@ -3453,7 +3460,7 @@ avx512_42:
 	KORTESTW K7, K7
 	JEQ avx512_44
 #line 59 "rules.go"
-	VMULPS Z3, Z3, Z26
+	VMULPS Z13, Z13, Z26
 #line 59 "rules.go"
 	VMULPS Z24, Z24, Z27
 #line 59 "rules.go"
@@ -3463,49 +3470,49 @@ avx512_42:
 #line 59 "rules.go"
 	VADDPS Z27, Z26, Z26
 #line 59 "rules.go"
-	VPSLLD $2, Z2, Z2
+	VPSLLD $2, Z12, Z12
 #line 59 "rules.go"
 	VXORPS Z27, Z27, Z27
 #line 59 "rules.go"
 	KMOVW K6, K7
 #line 59 "rules.go"
-	VPGATHERDD 0(R10)(Z2*1), K7, Z27
+	VPGATHERDD 0(R10)(Z12*1), K7, Z27
 #line 59 "rules.go"
 	VXORPS Z28, Z28, Z28
 #line 59 "rules.go"
 	KMOVW K6, K7
 #line 59 "rules.go"
-	VPGATHERDD 0(R11)(Z2*1), K7, Z28
+	VPGATHERDD 0(R11)(Z12*1), K7, Z28
 #line 59 "rules.go"
 	VXORPS Z29, Z29, Z29
 #line 59 "rules.go"
 	KMOVW K6, K7
 #line 59 "rules.go"
-	VPGATHERDD 0(R12)(Z2*1), K7, Z29
+	VPGATHERDD 0(R12)(Z12*1), K7, Z29
 #line 81 "rules.go"
-	VSUBPS Z26, Z1, Z2
+	VSUBPS Z26, Z1, Z12
 #line 82 "rules.go"
-	VMAXPS Z2, Z0, Z2
+	VMAXPS Z12, Z0, Z12
 #line 87 "rules.go"
-	VADDPS Z3, Z4, K6, Z4
+	VADDPS Z13, Z14, K6, Z14
 #line 87 "rules.go"
-	VADDPS Z24, Z5, K6, Z5
+	VADDPS Z24, Z15, K6, Z15
 #line 87 "rules.go"
-	VADDPS Z25, Z6, K6, Z6
+	VADDPS Z25, Z16, K6, Z16
 #line 87 "rules.go"
-	VADDPS Z27, Z7, K6, Z7
+	VADDPS Z27, Z17, K6, Z17
 #line 87 "rules.go"
-	VADDPS Z28, Z8, K6, Z8
+	VADDPS Z28, Z18, K6, Z18
 #line 87 "rules.go"
 	VADDPS Z29, Z19, K6, Z19
 #line 87 "rules.go"
 	VPADDD 0(R14), Z20, K6, Z20
 #line 87 "rules.go"
-	VFNMADD231PS Z3, Z2, K6, Z21
+	VFNMADD231PS Z13, Z12, K6, Z21
 #line 87 "rules.go"
-	VFNMADD231PS Z24, Z2, K6, Z22
+	VFNMADD231PS Z24, Z12, K6, Z22
 #line 87 "rules.go"
-	VFNMADD231PS Z25, Z2, K6, Z23
+	VFNMADD231PS Z25, Z12, K6, Z23
 avx512_44:
 #line 59 "rules.go"
 	ADDQ $64, AX
@@ -3514,102 +3521,102 @@ avx512_44:
 	JLT avx512_42
 avx512_45:
 #line 59 "rules.go"
-	VBLENDMPS Z20, Z15, K2, Z15
+	VBLENDMPS Z20, Z2, K2, Z2
 #line 59 "rules.go"
-	VBLENDMPS Z4, Z9, K2, Z9
+	VBLENDMPS Z14, Z3, K2, Z3
 #line 59 "rules.go"
-	VBLENDMPS Z5, Z10, K2, Z10
+	VBLENDMPS Z15, Z4, K2, Z4
 #line 59 "rules.go"
-	VBLENDMPS Z6, Z11, K2, Z11
+	VBLENDMPS Z16, Z5, K2, Z5
 #line 59 "rules.go"
-	VBLENDMPS Z7, Z12, K2, Z12
+	VBLENDMPS Z17, Z6, K2, Z6
 #line 59 "rules.go"
-	VBLENDMPS Z8, Z13, K2, Z13
+	VBLENDMPS Z18, Z7, K2, Z7
 #line 59 "rules.go"
-	VBLENDMPS Z19, Z14, K2, Z14
+	VBLENDMPS Z19, Z8, K2, Z8
 #line 59 "rules.go"
-	VBLENDMPS Z21, Z16, K2, Z16
+	VBLENDMPS Z21, Z9, K2, Z9
 #line 59 "rules.go"
-	VBLENDMPS Z22, Z17, K2, Z17
+	VBLENDMPS Z22, Z10, K2, Z10
 #line 59 "rules.go"
-	VBLENDMPS Z23, Z18, K2, Z18
+	VBLENDMPS Z23, Z11, K2, Z11
 avx512_46:
 #line 63 "rules.go"
-	VPSRAD $31, Z15, Z2
+	VPSRAD $31, Z2, Z12
 #line 92 "rules.go"
-	VPCMPD $0, 1408(R14), Z15, K6
+	VPCMPD $0, 1408(R14), Z2, K6
 #line 95 "rules.go"
-	VCVTDQ2PS Z15, Z3
+	VCVTDQ2PS Z2, Z13
 #line 95 "rules.go"
-	VMOVAPS 5632(R14), Z4
+	VMOVAPS 5632(R14), Z14
 #line 95 "rules.go"
-	VDIVPS Z3, Z4, Z3
+	VDIVPS Z13, Z14, Z13
 #line 96 "rules.go"
-	VMULPS Z3, Z9, Z4
+	VMULPS Z13, Z3, Z3
 #line 96 "rules.go"
-	VMULPS Z3, Z10, Z5
+	VMULPS Z13, Z4, Z4
 #line 96 "rules.go"
-	VMULPS Z3, Z11, Z6
+	VMULPS Z13, Z5, Z5
+#line 96 "rules.go"
+	VMULPS 3904(R14), Z3, Z3
 #line 96 "rules.go"
 	VMULPS 3904(R14), Z4, Z4
 #line 96 "rules.go"
 	VMULPS 3904(R14), Z5, Z5
-#line 96 "rules.go"
-	VMULPS 3904(R14), Z6, Z6
 #line 97 "rules.go"
-	VMULPS Z3, Z12, Z7
+	VMULPS Z13, Z6, Z6
 #line 97 "rules.go"
-	VMULPS Z3, Z13, Z8
+	VMULPS Z13, Z7, Z7
 #line 97 "rules.go"
-	VMULPS Z3, Z14, Z3
+	VMULPS Z13, Z8, Z8
 #line 97 "rules.go"
-	VSUBPS 192(R14), Z7, Z7
+	VSUBPS 192(R14), Z6, Z6
 #line 97 "rules.go"
-	VSUBPS 128(R14), Z8, Z8
+	VSUBPS 128(R14), Z7, Z7
 #line 97 "rules.go"
-	VSUBPS 64(R14), Z3, Z3
+	VSUBPS 64(R14), Z8, Z8
+#line 97 "rules.go"
+	VMULPS 3840(R14), Z6, Z6
 #line 97 "rules.go"
 	VMULPS 3840(R14), Z7, Z7
 #line 97 "rules.go"
 	VMULPS 3840(R14), Z8, Z8
-#line 97 "rules.go"
-	VMULPS 3840(R14), Z3, Z3
 #line 98 "rules.go"
-	VMULPS 3776(R14), Z16, Z9
+	VMULPS 3776(R14), Z9, Z9
 #line 98 "rules.go"
-	VMULPS 3776(R14), Z17, Z10
+	VMULPS 3776(R14), Z10, Z10
 #line 98 "rules.go"
-	VMULPS 3776(R14), Z18, Z11
+	VMULPS 3776(R14), Z11, Z11
+#line 99 "rules.go"
+	VADDPS Z6, Z3, Z3
 #line 99 "rules.go"
 	VADDPS Z7, Z4, Z4
 #line 99 "rules.go"
 	VADDPS Z8, Z5, Z5
 #line 99 "rules.go"
-	VADDPS Z3, Z6, Z3
+	VADDPS Z9, Z3, Z3
 #line 99 "rules.go"
-	VADDPS Z9, Z4, Z4
+	VADDPS Z10, Z4, Z4
 #line 99 "rules.go"
-	VADDPS Z10, Z5, Z5
+	VADDPS Z11, Z5, Z5
 #line 99 "rules.go"
-	VADDPS Z11, Z3, Z3
+	VMULPS 3712(R14), Z3, Z3
 #line 99 "rules.go"
 	VMULPS 3712(R14), Z4, Z4
 #line 99 "rules.go"
 	VMULPS 3712(R14), Z5, Z5
 #line 99 "rules.go"
-	VMULPS 3712(R14), Z3, Z3
+	VADDPS 192(R14), Z3, Z3
 #line 99 "rules.go"
-	VADDPS 192(R14), Z4, Z4
+	VADDPS 128(R14), Z4, Z4
 #line 99 "rules.go"
-	VADDPS 128(R14), Z5, Z5
+	VADDPS 64(R14), Z5, Z5
 #line 99 "rules.go"
-	VADDPS 64(R14), Z3, Z3
+	VBLENDMPS 192(R14), Z3, K6, Z3
 #line 99 "rules.go"
-	VBLENDMPS 192(R14), Z4, K6, Z4
+	VBLENDMPS 128(R14), Z4, K6, Z4
 #line 99 "rules.go"
-	VBLENDMPS 128(R14), Z5, K6, Z5
-#line 99 "rules.go"
-	VBLENDMPS 64(R14), Z3, K6, Z3
+	VBLENDMPS 64(R14), Z5, K6, Z5
 #line 65 "rules.go"
 	KORTESTW K3, K3
 	JEQ avx512_50
@@ -3838,15 +3845,15 @@ avx512_46:
 #line 106 "rules.go"
 	VMOVAPS 1792(R14), Z11
 #line 106 "rules.go"
-	VPSRLQ $32, Z7, Z12
+	VPSRLQ $32, Z7, Z13
 #line 106 "rules.go"
-	VPSRLQ $32, Z11, Z13
+	VPSRLQ $32, Z11, Z14
 #line 106 "rules.go"
-	VPMULUDQ Z13, Z12, Z12
+	VPMULUDQ Z14, Z13, Z13
 #line 106 "rules.go"
-	VPMULUDQ Z11, Z7, Z13
+	VPMULUDQ Z11, Z7, Z14
 #line 106 "rules.go"
-	VSHUFPS $0xdd, Z12, Z13, Z7
+	VSHUFPS $0xdd, Z13, Z14, Z7
 #line 106 "rules.go"
 	VPSHUFD $0xd8, Z7, Z7
 #line 106 "rules.go"
@@ -3874,15 +3881,15 @@ avx512_46:
 #line 106 "rules.go"
 	VMOVAPS 1728(R14), Z11
 #line 106 "rules.go"
-	VPSRLQ $32, Z9, Z12
+	VPSRLQ $32, Z9, Z13
 #line 106 "rules.go"
-	VPSRLQ $32, Z11, Z13
+	VPSRLQ $32, Z11, Z14
 #line 106 "rules.go"
-	VPMULUDQ Z13, Z12, Z12
+	VPMULUDQ Z14, Z13, Z13
 #line 106 "rules.go"
-	VPMULUDQ Z11, Z9, Z13
+	VPMULUDQ Z11, Z9, Z14
 #line 106 "rules.go"
-	VSHUFPS $0xdd, Z12, Z13, Z9
+	VSHUFPS $0xdd, Z13, Z14, Z9
 #line 106 "rules.go"
 	VPSHUFD $0xd8, Z9, Z9
 #line 106 "rules.go"
@@ -3922,21 +3929,21 @@ avx512_46:
 #line 106 "rules.go"
 	VXORPS 256(R14), Z11, Z11
 #line 106 "rules.go"
-	VCVTDQ2PD Y11, Z12
+	VCVTDQ2PD Y11, Z13
 #line 106 "rules.go"
 	VEXTRACTF64X4 $1, Z11, Y11
 #line 106 "rules.go"
 	VCVTDQ2PD Y11, Z11
 #line 106 "rules.go"
-	VADDPD 1984(R14), Z12, Z12
+	VADDPD 1984(R14), Z13, Z13
 #line 106 "rules.go"
 	VADDPD 1984(R14), Z11, Z11
 #line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z10, Z12
+	VFMADD231PD 1920(R14), Z10, Z13
 #line 106 "rules.go"
 	VFMADD231PD 1920(R14), Z7, Z11
 #line 106 "rules.go"
-	VMULPD 3392(R14), Z12, Z7
+	VMULPD 3392(R14), Z13, Z7
 #line 106 "rules.go"
 	VMULPD 3392(R14), Z11, Z10
 #line 106 "rules.go"
@@ -3944,13 +3951,13 @@ avx512_46:
 #line 106 "rules.go"
 	VPSLLD $2, Z9, Z11
 #line 106 "rules.go"
-	VCVTDQ2PD Y11, Z12
+	VCVTDQ2PD Y11, Z13
 #line 106 "rules.go"
 	VEXTRACTF64X4 $1, Z11, Y11
 #line 106 "rules.go"
 	VCVTDQ2PD Y11, Z11
 #line 106 "rules.go"
-	VMULPD 3328(R14), Z12, Z12
+	VMULPD 3328(R14), Z13, Z13
 #line 106 "rules.go"
 	VMULPD 3328(R14), Z11, Z11
 #line 106 "rules.go"
@@ -3958,103 +3965,103 @@ avx512_46:
 #line 106 "rules.go"
 	VPSRLD $30, Z9, Z9
 #line 106 "rules.go"
-	VMULPD Z12, Z12, Z13
+	VMULPD Z13, Z13, Z14
 #line 106 "rules.go"
-	VMULPD Z11, Z11, Z14
+	VMULPD Z11, Z11, Z15
 #line 106 "rules.go"
-	VMULPD 3264(R14), Z13, Z16
+	VMULPD 3264(R14), Z14, Z16
 #line 106 "rules.go"
-	VMULPD 3264(R14), Z14, Z17
+	VMULPD 3264(R14), Z15, Z17
 #line 106 "rules.go"
 	VADDPD 3200(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 3200(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VADDPD 3136(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 3136(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VADDPD 3072(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 3072(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VADDPD 3008(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 3008(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z12, Z12
+	VMULPD Z16, Z13, Z13
 #line 106 "rules.go"
 	VMULPD Z17, Z11, Z11
 #line 106 "rules.go"
-	VMULPD 2944(R14), Z13, Z16
+	VMULPD 2944(R14), Z14, Z16
 #line 106 "rules.go"
-	VMULPD 2944(R14), Z14, Z17
+	VMULPD 2944(R14), Z15, Z17
 #line 106 "rules.go"
 	VADDPD 2880(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 2880(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VADDPD 2816(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 2816(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VADDPD 2752(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 2752(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VADDPD 2688(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 2688(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VADDPD 2624(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 2624(R14), Z17, Z17
 #line 106 "rules.go"
-	VMULPD Z16, Z13, Z13
+	VMULPD Z16, Z14, Z14
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z14
+	VMULPD Z17, Z15, Z15
 #line 106 "rules.go"
 	VANDPS 1664(R14), Z9, Z16
 #line 106 "rules.go"
 	VPCMPUD $0, 768(R14), Z16, K6
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z12, Z12
+	VXORPD 1856(R14), Z13, Z13
 #line 106 "rules.go"
 	VXORPD 1856(R14), Z11, Z11
 #line 106 "rules.go"
@@ -4062,107 +4069,107 @@ avx512_46:
 #line 106 "rules.go"
 	KSHIFTRW $8, K6, K6
 #line 106 "rules.go"
-	VADDPD 1600(R14), Z13, K7, Z12
+	VADDPD 1600(R14), Z14, K7, Z13
 #line 106 "rules.go"
-	VADDPD 1600(R14), Z14, K6, Z11
+	VADDPD 1600(R14), Z15, K6, Z11
 #line 106 "rules.go"
 	VANDPS 4224(R14), Z9, Z9
 #line 106 "rules.go"
 	VPCMPUD $0, 768(R14), Z9, K6
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z12, Z9
+	VXORPD 1856(R14), Z13, Z9
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z11, Z13
+	VXORPD 1856(R14), Z11, Z14
 #line 106 "rules.go"
 	KSHIFTRW $0, K6, K7
 #line 106 "rules.go"
 	KSHIFTRW $8, K6, K6
 #line 106 "rules.go"
-	VBLENDMPD Z12, Z9, K7, Z9
+	VBLENDMPD Z13, Z9, K7, Z9
 #line 106 "rules.go"
-	VBLENDMPD Z11, Z13, K6, Z11
+	VBLENDMPD Z11, Z14, K6, Z11
 #line 106 "rules.go"
-	VPMOVZXBD constants<>+80(SB), Z12
+	VPMOVZXBD constants<>+80(SB), Z13
 #line 106 "rules.go"
-	VPERMI2D Z10, Z7, Z12
+	VPERMI2D Z10, Z7, Z13
 #line 106 "rules.go"
-	VMOVAPS Z12, Z13
+	VMOVAPS Z13, Z14
 #line 106 "rules.go"
-	VPMOVZXBD constants<>+64(SB), Z12
+	VPMOVZXBD constants<>+64(SB), Z13
 #line 106 "rules.go"
-	VPERMI2D Z10, Z7, Z12
+	VPERMI2D Z10, Z7, Z13
 #line 106 "rules.go"
-	VMOVAPS Z12, Z7
+	VMOVAPS Z13, Z7
 #line 106 "rules.go"
 	VPSUBD 3968(R14), Z7, Z10
 #line 106 "rules.go"
-	VPCMPUD $1, 4032(R14), Z13, K6
+	VPCMPUD $1, 4032(R14), Z14, K6
 #line 106 "rules.go"
 	VPSUBD 1664(R14), Z10, K6, Z10
 #line 106 "rules.go"
-	VPSRAD $20, Z10, Z12
+	VPSRAD $20, Z10, Z13
 #line 106 "rules.go"
 	VPSRAD $31, Z10, Z10
 #line 106 "rules.go"
-	VPSLLD $20, Z12, Z14
+	VPSLLD $20, Z13, Z15
 #line 106 "rules.go"
-	VPSUBD Z14, Z7, Z7
+	VPSUBD Z15, Z7, Z7
 #line 106 "rules.go"
-	VPMOVZXBD constants<>+16(SB), Z14
+	VPMOVZXBD constants<>+16(SB), Z15
 #line 106 "rules.go"
-	VPERMI2D Z7, Z13, Z14
+	VPERMI2D Z7, Z14, Z15
 #line 106 "rules.go"
-	VMOVAPS Z14, Z16
+	VMOVAPS Z15, Z16
 #line 106 "rules.go"
-	VPMOVZXBD constants<>+0(SB), Z14
+	VPMOVZXBD constants<>+0(SB), Z15
 #line 106 "rules.go"
-	VPERMI2D Z7, Z13, Z14
+	VPERMI2D Z7, Z14, Z15
 #line 106 "rules.go"
-	VMOVAPS Z14, Z7
+	VMOVAPS Z15, Z7
 #line 106 "rules.go"
-	VSUBPD 1600(R14), Z16, Z13
+	VSUBPD 1600(R14), Z16, Z14
 #line 106 "rules.go"
-	VSUBPD 1600(R14), Z7, Z14
+	VSUBPD 1600(R14), Z7, Z15
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z16, Z16
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z7, Z7
 #line 106 "rules.go"
-	VDIVPD Z16, Z13, Z13
+	VDIVPD Z16, Z14, Z14
 #line 106 "rules.go"
-	VDIVPD Z7, Z14, Z7
+	VDIVPD Z7, Z15, Z7
 #line 106 "rules.go"
-	VCVTDQ2PD Y10, Z14
+	VCVTDQ2PD Y10, Z15
 #line 106 "rules.go"
 	VEXTRACTF64X4 $1, Z10, Y10
 #line 106 "rules.go"
 	VCVTDQ2PD Y10, Z10
 #line 106 "rules.go"
-	VXORPS 256(R14), Z12, Z12
+	VXORPS 256(R14), Z13, Z13
 #line 106 "rules.go"
-	VCVTDQ2PD Y12, Z16
+	VCVTDQ2PD Y13, Z16
 #line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z12, Y12
+	VEXTRACTF64X4 $1, Z13, Y13
 #line 106 "rules.go"
-	VCVTDQ2PD Y12, Z12
+	VCVTDQ2PD Y13, Z13
 #line 106 "rules.go"
 	VADDPD 1984(R14), Z16, Z16
 #line 106 "rules.go"
-	VADDPD 1984(R14), Z12, Z12
+	VADDPD 1984(R14), Z13, Z13
 #line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z14, Z16
+	VFMADD231PD 1920(R14), Z15, Z16
 #line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z10, Z12
+	VFMADD231PD 1920(R14), Z10, Z13
 #line 106 "rules.go"
-	VADDPD Z13, Z13, Z10
+	VADDPD Z14, Z14, Z10
 #line 106 "rules.go"
-	VADDPD Z7, Z7, Z14
+	VADDPD Z7, Z7, Z15
 #line 106 "rules.go"
-	VMULPD Z13, Z13, Z13
+	VMULPD Z14, Z14, Z14
 #line 106 "rules.go"
 	VMULPD Z7, Z7, Z7
 #line 106 "rules.go"
-	VMULPD 2560(R14), Z13, Z17
+	VMULPD 2560(R14), Z14, Z17
 #line 106 "rules.go"
 	VMULPD 2560(R14), Z7, Z18
 #line 106 "rules.go"
@@ -4170,7 +4177,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2496(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z13, Z17
+	VMULPD Z17, Z14, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z7, Z18
 #line 106 "rules.go"
@@ -4178,7 +4185,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2432(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z13, Z17
+	VMULPD Z17, Z14, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z7, Z18
 #line 106 "rules.go"
@@ -4186,7 +4193,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2368(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z13, Z17
+	VMULPD Z17, Z14, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z7, Z18
 #line 106 "rules.go"
@@ -4194,7 +4201,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2304(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z13, Z17
+	VMULPD Z17, Z14, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z7, Z18
 #line 106 "rules.go"
@@ -4202,25 +4209,25 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2240(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z13, Z13
+	VMULPD Z17, Z14, Z14
 #line 106 "rules.go"
 	VMULPD Z18, Z7, Z7
 #line 106 "rules.go"
-	VADDPD 1600(R14), Z13, Z13
+	VADDPD 1600(R14), Z14, Z14
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z7, Z7
 #line 106 "rules.go"
-	VMULPD Z13, Z10, Z10
+	VMULPD Z14, Z10, Z10
 #line 106 "rules.go"
-	VMULPD Z7, Z14, Z7
+	VMULPD Z7, Z15, Z7
 #line 106 "rules.go"
-	VMULPD 2176(R14), Z16, Z13
+	VMULPD 2176(R14), Z16, Z14
 #line 106 "rules.go"
-	VMULPD 2176(R14), Z12, Z12
+	VMULPD 2176(R14), Z13, Z13
 #line 106 "rules.go"
-	VADDPD Z10, Z13, Z10
+	VADDPD Z10, Z14, Z10
 #line 106 "rules.go"
-	VADDPD Z7, Z12, Z7
+	VADDPD Z7, Z13, Z7
 #line 106 "rules.go"
 	VMULPD 2112(R14), Z10, Z10
 #line 106 "rules.go"
@@ -4262,23 +4269,23 @@ avx512_46:
 #line 106 "rules.go"
 	VPMULLD 1792(R14), Z8, Z11
 #line 106 "rules.go"
-	VPMULLD 3520(R14), Z8, Z12
+	VPMULLD 3520(R14), Z8, Z13
 #line 106 "rules.go"
 	VPMULLD 1792(R14), Z10, Z10
 #line 106 "rules.go"
-	VPADDD Z10, Z12, Z10
+	VPADDD Z10, Z13, Z10
 #line 106 "rules.go"
-	VMOVAPS 1792(R14), Z12
+	VMOVAPS 1792(R14), Z13
 #line 106 "rules.go"
-	VPSRLQ $32, Z8, Z13
+	VPSRLQ $32, Z8, Z14
 #line 106 "rules.go"
-	VPSRLQ $32, Z12, Z14
+	VPSRLQ $32, Z13, Z15
 #line 106 "rules.go"
-	VPMULUDQ Z14, Z13, Z13
+	VPMULUDQ Z15, Z14, Z14
 #line 106 "rules.go"
-	VPMULUDQ Z12, Z8, Z14
+	VPMULUDQ Z13, Z8, Z15
 #line 106 "rules.go"
-	VSHUFPS $0xdd, Z13, Z14, Z8
+	VSHUFPS $0xdd, Z14, Z15, Z8
 #line 106 "rules.go"
 	VPSHUFD $0xd8, Z8, Z8
 #line 106 "rules.go"
@@ -4286,35 +4293,35 @@ avx512_46:
 #line 106 "rules.go"
 	VPSRLD $27, Z11, Z10
 #line 106 "rules.go"
-	VPSLLD $5, Z8, Z12
+	VPSLLD $5, Z8, Z13
 #line 106 "rules.go"
-	VORPS Z12, Z10, Z10
+	VORPS Z13, Z10, Z10
 #line 106 "rules.go"
-	VPSRLD $27, Z8, Z12
+	VPSRLD $27, Z8, Z13
 #line 106 "rules.go"
 	VXORPS Z10, Z11, Z10
 #line 106 "rules.go"
-	VXORPS Z12, Z8, Z8
+	VXORPS Z13, Z8, Z8
 #line 106 "rules.go"
 	VPMULLD 1728(R14), Z10, Z11
 #line 106 "rules.go"
-	VPMULLD 3456(R14), Z10, Z12
+	VPMULLD 3456(R14), Z10, Z13
 #line 106 "rules.go"
 	VPMULLD 1728(R14), Z8, Z8
 #line 106 "rules.go"
-	VPADDD Z8, Z12, Z8
+	VPADDD Z8, Z13, Z8
 #line 106 "rules.go"
-	VMOVAPS 1728(R14), Z12
+	VMOVAPS 1728(R14), Z13
 #line 106 "rules.go"
-	VPSRLQ $32, Z10, Z13
+	VPSRLQ $32, Z10, Z14
 #line 106 "rules.go"
-	VPSRLQ $32, Z12, Z14
+	VPSRLQ $32, Z13, Z15
 #line 106 "rules.go"
-	VPMULUDQ Z14, Z13, Z13
+	VPMULUDQ Z15, Z14, Z14
 #line 106 "rules.go"
-	VPMULUDQ Z12, Z10, Z14
+	VPMULUDQ Z13, Z10, Z15
 #line 106 "rules.go"
-	VSHUFPS $0xdd, Z13, Z14, Z10
+	VSHUFPS $0xdd, Z14, Z15, Z10
 #line 106 "rules.go"
 	VPSHUFD $0xd8, Z10, Z10
 #line 106 "rules.go"
@@ -4322,27 +4329,27 @@ avx512_46:
 #line 106 "rules.go"
 	VPSRLD $31, Z11, Z10
 #line 106 "rules.go"
-	VPSLLD $1, Z8, Z12
+	VPSLLD $1, Z8, Z13
 #line 106 "rules.go"
-	VORPS Z12, Z10, Z10
+	VORPS Z13, Z10, Z10
 #line 106 "rules.go"
-	VPSRLD $31, Z8, Z12
+	VPSRLD $31, Z8, Z13
 #line 106 "rules.go"
 	VXORPS Z10, Z11, Z10
 #line 106 "rules.go"
-	VXORPS Z12, Z8, Z8
+	VXORPS Z13, Z8, Z8
 #line 106 "rules.go"
 	VPSRLD $24, Z10, Z11
 #line 106 "rules.go"
-	VPSLLD $8, Z8, Z12
+	VPSLLD $8, Z8, Z13
 #line 106 "rules.go"
-	VORPS Z12, Z11, Z11
+	VORPS Z13, Z11, Z11
 #line 106 "rules.go"
 	VPSRLD $24, Z8, Z8
 #line 106 "rules.go"
-	VPADDD 1664(R14), Z11, Z12
+	VPADDD 1664(R14), Z11, Z13
 #line 106 "rules.go"
-	VPCMPUD $1, Z11, Z12, K6
+	VPCMPUD $1, Z11, Z13, K6
 #line 106 "rules.go"
 	VPADDD 1664(R14), Z8, K6, Z8
 #line 106 "rules.go"
@@ -4352,49 +4359,49 @@ avx512_46:
 #line 106 "rules.go"
 	VCVTDQ2PD Y8, Z8
 #line 106 "rules.go"
-	VXORPS 256(R14), Z12, Z12
+	VXORPS 256(R14), Z13, Z13
 #line 106 "rules.go"
-	VCVTDQ2PD Y12, Z13
+	VCVTDQ2PD Y13, Z14
 #line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z12, Y12
+	VEXTRACTF64X4 $1, Z13, Y13
 #line 106 "rules.go"
-	VCVTDQ2PD Y12, Z12
+	VCVTDQ2PD Y13, Z13
+#line 106 "rules.go"
+	VADDPD 1984(R14), Z14, Z14
 #line 106 "rules.go"
 	VADDPD 1984(R14), Z13, Z13
 #line 106 "rules.go"
-	VADDPD 1984(R14), Z12, Z12
+	VFMADD231PD 1920(R14), Z11, Z14
 #line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z11, Z13
+	VFMADD231PD 1920(R14), Z8, Z13
 #line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z8, Z12
+	VMULPD 3392(R14), Z14, Z8
 #line 106 "rules.go"
-	VMULPD 3392(R14), Z13, Z8
-#line 106 "rules.go"
-	VMULPD 3392(R14), Z12, Z11
+	VMULPD 3392(R14), Z13, Z11
 #line 106 "rules.go"
 	VPSLLD $8, Z10, Z10
 #line 106 "rules.go"
-	VPSLLD $2, Z10, Z12
+	VPSLLD $2, Z10, Z13
 #line 106 "rules.go"
-	VCVTDQ2PD Y12, Z13
+	VCVTDQ2PD Y13, Z14
 #line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z12, Y12
+	VEXTRACTF64X4 $1, Z13, Y13
 #line 106 "rules.go"
-	VCVTDQ2PD Y12, Z12
+	VCVTDQ2PD Y13, Z13
+#line 106 "rules.go"
+	VMULPD 3328(R14), Z14, Z14
 #line 106 "rules.go"
 	VMULPD 3328(R14), Z13, Z13
-#line 106 "rules.go"
-	VMULPD 3328(R14), Z12, Z12
 #line 106 "rules.go"
 	VPADDD 4096(R14), Z10, Z10
 #line 106 "rules.go"
 	VPSRLD $30, Z10, Z10
 #line 106 "rules.go"
-	VMULPD Z13, Z13, Z14
+	VMULPD Z14, Z14, Z15
 #line 106 "rules.go"
-	VMULPD Z12, Z12, Z16
+	VMULPD Z13, Z13, Z16
 #line 106 "rules.go"
-	VMULPD 3264(R14), Z14, Z17
+	VMULPD 3264(R14), Z15, Z17
 #line 106 "rules.go"
 	VMULPD 3264(R14), Z16, Z18
 #line 106 "rules.go"
@@ -4402,7 +4409,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 3200(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
@@ -4410,7 +4417,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 3136(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
@@ -4418,7 +4425,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 3072(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
@@ -4426,7 +4433,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 3008(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
@@ -4434,11 +4441,11 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z13, Z13
+	VMULPD Z17, Z14, Z14
 #line 106 "rules.go"
-	VMULPD Z18, Z12, Z12
+	VMULPD Z18, Z13, Z13
 #line 106 "rules.go"
-	VMULPD 2944(R14), Z14, Z17
+	VMULPD 2944(R14), Z15, Z17
 #line 106 "rules.go"
 	VMULPD 2944(R14), Z16, Z18
 #line 106 "rules.go"
@@ -4446,7 +4453,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2880(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
@@ -4454,7 +4461,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2816(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
@@ -4462,7 +4469,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2752(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
@@ -4470,7 +4477,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2688(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
@@ -4478,7 +4485,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2624(R14), Z18, Z18
 #line 106 "rules.go"
-	VMULPD Z17, Z14, Z14
+	VMULPD Z17, Z15, Z15
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z16
 #line 106 "rules.go"
@@ -4486,73 +4493,73 @@ avx512_46:
 #line 106 "rules.go"
 	VPCMPUD $0, 768(R14), Z17, K6
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z13, Z13
+	VXORPD 1856(R14), Z14, Z14
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z12, Z12
+	VXORPD 1856(R14), Z13, Z13
 #line 106 "rules.go"
 	KSHIFTRW $0, K6, K7
 #line 106 "rules.go"
 	KSHIFTRW $8, K6, K6
 #line 106 "rules.go"
-	VADDPD 1600(R14), Z14, K7, Z13
+	VADDPD 1600(R14), Z15, K7, Z14
 #line 106 "rules.go"
-	VADDPD 1600(R14), Z16, K6, Z12
+	VADDPD 1600(R14), Z16, K6, Z13
 #line 106 "rules.go"
 	VANDPS 4224(R14), Z10, Z10
 #line 106 "rules.go"
 	VPCMPUD $0, 768(R14), Z10, K6
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z13, Z10
+	VXORPD 1856(R14), Z14, Z10
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z12, Z14
+	VXORPD 1856(R14), Z13, Z15
 #line 106 "rules.go"
 	KSHIFTRW $0, K6, K7
 #line 106 "rules.go"
 	KSHIFTRW $8, K6, K6
 #line 106 "rules.go"
-	VBLENDMPD Z13, Z10, K7, Z10
+	VBLENDMPD Z14, Z10, K7, Z10
 #line 106 "rules.go"
-	VBLENDMPD Z12, Z14, K6, Z12
+	VBLENDMPD Z13, Z15, K6, Z13
 #line 106 "rules.go"
-	VPMOVZXBD constants<>+80(SB), Z13
+	VPMOVZXBD constants<>+80(SB), Z14
 #line 106 "rules.go"
-	VPERMI2D Z11, Z8, Z13
+	VPERMI2D Z11, Z8, Z14
 #line 106 "rules.go"
-	VMOVAPS Z13, Z14
+	VMOVAPS Z14, Z15
 #line 106 "rules.go"
-	VPMOVZXBD constants<>+64(SB), Z13
+	VPMOVZXBD constants<>+64(SB), Z14
 #line 106 "rules.go"
-	VPERMI2D Z11, Z8, Z13
+	VPERMI2D Z11, Z8, Z14
 #line 106 "rules.go"
-	VMOVAPS Z13, Z8
+	VMOVAPS Z14, Z8
 #line 106 "rules.go"
 	VPSUBD 3968(R14), Z8, Z11
 #line 106 "rules.go"
-	VPCMPUD $1, 4032(R14), Z14, K6
+	VPCMPUD $1, 4032(R14), Z15, K6
 #line 106 "rules.go"
 	VPSUBD 1664(R14), Z11, K6, Z11
 #line 106 "rules.go"
-	VPSRAD $20, Z11, Z13
+	VPSRAD $20, Z11, Z14
 #line 106 "rules.go"
 	VPSRAD $31, Z11, Z11
 #line 106 "rules.go"
-	VPSLLD $20, Z13, Z16
+	VPSLLD $20, Z14, Z16
 #line 106 "rules.go"
 	VPSUBD Z16, Z8, Z8
 #line 106 "rules.go"
 	VPMOVZXBD constants<>+16(SB), Z16
 #line 106 "rules.go"
-	VPERMI2D Z8, Z14, Z16
+	VPERMI2D Z8, Z15, Z16
 #line 106 "rules.go"
 	VMOVAPS Z16, Z17
 #line 106 "rules.go"
 	VPMOVZXBD constants<>+0(SB), Z16
 #line 106 "rules.go"
-	VPERMI2D Z8, Z14, Z16
+	VPERMI2D Z8, Z15, Z16
 #line 106 "rules.go"
 	VMOVAPS Z16, Z8
 #line 106 "rules.go"
-	VSUBPD 1600(R14), Z17, Z14
+	VSUBPD 1600(R14), Z17, Z15
 #line 106 "rules.go"
 	VSUBPD 1600(R14), Z8, Z16
 #line 106 "rules.go"
@@ -4560,7 +4567,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z8, Z8
 #line 106 "rules.go"
-	VDIVPD Z17, Z14, Z14
+	VDIVPD Z17, Z15, Z15
 #line 106 "rules.go"
 	VDIVPD Z8, Z16, Z8
 #line 106 "rules.go"
@@ -4570,31 +4577,31 @@ avx512_46:
 #line 106 "rules.go"
 	VCVTDQ2PD Y11, Z11
 #line 106 "rules.go"
-	VXORPS 256(R14), Z13, Z13
+	VXORPS 256(R14), Z14, Z14
 #line 106 "rules.go"
-	VCVTDQ2PD Y13, Z17
+	VCVTDQ2PD Y14, Z17
 #line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z13, Y13
+	VEXTRACTF64X4 $1, Z14, Y14
 #line 106 "rules.go"
-	VCVTDQ2PD Y13, Z13
+	VCVTDQ2PD Y14, Z14
 #line 106 "rules.go"
 	VADDPD 1984(R14), Z17, Z17
 #line 106 "rules.go"
-	VADDPD 1984(R14), Z13, Z13
+	VADDPD 1984(R14), Z14, Z14
 #line 106 "rules.go"
 	VFMADD231PD 1920(R14), Z16, Z17
 #line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z11, Z13
+	VFMADD231PD 1920(R14), Z11, Z14
 #line 106 "rules.go"
-	VADDPD Z14, Z14, Z11
+	VADDPD Z15, Z15, Z11
 #line 106 "rules.go"
 	VADDPD Z8, Z8, Z16
 #line 106 "rules.go"
-	VMULPD Z14, Z14, Z14
+	VMULPD Z15, Z15, Z15
 #line 106 "rules.go"
 	VMULPD Z8, Z8, Z8
 #line 106 "rules.go"
-	VMULPD 2560(R14), Z14, Z18
+	VMULPD 2560(R14), Z15, Z18
 #line 106 "rules.go"
 	VMULPD 2560(R14), Z8, Z19
 #line 106 "rules.go"
@@ -4602,7 +4609,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2496(R14), Z19, Z19
 #line 106 "rules.go"
-	VMULPD Z18, Z14, Z18
+	VMULPD Z18, Z15, Z18
 #line 106 "rules.go"
 	VMULPD Z19, Z8, Z19
 #line 106 "rules.go"
@@ -4610,7 +4617,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2432(R14), Z19, Z19
 #line 106 "rules.go"
-	VMULPD Z18, Z14, Z18
+	VMULPD Z18, Z15, Z18
 #line 106 "rules.go"
 	VMULPD Z19, Z8, Z19
 #line 106 "rules.go"
@@ -4618,7 +4625,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2368(R14), Z19, Z19
 #line 106 "rules.go"
-	VMULPD Z18, Z14, Z18
+	VMULPD Z18, Z15, Z18
 #line 106 "rules.go"
 	VMULPD Z19, Z8, Z19
 #line 106 "rules.go"
@@ -4626,7 +4633,7 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2304(R14), Z19, Z19
 #line 106 "rules.go"
-	VMULPD Z18, Z14, Z18
+	VMULPD Z18, Z15, Z18
 #line 106 "rules.go"
 	VMULPD Z19, Z8, Z19
 #line 106 "rules.go"
@@ -4634,25 +4641,25 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2240(R14), Z19, Z19
 #line 106 "rules.go"
-	VMULPD Z18, Z14, Z14
+	VMULPD Z18, Z15, Z15
 #line 106 "rules.go"
 	VMULPD Z19, Z8, Z8
 #line 106 "rules.go"
-	VADDPD 1600(R14), Z14, Z14
+	VADDPD 1600(R14), Z15, Z15
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z8, Z8
 #line 106 "rules.go"
-	VMULPD Z14, Z11, Z11
+	VMULPD Z15, Z11, Z11
 #line 106 "rules.go"
 	VMULPD Z8, Z16, Z8
 #line 106 "rules.go"
-	VMULPD 2176(R14), Z17, Z14
+	VMULPD 2176(R14), Z17, Z15
 #line 106 "rules.go"
-	VMULPD 2176(R14), Z13, Z13
+	VMULPD 2176(R14), Z14, Z14
 #line 106 "rules.go"
-	VADDPD Z11, Z14, Z11
+	VADDPD Z11, Z15, Z11
 #line 106 "rules.go"
-	VADDPD Z8, Z13, Z8
+	VADDPD Z8, Z14, Z8
 #line 106 "rules.go"
 	VMULPD 2112(R14), Z11, Z11
 #line 106 "rules.go"
@@ -4664,16 +4671,18 @@ avx512_46:
 #line 106 "rules.go"
 	VMULPD Z10, Z11, Z10
 #line 106 "rules.go"
-	VMULPD Z12, Z8, Z8
+	VMULPD Z13, Z8, Z8
 #line 106 "rules.go"
 	VCVTPD2PS Z8, Y11
 #line 106 "rules.go"
 	VCVTPD2PS Z10, Y8
 #line 106 "rules.go"
 	VINSERTF64X4 $1, Y11, Z8, Z8
+#line 48 "rules.go"
+	VXORPS Z10, Z10, Z10
 #line 107 "rules.go"
 	KORTESTW K4, K4
-	JEQ avx512_57
+	JEQ avx512_49
 #line 108 "rules.go"
 	VMOVAPS 3648(R14), Z10
 #line 108 "rules.go"
@@ -4709,15 +4718,15 @@ avx512_46:
 #line 108 "rules.go"
 	VMOVAPS 1792(R14), Z11
 #line 108 "rules.go"
-	VPSRLQ $32, Z9, Z12
+	VPSRLQ $32, Z9, Z13
 #line 108 "rules.go"
-	VPSRLQ $32, Z11, Z13
+	VPSRLQ $32, Z11, Z14
 #line 108 "rules.go"
-	VPMULUDQ Z13, Z12, Z12
+	VPMULUDQ Z14, Z13, Z13
 #line 108 "rules.go"
-	VPMULUDQ Z11, Z9, Z13
+	VPMULUDQ Z11, Z9, Z14
 #line 108 "rules.go"
-	VSHUFPS $0xdd, Z12, Z13, Z9
+	VSHUFPS $0xdd, Z13, Z14, Z9
 #line 108 "rules.go"
 	VPSHUFD $0xd8, Z9, Z9
 #line 108 "rules.go"
@@ -4745,15 +4754,15 @@ avx512_46:
 #line 108 "rules.go"
 	VMOVAPS 1728(R14), Z11
 #line 108 "rules.go"
-	VPSRLQ $32, Z9, Z12
+	VPSRLQ $32, Z9, Z13
 #line 108 "rules.go"
-	VPSRLQ $32, Z11, Z13
+	VPSRLQ $32, Z11, Z14
 #line 108 "rules.go"
-	VPMULUDQ Z13, Z12, Z12
+	VPMULUDQ Z14, Z13, Z13
 #line 108 "rules.go"
-	VPMULUDQ Z11, Z9, Z13
+	VPMULUDQ Z11, Z9, Z14
 #line 108 "rules.go"
-	VSHUFPS $0xdd, Z12, Z13, Z9
+	VSHUFPS $0xdd, Z13, Z14, Z9
 #line 108 "rules.go"
 	VPSHUFD $0xd8, Z9, Z9
 #line 108 "rules.go"
@@ -4793,21 +4802,21 @@ avx512_46:
 #line 108 "rules.go"
 	VXORPS 256(R14), Z11, Z11
 #line 108 "rules.go"
-	VCVTDQ2PD Y11, Z12
+	VCVTDQ2PD Y11, Z13
 #line 108 "rules.go"
 	VEXTRACTF64X4 $1, Z11, Y11
 #line 108 "rules.go"
 	VCVTDQ2PD Y11, Z11
 #line 108 "rules.go"
-	VADDPD 1984(R14), Z12, Z12
+	VADDPD 1984(R14), Z13, Z13
 #line 108 "rules.go"
 	VADDPD 1984(R14), Z11, Z11
 #line 108 "rules.go"
-	VFMADD231PD 1920(R14), Z10, Z12
+	VFMADD231PD 1920(R14), Z10, Z13
 #line 108 "rules.go"
 	VFMADD231PD 1920(R14), Z6, Z11
 #line 108 "rules.go"
-	VMULPD 3392(R14), Z12, Z6
+	VMULPD 3392(R14), Z13, Z6
 #line 108 "rules.go"
 	VMULPD 3392(R14), Z11, Z10
 #line 108 "rules.go"
@@ -4815,13 +4824,13 @@ avx512_46:
 #line 108 "rules.go"
 	VPSLLD $2, Z9, Z11
 #line 108 "rules.go"
-	VCVTDQ2PD Y11, Z12
+	VCVTDQ2PD Y11, Z13
 #line 108 "rules.go"
 	VEXTRACTF64X4 $1, Z11, Y11
 #line 108 "rules.go"
 	VCVTDQ2PD Y11, Z11
 #line 108 "rules.go"
-	VMULPD 3328(R14), Z12, Z12
+	VMULPD 3328(R14), Z13, Z13
 #line 108 "rules.go"
 	VMULPD 3328(R14), Z11, Z11
 #line 108 "rules.go"
@@ -4829,103 +4838,103 @@ avx512_46:
 #line 108 "rules.go"
 	VPSRLD $30, Z9, Z9
 #line 108 "rules.go"
-	VMULPD Z12, Z12, Z13
+	VMULPD Z13, Z13, Z14
 #line 108 "rules.go"
-	VMULPD Z11, Z11, Z14
+	VMULPD Z11, Z11, Z15
 #line 108 "rules.go"
-	VMULPD 3264(R14), Z13, Z16
+	VMULPD 3264(R14), Z14, Z16
 #line 108 "rules.go"
-	VMULPD 3264(R14), Z14, Z17
+	VMULPD 3264(R14), Z15, Z17
 #line 108 "rules.go"
 	VADDPD 3200(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 3200(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
 	VADDPD 3136(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 3136(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
 	VADDPD 3072(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 3072(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
 	VADDPD 3008(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 3008(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
 	VADDPD 1600(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 1600(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z12, Z12
+	VMULPD Z16, Z13, Z13
 #line 108 "rules.go"
 	VMULPD Z17, Z11, Z11
 #line 108 "rules.go"
-	VMULPD 2944(R14), Z13, Z16
+	VMULPD 2944(R14), Z14, Z16
 #line 108 "rules.go"
-	VMULPD 2944(R14), Z14, Z17
+	VMULPD 2944(R14), Z15, Z17
 #line 108 "rules.go"
 	VADDPD 2880(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 2880(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
 	VADDPD 2816(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 2816(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
 	VADDPD 2752(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 2752(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
 	VADDPD 2688(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 2688(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z16
+	VMULPD Z16, Z14, Z16
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
 	VADDPD 2624(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 2624(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z13
+	VMULPD Z16, Z14, Z14
 #line 108 "rules.go"
-	VMULPD Z17, Z14, Z14
+	VMULPD Z17, Z15, Z15
 #line 108 "rules.go"
 	VANDPS 1664(R14), Z9, Z16
 #line 108 "rules.go"
 	VPCMPUD $0, 768(R14), Z16, K6
 #line 108 "rules.go"
-	VXORPD 1856(R14), Z12, Z12
+	VXORPD 1856(R14), Z13, Z13
 #line 108 "rules.go"
 	VXORPD 1856(R14), Z11, Z11
 #line 108 "rules.go"
@@ -4933,107 +4942,107 @@ avx512_46:
 #line 108 "rules.go"
 	KSHIFTRW $8, K6, K6
 #line 108 "rules.go"
-	VADDPD 1600(R14), Z13, K7, Z12
+	VADDPD 1600(R14), Z14, K7, Z13
 #line 108 "rules.go"
-	VADDPD 1600(R14), Z14, K6, Z11
+	VADDPD 1600(R14), Z15, K6, Z11
 #line 108 "rules.go"
 	VANDPS 4224(R14), Z9, Z9
 #line 108 "rules.go"
 	VPCMPUD $0, 768(R14), Z9, K6
 #line 108 "rules.go"
-	VXORPD 1856(R14), Z12, Z9
+	VXORPD 1856(R14), Z13, Z9
 #line 108 "rules.go"
-	VXORPD 1856(R14), Z11, Z13
+	VXORPD 1856(R14), Z11, Z14
 #line 108 "rules.go"
 	KSHIFTRW $0, K6, K7
 #line 108 "rules.go"
 	KSHIFTRW $8, K6, K6
 #line 108 "rules.go"
-	VBLENDMPD Z12, Z9, K7, Z9
+	VBLENDMPD Z13, Z9, K7, Z9
 #line 108 "rules.go"
-	VBLENDMPD Z11, Z13, K6, Z11
+	VBLENDMPD Z11, Z14, K6, Z11
 #line 108 "rules.go"
-	VPMOVZXBD constants<>+80(SB), Z12
+	VPMOVZXBD constants<>+80(SB), Z13
 #line 108 "rules.go"
-	VPERMI2D Z10, Z6, Z12
+	VPERMI2D Z10, Z6, Z13
 #line 108 "rules.go"
-	VMOVAPS Z12, Z13
+	VMOVAPS Z13, Z14
 #line 108 "rules.go"
-	VPMOVZXBD constants<>+64(SB), Z12
+	VPMOVZXBD constants<>+64(SB), Z13
 #line 108 "rules.go"
-	VPERMI2D Z10, Z6, Z12
+	VPERMI2D Z10, Z6, Z13
 #line 108 "rules.go"
-	VMOVAPS Z12, Z6
+	VMOVAPS Z13, Z6
 #line 108 "rules.go"
 	VPSUBD 3968(R14), Z6, Z10
 #line 108 "rules.go"
-	VPCMPUD $1, 4032(R14), Z13, K6
+	VPCMPUD $1, 4032(R14), Z14, K6
 #line 108 "rules.go"
 	VPSUBD 1664(R14), Z10, K6, Z10
 #line 108 "rules.go"
-	VPSRAD $20, Z10, Z12
+	VPSRAD $20, Z10, Z13
 #line 108 "rules.go"
 	VPSRAD $31, Z10, Z10
 #line 108 "rules.go"
-	VPSLLD $20, Z12, Z14
+	VPSLLD $20, Z13, Z15
 #line 108 "rules.go"
-	VPSUBD Z14, Z6, Z6
+	VPSUBD Z15, Z6, Z6
 #line 108 "rules.go"
-	VPMOVZXBD constants<>+16(SB), Z14
+	VPMOVZXBD constants<>+16(SB), Z15
 #line 108 "rules.go"
-	VPERMI2D Z6, Z13, Z14
+	VPERMI2D Z6, Z14, Z15
 #line 108 "rules.go"
-	VMOVAPS Z14, Z16
+	VMOVAPS Z15, Z16
 #line 108 "rules.go"
-	VPMOVZXBD constants<>+0(SB), Z14
+	VPMOVZXBD constants<>+0(SB), Z15
 #line 108 "rules.go"
-	VPERMI2D Z6, Z13, Z14
+	VPERMI2D Z6, Z14, Z15
 #line 108 "rules.go"
-	VMOVAPS Z14, Z6
+	VMOVAPS Z15, Z6
 #line 108 "rules.go"
-	VSUBPD 1600(R14), Z16, Z13
+	VSUBPD 1600(R14), Z16, Z14
 #line 108 "rules.go"
-	VSUBPD 1600(R14), Z6, Z14
+	VSUBPD 1600(R14), Z6, Z15
 #line 108 "rules.go"
 	VADDPD 1600(R14), Z16, Z16
 #line 108 "rules.go"
 	VADDPD 1600(R14), Z6, Z6
 #line 108 "rules.go"
-	VDIVPD Z16, Z13, Z13
+	VDIVPD Z16, Z14, Z14
 #line 108 "rules.go"
-	VDIVPD Z6, Z14, Z6
+	VDIVPD Z6, Z15, Z6
 #line 108 "rules.go"
-	VCVTDQ2PD Y10, Z14
+	VCVTDQ2PD Y10, Z15
 #line 108 "rules.go"
 	VEXTRACTF64X4 $1, Z10, Y10
 #line 108 "rules.go"
 	VCVTDQ2PD Y10, Z10
 #line 108 "rules.go"
-	VXORPS 256(R14), Z12, Z12
+	VXORPS 256(R14), Z13, Z13
 #line 108 "rules.go"
-	VCVTDQ2PD Y12, Z16
+	VCVTDQ2PD Y13, Z16
 #line 108 "rules.go"
-	VEXTRACTF64X4 $1, Z12, Y12
+	VEXTRACTF64X4 $1, Z13, Y13
 #line 108 "rules.go"
-	VCVTDQ2PD Y12, Z12
+	VCVTDQ2PD Y13, Z13
 #line 108 "rules.go"
 	VADDPD 1984(R14), Z16, Z16
 #line 108 "rules.go"
-	VADDPD 1984(R14), Z12, Z12
+	VADDPD 1984(R14), Z13, Z13
 #line 108 "rules.go"
-	VFMADD231PD 1920(R14), Z14, Z16
+	VFMADD231PD 1920(R14), Z15, Z16
 #line 108 "rules.go"
-	VFMADD231PD 1920(R14), Z10, Z12
+	VFMADD231PD 1920(R14), Z10, Z13
 #line 108 "rules.go"
-	VADDPD Z13, Z13, Z10
+	VADDPD Z14, Z14, Z10
 #line 108 "rules.go"
-	VADDPD Z6, Z6, Z14
+	VADDPD Z6, Z6, Z15
 #line 108 "rules.go"
-	VMULPD Z13, Z13, Z13
+	VMULPD Z14, Z14, Z14
 #line 108 "rules.go"
 	VMULPD Z6, Z6, Z6
 #line 108 "rules.go"
-	VMULPD 2560(R14), Z13, Z17
+	VMULPD 2560(R14), Z14, Z17
 #line 108 "rules.go"
 	VMULPD 2560(R14), Z6, Z18
 #line 108 "rules.go"
@@ -5041,7 +5050,7 @@ avx512_46:
 #line 108 "rules.go"
 	VADDPD 2496(R14), Z18, Z18
 #line 108 "rules.go"
-	VMULPD Z17, Z13, Z17
+	VMULPD Z17, Z14, Z17
 #line 108 "rules.go"
 	VMULPD Z18, Z6, Z18
 #line 108 "rules.go"
@@ -5049,7 +5058,7 @@ avx512_46:
 #line 108 "rules.go"
 	VADDPD 2432(R14), Z18, Z18
 #line 108 "rules.go"
-	VMULPD Z17, Z13, Z17
+	VMULPD Z17, Z14, Z17
 #line 108 "rules.go"
 	VMULPD Z18, Z6, Z18
 #line 108 "rules.go"
@@ -5057,7 +5066,7 @@ avx512_46:
 #line 108 "rules.go"
 	VADDPD 2368(R14), Z18, Z18
 #line 108 "rules.go"
-	VMULPD Z17, Z13, Z17
+	VMULPD Z17, Z14, Z17
 #line 108 "rules.go"
 	VMULPD Z18, Z6, Z18
 #line 108 "rules.go"
@@ -5065,7 +5074,7 @@ avx512_46:
 #line 108 "rules.go"
 	VADDPD 2304(R14), Z18, Z18
 #line 108 "rules.go"
-	VMULPD Z17, Z13, Z17
+	VMULPD Z17, Z14, Z17
 #line 108 "rules.go"
 	VMULPD Z18, Z6, Z18
 #line 108 "rules.go"
@@ -5073,25 +5082,25 @@ avx512_46:
 #line 108 "rules.go"
 	VADDPD 2240(R14), Z18, Z18
 #line 108 "rules.go"
-	VMULPD Z17, Z13, Z13
+	VMULPD Z17, Z14, Z14
 #line 108 "rules.go"
 	VMULPD Z18, Z6, Z6
 #line 108 "rules.go"
-	VADDPD 1600(R14), Z13, Z13
+	VADDPD 1600(R14), Z14, Z14
 #line 108 "rules.go"
 	VADDPD 1600(R14), Z6, Z6
 #line 108 "rules.go"
-	VMULPD Z13, Z10, Z10
+	VMULPD Z14, Z10, Z10
 #line 108 "rules.go"
-	VMULPD Z6, Z14, Z6
+	VMULPD Z6, Z15, Z6
 #line 108 "rules.go"
-	VMULPD 2176(R14), Z16, Z13
+	VMULPD 2176(R14), Z16, Z14
 #line 108 "rules.go"
-	VMULPD 2176(R14), Z12, Z12
+	VMULPD 2176(R14), Z13, Z13
 #line 108 "rules.go"
-	VADDPD Z10, Z13, Z10
+	VADDPD Z10, Z14, Z10
 #line 108 "rules.go"
-	VADDPD Z6, Z12, Z6
+	VADDPD Z6, Z13, Z6
 #line 108 "rules.go"
 	VMULPD 2112(R14), Z10, Z10
 #line 108 "rules.go"
@@ -5111,33 +5120,33 @@ avx512_46:
 #line 108 "rules.go"
 	VINSERTF64X4 $1, Y10, Z6, Z6
 #line 108 "rules.go"
-	VMOVAPS.Z Z6, K5, Z6
+	VMOVAPS.Z Z6, K5, Z10
 avx512_49:
 #line 110 "rules.go"
-	VMOVAPS 4160(R14), Z9
+	VMOVAPS 4160(R14), Z6
 #line 110 "rules.go"
-	VMULPS Z7, Z9, Z7
+	VMULPS Z7, Z6, Z6
 #line 110 "rules.go"
-	VMOVAPS 4160(R14), Z9
+	VMOVAPS 4160(R14), Z7
 #line 110 "rules.go"
-	VMULPS Z8, Z9, Z8
+	VMULPS Z8, Z7, Z7
 #line 110 "rules.go"
-	VMULPS 4160(R14), Z6, Z6
+	VMULPS 4160(R14), Z10, Z8
+#line 66 "rules.go"
+	VADDPS Z3, Z6, K3, Z3
 #line 66 "rules.go"
 	VADDPS Z4, Z7, K3, Z4
 #line 66 "rules.go"
 	VADDPS Z5, Z8, K3, Z5
-#line 66 "rules.go"
-	VADDPS Z3, Z6, K3, Z3
 avx512_50:
 #line 115 "rules.go"
-	VMULPS Z4, Z4, Z6
+	VMULPS Z3, Z3, Z6
 #line 115 "rules.go"
-	VMULPS Z5, Z5, Z7
+	VMULPS Z4, Z4, Z7
 #line 115 "rules.go"
 	VADDPS Z7, Z6, Z6
 #line 115 "rules.go"
-	VMULPS Z3, Z3, Z7
+	VMULPS Z5, Z5, Z7
 #line 115 "rules.go"
 	VADDPS Z7, Z6, Z6
 #line 115 "rules.go"
@@ -5155,39 +5164,39 @@ avx512_50:
 #line 116 "rules.go"
 	VDIVPS Z6, Z7, Z6
 #line 116 "rules.go"
+	VMULPS Z6, Z3, K6, Z3
+#line 116 "rules.go"
 	VMULPS Z6, Z4, K6, Z4
 #line 116 "rules.go"
 	VMULPS Z6, Z5, K6, Z5
-#line 116 "rules.go"
-	VMULPS Z6, Z3, K6, Z3
 #line 47 "rules.go"
 	MOVQ 5824(R14), AX
 #line 47 "rules.go"
 	MOVQ 2048(R14), BX
 #line 47 "rules.go"
-	VMOVUPS Z4, 0(AX)(BX*4)
+	VMOVUPS Z3, 0(AX)(BX*4)
 #line 47 "rules.go"
 	MOVQ 5760(R14), AX
 #line 47 "rules.go"
 	MOVQ 2048(R14), BX
 #line 47 "rules.go"
-	VMOVUPS Z5, 0(AX)(BX*4)
+	VMOVUPS Z4, 0(AX)(BX*4)
 #line 47 "rules.go"
 	MOVQ 5696(R14), AX
 #line 47 "rules.go"
 	MOVQ 2048(R14), BX
 #line 47 "rules.go"
-	VMOVUPS Z3, 0(AX)(BX*4)
+	VMOVUPS Z5, 0(AX)(BX*4)
 #line 47 "rules.go"
 	VPMOVZXBD constants<>+16(SB), Z3
 #line 47 "rules.go"
-	VPERMI2D Z2, Z15, Z3
+	VPERMI2D Z12, Z2, Z3
 #line 47 "rules.go"
 	VMOVAPS Z3, Z4
 #line 47 "rules.go"
 	VPMOVZXBD constants<>+0(SB), Z3
 #line 47 "rules.go"
-	VPERMI2D Z2, Z15, Z3
+	VPERMI2D Z12, Z2, Z3
 #line 47 "rules.go"
 	VMOVAPS Z3, Z2
 #line 47 "rules.go"
@@ -5223,7 +5232,7 @@ avx512_51:
 #line 47 "rules.go"
 	MOVQ 6272(R14), AX
 #line 47 "rules.go"
-	CMPQ AX, 6400(R14)
+	CMPQ AX, 6336(R14)
 	JLT avx512_3
 avx512_52:
 #line 47 "rules.go"
@@ -5231,35 +5240,6 @@ avx512_52:
 #line 47 "rules.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_54:
-#line 47 "rules.go"
-	VMOVAPS 1408(R14), Z15
-#line 47 "rules.go"
-	VMOVAPS Z0, Z9
-#line 47 "rules.go"
-	VMOVAPS Z0, Z10
-#line 47 "rules.go"
-	VMOVAPS Z0, Z11
-#line 47 "rules.go"
-	VMOVAPS Z0, Z12
-#line 47 "rules.go"
-	VMOVAPS Z0, Z13
-#line 47 "rules.go"
-	VMOVAPS Z0, Z14
-#line 47 "rules.go"
-	VMOVAPS Z0, Z16
-#line 47 "rules.go"
-	VMOVAPS Z0, Z17
-#line 47 "rules.go"
-	VMOVAPS Z0, Z18
-#line 53 "rules.go"
-	KORTESTW K2, K2
-	JNE avx512_27
-	JMP avx512_46
-avx512_57:
-#line 108 "rules.go"
-	VMOVAPS Z0, Z6
-	JMP avx512_49
 avx512_end:
 	VZEROUPPER
 	RET
@@ -5273,7 +5253,7 @@ avx2:
 #line 47 "rules.go"
 	MOVQ hi+24(FP), BX
 #line 47 "rules.go"
-	MOVQ BX, 7808(R14)
+	MOVQ BX, 7744(R14)
 #line 47 "rules.go"
 	MOVQ 7680(R14), BX
 #line 47 "rules.go"
@@ -5282,10 +5262,6 @@ avx2:
 	VPMOVZXBD constants<>+48(SB), Y0
 #line 47 "rules.go"
 	VMOVAPS Y0, 6208(R14)
-#line 47 "rules.go"
-	MOVQ $0, BX
-#line 47 "rules.go"
-	MOVQ BX, 7744(R14)
 #line 47 "rules.go"
 	MOVQ 32(AX), BX
 #line 47 "rules.go"
@@ -5381,7 +5357,7 @@ avx2:
 #line 53 "rules.go"
 	MOVQ 96(BX), R13
 #line 53 "rules.go"
-	MOVQ R13, 7872(R14)
+	MOVQ R13, 7808(R14)
 #line 53 "rules.go"
 	MOVQ 80(BX), R13
 #line 53 "rules.go"
@@ -5391,11 +5367,11 @@ avx2:
 #line 48 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 48 "rules.go"
-	VMOVAPS Y0, 0(R14)
+	VMOVAPS Y0, 896(R14)
 #line 65 "rules.go"
 	VBROADCASTSS 24(CX), Y0
 #line 65 "rules.go"
-	VMOVAPS 0(R14), Y1
+	VMOVAPS 896(R14), Y1
 #line 65 "rules.go"
 	VCMPPS $1, Y0, Y1, Y1
 #line 65 "rules.go"
@@ -5867,7 +5843,7 @@ avx2:
 #line 47 "rules.go"
 	MOVQ 7680(R14), AX
 #line 47 "rules.go"
-	CMPQ AX, 7808(R14)
+	CMPQ AX, 7744(R14)
 	JGE avx2_52
 avx2_3:
 #line 47 "rules.go"
@@ -5943,7 +5919,7 @@ avx2_3:
 #line 53 "rules.go"
 	MOVQ AX, 2496(R14)
 #line 47 "rules.go"
-	MOVQ 7744(R14), AX
+	MOVQ $0, AX
 #line 47 "rules.go"
 	MOVQ AX, 2112(R14)
 #line 47 "rules.go"
@@ -6012,11 +5988,51 @@ avx2_6:
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 47 "rules.go"
 	VMOVAPS Y0, 1152(R14)
+#line 50 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 50 "rules.go"
+	VMOVAPS Y0, 960(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 512(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 384(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 256(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 576(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 448(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 320(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 768(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 704(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 640(R14)
 #line 51 "rules.go"
 	VMOVAPS 2624(R14), Y0
 #line 51 "rules.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_54
+	JEQ avx2_26
 #line 52 "rules.go"
 	VMOVAPS 1280(R14), Y0
 #line 52 "rules.go"
@@ -6052,11 +6068,11 @@ avx2_6:
 #line 53 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y2
 #line 53 "rules.go"
-	VMOVAPS Y2, 64(R14)
+	VMOVAPS Y2, 0(R14)
 #line 53 "rules.go"
-	VMOVAPS 64(R14), Y2
+	VMOVAPS 0(R14), Y2
 #line 53 "rules.go"
-	VMAXPS 0(R14), Y2, Y2
+	VMAXPS 896(R14), Y2, Y2
 #line 53 "rules.go"
 	VMULPS Y2, Y2, Y2
 #line 53 "rules.go"
@@ -6074,7 +6090,7 @@ avx2_6:
 #line 53 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y3
 #line 53 "rules.go"
-	VMOVAPS Y3, 896(R14)
+	VMOVAPS Y3, 832(R14)
 #line 53 "rules.go"
 	MOVQ 6016(R14), AX
 #line 53 "rules.go"
@@ -6082,7 +6098,7 @@ avx2_6:
 #line 53 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y3
 #line 53 "rules.go"
-	VMOVAPS Y3, 256(R14)
+	VMOVAPS Y3, 192(R14)
 #line 53 "rules.go"
 	MOVQ 5696(R14), AX
 #line 53 "rules.go"
@@ -6090,53 +6106,53 @@ avx2_6:
 #line 53 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y3
 #line 53 "rules.go"
-	VMOVAPS Y3, 128(R14)
+	VMOVAPS Y3, 64(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 512(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 384(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 256(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 576(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 448(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 320(R14)
+#line 50 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 50 "rules.go"
+	VMOVAPS Y3, 960(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 768(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 704(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 640(R14)
 #line 53 "rules.go"
 	MOVQ 5568(R14), AX
 #line 53 "rules.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 128(R14)
 #line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 576(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 448(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 320(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 640(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 512(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 384(R14)
-#line 53 "rules.go"
-	VMOVAPS 2432(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 960(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 832(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 768(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 53 "rules.go"
-	VMOVAPS Y3, 704(R14)
-#line 53 "rules.go"
-	MOVQ 192(R14), AX
+	MOVQ 128(R14), AX
 #line 53 "rules.go"
 	CMPQ AX, 2560(R14)
 	JGE avx2_19
@@ -6144,7 +6160,7 @@ avx2_10:
 #line 53 "rules.go"
 	MOVQ 1984(R14), AX
 #line 53 "rules.go"
-	MOVQ 192(R14), BX
+	MOVQ 128(R14), BX
 #line 53 "rules.go"
 	VBROADCASTSS 12(AX)(BX*1), Y3
 #line 53 "rules.go"
@@ -6154,33 +6170,33 @@ avx2_10:
 #line 53 "rules.go"
 	MOVQ 1984(R14), AX
 #line 53 "rules.go"
-	MOVQ 192(R14), BX
+	MOVQ 128(R14), BX
 #line 53 "rules.go"
 	VBROADCASTSS 16(AX)(BX*1), Y4
 #line 53 "rules.go"
-	VMOVAPS 896(R14), Y5
+	VMOVAPS 832(R14), Y5
 #line 53 "rules.go"
 	VSUBPS Y4, Y5, Y4
 #line 53 "rules.go"
 	MOVQ 1984(R14), AX
 #line 53 "rules.go"
-	MOVQ 192(R14), BX
+	MOVQ 128(R14), BX
 #line 53 "rules.go"
 	VBROADCASTSS 20(AX)(BX*1), Y5
 #line 53 "rules.go"
-	VMOVAPS 256(R14), Y6
+	VMOVAPS 192(R14), Y6
 #line 53 "rules.go"
 	VSUBPS Y5, Y6, Y5
 #line 53 "rules.go"
 	MOVQ 1984(R14), AX
 #line 53 "rules.go"
-	MOVQ 192(R14), BX
+	MOVQ 128(R14), BX
 #line 53 "rules.go"
 	MOVL 0(AX)(BX*1), AX
 #line 53 "rules.go"
 	MOVQ 1984(R14), BX
 #line 53 "rules.go"
-	MOVQ 192(R14), CX
+	MOVQ 128(R14), CX
 #line 53 "rules.go"
 	MOVL 4(BX)(CX*1), BX
 #line 53 "rules.go"
@@ -6245,7 +6261,7 @@ avx2_13:
 #line 81 "rules.go"
 	VSUBPS Y9, Y12, Y9
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y12
+	VMOVAPS 896(R14), Y12
 #line 82 "rules.go"
 	VMAXPS Y9, Y12, Y9
 #line 87 "rules.go"
@@ -6253,57 +6269,57 @@ avx2_13:
 #line 87 "rules.go"
 	VANDPS Y6, Y10, Y6
 #line 87 "rules.go"
-	VMOVAPS 576(R14), Y11
+	VMOVAPS 512(R14), Y11
 #line 87 "rules.go"
 	VADDPS Y6, Y11, Y11
 #line 87 "rules.go"
-	VMOVAPS Y11, 576(R14)
+	VMOVAPS Y11, 512(R14)
 #line 87 "rules.go"
 	VANDPS Y7, Y10, Y7
 #line 87 "rules.go"
-	VMOVAPS 448(R14), Y11
+	VMOVAPS 384(R14), Y11
 #line 87 "rules.go"
 	VADDPS Y7, Y11, Y11
 #line 87 "rules.go"
-	VMOVAPS Y11, 448(R14)
+	VMOVAPS Y11, 384(R14)
 #line 87 "rules.go"
 	VANDPS Y8, Y10, Y8
 #line 87 "rules.go"
-	VMOVAPS 320(R14), Y11
+	VMOVAPS 256(R14), Y11
 #line 87 "rules.go"
 	VADDPS Y8, Y11, Y11
 #line 87 "rules.go"
-	VMOVAPS Y11, 320(R14)
+	VMOVAPS Y11, 256(R14)
 #line 53 "rules.go"
 	VBROADCASTSS 0(R10)(CX*4), Y11
 #line 87 "rules.go"
 	VANDPS Y11, Y10, Y11
 #line 87 "rules.go"
-	VMOVAPS 640(R14), Y12
+	VMOVAPS 576(R14), Y12
 #line 87 "rules.go"
 	VADDPS Y11, Y12, Y12
 #line 87 "rules.go"
-	VMOVAPS Y12, 640(R14)
+	VMOVAPS Y12, 576(R14)
 #line 53 "rules.go"
 	VBROADCASTSS 0(R11)(CX*4), Y11
 #line 87 "rules.go"
 	VANDPS Y11, Y10, Y11
 #line 87 "rules.go"
-	VMOVAPS 512(R14), Y12
+	VMOVAPS 448(R14), Y12
 #line 87 "rules.go"
 	VADDPS Y11, Y12, Y12
 #line 87 "rules.go"
-	VMOVAPS Y12, 512(R14)
+	VMOVAPS Y12, 448(R14)
 #line 53 "rules.go"
 	VBROADCASTSS 0(R12)(CX*4), Y11
 #line 87 "rules.go"
 	VANDPS Y11, Y10, Y11
 #line 87 "rules.go"
-	VMOVAPS 384(R14), Y12
+	VMOVAPS 320(R14), Y12
 #line 87 "rules.go"
 	VADDPS Y11, Y12, Y12
 #line 87 "rules.go"
-	VMOVAPS Y12, 384(R14)
+	VMOVAPS Y12, 320(R14)
 #line 87 "rules.go"
 	VMOVAPS 960(R14), Y11
 #line 87 "rules.go"
@@ -6313,23 +6329,23 @@ avx2_13:
 #line 87 "rules.go"
 	VANDPS Y9, Y10, Y9
 #line 87 "rules.go"
-	VMOVAPS 832(R14), Y10
+	VMOVAPS 768(R14), Y10
 #line 87 "rules.go"
 	VFNMADD231PS Y6, Y9, Y10
 #line 87 "rules.go"
-	VMOVAPS Y10, 832(R14)
-#line 87 "rules.go"
-	VMOVAPS 768(R14), Y6
-#line 87 "rules.go"
-	VFNMADD231PS Y7, Y9, Y6
-#line 87 "rules.go"
-	VMOVAPS Y6, 768(R14)
+	VMOVAPS Y10, 768(R14)
 #line 87 "rules.go"
 	VMOVAPS 704(R14), Y6
 #line 87 "rules.go"
-	VFNMADD231PS Y8, Y9, Y6
+	VFNMADD231PS Y7, Y9, Y6
 #line 87 "rules.go"
 	VMOVAPS Y6, 704(R14)
+#line 87 "rules.go"
+	VMOVAPS 640(R14), Y6
+#line 87 "rules.go"
+	VFNMADD231PS Y8, Y9, Y6
+#line 87 "rules.go"
+	VMOVAPS Y6, 640(R14)
 #line 53 "rules.go"
 	ADDQ $1, AX
 #line 53 "rules.go"
@@ -6339,25 +6355,25 @@ avx2_14:
 #line 53 "rules.go"
 	MOVQ 1984(R14), AX
 #line 53 "rules.go"
-	MOVQ 192(R14), CX
+	MOVQ 128(R14), CX
 #line 53 "rules.go"
 	MOVL 8(AX)(CX*1), AX
 #line 53 "rules.go"
 	MOVQ 1984(R14), CX
 #line 53 "rules.go"
-	MOVQ 192(R14), DX
+	MOVQ 128(R14), DX
 #line 53 "rules.go"
 	VBROADCASTSS 24(CX)(DX*1), Y6
 #line 53 "rules.go"
 	MOVQ 1984(R14), CX
 #line 53 "rules.go"
-	MOVQ 192(R14), DX
+	MOVQ 128(R14), DX
 #line 53 "rules.go"
 	VBROADCASTSS 28(CX)(DX*1), Y7
 #line 53 "rules.go"
 	MOVQ 1984(R14), CX
 #line 53 "rules.go"
-	MOVQ 192(R14), DX
+	MOVQ 128(R14), DX
 #line 53 "rules.go"
 	VBROADCASTSS 32(CX)(DX*1), Y8
 #line 53 "rules.go"
@@ -6394,19 +6410,19 @@ avx2_17:
 #line 53 "rules.go"
 	VBROADCASTSS 0(R15)(DX*4), Y12
 #line 53 "rules.go"
-	VADDPS 64(R14), Y12, Y12
+	VADDPS 0(R14), Y12, Y12
 #line 53 "rules.go"
 	MOVQ CX, DX
 #line 53 "rules.go"
-	ANDQ 7872(R14), DX
+	ANDQ 7808(R14), DX
 #line 53 "rules.go"
 	VBROADCASTSS 0(R13)(DX*4), Y13
 #line 53 "rules.go"
-	VANDPS 128(R14), Y13, Y13
+	VANDPS 64(R14), Y13, Y13
 #line 53 "rules.go"
 	VPCMPEQD 1728(R14), Y13, Y13
 #line 53 "rules.go"
-	VMAXPS 0(R14), Y12, Y12
+	VMAXPS 896(R14), Y12, Y12
 #line 53 "rules.go"
 	VMULPS Y9, Y9, Y14
 #line 53 "rules.go"
@@ -6454,7 +6470,7 @@ avx2_17:
 #line 81 "rules.go"
 	VSUBPS Y14, Y15, Y14
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y15
+	VMOVAPS 896(R14), Y15
 #line 82 "rules.go"
 	VMAXPS Y14, Y15, Y14
 #line 87 "rules.go"
@@ -6462,57 +6478,57 @@ avx2_17:
 #line 87 "rules.go"
 	VANDPS Y9, Y12, Y9
 #line 87 "rules.go"
-	VMOVAPS 576(R14), Y13
+	VMOVAPS 512(R14), Y13
 #line 87 "rules.go"
 	VADDPS Y9, Y13, Y13
 #line 87 "rules.go"
-	VMOVAPS Y13, 576(R14)
+	VMOVAPS Y13, 512(R14)
 #line 87 "rules.go"
 	VANDPS Y10, Y12, Y10
 #line 87 "rules.go"
-	VMOVAPS 448(R14), Y13
+	VMOVAPS 384(R14), Y13
 #line 87 "rules.go"
 	VADDPS Y10, Y13, Y13
 #line 87 "rules.go"
-	VMOVAPS Y13, 448(R14)
+	VMOVAPS Y13, 384(R14)
 #line 87 "rules.go"
 	VANDPS Y11, Y12, Y11
 #line 87 "rules.go"
-	VMOVAPS 320(R14), Y13
+	VMOVAPS 256(R14), Y13
 #line 87 "rules.go"
 	VADDPS Y11, Y13, Y13
 #line 87 "rules.go"
-	VMOVAPS Y13, 320(R14)
+	VMOVAPS Y13, 256(R14)
 #line 53 "rules.go"
 	VBROADCASTSS 0(R10)(CX*4), Y13
 #line 87 "rules.go"
 	VANDPS Y13, Y12, Y13
 #line 87 "rules.go"
-	VMOVAPS 640(R14), Y15
+	VMOVAPS 576(R14), Y15
 #line 87 "rules.go"
 	VADDPS Y13, Y15, Y15
 #line 87 "rules.go"
-	VMOVAPS Y15, 640(R14)
+	VMOVAPS Y15, 576(R14)
 #line 53 "rules.go"
 	VBROADCASTSS 0(R11)(CX*4), Y13
 #line 87 "rules.go"
 	VANDPS Y13, Y12, Y13
 #line 87 "rules.go"
-	VMOVAPS 512(R14), Y15
+	VMOVAPS 448(R14), Y15
 #line 87 "rules.go"
 	VADDPS Y13, Y15, Y15
 #line 87 "rules.go"
-	VMOVAPS Y15, 512(R14)
+	VMOVAPS Y15, 448(R14)
 #line 53 "rules.go"
 	VBROADCASTSS 0(R12)(CX*4), Y13
 #line 87 "rules.go"
 	VANDPS Y13, Y12, Y13
 #line 87 "rules.go"
-	VMOVAPS 384(R14), Y15
+	VMOVAPS 320(R14), Y15
 #line 87 "rules.go"
 	VADDPS Y13, Y15, Y15
 #line 87 "rules.go"
-	VMOVAPS Y15, 384(R14)
+	VMOVAPS Y15, 320(R14)
 #line 87 "rules.go"
 	VMOVAPS 960(R14), Y13
 #line 87 "rules.go"
@@ -6522,23 +6538,23 @@ avx2_17:
 #line 87 "rules.go"
 	VANDPS Y14, Y12, Y12
 #line 87 "rules.go"
-	VMOVAPS 832(R14), Y13
+	VMOVAPS 768(R14), Y13
 #line 87 "rules.go"
 	VFNMADD231PS Y9, Y12, Y13
 #line 87 "rules.go"
-	VMOVAPS Y13, 832(R14)
-#line 87 "rules.go"
-	VMOVAPS 768(R14), Y9
-#line 87 "rules.go"
-	VFNMADD231PS Y10, Y12, Y9
-#line 87 "rules.go"
-	VMOVAPS Y9, 768(R14)
+	VMOVAPS Y13, 768(R14)
 #line 87 "rules.go"
 	VMOVAPS 704(R14), Y9
 #line 87 "rules.go"
-	VFNMADD231PS Y11, Y12, Y9
+	VFNMADD231PS Y10, Y12, Y9
 #line 87 "rules.go"
 	VMOVAPS Y9, 704(R14)
+#line 87 "rules.go"
+	VMOVAPS 640(R14), Y9
+#line 87 "rules.go"
+	VFNMADD231PS Y11, Y12, Y9
+#line 87 "rules.go"
+	VMOVAPS Y9, 640(R14)
 #line 53 "rules.go"
 	ADDQ $1, BX
 #line 53 "rules.go"
@@ -6546,13 +6562,13 @@ avx2_17:
 	JLT avx2_17
 avx2_18:
 #line 53 "rules.go"
-	MOVQ 192(R14), AX
+	MOVQ 128(R14), AX
 #line 53 "rules.go"
 	ADDQ $36, AX
 #line 53 "rules.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 128(R14)
 #line 53 "rules.go"
-	MOVQ 192(R14), AX
+	MOVQ 128(R14), AX
 #line 53 "rules.go"
 	CMPQ AX, 2560(R14)
 	JLT avx2_10
@@ -6658,7 +6674,7 @@ avx2_22:
 #line 81 "rules.go"
 	VSUBPS Y3, Y4, Y3
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y4
+	VMOVAPS 896(R14), Y4
 #line 82 "rules.go"
 	VMAXPS Y3, Y4, Y3
 #line 87 "rules.go"
@@ -6666,51 +6682,51 @@ avx2_22:
 #line 87 "rules.go"
 	VANDPS Y5, Y1, Y2
 #line 87 "rules.go"
-	VMOVAPS 576(R14), Y4
+	VMOVAPS 512(R14), Y4
 #line 87 "rules.go"
 	VADDPS Y2, Y4, Y4
 #line 87 "rules.go"
-	VMOVAPS Y4, 576(R14)
+	VMOVAPS Y4, 512(R14)
 #line 87 "rules.go"
 	VANDPS Y6, Y1, Y4
 #line 87 "rules.go"
-	VMOVAPS 448(R14), Y5
+	VMOVAPS 384(R14), Y5
 #line 87 "rules.go"
 	VADDPS Y4, Y5, Y5
 #line 87 "rules.go"
-	VMOVAPS Y5, 448(R14)
+	VMOVAPS Y5, 384(R14)
 #line 87 "rules.go"
 	VANDPS Y7, Y1, Y5
 #line 87 "rules.go"
-	VMOVAPS 320(R14), Y6
+	VMOVAPS 256(R14), Y6
 #line 87 "rules.go"
 	VADDPS Y5, Y6, Y6
 #line 87 "rules.go"
-	VMOVAPS Y6, 320(R14)
+	VMOVAPS Y6, 256(R14)
 #line 87 "rules.go"
 	VANDPS Y9, Y1, Y6
 #line 87 "rules.go"
-	VMOVAPS 640(R14), Y7
+	VMOVAPS 576(R14), Y7
 #line 87 "rules.go"
 	VADDPS Y6, Y7, Y7
 #line 87 "rules.go"
-	VMOVAPS Y7, 640(R14)
+	VMOVAPS Y7, 576(R14)
 #line 87 "rules.go"
 	VANDPS Y10, Y1, Y6
 #line 87 "rules.go"
-	VMOVAPS 512(R14), Y7
+	VMOVAPS 448(R14), Y7
 #line 87 "rules.go"
 	VADDPS Y6, Y7, Y7
 #line 87 "rules.go"
-	VMOVAPS Y7, 512(R14)
+	VMOVAPS Y7, 448(R14)
 #line 87 "rules.go"
 	VANDPS Y11, Y1, Y6
 #line 87 "rules.go"
-	VMOVAPS 384(R14), Y7
+	VMOVAPS 320(R14), Y7
 #line 87 "rules.go"
 	VADDPS Y6, Y7, Y7
 #line 87 "rules.go"
-	VMOVAPS Y7, 384(R14)
+	VMOVAPS Y7, 320(R14)
 #line 87 "rules.go"
 	VMOVAPS 960(R14), Y6
 #line 87 "rules.go"
@@ -6720,23 +6736,23 @@ avx2_22:
 #line 87 "rules.go"
 	VANDPS Y3, Y1, Y1
 #line 87 "rules.go"
-	VMOVAPS 832(R14), Y3
+	VMOVAPS 768(R14), Y3
 #line 87 "rules.go"
 	VFNMADD231PS Y2, Y1, Y3
 #line 87 "rules.go"
-	VMOVAPS Y3, 832(R14)
-#line 87 "rules.go"
-	VMOVAPS 768(R14), Y2
-#line 87 "rules.go"
-	VFNMADD231PS Y4, Y1, Y2
-#line 87 "rules.go"
-	VMOVAPS Y2, 768(R14)
+	VMOVAPS Y3, 768(R14)
 #line 87 "rules.go"
 	VMOVAPS 704(R14), Y2
 #line 87 "rules.go"
-	VFNMADD231PS Y5, Y1, Y2
+	VFNMADD231PS Y4, Y1, Y2
 #line 87 "rules.go"
 	VMOVAPS Y2, 704(R14)
+#line 87 "rules.go"
+	VMOVAPS 640(R14), Y2
+#line 87 "rules.go"
+	VFNMADD231PS Y5, Y1, Y2
+#line 87 "rules.go"
+	VMOVAPS Y2, 640(R14)
 avx2_24:
 #line 53 "rules.go"
 	ADDQ $64, AX
@@ -6749,7 +6765,6 @@ avx2_26:
 #line 53 "rules.go"
 	VTESTPS Y0, Y0
 	JEQ avx2_46
-avx2_27:
 #line 59 "rules.go"
 	MOVQ 2112(R14), AX
 #line 59 "rules.go"
@@ -6761,7 +6776,7 @@ avx2_27:
 #line 59 "rules.go"
 	VPADDD 6208(R14), Y0, Y0
 #line 59 "rules.go"
-	VMOVAPS Y0, 256(R14)
+	VMOVAPS Y0, 192(R14)
 #line 59 "rules.go"
 	MOVQ 5760(R14), AX
 #line 59 "rules.go"
@@ -6773,11 +6788,11 @@ avx2_27:
 #line 59 "rules.go"
 	VMOVAPS 1600(R14), Y0
 #line 59 "rules.go"
-	VMAXPS 0(R14), Y0, Y0
+	VMAXPS 896(R14), Y0, Y0
 #line 59 "rules.go"
 	VMULPS Y0, Y0, Y0
 #line 59 "rules.go"
-	VMOVAPS Y0, 896(R14)
+	VMOVAPS Y0, 832(R14)
 #line 59 "rules.go"
 	MOVQ 6144(R14), AX
 #line 59 "rules.go"
@@ -6810,30 +6825,30 @@ avx2_27:
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 59 "rules.go"
 	VMOVAPS Y0, 1664(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VXORPS Y1, Y1, Y1
+#line 48 "rules.go"
+	VXORPS Y2, Y2, Y2
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VXORPS Y4, Y4, Y4
+#line 48 "rules.go"
+	VXORPS Y5, Y5, Y5
+#line 50 "rules.go"
+	VXORPS Y6, Y6, Y6
+#line 48 "rules.go"
+	VXORPS Y7, Y7, Y7
+#line 48 "rules.go"
+	VXORPS Y8, Y8, Y8
+#line 48 "rules.go"
+	VXORPS Y9, Y9, Y9
 #line 59 "rules.go"
 	MOVQ 5568(R14), AX
 #line 59 "rules.go"
 	MOVQ AX, 1920(R14)
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y1
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y2
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y3
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y4
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y5
-#line 59 "rules.go"
-	VMOVAPS 2432(R14), Y6
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y7
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y8
-#line 59 "rules.go"
-	VMOVAPS 0(R14), Y9
 #line 59 "rules.go"
 	MOVQ 1920(R14), AX
 #line 59 "rules.go"
@@ -6851,7 +6866,7 @@ avx2_30:
 #line 59 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 59 "rules.go"
-	VMOVAPS Y10, 192(R14)
+	VMOVAPS Y10, 128(R14)
 #line 59 "rules.go"
 	MOVQ 1984(R14), AX
 #line 59 "rules.go"
@@ -6863,7 +6878,7 @@ avx2_30:
 #line 59 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 59 "rules.go"
-	VMOVAPS Y10, 128(R14)
+	VMOVAPS Y10, 64(R14)
 #line 59 "rules.go"
 	MOVQ 1984(R14), AX
 #line 59 "rules.go"
@@ -6875,7 +6890,7 @@ avx2_30:
 #line 59 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 59 "rules.go"
-	VMOVAPS Y10, 64(R14)
+	VMOVAPS Y10, 0(R14)
 #line 59 "rules.go"
 	MOVQ 1984(R14), AX
 #line 59 "rules.go"
@@ -6898,15 +6913,15 @@ avx2_33:
 #line 59 "rules.go"
 	VBROADCASTSS 0(DI)(CX*4), Y10
 #line 59 "rules.go"
-	VSUBPS 192(R14), Y10, Y10
+	VSUBPS 128(R14), Y10, Y10
 #line 59 "rules.go"
 	VBROADCASTSS 0(R8)(CX*4), Y11
 #line 59 "rules.go"
-	VSUBPS 128(R14), Y11, Y11
+	VSUBPS 64(R14), Y11, Y11
 #line 59 "rules.go"
 	VBROADCASTSS 0(R9)(CX*4), Y12
 #line 59 "rules.go"
-	VSUBPS 64(R14), Y12, Y12
+	VSUBPS 0(R14), Y12, Y12
 #line 59 "rules.go"
 	VMULPS Y10, Y10, Y13
 #line 59 "rules.go"
@@ -6918,11 +6933,11 @@ avx2_33:
 #line 59 "rules.go"
 	VADDPS Y14, Y13, Y13
 #line 59 "rules.go"
-	VCMPPS $1, 896(R14), Y13, Y14
+	VCMPPS $1, 832(R14), Y13, Y14
 #line 59 "rules.go"
 	VBROADCASTSS 0(SI)(AX*4), Y15
 #line 59 "rules.go"
-	VPCMPEQD 256(R14), Y15, Y15
+	VPCMPEQD 192(R14), Y15, Y15
 #line 59 "rules.go"
 	VANDNPS Y14, Y15, Y14
 #line 81 "rules.go"
@@ -6930,7 +6945,7 @@ avx2_33:
 #line 81 "rules.go"
 	VSUBPS Y13, Y15, Y13
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y15
+	VMOVAPS 896(R14), Y15
 #line 82 "rules.go"
 	VMAXPS Y13, Y15, Y13
 #line 87 "rules.go"
@@ -7021,7 +7036,7 @@ avx2_37:
 #line 59 "rules.go"
 	VSUBPS 1536(R14), Y10, Y10
 #line 59 "rules.go"
-	VSUBPS 192(R14), Y10, Y10
+	VSUBPS 128(R14), Y10, Y10
 #line 59 "rules.go"
 	VMOVAPS Y10, 1344(R14)
 #line 59 "rules.go"
@@ -7029,13 +7044,13 @@ avx2_37:
 #line 59 "rules.go"
 	VSUBPS 1472(R14), Y10, Y10
 #line 59 "rules.go"
-	VSUBPS 128(R14), Y10, Y10
+	VSUBPS 64(R14), Y10, Y10
 #line 59 "rules.go"
 	VBROADCASTSS 0(R9)(CX*4), Y11
 #line 59 "rules.go"
 	VSUBPS 1408(R14), Y11, Y11
 #line 59 "rules.go"
-	VSUBPS 64(R14), Y11, Y11
+	VSUBPS 0(R14), Y11, Y11
 #line 59 "rules.go"
 	MOVQ CX, DX
 #line 59 "rules.go"
@@ -7049,7 +7064,7 @@ avx2_37:
 #line 59 "rules.go"
 	MOVQ CX, DX
 #line 59 "rules.go"
-	ANDQ 7872(R14), DX
+	ANDQ 7808(R14), DX
 #line 59 "rules.go"
 	VBROADCASTSS 0(R13)(DX*4), Y13
 #line 59 "rules.go"
@@ -7057,7 +7072,7 @@ avx2_37:
 #line 59 "rules.go"
 	VPCMPEQD 1728(R14), Y13, Y13
 #line 59 "rules.go"
-	VMAXPS 0(R14), Y12, Y12
+	VMAXPS 896(R14), Y12, Y12
 #line 59 "rules.go"
 	VMOVAPS 1344(R14), Y14
 #line 59 "rules.go"
@@ -7077,7 +7092,7 @@ avx2_37:
 #line 59 "rules.go"
 	VBROADCASTSS 0(SI)(BX*4), Y15
 #line 59 "rules.go"
-	VPCMPEQD 256(R14), Y15, Y15
+	VPCMPEQD 192(R14), Y15, Y15
 #line 59 "rules.go"
 	VANDNPS Y12, Y15, Y12
 #line 59 "rules.go"
@@ -7087,7 +7102,7 @@ avx2_37:
 #line 81 "rules.go"
 	VSUBPS Y14, Y13, Y13
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y14
+	VMOVAPS 896(R14), Y14
 #line 82 "rules.go"
 	VMAXPS Y13, Y14, Y13
 #line 87 "rules.go"
@@ -7178,34 +7193,34 @@ avx2_42:
 #line 59 "rules.go"
 	VMOVUPS 64(CX)(BX*4), Y14
 #line 59 "rules.go"
-	VMOVAPS Y14, 7936(R14)
+	VMOVAPS Y14, 7872(R14)
 #line 59 "rules.go"
 	MOVQ 2048(R14), CX
 #line 59 "rules.go"
 	VMOVUPS 128(CX)(BX*4), Y14
 #line 59 "rules.go"
-	VMOVAPS Y14, 64(R14)
+	VMOVAPS Y14, 0(R14)
 #line 59 "rules.go"
 	MOVQ 2048(R14), CX
 #line 59 "rules.go"
 	VMOVUPS 192(CX)(BX*4), Y14
 #line 59 "rules.go"
-	VMOVAPS Y14, 128(R14)
+	VMOVAPS Y14, 64(R14)
 #line 59 "rules.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_44
 #line 59 "rules.go"
-	VMOVAPS 7936(R14), Y12
+	VMOVAPS 7872(R14), Y12
 #line 59 "rules.go"
 	VMULPS Y12, Y12, Y12
 #line 59 "rules.go"
-	VMOVAPS 64(R14), Y14
+	VMOVAPS 0(R14), Y14
 #line 59 "rules.go"
 	VMULPS Y14, Y14, Y14
 #line 59 "rules.go"
 	VADDPS Y14, Y12, Y12
 #line 59 "rules.go"
-	VMOVAPS 128(R14), Y14
+	VMOVAPS 64(R14), Y14
 #line 59 "rules.go"
 	VMULPS Y14, Y14, Y14
 #line 59 "rules.go"
@@ -7219,7 +7234,7 @@ avx2_42:
 #line 59 "rules.go"
 	VPGATHERDD Y14, 0(R10)(Y10*1), Y15
 #line 59 "rules.go"
-	VMOVAPS Y15, 192(R14)
+	VMOVAPS Y15, 128(R14)
 #line 59 "rules.go"
 	VXORPS Y15, Y15, Y15
 #line 59 "rules.go"
@@ -7227,7 +7242,7 @@ avx2_42:
 #line 59 "rules.go"
 	VPGATHERDD Y14, 0(R11)(Y10*1), Y15
 #line 59 "rules.go"
-	VMOVAPS Y15, 256(R14)
+	VMOVAPS Y15, 192(R14)
 #line 59 "rules.go"
 	VXORPS Y15, Y15, Y15
 #line 59 "rules.go"
@@ -7235,37 +7250,37 @@ avx2_42:
 #line 59 "rules.go"
 	VPGATHERDD Y14, 0(R12)(Y10*1), Y15
 #line 59 "rules.go"
-	VMOVAPS Y15, 896(R14)
+	VMOVAPS Y15, 832(R14)
 #line 81 "rules.go"
 	VMOVAPS 1024(R14), Y10
 #line 81 "rules.go"
 	VSUBPS Y12, Y10, Y10
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y12
+	VMOVAPS 896(R14), Y12
 #line 82 "rules.go"
 	VMAXPS Y10, Y12, Y10
 #line 87 "rules.go"
-	VANDNPS 7936(R14), Y11, Y12
+	VANDNPS 7872(R14), Y11, Y12
 #line 87 "rules.go"
 	VADDPS Y12, Y0, Y0
 #line 87 "rules.go"
-	VANDNPS 64(R14), Y11, Y13
+	VANDNPS 0(R14), Y11, Y13
 #line 87 "rules.go"
 	VADDPS Y13, Y1, Y1
 #line 87 "rules.go"
-	VANDNPS 128(R14), Y11, Y14
+	VANDNPS 64(R14), Y11, Y14
 #line 87 "rules.go"
 	VADDPS Y14, Y2, Y2
 #line 87 "rules.go"
-	VANDNPS 192(R14), Y11, Y15
+	VANDNPS 128(R14), Y11, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y3, Y3
 #line 87 "rules.go"
-	VANDNPS 256(R14), Y11, Y15
+	VANDNPS 192(R14), Y11, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y4, Y4
 #line 87 "rules.go"
-	VANDNPS 896(R14), Y11, Y15
+	VANDNPS 832(R14), Y11, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y5, Y5
 #line 87 "rules.go"
@@ -7298,65 +7313,57 @@ avx2_45:
 #line 59 "rules.go"
 	VMOVAPS 2176(R14), Y6
 #line 59 "rules.go"
-	VMOVAPS 576(R14), Y10
+	VMOVAPS 512(R14), Y10
 #line 59 "rules.go"
 	VBLENDVPS Y6, Y0, Y10, Y10
 #line 59 "rules.go"
-	VMOVAPS Y10, 576(R14)
+	VMOVAPS Y10, 512(R14)
 #line 59 "rules.go"
 	VMOVAPS 2176(R14), Y0
 #line 59 "rules.go"
-	VMOVAPS 448(R14), Y6
+	VMOVAPS 384(R14), Y6
 #line 59 "rules.go"
 	VBLENDVPS Y0, Y1, Y6, Y6
 #line 59 "rules.go"
-	VMOVAPS Y6, 448(R14)
+	VMOVAPS Y6, 384(R14)
+#line 59 "rules.go"
+	VMOVAPS 2176(R14), Y0
+#line 59 "rules.go"
+	VMOVAPS 256(R14), Y1
+#line 59 "rules.go"
+	VBLENDVPS Y0, Y2, Y1, Y1
+#line 59 "rules.go"
+	VMOVAPS Y1, 256(R14)
+#line 59 "rules.go"
+	VMOVAPS 2176(R14), Y0
+#line 59 "rules.go"
+	VMOVAPS 576(R14), Y1
+#line 59 "rules.go"
+	VBLENDVPS Y0, Y3, Y1, Y1
+#line 59 "rules.go"
+	VMOVAPS Y1, 576(R14)
+#line 59 "rules.go"
+	VMOVAPS 2176(R14), Y0
+#line 59 "rules.go"
+	VMOVAPS 448(R14), Y1
+#line 59 "rules.go"
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 59 "rules.go"
+	VMOVAPS Y1, 448(R14)
 #line 59 "rules.go"
 	VMOVAPS 2176(R14), Y0
 #line 59 "rules.go"
 	VMOVAPS 320(R14), Y1
 #line 59 "rules.go"
-	VBLENDVPS Y0, Y2, Y1, Y1
+	VBLENDVPS Y0, Y5, Y1, Y1
 #line 59 "rules.go"
 	VMOVAPS Y1, 320(R14)
 #line 59 "rules.go"
 	VMOVAPS 2176(R14), Y0
 #line 59 "rules.go"
-	VMOVAPS 640(R14), Y1
-#line 59 "rules.go"
-	VBLENDVPS Y0, Y3, Y1, Y1
-#line 59 "rules.go"
-	VMOVAPS Y1, 640(R14)
-#line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
-#line 59 "rules.go"
-	VMOVAPS 512(R14), Y1
-#line 59 "rules.go"
-	VBLENDVPS Y0, Y4, Y1, Y1
-#line 59 "rules.go"
-	VMOVAPS Y1, 512(R14)
-#line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
-#line 59 "rules.go"
-	VMOVAPS 384(R14), Y1
-#line 59 "rules.go"
-	VBLENDVPS Y0, Y5, Y1, Y1
-#line 59 "rules.go"
-	VMOVAPS Y1, 384(R14)
-#line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
-#line 59 "rules.go"
-	VMOVAPS 832(R14), Y1
-#line 59 "rules.go"
-	VBLENDVPS Y0, Y7, Y1, Y1
-#line 59 "rules.go"
-	VMOVAPS Y1, 832(R14)
-#line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
-#line 59 "rules.go"
 	VMOVAPS 768(R14), Y1
 #line 59 "rules.go"
-	VBLENDVPS Y0, Y8, Y1, Y1
+	VBLENDVPS Y0, Y7, Y1, Y1
 #line 59 "rules.go"
 	VMOVAPS Y1, 768(R14)
 #line 59 "rules.go"
@@ -7364,16 +7371,24 @@ avx2_45:
 #line 59 "rules.go"
 	VMOVAPS 704(R14), Y1
 #line 59 "rules.go"
-	VBLENDVPS Y0, Y9, Y1, Y1
+	VBLENDVPS Y0, Y8, Y1, Y1
 #line 59 "rules.go"
 	VMOVAPS Y1, 704(R14)
+#line 59 "rules.go"
+	VMOVAPS 2176(R14), Y0
+#line 59 "rules.go"
+	VMOVAPS 640(R14), Y1
+#line 59 "rules.go"
+	VBLENDVPS Y0, Y9, Y1, Y1
+#line 59 "rules.go"
+	VMOVAPS Y1, 640(R14)
 avx2_46:
 #line 63 "rules.go"
 	VMOVAPS 960(R14), Y0
 #line 63 "rules.go"
 	VPSRAD $31, Y0, Y0
 #line 63 "rules.go"
-	VMOVAPS Y0, 128(R14)
+	VMOVAPS Y0, 64(R14)
 #line 92 "rules.go"
 	VMOVAPS 960(R14), Y0
 #line 92 "rules.go"
@@ -7387,15 +7402,15 @@ avx2_46:
 #line 95 "rules.go"
 	VDIVPS Y1, Y2, Y1
 #line 96 "rules.go"
-	VMOVAPS 576(R14), Y2
+	VMOVAPS 512(R14), Y2
 #line 96 "rules.go"
 	VMULPS Y1, Y2, Y2
 #line 96 "rules.go"
-	VMOVAPS 448(R14), Y3
+	VMOVAPS 384(R14), Y3
 #line 96 "rules.go"
 	VMULPS Y1, Y3, Y3
 #line 96 "rules.go"
-	VMOVAPS 320(R14), Y4
+	VMOVAPS 256(R14), Y4
 #line 96 "rules.go"
 	VMULPS Y1, Y4, Y4
 #line 96 "rules.go"
@@ -7405,15 +7420,15 @@ avx2_46:
 #line 96 "rules.go"
 	VMULPS 5184(R14), Y4, Y4
 #line 97 "rules.go"
-	VMOVAPS 640(R14), Y5
+	VMOVAPS 576(R14), Y5
 #line 97 "rules.go"
 	VMULPS Y1, Y5, Y5
 #line 97 "rules.go"
-	VMOVAPS 512(R14), Y6
+	VMOVAPS 448(R14), Y6
 #line 97 "rules.go"
 	VMULPS Y1, Y6, Y6
 #line 97 "rules.go"
-	VMOVAPS 384(R14), Y7
+	VMOVAPS 320(R14), Y7
 #line 97 "rules.go"
 	VMULPS Y1, Y7, Y1
 #line 97 "rules.go"
@@ -7429,15 +7444,15 @@ avx2_46:
 #line 97 "rules.go"
 	VMULPS 5120(R14), Y1, Y1
 #line 98 "rules.go"
-	VMOVAPS 832(R14), Y7
+	VMOVAPS 768(R14), Y7
 #line 98 "rules.go"
 	VMULPS 5056(R14), Y7, Y7
 #line 98 "rules.go"
-	VMOVAPS 768(R14), Y8
+	VMOVAPS 704(R14), Y8
 #line 98 "rules.go"
 	VMULPS 5056(R14), Y8, Y8
 #line 98 "rules.go"
-	VMOVAPS 704(R14), Y9
+	VMOVAPS 640(R14), Y9
 #line 98 "rules.go"
 	VMULPS 5056(R14), Y9, Y9
 #line 99 "rules.go"
@@ -8128,7 +8143,7 @@ avx2_46:
 #line 106 "rules.go"
 	VINSERTF128 $1, X7, Y4, Y4
 #line 106 "rules.go"
-	VMOVAPS Y4, 64(R14)
+	VMOVAPS Y4, 0(R14)
 #line 106 "rules.go"
 	VPADDD 4800(R14), Y5, Y4
 #line 106 "rules.go"
@@ -8575,11 +8590,13 @@ avx2_46:
 	VCVTPD2PSY Y8, X6
 #line 106 "rules.go"
 	VINSERTF128 $1, X7, Y6, Y6
+#line 48 "rules.go"
+	VXORPS Y7, Y7, Y7
 #line 107 "rules.go"
-	VMOVAPS 7168(R14), Y7
+	VMOVAPS 7168(R14), Y8
 #line 107 "rules.go"
-	VTESTPS Y7, Y7
-	JEQ avx2_57
+	VTESTPS Y8, Y8
+	JEQ avx2_49
 #line 108 "rules.go"
 	VMOVAPS 4800(R14), Y7
 #line 108 "rules.go"
@@ -9033,36 +9050,36 @@ avx2_46:
 #line 108 "rules.go"
 	VMOVAPS 6464(R14), Y4
 #line 108 "rules.go"
-	VANDPS Y1, Y4, Y1
+	VANDPS Y1, Y4, Y7
 avx2_49:
+#line 110 "rules.go"
+	VMOVAPS 5376(R14), Y1
+#line 110 "rules.go"
+	VMULPS 0(R14), Y1, Y1
 #line 110 "rules.go"
 	VMOVAPS 5376(R14), Y4
 #line 110 "rules.go"
-	VMULPS 64(R14), Y4, Y4
+	VMULPS Y6, Y4, Y4
 #line 110 "rules.go"
-	VMOVAPS 5376(R14), Y5
-#line 110 "rules.go"
-	VMULPS Y6, Y5, Y5
-#line 110 "rules.go"
-	VMULPS 5376(R14), Y1, Y1
+	VMULPS 5376(R14), Y7, Y5
 #line 66 "rules.go"
-	VADDPS Y2, Y4, Y4
+	VADDPS Y2, Y1, Y1
 #line 66 "rules.go"
-	VADDPS Y3, Y5, Y5
+	VADDPS Y3, Y4, Y4
 #line 66 "rules.go"
-	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y5, Y5
 #line 66 "rules.go"
 	VMOVAPS 4864(R14), Y6
 #line 66 "rules.go"
-	VBLENDVPS Y6, Y4, Y2, Y2
+	VBLENDVPS Y6, Y1, Y2, Y2
 #line 66 "rules.go"
-	VMOVAPS 4864(R14), Y4
+	VMOVAPS 4864(R14), Y1
 #line 66 "rules.go"
-	VBLENDVPS Y4, Y5, Y3, Y3
+	VBLENDVPS Y1, Y4, Y3, Y3
 #line 66 "rules.go"
-	VMOVAPS 4864(R14), Y4
+	VMOVAPS 4864(R14), Y1
 #line 66 "rules.go"
-	VBLENDVPS Y4, Y1, Y0, Y0
+	VBLENDVPS Y1, Y5, Y0, Y0
 avx2_50:
 #line 115 "rules.go"
 	VMULPS Y2, Y2, Y1
@@ -9077,7 +9094,7 @@ avx2_50:
 #line 115 "rules.go"
 	VSQRTPS Y1, Y1
 #line 115 "rules.go"
-	VCMPPS $14, 0(R14), Y1, Y4
+	VCMPPS $14, 896(R14), Y1, Y4
 #line 116 "rules.go"
 	VMOVAPS 6720(R14), Y5
 #line 116 "rules.go"
@@ -9121,7 +9138,7 @@ avx2_50:
 #line 47 "rules.go"
 	VMOVAPS 960(R14), Y0
 #line 47 "rules.go"
-	VMOVAPS 128(R14), Y1
+	VMOVAPS 64(R14), Y1
 #line 47 "rules.go"
 	VPERMQ $0x50, Y1, Y2
 #line 47 "rules.go"
@@ -9131,7 +9148,7 @@ avx2_50:
 #line 47 "rules.go"
 	VMOVAPS 960(R14), Y1
 #line 47 "rules.go"
-	VMOVAPS 128(R14), Y2
+	VMOVAPS 64(R14), Y2
 #line 47 "rules.go"
 	VPERMQ $0xfa, Y2, Y3
 #line 47 "rules.go"
@@ -9171,7 +9188,7 @@ avx2_51:
 #line 47 "rules.go"
 	MOVQ 7680(R14), AX
 #line 47 "rules.go"
-	CMPQ AX, 7808(R14)
+	CMPQ AX, 7744(R14)
 	JLT avx2_3
 avx2_52:
 #line 47 "rules.go"
@@ -9179,57 +9196,6 @@ avx2_52:
 #line 47 "rules.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
-avx2_54:
-#line 47 "rules.go"
-	VMOVAPS 2432(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 960(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 576(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 448(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 320(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 640(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 512(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 384(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 832(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 768(R14)
-#line 47 "rules.go"
-	VMOVAPS 0(R14), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 704(R14)
-#line 53 "rules.go"
-	VMOVAPS 2176(R14), Y0
-#line 53 "rules.go"
-	VTESTPS Y0, Y0
-	JNE avx2_27
-	JMP avx2_46
-avx2_57:
-#line 108 "rules.go"
-	VMOVAPS 0(R14), Y1
-	JMP avx2_49
 avx2_end:
 	VZEROUPPER
 	RET

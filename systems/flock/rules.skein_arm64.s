@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_steerVector(SB), 0, $624-40
+TEXT ·_steerVector(SB), 0, $608-40
 #line 34 "rules.go"
 	MOVD frame+8(FP), R0
 #line 34 "rules.go"
@@ -14,7 +14,7 @@ TEXT ·_steerVector(SB), 0, $624-40
 #line 34 "rules.go"
 	MOVD hi+24(FP), R1
 #line 34 "rules.go"
-	MOVD R1, 608(RSP)
+	MOVD R1, 592(RSP)
 #line 34 "rules.go"
 	MOVD 544(RSP), R1
 #line 34 "rules.go"
@@ -29,10 +29,6 @@ TEXT ·_steerVector(SB), 0, $624-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 34 "rules.go"
 	FMOVQ F0, 512(RSP)
-#line 34 "rules.go"
-	MOVD $0, R1
-#line 34 "rules.go"
-	MOVD R1, 592(RSP)
 #line 34 "rules.go"
 	MOVD 32(R0), R1
 #line 34 "rules.go"
@@ -113,12 +109,14 @@ TEXT ·_steerVector(SB), 0, $624-40
 	VMOVI $0, V0.B16
 #line 35 "rules.go"
 	VMOVI $0, V1.B16
+#line 35 "rules.go"
+	FMOVQ F1, 48(RSP)
 #line 36 "rules.go"
 	MOVD $36, R19
 #line 36 "rules.go"
 	MOVD R19, 576(RSP)
 #line 80 "rules.go"
-	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
 #line 36 "rules.go"
 	MOVD $64, R19
 #line 36 "rules.go"
@@ -126,57 +124,57 @@ TEXT ·_steerVector(SB), 0, $624-40
 #line 95 "rules.go"
 	MOVD $0x3f800000, R16
 #line 95 "rules.go"
-	VDUP R16, V3.S4
+	VDUP R16, V2.S4
 #line 95 "rules.go"
-	FMOVQ F3, 352(RSP)
+	FMOVQ F2, 352(RSP)
 #line 34 "rules.go"
-	FMOVS 16(R3), F3
+	FMOVS 16(R3), F2
 #line 34 "rules.go"
-	VDUP V3.S[0], V3.S4
+	VDUP V2.S[0], V2.S4
 #line 34 "rules.go"
-	FMOVQ F3, 176(RSP)
+	FMOVQ F2, 176(RSP)
 #line 81 "rules.go"
-	FMOVS 0(R2), F3
+	FMOVS 0(R2), F2
 #line 81 "rules.go"
+	VDUP V2.S[0], V2.S4
+#line 96 "rules.go"
+	FMOVS 4(R2), F3
+#line 96 "rules.go"
 	VDUP V3.S[0], V3.S4
 #line 96 "rules.go"
-	FMOVS 4(R2), F4
-#line 96 "rules.go"
-	VDUP V4.S[0], V4.S4
-#line 96 "rules.go"
-	FMOVQ F4, 160(RSP)
+	FMOVQ F3, 160(RSP)
 #line 97 "rules.go"
-	FMOVS 8(R2), F4
+	FMOVS 8(R2), F3
 #line 97 "rules.go"
-	VDUP V4.S[0], V4.S4
+	VDUP V3.S[0], V3.S4
 #line 97 "rules.go"
-	FMOVQ F4, 144(RSP)
+	FMOVQ F3, 144(RSP)
 #line 98 "rules.go"
-	FMOVS 12(R2), F4
+	FMOVS 12(R2), F3
 #line 98 "rules.go"
-	VDUP V4.S[0], V4.S4
+	VDUP V3.S[0], V3.S4
 #line 98 "rules.go"
-	FMOVQ F4, 128(RSP)
+	FMOVQ F3, 128(RSP)
 #line 116 "rules.go"
-	FMOVS 16(R2), F4
+	FMOVS 16(R2), F3
 #line 116 "rules.go"
-	VDUP V4.S[0], V4.S4
+	VDUP V3.S[0], V3.S4
 #line 116 "rules.go"
-	FMOVQ F4, 208(RSP)
+	FMOVQ F3, 208(RSP)
 #line 116 "rules.go"
-	FMOVS 20(R2), F4
+	FMOVS 20(R2), F3
 #line 116 "rules.go"
-	VDUP V4.S[0], V4.S4
+	VDUP V3.S[0], V3.S4
 #line 116 "rules.go"
-	FMOVQ F4, 192(RSP)
+	FMOVQ F3, 192(RSP)
 #line 87 "rules.go"
-	VMOVI $255, V4.B16
+	VMOVI $255, V3.B16
 #line 87 "rules.go"
-	FMOVQ F4, 64(RSP)
+	FMOVQ F3, 64(RSP)
 #line 34 "rules.go"
 	MOVD 544(RSP), R2
 #line 34 "rules.go"
-	MOVD 608(RSP), R3
+	MOVD 592(RSP), R3
 #line 34 "rules.go"
 	CMP R3, R2
 	BGE neon_26
@@ -278,7 +276,7 @@ neon_3:
 #line 36 "rules.go"
 	MUL R19, R2, R2
 #line 34 "rules.go"
-	MOVD 592(RSP), R19
+	MOVD $0, R19
 #line 34 "rules.go"
 	MOVD 336(RSP), R20
 #line 34 "rules.go"
@@ -298,99 +296,97 @@ neon_6:
 #line 36 "rules.go"
 	ADD R22, R19, R22
 #line 36 "rules.go"
-	VDUP R22, V4.S4
+	VDUP R22, V3.S4
 #line 36 "rules.go"
-	FMOVQ 512(RSP), F5
+	FMOVQ 512(RSP), F4
 #line 36 "rules.go"
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 #line 36 "rules.go"
 	MOVD 288(RSP), R22
 #line 36 "rules.go"
 	ADD R19<<2, R22, R16
 #line 36 "rules.go"
-	FMOVQ 0(R16), F5
+	FMOVQ 0(R16), F4
 #line 36 "rules.go"
-	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
 #line 36 "rules.go"
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
 #line 36 "rules.go"
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 #line 34 "rules.go"
 	MOVD 496(RSP), R22
 #line 34 "rules.go"
 	ADD R20<<2, R22, R16
 #line 34 "rules.go"
-	FMOVQ 0(R16), F7
+	FMOVQ 0(R16), F6
 #line 34 "rules.go"
-	FMOVQ F7, 112(RSP)
+	FMOVQ F6, 112(RSP)
 #line 34 "rules.go"
 	MOVD 480(RSP), R22
 #line 34 "rules.go"
 	ADD R20<<2, R22, R16
 #line 34 "rules.go"
-	FMOVQ 0(R16), F7
+	FMOVQ 0(R16), F6
 #line 34 "rules.go"
-	FMOVQ F7, 96(RSP)
+	FMOVQ F6, 96(RSP)
 #line 34 "rules.go"
 	MOVD 464(RSP), R22
 #line 34 "rules.go"
 	ADD R20<<2, R22, R16
 #line 34 "rules.go"
-	FMOVQ 0(R16), F7
+	FMOVQ 0(R16), F6
 #line 34 "rules.go"
-	FMOVQ F7, 80(RSP)
+	FMOVQ F6, 80(RSP)
 #line 36 "rules.go"
 	MOVD 448(RSP), R22
 #line 36 "rules.go"
 	ADD R20<<2, R22, R16
 #line 36 "rules.go"
-	FMOVQ 0(R16), F7
+	FMOVQ 0(R16), F6
 #line 36 "rules.go"
-	FMOVQ F7, 48(RSP)
+	FMOVQ F6, 32(RSP)
 #line 36 "rules.go"
 	MOVD 432(RSP), R22
 #line 36 "rules.go"
 	ADD R20<<2, R22, R16
 #line 36 "rules.go"
-	FMOVQ 0(R16), F7
+	FMOVQ 0(R16), F6
 #line 36 "rules.go"
-	FMOVQ F7, 32(RSP)
+	FMOVQ F6, 16(RSP)
 #line 36 "rules.go"
 	MOVD 416(RSP), R22
 #line 36 "rules.go"
 	ADD R20<<2, R22, R16
 #line 36 "rules.go"
-	FMOVQ 0(R16), F7
-#line 36 "rules.go"
-	FMOVQ F7, 16(RSP)
+	FMOVQ 0(R16), F6
 #line 36 "rules.go"
 	MOVD 272(RSP), R20
 #line 36 "rules.go"
 	ADD R19<<2, R20, R16
 #line 36 "rules.go"
 	FMOVQ 0(R16), F7
+#line 34 "rules.go"
+	VMOVI $0, V8.B16
+#line 34 "rules.go"
+	VMOVI $0, V9.B16
+#line 34 "rules.go"
+	VMOVI $0, V10.B16
+#line 34 "rules.go"
+	VMOVI $0, V11.B16
+#line 34 "rules.go"
+	VMOVI $0, V12.B16
+#line 34 "rules.go"
+	VMOVI $0, V13.B16
+#line 35 "rules.go"
+	VMOVI $0, V14.B16
+#line 34 "rules.go"
+	VMOVI $0, V15.B16
+#line 34 "rules.go"
+	VMOVI $0, V16.B16
+#line 34 "rules.go"
+	VMOVI $0, V17.B16
 #line 36 "rules.go"
 	MOVD 240(RSP), R20
-#line 36 "rules.go"
-	VMOV V0.B16, V8.B16
-#line 36 "rules.go"
-	VMOV V0.B16, V9.B16
-#line 36 "rules.go"
-	VMOV V0.B16, V10.B16
-#line 36 "rules.go"
-	VMOV V0.B16, V11.B16
-#line 36 "rules.go"
-	VMOV V0.B16, V12.B16
-#line 36 "rules.go"
-	VMOV V0.B16, V13.B16
-#line 36 "rules.go"
-	VMOV V1.B16, V14.B16
-#line 36 "rules.go"
-	VMOV V0.B16, V15.B16
-#line 36 "rules.go"
-	VMOV V0.B16, V16.B16
-#line 36 "rules.go"
-	VMOV V0.B16, V17.B16
 #line 36 "rules.go"
 	CMP R3, R20
 	BGE neon_18
@@ -402,7 +398,7 @@ neon_9:
 #line 36 "rules.go"
 	VDUP V18.S[0], V18.S4
 #line 36 "rules.go"
-	FMOVQ 48(RSP), F19
+	FMOVQ 32(RSP), F19
 #line 36 "rules.go"
 	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
 #line 36 "rules.go"
@@ -412,7 +408,7 @@ neon_9:
 #line 36 "rules.go"
 	VDUP V19.S[0], V19.S4
 #line 36 "rules.go"
-	FMOVQ 32(RSP), F20
+	FMOVQ 16(RSP), F20
 #line 36 "rules.go"
 	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
 #line 36 "rules.go"
@@ -422,9 +418,7 @@ neon_9:
 #line 36 "rules.go"
 	VDUP V20.S[0], V20.S4
 #line 36 "rules.go"
-	FMOVQ 16(RSP), F21
-#line 36 "rules.go"
-	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
+	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
 #line 36 "rules.go"
 	ADD R20<<0, R4, R16
 #line 36 "rules.go"
@@ -477,7 +471,7 @@ neon_12:
 #line 36 "rules.go"
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 #line 36 "rules.go"
-	WORD $0x6eb8e4d9 // fcmgt v25.4s, v6.4s, v24.4s
+	WORD $0x6eb8e4b9 // fcmgt v25.4s, v5.4s, v24.4s
 #line 36 "rules.go"
 	ADD R22<<2, R5, R16
 #line 36 "rules.go"
@@ -485,11 +479,11 @@ neon_12:
 #line 36 "rules.go"
 	VDUP V26.S[0], V26.S4
 #line 36 "rules.go"
-	WORD $0x6ea48f5a // cmeq v26.4s, v26.4s, v4.4s
+	WORD $0x6ea38f5a // cmeq v26.4s, v26.4s, v3.4s
 #line 36 "rules.go"
 	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
 #line 81 "rules.go"
-	WORD $0x4eb8d478 // fsub v24.4s, v3.4s, v24.4s
+	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
 #line 82 "rules.go"
 	WORD $0x6eb8e41a // fcmgt v26.4s, v0.4s, v24.4s
 #line 82 "rules.go"
@@ -622,7 +616,7 @@ neon_16:
 #line 36 "rules.go"
 	VDUP V27.S[0], V27.S4
 #line 36 "rules.go"
-	WORD $0x4e3bd4bb // fadd v27.4s, v5.4s, v27.4s
+	WORD $0x4e3bd49b // fadd v27.4s, v4.4s, v27.4s
 #line 36 "rules.go"
 	AND R14, R24, R25
 #line 36 "rules.go"
@@ -634,7 +628,7 @@ neon_16:
 #line 36 "rules.go"
 	WORD $0x4e3c1cfc // and v28.16b, v7.16b, v28.16b
 #line 36 "rules.go"
-	WORD $0x6ebc8c5c // cmeq v28.4s, v2.4s, v28.4s
+	WORD $0x6ebc8c3c // cmeq v28.4s, v1.4s, v28.4s
 #line 36 "rules.go"
 	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
 #line 36 "rules.go"
@@ -660,13 +654,13 @@ neon_16:
 #line 36 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 36 "rules.go"
-	WORD $0x6ea48fde // cmeq v30.4s, v30.4s, v4.4s
+	WORD $0x6ea38fde // cmeq v30.4s, v30.4s, v3.4s
 #line 36 "rules.go"
 	WORD $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
 #line 36 "rules.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
 #line 81 "rules.go"
-	WORD $0x4ebdd47c // fsub v28.4s, v3.4s, v29.4s
+	WORD $0x4ebdd45c // fsub v28.4s, v2.4s, v29.4s
 #line 82 "rules.go"
 	WORD $0x6ebce41d // fcmgt v29.4s, v0.4s, v28.4s
 #line 82 "rules.go"
@@ -747,86 +741,138 @@ neon_21:
 #line 36 "rules.go"
 	ADD R22<<2, R1, R16
 #line 36 "rules.go"
-	FMOVQ 0(R16), F4
+	FMOVQ 0(R16), F3
 #line 36 "rules.go"
-	WORD $0x4ea43425 // cmgt v5.4s, v1.4s, v4.4s
+	FMOVQ 48(RSP), F4
 #line 36 "rules.go"
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
+	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
 #line 36 "rules.go"
-	ADD R22<<2, R1, R16
-#line 36 "rules.go"
-	FMOVQ 64(R16), F7
+	WORD $0x6e205885 // mvn v5.16b, v4.16b
 #line 36 "rules.go"
 	ADD R22<<2, R1, R16
 #line 36 "rules.go"
-	FMOVQ 128(R16), F18
+	FMOVQ 64(R16), F6
 #line 36 "rules.go"
 	ADD R22<<2, R1, R16
 #line 36 "rules.go"
-	FMOVQ 192(R16), F19
+	FMOVQ 128(R16), F7
 #line 36 "rules.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	ADD R22<<2, R1, R16
+#line 36 "rules.go"
+	FMOVQ 192(R16), F18
+#line 36 "rules.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 #line 36 "rules.go"
 	FMOVD F31, R16
 	CBZ R16, neon_23
 #line 36 "rules.go"
+	WORD $0x6e26dcd3 // fmul v19.4s, v6.4s, v6.4s
+#line 36 "rules.go"
 	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
 #line 36 "rules.go"
-	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 36 "rules.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
 #line 36 "rules.go"
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 36 "rules.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4f225463 // shl v3.4s, v3.4s, 2
 #line 36 "rules.go"
-	WORD $0x4f225484 // shl v4.4s, v4.4s, 2
+	VMOVI $0, V20.B16
 #line 36 "rules.go"
-	VMOVI $0, V21.B16
-#line 36 "rules.go"
-	VMOV V6.S[0], R16
+	VMOV V5.S[0], R16
 #line 36 "rules.go"
 	CBZW R16, 5(PC)
 #line 36 "rules.go"
-	VMOV V4.S[0], R16
+	VMOV V3.S[0], R16
 #line 36 "rules.go"
 	ADD R16.SXTW, R9, R16
+#line 36 "rules.go"
+	MOVWU 0(R16), R16
+#line 36 "rules.go"
+	VMOV R16, V20.S[0]
+#line 36 "rules.go"
+	VMOV V5.S[1], R16
+#line 36 "rules.go"
+	CBZW R16, 5(PC)
+#line 36 "rules.go"
+	VMOV V3.S[1], R16
+#line 36 "rules.go"
+	ADD R16.SXTW, R9, R16
+#line 36 "rules.go"
+	MOVWU 0(R16), R16
+#line 36 "rules.go"
+	VMOV R16, V20.S[1]
+#line 36 "rules.go"
+	VMOV V5.S[2], R16
+#line 36 "rules.go"
+	CBZW R16, 5(PC)
+#line 36 "rules.go"
+	VMOV V3.S[2], R16
+#line 36 "rules.go"
+	ADD R16.SXTW, R9, R16
+#line 36 "rules.go"
+	MOVWU 0(R16), R16
+#line 36 "rules.go"
+	VMOV R16, V20.S[2]
+#line 36 "rules.go"
+	VMOV V5.S[3], R16
+#line 36 "rules.go"
+	CBZW R16, 5(PC)
+#line 36 "rules.go"
+	VMOV V3.S[3], R16
+#line 36 "rules.go"
+	ADD R16.SXTW, R9, R16
+#line 36 "rules.go"
+	MOVWU 0(R16), R16
+#line 36 "rules.go"
+	VMOV R16, V20.S[3]
+#line 36 "rules.go"
+	VMOVI $0, V21.B16
+#line 36 "rules.go"
+	VMOV V5.S[0], R16
+#line 36 "rules.go"
+	CBZW R16, 5(PC)
+#line 36 "rules.go"
+	VMOV V3.S[0], R16
+#line 36 "rules.go"
+	ADD R16.SXTW, R10, R16
 #line 36 "rules.go"
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
 	VMOV R16, V21.S[0]
 #line 36 "rules.go"
-	VMOV V6.S[1], R16
+	VMOV V5.S[1], R16
 #line 36 "rules.go"
 	CBZW R16, 5(PC)
 #line 36 "rules.go"
-	VMOV V4.S[1], R16
+	VMOV V3.S[1], R16
 #line 36 "rules.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R10, R16
 #line 36 "rules.go"
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
 	VMOV R16, V21.S[1]
 #line 36 "rules.go"
-	VMOV V6.S[2], R16
+	VMOV V5.S[2], R16
 #line 36 "rules.go"
 	CBZW R16, 5(PC)
 #line 36 "rules.go"
-	VMOV V4.S[2], R16
+	VMOV V3.S[2], R16
 #line 36 "rules.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R10, R16
 #line 36 "rules.go"
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
 	VMOV R16, V21.S[2]
 #line 36 "rules.go"
-	VMOV V6.S[3], R16
+	VMOV V5.S[3], R16
 #line 36 "rules.go"
 	CBZW R16, 5(PC)
 #line 36 "rules.go"
-	VMOV V4.S[3], R16
+	VMOV V3.S[3], R16
 #line 36 "rules.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R10, R16
 #line 36 "rules.go"
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
@@ -834,147 +880,97 @@ neon_21:
 #line 36 "rules.go"
 	VMOVI $0, V22.B16
 #line 36 "rules.go"
-	VMOV V6.S[0], R16
+	VMOV V5.S[0], R16
 #line 36 "rules.go"
 	CBZW R16, 5(PC)
 #line 36 "rules.go"
-	VMOV V4.S[0], R16
+	VMOV V3.S[0], R16
 #line 36 "rules.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R11, R16
 #line 36 "rules.go"
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
 	VMOV R16, V22.S[0]
 #line 36 "rules.go"
-	VMOV V6.S[1], R16
+	VMOV V5.S[1], R16
 #line 36 "rules.go"
 	CBZW R16, 5(PC)
 #line 36 "rules.go"
-	VMOV V4.S[1], R16
+	VMOV V3.S[1], R16
 #line 36 "rules.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R11, R16
 #line 36 "rules.go"
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
 	VMOV R16, V22.S[1]
 #line 36 "rules.go"
-	VMOV V6.S[2], R16
+	VMOV V5.S[2], R16
 #line 36 "rules.go"
 	CBZW R16, 5(PC)
 #line 36 "rules.go"
-	VMOV V4.S[2], R16
+	VMOV V3.S[2], R16
 #line 36 "rules.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R11, R16
 #line 36 "rules.go"
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
 	VMOV R16, V22.S[2]
 #line 36 "rules.go"
-	VMOV V6.S[3], R16
+	VMOV V5.S[3], R16
 #line 36 "rules.go"
 	CBZW R16, 5(PC)
 #line 36 "rules.go"
-	VMOV V4.S[3], R16
+	VMOV V3.S[3], R16
 #line 36 "rules.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R11, R16
 #line 36 "rules.go"
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
 	VMOV R16, V22.S[3]
-#line 36 "rules.go"
-	VMOVI $0, V23.B16
-#line 36 "rules.go"
-	VMOV V6.S[0], R16
-#line 36 "rules.go"
-	CBZW R16, 5(PC)
-#line 36 "rules.go"
-	VMOV V4.S[0], R16
-#line 36 "rules.go"
-	ADD R16.SXTW, R11, R16
-#line 36 "rules.go"
-	MOVWU 0(R16), R16
-#line 36 "rules.go"
-	VMOV R16, V23.S[0]
-#line 36 "rules.go"
-	VMOV V6.S[1], R16
-#line 36 "rules.go"
-	CBZW R16, 5(PC)
-#line 36 "rules.go"
-	VMOV V4.S[1], R16
-#line 36 "rules.go"
-	ADD R16.SXTW, R11, R16
-#line 36 "rules.go"
-	MOVWU 0(R16), R16
-#line 36 "rules.go"
-	VMOV R16, V23.S[1]
-#line 36 "rules.go"
-	VMOV V6.S[2], R16
-#line 36 "rules.go"
-	CBZW R16, 5(PC)
-#line 36 "rules.go"
-	VMOV V4.S[2], R16
-#line 36 "rules.go"
-	ADD R16.SXTW, R11, R16
-#line 36 "rules.go"
-	MOVWU 0(R16), R16
-#line 36 "rules.go"
-	VMOV R16, V23.S[2]
-#line 36 "rules.go"
-	VMOV V6.S[3], R16
-#line 36 "rules.go"
-	CBZW R16, 5(PC)
-#line 36 "rules.go"
-	VMOV V4.S[3], R16
-#line 36 "rules.go"
-	ADD R16.SXTW, R11, R16
-#line 36 "rules.go"
-	MOVWU 0(R16), R16
-#line 36 "rules.go"
-	VMOV R16, V23.S[3]
 #line 81 "rules.go"
-	WORD $0x4eb4d464 // fsub v4.4s, v3.4s, v20.4s
+	WORD $0x4eb3d443 // fsub v3.4s, v2.4s, v19.4s
 #line 82 "rules.go"
-	WORD $0x6ea4e406 // fcmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
 #line 82 "rules.go"
-	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
 #line 87 "rules.go"
-	WORD $0x4e651ce6 // bic v6.16b, v7.16b, v5.16b
+	WORD $0x4e641cc5 // bic v5.16b, v6.16b, v4.16b
 #line 87 "rules.go"
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 #line 87 "rules.go"
-	WORD $0x4e651e47 // bic v7.16b, v18.16b, v5.16b
+	WORD $0x4e641ce6 // bic v6.16b, v7.16b, v4.16b
 #line 87 "rules.go"
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 #line 87 "rules.go"
-	WORD $0x4e651e72 // bic v18.16b, v19.16b, v5.16b
+	WORD $0x4e641e47 // bic v7.16b, v18.16b, v4.16b
 #line 87 "rules.go"
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 #line 87 "rules.go"
-	WORD $0x4e651eb3 // bic v19.16b, v21.16b, v5.16b
+	WORD $0x4e641e92 // bic v18.16b, v20.16b, v4.16b
 #line 87 "rules.go"
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
 #line 87 "rules.go"
-	WORD $0x4e651ed3 // bic v19.16b, v22.16b, v5.16b
+	WORD $0x4e641eb2 // bic v18.16b, v21.16b, v4.16b
 #line 87 "rules.go"
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 #line 87 "rules.go"
-	WORD $0x4e651ef3 // bic v19.16b, v23.16b, v5.16b
+	WORD $0x4e641ed2 // bic v18.16b, v22.16b, v4.16b
 #line 87 "rules.go"
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
 #line 87 "rules.go"
-	FMOVQ 64(RSP), F19
+	FMOVQ 64(RSP), F18
 #line 87 "rules.go"
-	WORD $0x4e651e73 // bic v19.16b, v19.16b, v5.16b
+	WORD $0x4e641e52 // bic v18.16b, v18.16b, v4.16b
 #line 87 "rules.go"
-	WORD $0x6eb385ce // sub v14.4s, v14.4s, v19.4s
+	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
 #line 87 "rules.go"
-	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
 #line 87 "rules.go"
-	WORD $0x4ea6cc8f // fmls v15.4s, v4.4s, v6.4s
+	WORD $0x4ea5cc6f // fmls v15.4s, v3.4s, v5.4s
 #line 87 "rules.go"
-	WORD $0x4ea7cc90 // fmls v16.4s, v4.4s, v7.4s
+	WORD $0x4ea6cc70 // fmls v16.4s, v3.4s, v6.4s
 #line 87 "rules.go"
-	WORD $0x4eb2cc91 // fmls v17.4s, v4.4s, v18.4s
+	WORD $0x4ea7cc71 // fmls v17.4s, v3.4s, v7.4s
 neon_23:
 #line 36 "rules.go"
 	ADD $64, R20, R20
@@ -983,199 +979,201 @@ neon_23:
 	BLT neon_21
 neon_24:
 #line 39 "rules.go"
-	WORD $0x4f2105c4 // sshr v4.4s, v14.4s, 31
+	WORD $0x4f2105c3 // sshr v3.4s, v14.4s, 31
 #line 92 "rules.go"
-	WORD $0x6eae8c25 // cmeq v5.4s, v1.4s, v14.4s
+	FMOVQ 48(RSP), F4
+#line 92 "rules.go"
+	WORD $0x6eae8c84 // cmeq v4.4s, v4.4s, v14.4s
 #line 95 "rules.go"
-	WORD $0x4e21d9c6 // scvtf v6.4s, v14.4s
+	WORD $0x4e21d9c5 // scvtf v5.4s, v14.4s
 #line 95 "rules.go"
-	FMOVQ 352(RSP), F7
+	FMOVQ 352(RSP), F6
 #line 95 "rules.go"
-	WORD $0x6e26fce6 // fdiv v6.4s, v7.4s, v6.4s
+	WORD $0x6e25fcc5 // fdiv v5.4s, v6.4s, v5.4s
 #line 96 "rules.go"
-	WORD $0x6e26dd07 // fmul v7.4s, v8.4s, v6.4s
+	WORD $0x6e25dd06 // fmul v6.4s, v8.4s, v5.4s
 #line 96 "rules.go"
-	WORD $0x6e26dd28 // fmul v8.4s, v9.4s, v6.4s
+	WORD $0x6e25dd27 // fmul v7.4s, v9.4s, v5.4s
 #line 96 "rules.go"
-	WORD $0x6e26dd49 // fmul v9.4s, v10.4s, v6.4s
+	WORD $0x6e25dd48 // fmul v8.4s, v10.4s, v5.4s
 #line 96 "rules.go"
-	FMOVQ 160(RSP), F10
+	FMOVQ 160(RSP), F9
 #line 96 "rules.go"
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 #line 96 "rules.go"
-	FMOVQ 160(RSP), F10
+	FMOVQ 160(RSP), F9
 #line 96 "rules.go"
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 #line 96 "rules.go"
-	FMOVQ 160(RSP), F10
+	FMOVQ 160(RSP), F9
 #line 96 "rules.go"
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 #line 97 "rules.go"
-	WORD $0x6e26dd6a // fmul v10.4s, v11.4s, v6.4s
+	WORD $0x6e25dd69 // fmul v9.4s, v11.4s, v5.4s
 #line 97 "rules.go"
-	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
+	WORD $0x6e25dd8a // fmul v10.4s, v12.4s, v5.4s
 #line 97 "rules.go"
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
 #line 97 "rules.go"
-	FMOVQ 112(RSP), F12
+	FMOVQ 112(RSP), F11
 #line 97 "rules.go"
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 96(RSP), F12
+	FMOVQ 96(RSP), F11
 #line 97 "rules.go"
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 80(RSP), F12
+	FMOVQ 80(RSP), F11
 #line 97 "rules.go"
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 144(RSP), F12
+	FMOVQ 144(RSP), F11
 #line 97 "rules.go"
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 144(RSP), F12
+	FMOVQ 144(RSP), F11
 #line 97 "rules.go"
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 144(RSP), F12
+	FMOVQ 144(RSP), F11
 #line 97 "rules.go"
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+#line 98 "rules.go"
+	FMOVQ 128(RSP), F11
+#line 98 "rules.go"
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
 #line 98 "rules.go"
 	FMOVQ 128(RSP), F12
 #line 98 "rules.go"
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
 #line 98 "rules.go"
 	FMOVQ 128(RSP), F13
 #line 98 "rules.go"
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-#line 98 "rules.go"
-	FMOVQ 128(RSP), F15
-#line 98 "rules.go"
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+#line 99 "rules.go"
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 #line 99 "rules.go"
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 #line 99 "rules.go"
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
 #line 99 "rules.go"
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 #line 99 "rules.go"
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 #line 99 "rules.go"
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
 #line 99 "rules.go"
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 176(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 176(RSP), F9
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 #line 99 "rules.go"
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 176(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 176(RSP), F9
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 #line 99 "rules.go"
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 176(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 176(RSP), F9
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 #line 99 "rules.go"
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	FMOVQ 112(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 112(RSP), F9
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
 #line 99 "rules.go"
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	FMOVQ 96(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 96(RSP), F9
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
 #line 99 "rules.go"
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	FMOVQ 80(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 80(RSP), F9
+	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
 #line 99 "rules.go"
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	FMOVQ 112(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 112(RSP), F9
+	WORD $0x6ea41d06 // bit v6.16b, v8.16b, v4.16b
 #line 99 "rules.go"
-	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
+	FMOVQ 96(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 96(RSP), F9
+	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
 #line 99 "rules.go"
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
+	FMOVQ 80(RSP), F8
 #line 99 "rules.go"
-	FMOVQ 80(RSP), F9
-#line 99 "rules.go"
-	WORD $0x6ea51d26 // bit v6.16b, v9.16b, v5.16b
+	WORD $0x6ea41d05 // bit v5.16b, v8.16b, v4.16b
 #line 115 "rules.go"
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
 #line 115 "rules.go"
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
 #line 115 "rules.go"
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 #line 115 "rules.go"
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
 #line 115 "rules.go"
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 #line 115 "rules.go"
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 #line 115 "rules.go"
-	WORD $0x6ea0e4a9 // fcmgt v9.4s, v5.4s, v0.4s
+	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
 #line 116 "rules.go"
-	FMOVQ 208(RSP), F10
+	FMOVQ 208(RSP), F9
 #line 116 "rules.go"
-	WORD $0x6ea5e54a // fcmgt v10.4s, v10.4s, v5.4s
+	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
 #line 116 "rules.go"
-	VMOV V5.B16, V11.B16
+	VMOV V4.B16, V10.B16
 #line 116 "rules.go"
-	FMOVQ 208(RSP), F12
+	FMOVQ 208(RSP), F11
 #line 116 "rules.go"
-	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
+	WORD $0x6ea91d6a // bit v10.16b, v11.16b, v9.16b
 #line 116 "rules.go"
-	FMOVQ 192(RSP), F10
+	FMOVQ 192(RSP), F9
 #line 116 "rules.go"
-	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
 #line 116 "rules.go"
-	FMOVQ 192(RSP), F12
+	FMOVQ 192(RSP), F11
 #line 116 "rules.go"
-	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
+	WORD $0x6ea91d6a // bit v10.16b, v11.16b, v9.16b
 #line 116 "rules.go"
-	WORD $0x6e25fd65 // fdiv v5.4s, v11.4s, v5.4s
+	WORD $0x6e24fd44 // fdiv v4.4s, v10.4s, v4.4s
 #line 116 "rules.go"
-	WORD $0x6e25dcea // fmul v10.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc9 // fmul v9.4s, v6.4s, v4.4s
 #line 116 "rules.go"
-	WORD $0x6e25dd0b // fmul v11.4s, v8.4s, v5.4s
+	WORD $0x6e24dcea // fmul v10.4s, v7.4s, v4.4s
 #line 116 "rules.go"
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
 #line 116 "rules.go"
-	WORD $0x6ea91d47 // bit v7.16b, v10.16b, v9.16b
+	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
 #line 116 "rules.go"
-	WORD $0x6ea91d68 // bit v8.16b, v11.16b, v9.16b
+	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
 #line 116 "rules.go"
-	WORD $0x6ea91ca6 // bit v6.16b, v5.16b, v9.16b
+	WORD $0x6ea81c85 // bit v5.16b, v4.16b, v8.16b
 #line 34 "rules.go"
 	MOVD 400(RSP), R20
 #line 34 "rules.go"
 	ADD R21<<2, R20, R16
 #line 34 "rules.go"
-	FMOVQ F7, 0(R16)
+	FMOVQ F6, 0(R16)
 #line 34 "rules.go"
 	MOVD 384(RSP), R20
 #line 34 "rules.go"
 	ADD R21<<2, R20, R16
 #line 34 "rules.go"
-	FMOVQ F8, 0(R16)
+	FMOVQ F7, 0(R16)
 #line 34 "rules.go"
 	MOVD 368(RSP), R20
 #line 34 "rules.go"
 	ADD R21<<2, R20, R16
 #line 34 "rules.go"
-	FMOVQ F6, 0(R16)
-#line 34 "rules.go"
-	WORD $0x4e8439c5 // zip1 v5.4s, v14.4s, v4.4s
-#line 34 "rules.go"
-	WORD $0x4e8479c4 // zip2 v4.4s, v14.4s, v4.4s
-#line 34 "rules.go"
-	ADD R21<<3, R0, R16
-#line 34 "rules.go"
 	FMOVQ F5, 0(R16)
 #line 34 "rules.go"
+	WORD $0x4e8339c4 // zip1 v4.4s, v14.4s, v3.4s
+#line 34 "rules.go"
+	WORD $0x4e8379c3 // zip2 v3.4s, v14.4s, v3.4s
+#line 34 "rules.go"
 	ADD R21<<3, R0, R16
 #line 34 "rules.go"
-	FMOVQ F4, 16(R16)
+	FMOVQ F4, 0(R16)
+#line 34 "rules.go"
+	ADD R21<<3, R0, R16
+#line 34 "rules.go"
+	FMOVQ F3, 16(R16)
 #line 34 "rules.go"
 	ADD $4, R19, R19
 #line 34 "rules.go"
@@ -1193,7 +1191,7 @@ neon_25:
 #line 34 "rules.go"
 	MOVD 544(RSP), R2
 #line 34 "rules.go"
-	MOVD 608(RSP), R3
+	MOVD 592(RSP), R3
 #line 34 "rules.go"
 	CMP R3, R2
 	BLT neon_3
@@ -1206,7 +1204,7 @@ neon_26:
 neon_end:
 	RET
 
-TEXT ·_steerWithOptionsVector(SB), 0, $1632-40
+TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 47 "rules.go"
 	MOVD frame+8(FP), R0
 #line 47 "rules.go"
@@ -1216,7 +1214,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1632-40
 #line 47 "rules.go"
 	MOVD hi+24(FP), R1
 #line 47 "rules.go"
-	MOVD R1, 1616(RSP)
+	MOVD R1, 1600(RSP)
 #line 47 "rules.go"
 	MOVD 1552(RSP), R1
 #line 47 "rules.go"
@@ -1231,10 +1229,6 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1632-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 47 "rules.go"
 	FMOVQ F0, 1216(RSP)
-#line 47 "rules.go"
-	MOVD $0, R1
-#line 47 "rules.go"
-	MOVD R1, 1600(RSP)
 #line 47 "rules.go"
 	MOVD 32(R0), R1
 #line 47 "rules.go"
@@ -1944,7 +1938,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1632-40
 #line 47 "rules.go"
 	MOVD 1552(RSP), R0
 #line 47 "rules.go"
-	MOVD 1616(RSP), R2
+	MOVD 1600(RSP), R2
 #line 47 "rules.go"
 	CMP R2, R0
 	BGE neon_52
@@ -2046,7 +2040,7 @@ neon_3:
 #line 53 "rules.go"
 	MUL R3, R0, R0
 #line 47 "rules.go"
-	MOVD 1600(RSP), R3
+	MOVD $0, R3
 #line 47 "rules.go"
 	MOVD 1264(RSP), R19
 #line 47 "rules.go"
@@ -2101,13 +2095,35 @@ neon_6:
 	FMOVQ 0(R16), F1
 #line 47 "rules.go"
 	FMOVQ F1, 64(RSP)
+#line 50 "rules.go"
+	VMOVI $0, V1.B16
+#line 50 "rules.go"
+	FMOVQ F1, 16(RSP)
+#line 48 "rules.go"
+	VMOVI $0, V1.B16
+#line 48 "rules.go"
+	VMOVI $0, V2.B16
+#line 48 "rules.go"
+	VMOVI $0, V3.B16
+#line 48 "rules.go"
+	VMOVI $0, V4.B16
+#line 48 "rules.go"
+	VMOVI $0, V5.B16
+#line 48 "rules.go"
+	VMOVI $0, V6.B16
+#line 48 "rules.go"
+	VMOVI $0, V7.B16
+#line 48 "rules.go"
+	VMOVI $0, V8.B16
+#line 48 "rules.go"
+	VMOVI $0, V9.B16
 #line 51 "rules.go"
-	FMOVQ 304(RSP), F1
+	FMOVQ 304(RSP), F10
 #line 51 "rules.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 51 "rules.go"
 	FMOVD F31, R16
-	CBZ R16, neon_54
+	CBZ R16, neon_26
 #line 52 "rules.go"
 	FMOVQ 96(RSP), F1
 #line 52 "rules.go"
@@ -2127,77 +2143,77 @@ neon_6:
 #line 52 "rules.go"
 	FMOVQ 1328(RSP), F2
 #line 52 "rules.go"
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dc2a // fmul v10.4s, v1.4s, v2.4s
 #line 53 "rules.go"
 	MOVD 1040(RSP), R21
 #line 53 "rules.go"
 	ADD R21, R3, R21
 #line 53 "rules.go"
-	VDUP R21, V2.S4
+	VDUP R21, V1.S4
 #line 53 "rules.go"
-	FMOVQ 1216(RSP), F3
+	FMOVQ 1216(RSP), F2
 #line 53 "rules.go"
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x4ea1844b // add v11.4s, v2.4s, v1.4s
 #line 53 "rules.go"
 	MOVD 1072(RSP), R21
 #line 53 "rules.go"
 	ADD R3<<2, R21, R16
 #line 53 "rules.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F12
 #line 53 "rules.go"
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
 #line 53 "rules.go"
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
 #line 53 "rules.go"
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
 #line 53 "rules.go"
 	MOVD 1200(RSP), R21
 #line 53 "rules.go"
 	ADD R19<<2, R21, R16
 #line 53 "rules.go"
-	FMOVQ 0(R16), F5
+	FMOVQ 0(R16), F14
 #line 53 "rules.go"
 	MOVD 1184(RSP), R21
 #line 53 "rules.go"
 	ADD R19<<2, R21, R16
 #line 53 "rules.go"
-	FMOVQ 0(R16), F6
+	FMOVQ 0(R16), F15
 #line 53 "rules.go"
 	MOVD 1168(RSP), R21
 #line 53 "rules.go"
 	ADD R19<<2, R21, R16
 #line 53 "rules.go"
-	FMOVQ 0(R16), F7
+	FMOVQ 0(R16), F16
 #line 53 "rules.go"
 	MOVD 1056(RSP), R21
 #line 53 "rules.go"
 	ADD R3<<2, R21, R16
 #line 53 "rules.go"
-	FMOVQ 0(R16), F8
+	FMOVQ 0(R16), F17
+#line 48 "rules.go"
+	VMOVI $0, V1.B16
+#line 48 "rules.go"
+	VMOVI $0, V2.B16
+#line 48 "rules.go"
+	VMOVI $0, V3.B16
+#line 48 "rules.go"
+	VMOVI $0, V4.B16
+#line 48 "rules.go"
+	VMOVI $0, V5.B16
+#line 48 "rules.go"
+	VMOVI $0, V6.B16
+#line 50 "rules.go"
+	VMOVI $0, V7.B16
+#line 50 "rules.go"
+	FMOVQ F7, 16(RSP)
+#line 48 "rules.go"
+	VMOVI $0, V7.B16
+#line 48 "rules.go"
+	VMOVI $0, V8.B16
+#line 48 "rules.go"
+	VMOVI $0, V9.B16
 #line 53 "rules.go"
 	MOVD 1024(RSP), R21
-#line 53 "rules.go"
-	VMOV V0.B16, V9.B16
-#line 53 "rules.go"
-	VMOV V0.B16, V10.B16
-#line 53 "rules.go"
-	VMOV V0.B16, V11.B16
-#line 53 "rules.go"
-	VMOV V0.B16, V12.B16
-#line 53 "rules.go"
-	VMOV V0.B16, V13.B16
-#line 53 "rules.go"
-	VMOV V0.B16, V14.B16
-#line 53 "rules.go"
-	FMOVQ 288(RSP), F15
-#line 53 "rules.go"
-	FMOVQ F15, 16(RSP)
-#line 53 "rules.go"
-	VMOV V0.B16, V15.B16
-#line 53 "rules.go"
-	VMOV V0.B16, V16.B16
-#line 53 "rules.go"
-	VMOV V0.B16, V17.B16
 #line 53 "rules.go"
 	CMP R2, R21
 	BGE neon_19
@@ -2209,7 +2225,7 @@ neon_10:
 #line 53 "rules.go"
 	VDUP V18.S[0], V18.S4
 #line 53 "rules.go"
-	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
+	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
 #line 53 "rules.go"
 	ADD R21<<0, R4, R16
 #line 53 "rules.go"
@@ -2217,7 +2233,7 @@ neon_10:
 #line 53 "rules.go"
 	VDUP V19.S[0], V19.S4
 #line 53 "rules.go"
-	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
 #line 53 "rules.go"
 	ADD R21<<0, R4, R16
 #line 53 "rules.go"
@@ -2225,7 +2241,7 @@ neon_10:
 #line 53 "rules.go"
 	VDUP V20.S[0], V20.S4
 #line 53 "rules.go"
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
 #line 53 "rules.go"
 	ADD R21<<0, R4, R16
 #line 53 "rules.go"
@@ -2278,7 +2294,7 @@ neon_13:
 #line 53 "rules.go"
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 #line 53 "rules.go"
-	WORD $0x6eb8e499 // fcmgt v25.4s, v4.4s, v24.4s
+	WORD $0x6eb8e5b9 // fcmgt v25.4s, v13.4s, v24.4s
 #line 53 "rules.go"
 	ADD R22<<2, R5, R16
 #line 53 "rules.go"
@@ -2286,7 +2302,7 @@ neon_13:
 #line 53 "rules.go"
 	VDUP V26.S[0], V26.S4
 #line 53 "rules.go"
-	WORD $0x6ea28f5a // cmeq v26.4s, v26.4s, v2.4s
+	WORD $0x6eab8f5a // cmeq v26.4s, v26.4s, v11.4s
 #line 53 "rules.go"
 	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
 #line 54 "rules.go"
@@ -2312,7 +2328,7 @@ neon_13:
 #line 54 "rules.go"
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 #line 54 "rules.go"
-	WORD $0x6e21df1b // fmul v27.4s, v24.4s, v1.4s
+	WORD $0x6e2adf1b // fmul v27.4s, v24.4s, v10.4s
 #line 54 "rules.go"
 	WORD $0x6e3be75a // fcmge v26.4s, v26.4s, v27.4s
 #line 81 "rules.go"
@@ -2328,15 +2344,15 @@ neon_13:
 #line 87 "rules.go"
 	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
 #line 87 "rules.go"
 	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
 #line 87 "rules.go"
 	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
 #line 53 "rules.go"
 	ADD R24<<2, R9, R16
 #line 53 "rules.go"
@@ -2346,7 +2362,7 @@ neon_13:
 #line 87 "rules.go"
 	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
 #line 53 "rules.go"
 	ADD R24<<2, R10, R16
 #line 53 "rules.go"
@@ -2356,7 +2372,7 @@ neon_13:
 #line 87 "rules.go"
 	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
 #line 53 "rules.go"
 	ADD R24<<2, R11, R16
 #line 53 "rules.go"
@@ -2366,7 +2382,7 @@ neon_13:
 #line 87 "rules.go"
 	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
 #line 87 "rules.go"
 	FMOVQ 16(RSP), F26
 #line 87 "rules.go"
@@ -2376,11 +2392,11 @@ neon_13:
 #line 87 "rules.go"
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4eb5cf0f // fmls v15.4s, v24.4s, v21.4s
+	WORD $0x4eb5cf07 // fmls v7.4s, v24.4s, v21.4s
 #line 87 "rules.go"
-	WORD $0x4eb6cf10 // fmls v16.4s, v24.4s, v22.4s
+	WORD $0x4eb6cf08 // fmls v8.4s, v24.4s, v22.4s
 #line 87 "rules.go"
-	WORD $0x4eb7cf11 // fmls v17.4s, v24.4s, v23.4s
+	WORD $0x4eb7cf09 // fmls v9.4s, v24.4s, v23.4s
 #line 53 "rules.go"
 	ADD $1, R22, R22
 #line 53 "rules.go"
@@ -2457,7 +2473,7 @@ neon_17:
 #line 53 "rules.go"
 	VDUP V27.S[0], V27.S4
 #line 53 "rules.go"
-	WORD $0x4e3bd47b // fadd v27.4s, v3.4s, v27.4s
+	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
 #line 53 "rules.go"
 	AND R14, R24, R25
 #line 53 "rules.go"
@@ -2467,7 +2483,7 @@ neon_17:
 #line 53 "rules.go"
 	VDUP V28.S[0], V28.S4
 #line 53 "rules.go"
-	WORD $0x4e3c1d1c // and v28.16b, v8.16b, v28.16b
+	WORD $0x4e3c1e3c // and v28.16b, v17.16b, v28.16b
 #line 53 "rules.go"
 	FMOVQ 208(RSP), F29
 #line 53 "rules.go"
@@ -2497,7 +2513,7 @@ neon_17:
 #line 53 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 53 "rules.go"
-	WORD $0x6ea28fde // cmeq v30.4s, v30.4s, v2.4s
+	WORD $0x6eab8fde // cmeq v30.4s, v30.4s, v11.4s
 #line 53 "rules.go"
 	WORD $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
 #line 53 "rules.go"
@@ -2525,7 +2541,7 @@ neon_17:
 #line 54 "rules.go"
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 #line 54 "rules.go"
-	WORD $0x6e21dfbe // fmul v30.4s, v29.4s, v1.4s
+	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
 #line 54 "rules.go"
 	WORD $0x6e3ee79c // fcmge v28.4s, v28.4s, v30.4s
 #line 81 "rules.go"
@@ -2541,15 +2557,15 @@ neon_17:
 #line 87 "rules.go"
 	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
 #line 87 "rules.go"
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 #line 87 "rules.go"
 	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
 #line 53 "rules.go"
 	ADD R24<<2, R9, R16
 #line 53 "rules.go"
@@ -2559,7 +2575,7 @@ neon_17:
 #line 87 "rules.go"
 	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 #line 53 "rules.go"
 	ADD R24<<2, R10, R16
 #line 53 "rules.go"
@@ -2569,7 +2585,7 @@ neon_17:
 #line 87 "rules.go"
 	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
 #line 53 "rules.go"
 	ADD R24<<2, R11, R16
 #line 53 "rules.go"
@@ -2579,7 +2595,7 @@ neon_17:
 #line 87 "rules.go"
 	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
 #line 87 "rules.go"
 	FMOVQ 16(RSP), F28
 #line 87 "rules.go"
@@ -2589,11 +2605,11 @@ neon_17:
 #line 87 "rules.go"
 	WORD $0x4e3b1fbb // and v27.16b, v29.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4eb8cf6f // fmls v15.4s, v27.4s, v24.4s
+	WORD $0x4eb8cf67 // fmls v7.4s, v27.4s, v24.4s
 #line 87 "rules.go"
-	WORD $0x4eb9cf70 // fmls v16.4s, v27.4s, v25.4s
+	WORD $0x4eb9cf68 // fmls v8.4s, v27.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4ebacf71 // fmls v17.4s, v27.4s, v26.4s
+	WORD $0x4ebacf69 // fmls v9.4s, v27.4s, v26.4s
 #line 53 "rules.go"
 	ADD $1, R23, R23
 #line 53 "rules.go"
@@ -2618,54 +2634,54 @@ neon_22:
 #line 53 "rules.go"
 	ADD R22<<2, R1, R16
 #line 53 "rules.go"
-	FMOVQ 0(R16), F2
+	FMOVQ 0(R16), F11
 #line 53 "rules.go"
-	FMOVQ 288(RSP), F3
+	FMOVQ 288(RSP), F12
 #line 53 "rules.go"
-	WORD $0x4ea23463 // cmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4eab358c // cmgt v12.4s, v12.4s, v11.4s
 #line 53 "rules.go"
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
 #line 53 "rules.go"
-	FMOVQ 304(RSP), F5
+	FMOVQ 304(RSP), F14
 #line 53 "rules.go"
-	WORD $0x4e631ca5 // bic v5.16b, v5.16b, v3.16b
-#line 53 "rules.go"
-	ADD R22<<2, R1, R16
-#line 53 "rules.go"
-	FMOVQ 64(R16), F6
+	WORD $0x4e6c1dce // bic v14.16b, v14.16b, v12.16b
 #line 53 "rules.go"
 	ADD R22<<2, R1, R16
 #line 53 "rules.go"
-	FMOVQ 128(R16), F7
+	FMOVQ 64(R16), F15
 #line 53 "rules.go"
 	ADD R22<<2, R1, R16
 #line 53 "rules.go"
-	FMOVQ 192(R16), F8
+	FMOVQ 128(R16), F16
 #line 53 "rules.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	ADD R22<<2, R1, R16
+#line 53 "rules.go"
+	FMOVQ 192(R16), F17
+#line 53 "rules.go"
+	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
 #line 53 "rules.go"
 	FMOVD F31, R16
 	CBZ R16, neon_24
 #line 53 "rules.go"
-	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
 #line 53 "rules.go"
-	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
 #line 53 "rules.go"
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 #line 53 "rules.go"
-	WORD $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
 #line 53 "rules.go"
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 #line 53 "rules.go"
-	WORD $0x4f225442 // shl v2.4s, v2.4s, 2
+	WORD $0x4f22556b // shl v11.4s, v11.4s, 2
 #line 53 "rules.go"
 	VMOVI $0, V18.B16
 #line 53 "rules.go"
-	VMOV V4.S[0], R16
+	VMOV V13.S[0], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[0], R16
+	VMOV V11.S[0], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R9, R16
 #line 53 "rules.go"
@@ -2673,11 +2689,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V18.S[0]
 #line 53 "rules.go"
-	VMOV V4.S[1], R16
+	VMOV V13.S[1], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[1], R16
+	VMOV V11.S[1], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R9, R16
 #line 53 "rules.go"
@@ -2685,11 +2701,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V18.S[1]
 #line 53 "rules.go"
-	VMOV V4.S[2], R16
+	VMOV V13.S[2], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[2], R16
+	VMOV V11.S[2], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R9, R16
 #line 53 "rules.go"
@@ -2697,11 +2713,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V18.S[2]
 #line 53 "rules.go"
-	VMOV V4.S[3], R16
+	VMOV V13.S[3], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[3], R16
+	VMOV V11.S[3], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R9, R16
 #line 53 "rules.go"
@@ -2711,11 +2727,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOVI $0, V19.B16
 #line 53 "rules.go"
-	VMOV V4.S[0], R16
+	VMOV V13.S[0], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[0], R16
+	VMOV V11.S[0], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R10, R16
 #line 53 "rules.go"
@@ -2723,11 +2739,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V19.S[0]
 #line 53 "rules.go"
-	VMOV V4.S[1], R16
+	VMOV V13.S[1], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[1], R16
+	VMOV V11.S[1], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R10, R16
 #line 53 "rules.go"
@@ -2735,11 +2751,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V19.S[1]
 #line 53 "rules.go"
-	VMOV V4.S[2], R16
+	VMOV V13.S[2], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[2], R16
+	VMOV V11.S[2], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R10, R16
 #line 53 "rules.go"
@@ -2747,11 +2763,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V19.S[2]
 #line 53 "rules.go"
-	VMOV V4.S[3], R16
+	VMOV V13.S[3], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[3], R16
+	VMOV V11.S[3], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R10, R16
 #line 53 "rules.go"
@@ -2761,11 +2777,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOVI $0, V20.B16
 #line 53 "rules.go"
-	VMOV V4.S[0], R16
+	VMOV V13.S[0], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[0], R16
+	VMOV V11.S[0], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R11, R16
 #line 53 "rules.go"
@@ -2773,11 +2789,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V20.S[0]
 #line 53 "rules.go"
-	VMOV V4.S[1], R16
+	VMOV V13.S[1], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[1], R16
+	VMOV V11.S[1], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R11, R16
 #line 53 "rules.go"
@@ -2785,11 +2801,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V20.S[1]
 #line 53 "rules.go"
-	VMOV V4.S[2], R16
+	VMOV V13.S[2], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[2], R16
+	VMOV V11.S[2], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R11, R16
 #line 53 "rules.go"
@@ -2797,11 +2813,11 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V20.S[2]
 #line 53 "rules.go"
-	VMOV V4.S[3], R16
+	VMOV V13.S[3], R16
 #line 53 "rules.go"
 	CBZW R16, 5(PC)
 #line 53 "rules.go"
-	VMOV V2.S[3], R16
+	VMOV V11.S[3], R16
 #line 53 "rules.go"
 	ADD R16.SXTW, R11, R16
 #line 53 "rules.go"
@@ -2809,79 +2825,79 @@ neon_22:
 #line 53 "rules.go"
 	VMOV R16, V20.S[3]
 #line 54 "rules.go"
-	FMOVQ 96(RSP), F2
+	FMOVQ 96(RSP), F11
 #line 54 "rules.go"
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
 #line 54 "rules.go"
-	FMOVQ 80(RSP), F4
+	FMOVQ 80(RSP), F13
 #line 54 "rules.go"
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
 #line 54 "rules.go"
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 #line 54 "rules.go"
-	FMOVQ 64(RSP), F4
+	FMOVQ 64(RSP), F13
 #line 54 "rules.go"
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
 #line 54 "rules.go"
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 #line 54 "rules.go"
-	FMOVQ 48(RSP), F4
+	FMOVQ 48(RSP), F13
 #line 54 "rules.go"
-	WORD $0x4e641c44 // bic v4.16b, v2.16b, v4.16b
+	WORD $0x4e6d1d6d // bic v13.16b, v11.16b, v13.16b
 #line 54 "rules.go"
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 #line 54 "rules.go"
-	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
+	WORD $0x6e2addcd // fmul v13.4s, v14.4s, v10.4s
 #line 54 "rules.go"
-	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
+	WORD $0x6e2de56b // fcmge v11.4s, v11.4s, v13.4s
 #line 81 "rules.go"
-	FMOVQ 32(RSP), F4
+	FMOVQ 32(RSP), F13
 #line 81 "rules.go"
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 #line 82 "rules.go"
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
+	WORD $0x6eade40e // fcmgt v14.4s, v0.4s, v13.4s
 #line 82 "rules.go"
-	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
 #line 87 "rules.go"
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
 #line 87 "rules.go"
-	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
+	WORD $0x4e2b1dec // and v12.16b, v15.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 #line 87 "rules.go"
-	WORD $0x4e221ce5 // and v5.16b, v7.16b, v2.16b
+	WORD $0x4e2b1e0e // and v14.16b, v16.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 #line 87 "rules.go"
-	WORD $0x4e221d06 // and v6.16b, v8.16b, v2.16b
+	WORD $0x4e2b1e2f // and v15.16b, v17.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
 #line 87 "rules.go"
-	WORD $0x4e221e47 // and v7.16b, v18.16b, v2.16b
+	WORD $0x4e2b1e50 // and v16.16b, v18.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 #line 87 "rules.go"
-	WORD $0x4e221e67 // and v7.16b, v19.16b, v2.16b
+	WORD $0x4e2b1e70 // and v16.16b, v19.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 #line 87 "rules.go"
-	WORD $0x4e221e87 // and v7.16b, v20.16b, v2.16b
+	WORD $0x4e2b1e90 // and v16.16b, v20.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 #line 87 "rules.go"
-	FMOVQ 16(RSP), F7
+	FMOVQ 16(RSP), F16
 #line 87 "rules.go"
-	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6eab8610 // sub v16.4s, v16.4s, v11.4s
 #line 87 "rules.go"
-	FMOVQ F7, 16(RSP)
+	FMOVQ F16, 16(RSP)
 #line 87 "rules.go"
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4ea3cc4f // fmls v15.4s, v2.4s, v3.4s
+	WORD $0x4eaccd67 // fmls v7.4s, v11.4s, v12.4s
 #line 87 "rules.go"
-	WORD $0x4ea5cc50 // fmls v16.4s, v2.4s, v5.4s
+	WORD $0x4eaecd68 // fmls v8.4s, v11.4s, v14.4s
 #line 87 "rules.go"
-	WORD $0x4ea6cc51 // fmls v17.4s, v2.4s, v6.4s
+	WORD $0x4eafcd69 // fmls v9.4s, v11.4s, v15.4s
 neon_24:
 #line 53 "rules.go"
 	ADD $64, R21, R21
@@ -2890,95 +2906,94 @@ neon_24:
 	BLT neon_22
 neon_26:
 #line 53 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 53 "rules.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 53 "rules.go"
 	FMOVD F31, R16
 	CBZ R16, neon_46
-neon_27:
 #line 59 "rules.go"
 	MOVD 1040(RSP), R21
 #line 59 "rules.go"
 	ADD R21, R3, R21
 #line 59 "rules.go"
-	VDUP R21, V1.S4
+	VDUP R21, V10.S4
 #line 59 "rules.go"
-	FMOVQ 1216(RSP), F2
+	FMOVQ 1216(RSP), F11
 #line 59 "rules.go"
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
 #line 59 "rules.go"
 	MOVD 1072(RSP), R21
 #line 59 "rules.go"
 	ADD R3<<2, R21, R16
 #line 59 "rules.go"
-	FMOVQ 0(R16), F2
+	FMOVQ 0(R16), F11
 #line 59 "rules.go"
-	FMOVQ F2, 176(RSP)
+	FMOVQ F11, 176(RSP)
 #line 59 "rules.go"
-	FMOVQ 176(RSP), F2
+	FMOVQ 176(RSP), F11
 #line 59 "rules.go"
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
 #line 59 "rules.go"
-	FMOVQ 176(RSP), F3
+	FMOVQ 176(RSP), F12
 #line 59 "rules.go"
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 #line 59 "rules.go"
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 #line 59 "rules.go"
 	MOVD 1200(RSP), R21
 #line 59 "rules.go"
 	ADD R19<<2, R21, R16
 #line 59 "rules.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F12
 #line 59 "rules.go"
-	FMOVQ F3, 272(RSP)
+	FMOVQ F12, 272(RSP)
 #line 59 "rules.go"
 	MOVD 1184(RSP), R21
 #line 59 "rules.go"
 	ADD R19<<2, R21, R16
 #line 59 "rules.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F12
 #line 59 "rules.go"
-	FMOVQ F3, 256(RSP)
+	FMOVQ F12, 256(RSP)
 #line 59 "rules.go"
 	MOVD 1168(RSP), R21
 #line 59 "rules.go"
 	ADD R19<<2, R21, R16
 #line 59 "rules.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F12
 #line 59 "rules.go"
-	FMOVQ F3, 240(RSP)
+	FMOVQ F12, 240(RSP)
 #line 59 "rules.go"
 	MOVD 1056(RSP), R19
 #line 59 "rules.go"
 	ADD R3<<2, R19, R16
 #line 59 "rules.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F12
 #line 59 "rules.go"
-	FMOVQ F3, 192(RSP)
+	FMOVQ F12, 192(RSP)
+#line 48 "rules.go"
+	VMOVI $0, V12.B16
+#line 48 "rules.go"
+	VMOVI $0, V13.B16
+#line 48 "rules.go"
+	VMOVI $0, V14.B16
+#line 48 "rules.go"
+	VMOVI $0, V15.B16
+#line 48 "rules.go"
+	VMOVI $0, V16.B16
+#line 48 "rules.go"
+	VMOVI $0, V17.B16
+#line 50 "rules.go"
+	VMOVI $0, V18.B16
+#line 48 "rules.go"
+	VMOVI $0, V19.B16
+#line 48 "rules.go"
+	VMOVI $0, V20.B16
+#line 48 "rules.go"
+	VMOVI $0, V21.B16
 #line 59 "rules.go"
 	MOVD 1024(RSP), R19
-#line 59 "rules.go"
-	VMOV V0.B16, V3.B16
-#line 59 "rules.go"
-	VMOV V0.B16, V4.B16
-#line 59 "rules.go"
-	VMOV V0.B16, V5.B16
-#line 59 "rules.go"
-	VMOV V0.B16, V6.B16
-#line 59 "rules.go"
-	VMOV V0.B16, V7.B16
-#line 59 "rules.go"
-	VMOV V0.B16, V8.B16
-#line 59 "rules.go"
-	FMOVQ 288(RSP), F18
-#line 59 "rules.go"
-	VMOV V0.B16, V19.B16
-#line 59 "rules.go"
-	VMOV V0.B16, V20.B16
-#line 59 "rules.go"
-	VMOV V0.B16, V21.B16
 #line 59 "rules.go"
 	CMP R2, R19
 	BGE neon_39
@@ -3065,7 +3080,7 @@ neon_33:
 #line 59 "rules.go"
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 #line 59 "rules.go"
-	WORD $0x6ebce45d // fcmgt v29.4s, v2.4s, v28.4s
+	WORD $0x6ebce57d // fcmgt v29.4s, v11.4s, v28.4s
 #line 59 "rules.go"
 	ADD R21<<2, R5, R16
 #line 59 "rules.go"
@@ -3073,7 +3088,7 @@ neon_33:
 #line 59 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 59 "rules.go"
-	WORD $0x6ea18fde // cmeq v30.4s, v30.4s, v1.4s
+	WORD $0x6eaa8fde // cmeq v30.4s, v30.4s, v10.4s
 #line 59 "rules.go"
 	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
 #line 81 "rules.go"
@@ -3087,15 +3102,15 @@ neon_33:
 #line 87 "rules.go"
 	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
 #line 87 "rules.go"
 	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
 #line 87 "rules.go"
 	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
 #line 59 "rules.go"
 	ADD R23<<2, R9, R16
 #line 59 "rules.go"
@@ -3105,7 +3120,7 @@ neon_33:
 #line 87 "rules.go"
 	WORD $0x4e3d1fde // and v30.16b, v30.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
 #line 59 "rules.go"
 	ADD R23<<2, R10, R16
 #line 59 "rules.go"
@@ -3115,7 +3130,7 @@ neon_33:
 #line 87 "rules.go"
 	WORD $0x4e3d1fde // and v30.16b, v30.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
 #line 59 "rules.go"
 	ADD R23<<2, R11, R16
 #line 59 "rules.go"
@@ -3125,7 +3140,7 @@ neon_33:
 #line 87 "rules.go"
 	WORD $0x4e3d1fde // and v30.16b, v30.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
 #line 87 "rules.go"
 	WORD $0x6ebd8652 // sub v18.4s, v18.4s, v29.4s
 #line 87 "rules.go"
@@ -3272,7 +3287,7 @@ neon_37:
 #line 59 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 59 "rules.go"
-	WORD $0x6ea18fde // cmeq v30.4s, v30.4s, v1.4s
+	WORD $0x6eaa8fde // cmeq v30.4s, v30.4s, v10.4s
 #line 59 "rules.go"
 	WORD $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
 #line 59 "rules.go"
@@ -3290,15 +3305,15 @@ neon_37:
 #line 87 "rules.go"
 	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
 #line 87 "rules.go"
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
 #line 87 "rules.go"
 	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 #line 59 "rules.go"
 	ADD R23<<2, R9, R16
 #line 59 "rules.go"
@@ -3308,7 +3323,7 @@ neon_37:
 #line 87 "rules.go"
 	WORD $0x4e3b1fde // and v30.16b, v30.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
 #line 59 "rules.go"
 	ADD R23<<2, R10, R16
 #line 59 "rules.go"
@@ -3318,7 +3333,7 @@ neon_37:
 #line 87 "rules.go"
 	WORD $0x4e3b1fde // and v30.16b, v30.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
 #line 59 "rules.go"
 	ADD R23<<2, R11, R16
 #line 59 "rules.go"
@@ -3328,7 +3343,7 @@ neon_37:
 #line 87 "rules.go"
 	WORD $0x4e3b1fde // and v30.16b, v30.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
 #line 87 "rules.go"
 	WORD $0x6ebb8652 // sub v18.4s, v18.4s, v27.4s
 #line 87 "rules.go"
@@ -3363,17 +3378,17 @@ neon_42:
 #line 59 "rules.go"
 	ADD R21<<2, R1, R16
 #line 59 "rules.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 0(R16), F10
 #line 59 "rules.go"
-	FMOVQ 288(RSP), F2
+	FMOVQ 288(RSP), F11
 #line 59 "rules.go"
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
 #line 59 "rules.go"
-	WORD $0x6e205856 // mvn v22.16b, v2.16b
+	WORD $0x6e205976 // mvn v22.16b, v11.16b
 #line 59 "rules.go"
 	FMOVQ 224(RSP), F23
 #line 59 "rules.go"
-	WORD $0x4e621ef7 // bic v23.16b, v23.16b, v2.16b
+	WORD $0x4e6b1ef7 // bic v23.16b, v23.16b, v11.16b
 #line 59 "rules.go"
 	ADD R21<<2, R1, R16
 #line 59 "rules.go"
@@ -3402,7 +3417,7 @@ neon_42:
 #line 59 "rules.go"
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
 #line 59 "rules.go"
-	WORD $0x4f225421 // shl v1.4s, v1.4s, 2
+	WORD $0x4f22554a // shl v10.4s, v10.4s, 2
 #line 59 "rules.go"
 	VMOVI $0, V27.B16
 #line 59 "rules.go"
@@ -3410,7 +3425,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[0], R16
+	VMOV V10.S[0], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R9, R16
 #line 59 "rules.go"
@@ -3422,7 +3437,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[1], R16
+	VMOV V10.S[1], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R9, R16
 #line 59 "rules.go"
@@ -3434,7 +3449,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[2], R16
+	VMOV V10.S[2], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R9, R16
 #line 59 "rules.go"
@@ -3446,7 +3461,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[3], R16
+	VMOV V10.S[3], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R9, R16
 #line 59 "rules.go"
@@ -3460,7 +3475,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[0], R16
+	VMOV V10.S[0], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R10, R16
 #line 59 "rules.go"
@@ -3472,7 +3487,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[1], R16
+	VMOV V10.S[1], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R10, R16
 #line 59 "rules.go"
@@ -3484,7 +3499,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[2], R16
+	VMOV V10.S[2], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R10, R16
 #line 59 "rules.go"
@@ -3496,7 +3511,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[3], R16
+	VMOV V10.S[3], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R10, R16
 #line 59 "rules.go"
@@ -3510,7 +3525,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[0], R16
+	VMOV V10.S[0], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R11, R16
 #line 59 "rules.go"
@@ -3522,7 +3537,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[1], R16
+	VMOV V10.S[1], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R11, R16
 #line 59 "rules.go"
@@ -3534,7 +3549,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[2], R16
+	VMOV V10.S[2], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R11, R16
 #line 59 "rules.go"
@@ -3546,7 +3561,7 @@ neon_42:
 #line 59 "rules.go"
 	CBZW R16, 5(PC)
 #line 59 "rules.go"
-	VMOV V1.S[3], R16
+	VMOV V10.S[3], R16
 #line 59 "rules.go"
 	ADD R16.SXTW, R11, R16
 #line 59 "rules.go"
@@ -3554,51 +3569,51 @@ neon_42:
 #line 59 "rules.go"
 	VMOV R16, V29.S[3]
 #line 81 "rules.go"
-	FMOVQ 32(RSP), F1
+	FMOVQ 32(RSP), F10
 #line 81 "rules.go"
-	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
 #line 82 "rules.go"
-	WORD $0x6ea1e416 // fcmgt v22.4s, v0.4s, v1.4s
+	WORD $0x6eaae416 // fcmgt v22.4s, v0.4s, v10.4s
 #line 82 "rules.go"
-	WORD $0x4e761c21 // bic v1.16b, v1.16b, v22.16b
+	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
 #line 87 "rules.go"
-	WORD $0x4e621f16 // bic v22.16b, v24.16b, v2.16b
+	WORD $0x4e6b1f16 // bic v22.16b, v24.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 #line 87 "rules.go"
-	WORD $0x4e621f37 // bic v23.16b, v25.16b, v2.16b
+	WORD $0x4e6b1f37 // bic v23.16b, v25.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
 #line 87 "rules.go"
-	WORD $0x4e621f58 // bic v24.16b, v26.16b, v2.16b
+	WORD $0x4e6b1f58 // bic v24.16b, v26.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 #line 87 "rules.go"
-	WORD $0x4e621f79 // bic v25.16b, v27.16b, v2.16b
+	WORD $0x4e6b1f79 // bic v25.16b, v27.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4e621f99 // bic v25.16b, v28.16b, v2.16b
+	WORD $0x4e6b1f99 // bic v25.16b, v28.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4e621fb9 // bic v25.16b, v29.16b, v2.16b
+	WORD $0x4e6b1fb9 // bic v25.16b, v29.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
 #line 87 "rules.go"
 	FMOVQ 320(RSP), F25
 #line 87 "rules.go"
-	WORD $0x4e621f39 // bic v25.16b, v25.16b, v2.16b
+	WORD $0x4e6b1f39 // bic v25.16b, v25.16b, v11.16b
 #line 87 "rules.go"
 	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4eb6cc33 // fmls v19.4s, v1.4s, v22.4s
+	WORD $0x4eb6cd53 // fmls v19.4s, v10.4s, v22.4s
 #line 87 "rules.go"
-	WORD $0x4eb7cc34 // fmls v20.4s, v1.4s, v23.4s
+	WORD $0x4eb7cd54 // fmls v20.4s, v10.4s, v23.4s
 #line 87 "rules.go"
-	WORD $0x4eb8cc35 // fmls v21.4s, v1.4s, v24.4s
+	WORD $0x4eb8cd55 // fmls v21.4s, v10.4s, v24.4s
 neon_44:
 #line 59 "rules.go"
 	ADD $64, R19, R19
@@ -3607,521 +3622,521 @@ neon_44:
 	BLT neon_42
 neon_45:
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	FMOVQ 16(RSP), F2
+	FMOVQ 16(RSP), F11
 #line 59 "rules.go"
-	WORD $0x6ea11e42 // bit v2.16b, v18.16b, v1.16b
+	WORD $0x6eaa1e4b // bit v11.16b, v18.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ F2, 16(RSP)
+	FMOVQ F11, 16(RSP)
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d81 // bit v1.16b, v12.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11c8a // bit v10.16b, v4.16b, v1.16b
+	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11cab // bit v11.16b, v5.16b, v1.16b
+	WORD $0x6eaa1dc3 // bit v3.16b, v14.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11ccc // bit v12.16b, v6.16b, v1.16b
+	WORD $0x6eaa1de4 // bit v4.16b, v15.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11ced // bit v13.16b, v7.16b, v1.16b
+	WORD $0x6eaa1e05 // bit v5.16b, v16.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11d0e // bit v14.16b, v8.16b, v1.16b
+	WORD $0x6eaa1e26 // bit v6.16b, v17.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11e6f // bit v15.16b, v19.16b, v1.16b
+	WORD $0x6eaa1e67 // bit v7.16b, v19.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11e90 // bit v16.16b, v20.16b, v1.16b
+	WORD $0x6eaa1e88 // bit v8.16b, v20.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 224(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6ea11eb1 // bit v17.16b, v21.16b, v1.16b
+	WORD $0x6eaa1ea9 // bit v9.16b, v21.16b, v10.16b
 neon_46:
 #line 63 "rules.go"
-	FMOVQ 16(RSP), F1
+	FMOVQ 16(RSP), F10
 #line 63 "rules.go"
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, 31
+	WORD $0x4f21054a // sshr v10.4s, v10.4s, 31
 #line 92 "rules.go"
-	FMOVQ 288(RSP), F2
+	FMOVQ 288(RSP), F11
 #line 92 "rules.go"
-	FMOVQ 16(RSP), F3
+	FMOVQ 16(RSP), F12
 #line 92 "rules.go"
-	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6eac8d6b // cmeq v11.4s, v11.4s, v12.4s
 #line 95 "rules.go"
-	FMOVQ 16(RSP), F3
+	FMOVQ 16(RSP), F12
 #line 95 "rules.go"
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 #line 95 "rules.go"
-	FMOVQ 1360(RSP), F4
+	FMOVQ 1360(RSP), F13
 #line 95 "rules.go"
-	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
 #line 96 "rules.go"
-	WORD $0x6e23dd24 // fmul v4.4s, v9.4s, v3.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 #line 96 "rules.go"
-	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 #line 96 "rules.go"
-	WORD $0x6e23dd66 // fmul v6.4s, v11.4s, v3.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
 #line 96 "rules.go"
-	FMOVQ 928(RSP), F7
+	FMOVQ 928(RSP), F13
 #line 96 "rules.go"
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 #line 96 "rules.go"
-	FMOVQ 928(RSP), F7
+	FMOVQ 928(RSP), F13
 #line 96 "rules.go"
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 #line 96 "rules.go"
-	FMOVQ 928(RSP), F7
+	FMOVQ 928(RSP), F13
 #line 96 "rules.go"
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 #line 97 "rules.go"
-	WORD $0x6e23dd87 // fmul v7.4s, v12.4s, v3.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 #line 97 "rules.go"
-	WORD $0x6e23dda8 // fmul v8.4s, v13.4s, v3.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 #line 97 "rules.go"
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 96(RSP), F9
+	FMOVQ 96(RSP), F12
 #line 97 "rules.go"
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 80(RSP), F9
+	FMOVQ 80(RSP), F12
 #line 97 "rules.go"
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 64(RSP), F9
+	FMOVQ 64(RSP), F12
 #line 97 "rules.go"
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 912(RSP), F9
+	FMOVQ 912(RSP), F12
 #line 97 "rules.go"
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 912(RSP), F9
+	FMOVQ 912(RSP), F12
 #line 97 "rules.go"
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 912(RSP), F9
+	FMOVQ 912(RSP), F12
 #line 97 "rules.go"
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 #line 98 "rules.go"
-	FMOVQ 896(RSP), F9
+	FMOVQ 896(RSP), F12
 #line 98 "rules.go"
-	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 #line 98 "rules.go"
-	FMOVQ 896(RSP), F10
+	FMOVQ 896(RSP), F12
 #line 98 "rules.go"
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
 #line 98 "rules.go"
-	FMOVQ 896(RSP), F11
+	FMOVQ 896(RSP), F12
 #line 98 "rules.go"
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 #line 99 "rules.go"
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 #line 99 "rules.go"
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 #line 99 "rules.go"
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 #line 99 "rules.go"
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 #line 99 "rules.go"
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 #line 99 "rules.go"
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 #line 99 "rules.go"
-	FMOVQ 864(RSP), F6
+	FMOVQ 864(RSP), F4
 #line 99 "rules.go"
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 #line 99 "rules.go"
-	FMOVQ 864(RSP), F6
+	FMOVQ 864(RSP), F4
 #line 99 "rules.go"
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 #line 99 "rules.go"
-	FMOVQ 864(RSP), F6
+	FMOVQ 864(RSP), F4
 #line 99 "rules.go"
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 #line 99 "rules.go"
-	FMOVQ 96(RSP), F6
+	FMOVQ 96(RSP), F4
 #line 99 "rules.go"
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 #line 99 "rules.go"
-	FMOVQ 80(RSP), F6
+	FMOVQ 80(RSP), F4
 #line 99 "rules.go"
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 #line 99 "rules.go"
-	FMOVQ 64(RSP), F6
+	FMOVQ 64(RSP), F4
 #line 99 "rules.go"
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
 #line 99 "rules.go"
-	FMOVQ 96(RSP), F6
+	FMOVQ 96(RSP), F4
 #line 99 "rules.go"
-	WORD $0x6ea21cc4 // bit v4.16b, v6.16b, v2.16b
+	WORD $0x6eab1c81 // bit v1.16b, v4.16b, v11.16b
 #line 99 "rules.go"
-	FMOVQ 80(RSP), F6
+	FMOVQ 80(RSP), F4
 #line 99 "rules.go"
-	WORD $0x6ea21cc5 // bit v5.16b, v6.16b, v2.16b
+	WORD $0x6eab1c82 // bit v2.16b, v4.16b, v11.16b
 #line 99 "rules.go"
-	FMOVQ 64(RSP), F6
+	FMOVQ 64(RSP), F4
 #line 99 "rules.go"
-	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
+	WORD $0x6eab1c83 // bit v3.16b, v4.16b, v11.16b
 #line 65 "rules.go"
-	FMOVQ 848(RSP), F2
+	FMOVQ 848(RSP), F4
 #line 65 "rules.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
 #line 65 "rules.go"
 	FMOVD F31, R16
 	CBZ R16, neon_50
 #line 105 "rules.go"
-	FMOVQ 1312(RSP), F2
+	FMOVQ 1312(RSP), F4
 #line 105 "rules.go"
-	FMOVQ 1104(RSP), F6
+	FMOVQ 1104(RSP), F5
 #line 105 "rules.go"
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 #line 105 "rules.go"
-	FMOVQ 1440(RSP), F6
+	FMOVQ 1440(RSP), F5
 #line 105 "rules.go"
-	FMOVQ 1088(RSP), F7
+	FMOVQ 1088(RSP), F6
 #line 105 "rules.go"
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	FMOVQ 48(RSP), F7
+	FMOVQ 48(RSP), F6
 #line 105 "rules.go"
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
+	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
 #line 105 "rules.go"
-	FMOVQ 1296(RSP), F8
+	FMOVQ 1296(RSP), F7
 #line 105 "rules.go"
-	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
+	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
 #line 105 "rules.go"
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	WORD $0x6f220447 // ushr v7.4s, v2.4s, 30
+	WORD $0x6f220486 // ushr v6.4s, v4.4s, 30
 #line 105 "rules.go"
-	WORD $0x4f2254c8 // shl v8.4s, v6.4s, 2
+	WORD $0x4f2254a7 // shl v7.4s, v5.4s, 2
 #line 105 "rules.go"
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 #line 105 "rules.go"
-	WORD $0x6f2204c8 // ushr v8.4s, v6.4s, 30
+	WORD $0x6f2204a7 // ushr v7.4s, v5.4s, 30
 #line 105 "rules.go"
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
+	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 #line 105 "rules.go"
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 #line 105 "rules.go"
-	FMOVQ 368(RSP), F7
+	FMOVQ 368(RSP), F6
 #line 105 "rules.go"
-	WORD $0x4ea79c47 // mul v7.4s, v2.4s, v7.4s
+	WORD $0x4ea69c86 // mul v6.4s, v4.4s, v6.4s
 #line 105 "rules.go"
-	FMOVQ 800(RSP), F8
+	FMOVQ 800(RSP), F7
 #line 105 "rules.go"
-	WORD $0x4ea89c48 // mul v8.4s, v2.4s, v8.4s
-#line 105 "rules.go"
-	FMOVQ 368(RSP), F9
-#line 105 "rules.go"
-	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
-#line 105 "rules.go"
-	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
+	WORD $0x4ea79c87 // mul v7.4s, v4.4s, v7.4s
 #line 105 "rules.go"
 	FMOVQ 368(RSP), F8
 #line 105 "rules.go"
-	WORD $0x2ea8c05f // umull v31.2d, v2.2s, v8.2s
+	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
 #line 105 "rules.go"
-	WORD $0x6ea8c042 // umull2 v2.2d, v2.4s, v8.4s
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 #line 105 "rules.go"
-	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
+	FMOVQ 368(RSP), F7
 #line 105 "rules.go"
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x2ea7c09f // umull v31.2d, v4.2s, v7.2s
 #line 105 "rules.go"
-	WORD $0x6f2504e6 // ushr v6.4s, v7.4s, 27
+	WORD $0x6ea7c084 // umull2 v4.2d, v4.4s, v7.4s
 #line 105 "rules.go"
-	WORD $0x4f255448 // shl v8.4s, v2.4s, 5
+	WORD $0x4e845be4 // uzp2 v4.4s, v31.4s, v4.4s
 #line 105 "rules.go"
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 #line 105 "rules.go"
-	WORD $0x6f250448 // ushr v8.4s, v2.4s, 27
+	WORD $0x6f2504c5 // ushr v5.4s, v6.4s, 27
 #line 105 "rules.go"
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4f255487 // shl v7.4s, v4.4s, 5
 #line 105 "rules.go"
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 #line 105 "rules.go"
-	FMOVQ 352(RSP), F7
+	WORD $0x6f250487 // ushr v7.4s, v4.4s, 27
 #line 105 "rules.go"
-	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
 #line 105 "rules.go"
-	FMOVQ 784(RSP), F8
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 105 "rules.go"
-	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
+	FMOVQ 352(RSP), F6
 #line 105 "rules.go"
-	FMOVQ 352(RSP), F9
+	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	FMOVQ 784(RSP), F7
 #line 105 "rules.go"
-	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
+	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 105 "rules.go"
 	FMOVQ 352(RSP), F8
 #line 105 "rules.go"
-	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
 #line 105 "rules.go"
-	WORD $0x6ea8c0c6 // umull2 v6.2d, v6.4s, v8.4s
+	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 #line 105 "rules.go"
-	WORD $0x4e865be6 // uzp2 v6.4s, v31.4s, v6.4s
+	FMOVQ 352(RSP), F7
 #line 105 "rules.go"
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x2ea7c0bf // umull v31.2d, v5.2s, v7.2s
 #line 105 "rules.go"
-	WORD $0x6f2104e6 // ushr v6.4s, v7.4s, 31
+	WORD $0x6ea7c0a5 // umull2 v5.2d, v5.4s, v7.4s
 #line 105 "rules.go"
-	WORD $0x4f215448 // shl v8.4s, v2.4s, 1
+	WORD $0x4e855be5 // uzp2 v5.4s, v31.4s, v5.4s
 #line 105 "rules.go"
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
 #line 105 "rules.go"
-	WORD $0x6f210448 // ushr v8.4s, v2.4s, 31
+	WORD $0x6f2104c5 // ushr v5.4s, v6.4s, 31
 #line 105 "rules.go"
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4f215487 // shl v7.4s, v4.4s, 1
 #line 105 "rules.go"
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 #line 105 "rules.go"
-	FMOVQ 832(RSP), F7
+	WORD $0x6f210487 // ushr v7.4s, v4.4s, 31
 #line 105 "rules.go"
-	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
 #line 105 "rules.go"
-	FMOVQ 816(RSP), F8
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 105 "rules.go"
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	FMOVQ 832(RSP), F6
 #line 105 "rules.go"
-	FMOVQ 48(RSP), F8
+	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
+	FMOVQ 816(RSP), F7
 #line 105 "rules.go"
-	FMOVQ 48(RSP), F9
-#line 105 "rules.go"
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
-#line 105 "rules.go"
-	WORD $0x4ea834c6 // cmgt v6.4s, v6.4s, v8.4s
-#line 105 "rules.go"
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-#line 105 "rules.go"
-	FMOVQ 1344(RSP), F6
-#line 105 "rules.go"
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
 #line 105 "rules.go"
 	FMOVQ 48(RSP), F7
 #line 105 "rules.go"
 	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
 #line 105 "rules.go"
-	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
+	FMOVQ 48(RSP), F8
 #line 105 "rules.go"
-	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 105 "rules.go"
-	WORD $0x6f2204c7 // ushr v7.4s, v6.4s, 30
+	WORD $0x4ea734a5 // cmgt v5.4s, v5.4s, v7.4s
 #line 105 "rules.go"
-	WORD $0x4f225448 // shl v8.4s, v2.4s, 2
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 #line 105 "rules.go"
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	FMOVQ 1344(RSP), F5
 #line 105 "rules.go"
-	WORD $0x6f220448 // ushr v8.4s, v2.4s, 30
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 #line 105 "rules.go"
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	FMOVQ 48(RSP), F6
 #line 105 "rules.go"
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e261ca6 // eor v6.16b, v5.16b, v6.16b
 #line 105 "rules.go"
-	FMOVQ 368(RSP), F7
+	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
 #line 105 "rules.go"
-	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
+	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
 #line 105 "rules.go"
-	FMOVQ 800(RSP), F8
+	WORD $0x6f2204a6 // ushr v6.4s, v5.4s, 30
 #line 105 "rules.go"
-	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
+	WORD $0x4f225487 // shl v7.4s, v4.4s, 2
 #line 105 "rules.go"
-	FMOVQ 368(RSP), F9
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 #line 105 "rules.go"
-	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	WORD $0x6f220487 // ushr v7.4s, v4.4s, 30
 #line 105 "rules.go"
-	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+#line 105 "rules.go"
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
+#line 105 "rules.go"
+	FMOVQ 368(RSP), F6
+#line 105 "rules.go"
+	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
+#line 105 "rules.go"
+	FMOVQ 800(RSP), F7
+#line 105 "rules.go"
+	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 105 "rules.go"
 	FMOVQ 368(RSP), F8
 #line 105 "rules.go"
-	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
 #line 105 "rules.go"
-	WORD $0x6ea8c0c6 // umull2 v6.2d, v6.4s, v8.4s
+	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 #line 105 "rules.go"
-	WORD $0x4e865be6 // uzp2 v6.4s, v31.4s, v6.4s
+	FMOVQ 368(RSP), F7
 #line 105 "rules.go"
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x2ea7c0bf // umull v31.2d, v5.2s, v7.2s
 #line 105 "rules.go"
-	WORD $0x6f2504e6 // ushr v6.4s, v7.4s, 27
+	WORD $0x6ea7c0a5 // umull2 v5.2d, v5.4s, v7.4s
 #line 105 "rules.go"
-	WORD $0x4f255448 // shl v8.4s, v2.4s, 5
+	WORD $0x4e855be5 // uzp2 v5.4s, v31.4s, v5.4s
 #line 105 "rules.go"
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
 #line 105 "rules.go"
-	WORD $0x6f250448 // ushr v8.4s, v2.4s, 27
+	WORD $0x6f2504c5 // ushr v5.4s, v6.4s, 27
 #line 105 "rules.go"
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4f255487 // shl v7.4s, v4.4s, 5
 #line 105 "rules.go"
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 #line 105 "rules.go"
-	FMOVQ 352(RSP), F7
+	WORD $0x6f250487 // ushr v7.4s, v4.4s, 27
 #line 105 "rules.go"
-	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
 #line 105 "rules.go"
-	FMOVQ 784(RSP), F8
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 105 "rules.go"
-	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
+	FMOVQ 352(RSP), F6
 #line 105 "rules.go"
-	FMOVQ 352(RSP), F9
+	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	FMOVQ 784(RSP), F7
 #line 105 "rules.go"
-	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
+	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 105 "rules.go"
 	FMOVQ 352(RSP), F8
 #line 105 "rules.go"
-	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
 #line 105 "rules.go"
-	WORD $0x6ea8c0c6 // umull2 v6.2d, v6.4s, v8.4s
+	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 #line 105 "rules.go"
-	WORD $0x4e865be6 // uzp2 v6.4s, v31.4s, v6.4s
+	FMOVQ 352(RSP), F7
 #line 105 "rules.go"
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x2ea7c0bf // umull v31.2d, v5.2s, v7.2s
 #line 105 "rules.go"
-	WORD $0x6f2104e6 // ushr v6.4s, v7.4s, 31
+	WORD $0x6ea7c0a5 // umull2 v5.2d, v5.4s, v7.4s
 #line 105 "rules.go"
-	WORD $0x4f215448 // shl v8.4s, v2.4s, 1
+	WORD $0x4e855be5 // uzp2 v5.4s, v31.4s, v5.4s
 #line 105 "rules.go"
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
 #line 105 "rules.go"
-	WORD $0x6f210448 // ushr v8.4s, v2.4s, 31
+	WORD $0x6f2104c5 // ushr v5.4s, v6.4s, 31
 #line 105 "rules.go"
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4f215487 // shl v7.4s, v4.4s, 1
 #line 105 "rules.go"
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
+#line 105 "rules.go"
+	WORD $0x6f210487 // ushr v7.4s, v4.4s, 31
+#line 105 "rules.go"
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
+#line 105 "rules.go"
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 106 "rules.go"
-	FMOVQ 832(RSP), F7
+	FMOVQ 832(RSP), F6
 #line 106 "rules.go"
-	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
+	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
 #line 106 "rules.go"
-	FMOVQ 816(RSP), F8
+	FMOVQ 816(RSP), F7
 #line 106 "rules.go"
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
+#line 106 "rules.go"
+	FMOVQ 48(RSP), F7
+#line 106 "rules.go"
+	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
 #line 106 "rules.go"
 	FMOVQ 48(RSP), F8
 #line 106 "rules.go"
-	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 106 "rules.go"
-	FMOVQ 48(RSP), F9
+	WORD $0x4ea734a5 // cmgt v5.4s, v5.4s, v7.4s
 #line 106 "rules.go"
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 #line 106 "rules.go"
-	WORD $0x4ea834c6 // cmgt v6.4s, v6.4s, v8.4s
+	WORD $0x6f2204c5 // ushr v5.4s, v6.4s, 30
 #line 106 "rules.go"
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x4f225488 // shl v8.4s, v4.4s, 2
 #line 106 "rules.go"
-	WORD $0x6f2204e6 // ushr v6.4s, v7.4s, 30
+	WORD $0x4ea81ca5 // orr v5.16b, v5.16b, v8.16b
 #line 106 "rules.go"
-	WORD $0x4f225449 // shl v9.4s, v2.4s, 2
+	WORD $0x6f220488 // ushr v8.4s, v4.4s, 30
 #line 106 "rules.go"
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
 #line 106 "rules.go"
-	WORD $0x6f220449 // ushr v9.4s, v2.4s, 30
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
 #line 106 "rules.go"
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	FMOVQ 368(RSP), F9
 #line 106 "rules.go"
-	WORD $0x6e291c49 // eor v9.16b, v2.16b, v9.16b
-#line 106 "rules.go"
-	FMOVQ 368(RSP), F10
-#line 106 "rules.go"
-	WORD $0x4eaa9cca // mul v10.4s, v6.4s, v10.4s
+	WORD $0x4ea99ca9 // mul v9.4s, v5.4s, v9.4s
 #line 106 "rules.go"
 	FMOVQ 800(RSP), F11
 #line 106 "rules.go"
-	WORD $0x4eab9ccb // mul v11.4s, v6.4s, v11.4s
+	WORD $0x4eab9cab // mul v11.4s, v5.4s, v11.4s
 #line 106 "rules.go"
 	FMOVQ 368(RSP), F12
 #line 106 "rules.go"
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
+	WORD $0x4eac9d08 // mul v8.4s, v8.4s, v12.4s
 #line 106 "rules.go"
-	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea88568 // add v8.4s, v11.4s, v8.4s
 #line 106 "rules.go"
 	FMOVQ 368(RSP), F11
 #line 106 "rules.go"
-	WORD $0x2eabc0df // umull v31.2d, v6.2s, v11.2s
+	WORD $0x2eabc0bf // umull v31.2d, v5.2s, v11.2s
 #line 106 "rules.go"
-	WORD $0x6eabc0c6 // umull2 v6.2d, v6.4s, v11.4s
+	WORD $0x6eabc0a5 // umull2 v5.2d, v5.4s, v11.4s
 #line 106 "rules.go"
-	WORD $0x4e865be6 // uzp2 v6.4s, v31.4s, v6.4s
+	WORD $0x4e855be5 // uzp2 v5.4s, v31.4s, v5.4s
 #line 106 "rules.go"
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
 #line 106 "rules.go"
-	WORD $0x6f250549 // ushr v9.4s, v10.4s, 27
+	WORD $0x6f250528 // ushr v8.4s, v9.4s, 27
 #line 106 "rules.go"
-	WORD $0x4f2554cb // shl v11.4s, v6.4s, 5
+	WORD $0x4f2554ab // shl v11.4s, v5.4s, 5
 #line 106 "rules.go"
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
 #line 106 "rules.go"
-	WORD $0x6f2504cb // ushr v11.4s, v6.4s, 27
+	WORD $0x6f2504ab // ushr v11.4s, v5.4s, 27
 #line 106 "rules.go"
-	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
 #line 106 "rules.go"
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
+	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
 #line 106 "rules.go"
-	FMOVQ 352(RSP), F10
+	FMOVQ 352(RSP), F9
 #line 106 "rules.go"
-	WORD $0x4eaa9d2a // mul v10.4s, v9.4s, v10.4s
+	WORD $0x4ea99d09 // mul v9.4s, v8.4s, v9.4s
 #line 106 "rules.go"
 	FMOVQ 784(RSP), F11
 #line 106 "rules.go"
-	WORD $0x4eab9d2b // mul v11.4s, v9.4s, v11.4s
+	WORD $0x4eab9d0b // mul v11.4s, v8.4s, v11.4s
 #line 106 "rules.go"
 	FMOVQ 352(RSP), F12
 #line 106 "rules.go"
-	WORD $0x4eac9cc6 // mul v6.4s, v6.4s, v12.4s
+	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
 #line 106 "rules.go"
-	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
+	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
 #line 106 "rules.go"
 	FMOVQ 352(RSP), F11
 #line 106 "rules.go"
-	WORD $0x2eabc13f // umull v31.2d, v9.2s, v11.2s
+	WORD $0x2eabc11f // umull v31.2d, v8.2s, v11.2s
 #line 106 "rules.go"
-	WORD $0x6eabc129 // umull2 v9.2d, v9.4s, v11.4s
+	WORD $0x6eabc108 // umull2 v8.2d, v8.4s, v11.4s
 #line 106 "rules.go"
-	WORD $0x4e895be9 // uzp2 v9.4s, v31.4s, v9.4s
+	WORD $0x4e885be8 // uzp2 v8.4s, v31.4s, v8.4s
 #line 106 "rules.go"
-	WORD $0x4ea68526 // add v6.4s, v9.4s, v6.4s
+	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
 #line 106 "rules.go"
-	WORD $0x6f210549 // ushr v9.4s, v10.4s, 31
+	WORD $0x6f210528 // ushr v8.4s, v9.4s, 31
 #line 106 "rules.go"
-	WORD $0x4f2154cb // shl v11.4s, v6.4s, 1
+	WORD $0x4f2154ab // shl v11.4s, v5.4s, 1
+#line 106 "rules.go"
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+#line 106 "rules.go"
+	WORD $0x6f2104ab // ushr v11.4s, v5.4s, 31
+#line 106 "rules.go"
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+#line 106 "rules.go"
+	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
+#line 106 "rules.go"
+	WORD $0x6f280509 // ushr v9.4s, v8.4s, 24
+#line 106 "rules.go"
+	WORD $0x4f2854ab // shl v11.4s, v5.4s, 8
 #line 106 "rules.go"
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 #line 106 "rules.go"
-	WORD $0x6f2104cb // ushr v11.4s, v6.4s, 31
-#line 106 "rules.go"
-	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
-#line 106 "rules.go"
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-#line 106 "rules.go"
-	WORD $0x6f28052a // ushr v10.4s, v9.4s, 24
-#line 106 "rules.go"
-	WORD $0x4f2854cb // shl v11.4s, v6.4s, 8
-#line 106 "rules.go"
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-#line 106 "rules.go"
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, 24
+	WORD $0x6f2804a5 // ushr v5.4s, v5.4s, 24
 #line 106 "rules.go"
 	FMOVQ 432(RSP), F11
 #line 106 "rules.go"
-	WORD $0x4eab854b // add v11.4s, v10.4s, v11.4s
+	WORD $0x4eab852b // add v11.4s, v9.4s, v11.4s
 #line 106 "rules.go"
 	FMOVQ 48(RSP), F12
 #line 106 "rules.go"
@@ -4129,19 +4144,19 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 48(RSP), F12
 #line 106 "rules.go"
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
 #line 106 "rules.go"
-	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4eab3529 // cmgt v9.4s, v9.4s, v11.4s
 #line 106 "rules.go"
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
+	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
 #line 106 "rules.go"
-	WORD $0x0f20a4ca // sxtl v10.2d, v6.2s
+	WORD $0x0f20a4a9 // sxtl v9.2d, v5.2s
 #line 106 "rules.go"
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
 #line 106 "rules.go"
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
 #line 106 "rules.go"
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 #line 106 "rules.go"
 	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
 #line 106 "rules.go"
@@ -4161,23 +4176,23 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 400(RSP), F13
 #line 106 "rules.go"
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
+	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
 #line 106 "rules.go"
-	FMOVQ 400(RSP), F10
+	FMOVQ 400(RSP), F9
 #line 106 "rules.go"
-	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
+	WORD $0x4e69ccab // fmla v11.2d, v5.2d, v9.2d
 #line 106 "rules.go"
-	FMOVQ 768(RSP), F6
+	FMOVQ 768(RSP), F5
 #line 106 "rules.go"
-	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
+	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
 #line 106 "rules.go"
-	FMOVQ 768(RSP), F10
+	FMOVQ 768(RSP), F9
 #line 106 "rules.go"
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
 #line 106 "rules.go"
-	WORD $0x4f285529 // shl v9.4s, v9.4s, 8
+	WORD $0x4f285508 // shl v8.4s, v8.4s, 8
 #line 106 "rules.go"
-	WORD $0x4f22552b // shl v11.4s, v9.4s, 2
+	WORD $0x4f22550b // shl v11.4s, v8.4s, 2
 #line 106 "rules.go"
 	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
 #line 106 "rules.go"
@@ -4197,9 +4212,9 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 960(RSP), F13
 #line 106 "rules.go"
-	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
+	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
 #line 106 "rules.go"
-	WORD $0x6f220529 // ushr v9.4s, v9.4s, 30
+	WORD $0x6f220508 // ushr v8.4s, v8.4s, 30
 #line 106 "rules.go"
 	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
 #line 106 "rules.go"
@@ -4351,7 +4366,7 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 432(RSP), F15
 #line 106 "rules.go"
-	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
+	WORD $0x4e2f1d0f // and v15.16b, v8.16b, v15.16b
 #line 106 "rules.go"
 	FMOVQ 208(RSP), F16
 #line 106 "rules.go"
@@ -4375,11 +4390,11 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 992(RSP), F13
 #line 106 "rules.go"
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
+	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
 #line 106 "rules.go"
 	FMOVQ 208(RSP), F13
 #line 106 "rules.go"
-	WORD $0x6ea98da9 // cmeq v9.4s, v13.4s, v9.4s
+	WORD $0x6ea88da8 // cmeq v8.4s, v13.4s, v8.4s
 #line 106 "rules.go"
 	FMOVQ 384(RSP), F13
 #line 106 "rules.go"
@@ -4389,25 +4404,25 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
 #line 106 "rules.go"
-	WORD $0x0f20a52f // sxtl v15.2d, v9.2s
+	WORD $0x0f20a50f // sxtl v15.2d, v8.2s
 #line 106 "rules.go"
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
 #line 106 "rules.go"
 	WORD $0x6eaf1d8d // bit v13.16b, v12.16b, v15.16b
 #line 106 "rules.go"
-	WORD $0x6ea91d6e // bit v14.16b, v11.16b, v9.16b
+	WORD $0x6ea81d6e // bit v14.16b, v11.16b, v8.16b
 #line 106 "rules.go"
-	WORD $0x4e8a18c9 // uzp1 v9.4s, v6.4s, v10.4s
+	WORD $0x4e8918a8 // uzp1 v8.4s, v5.4s, v9.4s
 #line 106 "rules.go"
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
 #line 106 "rules.go"
-	FMOVQ 944(RSP), F10
+	FMOVQ 944(RSP), F9
 #line 106 "rules.go"
-	WORD $0x6eaa84ca // sub v10.4s, v6.4s, v10.4s
+	WORD $0x6ea984a9 // sub v9.4s, v5.4s, v9.4s
 #line 106 "rules.go"
 	FMOVQ 48(RSP), F11
 #line 106 "rules.go"
-	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2b1d0b // eor v11.16b, v8.16b, v11.16b
 #line 106 "rules.go"
 	FMOVQ 880(RSP), F12
 #line 106 "rules.go"
@@ -4417,27 +4432,27 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 #line 106 "rules.go"
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 #line 106 "rules.go"
-	WORD $0x4f2c054b // sshr v11.4s, v10.4s, 20
+	WORD $0x4f2c052b // sshr v11.4s, v9.4s, 20
 #line 106 "rules.go"
-	WORD $0x4f21054a // sshr v10.4s, v10.4s, 31
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, 31
 #line 106 "rules.go"
 	WORD $0x4f34556c // shl v12.4s, v11.4s, 20
 #line 106 "rules.go"
-	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
 #line 106 "rules.go"
-	WORD $0x4e86392c // zip1 v12.4s, v9.4s, v6.4s
+	WORD $0x4e85390c // zip1 v12.4s, v8.4s, v5.4s
 #line 106 "rules.go"
-	WORD $0x4e867926 // zip2 v6.4s, v9.4s, v6.4s
+	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
 #line 106 "rules.go"
-	FMOVQ 336(RSP), F9
+	FMOVQ 336(RSP), F8
 #line 106 "rules.go"
-	WORD $0x4ee9d589 // fsub v9.2d, v12.2d, v9.2d
+	WORD $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
 #line 106 "rules.go"
 	FMOVQ 336(RSP), F15
 #line 106 "rules.go"
-	WORD $0x4eefd4cf // fsub v15.2d, v6.2d, v15.2d
+	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
 #line 106 "rules.go"
 	FMOVQ 336(RSP), F16
 #line 106 "rules.go"
@@ -4445,19 +4460,19 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 336(RSP), F16
 #line 106 "rules.go"
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 #line 106 "rules.go"
-	WORD $0x6e6cfd29 // fdiv v9.2d, v9.2d, v12.2d
+	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
 #line 106 "rules.go"
-	WORD $0x6e66fde6 // fdiv v6.2d, v15.2d, v6.2d
+	WORD $0x6e65fde5 // fdiv v5.2d, v15.2d, v5.2d
 #line 106 "rules.go"
-	WORD $0x0f20a54c // sxtl v12.2d, v10.2s
+	WORD $0x0f20a52c // sxtl v12.2d, v9.2s
 #line 106 "rules.go"
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 #line 106 "rules.go"
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
 #line 106 "rules.go"
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
 #line 106 "rules.go"
 	FMOVQ 48(RSP), F15
 #line 106 "rules.go"
@@ -4485,23 +4500,23 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 400(RSP), F12
 #line 106 "rules.go"
-	WORD $0x4e6ccd4b // fmla v11.2d, v10.2d, v12.2d
+	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
 #line 106 "rules.go"
-	WORD $0x4e69d52a // fadd v10.2d, v9.2d, v9.2d
+	WORD $0x4e68d509 // fadd v9.2d, v8.2d, v8.2d
 #line 106 "rules.go"
-	WORD $0x4e66d4cc // fadd v12.2d, v6.2d, v6.2d
+	WORD $0x4e65d4ac // fadd v12.2d, v5.2d, v5.2d
 #line 106 "rules.go"
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 #line 106 "rules.go"
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
 #line 106 "rules.go"
 	FMOVQ 560(RSP), F16
 #line 106 "rules.go"
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
 #line 106 "rules.go"
 	FMOVQ 560(RSP), F17
 #line 106 "rules.go"
-	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
+	WORD $0x6e71dcb1 // fmul v17.2d, v5.2d, v17.2d
 #line 106 "rules.go"
 	FMOVQ 544(RSP), F18
 #line 106 "rules.go"
@@ -4511,9 +4526,9 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 #line 106 "rules.go"
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
 #line 106 "rules.go"
-	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
+	WORD $0x6e71dcb1 // fmul v17.2d, v5.2d, v17.2d
 #line 106 "rules.go"
 	FMOVQ 528(RSP), F18
 #line 106 "rules.go"
@@ -4523,9 +4538,9 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 #line 106 "rules.go"
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
 #line 106 "rules.go"
-	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
+	WORD $0x6e71dcb1 // fmul v17.2d, v5.2d, v17.2d
 #line 106 "rules.go"
 	FMOVQ 512(RSP), F18
 #line 106 "rules.go"
@@ -4535,9 +4550,9 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 #line 106 "rules.go"
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
 #line 106 "rules.go"
-	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
+	WORD $0x6e71dcb1 // fmul v17.2d, v5.2d, v17.2d
 #line 106 "rules.go"
 	FMOVQ 496(RSP), F18
 #line 106 "rules.go"
@@ -4547,9 +4562,9 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 #line 106 "rules.go"
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
 #line 106 "rules.go"
-	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
+	WORD $0x6e71dcb1 // fmul v17.2d, v5.2d, v17.2d
 #line 106 "rules.go"
 	FMOVQ 480(RSP), F18
 #line 106 "rules.go"
@@ -4559,97 +4574,133 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 #line 106 "rules.go"
-	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
 #line 106 "rules.go"
-	WORD $0x6e71dcc6 // fmul v6.2d, v6.2d, v17.2d
-#line 106 "rules.go"
-	FMOVQ 336(RSP), F16
-#line 106 "rules.go"
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 #line 106 "rules.go"
 	FMOVQ 336(RSP), F16
 #line 106 "rules.go"
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 #line 106 "rules.go"
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	FMOVQ 336(RSP), F16
 #line 106 "rules.go"
-	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
+	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
 #line 106 "rules.go"
-	FMOVQ 464(RSP), F10
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
 #line 106 "rules.go"
-	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
+	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
+#line 106 "rules.go"
+	FMOVQ 464(RSP), F9
+#line 106 "rules.go"
+	WORD $0x6e69dde9 // fmul v9.2d, v15.2d, v9.2d
 #line 106 "rules.go"
 	FMOVQ 464(RSP), F12
 #line 106 "rules.go"
 	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 #line 106 "rules.go"
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
+	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
 #line 106 "rules.go"
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
 #line 106 "rules.go"
-	FMOVQ 448(RSP), F10
+	FMOVQ 448(RSP), F9
 #line 106 "rules.go"
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
 #line 106 "rules.go"
-	FMOVQ 448(RSP), F10
+	FMOVQ 448(RSP), F9
 #line 106 "rules.go"
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
+	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
 #line 106 "rules.go"
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
 #line 106 "rules.go"
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 #line 106 "rules.go"
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
 #line 106 "rules.go"
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
 #line 106 "rules.go"
-	WORD $0x0e61692a // fcvtn v10.2s, v9.2d
+	WORD $0x0e616909 // fcvtn v9.2s, v8.2d
 #line 106 "rules.go"
-	WORD $0x4e6168ca // fcvtn2 v10.4s, v6.2d
+	WORD $0x4e6168a9 // fcvtn2 v9.4s, v5.2d
 #line 106 "rules.go"
-	FMOVQ 832(RSP), F6
+	FMOVQ 832(RSP), F5
 #line 106 "rules.go"
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 #line 106 "rules.go"
-	FMOVQ 816(RSP), F7
+	FMOVQ 816(RSP), F6
 #line 106 "rules.go"
-	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 #line 106 "rules.go"
-	FMOVQ 48(RSP), F7
+	FMOVQ 48(RSP), F6
 #line 106 "rules.go"
-	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
+	WORD $0x6e261ca6 // eor v6.16b, v5.16b, v6.16b
 #line 106 "rules.go"
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
+	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
 #line 106 "rules.go"
-	WORD $0x6ea88442 // sub v2.4s, v2.4s, v8.4s
+	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
 #line 106 "rules.go"
-	WORD $0x6f2204c8 // ushr v8.4s, v6.4s, 30
+	WORD $0x6f2204a7 // ushr v7.4s, v5.4s, 30
 #line 106 "rules.go"
-	WORD $0x4f225449 // shl v9.4s, v2.4s, 2
+	WORD $0x4f225488 // shl v8.4s, v4.4s, 2
 #line 106 "rules.go"
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 #line 106 "rules.go"
-	WORD $0x6f220449 // ushr v9.4s, v2.4s, 30
+	WORD $0x6f220488 // ushr v8.4s, v4.4s, 30
 #line 106 "rules.go"
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 #line 106 "rules.go"
-	WORD $0x6e291c49 // eor v9.16b, v2.16b, v9.16b
+	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
 #line 106 "rules.go"
 	FMOVQ 368(RSP), F11
 #line 106 "rules.go"
-	WORD $0x4eab9d0b // mul v11.4s, v8.4s, v11.4s
+	WORD $0x4eab9ceb // mul v11.4s, v7.4s, v11.4s
 #line 106 "rules.go"
 	FMOVQ 800(RSP), F12
 #line 106 "rules.go"
-	WORD $0x4eac9d0c // mul v12.4s, v8.4s, v12.4s
+	WORD $0x4eac9cec // mul v12.4s, v7.4s, v12.4s
 #line 106 "rules.go"
 	FMOVQ 368(RSP), F13
 #line 106 "rules.go"
-	WORD $0x4ead9d29 // mul v9.4s, v9.4s, v13.4s
+	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
 #line 106 "rules.go"
-	WORD $0x4ea98589 // add v9.4s, v12.4s, v9.4s
+	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
 #line 106 "rules.go"
 	FMOVQ 368(RSP), F12
+#line 106 "rules.go"
+	WORD $0x2eacc0ff // umull v31.2d, v7.2s, v12.2s
+#line 106 "rules.go"
+	WORD $0x6eacc0e7 // umull2 v7.2d, v7.4s, v12.4s
+#line 106 "rules.go"
+	WORD $0x4e875be7 // uzp2 v7.4s, v31.4s, v7.4s
+#line 106 "rules.go"
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+#line 106 "rules.go"
+	WORD $0x6f250568 // ushr v8.4s, v11.4s, 27
+#line 106 "rules.go"
+	WORD $0x4f2554ec // shl v12.4s, v7.4s, 5
+#line 106 "rules.go"
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
+#line 106 "rules.go"
+	WORD $0x6f2504ec // ushr v12.4s, v7.4s, 27
+#line 106 "rules.go"
+	WORD $0x6e281d68 // eor v8.16b, v11.16b, v8.16b
+#line 106 "rules.go"
+	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
+#line 106 "rules.go"
+	FMOVQ 352(RSP), F11
+#line 106 "rules.go"
+	WORD $0x4eab9d0b // mul v11.4s, v8.4s, v11.4s
+#line 106 "rules.go"
+	FMOVQ 784(RSP), F12
+#line 106 "rules.go"
+	WORD $0x4eac9d0c // mul v12.4s, v8.4s, v12.4s
+#line 106 "rules.go"
+	FMOVQ 352(RSP), F13
+#line 106 "rules.go"
+	WORD $0x4ead9ce7 // mul v7.4s, v7.4s, v13.4s
+#line 106 "rules.go"
+	WORD $0x4ea78587 // add v7.4s, v12.4s, v7.4s
+#line 106 "rules.go"
+	FMOVQ 352(RSP), F12
 #line 106 "rules.go"
 	WORD $0x2eacc11f // umull v31.2d, v8.2s, v12.2s
 #line 106 "rules.go"
@@ -4657,63 +4708,27 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e885be8 // uzp2 v8.4s, v31.4s, v8.4s
 #line 106 "rules.go"
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
 #line 106 "rules.go"
-	WORD $0x6f250569 // ushr v9.4s, v11.4s, 27
+	WORD $0x6f210568 // ushr v8.4s, v11.4s, 31
 #line 106 "rules.go"
-	WORD $0x4f25550c // shl v12.4s, v8.4s, 5
+	WORD $0x4f2154ec // shl v12.4s, v7.4s, 1
 #line 106 "rules.go"
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
 #line 106 "rules.go"
-	WORD $0x6f25050c // ushr v12.4s, v8.4s, 27
+	WORD $0x6f2104ec // ushr v12.4s, v7.4s, 31
 #line 106 "rules.go"
-	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD $0x6e281d68 // eor v8.16b, v11.16b, v8.16b
 #line 106 "rules.go"
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
 #line 106 "rules.go"
-	FMOVQ 352(RSP), F11
+	WORD $0x6f28050b // ushr v11.4s, v8.4s, 24
 #line 106 "rules.go"
-	WORD $0x4eab9d2b // mul v11.4s, v9.4s, v11.4s
-#line 106 "rules.go"
-	FMOVQ 784(RSP), F12
-#line 106 "rules.go"
-	WORD $0x4eac9d2c // mul v12.4s, v9.4s, v12.4s
-#line 106 "rules.go"
-	FMOVQ 352(RSP), F13
-#line 106 "rules.go"
-	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
-#line 106 "rules.go"
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-#line 106 "rules.go"
-	FMOVQ 352(RSP), F12
-#line 106 "rules.go"
-	WORD $0x2eacc13f // umull v31.2d, v9.2s, v12.2s
-#line 106 "rules.go"
-	WORD $0x6eacc129 // umull2 v9.2d, v9.4s, v12.4s
-#line 106 "rules.go"
-	WORD $0x4e895be9 // uzp2 v9.4s, v31.4s, v9.4s
-#line 106 "rules.go"
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-#line 106 "rules.go"
-	WORD $0x6f210569 // ushr v9.4s, v11.4s, 31
-#line 106 "rules.go"
-	WORD $0x4f21550c // shl v12.4s, v8.4s, 1
-#line 106 "rules.go"
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-#line 106 "rules.go"
-	WORD $0x6f21050c // ushr v12.4s, v8.4s, 31
-#line 106 "rules.go"
-	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-#line 106 "rules.go"
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-#line 106 "rules.go"
-	WORD $0x6f28052b // ushr v11.4s, v9.4s, 24
-#line 106 "rules.go"
-	WORD $0x4f28550c // shl v12.4s, v8.4s, 8
+	WORD $0x4f2854ec // shl v12.4s, v7.4s, 8
 #line 106 "rules.go"
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 #line 106 "rules.go"
-	WORD $0x6f280508 // ushr v8.4s, v8.4s, 24
+	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, 24
 #line 106 "rules.go"
 	FMOVQ 432(RSP), F12
 #line 106 "rules.go"
@@ -4729,15 +4744,15 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
 #line 106 "rules.go"
-	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
 #line 106 "rules.go"
-	WORD $0x0f20a50b // sxtl v11.2d, v8.2s
+	WORD $0x0f20a4eb // sxtl v11.2d, v7.2s
 #line 106 "rules.go"
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 #line 106 "rules.go"
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
 #line 106 "rules.go"
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 #line 106 "rules.go"
 	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
 #line 106 "rules.go"
@@ -4761,19 +4776,19 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 400(RSP), F11
 #line 106 "rules.go"
-	WORD $0x4e6bcd0c // fmla v12.2d, v8.2d, v11.2d
+	WORD $0x4e6bccec // fmla v12.2d, v7.2d, v11.2d
 #line 106 "rules.go"
-	FMOVQ 768(RSP), F8
+	FMOVQ 768(RSP), F7
 #line 106 "rules.go"
-	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
+	WORD $0x6e67dda7 // fmul v7.2d, v13.2d, v7.2d
 #line 106 "rules.go"
 	FMOVQ 768(RSP), F11
 #line 106 "rules.go"
 	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
 #line 106 "rules.go"
-	WORD $0x4f285529 // shl v9.4s, v9.4s, 8
+	WORD $0x4f285508 // shl v8.4s, v8.4s, 8
 #line 106 "rules.go"
-	WORD $0x4f22552c // shl v12.4s, v9.4s, 2
+	WORD $0x4f22550c // shl v12.4s, v8.4s, 2
 #line 106 "rules.go"
 	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
 #line 106 "rules.go"
@@ -4793,9 +4808,9 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 960(RSP), F14
 #line 106 "rules.go"
-	WORD $0x4eae8529 // add v9.4s, v9.4s, v14.4s
+	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
 #line 106 "rules.go"
-	WORD $0x6f220529 // ushr v9.4s, v9.4s, 30
+	WORD $0x6f220508 // ushr v8.4s, v8.4s, 30
 #line 106 "rules.go"
 	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
 #line 106 "rules.go"
@@ -4947,7 +4962,7 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 432(RSP), F16
 #line 106 "rules.go"
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
+	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
 #line 106 "rules.go"
 	FMOVQ 208(RSP), F17
 #line 106 "rules.go"
@@ -4971,11 +4986,11 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 992(RSP), F14
 #line 106 "rules.go"
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
+	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
 #line 106 "rules.go"
 	FMOVQ 208(RSP), F14
 #line 106 "rules.go"
-	WORD $0x6ea98dc9 // cmeq v9.4s, v14.4s, v9.4s
+	WORD $0x6ea88dc8 // cmeq v8.4s, v14.4s, v8.4s
 #line 106 "rules.go"
 	FMOVQ 384(RSP), F14
 #line 106 "rules.go"
@@ -4985,25 +5000,25 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6e2f1d8f // eor v15.16b, v12.16b, v15.16b
 #line 106 "rules.go"
-	WORD $0x0f20a530 // sxtl v16.2d, v9.2s
+	WORD $0x0f20a510 // sxtl v16.2d, v8.2s
 #line 106 "rules.go"
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
 #line 106 "rules.go"
 	WORD $0x6eb01dae // bit v14.16b, v13.16b, v16.16b
 #line 106 "rules.go"
-	WORD $0x6ea91d8f // bit v15.16b, v12.16b, v9.16b
+	WORD $0x6ea81d8f // bit v15.16b, v12.16b, v8.16b
 #line 106 "rules.go"
-	WORD $0x4e8b1909 // uzp1 v9.4s, v8.4s, v11.4s
+	WORD $0x4e8b18e8 // uzp1 v8.4s, v7.4s, v11.4s
 #line 106 "rules.go"
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
 #line 106 "rules.go"
 	FMOVQ 944(RSP), F11
 #line 106 "rules.go"
-	WORD $0x6eab850b // sub v11.4s, v8.4s, v11.4s
+	WORD $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
 #line 106 "rules.go"
 	FMOVQ 48(RSP), F12
 #line 106 "rules.go"
-	WORD $0x6e2c1d2c // eor v12.16b, v9.16b, v12.16b
+	WORD $0x6e2c1d0c // eor v12.16b, v8.16b, v12.16b
 #line 106 "rules.go"
 	FMOVQ 880(RSP), F13
 #line 106 "rules.go"
@@ -5021,19 +5036,19 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4f34558d // shl v13.4s, v12.4s, 20
 #line 106 "rules.go"
-	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
 #line 106 "rules.go"
-	WORD $0x4e88392d // zip1 v13.4s, v9.4s, v8.4s
+	WORD $0x4e87390d // zip1 v13.4s, v8.4s, v7.4s
 #line 106 "rules.go"
-	WORD $0x4e887928 // zip2 v8.4s, v9.4s, v8.4s
+	WORD $0x4e877907 // zip2 v7.4s, v8.4s, v7.4s
 #line 106 "rules.go"
-	FMOVQ 336(RSP), F9
+	FMOVQ 336(RSP), F8
 #line 106 "rules.go"
-	WORD $0x4ee9d5a9 // fsub v9.2d, v13.2d, v9.2d
+	WORD $0x4ee8d5a8 // fsub v8.2d, v13.2d, v8.2d
 #line 106 "rules.go"
 	FMOVQ 336(RSP), F16
 #line 106 "rules.go"
-	WORD $0x4ef0d510 // fsub v16.2d, v8.2d, v16.2d
+	WORD $0x4ef0d4f0 // fsub v16.2d, v7.2d, v16.2d
 #line 106 "rules.go"
 	FMOVQ 336(RSP), F17
 #line 106 "rules.go"
@@ -5041,11 +5056,11 @@ neon_46:
 #line 106 "rules.go"
 	FMOVQ 336(RSP), F17
 #line 106 "rules.go"
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
+	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
 #line 106 "rules.go"
-	WORD $0x6e6dfd29 // fdiv v9.2d, v9.2d, v13.2d
+	WORD $0x6e6dfd08 // fdiv v8.2d, v8.2d, v13.2d
 #line 106 "rules.go"
-	WORD $0x6e68fe08 // fdiv v8.2d, v16.2d, v8.2d
+	WORD $0x6e67fe07 // fdiv v7.2d, v16.2d, v7.2d
 #line 106 "rules.go"
 	WORD $0x0f20a56d // sxtl v13.2d, v11.2s
 #line 106 "rules.go"
@@ -5083,21 +5098,21 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
 #line 106 "rules.go"
-	WORD $0x4e69d52b // fadd v11.2d, v9.2d, v9.2d
+	WORD $0x4e68d50b // fadd v11.2d, v8.2d, v8.2d
 #line 106 "rules.go"
-	WORD $0x4e68d50d // fadd v13.2d, v8.2d, v8.2d
-#line 106 "rules.go"
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4e67d4ed // fadd v13.2d, v7.2d, v7.2d
 #line 106 "rules.go"
 	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
 #line 106 "rules.go"
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+#line 106 "rules.go"
 	FMOVQ 560(RSP), F17
 #line 106 "rules.go"
-	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x6e71dd11 // fmul v17.2d, v8.2d, v17.2d
 #line 106 "rules.go"
 	FMOVQ 560(RSP), F18
 #line 106 "rules.go"
-	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
+	WORD $0x6e72dcf2 // fmul v18.2d, v7.2d, v18.2d
 #line 106 "rules.go"
 	FMOVQ 544(RSP), F19
 #line 106 "rules.go"
@@ -5107,9 +5122,9 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
 #line 106 "rules.go"
-	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x6e71dd11 // fmul v17.2d, v8.2d, v17.2d
 #line 106 "rules.go"
-	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
+	WORD $0x6e72dcf2 // fmul v18.2d, v7.2d, v18.2d
 #line 106 "rules.go"
 	FMOVQ 528(RSP), F19
 #line 106 "rules.go"
@@ -5119,9 +5134,9 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
 #line 106 "rules.go"
-	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x6e71dd11 // fmul v17.2d, v8.2d, v17.2d
 #line 106 "rules.go"
-	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
+	WORD $0x6e72dcf2 // fmul v18.2d, v7.2d, v18.2d
 #line 106 "rules.go"
 	FMOVQ 512(RSP), F19
 #line 106 "rules.go"
@@ -5131,9 +5146,9 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
 #line 106 "rules.go"
-	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x6e71dd11 // fmul v17.2d, v8.2d, v17.2d
 #line 106 "rules.go"
-	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
+	WORD $0x6e72dcf2 // fmul v18.2d, v7.2d, v18.2d
 #line 106 "rules.go"
 	FMOVQ 496(RSP), F19
 #line 106 "rules.go"
@@ -5143,9 +5158,9 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
 #line 106 "rules.go"
-	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
+	WORD $0x6e71dd11 // fmul v17.2d, v8.2d, v17.2d
 #line 106 "rules.go"
-	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
+	WORD $0x6e72dcf2 // fmul v18.2d, v7.2d, v18.2d
 #line 106 "rules.go"
 	FMOVQ 480(RSP), F19
 #line 106 "rules.go"
@@ -5155,21 +5170,21 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
 #line 106 "rules.go"
-	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD $0x6e71dd08 // fmul v8.2d, v8.2d, v17.2d
 #line 106 "rules.go"
-	WORD $0x6e72dd08 // fmul v8.2d, v8.2d, v18.2d
-#line 106 "rules.go"
-	FMOVQ 336(RSP), F17
-#line 106 "rules.go"
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x6e72dce7 // fmul v7.2d, v7.2d, v18.2d
 #line 106 "rules.go"
 	FMOVQ 336(RSP), F17
 #line 106 "rules.go"
 	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
 #line 106 "rules.go"
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	FMOVQ 336(RSP), F17
 #line 106 "rules.go"
-	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
+	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
+#line 106 "rules.go"
+	WORD $0x6e68dd68 // fmul v8.2d, v11.2d, v8.2d
+#line 106 "rules.go"
+	WORD $0x6e67dda7 // fmul v7.2d, v13.2d, v7.2d
 #line 106 "rules.go"
 	FMOVQ 464(RSP), F11
 #line 106 "rules.go"
@@ -5179,230 +5194,232 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
 #line 106 "rules.go"
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
 #line 106 "rules.go"
-	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
-#line 106 "rules.go"
-	FMOVQ 448(RSP), F11
-#line 106 "rules.go"
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
 #line 106 "rules.go"
 	FMOVQ 448(RSP), F11
 #line 106 "rules.go"
 	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
 #line 106 "rules.go"
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	FMOVQ 448(RSP), F11
+#line 106 "rules.go"
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
 #line 106 "rules.go"
 	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
 #line 106 "rules.go"
-	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 #line 106 "rules.go"
-	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
 #line 106 "rules.go"
-	WORD $0x0e61692b // fcvtn v11.2s, v9.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
 #line 106 "rules.go"
-	WORD $0x4e61690b // fcvtn2 v11.4s, v8.2d
+	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
+#line 106 "rules.go"
+	WORD $0x4e6168eb // fcvtn2 v11.4s, v7.2d
+#line 48 "rules.go"
+	VMOVI $0, V7.B16
 #line 107 "rules.go"
 	FMOVQ 1424(RSP), F8
 #line 107 "rules.go"
 	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 #line 107 "rules.go"
 	FMOVD F31, R16
-	CBZ R16, neon_57
+	CBZ R16, neon_49
 #line 108 "rules.go"
-	FMOVQ 832(RSP), F8
+	FMOVQ 832(RSP), F7
 #line 108 "rules.go"
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 #line 108 "rules.go"
-	FMOVQ 816(RSP), F8
+	FMOVQ 816(RSP), F7
 #line 108 "rules.go"
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
 #line 108 "rules.go"
-	FMOVQ 48(RSP), F8
+	FMOVQ 48(RSP), F7
 #line 108 "rules.go"
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 #line 108 "rules.go"
-	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
 #line 108 "rules.go"
-	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
+	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
 #line 108 "rules.go"
-	WORD $0x6f2204c7 // ushr v7.4s, v6.4s, 30
+	WORD $0x6f2204a6 // ushr v6.4s, v5.4s, 30
 #line 108 "rules.go"
-	WORD $0x4f225448 // shl v8.4s, v2.4s, 2
+	WORD $0x4f225487 // shl v7.4s, v4.4s, 2
 #line 108 "rules.go"
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 #line 108 "rules.go"
-	WORD $0x6f220448 // ushr v8.4s, v2.4s, 30
+	WORD $0x6f220487 // ushr v7.4s, v4.4s, 30
 #line 108 "rules.go"
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 #line 108 "rules.go"
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 108 "rules.go"
-	FMOVQ 368(RSP), F7
+	FMOVQ 368(RSP), F6
 #line 108 "rules.go"
-	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
+	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 108 "rules.go"
-	FMOVQ 800(RSP), F8
+	FMOVQ 800(RSP), F7
 #line 108 "rules.go"
-	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
-#line 108 "rules.go"
-	FMOVQ 368(RSP), F9
-#line 108 "rules.go"
-	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
-#line 108 "rules.go"
-	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
+	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 108 "rules.go"
 	FMOVQ 368(RSP), F8
 #line 108 "rules.go"
-	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
 #line 108 "rules.go"
-	WORD $0x6ea8c0c6 // umull2 v6.2d, v6.4s, v8.4s
+	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 #line 108 "rules.go"
-	WORD $0x4e865be6 // uzp2 v6.4s, v31.4s, v6.4s
+	FMOVQ 368(RSP), F7
 #line 108 "rules.go"
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x2ea7c0bf // umull v31.2d, v5.2s, v7.2s
 #line 108 "rules.go"
-	WORD $0x6f2504e6 // ushr v6.4s, v7.4s, 27
+	WORD $0x6ea7c0a5 // umull2 v5.2d, v5.4s, v7.4s
 #line 108 "rules.go"
-	WORD $0x4f255448 // shl v8.4s, v2.4s, 5
+	WORD $0x4e855be5 // uzp2 v5.4s, v31.4s, v5.4s
 #line 108 "rules.go"
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
 #line 108 "rules.go"
-	WORD $0x6f250448 // ushr v8.4s, v2.4s, 27
+	WORD $0x6f2504c5 // ushr v5.4s, v6.4s, 27
 #line 108 "rules.go"
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4f255487 // shl v7.4s, v4.4s, 5
 #line 108 "rules.go"
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 #line 108 "rules.go"
-	FMOVQ 352(RSP), F7
+	WORD $0x6f250487 // ushr v7.4s, v4.4s, 27
 #line 108 "rules.go"
-	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
 #line 108 "rules.go"
-	FMOVQ 784(RSP), F8
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 108 "rules.go"
-	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
+	FMOVQ 352(RSP), F6
 #line 108 "rules.go"
-	FMOVQ 352(RSP), F9
+	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 108 "rules.go"
-	WORD $0x4ea99c42 // mul v2.4s, v2.4s, v9.4s
+	FMOVQ 784(RSP), F7
 #line 108 "rules.go"
-	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
+	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 108 "rules.go"
 	FMOVQ 352(RSP), F8
 #line 108 "rules.go"
-	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
 #line 108 "rules.go"
-	WORD $0x6ea8c0c6 // umull2 v6.2d, v6.4s, v8.4s
+	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 #line 108 "rules.go"
-	WORD $0x4e865be6 // uzp2 v6.4s, v31.4s, v6.4s
+	FMOVQ 352(RSP), F7
 #line 108 "rules.go"
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x2ea7c0bf // umull v31.2d, v5.2s, v7.2s
 #line 108 "rules.go"
-	WORD $0x6f2104e6 // ushr v6.4s, v7.4s, 31
+	WORD $0x6ea7c0a5 // umull2 v5.2d, v5.4s, v7.4s
 #line 108 "rules.go"
-	WORD $0x4f215448 // shl v8.4s, v2.4s, 1
+	WORD $0x4e855be5 // uzp2 v5.4s, v31.4s, v5.4s
 #line 108 "rules.go"
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
 #line 108 "rules.go"
-	WORD $0x6f210448 // ushr v8.4s, v2.4s, 31
+	WORD $0x6f2104c5 // ushr v5.4s, v6.4s, 31
 #line 108 "rules.go"
-	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
+	WORD $0x4f215487 // shl v7.4s, v4.4s, 1
 #line 108 "rules.go"
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 #line 108 "rules.go"
-	WORD $0x6f2804c7 // ushr v7.4s, v6.4s, 24
+	WORD $0x6f210487 // ushr v7.4s, v4.4s, 31
 #line 108 "rules.go"
-	WORD $0x4f285448 // shl v8.4s, v2.4s, 8
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
 #line 108 "rules.go"
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 108 "rules.go"
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, 24
+	WORD $0x6f2804a6 // ushr v6.4s, v5.4s, 24
 #line 108 "rules.go"
-	FMOVQ 432(RSP), F8
+	WORD $0x4f285487 // shl v7.4s, v4.4s, 8
 #line 108 "rules.go"
-	WORD $0x4ea884e8 // add v8.4s, v7.4s, v8.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 #line 108 "rules.go"
-	FMOVQ 48(RSP), F9
+	WORD $0x6f280484 // ushr v4.4s, v4.4s, 24
 #line 108 "rules.go"
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
+	FMOVQ 432(RSP), F7
 #line 108 "rules.go"
-	FMOVQ 48(RSP), F9
+	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
 #line 108 "rules.go"
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
+	FMOVQ 48(RSP), F8
 #line 108 "rules.go"
-	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
 #line 108 "rules.go"
-	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
+	FMOVQ 48(RSP), F8
 #line 108 "rules.go"
-	WORD $0x0f20a447 // sxtl v7.2d, v2.2s
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 #line 108 "rules.go"
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
 #line 108 "rules.go"
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
 #line 108 "rules.go"
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
 #line 108 "rules.go"
-	WORD $0x0f20a509 // sxtl v9.2d, v8.2s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 #line 108 "rules.go"
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
 #line 108 "rules.go"
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+#line 108 "rules.go"
+	WORD $0x0f20a4e8 // sxtl v8.2d, v7.2s
 #line 108 "rules.go"
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 #line 108 "rules.go"
-	FMOVQ 416(RSP), F12
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
 #line 108 "rules.go"
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 #line 108 "rules.go"
 	FMOVQ 416(RSP), F12
 #line 108 "rules.go"
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 #line 108 "rules.go"
+	FMOVQ 416(RSP), F12
+#line 108 "rules.go"
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+#line 108 "rules.go"
 	FMOVQ 400(RSP), F12
 #line 108 "rules.go"
-	WORD $0x4e6ccce9 // fmla v9.2d, v7.2d, v12.2d
+	WORD $0x4e6cccc8 // fmla v8.2d, v6.2d, v12.2d
 #line 108 "rules.go"
-	FMOVQ 400(RSP), F7
+	FMOVQ 400(RSP), F6
 #line 108 "rules.go"
-	WORD $0x4e67cc48 // fmla v8.2d, v2.2d, v7.2d
+	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
 #line 108 "rules.go"
-	FMOVQ 768(RSP), F2
+	FMOVQ 768(RSP), F4
 #line 108 "rules.go"
-	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
 #line 108 "rules.go"
-	FMOVQ 768(RSP), F7
+	FMOVQ 768(RSP), F6
 #line 108 "rules.go"
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
 #line 108 "rules.go"
-	WORD $0x4f2854c6 // shl v6.4s, v6.4s, 8
+	WORD $0x4f2854a5 // shl v5.4s, v5.4s, 8
 #line 108 "rules.go"
-	WORD $0x4f2254c8 // shl v8.4s, v6.4s, 2
+	WORD $0x4f2254a7 // shl v7.4s, v5.4s, 2
 #line 108 "rules.go"
-	WORD $0x0f20a509 // sxtl v9.2d, v8.2s
-#line 108 "rules.go"
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-#line 108 "rules.go"
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x0f20a4e8 // sxtl v8.2d, v7.2s
 #line 108 "rules.go"
 	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 #line 108 "rules.go"
-	FMOVQ 752(RSP), F12
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
 #line 108 "rules.go"
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 #line 108 "rules.go"
 	FMOVQ 752(RSP), F12
 #line 108 "rules.go"
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
 #line 108 "rules.go"
+	FMOVQ 752(RSP), F12
+#line 108 "rules.go"
+	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
+#line 108 "rules.go"
 	FMOVQ 960(RSP), F12
 #line 108 "rules.go"
-	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
 #line 108 "rules.go"
-	WORD $0x6f2204c6 // ushr v6.4s, v6.4s, 30
+	WORD $0x6f2204a5 // ushr v5.4s, v5.4s, 30
 #line 108 "rules.go"
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
+	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
 #line 108 "rules.go"
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
 #line 108 "rules.go"
 	FMOVQ 736(RSP), F14
 #line 108 "rules.go"
@@ -5468,9 +5485,9 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 #line 108 "rules.go"
-	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
 #line 108 "rules.go"
-	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
 #line 108 "rules.go"
 	FMOVQ 656(RSP), F14
 #line 108 "rules.go"
@@ -5550,7 +5567,7 @@ neon_46:
 #line 108 "rules.go"
 	FMOVQ 432(RSP), F14
 #line 108 "rules.go"
-	WORD $0x4e2e1cce // and v14.16b, v6.16b, v14.16b
+	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
 #line 108 "rules.go"
 	FMOVQ 208(RSP), F15
 #line 108 "rules.go"
@@ -5558,117 +5575,117 @@ neon_46:
 #line 108 "rules.go"
 	FMOVQ 384(RSP), F15
 #line 108 "rules.go"
-	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
+	WORD $0x6e2f1d08 // eor v8.16b, v8.16b, v15.16b
 #line 108 "rules.go"
 	FMOVQ 384(RSP), F15
 #line 108 "rules.go"
-	WORD $0x6e2f1d08 // eor v8.16b, v8.16b, v15.16b
+	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
 #line 108 "rules.go"
 	WORD $0x0f20a5cf // sxtl v15.2d, v14.2s
 #line 108 "rules.go"
 	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
 #line 108 "rules.go"
-	WORD $0x6eaf1d89 // bit v9.16b, v12.16b, v15.16b
+	WORD $0x6eaf1d88 // bit v8.16b, v12.16b, v15.16b
 #line 108 "rules.go"
-	WORD $0x6eae1da8 // bit v8.16b, v13.16b, v14.16b
+	WORD $0x6eae1da7 // bit v7.16b, v13.16b, v14.16b
 #line 108 "rules.go"
 	FMOVQ 992(RSP), F12
 #line 108 "rules.go"
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 #line 108 "rules.go"
 	FMOVQ 208(RSP), F12
 #line 108 "rules.go"
-	WORD $0x6ea68d86 // cmeq v6.4s, v12.4s, v6.4s
+	WORD $0x6ea58d85 // cmeq v5.4s, v12.4s, v5.4s
 #line 108 "rules.go"
 	FMOVQ 384(RSP), F12
 #line 108 "rules.go"
-	WORD $0x6e2c1d2c // eor v12.16b, v9.16b, v12.16b
+	WORD $0x6e2c1d0c // eor v12.16b, v8.16b, v12.16b
 #line 108 "rules.go"
 	FMOVQ 384(RSP), F13
 #line 108 "rules.go"
-	WORD $0x6e2d1d0d // eor v13.16b, v8.16b, v13.16b
+	WORD $0x6e2d1ced // eor v13.16b, v7.16b, v13.16b
 #line 108 "rules.go"
-	WORD $0x0f20a4ce // sxtl v14.2d, v6.2s
+	WORD $0x0f20a4ae // sxtl v14.2d, v5.2s
 #line 108 "rules.go"
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
 #line 108 "rules.go"
-	WORD $0x6eae1d2c // bit v12.16b, v9.16b, v14.16b
+	WORD $0x6eae1d0c // bit v12.16b, v8.16b, v14.16b
 #line 108 "rules.go"
-	WORD $0x6ea61d0d // bit v13.16b, v8.16b, v6.16b
+	WORD $0x6ea51ced // bit v13.16b, v7.16b, v5.16b
 #line 108 "rules.go"
-	WORD $0x4e871846 // uzp1 v6.4s, v2.4s, v7.4s
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
 #line 108 "rules.go"
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 #line 108 "rules.go"
-	FMOVQ 944(RSP), F7
+	FMOVQ 944(RSP), F6
 #line 108 "rules.go"
-	WORD $0x6ea78447 // sub v7.4s, v2.4s, v7.4s
+	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
 #line 108 "rules.go"
-	FMOVQ 48(RSP), F8
+	FMOVQ 48(RSP), F7
 #line 108 "rules.go"
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 #line 108 "rules.go"
-	FMOVQ 880(RSP), F9
+	FMOVQ 880(RSP), F8
 #line 108 "rules.go"
-	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
+	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
 #line 108 "rules.go"
-	FMOVQ 432(RSP), F9
+	FMOVQ 432(RSP), F8
 #line 108 "rules.go"
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 #line 108 "rules.go"
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
 #line 108 "rules.go"
-	WORD $0x4f2c04e8 // sshr v8.4s, v7.4s, 20
+	WORD $0x4f2c04c7 // sshr v7.4s, v6.4s, 20
 #line 108 "rules.go"
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, 31
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, 31
 #line 108 "rules.go"
-	WORD $0x4f345509 // shl v9.4s, v8.4s, 20
+	WORD $0x4f3454e8 // shl v8.4s, v7.4s, 20
 #line 108 "rules.go"
-	WORD $0x6ea98442 // sub v2.4s, v2.4s, v9.4s
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
 #line 108 "rules.go"
-	WORD $0x4e8238c9 // zip1 v9.4s, v6.4s, v2.4s
+	WORD $0x4e8438a8 // zip1 v8.4s, v5.4s, v4.4s
 #line 108 "rules.go"
-	WORD $0x4e8278c2 // zip2 v2.4s, v6.4s, v2.4s
+	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
 #line 108 "rules.go"
-	FMOVQ 336(RSP), F6
+	FMOVQ 336(RSP), F5
 #line 108 "rules.go"
-	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
+	WORD $0x4ee5d505 // fsub v5.2d, v8.2d, v5.2d
 #line 108 "rules.go"
 	FMOVQ 336(RSP), F14
 #line 108 "rules.go"
-	WORD $0x4eeed44e // fsub v14.2d, v2.2d, v14.2d
+	WORD $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
 #line 108 "rules.go"
 	FMOVQ 336(RSP), F15
 #line 108 "rules.go"
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
+	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
 #line 108 "rules.go"
 	FMOVQ 336(RSP), F15
 #line 108 "rules.go"
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
 #line 108 "rules.go"
-	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
+	WORD $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
 #line 108 "rules.go"
-	WORD $0x6e62fdc2 // fdiv v2.2d, v14.2d, v2.2d
+	WORD $0x6e64fdc4 // fdiv v4.2d, v14.2d, v4.2d
 #line 108 "rules.go"
-	WORD $0x0f20a4e9 // sxtl v9.2d, v7.2s
+	WORD $0x0f20a4c8 // sxtl v8.2d, v6.2s
 #line 108 "rules.go"
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
+	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+#line 108 "rules.go"
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+#line 108 "rules.go"
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+#line 108 "rules.go"
+	FMOVQ 48(RSP), F14
+#line 108 "rules.go"
+	WORD $0x6e2e1ce7 // eor v7.16b, v7.16b, v14.16b
+#line 108 "rules.go"
+	WORD $0x0f20a4ee // sxtl v14.2d, v7.2s
+#line 108 "rules.go"
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 #line 108 "rules.go"
 	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
 #line 108 "rules.go"
 	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-#line 108 "rules.go"
-	FMOVQ 48(RSP), F14
-#line 108 "rules.go"
-	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-#line 108 "rules.go"
-	WORD $0x0f20a50e // sxtl v14.2d, v8.2s
-#line 108 "rules.go"
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-#line 108 "rules.go"
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-#line 108 "rules.go"
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
 #line 108 "rules.go"
 	FMOVQ 416(RSP), F15
 #line 108 "rules.go"
@@ -5676,31 +5693,31 @@ neon_46:
 #line 108 "rules.go"
 	FMOVQ 416(RSP), F15
 #line 108 "rules.go"
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
 #line 108 "rules.go"
 	FMOVQ 400(RSP), F15
 #line 108 "rules.go"
-	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
+	WORD $0x4e6fcd0e // fmla v14.2d, v8.2d, v15.2d
 #line 108 "rules.go"
-	FMOVQ 400(RSP), F9
+	FMOVQ 400(RSP), F8
 #line 108 "rules.go"
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
 #line 108 "rules.go"
-	WORD $0x4e66d4c7 // fadd v7.2d, v6.2d, v6.2d
+	WORD $0x4e65d4a6 // fadd v6.2d, v5.2d, v5.2d
 #line 108 "rules.go"
-	WORD $0x4e62d449 // fadd v9.2d, v2.2d, v2.2d
+	WORD $0x4e64d488 // fadd v8.2d, v4.2d, v4.2d
 #line 108 "rules.go"
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
 #line 108 "rules.go"
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 #line 108 "rules.go"
 	FMOVQ 560(RSP), F15
 #line 108 "rules.go"
-	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
+	WORD $0x6e6fdcaf // fmul v15.2d, v5.2d, v15.2d
 #line 108 "rules.go"
 	FMOVQ 560(RSP), F16
 #line 108 "rules.go"
-	WORD $0x6e70dc50 // fmul v16.2d, v2.2d, v16.2d
+	WORD $0x6e70dc90 // fmul v16.2d, v4.2d, v16.2d
 #line 108 "rules.go"
 	FMOVQ 544(RSP), F17
 #line 108 "rules.go"
@@ -5710,9 +5727,9 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 #line 108 "rules.go"
-	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
+	WORD $0x6e6fdcaf // fmul v15.2d, v5.2d, v15.2d
 #line 108 "rules.go"
-	WORD $0x6e70dc50 // fmul v16.2d, v2.2d, v16.2d
+	WORD $0x6e70dc90 // fmul v16.2d, v4.2d, v16.2d
 #line 108 "rules.go"
 	FMOVQ 528(RSP), F17
 #line 108 "rules.go"
@@ -5722,9 +5739,9 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 #line 108 "rules.go"
-	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
+	WORD $0x6e6fdcaf // fmul v15.2d, v5.2d, v15.2d
 #line 108 "rules.go"
-	WORD $0x6e70dc50 // fmul v16.2d, v2.2d, v16.2d
+	WORD $0x6e70dc90 // fmul v16.2d, v4.2d, v16.2d
 #line 108 "rules.go"
 	FMOVQ 512(RSP), F17
 #line 108 "rules.go"
@@ -5734,9 +5751,9 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 #line 108 "rules.go"
-	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
+	WORD $0x6e6fdcaf // fmul v15.2d, v5.2d, v15.2d
 #line 108 "rules.go"
-	WORD $0x6e70dc50 // fmul v16.2d, v2.2d, v16.2d
+	WORD $0x6e70dc90 // fmul v16.2d, v4.2d, v16.2d
 #line 108 "rules.go"
 	FMOVQ 496(RSP), F17
 #line 108 "rules.go"
@@ -5746,9 +5763,9 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 #line 108 "rules.go"
-	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
+	WORD $0x6e6fdcaf // fmul v15.2d, v5.2d, v15.2d
 #line 108 "rules.go"
-	WORD $0x6e70dc50 // fmul v16.2d, v2.2d, v16.2d
+	WORD $0x6e70dc90 // fmul v16.2d, v4.2d, v16.2d
 #line 108 "rules.go"
 	FMOVQ 480(RSP), F17
 #line 108 "rules.go"
@@ -5758,147 +5775,147 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
 #line 108 "rules.go"
-	WORD $0x6e6fdcc6 // fmul v6.2d, v6.2d, v15.2d
+	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
 #line 108 "rules.go"
-	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
-#line 108 "rules.go"
-	FMOVQ 336(RSP), F15
-#line 108 "rules.go"
-	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
 #line 108 "rules.go"
 	FMOVQ 336(RSP), F15
 #line 108 "rules.go"
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
+	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
 #line 108 "rules.go"
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	FMOVQ 336(RSP), F15
 #line 108 "rules.go"
-	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
 #line 108 "rules.go"
-	FMOVQ 464(RSP), F7
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
 #line 108 "rules.go"
-	WORD $0x6e67ddc7 // fmul v7.2d, v14.2d, v7.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
 #line 108 "rules.go"
-	FMOVQ 464(RSP), F9
+	FMOVQ 464(RSP), F6
 #line 108 "rules.go"
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
 #line 108 "rules.go"
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
+	FMOVQ 464(RSP), F8
 #line 108 "rules.go"
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
 #line 108 "rules.go"
-	FMOVQ 448(RSP), F7
+	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 #line 108 "rules.go"
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
 #line 108 "rules.go"
-	FMOVQ 448(RSP), F7
+	FMOVQ 448(RSP), F6
 #line 108 "rules.go"
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 #line 108 "rules.go"
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	FMOVQ 448(RSP), F6
 #line 108 "rules.go"
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 #line 108 "rules.go"
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 #line 108 "rules.go"
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
 #line 108 "rules.go"
-	WORD $0x0e6168c7 // fcvtn v7.2s, v6.2d
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
 #line 108 "rules.go"
-	WORD $0x4e616847 // fcvtn2 v7.4s, v2.2d
+	WORD $0x6e6ddc84 // fmul v4.2d, v4.2d, v13.2d
 #line 108 "rules.go"
-	FMOVQ 1280(RSP), F2
+	WORD $0x0e6168a6 // fcvtn v6.2s, v5.2d
 #line 108 "rules.go"
-	WORD $0x4e221ce2 // and v2.16b, v7.16b, v2.16b
+	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
+#line 108 "rules.go"
+	FMOVQ 1280(RSP), F4
+#line 108 "rules.go"
+	WORD $0x4e241cc7 // and v7.16b, v6.16b, v4.16b
 neon_49:
+#line 110 "rules.go"
+	FMOVQ 976(RSP), F4
+#line 110 "rules.go"
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+#line 110 "rules.go"
+	FMOVQ 976(RSP), F5
+#line 110 "rules.go"
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
 #line 110 "rules.go"
 	FMOVQ 976(RSP), F6
 #line 110 "rules.go"
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-#line 110 "rules.go"
-	FMOVQ 976(RSP), F7
-#line 110 "rules.go"
-	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-#line 110 "rules.go"
-	FMOVQ 976(RSP), F8
-#line 110 "rules.go"
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
 #line 66 "rules.go"
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
 #line 66 "rules.go"
-	WORD $0x4e27d4a7 // fadd v7.4s, v5.4s, v7.4s
+	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
 #line 66 "rules.go"
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
 #line 66 "rules.go"
-	FMOVQ 848(RSP), F8
+	FMOVQ 848(RSP), F7
 #line 66 "rules.go"
-	WORD $0x6ea81cc4 // bit v4.16b, v6.16b, v8.16b
+	WORD $0x6ea71c81 // bit v1.16b, v4.16b, v7.16b
 #line 66 "rules.go"
-	FMOVQ 848(RSP), F6
+	FMOVQ 848(RSP), F4
 #line 66 "rules.go"
-	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
 #line 66 "rules.go"
-	FMOVQ 848(RSP), F6
+	FMOVQ 848(RSP), F4
 #line 66 "rules.go"
-	WORD $0x6ea61c43 // bit v3.16b, v2.16b, v6.16b
+	WORD $0x6ea41cc3 // bit v3.16b, v6.16b, v4.16b
 neon_50:
 #line 115 "rules.go"
-	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
 #line 115 "rules.go"
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
 #line 115 "rules.go"
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 #line 115 "rules.go"
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
 #line 115 "rules.go"
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 #line 115 "rules.go"
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 #line 115 "rules.go"
-	WORD $0x6ea0e446 // fcmgt v6.4s, v2.4s, v0.4s
+	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
 #line 116 "rules.go"
-	FMOVQ 1136(RSP), F7
+	FMOVQ 1136(RSP), F6
 #line 116 "rules.go"
-	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	WORD $0x6ea4e4c6 // fcmgt v6.4s, v6.4s, v4.4s
 #line 116 "rules.go"
-	VMOV V2.B16, V8.B16
+	VMOV V4.B16, V7.B16
 #line 116 "rules.go"
-	FMOVQ 1136(RSP), F9
+	FMOVQ 1136(RSP), F8
 #line 116 "rules.go"
-	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
+	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
 #line 116 "rules.go"
-	FMOVQ 1120(RSP), F7
+	FMOVQ 1120(RSP), F6
 #line 116 "rules.go"
-	WORD $0x6ea7e507 // fcmgt v7.4s, v8.4s, v7.4s
+	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 #line 116 "rules.go"
-	FMOVQ 1120(RSP), F9
+	FMOVQ 1120(RSP), F8
 #line 116 "rules.go"
-	WORD $0x6ea71d28 // bit v8.16b, v9.16b, v7.16b
+	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
 #line 116 "rules.go"
-	WORD $0x6e22fd02 // fdiv v2.4s, v8.4s, v2.4s
+	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
 #line 116 "rules.go"
-	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
+	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
 #line 116 "rules.go"
-	WORD $0x6e22dca8 // fmul v8.4s, v5.4s, v2.4s
+	WORD $0x6e24dc47 // fmul v7.4s, v2.4s, v4.4s
 #line 116 "rules.go"
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
 #line 116 "rules.go"
-	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
+	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
 #line 116 "rules.go"
-	WORD $0x6ea61d05 // bit v5.16b, v8.16b, v6.16b
+	WORD $0x6ea51ce2 // bit v2.16b, v7.16b, v5.16b
 #line 116 "rules.go"
-	WORD $0x6ea61c43 // bit v3.16b, v2.16b, v6.16b
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 #line 47 "rules.go"
 	MOVD 1408(RSP), R19
 #line 47 "rules.go"
 	ADD R20<<2, R19, R16
 #line 47 "rules.go"
-	FMOVQ F4, 0(R16)
+	FMOVQ F1, 0(R16)
 #line 47 "rules.go"
 	MOVD 1392(RSP), R19
 #line 47 "rules.go"
 	ADD R20<<2, R19, R16
 #line 47 "rules.go"
-	FMOVQ F5, 0(R16)
+	FMOVQ F2, 0(R16)
 #line 47 "rules.go"
 	MOVD 1376(RSP), R19
 #line 47 "rules.go"
@@ -5906,25 +5923,25 @@ neon_50:
 #line 47 "rules.go"
 	FMOVQ F3, 0(R16)
 #line 47 "rules.go"
+	FMOVQ 16(RSP), F1
+#line 47 "rules.go"
+	WORD $0x4e8a3821 // zip1 v1.4s, v1.4s, v10.4s
+#line 47 "rules.go"
 	FMOVQ 16(RSP), F2
 #line 47 "rules.go"
-	WORD $0x4e813842 // zip1 v2.4s, v2.4s, v1.4s
-#line 47 "rules.go"
-	FMOVQ 16(RSP), F3
-#line 47 "rules.go"
-	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
+	WORD $0x4e8a7842 // zip2 v2.4s, v2.4s, v10.4s
 #line 47 "rules.go"
 	MOVD 1152(RSP), R19
 #line 47 "rules.go"
 	ADD R20<<3, R19, R16
 #line 47 "rules.go"
-	FMOVQ F2, 0(R16)
+	FMOVQ F1, 0(R16)
 #line 47 "rules.go"
 	MOVD 1152(RSP), R19
 #line 47 "rules.go"
 	ADD R20<<3, R19, R16
 #line 47 "rules.go"
-	FMOVQ F1, 16(R16)
+	FMOVQ F2, 16(R16)
 #line 47 "rules.go"
 	ADD $4, R3, R3
 #line 47 "rules.go"
@@ -5942,7 +5959,7 @@ neon_51:
 #line 47 "rules.go"
 	MOVD 1552(RSP), R0
 #line 47 "rules.go"
-	MOVD 1616(RSP), R2
+	MOVD 1600(RSP), R2
 #line 47 "rules.go"
 	CMP R2, R0
 	BLT neon_3
@@ -5952,40 +5969,5 @@ neon_52:
 #line 47 "rules.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
-neon_54:
-#line 47 "rules.go"
-	FMOVQ 288(RSP), F1
-#line 47 "rules.go"
-	FMOVQ F1, 16(RSP)
-#line 47 "rules.go"
-	VMOV V0.B16, V9.B16
-#line 47 "rules.go"
-	VMOV V0.B16, V10.B16
-#line 47 "rules.go"
-	VMOV V0.B16, V11.B16
-#line 47 "rules.go"
-	VMOV V0.B16, V12.B16
-#line 47 "rules.go"
-	VMOV V0.B16, V13.B16
-#line 47 "rules.go"
-	VMOV V0.B16, V14.B16
-#line 47 "rules.go"
-	VMOV V0.B16, V15.B16
-#line 47 "rules.go"
-	VMOV V0.B16, V16.B16
-#line 47 "rules.go"
-	VMOV V0.B16, V17.B16
-#line 53 "rules.go"
-	FMOVQ 224(RSP), F1
-#line 53 "rules.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 53 "rules.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_27
-	JMP neon_46
-neon_57:
-#line 108 "rules.go"
-	VMOV V0.B16, V2.B16
-	JMP neon_49
 neon_end:
 	RET

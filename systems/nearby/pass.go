@@ -78,8 +78,8 @@ func (b *Block) Neighbours() iter.Seq2[int, *spatial.Neighbours] { return b.curs
 
 // Searches yields the block's entities in groups, with all that may be their neighbours. That suits vector kernels,
 // and is how package compiled runs rules.
-func (b *Block) Searches() iter.Seq[*abi.Search] {
-	return func(yield func(*abi.Search) bool) { b.cursor.Searches(yield) }
+func (b *Block) Searches(hints *abi.Hints) iter.Seq[*abi.Search] {
+	return func(yield func(*abi.Search) bool) { b.cursor.Searches(hints, yield) }
 }
 
 // Pairs is like [Block.Neighbours] but lists only neighbours with a higher number, so

@@ -57,7 +57,7 @@ DATA constants<>+392(SB)/8, $0x3f000000
 DATA constants<>+400(SB)/8, $0x42400000
 GLOBL constants<>(SB), RODATA|NOPTR, $408
 
-TEXT ·_AlignVector(SB), 0, $5376-40
+TEXT ·_AlignVector(SB), 0, $5312-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -71,7 +71,7 @@ TEXT ·_AlignVector(SB), 0, $5376-40
 #line 18 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 18 "particles.go"
-	MOVQ BX, 4096(R14)
+	MOVQ BX, 4032(R14)
 #line 18 "particles.go"
 	MOVQ 512(R14), BX
 #line 18 "particles.go"
@@ -80,10 +80,6 @@ TEXT ·_AlignVector(SB), 0, $5376-40
 	VPMOVZXBD constants<>+328(SB), Z0
 #line 18 "particles.go"
 	VMOVAPS Z0, 2176(R14)
-#line 18 "particles.go"
-	MOVQ $0, BX
-#line 18 "particles.go"
-	MOVQ BX, 4032(R14)
 #line 18 "particles.go"
 	MOVQ 32(AX), BX
 #line 18 "particles.go"
@@ -515,7 +511,7 @@ TEXT ·_AlignVector(SB), 0, $5376-40
 #line 18 "particles.go"
 	MOVQ 512(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 4096(R14)
+	CMPQ AX, 4032(R14)
 	JGE avx512_24
 avx512_3:
 #line 18 "particles.go"
@@ -597,7 +593,7 @@ avx512_3:
 #line 20 "particles.go"
 	MOVQ AX, 256(R14)
 #line 18 "particles.go"
-	MOVQ 4032(R14), AX
+	MOVQ $0, AX
 #line 18 "particles.go"
 	MOVQ AX, 192(R14)
 #line 18 "particles.go"
@@ -1522,7 +1518,7 @@ avx512_23:
 #line 18 "particles.go"
 	MOVQ 512(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 4096(R14)
+	CMPQ AX, 4032(R14)
 	JLT avx512_3
 avx512_24:
 #line 18 "particles.go"
@@ -1543,7 +1539,7 @@ avx2:
 #line 18 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 18 "particles.go"
-	MOVQ BX, 5248(R14)
+	MOVQ BX, 5184(R14)
 #line 18 "particles.go"
 	MOVQ 1472(R14), BX
 #line 18 "particles.go"
@@ -1552,10 +1548,6 @@ avx2:
 	VPMOVZXBD constants<>+328(SB), Y0
 #line 18 "particles.go"
 	VMOVAPS Y0, 3200(R14)
-#line 18 "particles.go"
-	MOVQ $0, BX
-#line 18 "particles.go"
-	MOVQ BX, 5184(R14)
 #line 18 "particles.go"
 	MOVQ 32(AX), BX
 #line 18 "particles.go"
@@ -2033,7 +2025,7 @@ avx2:
 #line 18 "particles.go"
 	MOVQ 1472(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 5248(R14)
+	CMPQ AX, 5184(R14)
 	JGE avx2_24
 avx2_3:
 #line 18 "particles.go"
@@ -2117,7 +2109,7 @@ avx2_3:
 #line 20 "particles.go"
 	MOVQ AX, 640(R14)
 #line 18 "particles.go"
-	MOVQ 5184(R14), AX
+	MOVQ $0, AX
 #line 18 "particles.go"
 	MOVQ AX, 384(R14)
 #line 18 "particles.go"
@@ -3148,7 +3140,7 @@ avx2_23:
 #line 18 "particles.go"
 	MOVQ 1472(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 5248(R14)
+	CMPQ AX, 5184(R14)
 	JLT avx2_3
 avx2_24:
 #line 18 "particles.go"
@@ -3160,7 +3152,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_WeighVector(SB), 0, $1984-40
+TEXT ·_WeighVector(SB), 0, $1920-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -3174,17 +3166,13 @@ TEXT ·_WeighVector(SB), 0, $1984-40
 #line 48 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 48 "particles.go"
-	MOVQ BX, 1344(R14)
+	MOVQ BX, 1280(R14)
 #line 48 "particles.go"
 	MOVQ 1216(R14), BX
 #line 48 "particles.go"
 	MOVQ BX, stop+32(FP)
 #line 48 "particles.go"
 	VPMOVZXBD constants<>+328(SB), Z0
-#line 48 "particles.go"
-	MOVQ $0, BX
-#line 48 "particles.go"
-	MOVQ BX, 1280(R14)
 #line 48 "particles.go"
 	MOVQ 32(AX), BX
 #line 48 "particles.go"
@@ -3244,7 +3232,7 @@ TEXT ·_WeighVector(SB), 0, $1984-40
 #line 48 "particles.go"
 	MOVQ 1216(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1344(R14)
+	CMPQ AX, 1280(R14)
 	JGE avx512_24
 avx512_3:
 #line 48 "particles.go"
@@ -3320,7 +3308,7 @@ avx512_3:
 #line 50 "particles.go"
 	MOVQ AX, 192(R14)
 #line 48 "particles.go"
-	MOVQ 1280(R14), AX
+	MOVQ $0, AX
 #line 48 "particles.go"
 	MOVQ AX, 64(R14)
 #line 48 "particles.go"
@@ -3379,10 +3367,10 @@ avx512_6:
 	MOVQ 64(R14), BX
 #line 50 "particles.go"
 	VMOVUPS 0(AX)(BX*4), Z11
+#line 49 "particles.go"
+	VBROADCASTSS constants<>+248(SB), Z12
 #line 50 "particles.go"
 	MOVQ 448(R14), AX
-#line 50 "particles.go"
-	VMOVAPS Z1, Z12
 #line 50 "particles.go"
 	CMPQ AX, 256(R14)
 	JGE avx512_18
@@ -3623,7 +3611,7 @@ avx512_23:
 #line 48 "particles.go"
 	MOVQ 1216(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1344(R14)
+	CMPQ AX, 1280(R14)
 	JLT avx512_3
 avx512_24:
 #line 48 "particles.go"
@@ -3644,7 +3632,7 @@ avx2:
 #line 48 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 48 "particles.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 1792(R14)
 #line 48 "particles.go"
 	MOVQ 1728(R14), BX
 #line 48 "particles.go"
@@ -3653,10 +3641,6 @@ avx2:
 	VPMOVZXBD constants<>+328(SB), Y0
 #line 48 "particles.go"
 	VMOVAPS Y0, 1600(R14)
-#line 48 "particles.go"
-	MOVQ $0, BX
-#line 48 "particles.go"
-	MOVQ BX, 1792(R14)
 #line 48 "particles.go"
 	MOVQ 32(AX), BX
 #line 48 "particles.go"
@@ -3722,7 +3706,7 @@ avx2:
 #line 48 "particles.go"
 	MOVQ 1728(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1856(R14)
+	CMPQ AX, 1792(R14)
 	JGE avx2_24
 avx2_3:
 #line 48 "particles.go"
@@ -3798,7 +3782,7 @@ avx2_3:
 #line 50 "particles.go"
 	MOVQ AX, 576(R14)
 #line 48 "particles.go"
-	MOVQ 1792(R14), AX
+	MOVQ $0, AX
 #line 48 "particles.go"
 	MOVQ AX, 256(R14)
 #line 48 "particles.go"
@@ -3867,10 +3851,10 @@ avx2_6:
 	VMOVUPS 0(AX)(BX*4), Y4
 #line 50 "particles.go"
 	VMOVAPS Y4, 0(R14)
+#line 49 "particles.go"
+	VBROADCASTSS constants<>+248(SB), Y4
 #line 50 "particles.go"
 	MOVQ 896(R14), AX
-#line 50 "particles.go"
-	VMOVAPS Y0, Y4
 #line 50 "particles.go"
 	CMPQ AX, 640(R14)
 	JGE avx2_18
@@ -4145,7 +4129,7 @@ avx2_23:
 #line 48 "particles.go"
 	MOVQ 1728(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1856(R14)
+	CMPQ AX, 1792(R14)
 	JLT avx2_3
 avx2_24:
 #line 48 "particles.go"
@@ -4157,7 +4141,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_PressVector(SB), 0, $3136-40
+TEXT ·_PressVector(SB), 0, $3072-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -4171,7 +4155,7 @@ TEXT ·_PressVector(SB), 0, $3136-40
 #line 78 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 78 "particles.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1856(R14)
 #line 78 "particles.go"
 	MOVQ 1792(R14), BX
 #line 78 "particles.go"
@@ -4180,10 +4164,6 @@ TEXT ·_PressVector(SB), 0, $3136-40
 	VPMOVZXBD constants<>+328(SB), Z0
 #line 78 "particles.go"
 	VMOVAPS Z0, 1664(R14)
-#line 78 "particles.go"
-	MOVQ $0, BX
-#line 78 "particles.go"
-	MOVQ BX, 1856(R14)
 #line 78 "particles.go"
 	MOVQ 32(AX), BX
 #line 78 "particles.go"
@@ -4247,7 +4227,7 @@ TEXT ·_PressVector(SB), 0, $3136-40
 #line 80 "particles.go"
 	MOVQ 96(BX), R12
 #line 80 "particles.go"
-	MOVQ R12, 1984(R14)
+	MOVQ R12, 1920(R14)
 #line 80 "particles.go"
 	MOVQ 80(BX), R12
 #line 80 "particles.go"
@@ -4283,7 +4263,7 @@ TEXT ·_PressVector(SB), 0, $3136-40
 #line 78 "particles.go"
 	MOVQ 1792(R14), AX
 #line 78 "particles.go"
-	CMPQ AX, 1920(R14)
+	CMPQ AX, 1856(R14)
 	JGE avx512_26
 avx512_3:
 #line 78 "particles.go"
@@ -4359,7 +4339,7 @@ avx512_3:
 #line 80 "particles.go"
 	MOVQ AX, 384(R14)
 #line 78 "particles.go"
-	MOVQ 1856(R14), AX
+	MOVQ $0, AX
 #line 78 "particles.go"
 	MOVQ AX, 256(R14)
 #line 78 "particles.go"
@@ -4430,14 +4410,14 @@ avx512_6:
 	MOVQ 256(R14), BX
 #line 80 "particles.go"
 	VMOVUPS 0(AX)(BX*4), Z16
+#line 78 "particles.go"
+	VXORPS Z17, Z17, Z17
+#line 78 "particles.go"
+	VXORPS Z18, Z18, Z18
 #line 80 "particles.go"
 	MOVQ 704(R14), AX
 #line 80 "particles.go"
 	MOVQ AX, 128(R14)
-#line 80 "particles.go"
-	VMOVAPS Z0, Z17
-#line 80 "particles.go"
-	VMOVAPS Z0, Z18
 #line 80 "particles.go"
 	MOVQ 128(R14), AX
 #line 80 "particles.go"
@@ -4619,7 +4599,7 @@ avx512_16:
 #line 80 "particles.go"
 	MOVQ CX, R13
 #line 80 "particles.go"
-	ANDQ 1984(R14), R13
+	ANDQ 1920(R14), R13
 #line 80 "particles.go"
 	VANDPS.BCST 0(R12)(R13*4), Z16, Z29
 #line 80 "particles.go"
@@ -4856,7 +4836,7 @@ avx512_25:
 #line 78 "particles.go"
 	MOVQ 1792(R14), AX
 #line 78 "particles.go"
-	CMPQ AX, 1920(R14)
+	CMPQ AX, 1856(R14)
 	JLT avx512_3
 avx512_26:
 #line 78 "particles.go"
@@ -4877,7 +4857,7 @@ avx2:
 #line 78 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 78 "particles.go"
-	MOVQ BX, 2944(R14)
+	MOVQ BX, 2880(R14)
 #line 78 "particles.go"
 	MOVQ 2816(R14), BX
 #line 78 "particles.go"
@@ -4886,10 +4866,6 @@ avx2:
 	VPMOVZXBD constants<>+328(SB), Y0
 #line 78 "particles.go"
 	VMOVAPS Y0, 2688(R14)
-#line 78 "particles.go"
-	MOVQ $0, BX
-#line 78 "particles.go"
-	MOVQ BX, 2880(R14)
 #line 78 "particles.go"
 	MOVQ 32(AX), BX
 #line 78 "particles.go"
@@ -4953,7 +4929,7 @@ avx2:
 #line 80 "particles.go"
 	MOVQ 96(BX), R12
 #line 80 "particles.go"
-	MOVQ R12, 3008(R14)
+	MOVQ R12, 2944(R14)
 #line 80 "particles.go"
 	MOVQ 80(BX), R12
 #line 80 "particles.go"
@@ -4971,7 +4947,7 @@ avx2:
 #line 78 "particles.go"
 	VXORPS Y0, Y0, Y0
 #line 78 "particles.go"
-	VMOVAPS Y0, 512(R14)
+	VMOVAPS Y0, 640(R14)
 #line 107 "particles.go"
 	VBROADCASTSS constants<>+248(SB), Y0
 #line 107 "particles.go"
@@ -5003,7 +4979,7 @@ avx2:
 #line 78 "particles.go"
 	MOVQ 2816(R14), AX
 #line 78 "particles.go"
-	CMPQ AX, 2944(R14)
+	CMPQ AX, 2880(R14)
 	JGE avx2_26
 avx2_3:
 #line 78 "particles.go"
@@ -5079,7 +5055,7 @@ avx2_3:
 #line 80 "particles.go"
 	MOVQ AX, 1344(R14)
 #line 78 "particles.go"
-	MOVQ 2880(R14), AX
+	MOVQ $0, AX
 #line 78 "particles.go"
 	MOVQ AX, 1024(R14)
 #line 78 "particles.go"
@@ -5119,11 +5095,11 @@ avx2_6:
 #line 80 "particles.go"
 	VMOVUPS 0(BX)(CX*4), Y1
 #line 80 "particles.go"
-	VMOVAPS Y1, 576(R14)
+	VMOVAPS Y1, 512(R14)
 #line 80 "particles.go"
-	VMOVAPS 576(R14), Y1
+	VMOVAPS 512(R14), Y1
 #line 80 "particles.go"
-	VMAXPS 512(R14), Y1, Y1
+	VMAXPS 640(R14), Y1, Y1
 #line 80 "particles.go"
 	VMULPS Y1, Y1, Y1
 #line 80 "particles.go"
@@ -5165,15 +5141,15 @@ avx2_6:
 #line 80 "particles.go"
 	VMOVUPS 0(AX)(BX*4), Y4
 #line 80 "particles.go"
-	VMOVAPS Y4, 640(R14)
+	VMOVAPS Y4, 576(R14)
+#line 78 "particles.go"
+	VXORPS Y4, Y4, Y4
+#line 78 "particles.go"
+	VXORPS Y5, Y5, Y5
 #line 80 "particles.go"
 	MOVQ 1728(R14), AX
 #line 80 "particles.go"
 	MOVQ AX, 896(R14)
-#line 80 "particles.go"
-	VMOVAPS 512(R14), Y4
-#line 80 "particles.go"
-	VMOVAPS 512(R14), Y5
 #line 80 "particles.go"
 	MOVQ 896(R14), AX
 #line 80 "particles.go"
@@ -5381,19 +5357,19 @@ avx2_16:
 #line 80 "particles.go"
 	VBROADCASTSS 0(R15)(R13*4), Y12
 #line 80 "particles.go"
-	VADDPS 576(R14), Y12, Y12
+	VADDPS 512(R14), Y12, Y12
 #line 80 "particles.go"
 	MOVQ CX, R13
 #line 80 "particles.go"
-	ANDQ 3008(R14), R13
+	ANDQ 2944(R14), R13
 #line 80 "particles.go"
 	VBROADCASTSS 0(R12)(R13*4), Y13
 #line 80 "particles.go"
-	VANDPS 640(R14), Y13, Y13
+	VANDPS 576(R14), Y13, Y13
 #line 80 "particles.go"
 	VPCMPEQD 704(R14), Y13, Y13
 #line 80 "particles.go"
-	VMAXPS 512(R14), Y12, Y12
+	VMAXPS 640(R14), Y12, Y12
 #line 80 "particles.go"
 	VMULPS Y9, Y9, Y14
 #line 80 "particles.go"
@@ -5648,7 +5624,7 @@ avx2_25:
 #line 78 "particles.go"
 	MOVQ 2816(R14), AX
 #line 78 "particles.go"
-	CMPQ AX, 2944(R14)
+	CMPQ AX, 2880(R14)
 	JLT avx2_3
 avx2_26:
 #line 78 "particles.go"
@@ -5660,7 +5636,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_AttractVector(SB), 0, $3328-40
+TEXT ·_AttractVector(SB), 0, $3264-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -5674,7 +5650,7 @@ TEXT ·_AttractVector(SB), 0, $3328-40
 #line 117 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 117 "particles.go"
-	MOVQ BX, 2112(R14)
+	MOVQ BX, 2048(R14)
 #line 117 "particles.go"
 	MOVQ 1984(R14), BX
 #line 117 "particles.go"
@@ -5683,10 +5659,6 @@ TEXT ·_AttractVector(SB), 0, $3328-40
 	VPMOVZXBD constants<>+328(SB), Z0
 #line 117 "particles.go"
 	VMOVAPS Z0, 1856(R14)
-#line 117 "particles.go"
-	MOVQ $0, BX
-#line 117 "particles.go"
-	MOVQ BX, 2048(R14)
 #line 117 "particles.go"
 	MOVQ 32(AX), BX
 #line 117 "particles.go"
@@ -5786,7 +5758,7 @@ TEXT ·_AttractVector(SB), 0, $3328-40
 #line 117 "particles.go"
 	MOVQ 1984(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 2112(R14)
+	CMPQ AX, 2048(R14)
 	JGE avx512_24
 avx512_3:
 #line 117 "particles.go"
@@ -5862,7 +5834,7 @@ avx512_3:
 #line 120 "particles.go"
 	MOVQ AX, 192(R14)
 #line 117 "particles.go"
-	MOVQ 2048(R14), AX
+	MOVQ $0, AX
 #line 117 "particles.go"
 	MOVQ AX, 64(R14)
 #line 117 "particles.go"
@@ -5939,16 +5911,16 @@ avx512_6:
 	MOVQ 64(R14), BX
 #line 120 "particles.go"
 	VMOVUPS 0(AX)(BX*4), Z14
+#line 118 "particles.go"
+	VXORPS Z15, Z15, Z15
+#line 118 "particles.go"
+	VXORPS Z16, Z16, Z16
+#line 118 "particles.go"
+	VXORPS Z17, Z17, Z17
+#line 118 "particles.go"
+	VXORPS Z18, Z18, Z18
 #line 120 "particles.go"
 	MOVQ 768(R14), AX
-#line 120 "particles.go"
-	VMOVAPS Z0, Z15
-#line 120 "particles.go"
-	VMOVAPS Z0, Z16
-#line 120 "particles.go"
-	VMOVAPS Z0, Z17
-#line 120 "particles.go"
-	VMOVAPS Z0, Z18
 #line 120 "particles.go"
 	CMPQ AX, 256(R14)
 	JGE avx512_18
@@ -6327,7 +6299,7 @@ avx512_23:
 #line 117 "particles.go"
 	MOVQ 1984(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 2112(R14)
+	CMPQ AX, 2048(R14)
 	JLT avx512_3
 avx512_24:
 #line 117 "particles.go"
@@ -6348,7 +6320,7 @@ avx2:
 #line 117 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 117 "particles.go"
-	MOVQ BX, 3200(R14)
+	MOVQ BX, 3136(R14)
 #line 117 "particles.go"
 	MOVQ 3072(R14), BX
 #line 117 "particles.go"
@@ -6357,10 +6329,6 @@ avx2:
 	VPMOVZXBD constants<>+328(SB), Y0
 #line 117 "particles.go"
 	VMOVAPS Y0, 2944(R14)
-#line 117 "particles.go"
-	MOVQ $0, BX
-#line 117 "particles.go"
-	MOVQ BX, 3136(R14)
 #line 117 "particles.go"
 	MOVQ 32(AX), BX
 #line 117 "particles.go"
@@ -6440,7 +6408,7 @@ avx2:
 #line 118 "particles.go"
 	VXORPS Y0, Y0, Y0
 #line 118 "particles.go"
-	VMOVAPS Y0, 512(R14)
+	VMOVAPS Y0, 640(R14)
 #line 145 "particles.go"
 	VBROADCASTSS constants<>+248(SB), Y0
 #line 147 "particles.go"
@@ -6474,7 +6442,7 @@ avx2:
 #line 117 "particles.go"
 	MOVQ 3072(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 3200(R14)
+	CMPQ AX, 3136(R14)
 	JGE avx2_24
 avx2_3:
 #line 117 "particles.go"
@@ -6550,7 +6518,7 @@ avx2_3:
 #line 120 "particles.go"
 	MOVQ AX, 1152(R14)
 #line 117 "particles.go"
-	MOVQ 3136(R14), AX
+	MOVQ $0, AX
 #line 117 "particles.go"
 	MOVQ AX, 832(R14)
 #line 117 "particles.go"
@@ -6592,11 +6560,11 @@ avx2_6:
 #line 120 "particles.go"
 	VMOVUPS 0(BX)(R12*4), Y1
 #line 120 "particles.go"
-	VMOVAPS Y1, 576(R14)
+	VMOVAPS Y1, 512(R14)
 #line 120 "particles.go"
-	VMOVAPS 576(R14), Y1
+	VMOVAPS 512(R14), Y1
 #line 120 "particles.go"
-	VMAXPS 512(R14), Y1, Y1
+	VMAXPS 640(R14), Y1, Y1
 #line 120 "particles.go"
 	VMULPS Y1, Y1, Y1
 #line 120 "particles.go"
@@ -6644,17 +6612,17 @@ avx2_6:
 #line 120 "particles.go"
 	VMOVUPS 0(AX)(BX*4), Y1
 #line 120 "particles.go"
-	VMOVAPS Y1, 640(R14)
+	VMOVAPS Y1, 576(R14)
+#line 118 "particles.go"
+	VXORPS Y1, Y1, Y1
+#line 118 "particles.go"
+	VXORPS Y2, Y2, Y2
+#line 118 "particles.go"
+	VXORPS Y3, Y3, Y3
+#line 118 "particles.go"
+	VXORPS Y4, Y4, Y4
 #line 120 "particles.go"
 	MOVQ 1856(R14), AX
-#line 120 "particles.go"
-	VMOVAPS 512(R14), Y1
-#line 120 "particles.go"
-	VMOVAPS 512(R14), Y2
-#line 120 "particles.go"
-	VMOVAPS 512(R14), Y3
-#line 120 "particles.go"
-	VMOVAPS 512(R14), Y4
 #line 120 "particles.go"
 	CMPQ AX, 1216(R14)
 	JGE avx2_18
@@ -6830,17 +6798,17 @@ avx2_16:
 #line 120 "particles.go"
 	VBROADCASTSS 0(R9)(R15*4), Y11
 #line 120 "particles.go"
-	VADDPS 576(R14), Y11, Y11
+	VADDPS 512(R14), Y11, Y11
 #line 120 "particles.go"
 	ANDQ R10, R13
 #line 120 "particles.go"
 	VBROADCASTSS 0(R11)(R13*4), Y12
 #line 120 "particles.go"
-	VANDPS 640(R14), Y12, Y12
+	VANDPS 576(R14), Y12, Y12
 #line 120 "particles.go"
 	VPCMPEQD 704(R14), Y12, Y12
 #line 120 "particles.go"
-	VMAXPS 512(R14), Y11, Y11
+	VMAXPS 640(R14), Y11, Y11
 #line 120 "particles.go"
 	VMULPS Y8, Y8, Y13
 #line 120 "particles.go"
@@ -7091,7 +7059,7 @@ avx2_23:
 #line 117 "particles.go"
 	MOVQ 3072(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 3200(R14)
+	CMPQ AX, 3136(R14)
 	JLT avx2_3
 avx2_24:
 #line 117 "particles.go"

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_AlignVector(SB), 0, $992-40
+TEXT ·_AlignVector(SB), 0, $976-40
 #line 18 "particles.go"
 	MOVD frame+8(FP), R0
 #line 18 "particles.go"
@@ -12,7 +12,7 @@ TEXT ·_AlignVector(SB), 0, $992-40
 #line 18 "particles.go"
 	MOVD hi+24(FP), R2
 #line 18 "particles.go"
-	MOVD R2, 976(RSP)
+	MOVD R2, 960(RSP)
 #line 18 "particles.go"
 	MOVD R1, stop+32(FP)
 #line 18 "particles.go"
@@ -25,10 +25,6 @@ TEXT ·_AlignVector(SB), 0, $992-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 18 "particles.go"
 	FMOVQ F0, 448(RSP)
-#line 18 "particles.go"
-	MOVD $0, R2
-#line 18 "particles.go"
-	MOVD R2, 960(RSP)
 #line 18 "particles.go"
 	MOVD 32(R0), R2
 #line 18 "particles.go"
@@ -556,7 +552,7 @@ TEXT ·_AlignVector(SB), 0, $992-40
 #line 40 "particles.go"
 	VDUP R16, V9.D2
 #line 18 "particles.go"
-	MOVD 976(RSP), R0
+	MOVD 960(RSP), R0
 #line 18 "particles.go"
 	CMP R0, R1
 	BGE neon_24
@@ -658,7 +654,7 @@ neon_3:
 #line 20 "particles.go"
 	MUL R19, R0, R0
 #line 18 "particles.go"
-	MOVD 960(RSP), R19
+	MOVD $0, R19
 #line 18 "particles.go"
 	CMP R3, R19
 	BGE neon_23
@@ -1845,7 +1841,7 @@ neon_23:
 #line 18 "particles.go"
 	ADD $16, R1, R1
 #line 18 "particles.go"
-	MOVD 976(RSP), R0
+	MOVD 960(RSP), R0
 #line 18 "particles.go"
 	CMP R0, R1
 	BLT neon_3
@@ -1856,7 +1852,7 @@ neon_24:
 neon_end:
 	RET
 
-TEXT ·_WeighVector(SB), 0, $240-40
+TEXT ·_WeighVector(SB), 0, $224-40
 #line 48 "particles.go"
 	MOVD frame+8(FP), R0
 #line 48 "particles.go"
@@ -1866,7 +1862,7 @@ TEXT ·_WeighVector(SB), 0, $240-40
 #line 48 "particles.go"
 	MOVD hi+24(FP), R1
 #line 48 "particles.go"
-	MOVD R1, 224(RSP)
+	MOVD R1, 208(RSP)
 #line 48 "particles.go"
 	MOVD 160(RSP), R1
 #line 48 "particles.go"
@@ -1879,10 +1875,6 @@ TEXT ·_WeighVector(SB), 0, $240-40
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 #line 48 "particles.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 48 "particles.go"
-	MOVD $0, R1
-#line 48 "particles.go"
-	MOVD R1, 208(RSP)
 #line 48 "particles.go"
 	MOVD 32(R0), R1
 #line 48 "particles.go"
@@ -1948,7 +1940,7 @@ TEXT ·_WeighVector(SB), 0, $240-40
 #line 48 "particles.go"
 	MOVD 160(RSP), R0
 #line 48 "particles.go"
-	MOVD 224(RSP), R11
+	MOVD 208(RSP), R11
 #line 48 "particles.go"
 	CMP R11, R0
 	BGE neon_24
@@ -2042,7 +2034,7 @@ neon_3:
 #line 50 "particles.go"
 	MUL R19, R0, R0
 #line 48 "particles.go"
-	MOVD 208(RSP), R19
+	MOVD $0, R19
 #line 48 "particles.go"
 	MOVD 64(RSP), R20
 #line 48 "particles.go"
@@ -2097,10 +2089,12 @@ neon_6:
 	ADD R19<<2, R11, R16
 #line 50 "particles.go"
 	FMOVQ 0(R16), F11
+#line 49 "particles.go"
+	MOVD $0x3f800000, R16
+#line 49 "particles.go"
+	VDUP R16, V12.S4
 #line 50 "particles.go"
 	MOVD R13, R20
-#line 50 "particles.go"
-	VMOV V1.B16, V12.B16
 #line 50 "particles.go"
 	CMP R14, R20
 	BGE neon_18
@@ -2419,7 +2413,7 @@ neon_23:
 #line 48 "particles.go"
 	MOVD 160(RSP), R0
 #line 48 "particles.go"
-	MOVD 224(RSP), R11
+	MOVD 208(RSP), R11
 #line 48 "particles.go"
 	CMP R11, R0
 	BLT neon_3
@@ -2432,7 +2426,7 @@ neon_24:
 neon_end:
 	RET
 
-TEXT ·_PressVector(SB), 0, $400-40
+TEXT ·_PressVector(SB), 0, $384-40
 #line 78 "particles.go"
 	MOVD frame+8(FP), R0
 #line 78 "particles.go"
@@ -2442,7 +2436,7 @@ TEXT ·_PressVector(SB), 0, $400-40
 #line 78 "particles.go"
 	MOVD hi+24(FP), R1
 #line 78 "particles.go"
-	MOVD R1, 384(RSP)
+	MOVD R1, 368(RSP)
 #line 78 "particles.go"
 	MOVD 320(RSP), R1
 #line 78 "particles.go"
@@ -2457,10 +2451,6 @@ TEXT ·_PressVector(SB), 0, $400-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 78 "particles.go"
 	FMOVQ F0, 288(RSP)
-#line 78 "particles.go"
-	MOVD $0, R1
-#line 78 "particles.go"
-	MOVD R1, 368(RSP)
 #line 78 "particles.go"
 	MOVD 32(R0), R1
 #line 78 "particles.go"
@@ -2570,7 +2560,7 @@ TEXT ·_PressVector(SB), 0, $400-40
 #line 78 "particles.go"
 	MOVD 320(RSP), R0
 #line 78 "particles.go"
-	MOVD 384(RSP), R2
+	MOVD 368(RSP), R2
 #line 78 "particles.go"
 	CMP R2, R0
 	BGE neon_26
@@ -2670,7 +2660,7 @@ neon_3:
 #line 80 "particles.go"
 	MUL R19, R0, R0
 #line 78 "particles.go"
-	MOVD 368(RSP), R19
+	MOVD $0, R19
 #line 78 "particles.go"
 	MOVD 144(RSP), R20
 #line 78 "particles.go"
@@ -2749,12 +2739,12 @@ neon_6:
 	ADD R19<<2, R20, R16
 #line 80 "particles.go"
 	FMOVQ 0(R16), F15
+#line 78 "particles.go"
+	VMOVI $0, V16.B16
+#line 78 "particles.go"
+	VMOVI $0, V17.B16
 #line 80 "particles.go"
 	MOVD 48(RSP), R20
-#line 80 "particles.go"
-	VMOV V0.B16, V16.B16
-#line 80 "particles.go"
-	VMOV V0.B16, V17.B16
 #line 80 "particles.go"
 	CMP R2, R20
 	BGE neon_18
@@ -3391,7 +3381,7 @@ neon_25:
 #line 78 "particles.go"
 	MOVD 320(RSP), R0
 #line 78 "particles.go"
-	MOVD 384(RSP), R2
+	MOVD 368(RSP), R2
 #line 78 "particles.go"
 	CMP R2, R0
 	BLT neon_3
@@ -3404,7 +3394,7 @@ neon_26:
 neon_end:
 	RET
 
-TEXT ·_AttractVector(SB), 0, $464-40
+TEXT ·_AttractVector(SB), 0, $448-40
 #line 117 "particles.go"
 	MOVD frame+8(FP), R0
 #line 117 "particles.go"
@@ -3414,7 +3404,7 @@ TEXT ·_AttractVector(SB), 0, $464-40
 #line 117 "particles.go"
 	MOVD hi+24(FP), R1
 #line 117 "particles.go"
-	MOVD R1, 448(RSP)
+	MOVD R1, 432(RSP)
 #line 117 "particles.go"
 	MOVD 384(RSP), R1
 #line 117 "particles.go"
@@ -3429,10 +3419,6 @@ TEXT ·_AttractVector(SB), 0, $464-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 117 "particles.go"
 	FMOVQ F0, 352(RSP)
-#line 117 "particles.go"
-	MOVD $0, R1
-#line 117 "particles.go"
-	MOVD R1, 432(RSP)
 #line 117 "particles.go"
 	MOVD 32(R0), R1
 #line 117 "particles.go"
@@ -3550,7 +3536,7 @@ TEXT ·_AttractVector(SB), 0, $464-40
 #line 117 "particles.go"
 	MOVD 384(RSP), R11
 #line 117 "particles.go"
-	MOVD 448(RSP), R12
+	MOVD 432(RSP), R12
 #line 117 "particles.go"
 	CMP R12, R11
 	BGE neon_24
@@ -3646,7 +3632,7 @@ neon_3:
 #line 120 "particles.go"
 	MUL R19, R11, R11
 #line 117 "particles.go"
-	MOVD 432(RSP), R19
+	MOVD $0, R19
 #line 117 "particles.go"
 	MOVD 176(RSP), R20
 #line 117 "particles.go"
@@ -3729,16 +3715,16 @@ neon_6:
 	ADD R19<<2, R20, R16
 #line 120 "particles.go"
 	FMOVQ 0(R16), F12
+#line 118 "particles.go"
+	VMOVI $0, V13.B16
+#line 118 "particles.go"
+	VMOVI $0, V14.B16
+#line 118 "particles.go"
+	VMOVI $0, V15.B16
+#line 118 "particles.go"
+	VMOVI $0, V16.B16
 #line 120 "particles.go"
 	MOVD R13, R20
-#line 120 "particles.go"
-	VMOV V0.B16, V13.B16
-#line 120 "particles.go"
-	VMOV V0.B16, V14.B16
-#line 120 "particles.go"
-	VMOV V0.B16, V15.B16
-#line 120 "particles.go"
-	VMOV V0.B16, V16.B16
 #line 120 "particles.go"
 	CMP R14, R20
 	BGE neon_18
@@ -4227,7 +4213,7 @@ neon_23:
 #line 117 "particles.go"
 	MOVD 384(RSP), R11
 #line 117 "particles.go"
-	MOVD 448(RSP), R12
+	MOVD 432(RSP), R12
 #line 117 "particles.go"
 	CMP R12, R11
 	BLT neon_3

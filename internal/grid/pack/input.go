@@ -55,7 +55,7 @@ func (in *Input) set(parts []grid.Points, period [3]float32) {
 		}
 		in.offsets = append(in.offsets, in.offsets[i]+n)
 	}
-	in.Bind(&in.source, parts)
+	in.source.bind(parts)
 }
 
 // Len returns the number of points.

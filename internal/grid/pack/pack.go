@@ -143,7 +143,7 @@ func Fit(columns *grid.Points, n int) {
 }
 
 func (p *Packer) loadRange(_ *jobs.Worker, lo, hi int) {
-	p.input.source.Gather(&p.Points, lo, p.Refs[lo:hi])
+	Gather(&p.input.source, &p.Points, p.Refs, lo, hi)
 	for axis, period := range p.period {
 		if period > 0 && p.sorter.unwrapped.Load() {
 			vec.WrapAll(p.Points[axis][lo:hi], period)

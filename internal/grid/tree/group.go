@@ -22,7 +22,8 @@ type grouper struct {
 }
 
 // Searches yields the groups of the block with all that may be their neighbours: usually all of them at once.
-func (l *lister) Searches(yield func(*abi.Search) bool) {
+func (l *lister) Searches(hints *abi.Hints, yield func(*abi.Search) bool) {
+	copy(l.candidates.shortlist.pairing.Prefetched[3:], hints.Columns)
 	groups := l.beginBlock()
 	l.aimSearch()
 	c := &l.candidates

@@ -58,9 +58,10 @@ func (l *lister) begin(source *Tree, pass *Pass, v *view) {
 	l.tested = 0
 	l.packet.tree, l.packet.view = pass.Among, v
 	var alike searchers
+	limit := limitBits(pass.Radius)
 	for lane := range grid.Lanes {
 		alike.radii[lane] = pass.Radius
-		alike.limits[lane] = limitBits(pass.Radius)
+		alike.limits[lane] = limit
 		alike.wanted[lane] = ^pass.Ignore
 	}
 	for i := range l.each {

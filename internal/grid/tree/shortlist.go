@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"unsafe"
+
 	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/grid"
 )
@@ -22,6 +24,9 @@ func (c *Candidates) makeShortlist() bool {
 	p, lanes := &s.pairing, width(node)
 	radius := largest(c.radii[:lanes])
 	p.Wanted = c.wanted
+	for axis, column := range c.view.points.Points {
+		p.Prefetched[axis] = unsafe.Pointer(unsafe.SliceData(column))
+	}
 	for lane, own := range &c.radii {
 		p.Reach[lane] = own * grid.Slack
 	}
@@ -36,7 +41,7 @@ func (c *Candidates) makeShortlist() bool {
 		pairs := 0
 		if len(near) > 0 {
 			c.aimLanes(node, at)
-			pairs = p.Pair(lanes, &c.view.groups, near)
+			pairs = p.Pair(lanes, &c.view.groups, c.target.Starts, near)
 		}
 		if pairs == 0 {
 			clear(s.ends[i][:])

@@ -12,3 +12,6 @@ func extremes(set kernel.Set, x []float32, lows, highs *[16]int32)
 
 //go:noescape
 func skipInside(set kernel.Set, x []float32, least, most float32) int
+
+//go:noescape
+func prefetch(set kernel.Set, base *byte, lo, hi int)

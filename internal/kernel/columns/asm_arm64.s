@@ -10,29 +10,29 @@ GLOBL constants<>(SB), RODATA|NOPTR, $16
 
 TEXT ·sum(SB), 0, $16-40
 	MOVD sums+32(FP), R0
-	MOVD $0, R1
 	FMOVQ 0(R0), F0
 	FMOVQ 16(R0), F1
 	FMOVQ 32(R0), F2
 	FMOVQ 48(R0), F3
-	MOVD x_base+8(FP), R2
-	MOVD x_len+16(FP), R3
+	MOVD x_base+8(FP), R1
+	MOVD x_len+16(FP), R2
+	MOVD $0, R3
 	PCALIGN $32
 neon_1:
-	ADD R1<<2, R2, R16
+	ADD R3<<2, R1, R16
 	FMOVQ 0(R16), F4
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	ADD R1<<2, R2, R16
+	ADD R3<<2, R1, R16
 	FMOVQ 16(R16), F4
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	ADD R1<<2, R2, R16
+	ADD R3<<2, R1, R16
 	FMOVQ 32(R16), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	ADD R1<<2, R2, R16
+	ADD R3<<2, R1, R16
 	FMOVQ 48(R16), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $16, R1, R1
-	CMP R3, R1
+	ADD $16, R3, R3
+	CMP R2, R3
 	BLT neon_1
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
@@ -43,56 +43,56 @@ neon_end:
 	RET
 
 TEXT ·extremes(SB), 0, $16-48
+	MOVD x_base+8(FP), R0
+	MOVD x_len+16(FP), R1
+	MOVD lows+32(FP), R2
+	MOVD highs+40(FP), R3
+	MOVD $0, R4
 	MOVD $0x7fffffff, R16
 	VDUP R16, V0.S4
 	MOVD $0x80000000, R16
 	VDUP R16, V1.S4
-	MOVD x_base+8(FP), R0
-	MOVD $0, R1
-	MOVD x_len+16(FP), R2
-	MOVD lows+32(FP), R3
-	MOVD highs+40(FP), R4
 	PCALIGN $32
 neon_1:
-	ADD R1<<2, R0, R16
+	ADD R4<<2, R0, R16
 	FMOVQ 0(R16), F2
 	WORD $0x4f210443 // sshr v3.4s, v2.4s, 31
 	WORD $0x6f3f0463 // ushr v3.4s, v3.4s, 1
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	ADD R1<<2, R0, R16
+	ADD R4<<2, R0, R16
 	FMOVQ 16(R16), F2
 	WORD $0x4f210443 // sshr v3.4s, v2.4s, 31
 	WORD $0x6f3f0463 // ushr v3.4s, v3.4s, 1
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	ADD R1<<2, R0, R16
+	ADD R4<<2, R0, R16
 	FMOVQ 32(R16), F2
 	WORD $0x4f210443 // sshr v3.4s, v2.4s, 31
 	WORD $0x6f3f0463 // ushr v3.4s, v3.4s, 1
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	ADD R1<<2, R0, R16
+	ADD R4<<2, R0, R16
 	FMOVQ 48(R16), F2
 	WORD $0x4f210443 // sshr v3.4s, v2.4s, 31
 	WORD $0x6f3f0463 // ushr v3.4s, v3.4s, 1
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	ADD $16, R1, R1
-	CMP R2, R1
+	ADD $16, R4, R4
+	CMP R1, R4
 	BLT neon_1
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R3)
-	FMOVQ F1, 16(R4)
-	FMOVQ F0, 32(R3)
-	FMOVQ F1, 32(R4)
-	FMOVQ F0, 48(R3)
-	FMOVQ F1, 48(R4)
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 0(R3)
+	FMOVQ F0, 16(R2)
+	FMOVQ F1, 16(R3)
+	FMOVQ F0, 32(R2)
+	FMOVQ F1, 32(R3)
+	FMOVQ F0, 48(R2)
+	FMOVQ F1, 48(R3)
 	JMP neon_end
 neon_end:
 	RET
@@ -103,44 +103,60 @@ TEXT ·skipInside(SB), 0, $16-48
 	VDUP R1, V0.S4
 	MOVWU most+36(FP), R1
 	VDUP R1, V1.S4
-	MOVD $0, R1
-	MOVD x_len+16(FP), R2
+	MOVD x_len+16(FP), R1
+	MOVD $0, R2
 	PCALIGN $32
 neon_1:
-	ADD R1<<2, R0, R16
+	ADD R2<<2, R0, R16
 	FMOVQ 0(R16), F2
 	WORD $0x6e20e443 // fcmge v3.4s, v2.4s, v0.4s
 	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	ADD R1<<2, R0, R16
+	ADD R2<<2, R0, R16
 	FMOVQ 16(R16), F3
 	WORD $0x6e20e464 // fcmge v4.4s, v3.4s, v0.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	ADD R1<<2, R0, R16
+	ADD R2<<2, R0, R16
 	FMOVQ 32(R16), F3
 	WORD $0x6e20e464 // fcmge v4.4s, v3.4s, v0.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	ADD R1<<2, R0, R16
+	ADD R2<<2, R0, R16
 	FMOVQ 48(R16), F3
 	WORD $0x6e20e464 // fcmge v4.4s, v3.4s, v0.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	MOVD R1, ret+40(FP)
+	MOVD R2, ret+40(FP)
 	FMOVQ constants<>+0(SB), F31
 	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R3
 	CMP $15, R3
 	BNE neon_end
-	ADD $16, R1, R1
-	CMP R2, R1
+	ADD $16, R2, R2
+	CMP R1, R2
 	BLT neon_1
-	MOVD R2, ret+40(FP)
+	MOVD R1, ret+40(FP)
+	JMP neon_end
+neon_end:
+	RET
+
+TEXT ·prefetch(SB), 0, $16-32
+	MOVD lo+16(FP), R0
+	MOVD hi+24(FP), R1
+	MOVD base+8(FP), R2
+	PCALIGN $32
+neon_1:
+	ADD R0<<0, R2, R16
+	MOVD $0(R16), R16
+	PRFM (R16), PLDL1KEEP
+	ADD $64, R0, R0
+	CMP R1, R0
+	BLT neon_1
 	JMP neon_end
 neon_end:
 	RET

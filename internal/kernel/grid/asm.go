@@ -17,7 +17,7 @@ func bounds(set kernel.Set, box *Box, points *Points, first, n int)
 func descend(set kernel.Set, query *Query, dst []int32, src *Nodes, list []int32) int
 
 //go:noescape
-func pair(set kernel.Set, pairing *Pairing, lanes int, src *Groups, list []int32) int
+func pair(set kernel.Set, pairing *Pairing, lanes int, src *Groups, starts []uint32, list []int32) int
 
 //go:noescape
 func siftPairs(set kernel.Set, pairing *Pairing, dst []int32, ends []uint32, src *Tile, starts []uint32)

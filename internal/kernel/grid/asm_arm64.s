@@ -43,14 +43,13 @@ GLOBL constants<>(SB), RODATA|NOPTR, $272
 TEXT ·keys(SB), 0, $16-112
 	MOVD axes+104(FP), R0
 	MOVD x_base+32(FP), R1
-	MOVD $0, R2
 	FMOVS 0(R0), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS 4(R0), F1
 	VDUP V1.S[0], V1.S4
 	FMOVS 8(R0), F2
 	VDUP V2.S[0], V2.S4
-	MOVD y_base+56(FP), R3
+	MOVD y_base+56(FP), R2
 	FMOVS 16(R0), F3
 	VDUP V3.S[0], V3.S4
 	FMOVS 20(R0), F4
@@ -59,7 +58,7 @@ TEXT ·keys(SB), 0, $16-112
 	VDUP V5.S[0], V5.S4
 	FMOVS 28(R0), F6
 	VDUP V6.S[0], V6.S4
-	MOVD z_base+80(FP), R4
+	MOVD z_base+80(FP), R3
 	FMOVS 32(R0), F7
 	VDUP V7.S[0], V7.S4
 	FMOVS 36(R0), F8
@@ -70,17 +69,18 @@ TEXT ·keys(SB), 0, $16-112
 	VDUP V10.S[0], V10.S4
 	MOVD dst_len+16(FP), R0
 	VMOVI $0, V11.B16
-	MOVD dst_base+8(FP), R5
+	MOVD dst_base+8(FP), R4
+	MOVD $0, R5
 	PCALIGN $32
 neon_1:
-	ADD R2<<2, R1, R16
+	ADD R5<<2, R1, R16
 	FMOVQ 0(R16), F12
 	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	WORD $0x4e2bc58c // fmaxnm v12.4s, v12.4s, v11.4s
 	WORD $0x4ea2c58c // fminnm v12.4s, v12.4s, v2.4s
 	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	ADD R2<<2, R3, R16
+	ADD R5<<2, R2, R16
 	FMOVQ 0(R16), F13
 	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
@@ -89,7 +89,7 @@ neon_1:
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 	WORD $0x4ea69dad // mul v13.4s, v13.4s, v6.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	ADD R2<<2, R4, R16
+	ADD R5<<2, R3, R16
 	FMOVQ 0(R16), F13
 	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
 	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
@@ -98,10 +98,10 @@ neon_1:
 	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 	WORD $0x4eaa9dad // mul v13.4s, v13.4s, v10.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	ADD R2<<2, R5, R16
+	ADD R5<<2, R4, R16
 	FMOVQ F12, 0(R16)
-	ADD $4, R2, R2
-	CMP R0, R2
+	ADD $4, R5, R5
+	CMP R0, R5
 	BLT neon_1
 	JMP neon_end
 neon_end:
@@ -109,32 +109,32 @@ neon_end:
 
 TEXT ·pick(SB), 0, $16-64
 	MOVD dst+8(FP), R0
-	MOVD $0, R1
-	MOVD 0(R0), R2
+	MOVD 0(R0), R1
 	MOVD 24(R0), R0
-	MOVWU lo+40(FP), R3
-	VDUP R3, V0.S4
+	MOVWU lo+40(FP), R2
+	VDUP R2, V0.S4
 	MOVD $0x1, R16
 	VDUP R16, V1.S4
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	MOVWU hi+44(FP), R3
-	VDUP R3, V1.S4
-	MOVWU first+48(FP), R3
-	VDUP R3, V2.S4
-	MOVD keys_len+24(FP), R3
+	MOVWU hi+44(FP), R2
+	VDUP R2, V1.S4
+	MOVWU first+48(FP), R2
+	VDUP R2, V2.S4
+	MOVD keys_len+24(FP), R2
 	MOVD $0x03020100, R16
 	FMOVS R16, F3
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	VDUP R3, V4.S4
-	MOVD keys_base+16(FP), R4
+	VDUP R2, V4.S4
+	MOVD keys_base+16(FP), R3
 	MOVD $0x4, R16
 	VDUP R16, V5.S4
-	MOVD R1, R5
+	MOVD $0, R4
+	MOVD $0, R5
 	PCALIGN $32
 neon_1:
 	WORD $0x4ea33486 // cmgt v6.4s, v4.4s, v3.4s
-	ADD R5<<2, R4, R16
+	ADD R4<<2, R3, R16
 	FMOVQ 0(R16), F7
 	WORD $0x4ea73428 // cmgt v8.4s, v1.4s, v7.4s
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
@@ -149,20 +149,20 @@ neon_1:
 	ADD R6<<4, R16
 	FMOVQ (R16), F8
 	VTBL V8.B16, [V7.B16], V7.B16
-	ADD R1<<2, R2, R16
+	ADD R5<<2, R1, R16
 	FMOVQ F7, 0(R16)
 	VTBL V8.B16, [V6.B16], V6.B16
-	ADD R1<<2, R0, R16
+	ADD R5<<2, R0, R16
 	FMOVQ F6, 0(R16)
 	FMOVS R6, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R6
-	ADD R6, R1, R1
+	ADD R6, R5, R5
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD $4, R5, R5
-	CMP R3, R5
+	ADD $4, R4, R4
+	CMP R2, R4
 	BLT neon_1
-	MOVD R1, ret+56(FP)
+	MOVD R5, ret+56(FP)
 	JMP neon_end
 neon_end:
 	RET
@@ -325,69 +325,68 @@ neon_end:
 
 TEXT ·descend(SB), 0, $16-80
 	MOVD src+40(FP), R0
-	MOVD $0, R1
-	MOVD 0(R0), R2
-	MOVD query+8(FP), R3
-	FMOVS 0(R3), F0
+	MOVD 0(R0), R1
+	MOVD query+8(FP), R2
+	FMOVS 0(R2), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 12(R3), F1
+	FMOVS 12(R2), F1
 	VDUP V1.S[0], V1.S4
-	FMOVS 4(R3), F2
+	FMOVS 4(R2), F2
 	VDUP V2.S[0], V2.S4
-	FMOVS 16(R3), F3
+	FMOVS 16(R2), F3
 	VDUP V3.S[0], V3.S4
-	FMOVS 8(R3), F4
+	FMOVS 8(R2), F4
 	VDUP V4.S[0], V4.S4
-	FMOVS 20(R3), F5
+	FMOVS 20(R2), F5
 	VDUP V5.S[0], V5.S4
-	FMOVS 40(R3), F6
+	FMOVS 40(R2), F6
 	VDUP V6.S[0], V6.S4
-	MOVWU 36(R3), R4
-	MOVD 32(R0), R5
-	MOVD 56(R0), R6
-	ADD R6, R5, R5
+	MOVWU 36(R2), R3
+	MOVD 32(R0), R4
+	MOVD 56(R0), R5
 	ADD R5, R4, R4
-	MOVD list_len+56(FP), R5
-	MOVD list_base+48(FP), R6
-	MOVD $448, R7
+	ADD R4, R3, R3
+	MOVD list_len+56(FP), R4
+	MOVD list_base+48(FP), R5
+	MOVD $448, R6
 	VMOVI $0, V7.B16
-	MOVD $64, R8
+	MOVD $64, R7
 	VMOVI $0, V8.B16
 	MOVD $0xbf800000, R16
 	VDUP R16, V9.S4
 	VMOVI $255, V10.B16
-	MOVD dst_base+16(FP), R9
-	CMP $0, R4
+	MOVD dst_base+16(FP), R8
+	CMP $0, R3
 	BEQ neon_28
-	MOVD R1, R4
-	MOVD R1, R10
+	MOVD $0, R3
+	MOVD $0, R9
 	PCALIGN $32
 neon_2:
-	ADD R4<<2, R6, R16
-	MOVWU 0(R16), R11
-	MUL R7, R11, R12
-	ADD R12, R2, R12
-	FMOVQ 0(R12), F11
-	FMOVQ 192(R12), F12
+	ADD R3<<2, R5, R16
+	MOVWU 0(R16), R10
+	MUL R6, R10, R11
+	ADD R11, R1, R11
+	FMOVQ 0(R11), F11
+	FMOVQ 192(R11), F12
 	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
 	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
 	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
-	FMOVQ 64(R12), F12
-	FMOVQ 256(R12), F13
+	FMOVQ 64(R11), F12
+	FMOVQ 256(R11), F13
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
 	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	FMOVQ 128(R12), F13
-	FMOVQ 320(R12), F14
+	FMOVQ 128(R11), F13
+	FMOVQ 320(R11), F14
 	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
 	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
 	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	MOVWU 36(R3), R13
-	CMP $0, R13
+	MOVWU 36(R2), R12
+	CMP $0, R12
 	BEQ neon_4
-	FMOVQ 0(R12), F14
-	FMOVQ 192(R12), F15
-	FMOVS 24(R3), F16
+	FMOVQ 0(R11), F14
+	FMOVQ 192(R11), F15
+	FMOVS 24(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
@@ -395,9 +394,9 @@ neon_2:
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eaec5ee // fminnm v14.4s, v15.4s, v14.4s
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 64(R12), F14
-	FMOVQ 256(R12), F15
-	FMOVS 28(R3), F16
+	FMOVQ 64(R11), F14
+	FMOVQ 256(R11), F15
+	FMOVS 28(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
@@ -405,9 +404,9 @@ neon_2:
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eaec5ee // fminnm v14.4s, v15.4s, v14.4s
 	WORD $0x4eaec58c // fminnm v12.4s, v12.4s, v14.4s
-	FMOVQ 128(R12), F14
-	FMOVQ 320(R12), F15
-	FMOVS 32(R3), F16
+	FMOVQ 128(R11), F14
+	FMOVQ 320(R11), F15
+	FMOVS 32(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
@@ -424,63 +423,63 @@ neon_4:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	MOVD 32(R0), R13
-	CMP $0, R13
+	MOVD 32(R0), R12
+	CMP $0, R12
 	BEQ neon_36
-	FMOVS 44(R3), F12
+	FMOVS 44(R2), F12
 	VDUP V12.S[0], V12.S4
-	MOVD 24(R0), R13
-	MUL R8, R11, R14
-	ADD R14, R13, R13
-	FMOVQ 0(R13), F13
+	MOVD 24(R0), R12
+	MUL R7, R10, R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e27c58c // fmaxnm v12.4s, v12.4s, v7.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	MOVD 56(R0), R13
-	CMP $0, R13
+	MOVD 56(R0), R12
+	CMP $0, R12
 	BEQ neon_8
 neon_7:
-	FMOVS 48(R3), F13
+	FMOVS 48(R2), F13
 	VDUP V13.S[0], V13.S4
-	MOVD 48(R0), R13
-	MUL R8, R11, R14
-	ADD R14, R13, R13
-	FMOVQ 0(R13), F14
+	MOVD 48(R0), R12
+	MUL R7, R10, R13
+	ADD R13, R12, R12
+	FMOVQ 0(R12), F14
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	WORD $0x6ead8d0d // cmeq v13.4s, v8.4s, v13.4s
 	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
 neon_8:
 	WORD $0x6e2be58b // fcmge v11.4s, v12.4s, v11.4s
-	FMOVQ 384(R12), F12
+	FMOVQ 384(R11), F12
 	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R13
-	ADD R10<<2, R3, R16
-	MOVW R13, 52(R16)
-	FMOVQ 16(R12), F11
-	FMOVQ 208(R12), F12
+	FMOVS F31, R12
+	ADD R9<<2, R2, R16
+	MOVW R12, 52(R16)
+	FMOVQ 16(R11), F11
+	FMOVQ 208(R11), F12
 	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
 	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
 	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
-	FMOVQ 80(R12), F12
-	FMOVQ 272(R12), F13
+	FMOVQ 80(R11), F12
+	FMOVQ 272(R11), F13
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
 	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	FMOVQ 144(R12), F13
-	FMOVQ 336(R12), F14
+	FMOVQ 144(R11), F13
+	FMOVQ 336(R11), F14
 	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
 	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
 	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	MOVWU 36(R3), R13
-	CMP $0, R13
+	MOVWU 36(R2), R12
+	CMP $0, R12
 	BEQ neon_10
-	FMOVQ 16(R12), F14
-	FMOVQ 208(R12), F15
-	FMOVS 24(R3), F16
+	FMOVQ 16(R11), F14
+	FMOVQ 208(R11), F15
+	FMOVS 24(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
@@ -488,9 +487,9 @@ neon_8:
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eaec5ee // fminnm v14.4s, v15.4s, v14.4s
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 80(R12), F14
-	FMOVQ 272(R12), F15
-	FMOVS 28(R3), F16
+	FMOVQ 80(R11), F14
+	FMOVQ 272(R11), F15
+	FMOVS 28(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
@@ -498,9 +497,9 @@ neon_8:
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eaec5ee // fminnm v14.4s, v15.4s, v14.4s
 	WORD $0x4eaec58c // fminnm v12.4s, v12.4s, v14.4s
-	FMOVQ 144(R12), F14
-	FMOVQ 336(R12), F15
-	FMOVS 32(R3), F16
+	FMOVQ 144(R11), F14
+	FMOVQ 336(R11), F15
+	FMOVS 32(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
@@ -517,63 +516,63 @@ neon_10:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	MOVD 32(R0), R13
-	CMP $0, R13
+	MOVD 32(R0), R12
+	CMP $0, R12
 	BEQ neon_39
-	FMOVS 44(R3), F12
+	FMOVS 44(R2), F12
 	VDUP V12.S[0], V12.S4
-	MOVD 24(R0), R13
-	MUL R8, R11, R14
-	ADD R14, R13, R13
-	FMOVQ 16(R13), F13
+	MOVD 24(R0), R12
+	MUL R7, R10, R13
+	ADD R13, R12, R12
+	FMOVQ 16(R12), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e27c58c // fmaxnm v12.4s, v12.4s, v7.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	MOVD 56(R0), R13
-	CMP $0, R13
+	MOVD 56(R0), R12
+	CMP $0, R12
 	BEQ neon_14
 neon_13:
-	FMOVS 48(R3), F13
+	FMOVS 48(R2), F13
 	VDUP V13.S[0], V13.S4
-	MOVD 48(R0), R13
-	MUL R8, R11, R14
-	ADD R14, R13, R13
-	FMOVQ 16(R13), F14
+	MOVD 48(R0), R12
+	MUL R7, R10, R13
+	ADD R13, R12, R12
+	FMOVQ 16(R12), F14
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	WORD $0x6ead8d0d // cmeq v13.4s, v8.4s, v13.4s
 	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
 neon_14:
 	WORD $0x6e2be58b // fcmge v11.4s, v12.4s, v11.4s
-	FMOVQ 400(R12), F12
+	FMOVQ 400(R11), F12
 	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R13
-	ADD R10<<2, R3, R16
-	MOVW R13, 56(R16)
-	FMOVQ 32(R12), F11
-	FMOVQ 224(R12), F12
+	FMOVS F31, R12
+	ADD R9<<2, R2, R16
+	MOVW R12, 56(R16)
+	FMOVQ 32(R11), F11
+	FMOVQ 224(R11), F12
 	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
 	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
 	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
-	FMOVQ 96(R12), F12
-	FMOVQ 288(R12), F13
+	FMOVQ 96(R11), F12
+	FMOVQ 288(R11), F13
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
 	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	FMOVQ 160(R12), F13
-	FMOVQ 352(R12), F14
+	FMOVQ 160(R11), F13
+	FMOVQ 352(R11), F14
 	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
 	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
 	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	MOVWU 36(R3), R13
-	CMP $0, R13
+	MOVWU 36(R2), R12
+	CMP $0, R12
 	BEQ neon_16
-	FMOVQ 32(R12), F14
-	FMOVQ 224(R12), F15
-	FMOVS 24(R3), F16
+	FMOVQ 32(R11), F14
+	FMOVQ 224(R11), F15
+	FMOVS 24(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
@@ -581,9 +580,9 @@ neon_14:
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eaec5ee // fminnm v14.4s, v15.4s, v14.4s
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 96(R12), F14
-	FMOVQ 288(R12), F15
-	FMOVS 28(R3), F16
+	FMOVQ 96(R11), F14
+	FMOVQ 288(R11), F15
+	FMOVS 28(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
@@ -591,9 +590,9 @@ neon_14:
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eaec5ee // fminnm v14.4s, v15.4s, v14.4s
 	WORD $0x4eaec58c // fminnm v12.4s, v12.4s, v14.4s
-	FMOVQ 160(R12), F14
-	FMOVQ 352(R12), F15
-	FMOVS 32(R3), F16
+	FMOVQ 160(R11), F14
+	FMOVQ 352(R11), F15
+	FMOVS 32(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
@@ -610,63 +609,63 @@ neon_16:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	MOVD 32(R0), R13
-	CMP $0, R13
+	MOVD 32(R0), R12
+	CMP $0, R12
 	BEQ neon_42
-	FMOVS 44(R3), F12
+	FMOVS 44(R2), F12
 	VDUP V12.S[0], V12.S4
-	MOVD 24(R0), R13
-	MUL R8, R11, R14
-	ADD R14, R13, R13
-	FMOVQ 32(R13), F13
+	MOVD 24(R0), R12
+	MUL R7, R10, R13
+	ADD R13, R12, R12
+	FMOVQ 32(R12), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e27c58c // fmaxnm v12.4s, v12.4s, v7.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	MOVD 56(R0), R13
-	CMP $0, R13
+	MOVD 56(R0), R12
+	CMP $0, R12
 	BEQ neon_20
 neon_19:
-	FMOVS 48(R3), F13
+	FMOVS 48(R2), F13
 	VDUP V13.S[0], V13.S4
-	MOVD 48(R0), R13
-	MUL R8, R11, R14
-	ADD R14, R13, R13
-	FMOVQ 32(R13), F14
+	MOVD 48(R0), R12
+	MUL R7, R10, R13
+	ADD R13, R12, R12
+	FMOVQ 32(R12), F14
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	WORD $0x6ead8d0d // cmeq v13.4s, v8.4s, v13.4s
 	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
 neon_20:
 	WORD $0x6e2be58b // fcmge v11.4s, v12.4s, v11.4s
-	FMOVQ 416(R12), F12
+	FMOVQ 416(R11), F12
 	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R13
-	ADD R10<<2, R3, R16
-	MOVW R13, 60(R16)
-	FMOVQ 48(R12), F11
-	FMOVQ 240(R12), F12
+	FMOVS F31, R12
+	ADD R9<<2, R2, R16
+	MOVW R12, 60(R16)
+	FMOVQ 48(R11), F11
+	FMOVQ 240(R11), F12
 	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
 	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
 	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
-	FMOVQ 112(R12), F12
-	FMOVQ 304(R12), F13
+	FMOVQ 112(R11), F12
+	FMOVQ 304(R11), F13
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	WORD $0x4eadd44d // fsub v13.4s, v2.4s, v13.4s
 	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	FMOVQ 176(R12), F13
-	FMOVQ 368(R12), F14
+	FMOVQ 176(R11), F13
+	FMOVQ 368(R11), F14
 	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
 	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
 	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	MOVWU 36(R3), R13
-	CMP $0, R13
+	MOVWU 36(R2), R12
+	CMP $0, R12
 	BEQ neon_22
-	FMOVQ 48(R12), F14
-	FMOVQ 240(R12), F15
-	FMOVS 24(R3), F16
+	FMOVQ 48(R11), F14
+	FMOVQ 240(R11), F15
+	FMOVS 24(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
@@ -674,9 +673,9 @@ neon_20:
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eaec5ee // fminnm v14.4s, v15.4s, v14.4s
 	WORD $0x4eaec56b // fminnm v11.4s, v11.4s, v14.4s
-	FMOVQ 112(R12), F14
-	FMOVQ 304(R12), F15
-	FMOVS 28(R3), F16
+	FMOVQ 112(R11), F14
+	FMOVQ 304(R11), F15
+	FMOVS 28(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
@@ -684,9 +683,9 @@ neon_20:
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eaec5ee // fminnm v14.4s, v15.4s, v14.4s
 	WORD $0x4eaec58c // fminnm v12.4s, v12.4s, v14.4s
-	FMOVQ 176(R12), F14
-	FMOVQ 368(R12), F15
-	FMOVS 32(R3), F16
+	FMOVQ 176(R11), F14
+	FMOVQ 368(R11), F15
+	FMOVS 32(R2), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
@@ -703,72 +702,72 @@ neon_22:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	MOVD 32(R0), R13
-	CMP $0, R13
+	MOVD 32(R0), R12
+	CMP $0, R12
 	BEQ neon_45
-	FMOVS 44(R3), F12
+	FMOVS 44(R2), F12
 	VDUP V12.S[0], V12.S4
-	MOVD 24(R0), R13
-	MUL R8, R11, R14
-	ADD R14, R13, R13
-	FMOVQ 48(R13), F13
+	MOVD 24(R0), R12
+	MUL R7, R10, R13
+	ADD R13, R12, R12
+	FMOVQ 48(R12), F13
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x4e27c58c // fmaxnm v12.4s, v12.4s, v7.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	MOVD 56(R0), R13
-	CMP $0, R13
+	MOVD 56(R0), R12
+	CMP $0, R12
 	BEQ neon_26
 neon_25:
-	FMOVS 48(R3), F13
+	FMOVS 48(R2), F13
 	VDUP V13.S[0], V13.S4
-	MOVD 48(R0), R13
-	MUL R8, R11, R11
-	ADD R11, R13, R11
-	FMOVQ 48(R11), F14
+	MOVD 48(R0), R12
+	MUL R7, R10, R10
+	ADD R10, R12, R10
+	FMOVQ 48(R10), F14
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	WORD $0x6ead8d0d // cmeq v13.4s, v8.4s, v13.4s
 	WORD $0x6ead1d2c // bit v12.16b, v9.16b, v13.16b
 neon_26:
 	WORD $0x6e2be58b // fcmge v11.4s, v12.4s, v11.4s
-	FMOVQ 432(R12), F12
+	FMOVQ 432(R11), F12
 	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R11
-	ADD R10<<2, R3, R16
-	MOVW R11, 64(R16)
-	ADD $4, R10, R10
-	ADD $1, R4, R4
-	CMP R5, R4
+	FMOVS F31, R10
+	ADD R9<<2, R2, R16
+	MOVW R10, 64(R16)
+	ADD $4, R9, R9
+	ADD $1, R3, R3
+	CMP R4, R3
 	BLT neon_2
 	JMP neon_31
 neon_28:
-	MOVD R1, R0
-	MOVD R1, R4
+	MOVD $0, R0
+	MOVD $0, R3
 	PCALIGN $32
 neon_29:
-	ADD R0<<2, R6, R16
-	MOVWU 0(R16), R8
-	MUL R7, R8, R8
-	ADD R8, R2, R8
-	FMOVQ 0(R8), F7
-	FMOVQ 192(R8), F8
+	ADD R0<<2, R5, R16
+	MOVWU 0(R16), R7
+	MUL R6, R7, R7
+	ADD R7, R1, R7
+	FMOVQ 0(R7), F7
+	FMOVQ 192(R7), F8
 	WORD $0x4e20c4e7 // fmaxnm v7.4s, v7.4s, v0.4s
 	WORD $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
 	WORD $0x4e20c4e8 // fmaxnm v8.4s, v7.4s, v0.4s
 	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVQ 64(R8), F8
-	FMOVQ 256(R8), F9
+	FMOVQ 64(R7), F8
+	FMOVQ 256(R7), F9
 	WORD $0x4e22c508 // fmaxnm v8.4s, v8.4s, v2.4s
 	WORD $0x4ea9c508 // fminnm v8.4s, v8.4s, v9.4s
 	WORD $0x4e22c509 // fmaxnm v9.4s, v8.4s, v2.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 128(R8), F9
-	FMOVQ 320(R8), F11
+	FMOVQ 128(R7), F9
+	FMOVQ 320(R7), F11
 	WORD $0x4e24c529 // fmaxnm v9.4s, v9.4s, v4.4s
 	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
 	WORD $0x4e24c52b // fmaxnm v11.4s, v9.4s, v4.4s
@@ -780,31 +779,31 @@ neon_29:
 	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6e27e4c7 // fcmge v7.4s, v6.4s, v7.4s
-	FMOVQ 384(R8), F8
+	FMOVQ 384(R7), F8
 	WORD $0x4eaa3508 // cmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R10
-	ADD R4<<2, R3, R16
-	MOVW R10, 52(R16)
-	FMOVQ 16(R8), F7
-	FMOVQ 208(R8), F8
+	FMOVS F31, R9
+	ADD R3<<2, R2, R16
+	MOVW R9, 52(R16)
+	FMOVQ 16(R7), F7
+	FMOVQ 208(R7), F8
 	WORD $0x4e20c4e7 // fmaxnm v7.4s, v7.4s, v0.4s
 	WORD $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
 	WORD $0x4e20c4e8 // fmaxnm v8.4s, v7.4s, v0.4s
 	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVQ 80(R8), F8
-	FMOVQ 272(R8), F9
+	FMOVQ 80(R7), F8
+	FMOVQ 272(R7), F9
 	WORD $0x4e22c508 // fmaxnm v8.4s, v8.4s, v2.4s
 	WORD $0x4ea9c508 // fminnm v8.4s, v8.4s, v9.4s
 	WORD $0x4e22c509 // fmaxnm v9.4s, v8.4s, v2.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 144(R8), F9
-	FMOVQ 336(R8), F11
+	FMOVQ 144(R7), F9
+	FMOVQ 336(R7), F11
 	WORD $0x4e24c529 // fmaxnm v9.4s, v9.4s, v4.4s
 	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
 	WORD $0x4e24c52b // fmaxnm v11.4s, v9.4s, v4.4s
@@ -816,31 +815,31 @@ neon_29:
 	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6e27e4c7 // fcmge v7.4s, v6.4s, v7.4s
-	FMOVQ 400(R8), F8
+	FMOVQ 400(R7), F8
 	WORD $0x4eaa3508 // cmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R10
-	ADD R4<<2, R3, R16
-	MOVW R10, 56(R16)
-	FMOVQ 32(R8), F7
-	FMOVQ 224(R8), F8
+	FMOVS F31, R9
+	ADD R3<<2, R2, R16
+	MOVW R9, 56(R16)
+	FMOVQ 32(R7), F7
+	FMOVQ 224(R7), F8
 	WORD $0x4e20c4e7 // fmaxnm v7.4s, v7.4s, v0.4s
 	WORD $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
 	WORD $0x4e20c4e8 // fmaxnm v8.4s, v7.4s, v0.4s
 	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVQ 96(R8), F8
-	FMOVQ 288(R8), F9
+	FMOVQ 96(R7), F8
+	FMOVQ 288(R7), F9
 	WORD $0x4e22c508 // fmaxnm v8.4s, v8.4s, v2.4s
 	WORD $0x4ea9c508 // fminnm v8.4s, v8.4s, v9.4s
 	WORD $0x4e22c509 // fmaxnm v9.4s, v8.4s, v2.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 160(R8), F9
-	FMOVQ 352(R8), F11
+	FMOVQ 160(R7), F9
+	FMOVQ 352(R7), F11
 	WORD $0x4e24c529 // fmaxnm v9.4s, v9.4s, v4.4s
 	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
 	WORD $0x4e24c52b // fmaxnm v11.4s, v9.4s, v4.4s
@@ -852,31 +851,31 @@ neon_29:
 	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6e27e4c7 // fcmge v7.4s, v6.4s, v7.4s
-	FMOVQ 416(R8), F8
+	FMOVQ 416(R7), F8
 	WORD $0x4eaa3508 // cmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R10
-	ADD R4<<2, R3, R16
-	MOVW R10, 60(R16)
-	FMOVQ 48(R8), F7
-	FMOVQ 240(R8), F8
+	FMOVS F31, R9
+	ADD R3<<2, R2, R16
+	MOVW R9, 60(R16)
+	FMOVQ 48(R7), F7
+	FMOVQ 240(R7), F8
 	WORD $0x4e20c4e7 // fmaxnm v7.4s, v7.4s, v0.4s
 	WORD $0x4ea8c4e7 // fminnm v7.4s, v7.4s, v8.4s
 	WORD $0x4e20c4e8 // fmaxnm v8.4s, v7.4s, v0.4s
 	WORD $0x4ea1c508 // fminnm v8.4s, v8.4s, v1.4s
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	FMOVQ 112(R8), F8
-	FMOVQ 304(R8), F9
+	FMOVQ 112(R7), F8
+	FMOVQ 304(R7), F9
 	WORD $0x4e22c508 // fmaxnm v8.4s, v8.4s, v2.4s
 	WORD $0x4ea9c508 // fminnm v8.4s, v8.4s, v9.4s
 	WORD $0x4e22c509 // fmaxnm v9.4s, v8.4s, v2.4s
 	WORD $0x4ea3c529 // fminnm v9.4s, v9.4s, v3.4s
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	FMOVQ 176(R8), F9
-	FMOVQ 368(R8), F11
+	FMOVQ 176(R7), F9
+	FMOVQ 368(R7), F11
 	WORD $0x4e24c529 // fmaxnm v9.4s, v9.4s, v4.4s
 	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
 	WORD $0x4e24c52b // fmaxnm v11.4s, v9.4s, v4.4s
@@ -888,108 +887,109 @@ neon_29:
 	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6e27e4c7 // fcmge v7.4s, v6.4s, v7.4s
-	FMOVQ 432(R8), F8
+	FMOVQ 432(R7), F8
 	WORD $0x4eaa3508 // cmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R8
-	ADD R4<<2, R3, R16
-	MOVW R8, 64(R16)
-	ADD $4, R4, R4
+	FMOVS F31, R7
+	ADD R3<<2, R2, R16
+	MOVW R7, 64(R16)
+	ADD $4, R3, R3
 	ADD $1, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT neon_29
 neon_31:
-	MOVD R1, R0
-	MOVD R1, R4
+	MOVD $0, R0
+	MOVD $0, R3
+	MOVD $0, R7
 	PCALIGN $32
 neon_32:
-	ADD R0<<2, R6, R16
-	MOVWU 0(R16), R8
-	MUL R7, R8, R8
-	ADD R8, R2, R8
-	ADD R4<<2, R3, R16
+	ADD R0<<2, R5, R16
+	MOVWU 0(R16), R9
+	MUL R6, R9, R9
+	ADD R9, R1, R9
+	ADD R3<<2, R2, R16
 	MOVWU 52(R16), R10
-	FMOVQ 384(R8), F0
+	FMOVQ 384(R9), F0
 	MOVD $constants<>+0(SB), R16
 	ADD R10<<4, R16
 	FMOVQ (R16), F1
 	VTBL V1.B16, [V0.B16], V0.B16
-	ADD R1<<2, R9, R16
+	ADD R7<<2, R8, R16
 	FMOVQ F0, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R1, R1
-	ADD R4<<2, R3, R16
+	ADD R10, R7, R7
+	ADD R3<<2, R2, R16
 	MOVWU 56(R16), R10
-	FMOVQ 400(R8), F0
+	FMOVQ 400(R9), F0
 	MOVD $constants<>+0(SB), R16
 	ADD R10<<4, R16
 	FMOVQ (R16), F1
 	VTBL V1.B16, [V0.B16], V0.B16
-	ADD R1<<2, R9, R16
+	ADD R7<<2, R8, R16
 	FMOVQ F0, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R1, R1
-	ADD R4<<2, R3, R16
+	ADD R10, R7, R7
+	ADD R3<<2, R2, R16
 	MOVWU 60(R16), R10
-	FMOVQ 416(R8), F0
+	FMOVQ 416(R9), F0
 	MOVD $constants<>+0(SB), R16
 	ADD R10<<4, R16
 	FMOVQ (R16), F1
 	VTBL V1.B16, [V0.B16], V0.B16
-	ADD R1<<2, R9, R16
+	ADD R7<<2, R8, R16
 	FMOVQ F0, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R1, R1
-	ADD R4<<2, R3, R16
+	ADD R10, R7, R7
+	ADD R3<<2, R2, R16
 	MOVWU 64(R16), R10
-	FMOVQ 432(R8), F0
+	FMOVQ 432(R9), F0
 	MOVD $constants<>+0(SB), R16
 	ADD R10<<4, R16
 	FMOVQ (R16), F1
 	VTBL V1.B16, [V0.B16], V0.B16
-	ADD R1<<2, R9, R16
+	ADD R7<<2, R8, R16
 	FMOVQ F0, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R8
-	ADD R8, R1, R1
-	ADD $4, R4, R4
+	FMOVS F31, R9
+	ADD R9, R7, R7
+	ADD $4, R3, R3
 	ADD $1, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT neon_32
-	MOVD R1, ret+72(FP)
+	MOVD R7, ret+72(FP)
 	JMP neon_end
 neon_36:
 	VMOV V6.B16, V12.B16
-	MOVD 56(R0), R13
-	CMP $0, R13
+	MOVD 56(R0), R12
+	CMP $0, R12
 	BNE neon_7
 	JMP neon_8
 neon_39:
 	VMOV V6.B16, V12.B16
-	MOVD 56(R0), R13
-	CMP $0, R13
+	MOVD 56(R0), R12
+	CMP $0, R12
 	BNE neon_13
 	JMP neon_14
 neon_42:
 	VMOV V6.B16, V12.B16
-	MOVD 56(R0), R13
-	CMP $0, R13
+	MOVD 56(R0), R12
+	CMP $0, R12
 	BNE neon_19
 	JMP neon_20
 neon_45:
 	VMOV V6.B16, V12.B16
-	MOVD 56(R0), R13
-	CMP $0, R13
+	MOVD 56(R0), R12
+	CMP $0, R12
 	BNE neon_25
 	JMP neon_26
 neon_end:
@@ -997,11 +997,10 @@ neon_end:
 
 TEXT ·sift(SB), 0, $16-104
 	MOVD src+40(FP), R0
-	MOVD $0, R1
-	MOVD 0(R0), R2
-	MOVD 24(R0), R3
-	MOVD 48(R0), R4
-	MOVD starts_base+48(FP), R5
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 48(R0), R3
+	MOVD starts_base+48(FP), R4
 	MOVD $0x03020100, R16
 	FMOVS R16, F0
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
@@ -1016,63 +1015,63 @@ TEXT ·sift(SB), 0, $16-104
 	MOVD $0xc, R16
 	VDUP R16, V4.S4
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-	MOVD query+8(FP), R6
-	FMOVS 0(R6), F5
+	MOVD query+8(FP), R5
+	FMOVS 0(R5), F5
 	VDUP V5.S[0], V5.S4
-	FMOVS 12(R6), F6
+	FMOVS 12(R5), F6
 	VDUP V6.S[0], V6.S4
-	FMOVS 4(R6), F7
+	FMOVS 4(R5), F7
 	VDUP V7.S[0], V7.S4
-	FMOVS 16(R6), F8
+	FMOVS 16(R5), F8
 	VDUP V8.S[0], V8.S4
-	FMOVS 8(R6), F9
+	FMOVS 8(R5), F9
 	VDUP V9.S[0], V9.S4
-	FMOVS 20(R6), F10
+	FMOVS 20(R5), F10
 	VDUP V10.S[0], V10.S4
-	FMOVS 40(R6), F11
+	FMOVS 40(R5), F11
 	VDUP V11.S[0], V11.S4
-	MOVWU 36(R6), R7
-	MOVD 104(R0), R8
-	MOVD 128(R0), R9
-	ADD R9, R8, R8
+	MOVWU 36(R5), R6
+	MOVD 104(R0), R7
+	MOVD 128(R0), R8
 	ADD R8, R7, R7
-	MOVD list_len+80(FP), R8
-	MOVD list_base+72(FP), R9
+	ADD R7, R6, R6
+	MOVD list_len+80(FP), R7
+	MOVD list_base+72(FP), R8
 	VMOVI $0, V12.B16
 	MOVD $0xbf800000, R16
 	VDUP R16, V13.S4
-	MOVD dst_base+16(FP), R10
-	CMP $0, R7
+	MOVD dst_base+16(FP), R9
+	CMP $0, R6
 	BEQ neon_28
-	MOVD R1, R7
-	MOVD R1, R11
+	MOVD $0, R6
+	MOVD $0, R10
 	PCALIGN $32
 neon_2:
-	ADD R7<<2, R9, R16
+	ADD R6<<2, R8, R16
+	MOVWU 0(R16), R11
+	ADD R11<<2, R4, R16
 	MOVWU 0(R16), R12
-	ADD R12<<2, R5, R16
-	MOVWU 0(R16), R13
-	ADD R13<<2, R2, R16
+	ADD R12<<2, R1, R16
 	FMOVQ 0(R16), F14
 	WORD $0x4ea6d5cf // fsub v15.4s, v14.4s, v6.4s
 	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
 	WORD $0x4e2ec5ee // fmaxnm v14.4s, v15.4s, v14.4s
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
 	FMOVQ 0(R16), F15
 	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
 	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
 	WORD $0x4e2fc60f // fmaxnm v15.4s, v16.4s, v15.4s
-	ADD R13<<2, R4, R16
+	ADD R12<<2, R3, R16
 	FMOVQ 0(R16), F16
 	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
 	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x4e30c630 // fmaxnm v16.4s, v17.4s, v16.4s
-	MOVWU 36(R6), R14
-	CMP $0, R14
+	MOVWU 36(R5), R13
+	CMP $0, R13
 	BEQ neon_4
-	ADD R13<<2, R2, R16
+	ADD R12<<2, R1, R16
 	FMOVQ 0(R16), F17
-	FMOVS 24(R6), F18
+	FMOVS 24(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
@@ -1080,9 +1079,9 @@ neon_2:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4eb1c671 // fminnm v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1c5ce // fminnm v14.4s, v14.4s, v17.4s
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
 	FMOVQ 0(R16), F17
-	FMOVS 28(R6), F18
+	FMOVS 28(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d4f3 // fsub v19.4s, v7.4s, v19.4s
@@ -1090,9 +1089,9 @@ neon_2:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4eb1c671 // fminnm v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1c5ef // fminnm v15.4s, v15.4s, v17.4s
-	ADD R13<<2, R4, R16
+	ADD R12<<2, R3, R16
 	FMOVQ 0(R16), F17
-	FMOVS 32(R6), F18
+	FMOVS 32(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
@@ -1109,36 +1108,36 @@ neon_4:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	MOVD 104(R0), R14
-	CMP $0, R14
+	MOVD 104(R0), R13
+	CMP $0, R13
 	BEQ neon_36
-	FMOVS 44(R6), F15
+	FMOVS 44(R5), F15
 	VDUP V15.S[0], V15.S4
-	MOVD 96(R0), R14
-	ADD R13<<2, R14, R16
+	MOVD 96(R0), R13
+	ADD R12<<2, R13, R16
 	FMOVQ 0(R16), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x4e2cc5ef // fmaxnm v15.4s, v15.4s, v12.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	MOVD 128(R0), R14
-	CMP $0, R14
+	MOVD 128(R0), R13
+	CMP $0, R13
 	BEQ neon_8
 neon_7:
-	FMOVS 48(R6), F16
+	FMOVS 48(R5), F16
 	VDUP V16.S[0], V16.S4
-	MOVD 120(R0), R14
-	ADD R13<<2, R14, R16
+	MOVD 120(R0), R13
+	ADD R12<<2, R13, R16
 	FMOVQ 0(R16), F17
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	WORD $0x6eb08c30 // cmeq v16.4s, v1.4s, v16.4s
 	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
 neon_8:
 	WORD $0x6e2ee5ee // fcmge v14.4s, v15.4s, v14.4s
-	ADD R12<<2, R5, R16
+	ADD R11<<2, R4, R16
 	FMOVS 0(R16), F15
 	VDUP V15.S[0], V15.S4
 	WORD $0x4ea085ef // add v15.4s, v15.4s, v0.4s
-	ADD R12<<2, R5, R16
+	ADD R11<<2, R4, R16
 	FMOVS 4(R16), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
@@ -1146,30 +1145,30 @@ neon_8:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R14
-	ADD R11<<2, R6, R16
-	MOVW R14, 52(R16)
-	ADD R13<<2, R2, R16
+	FMOVS F31, R13
+	ADD R10<<2, R5, R16
+	MOVW R13, 52(R16)
+	ADD R12<<2, R1, R16
 	FMOVQ 16(R16), F14
 	WORD $0x4ea6d5cf // fsub v15.4s, v14.4s, v6.4s
 	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
 	WORD $0x4e2ec5ee // fmaxnm v14.4s, v15.4s, v14.4s
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
 	FMOVQ 16(R16), F15
 	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
 	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
 	WORD $0x4e2fc60f // fmaxnm v15.4s, v16.4s, v15.4s
-	ADD R13<<2, R4, R16
+	ADD R12<<2, R3, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
 	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x4e30c630 // fmaxnm v16.4s, v17.4s, v16.4s
-	MOVWU 36(R6), R14
-	CMP $0, R14
+	MOVWU 36(R5), R13
+	CMP $0, R13
 	BEQ neon_10
-	ADD R13<<2, R2, R16
+	ADD R12<<2, R1, R16
 	FMOVQ 16(R16), F17
-	FMOVS 24(R6), F18
+	FMOVS 24(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
@@ -1177,9 +1176,9 @@ neon_8:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4eb1c671 // fminnm v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1c5ce // fminnm v14.4s, v14.4s, v17.4s
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
 	FMOVQ 16(R16), F17
-	FMOVS 28(R6), F18
+	FMOVS 28(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d4f3 // fsub v19.4s, v7.4s, v19.4s
@@ -1187,9 +1186,9 @@ neon_8:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4eb1c671 // fminnm v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1c5ef // fminnm v15.4s, v15.4s, v17.4s
-	ADD R13<<2, R4, R16
+	ADD R12<<2, R3, R16
 	FMOVQ 16(R16), F17
-	FMOVS 32(R6), F18
+	FMOVS 32(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
@@ -1206,36 +1205,36 @@ neon_10:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	MOVD 104(R0), R14
-	CMP $0, R14
+	MOVD 104(R0), R13
+	CMP $0, R13
 	BEQ neon_39
-	FMOVS 44(R6), F15
+	FMOVS 44(R5), F15
 	VDUP V15.S[0], V15.S4
-	MOVD 96(R0), R14
-	ADD R13<<2, R14, R16
+	MOVD 96(R0), R13
+	ADD R12<<2, R13, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x4e2cc5ef // fmaxnm v15.4s, v15.4s, v12.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	MOVD 128(R0), R14
-	CMP $0, R14
+	MOVD 128(R0), R13
+	CMP $0, R13
 	BEQ neon_14
 neon_13:
-	FMOVS 48(R6), F16
+	FMOVS 48(R5), F16
 	VDUP V16.S[0], V16.S4
-	MOVD 120(R0), R14
-	ADD R13<<2, R14, R16
+	MOVD 120(R0), R13
+	ADD R12<<2, R13, R16
 	FMOVQ 16(R16), F17
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	WORD $0x6eb08c30 // cmeq v16.4s, v1.4s, v16.4s
 	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
 neon_14:
 	WORD $0x6e2ee5ee // fcmge v14.4s, v15.4s, v14.4s
-	ADD R12<<2, R5, R16
+	ADD R11<<2, R4, R16
 	FMOVS 0(R16), F15
 	VDUP V15.S[0], V15.S4
 	WORD $0x4ea285ef // add v15.4s, v15.4s, v2.4s
-	ADD R12<<2, R5, R16
+	ADD R11<<2, R4, R16
 	FMOVS 4(R16), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
@@ -1243,30 +1242,30 @@ neon_14:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R14
-	ADD R11<<2, R6, R16
-	MOVW R14, 56(R16)
-	ADD R13<<2, R2, R16
+	FMOVS F31, R13
+	ADD R10<<2, R5, R16
+	MOVW R13, 56(R16)
+	ADD R12<<2, R1, R16
 	FMOVQ 32(R16), F14
 	WORD $0x4ea6d5cf // fsub v15.4s, v14.4s, v6.4s
 	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
 	WORD $0x4e2ec5ee // fmaxnm v14.4s, v15.4s, v14.4s
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
 	FMOVQ 32(R16), F15
 	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
 	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
 	WORD $0x4e2fc60f // fmaxnm v15.4s, v16.4s, v15.4s
-	ADD R13<<2, R4, R16
+	ADD R12<<2, R3, R16
 	FMOVQ 32(R16), F16
 	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
 	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x4e30c630 // fmaxnm v16.4s, v17.4s, v16.4s
-	MOVWU 36(R6), R14
-	CMP $0, R14
+	MOVWU 36(R5), R13
+	CMP $0, R13
 	BEQ neon_16
-	ADD R13<<2, R2, R16
+	ADD R12<<2, R1, R16
 	FMOVQ 32(R16), F17
-	FMOVS 24(R6), F18
+	FMOVS 24(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
@@ -1274,9 +1273,9 @@ neon_14:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4eb1c671 // fminnm v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1c5ce // fminnm v14.4s, v14.4s, v17.4s
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
 	FMOVQ 32(R16), F17
-	FMOVS 28(R6), F18
+	FMOVS 28(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d4f3 // fsub v19.4s, v7.4s, v19.4s
@@ -1284,9 +1283,9 @@ neon_14:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4eb1c671 // fminnm v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1c5ef // fminnm v15.4s, v15.4s, v17.4s
-	ADD R13<<2, R4, R16
+	ADD R12<<2, R3, R16
 	FMOVQ 32(R16), F17
-	FMOVS 32(R6), F18
+	FMOVS 32(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
@@ -1303,36 +1302,36 @@ neon_16:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	MOVD 104(R0), R14
-	CMP $0, R14
+	MOVD 104(R0), R13
+	CMP $0, R13
 	BEQ neon_42
-	FMOVS 44(R6), F15
+	FMOVS 44(R5), F15
 	VDUP V15.S[0], V15.S4
-	MOVD 96(R0), R14
-	ADD R13<<2, R14, R16
+	MOVD 96(R0), R13
+	ADD R12<<2, R13, R16
 	FMOVQ 32(R16), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x4e2cc5ef // fmaxnm v15.4s, v15.4s, v12.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	MOVD 128(R0), R14
-	CMP $0, R14
+	MOVD 128(R0), R13
+	CMP $0, R13
 	BEQ neon_20
 neon_19:
-	FMOVS 48(R6), F16
+	FMOVS 48(R5), F16
 	VDUP V16.S[0], V16.S4
-	MOVD 120(R0), R14
-	ADD R13<<2, R14, R16
+	MOVD 120(R0), R13
+	ADD R12<<2, R13, R16
 	FMOVQ 32(R16), F17
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	WORD $0x6eb08c30 // cmeq v16.4s, v1.4s, v16.4s
 	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
 neon_20:
 	WORD $0x6e2ee5ee // fcmge v14.4s, v15.4s, v14.4s
-	ADD R12<<2, R5, R16
+	ADD R11<<2, R4, R16
 	FMOVS 0(R16), F15
 	VDUP V15.S[0], V15.S4
 	WORD $0x4ea385ef // add v15.4s, v15.4s, v3.4s
-	ADD R12<<2, R5, R16
+	ADD R11<<2, R4, R16
 	FMOVS 4(R16), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
@@ -1340,30 +1339,30 @@ neon_20:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R14
-	ADD R11<<2, R6, R16
-	MOVW R14, 60(R16)
-	ADD R13<<2, R2, R16
+	FMOVS F31, R13
+	ADD R10<<2, R5, R16
+	MOVW R13, 60(R16)
+	ADD R12<<2, R1, R16
 	FMOVQ 48(R16), F14
 	WORD $0x4ea6d5cf // fsub v15.4s, v14.4s, v6.4s
 	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
 	WORD $0x4e2ec5ee // fmaxnm v14.4s, v15.4s, v14.4s
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
 	FMOVQ 48(R16), F15
 	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
 	WORD $0x4eafd4ef // fsub v15.4s, v7.4s, v15.4s
 	WORD $0x4e2fc60f // fmaxnm v15.4s, v16.4s, v15.4s
-	ADD R13<<2, R4, R16
+	ADD R12<<2, R3, R16
 	FMOVQ 48(R16), F16
 	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
 	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x4e30c630 // fmaxnm v16.4s, v17.4s, v16.4s
-	MOVWU 36(R6), R14
-	CMP $0, R14
+	MOVWU 36(R5), R13
+	CMP $0, R13
 	BEQ neon_22
-	ADD R13<<2, R2, R16
+	ADD R12<<2, R1, R16
 	FMOVQ 48(R16), F17
-	FMOVS 24(R6), F18
+	FMOVS 24(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
@@ -1371,9 +1370,9 @@ neon_20:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4eb1c671 // fminnm v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1c5ce // fminnm v14.4s, v14.4s, v17.4s
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
 	FMOVQ 48(R16), F17
-	FMOVS 28(R6), F18
+	FMOVS 28(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d4f3 // fsub v19.4s, v7.4s, v19.4s
@@ -1381,9 +1380,9 @@ neon_20:
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4eb1c671 // fminnm v17.4s, v19.4s, v17.4s
 	WORD $0x4eb1c5ef // fminnm v15.4s, v15.4s, v17.4s
-	ADD R13<<2, R4, R16
+	ADD R12<<2, R3, R16
 	FMOVQ 48(R16), F17
-	FMOVS 32(R6), F18
+	FMOVS 32(R5), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
 	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
@@ -1400,36 +1399,36 @@ neon_22:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	MOVD 104(R0), R14
-	CMP $0, R14
+	MOVD 104(R0), R13
+	CMP $0, R13
 	BEQ neon_45
-	FMOVS 44(R6), F15
+	FMOVS 44(R5), F15
 	VDUP V15.S[0], V15.S4
-	MOVD 96(R0), R14
-	ADD R13<<2, R14, R16
+	MOVD 96(R0), R13
+	ADD R12<<2, R13, R16
 	FMOVQ 48(R16), F16
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x4e2cc5ef // fmaxnm v15.4s, v15.4s, v12.4s
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	MOVD 128(R0), R14
-	CMP $0, R14
+	MOVD 128(R0), R13
+	CMP $0, R13
 	BEQ neon_26
 neon_25:
-	FMOVS 48(R6), F16
+	FMOVS 48(R5), F16
 	VDUP V16.S[0], V16.S4
-	MOVD 120(R0), R14
-	ADD R13<<2, R14, R16
+	MOVD 120(R0), R13
+	ADD R12<<2, R13, R16
 	FMOVQ 48(R16), F17
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	WORD $0x6eb08c30 // cmeq v16.4s, v1.4s, v16.4s
 	WORD $0x6eb01daf // bit v15.16b, v13.16b, v16.16b
 neon_26:
 	WORD $0x6e2ee5ee // fcmge v14.4s, v15.4s, v14.4s
-	ADD R12<<2, R5, R16
+	ADD R11<<2, R4, R16
 	FMOVS 0(R16), F15
 	VDUP V15.S[0], V15.S4
 	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
-	ADD R12<<2, R5, R16
+	ADD R11<<2, R4, R16
 	FMOVS 4(R16), F16
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
@@ -1437,34 +1436,34 @@ neon_26:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R12
-	ADD R11<<2, R6, R16
-	MOVW R12, 64(R16)
-	ADD $4, R11, R11
-	ADD $1, R7, R7
-	CMP R8, R7
+	FMOVS F31, R11
+	ADD R10<<2, R5, R16
+	MOVW R11, 64(R16)
+	ADD $4, R10, R10
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT neon_2
 	JMP neon_31
 neon_28:
-	MOVD R1, R0
-	MOVD R1, R7
+	MOVD $0, R0
+	MOVD $0, R6
 	PCALIGN $32
 neon_29:
-	ADD R0<<2, R9, R16
+	ADD R0<<2, R8, R16
+	MOVWU 0(R16), R10
+	ADD R10<<2, R4, R16
 	MOVWU 0(R16), R11
-	ADD R11<<2, R5, R16
-	MOVWU 0(R16), R12
-	ADD R12<<2, R2, R16
+	ADD R11<<2, R1, R16
 	FMOVQ 0(R16), F1
 	WORD $0x4e25c42c // fmaxnm v12.4s, v1.4s, v5.4s
 	WORD $0x4ea6c58c // fminnm v12.4s, v12.4s, v6.4s
 	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	ADD R12<<2, R3, R16
+	ADD R11<<2, R2, R16
 	FMOVQ 0(R16), F12
 	WORD $0x4e27c58d // fmaxnm v13.4s, v12.4s, v7.4s
 	WORD $0x4ea8c5ad // fminnm v13.4s, v13.4s, v8.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R12<<2, R4, R16
+	ADD R11<<2, R3, R16
 	FMOVQ 0(R16), F13
 	WORD $0x4e29c5ae // fmaxnm v14.4s, v13.4s, v9.4s
 	WORD $0x4eaac5ce // fminnm v14.4s, v14.4s, v10.4s
@@ -1475,11 +1474,11 @@ neon_29:
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x6e21e561 // fcmge v1.4s, v11.4s, v1.4s
-	ADD R11<<2, R5, R16
+	ADD R10<<2, R4, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea0858c // add v12.4s, v12.4s, v0.4s
-	ADD R11<<2, R5, R16
+	ADD R10<<2, R4, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -1487,20 +1486,20 @@ neon_29:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R13
-	ADD R7<<2, R6, R16
-	MOVW R13, 52(R16)
-	ADD R12<<2, R2, R16
+	FMOVS F31, R12
+	ADD R6<<2, R5, R16
+	MOVW R12, 52(R16)
+	ADD R11<<2, R1, R16
 	FMOVQ 16(R16), F1
 	WORD $0x4e25c42c // fmaxnm v12.4s, v1.4s, v5.4s
 	WORD $0x4ea6c58c // fminnm v12.4s, v12.4s, v6.4s
 	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	ADD R12<<2, R3, R16
+	ADD R11<<2, R2, R16
 	FMOVQ 16(R16), F12
 	WORD $0x4e27c58d // fmaxnm v13.4s, v12.4s, v7.4s
 	WORD $0x4ea8c5ad // fminnm v13.4s, v13.4s, v8.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R12<<2, R4, R16
+	ADD R11<<2, R3, R16
 	FMOVQ 16(R16), F13
 	WORD $0x4e29c5ae // fmaxnm v14.4s, v13.4s, v9.4s
 	WORD $0x4eaac5ce // fminnm v14.4s, v14.4s, v10.4s
@@ -1511,11 +1510,11 @@ neon_29:
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x6e21e561 // fcmge v1.4s, v11.4s, v1.4s
-	ADD R11<<2, R5, R16
+	ADD R10<<2, R4, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
-	ADD R11<<2, R5, R16
+	ADD R10<<2, R4, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -1523,20 +1522,20 @@ neon_29:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R13
-	ADD R7<<2, R6, R16
-	MOVW R13, 56(R16)
-	ADD R12<<2, R2, R16
+	FMOVS F31, R12
+	ADD R6<<2, R5, R16
+	MOVW R12, 56(R16)
+	ADD R11<<2, R1, R16
 	FMOVQ 32(R16), F1
 	WORD $0x4e25c42c // fmaxnm v12.4s, v1.4s, v5.4s
 	WORD $0x4ea6c58c // fminnm v12.4s, v12.4s, v6.4s
 	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	ADD R12<<2, R3, R16
+	ADD R11<<2, R2, R16
 	FMOVQ 32(R16), F12
 	WORD $0x4e27c58d // fmaxnm v13.4s, v12.4s, v7.4s
 	WORD $0x4ea8c5ad // fminnm v13.4s, v13.4s, v8.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R12<<2, R4, R16
+	ADD R11<<2, R3, R16
 	FMOVQ 32(R16), F13
 	WORD $0x4e29c5ae // fmaxnm v14.4s, v13.4s, v9.4s
 	WORD $0x4eaac5ce // fminnm v14.4s, v14.4s, v10.4s
@@ -1547,11 +1546,11 @@ neon_29:
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x6e21e561 // fcmge v1.4s, v11.4s, v1.4s
-	ADD R11<<2, R5, R16
+	ADD R10<<2, R4, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea3858c // add v12.4s, v12.4s, v3.4s
-	ADD R11<<2, R5, R16
+	ADD R10<<2, R4, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -1559,20 +1558,20 @@ neon_29:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R13
-	ADD R7<<2, R6, R16
-	MOVW R13, 60(R16)
-	ADD R12<<2, R2, R16
+	FMOVS F31, R12
+	ADD R6<<2, R5, R16
+	MOVW R12, 60(R16)
+	ADD R11<<2, R1, R16
 	FMOVQ 48(R16), F1
 	WORD $0x4e25c42c // fmaxnm v12.4s, v1.4s, v5.4s
 	WORD $0x4ea6c58c // fminnm v12.4s, v12.4s, v6.4s
 	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	ADD R12<<2, R3, R16
+	ADD R11<<2, R2, R16
 	FMOVQ 48(R16), F12
 	WORD $0x4e27c58d // fmaxnm v13.4s, v12.4s, v7.4s
 	WORD $0x4ea8c5ad // fminnm v13.4s, v13.4s, v8.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R12<<2, R4, R16
+	ADD R11<<2, R3, R16
 	FMOVQ 48(R16), F13
 	WORD $0x4e29c5ae // fmaxnm v14.4s, v13.4s, v9.4s
 	WORD $0x4eaac5ce // fminnm v14.4s, v14.4s, v10.4s
@@ -1583,11 +1582,11 @@ neon_29:
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	WORD $0x6e21e561 // fcmge v1.4s, v11.4s, v1.4s
-	ADD R11<<2, R5, R16
+	ADD R10<<2, R4, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
-	ADD R11<<2, R5, R16
+	ADD R10<<2, R4, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -1595,127 +1594,127 @@ neon_29:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R11
-	ADD R7<<2, R6, R16
-	MOVW R11, 64(R16)
-	ADD $4, R7, R7
+	FMOVS F31, R10
+	ADD R6<<2, R5, R16
+	MOVW R10, 64(R16)
+	ADD $4, R6, R6
 	ADD $1, R0, R0
-	CMP R8, R0
+	CMP R7, R0
 	BLT neon_29
 neon_31:
-	MOVD R1, R0
-	MOVD R1, R2
+	MOVD $0, R0
+	MOVD $0, R1
+	MOVD $0, R2
 	PCALIGN $32
 neon_32:
-	ADD R0<<2, R9, R16
+	ADD R0<<2, R8, R16
 	MOVWU 0(R16), R3
-	ADD R2<<2, R6, R16
-	MOVWU 52(R16), R4
-	ADD R3<<2, R5, R16
+	ADD R1<<2, R5, R16
+	MOVWU 52(R16), R6
+	ADD R3<<2, R4, R16
 	FMOVS 0(R16), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	MOVD $constants<>+0(SB), R16
-	ADD R4<<4, R16
+	ADD R6<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R1<<2, R10, R16
+	ADD R2<<2, R9, R16
 	FMOVQ F1, 0(R16)
-	FMOVS R4, F31
+	FMOVS R6, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R4
-	ADD R4, R1, R1
-	ADD R2<<2, R6, R16
-	MOVWU 56(R16), R4
-	ADD R3<<2, R5, R16
+	FMOVS F31, R6
+	ADD R6, R2, R2
+	ADD R1<<2, R5, R16
+	MOVWU 56(R16), R6
+	ADD R3<<2, R4, R16
 	FMOVS 0(R16), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	MOVD $constants<>+0(SB), R16
-	ADD R4<<4, R16
+	ADD R6<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R1<<2, R10, R16
+	ADD R2<<2, R9, R16
 	FMOVQ F1, 0(R16)
-	FMOVS R4, F31
+	FMOVS R6, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R4
-	ADD R4, R1, R1
-	ADD R2<<2, R6, R16
-	MOVWU 60(R16), R4
-	ADD R3<<2, R5, R16
+	FMOVS F31, R6
+	ADD R6, R2, R2
+	ADD R1<<2, R5, R16
+	MOVWU 60(R16), R6
+	ADD R3<<2, R4, R16
 	FMOVS 0(R16), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	MOVD $constants<>+0(SB), R16
-	ADD R4<<4, R16
+	ADD R6<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R1<<2, R10, R16
+	ADD R2<<2, R9, R16
 	FMOVQ F1, 0(R16)
-	FMOVS R4, F31
+	FMOVS R6, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R4
-	ADD R4, R1, R1
-	ADD R2<<2, R6, R16
-	MOVWU 64(R16), R4
-	ADD R3<<2, R5, R16
+	FMOVS F31, R6
+	ADD R6, R2, R2
+	ADD R1<<2, R5, R16
+	MOVWU 64(R16), R6
+	ADD R3<<2, R4, R16
 	FMOVS 0(R16), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
 	MOVD $constants<>+0(SB), R16
-	ADD R4<<4, R16
+	ADD R6<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R1<<2, R10, R16
+	ADD R2<<2, R9, R16
 	FMOVQ F1, 0(R16)
-	FMOVS R4, F31
+	FMOVS R6, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R3
-	ADD R3, R1, R1
-	ADD $4, R2, R2
+	ADD R3, R2, R2
+	ADD $4, R1, R1
 	ADD $1, R0, R0
-	CMP R8, R0
+	CMP R7, R0
 	BLT neon_32
-	MOVD R1, ret+96(FP)
+	MOVD R2, ret+96(FP)
 	JMP neon_end
 neon_36:
 	VMOV V11.B16, V15.B16
-	MOVD 128(R0), R14
-	CMP $0, R14
+	MOVD 128(R0), R13
+	CMP $0, R13
 	BNE neon_7
 	JMP neon_8
 neon_39:
 	VMOV V11.B16, V15.B16
-	MOVD 128(R0), R14
-	CMP $0, R14
+	MOVD 128(R0), R13
+	CMP $0, R13
 	BNE neon_13
 	JMP neon_14
 neon_42:
 	VMOV V11.B16, V15.B16
-	MOVD 128(R0), R14
-	CMP $0, R14
+	MOVD 128(R0), R13
+	CMP $0, R13
 	BNE neon_19
 	JMP neon_20
 neon_45:
 	VMOV V11.B16, V15.B16
-	MOVD 128(R0), R14
-	CMP $0, R14
+	MOVD 128(R0), R13
+	CMP $0, R13
 	BNE neon_25
 	JMP neon_26
 neon_end:
 	RET
 
-TEXT ·pair(SB), 0, $16-64
+TEXT ·pair(SB), 0, $16-88
 	MOVD pairing+8(FP), R0
-	MOVD list_base+32(FP), R1
-	MOVD list_len+40(FP), R2
-	MOVD $0, R3
-	MOVD 584(R0), R4
+	MOVD list_base+56(FP), R1
+	MOVD list_len+64(FP), R2
+	MOVD 576(R0), R3
 	VMOVI $0, V0.B16
 	ADD R2<<2, R0, R16
-	FMOVQ F0, 672(R16)
-	MOVD src+24(FP), R5
+	FMOVQ F0, 664(R16)
+	MOVD src+24(FP), R4
 	FMOVQ 0(R0), F1
 	FMOVQ 192(R0), F2
 	FMOVQ 64(R0), F3
@@ -1723,136 +1722,189 @@ TEXT ·pair(SB), 0, $16-64
 	FMOVQ 128(R0), F5
 	FMOVQ 320(R0), F6
 	FMOVQ 384(R0), F7
-	MOVD 0(R5), R6
+	MOVD 0(R4), R5
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	MOVD 32(R5), R7
-	MOVD 56(R5), R8
-	ADD R8, R7, R7
+	MOVD 32(R4), R6
+	MOVD 56(R4), R7
+	ADD R7, R6, R6
+	MOVD starts_base+32(FP), R7
 	MOVD $24, R8
 	VMOVI $0, V9.B16
 	MOVD $0xbf800000, R16
 	VDUP R16, V10.S4
-	MOVD $0x1, R16
-	VDUP R16, V11.S4
 	MOVD lanes+16(FP), R9
-	CMP $0, R7
+	CMP $0, R6
 	BEQ neon_8
-	MOVD R3, R7
+	MOVD $0, R6
 	PCALIGN $32
 neon_2:
-	ADD R7<<2, R1, R16
+	ADD R6<<2, R1, R16
 	MOVWU 0(R16), R10
+	ADD R10<<2, R7, R16
+	MOVWU 4(R16), R11
+	LSL $2, R11, R11
+	MOVD 512(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 520(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 528(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 536(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 544(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 552(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
 	MUL R8, R10, R11
-	ADD R11, R6, R11
-	FMOVS 0(R11), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	FMOVS 12(R11), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
-	FMOVS 4(R11), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	FMOVS 16(R11), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
-	FMOVS 8(R11), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	FMOVS 20(R11), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
-	WORD $0x4e2fc5ce // fmaxnm v14.4s, v14.4s, v15.4s
-	WORD $0x4e29c5ce // fmaxnm v14.4s, v14.4s, v9.4s
-	MOVD 32(R5), R11
-	CMP $0, R11
-	BEQ neon_50
-	MOVD 24(R5), R11
-	ADD R10<<2, R11, R16
-	FMOVS 0(R16), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
-	WORD $0x4e29c5ef // fmaxnm v15.4s, v15.4s, v9.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	MOVD 56(R5), R11
-	CMP $0, R11
-	BEQ neon_6
-neon_5:
-	FMOVQ 448(R0), F16
-	MOVD 48(R5), R11
-	ADD R10<<2, R11, R16
-	FMOVS 0(R16), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD $0x6eb08c10 // cmeq v16.4s, v0.4s, v16.4s
-	WORD $0x6eb01d4f // bit v15.16b, v10.16b, v16.16b
-neon_6:
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ce5ec // fcmge v12.4s, v15.4s, v12.4s
-	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e2c1fff // and v31.16b, v31.16b, v12.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R10
-	ADD R7<<2, R0, R16
-	MOVW R10, 672(R16)
-	ADD $1, R7, R7
-	CMP R2, R7
-	BLT neon_2
-	JMP neon_11
-neon_8:
-	MOVD R3, R7
-	PCALIGN $32
-neon_9:
-	ADD R7<<2, R1, R16
-	MOVWU 0(R16), R10
-	MUL R8, R10, R10
-	ADD R10, R6, R10
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVS 12(R10), F12
+	ADD R11, R5, R11
+	FMOVS 0(R11), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	FMOVS 12(R11), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	WORD $0x4e2cc4e7 // fmaxnm v7.4s, v7.4s, v12.4s
-	WORD $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
-	FMOVS 4(R10), F12
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
+	FMOVS 4(R11), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	FMOVS 16(R10), F13
+	FMOVS 16(R11), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
 	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
 	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
-	FMOVS 8(R10), F13
+	FMOVS 8(R11), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
-	FMOVS 20(R10), F14
+	FMOVS 20(R11), F14
 	VDUP V14.S[0], V14.S4
 	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
 	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
 	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	MOVD 32(R4), R11
+	CMP $0, R11
+	BEQ neon_50
+	MOVD 24(R4), R11
+	ADD R10<<2, R11, R16
+	FMOVS 0(R16), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed4ee // fadd v14.4s, v7.4s, v14.4s
+	WORD $0x4e29c5ce // fmaxnm v14.4s, v14.4s, v9.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	MOVD 56(R4), R11
+	CMP $0, R11
+	BEQ neon_6
+neon_5:
+	FMOVQ 448(R0), F15
+	MOVD 48(R4), R11
+	ADD R10<<2, R11, R16
+	FMOVS 0(R16), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6eaf8c0f // cmeq v15.4s, v0.4s, v15.4s
+	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
+neon_6:
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2be5cb // fcmge v11.4s, v14.4s, v11.4s
+	FMOVQ constants<>+256(SB), F31
+	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R10
+	ADD R6<<2, R0, R16
+	MOVW R10, 664(R16)
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT neon_2
+	JMP neon_11
+neon_8:
+	MOVD $0, R6
+	PCALIGN $32
+neon_9:
+	ADD R6<<2, R1, R16
+	MOVWU 0(R16), R10
+	ADD R10<<2, R7, R16
+	MOVWU 4(R16), R11
+	LSL $2, R11, R11
+	MOVD 512(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 520(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 528(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 536(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 544(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MOVD 552(R0), R12
+	ADD R11<<0, R12, R16
+	MOVD $-4(R16), R16
+	PRFM (R16), PLDL1KEEP
+	MUL R8, R10, R10
+	ADD R10, R5, R10
+	FMOVS 0(R10), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	FMOVS 12(R10), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4e2bc4e7 // fmaxnm v7.4s, v7.4s, v11.4s
+	WORD $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
+	FMOVS 4(R10), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	FMOVS 16(R10), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
+	FMOVS 8(R10), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	FMOVS 20(R10), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R10
-	ADD R7<<2, R0, R16
-	MOVW R10, 672(R16)
-	ADD $1, R7, R7
-	CMP R2, R7
+	ADD R6<<2, R0, R16
+	MOVW R10, 664(R16)
+	ADD $1, R6, R6
+	CMP R2, R6
 	BLT neon_9
 neon_11:
 	FMOVQ 16(R0), F1
@@ -1862,391 +1914,111 @@ neon_11:
 	FMOVQ 144(R0), F5
 	FMOVQ 336(R0), F6
 	FMOVQ 400(R0), F7
-	MOVD 0(R5), R6
+	MOVD 0(R4), R5
 	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	MOVD 32(R5), R7
-	MOVD 56(R5), R10
-	ADD R10, R7, R7
-	CMP $0, R7
+	MOVD 32(R4), R6
+	MOVD 56(R4), R7
+	ADD R7, R6, R6
+	CMP $0, R6
 	BEQ neon_19
-	MOVD R3, R7
+	MOVD $0, R6
 	PCALIGN $32
 neon_13:
-	ADD R7<<2, R1, R16
-	MOVWU 0(R16), R10
-	MUL R8, R10, R11
-	ADD R11, R6, R11
-	FMOVS 0(R11), F12
+	ADD R6<<2, R1, R16
+	MOVWU 0(R16), R7
+	MUL R8, R7, R10
+	ADD R10, R5, R10
+	FMOVS 0(R10), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	FMOVS 12(R10), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	FMOVS 12(R11), F13
+	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
+	FMOVS 4(R10), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	FMOVS 16(R10), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
 	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
 	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
-	FMOVS 4(R11), F13
+	FMOVS 8(R10), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	FMOVS 16(R11), F14
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	FMOVS 20(R10), F14
 	VDUP V14.S[0], V14.S4
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
 	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
 	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
-	FMOVS 8(R11), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	FMOVS 20(R11), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
-	WORD $0x4e2fc5ce // fmaxnm v14.4s, v14.4s, v15.4s
-	WORD $0x4e29c5ce // fmaxnm v14.4s, v14.4s, v9.4s
-	MOVD 32(R5), R11
-	CMP $0, R11
+	MOVD 32(R4), R10
+	CMP $0, R10
 	BEQ neon_54
-	MOVD 24(R5), R11
-	ADD R10<<2, R11, R16
-	FMOVS 0(R16), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
-	WORD $0x4e29c5ef // fmaxnm v15.4s, v15.4s, v9.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	MOVD 56(R5), R11
-	CMP $0, R11
+	MOVD 24(R4), R10
+	ADD R7<<2, R10, R16
+	FMOVS 0(R16), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed4ee // fadd v14.4s, v7.4s, v14.4s
+	WORD $0x4e29c5ce // fmaxnm v14.4s, v14.4s, v9.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	MOVD 56(R4), R10
+	CMP $0, R10
 	BEQ neon_17
 neon_16:
-	FMOVQ 464(R0), F16
-	MOVD 48(R5), R11
-	ADD R10<<2, R11, R16
-	FMOVS 0(R16), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD $0x6eb08c10 // cmeq v16.4s, v0.4s, v16.4s
-	WORD $0x6eb01d4f // bit v15.16b, v10.16b, v16.16b
+	FMOVQ 464(R0), F15
+	MOVD 48(R4), R10
+	ADD R7<<2, R10, R16
+	FMOVS 0(R16), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6eaf8c0f // cmeq v15.4s, v0.4s, v15.4s
+	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
 neon_17:
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ce5ec // fcmge v12.4s, v15.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2be5cb // fcmge v11.4s, v14.4s, v11.4s
 	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e2c1fff // and v31.16b, v31.16b, v12.16b
+	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R10
-	LSL $4, R10, R10
-	ADD R7<<2, R0, R16
-	MOVWU 672(R16), R11
-	ORR R11, R10, R10
-	ADD R7<<2, R0, R16
-	MOVW R10, 672(R16)
-	ADD $1, R7, R7
-	CMP R2, R7
+	FMOVS F31, R7
+	LSL $4, R7, R7
+	ADD R6<<2, R0, R16
+	MOVWU 664(R16), R10
+	ORR R10, R7, R7
+	ADD R6<<2, R0, R16
+	MOVW R7, 664(R16)
+	ADD $1, R6, R6
+	CMP R2, R6
 	BLT neon_13
 	JMP neon_22
 neon_19:
-	MOVD R3, R7
+	MOVD $0, R6
 	PCALIGN $32
 neon_20:
-	ADD R7<<2, R1, R16
-	MOVWU 0(R16), R10
-	MUL R8, R10, R10
-	ADD R10, R6, R10
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVS 12(R10), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	WORD $0x4e2cc4e7 // fmaxnm v7.4s, v7.4s, v12.4s
-	WORD $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
-	FMOVS 4(R10), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	FMOVS 16(R10), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
-	FMOVS 8(R10), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
-	FMOVS 20(R10), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
-	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
-	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R10
-	LSL $4, R10, R10
-	ADD R7<<2, R0, R16
-	MOVWU 672(R16), R11
-	ORR R11, R10, R10
-	ADD R7<<2, R0, R16
-	MOVW R10, 672(R16)
-	ADD $1, R7, R7
-	CMP R2, R7
-	BLT neon_20
-neon_22:
-	FMOVQ 32(R0), F1
-	FMOVQ 224(R0), F2
-	FMOVQ 96(R0), F3
-	FMOVQ 288(R0), F4
-	FMOVQ 160(R0), F5
-	FMOVQ 352(R0), F6
-	FMOVQ 416(R0), F7
-	MOVD 0(R5), R6
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	MOVD 32(R5), R7
-	MOVD 56(R5), R10
-	ADD R10, R7, R7
-	CMP $0, R7
-	BEQ neon_30
-	MOVD R3, R7
-	PCALIGN $32
-neon_24:
-	ADD R7<<2, R1, R16
-	MOVWU 0(R16), R10
-	MUL R8, R10, R11
-	ADD R11, R6, R11
-	FMOVS 0(R11), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	FMOVS 12(R11), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
-	FMOVS 4(R11), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	FMOVS 16(R11), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
-	FMOVS 8(R11), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	FMOVS 20(R11), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
-	WORD $0x4e2fc5ce // fmaxnm v14.4s, v14.4s, v15.4s
-	WORD $0x4e29c5ce // fmaxnm v14.4s, v14.4s, v9.4s
-	MOVD 32(R5), R11
-	CMP $0, R11
-	BEQ neon_58
-	MOVD 24(R5), R11
-	ADD R10<<2, R11, R16
-	FMOVS 0(R16), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
-	WORD $0x4e29c5ef // fmaxnm v15.4s, v15.4s, v9.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	MOVD 56(R5), R11
-	CMP $0, R11
-	BEQ neon_28
-neon_27:
-	FMOVQ 480(R0), F16
-	MOVD 48(R5), R11
-	ADD R10<<2, R11, R16
-	FMOVS 0(R16), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD $0x6eb08c10 // cmeq v16.4s, v0.4s, v16.4s
-	WORD $0x6eb01d4f // bit v15.16b, v10.16b, v16.16b
-neon_28:
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ce5ec // fcmge v12.4s, v15.4s, v12.4s
-	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e2c1fff // and v31.16b, v31.16b, v12.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R10
-	LSL $8, R10, R10
-	ADD R7<<2, R0, R16
-	MOVWU 672(R16), R11
-	ORR R11, R10, R10
-	ADD R7<<2, R0, R16
-	MOVW R10, 672(R16)
-	ADD $1, R7, R7
-	CMP R2, R7
-	BLT neon_24
-	JMP neon_33
-neon_30:
-	MOVD R3, R7
-	PCALIGN $32
-neon_31:
-	ADD R7<<2, R1, R16
-	MOVWU 0(R16), R10
-	MUL R8, R10, R10
-	ADD R10, R6, R10
-	FMOVS 0(R10), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVS 12(R10), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	WORD $0x4e2cc4e7 // fmaxnm v7.4s, v7.4s, v12.4s
-	WORD $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
-	FMOVS 4(R10), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	FMOVS 16(R10), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
-	FMOVS 8(R10), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
-	FMOVS 20(R10), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
-	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
-	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R10
-	LSL $8, R10, R10
-	ADD R7<<2, R0, R16
-	MOVWU 672(R16), R11
-	ORR R11, R10, R10
-	ADD R7<<2, R0, R16
-	MOVW R10, 672(R16)
-	ADD $1, R7, R7
-	CMP R2, R7
-	BLT neon_31
-neon_33:
-	FMOVQ 48(R0), F1
-	FMOVQ 240(R0), F2
-	FMOVQ 112(R0), F3
-	FMOVQ 304(R0), F4
-	FMOVQ 176(R0), F5
-	FMOVQ 368(R0), F6
-	FMOVQ 432(R0), F7
-	MOVD 0(R5), R6
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	MOVD 32(R5), R7
-	MOVD 56(R5), R10
-	ADD R10, R7, R7
-	CMP $0, R7
-	BEQ neon_41
-	MOVD R3, R7
-	PCALIGN $32
-neon_35:
-	ADD R7<<2, R1, R16
-	MOVWU 0(R16), R10
-	MUL R8, R10, R11
-	ADD R11, R6, R11
-	FMOVS 0(R11), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	FMOVS 12(R11), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4eadd42d // fsub v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
-	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
-	FMOVS 4(R11), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	FMOVS 16(R11), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4eaed46e // fsub v14.4s, v3.4s, v14.4s
-	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
-	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
-	FMOVS 8(R11), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	FMOVS 20(R11), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
-	WORD $0x4e2fc5ce // fmaxnm v14.4s, v14.4s, v15.4s
-	WORD $0x4e29c5ce // fmaxnm v14.4s, v14.4s, v9.4s
-	MOVD 32(R5), R11
-	CMP $0, R11
-	BEQ neon_62
-	MOVD 24(R5), R11
-	ADD R10<<2, R11, R16
-	FMOVS 0(R16), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
-	WORD $0x4e29c5ef // fmaxnm v15.4s, v15.4s, v9.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	MOVD 56(R5), R11
-	CMP $0, R11
-	BEQ neon_39
-neon_38:
-	FMOVQ 496(R0), F16
-	MOVD 48(R5), R11
-	ADD R10<<2, R11, R16
-	FMOVS 0(R16), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD $0x6eb08c10 // cmeq v16.4s, v0.4s, v16.4s
-	WORD $0x6eb01d4f // bit v15.16b, v10.16b, v16.16b
-neon_39:
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2ce5ec // fcmge v12.4s, v15.4s, v12.4s
-	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e2c1fff // and v31.16b, v31.16b, v12.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R10
-	LSL $12, R10, R10
-	ADD R7<<2, R0, R16
-	MOVWU 672(R16), R11
-	ORR R11, R10, R10
-	ADD R7<<2, R0, R16
-	MOVW R10, 672(R16)
-	ADD $1, R7, R7
-	CMP R2, R7
-	BLT neon_35
-	JMP neon_44
-neon_41:
-	MOVD R3, R5
-	PCALIGN $32
-neon_42:
-	ADD R5<<2, R1, R16
+	ADD R6<<2, R1, R16
 	MOVWU 0(R16), R7
 	MUL R8, R7, R7
-	ADD R7, R6, R7
+	ADD R7, R5, R7
 	FMOVS 0(R7), F7
 	VDUP V7.S[0], V7.S4
 	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVS 12(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
-	WORD $0x4e2ac4e7 // fmaxnm v7.4s, v7.4s, v10.4s
+	FMOVS 12(R7), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4e2bc4e7 // fmaxnm v7.4s, v7.4s, v11.4s
 	WORD $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
-	FMOVS 4(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	FMOVS 4(R7), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
 	FMOVS 16(R7), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4e2cc54a // fmaxnm v10.4s, v10.4s, v12.4s
-	WORD $0x4e29c54a // fmaxnm v10.4s, v10.4s, v9.4s
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
 	FMOVS 8(R7), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
@@ -2256,84 +2028,366 @@ neon_42:
 	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
 	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R7
-	LSL $12, R7, R7
-	ADD R5<<2, R0, R16
-	MOVWU 672(R16), R10
+	LSL $4, R7, R7
+	ADD R6<<2, R0, R16
+	MOVWU 664(R16), R10
 	ORR R10, R7, R7
-	ADD R5<<2, R0, R16
-	MOVW R7, 672(R16)
-	ADD $1, R5, R5
-	CMP R2, R5
+	ADD R6<<2, R0, R16
+	MOVW R7, 664(R16)
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT neon_20
+neon_22:
+	FMOVQ 32(R0), F1
+	FMOVQ 224(R0), F2
+	FMOVQ 96(R0), F3
+	FMOVQ 288(R0), F4
+	FMOVQ 160(R0), F5
+	FMOVQ 352(R0), F6
+	FMOVQ 416(R0), F7
+	MOVD 0(R4), R5
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	MOVD 32(R4), R6
+	MOVD 56(R4), R7
+	ADD R7, R6, R6
+	CMP $0, R6
+	BEQ neon_30
+	MOVD $0, R6
+	PCALIGN $32
+neon_24:
+	ADD R6<<2, R1, R16
+	MOVWU 0(R16), R7
+	MUL R8, R7, R10
+	ADD R10, R5, R10
+	FMOVS 0(R10), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	FMOVS 12(R10), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
+	FMOVS 4(R10), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	FMOVS 16(R10), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
+	FMOVS 8(R10), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	FMOVS 20(R10), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
+	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
+	MOVD 32(R4), R10
+	CMP $0, R10
+	BEQ neon_58
+	MOVD 24(R4), R10
+	ADD R7<<2, R10, R16
+	FMOVS 0(R16), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed4ee // fadd v14.4s, v7.4s, v14.4s
+	WORD $0x4e29c5ce // fmaxnm v14.4s, v14.4s, v9.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	MOVD 56(R4), R10
+	CMP $0, R10
+	BEQ neon_28
+neon_27:
+	FMOVQ 480(R0), F15
+	MOVD 48(R4), R10
+	ADD R7<<2, R10, R16
+	FMOVS 0(R16), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6eaf8c0f // cmeq v15.4s, v0.4s, v15.4s
+	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
+neon_28:
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2be5cb // fcmge v11.4s, v14.4s, v11.4s
+	FMOVQ constants<>+256(SB), F31
+	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R7
+	LSL $8, R7, R7
+	ADD R6<<2, R0, R16
+	MOVWU 664(R16), R10
+	ORR R10, R7, R7
+	ADD R6<<2, R0, R16
+	MOVW R7, 664(R16)
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT neon_24
+	JMP neon_33
+neon_30:
+	MOVD $0, R6
+	PCALIGN $32
+neon_31:
+	ADD R6<<2, R1, R16
+	MOVWU 0(R16), R7
+	MUL R8, R7, R7
+	ADD R7, R5, R7
+	FMOVS 0(R7), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	FMOVS 12(R7), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4e2bc4e7 // fmaxnm v7.4s, v7.4s, v11.4s
+	WORD $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
+	FMOVS 4(R7), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	FMOVS 16(R7), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
+	FMOVS 8(R7), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	FMOVS 20(R7), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd4ad // fsub v13.4s, v5.4s, v13.4s
+	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
+	FMOVQ constants<>+256(SB), F31
+	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R7
+	LSL $8, R7, R7
+	ADD R6<<2, R0, R16
+	MOVWU 664(R16), R10
+	ORR R10, R7, R7
+	ADD R6<<2, R0, R16
+	MOVW R7, 664(R16)
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT neon_31
+neon_33:
+	FMOVQ 48(R0), F1
+	FMOVQ 240(R0), F2
+	FMOVQ 112(R0), F3
+	FMOVQ 304(R0), F4
+	FMOVQ 176(R0), F5
+	FMOVQ 368(R0), F6
+	FMOVQ 432(R0), F7
+	MOVD 0(R4), R5
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	MOVD 32(R4), R6
+	MOVD 56(R4), R7
+	ADD R7, R6, R6
+	CMP $0, R6
+	BEQ neon_41
+	MOVD $0, R6
+	PCALIGN $32
+neon_35:
+	ADD R6<<2, R1, R16
+	MOVWU 0(R16), R7
+	MUL R8, R7, R10
+	ADD R10, R5, R10
+	FMOVS 0(R10), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	FMOVS 12(R10), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
+	FMOVS 4(R10), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	FMOVS 16(R10), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	WORD $0x4e2dc58c // fmaxnm v12.4s, v12.4s, v13.4s
+	WORD $0x4e29c58c // fmaxnm v12.4s, v12.4s, v9.4s
+	FMOVS 8(R10), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	FMOVS 20(R10), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x4e2ec5ad // fmaxnm v13.4s, v13.4s, v14.4s
+	WORD $0x4e29c5ad // fmaxnm v13.4s, v13.4s, v9.4s
+	MOVD 32(R4), R10
+	CMP $0, R10
+	BEQ neon_62
+	MOVD 24(R4), R10
+	ADD R7<<2, R10, R16
+	FMOVS 0(R16), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ed4ee // fadd v14.4s, v7.4s, v14.4s
+	WORD $0x4e29c5ce // fmaxnm v14.4s, v14.4s, v9.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	MOVD 56(R4), R10
+	CMP $0, R10
+	BEQ neon_39
+neon_38:
+	FMOVQ 496(R0), F15
+	MOVD 48(R4), R10
+	ADD R7<<2, R10, R16
+	FMOVS 0(R16), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	WORD $0x6eaf8c0f // cmeq v15.4s, v0.4s, v15.4s
+	WORD $0x6eaf1d4e // bit v14.16b, v10.16b, v15.16b
+neon_39:
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2be5cb // fcmge v11.4s, v14.4s, v11.4s
+	FMOVQ constants<>+256(SB), F31
+	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R7
+	LSL $12, R7, R7
+	ADD R6<<2, R0, R16
+	MOVWU 664(R16), R10
+	ORR R10, R7, R7
+	ADD R6<<2, R0, R16
+	MOVW R7, 664(R16)
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT neon_35
+	JMP neon_44
+neon_41:
+	MOVD $0, R4
+	PCALIGN $32
+neon_42:
+	ADD R4<<2, R1, R16
+	MOVWU 0(R16), R6
+	MUL R8, R6, R6
+	ADD R6, R5, R6
+	FMOVS 0(R6), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	FMOVS 12(R6), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
+	WORD $0x4e2ac4e7 // fmaxnm v7.4s, v7.4s, v10.4s
+	WORD $0x4e29c4e7 // fmaxnm v7.4s, v7.4s, v9.4s
+	FMOVS 4(R6), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	FMOVS 16(R6), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
+	WORD $0x4e2bc54a // fmaxnm v10.4s, v10.4s, v11.4s
+	WORD $0x4e29c54a // fmaxnm v10.4s, v10.4s, v9.4s
+	FMOVS 8(R6), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	FMOVS 20(R6), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
+	WORD $0x4e2cc56b // fmaxnm v11.4s, v11.4s, v12.4s
+	WORD $0x4e29c56b // fmaxnm v11.4s, v11.4s, v9.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
+	FMOVQ constants<>+256(SB), F31
+	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R6
+	LSL $12, R6, R6
+	ADD R4<<2, R0, R16
+	MOVWU 664(R16), R7
+	ORR R7, R6, R6
+	ADD R4<<2, R0, R16
+	MOVW R6, 664(R16)
+	ADD $1, R4, R4
+	CMP R2, R4
 	BLT neon_42
 neon_44:
-	MOVD R3, R5
-	MOVD R3, R6
+	MOVD $0, R4
+	MOVD $0x1, R16
+	VDUP R16, V1.S4
+	MOVD $0, R5
 neon_45:
-	MOVD R3, R7
+	MOVD $0, R6
 	PCALIGN $32
 neon_46:
-	ADD R7<<2, R0, R16
-	FMOVQ 672(R16), F1
-	WORD $0x4e211d61 // and v1.16b, v11.16b, v1.16b
-	WORD $0x4ea03421 // cmgt v1.4s, v1.4s, v0.4s
+	ADD R6<<2, R0, R16
+	FMOVQ 664(R16), F2
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
 	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
+	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R8
-	ADD R7<<2, R1, R16
-	FMOVQ 0(R16), F1
+	FMOVS F31, R7
+	ADD R6<<2, R1, R16
+	FMOVQ 0(R16), F2
 	MOVD $constants<>+0(SB), R16
-	ADD R8<<4, R16
-	FMOVQ (R16), F2
-	VTBL V2.B16, [V1.B16], V1.B16
-	ADD R6<<2, R4, R16
-	FMOVQ F1, 0(R16)
-	FMOVS R8, F31
+	ADD R7<<4, R16
+	FMOVQ (R16), F3
+	VTBL V3.B16, [V2.B16], V2.B16
+	ADD R5<<2, R3, R16
+	FMOVQ F2, 0(R16)
+	FMOVS R7, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R8
-	ADD R8, R6, R6
-	ADD $4, R7, R7
-	CMP R2, R7
+	FMOVS F31, R7
+	ADD R7, R5, R5
+	ADD $4, R6, R6
+	CMP R2, R6
 	BLT neon_46
-	ADD R5<<2, R0, R16
-	MOVW R6, 608(R16)
-	WORD $0x4eab856b // add v11.4s, v11.4s, v11.4s
-	ADD $1, R5, R5
-	CMP R9, R5
+	ADD R4<<2, R0, R16
+	MOVW R5, 600(R16)
+	WORD $0x4ea18421 // add v1.4s, v1.4s, v1.4s
+	ADD $1, R4, R4
+	CMP R9, R4
 	BLT neon_45
-	MOVD R6, ret+56(FP)
+	MOVD R5, ret+80(FP)
 	JMP neon_end
 neon_50:
-	VMOV V8.B16, V15.B16
-	MOVD 56(R5), R11
+	VMOV V8.B16, V14.B16
+	MOVD 56(R4), R11
 	CMP $0, R11
 	BNE neon_5
 	JMP neon_6
 neon_54:
-	VMOV V8.B16, V15.B16
-	MOVD 56(R5), R11
-	CMP $0, R11
+	VMOV V8.B16, V14.B16
+	MOVD 56(R4), R10
+	CMP $0, R10
 	BNE neon_16
 	JMP neon_17
 neon_58:
-	VMOV V8.B16, V15.B16
-	MOVD 56(R5), R11
-	CMP $0, R11
+	VMOV V8.B16, V14.B16
+	MOVD 56(R4), R10
+	CMP $0, R10
 	BNE neon_27
 	JMP neon_28
 neon_62:
-	VMOV V8.B16, V15.B16
-	MOVD 56(R5), R11
-	CMP $0, R11
+	VMOV V8.B16, V14.B16
+	MOVD 56(R4), R10
+	CMP $0, R10
 	BNE neon_38
 	JMP neon_39
 neon_end:
@@ -2356,80 +2410,70 @@ TEXT ·siftPairs(SB), 0, $16-96
 	MOVD $0xc, R16
 	VDUP R16, V4.S4
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-	MOVD $0, R2
-	MOVD 584(R0), R3
-	MOVD src+64(FP), R4
-	MOVD 104(R4), R5
-	MOVD 128(R4), R6
-	ADD R6, R5, R5
+	MOVD 576(R0), R2
+	MOVD src+64(FP), R3
+	MOVD 104(R3), R4
+	MOVD 128(R3), R5
+	ADD R5, R4, R4
 	VMOVI $0, V5.B16
 	MOVD $0xbf800000, R16
 	VDUP R16, V6.S4
-	MOVD ends_len+48(FP), R6
-	MOVD dst_base+16(FP), R7
-	MOVD ends_base+40(FP), R8
-	CMP $0, R5
+	MOVD ends_len+48(FP), R5
+	MOVD dst_base+16(FP), R6
+	MOVD ends_base+40(FP), R7
+	CMP $0, R4
 	BEQ neon_24
-	MOVD 0(R4), R5
-	MOVD 24(R4), R9
-	MOVD 48(R4), R10
-	MOVD 2784(R0), R11
-	MOVD R2, R12
-	MOVD R2, R13
-	MOVD R2, R14
-	ADD R12<<2, R0, R16
-	MOVWU 608(R16), R15
-	CMP R15, R13
+	MOVD 0(R3), R4
+	MOVD 24(R3), R8
+	MOVD 48(R3), R9
+	MOVD 2776(R0), R10
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD $0, R13
+	ADD R11<<2, R0, R16
+	MOVWU 600(R16), R14
+	CMP R14, R12
 	BGE neon_22
 neon_3:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 0(R16), F7
 	VDUP V7.S[0], V7.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 192(R16), F8
 	VDUP V8.S[0], V8.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 64(R16), F9
 	VDUP V9.S[0], V9.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 256(R16), F10
 	VDUP V10.S[0], V10.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 128(R16), F11
 	VDUP V11.S[0], V11.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 320(R16), F12
 	VDUP V12.S[0], V12.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 384(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
 	PCALIGN $32
 neon_4:
-	ADD R13<<2, R3, R16
+	ADD R12<<2, R2, R16
+	MOVWU 0(R16), R15
+	ADD R15<<2, R1, R16
 	MOVWU 0(R16), R19
-	ADD R19<<2, R1, R16
-	MOVWU 0(R16), R20
-	ADD R20<<2, R5, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R20<<2, R9, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R20<<2, R10, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R20<<2, R5, R16
+	ADD R19<<2, R4, R16
 	FMOVQ 0(R16), F15
 	WORD $0x4e27c5f0 // fmaxnm v16.4s, v15.4s, v7.4s
 	WORD $0x4ea8c610 // fminnm v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	ADD R20<<2, R9, R16
+	ADD R19<<2, R8, R16
 	FMOVQ 0(R16), F16
 	WORD $0x4e29c611 // fmaxnm v17.4s, v16.4s, v9.4s
 	WORD $0x4eaac631 // fminnm v17.4s, v17.4s, v10.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R10, R16
+	ADD R19<<2, R9, R16
 	FMOVQ 0(R16), F17
 	WORD $0x4e2bc632 // fmaxnm v18.4s, v17.4s, v11.4s
 	WORD $0x4eacc652 // fminnm v18.4s, v18.4s, v12.4s
@@ -2439,34 +2483,34 @@ neon_4:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	MOVD 104(R4), R21
-	CMP $0, R21
-	BEQ neon_41
-	MOVD 96(R4), R21
-	ADD R20<<2, R21, R16
+	MOVD 104(R3), R20
+	CMP $0, R20
+	BEQ neon_36
+	MOVD 96(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 0(R16), F16
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
 	WORD $0x4e25c610 // fmaxnm v16.4s, v16.4s, v5.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	MOVD 128(R4), R21
-	CMP $0, R21
+	MOVD 128(R3), R20
+	CMP $0, R20
 	BEQ neon_8
 neon_7:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 448(R16), F17
 	VDUP V17.S[0], V17.S4
-	MOVD 120(R4), R21
-	ADD R20<<2, R21, R16
+	MOVD 120(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 0(R16), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eb18c31 // cmeq v17.4s, v1.4s, v17.4s
 	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
 neon_8:
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 0(R16), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x4ea08631 // add v17.4s, v17.4s, v0.4s
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 4(R16), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
@@ -2475,20 +2519,20 @@ neon_8:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R21
-	ADD R14<<2, R11, R16
-	MOVW R21, 0(R16)
-	ADD R20<<2, R5, R16
+	FMOVS F31, R20
+	ADD R13<<2, R10, R16
+	MOVW R20, 0(R16)
+	ADD R19<<2, R4, R16
 	FMOVQ 16(R16), F15
 	WORD $0x4e27c5f0 // fmaxnm v16.4s, v15.4s, v7.4s
 	WORD $0x4ea8c610 // fminnm v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	ADD R20<<2, R9, R16
+	ADD R19<<2, R8, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4e29c611 // fmaxnm v17.4s, v16.4s, v9.4s
 	WORD $0x4eaac631 // fminnm v17.4s, v17.4s, v10.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R10, R16
+	ADD R19<<2, R9, R16
 	FMOVQ 16(R16), F17
 	WORD $0x4e2bc632 // fmaxnm v18.4s, v17.4s, v11.4s
 	WORD $0x4eacc652 // fminnm v18.4s, v18.4s, v12.4s
@@ -2498,34 +2542,34 @@ neon_8:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	MOVD 104(R4), R21
-	CMP $0, R21
-	BEQ neon_43
-	MOVD 96(R4), R21
-	ADD R20<<2, R21, R16
+	MOVD 104(R3), R20
+	CMP $0, R20
+	BEQ neon_38
+	MOVD 96(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
 	WORD $0x4e25c610 // fmaxnm v16.4s, v16.4s, v5.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	MOVD 128(R4), R21
-	CMP $0, R21
+	MOVD 128(R3), R20
+	CMP $0, R20
 	BEQ neon_12
 neon_11:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 448(R16), F17
 	VDUP V17.S[0], V17.S4
-	MOVD 120(R4), R21
-	ADD R20<<2, R21, R16
+	MOVD 120(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 16(R16), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eb18c31 // cmeq v17.4s, v1.4s, v17.4s
 	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
 neon_12:
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 0(R16), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x4ea28631 // add v17.4s, v17.4s, v2.4s
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 4(R16), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
@@ -2534,20 +2578,20 @@ neon_12:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R21
-	ADD R14<<2, R11, R16
-	MOVW R21, 4(R16)
-	ADD R20<<2, R5, R16
+	FMOVS F31, R20
+	ADD R13<<2, R10, R16
+	MOVW R20, 4(R16)
+	ADD R19<<2, R4, R16
 	FMOVQ 32(R16), F15
 	WORD $0x4e27c5f0 // fmaxnm v16.4s, v15.4s, v7.4s
 	WORD $0x4ea8c610 // fminnm v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	ADD R20<<2, R9, R16
+	ADD R19<<2, R8, R16
 	FMOVQ 32(R16), F16
 	WORD $0x4e29c611 // fmaxnm v17.4s, v16.4s, v9.4s
 	WORD $0x4eaac631 // fminnm v17.4s, v17.4s, v10.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R10, R16
+	ADD R19<<2, R9, R16
 	FMOVQ 32(R16), F17
 	WORD $0x4e2bc632 // fmaxnm v18.4s, v17.4s, v11.4s
 	WORD $0x4eacc652 // fminnm v18.4s, v18.4s, v12.4s
@@ -2557,34 +2601,34 @@ neon_12:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	MOVD 104(R4), R21
-	CMP $0, R21
-	BEQ neon_45
-	MOVD 96(R4), R21
-	ADD R20<<2, R21, R16
+	MOVD 104(R3), R20
+	CMP $0, R20
+	BEQ neon_40
+	MOVD 96(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 32(R16), F16
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
 	WORD $0x4e25c610 // fmaxnm v16.4s, v16.4s, v5.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	MOVD 128(R4), R21
-	CMP $0, R21
+	MOVD 128(R3), R20
+	CMP $0, R20
 	BEQ neon_16
 neon_15:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 448(R16), F17
 	VDUP V17.S[0], V17.S4
-	MOVD 120(R4), R21
-	ADD R20<<2, R21, R16
+	MOVD 120(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 32(R16), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eb18c31 // cmeq v17.4s, v1.4s, v17.4s
 	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
 neon_16:
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 0(R16), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x4ea38631 // add v17.4s, v17.4s, v3.4s
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 4(R16), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
@@ -2593,20 +2637,20 @@ neon_16:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R21
-	ADD R14<<2, R11, R16
-	MOVW R21, 8(R16)
-	ADD R20<<2, R5, R16
+	FMOVS F31, R20
+	ADD R13<<2, R10, R16
+	MOVW R20, 8(R16)
+	ADD R19<<2, R4, R16
 	FMOVQ 48(R16), F15
 	WORD $0x4e27c5f0 // fmaxnm v16.4s, v15.4s, v7.4s
 	WORD $0x4ea8c610 // fminnm v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	ADD R20<<2, R9, R16
+	ADD R19<<2, R8, R16
 	FMOVQ 48(R16), F16
 	WORD $0x4e29c611 // fmaxnm v17.4s, v16.4s, v9.4s
 	WORD $0x4eaac631 // fminnm v17.4s, v17.4s, v10.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R10, R16
+	ADD R19<<2, R9, R16
 	FMOVQ 48(R16), F17
 	WORD $0x4e2bc632 // fmaxnm v18.4s, v17.4s, v11.4s
 	WORD $0x4eacc652 // fminnm v18.4s, v18.4s, v12.4s
@@ -2616,34 +2660,34 @@ neon_16:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	MOVD 104(R4), R21
-	CMP $0, R21
-	BEQ neon_47
-	MOVD 96(R4), R21
-	ADD R20<<2, R21, R16
+	MOVD 104(R3), R20
+	CMP $0, R20
+	BEQ neon_42
+	MOVD 96(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 48(R16), F16
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
 	WORD $0x4e25c610 // fmaxnm v16.4s, v16.4s, v5.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	MOVD 128(R4), R21
-	CMP $0, R21
+	MOVD 128(R3), R20
+	CMP $0, R20
 	BEQ neon_20
 neon_19:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 448(R16), F17
 	VDUP V17.S[0], V17.S4
-	MOVD 120(R4), R21
-	ADD R20<<2, R21, R16
+	MOVD 120(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 48(R16), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eb18c31 // cmeq v17.4s, v1.4s, v17.4s
 	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
 neon_20:
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 0(R16), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x4ea48631 // add v17.4s, v17.4s, v4.4s
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 4(R16), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
@@ -2652,79 +2696,70 @@ neon_20:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R19
-	ADD R14<<2, R11, R16
-	MOVW R19, 12(R16)
-	ADD $4, R14, R14
-	ADD $1, R13, R13
-	CMP R15, R13
+	FMOVS F31, R15
+	ADD R13<<2, R10, R16
+	MOVW R15, 12(R16)
+	ADD $4, R13, R13
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT neon_4
 neon_22:
-	ADD $1, R12, R12
-	CMP R6, R15
-	BLT neon_39
+	ADD $1, R11, R11
+	CMP R5, R14
+	BLT neon_34
 	JMP neon_31
 neon_24:
-	MOVD 0(R4), R5
-	MOVD 24(R4), R9
-	MOVD 48(R4), R4
-	MOVD 2784(R0), R10
-	MOVD R2, R11
-	MOVD R2, R12
-	MOVD R2, R13
-	ADD R11<<2, R0, R16
-	MOVWU 608(R16), R14
-	CMP R14, R12
+	MOVD 0(R3), R4
+	MOVD 24(R3), R8
+	MOVD 48(R3), R3
+	MOVD 2776(R0), R9
+	MOVD $0, R10
+	MOVD $0, R11
+	MOVD $0, R12
+	ADD R10<<2, R0, R16
+	MOVWU 600(R16), R13
+	CMP R13, R11
 	BGE neon_29
 neon_26:
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 0(R16), F1
 	VDUP V1.S[0], V1.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 192(R16), F5
 	VDUP V5.S[0], V5.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 64(R16), F6
 	VDUP V6.S[0], V6.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 256(R16), F7
 	VDUP V7.S[0], V7.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 128(R16), F8
 	VDUP V8.S[0], V8.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 320(R16), F9
 	VDUP V9.S[0], V9.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 384(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	PCALIGN $32
 neon_27:
-	ADD R12<<2, R3, R16
+	ADD R11<<2, R2, R16
+	MOVWU 0(R16), R14
+	ADD R14<<2, R1, R16
 	MOVWU 0(R16), R15
-	ADD R15<<2, R1, R16
-	MOVWU 0(R16), R19
-	ADD R19<<2, R5, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R19<<2, R9, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R19<<2, R4, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R19<<2, R5, R16
+	ADD R15<<2, R4, R16
 	FMOVQ 0(R16), F11
 	WORD $0x4e21c56c // fmaxnm v12.4s, v11.4s, v1.4s
 	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R9, R16
+	ADD R15<<2, R8, R16
 	FMOVQ 0(R16), F12
 	WORD $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R19<<2, R4, R16
+	ADD R15<<2, R3, R16
 	FMOVQ 0(R16), F13
 	WORD $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2734,11 +2769,11 @@ neon_27:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea0858c // add v12.4s, v12.4s, v0.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -2747,20 +2782,20 @@ neon_27:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R20
-	ADD R13<<2, R10, R16
-	MOVW R20, 0(R16)
-	ADD R19<<2, R5, R16
+	FMOVS F31, R19
+	ADD R12<<2, R9, R16
+	MOVW R19, 0(R16)
+	ADD R15<<2, R4, R16
 	FMOVQ 16(R16), F11
 	WORD $0x4e21c56c // fmaxnm v12.4s, v11.4s, v1.4s
 	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R9, R16
+	ADD R15<<2, R8, R16
 	FMOVQ 16(R16), F12
 	WORD $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R19<<2, R4, R16
+	ADD R15<<2, R3, R16
 	FMOVQ 16(R16), F13
 	WORD $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2770,11 +2805,11 @@ neon_27:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -2783,20 +2818,20 @@ neon_27:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R20
-	ADD R13<<2, R10, R16
-	MOVW R20, 4(R16)
-	ADD R19<<2, R5, R16
+	FMOVS F31, R19
+	ADD R12<<2, R9, R16
+	MOVW R19, 4(R16)
+	ADD R15<<2, R4, R16
 	FMOVQ 32(R16), F11
 	WORD $0x4e21c56c // fmaxnm v12.4s, v11.4s, v1.4s
 	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R9, R16
+	ADD R15<<2, R8, R16
 	FMOVQ 32(R16), F12
 	WORD $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R19<<2, R4, R16
+	ADD R15<<2, R3, R16
 	FMOVQ 32(R16), F13
 	WORD $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2806,11 +2841,11 @@ neon_27:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea3858c // add v12.4s, v12.4s, v3.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -2819,20 +2854,20 @@ neon_27:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R20
-	ADD R13<<2, R10, R16
-	MOVW R20, 8(R16)
-	ADD R19<<2, R5, R16
+	FMOVS F31, R19
+	ADD R12<<2, R9, R16
+	MOVW R19, 8(R16)
+	ADD R15<<2, R4, R16
 	FMOVQ 48(R16), F11
 	WORD $0x4e21c56c // fmaxnm v12.4s, v11.4s, v1.4s
 	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R9, R16
+	ADD R15<<2, R8, R16
 	FMOVQ 48(R16), F12
 	WORD $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R19<<2, R4, R16
+	ADD R15<<2, R3, R16
 	FMOVQ 48(R16), F13
 	WORD $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2842,11 +2877,11 @@ neon_27:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -2855,122 +2890,27 @@ neon_27:
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD R13<<2, R10, R16
-	MOVW R15, 12(R16)
-	ADD $4, R13, R13
-	ADD $1, R12, R12
-	CMP R14, R12
+	FMOVS F31, R14
+	ADD R12<<2, R9, R16
+	MOVW R14, 12(R16)
+	ADD $4, R12, R12
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT neon_27
 neon_29:
-	ADD $1, R11, R11
-	CMP R6, R14
-	BLT neon_50
-neon_31:
-	MOVD 520(R0), R4
-	CMP $0, R4
-	BEQ neon_35
-	MOVD 2784(R0), R4
-	MOVD 512(R0), R5
-	MOVD 536(R0), R9
-	MOVD 560(R0), R0
-	MOVD R2, R10
-	MOVD R2, R11
-	PCALIGN $32
-neon_33:
-	ADD R10<<2, R3, R16
-	MOVWU 0(R16), R12
-	ADD R12<<2, R1, R16
-	MOVWU 0(R16), R13
-	ADD R13<<2, R5, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R13<<2, R9, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R13<<2, R0, R16
-	MOVD $192(R16), R16
-	PRFM (R16), PLDL1KEEP
-	ADD R11<<2, R4, R16
-	MOVWU 0(R16), R13
-	ADD R12<<2, R1, R16
-	FMOVS 0(R16), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	MOVD $constants<>+0(SB), R16
-	ADD R13<<4, R16
-	FMOVQ (R16), F5
-	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R2<<2, R7, R16
-	FMOVQ F1, 0(R16)
-	FMOVS R13, F31
-	VCNT V31.B8, V31.B8
-	FMOVS F31, R13
-	ADD R13, R2, R2
-	ADD R11<<2, R4, R16
-	MOVWU 4(R16), R13
-	ADD R12<<2, R1, R16
-	FMOVS 0(R16), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	MOVD $constants<>+0(SB), R16
-	ADD R13<<4, R16
-	FMOVQ (R16), F5
-	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R2<<2, R7, R16
-	FMOVQ F1, 0(R16)
-	FMOVS R13, F31
-	VCNT V31.B8, V31.B8
-	FMOVS F31, R13
-	ADD R13, R2, R2
-	ADD R11<<2, R4, R16
-	MOVWU 8(R16), R13
-	ADD R12<<2, R1, R16
-	FMOVS 0(R16), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	MOVD $constants<>+0(SB), R16
-	ADD R13<<4, R16
-	FMOVQ (R16), F5
-	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R2<<2, R7, R16
-	FMOVQ F1, 0(R16)
-	FMOVS R13, F31
-	VCNT V31.B8, V31.B8
-	FMOVS F31, R13
-	ADD R13, R2, R2
-	ADD R11<<2, R4, R16
-	MOVWU 12(R16), R13
-	ADD R12<<2, R1, R16
-	FMOVS 0(R16), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	MOVD $constants<>+0(SB), R16
-	ADD R13<<4, R16
-	FMOVQ (R16), F5
-	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R2<<2, R7, R16
-	FMOVQ F1, 0(R16)
-	FMOVS R13, F31
-	VCNT V31.B8, V31.B8
-	FMOVS F31, R12
-	ADD R12, R2, R2
-	ADD R10<<2, R8, R16
-	MOVW R2, 0(R16)
-	ADD $4, R11, R11
 	ADD $1, R10, R10
-	CMP R6, R10
-	BLT neon_33
-	JMP neon_38
-neon_35:
-	MOVD 2784(R0), R0
-	MOVD R2, R4
-	MOVD R2, R5
+	CMP R5, R13
+	BLT neon_45
+neon_31:
+	MOVD 2776(R0), R0
+	MOVD $0, R3
+	MOVD $0, R4
+	MOVD $0, R8
 	PCALIGN $32
-neon_36:
-	ADD R4<<2, R3, R16
+neon_32:
+	ADD R3<<2, R2, R16
 	MOVWU 0(R16), R9
-	ADD R5<<2, R0, R16
+	ADD R4<<2, R0, R16
 	MOVWU 0(R16), R10
 	ADD R9<<2, R1, R16
 	FMOVS 0(R16), F1
@@ -2980,13 +2920,13 @@ neon_36:
 	ADD R10<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R2<<2, R7, R16
+	ADD R8<<2, R6, R16
 	FMOVQ F1, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R2, R2
-	ADD R5<<2, R0, R16
+	ADD R10, R8, R8
+	ADD R4<<2, R0, R16
 	MOVWU 4(R16), R10
 	ADD R9<<2, R1, R16
 	FMOVS 0(R16), F1
@@ -2996,13 +2936,13 @@ neon_36:
 	ADD R10<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R2<<2, R7, R16
+	ADD R8<<2, R6, R16
 	FMOVQ F1, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R2, R2
-	ADD R5<<2, R0, R16
+	ADD R10, R8, R8
+	ADD R4<<2, R0, R16
 	MOVWU 8(R16), R10
 	ADD R9<<2, R1, R16
 	FMOVS 0(R16), F1
@@ -3012,13 +2952,13 @@ neon_36:
 	ADD R10<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R2<<2, R7, R16
+	ADD R8<<2, R6, R16
 	FMOVQ F1, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R2, R2
-	ADD R5<<2, R0, R16
+	ADD R10, R8, R8
+	ADD R4<<2, R0, R16
 	MOVWU 12(R16), R10
 	ADD R9<<2, R1, R16
 	FMOVS 0(R16), F1
@@ -3028,56 +2968,55 @@ neon_36:
 	ADD R10<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R2<<2, R7, R16
+	ADD R8<<2, R6, R16
 	FMOVQ F1, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R9
-	ADD R9, R2, R2
-	ADD R4<<2, R8, R16
-	MOVW R2, 0(R16)
-	ADD $4, R5, R5
-	ADD $1, R4, R4
-	CMP R6, R4
-	BLT neon_36
-neon_38:
+	ADD R9, R8, R8
+	ADD R3<<2, R7, R16
+	MOVW R8, 0(R16)
+	ADD $4, R4, R4
+	ADD $1, R3, R3
+	CMP R5, R3
+	BLT neon_32
 	JMP neon_end
-neon_39:
-	MOVD R15, R13
-	ADD R12<<2, R0, R16
-	MOVWU 608(R16), R15
-	CMP R15, R13
-	BLT neon_3
-	JMP neon_22
-neon_41:
-	VMOV V14.B16, V16.B16
-	MOVD 128(R4), R21
-	CMP $0, R21
-	BNE neon_7
-	JMP neon_8
-neon_43:
-	VMOV V14.B16, V16.B16
-	MOVD 128(R4), R21
-	CMP $0, R21
-	BNE neon_11
-	JMP neon_12
-neon_45:
-	VMOV V14.B16, V16.B16
-	MOVD 128(R4), R21
-	CMP $0, R21
-	BNE neon_15
-	JMP neon_16
-neon_47:
-	VMOV V14.B16, V16.B16
-	MOVD 128(R4), R21
-	CMP $0, R21
-	BNE neon_19
-	JMP neon_20
-neon_50:
+neon_34:
 	MOVD R14, R12
 	ADD R11<<2, R0, R16
-	MOVWU 608(R16), R14
+	MOVWU 600(R16), R14
 	CMP R14, R12
+	BLT neon_3
+	JMP neon_22
+neon_36:
+	VMOV V14.B16, V16.B16
+	MOVD 128(R3), R20
+	CMP $0, R20
+	BNE neon_7
+	JMP neon_8
+neon_38:
+	VMOV V14.B16, V16.B16
+	MOVD 128(R3), R20
+	CMP $0, R20
+	BNE neon_11
+	JMP neon_12
+neon_40:
+	VMOV V14.B16, V16.B16
+	MOVD 128(R3), R20
+	CMP $0, R20
+	BNE neon_15
+	JMP neon_16
+neon_42:
+	VMOV V14.B16, V16.B16
+	MOVD 128(R3), R20
+	CMP $0, R20
+	BNE neon_19
+	JMP neon_20
+neon_45:
+	MOVD R13, R11
+	ADD R10<<2, R0, R16
+	MOVWU 600(R16), R13
+	CMP R13, R11
 	BLT neon_26
 	JMP neon_29
 neon_end:
@@ -4347,64 +4286,63 @@ neon_end:
 
 TEXT ·admit(SB), 0, $16-48
 	MOVD packet+8(FP), R0
-	MOVD $0, R1
-	MOVWU 356(R0), R2
-	MOVD src+16(FP), R3
-	MOVD 128(R3), R4
-	ADD R4, R2, R2
-	MOVD last+40(FP), R4
+	MOVWU 356(R0), R1
+	MOVD src+16(FP), R2
+	MOVD 128(R2), R3
+	ADD R3, R1, R1
+	MOVD last+40(FP), R3
 	MOVD $0x1, R16
 	VDUP R16, V0.S4
-	MOVD lo+24(FP), R5
-	MOVD hi+32(FP), R6
+	MOVD lo+24(FP), R4
+	MOVD hi+32(FP), R5
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	MOVD $0x7f900000, R16
 	VDUP R16, V3.S4
-	MOVD $16, R7
-	MOVD $64, R8
-	CMP $0, R2
+	MOVD $16, R6
+	MOVD $64, R7
+	CMP $0, R1
 	BEQ neon_8
-	MOVD 0(R3), R2
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 368(R0), R11
+	MOVD 0(R2), R1
+	MOVD 24(R2), R8
+	MOVD 48(R2), R9
+	MOVD 368(R0), R10
 	FMOVQ 0(R0), F4
 	FMOVQ 64(R0), F5
 	FMOVQ 128(R0), F6
-	FMOVQ 0(R4), F7
-	FMOVQ 64(R4), F8
+	FMOVQ 0(R3), F7
+	FMOVQ 64(R3), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
 	WORD $0x4e877927 // zip2 v7.4s, v9.4s, v7.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	MOVD R5, R12
-	MOVD R1, R13
-	MOVD R1, R14
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD R4, R13
 	PCALIGN $32
 neon_2:
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x4ea4d509 // fsub v9.4s, v8.4s, v4.4s
 	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD $0x4e28c528 // fmaxnm v8.4s, v9.4s, v8.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4ea5d52a // fsub v10.4s, v9.4s, v5.4s
 	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
 	WORD $0x4e29c549 // fmaxnm v9.4s, v10.4s, v9.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4ea6d54b // fsub v11.4s, v10.4s, v6.4s
 	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
 	WORD $0x4e2ac56a // fmaxnm v10.4s, v11.4s, v10.4s
-	MOVWU 356(R0), R15
-	CMP $0, R15
+	MOVWU 356(R0), R14
+	CMP $0, R14
 	BEQ neon_4
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	FMOVS 344(R0), F12
@@ -4415,7 +4353,7 @@ neon_2:
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	WORD $0x4eabc5ab // fminnm v11.4s, v13.4s, v11.4s
 	WORD $0x4eabc508 // fminnm v8.4s, v8.4s, v11.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	FMOVS 348(R0), F12
@@ -4426,7 +4364,7 @@ neon_2:
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	WORD $0x4eabc5ab // fminnm v11.4s, v13.4s, v11.4s
 	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	FMOVS 352(R0), F12
@@ -4446,11 +4384,11 @@ neon_4:
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	MOVD 128(R3), R15
-	CMP $0, R15
+	MOVD 128(R2), R14
+	CMP $0, R14
 	BEQ neon_6
-	MOVD 120(R3), R15
-	ADD R12<<2, R15, R16
+	MOVD 120(R2), R14
+	ADD R13<<2, R14, R16
 	FMOVS 0(R16), F9
 	VDUP V9.S[0], V9.S4
 	FMOVQ 256(R0), F10
@@ -4458,50 +4396,50 @@ neon_4:
 	WORD $0x6ea98c49 // cmeq v9.4s, v2.4s, v9.4s
 	WORD $0x6ea91c68 // bit v8.16b, v3.16b, v9.16b
 neon_6:
-	ADD R13<<2, R11, R16
+	ADD R11<<2, R10, R16
 	FMOVQ F8, 0(R16)
-	ADD $16, R13, R13
+	ADD $16, R11, R11
 	WORD $0x4ea834e8 // cmgt v8.4s, v7.4s, v8.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD $65535, R15, R15
-	ASR $16, R15, R15
-	LSL $1, R14, R14
-	ADD R15, R14, R14
-	ADD $1, R12, R12
-	CMP R6, R12
+	FMOVS F31, R14
+	ADD $65535, R14, R14
+	ASR $16, R14, R14
+	LSL $1, R12, R12
+	ADD R14, R12, R12
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT neon_2
 	JMP neon_12
 neon_8:
-	MOVD 0(R3), R2
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 368(R0), R11
+	MOVD 0(R2), R1
+	MOVD 24(R2), R8
+	MOVD 48(R2), R9
+	MOVD 368(R0), R10
 	FMOVQ 0(R0), F4
 	FMOVQ 64(R0), F5
 	FMOVQ 128(R0), F6
-	FMOVQ 0(R4), F7
-	FMOVQ 64(R4), F8
+	FMOVQ 0(R3), F7
+	FMOVQ 64(R3), F8
 	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
 	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
 	WORD $0x4e877927 // zip2 v7.4s, v9.4s, v7.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	MOVD R5, R12
-	MOVD R1, R13
-	MOVD R1, R14
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD R4, R13
 	PCALIGN $32
 neon_9:
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
@@ -4510,122 +4448,122 @@ neon_9:
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD R13<<2, R11, R16
+	ADD R11<<2, R10, R16
 	FMOVQ F8, 0(R16)
-	ADD $16, R13, R13
+	ADD $16, R11, R11
 	WORD $0x4ea834e8 // cmgt v8.4s, v7.4s, v8.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD $65535, R15, R15
-	ASR $16, R15, R15
-	LSL $1, R14, R14
-	ADD R15, R14, R14
-	ADD $1, R12, R12
-	CMP R6, R12
+	FMOVS F31, R14
+	ADD $65535, R14, R14
+	ASR $16, R14, R14
+	LSL $1, R12, R12
+	ADD R14, R12, R12
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT neon_9
 neon_12:
-	CMP $0, R14
+	CMP $0, R12
 	BEQ neon_18
-	RBIT R14, R2
-	CLZ R2, R2
-	SUB $1, R14, R9
-	AND R14, R9, R14
-	SUB $1, R6, R9
-	SUB R2, R9, R2
-	VDUP R2, V4.S4
-	MOVD 80(R3), R9
-	CMP $0, R9
+	RBIT R12, R1
+	CLZ R1, R1
+	SUB $1, R12, R8
+	AND R12, R8, R12
+	SUB $1, R5, R8
+	SUB R1, R8, R1
+	VDUP R1, V4.S4
+	MOVD 80(R2), R8
+	CMP $0, R8
 	BEQ neon_15
-	MOVD 72(R3), R9
-	ADD R2<<2, R9, R16
+	MOVD 72(R2), R8
+	ADD R1<<2, R8, R16
 	FMOVS 0(R16), F4
 	VDUP V4.S[0], V4.S4
 neon_15:
-	MOVD 368(R0), R9
-	SUB R5, R2, R2
-	MUL R8, R2, R2
-	ADD R2, R9, R2
-	FMOVQ 0(R2), F5
+	MOVD 368(R0), R8
+	SUB R4, R1, R1
+	MUL R7, R1, R1
+	ADD R1, R8, R1
+	FMOVQ 0(R1), F5
 	FMOVQ 192(R0), F6
 	WORD $0x6ea48cc6 // cmeq v6.4s, v6.4s, v4.4s
 	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	MOVD 320(R0), R2
-	MOVD 328(R0), R9
-	MUL R7, R9, R9
-	MOVD R1, R10
+	MOVD 320(R0), R1
+	MOVD 328(R0), R8
+	MUL R6, R8, R8
+	MOVD $0, R9
 	PCALIGN $32
 neon_16:
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ 0(R16), F5
 	WORD $0x4ee5c4c7 // fminnm v7.2d, v6.2d, v5.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ F7, 0(R16)
 	WORD $0x4e65c4c6 // fmaxnm v6.2d, v6.2d, v5.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ 64(R16), F5
 	WORD $0x4ee5c487 // fminnm v7.2d, v4.2d, v5.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ F7, 64(R16)
 	WORD $0x4e65c484 // fmaxnm v4.2d, v4.2d, v5.2d
-	ADD $16, R10, R10
-	CMP R9, R10
+	ADD $16, R9, R9
+	CMP R8, R9
 	BLT neon_16
 	JMP neon_12
 neon_18:
-	FMOVQ 0(R4), F4
-	FMOVQ 64(R4), F5
+	FMOVQ 0(R3), F4
+	FMOVQ 64(R3), F5
 	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
-	MOVWU 356(R0), R2
-	MOVD 128(R3), R9
-	ADD R9, R2, R2
-	CMP $0, R2
+	MOVWU 356(R0), R1
+	MOVD 128(R2), R8
+	ADD R8, R1, R1
+	CMP $0, R1
 	BEQ neon_26
-	MOVD 0(R3), R2
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 368(R0), R11
+	MOVD 0(R2), R1
+	MOVD 24(R2), R8
+	MOVD 48(R2), R9
+	MOVD 368(R0), R10
 	FMOVQ 16(R0), F5
 	FMOVQ 80(R0), F6
 	FMOVQ 144(R0), F7
-	FMOVQ 16(R4), F8
-	FMOVQ 80(R4), F9
+	FMOVQ 16(R3), F8
+	FMOVQ 80(R3), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
 	WORD $0x4e887948 // zip2 v8.4s, v10.4s, v8.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	MOVD R5, R12
-	MOVD R1, R13
-	MOVD R1, R14
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD R4, R13
 	PCALIGN $32
 neon_20:
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4ea5d52a // fsub v10.4s, v9.4s, v5.4s
 	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
 	WORD $0x4e29c549 // fmaxnm v9.4s, v10.4s, v9.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4ea6d54b // fsub v11.4s, v10.4s, v6.4s
 	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
 	WORD $0x4e2ac56a // fmaxnm v10.4s, v11.4s, v10.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4ea7d56c // fsub v12.4s, v11.4s, v7.4s
 	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
 	WORD $0x4e2bc58b // fmaxnm v11.4s, v12.4s, v11.4s
-	MOVWU 356(R0), R15
-	CMP $0, R15
+	MOVWU 356(R0), R14
+	CMP $0, R14
 	BEQ neon_22
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	FMOVS 344(R0), F13
@@ -4636,7 +4574,7 @@ neon_20:
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4eacc5cc // fminnm v12.4s, v14.4s, v12.4s
 	WORD $0x4eacc529 // fminnm v9.4s, v9.4s, v12.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	FMOVS 348(R0), F13
@@ -4647,7 +4585,7 @@ neon_20:
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4eacc5cc // fminnm v12.4s, v14.4s, v12.4s
 	WORD $0x4eacc54a // fminnm v10.4s, v10.4s, v12.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	FMOVS 352(R0), F13
@@ -4667,11 +4605,11 @@ neon_22:
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	MOVD 128(R3), R15
-	CMP $0, R15
+	MOVD 128(R2), R14
+	CMP $0, R14
 	BEQ neon_24
-	MOVD 120(R3), R15
-	ADD R12<<2, R15, R16
+	MOVD 120(R2), R14
+	ADD R13<<2, R14, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	FMOVQ 272(R0), F11
@@ -4679,50 +4617,50 @@ neon_22:
 	WORD $0x6eaa8c4a // cmeq v10.4s, v2.4s, v10.4s
 	WORD $0x6eaa1c69 // bit v9.16b, v3.16b, v10.16b
 neon_24:
-	ADD R13<<2, R11, R16
+	ADD R11<<2, R10, R16
 	FMOVQ F9, 0(R16)
-	ADD $16, R13, R13
+	ADD $16, R11, R11
 	WORD $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e291fff // and v31.16b, v31.16b, v9.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD $65535, R15, R15
-	ASR $16, R15, R15
-	LSL $1, R14, R14
-	ADD R15, R14, R14
-	ADD $1, R12, R12
-	CMP R6, R12
+	FMOVS F31, R14
+	ADD $65535, R14, R14
+	ASR $16, R14, R14
+	LSL $1, R12, R12
+	ADD R14, R12, R12
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT neon_20
 	JMP neon_30
 neon_26:
-	MOVD 0(R3), R2
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 368(R0), R11
+	MOVD 0(R2), R1
+	MOVD 24(R2), R8
+	MOVD 48(R2), R9
+	MOVD 368(R0), R10
 	FMOVQ 16(R0), F5
 	FMOVQ 80(R0), F6
 	FMOVQ 144(R0), F7
-	FMOVQ 16(R4), F8
-	FMOVQ 80(R4), F9
+	FMOVQ 16(R3), F8
+	FMOVQ 80(R3), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
 	WORD $0x4e887948 // zip2 v8.4s, v10.4s, v8.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	MOVD R5, R12
-	MOVD R1, R13
-	MOVD R1, R14
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD R4, R13
 	PCALIGN $32
 neon_27:
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
@@ -4731,122 +4669,122 @@ neon_27:
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	ADD R13<<2, R11, R16
+	ADD R11<<2, R10, R16
 	FMOVQ F9, 0(R16)
-	ADD $16, R13, R13
+	ADD $16, R11, R11
 	WORD $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e291fff // and v31.16b, v31.16b, v9.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD $65535, R15, R15
-	ASR $16, R15, R15
-	LSL $1, R14, R14
-	ADD R15, R14, R14
-	ADD $1, R12, R12
-	CMP R6, R12
+	FMOVS F31, R14
+	ADD $65535, R14, R14
+	ASR $16, R14, R14
+	LSL $1, R12, R12
+	ADD R14, R12, R12
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT neon_27
 neon_30:
-	CMP $0, R14
+	CMP $0, R12
 	BEQ neon_36
-	RBIT R14, R2
-	CLZ R2, R2
-	SUB $1, R14, R9
-	AND R14, R9, R14
-	SUB $1, R6, R9
-	SUB R2, R9, R2
-	VDUP R2, V5.S4
-	MOVD 80(R3), R9
-	CMP $0, R9
+	RBIT R12, R1
+	CLZ R1, R1
+	SUB $1, R12, R8
+	AND R12, R8, R12
+	SUB $1, R5, R8
+	SUB R1, R8, R1
+	VDUP R1, V5.S4
+	MOVD 80(R2), R8
+	CMP $0, R8
 	BEQ neon_33
-	MOVD 72(R3), R9
-	ADD R2<<2, R9, R16
+	MOVD 72(R2), R8
+	ADD R1<<2, R8, R16
 	FMOVS 0(R16), F5
 	VDUP V5.S[0], V5.S4
 neon_33:
-	MOVD 368(R0), R9
-	SUB R5, R2, R2
-	MUL R8, R2, R2
-	ADD R2, R9, R2
-	FMOVQ 0(R2), F6
+	MOVD 368(R0), R8
+	SUB R4, R1, R1
+	MUL R7, R1, R1
+	ADD R1, R8, R1
+	FMOVQ 0(R1), F6
 	FMOVQ 208(R0), F7
 	WORD $0x6ea58ce7 // cmeq v7.4s, v7.4s, v5.4s
 	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
 	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	MOVD 320(R0), R2
-	MOVD 328(R0), R9
-	MUL R7, R9, R9
-	MOVD R1, R10
+	MOVD 320(R0), R1
+	MOVD 328(R0), R8
+	MUL R6, R8, R8
+	MOVD $0, R9
 	PCALIGN $32
 neon_34:
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ 16(R16), F6
 	WORD $0x4ee6c4e8 // fminnm v8.2d, v7.2d, v6.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ F8, 16(R16)
 	WORD $0x4e66c4e7 // fmaxnm v7.2d, v7.2d, v6.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ 80(R16), F6
 	WORD $0x4ee6c4a8 // fminnm v8.2d, v5.2d, v6.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ F8, 80(R16)
 	WORD $0x4e66c4a5 // fmaxnm v5.2d, v5.2d, v6.2d
-	ADD $16, R10, R10
-	CMP R9, R10
+	ADD $16, R9, R9
+	CMP R8, R9
 	BLT neon_34
 	JMP neon_30
 neon_36:
-	FMOVQ 16(R4), F5
-	FMOVQ 80(R4), F6
+	FMOVQ 16(R3), F5
+	FMOVQ 80(R3), F6
 	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
 	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
 	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
-	MOVWU 356(R0), R2
-	MOVD 128(R3), R9
-	ADD R9, R2, R2
-	CMP $0, R2
+	MOVWU 356(R0), R1
+	MOVD 128(R2), R8
+	ADD R8, R1, R1
+	CMP $0, R1
 	BEQ neon_44
-	MOVD 0(R3), R2
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 368(R0), R11
+	MOVD 0(R2), R1
+	MOVD 24(R2), R8
+	MOVD 48(R2), R9
+	MOVD 368(R0), R10
 	FMOVQ 32(R0), F6
 	FMOVQ 96(R0), F7
 	FMOVQ 160(R0), F8
-	FMOVQ 32(R4), F9
-	FMOVQ 96(R4), F10
+	FMOVQ 32(R3), F9
+	FMOVQ 96(R3), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
 	WORD $0x4e897969 // zip2 v9.4s, v11.4s, v9.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	MOVD R5, R12
-	MOVD R1, R13
-	MOVD R1, R14
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD R4, R13
 	PCALIGN $32
 neon_38:
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4ea6d54b // fsub v11.4s, v10.4s, v6.4s
 	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
 	WORD $0x4e2ac56a // fmaxnm v10.4s, v11.4s, v10.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4ea7d56c // fsub v12.4s, v11.4s, v7.4s
 	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
 	WORD $0x4e2bc58b // fmaxnm v11.4s, v12.4s, v11.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea8d58d // fsub v13.4s, v12.4s, v8.4s
 	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
 	WORD $0x4e2cc5ac // fmaxnm v12.4s, v13.4s, v12.4s
-	MOVWU 356(R0), R15
-	CMP $0, R15
+	MOVWU 356(R0), R14
+	CMP $0, R14
 	BEQ neon_40
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F13
 	VDUP V13.S[0], V13.S4
 	FMOVS 344(R0), F14
@@ -4857,7 +4795,7 @@ neon_38:
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4eadc5ed // fminnm v13.4s, v15.4s, v13.4s
 	WORD $0x4eadc54a // fminnm v10.4s, v10.4s, v13.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F13
 	VDUP V13.S[0], V13.S4
 	FMOVS 348(R0), F14
@@ -4868,7 +4806,7 @@ neon_38:
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4eadc5ed // fminnm v13.4s, v15.4s, v13.4s
 	WORD $0x4eadc56b // fminnm v11.4s, v11.4s, v13.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F13
 	VDUP V13.S[0], V13.S4
 	FMOVS 352(R0), F14
@@ -4888,11 +4826,11 @@ neon_40:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	MOVD 128(R3), R15
-	CMP $0, R15
+	MOVD 128(R2), R14
+	CMP $0, R14
 	BEQ neon_42
-	MOVD 120(R3), R15
-	ADD R12<<2, R15, R16
+	MOVD 120(R2), R14
+	ADD R13<<2, R14, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	FMOVQ 288(R0), F12
@@ -4900,50 +4838,50 @@ neon_40:
 	WORD $0x6eab8c4b // cmeq v11.4s, v2.4s, v11.4s
 	WORD $0x6eab1c6a // bit v10.16b, v3.16b, v11.16b
 neon_42:
-	ADD R13<<2, R11, R16
+	ADD R11<<2, R10, R16
 	FMOVQ F10, 0(R16)
-	ADD $16, R13, R13
+	ADD $16, R11, R11
 	WORD $0x4eaa352a // cmgt v10.4s, v9.4s, v10.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD $65535, R15, R15
-	ASR $16, R15, R15
-	LSL $1, R14, R14
-	ADD R15, R14, R14
-	ADD $1, R12, R12
-	CMP R6, R12
+	FMOVS F31, R14
+	ADD $65535, R14, R14
+	ASR $16, R14, R14
+	LSL $1, R12, R12
+	ADD R14, R12, R12
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT neon_38
 	JMP neon_48
 neon_44:
-	MOVD 0(R3), R2
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 368(R0), R11
+	MOVD 0(R2), R1
+	MOVD 24(R2), R8
+	MOVD 48(R2), R9
+	MOVD 368(R0), R10
 	FMOVQ 32(R0), F6
 	FMOVQ 96(R0), F7
 	FMOVQ 160(R0), F8
-	FMOVQ 32(R4), F9
-	FMOVQ 96(R4), F10
+	FMOVQ 32(R3), F9
+	FMOVQ 96(R3), F10
 	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
 	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
 	WORD $0x4e897969 // zip2 v9.4s, v11.4s, v9.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	MOVD R5, R12
-	MOVD R1, R13
-	MOVD R1, R14
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD R4, R13
 	PCALIGN $32
 neon_45:
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
@@ -4952,122 +4890,122 @@ neon_45:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD R13<<2, R11, R16
+	ADD R11<<2, R10, R16
 	FMOVQ F10, 0(R16)
-	ADD $16, R13, R13
+	ADD $16, R11, R11
 	WORD $0x4eaa352a // cmgt v10.4s, v9.4s, v10.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD $65535, R15, R15
-	ASR $16, R15, R15
-	LSL $1, R14, R14
-	ADD R15, R14, R14
-	ADD $1, R12, R12
-	CMP R6, R12
+	FMOVS F31, R14
+	ADD $65535, R14, R14
+	ASR $16, R14, R14
+	LSL $1, R12, R12
+	ADD R14, R12, R12
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT neon_45
 neon_48:
-	CMP $0, R14
+	CMP $0, R12
 	BEQ neon_54
-	RBIT R14, R2
-	CLZ R2, R2
-	SUB $1, R14, R9
-	AND R14, R9, R14
-	SUB $1, R6, R9
-	SUB R2, R9, R2
-	VDUP R2, V6.S4
-	MOVD 80(R3), R9
-	CMP $0, R9
+	RBIT R12, R1
+	CLZ R1, R1
+	SUB $1, R12, R8
+	AND R12, R8, R12
+	SUB $1, R5, R8
+	SUB R1, R8, R1
+	VDUP R1, V6.S4
+	MOVD 80(R2), R8
+	CMP $0, R8
 	BEQ neon_51
-	MOVD 72(R3), R9
-	ADD R2<<2, R9, R16
+	MOVD 72(R2), R8
+	ADD R1<<2, R8, R16
 	FMOVS 0(R16), F6
 	VDUP V6.S[0], V6.S4
 neon_51:
-	MOVD 368(R0), R9
-	SUB R5, R2, R2
-	MUL R8, R2, R2
-	ADD R2, R9, R2
-	FMOVQ 0(R2), F7
+	MOVD 368(R0), R8
+	SUB R4, R1, R1
+	MUL R7, R1, R1
+	ADD R1, R8, R1
+	FMOVQ 0(R1), F7
 	FMOVQ 224(R0), F8
 	WORD $0x6ea68d08 // cmeq v8.4s, v8.4s, v6.4s
 	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	MOVD 320(R0), R2
-	MOVD 328(R0), R9
-	MUL R7, R9, R9
-	MOVD R1, R10
+	MOVD 320(R0), R1
+	MOVD 328(R0), R8
+	MUL R6, R8, R8
+	MOVD $0, R9
 	PCALIGN $32
 neon_52:
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ 32(R16), F7
 	WORD $0x4ee7c509 // fminnm v9.2d, v8.2d, v7.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ F9, 32(R16)
 	WORD $0x4e67c508 // fmaxnm v8.2d, v8.2d, v7.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ 96(R16), F7
 	WORD $0x4ee7c4c9 // fminnm v9.2d, v6.2d, v7.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ F9, 96(R16)
 	WORD $0x4e67c4c6 // fmaxnm v6.2d, v6.2d, v7.2d
-	ADD $16, R10, R10
-	CMP R9, R10
+	ADD $16, R9, R9
+	CMP R8, R9
 	BLT neon_52
 	JMP neon_48
 neon_54:
-	FMOVQ 32(R4), F6
-	FMOVQ 96(R4), F7
+	FMOVQ 32(R3), F6
+	FMOVQ 96(R3), F7
 	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
 	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
 	WORD $0x4e867906 // zip2 v6.4s, v8.4s, v6.4s
-	MOVWU 356(R0), R2
-	MOVD 128(R3), R9
-	ADD R9, R2, R2
-	CMP $0, R2
+	MOVWU 356(R0), R1
+	MOVD 128(R2), R8
+	ADD R8, R1, R1
+	CMP $0, R1
 	BEQ neon_62
-	MOVD 0(R3), R2
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 368(R0), R11
+	MOVD 0(R2), R1
+	MOVD 24(R2), R8
+	MOVD 48(R2), R9
+	MOVD 368(R0), R10
 	FMOVQ 48(R0), F7
 	FMOVQ 112(R0), F8
 	FMOVQ 176(R0), F9
-	FMOVQ 48(R4), F10
-	FMOVQ 112(R4), F11
+	FMOVQ 48(R3), F10
+	FMOVQ 112(R3), F11
 	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
 	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
 	WORD $0x4e8a798a // zip2 v10.4s, v12.4s, v10.4s
 	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
-	MOVD R5, R12
-	MOVD R1, R13
-	MOVD R1, R14
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD R4, R13
 	PCALIGN $32
 neon_56:
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4ea7d54b // fsub v11.4s, v10.4s, v7.4s
 	WORD $0x4eaad4ea // fsub v10.4s, v7.4s, v10.4s
 	WORD $0x4e2ac56a // fmaxnm v10.4s, v11.4s, v10.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4ea8d56c // fsub v12.4s, v11.4s, v8.4s
 	WORD $0x4eabd50b // fsub v11.4s, v8.4s, v11.4s
 	WORD $0x4e2bc58b // fmaxnm v11.4s, v12.4s, v11.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea9d58d // fsub v13.4s, v12.4s, v9.4s
 	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
 	WORD $0x4e2cc5ac // fmaxnm v12.4s, v13.4s, v12.4s
-	MOVWU 356(R0), R15
-	CMP $0, R15
+	MOVWU 356(R0), R14
+	CMP $0, R14
 	BEQ neon_58
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F13
 	VDUP V13.S[0], V13.S4
 	FMOVS 344(R0), F14
@@ -5078,7 +5016,7 @@ neon_56:
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4eadc5ed // fminnm v13.4s, v15.4s, v13.4s
 	WORD $0x4eadc54a // fminnm v10.4s, v10.4s, v13.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F13
 	VDUP V13.S[0], V13.S4
 	FMOVS 348(R0), F14
@@ -5089,7 +5027,7 @@ neon_56:
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4eadc5ed // fminnm v13.4s, v15.4s, v13.4s
 	WORD $0x4eadc56b // fminnm v11.4s, v11.4s, v13.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F13
 	VDUP V13.S[0], V13.S4
 	FMOVS 352(R0), F14
@@ -5109,11 +5047,11 @@ neon_58:
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	MOVD 128(R3), R15
-	CMP $0, R15
+	MOVD 128(R2), R14
+	CMP $0, R14
 	BEQ neon_60
-	MOVD 120(R3), R15
-	ADD R12<<2, R15, R16
+	MOVD 120(R2), R14
+	ADD R13<<2, R14, R16
 	FMOVS 0(R16), F11
 	VDUP V11.S[0], V11.S4
 	FMOVQ 304(R0), F12
@@ -5121,50 +5059,50 @@ neon_58:
 	WORD $0x6eab8c4b // cmeq v11.4s, v2.4s, v11.4s
 	WORD $0x6eab1c6a // bit v10.16b, v3.16b, v11.16b
 neon_60:
-	ADD R13<<2, R11, R16
+	ADD R11<<2, R10, R16
 	FMOVQ F10, 0(R16)
-	ADD $16, R13, R13
+	ADD $16, R11, R11
 	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD $65535, R15, R15
-	ASR $16, R15, R15
-	LSL $1, R14, R14
-	ADD R15, R14, R14
-	ADD $1, R12, R12
-	CMP R6, R12
+	FMOVS F31, R14
+	ADD $65535, R14, R14
+	ASR $16, R14, R14
+	LSL $1, R12, R12
+	ADD R14, R12, R12
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT neon_56
 	JMP neon_66
 neon_62:
-	MOVD 0(R3), R2
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 368(R0), R11
+	MOVD 0(R2), R1
+	MOVD 24(R2), R8
+	MOVD 48(R2), R9
+	MOVD 368(R0), R10
 	FMOVQ 48(R0), F1
 	FMOVQ 112(R0), F2
 	FMOVQ 176(R0), F7
-	FMOVQ 48(R4), F8
-	FMOVQ 112(R4), F9
+	FMOVQ 48(R3), F8
+	FMOVQ 112(R3), F9
 	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
 	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
 	WORD $0x4e887948 // zip2 v8.4s, v10.4s, v8.4s
 	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-	MOVD R5, R12
-	MOVD R1, R13
-	MOVD R1, R14
+	MOVD $0, R11
+	MOVD $0, R12
+	MOVD R4, R13
 	PCALIGN $32
 neon_63:
-	ADD R12<<2, R2, R16
+	ADD R13<<2, R1, R16
 	FMOVS 0(R16), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	ADD R12<<2, R9, R16
+	ADD R13<<2, R8, R16
 	FMOVS 0(R16), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	ADD R12<<2, R10, R16
+	ADD R13<<2, R9, R16
 	FMOVS 0(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
@@ -5173,74 +5111,74 @@ neon_63:
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD R13<<2, R11, R16
+	ADD R11<<2, R10, R16
 	FMOVQ F8, 0(R16)
-	ADD $16, R13, R13
+	ADD $16, R11, R11
 	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
 	FMOVQ constants<>+256(SB), F31
 	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD $65535, R15, R15
-	ASR $16, R15, R15
-	LSL $1, R14, R14
-	ADD R15, R14, R14
-	ADD $1, R12, R12
-	CMP R6, R12
+	FMOVS F31, R14
+	ADD $65535, R14, R14
+	ASR $16, R14, R14
+	LSL $1, R12, R12
+	ADD R14, R12, R12
+	ADD $1, R13, R13
+	CMP R5, R13
 	BLT neon_63
 neon_66:
-	CMP $0, R14
+	CMP $0, R12
 	BEQ neon_72
-	RBIT R14, R2
-	CLZ R2, R2
-	SUB $1, R14, R9
-	AND R14, R9, R14
-	SUB $1, R6, R9
-	SUB R2, R9, R2
-	VDUP R2, V0.S4
-	MOVD 80(R3), R9
-	CMP $0, R9
+	RBIT R12, R1
+	CLZ R1, R1
+	SUB $1, R12, R8
+	AND R12, R8, R12
+	SUB $1, R5, R8
+	SUB R1, R8, R1
+	VDUP R1, V0.S4
+	MOVD 80(R2), R8
+	CMP $0, R8
 	BEQ neon_69
-	MOVD 72(R3), R9
-	ADD R2<<2, R9, R16
+	MOVD 72(R2), R8
+	ADD R1<<2, R8, R16
 	FMOVS 0(R16), F0
 	VDUP V0.S[0], V0.S4
 neon_69:
-	MOVD 368(R0), R9
-	SUB R5, R2, R2
-	MUL R8, R2, R2
-	ADD R2, R9, R2
-	FMOVQ 0(R2), F1
+	MOVD 368(R0), R8
+	SUB R4, R1, R1
+	MUL R7, R1, R1
+	ADD R1, R8, R1
+	FMOVQ 0(R1), F1
 	FMOVQ 240(R0), F2
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	MOVD 320(R0), R2
-	MOVD 328(R0), R9
-	MUL R7, R9, R9
-	MOVD R1, R10
+	MOVD 320(R0), R1
+	MOVD 328(R0), R8
+	MUL R6, R8, R8
+	MOVD $0, R9
 	PCALIGN $32
 neon_70:
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ 48(R16), F1
 	WORD $0x4ee1c447 // fminnm v7.2d, v2.2d, v1.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ F7, 48(R16)
 	WORD $0x4e61c442 // fmaxnm v2.2d, v2.2d, v1.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ 112(R16), F1
 	WORD $0x4ee1c407 // fminnm v7.2d, v0.2d, v1.2d
-	ADD R10<<3, R2, R16
+	ADD R9<<3, R1, R16
 	FMOVQ F7, 112(R16)
 	WORD $0x4e61c400 // fmaxnm v0.2d, v0.2d, v1.2d
-	ADD $16, R10, R10
-	CMP R9, R10
+	ADD $16, R9, R9
+	CMP R8, R9
 	BLT neon_70
 	JMP neon_66
 neon_72:
-	FMOVQ 48(R4), F0
-	FMOVQ 112(R4), F1
+	FMOVQ 48(R3), F0
+	FMOVQ 112(R3), F1
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
@@ -5457,143 +5395,143 @@ TEXT ·cull(SB), 0, $16-80
 	MOVD src+32(FP), R0
 	MOVWU offset+56(FP), R1
 	VDUP R1, V0.S4
-	MOVD $0, R1
-	MOVD 0(R0), R2
-	MOVD 24(R0), R3
-	MOVD 48(R0), R4
-	MOVD 72(R0), R5
+	MOVD 0(R0), R1
+	MOVD 24(R0), R2
+	MOVD 48(R0), R3
+	MOVD 72(R0), R4
 	MOVD 96(R0), R0
-	MOVD lo+40(FP), R6
-	MOVD hi+48(FP), R7
-	VDUP R6, V1.S4
+	MOVD lo+40(FP), R5
+	MOVD hi+48(FP), R6
+	VDUP R5, V1.S4
 	MOVD $0x03020100, R16
 	FMOVS R16, F2
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	VDUP R7, V2.S4
+	VDUP R6, V2.S4
 	MOVD $0x80000000, R16
 	VDUP R16, V3.S4
-	MOVD planes+64(FP), R8
-	MOVD dst_base+8(FP), R9
+	MOVD planes+64(FP), R7
+	MOVD dst_base+8(FP), R8
 	MOVD $0x4, R16
 	VDUP R16, V4.S4
+	MOVD $0, R9
 	PCALIGN $32
 neon_1:
 	WORD $0x4ea13445 // cmgt v5.4s, v2.4s, v1.4s
-	ADD R6<<2, R2, R16
+	ADD R5<<2, R1, R16
 	MOVD $1024(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R6<<2, R3, R16
+	ADD R5<<2, R2, R16
 	MOVD $1024(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R6<<2, R4, R16
+	ADD R5<<2, R3, R16
 	MOVD $1024(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R6<<2, R0, R16
+	ADD R5<<2, R0, R16
 	MOVD $1024(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R6<<2, R2, R16
+	ADD R5<<2, R1, R16
 	FMOVQ 0(R16), F6
-	ADD R6<<2, R3, R16
+	ADD R5<<2, R2, R16
 	FMOVQ 0(R16), F7
-	ADD R6<<2, R4, R16
+	ADD R5<<2, R3, R16
 	FMOVQ 0(R16), F8
-	ADD R6<<2, R0, R16
+	ADD R5<<2, R0, R16
 	FMOVQ 0(R16), F9
 	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	FMOVS 0(R8), F10
+	FMOVS 0(R7), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 4(R8), F11
+	FMOVS 4(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 8(R8), F11
+	FMOVS 8(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 12(R8), F11
+	FMOVS 12(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 16(R8), F10
+	FMOVS 16(R7), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 20(R8), F11
+	FMOVS 20(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 24(R8), F11
+	FMOVS 24(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 28(R8), F11
+	FMOVS 28(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 32(R8), F10
+	FMOVS 32(R7), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 36(R8), F11
+	FMOVS 36(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 40(R8), F11
+	FMOVS 40(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 44(R8), F11
+	FMOVS 44(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 48(R8), F10
+	FMOVS 48(R7), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 52(R8), F11
+	FMOVS 52(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 56(R8), F11
+	FMOVS 56(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 60(R8), F11
+	FMOVS 60(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 64(R8), F10
+	FMOVS 64(R7), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 68(R8), F11
+	FMOVS 68(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 72(R8), F11
+	FMOVS 72(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 76(R8), F11
+	FMOVS 76(R7), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
 	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 80(R8), F10
+	FMOVS 80(R7), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVS 84(R8), F10
+	FMOVS 84(R7), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS 88(R8), F7
+	FMOVS 88(R7), F7
 	VDUP V7.S[0], V7.S4
 	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS 92(R8), F7
+	FMOVS 92(R7), F7
 	VDUP V7.S[0], V7.S4
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x6e29e4c6 // fcmge v6.4s, v6.4s, v9.4s
@@ -5602,24 +5540,24 @@ neon_1:
 	WORD $0x4e251fff // and v31.16b, v31.16b, v5.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R10
-	ADD R6<<2, R5, R16
+	ADD R5<<2, R4, R16
 	FMOVQ 0(R16), F5
 	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
 	MOVD $constants<>+0(SB), R16
 	ADD R10<<4, R16
 	FMOVQ (R16), F6
 	VTBL V6.B16, [V5.B16], V5.B16
-	ADD R1<<2, R9, R16
+	ADD R9<<2, R8, R16
 	FMOVQ F5, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R1, R1
+	ADD R10, R9, R9
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	ADD $4, R6, R6
-	CMP R7, R6
+	ADD $4, R5, R5
+	CMP R6, R5
 	BLT neon_1
-	MOVD R1, ret+72(FP)
+	MOVD R9, ret+72(FP)
 	JMP neon_end
 neon_end:
 	RET

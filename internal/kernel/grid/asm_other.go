@@ -20,7 +20,7 @@ func descend(kernel.Set, *Query, []int32, *Nodes, []int32) int {
 	panic(kernel.ErrNoAssembly)
 }
 
-func pair(kernel.Set, *Pairing, int, *Groups, []int32) int {
+func pair(kernel.Set, *Pairing, int, *Groups, []uint32, []int32) int {
 	panic(kernel.ErrNoAssembly)
 }
 

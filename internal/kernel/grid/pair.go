@@ -1,6 +1,10 @@
 package grid
 
-import "github.com/skein/skein/internal/kernel"
+import (
+	"unsafe"
+
+	"github.com/skein/skein/internal/kernel"
+)
 
 // Groups is what is known of each group of points. Radii and Layers may be empty.
 type Groups struct {
@@ -19,9 +23,8 @@ type Pairing struct {
 	Reach  [Lanes]float32
 	Wanted [Lanes]uint32
 
-	// Companions are other columns by slot that the caller will read for the points that pass.
-	// If there are any, sifting prefetches them.
-	Companions Points
+	// Pairing prefetches these columns of 4 bytes a slot, for each listed group.
+	Prefetched [8]unsafe.Pointer
 
 	// The pairs of a lane and a group that passes its query, lane by lane.
 	groups []int32
@@ -55,10 +58,10 @@ func (p *Pairing) passes(lane int32, box *Box, radii []float32, layers []uint32,
 
 // Pair pairs each of the first lanes with the listed groups that pass its query, and returns how
 // many pairs there are. The list must not be empty, and must have [Lanes] spare elements.
-func (p *Pairing) Pair(lanes int, src *Groups, list []int32) (n int) {
+func (p *Pairing) Pair(lanes int, src *Groups, starts []uint32, list []int32) (n int) {
 	p.Reserve(len(list))
 	if set := kernel.Active(); set != kernel.Go {
-		return pair(set, p, lanes, src, list)
+		return pair(set, p, lanes, src, starts, list)
 	}
 	for lane := range int32(lanes) {
 		for _, group := range list {

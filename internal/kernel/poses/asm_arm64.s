@@ -6,39 +6,39 @@
 
 TEXT ·compose(SB), 0, $16-40
 	MOVD dst_base+8(FP), R0
-	MOVD $0, R1
-	MOVD dst_len+16(FP), R2
-	MOVD src+32(FP), R3
-	MOVD $48, R4
+	MOVD dst_len+16(FP), R1
+	MOVD src+32(FP), R2
+	MOVD $48, R3
 	MOVD $0x3f800000, R16
 	VDUP R16, V0.S4
+	MOVD $0, R4
 	PCALIGN $32
 neon_1:
-	MUL R4, R1, R5
+	MUL R3, R4, R5
 	ADD R5, R0, R5
-	MOVD 72(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 72(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F1
-	MOVD 96(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 96(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F2
-	MOVD 120(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 120(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F3
-	MOVD 144(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 144(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F4
 	WORD $0x4e21d425 // fadd v5.4s, v1.4s, v1.4s
 	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
@@ -49,11 +49,11 @@ neon_1:
 	WORD $0x4e23d46a // fadd v10.4s, v3.4s, v3.4s
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	MOVD 168(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 168(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F11
 	WORD $0x4e23d50c // fadd v12.4s, v8.4s, v3.4s
 	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
@@ -64,11 +64,11 @@ neon_1:
 	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9d42e // fsub v14.4s, v1.4s, v9.4s
 	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	MOVD 192(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 192(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F14
 	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
@@ -90,11 +90,11 @@ neon_1:
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x4e25d444 // fadd v4.4s, v2.4s, v5.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	MOVD 216(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 216(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F7
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
@@ -115,23 +115,23 @@ neon_1:
 	WORD $0x4e28d4c1 // fadd v1.4s, v6.4s, v8.4s
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	MOVD 0(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 0(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F2
-	MOVD 24(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 24(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F3
-	MOVD 48(R3), R6
-	ADD R1<<2, R6, R16
+	MOVD 48(R2), R6
+	ADD R4<<2, R6, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R6, R16
+	ADD R4<<2, R6, R16
 	FMOVQ 0(R16), F4
 	WORD $0x4e823825 // zip1 v5.4s, v1.4s, v2.4s
 	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
@@ -145,8 +145,8 @@ neon_1:
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ F2, 128(R5)
 	FMOVQ F1, 176(R5)
-	ADD $4, R1, R1
-	CMP R2, R1
+	ADD $4, R4, R4
+	CMP R1, R4
 	BLT neon_1
 	JMP neon_end
 neon_end:
@@ -156,71 +156,71 @@ TEXT ·blend(SB), 0, $16-76
 	MOVD dst_base+8(FP), R0
 	MOVWU back+72(FP), R1
 	VDUP R1, V0.S4
-	MOVD $0, R1
-	MOVD dst_len+16(FP), R2
-	MOVD now+32(FP), R3
-	MOVD before+40(FP), R4
-	MOVD lag_base+48(FP), R5
-	MOVD $48, R6
+	MOVD dst_len+16(FP), R1
+	MOVD now+32(FP), R2
+	MOVD before+40(FP), R3
+	MOVD lag_base+48(FP), R4
+	MOVD $48, R5
 	VMOVI $0, V1.B16
 	MOVD $0x80000000, R16
 	VDUP R16, V2.S4
 	MOVD $0x3f800000, R16
 	VDUP R16, V3.S4
+	MOVD $0, R6
 	PCALIGN $32
 neon_1:
-	ADD R1<<2, R5, R16
+	ADD R6<<2, R4, R16
 	FMOVQ 0(R16), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	MUL R6, R1, R7
+	MUL R5, R6, R7
 	ADD R7, R0, R7
-	MOVD 72(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 72(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F5
-	MOVD 96(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 96(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F6
-	MOVD 120(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 120(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F7
-	MOVD 144(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 144(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F8
-	MOVD 72(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 72(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F9
-	MOVD 96(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 96(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F10
-	MOVD 120(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 120(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F11
-	MOVD 144(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 144(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F12
 	WORD $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
 	WORD $0x6e2adcce // fmul v14.4s, v6.4s, v10.4s
@@ -275,17 +275,17 @@ neon_1:
 	WORD $0x4e27d4ee // fadd v14.4s, v7.4s, v7.4s
 	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
 	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	MOVD 168(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 168(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F15
-	MOVD 168(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 168(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F16
 	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
@@ -299,17 +299,17 @@ neon_1:
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	WORD $0x4eadd4b2 // fsub v18.4s, v5.4s, v13.4s
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	MOVD 192(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 192(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F18
-	MOVD 192(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 192(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F19
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
@@ -334,17 +334,17 @@ neon_1:
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
 	WORD $0x4e28d4c9 // fadd v9.4s, v6.4s, v8.4s
 	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	MOVD 216(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 216(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F11
-	MOVD 216(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 216(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F14
 	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
@@ -368,47 +368,47 @@ neon_1:
 	WORD $0x4e2cd545 // fadd v5.4s, v10.4s, v12.4s
 	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	MOVD 0(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 0(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F6
-	MOVD 0(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 0(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F7
 	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	MOVD 24(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 24(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F7
-	MOVD 24(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 24(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F8
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	MOVD 48(R3), R8
-	ADD R1<<2, R8, R16
+	MOVD 48(R2), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F8
-	MOVD 48(R4), R8
-	ADD R1<<2, R8, R16
+	MOVD 48(R3), R8
+	ADD R6<<2, R8, R16
 	MOVD $192(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R1<<2, R8, R16
+	ADD R6<<2, R8, R16
 	FMOVQ 0(R16), F9
 	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
 	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
@@ -425,8 +425,8 @@ neon_1:
 	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
 	FMOVQ F6, 128(R7)
 	FMOVQ F4, 176(R7)
-	ADD $4, R1, R1
-	CMP R2, R1
+	ADD $4, R6, R6
+	CMP R1, R6
 	BLT neon_1
 	JMP neon_end
 neon_end:

@@ -146,6 +146,16 @@ func (f *Func) All(yield func(*Value) bool) {
 	}
 }
 
+// Rematerialise returns a copy of a value without arguments, at the end of a block.
+func (f *Func) Rematerialise(v *Value, in *Block) *Value {
+	duplicate := *v
+	duplicate.ID = f.Values
+	duplicate.Block = in
+	f.Values++
+	in.Values = append(in.Values, &duplicate)
+	return &duplicate
+}
+
 // Uses returns how many times each value is used, by ID.
 func (f *Func) Uses() []int {
 	uses := make([]int, f.Values)

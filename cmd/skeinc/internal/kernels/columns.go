@@ -55,3 +55,9 @@ func skipInside(u *unit) {
 	})
 	u.setResult(u.param("x").length())
 }
+
+const cacheLine = 64
+
+func prefetch(u *unit) {
+	u.loop(u.param("lo").word(), u.param("hi").word(), cacheLine, func(i value) { u.param("base").by(i).prefetch(0) })
+}

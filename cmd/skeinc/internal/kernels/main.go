@@ -29,8 +29,10 @@ type definition struct {
 }
 
 var definitions = map[string][]definition{
-	"columns": {{"sum", sum}, {"extremes", extremes}, {"skipInside", skipInside}},
-	"poses":   {{"compose", compose}, {"blend", blend}},
+	"columns": {
+		{"sum", sum}, {"extremes", extremes}, {"skipInside", skipInside}, {"prefetch", prefetch},
+	},
+	"poses": {{"compose", compose}, {"blend", blend}},
 	"grid": {
 		{"keys", keys}, {"pick", pick}, {"bounds", bounds}, {"descend", descend}, {"sift", sift},
 		{"pair", pair}, {"siftPairs", siftPairs}, {"measureNode", measureNode}, {"measurePoints", measurePoints},

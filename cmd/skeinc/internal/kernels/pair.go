@@ -35,6 +35,9 @@ func maskGroups(u *unit, lane int, masks place) {
 	u.variants(hasExtras(u, src), func(extras bool) {
 		u.loop(u.word(0), u.param("list").length(), 1, func(i value) {
 			group := u.param("list").first().by(i).word()
+			if lane == 0 {
+				prefetchGroup(u, group)
+			}
 			other := boxes.by(group)
 			var gaps corner
 			for axis := range gaps {
@@ -55,30 +58,26 @@ func maskGroups(u *unit, lane int, masks place) {
 	})
 }
 
+// prefetchGroup asks for the end of a group in each column. Its start is the end of the group before.
+func prefetchGroup(u *unit, group value) {
+	columns, end := u.param("pairing").field("Prefetched"), u.param("starts").first().by(group).plus(1).word()
+	offset := u.Op(ir.Shl, end, u.word(2))
+	for i := range 6 {
+		columns.at(i).target().by(offset).prefetch(-4)
+	}
+}
+
 func siftPairs(u *unit) {
 	pairing, g := u.param("pairing"), newGroups(u)
 	paired := pairing.field("groups").first()
 	u.variants(hasExtras(u, u.param("src")), func(extras bool) { maskPairs(u, &g, paired, extras) })
 
-	n := u.Var(u.word(0))
-	u.variants(pairing.field("Companions").at(0).length(), func(hasCompanions bool) {
-		masks, companions := u.newMaskList(pairing.field("masks").first()), pairing.field("Companions").columns()
-		u.loop(u.word(0), u.param("ends").length(), 1, func(i value) {
-			group := paired.by(i).word()
-			if hasCompanions {
-				prefetchNextBlock(companions, g.starts.by(group).word())
-			}
-			g.appendSlots(group, masks, n)
-			u.param("ends").first().by(i).store(u.Get(n))
-			masks.next()
-		})
+	n, masks := u.Var(u.word(0)), u.newMaskList(pairing.field("masks").first())
+	u.loop(u.word(0), u.param("ends").length(), 1, func(i value) {
+		g.appendSlots(paired.by(i).word(), masks, n)
+		u.param("ends").first().by(i).store(u.Get(n))
+		masks.next()
 	})
-}
-
-func prefetchNextBlock(columns [3]place, first value) {
-	for _, column := range columns {
-		column.by(first).prefetch(nextBlock)
-	}
 }
 
 // maskPairs is the first loop of siftPairs. Without extras it looks for neither radii nor layers.
@@ -99,7 +98,6 @@ func maskPairs(u *unit, g *groups, paired place, extras bool) {
 		u.loop(u.Get(done), end, 1, func(i value) {
 			group := paired.by(i).word()
 			first := g.starts.by(group).word()
-			prefetchNextBlock(points, first)
 			for part := range u.vectors {
 				d2, furthest := openDistance2(u, own, inPoints(points, loader(first, part))), reach.plain
 				if extras {

@@ -57,7 +57,10 @@ func (u *unit) param(name string) place {
 
 // target returns what a pointer points to, or the first element of a slice.
 func (p place) target() place {
-	element := p.typ.Underlying().(interface{ Elem() types.Type }).Elem()
+	var element types.Type = types.Typ[types.Byte] // for an unsafe.Pointer
+	if typed, ok := p.typ.Underlying().(interface{ Elem() types.Type }); ok {
+		element = typed.Elem()
+	}
 	return place{u: p.u, typ: element, base: p.scalar(ir.Ptr, "_base", 0, 8)}
 }
 
@@ -85,7 +88,7 @@ func (p place) by(n value) place {
 	if p.index != nil {
 		panic("an address has two indices")
 	}
-	if size := p.size(); size == 4 || size == 8 {
+	if size := p.size(); size == 1 || size == 4 || size == 8 {
 		p.index, p.scale = n, size
 	} else {
 		p.base = p.u.Op(ir.Add, p.base, p.u.Op(ir.Mul, n, p.u.word(size)))

@@ -6,9 +6,6 @@ package main
 
 import "github.com/skein/skein/cmd/skeinc/internal/ir"
 
-// The points that the next block needs lie about this many bytes further along each row of groups.
-const nextBlock = 192
-
 // A maskList is the masks of one group after another.
 type maskList struct {
 	first place

@@ -85,6 +85,7 @@ func (s *Selector) Update(initial *ir.Value, instr Instr) {
 }
 
 func (f *function) selectInstructions(source *ir.Func) {
+	copyInitialConstants(source)
 	s := &Selector{f: f, regs: make([]*Reg, source.Values), uses: source.Uses()}
 	for _, b := range source.Blocks {
 		f.blocks = append(f.blocks, &block{frequency: b.Frequency(), inner: b.IsHeader()})
@@ -107,6 +108,20 @@ func (f *function) selectInstructions(source *ir.Func) {
 	}
 	for i, b := range f.blocks {
 		b.index = i
+	}
+}
+
+// copyInitialConstants gives each phi its own copy of a constant, made just before it is needed. Coalescing the two
+// would otherwise stretch the variable's life back to the entry.
+func copyInitialConstants(source *ir.Func) {
+	for _, b := range source.Blocks {
+		for _, phi := range b.Phis {
+			for i, arg := range phi.Args {
+				if arg.Op == ir.Const {
+					phi.Args[i] = source.Rematerialise(arg, b.Preds[i])
+				}
+			}
+		}
 	}
 }
 

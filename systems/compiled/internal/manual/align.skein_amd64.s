@@ -8,7 +8,7 @@ DATA constants<>+0(SB)/8, $0x706050403020100
 DATA constants<>+8(SB)/8, $0xf0e0d0c0b0a0908
 GLOBL constants<>(SB), RODATA|NOPTR, $16
 
-TEXT ·_alignVector(SB), 0, $2624-40
+TEXT ·_alignVector(SB), 0, $2560-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -22,17 +22,13 @@ TEXT ·_alignVector(SB), 0, $2624-40
 #line 22 "align.go"
 	MOVQ hi+24(FP), BX
 #line 22 "align.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 1792(R14)
 #line 22 "align.go"
 	MOVQ 1728(R14), BX
 #line 22 "align.go"
 	MOVQ BX, stop+32(FP)
 #line 22 "align.go"
 	VPMOVZXBD constants<>+0(SB), Z0
-#line 22 "align.go"
-	MOVQ $0, BX
-#line 22 "align.go"
-	MOVQ BX, 1792(R14)
 #line 22 "align.go"
 	MOVQ 32(AX), BX
 #line 22 "align.go"
@@ -94,7 +90,7 @@ TEXT ·_alignVector(SB), 0, $2624-40
 #line 24 "align.go"
 	MOVQ 96(BX), R11
 #line 24 "align.go"
-	MOVQ R11, 1920(R14)
+	MOVQ R11, 1856(R14)
 #line 24 "align.go"
 	MOVQ 80(BX), R11
 #line 24 "align.go"
@@ -122,7 +118,7 @@ TEXT ·_alignVector(SB), 0, $2624-40
 #line 22 "align.go"
 	MOVQ 1728(R14), AX
 #line 22 "align.go"
-	CMPQ AX, 1856(R14)
+	CMPQ AX, 1792(R14)
 	JGE avx512_26
 avx512_3:
 #line 22 "align.go"
@@ -198,7 +194,7 @@ avx512_3:
 #line 24 "align.go"
 	MOVQ AX, 320(R14)
 #line 22 "align.go"
-	MOVQ 1792(R14), AX
+	MOVQ $0, AX
 #line 22 "align.go"
 	MOVQ AX, 256(R14)
 #line 22 "align.go"
@@ -414,7 +410,7 @@ avx512_16:
 #line 24 "align.go"
 	MOVQ R12, R13
 #line 24 "align.go"
-	ANDQ 1920(R14), R13
+	ANDQ 1856(R14), R13
 #line 24 "align.go"
 	VANDPS.BCST 0(R11)(R13*4), Z13, Z24
 #line 24 "align.go"
@@ -579,7 +575,7 @@ avx512_25:
 #line 22 "align.go"
 	MOVQ 1728(R14), AX
 #line 22 "align.go"
-	CMPQ AX, 1856(R14)
+	CMPQ AX, 1792(R14)
 	JLT avx512_3
 avx512_26:
 #line 22 "align.go"
@@ -600,7 +596,7 @@ avx2:
 #line 22 "align.go"
 	MOVQ hi+24(FP), BX
 #line 22 "align.go"
-	MOVQ BX, 2432(R14)
+	MOVQ BX, 2368(R14)
 #line 22 "align.go"
 	MOVQ 2304(R14), BX
 #line 22 "align.go"
@@ -609,10 +605,6 @@ avx2:
 	VPMOVZXBD constants<>+0(SB), Y0
 #line 22 "align.go"
 	VMOVAPS Y0, 2176(R14)
-#line 22 "align.go"
-	MOVQ $0, BX
-#line 22 "align.go"
-	MOVQ BX, 2368(R14)
 #line 22 "align.go"
 	MOVQ 32(AX), BX
 #line 22 "align.go"
@@ -674,7 +666,7 @@ avx2:
 #line 24 "align.go"
 	MOVQ 96(BX), R11
 #line 24 "align.go"
-	MOVQ R11, 2496(R14)
+	MOVQ R11, 2432(R14)
 #line 24 "align.go"
 	MOVQ 80(BX), R11
 #line 24 "align.go"
@@ -708,7 +700,7 @@ avx2:
 #line 22 "align.go"
 	MOVQ 2304(R14), AX
 #line 22 "align.go"
-	CMPQ AX, 2432(R14)
+	CMPQ AX, 2368(R14)
 	JGE avx2_26
 avx2_3:
 #line 22 "align.go"
@@ -784,7 +776,7 @@ avx2_3:
 #line 24 "align.go"
 	MOVQ AX, 768(R14)
 #line 22 "align.go"
-	MOVQ 2368(R14), AX
+	MOVQ $0, AX
 #line 22 "align.go"
 	MOVQ AX, 512(R14)
 #line 22 "align.go"
@@ -1044,7 +1036,7 @@ avx2_16:
 #line 24 "align.go"
 	MOVQ R12, R13
 #line 24 "align.go"
-	ANDQ 2496(R14), R13
+	ANDQ 2432(R14), R13
 #line 24 "align.go"
 	VBROADCASTSS 0(R11)(R13*4), Y15
 #line 24 "align.go"
@@ -1241,7 +1233,7 @@ avx2_25:
 #line 22 "align.go"
 	MOVQ 2304(R14), AX
 #line 22 "align.go"
-	CMPQ AX, 2432(R14)
+	CMPQ AX, 2368(R14)
 	JLT avx2_3
 avx2_26:
 #line 22 "align.go"

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_alignVector(SB), 0, $368-40
+TEXT ·_alignVector(SB), 0, $352-40
 #line 22 "align.go"
 	MOVD frame+8(FP), R0
 #line 22 "align.go"
@@ -14,7 +14,7 @@ TEXT ·_alignVector(SB), 0, $368-40
 #line 22 "align.go"
 	MOVD hi+24(FP), R1
 #line 22 "align.go"
-	MOVD R1, 352(RSP)
+	MOVD R1, 336(RSP)
 #line 22 "align.go"
 	MOVD 288(RSP), R1
 #line 22 "align.go"
@@ -27,10 +27,6 @@ TEXT ·_alignVector(SB), 0, $368-40
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 #line 22 "align.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 22 "align.go"
-	MOVD $0, R1
-#line 22 "align.go"
-	MOVD R1, 336(RSP)
 #line 22 "align.go"
 	MOVD 32(R0), R1
 #line 22 "align.go"
@@ -118,7 +114,7 @@ TEXT ·_alignVector(SB), 0, $368-40
 #line 22 "align.go"
 	MOVD 288(RSP), R0
 #line 22 "align.go"
-	MOVD 352(RSP), R14
+	MOVD 336(RSP), R14
 #line 22 "align.go"
 	CMP R14, R0
 	BGE neon_26
@@ -218,7 +214,7 @@ neon_3:
 #line 24 "align.go"
 	MUL R19, R0, R0
 #line 22 "align.go"
-	MOVD 336(RSP), R19
+	MOVD $0, R19
 #line 22 "align.go"
 	MOVD 112(RSP), R20
 #line 22 "align.go"
@@ -839,7 +835,7 @@ neon_25:
 #line 22 "align.go"
 	MOVD 288(RSP), R0
 #line 22 "align.go"
-	MOVD 352(RSP), R14
+	MOVD 336(RSP), R14
 #line 22 "align.go"
 	CMP R14, R0
 	BLT neon_3

@@ -8,17 +8,17 @@ DATA constants<>+0(SB)/8, $0x1b0b1a0a19091808
 DATA constants<>+8(SB)/8, $0x1f0f1e0e1d0d1c0c
 DATA constants<>+16(SB)/8, $0x1303120211011000
 DATA constants<>+24(SB)/8, $0x1707160615051404
-DATA constants<>+32(SB)/8, $0xffff
-DATA constants<>+40(SB)/8, $0x40a00000
-DATA constants<>+48(SB)/8, $0xff
-DATA constants<>+56(SB)/8, $0x7
-DATA constants<>+64(SB)/8, $0x1ffffffc
-DATA constants<>+72(SB)/8, $0x94d049bb
-DATA constants<>+80(SB)/8, $0x133111eb
-DATA constants<>+88(SB)/8, $0xbf58476d
-DATA constants<>+96(SB)/8, $0x1ce4e5b9
-DATA constants<>+104(SB)/8, $0x2
-DATA constants<>+112(SB)/8, $0x1
+DATA constants<>+32(SB)/8, $0x1
+DATA constants<>+40(SB)/8, $0xffff
+DATA constants<>+48(SB)/8, $0x40a00000
+DATA constants<>+56(SB)/8, $0xff
+DATA constants<>+64(SB)/8, $0x7
+DATA constants<>+72(SB)/8, $0x1ffffffc
+DATA constants<>+80(SB)/8, $0x94d049bb
+DATA constants<>+88(SB)/8, $0x133111eb
+DATA constants<>+96(SB)/8, $0xbf58476d
+DATA constants<>+104(SB)/8, $0x1ce4e5b9
+DATA constants<>+112(SB)/8, $0x2
 DATA constants<>+120(SB)/8, $0x9e3779b9
 DATA constants<>+128(SB)/8, $0x7f4a7c15
 DATA constants<>+136(SB)/8, $0x80000002
@@ -38,7 +38,7 @@ DATA constants<>+240(SB)/8, $0x408c200000000000
 DATA constants<>+248(SB)/8, $0x80000003
 GLOBL constants<>(SB), RODATA|NOPTR, $256
 
-TEXT ·_AgeVector(SB), 0, $2944-40
+TEXT ·_AgeVector(SB), 0, $3200-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -58,33 +58,33 @@ TEXT ·_AgeVector(SB), 0, $2944-40
 #line 46 "sample.go"
 	MOVQ 0(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 1344(R14)
+	MOVQ DX, 1536(R14)
 #line 46 "sample.go"
 	MOVQ 8(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 320(R14)
+	MOVQ DX, 512(R14)
 #line 46 "sample.go"
 	MOVQ 24(AX), AX
 #line 46 "sample.go"
 	MOVQ 0(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 1280(R14)
+	MOVQ DX, 1472(R14)
 #line 46 "sample.go"
 	MOVQ 8(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 1216(R14)
+	MOVQ DX, 1408(R14)
 #line 46 "sample.go"
 	MOVQ 16(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 1152(R14)
+	MOVQ DX, 1344(R14)
 #line 46 "sample.go"
 	MOVQ 24(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 1088(R14)
+	MOVQ DX, 1280(R14)
 #line 46 "sample.go"
 	MOVQ 32(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 1024(R14)
+	MOVQ DX, 1216(R14)
 #line 46 "sample.go"
 	MOVQ 40(AX), DX
 #line 46 "sample.go"
@@ -100,261 +100,269 @@ TEXT ·_AgeVector(SB), 0, $2944-40
 #line 46 "sample.go"
 	MOVQ 88(AX), R11
 #line 46 "sample.go"
-	MOVQ 320(R14), R12
+	MOVQ 512(R14), R12
 #line 46 "sample.go"
 	VBROADCASTSS 0(R12), Z0
 #line 62 "sample.go"
 	VBROADCASTSS constants<>+128(SB), Z1
 #line 62 "sample.go"
-	VPADDD Z1, Z0, Z2
+	VMOVAPS Z1, 0(R14)
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+120(SB), Z3
+	VPADDD 0(R14), Z0, Z1
 #line 62 "sample.go"
-	MOVQ 320(R14), R12
+	VBROADCASTSS constants<>+120(SB), Z2
 #line 62 "sample.go"
-	VPADDD.BCST 4(R12), Z3, Z4
+	MOVQ 512(R14), R12
 #line 62 "sample.go"
-	VPCMPUD $1, Z0, Z2, K1
+	VPADDD.BCST 4(R12), Z2, Z3
+#line 62 "sample.go"
+	VPCMPUD $1, Z0, Z1, K1
 #line 63 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Z0
+	VBROADCASTSS constants<>+32(SB), Z0
 #line 62 "sample.go"
-	VPADDD Z0, Z4, K1, Z4
+	VPADDD Z0, Z3, K1, Z3
 #line 62 "sample.go"
-	VPSRLD $30, Z2, Z5
+	VPSRLD $30, Z1, Z4
 #line 63 "sample.go"
-	VBROADCASTSS constants<>+104(SB), Z6
+	VBROADCASTSS constants<>+112(SB), Z5
 #line 63 "sample.go"
-	VMOVAPS Z6, 960(R14)
+	VMOVAPS Z5, 1152(R14)
 #line 62 "sample.go"
-	VPSLLD $2, Z4, Z6
+	VPSLLD $2, Z3, Z5
 #line 62 "sample.go"
-	VORPS Z6, Z5, Z5
+	VORPS Z5, Z4, Z4
 #line 62 "sample.go"
-	VPSRLD $30, Z4, Z6
+	VPSRLD $30, Z3, Z5
 #line 62 "sample.go"
-	VXORPS Z5, Z2, Z2
+	VXORPS Z4, Z1, Z1
 #line 62 "sample.go"
-	VXORPS Z6, Z4, Z4
+	VXORPS Z5, Z3, Z3
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+96(SB), Z5
+	VBROADCASTSS constants<>+104(SB), Z4
 #line 62 "sample.go"
-	VPMULLD Z5, Z2, Z6
+	VPMULLD Z4, Z1, Z5
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+88(SB), Z7
+	VBROADCASTSS constants<>+96(SB), Z6
 #line 62 "sample.go"
-	VPMULLD Z7, Z2, Z8
+	VPMULLD Z6, Z1, Z7
 #line 62 "sample.go"
-	VPMULLD Z5, Z4, Z4
+	VPMULLD Z4, Z3, Z3
 #line 62 "sample.go"
-	VPADDD Z4, Z8, Z4
+	VPADDD Z3, Z7, Z3
 #line 62 "sample.go"
-	VPSRLQ $32, Z2, Z8
+	VPSRLQ $32, Z1, Z7
 #line 62 "sample.go"
-	VPSRLQ $32, Z5, Z9
+	VPSRLQ $32, Z4, Z8
 #line 62 "sample.go"
-	VPMULUDQ Z9, Z8, Z8
+	VPMULUDQ Z8, Z7, Z7
 #line 62 "sample.go"
-	VPMULUDQ Z5, Z2, Z9
+	VPMULUDQ Z4, Z1, Z8
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Z8, Z9, Z2
+	VSHUFPS $0xdd, Z7, Z8, Z1
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Z2, Z2
+	VPSHUFD $0xd8, Z1, Z1
 #line 62 "sample.go"
-	VPADDD Z4, Z2, Z2
+	VPADDD Z3, Z1, Z1
 #line 62 "sample.go"
-	VPSRLD $27, Z6, Z4
+	VPSRLD $27, Z5, Z3
 #line 62 "sample.go"
-	VPSLLD $5, Z2, Z8
+	VPSLLD $5, Z1, Z7
 #line 62 "sample.go"
-	VORPS Z8, Z4, Z4
+	VORPS Z7, Z3, Z3
 #line 62 "sample.go"
-	VPSRLD $27, Z2, Z8
+	VPSRLD $27, Z1, Z7
 #line 62 "sample.go"
-	VXORPS Z4, Z6, Z4
+	VXORPS Z3, Z5, Z3
 #line 62 "sample.go"
-	VXORPS Z8, Z2, Z2
+	VXORPS Z7, Z1, Z1
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+80(SB), Z6
+	VBROADCASTSS constants<>+88(SB), Z5
 #line 62 "sample.go"
-	VPMULLD Z6, Z4, Z8
+	VPMULLD Z5, Z3, Z7
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+72(SB), Z9
+	VBROADCASTSS constants<>+80(SB), Z8
 #line 62 "sample.go"
-	VPMULLD Z9, Z4, Z10
+	VPMULLD Z8, Z3, Z9
 #line 62 "sample.go"
-	VPMULLD Z6, Z2, Z2
+	VPMULLD Z5, Z1, Z1
 #line 62 "sample.go"
-	VPADDD Z2, Z10, Z2
+	VPADDD Z1, Z9, Z1
+#line 62 "sample.go"
+	VPSRLQ $32, Z3, Z9
+#line 62 "sample.go"
+	VPSRLQ $32, Z5, Z10
+#line 62 "sample.go"
+	VPMULUDQ Z10, Z9, Z9
+#line 62 "sample.go"
+	VPMULUDQ Z5, Z3, Z10
+#line 62 "sample.go"
+	VSHUFPS $0xdd, Z9, Z10, Z3
+#line 62 "sample.go"
+	VPSHUFD $0xd8, Z3, Z3
+#line 62 "sample.go"
+	VPADDD Z1, Z3, Z1
+#line 62 "sample.go"
+	VPSRLD $31, Z7, Z3
+#line 62 "sample.go"
+	VPSLLD $1, Z1, Z9
+#line 62 "sample.go"
+	VORPS Z9, Z3, Z3
+#line 62 "sample.go"
+	VPSRLD $31, Z1, Z9
+#line 62 "sample.go"
+	VXORPS Z3, Z7, Z3
+#line 62 "sample.go"
+	VXORPS Z9, Z1, Z1
+#line 62 "sample.go"
+	VPADDD 0(R14), Z3, Z7
+#line 62 "sample.go"
+	VPADDD Z2, Z1, Z1
+#line 62 "sample.go"
+	VPCMPUD $1, Z3, Z7, K1
+#line 62 "sample.go"
+	VPADDD Z0, Z1, K1, Z1
+#line 62 "sample.go"
+	MOVQ 512(R14), R12
+#line 62 "sample.go"
+	VPADDD.BCST 8(R12), Z7, Z3
+#line 62 "sample.go"
+	MOVQ 512(R14), R12
+#line 62 "sample.go"
+	VPADDD.BCST 12(R12), Z1, Z1
+#line 62 "sample.go"
+	VPCMPUD $1, Z7, Z3, K1
+#line 62 "sample.go"
+	VPADDD Z0, Z1, K1, Z1
+#line 62 "sample.go"
+	VPSRLD $30, Z3, Z7
+#line 62 "sample.go"
+	VPSLLD $2, Z1, Z9
+#line 62 "sample.go"
+	VORPS Z9, Z7, Z7
+#line 62 "sample.go"
+	VPSRLD $30, Z1, Z9
+#line 62 "sample.go"
+	VXORPS Z7, Z3, Z3
+#line 62 "sample.go"
+	VXORPS Z9, Z1, Z1
+#line 62 "sample.go"
+	VPMULLD Z4, Z3, Z7
+#line 62 "sample.go"
+	VPMULLD Z6, Z3, Z9
+#line 62 "sample.go"
+	VPMULLD Z4, Z1, Z1
+#line 62 "sample.go"
+	VPADDD Z1, Z9, Z1
+#line 62 "sample.go"
+	VPSRLQ $32, Z3, Z9
 #line 62 "sample.go"
 	VPSRLQ $32, Z4, Z10
 #line 62 "sample.go"
-	VPSRLQ $32, Z6, Z11
+	VPMULUDQ Z10, Z9, Z9
 #line 62 "sample.go"
-	VPMULUDQ Z11, Z10, Z10
+	VPMULUDQ Z4, Z3, Z10
 #line 62 "sample.go"
-	VPMULUDQ Z6, Z4, Z11
+	VSHUFPS $0xdd, Z9, Z10, Z3
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Z10, Z11, Z4
+	VPSHUFD $0xd8, Z3, Z3
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Z4, Z4
+	VPADDD Z1, Z3, Z1
 #line 62 "sample.go"
-	VPADDD Z2, Z4, Z2
+	VPSRLD $27, Z7, Z3
 #line 62 "sample.go"
-	VPSRLD $31, Z8, Z4
+	VPSLLD $5, Z1, Z9
 #line 62 "sample.go"
-	VPSLLD $1, Z2, Z10
+	VORPS Z9, Z3, Z3
 #line 62 "sample.go"
-	VORPS Z10, Z4, Z4
+	VPSRLD $27, Z1, Z9
 #line 62 "sample.go"
-	VPSRLD $31, Z2, Z10
+	VXORPS Z3, Z7, Z3
 #line 62 "sample.go"
-	VXORPS Z4, Z8, Z4
+	VXORPS Z9, Z1, Z1
 #line 62 "sample.go"
-	VXORPS Z10, Z2, Z2
+	VPMULLD Z5, Z3, Z7
 #line 62 "sample.go"
-	VPADDD Z1, Z4, Z8
+	VPMULLD Z8, Z3, Z9
 #line 62 "sample.go"
-	VPADDD Z3, Z2, Z2
+	VPMULLD Z5, Z1, Z1
 #line 62 "sample.go"
-	VPCMPUD $1, Z4, Z8, K1
+	VPADDD Z1, Z9, Z1
 #line 62 "sample.go"
-	VPADDD Z0, Z2, K1, Z2
+	VPSRLQ $32, Z3, Z9
 #line 62 "sample.go"
-	MOVQ 320(R14), R12
+	VPSRLQ $32, Z5, Z10
 #line 62 "sample.go"
-	VPADDD.BCST 8(R12), Z8, Z4
+	VPMULUDQ Z10, Z9, Z9
 #line 62 "sample.go"
-	MOVQ 320(R14), R12
+	VPMULUDQ Z5, Z3, Z10
 #line 62 "sample.go"
-	VPADDD.BCST 12(R12), Z2, Z2
+	VSHUFPS $0xdd, Z9, Z10, Z3
 #line 62 "sample.go"
-	VPCMPUD $1, Z8, Z4, K1
+	VPSHUFD $0xd8, Z3, Z3
 #line 62 "sample.go"
-	VPADDD Z0, Z2, K1, Z2
+	VPADDD Z1, Z3, Z1
 #line 62 "sample.go"
-	VPSRLD $30, Z4, Z8
+	VPSRLD $31, Z7, Z3
 #line 62 "sample.go"
-	VPSLLD $2, Z2, Z10
+	VPSLLD $1, Z1, Z9
 #line 62 "sample.go"
-	VORPS Z10, Z8, Z8
+	VORPS Z9, Z3, Z3
 #line 62 "sample.go"
-	VPSRLD $30, Z2, Z10
+	VPSRLD $31, Z1, Z9
 #line 62 "sample.go"
-	VXORPS Z8, Z4, Z4
+	VXORPS Z3, Z7, Z3
 #line 62 "sample.go"
-	VXORPS Z10, Z2, Z2
+	VXORPS Z9, Z1, Z1
 #line 62 "sample.go"
-	VPMULLD Z5, Z4, Z8
+	VPADDD 0(R14), Z3, Z7
 #line 62 "sample.go"
-	VPMULLD Z7, Z4, Z10
+	VMOVAPS Z7, 64(R14)
 #line 62 "sample.go"
-	VPMULLD Z5, Z2, Z2
+	VPADDD Z2, Z1, Z1
 #line 62 "sample.go"
-	VPADDD Z2, Z10, Z2
+	VMOVAPS Z1, 384(R14)
 #line 62 "sample.go"
-	VPSRLQ $32, Z4, Z10
+	VMOVAPS 64(R14), Z1
 #line 62 "sample.go"
-	VPSRLQ $32, Z5, Z11
+	VPCMPUD $1, Z3, Z1, K1
 #line 62 "sample.go"
-	VPMULUDQ Z11, Z10, Z10
+	VMOVAPS 384(R14), Z1
 #line 62 "sample.go"
-	VPMULUDQ Z5, Z4, Z11
+	VPADDD Z0, Z1, K1, Z1
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Z10, Z11, Z4
-#line 62 "sample.go"
-	VPSHUFD $0xd8, Z4, Z4
-#line 62 "sample.go"
-	VPADDD Z2, Z4, Z2
-#line 62 "sample.go"
-	VPSRLD $27, Z8, Z4
-#line 62 "sample.go"
-	VPSLLD $5, Z2, Z10
-#line 62 "sample.go"
-	VORPS Z10, Z4, Z4
-#line 62 "sample.go"
-	VPSRLD $27, Z2, Z10
-#line 62 "sample.go"
-	VXORPS Z4, Z8, Z4
-#line 62 "sample.go"
-	VXORPS Z10, Z2, Z2
-#line 62 "sample.go"
-	VPMULLD Z6, Z4, Z8
-#line 62 "sample.go"
-	VPMULLD Z9, Z4, Z10
-#line 62 "sample.go"
-	VPMULLD Z6, Z2, Z2
-#line 62 "sample.go"
-	VPADDD Z2, Z10, Z2
-#line 62 "sample.go"
-	VPSRLQ $32, Z4, Z10
-#line 62 "sample.go"
-	VPSRLQ $32, Z6, Z11
-#line 62 "sample.go"
-	VPMULUDQ Z11, Z10, Z10
-#line 62 "sample.go"
-	VPMULUDQ Z6, Z4, Z11
-#line 62 "sample.go"
-	VSHUFPS $0xdd, Z10, Z11, Z4
-#line 62 "sample.go"
-	VPSHUFD $0xd8, Z4, Z4
-#line 62 "sample.go"
-	VPADDD Z2, Z4, Z2
-#line 62 "sample.go"
-	VPSRLD $31, Z8, Z4
-#line 62 "sample.go"
-	VPSLLD $1, Z2, Z10
-#line 62 "sample.go"
-	VORPS Z10, Z4, Z4
-#line 62 "sample.go"
-	VPSRLD $31, Z2, Z10
-#line 62 "sample.go"
-	VXORPS Z4, Z8, Z4
-#line 62 "sample.go"
-	VXORPS Z10, Z2, Z2
-#line 62 "sample.go"
-	VPADDD Z1, Z4, Z8
-#line 62 "sample.go"
-	VPADDD Z3, Z2, Z2
-#line 62 "sample.go"
-	VMOVAPS Z2, 256(R14)
-#line 62 "sample.go"
-	VPCMPUD $1, Z4, Z8, K1
-#line 62 "sample.go"
-	VMOVAPS 256(R14), Z2
-#line 62 "sample.go"
-	VPADDD Z0, Z2, K1, Z2
-#line 62 "sample.go"
-	VMOVAPS Z2, 256(R14)
+	VMOVAPS Z1, 384(R14)
 #line 63 "sample.go"
-	MOVQ 1344(R14), R12
+	MOVQ 1536(R14), R12
 #line 63 "sample.go"
 	MOVQ 16(R12), R12
 #line 63 "sample.go"
-	MOVQ R12, 896(R14)
+	MOVQ R12, 1088(R14)
 #line 63 "sample.go"
-	MOVQ 1344(R14), R12
+	MOVQ 1536(R14), R12
 #line 63 "sample.go"
-	VBROADCASTSS 36(R12), Z2
+	VBROADCASTSS 36(R12), Z1
 #line 46 "sample.go"
-	VXORPS Z4, Z4, Z4
+	VXORPS Z3, Z3, Z3
 #line 63 "sample.go"
-	VPCMPUD $0, Z4, Z2, K1
+	VPCMPUD $0, Z3, Z1, K1
 #line 63 "sample.go"
-	MOVQ 1344(R14), R12
+	MOVQ 1536(R14), R12
 #line 63 "sample.go"
-	VBROADCASTSS 32(R12), Z10
+	VBROADCASTSS 32(R12), Z7
 #line 63 "sample.go"
-	VBROADCASTSS constants<>+64(SB), Z11
+	VBROADCASTSS constants<>+72(SB), Z9
 #line 63 "sample.go"
-	VPCMPUD $2, Z11, Z10, K1, K1
+	VPCMPUD $2, Z9, Z7, K1, K1
 #line 46 "sample.go"
-	VXORPS Z10, Z10, Z10
+	VXORPS Z7, Z7, Z7
+#line 46 "sample.go"
+	VMOVAPS Z7, 448(R14)
 #line 63 "sample.go"
-	VPCMPD $1, Z10, Z2, K2
+	VPCMPD $1, 448(R14), Z1, K2
 #line 63 "sample.go"
 	KORW K2, K1, K1
 #line 63 "sample.go"
-	KMOVW K1, 192(R14)
+	KMOVW K1, 320(R14)
 #line 46 "sample.go"
 	MOVQ 96(AX), R12
 #line 46 "sample.go"
@@ -362,69 +370,67 @@ TEXT ·_AgeVector(SB), 0, $2944-40
 #line 46 "sample.go"
 	MOVQ 112(AX), R15
 #line 46 "sample.go"
-	MOVQ R15, 832(R14)
+	MOVQ R15, 1024(R14)
 #line 46 "sample.go"
 	MOVQ 120(AX), R15
 #line 46 "sample.go"
-	MOVQ R15, 768(R14)
+	MOVQ R15, 960(R14)
 #line 46 "sample.go"
 	MOVQ 128(AX), R15
 #line 46 "sample.go"
-	MOVQ R15, 704(R14)
+	MOVQ R15, 896(R14)
 #line 46 "sample.go"
 	MOVQ 136(AX), R15
 #line 46 "sample.go"
-	MOVQ R15, 1408(R14)
+	MOVQ R15, 1600(R14)
 #line 46 "sample.go"
 	MOVQ 144(AX), AX
 #line 63 "sample.go"
-	MOVQ 1344(R14), R15
+	MOVQ 1536(R14), R15
 #line 63 "sample.go"
-	VBROADCASTSS 28(R15), Z2
+	VBROADCASTSS 28(R15), Z1
 #line 63 "sample.go"
-	VPCMPUD $0, Z4, Z2, K1
+	VPCMPUD $0, Z3, Z1, K1
 #line 63 "sample.go"
-	KMOVW K1, 640(R14)
+	KMOVW K1, 832(R14)
 #line 63 "sample.go"
-	VPCMPUD $1, Z2, Z4, K1
+	VPCMPUD $1, Z1, Z3, K1
 #line 63 "sample.go"
-	KMOVW K1, 576(R14)
+	KMOVW K1, 768(R14)
 #line 46 "sample.go"
-	VXORPS Z2, Z2, Z2
+	VXORPS Z1, Z1, Z1
 #line 46 "sample.go"
-	VXORPS Z11, Z11, Z11
+	VXORPS Z7, Z7, Z7
+#line 46 "sample.go"
+	VMOVAPS Z7, 256(R14)
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+56(SB), Z12
+	VBROADCASTSS constants<>+64(SB), Z7
 #line 62 "sample.go"
-	VMOVAPS Z12, 128(R14)
+	VMOVAPS Z7, 192(R14)
 #line 64 "sample.go"
-	VBROADCASTSS constants<>+48(SB), Z12
+	VBROADCASTSS constants<>+56(SB), Z7
 #line 64 "sample.go"
-	VMOVAPS Z12, 512(R14)
+	VMOVAPS Z7, 704(R14)
 #line 59 "sample.go"
-	VBROADCASTSS constants<>+40(SB), Z12
+	VBROADCASTSS constants<>+48(SB), Z7
 #line 59 "sample.go"
-	VMOVAPS Z12, 448(R14)
+	VMOVAPS Z7, 640(R14)
 #line 46 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Z12
+	VBROADCASTSS constants<>+40(SB), Z7
 #line 46 "sample.go"
-	VMOVAPS Z12, 64(R14)
+	VMOVAPS Z7, 128(R14)
 #line 46 "sample.go"
-	KXORW K0, K0, K1
+	MOVQ 512(R14), R15
 #line 46 "sample.go"
-	KMOVW K1, 0(R14)
+	VBROADCASTSS 16(R15), Z7
 #line 46 "sample.go"
-	MOVQ 320(R14), R15
-#line 46 "sample.go"
-	VBROADCASTSS 16(R15), Z12
-#line 46 "sample.go"
-	VMOVAPS Z12, 384(R14)
+	VMOVAPS Z7, 576(R14)
 #line 63 "sample.go"
-	MOVQ 1344(R14), R15
+	MOVQ 1536(R14), R15
 #line 63 "sample.go"
-	VBROADCASTSS 24(R15), Z12
+	VBROADCASTSS 24(R15), Z7
 #line 63 "sample.go"
-	VMOVAPS Z12, 320(R14)
+	VMOVAPS Z7, 512(R14)
 #line 46 "sample.go"
 	CMPQ BX, CX
 	JGE avx512_6
@@ -433,244 +439,276 @@ avx512_3:
 #line 46 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 46 "sample.go"
-	VPMOVZXBD 0(DX)(BX*1), Z12
+	VPMOVZXBD 0(DX)(BX*1), Z7
 #line 46 "sample.go"
-	VPCMPUD $4, Z4, Z12, K1
+	VPCMPUD $4, Z3, Z7, K1
 #line 46 "sample.go"
-	VPMOVZXWD 0(SI)(BX*2), Z13
+	VPMOVZXWD 0(SI)(BX*2), Z9
 #line 46 "sample.go"
-	VPSLLD $16, Z13, Z13
+	VPSLLD $16, Z9, Z9
 #line 46 "sample.go"
-	VPSRAD $16, Z13, Z13
+	VPSRAD $16, Z9, Z9
 #line 46 "sample.go"
-	VPMOVZXWD 0(DI)(BX*2), Z14
+	VPMOVZXWD 0(DI)(BX*2), Z10
 #line 46 "sample.go"
-	VPSLLD $16, Z14, Z14
+	VPSLLD $16, Z10, Z10
 #line 46 "sample.go"
-	VPSRAD $16, Z14, Z14
+	VPSRAD $16, Z10, Z10
 #line 46 "sample.go"
-	VPCMPUD $0, Z4, Z12, K2
+	VPCMPUD $0, Z3, Z7, K2
 #line 46 "sample.go"
-	MOVQ 1280(R14), R15
+	MOVQ 1472(R14), R15
+#line 46 "sample.go"
+	VMOVUPS 0(R15)(BX*4), Z7
+#line 46 "sample.go"
+	MOVQ 1408(R14), R15
+#line 46 "sample.go"
+	VMOVUPS 0(R15)(BX*4), Z11
+#line 46 "sample.go"
+	MOVQ 1344(R14), R15
 #line 46 "sample.go"
 	VMOVUPS 0(R15)(BX*4), Z12
 #line 46 "sample.go"
+	MOVQ 1280(R14), R15
+#line 46 "sample.go"
+	VMOVUPS 0(R15)(BX*4), Z13
+#line 46 "sample.go"
 	MOVQ 1216(R14), R15
 #line 46 "sample.go"
-	VMOVUPS 0(R15)(BX*4), Z15
+	VPMOVZXBD 0(R15)(BX*1), Z14
 #line 46 "sample.go"
-	MOVQ 1152(R14), R15
+	VMOVUPS 0(R8)(BX*4), Z15
 #line 46 "sample.go"
-	VMOVUPS 0(R15)(BX*4), Z16
+	VMOVUPS 0(R9)(BX*8), Z16
 #line 46 "sample.go"
-	MOVQ 1088(R14), R15
+	VMOVUPS 64(R9)(BX*8), Z17
 #line 46 "sample.go"
-	VMOVUPS 0(R15)(BX*4), Z17
+	VMOVUPS 0(R10)(BX*4), Z18
 #line 46 "sample.go"
-	MOVQ 1024(R14), R15
+	VMOVUPS 0(R11)(BX*4), Z19
 #line 46 "sample.go"
-	VPMOVZXBD 0(R15)(BX*1), Z18
+	KXORW K0, K0, K3
 #line 46 "sample.go"
-	VMOVUPS 0(R8)(BX*4), Z19
+	VXORPS Z20, Z20, Z20
 #line 46 "sample.go"
-	VMOVUPS 0(R9)(BX*8), Z20
+	VXORPS Z21, Z21, Z21
 #line 46 "sample.go"
-	VMOVUPS 64(R9)(BX*8), Z21
+	VXORPS Z22, Z22, Z22
 #line 46 "sample.go"
-	VMOVUPS 0(R10)(BX*4), Z22
+	VXORPS Z23, Z23, Z23
 #line 46 "sample.go"
-	VMOVUPS 0(R11)(BX*4), Z23
+	VXORPS Z24, Z24, Z24
+#line 46 "sample.go"
+	VXORPS Z25, Z25, Z25
+#line 46 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 46 "sample.go"
+	VXORPS Z27, Z27, Z27
+#line 46 "sample.go"
+	VXORPS Z28, Z28, Z28
+#line 46 "sample.go"
+	VXORPS Z29, Z29, Z29
+#line 46 "sample.go"
+	VXORPS Z30, Z30, Z30
+#line 46 "sample.go"
+	KXORW K0, K0, K4
+#line 46 "sample.go"
+	VXORPS Z31, Z31, Z31
+#line 46 "sample.go"
+	KXORW K0, K0, K5
+#line 46 "sample.go"
+	KXORW K0, K0, K6
 #line 46 "sample.go"
 	KORTESTW K1, K1
 	JEQ avx512_7
 #line 62 "sample.go"
-	VPADDD Z8, Z12, Z24
+	VPADDD 64(R14), Z7, Z20
 #line 62 "sample.go"
-	VPADDD 256(R14), Z15, Z25
+	VPADDD 384(R14), Z11, Z21
 #line 62 "sample.go"
-	VPCMPUD $1, Z8, Z24, K3
+	VPCMPUD $1, 64(R14), Z20, K3
 #line 62 "sample.go"
-	VPADDD Z0, Z25, K3, Z25
+	VPADDD Z0, Z21, K3, Z21
 #line 62 "sample.go"
-	VPSRLD $30, Z24, Z26
+	VPSRLD $30, Z20, Z22
 #line 62 "sample.go"
-	VPSLLD $2, Z25, Z27
+	VPSLLD $2, Z21, Z23
 #line 62 "sample.go"
-	VORPS Z27, Z26, Z26
+	VORPS Z23, Z22, Z22
 #line 62 "sample.go"
-	VPSRLD $30, Z25, Z27
+	VPSRLD $30, Z21, Z23
 #line 62 "sample.go"
-	VXORPS Z26, Z24, Z24
+	VXORPS Z22, Z20, Z20
 #line 62 "sample.go"
-	VXORPS Z27, Z25, Z25
+	VXORPS Z23, Z21, Z21
 #line 62 "sample.go"
-	VPMULLD Z5, Z24, Z26
+	VPMULLD Z4, Z20, Z22
 #line 62 "sample.go"
-	VPMULLD Z7, Z24, Z27
+	VPMULLD Z6, Z20, Z23
 #line 62 "sample.go"
-	VPMULLD Z5, Z25, Z25
+	VPMULLD Z4, Z21, Z21
 #line 62 "sample.go"
-	VPADDD Z25, Z27, Z25
+	VPADDD Z21, Z23, Z21
 #line 62 "sample.go"
-	VPSRLQ $32, Z24, Z27
+	VPSRLQ $32, Z20, Z23
 #line 62 "sample.go"
-	VPSRLQ $32, Z5, Z28
+	VPSRLQ $32, Z4, Z24
 #line 62 "sample.go"
-	VPMULUDQ Z28, Z27, Z27
+	VPMULUDQ Z24, Z23, Z23
 #line 62 "sample.go"
-	VPMULUDQ Z5, Z24, Z28
+	VPMULUDQ Z4, Z20, Z24
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Z27, Z28, Z24
+	VSHUFPS $0xdd, Z23, Z24, Z20
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Z24, Z24
+	VPSHUFD $0xd8, Z20, Z20
 #line 62 "sample.go"
-	VPADDD Z25, Z24, Z24
+	VPADDD Z21, Z20, Z20
 #line 62 "sample.go"
-	VPSRLD $27, Z26, Z25
+	VPSRLD $27, Z22, Z21
 #line 62 "sample.go"
-	VPSLLD $5, Z24, Z27
+	VPSLLD $5, Z20, Z23
 #line 62 "sample.go"
-	VORPS Z27, Z25, Z25
+	VORPS Z23, Z21, Z21
 #line 62 "sample.go"
-	VPSRLD $27, Z24, Z27
+	VPSRLD $27, Z20, Z23
 #line 62 "sample.go"
-	VXORPS Z25, Z26, Z25
+	VXORPS Z21, Z22, Z21
 #line 62 "sample.go"
-	VXORPS Z27, Z24, Z24
+	VXORPS Z23, Z20, Z20
 #line 62 "sample.go"
-	VPMULLD Z6, Z25, Z26
+	VPMULLD Z5, Z21, Z22
 #line 62 "sample.go"
-	VPMULLD Z9, Z25, Z27
+	VPMULLD Z8, Z21, Z23
 #line 62 "sample.go"
-	VPMULLD Z6, Z24, Z24
+	VPMULLD Z5, Z20, Z20
 #line 62 "sample.go"
-	VPADDD Z24, Z27, Z24
+	VPADDD Z20, Z23, Z20
 #line 62 "sample.go"
-	VPSRLQ $32, Z25, Z27
+	VPSRLQ $32, Z21, Z23
 #line 62 "sample.go"
-	VPSRLQ $32, Z6, Z28
+	VPSRLQ $32, Z5, Z24
 #line 62 "sample.go"
-	VPMULUDQ Z28, Z27, Z27
+	VPMULUDQ Z24, Z23, Z23
 #line 62 "sample.go"
-	VPMULUDQ Z6, Z25, Z28
+	VPMULUDQ Z5, Z21, Z24
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Z27, Z28, Z25
+	VSHUFPS $0xdd, Z23, Z24, Z21
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Z25, Z25
+	VPSHUFD $0xd8, Z21, Z21
 #line 62 "sample.go"
-	VPADDD Z24, Z25, Z24
+	VPADDD Z20, Z21, Z20
 #line 62 "sample.go"
-	VPSRLD $31, Z26, Z25
+	VPSRLD $31, Z22, Z21
 #line 62 "sample.go"
-	VPSLLD $1, Z24, Z27
+	VPSLLD $1, Z20, Z23
 #line 62 "sample.go"
-	VORPS Z27, Z25, Z25
+	VORPS Z23, Z21, Z21
 #line 62 "sample.go"
-	VPSRLD $31, Z24, Z27
+	VPSRLD $31, Z20, Z23
 #line 62 "sample.go"
-	VXORPS Z25, Z26, Z25
+	VXORPS Z21, Z22, Z21
 #line 62 "sample.go"
-	VXORPS Z27, Z24, Z24
+	VXORPS Z23, Z20, Z20
 #line 62 "sample.go"
-	VPADDD Z1, Z25, Z26
+	VPADDD 0(R14), Z21, Z22
 #line 62 "sample.go"
-	VPADDD Z3, Z24, Z24
+	VPADDD Z2, Z20, Z20
 #line 62 "sample.go"
-	VPCMPUD $1, Z25, Z26, K3
+	VPCMPUD $1, Z21, Z22, K3
 #line 62 "sample.go"
-	VPADDD Z0, Z24, K3, Z24
+	VPADDD Z0, Z20, K3, Z20
 #line 62 "sample.go"
-	VPADDD 128(R14), Z26, Z25
+	VPADDD 192(R14), Z22, Z21
 #line 62 "sample.go"
-	VPCMPUD $1, Z26, Z25, K3
+	VPCMPUD $1, Z22, Z21, K3
 #line 62 "sample.go"
-	VPADDD Z0, Z24, K3, Z24
+	VPADDD Z0, Z20, K3, Z20
 #line 62 "sample.go"
-	VPSRLD $30, Z25, Z26
+	VPSRLD $30, Z21, Z22
 #line 62 "sample.go"
-	VPSLLD $2, Z24, Z27
+	VPSLLD $2, Z20, Z23
 #line 62 "sample.go"
-	VORPS Z27, Z26, Z26
+	VORPS Z23, Z22, Z22
 #line 62 "sample.go"
-	VPSRLD $30, Z24, Z27
+	VPSRLD $30, Z20, Z23
 #line 62 "sample.go"
-	VXORPS Z26, Z25, Z25
+	VXORPS Z22, Z21, Z21
 #line 62 "sample.go"
-	VXORPS Z27, Z24, Z24
+	VXORPS Z23, Z20, Z20
 #line 62 "sample.go"
-	VPMULLD Z5, Z25, Z26
+	VPMULLD Z4, Z21, Z22
 #line 62 "sample.go"
-	VPMULLD Z7, Z25, Z27
+	VPMULLD Z6, Z21, Z23
 #line 62 "sample.go"
-	VPMULLD Z5, Z24, Z24
+	VPMULLD Z4, Z20, Z20
 #line 62 "sample.go"
-	VPADDD Z24, Z27, Z24
+	VPADDD Z20, Z23, Z20
 #line 62 "sample.go"
-	VPSRLQ $32, Z25, Z27
+	VPSRLQ $32, Z21, Z23
 #line 62 "sample.go"
-	VPSRLQ $32, Z5, Z28
+	VPSRLQ $32, Z4, Z24
 #line 62 "sample.go"
-	VPMULUDQ Z28, Z27, Z27
+	VPMULUDQ Z24, Z23, Z23
 #line 62 "sample.go"
-	VPMULUDQ Z5, Z25, Z28
+	VPMULUDQ Z4, Z21, Z24
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Z27, Z28, Z25
+	VSHUFPS $0xdd, Z23, Z24, Z21
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Z25, Z25
+	VPSHUFD $0xd8, Z21, Z21
 #line 62 "sample.go"
-	VPADDD Z24, Z25, Z24
+	VPADDD Z20, Z21, Z20
 #line 62 "sample.go"
-	VPSRLD $27, Z26, Z25
+	VPSRLD $27, Z22, Z21
 #line 62 "sample.go"
-	VPSLLD $5, Z24, Z27
+	VPSLLD $5, Z20, Z23
 #line 62 "sample.go"
-	VORPS Z27, Z25, Z25
+	VORPS Z23, Z21, Z21
 #line 62 "sample.go"
-	VPSRLD $27, Z24, Z27
+	VPSRLD $27, Z20, Z23
 #line 62 "sample.go"
-	VXORPS Z25, Z26, Z25
+	VXORPS Z21, Z22, Z21
 #line 62 "sample.go"
-	VXORPS Z27, Z24, Z24
+	VXORPS Z23, Z20, Z20
 #line 62 "sample.go"
-	VPMULLD Z6, Z25, Z26
+	VPMULLD Z5, Z21, Z22
 #line 62 "sample.go"
-	VPMULLD Z9, Z25, Z27
+	VPMULLD Z8, Z21, Z23
 #line 62 "sample.go"
-	VPMULLD Z6, Z24, Z24
+	VPMULLD Z5, Z20, Z20
 #line 62 "sample.go"
-	VPADDD Z24, Z27, Z24
+	VPADDD Z20, Z23, Z20
 #line 62 "sample.go"
-	VPSRLQ $32, Z25, Z27
+	VPSRLQ $32, Z21, Z23
 #line 62 "sample.go"
-	VPSRLQ $32, Z6, Z28
+	VPSRLQ $32, Z5, Z24
 #line 62 "sample.go"
-	VPMULUDQ Z28, Z27, Z27
+	VPMULUDQ Z24, Z23, Z23
 #line 62 "sample.go"
-	VPMULUDQ Z6, Z25, Z28
+	VPMULUDQ Z5, Z21, Z24
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Z27, Z28, Z25
+	VSHUFPS $0xdd, Z23, Z24, Z21
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Z25, Z25
+	VPSHUFD $0xd8, Z21, Z21
 #line 62 "sample.go"
-	VPADDD Z24, Z25, Z24
+	VPADDD Z20, Z21, Z20
 #line 62 "sample.go"
-	VPSRLD $31, Z26, Z25
+	VPSRLD $31, Z22, Z21
 #line 62 "sample.go"
-	VPSLLD $1, Z24, Z27
+	VPSLLD $1, Z20, Z23
 #line 62 "sample.go"
-	VORPS Z27, Z25, Z25
+	VORPS Z23, Z21, Z21
 #line 62 "sample.go"
-	VPSRLD $31, Z24, Z27
+	VPSRLD $31, Z20, Z23
 #line 62 "sample.go"
-	VXORPS Z25, Z26, Z25
+	VXORPS Z21, Z22, Z21
 #line 62 "sample.go"
-	VXORPS Z27, Z24, Z24
+	VXORPS Z23, Z20, Z20
 #line 63 "sample.go"
-	KMOVW 640(R14), K3
+	KMOVW 832(R14), K3
 #line 63 "sample.go"
-	VPCMPUD $1, 320(R14), Z18, K3, K3
+	VPCMPUD $1, 512(R14), Z14, K3, K3
 #line 63 "sample.go"
-	KMOVW 576(R14), K4
+	KMOVW 768(R14), K4
 #line 63 "sample.go"
 	KORW K4, K3, K3
 #line 63 "sample.go"
@@ -680,7 +718,7 @@ avx512_3:
 #line 63 "sample.go"
 	JNE avx512_end
 #line 63 "sample.go"
-	KMOVW 192(R14), K4
+	KMOVW 320(R14), K4
 #line 63 "sample.go"
 	KANDNW K1, K4, K4
 #line 63 "sample.go"
@@ -688,276 +726,276 @@ avx512_3:
 #line 63 "sample.go"
 	JNE avx512_end
 #line 63 "sample.go"
-	VPSLLD $2, Z18, Z26
+	VPSLLD $2, Z14, Z22
 #line 63 "sample.go"
-	KMOVW 192(R14), K4
+	KMOVW 320(R14), K4
 #line 63 "sample.go"
 	KANDW K4, K3, K3
 #line 63 "sample.go"
-	MOVQ 896(R14), R15
+	MOVQ 1088(R14), R15
 #line 63 "sample.go"
-	VXORPS Z27, Z27, Z27
+	VXORPS Z23, Z23, Z23
 #line 63 "sample.go"
 	KMOVW K3, K4
 #line 63 "sample.go"
-	VPGATHERDD 0(R15)(Z26*1), K4, Z27
+	VPGATHERDD 0(R15)(Z22*1), K4, Z23
 #line 63 "sample.go"
-	VMULPS 384(R14), Z27, Z26
+	VMULPS 576(R14), Z23, Z22
 #line 63 "sample.go"
-	VSUBPS Z26, Z19, Z26
+	VSUBPS Z22, Z15, Z30
 #line 64 "sample.go"
-	VANDPS Z18, Z0, Z18
+	VANDPS Z14, Z0, Z14
 #line 64 "sample.go"
-	VANDPS 512(R14), Z18, Z18
+	VANDPS 704(R14), Z14, Z14
 #line 64 "sample.go"
-	VPADDD Z1, Z25, Z27
+	VPADDD 0(R14), Z21, Z22
 #line 64 "sample.go"
-	VPADDD Z3, Z24, Z24
+	VPADDD Z2, Z20, Z20
 #line 64 "sample.go"
-	VPCMPUD $1, Z25, Z27, K3
+	VPCMPUD $1, Z21, Z22, K3
 #line 64 "sample.go"
-	VPADDD Z0, Z24, K3, Z24
+	VPADDD Z0, Z20, K3, Z20
 #line 64 "sample.go"
-	VPSRLD $30, Z27, Z25
+	VPSRLD $30, Z22, Z21
 #line 64 "sample.go"
-	VPSLLD $2, Z24, Z28
+	VPSLLD $2, Z20, Z23
 #line 64 "sample.go"
-	VORPS Z28, Z25, Z25
+	VORPS Z23, Z21, Z21
 #line 64 "sample.go"
-	VPSRLD $30, Z24, Z28
+	VPSRLD $30, Z20, Z23
 #line 64 "sample.go"
-	VXORPS Z25, Z27, Z25
+	VXORPS Z21, Z22, Z21
 #line 64 "sample.go"
-	VXORPS Z28, Z24, Z24
+	VXORPS Z23, Z20, Z20
 #line 64 "sample.go"
-	VPMULLD Z5, Z25, Z27
+	VPMULLD Z4, Z21, Z22
 #line 64 "sample.go"
-	VPMULLD Z7, Z25, Z28
+	VPMULLD Z6, Z21, Z23
 #line 64 "sample.go"
-	VPMULLD Z5, Z24, Z24
+	VPMULLD Z4, Z20, Z20
 #line 64 "sample.go"
-	VPADDD Z24, Z28, Z24
+	VPADDD Z20, Z23, Z20
 #line 64 "sample.go"
-	VPSRLQ $32, Z25, Z28
+	VPSRLQ $32, Z21, Z23
 #line 64 "sample.go"
-	VPSRLQ $32, Z5, Z29
+	VPSRLQ $32, Z4, Z24
 #line 64 "sample.go"
-	VPMULUDQ Z29, Z28, Z28
+	VPMULUDQ Z24, Z23, Z23
 #line 64 "sample.go"
-	VPMULUDQ Z5, Z25, Z29
+	VPMULUDQ Z4, Z21, Z24
 #line 64 "sample.go"
-	VSHUFPS $0xdd, Z28, Z29, Z25
+	VSHUFPS $0xdd, Z23, Z24, Z21
 #line 64 "sample.go"
-	VPSHUFD $0xd8, Z25, Z25
+	VPSHUFD $0xd8, Z21, Z21
 #line 64 "sample.go"
-	VPADDD Z24, Z25, Z24
+	VPADDD Z20, Z21, Z20
 #line 64 "sample.go"
-	VPSRLD $27, Z27, Z25
+	VPSRLD $27, Z22, Z21
 #line 64 "sample.go"
-	VPSLLD $5, Z24, Z28
+	VPSLLD $5, Z20, Z23
 #line 64 "sample.go"
-	VORPS Z28, Z25, Z25
+	VORPS Z23, Z21, Z21
 #line 64 "sample.go"
-	VPSRLD $27, Z24, Z28
+	VPSRLD $27, Z20, Z23
 #line 64 "sample.go"
-	VXORPS Z25, Z27, Z25
+	VXORPS Z21, Z22, Z21
 #line 64 "sample.go"
-	VXORPS Z28, Z24, Z24
+	VXORPS Z23, Z20, Z20
 #line 64 "sample.go"
-	VPMULLD Z6, Z25, Z27
+	VPMULLD Z5, Z21, Z22
 #line 64 "sample.go"
-	VPMULLD Z9, Z25, Z28
+	VPMULLD Z8, Z21, Z23
 #line 64 "sample.go"
-	VPMULLD Z6, Z24, Z24
+	VPMULLD Z5, Z20, Z20
 #line 64 "sample.go"
-	VPADDD Z24, Z28, Z24
+	VPADDD Z20, Z23, Z20
 #line 64 "sample.go"
-	VPSRLQ $32, Z25, Z28
+	VPSRLQ $32, Z21, Z23
 #line 64 "sample.go"
-	VPSRLQ $32, Z6, Z29
+	VPSRLQ $32, Z5, Z24
 #line 64 "sample.go"
-	VPMULUDQ Z29, Z28, Z28
+	VPMULUDQ Z24, Z23, Z23
 #line 64 "sample.go"
-	VPMULUDQ Z6, Z25, Z29
+	VPMULUDQ Z5, Z21, Z24
 #line 64 "sample.go"
-	VSHUFPS $0xdd, Z28, Z29, Z25
+	VSHUFPS $0xdd, Z23, Z24, Z21
 #line 64 "sample.go"
-	VPSHUFD $0xd8, Z25, Z25
+	VPSHUFD $0xd8, Z21, Z21
 #line 64 "sample.go"
-	VPADDD Z24, Z25, Z24
+	VPADDD Z20, Z21, Z20
 #line 64 "sample.go"
-	VPSRLD $31, Z27, Z25
+	VPSRLD $31, Z22, Z21
 #line 64 "sample.go"
-	VPSLLD $1, Z24, Z24
+	VPSLLD $1, Z20, Z20
 #line 64 "sample.go"
-	VORPS Z24, Z25, Z24
+	VORPS Z20, Z21, Z20
 #line 64 "sample.go"
-	VXORPS Z24, Z27, Z24
+	VXORPS Z20, Z22, Z20
 #line 64 "sample.go"
-	VANDPS 128(R14), Z24, Z24
+	VANDPS 192(R14), Z20, Z20
 #line 64 "sample.go"
-	VPSLLD $16, Z24, Z24
+	VPSLLD $16, Z20, Z20
 #line 64 "sample.go"
-	VPSRAD $16, Z24, Z24
+	VPSRAD $16, Z20, Z20
 #line 64 "sample.go"
-	VPCMPUD $5, 960(R14), Z18, K1, K3
+	VPCMPUD $5, 1152(R14), Z14, K1, K3
 #line 64 "sample.go"
 	KORTESTW K3, K3
 #line 64 "sample.go"
 	JNE avx512_end
 #line 64 "sample.go"
-	VPCMPUD $0, Z4, Z18, K4
+	VPCMPUD $0, Z3, Z14, K4
 #line 64 "sample.go"
-	VPCMPUD $0, Z0, Z18, K5
+	VPCMPUD $0, Z0, Z14, K5
 #line 64 "sample.go"
-	VBLENDMPS Z14, Z13, K5, Z18
+	VBLENDMPS Z10, Z9, K5, Z14
 #line 64 "sample.go"
-	VPSUBD Z24, Z18, Z18
+	VPSUBD Z20, Z14, Z14
 #line 64 "sample.go"
-	VPSLLD $16, Z18, Z18
+	VPSLLD $16, Z14, Z14
 #line 64 "sample.go"
-	VPSRAD $16, Z18, Z18
+	VPSRAD $16, Z14, Z14
 #line 64 "sample.go"
 	KORTESTW K3, K3
 #line 64 "sample.go"
 	JNE avx512_end
 #line 64 "sample.go"
-	VBLENDMPS Z18, Z13, K4, Z24
+	VBLENDMPS Z14, Z9, K4, Z31
 #line 64 "sample.go"
-	VBLENDMPS Z18, Z14, K5, Z18
+	VBLENDMPS Z14, Z10, K5, Z21
 #line 65 "sample.go"
-	VCVTPS2PD Y17, Z25
+	VCVTPS2PD Y13, Z14
 #line 65 "sample.go"
-	VEXTRACTF64X4 $1, Z17, Y17
+	VEXTRACTF64X4 $1, Z13, Y13
 #line 65 "sample.go"
-	VCVTPS2PD Y17, Z17
+	VCVTPS2PD Y13, Z13
 #line 65 "sample.go"
-	VADDPD Z20, Z25, Z25
+	VADDPD Z16, Z14, Z23
 #line 65 "sample.go"
-	VADDPD Z21, Z17, Z17
+	VADDPD Z17, Z13, Z24
 #line 67 "sample.go"
-	VADDPD Z2, Z25, Z27
+	VADDPD Z1, Z23, Z27
 #line 67 "sample.go"
-	VADDPD Z2, Z17, Z28
+	VADDPD Z1, Z24, Z28
 #line 71 "sample.go"
-	VCMPPS $1, Z11, Z26, K1, K3
+	VCMPPS $1, 256(R14), Z30, K1, K6
+#line 63 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Z29
+#line 59 "sample.go"
+	KMOVW K1, K3
+#line 59 "sample.go"
+	VMOVAPS Z31, Z20
+#line 59 "sample.go"
+	VMOVAPS Z30, Z22
 #line 59 "sample.go"
 	KMOVW K1, K4
-#line 59 "sample.go"
-	VMOVAPS Z24, Z29
-#line 59 "sample.go"
-	VMOVAPS Z26, Z30
-#line 59 "sample.go"
-	VMOVAPS Z0, Z31
-#line 59 "sample.go"
-	KMOVW K1, K5
 avx512_5:
 #line 59 "sample.go"
-	VCMPPS $14, 448(R14), Z16, K2, K6
+	VCMPPS $14, 640(R14), Z12, K2, K5
 #line 59 "sample.go"
-	KANDNW K4, K2, K4
+	KANDNW K3, K2, K3
 #line 59 "sample.go"
-	KORW K6, K4, K4
+	KORW K5, K3, K3
 #line 59 "sample.go"
-	VBLENDMPS Z13, Z29, K2, Z13
+	VBLENDMPS Z9, Z20, K2, Z9
 #line 59 "sample.go"
-	VBLENDMPS Z14, Z18, K2, Z14
+	VBLENDMPS Z10, Z21, K2, Z10
 #line 59 "sample.go"
-	VBLENDMPS Z19, Z30, K2, Z16
+	VBLENDMPS Z15, Z22, K2, Z12
 #line 59 "sample.go"
-	KSHIFTRW $0, K2, K6
+	KSHIFTRW $0, K2, K5
 #line 59 "sample.go"
 	KSHIFTRW $8, K2, K7
 #line 59 "sample.go"
-	VBLENDMPD Z20, Z25, K6, Z18
+	VBLENDMPD Z16, Z23, K5, Z13
 #line 59 "sample.go"
-	VBLENDMPD Z21, Z17, K7, Z17
+	VBLENDMPD Z17, Z24, K7, Z14
 #line 59 "sample.go"
-	VBLENDMPS Z22, Z12, K2, Z12
+	VBLENDMPS Z18, Z7, K2, Z7
 #line 59 "sample.go"
-	VBLENDMPS Z23, Z15, K2, Z15
+	VBLENDMPS Z19, Z11, K2, Z11
 #line 59 "sample.go"
-	VBLENDMPD Z2, Z27, K6, Z19
+	VBLENDMPD Z1, Z27, K5, Z15
 #line 59 "sample.go"
-	VBLENDMPD Z2, Z28, K7, Z20
+	VBLENDMPD Z1, Z28, K7, Z16
 #line 59 "sample.go"
-	VBLENDMPS Z4, Z31, K2, Z21
+	VBLENDMPS Z3, Z29, K2, Z17
 #line 59 "sample.go"
-	VBLENDMPS Z11, Z26, K2, Z22
+	VBLENDMPS 256(R14), Z30, K2, Z18
 #line 59 "sample.go"
-	KANDNW K5, K2, K5
+	KANDNW K4, K2, K4
 #line 59 "sample.go"
-	VBLENDMPS Z10, Z24, K2, Z23
+	VBLENDMPS 448(R14), Z31, K2, Z19
 #line 59 "sample.go"
 	KANDNW K1, K2, K1
 #line 59 "sample.go"
-	KANDNW K3, K2, K2
+	KANDNW K6, K2, K2
 #line 46 "sample.go"
-	VMOVAPS.Z Z0, K4, Z24
+	VMOVAPS.Z Z0, K3, Z20
 #line 46 "sample.go"
-	VANDPS 64(R14), Z13, Z13
+	VANDPS 128(R14), Z9, Z9
 #line 46 "sample.go"
-	VANDPS 64(R14), Z14, Z14
+	VANDPS 128(R14), Z10, Z10
 #line 46 "sample.go"
-	VMOVAPS.Z Z0, K5, Z25
+	VMOVAPS.Z Z0, K4, Z21
 #line 46 "sample.go"
-	VMOVAPS.Z Z0, K1, Z26
+	VMOVAPS.Z Z0, K1, Z22
 #line 46 "sample.go"
-	VMOVAPS.Z Z0, K2, Z27
+	VMOVAPS.Z Z0, K2, Z23
 #line 46 "sample.go"
-	VPMOVDB Z24, 0(DX)(BX*1)
+	VPMOVDB Z20, 0(DX)(BX*1)
 #line 46 "sample.go"
-	VPMOVDW Z13, 0(SI)(BX*2)
+	VPMOVDW Z9, 0(SI)(BX*2)
 #line 46 "sample.go"
-	VPMOVDW Z14, 0(DI)(BX*2)
+	VPMOVDW Z10, 0(DI)(BX*2)
 #line 46 "sample.go"
-	VMOVUPS Z16, 0(R8)(BX*4)
+	VMOVUPS Z12, 0(R8)(BX*4)
 #line 46 "sample.go"
-	VMOVUPS Z18, 0(R9)(BX*8)
+	VMOVUPS Z13, 0(R9)(BX*8)
 #line 46 "sample.go"
-	VMOVUPS Z17, 64(R9)(BX*8)
+	VMOVUPS Z14, 64(R9)(BX*8)
 #line 46 "sample.go"
-	VMOVUPS Z12, 0(R10)(BX*4)
+	VMOVUPS Z7, 0(R10)(BX*4)
 #line 46 "sample.go"
-	VMOVUPS Z15, 0(R11)(BX*4)
+	VMOVUPS Z11, 0(R11)(BX*4)
 #line 46 "sample.go"
-	VMOVUPS Z19, 0(R12)(BX*8)
+	VMOVUPS Z15, 0(R12)(BX*8)
 #line 46 "sample.go"
-	VMOVUPS Z20, 64(R12)(BX*8)
+	VMOVUPS Z16, 64(R12)(BX*8)
 #line 46 "sample.go"
-	VPMOVZXBD constants<>+16(SB), Z12
+	VPMOVZXBD constants<>+16(SB), Z7
 #line 46 "sample.go"
-	VPERMI2D Z4, Z21, Z12
+	VPERMI2D Z3, Z17, Z7
 #line 46 "sample.go"
-	VMOVAPS Z12, Z13
+	VMOVAPS Z7, Z9
 #line 46 "sample.go"
-	VPMOVZXBD constants<>+0(SB), Z12
+	VPMOVZXBD constants<>+0(SB), Z7
 #line 46 "sample.go"
-	VPERMI2D Z4, Z21, Z12
+	VPERMI2D Z3, Z17, Z7
 #line 46 "sample.go"
-	VMOVAPS Z12, Z14
+	VMOVAPS Z7, Z10
 #line 46 "sample.go"
-	VMOVUPS Z13, 0(R13)(BX*8)
+	VMOVUPS Z9, 0(R13)(BX*8)
 #line 46 "sample.go"
-	VMOVUPS Z14, 64(R13)(BX*8)
+	VMOVUPS Z10, 64(R13)(BX*8)
 #line 46 "sample.go"
-	MOVQ 832(R14), R15
+	MOVQ 1024(R14), R15
 #line 46 "sample.go"
-	VMOVUPS Z22, 0(R15)(BX*4)
+	VMOVUPS Z18, 0(R15)(BX*4)
 #line 46 "sample.go"
-	MOVQ 768(R14), R15
+	MOVQ 960(R14), R15
 #line 46 "sample.go"
-	VPMOVDB Z25, 0(R15)(BX*1)
+	VPMOVDB Z21, 0(R15)(BX*1)
 #line 46 "sample.go"
-	MOVQ 704(R14), R15
+	MOVQ 896(R14), R15
 #line 46 "sample.go"
-	VMOVUPS Z23, 0(R15)(BX*4)
+	VMOVUPS Z19, 0(R15)(BX*4)
 #line 46 "sample.go"
-	MOVQ 1408(R14), R15
+	MOVQ 1600(R14), R15
 #line 46 "sample.go"
-	VPMOVDB Z26, 0(R15)(BX*1)
+	VPMOVDB Z22, 0(R15)(BX*1)
 #line 46 "sample.go"
-	VPMOVDB Z27, 0(AX)(BX*1)
+	VPMOVDB Z23, 0(AX)(BX*1)
 #line 46 "sample.go"
 	ADDQ $16, BX
 #line 46 "sample.go"
@@ -969,37 +1007,11 @@ avx512_6:
 	JMP avx512_end
 avx512_7:
 #line 59 "sample.go"
-	KMOVW 0(R14), K4
+	VMOVAPS Z25, Z7
 #line 59 "sample.go"
-	VMOVAPS Z10, Z29
+	VMOVAPS Z26, Z11
 #line 59 "sample.go"
-	VMOVAPS Z10, Z18
-#line 59 "sample.go"
-	VMOVAPS Z11, Z30
-#line 59 "sample.go"
-	VMOVAPS Z2, Z25
-#line 59 "sample.go"
-	VMOVAPS Z2, Z17
-#line 59 "sample.go"
-	VMOVAPS Z4, Z12
-#line 59 "sample.go"
-	VMOVAPS Z4, Z15
-#line 59 "sample.go"
-	VMOVAPS Z2, Z27
-#line 59 "sample.go"
-	VMOVAPS Z2, Z28
-#line 59 "sample.go"
-	VMOVAPS Z4, Z31
-#line 59 "sample.go"
-	VMOVAPS Z11, Z26
-#line 59 "sample.go"
-	KMOVW 0(R14), K5
-#line 59 "sample.go"
-	VMOVAPS Z10, Z24
-#line 59 "sample.go"
-	KMOVW 0(R14), K1
-#line 59 "sample.go"
-	KMOVW 0(R14), K3
+	KMOVW K5, K1
 	JMP avx512_5
 avx512_end:
 	VZEROUPPER
@@ -1030,23 +1042,23 @@ avx2:
 #line 46 "sample.go"
 	MOVQ 0(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 2752(R14)
+	MOVQ DX, 2944(R14)
 #line 46 "sample.go"
 	MOVQ 8(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 2688(R14)
+	MOVQ DX, 2880(R14)
 #line 46 "sample.go"
 	MOVQ 16(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 2624(R14)
+	MOVQ DX, 2816(R14)
 #line 46 "sample.go"
 	MOVQ 24(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 2560(R14)
+	MOVQ DX, 2752(R14)
 #line 46 "sample.go"
 	MOVQ 32(AX), DX
 #line 46 "sample.go"
-	MOVQ DX, 2496(R14)
+	MOVQ DX, 2688(R14)
 #line 46 "sample.go"
 	MOVQ 40(AX), DX
 #line 46 "sample.go"
@@ -1068,9 +1080,9 @@ avx2:
 #line 62 "sample.go"
 	VBROADCASTSS constants<>+128(SB), Y1
 #line 62 "sample.go"
-	VMOVAPS Y1, 1344(R14)
+	VMOVAPS Y1, 1408(R14)
 #line 62 "sample.go"
-	VPADDD 1344(R14), Y0, Y1
+	VPADDD 1408(R14), Y0, Y1
 #line 46 "sample.go"
 	MOVQ 64(R14), R12
 #line 46 "sample.go"
@@ -1078,9 +1090,9 @@ avx2:
 #line 62 "sample.go"
 	VBROADCASTSS constants<>+120(SB), Y3
 #line 62 "sample.go"
-	VMOVAPS Y3, 1280(R14)
+	VMOVAPS Y3, 1344(R14)
 #line 62 "sample.go"
-	VPADDD 1280(R14), Y2, Y2
+	VPADDD 1344(R14), Y2, Y2
 #line 62 "sample.go"
 	VBROADCASTSS constants<>+144(SB), Y3
 #line 62 "sample.go"
@@ -1094,7 +1106,7 @@ avx2:
 #line 46 "sample.go"
 	VXORPS Y3, Y3, Y3
 #line 46 "sample.go"
-	VMOVAPS Y3, 384(R14)
+	VMOVAPS Y3, 768(R14)
 #line 62 "sample.go"
 	VPSUBD Y0, Y2, Y0
 #line 62 "sample.go"
@@ -1110,17 +1122,17 @@ avx2:
 #line 62 "sample.go"
 	VXORPS Y3, Y0, Y0
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+104(SB), Y2
 #line 62 "sample.go"
 	VMOVAPS Y2, 256(R14)
 #line 62 "sample.go"
 	VPMULLD 256(R14), Y1, Y2
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+88(SB), Y3
+	VBROADCASTSS constants<>+96(SB), Y3
 #line 62 "sample.go"
-	VMOVAPS Y3, 1024(R14)
+	VMOVAPS Y3, 1088(R14)
 #line 62 "sample.go"
-	VPMULLD 1024(R14), Y1, Y3
+	VPMULLD 1088(R14), Y1, Y3
 #line 62 "sample.go"
 	VPMULLD 256(R14), Y0, Y0
 #line 62 "sample.go"
@@ -1154,17 +1166,17 @@ avx2:
 #line 62 "sample.go"
 	VXORPS Y3, Y0, Y0
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+80(SB), Y2
+	VBROADCASTSS constants<>+88(SB), Y2
 #line 62 "sample.go"
 	VMOVAPS Y2, 192(R14)
 #line 62 "sample.go"
 	VPMULLD 192(R14), Y1, Y2
 #line 62 "sample.go"
-	VBROADCASTSS constants<>+72(SB), Y3
+	VBROADCASTSS constants<>+80(SB), Y3
 #line 62 "sample.go"
-	VMOVAPS Y3, 896(R14)
+	VMOVAPS Y3, 1024(R14)
 #line 62 "sample.go"
-	VPMULLD 896(R14), Y1, Y3
+	VPMULLD 1024(R14), Y1, Y3
 #line 62 "sample.go"
 	VPMULLD 192(R14), Y0, Y0
 #line 62 "sample.go"
@@ -1188,9 +1200,9 @@ avx2:
 #line 62 "sample.go"
 	VPSRLD $31, Y2, Y1
 #line 63 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Y3
+	VBROADCASTSS constants<>+32(SB), Y3
 #line 63 "sample.go"
-	VMOVAPS Y3, 448(R14)
+	VMOVAPS Y3, 384(R14)
 #line 62 "sample.go"
 	VPSLLD $1, Y0, Y3
 #line 62 "sample.go"
@@ -1202,9 +1214,9 @@ avx2:
 #line 62 "sample.go"
 	VXORPS Y3, Y0, Y0
 #line 62 "sample.go"
-	VPADDD 1344(R14), Y1, Y2
+	VPADDD 1408(R14), Y1, Y2
 #line 62 "sample.go"
-	VPADDD 1280(R14), Y0, Y0
+	VPADDD 1344(R14), Y0, Y0
 #line 62 "sample.go"
 	VXORPS 320(R14), Y2, Y3
 #line 62 "sample.go"
@@ -1246,7 +1258,7 @@ avx2:
 #line 62 "sample.go"
 	VPMULLD 256(R14), Y1, Y2
 #line 62 "sample.go"
-	VPMULLD 1024(R14), Y1, Y3
+	VPMULLD 1088(R14), Y1, Y3
 #line 62 "sample.go"
 	VPMULLD 256(R14), Y0, Y0
 #line 62 "sample.go"
@@ -1282,7 +1294,7 @@ avx2:
 #line 62 "sample.go"
 	VPMULLD 192(R14), Y1, Y2
 #line 62 "sample.go"
-	VPMULLD 896(R14), Y1, Y3
+	VPMULLD 1024(R14), Y1, Y3
 #line 62 "sample.go"
 	VPMULLD 192(R14), Y0, Y0
 #line 62 "sample.go"
@@ -1316,37 +1328,37 @@ avx2:
 #line 62 "sample.go"
 	VXORPS Y3, Y0, Y0
 #line 62 "sample.go"
-	VPADDD 1344(R14), Y1, Y2
+	VPADDD 1408(R14), Y1, Y2
 #line 62 "sample.go"
-	VMOVAPS Y2, 1664(R14)
+	VMOVAPS Y2, 1792(R14)
 #line 62 "sample.go"
-	VPADDD 1280(R14), Y0, Y0
+	VPADDD 1344(R14), Y0, Y0
 #line 62 "sample.go"
-	VMOVAPS 1664(R14), Y2
+	VMOVAPS 1792(R14), Y2
 #line 62 "sample.go"
 	VXORPS 320(R14), Y2, Y2
 #line 62 "sample.go"
-	VMOVAPS Y2, 1600(R14)
+	VMOVAPS Y2, 1728(R14)
 #line 62 "sample.go"
 	VXORPS 320(R14), Y1, Y1
 #line 62 "sample.go"
-	VPCMPGTD 1600(R14), Y1, Y1
+	VPCMPGTD 1728(R14), Y1, Y1
 #line 62 "sample.go"
 	VPSUBD Y1, Y0, Y0
 #line 62 "sample.go"
-	VMOVAPS Y0, 2432(R14)
+	VMOVAPS Y0, 2624(R14)
 #line 63 "sample.go"
 	MOVQ 0(R14), R12
 #line 63 "sample.go"
 	MOVQ 16(R12), R12
 #line 63 "sample.go"
-	MOVQ R12, 2368(R14)
+	MOVQ R12, 2560(R14)
 #line 63 "sample.go"
 	MOVQ 0(R14), R12
 #line 63 "sample.go"
 	VBROADCASTSS 36(R12), Y0
 #line 63 "sample.go"
-	VPCMPEQD 384(R14), Y0, Y1
+	VPCMPEQD 768(R14), Y0, Y1
 #line 63 "sample.go"
 	MOVQ 0(R14), R12
 #line 63 "sample.go"
@@ -1361,16 +1373,12 @@ avx2:
 	VANDNPS Y1, Y2, Y1
 #line 46 "sample.go"
 	VXORPS Y2, Y2, Y2
-#line 46 "sample.go"
-	VMOVAPS Y2, 960(R14)
-#line 63 "sample.go"
-	VMOVAPS 960(R14), Y2
 #line 63 "sample.go"
 	VPCMPGTD Y0, Y2, Y0
 #line 63 "sample.go"
 	VORPS Y1, Y0, Y0
 #line 63 "sample.go"
-	VMOVAPS Y0, 1536(R14)
+	VMOVAPS Y0, 1664(R14)
 #line 46 "sample.go"
 	MOVQ 96(AX), R12
 #line 46 "sample.go"
@@ -1378,19 +1386,19 @@ avx2:
 #line 46 "sample.go"
 	MOVQ 112(AX), R15
 #line 46 "sample.go"
-	MOVQ R15, 2304(R14)
+	MOVQ R15, 2496(R14)
 #line 46 "sample.go"
 	MOVQ 120(AX), R15
 #line 46 "sample.go"
-	MOVQ R15, 2240(R14)
+	MOVQ R15, 2432(R14)
 #line 46 "sample.go"
 	MOVQ 128(AX), R15
 #line 46 "sample.go"
-	MOVQ R15, 2176(R14)
+	MOVQ R15, 2368(R14)
 #line 46 "sample.go"
 	MOVQ 136(AX), R15
 #line 46 "sample.go"
-	MOVQ R15, 2816(R14)
+	MOVQ R15, 3072(R14)
 #line 46 "sample.go"
 	MOVQ 144(AX), AX
 #line 63 "sample.go"
@@ -1398,9 +1406,9 @@ avx2:
 #line 63 "sample.go"
 	VBROADCASTSS 28(R15), Y0
 #line 63 "sample.go"
-	VPCMPEQD 384(R14), Y0, Y1
+	VPCMPEQD 768(R14), Y0, Y1
 #line 63 "sample.go"
-	VMOVAPS Y1, 2112(R14)
+	VMOVAPS Y1, 2304(R14)
 #line 63 "sample.go"
 	MOVQ 0(R14), R15
 #line 63 "sample.go"
@@ -1408,7 +1416,7 @@ avx2:
 #line 63 "sample.go"
 	VXORPS 320(R14), Y1, Y1
 #line 63 "sample.go"
-	VMOVAPS Y1, 2048(R14)
+	VMOVAPS Y1, 2240(R14)
 #line 63 "sample.go"
 	VXORPS 320(R14), Y0, Y0
 #line 63 "sample.go"
@@ -1416,45 +1424,41 @@ avx2:
 #line 63 "sample.go"
 	VPCMPGTD Y1, Y0, Y0
 #line 63 "sample.go"
+	VMOVAPS Y0, 2176(R14)
+#line 46 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 46 "sample.go"
+	VMOVAPS Y0, 1600(R14)
+#line 46 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 46 "sample.go"
+	VMOVAPS Y0, 2112(R14)
+#line 62 "sample.go"
+	VBROADCASTSS constants<>+64(SB), Y0
+#line 62 "sample.go"
+	VMOVAPS Y0, 1536(R14)
+#line 64 "sample.go"
+	VBROADCASTSS constants<>+56(SB), Y0
+#line 64 "sample.go"
+	VMOVAPS Y0, 2048(R14)
+#line 59 "sample.go"
+	VBROADCASTSS constants<>+48(SB), Y0
+#line 59 "sample.go"
 	VMOVAPS Y0, 1984(R14)
 #line 46 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 46 "sample.go"
-	VMOVAPS Y0, 512(R14)
-#line 46 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 46 "sample.go"
-	VMOVAPS Y0, 1088(R14)
-#line 62 "sample.go"
-	VBROADCASTSS constants<>+56(SB), Y0
-#line 62 "sample.go"
-	VMOVAPS Y0, 1472(R14)
-#line 64 "sample.go"
-	VBROADCASTSS constants<>+48(SB), Y0
-#line 64 "sample.go"
-	VMOVAPS Y0, 1920(R14)
-#line 59 "sample.go"
 	VBROADCASTSS constants<>+40(SB), Y0
-#line 59 "sample.go"
-	VMOVAPS Y0, 1856(R14)
 #line 46 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Y0
-#line 46 "sample.go"
-	VMOVAPS Y0, 1408(R14)
-#line 46 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 46 "sample.go"
-	VMOVAPS Y0, 640(R14)
+	VMOVAPS Y0, 1472(R14)
 #line 46 "sample.go"
 	MOVQ 64(R14), R15
 #line 46 "sample.go"
 	VBROADCASTSS 16(R15), Y0
 #line 46 "sample.go"
-	VMOVAPS Y0, 1792(R14)
+	VMOVAPS Y0, 1920(R14)
 #line 64 "sample.go"
 	VBROADCASTSS constants<>+136(SB), Y0
 #line 64 "sample.go"
-	VMOVAPS Y0, 1728(R14)
+	VMOVAPS Y0, 1856(R14)
 #line 46 "sample.go"
 	CMPQ BX, CX
 	JGE avx2_6
@@ -1465,643 +1469,737 @@ avx2_3:
 #line 46 "sample.go"
 	VPMOVZXBD 0(DX)(BX*1), Y0
 #line 46 "sample.go"
-	VPCMPEQD 384(R14), Y0, Y0
+	VPCMPEQD 768(R14), Y0, Y0
+#line 46 "sample.go"
+	VMOVAPS Y0, 3008(R14)
+#line 46 "sample.go"
+	VMOVAPS 3008(R14), Y0
 #line 46 "sample.go"
 	VPCMPEQD Y1, Y1, Y1
 #line 46 "sample.go"
-	VXORPS Y1, Y0, Y2
+	VXORPS Y1, Y0, Y0
 #line 46 "sample.go"
-	VMOVAPS Y2, 128(R14)
+	VMOVAPS Y0, 128(R14)
 #line 46 "sample.go"
-	VPMOVZXWD 0(SI)(BX*2), Y1
+	VPMOVZXWD 0(SI)(BX*2), Y0
 #line 46 "sample.go"
-	VPSLLD $16, Y1, Y1
+	VPSLLD $16, Y0, Y0
 #line 46 "sample.go"
-	VPSRAD $16, Y1, Y1
+	VPSRAD $16, Y0, Y0
 #line 46 "sample.go"
-	VMOVAPS Y1, 576(R14)
+	VMOVAPS Y0, 512(R14)
 #line 46 "sample.go"
-	VPMOVZXWD 0(DI)(BX*2), Y1
+	VPMOVZXWD 0(DI)(BX*2), Y0
 #line 46 "sample.go"
-	VPSLLD $16, Y1, Y1
+	VPSLLD $16, Y0, Y0
 #line 46 "sample.go"
-	VPSRAD $16, Y1, Y1
+	VPSRAD $16, Y0, Y0
 #line 46 "sample.go"
-	VMOVAPS Y1, 0(R14)
+	VMOVAPS Y0, 448(R14)
+#line 46 "sample.go"
+	MOVQ 2944(R14), R15
+#line 46 "sample.go"
+	VMOVUPS 0(R15)(BX*4), Y0
+#line 46 "sample.go"
+	VMOVAPS Y0, 640(R14)
+#line 46 "sample.go"
+	MOVQ 2880(R14), R15
+#line 46 "sample.go"
+	VMOVUPS 0(R15)(BX*4), Y0
+#line 46 "sample.go"
+	VMOVAPS Y0, 576(R14)
+#line 46 "sample.go"
+	MOVQ 2816(R14), R15
+#line 46 "sample.go"
+	VMOVUPS 0(R15)(BX*4), Y0
+#line 46 "sample.go"
+	VMOVAPS Y0, 1152(R14)
 #line 46 "sample.go"
 	MOVQ 2752(R14), R15
 #line 46 "sample.go"
-	VMOVUPS 0(R15)(BX*4), Y1
+	VMOVUPS 0(R15)(BX*4), Y0
+#line 46 "sample.go"
+	VMOVAPS Y0, 704(R14)
 #line 46 "sample.go"
 	MOVQ 2688(R14), R15
 #line 46 "sample.go"
-	VMOVUPS 0(R15)(BX*4), Y2
+	VPMOVZXBD 0(R15)(BX*1), Y0
 #line 46 "sample.go"
-	MOVQ 2624(R14), R15
+	VMOVAPS Y0, 0(R14)
 #line 46 "sample.go"
-	VMOVUPS 0(R15)(BX*4), Y3
+	VMOVUPS 0(R8)(BX*4), Y0
 #line 46 "sample.go"
-	MOVQ 2560(R14), R15
+	VMOVAPS Y0, 832(R14)
 #line 46 "sample.go"
-	VMOVUPS 0(R15)(BX*4), Y4
+	VMOVUPS 0(R9)(BX*8), Y0
 #line 46 "sample.go"
-	MOVQ 2496(R14), R15
+	VMOVAPS Y0, 960(R14)
 #line 46 "sample.go"
-	VPMOVZXBD 0(R15)(BX*1), Y5
+	VMOVUPS 32(R9)(BX*8), Y0
 #line 46 "sample.go"
-	VMOVUPS 0(R8)(BX*4), Y6
+	VMOVAPS Y0, 896(R14)
 #line 46 "sample.go"
-	VMOVAPS Y6, 704(R14)
+	VMOVUPS 0(R10)(BX*4), Y0
 #line 46 "sample.go"
-	VMOVUPS 0(R9)(BX*8), Y6
+	VMOVAPS Y0, 1280(R14)
 #line 46 "sample.go"
-	VMOVAPS Y6, 832(R14)
+	VMOVUPS 0(R11)(BX*4), Y0
 #line 46 "sample.go"
-	VMOVUPS 32(R9)(BX*8), Y6
+	VMOVAPS Y0, 1216(R14)
 #line 46 "sample.go"
-	VMOVAPS Y6, 768(R14)
+	VXORPS Y0, Y0, Y0
 #line 46 "sample.go"
-	VMOVUPS 0(R10)(BX*4), Y6
+	VXORPS Y1, Y1, Y1
 #line 46 "sample.go"
-	VMOVAPS Y6, 1216(R14)
+	VXORPS Y2, Y2, Y2
 #line 46 "sample.go"
-	VMOVUPS 0(R11)(BX*4), Y6
+	VXORPS Y3, Y3, Y3
 #line 46 "sample.go"
-	VMOVAPS Y6, 1152(R14)
+	VXORPS Y4, Y4, Y4
 #line 46 "sample.go"
-	VMOVAPS 128(R14), Y6
+	VXORPS Y5, Y5, Y5
 #line 46 "sample.go"
-	VTESTPS Y6, Y6
+	VXORPS Y6, Y6, Y6
+#line 46 "sample.go"
+	VXORPS Y7, Y7, Y7
+#line 46 "sample.go"
+	VXORPS Y8, Y8, Y8
+#line 46 "sample.go"
+	VXORPS Y9, Y9, Y9
+#line 46 "sample.go"
+	VXORPS Y10, Y10, Y10
+#line 46 "sample.go"
+	VXORPS Y11, Y11, Y11
+#line 46 "sample.go"
+	VMOVAPS Y11, 64(R14)
+#line 46 "sample.go"
+	VXORPS Y11, Y11, Y11
+#line 46 "sample.go"
+	VXORPS Y12, Y12, Y12
+#line 46 "sample.go"
+	VXORPS Y13, Y13, Y13
+#line 46 "sample.go"
+	VXORPS Y14, Y14, Y14
+#line 46 "sample.go"
+	VMOVAPS 128(R14), Y15
+#line 46 "sample.go"
+	VTESTPS Y15, Y15
 	JEQ avx2_7
 #line 62 "sample.go"
-	VPADDD 1664(R14), Y1, Y6
+	VMOVAPS 640(R14), Y0
 #line 62 "sample.go"
-	VPADDD 2432(R14), Y2, Y7
+	VPADDD 1792(R14), Y0, Y0
 #line 62 "sample.go"
-	VXORPS 320(R14), Y6, Y8
+	VMOVAPS 576(R14), Y1
 #line 62 "sample.go"
-	VMOVAPS 1600(R14), Y9
+	VPADDD 2624(R14), Y1, Y1
 #line 62 "sample.go"
-	VPCMPGTD Y8, Y9, Y8
+	VXORPS 320(R14), Y0, Y2
 #line 62 "sample.go"
-	VPSUBD Y8, Y7, Y7
+	VMOVAPS 1728(R14), Y3
 #line 62 "sample.go"
-	VPSRLD $30, Y6, Y8
+	VPCMPGTD Y2, Y3, Y2
 #line 62 "sample.go"
-	VPSLLD $2, Y7, Y9
+	VPSUBD Y2, Y1, Y1
 #line 62 "sample.go"
-	VORPS Y9, Y8, Y8
+	VPSRLD $30, Y0, Y2
 #line 62 "sample.go"
-	VPSRLD $30, Y7, Y9
+	VPSLLD $2, Y1, Y3
 #line 62 "sample.go"
-	VXORPS Y8, Y6, Y6
+	VORPS Y3, Y2, Y2
 #line 62 "sample.go"
-	VXORPS Y9, Y7, Y7
+	VPSRLD $30, Y1, Y3
 #line 62 "sample.go"
-	VPMULLD 256(R14), Y6, Y8
+	VXORPS Y2, Y0, Y0
 #line 62 "sample.go"
-	VPMULLD 1024(R14), Y6, Y9
+	VXORPS Y3, Y1, Y1
 #line 62 "sample.go"
-	VPMULLD 256(R14), Y7, Y7
+	VPMULLD 256(R14), Y0, Y2
 #line 62 "sample.go"
-	VPADDD Y7, Y9, Y7
+	VPMULLD 1088(R14), Y0, Y3
 #line 62 "sample.go"
-	VMOVAPS 256(R14), Y9
+	VPMULLD 256(R14), Y1, Y1
 #line 62 "sample.go"
-	VPSRLQ $32, Y6, Y10
+	VPADDD Y1, Y3, Y1
 #line 62 "sample.go"
-	VPSRLQ $32, Y9, Y11
+	VMOVAPS 256(R14), Y3
 #line 62 "sample.go"
-	VPMULUDQ Y11, Y10, Y10
+	VPSRLQ $32, Y0, Y4
 #line 62 "sample.go"
-	VPMULUDQ Y9, Y6, Y11
+	VPSRLQ $32, Y3, Y5
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Y10, Y11, Y6
+	VPMULUDQ Y5, Y4, Y4
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Y6, Y6
+	VPMULUDQ Y3, Y0, Y5
 #line 62 "sample.go"
-	VPADDD Y7, Y6, Y6
+	VSHUFPS $0xdd, Y4, Y5, Y0
 #line 62 "sample.go"
-	VPSRLD $27, Y8, Y7
+	VPSHUFD $0xd8, Y0, Y0
 #line 62 "sample.go"
-	VPSLLD $5, Y6, Y9
+	VPADDD Y1, Y0, Y0
 #line 62 "sample.go"
-	VORPS Y9, Y7, Y7
+	VPSRLD $27, Y2, Y1
 #line 62 "sample.go"
-	VPSRLD $27, Y6, Y9
+	VPSLLD $5, Y0, Y3
 #line 62 "sample.go"
-	VXORPS Y7, Y8, Y7
+	VORPS Y3, Y1, Y1
 #line 62 "sample.go"
-	VXORPS Y9, Y6, Y6
+	VPSRLD $27, Y0, Y3
 #line 62 "sample.go"
-	VPMULLD 192(R14), Y7, Y8
+	VXORPS Y1, Y2, Y1
 #line 62 "sample.go"
-	VPMULLD 896(R14), Y7, Y9
+	VXORPS Y3, Y0, Y0
 #line 62 "sample.go"
-	VPMULLD 192(R14), Y6, Y6
+	VPMULLD 192(R14), Y1, Y2
 #line 62 "sample.go"
-	VPADDD Y6, Y9, Y6
+	VPMULLD 1024(R14), Y1, Y3
 #line 62 "sample.go"
-	VMOVAPS 192(R14), Y9
+	VPMULLD 192(R14), Y0, Y0
 #line 62 "sample.go"
-	VPSRLQ $32, Y7, Y10
+	VPADDD Y0, Y3, Y0
 #line 62 "sample.go"
-	VPSRLQ $32, Y9, Y11
+	VMOVAPS 192(R14), Y3
 #line 62 "sample.go"
-	VPMULUDQ Y11, Y10, Y10
+	VPSRLQ $32, Y1, Y4
 #line 62 "sample.go"
-	VPMULUDQ Y9, Y7, Y11
+	VPSRLQ $32, Y3, Y5
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Y10, Y11, Y7
+	VPMULUDQ Y5, Y4, Y4
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Y7, Y7
+	VPMULUDQ Y3, Y1, Y5
 #line 62 "sample.go"
-	VPADDD Y6, Y7, Y6
+	VSHUFPS $0xdd, Y4, Y5, Y1
 #line 62 "sample.go"
-	VPSRLD $31, Y8, Y7
+	VPSHUFD $0xd8, Y1, Y1
 #line 62 "sample.go"
-	VPSLLD $1, Y6, Y9
+	VPADDD Y0, Y1, Y0
 #line 62 "sample.go"
-	VORPS Y9, Y7, Y7
+	VPSRLD $31, Y2, Y1
 #line 62 "sample.go"
-	VPSRLD $31, Y6, Y9
+	VPSLLD $1, Y0, Y3
 #line 62 "sample.go"
-	VXORPS Y7, Y8, Y7
+	VORPS Y3, Y1, Y1
 #line 62 "sample.go"
-	VXORPS Y9, Y6, Y6
+	VPSRLD $31, Y0, Y3
 #line 62 "sample.go"
-	VPADDD 1344(R14), Y7, Y8
+	VXORPS Y1, Y2, Y1
 #line 62 "sample.go"
-	VPADDD 1280(R14), Y6, Y6
+	VXORPS Y3, Y0, Y0
 #line 62 "sample.go"
-	VXORPS 320(R14), Y8, Y9
+	VPADDD 1408(R14), Y1, Y2
 #line 62 "sample.go"
-	VXORPS 320(R14), Y7, Y7
+	VPADDD 1344(R14), Y0, Y0
 #line 62 "sample.go"
-	VPCMPGTD Y9, Y7, Y7
+	VXORPS 320(R14), Y2, Y3
 #line 62 "sample.go"
-	VPSUBD Y7, Y6, Y6
+	VXORPS 320(R14), Y1, Y1
 #line 62 "sample.go"
-	VPADDD 1472(R14), Y8, Y7
+	VPCMPGTD Y3, Y1, Y1
 #line 62 "sample.go"
-	VXORPS 320(R14), Y7, Y8
+	VPSUBD Y1, Y0, Y0
 #line 62 "sample.go"
-	VPCMPGTD Y8, Y9, Y8
+	VPADDD 1536(R14), Y2, Y1
 #line 62 "sample.go"
-	VPSUBD Y8, Y6, Y6
+	VXORPS 320(R14), Y1, Y2
 #line 62 "sample.go"
-	VPSRLD $30, Y7, Y8
+	VPCMPGTD Y2, Y3, Y2
 #line 62 "sample.go"
-	VPSLLD $2, Y6, Y9
+	VPSUBD Y2, Y0, Y0
 #line 62 "sample.go"
-	VORPS Y9, Y8, Y8
+	VPSRLD $30, Y1, Y2
 #line 62 "sample.go"
-	VPSRLD $30, Y6, Y9
+	VPSLLD $2, Y0, Y3
 #line 62 "sample.go"
-	VXORPS Y8, Y7, Y7
+	VORPS Y3, Y2, Y2
 #line 62 "sample.go"
-	VXORPS Y9, Y6, Y6
+	VPSRLD $30, Y0, Y3
 #line 62 "sample.go"
-	VPMULLD 256(R14), Y7, Y8
+	VXORPS Y2, Y1, Y1
 #line 62 "sample.go"
-	VPMULLD 1024(R14), Y7, Y9
+	VXORPS Y3, Y0, Y0
 #line 62 "sample.go"
-	VPMULLD 256(R14), Y6, Y6
+	VPMULLD 256(R14), Y1, Y2
 #line 62 "sample.go"
-	VPADDD Y6, Y9, Y6
+	VPMULLD 1088(R14), Y1, Y3
 #line 62 "sample.go"
-	VMOVAPS 256(R14), Y9
+	VPMULLD 256(R14), Y0, Y0
 #line 62 "sample.go"
-	VPSRLQ $32, Y7, Y10
+	VPADDD Y0, Y3, Y0
 #line 62 "sample.go"
-	VPSRLQ $32, Y9, Y11
+	VMOVAPS 256(R14), Y3
 #line 62 "sample.go"
-	VPMULUDQ Y11, Y10, Y10
+	VPSRLQ $32, Y1, Y4
 #line 62 "sample.go"
-	VPMULUDQ Y9, Y7, Y11
+	VPSRLQ $32, Y3, Y5
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Y10, Y11, Y7
+	VPMULUDQ Y5, Y4, Y4
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Y7, Y7
+	VPMULUDQ Y3, Y1, Y5
 #line 62 "sample.go"
-	VPADDD Y6, Y7, Y6
+	VSHUFPS $0xdd, Y4, Y5, Y1
 #line 62 "sample.go"
-	VPSRLD $27, Y8, Y7
+	VPSHUFD $0xd8, Y1, Y1
 #line 62 "sample.go"
-	VPSLLD $5, Y6, Y9
+	VPADDD Y0, Y1, Y0
 #line 62 "sample.go"
-	VORPS Y9, Y7, Y7
+	VPSRLD $27, Y2, Y1
 #line 62 "sample.go"
-	VPSRLD $27, Y6, Y9
+	VPSLLD $5, Y0, Y3
 #line 62 "sample.go"
-	VXORPS Y7, Y8, Y7
+	VORPS Y3, Y1, Y1
 #line 62 "sample.go"
-	VXORPS Y9, Y6, Y6
+	VPSRLD $27, Y0, Y3
 #line 62 "sample.go"
-	VPMULLD 192(R14), Y7, Y8
+	VXORPS Y1, Y2, Y1
 #line 62 "sample.go"
-	VPMULLD 896(R14), Y7, Y9
+	VXORPS Y3, Y0, Y0
 #line 62 "sample.go"
-	VPMULLD 192(R14), Y6, Y6
+	VPMULLD 192(R14), Y1, Y2
 #line 62 "sample.go"
-	VPADDD Y6, Y9, Y6
+	VPMULLD 1024(R14), Y1, Y3
 #line 62 "sample.go"
-	VMOVAPS 192(R14), Y9
+	VPMULLD 192(R14), Y0, Y0
 #line 62 "sample.go"
-	VPSRLQ $32, Y7, Y10
+	VPADDD Y0, Y3, Y0
 #line 62 "sample.go"
-	VPSRLQ $32, Y9, Y11
+	VMOVAPS 192(R14), Y3
 #line 62 "sample.go"
-	VPMULUDQ Y11, Y10, Y10
+	VPSRLQ $32, Y1, Y4
 #line 62 "sample.go"
-	VPMULUDQ Y9, Y7, Y11
+	VPSRLQ $32, Y3, Y5
 #line 62 "sample.go"
-	VSHUFPS $0xdd, Y10, Y11, Y7
+	VPMULUDQ Y5, Y4, Y4
 #line 62 "sample.go"
-	VPSHUFD $0xd8, Y7, Y7
+	VPMULUDQ Y3, Y1, Y5
 #line 62 "sample.go"
-	VPADDD Y6, Y7, Y6
+	VSHUFPS $0xdd, Y4, Y5, Y1
 #line 62 "sample.go"
-	VPSRLD $31, Y8, Y7
+	VPSHUFD $0xd8, Y1, Y1
 #line 62 "sample.go"
-	VPSLLD $1, Y6, Y9
+	VPADDD Y0, Y1, Y0
 #line 62 "sample.go"
-	VORPS Y9, Y7, Y7
+	VPSRLD $31, Y2, Y1
 #line 62 "sample.go"
-	VPSRLD $31, Y6, Y9
+	VPSLLD $1, Y0, Y3
 #line 62 "sample.go"
-	VXORPS Y7, Y8, Y7
+	VORPS Y3, Y1, Y1
 #line 62 "sample.go"
-	VXORPS Y9, Y6, Y6
+	VPSRLD $31, Y0, Y3
+#line 62 "sample.go"
+	VXORPS Y1, Y2, Y1
+#line 62 "sample.go"
+	VXORPS Y3, Y0, Y0
 #line 63 "sample.go"
-	VMOVAPS 320(R14), Y8
+	VMOVAPS 320(R14), Y2
 #line 63 "sample.go"
-	VXORPS Y5, Y8, Y8
+	VXORPS 0(R14), Y2, Y2
 #line 63 "sample.go"
-	VMOVAPS 2048(R14), Y9
+	VMOVAPS 2240(R14), Y3
 #line 63 "sample.go"
-	VPCMPGTD Y8, Y9, Y8
+	VPCMPGTD Y2, Y3, Y2
 #line 63 "sample.go"
-	VANDPS 2112(R14), Y8, Y8
+	VANDPS 2304(R14), Y2, Y2
 #line 63 "sample.go"
-	VORPS 1984(R14), Y8, Y8
+	VORPS 2176(R14), Y2, Y2
 #line 63 "sample.go"
-	VANDNPS 128(R14), Y8, Y9
+	VANDNPS 128(R14), Y2, Y3
 #line 63 "sample.go"
-	VTESTPS Y9, Y9
-#line 63 "sample.go"
-	JNE avx2_end
-#line 63 "sample.go"
-	VMOVAPS 1536(R14), Y9
-#line 63 "sample.go"
-	VANDNPS 128(R14), Y9, Y9
-#line 63 "sample.go"
-	VTESTPS Y9, Y9
+	VTESTPS Y3, Y3
 #line 63 "sample.go"
 	JNE avx2_end
 #line 63 "sample.go"
-	VPSLLD $2, Y5, Y9
+	VMOVAPS 1664(R14), Y3
 #line 63 "sample.go"
-	VANDPS 1536(R14), Y8, Y8
+	VANDNPS 128(R14), Y3, Y3
 #line 63 "sample.go"
-	MOVQ 2368(R14), R15
+	VTESTPS Y3, Y3
 #line 63 "sample.go"
-	VXORPS Y11, Y11, Y11
+	JNE avx2_end
 #line 63 "sample.go"
-	VMOVAPS Y8, Y10
+	VMOVAPS 0(R14), Y3
 #line 63 "sample.go"
-	VPGATHERDD Y10, 0(R15)(Y9*1), Y11
+	VPSLLD $2, Y3, Y3
 #line 63 "sample.go"
-	VMULPS 1792(R14), Y11, Y8
+	VANDPS 1664(R14), Y2, Y2
 #line 63 "sample.go"
-	VMOVAPS 704(R14), Y9
+	MOVQ 2560(R14), R15
 #line 63 "sample.go"
-	VSUBPS Y8, Y9, Y8
+	VXORPS Y5, Y5, Y5
 #line 63 "sample.go"
-	VMOVAPS Y8, 64(R14)
+	VMOVAPS Y2, Y4
+#line 63 "sample.go"
+	VPGATHERDD Y4, 0(R15)(Y3*1), Y5
+#line 63 "sample.go"
+	VMULPS 1920(R14), Y5, Y2
+#line 63 "sample.go"
+	VMOVAPS 832(R14), Y3
+#line 63 "sample.go"
+	VSUBPS Y2, Y3, Y2
+#line 63 "sample.go"
+	VMOVAPS Y2, 64(R14)
 #line 64 "sample.go"
-	VMOVAPS 448(R14), Y8
+	VMOVAPS 384(R14), Y2
 #line 64 "sample.go"
-	VANDPS Y5, Y8, Y5
+	VANDPS 0(R14), Y2, Y2
 #line 64 "sample.go"
-	VANDPS 1920(R14), Y5, Y5
+	VANDPS 2048(R14), Y2, Y2
 #line 64 "sample.go"
-	VPADDD 1344(R14), Y7, Y8
+	VPADDD 1408(R14), Y1, Y3
 #line 64 "sample.go"
-	VPADDD 1280(R14), Y6, Y6
+	VPADDD 1344(R14), Y0, Y0
 #line 64 "sample.go"
-	VXORPS 320(R14), Y8, Y9
+	VXORPS 320(R14), Y3, Y4
 #line 64 "sample.go"
-	VXORPS 320(R14), Y7, Y7
+	VXORPS 320(R14), Y1, Y1
 #line 64 "sample.go"
-	VPCMPGTD Y9, Y7, Y7
+	VPCMPGTD Y4, Y1, Y1
 #line 64 "sample.go"
-	VPSUBD Y7, Y6, Y6
+	VPSUBD Y1, Y0, Y0
 #line 64 "sample.go"
-	VPSRLD $30, Y8, Y7
+	VPSRLD $30, Y3, Y1
 #line 64 "sample.go"
-	VPSLLD $2, Y6, Y9
+	VPSLLD $2, Y0, Y4
 #line 64 "sample.go"
-	VORPS Y9, Y7, Y7
+	VORPS Y4, Y1, Y1
 #line 64 "sample.go"
-	VPSRLD $30, Y6, Y9
+	VPSRLD $30, Y0, Y4
 #line 64 "sample.go"
-	VXORPS Y7, Y8, Y7
+	VXORPS Y1, Y3, Y1
 #line 64 "sample.go"
-	VXORPS Y9, Y6, Y6
+	VXORPS Y4, Y0, Y0
 #line 64 "sample.go"
-	VPMULLD 256(R14), Y7, Y8
+	VPMULLD 256(R14), Y1, Y3
 #line 64 "sample.go"
-	VPMULLD 1024(R14), Y7, Y9
+	VPMULLD 1088(R14), Y1, Y4
 #line 64 "sample.go"
-	VPMULLD 256(R14), Y6, Y6
+	VPMULLD 256(R14), Y0, Y0
 #line 64 "sample.go"
-	VPADDD Y6, Y9, Y6
+	VPADDD Y0, Y4, Y0
 #line 64 "sample.go"
-	VMOVAPS 256(R14), Y9
+	VMOVAPS 256(R14), Y4
 #line 64 "sample.go"
-	VPSRLQ $32, Y7, Y10
+	VPSRLQ $32, Y1, Y5
 #line 64 "sample.go"
-	VPSRLQ $32, Y9, Y11
+	VPSRLQ $32, Y4, Y6
 #line 64 "sample.go"
-	VPMULUDQ Y11, Y10, Y10
+	VPMULUDQ Y6, Y5, Y5
 #line 64 "sample.go"
-	VPMULUDQ Y9, Y7, Y11
+	VPMULUDQ Y4, Y1, Y6
 #line 64 "sample.go"
-	VSHUFPS $0xdd, Y10, Y11, Y7
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 64 "sample.go"
-	VPSHUFD $0xd8, Y7, Y7
+	VPSHUFD $0xd8, Y1, Y1
 #line 64 "sample.go"
-	VPADDD Y6, Y7, Y6
+	VPADDD Y0, Y1, Y0
 #line 64 "sample.go"
-	VPSRLD $27, Y8, Y7
+	VPSRLD $27, Y3, Y1
 #line 64 "sample.go"
-	VPSLLD $5, Y6, Y9
+	VPSLLD $5, Y0, Y4
 #line 64 "sample.go"
-	VORPS Y9, Y7, Y7
+	VORPS Y4, Y1, Y1
 #line 64 "sample.go"
-	VPSRLD $27, Y6, Y9
+	VPSRLD $27, Y0, Y4
 #line 64 "sample.go"
-	VXORPS Y7, Y8, Y7
+	VXORPS Y1, Y3, Y1
 #line 64 "sample.go"
-	VXORPS Y9, Y6, Y6
+	VXORPS Y4, Y0, Y0
 #line 64 "sample.go"
-	VPMULLD 192(R14), Y7, Y8
+	VPMULLD 192(R14), Y1, Y3
 #line 64 "sample.go"
-	VPMULLD 896(R14), Y7, Y9
+	VPMULLD 1024(R14), Y1, Y4
 #line 64 "sample.go"
-	VPMULLD 192(R14), Y6, Y6
+	VPMULLD 192(R14), Y0, Y0
 #line 64 "sample.go"
-	VPADDD Y6, Y9, Y6
+	VPADDD Y0, Y4, Y0
 #line 64 "sample.go"
-	VMOVAPS 192(R14), Y9
+	VMOVAPS 192(R14), Y4
 #line 64 "sample.go"
-	VPSRLQ $32, Y7, Y10
+	VPSRLQ $32, Y1, Y5
 #line 64 "sample.go"
-	VPSRLQ $32, Y9, Y11
+	VPSRLQ $32, Y4, Y6
 #line 64 "sample.go"
-	VPMULUDQ Y11, Y10, Y10
+	VPMULUDQ Y6, Y5, Y5
 #line 64 "sample.go"
-	VPMULUDQ Y9, Y7, Y11
+	VPMULUDQ Y4, Y1, Y6
 #line 64 "sample.go"
-	VSHUFPS $0xdd, Y10, Y11, Y7
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 64 "sample.go"
-	VPSHUFD $0xd8, Y7, Y7
+	VPSHUFD $0xd8, Y1, Y1
 #line 64 "sample.go"
-	VPADDD Y6, Y7, Y6
+	VPADDD Y0, Y1, Y0
 #line 64 "sample.go"
-	VPSRLD $31, Y8, Y7
+	VPSRLD $31, Y3, Y1
 #line 64 "sample.go"
-	VPSLLD $1, Y6, Y6
+	VPSLLD $1, Y0, Y0
 #line 64 "sample.go"
-	VORPS Y6, Y7, Y6
+	VORPS Y0, Y1, Y0
 #line 64 "sample.go"
-	VXORPS Y6, Y8, Y6
+	VXORPS Y0, Y3, Y0
 #line 64 "sample.go"
-	VANDPS 1472(R14), Y6, Y6
+	VANDPS 1536(R14), Y0, Y0
 #line 64 "sample.go"
-	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y0, Y0
 #line 64 "sample.go"
-	VPSRAD $16, Y6, Y6
+	VPSRAD $16, Y0, Y0
 #line 64 "sample.go"
-	VXORPS 320(R14), Y5, Y7
+	VXORPS 320(R14), Y2, Y1
 #line 64 "sample.go"
-	VMOVAPS 1728(R14), Y8
+	VMOVAPS 1856(R14), Y3
 #line 64 "sample.go"
-	VPCMPGTD Y7, Y8, Y7
+	VPCMPGTD Y1, Y3, Y1
 #line 64 "sample.go"
-	VANDNPS 128(R14), Y7, Y7
+	VANDNPS 128(R14), Y1, Y1
 #line 64 "sample.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y1, Y1
 #line 64 "sample.go"
 	JNE avx2_end
 #line 64 "sample.go"
-	VPCMPEQD 384(R14), Y5, Y8
+	VPCMPEQD 768(R14), Y2, Y3
 #line 64 "sample.go"
-	VPCMPEQD 448(R14), Y5, Y5
+	VPCMPEQD 384(R14), Y2, Y2
 #line 64 "sample.go"
-	VMOVAPS 576(R14), Y9
+	VMOVAPS 512(R14), Y4
 #line 64 "sample.go"
-	VBLENDVPS Y5, 0(R14), Y9, Y9
+	VBLENDVPS Y2, 448(R14), Y4, Y4
 #line 64 "sample.go"
-	VPSUBD Y6, Y9, Y6
+	VPSUBD Y0, Y4, Y0
 #line 64 "sample.go"
-	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y0, Y0
 #line 64 "sample.go"
-	VPSRAD $16, Y6, Y6
+	VPSRAD $16, Y0, Y0
 #line 64 "sample.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y1, Y1
 #line 64 "sample.go"
 	JNE avx2_end
 #line 64 "sample.go"
-	VMOVAPS 576(R14), Y7
+	VMOVAPS 512(R14), Y1
 #line 64 "sample.go"
-	VBLENDVPS Y8, Y6, Y7, Y7
+	VBLENDVPS Y3, Y0, Y1, Y12
 #line 64 "sample.go"
-	VMOVAPS 0(R14), Y8
+	VMOVAPS 448(R14), Y1
 #line 64 "sample.go"
-	VBLENDVPS Y5, Y6, Y8, Y5
+	VBLENDVPS Y2, Y0, Y1, Y2
 #line 65 "sample.go"
-	VCVTPS2PD X4, Y6
+	VMOVAPS 704(R14), Y0
 #line 65 "sample.go"
-	VEXTRACTF128 $1, Y4, X4
+	VCVTPS2PD X0, Y0
 #line 65 "sample.go"
-	VCVTPS2PD X4, Y4
+	VMOVAPS 704(R14), Y1
 #line 65 "sample.go"
-	VADDPD 832(R14), Y6, Y6
+	VEXTRACTF128 $1, Y1, X1
 #line 65 "sample.go"
-	VADDPD 768(R14), Y4, Y4
+	VCVTPS2PD X1, Y1
+#line 65 "sample.go"
+	VADDPD 960(R14), Y0, Y4
+#line 65 "sample.go"
+	VADDPD 896(R14), Y1, Y5
 #line 67 "sample.go"
-	VADDPD 512(R14), Y6, Y8
+	VADDPD 1600(R14), Y4, Y8
 #line 67 "sample.go"
-	VADDPD 512(R14), Y4, Y9
+	VADDPD 1600(R14), Y5, Y9
 #line 71 "sample.go"
-	VMOVAPS 64(R14), Y10
+	VMOVAPS 64(R14), Y0
 #line 71 "sample.go"
-	VCMPPS $1, 1088(R14), Y10, Y10
+	VCMPPS $1, 2112(R14), Y0, Y0
 #line 71 "sample.go"
-	VANDNPS Y10, Y0, Y10
+	VMOVAPS 3008(R14), Y1
+#line 71 "sample.go"
+	VANDNPS Y0, Y1, Y14
+#line 63 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Y10
+#line 59 "sample.go"
+	VMOVAPS 128(R14), Y0
+#line 59 "sample.go"
+	VMOVAPS Y12, Y1
+#line 59 "sample.go"
+	VMOVAPS 64(R14), Y3
 #line 59 "sample.go"
 	VMOVAPS 128(R14), Y11
-#line 59 "sample.go"
-	VMOVAPS Y7, Y12
-#line 59 "sample.go"
-	VMOVAPS 64(R14), Y13
-#line 59 "sample.go"
-	VMOVAPS 448(R14), Y14
-#line 59 "sample.go"
-	VMOVAPS 128(R14), Y15
 avx2_5:
 #line 59 "sample.go"
-	VCMPPS $14, 1856(R14), Y3, Y3
+	VMOVAPS 1152(R14), Y6
 #line 59 "sample.go"
-	VANDPS Y0, Y3, Y3
+	VCMPPS $14, 1984(R14), Y6, Y6
 #line 59 "sample.go"
-	VANDNPS Y11, Y0, Y11
+	VANDPS 3008(R14), Y6, Y6
 #line 59 "sample.go"
-	VORPS Y11, Y3, Y3
+	VMOVAPS 3008(R14), Y7
 #line 59 "sample.go"
-	VBLENDVPS Y0, 576(R14), Y12, Y11
+	VANDNPS Y0, Y7, Y0
 #line 59 "sample.go"
-	VBLENDVPS Y0, 0(R14), Y5, Y5
+	VORPS Y0, Y6, Y0
 #line 59 "sample.go"
-	VBLENDVPS Y0, 704(R14), Y13, Y12
+	VMOVAPS 3008(R14), Y6
 #line 59 "sample.go"
-	VMOVAPS Y12, 0(R14)
+	VBLENDVPS Y6, 512(R14), Y1, Y1
 #line 59 "sample.go"
-	VPMOVSXDQ X0, Y12
+	VMOVAPS 3008(R14), Y6
 #line 59 "sample.go"
-	VEXTRACTF128 $1, Y0, X13
+	VBLENDVPS Y6, 448(R14), Y2, Y2
 #line 59 "sample.go"
-	VPMOVSXDQ X13, Y13
+	VMOVAPS 3008(R14), Y6
 #line 59 "sample.go"
-	VBLENDVPS Y12, 832(R14), Y6, Y6
+	VBLENDVPS Y6, 832(R14), Y3, Y3
 #line 59 "sample.go"
-	VBLENDVPS Y13, 768(R14), Y4, Y4
+	VMOVAPS Y3, 0(R14)
 #line 59 "sample.go"
-	VBLENDVPS Y0, 1216(R14), Y1, Y1
+	VMOVAPS 3008(R14), Y3
 #line 59 "sample.go"
-	VBLENDVPS Y0, 1152(R14), Y2, Y2
+	VPMOVSXDQ X3, Y3
 #line 59 "sample.go"
-	VANDNPS Y8, Y12, Y8
+	VMOVAPS 3008(R14), Y6
 #line 59 "sample.go"
-	VANDNPS Y9, Y13, Y9
+	VEXTRACTF128 $1, Y6, X6
 #line 59 "sample.go"
-	VANDNPS Y14, Y0, Y12
+	VPMOVSXDQ X6, Y6
 #line 59 "sample.go"
-	VANDNPS 64(R14), Y0, Y13
+	VBLENDVPS Y3, 960(R14), Y4, Y4
 #line 59 "sample.go"
-	VANDNPS Y15, Y0, Y14
+	VBLENDVPS Y6, 896(R14), Y5, Y5
 #line 59 "sample.go"
-	VANDNPS Y7, Y0, Y7
+	VMOVAPS 640(R14), Y7
 #line 59 "sample.go"
-	VANDNPS 128(R14), Y0, Y15
+	VMOVAPS 3008(R14), Y13
 #line 59 "sample.go"
-	VANDNPS Y10, Y0, Y0
+	VBLENDVPS Y13, 1280(R14), Y7, Y7
+#line 59 "sample.go"
+	VMOVAPS 576(R14), Y13
+#line 59 "sample.go"
+	VMOVAPS 3008(R14), Y15
+#line 59 "sample.go"
+	VBLENDVPS Y15, 1216(R14), Y13, Y13
+#line 59 "sample.go"
+	VANDNPS Y8, Y3, Y3
+#line 59 "sample.go"
+	VANDNPS Y9, Y6, Y6
+#line 59 "sample.go"
+	VMOVAPS 3008(R14), Y8
+#line 59 "sample.go"
+	VANDNPS Y10, Y8, Y8
+#line 59 "sample.go"
+	VMOVAPS 3008(R14), Y9
+#line 59 "sample.go"
+	VANDNPS 64(R14), Y9, Y9
+#line 59 "sample.go"
+	VMOVAPS 3008(R14), Y10
+#line 59 "sample.go"
+	VANDNPS Y11, Y10, Y10
+#line 59 "sample.go"
+	VMOVAPS 3008(R14), Y11
+#line 59 "sample.go"
+	VANDNPS Y12, Y11, Y11
+#line 59 "sample.go"
+	VMOVAPS 3008(R14), Y12
+#line 59 "sample.go"
+	VANDNPS 128(R14), Y12, Y12
+#line 59 "sample.go"
+	VMOVAPS 3008(R14), Y15
+#line 59 "sample.go"
+	VANDNPS Y14, Y15, Y14
 #line 46 "sample.go"
-	VANDPS 448(R14), Y3, Y3
+	VANDPS 384(R14), Y0, Y0
 #line 46 "sample.go"
-	VANDPS 1408(R14), Y11, Y10
+	VANDPS 1472(R14), Y1, Y1
 #line 46 "sample.go"
-	VANDPS 1408(R14), Y5, Y5
+	VANDPS 1472(R14), Y2, Y2
 #line 46 "sample.go"
-	VANDPS 448(R14), Y14, Y11
+	VANDPS 384(R14), Y10, Y10
 #line 46 "sample.go"
-	VANDPS 448(R14), Y15, Y14
+	VANDPS 384(R14), Y12, Y12
 #line 46 "sample.go"
-	VANDPS 448(R14), Y0, Y0
+	VANDPS 384(R14), Y14, Y14
 #line 46 "sample.go"
-	VEXTRACTI128 $1, Y3, X15
+	VEXTRACTI128 $1, Y0, X15
 #line 46 "sample.go"
-	VPACKUSDW X15, X3, X15
+	VPACKUSDW X15, X0, X15
 #line 46 "sample.go"
 	VPACKUSWB X15, X15, X15
 #line 46 "sample.go"
 	VMOVQ X15, 0(DX)(BX*1)
 #line 46 "sample.go"
-	VEXTRACTI128 $1, Y10, X3
+	VEXTRACTI128 $1, Y1, X0
 #line 46 "sample.go"
-	VPACKUSDW X3, X10, X3
+	VPACKUSDW X0, X1, X0
 #line 46 "sample.go"
-	VMOVDQU X3, 0(SI)(BX*2)
+	VMOVDQU X0, 0(SI)(BX*2)
 #line 46 "sample.go"
-	VEXTRACTI128 $1, Y5, X3
+	VEXTRACTI128 $1, Y2, X0
 #line 46 "sample.go"
-	VPACKUSDW X3, X5, X3
+	VPACKUSDW X0, X2, X0
 #line 46 "sample.go"
-	VMOVDQU X3, 0(DI)(BX*2)
+	VMOVDQU X0, 0(DI)(BX*2)
 #line 46 "sample.go"
-	VMOVAPS 0(R14), Y3
+	VMOVAPS 0(R14), Y0
 #line 46 "sample.go"
-	VMOVUPS Y3, 0(R8)(BX*4)
+	VMOVUPS Y0, 0(R8)(BX*4)
 #line 46 "sample.go"
-	VMOVUPS Y6, 0(R9)(BX*8)
+	VMOVUPS Y4, 0(R9)(BX*8)
 #line 46 "sample.go"
-	VMOVUPS Y4, 32(R9)(BX*8)
+	VMOVUPS Y5, 32(R9)(BX*8)
 #line 46 "sample.go"
-	VMOVUPS Y1, 0(R10)(BX*4)
+	VMOVUPS Y7, 0(R10)(BX*4)
 #line 46 "sample.go"
-	VMOVUPS Y2, 0(R11)(BX*4)
+	VMOVUPS Y13, 0(R11)(BX*4)
 #line 46 "sample.go"
-	VMOVUPS Y8, 0(R12)(BX*8)
+	VMOVUPS Y3, 0(R12)(BX*8)
 #line 46 "sample.go"
-	VMOVUPS Y9, 32(R12)(BX*8)
+	VMOVUPS Y6, 32(R12)(BX*8)
 #line 46 "sample.go"
-	VMOVAPS 384(R14), Y1
+	VMOVAPS 768(R14), Y0
 #line 46 "sample.go"
-	VPERMQ $0x50, Y1, Y2
+	VPERMQ $0x50, Y0, Y1
 #line 46 "sample.go"
-	VPERMQ $0x50, Y12, Y1
+	VPERMQ $0x50, Y8, Y0
+#line 46 "sample.go"
+	VUNPCKLPS Y1, Y0, Y0
+#line 46 "sample.go"
+	VMOVAPS 768(R14), Y1
+#line 46 "sample.go"
+	VPERMQ $0xfa, Y1, Y2
+#line 46 "sample.go"
+	VPERMQ $0xfa, Y8, Y1
 #line 46 "sample.go"
 	VUNPCKLPS Y2, Y1, Y1
 #line 46 "sample.go"
-	VMOVAPS 384(R14), Y2
+	VMOVUPS Y0, 0(R13)(BX*8)
 #line 46 "sample.go"
-	VPERMQ $0xfa, Y2, Y3
+	VMOVUPS Y1, 32(R13)(BX*8)
 #line 46 "sample.go"
-	VPERMQ $0xfa, Y12, Y2
+	MOVQ 2496(R14), R15
 #line 46 "sample.go"
-	VUNPCKLPS Y3, Y2, Y2
+	VMOVUPS Y9, 0(R15)(BX*4)
 #line 46 "sample.go"
-	VMOVUPS Y1, 0(R13)(BX*8)
+	MOVQ 2432(R14), R15
 #line 46 "sample.go"
-	VMOVUPS Y2, 32(R13)(BX*8)
+	VEXTRACTI128 $1, Y10, X0
 #line 46 "sample.go"
-	MOVQ 2304(R14), R15
+	VPACKUSDW X0, X10, X0
 #line 46 "sample.go"
-	VMOVUPS Y13, 0(R15)(BX*4)
+	VPACKUSWB X0, X0, X0
 #line 46 "sample.go"
-	MOVQ 2240(R14), R15
+	VMOVQ X0, 0(R15)(BX*1)
 #line 46 "sample.go"
-	VEXTRACTI128 $1, Y11, X1
+	MOVQ 2368(R14), R15
 #line 46 "sample.go"
-	VPACKUSDW X1, X11, X1
+	VMOVUPS Y11, 0(R15)(BX*4)
 #line 46 "sample.go"
-	VPACKUSWB X1, X1, X1
+	MOVQ 3072(R14), R15
 #line 46 "sample.go"
-	VMOVQ X1, 0(R15)(BX*1)
+	VEXTRACTI128 $1, Y12, X0
 #line 46 "sample.go"
-	MOVQ 2176(R14), R15
+	VPACKUSDW X0, X12, X0
 #line 46 "sample.go"
-	VMOVUPS Y7, 0(R15)(BX*4)
+	VPACKUSWB X0, X0, X0
 #line 46 "sample.go"
-	MOVQ 2816(R14), R15
+	VMOVQ X0, 0(R15)(BX*1)
 #line 46 "sample.go"
-	VEXTRACTI128 $1, Y14, X1
+	VEXTRACTI128 $1, Y14, X0
 #line 46 "sample.go"
-	VPACKUSDW X1, X14, X1
+	VPACKUSDW X0, X14, X0
 #line 46 "sample.go"
-	VPACKUSWB X1, X1, X1
+	VPACKUSWB X0, X0, X0
 #line 46 "sample.go"
-	VMOVQ X1, 0(R15)(BX*1)
-#line 46 "sample.go"
-	VEXTRACTI128 $1, Y0, X1
-#line 46 "sample.go"
-	VPACKUSDW X1, X0, X1
-#line 46 "sample.go"
-	VPACKUSWB X1, X1, X1
-#line 46 "sample.go"
-	VMOVQ X1, 0(AX)(BX*1)
+	VMOVQ X0, 0(AX)(BX*1)
 #line 46 "sample.go"
 	ADDQ $8, BX
 #line 46 "sample.go"
@@ -2113,47 +2211,17 @@ avx2_6:
 	JMP avx2_end
 avx2_7:
 #line 59 "sample.go"
-	VMOVAPS 640(R14), Y11
+	VMOVAPS Y6, 640(R14)
 #line 59 "sample.go"
-	VMOVAPS 960(R14), Y12
+	VMOVAPS Y7, 576(R14)
 #line 59 "sample.go"
-	VMOVAPS 960(R14), Y5
-#line 59 "sample.go"
-	VMOVAPS 1088(R14), Y13
-#line 59 "sample.go"
-	VMOVAPS 512(R14), Y6
-#line 59 "sample.go"
-	VMOVAPS 512(R14), Y4
-#line 59 "sample.go"
-	VMOVAPS 384(R14), Y1
-#line 59 "sample.go"
-	VMOVAPS 384(R14), Y2
-#line 59 "sample.go"
-	VMOVAPS 512(R14), Y8
-#line 59 "sample.go"
-	VMOVAPS 512(R14), Y9
-#line 59 "sample.go"
-	VMOVAPS 384(R14), Y14
-#line 59 "sample.go"
-	VMOVAPS 1088(R14), Y7
-#line 59 "sample.go"
-	VMOVAPS Y7, 64(R14)
-#line 59 "sample.go"
-	VMOVAPS 640(R14), Y15
-#line 59 "sample.go"
-	VMOVAPS 960(R14), Y7
-#line 59 "sample.go"
-	VMOVAPS 640(R14), Y10
-#line 59 "sample.go"
-	VMOVAPS Y10, 128(R14)
-#line 59 "sample.go"
-	VMOVAPS 640(R14), Y10
+	VMOVAPS Y13, 128(R14)
 	JMP avx2_5
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_MeetVector(SB), 0, $5248-40
+TEXT ·_MeetVector(SB), 0, $5120-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -2167,8 +2235,7 @@ TEXT ·_MeetVector(SB), 0, $5248-40
 #line 84 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 3840(R14)
-	KXNORW K0, K0, K1
+	MOVQ BX, 3776(R14)
 #line 84 "sample.go"
 	MOVQ 3712(R14), BX
 #line 84 "sample.go"
@@ -2177,10 +2244,6 @@ TEXT ·_MeetVector(SB), 0, $5248-40
 	VPMOVZXBD constants<>+184(SB), Z0
 #line 84 "sample.go"
 	VMOVAPS Z0, 3584(R14)
-#line 84 "sample.go"
-	MOVQ $0, BX
-#line 84 "sample.go"
-	MOVQ BX, 3776(R14)
 #line 84 "sample.go"
 	MOVQ 32(AX), BX
 #line 84 "sample.go"
@@ -2338,13 +2401,13 @@ TEXT ·_MeetVector(SB), 0, $5248-40
 #line 86 "sample.go"
 	VMOVAPS Z1, 1472(R14)
 #line 88 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Z1
+	VBROADCASTSS constants<>+32(SB), Z1
 #line 89 "sample.go"
 	VBROADCASTSS constants<>+176(SB), Z2
 #line 94 "sample.go"
 	VBROADCASTSD constants<>+168(SB), Z3
 #line 84 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Z4
+	VBROADCASTSS constants<>+40(SB), Z4
 #line 84 "sample.go"
 	VMOVAPS Z4, 1216(R14)
 #line 86 "sample.go"
@@ -2352,13 +2415,13 @@ TEXT ·_MeetVector(SB), 0, $5248-40
 #line 86 "sample.go"
 	VMOVAPS Z4, 960(R14)
 #line 86 "sample.go"
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+56(SB), Z4
 #line 86 "sample.go"
 	VMOVAPS Z4, 1408(R14)
 #line 84 "sample.go"
 	MOVQ 3712(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 3840(R14)
+	CMPQ AX, 3776(R14)
 	JGE avx512_30
 avx512_3:
 #line 84 "sample.go"
@@ -2434,7 +2497,7 @@ avx512_3:
 #line 86 "sample.go"
 	MOVQ AX, 1280(R14)
 #line 84 "sample.go"
-	MOVQ 3776(R14), AX
+	MOVQ $0, AX
 #line 84 "sample.go"
 	MOVQ AX, 832(R14)
 #line 84 "sample.go"
@@ -2545,16 +2608,15 @@ avx512_6:
 	VMOVUPS 0(AX)(BX*4), Z15
 #line 86 "sample.go"
 	VMOVAPS Z15, 320(R14)
+#line 84 "sample.go"
+	VXORPS Z15, Z15, Z15
+#line 84 "sample.go"
+	VXORPS Z16, Z16, Z16
+	KXNORW K0, K0, K1
 #line 86 "sample.go"
 	MOVQ 1984(R14), AX
 #line 86 "sample.go"
 	MOVQ AX, 704(R14)
-#line 86 "sample.go"
-	VMOVAPS Z0, Z15
-#line 86 "sample.go"
-	VMOVAPS Z0, Z16
-#line 86 "sample.go"
-	KMOVW K1, K2
 #line 86 "sample.go"
 	MOVQ 704(R14), AX
 #line 86 "sample.go"
@@ -2629,13 +2691,13 @@ avx512_12:
 #line 86 "sample.go"
 	VADDPS Z24, Z23, Z23
 #line 86 "sample.go"
-	VCMPPS $1, Z6, Z23, K3
+	VCMPPS $1, Z6, Z23, K2
 #line 86 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(AX*4), Z5, K3, K3
+	VPCMPD.BCST $4, 0(CX)(AX*4), Z5, K2, K2
 #line 86 "sample.go"
-	KANDNW K2, K3, K2
+	KANDNW K1, K2, K1
 #line 86 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K2, K2
 	JEQ avx512_31
 #line 86 "sample.go"
 	MOVBLZX 0(R9)(R13*1), R15
@@ -2672,37 +2734,37 @@ avx512_12:
 #line 95 "sample.go"
 	VPSLLD $16, Z25, Z25
 #line 95 "sample.go"
-	VBLENDMPS Z26, Z15, K3, Z31
+	VBLENDMPS Z26, Z15, K2, Z31
 #line 95 "sample.go"
-	VPCMPUD $1, Z15, Z26, K3, K4
+	VPCMPUD $1, Z15, Z26, K2, K3
 #line 95 "sample.go"
-	VPADDD Z1, Z16, K4, Z16
+	VPADDD Z1, Z16, K3, Z16
 #line 95 "sample.go"
-	VADDPS Z20, Z27, K3, Z12
+	VADDPS Z20, Z27, K2, Z12
 #line 95 "sample.go"
-	VADDPS Z21, Z28, K3, Z13
+	VADDPS Z21, Z28, K2, Z13
 #line 95 "sample.go"
-	VADDPS Z22, Z29, K3, Z14
+	VADDPS Z22, Z29, K2, Z14
 #line 95 "sample.go"
-	VPCMPUD $4, Z0, Z24, K3, K4
+	VPCMPUD $4, Z0, Z24, K2, K3
 #line 95 "sample.go"
-	VADDPS Z23, Z7, K4, Z7
+	VADDPS Z23, Z7, K3, Z7
 #line 95 "sample.go"
-	KSHIFTRW $0, K4, K5
+	KSHIFTRW $0, K3, K4
 #line 95 "sample.go"
-	KSHIFTRW $8, K4, K6
+	KSHIFTRW $8, K3, K5
 #line 95 "sample.go"
-	VSUBPD Z30, Z8, K5, Z8
+	VSUBPD Z30, Z8, K4, Z8
 #line 95 "sample.go"
-	VSUBPD Z30, Z9, K6, Z9
+	VSUBPD Z30, Z9, K5, Z9
 #line 95 "sample.go"
-	VPSRAD $16, Z25, K4, Z4
+	VPSRAD $16, Z25, K3, Z4
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(DI)(R13*4), Z10, K4, Z10
+	VBLENDMPS.BCST 0(DI)(R13*4), Z10, K3, Z10
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(R8)(R13*4), Z11, K4, Z11
+	VBLENDMPS.BCST 0(R8)(R13*4), Z11, K3, Z11
 #line 95 "sample.go"
-	KANDNW K2, K3, K2
+	KANDNW K1, K2, K1
 avx512_14:
 #line 86 "sample.go"
 	ADDQ $1, AX
@@ -2719,7 +2781,7 @@ avx512_15:
 #line 86 "sample.go"
 	MOVL 8(AX)(R13*1), AX
 #line 86 "sample.go"
-	MOVQ AX, 3904(R14)
+	MOVQ AX, 3840(R14)
 #line 86 "sample.go"
 	MOVQ 768(R14), AX
 #line 86 "sample.go"
@@ -2745,7 +2807,7 @@ avx512_15:
 #line 86 "sample.go"
 	VMOVAPS Z20, 64(R14)
 #line 86 "sample.go"
-	CMPQ BX, 3904(R14)
+	CMPQ BX, 3840(R14)
 	JGE avx512_21
 	PCALIGN $32
 avx512_18:
@@ -2806,15 +2868,15 @@ avx512_18:
 #line 86 "sample.go"
 	VMULPS Z23, Z23, Z23
 #line 86 "sample.go"
-	VCMPPS $1, Z23, Z25, K3
+	VCMPPS $1, Z23, Z25, K2
 #line 86 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z5, K3, K3
+	VPCMPD.BCST $4, 0(CX)(BX*4), Z5, K2, K2
 #line 86 "sample.go"
-	VPCMPUD $4, Z0, Z24, K3, K3
+	VPCMPUD $4, Z0, Z24, K2, K2
 #line 86 "sample.go"
-	KANDNW K2, K3, K2
+	KANDNW K1, K2, K1
 #line 86 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K2, K2
 	JEQ avx512_32
 #line 86 "sample.go"
 	MOVBLZX 0(R9)(AX*1), R13
@@ -2851,44 +2913,44 @@ avx512_18:
 #line 95 "sample.go"
 	VPSLLD $16, Z24, Z24
 #line 95 "sample.go"
-	VBLENDMPS Z26, Z15, K3, Z31
+	VBLENDMPS Z26, Z15, K2, Z31
 #line 95 "sample.go"
-	VPCMPUD $1, Z15, Z26, K3, K4
+	VPCMPUD $1, Z15, Z26, K2, K3
 #line 95 "sample.go"
-	VPADDD Z1, Z16, K4, Z16
+	VPADDD Z1, Z16, K3, Z16
 #line 95 "sample.go"
-	VADDPS Z20, Z27, K3, Z12
+	VADDPS Z20, Z27, K2, Z12
 #line 95 "sample.go"
-	VADDPS Z21, Z28, K3, Z13
+	VADDPS Z21, Z28, K2, Z13
 #line 95 "sample.go"
-	VADDPS Z22, Z29, K3, Z14
+	VADDPS Z22, Z29, K2, Z14
 #line 95 "sample.go"
-	VPCMPUD $4, Z0, Z23, K3, K4
+	VPCMPUD $4, Z0, Z23, K2, K3
 #line 95 "sample.go"
-	VADDPS Z25, Z7, K4, Z7
+	VADDPS Z25, Z7, K3, Z7
 #line 95 "sample.go"
-	KSHIFTRW $0, K4, K5
+	KSHIFTRW $0, K3, K4
 #line 95 "sample.go"
-	KSHIFTRW $8, K4, K6
+	KSHIFTRW $8, K3, K5
 #line 95 "sample.go"
-	VSUBPD Z30, Z8, K5, Z8
+	VSUBPD Z30, Z8, K4, Z8
 #line 95 "sample.go"
-	VSUBPD Z30, Z9, K6, Z9
+	VSUBPD Z30, Z9, K5, Z9
 #line 95 "sample.go"
-	VPSRAD $16, Z24, K4, Z4
+	VPSRAD $16, Z24, K3, Z4
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(DI)(AX*4), Z10, K4, Z10
+	VBLENDMPS.BCST 0(DI)(AX*4), Z10, K3, Z10
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(R8)(AX*4), Z11, K4, Z11
+	VBLENDMPS.BCST 0(R8)(AX*4), Z11, K3, Z11
 #line 95 "sample.go"
-	KANDNW K2, K3, K2
+	KANDNW K1, K2, K1
 avx512_20:
 #line 86 "sample.go"
 	ADDQ $1, BX
 #line 86 "sample.go"
 	VMOVAPS Z31, Z15
 #line 86 "sample.go"
-	CMPQ BX, 3904(R14)
+	CMPQ BX, 3840(R14)
 	JLT avx512_18
 avx512_21:
 #line 86 "sample.go"
@@ -2921,9 +2983,9 @@ avx512_25:
 #line 86 "sample.go"
 	VMOVAPS 1472(R14), Z6
 #line 86 "sample.go"
-	VPCMPD $2, Z5, Z6, K3
+	VPCMPD $2, Z5, Z6, K2
 #line 86 "sample.go"
-	KANDNW K2, K3, K2
+	KANDNW K1, K2, K1
 #line 86 "sample.go"
 	MOVQ 896(R14), R13
 #line 86 "sample.go"
@@ -2937,7 +2999,7 @@ avx512_25:
 #line 86 "sample.go"
 	VMOVUPS 192(R13)(BX*4), Z18
 #line 86 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K2, K2
 	JEQ avx512_33
 #line 86 "sample.go"
 	VMULPS Z6, Z6, Z19
@@ -2954,15 +3016,15 @@ avx512_25:
 #line 86 "sample.go"
 	VXORPS Z21, Z21, Z21
 #line 86 "sample.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(DI)(Z20*1), K4, Z21
+	VPGATHERDD 0(DI)(Z20*1), K3, Z21
 #line 86 "sample.go"
 	VXORPS Z22, Z22, Z22
 #line 86 "sample.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R8)(Z20*1), K4, Z22
+	VPGATHERDD 0(R8)(Z20*1), K3, Z22
 #line 86 "sample.go"
 	VMOVAPS 1600(R14), Z23
 #line 86 "sample.go"
@@ -2976,9 +3038,9 @@ avx512_25:
 #line 86 "sample.go"
 	VXORPS Z25, Z25, Z25
 #line 86 "sample.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R9)(Z23*1), K4, Z25
+	VPGATHERDD 0(R9)(Z23*1), K3, Z25
 #line 86 "sample.go"
 	VPSRLVD Z24, Z25, Z23
 #line 86 "sample.go"
@@ -2996,9 +3058,9 @@ avx512_25:
 #line 86 "sample.go"
 	VXORPS Z25, Z25, Z25
 #line 86 "sample.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R10)(Z24*1), K4, Z25
+	VPGATHERDD 0(R10)(Z24*1), K3, Z25
 #line 86 "sample.go"
 	VPSRLVD Z26, Z25, Z24
 #line 86 "sample.go"
@@ -3010,23 +3072,23 @@ avx512_25:
 #line 86 "sample.go"
 	VXORPS Z25, Z25, Z25
 #line 86 "sample.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R11)(Z20*1), K4, Z25
+	VPGATHERDD 0(R11)(Z20*1), K3, Z25
 #line 86 "sample.go"
 	VPSLLD $3, Z5, Z5
 #line 86 "sample.go"
 	VXORPS Z20, Z20, Z20
 #line 86 "sample.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 4(R12)(Z5*1), K4, Z20
+	VPGATHERDD 4(R12)(Z5*1), K3, Z20
 #line 86 "sample.go"
 	VXORPS Z26, Z26, Z26
 #line 86 "sample.go"
-	KMOVW K3, K4
+	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R12)(Z5*1), K4, Z26
+	VPGATHERDD 0(R12)(Z5*1), K3, Z26
 #line 86 "sample.go"
 	VPMOVZXBD constants<>+16(SB), Z5
 #line 86 "sample.go"
@@ -3058,37 +3120,37 @@ avx512_25:
 #line 95 "sample.go"
 	VPSLLD $16, Z24, Z24
 #line 95 "sample.go"
-	VBLENDMPS Z5, Z15, K3, Z27
+	VBLENDMPS Z5, Z15, K2, Z27
 #line 95 "sample.go"
-	VPCMPUD $1, Z15, Z5, K3, K4
+	VPCMPUD $1, Z15, Z5, K2, K3
 #line 95 "sample.go"
-	VPADDD Z1, Z16, K4, Z16
+	VPADDD Z1, Z16, K3, Z16
 #line 95 "sample.go"
-	VADDPS Z6, Z26, K3, Z12
+	VADDPS Z6, Z26, K2, Z12
 #line 95 "sample.go"
-	VADDPS Z17, Z28, K3, Z13
+	VADDPS Z17, Z28, K2, Z13
 #line 95 "sample.go"
-	VADDPS Z18, Z29, K3, Z14
+	VADDPS Z18, Z29, K2, Z14
 #line 95 "sample.go"
-	VPCMPUD $4, Z0, Z23, K3, K4
+	VPCMPUD $4, Z0, Z23, K2, K3
 #line 95 "sample.go"
-	VADDPS Z19, Z7, K4, Z7
+	VADDPS Z19, Z7, K3, Z7
 #line 95 "sample.go"
-	KSHIFTRW $0, K4, K5
+	KSHIFTRW $0, K3, K4
 #line 95 "sample.go"
-	KSHIFTRW $8, K4, K6
+	KSHIFTRW $8, K3, K5
 #line 95 "sample.go"
-	VSUBPD Z25, Z8, K5, Z8
+	VSUBPD Z25, Z8, K4, Z8
 #line 95 "sample.go"
-	VSUBPD Z20, Z9, K6, Z9
+	VSUBPD Z20, Z9, K5, Z9
 #line 95 "sample.go"
-	VPSRAD $16, Z24, K4, Z4
+	VPSRAD $16, Z24, K3, Z4
 #line 95 "sample.go"
-	VBLENDMPS Z21, Z10, K4, Z10
+	VBLENDMPS Z21, Z10, K3, Z10
 #line 95 "sample.go"
-	VBLENDMPS Z22, Z11, K4, Z11
+	VBLENDMPS Z22, Z11, K3, Z11
 #line 95 "sample.go"
-	KANDNW K2, K3, K2
+	KANDNW K1, K2, K1
 avx512_27:
 #line 86 "sample.go"
 	ADDQ $64, AX
@@ -3101,7 +3163,7 @@ avx512_28:
 #line 84 "sample.go"
 	VANDPS 1216(R14), Z4, Z4
 #line 84 "sample.go"
-	VMOVAPS.Z Z1, K2, Z5
+	VMOVAPS.Z Z1, K1, Z5
 #line 84 "sample.go"
 	MOVQ 2880(R14), AX
 #line 84 "sample.go"
@@ -3207,7 +3269,7 @@ avx512_29:
 #line 84 "sample.go"
 	MOVQ 3712(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 3840(R14)
+	CMPQ AX, 3776(R14)
 	JLT avx512_3
 avx512_30:
 #line 84 "sample.go"
@@ -3236,15 +3298,13 @@ avx2:
 #line 84 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 4928(R14)
+	MOVQ BX, 4864(R14)
 #line 84 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 5056(R14)
-	VPCMPEQD Y0, Y0, Y0
-	VMOVAPS Y0, 4800(R14)
+	MOVQ BX, 4928(R14)
 #line 84 "sample.go"
-	MOVQ 4928(R14), BX
+	MOVQ 4864(R14), BX
 #line 84 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 84 "sample.go"
@@ -3252,15 +3312,11 @@ avx2:
 #line 84 "sample.go"
 	VMOVAPS Y0, 4736(R14)
 #line 84 "sample.go"
-	MOVQ $0, BX
-#line 84 "sample.go"
-	MOVQ BX, 4992(R14)
-#line 84 "sample.go"
 	MOVQ 32(AX), BX
 #line 84 "sample.go"
 	MOVQ 0(BX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4864(R14)
+	MOVQ CX, 4800(R14)
 #line 84 "sample.go"
 	MOVQ 24(AX), AX
 #line 84 "sample.go"
@@ -3418,7 +3474,7 @@ avx2:
 #line 86 "sample.go"
 	VMOVAPS Y0, 2624(R14)
 #line 88 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Y0
+	VBROADCASTSS constants<>+32(SB), Y0
 #line 88 "sample.go"
 	VMOVAPS Y0, 1024(R14)
 #line 89 "sample.go"
@@ -3430,7 +3486,7 @@ avx2:
 #line 94 "sample.go"
 	VMOVAPS Y0, 960(R14)
 #line 84 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Y0
+	VBROADCASTSS constants<>+40(SB), Y0
 #line 84 "sample.go"
 	VMOVAPS Y0, 2368(R14)
 #line 86 "sample.go"
@@ -3438,7 +3494,7 @@ avx2:
 #line 86 "sample.go"
 	VMOVAPS Y0, 2112(R14)
 #line 86 "sample.go"
-	VBROADCASTSS constants<>+48(SB), Y0
+	VBROADCASTSS constants<>+56(SB), Y0
 #line 86 "sample.go"
 	VMOVAPS Y0, 2560(R14)
 #line 88 "sample.go"
@@ -3446,53 +3502,53 @@ avx2:
 #line 88 "sample.go"
 	VMOVAPS Y0, 576(R14)
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 4864(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 5056(R14)
+	CMPQ AX, 4928(R14)
 	JGE avx2_30
 avx2_3:
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 4864(R14), AX
 #line 84 "sample.go"
 	SARQ $1, AX
 #line 84 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 84 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 84 "sample.go"
 	MOVQ BX, 3520(R14)
 #line 84 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 84 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 84 "sample.go"
 	MOVQ BX, 3456(R14)
 #line 84 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 84 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 84 "sample.go"
 	MOVQ BX, 3392(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 86 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 86 "sample.go"
 	MOVQ BX, 3328(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 86 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 86 "sample.go"
 	MOVQ BX, 3264(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 86 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 86 "sample.go"
 	MOVQ BX, 3200(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 86 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 86 "sample.go"
@@ -3500,7 +3556,7 @@ avx2_3:
 #line 86 "sample.go"
 	MOVQ BX, 3136(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 86 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 86 "sample.go"
@@ -3508,7 +3564,7 @@ avx2_3:
 #line 86 "sample.go"
 	MOVQ BX, 2496(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 86 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 86 "sample.go"
@@ -3516,7 +3572,7 @@ avx2_3:
 #line 86 "sample.go"
 	MOVQ BX, 3072(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4800(R14), BX
 #line 86 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 86 "sample.go"
@@ -3524,7 +3580,7 @@ avx2_3:
 #line 86 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 84 "sample.go"
-	MOVQ 4992(R14), AX
+	MOVQ $0, AX
 #line 84 "sample.go"
 	MOVQ AX, 1984(R14)
 #line 84 "sample.go"
@@ -3655,18 +3711,17 @@ avx2_6:
 	VMOVUPS 0(AX)(BX*4), Y2
 #line 86 "sample.go"
 	VMOVAPS Y2, 1472(R14)
+#line 84 "sample.go"
+	VXORPS Y2, Y2, Y2
+#line 84 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 84 "sample.go"
+	VMOVAPS Y3, 256(R14)
+	VPCMPEQD Y3, Y3, Y3
 #line 86 "sample.go"
 	MOVQ 3136(R14), AX
 #line 86 "sample.go"
 	MOVQ AX, 1856(R14)
-#line 86 "sample.go"
-	VMOVAPS 640(R14), Y2
-#line 86 "sample.go"
-	VMOVAPS 640(R14), Y3
-#line 86 "sample.go"
-	VMOVAPS Y3, 256(R14)
-#line 86 "sample.go"
-	VMOVAPS 4800(R14), Y3
 #line 86 "sample.go"
 	MOVQ 1856(R14), AX
 #line 86 "sample.go"
@@ -3913,7 +3968,7 @@ avx2_15:
 #line 86 "sample.go"
 	MOVL 8(AX)(R13*1), AX
 #line 86 "sample.go"
-	MOVQ AX, 5120(R14)
+	MOVQ AX, 4992(R14)
 #line 86 "sample.go"
 	MOVQ 1920(R14), AX
 #line 86 "sample.go"
@@ -3939,7 +3994,7 @@ avx2_15:
 #line 86 "sample.go"
 	VMOVAPS Y4, 1216(R14)
 #line 86 "sample.go"
-	CMPQ BX, 5120(R14)
+	CMPQ BX, 4992(R14)
 	JGE avx2_21
 	PCALIGN $32
 avx2_18:
@@ -4154,7 +4209,7 @@ avx2_20:
 #line 86 "sample.go"
 	ADDQ $1, BX
 #line 86 "sample.go"
-	CMPQ BX, 5120(R14)
+	CMPQ BX, 4992(R14)
 	JLT avx2_18
 avx2_21:
 #line 86 "sample.go"
@@ -4573,19 +4628,19 @@ avx2_28:
 	JLT avx2_6
 avx2_29:
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 4864(R14), AX
 #line 84 "sample.go"
 	ADDQ $16, AX
 #line 84 "sample.go"
-	MOVQ AX, 4928(R14)
+	MOVQ AX, 4864(R14)
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 4864(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 5056(R14)
+	CMPQ AX, 4928(R14)
 	JLT avx2_3
 avx2_30:
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 4864(R14), AX
 #line 84 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
@@ -4593,7 +4648,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_SeekVector(SB), 0, $7936-40
+TEXT ·_SeekVector(SB), 0, $7744-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -4603,60 +4658,55 @@ TEXT ·_SeekVector(SB), 0, $7936-40
 #line 103 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 103 "sample.go"
-	MOVQ BX, 4672(R14)
+	MOVQ BX, 4544(R14)
 #line 103 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 103 "sample.go"
-	MOVQ BX, 6272(R14)
-	KXNORW K0, K0, K1
-	KMOVW K1, 6144(R14)
-	KXORW K0, K0, K1
-	MOVQ $0, BX
-	MOVQ BX, 1536(R14)
+	MOVQ BX, 6080(R14)
 #line 103 "sample.go"
-	MOVQ 4672(R14), BX
+	MOVQ 4544(R14), BX
 #line 103 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 103 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Z0
 #line 103 "sample.go"
-	VMOVAPS Z0, 4800(R14)
+	VMOVAPS Z0, 4672(R14)
 #line 103 "sample.go"
 	MOVQ 32(AX), BX
 #line 103 "sample.go"
 	MOVQ 0(BX), CX
 #line 103 "sample.go"
-	MOVQ CX, 6208(R14)
+	MOVQ CX, 6016(R14)
 #line 103 "sample.go"
 	MOVQ 24(AX), AX
 #line 103 "sample.go"
 	MOVQ 0(AX), CX
 #line 103 "sample.go"
-	MOVQ CX, 6080(R14)
+	MOVQ CX, 5952(R14)
 #line 103 "sample.go"
 	MOVQ 8(AX), CX
 #line 103 "sample.go"
-	MOVQ CX, 6016(R14)
+	MOVQ CX, 5888(R14)
 #line 103 "sample.go"
 	MOVQ 16(AX), CX
 #line 103 "sample.go"
-	MOVQ CX, 5952(R14)
+	MOVQ CX, 5824(R14)
 #line 103 "sample.go"
 	MOVQ 24(AX), CX
 #line 103 "sample.go"
-	MOVQ CX, 5888(R14)
+	MOVQ CX, 5760(R14)
 #line 104 "sample.go"
 	MOVQ 24(BX), CX
 #line 104 "sample.go"
-	MOVQ CX, 5824(R14)
+	MOVQ CX, 5696(R14)
 #line 104 "sample.go"
 	MOVQ 32(BX), CX
 #line 104 "sample.go"
-	MOVQ CX, 5760(R14)
+	MOVQ CX, 5632(R14)
 #line 104 "sample.go"
 	MOVQ 40(BX), CX
 #line 104 "sample.go"
-	MOVQ CX, 5696(R14)
+	MOVQ CX, 5568(R14)
 #line 104 "sample.go"
 	MOVQ 112(BX), CX
 #line 104 "sample.go"
@@ -4686,33 +4736,33 @@ TEXT ·_SeekVector(SB), 0, $7936-40
 #line 108 "sample.go"
 	MOVQ 96(BX), R11
 #line 108 "sample.go"
-	MOVQ R11, 6400(R14)
+	MOVQ R11, 6208(R14)
 #line 108 "sample.go"
 	MOVQ 80(BX), R11
 #line 108 "sample.go"
 	MOVQ 120(BX), BX
 #line 108 "sample.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1152(R14)
 #line 103 "sample.go"
 	MOVQ 56(AX), BX
 #line 103 "sample.go"
-	MOVQ BX, 5632(R14)
+	MOVQ BX, 5504(R14)
 #line 103 "sample.go"
 	MOVQ 64(AX), BX
 #line 103 "sample.go"
-	MOVQ BX, 5568(R14)
+	MOVQ BX, 5440(R14)
 #line 103 "sample.go"
 	MOVQ 72(AX), BX
 #line 103 "sample.go"
-	MOVQ BX, 5504(R14)
+	MOVQ BX, 5376(R14)
 #line 103 "sample.go"
 	MOVQ 80(AX), AX
 #line 103 "sample.go"
-	MOVQ AX, 5440(R14)
+	MOVQ AX, 5312(R14)
 #line 108 "sample.go"
 	VPBROADCASTD R10, Z0
 #line 108 "sample.go"
-	VMOVAPS Z0, 1856(R14)
+	VMOVAPS Z0, 1792(R14)
 #line 103 "sample.go"
 	VXORPS Z0, Z0, Z0
 #line 104 "sample.go"
@@ -4722,171 +4772,169 @@ TEXT ·_SeekVector(SB), 0, $7936-40
 #line 115 "sample.go"
 	VBROADCASTSS constants<>+200(SB), Z1
 #line 115 "sample.go"
-	VMOVAPS Z1, 3584(R14)
+	VMOVAPS Z1, 3456(R14)
 #line 104 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 1152(R14)
+	VMOVAPS Z1, 1728(R14)
 #line 106 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Z1
+	VBROADCASTSS constants<>+32(SB), Z1
 #line 106 "sample.go"
-	VMOVAPS Z1, 64(R14)
-#line 111 "sample.go"
-	VBROADCASTSS constants<>+104(SB), Z1
-#line 111 "sample.go"
 	VMOVAPS Z1, 128(R14)
-#line 113 "sample.go"
+#line 111 "sample.go"
 	VBROADCASTSS constants<>+112(SB), Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 64(R14)
+#line 113 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Z1
 #line 113 "sample.go"
 	VMOVAPS Z1, 192(R14)
 #line 103 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Z1
+	VBROADCASTSS constants<>+40(SB), Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 5376(R14)
+	VMOVAPS Z1, 5248(R14)
 #line 108 "sample.go"
 	VBROADCASTSS constants<>+160(SB), Z1
 #line 108 "sample.go"
-	VMOVAPS Z1, 1792(R14)
+	VMOVAPS Z1, 1664(R14)
 #line 108 "sample.go"
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+56(SB), Z1
 #line 108 "sample.go"
-	VMOVAPS Z1, 1728(R14)
+	VMOVAPS Z1, 1600(R14)
 #line 103 "sample.go"
-	MOVQ 4672(R14), AX
+	MOVQ 4544(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 6272(R14)
+	CMPQ AX, 6080(R14)
 	JGE avx512_106
 avx512_3:
 #line 103 "sample.go"
-	MOVQ 4672(R14), AX
+	MOVQ 4544(R14), AX
 #line 103 "sample.go"
 	SARQ $1, AX
 #line 103 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 103 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 103 "sample.go"
-	MOVQ BX, 4928(R14)
+	MOVQ BX, 4800(R14)
 #line 103 "sample.go"
-	MOVQ 4928(R14), BX
+	MOVQ 4800(R14), BX
 #line 103 "sample.go"
 	VPBROADCASTD BX, Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 5312(R14)
+	VMOVAPS Z1, 5184(R14)
 #line 103 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 103 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 103 "sample.go"
-	MOVQ BX, 5248(R14)
+	MOVQ BX, 5120(R14)
 #line 103 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 103 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 103 "sample.go"
-	MOVQ BX, 5184(R14)
+	MOVQ BX, 5056(R14)
 #line 104 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 104 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 104 "sample.go"
-	MOVQ BX, 5120(R14)
+	MOVQ BX, 4992(R14)
 #line 104 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 104 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 104 "sample.go"
-	MOVQ BX, 5056(R14)
+	MOVQ BX, 4928(R14)
 #line 104 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 104 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 104 "sample.go"
-	MOVQ BX, 4992(R14)
+	MOVQ BX, 4864(R14)
 #line 104 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 104 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 104 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 104 "sample.go"
-	MOVQ BX, 4288(R14)
+	MOVQ BX, 4160(R14)
 #line 104 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 104 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 104 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 104 "sample.go"
-	MOVQ BX, 1664(R14)
+	MOVQ BX, 1536(R14)
 #line 108 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 108 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 108 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 108 "sample.go"
-	MOVQ BX, 4224(R14)
+	MOVQ BX, 4096(R14)
 #line 108 "sample.go"
-	MOVQ 6208(R14), BX
+	MOVQ 6016(R14), BX
 #line 108 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 108 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 108 "sample.go"
-	MOVQ AX, 1600(R14)
+	MOVQ AX, 1472(R14)
+	MOVQ $0, AX
+	MOVQ AX, 1216(R14)
 #line 103 "sample.go"
-	MOVQ 1536(R14), AX
+	MOVQ 1216(R14), AX
 #line 103 "sample.go"
-	MOVQ AX, 1280(R14)
-#line 103 "sample.go"
-	MOVQ 1280(R14), AX
-#line 103 "sample.go"
-	CMPQ AX, 4928(R14)
+	CMPQ AX, 4800(R14)
 	JGE avx512_105
 avx512_6:
 #line 103 "sample.go"
-	MOVQ 4672(R14), AX
+	MOVQ 4544(R14), AX
 #line 103 "sample.go"
-	ADDQ 1280(R14), AX
+	ADDQ 1216(R14), AX
 #line 103 "sample.go"
 	MOVQ AX, stop+32(FP)
 #line 103 "sample.go"
-	MOVQ 1280(R14), AX
+	MOVQ 1216(R14), AX
 #line 103 "sample.go"
 	VPBROADCASTD AX, Z1
 #line 103 "sample.go"
-	VPADDD 4800(R14), Z1, Z1
+	VPADDD 4672(R14), Z1, Z1
 #line 103 "sample.go"
-	VPCMPD $1, 5312(R14), Z1, K2
+	VPCMPD $1, 5184(R14), Z1, K1
 #line 103 "sample.go"
-	MOVQ 1280(R14), AX
+	MOVQ 1216(R14), AX
 #line 103 "sample.go"
-	ADDQ 5248(R14), AX
+	ADDQ 5120(R14), AX
 #line 103 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1216(R14), BX
 #line 103 "sample.go"
-	MOVQ BX, 4608(R14)
+	MOVQ BX, 4480(R14)
 #line 103 "sample.go"
-	MOVQ 4608(R14), BX
+	MOVQ 4480(R14), BX
 #line 103 "sample.go"
-	ADDQ 5184(R14), BX
+	ADDQ 5056(R14), BX
 #line 103 "sample.go"
-	MOVQ BX, 4608(R14)
+	MOVQ BX, 4480(R14)
 #line 103 "sample.go"
-	MOVQ 6080(R14), BX
+	MOVQ 5952(R14), BX
 #line 103 "sample.go"
 	VPMOVZXBD 0(BX)(AX*1), Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 4736(R14)
+	VMOVAPS Z1, 4608(R14)
 #line 103 "sample.go"
-	VMOVAPS 4736(R14), Z1
+	VMOVAPS 4608(R14), Z1
 #line 103 "sample.go"
-	VPCMPUD $4, Z0, Z1, K3
+	VPCMPUD $4, Z0, Z1, K2
 #line 103 "sample.go"
-	KMOVW K3, 4864(R14)
+	KMOVW K2, 4736(R14)
 #line 103 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 5888(R14), BX
 #line 103 "sample.go"
 	VPMOVZXWD 0(BX)(AX*2), Z1
 #line 103 "sample.go"
@@ -4894,21 +4942,21 @@ avx512_6:
 #line 103 "sample.go"
 	VPSRAD $16, Z1, Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 3968(R14)
+	VMOVAPS Z1, 3840(R14)
 #line 104 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1216(R14), BX
 #line 104 "sample.go"
-	ADDQ 4992(R14), BX
+	ADDQ 4864(R14), BX
 #line 104 "sample.go"
 	VPBROADCASTD BX, Z1
 #line 104 "sample.go"
-	VPADDD 4800(R14), Z1, Z1
+	VPADDD 4672(R14), Z1, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 256(R14)
 #line 104 "sample.go"
-	MOVQ 5120(R14), BX
+	MOVQ 4992(R14), BX
 #line 104 "sample.go"
-	MOVQ 1280(R14), R12
+	MOVQ 1216(R14), R12
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(R12*4), Z1
 #line 104 "sample.go"
@@ -4922,269 +4970,274 @@ avx512_6:
 #line 104 "sample.go"
 	VMOVAPS Z1, 320(R14)
 #line 103 "sample.go"
-	MOVQ 5952(R14), BX
-#line 103 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 3776(R14)
-#line 103 "sample.go"
-	MOVQ 5888(R14), BX
-#line 103 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 3712(R14)
-#line 104 "sample.go"
 	MOVQ 5824(R14), BX
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 1472(R14)
-#line 104 "sample.go"
+#line 103 "sample.go"
+	VMOVAPS Z1, 3648(R14)
+#line 103 "sample.go"
 	MOVQ 5760(R14), BX
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 1408(R14)
+#line 103 "sample.go"
+	VMOVAPS Z1, 3584(R14)
 #line 104 "sample.go"
 	MOVQ 5696(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
 #line 104 "sample.go"
+	VMOVAPS Z1, 1408(R14)
+#line 104 "sample.go"
+	MOVQ 5632(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Z1
+#line 104 "sample.go"
 	VMOVAPS Z1, 1344(R14)
 #line 104 "sample.go"
-	MOVQ 5056(R14), AX
+	MOVQ 5568(R14), BX
 #line 104 "sample.go"
-	MOVQ 1280(R14), BX
+	VMOVUPS 0(BX)(AX*4), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 1280(R14)
+#line 104 "sample.go"
+	MOVQ 4928(R14), AX
+#line 104 "sample.go"
+	MOVQ 1216(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(AX)(BX*4), Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 768(R14)
-#line 104 "sample.go"
-	KMOVW 6144(R14), K3
-#line 104 "sample.go"
-	KMOVW K3, 1920(R14)
-#line 104 "sample.go"
-	MOVQ 4288(R14), AX
-#line 104 "sample.go"
-	MOVQ AX, 4544(R14)
-#line 104 "sample.go"
-	VMOVAPS Z0, 3904(R14)
-#line 104 "sample.go"
-	VMOVAPS Z0, 3840(R14)
+	KXNORW K0, K0, K2
 #line 103 "sample.go"
-	VMOVAPS Z0, 3072(R14)
+	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
-	VMOVAPS Z0, 3136(R14)
+	VMOVAPS Z1, 3776(R14)
 #line 103 "sample.go"
-	VMOVAPS 1152(R14), Z1
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 3712(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2944(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 3008(R14)
+#line 104 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2752(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2816(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 2880(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, 2944(R14)
+	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
-	VMOVAPS Z0, 3008(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 3200(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 3264(R14)
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 3328(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 3392(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 3456(R14)
-avx512_7:
-#line 104 "sample.go"
-	MOVQ 4544(R14), AX
-#line 104 "sample.go"
-	CMPQ AX, 1664(R14)
-	JLT avx512_9
-#line 104 "sample.go"
-	VMOVAPS 3072(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 3904(R14), Z1, K3, Z1
-#line 104 "sample.go"
 	VMOVAPS Z1, 3072(R14)
-#line 104 "sample.go"
-	VMOVAPS 3136(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 3840(R14), Z1, K3, Z1
-#line 104 "sample.go"
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
 	VMOVAPS Z1, 3136(R14)
 #line 104 "sample.go"
-	VMOVAPS 2880(R14), Z1
+	VXORPS Z1, Z1, Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
+	VMOVAPS Z1, 3200(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 3264(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 3328(R14)
 #line 104 "sample.go"
-	VBLENDMPS 3968(R14), Z1, K3, Z1
+	MOVQ 4160(R14), AX
 #line 104 "sample.go"
-	VMOVAPS Z1, 2880(R14)
+	MOVQ AX, 4416(R14)
+avx512_7:
+#line 104 "sample.go"
+	MOVQ 4416(R14), AX
+#line 104 "sample.go"
+	CMPQ AX, 1536(R14)
+	JLT avx512_9
 #line 104 "sample.go"
 	VMOVAPS 2944(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 3776(R14), Z1, K3, Z1
+	VBLENDMPS 3776(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2944(R14)
 #line 104 "sample.go"
 	VMOVAPS 3008(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 3712(R14), Z1, K3, Z1
+	VBLENDMPS 3712(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3008(R14)
-	JMP avx512_72
-avx512_9:
-#line 104 "sample.go"
-	MOVQ 1088(R14), AX
-#line 104 "sample.go"
-	MOVQ 4544(R14), BX
-#line 104 "sample.go"
-	VMOVAPS 1472(R14), Z1
-#line 104 "sample.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z1, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 4160(R14)
-#line 104 "sample.go"
-	MOVQ 1088(R14), AX
-#line 104 "sample.go"
-	MOVQ 4544(R14), BX
-#line 104 "sample.go"
-	VMOVAPS 1408(R14), Z1
-#line 104 "sample.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z1, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 4096(R14)
-#line 104 "sample.go"
-	MOVQ 1088(R14), AX
-#line 104 "sample.go"
-	MOVQ 4544(R14), BX
-#line 104 "sample.go"
-	VMOVAPS 1344(R14), Z1
-#line 104 "sample.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z1, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 4032(R14)
-#line 104 "sample.go"
-	MOVQ 1088(R14), AX
-#line 104 "sample.go"
-	MOVQ 4544(R14), BX
-#line 104 "sample.go"
-	MOVL 0(AX)(BX*1), AX
-#line 104 "sample.go"
-	MOVQ AX, 2304(R14)
-#line 104 "sample.go"
-	MOVQ 1088(R14), AX
-#line 104 "sample.go"
-	MOVQ 4544(R14), BX
-#line 104 "sample.go"
-	MOVL 4(AX)(BX*1), AX
-#line 104 "sample.go"
-	MOVQ AX, 3648(R14)
-#line 104 "sample.go"
-	VMOVAPS 3904(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2368(R14)
-#line 104 "sample.go"
-	VMOVAPS 3840(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2432(R14)
-#line 104 "sample.go"
-	VMOVAPS 3968(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2048(R14)
-#line 104 "sample.go"
-	VMOVAPS 3776(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2112(R14)
-#line 104 "sample.go"
-	VMOVAPS 3712(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2176(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 2752(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 2816(R14)
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 2560(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 2624(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 2688(R14)
-avx512_10:
-#line 104 "sample.go"
-	MOVQ 2304(R14), AX
-#line 104 "sample.go"
-	CMPQ AX, 3648(R14)
-	JLT avx512_12
 #line 104 "sample.go"
 	VMOVAPS 2752(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2368(R14), Z1, K3, Z1
+	VBLENDMPS 3840(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2752(R14)
 #line 104 "sample.go"
 	VMOVAPS 2816(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2432(R14), Z1, K3, Z1
+	VBLENDMPS 3648(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2816(R14)
 #line 104 "sample.go"
-	VMOVAPS 2560(R14), Z1
+	VMOVAPS 2880(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
+	VBLENDMPS 3584(R14), Z1, K2, Z1
 #line 104 "sample.go"
-	VBLENDMPS 2048(R14), Z1, K3, Z1
+	VMOVAPS Z1, 2880(R14)
+	JMP avx512_72
+avx512_9:
 #line 104 "sample.go"
+	MOVQ 1088(R14), AX
+#line 104 "sample.go"
+	MOVQ 4416(R14), BX
+#line 104 "sample.go"
+	VMOVAPS 1408(R14), Z1
+#line 104 "sample.go"
+	VSUBPS.BCST 12(AX)(BX*1), Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 4032(R14)
+#line 104 "sample.go"
+	MOVQ 1088(R14), AX
+#line 104 "sample.go"
+	MOVQ 4416(R14), BX
+#line 104 "sample.go"
+	VMOVAPS 1344(R14), Z1
+#line 104 "sample.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3968(R14)
+#line 104 "sample.go"
+	MOVQ 1088(R14), AX
+#line 104 "sample.go"
+	MOVQ 4416(R14), BX
+#line 104 "sample.go"
+	VMOVAPS 1280(R14), Z1
+#line 104 "sample.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3904(R14)
+#line 104 "sample.go"
+	MOVQ 1088(R14), AX
+#line 104 "sample.go"
+	MOVQ 4416(R14), BX
+#line 104 "sample.go"
+	MOVL 0(AX)(BX*1), AX
+#line 104 "sample.go"
+	MOVQ AX, 2176(R14)
+#line 104 "sample.go"
+	MOVQ 1088(R14), AX
+#line 104 "sample.go"
+	MOVQ 4416(R14), BX
+#line 104 "sample.go"
+	MOVL 4(AX)(BX*1), AX
+#line 104 "sample.go"
+	MOVQ AX, 3520(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2624(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2688(R14)
+#line 104 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2432(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2496(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
 	VMOVAPS Z1, 2560(R14)
+#line 104 "sample.go"
+	VMOVAPS 3776(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2240(R14)
+#line 104 "sample.go"
+	VMOVAPS 3712(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2304(R14)
+#line 104 "sample.go"
+	VMOVAPS 3840(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 1920(R14)
+#line 104 "sample.go"
+	VMOVAPS 3648(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 1984(R14)
+#line 104 "sample.go"
+	VMOVAPS 3584(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2048(R14)
+avx512_10:
+#line 104 "sample.go"
+	MOVQ 2176(R14), AX
+#line 104 "sample.go"
+	CMPQ AX, 3520(R14)
+	JLT avx512_12
 #line 104 "sample.go"
 	VMOVAPS 2624(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2112(R14), Z1, K3, Z1
+	VBLENDMPS 2240(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2624(R14)
 #line 104 "sample.go"
 	VMOVAPS 2688(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2176(R14), Z1, K3, Z1
+	VBLENDMPS 2304(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2688(R14)
+#line 104 "sample.go"
+	VMOVAPS 2432(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 1920(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2432(R14)
+#line 104 "sample.go"
+	VMOVAPS 2496(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 1984(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2496(R14)
+#line 104 "sample.go"
+	VMOVAPS 2560(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2048(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2560(R14)
 	JMP avx512_39
 avx512_12:
 #line 104 "sample.go"
-	MOVQ 2304(R14), AX
+	MOVQ 2176(R14), AX
 #line 104 "sample.go"
 	MOVL 0(CX)(AX*4), AX
 #line 104 "sample.go"
 	VBROADCASTSS 0(DX)(AX*4), Z1
 #line 104 "sample.go"
-	VSUBPS 4160(R14), Z1, Z1
+	VSUBPS 4032(R14), Z1, Z1
 #line 104 "sample.go"
 	VBROADCASTSS 0(SI)(AX*4), Z2
 #line 104 "sample.go"
-	VSUBPS 4096(R14), Z2, Z2
+	VSUBPS 3968(R14), Z2, Z2
 #line 104 "sample.go"
 	VBROADCASTSS 0(DI)(AX*4), Z3
 #line 104 "sample.go"
-	VSUBPS 4032(R14), Z3, Z3
+	VSUBPS 3904(R14), Z3, Z3
 #line 104 "sample.go"
 	VMULPS Z1, Z1, Z1
 #line 104 "sample.go"
@@ -5202,48 +5255,42 @@ avx512_12:
 #line 104 "sample.go"
 	VCMPPS $1, 320(R14), Z1, K3
 #line 104 "sample.go"
-	MOVQ 2304(R14), BX
+	MOVQ 2176(R14), BX
 #line 104 "sample.go"
 	VMOVAPS 256(R14), Z1
 #line 104 "sample.go"
 	VPCMPD.BCST $4, 0(CX)(BX*4), Z1, K3, K3
 #line 104 "sample.go"
-	KMOVW K3, 2496(R14)
+	KMOVW K3, 2368(R14)
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
+	KMOVW 2368(R14), K3
 #line 104 "sample.go"
-	KMOVW 2496(R14), K4
+	KANDW K2, K3, K3
 #line 104 "sample.go"
-	KANDW K3, K4, K3
+	KMOVW K3, 2112(R14)
 #line 104 "sample.go"
-	KMOVW K3, 2240(R14)
+	KMOVW 2368(R14), K3
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
+	KANDNW K2, K3, K2
 #line 104 "sample.go"
-	KMOVW 2496(R14), K4
-#line 104 "sample.go"
-	KANDNW K3, K4, K3
-#line 104 "sample.go"
-	KMOVW K3, 1920(R14)
-#line 104 "sample.go"
-	KMOVW 2240(R14), K3
+	KMOVW 2112(R14), K3
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JEQ avx512_38
 #line 104 "sample.go"
-	VMOVAPS 2432(R14), Z1
+	VMOVAPS 2304(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 104 "sample.go"
-	VMOVAPS 2368(R14), Z1
+	VMOVAPS 2240(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3, K3
 #line 104 "sample.go"
-	KMOVW 2240(R14), K4
+	KMOVW 2112(R14), K4
 #line 104 "sample.go"
 	KANDNW K4, K3, K3
 #line 104 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K3, K1, K3
 #line 104 "sample.go"
 	KORTESTW K3, K3
 #line 104 "sample.go"
@@ -5257,72 +5304,75 @@ avx512_12:
 #line 105 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 105 "sample.go"
-	KMOVW 2240(R14), K4
+	KMOVW 2112(R14), K4
 #line 105 "sample.go"
 	KANDNW K4, K3, K4
 #line 105 "sample.go"
-	KMOVW K4, 1984(R14)
+	KMOVW K4, 1856(R14)
 #line 105 "sample.go"
 	KNOTW K3, K3
 #line 105 "sample.go"
-	KMOVW K3, 3520(R14)
+	KMOVW K3, 3392(R14)
+	KXORW K0, K0, K3
+#line 106 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Z1
 #line 105 "sample.go"
-	KMOVW 1984(R14), K3
+	KMOVW 1856(R14), K4
 #line 105 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K4, K4
 	JEQ avx512_120
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 103 "sample.go"
+	VXORPS Z3, Z3, Z3
+#line 103 "sample.go"
+	VXORPS Z4, Z4, Z4
+#line 104 "sample.go"
+	VXORPS Z5, Z5, Z5
+#line 103 "sample.go"
+	VXORPS Z6, Z6, Z6
+#line 103 "sample.go"
+	VXORPS Z7, Z7, Z7
+#line 103 "sample.go"
+	VXORPS Z8, Z8, Z8
+#line 103 "sample.go"
+	VXORPS Z9, Z9, Z9
+#line 104 "sample.go"
+	VXORPS Z10, Z10, Z10
+#line 103 "sample.go"
+	VXORPS Z11, Z11, Z11
+#line 103 "sample.go"
+	VXORPS Z12, Z12, Z12
 #line 105 "sample.go"
-	KMOVW 1984(R14), K3
+	KMOVW 1856(R14), K3
 #line 105 "sample.go"
-	MOVQ 4288(R14), AX
+	MOVQ 4160(R14), AX
 #line 105 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 105 "sample.go"
-	VMOVAPS Z0, Z1
+	VMOVAPS 1920(R14), Z13
 #line 105 "sample.go"
-	VMOVAPS Z0, Z2
+	VMOVAPS 1984(R14), Z14
 #line 105 "sample.go"
-	VMOVAPS 2048(R14), Z3
-#line 105 "sample.go"
-	VMOVAPS 2112(R14), Z4
-#line 105 "sample.go"
-	VMOVAPS 2176(R14), Z5
-#line 103 "sample.go"
-	VMOVAPS Z0, Z6
-#line 103 "sample.go"
-	VMOVAPS Z0, Z7
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z8
-#line 103 "sample.go"
-	VMOVAPS Z0, Z9
-#line 103 "sample.go"
-	VMOVAPS Z0, Z10
-#line 103 "sample.go"
-	VMOVAPS Z0, Z11
-#line 103 "sample.go"
-	VMOVAPS Z0, Z12
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z13
-#line 103 "sample.go"
-	VMOVAPS Z0, Z14
-#line 103 "sample.go"
-	VMOVAPS Z0, Z15
+	VMOVAPS 2048(R14), Z15
 avx512_15:
 #line 108 "sample.go"
 	MOVQ 1024(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 1664(R14)
+	CMPQ AX, 1536(R14)
 	JLT avx512_17
 #line 108 "sample.go"
-	VBLENDMPS Z1, Z6, K3, Z6
+	VBLENDMPS Z1, Z3, K3, Z3
 #line 108 "sample.go"
-	VBLENDMPS Z2, Z7, K3, Z7
+	VBLENDMPS Z2, Z4, K3, Z4
 #line 108 "sample.go"
-	VBLENDMPS Z3, Z8, K3, Z8
+	VBLENDMPS Z13, Z5, K3, Z5
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z9, K3, Z9
+	VBLENDMPS Z14, Z6, K3, Z6
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z10, K3, Z10
+	VBLENDMPS Z15, Z7, K3, Z7
 	JMP avx512_28
 avx512_17:
 #line 108 "sample.go"
@@ -5330,7 +5380,7 @@ avx512_17:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1472(R14), Z16
+	VMOVAPS 1408(R14), Z16
 #line 108 "sample.go"
 	VSUBPS.BCST 12(AX)(BX*1), Z16, Z16
 #line 108 "sample.go"
@@ -5338,7 +5388,7 @@ avx512_17:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1408(R14), Z17
+	VMOVAPS 1344(R14), Z17
 #line 108 "sample.go"
 	VSUBPS.BCST 16(AX)(BX*1), Z17, Z17
 #line 108 "sample.go"
@@ -5346,7 +5396,7 @@ avx512_17:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1344(R14), Z18
+	VMOVAPS 1280(R14), Z18
 #line 108 "sample.go"
 	VSUBPS.BCST 20(AX)(BX*1), Z18, Z18
 #line 108 "sample.go"
@@ -5361,37 +5411,37 @@ avx512_17:
 	MOVQ 1024(R14), R12
 #line 108 "sample.go"
 	MOVL 4(BX)(R12*1), BX
+#line 103 "sample.go"
+	VXORPS Z19, Z19, Z19
+#line 103 "sample.go"
+	VXORPS Z20, Z20, Z20
+#line 104 "sample.go"
+	VXORPS Z21, Z21, Z21
+#line 103 "sample.go"
+	VXORPS Z22, Z22, Z22
+#line 103 "sample.go"
+	VXORPS Z23, Z23, Z23
 #line 108 "sample.go"
-	VMOVAPS Z1, Z19
+	VMOVAPS Z1, Z24
 #line 108 "sample.go"
-	VMOVAPS Z2, Z20
+	VMOVAPS Z2, Z25
 #line 108 "sample.go"
-	VMOVAPS Z3, Z21
-#line 103 "sample.go"
-	VMOVAPS Z0, Z22
-#line 103 "sample.go"
-	VMOVAPS Z0, Z23
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z24
-#line 103 "sample.go"
-	VMOVAPS Z0, Z25
-#line 103 "sample.go"
-	VMOVAPS Z0, Z26
+	VMOVAPS Z13, Z26
 avx512_18:
 #line 108 "sample.go"
 	CMPQ AX, BX
 	JLT avx512_20
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z19, Z22, K3, Z22
+	VBLENDMPS Z24, Z19, K3, Z19
 #line 108 "sample.go"
-	VBLENDMPS Z20, Z23, K3, Z23
+	VBLENDMPS Z25, Z20, K3, Z20
 #line 108 "sample.go"
-	VBLENDMPS Z21, Z24, K3, Z24
+	VBLENDMPS Z26, Z21, K3, Z21
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z25, K3, Z25
+	VBLENDMPS Z14, Z22, K3, Z22
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z26, K3, Z26
+	VBLENDMPS Z15, Z23, K3, Z23
 	JMP avx512_21
 avx512_20:
 #line 108 "sample.go"
@@ -5429,13 +5479,13 @@ avx512_20:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z20, K6
+	VPCMPUD $0, Z0, Z25, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z19, K6, K6
+	VPCMPUD $0, Z0, Z24, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
@@ -5453,86 +5503,98 @@ avx512_20:
 #line 108 "sample.go"
 	VPBROADCASTD X27, Z27
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z27, K7, K7
+	VPCMPUD $4, 128(R14), Z27, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z21, Z27
+	VPADDD 192(R14), Z26, Z27
 #line 113 "sample.go"
 	VPSLLD $16, Z27, Z27
 #line 113 "sample.go"
 	VPSRAD $16, Z27, Z27
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z28
+	VMOVAPS 64(R14), Z28
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z28, K6, Z28
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z21, K6, Z29
+	VBLENDMPS Z27, Z26, K6, Z29
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Z30
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z30, K6, Z30
+	VBLENDMPS Z14, Z30, K6, Z30
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z31, K6, Z31
+	VBLENDMPS Z15, Z31, K6, Z31
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z19, Z22, K5, Z22
+	VBLENDMPS Z24, Z19, K5, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z20, Z23, K5, Z23
+	VBLENDMPS Z25, Z20, K5, Z20
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K5, Z24
+	VBLENDMPS Z26, Z21, K5, Z21
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z25, K5, Z25
+	VBLENDMPS Z14, Z22, K5, Z22
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z26, K5, Z26
+	VBLENDMPS Z15, Z23, K5, Z23
 #line 113 "sample.go"
-	VBLENDMPS Z1, Z6, K5, Z6
+	VBLENDMPS Z1, Z3, K5, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z2, Z7, K5, Z7
+	VBLENDMPS Z2, Z4, K5, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z3, Z8, K5, Z8
+	VBLENDMPS Z13, Z5, K5, Z5
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z9, K5, Z9
+	VBLENDMPS Z14, Z6, K5, Z6
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z10, K5, Z10
+	VBLENDMPS Z15, Z7, K5, Z7
 #line 113 "sample.go"
-	VBLENDMPS Z28, Z11, K5, Z11
+	VBLENDMPS Z28, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z29, Z13, K5, Z13
+	VBLENDMPS Z29, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z30, Z14, K5, Z14
+	VBLENDMPS Z30, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z31, Z15, K5, Z15
+	VBLENDMPS Z31, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z19, K4, Z19
+	VBLENDMPS Z0, Z24, K4, Z24
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z20, K4, Z20
+	VBLENDMPS Z0, Z25, K4, Z25
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z21, K4, Z21
+	VBLENDMPS Z27, Z26, K4, Z26
 #line 113 "sample.go"
 	KORW K3, K7, K3
 #line 108 "sample.go"
 	ADDQ $1, AX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_18
 	JMP avx512_111
 avx512_21:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Z24, Z24, Z24
+#line 103 "sample.go"
+	VXORPS Z25, Z25, Z25
+#line 104 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 103 "sample.go"
+	VXORPS Z27, Z27, Z27
+#line 103 "sample.go"
+	VXORPS Z28, Z28, Z28
+	KXORW K0, K0, K4
 #line 108 "sample.go"
 	KORTESTW K3, K3
 	JEQ avx512_114
-avx512_22:
 #line 108 "sample.go"
 	MOVQ 1088(R14), AX
 #line 108 "sample.go"
@@ -5544,68 +5606,72 @@ avx512_22:
 #line 108 "sample.go"
 	MOVQ 1024(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 24(R12)(R13*1), Z19
+	VBROADCASTSS 24(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z19, 640(R14)
-#line 108 "sample.go"
-	MOVQ 1088(R14), R12
-#line 108 "sample.go"
-	MOVQ 1024(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 28(R12)(R13*1), Z19
-#line 108 "sample.go"
-	VMOVAPS Z19, 576(R14)
+	VMOVAPS Z24, 640(R14)
 #line 108 "sample.go"
 	MOVQ 1088(R14), R12
 #line 108 "sample.go"
 	MOVQ 1024(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 32(R12)(R13*1), Z19
+	VBROADCASTSS 28(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z19, 512(R14)
+	VMOVAPS Z24, 576(R14)
+#line 108 "sample.go"
+	MOVQ 1088(R14), R12
+#line 108 "sample.go"
+	MOVQ 1024(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 32(R12)(R13*1), Z24
+#line 108 "sample.go"
+	VMOVAPS Z24, 512(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, Z19
+	VXORPS Z24, Z24, Z24
 #line 103 "sample.go"
-	VMOVAPS Z0, Z20
+	VXORPS Z25, Z25, Z25
+#line 104 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 104 "sample.go"
+	VMOVAPS Z26, 6144(R14)
 #line 103 "sample.go"
-	VMOVAPS 1152(R14), Z21
+	VXORPS Z26, Z26, Z26
 #line 103 "sample.go"
-	VMOVAPS Z21, 6336(R14)
+	VMOVAPS Z26, 384(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, 384(R14)
+	VXORPS Z26, Z26, Z26
 #line 103 "sample.go"
-	VMOVAPS Z0, 448(R14)
+	VMOVAPS Z26, 448(R14)
 avx512_23:
 #line 108 "sample.go"
 	CMPQ BX, AX
 	JLT avx512_25
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z22, Z19, K3, Z1
+	VBLENDMPS Z19, Z24, K3, Z1
 #line 108 "sample.go"
-	VBLENDMPS Z23, Z20, K3, Z2
+	VBLENDMPS Z20, Z25, K3, Z2
 #line 108 "sample.go"
-	VMOVAPS 6336(R14), Z3
+	VMOVAPS 6144(R14), Z13
 #line 108 "sample.go"
-	VBLENDMPS Z24, Z3, K3, Z3
+	VBLENDMPS Z21, Z13, K3, Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z4
+	VMOVAPS 384(R14), Z14
 #line 108 "sample.go"
-	VBLENDMPS Z25, Z4, K3, Z4
+	VBLENDMPS Z22, Z14, K3, Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z5
+	VMOVAPS 448(R14), Z15
 #line 108 "sample.go"
-	VBLENDMPS Z26, Z5, K3, Z5
+	VBLENDMPS Z23, Z15, K3, Z15
 	JMP avx512_26
 avx512_25:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Z21
+	VBROADCASTSS 0(DX)(R12*4), Z26
 #line 108 "sample.go"
-	VSUBPS 640(R14), Z21, Z21
+	VSUBPS 640(R14), Z26, Z26
 #line 108 "sample.go"
-	VSUBPS Z16, Z21, Z21
+	VSUBPS Z16, Z26, Z26
 #line 108 "sample.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
 #line 108 "sample.go"
@@ -5631,7 +5697,7 @@ avx512_25:
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
-	ANDQ 6400(R14), R13
+	ANDQ 6208(R14), R13
 #line 108 "sample.go"
 	VMOVAPS 768(R14), Z30
 #line 108 "sample.go"
@@ -5639,19 +5705,19 @@ avx512_25:
 #line 108 "sample.go"
 	VMAXPS 832(R14), Z29, Z29
 #line 108 "sample.go"
-	VMULPS Z21, Z21, Z21
+	VMULPS Z26, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z27, Z27, Z27
 #line 108 "sample.go"
-	VADDPS Z27, Z21, Z21
+	VADDPS Z27, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z28, Z28, Z27
 #line 108 "sample.go"
-	VADDPS Z27, Z21, Z21
+	VADDPS Z27, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z29, Z29, Z27
 #line 108 "sample.go"
-	VCMPPS $1, Z27, Z21, K4
+	VCMPPS $1, Z27, Z26, K4
 #line 108 "sample.go"
 	VMOVAPS 256(R14), Z27
 #line 108 "sample.go"
@@ -5663,19 +5729,19 @@ avx512_25:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z23, K6
+	VPCMPUD $0, Z0, Z20, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z22, K6, K6
+	VPCMPUD $0, Z0, Z19, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z21, K6
+	VCMPPS $1, 0(R14), Z26, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -5683,93 +5749,94 @@ avx512_25:
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
-	VMOVD R13, X21
+	VMOVD R13, X26
 #line 108 "sample.go"
-	VPBROADCASTD X21, Z21
+	VPBROADCASTD X26, Z26
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z21, K7, K7
+	VPCMPUD $4, 128(R14), Z26, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z24, Z21
+	VPADDD 192(R14), Z21, Z26
 #line 113 "sample.go"
-	VPSLLD $16, Z21, Z21
+	VPSLLD $16, Z26, Z26
 #line 113 "sample.go"
-	VPSRAD $16, Z21, Z21
+	VPSRAD $16, Z26, Z26
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z27
+	VMOVAPS 64(R14), Z27
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z27, K6, Z27
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K6, Z28
+	VBLENDMPS Z26, Z21, K6, Z28
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Z29
 #line 113 "sample.go"
-	VBLENDMPS Z25, Z29, K6, Z29
+	VBLENDMPS Z22, Z29, K6, Z29
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Z30
 #line 113 "sample.go"
-	VBLENDMPS Z26, Z30, K6, Z30
+	VBLENDMPS Z23, Z30, K6, Z30
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z22, Z19, K5, Z19
+	VBLENDMPS Z19, Z24, K5, Z24
 #line 113 "sample.go"
-	VBLENDMPS Z23, Z20, K5, Z20
+	VBLENDMPS Z20, Z25, K5, Z25
 #line 113 "sample.go"
-	VMOVAPS 6336(R14), Z31
+	VMOVAPS 6144(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z24, Z31, K5, Z31
+	VBLENDMPS Z21, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 6336(R14)
+	VMOVAPS Z31, 6144(R14)
 #line 113 "sample.go"
 	VMOVAPS 384(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z25, Z31, K5, Z31
+	VBLENDMPS Z22, Z31, K5, Z31
 #line 113 "sample.go"
 	VMOVAPS Z31, 384(R14)
 #line 113 "sample.go"
 	VMOVAPS 448(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z26, Z31, K5, Z31
+	VBLENDMPS Z23, Z31, K5, Z31
 #line 113 "sample.go"
 	VMOVAPS Z31, 448(R14)
 #line 113 "sample.go"
-	VBLENDMPS Z1, Z6, K5, Z6
+	VBLENDMPS Z1, Z3, K5, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z2, Z7, K5, Z7
+	VBLENDMPS Z2, Z4, K5, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z3, Z8, K5, Z8
+	VBLENDMPS Z13, Z5, K5, Z5
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z9, K5, Z9
+	VBLENDMPS Z14, Z6, K5, Z6
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z10, K5, Z10
+	VBLENDMPS Z15, Z7, K5, Z7
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z11, K5, Z11
+	VBLENDMPS Z27, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z28, Z13, K5, Z13
+	VBLENDMPS Z28, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z29, Z14, K5, Z14
+	VBLENDMPS Z29, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z30, Z15, K5, Z15
+	VBLENDMPS Z30, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z22, K4, Z22
+	VBLENDMPS Z0, Z19, K4, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z23, K4, Z23
+	VBLENDMPS Z0, Z20, K4, Z20
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K4, Z24
+	VBLENDMPS Z26, Z21, K4, Z21
 #line 113 "sample.go"
 	KORW K3, K7, K3
 #line 108 "sample.go"
 	ADDQ $1, BX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_23
@@ -5782,7 +5849,8 @@ avx512_26:
 #line 108 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_15
@@ -5792,45 +5860,45 @@ avx512_28:
 	KORTESTW K3, K3
 	JEQ avx512_36
 avx512_29:
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 104 "sample.go"
+	VXORPS Z13, Z13, Z13
+#line 103 "sample.go"
+	VXORPS Z14, Z14, Z14
+#line 103 "sample.go"
+	VXORPS Z15, Z15, Z15
 #line 108 "sample.go"
-	MOVQ 4224(R14), AX
-#line 103 "sample.go"
-	VMOVAPS Z0, Z1
-#line 103 "sample.go"
-	VMOVAPS Z0, Z2
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z3
-#line 103 "sample.go"
-	VMOVAPS Z0, Z4
-#line 103 "sample.go"
-	VMOVAPS Z0, Z5
+	MOVQ 4096(R14), AX
 avx512_30:
 #line 108 "sample.go"
-	CMPQ AX, 1600(R14)
+	CMPQ AX, 1472(R14)
 	JLT avx512_32
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z6, Z1, K3, Z1
+	VBLENDMPS Z3, Z1, K3, Z1
 #line 108 "sample.go"
-	VBLENDMPS Z7, Z2, K3, Z2
+	VBLENDMPS Z4, Z2, K3, Z2
 #line 108 "sample.go"
-	VBLENDMPS Z8, Z3, K3, Z3
+	VBLENDMPS Z5, Z13, K3, Z13
 #line 108 "sample.go"
-	VBLENDMPS Z9, Z4, K3, Z4
+	VBLENDMPS Z6, Z14, K3, Z14
 #line 108 "sample.go"
-	VBLENDMPS Z10, Z5, K3, Z5
+	VBLENDMPS Z7, Z15, K3, Z15
 	JMP avx512_35
 avx512_32:
 #line 108 "sample.go"
 	MOVQ AX, BX
 #line 108 "sample.go"
-	ADDQ 1280(R14), BX
+	ADDQ 1216(R14), BX
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Z16
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Z17
+	VMOVAPS 1728(R14), Z17
 #line 108 "sample.go"
 	VPCMPD $2, Z16, Z17, K4
 #line 108 "sample.go"
@@ -5838,15 +5906,15 @@ avx512_32:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 64(R12)(BX*4), Z17
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 128(R12)(BX*4), Z18
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 192(R12)(BX*4), Z19
 #line 108 "sample.go"
@@ -5877,11 +5945,11 @@ avx512_32:
 #line 108 "sample.go"
 	VPGATHERDD 0(R9)(Z18*1), K6, Z20
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Z18
+	VMOVAPS 1792(R14), Z18
 #line 108 "sample.go"
 	VPADDD Z16, Z18, Z18
 #line 108 "sample.go"
-	VANDPS 1792(R14), Z18, Z18
+	VANDPS 1664(R14), Z18, Z18
 #line 108 "sample.go"
 	VPSLLD $3, Z18, Z21
 #line 108 "sample.go"
@@ -5895,15 +5963,15 @@ avx512_32:
 #line 108 "sample.go"
 	VPSRLVD Z21, Z18, Z16
 #line 108 "sample.go"
-	VANDPS 1728(R14), Z16, Z16
+	VANDPS 1600(R14), Z16, Z16
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z7, K6
+	VPCMPUD $0, Z0, Z4, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z6, K6, K6
+	VPCMPUD $0, Z0, Z3, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
@@ -5915,417 +5983,420 @@ avx512_32:
 #line 109 "sample.go"
 	KANDNW K5, K6, K6
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z16, K7, K7
+	VPCMPUD $4, 128(R14), Z16, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z8, Z16
+	VPADDD 192(R14), Z5, Z16
 #line 113 "sample.go"
 	VPSLLD $16, Z16, Z16
 #line 113 "sample.go"
 	VPSRAD $16, Z16, Z16
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z17
+	VMOVAPS 64(R14), Z17
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z17, K6, Z17
 #line 113 "sample.go"
-	VBLENDMPS Z16, Z8, K6, Z18
+	VBLENDMPS Z16, Z5, K6, Z18
 #line 113 "sample.go"
-	VBLENDMPS Z9, Z19, K6, Z19
+	VBLENDMPS Z6, Z19, K6, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z10, Z20, K6, Z20
+	VBLENDMPS Z7, Z20, K6, Z20
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z6, Z1, K5, Z1
+	VBLENDMPS Z3, Z1, K5, Z1
 #line 113 "sample.go"
-	VBLENDMPS Z7, Z2, K5, Z2
+	VBLENDMPS Z4, Z2, K5, Z2
 #line 113 "sample.go"
-	VBLENDMPS Z8, Z3, K5, Z3
+	VBLENDMPS Z5, Z13, K5, Z13
 #line 113 "sample.go"
-	VBLENDMPS Z9, Z4, K5, Z4
+	VBLENDMPS Z6, Z14, K5, Z14
 #line 113 "sample.go"
-	VBLENDMPS Z10, Z5, K5, Z5
+	VBLENDMPS Z7, Z15, K5, Z15
 #line 113 "sample.go"
-	VBLENDMPS Z17, Z11, K5, Z11
+	VBLENDMPS Z17, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z18, Z13, K5, Z13
+	VBLENDMPS Z18, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z19, Z14, K5, Z14
+	VBLENDMPS Z19, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z20, Z15, K5, Z15
+	VBLENDMPS Z20, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z6, K4, Z6
+	VBLENDMPS Z0, Z3, K4, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z7, K4, Z7
+	VBLENDMPS Z0, Z4, K4, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z16, Z8, K4, Z8
+	VBLENDMPS Z16, Z5, K4, Z5
 #line 113 "sample.go"
 	KORW K3, K7, K3
 avx512_34:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_30
 	JMP avx512_118
 avx512_35:
 #line 108 "sample.go"
-	VBLENDMPS Z1, Z11, K3, Z11
+	VBLENDMPS Z1, Z8, K3, Z8
 #line 108 "sample.go"
-	VBLENDMPS Z2, Z12, K3, Z12
+	VBLENDMPS Z2, Z9, K3, Z9
 #line 108 "sample.go"
-	VBLENDMPS Z3, Z13, K3, Z13
+	VBLENDMPS Z13, Z10, K3, Z10
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z14, K3, Z14
+	VBLENDMPS Z14, Z11, K3, Z11
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z15, K3, Z15
+	VBLENDMPS Z15, Z12, K3, Z12
 avx512_36:
 #line 108 "sample.go"
-	VPCMPUD $0, 3584(R14), Z12, K3
+	VPCMPUD $0, 3456(R14), Z9, K3
 #line 108 "sample.go"
-	VPCMPUD $0, 3584(R14), Z11, K3, K3
+	VPCMPUD $0, 3456(R14), Z8, K3, K3
 #line 108 "sample.go"
-	KMOVW 1984(R14), K4
+	KMOVW 1856(R14), K4
 #line 108 "sample.go"
 	KANDW K4, K3, K3
 #line 108 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K3, K1, K3
 #line 108 "sample.go"
 	KORTESTW K3, K3
 #line 108 "sample.go"
 	JNE avx512_end
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z12, K3
+	VPCMPUD $0, Z0, Z9, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z11, K3, K4
+	VPCMPUD $0, Z0, Z8, K3, K4
 #line 108 "sample.go"
-	KMOVW 1984(R14), K5
+	KMOVW 1856(R14), K5
 #line 108 "sample.go"
 	KANDW K5, K4, K5
 #line 108 "sample.go"
-	KMOVW 1984(R14), K6
+	KMOVW 1856(R14), K6
 #line 108 "sample.go"
 	KANDNW K6, K4, K6
 #line 111 "sample.go"
-	VPCMPUD $0, 128(R14), Z11, K3, K3
+	VPCMPUD $0, 64(R14), Z8, K3, K7
 #line 111 "sample.go"
-	KANDNW K6, K3, K6
+	KANDNW K6, K7, K3
 #line 111 "sample.go"
-	KORW K5, K6, K5
+	KORW K5, K3, K3
 #line 111 "sample.go"
-	KMOVW 3520(R14), K6
+	KMOVW 3392(R14), K5
 #line 111 "sample.go"
-	KANDNW K6, K4, K4
+	KANDNW K5, K4, K4
 #line 111 "sample.go"
-	KANDW K4, K3, K3
+	KANDW K4, K7, K4
 #line 111 "sample.go"
-	VMOVAPS 64(R14), Z1
+	VMOVAPS 128(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS 128(R14), Z1, K3, Z1
+	VBLENDMPS 64(R14), Z1, K4, Z1
 #line 111 "sample.go"
-	VMOVAPS 2048(R14), Z2
+	VMOVAPS 1920(R14), Z2
 #line 111 "sample.go"
-	VBLENDMPS Z13, Z2, K3, Z2
+	VBLENDMPS Z10, Z2, K4, Z2
 #line 111 "sample.go"
-	VMOVAPS 2112(R14), Z3
+	VMOVAPS 1984(R14), Z3
 #line 111 "sample.go"
-	VBLENDMPS Z14, Z3, K3, Z3
+	VBLENDMPS Z11, Z3, K4, Z3
 #line 111 "sample.go"
-	VMOVAPS 2176(R14), Z4
+	VMOVAPS 2048(R14), Z4
 #line 111 "sample.go"
-	VBLENDMPS Z15, Z4, K3, Z4
+	VBLENDMPS Z12, Z4, K4, Z4
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z1, K5, Z1
+	VBLENDMPS Z0, Z1, K3, Z1
 #line 111 "sample.go"
-	VBLENDMPS Z13, Z2, K5, Z2
+	VBLENDMPS Z10, Z2, K3, Z2
 #line 111 "sample.go"
-	VBLENDMPS Z14, Z3, K5, Z3
+	VBLENDMPS Z11, Z3, K3, Z3
 #line 111 "sample.go"
-	VBLENDMPS Z15, Z4, K5, Z4
+	VBLENDMPS Z12, Z4, K3, Z4
 avx512_37:
 #line 111 "sample.go"
-	KMOVW 2240(R14), K3
+	KMOVW 2112(R14), K4
 #line 111 "sample.go"
-	KANDW K3, K5, K3
+	KANDW K4, K3, K4
 #line 111 "sample.go"
-	KMOVW 2240(R14), K4
+	KMOVW 2112(R14), K5
 #line 111 "sample.go"
-	KANDNW K4, K5, K4
-#line 111 "sample.go"
-	VMOVAPS 2752(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2368(R14), Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2752(R14)
-#line 111 "sample.go"
-	VMOVAPS 2816(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2432(R14), Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2816(R14)
-#line 111 "sample.go"
-	VMOVAPS 2560(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2048(R14), Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2560(R14)
+	KANDNW K5, K3, K5
 #line 111 "sample.go"
 	VMOVAPS 2624(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2112(R14), Z5, K4, Z5
+	VBLENDMPS 2240(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2624(R14)
 #line 111 "sample.go"
 	VMOVAPS 2688(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2176(R14), Z5, K4, Z5
+	VBLENDMPS 2304(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2688(R14)
 #line 111 "sample.go"
-	VMOVAPS 3072(R14), Z5
+	VMOVAPS 2432(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3904(R14), Z5, K4, Z5
+	VBLENDMPS 1920(R14), Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 3072(R14)
+	VMOVAPS Z5, 2432(R14)
 #line 111 "sample.go"
-	VMOVAPS 3136(R14), Z5
+	VMOVAPS 2496(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3840(R14), Z5, K4, Z5
+	VBLENDMPS 1984(R14), Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 3136(R14)
+	VMOVAPS Z5, 2496(R14)
 #line 111 "sample.go"
-	VMOVAPS 2880(R14), Z5
+	VMOVAPS 2560(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3968(R14), Z5, K4, Z5
+	VBLENDMPS 2048(R14), Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 2880(R14)
+	VMOVAPS Z5, 2560(R14)
 #line 111 "sample.go"
 	VMOVAPS 2944(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3776(R14), Z5, K4, Z5
+	VBLENDMPS 3776(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2944(R14)
 #line 111 "sample.go"
 	VMOVAPS 3008(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3712(R14), Z5, K4, Z5
+	VBLENDMPS 3712(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3008(R14)
 #line 111 "sample.go"
+	VMOVAPS 2752(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3840(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2752(R14)
+#line 111 "sample.go"
+	VMOVAPS 2816(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3648(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2816(R14)
+#line 111 "sample.go"
+	VMOVAPS 2880(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3584(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2880(R14)
+#line 111 "sample.go"
+	VMOVAPS 3072(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z1, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3072(R14)
+#line 111 "sample.go"
+	VMOVAPS 3136(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z0, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3136(R14)
+#line 111 "sample.go"
 	VMOVAPS 3200(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K4, Z5
+	VBLENDMPS Z2, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3200(R14)
 #line 111 "sample.go"
 	VMOVAPS 3264(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z5, K4, Z5
+	VBLENDMPS Z3, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3264(R14)
 #line 111 "sample.go"
 	VMOVAPS 3328(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z2, Z5, K4, Z5
+	VBLENDMPS Z4, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3328(R14)
 #line 111 "sample.go"
-	VMOVAPS 3392(R14), Z5
+	KMOVW 2368(R14), K5
 #line 111 "sample.go"
-	VBLENDMPS Z3, Z5, K4, Z5
+	KANDW K5, K3, K3
 #line 111 "sample.go"
-	VMOVAPS Z5, 3392(R14)
+	VMOVAPS 2240(R14), Z5
 #line 111 "sample.go"
-	VMOVAPS 3456(R14), Z5
+	VBLENDMPS Z1, Z5, K3, Z5
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z5, K4, Z5
+	VMOVAPS Z5, 2240(R14)
 #line 111 "sample.go"
-	VMOVAPS Z5, 3456(R14)
+	VMOVAPS 2304(R14), Z1
 #line 111 "sample.go"
-	KMOVW 2496(R14), K4
+	VBLENDMPS Z0, Z1, K3, Z1
 #line 111 "sample.go"
-	KANDW K4, K5, K4
+	VMOVAPS Z1, 2304(R14)
 #line 111 "sample.go"
-	VMOVAPS 2368(R14), Z5
+	VMOVAPS 1920(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K4, Z5
+	VBLENDMPS Z2, Z1, K3, Z1
 #line 111 "sample.go"
-	VMOVAPS Z5, 2368(R14)
+	VMOVAPS Z1, 1920(R14)
 #line 111 "sample.go"
-	VMOVAPS 2432(R14), Z1
+	VMOVAPS 1984(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z1, K4, Z1
+	VBLENDMPS Z3, Z1, K3, Z1
 #line 111 "sample.go"
-	VMOVAPS Z1, 2432(R14)
+	VMOVAPS Z1, 1984(R14)
 #line 111 "sample.go"
 	VMOVAPS 2048(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z2, Z1, K4, Z1
+	VBLENDMPS Z4, Z1, K3, Z1
 #line 111 "sample.go"
 	VMOVAPS Z1, 2048(R14)
 #line 111 "sample.go"
-	VMOVAPS 2112(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z3, Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2112(R14)
-#line 111 "sample.go"
-	VMOVAPS 2176(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z4, Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2176(R14)
-#line 111 "sample.go"
-	KMOVW 1920(R14), K4
-#line 111 "sample.go"
-	KORW K4, K3, K4
-#line 111 "sample.go"
-	KMOVW K4, 1920(R14)
+	KORW K2, K4, K2
 avx512_38:
 #line 104 "sample.go"
-	MOVQ 2304(R14), AX
+	MOVQ 2176(R14), AX
 #line 104 "sample.go"
 	ADDQ $1, AX
 #line 104 "sample.go"
-	MOVQ AX, 2304(R14)
+	MOVQ AX, 2176(R14)
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K2, K1, K3
+	KXORW K0, K0, K4
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_10
 	JMP avx512_122
 avx512_39:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
+	VXORPS Z3, Z3, Z3
+#line 103 "sample.go"
+	VXORPS Z4, Z4, Z4
+#line 103 "sample.go"
+	VXORPS Z5, Z5, Z5
+	KXORW K0, K0, K3
 #line 104 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K2, K2
 	JEQ avx512_138
-avx512_40:
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4544(R14), BX
+	MOVQ 4416(R14), BX
 #line 104 "sample.go"
 	MOVL 8(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 4480(R14)
+	MOVQ AX, 4352(R14)
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4544(R14), BX
+	MOVQ 4416(R14), BX
 #line 104 "sample.go"
 	VBROADCASTSS 24(AX)(BX*1), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 4416(R14)
+	VMOVAPS Z1, 4288(R14)
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4544(R14), BX
+	MOVQ 4416(R14), BX
 #line 104 "sample.go"
 	VBROADCASTSS 28(AX)(BX*1), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 4352(R14)
+	VMOVAPS Z1, 4224(R14)
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4544(R14), BX
+	MOVQ 4416(R14), BX
 #line 104 "sample.go"
 	VBROADCASTSS 32(AX)(BX*1), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3520(R14)
+	VMOVAPS Z1, 3392(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, 2176(R14)
+	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
-	VMOVAPS Z0, 2240(R14)
+	VMOVAPS Z1, 2048(R14)
 #line 103 "sample.go"
-	VMOVAPS 1152(R14), Z1
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2112(R14)
+#line 104 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2176(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2240(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 2304(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 2368(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 2432(R14)
 avx512_41:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3520(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 4480(R14)
+	CMPQ AX, 4352(R14)
 	JLT avx512_43
 #line 104 "sample.go"
-	VMOVAPS 2176(R14), Z1
+	VMOVAPS 2048(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2752(R14), Z1, K3, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3904(R14)
-#line 104 "sample.go"
-	VMOVAPS 2240(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2816(R14), Z1, K3, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3840(R14)
-#line 104 "sample.go"
-	VMOVAPS 2304(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2560(R14), Z1, K3, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3968(R14)
-#line 104 "sample.go"
-	VMOVAPS 2368(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2624(R14), Z1, K3, Z1
+	VBLENDMPS 2624(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3776(R14)
 #line 104 "sample.go"
-	VMOVAPS 2432(R14), Z1
+	VMOVAPS 2112(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2688(R14), Z1, K3, Z1
+	VBLENDMPS 2688(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3712(R14)
+#line 104 "sample.go"
+	VMOVAPS 2176(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2432(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3840(R14)
+#line 104 "sample.go"
+	VMOVAPS 2240(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2496(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3648(R14)
+#line 104 "sample.go"
+	VMOVAPS 2304(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2560(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3584(R14)
 	JMP avx512_70
 avx512_43:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3520(R14), AX
 #line 104 "sample.go"
 	MOVL 0(CX)(AX*4), AX
 #line 104 "sample.go"
 	VBROADCASTSS 0(DX)(AX*4), Z1
 #line 104 "sample.go"
-	VSUBPS 4416(R14), Z1, Z1
+	VSUBPS 4288(R14), Z1, Z1
 #line 104 "sample.go"
-	VSUBPS 4160(R14), Z1, Z1
+	VSUBPS 4032(R14), Z1, Z1
 #line 104 "sample.go"
 	VBROADCASTSS 0(SI)(AX*4), Z2
 #line 104 "sample.go"
-	VSUBPS 4352(R14), Z2, Z2
+	VSUBPS 4224(R14), Z2, Z2
 #line 104 "sample.go"
-	VSUBPS 4096(R14), Z2, Z2
+	VSUBPS 3968(R14), Z2, Z2
 #line 104 "sample.go"
 	VBROADCASTSS 0(DI)(AX*4), Z3
 #line 104 "sample.go"
-	VSUBPS 3520(R14), Z3, Z3
+	VSUBPS 3392(R14), Z3, Z3
 #line 104 "sample.go"
-	VSUBPS 4032(R14), Z3, Z3
+	VSUBPS 3904(R14), Z3, Z3
 #line 104 "sample.go"
 	MOVQ AX, BX
 #line 104 "sample.go"
@@ -6339,7 +6410,7 @@ avx512_43:
 #line 104 "sample.go"
 	MOVQ AX, BX
 #line 104 "sample.go"
-	ANDQ 6400(R14), BX
+	ANDQ 6208(R14), BX
 #line 104 "sample.go"
 	VMOVAPS 768(R14), Z5
 #line 104 "sample.go"
@@ -6365,7 +6436,7 @@ avx512_43:
 #line 104 "sample.go"
 	VCMPPS $1, Z1, Z2, K3
 #line 104 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3520(R14), BX
 #line 104 "sample.go"
 	VMOVAPS 256(R14), Z1
 #line 104 "sample.go"
@@ -6373,42 +6444,36 @@ avx512_43:
 #line 104 "sample.go"
 	VPCMPUD $4, Z0, Z5, K3, K3
 #line 104 "sample.go"
-	KMOVW K3, 2112(R14)
+	KMOVW K3, 1984(R14)
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
+	KMOVW 1984(R14), K3
 #line 104 "sample.go"
-	KMOVW 2112(R14), K4
-#line 104 "sample.go"
-	KANDW K3, K4, K3
-#line 104 "sample.go"
-	KMOVW K3, 2048(R14)
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KMOVW 2112(R14), K4
-#line 104 "sample.go"
-	KANDNW K3, K4, K3
+	KANDW K2, K3, K3
 #line 104 "sample.go"
 	KMOVW K3, 1920(R14)
 #line 104 "sample.go"
-	KMOVW 2048(R14), K3
+	KMOVW 1984(R14), K3
+#line 104 "sample.go"
+	KANDNW K2, K3, K2
+#line 104 "sample.go"
+	KMOVW 1920(R14), K3
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JEQ avx512_69
 #line 104 "sample.go"
-	VMOVAPS 2816(R14), Z1
+	VMOVAPS 2688(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 104 "sample.go"
-	VMOVAPS 2752(R14), Z1
+	VMOVAPS 2624(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3, K3
 #line 104 "sample.go"
-	KMOVW 2048(R14), K4
+	KMOVW 1920(R14), K4
 #line 104 "sample.go"
 	KANDNW K4, K3, K3
 #line 104 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K3, K1, K3
 #line 104 "sample.go"
 	KORTESTW K3, K3
 #line 104 "sample.go"
@@ -6422,72 +6487,75 @@ avx512_43:
 #line 105 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 105 "sample.go"
-	KMOVW 2048(R14), K4
+	KMOVW 1920(R14), K4
 #line 105 "sample.go"
 	KANDNW K4, K3, K4
 #line 105 "sample.go"
-	KMOVW K4, 1984(R14)
+	KMOVW K4, 1856(R14)
 #line 105 "sample.go"
 	KNOTW K3, K3
 #line 105 "sample.go"
-	KMOVW K3, 2496(R14)
+	KMOVW K3, 2368(R14)
+	KXORW K0, K0, K3
+#line 106 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Z1
 #line 105 "sample.go"
-	KMOVW 1984(R14), K3
+	KMOVW 1856(R14), K4
 #line 105 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K4, K4
 	JEQ avx512_135
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 103 "sample.go"
+	VXORPS Z3, Z3, Z3
+#line 103 "sample.go"
+	VXORPS Z4, Z4, Z4
+#line 104 "sample.go"
+	VXORPS Z5, Z5, Z5
+#line 103 "sample.go"
+	VXORPS Z6, Z6, Z6
+#line 103 "sample.go"
+	VXORPS Z7, Z7, Z7
+#line 103 "sample.go"
+	VXORPS Z8, Z8, Z8
+#line 103 "sample.go"
+	VXORPS Z9, Z9, Z9
+#line 104 "sample.go"
+	VXORPS Z10, Z10, Z10
+#line 103 "sample.go"
+	VXORPS Z11, Z11, Z11
+#line 103 "sample.go"
+	VXORPS Z12, Z12, Z12
 #line 105 "sample.go"
-	KMOVW 1984(R14), K3
+	KMOVW 1856(R14), K3
 #line 105 "sample.go"
-	MOVQ 4288(R14), AX
+	MOVQ 4160(R14), AX
 #line 105 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 105 "sample.go"
-	VMOVAPS Z0, Z1
+	VMOVAPS 2432(R14), Z13
 #line 105 "sample.go"
-	VMOVAPS Z0, Z2
+	VMOVAPS 2496(R14), Z14
 #line 105 "sample.go"
-	VMOVAPS 2560(R14), Z3
-#line 105 "sample.go"
-	VMOVAPS 2624(R14), Z4
-#line 105 "sample.go"
-	VMOVAPS 2688(R14), Z5
-#line 103 "sample.go"
-	VMOVAPS Z0, Z6
-#line 103 "sample.go"
-	VMOVAPS Z0, Z7
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z8
-#line 103 "sample.go"
-	VMOVAPS Z0, Z9
-#line 103 "sample.go"
-	VMOVAPS Z0, Z10
-#line 103 "sample.go"
-	VMOVAPS Z0, Z11
-#line 103 "sample.go"
-	VMOVAPS Z0, Z12
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z13
-#line 103 "sample.go"
-	VMOVAPS Z0, Z14
-#line 103 "sample.go"
-	VMOVAPS Z0, Z15
+	VMOVAPS 2560(R14), Z15
 avx512_46:
 #line 108 "sample.go"
 	MOVQ 1024(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 1664(R14)
+	CMPQ AX, 1536(R14)
 	JLT avx512_48
 #line 108 "sample.go"
-	VBLENDMPS Z1, Z6, K3, Z6
+	VBLENDMPS Z1, Z3, K3, Z3
 #line 108 "sample.go"
-	VBLENDMPS Z2, Z7, K3, Z7
+	VBLENDMPS Z2, Z4, K3, Z4
 #line 108 "sample.go"
-	VBLENDMPS Z3, Z8, K3, Z8
+	VBLENDMPS Z13, Z5, K3, Z5
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z9, K3, Z9
+	VBLENDMPS Z14, Z6, K3, Z6
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z10, K3, Z10
+	VBLENDMPS Z15, Z7, K3, Z7
 	JMP avx512_59
 avx512_48:
 #line 108 "sample.go"
@@ -6495,7 +6563,7 @@ avx512_48:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1472(R14), Z16
+	VMOVAPS 1408(R14), Z16
 #line 108 "sample.go"
 	VSUBPS.BCST 12(AX)(BX*1), Z16, Z16
 #line 108 "sample.go"
@@ -6503,7 +6571,7 @@ avx512_48:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1408(R14), Z17
+	VMOVAPS 1344(R14), Z17
 #line 108 "sample.go"
 	VSUBPS.BCST 16(AX)(BX*1), Z17, Z17
 #line 108 "sample.go"
@@ -6511,7 +6579,7 @@ avx512_48:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1344(R14), Z18
+	VMOVAPS 1280(R14), Z18
 #line 108 "sample.go"
 	VSUBPS.BCST 20(AX)(BX*1), Z18, Z18
 #line 108 "sample.go"
@@ -6526,37 +6594,37 @@ avx512_48:
 	MOVQ 1024(R14), R12
 #line 108 "sample.go"
 	MOVL 4(BX)(R12*1), BX
+#line 103 "sample.go"
+	VXORPS Z19, Z19, Z19
+#line 103 "sample.go"
+	VXORPS Z20, Z20, Z20
+#line 104 "sample.go"
+	VXORPS Z21, Z21, Z21
+#line 103 "sample.go"
+	VXORPS Z22, Z22, Z22
+#line 103 "sample.go"
+	VXORPS Z23, Z23, Z23
 #line 108 "sample.go"
-	VMOVAPS Z1, Z19
+	VMOVAPS Z1, Z24
 #line 108 "sample.go"
-	VMOVAPS Z2, Z20
+	VMOVAPS Z2, Z25
 #line 108 "sample.go"
-	VMOVAPS Z3, Z21
-#line 103 "sample.go"
-	VMOVAPS Z0, Z22
-#line 103 "sample.go"
-	VMOVAPS Z0, Z23
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z24
-#line 103 "sample.go"
-	VMOVAPS Z0, Z25
-#line 103 "sample.go"
-	VMOVAPS Z0, Z26
+	VMOVAPS Z13, Z26
 avx512_49:
 #line 108 "sample.go"
 	CMPQ AX, BX
 	JLT avx512_51
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z19, Z22, K3, Z22
+	VBLENDMPS Z24, Z19, K3, Z19
 #line 108 "sample.go"
-	VBLENDMPS Z20, Z23, K3, Z23
+	VBLENDMPS Z25, Z20, K3, Z20
 #line 108 "sample.go"
-	VBLENDMPS Z21, Z24, K3, Z24
+	VBLENDMPS Z26, Z21, K3, Z21
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z25, K3, Z25
+	VBLENDMPS Z14, Z22, K3, Z22
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z26, K3, Z26
+	VBLENDMPS Z15, Z23, K3, Z23
 	JMP avx512_52
 avx512_51:
 #line 108 "sample.go"
@@ -6594,13 +6662,13 @@ avx512_51:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z20, K6
+	VPCMPUD $0, Z0, Z25, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z19, K6, K6
+	VPCMPUD $0, Z0, Z24, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
@@ -6618,86 +6686,98 @@ avx512_51:
 #line 108 "sample.go"
 	VPBROADCASTD X27, Z27
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z27, K7, K7
+	VPCMPUD $4, 128(R14), Z27, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z21, Z27
+	VPADDD 192(R14), Z26, Z27
 #line 113 "sample.go"
 	VPSLLD $16, Z27, Z27
 #line 113 "sample.go"
 	VPSRAD $16, Z27, Z27
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z28
+	VMOVAPS 64(R14), Z28
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z28, K6, Z28
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z21, K6, Z29
+	VBLENDMPS Z27, Z26, K6, Z29
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Z30
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z30, K6, Z30
+	VBLENDMPS Z14, Z30, K6, Z30
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z31, K6, Z31
+	VBLENDMPS Z15, Z31, K6, Z31
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z19, Z22, K5, Z22
+	VBLENDMPS Z24, Z19, K5, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z20, Z23, K5, Z23
+	VBLENDMPS Z25, Z20, K5, Z20
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K5, Z24
+	VBLENDMPS Z26, Z21, K5, Z21
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z25, K5, Z25
+	VBLENDMPS Z14, Z22, K5, Z22
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z26, K5, Z26
+	VBLENDMPS Z15, Z23, K5, Z23
 #line 113 "sample.go"
-	VBLENDMPS Z1, Z6, K5, Z6
+	VBLENDMPS Z1, Z3, K5, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z2, Z7, K5, Z7
+	VBLENDMPS Z2, Z4, K5, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z3, Z8, K5, Z8
+	VBLENDMPS Z13, Z5, K5, Z5
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z9, K5, Z9
+	VBLENDMPS Z14, Z6, K5, Z6
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z10, K5, Z10
+	VBLENDMPS Z15, Z7, K5, Z7
 #line 113 "sample.go"
-	VBLENDMPS Z28, Z11, K5, Z11
+	VBLENDMPS Z28, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z29, Z13, K5, Z13
+	VBLENDMPS Z29, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z30, Z14, K5, Z14
+	VBLENDMPS Z30, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z31, Z15, K5, Z15
+	VBLENDMPS Z31, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z19, K4, Z19
+	VBLENDMPS Z0, Z24, K4, Z24
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z20, K4, Z20
+	VBLENDMPS Z0, Z25, K4, Z25
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z21, K4, Z21
+	VBLENDMPS Z27, Z26, K4, Z26
 #line 113 "sample.go"
 	KORW K3, K7, K3
 #line 108 "sample.go"
 	ADDQ $1, AX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_49
 	JMP avx512_126
 avx512_52:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Z24, Z24, Z24
+#line 103 "sample.go"
+	VXORPS Z25, Z25, Z25
+#line 104 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 103 "sample.go"
+	VXORPS Z27, Z27, Z27
+#line 103 "sample.go"
+	VXORPS Z28, Z28, Z28
+	KXORW K0, K0, K4
 #line 108 "sample.go"
 	KORTESTW K3, K3
 	JEQ avx512_129
-avx512_53:
 #line 108 "sample.go"
 	MOVQ 1088(R14), AX
 #line 108 "sample.go"
@@ -6709,68 +6789,72 @@ avx512_53:
 #line 108 "sample.go"
 	MOVQ 1024(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 24(R12)(R13*1), Z19
+	VBROADCASTSS 24(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z19, 640(R14)
-#line 108 "sample.go"
-	MOVQ 1088(R14), R12
-#line 108 "sample.go"
-	MOVQ 1024(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 28(R12)(R13*1), Z19
-#line 108 "sample.go"
-	VMOVAPS Z19, 576(R14)
+	VMOVAPS Z24, 640(R14)
 #line 108 "sample.go"
 	MOVQ 1088(R14), R12
 #line 108 "sample.go"
 	MOVQ 1024(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 32(R12)(R13*1), Z19
+	VBROADCASTSS 28(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z19, 512(R14)
+	VMOVAPS Z24, 576(R14)
+#line 108 "sample.go"
+	MOVQ 1088(R14), R12
+#line 108 "sample.go"
+	MOVQ 1024(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 32(R12)(R13*1), Z24
+#line 108 "sample.go"
+	VMOVAPS Z24, 512(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, Z19
+	VXORPS Z24, Z24, Z24
 #line 103 "sample.go"
-	VMOVAPS Z0, Z20
+	VXORPS Z25, Z25, Z25
+#line 104 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 104 "sample.go"
+	VMOVAPS Z26, 6144(R14)
 #line 103 "sample.go"
-	VMOVAPS 1152(R14), Z21
+	VXORPS Z26, Z26, Z26
 #line 103 "sample.go"
-	VMOVAPS Z21, 6336(R14)
+	VMOVAPS Z26, 384(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, 384(R14)
+	VXORPS Z26, Z26, Z26
 #line 103 "sample.go"
-	VMOVAPS Z0, 448(R14)
+	VMOVAPS Z26, 448(R14)
 avx512_54:
 #line 108 "sample.go"
 	CMPQ BX, AX
 	JLT avx512_56
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z22, Z19, K3, Z1
+	VBLENDMPS Z19, Z24, K3, Z1
 #line 108 "sample.go"
-	VBLENDMPS Z23, Z20, K3, Z2
+	VBLENDMPS Z20, Z25, K3, Z2
 #line 108 "sample.go"
-	VMOVAPS 6336(R14), Z3
+	VMOVAPS 6144(R14), Z13
 #line 108 "sample.go"
-	VBLENDMPS Z24, Z3, K3, Z3
+	VBLENDMPS Z21, Z13, K3, Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z4
+	VMOVAPS 384(R14), Z14
 #line 108 "sample.go"
-	VBLENDMPS Z25, Z4, K3, Z4
+	VBLENDMPS Z22, Z14, K3, Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z5
+	VMOVAPS 448(R14), Z15
 #line 108 "sample.go"
-	VBLENDMPS Z26, Z5, K3, Z5
+	VBLENDMPS Z23, Z15, K3, Z15
 	JMP avx512_57
 avx512_56:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Z21
+	VBROADCASTSS 0(DX)(R12*4), Z26
 #line 108 "sample.go"
-	VSUBPS 640(R14), Z21, Z21
+	VSUBPS 640(R14), Z26, Z26
 #line 108 "sample.go"
-	VSUBPS Z16, Z21, Z21
+	VSUBPS Z16, Z26, Z26
 #line 108 "sample.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
 #line 108 "sample.go"
@@ -6796,7 +6880,7 @@ avx512_56:
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
-	ANDQ 6400(R14), R13
+	ANDQ 6208(R14), R13
 #line 108 "sample.go"
 	VMOVAPS 768(R14), Z30
 #line 108 "sample.go"
@@ -6804,19 +6888,19 @@ avx512_56:
 #line 108 "sample.go"
 	VMAXPS 832(R14), Z29, Z29
 #line 108 "sample.go"
-	VMULPS Z21, Z21, Z21
+	VMULPS Z26, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z27, Z27, Z27
 #line 108 "sample.go"
-	VADDPS Z27, Z21, Z21
+	VADDPS Z27, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z28, Z28, Z27
 #line 108 "sample.go"
-	VADDPS Z27, Z21, Z21
+	VADDPS Z27, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z29, Z29, Z27
 #line 108 "sample.go"
-	VCMPPS $1, Z27, Z21, K4
+	VCMPPS $1, Z27, Z26, K4
 #line 108 "sample.go"
 	VMOVAPS 256(R14), Z27
 #line 108 "sample.go"
@@ -6828,19 +6912,19 @@ avx512_56:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z23, K6
+	VPCMPUD $0, Z0, Z20, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z22, K6, K6
+	VPCMPUD $0, Z0, Z19, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z21, K6
+	VCMPPS $1, 0(R14), Z26, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -6848,93 +6932,94 @@ avx512_56:
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
-	VMOVD R13, X21
+	VMOVD R13, X26
 #line 108 "sample.go"
-	VPBROADCASTD X21, Z21
+	VPBROADCASTD X26, Z26
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z21, K7, K7
+	VPCMPUD $4, 128(R14), Z26, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z24, Z21
+	VPADDD 192(R14), Z21, Z26
 #line 113 "sample.go"
-	VPSLLD $16, Z21, Z21
+	VPSLLD $16, Z26, Z26
 #line 113 "sample.go"
-	VPSRAD $16, Z21, Z21
+	VPSRAD $16, Z26, Z26
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z27
+	VMOVAPS 64(R14), Z27
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z27, K6, Z27
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K6, Z28
+	VBLENDMPS Z26, Z21, K6, Z28
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Z29
 #line 113 "sample.go"
-	VBLENDMPS Z25, Z29, K6, Z29
+	VBLENDMPS Z22, Z29, K6, Z29
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Z30
 #line 113 "sample.go"
-	VBLENDMPS Z26, Z30, K6, Z30
+	VBLENDMPS Z23, Z30, K6, Z30
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z22, Z19, K5, Z19
+	VBLENDMPS Z19, Z24, K5, Z24
 #line 113 "sample.go"
-	VBLENDMPS Z23, Z20, K5, Z20
+	VBLENDMPS Z20, Z25, K5, Z25
 #line 113 "sample.go"
-	VMOVAPS 6336(R14), Z31
+	VMOVAPS 6144(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z24, Z31, K5, Z31
+	VBLENDMPS Z21, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 6336(R14)
+	VMOVAPS Z31, 6144(R14)
 #line 113 "sample.go"
 	VMOVAPS 384(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z25, Z31, K5, Z31
+	VBLENDMPS Z22, Z31, K5, Z31
 #line 113 "sample.go"
 	VMOVAPS Z31, 384(R14)
 #line 113 "sample.go"
 	VMOVAPS 448(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z26, Z31, K5, Z31
+	VBLENDMPS Z23, Z31, K5, Z31
 #line 113 "sample.go"
 	VMOVAPS Z31, 448(R14)
 #line 113 "sample.go"
-	VBLENDMPS Z1, Z6, K5, Z6
+	VBLENDMPS Z1, Z3, K5, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z2, Z7, K5, Z7
+	VBLENDMPS Z2, Z4, K5, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z3, Z8, K5, Z8
+	VBLENDMPS Z13, Z5, K5, Z5
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z9, K5, Z9
+	VBLENDMPS Z14, Z6, K5, Z6
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z10, K5, Z10
+	VBLENDMPS Z15, Z7, K5, Z7
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z11, K5, Z11
+	VBLENDMPS Z27, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z28, Z13, K5, Z13
+	VBLENDMPS Z28, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z29, Z14, K5, Z14
+	VBLENDMPS Z29, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z30, Z15, K5, Z15
+	VBLENDMPS Z30, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z22, K4, Z22
+	VBLENDMPS Z0, Z19, K4, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z23, K4, Z23
+	VBLENDMPS Z0, Z20, K4, Z20
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K4, Z24
+	VBLENDMPS Z26, Z21, K4, Z21
 #line 113 "sample.go"
 	KORW K3, K7, K3
 #line 108 "sample.go"
 	ADDQ $1, BX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_54
@@ -6947,7 +7032,8 @@ avx512_57:
 #line 108 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_46
@@ -6957,45 +7043,45 @@ avx512_59:
 	KORTESTW K3, K3
 	JEQ avx512_67
 avx512_60:
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 104 "sample.go"
+	VXORPS Z13, Z13, Z13
+#line 103 "sample.go"
+	VXORPS Z14, Z14, Z14
+#line 103 "sample.go"
+	VXORPS Z15, Z15, Z15
 #line 108 "sample.go"
-	MOVQ 4224(R14), AX
-#line 103 "sample.go"
-	VMOVAPS Z0, Z1
-#line 103 "sample.go"
-	VMOVAPS Z0, Z2
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z3
-#line 103 "sample.go"
-	VMOVAPS Z0, Z4
-#line 103 "sample.go"
-	VMOVAPS Z0, Z5
+	MOVQ 4096(R14), AX
 avx512_61:
 #line 108 "sample.go"
-	CMPQ AX, 1600(R14)
+	CMPQ AX, 1472(R14)
 	JLT avx512_63
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z6, Z1, K3, Z1
+	VBLENDMPS Z3, Z1, K3, Z1
 #line 108 "sample.go"
-	VBLENDMPS Z7, Z2, K3, Z2
+	VBLENDMPS Z4, Z2, K3, Z2
 #line 108 "sample.go"
-	VBLENDMPS Z8, Z3, K3, Z3
+	VBLENDMPS Z5, Z13, K3, Z13
 #line 108 "sample.go"
-	VBLENDMPS Z9, Z4, K3, Z4
+	VBLENDMPS Z6, Z14, K3, Z14
 #line 108 "sample.go"
-	VBLENDMPS Z10, Z5, K3, Z5
+	VBLENDMPS Z7, Z15, K3, Z15
 	JMP avx512_66
 avx512_63:
 #line 108 "sample.go"
 	MOVQ AX, BX
 #line 108 "sample.go"
-	ADDQ 1280(R14), BX
+	ADDQ 1216(R14), BX
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Z16
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Z17
+	VMOVAPS 1728(R14), Z17
 #line 108 "sample.go"
 	VPCMPD $2, Z16, Z17, K4
 #line 108 "sample.go"
@@ -7003,15 +7089,15 @@ avx512_63:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 64(R12)(BX*4), Z17
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 128(R12)(BX*4), Z18
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 192(R12)(BX*4), Z19
 #line 108 "sample.go"
@@ -7042,11 +7128,11 @@ avx512_63:
 #line 108 "sample.go"
 	VPGATHERDD 0(R9)(Z18*1), K6, Z20
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Z18
+	VMOVAPS 1792(R14), Z18
 #line 108 "sample.go"
 	VPADDD Z16, Z18, Z18
 #line 108 "sample.go"
-	VANDPS 1792(R14), Z18, Z18
+	VANDPS 1664(R14), Z18, Z18
 #line 108 "sample.go"
 	VPSLLD $3, Z18, Z21
 #line 108 "sample.go"
@@ -7060,15 +7146,15 @@ avx512_63:
 #line 108 "sample.go"
 	VPSRLVD Z21, Z18, Z16
 #line 108 "sample.go"
-	VANDPS 1728(R14), Z16, Z16
+	VANDPS 1600(R14), Z16, Z16
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z7, K6
+	VPCMPUD $0, Z0, Z4, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z6, K6, K6
+	VPCMPUD $0, Z0, Z3, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
@@ -7080,426 +7166,411 @@ avx512_63:
 #line 109 "sample.go"
 	KANDNW K5, K6, K6
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z16, K7, K7
+	VPCMPUD $4, 128(R14), Z16, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z8, Z16
+	VPADDD 192(R14), Z5, Z16
 #line 113 "sample.go"
 	VPSLLD $16, Z16, Z16
 #line 113 "sample.go"
 	VPSRAD $16, Z16, Z16
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z17
+	VMOVAPS 64(R14), Z17
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z17, K6, Z17
 #line 113 "sample.go"
-	VBLENDMPS Z16, Z8, K6, Z18
+	VBLENDMPS Z16, Z5, K6, Z18
 #line 113 "sample.go"
-	VBLENDMPS Z9, Z19, K6, Z19
+	VBLENDMPS Z6, Z19, K6, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z10, Z20, K6, Z20
+	VBLENDMPS Z7, Z20, K6, Z20
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z6, Z1, K5, Z1
+	VBLENDMPS Z3, Z1, K5, Z1
 #line 113 "sample.go"
-	VBLENDMPS Z7, Z2, K5, Z2
+	VBLENDMPS Z4, Z2, K5, Z2
 #line 113 "sample.go"
-	VBLENDMPS Z8, Z3, K5, Z3
+	VBLENDMPS Z5, Z13, K5, Z13
 #line 113 "sample.go"
-	VBLENDMPS Z9, Z4, K5, Z4
+	VBLENDMPS Z6, Z14, K5, Z14
 #line 113 "sample.go"
-	VBLENDMPS Z10, Z5, K5, Z5
+	VBLENDMPS Z7, Z15, K5, Z15
 #line 113 "sample.go"
-	VBLENDMPS Z17, Z11, K5, Z11
+	VBLENDMPS Z17, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z18, Z13, K5, Z13
+	VBLENDMPS Z18, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z19, Z14, K5, Z14
+	VBLENDMPS Z19, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z20, Z15, K5, Z15
+	VBLENDMPS Z20, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z6, K4, Z6
+	VBLENDMPS Z0, Z3, K4, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z7, K4, Z7
+	VBLENDMPS Z0, Z4, K4, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z16, Z8, K4, Z8
+	VBLENDMPS Z16, Z5, K4, Z5
 #line 113 "sample.go"
 	KORW K3, K7, K3
 avx512_65:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_61
 	JMP avx512_133
 avx512_66:
 #line 108 "sample.go"
-	VBLENDMPS Z1, Z11, K3, Z11
+	VBLENDMPS Z1, Z8, K3, Z8
 #line 108 "sample.go"
-	VBLENDMPS Z2, Z12, K3, Z12
+	VBLENDMPS Z2, Z9, K3, Z9
 #line 108 "sample.go"
-	VBLENDMPS Z3, Z13, K3, Z13
+	VBLENDMPS Z13, Z10, K3, Z10
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z14, K3, Z14
+	VBLENDMPS Z14, Z11, K3, Z11
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z15, K3, Z15
+	VBLENDMPS Z15, Z12, K3, Z12
 avx512_67:
 #line 108 "sample.go"
-	VPCMPUD $0, 3584(R14), Z12, K3
+	VPCMPUD $0, 3456(R14), Z9, K3
 #line 108 "sample.go"
-	VPCMPUD $0, 3584(R14), Z11, K3, K3
+	VPCMPUD $0, 3456(R14), Z8, K3, K3
 #line 108 "sample.go"
-	KMOVW 1984(R14), K4
+	KMOVW 1856(R14), K4
 #line 108 "sample.go"
 	KANDW K4, K3, K3
 #line 108 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K3, K1, K3
 #line 108 "sample.go"
 	KORTESTW K3, K3
 #line 108 "sample.go"
 	JNE avx512_end
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z12, K3
+	VPCMPUD $0, Z0, Z9, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z11, K3, K4
+	VPCMPUD $0, Z0, Z8, K3, K4
 #line 108 "sample.go"
-	KMOVW 1984(R14), K5
+	KMOVW 1856(R14), K5
 #line 108 "sample.go"
 	KANDW K5, K4, K5
 #line 108 "sample.go"
-	KMOVW 1984(R14), K6
+	KMOVW 1856(R14), K6
 #line 108 "sample.go"
 	KANDNW K6, K4, K6
 #line 111 "sample.go"
-	VPCMPUD $0, 128(R14), Z11, K3, K3
+	VPCMPUD $0, 64(R14), Z8, K3, K7
 #line 111 "sample.go"
-	KANDNW K6, K3, K6
+	KANDNW K6, K7, K3
 #line 111 "sample.go"
-	KORW K5, K6, K5
+	KORW K5, K3, K3
 #line 111 "sample.go"
-	KMOVW 2496(R14), K6
+	KMOVW 2368(R14), K5
 #line 111 "sample.go"
-	KANDNW K6, K4, K4
+	KANDNW K5, K4, K4
 #line 111 "sample.go"
-	KANDW K4, K3, K3
+	KANDW K4, K7, K4
 #line 111 "sample.go"
-	VMOVAPS 64(R14), Z1
+	VMOVAPS 128(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS 128(R14), Z1, K3, Z1
+	VBLENDMPS 64(R14), Z1, K4, Z1
 #line 111 "sample.go"
-	VMOVAPS 2560(R14), Z2
+	VMOVAPS 2432(R14), Z2
 #line 111 "sample.go"
-	VBLENDMPS Z13, Z2, K3, Z2
+	VBLENDMPS Z10, Z2, K4, Z2
 #line 111 "sample.go"
-	VMOVAPS 2624(R14), Z3
+	VMOVAPS 2496(R14), Z3
 #line 111 "sample.go"
-	VBLENDMPS Z14, Z3, K3, Z3
+	VBLENDMPS Z11, Z3, K4, Z3
 #line 111 "sample.go"
-	VMOVAPS 2688(R14), Z4
+	VMOVAPS 2560(R14), Z4
 #line 111 "sample.go"
-	VBLENDMPS Z15, Z4, K3, Z4
+	VBLENDMPS Z12, Z4, K4, Z4
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z1, K5, Z1
+	VBLENDMPS Z0, Z1, K3, Z1
 #line 111 "sample.go"
-	VBLENDMPS Z13, Z2, K5, Z2
+	VBLENDMPS Z10, Z2, K3, Z2
 #line 111 "sample.go"
-	VBLENDMPS Z14, Z3, K5, Z3
+	VBLENDMPS Z11, Z3, K3, Z3
 #line 111 "sample.go"
-	VBLENDMPS Z15, Z4, K5, Z4
+	VBLENDMPS Z12, Z4, K3, Z4
 avx512_68:
 #line 111 "sample.go"
-	KMOVW 2048(R14), K3
+	KMOVW 1920(R14), K4
 #line 111 "sample.go"
-	KANDW K3, K5, K3
+	KANDW K4, K3, K4
 #line 111 "sample.go"
-	KMOVW 2048(R14), K4
+	KMOVW 1920(R14), K5
 #line 111 "sample.go"
-	KANDNW K4, K5, K4
+	KANDNW K5, K3, K5
+#line 111 "sample.go"
+	VMOVAPS 2048(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 2624(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2048(R14)
+#line 111 "sample.go"
+	VMOVAPS 2112(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 2688(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2112(R14)
 #line 111 "sample.go"
 	VMOVAPS 2176(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2752(R14), Z5, K4, Z5
+	VBLENDMPS 2432(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2176(R14)
 #line 111 "sample.go"
 	VMOVAPS 2240(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2816(R14), Z5, K4, Z5
+	VBLENDMPS 2496(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2240(R14)
 #line 111 "sample.go"
 	VMOVAPS 2304(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2560(R14), Z5, K4, Z5
+	VBLENDMPS 2560(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2304(R14)
 #line 111 "sample.go"
-	VMOVAPS 2368(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2624(R14), Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2368(R14)
-#line 111 "sample.go"
-	VMOVAPS 2432(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2688(R14), Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2432(R14)
-#line 111 "sample.go"
-	VMOVAPS 3072(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 3904(R14), Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3072(R14)
-#line 111 "sample.go"
-	VMOVAPS 3136(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 3840(R14), Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3136(R14)
-#line 111 "sample.go"
-	VMOVAPS 2880(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 3968(R14), Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2880(R14)
-#line 111 "sample.go"
 	VMOVAPS 2944(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3776(R14), Z5, K4, Z5
+	VBLENDMPS 3776(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2944(R14)
 #line 111 "sample.go"
 	VMOVAPS 3008(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3712(R14), Z5, K4, Z5
+	VBLENDMPS 3712(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3008(R14)
 #line 111 "sample.go"
+	VMOVAPS 2752(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3840(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2752(R14)
+#line 111 "sample.go"
+	VMOVAPS 2816(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3648(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2816(R14)
+#line 111 "sample.go"
+	VMOVAPS 2880(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3584(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2880(R14)
+#line 111 "sample.go"
+	VMOVAPS 3072(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z1, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3072(R14)
+#line 111 "sample.go"
+	VMOVAPS 3136(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z0, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3136(R14)
+#line 111 "sample.go"
 	VMOVAPS 3200(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K4, Z5
+	VBLENDMPS Z2, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3200(R14)
 #line 111 "sample.go"
 	VMOVAPS 3264(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z5, K4, Z5
+	VBLENDMPS Z3, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3264(R14)
 #line 111 "sample.go"
 	VMOVAPS 3328(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z2, Z5, K4, Z5
+	VBLENDMPS Z4, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3328(R14)
 #line 111 "sample.go"
-	VMOVAPS 3392(R14), Z5
+	KMOVW 1984(R14), K5
 #line 111 "sample.go"
-	VBLENDMPS Z3, Z5, K4, Z5
+	KANDW K5, K3, K3
 #line 111 "sample.go"
-	VMOVAPS Z5, 3392(R14)
+	VMOVAPS 2624(R14), Z5
 #line 111 "sample.go"
-	VMOVAPS 3456(R14), Z5
+	VBLENDMPS Z1, Z5, K3, Z5
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3456(R14)
-#line 111 "sample.go"
-	KMOVW 2112(R14), K4
-#line 111 "sample.go"
-	KANDW K4, K5, K4
-#line 111 "sample.go"
-	VMOVAPS 2752(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2752(R14)
-#line 111 "sample.go"
-	VMOVAPS 2816(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z0, Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2816(R14)
-#line 111 "sample.go"
-	VMOVAPS 2560(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z2, Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2560(R14)
-#line 111 "sample.go"
-	VMOVAPS 2624(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z3, Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2624(R14)
+	VMOVAPS Z5, 2624(R14)
 #line 111 "sample.go"
 	VMOVAPS 2688(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z1, K4, Z1
+	VBLENDMPS Z0, Z1, K3, Z1
 #line 111 "sample.go"
 	VMOVAPS Z1, 2688(R14)
 #line 111 "sample.go"
-	KMOVW 1920(R14), K4
+	VMOVAPS 2432(R14), Z1
 #line 111 "sample.go"
-	KORW K4, K3, K4
+	VBLENDMPS Z2, Z1, K3, Z1
 #line 111 "sample.go"
-	KMOVW K4, 1920(R14)
+	VMOVAPS Z1, 2432(R14)
+#line 111 "sample.go"
+	VMOVAPS 2496(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z3, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2496(R14)
+#line 111 "sample.go"
+	VMOVAPS 2560(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z4, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2560(R14)
+#line 111 "sample.go"
+	KORW K2, K4, K2
 avx512_69:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3520(R14), AX
 #line 104 "sample.go"
 	ADDQ $1, AX
 #line 104 "sample.go"
-	MOVQ AX, 3648(R14)
+	MOVQ AX, 3520(R14)
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K2, K1, K3
+	KXORW K0, K0, K4
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_41
 	JMP avx512_137
 avx512_70:
 #line 104 "sample.go"
-	MOVQ 4544(R14), AX
+	MOVQ 4416(R14), AX
 #line 104 "sample.go"
 	ADDQ $36, AX
 #line 104 "sample.go"
-	MOVQ AX, 4544(R14)
+	MOVQ AX, 4416(R14)
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K2, K1, K3
+	KXORW K0, K0, K4
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_7
 	JMP avx512_139
 avx512_72:
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K2, K2
 	JEQ avx512_104
 avx512_73:
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2112(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2176(R14)
 #line 104 "sample.go"
-	MOVQ 4224(R14), AX
+	VXORPS Z1, Z1, Z1
 #line 104 "sample.go"
-	MOVQ AX, 2176(R14)
+	VMOVAPS Z1, 2240(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, 2240(R14)
+	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
-	VMOVAPS Z0, 2304(R14)
+	VMOVAPS Z1, 2304(R14)
 #line 103 "sample.go"
-	VMOVAPS 1152(R14), Z1
+	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 2368(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 2432(R14)
-#line 103 "sample.go"
-	VMOVAPS Z0, 2496(R14)
+#line 104 "sample.go"
+	MOVQ 4096(R14), AX
+#line 104 "sample.go"
+	MOVQ AX, 2048(R14)
 avx512_74:
 #line 104 "sample.go"
-	MOVQ 2176(R14), AX
+	MOVQ 2048(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 1600(R14)
+	CMPQ AX, 1472(R14)
 	JLT avx512_76
+#line 104 "sample.go"
+	VMOVAPS 2112(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2944(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2112(R14)
+#line 104 "sample.go"
+	VMOVAPS 2176(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 3008(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2176(R14)
 #line 104 "sample.go"
 	VMOVAPS 2240(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 3072(R14), Z1, K3, Z1
+	VBLENDMPS 2752(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2240(R14)
 #line 104 "sample.go"
 	VMOVAPS 2304(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 3136(R14), Z1, K3, Z1
+	VBLENDMPS 2816(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2304(R14)
 #line 104 "sample.go"
 	VMOVAPS 2368(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2880(R14), Z1, K3, Z1
+	VBLENDMPS 2880(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2368(R14)
-#line 104 "sample.go"
-	VMOVAPS 2432(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2944(R14), Z1, K3, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2432(R14)
-#line 104 "sample.go"
-	VMOVAPS 2496(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 3008(R14), Z1, K3, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2496(R14)
 	JMP avx512_103
 avx512_76:
 #line 104 "sample.go"
-	MOVQ 2176(R14), AX
+	MOVQ 2048(R14), AX
 #line 104 "sample.go"
-	ADDQ 1280(R14), AX
+	ADDQ 1216(R14), AX
 #line 104 "sample.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1152(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
 #line 104 "sample.go"
-	VMOVAPS 1152(R14), Z2
+	VMOVAPS 1728(R14), Z2
 #line 104 "sample.go"
 	VPCMPD $2, Z1, Z2, K3
 #line 104 "sample.go"
-	KMOVW K3, 2112(R14)
+	KMOVW K3, 1984(R14)
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
+	KMOVW 1984(R14), K3
 #line 104 "sample.go"
-	KMOVW 2112(R14), K4
-#line 104 "sample.go"
-	KANDW K3, K4, K3
-#line 104 "sample.go"
-	KMOVW K3, 2048(R14)
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KMOVW 2112(R14), K4
-#line 104 "sample.go"
-	KANDNW K3, K4, K3
+	KANDW K2, K3, K3
 #line 104 "sample.go"
 	KMOVW K3, 1920(R14)
 #line 104 "sample.go"
-	MOVQ 1216(R14), BX
+	KMOVW 1984(R14), K3
+#line 104 "sample.go"
+	KANDNW K2, K3, K2
+#line 104 "sample.go"
+	MOVQ 1152(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 64(BX)(AX*4), Z2
 #line 104 "sample.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1152(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 128(BX)(AX*4), Z3
 #line 104 "sample.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1152(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 192(BX)(AX*4), Z4
 #line 104 "sample.go"
-	KMOVW 2048(R14), K3
+	KMOVW 1920(R14), K3
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JEQ avx512_102
@@ -7516,17 +7587,17 @@ avx512_76:
 #line 104 "sample.go"
 	VMOVAPS Z2, 0(R14)
 #line 104 "sample.go"
-	VMOVAPS 1856(R14), Z2
+	VMOVAPS 1792(R14), Z2
 #line 104 "sample.go"
 	VPADDD Z1, Z2, Z2
 #line 104 "sample.go"
-	VANDPS 1792(R14), Z2, Z2
+	VANDPS 1664(R14), Z2, Z2
 #line 104 "sample.go"
 	VPSLLD $3, Z2, Z3
 #line 104 "sample.go"
 	VPSUBD Z2, Z1, Z1
 #line 104 "sample.go"
-	KMOVW 2112(R14), K3
+	KMOVW 1984(R14), K3
 #line 104 "sample.go"
 	VXORPS Z2, Z2, Z2
 #line 104 "sample.go"
@@ -7536,21 +7607,21 @@ avx512_76:
 #line 104 "sample.go"
 	VPSRLVD Z3, Z2, Z1
 #line 104 "sample.go"
-	VANDPS 1728(R14), Z1, Z1
+	VANDPS 1600(R14), Z1, Z1
 #line 104 "sample.go"
-	VMOVAPS 3136(R14), Z2
+	VMOVAPS 3008(R14), Z2
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z2, K3
 #line 104 "sample.go"
-	VMOVAPS 3072(R14), Z2
+	VMOVAPS 2944(R14), Z2
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z2, K3, K3
 #line 104 "sample.go"
-	KMOVW 2048(R14), K4
+	KMOVW 1920(R14), K4
 #line 104 "sample.go"
 	KANDNW K4, K3, K3
 #line 104 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K3, K1, K3
 #line 104 "sample.go"
 	KORTESTW K3, K3
 #line 104 "sample.go"
@@ -7558,72 +7629,75 @@ avx512_76:
 #line 105 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 105 "sample.go"
-	KMOVW 2048(R14), K4
+	KMOVW 1920(R14), K4
 #line 105 "sample.go"
 	KANDNW K4, K3, K4
 #line 105 "sample.go"
-	KMOVW K4, 1984(R14)
+	KMOVW K4, 1856(R14)
 #line 105 "sample.go"
 	KNOTW K3, K3
 #line 105 "sample.go"
-	KMOVW K3, 2560(R14)
+	KMOVW K3, 2432(R14)
+	KXORW K0, K0, K3
+#line 106 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Z1
 #line 105 "sample.go"
-	KMOVW 1984(R14), K3
+	KMOVW 1856(R14), K4
 #line 105 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K4, K4
 	JEQ avx512_152
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 103 "sample.go"
+	VXORPS Z3, Z3, Z3
+#line 103 "sample.go"
+	VXORPS Z4, Z4, Z4
+#line 104 "sample.go"
+	VXORPS Z5, Z5, Z5
+#line 103 "sample.go"
+	VXORPS Z6, Z6, Z6
+#line 103 "sample.go"
+	VXORPS Z7, Z7, Z7
+#line 103 "sample.go"
+	VXORPS Z8, Z8, Z8
+#line 103 "sample.go"
+	VXORPS Z9, Z9, Z9
+#line 104 "sample.go"
+	VXORPS Z10, Z10, Z10
+#line 103 "sample.go"
+	VXORPS Z11, Z11, Z11
+#line 103 "sample.go"
+	VXORPS Z12, Z12, Z12
 #line 105 "sample.go"
-	KMOVW 1984(R14), K3
+	KMOVW 1856(R14), K3
 #line 105 "sample.go"
-	MOVQ 4288(R14), AX
+	MOVQ 4160(R14), AX
 #line 105 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 105 "sample.go"
-	VMOVAPS Z0, Z1
+	VMOVAPS 2752(R14), Z13
 #line 105 "sample.go"
-	VMOVAPS Z0, Z2
+	VMOVAPS 2816(R14), Z14
 #line 105 "sample.go"
-	VMOVAPS 2880(R14), Z3
-#line 105 "sample.go"
-	VMOVAPS 2944(R14), Z4
-#line 105 "sample.go"
-	VMOVAPS 3008(R14), Z5
-#line 103 "sample.go"
-	VMOVAPS Z0, Z6
-#line 103 "sample.go"
-	VMOVAPS Z0, Z7
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z8
-#line 103 "sample.go"
-	VMOVAPS Z0, Z9
-#line 103 "sample.go"
-	VMOVAPS Z0, Z10
-#line 103 "sample.go"
-	VMOVAPS Z0, Z11
-#line 103 "sample.go"
-	VMOVAPS Z0, Z12
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z13
-#line 103 "sample.go"
-	VMOVAPS Z0, Z14
-#line 103 "sample.go"
-	VMOVAPS Z0, Z15
+	VMOVAPS 2880(R14), Z15
 avx512_79:
 #line 108 "sample.go"
 	MOVQ 1024(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 1664(R14)
+	CMPQ AX, 1536(R14)
 	JLT avx512_81
 #line 108 "sample.go"
-	VBLENDMPS Z1, Z6, K3, Z6
+	VBLENDMPS Z1, Z3, K3, Z3
 #line 108 "sample.go"
-	VBLENDMPS Z2, Z7, K3, Z7
+	VBLENDMPS Z2, Z4, K3, Z4
 #line 108 "sample.go"
-	VBLENDMPS Z3, Z8, K3, Z8
+	VBLENDMPS Z13, Z5, K3, Z5
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z9, K3, Z9
+	VBLENDMPS Z14, Z6, K3, Z6
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z10, K3, Z10
+	VBLENDMPS Z15, Z7, K3, Z7
 	JMP avx512_92
 avx512_81:
 #line 108 "sample.go"
@@ -7631,7 +7705,7 @@ avx512_81:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1472(R14), Z16
+	VMOVAPS 1408(R14), Z16
 #line 108 "sample.go"
 	VSUBPS.BCST 12(AX)(BX*1), Z16, Z16
 #line 108 "sample.go"
@@ -7639,7 +7713,7 @@ avx512_81:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1408(R14), Z17
+	VMOVAPS 1344(R14), Z17
 #line 108 "sample.go"
 	VSUBPS.BCST 16(AX)(BX*1), Z17, Z17
 #line 108 "sample.go"
@@ -7647,7 +7721,7 @@ avx512_81:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1344(R14), Z18
+	VMOVAPS 1280(R14), Z18
 #line 108 "sample.go"
 	VSUBPS.BCST 20(AX)(BX*1), Z18, Z18
 #line 108 "sample.go"
@@ -7662,37 +7736,37 @@ avx512_81:
 	MOVQ 1024(R14), R12
 #line 108 "sample.go"
 	MOVL 4(BX)(R12*1), BX
+#line 103 "sample.go"
+	VXORPS Z19, Z19, Z19
+#line 103 "sample.go"
+	VXORPS Z20, Z20, Z20
+#line 104 "sample.go"
+	VXORPS Z21, Z21, Z21
+#line 103 "sample.go"
+	VXORPS Z22, Z22, Z22
+#line 103 "sample.go"
+	VXORPS Z23, Z23, Z23
 #line 108 "sample.go"
-	VMOVAPS Z1, Z19
+	VMOVAPS Z1, Z24
 #line 108 "sample.go"
-	VMOVAPS Z2, Z20
+	VMOVAPS Z2, Z25
 #line 108 "sample.go"
-	VMOVAPS Z3, Z21
-#line 103 "sample.go"
-	VMOVAPS Z0, Z22
-#line 103 "sample.go"
-	VMOVAPS Z0, Z23
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z24
-#line 103 "sample.go"
-	VMOVAPS Z0, Z25
-#line 103 "sample.go"
-	VMOVAPS Z0, Z26
+	VMOVAPS Z13, Z26
 avx512_82:
 #line 108 "sample.go"
 	CMPQ AX, BX
 	JLT avx512_84
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z19, Z22, K3, Z22
+	VBLENDMPS Z24, Z19, K3, Z19
 #line 108 "sample.go"
-	VBLENDMPS Z20, Z23, K3, Z23
+	VBLENDMPS Z25, Z20, K3, Z20
 #line 108 "sample.go"
-	VBLENDMPS Z21, Z24, K3, Z24
+	VBLENDMPS Z26, Z21, K3, Z21
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z25, K3, Z25
+	VBLENDMPS Z14, Z22, K3, Z22
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z26, K3, Z26
+	VBLENDMPS Z15, Z23, K3, Z23
 	JMP avx512_85
 avx512_84:
 #line 108 "sample.go"
@@ -7730,13 +7804,13 @@ avx512_84:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z20, K6
+	VPCMPUD $0, Z0, Z25, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z19, K6, K6
+	VPCMPUD $0, Z0, Z24, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
@@ -7754,86 +7828,98 @@ avx512_84:
 #line 108 "sample.go"
 	VPBROADCASTD X27, Z27
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z27, K7, K7
+	VPCMPUD $4, 128(R14), Z27, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z21, Z27
+	VPADDD 192(R14), Z26, Z27
 #line 113 "sample.go"
 	VPSLLD $16, Z27, Z27
 #line 113 "sample.go"
 	VPSRAD $16, Z27, Z27
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z28
+	VMOVAPS 64(R14), Z28
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z28, K6, Z28
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z21, K6, Z29
+	VBLENDMPS Z27, Z26, K6, Z29
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Z30
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z30, K6, Z30
+	VBLENDMPS Z14, Z30, K6, Z30
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z31, K6, Z31
+	VBLENDMPS Z15, Z31, K6, Z31
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z19, Z22, K5, Z22
+	VBLENDMPS Z24, Z19, K5, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z20, Z23, K5, Z23
+	VBLENDMPS Z25, Z20, K5, Z20
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K5, Z24
+	VBLENDMPS Z26, Z21, K5, Z21
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z25, K5, Z25
+	VBLENDMPS Z14, Z22, K5, Z22
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z26, K5, Z26
+	VBLENDMPS Z15, Z23, K5, Z23
 #line 113 "sample.go"
-	VBLENDMPS Z1, Z6, K5, Z6
+	VBLENDMPS Z1, Z3, K5, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z2, Z7, K5, Z7
+	VBLENDMPS Z2, Z4, K5, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z3, Z8, K5, Z8
+	VBLENDMPS Z13, Z5, K5, Z5
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z9, K5, Z9
+	VBLENDMPS Z14, Z6, K5, Z6
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z10, K5, Z10
+	VBLENDMPS Z15, Z7, K5, Z7
 #line 113 "sample.go"
-	VBLENDMPS Z28, Z11, K5, Z11
+	VBLENDMPS Z28, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z29, Z13, K5, Z13
+	VBLENDMPS Z29, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z30, Z14, K5, Z14
+	VBLENDMPS Z30, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z31, Z15, K5, Z15
+	VBLENDMPS Z31, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z19, K4, Z19
+	VBLENDMPS Z0, Z24, K4, Z24
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z20, K4, Z20
+	VBLENDMPS Z0, Z25, K4, Z25
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z21, K4, Z21
+	VBLENDMPS Z27, Z26, K4, Z26
 #line 113 "sample.go"
 	KORW K3, K7, K3
 #line 108 "sample.go"
 	ADDQ $1, AX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_82
 	JMP avx512_143
 avx512_85:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Z24, Z24, Z24
+#line 103 "sample.go"
+	VXORPS Z25, Z25, Z25
+#line 104 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 103 "sample.go"
+	VXORPS Z27, Z27, Z27
+#line 103 "sample.go"
+	VXORPS Z28, Z28, Z28
+	KXORW K0, K0, K4
 #line 108 "sample.go"
 	KORTESTW K3, K3
 	JEQ avx512_146
-avx512_86:
 #line 108 "sample.go"
 	MOVQ 1088(R14), AX
 #line 108 "sample.go"
@@ -7845,68 +7931,72 @@ avx512_86:
 #line 108 "sample.go"
 	MOVQ 1024(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 24(R12)(R13*1), Z19
+	VBROADCASTSS 24(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z19, 640(R14)
-#line 108 "sample.go"
-	MOVQ 1088(R14), R12
-#line 108 "sample.go"
-	MOVQ 1024(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 28(R12)(R13*1), Z19
-#line 108 "sample.go"
-	VMOVAPS Z19, 576(R14)
+	VMOVAPS Z24, 640(R14)
 #line 108 "sample.go"
 	MOVQ 1088(R14), R12
 #line 108 "sample.go"
 	MOVQ 1024(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 32(R12)(R13*1), Z19
+	VBROADCASTSS 28(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z19, 512(R14)
+	VMOVAPS Z24, 576(R14)
+#line 108 "sample.go"
+	MOVQ 1088(R14), R12
+#line 108 "sample.go"
+	MOVQ 1024(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 32(R12)(R13*1), Z24
+#line 108 "sample.go"
+	VMOVAPS Z24, 512(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, Z19
+	VXORPS Z24, Z24, Z24
 #line 103 "sample.go"
-	VMOVAPS Z0, Z20
+	VXORPS Z25, Z25, Z25
+#line 104 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 104 "sample.go"
+	VMOVAPS Z26, 6144(R14)
 #line 103 "sample.go"
-	VMOVAPS 1152(R14), Z21
+	VXORPS Z26, Z26, Z26
 #line 103 "sample.go"
-	VMOVAPS Z21, 6336(R14)
+	VMOVAPS Z26, 384(R14)
 #line 103 "sample.go"
-	VMOVAPS Z0, 384(R14)
+	VXORPS Z26, Z26, Z26
 #line 103 "sample.go"
-	VMOVAPS Z0, 448(R14)
+	VMOVAPS Z26, 448(R14)
 avx512_87:
 #line 108 "sample.go"
 	CMPQ BX, AX
 	JLT avx512_89
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z22, Z19, K3, Z1
+	VBLENDMPS Z19, Z24, K3, Z1
 #line 108 "sample.go"
-	VBLENDMPS Z23, Z20, K3, Z2
+	VBLENDMPS Z20, Z25, K3, Z2
 #line 108 "sample.go"
-	VMOVAPS 6336(R14), Z3
+	VMOVAPS 6144(R14), Z13
 #line 108 "sample.go"
-	VBLENDMPS Z24, Z3, K3, Z3
+	VBLENDMPS Z21, Z13, K3, Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z4
+	VMOVAPS 384(R14), Z14
 #line 108 "sample.go"
-	VBLENDMPS Z25, Z4, K3, Z4
+	VBLENDMPS Z22, Z14, K3, Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z5
+	VMOVAPS 448(R14), Z15
 #line 108 "sample.go"
-	VBLENDMPS Z26, Z5, K3, Z5
+	VBLENDMPS Z23, Z15, K3, Z15
 	JMP avx512_90
 avx512_89:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Z21
+	VBROADCASTSS 0(DX)(R12*4), Z26
 #line 108 "sample.go"
-	VSUBPS 640(R14), Z21, Z21
+	VSUBPS 640(R14), Z26, Z26
 #line 108 "sample.go"
-	VSUBPS Z16, Z21, Z21
+	VSUBPS Z16, Z26, Z26
 #line 108 "sample.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
 #line 108 "sample.go"
@@ -7932,7 +8022,7 @@ avx512_89:
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
-	ANDQ 6400(R14), R13
+	ANDQ 6208(R14), R13
 #line 108 "sample.go"
 	VMOVAPS 768(R14), Z30
 #line 108 "sample.go"
@@ -7940,19 +8030,19 @@ avx512_89:
 #line 108 "sample.go"
 	VMAXPS 832(R14), Z29, Z29
 #line 108 "sample.go"
-	VMULPS Z21, Z21, Z21
+	VMULPS Z26, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z27, Z27, Z27
 #line 108 "sample.go"
-	VADDPS Z27, Z21, Z21
+	VADDPS Z27, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z28, Z28, Z27
 #line 108 "sample.go"
-	VADDPS Z27, Z21, Z21
+	VADDPS Z27, Z26, Z26
 #line 108 "sample.go"
 	VMULPS Z29, Z29, Z27
 #line 108 "sample.go"
-	VCMPPS $1, Z27, Z21, K4
+	VCMPPS $1, Z27, Z26, K4
 #line 108 "sample.go"
 	VMOVAPS 256(R14), Z27
 #line 108 "sample.go"
@@ -7964,19 +8054,19 @@ avx512_89:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z23, K6
+	VPCMPUD $0, Z0, Z20, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z22, K6, K6
+	VPCMPUD $0, Z0, Z19, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z21, K6
+	VCMPPS $1, 0(R14), Z26, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -7984,93 +8074,94 @@ avx512_89:
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
-	VMOVD R13, X21
+	VMOVD R13, X26
 #line 108 "sample.go"
-	VPBROADCASTD X21, Z21
+	VPBROADCASTD X26, Z26
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z21, K7, K7
+	VPCMPUD $4, 128(R14), Z26, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z24, Z21
+	VPADDD 192(R14), Z21, Z26
 #line 113 "sample.go"
-	VPSLLD $16, Z21, Z21
+	VPSLLD $16, Z26, Z26
 #line 113 "sample.go"
-	VPSRAD $16, Z21, Z21
+	VPSRAD $16, Z26, Z26
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z27
+	VMOVAPS 64(R14), Z27
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z27, K6, Z27
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K6, Z28
+	VBLENDMPS Z26, Z21, K6, Z28
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Z29
 #line 113 "sample.go"
-	VBLENDMPS Z25, Z29, K6, Z29
+	VBLENDMPS Z22, Z29, K6, Z29
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Z30
 #line 113 "sample.go"
-	VBLENDMPS Z26, Z30, K6, Z30
+	VBLENDMPS Z23, Z30, K6, Z30
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z22, Z19, K5, Z19
+	VBLENDMPS Z19, Z24, K5, Z24
 #line 113 "sample.go"
-	VBLENDMPS Z23, Z20, K5, Z20
+	VBLENDMPS Z20, Z25, K5, Z25
 #line 113 "sample.go"
-	VMOVAPS 6336(R14), Z31
+	VMOVAPS 6144(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z24, Z31, K5, Z31
+	VBLENDMPS Z21, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 6336(R14)
+	VMOVAPS Z31, 6144(R14)
 #line 113 "sample.go"
 	VMOVAPS 384(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z25, Z31, K5, Z31
+	VBLENDMPS Z22, Z31, K5, Z31
 #line 113 "sample.go"
 	VMOVAPS Z31, 384(R14)
 #line 113 "sample.go"
 	VMOVAPS 448(R14), Z31
 #line 113 "sample.go"
-	VBLENDMPS Z26, Z31, K5, Z31
+	VBLENDMPS Z23, Z31, K5, Z31
 #line 113 "sample.go"
 	VMOVAPS Z31, 448(R14)
 #line 113 "sample.go"
-	VBLENDMPS Z1, Z6, K5, Z6
+	VBLENDMPS Z1, Z3, K5, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z2, Z7, K5, Z7
+	VBLENDMPS Z2, Z4, K5, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z3, Z8, K5, Z8
+	VBLENDMPS Z13, Z5, K5, Z5
 #line 113 "sample.go"
-	VBLENDMPS Z4, Z9, K5, Z9
+	VBLENDMPS Z14, Z6, K5, Z6
 #line 113 "sample.go"
-	VBLENDMPS Z5, Z10, K5, Z10
+	VBLENDMPS Z15, Z7, K5, Z7
 #line 113 "sample.go"
-	VBLENDMPS Z27, Z11, K5, Z11
+	VBLENDMPS Z27, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z28, Z13, K5, Z13
+	VBLENDMPS Z28, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z29, Z14, K5, Z14
+	VBLENDMPS Z29, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z30, Z15, K5, Z15
+	VBLENDMPS Z30, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z22, K4, Z22
+	VBLENDMPS Z0, Z19, K4, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z23, K4, Z23
+	VBLENDMPS Z0, Z20, K4, Z20
 #line 113 "sample.go"
-	VBLENDMPS Z21, Z24, K4, Z24
+	VBLENDMPS Z26, Z21, K4, Z21
 #line 113 "sample.go"
 	KORW K3, K7, K3
 #line 108 "sample.go"
 	ADDQ $1, BX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_87
@@ -8083,7 +8174,8 @@ avx512_90:
 #line 108 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_79
@@ -8093,45 +8185,45 @@ avx512_92:
 	KORTESTW K3, K3
 	JEQ avx512_100
 avx512_93:
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 104 "sample.go"
+	VXORPS Z13, Z13, Z13
+#line 103 "sample.go"
+	VXORPS Z14, Z14, Z14
+#line 103 "sample.go"
+	VXORPS Z15, Z15, Z15
 #line 108 "sample.go"
-	MOVQ 4224(R14), AX
-#line 103 "sample.go"
-	VMOVAPS Z0, Z1
-#line 103 "sample.go"
-	VMOVAPS Z0, Z2
-#line 103 "sample.go"
-	VMOVAPS 1152(R14), Z3
-#line 103 "sample.go"
-	VMOVAPS Z0, Z4
-#line 103 "sample.go"
-	VMOVAPS Z0, Z5
+	MOVQ 4096(R14), AX
 avx512_94:
 #line 108 "sample.go"
-	CMPQ AX, 1600(R14)
+	CMPQ AX, 1472(R14)
 	JLT avx512_96
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDMPS Z6, Z1, K3, Z1
+	VBLENDMPS Z3, Z1, K3, Z1
 #line 108 "sample.go"
-	VBLENDMPS Z7, Z2, K3, Z2
+	VBLENDMPS Z4, Z2, K3, Z2
 #line 108 "sample.go"
-	VBLENDMPS Z8, Z3, K3, Z3
+	VBLENDMPS Z5, Z13, K3, Z13
 #line 108 "sample.go"
-	VBLENDMPS Z9, Z4, K3, Z4
+	VBLENDMPS Z6, Z14, K3, Z14
 #line 108 "sample.go"
-	VBLENDMPS Z10, Z5, K3, Z5
+	VBLENDMPS Z7, Z15, K3, Z15
 	JMP avx512_99
 avx512_96:
 #line 108 "sample.go"
 	MOVQ AX, BX
 #line 108 "sample.go"
-	ADDQ 1280(R14), BX
+	ADDQ 1216(R14), BX
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Z16
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Z17
+	VMOVAPS 1728(R14), Z17
 #line 108 "sample.go"
 	VPCMPD $2, Z16, Z17, K4
 #line 108 "sample.go"
@@ -8139,15 +8231,15 @@ avx512_96:
 #line 108 "sample.go"
 	KANDNW K3, K4, K3
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 64(R12)(BX*4), Z17
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 128(R12)(BX*4), Z18
 #line 108 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 192(R12)(BX*4), Z19
 #line 108 "sample.go"
@@ -8178,11 +8270,11 @@ avx512_96:
 #line 108 "sample.go"
 	VPGATHERDD 0(R9)(Z18*1), K6, Z20
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Z18
+	VMOVAPS 1792(R14), Z18
 #line 108 "sample.go"
 	VPADDD Z16, Z18, Z18
 #line 108 "sample.go"
-	VANDPS 1792(R14), Z18, Z18
+	VANDPS 1664(R14), Z18, Z18
 #line 108 "sample.go"
 	VPSLLD $3, Z18, Z21
 #line 108 "sample.go"
@@ -8196,15 +8288,15 @@ avx512_96:
 #line 108 "sample.go"
 	VPSRLVD Z21, Z18, Z16
 #line 108 "sample.go"
-	VANDPS 1728(R14), Z16, Z16
+	VANDPS 1600(R14), Z16, Z16
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z7, K6
+	VPCMPUD $0, Z0, Z4, K6
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z6, K6, K6
+	VPCMPUD $0, Z0, Z3, K6, K6
 #line 108 "sample.go"
 	KANDNW K5, K6, K6
 #line 108 "sample.go"
-	KANDW K6, K2, K6
+	KANDW K6, K1, K6
 #line 108 "sample.go"
 	KORTESTW K6, K6
 #line 108 "sample.go"
@@ -8216,696 +8308,646 @@ avx512_96:
 #line 109 "sample.go"
 	KANDNW K5, K6, K6
 #line 109 "sample.go"
-	VPCMPUD $4, 64(R14), Z16, K7, K7
+	VPCMPUD $4, 128(R14), Z16, K7, K7
 #line 109 "sample.go"
 	KORW K6, K7, K6
 #line 113 "sample.go"
-	VPADDD 192(R14), Z8, Z16
+	VPADDD 192(R14), Z5, Z16
 #line 113 "sample.go"
 	VPSLLD $16, Z16, Z16
 #line 113 "sample.go"
 	VPSRAD $16, Z16, Z16
 #line 113 "sample.go"
-	VMOVAPS 128(R14), Z17
+	VMOVAPS 64(R14), Z17
 #line 113 "sample.go"
 	VBLENDMPS Z0, Z17, K6, Z17
 #line 113 "sample.go"
-	VBLENDMPS Z16, Z8, K6, Z18
+	VBLENDMPS Z16, Z5, K6, Z18
 #line 113 "sample.go"
-	VBLENDMPS Z9, Z19, K6, Z19
+	VBLENDMPS Z6, Z19, K6, Z19
 #line 113 "sample.go"
-	VBLENDMPS Z10, Z20, K6, Z20
+	VBLENDMPS Z7, Z20, K6, Z20
 #line 113 "sample.go"
 	KANDW K5, K6, K7
 #line 113 "sample.go"
 	KANDNW K5, K6, K5
 #line 113 "sample.go"
-	VBLENDMPS Z6, Z1, K5, Z1
+	VBLENDMPS Z3, Z1, K5, Z1
 #line 113 "sample.go"
-	VBLENDMPS Z7, Z2, K5, Z2
+	VBLENDMPS Z4, Z2, K5, Z2
 #line 113 "sample.go"
-	VBLENDMPS Z8, Z3, K5, Z3
+	VBLENDMPS Z5, Z13, K5, Z13
 #line 113 "sample.go"
-	VBLENDMPS Z9, Z4, K5, Z4
+	VBLENDMPS Z6, Z14, K5, Z14
 #line 113 "sample.go"
-	VBLENDMPS Z10, Z5, K5, Z5
+	VBLENDMPS Z7, Z15, K5, Z15
 #line 113 "sample.go"
-	VBLENDMPS Z17, Z11, K5, Z11
+	VBLENDMPS Z17, Z8, K5, Z8
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z12, K5, Z12
+	VBLENDMPS Z0, Z9, K5, Z9
 #line 113 "sample.go"
-	VBLENDMPS Z18, Z13, K5, Z13
+	VBLENDMPS Z18, Z10, K5, Z10
 #line 113 "sample.go"
-	VBLENDMPS Z19, Z14, K5, Z14
+	VBLENDMPS Z19, Z11, K5, Z11
 #line 113 "sample.go"
-	VBLENDMPS Z20, Z15, K5, Z15
+	VBLENDMPS Z20, Z12, K5, Z12
 #line 113 "sample.go"
 	KANDW K4, K6, K4
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z6, K4, Z6
+	VBLENDMPS Z0, Z3, K4, Z3
 #line 113 "sample.go"
-	VBLENDMPS Z0, Z7, K4, Z7
+	VBLENDMPS Z0, Z4, K4, Z4
 #line 113 "sample.go"
-	VBLENDMPS Z16, Z8, K4, Z8
+	VBLENDMPS Z16, Z5, K4, Z5
 #line 113 "sample.go"
 	KORW K3, K7, K3
 avx512_98:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_94
 	JMP avx512_150
 avx512_99:
 #line 108 "sample.go"
-	VBLENDMPS Z1, Z11, K3, Z11
+	VBLENDMPS Z1, Z8, K3, Z8
 #line 108 "sample.go"
-	VBLENDMPS Z2, Z12, K3, Z12
+	VBLENDMPS Z2, Z9, K3, Z9
 #line 108 "sample.go"
-	VBLENDMPS Z3, Z13, K3, Z13
+	VBLENDMPS Z13, Z10, K3, Z10
 #line 108 "sample.go"
-	VBLENDMPS Z4, Z14, K3, Z14
+	VBLENDMPS Z14, Z11, K3, Z11
 #line 108 "sample.go"
-	VBLENDMPS Z5, Z15, K3, Z15
+	VBLENDMPS Z15, Z12, K3, Z12
 avx512_100:
 #line 108 "sample.go"
-	VPCMPUD $0, 3584(R14), Z12, K3
+	VPCMPUD $0, 3456(R14), Z9, K3
 #line 108 "sample.go"
-	VPCMPUD $0, 3584(R14), Z11, K3, K3
+	VPCMPUD $0, 3456(R14), Z8, K3, K3
 #line 108 "sample.go"
-	KMOVW 1984(R14), K4
+	KMOVW 1856(R14), K4
 #line 108 "sample.go"
 	KANDW K4, K3, K3
 #line 108 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K3, K1, K3
 #line 108 "sample.go"
 	KORTESTW K3, K3
 #line 108 "sample.go"
 	JNE avx512_end
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z12, K3
+	VPCMPUD $0, Z0, Z9, K3
 #line 108 "sample.go"
-	VPCMPUD $0, Z0, Z11, K3, K4
+	VPCMPUD $0, Z0, Z8, K3, K4
 #line 108 "sample.go"
-	KMOVW 1984(R14), K5
+	KMOVW 1856(R14), K5
 #line 108 "sample.go"
 	KANDW K5, K4, K5
 #line 108 "sample.go"
-	KMOVW 1984(R14), K6
+	KMOVW 1856(R14), K6
 #line 108 "sample.go"
 	KANDNW K6, K4, K6
 #line 111 "sample.go"
-	VPCMPUD $0, 128(R14), Z11, K3, K3
+	VPCMPUD $0, 64(R14), Z8, K3, K7
 #line 111 "sample.go"
-	KANDNW K6, K3, K6
+	KANDNW K6, K7, K3
 #line 111 "sample.go"
-	KORW K5, K6, K5
+	KORW K5, K3, K3
 #line 111 "sample.go"
-	KMOVW 2560(R14), K6
+	KMOVW 2432(R14), K5
 #line 111 "sample.go"
-	KANDNW K6, K4, K4
+	KANDNW K5, K4, K4
 #line 111 "sample.go"
-	KANDW K4, K3, K3
+	KANDW K4, K7, K4
 #line 111 "sample.go"
-	VMOVAPS 64(R14), Z1
+	VMOVAPS 128(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS 128(R14), Z1, K3, Z1
+	VBLENDMPS 64(R14), Z1, K4, Z1
 #line 111 "sample.go"
-	VMOVAPS 2880(R14), Z2
+	VMOVAPS 2752(R14), Z2
 #line 111 "sample.go"
-	VBLENDMPS Z13, Z2, K3, Z2
+	VBLENDMPS Z10, Z2, K4, Z2
 #line 111 "sample.go"
-	VMOVAPS 2944(R14), Z3
+	VMOVAPS 2816(R14), Z3
 #line 111 "sample.go"
-	VBLENDMPS Z14, Z3, K3, Z3
+	VBLENDMPS Z11, Z3, K4, Z3
 #line 111 "sample.go"
-	VMOVAPS 3008(R14), Z4
+	VMOVAPS 2880(R14), Z4
 #line 111 "sample.go"
-	VBLENDMPS Z15, Z4, K3, Z4
+	VBLENDMPS Z12, Z4, K4, Z4
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z1, K5, Z1
+	VBLENDMPS Z0, Z1, K3, Z1
 #line 111 "sample.go"
-	VBLENDMPS Z13, Z2, K5, Z2
+	VBLENDMPS Z10, Z2, K3, Z2
 #line 111 "sample.go"
-	VBLENDMPS Z14, Z3, K5, Z3
+	VBLENDMPS Z11, Z3, K3, Z3
 #line 111 "sample.go"
-	VBLENDMPS Z15, Z4, K5, Z4
+	VBLENDMPS Z12, Z4, K3, Z4
 avx512_101:
 #line 111 "sample.go"
-	KMOVW 2048(R14), K3
+	KMOVW 1920(R14), K4
 #line 111 "sample.go"
-	KANDW K3, K5, K3
+	KANDW K4, K3, K4
 #line 111 "sample.go"
-	KMOVW 2048(R14), K4
+	KMOVW 1920(R14), K5
 #line 111 "sample.go"
-	KANDNW K4, K5, K4
+	KANDNW K5, K3, K5
+#line 111 "sample.go"
+	VMOVAPS 2112(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 2944(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2112(R14)
+#line 111 "sample.go"
+	VMOVAPS 2176(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3008(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2176(R14)
 #line 111 "sample.go"
 	VMOVAPS 2240(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3072(R14), Z5, K4, Z5
+	VBLENDMPS 2752(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2240(R14)
 #line 111 "sample.go"
 	VMOVAPS 2304(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3136(R14), Z5, K4, Z5
+	VBLENDMPS 2816(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2304(R14)
 #line 111 "sample.go"
 	VMOVAPS 2368(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2880(R14), Z5, K4, Z5
+	VBLENDMPS 2880(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2368(R14)
 #line 111 "sample.go"
-	VMOVAPS 2432(R14), Z5
+	VMOVAPS 3072(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2944(R14), Z5, K4, Z5
+	VBLENDMPS Z1, Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 2432(R14)
+	VMOVAPS Z5, 3072(R14)
 #line 111 "sample.go"
-	VMOVAPS 2496(R14), Z5
+	VMOVAPS 3136(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3008(R14), Z5, K4, Z5
+	VBLENDMPS Z0, Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 2496(R14)
+	VMOVAPS Z5, 3136(R14)
 #line 111 "sample.go"
 	VMOVAPS 3200(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K4, Z5
+	VBLENDMPS Z2, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3200(R14)
 #line 111 "sample.go"
 	VMOVAPS 3264(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z5, K4, Z5
+	VBLENDMPS Z3, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3264(R14)
 #line 111 "sample.go"
 	VMOVAPS 3328(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z2, Z5, K4, Z5
+	VBLENDMPS Z4, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3328(R14)
 #line 111 "sample.go"
-	VMOVAPS 3392(R14), Z5
+	KMOVW 1984(R14), K5
 #line 111 "sample.go"
-	VBLENDMPS Z3, Z5, K4, Z5
+	KANDW K5, K3, K3
 #line 111 "sample.go"
-	VMOVAPS Z5, 3392(R14)
+	VMOVAPS 2944(R14), Z5
 #line 111 "sample.go"
-	VMOVAPS 3456(R14), Z5
+	VBLENDMPS Z1, Z5, K3, Z5
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3456(R14)
-#line 111 "sample.go"
-	KMOVW 2112(R14), K4
-#line 111 "sample.go"
-	KANDW K4, K5, K4
-#line 111 "sample.go"
-	VMOVAPS 3072(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K4, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3072(R14)
-#line 111 "sample.go"
-	VMOVAPS 3136(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z0, Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 3136(R14)
-#line 111 "sample.go"
-	VMOVAPS 2880(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z2, Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2880(R14)
-#line 111 "sample.go"
-	VMOVAPS 2944(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z3, Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2944(R14)
+	VMOVAPS Z5, 2944(R14)
 #line 111 "sample.go"
 	VMOVAPS 3008(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z1, K4, Z1
+	VBLENDMPS Z0, Z1, K3, Z1
 #line 111 "sample.go"
 	VMOVAPS Z1, 3008(R14)
 #line 111 "sample.go"
-	KMOVW 1920(R14), K4
+	VMOVAPS 2752(R14), Z1
 #line 111 "sample.go"
-	KORW K4, K3, K4
+	VBLENDMPS Z2, Z1, K3, Z1
 #line 111 "sample.go"
-	KMOVW K4, 1920(R14)
+	VMOVAPS Z1, 2752(R14)
+#line 111 "sample.go"
+	VMOVAPS 2816(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z3, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2816(R14)
+#line 111 "sample.go"
+	VMOVAPS 2880(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z4, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2880(R14)
+#line 111 "sample.go"
+	KORW K2, K4, K2
 avx512_102:
 #line 104 "sample.go"
-	MOVQ 2176(R14), AX
+	MOVQ 2048(R14), AX
 #line 104 "sample.go"
 	ADDQ $64, AX
 #line 104 "sample.go"
-	MOVQ AX, 2176(R14)
+	MOVQ AX, 2048(R14)
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K2, K1, K3
+	KXORW K0, K0, K4
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_74
 	JMP avx512_154
 avx512_103:
 #line 104 "sample.go"
+	VMOVAPS 3072(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2112(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3072(R14)
+#line 104 "sample.go"
+	VMOVAPS 3136(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2176(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3136(R14)
+#line 104 "sample.go"
 	VMOVAPS 3200(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2240(R14), Z1, K3, Z1
+	VBLENDMPS 2240(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3200(R14)
 #line 104 "sample.go"
 	VMOVAPS 3264(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2304(R14), Z1, K3, Z1
+	VBLENDMPS 2304(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3264(R14)
 #line 104 "sample.go"
 	VMOVAPS 3328(R14), Z1
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2368(R14), Z1, K3, Z1
+	VBLENDMPS 2368(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3328(R14)
-#line 104 "sample.go"
-	VMOVAPS 3392(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2432(R14), Z1, K3, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3392(R14)
-#line 104 "sample.go"
-	VMOVAPS 3456(R14), Z1
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	VBLENDMPS 2496(R14), Z1, K3, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3456(R14)
 avx512_104:
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Z1
+	VMOVAPS 3136(R14), Z1
 #line 104 "sample.go"
-	VPCMPUD $0, 3584(R14), Z1, K3
+	VPCMPUD $0, 3456(R14), Z1, K2
 #line 104 "sample.go"
-	VMOVAPS 3200(R14), Z1
+	VMOVAPS 3072(R14), Z1
 #line 104 "sample.go"
-	VPCMPUD $0, 3584(R14), Z1, K3, K3
+	VPCMPUD $0, 3456(R14), Z1, K2, K2
 #line 104 "sample.go"
-	KANDW K3, K2, K2
+	KANDW K2, K1, K1
 #line 104 "sample.go"
-	KORTESTW K2, K2
+	KORTESTW K1, K1
 #line 104 "sample.go"
 	JNE avx512_end
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Z1
+	VMOVAPS 3136(R14), Z1
 #line 104 "sample.go"
-	VPCMPUD $0, Z0, Z1, K2
+	VPCMPUD $0, Z0, Z1, K1
 #line 104 "sample.go"
-	VMOVAPS 3200(R14), Z1
+	VMOVAPS 3072(R14), Z1
 #line 104 "sample.go"
-	VPCMPUD $0, Z0, Z1, K2, K3
+	VPCMPUD $0, Z0, Z1, K1, K2
 #line 104 "sample.go"
-	KNOTW K3, K4
+	KNOTW K2, K3
 #line 106 "sample.go"
-	VMOVAPS 3200(R14), Z1
+	VMOVAPS 3072(R14), Z1
 #line 106 "sample.go"
-	VPCMPUD $0, 64(R14), Z1, K2, K5
+	VPCMPUD $0, 128(R14), Z1, K1, K4
 #line 106 "sample.go"
-	KANDNW K5, K3, K6
-#line 106 "sample.go"
-	KORW K3, K6, K3
-#line 106 "sample.go"
-	KANDNW K4, K5, K4
-#line 111 "sample.go"
-	VMOVAPS 3200(R14), Z1
-#line 111 "sample.go"
-	VPCMPUD $0, 128(R14), Z1, K2, K2
-#line 111 "sample.go"
 	KANDNW K4, K2, K5
+#line 106 "sample.go"
+	KORW K2, K5, K2
+#line 106 "sample.go"
+	KANDNW K3, K4, K3
 #line 111 "sample.go"
-	KORW K3, K5, K3
+	VMOVAPS 3072(R14), Z1
 #line 111 "sample.go"
-	KANDW K4, K2, K2
+	VPCMPUD $0, 64(R14), Z1, K1, K1
 #line 111 "sample.go"
-	KMOVW 4864(R14), K4
+	KANDNW K3, K1, K4
 #line 111 "sample.go"
-	KANDW K2, K4, K2
+	KORW K2, K4, K2
+#line 111 "sample.go"
+	KANDW K3, K1, K1
+#line 111 "sample.go"
+	KMOVW 4736(R14), K3
+#line 111 "sample.go"
+	KANDW K1, K3, K1
 #line 116 "sample.go"
-	VPCMPUD $0, 4736(R14), Z0, K3, K4
+	VPCMPUD $0, 4608(R14), Z0, K2, K3
 #line 116 "sample.go"
-	KANDNW K2, K3, K2
+	KANDNW K1, K2, K1
 #line 116 "sample.go"
-	KORW K4, K2, K2
+	KORW K3, K1, K1
 #line 103 "sample.go"
-	VMOVAPS 64(R14), Z1
+	VMOVAPS 128(R14), Z1
 #line 103 "sample.go"
-	VMOVAPS.Z Z1, K2, Z1
+	VMOVAPS.Z Z1, K1, Z1
 #line 103 "sample.go"
-	VMOVAPS 3328(R14), Z2
+	VMOVAPS 3200(R14), Z2
 #line 103 "sample.go"
-	VANDPS 5376(R14), Z2, Z2
-#line 103 "sample.go"
-	MOVQ 5632(R14), AX
-#line 103 "sample.go"
-	MOVQ 4608(R14), BX
-#line 103 "sample.go"
-	VPMOVDB Z1, 0(AX)(BX*1)
-#line 103 "sample.go"
-	MOVQ 5568(R14), AX
-#line 103 "sample.go"
-	MOVQ 4608(R14), BX
-#line 103 "sample.go"
-	VPMOVDW Z2, 0(AX)(BX*2)
-#line 103 "sample.go"
-	VMOVAPS 3392(R14), Z1
+	VANDPS 5248(R14), Z2, Z2
 #line 103 "sample.go"
 	MOVQ 5504(R14), AX
 #line 103 "sample.go"
-	MOVQ 4608(R14), BX
+	MOVQ 4480(R14), BX
 #line 103 "sample.go"
-	VMOVUPS Z1, 0(AX)(BX*4)
-#line 103 "sample.go"
-	VMOVAPS 3456(R14), Z1
+	VPMOVDB Z1, 0(AX)(BX*1)
 #line 103 "sample.go"
 	MOVQ 5440(R14), AX
 #line 103 "sample.go"
-	MOVQ 4608(R14), BX
+	MOVQ 4480(R14), BX
+#line 103 "sample.go"
+	VPMOVDW Z2, 0(AX)(BX*2)
+#line 103 "sample.go"
+	VMOVAPS 3264(R14), Z1
+#line 103 "sample.go"
+	MOVQ 5376(R14), AX
+#line 103 "sample.go"
+	MOVQ 4480(R14), BX
 #line 103 "sample.go"
 	VMOVUPS Z1, 0(AX)(BX*4)
 #line 103 "sample.go"
-	MOVQ 1280(R14), AX
+	VMOVAPS 3328(R14), Z1
+#line 103 "sample.go"
+	MOVQ 5312(R14), AX
+#line 103 "sample.go"
+	MOVQ 4480(R14), BX
+#line 103 "sample.go"
+	VMOVUPS Z1, 0(AX)(BX*4)
+#line 103 "sample.go"
+	MOVQ 1216(R14), AX
 #line 103 "sample.go"
 	ADDQ $16, AX
 #line 103 "sample.go"
-	MOVQ AX, 1280(R14)
+	MOVQ AX, 1216(R14)
 #line 103 "sample.go"
-	MOVQ 1280(R14), AX
+	MOVQ 1216(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 4928(R14)
+	CMPQ AX, 4800(R14)
 	JLT avx512_6
 avx512_105:
 #line 103 "sample.go"
-	MOVQ 4672(R14), AX
+	MOVQ 4544(R14), AX
 #line 103 "sample.go"
 	ADDQ $16, AX
 #line 103 "sample.go"
-	MOVQ AX, 4672(R14)
+	MOVQ AX, 4544(R14)
 #line 103 "sample.go"
-	MOVQ 4672(R14), AX
+	MOVQ 4544(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 6272(R14)
+	CMPQ AX, 6080(R14)
 	JLT avx512_3
 avx512_106:
 #line 103 "sample.go"
-	MOVQ 4672(R14), AX
+	MOVQ 4544(R14), AX
 #line 103 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
 avx512_111:
 #line 108 "sample.go"
-	KMOVW K1, K3
-#line 108 "sample.go"
-	KORTESTW K3, K3
-	JNE avx512_22
-	JMP avx512_114
+	KMOVW K5, K3
+	JMP avx512_21
 avx512_113:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 #line 108 "sample.go"
-	VMOVAPS Z19, Z1
+	VMOVAPS Z24, Z1
 #line 108 "sample.go"
-	VMOVAPS Z20, Z2
+	VMOVAPS Z25, Z2
 #line 108 "sample.go"
-	VMOVAPS 6336(R14), Z3
+	VMOVAPS 6144(R14), Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z4
+	VMOVAPS 384(R14), Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z5
+	VMOVAPS 448(R14), Z15
 	JMP avx512_26
 avx512_114:
 #line 108 "sample.go"
-	MOVQ 1536(R14), AX
-#line 108 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS Z0, Z1
+	VMOVAPS Z24, Z1
 #line 108 "sample.go"
-	VMOVAPS Z0, Z2
+	VMOVAPS Z25, Z2
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Z3
+	VMOVAPS Z26, Z13
 #line 108 "sample.go"
-	VMOVAPS Z0, Z4
+	VMOVAPS Z27, Z14
 #line 108 "sample.go"
-	VMOVAPS Z0, Z5
+	VMOVAPS Z28, Z15
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K4, K3
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_15
 avx512_115:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 #line 108 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_29
 	JMP avx512_36
 avx512_118:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 	JMP avx512_35
 avx512_120:
 #line 111 "sample.go"
-	KMOVW K1, K5
+	VMOVAPS 1920(R14), Z2
 #line 111 "sample.go"
-	VMOVAPS 64(R14), Z1
+	VMOVAPS 1984(R14), Z3
 #line 111 "sample.go"
-	VMOVAPS 2048(R14), Z2
-#line 111 "sample.go"
-	VMOVAPS 2112(R14), Z3
-#line 111 "sample.go"
-	VMOVAPS 2176(R14), Z4
+	VMOVAPS 2048(R14), Z4
 	JMP avx512_37
 avx512_122:
 #line 104 "sample.go"
-	KMOVW K1, 1920(R14)
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KORTESTW K3, K3
-	JNE avx512_40
-	JMP avx512_138
+	KMOVW K4, K2
+	JMP avx512_39
 avx512_126:
 #line 108 "sample.go"
-	KMOVW K1, K3
-#line 108 "sample.go"
-	KORTESTW K3, K3
-	JNE avx512_53
-	JMP avx512_129
+	KMOVW K5, K3
+	JMP avx512_52
 avx512_128:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 #line 108 "sample.go"
-	VMOVAPS Z19, Z1
+	VMOVAPS Z24, Z1
 #line 108 "sample.go"
-	VMOVAPS Z20, Z2
+	VMOVAPS Z25, Z2
 #line 108 "sample.go"
-	VMOVAPS 6336(R14), Z3
+	VMOVAPS 6144(R14), Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z4
+	VMOVAPS 384(R14), Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z5
+	VMOVAPS 448(R14), Z15
 	JMP avx512_57
 avx512_129:
 #line 108 "sample.go"
-	MOVQ 1536(R14), AX
-#line 108 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS Z0, Z1
+	VMOVAPS Z24, Z1
 #line 108 "sample.go"
-	VMOVAPS Z0, Z2
+	VMOVAPS Z25, Z2
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Z3
+	VMOVAPS Z26, Z13
 #line 108 "sample.go"
-	VMOVAPS Z0, Z4
+	VMOVAPS Z27, Z14
 #line 108 "sample.go"
-	VMOVAPS Z0, Z5
+	VMOVAPS Z28, Z15
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K4, K3
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_46
 avx512_130:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 #line 108 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_60
 	JMP avx512_67
 avx512_133:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 	JMP avx512_66
 avx512_135:
 #line 111 "sample.go"
-	KMOVW K1, K5
+	VMOVAPS 2432(R14), Z2
 #line 111 "sample.go"
-	VMOVAPS 64(R14), Z1
+	VMOVAPS 2496(R14), Z3
 #line 111 "sample.go"
-	VMOVAPS 2560(R14), Z2
-#line 111 "sample.go"
-	VMOVAPS 2624(R14), Z3
-#line 111 "sample.go"
-	VMOVAPS 2688(R14), Z4
+	VMOVAPS 2560(R14), Z4
 	JMP avx512_68
 avx512_137:
 #line 104 "sample.go"
-	KMOVW K1, 1920(R14)
+	KMOVW K4, K2
 #line 104 "sample.go"
-	VMOVAPS 2176(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3904(R14)
-#line 104 "sample.go"
-	VMOVAPS 2240(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3840(R14)
-#line 104 "sample.go"
-	VMOVAPS 2304(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3968(R14)
-#line 104 "sample.go"
-	VMOVAPS 2368(R14), Z1
+	VMOVAPS 2048(R14), Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3776(R14)
 #line 104 "sample.go"
-	VMOVAPS 2432(R14), Z1
+	VMOVAPS 2112(R14), Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3712(R14)
+#line 104 "sample.go"
+	VMOVAPS 2176(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3840(R14)
+#line 104 "sample.go"
+	VMOVAPS 2240(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3648(R14)
+#line 104 "sample.go"
+	VMOVAPS 2304(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3584(R14)
 	JMP avx512_70
 avx512_138:
 #line 104 "sample.go"
-	MOVQ 1536(R14), AX
+	MOVQ AX, 4416(R14)
 #line 104 "sample.go"
-	MOVQ AX, 4544(R14)
+	VMOVAPS Z1, 3776(R14)
 #line 104 "sample.go"
-	VMOVAPS Z0, 3904(R14)
+	VMOVAPS Z2, 3712(R14)
 #line 104 "sample.go"
-	VMOVAPS Z0, 3840(R14)
+	VMOVAPS Z3, 3840(R14)
 #line 104 "sample.go"
-	VMOVAPS 1152(R14), Z1
+	VMOVAPS Z4, 3648(R14)
 #line 104 "sample.go"
-	VMOVAPS Z1, 3968(R14)
+	VMOVAPS Z5, 3584(R14)
 #line 104 "sample.go"
-	VMOVAPS Z0, 3776(R14)
+	KMOVW K3, K2
 #line 104 "sample.go"
-	VMOVAPS Z0, 3712(R14)
-#line 104 "sample.go"
-	KMOVW K1, 1920(R14)
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KANDW K3, K2, K3
+	KANDW K2, K1, K3
+	KXORW K0, K0, K4
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_7
 avx512_139:
 #line 104 "sample.go"
-	KMOVW K1, 1920(R14)
+	KMOVW K4, K2
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KORTESTW K3, K3
+	KORTESTW K2, K2
 	JNE avx512_73
 	JMP avx512_104
 avx512_143:
 #line 108 "sample.go"
-	KMOVW K1, K3
-#line 108 "sample.go"
-	KORTESTW K3, K3
-	JNE avx512_86
-	JMP avx512_146
+	KMOVW K5, K3
+	JMP avx512_85
 avx512_145:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 #line 108 "sample.go"
-	VMOVAPS Z19, Z1
+	VMOVAPS Z24, Z1
 #line 108 "sample.go"
-	VMOVAPS Z20, Z2
+	VMOVAPS Z25, Z2
 #line 108 "sample.go"
-	VMOVAPS 6336(R14), Z3
+	VMOVAPS 6144(R14), Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z4
+	VMOVAPS 384(R14), Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z5
+	VMOVAPS 448(R14), Z15
 	JMP avx512_90
 avx512_146:
 #line 108 "sample.go"
-	MOVQ 1536(R14), AX
-#line 108 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS Z0, Z1
+	VMOVAPS Z24, Z1
 #line 108 "sample.go"
-	VMOVAPS Z0, Z2
+	VMOVAPS Z25, Z2
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Z3
+	VMOVAPS Z26, Z13
 #line 108 "sample.go"
-	VMOVAPS Z0, Z4
+	VMOVAPS Z27, Z14
 #line 108 "sample.go"
-	VMOVAPS Z0, Z5
+	VMOVAPS Z28, Z15
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K4, K3
 #line 108 "sample.go"
-	KANDW K3, K2, K4
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
 	JNE avx512_79
 avx512_147:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 #line 108 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_93
 	JMP avx512_100
 avx512_150:
 #line 108 "sample.go"
-	KMOVW K1, K3
+	KMOVW K5, K3
 	JMP avx512_99
 avx512_152:
 #line 111 "sample.go"
-	KMOVW K1, K5
+	VMOVAPS 2752(R14), Z2
 #line 111 "sample.go"
-	VMOVAPS 64(R14), Z1
+	VMOVAPS 2816(R14), Z3
 #line 111 "sample.go"
-	VMOVAPS 2880(R14), Z2
-#line 111 "sample.go"
-	VMOVAPS 2944(R14), Z3
-#line 111 "sample.go"
-	VMOVAPS 3008(R14), Z4
+	VMOVAPS 2880(R14), Z4
 	JMP avx512_101
 avx512_154:
 #line 104 "sample.go"
-	KMOVW K1, 1920(R14)
+	KMOVW K4, K2
 	JMP avx512_103
 avx512_end:
 	VZEROUPPER
@@ -8916,61 +8958,55 @@ avx2:
 #line 103 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 103 "sample.go"
-	MOVQ BX, 6144(R14)
+	MOVQ BX, 6016(R14)
 #line 103 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 103 "sample.go"
-	MOVQ BX, 7680(R14)
-	VPCMPEQD Y0, Y0, Y0
-	VMOVAPS Y0, 7552(R14)
-	VXORPS Y0, Y0, Y0
-	VMOVAPS Y0, 2624(R14)
-	MOVQ $0, BX
-	MOVQ BX, 3008(R14)
+	MOVQ BX, 7488(R14)
 #line 103 "sample.go"
-	MOVQ 6144(R14), BX
+	MOVQ 6016(R14), BX
 #line 103 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 103 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 6272(R14)
+	VMOVAPS Y0, 6144(R14)
 #line 103 "sample.go"
 	MOVQ 32(AX), BX
 #line 103 "sample.go"
 	MOVQ 0(BX), CX
 #line 103 "sample.go"
-	MOVQ CX, 7616(R14)
+	MOVQ CX, 7424(R14)
 #line 103 "sample.go"
 	MOVQ 24(AX), AX
 #line 103 "sample.go"
 	MOVQ 0(AX), CX
 #line 103 "sample.go"
-	MOVQ CX, 7488(R14)
+	MOVQ CX, 7360(R14)
 #line 103 "sample.go"
 	MOVQ 8(AX), CX
 #line 103 "sample.go"
-	MOVQ CX, 7424(R14)
+	MOVQ CX, 7296(R14)
 #line 103 "sample.go"
 	MOVQ 16(AX), CX
 #line 103 "sample.go"
-	MOVQ CX, 7360(R14)
+	MOVQ CX, 7232(R14)
 #line 103 "sample.go"
 	MOVQ 24(AX), CX
 #line 103 "sample.go"
-	MOVQ CX, 7296(R14)
+	MOVQ CX, 7168(R14)
 #line 104 "sample.go"
 	MOVQ 24(BX), CX
 #line 104 "sample.go"
-	MOVQ CX, 7232(R14)
+	MOVQ CX, 7104(R14)
 #line 104 "sample.go"
 	MOVQ 32(BX), CX
 #line 104 "sample.go"
-	MOVQ CX, 7168(R14)
+	MOVQ CX, 7040(R14)
 #line 104 "sample.go"
 	MOVQ 40(BX), CX
 #line 104 "sample.go"
-	MOVQ CX, 7104(R14)
+	MOVQ CX, 6976(R14)
 #line 104 "sample.go"
 	MOVQ 112(BX), CX
 #line 104 "sample.go"
@@ -9000,681 +9036,730 @@ avx2:
 #line 108 "sample.go"
 	MOVQ 96(BX), R11
 #line 108 "sample.go"
-	MOVQ R11, 7808(R14)
+	MOVQ R11, 7616(R14)
 #line 108 "sample.go"
 	MOVQ 80(BX), R11
 #line 108 "sample.go"
 	MOVQ 120(BX), BX
 #line 108 "sample.go"
-	MOVQ BX, 2688(R14)
+	MOVQ BX, 2560(R14)
 #line 103 "sample.go"
 	MOVQ 56(AX), BX
 #line 103 "sample.go"
-	MOVQ BX, 7040(R14)
+	MOVQ BX, 6912(R14)
 #line 103 "sample.go"
 	MOVQ 64(AX), BX
 #line 103 "sample.go"
-	MOVQ BX, 6976(R14)
+	MOVQ BX, 6848(R14)
 #line 103 "sample.go"
 	MOVQ 72(AX), BX
 #line 103 "sample.go"
-	MOVQ BX, 6912(R14)
+	MOVQ BX, 6784(R14)
 #line 103 "sample.go"
 	MOVQ 80(AX), AX
 #line 103 "sample.go"
-	MOVQ AX, 6848(R14)
+	MOVQ AX, 6720(R14)
 #line 108 "sample.go"
 	VMOVD R10, X0
 #line 108 "sample.go"
 	VPBROADCASTD X0, Y0
 #line 108 "sample.go"
-	VMOVAPS Y0, 3328(R14)
+	VMOVAPS Y0, 3200(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 448(R14)
 #line 104 "sample.go"
-	VXORPS Y1, Y1, Y1
+	VXORPS Y0, Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 2240(R14)
+	VMOVAPS Y0, 2240(R14)
 #line 115 "sample.go"
-	VPCMPEQD Y1, Y1, Y1
+	VPCMPEQD Y0, Y0, Y0
 #line 115 "sample.go"
-	VMOVAPS Y1, 5056(R14)
+	VMOVAPS Y0, 4928(R14)
 #line 104 "sample.go"
-	VXORPS Y1, Y1, Y1
+	VXORPS Y0, Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 2560(R14)
+	VMOVAPS Y0, 3136(R14)
 #line 106 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Y1
+	VBROADCASTSS constants<>+32(SB), Y0
 #line 106 "sample.go"
-	VMOVAPS Y1, 1472(R14)
+	VMOVAPS Y0, 1536(R14)
 #line 111 "sample.go"
-	VBROADCASTSS constants<>+104(SB), Y1
+	VBROADCASTSS constants<>+112(SB), Y0
 #line 111 "sample.go"
-	VMOVAPS Y1, 1536(R14)
+	VMOVAPS Y0, 1472(R14)
 #line 113 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Y1
+	VBROADCASTSS constants<>+32(SB), Y0
 #line 113 "sample.go"
-	VMOVAPS Y1, 1600(R14)
+	VMOVAPS Y0, 1600(R14)
 #line 103 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Y1
+	VBROADCASTSS constants<>+40(SB), Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 6784(R14)
+	VMOVAPS Y0, 6656(R14)
 #line 108 "sample.go"
-	VBROADCASTSS constants<>+160(SB), Y1
+	VBROADCASTSS constants<>+160(SB), Y0
 #line 108 "sample.go"
-	VMOVAPS Y1, 3264(R14)
+	VMOVAPS Y0, 3072(R14)
 #line 108 "sample.go"
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+56(SB), Y0
 #line 108 "sample.go"
-	VMOVAPS Y1, 3200(R14)
+	VMOVAPS Y0, 3008(R14)
 #line 103 "sample.go"
-	MOVQ 6144(R14), AX
+	MOVQ 6016(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 7680(R14)
+	CMPQ AX, 7488(R14)
 	JGE avx2_106
 avx2_3:
 #line 103 "sample.go"
-	MOVQ 6144(R14), AX
+	MOVQ 6016(R14), AX
 #line 103 "sample.go"
 	SARQ $1, AX
 #line 103 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 103 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 103 "sample.go"
-	MOVQ BX, 6336(R14)
+	MOVQ BX, 6208(R14)
 #line 103 "sample.go"
-	MOVQ 6336(R14), BX
+	MOVQ 6208(R14), BX
 #line 103 "sample.go"
-	VMOVD BX, X1
+	VMOVD BX, X0
 #line 103 "sample.go"
-	VPBROADCASTD X1, Y1
+	VPBROADCASTD X0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 6720(R14)
+	VMOVAPS Y0, 6592(R14)
 #line 103 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 103 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 103 "sample.go"
-	MOVQ BX, 6656(R14)
+	MOVQ BX, 6528(R14)
 #line 103 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 103 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 103 "sample.go"
-	MOVQ BX, 6592(R14)
+	MOVQ BX, 6464(R14)
 #line 104 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 104 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 104 "sample.go"
-	MOVQ BX, 6528(R14)
+	MOVQ BX, 6400(R14)
 #line 104 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 104 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 104 "sample.go"
-	MOVQ BX, 6464(R14)
+	MOVQ BX, 6336(R14)
 #line 104 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 104 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 104 "sample.go"
-	MOVQ BX, 6400(R14)
+	MOVQ BX, 6272(R14)
 #line 104 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 104 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 104 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 104 "sample.go"
-	MOVQ BX, 5760(R14)
+	MOVQ BX, 5632(R14)
 #line 104 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 104 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 104 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 104 "sample.go"
-	MOVQ BX, 3136(R14)
+	MOVQ BX, 2944(R14)
 #line 108 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 108 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 108 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 108 "sample.go"
-	MOVQ BX, 5696(R14)
+	MOVQ BX, 5568(R14)
 #line 108 "sample.go"
-	MOVQ 7616(R14), BX
+	MOVQ 7424(R14), BX
 #line 108 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 108 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 108 "sample.go"
-	MOVQ AX, 3072(R14)
+	MOVQ AX, 2880(R14)
+	MOVQ $0, AX
+	MOVQ AX, 2624(R14)
 #line 103 "sample.go"
-	MOVQ 3008(R14), AX
+	MOVQ 2624(R14), AX
 #line 103 "sample.go"
-	MOVQ AX, 2752(R14)
-#line 103 "sample.go"
-	MOVQ 2752(R14), AX
-#line 103 "sample.go"
-	CMPQ AX, 6336(R14)
+	CMPQ AX, 6208(R14)
 	JGE avx2_105
 avx2_6:
 #line 103 "sample.go"
-	MOVQ 6144(R14), AX
+	MOVQ 6016(R14), AX
 #line 103 "sample.go"
-	ADDQ 2752(R14), AX
+	ADDQ 2624(R14), AX
 #line 103 "sample.go"
 	MOVQ AX, stop+32(FP)
 #line 103 "sample.go"
-	MOVQ 2752(R14), AX
+	MOVQ 2624(R14), AX
 #line 103 "sample.go"
-	VMOVD AX, X1
+	VMOVD AX, X0
 #line 103 "sample.go"
-	VPBROADCASTD X1, Y1
+	VPBROADCASTD X0, Y0
 #line 103 "sample.go"
-	VPADDD 6272(R14), Y1, Y1
+	VPADDD 6144(R14), Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS 6720(R14), Y2
+	VMOVAPS 6592(R14), Y1
 #line 103 "sample.go"
-	VPCMPGTD Y1, Y2, Y1
+	VPCMPGTD Y0, Y1, Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 960(R14)
+	VMOVAPS Y0, 960(R14)
 #line 103 "sample.go"
-	MOVQ 2752(R14), AX
+	MOVQ 2624(R14), AX
 #line 103 "sample.go"
-	ADDQ 6656(R14), AX
+	ADDQ 6528(R14), AX
 #line 103 "sample.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2624(R14), BX
 #line 103 "sample.go"
-	MOVQ BX, 6080(R14)
+	MOVQ BX, 5952(R14)
 #line 103 "sample.go"
-	MOVQ 6080(R14), BX
+	MOVQ 5952(R14), BX
 #line 103 "sample.go"
-	ADDQ 6592(R14), BX
+	ADDQ 6464(R14), BX
 #line 103 "sample.go"
-	MOVQ BX, 6080(R14)
-#line 103 "sample.go"
-	MOVQ 7488(R14), BX
-#line 103 "sample.go"
-	VPMOVZXBD 0(BX)(AX*1), Y1
-#line 103 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
-#line 103 "sample.go"
-	VMOVAPS Y1, 6208(R14)
-#line 103 "sample.go"
-	MOVQ 7424(R14), BX
-#line 103 "sample.go"
-	VPMOVZXWD 0(BX)(AX*2), Y1
-#line 103 "sample.go"
-	VPSLLD $16, Y1, Y1
-#line 103 "sample.go"
-	VPSRAD $16, Y1, Y1
-#line 103 "sample.go"
-	VMOVAPS Y1, 5440(R14)
-#line 104 "sample.go"
-	MOVQ 2752(R14), BX
-#line 104 "sample.go"
-	ADDQ 6400(R14), BX
-#line 104 "sample.go"
-	VMOVD BX, X1
-#line 104 "sample.go"
-	VPBROADCASTD X1, Y1
-#line 104 "sample.go"
-	VPADDD 6272(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 1664(R14)
-#line 104 "sample.go"
-	MOVQ 6528(R14), BX
-#line 104 "sample.go"
-	MOVQ 2752(R14), R12
-#line 104 "sample.go"
-	VMOVUPS 0(BX)(R12*4), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 2112(R14)
-#line 104 "sample.go"
-	VMOVAPS 2112(R14), Y1
-#line 104 "sample.go"
-	VMAXPS 2240(R14), Y1, Y1
-#line 104 "sample.go"
-	VMULPS Y1, Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 1728(R14)
+	MOVQ BX, 5952(R14)
 #line 103 "sample.go"
 	MOVQ 7360(R14), BX
 #line 103 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y1
+	VPMOVZXBD 0(BX)(AX*1), Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 5248(R14)
+	VPCMPEQD 448(R14), Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 6080(R14)
 #line 103 "sample.go"
 	MOVQ 7296(R14), BX
 #line 103 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y1
+	VPMOVZXWD 0(BX)(AX*2), Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 5184(R14)
+	VPSLLD $16, Y0, Y0
+#line 103 "sample.go"
+	VPSRAD $16, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 5312(R14)
 #line 104 "sample.go"
+	MOVQ 2624(R14), BX
+#line 104 "sample.go"
+	ADDQ 6272(R14), BX
+#line 104 "sample.go"
+	VMOVD BX, X0
+#line 104 "sample.go"
+	VPBROADCASTD X0, Y0
+#line 104 "sample.go"
+	VPADDD 6144(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 1664(R14)
+#line 104 "sample.go"
+	MOVQ 6400(R14), BX
+#line 104 "sample.go"
+	MOVQ 2624(R14), R12
+#line 104 "sample.go"
+	VMOVUPS 0(BX)(R12*4), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 2112(R14)
+#line 104 "sample.go"
+	VMOVAPS 2112(R14), Y0
+#line 104 "sample.go"
+	VMAXPS 2240(R14), Y0, Y0
+#line 104 "sample.go"
+	VMULPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 1728(R14)
+#line 103 "sample.go"
 	MOVQ 7232(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 2944(R14)
-#line 104 "sample.go"
+#line 103 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 5120(R14)
+#line 103 "sample.go"
 	MOVQ 7168(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 2880(R14)
+#line 103 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 5056(R14)
 #line 104 "sample.go"
 	MOVQ 7104(R14), BX
 #line 104 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y1
+	VMOVUPS 0(BX)(AX*4), Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 2816(R14)
+	VMOVAPS Y0, 2816(R14)
 #line 104 "sample.go"
-	MOVQ 6464(R14), AX
+	MOVQ 7040(R14), BX
 #line 104 "sample.go"
-	MOVQ 2752(R14), BX
+	VMOVUPS 0(BX)(AX*4), Y0
 #line 104 "sample.go"
-	VMOVUPS 0(AX)(BX*4), Y1
+	VMOVAPS Y0, 2752(R14)
 #line 104 "sample.go"
-	VMOVAPS Y1, 2176(R14)
+	MOVQ 6976(R14), BX
 #line 104 "sample.go"
-	VMOVAPS 7552(R14), Y1
+	VMOVUPS 0(BX)(AX*4), Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 3392(R14)
+	VMOVAPS Y0, 2688(R14)
 #line 104 "sample.go"
-	MOVQ 5760(R14), AX
+	MOVQ 6336(R14), AX
 #line 104 "sample.go"
-	MOVQ AX, 6016(R14)
+	MOVQ 2624(R14), BX
 #line 104 "sample.go"
-	VMOVAPS Y0, 5376(R14)
+	VMOVUPS 0(AX)(BX*4), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 5312(R14)
+	VMOVAPS Y0, 2176(R14)
+	VPCMPEQD Y0, Y0, Y0
+	VMOVAPS Y0, 3264(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 4544(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 4608(R14)
+	VMOVAPS Y0, 5248(R14)
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y1
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 4352(R14)
+	VMOVAPS Y0, 5184(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 4416(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 4480(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
+	VMOVAPS Y0, 4480(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 4224(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 4288(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 4352(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 4544(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 4608(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
 	VMOVAPS Y0, 4672(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 4736(R14)
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y1
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 4800(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 4864(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 4928(R14)
+	VMOVAPS Y0, 4800(R14)
+#line 104 "sample.go"
+	MOVQ 5632(R14), AX
+#line 104 "sample.go"
+	MOVQ AX, 5888(R14)
 avx2_7:
 #line 104 "sample.go"
-	MOVQ 6016(R14), AX
+	MOVQ 5888(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 3136(R14)
+	CMPQ AX, 2944(R14)
 	JLT avx2_9
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4544(R14), Y2
+	VMOVAPS 4416(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 5376(R14), Y2, Y2
+	VBLENDVPS Y0, 5248(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4544(R14)
+	VMOVAPS Y1, 4416(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4608(R14), Y2
+	VMOVAPS 4480(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 5312(R14), Y2, Y2
+	VBLENDVPS Y0, 5184(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4608(R14)
+	VMOVAPS Y1, 4480(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4352(R14), Y2
+	VMOVAPS 4224(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 5440(R14), Y2, Y2
+	VBLENDVPS Y0, 5312(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4352(R14)
+	VMOVAPS Y1, 4224(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4416(R14), Y2
+	VMOVAPS 4288(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 5248(R14), Y2, Y2
+	VBLENDVPS Y0, 5120(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4416(R14)
+	VMOVAPS Y1, 4288(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4480(R14), Y2
+	VMOVAPS 4352(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 5184(R14), Y2, Y2
+	VBLENDVPS Y0, 5056(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4480(R14)
+	VMOVAPS Y1, 4352(R14)
 	JMP avx2_72
 avx2_9:
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 5888(R14), BX
 #line 104 "sample.go"
-	VBROADCASTSS 12(AX)(BX*1), Y1
+	VBROADCASTSS 12(AX)(BX*1), Y0
 #line 104 "sample.go"
-	VMOVAPS 2944(R14), Y2
+	VMOVAPS 2816(R14), Y1
 #line 104 "sample.go"
-	VSUBPS Y1, Y2, Y1
+	VSUBPS Y0, Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 5632(R14)
-#line 104 "sample.go"
-	MOVQ 2496(R14), AX
-#line 104 "sample.go"
-	MOVQ 6016(R14), BX
-#line 104 "sample.go"
-	VBROADCASTSS 16(AX)(BX*1), Y1
-#line 104 "sample.go"
-	VMOVAPS 2880(R14), Y2
-#line 104 "sample.go"
-	VSUBPS Y1, Y2, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 5568(R14)
+	VMOVAPS Y0, 5504(R14)
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 5888(R14), BX
 #line 104 "sample.go"
-	VBROADCASTSS 20(AX)(BX*1), Y1
+	VBROADCASTSS 16(AX)(BX*1), Y0
 #line 104 "sample.go"
-	VMOVAPS 2816(R14), Y2
+	VMOVAPS 2752(R14), Y1
 #line 104 "sample.go"
-	VSUBPS Y1, Y2, Y1
+	VSUBPS Y0, Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 5504(R14)
+	VMOVAPS Y0, 5440(R14)
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 5888(R14), BX
+#line 104 "sample.go"
+	VBROADCASTSS 20(AX)(BX*1), Y0
+#line 104 "sample.go"
+	VMOVAPS 2688(R14), Y1
+#line 104 "sample.go"
+	VSUBPS Y0, Y1, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5376(R14)
+#line 104 "sample.go"
+	MOVQ 2496(R14), AX
+#line 104 "sample.go"
+	MOVQ 5888(R14), BX
 #line 104 "sample.go"
 	MOVL 0(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 3776(R14)
+	MOVQ AX, 3648(R14)
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 5888(R14), BX
 #line 104 "sample.go"
 	MOVL 4(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 5120(R14)
-#line 104 "sample.go"
-	VMOVAPS 5376(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3840(R14)
-#line 104 "sample.go"
-	VMOVAPS 5312(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3904(R14)
-#line 104 "sample.go"
-	VMOVAPS 5440(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3520(R14)
-#line 104 "sample.go"
-	VMOVAPS 5248(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3584(R14)
-#line 104 "sample.go"
-	VMOVAPS 5184(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3648(R14)
+	MOVQ AX, 4992(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 4224(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 4288(R14)
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y1
-#line 103 "sample.go"
-	VMOVAPS Y1, 4032(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 4096(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 4160(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3904(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3968(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 4032(R14)
+#line 104 "sample.go"
+	VMOVAPS 5248(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3712(R14)
+#line 104 "sample.go"
+	VMOVAPS 5184(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3776(R14)
+#line 104 "sample.go"
+	VMOVAPS 5312(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3392(R14)
+#line 104 "sample.go"
+	VMOVAPS 5120(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3456(R14)
+#line 104 "sample.go"
+	VMOVAPS 5056(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3520(R14)
 avx2_10:
 #line 104 "sample.go"
-	MOVQ 3776(R14), AX
+	MOVQ 3648(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 5120(R14)
+	CMPQ AX, 4992(R14)
 	JLT avx2_12
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4224(R14), Y2
+	VMOVAPS 4096(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 3840(R14), Y2, Y2
+	VBLENDVPS Y0, 3712(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4224(R14)
+	VMOVAPS Y1, 4096(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4288(R14), Y2
+	VMOVAPS 4160(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 3904(R14), Y2, Y2
+	VBLENDVPS Y0, 3776(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4288(R14)
+	VMOVAPS Y1, 4160(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS 4032(R14), Y2
-#line 104 "sample.go"
-	VBLENDVPS Y1, 3520(R14), Y2, Y2
-#line 104 "sample.go"
-	VMOVAPS Y2, 4032(R14)
-#line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS 4096(R14), Y2
-#line 104 "sample.go"
-	VBLENDVPS Y1, 3584(R14), Y2, Y2
-#line 104 "sample.go"
-	VMOVAPS Y2, 4096(R14)
-#line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS 4160(R14), Y2
-#line 104 "sample.go"
-	VBLENDVPS Y1, 3648(R14), Y2, Y2
-#line 104 "sample.go"
-	VMOVAPS Y2, 4160(R14)
-	JMP avx2_39
-avx2_12:
-#line 104 "sample.go"
-	MOVQ 3776(R14), AX
-#line 104 "sample.go"
-	MOVL 0(CX)(AX*4), AX
-#line 104 "sample.go"
-	VBROADCASTSS 0(DX)(AX*4), Y1
-#line 104 "sample.go"
-	VSUBPS 5632(R14), Y1, Y1
-#line 104 "sample.go"
-	VBROADCASTSS 0(SI)(AX*4), Y2
-#line 104 "sample.go"
-	VSUBPS 5568(R14), Y2, Y2
-#line 104 "sample.go"
-	VBROADCASTSS 0(DI)(AX*4), Y3
-#line 104 "sample.go"
-	VSUBPS 5504(R14), Y3, Y3
-#line 104 "sample.go"
-	VMULPS Y1, Y1, Y1
-#line 104 "sample.go"
-	VMULPS Y2, Y2, Y2
-#line 104 "sample.go"
-	VADDPS Y2, Y1, Y1
-#line 104 "sample.go"
-	VMULPS Y3, Y3, Y2
-#line 104 "sample.go"
-	VADDPS Y2, Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 1408(R14)
-#line 104 "sample.go"
-	VMOVAPS 1408(R14), Y1
-#line 104 "sample.go"
-	VCMPPS $1, 1728(R14), Y1, Y1
-#line 104 "sample.go"
-	MOVQ 3776(R14), BX
-#line 104 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y2
-#line 104 "sample.go"
-	VPCMPEQD 1664(R14), Y2, Y2
-#line 104 "sample.go"
-	VANDNPS Y1, Y2, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3968(R14)
-#line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 104 "sample.go"
-	VANDPS 3968(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3712(R14)
-#line 104 "sample.go"
-	VMOVAPS 3968(R14), Y1
-#line 104 "sample.go"
-	VANDNPS 3392(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3392(R14)
-#line 104 "sample.go"
-	VMOVAPS 3712(R14), Y1
-#line 104 "sample.go"
-	VTESTPS Y1, Y1
-	JEQ avx2_38
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 3904(R14), Y1
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VBLENDVPS Y0, 3392(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS 3840(R14), Y2
+	VMOVAPS Y1, 3904(R14)
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y2, Y2
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VANDPS Y2, Y1, Y1
+	VMOVAPS 3968(R14), Y1
 #line 104 "sample.go"
-	VANDNPS 3712(R14), Y1, Y1
+	VBLENDVPS Y0, 3456(R14), Y1, Y1
 #line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VMOVAPS Y1, 3968(R14)
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VMOVAPS 3264(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 4032(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 3520(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 4032(R14)
+	JMP avx2_39
+avx2_12:
+#line 104 "sample.go"
+	MOVQ 3648(R14), AX
+#line 104 "sample.go"
+	MOVL 0(CX)(AX*4), AX
+#line 104 "sample.go"
+	VBROADCASTSS 0(DX)(AX*4), Y0
+#line 104 "sample.go"
+	VSUBPS 5504(R14), Y0, Y0
+#line 104 "sample.go"
+	VBROADCASTSS 0(SI)(AX*4), Y1
+#line 104 "sample.go"
+	VSUBPS 5440(R14), Y1, Y1
+#line 104 "sample.go"
+	VBROADCASTSS 0(DI)(AX*4), Y2
+#line 104 "sample.go"
+	VSUBPS 5376(R14), Y2, Y2
+#line 104 "sample.go"
+	VMULPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMULPS Y1, Y1, Y1
+#line 104 "sample.go"
+	VADDPS Y1, Y0, Y0
+#line 104 "sample.go"
+	VMULPS Y2, Y2, Y1
+#line 104 "sample.go"
+	VADDPS Y1, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 1408(R14)
+#line 104 "sample.go"
+	VMOVAPS 1408(R14), Y0
+#line 104 "sample.go"
+	VCMPPS $1, 1728(R14), Y0, Y0
+#line 104 "sample.go"
+	MOVQ 3648(R14), BX
+#line 104 "sample.go"
+	VBROADCASTSS 0(CX)(BX*4), Y1
+#line 104 "sample.go"
+	VPCMPEQD 1664(R14), Y1, Y1
+#line 104 "sample.go"
+	VANDNPS Y0, Y1, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3840(R14)
+#line 104 "sample.go"
+	VMOVAPS 3264(R14), Y0
+#line 104 "sample.go"
+	VANDPS 3840(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3584(R14)
+#line 104 "sample.go"
+	VMOVAPS 3840(R14), Y0
+#line 104 "sample.go"
+	VANDNPS 3264(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3264(R14)
+#line 104 "sample.go"
+	VMOVAPS 3584(R14), Y0
+#line 104 "sample.go"
+	VTESTPS Y0, Y0
+	JEQ avx2_38
+#line 104 "sample.go"
+	VMOVAPS 3776(R14), Y0
+#line 104 "sample.go"
+	VPCMPEQD 448(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS 3712(R14), Y1
+#line 104 "sample.go"
+	VPCMPEQD 448(R14), Y1, Y1
+#line 104 "sample.go"
+	VANDPS Y1, Y0, Y0
+#line 104 "sample.go"
+	VANDNPS 3584(R14), Y0, Y0
+#line 104 "sample.go"
+	VANDPS 960(R14), Y0, Y0
+#line 104 "sample.go"
+	VTESTPS Y0, Y0
 #line 104 "sample.go"
 	JNE avx2_end
 #line 104 "sample.go"
 	MOVBLZX 0(R10)(AX*1), BX
 #line 104 "sample.go"
-	VMOVD BX, X1
+	VMOVD BX, X0
 #line 104 "sample.go"
-	VPBROADCASTD X1, Y1
+	VPBROADCASTD X0, Y0
 #line 105 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y0, Y0
 #line 105 "sample.go"
-	VANDNPS 3712(R14), Y1, Y2
+	VANDNPS 3584(R14), Y0, Y1
 #line 105 "sample.go"
-	VMOVAPS Y2, 3456(R14)
+	VMOVAPS Y1, 3328(R14)
 #line 105 "sample.go"
-	VPCMPEQD Y2, Y2, Y2
+	VPCMPEQD Y1, Y1, Y1
 #line 105 "sample.go"
-	VXORPS Y2, Y1, Y1
+	VXORPS Y1, Y0, Y0
 #line 105 "sample.go"
-	VMOVAPS Y1, 4992(R14)
+	VMOVAPS Y0, 4864(R14)
+	VXORPS Y0, Y0, Y0
+#line 106 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Y1
 #line 105 "sample.go"
-	VMOVAPS 3456(R14), Y1
+	VMOVAPS 3328(R14), Y2
 #line 105 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y2, Y2
 	JEQ avx2_120
-#line 105 "sample.go"
-	VMOVAPS 3456(R14), Y1
-#line 105 "sample.go"
-	MOVQ 5760(R14), AX
-#line 105 "sample.go"
-	MOVQ AX, 2432(R14)
-#line 105 "sample.go"
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 1152(R14)
-#line 105 "sample.go"
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 1088(R14)
-#line 105 "sample.go"
-	VMOVAPS 3520(R14), Y2
-#line 105 "sample.go"
-	VMOVAPS Y2, 1024(R14)
-#line 105 "sample.go"
-	VMOVAPS 3584(R14), Y2
-#line 105 "sample.go"
-	VMOVAPS 3648(R14), Y3
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 320(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 384(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 256(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 448(R14)
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y4, 320(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 832(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 896(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 512(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 576(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 640(R14)
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y4, 640(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 704(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 768(R14)
+#line 105 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 105 "sample.go"
+	MOVQ 5632(R14), AX
+#line 105 "sample.go"
+	MOVQ AX, 2432(R14)
+#line 105 "sample.go"
+	VMOVAPS 3392(R14), Y1
+#line 105 "sample.go"
+	VMOVAPS Y1, 1024(R14)
+#line 105 "sample.go"
+	VMOVAPS 3456(R14), Y1
+#line 105 "sample.go"
+	VMOVAPS 3520(R14), Y2
 avx2_15:
 #line 108 "sample.go"
 	MOVQ 2432(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 3136(R14)
+	CMPQ AX, 2944(R14)
 	JLT avx2_17
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Y4
+	VMOVAPS 320(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1152(R14), Y4, Y4
+	VBLENDVPS Y0, 1152(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 384(R14)
+	VMOVAPS Y3, 320(R14)
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Y4
+	VMOVAPS 384(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1088(R14), Y4, Y4
+	VBLENDVPS Y0, 1088(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 448(R14)
+	VMOVAPS Y3, 384(R14)
 #line 108 "sample.go"
-	VMOVAPS 320(R14), Y4
+	VMOVAPS 256(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1024(R14), Y4, Y4
+	VBLENDVPS Y0, 1024(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 320(R14)
+	VMOVAPS Y3, 256(R14)
 #line 108 "sample.go"
-	VMOVAPS 832(R14), Y4
+	VMOVAPS 832(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VBLENDVPS Y0, Y1, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 832(R14)
+	VMOVAPS Y3, 832(R14)
 #line 108 "sample.go"
-	VMOVAPS 896(R14), Y2
+	VMOVAPS 896(R14), Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y2, Y2
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 896(R14)
+	VMOVAPS Y1, 896(R14)
 	JMP avx2_28
 avx2_17:
 #line 108 "sample.go"
@@ -9682,37 +9767,37 @@ avx2_17:
 #line 108 "sample.go"
 	MOVQ 2432(R14), BX
 #line 108 "sample.go"
-	VBROADCASTSS 12(AX)(BX*1), Y4
+	VBROADCASTSS 12(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2944(R14), Y5
+	VMOVAPS 2816(R14), Y4
 #line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1344(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), AX
-#line 108 "sample.go"
-	MOVQ 2432(R14), BX
-#line 108 "sample.go"
-	VBROADCASTSS 16(AX)(BX*1), Y4
-#line 108 "sample.go"
-	VMOVAPS 2880(R14), Y5
-#line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
-#line 108 "sample.go"
-	VMOVAPS Y4, 1280(R14)
+	VMOVAPS Y3, 1344(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
 	MOVQ 2432(R14), BX
 #line 108 "sample.go"
-	VBROADCASTSS 20(AX)(BX*1), Y4
+	VBROADCASTSS 16(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2816(R14), Y5
+	VMOVAPS 2752(R14), Y4
 #line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1216(R14)
+	VMOVAPS Y3, 1280(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), AX
+#line 108 "sample.go"
+	MOVQ 2432(R14), BX
+#line 108 "sample.go"
+	VBROADCASTSS 20(AX)(BX*1), Y3
+#line 108 "sample.go"
+	VMOVAPS 2688(R14), Y4
+#line 108 "sample.go"
+	VSUBPS Y3, Y4, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1216(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -9725,119 +9810,125 @@ avx2_17:
 	MOVQ 2432(R14), R12
 #line 108 "sample.go"
 	MOVL 4(BX)(R12*1), BX
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 0(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 64(R14)
+#line 104 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 104 "sample.go"
+	VMOVAPS Y3, 7552(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 128(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 192(R14)
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Y4
+	VMOVAPS 1152(R14), Y3
 #line 108 "sample.go"
-	VMOVAPS 1088(R14), Y5
+	VMOVAPS 1088(R14), Y4
 #line 108 "sample.go"
-	VMOVAPS 1024(R14), Y6
-#line 103 "sample.go"
-	VMOVAPS Y0, 64(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 128(R14)
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y7
-#line 103 "sample.go"
-	VMOVAPS Y7, 0(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 192(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 256(R14)
+	VMOVAPS 1024(R14), Y5
 avx2_18:
 #line 108 "sample.go"
 	CMPQ AX, BX
 	JLT avx2_20
 	PCALIGN $32
 #line 108 "sample.go"
-	VMOVAPS 64(R14), Y7
+	VMOVAPS 0(R14), Y6
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y4, Y7, Y7
+	VBLENDVPS Y0, Y3, Y6, Y6
 #line 108 "sample.go"
-	VMOVAPS Y7, 64(R14)
+	VMOVAPS Y6, 0(R14)
 #line 108 "sample.go"
-	VMOVAPS 128(R14), Y4
+	VMOVAPS 64(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y5, Y4, Y4
+	VBLENDVPS Y0, Y4, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 128(R14)
+	VMOVAPS Y3, 64(R14)
 #line 108 "sample.go"
-	VMOVAPS 0(R14), Y4
+	VMOVAPS 7552(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y6, Y4, Y4
+	VBLENDVPS Y0, Y5, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 0(R14)
+	VMOVAPS Y3, 7552(R14)
 #line 108 "sample.go"
-	VMOVAPS 192(R14), Y4
+	VMOVAPS 128(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VBLENDVPS Y0, Y1, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 192(R14)
+	VMOVAPS Y3, 128(R14)
 #line 108 "sample.go"
-	VMOVAPS 256(R14), Y4
+	VMOVAPS 192(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y4, Y4
+	VBLENDVPS Y0, Y2, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 256(R14)
+	VMOVAPS Y3, 192(R14)
 	JMP avx2_21
 avx2_20:
 #line 108 "sample.go"
 	MOVL 0(CX)(AX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Y7
+	VBROADCASTSS 0(DX)(R12*4), Y6
 #line 108 "sample.go"
-	VSUBPS 1344(R14), Y7, Y7
+	VSUBPS 1344(R14), Y6, Y6
 #line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Y8
+	VBROADCASTSS 0(SI)(R12*4), Y7
 #line 108 "sample.go"
-	VSUBPS 1280(R14), Y8, Y8
+	VSUBPS 1280(R14), Y7, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Y9
+	VBROADCASTSS 0(DI)(R12*4), Y8
 #line 108 "sample.go"
-	VSUBPS 1216(R14), Y9, Y9
+	VSUBPS 1216(R14), Y8, Y8
+#line 108 "sample.go"
+	VMULPS Y6, Y6, Y6
 #line 108 "sample.go"
 	VMULPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VMULPS Y8, Y8, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y8, Y8, Y7
 #line 108 "sample.go"
-	VMULPS Y9, Y9, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VCMPPS $1, 1728(R14), Y6, Y7
 #line 108 "sample.go"
-	VCMPPS $1, 1728(R14), Y7, Y8
+	VBROADCASTSS 0(CX)(AX*4), Y8
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(AX*4), Y9
+	VPCMPEQD 1664(R14), Y8, Y8
 #line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y9, Y9
+	VANDNPS Y7, Y8, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
-	VANDPS Y8, Y1, Y9
+	VANDNPS Y0, Y7, Y0
 #line 108 "sample.go"
-	VANDNPS Y1, Y8, Y1
+	VPCMPEQD 448(R14), Y4, Y9
 #line 108 "sample.go"
-	VMOVAPS Y1, 7744(R14)
+	VPCMPEQD 448(R14), Y3, Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y5, Y1
+	VANDPS Y10, Y9, Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y4, Y10
+	VANDNPS Y8, Y9, Y9
 #line 108 "sample.go"
-	VANDPS Y10, Y1, Y1
+	VANDPS 960(R14), Y9, Y9
 #line 108 "sample.go"
-	VANDNPS Y9, Y1, Y1
-#line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y9, Y9
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y7, Y1
+	VCMPPS $1, 1408(R14), Y6, Y6
 #line 109 "sample.go"
-	VANDPS Y1, Y9, Y7
+	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
-	VANDNPS Y9, Y1, Y1
+	VANDNPS Y8, Y6, Y6
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
@@ -9845,146 +9936,156 @@ avx2_20:
 #line 108 "sample.go"
 	VPBROADCASTD X10, Y10
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y10, Y10
+	VPCMPEQD 1536(R14), Y10, Y10
 #line 109 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	VANDNPS Y9, Y10, Y9
 #line 109 "sample.go"
-	VORPS Y7, Y1, Y1
+	VORPS Y9, Y6, Y6
 #line 113 "sample.go"
-	VPADDD 1600(R14), Y6, Y7
+	VPADDD 1600(R14), Y5, Y9
 #line 113 "sample.go"
-	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y9, Y9
 #line 113 "sample.go"
-	VPSRAD $16, Y7, Y7
+	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y1, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y6, Y11
+	VBLENDVPS Y6, Y9, Y5, Y11
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y2, Y12, Y12
+	VBLENDVPS Y6, Y1, Y12, Y12
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y3, Y13, Y13
+	VBLENDVPS Y6, Y2, Y13, Y13
 #line 113 "sample.go"
-	VANDPS Y1, Y9, Y14
+	VANDPS Y6, Y8, Y14
 #line 113 "sample.go"
-	VANDNPS Y9, Y1, Y9
-#line 113 "sample.go"
-	VMOVAPS 64(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y4, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 64(R14)
-#line 113 "sample.go"
-	VMOVAPS 128(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y5, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 128(R14)
+	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
 	VMOVAPS 0(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y6, Y15, Y15
+	VBLENDVPS Y8, Y3, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 0(R14)
 #line 113 "sample.go"
+	VMOVAPS 64(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y4, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 64(R14)
+#line 113 "sample.go"
+	VMOVAPS 7552(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y5, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 7552(R14)
+#line 113 "sample.go"
+	VMOVAPS 128(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y1, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 128(R14)
+#line 113 "sample.go"
 	VMOVAPS 192(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 192(R14)
 #line 113 "sample.go"
-	VMOVAPS 256(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 256(R14)
-#line 113 "sample.go"
-	VMOVAPS 384(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1152(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 448(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1088(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 448(R14)
-#line 113 "sample.go"
 	VMOVAPS 320(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 1024(R14), Y15, Y15
+	VBLENDVPS Y8, 1152(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 320(R14)
 #line 113 "sample.go"
+	VMOVAPS 384(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1088(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1024(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 256(R14)
+#line 113 "sample.go"
 	VMOVAPS 832(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y1, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 832(R14)
 #line 113 "sample.go"
 	VMOVAPS 896(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 896(R14)
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y10, Y15, Y15
+	VBLENDVPS Y8, Y10, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 512(R14)
 #line 113 "sample.go"
-	VANDNPS 576(R14), Y9, Y10
+	VANDNPS 576(R14), Y8, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 576(R14)
 #line 113 "sample.go"
 	VMOVAPS 640(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y11, Y10, Y10
+	VBLENDVPS Y8, Y11, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 640(R14)
 #line 113 "sample.go"
 	VMOVAPS 704(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y12, Y10, Y10
+	VBLENDVPS Y8, Y12, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 704(R14)
 #line 113 "sample.go"
 	VMOVAPS 768(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y13, Y10, Y10
+	VBLENDVPS Y8, Y13, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 768(R14)
 #line 113 "sample.go"
-	VANDPS Y1, Y8, Y1
+	VANDPS Y6, Y7, Y6
 #line 113 "sample.go"
-	VANDNPS Y4, Y1, Y4
+	VANDNPS Y3, Y6, Y3
 #line 113 "sample.go"
-	VANDNPS Y5, Y1, Y5
+	VANDNPS Y4, Y6, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y6, Y6
+	VBLENDVPS Y6, Y9, Y5, Y5
 #line 113 "sample.go"
-	VMOVAPS 7744(R14), Y1
-#line 113 "sample.go"
-	VORPS Y14, Y1, Y1
+	VORPS Y14, Y0, Y0
 #line 108 "sample.go"
 	ADDQ $1, AX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y7
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y6, Y6
 	JNE avx2_18
 	JMP avx2_111
 avx2_21:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VXORPS Y5, Y5, Y5
+#line 103 "sample.go"
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JEQ avx2_114
-avx2_22:
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -9996,82 +10097,86 @@ avx2_22:
 #line 108 "sample.go"
 	MOVQ 2432(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 24(R12)(R13*1), Y4
+	VBROADCASTSS 24(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 2048(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), R12
-#line 108 "sample.go"
-	MOVQ 2432(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 28(R12)(R13*1), Y4
-#line 108 "sample.go"
-	VMOVAPS Y4, 1984(R14)
+	VMOVAPS Y3, 2048(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), R12
 #line 108 "sample.go"
 	MOVQ 2432(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 32(R12)(R13*1), Y4
+	VBROADCASTSS 28(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1920(R14)
+	VMOVAPS Y3, 1984(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), R12
+#line 108 "sample.go"
+	MOVQ 2432(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 32(R12)(R13*1), Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1920(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, Y4
+	VXORPS Y3, Y3, Y3
 #line 103 "sample.go"
-	VMOVAPS Y0, Y5
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VXORPS Y5, Y5, Y5
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y6
+	VXORPS Y6, Y6, Y6
 #line 103 "sample.go"
-	VMOVAPS Y0, 1792(R14)
+	VMOVAPS Y6, 1792(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 1856(R14)
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VMOVAPS Y6, 1856(R14)
 avx2_23:
 #line 108 "sample.go"
 	CMPQ BX, AX
 	JLT avx2_25
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDVPS Y1, 64(R14), Y4, Y2
+	VBLENDVPS Y0, 0(R14), Y3, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1152(R14)
+	VMOVAPS Y1, 1152(R14)
 #line 108 "sample.go"
-	VBLENDVPS Y1, 128(R14), Y5, Y2
+	VBLENDVPS Y0, 64(R14), Y4, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1088(R14)
+	VMOVAPS Y1, 1088(R14)
 #line 108 "sample.go"
-	VBLENDVPS Y1, 0(R14), Y6, Y2
+	VBLENDVPS Y0, 7552(R14), Y5, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1024(R14)
+	VMOVAPS Y1, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Y2
+	VMOVAPS 1792(R14), Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, 192(R14), Y2, Y2
+	VBLENDVPS Y0, 128(R14), Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Y3
+	VMOVAPS 1856(R14), Y2
 #line 108 "sample.go"
-	VBLENDVPS Y1, 256(R14), Y3, Y3
+	VBLENDVPS Y0, 192(R14), Y2, Y2
 	JMP avx2_26
 avx2_25:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Y7
+	VBROADCASTSS 0(DX)(R12*4), Y6
 #line 108 "sample.go"
-	VSUBPS 2048(R14), Y7, Y7
+	VSUBPS 2048(R14), Y6, Y6
 #line 108 "sample.go"
-	VSUBPS 1344(R14), Y7, Y7
+	VSUBPS 1344(R14), Y6, Y6
 #line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Y8
+	VBROADCASTSS 0(SI)(R12*4), Y7
 #line 108 "sample.go"
-	VSUBPS 1984(R14), Y8, Y8
+	VSUBPS 1984(R14), Y7, Y7
 #line 108 "sample.go"
-	VSUBPS 1280(R14), Y8, Y8
+	VSUBPS 1280(R14), Y7, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Y9
+	VBROADCASTSS 0(DI)(R12*4), Y8
 #line 108 "sample.go"
-	VSUBPS 1920(R14), Y9, Y9
+	VSUBPS 1920(R14), Y8, Y8
 #line 108 "sample.go"
-	VSUBPS 1216(R14), Y9, Y9
+	VSUBPS 1216(R14), Y8, Y8
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
@@ -10079,73 +10184,71 @@ avx2_25:
 #line 108 "sample.go"
 	MOVQ 2304(R14), R15
 #line 108 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y10
+	VBROADCASTSS 0(R15)(R13*4), Y9
 #line 108 "sample.go"
-	VADDPS 2112(R14), Y10, Y10
+	VADDPS 2112(R14), Y9, Y9
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
-	ANDQ 7808(R14), R13
+	ANDQ 7616(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y11
+	VBROADCASTSS 0(R11)(R13*4), Y10
 #line 108 "sample.go"
-	VANDPS 2176(R14), Y11, Y11
+	VANDPS 2176(R14), Y10, Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y11, Y11
+	VPCMPEQD 448(R14), Y10, Y10
 #line 108 "sample.go"
-	VMAXPS 2240(R14), Y10, Y10
+	VMAXPS 2240(R14), Y9, Y9
+#line 108 "sample.go"
+	VMULPS Y6, Y6, Y6
 #line 108 "sample.go"
 	VMULPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VMULPS Y8, Y8, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y8, Y8, Y7
 #line 108 "sample.go"
-	VMULPS Y9, Y9, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y9, Y9, Y7
 #line 108 "sample.go"
-	VMULPS Y10, Y10, Y8
+	VCMPPS $1, Y7, Y6, Y7
 #line 108 "sample.go"
-	VCMPPS $1, Y8, Y7, Y8
+	VBROADCASTSS 0(CX)(BX*4), Y8
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y9
+	VPCMPEQD 1664(R14), Y8, Y8
 #line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y9, Y9
+	VANDNPS Y7, Y8, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	VANDNPS Y7, Y10, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y11, Y8
+	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
-	VANDPS Y8, Y1, Y9
+	VANDNPS Y0, Y7, Y0
 #line 108 "sample.go"
-	VANDNPS Y1, Y8, Y1
+	VMOVAPS 64(R14), Y9
 #line 108 "sample.go"
-	VMOVAPS Y1, 7744(R14)
+	VPCMPEQD 448(R14), Y9, Y9
 #line 108 "sample.go"
-	VMOVAPS 128(R14), Y1
+	VMOVAPS 0(R14), Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y10, Y10
 #line 108 "sample.go"
-	VMOVAPS 64(R14), Y10
+	VANDPS Y10, Y9, Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y10, Y10
+	VANDNPS Y8, Y9, Y9
 #line 108 "sample.go"
-	VANDPS Y10, Y1, Y1
+	VANDPS 960(R14), Y9, Y9
 #line 108 "sample.go"
-	VANDNPS Y9, Y1, Y1
-#line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y9, Y9
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y7, Y1
+	VCMPPS $1, 1408(R14), Y6, Y6
 #line 109 "sample.go"
-	VANDPS Y1, Y9, Y7
+	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
-	VANDNPS Y9, Y1, Y1
+	VANDNPS Y8, Y6, Y6
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
@@ -10153,139 +10256,138 @@ avx2_25:
 #line 108 "sample.go"
 	VPBROADCASTD X10, Y10
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y10, Y10
+	VPCMPEQD 1536(R14), Y10, Y10
 #line 109 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	VANDNPS Y9, Y10, Y9
 #line 109 "sample.go"
-	VORPS Y7, Y1, Y1
+	VORPS Y9, Y6, Y6
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y7
+	VMOVAPS 7552(R14), Y9
 #line 113 "sample.go"
-	VPADDD 1600(R14), Y7, Y7
+	VPADDD 1600(R14), Y9, Y9
 #line 113 "sample.go"
-	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y9, Y9
 #line 113 "sample.go"
-	VPSRAD $16, Y7, Y7
+	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y1, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y11
+	VMOVAPS 7552(R14), Y11
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y11, Y11
+	VBLENDVPS Y6, Y9, Y11, Y11
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 113 "sample.go"
-	VBLENDVPS Y1, 192(R14), Y12, Y12
+	VBLENDVPS Y6, 128(R14), Y12, Y12
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 113 "sample.go"
-	VBLENDVPS Y1, 256(R14), Y13, Y13
+	VBLENDVPS Y6, 192(R14), Y13, Y13
 #line 113 "sample.go"
-	VANDPS Y1, Y9, Y14
+	VANDPS Y6, Y8, Y14
 #line 113 "sample.go"
-	VANDNPS Y9, Y1, Y9
+	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
-	VBLENDVPS Y9, 64(R14), Y4, Y4
+	VBLENDVPS Y8, 0(R14), Y3, Y3
 #line 113 "sample.go"
-	VBLENDVPS Y9, 128(R14), Y5, Y5
+	VBLENDVPS Y8, 64(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y9, 0(R14), Y6, Y6
+	VBLENDVPS Y8, 7552(R14), Y5, Y5
 #line 113 "sample.go"
 	VMOVAPS 1792(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 192(R14), Y15, Y15
+	VBLENDVPS Y8, 128(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 1792(R14)
 #line 113 "sample.go"
 	VMOVAPS 1856(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 256(R14), Y15, Y15
+	VBLENDVPS Y8, 192(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 1856(R14)
 #line 113 "sample.go"
-	VMOVAPS 384(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1152(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 448(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1088(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 448(R14)
-#line 113 "sample.go"
 	VMOVAPS 320(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 1024(R14), Y15, Y15
+	VBLENDVPS Y8, 1152(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 320(R14)
 #line 113 "sample.go"
+	VMOVAPS 384(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1088(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1024(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 256(R14)
+#line 113 "sample.go"
 	VMOVAPS 832(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y1, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 832(R14)
 #line 113 "sample.go"
 	VMOVAPS 896(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 896(R14)
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y10, Y15, Y15
+	VBLENDVPS Y8, Y10, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 512(R14)
 #line 113 "sample.go"
-	VANDNPS 576(R14), Y9, Y10
+	VANDNPS 576(R14), Y8, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 576(R14)
 #line 113 "sample.go"
 	VMOVAPS 640(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y11, Y10, Y10
+	VBLENDVPS Y8, Y11, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 640(R14)
 #line 113 "sample.go"
 	VMOVAPS 704(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y12, Y10, Y10
+	VBLENDVPS Y8, Y12, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 704(R14)
 #line 113 "sample.go"
 	VMOVAPS 768(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y13, Y10, Y10
+	VBLENDVPS Y8, Y13, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 768(R14)
 #line 113 "sample.go"
-	VANDPS Y1, Y8, Y1
+	VANDPS Y6, Y7, Y6
 #line 113 "sample.go"
-	VANDNPS 64(R14), Y1, Y8
+	VANDNPS 0(R14), Y6, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 64(R14)
+	VMOVAPS Y7, 0(R14)
 #line 113 "sample.go"
-	VANDNPS 128(R14), Y1, Y8
+	VANDNPS 64(R14), Y6, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 128(R14)
+	VMOVAPS Y7, 64(R14)
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y8
+	VMOVAPS 7552(R14), Y7
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y8, Y8
+	VBLENDVPS Y6, Y9, Y7, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 0(R14)
+	VMOVAPS Y7, 7552(R14)
 #line 113 "sample.go"
-	VMOVAPS 7744(R14), Y1
-#line 113 "sample.go"
-	VORPS Y14, Y1, Y1
+	VORPS Y14, Y0, Y0
 #line 108 "sample.go"
 	ADDQ $1, BX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y7
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y6, Y6
 	JNE avx2_23
 	JMP avx2_113
 avx2_26:
@@ -10296,59 +10398,56 @@ avx2_26:
 #line 108 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y4
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y3, Y3
 	JNE avx2_15
 	JMP avx2_115
 avx2_28:
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JEQ avx2_36
 avx2_29:
+#line 103 "sample.go"
+	VXORPS Y1, Y1, Y1
+#line 103 "sample.go"
+	VXORPS Y2, Y2, Y2
+#line 104 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 103 "sample.go"
+	VXORPS Y5, Y5, Y5
 #line 108 "sample.go"
-	MOVQ 5696(R14), AX
-#line 103 "sample.go"
-	VMOVAPS Y0, Y2
-#line 103 "sample.go"
-	VMOVAPS Y0, Y3
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y0, Y5
-#line 103 "sample.go"
-	VMOVAPS Y0, 0(R14)
+	MOVQ 5568(R14), AX
 avx2_30:
 #line 108 "sample.go"
-	CMPQ AX, 3072(R14)
+	CMPQ AX, 2880(R14)
 	JLT avx2_32
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDVPS Y1, 384(R14), Y2, Y2
+	VBLENDVPS Y0, 320(R14), Y1, Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, 448(R14), Y3, Y3
+	VBLENDVPS Y0, 384(R14), Y2, Y2
 #line 108 "sample.go"
-	VBLENDVPS Y1, 320(R14), Y4, Y4
+	VBLENDVPS Y0, 256(R14), Y3, Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 832(R14), Y5, Y5
+	VBLENDVPS Y0, 832(R14), Y4, Y4
 #line 108 "sample.go"
-	VMOVAPS 0(R14), Y6
-#line 108 "sample.go"
-	VBLENDVPS Y1, 896(R14), Y6, Y6
-#line 108 "sample.go"
-	VMOVAPS Y6, 0(R14)
+	VBLENDVPS Y0, 896(R14), Y5, Y5
 	JMP avx2_35
 avx2_32:
 #line 108 "sample.go"
 	MOVQ AX, BX
 #line 108 "sample.go"
-	ADDQ 2752(R14), BX
+	ADDQ 2624(R14), BX
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Y6
 #line 108 "sample.go"
-	VMOVAPS 2560(R14), Y7
+	VMOVAPS 3136(R14), Y7
 #line 108 "sample.go"
 	VPCMPGTD Y6, Y7, Y7
 #line 108 "sample.go"
@@ -10356,19 +10455,19 @@ avx2_32:
 #line 108 "sample.go"
 	VXORPS Y8, Y7, Y9
 #line 108 "sample.go"
-	VANDNPS Y1, Y7, Y8
+	VANDNPS Y0, Y7, Y8
 #line 108 "sample.go"
-	VANDPS Y7, Y1, Y1
+	VANDPS Y7, Y0, Y0
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 64(R12)(BX*4), Y10
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 128(R12)(BX*4), Y11
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 192(R12)(BX*4), Y12
 #line 108 "sample.go"
@@ -10399,11 +10498,11 @@ avx2_32:
 #line 108 "sample.go"
 	VPGATHERDD Y12, 0(R9)(Y11*1), Y14
 #line 108 "sample.go"
-	VMOVAPS 3328(R14), Y11
+	VMOVAPS 3200(R14), Y11
 #line 108 "sample.go"
 	VPADDD Y6, Y11, Y11
 #line 108 "sample.go"
-	VANDPS 3264(R14), Y11, Y11
+	VANDPS 3072(R14), Y11, Y11
 #line 108 "sample.go"
 	VPSLLD $3, Y11, Y12
 #line 108 "sample.go"
@@ -10417,15 +10516,15 @@ avx2_32:
 #line 108 "sample.go"
 	VPSRLVD Y12, Y15, Y6
 #line 108 "sample.go"
-	VANDPS 3200(R14), Y6, Y6
+	VANDPS 3008(R14), Y6, Y6
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Y9
+	VMOVAPS 384(R14), Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y9, Y9
+	VPCMPEQD 448(R14), Y9, Y9
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Y11
+	VMOVAPS 320(R14), Y11
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y11, Y11
+	VPCMPEQD 448(R14), Y11, Y11
 #line 108 "sample.go"
 	VANDPS Y11, Y9, Y9
 #line 108 "sample.go"
@@ -10443,13 +10542,13 @@ avx2_32:
 #line 109 "sample.go"
 	VANDNPS Y8, Y9, Y9
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y6, Y6
+	VPCMPEQD 1536(R14), Y6, Y6
 #line 109 "sample.go"
 	VANDNPS Y10, Y6, Y6
 #line 109 "sample.go"
 	VORPS Y6, Y9, Y6
 #line 113 "sample.go"
-	VMOVAPS 320(R14), Y9
+	VMOVAPS 256(R14), Y9
 #line 113 "sample.go"
 	VPADDD 1600(R14), Y9, Y9
 #line 113 "sample.go"
@@ -10457,9 +10556,9 @@ avx2_32:
 #line 113 "sample.go"
 	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y6, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VMOVAPS 320(R14), Y11
+	VMOVAPS 256(R14), Y11
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y11, Y11
 #line 113 "sample.go"
@@ -10471,19 +10570,15 @@ avx2_32:
 #line 113 "sample.go"
 	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
+	VBLENDVPS Y8, 320(R14), Y1, Y1
+#line 113 "sample.go"
 	VBLENDVPS Y8, 384(R14), Y2, Y2
 #line 113 "sample.go"
-	VBLENDVPS Y8, 448(R14), Y3, Y3
+	VBLENDVPS Y8, 256(R14), Y3, Y3
 #line 113 "sample.go"
-	VBLENDVPS Y8, 320(R14), Y4, Y4
+	VBLENDVPS Y8, 832(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y8, 832(R14), Y5, Y5
-#line 113 "sample.go"
-	VMOVAPS 0(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 896(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 0(R14)
+	VBLENDVPS Y8, 896(R14), Y5, Y5
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
@@ -10515,26 +10610,27 @@ avx2_32:
 #line 113 "sample.go"
 	VANDNPS Y6, Y7, Y6
 #line 113 "sample.go"
+	VANDNPS 320(R14), Y6, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 320(R14)
+#line 113 "sample.go"
 	VANDNPS 384(R14), Y6, Y7
 #line 113 "sample.go"
 	VMOVAPS Y7, 384(R14)
 #line 113 "sample.go"
-	VANDNPS 448(R14), Y6, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 448(R14)
-#line 113 "sample.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS 256(R14), Y7
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y7, Y7
 #line 113 "sample.go"
-	VMOVAPS Y7, 320(R14)
+	VMOVAPS Y7, 256(R14)
 #line 113 "sample.go"
-	VORPS Y1, Y14, Y1
+	VORPS Y0, Y14, Y0
 avx2_34:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y6
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
 	JNE avx2_30
@@ -10543,367 +10639,387 @@ avx2_35:
 #line 108 "sample.go"
 	VMOVAPS 512(R14), Y6
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y6, Y6
+	VBLENDVPS Y0, Y1, Y6, Y6
 #line 108 "sample.go"
 	VMOVAPS Y6, 512(R14)
 #line 108 "sample.go"
-	VMOVAPS 576(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 576(R14)
-#line 108 "sample.go"
-	VMOVAPS 640(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y4, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 640(R14)
-#line 108 "sample.go"
-	VMOVAPS 704(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y5, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 704(R14)
-#line 108 "sample.go"
-	VMOVAPS 768(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, 0(R14), Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 768(R14)
-avx2_36:
-#line 108 "sample.go"
 	VMOVAPS 576(R14), Y1
 #line 108 "sample.go"
-	VPCMPEQD 5056(R14), Y1, Y1
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS 512(R14), Y2
+	VMOVAPS Y1, 576(R14)
 #line 108 "sample.go"
-	VPCMPEQD 5056(R14), Y2, Y2
+	VMOVAPS 640(R14), Y1
 #line 108 "sample.go"
-	VANDPS Y2, Y1, Y1
+	VBLENDVPS Y0, Y3, Y1, Y1
 #line 108 "sample.go"
-	VANDPS 3456(R14), Y1, Y1
+	VMOVAPS Y1, 640(R14)
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VMOVAPS 704(R14), Y1
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 704(R14)
+#line 108 "sample.go"
+	VMOVAPS 768(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y5, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 768(R14)
+avx2_36:
+#line 108 "sample.go"
+	VMOVAPS 576(R14), Y0
+#line 108 "sample.go"
+	VPCMPEQD 4928(R14), Y0, Y0
+#line 108 "sample.go"
+	VMOVAPS 512(R14), Y1
+#line 108 "sample.go"
+	VPCMPEQD 4928(R14), Y1, Y1
+#line 108 "sample.go"
+	VANDPS Y1, Y0, Y0
+#line 108 "sample.go"
+	VANDPS 3328(R14), Y0, Y0
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y0
+#line 108 "sample.go"
+	VTESTPS Y0, Y0
 #line 108 "sample.go"
 	JNE avx2_end
 #line 108 "sample.go"
-	VMOVAPS 576(R14), Y1
+	VMOVAPS 576(R14), Y0
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y0, Y0
 #line 108 "sample.go"
-	VMOVAPS 512(R14), Y2
+	VMOVAPS 512(R14), Y1
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y2, Y2
+	VPCMPEQD 448(R14), Y1, Y1
 #line 108 "sample.go"
-	VANDPS Y2, Y1, Y2
+	VANDPS Y1, Y0, Y1
 #line 108 "sample.go"
-	VANDPS 3456(R14), Y2, Y3
+	VANDPS 3328(R14), Y1, Y2
 #line 108 "sample.go"
-	VANDNPS 3456(R14), Y2, Y4
+	VANDNPS 3328(R14), Y1, Y3
 #line 111 "sample.go"
-	VMOVAPS 512(R14), Y5
+	VMOVAPS 512(R14), Y4
 #line 111 "sample.go"
-	VPCMPEQD 1536(R14), Y5, Y5
+	VPCMPEQD 1472(R14), Y4, Y4
 #line 111 "sample.go"
-	VANDPS Y5, Y1, Y1
+	VANDPS Y4, Y0, Y4
 #line 111 "sample.go"
-	VANDNPS Y4, Y1, Y4
+	VANDNPS Y3, Y4, Y0
 #line 111 "sample.go"
-	VORPS Y4, Y3, Y3
+	VORPS Y0, Y2, Y0
 #line 111 "sample.go"
-	VANDNPS 4992(R14), Y2, Y2
+	VANDNPS 4864(R14), Y1, Y1
 #line 111 "sample.go"
-	VANDPS Y1, Y2, Y1
+	VANDPS Y4, Y1, Y1
 #line 111 "sample.go"
-	VMOVAPS 1472(R14), Y2
+	VMOVAPS 1536(R14), Y2
 #line 111 "sample.go"
-	VBLENDVPS Y1, 1536(R14), Y2, Y2
+	VBLENDVPS Y1, 1472(R14), Y2, Y2
 #line 111 "sample.go"
-	VMOVAPS 3520(R14), Y4
+	VMOVAPS 3392(R14), Y3
 #line 111 "sample.go"
-	VBLENDVPS Y1, 640(R14), Y4, Y4
+	VBLENDVPS Y1, 640(R14), Y3, Y3
 #line 111 "sample.go"
-	VMOVAPS 3584(R14), Y5
+	VMOVAPS 3456(R14), Y4
 #line 111 "sample.go"
-	VBLENDVPS Y1, 704(R14), Y5, Y5
+	VBLENDVPS Y1, 704(R14), Y4, Y4
 #line 111 "sample.go"
-	VMOVAPS 3648(R14), Y6
+	VMOVAPS 3520(R14), Y5
 #line 111 "sample.go"
-	VBLENDVPS Y1, 768(R14), Y6, Y1
+	VBLENDVPS Y1, 768(R14), Y5, Y5
 #line 111 "sample.go"
-	VANDNPS Y2, Y3, Y2
+	VANDNPS Y2, Y0, Y1
 #line 111 "sample.go"
-	VBLENDVPS Y3, 640(R14), Y4, Y4
+	VBLENDVPS Y0, 640(R14), Y3, Y2
 #line 111 "sample.go"
-	VBLENDVPS Y3, 704(R14), Y5, Y5
+	VBLENDVPS Y0, 704(R14), Y4, Y3
 #line 111 "sample.go"
-	VBLENDVPS Y3, 768(R14), Y1, Y1
+	VBLENDVPS Y0, 768(R14), Y5, Y4
 avx2_37:
 #line 111 "sample.go"
-	VANDPS 3712(R14), Y3, Y6
+	VANDPS 3584(R14), Y0, Y5
 #line 111 "sample.go"
-	VANDNPS 3712(R14), Y3, Y7
+	VANDNPS 3584(R14), Y0, Y6
 #line 111 "sample.go"
-	VMOVAPS 4224(R14), Y8
+	VMOVAPS 4096(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 3840(R14), Y8, Y8
+	VBLENDVPS Y6, 3712(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4224(R14)
+	VMOVAPS Y7, 4096(R14)
 #line 111 "sample.go"
-	VMOVAPS 4288(R14), Y8
+	VMOVAPS 4160(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 3904(R14), Y8, Y8
+	VBLENDVPS Y6, 3776(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4288(R14)
+	VMOVAPS Y7, 4160(R14)
 #line 111 "sample.go"
-	VMOVAPS 4032(R14), Y8
+	VMOVAPS 3904(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 3520(R14), Y8, Y8
+	VBLENDVPS Y6, 3392(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4032(R14)
+	VMOVAPS Y7, 3904(R14)
 #line 111 "sample.go"
-	VMOVAPS 4096(R14), Y8
+	VMOVAPS 3968(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 3584(R14), Y8, Y8
+	VBLENDVPS Y6, 3456(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4096(R14)
+	VMOVAPS Y7, 3968(R14)
 #line 111 "sample.go"
-	VMOVAPS 4160(R14), Y8
+	VMOVAPS 4032(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 3648(R14), Y8, Y8
+	VBLENDVPS Y6, 3520(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4160(R14)
+	VMOVAPS Y7, 4032(R14)
 #line 111 "sample.go"
-	VMOVAPS 4544(R14), Y8
+	VMOVAPS 4416(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 5376(R14), Y8, Y8
+	VBLENDVPS Y6, 5248(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4544(R14)
+	VMOVAPS Y7, 4416(R14)
 #line 111 "sample.go"
-	VMOVAPS 4608(R14), Y8
+	VMOVAPS 4480(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 5312(R14), Y8, Y8
+	VBLENDVPS Y6, 5184(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4608(R14)
+	VMOVAPS Y7, 4480(R14)
 #line 111 "sample.go"
-	VMOVAPS 4352(R14), Y8
+	VMOVAPS 4224(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 5440(R14), Y8, Y8
+	VBLENDVPS Y6, 5312(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4352(R14)
+	VMOVAPS Y7, 4224(R14)
 #line 111 "sample.go"
-	VMOVAPS 4416(R14), Y8
+	VMOVAPS 4288(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 5248(R14), Y8, Y8
+	VBLENDVPS Y6, 5120(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4416(R14)
+	VMOVAPS Y7, 4288(R14)
 #line 111 "sample.go"
-	VMOVAPS 4480(R14), Y8
+	VMOVAPS 4352(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 5184(R14), Y8, Y8
+	VBLENDVPS Y6, 5056(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4480(R14)
+	VMOVAPS Y7, 4352(R14)
 #line 111 "sample.go"
-	VMOVAPS 4672(R14), Y8
+	VMOVAPS 4544(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, Y2, Y8, Y8
+	VBLENDVPS Y6, Y1, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4672(R14)
+	VMOVAPS Y7, 4544(R14)
 #line 111 "sample.go"
-	VANDNPS 4736(R14), Y7, Y8
+	VANDNPS 4608(R14), Y6, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4736(R14)
+	VMOVAPS Y7, 4608(R14)
 #line 111 "sample.go"
-	VMOVAPS 4800(R14), Y8
+	VMOVAPS 4672(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, Y4, Y8, Y8
+	VBLENDVPS Y6, Y2, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4800(R14)
+	VMOVAPS Y7, 4672(R14)
 #line 111 "sample.go"
-	VMOVAPS 4864(R14), Y8
+	VMOVAPS 4736(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, Y5, Y8, Y8
+	VBLENDVPS Y6, Y3, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4864(R14)
+	VMOVAPS Y7, 4736(R14)
 #line 111 "sample.go"
-	VMOVAPS 4928(R14), Y8
+	VMOVAPS 4800(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, Y1, Y8, Y8
+	VBLENDVPS Y6, Y4, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4928(R14)
+	VMOVAPS Y7, 4800(R14)
 #line 111 "sample.go"
-	VANDPS 3968(R14), Y3, Y3
+	VANDPS 3840(R14), Y0, Y0
 #line 111 "sample.go"
-	VMOVAPS 3840(R14), Y7
+	VMOVAPS 3712(R14), Y6
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y2, Y7, Y7
+	VBLENDVPS Y0, Y1, Y6, Y6
 #line 111 "sample.go"
-	VMOVAPS Y7, 3840(R14)
+	VMOVAPS Y6, 3712(R14)
 #line 111 "sample.go"
-	VANDNPS 3904(R14), Y3, Y2
+	VANDNPS 3776(R14), Y0, Y1
 #line 111 "sample.go"
-	VMOVAPS Y2, 3904(R14)
+	VMOVAPS Y1, 3776(R14)
 #line 111 "sample.go"
-	VMOVAPS 3520(R14), Y2
+	VMOVAPS 3392(R14), Y1
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y4, Y2, Y2
-#line 111 "sample.go"
-	VMOVAPS Y2, 3520(R14)
-#line 111 "sample.go"
-	VMOVAPS 3584(R14), Y2
-#line 111 "sample.go"
-	VBLENDVPS Y3, Y5, Y2, Y2
-#line 111 "sample.go"
-	VMOVAPS Y2, 3584(R14)
-#line 111 "sample.go"
-	VMOVAPS 3648(R14), Y2
-#line 111 "sample.go"
-	VBLENDVPS Y3, Y1, Y2, Y2
-#line 111 "sample.go"
-	VMOVAPS Y2, 3648(R14)
-#line 111 "sample.go"
-	VORPS 3392(R14), Y6, Y1
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 111 "sample.go"
 	VMOVAPS Y1, 3392(R14)
+#line 111 "sample.go"
+	VMOVAPS 3456(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y3, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 3456(R14)
+#line 111 "sample.go"
+	VMOVAPS 3520(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 3520(R14)
+#line 111 "sample.go"
+	VORPS 3264(R14), Y5, Y0
+#line 111 "sample.go"
+	VMOVAPS Y0, 3264(R14)
 avx2_38:
 #line 104 "sample.go"
-	MOVQ 3776(R14), AX
+	MOVQ 3648(R14), AX
 #line 104 "sample.go"
 	ADDQ $1, AX
 #line 104 "sample.go"
-	MOVQ AX, 3776(R14)
+	MOVQ AX, 3648(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VANDPS 960(R14), Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE avx2_10
 	JMP avx2_122
 avx2_39:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VXORPS Y1, Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VXORPS Y2, Y2, Y2
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VMOVAPS 3264(R14), Y6
+#line 104 "sample.go"
+	VTESTPS Y6, Y6
 	JEQ avx2_138
-avx2_40:
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 5888(R14), BX
 #line 104 "sample.go"
 	MOVL 8(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 5952(R14)
+	MOVQ AX, 5824(R14)
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 5888(R14), BX
 #line 104 "sample.go"
-	VBROADCASTSS 24(AX)(BX*1), Y1
+	VBROADCASTSS 24(AX)(BX*1), Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 5888(R14)
-#line 104 "sample.go"
-	MOVQ 2496(R14), AX
-#line 104 "sample.go"
-	MOVQ 6016(R14), BX
-#line 104 "sample.go"
-	VBROADCASTSS 28(AX)(BX*1), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 5824(R14)
+	VMOVAPS Y0, 5760(R14)
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 5888(R14), BX
 #line 104 "sample.go"
-	VBROADCASTSS 32(AX)(BX*1), Y1
+	VBROADCASTSS 28(AX)(BX*1), Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 4992(R14)
+	VMOVAPS Y0, 5696(R14)
+#line 104 "sample.go"
+	MOVQ 2496(R14), AX
+#line 104 "sample.go"
+	MOVQ 5888(R14), BX
+#line 104 "sample.go"
+	VBROADCASTSS 32(AX)(BX*1), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 4864(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3520(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3584(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
 	VMOVAPS Y0, 3648(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 3712(R14)
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y1
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 3776(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 3840(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 3904(R14)
+	VMOVAPS Y0, 3776(R14)
 avx2_41:
 #line 104 "sample.go"
-	MOVQ 5120(R14), AX
+	MOVQ 4992(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 5952(R14)
+	CMPQ AX, 5824(R14)
 	JLT avx2_43
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3648(R14), Y2
+	VMOVAPS 3520(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4224(R14), Y2, Y1
+	VBLENDVPS Y0, 4096(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 5376(R14)
+	VMOVAPS Y0, 5248(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3712(R14), Y2
+	VMOVAPS 3584(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4288(R14), Y2, Y1
+	VBLENDVPS Y0, 4160(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 5312(R14)
+	VMOVAPS Y0, 5184(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3776(R14), Y2
+	VMOVAPS 3648(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4032(R14), Y2, Y1
+	VBLENDVPS Y0, 3904(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 5440(R14)
+	VMOVAPS Y0, 5312(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3840(R14), Y2
+	VMOVAPS 3712(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4096(R14), Y2, Y1
+	VBLENDVPS Y0, 3968(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 5248(R14)
+	VMOVAPS Y0, 5120(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3904(R14), Y2
+	VMOVAPS 3776(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4160(R14), Y2, Y1
+	VBLENDVPS Y0, 4032(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 5184(R14)
+	VMOVAPS Y0, 5056(R14)
 	JMP avx2_70
 avx2_43:
 #line 104 "sample.go"
-	MOVQ 5120(R14), AX
+	MOVQ 4992(R14), AX
 #line 104 "sample.go"
 	MOVL 0(CX)(AX*4), AX
 #line 104 "sample.go"
-	VBROADCASTSS 0(DX)(AX*4), Y1
+	VBROADCASTSS 0(DX)(AX*4), Y0
 #line 104 "sample.go"
-	VSUBPS 5888(R14), Y1, Y1
+	VSUBPS 5760(R14), Y0, Y0
 #line 104 "sample.go"
-	VSUBPS 5632(R14), Y1, Y1
+	VSUBPS 5504(R14), Y0, Y0
 #line 104 "sample.go"
-	VBROADCASTSS 0(SI)(AX*4), Y2
+	VBROADCASTSS 0(SI)(AX*4), Y1
 #line 104 "sample.go"
-	VSUBPS 5824(R14), Y2, Y2
+	VSUBPS 5696(R14), Y1, Y1
 #line 104 "sample.go"
-	VSUBPS 5568(R14), Y2, Y2
+	VSUBPS 5440(R14), Y1, Y1
 #line 104 "sample.go"
-	VBROADCASTSS 0(DI)(AX*4), Y3
+	VBROADCASTSS 0(DI)(AX*4), Y2
 #line 104 "sample.go"
-	VSUBPS 4992(R14), Y3, Y3
+	VSUBPS 4864(R14), Y2, Y2
 #line 104 "sample.go"
-	VSUBPS 5504(R14), Y3, Y3
+	VSUBPS 5376(R14), Y2, Y2
 #line 104 "sample.go"
 	MOVQ AX, BX
 #line 104 "sample.go"
@@ -10911,187 +11027,210 @@ avx2_43:
 #line 104 "sample.go"
 	MOVQ 2304(R14), R12
 #line 104 "sample.go"
-	VBROADCASTSS 0(R12)(BX*4), Y4
+	VBROADCASTSS 0(R12)(BX*4), Y3
 #line 104 "sample.go"
-	VADDPS 2112(R14), Y4, Y4
+	VADDPS 2112(R14), Y3, Y3
 #line 104 "sample.go"
 	MOVQ AX, BX
 #line 104 "sample.go"
-	ANDQ 7808(R14), BX
+	ANDQ 7616(R14), BX
 #line 104 "sample.go"
-	VBROADCASTSS 0(R11)(BX*4), Y5
+	VBROADCASTSS 0(R11)(BX*4), Y4
 #line 104 "sample.go"
-	VANDPS 2176(R14), Y5, Y5
+	VANDPS 2176(R14), Y4, Y4
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y5, Y5
+	VPCMPEQD 448(R14), Y4, Y4
 #line 104 "sample.go"
-	VMAXPS 2240(R14), Y4, Y4
+	VMAXPS 2240(R14), Y3, Y3
+#line 104 "sample.go"
+	VMULPS Y0, Y0, Y0
 #line 104 "sample.go"
 	VMULPS Y1, Y1, Y1
 #line 104 "sample.go"
-	VMULPS Y2, Y2, Y2
+	VADDPS Y1, Y0, Y0
 #line 104 "sample.go"
-	VADDPS Y2, Y1, Y1
+	VMULPS Y2, Y2, Y1
 #line 104 "sample.go"
-	VMULPS Y3, Y3, Y2
+	VADDPS Y1, Y0, Y0
 #line 104 "sample.go"
-	VADDPS Y2, Y1, Y1
+	VMOVAPS Y0, 1408(R14)
 #line 104 "sample.go"
-	VMOVAPS Y1, 1408(R14)
+	VMULPS Y3, Y3, Y0
 #line 104 "sample.go"
-	VMULPS Y4, Y4, Y1
+	VMOVAPS 1408(R14), Y1
 #line 104 "sample.go"
-	VMOVAPS 1408(R14), Y2
+	VCMPPS $1, Y0, Y1, Y0
 #line 104 "sample.go"
-	VCMPPS $1, Y1, Y2, Y1
+	MOVQ 4992(R14), BX
 #line 104 "sample.go"
-	MOVQ 5120(R14), BX
+	VBROADCASTSS 0(CX)(BX*4), Y1
 #line 104 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y2
+	VPCMPEQD 1664(R14), Y1, Y1
 #line 104 "sample.go"
-	VPCMPEQD 1664(R14), Y2, Y2
+	VANDNPS Y0, Y1, Y0
 #line 104 "sample.go"
-	VANDNPS Y1, Y2, Y1
+	VANDNPS Y0, Y4, Y0
 #line 104 "sample.go"
-	VANDNPS Y1, Y5, Y1
+	VMOVAPS Y0, 3456(R14)
 #line 104 "sample.go"
-	VMOVAPS Y1, 3584(R14)
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VANDPS 3456(R14), Y0, Y0
 #line 104 "sample.go"
-	VANDPS 3584(R14), Y1, Y1
+	VMOVAPS Y0, 3392(R14)
 #line 104 "sample.go"
-	VMOVAPS Y1, 3520(R14)
+	VMOVAPS 3456(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3584(R14), Y1
+	VANDNPS 3264(R14), Y0, Y0
 #line 104 "sample.go"
-	VANDNPS 3392(R14), Y1, Y1
+	VMOVAPS Y0, 3264(R14)
 #line 104 "sample.go"
-	VMOVAPS Y1, 3392(R14)
+	VMOVAPS 3392(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3520(R14), Y1
-#line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JEQ avx2_69
 #line 104 "sample.go"
-	VMOVAPS 4288(R14), Y1
+	VMOVAPS 4160(R14), Y0
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS 4224(R14), Y2
+	VMOVAPS 4096(R14), Y1
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y2, Y2
+	VPCMPEQD 448(R14), Y1, Y1
 #line 104 "sample.go"
-	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
 #line 104 "sample.go"
-	VANDNPS 3520(R14), Y1, Y1
+	VANDNPS 3392(R14), Y0, Y0
 #line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VANDPS 960(R14), Y0, Y0
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 #line 104 "sample.go"
 	JNE avx2_end
 #line 104 "sample.go"
 	MOVBLZX 0(R10)(AX*1), BX
 #line 104 "sample.go"
-	VMOVD BX, X1
+	VMOVD BX, X0
 #line 104 "sample.go"
-	VPBROADCASTD X1, Y1
+	VPBROADCASTD X0, Y0
 #line 105 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y0, Y0
 #line 105 "sample.go"
-	VANDNPS 3520(R14), Y1, Y2
+	VANDNPS 3392(R14), Y0, Y1
 #line 105 "sample.go"
-	VMOVAPS Y2, 3456(R14)
+	VMOVAPS Y1, 3328(R14)
 #line 105 "sample.go"
-	VPCMPEQD Y2, Y2, Y2
+	VPCMPEQD Y1, Y1, Y1
 #line 105 "sample.go"
-	VXORPS Y2, Y1, Y1
+	VXORPS Y1, Y0, Y0
 #line 105 "sample.go"
-	VMOVAPS Y1, 3968(R14)
+	VMOVAPS Y0, 3840(R14)
+	VXORPS Y0, Y0, Y0
+#line 106 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Y1
 #line 105 "sample.go"
-	VMOVAPS 3456(R14), Y1
+	VMOVAPS 3328(R14), Y2
 #line 105 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y2, Y2
 	JEQ avx2_135
-#line 105 "sample.go"
-	VMOVAPS 3456(R14), Y1
-#line 105 "sample.go"
-	MOVQ 5760(R14), AX
-#line 105 "sample.go"
-	MOVQ AX, 2432(R14)
-#line 105 "sample.go"
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 1152(R14)
-#line 105 "sample.go"
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 1088(R14)
-#line 105 "sample.go"
-	VMOVAPS 4032(R14), Y2
-#line 105 "sample.go"
-	VMOVAPS Y2, 1024(R14)
-#line 105 "sample.go"
-	VMOVAPS 4096(R14), Y2
-#line 105 "sample.go"
-	VMOVAPS 4160(R14), Y3
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 320(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 384(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 256(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 448(R14)
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y4, 320(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 832(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 896(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 512(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 576(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 640(R14)
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y4, 640(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 704(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 768(R14)
+#line 105 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 105 "sample.go"
+	MOVQ 5632(R14), AX
+#line 105 "sample.go"
+	MOVQ AX, 2432(R14)
+#line 105 "sample.go"
+	VMOVAPS 3904(R14), Y1
+#line 105 "sample.go"
+	VMOVAPS Y1, 1024(R14)
+#line 105 "sample.go"
+	VMOVAPS 3968(R14), Y1
+#line 105 "sample.go"
+	VMOVAPS 4032(R14), Y2
 avx2_46:
 #line 108 "sample.go"
 	MOVQ 2432(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 3136(R14)
+	CMPQ AX, 2944(R14)
 	JLT avx2_48
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Y4
+	VMOVAPS 320(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1152(R14), Y4, Y4
+	VBLENDVPS Y0, 1152(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 384(R14)
+	VMOVAPS Y3, 320(R14)
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Y4
+	VMOVAPS 384(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1088(R14), Y4, Y4
+	VBLENDVPS Y0, 1088(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 448(R14)
+	VMOVAPS Y3, 384(R14)
 #line 108 "sample.go"
-	VMOVAPS 320(R14), Y4
+	VMOVAPS 256(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1024(R14), Y4, Y4
+	VBLENDVPS Y0, 1024(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 320(R14)
+	VMOVAPS Y3, 256(R14)
 #line 108 "sample.go"
-	VMOVAPS 832(R14), Y4
+	VMOVAPS 832(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VBLENDVPS Y0, Y1, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 832(R14)
+	VMOVAPS Y3, 832(R14)
 #line 108 "sample.go"
-	VMOVAPS 896(R14), Y2
+	VMOVAPS 896(R14), Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y2, Y2
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 896(R14)
+	VMOVAPS Y1, 896(R14)
 	JMP avx2_59
 avx2_48:
 #line 108 "sample.go"
@@ -11099,37 +11238,37 @@ avx2_48:
 #line 108 "sample.go"
 	MOVQ 2432(R14), BX
 #line 108 "sample.go"
-	VBROADCASTSS 12(AX)(BX*1), Y4
+	VBROADCASTSS 12(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2944(R14), Y5
+	VMOVAPS 2816(R14), Y4
 #line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1344(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), AX
-#line 108 "sample.go"
-	MOVQ 2432(R14), BX
-#line 108 "sample.go"
-	VBROADCASTSS 16(AX)(BX*1), Y4
-#line 108 "sample.go"
-	VMOVAPS 2880(R14), Y5
-#line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
-#line 108 "sample.go"
-	VMOVAPS Y4, 1280(R14)
+	VMOVAPS Y3, 1344(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
 	MOVQ 2432(R14), BX
 #line 108 "sample.go"
-	VBROADCASTSS 20(AX)(BX*1), Y4
+	VBROADCASTSS 16(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2816(R14), Y5
+	VMOVAPS 2752(R14), Y4
 #line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1216(R14)
+	VMOVAPS Y3, 1280(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), AX
+#line 108 "sample.go"
+	MOVQ 2432(R14), BX
+#line 108 "sample.go"
+	VBROADCASTSS 20(AX)(BX*1), Y3
+#line 108 "sample.go"
+	VMOVAPS 2688(R14), Y4
+#line 108 "sample.go"
+	VSUBPS Y3, Y4, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1216(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -11142,119 +11281,125 @@ avx2_48:
 	MOVQ 2432(R14), R12
 #line 108 "sample.go"
 	MOVL 4(BX)(R12*1), BX
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 0(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 64(R14)
+#line 104 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 104 "sample.go"
+	VMOVAPS Y3, 7552(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 128(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 192(R14)
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Y4
+	VMOVAPS 1152(R14), Y3
 #line 108 "sample.go"
-	VMOVAPS 1088(R14), Y5
+	VMOVAPS 1088(R14), Y4
 #line 108 "sample.go"
-	VMOVAPS 1024(R14), Y6
-#line 103 "sample.go"
-	VMOVAPS Y0, 64(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 128(R14)
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y7
-#line 103 "sample.go"
-	VMOVAPS Y7, 0(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 192(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 256(R14)
+	VMOVAPS 1024(R14), Y5
 avx2_49:
 #line 108 "sample.go"
 	CMPQ AX, BX
 	JLT avx2_51
 	PCALIGN $32
 #line 108 "sample.go"
-	VMOVAPS 64(R14), Y7
+	VMOVAPS 0(R14), Y6
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y4, Y7, Y7
+	VBLENDVPS Y0, Y3, Y6, Y6
 #line 108 "sample.go"
-	VMOVAPS Y7, 64(R14)
+	VMOVAPS Y6, 0(R14)
 #line 108 "sample.go"
-	VMOVAPS 128(R14), Y4
+	VMOVAPS 64(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y5, Y4, Y4
+	VBLENDVPS Y0, Y4, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 128(R14)
+	VMOVAPS Y3, 64(R14)
 #line 108 "sample.go"
-	VMOVAPS 0(R14), Y4
+	VMOVAPS 7552(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y6, Y4, Y4
+	VBLENDVPS Y0, Y5, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 0(R14)
+	VMOVAPS Y3, 7552(R14)
 #line 108 "sample.go"
-	VMOVAPS 192(R14), Y4
+	VMOVAPS 128(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VBLENDVPS Y0, Y1, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 192(R14)
+	VMOVAPS Y3, 128(R14)
 #line 108 "sample.go"
-	VMOVAPS 256(R14), Y4
+	VMOVAPS 192(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y4, Y4
+	VBLENDVPS Y0, Y2, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 256(R14)
+	VMOVAPS Y3, 192(R14)
 	JMP avx2_52
 avx2_51:
 #line 108 "sample.go"
 	MOVL 0(CX)(AX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Y7
+	VBROADCASTSS 0(DX)(R12*4), Y6
 #line 108 "sample.go"
-	VSUBPS 1344(R14), Y7, Y7
+	VSUBPS 1344(R14), Y6, Y6
 #line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Y8
+	VBROADCASTSS 0(SI)(R12*4), Y7
 #line 108 "sample.go"
-	VSUBPS 1280(R14), Y8, Y8
+	VSUBPS 1280(R14), Y7, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Y9
+	VBROADCASTSS 0(DI)(R12*4), Y8
 #line 108 "sample.go"
-	VSUBPS 1216(R14), Y9, Y9
+	VSUBPS 1216(R14), Y8, Y8
+#line 108 "sample.go"
+	VMULPS Y6, Y6, Y6
 #line 108 "sample.go"
 	VMULPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VMULPS Y8, Y8, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y8, Y8, Y7
 #line 108 "sample.go"
-	VMULPS Y9, Y9, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VCMPPS $1, 1728(R14), Y6, Y7
 #line 108 "sample.go"
-	VCMPPS $1, 1728(R14), Y7, Y8
+	VBROADCASTSS 0(CX)(AX*4), Y8
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(AX*4), Y9
+	VPCMPEQD 1664(R14), Y8, Y8
 #line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y9, Y9
+	VANDNPS Y7, Y8, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
-	VANDPS Y8, Y1, Y9
+	VANDNPS Y0, Y7, Y0
 #line 108 "sample.go"
-	VANDNPS Y1, Y8, Y1
+	VPCMPEQD 448(R14), Y4, Y9
 #line 108 "sample.go"
-	VMOVAPS Y1, 7744(R14)
+	VPCMPEQD 448(R14), Y3, Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y5, Y1
+	VANDPS Y10, Y9, Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y4, Y10
+	VANDNPS Y8, Y9, Y9
 #line 108 "sample.go"
-	VANDPS Y10, Y1, Y1
+	VANDPS 960(R14), Y9, Y9
 #line 108 "sample.go"
-	VANDNPS Y9, Y1, Y1
-#line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y9, Y9
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y7, Y1
+	VCMPPS $1, 1408(R14), Y6, Y6
 #line 109 "sample.go"
-	VANDPS Y1, Y9, Y7
+	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
-	VANDNPS Y9, Y1, Y1
+	VANDNPS Y8, Y6, Y6
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
@@ -11262,146 +11407,156 @@ avx2_51:
 #line 108 "sample.go"
 	VPBROADCASTD X10, Y10
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y10, Y10
+	VPCMPEQD 1536(R14), Y10, Y10
 #line 109 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	VANDNPS Y9, Y10, Y9
 #line 109 "sample.go"
-	VORPS Y7, Y1, Y1
+	VORPS Y9, Y6, Y6
 #line 113 "sample.go"
-	VPADDD 1600(R14), Y6, Y7
+	VPADDD 1600(R14), Y5, Y9
 #line 113 "sample.go"
-	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y9, Y9
 #line 113 "sample.go"
-	VPSRAD $16, Y7, Y7
+	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y1, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y6, Y11
+	VBLENDVPS Y6, Y9, Y5, Y11
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y2, Y12, Y12
+	VBLENDVPS Y6, Y1, Y12, Y12
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y3, Y13, Y13
+	VBLENDVPS Y6, Y2, Y13, Y13
 #line 113 "sample.go"
-	VANDPS Y1, Y9, Y14
+	VANDPS Y6, Y8, Y14
 #line 113 "sample.go"
-	VANDNPS Y9, Y1, Y9
-#line 113 "sample.go"
-	VMOVAPS 64(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y4, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 64(R14)
-#line 113 "sample.go"
-	VMOVAPS 128(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y5, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 128(R14)
+	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
 	VMOVAPS 0(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y6, Y15, Y15
+	VBLENDVPS Y8, Y3, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 0(R14)
 #line 113 "sample.go"
+	VMOVAPS 64(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y4, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 64(R14)
+#line 113 "sample.go"
+	VMOVAPS 7552(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y5, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 7552(R14)
+#line 113 "sample.go"
+	VMOVAPS 128(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y1, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 128(R14)
+#line 113 "sample.go"
 	VMOVAPS 192(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 192(R14)
 #line 113 "sample.go"
-	VMOVAPS 256(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 256(R14)
-#line 113 "sample.go"
-	VMOVAPS 384(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1152(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 448(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1088(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 448(R14)
-#line 113 "sample.go"
 	VMOVAPS 320(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 1024(R14), Y15, Y15
+	VBLENDVPS Y8, 1152(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 320(R14)
 #line 113 "sample.go"
+	VMOVAPS 384(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1088(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1024(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 256(R14)
+#line 113 "sample.go"
 	VMOVAPS 832(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y1, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 832(R14)
 #line 113 "sample.go"
 	VMOVAPS 896(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 896(R14)
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y10, Y15, Y15
+	VBLENDVPS Y8, Y10, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 512(R14)
 #line 113 "sample.go"
-	VANDNPS 576(R14), Y9, Y10
+	VANDNPS 576(R14), Y8, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 576(R14)
 #line 113 "sample.go"
 	VMOVAPS 640(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y11, Y10, Y10
+	VBLENDVPS Y8, Y11, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 640(R14)
 #line 113 "sample.go"
 	VMOVAPS 704(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y12, Y10, Y10
+	VBLENDVPS Y8, Y12, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 704(R14)
 #line 113 "sample.go"
 	VMOVAPS 768(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y13, Y10, Y10
+	VBLENDVPS Y8, Y13, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 768(R14)
 #line 113 "sample.go"
-	VANDPS Y1, Y8, Y1
+	VANDPS Y6, Y7, Y6
 #line 113 "sample.go"
-	VANDNPS Y4, Y1, Y4
+	VANDNPS Y3, Y6, Y3
 #line 113 "sample.go"
-	VANDNPS Y5, Y1, Y5
+	VANDNPS Y4, Y6, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y6, Y6
+	VBLENDVPS Y6, Y9, Y5, Y5
 #line 113 "sample.go"
-	VMOVAPS 7744(R14), Y1
-#line 113 "sample.go"
-	VORPS Y14, Y1, Y1
+	VORPS Y14, Y0, Y0
 #line 108 "sample.go"
 	ADDQ $1, AX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y7
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y6, Y6
 	JNE avx2_49
 	JMP avx2_126
 avx2_52:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VXORPS Y5, Y5, Y5
+#line 103 "sample.go"
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JEQ avx2_129
-avx2_53:
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -11413,82 +11568,86 @@ avx2_53:
 #line 108 "sample.go"
 	MOVQ 2432(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 24(R12)(R13*1), Y4
+	VBROADCASTSS 24(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 2048(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), R12
-#line 108 "sample.go"
-	MOVQ 2432(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 28(R12)(R13*1), Y4
-#line 108 "sample.go"
-	VMOVAPS Y4, 1984(R14)
+	VMOVAPS Y3, 2048(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), R12
 #line 108 "sample.go"
 	MOVQ 2432(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 32(R12)(R13*1), Y4
+	VBROADCASTSS 28(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1920(R14)
+	VMOVAPS Y3, 1984(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), R12
+#line 108 "sample.go"
+	MOVQ 2432(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 32(R12)(R13*1), Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1920(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, Y4
+	VXORPS Y3, Y3, Y3
 #line 103 "sample.go"
-	VMOVAPS Y0, Y5
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VXORPS Y5, Y5, Y5
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y6
+	VXORPS Y6, Y6, Y6
 #line 103 "sample.go"
-	VMOVAPS Y0, 1792(R14)
+	VMOVAPS Y6, 1792(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 1856(R14)
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VMOVAPS Y6, 1856(R14)
 avx2_54:
 #line 108 "sample.go"
 	CMPQ BX, AX
 	JLT avx2_56
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDVPS Y1, 64(R14), Y4, Y2
+	VBLENDVPS Y0, 0(R14), Y3, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1152(R14)
+	VMOVAPS Y1, 1152(R14)
 #line 108 "sample.go"
-	VBLENDVPS Y1, 128(R14), Y5, Y2
+	VBLENDVPS Y0, 64(R14), Y4, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1088(R14)
+	VMOVAPS Y1, 1088(R14)
 #line 108 "sample.go"
-	VBLENDVPS Y1, 0(R14), Y6, Y2
+	VBLENDVPS Y0, 7552(R14), Y5, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1024(R14)
+	VMOVAPS Y1, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Y2
+	VMOVAPS 1792(R14), Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, 192(R14), Y2, Y2
+	VBLENDVPS Y0, 128(R14), Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Y3
+	VMOVAPS 1856(R14), Y2
 #line 108 "sample.go"
-	VBLENDVPS Y1, 256(R14), Y3, Y3
+	VBLENDVPS Y0, 192(R14), Y2, Y2
 	JMP avx2_57
 avx2_56:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Y7
+	VBROADCASTSS 0(DX)(R12*4), Y6
 #line 108 "sample.go"
-	VSUBPS 2048(R14), Y7, Y7
+	VSUBPS 2048(R14), Y6, Y6
 #line 108 "sample.go"
-	VSUBPS 1344(R14), Y7, Y7
+	VSUBPS 1344(R14), Y6, Y6
 #line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Y8
+	VBROADCASTSS 0(SI)(R12*4), Y7
 #line 108 "sample.go"
-	VSUBPS 1984(R14), Y8, Y8
+	VSUBPS 1984(R14), Y7, Y7
 #line 108 "sample.go"
-	VSUBPS 1280(R14), Y8, Y8
+	VSUBPS 1280(R14), Y7, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Y9
+	VBROADCASTSS 0(DI)(R12*4), Y8
 #line 108 "sample.go"
-	VSUBPS 1920(R14), Y9, Y9
+	VSUBPS 1920(R14), Y8, Y8
 #line 108 "sample.go"
-	VSUBPS 1216(R14), Y9, Y9
+	VSUBPS 1216(R14), Y8, Y8
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
@@ -11496,73 +11655,71 @@ avx2_56:
 #line 108 "sample.go"
 	MOVQ 2304(R14), R15
 #line 108 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y10
+	VBROADCASTSS 0(R15)(R13*4), Y9
 #line 108 "sample.go"
-	VADDPS 2112(R14), Y10, Y10
+	VADDPS 2112(R14), Y9, Y9
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
-	ANDQ 7808(R14), R13
+	ANDQ 7616(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y11
+	VBROADCASTSS 0(R11)(R13*4), Y10
 #line 108 "sample.go"
-	VANDPS 2176(R14), Y11, Y11
+	VANDPS 2176(R14), Y10, Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y11, Y11
+	VPCMPEQD 448(R14), Y10, Y10
 #line 108 "sample.go"
-	VMAXPS 2240(R14), Y10, Y10
+	VMAXPS 2240(R14), Y9, Y9
+#line 108 "sample.go"
+	VMULPS Y6, Y6, Y6
 #line 108 "sample.go"
 	VMULPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VMULPS Y8, Y8, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y8, Y8, Y7
 #line 108 "sample.go"
-	VMULPS Y9, Y9, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y9, Y9, Y7
 #line 108 "sample.go"
-	VMULPS Y10, Y10, Y8
+	VCMPPS $1, Y7, Y6, Y7
 #line 108 "sample.go"
-	VCMPPS $1, Y8, Y7, Y8
+	VBROADCASTSS 0(CX)(BX*4), Y8
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y9
+	VPCMPEQD 1664(R14), Y8, Y8
 #line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y9, Y9
+	VANDNPS Y7, Y8, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	VANDNPS Y7, Y10, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y11, Y8
+	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
-	VANDPS Y8, Y1, Y9
+	VANDNPS Y0, Y7, Y0
 #line 108 "sample.go"
-	VANDNPS Y1, Y8, Y1
+	VMOVAPS 64(R14), Y9
 #line 108 "sample.go"
-	VMOVAPS Y1, 7744(R14)
+	VPCMPEQD 448(R14), Y9, Y9
 #line 108 "sample.go"
-	VMOVAPS 128(R14), Y1
+	VMOVAPS 0(R14), Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y10, Y10
 #line 108 "sample.go"
-	VMOVAPS 64(R14), Y10
+	VANDPS Y10, Y9, Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y10, Y10
+	VANDNPS Y8, Y9, Y9
 #line 108 "sample.go"
-	VANDPS Y10, Y1, Y1
+	VANDPS 960(R14), Y9, Y9
 #line 108 "sample.go"
-	VANDNPS Y9, Y1, Y1
-#line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y9, Y9
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y7, Y1
+	VCMPPS $1, 1408(R14), Y6, Y6
 #line 109 "sample.go"
-	VANDPS Y1, Y9, Y7
+	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
-	VANDNPS Y9, Y1, Y1
+	VANDNPS Y8, Y6, Y6
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
@@ -11570,139 +11727,138 @@ avx2_56:
 #line 108 "sample.go"
 	VPBROADCASTD X10, Y10
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y10, Y10
+	VPCMPEQD 1536(R14), Y10, Y10
 #line 109 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	VANDNPS Y9, Y10, Y9
 #line 109 "sample.go"
-	VORPS Y7, Y1, Y1
+	VORPS Y9, Y6, Y6
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y7
+	VMOVAPS 7552(R14), Y9
 #line 113 "sample.go"
-	VPADDD 1600(R14), Y7, Y7
+	VPADDD 1600(R14), Y9, Y9
 #line 113 "sample.go"
-	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y9, Y9
 #line 113 "sample.go"
-	VPSRAD $16, Y7, Y7
+	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y1, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y11
+	VMOVAPS 7552(R14), Y11
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y11, Y11
+	VBLENDVPS Y6, Y9, Y11, Y11
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 113 "sample.go"
-	VBLENDVPS Y1, 192(R14), Y12, Y12
+	VBLENDVPS Y6, 128(R14), Y12, Y12
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 113 "sample.go"
-	VBLENDVPS Y1, 256(R14), Y13, Y13
+	VBLENDVPS Y6, 192(R14), Y13, Y13
 #line 113 "sample.go"
-	VANDPS Y1, Y9, Y14
+	VANDPS Y6, Y8, Y14
 #line 113 "sample.go"
-	VANDNPS Y9, Y1, Y9
+	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
-	VBLENDVPS Y9, 64(R14), Y4, Y4
+	VBLENDVPS Y8, 0(R14), Y3, Y3
 #line 113 "sample.go"
-	VBLENDVPS Y9, 128(R14), Y5, Y5
+	VBLENDVPS Y8, 64(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y9, 0(R14), Y6, Y6
+	VBLENDVPS Y8, 7552(R14), Y5, Y5
 #line 113 "sample.go"
 	VMOVAPS 1792(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 192(R14), Y15, Y15
+	VBLENDVPS Y8, 128(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 1792(R14)
 #line 113 "sample.go"
 	VMOVAPS 1856(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 256(R14), Y15, Y15
+	VBLENDVPS Y8, 192(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 1856(R14)
 #line 113 "sample.go"
-	VMOVAPS 384(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1152(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 448(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1088(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 448(R14)
-#line 113 "sample.go"
 	VMOVAPS 320(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 1024(R14), Y15, Y15
+	VBLENDVPS Y8, 1152(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 320(R14)
 #line 113 "sample.go"
+	VMOVAPS 384(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1088(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1024(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 256(R14)
+#line 113 "sample.go"
 	VMOVAPS 832(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y1, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 832(R14)
 #line 113 "sample.go"
 	VMOVAPS 896(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 896(R14)
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y10, Y15, Y15
+	VBLENDVPS Y8, Y10, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 512(R14)
 #line 113 "sample.go"
-	VANDNPS 576(R14), Y9, Y10
+	VANDNPS 576(R14), Y8, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 576(R14)
 #line 113 "sample.go"
 	VMOVAPS 640(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y11, Y10, Y10
+	VBLENDVPS Y8, Y11, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 640(R14)
 #line 113 "sample.go"
 	VMOVAPS 704(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y12, Y10, Y10
+	VBLENDVPS Y8, Y12, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 704(R14)
 #line 113 "sample.go"
 	VMOVAPS 768(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y13, Y10, Y10
+	VBLENDVPS Y8, Y13, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 768(R14)
 #line 113 "sample.go"
-	VANDPS Y1, Y8, Y1
+	VANDPS Y6, Y7, Y6
 #line 113 "sample.go"
-	VANDNPS 64(R14), Y1, Y8
+	VANDNPS 0(R14), Y6, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 64(R14)
+	VMOVAPS Y7, 0(R14)
 #line 113 "sample.go"
-	VANDNPS 128(R14), Y1, Y8
+	VANDNPS 64(R14), Y6, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 128(R14)
+	VMOVAPS Y7, 64(R14)
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y8
+	VMOVAPS 7552(R14), Y7
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y8, Y8
+	VBLENDVPS Y6, Y9, Y7, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 0(R14)
+	VMOVAPS Y7, 7552(R14)
 #line 113 "sample.go"
-	VMOVAPS 7744(R14), Y1
-#line 113 "sample.go"
-	VORPS Y14, Y1, Y1
+	VORPS Y14, Y0, Y0
 #line 108 "sample.go"
 	ADDQ $1, BX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y7
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y6, Y6
 	JNE avx2_54
 	JMP avx2_128
 avx2_57:
@@ -11713,59 +11869,56 @@ avx2_57:
 #line 108 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y4
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y3, Y3
 	JNE avx2_46
 	JMP avx2_130
 avx2_59:
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JEQ avx2_67
 avx2_60:
+#line 103 "sample.go"
+	VXORPS Y1, Y1, Y1
+#line 103 "sample.go"
+	VXORPS Y2, Y2, Y2
+#line 104 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 103 "sample.go"
+	VXORPS Y5, Y5, Y5
 #line 108 "sample.go"
-	MOVQ 5696(R14), AX
-#line 103 "sample.go"
-	VMOVAPS Y0, Y2
-#line 103 "sample.go"
-	VMOVAPS Y0, Y3
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y0, Y5
-#line 103 "sample.go"
-	VMOVAPS Y0, 0(R14)
+	MOVQ 5568(R14), AX
 avx2_61:
 #line 108 "sample.go"
-	CMPQ AX, 3072(R14)
+	CMPQ AX, 2880(R14)
 	JLT avx2_63
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDVPS Y1, 384(R14), Y2, Y2
+	VBLENDVPS Y0, 320(R14), Y1, Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, 448(R14), Y3, Y3
+	VBLENDVPS Y0, 384(R14), Y2, Y2
 #line 108 "sample.go"
-	VBLENDVPS Y1, 320(R14), Y4, Y4
+	VBLENDVPS Y0, 256(R14), Y3, Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 832(R14), Y5, Y5
+	VBLENDVPS Y0, 832(R14), Y4, Y4
 #line 108 "sample.go"
-	VMOVAPS 0(R14), Y6
-#line 108 "sample.go"
-	VBLENDVPS Y1, 896(R14), Y6, Y6
-#line 108 "sample.go"
-	VMOVAPS Y6, 0(R14)
+	VBLENDVPS Y0, 896(R14), Y5, Y5
 	JMP avx2_66
 avx2_63:
 #line 108 "sample.go"
 	MOVQ AX, BX
 #line 108 "sample.go"
-	ADDQ 2752(R14), BX
+	ADDQ 2624(R14), BX
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Y6
 #line 108 "sample.go"
-	VMOVAPS 2560(R14), Y7
+	VMOVAPS 3136(R14), Y7
 #line 108 "sample.go"
 	VPCMPGTD Y6, Y7, Y7
 #line 108 "sample.go"
@@ -11773,19 +11926,19 @@ avx2_63:
 #line 108 "sample.go"
 	VXORPS Y8, Y7, Y9
 #line 108 "sample.go"
-	VANDNPS Y1, Y7, Y8
+	VANDNPS Y0, Y7, Y8
 #line 108 "sample.go"
-	VANDPS Y7, Y1, Y1
+	VANDPS Y7, Y0, Y0
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 64(R12)(BX*4), Y10
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 128(R12)(BX*4), Y11
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 192(R12)(BX*4), Y12
 #line 108 "sample.go"
@@ -11816,11 +11969,11 @@ avx2_63:
 #line 108 "sample.go"
 	VPGATHERDD Y12, 0(R9)(Y11*1), Y14
 #line 108 "sample.go"
-	VMOVAPS 3328(R14), Y11
+	VMOVAPS 3200(R14), Y11
 #line 108 "sample.go"
 	VPADDD Y6, Y11, Y11
 #line 108 "sample.go"
-	VANDPS 3264(R14), Y11, Y11
+	VANDPS 3072(R14), Y11, Y11
 #line 108 "sample.go"
 	VPSLLD $3, Y11, Y12
 #line 108 "sample.go"
@@ -11834,15 +11987,15 @@ avx2_63:
 #line 108 "sample.go"
 	VPSRLVD Y12, Y15, Y6
 #line 108 "sample.go"
-	VANDPS 3200(R14), Y6, Y6
+	VANDPS 3008(R14), Y6, Y6
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Y9
+	VMOVAPS 384(R14), Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y9, Y9
+	VPCMPEQD 448(R14), Y9, Y9
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Y11
+	VMOVAPS 320(R14), Y11
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y11, Y11
+	VPCMPEQD 448(R14), Y11, Y11
 #line 108 "sample.go"
 	VANDPS Y11, Y9, Y9
 #line 108 "sample.go"
@@ -11860,13 +12013,13 @@ avx2_63:
 #line 109 "sample.go"
 	VANDNPS Y8, Y9, Y9
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y6, Y6
+	VPCMPEQD 1536(R14), Y6, Y6
 #line 109 "sample.go"
 	VANDNPS Y10, Y6, Y6
 #line 109 "sample.go"
 	VORPS Y6, Y9, Y6
 #line 113 "sample.go"
-	VMOVAPS 320(R14), Y9
+	VMOVAPS 256(R14), Y9
 #line 113 "sample.go"
 	VPADDD 1600(R14), Y9, Y9
 #line 113 "sample.go"
@@ -11874,9 +12027,9 @@ avx2_63:
 #line 113 "sample.go"
 	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y6, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VMOVAPS 320(R14), Y11
+	VMOVAPS 256(R14), Y11
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y11, Y11
 #line 113 "sample.go"
@@ -11888,19 +12041,15 @@ avx2_63:
 #line 113 "sample.go"
 	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
+	VBLENDVPS Y8, 320(R14), Y1, Y1
+#line 113 "sample.go"
 	VBLENDVPS Y8, 384(R14), Y2, Y2
 #line 113 "sample.go"
-	VBLENDVPS Y8, 448(R14), Y3, Y3
+	VBLENDVPS Y8, 256(R14), Y3, Y3
 #line 113 "sample.go"
-	VBLENDVPS Y8, 320(R14), Y4, Y4
+	VBLENDVPS Y8, 832(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y8, 832(R14), Y5, Y5
-#line 113 "sample.go"
-	VMOVAPS 0(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 896(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 0(R14)
+	VBLENDVPS Y8, 896(R14), Y5, Y5
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
@@ -11932,26 +12081,27 @@ avx2_63:
 #line 113 "sample.go"
 	VANDNPS Y6, Y7, Y6
 #line 113 "sample.go"
+	VANDNPS 320(R14), Y6, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 320(R14)
+#line 113 "sample.go"
 	VANDNPS 384(R14), Y6, Y7
 #line 113 "sample.go"
 	VMOVAPS Y7, 384(R14)
 #line 113 "sample.go"
-	VANDNPS 448(R14), Y6, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 448(R14)
-#line 113 "sample.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS 256(R14), Y7
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y7, Y7
 #line 113 "sample.go"
-	VMOVAPS Y7, 320(R14)
+	VMOVAPS Y7, 256(R14)
 #line 113 "sample.go"
-	VORPS Y1, Y14, Y1
+	VORPS Y0, Y14, Y0
 avx2_65:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y6
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
 	JNE avx2_61
@@ -11960,526 +12110,560 @@ avx2_66:
 #line 108 "sample.go"
 	VMOVAPS 512(R14), Y6
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y6, Y6
+	VBLENDVPS Y0, Y1, Y6, Y6
 #line 108 "sample.go"
 	VMOVAPS Y6, 512(R14)
 #line 108 "sample.go"
-	VMOVAPS 576(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 576(R14)
-#line 108 "sample.go"
-	VMOVAPS 640(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y4, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 640(R14)
-#line 108 "sample.go"
-	VMOVAPS 704(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y5, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 704(R14)
-#line 108 "sample.go"
-	VMOVAPS 768(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, 0(R14), Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 768(R14)
-avx2_67:
-#line 108 "sample.go"
 	VMOVAPS 576(R14), Y1
 #line 108 "sample.go"
-	VPCMPEQD 5056(R14), Y1, Y1
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS 512(R14), Y2
+	VMOVAPS Y1, 576(R14)
 #line 108 "sample.go"
-	VPCMPEQD 5056(R14), Y2, Y2
+	VMOVAPS 640(R14), Y1
 #line 108 "sample.go"
-	VANDPS Y2, Y1, Y1
+	VBLENDVPS Y0, Y3, Y1, Y1
 #line 108 "sample.go"
-	VANDPS 3456(R14), Y1, Y1
+	VMOVAPS Y1, 640(R14)
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VMOVAPS 704(R14), Y1
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 704(R14)
+#line 108 "sample.go"
+	VMOVAPS 768(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y5, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 768(R14)
+avx2_67:
+#line 108 "sample.go"
+	VMOVAPS 576(R14), Y0
+#line 108 "sample.go"
+	VPCMPEQD 4928(R14), Y0, Y0
+#line 108 "sample.go"
+	VMOVAPS 512(R14), Y1
+#line 108 "sample.go"
+	VPCMPEQD 4928(R14), Y1, Y1
+#line 108 "sample.go"
+	VANDPS Y1, Y0, Y0
+#line 108 "sample.go"
+	VANDPS 3328(R14), Y0, Y0
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y0
+#line 108 "sample.go"
+	VTESTPS Y0, Y0
 #line 108 "sample.go"
 	JNE avx2_end
 #line 108 "sample.go"
-	VMOVAPS 576(R14), Y1
+	VMOVAPS 576(R14), Y0
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y0, Y0
 #line 108 "sample.go"
-	VMOVAPS 512(R14), Y2
+	VMOVAPS 512(R14), Y1
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y2, Y2
+	VPCMPEQD 448(R14), Y1, Y1
 #line 108 "sample.go"
-	VANDPS Y2, Y1, Y2
+	VANDPS Y1, Y0, Y1
 #line 108 "sample.go"
-	VANDPS 3456(R14), Y2, Y3
+	VANDPS 3328(R14), Y1, Y2
 #line 108 "sample.go"
-	VANDNPS 3456(R14), Y2, Y4
+	VANDNPS 3328(R14), Y1, Y3
 #line 111 "sample.go"
-	VMOVAPS 512(R14), Y5
+	VMOVAPS 512(R14), Y4
 #line 111 "sample.go"
-	VPCMPEQD 1536(R14), Y5, Y5
+	VPCMPEQD 1472(R14), Y4, Y4
 #line 111 "sample.go"
-	VANDPS Y5, Y1, Y1
+	VANDPS Y4, Y0, Y4
 #line 111 "sample.go"
-	VANDNPS Y4, Y1, Y4
+	VANDNPS Y3, Y4, Y0
 #line 111 "sample.go"
-	VORPS Y4, Y3, Y3
+	VORPS Y0, Y2, Y0
 #line 111 "sample.go"
-	VANDNPS 3968(R14), Y2, Y2
+	VANDNPS 3840(R14), Y1, Y1
 #line 111 "sample.go"
-	VANDPS Y1, Y2, Y1
+	VANDPS Y4, Y1, Y1
 #line 111 "sample.go"
-	VMOVAPS 1472(R14), Y2
+	VMOVAPS 1536(R14), Y2
 #line 111 "sample.go"
-	VBLENDVPS Y1, 1536(R14), Y2, Y2
+	VBLENDVPS Y1, 1472(R14), Y2, Y2
 #line 111 "sample.go"
-	VMOVAPS 4032(R14), Y4
+	VMOVAPS 3904(R14), Y3
 #line 111 "sample.go"
-	VBLENDVPS Y1, 640(R14), Y4, Y4
+	VBLENDVPS Y1, 640(R14), Y3, Y3
 #line 111 "sample.go"
-	VMOVAPS 4096(R14), Y5
+	VMOVAPS 3968(R14), Y4
 #line 111 "sample.go"
-	VBLENDVPS Y1, 704(R14), Y5, Y5
+	VBLENDVPS Y1, 704(R14), Y4, Y4
 #line 111 "sample.go"
-	VMOVAPS 4160(R14), Y6
+	VMOVAPS 4032(R14), Y5
 #line 111 "sample.go"
-	VBLENDVPS Y1, 768(R14), Y6, Y1
+	VBLENDVPS Y1, 768(R14), Y5, Y5
 #line 111 "sample.go"
-	VANDNPS Y2, Y3, Y2
+	VANDNPS Y2, Y0, Y1
 #line 111 "sample.go"
-	VBLENDVPS Y3, 640(R14), Y4, Y4
+	VBLENDVPS Y0, 640(R14), Y3, Y2
 #line 111 "sample.go"
-	VBLENDVPS Y3, 704(R14), Y5, Y5
+	VBLENDVPS Y0, 704(R14), Y4, Y3
 #line 111 "sample.go"
-	VBLENDVPS Y3, 768(R14), Y1, Y1
+	VBLENDVPS Y0, 768(R14), Y5, Y4
 avx2_68:
 #line 111 "sample.go"
-	VANDPS 3520(R14), Y3, Y6
+	VANDPS 3392(R14), Y0, Y5
 #line 111 "sample.go"
-	VANDNPS 3520(R14), Y3, Y7
+	VANDNPS 3392(R14), Y0, Y6
 #line 111 "sample.go"
-	VMOVAPS 3648(R14), Y8
+	VMOVAPS 3520(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 4224(R14), Y8, Y8
+	VBLENDVPS Y6, 4096(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 3648(R14)
+	VMOVAPS Y7, 3520(R14)
 #line 111 "sample.go"
-	VMOVAPS 3712(R14), Y8
+	VMOVAPS 3584(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 4288(R14), Y8, Y8
+	VBLENDVPS Y6, 4160(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 3712(R14)
+	VMOVAPS Y7, 3584(R14)
 #line 111 "sample.go"
-	VMOVAPS 3776(R14), Y8
+	VMOVAPS 3648(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 4032(R14), Y8, Y8
+	VBLENDVPS Y6, 3904(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 3776(R14)
+	VMOVAPS Y7, 3648(R14)
 #line 111 "sample.go"
-	VMOVAPS 3840(R14), Y8
+	VMOVAPS 3712(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 4096(R14), Y8, Y8
+	VBLENDVPS Y6, 3968(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 3840(R14)
+	VMOVAPS Y7, 3712(R14)
 #line 111 "sample.go"
-	VMOVAPS 3904(R14), Y8
+	VMOVAPS 3776(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 4160(R14), Y8, Y8
+	VBLENDVPS Y6, 4032(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 3904(R14)
+	VMOVAPS Y7, 3776(R14)
 #line 111 "sample.go"
-	VMOVAPS 4544(R14), Y8
+	VMOVAPS 4416(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 5376(R14), Y8, Y8
+	VBLENDVPS Y6, 5248(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4544(R14)
+	VMOVAPS Y7, 4416(R14)
 #line 111 "sample.go"
-	VMOVAPS 4608(R14), Y8
+	VMOVAPS 4480(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y7, 5312(R14), Y8, Y8
+	VBLENDVPS Y6, 5184(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y8, 4608(R14)
-#line 111 "sample.go"
-	VMOVAPS 4352(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, 5440(R14), Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4352(R14)
-#line 111 "sample.go"
-	VMOVAPS 4416(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, 5248(R14), Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4416(R14)
-#line 111 "sample.go"
-	VMOVAPS 4480(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, 5184(R14), Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4480(R14)
-#line 111 "sample.go"
-	VMOVAPS 4672(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, Y2, Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4672(R14)
-#line 111 "sample.go"
-	VANDNPS 4736(R14), Y7, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4736(R14)
-#line 111 "sample.go"
-	VMOVAPS 4800(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, Y4, Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4800(R14)
-#line 111 "sample.go"
-	VMOVAPS 4864(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, Y5, Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4864(R14)
-#line 111 "sample.go"
-	VMOVAPS 4928(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, Y1, Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4928(R14)
-#line 111 "sample.go"
-	VANDPS 3584(R14), Y3, Y3
+	VMOVAPS Y7, 4480(R14)
 #line 111 "sample.go"
 	VMOVAPS 4224(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y2, Y7, Y7
+	VBLENDVPS Y6, 5312(R14), Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4224(R14)
 #line 111 "sample.go"
-	VANDNPS 4288(R14), Y3, Y2
+	VMOVAPS 4288(R14), Y7
 #line 111 "sample.go"
-	VMOVAPS Y2, 4288(R14)
+	VBLENDVPS Y6, 5120(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS 4032(R14), Y2
+	VMOVAPS Y7, 4288(R14)
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y4, Y2, Y2
+	VMOVAPS 4352(R14), Y7
 #line 111 "sample.go"
-	VMOVAPS Y2, 4032(R14)
+	VBLENDVPS Y6, 5056(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS 4096(R14), Y2
+	VMOVAPS Y7, 4352(R14)
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y5, Y2, Y2
+	VMOVAPS 4544(R14), Y7
 #line 111 "sample.go"
-	VMOVAPS Y2, 4096(R14)
+	VBLENDVPS Y6, Y1, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS 4160(R14), Y2
+	VMOVAPS Y7, 4544(R14)
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y1, Y2, Y2
+	VANDNPS 4608(R14), Y6, Y7
 #line 111 "sample.go"
-	VMOVAPS Y2, 4160(R14)
+	VMOVAPS Y7, 4608(R14)
 #line 111 "sample.go"
-	VORPS 3392(R14), Y6, Y1
+	VMOVAPS 4672(R14), Y7
 #line 111 "sample.go"
-	VMOVAPS Y1, 3392(R14)
+	VBLENDVPS Y6, Y2, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4672(R14)
+#line 111 "sample.go"
+	VMOVAPS 4736(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, Y3, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4736(R14)
+#line 111 "sample.go"
+	VMOVAPS 4800(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, Y4, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4800(R14)
+#line 111 "sample.go"
+	VANDPS 3456(R14), Y0, Y0
+#line 111 "sample.go"
+	VMOVAPS 4096(R14), Y6
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y1, Y6, Y6
+#line 111 "sample.go"
+	VMOVAPS Y6, 4096(R14)
+#line 111 "sample.go"
+	VANDNPS 4160(R14), Y0, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4160(R14)
+#line 111 "sample.go"
+	VMOVAPS 3904(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y2, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 3904(R14)
+#line 111 "sample.go"
+	VMOVAPS 3968(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y3, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 3968(R14)
+#line 111 "sample.go"
+	VMOVAPS 4032(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4032(R14)
+#line 111 "sample.go"
+	VORPS 3264(R14), Y5, Y0
+#line 111 "sample.go"
+	VMOVAPS Y0, 3264(R14)
 avx2_69:
 #line 104 "sample.go"
-	MOVQ 5120(R14), AX
+	MOVQ 4992(R14), AX
 #line 104 "sample.go"
 	ADDQ $1, AX
 #line 104 "sample.go"
-	MOVQ AX, 5120(R14)
+	MOVQ AX, 4992(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VANDPS 960(R14), Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE avx2_41
 	JMP avx2_137
 avx2_70:
 #line 104 "sample.go"
-	MOVQ 6016(R14), AX
+	MOVQ 5888(R14), AX
 #line 104 "sample.go"
 	ADDQ $36, AX
 #line 104 "sample.go"
-	MOVQ AX, 6016(R14)
+	MOVQ AX, 5888(R14)
+avx2_71:
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VANDPS 960(R14), Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE avx2_7
 	JMP avx2_139
 avx2_72:
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JEQ avx2_104
 avx2_73:
-#line 104 "sample.go"
-	MOVQ 5696(R14), AX
-#line 104 "sample.go"
-	MOVQ AX, 3648(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3584(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3648(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
 	VMOVAPS Y0, 3712(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 3776(R14)
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y1
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y1, 3840(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 3904(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 3968(R14)
+	VMOVAPS Y0, 3840(R14)
+#line 104 "sample.go"
+	MOVQ 5568(R14), AX
+#line 104 "sample.go"
+	MOVQ AX, 3520(R14)
 avx2_74:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3520(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 3072(R14)
+	CMPQ AX, 2880(R14)
 	JLT avx2_76
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3712(R14), Y2
+	VMOVAPS 3584(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4544(R14), Y2, Y2
+	VBLENDVPS Y0, 4416(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 3712(R14)
+	VMOVAPS Y1, 3584(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3776(R14), Y2
+	VMOVAPS 3648(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4608(R14), Y2, Y2
+	VBLENDVPS Y0, 4480(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 3776(R14)
+	VMOVAPS Y1, 3648(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3840(R14), Y2
+	VMOVAPS 3712(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4352(R14), Y2, Y2
+	VBLENDVPS Y0, 4224(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 3840(R14)
+	VMOVAPS Y1, 3712(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3904(R14), Y2
+	VMOVAPS 3776(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4416(R14), Y2, Y2
+	VBLENDVPS Y0, 4288(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 3904(R14)
+	VMOVAPS Y1, 3776(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3968(R14), Y2
+	VMOVAPS 3840(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 4480(R14), Y2, Y2
+	VBLENDVPS Y0, 4352(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 3968(R14)
+	VMOVAPS Y1, 3840(R14)
 	JMP avx2_103
 avx2_76:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3520(R14), AX
 #line 104 "sample.go"
-	ADDQ 2752(R14), AX
+	ADDQ 2624(R14), AX
 #line 104 "sample.go"
-	MOVQ 2688(R14), BX
+	MOVQ 2560(R14), BX
 #line 104 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y1
+	VMOVUPS 0(BX)(AX*4), Y0
 #line 104 "sample.go"
-	VMOVAPS 2560(R14), Y2
+	VMOVAPS 3136(R14), Y1
 #line 104 "sample.go"
-	VPCMPGTD Y1, Y2, Y2
+	VPCMPGTD Y0, Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 3584(R14)
+	VMOVAPS Y1, 3456(R14)
 #line 104 "sample.go"
-	VMOVAPS 3584(R14), Y2
+	VMOVAPS 3456(R14), Y1
 #line 104 "sample.go"
-	VPCMPEQD Y3, Y3, Y3
+	VPCMPEQD Y2, Y2, Y2
 #line 104 "sample.go"
-	VXORPS Y3, Y2, Y2
+	VXORPS Y2, Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS 3584(R14), Y3
+	VMOVAPS 3456(R14), Y2
 #line 104 "sample.go"
-	VANDNPS 3392(R14), Y3, Y3
+	VANDNPS 3264(R14), Y2, Y2
 #line 104 "sample.go"
-	VMOVAPS Y3, 3520(R14)
+	VMOVAPS Y2, 3392(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y3
+	VMOVAPS 3264(R14), Y2
 #line 104 "sample.go"
-	VANDPS 3584(R14), Y3, Y3
+	VANDPS 3456(R14), Y2, Y2
 #line 104 "sample.go"
-	VMOVAPS Y3, 3392(R14)
+	VMOVAPS Y2, 3264(R14)
 #line 104 "sample.go"
-	MOVQ 2688(R14), BX
+	MOVQ 2560(R14), BX
 #line 104 "sample.go"
-	VMOVUPS 64(BX)(AX*4), Y3
+	VMOVUPS 64(BX)(AX*4), Y2
 #line 104 "sample.go"
-	MOVQ 2688(R14), BX
+	MOVQ 2560(R14), BX
 #line 104 "sample.go"
-	VMOVUPS 128(BX)(AX*4), Y4
+	VMOVUPS 128(BX)(AX*4), Y3
 #line 104 "sample.go"
-	MOVQ 2688(R14), BX
+	MOVQ 2560(R14), BX
 #line 104 "sample.go"
-	VMOVUPS 192(BX)(AX*4), Y5
+	VMOVUPS 192(BX)(AX*4), Y4
 #line 104 "sample.go"
-	VMOVAPS 3520(R14), Y6
+	VMOVAPS 3392(R14), Y5
 #line 104 "sample.go"
-	VTESTPS Y6, Y6
+	VTESTPS Y5, Y5
 	JEQ avx2_102
+#line 104 "sample.go"
+	VMULPS Y2, Y2, Y2
 #line 104 "sample.go"
 	VMULPS Y3, Y3, Y3
 #line 104 "sample.go"
-	VMULPS Y4, Y4, Y4
+	VADDPS Y3, Y2, Y2
 #line 104 "sample.go"
-	VADDPS Y4, Y3, Y3
+	VMULPS Y4, Y4, Y3
 #line 104 "sample.go"
-	VMULPS Y5, Y5, Y4
+	VADDPS Y3, Y2, Y2
 #line 104 "sample.go"
-	VADDPS Y4, Y3, Y3
+	VMOVAPS Y2, 1408(R14)
 #line 104 "sample.go"
-	VMOVAPS Y3, 1408(R14)
+	VMOVAPS 3200(R14), Y2
 #line 104 "sample.go"
-	VMOVAPS 3328(R14), Y3
+	VPADDD Y0, Y2, Y2
 #line 104 "sample.go"
-	VPADDD Y1, Y3, Y3
+	VANDPS 3072(R14), Y2, Y2
 #line 104 "sample.go"
-	VANDPS 3264(R14), Y3, Y3
+	VPSLLD $3, Y2, Y3
 #line 104 "sample.go"
-	VPSLLD $3, Y3, Y4
+	VPSUBD Y2, Y0, Y0
 #line 104 "sample.go"
-	VPSUBD Y3, Y1, Y1
+	VXORPS Y4, Y4, Y4
 #line 104 "sample.go"
-	VXORPS Y5, Y5, Y5
+	VMOVAPS Y1, Y2
 #line 104 "sample.go"
-	VMOVAPS Y2, Y3
+	VPGATHERDD Y2, 0(R10)(Y0*1), Y4
 #line 104 "sample.go"
-	VPGATHERDD Y3, 0(R10)(Y1*1), Y5
+	VPSRLVD Y3, Y4, Y0
 #line 104 "sample.go"
-	VPSRLVD Y4, Y5, Y1
+	VANDPS 3008(R14), Y0, Y0
 #line 104 "sample.go"
-	VANDPS 3200(R14), Y1, Y1
+	VMOVAPS 4480(R14), Y1
 #line 104 "sample.go"
-	VMOVAPS 4608(R14), Y2
+	VPCMPEQD 448(R14), Y1, Y1
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y2, Y2
+	VMOVAPS 4416(R14), Y2
 #line 104 "sample.go"
-	VMOVAPS 4544(R14), Y3
+	VPCMPEQD 448(R14), Y2, Y2
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y3, Y3
+	VANDPS Y2, Y1, Y1
 #line 104 "sample.go"
-	VANDPS Y3, Y2, Y2
+	VANDNPS 3392(R14), Y1, Y1
 #line 104 "sample.go"
-	VANDNPS 3520(R14), Y2, Y2
+	VANDPS 960(R14), Y1, Y1
 #line 104 "sample.go"
-	VANDPS 960(R14), Y2, Y2
-#line 104 "sample.go"
-	VTESTPS Y2, Y2
+	VTESTPS Y1, Y1
 #line 104 "sample.go"
 	JNE avx2_end
 #line 105 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y0, Y0
 #line 105 "sample.go"
-	VANDNPS 3520(R14), Y1, Y2
+	VANDNPS 3392(R14), Y0, Y1
 #line 105 "sample.go"
-	VMOVAPS Y2, 3456(R14)
+	VMOVAPS Y1, 3328(R14)
 #line 105 "sample.go"
-	VPCMPEQD Y2, Y2, Y2
+	VPCMPEQD Y1, Y1, Y1
 #line 105 "sample.go"
-	VXORPS Y2, Y1, Y1
+	VXORPS Y1, Y0, Y0
 #line 105 "sample.go"
-	VMOVAPS Y1, 4032(R14)
+	VMOVAPS Y0, 3904(R14)
+	VXORPS Y0, Y0, Y0
+#line 106 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Y1
 #line 105 "sample.go"
-	VMOVAPS 3456(R14), Y1
+	VMOVAPS 3328(R14), Y2
 #line 105 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y2, Y2
 	JEQ avx2_152
-#line 105 "sample.go"
-	VMOVAPS 3456(R14), Y1
-#line 105 "sample.go"
-	MOVQ 5760(R14), AX
-#line 105 "sample.go"
-	MOVQ AX, 2432(R14)
-#line 105 "sample.go"
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 1152(R14)
-#line 105 "sample.go"
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 1088(R14)
-#line 105 "sample.go"
-	VMOVAPS 4352(R14), Y2
-#line 105 "sample.go"
-	VMOVAPS Y2, 1024(R14)
-#line 105 "sample.go"
-	VMOVAPS 4416(R14), Y2
-#line 105 "sample.go"
-	VMOVAPS 4480(R14), Y3
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 320(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 384(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 256(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 448(R14)
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y4, 320(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 832(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 896(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 512(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 576(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 640(R14)
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y4, 640(R14)
+	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 704(R14)
 #line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
 	VMOVAPS Y0, 768(R14)
+#line 105 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 105 "sample.go"
+	MOVQ 5632(R14), AX
+#line 105 "sample.go"
+	MOVQ AX, 2432(R14)
+#line 105 "sample.go"
+	VMOVAPS 4224(R14), Y1
+#line 105 "sample.go"
+	VMOVAPS Y1, 1024(R14)
+#line 105 "sample.go"
+	VMOVAPS 4288(R14), Y1
+#line 105 "sample.go"
+	VMOVAPS 4352(R14), Y2
 avx2_79:
 #line 108 "sample.go"
 	MOVQ 2432(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 3136(R14)
+	CMPQ AX, 2944(R14)
 	JLT avx2_81
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Y4
+	VMOVAPS 320(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1152(R14), Y4, Y4
+	VBLENDVPS Y0, 1152(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 384(R14)
+	VMOVAPS Y3, 320(R14)
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Y4
+	VMOVAPS 384(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1088(R14), Y4, Y4
+	VBLENDVPS Y0, 1088(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 448(R14)
+	VMOVAPS Y3, 384(R14)
 #line 108 "sample.go"
-	VMOVAPS 320(R14), Y4
+	VMOVAPS 256(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 1024(R14), Y4, Y4
+	VBLENDVPS Y0, 1024(R14), Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 320(R14)
+	VMOVAPS Y3, 256(R14)
 #line 108 "sample.go"
-	VMOVAPS 832(R14), Y4
+	VMOVAPS 832(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VBLENDVPS Y0, Y1, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 832(R14)
+	VMOVAPS Y3, 832(R14)
 #line 108 "sample.go"
-	VMOVAPS 896(R14), Y2
+	VMOVAPS 896(R14), Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y2, Y2
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 896(R14)
+	VMOVAPS Y1, 896(R14)
 	JMP avx2_92
 avx2_81:
 #line 108 "sample.go"
@@ -12487,37 +12671,37 @@ avx2_81:
 #line 108 "sample.go"
 	MOVQ 2432(R14), BX
 #line 108 "sample.go"
-	VBROADCASTSS 12(AX)(BX*1), Y4
+	VBROADCASTSS 12(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2944(R14), Y5
+	VMOVAPS 2816(R14), Y4
 #line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1344(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), AX
-#line 108 "sample.go"
-	MOVQ 2432(R14), BX
-#line 108 "sample.go"
-	VBROADCASTSS 16(AX)(BX*1), Y4
-#line 108 "sample.go"
-	VMOVAPS 2880(R14), Y5
-#line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
-#line 108 "sample.go"
-	VMOVAPS Y4, 1280(R14)
+	VMOVAPS Y3, 1344(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
 	MOVQ 2432(R14), BX
 #line 108 "sample.go"
-	VBROADCASTSS 20(AX)(BX*1), Y4
+	VBROADCASTSS 16(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2816(R14), Y5
+	VMOVAPS 2752(R14), Y4
 #line 108 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1216(R14)
+	VMOVAPS Y3, 1280(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), AX
+#line 108 "sample.go"
+	MOVQ 2432(R14), BX
+#line 108 "sample.go"
+	VBROADCASTSS 20(AX)(BX*1), Y3
+#line 108 "sample.go"
+	VMOVAPS 2688(R14), Y4
+#line 108 "sample.go"
+	VSUBPS Y3, Y4, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1216(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -12530,119 +12714,125 @@ avx2_81:
 	MOVQ 2432(R14), R12
 #line 108 "sample.go"
 	MOVL 4(BX)(R12*1), BX
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 0(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 64(R14)
+#line 104 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 104 "sample.go"
+	VMOVAPS Y3, 7552(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 128(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 192(R14)
 #line 108 "sample.go"
-	VMOVAPS 1152(R14), Y4
+	VMOVAPS 1152(R14), Y3
 #line 108 "sample.go"
-	VMOVAPS 1088(R14), Y5
+	VMOVAPS 1088(R14), Y4
 #line 108 "sample.go"
-	VMOVAPS 1024(R14), Y6
-#line 103 "sample.go"
-	VMOVAPS Y0, 64(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 128(R14)
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y7
-#line 103 "sample.go"
-	VMOVAPS Y7, 0(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 192(R14)
-#line 103 "sample.go"
-	VMOVAPS Y0, 256(R14)
+	VMOVAPS 1024(R14), Y5
 avx2_82:
 #line 108 "sample.go"
 	CMPQ AX, BX
 	JLT avx2_84
 	PCALIGN $32
 #line 108 "sample.go"
-	VMOVAPS 64(R14), Y7
+	VMOVAPS 0(R14), Y6
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y4, Y7, Y7
+	VBLENDVPS Y0, Y3, Y6, Y6
 #line 108 "sample.go"
-	VMOVAPS Y7, 64(R14)
+	VMOVAPS Y6, 0(R14)
 #line 108 "sample.go"
-	VMOVAPS 128(R14), Y4
+	VMOVAPS 64(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y5, Y4, Y4
+	VBLENDVPS Y0, Y4, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 128(R14)
+	VMOVAPS Y3, 64(R14)
 #line 108 "sample.go"
-	VMOVAPS 0(R14), Y4
+	VMOVAPS 7552(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y6, Y4, Y4
+	VBLENDVPS Y0, Y5, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 0(R14)
+	VMOVAPS Y3, 7552(R14)
 #line 108 "sample.go"
-	VMOVAPS 192(R14), Y4
+	VMOVAPS 128(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y4, Y4
+	VBLENDVPS Y0, Y1, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 192(R14)
+	VMOVAPS Y3, 128(R14)
 #line 108 "sample.go"
-	VMOVAPS 256(R14), Y4
+	VMOVAPS 192(R14), Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y4, Y4
+	VBLENDVPS Y0, Y2, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 256(R14)
+	VMOVAPS Y3, 192(R14)
 	JMP avx2_85
 avx2_84:
 #line 108 "sample.go"
 	MOVL 0(CX)(AX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Y7
+	VBROADCASTSS 0(DX)(R12*4), Y6
 #line 108 "sample.go"
-	VSUBPS 1344(R14), Y7, Y7
+	VSUBPS 1344(R14), Y6, Y6
 #line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Y8
+	VBROADCASTSS 0(SI)(R12*4), Y7
 #line 108 "sample.go"
-	VSUBPS 1280(R14), Y8, Y8
+	VSUBPS 1280(R14), Y7, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Y9
+	VBROADCASTSS 0(DI)(R12*4), Y8
 #line 108 "sample.go"
-	VSUBPS 1216(R14), Y9, Y9
+	VSUBPS 1216(R14), Y8, Y8
+#line 108 "sample.go"
+	VMULPS Y6, Y6, Y6
 #line 108 "sample.go"
 	VMULPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VMULPS Y8, Y8, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y8, Y8, Y7
 #line 108 "sample.go"
-	VMULPS Y9, Y9, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VCMPPS $1, 1728(R14), Y6, Y7
 #line 108 "sample.go"
-	VCMPPS $1, 1728(R14), Y7, Y8
+	VBROADCASTSS 0(CX)(AX*4), Y8
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(AX*4), Y9
+	VPCMPEQD 1664(R14), Y8, Y8
 #line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y9, Y9
+	VANDNPS Y7, Y8, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
-	VANDPS Y8, Y1, Y9
+	VANDNPS Y0, Y7, Y0
 #line 108 "sample.go"
-	VANDNPS Y1, Y8, Y1
+	VPCMPEQD 448(R14), Y4, Y9
 #line 108 "sample.go"
-	VMOVAPS Y1, 7744(R14)
+	VPCMPEQD 448(R14), Y3, Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y5, Y1
+	VANDPS Y10, Y9, Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y4, Y10
+	VANDNPS Y8, Y9, Y9
 #line 108 "sample.go"
-	VANDPS Y10, Y1, Y1
+	VANDPS 960(R14), Y9, Y9
 #line 108 "sample.go"
-	VANDNPS Y9, Y1, Y1
-#line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y9, Y9
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y7, Y1
+	VCMPPS $1, 1408(R14), Y6, Y6
 #line 109 "sample.go"
-	VANDPS Y1, Y9, Y7
+	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
-	VANDNPS Y9, Y1, Y1
+	VANDNPS Y8, Y6, Y6
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
@@ -12650,146 +12840,156 @@ avx2_84:
 #line 108 "sample.go"
 	VPBROADCASTD X10, Y10
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y10, Y10
+	VPCMPEQD 1536(R14), Y10, Y10
 #line 109 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	VANDNPS Y9, Y10, Y9
 #line 109 "sample.go"
-	VORPS Y7, Y1, Y1
+	VORPS Y9, Y6, Y6
 #line 113 "sample.go"
-	VPADDD 1600(R14), Y6, Y7
+	VPADDD 1600(R14), Y5, Y9
 #line 113 "sample.go"
-	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y9, Y9
 #line 113 "sample.go"
-	VPSRAD $16, Y7, Y7
+	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y1, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y6, Y11
+	VBLENDVPS Y6, Y9, Y5, Y11
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y2, Y12, Y12
+	VBLENDVPS Y6, Y1, Y12, Y12
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y3, Y13, Y13
+	VBLENDVPS Y6, Y2, Y13, Y13
 #line 113 "sample.go"
-	VANDPS Y1, Y9, Y14
+	VANDPS Y6, Y8, Y14
 #line 113 "sample.go"
-	VANDNPS Y9, Y1, Y9
-#line 113 "sample.go"
-	VMOVAPS 64(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y4, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 64(R14)
-#line 113 "sample.go"
-	VMOVAPS 128(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y5, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 128(R14)
+	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
 	VMOVAPS 0(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y6, Y15, Y15
+	VBLENDVPS Y8, Y3, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 0(R14)
 #line 113 "sample.go"
+	VMOVAPS 64(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y4, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 64(R14)
+#line 113 "sample.go"
+	VMOVAPS 7552(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y5, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 7552(R14)
+#line 113 "sample.go"
+	VMOVAPS 128(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y1, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 128(R14)
+#line 113 "sample.go"
 	VMOVAPS 192(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 192(R14)
 #line 113 "sample.go"
-	VMOVAPS 256(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 256(R14)
-#line 113 "sample.go"
-	VMOVAPS 384(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1152(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 448(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1088(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 448(R14)
-#line 113 "sample.go"
 	VMOVAPS 320(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 1024(R14), Y15, Y15
+	VBLENDVPS Y8, 1152(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 320(R14)
 #line 113 "sample.go"
+	VMOVAPS 384(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1088(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1024(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 256(R14)
+#line 113 "sample.go"
 	VMOVAPS 832(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y1, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 832(R14)
 #line 113 "sample.go"
 	VMOVAPS 896(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 896(R14)
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y10, Y15, Y15
+	VBLENDVPS Y8, Y10, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 512(R14)
 #line 113 "sample.go"
-	VANDNPS 576(R14), Y9, Y10
+	VANDNPS 576(R14), Y8, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 576(R14)
 #line 113 "sample.go"
 	VMOVAPS 640(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y11, Y10, Y10
+	VBLENDVPS Y8, Y11, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 640(R14)
 #line 113 "sample.go"
 	VMOVAPS 704(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y12, Y10, Y10
+	VBLENDVPS Y8, Y12, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 704(R14)
 #line 113 "sample.go"
 	VMOVAPS 768(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y13, Y10, Y10
+	VBLENDVPS Y8, Y13, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 768(R14)
 #line 113 "sample.go"
-	VANDPS Y1, Y8, Y1
+	VANDPS Y6, Y7, Y6
 #line 113 "sample.go"
-	VANDNPS Y4, Y1, Y4
+	VANDNPS Y3, Y6, Y3
 #line 113 "sample.go"
-	VANDNPS Y5, Y1, Y5
+	VANDNPS Y4, Y6, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y6, Y6
+	VBLENDVPS Y6, Y9, Y5, Y5
 #line 113 "sample.go"
-	VMOVAPS 7744(R14), Y1
-#line 113 "sample.go"
-	VORPS Y14, Y1, Y1
+	VORPS Y14, Y0, Y0
 #line 108 "sample.go"
 	ADDQ $1, AX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y7
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y6, Y6
 	JNE avx2_82
 	JMP avx2_143
 avx2_85:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VXORPS Y5, Y5, Y5
+#line 103 "sample.go"
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JEQ avx2_146
-avx2_86:
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -12801,82 +13001,86 @@ avx2_86:
 #line 108 "sample.go"
 	MOVQ 2432(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 24(R12)(R13*1), Y4
+	VBROADCASTSS 24(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 2048(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), R12
-#line 108 "sample.go"
-	MOVQ 2432(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 28(R12)(R13*1), Y4
-#line 108 "sample.go"
-	VMOVAPS Y4, 1984(R14)
+	VMOVAPS Y3, 2048(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), R12
 #line 108 "sample.go"
 	MOVQ 2432(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 32(R12)(R13*1), Y4
+	VBROADCASTSS 28(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y4, 1920(R14)
+	VMOVAPS Y3, 1984(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), R12
+#line 108 "sample.go"
+	MOVQ 2432(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 32(R12)(R13*1), Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1920(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, Y4
+	VXORPS Y3, Y3, Y3
 #line 103 "sample.go"
-	VMOVAPS Y0, Y5
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VXORPS Y5, Y5, Y5
 #line 103 "sample.go"
-	VMOVAPS 2560(R14), Y6
+	VXORPS Y6, Y6, Y6
 #line 103 "sample.go"
-	VMOVAPS Y0, 1792(R14)
+	VMOVAPS Y6, 1792(R14)
 #line 103 "sample.go"
-	VMOVAPS Y0, 1856(R14)
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VMOVAPS Y6, 1856(R14)
 avx2_87:
 #line 108 "sample.go"
 	CMPQ BX, AX
 	JLT avx2_89
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDVPS Y1, 64(R14), Y4, Y2
+	VBLENDVPS Y0, 0(R14), Y3, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1152(R14)
+	VMOVAPS Y1, 1152(R14)
 #line 108 "sample.go"
-	VBLENDVPS Y1, 128(R14), Y5, Y2
+	VBLENDVPS Y0, 64(R14), Y4, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1088(R14)
+	VMOVAPS Y1, 1088(R14)
 #line 108 "sample.go"
-	VBLENDVPS Y1, 0(R14), Y6, Y2
+	VBLENDVPS Y0, 7552(R14), Y5, Y1
 #line 108 "sample.go"
-	VMOVAPS Y2, 1024(R14)
+	VMOVAPS Y1, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Y2
+	VMOVAPS 1792(R14), Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, 192(R14), Y2, Y2
+	VBLENDVPS Y0, 128(R14), Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Y3
+	VMOVAPS 1856(R14), Y2
 #line 108 "sample.go"
-	VBLENDVPS Y1, 256(R14), Y3, Y3
+	VBLENDVPS Y0, 192(R14), Y2, Y2
 	JMP avx2_90
 avx2_89:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Y7
+	VBROADCASTSS 0(DX)(R12*4), Y6
 #line 108 "sample.go"
-	VSUBPS 2048(R14), Y7, Y7
+	VSUBPS 2048(R14), Y6, Y6
 #line 108 "sample.go"
-	VSUBPS 1344(R14), Y7, Y7
+	VSUBPS 1344(R14), Y6, Y6
 #line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Y8
+	VBROADCASTSS 0(SI)(R12*4), Y7
 #line 108 "sample.go"
-	VSUBPS 1984(R14), Y8, Y8
+	VSUBPS 1984(R14), Y7, Y7
 #line 108 "sample.go"
-	VSUBPS 1280(R14), Y8, Y8
+	VSUBPS 1280(R14), Y7, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Y9
+	VBROADCASTSS 0(DI)(R12*4), Y8
 #line 108 "sample.go"
-	VSUBPS 1920(R14), Y9, Y9
+	VSUBPS 1920(R14), Y8, Y8
 #line 108 "sample.go"
-	VSUBPS 1216(R14), Y9, Y9
+	VSUBPS 1216(R14), Y8, Y8
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
@@ -12884,73 +13088,71 @@ avx2_89:
 #line 108 "sample.go"
 	MOVQ 2304(R14), R15
 #line 108 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y10
+	VBROADCASTSS 0(R15)(R13*4), Y9
 #line 108 "sample.go"
-	VADDPS 2112(R14), Y10, Y10
+	VADDPS 2112(R14), Y9, Y9
 #line 108 "sample.go"
 	MOVQ R12, R13
 #line 108 "sample.go"
-	ANDQ 7808(R14), R13
+	ANDQ 7616(R14), R13
 #line 108 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y11
+	VBROADCASTSS 0(R11)(R13*4), Y10
 #line 108 "sample.go"
-	VANDPS 2176(R14), Y11, Y11
+	VANDPS 2176(R14), Y10, Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y11, Y11
+	VPCMPEQD 448(R14), Y10, Y10
 #line 108 "sample.go"
-	VMAXPS 2240(R14), Y10, Y10
+	VMAXPS 2240(R14), Y9, Y9
+#line 108 "sample.go"
+	VMULPS Y6, Y6, Y6
 #line 108 "sample.go"
 	VMULPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VMULPS Y8, Y8, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y8, Y8, Y7
 #line 108 "sample.go"
-	VMULPS Y9, Y9, Y8
+	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VMULPS Y9, Y9, Y7
 #line 108 "sample.go"
-	VMULPS Y10, Y10, Y8
+	VCMPPS $1, Y7, Y6, Y7
 #line 108 "sample.go"
-	VCMPPS $1, Y8, Y7, Y8
+	VBROADCASTSS 0(CX)(BX*4), Y8
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y9
+	VPCMPEQD 1664(R14), Y8, Y8
 #line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y9, Y9
+	VANDNPS Y7, Y8, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	VANDNPS Y7, Y10, Y7
 #line 108 "sample.go"
-	VANDNPS Y8, Y11, Y8
+	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
-	VANDPS Y8, Y1, Y9
+	VANDNPS Y0, Y7, Y0
 #line 108 "sample.go"
-	VANDNPS Y1, Y8, Y1
+	VMOVAPS 64(R14), Y9
 #line 108 "sample.go"
-	VMOVAPS Y1, 7744(R14)
+	VPCMPEQD 448(R14), Y9, Y9
 #line 108 "sample.go"
-	VMOVAPS 128(R14), Y1
+	VMOVAPS 0(R14), Y10
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y10, Y10
 #line 108 "sample.go"
-	VMOVAPS 64(R14), Y10
+	VANDPS Y10, Y9, Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y10, Y10
+	VANDNPS Y8, Y9, Y9
 #line 108 "sample.go"
-	VANDPS Y10, Y1, Y1
+	VANDPS 960(R14), Y9, Y9
 #line 108 "sample.go"
-	VANDNPS Y9, Y1, Y1
-#line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y9, Y9
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y7, Y1
+	VCMPPS $1, 1408(R14), Y6, Y6
 #line 109 "sample.go"
-	VANDPS Y1, Y9, Y7
+	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
-	VANDNPS Y9, Y1, Y1
+	VANDNPS Y8, Y6, Y6
 #line 108 "sample.go"
 	MOVBLZX 0(R10)(R12*1), R13
 #line 108 "sample.go"
@@ -12958,139 +13160,138 @@ avx2_89:
 #line 108 "sample.go"
 	VPBROADCASTD X10, Y10
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y10, Y10
+	VPCMPEQD 1536(R14), Y10, Y10
 #line 109 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	VANDNPS Y9, Y10, Y9
 #line 109 "sample.go"
-	VORPS Y7, Y1, Y1
+	VORPS Y9, Y6, Y6
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y7
+	VMOVAPS 7552(R14), Y9
 #line 113 "sample.go"
-	VPADDD 1600(R14), Y7, Y7
+	VPADDD 1600(R14), Y9, Y9
 #line 113 "sample.go"
-	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y9, Y9
 #line 113 "sample.go"
-	VPSRAD $16, Y7, Y7
+	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y1, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y11
+	VMOVAPS 7552(R14), Y11
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y11, Y11
+	VBLENDVPS Y6, Y9, Y11, Y11
 #line 108 "sample.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 113 "sample.go"
-	VBLENDVPS Y1, 192(R14), Y12, Y12
+	VBLENDVPS Y6, 128(R14), Y12, Y12
 #line 108 "sample.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 113 "sample.go"
-	VBLENDVPS Y1, 256(R14), Y13, Y13
+	VBLENDVPS Y6, 192(R14), Y13, Y13
 #line 113 "sample.go"
-	VANDPS Y1, Y9, Y14
+	VANDPS Y6, Y8, Y14
 #line 113 "sample.go"
-	VANDNPS Y9, Y1, Y9
+	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
-	VBLENDVPS Y9, 64(R14), Y4, Y4
+	VBLENDVPS Y8, 0(R14), Y3, Y3
 #line 113 "sample.go"
-	VBLENDVPS Y9, 128(R14), Y5, Y5
+	VBLENDVPS Y8, 64(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y9, 0(R14), Y6, Y6
+	VBLENDVPS Y8, 7552(R14), Y5, Y5
 #line 113 "sample.go"
 	VMOVAPS 1792(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 192(R14), Y15, Y15
+	VBLENDVPS Y8, 128(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 1792(R14)
 #line 113 "sample.go"
 	VMOVAPS 1856(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 256(R14), Y15, Y15
+	VBLENDVPS Y8, 192(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 1856(R14)
 #line 113 "sample.go"
-	VMOVAPS 384(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1152(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 448(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y9, 1088(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 448(R14)
-#line 113 "sample.go"
 	VMOVAPS 320(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, 1024(R14), Y15, Y15
+	VBLENDVPS Y8, 1152(R14), Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 320(R14)
 #line 113 "sample.go"
+	VMOVAPS 384(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1088(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1024(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 256(R14)
+#line 113 "sample.go"
 	VMOVAPS 832(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y2, Y15, Y15
+	VBLENDVPS Y8, Y1, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 832(R14)
 #line 113 "sample.go"
 	VMOVAPS 896(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y3, Y15, Y15
+	VBLENDVPS Y8, Y2, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 896(R14)
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y10, Y15, Y15
+	VBLENDVPS Y8, Y10, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 512(R14)
 #line 113 "sample.go"
-	VANDNPS 576(R14), Y9, Y10
+	VANDNPS 576(R14), Y8, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 576(R14)
 #line 113 "sample.go"
 	VMOVAPS 640(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y11, Y10, Y10
+	VBLENDVPS Y8, Y11, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 640(R14)
 #line 113 "sample.go"
 	VMOVAPS 704(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y12, Y10, Y10
+	VBLENDVPS Y8, Y12, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 704(R14)
 #line 113 "sample.go"
 	VMOVAPS 768(R14), Y10
 #line 113 "sample.go"
-	VBLENDVPS Y9, Y13, Y10, Y10
+	VBLENDVPS Y8, Y13, Y10, Y10
 #line 113 "sample.go"
 	VMOVAPS Y10, 768(R14)
 #line 113 "sample.go"
-	VANDPS Y1, Y8, Y1
+	VANDPS Y6, Y7, Y6
 #line 113 "sample.go"
-	VANDNPS 64(R14), Y1, Y8
+	VANDNPS 0(R14), Y6, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 64(R14)
+	VMOVAPS Y7, 0(R14)
 #line 113 "sample.go"
-	VANDNPS 128(R14), Y1, Y8
+	VANDNPS 64(R14), Y6, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 128(R14)
+	VMOVAPS Y7, 64(R14)
 #line 113 "sample.go"
-	VMOVAPS 0(R14), Y8
+	VMOVAPS 7552(R14), Y7
 #line 113 "sample.go"
-	VBLENDVPS Y1, Y7, Y8, Y8
+	VBLENDVPS Y6, Y9, Y7, Y7
 #line 113 "sample.go"
-	VMOVAPS Y8, 0(R14)
+	VMOVAPS Y7, 7552(R14)
 #line 113 "sample.go"
-	VMOVAPS 7744(R14), Y1
-#line 113 "sample.go"
-	VORPS Y14, Y1, Y1
+	VORPS Y14, Y0, Y0
 #line 108 "sample.go"
 	ADDQ $1, BX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y7
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y6, Y6
 	JNE avx2_87
 	JMP avx2_145
 avx2_90:
@@ -13101,59 +13302,56 @@ avx2_90:
 #line 108 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y4
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y3, Y3
 	JNE avx2_79
 	JMP avx2_147
 avx2_92:
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JEQ avx2_100
 avx2_93:
+#line 103 "sample.go"
+	VXORPS Y1, Y1, Y1
+#line 103 "sample.go"
+	VXORPS Y2, Y2, Y2
+#line 104 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 103 "sample.go"
+	VXORPS Y5, Y5, Y5
 #line 108 "sample.go"
-	MOVQ 5696(R14), AX
-#line 103 "sample.go"
-	VMOVAPS Y0, Y2
-#line 103 "sample.go"
-	VMOVAPS Y0, Y3
-#line 103 "sample.go"
-	VMOVAPS 2560(R14), Y4
-#line 103 "sample.go"
-	VMOVAPS Y0, Y5
-#line 103 "sample.go"
-	VMOVAPS Y0, 0(R14)
+	MOVQ 5568(R14), AX
 avx2_94:
 #line 108 "sample.go"
-	CMPQ AX, 3072(R14)
+	CMPQ AX, 2880(R14)
 	JLT avx2_96
 	PCALIGN $32
 #line 108 "sample.go"
-	VBLENDVPS Y1, 384(R14), Y2, Y2
+	VBLENDVPS Y0, 320(R14), Y1, Y1
 #line 108 "sample.go"
-	VBLENDVPS Y1, 448(R14), Y3, Y3
+	VBLENDVPS Y0, 384(R14), Y2, Y2
 #line 108 "sample.go"
-	VBLENDVPS Y1, 320(R14), Y4, Y4
+	VBLENDVPS Y0, 256(R14), Y3, Y3
 #line 108 "sample.go"
-	VBLENDVPS Y1, 832(R14), Y5, Y5
+	VBLENDVPS Y0, 832(R14), Y4, Y4
 #line 108 "sample.go"
-	VMOVAPS 0(R14), Y6
-#line 108 "sample.go"
-	VBLENDVPS Y1, 896(R14), Y6, Y6
-#line 108 "sample.go"
-	VMOVAPS Y6, 0(R14)
+	VBLENDVPS Y0, 896(R14), Y5, Y5
 	JMP avx2_99
 avx2_96:
 #line 108 "sample.go"
 	MOVQ AX, BX
 #line 108 "sample.go"
-	ADDQ 2752(R14), BX
+	ADDQ 2624(R14), BX
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Y6
 #line 108 "sample.go"
-	VMOVAPS 2560(R14), Y7
+	VMOVAPS 3136(R14), Y7
 #line 108 "sample.go"
 	VPCMPGTD Y6, Y7, Y7
 #line 108 "sample.go"
@@ -13161,19 +13359,19 @@ avx2_96:
 #line 108 "sample.go"
 	VXORPS Y8, Y7, Y9
 #line 108 "sample.go"
-	VANDNPS Y1, Y7, Y8
+	VANDNPS Y0, Y7, Y8
 #line 108 "sample.go"
-	VANDPS Y7, Y1, Y1
+	VANDPS Y7, Y0, Y0
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 64(R12)(BX*4), Y10
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 128(R12)(BX*4), Y11
 #line 108 "sample.go"
-	MOVQ 2688(R14), R12
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 192(R12)(BX*4), Y12
 #line 108 "sample.go"
@@ -13204,11 +13402,11 @@ avx2_96:
 #line 108 "sample.go"
 	VPGATHERDD Y12, 0(R9)(Y11*1), Y14
 #line 108 "sample.go"
-	VMOVAPS 3328(R14), Y11
+	VMOVAPS 3200(R14), Y11
 #line 108 "sample.go"
 	VPADDD Y6, Y11, Y11
 #line 108 "sample.go"
-	VANDPS 3264(R14), Y11, Y11
+	VANDPS 3072(R14), Y11, Y11
 #line 108 "sample.go"
 	VPSLLD $3, Y11, Y12
 #line 108 "sample.go"
@@ -13222,15 +13420,15 @@ avx2_96:
 #line 108 "sample.go"
 	VPSRLVD Y12, Y15, Y6
 #line 108 "sample.go"
-	VANDPS 3200(R14), Y6, Y6
+	VANDPS 3008(R14), Y6, Y6
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Y9
+	VMOVAPS 384(R14), Y9
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y9, Y9
+	VPCMPEQD 448(R14), Y9, Y9
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Y11
+	VMOVAPS 320(R14), Y11
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y11, Y11
+	VPCMPEQD 448(R14), Y11, Y11
 #line 108 "sample.go"
 	VANDPS Y11, Y9, Y9
 #line 108 "sample.go"
@@ -13248,13 +13446,13 @@ avx2_96:
 #line 109 "sample.go"
 	VANDNPS Y8, Y9, Y9
 #line 109 "sample.go"
-	VPCMPEQD 1472(R14), Y6, Y6
+	VPCMPEQD 1536(R14), Y6, Y6
 #line 109 "sample.go"
 	VANDNPS Y10, Y6, Y6
 #line 109 "sample.go"
 	VORPS Y6, Y9, Y6
 #line 113 "sample.go"
-	VMOVAPS 320(R14), Y9
+	VMOVAPS 256(R14), Y9
 #line 113 "sample.go"
 	VPADDD 1600(R14), Y9, Y9
 #line 113 "sample.go"
@@ -13262,9 +13460,9 @@ avx2_96:
 #line 113 "sample.go"
 	VPSRAD $16, Y9, Y9
 #line 113 "sample.go"
-	VANDNPS 1536(R14), Y6, Y10
+	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VMOVAPS 320(R14), Y11
+	VMOVAPS 256(R14), Y11
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y11, Y11
 #line 113 "sample.go"
@@ -13276,19 +13474,15 @@ avx2_96:
 #line 113 "sample.go"
 	VANDNPS Y8, Y6, Y8
 #line 113 "sample.go"
+	VBLENDVPS Y8, 320(R14), Y1, Y1
+#line 113 "sample.go"
 	VBLENDVPS Y8, 384(R14), Y2, Y2
 #line 113 "sample.go"
-	VBLENDVPS Y8, 448(R14), Y3, Y3
+	VBLENDVPS Y8, 256(R14), Y3, Y3
 #line 113 "sample.go"
-	VBLENDVPS Y8, 320(R14), Y4, Y4
+	VBLENDVPS Y8, 832(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y8, 832(R14), Y5, Y5
-#line 113 "sample.go"
-	VMOVAPS 0(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 896(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 0(R14)
+	VBLENDVPS Y8, 896(R14), Y5, Y5
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
@@ -13320,26 +13514,27 @@ avx2_96:
 #line 113 "sample.go"
 	VANDNPS Y6, Y7, Y6
 #line 113 "sample.go"
+	VANDNPS 320(R14), Y6, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 320(R14)
+#line 113 "sample.go"
 	VANDNPS 384(R14), Y6, Y7
 #line 113 "sample.go"
 	VMOVAPS Y7, 384(R14)
 #line 113 "sample.go"
-	VANDNPS 448(R14), Y6, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 448(R14)
-#line 113 "sample.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS 256(R14), Y7
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y7, Y7
 #line 113 "sample.go"
-	VMOVAPS Y7, 320(R14)
+	VMOVAPS Y7, 256(R14)
 #line 113 "sample.go"
-	VORPS Y1, Y14, Y1
+	VORPS Y0, Y14, Y0
 avx2_98:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y6
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
 	JNE avx2_94
@@ -13348,688 +13543,634 @@ avx2_99:
 #line 108 "sample.go"
 	VMOVAPS 512(R14), Y6
 #line 108 "sample.go"
-	VBLENDVPS Y1, Y2, Y6, Y6
+	VBLENDVPS Y0, Y1, Y6, Y6
 #line 108 "sample.go"
 	VMOVAPS Y6, 512(R14)
 #line 108 "sample.go"
-	VMOVAPS 576(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y3, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 576(R14)
-#line 108 "sample.go"
-	VMOVAPS 640(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y4, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 640(R14)
-#line 108 "sample.go"
-	VMOVAPS 704(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, Y5, Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 704(R14)
-#line 108 "sample.go"
-	VMOVAPS 768(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y1, 0(R14), Y2, Y2
-#line 108 "sample.go"
-	VMOVAPS Y2, 768(R14)
-avx2_100:
-#line 108 "sample.go"
 	VMOVAPS 576(R14), Y1
 #line 108 "sample.go"
-	VPCMPEQD 5056(R14), Y1, Y1
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS 512(R14), Y2
+	VMOVAPS Y1, 576(R14)
 #line 108 "sample.go"
-	VPCMPEQD 5056(R14), Y2, Y2
+	VMOVAPS 640(R14), Y1
 #line 108 "sample.go"
-	VANDPS Y2, Y1, Y1
+	VBLENDVPS Y0, Y3, Y1, Y1
 #line 108 "sample.go"
-	VANDPS 3456(R14), Y1, Y1
+	VMOVAPS Y1, 640(R14)
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VMOVAPS 704(R14), Y1
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 704(R14)
+#line 108 "sample.go"
+	VMOVAPS 768(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y5, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 768(R14)
+avx2_100:
+#line 108 "sample.go"
+	VMOVAPS 576(R14), Y0
+#line 108 "sample.go"
+	VPCMPEQD 4928(R14), Y0, Y0
+#line 108 "sample.go"
+	VMOVAPS 512(R14), Y1
+#line 108 "sample.go"
+	VPCMPEQD 4928(R14), Y1, Y1
+#line 108 "sample.go"
+	VANDPS Y1, Y0, Y0
+#line 108 "sample.go"
+	VANDPS 3328(R14), Y0, Y0
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y0
+#line 108 "sample.go"
+	VTESTPS Y0, Y0
 #line 108 "sample.go"
 	JNE avx2_end
 #line 108 "sample.go"
-	VMOVAPS 576(R14), Y1
+	VMOVAPS 576(R14), Y0
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y0, Y0
 #line 108 "sample.go"
-	VMOVAPS 512(R14), Y2
+	VMOVAPS 512(R14), Y1
 #line 108 "sample.go"
-	VPCMPEQD Y0, Y2, Y2
+	VPCMPEQD 448(R14), Y1, Y1
 #line 108 "sample.go"
-	VANDPS Y2, Y1, Y2
+	VANDPS Y1, Y0, Y1
 #line 108 "sample.go"
-	VANDPS 3456(R14), Y2, Y3
+	VANDPS 3328(R14), Y1, Y2
 #line 108 "sample.go"
-	VANDNPS 3456(R14), Y2, Y4
+	VANDNPS 3328(R14), Y1, Y3
 #line 111 "sample.go"
-	VMOVAPS 512(R14), Y5
+	VMOVAPS 512(R14), Y4
 #line 111 "sample.go"
-	VPCMPEQD 1536(R14), Y5, Y5
+	VPCMPEQD 1472(R14), Y4, Y4
 #line 111 "sample.go"
-	VANDPS Y5, Y1, Y1
+	VANDPS Y4, Y0, Y4
 #line 111 "sample.go"
-	VANDNPS Y4, Y1, Y4
+	VANDNPS Y3, Y4, Y0
 #line 111 "sample.go"
-	VORPS Y4, Y3, Y3
+	VORPS Y0, Y2, Y0
 #line 111 "sample.go"
-	VANDNPS 4032(R14), Y2, Y2
+	VANDNPS 3904(R14), Y1, Y1
 #line 111 "sample.go"
-	VANDPS Y1, Y2, Y1
+	VANDPS Y4, Y1, Y1
 #line 111 "sample.go"
-	VMOVAPS 1472(R14), Y2
+	VMOVAPS 1536(R14), Y2
 #line 111 "sample.go"
-	VBLENDVPS Y1, 1536(R14), Y2, Y2
+	VBLENDVPS Y1, 1472(R14), Y2, Y2
 #line 111 "sample.go"
-	VMOVAPS 4352(R14), Y4
+	VMOVAPS 4224(R14), Y3
 #line 111 "sample.go"
-	VBLENDVPS Y1, 640(R14), Y4, Y4
+	VBLENDVPS Y1, 640(R14), Y3, Y3
 #line 111 "sample.go"
-	VMOVAPS 4416(R14), Y5
+	VMOVAPS 4288(R14), Y4
 #line 111 "sample.go"
-	VBLENDVPS Y1, 704(R14), Y5, Y5
+	VBLENDVPS Y1, 704(R14), Y4, Y4
 #line 111 "sample.go"
-	VMOVAPS 4480(R14), Y6
+	VMOVAPS 4352(R14), Y5
 #line 111 "sample.go"
-	VBLENDVPS Y1, 768(R14), Y6, Y1
+	VBLENDVPS Y1, 768(R14), Y5, Y5
 #line 111 "sample.go"
-	VANDNPS Y2, Y3, Y2
+	VANDNPS Y2, Y0, Y1
 #line 111 "sample.go"
-	VBLENDVPS Y3, 640(R14), Y4, Y4
+	VBLENDVPS Y0, 640(R14), Y3, Y2
 #line 111 "sample.go"
-	VBLENDVPS Y3, 704(R14), Y5, Y5
+	VBLENDVPS Y0, 704(R14), Y4, Y3
 #line 111 "sample.go"
-	VBLENDVPS Y3, 768(R14), Y1, Y1
+	VBLENDVPS Y0, 768(R14), Y5, Y4
 avx2_101:
 #line 111 "sample.go"
-	VANDPS 3520(R14), Y3, Y6
+	VANDPS 3392(R14), Y0, Y5
 #line 111 "sample.go"
-	VANDNPS 3520(R14), Y3, Y7
-#line 111 "sample.go"
-	VMOVAPS 3712(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, 4544(R14), Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 3712(R14)
-#line 111 "sample.go"
-	VMOVAPS 3776(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, 4608(R14), Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 3776(R14)
-#line 111 "sample.go"
-	VMOVAPS 3840(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, 4352(R14), Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 3840(R14)
-#line 111 "sample.go"
-	VMOVAPS 3904(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, 4416(R14), Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 3904(R14)
-#line 111 "sample.go"
-	VMOVAPS 3968(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, 4480(R14), Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 3968(R14)
-#line 111 "sample.go"
-	VMOVAPS 4672(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, Y2, Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4672(R14)
-#line 111 "sample.go"
-	VANDNPS 4736(R14), Y7, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4736(R14)
-#line 111 "sample.go"
-	VMOVAPS 4800(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, Y4, Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4800(R14)
-#line 111 "sample.go"
-	VMOVAPS 4864(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, Y5, Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4864(R14)
-#line 111 "sample.go"
-	VMOVAPS 4928(R14), Y8
-#line 111 "sample.go"
-	VBLENDVPS Y7, Y1, Y8, Y8
-#line 111 "sample.go"
-	VMOVAPS Y8, 4928(R14)
+	VANDNPS 3392(R14), Y0, Y6
 #line 111 "sample.go"
 	VMOVAPS 3584(R14), Y7
 #line 111 "sample.go"
-	VANDNPS Y3, Y7, Y3
+	VBLENDVPS Y6, 4416(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3584(R14)
+#line 111 "sample.go"
+	VMOVAPS 3648(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 4480(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3648(R14)
+#line 111 "sample.go"
+	VMOVAPS 3712(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 4224(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3712(R14)
+#line 111 "sample.go"
+	VMOVAPS 3776(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 4288(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3776(R14)
+#line 111 "sample.go"
+	VMOVAPS 3840(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 4352(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3840(R14)
 #line 111 "sample.go"
 	VMOVAPS 4544(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y2, Y7, Y7
+	VBLENDVPS Y6, Y1, Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4544(R14)
 #line 111 "sample.go"
-	VANDNPS 4608(R14), Y3, Y2
+	VANDNPS 4608(R14), Y6, Y7
 #line 111 "sample.go"
-	VMOVAPS Y2, 4608(R14)
+	VMOVAPS Y7, 4608(R14)
 #line 111 "sample.go"
-	VMOVAPS 4352(R14), Y2
+	VMOVAPS 4672(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y4, Y2, Y2
+	VBLENDVPS Y6, Y2, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y2, 4352(R14)
+	VMOVAPS Y7, 4672(R14)
 #line 111 "sample.go"
-	VMOVAPS 4416(R14), Y2
+	VMOVAPS 4736(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y5, Y2, Y2
+	VBLENDVPS Y6, Y3, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y2, 4416(R14)
+	VMOVAPS Y7, 4736(R14)
 #line 111 "sample.go"
-	VMOVAPS 4480(R14), Y2
+	VMOVAPS 4800(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y3, Y1, Y2, Y2
+	VBLENDVPS Y6, Y4, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y2, 4480(R14)
+	VMOVAPS Y7, 4800(R14)
 #line 111 "sample.go"
-	VORPS 3392(R14), Y6, Y1
+	VMOVAPS 3456(R14), Y6
 #line 111 "sample.go"
-	VMOVAPS Y1, 3392(R14)
+	VANDNPS Y0, Y6, Y0
+#line 111 "sample.go"
+	VMOVAPS 4416(R14), Y6
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y1, Y6, Y6
+#line 111 "sample.go"
+	VMOVAPS Y6, 4416(R14)
+#line 111 "sample.go"
+	VANDNPS 4480(R14), Y0, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4480(R14)
+#line 111 "sample.go"
+	VMOVAPS 4224(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y2, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4224(R14)
+#line 111 "sample.go"
+	VMOVAPS 4288(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y3, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4288(R14)
+#line 111 "sample.go"
+	VMOVAPS 4352(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4352(R14)
+#line 111 "sample.go"
+	VORPS 3264(R14), Y5, Y0
+#line 111 "sample.go"
+	VMOVAPS Y0, 3264(R14)
 avx2_102:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3520(R14), AX
 #line 104 "sample.go"
 	ADDQ $64, AX
 #line 104 "sample.go"
-	MOVQ AX, 3648(R14)
+	MOVQ AX, 3520(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VANDPS 960(R14), Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE avx2_74
 	JMP avx2_154
 avx2_103:
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4672(R14), Y2
+	VMOVAPS 4544(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 3712(R14), Y2, Y2
+	VBLENDVPS Y0, 3584(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4672(R14)
+	VMOVAPS Y1, 4544(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4736(R14), Y2
+	VMOVAPS 4608(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 3776(R14), Y2, Y2
+	VBLENDVPS Y0, 3648(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4736(R14)
+	VMOVAPS Y1, 4608(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4800(R14), Y2
+	VMOVAPS 4672(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y1, 3840(R14), Y2, Y2
+	VBLENDVPS Y0, 3712(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y2, 4800(R14)
+	VMOVAPS Y1, 4672(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS 4864(R14), Y2
-#line 104 "sample.go"
-	VBLENDVPS Y1, 3904(R14), Y2, Y2
-#line 104 "sample.go"
-	VMOVAPS Y2, 4864(R14)
-#line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS 4928(R14), Y2
-#line 104 "sample.go"
-	VBLENDVPS Y1, 3968(R14), Y2, Y2
-#line 104 "sample.go"
-	VMOVAPS Y2, 4928(R14)
-avx2_104:
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4736(R14), Y1
 #line 104 "sample.go"
-	VPCMPEQD 5056(R14), Y1, Y1
+	VBLENDVPS Y0, 3776(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS 4672(R14), Y2
+	VMOVAPS Y1, 4736(R14)
 #line 104 "sample.go"
-	VPCMPEQD 5056(R14), Y2, Y2
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VANDPS Y2, Y1, Y1
+	VMOVAPS 4800(R14), Y1
 #line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VBLENDVPS Y0, 3840(R14), Y1, Y1
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VMOVAPS Y1, 4800(R14)
+avx2_104:
+#line 104 "sample.go"
+	VMOVAPS 4608(R14), Y0
+#line 104 "sample.go"
+	VPCMPEQD 4928(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS 4544(R14), Y1
+#line 104 "sample.go"
+	VPCMPEQD 4928(R14), Y1, Y1
+#line 104 "sample.go"
+	VANDPS Y1, Y0, Y0
+#line 104 "sample.go"
+	VANDPS 960(R14), Y0, Y0
+#line 104 "sample.go"
+	VTESTPS Y0, Y0
 #line 104 "sample.go"
 	JNE avx2_end
 #line 104 "sample.go"
-	VMOVAPS 4736(R14), Y1
+	VMOVAPS 4608(R14), Y0
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y1, Y1
+	VPCMPEQD 448(R14), Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS 4672(R14), Y2
+	VMOVAPS 4544(R14), Y1
 #line 104 "sample.go"
-	VPCMPEQD Y0, Y2, Y2
+	VPCMPEQD 448(R14), Y1, Y1
 #line 104 "sample.go"
-	VANDPS Y2, Y1, Y2
+	VANDPS Y1, Y0, Y1
 #line 104 "sample.go"
-	VPCMPEQD Y3, Y3, Y3
+	VPCMPEQD Y2, Y2, Y2
 #line 104 "sample.go"
-	VXORPS Y3, Y2, Y4
+	VXORPS Y2, Y1, Y3
 #line 106 "sample.go"
-	VMOVAPS 4672(R14), Y3
+	VMOVAPS 4544(R14), Y2
 #line 106 "sample.go"
+	VPCMPEQD 1536(R14), Y2, Y2
+#line 106 "sample.go"
+	VANDPS Y2, Y0, Y2
+#line 106 "sample.go"
+	VANDNPS Y2, Y1, Y4
+#line 106 "sample.go"
+	VORPS Y4, Y1, Y1
+#line 106 "sample.go"
+	VANDNPS Y3, Y2, Y2
+#line 111 "sample.go"
+	VMOVAPS 4544(R14), Y3
+#line 111 "sample.go"
 	VPCMPEQD 1472(R14), Y3, Y3
-#line 106 "sample.go"
-	VANDPS Y3, Y1, Y3
-#line 106 "sample.go"
-	VANDNPS Y3, Y2, Y5
-#line 106 "sample.go"
-	VORPS Y5, Y2, Y2
-#line 106 "sample.go"
-	VANDNPS Y4, Y3, Y3
 #line 111 "sample.go"
-	VMOVAPS 4672(R14), Y4
+	VANDPS Y3, Y0, Y0
 #line 111 "sample.go"
-	VPCMPEQD 1536(R14), Y4, Y4
+	VANDNPS Y2, Y0, Y3
 #line 111 "sample.go"
-	VANDPS Y4, Y1, Y1
+	VORPS Y3, Y1, Y1
 #line 111 "sample.go"
-	VANDNPS Y3, Y1, Y4
+	VANDPS Y0, Y2, Y0
 #line 111 "sample.go"
-	VORPS Y4, Y2, Y2
+	VMOVAPS 6080(R14), Y2
 #line 111 "sample.go"
-	VANDPS Y1, Y3, Y1
-#line 111 "sample.go"
-	VMOVAPS 6208(R14), Y3
-#line 111 "sample.go"
-	VANDNPS Y1, Y3, Y1
+	VANDNPS Y0, Y2, Y0
 #line 116 "sample.go"
-	VANDPS 6208(R14), Y2, Y3
+	VANDPS 6080(R14), Y1, Y2
 #line 116 "sample.go"
-	VANDNPS Y1, Y2, Y1
+	VANDNPS Y0, Y1, Y0
 #line 116 "sample.go"
-	VORPS Y1, Y3, Y1
+	VORPS Y0, Y2, Y0
 #line 103 "sample.go"
-	VANDPS 1472(R14), Y1, Y1
+	VANDPS 1536(R14), Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS 4800(R14), Y2
+	VMOVAPS 4672(R14), Y1
 #line 103 "sample.go"
-	VANDPS 6784(R14), Y2, Y2
-#line 103 "sample.go"
-	MOVQ 7040(R14), AX
-#line 103 "sample.go"
-	MOVQ 6080(R14), BX
-#line 103 "sample.go"
-	VEXTRACTI128 $1, Y1, X3
-#line 103 "sample.go"
-	VPACKUSDW X3, X1, X3
-#line 103 "sample.go"
-	VPACKUSWB X3, X3, X3
-#line 103 "sample.go"
-	VMOVQ X3, 0(AX)(BX*1)
-#line 103 "sample.go"
-	MOVQ 6976(R14), AX
-#line 103 "sample.go"
-	MOVQ 6080(R14), BX
-#line 103 "sample.go"
-	VEXTRACTI128 $1, Y2, X1
-#line 103 "sample.go"
-	VPACKUSDW X1, X2, X1
-#line 103 "sample.go"
-	VMOVDQU X1, 0(AX)(BX*2)
-#line 103 "sample.go"
-	VMOVAPS 4864(R14), Y1
+	VANDPS 6656(R14), Y1, Y1
 #line 103 "sample.go"
 	MOVQ 6912(R14), AX
 #line 103 "sample.go"
-	MOVQ 6080(R14), BX
+	MOVQ 5952(R14), BX
 #line 103 "sample.go"
-	VMOVUPS Y1, 0(AX)(BX*4)
+	VEXTRACTI128 $1, Y0, X2
 #line 103 "sample.go"
-	VMOVAPS 4928(R14), Y1
+	VPACKUSDW X2, X0, X2
+#line 103 "sample.go"
+	VPACKUSWB X2, X2, X2
+#line 103 "sample.go"
+	VMOVQ X2, 0(AX)(BX*1)
 #line 103 "sample.go"
 	MOVQ 6848(R14), AX
 #line 103 "sample.go"
-	MOVQ 6080(R14), BX
+	MOVQ 5952(R14), BX
 #line 103 "sample.go"
-	VMOVUPS Y1, 0(AX)(BX*4)
+	VEXTRACTI128 $1, Y1, X0
 #line 103 "sample.go"
-	MOVQ 2752(R14), AX
+	VPACKUSDW X0, X1, X0
+#line 103 "sample.go"
+	VMOVDQU X0, 0(AX)(BX*2)
+#line 103 "sample.go"
+	VMOVAPS 4736(R14), Y0
+#line 103 "sample.go"
+	MOVQ 6784(R14), AX
+#line 103 "sample.go"
+	MOVQ 5952(R14), BX
+#line 103 "sample.go"
+	VMOVUPS Y0, 0(AX)(BX*4)
+#line 103 "sample.go"
+	VMOVAPS 4800(R14), Y0
+#line 103 "sample.go"
+	MOVQ 6720(R14), AX
+#line 103 "sample.go"
+	MOVQ 5952(R14), BX
+#line 103 "sample.go"
+	VMOVUPS Y0, 0(AX)(BX*4)
+#line 103 "sample.go"
+	MOVQ 2624(R14), AX
 #line 103 "sample.go"
 	ADDQ $8, AX
 #line 103 "sample.go"
-	MOVQ AX, 2752(R14)
+	MOVQ AX, 2624(R14)
 #line 103 "sample.go"
-	MOVQ 2752(R14), AX
+	MOVQ 2624(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 6336(R14)
+	CMPQ AX, 6208(R14)
 	JLT avx2_6
 avx2_105:
 #line 103 "sample.go"
-	MOVQ 6144(R14), AX
+	MOVQ 6016(R14), AX
 #line 103 "sample.go"
 	ADDQ $16, AX
 #line 103 "sample.go"
-	MOVQ AX, 6144(R14)
+	MOVQ AX, 6016(R14)
 #line 103 "sample.go"
-	MOVQ 6144(R14), AX
+	MOVQ 6016(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 7680(R14)
+	CMPQ AX, 7488(R14)
 	JLT avx2_3
 avx2_106:
 #line 103 "sample.go"
-	MOVQ 6144(R14), AX
+	MOVQ 6016(R14), AX
 #line 103 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
 avx2_111:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
-	JNE avx2_22
-	JMP avx2_114
+	VMOVAPS Y7, Y0
+	JMP avx2_21
 avx2_113:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y7, Y0
 #line 108 "sample.go"
-	VMOVAPS Y4, 1152(R14)
+	VMOVAPS Y3, 1152(R14)
 #line 108 "sample.go"
-	VMOVAPS Y5, 1088(R14)
+	VMOVAPS Y4, 1088(R14)
 #line 108 "sample.go"
-	VMOVAPS Y6, 1024(R14)
+	VMOVAPS Y5, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Y2
+	VMOVAPS 1792(R14), Y1
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Y3
+	VMOVAPS 1856(R14), Y2
 	JMP avx2_26
 avx2_114:
 #line 108 "sample.go"
-	MOVQ 3008(R14), AX
-#line 108 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 108 "sample.go"
-	VMOVAPS Y0, 1152(R14)
+	VMOVAPS Y3, 1152(R14)
 #line 108 "sample.go"
-	VMOVAPS Y0, 1088(R14)
+	VMOVAPS Y4, 1088(R14)
 #line 108 "sample.go"
-	VMOVAPS 2560(R14), Y1
+	VMOVAPS Y5, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS Y1, 1024(R14)
+	VMOVAPS Y6, Y1
 #line 108 "sample.go"
-	VMOVAPS Y0, Y2
+	VMOVAPS Y7, Y2
 #line 108 "sample.go"
-	VMOVAPS Y0, Y3
+	VMOVAPS Y8, Y0
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y4
-#line 108 "sample.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y3, Y3
 	JNE avx2_15
 avx2_115:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y4, Y0
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE avx2_29
 	JMP avx2_36
 avx2_118:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y7, Y0
 	JMP avx2_35
 avx2_120:
 #line 111 "sample.go"
-	VMOVAPS 2624(R14), Y3
+	VMOVAPS 3392(R14), Y2
 #line 111 "sample.go"
-	VMOVAPS 1472(R14), Y2
+	VMOVAPS 3456(R14), Y3
 #line 111 "sample.go"
 	VMOVAPS 3520(R14), Y4
-#line 111 "sample.go"
-	VMOVAPS 3584(R14), Y5
-#line 111 "sample.go"
-	VMOVAPS 3648(R14), Y1
 	JMP avx2_37
 avx2_122:
 #line 104 "sample.go"
-	VMOVAPS 2624(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3392(R14)
-#line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 104 "sample.go"
-	VTESTPS Y1, Y1
-	JNE avx2_40
-	JMP avx2_138
+	VMOVAPS Y1, 3264(R14)
+	JMP avx2_39
 avx2_126:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
-	JNE avx2_53
-	JMP avx2_129
+	VMOVAPS Y7, Y0
+	JMP avx2_52
 avx2_128:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y7, Y0
 #line 108 "sample.go"
-	VMOVAPS Y4, 1152(R14)
+	VMOVAPS Y3, 1152(R14)
 #line 108 "sample.go"
-	VMOVAPS Y5, 1088(R14)
+	VMOVAPS Y4, 1088(R14)
 #line 108 "sample.go"
-	VMOVAPS Y6, 1024(R14)
+	VMOVAPS Y5, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Y2
+	VMOVAPS 1792(R14), Y1
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Y3
+	VMOVAPS 1856(R14), Y2
 	JMP avx2_57
 avx2_129:
 #line 108 "sample.go"
-	MOVQ 3008(R14), AX
-#line 108 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 108 "sample.go"
-	VMOVAPS Y0, 1152(R14)
+	VMOVAPS Y3, 1152(R14)
 #line 108 "sample.go"
-	VMOVAPS Y0, 1088(R14)
+	VMOVAPS Y4, 1088(R14)
 #line 108 "sample.go"
-	VMOVAPS 2560(R14), Y1
+	VMOVAPS Y5, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS Y1, 1024(R14)
+	VMOVAPS Y6, Y1
 #line 108 "sample.go"
-	VMOVAPS Y0, Y2
+	VMOVAPS Y7, Y2
 #line 108 "sample.go"
-	VMOVAPS Y0, Y3
+	VMOVAPS Y8, Y0
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y4
-#line 108 "sample.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y3, Y3
 	JNE avx2_46
 avx2_130:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y4, Y0
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE avx2_60
 	JMP avx2_67
 avx2_133:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y7, Y0
 	JMP avx2_66
 avx2_135:
 #line 111 "sample.go"
-	VMOVAPS 2624(R14), Y3
+	VMOVAPS 3904(R14), Y2
 #line 111 "sample.go"
-	VMOVAPS 1472(R14), Y2
+	VMOVAPS 3968(R14), Y3
 #line 111 "sample.go"
 	VMOVAPS 4032(R14), Y4
-#line 111 "sample.go"
-	VMOVAPS 4096(R14), Y5
-#line 111 "sample.go"
-	VMOVAPS 4160(R14), Y1
 	JMP avx2_68
 avx2_137:
 #line 104 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y1, 3264(R14)
 #line 104 "sample.go"
-	VMOVAPS Y1, 3392(R14)
-#line 104 "sample.go"
-	VMOVAPS 3648(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 5376(R14)
-#line 104 "sample.go"
-	VMOVAPS 3712(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 5312(R14)
-#line 104 "sample.go"
-	VMOVAPS 3776(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 5440(R14)
-#line 104 "sample.go"
-	VMOVAPS 3840(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 5248(R14)
-#line 104 "sample.go"
-	VMOVAPS 3904(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 5184(R14)
-	JMP avx2_70
-avx2_138:
-#line 104 "sample.go"
-	MOVQ 3008(R14), AX
-#line 104 "sample.go"
-	MOVQ AX, 6016(R14)
-#line 104 "sample.go"
-	VMOVAPS Y0, 5376(R14)
-#line 104 "sample.go"
-	VMOVAPS Y0, 5312(R14)
-#line 104 "sample.go"
-	VMOVAPS 2560(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 5440(R14)
+	VMOVAPS 3520(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS Y0, 5248(R14)
 #line 104 "sample.go"
+	VMOVAPS 3584(R14), Y0
+#line 104 "sample.go"
 	VMOVAPS Y0, 5184(R14)
 #line 104 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS 3648(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS Y1, 3392(R14)
+	VMOVAPS Y0, 5312(R14)
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3712(R14), Y0
 #line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
+	VMOVAPS Y0, 5120(R14)
 #line 104 "sample.go"
-	VTESTPS Y1, Y1
-	JNE avx2_7
+	VMOVAPS 3776(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5056(R14)
+	JMP avx2_70
+avx2_138:
+#line 104 "sample.go"
+	MOVQ AX, 5888(R14)
+#line 104 "sample.go"
+	VMOVAPS Y0, 5248(R14)
+#line 104 "sample.go"
+	VMOVAPS Y1, 5184(R14)
+#line 104 "sample.go"
+	VMOVAPS Y2, 5312(R14)
+#line 104 "sample.go"
+	VMOVAPS Y3, 5120(R14)
+#line 104 "sample.go"
+	VMOVAPS Y4, 5056(R14)
+#line 104 "sample.go"
+	VMOVAPS Y5, 3264(R14)
+	JMP avx2_71
 avx2_139:
 #line 104 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y1, 3264(R14)
 #line 104 "sample.go"
-	VMOVAPS Y1, 3392(R14)
+	VMOVAPS 3264(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 104 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE avx2_73
 	JMP avx2_104
 avx2_143:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
-#line 108 "sample.go"
-	VTESTPS Y1, Y1
-	JNE avx2_86
-	JMP avx2_146
+	VMOVAPS Y7, Y0
+	JMP avx2_85
 avx2_145:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y7, Y0
 #line 108 "sample.go"
-	VMOVAPS Y4, 1152(R14)
+	VMOVAPS Y3, 1152(R14)
 #line 108 "sample.go"
-	VMOVAPS Y5, 1088(R14)
+	VMOVAPS Y4, 1088(R14)
 #line 108 "sample.go"
-	VMOVAPS Y6, 1024(R14)
+	VMOVAPS Y5, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Y2
+	VMOVAPS 1792(R14), Y1
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Y3
+	VMOVAPS 1856(R14), Y2
 	JMP avx2_90
 avx2_146:
 #line 108 "sample.go"
-	MOVQ 3008(R14), AX
-#line 108 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 108 "sample.go"
-	VMOVAPS Y0, 1152(R14)
+	VMOVAPS Y3, 1152(R14)
 #line 108 "sample.go"
-	VMOVAPS Y0, 1088(R14)
+	VMOVAPS Y4, 1088(R14)
 #line 108 "sample.go"
-	VMOVAPS 2560(R14), Y1
+	VMOVAPS Y5, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS Y1, 1024(R14)
+	VMOVAPS Y6, Y1
 #line 108 "sample.go"
-	VMOVAPS Y0, Y2
+	VMOVAPS Y7, Y2
 #line 108 "sample.go"
-	VMOVAPS Y0, Y3
+	VMOVAPS Y8, Y0
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
-	VANDPS 960(R14), Y1, Y4
-#line 108 "sample.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y3, Y3
 	JNE avx2_79
 avx2_147:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y4, Y0
 #line 108 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE avx2_93
 	JMP avx2_100
 avx2_150:
 #line 108 "sample.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS Y7, Y0
 	JMP avx2_99
 avx2_152:
 #line 111 "sample.go"
-	VMOVAPS 2624(R14), Y3
+	VMOVAPS 4224(R14), Y2
 #line 111 "sample.go"
-	VMOVAPS 1472(R14), Y2
+	VMOVAPS 4288(R14), Y3
 #line 111 "sample.go"
 	VMOVAPS 4352(R14), Y4
-#line 111 "sample.go"
-	VMOVAPS 4416(R14), Y5
-#line 111 "sample.go"
-	VMOVAPS 4480(R14), Y1
 	JMP avx2_101
 avx2_154:
 #line 104 "sample.go"
-	VMOVAPS 2624(R14), Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3392(R14)
+	VMOVAPS Y1, 3264(R14)
 	JMP avx2_103
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_ShareVector(SB), 0, $2496-40
+TEXT ·_ShareVector(SB), 0, $2432-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -14043,17 +14184,13 @@ TEXT ·_ShareVector(SB), 0, $2496-40
 #line 122 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 122 "sample.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1344(R14)
 #line 122 "sample.go"
 	MOVQ 384(R14), BX
 #line 122 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 122 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Z0
-#line 122 "sample.go"
-	MOVQ $0, BX
-#line 122 "sample.go"
-	MOVQ BX, 1344(R14)
 #line 122 "sample.go"
 	MOVQ 32(AX), BX
 #line 122 "sample.go"
@@ -14113,9 +14250,9 @@ TEXT ·_ShareVector(SB), 0, $2496-40
 #line 124 "sample.go"
 	VXORPS Z3, Z3, Z3
 #line 125 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Z4
+	VBROADCASTSS constants<>+32(SB), Z4
 #line 122 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Z5
+	VBROADCASTSS constants<>+40(SB), Z5
 #line 127 "sample.go"
 	VBROADCASTSS constants<>+144(SB), Z6
 #line 127 "sample.go"
@@ -14125,7 +14262,7 @@ TEXT ·_ShareVector(SB), 0, $2496-40
 #line 122 "sample.go"
 	MOVQ 384(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 1408(R14)
+	CMPQ AX, 1344(R14)
 	JGE avx512_24
 avx512_3:
 #line 122 "sample.go"
@@ -14205,7 +14342,7 @@ avx512_3:
 #line 124 "sample.go"
 	MOVQ AX, 128(R14)
 #line 122 "sample.go"
-	MOVQ 1344(R14), AX
+	MOVQ $0, AX
 #line 122 "sample.go"
 	MOVQ AX, 64(R14)
 #line 122 "sample.go"
@@ -14286,10 +14423,10 @@ avx512_6:
 	MOVQ 64(R14), BX
 #line 124 "sample.go"
 	VMOVUPS 0(AX)(BX*4), Z17
+#line 123 "sample.go"
+	VXORPS Z18, Z18, Z18
 #line 124 "sample.go"
 	MOVQ 576(R14), AX
-#line 124 "sample.go"
-	VMOVAPS Z2, Z18
 #line 124 "sample.go"
 	CMPQ AX, 192(R14)
 	JGE avx512_18
@@ -14574,7 +14711,7 @@ avx512_23:
 #line 122 "sample.go"
 	MOVQ 384(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 1408(R14)
+	CMPQ AX, 1344(R14)
 	JLT avx512_3
 avx512_24:
 #line 122 "sample.go"
@@ -14595,7 +14732,7 @@ avx2:
 #line 122 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 122 "sample.go"
-	MOVQ BX, 2368(R14)
+	MOVQ BX, 2304(R14)
 #line 122 "sample.go"
 	MOVQ 960(R14), BX
 #line 122 "sample.go"
@@ -14604,10 +14741,6 @@ avx2:
 	VPMOVZXBD constants<>+184(SB), Y0
 #line 122 "sample.go"
 	VMOVAPS Y0, 1216(R14)
-#line 122 "sample.go"
-	MOVQ $0, BX
-#line 122 "sample.go"
-	MOVQ BX, 2304(R14)
 #line 122 "sample.go"
 	MOVQ 32(AX), BX
 #line 122 "sample.go"
@@ -14667,15 +14800,15 @@ avx2:
 #line 123 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 123 "sample.go"
-	VMOVAPS Y0, 320(R14)
+	VMOVAPS Y0, 512(R14)
 #line 124 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 124 "sample.go"
 	VMOVAPS Y0, 64(R14)
 #line 125 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Y0
+	VBROADCASTSS constants<>+32(SB), Y0
 #line 122 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Y1
+	VBROADCASTSS constants<>+40(SB), Y1
 #line 122 "sample.go"
 	VMOVAPS Y1, 1856(R14)
 #line 127 "sample.go"
@@ -14693,7 +14826,7 @@ avx2:
 #line 122 "sample.go"
 	MOVQ 960(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 2368(R14)
+	CMPQ AX, 2304(R14)
 	JGE avx2_24
 avx2_3:
 #line 122 "sample.go"
@@ -14777,7 +14910,7 @@ avx2_3:
 #line 124 "sample.go"
 	MOVQ AX, 576(R14)
 #line 122 "sample.go"
-	MOVQ 2304(R14), AX
+	MOVQ $0, AX
 #line 122 "sample.go"
 	MOVQ AX, 256(R14)
 #line 122 "sample.go"
@@ -14855,19 +14988,19 @@ avx2_6:
 #line 124 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y4
 #line 124 "sample.go"
-	VMOVAPS Y4, 512(R14)
+	VMOVAPS Y4, 448(R14)
 #line 124 "sample.go"
 	MOVQ 2048(R14), BX
 #line 124 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y4
 #line 124 "sample.go"
-	VMOVAPS Y4, 448(R14)
+	VMOVAPS Y4, 384(R14)
 #line 124 "sample.go"
 	MOVQ 1984(R14), BX
 #line 124 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y4
 #line 124 "sample.go"
-	VMOVAPS Y4, 384(R14)
+	VMOVAPS Y4, 320(R14)
 #line 124 "sample.go"
 	MOVQ 1536(R14), AX
 #line 124 "sample.go"
@@ -14876,10 +15009,10 @@ avx2_6:
 	VMOVUPS 0(AX)(BX*4), Y4
 #line 124 "sample.go"
 	VMOVAPS Y4, 0(R14)
+#line 123 "sample.go"
+	VXORPS Y4, Y4, Y4
 #line 124 "sample.go"
 	MOVQ 1408(R14), AX
-#line 124 "sample.go"
-	VMOVAPS 320(R14), Y4
 #line 124 "sample.go"
 	CMPQ AX, 640(R14)
 	JGE avx2_18
@@ -14889,7 +15022,7 @@ avx2_9:
 #line 124 "sample.go"
 	VBROADCASTSS 12(BX)(AX*1), Y5
 #line 124 "sample.go"
-	VMOVAPS 512(R14), Y6
+	VMOVAPS 448(R14), Y6
 #line 124 "sample.go"
 	VSUBPS Y5, Y6, Y5
 #line 124 "sample.go"
@@ -14897,7 +15030,7 @@ avx2_9:
 #line 124 "sample.go"
 	VBROADCASTSS 16(BX)(AX*1), Y6
 #line 124 "sample.go"
-	VMOVAPS 448(R14), Y7
+	VMOVAPS 384(R14), Y7
 #line 124 "sample.go"
 	VSUBPS Y6, Y7, Y6
 #line 124 "sample.go"
@@ -14905,7 +15038,7 @@ avx2_9:
 #line 124 "sample.go"
 	VBROADCASTSS 20(BX)(AX*1), Y7
 #line 124 "sample.go"
-	VMOVAPS 384(R14), Y8
+	VMOVAPS 320(R14), Y8
 #line 124 "sample.go"
 	VSUBPS Y7, Y8, Y7
 #line 124 "sample.go"
@@ -15082,7 +15215,7 @@ avx2_21:
 #line 124 "sample.go"
 	MOVQ 704(R14), R12
 #line 124 "sample.go"
-	VMOVAPS 320(R14), Y1
+	VMOVAPS 512(R14), Y1
 #line 124 "sample.go"
 	VPCMPGTD 0(R12)(BX*4), Y1, Y1
 #line 125 "sample.go"
@@ -15100,7 +15233,7 @@ avx2_21:
 	JLT avx2_21
 avx2_22:
 #line 127 "sample.go"
-	VPCMPEQD 320(R14), Y4, Y1
+	VPCMPEQD 512(R14), Y4, Y1
 #line 127 "sample.go"
 	VANDPS 1024(R14), Y1, Y1
 #line 127 "sample.go"
@@ -15204,7 +15337,7 @@ avx2_23:
 #line 122 "sample.go"
 	MOVQ 960(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 2368(R14)
+	CMPQ AX, 2304(R14)
 	JLT avx2_3
 avx2_24:
 #line 122 "sample.go"
@@ -15216,7 +15349,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_CensusVector(SB), 0, $3392-40
+TEXT ·_CensusVector(SB), 0, $3328-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -15230,17 +15363,13 @@ TEXT ·_CensusVector(SB), 0, $3392-40
 #line 133 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 133 "sample.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 1792(R14)
 #line 133 "sample.go"
 	MOVQ 384(R14), BX
 #line 133 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 133 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Z0
-#line 133 "sample.go"
-	MOVQ $0, BX
-#line 133 "sample.go"
-	MOVQ BX, 1792(R14)
 #line 133 "sample.go"
 	MOVQ 32(AX), BX
 #line 133 "sample.go"
@@ -15318,9 +15447,9 @@ TEXT ·_CensusVector(SB), 0, $3392-40
 #line 135 "sample.go"
 	VMOVAPS Z3, 1408(R14)
 #line 135 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Z3
+	VBROADCASTSS constants<>+32(SB), Z3
 #line 135 "sample.go"
-	VBROADCASTSS constants<>+104(SB), Z4
+	VBROADCASTSS constants<>+112(SB), Z4
 #line 135 "sample.go"
 	VMOVAPS Z4, 1344(R14)
 #line 134 "sample.go"
@@ -15330,7 +15459,7 @@ TEXT ·_CensusVector(SB), 0, $3392-40
 #line 133 "sample.go"
 	MOVQ 384(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 1856(R14)
+	CMPQ AX, 1792(R14)
 	JGE avx512_24
 avx512_3:
 #line 133 "sample.go"
@@ -15412,7 +15541,7 @@ avx512_3:
 #line 134 "sample.go"
 	MOVQ AX, 128(R14)
 #line 133 "sample.go"
-	MOVQ 1792(R14), AX
+	MOVQ $0, AX
 #line 133 "sample.go"
 	MOVQ AX, 64(R14)
 #line 133 "sample.go"
@@ -15505,20 +15634,20 @@ avx512_6:
 	MOVQ 64(R14), BX
 #line 134 "sample.go"
 	VMOVUPS 0(AX)(BX*4), Z14
+#line 133 "sample.go"
+	VXORPS Z15, Z15, Z15
+#line 133 "sample.go"
+	VXORPS Z16, Z16, Z16
+#line 133 "sample.go"
+	VXORPS Z17, Z17, Z17
+#line 133 "sample.go"
+	VXORPS Z18, Z18, Z18
+#line 133 "sample.go"
+	VXORPS Z19, Z19, Z19
+#line 133 "sample.go"
+	VXORPS Z20, Z20, Z20
 #line 134 "sample.go"
 	MOVQ 896(R14), AX
-#line 134 "sample.go"
-	VMOVAPS Z1, Z15
-#line 134 "sample.go"
-	VMOVAPS Z1, Z16
-#line 134 "sample.go"
-	VMOVAPS Z1, Z17
-#line 134 "sample.go"
-	VMOVAPS Z1, Z18
-#line 134 "sample.go"
-	VMOVAPS Z1, Z19
-#line 134 "sample.go"
-	VMOVAPS Z1, Z20
 #line 134 "sample.go"
 	CMPQ AX, 192(R14)
 	JGE avx512_18
@@ -15923,7 +16052,7 @@ avx512_23:
 #line 133 "sample.go"
 	MOVQ 384(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 1856(R14)
+	CMPQ AX, 1792(R14)
 	JLT avx512_3
 avx512_24:
 #line 133 "sample.go"
@@ -15944,7 +16073,7 @@ avx2:
 #line 133 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 133 "sample.go"
-	MOVQ BX, 3264(R14)
+	MOVQ BX, 3200(R14)
 #line 133 "sample.go"
 	MOVQ 1664(R14), BX
 #line 133 "sample.go"
@@ -15953,10 +16082,6 @@ avx2:
 	VPMOVZXBD constants<>+184(SB), Y0
 #line 133 "sample.go"
 	VMOVAPS Y0, 2112(R14)
-#line 133 "sample.go"
-	MOVQ $0, BX
-#line 133 "sample.go"
-	MOVQ BX, 3200(R14)
 #line 133 "sample.go"
 	MOVQ 32(AX), BX
 #line 133 "sample.go"
@@ -16028,17 +16153,17 @@ avx2:
 #line 133 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 133 "sample.go"
-	VMOVAPS Y0, 640(R14)
+	VMOVAPS Y0, 832(R14)
 #line 134 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 134 "sample.go"
-	VMOVAPS Y0, 832(R14)
+	VMOVAPS Y0, 768(R14)
 #line 135 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Y0
+	VBROADCASTSS constants<>+32(SB), Y0
 #line 135 "sample.go"
 	VMOVAPS Y0, 320(R14)
 #line 135 "sample.go"
-	VBROADCASTSS constants<>+104(SB), Y0
+	VBROADCASTSS constants<>+112(SB), Y0
 #line 135 "sample.go"
 	VMOVAPS Y0, 2816(R14)
 #line 134 "sample.go"
@@ -16058,7 +16183,7 @@ avx2:
 #line 133 "sample.go"
 	MOVQ 1664(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 3264(R14)
+	CMPQ AX, 3200(R14)
 	JGE avx2_24
 avx2_3:
 #line 133 "sample.go"
@@ -16142,7 +16267,7 @@ avx2_3:
 #line 134 "sample.go"
 	MOVQ AX, 1216(R14)
 #line 133 "sample.go"
-	MOVQ 3200(R14), AX
+	MOVQ $0, AX
 #line 133 "sample.go"
 	MOVQ AX, 960(R14)
 #line 133 "sample.go"
@@ -16204,11 +16329,11 @@ avx2_6:
 #line 134 "sample.go"
 	VMOVUPS 0(BX)(R12*4), Y1
 #line 134 "sample.go"
-	VMOVAPS Y1, 704(R14)
+	VMOVAPS Y1, 640(R14)
 #line 134 "sample.go"
-	VMOVAPS 704(R14), Y1
+	VMOVAPS 640(R14), Y1
 #line 134 "sample.go"
-	VMAXPS 832(R14), Y1, Y1
+	VMAXPS 768(R14), Y1, Y1
 #line 134 "sample.go"
 	VMULPS Y1, Y1, Y1
 #line 134 "sample.go"
@@ -16226,7 +16351,7 @@ avx2_6:
 #line 135 "sample.go"
 	VMOVAPS Y2, 192(R14)
 #line 135 "sample.go"
-	VPCMPEQD 640(R14), Y1, Y2
+	VPCMPEQD 832(R14), Y1, Y2
 #line 135 "sample.go"
 	VMOVAPS Y2, 128(R14)
 #line 135 "sample.go"
@@ -16270,21 +16395,21 @@ avx2_6:
 #line 134 "sample.go"
 	VMOVUPS 0(AX)(BX*4), Y3
 #line 134 "sample.go"
-	VMOVAPS Y3, 768(R14)
+	VMOVAPS Y3, 704(R14)
+#line 133 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 133 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 133 "sample.go"
+	VXORPS Y5, Y5, Y5
+#line 133 "sample.go"
+	VXORPS Y6, Y6, Y6
+#line 133 "sample.go"
+	VXORPS Y7, Y7, Y7
+#line 133 "sample.go"
+	VXORPS Y8, Y8, Y8
 #line 134 "sample.go"
 	MOVQ 2304(R14), AX
-#line 134 "sample.go"
-	VMOVAPS 640(R14), Y3
-#line 134 "sample.go"
-	VMOVAPS 640(R14), Y4
-#line 134 "sample.go"
-	VMOVAPS 640(R14), Y5
-#line 134 "sample.go"
-	VMOVAPS 640(R14), Y6
-#line 134 "sample.go"
-	VMOVAPS 640(R14), Y7
-#line 134 "sample.go"
-	VMOVAPS 640(R14), Y8
 #line 134 "sample.go"
 	CMPQ AX, 1280(R14)
 	JGE avx2_18
@@ -16466,17 +16591,17 @@ avx2_16:
 #line 134 "sample.go"
 	VBROADCASTSS 0(R9)(R15*4), Y14
 #line 134 "sample.go"
-	VADDPS 704(R14), Y14, Y14
+	VADDPS 640(R14), Y14, Y14
 #line 134 "sample.go"
 	ANDQ R10, R13
 #line 134 "sample.go"
 	VBROADCASTSS 0(R11)(R13*4), Y15
 #line 134 "sample.go"
-	VANDPS 768(R14), Y15, Y15
+	VANDPS 704(R14), Y15, Y15
 #line 134 "sample.go"
-	VPCMPEQD 640(R14), Y15, Y15
+	VPCMPEQD 832(R14), Y15, Y15
 #line 134 "sample.go"
-	VMAXPS 832(R14), Y14, Y14
+	VMAXPS 768(R14), Y14, Y14
 #line 134 "sample.go"
 	VMULPS Y11, Y11, Y11
 #line 134 "sample.go"
@@ -16757,7 +16882,7 @@ avx2_23:
 #line 133 "sample.go"
 	MOVQ 1664(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 3264(R14)
+	CMPQ AX, 3200(R14)
 	JLT avx2_3
 avx2_24:
 #line 133 "sample.go"

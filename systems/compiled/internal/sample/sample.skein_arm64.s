@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_AgeVector(SB), 0, $368-40
+TEXT ·_AgeVector(SB), 0, $384-40
 #line 46 "sample.go"
 	MOVD frame+8(FP), R0
 #line 46 "sample.go"
@@ -22,7 +22,7 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 46 "sample.go"
 	MOVD 8(R0), R4
 #line 46 "sample.go"
-	MOVD R4, 64(RSP)
+	MOVD R4, 16(RSP)
 #line 46 "sample.go"
 	MOVD 24(R0), R0
 #line 46 "sample.go"
@@ -50,7 +50,7 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 46 "sample.go"
 	MOVD 88(R0), R15
 #line 46 "sample.go"
-	MOVD 64(RSP), R19
+	MOVD 16(RSP), R19
 #line 46 "sample.go"
 	FMOVS 0(R19), F0
 #line 46 "sample.go"
@@ -60,13 +60,13 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	VDUP R16, V1.S4
 #line 62 "sample.go"
-	FMOVQ F1, 112(RSP)
+	FMOVQ F1, 128(RSP)
 #line 62 "sample.go"
-	FMOVQ 112(RSP), F1
+	FMOVQ 128(RSP), F1
 #line 62 "sample.go"
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 #line 46 "sample.go"
-	MOVD 64(RSP), R19
+	MOVD 16(RSP), R19
 #line 46 "sample.go"
 	FMOVS 4(R19), F2
 #line 46 "sample.go"
@@ -76,9 +76,9 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	VDUP R16, V3.S4
 #line 62 "sample.go"
-	FMOVQ F3, 96(RSP)
+	FMOVQ F3, 112(RSP)
 #line 62 "sample.go"
-	FMOVQ 96(RSP), F3
+	FMOVQ 112(RSP), F3
 #line 62 "sample.go"
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 #line 62 "sample.go"
@@ -118,9 +118,9 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	VDUP R16, V6.S4
 #line 62 "sample.go"
-	FMOVQ F6, 32(RSP)
+	FMOVQ F6, 48(RSP)
 #line 62 "sample.go"
-	FMOVQ 32(RSP), F6
+	FMOVQ 48(RSP), F6
 #line 62 "sample.go"
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
 #line 62 "sample.go"
@@ -158,9 +158,9 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	VDUP R16, V7.S4
 #line 62 "sample.go"
-	FMOVQ F7, 352(RSP)
+	FMOVQ F7, 32(RSP)
 #line 62 "sample.go"
-	FMOVQ 352(RSP), F7
+	FMOVQ 32(RSP), F7
 #line 62 "sample.go"
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
 #line 62 "sample.go"
@@ -192,11 +192,11 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
 #line 62 "sample.go"
-	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F6
 #line 62 "sample.go"
 	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
 #line 62 "sample.go"
-	FMOVQ 96(RSP), F8
+	FMOVQ 112(RSP), F8
 #line 62 "sample.go"
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 #line 62 "sample.go"
@@ -208,7 +208,7 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 #line 46 "sample.go"
-	MOVD 64(RSP), R19
+	MOVD 16(RSP), R19
 #line 46 "sample.go"
 	FMOVS 8(R19), F1
 #line 46 "sample.go"
@@ -216,7 +216,7 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
 #line 46 "sample.go"
-	MOVD 64(RSP), R19
+	MOVD 16(RSP), R19
 #line 46 "sample.go"
 	FMOVS 12(R19), F6
 #line 46 "sample.go"
@@ -244,7 +244,7 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	WORD $0x4ea29c26 // mul v6.4s, v1.4s, v2.4s
 #line 62 "sample.go"
-	FMOVQ 32(RSP), F8
+	FMOVQ 48(RSP), F8
 #line 62 "sample.go"
 	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
 #line 62 "sample.go"
@@ -274,7 +274,7 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	WORD $0x4ea59c26 // mul v6.4s, v1.4s, v5.4s
 #line 62 "sample.go"
-	FMOVQ 352(RSP), F8
+	FMOVQ 32(RSP), F8
 #line 62 "sample.go"
 	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
 #line 62 "sample.go"
@@ -302,31 +302,31 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 62 "sample.go"
 	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
 #line 62 "sample.go"
-	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F6
 #line 62 "sample.go"
 	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
 #line 62 "sample.go"
-	FMOVQ F6, 192(RSP)
+	FMOVQ F6, 224(RSP)
 #line 62 "sample.go"
-	FMOVQ 96(RSP), F6
+	FMOVQ 112(RSP), F6
 #line 62 "sample.go"
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 #line 62 "sample.go"
-	FMOVQ 192(RSP), F6
+	FMOVQ 224(RSP), F6
 #line 62 "sample.go"
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
 #line 62 "sample.go"
-	FMOVQ F6, 176(RSP)
+	FMOVQ F6, 208(RSP)
 #line 62 "sample.go"
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 #line 62 "sample.go"
-	FMOVQ 176(RSP), F6
+	FMOVQ 208(RSP), F6
 #line 62 "sample.go"
 	WORD $0x4ea63421 // cmgt v1.4s, v1.4s, v6.4s
 #line 62 "sample.go"
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 #line 62 "sample.go"
-	FMOVQ F0, 320(RSP)
+	FMOVQ F0, 368(RSP)
 #line 63 "sample.go"
 	MOVD 16(R3), R19
 #line 63 "sample.go"
@@ -351,16 +351,12 @@ TEXT ·_AgeVector(SB), 0, $368-40
 	WORD $0x4e661c21 // bic v1.16b, v1.16b, v6.16b
 #line 46 "sample.go"
 	VMOVI $0, V6.B16
-#line 46 "sample.go"
-	FMOVQ F6, 16(RSP)
-#line 63 "sample.go"
-	FMOVQ 16(RSP), F6
 #line 63 "sample.go"
 	WORD $0x4ea034c0 // cmgt v0.4s, v6.4s, v0.4s
 #line 63 "sample.go"
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 #line 63 "sample.go"
-	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 192(RSP)
 #line 46 "sample.go"
 	MOVD 96(R0), R20
 #line 46 "sample.go"
@@ -382,7 +378,7 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 63 "sample.go"
 	WORD $0x6ea08c81 // cmeq v1.4s, v4.4s, v0.4s
 #line 63 "sample.go"
-	FMOVQ F1, 304(RSP)
+	FMOVQ F1, 352(RSP)
 #line 63 "sample.go"
 	FMOVS 24(R3), F1
 #line 63 "sample.go"
@@ -390,7 +386,7 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 63 "sample.go"
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 #line 63 "sample.go"
-	FMOVQ F1, 288(RSP)
+	FMOVQ F1, 336(RSP)
 #line 63 "sample.go"
 	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
 #line 63 "sample.go"
@@ -400,53 +396,53 @@ TEXT ·_AgeVector(SB), 0, $368-40
 #line 63 "sample.go"
 	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
 #line 63 "sample.go"
-	FMOVQ F0, 272(RSP)
+	FMOVQ F0, 320(RSP)
 #line 46 "sample.go"
 	VMOVI $0, V0.B16
 #line 46 "sample.go"
-	VMOVI $0, V1.B16
+	FMOVQ F0, 176(RSP)
 #line 46 "sample.go"
-	FMOVQ F1, 48(RSP)
+	VMOVI $0, V0.B16
+#line 46 "sample.go"
+	FMOVQ F0, 304(RSP)
 #line 62 "sample.go"
 	MOVD $0x7, R16
 #line 62 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 62 "sample.go"
-	FMOVQ F1, 144(RSP)
+	FMOVQ F0, 160(RSP)
 #line 64 "sample.go"
 	MOVD $0xff, R16
 #line 64 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 64 "sample.go"
-	FMOVQ F1, 256(RSP)
+	FMOVQ F0, 288(RSP)
 #line 59 "sample.go"
 	MOVD $0x40a00000, R16
 #line 59 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 59 "sample.go"
-	FMOVQ F1, 240(RSP)
+	FMOVQ F0, 272(RSP)
 #line 46 "sample.go"
 	MOVD $0xffff, R16
 #line 46 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 46 "sample.go"
-	FMOVQ F1, 128(RSP)
+	FMOVQ F0, 144(RSP)
 #line 46 "sample.go"
-	VMOVI $0, V1.B16
+	MOVD 16(RSP), R3
 #line 46 "sample.go"
-	MOVD 64(RSP), R3
+	FMOVS 16(R3), F0
 #line 46 "sample.go"
-	FMOVS 16(R3), F6
+	VDUP V0.S[0], V0.S4
 #line 46 "sample.go"
-	VDUP V6.S[0], V6.S4
-#line 46 "sample.go"
-	FMOVQ F6, 224(RSP)
+	FMOVQ F0, 256(RSP)
 #line 64 "sample.go"
 	MOVD $0x80000002, R16
 #line 64 "sample.go"
-	VDUP R16, V6.S4
+	VDUP R16, V0.S4
 #line 64 "sample.go"
-	FMOVQ F6, 208(RSP)
+	FMOVQ F0, 240(RSP)
 #line 46 "sample.go"
 	CMP R2, R1
 	BGE neon_6
@@ -457,609 +453,653 @@ neon_3:
 #line 46 "sample.go"
 	ADD R1<<0, R9, R16
 #line 46 "sample.go"
-	FMOVS 0(R16), F6
+	FMOVS 0(R16), F0
 #line 46 "sample.go"
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 #line 46 "sample.go"
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 46 "sample.go"
-	WORD $0x6ea68c86 // cmeq v6.4s, v4.4s, v6.4s
+	WORD $0x6ea08c80 // cmeq v0.4s, v4.4s, v0.4s
 #line 46 "sample.go"
-	WORD $0x6e2058c8 // mvn v8.16b, v6.16b
+	WORD $0x6e205801 // mvn v1.16b, v0.16b
 #line 46 "sample.go"
 	ADD R1<<1, R10, R16
 #line 46 "sample.go"
-	FMOVD 0(R16), F9
+	FMOVD 0(R16), F6
 #line 46 "sample.go"
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 #line 46 "sample.go"
-	WORD $0x4f305529 // shl v9.4s, v9.4s, 16
+	WORD $0x4f3054c6 // shl v6.4s, v6.4s, 16
 #line 46 "sample.go"
-	WORD $0x4f300529 // sshr v9.4s, v9.4s, 16
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, 16
 #line 46 "sample.go"
 	ADD R1<<1, R11, R16
 #line 46 "sample.go"
-	FMOVD 0(R16), F10
+	FMOVD 0(R16), F8
 #line 46 "sample.go"
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
 #line 46 "sample.go"
-	WORD $0x4f30554a // shl v10.4s, v10.4s, 16
+	WORD $0x4f305508 // shl v8.4s, v8.4s, 16
 #line 46 "sample.go"
-	WORD $0x4f30054a // sshr v10.4s, v10.4s, 16
+	WORD $0x4f300508 // sshr v8.4s, v8.4s, 16
 #line 46 "sample.go"
 	ADD R1<<2, R4, R16
 #line 46 "sample.go"
-	FMOVQ 0(R16), F11
+	FMOVQ 0(R16), F9
 #line 46 "sample.go"
 	ADD R1<<2, R5, R16
 #line 46 "sample.go"
-	FMOVQ 0(R16), F12
+	FMOVQ 0(R16), F10
 #line 46 "sample.go"
 	ADD R1<<2, R6, R16
 #line 46 "sample.go"
-	FMOVQ 0(R16), F13
+	FMOVQ 0(R16), F11
 #line 46 "sample.go"
-	FMOVQ F13, 336(RSP)
+	FMOVQ F11, 64(RSP)
 #line 46 "sample.go"
 	ADD R1<<2, R7, R16
 #line 46 "sample.go"
-	FMOVQ 0(R16), F13
+	FMOVQ 0(R16), F11
 #line 46 "sample.go"
 	ADD R1<<0, R8, R16
 #line 46 "sample.go"
-	FMOVS 0(R16), F14
+	FMOVS 0(R16), F12
 #line 46 "sample.go"
-	WORD $0x2f08a5ce // uxtl v14.8h, v14.8b
+	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
 #line 46 "sample.go"
-	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
 #line 46 "sample.go"
 	ADD R1<<2, R12, R16
 #line 46 "sample.go"
-	FMOVQ 0(R16), F15
+	FMOVQ 0(R16), F13
 #line 46 "sample.go"
 	ADD R1<<3, R13, R16
 #line 46 "sample.go"
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R16), F14
+#line 46 "sample.go"
+	FMOVQ F14, 16(RSP)
 #line 46 "sample.go"
 	ADD R1<<3, R13, R16
 #line 46 "sample.go"
-	FMOVQ 16(R16), F17
+	FMOVQ 16(R16), F14
 #line 46 "sample.go"
 	ADD R1<<2, R14, R16
 #line 46 "sample.go"
-	FMOVQ 0(R16), F18
+	FMOVQ 0(R16), F15
 #line 46 "sample.go"
-	FMOVQ F18, 80(RSP)
+	FMOVQ F15, 96(RSP)
 #line 46 "sample.go"
 	ADD R1<<2, R15, R16
 #line 46 "sample.go"
-	FMOVQ 0(R16), F18
+	FMOVQ 0(R16), F15
 #line 46 "sample.go"
-	FMOVQ F18, 64(RSP)
+	FMOVQ F15, 80(RSP)
 #line 46 "sample.go"
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	VMOVI $0, V15.B16
+#line 46 "sample.go"
+	VMOVI $0, V16.B16
+#line 46 "sample.go"
+	VMOVI $0, V17.B16
+#line 46 "sample.go"
+	VMOVI $0, V18.B16
+#line 46 "sample.go"
+	VMOVI $0, V19.B16
+#line 46 "sample.go"
+	VMOVI $0, V20.B16
+#line 46 "sample.go"
+	VMOVI $0, V21.B16
+#line 46 "sample.go"
+	VMOVI $0, V22.B16
+#line 46 "sample.go"
+	VMOVI $0, V23.B16
+#line 46 "sample.go"
+	VMOVI $0, V24.B16
+#line 46 "sample.go"
+	VMOVI $0, V25.B16
+#line 46 "sample.go"
+	VMOVI $0, V26.B16
+#line 46 "sample.go"
+	VMOVI $0, V27.B16
+#line 46 "sample.go"
+	VMOVI $0, V28.B16
+#line 46 "sample.go"
+	VMOVI $0, V29.B16
+#line 46 "sample.go"
+	VMOVI $0, V30.B16
+#line 46 "sample.go"
+	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 46 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_7
 #line 62 "sample.go"
+	FMOVQ 224(RSP), F15
+#line 62 "sample.go"
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+#line 62 "sample.go"
+	FMOVQ 368(RSP), F16
+#line 62 "sample.go"
+	WORD $0x4eaa8610 // add v16.4s, v16.4s, v10.4s
+#line 62 "sample.go"
+	WORD $0x6e231df1 // eor v17.16b, v15.16b, v3.16b
+#line 62 "sample.go"
+	FMOVQ 208(RSP), F18
+#line 62 "sample.go"
+	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
+#line 62 "sample.go"
+	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
+#line 62 "sample.go"
+	WORD $0x6f2205f1 // ushr v17.4s, v15.4s, 30
+#line 62 "sample.go"
+	WORD $0x4f225612 // shl v18.4s, v16.4s, 2
+#line 62 "sample.go"
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x6f220612 // ushr v18.4s, v16.4s, 30
+#line 62 "sample.go"
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+#line 62 "sample.go"
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x4ea29df1 // mul v17.4s, v15.4s, v2.4s
+#line 62 "sample.go"
+	FMOVQ 48(RSP), F18
+#line 62 "sample.go"
+	WORD $0x4eb29df2 // mul v18.4s, v15.4s, v18.4s
+#line 62 "sample.go"
+	WORD $0x4ea29e10 // mul v16.4s, v16.4s, v2.4s
+#line 62 "sample.go"
+	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
+#line 62 "sample.go"
+	WORD $0x2ea2c1ff // umull v31.2d, v15.2s, v2.2s
+#line 62 "sample.go"
+	WORD $0x6ea2c1ef // umull2 v15.2d, v15.4s, v2.4s
+#line 62 "sample.go"
+	WORD $0x4e8f5bef // uzp2 v15.4s, v31.4s, v15.4s
+#line 62 "sample.go"
+	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
+#line 62 "sample.go"
+	WORD $0x6f250630 // ushr v16.4s, v17.4s, 27
+#line 62 "sample.go"
+	WORD $0x4f2555f2 // shl v18.4s, v15.4s, 5
+#line 62 "sample.go"
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x6f2505f2 // ushr v18.4s, v15.4s, 27
+#line 62 "sample.go"
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
+#line 62 "sample.go"
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x4ea59e11 // mul v17.4s, v16.4s, v5.4s
+#line 62 "sample.go"
+	FMOVQ 32(RSP), F18
+#line 62 "sample.go"
+	WORD $0x4eb29e12 // mul v18.4s, v16.4s, v18.4s
+#line 62 "sample.go"
+	WORD $0x4ea59def // mul v15.4s, v15.4s, v5.4s
+#line 62 "sample.go"
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
+#line 62 "sample.go"
+	WORD $0x2ea5c21f // umull v31.2d, v16.2s, v5.2s
+#line 62 "sample.go"
+	WORD $0x6ea5c210 // umull2 v16.2d, v16.4s, v5.4s
+#line 62 "sample.go"
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
+#line 62 "sample.go"
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+#line 62 "sample.go"
+	WORD $0x6f210630 // ushr v16.4s, v17.4s, 31
+#line 62 "sample.go"
+	WORD $0x4f2155f2 // shl v18.4s, v15.4s, 1
+#line 62 "sample.go"
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x6f2105f2 // ushr v18.4s, v15.4s, 31
+#line 62 "sample.go"
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
+#line 62 "sample.go"
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
+#line 62 "sample.go"
+	FMOVQ 128(RSP), F17
+#line 62 "sample.go"
+	WORD $0x4eb18611 // add v17.4s, v16.4s, v17.4s
+#line 62 "sample.go"
+	FMOVQ 112(RSP), F18
+#line 62 "sample.go"
+	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
+#line 62 "sample.go"
+	WORD $0x6e231e32 // eor v18.16b, v17.16b, v3.16b
+#line 62 "sample.go"
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
+#line 62 "sample.go"
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+#line 62 "sample.go"
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+#line 62 "sample.go"
+	FMOVQ 160(RSP), F16
+#line 62 "sample.go"
+	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
+#line 62 "sample.go"
+	WORD $0x6e231e11 // eor v17.16b, v16.16b, v3.16b
+#line 62 "sample.go"
+	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
+#line 62 "sample.go"
+	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
+#line 62 "sample.go"
+	WORD $0x6f220611 // ushr v17.4s, v16.4s, 30
+#line 62 "sample.go"
+	WORD $0x4f2255f2 // shl v18.4s, v15.4s, 2
+#line 62 "sample.go"
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x6f2205f2 // ushr v18.4s, v15.4s, 30
+#line 62 "sample.go"
+	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
+#line 62 "sample.go"
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x4ea29e11 // mul v17.4s, v16.4s, v2.4s
+#line 62 "sample.go"
+	FMOVQ 48(RSP), F18
+#line 62 "sample.go"
+	WORD $0x4eb29e12 // mul v18.4s, v16.4s, v18.4s
+#line 62 "sample.go"
+	WORD $0x4ea29def // mul v15.4s, v15.4s, v2.4s
+#line 62 "sample.go"
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
+#line 62 "sample.go"
+	WORD $0x2ea2c21f // umull v31.2d, v16.2s, v2.2s
+#line 62 "sample.go"
+	WORD $0x6ea2c210 // umull2 v16.2d, v16.4s, v2.4s
+#line 62 "sample.go"
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
+#line 62 "sample.go"
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+#line 62 "sample.go"
+	WORD $0x6f250630 // ushr v16.4s, v17.4s, 27
+#line 62 "sample.go"
+	WORD $0x4f2555f2 // shl v18.4s, v15.4s, 5
+#line 62 "sample.go"
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x6f2505f2 // ushr v18.4s, v15.4s, 27
+#line 62 "sample.go"
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
+#line 62 "sample.go"
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x4ea59e11 // mul v17.4s, v16.4s, v5.4s
+#line 62 "sample.go"
+	FMOVQ 32(RSP), F18
+#line 62 "sample.go"
+	WORD $0x4eb29e12 // mul v18.4s, v16.4s, v18.4s
+#line 62 "sample.go"
+	WORD $0x4ea59def // mul v15.4s, v15.4s, v5.4s
+#line 62 "sample.go"
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
+#line 62 "sample.go"
+	WORD $0x2ea5c21f // umull v31.2d, v16.2s, v5.2s
+#line 62 "sample.go"
+	WORD $0x6ea5c210 // umull2 v16.2d, v16.4s, v5.4s
+#line 62 "sample.go"
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
+#line 62 "sample.go"
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+#line 62 "sample.go"
+	WORD $0x6f210630 // ushr v16.4s, v17.4s, 31
+#line 62 "sample.go"
+	WORD $0x4f2155f2 // shl v18.4s, v15.4s, 1
+#line 62 "sample.go"
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+#line 62 "sample.go"
+	WORD $0x6f2105f2 // ushr v18.4s, v15.4s, 31
+#line 62 "sample.go"
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
+#line 62 "sample.go"
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
+#line 63 "sample.go"
+	WORD $0x6e231d91 // eor v17.16b, v12.16b, v3.16b
+#line 63 "sample.go"
+	FMOVQ 336(RSP), F18
+#line 63 "sample.go"
+	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
+#line 63 "sample.go"
+	FMOVQ 352(RSP), F18
+#line 63 "sample.go"
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+#line 63 "sample.go"
+	FMOVQ 320(RSP), F18
+#line 63 "sample.go"
+	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+#line 63 "sample.go"
+	WORD $0x4e711c32 // bic v18.16b, v1.16b, v17.16b
+#line 63 "sample.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 63 "sample.go"
+	FMOVD F31, R16
+#line 63 "sample.go"
+	CBNZ R16, neon_end
+#line 63 "sample.go"
 	FMOVQ 192(RSP), F18
-#line 62 "sample.go"
-	WORD $0x4eab8652 // add v18.4s, v18.4s, v11.4s
-#line 62 "sample.go"
-	FMOVQ 320(RSP), F19
-#line 62 "sample.go"
-	WORD $0x4eac8673 // add v19.4s, v19.4s, v12.4s
-#line 62 "sample.go"
-	WORD $0x6e231e54 // eor v20.16b, v18.16b, v3.16b
-#line 62 "sample.go"
-	FMOVQ 176(RSP), F21
-#line 62 "sample.go"
-	WORD $0x4eb436b4 // cmgt v20.4s, v21.4s, v20.4s
-#line 62 "sample.go"
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-#line 62 "sample.go"
-	WORD $0x6f220654 // ushr v20.4s, v18.4s, 30
-#line 62 "sample.go"
-	WORD $0x4f225675 // shl v21.4s, v19.4s, 2
-#line 62 "sample.go"
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x6f220675 // ushr v21.4s, v19.4s, 30
-#line 62 "sample.go"
-	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-#line 62 "sample.go"
-	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x4ea29e54 // mul v20.4s, v18.4s, v2.4s
-#line 62 "sample.go"
-	FMOVQ 32(RSP), F21
-#line 62 "sample.go"
-	WORD $0x4eb59e55 // mul v21.4s, v18.4s, v21.4s
-#line 62 "sample.go"
-	WORD $0x4ea29e73 // mul v19.4s, v19.4s, v2.4s
-#line 62 "sample.go"
-	WORD $0x4eb386b3 // add v19.4s, v21.4s, v19.4s
-#line 62 "sample.go"
-	WORD $0x2ea2c25f // umull v31.2d, v18.2s, v2.2s
-#line 62 "sample.go"
-	WORD $0x6ea2c252 // umull2 v18.2d, v18.4s, v2.4s
-#line 62 "sample.go"
-	WORD $0x4e925bf2 // uzp2 v18.4s, v31.4s, v18.4s
-#line 62 "sample.go"
-	WORD $0x4eb38652 // add v18.4s, v18.4s, v19.4s
-#line 62 "sample.go"
-	WORD $0x6f250693 // ushr v19.4s, v20.4s, 27
-#line 62 "sample.go"
-	WORD $0x4f255655 // shl v21.4s, v18.4s, 5
-#line 62 "sample.go"
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x6f250655 // ushr v21.4s, v18.4s, 27
-#line 62 "sample.go"
-	WORD $0x6e331e93 // eor v19.16b, v20.16b, v19.16b
-#line 62 "sample.go"
-	WORD $0x6e351e52 // eor v18.16b, v18.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x4ea59e74 // mul v20.4s, v19.4s, v5.4s
-#line 62 "sample.go"
-	FMOVQ 352(RSP), F21
-#line 62 "sample.go"
-	WORD $0x4eb59e75 // mul v21.4s, v19.4s, v21.4s
-#line 62 "sample.go"
-	WORD $0x4ea59e52 // mul v18.4s, v18.4s, v5.4s
-#line 62 "sample.go"
-	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
-#line 62 "sample.go"
-	WORD $0x2ea5c27f // umull v31.2d, v19.2s, v5.2s
-#line 62 "sample.go"
-	WORD $0x6ea5c273 // umull2 v19.2d, v19.4s, v5.4s
-#line 62 "sample.go"
-	WORD $0x4e935bf3 // uzp2 v19.4s, v31.4s, v19.4s
-#line 62 "sample.go"
-	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
-#line 62 "sample.go"
-	WORD $0x6f210693 // ushr v19.4s, v20.4s, 31
-#line 62 "sample.go"
-	WORD $0x4f215655 // shl v21.4s, v18.4s, 1
-#line 62 "sample.go"
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x6f210655 // ushr v21.4s, v18.4s, 31
-#line 62 "sample.go"
-	WORD $0x6e331e93 // eor v19.16b, v20.16b, v19.16b
-#line 62 "sample.go"
-	WORD $0x6e351e52 // eor v18.16b, v18.16b, v21.16b
-#line 62 "sample.go"
-	FMOVQ 112(RSP), F20
-#line 62 "sample.go"
-	WORD $0x4eb48674 // add v20.4s, v19.4s, v20.4s
-#line 62 "sample.go"
-	FMOVQ 96(RSP), F21
-#line 62 "sample.go"
-	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
-#line 62 "sample.go"
-	WORD $0x6e231e95 // eor v21.16b, v20.16b, v3.16b
-#line 62 "sample.go"
-	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
-#line 62 "sample.go"
-	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
-#line 62 "sample.go"
-	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
-#line 62 "sample.go"
-	FMOVQ 144(RSP), F19
-#line 62 "sample.go"
-	WORD $0x4eb38693 // add v19.4s, v20.4s, v19.4s
-#line 62 "sample.go"
-	WORD $0x6e231e74 // eor v20.16b, v19.16b, v3.16b
-#line 62 "sample.go"
-	WORD $0x4eb436b4 // cmgt v20.4s, v21.4s, v20.4s
-#line 62 "sample.go"
-	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-#line 62 "sample.go"
-	WORD $0x6f220674 // ushr v20.4s, v19.4s, 30
-#line 62 "sample.go"
-	WORD $0x4f225655 // shl v21.4s, v18.4s, 2
-#line 62 "sample.go"
-	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x6f220655 // ushr v21.4s, v18.4s, 30
-#line 62 "sample.go"
-	WORD $0x6e341e73 // eor v19.16b, v19.16b, v20.16b
-#line 62 "sample.go"
-	WORD $0x6e351e52 // eor v18.16b, v18.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x4ea29e74 // mul v20.4s, v19.4s, v2.4s
-#line 62 "sample.go"
-	FMOVQ 32(RSP), F21
-#line 62 "sample.go"
-	WORD $0x4eb59e75 // mul v21.4s, v19.4s, v21.4s
-#line 62 "sample.go"
-	WORD $0x4ea29e52 // mul v18.4s, v18.4s, v2.4s
-#line 62 "sample.go"
-	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
-#line 62 "sample.go"
-	WORD $0x2ea2c27f // umull v31.2d, v19.2s, v2.2s
-#line 62 "sample.go"
-	WORD $0x6ea2c273 // umull2 v19.2d, v19.4s, v2.4s
-#line 62 "sample.go"
-	WORD $0x4e935bf3 // uzp2 v19.4s, v31.4s, v19.4s
-#line 62 "sample.go"
-	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
-#line 62 "sample.go"
-	WORD $0x6f250693 // ushr v19.4s, v20.4s, 27
-#line 62 "sample.go"
-	WORD $0x4f255655 // shl v21.4s, v18.4s, 5
-#line 62 "sample.go"
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x6f250655 // ushr v21.4s, v18.4s, 27
-#line 62 "sample.go"
-	WORD $0x6e331e93 // eor v19.16b, v20.16b, v19.16b
-#line 62 "sample.go"
-	WORD $0x6e351e52 // eor v18.16b, v18.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x4ea59e74 // mul v20.4s, v19.4s, v5.4s
-#line 62 "sample.go"
-	FMOVQ 352(RSP), F21
-#line 62 "sample.go"
-	WORD $0x4eb59e75 // mul v21.4s, v19.4s, v21.4s
-#line 62 "sample.go"
-	WORD $0x4ea59e52 // mul v18.4s, v18.4s, v5.4s
-#line 62 "sample.go"
-	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
-#line 62 "sample.go"
-	WORD $0x2ea5c27f // umull v31.2d, v19.2s, v5.2s
-#line 62 "sample.go"
-	WORD $0x6ea5c273 // umull2 v19.2d, v19.4s, v5.4s
-#line 62 "sample.go"
-	WORD $0x4e935bf3 // uzp2 v19.4s, v31.4s, v19.4s
-#line 62 "sample.go"
-	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
-#line 62 "sample.go"
-	WORD $0x6f210693 // ushr v19.4s, v20.4s, 31
-#line 62 "sample.go"
-	WORD $0x4f215655 // shl v21.4s, v18.4s, 1
-#line 62 "sample.go"
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-#line 62 "sample.go"
-	WORD $0x6f210655 // ushr v21.4s, v18.4s, 31
-#line 62 "sample.go"
-	WORD $0x6e331e93 // eor v19.16b, v20.16b, v19.16b
-#line 62 "sample.go"
-	WORD $0x6e351e52 // eor v18.16b, v18.16b, v21.16b
 #line 63 "sample.go"
-	WORD $0x6e231dd4 // eor v20.16b, v14.16b, v3.16b
+	WORD $0x4e721c32 // bic v18.16b, v1.16b, v18.16b
 #line 63 "sample.go"
-	FMOVQ 288(RSP), F21
-#line 63 "sample.go"
-	WORD $0x4eb436b4 // cmgt v20.4s, v21.4s, v20.4s
-#line 63 "sample.go"
-	FMOVQ 304(RSP), F21
-#line 63 "sample.go"
-	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-#line 63 "sample.go"
-	FMOVQ 272(RSP), F21
-#line 63 "sample.go"
-	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
-#line 63 "sample.go"
-	WORD $0x4e741d15 // bic v21.16b, v8.16b, v20.16b
-#line 63 "sample.go"
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 #line 63 "sample.go"
 	FMOVD F31, R16
 #line 63 "sample.go"
 	CBNZ R16, neon_end
 #line 63 "sample.go"
-	FMOVQ 160(RSP), F21
+	WORD $0x4f225592 // shl v18.4s, v12.4s, 2
 #line 63 "sample.go"
-	WORD $0x4e751d15 // bic v21.16b, v8.16b, v21.16b
+	FMOVQ 192(RSP), F19
 #line 63 "sample.go"
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
 #line 63 "sample.go"
-	FMOVD F31, R16
+	VMOVI $0, V19.B16
 #line 63 "sample.go"
-	CBNZ R16, neon_end
-#line 63 "sample.go"
-	WORD $0x4f2255d5 // shl v21.4s, v14.4s, 2
-#line 63 "sample.go"
-	FMOVQ 160(RSP), F22
-#line 63 "sample.go"
-	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
-#line 63 "sample.go"
-	VMOVI $0, V22.B16
-#line 63 "sample.go"
-	VMOV V20.S[0], R16
+	VMOV V17.S[0], R16
 #line 63 "sample.go"
 	CBZW R16, 5(PC)
 #line 63 "sample.go"
-	VMOV V21.S[0], R16
+	VMOV V18.S[0], R16
 #line 63 "sample.go"
 	ADD R16.SXTW, R19, R16
 #line 63 "sample.go"
 	MOVWU 0(R16), R16
 #line 63 "sample.go"
-	VMOV R16, V22.S[0]
+	VMOV R16, V19.S[0]
 #line 63 "sample.go"
-	VMOV V20.S[1], R16
+	VMOV V17.S[1], R16
 #line 63 "sample.go"
 	CBZW R16, 5(PC)
 #line 63 "sample.go"
-	VMOV V21.S[1], R16
+	VMOV V18.S[1], R16
 #line 63 "sample.go"
 	ADD R16.SXTW, R19, R16
 #line 63 "sample.go"
 	MOVWU 0(R16), R16
 #line 63 "sample.go"
-	VMOV R16, V22.S[1]
+	VMOV R16, V19.S[1]
 #line 63 "sample.go"
-	VMOV V20.S[2], R16
+	VMOV V17.S[2], R16
 #line 63 "sample.go"
 	CBZW R16, 5(PC)
 #line 63 "sample.go"
-	VMOV V21.S[2], R16
+	VMOV V18.S[2], R16
 #line 63 "sample.go"
 	ADD R16.SXTW, R19, R16
 #line 63 "sample.go"
 	MOVWU 0(R16), R16
 #line 63 "sample.go"
-	VMOV R16, V22.S[2]
+	VMOV R16, V19.S[2]
 #line 63 "sample.go"
-	VMOV V20.S[3], R16
+	VMOV V17.S[3], R16
 #line 63 "sample.go"
 	CBZW R16, 5(PC)
 #line 63 "sample.go"
-	VMOV V21.S[3], R16
+	VMOV V18.S[3], R16
 #line 63 "sample.go"
 	ADD R16.SXTW, R19, R16
 #line 63 "sample.go"
 	MOVWU 0(R16), R16
 #line 63 "sample.go"
-	VMOV R16, V22.S[3]
+	VMOV R16, V19.S[3]
 #line 63 "sample.go"
-	FMOVQ 224(RSP), F20
+	FMOVQ 256(RSP), F17
 #line 63 "sample.go"
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
 #line 63 "sample.go"
-	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
+	WORD $0x4eb1d5ba // fsub v26.4s, v13.4s, v17.4s
 #line 64 "sample.go"
-	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
 #line 64 "sample.go"
-	FMOVQ 256(RSP), F21
+	FMOVQ 288(RSP), F17
 #line 64 "sample.go"
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
 #line 64 "sample.go"
-	FMOVQ 112(RSP), F21
+	FMOVQ 128(RSP), F17
 #line 64 "sample.go"
-	WORD $0x4eb58675 // add v21.4s, v19.4s, v21.4s
+	WORD $0x4eb18611 // add v17.4s, v16.4s, v17.4s
 #line 64 "sample.go"
-	FMOVQ 96(RSP), F22
+	FMOVQ 112(RSP), F18
 #line 64 "sample.go"
-	WORD $0x4eb68652 // add v18.4s, v18.4s, v22.4s
+	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
 #line 64 "sample.go"
-	WORD $0x6e231eb6 // eor v22.16b, v21.16b, v3.16b
+	WORD $0x6e231e32 // eor v18.16b, v17.16b, v3.16b
 #line 64 "sample.go"
-	WORD $0x6e231e73 // eor v19.16b, v19.16b, v3.16b
+	WORD $0x6e231e10 // eor v16.16b, v16.16b, v3.16b
 #line 64 "sample.go"
-	WORD $0x4eb63673 // cmgt v19.4s, v19.4s, v22.4s
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
 #line 64 "sample.go"
-	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
 #line 64 "sample.go"
-	WORD $0x6f2206b3 // ushr v19.4s, v21.4s, 30
+	WORD $0x6f220630 // ushr v16.4s, v17.4s, 30
 #line 64 "sample.go"
-	WORD $0x4f225656 // shl v22.4s, v18.4s, 2
+	WORD $0x4f2255f2 // shl v18.4s, v15.4s, 2
 #line 64 "sample.go"
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
 #line 64 "sample.go"
-	WORD $0x6f220656 // ushr v22.4s, v18.4s, 30
+	WORD $0x6f2205f2 // ushr v18.4s, v15.4s, 30
 #line 64 "sample.go"
-	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
 #line 64 "sample.go"
-	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
 #line 64 "sample.go"
-	WORD $0x4ea29e75 // mul v21.4s, v19.4s, v2.4s
+	WORD $0x4ea29e11 // mul v17.4s, v16.4s, v2.4s
 #line 64 "sample.go"
-	FMOVQ 32(RSP), F22
+	FMOVQ 48(RSP), F18
 #line 64 "sample.go"
-	WORD $0x4eb69e76 // mul v22.4s, v19.4s, v22.4s
+	WORD $0x4eb29e12 // mul v18.4s, v16.4s, v18.4s
 #line 64 "sample.go"
-	WORD $0x4ea29e52 // mul v18.4s, v18.4s, v2.4s
+	WORD $0x4ea29def // mul v15.4s, v15.4s, v2.4s
 #line 64 "sample.go"
-	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
 #line 64 "sample.go"
-	WORD $0x2ea2c27f // umull v31.2d, v19.2s, v2.2s
+	WORD $0x2ea2c21f // umull v31.2d, v16.2s, v2.2s
 #line 64 "sample.go"
-	WORD $0x6ea2c273 // umull2 v19.2d, v19.4s, v2.4s
+	WORD $0x6ea2c210 // umull2 v16.2d, v16.4s, v2.4s
 #line 64 "sample.go"
-	WORD $0x4e935bf3 // uzp2 v19.4s, v31.4s, v19.4s
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
 #line 64 "sample.go"
-	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
 #line 64 "sample.go"
-	WORD $0x6f2506b3 // ushr v19.4s, v21.4s, 27
+	WORD $0x6f250630 // ushr v16.4s, v17.4s, 27
 #line 64 "sample.go"
-	WORD $0x4f255656 // shl v22.4s, v18.4s, 5
+	WORD $0x4f2555f2 // shl v18.4s, v15.4s, 5
 #line 64 "sample.go"
-	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
 #line 64 "sample.go"
-	WORD $0x6f250656 // ushr v22.4s, v18.4s, 27
+	WORD $0x6f2505f2 // ushr v18.4s, v15.4s, 27
 #line 64 "sample.go"
-	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
+	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
 #line 64 "sample.go"
-	WORD $0x6e361e52 // eor v18.16b, v18.16b, v22.16b
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
 #line 64 "sample.go"
-	WORD $0x4ea59e75 // mul v21.4s, v19.4s, v5.4s
+	WORD $0x4ea59e11 // mul v17.4s, v16.4s, v5.4s
 #line 64 "sample.go"
-	FMOVQ 352(RSP), F22
+	FMOVQ 32(RSP), F18
 #line 64 "sample.go"
-	WORD $0x4eb69e76 // mul v22.4s, v19.4s, v22.4s
+	WORD $0x4eb29e12 // mul v18.4s, v16.4s, v18.4s
 #line 64 "sample.go"
-	WORD $0x4ea59e52 // mul v18.4s, v18.4s, v5.4s
+	WORD $0x4ea59def // mul v15.4s, v15.4s, v5.4s
 #line 64 "sample.go"
-	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
 #line 64 "sample.go"
-	WORD $0x2ea5c27f // umull v31.2d, v19.2s, v5.2s
+	WORD $0x2ea5c21f // umull v31.2d, v16.2s, v5.2s
 #line 64 "sample.go"
-	WORD $0x6ea5c273 // umull2 v19.2d, v19.4s, v5.4s
+	WORD $0x6ea5c210 // umull2 v16.2d, v16.4s, v5.4s
 #line 64 "sample.go"
-	WORD $0x4e935bf3 // uzp2 v19.4s, v31.4s, v19.4s
+	WORD $0x4e905bf0 // uzp2 v16.4s, v31.4s, v16.4s
 #line 64 "sample.go"
-	WORD $0x4eb28672 // add v18.4s, v19.4s, v18.4s
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
 #line 64 "sample.go"
-	WORD $0x6f2106b3 // ushr v19.4s, v21.4s, 31
+	WORD $0x6f210630 // ushr v16.4s, v17.4s, 31
 #line 64 "sample.go"
-	WORD $0x4f215652 // shl v18.4s, v18.4s, 1
+	WORD $0x4f2155ef // shl v15.4s, v15.4s, 1
 #line 64 "sample.go"
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
+	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
 #line 64 "sample.go"
-	WORD $0x6e321eb2 // eor v18.16b, v21.16b, v18.16b
+	WORD $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
 #line 64 "sample.go"
-	FMOVQ 144(RSP), F19
+	FMOVQ 160(RSP), F16
 #line 64 "sample.go"
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
 #line 64 "sample.go"
-	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
+	WORD $0x4f3055ef // shl v15.4s, v15.4s, 16
 #line 64 "sample.go"
-	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, 16
 #line 64 "sample.go"
-	WORD $0x6e231dd3 // eor v19.16b, v14.16b, v3.16b
+	WORD $0x6e231d90 // eor v16.16b, v12.16b, v3.16b
 #line 64 "sample.go"
-	FMOVQ 208(RSP), F21
+	FMOVQ 240(RSP), F17
 #line 64 "sample.go"
-	WORD $0x4eb336b3 // cmgt v19.4s, v21.4s, v19.4s
+	WORD $0x4eb03630 // cmgt v16.4s, v17.4s, v16.4s
 #line 64 "sample.go"
-	WORD $0x4e731d13 // bic v19.16b, v8.16b, v19.16b
+	WORD $0x4e701c30 // bic v16.16b, v1.16b, v16.16b
 #line 64 "sample.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 #line 64 "sample.go"
 	FMOVD F31, R16
 #line 64 "sample.go"
 	CBNZ R16, neon_end
 #line 64 "sample.go"
-	WORD $0x6eae8c95 // cmeq v21.4s, v4.4s, v14.4s
+	WORD $0x6eac8c91 // cmeq v17.4s, v4.4s, v12.4s
 #line 64 "sample.go"
-	WORD $0x6eae8cee // cmeq v14.4s, v7.4s, v14.4s
+	WORD $0x6eac8cec // cmeq v12.4s, v7.4s, v12.4s
 #line 64 "sample.go"
-	VMOV V9.B16, V22.B16
+	VMOV V6.B16, V18.B16
 #line 64 "sample.go"
-	WORD $0x6eae1d56 // bit v22.16b, v10.16b, v14.16b
+	WORD $0x6eac1d12 // bit v18.16b, v8.16b, v12.16b
 #line 64 "sample.go"
-	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
+	WORD $0x6eaf864f // sub v15.4s, v18.4s, v15.4s
 #line 64 "sample.go"
-	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
+	WORD $0x4f3055ef // shl v15.4s, v15.4s, 16
 #line 64 "sample.go"
-	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, 16
 #line 64 "sample.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 #line 64 "sample.go"
 	FMOVD F31, R16
 #line 64 "sample.go"
 	CBNZ R16, neon_end
 #line 64 "sample.go"
-	VMOV V9.B16, V19.B16
+	VMOV V6.B16, V28.B16
 #line 64 "sample.go"
-	WORD $0x6eb51e53 // bit v19.16b, v18.16b, v21.16b
+	WORD $0x6eb11dfc // bit v28.16b, v15.16b, v17.16b
 #line 64 "sample.go"
-	VMOV V10.B16, V21.B16
+	VMOV V8.B16, V17.B16
 #line 64 "sample.go"
-	WORD $0x6eae1e55 // bit v21.16b, v18.16b, v14.16b
+	WORD $0x6eac1df1 // bit v17.16b, v15.16b, v12.16b
 #line 65 "sample.go"
-	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
 #line 65 "sample.go"
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 #line 65 "sample.go"
-	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	FMOVQ 16(RSP), F15
 #line 65 "sample.go"
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	WORD $0x4e6cd5f3 // fadd v19.2d, v15.2d, v12.2d
+#line 65 "sample.go"
+	WORD $0x4e6bd5d4 // fadd v20.2d, v14.2d, v11.2d
 #line 67 "sample.go"
-	WORD $0x4e60d5d2 // fadd v18.2d, v14.2d, v0.2d
+	FMOVQ 176(RSP), F11
 #line 67 "sample.go"
-	WORD $0x4e60d5b6 // fadd v22.2d, v13.2d, v0.2d
+	WORD $0x4e6bd677 // fadd v23.2d, v19.2d, v11.2d
+#line 67 "sample.go"
+	FMOVQ 176(RSP), F11
+#line 67 "sample.go"
+	WORD $0x4e6bd698 // fadd v24.2d, v20.2d, v11.2d
 #line 71 "sample.go"
-	FMOVQ 48(RSP), F23
+	FMOVQ 304(RSP), F11
 #line 71 "sample.go"
-	WORD $0x6eb4e6f7 // fcmgt v23.4s, v23.4s, v20.4s
+	WORD $0x6ebae56b // fcmgt v11.4s, v11.4s, v26.4s
 #line 71 "sample.go"
-	WORD $0x4e661ef7 // bic v23.16b, v23.16b, v6.16b
+	WORD $0x4e601d7e // bic v30.16b, v11.16b, v0.16b
+#line 63 "sample.go"
+	MOVD $0x1, R16
+#line 63 "sample.go"
+	VDUP R16, V25.S4
 #line 59 "sample.go"
-	VMOV V8.B16, V24.B16
+	VMOV V1.B16, V15.B16
 #line 59 "sample.go"
-	VMOV V19.B16, V25.B16
+	VMOV V28.B16, V16.B16
 #line 59 "sample.go"
-	VMOV V20.B16, V26.B16
+	VMOV V26.B16, V18.B16
 #line 59 "sample.go"
-	VMOV V7.B16, V27.B16
-#line 59 "sample.go"
-	VMOV V8.B16, V28.B16
+	VMOV V1.B16, V27.B16
 neon_5:
 #line 59 "sample.go"
-	FMOVQ 240(RSP), F29
+	FMOVQ 64(RSP), F11
 #line 59 "sample.go"
-	FMOVQ 336(RSP), F30
+	FMOVQ 272(RSP), F12
 #line 59 "sample.go"
-	WORD $0x6ebde7dd // fcmgt v29.4s, v30.4s, v29.4s
+	WORD $0x6eace56b // fcmgt v11.4s, v11.4s, v12.4s
 #line 59 "sample.go"
-	WORD $0x4e3d1cdd // and v29.16b, v6.16b, v29.16b
+	WORD $0x4e2b1c0b // and v11.16b, v0.16b, v11.16b
 #line 59 "sample.go"
-	WORD $0x4e661f18 // bic v24.16b, v24.16b, v6.16b
+	WORD $0x4e601dec // bic v12.16b, v15.16b, v0.16b
 #line 59 "sample.go"
-	WORD $0x4eb81fb8 // orr v24.16b, v29.16b, v24.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 #line 59 "sample.go"
-	WORD $0x6ea61d39 // bit v25.16b, v9.16b, v6.16b
+	WORD $0x6ea01cd0 // bit v16.16b, v6.16b, v0.16b
 #line 59 "sample.go"
-	WORD $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
+	WORD $0x6ea01d11 // bit v17.16b, v8.16b, v0.16b
 #line 59 "sample.go"
-	WORD $0x6ea61dfa // bit v26.16b, v15.16b, v6.16b
+	WORD $0x6ea01db2 // bit v18.16b, v13.16b, v0.16b
 #line 59 "sample.go"
-	WORD $0x0f20a4c9 // sxtl v9.2d, v6.2s
+	WORD $0x0f20a406 // sxtl v6.2d, v0.2s
 #line 59 "sample.go"
-	WORD $0x4f20a4ca // sxtl2 v10.2d, v6.4s
+	WORD $0x4f20a408 // sxtl2 v8.2d, v0.4s
 #line 59 "sample.go"
-	WORD $0x6ea91e0e // bit v14.16b, v16.16b, v9.16b
+	FMOVQ 16(RSP), F12
 #line 59 "sample.go"
-	WORD $0x6eaa1e2d // bit v13.16b, v17.16b, v10.16b
+	WORD $0x6ea61d93 // bit v19.16b, v12.16b, v6.16b
 #line 59 "sample.go"
-	FMOVQ 80(RSP), F15
+	WORD $0x6ea81dd4 // bit v20.16b, v14.16b, v8.16b
 #line 59 "sample.go"
-	WORD $0x6ea61deb // bit v11.16b, v15.16b, v6.16b
+	FMOVQ 96(RSP), F12
 #line 59 "sample.go"
-	FMOVQ 64(RSP), F15
+	WORD $0x6ea01d89 // bit v9.16b, v12.16b, v0.16b
 #line 59 "sample.go"
-	WORD $0x6ea61dec // bit v12.16b, v15.16b, v6.16b
+	FMOVQ 80(RSP), F12
 #line 59 "sample.go"
-	WORD $0x4e691e49 // bic v9.16b, v18.16b, v9.16b
-#line 59 "sample.go"
-	WORD $0x4e6a1eca // bic v10.16b, v22.16b, v10.16b
-#line 59 "sample.go"
-	WORD $0x4e661f6f // bic v15.16b, v27.16b, v6.16b
-#line 59 "sample.go"
-	WORD $0x4e661e90 // bic v16.16b, v20.16b, v6.16b
-#line 59 "sample.go"
-	WORD $0x4e661f91 // bic v17.16b, v28.16b, v6.16b
-#line 59 "sample.go"
-	WORD $0x4e661e72 // bic v18.16b, v19.16b, v6.16b
-#line 59 "sample.go"
-	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x6ea01d8a // bit v10.16b, v12.16b, v0.16b
 #line 59 "sample.go"
 	WORD $0x4e661ee6 // bic v6.16b, v23.16b, v6.16b
+#line 59 "sample.go"
+	WORD $0x4e681f08 // bic v8.16b, v24.16b, v8.16b
+#line 59 "sample.go"
+	WORD $0x4e601f2c // bic v12.16b, v25.16b, v0.16b
+#line 59 "sample.go"
+	WORD $0x4e601f4d // bic v13.16b, v26.16b, v0.16b
+#line 59 "sample.go"
+	WORD $0x4e601f6e // bic v14.16b, v27.16b, v0.16b
+#line 59 "sample.go"
+	WORD $0x4e601f8f // bic v15.16b, v28.16b, v0.16b
+#line 59 "sample.go"
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+#line 59 "sample.go"
+	WORD $0x4e601fc0 // bic v0.16b, v30.16b, v0.16b
 #line 46 "sample.go"
-	WORD $0x4e381cf3 // and v19.16b, v7.16b, v24.16b
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
 #line 46 "sample.go"
-	FMOVQ 128(RSP), F20
+	FMOVQ 144(RSP), F21
 #line 46 "sample.go"
-	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
 #line 46 "sample.go"
-	FMOVQ 128(RSP), F22
+	FMOVQ 144(RSP), F21
 #line 46 "sample.go"
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
 #line 46 "sample.go"
-	WORD $0x4e311cf1 // and v17.16b, v7.16b, v17.16b
+	WORD $0x4e2e1cee // and v14.16b, v7.16b, v14.16b
 #line 46 "sample.go"
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
 #line 46 "sample.go"
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
 #line 46 "sample.go"
 	ADD R1<<0, R9, R16
 #line 46 "sample.go"
-	WORD $0x0e612a7f // xtn v31.4h, v19.4s
+	WORD $0x0e61297f // xtn v31.4h, v11.4s
 #line 46 "sample.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 46 "sample.go"
@@ -1067,63 +1107,63 @@ neon_5:
 #line 46 "sample.go"
 	ADD R1<<1, R10, R16
 #line 46 "sample.go"
-	WORD $0x0e612a9f // xtn v31.4h, v20.4s
+	WORD $0x0e612a1f // xtn v31.4h, v16.4s
 #line 46 "sample.go"
 	FMOVD F31, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<1, R11, R16
 #line 46 "sample.go"
-	WORD $0x0e612abf // xtn v31.4h, v21.4s
+	WORD $0x0e612a3f // xtn v31.4h, v17.4s
 #line 46 "sample.go"
 	FMOVD F31, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<2, R12, R16
 #line 46 "sample.go"
-	FMOVQ F26, 0(R16)
+	FMOVQ F18, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<3, R13, R16
 #line 46 "sample.go"
-	FMOVQ F14, 0(R16)
+	FMOVQ F19, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<3, R13, R16
 #line 46 "sample.go"
-	FMOVQ F13, 16(R16)
+	FMOVQ F20, 16(R16)
 #line 46 "sample.go"
 	ADD R1<<2, R14, R16
 #line 46 "sample.go"
-	FMOVQ F11, 0(R16)
+	FMOVQ F9, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<2, R15, R16
 #line 46 "sample.go"
-	FMOVQ F12, 0(R16)
+	FMOVQ F10, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<3, R20, R16
 #line 46 "sample.go"
-	FMOVQ F9, 0(R16)
+	FMOVQ F6, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<3, R20, R16
 #line 46 "sample.go"
-	FMOVQ F10, 16(R16)
+	FMOVQ F8, 16(R16)
 #line 46 "sample.go"
-	WORD $0x4e8439e9 // zip1 v9.4s, v15.4s, v4.4s
+	WORD $0x4e843986 // zip1 v6.4s, v12.4s, v4.4s
 #line 46 "sample.go"
-	WORD $0x4e8479ea // zip2 v10.4s, v15.4s, v4.4s
-#line 46 "sample.go"
-	ADD R1<<3, R21, R16
-#line 46 "sample.go"
-	FMOVQ F9, 0(R16)
+	WORD $0x4e847988 // zip2 v8.4s, v12.4s, v4.4s
 #line 46 "sample.go"
 	ADD R1<<3, R21, R16
 #line 46 "sample.go"
-	FMOVQ F10, 16(R16)
+	FMOVQ F6, 0(R16)
+#line 46 "sample.go"
+	ADD R1<<3, R21, R16
+#line 46 "sample.go"
+	FMOVQ F8, 16(R16)
 #line 46 "sample.go"
 	ADD R1<<2, R22, R16
 #line 46 "sample.go"
-	FMOVQ F16, 0(R16)
+	FMOVQ F13, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<0, R23, R16
 #line 46 "sample.go"
-	WORD $0x0e612a3f // xtn v31.4h, v17.4s
+	WORD $0x0e6129df // xtn v31.4h, v14.4s
 #line 46 "sample.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 46 "sample.go"
@@ -1131,11 +1171,11 @@ neon_5:
 #line 46 "sample.go"
 	ADD R1<<2, R24, R16
 #line 46 "sample.go"
-	FMOVQ F18, 0(R16)
+	FMOVQ F15, 0(R16)
 #line 46 "sample.go"
 	ADD R1<<0, R25, R16
 #line 46 "sample.go"
-	WORD $0x0e61291f // xtn v31.4h, v8.4s
+	WORD $0x0e61283f // xtn v31.4h, v1.4s
 #line 46 "sample.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 46 "sample.go"
@@ -1143,7 +1183,7 @@ neon_5:
 #line 46 "sample.go"
 	ADD R1<<0, R0, R16
 #line 46 "sample.go"
-	WORD $0x0e6128df // xtn v31.4h, v6.4s
+	WORD $0x0e61281f // xtn v31.4h, v0.4s
 #line 46 "sample.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 46 "sample.go"
@@ -1159,56 +1199,28 @@ neon_6:
 	JMP neon_end
 neon_7:
 #line 59 "sample.go"
-	VMOV V1.B16, V24.B16
+	VMOV V21.B16, V9.B16
 #line 59 "sample.go"
-	FMOVQ 16(RSP), F25
+	VMOV V22.B16, V10.B16
 #line 59 "sample.go"
-	FMOVQ 16(RSP), F21
-#line 59 "sample.go"
-	FMOVQ 48(RSP), F26
-#line 59 "sample.go"
-	VMOV V0.B16, V14.B16
-#line 59 "sample.go"
-	VMOV V0.B16, V13.B16
-#line 59 "sample.go"
-	VMOV V4.B16, V11.B16
-#line 59 "sample.go"
-	VMOV V4.B16, V12.B16
-#line 59 "sample.go"
-	VMOV V0.B16, V18.B16
-#line 59 "sample.go"
-	VMOV V0.B16, V22.B16
-#line 59 "sample.go"
-	VMOV V4.B16, V27.B16
-#line 59 "sample.go"
-	FMOVQ 48(RSP), F20
-#line 59 "sample.go"
-	VMOV V1.B16, V28.B16
-#line 59 "sample.go"
-	FMOVQ 16(RSP), F19
-#line 59 "sample.go"
-	VMOV V1.B16, V8.B16
-#line 59 "sample.go"
-	VMOV V1.B16, V23.B16
+	VMOV V29.B16, V1.B16
 	JMP neon_5
 neon_end:
 	RET
 
-TEXT ·_MeetVector(SB), 0, $928-40
+TEXT ·_MeetVector(SB), 0, $896-40
 #line 84 "sample.go"
 	MOVD frame+8(FP), R0
 #line 84 "sample.go"
 	MOVD lo+16(FP), R1
 #line 84 "sample.go"
-	MOVD R1, 848(RSP)
+	MOVD R1, 832(RSP)
 #line 84 "sample.go"
 	MOVD hi+24(FP), R1
 #line 84 "sample.go"
-	MOVD R1, 912(RSP)
-	VMOVI $255, V0.B16
-	FMOVQ F0, 816(RSP)
+	MOVD R1, 880(RSP)
 #line 84 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 832(RSP), R1
 #line 84 "sample.go"
 	MOVD R1, stop+32(FP)
 #line 84 "sample.go"
@@ -1222,15 +1234,11 @@ TEXT ·_MeetVector(SB), 0, $928-40
 #line 84 "sample.go"
 	FMOVQ F0, 800(RSP)
 #line 84 "sample.go"
-	MOVD $0, R1
-#line 84 "sample.go"
-	MOVD R1, 896(RSP)
-#line 84 "sample.go"
 	MOVD 32(R0), R1
 #line 84 "sample.go"
 	MOVD 0(R1), R2
 #line 84 "sample.go"
-	MOVD R2, 832(RSP)
+	MOVD R2, 816(RSP)
 #line 84 "sample.go"
 	MOVD 24(R0), R0
 #line 84 "sample.go"
@@ -1362,7 +1370,7 @@ TEXT ·_MeetVector(SB), 0, $928-40
 #line 86 "sample.go"
 	MOVD $36, R0
 #line 86 "sample.go"
-	MOVD R0, 880(RSP)
+	MOVD R0, 864(RSP)
 #line 86 "sample.go"
 	VMOVI $0, V1.B16
 #line 86 "sample.go"
@@ -1390,7 +1398,7 @@ TEXT ·_MeetVector(SB), 0, $928-40
 #line 86 "sample.go"
 	MOVD $64, R0
 #line 86 "sample.go"
-	MOVD R0, 864(RSP)
+	MOVD R0, 848(RSP)
 #line 84 "sample.go"
 	MOVD $0xffff, R16
 #line 84 "sample.go"
@@ -1414,19 +1422,19 @@ TEXT ·_MeetVector(SB), 0, $928-40
 #line 88 "sample.go"
 	VDUP R16, V2.S4
 #line 84 "sample.go"
-	MOVD 848(RSP), R0
+	MOVD 832(RSP), R0
 #line 84 "sample.go"
-	MOVD 912(RSP), R20
+	MOVD 880(RSP), R20
 #line 84 "sample.go"
 	CMP R20, R0
 	BGE neon_30
 neon_3:
 #line 84 "sample.go"
-	MOVD 848(RSP), R0
+	MOVD 832(RSP), R0
 #line 84 "sample.go"
 	ASR $1, R0, R0
 #line 84 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 84 "sample.go"
 	ADD R0<<3, R20, R16
 #line 84 "sample.go"
@@ -1434,7 +1442,7 @@ neon_3:
 #line 84 "sample.go"
 	MOVD R20, 496(RSP)
 #line 84 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 84 "sample.go"
 	ADD R0<<3, R20, R16
 #line 84 "sample.go"
@@ -1442,7 +1450,7 @@ neon_3:
 #line 84 "sample.go"
 	MOVD R20, 480(RSP)
 #line 84 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 84 "sample.go"
 	ADD R0<<3, R20, R16
 #line 84 "sample.go"
@@ -1450,7 +1458,7 @@ neon_3:
 #line 84 "sample.go"
 	MOVD R20, 464(RSP)
 #line 86 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 86 "sample.go"
 	ADD R0<<3, R20, R16
 #line 86 "sample.go"
@@ -1458,7 +1466,7 @@ neon_3:
 #line 86 "sample.go"
 	MOVD R20, 448(RSP)
 #line 86 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 86 "sample.go"
 	ADD R0<<3, R20, R16
 #line 86 "sample.go"
@@ -1466,7 +1474,7 @@ neon_3:
 #line 86 "sample.go"
 	MOVD R20, 432(RSP)
 #line 86 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 86 "sample.go"
 	ADD R0<<3, R20, R16
 #line 86 "sample.go"
@@ -1474,53 +1482,53 @@ neon_3:
 #line 86 "sample.go"
 	MOVD R20, 416(RSP)
 #line 86 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 86 "sample.go"
 	ADD R0<<3, R20, R16
 #line 86 "sample.go"
 	MOVWU 48(R16), R20
 #line 86 "sample.go"
-	MOVD 880(RSP), R21
+	MOVD 864(RSP), R21
 #line 86 "sample.go"
 	MUL R21, R20, R20
 #line 86 "sample.go"
 	MOVD R20, 400(RSP)
 #line 86 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 86 "sample.go"
 	ADD R0<<3, R20, R16
 #line 86 "sample.go"
 	MOVWU 52(R16), R20
 #line 86 "sample.go"
-	MOVD 880(RSP), R21
+	MOVD 864(RSP), R21
 #line 86 "sample.go"
 	MUL R21, R20, R20
 #line 86 "sample.go"
 	MOVD R20, 240(RSP)
 #line 86 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 86 "sample.go"
 	ADD R0<<3, R20, R16
 #line 86 "sample.go"
 	MOVWU 56(R16), R20
 #line 86 "sample.go"
-	MOVD 864(RSP), R21
+	MOVD 848(RSP), R21
 #line 86 "sample.go"
 	MUL R21, R20, R20
 #line 86 "sample.go"
 	MOVD R20, 384(RSP)
 #line 86 "sample.go"
-	MOVD 832(RSP), R20
+	MOVD 816(RSP), R20
 #line 86 "sample.go"
 	ADD R0<<3, R20, R16
 #line 86 "sample.go"
 	MOVWU 60(R16), R0
 #line 86 "sample.go"
-	MOVD 864(RSP), R20
+	MOVD 848(RSP), R20
 #line 86 "sample.go"
 	MUL R20, R0, R0
 #line 84 "sample.go"
-	MOVD 896(RSP), R20
+	MOVD $0, R20
 #line 84 "sample.go"
 	MOVD 496(RSP), R21
 #line 84 "sample.go"
@@ -1661,14 +1669,13 @@ neon_6:
 	FMOVQ 0(R16), F13
 #line 86 "sample.go"
 	FMOVQ F13, 128(RSP)
+#line 84 "sample.go"
+	VMOVI $0, V13.B16
+#line 84 "sample.go"
+	VMOVI $0, V14.B16
+	VMOVI $255, V15.B16
 #line 86 "sample.go"
 	MOVD 400(RSP), R21
-#line 86 "sample.go"
-	VMOV V0.B16, V13.B16
-#line 86 "sample.go"
-	VMOV V0.B16, V14.B16
-#line 86 "sample.go"
-	FMOVQ 816(RSP), F15
 #line 86 "sample.go"
 	MOVD 240(RSP), R22
 #line 86 "sample.go"
@@ -2851,21 +2858,21 @@ neon_28:
 	BLT neon_6
 neon_29:
 #line 84 "sample.go"
-	MOVD 848(RSP), R0
+	MOVD 832(RSP), R0
 #line 84 "sample.go"
 	ADD $16, R0, R0
 #line 84 "sample.go"
-	MOVD R0, 848(RSP)
+	MOVD R0, 832(RSP)
 #line 84 "sample.go"
-	MOVD 848(RSP), R0
+	MOVD 832(RSP), R0
 #line 84 "sample.go"
-	MOVD 912(RSP), R20
+	MOVD 880(RSP), R20
 #line 84 "sample.go"
 	CMP R20, R0
 	BLT neon_3
 neon_30:
 #line 84 "sample.go"
-	MOVD 848(RSP), R0
+	MOVD 832(RSP), R0
 #line 84 "sample.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
@@ -2882,26 +2889,21 @@ neon_33:
 neon_end:
 	RET
 
-TEXT ·_SeekVector(SB), 0, $1600-40
+TEXT ·_SeekVector(SB), 0, $1552-40
 #line 103 "sample.go"
 	MOVD frame+8(FP), R0
 #line 103 "sample.go"
 	MOVD lo+16(FP), R1
 #line 103 "sample.go"
-	MOVD R1, 1152(RSP)
+	MOVD R1, 1120(RSP)
 #line 103 "sample.go"
 	MOVD hi+24(FP), R1
 #line 103 "sample.go"
-	MOVD R1, 1568(RSP)
-	VMOVI $255, V0.B16
-	FMOVQ F0, 1504(RSP)
-	VMOVI $0, V0.B16
-	FMOVQ F0, 368(RSP)
-	MOVD $0, R1
+	MOVD R1, 1520(RSP)
 #line 103 "sample.go"
-	MOVD 1152(RSP), R2
+	MOVD 1120(RSP), R1
 #line 103 "sample.go"
-	MOVD R2, stop+32(FP)
+	MOVD R1, stop+32(FP)
 #line 103 "sample.go"
 	MOVD $0x03020100, R16
 #line 103 "sample.go"
@@ -2911,95 +2913,95 @@ TEXT ·_SeekVector(SB), 0, $1600-40
 #line 103 "sample.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 103 "sample.go"
-	FMOVQ F0, 1184(RSP)
+	FMOVQ F0, 1152(RSP)
 #line 103 "sample.go"
-	MOVD 32(R0), R2
+	MOVD 32(R0), R1
 #line 103 "sample.go"
-	MOVD 0(R2), R3
+	MOVD 0(R1), R2
 #line 103 "sample.go"
-	MOVD R3, 1520(RSP)
+	MOVD R2, 1472(RSP)
 #line 103 "sample.go"
 	MOVD 24(R0), R0
 #line 103 "sample.go"
-	MOVD 0(R0), R3
+	MOVD 0(R0), R2
 #line 103 "sample.go"
-	MOVD R3, 1488(RSP)
+	MOVD R2, 1456(RSP)
 #line 103 "sample.go"
-	MOVD 8(R0), R3
+	MOVD 8(R0), R2
 #line 103 "sample.go"
-	MOVD R3, 1472(RSP)
+	MOVD R2, 1440(RSP)
 #line 103 "sample.go"
-	MOVD 16(R0), R3
+	MOVD 16(R0), R2
 #line 103 "sample.go"
-	MOVD R3, 1456(RSP)
+	MOVD R2, 1424(RSP)
 #line 103 "sample.go"
-	MOVD 24(R0), R3
+	MOVD 24(R0), R2
 #line 103 "sample.go"
-	MOVD R3, 1440(RSP)
+	MOVD R2, 1408(RSP)
 #line 104 "sample.go"
-	MOVD 24(R2), R3
+	MOVD 24(R1), R2
 #line 104 "sample.go"
-	MOVD R3, 1424(RSP)
+	MOVD R2, 1392(RSP)
 #line 104 "sample.go"
-	MOVD 32(R2), R3
+	MOVD 32(R1), R2
 #line 104 "sample.go"
-	MOVD R3, 1408(RSP)
+	MOVD R2, 1376(RSP)
 #line 104 "sample.go"
-	MOVD 40(R2), R3
+	MOVD 40(R1), R2
 #line 104 "sample.go"
-	MOVD R3, 1392(RSP)
+	MOVD R2, 1360(RSP)
 #line 104 "sample.go"
-	MOVD 112(R2), R3
+	MOVD 112(R1), R2
 #line 104 "sample.go"
-	MOVD 104(R2), R4
+	MOVD 104(R1), R3
 #line 104 "sample.go"
-	MOVD 48(R2), R5
+	MOVD 48(R1), R4
 #line 104 "sample.go"
-	MOVD 56(R2), R6
+	MOVD 56(R1), R5
 #line 104 "sample.go"
-	MOVD 64(R2), R7
+	MOVD 64(R1), R6
 #line 104 "sample.go"
-	MOVD 32(R0), R8
+	MOVD 32(R0), R7
 #line 104 "sample.go"
-	MOVD 40(R0), R9
+	MOVD 40(R0), R8
 #line 104 "sample.go"
-	MOVD 48(R0), R10
+	MOVD 48(R0), R9
 #line 108 "sample.go"
-	MOVD 88(R2), R11
+	MOVD 88(R1), R10
 #line 108 "sample.go"
-	MOVD 72(R2), R12
+	MOVD 72(R1), R11
 #line 108 "sample.go"
-	MOVD 96(R2), R13
+	MOVD 96(R1), R12
 #line 108 "sample.go"
-	MOVD 80(R2), R14
+	MOVD 80(R1), R13
 #line 108 "sample.go"
-	MOVD 120(R2), R2
+	MOVD 120(R1), R1
 #line 103 "sample.go"
-	MOVD 56(R0), R15
+	MOVD 56(R0), R14
 #line 103 "sample.go"
-	MOVD R15, 1376(RSP)
+	MOVD R14, 1344(RSP)
 #line 103 "sample.go"
-	MOVD 64(R0), R15
+	MOVD 64(R0), R14
 #line 103 "sample.go"
-	MOVD R15, 1360(RSP)
+	MOVD R14, 1328(RSP)
 #line 103 "sample.go"
-	MOVD 72(R0), R15
+	MOVD 72(R0), R14
 #line 103 "sample.go"
-	MOVD R15, 1344(RSP)
+	MOVD R14, 1312(RSP)
 #line 103 "sample.go"
 	MOVD 80(R0), R0
 #line 103 "sample.go"
-	MOVD R0, 1328(RSP)
+	MOVD R0, 1296(RSP)
 #line 108 "sample.go"
-	VDUP R10, V0.S4
+	VDUP R9, V0.S4
 #line 108 "sample.go"
-	FMOVQ F0, 464(RSP)
+	FMOVQ F0, 448(RSP)
 #line 103 "sample.go"
 	VMOVI $0, V0.B16
 #line 104 "sample.go"
 	MOVD $36, R0
 #line 104 "sample.go"
-	MOVD R0, 1552(RSP)
+	MOVD R0, 1504(RSP)
 #line 104 "sample.go"
 	VMOVI $0, V1.B16
 #line 104 "sample.go"
@@ -3007,23 +3009,23 @@ TEXT ·_SeekVector(SB), 0, $1600-40
 #line 115 "sample.go"
 	VMOVI $255, V1.B16
 #line 115 "sample.go"
-	FMOVQ F1, 880(RSP)
+	FMOVQ F1, 864(RSP)
 #line 104 "sample.go"
 	VMOVI $0, V1.B16
 #line 104 "sample.go"
-	FMOVQ F1, 352(RSP)
+	FMOVQ F1, 432(RSP)
 #line 106 "sample.go"
 	MOVD $0x1, R16
 #line 106 "sample.go"
 	VDUP R16, V1.S4
 #line 106 "sample.go"
-	FMOVQ F1, 144(RSP)
+	FMOVQ F1, 160(RSP)
 #line 111 "sample.go"
 	MOVD $0x2, R16
 #line 111 "sample.go"
 	VDUP R16, V1.S4
 #line 111 "sample.go"
-	FMOVQ F1, 160(RSP)
+	FMOVQ F1, 144(RSP)
 #line 113 "sample.go"
 	MOVD $0x1, R16
 #line 113 "sample.go"
@@ -3033,175 +3035,174 @@ TEXT ·_SeekVector(SB), 0, $1600-40
 #line 108 "sample.go"
 	MOVD $64, R0
 #line 108 "sample.go"
-	MOVD R0, 1536(RSP)
+	MOVD R0, 1488(RSP)
 #line 103 "sample.go"
 	MOVD $0xffff, R16
 #line 103 "sample.go"
 	VDUP R16, V1.S4
 #line 103 "sample.go"
-	FMOVQ F1, 1312(RSP)
+	FMOVQ F1, 1280(RSP)
 #line 108 "sample.go"
 	MOVD $0x3, R16
 #line 108 "sample.go"
 	VDUP R16, V1.S4
 #line 108 "sample.go"
-	FMOVQ F1, 448(RSP)
+	FMOVQ F1, 416(RSP)
 #line 108 "sample.go"
 	MOVD $0xff, R16
 #line 108 "sample.go"
 	VDUP R16, V1.S4
 #line 108 "sample.go"
-	FMOVQ F1, 432(RSP)
+	FMOVQ F1, 400(RSP)
 #line 103 "sample.go"
-	MOVD 1152(RSP), R0
+	MOVD 1120(RSP), R0
 #line 103 "sample.go"
-	MOVD 1568(RSP), R15
+	MOVD 1520(RSP), R14
 #line 103 "sample.go"
-	CMP R15, R0
+	CMP R14, R0
 	BGE neon_106
 neon_3:
 #line 103 "sample.go"
-	MOVD 1152(RSP), R0
+	MOVD 1120(RSP), R0
 #line 103 "sample.go"
 	ASR $1, R0, R0
 #line 103 "sample.go"
-	MOVD 1520(RSP), R15
+	MOVD 1472(RSP), R14
 #line 103 "sample.go"
+	ADD R0<<3, R14, R16
+#line 103 "sample.go"
+	MOVD 8(R16), R14
+#line 103 "sample.go"
+	MOVD R14, 1168(RSP)
+#line 103 "sample.go"
+	MOVD 1168(RSP), R14
+#line 103 "sample.go"
+	VDUP R14, V1.S4
+#line 103 "sample.go"
+	FMOVQ F1, 1264(RSP)
+#line 103 "sample.go"
+	MOVD 1472(RSP), R14
+#line 103 "sample.go"
+	ADD R0<<3, R14, R16
+#line 103 "sample.go"
+	MOVD 0(R16), R14
+#line 103 "sample.go"
+	MOVD R14, 1248(RSP)
+#line 103 "sample.go"
+	MOVD 1472(RSP), R14
+#line 103 "sample.go"
+	ADD R0<<3, R14, R16
+#line 103 "sample.go"
+	MOVD 16(R16), R14
+#line 103 "sample.go"
+	MOVD R14, 1232(RSP)
+#line 104 "sample.go"
+	MOVD 1472(RSP), R14
+#line 104 "sample.go"
+	ADD R0<<3, R14, R16
+#line 104 "sample.go"
+	MOVD 32(R16), R14
+#line 104 "sample.go"
+	MOVD R14, 1216(RSP)
+#line 104 "sample.go"
+	MOVD 1472(RSP), R14
+#line 104 "sample.go"
+	ADD R0<<3, R14, R16
+#line 104 "sample.go"
+	MOVD 40(R16), R14
+#line 104 "sample.go"
+	MOVD R14, 1200(RSP)
+#line 104 "sample.go"
+	MOVD 1472(RSP), R14
+#line 104 "sample.go"
+	ADD R0<<3, R14, R16
+#line 104 "sample.go"
+	MOVD 24(R16), R14
+#line 104 "sample.go"
+	MOVD R14, 1184(RSP)
+#line 104 "sample.go"
+	MOVD 1472(RSP), R14
+#line 104 "sample.go"
+	ADD R0<<3, R14, R16
+#line 104 "sample.go"
+	MOVWU 48(R16), R14
+#line 104 "sample.go"
+	MOVD 1504(RSP), R15
+#line 104 "sample.go"
+	MUL R15, R14, R14
+#line 104 "sample.go"
+	MOVD R14, 1024(RSP)
+#line 104 "sample.go"
+	MOVD 1472(RSP), R14
+#line 104 "sample.go"
+	ADD R0<<3, R14, R16
+#line 104 "sample.go"
+	MOVWU 52(R16), R14
+#line 104 "sample.go"
+	MOVD 1504(RSP), R15
+#line 104 "sample.go"
+	MUL R15, R14, R14
+#line 108 "sample.go"
+	MOVD 1472(RSP), R15
+#line 108 "sample.go"
 	ADD R0<<3, R15, R16
-#line 103 "sample.go"
-	MOVD 8(R16), R15
-#line 103 "sample.go"
-	MOVD R15, 1200(RSP)
-#line 103 "sample.go"
-	MOVD 1200(RSP), R15
-#line 103 "sample.go"
-	VDUP R15, V1.S4
-#line 103 "sample.go"
-	FMOVQ F1, 1296(RSP)
-#line 103 "sample.go"
-	MOVD 1520(RSP), R15
-#line 103 "sample.go"
-	ADD R0<<3, R15, R16
-#line 103 "sample.go"
-	MOVD 0(R16), R15
-#line 103 "sample.go"
-	MOVD R15, 1280(RSP)
-#line 103 "sample.go"
-	MOVD 1520(RSP), R15
-#line 103 "sample.go"
-	ADD R0<<3, R15, R16
-#line 103 "sample.go"
-	MOVD 16(R16), R15
-#line 103 "sample.go"
-	MOVD R15, 1264(RSP)
-#line 104 "sample.go"
-	MOVD 1520(RSP), R15
-#line 104 "sample.go"
-	ADD R0<<3, R15, R16
-#line 104 "sample.go"
-	MOVD 32(R16), R15
-#line 104 "sample.go"
-	MOVD R15, 1248(RSP)
-#line 104 "sample.go"
-	MOVD 1520(RSP), R15
-#line 104 "sample.go"
-	ADD R0<<3, R15, R16
-#line 104 "sample.go"
-	MOVD 40(R16), R15
-#line 104 "sample.go"
-	MOVD R15, 1232(RSP)
-#line 104 "sample.go"
-	MOVD 1520(RSP), R15
-#line 104 "sample.go"
-	ADD R0<<3, R15, R16
-#line 104 "sample.go"
-	MOVD 24(R16), R15
-#line 104 "sample.go"
-	MOVD R15, 1216(RSP)
-#line 104 "sample.go"
-	MOVD 1520(RSP), R15
-#line 104 "sample.go"
-	ADD R0<<3, R15, R16
-#line 104 "sample.go"
-	MOVWU 48(R16), R15
-#line 104 "sample.go"
-	MOVD 1552(RSP), R19
-#line 104 "sample.go"
+#line 108 "sample.go"
+	MOVWU 56(R16), R15
+#line 108 "sample.go"
+	MOVD 1488(RSP), R19
+#line 108 "sample.go"
 	MUL R19, R15, R15
-#line 104 "sample.go"
-	MOVD R15, 1056(RSP)
-#line 104 "sample.go"
-	MOVD 1520(RSP), R15
-#line 104 "sample.go"
+#line 108 "sample.go"
+	MOVD R15, 1008(RSP)
+#line 108 "sample.go"
+	MOVD 1472(RSP), R15
+#line 108 "sample.go"
 	ADD R0<<3, R15, R16
-#line 104 "sample.go"
-	MOVWU 52(R16), R15
-#line 104 "sample.go"
-	MOVD 1552(RSP), R19
-#line 104 "sample.go"
-	MUL R19, R15, R15
-#line 108 "sample.go"
-	MOVD 1520(RSP), R19
-#line 108 "sample.go"
-	ADD R0<<3, R19, R16
-#line 108 "sample.go"
-	MOVWU 56(R16), R19
-#line 108 "sample.go"
-	MOVD 1536(RSP), R20
-#line 108 "sample.go"
-	MUL R20, R19, R19
-#line 108 "sample.go"
-	MOVD R19, 1040(RSP)
-#line 108 "sample.go"
-	MOVD 1520(RSP), R19
-#line 108 "sample.go"
-	ADD R0<<3, R19, R16
 #line 108 "sample.go"
 	MOVWU 60(R16), R0
 #line 108 "sample.go"
-	MOVD 1536(RSP), R19
+	MOVD 1488(RSP), R15
 #line 108 "sample.go"
-	MUL R19, R0, R0
+	MUL R15, R0, R0
+	MOVD $0, R15
 #line 103 "sample.go"
-	MOVD R1, R19
+	MOVD 1168(RSP), R19
 #line 103 "sample.go"
-	MOVD 1200(RSP), R20
-#line 103 "sample.go"
-	CMP R20, R19
+	CMP R19, R15
 	BGE neon_105
 neon_6:
 #line 103 "sample.go"
-	MOVD 1152(RSP), R20
+	MOVD 1120(RSP), R19
 #line 103 "sample.go"
-	ADD R19, R20, R20
+	ADD R15, R19, R19
 #line 103 "sample.go"
-	MOVD R20, stop+32(FP)
+	MOVD R19, stop+32(FP)
 #line 103 "sample.go"
-	VDUP R19, V1.S4
+	VDUP R15, V1.S4
 #line 103 "sample.go"
-	FMOVQ 1184(RSP), F2
+	FMOVQ 1152(RSP), F2
 #line 103 "sample.go"
 	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 #line 103 "sample.go"
-	FMOVQ 1296(RSP), F2
+	FMOVQ 1264(RSP), F2
 #line 103 "sample.go"
 	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
 #line 103 "sample.go"
 	FMOVQ F1, 16(RSP)
 #line 103 "sample.go"
-	MOVD 1280(RSP), R20
+	MOVD 1248(RSP), R19
 #line 103 "sample.go"
-	ADD R20, R19, R20
+	ADD R19, R15, R19
 #line 103 "sample.go"
-	MOVD 1264(RSP), R21
+	MOVD 1232(RSP), R20
 #line 103 "sample.go"
-	ADD R21, R19, R21
+	ADD R20, R15, R20
 #line 103 "sample.go"
-	MOVD R21, 1136(RSP)
+	MOVD R20, 1104(RSP)
 #line 103 "sample.go"
-	MOVD 1488(RSP), R21
+	MOVD 1456(RSP), R20
 #line 103 "sample.go"
-	ADD R20<<0, R21, R16
+	ADD R19<<0, R20, R16
 #line 103 "sample.go"
 	FMOVS 0(R16), F1
 #line 103 "sample.go"
@@ -3211,11 +3212,11 @@ neon_6:
 #line 103 "sample.go"
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 #line 103 "sample.go"
-	FMOVQ F1, 1168(RSP)
+	FMOVQ F1, 1136(RSP)
 #line 103 "sample.go"
-	MOVD 1472(RSP), R21
+	MOVD 1440(RSP), R20
 #line 103 "sample.go"
-	ADD R20<<1, R21, R16
+	ADD R19<<1, R20, R16
 #line 103 "sample.go"
 	FMOVD 0(R16), F1
 #line 103 "sample.go"
@@ -3225,23 +3226,23 @@ neon_6:
 #line 103 "sample.go"
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, 16
 #line 103 "sample.go"
-	FMOVQ F1, 976(RSP)
+	FMOVQ F1, 944(RSP)
 #line 104 "sample.go"
-	MOVD 1216(RSP), R21
+	MOVD 1184(RSP), R20
 #line 104 "sample.go"
-	ADD R21, R19, R21
+	ADD R20, R15, R20
 #line 104 "sample.go"
-	VDUP R21, V1.S4
+	VDUP R20, V1.S4
 #line 104 "sample.go"
-	FMOVQ 1184(RSP), F2
+	FMOVQ 1152(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 #line 104 "sample.go"
 	FMOVQ F1, 192(RSP)
 #line 104 "sample.go"
-	MOVD 1248(RSP), R21
+	MOVD 1216(RSP), R20
 #line 104 "sample.go"
-	ADD R19<<2, R21, R16
+	ADD R15<<2, R20, R16
 #line 104 "sample.go"
 	FMOVQ 0(R16), F1
 #line 104 "sample.go"
@@ -3261,109 +3262,117 @@ neon_6:
 #line 104 "sample.go"
 	FMOVQ F1, 208(RSP)
 #line 103 "sample.go"
-	MOVD 1456(RSP), R21
+	MOVD 1424(RSP), R20
 #line 103 "sample.go"
-	ADD R20<<2, R21, R16
-#line 103 "sample.go"
-	FMOVQ 0(R16), F1
-#line 103 "sample.go"
-	FMOVQ F1, 960(RSP)
-#line 103 "sample.go"
-	MOVD 1440(RSP), R21
-#line 103 "sample.go"
-	ADD R20<<2, R21, R16
+	ADD R19<<2, R20, R16
 #line 103 "sample.go"
 	FMOVQ 0(R16), F1
 #line 103 "sample.go"
-	FMOVQ F1, 944(RSP)
-#line 104 "sample.go"
-	MOVD 1424(RSP), R21
-#line 104 "sample.go"
-	ADD R20<<2, R21, R16
-#line 104 "sample.go"
+	FMOVQ F1, 928(RSP)
+#line 103 "sample.go"
+	MOVD 1408(RSP), R20
+#line 103 "sample.go"
+	ADD R19<<2, R20, R16
+#line 103 "sample.go"
 	FMOVQ 0(R16), F1
+#line 103 "sample.go"
+	FMOVQ F1, 912(RSP)
 #line 104 "sample.go"
-	FMOVQ F1, 416(RSP)
-#line 104 "sample.go"
-	MOVD 1408(RSP), R21
-#line 104 "sample.go"
-	ADD R20<<2, R21, R16
-#line 104 "sample.go"
-	FMOVQ 0(R16), F1
-#line 104 "sample.go"
-	FMOVQ F1, 400(RSP)
-#line 104 "sample.go"
-	MOVD 1392(RSP), R21
-#line 104 "sample.go"
-	ADD R20<<2, R21, R16
-#line 104 "sample.go"
-	FMOVQ 0(R16), F1
-#line 104 "sample.go"
-	FMOVQ F1, 384(RSP)
-#line 104 "sample.go"
-	MOVD 1232(RSP), R20
+	MOVD 1392(RSP), R20
 #line 104 "sample.go"
 	ADD R19<<2, R20, R16
 #line 104 "sample.go"
 	FMOVQ 0(R16), F1
 #line 104 "sample.go"
+	FMOVQ F1, 384(RSP)
+#line 104 "sample.go"
+	MOVD 1376(RSP), R20
+#line 104 "sample.go"
+	ADD R19<<2, R20, R16
+#line 104 "sample.go"
+	FMOVQ 0(R16), F1
+#line 104 "sample.go"
+	FMOVQ F1, 368(RSP)
+#line 104 "sample.go"
+	MOVD 1360(RSP), R20
+#line 104 "sample.go"
+	ADD R19<<2, R20, R16
+#line 104 "sample.go"
+	FMOVQ 0(R16), F1
+#line 104 "sample.go"
+	FMOVQ F1, 352(RSP)
+#line 104 "sample.go"
+	MOVD 1200(RSP), R19
+#line 104 "sample.go"
+	ADD R15<<2, R19, R16
+#line 104 "sample.go"
+	FMOVQ 0(R16), F1
+#line 104 "sample.go"
 	FMOVQ F1, 320(RSP)
-#line 104 "sample.go"
-	FMOVQ 1504(RSP), F1
-#line 104 "sample.go"
-	FMOVQ F1, 480(RSP)
-#line 104 "sample.go"
-	MOVD 1056(RSP), R20
-#line 104 "sample.go"
-	MOVD R20, 1120(RSP)
-#line 104 "sample.go"
-	FMOVQ F0, 928(RSP)
-#line 104 "sample.go"
-	FMOVQ F0, 912(RSP)
+	VMOVI $255, V1.B16
+	FMOVQ F1, 464(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 768(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 752(RSP)
+	FMOVQ F1, 896(RSP)
 #line 103 "sample.go"
-	FMOVQ 352(RSP), F1
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 880(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 752(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 736(RSP)
+#line 104 "sample.go"
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	FMOVQ F1, 688(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
 	FMOVQ F1, 704(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 720(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 736(RSP)
+	FMOVQ F1, 720(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 784(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 800(RSP)
+	FMOVQ F1, 768(RSP)
 #line 103 "sample.go"
-	FMOVQ 352(RSP), F1
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 784(RSP)
+#line 104 "sample.go"
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	FMOVQ F1, 800(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
 	FMOVQ F1, 816(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 832(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 848(RSP)
+	FMOVQ F1, 832(RSP)
 #line 104 "sample.go"
-	MOVD 1120(RSP), R20
+	MOVD 1024(RSP), R19
 #line 104 "sample.go"
-	CMP R15, R20
+	MOVD R19, 1088(RSP)
+#line 104 "sample.go"
+	MOVD 1088(RSP), R19
+#line 104 "sample.go"
+	CMP R14, R19
 	BLT neon_9
 neon_8:
 #line 104 "sample.go"
-	FMOVQ 928(RSP), F1
+	FMOVQ 896(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 768(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 768(RSP)
-#line 104 "sample.go"
-	FMOVQ 912(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 752(RSP), F3
 #line 104 "sample.go"
@@ -3371,9 +3380,29 @@ neon_8:
 #line 104 "sample.go"
 	FMOVQ F3, 752(RSP)
 #line 104 "sample.go"
-	FMOVQ 976(RSP), F1
+	FMOVQ 880(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 736(RSP), F3
+#line 104 "sample.go"
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	FMOVQ F3, 736(RSP)
+#line 104 "sample.go"
+	FMOVQ 944(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 688(RSP), F3
+#line 104 "sample.go"
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	FMOVQ F3, 688(RSP)
+#line 104 "sample.go"
+	FMOVQ 928(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 704(RSP), F3
 #line 104 "sample.go"
@@ -3381,61 +3410,23 @@ neon_8:
 #line 104 "sample.go"
 	FMOVQ F3, 704(RSP)
 #line 104 "sample.go"
-	FMOVQ 960(RSP), F1
+	FMOVQ 912(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 720(RSP), F3
 #line 104 "sample.go"
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 #line 104 "sample.go"
 	FMOVQ F3, 720(RSP)
-#line 104 "sample.go"
-	FMOVQ 944(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 736(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 736(RSP)
 	JMP neon_72
 neon_9:
 #line 104 "sample.go"
-	MOVD 1120(RSP), R20
+	MOVD 1088(RSP), R19
 #line 104 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
 	FMOVS 12(R16), F1
-#line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
-#line 104 "sample.go"
-	FMOVQ 416(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-#line 104 "sample.go"
-	FMOVQ F1, 1024(RSP)
-#line 104 "sample.go"
-	MOVD 1120(RSP), R20
-#line 104 "sample.go"
-	ADD R20<<0, R3, R16
-#line 104 "sample.go"
-	FMOVS 16(R16), F1
-#line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
-#line 104 "sample.go"
-	FMOVQ 400(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-#line 104 "sample.go"
-	FMOVQ F1, 1008(RSP)
-#line 104 "sample.go"
-	MOVD 1120(RSP), R20
-#line 104 "sample.go"
-	ADD R20<<0, R3, R16
-#line 104 "sample.go"
-	FMOVS 20(R16), F1
 #line 104 "sample.go"
 	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
@@ -3445,71 +3436,93 @@ neon_9:
 #line 104 "sample.go"
 	FMOVQ F1, 992(RSP)
 #line 104 "sample.go"
-	MOVD 1120(RSP), R20
+	MOVD 1088(RSP), R19
 #line 104 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	MOVWU 0(R16), R20
+	FMOVS 16(R16), F1
 #line 104 "sample.go"
-	MOVD 1120(RSP), R21
+	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
-	ADD R21<<0, R3, R16
+	FMOVQ 368(RSP), F2
 #line 104 "sample.go"
-	MOVWU 4(R16), R21
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 #line 104 "sample.go"
-	MOVD R21, 896(RSP)
+	FMOVQ F1, 976(RSP)
 #line 104 "sample.go"
-	FMOVQ 928(RSP), F1
+	MOVD 1088(RSP), R19
 #line 104 "sample.go"
-	FMOVQ F1, 592(RSP)
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	FMOVQ 912(RSP), F1
+	FMOVS 20(R16), F1
 #line 104 "sample.go"
-	FMOVQ F1, 576(RSP)
+	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
-	FMOVQ 976(RSP), F1
+	FMOVQ 352(RSP), F2
 #line 104 "sample.go"
-	FMOVQ F1, 512(RSP)
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
 #line 104 "sample.go"
-	FMOVQ 960(RSP), F1
+	FMOVQ F1, 960(RSP)
 #line 104 "sample.go"
-	FMOVQ F1, 528(RSP)
+	MOVD 1088(RSP), R19
 #line 104 "sample.go"
-	FMOVQ 944(RSP), F1
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	FMOVQ F1, 544(RSP)
+	MOVWU 0(R16), R19
+#line 104 "sample.go"
+	MOVD 1088(RSP), R20
+#line 104 "sample.go"
+	ADD R20<<0, R2, R16
+#line 104 "sample.go"
+	MOVWU 4(R16), R20
 #line 103 "sample.go"
-	FMOVQ F0, 688(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 672(RSP)
+	FMOVQ F1, 672(RSP)
 #line 103 "sample.go"
-	FMOVQ 352(RSP), F1
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 656(RSP)
+#line 104 "sample.go"
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	FMOVQ F1, 608(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
 	FMOVQ F1, 624(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 640(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 656(RSP)
+	FMOVQ F1, 640(RSP)
+#line 104 "sample.go"
+	FMOVQ 896(RSP), F1
+#line 104 "sample.go"
+	FMOVQ F1, 576(RSP)
+#line 104 "sample.go"
+	FMOVQ 880(RSP), F1
+#line 104 "sample.go"
+	FMOVQ F1, 560(RSP)
+#line 104 "sample.go"
+	FMOVQ 944(RSP), F1
+#line 104 "sample.go"
+	FMOVQ F1, 496(RSP)
+#line 104 "sample.go"
+	FMOVQ 928(RSP), F1
+#line 104 "sample.go"
+	FMOVQ F1, 512(RSP)
+#line 104 "sample.go"
+	FMOVQ 912(RSP), F1
+#line 104 "sample.go"
+	FMOVQ F1, 528(RSP)
 neon_10:
 #line 104 "sample.go"
-	MOVD 896(RSP), R21
-#line 104 "sample.go"
-	CMP R21, R20
+	CMP R20, R19
 	BLT neon_12
-#line 104 "sample.go"
-	FMOVQ 592(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 688(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 688(RSP)
 #line 104 "sample.go"
 	FMOVQ 576(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 672(RSP), F3
 #line 104 "sample.go"
@@ -3517,9 +3530,29 @@ neon_10:
 #line 104 "sample.go"
 	FMOVQ F3, 672(RSP)
 #line 104 "sample.go"
+	FMOVQ 560(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 656(RSP), F3
+#line 104 "sample.go"
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	FMOVQ F3, 656(RSP)
+#line 104 "sample.go"
+	FMOVQ 496(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 608(RSP), F3
+#line 104 "sample.go"
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	FMOVQ F3, 608(RSP)
+#line 104 "sample.go"
 	FMOVQ 512(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 624(RSP), F3
 #line 104 "sample.go"
@@ -3529,57 +3562,47 @@ neon_10:
 #line 104 "sample.go"
 	FMOVQ 528(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 640(RSP), F3
 #line 104 "sample.go"
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 #line 104 "sample.go"
 	FMOVQ F3, 640(RSP)
-#line 104 "sample.go"
-	FMOVQ 544(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 656(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 656(RSP)
 	JMP neon_39
 neon_12:
 #line 104 "sample.go"
-	ADD R20<<2, R4, R16
+	ADD R19<<2, R3, R16
 #line 104 "sample.go"
 	MOVWU 0(R16), R21
 #line 104 "sample.go"
-	ADD R21<<2, R5, R16
+	ADD R21<<2, R4, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F1
 #line 104 "sample.go"
 	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
-	FMOVQ 1024(RSP), F2
+	FMOVQ 992(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 #line 104 "sample.go"
-	ADD R21<<2, R6, R16
+	ADD R21<<2, R5, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F2
 #line 104 "sample.go"
 	VDUP V2.S[0], V2.S4
 #line 104 "sample.go"
-	FMOVQ 1008(RSP), F3
+	FMOVQ 976(RSP), F3
 #line 104 "sample.go"
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 #line 104 "sample.go"
-	ADD R21<<2, R7, R16
+	ADD R21<<2, R6, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F3
 #line 104 "sample.go"
 	VDUP V3.S[0], V3.S4
 #line 104 "sample.go"
-	FMOVQ 992(RSP), F4
+	FMOVQ 960(RSP), F4
 #line 104 "sample.go"
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 #line 104 "sample.go"
@@ -3601,7 +3624,7 @@ neon_12:
 #line 104 "sample.go"
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 #line 104 "sample.go"
-	ADD R20<<2, R4, R16
+	ADD R19<<2, R3, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F2
 #line 104 "sample.go"
@@ -3613,42 +3636,42 @@ neon_12:
 #line 104 "sample.go"
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ F1, 608(RSP)
+	FMOVQ F1, 592(RSP)
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 608(RSP), F2
+	FMOVQ 592(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ F1, 560(RSP)
+	FMOVQ F1, 544(RSP)
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 608(RSP), F2
+	FMOVQ 592(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ F1, 480(RSP)
+	FMOVQ F1, 464(RSP)
 #line 104 "sample.go"
-	FMOVQ 560(RSP), F1
+	FMOVQ 544(RSP), F1
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_38
 #line 104 "sample.go"
-	FMOVQ 576(RSP), F1
+	FMOVQ 560(RSP), F1
 #line 104 "sample.go"
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 #line 104 "sample.go"
-	FMOVQ 592(RSP), F2
+	FMOVQ 576(RSP), F2
 #line 104 "sample.go"
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ 560(RSP), F2
+	FMOVQ 544(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 #line 104 "sample.go"
@@ -3662,7 +3685,7 @@ neon_12:
 #line 104 "sample.go"
 	CBNZ R16, neon_end
 #line 104 "sample.go"
-	ADD R21<<0, R10, R16
+	ADD R21<<0, R9, R16
 #line 104 "sample.go"
 	MOVBU 0(R16), R16
 #line 104 "sample.go"
@@ -3670,112 +3693,99 @@ neon_12:
 #line 105 "sample.go"
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 #line 105 "sample.go"
-	FMOVQ 560(RSP), F2
+	FMOVQ 544(RSP), F2
 #line 105 "sample.go"
 	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
 #line 105 "sample.go"
-	FMOVQ F2, 496(RSP)
+	FMOVQ F2, 480(RSP)
 #line 105 "sample.go"
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 #line 105 "sample.go"
-	FMOVQ F1, 864(RSP)
+	FMOVQ F1, 848(RSP)
+	VMOVI $0, V1.B16
+#line 106 "sample.go"
+	MOVD $0x1, R16
+#line 106 "sample.go"
+	VDUP R16, V2.S4
 #line 105 "sample.go"
-	FMOVQ 496(RSP), F1
+	FMOVQ 480(RSP), F3
 #line 105 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 #line 105 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_120
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 64(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 48(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	VMOVI $0, V2.B16
+#line 104 "sample.go"
+	VMOVI $0, V3.B16
+#line 103 "sample.go"
+	VMOVI $0, V4.B16
+#line 103 "sample.go"
+	VMOVI $0, V5.B16
+#line 103 "sample.go"
+	FMOVQ F5, 1536(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V5.B16
+#line 103 "sample.go"
+	VMOVI $0, V6.B16
+#line 104 "sample.go"
+	VMOVI $0, V7.B16
+#line 103 "sample.go"
+	VMOVI $0, V8.B16
+#line 103 "sample.go"
+	VMOVI $0, V9.B16
 #line 105 "sample.go"
-	FMOVQ 496(RSP), F1
+	FMOVQ 480(RSP), F10
 #line 105 "sample.go"
-	MOVD 1056(RSP), R21
+	MOVD 1024(RSP), R21
 #line 105 "sample.go"
-	FMOVQ F0, 64(RSP)
+	FMOVQ 496(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F0, 48(RSP)
+	FMOVQ F11, 32(RSP)
 #line 105 "sample.go"
-	FMOVQ 512(RSP), F2
+	FMOVQ 512(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F2, 32(RSP)
-#line 105 "sample.go"
-	FMOVQ 528(RSP), F2
-#line 105 "sample.go"
-	FMOVQ 544(RSP), F3
-#line 103 "sample.go"
-	VMOV V0.B16, V4.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V5.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F6
-#line 103 "sample.go"
-	VMOV V0.B16, V7.B16
-#line 103 "sample.go"
-	FMOVQ F0, 1584(RSP)
-#line 103 "sample.go"
-	VMOV V0.B16, V8.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V9.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F10
-#line 103 "sample.go"
-	VMOV V0.B16, V11.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V12.B16
+	FMOVQ 528(RSP), F12
 #line 108 "sample.go"
-	CMP R15, R21
+	CMP R14, R21
 	BLT neon_17
 neon_16:
 #line 108 "sample.go"
 	FMOVQ 64(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da4 // bit v4.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 48(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da5 // bit v5.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 32(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da6 // bit v6.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d64 // bit v4.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ 1584(RSP), F2
+	FMOVQ 1536(RSP), F11
 #line 108 "sample.go"
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ F2, 1584(RSP)
+	FMOVQ F11, 1536(RSP)
 	JMP neon_28
 neon_17:
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 12(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 416(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 112(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R3, R16
-#line 108 "sample.go"
-	FMOVS 16(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 400(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 96(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R3, R16
-#line 108 "sample.go"
-	FMOVS 20(R16), F13
 #line 108 "sample.go"
 	VDUP V13.S[0], V13.S4
 #line 108 "sample.go"
@@ -3783,54 +3793,78 @@ neon_17:
 #line 108 "sample.go"
 	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
 #line 108 "sample.go"
+	FMOVQ F13, 112(RSP)
+#line 108 "sample.go"
+	ADD R21<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 16(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 368(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 96(RSP)
+#line 108 "sample.go"
+	ADD R21<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 20(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 352(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
 	FMOVQ F13, 80(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R22
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 4(R16), R23
+#line 103 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 104 "sample.go"
+	VMOVI $0, V15.B16
+#line 103 "sample.go"
+	VMOVI $0, V16.B16
+#line 103 "sample.go"
+	VMOVI $0, V17.B16
 #line 108 "sample.go"
-	FMOVQ 64(RSP), F13
+	FMOVQ 64(RSP), F18
 #line 108 "sample.go"
-	FMOVQ 48(RSP), F14
+	FMOVQ 48(RSP), F19
 #line 108 "sample.go"
-	FMOVQ 32(RSP), F15
-#line 103 "sample.go"
-	VMOV V0.B16, V16.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V17.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F18
-#line 103 "sample.go"
-	VMOV V0.B16, V19.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V20.B16
+	FMOVQ 32(RSP), F20
 neon_18:
 #line 108 "sample.go"
 	CMP R23, R22
 	BLT neon_20
 	PCALIGN $32
 #line 108 "sample.go"
-	WORD $0x6ea11db0 // bit v16.16b, v13.16b, v1.16b
+	WORD $0x6eaa1e4d // bit v13.16b, v18.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dd1 // bit v17.16b, v14.16b, v1.16b
+	WORD $0x6eaa1e6e // bit v14.16b, v19.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11df2 // bit v18.16b, v15.16b, v1.16b
+	WORD $0x6eaa1e8f // bit v15.16b, v20.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c74 // bit v20.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
 	JMP neon_21
 neon_20:
 #line 108 "sample.go"
-	ADD R22<<2, R4, R16
+	ADD R22<<2, R3, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R24
 #line 108 "sample.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R4, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F21
 #line 108 "sample.go"
@@ -3840,7 +3874,7 @@ neon_20:
 #line 108 "sample.go"
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 #line 108 "sample.go"
-	ADD R24<<2, R6, R16
+	ADD R24<<2, R5, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F22
 #line 108 "sample.go"
@@ -3850,7 +3884,7 @@ neon_20:
 #line 108 "sample.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 108 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R24<<2, R6, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -3874,7 +3908,7 @@ neon_20:
 #line 108 "sample.go"
 	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
 #line 108 "sample.go"
-	ADD R22<<2, R4, R16
+	ADD R22<<2, R3, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -3886,13 +3920,13 @@ neon_20:
 #line 108 "sample.go"
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 #line 108 "sample.go"
-	WORD $0x4e361c37 // and v23.16b, v1.16b, v22.16b
+	WORD $0x4e361d57 // and v23.16b, v10.16b, v22.16b
 #line 108 "sample.go"
-	WORD $0x4e761c21 // bic v1.16b, v1.16b, v22.16b
+	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
 #line 108 "sample.go"
-	WORD $0x6eae8c18 // cmeq v24.4s, v0.4s, v14.4s
+	WORD $0x6eb38c18 // cmeq v24.4s, v0.4s, v19.4s
 #line 108 "sample.go"
-	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
+	WORD $0x6eb28c19 // cmeq v25.4s, v0.4s, v18.4s
 #line 108 "sample.go"
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 #line 108 "sample.go"
@@ -3916,13 +3950,13 @@ neon_20:
 #line 109 "sample.go"
 	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<0, R10, R16
+	ADD R24<<0, R9, R16
 #line 108 "sample.go"
 	MOVBU 0(R16), R16
 #line 108 "sample.go"
 	VDUP R16, V25.S4
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F26
+	FMOVQ 160(RSP), F26
 #line 109 "sample.go"
 	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
 #line 109 "sample.go"
@@ -3932,95 +3966,96 @@ neon_20:
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F24
 #line 113 "sample.go"
-	WORD $0x4eb885f8 // add v24.4s, v15.4s, v24.4s
+	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
 #line 113 "sample.go"
 	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F25
+	FMOVQ 144(RSP), F25
 #line 113 "sample.go"
 	WORD $0x4e751f39 // bic v25.16b, v25.16b, v21.16b
 #line 113 "sample.go"
-	VMOV V15.B16, V26.B16
+	VMOV V20.B16, V26.B16
 #line 113 "sample.go"
 	WORD $0x6eb51f1a // bit v26.16b, v24.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<2, R8, R16
+	ADD R24<<2, R7, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F27
 #line 108 "sample.go"
 	VDUP V27.S[0], V27.S4
 #line 113 "sample.go"
-	WORD $0x6eb51c5b // bit v27.16b, v2.16b, v21.16b
+	WORD $0x6eb51d7b // bit v27.16b, v11.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<2, R9, R16
+	ADD R24<<2, R8, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F28
 #line 108 "sample.go"
 	VDUP V28.S[0], V28.S4
 #line 113 "sample.go"
-	WORD $0x6eb51c7c // bit v28.16b, v3.16b, v21.16b
+	WORD $0x6eb51d9c // bit v28.16b, v12.16b, v21.16b
 #line 113 "sample.go"
 	WORD $0x4e351efd // and v29.16b, v23.16b, v21.16b
 #line 113 "sample.go"
 	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x6eb71db0 // bit v16.16b, v13.16b, v23.16b
+	WORD $0x6eb71e4d // bit v13.16b, v18.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71dd1 // bit v17.16b, v14.16b, v23.16b
+	WORD $0x6eb71e6e // bit v14.16b, v19.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71df2 // bit v18.16b, v15.16b, v23.16b
+	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c53 // bit v19.16b, v2.16b, v23.16b
+	WORD $0x6eb71d70 // bit v16.16b, v11.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c74 // bit v20.16b, v3.16b, v23.16b
+	WORD $0x6eb71d91 // bit v17.16b, v12.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 64(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc4 // bit v4.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 48(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc5 // bit v5.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 32(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc6 // bit v6.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc3 // bit v3.16b, v30.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
+	WORD $0x6eb71d64 // bit v4.16b, v11.16b, v23.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F30
+	FMOVQ 1536(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71c7e // bit v30.16b, v3.16b, v23.16b
+	WORD $0x6eb71d9e // bit v30.16b, v12.16b, v23.16b
 #line 113 "sample.go"
-	FMOVQ F30, 1584(RSP)
+	FMOVQ F30, 1536(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb71f28 // bit v8.16b, v25.16b, v23.16b
+	WORD $0x6eb71f25 // bit v5.16b, v25.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x4e771d29 // bic v9.16b, v9.16b, v23.16b
+	WORD $0x4e771cc6 // bic v6.16b, v6.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f4a // bit v10.16b, v26.16b, v23.16b
+	WORD $0x6eb71f47 // bit v7.16b, v26.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f6b // bit v11.16b, v27.16b, v23.16b
+	WORD $0x6eb71f68 // bit v8.16b, v27.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f8c // bit v12.16b, v28.16b, v23.16b
+	WORD $0x6eb71f89 // bit v9.16b, v28.16b, v23.16b
 #line 113 "sample.go"
 	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4e751dad // bic v13.16b, v13.16b, v21.16b
+	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4e751dce // bic v14.16b, v14.16b, v21.16b
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x6eb51f0f // bit v15.16b, v24.16b, v21.16b
+	WORD $0x6eb51f14 // bit v20.16b, v24.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4ebd1c21 // orr v1.16b, v1.16b, v29.16b
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
 #line 108 "sample.go"
 	ADD $1, R22, R22
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F21
 #line 108 "sample.go"
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
+	VMOVI $0, V22.B16
 #line 108 "sample.go"
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 #line 108 "sample.go"
@@ -4028,77 +4063,92 @@ neon_20:
 	CBNZ R16, neon_18
 	JMP neon_111
 neon_21:
+	MOVD $0, R22
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 103 "sample.go"
+	FMOVQ F18, 224(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
+#line 103 "sample.go"
+	VMOVI $0, V20.B16
+#line 103 "sample.go"
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_114
-neon_22:
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 8(R16), R22
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 24(R16), F13
+	FMOVS 24(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 288(RSP)
+	FMOVQ F18, 288(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 28(R16), F13
+	FMOVS 28(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 272(RSP)
+	FMOVQ F18, 272(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 32(R16), F13
+	FMOVS 32(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 256(RSP)
+	FMOVQ F18, 256(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 224(RSP)
+	VMOVI $0, V18.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V13.B16
+	FMOVQ F18, 224(RSP)
 #line 103 "sample.go"
-	FMOVQ 352(RSP), F14
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V15.B16
+	VMOVI $0, V20.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V21.B16
+	VMOVI $0, V21.B16
 neon_23:
 #line 108 "sample.go"
 	CMP R22, R23
 	BLT neon_25
 	PCALIGN $32
 #line 108 "sample.go"
-	FMOVQ 224(RSP), F2
+	FMOVQ 224(RSP), F11
 #line 108 "sample.go"
-	WORD $0x6ea11e02 // bit v2.16b, v16.16b, v1.16b
+	WORD $0x6eaa1dab // bit v11.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ F2, 224(RSP)
+	FMOVQ F11, 224(RSP)
 #line 108 "sample.go"
-	WORD $0x6ea11e2d // bit v13.16b, v17.16b, v1.16b
+	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e4e // bit v14.16b, v18.16b, v1.16b
+	WORD $0x6eaa1df3 // bit v19.16b, v15.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e6f // bit v15.16b, v19.16b, v1.16b
+	WORD $0x6eaa1e14 // bit v20.16b, v16.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e95 // bit v21.16b, v20.16b, v1.16b
+	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
 	JMP neon_26
 neon_25:
 #line 108 "sample.go"
-	ADD R23<<2, R4, R16
+	ADD R23<<2, R3, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R24
 #line 108 "sample.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R4, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F22
 #line 108 "sample.go"
@@ -4112,7 +4162,7 @@ neon_25:
 #line 108 "sample.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 108 "sample.go"
-	ADD R24<<2, R6, R16
+	ADD R24<<2, R5, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -4126,7 +4176,7 @@ neon_25:
 #line 108 "sample.go"
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 #line 108 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R24<<2, R6, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F24
 #line 108 "sample.go"
@@ -4140,9 +4190,9 @@ neon_25:
 #line 108 "sample.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 #line 108 "sample.go"
-	AND R11, R24, R25
+	AND R10, R24, R25
 #line 108 "sample.go"
-	ADD R25<<2, R12, R16
+	ADD R25<<2, R11, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F25
 #line 108 "sample.go"
@@ -4152,9 +4202,9 @@ neon_25:
 #line 108 "sample.go"
 	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
 #line 108 "sample.go"
-	AND R13, R24, R25
+	AND R12, R24, R25
 #line 108 "sample.go"
-	ADD R25<<2, R14, R16
+	ADD R25<<2, R13, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F26
 #line 108 "sample.go"
@@ -4186,7 +4236,7 @@ neon_25:
 #line 108 "sample.go"
 	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
 #line 108 "sample.go"
-	ADD R23<<2, R4, R16
+	ADD R23<<2, R3, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F24
 #line 108 "sample.go"
@@ -4200,149 +4250,150 @@ neon_25:
 #line 108 "sample.go"
 	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
 #line 108 "sample.go"
-	WORD $0x4e371c38 // and v24.16b, v1.16b, v23.16b
+	WORD $0x4e371d58 // and v24.16b, v10.16b, v23.16b
 #line 108 "sample.go"
-	WORD $0x4e771c21 // bic v1.16b, v1.16b, v23.16b
+	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
 #line 108 "sample.go"
-	FMOVQ F1, 240(RSP)
+	FMOVQ F10, 240(RSP)
 #line 108 "sample.go"
-	WORD $0x6eb18c01 // cmeq v1.4s, v0.4s, v17.4s
+	WORD $0x6eae8c0a // cmeq v10.4s, v0.4s, v14.4s
 #line 108 "sample.go"
-	WORD $0x6eb08c19 // cmeq v25.4s, v0.4s, v16.4s
+	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
 #line 108 "sample.go"
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
 #line 108 "sample.go"
-	WORD $0x4e611f01 // bic v1.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F25
 #line 108 "sample.go"
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 #line 108 "sample.go"
 	CBNZ R16, neon_end
 #line 109 "sample.go"
-	FMOVQ 128(RSP), F1
+	FMOVQ 128(RSP), F10
 #line 109 "sample.go"
-	WORD $0x6eb6e421 // fcmgt v1.4s, v1.4s, v22.4s
+	WORD $0x6eb6e54a // fcmgt v10.4s, v10.4s, v22.4s
 #line 109 "sample.go"
-	WORD $0x4e211f16 // and v22.16b, v24.16b, v1.16b
+	WORD $0x4e2a1f16 // and v22.16b, v24.16b, v10.16b
 #line 109 "sample.go"
-	WORD $0x4e611f01 // bic v1.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<0, R10, R16
+	ADD R24<<0, R9, R16
 #line 108 "sample.go"
 	MOVBU 0(R16), R16
 #line 108 "sample.go"
 	VDUP R16, V25.S4
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F26
+	FMOVQ 160(RSP), F26
 #line 109 "sample.go"
 	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
 #line 109 "sample.go"
 	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
 #line 109 "sample.go"
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F22
 #line 113 "sample.go"
-	WORD $0x4eb68656 // add v22.4s, v18.4s, v22.4s
+	WORD $0x4eb685f6 // add v22.4s, v15.4s, v22.4s
 #line 113 "sample.go"
 	WORD $0x4f3056d6 // shl v22.4s, v22.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F25
+	FMOVQ 144(RSP), F25
 #line 113 "sample.go"
-	WORD $0x4e611f39 // bic v25.16b, v25.16b, v1.16b
+	WORD $0x4e6a1f39 // bic v25.16b, v25.16b, v10.16b
 #line 113 "sample.go"
-	VMOV V18.B16, V26.B16
+	VMOV V15.B16, V26.B16
 #line 113 "sample.go"
-	WORD $0x6ea11eda // bit v26.16b, v22.16b, v1.16b
+	WORD $0x6eaa1eda // bit v26.16b, v22.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<2, R8, R16
+	ADD R24<<2, R7, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F27
 #line 108 "sample.go"
 	VDUP V27.S[0], V27.S4
 #line 113 "sample.go"
-	WORD $0x6ea11e7b // bit v27.16b, v19.16b, v1.16b
+	WORD $0x6eaa1e1b // bit v27.16b, v16.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<2, R9, R16
+	ADD R24<<2, R8, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F28
 #line 108 "sample.go"
 	VDUP V28.S[0], V28.S4
 #line 113 "sample.go"
-	WORD $0x6ea11e9c // bit v28.16b, v20.16b, v1.16b
+	WORD $0x6eaa1e3c // bit v28.16b, v17.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e211f1d // and v29.16b, v24.16b, v1.16b
+	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611f18 // bic v24.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
 #line 113 "sample.go"
 	FMOVQ 224(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81e1e // bit v30.16b, v16.16b, v24.16b
+	WORD $0x6eb81dbe // bit v30.16b, v13.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ F30, 224(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb81e2d // bit v13.16b, v17.16b, v24.16b
+	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e4e // bit v14.16b, v18.16b, v24.16b
+	WORD $0x6eb81df3 // bit v19.16b, v15.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e6f // bit v15.16b, v19.16b, v24.16b
+	WORD $0x6eb81e14 // bit v20.16b, v16.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e95 // bit v21.16b, v20.16b, v24.16b
+	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 64(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc4 // bit v4.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 48(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc5 // bit v5.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 32(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc6 // bit v6.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc3 // bit v3.16b, v30.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81c47 // bit v7.16b, v2.16b, v24.16b
+	WORD $0x6eb81d64 // bit v4.16b, v11.16b, v24.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F30
+	FMOVQ 1536(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81c7e // bit v30.16b, v3.16b, v24.16b
+	WORD $0x6eb81d9e // bit v30.16b, v12.16b, v24.16b
 #line 113 "sample.go"
-	FMOVQ F30, 1584(RSP)
+	FMOVQ F30, 1536(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb81f28 // bit v8.16b, v25.16b, v24.16b
+	WORD $0x6eb81f25 // bit v5.16b, v25.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x4e781d29 // bic v9.16b, v9.16b, v24.16b
+	WORD $0x4e781cc6 // bic v6.16b, v6.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f4a // bit v10.16b, v26.16b, v24.16b
+	WORD $0x6eb81f47 // bit v7.16b, v26.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f6b // bit v11.16b, v27.16b, v24.16b
+	WORD $0x6eb81f68 // bit v8.16b, v27.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f8c // bit v12.16b, v28.16b, v24.16b
+	WORD $0x6eb81f89 // bit v9.16b, v28.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
+	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611e10 // bic v16.16b, v16.16b, v1.16b
+	WORD $0x4e6a1dad // bic v13.16b, v13.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611e31 // bic v17.16b, v17.16b, v1.16b
+	WORD $0x4e6a1dce // bic v14.16b, v14.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x6ea11ed2 // bit v18.16b, v22.16b, v1.16b
+	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
 #line 113 "sample.go"
-	FMOVQ 240(RSP), F1
+	FMOVQ 240(RSP), F10
 #line 113 "sample.go"
-	WORD $0x4ebd1c21 // orr v1.16b, v1.16b, v29.16b
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
 #line 108 "sample.go"
 	ADD $1, R23, R23
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F22
 #line 108 "sample.go"
-	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
+	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
+	VMOVI $0, V23.B16
 #line 108 "sample.go"
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 108 "sample.go"
@@ -4354,79 +4405,80 @@ neon_26:
 	ADD $36, R21, R21
 neon_27:
 #line 108 "sample.go"
-	FMOVQ 16(RSP), F2
+	FMOVQ 16(RSP), F11
 #line 108 "sample.go"
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	VMOVI $0, V12.B16
 #line 108 "sample.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBNZ R16, neon_109
 	JMP neon_115
 neon_28:
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_36
 neon_29:
+#line 103 "sample.go"
+	VMOVI $0, V11.B16
+#line 103 "sample.go"
+	VMOVI $0, V12.B16
+#line 104 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 103 "sample.go"
+	VMOVI $0, V15.B16
 #line 108 "sample.go"
-	MOVD 1040(RSP), R21
-#line 103 "sample.go"
-	VMOV V0.B16, V2.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V3.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F13
-#line 103 "sample.go"
-	VMOV V0.B16, V14.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V15.B16
+	MOVD 1008(RSP), R21
 neon_30:
 #line 108 "sample.go"
 	CMP R0, R21
 	BLT neon_32
 	PCALIGN $32
 #line 108 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	WORD $0x6eaa1c4c // bit v12.16b, v2.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11ccd // bit v13.16b, v6.16b, v1.16b
+	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11cee // bit v14.16b, v7.16b, v1.16b
+	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ 1584(RSP), F4
+	FMOVQ 1536(RSP), F1
 #line 108 "sample.go"
-	WORD $0x6ea11c8f // bit v15.16b, v4.16b, v1.16b
+	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
 	JMP neon_35
 neon_32:
 #line 108 "sample.go"
-	ADD R19, R21, R22
+	ADD R15, R21, R22
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R22<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 0(R16), F16
 #line 108 "sample.go"
-	FMOVQ 352(RSP), F17
+	FMOVQ 432(RSP), F17
 #line 108 "sample.go"
 	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
 #line 108 "sample.go"
 	WORD $0x6e205a32 // mvn v18.16b, v17.16b
 #line 108 "sample.go"
-	WORD $0x4e711c33 // bic v19.16b, v1.16b, v17.16b
+	WORD $0x4e711d53 // bic v19.16b, v10.16b, v17.16b
 #line 108 "sample.go"
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R22<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 64(R16), F20
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R22<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 128(R16), F21
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R22<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 192(R16), F22
 #line 108 "sample.go"
@@ -4455,7 +4507,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V21.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4467,7 +4519,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V21.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4479,7 +4531,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V21.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4491,7 +4543,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V21.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4505,7 +4557,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V21.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4517,7 +4569,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V21.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4529,7 +4581,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V21.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4541,17 +4593,17 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V21.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
 	VMOV R16, V23.S[3]
 #line 108 "sample.go"
-	FMOVQ 464(RSP), F21
+	FMOVQ 448(RSP), F21
 #line 108 "sample.go"
 	WORD $0x4eb58615 // add v21.4s, v16.4s, v21.4s
 #line 108 "sample.go"
-	FMOVQ 448(RSP), F24
+	FMOVQ 416(RSP), F24
 #line 108 "sample.go"
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 #line 108 "sample.go"
@@ -4567,7 +4619,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V16.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4579,7 +4631,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V16.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4591,7 +4643,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V16.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4603,7 +4655,7 @@ neon_32:
 #line 108 "sample.go"
 	VMOV V16.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -4619,13 +4671,13 @@ neon_32:
 #line 108 "sample.go"
 	WORD $0x6ebf46b0 // ushl v16.4s, v21.4s, v31.4s
 #line 108 "sample.go"
-	FMOVQ 432(RSP), F18
+	FMOVQ 400(RSP), F18
 #line 108 "sample.go"
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 #line 108 "sample.go"
-	WORD $0x6ea58c12 // cmeq v18.4s, v0.4s, v5.4s
+	WORD $0x6ea28c12 // cmeq v18.4s, v0.4s, v2.4s
 #line 108 "sample.go"
-	WORD $0x6ea48c15 // cmeq v21.4s, v0.4s, v4.4s
+	WORD $0x6ea18c15 // cmeq v21.4s, v0.4s, v1.4s
 #line 108 "sample.go"
 	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 #line 108 "sample.go"
@@ -4649,7 +4701,7 @@ neon_32:
 #line 109 "sample.go"
 	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F21
+	FMOVQ 160(RSP), F21
 #line 109 "sample.go"
 	WORD $0x6eb08eb0 // cmeq v16.4s, v21.4s, v16.4s
 #line 109 "sample.go"
@@ -4659,23 +4711,23 @@ neon_32:
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F18
 #line 113 "sample.go"
-	WORD $0x4eb284d2 // add v18.4s, v6.4s, v18.4s
+	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
 #line 113 "sample.go"
 	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F20
+	FMOVQ 144(RSP), F20
 #line 113 "sample.go"
 	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
 #line 113 "sample.go"
-	VMOV V6.B16, V21.B16
+	VMOV V3.B16, V21.B16
 #line 113 "sample.go"
 	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb01cf6 // bit v22.16b, v7.16b, v16.16b
+	WORD $0x6eb01c96 // bit v22.16b, v4.16b, v16.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F24
+	FMOVQ 1536(RSP), F24
 #line 113 "sample.go"
 	WORD $0x6eb01f17 // bit v23.16b, v24.16b, v16.16b
 #line 113 "sample.go"
@@ -4683,44 +4735,45 @@ neon_32:
 #line 113 "sample.go"
 	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb31c82 // bit v2.16b, v4.16b, v19.16b
+	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ca3 // bit v3.16b, v5.16b, v19.16b
+	WORD $0x6eb31c4c // bit v12.16b, v2.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ccd // bit v13.16b, v6.16b, v19.16b
+	WORD $0x6eb31c6d // bit v13.16b, v3.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31cee // bit v14.16b, v7.16b, v19.16b
+	WORD $0x6eb31c8e // bit v14.16b, v4.16b, v19.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F25
+	FMOVQ 1536(RSP), F25
 #line 113 "sample.go"
 	WORD $0x6eb31f2f // bit v15.16b, v25.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
+	WORD $0x6eb31e85 // bit v5.16b, v20.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x4e731d29 // bic v9.16b, v9.16b, v19.16b
+	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31eaa // bit v10.16b, v21.16b, v19.16b
+	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ecb // bit v11.16b, v22.16b, v19.16b
+	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31eec // bit v12.16b, v23.16b, v19.16b
+	WORD $0x6eb31ee9 // bit v9.16b, v23.16b, v19.16b
 #line 113 "sample.go"
 	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
 #line 113 "sample.go"
-	WORD $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x4e701ca5 // bic v5.16b, v5.16b, v16.16b
+	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb01e46 // bit v6.16b, v18.16b, v16.16b
+	WORD $0x6eb01e43 // bit v3.16b, v18.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
 neon_34:
 #line 108 "sample.go"
 	ADD $64, R21, R21
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F16
 #line 108 "sample.go"
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
+	VMOVI $0, V17.B16
 #line 108 "sample.go"
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 #line 108 "sample.go"
@@ -4729,28 +4782,28 @@ neon_34:
 	JMP neon_118
 neon_35:
 #line 108 "sample.go"
-	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d86 // bit v6.16b, v12.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11daa // bit v10.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dcb // bit v11.16b, v14.16b, v1.16b
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dec // bit v12.16b, v15.16b, v1.16b
+	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
 neon_36:
 #line 108 "sample.go"
-	FMOVQ 880(RSP), F1
+	FMOVQ 864(RSP), F1
 #line 108 "sample.go"
-	WORD $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
+	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
 #line 108 "sample.go"
-	FMOVQ 880(RSP), F2
+	FMOVQ 864(RSP), F2
 #line 108 "sample.go"
-	WORD $0x6ea88c42 // cmeq v2.4s, v2.4s, v8.4s
+	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
 #line 108 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F2
+	FMOVQ 480(RSP), F2
 #line 108 "sample.go"
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 #line 108 "sample.go"
@@ -4764,78 +4817,70 @@ neon_36:
 #line 108 "sample.go"
 	CBNZ R16, neon_end
 #line 108 "sample.go"
-	WORD $0x6ea98c01 // cmeq v1.4s, v0.4s, v9.4s
+	WORD $0x6ea68c01 // cmeq v1.4s, v0.4s, v6.4s
 #line 108 "sample.go"
-	WORD $0x6ea88c02 // cmeq v2.4s, v0.4s, v8.4s
+	WORD $0x6ea58c02 // cmeq v2.4s, v0.4s, v5.4s
 #line 108 "sample.go"
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F3
+	FMOVQ 480(RSP), F3
 #line 108 "sample.go"
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F4
+	FMOVQ 480(RSP), F4
 #line 108 "sample.go"
 	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 160(RSP), F5
+	FMOVQ 144(RSP), F6
 #line 111 "sample.go"
-	WORD $0x6ea88ca5 // cmeq v5.4s, v5.4s, v8.4s
+	WORD $0x6ea58cc5 // cmeq v5.4s, v6.4s, v5.4s
 #line 111 "sample.go"
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 #line 111 "sample.go"
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x4e651c81 // bic v1.16b, v4.16b, v5.16b
 #line 111 "sample.go"
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 864(RSP), F4
+	FMOVQ 848(RSP), F3
 #line 111 "sample.go"
-	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
 #line 111 "sample.go"
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 #line 111 "sample.go"
-	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F3
 #line 111 "sample.go"
-	FMOVQ 160(RSP), F4
+	FMOVQ 144(RSP), F4
 #line 111 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 512(RSP), F4
+	FMOVQ 496(RSP), F4
 #line 111 "sample.go"
-	WORD $0x6ea11d44 // bit v4.16b, v10.16b, v1.16b
+	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 528(RSP), F5
+	FMOVQ 512(RSP), F5
 #line 111 "sample.go"
-	WORD $0x6ea11d65 // bit v5.16b, v11.16b, v1.16b
+	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 544(RSP), F6
+	FMOVQ 528(RSP), F6
 #line 111 "sample.go"
-	WORD $0x6ea11d86 // bit v6.16b, v12.16b, v1.16b
+	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
 #line 111 "sample.go"
-	WORD $0x4e631c41 // bic v1.16b, v2.16b, v3.16b
+	WORD $0x4e611c62 // bic v2.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d44 // bit v4.16b, v10.16b, v3.16b
+	WORD $0x6ea11ce4 // bit v4.16b, v7.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d65 // bit v5.16b, v11.16b, v3.16b
+	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
+	WORD $0x6ea11d26 // bit v6.16b, v9.16b, v1.16b
 neon_37:
 #line 111 "sample.go"
-	FMOVQ 560(RSP), F2
+	FMOVQ 544(RSP), F3
 #line 111 "sample.go"
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 560(RSP), F7
+	FMOVQ 544(RSP), F7
 #line 111 "sample.go"
-	WORD $0x4e631ce7 // bic v7.16b, v7.16b, v3.16b
-#line 111 "sample.go"
-	FMOVQ 592(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 688(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 688(RSP)
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
 #line 111 "sample.go"
 	FMOVQ 576(RSP), F8
 #line 111 "sample.go"
@@ -4844,6 +4889,22 @@ neon_37:
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F9, 672(RSP)
+#line 111 "sample.go"
+	FMOVQ 560(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 656(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 656(RSP)
+#line 111 "sample.go"
+	FMOVQ 496(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 608(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 608(RSP)
 #line 111 "sample.go"
 	FMOVQ 512(RSP), F8
 #line 111 "sample.go"
@@ -4861,23 +4922,7 @@ neon_37:
 #line 111 "sample.go"
 	FMOVQ F9, 640(RSP)
 #line 111 "sample.go"
-	FMOVQ 544(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 656(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 656(RSP)
-#line 111 "sample.go"
-	FMOVQ 928(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 768(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 768(RSP)
-#line 111 "sample.go"
-	FMOVQ 912(RSP), F8
+	FMOVQ 896(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 752(RSP), F9
 #line 111 "sample.go"
@@ -4885,23 +4930,7 @@ neon_37:
 #line 111 "sample.go"
 	FMOVQ F9, 752(RSP)
 #line 111 "sample.go"
-	FMOVQ 976(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 704(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 704(RSP)
-#line 111 "sample.go"
-	FMOVQ 960(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 720(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 720(RSP)
-#line 111 "sample.go"
-	FMOVQ 944(RSP), F8
+	FMOVQ 880(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 736(RSP), F9
 #line 111 "sample.go"
@@ -4909,84 +4938,109 @@ neon_37:
 #line 111 "sample.go"
 	FMOVQ F9, 736(RSP)
 #line 111 "sample.go"
+	FMOVQ 944(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 688(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 688(RSP)
+#line 111 "sample.go"
+	FMOVQ 928(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 704(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 704(RSP)
+#line 111 "sample.go"
+	FMOVQ 912(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 720(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 720(RSP)
+#line 111 "sample.go"
+	FMOVQ 768(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea71c48 // bit v8.16b, v2.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F8, 768(RSP)
+#line 111 "sample.go"
 	FMOVQ 784(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
+	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 784(RSP)
 #line 111 "sample.go"
 	FMOVQ 800(RSP), F8
 #line 111 "sample.go"
-	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 800(RSP)
 #line 111 "sample.go"
 	FMOVQ 816(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 816(RSP)
 #line 111 "sample.go"
 	FMOVQ 832(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 832(RSP)
 #line 111 "sample.go"
-	FMOVQ 848(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 848(RSP)
-#line 111 "sample.go"
-	FMOVQ 608(RSP), F7
-#line 111 "sample.go"
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
-#line 111 "sample.go"
 	FMOVQ 592(RSP), F7
 #line 111 "sample.go"
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F7, 592(RSP)
+	FMOVQ 576(RSP), F7
 #line 111 "sample.go"
-	FMOVQ 576(RSP), F1
+	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	FMOVQ F7, 576(RSP)
 #line 111 "sample.go"
-	FMOVQ F1, 576(RSP)
+	FMOVQ 560(RSP), F2
 #line 111 "sample.go"
-	FMOVQ 512(RSP), F1
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
+	FMOVQ F2, 560(RSP)
 #line 111 "sample.go"
-	FMOVQ F1, 512(RSP)
+	FMOVQ 496(RSP), F2
 #line 111 "sample.go"
-	FMOVQ 528(RSP), F1
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	FMOVQ F2, 496(RSP)
 #line 111 "sample.go"
-	FMOVQ F1, 528(RSP)
+	FMOVQ 512(RSP), F2
 #line 111 "sample.go"
-	FMOVQ 544(RSP), F1
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31cc1 // bit v1.16b, v6.16b, v3.16b
+	FMOVQ F2, 512(RSP)
 #line 111 "sample.go"
-	FMOVQ F1, 544(RSP)
+	FMOVQ 528(RSP), F2
 #line 111 "sample.go"
-	FMOVQ 480(RSP), F1
+	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	FMOVQ F2, 528(RSP)
 #line 111 "sample.go"
-	FMOVQ F1, 480(RSP)
+	FMOVQ 464(RSP), F1
+#line 111 "sample.go"
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+#line 111 "sample.go"
+	FMOVQ F1, 464(RSP)
 neon_38:
 #line 104 "sample.go"
-	ADD $1, R20, R20
+	ADD $1, R19, R19
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
 	FMOVQ 16(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	VMOVI $0, V2.B16
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
@@ -4994,82 +5048,99 @@ neon_38:
 	CBNZ R16, neon_10
 	JMP neon_122
 neon_39:
+	MOVD $0, R19
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 576(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 560(RSP)
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	VMOVI $0, V1.B16
 #line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	FMOVQ F1, 544(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 528(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 512(RSP)
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 #line 104 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_138
-neon_40:
 #line 104 "sample.go"
-	MOVD 1120(RSP), R20
+	MOVD 1088(RSP), R19
 #line 104 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	MOVWU 8(R16), R20
+	MOVWU 8(R16), R19
 #line 104 "sample.go"
-	MOVD 1120(RSP), R21
+	MOVD 1088(RSP), R21
 #line 104 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 104 "sample.go"
 	FMOVS 24(R16), F1
 #line 104 "sample.go"
 	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
-	FMOVQ F1, 1104(RSP)
+	FMOVQ F1, 1072(RSP)
 #line 104 "sample.go"
-	MOVD 1120(RSP), R21
+	MOVD 1088(RSP), R21
 #line 104 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 104 "sample.go"
 	FMOVS 28(R16), F1
 #line 104 "sample.go"
 	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
-	FMOVQ F1, 1088(RSP)
+	FMOVQ F1, 1056(RSP)
 #line 104 "sample.go"
-	MOVD 1120(RSP), R21
+	MOVD 1088(RSP), R21
 #line 104 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 104 "sample.go"
 	FMOVS 32(R16), F1
 #line 104 "sample.go"
 	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
-	FMOVQ F1, 1072(RSP)
+	FMOVQ F1, 1040(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 592(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 576(RSP)
+	FMOVQ F1, 576(RSP)
 #line 103 "sample.go"
-	FMOVQ 352(RSP), F1
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
 	FMOVQ F1, 560(RSP)
+#line 104 "sample.go"
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	FMOVQ F1, 544(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 544(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 528(RSP)
+	FMOVQ F1, 528(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 512(RSP)
 neon_41:
 #line 104 "sample.go"
-	MOVD 896(RSP), R21
-#line 104 "sample.go"
-	CMP R20, R21
+	CMP R19, R20
 	BLT neon_43
-#line 104 "sample.go"
-	FMOVQ 688(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 592(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 592(RSP)
 #line 104 "sample.go"
 	FMOVQ 672(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 576(RSP), F3
 #line 104 "sample.go"
@@ -5077,9 +5148,9 @@ neon_41:
 #line 104 "sample.go"
 	FMOVQ F3, 576(RSP)
 #line 104 "sample.go"
-	FMOVQ 624(RSP), F1
+	FMOVQ 656(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 560(RSP), F3
 #line 104 "sample.go"
@@ -5087,9 +5158,9 @@ neon_41:
 #line 104 "sample.go"
 	FMOVQ F3, 560(RSP)
 #line 104 "sample.go"
-	FMOVQ 640(RSP), F1
+	FMOVQ 608(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 544(RSP), F3
 #line 104 "sample.go"
@@ -5097,69 +5168,77 @@ neon_41:
 #line 104 "sample.go"
 	FMOVQ F3, 544(RSP)
 #line 104 "sample.go"
-	FMOVQ 656(RSP), F1
+	FMOVQ 624(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 528(RSP), F3
 #line 104 "sample.go"
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 #line 104 "sample.go"
 	FMOVQ F3, 528(RSP)
+#line 104 "sample.go"
+	FMOVQ 640(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 512(RSP), F3
+#line 104 "sample.go"
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	FMOVQ F3, 512(RSP)
 	JMP neon_70
 neon_43:
 #line 104 "sample.go"
-	MOVD 896(RSP), R21
-#line 104 "sample.go"
-	ADD R21<<2, R4, R16
+	ADD R20<<2, R3, R16
 #line 104 "sample.go"
 	MOVWU 0(R16), R21
 #line 104 "sample.go"
-	ADD R21<<2, R5, R16
+	ADD R21<<2, R4, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F1
 #line 104 "sample.go"
 	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
-	FMOVQ 1104(RSP), F2
+	FMOVQ 1072(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 #line 104 "sample.go"
-	FMOVQ 1024(RSP), F2
+	FMOVQ 992(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 #line 104 "sample.go"
-	ADD R21<<2, R6, R16
+	ADD R21<<2, R5, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F2
 #line 104 "sample.go"
 	VDUP V2.S[0], V2.S4
 #line 104 "sample.go"
-	FMOVQ 1088(RSP), F3
+	FMOVQ 1056(RSP), F3
 #line 104 "sample.go"
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 #line 104 "sample.go"
-	FMOVQ 1008(RSP), F3
+	FMOVQ 976(RSP), F3
 #line 104 "sample.go"
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 #line 104 "sample.go"
-	ADD R21<<2, R7, R16
+	ADD R21<<2, R6, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F3
 #line 104 "sample.go"
 	VDUP V3.S[0], V3.S4
 #line 104 "sample.go"
-	FMOVQ 1072(RSP), F4
+	FMOVQ 1040(RSP), F4
 #line 104 "sample.go"
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 #line 104 "sample.go"
-	FMOVQ 992(RSP), F4
+	FMOVQ 960(RSP), F4
 #line 104 "sample.go"
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 #line 104 "sample.go"
-	AND R11, R21, R22
+	AND R10, R21, R22
 #line 104 "sample.go"
-	ADD R22<<2, R12, R16
+	ADD R22<<2, R11, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F4
 #line 104 "sample.go"
@@ -5169,9 +5248,9 @@ neon_43:
 #line 104 "sample.go"
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
 #line 104 "sample.go"
-	AND R13, R21, R22
+	AND R12, R21, R22
 #line 104 "sample.go"
-	ADD R22<<2, R14, R16
+	ADD R22<<2, R13, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F5
 #line 104 "sample.go"
@@ -5207,9 +5286,7 @@ neon_43:
 #line 104 "sample.go"
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 #line 104 "sample.go"
-	MOVD 896(RSP), R22
-#line 104 "sample.go"
-	ADD R22<<2, R4, R16
+	ADD R20<<2, R3, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F2
 #line 104 "sample.go"
@@ -5223,42 +5300,42 @@ neon_43:
 #line 104 "sample.go"
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 #line 104 "sample.go"
-	FMOVQ F1, 608(RSP)
+	FMOVQ F1, 592(RSP)
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 608(RSP), F2
+	FMOVQ 592(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ F1, 512(RSP)
+	FMOVQ F1, 496(RSP)
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 608(RSP), F2
+	FMOVQ 592(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ F1, 480(RSP)
+	FMOVQ F1, 464(RSP)
 #line 104 "sample.go"
-	FMOVQ 512(RSP), F1
+	FMOVQ 496(RSP), F1
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_69
 #line 104 "sample.go"
-	FMOVQ 672(RSP), F1
+	FMOVQ 656(RSP), F1
 #line 104 "sample.go"
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 #line 104 "sample.go"
-	FMOVQ 688(RSP), F2
+	FMOVQ 672(RSP), F2
 #line 104 "sample.go"
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ 512(RSP), F2
+	FMOVQ 496(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 #line 104 "sample.go"
@@ -5272,7 +5349,7 @@ neon_43:
 #line 104 "sample.go"
 	CBNZ R16, neon_end
 #line 104 "sample.go"
-	ADD R21<<0, R10, R16
+	ADD R21<<0, R9, R16
 #line 104 "sample.go"
 	MOVBU 0(R16), R16
 #line 104 "sample.go"
@@ -5280,112 +5357,99 @@ neon_43:
 #line 105 "sample.go"
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 #line 105 "sample.go"
-	FMOVQ 512(RSP), F2
+	FMOVQ 496(RSP), F2
 #line 105 "sample.go"
 	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
 #line 105 "sample.go"
-	FMOVQ F2, 496(RSP)
+	FMOVQ F2, 480(RSP)
 #line 105 "sample.go"
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 #line 105 "sample.go"
-	FMOVQ F1, 864(RSP)
+	FMOVQ F1, 848(RSP)
+	VMOVI $0, V1.B16
+#line 106 "sample.go"
+	MOVD $0x1, R16
+#line 106 "sample.go"
+	VDUP R16, V2.S4
 #line 105 "sample.go"
-	FMOVQ 496(RSP), F1
+	FMOVQ 480(RSP), F3
 #line 105 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 #line 105 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_135
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 64(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 48(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	VMOVI $0, V2.B16
+#line 104 "sample.go"
+	VMOVI $0, V3.B16
+#line 103 "sample.go"
+	VMOVI $0, V4.B16
+#line 103 "sample.go"
+	VMOVI $0, V5.B16
+#line 103 "sample.go"
+	FMOVQ F5, 1536(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V5.B16
+#line 103 "sample.go"
+	VMOVI $0, V6.B16
+#line 104 "sample.go"
+	VMOVI $0, V7.B16
+#line 103 "sample.go"
+	VMOVI $0, V8.B16
+#line 103 "sample.go"
+	VMOVI $0, V9.B16
 #line 105 "sample.go"
-	FMOVQ 496(RSP), F1
+	FMOVQ 480(RSP), F10
 #line 105 "sample.go"
-	MOVD 1056(RSP), R21
+	MOVD 1024(RSP), R21
 #line 105 "sample.go"
-	FMOVQ F0, 64(RSP)
+	FMOVQ 608(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F0, 48(RSP)
+	FMOVQ F11, 32(RSP)
 #line 105 "sample.go"
-	FMOVQ 624(RSP), F2
+	FMOVQ 624(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F2, 32(RSP)
-#line 105 "sample.go"
-	FMOVQ 640(RSP), F2
-#line 105 "sample.go"
-	FMOVQ 656(RSP), F3
-#line 103 "sample.go"
-	VMOV V0.B16, V4.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V5.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F6
-#line 103 "sample.go"
-	VMOV V0.B16, V7.B16
-#line 103 "sample.go"
-	FMOVQ F0, 1584(RSP)
-#line 103 "sample.go"
-	VMOV V0.B16, V8.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V9.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F10
-#line 103 "sample.go"
-	VMOV V0.B16, V11.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V12.B16
+	FMOVQ 640(RSP), F12
 #line 108 "sample.go"
-	CMP R15, R21
+	CMP R14, R21
 	BLT neon_48
 neon_47:
 #line 108 "sample.go"
 	FMOVQ 64(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da4 // bit v4.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 48(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da5 // bit v5.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 32(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da6 // bit v6.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d64 // bit v4.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ 1584(RSP), F2
+	FMOVQ 1536(RSP), F11
 #line 108 "sample.go"
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ F2, 1584(RSP)
+	FMOVQ F11, 1536(RSP)
 	JMP neon_59
 neon_48:
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 12(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 416(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 112(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R3, R16
-#line 108 "sample.go"
-	FMOVS 16(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 400(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 96(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R3, R16
-#line 108 "sample.go"
-	FMOVS 20(R16), F13
 #line 108 "sample.go"
 	VDUP V13.S[0], V13.S4
 #line 108 "sample.go"
@@ -5393,54 +5457,78 @@ neon_48:
 #line 108 "sample.go"
 	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
 #line 108 "sample.go"
+	FMOVQ F13, 112(RSP)
+#line 108 "sample.go"
+	ADD R21<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 16(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 368(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 96(RSP)
+#line 108 "sample.go"
+	ADD R21<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 20(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 352(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
 	FMOVQ F13, 80(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R22
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 4(R16), R23
+#line 103 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 104 "sample.go"
+	VMOVI $0, V15.B16
+#line 103 "sample.go"
+	VMOVI $0, V16.B16
+#line 103 "sample.go"
+	VMOVI $0, V17.B16
 #line 108 "sample.go"
-	FMOVQ 64(RSP), F13
+	FMOVQ 64(RSP), F18
 #line 108 "sample.go"
-	FMOVQ 48(RSP), F14
+	FMOVQ 48(RSP), F19
 #line 108 "sample.go"
-	FMOVQ 32(RSP), F15
-#line 103 "sample.go"
-	VMOV V0.B16, V16.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V17.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F18
-#line 103 "sample.go"
-	VMOV V0.B16, V19.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V20.B16
+	FMOVQ 32(RSP), F20
 neon_49:
 #line 108 "sample.go"
 	CMP R23, R22
 	BLT neon_51
 	PCALIGN $32
 #line 108 "sample.go"
-	WORD $0x6ea11db0 // bit v16.16b, v13.16b, v1.16b
+	WORD $0x6eaa1e4d // bit v13.16b, v18.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dd1 // bit v17.16b, v14.16b, v1.16b
+	WORD $0x6eaa1e6e // bit v14.16b, v19.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11df2 // bit v18.16b, v15.16b, v1.16b
+	WORD $0x6eaa1e8f // bit v15.16b, v20.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c74 // bit v20.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
 	JMP neon_52
 neon_51:
 #line 108 "sample.go"
-	ADD R22<<2, R4, R16
+	ADD R22<<2, R3, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R24
 #line 108 "sample.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R4, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F21
 #line 108 "sample.go"
@@ -5450,7 +5538,7 @@ neon_51:
 #line 108 "sample.go"
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 #line 108 "sample.go"
-	ADD R24<<2, R6, R16
+	ADD R24<<2, R5, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F22
 #line 108 "sample.go"
@@ -5460,7 +5548,7 @@ neon_51:
 #line 108 "sample.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 108 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R24<<2, R6, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -5484,7 +5572,7 @@ neon_51:
 #line 108 "sample.go"
 	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
 #line 108 "sample.go"
-	ADD R22<<2, R4, R16
+	ADD R22<<2, R3, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -5496,13 +5584,13 @@ neon_51:
 #line 108 "sample.go"
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 #line 108 "sample.go"
-	WORD $0x4e361c37 // and v23.16b, v1.16b, v22.16b
+	WORD $0x4e361d57 // and v23.16b, v10.16b, v22.16b
 #line 108 "sample.go"
-	WORD $0x4e761c21 // bic v1.16b, v1.16b, v22.16b
+	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
 #line 108 "sample.go"
-	WORD $0x6eae8c18 // cmeq v24.4s, v0.4s, v14.4s
+	WORD $0x6eb38c18 // cmeq v24.4s, v0.4s, v19.4s
 #line 108 "sample.go"
-	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
+	WORD $0x6eb28c19 // cmeq v25.4s, v0.4s, v18.4s
 #line 108 "sample.go"
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 #line 108 "sample.go"
@@ -5526,13 +5614,13 @@ neon_51:
 #line 109 "sample.go"
 	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<0, R10, R16
+	ADD R24<<0, R9, R16
 #line 108 "sample.go"
 	MOVBU 0(R16), R16
 #line 108 "sample.go"
 	VDUP R16, V25.S4
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F26
+	FMOVQ 160(RSP), F26
 #line 109 "sample.go"
 	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
 #line 109 "sample.go"
@@ -5542,95 +5630,96 @@ neon_51:
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F24
 #line 113 "sample.go"
-	WORD $0x4eb885f8 // add v24.4s, v15.4s, v24.4s
+	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
 #line 113 "sample.go"
 	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F25
+	FMOVQ 144(RSP), F25
 #line 113 "sample.go"
 	WORD $0x4e751f39 // bic v25.16b, v25.16b, v21.16b
 #line 113 "sample.go"
-	VMOV V15.B16, V26.B16
+	VMOV V20.B16, V26.B16
 #line 113 "sample.go"
 	WORD $0x6eb51f1a // bit v26.16b, v24.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<2, R8, R16
+	ADD R24<<2, R7, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F27
 #line 108 "sample.go"
 	VDUP V27.S[0], V27.S4
 #line 113 "sample.go"
-	WORD $0x6eb51c5b // bit v27.16b, v2.16b, v21.16b
+	WORD $0x6eb51d7b // bit v27.16b, v11.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<2, R9, R16
+	ADD R24<<2, R8, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F28
 #line 108 "sample.go"
 	VDUP V28.S[0], V28.S4
 #line 113 "sample.go"
-	WORD $0x6eb51c7c // bit v28.16b, v3.16b, v21.16b
+	WORD $0x6eb51d9c // bit v28.16b, v12.16b, v21.16b
 #line 113 "sample.go"
 	WORD $0x4e351efd // and v29.16b, v23.16b, v21.16b
 #line 113 "sample.go"
 	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x6eb71db0 // bit v16.16b, v13.16b, v23.16b
+	WORD $0x6eb71e4d // bit v13.16b, v18.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71dd1 // bit v17.16b, v14.16b, v23.16b
+	WORD $0x6eb71e6e // bit v14.16b, v19.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71df2 // bit v18.16b, v15.16b, v23.16b
+	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c53 // bit v19.16b, v2.16b, v23.16b
+	WORD $0x6eb71d70 // bit v16.16b, v11.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c74 // bit v20.16b, v3.16b, v23.16b
+	WORD $0x6eb71d91 // bit v17.16b, v12.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 64(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc4 // bit v4.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 48(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc5 // bit v5.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 32(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc6 // bit v6.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc3 // bit v3.16b, v30.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
+	WORD $0x6eb71d64 // bit v4.16b, v11.16b, v23.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F30
+	FMOVQ 1536(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71c7e // bit v30.16b, v3.16b, v23.16b
+	WORD $0x6eb71d9e // bit v30.16b, v12.16b, v23.16b
 #line 113 "sample.go"
-	FMOVQ F30, 1584(RSP)
+	FMOVQ F30, 1536(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb71f28 // bit v8.16b, v25.16b, v23.16b
+	WORD $0x6eb71f25 // bit v5.16b, v25.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x4e771d29 // bic v9.16b, v9.16b, v23.16b
+	WORD $0x4e771cc6 // bic v6.16b, v6.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f4a // bit v10.16b, v26.16b, v23.16b
+	WORD $0x6eb71f47 // bit v7.16b, v26.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f6b // bit v11.16b, v27.16b, v23.16b
+	WORD $0x6eb71f68 // bit v8.16b, v27.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f8c // bit v12.16b, v28.16b, v23.16b
+	WORD $0x6eb71f89 // bit v9.16b, v28.16b, v23.16b
 #line 113 "sample.go"
 	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4e751dad // bic v13.16b, v13.16b, v21.16b
+	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4e751dce // bic v14.16b, v14.16b, v21.16b
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x6eb51f0f // bit v15.16b, v24.16b, v21.16b
+	WORD $0x6eb51f14 // bit v20.16b, v24.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4ebd1c21 // orr v1.16b, v1.16b, v29.16b
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
 #line 108 "sample.go"
 	ADD $1, R22, R22
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F21
 #line 108 "sample.go"
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
+	VMOVI $0, V22.B16
 #line 108 "sample.go"
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 #line 108 "sample.go"
@@ -5638,77 +5727,92 @@ neon_51:
 	CBNZ R16, neon_49
 	JMP neon_126
 neon_52:
+	MOVD $0, R22
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 103 "sample.go"
+	FMOVQ F18, 224(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
+#line 103 "sample.go"
+	VMOVI $0, V20.B16
+#line 103 "sample.go"
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_129
-neon_53:
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 8(R16), R22
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 24(R16), F13
+	FMOVS 24(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 288(RSP)
+	FMOVQ F18, 288(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 28(R16), F13
+	FMOVS 28(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 272(RSP)
+	FMOVQ F18, 272(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R21<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 32(R16), F13
+	FMOVS 32(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 256(RSP)
+	FMOVQ F18, 256(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 224(RSP)
+	VMOVI $0, V18.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V13.B16
+	FMOVQ F18, 224(RSP)
 #line 103 "sample.go"
-	FMOVQ 352(RSP), F14
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V15.B16
+	VMOVI $0, V20.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V21.B16
+	VMOVI $0, V21.B16
 neon_54:
 #line 108 "sample.go"
 	CMP R22, R23
 	BLT neon_56
 	PCALIGN $32
 #line 108 "sample.go"
-	FMOVQ 224(RSP), F2
+	FMOVQ 224(RSP), F11
 #line 108 "sample.go"
-	WORD $0x6ea11e02 // bit v2.16b, v16.16b, v1.16b
+	WORD $0x6eaa1dab // bit v11.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ F2, 224(RSP)
+	FMOVQ F11, 224(RSP)
 #line 108 "sample.go"
-	WORD $0x6ea11e2d // bit v13.16b, v17.16b, v1.16b
+	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e4e // bit v14.16b, v18.16b, v1.16b
+	WORD $0x6eaa1df3 // bit v19.16b, v15.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e6f // bit v15.16b, v19.16b, v1.16b
+	WORD $0x6eaa1e14 // bit v20.16b, v16.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e95 // bit v21.16b, v20.16b, v1.16b
+	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
 	JMP neon_57
 neon_56:
 #line 108 "sample.go"
-	ADD R23<<2, R4, R16
+	ADD R23<<2, R3, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R24
 #line 108 "sample.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R4, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F22
 #line 108 "sample.go"
@@ -5722,7 +5826,7 @@ neon_56:
 #line 108 "sample.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 108 "sample.go"
-	ADD R24<<2, R6, R16
+	ADD R24<<2, R5, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -5736,7 +5840,7 @@ neon_56:
 #line 108 "sample.go"
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 #line 108 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R24<<2, R6, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F24
 #line 108 "sample.go"
@@ -5750,9 +5854,9 @@ neon_56:
 #line 108 "sample.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 #line 108 "sample.go"
-	AND R11, R24, R25
+	AND R10, R24, R25
 #line 108 "sample.go"
-	ADD R25<<2, R12, R16
+	ADD R25<<2, R11, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F25
 #line 108 "sample.go"
@@ -5762,9 +5866,9 @@ neon_56:
 #line 108 "sample.go"
 	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
 #line 108 "sample.go"
-	AND R13, R24, R25
+	AND R12, R24, R25
 #line 108 "sample.go"
-	ADD R25<<2, R14, R16
+	ADD R25<<2, R13, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F26
 #line 108 "sample.go"
@@ -5796,7 +5900,7 @@ neon_56:
 #line 108 "sample.go"
 	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
 #line 108 "sample.go"
-	ADD R23<<2, R4, R16
+	ADD R23<<2, R3, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F24
 #line 108 "sample.go"
@@ -5810,149 +5914,150 @@ neon_56:
 #line 108 "sample.go"
 	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
 #line 108 "sample.go"
-	WORD $0x4e371c38 // and v24.16b, v1.16b, v23.16b
+	WORD $0x4e371d58 // and v24.16b, v10.16b, v23.16b
 #line 108 "sample.go"
-	WORD $0x4e771c21 // bic v1.16b, v1.16b, v23.16b
+	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
 #line 108 "sample.go"
-	FMOVQ F1, 240(RSP)
+	FMOVQ F10, 240(RSP)
 #line 108 "sample.go"
-	WORD $0x6eb18c01 // cmeq v1.4s, v0.4s, v17.4s
+	WORD $0x6eae8c0a // cmeq v10.4s, v0.4s, v14.4s
 #line 108 "sample.go"
-	WORD $0x6eb08c19 // cmeq v25.4s, v0.4s, v16.4s
+	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
 #line 108 "sample.go"
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
 #line 108 "sample.go"
-	WORD $0x4e611f01 // bic v1.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F25
 #line 108 "sample.go"
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 #line 108 "sample.go"
 	CBNZ R16, neon_end
 #line 109 "sample.go"
-	FMOVQ 128(RSP), F1
+	FMOVQ 128(RSP), F10
 #line 109 "sample.go"
-	WORD $0x6eb6e421 // fcmgt v1.4s, v1.4s, v22.4s
+	WORD $0x6eb6e54a // fcmgt v10.4s, v10.4s, v22.4s
 #line 109 "sample.go"
-	WORD $0x4e211f16 // and v22.16b, v24.16b, v1.16b
+	WORD $0x4e2a1f16 // and v22.16b, v24.16b, v10.16b
 #line 109 "sample.go"
-	WORD $0x4e611f01 // bic v1.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<0, R10, R16
+	ADD R24<<0, R9, R16
 #line 108 "sample.go"
 	MOVBU 0(R16), R16
 #line 108 "sample.go"
 	VDUP R16, V25.S4
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F26
+	FMOVQ 160(RSP), F26
 #line 109 "sample.go"
 	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
 #line 109 "sample.go"
 	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
 #line 109 "sample.go"
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F22
 #line 113 "sample.go"
-	WORD $0x4eb68656 // add v22.4s, v18.4s, v22.4s
+	WORD $0x4eb685f6 // add v22.4s, v15.4s, v22.4s
 #line 113 "sample.go"
 	WORD $0x4f3056d6 // shl v22.4s, v22.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F25
+	FMOVQ 144(RSP), F25
 #line 113 "sample.go"
-	WORD $0x4e611f39 // bic v25.16b, v25.16b, v1.16b
+	WORD $0x4e6a1f39 // bic v25.16b, v25.16b, v10.16b
 #line 113 "sample.go"
-	VMOV V18.B16, V26.B16
+	VMOV V15.B16, V26.B16
 #line 113 "sample.go"
-	WORD $0x6ea11eda // bit v26.16b, v22.16b, v1.16b
+	WORD $0x6eaa1eda // bit v26.16b, v22.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<2, R8, R16
+	ADD R24<<2, R7, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F27
 #line 108 "sample.go"
 	VDUP V27.S[0], V27.S4
 #line 113 "sample.go"
-	WORD $0x6ea11e7b // bit v27.16b, v19.16b, v1.16b
+	WORD $0x6eaa1e1b // bit v27.16b, v16.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<2, R9, R16
+	ADD R24<<2, R8, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F28
 #line 108 "sample.go"
 	VDUP V28.S[0], V28.S4
 #line 113 "sample.go"
-	WORD $0x6ea11e9c // bit v28.16b, v20.16b, v1.16b
+	WORD $0x6eaa1e3c // bit v28.16b, v17.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e211f1d // and v29.16b, v24.16b, v1.16b
+	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611f18 // bic v24.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
 #line 113 "sample.go"
 	FMOVQ 224(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81e1e // bit v30.16b, v16.16b, v24.16b
+	WORD $0x6eb81dbe // bit v30.16b, v13.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ F30, 224(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb81e2d // bit v13.16b, v17.16b, v24.16b
+	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e4e // bit v14.16b, v18.16b, v24.16b
+	WORD $0x6eb81df3 // bit v19.16b, v15.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e6f // bit v15.16b, v19.16b, v24.16b
+	WORD $0x6eb81e14 // bit v20.16b, v16.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e95 // bit v21.16b, v20.16b, v24.16b
+	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 64(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc4 // bit v4.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 48(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc5 // bit v5.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 32(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc6 // bit v6.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc3 // bit v3.16b, v30.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81c47 // bit v7.16b, v2.16b, v24.16b
+	WORD $0x6eb81d64 // bit v4.16b, v11.16b, v24.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F30
+	FMOVQ 1536(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81c7e // bit v30.16b, v3.16b, v24.16b
+	WORD $0x6eb81d9e // bit v30.16b, v12.16b, v24.16b
 #line 113 "sample.go"
-	FMOVQ F30, 1584(RSP)
+	FMOVQ F30, 1536(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb81f28 // bit v8.16b, v25.16b, v24.16b
+	WORD $0x6eb81f25 // bit v5.16b, v25.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x4e781d29 // bic v9.16b, v9.16b, v24.16b
+	WORD $0x4e781cc6 // bic v6.16b, v6.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f4a // bit v10.16b, v26.16b, v24.16b
+	WORD $0x6eb81f47 // bit v7.16b, v26.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f6b // bit v11.16b, v27.16b, v24.16b
+	WORD $0x6eb81f68 // bit v8.16b, v27.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f8c // bit v12.16b, v28.16b, v24.16b
+	WORD $0x6eb81f89 // bit v9.16b, v28.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
+	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611e10 // bic v16.16b, v16.16b, v1.16b
+	WORD $0x4e6a1dad // bic v13.16b, v13.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611e31 // bic v17.16b, v17.16b, v1.16b
+	WORD $0x4e6a1dce // bic v14.16b, v14.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x6ea11ed2 // bit v18.16b, v22.16b, v1.16b
+	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
 #line 113 "sample.go"
-	FMOVQ 240(RSP), F1
+	FMOVQ 240(RSP), F10
 #line 113 "sample.go"
-	WORD $0x4ebd1c21 // orr v1.16b, v1.16b, v29.16b
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
 #line 108 "sample.go"
 	ADD $1, R23, R23
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F22
 #line 108 "sample.go"
-	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
+	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
+	VMOVI $0, V23.B16
 #line 108 "sample.go"
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 108 "sample.go"
@@ -5964,79 +6069,80 @@ neon_57:
 	ADD $36, R21, R21
 neon_58:
 #line 108 "sample.go"
-	FMOVQ 16(RSP), F2
+	FMOVQ 16(RSP), F11
 #line 108 "sample.go"
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	VMOVI $0, V12.B16
 #line 108 "sample.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBNZ R16, neon_124
 	JMP neon_130
 neon_59:
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_67
 neon_60:
+#line 103 "sample.go"
+	VMOVI $0, V11.B16
+#line 103 "sample.go"
+	VMOVI $0, V12.B16
+#line 104 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 103 "sample.go"
+	VMOVI $0, V15.B16
 #line 108 "sample.go"
-	MOVD 1040(RSP), R21
-#line 103 "sample.go"
-	VMOV V0.B16, V2.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V3.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F13
-#line 103 "sample.go"
-	VMOV V0.B16, V14.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V15.B16
+	MOVD 1008(RSP), R21
 neon_61:
 #line 108 "sample.go"
 	CMP R0, R21
 	BLT neon_63
 	PCALIGN $32
 #line 108 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	WORD $0x6eaa1c4c // bit v12.16b, v2.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11ccd // bit v13.16b, v6.16b, v1.16b
+	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11cee // bit v14.16b, v7.16b, v1.16b
+	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ 1584(RSP), F4
+	FMOVQ 1536(RSP), F1
 #line 108 "sample.go"
-	WORD $0x6ea11c8f // bit v15.16b, v4.16b, v1.16b
+	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
 	JMP neon_66
 neon_63:
 #line 108 "sample.go"
-	ADD R19, R21, R22
+	ADD R15, R21, R22
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R22<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 0(R16), F16
 #line 108 "sample.go"
-	FMOVQ 352(RSP), F17
+	FMOVQ 432(RSP), F17
 #line 108 "sample.go"
 	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
 #line 108 "sample.go"
 	WORD $0x6e205a32 // mvn v18.16b, v17.16b
 #line 108 "sample.go"
-	WORD $0x4e711c33 // bic v19.16b, v1.16b, v17.16b
+	WORD $0x4e711d53 // bic v19.16b, v10.16b, v17.16b
 #line 108 "sample.go"
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R22<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 64(R16), F20
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R22<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 128(R16), F21
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R22<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 192(R16), F22
 #line 108 "sample.go"
@@ -6065,7 +6171,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V21.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6077,7 +6183,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V21.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6089,7 +6195,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V21.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6101,7 +6207,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V21.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6115,7 +6221,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V21.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6127,7 +6233,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V21.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6139,7 +6245,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V21.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6151,17 +6257,17 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V21.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
 	VMOV R16, V23.S[3]
 #line 108 "sample.go"
-	FMOVQ 464(RSP), F21
+	FMOVQ 448(RSP), F21
 #line 108 "sample.go"
 	WORD $0x4eb58615 // add v21.4s, v16.4s, v21.4s
 #line 108 "sample.go"
-	FMOVQ 448(RSP), F24
+	FMOVQ 416(RSP), F24
 #line 108 "sample.go"
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 #line 108 "sample.go"
@@ -6177,7 +6283,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V16.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6189,7 +6295,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V16.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6201,7 +6307,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V16.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6213,7 +6319,7 @@ neon_63:
 #line 108 "sample.go"
 	VMOV V16.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -6229,13 +6335,13 @@ neon_63:
 #line 108 "sample.go"
 	WORD $0x6ebf46b0 // ushl v16.4s, v21.4s, v31.4s
 #line 108 "sample.go"
-	FMOVQ 432(RSP), F18
+	FMOVQ 400(RSP), F18
 #line 108 "sample.go"
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 #line 108 "sample.go"
-	WORD $0x6ea58c12 // cmeq v18.4s, v0.4s, v5.4s
+	WORD $0x6ea28c12 // cmeq v18.4s, v0.4s, v2.4s
 #line 108 "sample.go"
-	WORD $0x6ea48c15 // cmeq v21.4s, v0.4s, v4.4s
+	WORD $0x6ea18c15 // cmeq v21.4s, v0.4s, v1.4s
 #line 108 "sample.go"
 	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 #line 108 "sample.go"
@@ -6259,7 +6365,7 @@ neon_63:
 #line 109 "sample.go"
 	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F21
+	FMOVQ 160(RSP), F21
 #line 109 "sample.go"
 	WORD $0x6eb08eb0 // cmeq v16.4s, v21.4s, v16.4s
 #line 109 "sample.go"
@@ -6269,23 +6375,23 @@ neon_63:
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F18
 #line 113 "sample.go"
-	WORD $0x4eb284d2 // add v18.4s, v6.4s, v18.4s
+	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
 #line 113 "sample.go"
 	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F20
+	FMOVQ 144(RSP), F20
 #line 113 "sample.go"
 	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
 #line 113 "sample.go"
-	VMOV V6.B16, V21.B16
+	VMOV V3.B16, V21.B16
 #line 113 "sample.go"
 	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb01cf6 // bit v22.16b, v7.16b, v16.16b
+	WORD $0x6eb01c96 // bit v22.16b, v4.16b, v16.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F24
+	FMOVQ 1536(RSP), F24
 #line 113 "sample.go"
 	WORD $0x6eb01f17 // bit v23.16b, v24.16b, v16.16b
 #line 113 "sample.go"
@@ -6293,44 +6399,45 @@ neon_63:
 #line 113 "sample.go"
 	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb31c82 // bit v2.16b, v4.16b, v19.16b
+	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ca3 // bit v3.16b, v5.16b, v19.16b
+	WORD $0x6eb31c4c // bit v12.16b, v2.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ccd // bit v13.16b, v6.16b, v19.16b
+	WORD $0x6eb31c6d // bit v13.16b, v3.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31cee // bit v14.16b, v7.16b, v19.16b
+	WORD $0x6eb31c8e // bit v14.16b, v4.16b, v19.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F25
+	FMOVQ 1536(RSP), F25
 #line 113 "sample.go"
 	WORD $0x6eb31f2f // bit v15.16b, v25.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
+	WORD $0x6eb31e85 // bit v5.16b, v20.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x4e731d29 // bic v9.16b, v9.16b, v19.16b
+	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31eaa // bit v10.16b, v21.16b, v19.16b
+	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ecb // bit v11.16b, v22.16b, v19.16b
+	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31eec // bit v12.16b, v23.16b, v19.16b
+	WORD $0x6eb31ee9 // bit v9.16b, v23.16b, v19.16b
 #line 113 "sample.go"
 	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
 #line 113 "sample.go"
-	WORD $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x4e701ca5 // bic v5.16b, v5.16b, v16.16b
+	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb01e46 // bit v6.16b, v18.16b, v16.16b
+	WORD $0x6eb01e43 // bit v3.16b, v18.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
 neon_65:
 #line 108 "sample.go"
 	ADD $64, R21, R21
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F16
 #line 108 "sample.go"
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
+	VMOVI $0, V17.B16
 #line 108 "sample.go"
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 #line 108 "sample.go"
@@ -6339,28 +6446,28 @@ neon_65:
 	JMP neon_133
 neon_66:
 #line 108 "sample.go"
-	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d86 // bit v6.16b, v12.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11daa // bit v10.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dcb // bit v11.16b, v14.16b, v1.16b
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dec // bit v12.16b, v15.16b, v1.16b
+	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
 neon_67:
 #line 108 "sample.go"
-	FMOVQ 880(RSP), F1
+	FMOVQ 864(RSP), F1
 #line 108 "sample.go"
-	WORD $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
+	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
 #line 108 "sample.go"
-	FMOVQ 880(RSP), F2
+	FMOVQ 864(RSP), F2
 #line 108 "sample.go"
-	WORD $0x6ea88c42 // cmeq v2.4s, v2.4s, v8.4s
+	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
 #line 108 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F2
+	FMOVQ 480(RSP), F2
 #line 108 "sample.go"
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 #line 108 "sample.go"
@@ -6374,78 +6481,70 @@ neon_67:
 #line 108 "sample.go"
 	CBNZ R16, neon_end
 #line 108 "sample.go"
-	WORD $0x6ea98c01 // cmeq v1.4s, v0.4s, v9.4s
+	WORD $0x6ea68c01 // cmeq v1.4s, v0.4s, v6.4s
 #line 108 "sample.go"
-	WORD $0x6ea88c02 // cmeq v2.4s, v0.4s, v8.4s
+	WORD $0x6ea58c02 // cmeq v2.4s, v0.4s, v5.4s
 #line 108 "sample.go"
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F3
+	FMOVQ 480(RSP), F3
 #line 108 "sample.go"
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F4
+	FMOVQ 480(RSP), F4
 #line 108 "sample.go"
 	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 160(RSP), F5
+	FMOVQ 144(RSP), F6
 #line 111 "sample.go"
-	WORD $0x6ea88ca5 // cmeq v5.4s, v5.4s, v8.4s
+	WORD $0x6ea58cc5 // cmeq v5.4s, v6.4s, v5.4s
 #line 111 "sample.go"
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 #line 111 "sample.go"
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x4e651c81 // bic v1.16b, v4.16b, v5.16b
 #line 111 "sample.go"
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 864(RSP), F4
+	FMOVQ 848(RSP), F3
 #line 111 "sample.go"
-	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
 #line 111 "sample.go"
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 #line 111 "sample.go"
-	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F3
 #line 111 "sample.go"
-	FMOVQ 160(RSP), F4
+	FMOVQ 144(RSP), F4
 #line 111 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 624(RSP), F4
+	FMOVQ 608(RSP), F4
 #line 111 "sample.go"
-	WORD $0x6ea11d44 // bit v4.16b, v10.16b, v1.16b
+	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 640(RSP), F5
+	FMOVQ 624(RSP), F5
 #line 111 "sample.go"
-	WORD $0x6ea11d65 // bit v5.16b, v11.16b, v1.16b
+	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 656(RSP), F6
+	FMOVQ 640(RSP), F6
 #line 111 "sample.go"
-	WORD $0x6ea11d86 // bit v6.16b, v12.16b, v1.16b
+	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
 #line 111 "sample.go"
-	WORD $0x4e631c41 // bic v1.16b, v2.16b, v3.16b
+	WORD $0x4e611c62 // bic v2.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d44 // bit v4.16b, v10.16b, v3.16b
+	WORD $0x6ea11ce4 // bit v4.16b, v7.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d65 // bit v5.16b, v11.16b, v3.16b
+	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
+	WORD $0x6ea11d26 // bit v6.16b, v9.16b, v1.16b
 neon_68:
 #line 111 "sample.go"
-	FMOVQ 512(RSP), F2
+	FMOVQ 496(RSP), F3
 #line 111 "sample.go"
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 512(RSP), F7
+	FMOVQ 496(RSP), F7
 #line 111 "sample.go"
-	WORD $0x4e631ce7 // bic v7.16b, v7.16b, v3.16b
-#line 111 "sample.go"
-	FMOVQ 688(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 592(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 592(RSP)
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
 #line 111 "sample.go"
 	FMOVQ 672(RSP), F8
 #line 111 "sample.go"
@@ -6455,7 +6554,7 @@ neon_68:
 #line 111 "sample.go"
 	FMOVQ F9, 576(RSP)
 #line 111 "sample.go"
-	FMOVQ 624(RSP), F8
+	FMOVQ 656(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 560(RSP), F9
 #line 111 "sample.go"
@@ -6463,7 +6562,7 @@ neon_68:
 #line 111 "sample.go"
 	FMOVQ F9, 560(RSP)
 #line 111 "sample.go"
-	FMOVQ 640(RSP), F8
+	FMOVQ 608(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 544(RSP), F9
 #line 111 "sample.go"
@@ -6471,7 +6570,7 @@ neon_68:
 #line 111 "sample.go"
 	FMOVQ F9, 544(RSP)
 #line 111 "sample.go"
-	FMOVQ 656(RSP), F8
+	FMOVQ 624(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 528(RSP), F9
 #line 111 "sample.go"
@@ -6479,15 +6578,15 @@ neon_68:
 #line 111 "sample.go"
 	FMOVQ F9, 528(RSP)
 #line 111 "sample.go"
-	FMOVQ 928(RSP), F8
+	FMOVQ 640(RSP), F8
 #line 111 "sample.go"
-	FMOVQ 768(RSP), F9
+	FMOVQ 512(RSP), F9
 #line 111 "sample.go"
 	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
 #line 111 "sample.go"
-	FMOVQ F9, 768(RSP)
+	FMOVQ F9, 512(RSP)
 #line 111 "sample.go"
-	FMOVQ 912(RSP), F8
+	FMOVQ 896(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 752(RSP), F9
 #line 111 "sample.go"
@@ -6495,23 +6594,7 @@ neon_68:
 #line 111 "sample.go"
 	FMOVQ F9, 752(RSP)
 #line 111 "sample.go"
-	FMOVQ 976(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 704(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 704(RSP)
-#line 111 "sample.go"
-	FMOVQ 960(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 720(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 720(RSP)
-#line 111 "sample.go"
-	FMOVQ 944(RSP), F8
+	FMOVQ 880(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 736(RSP), F9
 #line 111 "sample.go"
@@ -6519,88 +6602,109 @@ neon_68:
 #line 111 "sample.go"
 	FMOVQ F9, 736(RSP)
 #line 111 "sample.go"
+	FMOVQ 944(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 688(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 688(RSP)
+#line 111 "sample.go"
+	FMOVQ 928(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 704(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 704(RSP)
+#line 111 "sample.go"
+	FMOVQ 912(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 720(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 720(RSP)
+#line 111 "sample.go"
+	FMOVQ 768(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea71c48 // bit v8.16b, v2.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F8, 768(RSP)
+#line 111 "sample.go"
 	FMOVQ 784(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
+	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 784(RSP)
 #line 111 "sample.go"
 	FMOVQ 800(RSP), F8
 #line 111 "sample.go"
-	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 800(RSP)
 #line 111 "sample.go"
 	FMOVQ 816(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 816(RSP)
 #line 111 "sample.go"
 	FMOVQ 832(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 832(RSP)
 #line 111 "sample.go"
-	FMOVQ 848(RSP), F8
+	FMOVQ 592(RSP), F7
 #line 111 "sample.go"
-	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
+	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F8, 848(RSP)
+	FMOVQ 672(RSP), F7
 #line 111 "sample.go"
-	FMOVQ 608(RSP), F7
+	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	FMOVQ F7, 672(RSP)
 #line 111 "sample.go"
-	FMOVQ 688(RSP), F7
+	FMOVQ 656(RSP), F2
 #line 111 "sample.go"
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F7, 688(RSP)
+	FMOVQ F2, 656(RSP)
 #line 111 "sample.go"
-	FMOVQ 672(RSP), F1
+	FMOVQ 608(RSP), F2
 #line 111 "sample.go"
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F1, 672(RSP)
+	FMOVQ F2, 608(RSP)
 #line 111 "sample.go"
-	FMOVQ 624(RSP), F1
+	FMOVQ 624(RSP), F2
 #line 111 "sample.go"
-	WORD $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F1, 624(RSP)
+	FMOVQ F2, 624(RSP)
 #line 111 "sample.go"
-	FMOVQ 640(RSP), F1
+	FMOVQ 640(RSP), F2
 #line 111 "sample.go"
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F1, 640(RSP)
+	FMOVQ F2, 640(RSP)
 #line 111 "sample.go"
-	FMOVQ 656(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 111 "sample.go"
-	WORD $0x6ea31cc1 // bit v1.16b, v6.16b, v3.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 #line 111 "sample.go"
-	FMOVQ F1, 656(RSP)
-#line 111 "sample.go"
-	FMOVQ 480(RSP), F1
-#line 111 "sample.go"
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ F1, 480(RSP)
+	FMOVQ F1, 464(RSP)
 neon_69:
 #line 104 "sample.go"
-	MOVD 896(RSP), R21
+	ADD $1, R20, R20
 #line 104 "sample.go"
-	ADD $1, R21, R21
-#line 104 "sample.go"
-	MOVD R21, 896(RSP)
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
 	FMOVQ 16(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	VMOVI $0, V2.B16
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
@@ -6609,18 +6713,19 @@ neon_69:
 	JMP neon_137
 neon_70:
 #line 104 "sample.go"
-	MOVD 1120(RSP), R20
+	MOVD 1088(RSP), R19
 #line 104 "sample.go"
-	ADD $36, R20, R20
+	ADD $36, R19, R19
 #line 104 "sample.go"
-	MOVD R20, 1120(RSP)
+	MOVD R19, 1088(RSP)
 neon_71:
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
 	FMOVQ 16(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	VMOVI $0, V2.B16
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
@@ -6629,35 +6734,53 @@ neon_71:
 	JMP neon_139
 neon_72:
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_104
 neon_73:
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 528(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 544(RSP)
 #line 104 "sample.go"
-	MOVD 1040(RSP), R20
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	FMOVQ F1, 560(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 544(RSP)
-#line 103 "sample.go"
-	FMOVQ F0, 560(RSP)
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F1
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
 	FMOVQ F1, 576(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 592(RSP)
+	VMOVI $0, V1.B16
 #line 103 "sample.go"
-	FMOVQ F0, 608(RSP)
+	FMOVQ F1, 592(RSP)
+#line 104 "sample.go"
+	MOVD 1008(RSP), R19
 neon_74:
 #line 104 "sample.go"
-	CMP R0, R20
+	CMP R0, R19
 	BLT neon_76
 #line 104 "sample.go"
-	FMOVQ 768(RSP), F1
+	FMOVQ 752(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 528(RSP), F3
+#line 104 "sample.go"
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	FMOVQ F3, 528(RSP)
+#line 104 "sample.go"
+	FMOVQ 736(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 544(RSP), F3
 #line 104 "sample.go"
@@ -6665,9 +6788,9 @@ neon_74:
 #line 104 "sample.go"
 	FMOVQ F3, 544(RSP)
 #line 104 "sample.go"
-	FMOVQ 752(RSP), F1
+	FMOVQ 688(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 560(RSP), F3
 #line 104 "sample.go"
@@ -6677,7 +6800,7 @@ neon_74:
 #line 104 "sample.go"
 	FMOVQ 704(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 576(RSP), F3
 #line 104 "sample.go"
@@ -6687,71 +6810,61 @@ neon_74:
 #line 104 "sample.go"
 	FMOVQ 720(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 592(RSP), F3
 #line 104 "sample.go"
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 #line 104 "sample.go"
 	FMOVQ F3, 592(RSP)
-#line 104 "sample.go"
-	FMOVQ 736(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 608(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 608(RSP)
 	JMP neon_103
 neon_76:
 #line 104 "sample.go"
-	ADD R19, R20, R21
+	ADD R15, R19, R20
 #line 104 "sample.go"
-	ADD R21<<2, R2, R16
+	ADD R20<<2, R1, R16
 #line 104 "sample.go"
 	FMOVQ 0(R16), F1
 #line 104 "sample.go"
-	FMOVQ 352(RSP), F2
+	FMOVQ 432(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 #line 104 "sample.go"
-	FMOVQ F2, 528(RSP)
+	FMOVQ F2, 512(RSP)
 #line 104 "sample.go"
-	FMOVQ 528(RSP), F2
+	FMOVQ 512(RSP), F2
 #line 104 "sample.go"
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F3
+	FMOVQ 464(RSP), F3
 #line 104 "sample.go"
-	FMOVQ 528(RSP), F4
+	FMOVQ 512(RSP), F4
 #line 104 "sample.go"
 	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
 #line 104 "sample.go"
-	FMOVQ F3, 512(RSP)
+	FMOVQ F3, 496(RSP)
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F3
+	FMOVQ 464(RSP), F3
 #line 104 "sample.go"
-	FMOVQ 528(RSP), F4
+	FMOVQ 512(RSP), F4
 #line 104 "sample.go"
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 #line 104 "sample.go"
-	FMOVQ F3, 480(RSP)
+	FMOVQ F3, 464(RSP)
 #line 104 "sample.go"
-	ADD R21<<2, R2, R16
+	ADD R20<<2, R1, R16
 #line 104 "sample.go"
 	FMOVQ 64(R16), F3
 #line 104 "sample.go"
-	ADD R21<<2, R2, R16
+	ADD R20<<2, R1, R16
 #line 104 "sample.go"
 	FMOVQ 128(R16), F4
 #line 104 "sample.go"
-	ADD R21<<2, R2, R16
+	ADD R20<<2, R1, R16
 #line 104 "sample.go"
 	FMOVQ 192(R16), F5
 #line 104 "sample.go"
-	FMOVQ 512(RSP), F6
+	FMOVQ 496(RSP), F6
 #line 104 "sample.go"
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 #line 104 "sample.go"
@@ -6770,11 +6883,11 @@ neon_76:
 #line 104 "sample.go"
 	FMOVQ F3, 128(RSP)
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F3
+	FMOVQ 448(RSP), F3
 #line 104 "sample.go"
 	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
 #line 104 "sample.go"
-	FMOVQ 448(RSP), F4
+	FMOVQ 416(RSP), F4
 #line 104 "sample.go"
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 #line 104 "sample.go"
@@ -6790,7 +6903,7 @@ neon_76:
 #line 104 "sample.go"
 	VMOV V1.S[0], R16
 #line 104 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 104 "sample.go"
 	MOVWU 0(R16), R16
 #line 104 "sample.go"
@@ -6802,7 +6915,7 @@ neon_76:
 #line 104 "sample.go"
 	VMOV V1.S[1], R16
 #line 104 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 104 "sample.go"
 	MOVWU 0(R16), R16
 #line 104 "sample.go"
@@ -6814,7 +6927,7 @@ neon_76:
 #line 104 "sample.go"
 	VMOV V1.S[2], R16
 #line 104 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 104 "sample.go"
 	MOVWU 0(R16), R16
 #line 104 "sample.go"
@@ -6826,7 +6939,7 @@ neon_76:
 #line 104 "sample.go"
 	VMOV V1.S[3], R16
 #line 104 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 104 "sample.go"
 	MOVWU 0(R16), R16
 #line 104 "sample.go"
@@ -6842,21 +6955,21 @@ neon_76:
 #line 104 "sample.go"
 	WORD $0x6ebf4461 // ushl v1.4s, v3.4s, v31.4s
 #line 104 "sample.go"
-	FMOVQ 432(RSP), F2
+	FMOVQ 400(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 104 "sample.go"
-	FMOVQ 752(RSP), F2
+	FMOVQ 736(RSP), F2
 #line 104 "sample.go"
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 #line 104 "sample.go"
-	FMOVQ 768(RSP), F3
+	FMOVQ 752(RSP), F3
 #line 104 "sample.go"
 	WORD $0x6ea38c03 // cmeq v3.4s, v0.4s, v3.4s
 #line 104 "sample.go"
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 #line 104 "sample.go"
-	FMOVQ 512(RSP), F3
+	FMOVQ 496(RSP), F3
 #line 104 "sample.go"
 	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
 #line 104 "sample.go"
@@ -6872,112 +6985,99 @@ neon_76:
 #line 105 "sample.go"
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 #line 105 "sample.go"
-	FMOVQ 512(RSP), F2
+	FMOVQ 496(RSP), F2
 #line 105 "sample.go"
 	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
 #line 105 "sample.go"
-	FMOVQ F2, 496(RSP)
+	FMOVQ F2, 480(RSP)
 #line 105 "sample.go"
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 #line 105 "sample.go"
-	FMOVQ F1, 624(RSP)
+	FMOVQ F1, 608(RSP)
+	VMOVI $0, V1.B16
+#line 106 "sample.go"
+	MOVD $0x1, R16
+#line 106 "sample.go"
+	VDUP R16, V2.S4
 #line 105 "sample.go"
-	FMOVQ 496(RSP), F1
+	FMOVQ 480(RSP), F3
 #line 105 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 #line 105 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_152
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 64(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	FMOVQ F1, 48(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 103 "sample.go"
+	VMOVI $0, V2.B16
+#line 104 "sample.go"
+	VMOVI $0, V3.B16
+#line 103 "sample.go"
+	VMOVI $0, V4.B16
+#line 103 "sample.go"
+	VMOVI $0, V5.B16
+#line 103 "sample.go"
+	FMOVQ F5, 1536(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V5.B16
+#line 103 "sample.go"
+	VMOVI $0, V6.B16
+#line 104 "sample.go"
+	VMOVI $0, V7.B16
+#line 103 "sample.go"
+	VMOVI $0, V8.B16
+#line 103 "sample.go"
+	VMOVI $0, V9.B16
 #line 105 "sample.go"
-	FMOVQ 496(RSP), F1
+	FMOVQ 480(RSP), F10
 #line 105 "sample.go"
-	MOVD 1056(RSP), R21
+	MOVD 1024(RSP), R20
 #line 105 "sample.go"
-	FMOVQ F0, 64(RSP)
+	FMOVQ 688(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F0, 48(RSP)
+	FMOVQ F11, 32(RSP)
 #line 105 "sample.go"
-	FMOVQ 704(RSP), F2
+	FMOVQ 704(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F2, 32(RSP)
-#line 105 "sample.go"
-	FMOVQ 720(RSP), F2
-#line 105 "sample.go"
-	FMOVQ 736(RSP), F3
-#line 103 "sample.go"
-	VMOV V0.B16, V4.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V5.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F6
-#line 103 "sample.go"
-	VMOV V0.B16, V7.B16
-#line 103 "sample.go"
-	FMOVQ F0, 1584(RSP)
-#line 103 "sample.go"
-	VMOV V0.B16, V8.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V9.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F10
-#line 103 "sample.go"
-	VMOV V0.B16, V11.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V12.B16
+	FMOVQ 720(RSP), F12
 #line 108 "sample.go"
-	CMP R15, R21
+	CMP R14, R20
 	BLT neon_81
 neon_80:
 #line 108 "sample.go"
 	FMOVQ 64(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da4 // bit v4.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 48(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da5 // bit v5.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 32(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6ea11da6 // bit v6.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d64 // bit v4.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ 1584(RSP), F2
+	FMOVQ 1536(RSP), F11
 #line 108 "sample.go"
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ F2, 1584(RSP)
+	FMOVQ F11, 1536(RSP)
 	JMP neon_92
 neon_81:
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R20<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 12(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 416(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 112(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R3, R16
-#line 108 "sample.go"
-	FMOVS 16(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 400(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 96(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R3, R16
-#line 108 "sample.go"
-	FMOVS 20(R16), F13
 #line 108 "sample.go"
 	VDUP V13.S[0], V13.S4
 #line 108 "sample.go"
@@ -6985,54 +7085,78 @@ neon_81:
 #line 108 "sample.go"
 	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
 #line 108 "sample.go"
+	FMOVQ F13, 112(RSP)
+#line 108 "sample.go"
+	ADD R20<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 16(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 368(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 96(RSP)
+#line 108 "sample.go"
+	ADD R20<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 20(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 352(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
 	FMOVQ F13, 80(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R20<<0, R2, R16
 #line 108 "sample.go"
-	MOVWU 0(R16), R22
+	MOVWU 0(R16), R21
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R20<<0, R2, R16
 #line 108 "sample.go"
-	MOVWU 4(R16), R23
-#line 108 "sample.go"
-	FMOVQ 64(RSP), F13
-#line 108 "sample.go"
-	FMOVQ 48(RSP), F14
-#line 108 "sample.go"
-	FMOVQ 32(RSP), F15
+	MOVWU 4(R16), R22
 #line 103 "sample.go"
-	VMOV V0.B16, V16.B16
+	VMOVI $0, V13.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V17.B16
+	VMOVI $0, V14.B16
+#line 104 "sample.go"
+	VMOVI $0, V15.B16
 #line 103 "sample.go"
-	FMOVQ 352(RSP), F18
+	VMOVI $0, V16.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V19.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V20.B16
+	VMOVI $0, V17.B16
+#line 108 "sample.go"
+	FMOVQ 64(RSP), F18
+#line 108 "sample.go"
+	FMOVQ 48(RSP), F19
+#line 108 "sample.go"
+	FMOVQ 32(RSP), F20
 neon_82:
 #line 108 "sample.go"
-	CMP R23, R22
+	CMP R22, R21
 	BLT neon_84
 	PCALIGN $32
 #line 108 "sample.go"
-	WORD $0x6ea11db0 // bit v16.16b, v13.16b, v1.16b
+	WORD $0x6eaa1e4d // bit v13.16b, v18.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dd1 // bit v17.16b, v14.16b, v1.16b
+	WORD $0x6eaa1e6e // bit v14.16b, v19.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11df2 // bit v18.16b, v15.16b, v1.16b
+	WORD $0x6eaa1e8f // bit v15.16b, v20.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c74 // bit v20.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
 	JMP neon_85
 neon_84:
 #line 108 "sample.go"
-	ADD R22<<2, R4, R16
+	ADD R21<<2, R3, R16
 #line 108 "sample.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 108 "sample.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R4, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F21
 #line 108 "sample.go"
@@ -7042,7 +7166,7 @@ neon_84:
 #line 108 "sample.go"
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 #line 108 "sample.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R5, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F22
 #line 108 "sample.go"
@@ -7052,7 +7176,7 @@ neon_84:
 #line 108 "sample.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 108 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R6, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -7076,7 +7200,7 @@ neon_84:
 #line 108 "sample.go"
 	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
 #line 108 "sample.go"
-	ADD R22<<2, R4, R16
+	ADD R21<<2, R3, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -7088,13 +7212,13 @@ neon_84:
 #line 108 "sample.go"
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 #line 108 "sample.go"
-	WORD $0x4e361c37 // and v23.16b, v1.16b, v22.16b
+	WORD $0x4e361d57 // and v23.16b, v10.16b, v22.16b
 #line 108 "sample.go"
-	WORD $0x4e761c21 // bic v1.16b, v1.16b, v22.16b
+	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
 #line 108 "sample.go"
-	WORD $0x6eae8c18 // cmeq v24.4s, v0.4s, v14.4s
+	WORD $0x6eb38c18 // cmeq v24.4s, v0.4s, v19.4s
 #line 108 "sample.go"
-	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
+	WORD $0x6eb28c19 // cmeq v25.4s, v0.4s, v18.4s
 #line 108 "sample.go"
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 #line 108 "sample.go"
@@ -7118,13 +7242,13 @@ neon_84:
 #line 109 "sample.go"
 	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<0, R10, R16
+	ADD R23<<0, R9, R16
 #line 108 "sample.go"
 	MOVBU 0(R16), R16
 #line 108 "sample.go"
 	VDUP R16, V25.S4
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F26
+	FMOVQ 160(RSP), F26
 #line 109 "sample.go"
 	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
 #line 109 "sample.go"
@@ -7134,95 +7258,96 @@ neon_84:
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F24
 #line 113 "sample.go"
-	WORD $0x4eb885f8 // add v24.4s, v15.4s, v24.4s
+	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
 #line 113 "sample.go"
 	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F25
+	FMOVQ 144(RSP), F25
 #line 113 "sample.go"
 	WORD $0x4e751f39 // bic v25.16b, v25.16b, v21.16b
 #line 113 "sample.go"
-	VMOV V15.B16, V26.B16
+	VMOV V20.B16, V26.B16
 #line 113 "sample.go"
 	WORD $0x6eb51f1a // bit v26.16b, v24.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R7, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F27
 #line 108 "sample.go"
 	VDUP V27.S[0], V27.S4
 #line 113 "sample.go"
-	WORD $0x6eb51c5b // bit v27.16b, v2.16b, v21.16b
+	WORD $0x6eb51d7b // bit v27.16b, v11.16b, v21.16b
 #line 108 "sample.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R8, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F28
 #line 108 "sample.go"
 	VDUP V28.S[0], V28.S4
 #line 113 "sample.go"
-	WORD $0x6eb51c7c // bit v28.16b, v3.16b, v21.16b
+	WORD $0x6eb51d9c // bit v28.16b, v12.16b, v21.16b
 #line 113 "sample.go"
 	WORD $0x4e351efd // and v29.16b, v23.16b, v21.16b
 #line 113 "sample.go"
 	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x6eb71db0 // bit v16.16b, v13.16b, v23.16b
+	WORD $0x6eb71e4d // bit v13.16b, v18.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71dd1 // bit v17.16b, v14.16b, v23.16b
+	WORD $0x6eb71e6e // bit v14.16b, v19.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71df2 // bit v18.16b, v15.16b, v23.16b
+	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c53 // bit v19.16b, v2.16b, v23.16b
+	WORD $0x6eb71d70 // bit v16.16b, v11.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c74 // bit v20.16b, v3.16b, v23.16b
+	WORD $0x6eb71d91 // bit v17.16b, v12.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 64(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc4 // bit v4.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 48(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc5 // bit v5.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 32(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc6 // bit v6.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc3 // bit v3.16b, v30.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
+	WORD $0x6eb71d64 // bit v4.16b, v11.16b, v23.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F30
+	FMOVQ 1536(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71c7e // bit v30.16b, v3.16b, v23.16b
+	WORD $0x6eb71d9e // bit v30.16b, v12.16b, v23.16b
 #line 113 "sample.go"
-	FMOVQ F30, 1584(RSP)
+	FMOVQ F30, 1536(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb71f28 // bit v8.16b, v25.16b, v23.16b
+	WORD $0x6eb71f25 // bit v5.16b, v25.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x4e771d29 // bic v9.16b, v9.16b, v23.16b
+	WORD $0x4e771cc6 // bic v6.16b, v6.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f4a // bit v10.16b, v26.16b, v23.16b
+	WORD $0x6eb71f47 // bit v7.16b, v26.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f6b // bit v11.16b, v27.16b, v23.16b
+	WORD $0x6eb71f68 // bit v8.16b, v27.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71f8c // bit v12.16b, v28.16b, v23.16b
+	WORD $0x6eb71f89 // bit v9.16b, v28.16b, v23.16b
 #line 113 "sample.go"
 	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4e751dad // bic v13.16b, v13.16b, v21.16b
+	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4e751dce // bic v14.16b, v14.16b, v21.16b
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x6eb51f0f // bit v15.16b, v24.16b, v21.16b
+	WORD $0x6eb51f14 // bit v20.16b, v24.16b, v21.16b
 #line 113 "sample.go"
-	WORD $0x4ebd1c21 // orr v1.16b, v1.16b, v29.16b
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
 #line 108 "sample.go"
-	ADD $1, R22, R22
+	ADD $1, R21, R21
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F21
 #line 108 "sample.go"
-	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
+	VMOVI $0, V22.B16
 #line 108 "sample.go"
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 #line 108 "sample.go"
@@ -7230,77 +7355,92 @@ neon_84:
 	CBNZ R16, neon_82
 	JMP neon_143
 neon_85:
+	MOVD $0, R21
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 103 "sample.go"
+	FMOVQ F18, 224(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
+#line 103 "sample.go"
+	VMOVI $0, V20.B16
+#line 103 "sample.go"
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_146
-neon_86:
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R20<<0, R2, R16
 #line 108 "sample.go"
-	MOVWU 8(R16), R22
+	MOVWU 8(R16), R21
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R20<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 24(R16), F13
+	FMOVS 24(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 288(RSP)
+	FMOVQ F18, 288(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R20<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 28(R16), F13
+	FMOVS 28(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 272(RSP)
+	FMOVQ F18, 272(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R3, R16
+	ADD R20<<0, R2, R16
 #line 108 "sample.go"
-	FMOVS 32(R16), F13
+	FMOVS 32(R16), F18
 #line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F13, 256(RSP)
+	FMOVQ F18, 256(RSP)
 #line 103 "sample.go"
-	FMOVQ F0, 224(RSP)
+	VMOVI $0, V18.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V13.B16
+	FMOVQ F18, 224(RSP)
 #line 103 "sample.go"
-	FMOVQ 352(RSP), F14
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V15.B16
+	VMOVI $0, V20.B16
 #line 103 "sample.go"
-	VMOV V0.B16, V21.B16
+	VMOVI $0, V21.B16
 neon_87:
 #line 108 "sample.go"
-	CMP R22, R23
+	CMP R21, R22
 	BLT neon_89
 	PCALIGN $32
 #line 108 "sample.go"
-	FMOVQ 224(RSP), F2
+	FMOVQ 224(RSP), F11
 #line 108 "sample.go"
-	WORD $0x6ea11e02 // bit v2.16b, v16.16b, v1.16b
+	WORD $0x6eaa1dab // bit v11.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ F2, 224(RSP)
+	FMOVQ F11, 224(RSP)
 #line 108 "sample.go"
-	WORD $0x6ea11e2d // bit v13.16b, v17.16b, v1.16b
+	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e4e // bit v14.16b, v18.16b, v1.16b
+	WORD $0x6eaa1df3 // bit v19.16b, v15.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e6f // bit v15.16b, v19.16b, v1.16b
+	WORD $0x6eaa1e14 // bit v20.16b, v16.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11e95 // bit v21.16b, v20.16b, v1.16b
+	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
 	JMP neon_90
 neon_89:
 #line 108 "sample.go"
+	ADD R22<<2, R3, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R23
+#line 108 "sample.go"
 	ADD R23<<2, R4, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R24
-#line 108 "sample.go"
-	ADD R24<<2, R5, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F22
 #line 108 "sample.go"
@@ -7314,7 +7454,7 @@ neon_89:
 #line 108 "sample.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 108 "sample.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R5, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F23
 #line 108 "sample.go"
@@ -7328,7 +7468,7 @@ neon_89:
 #line 108 "sample.go"
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 #line 108 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R6, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F24
 #line 108 "sample.go"
@@ -7342,9 +7482,9 @@ neon_89:
 #line 108 "sample.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 #line 108 "sample.go"
-	AND R11, R24, R25
+	AND R10, R23, R24
 #line 108 "sample.go"
-	ADD R25<<2, R12, R16
+	ADD R24<<2, R11, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F25
 #line 108 "sample.go"
@@ -7354,9 +7494,9 @@ neon_89:
 #line 108 "sample.go"
 	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
 #line 108 "sample.go"
-	AND R13, R24, R25
+	AND R12, R23, R24
 #line 108 "sample.go"
-	ADD R25<<2, R14, R16
+	ADD R24<<2, R13, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F26
 #line 108 "sample.go"
@@ -7388,7 +7528,7 @@ neon_89:
 #line 108 "sample.go"
 	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
 #line 108 "sample.go"
-	ADD R23<<2, R4, R16
+	ADD R22<<2, R3, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F24
 #line 108 "sample.go"
@@ -7402,149 +7542,150 @@ neon_89:
 #line 108 "sample.go"
 	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
 #line 108 "sample.go"
-	WORD $0x4e371c38 // and v24.16b, v1.16b, v23.16b
+	WORD $0x4e371d58 // and v24.16b, v10.16b, v23.16b
 #line 108 "sample.go"
-	WORD $0x4e771c21 // bic v1.16b, v1.16b, v23.16b
+	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
 #line 108 "sample.go"
-	FMOVQ F1, 240(RSP)
+	FMOVQ F10, 240(RSP)
 #line 108 "sample.go"
-	WORD $0x6eb18c01 // cmeq v1.4s, v0.4s, v17.4s
+	WORD $0x6eae8c0a // cmeq v10.4s, v0.4s, v14.4s
 #line 108 "sample.go"
-	WORD $0x6eb08c19 // cmeq v25.4s, v0.4s, v16.4s
+	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
 #line 108 "sample.go"
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
 #line 108 "sample.go"
-	WORD $0x4e611f01 // bic v1.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F25
 #line 108 "sample.go"
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 #line 108 "sample.go"
 	CBNZ R16, neon_end
 #line 109 "sample.go"
-	FMOVQ 128(RSP), F1
+	FMOVQ 128(RSP), F10
 #line 109 "sample.go"
-	WORD $0x6eb6e421 // fcmgt v1.4s, v1.4s, v22.4s
+	WORD $0x6eb6e54a // fcmgt v10.4s, v10.4s, v22.4s
 #line 109 "sample.go"
-	WORD $0x4e211f16 // and v22.16b, v24.16b, v1.16b
+	WORD $0x4e2a1f16 // and v22.16b, v24.16b, v10.16b
 #line 109 "sample.go"
-	WORD $0x4e611f01 // bic v1.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<0, R10, R16
+	ADD R23<<0, R9, R16
 #line 108 "sample.go"
 	MOVBU 0(R16), R16
 #line 108 "sample.go"
 	VDUP R16, V25.S4
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F26
+	FMOVQ 160(RSP), F26
 #line 109 "sample.go"
 	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
 #line 109 "sample.go"
 	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
 #line 109 "sample.go"
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
+	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F22
 #line 113 "sample.go"
-	WORD $0x4eb68656 // add v22.4s, v18.4s, v22.4s
+	WORD $0x4eb685f6 // add v22.4s, v15.4s, v22.4s
 #line 113 "sample.go"
 	WORD $0x4f3056d6 // shl v22.4s, v22.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F25
+	FMOVQ 144(RSP), F25
 #line 113 "sample.go"
-	WORD $0x4e611f39 // bic v25.16b, v25.16b, v1.16b
+	WORD $0x4e6a1f39 // bic v25.16b, v25.16b, v10.16b
 #line 113 "sample.go"
-	VMOV V18.B16, V26.B16
+	VMOV V15.B16, V26.B16
 #line 113 "sample.go"
-	WORD $0x6ea11eda // bit v26.16b, v22.16b, v1.16b
+	WORD $0x6eaa1eda // bit v26.16b, v22.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R7, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F27
 #line 108 "sample.go"
 	VDUP V27.S[0], V27.S4
 #line 113 "sample.go"
-	WORD $0x6ea11e7b // bit v27.16b, v19.16b, v1.16b
+	WORD $0x6eaa1e1b // bit v27.16b, v16.16b, v10.16b
 #line 108 "sample.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R8, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F28
 #line 108 "sample.go"
 	VDUP V28.S[0], V28.S4
 #line 113 "sample.go"
-	WORD $0x6ea11e9c // bit v28.16b, v20.16b, v1.16b
+	WORD $0x6eaa1e3c // bit v28.16b, v17.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e211f1d // and v29.16b, v24.16b, v1.16b
+	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611f18 // bic v24.16b, v24.16b, v1.16b
+	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
 #line 113 "sample.go"
 	FMOVQ 224(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81e1e // bit v30.16b, v16.16b, v24.16b
+	WORD $0x6eb81dbe // bit v30.16b, v13.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ F30, 224(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb81e2d // bit v13.16b, v17.16b, v24.16b
+	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e4e // bit v14.16b, v18.16b, v24.16b
+	WORD $0x6eb81df3 // bit v19.16b, v15.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e6f // bit v15.16b, v19.16b, v24.16b
+	WORD $0x6eb81e14 // bit v20.16b, v16.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81e95 // bit v21.16b, v20.16b, v24.16b
+	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 64(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc4 // bit v4.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 48(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc5 // bit v5.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 32(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc6 // bit v6.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc3 // bit v3.16b, v30.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81c47 // bit v7.16b, v2.16b, v24.16b
+	WORD $0x6eb81d64 // bit v4.16b, v11.16b, v24.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F30
+	FMOVQ 1536(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81c7e // bit v30.16b, v3.16b, v24.16b
+	WORD $0x6eb81d9e // bit v30.16b, v12.16b, v24.16b
 #line 113 "sample.go"
-	FMOVQ F30, 1584(RSP)
+	FMOVQ F30, 1536(RSP)
 #line 113 "sample.go"
-	WORD $0x6eb81f28 // bit v8.16b, v25.16b, v24.16b
+	WORD $0x6eb81f25 // bit v5.16b, v25.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x4e781d29 // bic v9.16b, v9.16b, v24.16b
+	WORD $0x4e781cc6 // bic v6.16b, v6.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f4a // bit v10.16b, v26.16b, v24.16b
+	WORD $0x6eb81f47 // bit v7.16b, v26.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f6b // bit v11.16b, v27.16b, v24.16b
+	WORD $0x6eb81f68 // bit v8.16b, v27.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81f8c // bit v12.16b, v28.16b, v24.16b
+	WORD $0x6eb81f89 // bit v9.16b, v28.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
+	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611e10 // bic v16.16b, v16.16b, v1.16b
+	WORD $0x4e6a1dad // bic v13.16b, v13.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x4e611e31 // bic v17.16b, v17.16b, v1.16b
+	WORD $0x4e6a1dce // bic v14.16b, v14.16b, v10.16b
 #line 113 "sample.go"
-	WORD $0x6ea11ed2 // bit v18.16b, v22.16b, v1.16b
+	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
 #line 113 "sample.go"
-	FMOVQ 240(RSP), F1
+	FMOVQ 240(RSP), F10
 #line 113 "sample.go"
-	WORD $0x4ebd1c21 // orr v1.16b, v1.16b, v29.16b
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
 #line 108 "sample.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F22
 #line 108 "sample.go"
-	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
+	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
+	VMOVI $0, V23.B16
 #line 108 "sample.go"
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 108 "sample.go"
@@ -7553,82 +7694,83 @@ neon_89:
 	JMP neon_145
 neon_90:
 #line 108 "sample.go"
-	ADD $36, R21, R21
+	ADD $36, R20, R20
 neon_91:
 #line 108 "sample.go"
-	FMOVQ 16(RSP), F2
+	FMOVQ 16(RSP), F11
 #line 108 "sample.go"
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	VMOVI $0, V12.B16
 #line 108 "sample.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBNZ R16, neon_141
 	JMP neon_147
 neon_92:
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBZ R16, neon_100
 neon_93:
+#line 103 "sample.go"
+	VMOVI $0, V11.B16
+#line 103 "sample.go"
+	VMOVI $0, V12.B16
+#line 104 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 103 "sample.go"
+	VMOVI $0, V15.B16
 #line 108 "sample.go"
-	MOVD 1040(RSP), R21
-#line 103 "sample.go"
-	VMOV V0.B16, V2.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V3.B16
-#line 103 "sample.go"
-	FMOVQ 352(RSP), F13
-#line 103 "sample.go"
-	VMOV V0.B16, V14.B16
-#line 103 "sample.go"
-	VMOV V0.B16, V15.B16
+	MOVD 1008(RSP), R20
 neon_94:
 #line 108 "sample.go"
-	CMP R0, R21
+	CMP R0, R20
 	BLT neon_96
 	PCALIGN $32
 #line 108 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
+	WORD $0x6eaa1c4c // bit v12.16b, v2.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11ccd // bit v13.16b, v6.16b, v1.16b
+	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11cee // bit v14.16b, v7.16b, v1.16b
+	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ 1584(RSP), F4
+	FMOVQ 1536(RSP), F1
 #line 108 "sample.go"
-	WORD $0x6ea11c8f // bit v15.16b, v4.16b, v1.16b
+	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
 	JMP neon_99
 neon_96:
 #line 108 "sample.go"
-	ADD R19, R21, R22
+	ADD R15, R20, R21
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R21<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 0(R16), F16
 #line 108 "sample.go"
-	FMOVQ 352(RSP), F17
+	FMOVQ 432(RSP), F17
 #line 108 "sample.go"
 	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
 #line 108 "sample.go"
 	WORD $0x6e205a32 // mvn v18.16b, v17.16b
 #line 108 "sample.go"
-	WORD $0x4e711c33 // bic v19.16b, v1.16b, v17.16b
+	WORD $0x4e711d53 // bic v19.16b, v10.16b, v17.16b
 #line 108 "sample.go"
-	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R21<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 64(R16), F20
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R21<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 128(R16), F21
 #line 108 "sample.go"
-	ADD R22<<2, R2, R16
+	ADD R21<<2, R1, R16
 #line 108 "sample.go"
 	FMOVQ 192(R16), F22
 #line 108 "sample.go"
@@ -7657,7 +7799,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V21.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7669,7 +7811,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V21.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7681,7 +7823,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V21.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7693,7 +7835,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V21.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7707,7 +7849,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V21.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7719,7 +7861,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V21.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7731,7 +7873,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V21.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7743,17 +7885,17 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V21.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
 	VMOV R16, V23.S[3]
 #line 108 "sample.go"
-	FMOVQ 464(RSP), F21
+	FMOVQ 448(RSP), F21
 #line 108 "sample.go"
 	WORD $0x4eb58615 // add v21.4s, v16.4s, v21.4s
 #line 108 "sample.go"
-	FMOVQ 448(RSP), F24
+	FMOVQ 416(RSP), F24
 #line 108 "sample.go"
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 #line 108 "sample.go"
@@ -7769,7 +7911,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V16.S[0], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7781,7 +7923,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V16.S[1], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7793,7 +7935,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V16.S[2], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7805,7 +7947,7 @@ neon_96:
 #line 108 "sample.go"
 	VMOV V16.S[3], R16
 #line 108 "sample.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R16
 #line 108 "sample.go"
@@ -7821,13 +7963,13 @@ neon_96:
 #line 108 "sample.go"
 	WORD $0x6ebf46b0 // ushl v16.4s, v21.4s, v31.4s
 #line 108 "sample.go"
-	FMOVQ 432(RSP), F18
+	FMOVQ 400(RSP), F18
 #line 108 "sample.go"
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 #line 108 "sample.go"
-	WORD $0x6ea58c12 // cmeq v18.4s, v0.4s, v5.4s
+	WORD $0x6ea28c12 // cmeq v18.4s, v0.4s, v2.4s
 #line 108 "sample.go"
-	WORD $0x6ea48c15 // cmeq v21.4s, v0.4s, v4.4s
+	WORD $0x6ea18c15 // cmeq v21.4s, v0.4s, v1.4s
 #line 108 "sample.go"
 	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 #line 108 "sample.go"
@@ -7851,7 +7993,7 @@ neon_96:
 #line 109 "sample.go"
 	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
 #line 109 "sample.go"
-	FMOVQ 144(RSP), F21
+	FMOVQ 160(RSP), F21
 #line 109 "sample.go"
 	WORD $0x6eb08eb0 // cmeq v16.4s, v21.4s, v16.4s
 #line 109 "sample.go"
@@ -7861,23 +8003,23 @@ neon_96:
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F18
 #line 113 "sample.go"
-	WORD $0x4eb284d2 // add v18.4s, v6.4s, v18.4s
+	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
 #line 113 "sample.go"
 	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
 #line 113 "sample.go"
-	FMOVQ 160(RSP), F20
+	FMOVQ 144(RSP), F20
 #line 113 "sample.go"
 	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
 #line 113 "sample.go"
-	VMOV V6.B16, V21.B16
+	VMOV V3.B16, V21.B16
 #line 113 "sample.go"
 	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb01cf6 // bit v22.16b, v7.16b, v16.16b
+	WORD $0x6eb01c96 // bit v22.16b, v4.16b, v16.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F24
+	FMOVQ 1536(RSP), F24
 #line 113 "sample.go"
 	WORD $0x6eb01f17 // bit v23.16b, v24.16b, v16.16b
 #line 113 "sample.go"
@@ -7885,44 +8027,45 @@ neon_96:
 #line 113 "sample.go"
 	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb31c82 // bit v2.16b, v4.16b, v19.16b
+	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ca3 // bit v3.16b, v5.16b, v19.16b
+	WORD $0x6eb31c4c // bit v12.16b, v2.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ccd // bit v13.16b, v6.16b, v19.16b
+	WORD $0x6eb31c6d // bit v13.16b, v3.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31cee // bit v14.16b, v7.16b, v19.16b
+	WORD $0x6eb31c8e // bit v14.16b, v4.16b, v19.16b
 #line 113 "sample.go"
-	FMOVQ 1584(RSP), F25
+	FMOVQ 1536(RSP), F25
 #line 113 "sample.go"
 	WORD $0x6eb31f2f // bit v15.16b, v25.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
+	WORD $0x6eb31e85 // bit v5.16b, v20.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x4e731d29 // bic v9.16b, v9.16b, v19.16b
+	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31eaa // bit v10.16b, v21.16b, v19.16b
+	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ecb // bit v11.16b, v22.16b, v19.16b
+	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
 #line 113 "sample.go"
-	WORD $0x6eb31eec // bit v12.16b, v23.16b, v19.16b
+	WORD $0x6eb31ee9 // bit v9.16b, v23.16b, v19.16b
 #line 113 "sample.go"
 	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
 #line 113 "sample.go"
-	WORD $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x4e701ca5 // bic v5.16b, v5.16b, v16.16b
+	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb01e46 // bit v6.16b, v18.16b, v16.16b
+	WORD $0x6eb01e43 // bit v3.16b, v18.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
+	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
 neon_98:
 #line 108 "sample.go"
-	ADD $64, R21, R21
+	ADD $64, R20, R20
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F16
 #line 108 "sample.go"
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
+	VMOVI $0, V17.B16
 #line 108 "sample.go"
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 #line 108 "sample.go"
@@ -7931,28 +8074,28 @@ neon_98:
 	JMP neon_150
 neon_99:
 #line 108 "sample.go"
-	WORD $0x6ea11c48 // bit v8.16b, v2.16b, v1.16b
+	WORD $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11c69 // bit v9.16b, v3.16b, v1.16b
+	WORD $0x6eaa1d86 // bit v6.16b, v12.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11daa // bit v10.16b, v13.16b, v1.16b
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dcb // bit v11.16b, v14.16b, v1.16b
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6ea11dec // bit v12.16b, v15.16b, v1.16b
+	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
 neon_100:
 #line 108 "sample.go"
-	FMOVQ 880(RSP), F1
+	FMOVQ 864(RSP), F1
 #line 108 "sample.go"
-	WORD $0x6ea98c21 // cmeq v1.4s, v1.4s, v9.4s
+	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
 #line 108 "sample.go"
-	FMOVQ 880(RSP), F2
+	FMOVQ 864(RSP), F2
 #line 108 "sample.go"
-	WORD $0x6ea88c42 // cmeq v2.4s, v2.4s, v8.4s
+	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
 #line 108 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F2
+	FMOVQ 480(RSP), F2
 #line 108 "sample.go"
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 #line 108 "sample.go"
@@ -7966,72 +8109,80 @@ neon_100:
 #line 108 "sample.go"
 	CBNZ R16, neon_end
 #line 108 "sample.go"
-	WORD $0x6ea98c01 // cmeq v1.4s, v0.4s, v9.4s
+	WORD $0x6ea68c01 // cmeq v1.4s, v0.4s, v6.4s
 #line 108 "sample.go"
-	WORD $0x6ea88c02 // cmeq v2.4s, v0.4s, v8.4s
+	WORD $0x6ea58c02 // cmeq v2.4s, v0.4s, v5.4s
 #line 108 "sample.go"
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F3
+	FMOVQ 480(RSP), F3
 #line 108 "sample.go"
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 #line 108 "sample.go"
-	FMOVQ 496(RSP), F4
+	FMOVQ 480(RSP), F4
 #line 108 "sample.go"
 	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 160(RSP), F5
+	FMOVQ 144(RSP), F6
 #line 111 "sample.go"
-	WORD $0x6ea88ca5 // cmeq v5.4s, v5.4s, v8.4s
+	WORD $0x6ea58cc5 // cmeq v5.4s, v6.4s, v5.4s
 #line 111 "sample.go"
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 #line 111 "sample.go"
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x4e651c81 // bic v1.16b, v4.16b, v5.16b
 #line 111 "sample.go"
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 624(RSP), F4
+	FMOVQ 608(RSP), F3
 #line 111 "sample.go"
-	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
 #line 111 "sample.go"
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
 #line 111 "sample.go"
-	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F3
 #line 111 "sample.go"
-	FMOVQ 160(RSP), F4
+	FMOVQ 144(RSP), F4
 #line 111 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 704(RSP), F4
+	FMOVQ 688(RSP), F4
 #line 111 "sample.go"
-	WORD $0x6ea11d44 // bit v4.16b, v10.16b, v1.16b
+	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 720(RSP), F5
+	FMOVQ 704(RSP), F5
 #line 111 "sample.go"
-	WORD $0x6ea11d65 // bit v5.16b, v11.16b, v1.16b
+	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
 #line 111 "sample.go"
-	FMOVQ 736(RSP), F6
+	FMOVQ 720(RSP), F6
 #line 111 "sample.go"
-	WORD $0x6ea11d86 // bit v6.16b, v12.16b, v1.16b
+	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
 #line 111 "sample.go"
-	WORD $0x4e631c41 // bic v1.16b, v2.16b, v3.16b
+	WORD $0x4e611c62 // bic v2.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d44 // bit v4.16b, v10.16b, v3.16b
+	WORD $0x6ea11ce4 // bit v4.16b, v7.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d65 // bit v5.16b, v11.16b, v3.16b
+	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
+	WORD $0x6ea11d26 // bit v6.16b, v9.16b, v1.16b
 neon_101:
 #line 111 "sample.go"
-	FMOVQ 512(RSP), F2
+	FMOVQ 496(RSP), F3
 #line 111 "sample.go"
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 512(RSP), F7
+	FMOVQ 496(RSP), F7
 #line 111 "sample.go"
-	WORD $0x4e631ce7 // bic v7.16b, v7.16b, v3.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 768(RSP), F8
+	FMOVQ 752(RSP), F8
+#line 111 "sample.go"
+	FMOVQ 528(RSP), F9
+#line 111 "sample.go"
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+#line 111 "sample.go"
+	FMOVQ F9, 528(RSP)
+#line 111 "sample.go"
+	FMOVQ 736(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 544(RSP), F9
 #line 111 "sample.go"
@@ -8039,7 +8190,7 @@ neon_101:
 #line 111 "sample.go"
 	FMOVQ F9, 544(RSP)
 #line 111 "sample.go"
-	FMOVQ 752(RSP), F8
+	FMOVQ 688(RSP), F8
 #line 111 "sample.go"
 	FMOVQ 560(RSP), F9
 #line 111 "sample.go"
@@ -8063,92 +8214,85 @@ neon_101:
 #line 111 "sample.go"
 	FMOVQ F9, 592(RSP)
 #line 111 "sample.go"
-	FMOVQ 736(RSP), F8
+	FMOVQ 768(RSP), F8
 #line 111 "sample.go"
-	FMOVQ 608(RSP), F9
+	WORD $0x6ea71c48 // bit v8.16b, v2.16b, v7.16b
 #line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 608(RSP)
+	FMOVQ F8, 768(RSP)
 #line 111 "sample.go"
 	FMOVQ 784(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
+	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 784(RSP)
 #line 111 "sample.go"
 	FMOVQ 800(RSP), F8
 #line 111 "sample.go"
-	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
+	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 800(RSP)
 #line 111 "sample.go"
 	FMOVQ 816(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
+	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 816(RSP)
 #line 111 "sample.go"
 	FMOVQ 832(RSP), F8
 #line 111 "sample.go"
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
+	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
 #line 111 "sample.go"
 	FMOVQ F8, 832(RSP)
 #line 111 "sample.go"
-	FMOVQ 848(RSP), F8
+	FMOVQ 512(RSP), F7
 #line 111 "sample.go"
-	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
+	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
 #line 111 "sample.go"
-	FMOVQ F8, 848(RSP)
+	FMOVQ 752(RSP), F7
 #line 111 "sample.go"
-	FMOVQ 528(RSP), F7
+	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	FMOVQ F7, 752(RSP)
 #line 111 "sample.go"
-	FMOVQ 768(RSP), F7
+	FMOVQ 736(RSP), F2
 #line 111 "sample.go"
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F7, 768(RSP)
+	FMOVQ F2, 736(RSP)
 #line 111 "sample.go"
-	FMOVQ 752(RSP), F1
+	FMOVQ 688(RSP), F2
 #line 111 "sample.go"
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F1, 752(RSP)
+	FMOVQ F2, 688(RSP)
 #line 111 "sample.go"
-	FMOVQ 704(RSP), F1
+	FMOVQ 704(RSP), F2
 #line 111 "sample.go"
-	WORD $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
+	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F1, 704(RSP)
+	FMOVQ F2, 704(RSP)
 #line 111 "sample.go"
-	FMOVQ 720(RSP), F1
+	FMOVQ 720(RSP), F2
 #line 111 "sample.go"
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ F1, 720(RSP)
+	FMOVQ F2, 720(RSP)
 #line 111 "sample.go"
-	FMOVQ 736(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 111 "sample.go"
-	WORD $0x6ea31cc1 // bit v1.16b, v6.16b, v3.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 #line 111 "sample.go"
-	FMOVQ F1, 736(RSP)
-#line 111 "sample.go"
-	FMOVQ 480(RSP), F1
-#line 111 "sample.go"
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ F1, 480(RSP)
+	FMOVQ F1, 464(RSP)
 neon_102:
 #line 104 "sample.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
 	FMOVQ 16(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	VMOVI $0, V2.B16
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
@@ -8157,9 +8301,19 @@ neon_102:
 	JMP neon_154
 neon_103:
 #line 104 "sample.go"
+	FMOVQ 528(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 768(RSP), F3
+#line 104 "sample.go"
+	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	FMOVQ F3, 768(RSP)
+#line 104 "sample.go"
 	FMOVQ 544(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 784(RSP), F3
 #line 104 "sample.go"
@@ -8169,7 +8323,7 @@ neon_103:
 #line 104 "sample.go"
 	FMOVQ 560(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 800(RSP), F3
 #line 104 "sample.go"
@@ -8179,7 +8333,7 @@ neon_103:
 #line 104 "sample.go"
 	FMOVQ 576(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 816(RSP), F3
 #line 104 "sample.go"
@@ -8189,34 +8343,24 @@ neon_103:
 #line 104 "sample.go"
 	FMOVQ 592(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
 	FMOVQ 832(RSP), F3
 #line 104 "sample.go"
 	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
 #line 104 "sample.go"
 	FMOVQ F3, 832(RSP)
-#line 104 "sample.go"
-	FMOVQ 608(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 848(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 848(RSP)
 neon_104:
 #line 104 "sample.go"
-	FMOVQ 880(RSP), F1
+	FMOVQ 864(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 800(RSP), F2
+	FMOVQ 784(RSP), F2
 #line 104 "sample.go"
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 #line 104 "sample.go"
-	FMOVQ 880(RSP), F2
+	FMOVQ 864(RSP), F2
 #line 104 "sample.go"
-	FMOVQ 784(RSP), F3
+	FMOVQ 768(RSP), F3
 #line 104 "sample.go"
 	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
 #line 104 "sample.go"
@@ -8232,11 +8376,11 @@ neon_104:
 #line 104 "sample.go"
 	CBNZ R16, neon_end
 #line 104 "sample.go"
-	FMOVQ 800(RSP), F1
+	FMOVQ 784(RSP), F1
 #line 104 "sample.go"
 	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
 #line 104 "sample.go"
-	FMOVQ 784(RSP), F2
+	FMOVQ 768(RSP), F2
 #line 104 "sample.go"
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
 #line 104 "sample.go"
@@ -8244,9 +8388,9 @@ neon_104:
 #line 104 "sample.go"
 	WORD $0x6e205843 // mvn v3.16b, v2.16b
 #line 106 "sample.go"
-	FMOVQ 144(RSP), F4
+	FMOVQ 160(RSP), F4
 #line 106 "sample.go"
-	FMOVQ 784(RSP), F5
+	FMOVQ 768(RSP), F5
 #line 106 "sample.go"
 	WORD $0x6ea58c84 // cmeq v4.4s, v4.4s, v5.4s
 #line 106 "sample.go"
@@ -8258,9 +8402,9 @@ neon_104:
 #line 106 "sample.go"
 	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
 #line 111 "sample.go"
-	FMOVQ 160(RSP), F4
+	FMOVQ 144(RSP), F4
 #line 111 "sample.go"
-	FMOVQ 784(RSP), F5
+	FMOVQ 768(RSP), F5
 #line 111 "sample.go"
 	WORD $0x6ea58c84 // cmeq v4.4s, v4.4s, v5.4s
 #line 111 "sample.go"
@@ -8272,11 +8416,11 @@ neon_104:
 #line 111 "sample.go"
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 1168(RSP), F3
+	FMOVQ 1136(RSP), F3
 #line 111 "sample.go"
 	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
 #line 116 "sample.go"
-	FMOVQ 1168(RSP), F3
+	FMOVQ 1136(RSP), F3
 #line 116 "sample.go"
 	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
 #line 116 "sample.go"
@@ -8284,21 +8428,21 @@ neon_104:
 #line 116 "sample.go"
 	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
 #line 103 "sample.go"
-	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F2
 #line 103 "sample.go"
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 #line 103 "sample.go"
-	FMOVQ 816(RSP), F2
+	FMOVQ 800(RSP), F2
 #line 103 "sample.go"
-	FMOVQ 1312(RSP), F3
+	FMOVQ 1280(RSP), F3
 #line 103 "sample.go"
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 #line 103 "sample.go"
-	MOVD 1376(RSP), R20
+	MOVD 1344(RSP), R19
 #line 103 "sample.go"
-	MOVD 1136(RSP), R21
+	MOVD 1104(RSP), R20
 #line 103 "sample.go"
-	ADD R21<<0, R20, R16
+	ADD R20<<0, R19, R16
 #line 103 "sample.go"
 	WORD $0x0e61283f // xtn v31.4h, v1.4s
 #line 103 "sample.go"
@@ -8306,277 +8450,212 @@ neon_104:
 #line 103 "sample.go"
 	FMOVS F31, 0(R16)
 #line 103 "sample.go"
-	MOVD 1360(RSP), R20
+	MOVD 1328(RSP), R19
 #line 103 "sample.go"
-	MOVD 1136(RSP), R21
+	MOVD 1104(RSP), R20
 #line 103 "sample.go"
-	ADD R21<<1, R20, R16
+	ADD R20<<1, R19, R16
 #line 103 "sample.go"
 	WORD $0x0e61285f // xtn v31.4h, v2.4s
 #line 103 "sample.go"
 	FMOVD F31, 0(R16)
 #line 103 "sample.go"
+	FMOVQ 816(RSP), F1
+#line 103 "sample.go"
+	MOVD 1312(RSP), R19
+#line 103 "sample.go"
+	MOVD 1104(RSP), R20
+#line 103 "sample.go"
+	ADD R20<<2, R19, R16
+#line 103 "sample.go"
+	FMOVQ F1, 0(R16)
+#line 103 "sample.go"
 	FMOVQ 832(RSP), F1
 #line 103 "sample.go"
-	MOVD 1344(RSP), R20
+	MOVD 1296(RSP), R19
 #line 103 "sample.go"
-	MOVD 1136(RSP), R21
+	MOVD 1104(RSP), R20
 #line 103 "sample.go"
-	ADD R21<<2, R20, R16
-#line 103 "sample.go"
-	FMOVQ F1, 0(R16)
-#line 103 "sample.go"
-	FMOVQ 848(RSP), F1
-#line 103 "sample.go"
-	MOVD 1328(RSP), R20
-#line 103 "sample.go"
-	MOVD 1136(RSP), R21
-#line 103 "sample.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 103 "sample.go"
 	FMOVQ F1, 0(R16)
 #line 103 "sample.go"
-	ADD $4, R19, R19
+	ADD $4, R15, R15
 #line 103 "sample.go"
-	MOVD 1200(RSP), R20
+	MOVD 1168(RSP), R19
 #line 103 "sample.go"
-	CMP R20, R19
+	CMP R19, R15
 	BLT neon_6
 neon_105:
 #line 103 "sample.go"
-	MOVD 1152(RSP), R0
+	MOVD 1120(RSP), R0
 #line 103 "sample.go"
 	ADD $16, R0, R0
 #line 103 "sample.go"
-	MOVD R0, 1152(RSP)
+	MOVD R0, 1120(RSP)
 #line 103 "sample.go"
-	MOVD 1152(RSP), R0
+	MOVD 1120(RSP), R0
 #line 103 "sample.go"
-	MOVD 1568(RSP), R15
+	MOVD 1520(RSP), R14
 #line 103 "sample.go"
-	CMP R15, R0
+	CMP R14, R0
 	BLT neon_3
 neon_106:
 #line 103 "sample.go"
-	MOVD 1152(RSP), R0
+	MOVD 1120(RSP), R0
 #line 103 "sample.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
 neon_107:
 #line 104 "sample.go"
-	FMOVQ 592(RSP), F1
-#line 104 "sample.go"
-	FMOVQ F1, 928(RSP)
-#line 104 "sample.go"
 	FMOVQ 576(RSP), F1
 #line 104 "sample.go"
-	FMOVQ F1, 912(RSP)
+	FMOVQ F1, 896(RSP)
 #line 104 "sample.go"
 	FMOVQ 560(RSP), F1
 #line 104 "sample.go"
-	FMOVQ F1, 976(RSP)
+	FMOVQ F1, 880(RSP)
 #line 104 "sample.go"
 	FMOVQ 544(RSP), F1
 #line 104 "sample.go"
-	FMOVQ F1, 960(RSP)
+	FMOVQ F1, 944(RSP)
 #line 104 "sample.go"
 	FMOVQ 528(RSP), F1
 #line 104 "sample.go"
-	FMOVQ F1, 944(RSP)
+	FMOVQ F1, 928(RSP)
 #line 104 "sample.go"
-	MOVD 1120(RSP), R20
+	FMOVQ 512(RSP), F1
 #line 104 "sample.go"
-	CMP R15, R20
+	FMOVQ F1, 912(RSP)
+#line 104 "sample.go"
+	MOVD 1088(RSP), R19
+#line 104 "sample.go"
+	CMP R14, R19
 	BLT neon_9
 	JMP neon_8
 neon_109:
 #line 105 "sample.go"
-	FMOVQ 224(RSP), F2
+	FMOVQ 224(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F2, 64(RSP)
+	FMOVQ F11, 64(RSP)
 #line 105 "sample.go"
-	FMOVQ F13, 48(RSP)
+	FMOVQ F18, 48(RSP)
 #line 105 "sample.go"
-	FMOVQ F14, 32(RSP)
+	FMOVQ F19, 32(RSP)
 #line 105 "sample.go"
-	VMOV V15.B16, V2.B16
+	VMOV V20.B16, V11.B16
 #line 105 "sample.go"
-	VMOV V21.B16, V3.B16
+	VMOV V21.B16, V12.B16
 #line 108 "sample.go"
-	CMP R15, R21
+	CMP R14, R21
 	BLT neon_17
 	JMP neon_16
 neon_111:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
-#line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_22
-	JMP neon_114
+	VMOV V22.B16, V10.B16
+	JMP neon_21
 neon_113:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V23.B16, V10.B16
 	JMP neon_26
 neon_114:
 #line 108 "sample.go"
-	MOVD R1, R21
+	MOVD R22, R21
 #line 108 "sample.go"
-	FMOVQ F0, 224(RSP)
-#line 108 "sample.go"
-	VMOV V0.B16, V13.B16
-#line 108 "sample.go"
-	FMOVQ 352(RSP), F14
-#line 108 "sample.go"
-	VMOV V0.B16, V15.B16
-#line 108 "sample.go"
-	VMOV V0.B16, V21.B16
-#line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V22.B16, V10.B16
 	JMP neon_27
 neon_115:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V12.B16, V10.B16
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBNZ R16, neon_29
 	JMP neon_36
 neon_118:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V17.B16, V10.B16
 	JMP neon_35
 neon_120:
 #line 111 "sample.go"
-	FMOVQ 368(RSP), F3
+	FMOVQ 496(RSP), F4
 #line 111 "sample.go"
-	FMOVQ 144(RSP), F1
+	FMOVQ 512(RSP), F5
 #line 111 "sample.go"
-	FMOVQ 512(RSP), F4
-#line 111 "sample.go"
-	FMOVQ 528(RSP), F5
-#line 111 "sample.go"
-	FMOVQ 544(RSP), F6
+	FMOVQ 528(RSP), F6
 	JMP neon_37
 neon_122:
 #line 104 "sample.go"
-	FMOVQ 368(RSP), F1
-#line 104 "sample.go"
-	FMOVQ F1, 480(RSP)
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F1
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_40
-	JMP neon_138
+	FMOVQ F2, 464(RSP)
+	JMP neon_39
 neon_124:
 #line 105 "sample.go"
-	FMOVQ 224(RSP), F2
+	FMOVQ 224(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F2, 64(RSP)
+	FMOVQ F11, 64(RSP)
 #line 105 "sample.go"
-	FMOVQ F13, 48(RSP)
+	FMOVQ F18, 48(RSP)
 #line 105 "sample.go"
-	FMOVQ F14, 32(RSP)
+	FMOVQ F19, 32(RSP)
 #line 105 "sample.go"
-	VMOV V15.B16, V2.B16
+	VMOV V20.B16, V11.B16
 #line 105 "sample.go"
-	VMOV V21.B16, V3.B16
+	VMOV V21.B16, V12.B16
 #line 108 "sample.go"
-	CMP R15, R21
+	CMP R14, R21
 	BLT neon_48
 	JMP neon_47
 neon_126:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
-#line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_53
-	JMP neon_129
+	VMOV V22.B16, V10.B16
+	JMP neon_52
 neon_128:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V23.B16, V10.B16
 	JMP neon_57
 neon_129:
 #line 108 "sample.go"
-	MOVD R1, R21
+	MOVD R22, R21
 #line 108 "sample.go"
-	FMOVQ F0, 224(RSP)
-#line 108 "sample.go"
-	VMOV V0.B16, V13.B16
-#line 108 "sample.go"
-	FMOVQ 352(RSP), F14
-#line 108 "sample.go"
-	VMOV V0.B16, V15.B16
-#line 108 "sample.go"
-	VMOV V0.B16, V21.B16
-#line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V22.B16, V10.B16
 	JMP neon_58
 neon_130:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V12.B16, V10.B16
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBNZ R16, neon_60
 	JMP neon_67
 neon_133:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V17.B16, V10.B16
 	JMP neon_66
 neon_135:
 #line 111 "sample.go"
-	FMOVQ 368(RSP), F3
+	FMOVQ 608(RSP), F4
 #line 111 "sample.go"
-	FMOVQ 144(RSP), F1
+	FMOVQ 624(RSP), F5
 #line 111 "sample.go"
-	FMOVQ 624(RSP), F4
-#line 111 "sample.go"
-	FMOVQ 640(RSP), F5
-#line 111 "sample.go"
-	FMOVQ 656(RSP), F6
+	FMOVQ 640(RSP), F6
 	JMP neon_68
 neon_137:
 #line 104 "sample.go"
-	FMOVQ 368(RSP), F1
-#line 104 "sample.go"
-	FMOVQ F1, 480(RSP)
+	FMOVQ F2, 464(RSP)
 	JMP neon_70
 neon_138:
 #line 104 "sample.go"
-	MOVD R1, 1120(RSP)
+	MOVD R19, 1088(RSP)
 #line 104 "sample.go"
-	FMOVQ F0, 592(RSP)
-#line 104 "sample.go"
-	FMOVQ F0, 576(RSP)
-#line 104 "sample.go"
-	FMOVQ 352(RSP), F1
-#line 104 "sample.go"
-	FMOVQ F1, 560(RSP)
-#line 104 "sample.go"
-	FMOVQ F0, 544(RSP)
-#line 104 "sample.go"
-	FMOVQ F0, 528(RSP)
-#line 104 "sample.go"
-	FMOVQ 368(RSP), F1
-#line 104 "sample.go"
-	FMOVQ F1, 480(RSP)
+	FMOVQ F1, 464(RSP)
 	JMP neon_71
 neon_139:
 #line 104 "sample.go"
-	FMOVQ 368(RSP), F1
+	FMOVQ F2, 464(RSP)
 #line 104 "sample.go"
-	FMOVQ F1, 480(RSP)
-#line 104 "sample.go"
-	FMOVQ 480(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
@@ -8585,85 +8664,64 @@ neon_139:
 	JMP neon_104
 neon_141:
 #line 105 "sample.go"
-	FMOVQ 224(RSP), F2
+	FMOVQ 224(RSP), F11
 #line 105 "sample.go"
-	FMOVQ F2, 64(RSP)
+	FMOVQ F11, 64(RSP)
 #line 105 "sample.go"
-	FMOVQ F13, 48(RSP)
+	FMOVQ F18, 48(RSP)
 #line 105 "sample.go"
-	FMOVQ F14, 32(RSP)
+	FMOVQ F19, 32(RSP)
 #line 105 "sample.go"
-	VMOV V15.B16, V2.B16
+	VMOV V20.B16, V11.B16
 #line 105 "sample.go"
-	VMOV V21.B16, V3.B16
+	VMOV V21.B16, V12.B16
 #line 108 "sample.go"
-	CMP R15, R21
+	CMP R14, R20
 	BLT neon_81
 	JMP neon_80
 neon_143:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
-#line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_86
-	JMP neon_146
+	VMOV V22.B16, V10.B16
+	JMP neon_85
 neon_145:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V23.B16, V10.B16
 	JMP neon_90
 neon_146:
 #line 108 "sample.go"
-	MOVD R1, R21
+	MOVD R21, R20
 #line 108 "sample.go"
-	FMOVQ F0, 224(RSP)
-#line 108 "sample.go"
-	VMOV V0.B16, V13.B16
-#line 108 "sample.go"
-	FMOVQ 352(RSP), F14
-#line 108 "sample.go"
-	VMOV V0.B16, V15.B16
-#line 108 "sample.go"
-	VMOV V0.B16, V21.B16
-#line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V22.B16, V10.B16
 	JMP neon_91
 neon_147:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V12.B16, V10.B16
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 	CBNZ R16, neon_93
 	JMP neon_100
 neon_150:
 #line 108 "sample.go"
-	FMOVQ 368(RSP), F1
+	VMOV V17.B16, V10.B16
 	JMP neon_99
 neon_152:
 #line 111 "sample.go"
-	FMOVQ 368(RSP), F3
+	FMOVQ 688(RSP), F4
 #line 111 "sample.go"
-	FMOVQ 144(RSP), F1
+	FMOVQ 704(RSP), F5
 #line 111 "sample.go"
-	FMOVQ 704(RSP), F4
-#line 111 "sample.go"
-	FMOVQ 720(RSP), F5
-#line 111 "sample.go"
-	FMOVQ 736(RSP), F6
+	FMOVQ 720(RSP), F6
 	JMP neon_101
 neon_154:
 #line 104 "sample.go"
-	FMOVQ 368(RSP), F1
-#line 104 "sample.go"
-	FMOVQ F1, 480(RSP)
+	FMOVQ F2, 464(RSP)
 	JMP neon_103
 neon_end:
 	RET
 
-TEXT ·_ShareVector(SB), 0, $272-40
+TEXT ·_ShareVector(SB), 0, $256-40
 #line 122 "sample.go"
 	MOVD frame+8(FP), R0
 #line 122 "sample.go"
@@ -8671,7 +8729,7 @@ TEXT ·_ShareVector(SB), 0, $272-40
 #line 122 "sample.go"
 	MOVD hi+24(FP), R2
 #line 122 "sample.go"
-	MOVD R2, 256(RSP)
+	MOVD R2, 240(RSP)
 #line 122 "sample.go"
 	MOVD R1, stop+32(FP)
 #line 122 "sample.go"
@@ -8682,10 +8740,6 @@ TEXT ·_ShareVector(SB), 0, $272-40
 	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 #line 122 "sample.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 122 "sample.go"
-	MOVD $0, R2
-#line 122 "sample.go"
-	MOVD R2, 240(RSP)
 #line 122 "sample.go"
 	MOVD 32(R0), R2
 #line 122 "sample.go"
@@ -8771,7 +8825,7 @@ TEXT ·_ShareVector(SB), 0, $272-40
 #line 127 "sample.go"
 	VDUP R16, V7.D2
 #line 122 "sample.go"
-	MOVD 256(RSP), R0
+	MOVD 240(RSP), R0
 #line 122 "sample.go"
 	CMP R0, R1
 	BGE neon_24
@@ -8867,7 +8921,7 @@ neon_3:
 #line 124 "sample.go"
 	MUL R19, R0, R0
 #line 122 "sample.go"
-	MOVD 240(RSP), R19
+	MOVD $0, R19
 #line 122 "sample.go"
 	CMP R12, R19
 	BGE neon_23
@@ -8946,10 +9000,10 @@ neon_6:
 	ADD R19<<2, R20, R16
 #line 124 "sample.go"
 	FMOVQ 0(R16), F17
+#line 123 "sample.go"
+	VMOVI $0, V18.B16
 #line 124 "sample.go"
 	MOVD R13, R20
-#line 124 "sample.go"
-	VMOV V2.B16, V18.B16
 #line 124 "sample.go"
 	CMP R14, R20
 	BGE neon_18
@@ -9314,7 +9368,7 @@ neon_23:
 #line 122 "sample.go"
 	ADD $16, R1, R1
 #line 122 "sample.go"
-	MOVD 256(RSP), R0
+	MOVD 240(RSP), R0
 #line 122 "sample.go"
 	CMP R0, R1
 	BLT neon_3
@@ -9325,7 +9379,7 @@ neon_24:
 neon_end:
 	RET
 
-TEXT ·_CensusVector(SB), 0, $496-40
+TEXT ·_CensusVector(SB), 0, $480-40
 #line 133 "sample.go"
 	MOVD frame+8(FP), R0
 #line 133 "sample.go"
@@ -9333,7 +9387,7 @@ TEXT ·_CensusVector(SB), 0, $496-40
 #line 133 "sample.go"
 	MOVD hi+24(FP), R2
 #line 133 "sample.go"
-	MOVD R2, 480(RSP)
+	MOVD R2, 464(RSP)
 #line 133 "sample.go"
 	MOVD R1, stop+32(FP)
 #line 133 "sample.go"
@@ -9346,10 +9400,6 @@ TEXT ·_CensusVector(SB), 0, $496-40
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 133 "sample.go"
 	FMOVQ F0, 160(RSP)
-#line 133 "sample.go"
-	MOVD $0, R2
-#line 133 "sample.go"
-	MOVD R2, 464(RSP)
 #line 133 "sample.go"
 	MOVD 32(R0), R2
 #line 133 "sample.go"
@@ -9451,7 +9501,7 @@ TEXT ·_CensusVector(SB), 0, $496-40
 #line 135 "sample.go"
 	FMOVQ F4, 320(RSP)
 #line 133 "sample.go"
-	MOVD 480(RSP), R14
+	MOVD 464(RSP), R14
 #line 133 "sample.go"
 	CMP R14, R1
 	BGE neon_24
@@ -9557,7 +9607,7 @@ neon_3:
 #line 134 "sample.go"
 	MUL R19, R14, R14
 #line 133 "sample.go"
-	MOVD 464(RSP), R19
+	MOVD $0, R19
 #line 133 "sample.go"
 	MOVD 176(RSP), R20
 #line 133 "sample.go"
@@ -9678,20 +9728,20 @@ neon_6:
 	ADD R19<<2, R20, R16
 #line 134 "sample.go"
 	FMOVQ 0(R16), F12
+#line 133 "sample.go"
+	VMOVI $0, V13.B16
+#line 133 "sample.go"
+	VMOVI $0, V14.B16
+#line 133 "sample.go"
+	VMOVI $0, V15.B16
+#line 133 "sample.go"
+	VMOVI $0, V16.B16
+#line 133 "sample.go"
+	VMOVI $0, V17.B16
+#line 133 "sample.go"
+	VMOVI $0, V18.B16
 #line 134 "sample.go"
 	MOVD 208(RSP), R20
-#line 134 "sample.go"
-	VMOV V0.B16, V13.B16
-#line 134 "sample.go"
-	VMOV V0.B16, V14.B16
-#line 134 "sample.go"
-	VMOV V0.B16, V15.B16
-#line 134 "sample.go"
-	VMOV V0.B16, V16.B16
-#line 134 "sample.go"
-	VMOV V0.B16, V17.B16
-#line 134 "sample.go"
-	VMOV V0.B16, V18.B16
 #line 134 "sample.go"
 	CMP R15, R20
 	BGE neon_18
@@ -10180,7 +10230,7 @@ neon_23:
 #line 133 "sample.go"
 	ADD $16, R1, R1
 #line 133 "sample.go"
-	MOVD 480(RSP), R14
+	MOVD 464(RSP), R14
 #line 133 "sample.go"
 	CMP R14, R1
 	BLT neon_3
