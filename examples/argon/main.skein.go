@@ -53,6 +53,7 @@ var _attractProgram = abi.Program{
 	Name:    "attract",
 	Twin:    _attractTwin,
 	Own:     3,
+	Cost:    43,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: false},

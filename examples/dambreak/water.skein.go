@@ -51,6 +51,7 @@ var _weighProgram = abi.Program{
 	Name:    "weigh",
 	Twin:    _weighTwin,
 	Own:     2,
+	Cost:    27,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: false, Write: true},
 		{Argument: 0, Offset: 4, Size: 4, Read: false, Write: true},
@@ -116,6 +117,7 @@ var _pressProgram = abi.Program{
 	Name:    "press",
 	Twin:    _pressTwin,
 	Own:     5,
+	Cost:    46,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},

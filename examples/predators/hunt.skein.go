@@ -60,6 +60,7 @@ var _huntProgram = abi.Program{
 	Name:    "hunt",
 	Twin:    _huntTwin,
 	Own:     4,
+	Cost:    43,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},

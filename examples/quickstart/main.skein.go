@@ -50,6 +50,7 @@ var _bounceProgram = abi.Program{
 	Name:    "bounce",
 	Twin:    _bounceTwin,
 	Own:     3,
+	Cost:    14,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: false},

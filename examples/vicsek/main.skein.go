@@ -61,6 +61,7 @@ var _alignProgram = abi.Program{
 	Name:    "align",
 	Twin:    _alignTwin,
 	Own:     4,
+	Cost:    27,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},

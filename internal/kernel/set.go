@@ -26,6 +26,9 @@ var ErrNoAssembly = errors.New("kernel: this build has no assembly")
 
 var names = [...]string{Go: "go", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}
 
+// Lanes returns how many numbers of 32 bits a vector holds.
+func (s Set) Lanes() int { return [...]int{Go: 1, AVX2: 8, AVX512: 16, NEON: 4}[s] }
+
 // String returns the name that [Parse] accepts for s.
 func (s Set) String() string {
 	if int(s) >= len(names) {

@@ -32,6 +32,7 @@ type Program struct {
 	Own     int              // how many arguments belong to the entity; the rest belong to its neighbours
 	Globals []unsafe.Pointer // the package's variables that it reads
 	Sources []Source
+	Cost    int // the instructions in the hottest loop of its kernel for AVX2
 
 	check sourceCheck
 }
@@ -56,12 +57,10 @@ type Frame struct {
 	Fault string // why the twin stopped: the file, the line and the cause
 }
 
-var lanesOf = [...]int{kernel.Go: 0, kernel.AVX2: 8, kernel.AVX512: 16, kernel.NEON: 4}
-
 // Run runs the rule for n rows. If it fails for one, Run returns that row, and the frame has the fault.
 func (p *Program) Run(frame *Frame, n int) (row int, ok bool) {
-	lanes := lanesOf[kernel.Active()]
-	if lanes == 0 || p.Vector == nil {
+	lanes := kernel.Active().Lanes()
+	if lanes == 1 || p.Vector == nil {
 		row = p.Twin(1, frame, 0, n)
 		return row, row == n
 	}

@@ -56,4 +56,5 @@ type Rank struct {
 // Hints tell an index about the kernel that it finds candidates for. They change no result.
 type Hints struct {
 	Columns []unsafe.Pointer // those of 4 bytes a number that it reads of its neighbours
+	Cost    int              // see [Program]
 }

@@ -65,6 +65,9 @@ func NewSearch(
 		}
 	}
 	s.visitBlock = s.runBlock
+	if program.Vector != nil {
+		s.hints.Cost = program.Cost
+	}
 	p.Search = wanted
 	p.near = s
 	p.scratch.Init = func(ws *workspace) {

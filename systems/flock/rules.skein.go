@@ -56,6 +56,7 @@ var _steerProgram = abi.Program{
 	Name:    "steer",
 	Twin:    _steerTwin,
 	Own:     2,
+	Cost:    45,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -121,6 +122,7 @@ var _steerWithOptionsProgram = abi.Program{
 	Name:    "steerWithOptions",
 	Twin:    _steerWithOptionsTwin,
 	Own:     3,
+	Cost:    121,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},

@@ -33,6 +33,7 @@ var _ageProgram = abi.Program{
 	Name:    "age",
 	Twin:    _ageTwin,
 	Own:     4,
+	Cost:    11,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},
@@ -66,6 +67,7 @@ var _slowProgram = abi.Program{
 	Name:    "slow",
 	Twin:    _slowTwin,
 	Own:     2,
+	Cost:    14,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},

@@ -53,6 +53,7 @@ var _AlignProgram = abi.Program{
 	Name:    "Align",
 	Twin:    _AlignTwin,
 	Own:     2,
+	Cost:    27,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: false},
@@ -102,6 +103,7 @@ var _WeighProgram = abi.Program{
 	Name:    "Weigh",
 	Twin:    _WeighTwin,
 	Own:     1,
+	Cost:    26,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: false, Write: true},
 	},
@@ -152,6 +154,7 @@ var _PressProgram = abi.Program{
 	Name:    "Press",
 	Twin:    _PressTwin,
 	Own:     2,
+	Cost:    47,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: false},
@@ -204,6 +207,7 @@ var _AttractProgram = abi.Program{
 	Name:    "Attract",
 	Twin:    _AttractTwin,
 	Own:     2,
+	Cost:    42,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: false},

@@ -45,6 +45,7 @@ var _MoveProgram = abi.Program{
 	Name:    "Move",
 	Twin:    _MoveTwin,
 	Own:     2,
+	Cost:    14,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: true},
@@ -87,6 +88,7 @@ var _DecideProgram = abi.Program{
 	Name:    "Decide",
 	Twin:    _DecideTwin,
 	Own:     1,
+	Cost:    41,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: true},

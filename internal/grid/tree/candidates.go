@@ -38,10 +38,11 @@ type Candidates struct {
 // Init makes room for the crowds of an ordinary flock. Denser ones make more.
 func (c *Candidates) Init() {
 	c.Slots = make([]int32, 1<<14)
-	c.Batches = make([]abi.Batch, 0, grid.Lanes*maxImages)
+	c.Batches = make([]abi.Batch, 0, 512)
 	c.lists = [2][]int32{make([]int32, 2048), make([]int32, 2048)}
 	c.shortlist.images = make([]image, 0, maxImages)
 	c.shortlist.pairing.Reserve(128)
+	c.shortlist.narrowed.kernel.Reserve(sharedGroups)
 	c.shortlist.sifted = make([]uint32, 2048)
 }
 
@@ -68,7 +69,7 @@ func (c *Candidates) Around(i int, yield func(lo, hi int) bool) bool {
 	first, n := c.source.Group(group)
 	c.reset()
 	if c.shortlist.made {
-		c.takeShortlist(i)
+		c.takeShortlist(i, 0)
 		return yield(0, n)
 	}
 	budget := math.MaxInt

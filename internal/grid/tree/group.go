@@ -16,7 +16,7 @@ var (
 // grouper hands the groups of a block to the kernel of a rule, with their candidates. The tree's ids must be its slots.
 type grouper struct {
 	search abi.Search
-	groups [grid.Lanes]abi.Group
+	groups [grid.Lanes * 4]abi.Group // a group of the tree may be cut into vectors
 	ranks  []abi.Rank
 	out    int // how many points of the block are in groups so far
 }
@@ -24,17 +24,20 @@ type grouper struct {
 // Searches yields the groups of the block with all that may be their neighbours: usually all of them at once.
 func (l *lister) Searches(hints *abi.Hints, yield func(*abi.Search) bool) {
 	copy(l.candidates.shortlist.pairing.Prefetched[3:], hints.Columns)
-	groups := l.beginBlock()
+	groups := l.beginBlock(hints.Cost)
 	l.aimSearch()
 	c := &l.candidates
 	if l.pass.Nearest == 0 && c.shortlist.made {
 		c.reset()
+		width := c.shortlist.narrowed.width()
 		for i, group := range groups {
 			first, n := l.source.Group(int(group))
-			batches, candidates := len(c.Batches), c.Len
-			c.takeShortlist(i)
-			l.addGroup(i, first, 0, n).LoBatch = uint32(batches)
-			l.tested += n * (c.Len - candidates)
+			for lo := 0; lo < n; lo += width {
+				hi, batches, candidates := min(lo+width, n), len(c.Batches), c.Len
+				c.takeShortlist(i, lo)
+				l.addGroup(i, first, lo, hi).LoBatch = uint32(batches)
+				l.tested += (hi - lo) * (c.Len - candidates)
+			}
 		}
 		l.flush(yield)
 		return

@@ -75,7 +75,7 @@ func (l *lister) listBlock(forward bool, yield listed) {
 	if forward && (l.pass.Among != l.source || l.pass.Nearest > 0) {
 		l.source.fail("the nearest, and those in another set, do not come in pairs; use Neighbours")
 	}
-	for i, group := range l.beginBlock() {
+	for i, group := range l.beginBlock(0) {
 		var more bool
 		if l.pass.Nearest == 0 {
 			more = l.listWithin(i, int(group), forward, yield)
@@ -88,8 +88,9 @@ func (l *lister) listBlock(forward bool, yield listed) {
 	}
 }
 
-// beginBlock returns the groups of the block, ready to be searched for.
-func (l *lister) beginBlock() []int32 {
+// beginBlock returns the groups of the block, ready to be searched for. For the cost, see [narrowed].
+func (l *lister) beginBlock(cost int) []int32 {
+	l.candidates.shortlist.narrowed.cost = cost
 	groups := l.source.Block(l.block)
 	for i, group := range groups {
 		l.ask(i, int(group))

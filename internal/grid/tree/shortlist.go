@@ -11,11 +11,12 @@ import (
 // for the whole block, and two calls of kernels. They are what a walk for each group would find, and
 // in that order, so they change no result.
 type shortlist struct {
-	made    bool // or else the block is too loose or too crowded, and each group must walk
-	images  []image
-	ends    [maxImages][1 + grid.Lanes]uint32 // by the place in images: lane i has the slots from ends[i] to ends[i+1]
-	pairing grid.Pairing
-	sifted  []uint32 // where the points of each pair end
+	made     bool // or else the block is too loose or too crowded, and each group must walk
+	images   []image
+	ends     [maxImages][1 + grid.Lanes]uint32 // by the place in images: lane i has the slots from ends[i] to ends[i+1]
+	pairing  grid.Pairing
+	narrowed narrowed // the direct image, for a costly kernel
+	sifted   []uint32 // where the points of each pair end
 }
 
 // makeShortlist fills Slots for the whole block, and reports whether that was worth doing.
@@ -31,6 +32,7 @@ func (c *Candidates) makeShortlist() bool {
 		p.Reach[lane] = own * grid.Slack
 	}
 	s.images = c.target.appendImages(s.images[:0], box, c.reach(radius))
+	s.narrowed.image = -1
 	var used uint32
 	for i, at := range s.images {
 		c.aim(box, at, radius, union(c.wanted[:lanes]))
@@ -50,8 +52,12 @@ func (c *Candidates) makeShortlist() bool {
 		if c.anyLoose(lanes) {
 			return false
 		}
-		c.reserve(int(used) + pairs*grid.Lanes)
 		s.sifted = grow.Scratch(s.sifted, 1+pairs)
+		if at == (image{}) && c.narrowingPays(box, radius) {
+			used = c.narrow(i, used, pairs)
+			continue
+		}
+		c.reserve(int(used) + pairs*grid.Lanes)
 		s.sifted[0] = 0
 		p.Sift(c.Slots[used:], s.sifted[1:], &c.view.points, c.target.Starts)
 		s.ends[i][0] = used
@@ -86,11 +92,17 @@ func (c *Candidates) anyLoose(lanes int) bool {
 	return false
 }
 
-// takeShortlist makes the batches of the block's group number i.
-func (c *Candidates) takeShortlist(i int) {
+// takeShortlist adds the batches of the block's group number i, or if the block was narrowed of its vector that
+// begins at a lane.
+func (c *Candidates) takeShortlist(i, lane int) {
 	s := &c.shortlist
 	for place := range s.images {
-		if lo, hi := s.ends[place][i], s.ends[place][i+1]; lo < hi {
+		lo, hi := s.ends[place][i], s.ends[place][i+1]
+		if place == s.narrowed.image {
+			lo, hi = s.narrowed.run(i, lane)
+			c.Len += s.narrowed.sifted[i] - int(hi-lo) // so that the count is the same for every kernel
+		}
+		if lo < hi {
 			c.addBatch(lo, hi, &s.images[place])
 		}
 	}

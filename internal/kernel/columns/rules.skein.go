@@ -29,6 +29,7 @@ var _addScaledProgram = abi.Program{
 	Name:    "addScaled",
 	Twin:    _addScaledTwin,
 	Own:     2,
+	Cost:    8,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},
@@ -62,6 +63,7 @@ var _mixProgram = abi.Program{
 	Name:    "mix",
 	Twin:    _mixTwin,
 	Own:     4,
+	Cost:    12,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 1, Offset: 0, Size: 4, Read: true, Write: false},
@@ -91,6 +93,7 @@ var _scaleProgram = abi.Program{
 	Name:    "scale",
 	Twin:    _scaleTwin,
 	Own:     1,
+	Cost:    7,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},
@@ -117,6 +120,7 @@ var _clampProgram = abi.Program{
 	Name:    "clamp",
 	Twin:    _clampTwin,
 	Own:     1,
+	Cost:    8,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},
@@ -149,6 +153,7 @@ var _lengthProgram = abi.Program{
 	Name:    "length",
 	Twin:    _lengthTwin,
 	Own:     4,
+	Cost:    15,
 	Columns: []abi.Column{
 		{Argument: 1, Offset: 0, Size: 4, Read: true, Write: false},
 		{Argument: 2, Offset: 0, Size: 4, Read: true, Write: false},
@@ -181,6 +186,7 @@ var _normalizeProgram = abi.Program{
 	Name:    "normalize",
 	Twin:    _normalizeTwin,
 	Own:     3,
+	Cost:    24,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},
 		{Argument: 1, Offset: 0, Size: 4, Read: true, Write: true},
@@ -215,6 +221,7 @@ var _chooseProgram = abi.Program{
 	Name:    "choose",
 	Twin:    _chooseTwin,
 	Own:     4,
+	Cost:    9,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 1, Offset: 0, Size: 4, Read: true, Write: false},

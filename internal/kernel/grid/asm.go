@@ -45,3 +45,6 @@ func cull(set kernel.Set, dst []int32, src *Tile, lo, hi int, offset int32, plan
 
 //go:noescape
 func cullNode(set kernel.Set, node *Node, radii *[Lanes]float32, planes *Planes) int
+
+//go:noescape
+func narrow(set kernel.Set, n *Narrowing, dst []int32, p *Pairing, lo, hi int, own, src *Points, starts []uint32) int

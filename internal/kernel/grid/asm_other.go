@@ -59,3 +59,7 @@ func cull(kernel.Set, []int32, *Tile, int, int, int32, *Planes) int {
 func cullNode(kernel.Set, *Node, *[Lanes]float32, *Planes) int {
 	panic(kernel.ErrNoAssembly)
 }
+
+func narrow(kernel.Set, *Narrowing, []int32, *Pairing, int, int, *Points, *Points, []uint32) int {
+	panic(kernel.ErrNoAssembly)
+}

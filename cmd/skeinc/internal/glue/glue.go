@@ -98,13 +98,13 @@ func (w *writer) addRule(source *load.Rule) error {
 	if err != nil {
 		return err
 	}
-	w.writeProgram(r, source.Sources)
 	w.twins.WriteString("\n" + twin.Func(hidden(r.name, "Twin"), optimise.Hoist(kernel.Twin, false), w.qualify))
 
 	lanes := optimise.Simplify(kernel.Lanes)
 	vector := optimise.Hoist(optimise.Simplify(vectorise.Func(lanes)), true)
 	avx512, avx2 := w.amd64.AddRule(hidden(r.name, "Vector"), vector)
 	arm64 := w.arm64.AddRule(hidden(r.name, "Vector"), vector)
+	w.writeProgram(r, source.Sources, len(hottest(avx2)))
 	w.kernels = append(w.kernels, r.name)
 	w.output.Explanations = append(w.output.Explanations, explain(r, lanes, []target{
 		{name: "avx512", lanes: 16, code: avx512},
@@ -135,12 +135,13 @@ func (w *writer) checkFree(r compiledRule, name string) error {
 	return r.refuse("the rule "+r.name+" needs the name "+name+", which the package has already", "rename one of them")
 }
 
-func (w *writer) writeProgram(r compiledRule, sources []load.Declaration) {
+func (w *writer) writeProgram(r compiledRule, sources []load.Declaration, cost int) {
 	out := &w.api
 	fmt.Fprintf(out, "\nvar _ = %s // so that linters do not take it for unused\n", r.name)
 	fmt.Fprintf(out, "\nvar %s = %s{\n", hidden(r.name, "Program"), w.qualify(abiPath, "Program"))
 	fmt.Fprintf(out, "Version: %d,\nName: %q,\nTwin: %s,\nOwn: %d,\n", abi.Version, r.name, hidden(r.name, "Twin"),
 		r.Own)
+	fmt.Fprintf(out, "Cost: %d,\n", cost)
 	if _, ok := r.Param(front.Env); ok {
 		out.WriteString("HasEnv: true,\n")
 	}

@@ -37,6 +37,7 @@ var definitions = map[string][]definition{
 		{"keys", keys}, {"pick", pick}, {"bounds", bounds}, {"descend", descend}, {"sift", sift},
 		{"pair", pair}, {"siftPairs", siftPairs}, {"measureNode", measureNode}, {"measurePoints", measurePoints},
 		{"reaches", reaches}, {"admit", admit}, {"within", within}, {"cull", cull}, {"cullNode", cullNode},
+		{"narrow", narrow},
 	},
 }
 

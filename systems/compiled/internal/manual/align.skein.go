@@ -50,6 +50,7 @@ var _alignProgram = abi.Program{
 	Name:    "align",
 	Twin:    _alignTwin,
 	Own:     1,
+	Cost:    30,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: false},

@@ -66,6 +66,7 @@ var _AgeProgram = abi.Program{
 	Name:    "Age",
 	Twin:    _AgeTwin,
 	Own:     8,
+	Cost:    377,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -140,6 +141,7 @@ var _MeetProgram = abi.Program{
 	Name:    "Meet",
 	Twin:    _MeetTwin,
 	Own:     4,
+	Cost:    92,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 26, Size: 2, Read: true, Write: false},
 		{Argument: 0, Offset: 32, Size: 4, Read: true, Write: false},
@@ -209,6 +211,7 @@ var _SeekProgram = abi.Program{
 	Name:    "Seek",
 	Twin:    _SeekTwin,
 	Own:     1,
+	Cost:    102,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 24, Size: 1, Read: true, Write: false},
 		{Argument: 0, Offset: 28, Size: 2, Read: true, Write: false},
@@ -261,6 +264,7 @@ var _ShareProgram = abi.Program{
 	Name:    "Share",
 	Twin:    _ShareTwin,
 	Own:     1,
+	Cost:    25,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 26, Size: 2, Read: true, Write: false},
 		{Argument: 0, Offset: 26, Size: 2, Read: false, Write: true},
@@ -308,6 +312,7 @@ var _CensusProgram = abi.Program{
 	Name:    "Census",
 	Twin:    _CensusTwin,
 	Own:     4,
+	Cost:    44,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 1, Read: true, Write: false},
 		{Argument: 0, Offset: 40, Size: 8, Read: true, Write: false},
@@ -341,6 +346,7 @@ var _DriftProgram = abi.Program{
 	Name:    "Drift",
 	Twin:    _DriftTwin,
 	Own:     2,
+	Cost:    8,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: true},
 		{Argument: 1, Offset: 0, Size: 4, Read: true, Write: false},
