@@ -1,8 +1,11 @@
 package tree
 
 import (
+	"slices"
+
 	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/kernel/grid"
+	"github.com/skein/skein/rule/abi"
 	"github.com/skein/skein/vec"
 )
 
@@ -17,38 +20,44 @@ type lister struct {
 	each       [grid.Lanes]searchers // of the block's groups
 	candidates Candidates
 	packet     packet
-	storage    grid.Tile  // every column that a tile can have
-	tile       grid.Tile  // the candidates, side by side
-	runs       []grid.Run // where each of their batches lies in it
-	hits       grid.Hits  // the neighbours of the points at hand
+	storage    grid.Tile   // every column that a tile can have
+	tile       grid.Tile   // the candidates, side by side
+	shifts     grid.Points // room for those of the probes
+	probes     grid.Probes // the points of the group at hand
+	hits       grid.Hits   // the neighbours of the points at hand
 	grouper
 }
 
 // listed receives a point's id, and the range of hits that are its neighbours. It returns false to stop.
 type listed func(id, lo, hi int) bool
 
+// usualHits is room for all candidates of a usual group to be neighbours of all its points.
+const usualHits = 2560
+
 // init makes room for the crowds of an ordinary flock. Denser ones make more.
 func (l *lister) init() {
 	l.candidates.Init()
 	l.candidates.each = &l.each
-	l.runs = make([]grid.Run, 0, cap(l.candidates.Batches))
-	l.reserve(1024)
+	l.reserve(512)
+	l.hits.Reserve(usualHits)
 }
 
+// reserve makes room for n candidates, and for as many hits.
 func (l *lister) reserve(n int) {
-	if n+grid.Lanes <= len(l.hits.IDs) {
+	if n+grid.Lanes <= len(l.storage.IDs) {
 		return
 	}
 	n = 2*n + grid.Lanes
 	for axis := range l.storage.Points {
 		l.storage.Points[axis] = grow.Scratch(l.storage.Points[axis], n)
-		l.hits.Offsets[axis] = grow.Scratch(l.hits.Offsets[axis], n)
+		l.shifts[axis] = grow.Scratch(l.shifts[axis], n)
 	}
 	l.storage.IDs = grow.Scratch(l.storage.IDs, n)
 	l.storage.Radii = grow.Scratch(l.storage.Radii, n)
 	l.storage.Layers = grow.Scratch(l.storage.Layers, n)
-	l.hits.IDs = grow.Scratch(l.hits.IDs, n)
-	l.hits.Distance2 = grow.Scratch(l.hits.Distance2, n)
+	if n > usualHits {
+		l.hits.Reserve(n)
+	}
 }
 
 func (l *lister) begin(source *Tree, pass *Pass, v *view) {
@@ -148,17 +157,21 @@ func (l *lister) listWithin(i, group int, forward bool, yield listed) bool {
 	each := &l.each[i]
 	return l.candidates.Around(i, func(lo, hi int) bool {
 		l.fillTile()
-		// Probing for several points before yielding any spares the caller's loop
-		// a wait for its length, and for stores that it cannot take its loads from.
-		for lo < hi {
-			var ends [grid.Lanes + 1]int
-			probed := l.probe(ends[:1+hi-lo], first, lo, each, forward)
-			for k := range probed {
-				if !yield(l.source.ID(first+lo+k), ends[k], ends[k+1]) {
+		l.aimProbes(first, lo, hi, each, forward)
+		atOnce := grid.Lanes
+		if room := len(l.hits.IDs) - grid.Lanes; l.candidates.Len*atOnce > room {
+			atOnce = room / l.candidates.Len
+		}
+		for ; lo < hi; lo += atOnce {
+			end, start := min(hi, lo+atOnce), 0
+			grid.Within(&l.hits, &l.tile, l.candidates.Len, &l.probes, lo, end)
+			for lane := lo; lane < end; lane++ {
+				stop := int(l.hits.Ends[lane])
+				if !yield(l.source.ID(first+lane), start, stop) {
 					return false
 				}
+				start = stop
 			}
-			lo += probed
 		}
 		return true
 	})
@@ -175,7 +188,7 @@ func (l *lister) fillTile() {
 	if len(src.Layers) == 0 {
 		l.tile.Layers = nil
 	}
-	l.runs = l.runs[:0]
+	l.setShifts()
 	at := 0
 	for i := range c.Batches {
 		b := &c.Batches[i]
@@ -192,8 +205,25 @@ func (l *lister) fillTile() {
 		gather(l.storage.IDs[at:], src.IDs, slots)
 		gather(l.storage.Radii[at:], src.Radii, slots)
 		gather(l.storage.Layers[at:], src.Layers, slots)
-		l.runs = append(l.runs, grid.Run{Lo: uint32(at), Hi: uint32(at + len(slots))})
 		at += len(slots)
+	}
+}
+
+// setShifts gives the probes the shift of each candidate's batch, if any has one.
+func (l *lister) setShifts() {
+	batches := l.candidates.Batches
+	l.probes.Shifts[0] = nil
+	if !slices.ContainsFunc(batches, func(b abi.Batch) bool { return b.Own != [3]float32{} }) {
+		return
+	}
+	l.probes.Shifts = l.shifts
+	for axis, column := range l.shifts {
+		for _, b := range batches {
+			for i := range column[:b.Hi-b.Lo] {
+				column[i] = b.Own[axis]
+			}
+			column = column[b.Hi-b.Lo:]
+		}
 	}
 }
 
@@ -225,32 +255,27 @@ func gather[T int32 | uint32 | float32](dst, column []T, slots []int32) {
 	}
 }
 
-// probe lists neighbours among the tile for the points of the group that starts at the slot first, from
-// its lane lo on, until ends or hits is full. It returns for how many: the k-th has the hits from ends[k] to ends[k+1].
-func (l *lister) probe(ends []int, first, lo int, each *searchers, forward bool) (probed int) {
-	var probe grid.Probe
-	batches, room := l.candidates.Batches, len(l.hits.IDs)-grid.Lanes-l.candidates.Len
-	for n := 0; probed+1 < len(ends) && n <= room; probed++ {
-		lane := lo + probed
-		probe.Radius, probe.Wanted = each.radii[lane], each.wanted[lane]
-		if probe.Radius >= 0 {
-			slot := first + lane
-			if self := l.source.selfIn(l.pass.Among, slot); forward {
-				probe.Skip(0, self)
-			} else {
-				probe.Skip(self, self)
-			}
-			l.tested += l.candidates.Len
-			x, y, z := l.source.Points[0][slot], l.source.Points[1][slot], l.source.Points[2][slot]
-			for i := range batches {
-				own := &batches[i].Own
-				probe.Center[0], probe.Center[1], probe.Center[2] = x-own[0], y-own[1], z-own[2]
-				n = grid.Within(&l.hits, n, &l.tile, l.runs[i], &probe)
-			}
-		}
-		ends[probed+1] = n
+// aimProbes sets the lanes from lo up to hi for the points of the group that starts at the slot first.
+func (l *lister) aimProbes(first, lo, hi int, each *searchers, forward bool) {
+	p := &l.probes
+	for axis := range p.Centers {
+		p.Centers[axis] = [grid.Lanes]float32(l.source.Points[axis][first:])
 	}
-	return probed
+	p.Radii = each.radii
+	p.Wanted = each.wanted
+	for lane := lo; lane < hi; lane++ {
+		self := l.source.selfIn(l.pass.Among, first+lane)
+		switch {
+		case each.radii[lane] < 0:
+			p.SkipAll(lane)
+			continue
+		case forward:
+			p.Skip(lane, 0, self)
+		default:
+			p.Skip(lane, self, self)
+		}
+		l.tested += l.candidates.Len
+	}
 }
 
 func (l *lister) listFewNearest(group int, each *searchers, k int, yield listed) bool {

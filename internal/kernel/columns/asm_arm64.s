@@ -131,7 +131,8 @@ neon_1:
 	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	MOVD R2, ret+40(FP)
-	FMOVQ constants<>+0(SB), F31
+	MOVD $constants<>+0(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R3

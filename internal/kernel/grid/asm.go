@@ -38,7 +38,7 @@ func reaches(set kernel.Set, packet *Packet, node *Node, child int, leastID int3
 func admit(set kernel.Set, packet *Packet, src *Tile, lo, hi int, last *Rank)
 
 //go:noescape
-func within(set kernel.Set, dst *Hits, n int, src *Tile, lo, hi int, probe *Probe) int
+func within(set kernel.Set, dst *Hits, src *Tile, n int, probes *Probes, lo, hi int)
 
 //go:noescape
 func cull(set kernel.Set, dst []int32, src *Tile, lo, hi int, offset int32, planes *Planes) int

@@ -140,7 +140,8 @@ neon_1:
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4ea034e8 // cmgt v8.4s, v7.4s, v0.4s
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
@@ -453,7 +454,8 @@ neon_8:
 	FMOVQ 384(R11), F12
 	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R12
@@ -546,7 +548,8 @@ neon_14:
 	FMOVQ 400(R11), F12
 	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R12
@@ -639,7 +642,8 @@ neon_20:
 	FMOVQ 416(R11), F12
 	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R12
@@ -732,7 +736,8 @@ neon_26:
 	FMOVQ 432(R11), F12
 	WORD $0x4eaa358c // cmgt v12.4s, v12.4s, v10.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R10
@@ -782,7 +787,8 @@ neon_29:
 	FMOVQ 384(R7), F8
 	WORD $0x4eaa3508 // cmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R9
@@ -818,7 +824,8 @@ neon_29:
 	FMOVQ 400(R7), F8
 	WORD $0x4eaa3508 // cmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R9
@@ -854,7 +861,8 @@ neon_29:
 	FMOVQ 416(R7), F8
 	WORD $0x4eaa3508 // cmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R9
@@ -890,7 +898,8 @@ neon_29:
 	FMOVQ 432(R7), F8
 	WORD $0x4eaa3508 // cmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R7
@@ -1142,7 +1151,8 @@ neon_8:
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
 	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R13
@@ -1239,7 +1249,8 @@ neon_14:
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
 	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R13
@@ -1336,7 +1347,8 @@ neon_20:
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
 	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R13
@@ -1433,7 +1445,8 @@ neon_26:
 	VDUP V16.S[0], V16.S4
 	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
 	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R11
@@ -1483,7 +1496,8 @@ neon_29:
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R12
@@ -1519,7 +1533,8 @@ neon_29:
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R12
@@ -1555,7 +1570,8 @@ neon_29:
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R12
@@ -1591,7 +1607,8 @@ neon_29:
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e211fff // and v31.16b, v31.16b, v1.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R10
@@ -1822,7 +1839,8 @@ neon_6:
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2be5cb // fcmge v11.4s, v14.4s, v11.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R10
@@ -1897,7 +1915,8 @@ neon_9:
 	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R10
@@ -1981,7 +2000,8 @@ neon_17:
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2be5cb // fcmge v11.4s, v14.4s, v11.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R7
@@ -2033,7 +2053,8 @@ neon_20:
 	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R7
@@ -2121,7 +2142,8 @@ neon_28:
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2be5cb // fcmge v11.4s, v14.4s, v11.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R7
@@ -2173,7 +2195,8 @@ neon_31:
 	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R7
@@ -2261,7 +2284,8 @@ neon_39:
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2be5cb // fcmge v11.4s, v14.4s, v11.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R7
@@ -2313,7 +2337,8 @@ neon_42:
 	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	WORD $0x6e27e507 // fcmge v7.4s, v8.4s, v7.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
@@ -2339,7 +2364,8 @@ neon_46:
 	FMOVQ 664(R16), F2
 	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R7
@@ -2517,7 +2543,8 @@ neon_8:
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
 	WORD $0x6e2fe60f // fcmge v15.4s, v16.4s, v15.4s
 	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R21
@@ -2576,7 +2603,8 @@ neon_12:
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
 	WORD $0x6e2fe60f // fcmge v15.4s, v16.4s, v15.4s
 	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R21
@@ -2635,7 +2663,8 @@ neon_16:
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
 	WORD $0x6e2fe60f // fcmge v15.4s, v16.4s, v15.4s
 	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R21
@@ -2694,7 +2723,8 @@ neon_20:
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
 	WORD $0x6e2fe60f // fcmge v15.4s, v16.4s, v15.4s
 	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R19
@@ -2780,7 +2810,8 @@ neon_27:
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 	WORD $0x6e2be54b // fcmge v11.4s, v10.4s, v11.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R20
@@ -2816,7 +2847,8 @@ neon_27:
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 	WORD $0x6e2be54b // fcmge v11.4s, v10.4s, v11.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R20
@@ -2852,7 +2884,8 @@ neon_27:
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 	WORD $0x6e2be54b // fcmge v11.4s, v10.4s, v11.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R20
@@ -2888,7 +2921,8 @@ neon_27:
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 	WORD $0x6e2be54b // fcmge v11.4s, v10.4s, v11.4s
 	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R15
@@ -3731,7 +3765,8 @@ neon_4:
 	FMOVS 40(R0), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x6e26e506 // fcmge v6.4s, v8.4s, v6.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
@@ -3808,7 +3843,8 @@ neon_8:
 	FMOVS 40(R0), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x6e26e506 // fcmge v6.4s, v8.4s, v6.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R8
@@ -3887,7 +3923,8 @@ neon_12:
 	FMOVS 40(R0), F8
 	VDUP V8.S[0], V8.S4
 	WORD $0x6e26e506 // fcmge v6.4s, v8.4s, v6.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R8
@@ -3966,7 +4003,8 @@ neon_16:
 	FMOVS 40(R0), F1
 	VDUP V1.S[0], V1.S4
 	WORD $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R0
@@ -4071,7 +4109,8 @@ neon_2:
 	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
 	WORD $0x6ea68da6 // cmeq v6.4s, v13.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R1
@@ -4138,7 +4177,8 @@ neon_4:
 	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
 	WORD $0x6ea68da6 // cmeq v6.4s, v13.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R2
@@ -4207,7 +4247,8 @@ neon_6:
 	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
 	WORD $0x6ea68da6 // cmeq v6.4s, v13.4s, v6.4s
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R2
@@ -4276,7 +4317,8 @@ neon_8:
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x6ea08da0 // cmeq v0.4s, v13.4s, v0.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R0
@@ -4403,7 +4445,8 @@ neon_6:
 	FMOVQ F8, 0(R16)
 	ADD $16, R11, R11
 	WORD $0x4ea834e8 // cmgt v8.4s, v7.4s, v8.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R14
@@ -4455,7 +4498,8 @@ neon_9:
 	FMOVQ F8, 0(R16)
 	ADD $16, R11, R11
 	WORD $0x4ea834e8 // cmgt v8.4s, v7.4s, v8.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R14
@@ -4624,7 +4668,8 @@ neon_24:
 	FMOVQ F9, 0(R16)
 	ADD $16, R11, R11
 	WORD $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e291fff // and v31.16b, v31.16b, v9.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R14
@@ -4676,7 +4721,8 @@ neon_27:
 	FMOVQ F9, 0(R16)
 	ADD $16, R11, R11
 	WORD $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e291fff // and v31.16b, v31.16b, v9.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R14
@@ -4845,7 +4891,8 @@ neon_42:
 	FMOVQ F10, 0(R16)
 	ADD $16, R11, R11
 	WORD $0x4eaa352a // cmgt v10.4s, v9.4s, v10.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R14
@@ -4897,7 +4944,8 @@ neon_45:
 	FMOVQ F10, 0(R16)
 	ADD $16, R11, R11
 	WORD $0x4eaa352a // cmgt v10.4s, v9.4s, v10.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R14
@@ -5066,7 +5114,8 @@ neon_60:
 	FMOVQ F10, 0(R16)
 	ADD $16, R11, R11
 	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R14
@@ -5118,7 +5167,8 @@ neon_63:
 	FMOVQ F8, 0(R16)
 	ADD $16, R11, R11
 	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R14
@@ -5198,199 +5248,622 @@ neon_72:
 neon_end:
 	RET
 
-TEXT ·within(SB), 0, $16-64
-	MOVD probe+48(FP), R0
-	MOVD src+24(FP), R1
-	MOVD dst+8(FP), R2
-	FMOVS 0(R0), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS 4(R0), F1
-	VDUP V1.S[0], V1.S4
-	FMOVS 8(R0), F2
-	VDUP V2.S[0], V2.S4
-	FMOVS 12(R0), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	FMOVS 20(R0), F4
-	VDUP V4.S[0], V4.S4
-	FMOVS 24(R0), F5
-	VDUP V5.S[0], V5.S4
-	MOVD 0(R1), R3
-	MOVD 24(R1), R4
-	MOVD 48(R1), R5
-	MOVD 72(R1), R6
-	MOVD 0(R2), R7
-	MOVD 24(R2), R8
-	MOVD 48(R2), R9
-	MOVD 72(R2), R10
-	MOVD 96(R2), R2
-	MOVD n+16(FP), R11
-	MOVD 104(R1), R12
-	MOVD 128(R1), R13
-	ADD R13, R12, R12
-	MOVD lo+32(FP), R13
-	MOVD hi+40(FP), R14
+TEXT ·within(SB), 0, $16-56
+	MOVD dst+8(FP), R0
+	MOVD 184(R0), R1
+	MOVD 208(R0), R2
+	MOVD probes+32(FP), R3
+	MOVD 328(R3), R4
+	MOVD src+16(FP), R5
+	MOVD lo+40(FP), R6
+	MOVD hi+48(FP), R7
+	MOVD n+24(FP), R8
+	VMOVI $0, V0.B16
 	MOVD $0x03020100, R16
-	FMOVS R16, F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
+	FMOVS R16, F1
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	VMOVI $0, V2.B16
 	MOVD $0xbf800000, R16
-	VDUP R16, V9.S4
+	VDUP R16, V3.S4
 	MOVD $0x4, R16
-	VDUP R16, V10.S4
-	CMP $0, R12
-	BEQ neon_8
-	VDUP R13, V11.S4
-	WORD $0x4ea68566 // add v6.4s, v11.4s, v6.4s
-	VDUP R14, V11.S4
-neon_2:
-	WORD $0x4ea6356c // cmgt v12.4s, v11.4s, v6.4s
-	MOVD 104(R1), R12
-	CMP $0, R12
-	BEQ neon_13
+	VDUP R16, V4.S4
+	CMP $0, R4
+	BEQ neon_17
+	MOVD 104(R5), R4
+	MOVD 128(R5), R9
+	ADD R9, R4, R4
+	CMP $0, R4
+	BEQ neon_11
+	MOVD 0(R5), R4
+	MOVD 24(R5), R9
+	MOVD 48(R5), R10
+	MOVD 72(R5), R11
+	MOVD 184(R0), R12
+	MOVD 208(R0), R13
+	MOVD $0, R14
+neon_3:
+	ADD R6<<2, R3, R16
+	FMOVS 0(R16), F5
+	VDUP V5.S[0], V5.S4
+	ADD R6<<2, R3, R16
+	FMOVS 64(R16), F6
+	VDUP V6.S[0], V6.S4
+	ADD R6<<2, R3, R16
+	FMOVS 128(R16), F7
+	VDUP V7.S[0], V7.S4
+	ADD R6<<2, R3, R16
+	FMOVS 192(R16), F8
+	VDUP V8.S[0], V8.S4
+	ADD R6<<2, R3, R16
+	FMOVS 392(R16), F9
+	VDUP V9.S[0], V9.S4
+	ADD R6<<2, R3, R16
+	FMOVS 456(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	VDUP R8, V12.S4
+	MOVD $0, R15
+	VMOV V1.B16, V13.B16
+neon_4:
+	WORD $0x4ead358e // cmgt v14.4s, v12.4s, v13.4s
+	MOVD 104(R5), R19
+	CMP $0, R19
+	BEQ neon_45
 	PCALIGN $32
-	FMOVS 12(R0), F13
-	VDUP V13.S[0], V13.S4
-	MOVD 96(R1), R12
-	ADD R13<<2, R12, R16
-	FMOVQ 0(R16), F14
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e28c5ad // fmaxnm v13.4s, v13.4s, v8.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	MOVD 128(R1), R12
-	CMP $0, R12
-	BEQ neon_6
-neon_5:
-	FMOVS 16(R0), F14
-	VDUP V14.S[0], V14.S4
-	MOVD 120(R1), R12
-	ADD R13<<2, R12, R16
+	MOVD 96(R5), R19
+	ADD R15<<2, R19, R16
 	FMOVQ 0(R16), F15
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6eae8cee // cmeq v14.4s, v7.4s, v14.4s
-	WORD $0x6eae1d2d // bit v13.16b, v9.16b, v14.16b
-neon_6:
-	ADD R13<<2, R3, R16
-	FMOVQ 0(R16), F14
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	ADD R13<<2, R4, R16
-	FMOVQ 0(R16), F15
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	ADD R13<<2, R5, R16
-	FMOVQ 0(R16), F16
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	ADD R13<<2, R6, R16
+	WORD $0x4e2fd50f // fadd v15.4s, v8.4s, v15.4s
+	WORD $0x4e22c5ef // fmaxnm v15.4s, v15.4s, v2.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	MOVD 128(R5), R19
+	CMP $0, R19
+	BEQ neon_8
+neon_7:
+	ADD R6<<2, R3, R16
+	FMOVS 256(R16), F16
+	VDUP V16.S[0], V16.S4
+	MOVD 120(R5), R19
+	ADD R15<<2, R19, R16
 	FMOVQ 0(R16), F17
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4ea48633 // add v19.4s, v17.4s, v4.4s
-	WORD $0x4ea53673 // cmgt v19.4s, v19.4s, v5.4s
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x6eb2e5ad // fcmgt v13.4s, v13.4s, v18.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e2c1fff // and v31.16b, v31.16b, v12.16b
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x6eb08c10 // cmeq v16.4s, v0.4s, v16.4s
+	WORD $0x6eb01c6f // bit v15.16b, v3.16b, v16.16b
+neon_8:
+	ADD R15<<2, R11, R16
+	FMOVQ 0(R16), F16
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	WORD $0x4eaa3610 // cmgt v16.4s, v16.4s, v10.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	MOVD 320(R3), R19
+	ADD R15<<2, R19, R16
+	FMOVQ 0(R16), F16
+	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
+	ADD R15<<2, R4, R16
+	FMOVQ 0(R16), F17
+	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	MOVD 344(R3), R19
+	ADD R15<<2, R19, R16
+	FMOVQ 0(R16), F17
+	WORD $0x4eb1d4d1 // fsub v17.4s, v6.4s, v17.4s
+	ADD R15<<2, R9, R16
+	FMOVQ 0(R16), F18
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	MOVD 368(R3), R19
+	ADD R15<<2, R19, R16
+	FMOVQ 0(R16), F18
+	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
+	ADD R15<<2, R10, R16
+	FMOVQ 0(R16), F19
+	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6eb0e5ef // fcmgt v15.4s, v15.4s, v16.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R12
+	FMOVS F31, R19
+	ADD R14<<2, R12, R16
+	MOVW R19, 0(R16)
+	LSL $2, R15, R19
+	ADD R6, R19, R19
+	ADD R14<<2, R13, R16
+	MOVW R19, 0(R16)
+	ADD $1, R14, R14
+	WORD $0x4ea485ad // add v13.4s, v13.4s, v4.4s
+	ADD $4, R15, R15
+	CMP R8, R15
+	BLT neon_4
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT neon_3
+	JMP neon_33
+neon_11:
+	MOVD 0(R5), R4
+	MOVD 24(R5), R9
+	MOVD 48(R5), R10
+	MOVD 72(R5), R11
+	MOVD 184(R0), R12
+	MOVD 208(R0), R13
+	MOVD $0, R14
+neon_12:
+	ADD R6<<2, R3, R16
+	FMOVS 0(R16), F2
+	VDUP V2.S[0], V2.S4
+	ADD R6<<2, R3, R16
+	FMOVS 64(R16), F3
+	VDUP V3.S[0], V3.S4
+	ADD R6<<2, R3, R16
+	FMOVS 128(R16), F5
+	VDUP V5.S[0], V5.S4
+	ADD R6<<2, R3, R16
+	FMOVS 192(R16), F6
+	VDUP V6.S[0], V6.S4
+	ADD R6<<2, R3, R16
+	FMOVS 392(R16), F7
+	VDUP V7.S[0], V7.S4
+	ADD R6<<2, R3, R16
+	FMOVS 456(R16), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	VDUP R8, V9.S4
+	MOVD $0, R15
+	VMOV V1.B16, V10.B16
+	PCALIGN $32
+neon_13:
+	WORD $0x4eaa352b // cmgt v11.4s, v9.4s, v10.4s
+	ADD R15<<2, R11, R16
+	FMOVQ 0(R16), F12
+	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
+	WORD $0x4ea8358c // cmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	MOVD 320(R3), R19
+	ADD R15<<2, R19, R16
+	FMOVQ 0(R16), F12
+	WORD $0x4eacd44c // fsub v12.4s, v2.4s, v12.4s
+	ADD R15<<2, R4, R16
+	FMOVQ 0(R16), F13
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	MOVD 344(R3), R19
+	ADD R15<<2, R19, R16
+	FMOVQ 0(R16), F13
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
+	ADD R15<<2, R9, R16
+	FMOVQ 0(R16), F14
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	MOVD 368(R3), R19
+	ADD R15<<2, R19, R16
+	FMOVQ 0(R16), F14
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	ADD R15<<2, R10, R16
+	FMOVQ 0(R16), F15
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6eace4cc // fcmgt v12.4s, v6.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R19
+	ADD R14<<2, R12, R16
+	MOVW R19, 0(R16)
+	LSL $2, R15, R19
+	ADD R6, R19, R19
+	ADD R14<<2, R13, R16
+	MOVW R19, 0(R16)
+	ADD $1, R14, R14
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	ADD $4, R15, R15
+	CMP R8, R15
+	BLT neon_13
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT neon_12
+	JMP neon_33
+neon_17:
+	MOVD 104(R5), R4
+	MOVD 128(R5), R9
+	ADD R9, R4, R4
+	CMP $0, R4
+	BEQ neon_27
+	MOVD 0(R5), R4
+	MOVD 24(R5), R9
+	MOVD 48(R5), R10
+	MOVD 72(R5), R11
+	MOVD 184(R0), R12
+	MOVD 208(R0), R13
+	MOVD $0, R14
+neon_19:
+	ADD R6<<2, R3, R16
+	FMOVS 0(R16), F5
+	VDUP V5.S[0], V5.S4
+	ADD R6<<2, R3, R16
+	FMOVS 64(R16), F6
+	VDUP V6.S[0], V6.S4
+	ADD R6<<2, R3, R16
+	FMOVS 128(R16), F7
+	VDUP V7.S[0], V7.S4
+	ADD R6<<2, R3, R16
+	FMOVS 192(R16), F8
+	VDUP V8.S[0], V8.S4
+	ADD R6<<2, R3, R16
+	FMOVS 392(R16), F9
+	VDUP V9.S[0], V9.S4
+	ADD R6<<2, R3, R16
+	FMOVS 456(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	VDUP R8, V12.S4
+	MOVD $0, R15
+	VMOV V1.B16, V13.B16
+neon_20:
+	WORD $0x4ead358e // cmgt v14.4s, v12.4s, v13.4s
+	MOVD 104(R5), R19
+	CMP $0, R19
+	BEQ neon_51
+	PCALIGN $32
+	MOVD 96(R5), R19
+	ADD R15<<2, R19, R16
+	FMOVQ 0(R16), F15
+	WORD $0x4e2fd50f // fadd v15.4s, v8.4s, v15.4s
+	WORD $0x4e22c5ef // fmaxnm v15.4s, v15.4s, v2.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	MOVD 128(R5), R19
+	CMP $0, R19
+	BEQ neon_24
+neon_23:
+	ADD R6<<2, R3, R16
+	FMOVS 256(R16), F16
+	VDUP V16.S[0], V16.S4
+	MOVD 120(R5), R19
+	ADD R15<<2, R19, R16
+	FMOVQ 0(R16), F17
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x6eb08c10 // cmeq v16.4s, v0.4s, v16.4s
+	WORD $0x6eb01c6f // bit v15.16b, v3.16b, v16.16b
+neon_24:
+	ADD R15<<2, R11, R16
+	FMOVQ 0(R16), F16
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	WORD $0x4eaa3610 // cmgt v16.4s, v16.4s, v10.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	ADD R15<<2, R4, R16
+	FMOVQ 0(R16), F16
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	ADD R15<<2, R9, R16
+	FMOVQ 0(R16), F17
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	ADD R15<<2, R10, R16
+	FMOVQ 0(R16), F18
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6eb0e5ef // fcmgt v15.4s, v15.4s, v16.4s
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e2e1fff // and v31.16b, v31.16b, v14.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R19
+	ADD R14<<2, R12, R16
+	MOVW R19, 0(R16)
+	LSL $2, R15, R19
+	ADD R6, R19, R19
+	ADD R14<<2, R13, R16
+	MOVW R19, 0(R16)
+	ADD $1, R14, R14
+	WORD $0x4ea485ad // add v13.4s, v13.4s, v4.4s
+	ADD $4, R15, R15
+	CMP R8, R15
+	BLT neon_20
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT neon_19
+	JMP neon_33
+neon_27:
+	MOVD 0(R5), R4
+	MOVD 24(R5), R9
+	MOVD 48(R5), R10
+	MOVD 72(R5), R11
+	MOVD 184(R0), R12
+	MOVD 208(R0), R13
+	MOVD $0, R14
+neon_28:
+	ADD R6<<2, R3, R16
+	FMOVS 0(R16), F2
+	VDUP V2.S[0], V2.S4
+	ADD R6<<2, R3, R16
+	FMOVS 64(R16), F3
+	VDUP V3.S[0], V3.S4
+	ADD R6<<2, R3, R16
+	FMOVS 128(R16), F5
+	VDUP V5.S[0], V5.S4
+	ADD R6<<2, R3, R16
+	FMOVS 192(R16), F6
+	VDUP V6.S[0], V6.S4
+	ADD R6<<2, R3, R16
+	FMOVS 392(R16), F7
+	VDUP V7.S[0], V7.S4
+	ADD R6<<2, R3, R16
+	FMOVS 456(R16), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	VDUP R8, V9.S4
+	MOVD $0, R15
+	VMOV V1.B16, V10.B16
+	PCALIGN $32
+neon_29:
+	WORD $0x4eaa352b // cmgt v11.4s, v9.4s, v10.4s
+	ADD R15<<2, R11, R16
+	FMOVQ 0(R16), F12
+	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
+	WORD $0x4ea8358c // cmgt v12.4s, v12.4s, v8.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	ADD R15<<2, R4, R16
+	FMOVQ 0(R16), F12
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	ADD R15<<2, R9, R16
+	FMOVQ 0(R16), F13
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	ADD R15<<2, R10, R16
+	FMOVQ 0(R16), F14
+	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6eace4cc // fcmgt v12.4s, v6.4s, v12.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R19
+	ADD R14<<2, R12, R16
+	MOVW R19, 0(R16)
+	LSL $2, R15, R19
+	ADD R6, R19, R19
+	ADD R14<<2, R13, R16
+	MOVW R19, 0(R16)
+	ADD $1, R14, R14
+	WORD $0x4ea4854a // add v10.4s, v10.4s, v4.4s
+	ADD $4, R15, R15
+	CMP R8, R15
+	BLT neon_29
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT neon_28
+neon_33:
+	VDUP R14, V2.S4
+	MOVD $0, R4
+	MOVD $0, R6
+	PCALIGN $32
+neon_34:
+	WORD $0x4ea13443 // cmgt v3.4s, v2.4s, v1.4s
+	ADD R4<<2, R1, R16
+	FMOVQ 0(R16), F5
+	WORD $0x4ea034a6 // cmgt v6.4s, v5.4s, v0.4s
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R7
+	ADD R4<<2, R2, R16
+	FMOVQ 0(R16), F3
 	MOVD $constants<>+0(SB), R16
-	ADD R12<<4, R16
-	FMOVQ (R16), F12
-	VTBL V12.B16, [V14.B16], V13.B16
+	ADD R7<<4, R16
+	FMOVQ (R16), F6
+	VTBL V6.B16, [V5.B16], V5.B16
+	ADD R6<<2, R1, R16
+	FMOVQ F5, 0(R16)
+	VTBL V6.B16, [V3.B16], V3.B16
+	ADD R6<<2, R2, R16
+	FMOVQ F3, 0(R16)
+	FMOVS R7, F31
+	VCNT V31.B8, V31.B8
+	FMOVS F31, R7
+	ADD R7, R6, R6
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	ADD $4, R4, R4
+	CMP R14, R4
+	BLT neon_34
+	CMP $0, R6
+	BEQ neon_end
+	MOVD 328(R3), R1
+	CMP $0, R1
+	BEQ neon_39
+	MOVD 0(R5), R1
+	MOVD 24(R5), R2
+	MOVD 48(R5), R4
+	MOVD 0(R0), R7
+	MOVD 24(R0), R8
+	MOVD 48(R0), R9
+	MOVD $0, R10
+	MOVD $0, R11
+	PCALIGN $32
+neon_37:
+	MOVD 208(R0), R12
+	ADD R10<<2, R12, R16
+	MOVWU 0(R16), R12
+	AND $15, R12, R13
+	SUB R13, R12, R12
+	ASR $2, R12, R12
+	ADD R13<<2, R3, R16
+	FMOVS 0(R16), F0
+	VDUP V0.S[0], V0.S4
+	ADD R13<<2, R3, R16
+	FMOVS 64(R16), F1
+	VDUP V1.S[0], V1.S4
+	ADD R13<<2, R3, R16
+	FMOVS 128(R16), F2
+	VDUP V2.S[0], V2.S4
+	MOVD 320(R3), R14
+	ADD R12<<2, R14, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	ADD R12<<2, R1, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	MOVD 344(R3), R14
+	ADD R12<<2, R14, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	ADD R12<<2, R2, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	MOVD 368(R3), R14
+	ADD R12<<2, R14, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	ADD R12<<2, R4, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	MOVD 184(R0), R14
+	ADD R10<<2, R14, R16
+	MOVWU 0(R16), R14
+	MOVD 72(R0), R15
+	MOVD 72(R5), R19
+	ADD R12<<2, R19, R16
+	FMOVQ 0(R16), F3
+	MOVD 96(R0), R12
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	MOVD $constants<>+0(SB), R16
+	ADD R14<<4, R16
+	FMOVQ (R16), F5
+	VTBL V5.B16, [V0.B16], V0.B16
 	ADD R11<<2, R7, R16
-	FMOVQ F13, 0(R16)
-	VTBL V12.B16, [V15.B16], V13.B16
+	FMOVQ F0, 0(R16)
+	VTBL V5.B16, [V1.B16], V0.B16
 	ADD R11<<2, R8, R16
-	FMOVQ F13, 0(R16)
-	VTBL V12.B16, [V16.B16], V13.B16
+	FMOVQ F0, 0(R16)
+	VTBL V5.B16, [V2.B16], V0.B16
 	ADD R11<<2, R9, R16
-	FMOVQ F13, 0(R16)
-	VTBL V12.B16, [V17.B16], V13.B16
-	ADD R11<<2, R10, R16
-	FMOVQ F13, 0(R16)
-	VTBL V12.B16, [V18.B16], V12.B16
-	ADD R11<<2, R2, R16
-	FMOVQ F12, 0(R16)
-	FMOVS R12, F31
+	FMOVQ F0, 0(R16)
+	VTBL V5.B16, [V3.B16], V0.B16
+	ADD R11<<2, R15, R16
+	FMOVQ F0, 0(R16)
+	VTBL V5.B16, [V4.B16], V0.B16
+	ADD R11<<2, R12, R16
+	FMOVQ F0, 0(R16)
+	FMOVS R14, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R12
 	ADD R12, R11, R11
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD $4, R13, R13
-	CMP R14, R13
-	BLT neon_2
-	JMP neon_11
-neon_8:
-	VDUP R13, V7.S4
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
-	VDUP R14, V7.S4
+	ADD R13<<2, R0, R16
+	MOVW R11, 120(R16)
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT neon_37
+	JMP neon_42
+neon_39:
+	MOVD 0(R5), R1
+	MOVD 24(R5), R2
+	MOVD 48(R5), R4
+	MOVD 0(R0), R7
+	MOVD 24(R0), R8
+	MOVD 48(R0), R9
+	MOVD $0, R10
+	MOVD $0, R11
 	PCALIGN $32
-neon_9:
-	WORD $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
+neon_40:
+	MOVD 208(R0), R12
+	ADD R10<<2, R12, R16
+	MOVWU 0(R16), R12
+	AND $15, R12, R13
+	SUB R13, R12, R12
+	ASR $2, R12, R12
 	ADD R13<<2, R3, R16
-	FMOVQ 0(R16), F9
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	ADD R13<<2, R4, R16
-	FMOVQ 0(R16), F11
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	ADD R13<<2, R5, R16
-	FMOVQ 0(R16), F12
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	ADD R13<<2, R6, R16
-	FMOVQ 0(R16), F13
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4ea485af // add v15.4s, v13.4s, v4.4s
-	WORD $0x4ea535ef // cmgt v15.4s, v15.4s, v5.4s
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x6eaee46f // fcmgt v15.4s, v3.4s, v14.4s
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	FMOVQ constants<>+256(SB), F31
-	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R0
+	FMOVS 0(R16), F0
+	VDUP V0.S[0], V0.S4
+	ADD R13<<2, R3, R16
+	FMOVS 64(R16), F1
+	VDUP V1.S[0], V1.S4
+	ADD R13<<2, R3, R16
+	FMOVS 128(R16), F2
+	VDUP V2.S[0], V2.S4
+	ADD R12<<2, R1, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	ADD R12<<2, R2, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	ADD R12<<2, R4, R16
+	FMOVQ 0(R16), F3
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	MOVD 184(R0), R14
+	ADD R10<<2, R14, R16
+	MOVWU 0(R16), R14
+	MOVD 72(R0), R15
+	MOVD 72(R5), R19
+	ADD R12<<2, R19, R16
+	FMOVQ 0(R16), F3
+	MOVD 96(R0), R12
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	MOVD $constants<>+0(SB), R16
-	ADD R0<<4, R16
-	FMOVQ (R16), F8
-	VTBL V8.B16, [V9.B16], V9.B16
+	ADD R14<<4, R16
+	FMOVQ (R16), F5
+	VTBL V5.B16, [V0.B16], V0.B16
 	ADD R11<<2, R7, R16
-	FMOVQ F9, 0(R16)
-	VTBL V8.B16, [V11.B16], V9.B16
+	FMOVQ F0, 0(R16)
+	VTBL V5.B16, [V1.B16], V0.B16
 	ADD R11<<2, R8, R16
-	FMOVQ F9, 0(R16)
-	VTBL V8.B16, [V12.B16], V9.B16
+	FMOVQ F0, 0(R16)
+	VTBL V5.B16, [V2.B16], V0.B16
 	ADD R11<<2, R9, R16
-	FMOVQ F9, 0(R16)
-	VTBL V8.B16, [V13.B16], V9.B16
-	ADD R11<<2, R10, R16
-	FMOVQ F9, 0(R16)
-	VTBL V8.B16, [V14.B16], V8.B16
-	ADD R11<<2, R2, R16
-	FMOVQ F8, 0(R16)
-	FMOVS R0, F31
+	FMOVQ F0, 0(R16)
+	VTBL V5.B16, [V3.B16], V0.B16
+	ADD R11<<2, R15, R16
+	FMOVQ F0, 0(R16)
+	VTBL V5.B16, [V4.B16], V0.B16
+	ADD R11<<2, R12, R16
+	FMOVQ F0, 0(R16)
+	FMOVS R14, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R0
-	ADD R0, R11, R11
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD $4, R13, R13
-	CMP R14, R13
-	BLT neon_9
-neon_11:
-	MOVD R11, ret+56(FP)
+	FMOVS F31, R12
+	ADD R12, R11, R11
+	ADD R13<<2, R0, R16
+	MOVW R11, 120(R16)
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT neon_40
+neon_42:
 	JMP neon_end
-neon_13:
-	VMOV V3.B16, V13.B16
-	MOVD 128(R1), R12
-	CMP $0, R12
-	BNE neon_5
-	JMP neon_6
+neon_45:
+	VMOV V11.B16, V15.B16
+	MOVD 128(R5), R19
+	CMP $0, R19
+	BNE neon_7
+	JMP neon_8
+neon_51:
+	VMOV V11.B16, V15.B16
+	MOVD 128(R5), R19
+	CMP $0, R19
+	BNE neon_23
+	JMP neon_24
 neon_end:
 	RET
 
@@ -5539,7 +6012,8 @@ neon_1:
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x6e29e4c6 // fcmge v6.4s, v6.4s, v9.4s
 	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e251fff // and v31.16b, v31.16b, v5.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R10
@@ -5710,7 +6184,8 @@ TEXT ·cullNode(SB), 0, $16-40
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
 	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R3
@@ -5853,7 +6328,8 @@ TEXT ·cullNode(SB), 0, $16-40
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
 	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R4
@@ -5998,7 +6474,8 @@ TEXT ·cullNode(SB), 0, $16-40
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
 	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R4
@@ -6143,7 +6620,8 @@ TEXT ·cullNode(SB), 0, $16-40
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
 	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R0
@@ -6647,14 +7125,16 @@ neon_3:
 	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
 	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
 	WORD $0x6e2ae5aa // fcmge v10.4s, v13.4s, v10.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
 	ADD R5<<2, R4, R16
 	MOVW R6, 0(R16)
 	WORD $0x6e2be58a // fcmge v10.4s, v12.4s, v11.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
@@ -6731,14 +7211,16 @@ neon_3:
 	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
 	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
 	WORD $0x6e2ae5aa // fcmge v10.4s, v13.4s, v10.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
 	ADD R5<<2, R4, R16
 	MOVW R6, 4(R16)
 	WORD $0x6e2be58a // fcmge v10.4s, v12.4s, v11.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
@@ -6815,14 +7297,16 @@ neon_3:
 	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
 	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
 	WORD $0x6e2ae5aa // fcmge v10.4s, v13.4s, v10.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
 	ADD R5<<2, R4, R16
 	MOVW R6, 8(R16)
 	WORD $0x6e2be58a // fcmge v10.4s, v12.4s, v11.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
@@ -6899,14 +7383,16 @@ neon_3:
 	WORD $0x4eaec542 // fminnm v2.4s, v10.4s, v14.4s
 	WORD $0x4eafc565 // fminnm v5.4s, v11.4s, v15.4s
 	WORD $0x6e22e5a2 // fcmge v2.4s, v13.4s, v2.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6
 	ADD R5<<2, R4, R16
 	MOVW R6, 12(R16)
 	WORD $0x6e25e582 // fcmge v2.4s, v12.4s, v5.4s
-	FMOVQ constants<>+256(SB), F31
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
 	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
 	VADDV V31.S4, V31
 	FMOVS F31, R6

@@ -48,7 +48,7 @@ func admit(kernel.Set, *Packet, *Tile, int, int, *Rank) {
 	panic(kernel.ErrNoAssembly)
 }
 
-func within(kernel.Set, *Hits, int, *Tile, int, int, *Probe) int {
+func within(kernel.Set, *Hits, *Tile, int, *Probes, int, int) {
 	panic(kernel.ErrNoAssembly)
 }
 

@@ -1,54 +1,101 @@
 package grid
 
-import "github.com/skein/skein/internal/kernel"
+import (
+	"math"
 
-// Probe passes the points that are nearer to Center than Radius plus any radius of their own,
-// unless they have layers and none is wanted, or their ids are among those it skips.
-type Probe struct {
-	Center [3]float32
-	Radius float32
-	Wanted uint32
+	"github.com/skein/skein/internal/kernel"
+)
 
-	// An id passes if id+Bias, wrapping around, is above Limit.
-	Bias, Limit int32
+// Probes is a search in each lane. A lane passes the points that are nearer to its centre than its radius plus any
+// radius of their own, unless they have layers and none is wanted, or their ids are among those that it skips.
+type Probes struct {
+	Centers [3][Lanes]float32
+	Radii   [Lanes]float32
+	Wanted  [Lanes]uint32
+
+	// Shifts is empty, or has for each point what is first subtracted from a centre. See abi.Batch.
+	Shifts Points
+
+	// An id passes if id+bias, wrapping around, is above limit.
+	bias, limit [Lanes]int32
 }
 
-// Skip makes the probe reject the ids from lo to hi, both included.
-func (p *Probe) Skip(lo, hi int32) {
-	p.Bias = -1<<31 - lo
-	p.Limit = -1<<31 + (hi - lo)
+// Skip makes a lane reject the ids from lo to hi, both included.
+func (p *Probes) Skip(lane int, lo, hi int32) {
+	p.bias[lane] = math.MinInt32 - lo
+	p.limit[lane] = math.MinInt32 + (hi - lo)
 }
+
+// SkipAll makes a lane reject every point.
+func (p *Probes) SkipAll(lane int) { p.limit[lane] = math.MaxInt32 }
 
 // Hits is a list of neighbours.
 type Hits struct {
 	Offsets   Points
 	IDs       []int32
 	Distance2 []float32
+	Ends      [Lanes]uint32 // where those of each lane end
+
+	// The assembly's scratch, for each vector of points that a lane tests: which passed, and its place and the lane.
+	masks, places []uint32
 }
 
-// Within writes the points of a run of src that pass the probe to dst from position n on, and
-// returns the new n. The run must not be empty, and there must be room for it. The radii and
-// the layers of src may be empty.
-func Within(dst *Hits, n int, src *Tile, run Run, probe *Probe) int {
-	if set := kernel.Active(); set != kernel.Go {
-		return within(set, dst, n, src, int(run.Lo), int(run.Hi), probe)
+// Reserve makes room for n hits.
+func (h *Hits) Reserve(n int) {
+	n += Lanes
+	for axis := range h.Offsets {
+		h.Offsets[axis] = make([]float32, n)
 	}
-	xs, ys, zs := src.Points[0][run.Lo:run.Hi], src.Points[1][run.Lo:run.Hi], src.Points[2][run.Lo:run.Hi]
-	for i, id := range src.IDs[run.Lo:run.Hi] {
-		x, y, z := xs[i]-probe.Center[0], ys[i]-probe.Center[1], zs[i]-probe.Center[2]
-		d2, reach := Length2(x, y, z), probe.Radius
-		if len(src.Radii) > 0 {
-			reach = positive(reach + src.Radii[int(run.Lo)+i])
+	h.IDs = make([]int32, n)
+	h.Distance2 = make([]float32, n)
+	h.masks = make([]uint32, n/4+2*Lanes)
+	h.places = make([]uint32, n/4+2*Lanes)
+}
+
+// Within lists which of the first n points of src pass each lane from lo up to hi. There must be room for all to pass.
+// The radii and the layers of src may be empty.
+func Within(dst *Hits, src *Tile, n int, probes *Probes, lo, hi int) {
+	clear(dst.Ends[:])
+	if n == 0 {
+		return
+	}
+	if set := kernel.Active(); set != kernel.Go {
+		within(set, dst, src, n, probes, lo, hi)
+		for lane := lo + 1; lane < hi; lane++ { // the assembly leaves out a lane with no hit
+			dst.Ends[lane] = max(dst.Ends[lane], dst.Ends[lane-1])
 		}
-		if d2 >= reach*reach || id+probe.Bias <= probe.Limit {
+		return
+	}
+	end := 0
+	for lane := lo; lane < hi; lane++ {
+		end = probes.list(dst, end, src, n, lane)
+		dst.Ends[lane] = uint32(end)
+	}
+}
+
+// list appends the hits of one lane from the position end on, and returns the new end.
+func (p *Probes) list(dst *Hits, end int, src *Tile, n, lane int) int {
+	xs, ys, zs := src.Points[0][:n], src.Points[1][:n], src.Points[2][:n]
+	centerX, centerY, centerZ := p.Centers[0][lane], p.Centers[1][lane], p.Centers[2][lane]
+	for i, id := range src.IDs[:n] {
+		x, y, z := centerX, centerY, centerZ
+		if len(p.Shifts[0]) > 0 {
+			x, y, z = x-p.Shifts[0][i], y-p.Shifts[1][i], z-p.Shifts[2][i]
+		}
+		x, y, z = xs[i]-x, ys[i]-y, zs[i]-z
+		d2, reach := Length2(x, y, z), p.Radii[lane]
+		if len(src.Radii) > 0 {
+			reach = positive(reach + src.Radii[i])
+		}
+		if d2 >= reach*reach || id+p.bias[lane] <= p.limit[lane] {
 			continue
 		}
-		if len(src.Layers) == 0 || src.Layers[int(run.Lo)+i]&probe.Wanted != 0 {
-			dst.Offsets[0][n], dst.Offsets[1][n], dst.Offsets[2][n] = x, y, z
-			dst.IDs[n] = id
-			dst.Distance2[n] = d2
-			n++
+		if len(src.Layers) == 0 || src.Layers[i]&p.Wanted[lane] != 0 {
+			dst.Offsets[0][end], dst.Offsets[1][end], dst.Offsets[2][end] = x, y, z
+			dst.IDs[end] = id
+			dst.Distance2[end] = d2
+			end++
 		}
 	}
-	return n
+	return end
 }

@@ -2,40 +2,83 @@ package main
 
 import "github.com/skein/skein/cmd/skeinc/internal/ir"
 
+// within lists in three loops, as appending a vector costs more than testing it, and most have no hit. The first tests
+// every vector against each lane, the second drops those with no hit, and the third appends.
 func within(u *unit) {
-	probe, src, dst := u.param("probe"), u.param("src"), u.param("dst")
-	var center corner
+	tested, kept := u.Var(u.word(0)), u.Var(u.word(0))
+	masks, places := u.param("dst").field("masks").first(), u.param("dst").field("places").first()
+	u.variants(u.param("probes").field("Shifts").at(0).length(), func(shifted bool) {
+		u.variants(hasExtras(u, u.param("src")), func(extras bool) { testLanes(u, tested, shifted, extras) })
+	})
+	u.overRun(u.word(0), u.Get(tested), func(i, _, live value) {
+		mask := masks.by(i).load()
+		some := u.maskBits(u.and(live, u.less(u.integer(0), mask)))
+		u.appendLanes(some, kept, output{masks, mask}, output{places, places.by(i).load()})
+	})
+	u.Op(ir.Leave, u.isZero(u.Get(kept)))
+	u.variants(u.param("probes").field("Shifts").at(0).length(), func(shifted bool) {
+		appendHits(u, u.Get(kept), shifted)
+	})
+}
+
+func centerOf(probes place, lane value) (center corner) {
 	for axis := range center {
-		center[axis] = probe.field("Center").at(axis).splat()
+		center[axis] = probes.field("Centers").at(axis).first().by(lane).splat()
 	}
-	radius := probe.field("Radius").splat()
-	reach := limit{
-		plain:  u.mul(radius, radius),
-		reach:  probe.field("Radius").splat,
-		wanted: probe.field("Wanted").splat,
+	return center
+}
+
+// offsets returns those from a centre to the vector of points that begins at i.
+func offsets(u *unit, points [3]place, center corner, i value, shifted bool) (d corner) {
+	for axis, from := range center {
+		if shifted {
+			from = u.sub(from, u.param("probes").field("Shifts").at(axis).first().by(i).load())
+		}
+		d[axis] = u.sub(points[axis].by(i).load(), from)
 	}
-	bias, skipped := probe.field("Bias").splat(), probe.field("Limit").splat()
-	points, ids, offsets := src.field("Points").columns(), src.field("IDs").first(), dst.field("Offsets").columns()
-	hitIDs, distances := dst.field("IDs").first(), dst.field("Distance2").first()
-	n := u.Var(u.param("n").word())
-	u.variants(hasExtras(u, src), func(extras bool) {
-		u.overRun(u.param("lo").word(), u.param("hi").word(), func(i, _, live value) {
+	return d
+}
+
+func testLanes(u *unit, tested *ir.Var, shifted, extras bool) {
+	probes, src, dst := u.param("probes"), u.param("src"), u.param("dst")
+	points, ids := src.field("Points").columns(), src.field("IDs").first()
+	masks, places := dst.field("masks").first(), dst.field("places").first()
+	u.loop(u.param("lo").word(), u.param("hi").word(), 1, func(lane value) {
+		own := func(name string) value { return probes.field(name).first().by(lane).splat() }
+		center, radius, bias, skipped := centerOf(probes, lane), own("Radii"), own("bias"), own("limit")
+		reach := limit{
+			plain:  u.mul(radius, radius),
+			reach:  func() value { return radius },
+			wanted: func() value { return own("Wanted") },
+		}
+		u.overRun(u.word(0), u.param("n").word(), func(i, _, live value) {
 			furthest := reach.plain
 			if extras {
 				furthest = reach.of(u, src, loader(i, 0))
 			}
-			var d corner
-			for axis := range d {
-				d[axis] = u.sub(points[axis].by(i).load(), center[axis])
-			}
-			id, d2 := ids.by(i).load(), u.lengthSquared(d)
-			hits := u.and(u.and(live, u.less(skipped, u.add(id, bias))), u.less(d2, furthest))
-			u.appendLanes(u.maskBits(hits), n,
-				output{offsets[0], d[0]}, output{offsets[1], d[1]}, output{offsets[2], d[2]},
-				output{hitIDs, id}, output{distances, d2})
+			isOther := u.and(live, u.less(skipped, u.add(ids.by(i).load(), bias)))
+			isNear := u.less(u.lengthSquared(offsets(u, points, center, i, shifted)), furthest)
+			masks.by(u.Get(tested)).store(u.maskBits(u.and(isOther, isNear)))
+			places.by(u.Get(tested)).store(u.add(u.Op(ir.Shl, i, u.word(2)), lane)) // i is a multiple of 4
+			u.increase(tested, u.word(1))
 		})
 	})
-	u.setResult(u.Get(n))
+}
+
+func appendHits(u *unit, vectors value, shifted bool) {
+	src, dst, n := u.param("src"), u.param("dst"), u.Var(u.word(0))
+	points, to := src.field("Points").columns(), dst.field("Offsets").columns()
+	u.loop(u.word(0), vectors, 1, func(k value) {
+		where := dst.field("places").first().by(k).word()
+		lane := u.and(where, u.word(groupLanes-1))
+		i := u.Op(ir.Shr, u.sub(where, lane), u.word(2))
+		d := offsets(u, points, centerOf(u.param("probes"), lane), i, shifted)
+		u.appendLanes(dst.field("masks").first().by(k).word(), n,
+			output{to[0], d[0]}, output{to[1], d[1]}, output{to[2], d[2]},
+			output{dst.field("IDs").first(), src.field("IDs").first().by(i).load()},
+			output{dst.field("Distance2").first(), u.lengthSquared(d)})
+		dst.field("Ends").first().by(lane).store(u.Get(n))
+	})
 }
 
 const frustumPlanes = 6

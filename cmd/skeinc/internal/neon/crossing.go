@@ -11,7 +11,8 @@ func (s selector) crossing(v *ir.Value) bool {
 	switch v.Op {
 	case ir.MaskBits:
 		powers := s.pool.Address(2<<32|1, 8<<32|4)
-		s.Op("FMOVQ "+powers+", F31\nand V31.16b, V31.16b, {0}.16b\nVADDV V31.S4, V31\nFMOVS F31, {d}", v.Args[0])
+		const sum = "and V31.16b, V31.16b, {0}.16b\nVADDV V31.S4, V31\nFMOVS F31, {d}"
+		s.Op("MOVD $"+powers+", R16\nFMOVQ (R16), F31\n"+sum, v.Args[0])
 	case ir.OnesCount: // of the four bits of a mask
 		s.Op("FMOVS {0}, F31\nVCNT V31.B8, V31.B8\nFMOVS F31, {d}", v.Args[0])
 	case ir.TrailingZeros:
