@@ -1,7 +1,10 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/skein/skein/internal/merge"
+	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 )
 
@@ -11,6 +14,15 @@ type Publisher[T any] struct {
 	queue    *[]T                   // that of the phase while its system runs, and otherwise nil
 	outboxes merge.Table[Outbox[T]] // by key
 	pages    merge.Pool[T]          // the memory that the outboxes share
+
+	moves     []move[T]                        // of the merge under way
+	moveRange func(w *jobs.Worker, lo, hi int) // bound once, so that a step does not allocate
+}
+
+// A move takes a page of an outbox to its place in the queue.
+type move[T any] struct {
+	page []T
+	to   int
 }
 
 // Publisher declares that access publishes the event.
@@ -18,6 +30,8 @@ func (e *Event[T]) Publisher(access *soa.Access) *Publisher[T] {
 	queues := soa.WriteSingleton(access, e.singleton)
 	p := &Publisher[T]{access: access}
 	p.outboxes.Init = func(o *Outbox[T], _ int) { o.pages = &p.pages }
+
+	p.moveRange = p.movePages
 
 	s := e.schedule
 	use := s.eventUseOf(access)
@@ -48,15 +62,30 @@ func (p *Publisher[T]) For(c soa.Chunk) *Outbox[T] { return p.At(c.Index()) }
 func (p *Publisher[T]) At(key int) *Outbox[T] { return p.outboxes.At(key) }
 
 // mergeOutboxes empties the outboxes into the queue, in the order of their keys, and lets go of the queue.
-func (p *Publisher[T]) mergeOutboxes() {
-	for _, outbox := range p.outboxes.Take() {
+func (p *Publisher[T]) mergeOutboxes(w *jobs.Worker) {
+	outboxes, end := p.outboxes.Take(), len(*p.queue)
+	p.moves = p.moves[:0]
+	for _, outbox := range outboxes {
 		for page := range outbox.events.Pages {
-			*p.queue = append(*p.queue, page...)
+			p.moves = append(p.moves, move[T]{page: page, to: end})
+			end += len(page)
 		}
-		outbox.events.Reset(&p.pages)
+	}
+	*p.queue = slices.Grow(*p.queue, end-len(*p.queue))[:end]
+	w.For(len(p.moves), p.moveRange)
+	for _, outbox := range outboxes {
+		outbox.events.Release(&p.pages)
 	}
 	p.pages.Restock()
+	p.moves = slices.Grow(p.moves[:0], p.pages.Len()) // so that it allocates only when the pool does
 	p.queue = nil
+}
+
+func (p *Publisher[T]) movePages(_ *jobs.Worker, lo, hi int) {
+	for _, m := range p.moves[lo:hi] {
+		copy((*p.queue)[m.to:], m.page)
+		clear(m.page)
+	}
 }
 
 // Outbox takes the events of one job.

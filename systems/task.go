@@ -30,10 +30,10 @@ func (s *Schedule) newTask(name string, access *soa.Access, run func(ctx Context
 // An eventUse is the publishers and inboxes of one access. They belong to the access and not
 // to a task, since they may be declared before or after it, and several tasks may share them.
 type eventUse struct {
-	publishes []eventType // what it has a Publisher for
-	reads     []eventType // what it has an Inbox for
-	beforeRun []func()    // give each publisher its queue, and fill each inbox
-	afterRun  []func()    // merge each publisher's outboxes, even after a panic
+	publishes []eventType            // what it has a Publisher for
+	reads     []eventType            // what it has an Inbox for
+	beforeRun []func()               // give each publisher its queue, and fill each inbox
+	afterRun  []func(w *jobs.Worker) // merge each publisher's outboxes, even after a panic
 }
 
 // eventUseOf returns the one eventUse of an access.
@@ -66,8 +66,10 @@ func (t *task) execute(w *jobs.Worker, conditions []func(ctx Context) bool) {
 			outer := w.Observe(t.zone)
 			defer w.Observe(outer)
 		}
-		defer runHooks(t.events.afterRun)
-		runHooks(t.events.beforeRun)
+		defer t.events.finish(w)
+		for _, hook := range t.events.beforeRun {
+			hook()
+		}
 		if err := t.run(ctx); err != nil {
 			t.fail(err, nil)
 		}
@@ -77,9 +79,9 @@ func (t *task) execute(w *jobs.Worker, conditions []func(ctx Context) bool) {
 	}
 }
 
-func runHooks(hooks []func()) {
-	for _, hook := range hooks {
-		hook()
+func (u *eventUse) finish(w *jobs.Worker) {
+	for _, hook := range u.afterRun {
+		hook(w)
 	}
 }
 

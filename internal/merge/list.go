@@ -34,11 +34,17 @@ func (l *List[T]) Pages(yield func(items []T) bool) {
 // Reset empties the list, and gives its pages back to the pool. It takes no lock, so no other list of the pool may
 // be in use.
 func (l *List[T]) Reset(pool *Pool[T]) {
+	for items := range l.Pages {
+		clear(items) // so that a free page keeps nothing alive
+	}
+	l.Release(pool)
+}
+
+// Release is [List.Reset] for a caller who has cleared the items.
+func (l *List[T]) Release(pool *Pool[T]) {
 	for l.first != nil {
 		p := l.first
 		l.first = p.next
-
-		clear(p.items) // so that a free page keeps nothing alive
 		p.items = p.items[:0]
 
 		p.next = pool.free

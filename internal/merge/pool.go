@@ -21,6 +21,9 @@ type Pool[T any] struct {
 	returned  int        // the pages that lists have given back since Restock
 }
 
+// Len returns the number of pages, free or in use. No list may be in use.
+func (p *Pool[T]) Len() int { return p.allocated }
+
 // take returns an empty page with room for at least n items. Any number of goroutines may call it at once.
 func (p *Pool[T]) take(n int) *page[T] {
 	p.mu.Lock()

@@ -97,56 +97,49 @@ func (s *contactFinder) reach(i int) float32 {
 	return -1
 }
 
-// A toucher adds up the contacts of one sphere.
-type toucher struct {
-	shapes   []Sphere                 // the values of spheres.shapes
-	entities []soa.Entity             // the values of spheres.entities
-	outbox   *systems.Outbox[Contact] // that of the block
-	i        int                      // the number of the sphere
-	push     vec.Vec3                 // how far its contacts so far would move it
-}
-
 // touchBlock reports and pushes the spheres of one block.
 func (s *contactFinder) touchBlock(_ systems.Context, b *nearby.Block) {
-	t := toucher{
-		shapes:   s.shapes.Values(),
-		entities: s.entities.Values(),
-		outbox:   s.events.At(b.Index()),
-	}
+	outbox := s.events.At(b.Index())
 	for i, near := range b.Neighbours() {
-		t.i = i
-		t.push = vec.Vec3{}
-		for k, j := range near.Index {
-			t.touch(int(j), near.OffsetAt(k), near.Distance2[k])
-		}
-		if t.push != (vec.Vec3{}) {
-			s.position.Set(s.index.Row(i), s.index.Position(i).Add(t.push.ClampLength(t.shapes[i].Radius)))
+		if len(near.Index) > 0 {
+			s.touch(i, near, outbox)
 		}
 	}
 }
 
-// touch reports and adds the contact with sphere j, unless one ignores the other. The offset leads to j.
-func (t *toucher) touch(j int, offset vec.Vec3, distance2 float32) {
-	own, other := &t.shapes[t.i], &t.shapes[j]
-	reach := own.Radius + other.Radius
-	if own.Ignores&Layer(other.Layer)|other.Ignores&Layer(own.Layer) != 0 {
-		return
-	}
-	distance := vec.Sqrt(distance2)
-	depth := reach - distance
-	normal := offset.Scale(1 / distance)
-	if distance < 1e-18 {
-		// Two spheres at one point part along X, in opposite directions.
-		normal = vec.Vec3{X: float32(cmp.Compare(j, t.i))}
-	}
-	if own.Reports {
-		t.outbox.Publish(Contact{Entity: t.entities[t.i], Other: t.entities[j], Normal: normal, Depth: depth})
-	}
-	if own.Solid && other.Solid && own.Mass > 0 {
-		share := float32(1)
-		if other.Mass > 0 {
-			share = other.Mass / (own.Mass + other.Mass)
+// touch reports the contacts of sphere i and pushes it, but for those in which one ignores the other.
+func (s *contactFinder) touch(i int, near *spatial.Neighbours, outbox *systems.Outbox[Contact]) {
+	shapes, entities := s.shapes.Values(), s.entities.Values()
+	own := &shapes[i]
+	var push vec.Vec3
+	for k, j := range near.Index {
+		other := &shapes[j]
+		if own.Ignores&Layer(other.Layer)|other.Ignores&Layer(own.Layer) != 0 {
+			continue
 		}
-		t.push = t.push.Sub(normal.Scale(depth * share))
+		distance := vec.Sqrt(near.Distance2[k])
+		depth := own.Radius + other.Radius - distance
+		normal := near.OffsetAt(k).Scale(1 / distance)
+		if distance < 1e-18 {
+			// Two spheres at one point part along X, in opposite directions.
+			normal = vec.Vec3{X: float32(cmp.Compare(int(j), i))}
+		}
+		if own.Solid && other.Solid && own.Mass > 0 {
+			push = push.Sub(normal.Scale(depth * shareOfPush(own, other)))
+		}
+		if own.Reports {
+			outbox.Publish(Contact{Entity: entities[i], Other: entities[j], Normal: normal, Depth: depth})
+		}
 	}
+	if own.Solid && push != (vec.Vec3{}) {
+		s.position.Set(s.index.Row(i), s.index.Position(i).Add(push.ClampLength(own.Radius)))
+	}
+}
+
+// shareOfPush returns how much of an overlap the first sphere gives way by.
+func shareOfPush(own, other *Sphere) float32 {
+	if other.Mass > 0 {
+		return other.Mass / (own.Mass + other.Mass)
+	}
+	return 1
 }
