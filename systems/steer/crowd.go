@@ -1,11 +1,13 @@
 package steer
 
+//go:generate go tool skeinc
+
 import (
 	"cmp"
 
+	"github.com/skein/skein/rule"
 	"github.com/skein/skein/soa"
-	"github.com/skein/skein/spatial"
-	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/compiled"
 	"github.com/skein/skein/systems/nearby"
 	"github.com/skein/skein/vec"
 )
@@ -24,65 +26,73 @@ type Team struct {
 }
 
 func (s *Steering) addCrowds() {
-	addCrowd(s, s.Apart, func(a *Apart) float32 { return a.Distance }, keepApart)
-	addCrowd(s, s.Team, func(t *Team) float32 { return t.Range }, joinTeam)
+	index, search := newCrowd(s, s.Apart, func(a *Apart) float32 { return a.Distance })
+	compiled.Add(s.schedule, "steer."+s.Apart.Name(), newKeepApart(index, search, s.Apart, s.Agent)).Before(Apply)
+
+	index, search = newCrowd(s, s.Team, func(t *Team) float32 { return t.Range })
+	compiled.Add(s.schedule, "steer."+s.Team.Name(), newJoinTeam(index, search, s.Team, s.Agent, s.Team)).Before(Apply)
 }
 
-// A crowdRule returns the pull on agent i, as a share of its most acceleration.
-type crowdRule[T any] func(all []T, i int, near *spatial.Neighbours) vec.Vec3
+type bystander struct {
+	rule.Neighbour
+	Entity soa.Entity
+}
 
-func keepApart(all []Apart, i int, near *spatial.Neighbours) (pull vec.Vec3) {
-	for k, j := range near.Index {
-		away := near.OffsetAt(k).Normalize().Scale(-1)
-		if near.Distance2[k] == 0 { // they part along X, by their numbers
-			away.X = float32(cmp.Compare(i, int(j)))
+//skein:rule
+func keepApart(self soa.Entity, own Apart, agent *Agent, near rule.Near[bystander]) {
+	var pull vec.Vec3
+	var crowded bool
+	for other := range near.All() {
+		distance := vec.Sqrt(other.Distance2)
+		away := other.Offset.Scale(-1 / distance)
+		if distance == 0 { // they part along X, in opposite directions
+			away = vec.Vec3{X: 1}
+			if self.ID() < other.Entity.ID() {
+				away.X = -1
+			}
 		}
-		pull = pull.Add(away.Scale(max(0, 1-vec.Sqrt(near.Distance2[k])/all[i].Distance)))
+		pull = pull.Add(away.Scale(max(0, 1-distance/own.Distance)))
+		crowded = true
 	}
-	return pull.Scale(cmp.Or(all[i].Weight, 1))
+	if crowded {
+		agent.Pull = agent.Pull.Add(pull.Scale(cmp.Or(own.Weight, 1)).Scale(agent.MaxAcceleration))
+	}
 }
 
-func joinTeam(all []Team, i int, near *spatial.Neighbours) (pull vec.Vec3) {
-	own := &all[i]
-	for k, j := range near.Index {
-		side := near.OffsetAt(k)
-		if all[j].ID != own.ID {
+type member struct {
+	rule.Neighbour
+	Team Team
+}
+
+//skein:rule
+func joinTeam(own Team, agent *Agent, near rule.Near[member]) {
+	var pull vec.Vec3
+	var count float32
+	for other := range near.All() {
+		side := other.Offset
+		if other.Team.ID != own.ID {
 			side = side.Scale(-1)
 		}
 		pull = pull.Add(side)
+		count++
 	}
-	return pull.Scale(cmp.Or(own.Weight, 1) / (own.Range * float32(len(near.Index))))
+	if count > 0 {
+		agent.Pull = agent.Pull.Add(pull.Scale(cmp.Or(own.Weight, 1) / (own.Range * count)).Scale(agent.MaxAcceleration))
+	}
 }
 
-// addCrowd adds a behaviour whose pull depends on the neighbours within each agent's own reach.
-func addCrowd[T any](s *Steering, c soa.Component[T, []T], reach func(*T) float32, pull crowdRule[T]) {
+// newCrowd returns an index of the agents with a component, and the search within each one's own reach.
+func newCrowd[T any](s *Steering, c soa.Component[T, []T], reach func(*T) float32) (*nearby.Index, nearby.Search) {
 	q := new(soa.Query)
 	index := nearby.New(q, s.Position, nearby.Config{Period: s.settings.Period, ReorderDeferred: s.settings.Reorder})
-	agents := nearby.Gather(index, soa.Write(q, s.Agent))
 	own := nearby.Gather(index, soa.Read(q, c))
 	furthest := s.settings.furthest()
-	search := nearby.Search{RadiusOf: func(i int) float32 {
+	return index, nearby.Search{RadiusOf: func(i int) float32 {
 		if radius := reach(&own.Values()[i]); radius > 0 {
 			return min(radius, furthest)
 		}
 		return -1
 	}}
-	visit := func(_ systems.Context, b *nearby.Block) {
-		for i, near := range b.Neighbours() {
-			if len(near.Index) > 0 {
-				a := agents.Values()[i]
-				a.Pull = a.Pull.Add(pull(own.Values(), i, near).Scale(a.MaxAcceleration))
-				agents.Set(i, a)
-			}
-		}
-	}
-	s.schedule.Run("steer."+c.Name(), q.Access(), func(ctx systems.Context) error {
-		if err := index.Build(ctx); err != nil {
-			return err
-		}
-		index.Search(ctx, search, visit)
-		return nil
-	}).Before(Apply)
 }
 
 // furthest returns how far an agent can see without meeting another twice, once on each side of a seam.
