@@ -2,6 +2,7 @@ package abi
 
 import (
 	"cmp"
+	"math"
 	"unsafe"
 )
 
@@ -22,6 +23,15 @@ func Saturate[To int32 | uint32 | int64 | uint64, From float32 | float64](x From
 		return least
 	}
 	return 0
+}
+
+// QuickFMA returns a*b + c, and whether that is surely what one rounding gives. Unlike vec.FMA, it is inlined.
+// The product is exact, so a second rounding harms only a sum that is halfway between two float32s, or subnormal.
+func QuickFMA(a, b, c float32) (result float32, ok bool) {
+	const leastNormal = (1023 - 126) << 52
+	sum := float64(a)*float64(b) + float64(c)
+	bits := math.Float64bits(sum)
+	return float32(sum), bits&(1<<29-1) != 1<<28 && bits<<1-1 >= leastNormal<<1
 }
 
 // Min is the built-in min, whose name the rule's package may have taken.

@@ -367,11 +367,23 @@ b7:
 	v147 = v8
 b11:
 	// rules.go:85
-	v148 = vec.FMA(-v147, v121, v115)
+	if quick, ok := abi.QuickFMA(-v147, v121, v115); ok {
+		v148 = quick
+	} else {
+		v148 = vec.FMA(-v147, v121, v115)
+	}
 	// rules.go:86
-	v149 = vec.FMA(-v147, v123, v116)
+	if quick, ok := abi.QuickFMA(-v147, v123, v116); ok {
+		v149 = quick
+	} else {
+		v149 = vec.FMA(-v147, v123, v116)
+	}
 	// rules.go:87
-	v150 = vec.FMA(-v147, v125, v117)
+	if quick, ok := abi.QuickFMA(-v147, v125, v117); ok {
+		v150 = quick
+	} else {
+		v150 = vec.FMA(-v147, v125, v117)
+	}
 	v151, v152, v153, v154, v155, v156, v157, v158, v159, v160 = v138, v139, v140, v141, v142, v143, v144, v148, v149, v150
 b12:
 	// rules.go:36
@@ -450,11 +462,23 @@ b14:
 	v220 = v8
 b18:
 	// rules.go:85
-	v221 = vec.FMA(-v220, v181, v174)
+	if quick, ok := abi.QuickFMA(-v220, v181, v174); ok {
+		v221 = quick
+	} else {
+		v221 = vec.FMA(-v220, v181, v174)
+	}
 	// rules.go:86
-	v222 = vec.FMA(-v220, v184, v175)
+	if quick, ok := abi.QuickFMA(-v220, v184, v175); ok {
+		v222 = quick
+	} else {
+		v222 = vec.FMA(-v220, v184, v175)
+	}
 	// rules.go:87
-	v223 = vec.FMA(-v220, v187, v176)
+	if quick, ok := abi.QuickFMA(-v220, v187, v176); ok {
+		v223 = quick
+	} else {
+		v223 = vec.FMA(-v220, v187, v176)
+	}
 	v224, v225, v226, v227, v228, v229, v230, v231, v232, v233 = v211, v212, v213, v214, v215, v216, v217, v221, v222, v223
 b19:
 	// rules.go:36
@@ -513,11 +537,23 @@ b22:
 	v274 = v8
 b26:
 	// rules.go:85
-	v275 = vec.FMA(-v274, v251, v244)
+	if quick, ok := abi.QuickFMA(-v274, v251, v244); ok {
+		v275 = quick
+	} else {
+		v275 = vec.FMA(-v274, v251, v244)
+	}
 	// rules.go:86
-	v276 = vec.FMA(-v274, v252, v245)
+	if quick, ok := abi.QuickFMA(-v274, v252, v245); ok {
+		v276 = quick
+	} else {
+		v276 = vec.FMA(-v274, v252, v245)
+	}
 	// rules.go:87
-	v277 = vec.FMA(-v274, v253, v246)
+	if quick, ok := abi.QuickFMA(-v274, v253, v246); ok {
+		v277 = quick
+	} else {
+		v277 = vec.FMA(-v274, v253, v246)
+	}
 	v278, v279, v280, v281, v282, v283, v284, v285, v286, v287 = v265, v266, v267, v268, v269, v270, v271, v275, v276, v277
 b27:
 	// rules.go:36
@@ -1008,11 +1044,23 @@ b8:
 	v238 = v9
 b13:
 	// rules.go:85
-	v239 = vec.FMA(-v238, v201, v195)
+	if quick, ok := abi.QuickFMA(-v238, v201, v195); ok {
+		v239 = quick
+	} else {
+		v239 = vec.FMA(-v238, v201, v195)
+	}
 	// rules.go:86
-	v240 = vec.FMA(-v238, v203, v196)
+	if quick, ok := abi.QuickFMA(-v238, v203, v196); ok {
+		v240 = quick
+	} else {
+		v240 = vec.FMA(-v238, v203, v196)
+	}
 	// rules.go:87
-	v241 = vec.FMA(-v238, v205, v197)
+	if quick, ok := abi.QuickFMA(-v238, v205, v197); ok {
+		v241 = quick
+	} else {
+		v241 = vec.FMA(-v238, v205, v197)
+	}
 	v242, v243, v244, v245, v246, v247, v248, v249, v250, v251 = v235, v229, v230, v231, v232, v233, v234, v239, v240, v241
 b14:
 	v252, v253, v254, v255, v256, v257, v258, v259, v260, v261 = v243, v244, v245, v246, v247, v248, v242, v249, v250, v251
@@ -1109,11 +1157,23 @@ b17:
 	v332 = v9
 b22:
 	// rules.go:85
-	v333 = vec.FMA(-v332, v282, v275)
+	if quick, ok := abi.QuickFMA(-v332, v282, v275); ok {
+		v333 = quick
+	} else {
+		v333 = vec.FMA(-v332, v282, v275)
+	}
 	// rules.go:86
-	v334 = vec.FMA(-v332, v285, v276)
+	if quick, ok := abi.QuickFMA(-v332, v285, v276); ok {
+		v334 = quick
+	} else {
+		v334 = vec.FMA(-v332, v285, v276)
+	}
 	// rules.go:87
-	v335 = vec.FMA(-v332, v288, v277)
+	if quick, ok := abi.QuickFMA(-v332, v288, v277); ok {
+		v335 = quick
+	} else {
+		v335 = vec.FMA(-v332, v288, v277)
+	}
 	v336, v337, v338, v339, v340, v341, v342, v343, v344, v345 = v329, v323, v324, v325, v326, v327, v328, v333, v334, v335
 b23:
 	v346, v347, v348, v349, v350, v351, v352, v353, v354, v355 = v337, v338, v339, v340, v341, v342, v336, v343, v344, v345
@@ -1190,11 +1250,23 @@ b27:
 	v407 = v9
 b32:
 	// rules.go:85
-	v408 = vec.FMA(-v407, v373, v366)
+	if quick, ok := abi.QuickFMA(-v407, v373, v366); ok {
+		v408 = quick
+	} else {
+		v408 = vec.FMA(-v407, v373, v366)
+	}
 	// rules.go:86
-	v409 = vec.FMA(-v407, v374, v367)
+	if quick, ok := abi.QuickFMA(-v407, v374, v367); ok {
+		v409 = quick
+	} else {
+		v409 = vec.FMA(-v407, v374, v367)
+	}
 	// rules.go:87
-	v410 = vec.FMA(-v407, v375, v368)
+	if quick, ok := abi.QuickFMA(-v407, v375, v368); ok {
+		v410 = quick
+	} else {
+		v410 = vec.FMA(-v407, v375, v368)
+	}
 	v411, v412, v413, v414, v415, v416, v417, v418, v419, v420 = v404, v398, v399, v400, v401, v402, v403, v408, v409, v410
 b33:
 	v421, v422, v423, v424, v425, v426, v427, v428, v429, v430 = v412, v413, v414, v415, v416, v417, v411, v418, v419, v420
@@ -1286,11 +1358,23 @@ b39:
 	v503 = v9
 b43:
 	// rules.go:85
-	v504 = vec.FMA(-v503, v477, v471)
+	if quick, ok := abi.QuickFMA(-v503, v477, v471); ok {
+		v504 = quick
+	} else {
+		v504 = vec.FMA(-v503, v477, v471)
+	}
 	// rules.go:86
-	v505 = vec.FMA(-v503, v479, v472)
+	if quick, ok := abi.QuickFMA(-v503, v479, v472); ok {
+		v505 = quick
+	} else {
+		v505 = vec.FMA(-v503, v479, v472)
+	}
 	// rules.go:87
-	v506 = vec.FMA(-v503, v481, v473)
+	if quick, ok := abi.QuickFMA(-v503, v481, v473); ok {
+		v506 = quick
+	} else {
+		v506 = vec.FMA(-v503, v481, v473)
+	}
 	v507, v508, v509, v510, v511, v512, v513, v514, v515, v516 = v494, v495, v496, v497, v498, v499, v500, v504, v505, v506
 b44:
 	// rules.go:59
@@ -1369,11 +1453,23 @@ b46:
 	v576 = v9
 b50:
 	// rules.go:85
-	v577 = vec.FMA(-v576, v537, v530)
+	if quick, ok := abi.QuickFMA(-v576, v537, v530); ok {
+		v577 = quick
+	} else {
+		v577 = vec.FMA(-v576, v537, v530)
+	}
 	// rules.go:86
-	v578 = vec.FMA(-v576, v540, v531)
+	if quick, ok := abi.QuickFMA(-v576, v540, v531); ok {
+		v578 = quick
+	} else {
+		v578 = vec.FMA(-v576, v540, v531)
+	}
 	// rules.go:87
-	v579 = vec.FMA(-v576, v543, v532)
+	if quick, ok := abi.QuickFMA(-v576, v543, v532); ok {
+		v579 = quick
+	} else {
+		v579 = vec.FMA(-v576, v543, v532)
+	}
 	v580, v581, v582, v583, v584, v585, v586, v587, v588, v589 = v567, v568, v569, v570, v571, v572, v573, v577, v578, v579
 b51:
 	// rules.go:59
@@ -1432,11 +1528,23 @@ b54:
 	v629 = v9
 b58:
 	// rules.go:85
-	v630 = vec.FMA(-v629, v607, v600)
+	if quick, ok := abi.QuickFMA(-v629, v607, v600); ok {
+		v630 = quick
+	} else {
+		v630 = vec.FMA(-v629, v607, v600)
+	}
 	// rules.go:86
-	v631 = vec.FMA(-v629, v608, v601)
+	if quick, ok := abi.QuickFMA(-v629, v608, v601); ok {
+		v631 = quick
+	} else {
+		v631 = vec.FMA(-v629, v608, v601)
+	}
 	// rules.go:87
-	v632 = vec.FMA(-v629, v609, v602)
+	if quick, ok := abi.QuickFMA(-v629, v609, v602); ok {
+		v632 = quick
+	} else {
+		v632 = vec.FMA(-v629, v609, v602)
+	}
 	v633, v634, v635, v636, v637, v638, v639, v640, v641, v642 = v620, v621, v622, v623, v624, v625, v626, v630, v631, v632
 b59:
 	// rules.go:59

@@ -3,6 +3,7 @@ package tree
 import (
 	"math"
 
+	"github.com/skein/skein/internal/kernel"
 	"github.com/skein/skein/internal/kernel/grid"
 	"github.com/skein/skein/rule/abi"
 )
@@ -15,10 +16,11 @@ var (
 
 // grouper hands the groups of a block to the kernel of a rule, with their candidates. The tree's ids must be its slots.
 type grouper struct {
-	search abi.Search
-	groups [grid.Lanes * 4]abi.Group // a group of the tree may be cut into vectors
-	ranks  []abi.Rank
-	out    int // how many points of the block are in groups so far
+	search  abi.Search
+	groups  [grid.Lanes * 4]abi.Group // a group of the tree may be cut into vectors
+	ranks   []abi.Rank
+	batches []abi.Batch // of one point, for a twin
+	out     int         // how many points of the block are in groups so far
 }
 
 // Searches yields the groups of the block with all that may be their neighbours: usually all of them at once.
@@ -27,7 +29,7 @@ func (l *lister) Searches(hints *abi.Hints, yield func(*abi.Search) bool) {
 	groups := l.beginBlock(hints.Cost)
 	l.aimSearch()
 	c := &l.candidates
-	if l.pass.Nearest == 0 && c.shortlist.made {
+	if l.pass.Nearest == 0 && c.shortlist.made && kernel.Active() != kernel.Go {
 		c.reset()
 		width := c.shortlist.narrowed.width()
 		for i, group := range groups {
@@ -39,7 +41,7 @@ func (l *lister) Searches(hints *abi.Hints, yield func(*abi.Search) bool) {
 				l.tested += (hi - lo) * (c.Len - candidates)
 			}
 		}
-		l.flush(yield)
+		l.flush(c.Slots, c.Batches, yield)
 		return
 	}
 	for i, group := range groups {
@@ -56,13 +58,60 @@ func (l *lister) searchGroup(i, group int, yield func(*abi.Search) bool) bool {
 		l.candidates.reset()
 		l.rankNearest(i, group)
 		l.addGroup(i, first, 0, n).HiRank = uint32(len(l.ranks))
-		return l.flush(yield)
+		return l.flush(l.candidates.Slots, l.candidates.Batches, yield)
 	}
 	return l.candidates.Around(i, func(lo, hi int) bool {
-		l.addGroup(i, first, lo, hi)
 		l.tested += (hi - lo) * l.candidates.Len
-		return l.flush(yield)
+		if kernel.Active() == kernel.Go {
+			return l.searchPoints(i, first, lo, hi, yield)
+		}
+		l.addGroup(i, first, lo, hi)
+		return l.flush(l.candidates.Slots, l.candidates.Batches, yield)
 	})
+}
+
+// searchPoints yields some lanes of a group one by one, each with only its likely neighbours. A twin branches on each
+// candidate, and no predictor could guess those of the whole group.
+func (l *lister) searchPoints(i, first, lo, hi int, yield func(*abi.Search) bool) bool {
+	l.fillTile()
+	for lane := lo; lane < hi; lane++ {
+		point, reach := l.source.point(first+lane), l.candidates.reach(l.each[i].radii[lane])
+		l.batches = append(l.batches[:0], l.candidates.Batches...)
+		var inTile, listed uint32
+		for k := range l.batches {
+			b := &l.batches[k]
+			run, isPlain := grid.Run{Lo: inTile, Hi: inTile + b.Hi - b.Lo}, b.Plain == b.Hi
+			center := [3]float32{point[0] - b.Own[0], point[1] - b.Own[1], point[2] - b.Own[2]}
+			inTile = run.Hi
+			b.Lo, b.Plain = listed, listed
+			listed += listLikely(l.hits.IDs[listed:], &l.tile, run, center, reach*reach*grid.Slack)
+			b.Hi = listed
+			if isPlain {
+				b.Plain = listed
+			}
+		}
+		l.addGroup(i, first, lane, lane+1)
+		if !l.flush(l.hits.IDs, l.batches, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// listLikely lists, without a branch, the ids in a run of a tile whose squared distance is at most a limit.
+//
+//go:noinline // alone, its loop stays in registers
+func listLikely(dst []int32, tile *grid.Tile, run grid.Run, center [3]float32, limit float32) (n uint32) {
+	ids := tile.IDs[run.Lo:run.Hi]
+	xs := tile.Points[0][run.Lo:][:len(ids)]
+	ys := tile.Points[1][run.Lo:][:len(ids)]
+	zs := tile.Points[2][run.Lo:][:len(ids)]
+	centerX, centerY, centerZ := center[0], center[1], center[2]
+	for i, id := range ids {
+		dst[n] = id
+		n += uint32(grid.One(grid.Length2(xs[i]-centerX, ys[i]-centerY, zs[i]-centerZ) <= limit))
+	}
+	return n
 }
 
 // aimSearch sets what is the same for all groups of a pass.
@@ -108,10 +157,10 @@ func (l *lister) addGroup(i, first, lo, hi int) *abi.Group {
 }
 
 // flush yields the groups that have been added.
-func (l *lister) flush(yield func(*abi.Search) bool) bool {
+func (l *lister) flush(slots []int32, batches []abi.Batch, yield func(*abi.Search) bool) bool {
 	s := &l.search
-	s.Candidates = &l.candidates.Slots[0]
-	s.Batches = &l.candidates.Batches[:1][0]
+	s.Candidates = &slots[0]
+	s.Batches = &batches[:1][0]
 	if len(l.ranks) > 0 {
 		s.Ranks = &l.ranks[0]
 	}

@@ -38,6 +38,7 @@ const usualHits = 2560
 func (l *lister) init() {
 	l.candidates.Init()
 	l.candidates.each = &l.each
+	l.batches = make([]abi.Batch, 0, maxImages)
 	l.reserve(512)
 	l.hits.Reserve(usualHits)
 }

@@ -16,7 +16,7 @@ type narrowed struct {
 	sifted [grid.Lanes]int                    // by group: how many candidates it had before
 }
 
-// narrowingPays estimates whether narrowing saves more than it costs. At the break-even the two ways take one time.
+// narrowingPays estimates whether narrowing saves more than it costs. Near the limits, both ways take one time.
 // Sixteen lanes drop a quarter of their candidates and eight lanes half, but fewer as the radius outgrows the groups.
 func (c *Candidates) narrowingPays(block *grid.Box, radius float32) bool {
 	leastCost := 32

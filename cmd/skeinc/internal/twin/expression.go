@@ -122,7 +122,7 @@ func (w *writer) conversion(v *ir.Value, arg string) string {
 	return call(w.typeName(to), arg)
 }
 
-// mathCall calls package math, whose float64 rounds to the same float32 for all but a fused product.
+// mathCall calls package math, whose float64 rounds to the same float32.
 func (w *writer) mathCall(v *ir.Value, args []string) string {
 	name := mathFunctions[v.Op]
 	switch v.Op {
@@ -134,11 +134,8 @@ func (w *writer) mathCall(v *ir.Value, args []string) string {
 		name = "FMA"
 		args[0] = "-" + args[0]
 	}
-	switch {
-	case v.Type == ir.F64:
+	if v.Type == ir.F64 {
 		return call(w.qualify("math", name), args...)
-	case name == "FMA":
-		return call(w.qualify(vecPath, name), args...)
 	}
 	return call("float32", call(w.qualify("math", name), call("float64", args[0])))
 }

@@ -133,9 +133,23 @@ func (w *writer) statement(v *ir.Value) string {
 	case ir.Select:
 		cond, yes, no := nameOf(v.Args[0]), nameOf(v.Args[1]), nameOf(v.Args[2])
 		return fmt.Sprintf("%s = %s\nif %s {\n%[1]s = %[4]s\n}", nameOf(v), no, cond, yes)
+	case ir.FMA, ir.FNMA:
+		if v.Type == ir.F32 {
+			return w.fusedProduct(v)
+		}
 	case ir.MulHigh:
 		product := w.qualify("math/bits", fmt.Sprint("Mul", v.Type.Bits()))
 		return fmt.Sprintf("%s, _ = %s(%s, %s)", nameOf(v), product, nameOf(v.Args[0]), nameOf(v.Args[1]))
 	}
 	return nameOf(v) + " = " + w.expression(v)
+}
+
+// fusedProduct keeps the call off the usual path, as a call spills every register.
+func (w *writer) fusedProduct(v *ir.Value) string {
+	args := fmt.Sprintf("(%s, %s, %s)", nameOf(v.Args[0]), nameOf(v.Args[1]), nameOf(v.Args[2]))
+	if v.Op == ir.FNMA {
+		args = "(-" + args[1:]
+	}
+	return fmt.Sprintf("if quick, ok := %s; ok {\n%s = quick\n} else {\n%[2]s = %s\n}",
+		w.qualify(abiPath, "QuickFMA")+args, nameOf(v), w.qualify(vecPath, "FMA")+args)
 }
