@@ -80,11 +80,16 @@ type generator struct {
 func randomRule(seed uint64, number int) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, uint64(number))), variables: map[string][]string{}}
 	g.body()
+	body := g.String()
+	if regexp.MustCompile(`Sin|Cos|Wrap|turn\(`).MatchString(body) {
+		// A rule is refused if all entities take a rare path, as they would for a huge constant angle.
+		body = "if in.Int8 == 77 {\nreturn\n}\n" + body
+	}
 	const declaration = "func %s%d(env *Env, in Row, out *Row) {\n%s}\n\n"
 	conversion := regexp.MustCompile(`convert\[(\w+)\]`)
 	return "//skein:rule slices\n" +
-		fmt.Sprintf(declaration, "rule", number, conversion.ReplaceAllString(g.String(), "$1")) +
-		fmt.Sprintf(declaration, "plain", number, conversion.ReplaceAllString(g.String(), "saturate[$1]"))
+		fmt.Sprintf(declaration, "rule", number, conversion.ReplaceAllString(body, "$1")) +
+		fmt.Sprintf(declaration, "plain", number, conversion.ReplaceAllString(body, "saturate[$1]"))
 }
 
 func (g *generator) oneOf(options []string) string { return options[g.IntN(len(options))] }
