@@ -77,7 +77,8 @@ func joinTeam(own Team, agent *Agent, near rule.Near[member]) {
 		count++
 	}
 	if count > 0 {
-		agent.Pull = agent.Pull.Add(pull.Scale(cmp.Or(own.Weight, 1) / (own.Range * count)).Scale(agent.MaxAcceleration))
+		pull = pull.Scale(cmp.Or(own.Weight, 1) / (own.Range * count))
+		agent.Pull = agent.Pull.Add(pull.Scale(agent.MaxAcceleration))
 	}
 }
 

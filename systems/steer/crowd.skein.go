@@ -130,7 +130,7 @@ var _joinTeamProgram = abi.Program{
 	Sources: []abi.Source{
 		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "type Team struct {", Len: 88, Checksum: 0x6d3da85a},
 		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "type member struct {", Len: 49, Checksum: 0x195261e},
-		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "func joinTeam(own Team, agent *Agent, near rule.Near[member]) {", Len: 391, Checksum: 0xa2112e7e},
+		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "func joinTeam(own Team, agent *Agent, near rule.Near[member]) {", Len: 405, Checksum: 0xa432d3bc},
 		{File: "steer.go", Text: _keepApartSource1, FirstLine: "type Agent struct {", Len: 179, Checksum: 0xf8b757e5},
 	},
 }
@@ -976,6 +976,7 @@ b34:
 	v249 = float32(v203 * v248)
 	v250 = float32(v204 * v248)
 	v251 = float32(v205 * v248)
+	// crowd.go:81
 	v252 = float32(v249 * v74)
 	v253 = float32(v250 * v74)
 	v254 = float32(v251 * v74)

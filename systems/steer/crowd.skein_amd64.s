@@ -2785,29 +2785,29 @@ avx512_27:
 	VMULPS Z7, Z16, Z9
 #line 80 "crowd.go"
 	VMULPS Z7, Z17, Z7
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMULPS 768(R14), Z8, Z8
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMULPS 768(R14), Z9, Z9
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMULPS 768(R14), Z7, Z7
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS 576(R14), Z10
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VADDPS Z10, Z8, K2, Z10
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS Z10, 576(R14)
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS 640(R14), Z8
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VADDPS Z8, Z9, K2, Z8
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS Z8, 640(R14)
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS 704(R14), Z8
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VADDPS Z8, Z7, K2, Z8
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS Z8, 704(R14)
 avx512_28:
 #line 68 "crowd.go"
@@ -3693,35 +3693,35 @@ avx2_27:
 	VMULPS Y4, Y2, Y2
 #line 80 "crowd.go"
 	VMULPS Y4, Y3, Y3
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMULPS 1984(R14), Y1, Y1
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMULPS 1984(R14), Y2, Y2
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMULPS 1984(R14), Y3, Y3
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VADDPS 1792(R14), Y1, Y1
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VADDPS 1856(R14), Y2, Y2
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VADDPS 1920(R14), Y3, Y3
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS 1792(R14), Y4
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VBLENDVPS Y5, Y1, Y4, Y4
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS Y4, 1792(R14)
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS 1856(R14), Y1
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VBLENDVPS Y5, Y2, Y1, Y1
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS Y1, 1856(R14)
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS 1920(R14), Y1
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VBLENDVPS Y5, Y3, Y1, Y1
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	VMOVAPS Y1, 1920(R14)
 avx2_28:
 #line 68 "crowd.go"

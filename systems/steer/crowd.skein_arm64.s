@@ -2160,47 +2160,47 @@ neon_27:
 	WORD $0x6e28ddcb // fmul v11.4s, v14.4s, v8.4s
 #line 80 "crowd.go"
 	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 144(RSP), F12
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 144(RSP), F12
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 144(RSP), F12
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 96(RSP), F12
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 112(RSP), F12
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 128(RSP), F12
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 96(RSP), F12
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x6ea91d4c // bit v12.16b, v10.16b, v9.16b
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ F12, 96(RSP)
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 112(RSP), F10
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x6ea91d6a // bit v10.16b, v11.16b, v9.16b
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ F10, 112(RSP)
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ 128(RSP), F10
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
-#line 80 "crowd.go"
+#line 81 "crowd.go"
 	FMOVQ F10, 128(RSP)
 neon_28:
 #line 68 "crowd.go"

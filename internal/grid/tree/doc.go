@@ -18,7 +18,8 @@
 //
 //   - A single query walks down from the root. See within.go, nearest.go, along.go and cull.go.
 //   - A [Sweep] asks for every point, a group at a time. The group's 16 points share one walk and
-//     one list of [Candidates], or for their nearest one packet. See sweep.go.
+//     one list of [Candidates], or for their nearest one packet. See sweep.go. The candidates are
+//     then tested and listed (list.go), or handed to a rule's kernel (group.go and narrow.go).
 //
 // Every test of a box repeats the arithmetic of the exact test of a point, which is monotonic, so
 // answers are those of comparing every pair. Walks take children in the order of their lanes, so

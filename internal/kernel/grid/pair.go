@@ -16,6 +16,9 @@ type Groups struct {
 // MaxPaired is the longest list that [Pairing.Pair] takes.
 const MaxPaired = 512
 
+// PrefetchedColumns is room for the positions and three more, such as velocities.
+const PrefetchedColumns = 6
+
 // Pairing is a [Query] in each lane, in open space. Its kernels serve all the lanes in one
 // call, since short calls that each wait for the last would leave the processor idle.
 type Pairing struct {
@@ -24,7 +27,7 @@ type Pairing struct {
 	Wanted [Lanes]uint32
 
 	// Pairing prefetches these columns of 4 bytes a slot, for each listed group.
-	Prefetched [8]unsafe.Pointer
+	Prefetched [PrefetchedColumns]unsafe.Pointer
 
 	// The pairs of a lane and a group that passes its query, lane by lane.
 	groups []int32

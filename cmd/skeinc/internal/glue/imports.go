@@ -32,7 +32,9 @@ func (m *imports) name(importPath, preferred string) string {
 }
 
 // localNames is those that generated functions give to parameters of their own.
-var localNames = []string{"schedule", "query", "index", "search", "env", "step", "frame", "lo", "hi", "stop", "quick", "ok"}
+var localNames = []string{
+	"schedule", "query", "index", "search", "env", "step", "frame", "lo", "hi", "stop", "quick", "ok",
+}
 
 func (m *imports) has(name string) bool {
 	return slices.Contains(slices.Collect(maps.Values(m.names)), name)

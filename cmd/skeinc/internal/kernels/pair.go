@@ -1,6 +1,9 @@
 package main
 
-import "github.com/skein/skein/cmd/skeinc/internal/ir"
+import (
+	"github.com/skein/skein/cmd/skeinc/internal/ir"
+	"github.com/skein/skein/internal/kernel/grid"
+)
 
 // pair tests each listed group against all lanes at once, and then reads the masks lane by lane.
 func pair(u *unit) {
@@ -62,7 +65,7 @@ func maskGroups(u *unit, lane int, masks place) {
 func prefetchGroup(u *unit, group value) {
 	columns, end := u.param("pairing").field("Prefetched"), u.param("starts").first().by(group).plus(1).word()
 	offset := u.Op(ir.Shl, end, u.word(2))
-	for i := range 6 {
+	for i := range grid.PrefetchedColumns {
 		columns.at(i).target().by(offset).prefetch(-4)
 	}
 }
