@@ -192,6 +192,33 @@ func main() {
 	m.mustPrint("0 1 2 0")
 }
 
+func TestALoopOnTheWayToARarePathIsLeftToTheTwin(t *testing.T) {
+	m := newModule(t)
+	m.write("main.go", `package main
+
+import "math"
+
+//skein:rule slices
+func fold(x *float64) {
+	if *x > 0 {
+		for range 3 {
+			*x++
+		}
+		*x = math.Mod(*x, 7)
+	}
+}
+
+func main() {
+	x := make([]float64, 64)
+	x[20] = 6
+	foldSlices(x)
+	println(int(x[19]), int(x[20]))
+}
+`)
+	m.generate()
+	m.mustPrint("0 2")
+}
+
 func TestOurOwnOutputIsCurrent(t *testing.T) {
 	m := newModule(t)
 	m.dir = "../.."

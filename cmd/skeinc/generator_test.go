@@ -81,7 +81,7 @@ func randomRule(seed uint64, number int) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, uint64(number))), variables: map[string][]string{}}
 	g.body()
 	body := g.String()
-	if regexp.MustCompile(`Sin|Cos|Wrap|turn\(`).MatchString(body) {
+	if regexp.MustCompile(`Mod|Sin|Cos|Wrap|turn\(`).MatchString(body) {
 		// A rule is refused if all entities take a rare path, as they would for a huge constant angle.
 		body = "if in.Int8 == 77 {\nreturn\n}\n" + body
 	}
@@ -172,6 +172,9 @@ func (g *generator) branch(depth int) {
 	g.line("if " + g.expression("bool", 2) + " {")
 	g.statements(g.IntN(3), depth)
 	jumps := []string{"", "", "", "return"}
+	if g.IntN(8) == 0 { // a path that always ends in the twin
+		jumps = []string{"out.Float64 = math.Mod(out.Float64, 7)"}
+	}
 	if len(g.counters) > 0 {
 		jumps = append(jumps, "break", "continue", "break L"+g.oneOf(g.counters), "continue L"+g.oneOf(g.counters))
 	}

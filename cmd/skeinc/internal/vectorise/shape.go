@@ -9,7 +9,7 @@ import (
 // shape is what must be known of a function before it is vectorised.
 type shape struct {
 	blocks []*ir.Block
-	doomed map[*ir.Block]bool // every path from it fails, so none of it is compiled
+	doomed map[*ir.Block]bool // every path from it fails or never ends, so none of it is compiled
 
 	// The dominator tree, in which the blocks that follow a loop hang from its header. Children are in the
 	// function's order, so a walk comes to each block after all that lead to it.
@@ -27,13 +27,7 @@ func analyse(f *ir.Func) *shape {
 		escaping: map[*ir.Loop][]*ir.Value{}, forgotten: map[*ir.Loop][]*ir.Value{},
 		varying: make([]bool, f.Values),
 	}
-	for _, block := range slices.Backward(f.Blocks) {
-		survives := slices.ContainsFunc(block.Succs, func(next *ir.Block) bool { return !s.doomed[next] })
-		fails := slices.ContainsFunc(block.Values, func(v *ir.Value) bool {
-			return v.Op == ir.Check && v.Args[0].Is(0)
-		})
-		s.doomed[block] = len(block.Succs) == 0 && fails || len(block.Succs) > 0 && !survives
-	}
+	s.findDoomed(f)
 	s.blocks = slices.DeleteFunc(slices.Clone(f.Blocks), func(block *ir.Block) bool { return s.doomed[block] })
 	for _, block := range s.blocks[1:] {
 		if left := outermostLeft(block.Idom, block); left != nil {
@@ -45,6 +39,30 @@ func analyse(f *ir.Func) *shape {
 	s.findEscaping(f)
 	s.findVarying(f)
 	return s
+}
+
+// findDoomed spares only the blocks from which the function can end well. Any other would seem to leave the loop over
+// rows, as if that were a loop of the rule's own.
+func (s *shape) findDoomed(f *ir.Func) {
+	for _, block := range f.Blocks {
+		s.doomed[block] = true
+	}
+	var spare func(block *ir.Block)
+	spare = func(block *ir.Block) {
+		if !s.doomed[block] {
+			return
+		}
+		s.doomed[block] = false
+		for _, pred := range block.Preds {
+			spare(pred)
+		}
+	}
+	fails := func(v *ir.Value) bool { return v.Op == ir.Check && v.Args[0].Is(0) }
+	for _, block := range f.Blocks {
+		if len(block.Succs) == 0 && !slices.ContainsFunc(block.Values, fails) {
+			spare(block)
+		}
+	}
 }
 
 // region returns the loop in whose iterations a block is entered once at most.
