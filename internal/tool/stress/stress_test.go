@@ -62,3 +62,13 @@ func TestTrialJudgesOnlyTheFramesAfterItsWarmup(t *testing.T) {
 	simtest.Equal(t, "frames judged", trial.Frames, 5)
 	simtest.Equal(t, "steps run", stage.Schedule().Steps(), 75)
 }
+
+func TestATrialThatStopsEarlyTakesPercentilesOfTheFramesThatItRan(t *testing.T) {
+	setUp := func(*skein.Stage, *struct{}) error { return nil }
+	scenario := skein.Define(skein.Recipe[struct{}]{Name: "empty", Setup: setUp})
+	trial, err := stress.Subject{Scenario: scenario, Budget: -1}.Try(t.Context(), 1, 1000)
+	simtest.Must(t, err)
+	if trial.Holds || trial.Frames >= 100 || trial.P99 < trial.P50 {
+		t.Errorf("got %+v", trial)
+	}
+}

@@ -63,7 +63,7 @@ func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
 		Frames:   len(times),
 		Holds:    missed <= frames/100,
 		P50:      times[len(times)/2].Seconds() * 1e3,
-		P99:      times[max(0, len(times)-1-frames/100)].Seconds() * 1e3,
+		P99:      times[len(times)-1-len(times)/100].Seconds() * 1e3,
 		Bytes:    liveBytes() - before,
 	}
 	t.Heaviest, t.Share = heaviest(stage.Profiler().Capture())
