@@ -73,7 +73,7 @@ func cullGridDuel(r *rig) duel {
 	const n = 1_000_000
 	centers, radii := scatterSpheres(n)
 	frustum := spatial.Perspective(eye, vec.LookAlong(gaze, up), math.Pi/3, 16.0/9, 1, 183)
-	grid := spatial.NewGrid(spatial.Config{CellSize: cullSide / 63})
+	grid := spatial.NewGrid(spatial.Config{})
 	r.must(grid.BuildSpheres(nil, centers, radii))
 	var ours, theirs []int32
 	return duel{

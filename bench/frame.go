@@ -74,7 +74,7 @@ var frameBenchmarks = []benchmark{
 	},
 	{
 		id:       "frame/cull-grid",
-		work:     "1,000,000 spheres already in a grid of 63 cells a side, 2% visible, 1 worker",
+		work:     "1,000,000 spheres already in an index, 2% visible, 1 worker",
 		baseline: "our own vector kernel over all of them",
 		prepare:  cullGridDuel,
 	},

@@ -58,7 +58,7 @@ func (w *Worker) stealOrPark(stop *atomic.Bool) *job {
 	return nil
 }
 
-// stealWhileWaiting is steal for a worker whose own job was stolen and is not yet done.
+// stealWhileWaiting is stealOrPark for a worker whose own job was stolen and is not yet done.
 // The observer sees the time as a wait.
 func (w *Worker) stealWhileWaiting(done *atomic.Bool) *job {
 	if o := w.observer; o != nil {

@@ -48,7 +48,8 @@
 //
 //  1. It fixes the step's input: the keys and mouse, and the players' [Orders] (playerorders.go).
 //  2. It runs the graph. Each system runs under the guard of its access (task.go).
-//  3. It applies the systems' commands, one system after another in the total order.
+//  3. It moves any rows that are to be reordered, and applies the systems' commands, one
+//     system after another in the total order.
 //  4. It delivers the queued events, type by type and listener by listener in the order of
 //     their registration (dispatch.go). A listener's commands are applied as it returns.
 //  5. It counts the step.
@@ -68,5 +69,5 @@
 //	                                  as B ends    the Inbox of a later system reads it here
 //
 // Publishing declares a write of the queue and an inbox a read, so B waits for A like any
-// two systems that conflict (publisher.go). Commands stay in their buffers until 3.
+// two systems that conflict (publisher.go). Commands stay in their buffers until 3, or a [Schedule.Sync].
 package systems
