@@ -144,6 +144,8 @@ func (g *generator) statements(n, depth int) {
 			g.line("local[" + g.expression("uint32", 1) + "%4] = " + g.expression("float32", 2))
 		case 7:
 			g.search()
+		case 8:
+			g.fusedSum()
 		default:
 			g.assignment()
 		}
@@ -157,6 +159,13 @@ func (g *generator) assignment() {
 		operator = " = "
 	}
 	g.line(g.oneOf(g.variables[typ]) + operator + g.expression(typ, 1+g.IntN(3)))
+}
+
+// fusedSum adds a product to a variable, which under a mask has its own translation.
+func (g *generator) fusedSum() {
+	typ := g.oneOf([]string{"float32", "float64"})
+	sum, function := g.oneOf(g.variables[typ]), map[string]string{"float32": "vec.FMA", "float64": "math.FMA"}[typ]
+	g.line(fmt.Sprintf("%s = %s(%s, %s, %[1]s)", sum, function, g.expression(typ, 1), g.expression(typ, 1)))
 }
 
 // search leaves a loop over a table early, and goes on to use the element that it stopped at.

@@ -65,10 +65,15 @@ func accumulate(b *ir.Builder, mask, updated, total *ir.Value, minusZero bool) *
 	masked := func(term *ir.Value) *ir.Value { return b.Op(ir.Select, mask, term, b.Const(t, 0)) }
 	args := updated.Args
 	switch updated.Op {
-	case ir.FNMA:
-		if args[2] == total { // both factors are masked, as either may be infinite
-			return b.Op(ir.FNMA, masked(args[0]), masked(args[1]), total)
+	case ir.FMA, ir.FNMA:
+		if args[2] != total {
+			return nil
 		}
+		factor := args[0]
+		if updated.Op == ir.FMA { // only taking 0 away keeps a total of -0
+			factor = b.Op(ir.Xor, factor, b.Const(t, 1<<(t.Bits()-1)))
+		}
+		return b.Op(ir.FNMA, masked(factor), masked(args[1]), total) // both, as either may be infinite
 	case ir.Add, ir.Sub:
 		if updated.Op == ir.Add && args[1] == total {
 			args = []*ir.Value{args[1], args[0]}
