@@ -42,7 +42,6 @@ func (c *Candidates) Init() {
 	c.lists = [2][]int32{make([]int32, 2048), make([]int32, 2048)}
 	c.shortlist.images = make([]image, 0, maxImages)
 	c.shortlist.pairing.Reserve(128)
-	c.shortlist.narrowed.kernel.Reserve(sharedGroups)
 	c.shortlist.sifted = make([]uint32, 2048)
 }
 

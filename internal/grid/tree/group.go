@@ -34,9 +34,10 @@ func (l *lister) Searches(hints *abi.Hints, yield func(*abi.Search) bool) {
 		width := c.shortlist.narrowed.width()
 		for i, group := range groups {
 			first, n := l.source.Group(int(group))
-			for lo := 0; lo < n; lo += width {
+			for vector := 0; vector*width < n; vector++ {
+				lo := vector * width
 				hi, batches, candidates := min(lo+width, n), len(c.Batches), c.Len
-				c.takeShortlist(i, lo)
+				c.takeShortlist(i, vector)
 				l.addGroup(i, first, lo, hi).LoBatch = uint32(batches)
 				l.tested += (hi - lo) * (c.Len - candidates)
 			}

@@ -39,7 +39,6 @@ func (c *Candidates) narrow(image int, used uint32, pairs int) uint32 {
 	k.Width = kernel.Active().Lanes()
 	vectors := grid.Lanes / k.Width
 	c.reserve(int(used) + vectors*pairs*grid.Lanes)
-	s.pairing.Mask(s.sifted[1:], &c.view.points, c.target.Starts)
 	for i, group := range c.source.Block(c.block) {
 		k.First, k.Len = c.source.Group(int(group))
 		k.Radii = &c.each[i].radii
@@ -60,9 +59,8 @@ func (n *narrowed) width() int {
 	return n.kernel.Width
 }
 
-// run returns the range of Slots for the vector of group number i that begins at a lane.
-func (n *narrowed) run(i, lane int) (lo, hi uint32) {
-	vector := lane / n.kernel.Width
+// run returns the range of Slots for a vector of group number i.
+func (n *narrowed) run(i, vector int) (lo, hi uint32) {
 	if vector > 0 {
 		lo = n.ends[i][vector-1]
 	}

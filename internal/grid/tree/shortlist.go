@@ -92,14 +92,13 @@ func (c *Candidates) anyLoose(lanes int) bool {
 	return false
 }
 
-// takeShortlist adds the batches of the block's group number i, or if the block was narrowed of its vector that
-// begins at a lane.
-func (c *Candidates) takeShortlist(i, lane int) {
+// takeShortlist adds the batches of the block's group number i, or if the block was narrowed of one of its vectors.
+func (c *Candidates) takeShortlist(i, vector int) {
 	s := &c.shortlist
 	for place := range s.images {
 		lo, hi := s.ends[place][i], s.ends[place][i+1]
 		if place == s.narrowed.image {
-			lo, hi = s.narrowed.run(i, lane)
+			lo, hi = s.narrowed.run(i, vector)
 			c.Len += s.narrowed.sifted[i] - int(hi-lo) // so that the count is the same for every kernel
 		}
 		if lo < hi {

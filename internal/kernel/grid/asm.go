@@ -47,4 +47,6 @@ func cull(set kernel.Set, dst []int32, src *Tile, lo, hi int, offset int32, plan
 func cullNode(set kernel.Set, node *Node, radii *[Lanes]float32, planes *Planes) int
 
 //go:noescape
-func narrow(set kernel.Set, n *Narrowing, dst []int32, p *Pairing, lo, hi int, own, src *Points, starts []uint32) int
+func narrow(
+	set kernel.Set, n *Narrowing, dst []int32, p *Pairing, lane int, paired []int32, own, src *Points, starts []uint32,
+) int

@@ -2445,62 +2445,61 @@ TEXT ·siftPairs(SB), 0, $16-96
 	MOVD $0xbf800000, R16
 	VDUP R16, V6.S4
 	MOVD ends_len+48(FP), R5
-	MOVD dst_len+24(FP), R6
-	MOVD dst_base+16(FP), R7
-	MOVD ends_base+40(FP), R8
+	MOVD dst_base+16(FP), R6
+	MOVD ends_base+40(FP), R7
 	CMP $0, R4
 	BEQ neon_24
 	MOVD 0(R3), R4
-	MOVD 24(R3), R9
-	MOVD 48(R3), R10
-	MOVD 2760(R0), R11
+	MOVD 24(R3), R8
+	MOVD 48(R3), R9
+	MOVD 2760(R0), R10
+	MOVD $0, R11
 	MOVD $0, R12
 	MOVD $0, R13
-	MOVD $0, R14
-	ADD R12<<2, R0, R16
-	MOVWU 584(R16), R15
-	CMP R15, R13
+	ADD R11<<2, R0, R16
+	MOVWU 584(R16), R14
+	CMP R14, R12
 	BGE neon_22
 neon_3:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 0(R16), F7
 	VDUP V7.S[0], V7.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 192(R16), F8
 	VDUP V8.S[0], V8.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 64(R16), F9
 	VDUP V9.S[0], V9.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 256(R16), F10
 	VDUP V10.S[0], V10.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 128(R16), F11
 	VDUP V11.S[0], V11.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 320(R16), F12
 	VDUP V12.S[0], V12.S4
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 384(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
 	PCALIGN $32
 neon_4:
-	ADD R13<<2, R2, R16
+	ADD R12<<2, R2, R16
+	MOVWU 0(R16), R15
+	ADD R15<<2, R1, R16
 	MOVWU 0(R16), R19
-	ADD R19<<2, R1, R16
-	MOVWU 0(R16), R20
-	ADD R20<<2, R4, R16
+	ADD R19<<2, R4, R16
 	FMOVQ 0(R16), F15
 	WORD $0x4e27c5f0 // fmaxnm v16.4s, v15.4s, v7.4s
 	WORD $0x4ea8c610 // fminnm v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	ADD R20<<2, R9, R16
+	ADD R19<<2, R8, R16
 	FMOVQ 0(R16), F16
 	WORD $0x4e29c611 // fmaxnm v17.4s, v16.4s, v9.4s
 	WORD $0x4eaac631 // fminnm v17.4s, v17.4s, v10.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R10, R16
+	ADD R19<<2, R9, R16
 	FMOVQ 0(R16), F17
 	WORD $0x4e2bc632 // fmaxnm v18.4s, v17.4s, v11.4s
 	WORD $0x4eacc652 // fminnm v18.4s, v18.4s, v12.4s
@@ -2510,34 +2509,34 @@ neon_4:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	MOVD 104(R3), R21
-	CMP $0, R21
+	MOVD 104(R3), R20
+	CMP $0, R20
 	BEQ neon_36
-	MOVD 96(R3), R21
-	ADD R20<<2, R21, R16
+	MOVD 96(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 0(R16), F16
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
 	WORD $0x4e25c610 // fmaxnm v16.4s, v16.4s, v5.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	MOVD 128(R3), R21
-	CMP $0, R21
+	MOVD 128(R3), R20
+	CMP $0, R20
 	BEQ neon_8
 neon_7:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 448(R16), F17
 	VDUP V17.S[0], V17.S4
-	MOVD 120(R3), R21
-	ADD R20<<2, R21, R16
+	MOVD 120(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 0(R16), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eb18c31 // cmeq v17.4s, v1.4s, v17.4s
 	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
 neon_8:
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 0(R16), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x4ea08631 // add v17.4s, v17.4s, v0.4s
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 4(R16), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
@@ -2547,20 +2546,20 @@ neon_8:
 	FMOVQ (R16), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R21
-	ADD R14<<2, R11, R16
-	MOVW R21, 0(R16)
-	ADD R20<<2, R4, R16
+	FMOVS F31, R20
+	ADD R13<<2, R10, R16
+	MOVW R20, 0(R16)
+	ADD R19<<2, R4, R16
 	FMOVQ 16(R16), F15
 	WORD $0x4e27c5f0 // fmaxnm v16.4s, v15.4s, v7.4s
 	WORD $0x4ea8c610 // fminnm v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	ADD R20<<2, R9, R16
+	ADD R19<<2, R8, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4e29c611 // fmaxnm v17.4s, v16.4s, v9.4s
 	WORD $0x4eaac631 // fminnm v17.4s, v17.4s, v10.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R10, R16
+	ADD R19<<2, R9, R16
 	FMOVQ 16(R16), F17
 	WORD $0x4e2bc632 // fmaxnm v18.4s, v17.4s, v11.4s
 	WORD $0x4eacc652 // fminnm v18.4s, v18.4s, v12.4s
@@ -2570,34 +2569,34 @@ neon_8:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	MOVD 104(R3), R21
-	CMP $0, R21
+	MOVD 104(R3), R20
+	CMP $0, R20
 	BEQ neon_38
-	MOVD 96(R3), R21
-	ADD R20<<2, R21, R16
+	MOVD 96(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 16(R16), F16
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
 	WORD $0x4e25c610 // fmaxnm v16.4s, v16.4s, v5.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	MOVD 128(R3), R21
-	CMP $0, R21
+	MOVD 128(R3), R20
+	CMP $0, R20
 	BEQ neon_12
 neon_11:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 448(R16), F17
 	VDUP V17.S[0], V17.S4
-	MOVD 120(R3), R21
-	ADD R20<<2, R21, R16
+	MOVD 120(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 16(R16), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eb18c31 // cmeq v17.4s, v1.4s, v17.4s
 	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
 neon_12:
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 0(R16), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x4ea28631 // add v17.4s, v17.4s, v2.4s
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 4(R16), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
@@ -2607,20 +2606,20 @@ neon_12:
 	FMOVQ (R16), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R21
-	ADD R14<<2, R11, R16
-	MOVW R21, 4(R16)
-	ADD R20<<2, R4, R16
+	FMOVS F31, R20
+	ADD R13<<2, R10, R16
+	MOVW R20, 4(R16)
+	ADD R19<<2, R4, R16
 	FMOVQ 32(R16), F15
 	WORD $0x4e27c5f0 // fmaxnm v16.4s, v15.4s, v7.4s
 	WORD $0x4ea8c610 // fminnm v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	ADD R20<<2, R9, R16
+	ADD R19<<2, R8, R16
 	FMOVQ 32(R16), F16
 	WORD $0x4e29c611 // fmaxnm v17.4s, v16.4s, v9.4s
 	WORD $0x4eaac631 // fminnm v17.4s, v17.4s, v10.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R10, R16
+	ADD R19<<2, R9, R16
 	FMOVQ 32(R16), F17
 	WORD $0x4e2bc632 // fmaxnm v18.4s, v17.4s, v11.4s
 	WORD $0x4eacc652 // fminnm v18.4s, v18.4s, v12.4s
@@ -2630,34 +2629,34 @@ neon_12:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	MOVD 104(R3), R21
-	CMP $0, R21
+	MOVD 104(R3), R20
+	CMP $0, R20
 	BEQ neon_40
-	MOVD 96(R3), R21
-	ADD R20<<2, R21, R16
+	MOVD 96(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 32(R16), F16
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
 	WORD $0x4e25c610 // fmaxnm v16.4s, v16.4s, v5.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	MOVD 128(R3), R21
-	CMP $0, R21
+	MOVD 128(R3), R20
+	CMP $0, R20
 	BEQ neon_16
 neon_15:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 448(R16), F17
 	VDUP V17.S[0], V17.S4
-	MOVD 120(R3), R21
-	ADD R20<<2, R21, R16
+	MOVD 120(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 32(R16), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eb18c31 // cmeq v17.4s, v1.4s, v17.4s
 	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
 neon_16:
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 0(R16), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x4ea38631 // add v17.4s, v17.4s, v3.4s
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 4(R16), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
@@ -2667,20 +2666,20 @@ neon_16:
 	FMOVQ (R16), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R21
-	ADD R14<<2, R11, R16
-	MOVW R21, 8(R16)
-	ADD R20<<2, R4, R16
+	FMOVS F31, R20
+	ADD R13<<2, R10, R16
+	MOVW R20, 8(R16)
+	ADD R19<<2, R4, R16
 	FMOVQ 48(R16), F15
 	WORD $0x4e27c5f0 // fmaxnm v16.4s, v15.4s, v7.4s
 	WORD $0x4ea8c610 // fminnm v16.4s, v16.4s, v8.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	ADD R20<<2, R9, R16
+	ADD R19<<2, R8, R16
 	FMOVQ 48(R16), F16
 	WORD $0x4e29c611 // fmaxnm v17.4s, v16.4s, v9.4s
 	WORD $0x4eaac631 // fminnm v17.4s, v17.4s, v10.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	ADD R20<<2, R10, R16
+	ADD R19<<2, R9, R16
 	FMOVQ 48(R16), F17
 	WORD $0x4e2bc632 // fmaxnm v18.4s, v17.4s, v11.4s
 	WORD $0x4eacc652 // fminnm v18.4s, v18.4s, v12.4s
@@ -2690,34 +2689,34 @@ neon_16:
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	MOVD 104(R3), R21
-	CMP $0, R21
+	MOVD 104(R3), R20
+	CMP $0, R20
 	BEQ neon_42
-	MOVD 96(R3), R21
-	ADD R20<<2, R21, R16
+	MOVD 96(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 48(R16), F16
 	WORD $0x4e30d5b0 // fadd v16.4s, v13.4s, v16.4s
 	WORD $0x4e25c610 // fmaxnm v16.4s, v16.4s, v5.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	MOVD 128(R3), R21
-	CMP $0, R21
+	MOVD 128(R3), R20
+	CMP $0, R20
 	BEQ neon_20
 neon_19:
-	ADD R12<<2, R0, R16
+	ADD R11<<2, R0, R16
 	FMOVS 448(R16), F17
 	VDUP V17.S[0], V17.S4
-	MOVD 120(R3), R21
-	ADD R20<<2, R21, R16
+	MOVD 120(R3), R20
+	ADD R19<<2, R20, R16
 	FMOVQ 48(R16), F18
 	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
 	WORD $0x6eb18c31 // cmeq v17.4s, v1.4s, v17.4s
 	WORD $0x6eb11cd0 // bit v16.16b, v6.16b, v17.16b
 neon_20:
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 0(R16), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x4ea48631 // add v17.4s, v17.4s, v4.4s
-	ADD R19<<2, R1, R16
+	ADD R15<<2, R1, R16
 	FMOVS 4(R16), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb13651 // cmgt v17.4s, v18.4s, v17.4s
@@ -2727,70 +2726,70 @@ neon_20:
 	FMOVQ (R16), F31
 	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R19
-	ADD R14<<2, R11, R16
-	MOVW R19, 12(R16)
-	ADD $4, R14, R14
-	ADD $1, R13, R13
-	CMP R15, R13
+	FMOVS F31, R15
+	ADD R13<<2, R10, R16
+	MOVW R15, 12(R16)
+	ADD $4, R13, R13
+	ADD $1, R12, R12
+	CMP R14, R12
 	BLT neon_4
 neon_22:
-	ADD $1, R12, R12
-	CMP R5, R15
+	ADD $1, R11, R11
+	CMP R5, R14
 	BLT neon_34
 	JMP neon_31
 neon_24:
 	MOVD 0(R3), R4
-	MOVD 24(R3), R9
+	MOVD 24(R3), R8
 	MOVD 48(R3), R3
-	MOVD 2760(R0), R10
+	MOVD 2760(R0), R9
+	MOVD $0, R10
 	MOVD $0, R11
 	MOVD $0, R12
-	MOVD $0, R13
-	ADD R11<<2, R0, R16
-	MOVWU 584(R16), R14
-	CMP R14, R12
+	ADD R10<<2, R0, R16
+	MOVWU 584(R16), R13
+	CMP R13, R11
 	BGE neon_29
 neon_26:
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 0(R16), F1
 	VDUP V1.S[0], V1.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 192(R16), F5
 	VDUP V5.S[0], V5.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 64(R16), F6
 	VDUP V6.S[0], V6.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 256(R16), F7
 	VDUP V7.S[0], V7.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 128(R16), F8
 	VDUP V8.S[0], V8.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 320(R16), F9
 	VDUP V9.S[0], V9.S4
-	ADD R11<<2, R0, R16
+	ADD R10<<2, R0, R16
 	FMOVS 384(R16), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	PCALIGN $32
 neon_27:
-	ADD R12<<2, R2, R16
+	ADD R11<<2, R2, R16
+	MOVWU 0(R16), R14
+	ADD R14<<2, R1, R16
 	MOVWU 0(R16), R15
-	ADD R15<<2, R1, R16
-	MOVWU 0(R16), R19
-	ADD R19<<2, R4, R16
+	ADD R15<<2, R4, R16
 	FMOVQ 0(R16), F11
 	WORD $0x4e21c56c // fmaxnm v12.4s, v11.4s, v1.4s
 	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R9, R16
+	ADD R15<<2, R8, R16
 	FMOVQ 0(R16), F12
 	WORD $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R19<<2, R3, R16
+	ADD R15<<2, R3, R16
 	FMOVQ 0(R16), F13
 	WORD $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2800,11 +2799,11 @@ neon_27:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea0858c // add v12.4s, v12.4s, v0.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -2814,20 +2813,20 @@ neon_27:
 	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R20
-	ADD R13<<2, R10, R16
-	MOVW R20, 0(R16)
-	ADD R19<<2, R4, R16
+	FMOVS F31, R19
+	ADD R12<<2, R9, R16
+	MOVW R19, 0(R16)
+	ADD R15<<2, R4, R16
 	FMOVQ 16(R16), F11
 	WORD $0x4e21c56c // fmaxnm v12.4s, v11.4s, v1.4s
 	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R9, R16
+	ADD R15<<2, R8, R16
 	FMOVQ 16(R16), F12
 	WORD $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R19<<2, R3, R16
+	ADD R15<<2, R3, R16
 	FMOVQ 16(R16), F13
 	WORD $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2837,11 +2836,11 @@ neon_27:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -2851,20 +2850,20 @@ neon_27:
 	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R20
-	ADD R13<<2, R10, R16
-	MOVW R20, 4(R16)
-	ADD R19<<2, R4, R16
+	FMOVS F31, R19
+	ADD R12<<2, R9, R16
+	MOVW R19, 4(R16)
+	ADD R15<<2, R4, R16
 	FMOVQ 32(R16), F11
 	WORD $0x4e21c56c // fmaxnm v12.4s, v11.4s, v1.4s
 	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R9, R16
+	ADD R15<<2, R8, R16
 	FMOVQ 32(R16), F12
 	WORD $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R19<<2, R3, R16
+	ADD R15<<2, R3, R16
 	FMOVQ 32(R16), F13
 	WORD $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2874,11 +2873,11 @@ neon_27:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea3858c // add v12.4s, v12.4s, v3.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -2888,20 +2887,20 @@ neon_27:
 	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R20
-	ADD R13<<2, R10, R16
-	MOVW R20, 8(R16)
-	ADD R19<<2, R4, R16
+	FMOVS F31, R19
+	ADD R12<<2, R9, R16
+	MOVW R19, 8(R16)
+	ADD R15<<2, R4, R16
 	FMOVQ 48(R16), F11
 	WORD $0x4e21c56c // fmaxnm v12.4s, v11.4s, v1.4s
 	WORD $0x4ea5c58c // fminnm v12.4s, v12.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD R19<<2, R9, R16
+	ADD R15<<2, R8, R16
 	FMOVQ 48(R16), F12
 	WORD $0x4e26c58d // fmaxnm v13.4s, v12.4s, v6.4s
 	WORD $0x4ea7c5ad // fminnm v13.4s, v13.4s, v7.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	ADD R19<<2, R3, R16
+	ADD R15<<2, R3, R16
 	FMOVQ 48(R16), F13
 	WORD $0x4e28c5ae // fmaxnm v14.4s, v13.4s, v8.4s
 	WORD $0x4ea9c5ce // fminnm v14.4s, v14.4s, v9.4s
@@ -2911,11 +2910,11 @@ neon_27:
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 0(R16), F12
 	VDUP V12.S[0], V12.S4
 	WORD $0x4ea4858c // add v12.4s, v12.4s, v4.4s
-	ADD R15<<2, R1, R16
+	ADD R14<<2, R1, R16
 	FMOVS 4(R16), F13
 	VDUP V13.S[0], V13.S4
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
@@ -2925,24 +2924,22 @@ neon_27:
 	FMOVQ (R16), F31
 	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R15
-	ADD R13<<2, R10, R16
-	MOVW R15, 12(R16)
-	ADD $4, R13, R13
-	ADD $1, R12, R12
-	CMP R14, R12
+	FMOVS F31, R14
+	ADD R12<<2, R9, R16
+	MOVW R14, 12(R16)
+	ADD $4, R12, R12
+	ADD $1, R11, R11
+	CMP R13, R11
 	BLT neon_27
 neon_29:
-	ADD $1, R11, R11
-	CMP R5, R14
+	ADD $1, R10, R10
+	CMP R5, R13
 	BLT neon_45
 neon_31:
-	CMP $0, R6
-	BEQ neon_end
 	MOVD 2760(R0), R0
 	MOVD $0, R3
 	MOVD $0, R4
-	MOVD $0, R6
+	MOVD $0, R8
 	PCALIGN $32
 neon_32:
 	ADD R3<<2, R2, R16
@@ -2957,12 +2954,12 @@ neon_32:
 	ADD R10<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R6<<2, R7, R16
+	ADD R8<<2, R6, R16
 	FMOVQ F1, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R6, R6
+	ADD R10, R8, R8
 	ADD R4<<2, R0, R16
 	MOVWU 4(R16), R10
 	ADD R9<<2, R1, R16
@@ -2973,12 +2970,12 @@ neon_32:
 	ADD R10<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R6<<2, R7, R16
+	ADD R8<<2, R6, R16
 	FMOVQ F1, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R6, R6
+	ADD R10, R8, R8
 	ADD R4<<2, R0, R16
 	MOVWU 8(R16), R10
 	ADD R9<<2, R1, R16
@@ -2989,12 +2986,12 @@ neon_32:
 	ADD R10<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R6<<2, R7, R16
+	ADD R8<<2, R6, R16
 	FMOVQ F1, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R10
-	ADD R10, R6, R6
+	ADD R10, R8, R8
 	ADD R4<<2, R0, R16
 	MOVWU 12(R16), R10
 	ADD R9<<2, R1, R16
@@ -3005,55 +3002,55 @@ neon_32:
 	ADD R10<<4, R16
 	FMOVQ (R16), F5
 	VTBL V5.B16, [V1.B16], V1.B16
-	ADD R6<<2, R7, R16
+	ADD R8<<2, R6, R16
 	FMOVQ F1, 0(R16)
 	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
 	FMOVS F31, R9
-	ADD R9, R6, R6
-	ADD R3<<2, R8, R16
-	MOVW R6, 0(R16)
+	ADD R9, R8, R8
+	ADD R3<<2, R7, R16
+	MOVW R8, 0(R16)
 	ADD $4, R4, R4
 	ADD $1, R3, R3
 	CMP R5, R3
 	BLT neon_32
 	JMP neon_end
 neon_34:
-	MOVD R15, R13
-	ADD R12<<2, R0, R16
-	MOVWU 584(R16), R15
-	CMP R15, R13
-	BLT neon_3
-	JMP neon_22
-neon_36:
-	VMOV V14.B16, V16.B16
-	MOVD 128(R3), R21
-	CMP $0, R21
-	BNE neon_7
-	JMP neon_8
-neon_38:
-	VMOV V14.B16, V16.B16
-	MOVD 128(R3), R21
-	CMP $0, R21
-	BNE neon_11
-	JMP neon_12
-neon_40:
-	VMOV V14.B16, V16.B16
-	MOVD 128(R3), R21
-	CMP $0, R21
-	BNE neon_15
-	JMP neon_16
-neon_42:
-	VMOV V14.B16, V16.B16
-	MOVD 128(R3), R21
-	CMP $0, R21
-	BNE neon_19
-	JMP neon_20
-neon_45:
 	MOVD R14, R12
 	ADD R11<<2, R0, R16
 	MOVWU 584(R16), R14
 	CMP R14, R12
+	BLT neon_3
+	JMP neon_22
+neon_36:
+	VMOV V14.B16, V16.B16
+	MOVD 128(R3), R20
+	CMP $0, R20
+	BNE neon_7
+	JMP neon_8
+neon_38:
+	VMOV V14.B16, V16.B16
+	MOVD 128(R3), R20
+	CMP $0, R20
+	BNE neon_11
+	JMP neon_12
+neon_40:
+	VMOV V14.B16, V16.B16
+	MOVD 128(R3), R20
+	CMP $0, R20
+	BNE neon_15
+	JMP neon_16
+neon_42:
+	VMOV V14.B16, V16.B16
+	MOVD 128(R3), R20
+	CMP $0, R20
+	BNE neon_19
+	JMP neon_20
+neon_45:
+	MOVD R13, R11
+	ADD R10<<2, R0, R16
+	MOVWU 584(R16), R13
+	CMP R13, R11
 	BLT neon_26
 	JMP neon_29
 neon_end:
@@ -5871,171 +5868,187 @@ TEXT ·cull(SB), 0, $16-80
 	MOVD src+32(FP), R0
 	MOVWU offset+56(FP), R1
 	VDUP R1, V0.S4
-	MOVD 0(R0), R1
-	MOVD 24(R0), R2
-	MOVD 48(R0), R3
-	MOVD 72(R0), R4
+	MOVD dst_base+8(FP), R1
+	MOVD 0(R0), R2
+	MOVD 24(R0), R3
+	MOVD 48(R0), R4
+	MOVD 72(R0), R5
 	MOVD 96(R0), R0
-	MOVD lo+40(FP), R5
-	MOVD hi+48(FP), R6
-	VDUP R5, V1.S4
+	MOVD lo+40(FP), R6
+	MOVD hi+48(FP), R7
+	VDUP R6, V1.S4
 	MOVD $0x03020100, R16
 	FMOVS R16, F2
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	VDUP R6, V2.S4
+	VDUP R7, V2.S4
 	MOVD $0x80000000, R16
 	VDUP R16, V3.S4
-	MOVD planes+64(FP), R7
-	MOVD dst_base+8(FP), R8
+	MOVD planes+64(FP), R8
 	MOVD $0x4, R16
 	VDUP R16, V4.S4
+	VMOVI $0, V5.B16
 	MOVD $0, R9
+	MOVD $0, R10
 	PCALIGN $32
 neon_1:
-	WORD $0x4ea13445 // cmgt v5.4s, v2.4s, v1.4s
-	ADD R5<<2, R1, R16
+	WORD $0x4ea13446 // cmgt v6.4s, v2.4s, v1.4s
+	ADD R6<<2, R2, R16
 	MOVD $1024(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R5<<2, R2, R16
+	ADD R6<<2, R3, R16
 	MOVD $1024(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R5<<2, R3, R16
+	ADD R6<<2, R4, R16
 	MOVD $1024(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R5<<2, R0, R16
+	ADD R6<<2, R0, R16
 	MOVD $1024(R16), R16
 	PRFM (R16), PLDL1KEEP
-	ADD R5<<2, R1, R16
-	FMOVQ 0(R16), F6
-	ADD R5<<2, R2, R16
+	ADD R6<<2, R2, R16
 	FMOVQ 0(R16), F7
-	ADD R5<<2, R3, R16
+	ADD R6<<2, R3, R16
 	FMOVQ 0(R16), F8
-	ADD R5<<2, R0, R16
+	ADD R6<<2, R4, R16
 	FMOVQ 0(R16), F9
-	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	FMOVS 0(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 4(R7), F11
+	ADD R6<<2, R0, R16
+	FMOVQ 0(R16), F10
+	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
+	FMOVS 0(R8), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 8(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 12(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 16(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 20(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 24(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 28(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 32(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 36(R7), F11
+	FMOVS 4(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 8(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 12(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2ae56b // fcmge v11.4s, v11.4s, v10.4s
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	FMOVS 16(R8), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 40(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 44(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 48(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 52(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 56(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 60(R7), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 64(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVS 68(R7), F11
+	FMOVS 20(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 24(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 28(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2ae56b // fcmge v11.4s, v11.4s, v10.4s
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	FMOVS 32(R8), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 72(R7), F11
+	FMOVS 36(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 40(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 44(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2ae56b // fcmge v11.4s, v11.4s, v10.4s
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	FMOVS 48(R8), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVS 76(R7), F11
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	FMOVS 52(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 56(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 60(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2ae56b // fcmge v11.4s, v11.4s, v10.4s
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	FMOVS 64(R8), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVS 80(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	FMOVS 84(R7), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS 88(R7), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVS 92(R7), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e29e4c6 // fcmge v6.4s, v6.4s, v9.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	FMOVS 68(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 72(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVS 76(R8), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2ae56b // fcmge v11.4s, v11.4s, v10.4s
+	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	FMOVS 80(R8), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVS 84(R8), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVS 88(R8), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVS 92(R8), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e2ae4e7 // fcmge v7.4s, v7.4s, v10.4s
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	MOVD $constants<>+256(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e251fff // and v31.16b, v31.16b, v5.16b
+	WORD $0x4e261fff // and v31.16b, v31.16b, v6.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R10
-	ADD R5<<2, R4, R16
-	FMOVQ 0(R16), F5
-	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
+	FMOVS F31, R11
+	ADD R6<<2, R5, R16
+	FMOVQ 0(R16), F6
+	WORD $0x4ea68406 // add v6.4s, v0.4s, v6.4s
 	MOVD $constants<>+0(SB), R16
-	ADD R10<<4, R16
-	FMOVQ (R16), F6
-	VTBL V6.B16, [V5.B16], V5.B16
-	ADD R9<<2, R8, R16
+	ADD R9<<4, R16
+	FMOVQ (R16), F7
+	VTBL V7.B16, [V5.B16], V5.B16
+	ADD R10<<2, R1, R16
 	FMOVQ F5, 0(R16)
-	FMOVS R10, F31
+	FMOVS R9, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R10
-	ADD R10, R9, R9
+	FMOVS F31, R9
+	ADD R9, R10, R10
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	ADD $4, R5, R5
-	CMP R6, R5
-	BLT neon_1
-	MOVD R9, ret+72(FP)
+	ADD $4, R6, R6
+	CMP R7, R6
+	BLT neon_3
+	MOVD $constants<>+0(SB), R16
+	ADD R11<<4, R16
+	FMOVQ (R16), F0
+	VTBL V0.B16, [V6.B16], V0.B16
+	ADD R10<<2, R1, R16
+	FMOVQ F0, 0(R16)
+	FMOVS R11, F31
+	VCNT V31.B8, V31.B8
+	FMOVS F31, R0
+	ADD R0, R10, R0
+	MOVD R0, ret+72(FP)
 	JMP neon_end
+neon_3:
+	VMOV V6.B16, V5.B16
+	MOVD R11, R9
+	JMP neon_1
 neon_end:
 	RET
 
@@ -6632,7 +6645,7 @@ TEXT ·cullNode(SB), 0, $16-40
 neon_end:
 	RET
 
-TEXT ·narrow(SB), 0, $16-112
+TEXT ·narrow(SB), 0, $16-128
 	MOVD n+8(FP), R0
 	MOVD $0x03020100, R16
 	FMOVS R16, F0
@@ -6641,7 +6654,7 @@ TEXT ·narrow(SB), 0, $16-112
 	MOVD 8(R0), R1
 	VDUP R1, V1.S4
 	WORD $0x4ea03421 // cmgt v1.4s, v1.4s, v0.4s
-	MOVD own+64(FP), R1
+	MOVD own+80(FP), R1
 	MOVD 0(R1), R2
 	MOVD 24(R1), R3
 	MOVD 48(R1), R4
@@ -6841,657 +6854,766 @@ TEXT ·narrow(SB), 0, $16-112
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
 	FMOVQ F7, 304(R0)
-	MOVD starts_base+80(FP), R1
-	MOVD src+72(FP), R2
-	MOVD 0(R2), R3
-	MOVD 24(R2), R4
-	MOVD 48(R2), R2
-	MOVD 344(R0), R5
-	MOVD 368(R0), R6
-	MOVD 392(R0), R7
-	MOVD 320(R0), R8
-	MOVD p+40(FP), R9
-	MOVD 560(R9), R10
-	MOVD 2760(R9), R9
-	MOVD lo+48(FP), R11
-	MOVD $4, R12
-	MUL R12, R11, R12
-	MOVD hi+56(FP), R13
-	MOVD $0x80000000, R16
-	VDUP R16, V3.S4
+	MOVD p+40(FP), R1
+	MOVD starts_base+96(FP), R2
+	MOVD src+88(FP), R3
+	MOVD 0(R3), R4
+	MOVD 24(R3), R5
+	MOVD 48(R3), R3
+	MOVD lane+48(FP), R6
+	ADD R6<<2, R1, R16
+	FMOVS 0(R16), F3
+	VDUP V3.S[0], V3.S4
+	ADD R6<<2, R1, R16
+	FMOVS 192(R16), F4
+	VDUP V4.S[0], V4.S4
+	ADD R6<<2, R1, R16
+	FMOVS 64(R16), F5
+	VDUP V5.S[0], V5.S4
+	ADD R6<<2, R1, R16
+	FMOVS 256(R16), F6
+	VDUP V6.S[0], V6.S4
+	ADD R6<<2, R1, R16
+	FMOVS 128(R16), F7
+	VDUP V7.S[0], V7.S4
+	ADD R6<<2, R1, R16
+	FMOVS 320(R16), F9
+	VDUP V9.S[0], V9.S4
+	ADD R6<<2, R1, R16
+	FMOVS 384(R16), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	MOVD paired_len+64(FP), R1
+	MOVD paired_base+56(FP), R6
 	MOVD $0x7fc00000, R16
-	VDUP R16, V4.S4
-	MOVD dst_base+16(FP), R14
-	MOVD $0, R15
+	VDUP R16, V11.S4
+	MOVD $0x80000000, R16
+	VDUP R16, V12.S4
+	MOVD dst_base+16(FP), R7
+	MOVD $0, R8
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	MOVD $0, R9
+	MOVD $0, R10
 	PCALIGN $32
 neon_1:
-	ADD R11<<2, R10, R16
-	MOVWU 0(R16), R19
-	ADD R19<<2, R1, R16
-	MOVWU 0(R16), R20
-	ADD R19<<2, R1, R16
-	FMOVS 0(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	ADD R20<<2, R3, R16
-	FMOVQ 0(R16), F6
-	ADD R20<<2, R4, R16
-	FMOVQ 0(R16), F7
-	ADD R20<<2, R2, R16
-	FMOVQ 0(R16), F9
-	ADD R12<<2, R9, R16
-	MOVWU 0(R16), R21
+	ADD R8<<2, R6, R16
+	MOVWU 0(R16), R11
+	ADD R11<<2, R2, R16
+	MOVWU 0(R16), R12
+	ADD R11<<2, R2, R16
+	FMOVS 4(R16), F17
+	VDUP V17.S[0], V17.S4
+	ADD R11<<2, R2, R16
+	FMOVS 0(R16), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
+	ADD R12<<2, R4, R16
+	FMOVQ 0(R16), F19
+	WORD $0x4e23c674 // fmaxnm v20.4s, v19.4s, v3.4s
+	WORD $0x4ea4c694 // fminnm v20.4s, v20.4s, v4.4s
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	ADD R12<<2, R5, R16
+	FMOVQ 0(R16), F21
+	WORD $0x4e25c6b6 // fmaxnm v22.4s, v21.4s, v5.4s
+	WORD $0x4ea6c6d6 // fminnm v22.4s, v22.4s, v6.4s
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
+	ADD R12<<2, R3, R16
+	FMOVQ 0(R16), F23
+	WORD $0x4e27c6f8 // fmaxnm v24.4s, v23.4s, v7.4s
+	WORD $0x4ea9c718 // fminnm v24.4s, v24.4s, v9.4s
+	WORD $0x4eb8d6f8 // fsub v24.4s, v23.4s, v24.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4eb23636 // cmgt v22.4s, v17.4s, v18.4s
+	WORD $0x6e34e554 // fcmge v20.4s, v10.4s, v20.4s
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e341fff // and v31.16b, v31.16b, v20.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R13
 	MOVD $constants<>+0(SB), R16
-	ADD R21<<4, R16
-	FMOVQ (R16), F10
-	VTBL V10.B16, [V5.B16], V5.B16
-	ADD R15<<2, R8, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V6.B16], V5.B16
-	ADD R15<<2, R5, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V7.B16], V5.B16
-	ADD R15<<2, R6, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V9.B16], V5.B16
-	ADD R15<<2, R7, R16
-	FMOVQ F5, 0(R16)
-	FMOVS R21, F31
+	ADD R9<<4, R16
+	FMOVQ (R16), F20
+	VTBL V20.B16, [V13.B16], V13.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F13, 320(R16)
+	VTBL V20.B16, [V14.B16], V13.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F13, 33216(R16)
+	VTBL V20.B16, [V15.B16], V13.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F13, 66112(R16)
+	VTBL V20.B16, [V16.B16], V13.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F13, 99008(R16)
+	FMOVS R9, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R21
-	ADD R21, R15, R15
-	ADD R19<<2, R1, R16
-	FMOVS 0(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	ADD R20<<2, R3, R16
-	FMOVQ 16(R16), F6
-	ADD R20<<2, R4, R16
-	FMOVQ 16(R16), F7
-	ADD R20<<2, R2, R16
-	FMOVQ 16(R16), F9
-	ADD R12<<2, R9, R16
-	MOVWU 4(R16), R21
+	FMOVS F31, R9
+	ADD R9, R10, R9
+	ADD R11<<2, R2, R16
+	FMOVS 0(R16), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	ADD R12<<2, R4, R16
+	FMOVQ 16(R16), F14
+	WORD $0x4e23c5cf // fmaxnm v15.4s, v14.4s, v3.4s
+	WORD $0x4ea4c5ef // fminnm v15.4s, v15.4s, v4.4s
+	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
+	ADD R12<<2, R5, R16
+	FMOVQ 16(R16), F16
+	WORD $0x4e25c614 // fmaxnm v20.4s, v16.4s, v5.4s
+	WORD $0x4ea6c694 // fminnm v20.4s, v20.4s, v6.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	ADD R12<<2, R3, R16
+	FMOVQ 16(R16), F22
+	WORD $0x4e27c6d8 // fmaxnm v24.4s, v22.4s, v7.4s
+	WORD $0x4ea9c718 // fminnm v24.4s, v24.4s, v9.4s
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4ead3634 // cmgt v20.4s, v17.4s, v13.4s
+	WORD $0x6e2fe54f // fcmge v15.4s, v10.4s, v15.4s
+	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R10
 	MOVD $constants<>+0(SB), R16
-	ADD R21<<4, R16
-	FMOVQ (R16), F10
-	VTBL V10.B16, [V5.B16], V5.B16
-	ADD R15<<2, R8, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V6.B16], V5.B16
-	ADD R15<<2, R5, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V7.B16], V5.B16
-	ADD R15<<2, R6, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V9.B16], V5.B16
-	ADD R15<<2, R7, R16
-	FMOVQ F5, 0(R16)
-	FMOVS R21, F31
+	ADD R13<<4, R16
+	FMOVQ (R16), F15
+	VTBL V15.B16, [V18.B16], V18.B16
+	ADD R9<<2, R0, R16
+	FMOVQ F18, 320(R16)
+	VTBL V15.B16, [V19.B16], V18.B16
+	ADD R9<<2, R0, R16
+	FMOVQ F18, 33216(R16)
+	VTBL V15.B16, [V21.B16], V18.B16
+	ADD R9<<2, R0, R16
+	FMOVQ F18, 66112(R16)
+	VTBL V15.B16, [V23.B16], V15.B16
+	ADD R9<<2, R0, R16
+	FMOVQ F15, 99008(R16)
+	FMOVS R13, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R21
-	ADD R21, R15, R15
-	ADD R19<<2, R1, R16
-	FMOVS 0(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
-	ADD R20<<2, R3, R16
-	FMOVQ 32(R16), F6
-	ADD R20<<2, R4, R16
-	FMOVQ 32(R16), F7
-	ADD R20<<2, R2, R16
-	FMOVQ 32(R16), F9
-	ADD R12<<2, R9, R16
-	MOVWU 8(R16), R21
+	FMOVS F31, R13
+	ADD R13, R9, R9
+	ADD R11<<2, R2, R16
+	FMOVS 0(R16), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4ea285f2 // add v18.4s, v15.4s, v2.4s
+	ADD R12<<2, R4, R16
+	FMOVQ 32(R16), F19
+	WORD $0x4e23c66f // fmaxnm v15.4s, v19.4s, v3.4s
+	WORD $0x4ea4c5ef // fminnm v15.4s, v15.4s, v4.4s
+	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
+	ADD R12<<2, R5, R16
+	FMOVQ 32(R16), F20
+	WORD $0x4e25c695 // fmaxnm v21.4s, v20.4s, v5.4s
+	WORD $0x4ea6c6b5 // fminnm v21.4s, v21.4s, v6.4s
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	ADD R12<<2, R3, R16
+	FMOVQ 32(R16), F23
+	WORD $0x4e27c6f8 // fmaxnm v24.4s, v23.4s, v7.4s
+	WORD $0x4ea9c718 // fminnm v24.4s, v24.4s, v9.4s
+	WORD $0x4eb8d6f8 // fsub v24.4s, v23.4s, v24.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e38df15 // fmul v21.4s, v24.4s, v24.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4eb23635 // cmgt v21.4s, v17.4s, v18.4s
+	WORD $0x6e2fe54f // fcmge v15.4s, v10.4s, v15.4s
+	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R13
 	MOVD $constants<>+0(SB), R16
-	ADD R21<<4, R16
-	FMOVQ (R16), F10
-	VTBL V10.B16, [V5.B16], V5.B16
-	ADD R15<<2, R8, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V6.B16], V5.B16
-	ADD R15<<2, R5, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V7.B16], V5.B16
-	ADD R15<<2, R6, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V9.B16], V5.B16
-	ADD R15<<2, R7, R16
-	FMOVQ F5, 0(R16)
-	FMOVS R21, F31
+	ADD R10<<4, R16
+	FMOVQ (R16), F15
+	VTBL V15.B16, [V13.B16], V13.B16
+	ADD R9<<2, R0, R16
+	FMOVQ F13, 320(R16)
+	VTBL V15.B16, [V14.B16], V13.B16
+	ADD R9<<2, R0, R16
+	FMOVQ F13, 33216(R16)
+	VTBL V15.B16, [V16.B16], V13.B16
+	ADD R9<<2, R0, R16
+	FMOVQ F13, 66112(R16)
+	VTBL V15.B16, [V22.B16], V13.B16
+	ADD R9<<2, R0, R16
+	FMOVQ F13, 99008(R16)
+	FMOVS R10, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R21
-	ADD R21, R15, R15
-	ADD R19<<2, R1, R16
-	FMOVS 0(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
-	ADD R20<<2, R3, R16
-	FMOVQ 48(R16), F6
-	ADD R20<<2, R4, R16
-	FMOVQ 48(R16), F7
-	ADD R20<<2, R2, R16
-	FMOVQ 48(R16), F9
-	ADD R12<<2, R9, R16
-	MOVWU 12(R16), R19
+	FMOVS F31, R10
+	ADD R10, R9, R10
+	ADD R11<<2, R2, R16
+	FMOVS 0(R16), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4ea885ad // add v13.4s, v13.4s, v8.4s
+	ADD R12<<2, R4, R16
+	FMOVQ 48(R16), F14
+	WORD $0x4e23c5cf // fmaxnm v15.4s, v14.4s, v3.4s
+	WORD $0x4ea4c5ef // fminnm v15.4s, v15.4s, v4.4s
+	WORD $0x4eafd5d5 // fsub v21.4s, v14.4s, v15.4s
+	ADD R12<<2, R5, R16
+	FMOVQ 48(R16), F15
+	WORD $0x4e25c5f0 // fmaxnm v16.4s, v15.4s, v5.4s
+	WORD $0x4ea6c610 // fminnm v16.4s, v16.4s, v6.4s
+	WORD $0x4eb0d5f6 // fsub v22.4s, v15.4s, v16.4s
+	ADD R12<<2, R3, R16
+	FMOVQ 48(R16), F16
+	WORD $0x4e27c618 // fmaxnm v24.4s, v16.4s, v7.4s
+	WORD $0x4ea9c718 // fminnm v24.4s, v24.4s, v9.4s
+	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e38df16 // fmul v22.4s, v24.4s, v24.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ead3631 // cmgt v17.4s, v17.4s, v13.4s
+	WORD $0x6e35e555 // fcmge v21.4s, v10.4s, v21.4s
+	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e311fff // and v31.16b, v31.16b, v17.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R9
 	MOVD $constants<>+0(SB), R16
-	ADD R19<<4, R16
-	FMOVQ (R16), F10
-	VTBL V10.B16, [V5.B16], V5.B16
-	ADD R15<<2, R8, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V6.B16], V5.B16
-	ADD R15<<2, R5, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V7.B16], V5.B16
-	ADD R15<<2, R6, R16
-	FMOVQ F5, 0(R16)
-	VTBL V10.B16, [V9.B16], V5.B16
-	ADD R15<<2, R7, R16
-	FMOVQ F5, 0(R16)
-	FMOVS R19, F31
+	ADD R13<<4, R16
+	FMOVQ (R16), F17
+	VTBL V17.B16, [V18.B16], V18.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F18, 320(R16)
+	VTBL V17.B16, [V19.B16], V18.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F18, 33216(R16)
+	VTBL V17.B16, [V20.B16], V18.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F18, 66112(R16)
+	VTBL V17.B16, [V23.B16], V17.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F17, 99008(R16)
+	FMOVS R13, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R19
-	ADD R19, R15, R15
-	ADD $4, R12, R12
-	ADD $1, R11, R11
-	CMP R13, R11
+	FMOVS F31, R11
+	ADD R11, R10, R10
+	ADD $1, R8, R8
+	CMP R1, R8
 	BLT neon_1
-	MOVD 344(R0), R1
-	MOVD 368(R0), R2
-	MOVD 392(R0), R3
-	MOVD 416(R0), R4
-	MOVD $0, R5
+	MOVD $constants<>+0(SB), R16
+	ADD R9<<4, R16
+	FMOVQ (R16), F0
+	VTBL V0.B16, [V13.B16], V1.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F1, 320(R16)
+	VTBL V0.B16, [V14.B16], V1.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F1, 33216(R16)
+	VTBL V0.B16, [V15.B16], V1.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F1, 66112(R16)
+	VTBL V0.B16, [V16.B16], V0.B16
+	ADD R10<<2, R0, R16
+	FMOVQ F0, 99008(R16)
+	FMOVS R9, F31
+	VCNT V31.B8, V31.B8
+	FMOVS F31, R1
+	ADD R1, R10, R1
+	ADD R1<<2, R0, R16
+	FMOVQ F11, 33216(R16)
+	ADD R1<<2, R0, R16
+	FMOVQ F11, 33232(R16)
+	MOVD $0, R2
 	PCALIGN $32
 neon_3:
-	ADD R5<<2, R1, R16
-	FMOVQ 0(R16), F2
-	FMOVS 24(R0), F5
+	ADD R2<<2, R0, R16
+	FMOVQ 33216(R16), F0
+	FMOVS 24(R0), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD R2<<2, R0, R16
+	FMOVQ 66112(R16), F1
+	FMOVS 28(R0), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	ADD R2<<2, R0, R16
+	FMOVQ 99008(R16), F2
+	FMOVS 32(R0), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	ADD R2<<2, R0, R16
+	FMOVQ 33232(R16), F3
+	FMOVS 24(R0), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	ADD R2<<2, R0, R16
+	FMOVQ 66128(R16), F4
+	FMOVS 28(R0), F5
 	VDUP V5.S[0], V5.S4
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	ADD R5<<2, R2, R16
-	FMOVQ 0(R16), F5
-	FMOVS 28(R0), F6
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	ADD R2<<2, R0, R16
+	FMOVQ 99024(R16), F5
+	FMOVS 32(R0), F6
 	VDUP V6.S[0], V6.S4
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	ADD R5<<2, R3, R16
-	FMOVQ 0(R16), F6
-	FMOVS 32(R0), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	ADD R5<<2, R1, R16
-	FMOVQ 16(R16), F7
-	FMOVS 24(R0), F8
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e2c1cc6 // eor v6.16b, v6.16b, v12.16b
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
+	FMOVS 256(R0), F8
 	VDUP V8.S[0], V8.S4
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	ADD R5<<2, R2, R16
-	FMOVQ 16(R16), F8
-	FMOVS 28(R0), F9
+	FMOVS 256(R0), F9
 	VDUP V9.S[0], V9.S4
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	ADD R5<<2, R3, R16
-	FMOVQ 16(R16), F9
-	FMOVS 32(R0), F10
+	FMOVS 64(R0), F10
 	VDUP V10.S[0], V10.S4
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	SUB R5, R15, R6
-	VDUP R6, V10.S4
-	WORD $0x4ea0354b // cmgt v11.4s, v10.4s, v0.4s
-	WORD $0x6e22dc4c // fmul v12.4s, v2.4s, v2.4s
-	WORD $0x6e25dcad // fmul v13.4s, v5.4s, v5.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e26dccd // fmul v13.4s, v6.4s, v6.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e231d8c // eor v12.16b, v12.16b, v3.16b
-	VMOV V4.B16, V13.B16
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
-	VMOV V4.B16, V12.B16
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-	FMOVS 256(R0), F10
+	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
+	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
+	FMOVS 128(R0), F10
 	VDUP V10.S[0], V10.S4
-	FMOVS 256(R0), F11
+	WORD $0x4e21cd48 // fmla v8.4s, v10.4s, v1.4s
+	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
+	FMOVS 192(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e22cd48 // fmla v8.4s, v10.4s, v2.4s
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVS 260(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 260(R0), F11
 	VDUP V11.S[0], V11.S4
-	FMOVS 64(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e22cdca // fmla v10.4s, v14.4s, v2.4s
-	WORD $0x4e27cdcb // fmla v11.4s, v14.4s, v7.4s
-	FMOVS 128(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e25cdca // fmla v10.4s, v14.4s, v5.4s
-	WORD $0x4e28cdcb // fmla v11.4s, v14.4s, v8.4s
-	FMOVS 192(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e26cdca // fmla v10.4s, v14.4s, v6.4s
-	WORD $0x4e29cdcb // fmla v11.4s, v14.4s, v9.4s
-	FMOVS 260(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 260(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 68(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 132(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 196(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	FMOVS 264(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 264(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 72(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 136(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 200(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	FMOVS 268(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 268(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 76(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 140(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 204(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	WORD $0x6e2ae5aa // fcmge v10.4s, v13.4s, v10.4s
-	MOVD $constants<>+256(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R6
-	ADD R5<<2, R4, R16
-	MOVW R6, 0(R16)
-	WORD $0x6e2be58a // fcmge v10.4s, v12.4s, v11.4s
-	MOVD $constants<>+256(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R6
-	ADD R5<<2, R4, R16
-	MOVW R6, 16(R16)
-	FMOVS 272(R0), F10
+	FMOVS 68(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 132(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 196(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	FMOVS 264(R0), F10
 	VDUP V10.S[0], V10.S4
-	FMOVS 272(R0), F11
+	FMOVS 264(R0), F11
 	VDUP V11.S[0], V11.S4
-	FMOVS 80(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e22cdca // fmla v10.4s, v14.4s, v2.4s
-	WORD $0x4e27cdcb // fmla v11.4s, v14.4s, v7.4s
-	FMOVS 144(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e25cdca // fmla v10.4s, v14.4s, v5.4s
-	WORD $0x4e28cdcb // fmla v11.4s, v14.4s, v8.4s
-	FMOVS 208(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e26cdca // fmla v10.4s, v14.4s, v6.4s
-	WORD $0x4e29cdcb // fmla v11.4s, v14.4s, v9.4s
-	FMOVS 276(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 276(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 84(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 148(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 212(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	FMOVS 280(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 280(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 88(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 152(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 216(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	FMOVS 284(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 284(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 92(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 156(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 220(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	WORD $0x6e2ae5aa // fcmge v10.4s, v13.4s, v10.4s
-	MOVD $constants<>+256(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R6
-	ADD R5<<2, R4, R16
-	MOVW R6, 4(R16)
-	WORD $0x6e2be58a // fcmge v10.4s, v12.4s, v11.4s
-	MOVD $constants<>+256(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
-	VADDV V31.S4, V31
-	FMOVS F31, R6
-	ADD R5<<2, R4, R16
-	MOVW R6, 20(R16)
-	FMOVS 288(R0), F10
+	FMOVS 72(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 136(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 200(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	FMOVS 268(R0), F10
 	VDUP V10.S[0], V10.S4
-	FMOVS 288(R0), F11
+	FMOVS 268(R0), F11
 	VDUP V11.S[0], V11.S4
-	FMOVS 96(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e22cdca // fmla v10.4s, v14.4s, v2.4s
-	WORD $0x4e27cdcb // fmla v11.4s, v14.4s, v7.4s
-	FMOVS 160(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e25cdca // fmla v10.4s, v14.4s, v5.4s
-	WORD $0x4e28cdcb // fmla v11.4s, v14.4s, v8.4s
-	FMOVS 224(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e26cdca // fmla v10.4s, v14.4s, v6.4s
-	WORD $0x4e29cdcb // fmla v11.4s, v14.4s, v9.4s
-	FMOVS 292(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 292(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 100(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 164(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 228(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	FMOVS 296(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 296(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 104(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 168(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 232(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	FMOVS 300(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 300(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 108(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 172(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 236(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	WORD $0x6e2ae5aa // fcmge v10.4s, v13.4s, v10.4s
+	FMOVS 76(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 140(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 204(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	WORD $0x6e28e4c8 // fcmge v8.4s, v6.4s, v8.4s
 	MOVD $constants<>+256(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
+	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R6
-	ADD R5<<2, R4, R16
-	MOVW R6, 8(R16)
-	WORD $0x6e2be58a // fcmge v10.4s, v12.4s, v11.4s
+	FMOVS F31, R3
+	ADD R2<<2, R0, R16
+	MOVW R3, 131904(R16)
+	WORD $0x6e29e4e8 // fcmge v8.4s, v7.4s, v9.4s
 	MOVD $constants<>+256(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e2a1fff // and v31.16b, v31.16b, v10.16b
+	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R6
-	ADD R5<<2, R4, R16
-	MOVW R6, 24(R16)
-	FMOVS 304(R0), F10
+	FMOVS F31, R3
+	ADD R2<<2, R0, R16
+	MOVW R3, 131920(R16)
+	FMOVS 272(R0), F8
+	VDUP V8.S[0], V8.S4
+	FMOVS 272(R0), F9
+	VDUP V9.S[0], V9.S4
+	FMOVS 80(R0), F10
 	VDUP V10.S[0], V10.S4
-	FMOVS 304(R0), F11
+	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
+	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
+	FMOVS 144(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21cd48 // fmla v8.4s, v10.4s, v1.4s
+	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
+	FMOVS 208(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e22cd48 // fmla v8.4s, v10.4s, v2.4s
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVS 276(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 276(R0), F11
 	VDUP V11.S[0], V11.S4
-	FMOVS 112(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e22cdca // fmla v10.4s, v14.4s, v2.4s
-	WORD $0x4e27cdcb // fmla v11.4s, v14.4s, v7.4s
-	FMOVS 176(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e25cdca // fmla v10.4s, v14.4s, v5.4s
-	WORD $0x4e28cdcb // fmla v11.4s, v14.4s, v8.4s
-	FMOVS 240(R0), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e26cdca // fmla v10.4s, v14.4s, v6.4s
-	WORD $0x4e29cdcb // fmla v11.4s, v14.4s, v9.4s
-	FMOVS 308(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 308(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 116(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 180(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 244(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	FMOVS 312(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 312(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 120(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 184(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	FMOVS 248(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	WORD $0x4e29ce0f // fmla v15.4s, v16.4s, v9.4s
-	WORD $0x4eaec54a // fminnm v10.4s, v10.4s, v14.4s
-	WORD $0x4eafc56b // fminnm v11.4s, v11.4s, v15.4s
-	FMOVS 316(R0), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 316(R0), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 124(R0), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4e22ce0e // fmla v14.4s, v16.4s, v2.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVS 188(R0), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e25cc4e // fmla v14.4s, v2.4s, v5.4s
-	WORD $0x4e28cc4f // fmla v15.4s, v2.4s, v8.4s
-	FMOVS 252(R0), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e26cc4e // fmla v14.4s, v2.4s, v6.4s
-	WORD $0x4e29cc4f // fmla v15.4s, v2.4s, v9.4s
-	WORD $0x4eaec542 // fminnm v2.4s, v10.4s, v14.4s
-	WORD $0x4eafc565 // fminnm v5.4s, v11.4s, v15.4s
-	WORD $0x6e22e5a2 // fcmge v2.4s, v13.4s, v2.4s
+	FMOVS 84(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 148(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 212(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	FMOVS 280(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 280(R0), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 88(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 152(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 216(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	FMOVS 284(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 284(R0), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 92(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 156(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 220(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	WORD $0x6e28e4c8 // fcmge v8.4s, v6.4s, v8.4s
 	MOVD $constants<>+256(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
+	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R6
-	ADD R5<<2, R4, R16
-	MOVW R6, 12(R16)
-	WORD $0x6e25e582 // fcmge v2.4s, v12.4s, v5.4s
+	FMOVS F31, R3
+	ADD R2<<2, R0, R16
+	MOVW R3, 131908(R16)
+	WORD $0x6e29e4e8 // fcmge v8.4s, v7.4s, v9.4s
 	MOVD $constants<>+256(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
+	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
 	VADDV V31.S4, V31
-	FMOVS F31, R6
-	ADD R5<<2, R4, R16
-	MOVW R6, 28(R16)
-	ADD $8, R5, R5
-	CMP R15, R5
+	FMOVS F31, R3
+	ADD R2<<2, R0, R16
+	MOVW R3, 131924(R16)
+	FMOVS 288(R0), F8
+	VDUP V8.S[0], V8.S4
+	FMOVS 288(R0), F9
+	VDUP V9.S[0], V9.S4
+	FMOVS 96(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
+	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
+	FMOVS 160(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21cd48 // fmla v8.4s, v10.4s, v1.4s
+	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
+	FMOVS 224(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e22cd48 // fmla v8.4s, v10.4s, v2.4s
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVS 292(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 292(R0), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 100(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 164(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 228(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	FMOVS 296(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 296(R0), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 104(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 168(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 232(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	FMOVS 300(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 300(R0), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 108(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 172(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 236(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	WORD $0x6e28e4c8 // fcmge v8.4s, v6.4s, v8.4s
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R3
+	ADD R2<<2, R0, R16
+	MOVW R3, 131912(R16)
+	WORD $0x6e29e4e8 // fcmge v8.4s, v7.4s, v9.4s
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e281fff // and v31.16b, v31.16b, v8.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R3
+	ADD R2<<2, R0, R16
+	MOVW R3, 131928(R16)
+	FMOVS 304(R0), F8
+	VDUP V8.S[0], V8.S4
+	FMOVS 304(R0), F9
+	VDUP V9.S[0], V9.S4
+	FMOVS 112(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
+	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
+	FMOVS 176(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21cd48 // fmla v8.4s, v10.4s, v1.4s
+	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
+	FMOVS 240(R0), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e22cd48 // fmla v8.4s, v10.4s, v2.4s
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVS 308(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 308(R0), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 116(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 180(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 244(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	FMOVS 312(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 312(R0), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 120(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 184(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21cdaa // fmla v10.4s, v13.4s, v1.4s
+	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMOVS 248(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e22cdaa // fmla v10.4s, v13.4s, v2.4s
+	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
+	WORD $0x4eaac508 // fminnm v8.4s, v8.4s, v10.4s
+	WORD $0x4eabc529 // fminnm v9.4s, v9.4s, v11.4s
+	FMOVS 316(R0), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS 316(R0), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 124(R0), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
+	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
+	FMOVS 188(R0), F0
+	VDUP V0.S[0], V0.S4
+	WORD $0x4e21cc0a // fmla v10.4s, v0.4s, v1.4s
+	WORD $0x4e24cc0b // fmla v11.4s, v0.4s, v4.4s
+	FMOVS 252(R0), F0
+	VDUP V0.S[0], V0.S4
+	WORD $0x4e22cc0a // fmla v10.4s, v0.4s, v2.4s
+	WORD $0x4e25cc0b // fmla v11.4s, v0.4s, v5.4s
+	WORD $0x4eaac500 // fminnm v0.4s, v8.4s, v10.4s
+	WORD $0x4eabc521 // fminnm v1.4s, v9.4s, v11.4s
+	WORD $0x6e20e4c0 // fcmge v0.4s, v6.4s, v0.4s
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R3
+	ADD R2<<2, R0, R16
+	MOVW R3, 131916(R16)
+	WORD $0x6e21e4e0 // fcmge v0.4s, v7.4s, v1.4s
+	MOVD $constants<>+256(SB), R16
+	FMOVQ (R16), F31
+	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
+	VADDV V31.S4, V31
+	FMOVS F31, R3
+	ADD R2<<2, R0, R16
+	MOVW R3, 131932(R16)
+	ADD $8, R2, R2
+	CMP R1, R2
 	BLT neon_3
-	MOVD 320(R0), R1
-	MOVD 416(R0), R2
+	MOVD $0, R2
 	MOVD $0, R3
-	MOVD $0, R4
 	PCALIGN $32
 neon_5:
-	ADD R3<<2, R2, R16
-	MOVWU 0(R16), R5
-	ADD R3<<2, R1, R16
-	FMOVQ 0(R16), F0
+	ADD R2<<2, R0, R16
+	MOVWU 131904(R16), R4
+	ADD R2<<2, R0, R16
+	FMOVQ 320(R16), F0
 	MOVD $constants<>+0(SB), R16
-	ADD R5<<4, R16
+	ADD R4<<4, R16
 	FMOVQ (R16), F1
 	VTBL V1.B16, [V0.B16], V0.B16
-	ADD R4<<2, R14, R16
+	ADD R3<<2, R7, R16
 	FMOVQ F0, 0(R16)
-	FMOVS R5, F31
+	FMOVS R4, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R5
-	ADD R5, R4, R4
-	ADD $4, R3, R3
-	CMP R15, R3
+	FMOVS F31, R4
+	ADD R4, R3, R3
+	ADD $4, R2, R2
+	CMP R1, R2
 	BLT neon_5
-	MOVW R4, 48(R0)
-	MOVD 416(R0), R2
-	MOVD $0, R3
+	MOVW R3, 48(R0)
+	MOVD $0, R2
 	PCALIGN $32
 neon_7:
-	ADD R3<<2, R2, R16
-	MOVWU 4(R16), R5
-	ADD R3<<2, R1, R16
-	FMOVQ 0(R16), F0
+	ADD R2<<2, R0, R16
+	MOVWU 131908(R16), R4
+	ADD R2<<2, R0, R16
+	FMOVQ 320(R16), F0
 	MOVD $constants<>+0(SB), R16
-	ADD R5<<4, R16
+	ADD R4<<4, R16
 	FMOVQ (R16), F1
 	VTBL V1.B16, [V0.B16], V0.B16
-	ADD R4<<2, R14, R16
+	ADD R3<<2, R7, R16
 	FMOVQ F0, 0(R16)
-	FMOVS R5, F31
+	FMOVS R4, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R5
-	ADD R5, R4, R4
-	ADD $4, R3, R3
-	CMP R15, R3
+	FMOVS F31, R4
+	ADD R4, R3, R3
+	ADD $4, R2, R2
+	CMP R1, R2
 	BLT neon_7
-	MOVW R4, 52(R0)
-	MOVD 416(R0), R2
-	MOVD $0, R3
+	MOVW R3, 52(R0)
+	MOVD $0, R2
 	PCALIGN $32
 neon_9:
-	ADD R3<<2, R2, R16
-	MOVWU 8(R16), R5
-	ADD R3<<2, R1, R16
-	FMOVQ 0(R16), F0
+	ADD R2<<2, R0, R16
+	MOVWU 131912(R16), R4
+	ADD R2<<2, R0, R16
+	FMOVQ 320(R16), F0
 	MOVD $constants<>+0(SB), R16
-	ADD R5<<4, R16
+	ADD R4<<4, R16
 	FMOVQ (R16), F1
 	VTBL V1.B16, [V0.B16], V0.B16
-	ADD R4<<2, R14, R16
+	ADD R3<<2, R7, R16
 	FMOVQ F0, 0(R16)
-	FMOVS R5, F31
+	FMOVS R4, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R5
-	ADD R5, R4, R4
-	ADD $4, R3, R3
-	CMP R15, R3
+	FMOVS F31, R4
+	ADD R4, R3, R3
+	ADD $4, R2, R2
+	CMP R1, R2
 	BLT neon_9
-	MOVW R4, 56(R0)
-	MOVD 416(R0), R2
-	MOVD $0, R3
+	MOVW R3, 56(R0)
+	MOVD $0, R2
 	PCALIGN $32
 neon_11:
-	ADD R3<<2, R2, R16
-	MOVWU 12(R16), R5
-	ADD R3<<2, R1, R16
-	FMOVQ 0(R16), F0
+	ADD R2<<2, R0, R16
+	MOVWU 131916(R16), R4
+	ADD R2<<2, R0, R16
+	FMOVQ 320(R16), F0
 	MOVD $constants<>+0(SB), R16
-	ADD R5<<4, R16
+	ADD R4<<4, R16
 	FMOVQ (R16), F1
 	VTBL V1.B16, [V0.B16], V0.B16
-	ADD R4<<2, R14, R16
+	ADD R3<<2, R7, R16
 	FMOVQ F0, 0(R16)
-	FMOVS R5, F31
+	FMOVS R4, F31
 	VCNT V31.B8, V31.B8
-	FMOVS F31, R5
-	ADD R5, R4, R4
-	ADD $4, R3, R3
-	CMP R15, R3
+	FMOVS F31, R4
+	ADD R4, R3, R3
+	ADD $4, R2, R2
+	CMP R1, R2
 	BLT neon_11
-	MOVW R4, 60(R0)
-	MOVD R15, ret+104(FP)
+	MOVW R3, 60(R0)
+	MOVD R1, ret+120(FP)
 	JMP neon_end
 neon_end:
 	RET

@@ -60,6 +60,6 @@ func cullNode(kernel.Set, *Node, *[Lanes]float32, *Planes) int {
 	panic(kernel.ErrNoAssembly)
 }
 
-func narrow(kernel.Set, *Narrowing, []int32, *Pairing, int, int, *Points, *Points, []uint32) int {
+func narrow(kernel.Set, *Narrowing, []int32, *Pairing, int, []int32, *Points, *Points, []uint32) int {
 	panic(kernel.ErrNoAssembly)
 }

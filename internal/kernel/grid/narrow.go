@@ -21,11 +21,14 @@ type Narrowing struct {
 	Ends [Lanes / 4]uint32 // the result: where the candidates of each vector end
 
 	// The assembly's scratch.
-	terms  [4][Lanes]float32 //nolint:unused // −2p, and then |p|² − r²
-	slots  []int32           // the points that are near the box
-	points Points            // their positions
-	masks  []uint32          // for each vector of those, a word for each of the group's
+	terms  [4][Lanes]float32     //nolint:unused // −2p, and then |p|² − r²
+	slots  [maxSifted]int32      // the points that are near the box
+	points [3][maxSifted]float32 //nolint:unused // their positions
+	masks  [maxSifted]uint32     //nolint:unused // for each vector of those, a word for each of the group's
 }
+
+// maxSifted is room for the points of all pairs and two vectors more. With arrays, one register addresses them all.
+const maxSifted = (MaxPaired + 2) * Lanes
 
 // The margins of a [Narrowing], as a share of |p|² + r² and against underflow.
 const (
@@ -36,16 +39,7 @@ const (
 // MaxNarrowed is the greatest radius or side of a group at which nothing overflows.
 const MaxNarrowed = 1e15
 
-// Reserve makes room for groups with so many pairs.
-func (n *Narrowing) Reserve(pairs int) {
-	if room := (pairs + 2) * Lanes; room > len(n.slots) {
-		n.slots = make([]int32, 2*room)
-		n.points = Points{make([]float32, 2*room), make([]float32, 2*room), make([]float32, 2*room)}
-		n.masks = make([]uint32, 2*room)
-	}
-}
-
-// Narrow takes the place of [Pairing.Sift] for the pairs of one lane, after [Pairing.Mask]. It lists in dst the
+// Narrow takes the place of [Pairing.Sift] for the pairs of one lane. It lists in dst the
 // candidates of each vector, and returns how many Sift would have listed. own has the group.
 func (n *Narrowing) Narrow(dst []int32, p *Pairing, lane int, own, src *Points, starts []uint32) int {
 	lo, hi := 0, int(p.Ends[lane])
@@ -56,9 +50,8 @@ func (n *Narrowing) Narrow(dst []int32, p *Pairing, lane int, own, src *Points, 
 		clear(n.Ends[:])
 		return 0
 	}
-	n.Reserve(hi - lo)
 	if set := kernel.Active(); set != kernel.Go {
-		return narrow(set, n, dst, p, lo, hi, own, src, starts)
+		return narrow(set, n, dst, p, lane, p.groups[lo:hi], own, src, starts)
 	}
 	sifted := 0
 	for _, group := range p.groups[lo:hi] {

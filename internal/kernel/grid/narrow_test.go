@@ -59,8 +59,7 @@ func (s *scene) narrow(width int) (lists [][]int32) {
 		p.Lo[axis][0], p.Hi[axis][0] = boxes[0].Lo[axis], boxes[0].Hi[axis]
 	}
 	p.Reach[0] = slices.Max(s.radii[:]) * grid.Slack
-	pairs := p.Pair(1, &grid.Groups{Boxes: boxes}, starts, list)
-	p.Mask(make([]uint32, pairs), &grid.Tile{Points: s.points}, starts)
+	p.Pair(1, &grid.Groups{Boxes: boxes}, starts, list)
 
 	n := grid.Narrowing{Len: s.n, Radii: &s.radii, Origin: boxes[0].Lo, Width: width}
 	slots, start := make([]int32, 5*groups*grid.Lanes), uint32(0)

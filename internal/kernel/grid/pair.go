@@ -102,13 +102,6 @@ func (p *Pairing) Sift(dst []int32, ends []uint32, src *Tile, starts []uint32) {
 	}
 }
 
-// Mask is the first half of [Pairing.Sift], for a [Narrowing] to go on from. ends only counts the pairs.
-func (p *Pairing) Mask(ends []uint32, src *Tile, starts []uint32) {
-	if set := kernel.Active(); set != kernel.Go {
-		siftPairs(set, p, nil, ends, src, starts)
-	}
-}
-
 // siftPlain is the Go kernel's hot loop, which keeps the lane's query in registers.
 func (p *Pairing) siftPlain(dst []int32, lane int32, points *Points, first, end uint32) (n int) {
 	loX, loY, loZ := p.Lo[0][lane], p.Lo[1][lane], p.Lo[2][lane]

@@ -93,7 +93,8 @@ func heightAbove(u *unit, plane place, term func(axis int, normal value) value) 
 }
 
 func cull(u *unit) {
-	src, offset, n := u.param("src"), u.param("offset").splat(), u.Var(u.word(0))
+	src, offset := u.param("src"), u.param("offset").splat()
+	list := u.newDelayedList(output{u.param("dst").first(), u.integer(0)})
 	points, ids, radii := src.field("Points").columns(), src.field("IDs").first(), src.field("Radii").first()
 	u.overRun(u.param("lo").word(), u.param("hi").word(), func(i, _, inside value) {
 		for _, column := range append(points[:], radii) {
@@ -107,9 +108,9 @@ func cull(u *unit) {
 			})
 			inside = u.and(inside, u.atMost(least, height))
 		}
-		u.appendLanes(u.maskBits(inside), n, output{u.param("dst").first(), u.add(offset, ids.by(i).load())})
+		list.add(u.maskBits(inside), u.add(offset, ids.by(i).load()))
 	})
-	u.setResult(u.Get(n))
+	u.setResult(list.finish())
 }
 
 // cullNode returns a bit for each lane that is outside some plane.

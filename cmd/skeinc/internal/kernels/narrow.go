@@ -49,39 +49,50 @@ func storeTerms(u *unit) {
 	}
 }
 
-// listSifted lists the points of the pairs that their masks pass, with their positions, and returns how many.
+// listSifted lists the points of the pairs that are near the group's box, with their positions, and returns how many.
+// Where siftPairs has two loops it has one, so as to load the points once.
 func listSifted(u *unit) value {
-	n, g, count := u.param("n"), newGroups(u), u.Var(u.word(0))
-	from, to, slots := u.param("src").columns(), n.field("points").columns(), n.field("slots").first()
-	paired, masks := u.param("p").field("groups").first(), u.newMaskList(u.param("p").field("masks").first())
-	u.Set(masks.done, u.mul(u.param("lo").word(), u.word(groupLanes/u.lanes)))
-	u.loop(u.param("lo").word(), u.param("hi").word(), 1, func(i value) {
-		group := paired.by(i).word()
-		first := g.starts.by(group).word()
+	pairing, g, from := u.param("p"), newGroups(u), u.param("src").columns()
+	ofLane := func(array place) value { return array.first().by(u.param("lane").word()).splat() }
+	own, radius := loadBox(pairing, ofLane), ofLane(pairing.field("Reach"))
+	limit, to := u.mul(radius, radius), scratchPoints(u)
+	list := u.newDelayedList(output{u.param("n").field("slots").first(), u.integer(0)},
+		output{to[0], u.float(0)}, output{to[1], u.float(0)}, output{to[2], u.float(0)})
+	u.loop(u.word(0), u.param("paired").length(), 1, func(i value) {
+		group := u.param("paired").first().by(i).word()
+		first, end := g.starts.by(group).word(), g.starts.by(group).plus(1).splat()
 		for lane := range u.vectors {
-			outputs := []output{{slots, g.slots(group, lane)}}
-			for axis, column := range to {
-				outputs = append(outputs, output{column, loader(first, lane)(from[axis])})
-			}
-			u.appendLanes(masks.at(lane).word(), count, outputs...)
+			slots := g.slots(group, lane)
+			var p corner
+			d2 := openDistance2(u, own, func(axis int) (lo, hi value) {
+				p[axis] = loader(first, lane)(from[axis])
+				return p[axis], p[axis]
+			})
+			list.add(u.maskBits(u.and(u.less(slots, end), u.atMost(d2, limit))), slots, p[0], p[1], p[2])
 		}
-		masks.next()
 	})
-	return u.Get(count)
+	count := list.finish()
+	for _, lane := range []int{0, u.lanes} {
+		to[0].by(count).plus(lane).store(u.float(math.NaN())) // so that nothing past the end is near
+	}
+	return count
+}
+
+func scratchPoints(u *unit) (columns [3]place) {
+	for axis := range columns {
+		columns[axis] = u.param("n").field("points").at(axis).first()
+	}
+	return columns
 }
 
 // maskNear takes two vectors of candidates at a time, which share the loads of the terms. The masks for the vector
 // that begins at a candidate begin at that element too.
 func maskNear(u *unit, count value) {
 	n := u.param("n")
-	points, masks, terms := n.field("points").columns(), n.field("masks").first(), n.field("terms")
+	points, masks, terms := scratchPoints(u), n.field("masks").first(), n.field("terms")
 	u.loop(u.word(0), count, 2*u.lanes, func(i value) {
 		c := [2]corner{fromOrigin(u, points, i, 0), fromOrigin(u, points, i, u.lanes)}
-		var limits [2]value
-		for v := range c {
-			live := u.less(u.numbers(v*u.lanes), u.spread(u.sub(count, i)))
-			limits[v] = u.choose(live, u.negate(u.lengthSquared(c[v])), u.float(math.NaN()))
-		}
+		limits := [2]value{u.negate(u.lengthSquared(c[0])), u.negate(u.lengthSquared(c[1]))}
 		for first := range u.vectors {
 			for v, least := range leastSums(u, terms, first, c) {
 				masks.by(i).plus(v*u.lanes + first/u.lanes).store(u.maskBits(u.atMost(least, limits[v])))

@@ -75,7 +75,6 @@ func siftPairs(u *unit) {
 	paired := pairing.field("groups").first()
 	u.variants(hasExtras(u, u.param("src")), func(extras bool) { maskPairs(u, &g, paired, extras) })
 
-	u.Op(ir.Leave, u.isZero(u.param("dst").length()))
 	n, masks := u.Var(u.word(0)), u.newMaskList(pairing.field("masks").first())
 	u.loop(u.word(0), u.param("ends").length(), 1, func(i value) {
 		g.appendSlots(paired.by(i).word(), masks, n)

@@ -1,9 +1,5 @@
 package main
 
-// Many virtual machines forbid a load to pass a store whose address is not known yet. If one loop tested and appended,
-// each entry would wait for the whole of the one before. So these kernels keep their masks in a first loop, a word for
-// each vector, and append in a second.
-
 import "github.com/skein/skein/cmd/skeinc/internal/ir"
 
 // A maskList is the masks of one group after another.

@@ -127,21 +127,6 @@ func (u *unit) groupBits(mask func(lane int) value) value {
 	return all
 }
 
-// An output is a vector to append, and the first element of the column that it goes to.
-type output struct {
-	column place
-	vector value
-}
-
-// appendLanes stores the lanes that have a bit set at element n of their columns, and adds their number to n.
-func (u *unit) appendLanes(bits value, n *ir.Var, outputs ...output) {
-	packing := u.To(ir.Bool, ir.Packing, bits)
-	for _, o := range outputs {
-		o.column.by(u.Get(n)).store(u.To(o.vector.Type, ir.Pack, packing, o.vector))
-	}
-	u.increase(n, u.Op(ir.OnesCount, bits))
-}
-
 // reduce returns the bits of op over all the lanes of some vectors.
 func (u *unit) reduce(op ir.Op, vectors []value) value {
 	v := vectors[0]
