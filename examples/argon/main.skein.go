@@ -74,32 +74,33 @@ var _attractProgram = abi.Program{
 var _attractSource0 string
 
 func _attractTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v81, v116, v118, v119, v169, v170, v178, v180, v181, v182, v215 bool
-	var v10, v19, v79, v80, v117, v179, v214 int32
-	var v17, v77, v167, v168 uint32
-	var v9, v12, v13, v14, v15, v16, v20, v21, v25, v43, v70, v71 float32
-	var v72, v73, v74, v75, v76, v82, v83, v85, v86, v87, v88, v90 float32
-	var v91, v92, v93, v94, v95, v99, v100, v101, v102, v105, v106, v107 float32
-	var v108, v109, v110, v111, v112, v113, v114, v115, v120, v121, v122, v123 float32
-	var v124, v125, v126, v127, v128, v129, v130, v131, v132, v133, v134, v135 float32
-	var v136, v137, v138, v139, v140, v141, v143, v144, v145, v148, v149, v150 float32
-	var v151, v154, v155, v156, v157, v158, v159, v160, v161, v162, v164, v165 float32
-	var v171, v172, v173, v174, v175, v176, v177, v183, v184, v185, v186, v187 float32
-	var v188, v189, v190, v191, v192, v193, v194, v195, v196, v197, v198, v199 float32
-	var v200, v201, v202, v203, v204, v208, v209, v210, v211, v216, v217, v218 float32
-	var v219, v220, v221, v222, v223, v224, v225, v226, v227, v228, v229, v230 float32
-	var v231, v232, v233, v234, v235, v236, v237, v238, v239, v240, v241, v242 float32
-	var v243, v244, v245, v247, v248, v249, v250, v251, v252, v253, v254, v255 float32
-	var v256, v257, v258, v259, v260, v261, v264, v267, v268, v269 float32
-	var v8, v262, v263, v265, v266 float64
-	var v1, v2, v4, v5, v6, v7, v11, v18, v38, v40, v49, v51 int
-	var v52, v53, v54, v57, v58, v59, v60, v61, v62, v63, v64, v65 int
-	var v66, v68, v69, v78, v84, v96, v97, v98, v104, v142, v146, v147 int
-	var v153, v163, v166, v205, v206, v207, v213, v246, v275, v276 int
-	var v0, v22, v23, v24, v26, v27, v28, v29, v30, v31, v32, v33 unsafe.Pointer
-	var v34, v35, v36, v37, v39, v41, v42, v44, v45, v46, v47, v48 unsafe.Pointer
-	var v55, v56 unsafe.Pointer
-	var v50, v67, v89, v103, v152, v212 bool
+	var v79, v114, v116, v171, v172, v175, v176, v178, v211 bool
+	var v18, v210 int32
+	var v16, v76, v169, v170 uint32
+	var v9, v11, v12, v13, v14, v15, v19, v20, v24, v42, v69, v70 float32
+	var v71, v72, v73, v74, v75, v80, v81, v83, v84, v85, v86, v88 float32
+	var v89, v90, v91, v92, v93, v97, v98, v99, v100, v103, v104, v105 float32
+	var v106, v107, v108, v109, v110, v111, v112, v113, v117, v118, v119, v120 float32
+	var v121, v122, v123, v124, v125, v126, v127, v128, v129, v130, v131, v132 float32
+	var v133, v134, v135, v136, v137, v138, v140, v141, v142, v145, v146, v147 float32
+	var v148, v151, v152, v153, v154, v155, v156, v157, v158, v159, v160, v161 float32
+	var v162, v163, v164, v166, v167, v173, v174, v179, v180, v181, v182, v183 float32
+	var v184, v185, v186, v187, v188, v189, v190, v191, v192, v193, v194, v195 float32
+	var v196, v197, v198, v199, v200, v204, v205, v206, v207, v212, v213, v214 float32
+	var v215, v216, v217, v218, v219, v220, v221, v222, v223, v224, v225, v226 float32
+	var v227, v228, v229, v230, v231, v232, v233, v234, v235, v236, v237, v238 float32
+	var v239, v240, v241, v243, v244, v245, v246, v247, v248, v249, v250, v251 float32
+	var v252, v253, v254, v255, v256, v257, v260, v263, v264, v265 float32
+	var v8, v258, v259, v261, v262 float64
+	var v1, v2, v4, v5, v6, v7, v10, v17, v37, v39, v48, v50 int
+	var v51, v52, v53, v56, v57, v58, v59, v60, v61, v62, v63, v64 int
+	var v65, v67, v68, v77, v78, v82, v94, v95, v96, v102, v115, v139 int
+	var v143, v144, v150, v165, v168, v177, v201, v202, v203, v209, v242, v271 int
+	var v272 int
+	var v0, v21, v22, v23, v25, v26, v27, v28, v29, v30, v31, v32 unsafe.Pointer
+	var v33, v34, v35, v36, v38, v40, v41, v43, v44, v45, v46, v47 unsafe.Pointer
+	var v54, v55 unsafe.Pointer
+	var v49, v66, v87, v101, v149, v208 bool
 	// main.go:38
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -113,344 +114,340 @@ func _attractTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// main.go:39
 	v9 = 0
 	// main.go:46
-	v10 = 0
-	v11 = 36
+	v10 = 36
 	// main.go:47
-	v12 = 1
+	v11 = 1
 	// main.go:49
-	v13 = 48
-	v14 = 0.5
+	v12 = 48
+	v13 = 0.5
 	// main.go:50
-	v15 = 4
-	v16 = -0.01631689
+	v14 = 4
+	v15 = -0.01631689
 	// main.go:46
-	v17 = 0
-	v18 = 64
-	v19 = 0
+	v16 = 0
+	v17 = 64
+	v18 = 0
 	// main.go:52
-	v20 = 11.111111
+	v19 = 11.111111
 	// main.go:53
-	v21 = 5.5555553
+	v20 = 5.5555553
 	// main.go:38
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+0)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
-	v25 = float32(*(*float32)(unsafe.Add(v24, v6*1+16)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+0)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+8)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+16)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+0)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
+	v24 = float32(*(*float32)(unsafe.Add(v23, v6*1+16)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+0)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+8)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+16)))
 	// main.go:46
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+24)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+112)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+104)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+48)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+56)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+64)))
-	v38 = int(*(*int)(unsafe.Add(v22, v6*1+88)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+72)))
-	v40 = int(*(*int)(unsafe.Add(v22, v6*1+96)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+80)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+120)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+24)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+32)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+40)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+112)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+104)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+48)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+56)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+64)))
+	v37 = int(*(*int)(unsafe.Add(v21, v6*1+88)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+72)))
+	v39 = int(*(*int)(unsafe.Add(v21, v6*1+96)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+80)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+120)))
 	// main.go:52
-	v43 = float32(v25 / v20)
+	v42 = float32(v24 / v19)
 	// main.go:38
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+24)))
-	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+32)))
-	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+40)))
-	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+48)))
-	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+56)))
-	v49 = v1
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+24)))
+	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+32)))
+	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+40)))
+	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+48)))
+	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+56)))
+	v48 = v1
 b1:
-	v50 = v49 < v2
-	if !v50 {
+	v49 = v48 < v2
+	if !v49 {
 		goto b24
 	}
-	v51 = v49 >> v5
-	v52 = int(*(*int)(unsafe.Add(v23, v51*8+8)))
-	v53 = int(*(*int)(unsafe.Add(v23, v51*8+0)))
-	v54 = int(*(*int)(unsafe.Add(v23, v51*8+16)))
+	v50 = v48 >> v5
+	v51 = int(*(*int)(unsafe.Add(v22, v50*8+8)))
+	v52 = int(*(*int)(unsafe.Add(v22, v50*8+0)))
+	v53 = int(*(*int)(unsafe.Add(v22, v50*8+16)))
 	// main.go:46
-	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v51*8+32)))
-	v56 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v51*8+40)))
-	v57 = int(*(*int)(unsafe.Add(v23, v51*8+24)))
-	v58 = int(*(*uint32)(unsafe.Add(v23, v51*8+48)))
-	v59 = v58 * v11
-	v60 = int(*(*uint32)(unsafe.Add(v23, v51*8+52)))
-	v61 = v60 * v11
-	v62 = int(*(*uint32)(unsafe.Add(v23, v51*8+56)))
-	v63 = v62 * v18
-	v64 = int(*(*uint32)(unsafe.Add(v23, v51*8+60)))
-	v65 = v64 * v18
-	v66 = v6
+	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v50*8+32)))
+	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v50*8+40)))
+	v56 = int(*(*int)(unsafe.Add(v22, v50*8+24)))
+	v57 = int(*(*uint32)(unsafe.Add(v22, v50*8+48)))
+	v58 = v57 * v10
+	v59 = int(*(*uint32)(unsafe.Add(v22, v50*8+52)))
+	v60 = v59 * v10
+	v61 = int(*(*uint32)(unsafe.Add(v22, v50*8+56)))
+	v62 = v61 * v17
+	v63 = int(*(*uint32)(unsafe.Add(v22, v50*8+60)))
+	v64 = v63 * v17
+	v65 = v6
 b3:
 	// main.go:38
-	v67 = v66 < v52
-	if !v67 {
+	v66 = v65 < v51
+	if !v66 {
 		goto b23
 	}
-	v68 = v66 + v53
-	v69 = v66 + v54
-	v70 = float32(*(*float32)(unsafe.Add(v27, v68*4+0)))
-	v71 = float32(*(*float32)(unsafe.Add(v28, v68*4+0)))
-	v72 = float32(*(*float32)(unsafe.Add(v29, v68*4+0)))
+	v67 = v65 + v52
+	v68 = v65 + v53
+	v69 = float32(*(*float32)(unsafe.Add(v26, v67*4+0)))
+	v70 = float32(*(*float32)(unsafe.Add(v27, v67*4+0)))
+	v71 = float32(*(*float32)(unsafe.Add(v28, v67*4+0)))
 	// main.go:46
-	v73 = float32(*(*float32)(unsafe.Add(v30, v68*4+0)))
-	v74 = float32(*(*float32)(unsafe.Add(v31, v68*4+0)))
-	v75 = float32(*(*float32)(unsafe.Add(v32, v68*4+0)))
-	v76 = float32(*(*float32)(unsafe.Add(v55, v66*4+0)))
-	v77 = uint32(*(*uint32)(unsafe.Add(v56, v66*4+0)))
-	v78 = v66 + v57
-	v79 = int32(v78)
-	v80 = v10 + v79
-	v81 = v9 < v76
-	v82 = v9
-	if v81 {
-		v82 = v76
+	v72 = float32(*(*float32)(unsafe.Add(v29, v67*4+0)))
+	v73 = float32(*(*float32)(unsafe.Add(v30, v67*4+0)))
+	v74 = float32(*(*float32)(unsafe.Add(v31, v67*4+0)))
+	v75 = float32(*(*float32)(unsafe.Add(v54, v65*4+0)))
+	v76 = uint32(*(*uint32)(unsafe.Add(v55, v65*4+0)))
+	v77 = v65 + v56
+	v78 = v6 - v77
+	v79 = v9 < v75
+	v80 = v9
+	if v79 {
+		v80 = v75
 	}
-	v83 = float32(v82 * v82)
-	v84, v85, v86, v87, v88 = v59, v9, v9, v9, v9
+	v81 = float32(v80 * v80)
+	v82, v83, v84, v85, v86 = v58, v9, v9, v9, v9
 b5:
-	v89 = v84 < v61
-	if !v89 {
+	v87 = v82 < v60
+	if !v87 {
 		goto b17
 	}
-	v90 = float32(*(*float32)(unsafe.Add(v33, v84*1+12)))
+	v88 = float32(*(*float32)(unsafe.Add(v32, v82*1+12)))
+	v89 = v72 - v88
+	v90 = float32(*(*float32)(unsafe.Add(v32, v82*1+16)))
 	v91 = v73 - v90
-	v92 = float32(*(*float32)(unsafe.Add(v33, v84*1+16)))
+	v92 = float32(*(*float32)(unsafe.Add(v32, v82*1+20)))
 	v93 = v74 - v92
-	v94 = float32(*(*float32)(unsafe.Add(v33, v84*1+20)))
-	v95 = v75 - v94
-	v96 = int(*(*uint32)(unsafe.Add(v33, v84*1+0)))
-	v97 = int(*(*uint32)(unsafe.Add(v33, v84*1+4)))
-	v98, v99, v100, v101, v102 = v96, v85, v86, v87, v88
+	v94 = int(*(*uint32)(unsafe.Add(v32, v82*1+0)))
+	v95 = int(*(*uint32)(unsafe.Add(v32, v82*1+4)))
+	v96, v97, v98, v99, v100 = v94, v83, v84, v85, v86
 b7:
-	v103 = v98 < v97
-	if !v103 {
+	v101 = v96 < v95
+	if !v101 {
 		goto b11
 	}
-	v104 = int(*(*uint32)(unsafe.Add(v34, v98*4+0)))
-	v105 = float32(*(*float32)(unsafe.Add(v35, v104*4+0)))
+	v102 = int(*(*uint32)(unsafe.Add(v33, v96*4+0)))
+	v103 = float32(*(*float32)(unsafe.Add(v34, v102*4+0)))
+	v104 = v103 - v89
+	v105 = float32(*(*float32)(unsafe.Add(v35, v102*4+0)))
 	v106 = v105 - v91
-	v107 = float32(*(*float32)(unsafe.Add(v36, v104*4+0)))
+	v107 = float32(*(*float32)(unsafe.Add(v36, v102*4+0)))
 	v108 = v107 - v93
-	v109 = float32(*(*float32)(unsafe.Add(v37, v104*4+0)))
-	v110 = v109 - v95
-	v111 = float32(v106 * v106)
+	v109 = float32(v104 * v104)
+	v110 = float32(v106 * v106)
+	v111 = v109 + v110
 	v112 = float32(v108 * v108)
 	v113 = v111 + v112
-	v114 = float32(v110 * v110)
-	v115 = v113 + v114
-	v116 = v115 < v83
-	v117 = int32(*(*int32)(unsafe.Add(v34, v98*4+0)))
-	v118 = v80 != v117
-	v119 = v116 && v118
-	if !v119 {
-		v138, v139, v140, v141 = v99, v100, v101, v102
+	v114 = v113 < v81
+	v115 = v102 + v78
+	v116 = v114 && v115 != 0
+	if !v116 {
+		v135, v136, v137, v138 = v97, v98, v99, v100
 		goto b10
 	}
 	// main.go:47
-	v120 = float32(v12 / v115)
+	v117 = float32(v11 / v113)
 	// main.go:48
-	v121 = float32(v120 * v120)
-	v122 = float32(v121 * v120)
+	v118 = float32(v117 * v117)
+	v119 = float32(v118 * v117)
 	// main.go:49
-	v123 = float32(v122 * v13)
-	v124 = v122 - v14
-	v125 = float32(v123 * v124)
-	v126 = float32(v125 * v120)
-	v127 = float32(v106 * v126)
-	v128 = float32(v108 * v126)
-	v129 = float32(v110 * v126)
-	v130 = v99 - v127
-	v131 = v100 - v128
-	v132 = v101 - v129
+	v120 = float32(v119 * v12)
+	v121 = v119 - v13
+	v122 = float32(v120 * v121)
+	v123 = float32(v122 * v117)
+	v124 = float32(v104 * v123)
+	v125 = float32(v106 * v123)
+	v126 = float32(v108 * v123)
+	v127 = v97 - v124
+	v128 = v98 - v125
+	v129 = v99 - v126
 	// main.go:50
-	v133 = float32(v122 * v15)
-	v134 = v122 - v12
-	v135 = float32(v133 * v134)
-	v136 = v135 - v16
-	v137 = v102 + v136
-	v138, v139, v140, v141 = v130, v131, v132, v137
+	v130 = float32(v119 * v14)
+	v131 = v119 - v11
+	v132 = float32(v130 * v131)
+	v133 = v132 - v15
+	v134 = v100 + v133
+	v135, v136, v137, v138 = v127, v128, v129, v134
 b10:
 	// main.go:46
-	v142 = v98 + v5
-	v98, v99, v100, v101, v102 = v142, v138, v139, v140, v141
+	v139 = v96 + v5
+	v96, v97, v98, v99, v100 = v139, v135, v136, v137, v138
 	goto b7
 b11:
-	v143 = float32(*(*float32)(unsafe.Add(v33, v84*1+24)))
-	v144 = float32(*(*float32)(unsafe.Add(v33, v84*1+28)))
-	v145 = float32(*(*float32)(unsafe.Add(v33, v84*1+32)))
-	v146 = int(*(*uint32)(unsafe.Add(v33, v84*1+8)))
-	v147, v148, v149, v150, v151 = v97, v99, v100, v101, v102
+	v140 = float32(*(*float32)(unsafe.Add(v32, v82*1+24)))
+	v141 = float32(*(*float32)(unsafe.Add(v32, v82*1+28)))
+	v142 = float32(*(*float32)(unsafe.Add(v32, v82*1+32)))
+	v143 = int(*(*uint32)(unsafe.Add(v32, v82*1+8)))
+	v144, v145, v146, v147, v148 = v95, v97, v98, v99, v100
 b12:
-	v152 = v147 < v146
-	if !v152 {
+	v149 = v144 < v143
+	if !v149 {
 		goto b16
 	}
-	v153 = int(*(*uint32)(unsafe.Add(v34, v147*4+0)))
-	v154 = float32(*(*float32)(unsafe.Add(v35, v153*4+0)))
-	v155 = v154 - v143
+	v150 = int(*(*uint32)(unsafe.Add(v33, v144*4+0)))
+	v151 = float32(*(*float32)(unsafe.Add(v34, v150*4+0)))
+	v152 = v151 - v140
+	v153 = v152 - v89
+	v154 = float32(*(*float32)(unsafe.Add(v35, v150*4+0)))
+	v155 = v154 - v141
 	v156 = v155 - v91
-	v157 = float32(*(*float32)(unsafe.Add(v36, v153*4+0)))
-	v158 = v157 - v144
+	v157 = float32(*(*float32)(unsafe.Add(v36, v150*4+0)))
+	v158 = v157 - v142
 	v159 = v158 - v93
-	v160 = float32(*(*float32)(unsafe.Add(v37, v153*4+0)))
-	v161 = v160 - v145
-	v162 = v161 - v95
-	v163 = v153 & v38
-	v164 = float32(*(*float32)(unsafe.Add(v39, v163*4+0)))
-	v165 = v76 + v164
-	v166 = v153 & v40
-	v167 = uint32(*(*uint32)(unsafe.Add(v41, v166*4+0)))
-	v168 = v77 & v167
-	v169 = v168 != v17
-	v170 = v9 < v165
-	v171 = v9
-	if v170 {
-		v171 = v165
+	v160 = float32(v153 * v153)
+	v161 = float32(v156 * v156)
+	v162 = v160 + v161
+	v163 = float32(v159 * v159)
+	v164 = v162 + v163
+	v165 = v150 & v37
+	v166 = float32(*(*float32)(unsafe.Add(v38, v165*4+0)))
+	v167 = v75 + v166
+	v168 = v150 & v39
+	v169 = uint32(*(*uint32)(unsafe.Add(v40, v168*4+0)))
+	v170 = v76 & v169
+	v171 = v170 != v16
+	v172 = v9 < v167
+	v173 = v9
+	if v172 {
+		v173 = v167
 	}
-	v172 = float32(v156 * v156)
-	v173 = float32(v159 * v159)
-	v174 = v172 + v173
-	v175 = float32(v162 * v162)
-	v176 = v174 + v175
-	v177 = float32(v171 * v171)
-	v178 = v176 < v177
-	v179 = int32(*(*int32)(unsafe.Add(v34, v147*4+0)))
-	v180 = v80 != v179
-	v181 = v178 && v180
-	v182 = v181 && v169
-	if !v182 {
-		v201, v202, v203, v204 = v148, v149, v150, v151
+	v174 = float32(v173 * v173)
+	v175 = v164 < v174
+	v176 = v175 && v171
+	v177 = v150 + v78
+	v178 = v176 && v177 != 0
+	if !v178 {
+		v197, v198, v199, v200 = v145, v146, v147, v148
 		goto b15
 	}
 	// main.go:47
-	v183 = float32(v12 / v176)
+	v179 = float32(v11 / v164)
 	// main.go:48
-	v184 = float32(v183 * v183)
-	v185 = float32(v184 * v183)
+	v180 = float32(v179 * v179)
+	v181 = float32(v180 * v179)
 	// main.go:49
-	v186 = float32(v185 * v13)
-	v187 = v185 - v14
-	v188 = float32(v186 * v187)
-	v189 = float32(v188 * v183)
-	v190 = float32(v156 * v189)
-	v191 = float32(v159 * v189)
-	v192 = float32(v162 * v189)
-	v193 = v148 - v190
-	v194 = v149 - v191
-	v195 = v150 - v192
+	v182 = float32(v181 * v12)
+	v183 = v181 - v13
+	v184 = float32(v182 * v183)
+	v185 = float32(v184 * v179)
+	v186 = float32(v153 * v185)
+	v187 = float32(v156 * v185)
+	v188 = float32(v159 * v185)
+	v189 = v145 - v186
+	v190 = v146 - v187
+	v191 = v147 - v188
 	// main.go:50
-	v196 = float32(v185 * v15)
-	v197 = v185 - v12
-	v198 = float32(v196 * v197)
-	v199 = v198 - v16
-	v200 = v151 + v199
-	v201, v202, v203, v204 = v193, v194, v195, v200
+	v192 = float32(v181 * v14)
+	v193 = v181 - v11
+	v194 = float32(v192 * v193)
+	v195 = v194 - v15
+	v196 = v148 + v195
+	v197, v198, v199, v200 = v189, v190, v191, v196
 b15:
 	// main.go:46
-	v205 = v147 + v5
-	v147, v148, v149, v150, v151 = v205, v201, v202, v203, v204
+	v201 = v144 + v5
+	v144, v145, v146, v147, v148 = v201, v197, v198, v199, v200
 	goto b12
 b16:
-	v206 = v84 + v11
-	v84, v85, v86, v87, v88 = v206, v148, v149, v150, v151
+	v202 = v82 + v10
+	v82, v83, v84, v85, v86 = v202, v145, v146, v147, v148
 	goto b5
 b17:
-	v207, v208, v209, v210, v211 = v63, v85, v86, v87, v88
+	v203, v204, v205, v206, v207 = v62, v83, v84, v85, v86
 b18:
-	v212 = v207 < v65
-	if !v212 {
+	v208 = v203 < v64
+	if !v208 {
 		goto b22
 	}
-	v213 = v207 + v66
-	v214 = int32(*(*int32)(unsafe.Add(v42, v213*4+0)))
-	v215 = v19 <= v214
-	v216 = float32(*(*float32)(unsafe.Add(v42, v213*4+64)))
-	v217 = float32(*(*float32)(unsafe.Add(v42, v213*4+128)))
-	v218 = float32(*(*float32)(unsafe.Add(v42, v213*4+192)))
-	if !v215 {
-		v242, v243, v244, v245 = v208, v209, v210, v211
+	v209 = v203 + v65
+	v210 = int32(*(*int32)(unsafe.Add(v41, v209*4+0)))
+	v211 = v18 <= v210
+	v212 = float32(*(*float32)(unsafe.Add(v41, v209*4+64)))
+	v213 = float32(*(*float32)(unsafe.Add(v41, v209*4+128)))
+	v214 = float32(*(*float32)(unsafe.Add(v41, v209*4+192)))
+	v215 = float32(v212 * v212)
+	v216 = float32(v213 * v213)
+	v217 = v215 + v216
+	v218 = float32(v214 * v214)
+	v219 = v217 + v218
+	if !v211 {
+		v238, v239, v240, v241 = v204, v205, v206, v207
 		goto b21
 	}
-	v219 = float32(v216 * v216)
-	v220 = float32(v217 * v217)
-	v221 = v219 + v220
-	v222 = float32(v218 * v218)
-	v223 = v221 + v222
 	// main.go:47
-	v224 = float32(v12 / v223)
+	v220 = float32(v11 / v219)
 	// main.go:48
-	v225 = float32(v224 * v224)
-	v226 = float32(v225 * v224)
+	v221 = float32(v220 * v220)
+	v222 = float32(v221 * v220)
 	// main.go:49
-	v227 = float32(v226 * v13)
-	v228 = v226 - v14
-	v229 = float32(v227 * v228)
-	v230 = float32(v229 * v224)
-	v231 = float32(v216 * v230)
-	v232 = float32(v217 * v230)
-	v233 = float32(v218 * v230)
-	v234 = v208 - v231
-	v235 = v209 - v232
-	v236 = v210 - v233
+	v223 = float32(v222 * v12)
+	v224 = v222 - v13
+	v225 = float32(v223 * v224)
+	v226 = float32(v225 * v220)
+	v227 = float32(v212 * v226)
+	v228 = float32(v213 * v226)
+	v229 = float32(v214 * v226)
+	v230 = v204 - v227
+	v231 = v205 - v228
+	v232 = v206 - v229
 	// main.go:50
-	v237 = float32(v226 * v15)
-	v238 = v226 - v12
-	v239 = float32(v237 * v238)
-	v240 = v239 - v16
-	v241 = v211 + v240
-	v242, v243, v244, v245 = v234, v235, v236, v241
+	v233 = float32(v222 * v14)
+	v234 = v222 - v11
+	v235 = float32(v233 * v234)
+	v236 = v235 - v15
+	v237 = v207 + v236
+	v238, v239, v240, v241 = v230, v231, v232, v237
 b21:
 	// main.go:46
-	v246 = v207 + v18
-	v207, v208, v209, v210, v211 = v246, v242, v243, v244, v245
+	v242 = v203 + v17
+	v203, v204, v205, v206, v207 = v242, v238, v239, v240, v241
 	goto b18
 b22:
 	// main.go:52
-	v247 = float32(v208 * v43)
-	v248 = float32(v209 * v43)
-	v249 = float32(v210 * v43)
+	v243 = float32(v204 * v42)
+	v244 = float32(v205 * v42)
+	v245 = float32(v206 * v42)
 	// main.go:53
-	v250 = float32(v247 * v14)
-	v251 = float32(v248 * v14)
-	v252 = float32(v249 * v14)
-	v253 = v70 + v250
-	v254 = v71 + v251
-	v255 = v72 + v252
-	v256 = float32(v253 * v253)
-	v257 = float32(v254 * v254)
-	v258 = v256 + v257
-	v259 = float32(v255 * v255)
-	v260 = v258 + v259
-	v261 = float32(v260 * v21)
-	v262 = float64(v261)
-	v263 = v262 + v8
+	v246 = float32(v243 * v13)
+	v247 = float32(v244 * v13)
+	v248 = float32(v245 * v13)
+	v249 = v69 + v246
+	v250 = v70 + v247
+	v251 = v71 + v248
+	v252 = float32(v249 * v249)
+	v253 = float32(v250 * v250)
+	v254 = v252 + v253
+	v255 = float32(v251 * v251)
+	v256 = v254 + v255
+	v257 = float32(v256 * v20)
+	v258 = float64(v257)
+	v259 = v258 + v8
 	// main.go:54
-	v264 = float32(v211 * v14)
-	v265 = float64(v264)
-	v266 = v265 + v8
+	v260 = float32(v207 * v13)
+	v261 = float64(v260)
+	v262 = v261 + v8
 	// main.go:55
-	v267 = v70 + v247
-	v268 = v71 + v248
-	v269 = v72 + v249
+	v263 = v69 + v243
+	v264 = v70 + v244
+	v265 = v71 + v245
 	// main.go:38
-	*(*float32)(unsafe.Add(v44, v69*4+0)) = float32(v267)
-	*(*float32)(unsafe.Add(v45, v69*4+0)) = float32(v268)
-	*(*float32)(unsafe.Add(v46, v69*4+0)) = float32(v269)
-	*(*float64)(unsafe.Add(v47, v69*8+0)) = float64(v263)
-	*(*float64)(unsafe.Add(v48, v69*8+0)) = float64(v266)
-	v275 = v66 + v7
-	v66 = v275
+	*(*float32)(unsafe.Add(v43, v68*4+0)) = float32(v263)
+	*(*float32)(unsafe.Add(v44, v68*4+0)) = float32(v264)
+	*(*float32)(unsafe.Add(v45, v68*4+0)) = float32(v265)
+	*(*float64)(unsafe.Add(v46, v68*8+0)) = float64(v259)
+	*(*float64)(unsafe.Add(v47, v68*8+0)) = float64(v262)
+	v271 = v65 + v7
+	v65 = v271
 	goto b3
 b23:
-	v276 = v49 + v4
-	v49 = v276
+	v272 = v48 + v4
+	v48 = v272
 	goto b1
 b24:
-	stop = v49
+	stop = v48
 	return
 }

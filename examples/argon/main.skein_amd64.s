@@ -10,12 +10,12 @@ DATA constants<>+16(SB)/8, $0x40800000
 DATA constants<>+24(SB)/8, $0x3f000000
 DATA constants<>+32(SB)/8, $0x42400000
 DATA constants<>+40(SB)/8, $0x3f800000
-DATA constants<>+48(SB)/8, $0x4131c71c
-DATA constants<>+56(SB)/8, $0x706050403020100
-DATA constants<>+64(SB)/8, $0xf0e0d0c0b0a0908
+DATA constants<>+48(SB)/8, $0x706050403020100
+DATA constants<>+56(SB)/8, $0xf0e0d0c0b0a0908
+DATA constants<>+64(SB)/8, $0x4131c71c
 GLOBL constants<>(SB), RODATA|NOPTR, $72
 
-TEXT ·_attractVector(SB), 0, $3392-40
+TEXT ·_attractVector(SB), 0, $3456-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -25,25 +25,25 @@ TEXT ·_attractVector(SB), 0, $3392-40
 #line 38 "main.go"
 	MOVQ lo+16(FP), BX
 #line 38 "main.go"
-	MOVQ BX, 2112(R14)
+	MOVQ BX, 2176(R14)
 #line 38 "main.go"
 	MOVQ hi+24(FP), BX
 #line 38 "main.go"
-	MOVQ BX, 2176(R14)
+	MOVQ BX, 2240(R14)
 #line 38 "main.go"
-	MOVQ 2112(R14), BX
+	MOVQ 2176(R14), BX
 #line 38 "main.go"
 	MOVQ BX, stop+32(FP)
 #line 38 "main.go"
-	VPMOVZXBD constants<>+56(SB), Z0
+	MOVQ $0, BX
 #line 38 "main.go"
-	VMOVAPS Z0, 1984(R14)
+	MOVQ BX, 2048(R14)
 #line 38 "main.go"
 	MOVQ 32(AX), BX
 #line 38 "main.go"
 	MOVQ 0(BX), CX
 #line 38 "main.go"
-	MOVQ CX, 2048(R14)
+	MOVQ CX, 2112(R14)
 #line 38 "main.go"
 	MOVQ 8(AX), CX
 #line 38 "main.go"
@@ -51,31 +51,31 @@ TEXT ·_attractVector(SB), 0, $3392-40
 #line 38 "main.go"
 	MOVQ 0(AX), DX
 #line 38 "main.go"
-	MOVQ DX, 1920(R14)
+	MOVQ DX, 1984(R14)
 #line 38 "main.go"
 	MOVQ 8(AX), DX
 #line 38 "main.go"
-	MOVQ DX, 1856(R14)
+	MOVQ DX, 1920(R14)
 #line 38 "main.go"
 	MOVQ 16(AX), DX
 #line 38 "main.go"
-	MOVQ DX, 1792(R14)
+	MOVQ DX, 1856(R14)
 #line 46 "main.go"
 	MOVQ 24(BX), DX
 #line 46 "main.go"
-	MOVQ DX, 1728(R14)
+	MOVQ DX, 1792(R14)
 #line 46 "main.go"
 	MOVQ 32(BX), DX
 #line 46 "main.go"
-	MOVQ DX, 1664(R14)
+	MOVQ DX, 1728(R14)
 #line 46 "main.go"
 	MOVQ 40(BX), DX
 #line 46 "main.go"
-	MOVQ DX, 1600(R14)
+	MOVQ DX, 1664(R14)
 #line 46 "main.go"
 	MOVQ 112(BX), DX
 #line 46 "main.go"
-	MOVQ DX, 0(R14)
+	MOVQ DX, 64(R14)
 #line 46 "main.go"
 	MOVQ 104(BX), DX
 #line 46 "main.go"
@@ -95,179 +95,189 @@ TEXT ·_attractVector(SB), 0, $3392-40
 #line 46 "main.go"
 	MOVQ 120(BX), BX
 #line 46 "main.go"
-	MOVQ BX, 128(R14)
+	MOVQ BX, 192(R14)
 #line 38 "main.go"
 	VBROADCASTSS 16(CX), Z0
 #line 52 "main.go"
-	VBROADCASTSS constants<>+48(SB), Z1
+	VBROADCASTSS constants<>+64(SB), Z1
 #line 52 "main.go"
 	VDIVPS Z1, Z0, Z0
 #line 52 "main.go"
-	VMOVAPS Z0, 640(R14)
+	VMOVAPS Z0, 704(R14)
 #line 38 "main.go"
 	MOVQ 24(AX), BX
 #line 38 "main.go"
-	MOVQ BX, 1536(R14)
+	MOVQ BX, 1600(R14)
 #line 38 "main.go"
 	MOVQ 32(AX), BX
 #line 38 "main.go"
-	MOVQ BX, 1472(R14)
+	MOVQ BX, 1536(R14)
 #line 38 "main.go"
 	MOVQ 40(AX), BX
 #line 38 "main.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1472(R14)
 #line 38 "main.go"
 	MOVQ 48(AX), BX
 #line 38 "main.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 832(R14)
 #line 38 "main.go"
 	MOVQ 56(AX), AX
 #line 38 "main.go"
-	MOVQ AX, 704(R14)
-#line 38 "main.go"
-	VXORPS Z0, Z0, Z0
-#line 38 "main.go"
-	VMOVAPS Z0, 384(R14)
-#line 39 "main.go"
-	VXORPS Z0, Z0, Z0
-#line 47 "main.go"
-	VBROADCASTSS constants<>+40(SB), Z1
-#line 49 "main.go"
-	VBROADCASTSS constants<>+32(SB), Z2
-#line 49 "main.go"
-	VBROADCASTSS constants<>+24(SB), Z3
-#line 50 "main.go"
-	VBROADCASTSS constants<>+16(SB), Z4
-#line 50 "main.go"
-	VBROADCASTSS constants<>+8(SB), Z5
+	MOVQ AX, 768(R14)
 #line 46 "main.go"
-	VXORPS Z6, Z6, Z6
+	VPMOVZXBD constants<>+48(SB), Z0
+#line 38 "main.go"
+	VXORPS Z1, Z1, Z1
+#line 38 "main.go"
+	VMOVAPS Z1, 448(R14)
+#line 39 "main.go"
+	VXORPS Z1, Z1, Z1
+#line 47 "main.go"
+	VBROADCASTSS constants<>+40(SB), Z2
+#line 49 "main.go"
+	VBROADCASTSS constants<>+32(SB), Z3
+#line 49 "main.go"
+	VBROADCASTSS constants<>+24(SB), Z4
+#line 50 "main.go"
+	VBROADCASTSS constants<>+16(SB), Z5
+#line 50 "main.go"
+	VBROADCASTSS constants<>+8(SB), Z6
 #line 46 "main.go"
 	VXORPS Z7, Z7, Z7
+#line 46 "main.go"
+	VXORPS Z8, Z8, Z8
 #line 53 "main.go"
-	VBROADCASTSS constants<>+0(SB), Z8
+	VBROADCASTSS constants<>+0(SB), Z9
 #line 53 "main.go"
-	VMOVAPS Z8, 1344(R14)
+	VMOVAPS Z9, 1408(R14)
 #line 38 "main.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2176(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 2176(R14)
-	JGE avx512_24
+	CMPQ AX, 2240(R14)
+	JGE avx512_28
 avx512_3:
 #line 38 "main.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2176(R14), AX
 #line 38 "main.go"
 	SARQ $1, AX
 #line 38 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 38 "main.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 38 "main.go"
-	MOVQ BX, 1280(R14)
+	MOVQ BX, 1344(R14)
 #line 38 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 38 "main.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 38 "main.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1280(R14)
 #line 38 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 38 "main.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 38 "main.go"
-	MOVQ BX, 1152(R14)
+	MOVQ BX, 1216(R14)
 #line 46 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 46 "main.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 46 "main.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1152(R14)
 #line 46 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 46 "main.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 46 "main.go"
-	MOVQ BX, 1024(R14)
+	MOVQ BX, 1088(R14)
 #line 46 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 46 "main.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 46 "main.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 1024(R14)
 #line 46 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 46 "main.go"
 	MOVL 48(BX)(AX*8), BX
 #line 46 "main.go"
 	IMUL3Q $36, BX, BX
 #line 46 "main.go"
-	MOVQ BX, 896(R14)
+	MOVQ BX, 960(R14)
 #line 46 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 46 "main.go"
 	MOVL 52(BX)(AX*8), BX
 #line 46 "main.go"
 	IMUL3Q $36, BX, BX
 #line 46 "main.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 46 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 46 "main.go"
 	MOVL 56(BX)(AX*8), BX
 #line 46 "main.go"
 	IMUL3Q $64, BX, BX
 #line 46 "main.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 896(R14)
 #line 46 "main.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 46 "main.go"
 	MOVL 60(BX)(AX*8), AX
 #line 46 "main.go"
 	IMUL3Q $64, AX, AX
 #line 46 "main.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 256(R14)
 #line 38 "main.go"
 	MOVQ $0, AX
 #line 38 "main.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 38 "main.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 1280(R14)
-	JGE avx512_23
+	CMPQ AX, 1344(R14)
+	JGE avx512_27
 avx512_6:
 #line 38 "main.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 38 "main.go"
-	ADDQ 1216(R14), AX
+	MOVQ 1280(R14), BX
 #line 38 "main.go"
-	MOVQ 64(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 38 "main.go"
-	MOVQ BX, 320(R14)
+	MOVQ 128(R14), BX
 #line 38 "main.go"
-	MOVQ 320(R14), BX
+	MOVQ 1216(R14), CX
 #line 38 "main.go"
-	ADDQ 1152(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 38 "main.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 46 "main.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 46 "main.go"
-	ADDQ 960(R14), BX
+	MOVQ 1024(R14), CX
 #line 46 "main.go"
-	VPBROADCASTD BX, Z8
+	LEAQ (BX)(CX*1), BX
 #line 46 "main.go"
-	VPADDD 1984(R14), Z8, Z8
+	MOVQ 2048(R14), CX
 #line 46 "main.go"
-	MOVQ 1088(R14), BX
+	SUBQ BX, CX
 #line 46 "main.go"
-	MOVQ 64(R14), CX
+	MOVQ 1152(R14), BX
 #line 46 "main.go"
-	VMOVUPS 0(BX)(CX*4), Z9
+	MOVQ 128(R14), R13
 #line 46 "main.go"
-	VMAXPS Z0, Z9, Z10
+	VMOVUPS 0(BX)(R13*4), Z9
+#line 46 "main.go"
+	VMAXPS Z1, Z9, Z10
 #line 46 "main.go"
 	VMULPS Z10, Z10, Z10
+#line 38 "main.go"
+	MOVQ 1984(R14), BX
+#line 38 "main.go"
+	VMOVUPS 0(BX)(AX*4), Z11
+#line 38 "main.go"
+	VMOVAPS Z11, 640(R14)
 #line 38 "main.go"
 	MOVQ 1920(R14), BX
 #line 38 "main.go"
@@ -280,28 +290,22 @@ avx512_6:
 	VMOVUPS 0(BX)(AX*4), Z11
 #line 38 "main.go"
 	VMOVAPS Z11, 512(R14)
-#line 38 "main.go"
+#line 46 "main.go"
 	MOVQ 1792(R14), BX
-#line 38 "main.go"
+#line 46 "main.go"
 	VMOVUPS 0(BX)(AX*4), Z11
-#line 38 "main.go"
-	VMOVAPS Z11, 448(R14)
 #line 46 "main.go"
 	MOVQ 1728(R14), BX
 #line 46 "main.go"
-	VMOVUPS 0(BX)(AX*4), Z11
+	VMOVUPS 0(BX)(AX*4), Z12
 #line 46 "main.go"
 	MOVQ 1664(R14), BX
 #line 46 "main.go"
-	VMOVUPS 0(BX)(AX*4), Z12
-#line 46 "main.go"
-	MOVQ 1600(R14), BX
-#line 46 "main.go"
 	VMOVUPS 0(BX)(AX*4), Z13
 #line 46 "main.go"
-	MOVQ 1024(R14), AX
+	MOVQ 1088(R14), AX
 #line 46 "main.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 46 "main.go"
 	VMOVUPS 0(AX)(BX*4), Z14
 #line 39 "main.go"
@@ -313,38 +317,52 @@ avx512_6:
 #line 39 "main.go"
 	VXORPS Z18, Z18, Z18
 #line 46 "main.go"
-	MOVQ 896(R14), AX
+	MOVQ 960(R14), AX
 #line 46 "main.go"
-	CMPQ AX, 256(R14)
-	JGE avx512_18
+	MOVQ AX, 0(R14)
+#line 46 "main.go"
+	MOVQ 0(R14), AX
+#line 46 "main.go"
+	CMPQ AX, 320(R14)
+	JGE avx512_22
 avx512_9:
 #line 46 "main.go"
-	MOVQ 0(R14), BX
-#line 46 "main.go"
-	VSUBPS.BCST 12(BX)(AX*1), Z11, Z19
+	MOVQ 64(R14), AX
 #line 46 "main.go"
 	MOVQ 0(R14), BX
 #line 46 "main.go"
-	VSUBPS.BCST 16(BX)(AX*1), Z12, Z20
+	VSUBPS.BCST 12(AX)(BX*1), Z11, Z19
+#line 46 "main.go"
+	MOVQ 64(R14), AX
 #line 46 "main.go"
 	MOVQ 0(R14), BX
 #line 46 "main.go"
-	VSUBPS.BCST 20(BX)(AX*1), Z13, Z21
+	VSUBPS.BCST 16(AX)(BX*1), Z12, Z20
+#line 46 "main.go"
+	MOVQ 64(R14), AX
 #line 46 "main.go"
 	MOVQ 0(R14), BX
 #line 46 "main.go"
-	MOVL 0(BX)(AX*1), BX
+	VSUBPS.BCST 20(AX)(BX*1), Z13, Z21
 #line 46 "main.go"
-	MOVQ 0(R14), CX
+	MOVQ 64(R14), AX
 #line 46 "main.go"
-	MOVL 4(CX)(AX*1), CX
+	MOVQ 0(R14), BX
 #line 46 "main.go"
-	CMPQ BX, CX
-	JGE avx512_13
+	MOVL 0(AX)(BX*1), AX
+#line 46 "main.go"
+	MOVQ 64(R14), BX
+#line 46 "main.go"
+	MOVQ 0(R14), R13
+#line 46 "main.go"
+	MOVL 4(BX)(R13*1), BX
+#line 46 "main.go"
+	CMPQ AX, BX
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 46 "main.go"
-	MOVL 0(DX)(BX*4), R13
+	MOVL 0(DX)(AX*4), R13
 #line 46 "main.go"
 	VBROADCASTSS 0(SI)(R13*4), Z22
 #line 46 "main.go"
@@ -370,35 +388,39 @@ avx512_12:
 #line 46 "main.go"
 	VCMPPS $1, Z10, Z25, K1
 #line 46 "main.go"
-	VPCMPD.BCST $4, 0(DX)(BX*4), Z8, K1, K1
+	LEAQ (R13)(CX*1), R13
+#line 46 "main.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 47 "main.go"
-	VDIVPS Z25, Z1, Z25
+	VDIVPS Z25, Z2, Z25
 #line 48 "main.go"
 	VMULPS Z25, Z25, Z26
 #line 48 "main.go"
 	VMULPS Z25, Z26, Z26
 #line 49 "main.go"
-	VMULPS Z2, Z26, Z27
+	VMULPS Z3, Z26, Z27
 #line 49 "main.go"
-	VSUBPS Z3, Z26, Z28
+	VSUBPS Z4, Z26, Z28
 #line 49 "main.go"
 	VMULPS Z28, Z27, Z27
 #line 49 "main.go"
 	VMULPS Z25, Z27, Z25
 #line 49 "main.go"
-	VMULPS Z25, Z22, Z22
+	VMULPS Z22, Z25, Z22
 #line 49 "main.go"
-	VMULPS Z25, Z23, Z23
+	VMULPS Z23, Z25, Z23
 #line 49 "main.go"
-	VMULPS Z25, Z24, Z24
+	VMULPS Z24, Z25, Z24
 #line 50 "main.go"
-	VMULPS Z4, Z26, Z25
+	VMULPS Z5, Z26, Z25
 #line 50 "main.go"
-	VSUBPS Z1, Z26, Z26
+	VSUBPS Z2, Z26, Z26
 #line 50 "main.go"
 	VMULPS Z26, Z25, Z25
 #line 50 "main.go"
-	VSUBPS Z5, Z25, Z25
+	VSUBPS Z6, Z25, Z25
 #line 50 "main.go"
 	VSUBPS Z22, Z15, K1, Z15
 #line 50 "main.go"
@@ -408,34 +430,42 @@ avx512_12:
 #line 50 "main.go"
 	VADDPS Z25, Z18, K1, Z18
 #line 46 "main.go"
-	ADDQ $1, BX
+	ADDQ $1, AX
 #line 46 "main.go"
-	CMPQ BX, CX
+	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 46 "main.go"
-	MOVQ 0(R14), BX
-#line 46 "main.go"
-	MOVL 8(BX)(AX*1), BX
+	MOVQ 64(R14), AX
 #line 46 "main.go"
 	MOVQ 0(R14), R13
 #line 46 "main.go"
-	VBROADCASTSS 24(R13)(AX*1), Z22
+	MOVL 8(AX)(R13*1), AX
 #line 46 "main.go"
-	MOVQ 0(R14), R13
+	MOVQ 64(R14), R13
 #line 46 "main.go"
-	VBROADCASTSS 28(R13)(AX*1), Z23
+	MOVQ 0(R14), R15
 #line 46 "main.go"
-	MOVQ 0(R14), R13
+	VBROADCASTSS 24(R13)(R15*1), Z22
 #line 46 "main.go"
-	VBROADCASTSS 32(R13)(AX*1), Z24
+	MOVQ 64(R14), R13
 #line 46 "main.go"
-	CMPQ CX, BX
-	JGE avx512_17
+	MOVQ 0(R14), R15
+#line 46 "main.go"
+	VBROADCASTSS 28(R13)(R15*1), Z23
+#line 46 "main.go"
+	MOVQ 64(R14), R13
+#line 46 "main.go"
+	MOVQ 0(R14), R15
+#line 46 "main.go"
+	VBROADCASTSS 32(R13)(R15*1), Z24
+#line 46 "main.go"
+	CMPQ BX, AX
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 46 "main.go"
-	MOVL 0(DX)(CX*4), R13
+	MOVL 0(DX)(BX*4), R13
 #line 46 "main.go"
 	VBROADCASTSS 0(SI)(R13*4), Z25
 #line 46 "main.go"
@@ -455,63 +485,69 @@ avx512_16:
 #line 46 "main.go"
 	VSUBPS Z21, Z27, Z27
 #line 46 "main.go"
+	VMULPS Z25, Z25, Z28
+#line 46 "main.go"
+	VMULPS Z26, Z26, Z29
+#line 46 "main.go"
+	VADDPS Z29, Z28, Z28
+#line 46 "main.go"
+	VMULPS Z27, Z27, Z29
+#line 46 "main.go"
+	VADDPS Z29, Z28, Z28
+#line 46 "main.go"
 	MOVQ R13, R15
 #line 46 "main.go"
 	ANDQ R9, R15
 #line 46 "main.go"
-	VADDPS.BCST 0(R10)(R15*4), Z9, Z28
+	VADDPS.BCST 0(R10)(R15*4), Z9, Z29
 #line 46 "main.go"
-	ANDQ R11, R13
+	MOVQ R13, R15
 #line 46 "main.go"
-	VANDPS.BCST 0(R12)(R13*4), Z14, Z29
+	ANDQ R11, R15
 #line 46 "main.go"
-	VMAXPS Z0, Z28, Z28
+	VANDPS.BCST 0(R12)(R15*4), Z14, Z30
 #line 46 "main.go"
-	VMULPS Z25, Z25, Z30
+	VMAXPS Z1, Z29, Z29
 #line 46 "main.go"
-	VMULPS Z26, Z26, Z31
+	VMULPS Z29, Z29, Z29
 #line 46 "main.go"
-	VADDPS Z31, Z30, Z30
+	VCMPPS $1, Z29, Z28, K1
 #line 46 "main.go"
-	VMULPS Z27, Z27, Z31
+	VPCMPUD $4, Z7, Z30, K1, K1
 #line 46 "main.go"
-	VADDPS Z31, Z30, Z30
+	LEAQ (R13)(CX*1), R13
 #line 46 "main.go"
-	VMULPS Z28, Z28, Z28
-#line 46 "main.go"
-	VCMPPS $1, Z28, Z30, K1
-#line 46 "main.go"
-	VPCMPD.BCST $4, 0(DX)(CX*4), Z8, K1, K1
-#line 46 "main.go"
-	VPCMPUD $4, Z6, Z29, K1, K1
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 47 "main.go"
-	VDIVPS Z30, Z1, Z28
+	VDIVPS Z28, Z2, Z28
 #line 48 "main.go"
 	VMULPS Z28, Z28, Z29
 #line 48 "main.go"
 	VMULPS Z28, Z29, Z29
 #line 49 "main.go"
-	VMULPS Z2, Z29, Z30
+	VMULPS Z3, Z29, Z30
 #line 49 "main.go"
-	VSUBPS Z3, Z29, Z31
+	VSUBPS Z4, Z29, Z31
 #line 49 "main.go"
 	VMULPS Z31, Z30, Z30
 #line 49 "main.go"
 	VMULPS Z28, Z30, Z28
 #line 49 "main.go"
-	VMULPS Z28, Z25, Z25
+	VMULPS Z25, Z28, Z25
 #line 49 "main.go"
-	VMULPS Z28, Z26, Z26
+	VMULPS Z26, Z28, Z26
 #line 49 "main.go"
-	VMULPS Z28, Z27, Z27
+	VMULPS Z27, Z28, Z27
 #line 50 "main.go"
-	VMULPS Z4, Z29, Z28
+	VMULPS Z5, Z29, Z28
 #line 50 "main.go"
-	VSUBPS Z1, Z29, Z29
+	VSUBPS Z2, Z29, Z29
 #line 50 "main.go"
 	VMULPS Z29, Z28, Z28
 #line 50 "main.go"
-	VSUBPS Z5, Z28, Z28
+	VSUBPS Z6, Z28, Z28
 #line 50 "main.go"
 	VSUBPS Z25, Z15, K1, Z15
 #line 50 "main.go"
@@ -521,225 +557,243 @@ avx512_16:
 #line 50 "main.go"
 	VADDPS Z28, Z18, K1, Z18
 #line 46 "main.go"
-	ADDQ $1, CX
+	ADDQ $1, BX
 #line 46 "main.go"
-	CMPQ CX, BX
-	JLT avx512_16
-avx512_17:
+	CMPQ BX, AX
+	JLT avx512_18
+avx512_21:
+#line 46 "main.go"
+	MOVQ 0(R14), AX
 #line 46 "main.go"
 	ADDQ $36, AX
 #line 46 "main.go"
-	CMPQ AX, 256(R14)
+	MOVQ AX, 0(R14)
+#line 46 "main.go"
+	MOVQ 0(R14), AX
+#line 46 "main.go"
+	CMPQ AX, 320(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 46 "main.go"
-	MOVQ 832(R14), AX
+	MOVQ 896(R14), AX
 #line 46 "main.go"
-	CMPQ AX, 192(R14)
-	JGE avx512_22
+	CMPQ AX, 256(R14)
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 46 "main.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 46 "main.go"
-	ADDQ 64(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 46 "main.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), CX
 #line 46 "main.go"
-	VPCMPD $2, 0(CX)(BX*4), Z7, K1
+	VPCMPD $2, 0(CX)(BX*4), Z8, K1
 #line 46 "main.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), CX
 #line 46 "main.go"
-	VMOVUPS 64(CX)(BX*4), Z8
+	VMOVUPS 64(CX)(BX*4), Z9
 #line 46 "main.go"
-	VMULPS Z8, Z8, Z9
+	VMULPS Z9, Z9, Z10
 #line 46 "main.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), CX
 #line 46 "main.go"
-	VMOVUPS 128(CX)(BX*4), Z10
-#line 46 "main.go"
-	VMULPS Z10, Z10, Z11
-#line 46 "main.go"
-	VADDPS Z11, Z9, Z9
-#line 46 "main.go"
-	MOVQ 128(R14), CX
-#line 46 "main.go"
-	VMOVUPS 192(CX)(BX*4), Z11
+	VMOVUPS 128(CX)(BX*4), Z11
 #line 46 "main.go"
 	VMULPS Z11, Z11, Z12
 #line 46 "main.go"
-	VADDPS Z12, Z9, Z9
+	VADDPS Z12, Z10, Z10
+#line 46 "main.go"
+	MOVQ 192(R14), CX
+#line 46 "main.go"
+	VMOVUPS 192(CX)(BX*4), Z12
+#line 46 "main.go"
+	VMULPS Z12, Z12, Z13
+#line 46 "main.go"
+	VADDPS Z13, Z10, Z10
 #line 47 "main.go"
-	VDIVPS Z9, Z1, Z9
+	VDIVPS Z10, Z2, Z10
 #line 48 "main.go"
-	VMULPS Z9, Z9, Z12
+	VMULPS Z10, Z10, Z13
 #line 48 "main.go"
-	VMULPS Z9, Z12, Z12
+	VMULPS Z10, Z13, Z13
 #line 49 "main.go"
-	VMULPS Z2, Z12, Z13
+	VMULPS Z3, Z13, Z14
 #line 49 "main.go"
-	VSUBPS Z3, Z12, Z14
+	VSUBPS Z4, Z13, Z19
 #line 49 "main.go"
-	VMULPS Z14, Z13, Z13
+	VMULPS Z19, Z14, Z14
 #line 49 "main.go"
-	VMULPS Z9, Z13, Z9
+	VMULPS Z10, Z14, Z10
 #line 49 "main.go"
-	VMULPS Z9, Z8, Z8
+	VMULPS Z10, Z9, Z9
 #line 49 "main.go"
-	VMULPS Z9, Z10, Z10
+	VMULPS Z10, Z11, Z11
 #line 49 "main.go"
-	VMULPS Z9, Z11, Z9
+	VMULPS Z10, Z12, Z10
 #line 50 "main.go"
-	VMULPS Z4, Z12, Z11
+	VMULPS Z5, Z13, Z12
 #line 50 "main.go"
-	VSUBPS Z1, Z12, Z12
+	VSUBPS Z2, Z13, Z13
 #line 50 "main.go"
-	VMULPS Z12, Z11, Z11
+	VMULPS Z13, Z12, Z12
 #line 50 "main.go"
-	VSUBPS Z5, Z11, Z11
+	VSUBPS Z6, Z12, Z12
 #line 50 "main.go"
-	VSUBPS Z8, Z15, K1, Z15
+	VSUBPS Z9, Z15, K1, Z15
 #line 50 "main.go"
-	VSUBPS Z10, Z16, K1, Z16
+	VSUBPS Z11, Z16, K1, Z16
 #line 50 "main.go"
-	VSUBPS Z9, Z17, K1, Z17
+	VSUBPS Z10, Z17, K1, Z17
 #line 50 "main.go"
-	VADDPS Z11, Z18, K1, Z18
+	VADDPS Z12, Z18, K1, Z18
 #line 46 "main.go"
 	ADDQ $64, AX
 #line 46 "main.go"
-	CMPQ AX, 192(R14)
-	JLT avx512_21
-avx512_22:
+	CMPQ AX, 256(R14)
+	JLT avx512_25
+avx512_26:
 #line 52 "main.go"
-	VMULPS 640(R14), Z15, Z8
+	VMULPS 704(R14), Z15, Z9
 #line 52 "main.go"
-	VMULPS 640(R14), Z16, Z9
+	VMULPS 704(R14), Z16, Z10
 #line 52 "main.go"
-	VMULPS 640(R14), Z17, Z10
+	VMULPS 704(R14), Z17, Z11
 #line 53 "main.go"
-	VMULPS Z3, Z8, Z11
+	VMULPS Z4, Z9, Z12
 #line 53 "main.go"
-	VMULPS Z3, Z9, Z12
+	VMULPS Z4, Z10, Z13
 #line 53 "main.go"
-	VMULPS Z3, Z10, Z13
+	VMULPS Z4, Z11, Z14
 #line 53 "main.go"
-	VADDPS 576(R14), Z11, Z11
+	VADDPS 640(R14), Z12, Z12
 #line 53 "main.go"
-	VADDPS 512(R14), Z12, Z12
+	VADDPS 576(R14), Z13, Z13
 #line 53 "main.go"
-	VADDPS 448(R14), Z13, Z13
-#line 53 "main.go"
-	VMULPS Z11, Z11, Z11
+	VADDPS 512(R14), Z14, Z14
 #line 53 "main.go"
 	VMULPS Z12, Z12, Z12
 #line 53 "main.go"
-	VADDPS Z12, Z11, Z11
+	VMULPS Z13, Z13, Z13
 #line 53 "main.go"
-	VMULPS Z13, Z13, Z12
+	VADDPS Z13, Z12, Z12
 #line 53 "main.go"
-	VADDPS Z12, Z11, Z11
+	VMULPS Z14, Z14, Z13
 #line 53 "main.go"
-	VMULPS 1344(R14), Z11, Z11
+	VADDPS Z13, Z12, Z12
 #line 53 "main.go"
-	VCVTPS2PD Y11, Z12
+	VMULPS 1408(R14), Z12, Z12
 #line 53 "main.go"
-	VEXTRACTF64X4 $1, Z11, Y11
+	VCVTPS2PD Y12, Z13
 #line 53 "main.go"
-	VCVTPS2PD Y11, Z11
+	VEXTRACTF64X4 $1, Z12, Y12
 #line 53 "main.go"
-	VADDPD 384(R14), Z12, Z12
+	VCVTPS2PD Y12, Z12
 #line 53 "main.go"
-	VADDPD 384(R14), Z11, Z11
+	VADDPD 448(R14), Z13, Z13
+#line 53 "main.go"
+	VADDPD 448(R14), Z12, Z12
 #line 54 "main.go"
-	VMULPS Z3, Z18, Z13
+	VMULPS Z4, Z18, Z14
 #line 54 "main.go"
-	VCVTPS2PD Y13, Z14
+	VCVTPS2PD Y14, Z15
 #line 54 "main.go"
-	VEXTRACTF64X4 $1, Z13, Y13
+	VEXTRACTF64X4 $1, Z14, Y14
 #line 54 "main.go"
-	VCVTPS2PD Y13, Z13
+	VCVTPS2PD Y14, Z14
 #line 54 "main.go"
-	VADDPD 384(R14), Z14, Z14
+	VADDPD 448(R14), Z15, Z15
 #line 54 "main.go"
-	VADDPD 384(R14), Z13, Z13
+	VADDPD 448(R14), Z14, Z14
 #line 55 "main.go"
-	VADDPS 576(R14), Z8, Z8
+	VADDPS 640(R14), Z9, Z9
 #line 55 "main.go"
-	VADDPS 512(R14), Z9, Z9
+	VADDPS 576(R14), Z10, Z10
 #line 55 "main.go"
-	VADDPS 448(R14), Z10, Z10
+	VADDPS 512(R14), Z11, Z11
 #line 38 "main.go"
-	MOVQ 1536(R14), AX
+	MOVQ 1600(R14), AX
 #line 38 "main.go"
-	MOVQ 320(R14), BX
-#line 38 "main.go"
-	VMOVUPS Z8, 0(AX)(BX*4)
-#line 38 "main.go"
-	MOVQ 1472(R14), AX
-#line 38 "main.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 38 "main.go"
 	VMOVUPS Z9, 0(AX)(BX*4)
 #line 38 "main.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1536(R14), AX
 #line 38 "main.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 38 "main.go"
 	VMOVUPS Z10, 0(AX)(BX*4)
 #line 38 "main.go"
+	MOVQ 1472(R14), AX
+#line 38 "main.go"
+	MOVQ 384(R14), BX
+#line 38 "main.go"
+	VMOVUPS Z11, 0(AX)(BX*4)
+#line 38 "main.go"
+	MOVQ 832(R14), AX
+#line 38 "main.go"
+	MOVQ 384(R14), BX
+#line 38 "main.go"
+	VMOVUPS Z13, 0(AX)(BX*8)
+#line 38 "main.go"
+	MOVQ 832(R14), AX
+#line 38 "main.go"
+	MOVQ 384(R14), BX
+#line 38 "main.go"
+	VMOVUPS Z12, 64(AX)(BX*8)
+#line 38 "main.go"
 	MOVQ 768(R14), AX
 #line 38 "main.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 38 "main.go"
-	VMOVUPS Z12, 0(AX)(BX*8)
+	VMOVUPS Z15, 0(AX)(BX*8)
 #line 38 "main.go"
 	MOVQ 768(R14), AX
 #line 38 "main.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 38 "main.go"
-	VMOVUPS Z11, 64(AX)(BX*8)
+	VMOVUPS Z14, 64(AX)(BX*8)
 #line 38 "main.go"
-	MOVQ 704(R14), AX
-#line 38 "main.go"
-	MOVQ 320(R14), BX
-#line 38 "main.go"
-	VMOVUPS Z14, 0(AX)(BX*8)
-#line 38 "main.go"
-	MOVQ 704(R14), AX
-#line 38 "main.go"
-	MOVQ 320(R14), BX
-#line 38 "main.go"
-	VMOVUPS Z13, 64(AX)(BX*8)
-#line 38 "main.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 38 "main.go"
 	ADDQ $16, AX
 #line 38 "main.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 38 "main.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 1280(R14)
+	CMPQ AX, 1344(R14)
 	JLT avx512_6
-avx512_23:
+avx512_27:
 #line 38 "main.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2176(R14), AX
 #line 38 "main.go"
 	ADDQ $16, AX
 #line 38 "main.go"
-	MOVQ AX, 2112(R14)
+	MOVQ AX, 2176(R14)
 #line 38 "main.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2176(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 2176(R14)
+	CMPQ AX, 2240(R14)
 	JLT avx512_3
-avx512_24:
+avx512_28:
 #line 38 "main.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2176(R14), AX
 #line 38 "main.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 46 "main.go"
+	VPBROADCASTD R13, Z26
+#line 46 "main.go"
+	VPCMPD $4, Z0, Z26, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 46 "main.go"
+	VPBROADCASTD R13, Z29
+#line 46 "main.go"
+	VPCMPD $4, Z0, Z29, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -749,25 +803,25 @@ avx2:
 #line 38 "main.go"
 	MOVQ lo+16(FP), BX
 #line 38 "main.go"
-	MOVQ BX, 3200(R14)
+	MOVQ BX, 3264(R14)
 #line 38 "main.go"
 	MOVQ hi+24(FP), BX
 #line 38 "main.go"
-	MOVQ BX, 3264(R14)
+	MOVQ BX, 3328(R14)
 #line 38 "main.go"
-	MOVQ 3200(R14), BX
+	MOVQ 3264(R14), BX
 #line 38 "main.go"
 	MOVQ BX, stop+32(FP)
 #line 38 "main.go"
-	VPMOVZXBD constants<>+56(SB), Y0
+	MOVQ $0, BX
 #line 38 "main.go"
-	VMOVAPS Y0, 3072(R14)
+	MOVQ BX, 3136(R14)
 #line 38 "main.go"
 	MOVQ 32(AX), BX
 #line 38 "main.go"
 	MOVQ 0(BX), CX
 #line 38 "main.go"
-	MOVQ CX, 3136(R14)
+	MOVQ CX, 3200(R14)
 #line 38 "main.go"
 	MOVQ 8(AX), CX
 #line 38 "main.go"
@@ -775,27 +829,27 @@ avx2:
 #line 38 "main.go"
 	MOVQ 0(AX), DX
 #line 38 "main.go"
-	MOVQ DX, 3008(R14)
+	MOVQ DX, 3072(R14)
 #line 38 "main.go"
 	MOVQ 8(AX), DX
 #line 38 "main.go"
-	MOVQ DX, 2944(R14)
+	MOVQ DX, 3008(R14)
 #line 38 "main.go"
 	MOVQ 16(AX), DX
 #line 38 "main.go"
-	MOVQ DX, 2880(R14)
+	MOVQ DX, 2944(R14)
 #line 46 "main.go"
 	MOVQ 24(BX), DX
 #line 46 "main.go"
-	MOVQ DX, 2816(R14)
+	MOVQ DX, 2880(R14)
 #line 46 "main.go"
 	MOVQ 32(BX), DX
 #line 46 "main.go"
-	MOVQ DX, 2752(R14)
+	MOVQ DX, 2816(R14)
 #line 46 "main.go"
 	MOVQ 40(BX), DX
 #line 46 "main.go"
-	MOVQ DX, 2688(R14)
+	MOVQ DX, 2752(R14)
 #line 46 "main.go"
 	MOVQ 112(BX), DX
 #line 46 "main.go"
@@ -823,123 +877,127 @@ avx2:
 #line 38 "main.go"
 	VBROADCASTSS 16(CX), Y0
 #line 52 "main.go"
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+64(SB), Y1
 #line 52 "main.go"
 	VDIVPS Y1, Y0, Y0
 #line 52 "main.go"
-	VMOVAPS Y0, 1728(R14)
+	VMOVAPS Y0, 1792(R14)
 #line 38 "main.go"
 	MOVQ 24(AX), BX
 #line 38 "main.go"
-	MOVQ BX, 2624(R14)
+	MOVQ BX, 2688(R14)
 #line 38 "main.go"
 	MOVQ 32(AX), BX
 #line 38 "main.go"
-	MOVQ BX, 2560(R14)
+	MOVQ BX, 2624(R14)
 #line 38 "main.go"
 	MOVQ 40(AX), BX
 #line 38 "main.go"
-	MOVQ BX, 2496(R14)
+	MOVQ BX, 2560(R14)
 #line 38 "main.go"
 	MOVQ 48(AX), BX
 #line 38 "main.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 1920(R14)
 #line 38 "main.go"
 	MOVQ 56(AX), AX
 #line 38 "main.go"
-	MOVQ AX, 1792(R14)
+	MOVQ AX, 1856(R14)
+#line 46 "main.go"
+	VPMOVZXBD constants<>+48(SB), Y0
+#line 46 "main.go"
+	VMOVAPS Y0, 1344(R14)
 #line 38 "main.go"
 	VXORPS Y0, Y0, Y0
 #line 38 "main.go"
-	VMOVAPS Y0, 1472(R14)
+	VMOVAPS Y0, 1536(R14)
 #line 39 "main.go"
 	VXORPS Y0, Y0, Y0
 #line 39 "main.go"
-	VMOVAPS Y0, 704(R14)
+	VMOVAPS Y0, 640(R14)
 #line 47 "main.go"
 	VBROADCASTSS constants<>+40(SB), Y0
 #line 49 "main.go"
 	VBROADCASTSS constants<>+32(SB), Y1
 #line 49 "main.go"
-	VMOVAPS Y1, 256(R14)
+	VMOVAPS Y1, 192(R14)
 #line 49 "main.go"
 	VBROADCASTSS constants<>+24(SB), Y1
 #line 50 "main.go"
 	VBROADCASTSS constants<>+16(SB), Y2
 #line 50 "main.go"
-	VMOVAPS Y2, 192(R14)
+	VMOVAPS Y2, 128(R14)
 #line 50 "main.go"
 	VBROADCASTSS constants<>+8(SB), Y2
 #line 50 "main.go"
-	VMOVAPS Y2, 128(R14)
+	VMOVAPS Y2, 64(R14)
 #line 46 "main.go"
 	VXORPS Y2, Y2, Y2
 #line 46 "main.go"
-	VMOVAPS Y2, 768(R14)
+	VMOVAPS Y2, 704(R14)
 #line 46 "main.go"
 	VXORPS Y2, Y2, Y2
 #line 46 "main.go"
-	VMOVAPS Y2, 1344(R14)
+	VMOVAPS Y2, 1408(R14)
 #line 53 "main.go"
 	VBROADCASTSS constants<>+0(SB), Y2
 #line 53 "main.go"
-	VMOVAPS Y2, 2432(R14)
+	VMOVAPS Y2, 2496(R14)
 #line 38 "main.go"
-	MOVQ 3200(R14), AX
+	MOVQ 3264(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 3264(R14)
-	JGE avx2_24
+	CMPQ AX, 3328(R14)
+	JGE avx2_28
 avx2_3:
 #line 38 "main.go"
-	MOVQ 3200(R14), AX
+	MOVQ 3264(R14), AX
 #line 38 "main.go"
 	SARQ $1, AX
 #line 38 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 38 "main.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 38 "main.go"
-	MOVQ BX, 2368(R14)
+	MOVQ BX, 2432(R14)
 #line 38 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 38 "main.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 38 "main.go"
-	MOVQ BX, 2304(R14)
+	MOVQ BX, 2368(R14)
 #line 38 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 38 "main.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 38 "main.go"
-	MOVQ BX, 2240(R14)
+	MOVQ BX, 2304(R14)
 #line 46 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 46 "main.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 46 "main.go"
-	MOVQ BX, 2176(R14)
+	MOVQ BX, 2240(R14)
 #line 46 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 46 "main.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 46 "main.go"
-	MOVQ BX, 2112(R14)
+	MOVQ BX, 2176(R14)
 #line 46 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 46 "main.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 46 "main.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 2112(R14)
 #line 46 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 46 "main.go"
 	MOVL 48(BX)(AX*8), BX
 #line 46 "main.go"
 	IMUL3Q $36, BX, BX
 #line 46 "main.go"
-	MOVQ BX, 1984(R14)
+	MOVQ BX, 2048(R14)
 #line 46 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 46 "main.go"
 	MOVL 52(BX)(AX*8), BX
 #line 46 "main.go"
@@ -947,15 +1005,15 @@ avx2_3:
 #line 46 "main.go"
 	MOVQ BX, 1280(R14)
 #line 46 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 46 "main.go"
 	MOVL 56(BX)(AX*8), BX
 #line 46 "main.go"
 	IMUL3Q $64, BX, BX
 #line 46 "main.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1984(R14)
 #line 46 "main.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 46 "main.go"
 	MOVL 60(BX)(AX*8), AX
 #line 46 "main.go"
@@ -969,51 +1027,55 @@ avx2_3:
 #line 38 "main.go"
 	MOVQ 896(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 2368(R14)
-	JGE avx2_23
+	CMPQ AX, 2432(R14)
+	JGE avx2_27
 avx2_6:
 #line 38 "main.go"
 	MOVQ 896(R14), AX
 #line 38 "main.go"
-	ADDQ 2304(R14), AX
+	MOVQ 2368(R14), BX
+#line 38 "main.go"
+	LEAQ (AX)(BX*1), AX
 #line 38 "main.go"
 	MOVQ 896(R14), BX
 #line 38 "main.go"
-	MOVQ BX, 1408(R14)
+	MOVQ 2304(R14), CX
 #line 38 "main.go"
-	MOVQ 1408(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 38 "main.go"
-	ADDQ 2240(R14), BX
-#line 38 "main.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1472(R14)
 #line 46 "main.go"
 	MOVQ 896(R14), BX
 #line 46 "main.go"
-	ADDQ 2048(R14), BX
+	MOVQ 2112(R14), CX
 #line 46 "main.go"
-	VMOVD BX, X2
+	LEAQ (BX)(CX*1), BX
 #line 46 "main.go"
-	VPBROADCASTD X2, Y2
+	MOVQ 3136(R14), CX
 #line 46 "main.go"
-	VPADDD 3072(R14), Y2, Y2
+	SUBQ BX, CX
 #line 46 "main.go"
-	VMOVAPS Y2, 64(R14)
+	MOVQ 2240(R14), BX
 #line 46 "main.go"
-	MOVQ 2176(R14), BX
+	MOVQ 896(R14), R13
 #line 46 "main.go"
-	MOVQ 896(R14), CX
+	VMOVUPS 0(BX)(R13*4), Y2
 #line 46 "main.go"
-	VMOVUPS 0(BX)(CX*4), Y2
+	VMOVAPS Y2, 512(R14)
 #line 46 "main.go"
-	VMOVAPS Y2, 576(R14)
+	VMOVAPS 512(R14), Y2
 #line 46 "main.go"
-	VMOVAPS 576(R14), Y2
-#line 46 "main.go"
-	VMAXPS 704(R14), Y2, Y2
+	VMAXPS 640(R14), Y2, Y2
 #line 46 "main.go"
 	VMULPS Y2, Y2, Y2
 #line 46 "main.go"
-	VMOVAPS Y2, 320(R14)
+	VMOVAPS Y2, 256(R14)
+#line 38 "main.go"
+	MOVQ 3072(R14), BX
+#line 38 "main.go"
+	VMOVUPS 0(BX)(AX*4), Y2
+#line 38 "main.go"
+	VMOVAPS Y2, 1728(R14)
 #line 38 "main.go"
 	MOVQ 3008(R14), BX
 #line 38 "main.go"
@@ -1026,38 +1088,32 @@ avx2_6:
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 38 "main.go"
 	VMOVAPS Y2, 1600(R14)
-#line 38 "main.go"
-	MOVQ 2880(R14), BX
-#line 38 "main.go"
-	VMOVUPS 0(BX)(AX*4), Y2
-#line 38 "main.go"
-	VMOVAPS Y2, 1536(R14)
 #line 46 "main.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 46 "main.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 46 "main.go"
 	VMOVAPS Y2, 1152(R14)
 #line 46 "main.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 46 "main.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 46 "main.go"
 	VMOVAPS Y2, 1088(R14)
 #line 46 "main.go"
-	MOVQ 2688(R14), BX
+	MOVQ 2752(R14), BX
 #line 46 "main.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 46 "main.go"
 	VMOVAPS Y2, 1024(R14)
 #line 46 "main.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2176(R14), AX
 #line 46 "main.go"
 	MOVQ 896(R14), BX
 #line 46 "main.go"
 	VMOVUPS 0(AX)(BX*4), Y2
 #line 46 "main.go"
-	VMOVAPS Y2, 640(R14)
+	VMOVAPS Y2, 576(R14)
 #line 39 "main.go"
 	VXORPS Y2, Y2, Y2
 #line 39 "main.go"
@@ -1067,15 +1123,21 @@ avx2_6:
 #line 39 "main.go"
 	VXORPS Y5, Y5, Y5
 #line 46 "main.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
+#line 46 "main.go"
+	MOVQ AX, 768(R14)
+#line 46 "main.go"
+	MOVQ 768(R14), AX
 #line 46 "main.go"
 	CMPQ AX, 1280(R14)
-	JGE avx2_18
+	JGE avx2_22
 avx2_9:
 #line 46 "main.go"
-	MOVQ 832(R14), BX
+	MOVQ 832(R14), AX
 #line 46 "main.go"
-	VBROADCASTSS 12(BX)(AX*1), Y6
+	MOVQ 768(R14), BX
+#line 46 "main.go"
+	VBROADCASTSS 12(AX)(BX*1), Y6
 #line 46 "main.go"
 	VMOVAPS 1152(R14), Y7
 #line 46 "main.go"
@@ -1083,36 +1145,44 @@ avx2_9:
 #line 46 "main.go"
 	VMOVAPS Y6, 0(R14)
 #line 46 "main.go"
-	MOVQ 832(R14), BX
+	MOVQ 832(R14), AX
 #line 46 "main.go"
-	VBROADCASTSS 16(BX)(AX*1), Y6
+	MOVQ 768(R14), BX
+#line 46 "main.go"
+	VBROADCASTSS 16(AX)(BX*1), Y6
 #line 46 "main.go"
 	VMOVAPS 1088(R14), Y7
 #line 46 "main.go"
 	VSUBPS Y6, Y7, Y6
 #line 46 "main.go"
-	MOVQ 832(R14), BX
+	MOVQ 832(R14), AX
 #line 46 "main.go"
-	VBROADCASTSS 20(BX)(AX*1), Y7
+	MOVQ 768(R14), BX
+#line 46 "main.go"
+	VBROADCASTSS 20(AX)(BX*1), Y7
 #line 46 "main.go"
 	VMOVAPS 1024(R14), Y8
 #line 46 "main.go"
 	VSUBPS Y7, Y8, Y7
 #line 46 "main.go"
+	MOVQ 832(R14), AX
+#line 46 "main.go"
+	MOVQ 768(R14), BX
+#line 46 "main.go"
+	MOVL 0(AX)(BX*1), AX
+#line 46 "main.go"
 	MOVQ 832(R14), BX
 #line 46 "main.go"
-	MOVL 0(BX)(AX*1), BX
+	MOVQ 768(R14), R13
 #line 46 "main.go"
-	MOVQ 832(R14), CX
+	MOVL 4(BX)(R13*1), BX
 #line 46 "main.go"
-	MOVL 4(CX)(AX*1), CX
-#line 46 "main.go"
-	CMPQ BX, CX
-	JGE avx2_13
+	CMPQ AX, BX
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 46 "main.go"
-	MOVL 0(DX)(BX*4), R13
+	MOVL 0(DX)(AX*4), R13
 #line 46 "main.go"
 	VBROADCASTSS 0(SI)(R13*4), Y8
 #line 46 "main.go"
@@ -1136,13 +1206,13 @@ avx2_12:
 #line 46 "main.go"
 	VADDPS Y12, Y11, Y11
 #line 46 "main.go"
-	VCMPPS $1, 320(R14), Y11, Y12
+	VCMPPS $1, 256(R14), Y11, Y12
 #line 46 "main.go"
-	VBROADCASTSS 0(DX)(BX*4), Y13
+	LEAQ (R13)(CX*1), R13
 #line 46 "main.go"
-	VPCMPEQD 64(R14), Y13, Y13
-#line 46 "main.go"
-	VANDNPS Y12, Y13, Y12
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
 #line 47 "main.go"
 	VDIVPS Y11, Y0, Y11
 #line 48 "main.go"
@@ -1150,7 +1220,7 @@ avx2_12:
 #line 48 "main.go"
 	VMULPS Y11, Y13, Y13
 #line 49 "main.go"
-	VMULPS 256(R14), Y13, Y14
+	VMULPS 192(R14), Y13, Y14
 #line 49 "main.go"
 	VSUBPS Y1, Y13, Y15
 #line 49 "main.go"
@@ -1158,19 +1228,166 @@ avx2_12:
 #line 49 "main.go"
 	VMULPS Y11, Y14, Y11
 #line 49 "main.go"
-	VMULPS Y11, Y8, Y8
+	VMULPS Y8, Y11, Y8
 #line 49 "main.go"
-	VMULPS Y11, Y9, Y9
+	VMULPS Y9, Y11, Y9
 #line 49 "main.go"
-	VMULPS Y11, Y10, Y10
+	VMULPS Y10, Y11, Y10
 #line 50 "main.go"
-	VMULPS 192(R14), Y13, Y11
+	VMULPS 128(R14), Y13, Y11
 #line 50 "main.go"
 	VSUBPS Y0, Y13, Y13
 #line 50 "main.go"
 	VMULPS Y13, Y11, Y11
 #line 50 "main.go"
-	VSUBPS 128(R14), Y11, Y11
+	VSUBPS 64(R14), Y11, Y11
+#line 50 "main.go"
+	VANDPS Y8, Y12, Y8
+#line 50 "main.go"
+	VSUBPS Y8, Y2, Y2
+#line 50 "main.go"
+	VANDPS Y9, Y12, Y8
+#line 50 "main.go"
+	VSUBPS Y8, Y3, Y3
+#line 50 "main.go"
+	VANDPS Y10, Y12, Y8
+#line 50 "main.go"
+	VSUBPS Y8, Y4, Y4
+#line 50 "main.go"
+	VANDPS Y11, Y12, Y8
+#line 50 "main.go"
+	VADDPS Y8, Y5, Y5
+#line 46 "main.go"
+	ADDQ $1, AX
+#line 46 "main.go"
+	CMPQ AX, BX
+	JLT avx2_12
+avx2_15:
+#line 46 "main.go"
+	MOVQ 832(R14), AX
+#line 46 "main.go"
+	MOVQ 768(R14), R13
+#line 46 "main.go"
+	MOVL 8(AX)(R13*1), AX
+#line 46 "main.go"
+	MOVQ 832(R14), R13
+#line 46 "main.go"
+	MOVQ 768(R14), R15
+#line 46 "main.go"
+	VBROADCASTSS 24(R13)(R15*1), Y8
+#line 46 "main.go"
+	VMOVAPS Y8, 448(R14)
+#line 46 "main.go"
+	MOVQ 832(R14), R13
+#line 46 "main.go"
+	MOVQ 768(R14), R15
+#line 46 "main.go"
+	VBROADCASTSS 28(R13)(R15*1), Y8
+#line 46 "main.go"
+	VMOVAPS Y8, 384(R14)
+#line 46 "main.go"
+	MOVQ 832(R14), R13
+#line 46 "main.go"
+	MOVQ 768(R14), R15
+#line 46 "main.go"
+	VBROADCASTSS 32(R13)(R15*1), Y8
+#line 46 "main.go"
+	VMOVAPS Y8, 320(R14)
+#line 46 "main.go"
+	CMPQ BX, AX
+	JGE avx2_21
+	PCALIGN $32
+avx2_18:
+#line 46 "main.go"
+	MOVL 0(DX)(BX*4), R13
+#line 46 "main.go"
+	VBROADCASTSS 0(SI)(R13*4), Y8
+#line 46 "main.go"
+	VSUBPS 448(R14), Y8, Y8
+#line 46 "main.go"
+	VSUBPS 0(R14), Y8, Y8
+#line 46 "main.go"
+	VBROADCASTSS 0(DI)(R13*4), Y9
+#line 46 "main.go"
+	VSUBPS 384(R14), Y9, Y9
+#line 46 "main.go"
+	VSUBPS Y6, Y9, Y9
+#line 46 "main.go"
+	VBROADCASTSS 0(R8)(R13*4), Y10
+#line 46 "main.go"
+	VSUBPS 320(R14), Y10, Y10
+#line 46 "main.go"
+	VSUBPS Y7, Y10, Y10
+#line 46 "main.go"
+	VMULPS Y8, Y8, Y11
+#line 46 "main.go"
+	VMULPS Y9, Y9, Y12
+#line 46 "main.go"
+	VADDPS Y12, Y11, Y11
+#line 46 "main.go"
+	VMULPS Y10, Y10, Y12
+#line 46 "main.go"
+	VADDPS Y12, Y11, Y11
+#line 46 "main.go"
+	MOVQ R13, R15
+#line 46 "main.go"
+	ANDQ R9, R15
+#line 46 "main.go"
+	VBROADCASTSS 0(R10)(R15*4), Y12
+#line 46 "main.go"
+	VADDPS 512(R14), Y12, Y12
+#line 46 "main.go"
+	MOVQ R13, R15
+#line 46 "main.go"
+	ANDQ R11, R15
+#line 46 "main.go"
+	VBROADCASTSS 0(R12)(R15*4), Y13
+#line 46 "main.go"
+	VANDPS 576(R14), Y13, Y13
+#line 46 "main.go"
+	VPCMPEQD 704(R14), Y13, Y13
+#line 46 "main.go"
+	VMAXPS 640(R14), Y12, Y12
+#line 46 "main.go"
+	VMULPS Y12, Y12, Y12
+#line 46 "main.go"
+	VCMPPS $1, Y12, Y11, Y12
+#line 46 "main.go"
+	VANDNPS Y12, Y13, Y12
+#line 46 "main.go"
+	LEAQ (R13)(CX*1), R13
+#line 46 "main.go"
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
+#line 47 "main.go"
+	VDIVPS Y11, Y0, Y11
+#line 48 "main.go"
+	VMULPS Y11, Y11, Y13
+#line 48 "main.go"
+	VMULPS Y11, Y13, Y13
+#line 49 "main.go"
+	VMULPS 192(R14), Y13, Y14
+#line 49 "main.go"
+	VSUBPS Y1, Y13, Y15
+#line 49 "main.go"
+	VMULPS Y15, Y14, Y14
+#line 49 "main.go"
+	VMULPS Y11, Y14, Y11
+#line 49 "main.go"
+	VMULPS Y8, Y11, Y8
+#line 49 "main.go"
+	VMULPS Y9, Y11, Y9
+#line 49 "main.go"
+	VMULPS Y10, Y11, Y10
+#line 50 "main.go"
+	VMULPS 128(R14), Y13, Y11
+#line 50 "main.go"
+	VSUBPS Y0, Y13, Y13
+#line 50 "main.go"
+	VMULPS Y13, Y11, Y11
+#line 50 "main.go"
+	VSUBPS 64(R14), Y11, Y11
 #line 50 "main.go"
 	VANDPS Y8, Y12, Y8
 #line 50 "main.go"
@@ -1190,167 +1407,36 @@ avx2_12:
 #line 46 "main.go"
 	ADDQ $1, BX
 #line 46 "main.go"
-	CMPQ BX, CX
-	JLT avx2_12
-avx2_13:
+	CMPQ BX, AX
+	JLT avx2_18
+avx2_21:
 #line 46 "main.go"
-	MOVQ 832(R14), BX
-#line 46 "main.go"
-	MOVL 8(BX)(AX*1), BX
-#line 46 "main.go"
-	MOVQ 832(R14), R13
-#line 46 "main.go"
-	VBROADCASTSS 24(R13)(AX*1), Y8
-#line 46 "main.go"
-	VMOVAPS Y8, 512(R14)
-#line 46 "main.go"
-	MOVQ 832(R14), R13
-#line 46 "main.go"
-	VBROADCASTSS 28(R13)(AX*1), Y8
-#line 46 "main.go"
-	VMOVAPS Y8, 448(R14)
-#line 46 "main.go"
-	MOVQ 832(R14), R13
-#line 46 "main.go"
-	VBROADCASTSS 32(R13)(AX*1), Y8
-#line 46 "main.go"
-	VMOVAPS Y8, 384(R14)
-#line 46 "main.go"
-	CMPQ CX, BX
-	JGE avx2_17
-	PCALIGN $32
-avx2_16:
-#line 46 "main.go"
-	MOVL 0(DX)(CX*4), R13
-#line 46 "main.go"
-	VBROADCASTSS 0(SI)(R13*4), Y8
-#line 46 "main.go"
-	VSUBPS 512(R14), Y8, Y8
-#line 46 "main.go"
-	VSUBPS 0(R14), Y8, Y8
-#line 46 "main.go"
-	VBROADCASTSS 0(DI)(R13*4), Y9
-#line 46 "main.go"
-	VSUBPS 448(R14), Y9, Y9
-#line 46 "main.go"
-	VSUBPS Y6, Y9, Y9
-#line 46 "main.go"
-	VBROADCASTSS 0(R8)(R13*4), Y10
-#line 46 "main.go"
-	VSUBPS 384(R14), Y10, Y10
-#line 46 "main.go"
-	VSUBPS Y7, Y10, Y10
-#line 46 "main.go"
-	MOVQ R13, R15
-#line 46 "main.go"
-	ANDQ R9, R15
-#line 46 "main.go"
-	VBROADCASTSS 0(R10)(R15*4), Y11
-#line 46 "main.go"
-	VADDPS 576(R14), Y11, Y11
-#line 46 "main.go"
-	ANDQ R11, R13
-#line 46 "main.go"
-	VBROADCASTSS 0(R12)(R13*4), Y12
-#line 46 "main.go"
-	VANDPS 640(R14), Y12, Y12
-#line 46 "main.go"
-	VPCMPEQD 768(R14), Y12, Y12
-#line 46 "main.go"
-	VMAXPS 704(R14), Y11, Y11
-#line 46 "main.go"
-	VMULPS Y8, Y8, Y13
-#line 46 "main.go"
-	VMULPS Y9, Y9, Y14
-#line 46 "main.go"
-	VADDPS Y14, Y13, Y13
-#line 46 "main.go"
-	VMULPS Y10, Y10, Y14
-#line 46 "main.go"
-	VADDPS Y14, Y13, Y13
-#line 46 "main.go"
-	VMULPS Y11, Y11, Y11
-#line 46 "main.go"
-	VCMPPS $1, Y11, Y13, Y11
-#line 46 "main.go"
-	VBROADCASTSS 0(DX)(CX*4), Y14
-#line 46 "main.go"
-	VPCMPEQD 64(R14), Y14, Y14
-#line 46 "main.go"
-	VANDNPS Y11, Y14, Y11
-#line 46 "main.go"
-	VANDNPS Y11, Y12, Y11
-#line 47 "main.go"
-	VDIVPS Y13, Y0, Y12
-#line 48 "main.go"
-	VMULPS Y12, Y12, Y13
-#line 48 "main.go"
-	VMULPS Y12, Y13, Y13
-#line 49 "main.go"
-	VMULPS 256(R14), Y13, Y14
-#line 49 "main.go"
-	VSUBPS Y1, Y13, Y15
-#line 49 "main.go"
-	VMULPS Y15, Y14, Y14
-#line 49 "main.go"
-	VMULPS Y12, Y14, Y12
-#line 49 "main.go"
-	VMULPS Y12, Y8, Y8
-#line 49 "main.go"
-	VMULPS Y12, Y9, Y9
-#line 49 "main.go"
-	VMULPS Y12, Y10, Y10
-#line 50 "main.go"
-	VMULPS 192(R14), Y13, Y12
-#line 50 "main.go"
-	VSUBPS Y0, Y13, Y13
-#line 50 "main.go"
-	VMULPS Y13, Y12, Y12
-#line 50 "main.go"
-	VSUBPS 128(R14), Y12, Y12
-#line 50 "main.go"
-	VANDPS Y8, Y11, Y8
-#line 50 "main.go"
-	VSUBPS Y8, Y2, Y2
-#line 50 "main.go"
-	VANDPS Y9, Y11, Y8
-#line 50 "main.go"
-	VSUBPS Y8, Y3, Y3
-#line 50 "main.go"
-	VANDPS Y10, Y11, Y8
-#line 50 "main.go"
-	VSUBPS Y8, Y4, Y4
-#line 50 "main.go"
-	VANDPS Y12, Y11, Y8
-#line 50 "main.go"
-	VADDPS Y8, Y5, Y5
-#line 46 "main.go"
-	ADDQ $1, CX
-#line 46 "main.go"
-	CMPQ CX, BX
-	JLT avx2_16
-avx2_17:
+	MOVQ 768(R14), AX
 #line 46 "main.go"
 	ADDQ $36, AX
 #line 46 "main.go"
+	MOVQ AX, 768(R14)
+#line 46 "main.go"
+	MOVQ 768(R14), AX
+#line 46 "main.go"
 	CMPQ AX, 1280(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 46 "main.go"
-	MOVQ 1920(R14), AX
+	MOVQ 1984(R14), AX
 #line 46 "main.go"
 	CMPQ AX, 1216(R14)
-	JGE avx2_22
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 46 "main.go"
-	MOVQ AX, BX
+	MOVQ 896(R14), BX
 #line 46 "main.go"
-	ADDQ 896(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 46 "main.go"
 	MOVQ 960(R14), CX
 #line 46 "main.go"
-	VMOVAPS 1344(R14), Y6
+	VMOVAPS 1408(R14), Y6
 #line 46 "main.go"
 	VPCMPGTD 0(CX)(BX*4), Y6, Y6
 #line 46 "main.go"
@@ -1382,7 +1468,7 @@ avx2_21:
 #line 48 "main.go"
 	VMULPS Y8, Y11, Y11
 #line 49 "main.go"
-	VMULPS 256(R14), Y11, Y12
+	VMULPS 192(R14), Y11, Y12
 #line 49 "main.go"
 	VSUBPS Y1, Y11, Y13
 #line 49 "main.go"
@@ -1396,13 +1482,13 @@ avx2_21:
 #line 49 "main.go"
 	VMULPS Y8, Y10, Y8
 #line 50 "main.go"
-	VMULPS 192(R14), Y11, Y10
+	VMULPS 128(R14), Y11, Y10
 #line 50 "main.go"
 	VSUBPS Y0, Y11, Y11
 #line 50 "main.go"
 	VMULPS Y11, Y10, Y10
 #line 50 "main.go"
-	VSUBPS 128(R14), Y10, Y10
+	VSUBPS 64(R14), Y10, Y10
 #line 50 "main.go"
 	VANDNPS Y7, Y6, Y7
 #line 50 "main.go"
@@ -1423,14 +1509,14 @@ avx2_21:
 	ADDQ $64, AX
 #line 46 "main.go"
 	CMPQ AX, 1216(R14)
-	JLT avx2_21
-avx2_22:
+	JLT avx2_25
+avx2_26:
 #line 52 "main.go"
-	VMULPS 1728(R14), Y2, Y2
+	VMULPS 1792(R14), Y2, Y2
 #line 52 "main.go"
-	VMULPS 1728(R14), Y3, Y3
+	VMULPS 1792(R14), Y3, Y3
 #line 52 "main.go"
-	VMULPS 1728(R14), Y4, Y4
+	VMULPS 1792(R14), Y4, Y4
 #line 53 "main.go"
 	VMULPS Y1, Y2, Y6
 #line 53 "main.go"
@@ -1438,11 +1524,11 @@ avx2_22:
 #line 53 "main.go"
 	VMULPS Y1, Y4, Y8
 #line 53 "main.go"
-	VADDPS 1664(R14), Y6, Y6
+	VADDPS 1728(R14), Y6, Y6
 #line 53 "main.go"
-	VADDPS 1600(R14), Y7, Y7
+	VADDPS 1664(R14), Y7, Y7
 #line 53 "main.go"
-	VADDPS 1536(R14), Y8, Y8
+	VADDPS 1600(R14), Y8, Y8
 #line 53 "main.go"
 	VMULPS Y6, Y6, Y6
 #line 53 "main.go"
@@ -1454,7 +1540,7 @@ avx2_22:
 #line 53 "main.go"
 	VADDPS Y7, Y6, Y6
 #line 53 "main.go"
-	VMULPS 2432(R14), Y6, Y6
+	VMULPS 2496(R14), Y6, Y6
 #line 53 "main.go"
 	VCVTPS2PD X6, Y7
 #line 53 "main.go"
@@ -1462,9 +1548,9 @@ avx2_22:
 #line 53 "main.go"
 	VCVTPS2PD X6, Y6
 #line 53 "main.go"
-	VADDPD 1472(R14), Y7, Y7
+	VADDPD 1536(R14), Y7, Y7
 #line 53 "main.go"
-	VADDPD 1472(R14), Y6, Y6
+	VADDPD 1536(R14), Y6, Y6
 #line 54 "main.go"
 	VMULPS Y1, Y5, Y5
 #line 54 "main.go"
@@ -1474,55 +1560,55 @@ avx2_22:
 #line 54 "main.go"
 	VCVTPS2PD X5, Y5
 #line 54 "main.go"
-	VADDPD 1472(R14), Y8, Y8
+	VADDPD 1536(R14), Y8, Y8
 #line 54 "main.go"
-	VADDPD 1472(R14), Y5, Y5
+	VADDPD 1536(R14), Y5, Y5
 #line 55 "main.go"
-	VADDPS 1664(R14), Y2, Y2
+	VADDPS 1728(R14), Y2, Y2
 #line 55 "main.go"
-	VADDPS 1600(R14), Y3, Y3
+	VADDPS 1664(R14), Y3, Y3
 #line 55 "main.go"
-	VADDPS 1536(R14), Y4, Y4
+	VADDPS 1600(R14), Y4, Y4
 #line 38 "main.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2688(R14), AX
 #line 38 "main.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1472(R14), BX
 #line 38 "main.go"
 	VMOVUPS Y2, 0(AX)(BX*4)
 #line 38 "main.go"
-	MOVQ 2560(R14), AX
+	MOVQ 2624(R14), AX
 #line 38 "main.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1472(R14), BX
 #line 38 "main.go"
 	VMOVUPS Y3, 0(AX)(BX*4)
 #line 38 "main.go"
-	MOVQ 2496(R14), AX
+	MOVQ 2560(R14), AX
 #line 38 "main.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1472(R14), BX
 #line 38 "main.go"
 	VMOVUPS Y4, 0(AX)(BX*4)
 #line 38 "main.go"
-	MOVQ 1856(R14), AX
+	MOVQ 1920(R14), AX
 #line 38 "main.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1472(R14), BX
 #line 38 "main.go"
 	VMOVUPS Y7, 0(AX)(BX*8)
 #line 38 "main.go"
-	MOVQ 1856(R14), AX
+	MOVQ 1920(R14), AX
 #line 38 "main.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1472(R14), BX
 #line 38 "main.go"
 	VMOVUPS Y6, 32(AX)(BX*8)
 #line 38 "main.go"
-	MOVQ 1792(R14), AX
+	MOVQ 1856(R14), AX
 #line 38 "main.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1472(R14), BX
 #line 38 "main.go"
 	VMOVUPS Y8, 0(AX)(BX*8)
 #line 38 "main.go"
-	MOVQ 1792(R14), AX
+	MOVQ 1856(R14), AX
 #line 38 "main.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1472(R14), BX
 #line 38 "main.go"
 	VMOVUPS Y5, 32(AX)(BX*8)
 #line 38 "main.go"
@@ -1534,26 +1620,46 @@ avx2_22:
 #line 38 "main.go"
 	MOVQ 896(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 2368(R14)
+	CMPQ AX, 2432(R14)
 	JLT avx2_6
-avx2_23:
+avx2_27:
 #line 38 "main.go"
-	MOVQ 3200(R14), AX
+	MOVQ 3264(R14), AX
 #line 38 "main.go"
 	ADDQ $16, AX
 #line 38 "main.go"
-	MOVQ AX, 3200(R14)
+	MOVQ AX, 3264(R14)
 #line 38 "main.go"
-	MOVQ 3200(R14), AX
+	MOVQ 3264(R14), AX
 #line 38 "main.go"
-	CMPQ AX, 3264(R14)
+	CMPQ AX, 3328(R14)
 	JLT avx2_3
-avx2_24:
+avx2_28:
 #line 38 "main.go"
-	MOVQ 3200(R14), AX
+	MOVQ 3264(R14), AX
 #line 38 "main.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 46 "main.go"
+	VMOVD R13, X13
+#line 46 "main.go"
+	VPBROADCASTD X13, Y13
+#line 46 "main.go"
+	VPCMPEQD 1344(R14), Y13, Y13
+#line 46 "main.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_14
+avx2_19:
+#line 46 "main.go"
+	VMOVD R13, X13
+#line 46 "main.go"
+	VPBROADCASTD X13, Y13
+#line 46 "main.go"
+	VPCMPEQD 1344(R14), Y13, Y13
+#line 46 "main.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET

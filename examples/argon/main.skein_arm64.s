@@ -4,37 +4,31 @@
 
 #include "textflag.h"
 
-TEXT ·_attractVector(SB), 0, $480-40
+TEXT ·_attractVector(SB), 0, $496-40
 #line 38 "main.go"
 	MOVD frame+8(FP), R0
 #line 38 "main.go"
 	MOVD lo+16(FP), R1
 #line 38 "main.go"
-	MOVD R1, 416(RSP)
+	MOVD R1, 432(RSP)
 #line 38 "main.go"
 	MOVD hi+24(FP), R1
 #line 38 "main.go"
-	MOVD R1, 464(RSP)
+	MOVD R1, 480(RSP)
 #line 38 "main.go"
-	MOVD 416(RSP), R1
+	MOVD 432(RSP), R1
 #line 38 "main.go"
 	MOVD R1, stop+32(FP)
 #line 38 "main.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 38 "main.go"
-	FMOVS R16, F0
-#line 38 "main.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 38 "main.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 38 "main.go"
-	FMOVQ F0, 384(RSP)
+	MOVD R1, 400(RSP)
 #line 38 "main.go"
 	MOVD 32(R0), R1
 #line 38 "main.go"
 	MOVD 0(R1), R2
 #line 38 "main.go"
-	MOVD R2, 400(RSP)
+	MOVD R2, 416(RSP)
 #line 38 "main.go"
 	MOVD 8(R0), R2
 #line 38 "main.go"
@@ -42,27 +36,27 @@ TEXT ·_attractVector(SB), 0, $480-40
 #line 38 "main.go"
 	MOVD 0(R0), R3
 #line 38 "main.go"
-	MOVD R3, 368(RSP)
+	MOVD R3, 384(RSP)
 #line 38 "main.go"
 	MOVD 8(R0), R3
 #line 38 "main.go"
-	MOVD R3, 352(RSP)
+	MOVD R3, 368(RSP)
 #line 38 "main.go"
 	MOVD 16(R0), R3
 #line 38 "main.go"
-	MOVD R3, 336(RSP)
+	MOVD R3, 352(RSP)
 #line 46 "main.go"
 	MOVD 24(R1), R3
 #line 46 "main.go"
-	MOVD R3, 320(RSP)
+	MOVD R3, 336(RSP)
 #line 46 "main.go"
 	MOVD 32(R1), R3
 #line 46 "main.go"
-	MOVD R3, 304(RSP)
+	MOVD R3, 320(RSP)
 #line 46 "main.go"
 	MOVD 40(R1), R3
 #line 46 "main.go"
-	MOVD R3, 288(RSP)
+	MOVD R3, 304(RSP)
 #line 46 "main.go"
 	MOVD 112(R1), R3
 #line 46 "main.go"
@@ -98,19 +92,29 @@ TEXT ·_attractVector(SB), 0, $480-40
 #line 38 "main.go"
 	MOVD 24(R0), R2
 #line 38 "main.go"
-	MOVD R2, 272(RSP)
+	MOVD R2, 288(RSP)
 #line 38 "main.go"
 	MOVD 32(R0), R2
 #line 38 "main.go"
-	MOVD R2, 256(RSP)
+	MOVD R2, 272(RSP)
 #line 38 "main.go"
 	MOVD 40(R0), R2
 #line 38 "main.go"
-	MOVD R2, 240(RSP)
+	MOVD R2, 256(RSP)
 #line 38 "main.go"
 	MOVD 48(R0), R2
 #line 38 "main.go"
 	MOVD 56(R0), R0
+#line 46 "main.go"
+	MOVD $0x03020100, R16
+#line 46 "main.go"
+	FMOVS R16, F0
+#line 46 "main.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 46 "main.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+#line 46 "main.go"
+	FMOVQ F0, 16(RSP)
 #line 38 "main.go"
 	VMOVI $0, V0.B16
 #line 38 "main.go"
@@ -120,7 +124,7 @@ TEXT ·_attractVector(SB), 0, $480-40
 #line 46 "main.go"
 	MOVD $36, R12
 #line 46 "main.go"
-	MOVD R12, 448(RSP)
+	MOVD R12, 464(RSP)
 #line 47 "main.go"
 	MOVD $0x3f800000, R16
 #line 47 "main.go"
@@ -146,7 +150,7 @@ TEXT ·_attractVector(SB), 0, $480-40
 #line 46 "main.go"
 	MOVD $64, R12
 #line 46 "main.go"
-	MOVD R12, 432(RSP)
+	MOVD R12, 448(RSP)
 #line 46 "main.go"
 	VMOVI $0, V7.B16
 #line 46 "main.go"
@@ -156,193 +160,191 @@ TEXT ·_attractVector(SB), 0, $480-40
 #line 53 "main.go"
 	VDUP R16, V7.S4
 #line 53 "main.go"
-	FMOVQ F7, 224(RSP)
+	FMOVQ F7, 240(RSP)
 #line 38 "main.go"
-	MOVD 416(RSP), R12
+	MOVD 432(RSP), R12
 #line 38 "main.go"
-	MOVD 464(RSP), R13
+	MOVD 480(RSP), R13
 #line 38 "main.go"
 	CMP R13, R12
-	BGE neon_24
+	BGE neon_28
 neon_3:
 #line 38 "main.go"
-	MOVD 416(RSP), R12
+	MOVD 432(RSP), R12
 #line 38 "main.go"
 	ASR $1, R12, R12
 #line 38 "main.go"
-	MOVD 400(RSP), R13
+	MOVD 416(RSP), R13
 #line 38 "main.go"
 	ADD R12<<3, R13, R16
 #line 38 "main.go"
 	MOVD 8(R16), R13
 #line 38 "main.go"
-	MOVD R13, 208(RSP)
+	MOVD R13, 224(RSP)
 #line 38 "main.go"
-	MOVD 400(RSP), R13
+	MOVD 416(RSP), R13
 #line 38 "main.go"
 	ADD R12<<3, R13, R16
 #line 38 "main.go"
 	MOVD 0(R16), R13
 #line 38 "main.go"
-	MOVD R13, 192(RSP)
+	MOVD R13, 208(RSP)
 #line 38 "main.go"
-	MOVD 400(RSP), R13
+	MOVD 416(RSP), R13
 #line 38 "main.go"
 	ADD R12<<3, R13, R16
 #line 38 "main.go"
 	MOVD 16(R16), R13
 #line 38 "main.go"
-	MOVD R13, 176(RSP)
+	MOVD R13, 192(RSP)
 #line 46 "main.go"
-	MOVD 400(RSP), R13
+	MOVD 416(RSP), R13
 #line 46 "main.go"
 	ADD R12<<3, R13, R16
 #line 46 "main.go"
 	MOVD 32(R16), R13
 #line 46 "main.go"
-	MOVD R13, 160(RSP)
+	MOVD R13, 176(RSP)
 #line 46 "main.go"
-	MOVD 400(RSP), R13
+	MOVD 416(RSP), R13
 #line 46 "main.go"
 	ADD R12<<3, R13, R16
 #line 46 "main.go"
 	MOVD 40(R16), R13
 #line 46 "main.go"
-	MOVD R13, 144(RSP)
+	MOVD R13, 160(RSP)
 #line 46 "main.go"
-	MOVD 400(RSP), R13
+	MOVD 416(RSP), R13
 #line 46 "main.go"
 	ADD R12<<3, R13, R16
 #line 46 "main.go"
 	MOVD 24(R16), R13
 #line 46 "main.go"
-	MOVD R13, 128(RSP)
+	MOVD R13, 144(RSP)
 #line 46 "main.go"
-	MOVD 400(RSP), R13
+	MOVD 416(RSP), R13
 #line 46 "main.go"
 	ADD R12<<3, R13, R16
 #line 46 "main.go"
 	MOVWU 48(R16), R13
 #line 46 "main.go"
-	MOVD 448(RSP), R14
+	MOVD 464(RSP), R14
 #line 46 "main.go"
 	MUL R14, R13, R13
 #line 46 "main.go"
-	MOVD 400(RSP), R14
+	MOVD R13, 128(RSP)
+#line 46 "main.go"
+	MOVD 416(RSP), R13
+#line 46 "main.go"
+	ADD R12<<3, R13, R16
+#line 46 "main.go"
+	MOVWU 52(R16), R13
+#line 46 "main.go"
+	MOVD 464(RSP), R14
+#line 46 "main.go"
+	MUL R14, R13, R13
+#line 46 "main.go"
+	MOVD 416(RSP), R14
 #line 46 "main.go"
 	ADD R12<<3, R14, R16
 #line 46 "main.go"
-	MOVWU 52(R16), R14
+	MOVWU 56(R16), R14
 #line 46 "main.go"
 	MOVD 448(RSP), R15
 #line 46 "main.go"
 	MUL R15, R14, R14
 #line 46 "main.go"
-	MOVD 400(RSP), R15
+	MOVD 416(RSP), R15
 #line 46 "main.go"
 	ADD R12<<3, R15, R16
 #line 46 "main.go"
-	MOVWU 56(R16), R15
-#line 46 "main.go"
-	MOVD 432(RSP), R19
-#line 46 "main.go"
-	MUL R19, R15, R15
-#line 46 "main.go"
-	MOVD 400(RSP), R19
-#line 46 "main.go"
-	ADD R12<<3, R19, R16
-#line 46 "main.go"
 	MOVWU 60(R16), R12
 #line 46 "main.go"
-	MOVD 432(RSP), R19
+	MOVD 448(RSP), R15
 #line 46 "main.go"
-	MUL R19, R12, R12
+	MUL R15, R12, R12
 #line 38 "main.go"
-	MOVD $0, R19
+	MOVD $0, R15
 #line 38 "main.go"
-	MOVD 208(RSP), R20
+	MOVD 224(RSP), R19
 #line 38 "main.go"
-	CMP R20, R19
-	BGE neon_23
+	CMP R19, R15
+	BGE neon_27
 neon_6:
+#line 38 "main.go"
+	MOVD 208(RSP), R19
+#line 38 "main.go"
+	ADD R19, R15, R19
 #line 38 "main.go"
 	MOVD 192(RSP), R20
 #line 38 "main.go"
-	ADD R20, R19, R20
+	ADD R20, R15, R20
+#line 46 "main.go"
+	MOVD 144(RSP), R21
+#line 46 "main.go"
+	ADD R21, R15, R21
+#line 46 "main.go"
+	MOVD 400(RSP), R22
+#line 46 "main.go"
+	SUB R21, R22, R21
+#line 46 "main.go"
+	MOVD 176(RSP), R22
+#line 46 "main.go"
+	ADD R15<<2, R22, R16
+#line 46 "main.go"
+	FMOVQ 0(R16), F7
+#line 46 "main.go"
+	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
+#line 46 "main.go"
+	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
+#line 46 "main.go"
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 #line 38 "main.go"
-	MOVD 176(RSP), R21
+	MOVD 384(RSP), R22
 #line 38 "main.go"
-	ADD R21, R19, R21
-#line 46 "main.go"
-	MOVD 128(RSP), R22
-#line 46 "main.go"
-	ADD R22, R19, R22
-#line 46 "main.go"
-	VDUP R22, V7.S4
-#line 46 "main.go"
-	FMOVQ 384(RSP), F8
-#line 46 "main.go"
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-#line 46 "main.go"
-	MOVD 160(RSP), R22
-#line 46 "main.go"
 	ADD R19<<2, R22, R16
-#line 46 "main.go"
-	FMOVQ 0(R16), F8
-#line 46 "main.go"
-	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
-#line 46 "main.go"
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-#line 46 "main.go"
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+#line 38 "main.go"
+	FMOVQ 0(R16), F9
+#line 38 "main.go"
+	FMOVQ F9, 96(RSP)
 #line 38 "main.go"
 	MOVD 368(RSP), R22
 #line 38 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 38 "main.go"
-	FMOVQ 0(R16), F10
+	FMOVQ 0(R16), F9
 #line 38 "main.go"
-	FMOVQ F10, 96(RSP)
+	FMOVQ F9, 80(RSP)
 #line 38 "main.go"
 	MOVD 352(RSP), R22
 #line 38 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 38 "main.go"
-	FMOVQ 0(R16), F10
+	FMOVQ 0(R16), F9
 #line 38 "main.go"
-	FMOVQ F10, 80(RSP)
-#line 38 "main.go"
+	FMOVQ F9, 64(RSP)
+#line 46 "main.go"
 	MOVD 336(RSP), R22
-#line 38 "main.go"
-	ADD R20<<2, R22, R16
-#line 38 "main.go"
-	FMOVQ 0(R16), F10
-#line 38 "main.go"
-	FMOVQ F10, 64(RSP)
+#line 46 "main.go"
+	ADD R19<<2, R22, R16
+#line 46 "main.go"
+	FMOVQ 0(R16), F9
 #line 46 "main.go"
 	MOVD 320(RSP), R22
 #line 46 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 46 "main.go"
 	FMOVQ 0(R16), F10
-#line 46 "main.go"
-	FMOVQ F10, 16(RSP)
 #line 46 "main.go"
 	MOVD 304(RSP), R22
 #line 46 "main.go"
-	ADD R20<<2, R22, R16
-#line 46 "main.go"
-	FMOVQ 0(R16), F10
-#line 46 "main.go"
-	MOVD 288(RSP), R22
-#line 46 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 46 "main.go"
 	FMOVQ 0(R16), F11
 #line 46 "main.go"
-	MOVD 144(RSP), R20
+	MOVD 160(RSP), R19
 #line 46 "main.go"
-	ADD R19<<2, R20, R16
+	ADD R15<<2, R19, R16
 #line 46 "main.go"
 	FMOVQ 0(R16), F12
 #line 39 "main.go"
@@ -354,23 +356,21 @@ neon_6:
 #line 39 "main.go"
 	VMOVI $0, V16.B16
 #line 46 "main.go"
-	MOVD R13, R20
+	MOVD 128(RSP), R19
 #line 46 "main.go"
-	CMP R14, R20
-	BGE neon_18
+	CMP R13, R19
+	BGE neon_22
 neon_9:
 #line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	FMOVS 12(R16), F17
 #line 46 "main.go"
 	VDUP V17.S[0], V17.S4
 #line 46 "main.go"
-	FMOVQ 16(RSP), F18
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
 #line 46 "main.go"
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-#line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	FMOVS 16(R16), F18
 #line 46 "main.go"
@@ -378,7 +378,7 @@ neon_9:
 #line 46 "main.go"
 	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
 #line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	FMOVS 20(R16), F19
 #line 46 "main.go"
@@ -386,16 +386,16 @@ neon_9:
 #line 46 "main.go"
 	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
 #line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	MOVWU 0(R16), R22
 #line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	MOVWU 4(R16), R23
 #line 46 "main.go"
 	CMP R23, R22
-	BGE neon_13
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 46 "main.go"
@@ -437,17 +437,15 @@ neon_12:
 #line 46 "main.go"
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
 #line 46 "main.go"
-	WORD $0x6eb7e538 // fcmgt v24.4s, v9.4s, v23.4s
+	WORD $0x6eb7e518 // fcmgt v24.4s, v8.4s, v23.4s
 #line 46 "main.go"
-	ADD R22<<2, R4, R16
+	ADD R21, R24, R24
 #line 46 "main.go"
-	FMOVS 0(R16), F25
+	AND $-4, R24, R25
 #line 46 "main.go"
-	VDUP V25.S[0], V25.S4
-#line 46 "main.go"
-	WORD $0x6ea78f39 // cmeq v25.4s, v25.4s, v7.4s
-#line 46 "main.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 47 "main.go"
 	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
 #line 48 "main.go"
@@ -497,34 +495,34 @@ neon_12:
 #line 46 "main.go"
 	CMP R23, R22
 	BLT neon_12
-neon_13:
+neon_15:
 #line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	MOVWU 8(R16), R22
 #line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	FMOVS 24(R16), F20
 #line 46 "main.go"
 	VDUP V20.S[0], V20.S4
 #line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	FMOVS 28(R16), F21
 #line 46 "main.go"
 	VDUP V21.S[0], V21.S4
 #line 46 "main.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 46 "main.go"
 	FMOVS 32(R16), F22
 #line 46 "main.go"
 	VDUP V22.S[0], V22.S4
 #line 46 "main.go"
 	CMP R22, R23
-	BGE neon_17
+	BGE neon_21
 	PCALIGN $32
-neon_16:
+neon_18:
 #line 46 "main.go"
 	ADD R23<<2, R4, R16
 #line 46 "main.go"
@@ -560,63 +558,61 @@ neon_16:
 #line 46 "main.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
 #line 46 "main.go"
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+#line 46 "main.go"
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+#line 46 "main.go"
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+#line 46 "main.go"
+	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
+#line 46 "main.go"
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+#line 46 "main.go"
 	AND R8, R24, R25
 #line 46 "main.go"
 	ADD R25<<2, R9, R16
-#line 46 "main.go"
-	FMOVS 0(R16), F26
-#line 46 "main.go"
-	VDUP V26.S[0], V26.S4
-#line 46 "main.go"
-	WORD $0x4e3ad51a // fadd v26.4s, v8.4s, v26.4s
-#line 46 "main.go"
-	AND R10, R24, R24
-#line 46 "main.go"
-	ADD R24<<2, R11, R16
 #line 46 "main.go"
 	FMOVS 0(R16), F27
 #line 46 "main.go"
 	VDUP V27.S[0], V27.S4
 #line 46 "main.go"
-	WORD $0x4e3b1d9b // and v27.16b, v12.16b, v27.16b
+	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
 #line 46 "main.go"
-	WORD $0x6ebb8cdb // cmeq v27.4s, v6.4s, v27.4s
+	AND R10, R24, R25
 #line 46 "main.go"
-	WORD $0x6ea0e75c // fcmgt v28.4s, v26.4s, v0.4s
+	ADD R25<<2, R11, R16
 #line 46 "main.go"
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	FMOVS 0(R16), F28
 #line 46 "main.go"
-	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
+	VDUP V28.S[0], V28.S4
 #line 46 "main.go"
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
+	WORD $0x4e3c1d9c // and v28.16b, v12.16b, v28.16b
 #line 46 "main.go"
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6ebc8cdc // cmeq v28.4s, v6.4s, v28.4s
 #line 46 "main.go"
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
 #line 46 "main.go"
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
 #line 46 "main.go"
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
 #line 46 "main.go"
-	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
+	WORD $0x6ebae77b // fcmgt v27.4s, v27.4s, v26.4s
 #line 46 "main.go"
-	ADD R23<<2, R4, R16
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
 #line 46 "main.go"
-	FMOVS 0(R16), F29
+	ADD R21, R24, R24
 #line 46 "main.go"
-	VDUP V29.S[0], V29.S4
+	AND $-4, R24, R25
 #line 46 "main.go"
-	WORD $0x6ea78fbd // cmeq v29.4s, v29.4s, v7.4s
-#line 46 "main.go"
-	WORD $0x4e7d1f5a // bic v26.16b, v26.16b, v29.16b
-#line 46 "main.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 47 "main.go"
-	WORD $0x6e3cfc3b // fdiv v27.4s, v1.4s, v28.4s
+	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
 #line 48 "main.go"
-	WORD $0x6e3bdf7c // fmul v28.4s, v27.4s, v27.4s
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
 #line 48 "main.go"
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
 #line 49 "main.go"
 	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
 #line 49 "main.go"
@@ -624,60 +620,60 @@ neon_16:
 #line 49 "main.go"
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
 #line 49 "main.go"
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
 #line 49 "main.go"
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 #line 49 "main.go"
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 #line 49 "main.go"
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
 #line 50 "main.go"
-	WORD $0x6e24df9b // fmul v27.4s, v28.4s, v4.4s
+	WORD $0x6e24df9a // fmul v26.4s, v28.4s, v4.4s
 #line 50 "main.go"
 	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
 #line 50 "main.go"
-	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 #line 50 "main.go"
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
 #line 50 "main.go"
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
 #line 50 "main.go"
 	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
 #line 50 "main.go"
-	WORD $0x4e3a1f17 // and v23.16b, v24.16b, v26.16b
+	WORD $0x4e3b1f17 // and v23.16b, v24.16b, v27.16b
 #line 50 "main.go"
 	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
 #line 50 "main.go"
-	WORD $0x4e3a1f37 // and v23.16b, v25.16b, v26.16b
+	WORD $0x4e3b1f37 // and v23.16b, v25.16b, v27.16b
 #line 50 "main.go"
 	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
 #line 50 "main.go"
-	WORD $0x4e3a1f77 // and v23.16b, v27.16b, v26.16b
+	WORD $0x4e3b1f57 // and v23.16b, v26.16b, v27.16b
 #line 50 "main.go"
 	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
 #line 46 "main.go"
 	ADD $1, R23, R23
 #line 46 "main.go"
 	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 46 "main.go"
-	ADD $36, R20, R20
-#line 46 "main.go"
-	CMP R14, R20
-	BLT neon_9
-neon_18:
-#line 46 "main.go"
-	MOVD R15, R20
-#line 46 "main.go"
-	CMP R12, R20
-	BGE neon_22
-	PCALIGN $32
+	BLT neon_18
 neon_21:
 #line 46 "main.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 46 "main.go"
-	ADD R22<<2, R1, R16
+	CMP R13, R19
+	BLT neon_9
+neon_22:
+#line 46 "main.go"
+	MOVD R14, R19
+#line 46 "main.go"
+	CMP R12, R19
+	BGE neon_26
+	PCALIGN $32
+neon_25:
+#line 46 "main.go"
+	ADD R15, R19, R21
+#line 46 "main.go"
+	ADD R21<<2, R1, R16
 #line 46 "main.go"
 	FMOVQ 0(R16), F7
 #line 46 "main.go"
@@ -685,13 +681,13 @@ neon_21:
 #line 46 "main.go"
 	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
 #line 46 "main.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 46 "main.go"
 	FMOVQ 64(R16), F8
 #line 46 "main.go"
 	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
 #line 46 "main.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 46 "main.go"
 	FMOVQ 128(R16), F10
 #line 46 "main.go"
@@ -699,7 +695,7 @@ neon_21:
 #line 46 "main.go"
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 #line 46 "main.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 46 "main.go"
 	FMOVQ 192(R16), F11
 #line 46 "main.go"
@@ -751,11 +747,11 @@ neon_21:
 #line 50 "main.go"
 	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
 #line 46 "main.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 46 "main.go"
-	CMP R12, R20
-	BLT neon_21
-neon_22:
+	CMP R12, R19
+	BLT neon_25
+neon_26:
 #line 52 "main.go"
 	FMOVQ 112(RSP), F7
 #line 52 "main.go"
@@ -797,7 +793,7 @@ neon_22:
 #line 53 "main.go"
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 #line 53 "main.go"
-	FMOVQ 224(RSP), F11
+	FMOVQ 240(RSP), F11
 #line 53 "main.go"
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 #line 53 "main.go"
@@ -839,65 +835,85 @@ neon_22:
 #line 55 "main.go"
 	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
 #line 38 "main.go"
-	MOVD 272(RSP), R20
+	MOVD 288(RSP), R19
 #line 38 "main.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 38 "main.go"
 	FMOVQ F7, 0(R16)
 #line 38 "main.go"
-	MOVD 256(RSP), R20
+	MOVD 272(RSP), R19
 #line 38 "main.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 38 "main.go"
 	FMOVQ F8, 0(R16)
 #line 38 "main.go"
-	MOVD 240(RSP), R20
+	MOVD 256(RSP), R19
 #line 38 "main.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 38 "main.go"
 	FMOVQ F9, 0(R16)
 #line 38 "main.go"
-	ADD R21<<3, R2, R16
+	ADD R20<<3, R2, R16
 #line 38 "main.go"
 	FMOVQ F11, 0(R16)
 #line 38 "main.go"
-	ADD R21<<3, R2, R16
+	ADD R20<<3, R2, R16
 #line 38 "main.go"
 	FMOVQ F10, 16(R16)
 #line 38 "main.go"
-	ADD R21<<3, R0, R16
+	ADD R20<<3, R0, R16
 #line 38 "main.go"
 	FMOVQ F13, 0(R16)
 #line 38 "main.go"
-	ADD R21<<3, R0, R16
+	ADD R20<<3, R0, R16
 #line 38 "main.go"
 	FMOVQ F12, 16(R16)
 #line 38 "main.go"
-	ADD $4, R19, R19
+	ADD $4, R15, R15
 #line 38 "main.go"
-	MOVD 208(RSP), R20
+	MOVD 224(RSP), R19
 #line 38 "main.go"
-	CMP R20, R19
+	CMP R19, R15
 	BLT neon_6
-neon_23:
+neon_27:
 #line 38 "main.go"
-	MOVD 416(RSP), R12
+	MOVD 432(RSP), R12
 #line 38 "main.go"
 	ADD $16, R12, R12
 #line 38 "main.go"
-	MOVD R12, 416(RSP)
+	MOVD R12, 432(RSP)
 #line 38 "main.go"
-	MOVD 416(RSP), R12
+	MOVD 432(RSP), R12
 #line 38 "main.go"
-	MOVD 464(RSP), R13
+	MOVD 480(RSP), R13
 #line 38 "main.go"
 	CMP R13, R12
 	BLT neon_3
-neon_24:
+neon_28:
 #line 38 "main.go"
-	MOVD 416(RSP), R0
+	MOVD 432(RSP), R0
 #line 38 "main.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 46 "main.go"
+	VDUP R24, V25.S4
+#line 46 "main.go"
+	FMOVQ 16(RSP), F26
+#line 46 "main.go"
+	WORD $0x6eba8f39 // cmeq v25.4s, v25.4s, v26.4s
+#line 46 "main.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	JMP neon_14
+neon_19:
+#line 46 "main.go"
+	VDUP R24, V28.S4
+#line 46 "main.go"
+	FMOVQ 16(RSP), F29
+#line 46 "main.go"
+	WORD $0x6ebd8f9c // cmeq v28.4s, v28.4s, v29.4s
+#line 46 "main.go"
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	JMP neon_20
 neon_end:
 	RET

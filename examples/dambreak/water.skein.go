@@ -148,23 +148,24 @@ var _pressProgram = abi.Program{
 var _weighSource0 string
 
 func _weighTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v67, v96, v98, v99, v130, v131, v139, v141, v142, v143, v157 bool
-	var v10, v14, v65, v66, v97, v140, v156 int32
-	var v12, v17, v63, v128, v129 uint32
-	var v8, v9, v15, v16, v59, v60, v61, v62, v68, v69, v71, v73 float32
-	var v74, v75, v76, v77, v78, v82, v85, v86, v87, v88, v89, v90 float32
-	var v91, v92, v93, v94, v95, v100, v101, v102, v103, v104, v105, v107 float32
-	var v108, v109, v112, v115, v116, v117, v118, v119, v120, v121, v122, v123 float32
-	var v125, v126, v132, v133, v134, v135, v136, v137, v138, v144, v145, v146 float32
-	var v147, v148, v149, v153, v158, v159, v160, v161, v162, v163, v164, v165 float32
-	var v166, v167, v168, v169, v170, v171, v173, v174, v175, v176, v177, v178 float32
-	var v1, v2, v4, v5, v6, v7, v11, v13, v29, v31, v38, v40 int
-	var v41, v42, v43, v46, v47, v48, v49, v50, v51, v52, v53, v54 int
-	var v55, v57, v58, v64, v70, v79, v80, v81, v84, v106, v110, v111 int
-	var v114, v124, v127, v150, v151, v152, v155, v172, v183, v184 int
-	var v0, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28 unsafe.Pointer
-	var v30, v32, v33, v34, v35, v36, v37, v44, v45 unsafe.Pointer
-	var v39, v56, v72, v83, v113, v154 bool
+	var v65, v94, v96, v132, v133, v136, v137, v139, v153 bool
+	var v13, v152 int32
+	var v11, v16, v62, v130, v131 uint32
+	var v8, v9, v14, v15, v58, v59, v60, v61, v66, v67, v69, v71 float32
+	var v72, v73, v74, v75, v76, v80, v83, v84, v85, v86, v87, v88 float32
+	var v89, v90, v91, v92, v93, v97, v98, v99, v100, v101, v102, v104 float32
+	var v105, v106, v109, v112, v113, v114, v115, v116, v117, v118, v119, v120 float32
+	var v121, v122, v123, v124, v125, v127, v128, v134, v135, v140, v141, v142 float32
+	var v143, v144, v145, v149, v154, v155, v156, v157, v158, v159, v160, v161 float32
+	var v162, v163, v164, v165, v166, v167, v169, v170, v171, v172, v173, v174 float32
+	var v1, v2, v4, v5, v6, v7, v10, v12, v28, v30, v37, v39 int
+	var v40, v41, v42, v45, v46, v47, v48, v49, v50, v51, v52, v53 int
+	var v54, v56, v57, v63, v64, v68, v77, v78, v79, v82, v95, v103 int
+	var v107, v108, v111, v126, v129, v138, v146, v147, v148, v151, v168, v179 int
+	var v180 int
+	var v0, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27 unsafe.Pointer
+	var v29, v31, v32, v33, v34, v35, v36, v43, v44 unsafe.Pointer
+	var v38, v55, v70, v81, v110, v150 bool
 	// water.go:27
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -178,292 +179,289 @@ func _weighTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// water.go:28
 	v9 = 1
 	// water.go:29
-	v10 = 0
-	v11 = 36
-	v12 = 0
-	v13 = 64
-	v14 = 0
+	v10 = 36
+	v11 = 0
+	v12 = 64
+	v13 = 0
 	// water.go:33
-	v15 = 2.24
-	v16 = 225
+	v14 = 2.24
+	v15 = 225
 	// water.go:27
-	v17 = 1
-	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+0)))
-	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v16 = 1
+	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+0)))
+	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
 	// water.go:29
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+24)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+32)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+40)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+112)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+104)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+48)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+56)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+64)))
-	v29 = int(*(*int)(unsafe.Add(v18, v6*1+88)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+72)))
-	v31 = int(*(*int)(unsafe.Add(v18, v6*1+96)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+80)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+120)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+24)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+32)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+40)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+112)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+104)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+48)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+56)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+64)))
+	v28 = int(*(*int)(unsafe.Add(v17, v6*1+88)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+72)))
+	v30 = int(*(*int)(unsafe.Add(v17, v6*1+96)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+80)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+120)))
 	// water.go:27
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+0)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+8)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+16)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+24)))
-	v38 = v1
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+0)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+8)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+16)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+24)))
+	v37 = v1
 b1:
-	v39 = v38 < v2
-	if !v39 {
+	v38 = v37 < v2
+	if !v38 {
 		goto b24
 	}
-	v40 = v38 >> v5
-	v41 = int(*(*int)(unsafe.Add(v19, v40*8+8)))
-	v42 = int(*(*int)(unsafe.Add(v19, v40*8+0)))
-	v43 = int(*(*int)(unsafe.Add(v19, v40*8+16)))
+	v39 = v37 >> v5
+	v40 = int(*(*int)(unsafe.Add(v18, v39*8+8)))
+	v41 = int(*(*int)(unsafe.Add(v18, v39*8+0)))
+	v42 = int(*(*int)(unsafe.Add(v18, v39*8+16)))
 	// water.go:29
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v40*8+32)))
-	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v40*8+40)))
-	v46 = int(*(*int)(unsafe.Add(v19, v40*8+24)))
-	v47 = int(*(*uint32)(unsafe.Add(v19, v40*8+48)))
-	v48 = v47 * v11
-	v49 = int(*(*uint32)(unsafe.Add(v19, v40*8+52)))
-	v50 = v49 * v11
-	v51 = int(*(*uint32)(unsafe.Add(v19, v40*8+56)))
-	v52 = v51 * v13
-	v53 = int(*(*uint32)(unsafe.Add(v19, v40*8+60)))
-	v54 = v53 * v13
-	v55 = v6
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v39*8+32)))
+	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v39*8+40)))
+	v45 = int(*(*int)(unsafe.Add(v18, v39*8+24)))
+	v46 = int(*(*uint32)(unsafe.Add(v18, v39*8+48)))
+	v47 = v46 * v10
+	v48 = int(*(*uint32)(unsafe.Add(v18, v39*8+52)))
+	v49 = v48 * v10
+	v50 = int(*(*uint32)(unsafe.Add(v18, v39*8+56)))
+	v51 = v50 * v12
+	v52 = int(*(*uint32)(unsafe.Add(v18, v39*8+60)))
+	v53 = v52 * v12
+	v54 = v6
 b3:
 	// water.go:27
-	v56 = v55 < v41
-	if !v56 {
+	v55 = v54 < v40
+	if !v55 {
 		goto b23
 	}
-	v57 = v55 + v42
-	v58 = v55 + v43
+	v56 = v54 + v41
+	v57 = v54 + v42
 	// water.go:29
-	v59 = float32(*(*float32)(unsafe.Add(v21, v57*4+0)))
-	v60 = float32(*(*float32)(unsafe.Add(v22, v57*4+0)))
-	v61 = float32(*(*float32)(unsafe.Add(v23, v57*4+0)))
-	v62 = float32(*(*float32)(unsafe.Add(v44, v55*4+0)))
-	v63 = uint32(*(*uint32)(unsafe.Add(v45, v55*4+0)))
-	v64 = v55 + v46
-	v65 = int32(v64)
-	v66 = v10 + v65
-	v67 = v8 < v62
-	v68 = v8
-	if v67 {
-		v68 = v62
+	v58 = float32(*(*float32)(unsafe.Add(v20, v56*4+0)))
+	v59 = float32(*(*float32)(unsafe.Add(v21, v56*4+0)))
+	v60 = float32(*(*float32)(unsafe.Add(v22, v56*4+0)))
+	v61 = float32(*(*float32)(unsafe.Add(v43, v54*4+0)))
+	v62 = uint32(*(*uint32)(unsafe.Add(v44, v54*4+0)))
+	v63 = v54 + v45
+	v64 = v6 - v63
+	v65 = v8 < v61
+	v66 = v8
+	if v65 {
+		v66 = v61
 	}
-	v69 = float32(v68 * v68)
-	v70, v71 = v48, v9
+	v67 = float32(v66 * v66)
+	v68, v69 = v47, v9
 b5:
-	v72 = v70 < v50
-	if !v72 {
+	v70 = v68 < v49
+	if !v70 {
 		goto b17
 	}
-	v73 = float32(*(*float32)(unsafe.Add(v24, v70*1+12)))
+	v71 = float32(*(*float32)(unsafe.Add(v23, v68*1+12)))
+	v72 = v58 - v71
+	v73 = float32(*(*float32)(unsafe.Add(v23, v68*1+16)))
 	v74 = v59 - v73
-	v75 = float32(*(*float32)(unsafe.Add(v24, v70*1+16)))
+	v75 = float32(*(*float32)(unsafe.Add(v23, v68*1+20)))
 	v76 = v60 - v75
-	v77 = float32(*(*float32)(unsafe.Add(v24, v70*1+20)))
-	v78 = v61 - v77
-	v79 = int(*(*uint32)(unsafe.Add(v24, v70*1+0)))
-	v80 = int(*(*uint32)(unsafe.Add(v24, v70*1+4)))
-	v81, v82 = v79, v71
+	v77 = int(*(*uint32)(unsafe.Add(v23, v68*1+0)))
+	v78 = int(*(*uint32)(unsafe.Add(v23, v68*1+4)))
+	v79, v80 = v77, v69
 b7:
-	v83 = v81 < v80
-	if !v83 {
+	v81 = v79 < v78
+	if !v81 {
 		goto b11
 	}
-	v84 = int(*(*uint32)(unsafe.Add(v25, v81*4+0)))
-	v85 = float32(*(*float32)(unsafe.Add(v26, v84*4+0)))
+	v82 = int(*(*uint32)(unsafe.Add(v24, v79*4+0)))
+	v83 = float32(*(*float32)(unsafe.Add(v25, v82*4+0)))
+	v84 = v83 - v72
+	v85 = float32(*(*float32)(unsafe.Add(v26, v82*4+0)))
 	v86 = v85 - v74
-	v87 = float32(*(*float32)(unsafe.Add(v27, v84*4+0)))
+	v87 = float32(*(*float32)(unsafe.Add(v27, v82*4+0)))
 	v88 = v87 - v76
-	v89 = float32(*(*float32)(unsafe.Add(v28, v84*4+0)))
-	v90 = v89 - v78
-	v91 = float32(v86 * v86)
+	v89 = float32(v84 * v84)
+	v90 = float32(v86 * v86)
+	v91 = v89 + v90
 	v92 = float32(v88 * v88)
 	v93 = v91 + v92
-	v94 = float32(v90 * v90)
-	v95 = v93 + v94
-	v96 = v95 < v69
-	v97 = int32(*(*int32)(unsafe.Add(v25, v81*4+0)))
-	v98 = v66 != v97
-	v99 = v96 && v98
-	if !v99 {
-		v105 = v82
+	v94 = v93 < v67
+	v95 = v82 + v64
+	v96 = v94 && v95 != 0
+	if !v96 {
+		v102 = v80
 		goto b10
 	}
 	// water.go:30
-	v100 = float32(math.Sqrt(float64(v95)))
-	v101 = v9 - v100
+	v97 = float32(math.Sqrt(float64(v93)))
+	v98 = v9 - v97
 	// water.go:31
-	v102 = float32(v101 * v101)
-	v103 = float32(v102 * v101)
-	v104 = v82 + v103
-	v105 = v104
+	v99 = float32(v98 * v98)
+	v100 = float32(v99 * v98)
+	v101 = v80 + v100
+	v102 = v101
 b10:
 	// water.go:29
-	v106 = v81 + v5
-	v81, v82 = v106, v105
+	v103 = v79 + v5
+	v79, v80 = v103, v102
 	goto b7
 b11:
-	v107 = float32(*(*float32)(unsafe.Add(v24, v70*1+24)))
-	v108 = float32(*(*float32)(unsafe.Add(v24, v70*1+28)))
-	v109 = float32(*(*float32)(unsafe.Add(v24, v70*1+32)))
-	v110 = int(*(*uint32)(unsafe.Add(v24, v70*1+8)))
-	v111, v112 = v80, v82
+	v104 = float32(*(*float32)(unsafe.Add(v23, v68*1+24)))
+	v105 = float32(*(*float32)(unsafe.Add(v23, v68*1+28)))
+	v106 = float32(*(*float32)(unsafe.Add(v23, v68*1+32)))
+	v107 = int(*(*uint32)(unsafe.Add(v23, v68*1+8)))
+	v108, v109 = v78, v80
 b12:
-	v113 = v111 < v110
-	if !v113 {
+	v110 = v108 < v107
+	if !v110 {
 		goto b16
 	}
-	v114 = int(*(*uint32)(unsafe.Add(v25, v111*4+0)))
-	v115 = float32(*(*float32)(unsafe.Add(v26, v114*4+0)))
-	v116 = v115 - v107
+	v111 = int(*(*uint32)(unsafe.Add(v24, v108*4+0)))
+	v112 = float32(*(*float32)(unsafe.Add(v25, v111*4+0)))
+	v113 = v112 - v104
+	v114 = v113 - v72
+	v115 = float32(*(*float32)(unsafe.Add(v26, v111*4+0)))
+	v116 = v115 - v105
 	v117 = v116 - v74
-	v118 = float32(*(*float32)(unsafe.Add(v27, v114*4+0)))
-	v119 = v118 - v108
+	v118 = float32(*(*float32)(unsafe.Add(v27, v111*4+0)))
+	v119 = v118 - v106
 	v120 = v119 - v76
-	v121 = float32(*(*float32)(unsafe.Add(v28, v114*4+0)))
-	v122 = v121 - v109
-	v123 = v122 - v78
-	v124 = v114 & v29
-	v125 = float32(*(*float32)(unsafe.Add(v30, v124*4+0)))
-	v126 = v62 + v125
-	v127 = v114 & v31
-	v128 = uint32(*(*uint32)(unsafe.Add(v32, v127*4+0)))
-	v129 = v63 & v128
-	v130 = v129 != v12
-	v131 = v8 < v126
-	v132 = v8
-	if v131 {
-		v132 = v126
+	v121 = float32(v114 * v114)
+	v122 = float32(v117 * v117)
+	v123 = v121 + v122
+	v124 = float32(v120 * v120)
+	v125 = v123 + v124
+	v126 = v111 & v28
+	v127 = float32(*(*float32)(unsafe.Add(v29, v126*4+0)))
+	v128 = v61 + v127
+	v129 = v111 & v30
+	v130 = uint32(*(*uint32)(unsafe.Add(v31, v129*4+0)))
+	v131 = v62 & v130
+	v132 = v131 != v11
+	v133 = v8 < v128
+	v134 = v8
+	if v133 {
+		v134 = v128
 	}
-	v133 = float32(v117 * v117)
-	v134 = float32(v120 * v120)
-	v135 = v133 + v134
-	v136 = float32(v123 * v123)
-	v137 = v135 + v136
-	v138 = float32(v132 * v132)
-	v139 = v137 < v138
-	v140 = int32(*(*int32)(unsafe.Add(v25, v111*4+0)))
-	v141 = v66 != v140
-	v142 = v139 && v141
-	v143 = v142 && v130
-	if !v143 {
-		v149 = v112
+	v135 = float32(v134 * v134)
+	v136 = v125 < v135
+	v137 = v136 && v132
+	v138 = v111 + v64
+	v139 = v137 && v138 != 0
+	if !v139 {
+		v145 = v109
 		goto b15
 	}
 	// water.go:30
-	v144 = float32(math.Sqrt(float64(v137)))
-	v145 = v9 - v144
+	v140 = float32(math.Sqrt(float64(v125)))
+	v141 = v9 - v140
 	// water.go:31
-	v146 = float32(v145 * v145)
-	v147 = float32(v146 * v145)
-	v148 = v112 + v147
-	v149 = v148
+	v142 = float32(v141 * v141)
+	v143 = float32(v142 * v141)
+	v144 = v109 + v143
+	v145 = v144
 b15:
 	// water.go:29
-	v150 = v111 + v5
-	v111, v112 = v150, v149
+	v146 = v108 + v5
+	v108, v109 = v146, v145
 	goto b12
 b16:
-	v151 = v70 + v11
-	v70, v71 = v151, v112
+	v147 = v68 + v10
+	v68, v69 = v147, v109
 	goto b5
 b17:
-	v152, v153 = v52, v71
+	v148, v149 = v51, v69
 b18:
-	v154 = v152 < v54
-	if !v154 {
+	v150 = v148 < v53
+	if !v150 {
 		goto b22
 	}
-	v155 = v152 + v55
-	v156 = int32(*(*int32)(unsafe.Add(v33, v155*4+0)))
-	v157 = v14 <= v156
-	v158 = float32(*(*float32)(unsafe.Add(v33, v155*4+64)))
-	v159 = float32(*(*float32)(unsafe.Add(v33, v155*4+128)))
-	v160 = float32(*(*float32)(unsafe.Add(v33, v155*4+192)))
-	if !v157 {
-		v171 = v153
+	v151 = v148 + v54
+	v152 = int32(*(*int32)(unsafe.Add(v32, v151*4+0)))
+	v153 = v13 <= v152
+	v154 = float32(*(*float32)(unsafe.Add(v32, v151*4+64)))
+	v155 = float32(*(*float32)(unsafe.Add(v32, v151*4+128)))
+	v156 = float32(*(*float32)(unsafe.Add(v32, v151*4+192)))
+	v157 = float32(v154 * v154)
+	v158 = float32(v155 * v155)
+	v159 = v157 + v158
+	v160 = float32(v156 * v156)
+	v161 = v159 + v160
+	if !v153 {
+		v167 = v149
 		goto b21
 	}
-	v161 = float32(v158 * v158)
-	v162 = float32(v159 * v159)
-	v163 = v161 + v162
-	v164 = float32(v160 * v160)
-	v165 = v163 + v164
 	// water.go:30
-	v166 = float32(math.Sqrt(float64(v165)))
-	v167 = v9 - v166
+	v162 = float32(math.Sqrt(float64(v161)))
+	v163 = v9 - v162
 	// water.go:31
-	v168 = float32(v167 * v167)
-	v169 = float32(v168 * v167)
-	v170 = v153 + v169
-	v171 = v170
+	v164 = float32(v163 * v163)
+	v165 = float32(v164 * v163)
+	v166 = v149 + v165
+	v167 = v166
 b21:
 	// water.go:29
-	v172 = v152 + v13
-	v152, v153 = v172, v171
+	v168 = v148 + v12
+	v148, v149 = v168, v167
 	goto b18
 b22:
 	// water.go:33
-	v173 = v153 - v15
-	v174 = abi.Max(v173, v8)
-	v175 = float32(v174 * v16)
+	v169 = v149 - v14
+	v170 = abi.Max(v169, v8)
+	v171 = float32(v170 * v15)
 	// water.go:34
-	v176 = float32(v153 * v153)
-	v177 = float32(v175 / v176)
+	v172 = float32(v149 * v149)
+	v173 = float32(v171 / v172)
 	// water.go:35
-	v178 = float32(v153 / v15)
+	v174 = float32(v149 / v14)
 	// water.go:27
-	*(*float32)(unsafe.Add(v34, v58*4+0)) = float32(v153)
-	*(*float32)(unsafe.Add(v35, v58*4+0)) = float32(v177)
-	*(*float32)(unsafe.Add(v36, v58*4+0)) = float32(v178)
-	*(*uint8)(unsafe.Add(v37, v58*1+0)) = uint8(v17)
-	v183 = v55 + v7
-	v55 = v183
+	*(*float32)(unsafe.Add(v33, v57*4+0)) = float32(v149)
+	*(*float32)(unsafe.Add(v34, v57*4+0)) = float32(v173)
+	*(*float32)(unsafe.Add(v35, v57*4+0)) = float32(v174)
+	*(*uint8)(unsafe.Add(v36, v57*1+0)) = uint8(v16)
+	v179 = v54 + v7
+	v54 = v179
 	goto b3
 b23:
-	v184 = v38 + v4
-	v38 = v184
+	v180 = v37 + v4
+	v37 = v180
 	goto b1
 b24:
-	stop = v38
+	stop = v37
 	return
 }
 
 func _pressTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v103, v134, v136, v137, v187, v188, v196, v198, v199, v200, v233 bool
-	var v13, v20, v101, v102, v135, v197, v232 int32
-	var v12, v18, v21, v99, v185, v186 uint32
-	var v242, v243 int64
-	var v8, v10, v11, v15, v16, v17, v26, v33, v34, v46, v78, v79 float32
-	var v80, v81, v82, v83, v84, v85, v86, v87, v88, v89, v90, v91 float32
-	var v92, v93, v94, v95, v96, v97, v98, v104, v105, v107, v108, v110 float32
-	var v111, v112, v113, v114, v115, v119, v120, v123, v124, v125, v126, v127 float32
-	var v128, v129, v130, v131, v132, v133, v138, v139, v140, v141, v142, v143 float32
-	var v144, v145, v146, v147, v148, v149, v150, v151, v152, v153, v154, v155 float32
-	var v156, v157, v158, v159, v160, v161, v163, v164, v165, v168, v169, v172 float32
-	var v173, v174, v175, v176, v177, v178, v179, v180, v182, v183, v189, v190 float32
-	var v191, v192, v193, v194, v195, v201, v202, v203, v204, v205, v206, v207 float32
-	var v208, v209, v210, v211, v212, v213, v214, v215, v216, v217, v218, v219 float32
-	var v220, v221, v222, v223, v224, v228, v229, v234, v235, v236, v237, v238 float32
-	var v239, v240, v241, v244, v245, v246, v247, v248, v249, v250, v251, v252 float32
-	var v253, v254, v255, v256, v257, v258, v259, v260, v261, v262, v263, v264 float32
-	var v265, v266, v267, v269, v270, v271, v272 float32
-	var v9, v273, v274 float64
-	var v1, v2, v4, v5, v6, v7, v14, v19, v47, v49, v57, v59 int
-	var v60, v61, v62, v65, v66, v67, v68, v69, v70, v71, v72, v73 int
-	var v74, v76, v77, v100, v106, v116, v117, v118, v122, v162, v166, v167 int
-	var v171, v181, v184, v225, v226, v227, v231, v268, v280, v281 int
-	var v0, v22, v23, v24, v25, v27, v28, v29, v30, v31, v32, v35 unsafe.Pointer
-	var v36, v37, v38, v39, v40, v41, v42, v43, v44, v45, v48, v50 unsafe.Pointer
-	var v51, v52, v53, v54, v55, v56, v63, v64 unsafe.Pointer
-	var v58, v75, v109, v121, v170, v230 bool
+	var v101, v132, v134, v189, v190, v193, v194, v196, v229 bool
+	var v19, v228 int32
+	var v12, v17, v20, v98, v187, v188 uint32
+	var v238, v239 int64
+	var v8, v10, v11, v14, v15, v16, v25, v32, v33, v45, v77, v78 float32
+	var v79, v80, v81, v82, v83, v84, v85, v86, v87, v88, v89, v90 float32
+	var v91, v92, v93, v94, v95, v96, v97, v102, v103, v105, v106, v108 float32
+	var v109, v110, v111, v112, v113, v117, v118, v121, v122, v123, v124, v125 float32
+	var v126, v127, v128, v129, v130, v131, v135, v136, v137, v138, v139, v140 float32
+	var v141, v142, v143, v144, v145, v146, v147, v148, v149, v150, v151, v152 float32
+	var v153, v154, v155, v156, v157, v158, v160, v161, v162, v165, v166, v169 float32
+	var v170, v171, v172, v173, v174, v175, v176, v177, v178, v179, v180, v181 float32
+	var v182, v184, v185, v191, v192, v197, v198, v199, v200, v201, v202, v203 float32
+	var v204, v205, v206, v207, v208, v209, v210, v211, v212, v213, v214, v215 float32
+	var v216, v217, v218, v219, v220, v224, v225, v230, v231, v232, v233, v234 float32
+	var v235, v236, v237, v240, v241, v242, v243, v244, v245, v246, v247, v248 float32
+	var v249, v250, v251, v252, v253, v254, v255, v256, v257, v258, v259, v260 float32
+	var v261, v262, v263, v265, v266, v267, v268 float32
+	var v9, v269, v270 float64
+	var v1, v2, v4, v5, v6, v7, v13, v18, v46, v48, v56, v58 int
+	var v59, v60, v61, v64, v65, v66, v67, v68, v69, v70, v71, v72 int
+	var v73, v75, v76, v99, v100, v104, v114, v115, v116, v120, v133, v159 int
+	var v163, v164, v168, v183, v186, v195, v221, v222, v223, v227, v264, v276 int
+	var v277 int
+	var v0, v21, v22, v23, v24, v26, v27, v28, v29, v30, v31, v34 unsafe.Pointer
+	var v35, v36, v37, v38, v39, v40, v41, v42, v43, v44, v47, v49 unsafe.Pointer
+	var v50, v51, v52, v53, v54, v55, v62, v63 unsafe.Pointer
+	var v57, v74, v107, v119, v167, v226 bool
 	// water.go:45
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -481,364 +479,360 @@ func _pressTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// water.go:49
 	v12 = 2
 	// water.go:50
-	v13 = 0
-	v14 = 36
+	v13 = 36
 	// water.go:52
-	v15 = 1
+	v14 = 1
 	// water.go:53
-	v16 = 3
-	v17 = 1e-06
+	v15 = 3
+	v16 = 1e-06
 	// water.go:50
-	v18 = 0
-	v19 = 64
-	v20 = 0
-	v21 = 1
+	v17 = 0
+	v18 = 64
+	v19 = 0
+	v20 = 1
 	// water.go:45
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+0)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
-	v26 = float32(*(*float32)(unsafe.Add(v25, v6*1+16)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+0)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+8)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+16)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+24)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+32)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+0)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
+	v25 = float32(*(*float32)(unsafe.Add(v24, v6*1+16)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+0)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+8)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+16)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+24)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+32)))
 	// water.go:49
-	v33 = float32(*(*float32)(unsafe.Add(v24, v6*1+0)))
-	v34 = float32(*(*float32)(unsafe.Add(v24, v6*1+4)))
+	v32 = float32(*(*float32)(unsafe.Add(v23, v6*1+0)))
+	v33 = float32(*(*float32)(unsafe.Add(v23, v6*1+4)))
 	// water.go:50
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+24)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+112)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+104)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+48)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+56)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+64)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+40)))
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+48)))
-	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+56)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+24)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+32)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+40)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+112)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+104)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+48)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+56)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+64)))
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+40)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+48)))
+	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+56)))
 	// water.go:54
-	v46 = float32(*(*float32)(unsafe.Add(v24, v6*1+8)))
+	v45 = float32(*(*float32)(unsafe.Add(v23, v6*1+8)))
 	// water.go:50
-	v47 = int(*(*int)(unsafe.Add(v22, v6*1+88)))
-	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+72)))
-	v49 = int(*(*int)(unsafe.Add(v22, v6*1+96)))
-	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+80)))
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+120)))
+	v46 = int(*(*int)(unsafe.Add(v21, v6*1+88)))
+	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+72)))
+	v48 = int(*(*int)(unsafe.Add(v21, v6*1+96)))
+	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+80)))
+	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+120)))
 	// water.go:45
-	v52 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+64)))
-	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+72)))
-	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+80)))
-	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+88)))
-	v56 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+96)))
-	v57 = v1
+	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+64)))
+	v52 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+72)))
+	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+80)))
+	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+88)))
+	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+96)))
+	v56 = v1
 b1:
-	v58 = v57 < v2
-	if !v58 {
+	v57 = v56 < v2
+	if !v57 {
 		goto b24
 	}
-	v59 = v57 >> v5
-	v60 = int(*(*int)(unsafe.Add(v23, v59*8+8)))
-	v61 = int(*(*int)(unsafe.Add(v23, v59*8+0)))
-	v62 = int(*(*int)(unsafe.Add(v23, v59*8+16)))
+	v58 = v56 >> v5
+	v59 = int(*(*int)(unsafe.Add(v22, v58*8+8)))
+	v60 = int(*(*int)(unsafe.Add(v22, v58*8+0)))
+	v61 = int(*(*int)(unsafe.Add(v22, v58*8+16)))
 	// water.go:50
-	v63 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v59*8+32)))
-	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v59*8+40)))
-	v65 = int(*(*int)(unsafe.Add(v23, v59*8+24)))
-	v66 = int(*(*uint32)(unsafe.Add(v23, v59*8+48)))
-	v67 = v66 * v14
-	v68 = int(*(*uint32)(unsafe.Add(v23, v59*8+52)))
-	v69 = v68 * v14
-	v70 = int(*(*uint32)(unsafe.Add(v23, v59*8+56)))
-	v71 = v70 * v19
-	v72 = int(*(*uint32)(unsafe.Add(v23, v59*8+60)))
-	v73 = v72 * v19
-	v74 = v6
+	v62 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v58*8+32)))
+	v63 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v58*8+40)))
+	v64 = int(*(*int)(unsafe.Add(v22, v58*8+24)))
+	v65 = int(*(*uint32)(unsafe.Add(v22, v58*8+48)))
+	v66 = v65 * v13
+	v67 = int(*(*uint32)(unsafe.Add(v22, v58*8+52)))
+	v68 = v67 * v13
+	v69 = int(*(*uint32)(unsafe.Add(v22, v58*8+56)))
+	v70 = v69 * v18
+	v71 = int(*(*uint32)(unsafe.Add(v22, v58*8+60)))
+	v72 = v71 * v18
+	v73 = v6
 b3:
 	// water.go:45
-	v75 = v74 < v60
-	if !v75 {
+	v74 = v73 < v59
+	if !v74 {
 		goto b23
 	}
-	v76 = v74 + v61
-	v77 = v74 + v62
-	v78 = float32(*(*float32)(unsafe.Add(v28, v76*4+0)))
-	v79 = float32(*(*float32)(unsafe.Add(v29, v76*4+0)))
-	v80 = float32(*(*float32)(unsafe.Add(v30, v76*4+0)))
-	v81 = float32(*(*float32)(unsafe.Add(v31, v76*4+0)))
-	v82 = float32(*(*float32)(unsafe.Add(v32, v76*4+0)))
+	v75 = v73 + v60
+	v76 = v73 + v61
+	v77 = float32(*(*float32)(unsafe.Add(v27, v75*4+0)))
+	v78 = float32(*(*float32)(unsafe.Add(v28, v75*4+0)))
+	v79 = float32(*(*float32)(unsafe.Add(v29, v75*4+0)))
+	v80 = float32(*(*float32)(unsafe.Add(v30, v75*4+0)))
+	v81 = float32(*(*float32)(unsafe.Add(v31, v75*4+0)))
 	// water.go:63
-	v83 = v10 - v78
-	v84 = abi.Max(v83, v8)
-	v85 = float32(v84 * v11)
+	v82 = v10 - v77
+	v83 = abi.Max(v82, v8)
+	v84 = float32(v83 * v11)
 	// water.go:49
-	v86 = v33 - v78
+	v85 = v32 - v77
 	// water.go:63
-	v87 = v10 - v86
-	v88 = abi.Max(v87, v8)
-	v89 = float32(v88 * v11)
+	v86 = v10 - v85
+	v87 = abi.Max(v86, v8)
+	v88 = float32(v87 * v11)
 	// water.go:49
-	v90 = v85 - v89
+	v89 = v84 - v88
 	// water.go:63
-	v91 = v10 - v79
-	v92 = abi.Max(v91, v8)
-	v93 = float32(v92 * v11)
+	v90 = v10 - v78
+	v91 = abi.Max(v90, v8)
+	v92 = float32(v91 * v11)
 	// water.go:49
-	v94 = v93 - v34
+	v93 = v92 - v33
 	// water.go:50
-	v95 = float32(*(*float32)(unsafe.Add(v35, v76*4+0)))
-	v96 = float32(*(*float32)(unsafe.Add(v36, v76*4+0)))
-	v97 = float32(*(*float32)(unsafe.Add(v37, v76*4+0)))
-	v98 = float32(*(*float32)(unsafe.Add(v63, v74*4+0)))
-	v99 = uint32(*(*uint32)(unsafe.Add(v64, v74*4+0)))
-	v100 = v74 + v65
-	v101 = int32(v100)
-	v102 = v13 + v101
-	v103 = v8 < v98
-	v104 = v8
-	if v103 {
-		v104 = v98
+	v94 = float32(*(*float32)(unsafe.Add(v34, v75*4+0)))
+	v95 = float32(*(*float32)(unsafe.Add(v35, v75*4+0)))
+	v96 = float32(*(*float32)(unsafe.Add(v36, v75*4+0)))
+	v97 = float32(*(*float32)(unsafe.Add(v62, v73*4+0)))
+	v98 = uint32(*(*uint32)(unsafe.Add(v63, v73*4+0)))
+	v99 = v73 + v64
+	v100 = v6 - v99
+	v101 = v8 < v97
+	v102 = v8
+	if v101 {
+		v102 = v97
 	}
-	v105 = float32(v104 * v104)
-	v106, v107, v108 = v67, v90, v94
+	v103 = float32(v102 * v102)
+	v104, v105, v106 = v66, v89, v93
 b5:
-	v109 = v106 < v69
-	if !v109 {
+	v107 = v104 < v68
+	if !v107 {
 		goto b17
 	}
-	v110 = float32(*(*float32)(unsafe.Add(v38, v106*1+12)))
+	v108 = float32(*(*float32)(unsafe.Add(v37, v104*1+12)))
+	v109 = v94 - v108
+	v110 = float32(*(*float32)(unsafe.Add(v37, v104*1+16)))
 	v111 = v95 - v110
-	v112 = float32(*(*float32)(unsafe.Add(v38, v106*1+16)))
+	v112 = float32(*(*float32)(unsafe.Add(v37, v104*1+20)))
 	v113 = v96 - v112
-	v114 = float32(*(*float32)(unsafe.Add(v38, v106*1+20)))
-	v115 = v97 - v114
-	v116 = int(*(*uint32)(unsafe.Add(v38, v106*1+0)))
-	v117 = int(*(*uint32)(unsafe.Add(v38, v106*1+4)))
-	v118, v119, v120 = v116, v107, v108
+	v114 = int(*(*uint32)(unsafe.Add(v37, v104*1+0)))
+	v115 = int(*(*uint32)(unsafe.Add(v37, v104*1+4)))
+	v116, v117, v118 = v114, v105, v106
 b7:
-	v121 = v118 < v117
-	if !v121 {
+	v119 = v116 < v115
+	if !v119 {
 		goto b11
 	}
-	v122 = int(*(*uint32)(unsafe.Add(v39, v118*4+0)))
-	v123 = float32(*(*float32)(unsafe.Add(v40, v122*4+0)))
+	v120 = int(*(*uint32)(unsafe.Add(v38, v116*4+0)))
+	v121 = float32(*(*float32)(unsafe.Add(v39, v120*4+0)))
+	v122 = v121 - v109
+	v123 = float32(*(*float32)(unsafe.Add(v40, v120*4+0)))
 	v124 = v123 - v111
-	v125 = float32(*(*float32)(unsafe.Add(v41, v122*4+0)))
+	v125 = float32(*(*float32)(unsafe.Add(v41, v120*4+0)))
 	v126 = v125 - v113
-	v127 = float32(*(*float32)(unsafe.Add(v42, v122*4+0)))
-	v128 = v127 - v115
-	v129 = float32(v124 * v124)
+	v127 = float32(v122 * v122)
+	v128 = float32(v124 * v124)
+	v129 = v127 + v128
 	v130 = float32(v126 * v126)
 	v131 = v129 + v130
-	v132 = float32(v128 * v128)
-	v133 = v131 + v132
-	v134 = v133 < v105
-	v135 = int32(*(*int32)(unsafe.Add(v39, v118*4+0)))
-	v136 = v102 != v135
-	v137 = v134 && v136
-	if !v137 {
-		v160, v161 = v119, v120
+	v132 = v131 < v103
+	v133 = v120 + v100
+	v134 = v132 && v133 != 0
+	if !v134 {
+		v157, v158 = v117, v118
 		goto b10
 	}
-	v138 = float32(*(*float32)(unsafe.Add(v43, v122*4+0)))
-	v139 = float32(*(*float32)(unsafe.Add(v44, v122*4+0)))
-	v140 = float32(*(*float32)(unsafe.Add(v45, v122*4+0)))
+	v135 = float32(*(*float32)(unsafe.Add(v42, v120*4+0)))
+	v136 = float32(*(*float32)(unsafe.Add(v43, v120*4+0)))
+	v137 = float32(*(*float32)(unsafe.Add(v44, v120*4+0)))
 	// water.go:51
-	v141 = float32(math.Sqrt(float64(v133)))
+	v138 = float32(math.Sqrt(float64(v131)))
 	// water.go:52
-	v142 = v15 - v141
+	v139 = v14 - v138
 	// water.go:53
-	v143 = v82 + v140
-	v144 = float32(v143 * v16)
-	v145 = float32(v144 * v142)
-	v146 = float32(v145 * v142)
-	v147 = v141 + v17
-	v148 = float32(v146 / v147)
-	v149 = float32(v124 * v148)
-	v150 = float32(v126 * v148)
-	v151 = v119 - v149
-	v152 = v120 - v150
+	v140 = v81 + v137
+	v141 = float32(v140 * v15)
+	v142 = float32(v141 * v139)
+	v143 = float32(v142 * v139)
+	v144 = v138 + v16
+	v145 = float32(v143 / v144)
+	v146 = float32(v122 * v145)
+	v147 = float32(v124 * v145)
+	v148 = v117 - v146
+	v149 = v118 - v147
 	// water.go:54
-	v153 = v138 - v80
-	v154 = v139 - v81
-	v155 = float32(v46 * v142)
-	v156 = float32(v153 * v155)
-	v157 = float32(v154 * v155)
-	v158 = v151 + v156
-	v159 = v152 + v157
-	v160, v161 = v158, v159
+	v150 = v135 - v79
+	v151 = v136 - v80
+	v152 = float32(v45 * v139)
+	v153 = float32(v150 * v152)
+	v154 = float32(v151 * v152)
+	v155 = v148 + v153
+	v156 = v149 + v154
+	v157, v158 = v155, v156
 b10:
 	// water.go:50
-	v162 = v118 + v5
-	v118, v119, v120 = v162, v160, v161
+	v159 = v116 + v5
+	v116, v117, v118 = v159, v157, v158
 	goto b7
 b11:
-	v163 = float32(*(*float32)(unsafe.Add(v38, v106*1+24)))
-	v164 = float32(*(*float32)(unsafe.Add(v38, v106*1+28)))
-	v165 = float32(*(*float32)(unsafe.Add(v38, v106*1+32)))
-	v166 = int(*(*uint32)(unsafe.Add(v38, v106*1+8)))
-	v167, v168, v169 = v117, v119, v120
+	v160 = float32(*(*float32)(unsafe.Add(v37, v104*1+24)))
+	v161 = float32(*(*float32)(unsafe.Add(v37, v104*1+28)))
+	v162 = float32(*(*float32)(unsafe.Add(v37, v104*1+32)))
+	v163 = int(*(*uint32)(unsafe.Add(v37, v104*1+8)))
+	v164, v165, v166 = v115, v117, v118
 b12:
-	v170 = v167 < v166
-	if !v170 {
+	v167 = v164 < v163
+	if !v167 {
 		goto b16
 	}
-	v171 = int(*(*uint32)(unsafe.Add(v39, v167*4+0)))
-	v172 = float32(*(*float32)(unsafe.Add(v40, v171*4+0)))
-	v173 = v172 - v163
+	v168 = int(*(*uint32)(unsafe.Add(v38, v164*4+0)))
+	v169 = float32(*(*float32)(unsafe.Add(v39, v168*4+0)))
+	v170 = v169 - v160
+	v171 = v170 - v109
+	v172 = float32(*(*float32)(unsafe.Add(v40, v168*4+0)))
+	v173 = v172 - v161
 	v174 = v173 - v111
-	v175 = float32(*(*float32)(unsafe.Add(v41, v171*4+0)))
-	v176 = v175 - v164
+	v175 = float32(*(*float32)(unsafe.Add(v41, v168*4+0)))
+	v176 = v175 - v162
 	v177 = v176 - v113
-	v178 = float32(*(*float32)(unsafe.Add(v42, v171*4+0)))
-	v179 = v178 - v165
-	v180 = v179 - v115
-	v181 = v171 & v47
-	v182 = float32(*(*float32)(unsafe.Add(v48, v181*4+0)))
-	v183 = v98 + v182
-	v184 = v171 & v49
-	v185 = uint32(*(*uint32)(unsafe.Add(v50, v184*4+0)))
-	v186 = v99 & v185
-	v187 = v186 != v18
-	v188 = v8 < v183
-	v189 = v8
-	if v188 {
-		v189 = v183
+	v178 = float32(v171 * v171)
+	v179 = float32(v174 * v174)
+	v180 = v178 + v179
+	v181 = float32(v177 * v177)
+	v182 = v180 + v181
+	v183 = v168 & v46
+	v184 = float32(*(*float32)(unsafe.Add(v47, v183*4+0)))
+	v185 = v97 + v184
+	v186 = v168 & v48
+	v187 = uint32(*(*uint32)(unsafe.Add(v49, v186*4+0)))
+	v188 = v98 & v187
+	v189 = v188 != v17
+	v190 = v8 < v185
+	v191 = v8
+	if v190 {
+		v191 = v185
 	}
-	v190 = float32(v174 * v174)
-	v191 = float32(v177 * v177)
-	v192 = v190 + v191
-	v193 = float32(v180 * v180)
-	v194 = v192 + v193
-	v195 = float32(v189 * v189)
-	v196 = v194 < v195
-	v197 = int32(*(*int32)(unsafe.Add(v39, v167*4+0)))
-	v198 = v102 != v197
-	v199 = v196 && v198
-	v200 = v199 && v187
-	if !v200 {
-		v223, v224 = v168, v169
+	v192 = float32(v191 * v191)
+	v193 = v182 < v192
+	v194 = v193 && v189
+	v195 = v168 + v100
+	v196 = v194 && v195 != 0
+	if !v196 {
+		v219, v220 = v165, v166
 		goto b15
 	}
-	v201 = float32(*(*float32)(unsafe.Add(v43, v171*4+0)))
-	v202 = float32(*(*float32)(unsafe.Add(v44, v171*4+0)))
-	v203 = float32(*(*float32)(unsafe.Add(v45, v171*4+0)))
+	v197 = float32(*(*float32)(unsafe.Add(v42, v168*4+0)))
+	v198 = float32(*(*float32)(unsafe.Add(v43, v168*4+0)))
+	v199 = float32(*(*float32)(unsafe.Add(v44, v168*4+0)))
 	// water.go:51
-	v204 = float32(math.Sqrt(float64(v194)))
+	v200 = float32(math.Sqrt(float64(v182)))
 	// water.go:52
-	v205 = v15 - v204
+	v201 = v14 - v200
 	// water.go:53
-	v206 = v82 + v203
-	v207 = float32(v206 * v16)
-	v208 = float32(v207 * v205)
-	v209 = float32(v208 * v205)
-	v210 = v204 + v17
-	v211 = float32(v209 / v210)
-	v212 = float32(v174 * v211)
-	v213 = float32(v177 * v211)
-	v214 = v168 - v212
-	v215 = v169 - v213
+	v202 = v81 + v199
+	v203 = float32(v202 * v15)
+	v204 = float32(v203 * v201)
+	v205 = float32(v204 * v201)
+	v206 = v200 + v16
+	v207 = float32(v205 / v206)
+	v208 = float32(v171 * v207)
+	v209 = float32(v174 * v207)
+	v210 = v165 - v208
+	v211 = v166 - v209
 	// water.go:54
-	v216 = v201 - v80
-	v217 = v202 - v81
-	v218 = float32(v46 * v205)
-	v219 = float32(v216 * v218)
-	v220 = float32(v217 * v218)
-	v221 = v214 + v219
-	v222 = v215 + v220
-	v223, v224 = v221, v222
+	v212 = v197 - v79
+	v213 = v198 - v80
+	v214 = float32(v45 * v201)
+	v215 = float32(v212 * v214)
+	v216 = float32(v213 * v214)
+	v217 = v210 + v215
+	v218 = v211 + v216
+	v219, v220 = v217, v218
 b15:
 	// water.go:50
-	v225 = v167 + v5
-	v167, v168, v169 = v225, v223, v224
+	v221 = v164 + v5
+	v164, v165, v166 = v221, v219, v220
 	goto b12
 b16:
-	v226 = v106 + v14
-	v106, v107, v108 = v226, v168, v169
+	v222 = v104 + v13
+	v104, v105, v106 = v222, v165, v166
 	goto b5
 b17:
-	v227, v228, v229 = v71, v107, v108
+	v223, v224, v225 = v70, v105, v106
 b18:
-	v230 = v227 < v73
-	if !v230 {
+	v226 = v223 < v72
+	if !v226 {
 		goto b22
 	}
-	v231 = v227 + v74
-	v232 = int32(*(*int32)(unsafe.Add(v51, v231*4+0)))
-	v233 = v20 <= v232
-	v234 = float32(*(*float32)(unsafe.Add(v51, v231*4+64)))
-	v235 = float32(*(*float32)(unsafe.Add(v51, v231*4+128)))
-	v236 = float32(*(*float32)(unsafe.Add(v51, v231*4+192)))
-	if !v233 {
-		v266, v267 = v228, v229
+	v227 = v223 + v73
+	v228 = int32(*(*int32)(unsafe.Add(v50, v227*4+0)))
+	v229 = v19 <= v228
+	v230 = float32(*(*float32)(unsafe.Add(v50, v227*4+64)))
+	v231 = float32(*(*float32)(unsafe.Add(v50, v227*4+128)))
+	v232 = float32(*(*float32)(unsafe.Add(v50, v227*4+192)))
+	v233 = float32(v230 * v230)
+	v234 = float32(v231 * v231)
+	v235 = v233 + v234
+	v236 = float32(v232 * v232)
+	v237 = v235 + v236
+	if !v229 {
+		v262, v263 = v224, v225
 		goto b21
 	}
-	v237 = float32(v234 * v234)
-	v238 = float32(v235 * v235)
-	v239 = v237 + v238
-	v240 = float32(v236 * v236)
-	v241 = v239 + v240
-	v242 = int64(v232)
-	v243 = v242 << v12
-	v244 = float32(*(*float32)(unsafe.Add(v43, v243)))
-	v245 = float32(*(*float32)(unsafe.Add(v44, v243)))
-	v246 = float32(*(*float32)(unsafe.Add(v45, v243)))
+	v238 = int64(v228)
+	v239 = v238 << v12
+	v240 = float32(*(*float32)(unsafe.Add(v42, v239)))
+	v241 = float32(*(*float32)(unsafe.Add(v43, v239)))
+	v242 = float32(*(*float32)(unsafe.Add(v44, v239)))
 	// water.go:51
-	v247 = float32(math.Sqrt(float64(v241)))
+	v243 = float32(math.Sqrt(float64(v237)))
 	// water.go:52
-	v248 = v15 - v247
+	v244 = v14 - v243
 	// water.go:53
-	v249 = v82 + v246
-	v250 = float32(v249 * v16)
-	v251 = float32(v250 * v248)
-	v252 = float32(v251 * v248)
-	v253 = v247 + v17
-	v254 = float32(v252 / v253)
-	v255 = float32(v234 * v254)
-	v256 = float32(v235 * v254)
-	v257 = v228 - v255
-	v258 = v229 - v256
+	v245 = v81 + v242
+	v246 = float32(v245 * v15)
+	v247 = float32(v246 * v244)
+	v248 = float32(v247 * v244)
+	v249 = v243 + v16
+	v250 = float32(v248 / v249)
+	v251 = float32(v230 * v250)
+	v252 = float32(v231 * v250)
+	v253 = v224 - v251
+	v254 = v225 - v252
 	// water.go:54
-	v259 = v244 - v80
-	v260 = v245 - v81
-	v261 = float32(v46 * v248)
-	v262 = float32(v259 * v261)
-	v263 = float32(v260 * v261)
-	v264 = v257 + v262
-	v265 = v258 + v263
-	v266, v267 = v264, v265
+	v255 = v240 - v79
+	v256 = v241 - v80
+	v257 = float32(v45 * v244)
+	v258 = float32(v255 * v257)
+	v259 = float32(v256 * v257)
+	v260 = v253 + v258
+	v261 = v254 + v259
+	v262, v263 = v260, v261
 b21:
 	// water.go:50
-	v268 = v227 + v19
-	v227, v228, v229 = v268, v266, v267
+	v264 = v223 + v18
+	v223, v224, v225 = v264, v262, v263
 	goto b18
 b22:
 	// water.go:56
-	v269 = float32(v228 * v26)
-	v270 = v80 + v269
+	v265 = float32(v224 * v25)
+	v266 = v79 + v265
 	// water.go:57
-	v271 = float32(v229 * v26)
-	v272 = v81 + v271
+	v267 = float32(v225 * v25)
+	v268 = v80 + v267
 	// water.go:59
-	v273 = float64(v79)
-	v274 = v273 + v9
+	v269 = float64(v78)
+	v270 = v269 + v9
 	// water.go:45
-	*(*float32)(unsafe.Add(v52, v77*4+0)) = float32(v270)
-	*(*float32)(unsafe.Add(v53, v77*4+0)) = float32(v272)
-	*(*float32)(unsafe.Add(v54, v77*4+0)) = float32(v78)
-	*(*uint8)(unsafe.Add(v55, v77*1+0)) = uint8(v21)
-	*(*float64)(unsafe.Add(v56, v77*8+0)) = float64(v274)
-	v280 = v74 + v7
-	v74 = v280
+	*(*float32)(unsafe.Add(v51, v76*4+0)) = float32(v266)
+	*(*float32)(unsafe.Add(v52, v76*4+0)) = float32(v268)
+	*(*float32)(unsafe.Add(v53, v76*4+0)) = float32(v77)
+	*(*uint8)(unsafe.Add(v54, v76*1+0)) = uint8(v20)
+	*(*float64)(unsafe.Add(v55, v76*8+0)) = float64(v270)
+	v276 = v73 + v7
+	v73 = v276
 	goto b3
 b23:
-	v281 = v57 + v4
-	v57 = v281
+	v277 = v56 + v4
+	v56 = v277
 	goto b1
 b24:
-	stop = v57
+	stop = v56
 	return
 }

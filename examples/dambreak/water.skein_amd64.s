@@ -16,7 +16,7 @@ DATA constants<>+64(SB)/8, $0x44160000
 DATA constants<>+72(SB)/8, $0x3e4ccccd
 GLOBL constants<>(SB), RODATA|NOPTR, $80
 
-TEXT ·_weighVector(SB), 0, $2304-40
+TEXT ·_weighVector(SB), 0, $2240-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -26,41 +26,43 @@ TEXT ·_weighVector(SB), 0, $2304-40
 #line 27 "water.go"
 	MOVQ lo+16(FP), BX
 #line 27 "water.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1536(R14)
 #line 27 "water.go"
 	MOVQ hi+24(FP), BX
 #line 27 "water.go"
-	MOVQ BX, 1472(R14)
+	MOVQ BX, 1600(R14)
 #line 27 "water.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1536(R14), BX
 #line 27 "water.go"
 	MOVQ BX, stop+32(FP)
 #line 27 "water.go"
-	VPMOVZXBD constants<>+32(SB), Z0
+	MOVQ $0, BX
+#line 27 "water.go"
+	MOVQ BX, 1408(R14)
 #line 27 "water.go"
 	MOVQ 32(AX), BX
 #line 27 "water.go"
 	MOVQ 0(BX), CX
 #line 27 "water.go"
-	MOVQ CX, 1344(R14)
+	MOVQ CX, 1472(R14)
 #line 27 "water.go"
 	MOVQ 24(AX), AX
 #line 29 "water.go"
 	MOVQ 24(BX), CX
 #line 29 "water.go"
-	MOVQ CX, 1280(R14)
+	MOVQ CX, 1344(R14)
 #line 29 "water.go"
 	MOVQ 32(BX), CX
 #line 29 "water.go"
-	MOVQ CX, 1216(R14)
+	MOVQ CX, 1280(R14)
 #line 29 "water.go"
 	MOVQ 40(BX), CX
 #line 29 "water.go"
-	MOVQ CX, 1152(R14)
+	MOVQ CX, 1216(R14)
 #line 29 "water.go"
 	MOVQ 112(BX), CX
 #line 29 "water.go"
-	MOVQ CX, 0(R14)
+	MOVQ CX, 64(R14)
 #line 29 "water.go"
 	MOVQ 104(BX), CX
 #line 29 "water.go"
@@ -80,23 +82,25 @@ TEXT ·_weighVector(SB), 0, $2304-40
 #line 29 "water.go"
 	MOVQ 120(BX), BX
 #line 29 "water.go"
-	MOVQ BX, 128(R14)
+	MOVQ BX, 192(R14)
 #line 27 "water.go"
 	MOVQ 0(AX), BX
 #line 27 "water.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1152(R14)
 #line 27 "water.go"
 	MOVQ 8(AX), BX
 #line 27 "water.go"
-	MOVQ BX, 1024(R14)
+	MOVQ BX, 1088(R14)
 #line 27 "water.go"
 	MOVQ 16(AX), BX
 #line 27 "water.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 1024(R14)
 #line 27 "water.go"
 	MOVQ 24(AX), AX
 #line 27 "water.go"
-	MOVQ AX, 896(R14)
+	MOVQ AX, 960(R14)
+#line 29 "water.go"
+	VPMOVZXBD constants<>+32(SB), Z0
 #line 27 "water.go"
 	VXORPS Z1, Z1, Z1
 #line 28 "water.go"
@@ -112,125 +116,131 @@ TEXT ·_weighVector(SB), 0, $2304-40
 #line 27 "water.go"
 	VBROADCASTSS constants<>+8(SB), Z7
 #line 27 "water.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1536(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 1472(R14)
-	JGE avx512_24
+	CMPQ AX, 1600(R14)
+	JGE avx512_28
 avx512_3:
 #line 27 "water.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1536(R14), AX
 #line 27 "water.go"
 	SARQ $1, AX
 #line 27 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 27 "water.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 27 "water.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 896(R14)
 #line 27 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 27 "water.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 27 "water.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 832(R14)
 #line 27 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 27 "water.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 27 "water.go"
-	MOVQ BX, 704(R14)
+	MOVQ BX, 768(R14)
 #line 29 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 29 "water.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 29 "water.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 704(R14)
 #line 29 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 29 "water.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 29 "water.go"
-	MOVQ BX, 576(R14)
+	MOVQ BX, 640(R14)
 #line 29 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 29 "water.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 29 "water.go"
-	MOVQ BX, 512(R14)
+	MOVQ BX, 576(R14)
 #line 29 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 29 "water.go"
 	MOVL 48(BX)(AX*8), BX
 #line 29 "water.go"
 	IMUL3Q $36, BX, BX
 #line 29 "water.go"
-	MOVQ BX, 448(R14)
+	MOVQ BX, 512(R14)
 #line 29 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 29 "water.go"
 	MOVL 52(BX)(AX*8), BX
 #line 29 "water.go"
 	IMUL3Q $36, BX, BX
 #line 29 "water.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 29 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 29 "water.go"
 	MOVL 56(BX)(AX*8), BX
 #line 29 "water.go"
 	IMUL3Q $64, BX, BX
 #line 29 "water.go"
-	MOVQ BX, 384(R14)
+	MOVQ BX, 448(R14)
 #line 29 "water.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1472(R14), BX
 #line 29 "water.go"
 	MOVL 60(BX)(AX*8), AX
 #line 29 "water.go"
 	IMUL3Q $64, AX, AX
 #line 29 "water.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 256(R14)
 #line 27 "water.go"
 	MOVQ $0, AX
 #line 27 "water.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 27 "water.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 832(R14)
-	JGE avx512_23
+	CMPQ AX, 896(R14)
+	JGE avx512_27
 avx512_6:
 #line 27 "water.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 27 "water.go"
-	ADDQ 768(R14), AX
+	MOVQ 832(R14), BX
 #line 27 "water.go"
-	MOVQ 64(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 27 "water.go"
-	MOVQ BX, 320(R14)
+	MOVQ 128(R14), BX
 #line 27 "water.go"
-	MOVQ 320(R14), BX
+	MOVQ 768(R14), R12
 #line 27 "water.go"
-	ADDQ 704(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 27 "water.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 29 "water.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 29 "water.go"
-	ADDQ 512(R14), BX
+	MOVQ 576(R14), R12
 #line 29 "water.go"
-	VPBROADCASTD BX, Z8
+	LEAQ (BX)(R12*1), BX
 #line 29 "water.go"
-	VPADDD Z0, Z8, Z8
+	MOVQ 1408(R14), R12
 #line 29 "water.go"
-	MOVQ 640(R14), BX
+	SUBQ BX, R12
 #line 29 "water.go"
-	MOVQ 64(R14), R12
+	MOVQ 704(R14), BX
 #line 29 "water.go"
-	VMOVUPS 0(BX)(R12*4), Z9
+	MOVQ 128(R14), R13
 #line 29 "water.go"
-	VMAXPS Z1, Z9, Z10
+	VMOVUPS 0(BX)(R13*4), Z8
 #line 29 "water.go"
-	VMULPS Z10, Z10, Z10
+	VMAXPS Z1, Z8, Z9
+#line 29 "water.go"
+	VMULPS Z9, Z9, Z9
+#line 29 "water.go"
+	MOVQ 1344(R14), BX
+#line 29 "water.go"
+	VMOVUPS 0(BX)(AX*4), Z10
 #line 29 "water.go"
 	MOVQ 1280(R14), BX
 #line 29 "water.go"
@@ -240,208 +250,242 @@ avx512_6:
 #line 29 "water.go"
 	VMOVUPS 0(BX)(AX*4), Z12
 #line 29 "water.go"
-	MOVQ 1152(R14), BX
+	MOVQ 640(R14), AX
 #line 29 "water.go"
-	VMOVUPS 0(BX)(AX*4), Z13
+	MOVQ 128(R14), BX
 #line 29 "water.go"
-	MOVQ 576(R14), AX
+	VMOVUPS 0(AX)(BX*4), Z13
+#line 28 "water.go"
+	VBROADCASTSS constants<>+0(SB), Z14
+#line 29 "water.go"
+	MOVQ 512(R14), AX
+#line 29 "water.go"
+	MOVQ AX, 0(R14)
+#line 29 "water.go"
+	MOVQ 0(R14), AX
+#line 29 "water.go"
+	CMPQ AX, 320(R14)
+	JGE avx512_22
+avx512_9:
+#line 29 "water.go"
+	MOVQ 64(R14), AX
+#line 29 "water.go"
+	MOVQ 0(R14), BX
+#line 29 "water.go"
+	VSUBPS.BCST 12(AX)(BX*1), Z10, Z15
+#line 29 "water.go"
+	MOVQ 64(R14), AX
+#line 29 "water.go"
+	MOVQ 0(R14), BX
+#line 29 "water.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z11, Z16
+#line 29 "water.go"
+	MOVQ 64(R14), AX
+#line 29 "water.go"
+	MOVQ 0(R14), BX
+#line 29 "water.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z12, Z17
+#line 29 "water.go"
+	MOVQ 64(R14), AX
+#line 29 "water.go"
+	MOVQ 0(R14), BX
+#line 29 "water.go"
+	MOVL 0(AX)(BX*1), AX
 #line 29 "water.go"
 	MOVQ 64(R14), BX
 #line 29 "water.go"
-	VMOVUPS 0(AX)(BX*4), Z14
-#line 28 "water.go"
-	VBROADCASTSS constants<>+0(SB), Z15
+	MOVQ 0(R14), R13
 #line 29 "water.go"
-	MOVQ 448(R14), AX
+	MOVL 4(BX)(R13*1), BX
 #line 29 "water.go"
-	CMPQ AX, 256(R14)
-	JGE avx512_18
-avx512_9:
-#line 29 "water.go"
-	MOVQ 0(R14), BX
-#line 29 "water.go"
-	VSUBPS.BCST 12(BX)(AX*1), Z11, Z16
-#line 29 "water.go"
-	MOVQ 0(R14), BX
-#line 29 "water.go"
-	VSUBPS.BCST 16(BX)(AX*1), Z12, Z17
-#line 29 "water.go"
-	MOVQ 0(R14), BX
-#line 29 "water.go"
-	VSUBPS.BCST 20(BX)(AX*1), Z13, Z18
-#line 29 "water.go"
-	MOVQ 0(R14), BX
-#line 29 "water.go"
-	MOVL 0(BX)(AX*1), BX
-#line 29 "water.go"
-	MOVQ 0(R14), R12
-#line 29 "water.go"
-	MOVL 4(R12)(AX*1), R12
-#line 29 "water.go"
-	CMPQ BX, R12
-	JGE avx512_13
+	CMPQ AX, BX
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 29 "water.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 29 "water.go"
-	VBROADCASTSS 0(DX)(R13*4), Z19
+	VBROADCASTSS 0(DX)(R13*4), Z18
+#line 29 "water.go"
+	VSUBPS Z15, Z18, Z18
+#line 29 "water.go"
+	VBROADCASTSS 0(SI)(R13*4), Z19
 #line 29 "water.go"
 	VSUBPS Z16, Z19, Z19
 #line 29 "water.go"
-	VBROADCASTSS 0(SI)(R13*4), Z20
+	VBROADCASTSS 0(DI)(R13*4), Z20
 #line 29 "water.go"
 	VSUBPS Z17, Z20, Z20
 #line 29 "water.go"
-	VBROADCASTSS 0(DI)(R13*4), Z21
-#line 29 "water.go"
-	VSUBPS Z18, Z21, Z21
+	VMULPS Z18, Z18, Z18
 #line 29 "water.go"
 	VMULPS Z19, Z19, Z19
 #line 29 "water.go"
-	VMULPS Z20, Z20, Z20
+	VADDPS Z19, Z18, Z18
 #line 29 "water.go"
-	VADDPS Z20, Z19, Z19
+	VMULPS Z20, Z20, Z19
 #line 29 "water.go"
-	VMULPS Z21, Z21, Z20
+	VADDPS Z19, Z18, Z18
 #line 29 "water.go"
-	VADDPS Z20, Z19, Z19
+	VCMPPS $1, Z9, Z18, K1
 #line 29 "water.go"
-	VCMPPS $1, Z10, Z19, K1
+	LEAQ (R13)(R12*1), R13
 #line 29 "water.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z8, K1, K1
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 30 "water.go"
-	VSQRTPS Z19, Z19
+	VSQRTPS Z18, Z18
 #line 30 "water.go"
-	VSUBPS Z19, Z2, Z19
+	VSUBPS Z18, Z2, Z18
 #line 31 "water.go"
-	VMULPS Z19, Z19, Z20
+	VMULPS Z18, Z18, Z19
 #line 31 "water.go"
-	VMULPS Z19, Z20, Z19
+	VMULPS Z18, Z19, Z18
 #line 31 "water.go"
-	VADDPS Z19, Z15, K1, Z15
+	VADDPS Z18, Z14, K1, Z14
 #line 29 "water.go"
-	ADDQ $1, BX
+	ADDQ $1, AX
 #line 29 "water.go"
-	CMPQ BX, R12
+	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 29 "water.go"
-	MOVQ 0(R14), BX
-#line 29 "water.go"
-	MOVL 8(BX)(AX*1), BX
+	MOVQ 64(R14), AX
 #line 29 "water.go"
 	MOVQ 0(R14), R13
 #line 29 "water.go"
-	VBROADCASTSS 24(R13)(AX*1), Z19
+	MOVL 8(AX)(R13*1), AX
 #line 29 "water.go"
-	MOVQ 0(R14), R13
+	MOVQ 64(R14), R13
 #line 29 "water.go"
-	VBROADCASTSS 28(R13)(AX*1), Z20
+	MOVQ 0(R14), R15
 #line 29 "water.go"
-	MOVQ 0(R14), R13
+	VBROADCASTSS 24(R13)(R15*1), Z18
 #line 29 "water.go"
-	VBROADCASTSS 32(R13)(AX*1), Z21
+	MOVQ 64(R14), R13
 #line 29 "water.go"
-	CMPQ R12, BX
-	JGE avx512_17
+	MOVQ 0(R14), R15
+#line 29 "water.go"
+	VBROADCASTSS 28(R13)(R15*1), Z19
+#line 29 "water.go"
+	MOVQ 64(R14), R13
+#line 29 "water.go"
+	MOVQ 0(R14), R15
+#line 29 "water.go"
+	VBROADCASTSS 32(R13)(R15*1), Z20
+#line 29 "water.go"
+	CMPQ BX, AX
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 29 "water.go"
-	MOVL 0(CX)(R12*4), R13
+	MOVL 0(CX)(BX*4), R13
 #line 29 "water.go"
-	VBROADCASTSS 0(DX)(R13*4), Z22
+	VBROADCASTSS 0(DX)(R13*4), Z21
+#line 29 "water.go"
+	VSUBPS Z18, Z21, Z21
+#line 29 "water.go"
+	VSUBPS Z15, Z21, Z21
+#line 29 "water.go"
+	VBROADCASTSS 0(SI)(R13*4), Z22
 #line 29 "water.go"
 	VSUBPS Z19, Z22, Z22
 #line 29 "water.go"
 	VSUBPS Z16, Z22, Z22
 #line 29 "water.go"
-	VBROADCASTSS 0(SI)(R13*4), Z23
+	VBROADCASTSS 0(DI)(R13*4), Z23
 #line 29 "water.go"
 	VSUBPS Z20, Z23, Z23
 #line 29 "water.go"
 	VSUBPS Z17, Z23, Z23
 #line 29 "water.go"
-	VBROADCASTSS 0(DI)(R13*4), Z24
+	VMULPS Z21, Z21, Z21
 #line 29 "water.go"
-	VSUBPS Z21, Z24, Z24
+	VMULPS Z22, Z22, Z22
 #line 29 "water.go"
-	VSUBPS Z18, Z24, Z24
+	VADDPS Z22, Z21, Z21
+#line 29 "water.go"
+	VMULPS Z23, Z23, Z22
+#line 29 "water.go"
+	VADDPS Z22, Z21, Z21
 #line 29 "water.go"
 	MOVQ R13, R15
 #line 29 "water.go"
 	ANDQ R8, R15
 #line 29 "water.go"
-	VADDPS.BCST 0(R9)(R15*4), Z9, Z25
+	VADDPS.BCST 0(R9)(R15*4), Z8, Z22
 #line 29 "water.go"
-	ANDQ R10, R13
+	MOVQ R13, R15
 #line 29 "water.go"
-	VANDPS.BCST 0(R11)(R13*4), Z14, Z26
+	ANDQ R10, R15
 #line 29 "water.go"
-	VMAXPS Z1, Z25, Z25
+	VANDPS.BCST 0(R11)(R15*4), Z13, Z23
+#line 29 "water.go"
+	VMAXPS Z1, Z22, Z22
 #line 29 "water.go"
 	VMULPS Z22, Z22, Z22
 #line 29 "water.go"
-	VMULPS Z23, Z23, Z23
+	VCMPPS $1, Z22, Z21, K1
 #line 29 "water.go"
-	VADDPS Z23, Z22, Z22
+	VPCMPUD $4, Z3, Z23, K1, K1
 #line 29 "water.go"
-	VMULPS Z24, Z24, Z23
+	LEAQ (R13)(R12*1), R13
 #line 29 "water.go"
-	VADDPS Z23, Z22, Z22
-#line 29 "water.go"
-	VMULPS Z25, Z25, Z23
-#line 29 "water.go"
-	VCMPPS $1, Z23, Z22, K1
-#line 29 "water.go"
-	VPCMPD.BCST $4, 0(CX)(R12*4), Z8, K1, K1
-#line 29 "water.go"
-	VPCMPUD $4, Z3, Z26, K1, K1
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 30 "water.go"
-	VSQRTPS Z22, Z22
+	VSQRTPS Z21, Z21
 #line 30 "water.go"
-	VSUBPS Z22, Z2, Z22
+	VSUBPS Z21, Z2, Z21
 #line 31 "water.go"
-	VMULPS Z22, Z22, Z23
+	VMULPS Z21, Z21, Z22
 #line 31 "water.go"
-	VMULPS Z22, Z23, Z22
+	VMULPS Z21, Z22, Z21
 #line 31 "water.go"
-	VADDPS Z22, Z15, K1, Z15
+	VADDPS Z21, Z14, K1, Z14
 #line 29 "water.go"
-	ADDQ $1, R12
+	ADDQ $1, BX
 #line 29 "water.go"
-	CMPQ R12, BX
-	JLT avx512_16
-avx512_17:
+	CMPQ BX, AX
+	JLT avx512_18
+avx512_21:
+#line 29 "water.go"
+	MOVQ 0(R14), AX
 #line 29 "water.go"
 	ADDQ $36, AX
 #line 29 "water.go"
-	CMPQ AX, 256(R14)
+	MOVQ AX, 0(R14)
+#line 29 "water.go"
+	MOVQ 0(R14), AX
+#line 29 "water.go"
+	CMPQ AX, 320(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 29 "water.go"
-	MOVQ 384(R14), AX
+	MOVQ 448(R14), AX
 #line 29 "water.go"
-	CMPQ AX, 192(R14)
-	JGE avx512_22
+	CMPQ AX, 256(R14)
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 29 "water.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 29 "water.go"
-	ADDQ 64(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 29 "water.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 29 "water.go"
 	VPCMPD $2, 0(R12)(BX*4), Z4, K1
 #line 29 "water.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 29 "water.go"
 	VMOVUPS 64(R12)(BX*4), Z8
 #line 29 "water.go"
 	VMULPS Z8, Z8, Z8
 #line 29 "water.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 29 "water.go"
 	VMOVUPS 128(R12)(BX*4), Z9
 #line 29 "water.go"
@@ -449,7 +493,7 @@ avx512_21:
 #line 29 "water.go"
 	VADDPS Z9, Z8, Z8
 #line 29 "water.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 29 "water.go"
 	VMOVUPS 192(R12)(BX*4), Z9
 #line 29 "water.go"
@@ -465,15 +509,15 @@ avx512_21:
 #line 31 "water.go"
 	VMULPS Z8, Z9, Z8
 #line 31 "water.go"
-	VADDPS Z8, Z15, K1, Z15
+	VADDPS Z8, Z14, K1, Z14
 #line 29 "water.go"
 	ADDQ $64, AX
 #line 29 "water.go"
-	CMPQ AX, 192(R14)
-	JLT avx512_21
-avx512_22:
+	CMPQ AX, 256(R14)
+	JLT avx512_25
+avx512_26:
 #line 33 "water.go"
-	VSUBPS Z5, Z15, Z8
+	VSUBPS Z5, Z14, Z8
 #line 33 "water.go"
 	VMAXPS Z8, Z1, Z8
 #line 33 "water.go"
@@ -481,64 +525,76 @@ avx512_22:
 #line 33 "water.go"
 	VMULPS Z6, Z8, Z8
 #line 34 "water.go"
-	VMULPS Z15, Z15, Z9
+	VMULPS Z14, Z14, Z9
 #line 34 "water.go"
 	VDIVPS Z9, Z8, Z8
 #line 35 "water.go"
-	VDIVPS Z5, Z15, Z9
+	VDIVPS Z5, Z14, Z9
+#line 27 "water.go"
+	MOVQ 1152(R14), AX
+#line 27 "water.go"
+	MOVQ 384(R14), BX
+#line 27 "water.go"
+	VMOVUPS Z14, 0(AX)(BX*4)
 #line 27 "water.go"
 	MOVQ 1088(R14), AX
 #line 27 "water.go"
-	MOVQ 320(R14), BX
-#line 27 "water.go"
-	VMOVUPS Z15, 0(AX)(BX*4)
-#line 27 "water.go"
-	MOVQ 1024(R14), AX
-#line 27 "water.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 27 "water.go"
 	VMOVUPS Z8, 0(AX)(BX*4)
 #line 27 "water.go"
-	MOVQ 960(R14), AX
+	MOVQ 1024(R14), AX
 #line 27 "water.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 27 "water.go"
 	VMOVUPS Z9, 0(AX)(BX*4)
 #line 27 "water.go"
-	MOVQ 896(R14), AX
+	MOVQ 960(R14), AX
 #line 27 "water.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 27 "water.go"
 	VPMOVDB Z7, 0(AX)(BX*1)
 #line 27 "water.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 27 "water.go"
 	ADDQ $16, AX
 #line 27 "water.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 27 "water.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 832(R14)
+	CMPQ AX, 896(R14)
 	JLT avx512_6
-avx512_23:
+avx512_27:
 #line 27 "water.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1536(R14), AX
 #line 27 "water.go"
 	ADDQ $16, AX
 #line 27 "water.go"
-	MOVQ AX, 1408(R14)
+	MOVQ AX, 1536(R14)
 #line 27 "water.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1536(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 1472(R14)
+	CMPQ AX, 1600(R14)
 	JLT avx512_3
-avx512_24:
+avx512_28:
 #line 27 "water.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1536(R14), AX
 #line 27 "water.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 29 "water.go"
+	VPBROADCASTD R13, Z19
+#line 29 "water.go"
+	VPCMPD $4, Z0, Z19, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 29 "water.go"
+	VPBROADCASTD R13, Z22
+#line 29 "water.go"
+	VPCMPD $4, Z0, Z22, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -548,43 +604,43 @@ avx2:
 #line 27 "water.go"
 	MOVQ lo+16(FP), BX
 #line 27 "water.go"
-	MOVQ BX, 2112(R14)
+	MOVQ BX, 2048(R14)
 #line 27 "water.go"
 	MOVQ hi+24(FP), BX
 #line 27 "water.go"
-	MOVQ BX, 2176(R14)
+	MOVQ BX, 2112(R14)
 #line 27 "water.go"
-	MOVQ 2112(R14), BX
+	MOVQ 2048(R14), BX
 #line 27 "water.go"
 	MOVQ BX, stop+32(FP)
 #line 27 "water.go"
-	VPMOVZXBD constants<>+32(SB), Y0
+	MOVQ $0, BX
 #line 27 "water.go"
-	VMOVAPS Y0, 1984(R14)
+	MOVQ BX, 1920(R14)
 #line 27 "water.go"
 	MOVQ 32(AX), BX
 #line 27 "water.go"
 	MOVQ 0(BX), CX
 #line 27 "water.go"
-	MOVQ CX, 2048(R14)
+	MOVQ CX, 1984(R14)
 #line 27 "water.go"
 	MOVQ 24(AX), AX
 #line 29 "water.go"
 	MOVQ 24(BX), CX
 #line 29 "water.go"
-	MOVQ CX, 1920(R14)
+	MOVQ CX, 1856(R14)
 #line 29 "water.go"
 	MOVQ 32(BX), CX
 #line 29 "water.go"
-	MOVQ CX, 1856(R14)
+	MOVQ CX, 1792(R14)
 #line 29 "water.go"
 	MOVQ 40(BX), CX
 #line 29 "water.go"
-	MOVQ CX, 1792(R14)
+	MOVQ CX, 1728(R14)
 #line 29 "water.go"
 	MOVQ 112(BX), CX
 #line 29 "water.go"
-	MOVQ CX, 192(R14)
+	MOVQ CX, 64(R14)
 #line 29 "water.go"
 	MOVQ 104(BX), CX
 #line 29 "water.go"
@@ -604,23 +660,27 @@ avx2:
 #line 29 "water.go"
 	MOVQ 120(BX), BX
 #line 29 "water.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 192(R14)
 #line 27 "water.go"
 	MOVQ 0(AX), BX
 #line 27 "water.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1664(R14)
 #line 27 "water.go"
 	MOVQ 8(AX), BX
 #line 27 "water.go"
-	MOVQ BX, 1664(R14)
+	MOVQ BX, 1600(R14)
 #line 27 "water.go"
 	MOVQ 16(AX), BX
 #line 27 "water.go"
-	MOVQ BX, 1600(R14)
+	MOVQ BX, 1536(R14)
 #line 27 "water.go"
 	MOVQ 24(AX), AX
 #line 27 "water.go"
-	MOVQ AX, 1536(R14)
+	MOVQ AX, 1472(R14)
+#line 29 "water.go"
+	VPMOVZXBD constants<>+32(SB), Y0
+#line 29 "water.go"
+	VMOVAPS Y0, 576(R14)
 #line 27 "water.go"
 	VXORPS Y0, Y0, Y0
 #line 28 "water.go"
@@ -628,311 +688,335 @@ avx2:
 #line 29 "water.go"
 	VXORPS Y2, Y2, Y2
 #line 29 "water.go"
-	VMOVAPS Y2, 128(R14)
+	VXORPS Y3, Y3, Y3
 #line 29 "water.go"
-	VXORPS Y2, Y2, Y2
-#line 29 "water.go"
-	VMOVAPS Y2, 704(R14)
+	VMOVAPS Y3, 640(R14)
 #line 33 "water.go"
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y3
 #line 33 "water.go"
-	VMOVAPS Y2, 832(R14)
+	VMOVAPS Y3, 768(R14)
 #line 33 "water.go"
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y3
 #line 33 "water.go"
-	VMOVAPS Y2, 1472(R14)
+	VMOVAPS Y3, 1408(R14)
 #line 27 "water.go"
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+8(SB), Y3
 #line 27 "water.go"
-	VMOVAPS Y2, 1408(R14)
+	VMOVAPS Y3, 1344(R14)
 #line 27 "water.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 2176(R14)
-	JGE avx2_24
+	CMPQ AX, 2112(R14)
+	JGE avx2_28
 avx2_3:
 #line 27 "water.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 27 "water.go"
 	SARQ $1, AX
 #line 27 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 27 "water.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 27 "water.go"
-	MOVQ BX, 1344(R14)
+	MOVQ BX, 1280(R14)
 #line 27 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 27 "water.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 27 "water.go"
-	MOVQ BX, 1280(R14)
+	MOVQ BX, 1216(R14)
 #line 27 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 27 "water.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 27 "water.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1152(R14)
 #line 29 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 29 "water.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 29 "water.go"
-	MOVQ BX, 1152(R14)
+	MOVQ BX, 1088(R14)
 #line 29 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 29 "water.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 29 "water.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1024(R14)
 #line 29 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 29 "water.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 29 "water.go"
-	MOVQ BX, 1024(R14)
+	MOVQ BX, 960(R14)
 #line 29 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 29 "water.go"
 	MOVL 48(BX)(AX*8), BX
 #line 29 "water.go"
 	IMUL3Q $36, BX, BX
 #line 29 "water.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 896(R14)
 #line 29 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 29 "water.go"
 	MOVL 52(BX)(AX*8), BX
 #line 29 "water.go"
 	IMUL3Q $36, BX, BX
 #line 29 "water.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 512(R14)
 #line 29 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 29 "water.go"
 	MOVL 56(BX)(AX*8), BX
 #line 29 "water.go"
 	IMUL3Q $64, BX, BX
 #line 29 "water.go"
-	MOVQ BX, 896(R14)
+	MOVQ BX, 832(R14)
 #line 29 "water.go"
-	MOVQ 2048(R14), BX
+	MOVQ 1984(R14), BX
 #line 29 "water.go"
 	MOVL 60(BX)(AX*8), AX
 #line 29 "water.go"
 	IMUL3Q $64, AX, AX
 #line 29 "water.go"
-	MOVQ AX, 576(R14)
+	MOVQ AX, 448(R14)
 #line 27 "water.go"
 	MOVQ $0, AX
 #line 27 "water.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 128(R14)
 #line 27 "water.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 1344(R14)
-	JGE avx2_23
+	CMPQ AX, 1280(R14)
+	JGE avx2_27
 avx2_6:
 #line 27 "water.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 27 "water.go"
-	ADDQ 1280(R14), AX
+	MOVQ 1216(R14), BX
 #line 27 "water.go"
-	MOVQ 256(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 27 "water.go"
-	MOVQ BX, 768(R14)
+	MOVQ 128(R14), BX
 #line 27 "water.go"
-	MOVQ 768(R14), BX
+	MOVQ 1152(R14), R12
 #line 27 "water.go"
-	ADDQ 1216(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 27 "water.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 704(R14)
 #line 29 "water.go"
-	MOVQ 256(R14), BX
+	MOVQ 128(R14), BX
 #line 29 "water.go"
-	ADDQ 1024(R14), BX
+	MOVQ 960(R14), R12
 #line 29 "water.go"
-	VMOVD BX, X2
+	LEAQ (BX)(R12*1), BX
 #line 29 "water.go"
-	VPBROADCASTD X2, Y2
+	MOVQ 1920(R14), R12
 #line 29 "water.go"
-	VPADDD 1984(R14), Y2, Y2
+	SUBQ BX, R12
 #line 29 "water.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), BX
 #line 29 "water.go"
-	MOVQ 256(R14), R12
+	MOVQ 128(R14), R13
 #line 29 "water.go"
-	VMOVUPS 0(BX)(R12*4), Y3
+	VMOVUPS 0(BX)(R13*4), Y3
 #line 29 "water.go"
-	VMOVAPS Y3, 0(R14)
+	VMAXPS Y0, Y3, Y4
 #line 29 "water.go"
-	VMOVAPS 0(R14), Y3
-#line 29 "water.go"
-	VMAXPS Y0, Y3, Y3
-#line 29 "water.go"
-	VMULPS Y3, Y3, Y3
-#line 29 "water.go"
-	MOVQ 1920(R14), BX
-#line 29 "water.go"
-	VMOVUPS 0(BX)(AX*4), Y4
-#line 29 "water.go"
-	VMOVAPS Y4, 512(R14)
+	VMULPS Y4, Y4, Y4
 #line 29 "water.go"
 	MOVQ 1856(R14), BX
 #line 29 "water.go"
-	VMOVUPS 0(BX)(AX*4), Y4
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 29 "water.go"
-	VMOVAPS Y4, 448(R14)
+	VMOVAPS Y5, 384(R14)
 #line 29 "water.go"
 	MOVQ 1792(R14), BX
 #line 29 "water.go"
-	VMOVUPS 0(BX)(AX*4), Y4
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 29 "water.go"
-	VMOVAPS Y4, 384(R14)
+	VMOVAPS Y5, 320(R14)
 #line 29 "water.go"
-	MOVQ 1088(R14), AX
+	MOVQ 1728(R14), BX
 #line 29 "water.go"
-	MOVQ 256(R14), BX
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 29 "water.go"
-	VMOVUPS 0(AX)(BX*4), Y4
+	VMOVAPS Y5, 256(R14)
 #line 29 "water.go"
-	VMOVAPS Y4, 64(R14)
+	MOVQ 1024(R14), AX
+#line 29 "water.go"
+	MOVQ 128(R14), BX
+#line 29 "water.go"
+	VMOVUPS 0(AX)(BX*4), Y5
 #line 28 "water.go"
-	VBROADCASTSS constants<>+0(SB), Y4
+	VBROADCASTSS constants<>+0(SB), Y6
 #line 29 "water.go"
-	MOVQ 960(R14), AX
+	MOVQ 896(R14), AX
 #line 29 "water.go"
-	CMPQ AX, 640(R14)
-	JGE avx2_18
+	MOVQ AX, 0(R14)
+#line 29 "water.go"
+	MOVQ 0(R14), AX
+#line 29 "water.go"
+	CMPQ AX, 512(R14)
+	JGE avx2_22
 avx2_9:
 #line 29 "water.go"
-	MOVQ 192(R14), BX
+	MOVQ 64(R14), AX
 #line 29 "water.go"
-	VBROADCASTSS 12(BX)(AX*1), Y5
+	MOVQ 0(R14), BX
 #line 29 "water.go"
-	VMOVAPS 512(R14), Y6
-#line 29 "water.go"
-	VSUBPS Y5, Y6, Y5
-#line 29 "water.go"
-	MOVQ 192(R14), BX
-#line 29 "water.go"
-	VBROADCASTSS 16(BX)(AX*1), Y6
-#line 29 "water.go"
-	VMOVAPS 448(R14), Y7
-#line 29 "water.go"
-	VSUBPS Y6, Y7, Y6
-#line 29 "water.go"
-	MOVQ 192(R14), BX
-#line 29 "water.go"
-	VBROADCASTSS 20(BX)(AX*1), Y7
+	VBROADCASTSS 12(AX)(BX*1), Y7
 #line 29 "water.go"
 	VMOVAPS 384(R14), Y8
 #line 29 "water.go"
 	VSUBPS Y7, Y8, Y7
 #line 29 "water.go"
-	MOVQ 192(R14), BX
+	MOVQ 64(R14), AX
 #line 29 "water.go"
-	MOVL 0(BX)(AX*1), BX
+	MOVQ 0(R14), BX
 #line 29 "water.go"
-	MOVQ 192(R14), R12
+	VBROADCASTSS 16(AX)(BX*1), Y8
 #line 29 "water.go"
-	MOVL 4(R12)(AX*1), R12
+	VMOVAPS 320(R14), Y9
 #line 29 "water.go"
-	CMPQ BX, R12
-	JGE avx2_13
+	VSUBPS Y8, Y9, Y8
+#line 29 "water.go"
+	MOVQ 64(R14), AX
+#line 29 "water.go"
+	MOVQ 0(R14), BX
+#line 29 "water.go"
+	VBROADCASTSS 20(AX)(BX*1), Y9
+#line 29 "water.go"
+	VMOVAPS 256(R14), Y10
+#line 29 "water.go"
+	VSUBPS Y9, Y10, Y9
+#line 29 "water.go"
+	MOVQ 64(R14), AX
+#line 29 "water.go"
+	MOVQ 0(R14), BX
+#line 29 "water.go"
+	MOVL 0(AX)(BX*1), AX
+#line 29 "water.go"
+	MOVQ 64(R14), BX
+#line 29 "water.go"
+	MOVQ 0(R14), R13
+#line 29 "water.go"
+	MOVL 4(BX)(R13*1), BX
+#line 29 "water.go"
+	CMPQ AX, BX
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 29 "water.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 29 "water.go"
-	VBROADCASTSS 0(DX)(R13*4), Y8
-#line 29 "water.go"
-	VSUBPS Y5, Y8, Y8
-#line 29 "water.go"
-	VBROADCASTSS 0(SI)(R13*4), Y9
-#line 29 "water.go"
-	VSUBPS Y6, Y9, Y9
-#line 29 "water.go"
-	VBROADCASTSS 0(DI)(R13*4), Y10
+	VBROADCASTSS 0(DX)(R13*4), Y10
 #line 29 "water.go"
 	VSUBPS Y7, Y10, Y10
 #line 29 "water.go"
-	VMULPS Y8, Y8, Y8
-#line 29 "water.go"
-	VMULPS Y9, Y9, Y9
-#line 29 "water.go"
-	VADDPS Y9, Y8, Y8
-#line 29 "water.go"
-	VMULPS Y10, Y10, Y9
-#line 29 "water.go"
-	VADDPS Y9, Y8, Y8
-#line 29 "water.go"
-	VCMPPS $1, Y3, Y8, Y9
-#line 29 "water.go"
-	VBROADCASTSS 0(CX)(BX*4), Y10
-#line 29 "water.go"
-	VPCMPEQD Y2, Y10, Y10
-#line 29 "water.go"
-	VANDNPS Y9, Y10, Y9
-#line 30 "water.go"
-	VSQRTPS Y8, Y8
-#line 30 "water.go"
-	VSUBPS Y8, Y1, Y8
-#line 31 "water.go"
-	VMULPS Y8, Y8, Y10
-#line 31 "water.go"
-	VMULPS Y8, Y10, Y8
-#line 31 "water.go"
-	VANDPS Y8, Y9, Y8
-#line 31 "water.go"
-	VADDPS Y8, Y4, Y4
-#line 29 "water.go"
-	ADDQ $1, BX
-#line 29 "water.go"
-	CMPQ BX, R12
-	JLT avx2_12
-avx2_13:
-#line 29 "water.go"
-	MOVQ 192(R14), BX
-#line 29 "water.go"
-	MOVL 8(BX)(AX*1), BX
-#line 29 "water.go"
-	MOVQ 192(R14), R13
-#line 29 "water.go"
-	VBROADCASTSS 24(R13)(AX*1), Y8
-#line 29 "water.go"
-	MOVQ 192(R14), R13
-#line 29 "water.go"
-	VBROADCASTSS 28(R13)(AX*1), Y9
-#line 29 "water.go"
-	MOVQ 192(R14), R13
-#line 29 "water.go"
-	VBROADCASTSS 32(R13)(AX*1), Y10
-#line 29 "water.go"
-	CMPQ R12, BX
-	JGE avx2_17
-	PCALIGN $32
-avx2_16:
-#line 29 "water.go"
-	MOVL 0(CX)(R12*4), R13
-#line 29 "water.go"
-	VBROADCASTSS 0(DX)(R13*4), Y11
+	VBROADCASTSS 0(SI)(R13*4), Y11
 #line 29 "water.go"
 	VSUBPS Y8, Y11, Y11
 #line 29 "water.go"
-	VSUBPS Y5, Y11, Y11
-#line 29 "water.go"
-	VBROADCASTSS 0(SI)(R13*4), Y12
+	VBROADCASTSS 0(DI)(R13*4), Y12
 #line 29 "water.go"
 	VSUBPS Y9, Y12, Y12
 #line 29 "water.go"
-	VSUBPS Y6, Y12, Y12
+	VMULPS Y10, Y10, Y10
 #line 29 "water.go"
-	VBROADCASTSS 0(DI)(R13*4), Y13
+	VMULPS Y11, Y11, Y11
+#line 29 "water.go"
+	VADDPS Y11, Y10, Y10
+#line 29 "water.go"
+	VMULPS Y12, Y12, Y11
+#line 29 "water.go"
+	VADDPS Y11, Y10, Y10
+#line 29 "water.go"
+	VCMPPS $1, Y4, Y10, Y11
+#line 29 "water.go"
+	LEAQ (R13)(R12*1), R13
+#line 29 "water.go"
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
+#line 30 "water.go"
+	VSQRTPS Y10, Y10
+#line 30 "water.go"
+	VSUBPS Y10, Y1, Y10
+#line 31 "water.go"
+	VMULPS Y10, Y10, Y12
+#line 31 "water.go"
+	VMULPS Y10, Y12, Y10
+#line 31 "water.go"
+	VANDPS Y10, Y11, Y10
+#line 31 "water.go"
+	VADDPS Y10, Y6, Y6
+#line 29 "water.go"
+	ADDQ $1, AX
+#line 29 "water.go"
+	CMPQ AX, BX
+	JLT avx2_12
+avx2_15:
+#line 29 "water.go"
+	MOVQ 64(R14), AX
+#line 29 "water.go"
+	MOVQ 0(R14), R13
+#line 29 "water.go"
+	MOVL 8(AX)(R13*1), AX
+#line 29 "water.go"
+	MOVQ 64(R14), R13
+#line 29 "water.go"
+	MOVQ 0(R14), R15
+#line 29 "water.go"
+	VBROADCASTSS 24(R13)(R15*1), Y10
+#line 29 "water.go"
+	MOVQ 64(R14), R13
+#line 29 "water.go"
+	MOVQ 0(R14), R15
+#line 29 "water.go"
+	VBROADCASTSS 28(R13)(R15*1), Y11
+#line 29 "water.go"
+	MOVQ 64(R14), R13
+#line 29 "water.go"
+	MOVQ 0(R14), R15
+#line 29 "water.go"
+	VBROADCASTSS 32(R13)(R15*1), Y12
+#line 29 "water.go"
+	CMPQ BX, AX
+	JGE avx2_21
+	PCALIGN $32
+avx2_18:
+#line 29 "water.go"
+	MOVL 0(CX)(BX*4), R13
+#line 29 "water.go"
+	VBROADCASTSS 0(DX)(R13*4), Y13
 #line 29 "water.go"
 	VSUBPS Y10, Y13, Y13
 #line 29 "water.go"
 	VSUBPS Y7, Y13, Y13
+#line 29 "water.go"
+	VBROADCASTSS 0(SI)(R13*4), Y14
+#line 29 "water.go"
+	VSUBPS Y11, Y14, Y14
+#line 29 "water.go"
+	VSUBPS Y8, Y14, Y14
+#line 29 "water.go"
+	VBROADCASTSS 0(DI)(R13*4), Y15
+#line 29 "water.go"
+	VSUBPS Y12, Y15, Y15
+#line 29 "water.go"
+	VSUBPS Y9, Y15, Y15
+#line 29 "water.go"
+	VMULPS Y13, Y13, Y13
+#line 29 "water.go"
+	VMULPS Y14, Y14, Y14
+#line 29 "water.go"
+	VADDPS Y14, Y13, Y13
+#line 29 "water.go"
+	VMULPS Y15, Y15, Y14
+#line 29 "water.go"
+	VADDPS Y14, Y13, Y13
 #line 29 "water.go"
 	MOVQ R13, R15
 #line 29 "water.go"
@@ -940,195 +1024,213 @@ avx2_16:
 #line 29 "water.go"
 	VBROADCASTSS 0(R9)(R15*4), Y14
 #line 29 "water.go"
-	VADDPS 0(R14), Y14, Y14
+	VADDPS Y3, Y14, Y14
 #line 29 "water.go"
-	ANDQ R10, R13
+	MOVQ R13, R15
 #line 29 "water.go"
-	VBROADCASTSS 0(R11)(R13*4), Y15
+	ANDQ R10, R15
 #line 29 "water.go"
-	VANDPS 64(R14), Y15, Y15
+	VBROADCASTSS 0(R11)(R15*4), Y15
 #line 29 "water.go"
-	VPCMPEQD 128(R14), Y15, Y15
+	VANDPS Y5, Y15, Y15
+#line 29 "water.go"
+	VPCMPEQD Y2, Y15, Y15
 #line 29 "water.go"
 	VMAXPS Y0, Y14, Y14
 #line 29 "water.go"
-	VMULPS Y11, Y11, Y11
+	VMULPS Y14, Y14, Y14
 #line 29 "water.go"
-	VMULPS Y12, Y12, Y12
+	VCMPPS $1, Y14, Y13, Y14
 #line 29 "water.go"
-	VADDPS Y12, Y11, Y11
+	VANDNPS Y14, Y15, Y14
 #line 29 "water.go"
-	VMULPS Y13, Y13, Y12
+	LEAQ (R13)(R12*1), R13
 #line 29 "water.go"
-	VADDPS Y12, Y11, Y11
-#line 29 "water.go"
-	VMULPS Y14, Y14, Y12
-#line 29 "water.go"
-	VCMPPS $1, Y12, Y11, Y12
-#line 29 "water.go"
-	VBROADCASTSS 0(CX)(R12*4), Y13
-#line 29 "water.go"
-	VPCMPEQD Y2, Y13, Y13
-#line 29 "water.go"
-	VANDNPS Y12, Y13, Y12
-#line 29 "water.go"
-	VANDNPS Y12, Y15, Y12
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
 #line 30 "water.go"
-	VSQRTPS Y11, Y11
+	VSQRTPS Y13, Y13
 #line 30 "water.go"
-	VSUBPS Y11, Y1, Y11
+	VSUBPS Y13, Y1, Y13
 #line 31 "water.go"
-	VMULPS Y11, Y11, Y13
+	VMULPS Y13, Y13, Y15
 #line 31 "water.go"
-	VMULPS Y11, Y13, Y11
+	VMULPS Y13, Y15, Y13
 #line 31 "water.go"
-	VANDPS Y11, Y12, Y11
+	VANDPS Y13, Y14, Y13
 #line 31 "water.go"
-	VADDPS Y11, Y4, Y4
+	VADDPS Y13, Y6, Y6
 #line 29 "water.go"
-	ADDQ $1, R12
+	ADDQ $1, BX
 #line 29 "water.go"
-	CMPQ R12, BX
-	JLT avx2_16
-avx2_17:
+	CMPQ BX, AX
+	JLT avx2_18
+avx2_21:
+#line 29 "water.go"
+	MOVQ 0(R14), AX
 #line 29 "water.go"
 	ADDQ $36, AX
 #line 29 "water.go"
-	CMPQ AX, 640(R14)
+	MOVQ AX, 0(R14)
+#line 29 "water.go"
+	MOVQ 0(R14), AX
+#line 29 "water.go"
+	CMPQ AX, 512(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 29 "water.go"
-	MOVQ 896(R14), AX
+	MOVQ 832(R14), AX
 #line 29 "water.go"
-	CMPQ AX, 576(R14)
-	JGE avx2_22
+	CMPQ AX, 448(R14)
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 29 "water.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 29 "water.go"
-	ADDQ 256(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 29 "water.go"
-	MOVQ 320(R14), R12
+	MOVQ 192(R14), R12
 #line 29 "water.go"
-	VMOVAPS 704(R14), Y2
+	VMOVAPS 640(R14), Y3
 #line 29 "water.go"
-	VPCMPGTD 0(R12)(BX*4), Y2, Y2
+	VPCMPGTD 0(R12)(BX*4), Y3, Y3
 #line 29 "water.go"
-	MOVQ 320(R14), R12
+	MOVQ 192(R14), R12
 #line 29 "water.go"
-	VMOVUPS 64(R12)(BX*4), Y3
+	VMOVUPS 64(R12)(BX*4), Y4
 #line 29 "water.go"
-	VMULPS Y3, Y3, Y3
+	VMULPS Y4, Y4, Y4
 #line 29 "water.go"
-	MOVQ 320(R14), R12
+	MOVQ 192(R14), R12
 #line 29 "water.go"
 	VMOVUPS 128(R12)(BX*4), Y5
 #line 29 "water.go"
 	VMULPS Y5, Y5, Y5
 #line 29 "water.go"
-	VADDPS Y5, Y3, Y3
+	VADDPS Y5, Y4, Y4
 #line 29 "water.go"
-	MOVQ 320(R14), R12
+	MOVQ 192(R14), R12
 #line 29 "water.go"
 	VMOVUPS 192(R12)(BX*4), Y5
 #line 29 "water.go"
 	VMULPS Y5, Y5, Y5
 #line 29 "water.go"
-	VADDPS Y5, Y3, Y3
+	VADDPS Y5, Y4, Y4
 #line 30 "water.go"
-	VSQRTPS Y3, Y3
+	VSQRTPS Y4, Y4
 #line 30 "water.go"
-	VSUBPS Y3, Y1, Y3
+	VSUBPS Y4, Y1, Y4
 #line 31 "water.go"
-	VMULPS Y3, Y3, Y5
+	VMULPS Y4, Y4, Y5
 #line 31 "water.go"
-	VMULPS Y3, Y5, Y3
+	VMULPS Y4, Y5, Y4
 #line 31 "water.go"
-	VANDNPS Y3, Y2, Y2
+	VANDNPS Y4, Y3, Y3
 #line 31 "water.go"
-	VADDPS Y2, Y4, Y4
+	VADDPS Y3, Y6, Y6
 #line 29 "water.go"
 	ADDQ $64, AX
 #line 29 "water.go"
-	CMPQ AX, 576(R14)
-	JLT avx2_21
-avx2_22:
+	CMPQ AX, 448(R14)
+	JLT avx2_25
+avx2_26:
 #line 33 "water.go"
-	VSUBPS 832(R14), Y4, Y2
+	VSUBPS 768(R14), Y6, Y3
 #line 33 "water.go"
-	VMAXPS Y2, Y0, Y2
+	VMAXPS Y3, Y0, Y3
 #line 33 "water.go"
-	VADDPS Y0, Y2, Y2
+	VADDPS Y0, Y3, Y3
 #line 33 "water.go"
-	VMULPS 1472(R14), Y2, Y2
+	VMULPS 1408(R14), Y3, Y3
 #line 34 "water.go"
-	VMULPS Y4, Y4, Y3
+	VMULPS Y6, Y6, Y4
 #line 34 "water.go"
-	VDIVPS Y3, Y2, Y2
+	VDIVPS Y4, Y3, Y3
 #line 35 "water.go"
-	VDIVPS 832(R14), Y4, Y3
-#line 27 "water.go"
-	MOVQ 1728(R14), AX
-#line 27 "water.go"
-	MOVQ 768(R14), BX
-#line 27 "water.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
+	VDIVPS 768(R14), Y6, Y4
 #line 27 "water.go"
 	MOVQ 1664(R14), AX
 #line 27 "water.go"
-	MOVQ 768(R14), BX
+	MOVQ 704(R14), BX
 #line 27 "water.go"
-	VMOVUPS Y2, 0(AX)(BX*4)
+	VMOVUPS Y6, 0(AX)(BX*4)
 #line 27 "water.go"
 	MOVQ 1600(R14), AX
 #line 27 "water.go"
-	MOVQ 768(R14), BX
+	MOVQ 704(R14), BX
 #line 27 "water.go"
 	VMOVUPS Y3, 0(AX)(BX*4)
 #line 27 "water.go"
-	VMOVAPS 1408(R14), Y2
-#line 27 "water.go"
 	MOVQ 1536(R14), AX
 #line 27 "water.go"
-	MOVQ 768(R14), BX
+	MOVQ 704(R14), BX
 #line 27 "water.go"
-	VEXTRACTI128 $1, Y2, X3
+	VMOVUPS Y4, 0(AX)(BX*4)
 #line 27 "water.go"
-	VPACKUSDW X3, X2, X3
+	VMOVAPS 1344(R14), Y3
 #line 27 "water.go"
-	VPACKUSWB X3, X3, X3
+	MOVQ 1472(R14), AX
 #line 27 "water.go"
-	VMOVQ X3, 0(AX)(BX*1)
+	MOVQ 704(R14), BX
 #line 27 "water.go"
-	MOVQ 256(R14), AX
+	VEXTRACTI128 $1, Y3, X4
+#line 27 "water.go"
+	VPACKUSDW X4, X3, X4
+#line 27 "water.go"
+	VPACKUSWB X4, X4, X4
+#line 27 "water.go"
+	VMOVQ X4, 0(AX)(BX*1)
+#line 27 "water.go"
+	MOVQ 128(R14), AX
 #line 27 "water.go"
 	ADDQ $8, AX
 #line 27 "water.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 128(R14)
 #line 27 "water.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 1344(R14)
+	CMPQ AX, 1280(R14)
 	JLT avx2_6
-avx2_23:
+avx2_27:
 #line 27 "water.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 27 "water.go"
 	ADDQ $16, AX
 #line 27 "water.go"
-	MOVQ AX, 2112(R14)
+	MOVQ AX, 2048(R14)
 #line 27 "water.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 27 "water.go"
-	CMPQ AX, 2176(R14)
+	CMPQ AX, 2112(R14)
 	JLT avx2_3
-avx2_24:
+avx2_28:
 #line 27 "water.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 27 "water.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 29 "water.go"
+	VMOVD R13, X12
+#line 29 "water.go"
+	VPBROADCASTD X12, Y12
+#line 29 "water.go"
+	VPCMPEQD 576(R14), Y12, Y12
+#line 29 "water.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_14
+avx2_19:
+#line 29 "water.go"
+	VMOVD R13, X15
+#line 29 "water.go"
+	VPBROADCASTD X15, Y15
+#line 29 "water.go"
+	VPCMPEQD 576(R14), Y15, Y15
+#line 29 "water.go"
+	VANDNPS Y14, Y15, Y14
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET
@@ -1143,25 +1245,25 @@ TEXT ·_pressVector(SB), 0, $3904-40
 #line 45 "water.go"
 	MOVQ lo+16(FP), BX
 #line 45 "water.go"
-	MOVQ BX, 2624(R14)
+	MOVQ BX, 2560(R14)
 #line 45 "water.go"
 	MOVQ hi+24(FP), BX
 #line 45 "water.go"
-	MOVQ BX, 2688(R14)
+	MOVQ BX, 2624(R14)
 #line 45 "water.go"
-	MOVQ 2624(R14), BX
+	MOVQ 2560(R14), BX
 #line 45 "water.go"
 	MOVQ BX, stop+32(FP)
 #line 45 "water.go"
-	VPMOVZXBD constants<>+32(SB), Z0
+	MOVQ $0, BX
 #line 45 "water.go"
-	VMOVAPS Z0, 2496(R14)
+	MOVQ BX, 2432(R14)
 #line 45 "water.go"
 	MOVQ 32(AX), BX
 #line 45 "water.go"
 	MOVQ 0(BX), CX
 #line 45 "water.go"
-	MOVQ CX, 2560(R14)
+	MOVQ CX, 2496(R14)
 #line 45 "water.go"
 	MOVQ 0(AX), CX
 #line 45 "water.go"
@@ -1171,39 +1273,39 @@ TEXT ·_pressVector(SB), 0, $3904-40
 #line 45 "water.go"
 	MOVQ 0(AX), SI
 #line 45 "water.go"
-	MOVQ SI, 2432(R14)
+	MOVQ SI, 2368(R14)
 #line 45 "water.go"
 	MOVQ 8(AX), SI
 #line 45 "water.go"
-	MOVQ SI, 2368(R14)
+	MOVQ SI, 2304(R14)
 #line 45 "water.go"
 	MOVQ 16(AX), SI
 #line 45 "water.go"
-	MOVQ SI, 2304(R14)
+	MOVQ SI, 2240(R14)
 #line 45 "water.go"
 	MOVQ 24(AX), SI
 #line 45 "water.go"
-	MOVQ SI, 2240(R14)
+	MOVQ SI, 2176(R14)
 #line 45 "water.go"
 	MOVQ 32(AX), SI
 #line 45 "water.go"
-	MOVQ SI, 2176(R14)
+	MOVQ SI, 2112(R14)
 #line 50 "water.go"
 	MOVQ 24(BX), SI
 #line 50 "water.go"
-	MOVQ SI, 2112(R14)
+	MOVQ SI, 2048(R14)
 #line 50 "water.go"
 	MOVQ 32(BX), SI
 #line 50 "water.go"
-	MOVQ SI, 2048(R14)
+	MOVQ SI, 1984(R14)
 #line 50 "water.go"
 	MOVQ 40(BX), SI
 #line 50 "water.go"
-	MOVQ SI, 1984(R14)
+	MOVQ SI, 1920(R14)
 #line 50 "water.go"
 	MOVQ 112(BX), SI
 #line 50 "water.go"
-	MOVQ SI, 192(R14)
+	MOVQ SI, 256(R14)
 #line 50 "water.go"
 	MOVQ 104(BX), SI
 #line 50 "water.go"
@@ -1221,745 +1323,763 @@ TEXT ·_pressVector(SB), 0, $3904-40
 #line 50 "water.go"
 	MOVQ 88(BX), R13
 #line 50 "water.go"
-	MOVQ R13, 64(R14)
+	MOVQ R13, 128(R14)
 #line 50 "water.go"
 	MOVQ 72(BX), R13
 #line 50 "water.go"
-	MOVQ R13, 0(R14)
+	MOVQ R13, 64(R14)
 #line 50 "water.go"
 	MOVQ 96(BX), R13
 #line 50 "water.go"
-	MOVQ R13, 2752(R14)
+	MOVQ R13, 0(R14)
 #line 50 "water.go"
 	MOVQ 80(BX), R13
 #line 50 "water.go"
+	MOVQ R13, 2688(R14)
+#line 50 "water.go"
 	MOVQ 120(BX), BX
 #line 50 "water.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 45 "water.go"
 	MOVQ 64(AX), BX
 #line 45 "water.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1856(R14)
 #line 45 "water.go"
 	MOVQ 72(AX), BX
 #line 45 "water.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 1792(R14)
 #line 45 "water.go"
 	MOVQ 80(AX), BX
 #line 45 "water.go"
-	MOVQ BX, 1792(R14)
+	MOVQ BX, 1728(R14)
 #line 45 "water.go"
 	MOVQ 88(AX), BX
 #line 45 "water.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1664(R14)
 #line 45 "water.go"
 	MOVQ 96(AX), AX
 #line 45 "water.go"
-	MOVQ AX, 960(R14)
-#line 45 "water.go"
-	VXORPS Z0, Z0, Z0
+	MOVQ AX, 896(R14)
+#line 50 "water.go"
+	VPMOVZXBD constants<>+32(SB), Z0
 #line 45 "water.go"
 	VXORPS Z1, Z1, Z1
 #line 45 "water.go"
-	VMOVAPS Z1, 896(R14)
+	VXORPS Z2, Z2, Z2
+#line 45 "water.go"
+	VMOVAPS Z2, 832(R14)
 #line 63 "water.go"
-	VBROADCASTSS constants<>+72(SB), Z1
+	VBROADCASTSS constants<>+72(SB), Z2
 #line 63 "water.go"
-	VMOVAPS Z1, 768(R14)
+	VMOVAPS Z2, 704(R14)
 #line 63 "water.go"
-	VBROADCASTSS constants<>+64(SB), Z1
+	VBROADCASTSS constants<>+64(SB), Z2
 #line 63 "water.go"
-	VMOVAPS Z1, 704(R14)
+	VMOVAPS Z2, 640(R14)
 #line 52 "water.go"
-	VBROADCASTSS constants<>+0(SB), Z1
+	VBROADCASTSS constants<>+0(SB), Z2
 #line 53 "water.go"
-	VBROADCASTSS constants<>+56(SB), Z2
+	VBROADCASTSS constants<>+56(SB), Z3
 #line 53 "water.go"
-	VBROADCASTSS constants<>+48(SB), Z3
-#line 50 "water.go"
-	VXORPS Z4, Z4, Z4
+	VBROADCASTSS constants<>+48(SB), Z4
 #line 50 "water.go"
 	VXORPS Z5, Z5, Z5
 #line 50 "water.go"
-	VBROADCASTSS constants<>+8(SB), Z6
+	VXORPS Z6, Z6, Z6
 #line 50 "water.go"
-	VMOVAPS Z6, 1664(R14)
+	VBROADCASTSS constants<>+8(SB), Z7
+#line 50 "water.go"
+	VMOVAPS Z7, 1600(R14)
 #line 45 "water.go"
-	VBROADCASTSS 16(DX), Z6
+	VBROADCASTSS 16(DX), Z7
 #line 45 "water.go"
-	VMOVAPS Z6, 832(R14)
+	VMOVAPS Z7, 768(R14)
 #line 49 "water.go"
-	VBROADCASTSS 0(CX), Z6
+	VBROADCASTSS 0(CX), Z7
 #line 49 "water.go"
-	VMOVAPS Z6, 1600(R14)
+	VMOVAPS Z7, 1536(R14)
 #line 49 "water.go"
-	VBROADCASTSS 4(CX), Z6
+	VBROADCASTSS 4(CX), Z7
 #line 49 "water.go"
-	VMOVAPS Z6, 1536(R14)
+	VMOVAPS Z7, 1472(R14)
 #line 54 "water.go"
-	VBROADCASTSS 8(CX), Z6
+	VBROADCASTSS 8(CX), Z7
 #line 45 "water.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2560(R14), AX
 #line 45 "water.go"
-	CMPQ AX, 2688(R14)
-	JGE avx512_26
+	CMPQ AX, 2624(R14)
+	JGE avx512_30
 avx512_3:
 #line 45 "water.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2560(R14), AX
 #line 45 "water.go"
 	SARQ $1, AX
 #line 45 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 45 "water.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 45 "water.go"
-	MOVQ BX, 1472(R14)
+	MOVQ BX, 1408(R14)
 #line 45 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 45 "water.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 45 "water.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1344(R14)
 #line 45 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 45 "water.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 45 "water.go"
-	MOVQ BX, 1344(R14)
+	MOVQ BX, 1280(R14)
 #line 50 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 50 "water.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 50 "water.go"
-	MOVQ BX, 1280(R14)
+	MOVQ BX, 1216(R14)
 #line 50 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 50 "water.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 50 "water.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1152(R14)
 #line 50 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 50 "water.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 50 "water.go"
-	MOVQ BX, 1152(R14)
+	MOVQ BX, 1088(R14)
 #line 50 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 50 "water.go"
 	MOVL 48(BX)(AX*8), BX
 #line 50 "water.go"
 	IMUL3Q $36, BX, BX
 #line 50 "water.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1024(R14)
 #line 50 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 50 "water.go"
 	MOVL 52(BX)(AX*8), BX
 #line 50 "water.go"
 	IMUL3Q $36, BX, BX
 #line 50 "water.go"
-	MOVQ BX, 448(R14)
+	MOVQ BX, 512(R14)
 #line 50 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 50 "water.go"
 	MOVL 56(BX)(AX*8), BX
 #line 50 "water.go"
 	IMUL3Q $64, BX, BX
 #line 50 "water.go"
-	MOVQ BX, 1024(R14)
+	MOVQ BX, 960(R14)
 #line 50 "water.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2496(R14), BX
 #line 50 "water.go"
 	MOVL 60(BX)(AX*8), AX
 #line 50 "water.go"
 	IMUL3Q $64, AX, AX
 #line 50 "water.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 448(R14)
 #line 45 "water.go"
 	MOVQ $0, AX
 #line 45 "water.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 45 "water.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 45 "water.go"
-	CMPQ AX, 1472(R14)
-	JGE avx512_25
+	CMPQ AX, 1408(R14)
+	JGE avx512_29
 avx512_6:
 #line 45 "water.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 45 "water.go"
-	ADDQ 1408(R14), AX
+	MOVQ 1344(R14), BX
 #line 45 "water.go"
-	MOVQ 256(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 45 "water.go"
-	MOVQ BX, 512(R14)
+	MOVQ 320(R14), BX
 #line 45 "water.go"
-	MOVQ 512(R14), BX
+	MOVQ 1280(R14), CX
 #line 45 "water.go"
-	ADDQ 1344(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 45 "water.go"
-	MOVQ BX, 512(R14)
-#line 45 "water.go"
-	MOVQ 2432(R14), BX
-#line 45 "water.go"
-	VMOVUPS 0(BX)(AX*4), Z7
-#line 45 "water.go"
-	VMOVAPS Z7, 640(R14)
-#line 63 "water.go"
-	VMOVAPS 768(R14), Z7
-#line 63 "water.go"
-	VSUBPS 640(R14), Z7, Z7
-#line 63 "water.go"
-	VMAXPS Z7, Z0, Z7
-#line 63 "water.go"
-	VADDPS Z0, Z7, Z7
-#line 63 "water.go"
-	VMULPS 704(R14), Z7, Z7
-#line 49 "water.go"
-	VMOVAPS 1600(R14), Z8
-#line 49 "water.go"
-	VSUBPS 640(R14), Z8, Z8
-#line 63 "water.go"
-	VMOVAPS 768(R14), Z9
-#line 63 "water.go"
-	VSUBPS Z8, Z9, Z8
-#line 63 "water.go"
-	VMAXPS Z8, Z0, Z8
-#line 63 "water.go"
-	VADDPS Z0, Z8, Z8
-#line 63 "water.go"
-	VMULPS 704(R14), Z8, Z8
-#line 49 "water.go"
-	VSUBPS Z8, Z7, Z7
+	MOVQ BX, 576(R14)
 #line 45 "water.go"
 	MOVQ 2368(R14), BX
 #line 45 "water.go"
 	VMOVUPS 0(BX)(AX*4), Z8
-#line 45 "water.go"
-	VMOVAPS Z8, 576(R14)
 #line 63 "water.go"
-	VMOVAPS 768(R14), Z8
+	VMOVAPS 704(R14), Z9
 #line 63 "water.go"
-	VSUBPS 576(R14), Z8, Z8
+	VSUBPS Z8, Z9, Z9
 #line 63 "water.go"
-	VMAXPS Z8, Z0, Z8
+	VMAXPS Z9, Z1, Z9
 #line 63 "water.go"
-	VADDPS Z0, Z8, Z8
+	VADDPS Z1, Z9, Z9
 #line 63 "water.go"
-	VMULPS 704(R14), Z8, Z8
+	VMULPS 640(R14), Z9, Z9
 #line 49 "water.go"
-	VSUBPS 1536(R14), Z8, Z8
-#line 50 "water.go"
-	MOVQ 256(R14), BX
-#line 50 "water.go"
-	ADDQ 1152(R14), BX
-#line 50 "water.go"
-	VPBROADCASTD BX, Z9
-#line 50 "water.go"
-	VPADDD 2496(R14), Z9, Z9
-#line 50 "water.go"
-	MOVQ 1280(R14), BX
-#line 50 "water.go"
-	MOVQ 256(R14), CX
-#line 50 "water.go"
-	VMOVUPS 0(BX)(CX*4), Z10
-#line 50 "water.go"
-	VMAXPS Z0, Z10, Z11
-#line 50 "water.go"
-	VMULPS Z11, Z11, Z11
+	VMOVAPS 1536(R14), Z10
+#line 49 "water.go"
+	VSUBPS Z8, Z10, Z10
+#line 63 "water.go"
+	VMOVAPS 704(R14), Z11
+#line 63 "water.go"
+	VSUBPS Z10, Z11, Z10
+#line 63 "water.go"
+	VMAXPS Z10, Z1, Z10
+#line 63 "water.go"
+	VADDPS Z1, Z10, Z10
+#line 63 "water.go"
+	VMULPS 640(R14), Z10, Z10
+#line 49 "water.go"
+	VSUBPS Z10, Z9, Z9
 #line 45 "water.go"
 	MOVQ 2304(R14), BX
 #line 45 "water.go"
-	VMOVUPS 0(BX)(AX*4), Z12
+	VMOVUPS 0(BX)(AX*4), Z10
+#line 63 "water.go"
+	VMOVAPS 704(R14), Z11
+#line 63 "water.go"
+	VSUBPS Z10, Z11, Z11
+#line 63 "water.go"
+	VMAXPS Z11, Z1, Z11
+#line 63 "water.go"
+	VADDPS Z1, Z11, Z11
+#line 63 "water.go"
+	VMULPS 640(R14), Z11, Z11
+#line 49 "water.go"
+	VSUBPS 1472(R14), Z11, Z11
+#line 50 "water.go"
+	MOVQ 320(R14), BX
+#line 50 "water.go"
+	MOVQ 1088(R14), CX
+#line 50 "water.go"
+	LEAQ (BX)(CX*1), BX
+#line 50 "water.go"
+	MOVQ 2432(R14), CX
+#line 50 "water.go"
+	SUBQ BX, CX
+#line 50 "water.go"
+	MOVQ 1216(R14), BX
+#line 50 "water.go"
+	MOVQ 320(R14), DX
+#line 50 "water.go"
+	VMOVUPS 0(BX)(DX*4), Z12
+#line 50 "water.go"
+	VMAXPS Z1, Z12, Z13
+#line 50 "water.go"
+	VMULPS Z13, Z13, Z13
 #line 45 "water.go"
 	MOVQ 2240(R14), BX
 #line 45 "water.go"
-	VMOVUPS 0(BX)(AX*4), Z13
+	VMOVUPS 0(BX)(AX*4), Z14
 #line 45 "water.go"
 	MOVQ 2176(R14), BX
 #line 45 "water.go"
-	VMOVUPS 0(BX)(AX*4), Z14
-#line 50 "water.go"
-	MOVQ 2112(R14), BX
-#line 50 "water.go"
 	VMOVUPS 0(BX)(AX*4), Z15
+#line 45 "water.go"
+	MOVQ 2112(R14), BX
+#line 45 "water.go"
+	VMOVUPS 0(BX)(AX*4), Z16
 #line 50 "water.go"
 	MOVQ 2048(R14), BX
 #line 50 "water.go"
-	VMOVUPS 0(BX)(AX*4), Z16
+	VMOVUPS 0(BX)(AX*4), Z17
 #line 50 "water.go"
 	MOVQ 1984(R14), BX
 #line 50 "water.go"
-	VMOVUPS 0(BX)(AX*4), Z17
+	VMOVUPS 0(BX)(AX*4), Z18
 #line 50 "water.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1920(R14), BX
 #line 50 "water.go"
-	MOVQ 256(R14), BX
+	VMOVUPS 0(BX)(AX*4), Z19
 #line 50 "water.go"
-	VMOVUPS 0(AX)(BX*4), Z18
+	MOVQ 1152(R14), AX
 #line 50 "water.go"
-	MOVQ 1088(R14), AX
+	MOVQ 320(R14), BX
 #line 50 "water.go"
-	MOVQ AX, 128(R14)
+	VMOVUPS 0(AX)(BX*4), Z20
 #line 50 "water.go"
-	MOVQ 128(R14), AX
+	MOVQ 1024(R14), AX
 #line 50 "water.go"
-	CMPQ AX, 448(R14)
-	JGE avx512_18
+	MOVQ AX, 192(R14)
+#line 50 "water.go"
+	MOVQ 192(R14), AX
+#line 50 "water.go"
+	CMPQ AX, 512(R14)
+	JGE avx512_22
 avx512_9:
 #line 50 "water.go"
-	MOVQ 192(R14), AX
-#line 50 "water.go"
-	MOVQ 128(R14), BX
-#line 50 "water.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z15, Z19
-#line 50 "water.go"
-	MOVQ 192(R14), AX
-#line 50 "water.go"
-	MOVQ 128(R14), BX
-#line 50 "water.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z16, Z20
-#line 50 "water.go"
-	MOVQ 192(R14), AX
-#line 50 "water.go"
-	MOVQ 128(R14), BX
-#line 50 "water.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z17, Z21
-#line 50 "water.go"
-	MOVQ 192(R14), AX
-#line 50 "water.go"
-	MOVQ 128(R14), BX
-#line 50 "water.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVQ 256(R14), AX
 #line 50 "water.go"
 	MOVQ 192(R14), BX
 #line 50 "water.go"
-	MOVQ 128(R14), CX
+	VSUBPS.BCST 12(AX)(BX*1), Z17, Z21
 #line 50 "water.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVQ 256(R14), AX
+#line 50 "water.go"
+	MOVQ 192(R14), BX
+#line 50 "water.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z18, Z22
+#line 50 "water.go"
+	MOVQ 256(R14), AX
+#line 50 "water.go"
+	MOVQ 192(R14), BX
+#line 50 "water.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z19, Z23
+#line 50 "water.go"
+	MOVQ 256(R14), AX
+#line 50 "water.go"
+	MOVQ 192(R14), BX
+#line 50 "water.go"
+	MOVL 0(AX)(BX*1), AX
+#line 50 "water.go"
+	MOVQ 256(R14), BX
+#line 50 "water.go"
+	MOVQ 192(R14), DX
+#line 50 "water.go"
+	MOVL 4(BX)(DX*1), BX
 #line 50 "water.go"
 	CMPQ AX, BX
-	JGE avx512_13
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 50 "water.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 50 "water.go"
-	VBROADCASTSS 0(DI)(CX*4), Z22
-#line 50 "water.go"
-	VSUBPS Z19, Z22, Z22
-#line 50 "water.go"
-	VBROADCASTSS 0(R8)(CX*4), Z23
-#line 50 "water.go"
-	VSUBPS Z20, Z23, Z23
-#line 50 "water.go"
-	VBROADCASTSS 0(R9)(CX*4), Z24
+	VBROADCASTSS 0(DI)(DX*4), Z24
 #line 50 "water.go"
 	VSUBPS Z21, Z24, Z24
 #line 50 "water.go"
-	VMULPS Z22, Z22, Z25
+	VBROADCASTSS 0(R8)(DX*4), Z25
 #line 50 "water.go"
-	VMULPS Z23, Z23, Z26
+	VSUBPS Z22, Z25, Z25
 #line 50 "water.go"
-	VADDPS Z26, Z25, Z25
+	VBROADCASTSS 0(R9)(DX*4), Z26
 #line 50 "water.go"
-	VMULPS Z24, Z24, Z24
+	VSUBPS Z23, Z26, Z26
 #line 50 "water.go"
-	VADDPS Z24, Z25, Z24
+	VMULPS Z24, Z24, Z27
 #line 50 "water.go"
-	VCMPPS $1, Z11, Z24, K1
+	VMULPS Z25, Z25, Z28
 #line 50 "water.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z9, K1, K1
+	VADDPS Z28, Z27, Z27
+#line 50 "water.go"
+	VMULPS Z26, Z26, Z26
+#line 50 "water.go"
+	VADDPS Z26, Z27, Z26
+#line 50 "water.go"
+	VCMPPS $1, Z13, Z26, K1
+#line 50 "water.go"
+	LEAQ (DX)(CX*1), R13
+#line 50 "water.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 51 "water.go"
-	VSQRTPS Z24, Z24
+	VSQRTPS Z26, Z26
 #line 52 "water.go"
-	VSUBPS Z24, Z1, Z25
+	VSUBPS Z26, Z2, Z27
 #line 53 "water.go"
-	VADDPS.BCST 0(R12)(CX*4), Z14, Z26
+	VADDPS.BCST 0(R12)(DX*4), Z16, Z28
 #line 53 "water.go"
-	VMULPS Z2, Z26, Z26
+	VMULPS Z3, Z28, Z28
 #line 53 "water.go"
-	VMULPS Z25, Z26, Z26
+	VMULPS Z27, Z28, Z28
 #line 53 "water.go"
-	VMULPS Z25, Z26, Z26
+	VMULPS Z27, Z28, Z28
 #line 53 "water.go"
-	VADDPS Z3, Z24, Z24
+	VADDPS Z4, Z26, Z26
 #line 53 "water.go"
-	VDIVPS Z24, Z26, Z24
+	VDIVPS Z26, Z28, Z26
 #line 53 "water.go"
-	VMULPS Z24, Z22, Z22
+	VMULPS Z24, Z26, Z24
 #line 53 "water.go"
-	VMULPS Z24, Z23, Z23
-#line 53 "water.go"
-	VSUBPS Z22, Z7, Z22
-#line 53 "water.go"
-	VSUBPS Z23, Z8, Z23
-#line 50 "water.go"
-	VBROADCASTSS 0(R10)(CX*4), Z24
-#line 54 "water.go"
-	VSUBPS Z12, Z24, Z24
-#line 50 "water.go"
-	VBROADCASTSS 0(R11)(CX*4), Z26
-#line 54 "water.go"
-	VSUBPS Z13, Z26, Z26
-#line 54 "water.go"
-	VMULPS Z6, Z25, Z25
-#line 54 "water.go"
-	VMULPS Z25, Z24, Z24
-#line 54 "water.go"
 	VMULPS Z25, Z26, Z25
+#line 53 "water.go"
+	VSUBPS Z24, Z9, Z24
+#line 53 "water.go"
+	VSUBPS Z25, Z11, Z25
+#line 50 "water.go"
+	VBROADCASTSS 0(R10)(DX*4), Z26
 #line 54 "water.go"
-	VADDPS Z24, Z22, K1, Z7
+	VSUBPS Z14, Z26, Z26
+#line 50 "water.go"
+	VBROADCASTSS 0(R11)(DX*4), Z28
 #line 54 "water.go"
-	VADDPS Z25, Z23, K1, Z8
+	VSUBPS Z15, Z28, Z28
+#line 54 "water.go"
+	VMULPS Z7, Z27, Z27
+#line 54 "water.go"
+	VMULPS Z27, Z26, Z26
+#line 54 "water.go"
+	VMULPS Z27, Z28, Z27
+#line 54 "water.go"
+	VADDPS Z26, Z24, K1, Z9
+#line 54 "water.go"
+	VADDPS Z27, Z25, K1, Z11
 #line 50 "water.go"
 	ADDQ $1, AX
 #line 50 "water.go"
 	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 50 "water.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 50 "water.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), DX
 #line 50 "water.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(DX*1), AX
 #line 50 "water.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 50 "water.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), R13
 #line 50 "water.go"
-	VBROADCASTSS 24(CX)(DX*1), Z22
+	VBROADCASTSS 24(DX)(R13*1), Z24
 #line 50 "water.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 50 "water.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), R13
 #line 50 "water.go"
-	VBROADCASTSS 28(CX)(DX*1), Z23
+	VBROADCASTSS 28(DX)(R13*1), Z25
 #line 50 "water.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 50 "water.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), R13
 #line 50 "water.go"
-	VBROADCASTSS 32(CX)(DX*1), Z24
+	VBROADCASTSS 32(DX)(R13*1), Z26
 #line 50 "water.go"
 	CMPQ BX, AX
-	JGE avx512_17
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 50 "water.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVL 0(SI)(BX*4), DX
 #line 50 "water.go"
-	VBROADCASTSS 0(DI)(CX*4), Z25
-#line 50 "water.go"
-	VSUBPS Z22, Z25, Z25
-#line 50 "water.go"
-	VSUBPS Z19, Z25, Z25
-#line 50 "water.go"
-	VBROADCASTSS 0(R8)(CX*4), Z26
-#line 50 "water.go"
-	VSUBPS Z23, Z26, Z26
-#line 50 "water.go"
-	VSUBPS Z20, Z26, Z26
-#line 50 "water.go"
-	VBROADCASTSS 0(R9)(CX*4), Z27
+	VBROADCASTSS 0(DI)(DX*4), Z27
 #line 50 "water.go"
 	VSUBPS Z24, Z27, Z27
 #line 50 "water.go"
 	VSUBPS Z21, Z27, Z27
 #line 50 "water.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(R8)(DX*4), Z28
 #line 50 "water.go"
-	ANDQ 64(R14), DX
+	VSUBPS Z25, Z28, Z28
 #line 50 "water.go"
-	MOVQ 0(R14), R15
+	VSUBPS Z22, Z28, Z28
 #line 50 "water.go"
-	VADDPS.BCST 0(R15)(DX*4), Z10, Z28
+	VBROADCASTSS 0(R9)(DX*4), Z29
 #line 50 "water.go"
-	MOVQ CX, DX
+	VSUBPS Z26, Z29, Z29
 #line 50 "water.go"
-	ANDQ 2752(R14), DX
+	VSUBPS Z23, Z29, Z29
 #line 50 "water.go"
-	VANDPS.BCST 0(R13)(DX*4), Z18, Z29
+	VMULPS Z27, Z27, Z30
 #line 50 "water.go"
-	VMAXPS Z0, Z28, Z28
-#line 50 "water.go"
-	VMULPS Z25, Z25, Z30
-#line 50 "water.go"
-	VMULPS Z26, Z26, Z31
+	VMULPS Z28, Z28, Z31
 #line 50 "water.go"
 	VADDPS Z31, Z30, Z30
 #line 50 "water.go"
-	VMULPS Z27, Z27, Z27
+	VMULPS Z29, Z29, Z29
 #line 50 "water.go"
-	VADDPS Z27, Z30, Z27
+	VADDPS Z29, Z30, Z29
 #line 50 "water.go"
-	VMULPS Z28, Z28, Z28
+	MOVQ DX, R13
 #line 50 "water.go"
-	VCMPPS $1, Z28, Z27, K1
+	ANDQ 128(R14), R13
 #line 50 "water.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z9, K1, K1
+	MOVQ 64(R14), R15
 #line 50 "water.go"
-	VPCMPUD $4, Z4, Z29, K1, K1
+	VADDPS.BCST 0(R15)(R13*4), Z12, Z30
+#line 50 "water.go"
+	MOVQ DX, R13
+#line 50 "water.go"
+	ANDQ 0(R14), R13
+#line 50 "water.go"
+	MOVQ 2688(R14), R15
+#line 50 "water.go"
+	VANDPS.BCST 0(R15)(R13*4), Z20, Z31
+#line 50 "water.go"
+	VMAXPS Z1, Z30, Z30
+#line 50 "water.go"
+	VMULPS Z30, Z30, Z30
+#line 50 "water.go"
+	VCMPPS $1, Z30, Z29, K1
+#line 50 "water.go"
+	VPCMPUD $4, Z5, Z31, K1, K1
+#line 50 "water.go"
+	LEAQ (DX)(CX*1), R13
+#line 50 "water.go"
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 51 "water.go"
-	VSQRTPS Z27, Z27
+	VSQRTPS Z29, Z29
 #line 52 "water.go"
-	VSUBPS Z27, Z1, Z28
+	VSUBPS Z29, Z2, Z30
 #line 53 "water.go"
-	VADDPS.BCST 0(R12)(CX*4), Z14, Z29
+	VADDPS.BCST 0(R12)(DX*4), Z16, Z31
 #line 53 "water.go"
-	VMULPS Z2, Z29, Z29
+	VMULPS Z3, Z31, Z31
 #line 53 "water.go"
-	VMULPS Z28, Z29, Z29
+	VMULPS Z30, Z31, Z31
 #line 53 "water.go"
-	VMULPS Z28, Z29, Z29
+	VMULPS Z30, Z31, Z31
 #line 53 "water.go"
-	VADDPS Z3, Z27, Z27
+	VADDPS Z4, Z29, Z29
 #line 53 "water.go"
-	VDIVPS Z27, Z29, Z27
+	VDIVPS Z29, Z31, Z29
 #line 53 "water.go"
-	VMULPS Z27, Z25, Z25
+	VMULPS Z27, Z29, Z27
 #line 53 "water.go"
-	VMULPS Z27, Z26, Z26
-#line 53 "water.go"
-	VSUBPS Z25, Z7, Z25
-#line 53 "water.go"
-	VSUBPS Z26, Z8, Z26
-#line 50 "water.go"
-	VBROADCASTSS 0(R10)(CX*4), Z27
-#line 54 "water.go"
-	VSUBPS Z12, Z27, Z27
-#line 50 "water.go"
-	VBROADCASTSS 0(R11)(CX*4), Z29
-#line 54 "water.go"
-	VSUBPS Z13, Z29, Z29
-#line 54 "water.go"
-	VMULPS Z6, Z28, Z28
-#line 54 "water.go"
-	VMULPS Z28, Z27, Z27
-#line 54 "water.go"
 	VMULPS Z28, Z29, Z28
+#line 53 "water.go"
+	VSUBPS Z27, Z9, Z27
+#line 53 "water.go"
+	VSUBPS Z28, Z11, Z28
+#line 50 "water.go"
+	VBROADCASTSS 0(R10)(DX*4), Z29
 #line 54 "water.go"
-	VADDPS Z27, Z25, K1, Z7
+	VSUBPS Z14, Z29, Z29
+#line 50 "water.go"
+	VBROADCASTSS 0(R11)(DX*4), Z31
 #line 54 "water.go"
-	VADDPS Z28, Z26, K1, Z8
+	VSUBPS Z15, Z31, Z31
+#line 54 "water.go"
+	VMULPS Z7, Z30, Z30
+#line 54 "water.go"
+	VMULPS Z30, Z29, Z29
+#line 54 "water.go"
+	VMULPS Z30, Z31, Z30
+#line 54 "water.go"
+	VADDPS Z29, Z27, K1, Z9
+#line 54 "water.go"
+	VADDPS Z30, Z28, K1, Z11
 #line 50 "water.go"
 	ADDQ $1, BX
 #line 50 "water.go"
 	CMPQ BX, AX
-	JLT avx512_16
-avx512_17:
+	JLT avx512_18
+avx512_21:
 #line 50 "water.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 50 "water.go"
 	ADDQ $36, AX
 #line 50 "water.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 50 "water.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
+#line 50 "water.go"
+	CMPQ AX, 512(R14)
+	JLT avx512_9
+avx512_22:
+#line 50 "water.go"
+	MOVQ 960(R14), AX
 #line 50 "water.go"
 	CMPQ AX, 448(R14)
-	JLT avx512_9
-avx512_18:
-#line 50 "water.go"
-	MOVQ 1024(R14), AX
-#line 50 "water.go"
-	CMPQ AX, 384(R14)
-	JGE avx512_24
+	JGE avx512_28
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 50 "water.go"
-	MOVQ AX, BX
+	MOVQ 320(R14), BX
 #line 50 "water.go"
-	ADDQ 256(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 50 "water.go"
-	MOVQ 320(R14), CX
+	MOVQ 384(R14), CX
 #line 50 "water.go"
-	VMOVUPS 0(CX)(BX*4), Z9
+	VMOVUPS 0(CX)(BX*4), Z12
 #line 50 "water.go"
-	VPCMPD $2, Z9, Z5, K1
+	VPCMPD $2, Z12, Z6, K1
 #line 50 "water.go"
-	MOVQ 320(R14), CX
+	MOVQ 384(R14), CX
 #line 50 "water.go"
-	VMOVUPS 64(CX)(BX*4), Z10
+	VMOVUPS 64(CX)(BX*4), Z13
 #line 50 "water.go"
-	MOVQ 320(R14), CX
+	VMULPS Z13, Z13, Z17
 #line 50 "water.go"
-	VMOVUPS 128(CX)(BX*4), Z11
+	MOVQ 384(R14), CX
 #line 50 "water.go"
-	MOVQ 320(R14), CX
+	VMOVUPS 128(CX)(BX*4), Z18
 #line 50 "water.go"
-	VMOVUPS 192(CX)(BX*4), Z15
+	VMULPS Z18, Z18, Z19
+#line 50 "water.go"
+	VADDPS Z19, Z17, Z17
+#line 50 "water.go"
+	MOVQ 384(R14), CX
+#line 50 "water.go"
+	VMOVUPS 192(CX)(BX*4), Z19
+#line 50 "water.go"
+	VMULPS Z19, Z19, Z19
+#line 50 "water.go"
+	VADDPS Z19, Z17, Z17
 #line 50 "water.go"
 	KORTESTW K1, K1
-	JEQ avx512_23
+	JEQ avx512_27
 #line 50 "water.go"
-	VMULPS Z10, Z10, Z16
+	VPSLLD $2, Z12, Z12
 #line 50 "water.go"
-	VMULPS Z11, Z11, Z17
-#line 50 "water.go"
-	VADDPS Z17, Z16, Z16
-#line 50 "water.go"
-	VMULPS Z15, Z15, Z15
-#line 50 "water.go"
-	VADDPS Z15, Z16, Z15
-#line 50 "water.go"
-	VPSLLD $2, Z9, Z9
-#line 50 "water.go"
-	VXORPS Z16, Z16, Z16
+	VXORPS Z19, Z19, Z19
 #line 50 "water.go"
 	KMOVW K1, K2
 #line 50 "water.go"
-	VPGATHERDD 0(R10)(Z9*1), K2, Z16
+	VPGATHERDD 0(R10)(Z12*1), K2, Z19
 #line 50 "water.go"
-	VXORPS Z17, Z17, Z17
-#line 50 "water.go"
-	KMOVW K1, K2
-#line 50 "water.go"
-	VPGATHERDD 0(R11)(Z9*1), K2, Z17
-#line 50 "water.go"
-	VXORPS Z18, Z18, Z18
+	VXORPS Z20, Z20, Z20
 #line 50 "water.go"
 	KMOVW K1, K2
 #line 50 "water.go"
-	VPGATHERDD 0(R12)(Z9*1), K2, Z18
+	VPGATHERDD 0(R11)(Z12*1), K2, Z20
+#line 50 "water.go"
+	VXORPS Z21, Z21, Z21
+#line 50 "water.go"
+	KMOVW K1, K2
+#line 50 "water.go"
+	VPGATHERDD 0(R12)(Z12*1), K2, Z21
 #line 51 "water.go"
-	VSQRTPS Z15, Z9
+	VSQRTPS Z17, Z12
 #line 52 "water.go"
-	VSUBPS Z9, Z1, Z15
+	VSUBPS Z12, Z2, Z17
 #line 53 "water.go"
-	VADDPS Z14, Z18, Z18
+	VADDPS Z16, Z21, Z21
 #line 53 "water.go"
-	VMULPS Z2, Z18, Z18
+	VMULPS Z3, Z21, Z21
 #line 53 "water.go"
-	VMULPS Z15, Z18, Z18
+	VMULPS Z17, Z21, Z21
 #line 53 "water.go"
-	VMULPS Z15, Z18, Z18
+	VMULPS Z17, Z21, Z21
 #line 53 "water.go"
-	VADDPS Z3, Z9, Z9
+	VADDPS Z4, Z12, Z12
 #line 53 "water.go"
-	VDIVPS Z9, Z18, Z9
+	VDIVPS Z12, Z21, Z12
 #line 53 "water.go"
-	VMULPS Z10, Z9, Z10
+	VMULPS Z13, Z12, Z13
 #line 53 "water.go"
-	VMULPS Z11, Z9, Z9
+	VMULPS Z18, Z12, Z12
 #line 53 "water.go"
-	VSUBPS Z10, Z7, Z10
+	VSUBPS Z13, Z9, Z13
 #line 53 "water.go"
-	VSUBPS Z9, Z8, Z9
+	VSUBPS Z12, Z11, Z12
 #line 54 "water.go"
-	VSUBPS Z12, Z16, Z11
+	VSUBPS Z14, Z19, Z18
 #line 54 "water.go"
-	VSUBPS Z13, Z17, Z16
+	VSUBPS Z15, Z20, Z19
 #line 54 "water.go"
-	VMULPS Z6, Z15, Z15
+	VMULPS Z7, Z17, Z17
 #line 54 "water.go"
-	VMULPS Z15, Z11, Z11
+	VMULPS Z17, Z18, Z18
 #line 54 "water.go"
-	VMULPS Z15, Z16, Z15
+	VMULPS Z17, Z19, Z17
 #line 54 "water.go"
-	VADDPS Z11, Z10, K1, Z7
+	VADDPS Z18, Z13, K1, Z9
 #line 54 "water.go"
-	VADDPS Z15, Z9, K1, Z8
-avx512_23:
+	VADDPS Z17, Z12, K1, Z11
+avx512_27:
 #line 50 "water.go"
 	ADDQ $64, AX
 #line 50 "water.go"
-	CMPQ AX, 384(R14)
-	JLT avx512_21
-avx512_24:
+	CMPQ AX, 448(R14)
+	JLT avx512_25
+avx512_28:
 #line 56 "water.go"
-	VMULPS 832(R14), Z7, Z7
+	VMULPS 768(R14), Z9, Z9
 #line 56 "water.go"
-	VADDPS Z12, Z7, Z7
+	VADDPS Z14, Z9, Z9
 #line 57 "water.go"
-	VMULPS 832(R14), Z8, Z8
+	VMULPS 768(R14), Z11, Z11
 #line 57 "water.go"
-	VADDPS Z13, Z8, Z8
+	VADDPS Z15, Z11, Z11
 #line 59 "water.go"
-	VMOVAPS 576(R14), Z9
-#line 59 "water.go"
-	VCVTPS2PD Y9, Z9
-#line 59 "water.go"
-	VMOVAPS 576(R14), Z10
+	VCVTPS2PD Y10, Z12
 #line 59 "water.go"
 	VEXTRACTF64X4 $1, Z10, Y10
 #line 59 "water.go"
 	VCVTPS2PD Y10, Z10
 #line 59 "water.go"
-	VADDPD 896(R14), Z9, Z9
+	VADDPD 832(R14), Z12, Z12
 #line 59 "water.go"
-	VADDPD 896(R14), Z10, Z10
-#line 45 "water.go"
-	MOVQ 1920(R14), AX
-#line 45 "water.go"
-	MOVQ 512(R14), BX
-#line 45 "water.go"
-	VMOVUPS Z7, 0(AX)(BX*4)
+	VADDPD 832(R14), Z10, Z10
 #line 45 "water.go"
 	MOVQ 1856(R14), AX
 #line 45 "water.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 45 "water.go"
-	VMOVUPS Z8, 0(AX)(BX*4)
-#line 45 "water.go"
-	VMOVAPS 640(R14), Z7
+	VMOVUPS Z9, 0(AX)(BX*4)
 #line 45 "water.go"
 	MOVQ 1792(R14), AX
 #line 45 "water.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 45 "water.go"
-	VMOVUPS Z7, 0(AX)(BX*4)
-#line 45 "water.go"
-	VMOVAPS 1664(R14), Z7
+	VMOVUPS Z11, 0(AX)(BX*4)
 #line 45 "water.go"
 	MOVQ 1728(R14), AX
 #line 45 "water.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 45 "water.go"
-	VPMOVDB Z7, 0(AX)(BX*1)
+	VMOVUPS Z8, 0(AX)(BX*4)
 #line 45 "water.go"
-	MOVQ 960(R14), AX
+	VMOVAPS 1600(R14), Z8
 #line 45 "water.go"
-	MOVQ 512(R14), BX
+	MOVQ 1664(R14), AX
 #line 45 "water.go"
-	VMOVUPS Z9, 0(AX)(BX*8)
+	MOVQ 576(R14), BX
 #line 45 "water.go"
-	MOVQ 960(R14), AX
+	VPMOVDB Z8, 0(AX)(BX*1)
 #line 45 "water.go"
-	MOVQ 512(R14), BX
+	MOVQ 896(R14), AX
+#line 45 "water.go"
+	MOVQ 576(R14), BX
+#line 45 "water.go"
+	VMOVUPS Z12, 0(AX)(BX*8)
+#line 45 "water.go"
+	MOVQ 896(R14), AX
+#line 45 "water.go"
+	MOVQ 576(R14), BX
 #line 45 "water.go"
 	VMOVUPS Z10, 64(AX)(BX*8)
 #line 45 "water.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 45 "water.go"
 	ADDQ $16, AX
 #line 45 "water.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 45 "water.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 45 "water.go"
-	CMPQ AX, 1472(R14)
+	CMPQ AX, 1408(R14)
 	JLT avx512_6
-avx512_25:
+avx512_29:
 #line 45 "water.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2560(R14), AX
 #line 45 "water.go"
 	ADDQ $16, AX
 #line 45 "water.go"
-	MOVQ AX, 2624(R14)
+	MOVQ AX, 2560(R14)
 #line 45 "water.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2560(R14), AX
 #line 45 "water.go"
-	CMPQ AX, 2688(R14)
+	CMPQ AX, 2624(R14)
 	JLT avx512_3
-avx512_26:
+avx512_30:
 #line 45 "water.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2560(R14), AX
 #line 45 "water.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 50 "water.go"
+	VPBROADCASTD R13, Z27
+#line 50 "water.go"
+	VPCMPD $4, Z0, Z27, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 50 "water.go"
+	VPBROADCASTD R13, Z30
+#line 50 "water.go"
+	VPCMPD $4, Z0, Z30, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -1979,9 +2099,9 @@ avx2:
 #line 45 "water.go"
 	MOVQ BX, stop+32(FP)
 #line 45 "water.go"
-	VPMOVZXBD constants<>+32(SB), Y0
+	MOVQ $0, BX
 #line 45 "water.go"
-	VMOVAPS Y0, 3520(R14)
+	MOVQ BX, 3520(R14)
 #line 45 "water.go"
 	MOVQ 32(AX), BX
 #line 45 "water.go"
@@ -2029,7 +2149,7 @@ avx2:
 #line 50 "water.go"
 	MOVQ 112(BX), SI
 #line 50 "water.go"
-	MOVQ SI, 960(R14)
+	MOVQ SI, 896(R14)
 #line 50 "water.go"
 	MOVQ 104(BX), SI
 #line 50 "water.go"
@@ -2047,21 +2167,23 @@ avx2:
 #line 50 "water.go"
 	MOVQ 88(BX), R13
 #line 50 "water.go"
-	MOVQ R13, 832(R14)
+	MOVQ R13, 768(R14)
 #line 50 "water.go"
 	MOVQ 72(BX), R13
 #line 50 "water.go"
-	MOVQ R13, 768(R14)
+	MOVQ R13, 704(R14)
 #line 50 "water.go"
 	MOVQ 96(BX), R13
 #line 50 "water.go"
-	MOVQ R13, 3776(R14)
+	MOVQ R13, 640(R14)
 #line 50 "water.go"
 	MOVQ 80(BX), R13
 #line 50 "water.go"
+	MOVQ R13, 3776(R14)
+#line 50 "water.go"
 	MOVQ 120(BX), BX
 #line 50 "water.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1024(R14)
 #line 45 "water.go"
 	MOVQ 64(AX), BX
 #line 45 "water.go"
@@ -2082,10 +2204,14 @@ avx2:
 	MOVQ 96(AX), AX
 #line 45 "water.go"
 	MOVQ AX, 1984(R14)
+#line 50 "water.go"
+	VPMOVZXBD constants<>+32(SB), Y0
+#line 50 "water.go"
+	VMOVAPS Y0, 1408(R14)
 #line 45 "water.go"
 	VXORPS Y0, Y0, Y0
 #line 45 "water.go"
-	VMOVAPS Y0, 512(R14)
+	VMOVAPS Y0, 384(R14)
 #line 45 "water.go"
 	VXORPS Y0, Y0, Y0
 #line 45 "water.go"
@@ -2101,46 +2227,44 @@ avx2:
 #line 52 "water.go"
 	VBROADCASTSS constants<>+0(SB), Y0
 #line 52 "water.go"
-	VMOVAPS Y0, 128(R14)
+	VMOVAPS Y0, 64(R14)
 #line 53 "water.go"
 	VBROADCASTSS constants<>+56(SB), Y0
 #line 53 "water.go"
-	VMOVAPS Y0, 64(R14)
+	VMOVAPS Y0, 0(R14)
 #line 53 "water.go"
 	VBROADCASTSS constants<>+48(SB), Y0
-#line 53 "water.go"
-	VMOVAPS Y0, 0(R14)
 #line 50 "water.go"
-	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 50 "water.go"
-	VMOVAPS Y0, 704(R14)
+	VMOVAPS Y1, 576(R14)
 #line 50 "water.go"
-	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 50 "water.go"
-	VMOVAPS Y0, 1472(R14)
+	VMOVAPS Y1, 1472(R14)
 #line 50 "water.go"
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y1
 #line 50 "water.go"
-	VMOVAPS Y0, 2688(R14)
+	VMOVAPS Y1, 2688(R14)
 #line 45 "water.go"
-	VBROADCASTSS 16(DX), Y0
+	VBROADCASTSS 16(DX), Y1
 #line 45 "water.go"
-	VMOVAPS Y0, 1856(R14)
+	VMOVAPS Y1, 1856(R14)
 #line 49 "water.go"
-	VBROADCASTSS 0(CX), Y0
+	VBROADCASTSS 0(CX), Y1
 #line 49 "water.go"
-	VMOVAPS Y0, 2624(R14)
+	VMOVAPS Y1, 2624(R14)
 #line 49 "water.go"
-	VBROADCASTSS 4(CX), Y0
+	VBROADCASTSS 4(CX), Y1
 #line 49 "water.go"
-	VMOVAPS Y0, 2560(R14)
+	VMOVAPS Y1, 2560(R14)
 #line 54 "water.go"
-	VBROADCASTSS 8(CX), Y0
+	VBROADCASTSS 8(CX), Y1
 #line 45 "water.go"
 	MOVQ 3648(R14), AX
 #line 45 "water.go"
 	CMPQ AX, 3712(R14)
-	JGE avx2_26
+	JGE avx2_30
 avx2_3:
 #line 45 "water.go"
 	MOVQ 3648(R14), AX
@@ -2197,7 +2321,7 @@ avx2_3:
 #line 50 "water.go"
 	IMUL3Q $36, BX, BX
 #line 50 "water.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1344(R14)
 #line 50 "water.go"
 	MOVQ 3584(R14), BX
 #line 50 "water.go"
@@ -2213,113 +2337,113 @@ avx2_3:
 #line 50 "water.go"
 	IMUL3Q $64, AX, AX
 #line 50 "water.go"
-	MOVQ AX, 1344(R14)
+	MOVQ AX, 1280(R14)
 #line 45 "water.go"
 	MOVQ $0, AX
 #line 45 "water.go"
-	MOVQ AX, 1024(R14)
+	MOVQ AX, 960(R14)
 #line 45 "water.go"
-	MOVQ 1024(R14), AX
+	MOVQ 960(R14), AX
 #line 45 "water.go"
 	CMPQ AX, 2496(R14)
-	JGE avx2_25
+	JGE avx2_29
 avx2_6:
 #line 45 "water.go"
-	MOVQ 1024(R14), AX
+	MOVQ 960(R14), AX
 #line 45 "water.go"
-	ADDQ 2432(R14), AX
+	MOVQ 2432(R14), BX
 #line 45 "water.go"
-	MOVQ 1024(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 45 "water.go"
-	MOVQ BX, 1536(R14)
+	MOVQ 960(R14), BX
 #line 45 "water.go"
-	MOVQ 1536(R14), BX
+	MOVQ 2368(R14), CX
 #line 45 "water.go"
-	ADDQ 2368(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 45 "water.go"
 	MOVQ BX, 1536(R14)
 #line 45 "water.go"
 	MOVQ 3456(R14), BX
 #line 45 "water.go"
-	VMOVUPS 0(BX)(AX*4), Y1
-#line 45 "water.go"
-	VMOVAPS Y1, 1664(R14)
-#line 63 "water.go"
-	VMOVAPS 1792(R14), Y1
-#line 63 "water.go"
-	VSUBPS 1664(R14), Y1, Y1
-#line 63 "water.go"
-	VMOVAPS 512(R14), Y2
-#line 63 "water.go"
-	VMAXPS Y1, Y2, Y1
-#line 63 "water.go"
-	VADDPS 512(R14), Y1, Y1
-#line 63 "water.go"
-	VMULPS 1728(R14), Y1, Y1
-#line 49 "water.go"
-	VMOVAPS 2624(R14), Y2
-#line 49 "water.go"
-	VSUBPS 1664(R14), Y2, Y2
-#line 63 "water.go"
-	VMOVAPS 1792(R14), Y3
-#line 63 "water.go"
-	VSUBPS Y2, Y3, Y2
-#line 63 "water.go"
-	VMOVAPS 512(R14), Y3
-#line 63 "water.go"
-	VMAXPS Y2, Y3, Y2
-#line 63 "water.go"
-	VADDPS 512(R14), Y2, Y2
-#line 63 "water.go"
-	VMULPS 1728(R14), Y2, Y2
-#line 49 "water.go"
-	VSUBPS Y2, Y1, Y1
-#line 45 "water.go"
-	MOVQ 3392(R14), BX
-#line 45 "water.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 45 "water.go"
-	VMOVAPS Y2, 1600(R14)
+	VMOVAPS Y2, 1664(R14)
 #line 63 "water.go"
 	VMOVAPS 1792(R14), Y2
 #line 63 "water.go"
-	VSUBPS 1600(R14), Y2, Y2
+	VSUBPS 1664(R14), Y2, Y2
 #line 63 "water.go"
-	VMOVAPS 512(R14), Y3
+	VMOVAPS 384(R14), Y3
 #line 63 "water.go"
 	VMAXPS Y2, Y3, Y2
 #line 63 "water.go"
-	VADDPS 512(R14), Y2, Y2
+	VADDPS 384(R14), Y2, Y2
 #line 63 "water.go"
 	VMULPS 1728(R14), Y2, Y2
 #line 49 "water.go"
-	VSUBPS 2560(R14), Y2, Y2
+	VMOVAPS 2624(R14), Y3
+#line 49 "water.go"
+	VSUBPS 1664(R14), Y3, Y3
+#line 63 "water.go"
+	VMOVAPS 1792(R14), Y4
+#line 63 "water.go"
+	VSUBPS Y3, Y4, Y3
+#line 63 "water.go"
+	VMOVAPS 384(R14), Y4
+#line 63 "water.go"
+	VMAXPS Y3, Y4, Y3
+#line 63 "water.go"
+	VADDPS 384(R14), Y3, Y3
+#line 63 "water.go"
+	VMULPS 1728(R14), Y3, Y3
+#line 49 "water.go"
+	VSUBPS Y3, Y2, Y2
+#line 45 "water.go"
+	MOVQ 3392(R14), BX
+#line 45 "water.go"
+	VMOVUPS 0(BX)(AX*4), Y3
+#line 45 "water.go"
+	VMOVAPS Y3, 1600(R14)
+#line 63 "water.go"
+	VMOVAPS 1792(R14), Y3
+#line 63 "water.go"
+	VSUBPS 1600(R14), Y3, Y3
+#line 63 "water.go"
+	VMOVAPS 384(R14), Y4
+#line 63 "water.go"
+	VMAXPS Y3, Y4, Y3
+#line 63 "water.go"
+	VADDPS 384(R14), Y3, Y3
+#line 63 "water.go"
+	VMULPS 1728(R14), Y3, Y3
+#line 49 "water.go"
+	VSUBPS 2560(R14), Y3, Y3
 #line 50 "water.go"
-	MOVQ 1024(R14), BX
+	MOVQ 960(R14), BX
 #line 50 "water.go"
-	ADDQ 2176(R14), BX
+	MOVQ 2176(R14), CX
 #line 50 "water.go"
-	VMOVD BX, X3
+	LEAQ (BX)(CX*1), BX
 #line 50 "water.go"
-	VPBROADCASTD X3, Y3
+	MOVQ 3520(R14), CX
 #line 50 "water.go"
-	VPADDD 3520(R14), Y3, Y3
+	SUBQ BX, CX
 #line 50 "water.go"
 	MOVQ 2304(R14), BX
 #line 50 "water.go"
-	MOVQ 1024(R14), CX
+	MOVQ 960(R14), DX
 #line 50 "water.go"
-	VMOVUPS 0(BX)(CX*4), Y4
+	VMOVUPS 0(BX)(DX*4), Y4
 #line 50 "water.go"
-	VMOVAPS Y4, 576(R14)
+	VMOVAPS Y4, 448(R14)
 #line 50 "water.go"
-	VMOVAPS 576(R14), Y4
+	VMOVAPS 448(R14), Y4
 #line 50 "water.go"
-	VMAXPS 512(R14), Y4, Y4
+	VMAXPS 384(R14), Y4, Y4
 #line 50 "water.go"
 	VMULPS Y4, Y4, Y4
 #line 50 "water.go"
-	VMOVAPS Y4, 192(R14)
+	VMOVAPS Y4, 128(R14)
 #line 45 "water.go"
 	MOVQ 3328(R14), BX
 #line 45 "water.go"
@@ -2337,96 +2461,96 @@ avx2_6:
 #line 50 "water.go"
 	VMOVUPS 0(BX)(AX*4), Y7
 #line 50 "water.go"
-	VMOVAPS Y7, 1280(R14)
+	VMOVAPS Y7, 1216(R14)
 #line 50 "water.go"
 	MOVQ 3072(R14), BX
 #line 50 "water.go"
 	VMOVUPS 0(BX)(AX*4), Y7
 #line 50 "water.go"
-	VMOVAPS Y7, 1216(R14)
+	VMOVAPS Y7, 1152(R14)
 #line 50 "water.go"
 	MOVQ 3008(R14), BX
 #line 50 "water.go"
 	VMOVUPS 0(BX)(AX*4), Y7
 #line 50 "water.go"
-	VMOVAPS Y7, 1152(R14)
+	VMOVAPS Y7, 1088(R14)
 #line 50 "water.go"
 	MOVQ 2240(R14), AX
 #line 50 "water.go"
-	MOVQ 1024(R14), BX
+	MOVQ 960(R14), BX
 #line 50 "water.go"
 	VMOVUPS 0(AX)(BX*4), Y7
 #line 50 "water.go"
-	VMOVAPS Y7, 640(R14)
+	VMOVAPS Y7, 512(R14)
 #line 50 "water.go"
 	MOVQ 2112(R14), AX
 #line 50 "water.go"
-	MOVQ AX, 896(R14)
+	MOVQ AX, 832(R14)
+#line 50 "water.go"
+	MOVQ 832(R14), AX
+#line 50 "water.go"
+	CMPQ AX, 1344(R14)
+	JGE avx2_22
+avx2_9:
 #line 50 "water.go"
 	MOVQ 896(R14), AX
 #line 50 "water.go"
-	CMPQ AX, 1408(R14)
-	JGE avx2_18
-avx2_9:
-#line 50 "water.go"
-	MOVQ 960(R14), AX
-#line 50 "water.go"
-	MOVQ 896(R14), BX
+	MOVQ 832(R14), BX
 #line 50 "water.go"
 	VBROADCASTSS 12(AX)(BX*1), Y7
 #line 50 "water.go"
-	VMOVAPS 1280(R14), Y8
+	VMOVAPS 1216(R14), Y8
 #line 50 "water.go"
 	VSUBPS Y7, Y8, Y7
 #line 50 "water.go"
-	MOVQ 960(R14), AX
+	MOVQ 896(R14), AX
 #line 50 "water.go"
-	MOVQ 896(R14), BX
+	MOVQ 832(R14), BX
 #line 50 "water.go"
 	VBROADCASTSS 16(AX)(BX*1), Y8
 #line 50 "water.go"
-	VMOVAPS 1216(R14), Y9
+	VMOVAPS 1152(R14), Y9
 #line 50 "water.go"
 	VSUBPS Y8, Y9, Y8
 #line 50 "water.go"
-	MOVQ 960(R14), AX
+	MOVQ 896(R14), AX
 #line 50 "water.go"
-	MOVQ 896(R14), BX
+	MOVQ 832(R14), BX
 #line 50 "water.go"
 	VBROADCASTSS 20(AX)(BX*1), Y9
 #line 50 "water.go"
-	VMOVAPS 1152(R14), Y10
+	VMOVAPS 1088(R14), Y10
 #line 50 "water.go"
 	VSUBPS Y9, Y10, Y9
 #line 50 "water.go"
-	MOVQ 960(R14), AX
+	MOVQ 896(R14), AX
 #line 50 "water.go"
-	MOVQ 896(R14), BX
+	MOVQ 832(R14), BX
 #line 50 "water.go"
 	MOVL 0(AX)(BX*1), AX
 #line 50 "water.go"
-	MOVQ 960(R14), BX
+	MOVQ 896(R14), BX
 #line 50 "water.go"
-	MOVQ 896(R14), CX
+	MOVQ 832(R14), DX
 #line 50 "water.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVL 4(BX)(DX*1), BX
 #line 50 "water.go"
 	CMPQ AX, BX
-	JGE avx2_13
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 50 "water.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 50 "water.go"
-	VBROADCASTSS 0(DI)(CX*4), Y10
+	VBROADCASTSS 0(DI)(DX*4), Y10
 #line 50 "water.go"
 	VSUBPS Y7, Y10, Y10
 #line 50 "water.go"
-	VBROADCASTSS 0(R8)(CX*4), Y11
+	VBROADCASTSS 0(R8)(DX*4), Y11
 #line 50 "water.go"
 	VSUBPS Y8, Y11, Y11
 #line 50 "water.go"
-	VBROADCASTSS 0(R9)(CX*4), Y12
+	VBROADCASTSS 0(R9)(DX*4), Y12
 #line 50 "water.go"
 	VSUBPS Y9, Y12, Y12
 #line 50 "water.go"
@@ -2440,51 +2564,51 @@ avx2_12:
 #line 50 "water.go"
 	VADDPS Y12, Y13, Y12
 #line 50 "water.go"
-	VCMPPS $1, 192(R14), Y12, Y13
+	VCMPPS $1, 128(R14), Y12, Y13
 #line 50 "water.go"
-	VBROADCASTSS 0(SI)(AX*4), Y14
+	LEAQ (DX)(CX*1), R13
 #line 50 "water.go"
-	VPCMPEQD Y3, Y14, Y14
-#line 50 "water.go"
-	VANDNPS Y13, Y14, Y13
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
 #line 51 "water.go"
 	VSQRTPS Y12, Y12
 #line 52 "water.go"
-	VMOVAPS 128(R14), Y14
+	VMOVAPS 64(R14), Y14
 #line 52 "water.go"
 	VSUBPS Y12, Y14, Y14
 #line 50 "water.go"
-	VBROADCASTSS 0(R12)(CX*4), Y15
+	VBROADCASTSS 0(R12)(DX*4), Y15
 #line 53 "water.go"
 	VADDPS Y6, Y15, Y15
 #line 53 "water.go"
-	VMULPS 64(R14), Y15, Y15
+	VMULPS 0(R14), Y15, Y15
 #line 53 "water.go"
 	VMULPS Y14, Y15, Y15
 #line 53 "water.go"
 	VMULPS Y14, Y15, Y15
 #line 53 "water.go"
-	VADDPS 0(R14), Y12, Y12
+	VADDPS Y0, Y12, Y12
 #line 53 "water.go"
 	VDIVPS Y12, Y15, Y12
 #line 53 "water.go"
-	VMULPS Y12, Y10, Y10
+	VMULPS Y10, Y12, Y10
 #line 53 "water.go"
-	VMULPS Y12, Y11, Y11
+	VMULPS Y11, Y12, Y11
 #line 53 "water.go"
-	VSUBPS Y10, Y1, Y10
+	VSUBPS Y10, Y2, Y10
 #line 53 "water.go"
-	VSUBPS Y11, Y2, Y11
+	VSUBPS Y11, Y3, Y11
 #line 50 "water.go"
-	VBROADCASTSS 0(R10)(CX*4), Y12
+	VBROADCASTSS 0(R10)(DX*4), Y12
 #line 54 "water.go"
 	VSUBPS Y4, Y12, Y12
 #line 50 "water.go"
-	VBROADCASTSS 0(R11)(CX*4), Y15
+	VBROADCASTSS 0(R11)(DX*4), Y15
 #line 54 "water.go"
 	VSUBPS Y5, Y15, Y15
 #line 54 "water.go"
-	VMULPS Y0, Y14, Y14
+	VMULPS Y1, Y14, Y14
 #line 54 "water.go"
 	VMULPS Y14, Y12, Y12
 #line 54 "water.go"
@@ -2494,387 +2618,391 @@ avx2_12:
 #line 54 "water.go"
 	VADDPS Y14, Y11, Y11
 #line 54 "water.go"
-	VBLENDVPS Y13, Y10, Y1, Y1
+	VBLENDVPS Y13, Y10, Y2, Y2
 #line 54 "water.go"
-	VBLENDVPS Y13, Y11, Y2, Y2
+	VBLENDVPS Y13, Y11, Y3, Y3
 #line 50 "water.go"
 	ADDQ $1, AX
 #line 50 "water.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_13:
+avx2_15:
 #line 50 "water.go"
-	MOVQ 960(R14), AX
+	MOVQ 896(R14), AX
 #line 50 "water.go"
-	MOVQ 896(R14), CX
+	MOVQ 832(R14), DX
 #line 50 "water.go"
-	MOVL 8(AX)(CX*1), AX
-#line 50 "water.go"
-	MOVQ 960(R14), CX
+	MOVL 8(AX)(DX*1), AX
 #line 50 "water.go"
 	MOVQ 896(R14), DX
 #line 50 "water.go"
-	VBROADCASTSS 24(CX)(DX*1), Y10
+	MOVQ 832(R14), R13
 #line 50 "water.go"
-	VMOVAPS Y10, 448(R14)
-#line 50 "water.go"
-	MOVQ 960(R14), CX
-#line 50 "water.go"
-	MOVQ 896(R14), DX
-#line 50 "water.go"
-	VBROADCASTSS 28(CX)(DX*1), Y10
-#line 50 "water.go"
-	VMOVAPS Y10, 384(R14)
-#line 50 "water.go"
-	MOVQ 960(R14), CX
-#line 50 "water.go"
-	MOVQ 896(R14), DX
-#line 50 "water.go"
-	VBROADCASTSS 32(CX)(DX*1), Y10
+	VBROADCASTSS 24(DX)(R13*1), Y10
 #line 50 "water.go"
 	VMOVAPS Y10, 320(R14)
 #line 50 "water.go"
-	CMPQ BX, AX
-	JGE avx2_17
-	PCALIGN $32
-avx2_16:
+	MOVQ 896(R14), DX
 #line 50 "water.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVQ 832(R14), R13
 #line 50 "water.go"
-	VBROADCASTSS 0(DI)(CX*4), Y10
-#line 50 "water.go"
-	VSUBPS 448(R14), Y10, Y10
-#line 50 "water.go"
-	VSUBPS Y7, Y10, Y10
+	VBROADCASTSS 28(DX)(R13*1), Y10
 #line 50 "water.go"
 	VMOVAPS Y10, 256(R14)
 #line 50 "water.go"
-	VBROADCASTSS 0(R8)(CX*4), Y10
+	MOVQ 896(R14), DX
 #line 50 "water.go"
-	VSUBPS 384(R14), Y10, Y10
+	MOVQ 832(R14), R13
 #line 50 "water.go"
-	VSUBPS Y8, Y10, Y10
+	VBROADCASTSS 32(DX)(R13*1), Y10
 #line 50 "water.go"
-	VBROADCASTSS 0(R9)(CX*4), Y11
+	VMOVAPS Y10, 192(R14)
 #line 50 "water.go"
-	VSUBPS 320(R14), Y11, Y11
+	CMPQ BX, AX
+	JGE avx2_21
+	PCALIGN $32
+avx2_18:
 #line 50 "water.go"
-	VSUBPS Y9, Y11, Y11
+	MOVL 0(SI)(BX*4), DX
 #line 50 "water.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(DI)(DX*4), Y10
 #line 50 "water.go"
-	ANDQ 832(R14), DX
+	VSUBPS 320(R14), Y10, Y10
 #line 50 "water.go"
-	MOVQ 768(R14), R15
+	VSUBPS Y7, Y10, Y10
 #line 50 "water.go"
-	VBROADCASTSS 0(R15)(DX*4), Y12
+	VBROADCASTSS 0(R8)(DX*4), Y11
 #line 50 "water.go"
-	VADDPS 576(R14), Y12, Y12
+	VSUBPS 256(R14), Y11, Y11
 #line 50 "water.go"
-	MOVQ CX, DX
+	VSUBPS Y8, Y11, Y11
 #line 50 "water.go"
-	ANDQ 3776(R14), DX
+	VBROADCASTSS 0(R9)(DX*4), Y12
 #line 50 "water.go"
-	VBROADCASTSS 0(R13)(DX*4), Y13
+	VSUBPS 192(R14), Y12, Y12
 #line 50 "water.go"
-	VANDPS 640(R14), Y13, Y13
+	VSUBPS Y9, Y12, Y12
 #line 50 "water.go"
-	VPCMPEQD 704(R14), Y13, Y13
+	VMULPS Y10, Y10, Y13
 #line 50 "water.go"
-	VMAXPS 512(R14), Y12, Y12
+	VMULPS Y11, Y11, Y14
 #line 50 "water.go"
-	VMOVAPS 256(R14), Y14
-#line 50 "water.go"
-	VMULPS Y14, Y14, Y14
-#line 50 "water.go"
-	VMULPS Y10, Y10, Y15
-#line 50 "water.go"
-	VADDPS Y15, Y14, Y14
-#line 50 "water.go"
-	VMULPS Y11, Y11, Y11
-#line 50 "water.go"
-	VADDPS Y11, Y14, Y11
+	VADDPS Y14, Y13, Y13
 #line 50 "water.go"
 	VMULPS Y12, Y12, Y12
 #line 50 "water.go"
-	VCMPPS $1, Y12, Y11, Y12
+	VADDPS Y12, Y13, Y12
 #line 50 "water.go"
-	VBROADCASTSS 0(SI)(BX*4), Y14
+	MOVQ DX, R13
 #line 50 "water.go"
-	VPCMPEQD Y3, Y14, Y14
+	ANDQ 768(R14), R13
 #line 50 "water.go"
-	VANDNPS Y12, Y14, Y12
+	MOVQ 704(R14), R15
 #line 50 "water.go"
-	VANDNPS Y12, Y13, Y12
+	VBROADCASTSS 0(R15)(R13*4), Y13
+#line 50 "water.go"
+	VADDPS 448(R14), Y13, Y13
+#line 50 "water.go"
+	MOVQ DX, R13
+#line 50 "water.go"
+	ANDQ 640(R14), R13
+#line 50 "water.go"
+	MOVQ 3776(R14), R15
+#line 50 "water.go"
+	VBROADCASTSS 0(R15)(R13*4), Y14
+#line 50 "water.go"
+	VANDPS 512(R14), Y14, Y14
+#line 50 "water.go"
+	VPCMPEQD 576(R14), Y14, Y14
+#line 50 "water.go"
+	VMAXPS 384(R14), Y13, Y13
+#line 50 "water.go"
+	VMULPS Y13, Y13, Y13
+#line 50 "water.go"
+	VCMPPS $1, Y13, Y12, Y13
+#line 50 "water.go"
+	VANDNPS Y13, Y14, Y13
+#line 50 "water.go"
+	LEAQ (DX)(CX*1), R13
+#line 50 "water.go"
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
 #line 51 "water.go"
-	VSQRTPS Y11, Y11
+	VSQRTPS Y12, Y12
 #line 52 "water.go"
-	VMOVAPS 128(R14), Y13
+	VMOVAPS 64(R14), Y14
 #line 52 "water.go"
-	VSUBPS Y11, Y13, Y13
+	VSUBPS Y12, Y14, Y14
 #line 50 "water.go"
-	VBROADCASTSS 0(R12)(CX*4), Y14
+	VBROADCASTSS 0(R12)(DX*4), Y15
 #line 53 "water.go"
-	VADDPS Y6, Y14, Y14
+	VADDPS Y6, Y15, Y15
 #line 53 "water.go"
-	VMULPS 64(R14), Y14, Y14
+	VMULPS 0(R14), Y15, Y15
 #line 53 "water.go"
-	VMULPS Y13, Y14, Y14
+	VMULPS Y14, Y15, Y15
 #line 53 "water.go"
-	VMULPS Y13, Y14, Y14
+	VMULPS Y14, Y15, Y15
 #line 53 "water.go"
-	VADDPS 0(R14), Y11, Y11
+	VADDPS Y0, Y12, Y12
 #line 53 "water.go"
-	VDIVPS Y11, Y14, Y11
+	VDIVPS Y12, Y15, Y12
 #line 53 "water.go"
-	VMOVAPS 256(R14), Y14
+	VMULPS Y10, Y12, Y10
 #line 53 "water.go"
-	VMULPS Y11, Y14, Y14
-#line 53 "water.go"
-	VMULPS Y11, Y10, Y10
-#line 53 "water.go"
-	VSUBPS Y14, Y1, Y11
+	VMULPS Y11, Y12, Y11
 #line 53 "water.go"
 	VSUBPS Y10, Y2, Y10
+#line 53 "water.go"
+	VSUBPS Y11, Y3, Y11
 #line 50 "water.go"
-	VBROADCASTSS 0(R10)(CX*4), Y14
+	VBROADCASTSS 0(R10)(DX*4), Y12
 #line 54 "water.go"
-	VSUBPS Y4, Y14, Y14
+	VSUBPS Y4, Y12, Y12
 #line 50 "water.go"
-	VBROADCASTSS 0(R11)(CX*4), Y15
+	VBROADCASTSS 0(R11)(DX*4), Y15
 #line 54 "water.go"
 	VSUBPS Y5, Y15, Y15
 #line 54 "water.go"
-	VMULPS Y0, Y13, Y13
+	VMULPS Y1, Y14, Y14
 #line 54 "water.go"
-	VMULPS Y13, Y14, Y14
+	VMULPS Y14, Y12, Y12
 #line 54 "water.go"
-	VMULPS Y13, Y15, Y13
+	VMULPS Y14, Y15, Y14
+#line 54 "water.go"
+	VADDPS Y12, Y10, Y10
 #line 54 "water.go"
 	VADDPS Y14, Y11, Y11
 #line 54 "water.go"
-	VADDPS Y13, Y10, Y10
+	VBLENDVPS Y13, Y10, Y2, Y2
 #line 54 "water.go"
-	VBLENDVPS Y12, Y11, Y1, Y1
-#line 54 "water.go"
-	VBLENDVPS Y12, Y10, Y2, Y2
+	VBLENDVPS Y13, Y11, Y3, Y3
 #line 50 "water.go"
 	ADDQ $1, BX
 #line 50 "water.go"
 	CMPQ BX, AX
-	JLT avx2_16
-avx2_17:
+	JLT avx2_18
+avx2_21:
 #line 50 "water.go"
-	MOVQ 896(R14), AX
+	MOVQ 832(R14), AX
 #line 50 "water.go"
 	ADDQ $36, AX
 #line 50 "water.go"
-	MOVQ AX, 896(R14)
+	MOVQ AX, 832(R14)
 #line 50 "water.go"
-	MOVQ 896(R14), AX
+	MOVQ 832(R14), AX
 #line 50 "water.go"
-	CMPQ AX, 1408(R14)
+	CMPQ AX, 1344(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 50 "water.go"
 	MOVQ 2048(R14), AX
 #line 50 "water.go"
-	CMPQ AX, 1344(R14)
-	JGE avx2_24
+	CMPQ AX, 1280(R14)
+	JGE avx2_28
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 50 "water.go"
-	MOVQ AX, BX
+	MOVQ 960(R14), BX
 #line 50 "water.go"
-	ADDQ 1024(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 50 "water.go"
-	MOVQ 1088(R14), CX
+	MOVQ 1024(R14), CX
 #line 50 "water.go"
-	VMOVUPS 0(CX)(BX*4), Y3
+	VMOVUPS 0(CX)(BX*4), Y7
 #line 50 "water.go"
-	VMOVAPS 1472(R14), Y7
+	VMOVAPS 1472(R14), Y8
 #line 50 "water.go"
-	VPCMPGTD Y3, Y7, Y7
+	VPCMPGTD Y7, Y8, Y8
 #line 50 "water.go"
-	VPCMPEQD Y8, Y8, Y8
+	VMOVAPS Y8, 128(R14)
 #line 50 "water.go"
-	VXORPS Y8, Y7, Y9
+	VMOVAPS 128(R14), Y8
 #line 50 "water.go"
-	MOVQ 1088(R14), CX
+	VPCMPEQD Y9, Y9, Y9
 #line 50 "water.go"
-	VMOVUPS 64(CX)(BX*4), Y8
+	VXORPS Y9, Y8, Y8
 #line 50 "water.go"
-	MOVQ 1088(R14), CX
+	MOVQ 1024(R14), CX
 #line 50 "water.go"
-	VMOVUPS 128(CX)(BX*4), Y10
+	VMOVUPS 64(CX)(BX*4), Y9
 #line 50 "water.go"
-	MOVQ 1088(R14), CX
+	VMULPS Y9, Y9, Y10
 #line 50 "water.go"
-	VMOVUPS 192(CX)(BX*4), Y11
+	MOVQ 1024(R14), CX
 #line 50 "water.go"
-	VTESTPS Y9, Y9
-	JEQ avx2_23
+	VMOVUPS 128(CX)(BX*4), Y11
 #line 50 "water.go"
-	VMULPS Y8, Y8, Y12
+	VMULPS Y11, Y11, Y12
 #line 50 "water.go"
-	VMULPS Y10, Y10, Y13
+	VADDPS Y12, Y10, Y10
 #line 50 "water.go"
-	VADDPS Y13, Y12, Y12
+	MOVQ 1024(R14), CX
 #line 50 "water.go"
-	VMULPS Y11, Y11, Y11
+	VMOVUPS 192(CX)(BX*4), Y12
 #line 50 "water.go"
-	VADDPS Y11, Y12, Y11
+	VMULPS Y12, Y12, Y12
 #line 50 "water.go"
-	VPSLLD $2, Y3, Y3
+	VADDPS Y12, Y10, Y10
+#line 50 "water.go"
+	VTESTPS Y8, Y8
+	JEQ avx2_27
+#line 50 "water.go"
+	VPSLLD $2, Y7, Y7
 #line 50 "water.go"
 	VXORPS Y13, Y13, Y13
 #line 50 "water.go"
-	VMOVAPS Y9, Y12
+	VMOVAPS Y8, Y12
 #line 50 "water.go"
-	VPGATHERDD Y12, 0(R10)(Y3*1), Y13
+	VPGATHERDD Y12, 0(R10)(Y7*1), Y13
 #line 50 "water.go"
 	VXORPS Y14, Y14, Y14
 #line 50 "water.go"
-	VMOVAPS Y9, Y12
+	VMOVAPS Y8, Y12
 #line 50 "water.go"
-	VPGATHERDD Y12, 0(R11)(Y3*1), Y14
+	VPGATHERDD Y12, 0(R11)(Y7*1), Y14
 #line 50 "water.go"
 	VXORPS Y15, Y15, Y15
 #line 50 "water.go"
-	VMOVAPS Y9, Y12
+	VMOVAPS Y8, Y12
 #line 50 "water.go"
-	VPGATHERDD Y12, 0(R12)(Y3*1), Y15
+	VPGATHERDD Y12, 0(R12)(Y7*1), Y15
 #line 51 "water.go"
-	VSQRTPS Y11, Y3
+	VSQRTPS Y10, Y7
 #line 52 "water.go"
-	VMOVAPS 128(R14), Y9
+	VMOVAPS 64(R14), Y8
 #line 52 "water.go"
-	VSUBPS Y3, Y9, Y9
+	VSUBPS Y7, Y8, Y8
 #line 53 "water.go"
-	VADDPS Y6, Y15, Y11
+	VADDPS Y6, Y15, Y10
 #line 53 "water.go"
-	VMULPS 64(R14), Y11, Y11
+	VMULPS 0(R14), Y10, Y10
 #line 53 "water.go"
-	VMULPS Y9, Y11, Y11
+	VMULPS Y8, Y10, Y10
 #line 53 "water.go"
-	VMULPS Y9, Y11, Y11
+	VMULPS Y8, Y10, Y10
 #line 53 "water.go"
-	VADDPS 0(R14), Y3, Y3
+	VADDPS Y0, Y7, Y7
 #line 53 "water.go"
-	VDIVPS Y3, Y11, Y3
+	VDIVPS Y7, Y10, Y7
 #line 53 "water.go"
-	VMULPS Y8, Y3, Y8
+	VMULPS Y9, Y7, Y9
 #line 53 "water.go"
-	VMULPS Y10, Y3, Y3
+	VMULPS Y11, Y7, Y7
 #line 53 "water.go"
-	VSUBPS Y8, Y1, Y8
+	VSUBPS Y9, Y2, Y9
 #line 53 "water.go"
-	VSUBPS Y3, Y2, Y3
+	VSUBPS Y7, Y3, Y7
 #line 54 "water.go"
 	VSUBPS Y4, Y13, Y10
 #line 54 "water.go"
 	VSUBPS Y5, Y14, Y11
 #line 54 "water.go"
-	VMULPS Y0, Y9, Y9
+	VMULPS Y1, Y8, Y8
 #line 54 "water.go"
-	VMULPS Y9, Y10, Y10
+	VMULPS Y8, Y10, Y10
 #line 54 "water.go"
-	VMULPS Y9, Y11, Y9
+	VMULPS Y8, Y11, Y8
 #line 54 "water.go"
-	VADDPS Y10, Y8, Y8
+	VADDPS Y10, Y9, Y9
 #line 54 "water.go"
-	VADDPS Y9, Y3, Y3
+	VADDPS Y8, Y7, Y7
 #line 54 "water.go"
-	VBLENDVPS Y7, Y1, Y8, Y1
+	VMOVAPS 128(R14), Y8
 #line 54 "water.go"
-	VBLENDVPS Y7, Y2, Y3, Y2
-avx2_23:
+	VBLENDVPS Y8, Y2, Y9, Y2
+#line 54 "water.go"
+	VMOVAPS 128(R14), Y8
+#line 54 "water.go"
+	VBLENDVPS Y8, Y3, Y7, Y3
+avx2_27:
 #line 50 "water.go"
 	ADDQ $64, AX
 #line 50 "water.go"
-	CMPQ AX, 1344(R14)
-	JLT avx2_21
-avx2_24:
+	CMPQ AX, 1280(R14)
+	JLT avx2_25
+avx2_28:
 #line 56 "water.go"
-	VMULPS 1856(R14), Y1, Y1
-#line 56 "water.go"
-	VADDPS Y4, Y1, Y1
-#line 57 "water.go"
 	VMULPS 1856(R14), Y2, Y2
+#line 56 "water.go"
+	VADDPS Y4, Y2, Y2
 #line 57 "water.go"
-	VADDPS Y5, Y2, Y2
-#line 59 "water.go"
-	VMOVAPS 1600(R14), Y3
-#line 59 "water.go"
-	VCVTPS2PD X3, Y3
+	VMULPS 1856(R14), Y3, Y3
+#line 57 "water.go"
+	VADDPS Y5, Y3, Y3
 #line 59 "water.go"
 	VMOVAPS 1600(R14), Y4
 #line 59 "water.go"
-	VEXTRACTF128 $1, Y4, X4
-#line 59 "water.go"
 	VCVTPS2PD X4, Y4
 #line 59 "water.go"
-	VADDPD 1920(R14), Y3, Y3
+	VMOVAPS 1600(R14), Y5
+#line 59 "water.go"
+	VEXTRACTF128 $1, Y5, X5
+#line 59 "water.go"
+	VCVTPS2PD X5, Y5
 #line 59 "water.go"
 	VADDPD 1920(R14), Y4, Y4
+#line 59 "water.go"
+	VADDPD 1920(R14), Y5, Y5
 #line 45 "water.go"
 	MOVQ 2944(R14), AX
 #line 45 "water.go"
 	MOVQ 1536(R14), BX
 #line 45 "water.go"
-	VMOVUPS Y1, 0(AX)(BX*4)
+	VMOVUPS Y2, 0(AX)(BX*4)
 #line 45 "water.go"
 	MOVQ 2880(R14), AX
 #line 45 "water.go"
 	MOVQ 1536(R14), BX
 #line 45 "water.go"
-	VMOVUPS Y2, 0(AX)(BX*4)
+	VMOVUPS Y3, 0(AX)(BX*4)
 #line 45 "water.go"
-	VMOVAPS 1664(R14), Y1
+	VMOVAPS 1664(R14), Y2
 #line 45 "water.go"
 	MOVQ 2816(R14), AX
 #line 45 "water.go"
 	MOVQ 1536(R14), BX
 #line 45 "water.go"
-	VMOVUPS Y1, 0(AX)(BX*4)
+	VMOVUPS Y2, 0(AX)(BX*4)
 #line 45 "water.go"
-	VMOVAPS 2688(R14), Y1
+	VMOVAPS 2688(R14), Y2
 #line 45 "water.go"
 	MOVQ 2752(R14), AX
 #line 45 "water.go"
 	MOVQ 1536(R14), BX
 #line 45 "water.go"
-	VEXTRACTI128 $1, Y1, X2
+	VEXTRACTI128 $1, Y2, X3
 #line 45 "water.go"
-	VPACKUSDW X2, X1, X2
+	VPACKUSDW X3, X2, X3
 #line 45 "water.go"
-	VPACKUSWB X2, X2, X2
+	VPACKUSWB X3, X3, X3
 #line 45 "water.go"
-	VMOVQ X2, 0(AX)(BX*1)
-#line 45 "water.go"
-	MOVQ 1984(R14), AX
-#line 45 "water.go"
-	MOVQ 1536(R14), BX
-#line 45 "water.go"
-	VMOVUPS Y3, 0(AX)(BX*8)
+	VMOVQ X3, 0(AX)(BX*1)
 #line 45 "water.go"
 	MOVQ 1984(R14), AX
 #line 45 "water.go"
 	MOVQ 1536(R14), BX
 #line 45 "water.go"
-	VMOVUPS Y4, 32(AX)(BX*8)
+	VMOVUPS Y4, 0(AX)(BX*8)
 #line 45 "water.go"
-	MOVQ 1024(R14), AX
+	MOVQ 1984(R14), AX
+#line 45 "water.go"
+	MOVQ 1536(R14), BX
+#line 45 "water.go"
+	VMOVUPS Y5, 32(AX)(BX*8)
+#line 45 "water.go"
+	MOVQ 960(R14), AX
 #line 45 "water.go"
 	ADDQ $8, AX
 #line 45 "water.go"
-	MOVQ AX, 1024(R14)
+	MOVQ AX, 960(R14)
 #line 45 "water.go"
-	MOVQ 1024(R14), AX
+	MOVQ 960(R14), AX
 #line 45 "water.go"
 	CMPQ AX, 2496(R14)
 	JLT avx2_6
-avx2_25:
+avx2_29:
 #line 45 "water.go"
 	MOVQ 3648(R14), AX
 #line 45 "water.go"
@@ -2886,12 +3014,32 @@ avx2_25:
 #line 45 "water.go"
 	CMPQ AX, 3712(R14)
 	JLT avx2_3
-avx2_26:
+avx2_30:
 #line 45 "water.go"
 	MOVQ 3648(R14), AX
 #line 45 "water.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 50 "water.go"
+	VMOVD R13, X14
+#line 50 "water.go"
+	VPBROADCASTD X14, Y14
+#line 50 "water.go"
+	VPCMPEQD 1408(R14), Y14, Y14
+#line 50 "water.go"
+	VANDNPS Y13, Y14, Y13
+	JMP avx2_14
+avx2_19:
+#line 50 "water.go"
+	VMOVD R13, X14
+#line 50 "water.go"
+	VPBROADCASTD X14, Y14
+#line 50 "water.go"
+	VPCMPEQD 1408(R14), Y14, Y14
+#line 50 "water.go"
+	VANDNPS Y13, Y14, Y13
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET

@@ -4,49 +4,45 @@
 
 #include "textflag.h"
 
-TEXT ·_weighVector(SB), 0, $272-40
+TEXT ·_weighVector(SB), 0, $304-40
 #line 27 "water.go"
 	MOVD frame+8(FP), R0
 #line 27 "water.go"
 	MOVD lo+16(FP), R1
 #line 27 "water.go"
-	MOVD R1, 208(RSP)
+	MOVD R1, 240(RSP)
 #line 27 "water.go"
 	MOVD hi+24(FP), R1
 #line 27 "water.go"
-	MOVD R1, 256(RSP)
+	MOVD R1, 288(RSP)
 #line 27 "water.go"
-	MOVD 208(RSP), R1
+	MOVD 240(RSP), R1
 #line 27 "water.go"
 	MOVD R1, stop+32(FP)
 #line 27 "water.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 27 "water.go"
-	FMOVS R16, F0
-#line 27 "water.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 27 "water.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	MOVD R1, 208(RSP)
 #line 27 "water.go"
 	MOVD 32(R0), R1
 #line 27 "water.go"
 	MOVD 0(R1), R2
 #line 27 "water.go"
-	MOVD R2, 192(RSP)
+	MOVD R2, 224(RSP)
 #line 27 "water.go"
 	MOVD 24(R0), R0
 #line 29 "water.go"
 	MOVD 24(R1), R2
 #line 29 "water.go"
-	MOVD R2, 176(RSP)
+	MOVD R2, 192(RSP)
 #line 29 "water.go"
 	MOVD 32(R1), R2
 #line 29 "water.go"
-	MOVD R2, 160(RSP)
+	MOVD R2, 176(RSP)
 #line 29 "water.go"
 	MOVD 40(R1), R2
 #line 29 "water.go"
-	MOVD R2, 144(RSP)
+	MOVD R2, 160(RSP)
 #line 29 "water.go"
 	MOVD 112(R1), R2
 #line 29 "water.go"
@@ -70,19 +66,27 @@ TEXT ·_weighVector(SB), 0, $272-40
 #line 27 "water.go"
 	MOVD 0(R0), R11
 #line 27 "water.go"
-	MOVD R11, 128(RSP)
+	MOVD R11, 144(RSP)
 #line 27 "water.go"
 	MOVD 8(R0), R11
 #line 27 "water.go"
-	MOVD R11, 112(RSP)
+	MOVD R11, 128(RSP)
 #line 27 "water.go"
 	MOVD 16(R0), R11
 #line 27 "water.go"
-	MOVD R11, 96(RSP)
+	MOVD R11, 112(RSP)
 #line 27 "water.go"
 	MOVD 24(R0), R0
 #line 27 "water.go"
-	MOVD R0, 80(RSP)
+	MOVD R0, 96(RSP)
+#line 29 "water.go"
+	MOVD $0x03020100, R16
+#line 29 "water.go"
+	FMOVS R16, F0
+#line 29 "water.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 29 "water.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 27 "water.go"
 	VMOVI $0, V1.B16
 #line 28 "water.go"
@@ -92,13 +96,13 @@ TEXT ·_weighVector(SB), 0, $272-40
 #line 29 "water.go"
 	MOVD $36, R0
 #line 29 "water.go"
-	MOVD R0, 240(RSP)
+	MOVD R0, 272(RSP)
 #line 29 "water.go"
 	VMOVI $0, V3.B16
 #line 29 "water.go"
 	MOVD $64, R0
 #line 29 "water.go"
-	MOVD R0, 224(RSP)
+	MOVD R0, 256(RSP)
 #line 29 "water.go"
 	VMOVI $0, V4.B16
 #line 33 "water.go"
@@ -114,202 +118,206 @@ TEXT ·_weighVector(SB), 0, $272-40
 #line 27 "water.go"
 	VDUP R16, V7.S4
 #line 27 "water.go"
-	MOVD 208(RSP), R0
+	MOVD 240(RSP), R0
 #line 27 "water.go"
-	MOVD 256(RSP), R11
+	MOVD 288(RSP), R11
 #line 27 "water.go"
 	CMP R11, R0
-	BGE neon_24
+	BGE neon_28
 neon_3:
 #line 27 "water.go"
-	MOVD 208(RSP), R0
+	MOVD 240(RSP), R0
 #line 27 "water.go"
 	ASR $1, R0, R0
 #line 27 "water.go"
-	MOVD 192(RSP), R11
+	MOVD 224(RSP), R11
 #line 27 "water.go"
 	ADD R0<<3, R11, R16
 #line 27 "water.go"
 	MOVD 8(R16), R11
 #line 27 "water.go"
-	MOVD R11, 64(RSP)
+	MOVD R11, 80(RSP)
 #line 27 "water.go"
-	MOVD 192(RSP), R11
+	MOVD 224(RSP), R11
 #line 27 "water.go"
 	ADD R0<<3, R11, R16
 #line 27 "water.go"
 	MOVD 0(R16), R11
 #line 27 "water.go"
-	MOVD R11, 48(RSP)
+	MOVD R11, 64(RSP)
 #line 27 "water.go"
-	MOVD 192(RSP), R11
+	MOVD 224(RSP), R11
 #line 27 "water.go"
 	ADD R0<<3, R11, R16
 #line 27 "water.go"
 	MOVD 16(R16), R11
 #line 27 "water.go"
-	MOVD R11, 32(RSP)
+	MOVD R11, 48(RSP)
 #line 29 "water.go"
-	MOVD 192(RSP), R11
+	MOVD 224(RSP), R11
 #line 29 "water.go"
 	ADD R0<<3, R11, R16
 #line 29 "water.go"
 	MOVD 32(R16), R11
 #line 29 "water.go"
-	MOVD R11, 16(RSP)
+	MOVD R11, 32(RSP)
 #line 29 "water.go"
-	MOVD 192(RSP), R11
+	MOVD 224(RSP), R11
 #line 29 "water.go"
 	ADD R0<<3, R11, R16
 #line 29 "water.go"
 	MOVD 40(R16), R11
 #line 29 "water.go"
-	MOVD 192(RSP), R12
+	MOVD R11, 16(RSP)
+#line 29 "water.go"
+	MOVD 224(RSP), R11
+#line 29 "water.go"
+	ADD R0<<3, R11, R16
+#line 29 "water.go"
+	MOVD 24(R16), R11
+#line 29 "water.go"
+	MOVD 224(RSP), R12
 #line 29 "water.go"
 	ADD R0<<3, R12, R16
 #line 29 "water.go"
-	MOVD 24(R16), R12
+	MOVWU 48(R16), R12
 #line 29 "water.go"
-	MOVD 192(RSP), R13
+	MOVD 272(RSP), R13
+#line 29 "water.go"
+	MUL R13, R12, R12
+#line 29 "water.go"
+	MOVD 224(RSP), R13
 #line 29 "water.go"
 	ADD R0<<3, R13, R16
 #line 29 "water.go"
-	MOVWU 48(R16), R13
+	MOVWU 52(R16), R13
 #line 29 "water.go"
-	MOVD 240(RSP), R14
+	MOVD 272(RSP), R14
 #line 29 "water.go"
 	MUL R14, R13, R13
 #line 29 "water.go"
-	MOVD 192(RSP), R14
+	MOVD 224(RSP), R14
 #line 29 "water.go"
 	ADD R0<<3, R14, R16
 #line 29 "water.go"
-	MOVWU 52(R16), R14
+	MOVWU 56(R16), R14
 #line 29 "water.go"
-	MOVD 240(RSP), R15
+	MOVD 256(RSP), R15
 #line 29 "water.go"
 	MUL R15, R14, R14
 #line 29 "water.go"
-	MOVD 192(RSP), R15
+	MOVD 224(RSP), R15
 #line 29 "water.go"
 	ADD R0<<3, R15, R16
 #line 29 "water.go"
-	MOVWU 56(R16), R15
-#line 29 "water.go"
-	MOVD 224(RSP), R19
-#line 29 "water.go"
-	MUL R19, R15, R15
-#line 29 "water.go"
-	MOVD 192(RSP), R19
-#line 29 "water.go"
-	ADD R0<<3, R19, R16
-#line 29 "water.go"
 	MOVWU 60(R16), R0
 #line 29 "water.go"
-	MOVD 224(RSP), R19
+	MOVD 256(RSP), R15
 #line 29 "water.go"
-	MUL R19, R0, R0
+	MUL R15, R0, R0
 #line 27 "water.go"
-	MOVD $0, R19
+	MOVD $0, R15
 #line 27 "water.go"
-	MOVD 64(RSP), R20
+	MOVD 80(RSP), R19
 #line 27 "water.go"
-	CMP R20, R19
-	BGE neon_23
+	CMP R19, R15
+	BGE neon_27
 neon_6:
+#line 27 "water.go"
+	MOVD 64(RSP), R19
+#line 27 "water.go"
+	ADD R19, R15, R19
 #line 27 "water.go"
 	MOVD 48(RSP), R20
 #line 27 "water.go"
-	ADD R20, R19, R20
-#line 27 "water.go"
-	MOVD 32(RSP), R21
-#line 27 "water.go"
-	ADD R21, R19, R21
+	ADD R20, R15, R20
 #line 29 "water.go"
-	ADD R12, R19, R22
+	ADD R11, R15, R21
 #line 29 "water.go"
-	VDUP R22, V8.S4
+	MOVD 208(RSP), R22
 #line 29 "water.go"
-	WORD $0x4ea88408 // add v8.4s, v0.4s, v8.4s
+	SUB R21, R22, R21
 #line 29 "water.go"
-	MOVD 16(RSP), R22
+	MOVD 32(RSP), R22
+#line 29 "water.go"
+	ADD R15<<2, R22, R16
+#line 29 "water.go"
+	FMOVQ 0(R16), F8
+#line 29 "water.go"
+	WORD $0x6ea1e509 // fcmgt v9.4s, v8.4s, v1.4s
+#line 29 "water.go"
+	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
+#line 29 "water.go"
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+#line 29 "water.go"
+	MOVD 192(RSP), R22
 #line 29 "water.go"
 	ADD R19<<2, R22, R16
 #line 29 "water.go"
-	FMOVQ 0(R16), F9
-#line 29 "water.go"
-	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-#line 29 "water.go"
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-#line 29 "water.go"
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	FMOVQ 0(R16), F10
 #line 29 "water.go"
 	MOVD 176(RSP), R22
 #line 29 "water.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 29 "water.go"
 	FMOVQ 0(R16), F11
 #line 29 "water.go"
 	MOVD 160(RSP), R22
 #line 29 "water.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 29 "water.go"
 	FMOVQ 0(R16), F12
 #line 29 "water.go"
-	MOVD 144(RSP), R22
+	MOVD 16(RSP), R19
 #line 29 "water.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R19, R16
 #line 29 "water.go"
 	FMOVQ 0(R16), F13
-#line 29 "water.go"
-	ADD R19<<2, R11, R16
-#line 29 "water.go"
-	FMOVQ 0(R16), F14
 #line 28 "water.go"
 	MOVD $0x3f800000, R16
 #line 28 "water.go"
-	VDUP R16, V15.S4
+	VDUP R16, V14.S4
 #line 29 "water.go"
-	MOVD R13, R20
+	MOVD R12, R19
 #line 29 "water.go"
-	CMP R14, R20
-	BGE neon_18
+	CMP R13, R19
+	BGE neon_22
 neon_9:
 #line 29 "water.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 29 "water.go"
-	FMOVS 12(R16), F16
+	FMOVS 12(R16), F15
+#line 29 "water.go"
+	VDUP V15.S[0], V15.S4
+#line 29 "water.go"
+	WORD $0x4eafd54f // fsub v15.4s, v10.4s, v15.4s
+#line 29 "water.go"
+	ADD R19<<0, R2, R16
+#line 29 "water.go"
+	FMOVS 16(R16), F16
 #line 29 "water.go"
 	VDUP V16.S[0], V16.S4
 #line 29 "water.go"
 	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
 #line 29 "water.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 29 "water.go"
-	FMOVS 16(R16), F17
+	FMOVS 20(R16), F17
 #line 29 "water.go"
 	VDUP V17.S[0], V17.S4
 #line 29 "water.go"
 	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
 #line 29 "water.go"
-	ADD R20<<0, R2, R16
-#line 29 "water.go"
-	FMOVS 20(R16), F18
-#line 29 "water.go"
-	VDUP V18.S[0], V18.S4
-#line 29 "water.go"
-	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
-#line 29 "water.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 29 "water.go"
 	MOVWU 0(R16), R22
 #line 29 "water.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 29 "water.go"
 	MOVWU 4(R16), R23
 #line 29 "water.go"
 	CMP R23, R22
-	BGE neon_13
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 29 "water.go"
@@ -319,13 +327,21 @@ neon_12:
 #line 29 "water.go"
 	ADD R24<<2, R4, R16
 #line 29 "water.go"
+	FMOVS 0(R16), F18
+#line 29 "water.go"
+	VDUP V18.S[0], V18.S4
+#line 29 "water.go"
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+#line 29 "water.go"
+	ADD R24<<2, R5, R16
+#line 29 "water.go"
 	FMOVS 0(R16), F19
 #line 29 "water.go"
 	VDUP V19.S[0], V19.S4
 #line 29 "water.go"
 	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 #line 29 "water.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R6, R16
 #line 29 "water.go"
 	FMOVS 0(R16), F20
 #line 29 "water.go"
@@ -333,7 +349,76 @@ neon_12:
 #line 29 "water.go"
 	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 #line 29 "water.go"
-	ADD R24<<2, R6, R16
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+#line 29 "water.go"
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+#line 29 "water.go"
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+#line 29 "water.go"
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+#line 29 "water.go"
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+#line 29 "water.go"
+	WORD $0x6eb2e533 // fcmgt v19.4s, v9.4s, v18.4s
+#line 29 "water.go"
+	ADD R21, R24, R24
+#line 29 "water.go"
+	AND $-4, R24, R25
+#line 29 "water.go"
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
+#line 30 "water.go"
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+#line 30 "water.go"
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
+#line 31 "water.go"
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+#line 31 "water.go"
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
+#line 31 "water.go"
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+#line 31 "water.go"
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+#line 29 "water.go"
+	ADD $1, R22, R22
+#line 29 "water.go"
+	CMP R23, R22
+	BLT neon_12
+neon_15:
+#line 29 "water.go"
+	ADD R19<<0, R2, R16
+#line 29 "water.go"
+	MOVWU 8(R16), R22
+#line 29 "water.go"
+	ADD R19<<0, R2, R16
+#line 29 "water.go"
+	FMOVS 24(R16), F18
+#line 29 "water.go"
+	VDUP V18.S[0], V18.S4
+#line 29 "water.go"
+	ADD R19<<0, R2, R16
+#line 29 "water.go"
+	FMOVS 28(R16), F19
+#line 29 "water.go"
+	VDUP V19.S[0], V19.S4
+#line 29 "water.go"
+	ADD R19<<0, R2, R16
+#line 29 "water.go"
+	FMOVS 32(R16), F20
+#line 29 "water.go"
+	VDUP V20.S[0], V20.S4
+#line 29 "water.go"
+	CMP R22, R23
+	BGE neon_21
+	PCALIGN $32
+neon_18:
+#line 29 "water.go"
+	ADD R23<<2, R3, R16
+#line 29 "water.go"
+	MOVWU 0(R16), R24
+#line 29 "water.go"
+	ADD R24<<2, R4, R16
 #line 29 "water.go"
 	FMOVS 0(R16), F21
 #line 29 "water.go"
@@ -341,78 +426,9 @@ neon_12:
 #line 29 "water.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 #line 29 "water.go"
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 #line 29 "water.go"
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-#line 29 "water.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-#line 29 "water.go"
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-#line 29 "water.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-#line 29 "water.go"
-	WORD $0x6eb3e554 // fcmgt v20.4s, v10.4s, v19.4s
-#line 29 "water.go"
-	ADD R22<<2, R3, R16
-#line 29 "water.go"
-	FMOVS 0(R16), F21
-#line 29 "water.go"
-	VDUP V21.S[0], V21.S4
-#line 29 "water.go"
-	WORD $0x6ea88eb5 // cmeq v21.4s, v21.4s, v8.4s
-#line 29 "water.go"
-	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-#line 30 "water.go"
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-#line 30 "water.go"
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-#line 31 "water.go"
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-#line 31 "water.go"
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-#line 31 "water.go"
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-#line 31 "water.go"
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-#line 29 "water.go"
-	ADD $1, R22, R22
-#line 29 "water.go"
-	CMP R23, R22
-	BLT neon_12
-neon_13:
-#line 29 "water.go"
-	ADD R20<<0, R2, R16
-#line 29 "water.go"
-	MOVWU 8(R16), R22
-#line 29 "water.go"
-	ADD R20<<0, R2, R16
-#line 29 "water.go"
-	FMOVS 24(R16), F19
-#line 29 "water.go"
-	VDUP V19.S[0], V19.S4
-#line 29 "water.go"
-	ADD R20<<0, R2, R16
-#line 29 "water.go"
-	FMOVS 28(R16), F20
-#line 29 "water.go"
-	VDUP V20.S[0], V20.S4
-#line 29 "water.go"
-	ADD R20<<0, R2, R16
-#line 29 "water.go"
-	FMOVS 32(R16), F21
-#line 29 "water.go"
-	VDUP V21.S[0], V21.S4
-#line 29 "water.go"
-	CMP R22, R23
-	BGE neon_17
-	PCALIGN $32
-neon_16:
-#line 29 "water.go"
-	ADD R23<<2, R3, R16
-#line 29 "water.go"
-	MOVWU 0(R16), R24
-#line 29 "water.go"
-	ADD R24<<2, R4, R16
+	ADD R24<<2, R5, R16
 #line 29 "water.go"
 	FMOVS 0(R16), F22
 #line 29 "water.go"
@@ -422,7 +438,7 @@ neon_16:
 #line 29 "water.go"
 	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
 #line 29 "water.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R6, R16
 #line 29 "water.go"
 	FMOVS 0(R16), F23
 #line 29 "water.go"
@@ -432,114 +448,102 @@ neon_16:
 #line 29 "water.go"
 	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
 #line 29 "water.go"
-	ADD R24<<2, R6, R16
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 #line 29 "water.go"
-	FMOVS 0(R16), F24
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 #line 29 "water.go"
-	VDUP V24.S[0], V24.S4
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 #line 29 "water.go"
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
 #line 29 "water.go"
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 #line 29 "water.go"
 	AND R7, R24, R25
 #line 29 "water.go"
 	ADD R25<<2, R8, R16
 #line 29 "water.go"
-	FMOVS 0(R16), F25
+	FMOVS 0(R16), F22
 #line 29 "water.go"
-	VDUP V25.S[0], V25.S4
+	VDUP V22.S[0], V22.S4
 #line 29 "water.go"
-	WORD $0x4e39d539 // fadd v25.4s, v9.4s, v25.4s
+	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
 #line 29 "water.go"
-	AND R9, R24, R24
+	AND R9, R24, R25
 #line 29 "water.go"
-	ADD R24<<2, R10, R16
+	ADD R25<<2, R10, R16
 #line 29 "water.go"
-	FMOVS 0(R16), F26
+	FMOVS 0(R16), F23
 #line 29 "water.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V23.S[0], V23.S4
 #line 29 "water.go"
-	WORD $0x4e3a1dda // and v26.16b, v14.16b, v26.16b
+	WORD $0x4e371db7 // and v23.16b, v13.16b, v23.16b
 #line 29 "water.go"
-	WORD $0x6eba8c7a // cmeq v26.4s, v3.4s, v26.4s
+	WORD $0x6eb78c77 // cmeq v23.4s, v3.4s, v23.4s
 #line 29 "water.go"
-	WORD $0x6ea1e73b // fcmgt v27.4s, v25.4s, v1.4s
+	WORD $0x6ea1e6d8 // fcmgt v24.4s, v22.4s, v1.4s
 #line 29 "water.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 #line 29 "water.go"
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 #line 29 "water.go"
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
 #line 29 "water.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 #line 29 "water.go"
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	ADD R21, R24, R24
 #line 29 "water.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	AND $-4, R24, R25
 #line 29 "water.go"
-	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
-#line 29 "water.go"
-	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
-#line 29 "water.go"
-	ADD R23<<2, R3, R16
-#line 29 "water.go"
-	FMOVS 0(R16), F24
-#line 29 "water.go"
-	VDUP V24.S[0], V24.S4
-#line 29 "water.go"
-	WORD $0x6ea88f18 // cmeq v24.4s, v24.4s, v8.4s
-#line 29 "water.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 29 "water.go"
-	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 30 "water.go"
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
 #line 30 "water.go"
-	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
 #line 31 "water.go"
-	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
 #line 31 "water.go"
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
 #line 31 "water.go"
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
 #line 31 "water.go"
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
 #line 29 "water.go"
 	ADD $1, R23, R23
 #line 29 "water.go"
 	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 29 "water.go"
-	ADD $36, R20, R20
-#line 29 "water.go"
-	CMP R14, R20
-	BLT neon_9
-neon_18:
-#line 29 "water.go"
-	MOVD R15, R20
-#line 29 "water.go"
-	CMP R0, R20
-	BGE neon_22
-	PCALIGN $32
+	BLT neon_18
 neon_21:
 #line 29 "water.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 29 "water.go"
-	ADD R22<<2, R1, R16
+	CMP R13, R19
+	BLT neon_9
+neon_22:
+#line 29 "water.go"
+	MOVD R14, R19
+#line 29 "water.go"
+	CMP R0, R19
+	BGE neon_26
+	PCALIGN $32
+neon_25:
+#line 29 "water.go"
+	ADD R15, R19, R21
+#line 29 "water.go"
+	ADD R21<<2, R1, R16
 #line 29 "water.go"
 	FMOVQ 0(R16), F8
 #line 29 "water.go"
 	WORD $0x4ea83488 // cmgt v8.4s, v4.4s, v8.4s
 #line 29 "water.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 29 "water.go"
 	FMOVQ 64(R16), F9
 #line 29 "water.go"
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 #line 29 "water.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 29 "water.go"
 	FMOVQ 128(R16), F10
 #line 29 "water.go"
@@ -547,7 +551,7 @@ neon_21:
 #line 29 "water.go"
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 #line 29 "water.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 29 "water.go"
 	FMOVQ 192(R16), F10
 #line 29 "water.go"
@@ -565,47 +569,47 @@ neon_21:
 #line 31 "water.go"
 	WORD $0x4e681d28 // bic v8.16b, v9.16b, v8.16b
 #line 31 "water.go"
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
 #line 29 "water.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 29 "water.go"
-	CMP R0, R20
-	BLT neon_21
-neon_22:
+	CMP R0, R19
+	BLT neon_25
+neon_26:
 #line 33 "water.go"
-	WORD $0x4ea5d5e8 // fsub v8.4s, v15.4s, v5.4s
+	WORD $0x4ea5d5c8 // fsub v8.4s, v14.4s, v5.4s
 #line 33 "water.go"
 	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
 #line 33 "water.go"
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 #line 34 "water.go"
-	WORD $0x6e2fdde9 // fmul v9.4s, v15.4s, v15.4s
+	WORD $0x6e2eddc9 // fmul v9.4s, v14.4s, v14.4s
 #line 34 "water.go"
 	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
 #line 35 "water.go"
-	WORD $0x6e25fde9 // fdiv v9.4s, v15.4s, v5.4s
+	WORD $0x6e25fdc9 // fdiv v9.4s, v14.4s, v5.4s
 #line 27 "water.go"
-	MOVD 128(RSP), R20
+	MOVD 144(RSP), R19
 #line 27 "water.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 27 "water.go"
-	FMOVQ F15, 0(R16)
+	FMOVQ F14, 0(R16)
 #line 27 "water.go"
-	MOVD 112(RSP), R20
+	MOVD 128(RSP), R19
 #line 27 "water.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 27 "water.go"
 	FMOVQ F8, 0(R16)
 #line 27 "water.go"
-	MOVD 96(RSP), R20
+	MOVD 112(RSP), R19
 #line 27 "water.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 27 "water.go"
 	FMOVQ F9, 0(R16)
 #line 27 "water.go"
-	MOVD 80(RSP), R20
+	MOVD 96(RSP), R19
 #line 27 "water.go"
-	ADD R21<<0, R20, R16
+	ADD R20<<0, R19, R16
 #line 27 "water.go"
 	WORD $0x0e6128ff // xtn v31.4h, v7.4s
 #line 27 "water.go"
@@ -613,66 +617,76 @@ neon_22:
 #line 27 "water.go"
 	FMOVS F31, 0(R16)
 #line 27 "water.go"
-	ADD $4, R19, R19
+	ADD $4, R15, R15
 #line 27 "water.go"
-	MOVD 64(RSP), R20
+	MOVD 80(RSP), R19
 #line 27 "water.go"
-	CMP R20, R19
+	CMP R19, R15
 	BLT neon_6
-neon_23:
+neon_27:
 #line 27 "water.go"
-	MOVD 208(RSP), R0
+	MOVD 240(RSP), R0
 #line 27 "water.go"
 	ADD $16, R0, R0
 #line 27 "water.go"
-	MOVD R0, 208(RSP)
+	MOVD R0, 240(RSP)
 #line 27 "water.go"
-	MOVD 208(RSP), R0
+	MOVD 240(RSP), R0
 #line 27 "water.go"
-	MOVD 256(RSP), R11
+	MOVD 288(RSP), R11
 #line 27 "water.go"
 	CMP R11, R0
 	BLT neon_3
-neon_24:
+neon_28:
 #line 27 "water.go"
-	MOVD 208(RSP), R0
+	MOVD 240(RSP), R0
 #line 27 "water.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 29 "water.go"
+	VDUP R24, V20.S4
+#line 29 "water.go"
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+#line 29 "water.go"
+	WORD $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
+	JMP neon_14
+neon_19:
+#line 29 "water.go"
+	VDUP R24, V23.S4
+#line 29 "water.go"
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+#line 29 "water.go"
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	JMP neon_20
 neon_end:
 	RET
 
-TEXT ·_pressVector(SB), 0, $592-40
+TEXT ·_pressVector(SB), 0, $608-40
 #line 45 "water.go"
 	MOVD frame+8(FP), R0
 #line 45 "water.go"
 	MOVD lo+16(FP), R1
 #line 45 "water.go"
-	MOVD R1, 528(RSP)
+	MOVD R1, 544(RSP)
 #line 45 "water.go"
 	MOVD hi+24(FP), R1
 #line 45 "water.go"
-	MOVD R1, 576(RSP)
+	MOVD R1, 592(RSP)
 #line 45 "water.go"
-	MOVD 528(RSP), R1
+	MOVD 544(RSP), R1
 #line 45 "water.go"
 	MOVD R1, stop+32(FP)
 #line 45 "water.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 45 "water.go"
-	FMOVS R16, F0
-#line 45 "water.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 45 "water.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 45 "water.go"
-	FMOVQ F0, 496(RSP)
+	MOVD R1, 512(RSP)
 #line 45 "water.go"
 	MOVD 32(R0), R1
 #line 45 "water.go"
 	MOVD 0(R1), R2
 #line 45 "water.go"
-	MOVD R2, 512(RSP)
+	MOVD R2, 528(RSP)
 #line 45 "water.go"
 	MOVD 0(R0), R2
 #line 45 "water.go"
@@ -682,35 +696,35 @@ TEXT ·_pressVector(SB), 0, $592-40
 #line 45 "water.go"
 	MOVD 0(R0), R4
 #line 45 "water.go"
-	MOVD R4, 480(RSP)
+	MOVD R4, 496(RSP)
 #line 45 "water.go"
 	MOVD 8(R0), R4
 #line 45 "water.go"
-	MOVD R4, 464(RSP)
+	MOVD R4, 480(RSP)
 #line 45 "water.go"
 	MOVD 16(R0), R4
 #line 45 "water.go"
-	MOVD R4, 448(RSP)
+	MOVD R4, 464(RSP)
 #line 45 "water.go"
 	MOVD 24(R0), R4
 #line 45 "water.go"
-	MOVD R4, 432(RSP)
+	MOVD R4, 448(RSP)
 #line 45 "water.go"
 	MOVD 32(R0), R4
 #line 45 "water.go"
-	MOVD R4, 416(RSP)
+	MOVD R4, 432(RSP)
 #line 50 "water.go"
 	MOVD 24(R1), R4
 #line 50 "water.go"
-	MOVD R4, 400(RSP)
+	MOVD R4, 416(RSP)
 #line 50 "water.go"
 	MOVD 32(R1), R4
 #line 50 "water.go"
-	MOVD R4, 384(RSP)
+	MOVD R4, 400(RSP)
 #line 50 "water.go"
 	MOVD 40(R1), R4
 #line 50 "water.go"
-	MOVD R4, 368(RSP)
+	MOVD R4, 384(RSP)
 #line 50 "water.go"
 	MOVD 112(R1), R4
 #line 50 "water.go"
@@ -740,159 +754,189 @@ TEXT ·_pressVector(SB), 0, $592-40
 #line 45 "water.go"
 	MOVD 64(R0), R19
 #line 45 "water.go"
-	MOVD R19, 352(RSP)
+	MOVD R19, 368(RSP)
 #line 45 "water.go"
 	MOVD 72(R0), R19
 #line 45 "water.go"
-	MOVD R19, 336(RSP)
+	MOVD R19, 352(RSP)
 #line 45 "water.go"
 	MOVD 80(R0), R19
 #line 45 "water.go"
-	MOVD R19, 320(RSP)
+	MOVD R19, 336(RSP)
 #line 45 "water.go"
 	MOVD 88(R0), R19
 #line 45 "water.go"
-	MOVD R19, 304(RSP)
+	MOVD R19, 320(RSP)
 #line 45 "water.go"
 	MOVD 96(R0), R0
 #line 45 "water.go"
-	VMOVI $0, V0.B16
+	MOVD R0, 128(RSP)
+#line 50 "water.go"
+	MOVD $0x03020100, R16
+#line 50 "water.go"
+	FMOVS R16, F0
+#line 50 "water.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 50 "water.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 45 "water.go"
 	VMOVI $0, V1.B16
 #line 45 "water.go"
-	FMOVQ F1, 112(RSP)
+	VMOVI $0, V2.B16
+#line 45 "water.go"
+	FMOVQ F2, 112(RSP)
 #line 63 "water.go"
 	MOVD $0x3e4ccccd, R16
 #line 63 "water.go"
-	VDUP R16, V1.S4
+	VDUP R16, V2.S4
 #line 63 "water.go"
-	FMOVQ F1, 80(RSP)
+	FMOVQ F2, 80(RSP)
 #line 63 "water.go"
 	MOVD $0x44160000, R16
 #line 63 "water.go"
-	VDUP R16, V1.S4
+	VDUP R16, V2.S4
 #line 63 "water.go"
-	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 64(RSP)
 #line 50 "water.go"
-	MOVD $36, R19
+	MOVD $36, R0
 #line 50 "water.go"
-	MOVD R19, 560(RSP)
+	MOVD R0, 576(RSP)
 #line 52 "water.go"
 	MOVD $0x3f800000, R16
 #line 52 "water.go"
-	VDUP R16, V1.S4
+	VDUP R16, V2.S4
 #line 53 "water.go"
 	MOVD $0x40400000, R16
 #line 53 "water.go"
-	VDUP R16, V2.S4
+	VDUP R16, V3.S4
 #line 53 "water.go"
 	MOVD $0x358637bd, R16
 #line 53 "water.go"
-	VDUP R16, V3.S4
-#line 50 "water.go"
-	VMOVI $0, V4.B16
-#line 50 "water.go"
-	MOVD $64, R19
-#line 50 "water.go"
-	MOVD R19, 544(RSP)
+	VDUP R16, V4.S4
 #line 50 "water.go"
 	VMOVI $0, V5.B16
 #line 50 "water.go"
-	FMOVQ F5, 16(RSP)
+	MOVD $64, R0
+#line 50 "water.go"
+	MOVD R0, 560(RSP)
+#line 50 "water.go"
+	VMOVI $0, V6.B16
 #line 50 "water.go"
 	MOVD $0x1, R16
 #line 50 "water.go"
-	VDUP R16, V5.S4
+	VDUP R16, V7.S4
 #line 50 "water.go"
-	FMOVQ F5, 288(RSP)
+	FMOVQ F7, 304(RSP)
 #line 45 "water.go"
-	FMOVS 16(R3), F5
+	FMOVS 16(R3), F7
 #line 45 "water.go"
-	VDUP V5.S[0], V5.S4
+	VDUP V7.S[0], V7.S4
 #line 45 "water.go"
-	FMOVQ F5, 96(RSP)
+	FMOVQ F7, 96(RSP)
 #line 49 "water.go"
-	FMOVS 0(R2), F5
+	FMOVS 0(R2), F7
 #line 49 "water.go"
-	VDUP V5.S[0], V5.S4
+	VDUP V7.S[0], V7.S4
 #line 49 "water.go"
-	FMOVQ F5, 272(RSP)
+	FMOVQ F7, 288(RSP)
 #line 49 "water.go"
-	FMOVS 4(R2), F5
+	FMOVS 4(R2), F7
 #line 49 "water.go"
-	VDUP V5.S[0], V5.S4
+	VDUP V7.S[0], V7.S4
 #line 49 "water.go"
-	FMOVQ F5, 256(RSP)
+	FMOVQ F7, 272(RSP)
 #line 54 "water.go"
-	FMOVS 8(R2), F5
+	FMOVS 8(R2), F7
 #line 54 "water.go"
-	VDUP V5.S[0], V5.S4
+	VDUP V7.S[0], V7.S4
 #line 45 "water.go"
-	MOVD 528(RSP), R2
+	MOVD 544(RSP), R0
 #line 45 "water.go"
-	MOVD 576(RSP), R3
+	MOVD 592(RSP), R2
 #line 45 "water.go"
-	CMP R3, R2
-	BGE neon_26
+	CMP R2, R0
+	BGE neon_30
 neon_3:
 #line 45 "water.go"
+	MOVD 544(RSP), R0
+#line 45 "water.go"
+	ASR $1, R0, R0
+#line 45 "water.go"
 	MOVD 528(RSP), R2
 #line 45 "water.go"
-	ASR $1, R2, R2
+	ADD R0<<3, R2, R16
 #line 45 "water.go"
-	MOVD 512(RSP), R3
+	MOVD 8(R16), R2
 #line 45 "water.go"
-	ADD R2<<3, R3, R16
+	MOVD R2, 256(RSP)
 #line 45 "water.go"
-	MOVD 8(R16), R3
+	MOVD 528(RSP), R2
 #line 45 "water.go"
-	MOVD R3, 240(RSP)
+	ADD R0<<3, R2, R16
 #line 45 "water.go"
-	MOVD 512(RSP), R3
+	MOVD 0(R16), R2
 #line 45 "water.go"
-	ADD R2<<3, R3, R16
+	MOVD R2, 240(RSP)
 #line 45 "water.go"
-	MOVD 0(R16), R3
+	MOVD 528(RSP), R2
 #line 45 "water.go"
-	MOVD R3, 224(RSP)
+	ADD R0<<3, R2, R16
 #line 45 "water.go"
-	MOVD 512(RSP), R3
+	MOVD 16(R16), R2
 #line 45 "water.go"
-	ADD R2<<3, R3, R16
-#line 45 "water.go"
-	MOVD 16(R16), R3
-#line 45 "water.go"
-	MOVD R3, 208(RSP)
+	MOVD R2, 224(RSP)
 #line 50 "water.go"
-	MOVD 512(RSP), R3
+	MOVD 528(RSP), R2
 #line 50 "water.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 50 "water.go"
-	MOVD 32(R16), R3
+	MOVD 32(R16), R2
 #line 50 "water.go"
-	MOVD R3, 192(RSP)
+	MOVD R2, 208(RSP)
 #line 50 "water.go"
-	MOVD 512(RSP), R3
+	MOVD 528(RSP), R2
 #line 50 "water.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 50 "water.go"
-	MOVD 40(R16), R3
+	MOVD 40(R16), R2
 #line 50 "water.go"
-	MOVD R3, 176(RSP)
+	MOVD R2, 192(RSP)
 #line 50 "water.go"
-	MOVD 512(RSP), R3
+	MOVD 528(RSP), R2
 #line 50 "water.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 50 "water.go"
-	MOVD 24(R16), R3
+	MOVD 24(R16), R2
 #line 50 "water.go"
-	MOVD R3, 160(RSP)
+	MOVD R2, 176(RSP)
 #line 50 "water.go"
-	MOVD 512(RSP), R3
+	MOVD 528(RSP), R2
 #line 50 "water.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 50 "water.go"
-	MOVWU 48(R16), R3
+	MOVWU 48(R16), R2
+#line 50 "water.go"
+	MOVD 576(RSP), R3
+#line 50 "water.go"
+	MUL R3, R2, R2
+#line 50 "water.go"
+	MOVD R2, 160(RSP)
+#line 50 "water.go"
+	MOVD 528(RSP), R2
+#line 50 "water.go"
+	ADD R0<<3, R2, R16
+#line 50 "water.go"
+	MOVWU 52(R16), R2
+#line 50 "water.go"
+	MOVD 576(RSP), R3
+#line 50 "water.go"
+	MUL R3, R2, R2
+#line 50 "water.go"
+	MOVD 528(RSP), R3
+#line 50 "water.go"
+	ADD R0<<3, R3, R16
+#line 50 "water.go"
+	MOVWU 56(R16), R3
 #line 50 "water.go"
 	MOVD 560(RSP), R19
 #line 50 "water.go"
@@ -900,236 +944,206 @@ neon_3:
 #line 50 "water.go"
 	MOVD R3, 144(RSP)
 #line 50 "water.go"
-	MOVD 512(RSP), R3
+	MOVD 528(RSP), R3
 #line 50 "water.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R3, R16
 #line 50 "water.go"
-	MOVWU 52(R16), R3
+	MOVWU 60(R16), R0
 #line 50 "water.go"
-	MOVD 560(RSP), R19
+	MOVD 560(RSP), R3
 #line 50 "water.go"
-	MUL R19, R3, R3
-#line 50 "water.go"
-	MOVD 512(RSP), R19
-#line 50 "water.go"
-	ADD R2<<3, R19, R16
-#line 50 "water.go"
-	MOVWU 56(R16), R19
-#line 50 "water.go"
-	MOVD 544(RSP), R20
-#line 50 "water.go"
-	MUL R20, R19, R19
-#line 50 "water.go"
-	MOVD R19, 128(RSP)
-#line 50 "water.go"
-	MOVD 512(RSP), R19
-#line 50 "water.go"
-	ADD R2<<3, R19, R16
-#line 50 "water.go"
-	MOVWU 60(R16), R2
-#line 50 "water.go"
-	MOVD 544(RSP), R19
-#line 50 "water.go"
-	MUL R19, R2, R2
+	MUL R3, R0, R0
 #line 45 "water.go"
-	MOVD $0, R19
+	MOVD $0, R3
 #line 45 "water.go"
-	MOVD 240(RSP), R20
+	MOVD 256(RSP), R19
 #line 45 "water.go"
-	CMP R20, R19
-	BGE neon_25
+	CMP R19, R3
+	BGE neon_29
 neon_6:
+#line 45 "water.go"
+	MOVD 240(RSP), R19
+#line 45 "water.go"
+	ADD R19, R3, R19
 #line 45 "water.go"
 	MOVD 224(RSP), R20
 #line 45 "water.go"
-	ADD R20, R19, R20
+	ADD R20, R3, R20
 #line 45 "water.go"
-	MOVD 208(RSP), R21
+	MOVD R20, 16(RSP)
 #line 45 "water.go"
-	ADD R21, R19, R21
+	MOVD 496(RSP), R20
 #line 45 "water.go"
-	MOVD 480(RSP), R22
+	ADD R19<<2, R20, R16
 #line 45 "water.go"
-	ADD R20<<2, R22, R16
+	FMOVQ 0(R16), F8
 #line 45 "water.go"
-	FMOVQ 0(R16), F6
-#line 45 "water.go"
-	FMOVQ F6, 48(RSP)
-#line 63 "water.go"
-	FMOVQ 80(RSP), F6
-#line 63 "water.go"
-	FMOVQ 48(RSP), F7
-#line 63 "water.go"
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-#line 63 "water.go"
-	WORD $0x4e20f4c6 // fmax v6.4s, v6.4s, v0.4s
-#line 63 "water.go"
-	FMOVQ 64(RSP), F7
-#line 63 "water.go"
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-#line 49 "water.go"
-	FMOVQ 272(RSP), F7
-#line 49 "water.go"
-	FMOVQ 48(RSP), F8
-#line 49 "water.go"
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	FMOVQ F8, 48(RSP)
 #line 63 "water.go"
 	FMOVQ 80(RSP), F8
 #line 63 "water.go"
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	FMOVQ 48(RSP), F9
 #line 63 "water.go"
-	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 #line 63 "water.go"
-	FMOVQ 64(RSP), F8
+	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
 #line 63 "water.go"
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 64(RSP), F9
+#line 63 "water.go"
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 #line 49 "water.go"
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-#line 45 "water.go"
-	MOVD 464(RSP), R22
-#line 45 "water.go"
-	ADD R20<<2, R22, R16
-#line 45 "water.go"
-	FMOVQ 0(R16), F7
-#line 45 "water.go"
-	FMOVQ F7, 32(RSP)
-#line 63 "water.go"
-	FMOVQ 80(RSP), F7
-#line 63 "water.go"
-	FMOVQ 32(RSP), F8
-#line 63 "water.go"
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-#line 63 "water.go"
-	WORD $0x4e20f4e7 // fmax v7.4s, v7.4s, v0.4s
-#line 63 "water.go"
-	FMOVQ 64(RSP), F8
-#line 63 "water.go"
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 288(RSP), F9
 #line 49 "water.go"
-	FMOVQ 256(RSP), F8
+	FMOVQ 48(RSP), F10
 #line 49 "water.go"
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-#line 50 "water.go"
-	MOVD 160(RSP), R22
-#line 50 "water.go"
-	ADD R22, R19, R22
-#line 50 "water.go"
-	VDUP R22, V8.S4
-#line 50 "water.go"
-	FMOVQ 496(RSP), F9
-#line 50 "water.go"
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-#line 50 "water.go"
-	MOVD 192(RSP), R22
-#line 50 "water.go"
-	ADD R19<<2, R22, R16
-#line 50 "water.go"
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+#line 63 "water.go"
+	FMOVQ 80(RSP), F10
+#line 63 "water.go"
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+#line 63 "water.go"
+	WORD $0x4e21f529 // fmax v9.4s, v9.4s, v1.4s
+#line 63 "water.go"
+	FMOVQ 64(RSP), F10
+#line 63 "water.go"
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+#line 49 "water.go"
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+#line 45 "water.go"
+	MOVD 480(RSP), R20
+#line 45 "water.go"
+	ADD R19<<2, R20, R16
+#line 45 "water.go"
 	FMOVQ 0(R16), F9
-#line 50 "water.go"
-	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
-#line 50 "water.go"
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-#line 50 "water.go"
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 #line 45 "water.go"
-	MOVD 448(RSP), R22
-#line 45 "water.go"
-	ADD R20<<2, R22, R16
-#line 45 "water.go"
-	FMOVQ 0(R16), F11
-#line 45 "water.go"
-	MOVD 432(RSP), R22
-#line 45 "water.go"
-	ADD R20<<2, R22, R16
-#line 45 "water.go"
-	FMOVQ 0(R16), F12
-#line 45 "water.go"
-	MOVD 416(RSP), R22
-#line 45 "water.go"
-	ADD R20<<2, R22, R16
-#line 45 "water.go"
-	FMOVQ 0(R16), F13
-#line 50 "water.go"
-	MOVD 400(RSP), R22
-#line 50 "water.go"
-	ADD R20<<2, R22, R16
-#line 50 "water.go"
-	FMOVQ 0(R16), F14
-#line 50 "water.go"
-	MOVD 384(RSP), R22
-#line 50 "water.go"
-	ADD R20<<2, R22, R16
-#line 50 "water.go"
-	FMOVQ 0(R16), F15
-#line 50 "water.go"
-	MOVD 368(RSP), R22
-#line 50 "water.go"
-	ADD R20<<2, R22, R16
-#line 50 "water.go"
-	FMOVQ 0(R16), F16
+	FMOVQ F9, 32(RSP)
+#line 63 "water.go"
+	FMOVQ 80(RSP), F9
+#line 63 "water.go"
+	FMOVQ 32(RSP), F10
+#line 63 "water.go"
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+#line 63 "water.go"
+	WORD $0x4e21f529 // fmax v9.4s, v9.4s, v1.4s
+#line 63 "water.go"
+	FMOVQ 64(RSP), F10
+#line 63 "water.go"
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+#line 49 "water.go"
+	FMOVQ 272(RSP), F10
+#line 49 "water.go"
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
 #line 50 "water.go"
 	MOVD 176(RSP), R20
 #line 50 "water.go"
-	ADD R19<<2, R20, R16
+	ADD R20, R3, R20
+#line 50 "water.go"
+	MOVD 512(RSP), R21
+#line 50 "water.go"
+	SUB R20, R21, R20
+#line 50 "water.go"
+	MOVD 208(RSP), R21
+#line 50 "water.go"
+	ADD R3<<2, R21, R16
+#line 50 "water.go"
+	FMOVQ 0(R16), F10
+#line 50 "water.go"
+	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
+#line 50 "water.go"
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+#line 50 "water.go"
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+#line 45 "water.go"
+	MOVD 464(RSP), R21
+#line 45 "water.go"
+	ADD R19<<2, R21, R16
+#line 45 "water.go"
+	FMOVQ 0(R16), F12
+#line 45 "water.go"
+	MOVD 448(RSP), R21
+#line 45 "water.go"
+	ADD R19<<2, R21, R16
+#line 45 "water.go"
+	FMOVQ 0(R16), F13
+#line 45 "water.go"
+	MOVD 432(RSP), R21
+#line 45 "water.go"
+	ADD R19<<2, R21, R16
+#line 45 "water.go"
+	FMOVQ 0(R16), F14
+#line 50 "water.go"
+	MOVD 416(RSP), R21
+#line 50 "water.go"
+	ADD R19<<2, R21, R16
+#line 50 "water.go"
+	FMOVQ 0(R16), F15
+#line 50 "water.go"
+	MOVD 400(RSP), R21
+#line 50 "water.go"
+	ADD R19<<2, R21, R16
+#line 50 "water.go"
+	FMOVQ 0(R16), F16
+#line 50 "water.go"
+	MOVD 384(RSP), R21
+#line 50 "water.go"
+	ADD R19<<2, R21, R16
 #line 50 "water.go"
 	FMOVQ 0(R16), F17
 #line 50 "water.go"
-	MOVD 144(RSP), R20
+	MOVD 192(RSP), R19
 #line 50 "water.go"
-	CMP R3, R20
-	BGE neon_18
+	ADD R3<<2, R19, R16
+#line 50 "water.go"
+	FMOVQ 0(R16), F18
+#line 50 "water.go"
+	MOVD 160(RSP), R19
+#line 50 "water.go"
+	CMP R2, R19
+	BGE neon_22
 neon_9:
 #line 50 "water.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 50 "water.go"
-	FMOVS 12(R16), F18
-#line 50 "water.go"
-	VDUP V18.S[0], V18.S4
-#line 50 "water.go"
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-#line 50 "water.go"
-	ADD R20<<0, R4, R16
-#line 50 "water.go"
-	FMOVS 16(R16), F19
+	FMOVS 12(R16), F19
 #line 50 "water.go"
 	VDUP V19.S[0], V19.S4
 #line 50 "water.go"
 	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
 #line 50 "water.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 50 "water.go"
-	FMOVS 20(R16), F20
+	FMOVS 16(R16), F20
 #line 50 "water.go"
 	VDUP V20.S[0], V20.S4
 #line 50 "water.go"
 	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
 #line 50 "water.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 50 "water.go"
-	MOVWU 0(R16), R22
-#line 50 "water.go"
-	ADD R20<<0, R4, R16
-#line 50 "water.go"
-	MOVWU 4(R16), R23
-#line 50 "water.go"
-	CMP R23, R22
-	BGE neon_13
-	PCALIGN $32
-neon_12:
-#line 50 "water.go"
-	ADD R22<<2, R5, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R24
-#line 50 "water.go"
-	ADD R24<<2, R6, R16
-#line 50 "water.go"
-	FMOVS 0(R16), F21
+	FMOVS 20(R16), F21
 #line 50 "water.go"
 	VDUP V21.S[0], V21.S4
 #line 50 "water.go"
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eb5d635 // fsub v21.4s, v17.4s, v21.4s
 #line 50 "water.go"
-	ADD R24<<2, R7, R16
+	ADD R19<<0, R4, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R21
+#line 50 "water.go"
+	ADD R19<<0, R4, R16
+#line 50 "water.go"
+	MOVWU 4(R16), R22
+#line 50 "water.go"
+	CMP R22, R21
+	BGE neon_15
+	PCALIGN $32
+neon_12:
+#line 50 "water.go"
+	ADD R21<<2, R5, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R23
+#line 50 "water.go"
+	ADD R23<<2, R6, R16
 #line 50 "water.go"
 	FMOVS 0(R16), F22
 #line 50 "water.go"
@@ -1137,7 +1151,7 @@ neon_12:
 #line 50 "water.go"
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 #line 50 "water.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R7, R16
 #line 50 "water.go"
 	FMOVS 0(R16), F23
 #line 50 "water.go"
@@ -1145,126 +1159,7 @@ neon_12:
 #line 50 "water.go"
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 #line 50 "water.go"
-	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
-#line 50 "water.go"
-	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-#line 50 "water.go"
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-#line 50 "water.go"
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-#line 50 "water.go"
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-#line 50 "water.go"
-	WORD $0x6eb7e558 // fcmgt v24.4s, v10.4s, v23.4s
-#line 50 "water.go"
-	ADD R22<<2, R5, R16
-#line 50 "water.go"
-	FMOVS 0(R16), F25
-#line 50 "water.go"
-	VDUP V25.S[0], V25.S4
-#line 50 "water.go"
-	WORD $0x6ea88f39 // cmeq v25.4s, v25.4s, v8.4s
-#line 50 "water.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
-#line 51 "water.go"
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-#line 52 "water.go"
-	WORD $0x4eb7d439 // fsub v25.4s, v1.4s, v23.4s
-#line 50 "water.go"
-	ADD R24<<2, R11, R16
-#line 50 "water.go"
-	FMOVS 0(R16), F26
-#line 50 "water.go"
-	VDUP V26.S[0], V26.S4
-#line 53 "water.go"
-	WORD $0x4e3ad5ba // fadd v26.4s, v13.4s, v26.4s
-#line 53 "water.go"
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-#line 53 "water.go"
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-#line 53 "water.go"
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-#line 53 "water.go"
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-#line 53 "water.go"
-	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
-#line 53 "water.go"
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-#line 53 "water.go"
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-#line 53 "water.go"
-	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
-#line 53 "water.go"
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-#line 50 "water.go"
-	ADD R24<<2, R9, R16
-#line 50 "water.go"
-	FMOVS 0(R16), F23
-#line 50 "water.go"
-	VDUP V23.S[0], V23.S4
-#line 54 "water.go"
-	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
-#line 50 "water.go"
-	ADD R24<<2, R10, R16
-#line 50 "water.go"
-	FMOVS 0(R16), F26
-#line 50 "water.go"
-	VDUP V26.S[0], V26.S4
-#line 54 "water.go"
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-#line 54 "water.go"
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-#line 54 "water.go"
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-#line 54 "water.go"
-	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
-#line 54 "water.go"
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-#line 54 "water.go"
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-#line 54 "water.go"
-	WORD $0x6eb81ea6 // bit v6.16b, v21.16b, v24.16b
-#line 54 "water.go"
-	WORD $0x6eb81ec7 // bit v7.16b, v22.16b, v24.16b
-#line 50 "water.go"
-	ADD $1, R22, R22
-#line 50 "water.go"
-	CMP R23, R22
-	BLT neon_12
-neon_13:
-#line 50 "water.go"
-	ADD R20<<0, R4, R16
-#line 50 "water.go"
-	MOVWU 8(R16), R22
-#line 50 "water.go"
-	ADD R20<<0, R4, R16
-#line 50 "water.go"
-	FMOVS 24(R16), F21
-#line 50 "water.go"
-	VDUP V21.S[0], V21.S4
-#line 50 "water.go"
-	ADD R20<<0, R4, R16
-#line 50 "water.go"
-	FMOVS 28(R16), F22
-#line 50 "water.go"
-	VDUP V22.S[0], V22.S4
-#line 50 "water.go"
-	ADD R20<<0, R4, R16
-#line 50 "water.go"
-	FMOVS 32(R16), F23
-#line 50 "water.go"
-	VDUP V23.S[0], V23.S4
-#line 50 "water.go"
-	CMP R22, R23
-	BGE neon_17
-	PCALIGN $32
-neon_16:
-#line 50 "water.go"
-	ADD R23<<2, R5, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R24
-#line 50 "water.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R8, R16
 #line 50 "water.go"
 	FMOVS 0(R16), F24
 #line 50 "water.go"
@@ -1272,9 +1167,124 @@ neon_16:
 #line 50 "water.go"
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 #line 50 "water.go"
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
 #line 50 "water.go"
-	ADD R24<<2, R7, R16
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+#line 50 "water.go"
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+#line 50 "water.go"
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+#line 50 "water.go"
+	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
+#line 50 "water.go"
+	WORD $0x6eb8e579 // fcmgt v25.4s, v11.4s, v24.4s
+#line 50 "water.go"
+	ADD R20, R23, R24
+#line 50 "water.go"
+	AND $-4, R24, R25
+#line 50 "water.go"
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
+#line 51 "water.go"
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+#line 52 "water.go"
+	WORD $0x4eb8d45a // fsub v26.4s, v2.4s, v24.4s
+#line 50 "water.go"
+	ADD R23<<2, R11, R16
+#line 50 "water.go"
+	FMOVS 0(R16), F27
+#line 50 "water.go"
+	VDUP V27.S[0], V27.S4
+#line 53 "water.go"
+	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
+#line 53 "water.go"
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+#line 53 "water.go"
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+#line 53 "water.go"
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+#line 53 "water.go"
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+#line 53 "water.go"
+	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+#line 53 "water.go"
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+#line 53 "water.go"
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+#line 53 "water.go"
+	WORD $0x4eb6d516 // fsub v22.4s, v8.4s, v22.4s
+#line 53 "water.go"
+	WORD $0x4eb7d537 // fsub v23.4s, v9.4s, v23.4s
+#line 50 "water.go"
+	ADD R23<<2, R9, R16
+#line 50 "water.go"
+	FMOVS 0(R16), F24
+#line 50 "water.go"
+	VDUP V24.S[0], V24.S4
+#line 54 "water.go"
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+#line 50 "water.go"
+	ADD R23<<2, R10, R16
+#line 50 "water.go"
+	FMOVS 0(R16), F27
+#line 50 "water.go"
+	VDUP V27.S[0], V27.S4
+#line 54 "water.go"
+	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+#line 54 "water.go"
+	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
+#line 54 "water.go"
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+#line 54 "water.go"
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+#line 54 "water.go"
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+#line 54 "water.go"
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+#line 54 "water.go"
+	WORD $0x6eb91ec8 // bit v8.16b, v22.16b, v25.16b
+#line 54 "water.go"
+	WORD $0x6eb91ee9 // bit v9.16b, v23.16b, v25.16b
+#line 50 "water.go"
+	ADD $1, R21, R21
+#line 50 "water.go"
+	CMP R22, R21
+	BLT neon_12
+neon_15:
+#line 50 "water.go"
+	ADD R19<<0, R4, R16
+#line 50 "water.go"
+	MOVWU 8(R16), R21
+#line 50 "water.go"
+	ADD R19<<0, R4, R16
+#line 50 "water.go"
+	FMOVS 24(R16), F22
+#line 50 "water.go"
+	VDUP V22.S[0], V22.S4
+#line 50 "water.go"
+	ADD R19<<0, R4, R16
+#line 50 "water.go"
+	FMOVS 28(R16), F23
+#line 50 "water.go"
+	VDUP V23.S[0], V23.S4
+#line 50 "water.go"
+	ADD R19<<0, R4, R16
+#line 50 "water.go"
+	FMOVS 32(R16), F24
+#line 50 "water.go"
+	VDUP V24.S[0], V24.S4
+#line 50 "water.go"
+	CMP R21, R22
+	BGE neon_21
+	PCALIGN $32
+neon_18:
+#line 50 "water.go"
+	ADD R22<<2, R5, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R23
+#line 50 "water.go"
+	ADD R23<<2, R6, R16
 #line 50 "water.go"
 	FMOVS 0(R16), F25
 #line 50 "water.go"
@@ -1284,7 +1294,7 @@ neon_16:
 #line 50 "water.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
 #line 50 "water.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R7, R16
 #line 50 "water.go"
 	FMOVS 0(R16), F26
 #line 50 "water.go"
@@ -1294,480 +1304,518 @@ neon_16:
 #line 50 "water.go"
 	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
 #line 50 "water.go"
-	AND R12, R24, R25
-#line 50 "water.go"
-	ADD R25<<2, R13, R16
+	ADD R23<<2, R8, R16
 #line 50 "water.go"
 	FMOVS 0(R16), F27
 #line 50 "water.go"
 	VDUP V27.S[0], V27.S4
 #line 50 "water.go"
-	WORD $0x4e3bd53b // fadd v27.4s, v9.4s, v27.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
 #line 50 "water.go"
-	AND R14, R24, R25
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
 #line 50 "water.go"
-	ADD R25<<2, R15, R16
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+#line 50 "water.go"
+	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+#line 50 "water.go"
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+#line 50 "water.go"
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+#line 50 "water.go"
+	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+#line 50 "water.go"
+	AND R12, R23, R24
+#line 50 "water.go"
+	ADD R24<<2, R13, R16
 #line 50 "water.go"
 	FMOVS 0(R16), F28
 #line 50 "water.go"
 	VDUP V28.S[0], V28.S4
 #line 50 "water.go"
-	WORD $0x4e3c1e3c // and v28.16b, v17.16b, v28.16b
+	WORD $0x4e3cd55c // fadd v28.4s, v10.4s, v28.4s
 #line 50 "water.go"
-	WORD $0x6ebc8c9c // cmeq v28.4s, v4.4s, v28.4s
+	AND R14, R23, R24
 #line 50 "water.go"
-	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
-#line 50 "water.go"
-	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-#line 50 "water.go"
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
-#line 50 "water.go"
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-#line 50 "water.go"
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-#line 50 "water.go"
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-#line 50 "water.go"
-	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
-#line 50 "water.go"
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-#line 50 "water.go"
-	WORD $0x6ebae77b // fcmgt v27.4s, v27.4s, v26.4s
-#line 50 "water.go"
-	ADD R23<<2, R5, R16
+	ADD R24<<2, R15, R16
 #line 50 "water.go"
 	FMOVS 0(R16), F29
 #line 50 "water.go"
 	VDUP V29.S[0], V29.S4
 #line 50 "water.go"
-	WORD $0x6ea88fbd // cmeq v29.4s, v29.4s, v8.4s
+	WORD $0x4e3d1e5d // and v29.16b, v18.16b, v29.16b
 #line 50 "water.go"
-	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
+	WORD $0x6ebd8cbd // cmeq v29.4s, v5.4s, v29.4s
 #line 50 "water.go"
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	WORD $0x6ea1e79e // fcmgt v30.4s, v28.4s, v1.4s
+#line 50 "water.go"
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+#line 50 "water.go"
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+#line 50 "water.go"
+	WORD $0x6ebbe79c // fcmgt v28.4s, v28.4s, v27.4s
+#line 50 "water.go"
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+#line 50 "water.go"
+	ADD R20, R23, R24
+#line 50 "water.go"
+	AND $-4, R24, R25
+#line 50 "water.go"
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 51 "water.go"
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
 #line 52 "water.go"
-	WORD $0x4ebad43c // fsub v28.4s, v1.4s, v26.4s
+	WORD $0x4ebbd45d // fsub v29.4s, v2.4s, v27.4s
 #line 50 "water.go"
-	ADD R24<<2, R11, R16
+	ADD R23<<2, R11, R16
 #line 50 "water.go"
-	FMOVS 0(R16), F29
+	FMOVS 0(R16), F30
 #line 50 "water.go"
-	VDUP V29.S[0], V29.S4
+	VDUP V30.S[0], V30.S4
 #line 53 "water.go"
-	WORD $0x4e3dd5bd // fadd v29.4s, v13.4s, v29.4s
+	WORD $0x4e3ed5de // fadd v30.4s, v14.4s, v30.4s
 #line 53 "water.go"
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
 #line 53 "water.go"
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
 #line 53 "water.go"
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
 #line 53 "water.go"
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
 #line 53 "water.go"
-	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
+	WORD $0x6e3bffdb // fdiv v27.4s, v30.4s, v27.4s
 #line 53 "water.go"
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
 #line 53 "water.go"
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 #line 53 "water.go"
-	WORD $0x4eb8d4d8 // fsub v24.4s, v6.4s, v24.4s
+	WORD $0x4eb9d519 // fsub v25.4s, v8.4s, v25.4s
 #line 53 "water.go"
-	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
+	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
 #line 50 "water.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R9, R16
 #line 50 "water.go"
-	FMOVS 0(R16), F26
+	FMOVS 0(R16), F27
 #line 50 "water.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V27.S[0], V27.S4
 #line 54 "water.go"
-	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
 #line 50 "water.go"
-	ADD R24<<2, R10, R16
+	ADD R23<<2, R10, R16
 #line 50 "water.go"
-	FMOVS 0(R16), F29
+	FMOVS 0(R16), F30
 #line 50 "water.go"
-	VDUP V29.S[0], V29.S4
+	VDUP V30.S[0], V30.S4
 #line 54 "water.go"
-	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
+	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
 #line 54 "water.go"
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
 #line 54 "water.go"
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 #line 54 "water.go"
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
 #line 54 "water.go"
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 #line 54 "water.go"
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 #line 54 "water.go"
-	WORD $0x6ebb1f06 // bit v6.16b, v24.16b, v27.16b
+	WORD $0x6ebc1f28 // bit v8.16b, v25.16b, v28.16b
 #line 54 "water.go"
-	WORD $0x6ebb1f27 // bit v7.16b, v25.16b, v27.16b
+	WORD $0x6ebc1f49 // bit v9.16b, v26.16b, v28.16b
 #line 50 "water.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 50 "water.go"
-	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 50 "water.go"
-	ADD $36, R20, R20
-#line 50 "water.go"
-	CMP R3, R20
-	BLT neon_9
-neon_18:
-#line 50 "water.go"
-	MOVD 128(RSP), R20
-#line 50 "water.go"
-	CMP R2, R20
-	BGE neon_24
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_18
 neon_21:
 #line 50 "water.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 50 "water.go"
-	ADD R22<<2, R1, R16
+	CMP R2, R19
+	BLT neon_9
+neon_22:
 #line 50 "water.go"
-	FMOVQ 0(R16), F8
+	MOVD 144(RSP), R19
 #line 50 "water.go"
-	FMOVQ 16(RSP), F9
+	CMP R0, R19
+	BGE neon_28
+	PCALIGN $32
+neon_25:
 #line 50 "water.go"
-	WORD $0x4ea83529 // cmgt v9.4s, v9.4s, v8.4s
+	ADD R3, R19, R20
 #line 50 "water.go"
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
+	ADD R20<<2, R1, R16
 #line 50 "water.go"
-	ADD R22<<2, R1, R16
+	FMOVQ 0(R16), F10
 #line 50 "water.go"
-	FMOVQ 64(R16), F14
+	WORD $0x4eaa34cb // cmgt v11.4s, v6.4s, v10.4s
 #line 50 "water.go"
-	ADD R22<<2, R1, R16
+	WORD $0x6e20596f // mvn v15.16b, v11.16b
 #line 50 "water.go"
-	FMOVQ 128(R16), F15
+	ADD R20<<2, R1, R16
 #line 50 "water.go"
-	ADD R22<<2, R1, R16
+	FMOVQ 64(R16), F16
 #line 50 "water.go"
-	FMOVQ 192(R16), F16
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
 #line 50 "water.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+	ADD R20<<2, R1, R16
+#line 50 "water.go"
+	FMOVQ 128(R16), F18
+#line 50 "water.go"
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+#line 50 "water.go"
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+#line 50 "water.go"
+	ADD R20<<2, R1, R16
+#line 50 "water.go"
+	FMOVQ 192(R16), F19
+#line 50 "water.go"
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+#line 50 "water.go"
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+#line 50 "water.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 50 "water.go"
 	FMOVD F31, R16
-	CBZ R16, neon_27
+	CBZ R16, neon_33
 #line 50 "water.go"
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-#line 50 "water.go"
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-#line 50 "water.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-#line 50 "water.go"
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-#line 50 "water.go"
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-#line 50 "water.go"
-	WORD $0x4f225508 // shl v8.4s, v8.4s, 2
-#line 50 "water.go"
-	VMOVI $0, V17.B16
-#line 50 "water.go"
-	VMOV V10.S[0], R16
-#line 50 "water.go"
-	CBZW R16, 5(PC)
-#line 50 "water.go"
-	VMOV V8.S[0], R16
-#line 50 "water.go"
-	ADD R16.SXTW, R9, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R16
-#line 50 "water.go"
-	VMOV R16, V17.S[0]
-#line 50 "water.go"
-	VMOV V10.S[1], R16
-#line 50 "water.go"
-	CBZW R16, 5(PC)
-#line 50 "water.go"
-	VMOV V8.S[1], R16
-#line 50 "water.go"
-	ADD R16.SXTW, R9, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R16
-#line 50 "water.go"
-	VMOV R16, V17.S[1]
-#line 50 "water.go"
-	VMOV V10.S[2], R16
-#line 50 "water.go"
-	CBZW R16, 5(PC)
-#line 50 "water.go"
-	VMOV V8.S[2], R16
-#line 50 "water.go"
-	ADD R16.SXTW, R9, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R16
-#line 50 "water.go"
-	VMOV R16, V17.S[2]
-#line 50 "water.go"
-	VMOV V10.S[3], R16
-#line 50 "water.go"
-	CBZW R16, 5(PC)
-#line 50 "water.go"
-	VMOV V8.S[3], R16
-#line 50 "water.go"
-	ADD R16.SXTW, R9, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R16
-#line 50 "water.go"
-	VMOV R16, V17.S[3]
-#line 50 "water.go"
-	VMOVI $0, V18.B16
-#line 50 "water.go"
-	VMOV V10.S[0], R16
-#line 50 "water.go"
-	CBZW R16, 5(PC)
-#line 50 "water.go"
-	VMOV V8.S[0], R16
-#line 50 "water.go"
-	ADD R16.SXTW, R10, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R16
-#line 50 "water.go"
-	VMOV R16, V18.S[0]
-#line 50 "water.go"
-	VMOV V10.S[1], R16
-#line 50 "water.go"
-	CBZW R16, 5(PC)
-#line 50 "water.go"
-	VMOV V8.S[1], R16
-#line 50 "water.go"
-	ADD R16.SXTW, R10, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R16
-#line 50 "water.go"
-	VMOV R16, V18.S[1]
-#line 50 "water.go"
-	VMOV V10.S[2], R16
-#line 50 "water.go"
-	CBZW R16, 5(PC)
-#line 50 "water.go"
-	VMOV V8.S[2], R16
-#line 50 "water.go"
-	ADD R16.SXTW, R10, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R16
-#line 50 "water.go"
-	VMOV R16, V18.S[2]
-#line 50 "water.go"
-	VMOV V10.S[3], R16
-#line 50 "water.go"
-	CBZW R16, 5(PC)
-#line 50 "water.go"
-	VMOV V8.S[3], R16
-#line 50 "water.go"
-	ADD R16.SXTW, R10, R16
-#line 50 "water.go"
-	MOVWU 0(R16), R16
-#line 50 "water.go"
-	VMOV R16, V18.S[3]
+	WORD $0x4f22554a // shl v10.4s, v10.4s, 2
 #line 50 "water.go"
 	VMOVI $0, V19.B16
 #line 50 "water.go"
-	VMOV V10.S[0], R16
+	VMOV V15.S[0], R16
 #line 50 "water.go"
 	CBZW R16, 5(PC)
 #line 50 "water.go"
-	VMOV V8.S[0], R16
+	VMOV V10.S[0], R16
 #line 50 "water.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R9, R16
 #line 50 "water.go"
 	MOVWU 0(R16), R16
 #line 50 "water.go"
 	VMOV R16, V19.S[0]
 #line 50 "water.go"
-	VMOV V10.S[1], R16
+	VMOV V15.S[1], R16
 #line 50 "water.go"
 	CBZW R16, 5(PC)
 #line 50 "water.go"
-	VMOV V8.S[1], R16
+	VMOV V10.S[1], R16
 #line 50 "water.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R9, R16
 #line 50 "water.go"
 	MOVWU 0(R16), R16
 #line 50 "water.go"
 	VMOV R16, V19.S[1]
 #line 50 "water.go"
-	VMOV V10.S[2], R16
+	VMOV V15.S[2], R16
 #line 50 "water.go"
 	CBZW R16, 5(PC)
 #line 50 "water.go"
-	VMOV V8.S[2], R16
+	VMOV V10.S[2], R16
 #line 50 "water.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R9, R16
 #line 50 "water.go"
 	MOVWU 0(R16), R16
 #line 50 "water.go"
 	VMOV R16, V19.S[2]
 #line 50 "water.go"
-	VMOV V10.S[3], R16
+	VMOV V15.S[3], R16
 #line 50 "water.go"
 	CBZW R16, 5(PC)
 #line 50 "water.go"
-	VMOV V8.S[3], R16
+	VMOV V10.S[3], R16
+#line 50 "water.go"
+	ADD R16.SXTW, R9, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R16
+#line 50 "water.go"
+	VMOV R16, V19.S[3]
+#line 50 "water.go"
+	VMOVI $0, V20.B16
+#line 50 "water.go"
+	VMOV V15.S[0], R16
+#line 50 "water.go"
+	CBZW R16, 5(PC)
+#line 50 "water.go"
+	VMOV V10.S[0], R16
+#line 50 "water.go"
+	ADD R16.SXTW, R10, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R16
+#line 50 "water.go"
+	VMOV R16, V20.S[0]
+#line 50 "water.go"
+	VMOV V15.S[1], R16
+#line 50 "water.go"
+	CBZW R16, 5(PC)
+#line 50 "water.go"
+	VMOV V10.S[1], R16
+#line 50 "water.go"
+	ADD R16.SXTW, R10, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R16
+#line 50 "water.go"
+	VMOV R16, V20.S[1]
+#line 50 "water.go"
+	VMOV V15.S[2], R16
+#line 50 "water.go"
+	CBZW R16, 5(PC)
+#line 50 "water.go"
+	VMOV V10.S[2], R16
+#line 50 "water.go"
+	ADD R16.SXTW, R10, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R16
+#line 50 "water.go"
+	VMOV R16, V20.S[2]
+#line 50 "water.go"
+	VMOV V15.S[3], R16
+#line 50 "water.go"
+	CBZW R16, 5(PC)
+#line 50 "water.go"
+	VMOV V10.S[3], R16
+#line 50 "water.go"
+	ADD R16.SXTW, R10, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R16
+#line 50 "water.go"
+	VMOV R16, V20.S[3]
+#line 50 "water.go"
+	VMOVI $0, V21.B16
+#line 50 "water.go"
+	VMOV V15.S[0], R16
+#line 50 "water.go"
+	CBZW R16, 5(PC)
+#line 50 "water.go"
+	VMOV V10.S[0], R16
 #line 50 "water.go"
 	ADD R16.SXTW, R11, R16
 #line 50 "water.go"
 	MOVWU 0(R16), R16
 #line 50 "water.go"
-	VMOV R16, V19.S[3]
+	VMOV R16, V21.S[0]
+#line 50 "water.go"
+	VMOV V15.S[1], R16
+#line 50 "water.go"
+	CBZW R16, 5(PC)
+#line 50 "water.go"
+	VMOV V10.S[1], R16
+#line 50 "water.go"
+	ADD R16.SXTW, R11, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R16
+#line 50 "water.go"
+	VMOV R16, V21.S[1]
+#line 50 "water.go"
+	VMOV V15.S[2], R16
+#line 50 "water.go"
+	CBZW R16, 5(PC)
+#line 50 "water.go"
+	VMOV V10.S[2], R16
+#line 50 "water.go"
+	ADD R16.SXTW, R11, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R16
+#line 50 "water.go"
+	VMOV R16, V21.S[2]
+#line 50 "water.go"
+	VMOV V15.S[3], R16
+#line 50 "water.go"
+	CBZW R16, 5(PC)
+#line 50 "water.go"
+	VMOV V10.S[3], R16
+#line 50 "water.go"
+	ADD R16.SXTW, R11, R16
+#line 50 "water.go"
+	MOVWU 0(R16), R16
+#line 50 "water.go"
+	VMOV R16, V21.S[3]
 #line 51 "water.go"
-	WORD $0x6ea1fa08 // fsqrt v8.4s, v16.4s
+	WORD $0x6ea1fa2a // fsqrt v10.4s, v17.4s
 #line 52 "water.go"
-	WORD $0x4ea8d42a // fsub v10.4s, v1.4s, v8.4s
+	WORD $0x4eaad44f // fsub v15.4s, v2.4s, v10.4s
 #line 53 "water.go"
-	WORD $0x4e33d5b0 // fadd v16.4s, v13.4s, v19.4s
+	WORD $0x4e35d5d1 // fadd v17.4s, v14.4s, v21.4s
 #line 53 "water.go"
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+#line 53 "water.go"
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+#line 53 "water.go"
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+#line 53 "water.go"
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+#line 53 "water.go"
+	WORD $0x6e2afe2a // fdiv v10.4s, v17.4s, v10.4s
 #line 53 "water.go"
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
 #line 53 "water.go"
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
 #line 53 "water.go"
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
 #line 53 "water.go"
-	WORD $0x6e28fe08 // fdiv v8.4s, v16.4s, v8.4s
-#line 53 "water.go"
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-#line 53 "water.go"
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-#line 53 "water.go"
-	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
-#line 53 "water.go"
-	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
 #line 54 "water.go"
-	WORD $0x4eabd62f // fsub v15.4s, v17.4s, v11.4s
+	WORD $0x4eacd671 // fsub v17.4s, v19.4s, v12.4s
 #line 54 "water.go"
-	WORD $0x4eacd650 // fsub v16.4s, v18.4s, v12.4s
+	WORD $0x4eadd692 // fsub v18.4s, v20.4s, v13.4s
 #line 54 "water.go"
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
 #line 54 "water.go"
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 #line 54 "water.go"
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 #line 54 "water.go"
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 #line 54 "water.go"
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 #line 54 "water.go"
-	WORD $0x6ea91cce // bit v14.16b, v6.16b, v9.16b
+	WORD $0x6eab1d10 // bit v16.16b, v8.16b, v11.16b
 #line 54 "water.go"
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-neon_23:
+	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
+neon_27:
 #line 50 "water.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 50 "water.go"
-	VMOV V14.B16, V6.B16
+	VMOV V16.B16, V8.B16
 #line 50 "water.go"
-	VMOV V8.B16, V7.B16
+	VMOV V10.B16, V9.B16
 #line 50 "water.go"
-	CMP R2, R20
-	BLT neon_21
-neon_24:
+	CMP R0, R19
+	BLT neon_25
+neon_28:
 #line 56 "water.go"
-	FMOVQ 96(RSP), F8
+	FMOVQ 96(RSP), F10
 #line 56 "water.go"
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 #line 56 "water.go"
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
 #line 57 "water.go"
-	FMOVQ 96(RSP), F8
+	FMOVQ 96(RSP), F10
 #line 57 "water.go"
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
 #line 57 "water.go"
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
 #line 59 "water.go"
-	FMOVQ 32(RSP), F8
+	FMOVQ 32(RSP), F10
 #line 59 "water.go"
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 #line 59 "water.go"
-	FMOVQ 32(RSP), F9
+	FMOVQ 32(RSP), F11
 #line 59 "water.go"
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 #line 59 "water.go"
-	FMOVQ 112(RSP), F10
+	FMOVQ 112(RSP), F12
 #line 59 "water.go"
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 #line 59 "water.go"
-	FMOVQ 112(RSP), F10
+	FMOVQ 112(RSP), F12
 #line 59 "water.go"
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 #line 45 "water.go"
-	MOVD 352(RSP), R20
+	MOVD 368(RSP), R19
 #line 45 "water.go"
-	ADD R21<<2, R20, R16
+	MOVD 16(RSP), R20
 #line 45 "water.go"
-	FMOVQ F6, 0(R16)
+	ADD R20<<2, R19, R16
 #line 45 "water.go"
-	MOVD 336(RSP), R20
+	FMOVQ F8, 0(R16)
 #line 45 "water.go"
-	ADD R21<<2, R20, R16
+	MOVD 352(RSP), R19
 #line 45 "water.go"
-	FMOVQ F7, 0(R16)
+	MOVD 16(RSP), R20
 #line 45 "water.go"
-	FMOVQ 48(RSP), F6
+	ADD R20<<2, R19, R16
 #line 45 "water.go"
-	MOVD 320(RSP), R20
+	FMOVQ F9, 0(R16)
 #line 45 "water.go"
-	ADD R21<<2, R20, R16
+	FMOVQ 48(RSP), F8
 #line 45 "water.go"
-	FMOVQ F6, 0(R16)
+	MOVD 336(RSP), R19
 #line 45 "water.go"
-	FMOVQ 288(RSP), F6
+	MOVD 16(RSP), R20
 #line 45 "water.go"
-	MOVD 304(RSP), R20
+	ADD R20<<2, R19, R16
 #line 45 "water.go"
-	ADD R21<<0, R20, R16
+	FMOVQ F8, 0(R16)
 #line 45 "water.go"
-	WORD $0x0e6128df // xtn v31.4h, v6.4s
+	FMOVQ 304(RSP), F8
+#line 45 "water.go"
+	MOVD 320(RSP), R19
+#line 45 "water.go"
+	MOVD 16(RSP), R20
+#line 45 "water.go"
+	ADD R20<<0, R19, R16
+#line 45 "water.go"
+	WORD $0x0e61291f // xtn v31.4h, v8.4s
 #line 45 "water.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 45 "water.go"
 	FMOVS F31, 0(R16)
 #line 45 "water.go"
-	ADD R21<<3, R0, R16
+	MOVD 128(RSP), R19
 #line 45 "water.go"
-	FMOVQ F8, 0(R16)
+	MOVD 16(RSP), R20
 #line 45 "water.go"
-	ADD R21<<3, R0, R16
+	ADD R20<<3, R19, R16
 #line 45 "water.go"
-	FMOVQ F9, 16(R16)
+	FMOVQ F10, 0(R16)
 #line 45 "water.go"
-	ADD $4, R19, R19
+	MOVD 128(RSP), R19
 #line 45 "water.go"
-	MOVD 240(RSP), R20
+	MOVD 16(RSP), R20
 #line 45 "water.go"
-	CMP R20, R19
+	ADD R20<<3, R19, R16
+#line 45 "water.go"
+	FMOVQ F11, 16(R16)
+#line 45 "water.go"
+	ADD $4, R3, R3
+#line 45 "water.go"
+	MOVD 256(RSP), R19
+#line 45 "water.go"
+	CMP R19, R3
 	BLT neon_6
-neon_25:
+neon_29:
 #line 45 "water.go"
-	MOVD 528(RSP), R2
+	MOVD 544(RSP), R0
 #line 45 "water.go"
-	ADD $16, R2, R2
+	ADD $16, R0, R0
 #line 45 "water.go"
-	MOVD R2, 528(RSP)
+	MOVD R0, 544(RSP)
 #line 45 "water.go"
-	MOVD 528(RSP), R2
+	MOVD 544(RSP), R0
 #line 45 "water.go"
-	MOVD 576(RSP), R3
+	MOVD 592(RSP), R2
 #line 45 "water.go"
-	CMP R3, R2
+	CMP R2, R0
 	BLT neon_3
-neon_26:
+neon_30:
 #line 45 "water.go"
-	MOVD 528(RSP), R0
+	MOVD 544(RSP), R0
 #line 45 "water.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
-neon_27:
+neon_33:
 #line 54 "water.go"
-	VMOV V6.B16, V14.B16
+	VMOV V8.B16, V16.B16
 #line 54 "water.go"
-	VMOV V7.B16, V8.B16
-	JMP neon_23
+	VMOV V9.B16, V10.B16
+	JMP neon_27
+neon_13:
+#line 50 "water.go"
+	VDUP R24, V26.S4
+#line 50 "water.go"
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+#line 50 "water.go"
+	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
+	JMP neon_14
+neon_19:
+#line 50 "water.go"
+	VDUP R24, V29.S4
+#line 50 "water.go"
+	WORD $0x6ea08fbd // cmeq v29.4s, v29.4s, v0.4s
+#line 50 "water.go"
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	JMP neon_20
 neon_end:
 	RET

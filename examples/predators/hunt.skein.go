@@ -107,44 +107,45 @@ var _huntSource1 string
 var _huntSource2 string
 
 func _huntTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v8, v134, v175, v177, v178, v182, v184, v229, v230, v238, v240, v241 bool
-	var v242, v246, v248, v276, v290, v292, v317, v327, v357, v358, v359, v360 bool
-	var v375, v380, v390, v399 bool
-	var v10, v12, v14, v132, v133, v138, v155, v176, v183, v187, v192, v205 int32
-	var v239, v247, v251, v256, v266, v275, v291, v295, v300, v308, v371 int32
-	var v11, v16, v17, v20, v23, v25, v27, v28, v119, v120, v121, v130 uint32
-	var v140, v141, v157, v158, v179, v180, v181, v185, v186, v194, v195, v207 uint32
-	var v208, v227, v228, v243, v244, v245, v249, v250, v258, v259, v268, v269 uint32
-	var v287, v288, v289, v293, v294, v302, v303, v406 uint32
-	var v285, v286, v397, v401 int64
-	var v21, v22, v24, v26, v31, v36, v37, v67, v68, v69, v70, v71 uint64
-	var v72, v73, v74, v75, v76, v77, v78, v79, v80, v81, v82, v83 uint64
-	var v84, v85, v86, v333, v335, v336, v337, v338, v339, v340, v341, v342 uint64
-	var v343, v344, v345, v346, v347, v348, v349, v350, v351, v352, v353, v354 uint64
-	var v355, v356, v361, v362, v363, v364, v365, v366, v367, v368, v369, v370 uint64
-	var v398 uint64
-	var v9, v18, v19, v29, v30, v38, v47, v48, v65, v66, v122, v123 float32
-	var v124, v125, v126, v127, v128, v129, v135, v136, v139, v142, v143, v144 float32
-	var v146, v147, v148, v149, v150, v151, v156, v159, v160, v161, v164, v165 float32
-	var v166, v167, v168, v169, v170, v171, v172, v173, v174, v188, v189, v190 float32
-	var v191, v193, v196, v197, v198, v200, v201, v202, v206, v209, v210, v211 float32
-	var v214, v215, v216, v217, v218, v219, v220, v221, v222, v224, v225, v231 float32
-	var v232, v233, v234, v235, v236, v237, v252, v253, v254, v255, v257, v260 float32
-	var v261, v262, v267, v270, v271, v272, v277, v278, v279, v280, v281, v282 float32
-	var v283, v284, v296, v297, v298, v299, v301, v304, v305, v306, v309, v310 float32
-	var v311, v312, v313, v314, v315, v316, v318, v319, v320, v321, v322, v323 float32
-	var v324, v325, v326, v328, v329, v330, v331, v332, v372, v373, v374, v376 float32
-	var v377, v378, v379, v381, v382, v383, v384, v385, v386, v387, v388, v389 float32
-	var v391, v392, v393, v394, v395, v396, v402, v403, v404, v405 float32
-	var v1, v2, v4, v5, v6, v7, v13, v15, v60, v62, v96, v98 int
-	var v99, v100, v101, v104, v105, v106, v107, v108, v109, v110, v111, v112 int
-	var v113, v115, v117, v118, v131, v137, v152, v153, v154, v163, v199, v203 int
-	var v204, v213, v223, v226, v263, v264, v265, v274, v307, v414, v415 int
-	var v0, v32, v33, v34, v35, v39, v40, v41, v42, v43, v44, v45 unsafe.Pointer
-	var v46, v49, v50, v51, v52, v53, v54, v55, v56, v57, v58, v59 unsafe.Pointer
-	var v61, v63, v64, v87, v88, v89, v90, v91, v92, v93, v94, v95 unsafe.Pointer
-	var v102, v103 unsafe.Pointer
-	var v97, v114, v145, v162, v212, v273 bool
+	var v8, v132, v173, v175, v179, v181, v231, v232, v235, v236, v238, v242 bool
+	var v244, v272, v286, v288, v313, v323, v353, v354, v355, v356, v371, v376 bool
+	var v386, v395 bool
+	var v10, v13, v136, v153, v180, v184, v189, v202, v243, v247, v252, v262 int32
+	var v271, v287, v291, v296, v304, v367 int32
+	var v11, v15, v16, v19, v22, v24, v26, v27, v118, v119, v120, v129 uint32
+	var v138, v139, v155, v156, v176, v177, v178, v182, v183, v191, v192, v204 uint32
+	var v205, v229, v230, v239, v240, v241, v245, v246, v254, v255, v264, v265 uint32
+	var v283, v284, v285, v289, v290, v298, v299, v402 uint32
+	var v281, v282, v393, v397 int64
+	var v20, v21, v23, v25, v30, v35, v36, v66, v67, v68, v69, v70 uint64
+	var v71, v72, v73, v74, v75, v76, v77, v78, v79, v80, v81, v82 uint64
+	var v83, v84, v85, v329, v331, v332, v333, v334, v335, v336, v337, v338 uint64
+	var v339, v340, v341, v342, v343, v344, v345, v346, v347, v348, v349, v350 uint64
+	var v351, v352, v357, v358, v359, v360, v361, v362, v363, v364, v365, v366 uint64
+	var v394 uint64
+	var v9, v17, v18, v28, v29, v37, v46, v47, v64, v65, v121, v122 float32
+	var v123, v124, v125, v126, v127, v128, v133, v134, v137, v140, v141, v142 float32
+	var v144, v145, v146, v147, v148, v149, v154, v157, v158, v159, v162, v163 float32
+	var v164, v165, v166, v167, v168, v169, v170, v171, v172, v185, v186, v187 float32
+	var v188, v190, v193, v194, v195, v197, v198, v199, v203, v206, v207, v208 float32
+	var v211, v212, v213, v214, v215, v216, v217, v218, v219, v220, v221, v222 float32
+	var v223, v224, v226, v227, v233, v234, v248, v249, v250, v251, v253, v256 float32
+	var v257, v258, v263, v266, v267, v268, v273, v274, v275, v276, v277, v278 float32
+	var v279, v280, v292, v293, v294, v295, v297, v300, v301, v302, v305, v306 float32
+	var v307, v308, v309, v310, v311, v312, v314, v315, v316, v317, v318, v319 float32
+	var v320, v321, v322, v324, v325, v326, v327, v328, v368, v369, v370, v372 float32
+	var v373, v374, v375, v377, v378, v379, v380, v381, v382, v383, v384, v385 float32
+	var v387, v388, v389, v390, v391, v392, v398, v399, v400, v401 float32
+	var v1, v2, v4, v5, v6, v7, v12, v14, v59, v61, v95, v97 int
+	var v98, v99, v100, v103, v104, v105, v106, v107, v108, v109, v110, v111 int
+	var v112, v114, v116, v117, v130, v131, v135, v150, v151, v152, v161, v174 int
+	var v196, v200, v201, v210, v225, v228, v237, v259, v260, v261, v270, v303 int
+	var v410, v411 int
+	var v0, v31, v32, v33, v34, v38, v39, v40, v41, v42, v43, v44 unsafe.Pointer
+	var v45, v48, v49, v50, v51, v52, v53, v54, v55, v56, v57, v58 unsafe.Pointer
+	var v60, v62, v63, v86, v87, v88, v89, v90, v91, v92, v93, v94 unsafe.Pointer
+	var v101, v102 unsafe.Pointer
+	var v96, v113, v143, v160, v209, v269 bool
 	// hunt.go:34
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -162,503 +163,499 @@ func _huntTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// hunt.go:44
 	v11 = 0
 	// hunt.go:45
-	v12 = 0
-	v13 = 36
+	v12 = 36
 	// hunt.go:47
-	v14 = 1
+	v13 = 1
 	// hunt.go:45
-	v15 = 64
-	v16 = 2
-	v17 = 1
+	v14 = 64
+	v15 = 2
+	v16 = 1
 	// hunt.go:54
-	v18 = 6
+	v17 = 6
 	// hunt.go:57
-	v19 = -1
+	v18 = -1
 	// hunt.go:58
-	v20 = 32
-	v21 = 1
-	v22 = 11400714819323198485
-	v23 = 30
-	v24 = 13787848793156543929
-	v25 = 27
-	v26 = 10723151780598845931
-	v27 = 31
+	v19 = 32
+	v20 = 1
+	v21 = 11400714819323198485
+	v22 = 30
+	v23 = 13787848793156543929
+	v24 = 27
+	v25 = 10723151780598845931
+	v26 = 31
 	// hunt.go:59
-	v28 = 40
-	v29 = 5.9604645e-08
-	v30 = 0.7
+	v27 = 40
+	v28 = 5.9604645e-08
+	v29 = 0.7
 	// hunt.go:61
-	v31 = 2
+	v30 = 2
 	// hunt.go:34
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+0)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
-	v36 = uint64(*(*uint64)(unsafe.Add(v35, v6*1+0)))
-	v37 = uint64(*(*uint64)(unsafe.Add(v35, v6*1+8)))
-	v38 = float32(*(*float32)(unsafe.Add(v35, v6*1+16)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+0)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+8)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+16)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+24)))
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+32)))
-	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+40)))
-	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+48)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+0)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
+	v35 = uint64(*(*uint64)(unsafe.Add(v34, v6*1+0)))
+	v36 = uint64(*(*uint64)(unsafe.Add(v34, v6*1+8)))
+	v37 = float32(*(*float32)(unsafe.Add(v34, v6*1+16)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+0)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+8)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+16)))
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+24)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+32)))
+	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+40)))
+	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+48)))
 	// hunt.go:44
-	v47 = float32(*(*float32)(unsafe.Add(v34, v6*1+0)))
-	v48 = float32(v47 * v47)
+	v46 = float32(*(*float32)(unsafe.Add(v33, v6*1+0)))
+	v47 = float32(v46 * v46)
 	// hunt.go:45
-	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+24)))
-	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+32)))
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+40)))
-	v52 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+112)))
-	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+104)))
-	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+48)))
-	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+56)))
-	v56 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+64)))
-	v57 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+56)))
-	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+64)))
-	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+72)))
-	v60 = int(*(*int)(unsafe.Add(v32, v6*1+88)))
-	v61 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+72)))
-	v62 = int(*(*int)(unsafe.Add(v32, v6*1+96)))
-	v63 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+80)))
-	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v6*1+120)))
+	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+24)))
+	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+32)))
+	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+40)))
+	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+112)))
+	v52 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+104)))
+	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+48)))
+	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+56)))
+	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+64)))
+	v56 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+56)))
+	v57 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+64)))
+	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+72)))
+	v59 = int(*(*int)(unsafe.Add(v31, v6*1+88)))
+	v60 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+72)))
+	v61 = int(*(*int)(unsafe.Add(v31, v6*1+96)))
+	v62 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+80)))
+	v63 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v6*1+120)))
 	// hunt.go:54
-	v65 = float32(v38 * v18)
+	v64 = float32(v37 * v17)
 	// hunt.go:56
-	v66 = float32(*(*float32)(unsafe.Add(v34, v6*1+4)))
+	v65 = float32(*(*float32)(unsafe.Add(v33, v6*1+4)))
 	// hunt.go:58
-	v67 = v36 + v22
-	v68 = v67 >> v23
-	v69 = v67 ^ v68
-	v70 = v69 * v24
-	v71 = v70 >> v25
-	v72 = v70 ^ v71
-	v73 = v72 * v26
-	v74 = v73 >> v27
-	v75 = v73 ^ v74
-	v76 = v75 + v22
-	v77 = v76 + v37
-	v78 = v77 >> v23
-	v79 = v77 ^ v78
-	v80 = v79 * v24
-	v81 = v80 >> v25
-	v82 = v80 ^ v81
-	v83 = v82 * v26
-	v84 = v83 >> v27
-	v85 = v83 ^ v84
-	v86 = v85 + v22
+	v66 = v35 + v21
+	v67 = v66 >> v22
+	v68 = v66 ^ v67
+	v69 = v68 * v23
+	v70 = v69 >> v24
+	v71 = v69 ^ v70
+	v72 = v71 * v25
+	v73 = v72 >> v26
+	v74 = v72 ^ v73
+	v75 = v74 + v21
+	v76 = v75 + v36
+	v77 = v76 >> v22
+	v78 = v76 ^ v77
+	v79 = v78 * v23
+	v80 = v79 >> v24
+	v81 = v79 ^ v80
+	v82 = v81 * v25
+	v83 = v82 >> v26
+	v84 = v82 ^ v83
+	v85 = v84 + v21
 	// hunt.go:61
-	v87 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+16)))
-	v88 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v87, v6*1+0)))
+	v86 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+16)))
+	v87 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v86, v6*1+0)))
 	// hunt.go:34
-	v89 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+80)))
-	v90 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+88)))
-	v91 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+96)))
-	v92 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+104)))
-	v93 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+112)))
-	v94 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+120)))
-	v95 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v39, v6*1+128)))
-	v96 = v1
+	v88 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+80)))
+	v89 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+88)))
+	v90 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+96)))
+	v91 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+104)))
+	v92 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+112)))
+	v93 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+120)))
+	v94 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v38, v6*1+128)))
+	v95 = v1
 b1:
-	v97 = v96 < v2
-	if !v97 {
+	v96 = v95 < v2
+	if !v96 {
 		goto b46
 	}
-	v98 = v96 >> v5
-	v99 = int(*(*int)(unsafe.Add(v33, v98*8+8)))
-	v100 = int(*(*int)(unsafe.Add(v33, v98*8+0)))
-	v101 = int(*(*int)(unsafe.Add(v33, v98*8+16)))
+	v97 = v95 >> v5
+	v98 = int(*(*int)(unsafe.Add(v32, v97*8+8)))
+	v99 = int(*(*int)(unsafe.Add(v32, v97*8+0)))
+	v100 = int(*(*int)(unsafe.Add(v32, v97*8+16)))
 	// hunt.go:45
-	v102 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v33, v98*8+32)))
-	v103 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v33, v98*8+40)))
-	v104 = int(*(*int)(unsafe.Add(v33, v98*8+24)))
-	v105 = int(*(*uint32)(unsafe.Add(v33, v98*8+48)))
-	v106 = v105 * v13
-	v107 = int(*(*uint32)(unsafe.Add(v33, v98*8+52)))
-	v108 = v107 * v13
-	v109 = int(*(*uint32)(unsafe.Add(v33, v98*8+56)))
-	v110 = v109 * v15
-	v111 = int(*(*uint32)(unsafe.Add(v33, v98*8+60)))
-	v112 = v111 * v15
-	v113 = v6
+	v101 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v97*8+32)))
+	v102 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v97*8+40)))
+	v103 = int(*(*int)(unsafe.Add(v32, v97*8+24)))
+	v104 = int(*(*uint32)(unsafe.Add(v32, v97*8+48)))
+	v105 = v104 * v12
+	v106 = int(*(*uint32)(unsafe.Add(v32, v97*8+52)))
+	v107 = v106 * v12
+	v108 = int(*(*uint32)(unsafe.Add(v32, v97*8+56)))
+	v109 = v108 * v14
+	v110 = int(*(*uint32)(unsafe.Add(v32, v97*8+60)))
+	v111 = v110 * v14
+	v112 = v6
 b3:
 	// hunt.go:34
-	v114 = v113 < v99
-	if !v114 {
+	v113 = v112 < v98
+	if !v113 {
 		goto b45
 	}
-	v115 = v96 + v113
-	stop = v115
-	v117 = v113 + v100
-	v118 = v113 + v101
-	v119 = uint32(*(*uint32)(unsafe.Add(v40, v117*4+0)))
-	v120 = uint32(*(*uint32)(unsafe.Add(v41, v117*4+0)))
-	v121 = uint32(*(*uint8)(unsafe.Add(v42, v117*1+0)))
-	v122 = float32(*(*float32)(unsafe.Add(v43, v117*4+0)))
-	v123 = float32(*(*float32)(unsafe.Add(v44, v117*4+0)))
-	v124 = float32(*(*float32)(unsafe.Add(v45, v117*4+0)))
-	v125 = float32(*(*float32)(unsafe.Add(v46, v117*4+0)))
+	v114 = v95 + v112
+	stop = v114
+	v116 = v112 + v99
+	v117 = v112 + v100
+	v118 = uint32(*(*uint32)(unsafe.Add(v39, v116*4+0)))
+	v119 = uint32(*(*uint32)(unsafe.Add(v40, v116*4+0)))
+	v120 = uint32(*(*uint8)(unsafe.Add(v41, v116*1+0)))
+	v121 = float32(*(*float32)(unsafe.Add(v42, v116*4+0)))
+	v122 = float32(*(*float32)(unsafe.Add(v43, v116*4+0)))
+	v123 = float32(*(*float32)(unsafe.Add(v44, v116*4+0)))
+	v124 = float32(*(*float32)(unsafe.Add(v45, v116*4+0)))
 	// hunt.go:45
-	v126 = float32(*(*float32)(unsafe.Add(v49, v117*4+0)))
-	v127 = float32(*(*float32)(unsafe.Add(v50, v117*4+0)))
-	v128 = float32(*(*float32)(unsafe.Add(v51, v117*4+0)))
-	v129 = float32(*(*float32)(unsafe.Add(v102, v113*4+0)))
-	v130 = uint32(*(*uint32)(unsafe.Add(v103, v113*4+0)))
-	v131 = v113 + v104
-	v132 = int32(v131)
-	v133 = v12 + v132
-	v134 = v9 < v129
-	v135 = v9
-	if v134 {
-		v135 = v129
+	v125 = float32(*(*float32)(unsafe.Add(v48, v116*4+0)))
+	v126 = float32(*(*float32)(unsafe.Add(v49, v116*4+0)))
+	v127 = float32(*(*float32)(unsafe.Add(v50, v116*4+0)))
+	v128 = float32(*(*float32)(unsafe.Add(v101, v112*4+0)))
+	v129 = uint32(*(*uint32)(unsafe.Add(v102, v112*4+0)))
+	v130 = v112 + v103
+	v131 = v6 - v130
+	v132 = v9 < v128
+	v133 = v9
+	if v132 {
+		v133 = v128
 	}
-	v136 = float32(v135 * v135)
-	v137, v138, v139, v140, v141, v142, v143, v144 = v106, v10, v48, v11, v11, v9, v9, v9
+	v134 = float32(v133 * v133)
+	v135, v136, v137, v138, v139, v140, v141, v142 = v105, v10, v47, v11, v11, v9, v9, v9
 b5:
-	v145 = v137 < v108
-	if !v145 {
+	v143 = v135 < v107
+	if !v143 {
 		goto b25
 	}
-	v146 = float32(*(*float32)(unsafe.Add(v52, v137*1+12)))
+	v144 = float32(*(*float32)(unsafe.Add(v51, v135*1+12)))
+	v145 = v125 - v144
+	v146 = float32(*(*float32)(unsafe.Add(v51, v135*1+16)))
 	v147 = v126 - v146
-	v148 = float32(*(*float32)(unsafe.Add(v52, v137*1+16)))
+	v148 = float32(*(*float32)(unsafe.Add(v51, v135*1+20)))
 	v149 = v127 - v148
-	v150 = float32(*(*float32)(unsafe.Add(v52, v137*1+20)))
-	v151 = v128 - v150
-	v152 = int(*(*uint32)(unsafe.Add(v52, v137*1+0)))
-	v153 = int(*(*uint32)(unsafe.Add(v52, v137*1+4)))
-	v154, v155, v156, v157, v158, v159, v160, v161 = v152, v138, v139, v140, v141, v142, v143, v144
+	v150 = int(*(*uint32)(unsafe.Add(v51, v135*1+0)))
+	v151 = int(*(*uint32)(unsafe.Add(v51, v135*1+4)))
+	v152, v153, v154, v155, v156, v157, v158, v159 = v150, v136, v137, v138, v139, v140, v141, v142
 b7:
-	v162 = v154 < v153
-	if !v162 {
+	v160 = v152 < v151
+	if !v160 {
 		goto b15
 	}
-	v163 = int(*(*uint32)(unsafe.Add(v53, v154*4+0)))
-	v164 = float32(*(*float32)(unsafe.Add(v54, v163*4+0)))
+	v161 = int(*(*uint32)(unsafe.Add(v52, v152*4+0)))
+	v162 = float32(*(*float32)(unsafe.Add(v53, v161*4+0)))
+	v163 = v162 - v145
+	v164 = float32(*(*float32)(unsafe.Add(v54, v161*4+0)))
 	v165 = v164 - v147
-	v166 = float32(*(*float32)(unsafe.Add(v55, v163*4+0)))
+	v166 = float32(*(*float32)(unsafe.Add(v55, v161*4+0)))
 	v167 = v166 - v149
-	v168 = float32(*(*float32)(unsafe.Add(v56, v163*4+0)))
-	v169 = v168 - v151
-	v170 = float32(v165 * v165)
+	v168 = float32(v163 * v163)
+	v169 = float32(v165 * v165)
+	v170 = v168 + v169
 	v171 = float32(v167 * v167)
 	v172 = v170 + v171
-	v173 = float32(v169 * v169)
-	v174 = v172 + v173
-	v175 = v174 < v136
-	v176 = int32(*(*int32)(unsafe.Add(v53, v154*4+0)))
-	v177 = v133 != v176
-	v178 = v175 && v177
-	if !v178 {
-		v192, v193, v194, v195, v196, v197, v198 = v155, v156, v157, v158, v159, v160, v161
+	v173 = v172 < v134
+	v174 = v161 + v131
+	v175 = v173 && v174 != 0
+	if !v175 {
+		v189, v190, v191, v192, v193, v194, v195 = v153, v154, v155, v156, v157, v158, v159
 		goto b14
 	}
-	v179 = uint32(*(*uint32)(unsafe.Add(v57, v163*4+0)))
-	v180 = uint32(*(*uint32)(unsafe.Add(v58, v163*4+0)))
-	v181 = uint32(*(*uint8)(unsafe.Add(v59, v163*1+0)))
+	v176 = uint32(*(*uint32)(unsafe.Add(v56, v161*4+0)))
+	v177 = uint32(*(*uint32)(unsafe.Add(v57, v161*4+0)))
+	v178 = uint32(*(*uint8)(unsafe.Add(v58, v161*1+0)))
 	// hunt.go:46
-	v182 = v181 == v121
-	if !v182 {
+	v179 = v178 == v120
+	if !v179 {
 		goto b11
 	}
 	// hunt.go:47
-	v183 = v155 + v14
-	v185, v186, v187, v188, v189, v190, v191 = v157, v158, v183, v159, v160, v161, v156
+	v180 = v153 + v13
+	v182, v183, v184, v185, v186, v187, v188 = v155, v156, v180, v157, v158, v159, v154
 	goto b13
 b11:
 	// hunt.go:48
-	v184 = v174 < v156
-	if !v184 {
-		v185, v186, v187, v188, v189, v190, v191 = v157, v158, v155, v159, v160, v161, v156
+	v181 = v172 < v154
+	if !v181 {
+		v182, v183, v184, v185, v186, v187, v188 = v155, v156, v153, v157, v158, v159, v154
 		goto b13
 	}
-	v185, v186, v187, v188, v189, v190, v191 = v179, v180, v155, v165, v167, v169, v174
+	v182, v183, v184, v185, v186, v187, v188 = v176, v177, v153, v163, v165, v167, v172
 b13:
-	v192, v193, v194, v195, v196, v197, v198 = v187, v191, v185, v186, v188, v189, v190
+	v189, v190, v191, v192, v193, v194, v195 = v184, v188, v182, v183, v185, v186, v187
 b14:
 	// hunt.go:45
-	v199 = v154 + v5
-	v154, v155, v156, v157, v158, v159, v160, v161 = v199, v192, v193, v194, v195, v196, v197, v198
+	v196 = v152 + v5
+	v152, v153, v154, v155, v156, v157, v158, v159 = v196, v189, v190, v191, v192, v193, v194, v195
 	goto b7
 b15:
-	v200 = float32(*(*float32)(unsafe.Add(v52, v137*1+24)))
-	v201 = float32(*(*float32)(unsafe.Add(v52, v137*1+28)))
-	v202 = float32(*(*float32)(unsafe.Add(v52, v137*1+32)))
-	v203 = int(*(*uint32)(unsafe.Add(v52, v137*1+8)))
-	v204, v205, v206, v207, v208, v209, v210, v211 = v153, v155, v156, v157, v158, v159, v160, v161
+	v197 = float32(*(*float32)(unsafe.Add(v51, v135*1+24)))
+	v198 = float32(*(*float32)(unsafe.Add(v51, v135*1+28)))
+	v199 = float32(*(*float32)(unsafe.Add(v51, v135*1+32)))
+	v200 = int(*(*uint32)(unsafe.Add(v51, v135*1+8)))
+	v201, v202, v203, v204, v205, v206, v207, v208 = v151, v153, v154, v155, v156, v157, v158, v159
 b16:
-	v212 = v204 < v203
-	if !v212 {
+	v209 = v201 < v200
+	if !v209 {
 		goto b24
 	}
-	v213 = int(*(*uint32)(unsafe.Add(v53, v204*4+0)))
-	v214 = float32(*(*float32)(unsafe.Add(v54, v213*4+0)))
-	v215 = v214 - v200
+	v210 = int(*(*uint32)(unsafe.Add(v52, v201*4+0)))
+	v211 = float32(*(*float32)(unsafe.Add(v53, v210*4+0)))
+	v212 = v211 - v197
+	v213 = v212 - v145
+	v214 = float32(*(*float32)(unsafe.Add(v54, v210*4+0)))
+	v215 = v214 - v198
 	v216 = v215 - v147
-	v217 = float32(*(*float32)(unsafe.Add(v55, v213*4+0)))
-	v218 = v217 - v201
+	v217 = float32(*(*float32)(unsafe.Add(v55, v210*4+0)))
+	v218 = v217 - v199
 	v219 = v218 - v149
-	v220 = float32(*(*float32)(unsafe.Add(v56, v213*4+0)))
-	v221 = v220 - v202
-	v222 = v221 - v151
-	v223 = v213 & v60
-	v224 = float32(*(*float32)(unsafe.Add(v61, v223*4+0)))
-	v225 = v129 + v224
-	v226 = v213 & v62
-	v227 = uint32(*(*uint32)(unsafe.Add(v63, v226*4+0)))
-	v228 = v130 & v227
-	v229 = v228 != v11
-	v230 = v9 < v225
-	v231 = v9
-	if v230 {
-		v231 = v225
+	v220 = float32(v213 * v213)
+	v221 = float32(v216 * v216)
+	v222 = v220 + v221
+	v223 = float32(v219 * v219)
+	v224 = v222 + v223
+	v225 = v210 & v59
+	v226 = float32(*(*float32)(unsafe.Add(v60, v225*4+0)))
+	v227 = v128 + v226
+	v228 = v210 & v61
+	v229 = uint32(*(*uint32)(unsafe.Add(v62, v228*4+0)))
+	v230 = v129 & v229
+	v231 = v230 != v11
+	v232 = v9 < v227
+	v233 = v9
+	if v232 {
+		v233 = v227
 	}
-	v232 = float32(v216 * v216)
-	v233 = float32(v219 * v219)
-	v234 = v232 + v233
-	v235 = float32(v222 * v222)
-	v236 = v234 + v235
-	v237 = float32(v231 * v231)
-	v238 = v236 < v237
-	v239 = int32(*(*int32)(unsafe.Add(v53, v204*4+0)))
-	v240 = v133 != v239
-	v241 = v238 && v240
-	v242 = v241 && v229
-	if !v242 {
-		v256, v257, v258, v259, v260, v261, v262 = v205, v206, v207, v208, v209, v210, v211
+	v234 = float32(v233 * v233)
+	v235 = v224 < v234
+	v236 = v235 && v231
+	v237 = v210 + v131
+	v238 = v236 && v237 != 0
+	if !v238 {
+		v252, v253, v254, v255, v256, v257, v258 = v202, v203, v204, v205, v206, v207, v208
 		goto b23
 	}
-	v243 = uint32(*(*uint32)(unsafe.Add(v57, v213*4+0)))
-	v244 = uint32(*(*uint32)(unsafe.Add(v58, v213*4+0)))
-	v245 = uint32(*(*uint8)(unsafe.Add(v59, v213*1+0)))
+	v239 = uint32(*(*uint32)(unsafe.Add(v56, v210*4+0)))
+	v240 = uint32(*(*uint32)(unsafe.Add(v57, v210*4+0)))
+	v241 = uint32(*(*uint8)(unsafe.Add(v58, v210*1+0)))
 	// hunt.go:46
-	v246 = v245 == v121
-	if !v246 {
+	v242 = v241 == v120
+	if !v242 {
 		goto b20
 	}
 	// hunt.go:47
-	v247 = v205 + v14
-	v249, v250, v251, v252, v253, v254, v255 = v207, v208, v247, v209, v210, v211, v206
+	v243 = v202 + v13
+	v245, v246, v247, v248, v249, v250, v251 = v204, v205, v243, v206, v207, v208, v203
 	goto b22
 b20:
 	// hunt.go:48
-	v248 = v236 < v206
-	if !v248 {
-		v249, v250, v251, v252, v253, v254, v255 = v207, v208, v205, v209, v210, v211, v206
+	v244 = v224 < v203
+	if !v244 {
+		v245, v246, v247, v248, v249, v250, v251 = v204, v205, v202, v206, v207, v208, v203
 		goto b22
 	}
-	v249, v250, v251, v252, v253, v254, v255 = v243, v244, v205, v216, v219, v222, v236
+	v245, v246, v247, v248, v249, v250, v251 = v239, v240, v202, v213, v216, v219, v224
 b22:
-	v256, v257, v258, v259, v260, v261, v262 = v251, v255, v249, v250, v252, v253, v254
+	v252, v253, v254, v255, v256, v257, v258 = v247, v251, v245, v246, v248, v249, v250
 b23:
 	// hunt.go:45
-	v263 = v204 + v5
-	v204, v205, v206, v207, v208, v209, v210, v211 = v263, v256, v257, v258, v259, v260, v261, v262
+	v259 = v201 + v5
+	v201, v202, v203, v204, v205, v206, v207, v208 = v259, v252, v253, v254, v255, v256, v257, v258
 	goto b16
 b24:
-	v264 = v137 + v13
-	v137, v138, v139, v140, v141, v142, v143, v144 = v264, v205, v206, v207, v208, v209, v210, v211
+	v260 = v135 + v12
+	v135, v136, v137, v138, v139, v140, v141, v142 = v260, v202, v203, v204, v205, v206, v207, v208
 	goto b5
 b25:
-	v265, v266, v267, v268, v269, v270, v271, v272 = v110, v138, v139, v140, v141, v142, v143, v144
+	v261, v262, v263, v264, v265, v266, v267, v268 = v109, v136, v137, v138, v139, v140, v141, v142
 b26:
-	v273 = v265 < v112
-	if !v273 {
+	v269 = v261 < v111
+	if !v269 {
 		goto b34
 	}
-	v274 = v265 + v113
-	v275 = int32(*(*int32)(unsafe.Add(v64, v274*4+0)))
-	v276 = v10 <= v275
-	v277 = float32(*(*float32)(unsafe.Add(v64, v274*4+64)))
-	v278 = float32(*(*float32)(unsafe.Add(v64, v274*4+128)))
-	v279 = float32(*(*float32)(unsafe.Add(v64, v274*4+192)))
-	if !v276 {
-		v300, v301, v302, v303, v304, v305, v306 = v266, v267, v268, v269, v270, v271, v272
+	v270 = v261 + v112
+	v271 = int32(*(*int32)(unsafe.Add(v63, v270*4+0)))
+	v272 = v10 <= v271
+	v273 = float32(*(*float32)(unsafe.Add(v63, v270*4+64)))
+	v274 = float32(*(*float32)(unsafe.Add(v63, v270*4+128)))
+	v275 = float32(*(*float32)(unsafe.Add(v63, v270*4+192)))
+	v276 = float32(v273 * v273)
+	v277 = float32(v274 * v274)
+	v278 = v276 + v277
+	v279 = float32(v275 * v275)
+	v280 = v278 + v279
+	if !v272 {
+		v296, v297, v298, v299, v300, v301, v302 = v262, v263, v264, v265, v266, v267, v268
 		goto b33
 	}
-	v280 = float32(v277 * v277)
-	v281 = float32(v278 * v278)
-	v282 = v280 + v281
-	v283 = float32(v279 * v279)
-	v284 = v282 + v283
-	v285 = int64(v275)
-	v286 = v285 << v16
-	v287 = uint32(*(*uint32)(unsafe.Add(v57, v286)))
-	v288 = uint32(*(*uint32)(unsafe.Add(v58, v286)))
-	v289 = uint32(*(*uint8)(unsafe.Add(v59, v285)))
+	v281 = int64(v271)
+	v282 = v281 << v15
+	v283 = uint32(*(*uint32)(unsafe.Add(v56, v282)))
+	v284 = uint32(*(*uint32)(unsafe.Add(v57, v282)))
+	v285 = uint32(*(*uint8)(unsafe.Add(v58, v281)))
 	// hunt.go:46
-	v290 = v289 == v121
-	if !v290 {
+	v286 = v285 == v120
+	if !v286 {
 		goto b30
 	}
 	// hunt.go:47
-	v291 = v266 + v14
-	v293, v294, v295, v296, v297, v298, v299 = v268, v269, v291, v270, v271, v272, v267
+	v287 = v262 + v13
+	v289, v290, v291, v292, v293, v294, v295 = v264, v265, v287, v266, v267, v268, v263
 	goto b32
 b30:
 	// hunt.go:48
-	v292 = v284 < v267
-	if !v292 {
-		v293, v294, v295, v296, v297, v298, v299 = v268, v269, v266, v270, v271, v272, v267
+	v288 = v280 < v263
+	if !v288 {
+		v289, v290, v291, v292, v293, v294, v295 = v264, v265, v262, v266, v267, v268, v263
 		goto b32
 	}
-	v293, v294, v295, v296, v297, v298, v299 = v287, v288, v266, v277, v278, v279, v284
+	v289, v290, v291, v292, v293, v294, v295 = v283, v284, v262, v273, v274, v275, v280
 b32:
-	v300, v301, v302, v303, v304, v305, v306 = v295, v299, v293, v294, v296, v297, v298
+	v296, v297, v298, v299, v300, v301, v302 = v291, v295, v289, v290, v292, v293, v294
 b33:
 	// hunt.go:45
-	v307 = v265 + v15
-	v265, v266, v267, v268, v269, v270, v271, v272 = v307, v300, v301, v302, v303, v304, v305, v306
+	v303 = v261 + v14
+	v261, v262, v263, v264, v265, v266, v267, v268 = v303, v296, v297, v298, v299, v300, v301, v302
 	goto b26
 b34:
 	// hunt.go:53
-	v308 = v266 + v14
-	v309 = float32(v308)
-	v310 = float32(v38 / v309)
+	v304 = v262 + v13
+	v305 = float32(v304)
+	v306 = float32(v37 / v305)
 	// hunt.go:54
-	v311 = float32(v270 * v270)
-	v312 = float32(v271 * v271)
-	v313 = v311 + v312
-	v314 = float32(v272 * v272)
-	v315 = v313 + v314
-	v316 = float32(math.Sqrt(float64(v315)))
-	v317 = v316 == v9
-	if !v317 {
+	v307 = float32(v266 * v266)
+	v308 = float32(v267 * v267)
+	v309 = v307 + v308
+	v310 = float32(v268 * v268)
+	v311 = v309 + v310
+	v312 = float32(math.Sqrt(float64(v311)))
+	v313 = v312 == v9
+	if !v313 {
 		goto b36
 	}
-	v321, v322, v323 = v9, v9, v9
+	v317, v318, v319 = v9, v9, v9
 	goto b37
 b36:
-	v318 = float32(v270 / v316)
-	v319 = float32(v271 / v316)
-	v320 = float32(v272 / v316)
-	v321, v322, v323 = v318, v319, v320
+	v314 = float32(v266 / v312)
+	v315 = float32(v267 / v312)
+	v316 = float32(v268 / v312)
+	v317, v318, v319 = v314, v315, v316
 b37:
-	v324 = float32(v321 * v65)
-	v325 = float32(v322 * v65)
-	v326 = float32(v323 * v65)
+	v320 = float32(v317 * v64)
+	v321 = float32(v318 * v64)
+	v322 = float32(v319 * v64)
 	// hunt.go:55
-	v327 = v121 == v11
-	if !v327 {
+	v323 = v120 == v11
+	if !v323 {
 		goto b39
 	}
 	// hunt.go:56
-	v328 = float32(v66 * v310)
-	v329 = v122 + v328
+	v324 = float32(v65 * v306)
+	v325 = v121 + v324
 	// hunt.go:57
-	v330 = float32(v324 * v19)
-	v331 = float32(v325 * v19)
-	v332 = float32(v326 * v19)
-	v376, v377, v378, v379, v380 = v330, v331, v332, v329, v8
+	v326 = float32(v320 * v18)
+	v327 = float32(v321 * v18)
+	v328 = float32(v322 * v18)
+	v372, v373, v374, v375, v376 = v326, v327, v328, v325, v8
 	goto b41
 b39:
 	// hunt.go:58
-	v333 = uint64(v120)
-	v335 = v333 << v20
-	v336 = uint64(v119)
-	v337 = v335 | v336
-	v338 = v86 + v337
-	v339 = v338 >> v23
-	v340 = v338 ^ v339
-	v341 = v340 * v24
-	v342 = v341 >> v25
-	v343 = v341 ^ v342
-	v344 = v343 * v26
-	v345 = v344 >> v27
+	v329 = uint64(v119)
+	v331 = v329 << v19
+	v332 = uint64(v118)
+	v333 = v331 | v332
+	v334 = v85 + v333
+	v335 = v334 >> v22
+	v336 = v334 ^ v335
+	v337 = v336 * v23
+	v338 = v337 >> v24
+	v339 = v337 ^ v338
+	v340 = v339 * v25
+	v341 = v340 >> v26
+	v342 = v340 ^ v341
+	v343 = v342 + v21
+	v344 = v343 + v20
+	v345 = v344 >> v22
 	v346 = v344 ^ v345
-	v347 = v346 + v22
-	v348 = v347 + v21
-	v349 = v348 >> v23
-	v350 = v348 ^ v349
-	v351 = v350 * v24
-	v352 = v351 >> v25
-	v353 = v351 ^ v352
-	v354 = v353 * v26
-	v355 = v354 >> v27
-	v356 = v354 ^ v355
-	v357 = v268 == v11
-	v358 = v269 == v11
-	v359 = v357 && v358
-	v360 = !v359
-	if !v360 {
-		v376, v377, v378, v379, v380 = v324, v325, v326, v122, v8
+	v347 = v346 * v23
+	v348 = v347 >> v24
+	v349 = v347 ^ v348
+	v350 = v349 * v25
+	v351 = v350 >> v26
+	v352 = v350 ^ v351
+	v353 = v264 == v11
+	v354 = v265 == v11
+	v355 = v353 && v354
+	v356 = !v355
+	if !v356 {
+		v372, v373, v374, v375, v376 = v320, v321, v322, v121, v8
 		goto b41
 	}
 	// hunt.go:59
-	v361 = v356 + v22
-	v362 = v361 >> v23
-	v363 = v361 ^ v362
-	v364 = v363 * v24
-	v365 = v364 >> v25
-	v366 = v364 ^ v365
-	v367 = v366 * v26
-	v368 = v367 >> v27
-	v369 = v367 ^ v368
-	v370 = v369 >> v28
-	v371 = int32(v370)
-	v372 = float32(v371)
-	v373 = float32(v372 * v29)
-	v374 = float32(v310 * v30)
-	v375 = v373 < v374
-	v376, v377, v378, v379, v380 = v324, v325, v326, v122, v375
+	v357 = v352 + v21
+	v358 = v357 >> v22
+	v359 = v357 ^ v358
+	v360 = v359 * v23
+	v361 = v360 >> v24
+	v362 = v360 ^ v361
+	v363 = v362 * v25
+	v364 = v363 >> v26
+	v365 = v363 ^ v364
+	v366 = v365 >> v27
+	v367 = int32(v366)
+	v368 = float32(v367)
+	v369 = float32(v368 * v28)
+	v370 = float32(v306 * v29)
+	v371 = v369 < v370
+	v372, v373, v374, v375, v376 = v320, v321, v322, v121, v371
 b41:
 	// hunt.go:61
-	v381 = v123 + v376
-	v382 = v124 + v377
-	v383 = v125 + v378
-	v384 = float32(v381 * v381)
-	v385 = float32(v382 * v382)
-	v386 = v384 + v385
-	v387 = float32(v383 * v383)
-	v388 = v386 + v387
-	v389 = float32(math.Sqrt(float64(v388)))
-	v390 = v389 == v9
-	if !v390 {
+	v377 = v122 + v372
+	v378 = v123 + v373
+	v379 = v124 + v374
+	v380 = float32(v377 * v377)
+	v381 = float32(v378 * v378)
+	v382 = v380 + v381
+	v383 = float32(v379 * v379)
+	v384 = v382 + v383
+	v385 = float32(math.Sqrt(float64(v384)))
+	v386 = v385 == v9
+	if !v386 {
 		goto b43
 	}
-	v394, v395, v396 = v9, v9, v9
+	v390, v391, v392 = v9, v9, v9
 	goto b44
 b43:
-	v391 = float32(v381 / v389)
-	v392 = float32(v382 / v389)
-	v393 = float32(v383 / v389)
-	v394, v395, v396 = v391, v392, v393
+	v387 = float32(v377 / v385)
+	v388 = float32(v378 / v385)
+	v389 = float32(v379 / v385)
+	v390, v391, v392 = v387, v388, v389
 b44:
-	v397 = int64(v121)
-	v398 = uint64(v397)
-	v399 = v398 < v31
-	if !v399 {
+	v393 = int64(v120)
+	v394 = uint64(v393)
+	v395 = v394 < v30
+	if !v395 {
 		frame.Fault = "hunt.go:61: index out of range"
 		return
 	}
-	v401 = v397 << v16
-	v402 = float32(*(*float32)(unsafe.Add(v88, v401)))
-	v403 = float32(v394 * v402)
-	v404 = float32(v395 * v402)
-	v405 = float32(v396 * v402)
+	v397 = v393 << v15
+	v398 = float32(*(*float32)(unsafe.Add(v87, v397)))
+	v399 = float32(v390 * v398)
+	v400 = float32(v391 * v398)
+	v401 = float32(v392 * v398)
 	// hunt.go:34
-	v406 = v11
-	if v380 {
-		v406 = v17
+	v402 = v11
+	if v376 {
+		v402 = v16
 	}
-	*(*float32)(unsafe.Add(v89, v118*4+0)) = float32(v379)
-	*(*uint32)(unsafe.Add(v90, v118*4+0)) = uint32(v268)
-	*(*uint32)(unsafe.Add(v91, v118*4+0)) = uint32(v269)
-	*(*float32)(unsafe.Add(v92, v118*4+0)) = float32(v403)
-	*(*float32)(unsafe.Add(v93, v118*4+0)) = float32(v404)
-	*(*float32)(unsafe.Add(v94, v118*4+0)) = float32(v405)
-	*(*uint8)(unsafe.Add(v95, v118*1+0)) = uint8(v406)
-	v414 = v113 + v7
-	v113 = v414
+	*(*float32)(unsafe.Add(v88, v117*4+0)) = float32(v375)
+	*(*uint32)(unsafe.Add(v89, v117*4+0)) = uint32(v264)
+	*(*uint32)(unsafe.Add(v90, v117*4+0)) = uint32(v265)
+	*(*float32)(unsafe.Add(v91, v117*4+0)) = float32(v399)
+	*(*float32)(unsafe.Add(v92, v117*4+0)) = float32(v400)
+	*(*float32)(unsafe.Add(v93, v117*4+0)) = float32(v401)
+	*(*uint8)(unsafe.Add(v94, v117*1+0)) = uint8(v402)
+	v410 = v112 + v7
+	v112 = v410
 	goto b3
 b45:
-	v415 = v96 + v4
-	v96 = v415
+	v411 = v95 + v4
+	v95 = v411
 	goto b1
 b46:
-	stop = v96
+	stop = v95
 	return
 }

@@ -24,7 +24,7 @@ DATA constants<>+128(SB)/8, $0x80000002
 DATA constants<>+136(SB)/8, $0x80000000
 GLOBL constants<>(SB), RODATA|NOPTR, $144
 
-TEXT ·_huntVector(SB), 0, $5760-40
+TEXT ·_huntVector(SB), 0, $5824-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -46,7 +46,9 @@ TEXT ·_huntVector(SB), 0, $5760-40
 #line 34 "hunt.go"
 	VPMOVZXBD constants<>+112(SB), Z0
 #line 34 "hunt.go"
-	VMOVAPS Z0, 1856(R14)
+	MOVQ $0, BX
+#line 34 "hunt.go"
+	MOVQ BX, 4032(R14)
 #line 34 "hunt.go"
 	MOVQ 32(AX), BX
 #line 34 "hunt.go"
@@ -56,430 +58,424 @@ TEXT ·_huntVector(SB), 0, $5760-40
 #line 34 "hunt.go"
 	MOVQ 0(AX), CX
 #line 34 "hunt.go"
-	MOVQ CX, 128(R14)
+	MOVQ 8(AX), DX
 #line 34 "hunt.go"
-	MOVQ 8(AX), CX
+	MOVQ 24(AX), SI
 #line 34 "hunt.go"
-	MOVQ 24(AX), DX
+	MOVQ 0(SI), DI
 #line 34 "hunt.go"
-	MOVQ 0(DX), SI
+	MOVQ DI, 3968(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 4032(R14)
+	MOVQ 8(SI), DI
 #line 34 "hunt.go"
-	MOVQ 8(DX), SI
+	MOVQ DI, 3904(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 3968(R14)
+	MOVQ 16(SI), DI
 #line 34 "hunt.go"
-	MOVQ 16(DX), SI
+	MOVQ DI, 3840(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 3904(R14)
+	MOVQ 24(SI), DI
 #line 34 "hunt.go"
-	MOVQ 24(DX), SI
+	MOVQ DI, 3776(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 3840(R14)
+	MOVQ 32(SI), DI
 #line 34 "hunt.go"
-	MOVQ 32(DX), SI
+	MOVQ DI, 3712(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 3776(R14)
+	MOVQ 40(SI), DI
 #line 34 "hunt.go"
-	MOVQ 40(DX), SI
+	MOVQ DI, 3648(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 3712(R14)
+	MOVQ 48(SI), DI
 #line 34 "hunt.go"
-	MOVQ 48(DX), SI
-#line 34 "hunt.go"
-	MOVQ SI, 3648(R14)
+	MOVQ DI, 3584(R14)
 #line 44 "hunt.go"
-	MOVQ 128(R14), SI
+	VBROADCASTSS 0(CX), Z1
 #line 44 "hunt.go"
-	VBROADCASTSS 0(SI), Z0
+	VMULPS Z1, Z1, Z1
 #line 44 "hunt.go"
-	VMULPS Z0, Z0, Z0
-#line 44 "hunt.go"
-	VMOVAPS Z0, 3584(R14)
+	VMOVAPS Z1, 3520(R14)
 #line 45 "hunt.go"
-	MOVQ 24(BX), SI
+	MOVQ 24(BX), DI
 #line 45 "hunt.go"
-	MOVQ SI, 3520(R14)
+	MOVQ DI, 3456(R14)
 #line 45 "hunt.go"
-	MOVQ 32(BX), SI
+	MOVQ 32(BX), DI
 #line 45 "hunt.go"
-	MOVQ SI, 3456(R14)
+	MOVQ DI, 3392(R14)
 #line 45 "hunt.go"
-	MOVQ 40(BX), SI
+	MOVQ 40(BX), DI
 #line 45 "hunt.go"
-	MOVQ SI, 3392(R14)
+	MOVQ DI, 3328(R14)
 #line 45 "hunt.go"
-	MOVQ 112(BX), SI
+	MOVQ 112(BX), DI
 #line 45 "hunt.go"
-	MOVQ SI, 192(R14)
+	MOVQ DI, 256(R14)
 #line 45 "hunt.go"
-	MOVQ 104(BX), SI
+	MOVQ 104(BX), DI
 #line 45 "hunt.go"
-	MOVQ 48(BX), DI
+	MOVQ 48(BX), R8
 #line 45 "hunt.go"
-	MOVQ 56(BX), R8
+	MOVQ 56(BX), R9
 #line 45 "hunt.go"
-	MOVQ 64(BX), R9
+	MOVQ 64(BX), R10
 #line 45 "hunt.go"
-	MOVQ 56(DX), R10
+	MOVQ 56(SI), R11
 #line 45 "hunt.go"
-	MOVQ 64(DX), R11
+	MOVQ 64(SI), R12
 #line 45 "hunt.go"
-	MOVQ 72(DX), R12
+	MOVQ 72(SI), R13
 #line 45 "hunt.go"
-	MOVQ 88(BX), R13
+	MOVQ 88(BX), R15
 #line 45 "hunt.go"
-	MOVQ R13, 64(R14)
+	MOVQ R15, 128(R14)
 #line 45 "hunt.go"
-	MOVQ 72(BX), R13
+	MOVQ 72(BX), R15
 #line 45 "hunt.go"
-	MOVQ R13, 0(R14)
+	MOVQ R15, 64(R14)
 #line 45 "hunt.go"
-	MOVQ 96(BX), R13
+	MOVQ 96(BX), R15
 #line 45 "hunt.go"
-	MOVQ R13, 4224(R14)
+	MOVQ R15, 0(R14)
 #line 45 "hunt.go"
-	MOVQ 80(BX), R13
+	MOVQ 80(BX), R15
+#line 45 "hunt.go"
+	MOVQ R15, 4224(R14)
 #line 45 "hunt.go"
 	MOVQ 120(BX), BX
 #line 45 "hunt.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 34 "hunt.go"
-	VBROADCASTSS 16(CX), Z0
+	VBROADCASTSS 16(DX), Z1
 #line 34 "hunt.go"
-	VMOVAPS Z0, 2560(R14)
+	VMOVAPS Z1, 2496(R14)
 #line 54 "hunt.go"
-	VBROADCASTSS constants<>+104(SB), Z0
+	VBROADCASTSS constants<>+104(SB), Z1
 #line 54 "hunt.go"
-	VMOVAPS 2560(R14), Z1
+	VMOVAPS 2496(R14), Z2
 #line 54 "hunt.go"
-	VMULPS Z0, Z1, Z0
+	VMULPS Z1, Z2, Z1
 #line 54 "hunt.go"
-	VMOVAPS Z0, 1280(R14)
+	VMOVAPS Z1, 1280(R14)
 #line 34 "hunt.go"
-	VBROADCASTSS 0(CX), Z0
+	VBROADCASTSS 0(DX), Z1
 #line 58 "hunt.go"
-	VBROADCASTSS constants<>+96(SB), Z1
+	VBROADCASTSS constants<>+96(SB), Z2
 #line 58 "hunt.go"
-	VMOVAPS Z1, 1536(R14)
+	VMOVAPS Z2, 1536(R14)
 #line 58 "hunt.go"
-	VPADDD 1536(R14), Z0, Z1
+	VPADDD 1536(R14), Z1, Z2
 #line 58 "hunt.go"
-	VBROADCASTSS constants<>+88(SB), Z2
+	VBROADCASTSS constants<>+88(SB), Z3
 #line 58 "hunt.go"
-	VMOVAPS Z2, 1472(R14)
+	VMOVAPS Z3, 1472(R14)
 #line 58 "hunt.go"
-	VMOVAPS 1472(R14), Z2
+	VMOVAPS 1472(R14), Z3
 #line 58 "hunt.go"
-	VPADDD.BCST 4(CX), Z2, Z2
+	VPADDD.BCST 4(DX), Z3, Z3
 #line 58 "hunt.go"
-	VPCMPUD $1, Z0, Z1, K1
+	VPCMPUD $1, Z1, Z2, K1
 #line 45 "hunt.go"
-	VBROADCASTSS constants<>+40(SB), Z0
+	VBROADCASTSS constants<>+40(SB), Z1
 #line 45 "hunt.go"
-	VMOVAPS Z0, 896(R14)
+	VMOVAPS Z1, 896(R14)
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z2, K1, Z2
+	VPADDD 896(R14), Z3, K1, Z3
 #line 58 "hunt.go"
-	VPSRLD $30, Z1, Z0
+	VPSRLD $30, Z2, Z1
 #line 45 "hunt.go"
-	VBROADCASTSS constants<>+80(SB), Z3
+	VBROADCASTSS constants<>+80(SB), Z4
 #line 45 "hunt.go"
-	VMOVAPS Z3, 3328(R14)
+	VMOVAPS Z4, 3264(R14)
 #line 58 "hunt.go"
-	VPSLLD $2, Z2, Z3
+	VPSLLD $2, Z3, Z4
 #line 58 "hunt.go"
-	VORPS Z3, Z0, Z0
+	VORPS Z4, Z1, Z1
 #line 58 "hunt.go"
-	VPSRLD $30, Z2, Z3
+	VPSRLD $30, Z3, Z4
 #line 58 "hunt.go"
-	VXORPS Z0, Z1, Z0
+	VXORPS Z1, Z2, Z1
 #line 58 "hunt.go"
-	VXORPS Z3, Z2, Z1
+	VXORPS Z4, Z3, Z2
 #line 58 "hunt.go"
-	VBROADCASTSS constants<>+72(SB), Z2
+	VBROADCASTSS constants<>+72(SB), Z3
 #line 58 "hunt.go"
-	VMOVAPS Z2, 768(R14)
+	VMOVAPS Z3, 704(R14)
 #line 58 "hunt.go"
-	VPMULLD 768(R14), Z0, Z2
+	VPMULLD 704(R14), Z1, Z3
 #line 58 "hunt.go"
-	VBROADCASTSS constants<>+64(SB), Z3
+	VBROADCASTSS constants<>+64(SB), Z4
 #line 58 "hunt.go"
-	VMOVAPS Z3, 1088(R14)
+	VMOVAPS Z4, 1088(R14)
 #line 58 "hunt.go"
-	VPMULLD 1088(R14), Z0, Z3
+	VPMULLD 1088(R14), Z1, Z4
+#line 58 "hunt.go"
+	VPMULLD 704(R14), Z2, Z2
+#line 58 "hunt.go"
+	VPADDD Z2, Z4, Z2
+#line 58 "hunt.go"
+	VMOVAPS 704(R14), Z4
+#line 58 "hunt.go"
+	VPSRLQ $32, Z1, Z5
+#line 58 "hunt.go"
+	VPSRLQ $32, Z4, Z6
+#line 58 "hunt.go"
+	VPMULUDQ Z6, Z5, Z5
+#line 58 "hunt.go"
+	VPMULUDQ Z4, Z1, Z6
+#line 58 "hunt.go"
+	VSHUFPS $0xdd, Z5, Z6, Z1
+#line 58 "hunt.go"
+	VPSHUFD $0xd8, Z1, Z1
+#line 58 "hunt.go"
+	VPADDD Z2, Z1, Z1
+#line 58 "hunt.go"
+	VPSRLD $27, Z3, Z2
+#line 58 "hunt.go"
+	VPSLLD $5, Z1, Z4
+#line 58 "hunt.go"
+	VORPS Z4, Z2, Z2
+#line 58 "hunt.go"
+	VPSRLD $27, Z1, Z4
+#line 58 "hunt.go"
+	VXORPS Z2, Z3, Z2
+#line 58 "hunt.go"
+	VXORPS Z4, Z1, Z1
+#line 58 "hunt.go"
+	VBROADCASTSS constants<>+56(SB), Z3
+#line 58 "hunt.go"
+	VMOVAPS Z3, 768(R14)
+#line 58 "hunt.go"
+	VPMULLD 768(R14), Z2, Z3
+#line 58 "hunt.go"
+	VBROADCASTSS constants<>+48(SB), Z4
+#line 58 "hunt.go"
+	VMOVAPS Z4, 1024(R14)
+#line 58 "hunt.go"
+	VPMULLD 1024(R14), Z2, Z4
 #line 58 "hunt.go"
 	VPMULLD 768(R14), Z1, Z1
 #line 58 "hunt.go"
-	VPADDD Z1, Z3, Z1
+	VPADDD Z1, Z4, Z1
 #line 58 "hunt.go"
-	VMOVAPS 768(R14), Z3
+	VMOVAPS 768(R14), Z4
 #line 58 "hunt.go"
-	VPSRLQ $32, Z0, Z4
+	VPSRLQ $32, Z2, Z5
 #line 58 "hunt.go"
-	VPSRLQ $32, Z3, Z5
+	VPSRLQ $32, Z4, Z6
 #line 58 "hunt.go"
-	VPMULUDQ Z5, Z4, Z4
+	VPMULUDQ Z6, Z5, Z5
 #line 58 "hunt.go"
-	VPMULUDQ Z3, Z0, Z5
+	VPMULUDQ Z4, Z2, Z6
 #line 58 "hunt.go"
-	VSHUFPS $0xdd, Z4, Z5, Z0
+	VSHUFPS $0xdd, Z5, Z6, Z2
 #line 58 "hunt.go"
-	VPSHUFD $0xd8, Z0, Z0
+	VPSHUFD $0xd8, Z2, Z2
 #line 58 "hunt.go"
-	VPADDD Z1, Z0, Z0
+	VPADDD Z1, Z2, Z1
 #line 58 "hunt.go"
-	VPSRLD $27, Z2, Z1
+	VPSRLD $31, Z3, Z2
 #line 58 "hunt.go"
-	VPSLLD $5, Z0, Z3
+	VPSLLD $1, Z1, Z4
 #line 58 "hunt.go"
-	VORPS Z3, Z1, Z1
+	VORPS Z4, Z2, Z2
 #line 58 "hunt.go"
-	VPSRLD $27, Z0, Z3
+	VPSRLD $31, Z1, Z4
 #line 58 "hunt.go"
-	VXORPS Z1, Z2, Z1
+	VXORPS Z2, Z3, Z2
 #line 58 "hunt.go"
-	VXORPS Z3, Z0, Z0
+	VXORPS Z4, Z1, Z1
 #line 58 "hunt.go"
-	VBROADCASTSS constants<>+56(SB), Z2
+	VPADDD 1536(R14), Z2, Z3
 #line 58 "hunt.go"
-	VMOVAPS Z2, 832(R14)
+	VPADDD 1472(R14), Z1, Z1
 #line 58 "hunt.go"
-	VPMULLD 832(R14), Z1, Z2
+	VPCMPUD $1, Z2, Z3, K1
 #line 58 "hunt.go"
-	VBROADCASTSS constants<>+48(SB), Z3
+	VPADDD 896(R14), Z1, K1, Z1
 #line 58 "hunt.go"
-	VMOVAPS Z3, 1024(R14)
+	VPADDD.BCST 8(DX), Z3, Z2
 #line 58 "hunt.go"
-	VPMULLD 1024(R14), Z1, Z3
+	VPADDD.BCST 12(DX), Z1, Z1
 #line 58 "hunt.go"
-	VPMULLD 832(R14), Z0, Z0
+	VPCMPUD $1, Z3, Z2, K1
 #line 58 "hunt.go"
-	VPADDD Z0, Z3, Z0
+	VPADDD 896(R14), Z1, K1, Z1
 #line 58 "hunt.go"
-	VMOVAPS 832(R14), Z3
+	VPSRLD $30, Z2, Z3
 #line 58 "hunt.go"
-	VPSRLQ $32, Z1, Z4
+	VPSLLD $2, Z1, Z4
 #line 58 "hunt.go"
-	VPSRLQ $32, Z3, Z5
+	VORPS Z4, Z3, Z3
 #line 58 "hunt.go"
-	VPMULUDQ Z5, Z4, Z4
+	VPSRLD $30, Z1, Z4
 #line 58 "hunt.go"
-	VPMULUDQ Z3, Z1, Z5
+	VXORPS Z3, Z2, Z2
 #line 58 "hunt.go"
-	VSHUFPS $0xdd, Z4, Z5, Z1
+	VXORPS Z4, Z1, Z1
 #line 58 "hunt.go"
-	VPSHUFD $0xd8, Z1, Z1
+	VPMULLD 704(R14), Z2, Z3
 #line 58 "hunt.go"
-	VPADDD Z0, Z1, Z0
+	VPMULLD 1088(R14), Z2, Z4
 #line 58 "hunt.go"
-	VPSRLD $31, Z2, Z1
+	VPMULLD 704(R14), Z1, Z1
 #line 58 "hunt.go"
-	VPSLLD $1, Z0, Z3
+	VPADDD Z1, Z4, Z1
 #line 58 "hunt.go"
-	VORPS Z3, Z1, Z1
+	VMOVAPS 704(R14), Z4
 #line 58 "hunt.go"
-	VPSRLD $31, Z0, Z3
+	VPSRLQ $32, Z2, Z5
 #line 58 "hunt.go"
-	VXORPS Z1, Z2, Z1
+	VPSRLQ $32, Z4, Z6
 #line 58 "hunt.go"
-	VXORPS Z3, Z0, Z0
+	VPMULUDQ Z6, Z5, Z5
 #line 58 "hunt.go"
-	VPADDD 1536(R14), Z1, Z2
+	VPMULUDQ Z4, Z2, Z6
 #line 58 "hunt.go"
-	VPADDD 1472(R14), Z0, Z0
+	VSHUFPS $0xdd, Z5, Z6, Z2
 #line 58 "hunt.go"
-	VPCMPUD $1, Z1, Z2, K1
+	VPSHUFD $0xd8, Z2, Z2
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z0, K1, Z0
+	VPADDD Z1, Z2, Z1
 #line 58 "hunt.go"
-	VPADDD.BCST 8(CX), Z2, Z1
+	VPSRLD $27, Z3, Z2
 #line 58 "hunt.go"
-	VPADDD.BCST 12(CX), Z0, Z0
+	VPSLLD $5, Z1, Z4
+#line 58 "hunt.go"
+	VORPS Z4, Z2, Z2
+#line 58 "hunt.go"
+	VPSRLD $27, Z1, Z4
+#line 58 "hunt.go"
+	VXORPS Z2, Z3, Z2
+#line 58 "hunt.go"
+	VXORPS Z4, Z1, Z1
+#line 58 "hunt.go"
+	VPMULLD 768(R14), Z2, Z3
+#line 58 "hunt.go"
+	VPMULLD 1024(R14), Z2, Z4
+#line 58 "hunt.go"
+	VPMULLD 768(R14), Z1, Z1
+#line 58 "hunt.go"
+	VPADDD Z1, Z4, Z1
+#line 58 "hunt.go"
+	VMOVAPS 768(R14), Z4
+#line 58 "hunt.go"
+	VPSRLQ $32, Z2, Z5
+#line 58 "hunt.go"
+	VPSRLQ $32, Z4, Z6
+#line 58 "hunt.go"
+	VPMULUDQ Z6, Z5, Z5
+#line 58 "hunt.go"
+	VPMULUDQ Z4, Z2, Z6
+#line 58 "hunt.go"
+	VSHUFPS $0xdd, Z5, Z6, Z2
+#line 58 "hunt.go"
+	VPSHUFD $0xd8, Z2, Z2
+#line 58 "hunt.go"
+	VPADDD Z1, Z2, Z1
+#line 58 "hunt.go"
+	VPSRLD $31, Z3, Z2
+#line 58 "hunt.go"
+	VPSLLD $1, Z1, Z4
+#line 58 "hunt.go"
+	VORPS Z4, Z2, Z2
+#line 58 "hunt.go"
+	VPSRLD $31, Z1, Z4
+#line 58 "hunt.go"
+	VXORPS Z2, Z3, Z2
+#line 58 "hunt.go"
+	VXORPS Z4, Z1, Z1
+#line 58 "hunt.go"
+	VPADDD 1536(R14), Z2, Z3
+#line 58 "hunt.go"
+	VMOVAPS Z3, 1792(R14)
+#line 58 "hunt.go"
+	VPADDD 1472(R14), Z1, Z1
+#line 58 "hunt.go"
+	VMOVAPS Z1, 2432(R14)
+#line 58 "hunt.go"
+	VMOVAPS 1792(R14), Z1
 #line 58 "hunt.go"
 	VPCMPUD $1, Z2, Z1, K1
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z0, K1, Z0
+	VMOVAPS 2432(R14), Z1
 #line 58 "hunt.go"
-	VPSRLD $30, Z1, Z2
+	VPADDD 896(R14), Z1, K1, Z1
 #line 58 "hunt.go"
-	VPSLLD $2, Z0, Z3
-#line 58 "hunt.go"
-	VORPS Z3, Z2, Z2
-#line 58 "hunt.go"
-	VPSRLD $30, Z0, Z3
-#line 58 "hunt.go"
-	VXORPS Z2, Z1, Z1
-#line 58 "hunt.go"
-	VXORPS Z3, Z0, Z0
-#line 58 "hunt.go"
-	VPMULLD 768(R14), Z1, Z2
-#line 58 "hunt.go"
-	VPMULLD 1088(R14), Z1, Z3
-#line 58 "hunt.go"
-	VPMULLD 768(R14), Z0, Z0
-#line 58 "hunt.go"
-	VPADDD Z0, Z3, Z0
-#line 58 "hunt.go"
-	VMOVAPS 768(R14), Z3
-#line 58 "hunt.go"
-	VPSRLQ $32, Z1, Z4
-#line 58 "hunt.go"
-	VPSRLQ $32, Z3, Z5
-#line 58 "hunt.go"
-	VPMULUDQ Z5, Z4, Z4
-#line 58 "hunt.go"
-	VPMULUDQ Z3, Z1, Z5
-#line 58 "hunt.go"
-	VSHUFPS $0xdd, Z4, Z5, Z1
-#line 58 "hunt.go"
-	VPSHUFD $0xd8, Z1, Z1
-#line 58 "hunt.go"
-	VPADDD Z0, Z1, Z0
-#line 58 "hunt.go"
-	VPSRLD $27, Z2, Z1
-#line 58 "hunt.go"
-	VPSLLD $5, Z0, Z3
-#line 58 "hunt.go"
-	VORPS Z3, Z1, Z1
-#line 58 "hunt.go"
-	VPSRLD $27, Z0, Z3
-#line 58 "hunt.go"
-	VXORPS Z1, Z2, Z1
-#line 58 "hunt.go"
-	VXORPS Z3, Z0, Z0
-#line 58 "hunt.go"
-	VPMULLD 832(R14), Z1, Z2
-#line 58 "hunt.go"
-	VPMULLD 1024(R14), Z1, Z3
-#line 58 "hunt.go"
-	VPMULLD 832(R14), Z0, Z0
-#line 58 "hunt.go"
-	VPADDD Z0, Z3, Z0
-#line 58 "hunt.go"
-	VMOVAPS 832(R14), Z3
-#line 58 "hunt.go"
-	VPSRLQ $32, Z1, Z4
-#line 58 "hunt.go"
-	VPSRLQ $32, Z3, Z5
-#line 58 "hunt.go"
-	VPMULUDQ Z5, Z4, Z4
-#line 58 "hunt.go"
-	VPMULUDQ Z3, Z1, Z5
-#line 58 "hunt.go"
-	VSHUFPS $0xdd, Z4, Z5, Z1
-#line 58 "hunt.go"
-	VPSHUFD $0xd8, Z1, Z1
-#line 58 "hunt.go"
-	VPADDD Z0, Z1, Z0
-#line 58 "hunt.go"
-	VPSRLD $31, Z2, Z1
-#line 58 "hunt.go"
-	VPSLLD $1, Z0, Z3
-#line 58 "hunt.go"
-	VORPS Z3, Z1, Z1
-#line 58 "hunt.go"
-	VPSRLD $31, Z0, Z3
-#line 58 "hunt.go"
-	VXORPS Z1, Z2, Z1
-#line 58 "hunt.go"
-	VXORPS Z3, Z0, Z0
-#line 58 "hunt.go"
-	VPADDD 1536(R14), Z1, Z2
-#line 58 "hunt.go"
-	VMOVAPS Z2, 1792(R14)
-#line 58 "hunt.go"
-	VPADDD 1472(R14), Z0, Z0
-#line 58 "hunt.go"
-	VMOVAPS Z0, 2496(R14)
-#line 58 "hunt.go"
-	VMOVAPS 1792(R14), Z0
-#line 58 "hunt.go"
-	VPCMPUD $1, Z1, Z0, K1
-#line 58 "hunt.go"
-	VMOVAPS 2496(R14), Z0
-#line 58 "hunt.go"
-	VPADDD 896(R14), Z0, K1, Z0
-#line 58 "hunt.go"
-	VMOVAPS Z0, 2496(R14)
+	VMOVAPS Z1, 2432(R14)
 #line 61 "hunt.go"
 	MOVQ 16(AX), AX
 #line 61 "hunt.go"
 	MOVQ 0(AX), AX
 #line 61 "hunt.go"
-	MOVQ AX, 3264(R14)
-#line 34 "hunt.go"
-	MOVQ 80(DX), AX
-#line 34 "hunt.go"
 	MOVQ AX, 3200(R14)
 #line 34 "hunt.go"
-	MOVQ 88(DX), AX
+	MOVQ 80(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 3136(R14)
 #line 34 "hunt.go"
-	MOVQ 96(DX), AX
+	MOVQ 88(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 3072(R14)
 #line 34 "hunt.go"
-	MOVQ 104(DX), AX
+	MOVQ 96(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 3008(R14)
 #line 34 "hunt.go"
-	MOVQ 112(DX), AX
+	MOVQ 104(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 2944(R14)
 #line 34 "hunt.go"
-	MOVQ 120(DX), AX
+	MOVQ 112(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 2880(R14)
 #line 34 "hunt.go"
-	MOVQ 128(DX), AX
+	MOVQ 120(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 2816(R14)
+#line 34 "hunt.go"
+	MOVQ 128(SI), AX
+#line 34 "hunt.go"
+	MOVQ AX, 2752(R14)
 #line 45 "hunt.go"
-	VPBROADCASTD R12, Z0
+	VPBROADCASTD R13, Z1
 #line 45 "hunt.go"
-	VMOVAPS Z0, 640(R14)
+	VMOVAPS Z1, 640(R14)
 #line 36 "hunt.go"
-	VXORPS Z0, Z0, Z0
-#line 43 "hunt.go"
 	VXORPS Z1, Z1, Z1
 #line 43 "hunt.go"
-	VMOVAPS Z1, 576(R14)
+	VXORPS Z2, Z2, Z2
+#line 43 "hunt.go"
+	VMOVAPS Z2, 576(R14)
 #line 44 "hunt.go"
-	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
 #line 47 "hunt.go"
-	VBROADCASTSS constants<>+40(SB), Z2
+	VBROADCASTSS constants<>+40(SB), Z3
 #line 57 "hunt.go"
-	VBROADCASTSS constants<>+32(SB), Z3
+	VBROADCASTSS constants<>+32(SB), Z4
 #line 57 "hunt.go"
-	VMOVAPS Z3, 1216(R14)
+	VMOVAPS Z4, 1216(R14)
 #line 59 "hunt.go"
-	VBROADCASTSS constants<>+24(SB), Z3
+	VBROADCASTSS constants<>+24(SB), Z4
 #line 59 "hunt.go"
-	VMOVAPS Z3, 2752(R14)
+	VMOVAPS Z4, 2688(R14)
 #line 59 "hunt.go"
-	VBROADCASTSS constants<>+16(SB), Z3
+	VBROADCASTSS constants<>+16(SB), Z4
 #line 59 "hunt.go"
-	VMOVAPS Z3, 2688(R14)
+	VMOVAPS Z4, 2624(R14)
 #line 56 "hunt.go"
-	MOVQ 128(R14), AX
+	VBROADCASTSS 4(CX), Z4
 #line 56 "hunt.go"
-	VBROADCASTSS 4(AX), Z3
-#line 56 "hunt.go"
-	VMOVAPS Z3, 2624(R14)
+	VMOVAPS Z4, 2560(R14)
 #line 45 "hunt.go"
-	VBROADCASTSS constants<>+8(SB), Z3
+	VBROADCASTSS constants<>+8(SB), Z4
 #line 45 "hunt.go"
-	VMOVAPS Z3, 512(R14)
-#line 45 "hunt.go"
-	VBROADCASTSS constants<>+0(SB), Z3
+	VBROADCASTSS constants<>+0(SB), Z5
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
 	CMPQ AX, 4160(R14)
-	JGE avx512_28
+	JGE avx512_32
 avx512_3:
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
@@ -490,43 +486,43 @@ avx512_3:
 #line 34 "hunt.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 34 "hunt.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1856(R14)
 #line 34 "hunt.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1856(R14), BX
 #line 34 "hunt.go"
-	VPBROADCASTD BX, Z4
+	VPBROADCASTD BX, Z6
 #line 34 "hunt.go"
-	VMOVAPS Z4, 2432(R14)
+	VMOVAPS Z6, 2368(R14)
 #line 34 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 34 "hunt.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 34 "hunt.go"
-	MOVQ BX, 2368(R14)
+	MOVQ BX, 2304(R14)
 #line 34 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 34 "hunt.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 34 "hunt.go"
-	MOVQ BX, 2304(R14)
+	MOVQ BX, 2240(R14)
 #line 45 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 45 "hunt.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 45 "hunt.go"
-	MOVQ BX, 2240(R14)
+	MOVQ BX, 2176(R14)
 #line 45 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 45 "hunt.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 45 "hunt.go"
-	MOVQ BX, 2176(R14)
+	MOVQ BX, 2112(R14)
 #line 45 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 45 "hunt.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 45 "hunt.go"
-	MOVQ BX, 2112(R14)
+	MOVQ BX, 2048(R14)
 #line 45 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 45 "hunt.go"
@@ -534,7 +530,7 @@ avx512_3:
 #line 45 "hunt.go"
 	IMUL3Q $36, BX, BX
 #line 45 "hunt.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 1984(R14)
 #line 45 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 45 "hunt.go"
@@ -542,7 +538,7 @@ avx512_3:
 #line 45 "hunt.go"
 	IMUL3Q $36, BX, BX
 #line 45 "hunt.go"
-	MOVQ BX, 448(R14)
+	MOVQ BX, 512(R14)
 #line 45 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 45 "hunt.go"
@@ -550,7 +546,7 @@ avx512_3:
 #line 45 "hunt.go"
 	IMUL3Q $64, BX, BX
 #line 45 "hunt.go"
-	MOVQ BX, 1984(R14)
+	MOVQ BX, 1920(R14)
 #line 45 "hunt.go"
 	MOVQ 4096(R14), BX
 #line 45 "hunt.go"
@@ -558,107 +554,107 @@ avx512_3:
 #line 45 "hunt.go"
 	IMUL3Q $64, AX, AX
 #line 45 "hunt.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 448(R14)
 #line 34 "hunt.go"
 	MOVQ $0, AX
 #line 34 "hunt.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 34 "hunt.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 34 "hunt.go"
-	CMPQ AX, 1920(R14)
-	JGE avx512_27
+	CMPQ AX, 1856(R14)
+	JGE avx512_31
 avx512_6:
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
-	ADDQ 256(R14), AX
+	MOVQ 320(R14), BX
+#line 34 "hunt.go"
+	LEAQ (AX)(BX*1), AX
 #line 34 "hunt.go"
 	MOVQ AX, stop+32(FP)
 #line 34 "hunt.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 34 "hunt.go"
-	VPBROADCASTD AX, Z4
+	VPBROADCASTD AX, Z6
 #line 34 "hunt.go"
-	VPADDD 1856(R14), Z4, Z4
+	VPADDD Z0, Z6, Z6
 #line 34 "hunt.go"
-	VPCMPD $1, 2432(R14), Z4, K1
+	VPCMPD $1, 2368(R14), Z6, K1
 #line 34 "hunt.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 34 "hunt.go"
-	ADDQ 2368(R14), AX
+	MOVQ 2304(R14), BX
 #line 34 "hunt.go"
-	MOVQ 256(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 34 "hunt.go"
-	MOVQ BX, 704(R14)
+	MOVQ 320(R14), BX
 #line 34 "hunt.go"
-	MOVQ 704(R14), BX
+	MOVQ 2240(R14), CX
 #line 34 "hunt.go"
-	ADDQ 2304(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 34 "hunt.go"
-	MOVQ BX, 704(R14)
+	MOVQ BX, 832(R14)
 #line 45 "hunt.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 45 "hunt.go"
-	ADDQ 2112(R14), BX
+	MOVQ 2048(R14), CX
 #line 45 "hunt.go"
-	VPBROADCASTD BX, Z4
+	LEAQ (BX)(CX*1), BX
 #line 45 "hunt.go"
-	VPADDD 1856(R14), Z4, Z4
+	MOVQ 4032(R14), CX
 #line 45 "hunt.go"
-	MOVQ 2240(R14), BX
+	SUBQ BX, CX
 #line 45 "hunt.go"
-	MOVQ 256(R14), CX
+	MOVQ 2176(R14), BX
 #line 45 "hunt.go"
-	VMOVUPS 0(BX)(CX*4), Z5
+	MOVQ 320(R14), DX
 #line 45 "hunt.go"
-	VMAXPS Z0, Z5, Z6
+	VMOVUPS 0(BX)(DX*4), Z6
 #line 45 "hunt.go"
-	VMULPS Z6, Z6, Z6
-#line 34 "hunt.go"
-	MOVQ 4032(R14), BX
-#line 34 "hunt.go"
-	VMOVUPS 0(BX)(AX*4), Z7
-#line 34 "hunt.go"
-	VMOVAPS Z7, 1408(R14)
+	VMAXPS Z1, Z6, Z7
+#line 45 "hunt.go"
+	VMULPS Z7, Z7, Z7
 #line 34 "hunt.go"
 	MOVQ 3968(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS 0(BX)(AX*4), Z7
+	VMOVUPS 0(BX)(AX*4), Z8
 #line 34 "hunt.go"
-	VMOVAPS Z7, 1344(R14)
+	VMOVAPS Z8, 1408(R14)
 #line 34 "hunt.go"
 	MOVQ 3904(R14), BX
 #line 34 "hunt.go"
-	VPMOVZXBD 0(BX)(AX*1), Z7
+	VMOVUPS 0(BX)(AX*4), Z8
+#line 34 "hunt.go"
+	VMOVAPS Z8, 1344(R14)
 #line 34 "hunt.go"
 	MOVQ 3840(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS 0(BX)(AX*4), Z8
-#line 34 "hunt.go"
-	VMOVAPS Z8, 960(R14)
+	VPMOVZXBD 0(BX)(AX*1), Z8
 #line 34 "hunt.go"
 	MOVQ 3776(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVUPS 0(BX)(AX*4), Z9
 #line 34 "hunt.go"
-	VMOVAPS Z8, 1728(R14)
+	VMOVAPS Z9, 960(R14)
 #line 34 "hunt.go"
 	MOVQ 3712(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVUPS 0(BX)(AX*4), Z9
 #line 34 "hunt.go"
-	VMOVAPS Z8, 1664(R14)
+	VMOVAPS Z9, 1728(R14)
 #line 34 "hunt.go"
 	MOVQ 3648(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVUPS 0(BX)(AX*4), Z9
 #line 34 "hunt.go"
-	VMOVAPS Z8, 1600(R14)
-#line 45 "hunt.go"
-	MOVQ 3520(R14), BX
-#line 45 "hunt.go"
-	VMOVUPS 0(BX)(AX*4), Z8
+	VMOVAPS Z9, 1664(R14)
+#line 34 "hunt.go"
+	MOVQ 3584(R14), BX
+#line 34 "hunt.go"
+	VMOVUPS 0(BX)(AX*4), Z9
+#line 34 "hunt.go"
+	VMOVAPS Z9, 1600(R14)
 #line 45 "hunt.go"
 	MOVQ 3456(R14), BX
 #line 45 "hunt.go"
@@ -668,804 +664,818 @@ avx512_6:
 #line 45 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Z10
 #line 45 "hunt.go"
-	MOVQ 2176(R14), AX
+	MOVQ 3328(R14), BX
 #line 45 "hunt.go"
-	MOVQ 256(R14), BX
+	VMOVUPS 0(BX)(AX*4), Z11
 #line 45 "hunt.go"
-	VMOVUPS 0(AX)(BX*4), Z11
+	MOVQ 2112(R14), AX
+#line 45 "hunt.go"
+	MOVQ 320(R14), BX
+#line 45 "hunt.go"
+	VMOVUPS 0(AX)(BX*4), Z12
 #line 43 "hunt.go"
-	VXORPS Z12, Z12, Z12
-#line 44 "hunt.go"
 	VXORPS Z13, Z13, Z13
 #line 44 "hunt.go"
 	VXORPS Z14, Z14, Z14
-#line 36 "hunt.go"
+#line 44 "hunt.go"
 	VXORPS Z15, Z15, Z15
 #line 36 "hunt.go"
 	VXORPS Z16, Z16, Z16
 #line 36 "hunt.go"
 	VXORPS Z17, Z17, Z17
+#line 36 "hunt.go"
+	VXORPS Z18, Z18, Z18
 #line 45 "hunt.go"
-	MOVQ 2048(R14), AX
+	MOVQ 1984(R14), AX
 #line 45 "hunt.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 45 "hunt.go"
-	VMOVAPS 3584(R14), Z18
+	VMOVAPS 3520(R14), Z19
 #line 45 "hunt.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 45 "hunt.go"
-	CMPQ AX, 448(R14)
-	JGE avx512_18
+	CMPQ AX, 512(R14)
+	JGE avx512_22
 avx512_9:
 #line 45 "hunt.go"
-	MOVQ 192(R14), AX
-#line 45 "hunt.go"
-	MOVQ 128(R14), BX
-#line 45 "hunt.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z8, Z19
-#line 45 "hunt.go"
-	MOVQ 192(R14), AX
-#line 45 "hunt.go"
-	MOVQ 128(R14), BX
-#line 45 "hunt.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z9, Z20
-#line 45 "hunt.go"
-	MOVQ 192(R14), AX
-#line 45 "hunt.go"
-	MOVQ 128(R14), BX
-#line 45 "hunt.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z10, Z21
-#line 45 "hunt.go"
-	MOVQ 192(R14), AX
-#line 45 "hunt.go"
-	MOVQ 128(R14), BX
-#line 45 "hunt.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVQ 256(R14), AX
 #line 45 "hunt.go"
 	MOVQ 192(R14), BX
 #line 45 "hunt.go"
-	MOVQ 128(R14), CX
+	VSUBPS.BCST 12(AX)(BX*1), Z9, Z20
 #line 45 "hunt.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVQ 256(R14), AX
+#line 45 "hunt.go"
+	MOVQ 192(R14), BX
+#line 45 "hunt.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z10, Z21
+#line 45 "hunt.go"
+	MOVQ 256(R14), AX
+#line 45 "hunt.go"
+	MOVQ 192(R14), BX
+#line 45 "hunt.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z11, Z22
+#line 45 "hunt.go"
+	MOVQ 256(R14), AX
+#line 45 "hunt.go"
+	MOVQ 192(R14), BX
+#line 45 "hunt.go"
+	MOVL 0(AX)(BX*1), AX
+#line 45 "hunt.go"
+	MOVQ 256(R14), BX
+#line 45 "hunt.go"
+	MOVQ 192(R14), DX
+#line 45 "hunt.go"
+	MOVL 4(BX)(DX*1), BX
 #line 45 "hunt.go"
 	CMPQ AX, BX
-	JGE avx512_13
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 45 "hunt.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(DI)(AX*4), DX
 #line 45 "hunt.go"
-	VBROADCASTSS 0(DI)(CX*4), Z22
-#line 45 "hunt.go"
-	VSUBPS Z19, Z22, Z22
-#line 45 "hunt.go"
-	VBROADCASTSS 0(R8)(CX*4), Z23
+	VBROADCASTSS 0(R8)(DX*4), Z23
 #line 45 "hunt.go"
 	VSUBPS Z20, Z23, Z23
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R9)(CX*4), Z24
+	VBROADCASTSS 0(R9)(DX*4), Z24
 #line 45 "hunt.go"
 	VSUBPS Z21, Z24, Z24
 #line 45 "hunt.go"
-	VMULPS Z22, Z22, Z25
+	VBROADCASTSS 0(R10)(DX*4), Z25
+#line 45 "hunt.go"
+	VSUBPS Z22, Z25, Z25
 #line 45 "hunt.go"
 	VMULPS Z23, Z23, Z26
 #line 45 "hunt.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z24, Z24, Z27
 #line 45 "hunt.go"
-	VMULPS Z24, Z24, Z26
+	VADDPS Z27, Z26, Z26
 #line 45 "hunt.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z25, Z25, Z27
 #line 45 "hunt.go"
-	VCMPPS $1, Z6, Z25, K2
+	VADDPS Z27, Z26, Z26
 #line 45 "hunt.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z4, K2, K2
+	VCMPPS $1, Z7, Z26, K2
 #line 45 "hunt.go"
-	MOVBLZX 0(R12)(CX*1), DX
+	LEAQ (DX)(CX*1), SI
 #line 45 "hunt.go"
-	VMOVD DX, X26
+	TESTQ $-16, SI
+	JEQ avx512_13
+avx512_14:
 #line 45 "hunt.go"
-	VPBROADCASTD X26, Z26
+	MOVBLZX 0(R13)(DX*1), SI
+#line 45 "hunt.go"
+	VMOVD SI, X27
+#line 45 "hunt.go"
+	VPBROADCASTD X27, Z27
 #line 46 "hunt.go"
-	VPCMPUD $0, Z7, Z26, K3
+	VPCMPUD $0, Z8, Z27, K3
 #line 46 "hunt.go"
 	KNOTW K3, K4
 #line 47 "hunt.go"
-	VPADDD Z2, Z12, Z26
+	VPADDD Z3, Z13, Z27
 #line 48 "hunt.go"
-	VCMPPS $1, Z18, Z25, K5
+	VCMPPS $14, Z26, Z19, K5
 #line 48 "hunt.go"
 	KANDNW K4, K5, K4
 #line 48 "hunt.go"
-	VBLENDMPS Z12, Z26, K4, Z26
+	VBLENDMPS Z13, Z27, K4, Z27
 #line 48 "hunt.go"
 	KANDNW K5, K3, K3
 #line 48 "hunt.go"
-	VBLENDMPS Z12, Z26, K3, Z26
+	VBLENDMPS Z13, Z27, K3, Z27
 #line 48 "hunt.go"
-	VBLENDMPS Z26, Z12, K2, Z12
+	VBLENDMPS Z27, Z13, K2, Z13
 #line 48 "hunt.go"
 	KANDW K2, K3, K2
 #line 48 "hunt.go"
-	VBLENDMPS Z25, Z18, K2, Z18
+	VBLENDMPS Z26, Z19, K2, Z19
 #line 48 "hunt.go"
-	VBLENDMPS.BCST 0(R10)(CX*4), Z13, K2, Z13
+	VBLENDMPS.BCST 0(R11)(DX*4), Z14, K2, Z14
 #line 48 "hunt.go"
-	VBLENDMPS.BCST 0(R11)(CX*4), Z14, K2, Z14
-#line 48 "hunt.go"
-	VBLENDMPS Z22, Z15, K2, Z15
+	VBLENDMPS.BCST 0(R12)(DX*4), Z15, K2, Z15
 #line 48 "hunt.go"
 	VBLENDMPS Z23, Z16, K2, Z16
 #line 48 "hunt.go"
 	VBLENDMPS Z24, Z17, K2, Z17
+#line 48 "hunt.go"
+	VBLENDMPS Z25, Z18, K2, Z18
 #line 45 "hunt.go"
 	ADDQ $1, AX
 #line 45 "hunt.go"
 	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 45 "hunt.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 45 "hunt.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), DX
 #line 45 "hunt.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(DX*1), AX
 #line 45 "hunt.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 45 "hunt.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), SI
 #line 45 "hunt.go"
-	VBROADCASTSS 24(CX)(DX*1), Z22
+	VBROADCASTSS 24(DX)(SI*1), Z23
 #line 45 "hunt.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 45 "hunt.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), SI
 #line 45 "hunt.go"
-	VBROADCASTSS 28(CX)(DX*1), Z23
+	VBROADCASTSS 28(DX)(SI*1), Z24
 #line 45 "hunt.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 45 "hunt.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), SI
 #line 45 "hunt.go"
-	VBROADCASTSS 32(CX)(DX*1), Z24
+	VBROADCASTSS 32(DX)(SI*1), Z25
 #line 45 "hunt.go"
 	CMPQ BX, AX
-	JGE avx512_17
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 45 "hunt.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVL 0(DI)(BX*4), DX
 #line 45 "hunt.go"
-	VBROADCASTSS 0(DI)(CX*4), Z25
-#line 45 "hunt.go"
-	VSUBPS Z22, Z25, Z25
-#line 45 "hunt.go"
-	VSUBPS Z19, Z25, Z25
-#line 45 "hunt.go"
-	VBROADCASTSS 0(R8)(CX*4), Z26
+	VBROADCASTSS 0(R8)(DX*4), Z26
 #line 45 "hunt.go"
 	VSUBPS Z23, Z26, Z26
 #line 45 "hunt.go"
 	VSUBPS Z20, Z26, Z26
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R9)(CX*4), Z27
+	VBROADCASTSS 0(R9)(DX*4), Z27
 #line 45 "hunt.go"
 	VSUBPS Z24, Z27, Z27
 #line 45 "hunt.go"
 	VSUBPS Z21, Z27, Z27
 #line 45 "hunt.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(R10)(DX*4), Z28
 #line 45 "hunt.go"
-	ANDQ 64(R14), DX
+	VSUBPS Z25, Z28, Z28
 #line 45 "hunt.go"
-	MOVQ 0(R14), R15
+	VSUBPS Z22, Z28, Z28
 #line 45 "hunt.go"
-	VADDPS.BCST 0(R15)(DX*4), Z5, Z28
+	VMULPS Z26, Z26, Z29
 #line 45 "hunt.go"
-	MOVQ CX, DX
+	VMULPS Z27, Z27, Z30
 #line 45 "hunt.go"
-	ANDQ 4224(R14), DX
+	VADDPS Z30, Z29, Z29
 #line 45 "hunt.go"
-	VANDPS.BCST 0(R13)(DX*4), Z11, Z29
+	VMULPS Z28, Z28, Z30
 #line 45 "hunt.go"
-	VMAXPS Z0, Z28, Z28
+	VADDPS Z30, Z29, Z29
 #line 45 "hunt.go"
-	VMULPS Z25, Z25, Z30
+	MOVQ DX, SI
 #line 45 "hunt.go"
-	VMULPS Z26, Z26, Z31
+	ANDQ 128(R14), SI
 #line 45 "hunt.go"
-	VADDPS Z31, Z30, Z30
+	MOVQ 64(R14), R15
 #line 45 "hunt.go"
-	VMULPS Z27, Z27, Z31
+	VADDPS.BCST 0(R15)(SI*4), Z6, Z30
 #line 45 "hunt.go"
-	VADDPS Z31, Z30, Z30
+	MOVQ DX, SI
 #line 45 "hunt.go"
-	VMULPS Z28, Z28, Z28
+	ANDQ 0(R14), SI
 #line 45 "hunt.go"
-	VCMPPS $1, Z28, Z30, K2
+	MOVQ 4224(R14), R15
 #line 45 "hunt.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z4, K2, K2
+	VANDPS.BCST 0(R15)(SI*4), Z12, Z31
 #line 45 "hunt.go"
-	VPCMPUD $4, Z1, Z29, K2, K2
+	VMAXPS Z1, Z30, Z30
 #line 45 "hunt.go"
-	MOVBLZX 0(R12)(CX*1), DX
+	VMULPS Z30, Z30, Z30
 #line 45 "hunt.go"
-	VMOVD DX, X28
+	VCMPPS $1, Z30, Z29, K2
 #line 45 "hunt.go"
-	VPBROADCASTD X28, Z28
+	VPCMPUD $4, Z2, Z31, K2, K2
+#line 45 "hunt.go"
+	LEAQ (DX)(CX*1), SI
+#line 45 "hunt.go"
+	TESTQ $-16, SI
+	JEQ avx512_19
+avx512_20:
+#line 45 "hunt.go"
+	MOVBLZX 0(R13)(DX*1), SI
+#line 45 "hunt.go"
+	VMOVD SI, X30
+#line 45 "hunt.go"
+	VPBROADCASTD X30, Z30
 #line 46 "hunt.go"
-	VPCMPUD $0, Z7, Z28, K3
+	VPCMPUD $0, Z8, Z30, K3
 #line 46 "hunt.go"
 	KNOTW K3, K4
 #line 47 "hunt.go"
-	VPADDD Z2, Z12, Z28
+	VPADDD Z3, Z13, Z30
 #line 48 "hunt.go"
-	VCMPPS $1, Z18, Z30, K5
+	VCMPPS $14, Z29, Z19, K5
 #line 48 "hunt.go"
 	KANDNW K4, K5, K4
 #line 48 "hunt.go"
-	VBLENDMPS Z12, Z28, K4, Z28
+	VBLENDMPS Z13, Z30, K4, Z30
 #line 48 "hunt.go"
 	KANDNW K5, K3, K3
 #line 48 "hunt.go"
-	VBLENDMPS Z12, Z28, K3, Z28
+	VBLENDMPS Z13, Z30, K3, Z30
 #line 48 "hunt.go"
-	VBLENDMPS Z28, Z12, K2, Z12
+	VBLENDMPS Z30, Z13, K2, Z13
 #line 48 "hunt.go"
 	KANDW K2, K3, K2
 #line 48 "hunt.go"
-	VBLENDMPS Z30, Z18, K2, Z18
+	VBLENDMPS Z29, Z19, K2, Z19
 #line 48 "hunt.go"
-	VBLENDMPS.BCST 0(R10)(CX*4), Z13, K2, Z13
+	VBLENDMPS.BCST 0(R11)(DX*4), Z14, K2, Z14
 #line 48 "hunt.go"
-	VBLENDMPS.BCST 0(R11)(CX*4), Z14, K2, Z14
-#line 48 "hunt.go"
-	VBLENDMPS Z25, Z15, K2, Z15
+	VBLENDMPS.BCST 0(R12)(DX*4), Z15, K2, Z15
 #line 48 "hunt.go"
 	VBLENDMPS Z26, Z16, K2, Z16
 #line 48 "hunt.go"
 	VBLENDMPS Z27, Z17, K2, Z17
+#line 48 "hunt.go"
+	VBLENDMPS Z28, Z18, K2, Z18
 #line 45 "hunt.go"
 	ADDQ $1, BX
 #line 45 "hunt.go"
 	CMPQ BX, AX
-	JLT avx512_16
-avx512_17:
+	JLT avx512_18
+avx512_21:
 #line 45 "hunt.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 45 "hunt.go"
 	ADDQ $36, AX
 #line 45 "hunt.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 45 "hunt.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
+#line 45 "hunt.go"
+	CMPQ AX, 512(R14)
+	JLT avx512_9
+avx512_22:
+#line 45 "hunt.go"
+	MOVQ 1920(R14), AX
 #line 45 "hunt.go"
 	CMPQ AX, 448(R14)
-	JLT avx512_9
-avx512_18:
-#line 45 "hunt.go"
-	MOVQ 1984(R14), AX
-#line 45 "hunt.go"
-	CMPQ AX, 384(R14)
-	JGE avx512_24
+	JGE avx512_28
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 45 "hunt.go"
-	MOVQ AX, BX
+	MOVQ 320(R14), BX
 #line 45 "hunt.go"
-	ADDQ 256(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 45 "hunt.go"
-	MOVQ 320(R14), CX
+	MOVQ 384(R14), CX
 #line 45 "hunt.go"
-	VMOVUPS 0(CX)(BX*4), Z4
+	VMOVUPS 0(CX)(BX*4), Z6
 #line 45 "hunt.go"
-	VMOVAPS 576(R14), Z5
+	VMOVAPS 576(R14), Z7
 #line 45 "hunt.go"
-	VPCMPD $2, Z4, Z5, K2
+	VPCMPD $2, Z6, Z7, K2
 #line 45 "hunt.go"
-	MOVQ 320(R14), CX
+	MOVQ 384(R14), CX
 #line 45 "hunt.go"
-	VMOVUPS 64(CX)(BX*4), Z5
+	VMOVUPS 64(CX)(BX*4), Z7
 #line 45 "hunt.go"
-	MOVQ 320(R14), CX
+	VMULPS Z7, Z7, Z9
 #line 45 "hunt.go"
-	VMOVUPS 128(CX)(BX*4), Z6
+	MOVQ 384(R14), CX
 #line 45 "hunt.go"
-	MOVQ 320(R14), CX
+	VMOVUPS 128(CX)(BX*4), Z10
 #line 45 "hunt.go"
-	VMOVUPS 192(CX)(BX*4), Z8
+	VMULPS Z10, Z10, Z11
+#line 45 "hunt.go"
+	VADDPS Z11, Z9, Z9
+#line 45 "hunt.go"
+	MOVQ 384(R14), CX
+#line 45 "hunt.go"
+	VMOVUPS 192(CX)(BX*4), Z11
+#line 45 "hunt.go"
+	VMULPS Z11, Z11, Z12
+#line 45 "hunt.go"
+	VADDPS Z12, Z9, Z9
 #line 45 "hunt.go"
 	KORTESTW K2, K2
-	JEQ avx512_23
+	JEQ avx512_27
 #line 45 "hunt.go"
-	VMULPS Z5, Z5, Z9
+	VPSLLD $2, Z6, Z12
 #line 45 "hunt.go"
-	VMULPS Z6, Z6, Z10
-#line 45 "hunt.go"
-	VADDPS Z10, Z9, Z9
-#line 45 "hunt.go"
-	VMULPS Z8, Z8, Z10
-#line 45 "hunt.go"
-	VADDPS Z10, Z9, Z9
-#line 45 "hunt.go"
-	VPSLLD $2, Z4, Z10
-#line 45 "hunt.go"
-	VXORPS Z11, Z11, Z11
+	VXORPS Z20, Z20, Z20
 #line 45 "hunt.go"
 	KMOVW K2, K3
 #line 45 "hunt.go"
-	VPGATHERDD 0(R10)(Z10*1), K3, Z11
+	VPGATHERDD 0(R11)(Z12*1), K3, Z20
 #line 45 "hunt.go"
-	VXORPS Z19, Z19, Z19
-#line 45 "hunt.go"
-	KMOVW K2, K3
-#line 45 "hunt.go"
-	VPGATHERDD 0(R11)(Z10*1), K3, Z19
-#line 45 "hunt.go"
-	VMOVAPS 640(R14), Z10
-#line 45 "hunt.go"
-	VPADDD Z4, Z10, Z10
-#line 45 "hunt.go"
-	VANDPS 512(R14), Z10, Z10
-#line 45 "hunt.go"
-	VPSLLD $3, Z10, Z20
-#line 45 "hunt.go"
-	VPSUBD Z10, Z4, Z4
-#line 45 "hunt.go"
-	VXORPS Z10, Z10, Z10
+	VXORPS Z21, Z21, Z21
 #line 45 "hunt.go"
 	KMOVW K2, K3
 #line 45 "hunt.go"
-	VPGATHERDD 0(R12)(Z4*1), K3, Z10
+	VPGATHERDD 0(R12)(Z12*1), K3, Z21
 #line 45 "hunt.go"
-	VPSRLVD Z20, Z10, Z4
+	VMOVAPS 640(R14), Z12
 #line 45 "hunt.go"
-	VANDPS Z3, Z4, Z4
+	VPADDD Z6, Z12, Z12
+#line 45 "hunt.go"
+	VANDPS Z4, Z12, Z12
+#line 45 "hunt.go"
+	VPSLLD $3, Z12, Z22
+#line 45 "hunt.go"
+	VPSUBD Z12, Z6, Z6
+#line 45 "hunt.go"
+	VXORPS Z12, Z12, Z12
+#line 45 "hunt.go"
+	KMOVW K2, K3
+#line 45 "hunt.go"
+	VPGATHERDD 0(R13)(Z6*1), K3, Z12
+#line 45 "hunt.go"
+	VPSRLVD Z22, Z12, Z6
+#line 45 "hunt.go"
+	VANDPS Z5, Z6, Z6
 #line 46 "hunt.go"
-	VPCMPUD $0, Z7, Z4, K3
+	VPCMPUD $0, Z8, Z6, K3
 #line 46 "hunt.go"
 	KNOTW K3, K4
 #line 47 "hunt.go"
-	VPADDD Z2, Z12, Z4
+	VPADDD Z3, Z13, Z6
 #line 48 "hunt.go"
-	VCMPPS $1, Z18, Z9, K5
+	VCMPPS $14, Z9, Z19, K5
 #line 48 "hunt.go"
 	KANDNW K4, K5, K4
 #line 48 "hunt.go"
-	VBLENDMPS Z12, Z4, K4, Z4
+	VBLENDMPS Z13, Z6, K4, Z6
 #line 48 "hunt.go"
 	KANDNW K5, K3, K3
 #line 48 "hunt.go"
-	VBLENDMPS Z12, Z4, K3, Z4
+	VBLENDMPS Z13, Z6, K3, Z6
 #line 48 "hunt.go"
-	VBLENDMPS Z4, Z12, K2, Z12
+	VBLENDMPS Z6, Z13, K2, Z13
 #line 48 "hunt.go"
 	KANDW K2, K3, K2
 #line 48 "hunt.go"
-	VBLENDMPS Z9, Z18, K2, Z18
+	VBLENDMPS Z9, Z19, K2, Z19
 #line 48 "hunt.go"
-	VBLENDMPS Z11, Z13, K2, Z13
+	VBLENDMPS Z20, Z14, K2, Z14
 #line 48 "hunt.go"
-	VBLENDMPS Z19, Z14, K2, Z14
+	VBLENDMPS Z21, Z15, K2, Z15
 #line 48 "hunt.go"
-	VBLENDMPS Z5, Z15, K2, Z15
+	VBLENDMPS Z7, Z16, K2, Z16
 #line 48 "hunt.go"
-	VBLENDMPS Z6, Z16, K2, Z16
+	VBLENDMPS Z10, Z17, K2, Z17
 #line 48 "hunt.go"
-	VBLENDMPS Z8, Z17, K2, Z17
-avx512_23:
+	VBLENDMPS Z11, Z18, K2, Z18
+avx512_27:
 #line 45 "hunt.go"
 	ADDQ $64, AX
 #line 45 "hunt.go"
-	CMPQ AX, 384(R14)
-	JLT avx512_21
-avx512_24:
+	CMPQ AX, 448(R14)
+	JLT avx512_25
+avx512_28:
 #line 53 "hunt.go"
-	VPADDD Z2, Z12, Z4
+	VPADDD Z3, Z13, Z6
 #line 53 "hunt.go"
-	VCVTDQ2PS Z4, Z4
+	VCVTDQ2PS Z6, Z6
 #line 53 "hunt.go"
-	VMOVAPS 2560(R14), Z5
+	VMOVAPS 2496(R14), Z7
 #line 53 "hunt.go"
-	VDIVPS Z4, Z5, Z4
+	VDIVPS Z6, Z7, Z6
 #line 54 "hunt.go"
-	VMULPS Z15, Z15, Z5
+	VMULPS Z16, Z16, Z7
 #line 54 "hunt.go"
-	VMULPS Z16, Z16, Z6
+	VMULPS Z17, Z17, Z9
 #line 54 "hunt.go"
-	VADDPS Z6, Z5, Z5
+	VADDPS Z9, Z7, Z7
 #line 54 "hunt.go"
-	VMULPS Z17, Z17, Z6
+	VMULPS Z18, Z18, Z9
 #line 54 "hunt.go"
-	VADDPS Z6, Z5, Z5
+	VADDPS Z9, Z7, Z7
 #line 54 "hunt.go"
-	VSQRTPS Z5, Z5
+	VSQRTPS Z7, Z7
 #line 54 "hunt.go"
-	VCMPPS $0, Z0, Z5, K2
+	VCMPPS $0, Z1, Z7, K2
 #line 54 "hunt.go"
-	VDIVPS Z5, Z15, Z6
+	VDIVPS Z7, Z16, Z9
 #line 54 "hunt.go"
-	VDIVPS Z5, Z16, Z8
+	VDIVPS Z7, Z17, Z10
 #line 54 "hunt.go"
-	VDIVPS Z5, Z17, Z5
+	VDIVPS Z7, Z18, Z7
 #line 54 "hunt.go"
-	VBLENDMPS Z0, Z6, K2, Z6
+	VBLENDMPS Z1, Z9, K2, Z9
 #line 54 "hunt.go"
-	VBLENDMPS Z0, Z8, K2, Z8
+	VBLENDMPS Z1, Z10, K2, Z10
 #line 54 "hunt.go"
-	VBLENDMPS Z0, Z5, K2, Z5
+	VBLENDMPS Z1, Z7, K2, Z7
 #line 54 "hunt.go"
-	VMULPS 1280(R14), Z6, Z6
+	VMULPS 1280(R14), Z9, Z9
 #line 54 "hunt.go"
-	VMULPS 1280(R14), Z8, Z8
+	VMULPS 1280(R14), Z10, Z10
 #line 54 "hunt.go"
-	VMULPS 1280(R14), Z5, Z5
+	VMULPS 1280(R14), Z7, Z7
 #line 55 "hunt.go"
-	VPCMPUD $0, Z7, Z1, K2
+	VPCMPUD $0, Z8, Z2, K2
 #line 55 "hunt.go"
 	KNOTW K2, K3
 #line 56 "hunt.go"
-	VMULPS 2624(R14), Z4, Z9
+	VMULPS 2560(R14), Z6, Z11
 #line 56 "hunt.go"
-	VADDPS 960(R14), Z9, Z9
+	VADDPS 960(R14), Z11, Z11
 #line 57 "hunt.go"
-	VMULPS 1216(R14), Z6, Z10
+	VMULPS 1216(R14), Z9, Z12
 #line 57 "hunt.go"
-	VMULPS 1216(R14), Z8, Z11
+	VMULPS 1216(R14), Z10, Z13
 #line 57 "hunt.go"
-	VMULPS 1216(R14), Z5, Z12
+	VMULPS 1216(R14), Z7, Z16
 #line 34 "hunt.go"
 	KXORW K0, K0, K4
 #line 57 "hunt.go"
 	KORTESTW K3, K3
-	JEQ avx512_26
+	JEQ avx512_30
 #line 58 "hunt.go"
-	VMOVAPS 1408(R14), Z15
+	VMOVAPS 1408(R14), Z17
 #line 58 "hunt.go"
-	VPADDD 1792(R14), Z15, Z15
+	VPADDD 1792(R14), Z17, Z17
 #line 58 "hunt.go"
-	VMOVAPS 1344(R14), Z16
+	VMOVAPS 1344(R14), Z18
 #line 58 "hunt.go"
-	VPADDD 2496(R14), Z16, Z16
+	VPADDD 2432(R14), Z18, Z18
 #line 58 "hunt.go"
-	VPCMPUD $1, 1792(R14), Z15, K4
+	VPCMPUD $1, 1792(R14), Z17, K4
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z16, K4, Z16
+	VPADDD 896(R14), Z18, K4, Z18
 #line 58 "hunt.go"
-	VPSRLD $30, Z15, Z17
+	VPSRLD $30, Z17, Z19
 #line 58 "hunt.go"
-	VPSLLD $2, Z16, Z18
+	VPSLLD $2, Z18, Z20
 #line 58 "hunt.go"
-	VORPS Z18, Z17, Z17
+	VORPS Z20, Z19, Z19
 #line 58 "hunt.go"
-	VPSRLD $30, Z16, Z18
+	VPSRLD $30, Z18, Z20
 #line 58 "hunt.go"
-	VXORPS Z17, Z15, Z15
+	VXORPS Z19, Z17, Z17
 #line 58 "hunt.go"
-	VXORPS Z18, Z16, Z16
+	VXORPS Z20, Z18, Z18
 #line 58 "hunt.go"
-	VPMULLD 768(R14), Z15, Z17
+	VPMULLD 704(R14), Z17, Z19
 #line 58 "hunt.go"
-	VPMULLD 1088(R14), Z15, Z18
+	VPMULLD 1088(R14), Z17, Z20
 #line 58 "hunt.go"
-	VPMULLD 768(R14), Z16, Z16
+	VPMULLD 704(R14), Z18, Z18
 #line 58 "hunt.go"
-	VPADDD Z16, Z18, Z16
+	VPADDD Z18, Z20, Z18
 #line 58 "hunt.go"
-	VMOVAPS 768(R14), Z18
+	VMOVAPS 704(R14), Z20
 #line 58 "hunt.go"
-	VPSRLQ $32, Z15, Z19
+	VPSRLQ $32, Z17, Z21
 #line 58 "hunt.go"
-	VPSRLQ $32, Z18, Z20
+	VPSRLQ $32, Z20, Z22
 #line 58 "hunt.go"
-	VPMULUDQ Z20, Z19, Z19
+	VPMULUDQ Z22, Z21, Z21
 #line 58 "hunt.go"
-	VPMULUDQ Z18, Z15, Z20
+	VPMULUDQ Z20, Z17, Z22
 #line 58 "hunt.go"
-	VSHUFPS $0xdd, Z19, Z20, Z15
+	VSHUFPS $0xdd, Z21, Z22, Z17
 #line 58 "hunt.go"
-	VPSHUFD $0xd8, Z15, Z15
+	VPSHUFD $0xd8, Z17, Z17
 #line 58 "hunt.go"
-	VPADDD Z16, Z15, Z15
+	VPADDD Z18, Z17, Z17
 #line 58 "hunt.go"
-	VPSRLD $27, Z17, Z16
+	VPSRLD $27, Z19, Z18
 #line 58 "hunt.go"
-	VPSLLD $5, Z15, Z18
+	VPSLLD $5, Z17, Z20
 #line 58 "hunt.go"
-	VORPS Z18, Z16, Z16
+	VORPS Z20, Z18, Z18
 #line 58 "hunt.go"
-	VPSRLD $27, Z15, Z18
+	VPSRLD $27, Z17, Z20
 #line 58 "hunt.go"
-	VXORPS Z16, Z17, Z16
+	VXORPS Z18, Z19, Z18
 #line 58 "hunt.go"
-	VXORPS Z18, Z15, Z15
+	VXORPS Z20, Z17, Z17
 #line 58 "hunt.go"
-	VPMULLD 832(R14), Z16, Z17
+	VPMULLD 768(R14), Z18, Z19
 #line 58 "hunt.go"
-	VPMULLD 1024(R14), Z16, Z18
+	VPMULLD 1024(R14), Z18, Z20
 #line 58 "hunt.go"
-	VPMULLD 832(R14), Z15, Z15
+	VPMULLD 768(R14), Z17, Z17
 #line 58 "hunt.go"
-	VPADDD Z15, Z18, Z15
+	VPADDD Z17, Z20, Z17
 #line 58 "hunt.go"
-	VMOVAPS 832(R14), Z18
+	VMOVAPS 768(R14), Z20
 #line 58 "hunt.go"
-	VPSRLQ $32, Z16, Z19
+	VPSRLQ $32, Z18, Z21
 #line 58 "hunt.go"
-	VPSRLQ $32, Z18, Z20
+	VPSRLQ $32, Z20, Z22
 #line 58 "hunt.go"
-	VPMULUDQ Z20, Z19, Z19
+	VPMULUDQ Z22, Z21, Z21
 #line 58 "hunt.go"
-	VPMULUDQ Z18, Z16, Z20
+	VPMULUDQ Z20, Z18, Z22
 #line 58 "hunt.go"
-	VSHUFPS $0xdd, Z19, Z20, Z16
+	VSHUFPS $0xdd, Z21, Z22, Z18
 #line 58 "hunt.go"
-	VPSHUFD $0xd8, Z16, Z16
+	VPSHUFD $0xd8, Z18, Z18
 #line 58 "hunt.go"
-	VPADDD Z15, Z16, Z15
+	VPADDD Z17, Z18, Z17
 #line 58 "hunt.go"
-	VPSRLD $31, Z17, Z16
+	VPSRLD $31, Z19, Z18
 #line 58 "hunt.go"
-	VPSLLD $1, Z15, Z18
+	VPSLLD $1, Z17, Z20
 #line 58 "hunt.go"
-	VORPS Z18, Z16, Z16
+	VORPS Z20, Z18, Z18
 #line 58 "hunt.go"
-	VPSRLD $31, Z15, Z18
+	VPSRLD $31, Z17, Z20
 #line 58 "hunt.go"
-	VXORPS Z16, Z17, Z16
+	VXORPS Z18, Z19, Z18
 #line 58 "hunt.go"
-	VXORPS Z18, Z15, Z15
+	VXORPS Z20, Z17, Z17
 #line 58 "hunt.go"
-	VPADDD 1536(R14), Z16, Z17
+	VPADDD 1536(R14), Z18, Z19
 #line 58 "hunt.go"
-	VPADDD 1472(R14), Z15, Z15
+	VPADDD 1472(R14), Z17, Z17
 #line 58 "hunt.go"
-	VPCMPUD $1, Z16, Z17, K4
+	VPCMPUD $1, Z18, Z19, K4
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z15, K4, Z15
+	VPADDD 896(R14), Z17, K4, Z17
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z17, Z16
+	VPADDD 896(R14), Z19, Z18
 #line 58 "hunt.go"
-	VPCMPUD $1, Z17, Z16, K4
+	VPCMPUD $1, Z19, Z18, K4
 #line 58 "hunt.go"
-	VPADDD 896(R14), Z15, K4, Z15
+	VPADDD 896(R14), Z17, K4, Z17
 #line 58 "hunt.go"
-	VPSRLD $30, Z16, Z17
+	VPSRLD $30, Z18, Z19
 #line 58 "hunt.go"
-	VPSLLD $2, Z15, Z18
+	VPSLLD $2, Z17, Z20
 #line 58 "hunt.go"
-	VORPS Z18, Z17, Z17
+	VORPS Z20, Z19, Z19
 #line 58 "hunt.go"
-	VPSRLD $30, Z15, Z18
+	VPSRLD $30, Z17, Z20
 #line 58 "hunt.go"
-	VXORPS Z17, Z16, Z16
+	VXORPS Z19, Z18, Z18
 #line 58 "hunt.go"
-	VXORPS Z18, Z15, Z15
+	VXORPS Z20, Z17, Z17
 #line 58 "hunt.go"
-	VPMULLD 768(R14), Z16, Z17
+	VPMULLD 704(R14), Z18, Z19
 #line 58 "hunt.go"
-	VPMULLD 1088(R14), Z16, Z18
+	VPMULLD 1088(R14), Z18, Z20
 #line 58 "hunt.go"
-	VPMULLD 768(R14), Z15, Z15
+	VPMULLD 704(R14), Z17, Z17
 #line 58 "hunt.go"
-	VPADDD Z15, Z18, Z15
+	VPADDD Z17, Z20, Z17
 #line 58 "hunt.go"
-	VMOVAPS 768(R14), Z18
+	VMOVAPS 704(R14), Z20
 #line 58 "hunt.go"
-	VPSRLQ $32, Z16, Z19
+	VPSRLQ $32, Z18, Z21
 #line 58 "hunt.go"
-	VPSRLQ $32, Z18, Z20
+	VPSRLQ $32, Z20, Z22
 #line 58 "hunt.go"
-	VPMULUDQ Z20, Z19, Z19
+	VPMULUDQ Z22, Z21, Z21
 #line 58 "hunt.go"
-	VPMULUDQ Z18, Z16, Z20
+	VPMULUDQ Z20, Z18, Z22
 #line 58 "hunt.go"
-	VSHUFPS $0xdd, Z19, Z20, Z16
+	VSHUFPS $0xdd, Z21, Z22, Z18
 #line 58 "hunt.go"
-	VPSHUFD $0xd8, Z16, Z16
+	VPSHUFD $0xd8, Z18, Z18
 #line 58 "hunt.go"
-	VPADDD Z15, Z16, Z15
+	VPADDD Z17, Z18, Z17
 #line 58 "hunt.go"
-	VPSRLD $27, Z17, Z16
+	VPSRLD $27, Z19, Z18
 #line 58 "hunt.go"
-	VPSLLD $5, Z15, Z18
+	VPSLLD $5, Z17, Z20
 #line 58 "hunt.go"
-	VORPS Z18, Z16, Z16
+	VORPS Z20, Z18, Z18
 #line 58 "hunt.go"
-	VPSRLD $27, Z15, Z18
+	VPSRLD $27, Z17, Z20
 #line 58 "hunt.go"
-	VXORPS Z16, Z17, Z16
+	VXORPS Z18, Z19, Z18
 #line 58 "hunt.go"
-	VXORPS Z18, Z15, Z15
+	VXORPS Z20, Z17, Z17
 #line 58 "hunt.go"
-	VPMULLD 832(R14), Z16, Z17
+	VPMULLD 768(R14), Z18, Z19
 #line 58 "hunt.go"
-	VPMULLD 1024(R14), Z16, Z18
+	VPMULLD 1024(R14), Z18, Z20
 #line 58 "hunt.go"
-	VPMULLD 832(R14), Z15, Z15
+	VPMULLD 768(R14), Z17, Z17
 #line 58 "hunt.go"
-	VPADDD Z15, Z18, Z15
+	VPADDD Z17, Z20, Z17
 #line 58 "hunt.go"
-	VMOVAPS 832(R14), Z18
+	VMOVAPS 768(R14), Z20
 #line 58 "hunt.go"
-	VPSRLQ $32, Z16, Z19
+	VPSRLQ $32, Z18, Z21
 #line 58 "hunt.go"
-	VPSRLQ $32, Z18, Z20
+	VPSRLQ $32, Z20, Z22
 #line 58 "hunt.go"
-	VPMULUDQ Z20, Z19, Z19
+	VPMULUDQ Z22, Z21, Z21
 #line 58 "hunt.go"
-	VPMULUDQ Z18, Z16, Z20
+	VPMULUDQ Z20, Z18, Z22
 #line 58 "hunt.go"
-	VSHUFPS $0xdd, Z19, Z20, Z16
+	VSHUFPS $0xdd, Z21, Z22, Z18
 #line 58 "hunt.go"
-	VPSHUFD $0xd8, Z16, Z16
+	VPSHUFD $0xd8, Z18, Z18
 #line 58 "hunt.go"
-	VPADDD Z15, Z16, Z15
+	VPADDD Z17, Z18, Z17
 #line 58 "hunt.go"
-	VPSRLD $31, Z17, Z16
+	VPSRLD $31, Z19, Z18
 #line 58 "hunt.go"
-	VPSLLD $1, Z15, Z18
+	VPSLLD $1, Z17, Z20
 #line 58 "hunt.go"
-	VORPS Z18, Z16, Z16
+	VORPS Z20, Z18, Z18
 #line 58 "hunt.go"
-	VPSRLD $31, Z15, Z18
+	VPSRLD $31, Z17, Z20
 #line 58 "hunt.go"
-	VXORPS Z16, Z17, Z16
+	VXORPS Z18, Z19, Z18
 #line 58 "hunt.go"
-	VXORPS Z18, Z15, Z15
+	VXORPS Z20, Z17, Z17
 #line 58 "hunt.go"
-	VPCMPUD $0, Z1, Z13, K4
+	VPCMPUD $0, Z2, Z14, K4
 #line 58 "hunt.go"
-	VPCMPUD $0, Z1, Z14, K4, K4
+	VPCMPUD $0, Z2, Z15, K4, K4
 #line 58 "hunt.go"
 	KANDNW K4, K2, K2
 #line 58 "hunt.go"
-	VBLENDMPS Z6, Z10, K2, Z10
+	VBLENDMPS Z9, Z12, K2, Z12
 #line 58 "hunt.go"
-	VBLENDMPS Z8, Z11, K2, Z11
+	VBLENDMPS Z10, Z13, K2, Z13
 #line 58 "hunt.go"
-	VBLENDMPS Z5, Z12, K2, Z12
+	VBLENDMPS Z7, Z16, K2, Z16
 #line 58 "hunt.go"
-	VBLENDMPS 960(R14), Z9, K2, Z9
+	VBLENDMPS 960(R14), Z11, K2, Z11
 #line 59 "hunt.go"
-	VPADDD 1536(R14), Z16, Z17
+	VPADDD 1536(R14), Z18, Z19
 #line 59 "hunt.go"
-	VPADDD 1472(R14), Z15, Z15
+	VPADDD 1472(R14), Z17, Z17
 #line 59 "hunt.go"
-	VPCMPUD $1, Z16, Z17, K2
+	VPCMPUD $1, Z18, Z19, K2
 #line 59 "hunt.go"
-	VPADDD 896(R14), Z15, K2, Z15
+	VPADDD 896(R14), Z17, K2, Z17
 #line 59 "hunt.go"
-	VPSRLD $30, Z17, Z16
+	VPSRLD $30, Z19, Z18
 #line 59 "hunt.go"
-	VPSLLD $2, Z15, Z18
+	VPSLLD $2, Z17, Z20
 #line 59 "hunt.go"
-	VORPS Z18, Z16, Z16
+	VORPS Z20, Z18, Z18
 #line 59 "hunt.go"
-	VPSRLD $30, Z15, Z18
+	VPSRLD $30, Z17, Z20
 #line 59 "hunt.go"
-	VXORPS Z16, Z17, Z16
+	VXORPS Z18, Z19, Z18
 #line 59 "hunt.go"
-	VXORPS Z18, Z15, Z15
+	VXORPS Z20, Z17, Z17
 #line 59 "hunt.go"
-	VPMULLD 768(R14), Z16, Z17
+	VPMULLD 704(R14), Z18, Z19
 #line 59 "hunt.go"
-	VPMULLD 1088(R14), Z16, Z18
+	VPMULLD 1088(R14), Z18, Z20
 #line 59 "hunt.go"
-	VPMULLD 768(R14), Z15, Z15
+	VPMULLD 704(R14), Z17, Z17
 #line 59 "hunt.go"
-	VPADDD Z15, Z18, Z15
+	VPADDD Z17, Z20, Z17
 #line 59 "hunt.go"
-	VMOVAPS 768(R14), Z18
+	VMOVAPS 704(R14), Z20
 #line 59 "hunt.go"
-	VPSRLQ $32, Z16, Z19
+	VPSRLQ $32, Z18, Z21
+#line 59 "hunt.go"
+	VPSRLQ $32, Z20, Z22
+#line 59 "hunt.go"
+	VPMULUDQ Z22, Z21, Z21
+#line 59 "hunt.go"
+	VPMULUDQ Z20, Z18, Z22
+#line 59 "hunt.go"
+	VSHUFPS $0xdd, Z21, Z22, Z18
+#line 59 "hunt.go"
+	VPSHUFD $0xd8, Z18, Z18
+#line 59 "hunt.go"
+	VPADDD Z17, Z18, Z17
+#line 59 "hunt.go"
+	VPSRLD $27, Z19, Z18
+#line 59 "hunt.go"
+	VPSLLD $5, Z17, Z20
+#line 59 "hunt.go"
+	VORPS Z20, Z18, Z18
+#line 59 "hunt.go"
+	VPSRLD $27, Z17, Z20
+#line 59 "hunt.go"
+	VXORPS Z18, Z19, Z18
+#line 59 "hunt.go"
+	VXORPS Z20, Z17, Z17
+#line 59 "hunt.go"
+	VPMULLD 1024(R14), Z18, Z19
+#line 59 "hunt.go"
+	VPMULLD 768(R14), Z17, Z17
+#line 59 "hunt.go"
+	VPADDD Z17, Z19, Z17
+#line 59 "hunt.go"
+	VMOVAPS 768(R14), Z19
 #line 59 "hunt.go"
 	VPSRLQ $32, Z18, Z20
 #line 59 "hunt.go"
-	VPMULUDQ Z20, Z19, Z19
+	VPSRLQ $32, Z19, Z21
 #line 59 "hunt.go"
-	VPMULUDQ Z18, Z16, Z20
+	VPMULUDQ Z21, Z20, Z20
 #line 59 "hunt.go"
-	VSHUFPS $0xdd, Z19, Z20, Z16
+	VPMULUDQ Z19, Z18, Z21
 #line 59 "hunt.go"
-	VPSHUFD $0xd8, Z16, Z16
+	VSHUFPS $0xdd, Z20, Z21, Z18
 #line 59 "hunt.go"
-	VPADDD Z15, Z16, Z15
+	VPSHUFD $0xd8, Z18, Z18
 #line 59 "hunt.go"
-	VPSRLD $27, Z17, Z16
+	VPADDD Z17, Z18, Z17
 #line 59 "hunt.go"
-	VPSLLD $5, Z15, Z18
+	VPSRLD $31, Z17, Z18
 #line 59 "hunt.go"
-	VORPS Z18, Z16, Z16
+	VXORPS Z18, Z17, Z17
 #line 59 "hunt.go"
-	VPSRLD $27, Z15, Z18
+	VPSRLD $8, Z17, Z17
 #line 59 "hunt.go"
-	VXORPS Z16, Z17, Z16
+	VCVTDQ2PS Z17, Z17
 #line 59 "hunt.go"
-	VXORPS Z18, Z15, Z15
+	VMULPS 2688(R14), Z17, Z17
 #line 59 "hunt.go"
-	VPMULLD 1024(R14), Z16, Z17
+	VMOVAPS 2624(R14), Z18
 #line 59 "hunt.go"
-	VPMULLD 832(R14), Z15, Z15
-#line 59 "hunt.go"
-	VPADDD Z15, Z17, Z15
-#line 59 "hunt.go"
-	VMOVAPS 832(R14), Z17
-#line 59 "hunt.go"
-	VPSRLQ $32, Z16, Z18
-#line 59 "hunt.go"
-	VPSRLQ $32, Z17, Z19
-#line 59 "hunt.go"
-	VPMULUDQ Z19, Z18, Z18
-#line 59 "hunt.go"
-	VPMULUDQ Z17, Z16, Z19
-#line 59 "hunt.go"
-	VSHUFPS $0xdd, Z18, Z19, Z16
-#line 59 "hunt.go"
-	VPSHUFD $0xd8, Z16, Z16
-#line 59 "hunt.go"
-	VPADDD Z15, Z16, Z15
-#line 59 "hunt.go"
-	VPSRLD $31, Z15, Z16
-#line 59 "hunt.go"
-	VXORPS Z16, Z15, Z15
-#line 59 "hunt.go"
-	VPSRLD $8, Z15, Z15
-#line 59 "hunt.go"
-	VCVTDQ2PS Z15, Z15
-#line 59 "hunt.go"
-	VMULPS 2752(R14), Z15, Z15
-#line 59 "hunt.go"
-	VMOVAPS 2688(R14), Z16
-#line 59 "hunt.go"
-	VMULPS Z4, Z16, Z4
+	VMULPS Z6, Z18, Z6
 #line 59 "hunt.go"
 	KANDNW K3, K4, K2
 #line 59 "hunt.go"
-	VBLENDMPS Z6, Z10, K2, Z10
+	VBLENDMPS Z9, Z12, K2, Z12
 #line 59 "hunt.go"
-	VBLENDMPS Z8, Z11, K2, Z11
+	VBLENDMPS Z10, Z13, K2, Z13
 #line 59 "hunt.go"
-	VBLENDMPS Z5, Z12, K2, Z12
+	VBLENDMPS Z7, Z16, K2, Z16
 #line 59 "hunt.go"
-	VBLENDMPS 960(R14), Z9, K2, Z9
+	VBLENDMPS 960(R14), Z11, K2, Z11
 #line 59 "hunt.go"
-	VCMPPS $1, Z4, Z15, K2, K4
-avx512_26:
+	VCMPPS $1, Z6, Z17, K2, K4
+avx512_30:
 #line 61 "hunt.go"
-	VADDPS 1728(R14), Z10, Z4
+	VADDPS 1728(R14), Z12, Z6
 #line 61 "hunt.go"
-	VADDPS 1664(R14), Z11, Z5
+	VADDPS 1664(R14), Z13, Z7
 #line 61 "hunt.go"
-	VADDPS 1600(R14), Z12, Z6
-#line 61 "hunt.go"
-	VMULPS Z4, Z4, Z8
-#line 61 "hunt.go"
-	VMULPS Z5, Z5, Z10
-#line 61 "hunt.go"
-	VADDPS Z10, Z8, Z8
+	VADDPS 1600(R14), Z16, Z9
 #line 61 "hunt.go"
 	VMULPS Z6, Z6, Z10
 #line 61 "hunt.go"
-	VADDPS Z10, Z8, Z8
+	VMULPS Z7, Z7, Z12
 #line 61 "hunt.go"
-	VSQRTPS Z8, Z8
+	VADDPS Z12, Z10, Z10
 #line 61 "hunt.go"
-	VCMPPS $0, Z0, Z8, K2
+	VMULPS Z9, Z9, Z12
 #line 61 "hunt.go"
-	VDIVPS Z8, Z4, Z4
+	VADDPS Z12, Z10, Z10
 #line 61 "hunt.go"
-	VDIVPS Z8, Z5, Z5
+	VSQRTPS Z10, Z10
 #line 61 "hunt.go"
-	VDIVPS Z8, Z6, Z6
+	VCMPPS $0, Z1, Z10, K2
 #line 61 "hunt.go"
-	VBLENDMPS Z0, Z4, K2, Z4
+	VDIVPS Z10, Z6, Z6
 #line 61 "hunt.go"
-	VBLENDMPS Z0, Z5, K2, Z5
+	VDIVPS Z10, Z7, Z7
 #line 61 "hunt.go"
-	VBLENDMPS Z0, Z6, K2, Z6
+	VDIVPS Z10, Z9, Z9
 #line 61 "hunt.go"
-	VPCMPUD $1, 3328(R14), Z7, K2
+	VBLENDMPS Z1, Z6, K2, Z6
+#line 61 "hunt.go"
+	VBLENDMPS Z1, Z7, K2, Z7
+#line 61 "hunt.go"
+	VBLENDMPS Z1, Z9, K2, Z9
+#line 61 "hunt.go"
+	VPCMPUD $1, 3264(R14), Z8, K2
 #line 61 "hunt.go"
 	KANDNW K1, K2, K1
 #line 61 "hunt.go"
@@ -1473,79 +1483,79 @@ avx512_26:
 #line 61 "hunt.go"
 	JNE avx512_end
 #line 61 "hunt.go"
-	VPSLLD $2, Z7, Z7
+	VPSLLD $2, Z8, Z8
 #line 61 "hunt.go"
-	MOVQ 3264(R14), AX
+	MOVQ 3200(R14), AX
 #line 61 "hunt.go"
-	VXORPS Z8, Z8, Z8
+	VXORPS Z10, Z10, Z10
 #line 61 "hunt.go"
 	KMOVW K2, K1
 #line 61 "hunt.go"
-	VPGATHERDD 0(AX)(Z7*1), K1, Z8
+	VPGATHERDD 0(AX)(Z8*1), K1, Z10
 #line 61 "hunt.go"
-	VMULPS Z8, Z4, Z4
+	VMULPS Z10, Z6, Z6
 #line 61 "hunt.go"
-	VMULPS Z8, Z5, Z5
+	VMULPS Z10, Z7, Z7
 #line 61 "hunt.go"
-	VMULPS Z8, Z6, Z6
+	VMULPS Z10, Z9, Z8
 #line 34 "hunt.go"
-	VMOVAPS 896(R14), Z7
+	VMOVAPS 896(R14), Z9
 #line 34 "hunt.go"
-	VMOVAPS.Z Z7, K4, Z7
-#line 34 "hunt.go"
-	MOVQ 3200(R14), AX
-#line 34 "hunt.go"
-	MOVQ 704(R14), BX
-#line 34 "hunt.go"
-	VMOVUPS Z9, 0(AX)(BX*4)
+	VMOVAPS.Z Z9, K4, Z9
 #line 34 "hunt.go"
 	MOVQ 3136(R14), AX
 #line 34 "hunt.go"
-	MOVQ 704(R14), BX
+	MOVQ 832(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Z13, 0(AX)(BX*4)
+	VMOVUPS Z11, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 3072(R14), AX
 #line 34 "hunt.go"
-	MOVQ 704(R14), BX
+	MOVQ 832(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS Z14, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 3008(R14), AX
 #line 34 "hunt.go"
-	MOVQ 704(R14), BX
+	MOVQ 832(R14), BX
 #line 34 "hunt.go"
-	VMOVUPS Z4, 0(AX)(BX*4)
+	VMOVUPS Z15, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 2944(R14), AX
 #line 34 "hunt.go"
-	MOVQ 704(R14), BX
-#line 34 "hunt.go"
-	VMOVUPS Z5, 0(AX)(BX*4)
-#line 34 "hunt.go"
-	MOVQ 2880(R14), AX
-#line 34 "hunt.go"
-	MOVQ 704(R14), BX
+	MOVQ 832(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS Z6, 0(AX)(BX*4)
 #line 34 "hunt.go"
+	MOVQ 2880(R14), AX
+#line 34 "hunt.go"
+	MOVQ 832(R14), BX
+#line 34 "hunt.go"
+	VMOVUPS Z7, 0(AX)(BX*4)
+#line 34 "hunt.go"
 	MOVQ 2816(R14), AX
 #line 34 "hunt.go"
-	MOVQ 704(R14), BX
+	MOVQ 832(R14), BX
 #line 34 "hunt.go"
-	VPMOVDB Z7, 0(AX)(BX*1)
+	VMOVUPS Z8, 0(AX)(BX*4)
 #line 34 "hunt.go"
-	MOVQ 256(R14), AX
+	MOVQ 2752(R14), AX
+#line 34 "hunt.go"
+	MOVQ 832(R14), BX
+#line 34 "hunt.go"
+	VPMOVDB Z9, 0(AX)(BX*1)
+#line 34 "hunt.go"
+	MOVQ 320(R14), AX
 #line 34 "hunt.go"
 	ADDQ $16, AX
 #line 34 "hunt.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 34 "hunt.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 34 "hunt.go"
-	CMPQ AX, 1920(R14)
+	CMPQ AX, 1856(R14)
 	JLT avx512_6
-avx512_27:
+avx512_31:
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
@@ -1557,12 +1567,24 @@ avx512_27:
 #line 34 "hunt.go"
 	CMPQ AX, 4160(R14)
 	JLT avx512_3
-avx512_28:
+avx512_32:
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 45 "hunt.go"
+	VPBROADCASTD SI, Z27
+#line 45 "hunt.go"
+	VPCMPD $4, Z0, Z27, K2, K2
+	JMP avx512_14
+avx512_19:
+#line 45 "hunt.go"
+	VPBROADCASTD SI, Z30
+#line 45 "hunt.go"
+	VPCMPD $4, Z0, Z30, K2, K2
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -1572,119 +1594,121 @@ avx2:
 #line 34 "hunt.go"
 	MOVQ lo+16(FP), BX
 #line 34 "hunt.go"
-	MOVQ BX, 2304(R14)
+	MOVQ BX, 2368(R14)
 #line 34 "hunt.go"
 	MOVQ hi+24(FP), BX
 #line 34 "hunt.go"
-	MOVQ BX, 5504(R14)
+	MOVQ BX, 5568(R14)
 #line 34 "hunt.go"
-	MOVQ 2304(R14), BX
+	MOVQ 2368(R14), BX
 #line 34 "hunt.go"
 	MOVQ BX, stop+32(FP)
 #line 34 "hunt.go"
 	VPMOVZXBD constants<>+112(SB), Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 3072(R14)
+	VMOVAPS Y0, 1472(R14)
+#line 34 "hunt.go"
+	MOVQ $0, BX
+#line 34 "hunt.go"
+	MOVQ BX, 5440(R14)
 #line 34 "hunt.go"
 	MOVQ 32(AX), BX
 #line 34 "hunt.go"
 	MOVQ 0(BX), CX
 #line 34 "hunt.go"
-	MOVQ CX, 5440(R14)
+	MOVQ CX, 5504(R14)
 #line 34 "hunt.go"
 	MOVQ 0(AX), CX
 #line 34 "hunt.go"
-	MOVQ CX, 0(R14)
+	MOVQ 8(AX), DX
 #line 34 "hunt.go"
-	MOVQ 8(AX), CX
+	MOVQ 24(AX), SI
 #line 34 "hunt.go"
-	MOVQ 24(AX), DX
+	MOVQ 0(SI), DI
 #line 34 "hunt.go"
-	MOVQ 0(DX), SI
+	MOVQ DI, 5376(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 5376(R14)
+	MOVQ 8(SI), DI
 #line 34 "hunt.go"
-	MOVQ 8(DX), SI
+	MOVQ DI, 5312(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 5312(R14)
+	MOVQ 16(SI), DI
 #line 34 "hunt.go"
-	MOVQ 16(DX), SI
+	MOVQ DI, 5248(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 5248(R14)
+	MOVQ 24(SI), DI
 #line 34 "hunt.go"
-	MOVQ 24(DX), SI
+	MOVQ DI, 5184(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 5184(R14)
+	MOVQ 32(SI), DI
 #line 34 "hunt.go"
-	MOVQ 32(DX), SI
+	MOVQ DI, 5120(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 5120(R14)
+	MOVQ 40(SI), DI
 #line 34 "hunt.go"
-	MOVQ 40(DX), SI
+	MOVQ DI, 5056(R14)
 #line 34 "hunt.go"
-	MOVQ SI, 5056(R14)
+	MOVQ 48(SI), DI
 #line 34 "hunt.go"
-	MOVQ 48(DX), SI
-#line 34 "hunt.go"
-	MOVQ SI, 4992(R14)
+	MOVQ DI, 4992(R14)
 #line 44 "hunt.go"
-	MOVQ 0(R14), SI
-#line 44 "hunt.go"
-	VBROADCASTSS 0(SI), Y0
+	VBROADCASTSS 0(CX), Y0
 #line 44 "hunt.go"
 	VMULPS Y0, Y0, Y0
 #line 44 "hunt.go"
 	VMOVAPS Y0, 4928(R14)
 #line 45 "hunt.go"
-	MOVQ 24(BX), SI
+	MOVQ 24(BX), DI
 #line 45 "hunt.go"
-	MOVQ SI, 4864(R14)
+	MOVQ DI, 4864(R14)
 #line 45 "hunt.go"
-	MOVQ 32(BX), SI
+	MOVQ 32(BX), DI
 #line 45 "hunt.go"
-	MOVQ SI, 4800(R14)
+	MOVQ DI, 4800(R14)
 #line 45 "hunt.go"
-	MOVQ 40(BX), SI
+	MOVQ 40(BX), DI
 #line 45 "hunt.go"
-	MOVQ SI, 4736(R14)
+	MOVQ DI, 4736(R14)
 #line 45 "hunt.go"
-	MOVQ 112(BX), SI
+	MOVQ 112(BX), DI
 #line 45 "hunt.go"
-	MOVQ SI, 1088(R14)
+	MOVQ DI, 1088(R14)
 #line 45 "hunt.go"
-	MOVQ 104(BX), SI
+	MOVQ 104(BX), DI
 #line 45 "hunt.go"
-	MOVQ 48(BX), DI
+	MOVQ 48(BX), R8
 #line 45 "hunt.go"
-	MOVQ 56(BX), R8
+	MOVQ 56(BX), R9
 #line 45 "hunt.go"
-	MOVQ 64(BX), R9
+	MOVQ 64(BX), R10
 #line 45 "hunt.go"
-	MOVQ 56(DX), R10
+	MOVQ 56(SI), R11
 #line 45 "hunt.go"
-	MOVQ 64(DX), R11
+	MOVQ 64(SI), R12
 #line 45 "hunt.go"
-	MOVQ 72(DX), R12
+	MOVQ 72(SI), R13
 #line 45 "hunt.go"
-	MOVQ 88(BX), R13
+	MOVQ 88(BX), R15
 #line 45 "hunt.go"
-	MOVQ R13, 960(R14)
+	MOVQ R15, 960(R14)
 #line 45 "hunt.go"
-	MOVQ 72(BX), R13
+	MOVQ 72(BX), R15
 #line 45 "hunt.go"
-	MOVQ R13, 896(R14)
+	MOVQ R15, 896(R14)
 #line 45 "hunt.go"
-	MOVQ 96(BX), R13
+	MOVQ 96(BX), R15
 #line 45 "hunt.go"
-	MOVQ R13, 5568(R14)
+	MOVQ R15, 832(R14)
 #line 45 "hunt.go"
-	MOVQ 80(BX), R13
+	MOVQ 80(BX), R15
+#line 45 "hunt.go"
+	MOVQ R15, 5632(R14)
 #line 45 "hunt.go"
 	MOVQ 120(BX), BX
 #line 45 "hunt.go"
 	MOVQ BX, 1216(R14)
 #line 34 "hunt.go"
-	VBROADCASTSS 16(CX), Y0
+	VBROADCASTSS 16(DX), Y0
 #line 34 "hunt.go"
 	VMOVAPS Y0, 3840(R14)
 #line 54 "hunt.go"
@@ -1694,37 +1718,37 @@ avx2:
 #line 54 "hunt.go"
 	VMULPS Y0, Y1, Y0
 #line 54 "hunt.go"
-	VMOVAPS Y0, 2432(R14)
+	VMOVAPS Y0, 2496(R14)
 #line 34 "hunt.go"
-	VBROADCASTSS 0(CX), Y0
+	VBROADCASTSS 0(DX), Y0
 #line 58 "hunt.go"
 	VBROADCASTSS constants<>+96(SB), Y1
 #line 58 "hunt.go"
-	VMOVAPS Y1, 2688(R14)
+	VMOVAPS Y1, 2752(R14)
 #line 58 "hunt.go"
-	VPADDD 2688(R14), Y0, Y1
+	VPADDD 2752(R14), Y0, Y1
 #line 34 "hunt.go"
-	VBROADCASTSS 4(CX), Y2
+	VBROADCASTSS 4(DX), Y2
 #line 58 "hunt.go"
 	VBROADCASTSS constants<>+88(SB), Y3
 #line 58 "hunt.go"
-	VMOVAPS Y3, 2624(R14)
+	VMOVAPS Y3, 2688(R14)
 #line 58 "hunt.go"
-	VPADDD 2624(R14), Y2, Y2
+	VPADDD 2688(R14), Y2, Y2
 #line 58 "hunt.go"
 	VBROADCASTSS constants<>+136(SB), Y3
 #line 58 "hunt.go"
-	VMOVAPS Y3, 2048(R14)
+	VMOVAPS Y3, 2112(R14)
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y1, Y3
+	VXORPS 2112(R14), Y1, Y3
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y0, Y0
+	VXORPS 2112(R14), Y0, Y0
 #line 58 "hunt.go"
 	VPCMPGTD Y3, Y0, Y0
 #line 44 "hunt.go"
 	VXORPS Y3, Y3, Y3
 #line 44 "hunt.go"
-	VMOVAPS Y3, 768(R14)
+	VMOVAPS Y3, 704(R14)
 #line 58 "hunt.go"
 	VPSUBD Y0, Y2, Y0
 #line 58 "hunt.go"
@@ -1748,9 +1772,9 @@ avx2:
 #line 58 "hunt.go"
 	VBROADCASTSS constants<>+64(SB), Y3
 #line 58 "hunt.go"
-	VMOVAPS Y3, 2240(R14)
+	VMOVAPS Y3, 2304(R14)
 #line 58 "hunt.go"
-	VPMULLD 2240(R14), Y1, Y3
+	VPMULLD 2304(R14), Y1, Y3
 #line 58 "hunt.go"
 	VPMULLD 1920(R14), Y0, Y0
 #line 58 "hunt.go"
@@ -1792,9 +1816,9 @@ avx2:
 #line 58 "hunt.go"
 	VBROADCASTSS constants<>+48(SB), Y3
 #line 58 "hunt.go"
-	VMOVAPS Y3, 2176(R14)
+	VMOVAPS Y3, 2240(R14)
 #line 58 "hunt.go"
-	VPMULLD 2176(R14), Y1, Y3
+	VPMULLD 2240(R14), Y1, Y3
 #line 58 "hunt.go"
 	VPMULLD 1984(R14), Y0, Y0
 #line 58 "hunt.go"
@@ -1820,7 +1844,7 @@ avx2:
 #line 45 "hunt.go"
 	VBROADCASTSS constants<>+40(SB), Y3
 #line 45 "hunt.go"
-	VMOVAPS Y3, 3008(R14)
+	VMOVAPS Y3, 3072(R14)
 #line 58 "hunt.go"
 	VPSLLD $1, Y0, Y3
 #line 58 "hunt.go"
@@ -1832,27 +1856,27 @@ avx2:
 #line 58 "hunt.go"
 	VXORPS Y3, Y0, Y0
 #line 58 "hunt.go"
-	VPADDD 2688(R14), Y1, Y2
+	VPADDD 2752(R14), Y1, Y2
 #line 58 "hunt.go"
-	VPADDD 2624(R14), Y0, Y0
+	VPADDD 2688(R14), Y0, Y0
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y2, Y3
+	VXORPS 2112(R14), Y2, Y3
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y1, Y1
+	VXORPS 2112(R14), Y1, Y1
 #line 58 "hunt.go"
 	VPCMPGTD Y3, Y1, Y1
 #line 58 "hunt.go"
 	VPSUBD Y1, Y0, Y0
 #line 34 "hunt.go"
-	VBROADCASTSS 8(CX), Y1
+	VBROADCASTSS 8(DX), Y1
 #line 58 "hunt.go"
 	VPADDD Y1, Y2, Y1
 #line 34 "hunt.go"
-	VBROADCASTSS 12(CX), Y2
+	VBROADCASTSS 12(DX), Y2
 #line 58 "hunt.go"
 	VPADDD Y2, Y0, Y0
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y1, Y2
+	VXORPS 2112(R14), Y1, Y2
 #line 58 "hunt.go"
 	VPCMPGTD Y2, Y3, Y2
 #line 58 "hunt.go"
@@ -1872,7 +1896,7 @@ avx2:
 #line 58 "hunt.go"
 	VPMULLD 1920(R14), Y1, Y2
 #line 58 "hunt.go"
-	VPMULLD 2240(R14), Y1, Y3
+	VPMULLD 2304(R14), Y1, Y3
 #line 58 "hunt.go"
 	VPMULLD 1920(R14), Y0, Y0
 #line 58 "hunt.go"
@@ -1908,7 +1932,7 @@ avx2:
 #line 58 "hunt.go"
 	VPMULLD 1984(R14), Y1, Y2
 #line 58 "hunt.go"
-	VPMULLD 2176(R14), Y1, Y3
+	VPMULLD 2240(R14), Y1, Y3
 #line 58 "hunt.go"
 	VPMULLD 1984(R14), Y0, Y0
 #line 58 "hunt.go"
@@ -1942,19 +1966,19 @@ avx2:
 #line 58 "hunt.go"
 	VXORPS Y3, Y0, Y0
 #line 58 "hunt.go"
-	VPADDD 2688(R14), Y1, Y2
+	VPADDD 2752(R14), Y1, Y2
 #line 58 "hunt.go"
 	VMOVAPS Y2, 3776(R14)
 #line 58 "hunt.go"
-	VPADDD 2624(R14), Y0, Y0
+	VPADDD 2688(R14), Y0, Y0
 #line 58 "hunt.go"
 	VMOVAPS 3776(R14), Y2
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y2, Y2
+	VXORPS 2112(R14), Y2, Y2
 #line 58 "hunt.go"
 	VMOVAPS Y2, 3712(R14)
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y1, Y1
+	VXORPS 2112(R14), Y1, Y1
 #line 58 "hunt.go"
 	VPCMPGTD 3712(R14), Y1, Y1
 #line 58 "hunt.go"
@@ -1968,55 +1992,55 @@ avx2:
 #line 61 "hunt.go"
 	MOVQ AX, 4608(R14)
 #line 34 "hunt.go"
-	MOVQ 80(DX), AX
+	MOVQ 80(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 4544(R14)
 #line 34 "hunt.go"
-	MOVQ 88(DX), AX
+	MOVQ 88(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 4480(R14)
 #line 34 "hunt.go"
-	MOVQ 96(DX), AX
+	MOVQ 96(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 4416(R14)
 #line 34 "hunt.go"
-	MOVQ 104(DX), AX
+	MOVQ 104(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 4352(R14)
 #line 34 "hunt.go"
-	MOVQ 112(DX), AX
+	MOVQ 112(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 4288(R14)
 #line 34 "hunt.go"
-	MOVQ 120(DX), AX
+	MOVQ 120(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 4224(R14)
 #line 34 "hunt.go"
-	MOVQ 128(DX), AX
+	MOVQ 128(SI), AX
 #line 34 "hunt.go"
 	MOVQ AX, 4160(R14)
 #line 45 "hunt.go"
-	VMOVD R12, X0
+	VMOVD R13, X0
 #line 45 "hunt.go"
 	VPBROADCASTD X0, Y0
 #line 45 "hunt.go"
+	VMOVAPS Y0, 1856(R14)
+#line 36 "hunt.go"
+	VXORPS Y0, Y0, Y0
+#line 36 "hunt.go"
+	VMOVAPS Y0, 640(R14)
+#line 43 "hunt.go"
+	VXORPS Y0, Y0, Y0
+#line 43 "hunt.go"
 	VMOVAPS Y0, 1792(R14)
-#line 36 "hunt.go"
-	VXORPS Y0, Y0, Y0
-#line 36 "hunt.go"
-	VMOVAPS Y0, 704(R14)
-#line 43 "hunt.go"
-	VXORPS Y0, Y0, Y0
-#line 43 "hunt.go"
-	VMOVAPS Y0, 1728(R14)
 #line 47 "hunt.go"
 	VBROADCASTSS constants<>+40(SB), Y0
 #line 47 "hunt.go"
-	VMOVAPS Y0, 384(R14)
+	VMOVAPS Y0, 320(R14)
 #line 57 "hunt.go"
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 57 "hunt.go"
-	VMOVAPS Y0, 2368(R14)
+	VMOVAPS Y0, 2432(R14)
 #line 59 "hunt.go"
 	VBROADCASTSS constants<>+24(SB), Y0
 #line 59 "hunt.go"
@@ -2026,35 +2050,33 @@ avx2:
 #line 59 "hunt.go"
 	VMOVAPS Y0, 4032(R14)
 #line 56 "hunt.go"
-	MOVQ 0(R14), AX
-#line 56 "hunt.go"
-	VBROADCASTSS 4(AX), Y0
+	VBROADCASTSS 4(CX), Y0
 #line 56 "hunt.go"
 	VMOVAPS Y0, 3968(R14)
 #line 45 "hunt.go"
 	VBROADCASTSS constants<>+8(SB), Y0
 #line 45 "hunt.go"
-	VMOVAPS Y0, 1664(R14)
+	VMOVAPS Y0, 1728(R14)
 #line 45 "hunt.go"
 	VBROADCASTSS constants<>+0(SB), Y0
 #line 45 "hunt.go"
-	VMOVAPS Y0, 1600(R14)
+	VMOVAPS Y0, 1664(R14)
 #line 61 "hunt.go"
 	VBROADCASTSS constants<>+128(SB), Y0
 #line 61 "hunt.go"
 	VMOVAPS Y0, 3904(R14)
 #line 34 "hunt.go"
-	MOVQ 2304(R14), AX
+	MOVQ 2368(R14), AX
 #line 34 "hunt.go"
-	CMPQ AX, 5504(R14)
-	JGE avx2_28
+	CMPQ AX, 5568(R14)
+	JGE avx2_32
 avx2_3:
 #line 34 "hunt.go"
-	MOVQ 2304(R14), AX
+	MOVQ 2368(R14), AX
 #line 34 "hunt.go"
 	SARQ $1, AX
 #line 34 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 34 "hunt.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 34 "hunt.go"
@@ -2068,37 +2090,37 @@ avx2_3:
 #line 34 "hunt.go"
 	VMOVAPS Y0, 3648(R14)
 #line 34 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 34 "hunt.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 34 "hunt.go"
 	MOVQ BX, 3584(R14)
 #line 34 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 34 "hunt.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 34 "hunt.go"
 	MOVQ BX, 3520(R14)
 #line 45 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 45 "hunt.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 45 "hunt.go"
 	MOVQ BX, 3456(R14)
 #line 45 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 45 "hunt.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 45 "hunt.go"
 	MOVQ BX, 3392(R14)
 #line 45 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 45 "hunt.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 45 "hunt.go"
 	MOVQ BX, 3328(R14)
 #line 45 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 45 "hunt.go"
 	MOVL 48(BX)(AX*8), BX
 #line 45 "hunt.go"
@@ -2106,15 +2128,15 @@ avx2_3:
 #line 45 "hunt.go"
 	MOVQ BX, 3264(R14)
 #line 45 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 45 "hunt.go"
 	MOVL 52(BX)(AX*8), BX
 #line 45 "hunt.go"
 	IMUL3Q $36, BX, BX
 #line 45 "hunt.go"
-	MOVQ BX, 1536(R14)
+	MOVQ BX, 1600(R14)
 #line 45 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 45 "hunt.go"
 	MOVL 56(BX)(AX*8), BX
 #line 45 "hunt.go"
@@ -2122,13 +2144,13 @@ avx2_3:
 #line 45 "hunt.go"
 	MOVQ BX, 3200(R14)
 #line 45 "hunt.go"
-	MOVQ 5440(R14), BX
+	MOVQ 5504(R14), BX
 #line 45 "hunt.go"
 	MOVL 60(BX)(AX*8), AX
 #line 45 "hunt.go"
 	IMUL3Q $64, AX, AX
 #line 45 "hunt.go"
-	MOVQ AX, 1472(R14)
+	MOVQ AX, 1536(R14)
 #line 34 "hunt.go"
 	MOVQ $0, AX
 #line 34 "hunt.go"
@@ -2137,12 +2159,14 @@ avx2_3:
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
 	CMPQ AX, 3136(R14)
-	JGE avx2_27
+	JGE avx2_31
 avx2_6:
 #line 34 "hunt.go"
-	MOVQ 2304(R14), AX
+	MOVQ 2368(R14), AX
 #line 34 "hunt.go"
-	ADDQ 1152(R14), AX
+	MOVQ 1152(R14), BX
+#line 34 "hunt.go"
+	LEAQ (AX)(BX*1), AX
 #line 34 "hunt.go"
 	MOVQ AX, stop+32(FP)
 #line 34 "hunt.go"
@@ -2152,97 +2176,95 @@ avx2_6:
 #line 34 "hunt.go"
 	VPBROADCASTD X0, Y0
 #line 34 "hunt.go"
-	VPADDD 3072(R14), Y0, Y0
+	VPADDD 1472(R14), Y0, Y0
 #line 34 "hunt.go"
 	VMOVAPS 3648(R14), Y1
 #line 34 "hunt.go"
 	VPCMPGTD Y0, Y1, Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 2944(R14)
+	VMOVAPS Y0, 3008(R14)
 #line 34 "hunt.go"
 	MOVQ 1152(R14), AX
 #line 34 "hunt.go"
-	ADDQ 3584(R14), AX
+	MOVQ 3584(R14), BX
+#line 34 "hunt.go"
+	LEAQ (AX)(BX*1), AX
 #line 34 "hunt.go"
 	MOVQ 1152(R14), BX
 #line 34 "hunt.go"
-	MOVQ BX, 1856(R14)
+	MOVQ 3520(R14), CX
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 34 "hunt.go"
-	ADDQ 3520(R14), BX
-#line 34 "hunt.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 2048(R14)
 #line 45 "hunt.go"
 	MOVQ 1152(R14), BX
 #line 45 "hunt.go"
-	ADDQ 3328(R14), BX
+	MOVQ 3328(R14), CX
 #line 45 "hunt.go"
-	VMOVD BX, X0
+	LEAQ (BX)(CX*1), BX
 #line 45 "hunt.go"
-	VPBROADCASTD X0, Y0
+	MOVQ 5440(R14), CX
 #line 45 "hunt.go"
-	VPADDD 3072(R14), Y0, Y0
-#line 45 "hunt.go"
-	VMOVAPS Y0, 192(R14)
+	SUBQ BX, CX
 #line 45 "hunt.go"
 	MOVQ 3456(R14), BX
 #line 45 "hunt.go"
-	MOVQ 1152(R14), CX
+	MOVQ 1152(R14), DX
 #line 45 "hunt.go"
-	VMOVUPS 0(BX)(CX*4), Y0
+	VMOVUPS 0(BX)(DX*4), Y0
 #line 45 "hunt.go"
-	VMOVAPS Y0, 640(R14)
+	VMOVAPS Y0, 576(R14)
 #line 45 "hunt.go"
-	VMOVAPS 640(R14), Y0
+	VMOVAPS 576(R14), Y0
 #line 45 "hunt.go"
-	VMAXPS 704(R14), Y0, Y0
+	VMAXPS 640(R14), Y0, Y0
 #line 45 "hunt.go"
 	VMULPS Y0, Y0, Y0
 #line 45 "hunt.go"
-	VMOVAPS Y0, 320(R14)
+	VMOVAPS Y0, 256(R14)
 #line 34 "hunt.go"
 	MOVQ 5376(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 2560(R14)
+	VMOVAPS Y0, 2624(R14)
 #line 34 "hunt.go"
 	MOVQ 5312(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 2496(R14)
+	VMOVAPS Y0, 2560(R14)
 #line 34 "hunt.go"
 	MOVQ 5248(R14), BX
 #line 34 "hunt.go"
 	VPMOVZXBD 0(BX)(AX*1), Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 256(R14)
+	VMOVAPS Y0, 192(R14)
 #line 34 "hunt.go"
 	MOVQ 5184(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y0, 2176(R14)
 #line 34 "hunt.go"
 	MOVQ 5120(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 2880(R14)
+	VMOVAPS Y0, 2944(R14)
 #line 34 "hunt.go"
 	MOVQ 5056(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 2816(R14)
+	VMOVAPS Y0, 2880(R14)
 #line 34 "hunt.go"
 	MOVQ 4992(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 34 "hunt.go"
-	VMOVAPS Y0, 2752(R14)
+	VMOVAPS Y0, 2816(R14)
 #line 45 "hunt.go"
 	MOVQ 4864(R14), BX
 #line 45 "hunt.go"
@@ -2268,7 +2290,7 @@ avx2_6:
 #line 45 "hunt.go"
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 45 "hunt.go"
-	VMOVAPS Y0, 832(R14)
+	VMOVAPS Y0, 768(R14)
 #line 43 "hunt.go"
 	VXORPS Y0, Y0, Y0
 #line 44 "hunt.go"
@@ -2290,8 +2312,8 @@ avx2_6:
 #line 45 "hunt.go"
 	MOVQ 1024(R14), AX
 #line 45 "hunt.go"
-	CMPQ AX, 1536(R14)
-	JGE avx2_18
+	CMPQ AX, 1600(R14)
+	JGE avx2_22
 avx2_9:
 #line 45 "hunt.go"
 	MOVQ 1088(R14), AX
@@ -2338,26 +2360,26 @@ avx2_9:
 #line 45 "hunt.go"
 	MOVQ 1088(R14), BX
 #line 45 "hunt.go"
-	MOVQ 1024(R14), CX
+	MOVQ 1024(R14), DX
 #line 45 "hunt.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVL 4(BX)(DX*1), BX
 #line 45 "hunt.go"
 	CMPQ AX, BX
-	JGE avx2_13
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 45 "hunt.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(DI)(AX*4), DX
 #line 45 "hunt.go"
-	VBROADCASTSS 0(DI)(CX*4), Y7
+	VBROADCASTSS 0(R8)(DX*4), Y7
 #line 45 "hunt.go"
 	VSUBPS 128(R14), Y7, Y7
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R8)(CX*4), Y8
+	VBROADCASTSS 0(R9)(DX*4), Y8
 #line 45 "hunt.go"
 	VSUBPS 64(R14), Y8, Y8
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R9)(CX*4), Y9
+	VBROADCASTSS 0(R10)(DX*4), Y9
 #line 45 "hunt.go"
 	VSUBPS 0(R14), Y9, Y9
 #line 45 "hunt.go"
@@ -2371,29 +2393,29 @@ avx2_12:
 #line 45 "hunt.go"
 	VADDPS Y11, Y10, Y10
 #line 45 "hunt.go"
-	VCMPPS $1, 320(R14), Y10, Y11
+	VCMPPS $1, 256(R14), Y10, Y11
 #line 45 "hunt.go"
-	VBROADCASTSS 0(SI)(AX*4), Y12
+	LEAQ (DX)(CX*1), SI
 #line 45 "hunt.go"
-	VPCMPEQD 192(R14), Y12, Y12
+	TESTQ $-8, SI
+	JEQ avx2_13
+avx2_14:
 #line 45 "hunt.go"
-	VANDNPS Y11, Y12, Y11
+	MOVBLZX 0(R13)(DX*1), SI
 #line 45 "hunt.go"
-	MOVBLZX 0(R12)(CX*1), DX
-#line 45 "hunt.go"
-	VMOVD DX, X12
+	VMOVD SI, X12
 #line 45 "hunt.go"
 	VPBROADCASTD X12, Y12
 #line 46 "hunt.go"
-	VPCMPEQD 256(R14), Y12, Y12
+	VPCMPEQD 192(R14), Y12, Y12
 #line 46 "hunt.go"
 	VPCMPEQD Y13, Y13, Y13
 #line 46 "hunt.go"
 	VXORPS Y13, Y12, Y14
 #line 47 "hunt.go"
-	VPADDD 384(R14), Y0, Y13
+	VPADDD 320(R14), Y0, Y13
 #line 48 "hunt.go"
-	VCMPPS $1, Y6, Y10, Y15
+	VCMPPS $14, Y10, Y6, Y15
 #line 48 "hunt.go"
 	VANDNPS Y14, Y15, Y14
 #line 48 "hunt.go"
@@ -2409,11 +2431,11 @@ avx2_12:
 #line 48 "hunt.go"
 	VBLENDVPS Y11, Y10, Y6, Y6
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R10)(CX*4), Y10
+	VBROADCASTSS 0(R11)(DX*4), Y10
 #line 48 "hunt.go"
 	VBLENDVPS Y11, Y10, Y1, Y1
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R11)(CX*4), Y10
+	VBROADCASTSS 0(R12)(DX*4), Y10
 #line 48 "hunt.go"
 	VBLENDVPS Y11, Y10, Y2, Y2
 #line 48 "hunt.go"
@@ -2427,156 +2449,158 @@ avx2_12:
 #line 45 "hunt.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_13:
+avx2_15:
 #line 45 "hunt.go"
 	MOVQ 1088(R14), AX
 #line 45 "hunt.go"
-	MOVQ 1024(R14), CX
-#line 45 "hunt.go"
-	MOVL 8(AX)(CX*1), AX
-#line 45 "hunt.go"
-	MOVQ 1088(R14), CX
-#line 45 "hunt.go"
 	MOVQ 1024(R14), DX
 #line 45 "hunt.go"
-	VBROADCASTSS 24(CX)(DX*1), Y7
+	MOVL 8(AX)(DX*1), AX
 #line 45 "hunt.go"
-	VMOVAPS Y7, 576(R14)
+	MOVQ 1088(R14), DX
 #line 45 "hunt.go"
-	MOVQ 1088(R14), CX
+	MOVQ 1024(R14), SI
 #line 45 "hunt.go"
-	MOVQ 1024(R14), DX
-#line 45 "hunt.go"
-	VBROADCASTSS 28(CX)(DX*1), Y7
+	VBROADCASTSS 24(DX)(SI*1), Y7
 #line 45 "hunt.go"
 	VMOVAPS Y7, 512(R14)
 #line 45 "hunt.go"
-	MOVQ 1088(R14), CX
+	MOVQ 1088(R14), DX
 #line 45 "hunt.go"
-	MOVQ 1024(R14), DX
+	MOVQ 1024(R14), SI
 #line 45 "hunt.go"
-	VBROADCASTSS 32(CX)(DX*1), Y7
+	VBROADCASTSS 28(DX)(SI*1), Y7
 #line 45 "hunt.go"
 	VMOVAPS Y7, 448(R14)
 #line 45 "hunt.go"
+	MOVQ 1088(R14), DX
+#line 45 "hunt.go"
+	MOVQ 1024(R14), SI
+#line 45 "hunt.go"
+	VBROADCASTSS 32(DX)(SI*1), Y7
+#line 45 "hunt.go"
+	VMOVAPS Y7, 384(R14)
+#line 45 "hunt.go"
 	CMPQ BX, AX
-	JGE avx2_17
+	JGE avx2_21
 	PCALIGN $32
-avx2_16:
+avx2_18:
 #line 45 "hunt.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVL 0(DI)(BX*4), DX
 #line 45 "hunt.go"
-	VBROADCASTSS 0(DI)(CX*4), Y7
+	VBROADCASTSS 0(R8)(DX*4), Y7
 #line 45 "hunt.go"
-	VSUBPS 576(R14), Y7, Y7
+	VSUBPS 512(R14), Y7, Y7
 #line 45 "hunt.go"
 	VSUBPS 128(R14), Y7, Y7
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R8)(CX*4), Y8
+	VBROADCASTSS 0(R9)(DX*4), Y8
 #line 45 "hunt.go"
-	VSUBPS 512(R14), Y8, Y8
+	VSUBPS 448(R14), Y8, Y8
 #line 45 "hunt.go"
 	VSUBPS 64(R14), Y8, Y8
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R9)(CX*4), Y9
+	VBROADCASTSS 0(R10)(DX*4), Y9
 #line 45 "hunt.go"
-	VSUBPS 448(R14), Y9, Y9
+	VSUBPS 384(R14), Y9, Y9
 #line 45 "hunt.go"
 	VSUBPS 0(R14), Y9, Y9
 #line 45 "hunt.go"
-	MOVQ CX, DX
+	VMULPS Y7, Y7, Y10
 #line 45 "hunt.go"
-	ANDQ 960(R14), DX
+	VMULPS Y8, Y8, Y11
+#line 45 "hunt.go"
+	VADDPS Y11, Y10, Y10
+#line 45 "hunt.go"
+	VMULPS Y9, Y9, Y11
+#line 45 "hunt.go"
+	VADDPS Y11, Y10, Y10
+#line 45 "hunt.go"
+	MOVQ DX, SI
+#line 45 "hunt.go"
+	ANDQ 960(R14), SI
 #line 45 "hunt.go"
 	MOVQ 896(R14), R15
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R15)(DX*4), Y10
+	VBROADCASTSS 0(R15)(SI*4), Y11
 #line 45 "hunt.go"
-	VADDPS 640(R14), Y10, Y10
+	VADDPS 576(R14), Y11, Y11
 #line 45 "hunt.go"
-	MOVQ CX, DX
+	MOVQ DX, SI
 #line 45 "hunt.go"
-	ANDQ 5568(R14), DX
+	ANDQ 832(R14), SI
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R13)(DX*4), Y11
+	MOVQ 5632(R14), R15
 #line 45 "hunt.go"
-	VANDPS 832(R14), Y11, Y11
+	VBROADCASTSS 0(R15)(SI*4), Y12
 #line 45 "hunt.go"
-	VPCMPEQD 768(R14), Y11, Y11
+	VANDPS 768(R14), Y12, Y12
 #line 45 "hunt.go"
-	VMAXPS 704(R14), Y10, Y10
+	VPCMPEQD 704(R14), Y12, Y12
 #line 45 "hunt.go"
-	VMULPS Y7, Y7, Y12
+	VMAXPS 640(R14), Y11, Y11
 #line 45 "hunt.go"
-	VMULPS Y8, Y8, Y13
+	VMULPS Y11, Y11, Y11
 #line 45 "hunt.go"
-	VADDPS Y13, Y12, Y12
+	VCMPPS $1, Y11, Y10, Y11
 #line 45 "hunt.go"
-	VMULPS Y9, Y9, Y13
+	VANDNPS Y11, Y12, Y11
 #line 45 "hunt.go"
-	VADDPS Y13, Y12, Y12
+	LEAQ (DX)(CX*1), SI
 #line 45 "hunt.go"
-	VMULPS Y10, Y10, Y10
+	TESTQ $-8, SI
+	JEQ avx2_19
+avx2_20:
 #line 45 "hunt.go"
-	VCMPPS $1, Y10, Y12, Y10
+	MOVBLZX 0(R13)(DX*1), SI
 #line 45 "hunt.go"
-	VBROADCASTSS 0(SI)(BX*4), Y13
+	VMOVD SI, X12
 #line 45 "hunt.go"
-	VPCMPEQD 192(R14), Y13, Y13
-#line 45 "hunt.go"
-	VANDNPS Y10, Y13, Y10
-#line 45 "hunt.go"
-	VANDNPS Y10, Y11, Y10
-#line 45 "hunt.go"
-	MOVBLZX 0(R12)(CX*1), DX
-#line 45 "hunt.go"
-	VMOVD DX, X11
-#line 45 "hunt.go"
-	VPBROADCASTD X11, Y11
+	VPBROADCASTD X12, Y12
 #line 46 "hunt.go"
-	VPCMPEQD 256(R14), Y11, Y11
+	VPCMPEQD 192(R14), Y12, Y12
 #line 46 "hunt.go"
 	VPCMPEQD Y13, Y13, Y13
 #line 46 "hunt.go"
-	VXORPS Y13, Y11, Y14
+	VXORPS Y13, Y12, Y14
 #line 47 "hunt.go"
-	VPADDD 384(R14), Y0, Y13
+	VPADDD 320(R14), Y0, Y13
 #line 48 "hunt.go"
-	VCMPPS $1, Y6, Y12, Y15
+	VCMPPS $14, Y10, Y6, Y15
 #line 48 "hunt.go"
 	VANDNPS Y14, Y15, Y14
 #line 48 "hunt.go"
 	VBLENDVPS Y14, Y0, Y13, Y13
 #line 48 "hunt.go"
-	VANDNPS Y15, Y11, Y11
+	VANDNPS Y15, Y12, Y12
 #line 48 "hunt.go"
-	VBLENDVPS Y11, Y0, Y13, Y13
+	VBLENDVPS Y12, Y0, Y13, Y13
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y13, Y0, Y0
+	VBLENDVPS Y11, Y13, Y0, Y0
 #line 48 "hunt.go"
-	VANDPS Y11, Y10, Y10
+	VANDPS Y12, Y11, Y11
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y12, Y6, Y6
+	VBLENDVPS Y11, Y10, Y6, Y6
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R10)(CX*4), Y11
+	VBROADCASTSS 0(R11)(DX*4), Y10
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y11, Y1, Y1
+	VBLENDVPS Y11, Y10, Y1, Y1
 #line 45 "hunt.go"
-	VBROADCASTSS 0(R11)(CX*4), Y11
+	VBROADCASTSS 0(R12)(DX*4), Y10
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y11, Y2, Y2
+	VBLENDVPS Y11, Y10, Y2, Y2
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y7, Y3, Y3
+	VBLENDVPS Y11, Y7, Y3, Y3
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y8, Y4, Y4
+	VBLENDVPS Y11, Y8, Y4, Y4
 #line 48 "hunt.go"
-	VBLENDVPS Y10, Y9, Y5, Y5
+	VBLENDVPS Y11, Y9, Y5, Y5
 #line 45 "hunt.go"
 	ADDQ $1, BX
 #line 45 "hunt.go"
 	CMPQ BX, AX
-	JLT avx2_16
-avx2_17:
+	JLT avx2_18
+avx2_21:
 #line 45 "hunt.go"
 	MOVQ 1024(R14), AX
 #line 45 "hunt.go"
@@ -2586,26 +2610,26 @@ avx2_17:
 #line 45 "hunt.go"
 	MOVQ 1024(R14), AX
 #line 45 "hunt.go"
-	CMPQ AX, 1536(R14)
+	CMPQ AX, 1600(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 45 "hunt.go"
 	MOVQ 3200(R14), AX
 #line 45 "hunt.go"
-	CMPQ AX, 1472(R14)
-	JGE avx2_24
+	CMPQ AX, 1536(R14)
+	JGE avx2_28
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 45 "hunt.go"
-	MOVQ AX, BX
+	MOVQ 1152(R14), BX
 #line 45 "hunt.go"
-	ADDQ 1152(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 45 "hunt.go"
 	MOVQ 1216(R14), CX
 #line 45 "hunt.go"
 	VMOVUPS 0(CX)(BX*4), Y7
 #line 45 "hunt.go"
-	VMOVAPS 1728(R14), Y8
+	VMOVAPS 1792(R14), Y8
 #line 45 "hunt.go"
 	VPCMPGTD Y7, Y8, Y8
 #line 45 "hunt.go"
@@ -2619,28 +2643,28 @@ avx2_21:
 #line 45 "hunt.go"
 	VMOVAPS Y9, 0(R14)
 #line 45 "hunt.go"
+	VMOVAPS 0(R14), Y9
+#line 45 "hunt.go"
+	VMULPS Y9, Y9, Y9
+#line 45 "hunt.go"
 	MOVQ 1216(R14), CX
 #line 45 "hunt.go"
-	VMOVUPS 128(CX)(BX*4), Y9
+	VMOVUPS 128(CX)(BX*4), Y11
+#line 45 "hunt.go"
+	VMULPS Y11, Y11, Y12
+#line 45 "hunt.go"
+	VADDPS Y12, Y9, Y9
 #line 45 "hunt.go"
 	MOVQ 1216(R14), CX
 #line 45 "hunt.go"
-	VMOVUPS 192(CX)(BX*4), Y11
+	VMOVUPS 192(CX)(BX*4), Y12
+#line 45 "hunt.go"
+	VMULPS Y12, Y12, Y13
+#line 45 "hunt.go"
+	VADDPS Y13, Y9, Y9
 #line 45 "hunt.go"
 	VTESTPS Y10, Y10
-	JEQ avx2_23
-#line 45 "hunt.go"
-	VMOVAPS 0(R14), Y12
-#line 45 "hunt.go"
-	VMULPS Y12, Y12, Y12
-#line 45 "hunt.go"
-	VMULPS Y9, Y9, Y13
-#line 45 "hunt.go"
-	VADDPS Y13, Y12, Y12
-#line 45 "hunt.go"
-	VMULPS Y11, Y11, Y13
-#line 45 "hunt.go"
-	VADDPS Y13, Y12, Y12
+	JEQ avx2_27
 #line 45 "hunt.go"
 	VPSLLD $2, Y7, Y13
 #line 45 "hunt.go"
@@ -2648,7 +2672,7 @@ avx2_21:
 #line 45 "hunt.go"
 	VMOVAPS Y10, Y14
 #line 45 "hunt.go"
-	VPGATHERDD Y14, 0(R10)(Y13*1), Y15
+	VPGATHERDD Y14, 0(R11)(Y13*1), Y15
 #line 45 "hunt.go"
 	VMOVAPS Y15, 128(R14)
 #line 45 "hunt.go"
@@ -2656,15 +2680,15 @@ avx2_21:
 #line 45 "hunt.go"
 	VMOVAPS Y10, Y14
 #line 45 "hunt.go"
-	VPGATHERDD Y14, 0(R11)(Y13*1), Y15
+	VPGATHERDD Y14, 0(R12)(Y13*1), Y15
 #line 45 "hunt.go"
 	VMOVAPS Y15, 64(R14)
 #line 45 "hunt.go"
-	VMOVAPS 1792(R14), Y13
+	VMOVAPS 1856(R14), Y13
 #line 45 "hunt.go"
 	VPADDD Y7, Y13, Y13
 #line 45 "hunt.go"
-	VANDPS 1664(R14), Y13, Y13
+	VANDPS 1728(R14), Y13, Y13
 #line 45 "hunt.go"
 	VPSLLD $3, Y13, Y14
 #line 45 "hunt.go"
@@ -2674,21 +2698,21 @@ avx2_21:
 #line 45 "hunt.go"
 	VMOVAPS Y10, Y13
 #line 45 "hunt.go"
-	VPGATHERDD Y13, 0(R12)(Y7*1), Y15
+	VPGATHERDD Y13, 0(R13)(Y7*1), Y15
 #line 45 "hunt.go"
 	VPSRLVD Y14, Y15, Y7
 #line 45 "hunt.go"
-	VANDPS 1600(R14), Y7, Y7
+	VANDPS 1664(R14), Y7, Y7
 #line 46 "hunt.go"
-	VPCMPEQD 256(R14), Y7, Y7
+	VPCMPEQD 192(R14), Y7, Y7
 #line 46 "hunt.go"
 	VPCMPEQD Y10, Y10, Y10
 #line 46 "hunt.go"
 	VXORPS Y10, Y7, Y13
 #line 47 "hunt.go"
-	VPADDD 384(R14), Y0, Y10
+	VPADDD 320(R14), Y0, Y10
 #line 48 "hunt.go"
-	VCMPPS $1, Y6, Y12, Y14
+	VCMPPS $14, Y9, Y6, Y14
 #line 48 "hunt.go"
 	VANDNPS Y13, Y14, Y13
 #line 48 "hunt.go"
@@ -2702,7 +2726,7 @@ avx2_21:
 #line 48 "hunt.go"
 	VANDNPS Y7, Y8, Y7
 #line 48 "hunt.go"
-	VBLENDVPS Y7, Y12, Y6, Y6
+	VBLENDVPS Y7, Y9, Y6, Y6
 #line 48 "hunt.go"
 	VBLENDVPS Y7, 128(R14), Y1, Y1
 #line 48 "hunt.go"
@@ -2710,18 +2734,18 @@ avx2_21:
 #line 48 "hunt.go"
 	VBLENDVPS Y7, 0(R14), Y3, Y3
 #line 48 "hunt.go"
-	VBLENDVPS Y7, Y9, Y4, Y4
+	VBLENDVPS Y7, Y11, Y4, Y4
 #line 48 "hunt.go"
-	VBLENDVPS Y7, Y11, Y5, Y5
-avx2_23:
+	VBLENDVPS Y7, Y12, Y5, Y5
+avx2_27:
 #line 45 "hunt.go"
 	ADDQ $64, AX
 #line 45 "hunt.go"
-	CMPQ AX, 1472(R14)
-	JLT avx2_21
-avx2_24:
+	CMPQ AX, 1536(R14)
+	JLT avx2_25
+avx2_28:
 #line 53 "hunt.go"
-	VPADDD 384(R14), Y0, Y0
+	VPADDD 320(R14), Y0, Y0
 #line 53 "hunt.go"
 	VCVTDQ2PS Y0, Y0
 #line 53 "hunt.go"
@@ -2743,7 +2767,7 @@ avx2_24:
 #line 54 "hunt.go"
 	VSQRTPS Y0, Y0
 #line 54 "hunt.go"
-	VCMPPS $0, 704(R14), Y0, Y6
+	VCMPPS $0, 640(R14), Y0, Y6
 #line 54 "hunt.go"
 	VDIVPS Y0, Y3, Y3
 #line 54 "hunt.go"
@@ -2757,50 +2781,50 @@ avx2_24:
 #line 54 "hunt.go"
 	VANDNPS Y0, Y6, Y0
 #line 54 "hunt.go"
-	VMULPS 2432(R14), Y3, Y3
+	VMULPS 2496(R14), Y3, Y3
 #line 54 "hunt.go"
-	VMULPS 2432(R14), Y4, Y4
+	VMULPS 2496(R14), Y4, Y4
 #line 54 "hunt.go"
-	VMULPS 2432(R14), Y0, Y0
+	VMULPS 2496(R14), Y0, Y0
 #line 55 "hunt.go"
-	VMOVAPS 768(R14), Y5
+	VMOVAPS 704(R14), Y5
 #line 55 "hunt.go"
-	VPCMPEQD 256(R14), Y5, Y5
+	VPCMPEQD 192(R14), Y5, Y5
 #line 55 "hunt.go"
 	VPCMPEQD Y6, Y6, Y6
 #line 55 "hunt.go"
 	VXORPS Y6, Y5, Y7
 #line 55 "hunt.go"
-	VMOVAPS Y7, 5632(R14)
+	VMOVAPS Y7, 5696(R14)
 #line 56 "hunt.go"
 	VMOVAPS 0(R14), Y6
 #line 56 "hunt.go"
 	VMULPS 3968(R14), Y6, Y6
 #line 56 "hunt.go"
-	VADDPS 2112(R14), Y6, Y6
+	VADDPS 2176(R14), Y6, Y6
 #line 57 "hunt.go"
-	VMULPS 2368(R14), Y3, Y7
+	VMULPS 2432(R14), Y3, Y7
 #line 57 "hunt.go"
-	VMULPS 2368(R14), Y4, Y8
+	VMULPS 2432(R14), Y4, Y8
 #line 57 "hunt.go"
-	VMULPS 2368(R14), Y0, Y9
+	VMULPS 2432(R14), Y0, Y9
 #line 34 "hunt.go"
 	VXORPS Y10, Y10, Y10
 #line 57 "hunt.go"
-	VMOVAPS 5632(R14), Y11
+	VMOVAPS 5696(R14), Y11
 #line 57 "hunt.go"
 	VTESTPS Y11, Y11
-	JEQ avx2_26
+	JEQ avx2_30
 #line 58 "hunt.go"
-	VMOVAPS 2560(R14), Y10
+	VMOVAPS 2624(R14), Y10
 #line 58 "hunt.go"
 	VPADDD 3776(R14), Y10, Y10
 #line 58 "hunt.go"
-	VMOVAPS 2496(R14), Y11
+	VMOVAPS 2560(R14), Y11
 #line 58 "hunt.go"
 	VPADDD 4672(R14), Y11, Y11
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y10, Y12
+	VXORPS 2112(R14), Y10, Y12
 #line 58 "hunt.go"
 	VMOVAPS 3712(R14), Y13
 #line 58 "hunt.go"
@@ -2822,7 +2846,7 @@ avx2_24:
 #line 58 "hunt.go"
 	VPMULLD 1920(R14), Y10, Y12
 #line 58 "hunt.go"
-	VPMULLD 2240(R14), Y10, Y13
+	VPMULLD 2304(R14), Y10, Y13
 #line 58 "hunt.go"
 	VPMULLD 1920(R14), Y11, Y11
 #line 58 "hunt.go"
@@ -2858,7 +2882,7 @@ avx2_24:
 #line 58 "hunt.go"
 	VPMULLD 1984(R14), Y11, Y12
 #line 58 "hunt.go"
-	VPMULLD 2176(R14), Y11, Y13
+	VPMULLD 2240(R14), Y11, Y13
 #line 58 "hunt.go"
 	VPMULLD 1984(R14), Y10, Y10
 #line 58 "hunt.go"
@@ -2892,21 +2916,21 @@ avx2_24:
 #line 58 "hunt.go"
 	VXORPS Y13, Y10, Y10
 #line 58 "hunt.go"
-	VPADDD 2688(R14), Y11, Y12
+	VPADDD 2752(R14), Y11, Y12
 #line 58 "hunt.go"
-	VPADDD 2624(R14), Y10, Y10
+	VPADDD 2688(R14), Y10, Y10
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y12, Y13
+	VXORPS 2112(R14), Y12, Y13
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y11, Y11
+	VXORPS 2112(R14), Y11, Y11
 #line 58 "hunt.go"
 	VPCMPGTD Y13, Y11, Y11
 #line 58 "hunt.go"
 	VPSUBD Y11, Y10, Y10
 #line 58 "hunt.go"
-	VPADDD 3008(R14), Y12, Y11
+	VPADDD 3072(R14), Y12, Y11
 #line 58 "hunt.go"
-	VXORPS 2048(R14), Y11, Y12
+	VXORPS 2112(R14), Y11, Y12
 #line 58 "hunt.go"
 	VPCMPGTD Y12, Y13, Y12
 #line 58 "hunt.go"
@@ -2926,7 +2950,7 @@ avx2_24:
 #line 58 "hunt.go"
 	VPMULLD 1920(R14), Y11, Y12
 #line 58 "hunt.go"
-	VPMULLD 2240(R14), Y11, Y13
+	VPMULLD 2304(R14), Y11, Y13
 #line 58 "hunt.go"
 	VPMULLD 1920(R14), Y10, Y10
 #line 58 "hunt.go"
@@ -2962,7 +2986,7 @@ avx2_24:
 #line 58 "hunt.go"
 	VPMULLD 1984(R14), Y11, Y12
 #line 58 "hunt.go"
-	VPMULLD 2176(R14), Y11, Y13
+	VPMULLD 2240(R14), Y11, Y13
 #line 58 "hunt.go"
 	VPMULLD 1984(R14), Y10, Y10
 #line 58 "hunt.go"
@@ -2996,9 +3020,9 @@ avx2_24:
 #line 58 "hunt.go"
 	VXORPS Y13, Y10, Y10
 #line 58 "hunt.go"
-	VPCMPEQD 768(R14), Y1, Y12
+	VPCMPEQD 704(R14), Y1, Y12
 #line 58 "hunt.go"
-	VPCMPEQD 768(R14), Y2, Y13
+	VPCMPEQD 704(R14), Y2, Y13
 #line 58 "hunt.go"
 	VANDPS Y13, Y12, Y12
 #line 58 "hunt.go"
@@ -3010,15 +3034,15 @@ avx2_24:
 #line 58 "hunt.go"
 	VBLENDVPS Y5, Y0, Y9, Y9
 #line 58 "hunt.go"
-	VBLENDVPS Y5, 2112(R14), Y6, Y5
+	VBLENDVPS Y5, 2176(R14), Y6, Y5
 #line 59 "hunt.go"
-	VPADDD 2688(R14), Y11, Y6
+	VPADDD 2752(R14), Y11, Y6
 #line 59 "hunt.go"
-	VPADDD 2624(R14), Y10, Y10
+	VPADDD 2688(R14), Y10, Y10
 #line 59 "hunt.go"
-	VXORPS 2048(R14), Y6, Y13
+	VXORPS 2112(R14), Y6, Y13
 #line 59 "hunt.go"
-	VXORPS 2048(R14), Y11, Y11
+	VXORPS 2112(R14), Y11, Y11
 #line 59 "hunt.go"
 	VPCMPGTD Y13, Y11, Y11
 #line 59 "hunt.go"
@@ -3038,7 +3062,7 @@ avx2_24:
 #line 59 "hunt.go"
 	VPMULLD 1920(R14), Y6, Y11
 #line 59 "hunt.go"
-	VPMULLD 2240(R14), Y6, Y13
+	VPMULLD 2304(R14), Y6, Y13
 #line 59 "hunt.go"
 	VPMULLD 1920(R14), Y10, Y10
 #line 59 "hunt.go"
@@ -3072,7 +3096,7 @@ avx2_24:
 #line 59 "hunt.go"
 	VXORPS Y13, Y6, Y6
 #line 59 "hunt.go"
-	VPMULLD 2176(R14), Y10, Y11
+	VPMULLD 2240(R14), Y10, Y11
 #line 59 "hunt.go"
 	VPMULLD 1984(R14), Y6, Y6
 #line 59 "hunt.go"
@@ -3110,7 +3134,7 @@ avx2_24:
 #line 59 "hunt.go"
 	VCMPPS $1, Y10, Y6, Y10
 #line 59 "hunt.go"
-	VANDNPS 5632(R14), Y12, Y11
+	VANDNPS 5696(R14), Y12, Y11
 #line 59 "hunt.go"
 	VBLENDVPS Y11, Y3, Y7, Y7
 #line 59 "hunt.go"
@@ -3118,16 +3142,16 @@ avx2_24:
 #line 59 "hunt.go"
 	VBLENDVPS Y11, Y0, Y9, Y9
 #line 59 "hunt.go"
-	VBLENDVPS Y11, 2112(R14), Y5, Y6
+	VBLENDVPS Y11, 2176(R14), Y5, Y6
 #line 59 "hunt.go"
 	VANDPS Y10, Y11, Y10
-avx2_26:
+avx2_30:
 #line 61 "hunt.go"
-	VADDPS 2880(R14), Y7, Y0
+	VADDPS 2944(R14), Y7, Y0
 #line 61 "hunt.go"
-	VADDPS 2816(R14), Y8, Y3
+	VADDPS 2880(R14), Y8, Y3
 #line 61 "hunt.go"
-	VADDPS 2752(R14), Y9, Y4
+	VADDPS 2816(R14), Y9, Y4
 #line 61 "hunt.go"
 	VMULPS Y0, Y0, Y5
 #line 61 "hunt.go"
@@ -3141,7 +3165,7 @@ avx2_26:
 #line 61 "hunt.go"
 	VSQRTPS Y5, Y5
 #line 61 "hunt.go"
-	VCMPPS $0, 704(R14), Y5, Y7
+	VCMPPS $0, 640(R14), Y5, Y7
 #line 61 "hunt.go"
 	VDIVPS Y5, Y0, Y0
 #line 61 "hunt.go"
@@ -3155,21 +3179,21 @@ avx2_26:
 #line 61 "hunt.go"
 	VANDNPS Y4, Y7, Y4
 #line 61 "hunt.go"
-	VMOVAPS 2048(R14), Y5
+	VMOVAPS 2112(R14), Y5
 #line 61 "hunt.go"
-	VXORPS 256(R14), Y5, Y5
+	VXORPS 192(R14), Y5, Y5
 #line 61 "hunt.go"
 	VMOVAPS 3904(R14), Y7
 #line 61 "hunt.go"
 	VPCMPGTD Y5, Y7, Y5
 #line 61 "hunt.go"
-	VANDNPS 2944(R14), Y5, Y7
+	VANDNPS 3008(R14), Y5, Y7
 #line 61 "hunt.go"
 	VTESTPS Y7, Y7
 #line 61 "hunt.go"
 	JNE avx2_end
 #line 61 "hunt.go"
-	VMOVAPS 256(R14), Y7
+	VMOVAPS 192(R14), Y7
 #line 61 "hunt.go"
 	VPSLLD $2, Y7, Y7
 #line 61 "hunt.go"
@@ -3187,47 +3211,47 @@ avx2_26:
 #line 61 "hunt.go"
 	VMULPS Y9, Y4, Y4
 #line 34 "hunt.go"
-	VANDPS 3008(R14), Y10, Y5
+	VANDPS 3072(R14), Y10, Y5
 #line 34 "hunt.go"
 	MOVQ 4544(R14), AX
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS Y6, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4480(R14), AX
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS Y1, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4416(R14), AX
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS Y2, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4352(R14), AX
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS Y0, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4288(R14), AX
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS Y3, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4224(R14), AX
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 34 "hunt.go"
 	VMOVUPS Y4, 0(AX)(BX*4)
 #line 34 "hunt.go"
 	MOVQ 4160(R14), AX
 #line 34 "hunt.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 34 "hunt.go"
 	VEXTRACTI128 $1, Y5, X0
 #line 34 "hunt.go"
@@ -3247,24 +3271,44 @@ avx2_26:
 #line 34 "hunt.go"
 	CMPQ AX, 3136(R14)
 	JLT avx2_6
-avx2_27:
+avx2_31:
 #line 34 "hunt.go"
-	MOVQ 2304(R14), AX
+	MOVQ 2368(R14), AX
 #line 34 "hunt.go"
 	ADDQ $16, AX
 #line 34 "hunt.go"
-	MOVQ AX, 2304(R14)
+	MOVQ AX, 2368(R14)
 #line 34 "hunt.go"
-	MOVQ 2304(R14), AX
+	MOVQ 2368(R14), AX
 #line 34 "hunt.go"
-	CMPQ AX, 5504(R14)
+	CMPQ AX, 5568(R14)
 	JLT avx2_3
-avx2_28:
+avx2_32:
 #line 34 "hunt.go"
-	MOVQ 2304(R14), AX
+	MOVQ 2368(R14), AX
 #line 34 "hunt.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 45 "hunt.go"
+	VMOVD SI, X12
+#line 45 "hunt.go"
+	VPBROADCASTD X12, Y12
+#line 45 "hunt.go"
+	VPCMPEQD 1472(R14), Y12, Y12
+#line 45 "hunt.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_14
+avx2_19:
+#line 45 "hunt.go"
+	VMOVD SI, X12
+#line 45 "hunt.go"
+	VPBROADCASTD X12, Y12
+#line 45 "hunt.go"
+	VPCMPEQD 1472(R14), Y12, Y12
+#line 45 "hunt.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET

@@ -4,15 +4,19 @@
 
 #include "textflag.h"
 
-TEXT ·_huntVector(SB), 0, $1040-40
+TEXT ·_huntVector(SB), 0, $1072-40
 #line 34 "hunt.go"
 	MOVD frame+8(FP), R0
 #line 34 "hunt.go"
 	MOVD lo+16(FP), R1
 #line 34 "hunt.go"
-	MOVD hi+24(FP), R2
+	MOVD R1, 224(RSP)
 #line 34 "hunt.go"
-	MOVD R2, 1024(RSP)
+	MOVD hi+24(FP), R1
+#line 34 "hunt.go"
+	MOVD R1, 1056(RSP)
+#line 34 "hunt.go"
+	MOVD 224(RSP), R1
 #line 34 "hunt.go"
 	MOVD R1, stop+32(FP)
 #line 34 "hunt.go"
@@ -24,111 +28,115 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 34 "hunt.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 34 "hunt.go"
-	FMOVQ F0, 384(RSP)
+	FMOVQ F0, 32(RSP)
 #line 34 "hunt.go"
-	MOVD 32(R0), R2
+	MOVD $0, R1
 #line 34 "hunt.go"
-	MOVD 0(R2), R3
+	MOVD R1, 992(RSP)
 #line 34 "hunt.go"
-	MOVD R3, 976(RSP)
+	MOVD 32(R0), R1
 #line 34 "hunt.go"
-	MOVD 0(R0), R3
+	MOVD 0(R1), R2
 #line 34 "hunt.go"
-	MOVD 8(R0), R4
+	MOVD R2, 1008(RSP)
 #line 34 "hunt.go"
-	MOVD 24(R0), R5
+	MOVD 0(R0), R2
 #line 34 "hunt.go"
-	MOVD 0(R5), R6
+	MOVD 8(R0), R3
 #line 34 "hunt.go"
-	MOVD R6, 960(RSP)
+	MOVD 24(R0), R4
 #line 34 "hunt.go"
-	MOVD 8(R5), R6
+	MOVD 0(R4), R5
 #line 34 "hunt.go"
-	MOVD R6, 944(RSP)
+	MOVD R5, 976(RSP)
 #line 34 "hunt.go"
-	MOVD 16(R5), R6
+	MOVD 8(R4), R5
 #line 34 "hunt.go"
-	MOVD R6, 928(RSP)
+	MOVD R5, 960(RSP)
 #line 34 "hunt.go"
-	MOVD 24(R5), R6
+	MOVD 16(R4), R5
 #line 34 "hunt.go"
-	MOVD R6, 912(RSP)
+	MOVD R5, 944(RSP)
 #line 34 "hunt.go"
-	MOVD 32(R5), R6
+	MOVD 24(R4), R5
 #line 34 "hunt.go"
-	MOVD R6, 896(RSP)
+	MOVD R5, 928(RSP)
 #line 34 "hunt.go"
-	MOVD 40(R5), R6
+	MOVD 32(R4), R5
 #line 34 "hunt.go"
-	MOVD R6, 880(RSP)
+	MOVD R5, 912(RSP)
 #line 34 "hunt.go"
-	MOVD 48(R5), R6
+	MOVD 40(R4), R5
 #line 34 "hunt.go"
-	MOVD R6, 864(RSP)
+	MOVD R5, 896(RSP)
+#line 34 "hunt.go"
+	MOVD 48(R4), R5
+#line 34 "hunt.go"
+	MOVD R5, 880(RSP)
 #line 44 "hunt.go"
-	FMOVS 0(R3), F0
+	FMOVS 0(R2), F0
 #line 44 "hunt.go"
 	VDUP V0.S[0], V0.S4
 #line 44 "hunt.go"
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 #line 44 "hunt.go"
-	FMOVQ F0, 848(RSP)
+	FMOVQ F0, 864(RSP)
 #line 45 "hunt.go"
-	MOVD 24(R2), R6
+	MOVD 24(R1), R5
 #line 45 "hunt.go"
-	MOVD R6, 832(RSP)
+	MOVD R5, 848(RSP)
 #line 45 "hunt.go"
-	MOVD 32(R2), R6
+	MOVD 32(R1), R5
 #line 45 "hunt.go"
-	MOVD R6, 816(RSP)
+	MOVD R5, 832(RSP)
 #line 45 "hunt.go"
-	MOVD 40(R2), R6
+	MOVD 40(R1), R5
 #line 45 "hunt.go"
-	MOVD R6, 800(RSP)
+	MOVD R5, 816(RSP)
 #line 45 "hunt.go"
-	MOVD 112(R2), R6
+	MOVD 112(R1), R5
 #line 45 "hunt.go"
-	MOVD 104(R2), R7
+	MOVD 104(R1), R6
 #line 45 "hunt.go"
-	MOVD 48(R2), R8
+	MOVD 48(R1), R7
 #line 45 "hunt.go"
-	MOVD 56(R2), R9
+	MOVD 56(R1), R8
 #line 45 "hunt.go"
-	MOVD 64(R2), R10
+	MOVD 64(R1), R9
 #line 45 "hunt.go"
-	MOVD 56(R5), R11
+	MOVD 56(R4), R10
 #line 45 "hunt.go"
-	MOVD 64(R5), R12
+	MOVD 64(R4), R11
 #line 45 "hunt.go"
-	MOVD 72(R5), R13
+	MOVD 72(R4), R12
 #line 45 "hunt.go"
-	MOVD 88(R2), R14
+	MOVD 88(R1), R13
 #line 45 "hunt.go"
-	MOVD 72(R2), R15
+	MOVD 72(R1), R14
 #line 45 "hunt.go"
-	MOVD 96(R2), R19
+	MOVD 96(R1), R15
 #line 45 "hunt.go"
-	MOVD 80(R2), R20
+	MOVD 80(R1), R19
 #line 45 "hunt.go"
-	MOVD 120(R2), R2
+	MOVD 120(R1), R1
 #line 34 "hunt.go"
-	FMOVS 16(R4), F0
+	FMOVS 16(R3), F0
 #line 34 "hunt.go"
 	VDUP V0.S[0], V0.S4
 #line 34 "hunt.go"
-	FMOVQ F0, 576(RSP)
+	FMOVQ F0, 592(RSP)
 #line 54 "hunt.go"
 	MOVD $0x40c00000, R16
 #line 54 "hunt.go"
 	VDUP R16, V0.S4
 #line 54 "hunt.go"
-	FMOVQ 576(RSP), F1
+	FMOVQ 592(RSP), F1
 #line 54 "hunt.go"
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 #line 54 "hunt.go"
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 256(RSP)
 #line 34 "hunt.go"
-	FMOVS 0(R4), F0
+	FMOVS 0(R3), F0
 #line 34 "hunt.go"
 	VDUP V0.S[0], V0.S4
 #line 58 "hunt.go"
@@ -136,13 +144,13 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	VDUP R16, V1.S4
 #line 58 "hunt.go"
-	FMOVQ F1, 288(RSP)
+	FMOVQ F1, 320(RSP)
 #line 58 "hunt.go"
-	FMOVQ 288(RSP), F1
+	FMOVQ 320(RSP), F1
 #line 58 "hunt.go"
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
 #line 34 "hunt.go"
-	FMOVS 4(R4), F2
+	FMOVS 4(R3), F2
 #line 34 "hunt.go"
 	VDUP V2.S[0], V2.S4
 #line 58 "hunt.go"
@@ -150,9 +158,9 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	VDUP R16, V3.S4
 #line 58 "hunt.go"
-	FMOVQ F3, 272(RSP)
+	FMOVQ F3, 304(RSP)
 #line 58 "hunt.go"
-	FMOVQ 272(RSP), F3
+	FMOVQ 304(RSP), F3
 #line 58 "hunt.go"
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 #line 58 "hunt.go"
@@ -160,13 +168,13 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	VDUP R16, V3.S4
 #line 58 "hunt.go"
-	FMOVQ F3, 144(RSP)
+	FMOVQ F3, 160(RSP)
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F3
+	FMOVQ 160(RSP), F3
 #line 58 "hunt.go"
 	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F4
+	FMOVQ 160(RSP), F4
 #line 58 "hunt.go"
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 #line 58 "hunt.go"
@@ -202,9 +210,9 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	VDUP R16, V4.S4
 #line 58 "hunt.go"
-	FMOVQ F4, 192(RSP)
+	FMOVQ F4, 208(RSP)
 #line 58 "hunt.go"
-	FMOVQ 192(RSP), F4
+	FMOVQ 208(RSP), F4
 #line 58 "hunt.go"
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 #line 58 "hunt.go"
@@ -250,9 +258,9 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	VDUP R16, V4.S4
 #line 58 "hunt.go"
-	FMOVQ F4, 176(RSP)
+	FMOVQ F4, 192(RSP)
 #line 58 "hunt.go"
-	FMOVQ 176(RSP), F4
+	FMOVQ 192(RSP), F4
 #line 58 "hunt.go"
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 #line 58 "hunt.go"
@@ -278,7 +286,7 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 45 "hunt.go"
 	VDUP R16, V4.S4
 #line 45 "hunt.go"
-	FMOVQ F4, 368(RSP)
+	FMOVQ F4, 400(RSP)
 #line 58 "hunt.go"
 	WORD $0x4f215404 // shl v4.4s, v0.4s, 1
 #line 58 "hunt.go"
@@ -290,19 +298,19 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 #line 58 "hunt.go"
-	FMOVQ 288(RSP), F2
+	FMOVQ 320(RSP), F2
 #line 58 "hunt.go"
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 #line 58 "hunt.go"
-	FMOVQ 272(RSP), F4
+	FMOVQ 304(RSP), F4
 #line 58 "hunt.go"
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F4
+	FMOVQ 160(RSP), F4
 #line 58 "hunt.go"
 	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F5
+	FMOVQ 160(RSP), F5
 #line 58 "hunt.go"
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 #line 58 "hunt.go"
@@ -310,19 +318,19 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 #line 34 "hunt.go"
-	FMOVS 8(R4), F1
+	FMOVS 8(R3), F1
 #line 34 "hunt.go"
 	VDUP V1.S[0], V1.S4
 #line 58 "hunt.go"
 	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 #line 34 "hunt.go"
-	FMOVS 12(R4), F2
+	FMOVS 12(R3), F2
 #line 34 "hunt.go"
 	VDUP V2.S[0], V2.S4
 #line 58 "hunt.go"
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F2
 #line 58 "hunt.go"
 	WORD $0x6e221c22 // eor v2.16b, v1.16b, v2.16b
 #line 58 "hunt.go"
@@ -346,7 +354,7 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 #line 58 "hunt.go"
-	FMOVQ 192(RSP), F4
+	FMOVQ 208(RSP), F4
 #line 58 "hunt.go"
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 #line 58 "hunt.go"
@@ -382,7 +390,7 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 #line 58 "hunt.go"
-	FMOVQ 176(RSP), F4
+	FMOVQ 192(RSP), F4
 #line 58 "hunt.go"
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 #line 58 "hunt.go"
@@ -414,71 +422,71 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 58 "hunt.go"
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 #line 58 "hunt.go"
-	FMOVQ 288(RSP), F2
+	FMOVQ 320(RSP), F2
 #line 58 "hunt.go"
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 #line 58 "hunt.go"
-	FMOVQ F2, 560(RSP)
+	FMOVQ F2, 576(RSP)
 #line 58 "hunt.go"
-	FMOVQ 272(RSP), F2
+	FMOVQ 304(RSP), F2
 #line 58 "hunt.go"
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 #line 58 "hunt.go"
-	FMOVQ 560(RSP), F2
+	FMOVQ 576(RSP), F2
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F4
+	FMOVQ 160(RSP), F4
 #line 58 "hunt.go"
 	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
 #line 58 "hunt.go"
-	FMOVQ F2, 544(RSP)
+	FMOVQ F2, 560(RSP)
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F2
 #line 58 "hunt.go"
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 #line 58 "hunt.go"
-	FMOVQ 544(RSP), F2
+	FMOVQ 560(RSP), F2
 #line 58 "hunt.go"
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 #line 58 "hunt.go"
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 #line 58 "hunt.go"
-	FMOVQ F0, 784(RSP)
+	FMOVQ F0, 800(RSP)
 #line 61 "hunt.go"
 	MOVD 16(R0), R0
 #line 61 "hunt.go"
 	MOVD 0(R0), R0
 #line 61 "hunt.go"
+	MOVD R0, 784(RSP)
+#line 34 "hunt.go"
+	MOVD 80(R4), R0
+#line 34 "hunt.go"
 	MOVD R0, 768(RSP)
 #line 34 "hunt.go"
-	MOVD 80(R5), R0
+	MOVD 88(R4), R0
 #line 34 "hunt.go"
 	MOVD R0, 752(RSP)
 #line 34 "hunt.go"
-	MOVD 88(R5), R0
+	MOVD 96(R4), R0
 #line 34 "hunt.go"
 	MOVD R0, 736(RSP)
 #line 34 "hunt.go"
-	MOVD 96(R5), R0
+	MOVD 104(R4), R0
 #line 34 "hunt.go"
 	MOVD R0, 720(RSP)
 #line 34 "hunt.go"
-	MOVD 104(R5), R0
+	MOVD 112(R4), R0
 #line 34 "hunt.go"
 	MOVD R0, 704(RSP)
 #line 34 "hunt.go"
-	MOVD 112(R5), R0
+	MOVD 120(R4), R0
 #line 34 "hunt.go"
 	MOVD R0, 688(RSP)
 #line 34 "hunt.go"
-	MOVD 120(R5), R0
+	MOVD 128(R4), R0
 #line 34 "hunt.go"
 	MOVD R0, 672(RSP)
-#line 34 "hunt.go"
-	MOVD 128(R5), R0
-#line 34 "hunt.go"
-	MOVD R0, 656(RSP)
 #line 45 "hunt.go"
-	VDUP R13, V0.S4
+	VDUP R12, V0.S4
 #line 45 "hunt.go"
 	FMOVQ F0, 96(RSP)
 #line 36 "hunt.go"
@@ -490,7 +498,7 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 45 "hunt.go"
 	MOVD $36, R0
 #line 45 "hunt.go"
-	MOVD R0, 1008(RSP)
+	MOVD R0, 1040(RSP)
 #line 47 "hunt.go"
 	MOVD $0x1, R16
 #line 47 "hunt.go"
@@ -498,31 +506,31 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 45 "hunt.go"
 	MOVD $64, R0
 #line 45 "hunt.go"
-	MOVD R0, 992(RSP)
+	MOVD R0, 1024(RSP)
 #line 57 "hunt.go"
 	MOVD $0xbf800000, R16
 #line 57 "hunt.go"
 	VDUP R16, V2.S4
 #line 57 "hunt.go"
-	FMOVQ F2, 208(RSP)
+	FMOVQ F2, 240(RSP)
 #line 59 "hunt.go"
 	MOVD $0x33800000, R16
 #line 59 "hunt.go"
 	VDUP R16, V2.S4
 #line 59 "hunt.go"
-	FMOVQ F2, 640(RSP)
+	FMOVQ F2, 656(RSP)
 #line 59 "hunt.go"
 	MOVD $0x3f333333, R16
 #line 59 "hunt.go"
 	VDUP R16, V2.S4
 #line 59 "hunt.go"
-	FMOVQ F2, 624(RSP)
+	FMOVQ F2, 640(RSP)
 #line 56 "hunt.go"
-	FMOVS 4(R3), F2
+	FMOVS 4(R2), F2
 #line 56 "hunt.go"
 	VDUP V2.S[0], V2.S4
 #line 56 "hunt.go"
-	FMOVQ F2, 608(RSP)
+	FMOVQ F2, 624(RSP)
 #line 45 "hunt.go"
 	MOVD $0x3, R16
 #line 45 "hunt.go"
@@ -540,251 +548,255 @@ TEXT ·_huntVector(SB), 0, $1040-40
 #line 61 "hunt.go"
 	VDUP R16, V2.S4
 #line 61 "hunt.go"
-	FMOVQ F2, 592(RSP)
+	FMOVQ F2, 608(RSP)
 #line 34 "hunt.go"
-	MOVD 1024(RSP), R0
+	MOVD 224(RSP), R0
 #line 34 "hunt.go"
-	CMP R0, R1
-	BGE neon_28
+	MOVD 1056(RSP), R2
+#line 34 "hunt.go"
+	CMP R2, R0
+	BGE neon_32
 neon_3:
 #line 34 "hunt.go"
-	ASR $1, R1, R0
+	MOVD 224(RSP), R0
 #line 34 "hunt.go"
-	MOVD 976(RSP), R3
+	ASR $1, R0, R0
 #line 34 "hunt.go"
+	MOVD 1008(RSP), R2
+#line 34 "hunt.go"
+	ADD R0<<3, R2, R16
+#line 34 "hunt.go"
+	MOVD 8(R16), R2
+#line 34 "hunt.go"
+	MOVD R2, 416(RSP)
+#line 34 "hunt.go"
+	MOVD 416(RSP), R2
+#line 34 "hunt.go"
+	VDUP R2, V2.S4
+#line 34 "hunt.go"
+	FMOVQ F2, 544(RSP)
+#line 34 "hunt.go"
+	MOVD 1008(RSP), R2
+#line 34 "hunt.go"
+	ADD R0<<3, R2, R16
+#line 34 "hunt.go"
+	MOVD 0(R16), R2
+#line 34 "hunt.go"
+	MOVD R2, 528(RSP)
+#line 34 "hunt.go"
+	MOVD 1008(RSP), R2
+#line 34 "hunt.go"
+	ADD R0<<3, R2, R16
+#line 34 "hunt.go"
+	MOVD 16(R16), R2
+#line 34 "hunt.go"
+	MOVD R2, 512(RSP)
+#line 45 "hunt.go"
+	MOVD 1008(RSP), R2
+#line 45 "hunt.go"
+	ADD R0<<3, R2, R16
+#line 45 "hunt.go"
+	MOVD 32(R16), R2
+#line 45 "hunt.go"
+	MOVD R2, 496(RSP)
+#line 45 "hunt.go"
+	MOVD 1008(RSP), R2
+#line 45 "hunt.go"
+	ADD R0<<3, R2, R16
+#line 45 "hunt.go"
+	MOVD 40(R16), R2
+#line 45 "hunt.go"
+	MOVD R2, 480(RSP)
+#line 45 "hunt.go"
+	MOVD 1008(RSP), R2
+#line 45 "hunt.go"
+	ADD R0<<3, R2, R16
+#line 45 "hunt.go"
+	MOVD 24(R16), R2
+#line 45 "hunt.go"
+	MOVD R2, 464(RSP)
+#line 45 "hunt.go"
+	MOVD 1008(RSP), R2
+#line 45 "hunt.go"
+	ADD R0<<3, R2, R16
+#line 45 "hunt.go"
+	MOVWU 48(R16), R2
+#line 45 "hunt.go"
+	MOVD 1040(RSP), R3
+#line 45 "hunt.go"
+	MUL R3, R2, R2
+#line 45 "hunt.go"
+	MOVD R2, 448(RSP)
+#line 45 "hunt.go"
+	MOVD 1008(RSP), R2
+#line 45 "hunt.go"
+	ADD R0<<3, R2, R16
+#line 45 "hunt.go"
+	MOVWU 52(R16), R2
+#line 45 "hunt.go"
+	MOVD 1040(RSP), R3
+#line 45 "hunt.go"
+	MUL R3, R2, R2
+#line 45 "hunt.go"
+	MOVD 1008(RSP), R3
+#line 45 "hunt.go"
 	ADD R0<<3, R3, R16
-#line 34 "hunt.go"
-	MOVD 8(R16), R3
-#line 34 "hunt.go"
-	MOVD R3, 400(RSP)
-#line 34 "hunt.go"
-	MOVD 400(RSP), R3
-#line 34 "hunt.go"
-	VDUP R3, V2.S4
-#line 34 "hunt.go"
-	FMOVQ F2, 528(RSP)
-#line 34 "hunt.go"
-	MOVD 976(RSP), R3
-#line 34 "hunt.go"
-	ADD R0<<3, R3, R16
-#line 34 "hunt.go"
-	MOVD 0(R16), R3
-#line 34 "hunt.go"
-	MOVD R3, 512(RSP)
-#line 34 "hunt.go"
-	MOVD 976(RSP), R3
-#line 34 "hunt.go"
-	ADD R0<<3, R3, R16
-#line 34 "hunt.go"
-	MOVD 16(R16), R3
-#line 34 "hunt.go"
-	MOVD R3, 496(RSP)
 #line 45 "hunt.go"
-	MOVD 976(RSP), R3
+	MOVWU 56(R16), R3
 #line 45 "hunt.go"
-	ADD R0<<3, R3, R16
-#line 45 "hunt.go"
-	MOVD 32(R16), R3
-#line 45 "hunt.go"
-	MOVD R3, 480(RSP)
-#line 45 "hunt.go"
-	MOVD 976(RSP), R3
-#line 45 "hunt.go"
-	ADD R0<<3, R3, R16
-#line 45 "hunt.go"
-	MOVD 40(R16), R3
-#line 45 "hunt.go"
-	MOVD R3, 464(RSP)
-#line 45 "hunt.go"
-	MOVD 976(RSP), R3
-#line 45 "hunt.go"
-	ADD R0<<3, R3, R16
-#line 45 "hunt.go"
-	MOVD 24(R16), R3
-#line 45 "hunt.go"
-	MOVD R3, 448(RSP)
-#line 45 "hunt.go"
-	MOVD 976(RSP), R3
-#line 45 "hunt.go"
-	ADD R0<<3, R3, R16
-#line 45 "hunt.go"
-	MOVWU 48(R16), R3
-#line 45 "hunt.go"
-	MOVD 1008(RSP), R4
+	MOVD 1024(RSP), R4
 #line 45 "hunt.go"
 	MUL R4, R3, R3
 #line 45 "hunt.go"
 	MOVD R3, 432(RSP)
 #line 45 "hunt.go"
-	MOVD 976(RSP), R3
+	MOVD 1008(RSP), R3
 #line 45 "hunt.go"
 	ADD R0<<3, R3, R16
 #line 45 "hunt.go"
-	MOVWU 52(R16), R3
-#line 45 "hunt.go"
-	MOVD 1008(RSP), R4
-#line 45 "hunt.go"
-	MUL R4, R3, R3
-#line 45 "hunt.go"
-	MOVD 976(RSP), R4
-#line 45 "hunt.go"
-	ADD R0<<3, R4, R16
-#line 45 "hunt.go"
-	MOVWU 56(R16), R4
-#line 45 "hunt.go"
-	MOVD 992(RSP), R5
-#line 45 "hunt.go"
-	MUL R5, R4, R4
-#line 45 "hunt.go"
-	MOVD R4, 416(RSP)
-#line 45 "hunt.go"
-	MOVD 976(RSP), R4
-#line 45 "hunt.go"
-	ADD R0<<3, R4, R16
-#line 45 "hunt.go"
 	MOVWU 60(R16), R0
 #line 45 "hunt.go"
-	MOVD 992(RSP), R4
+	MOVD 1024(RSP), R3
 #line 45 "hunt.go"
-	MUL R4, R0, R0
+	MUL R3, R0, R0
 #line 34 "hunt.go"
-	MOVD $0, R4
+	MOVD $0, R3
 #line 34 "hunt.go"
-	MOVD 400(RSP), R5
+	MOVD 416(RSP), R4
 #line 34 "hunt.go"
-	CMP R5, R4
-	BGE neon_27
+	CMP R4, R3
+	BGE neon_31
 neon_6:
 #line 34 "hunt.go"
-	ADD R4, R1, R5
+	MOVD 224(RSP), R4
 #line 34 "hunt.go"
-	MOVD R5, stop+32(FP)
+	ADD R3, R4, R4
 #line 34 "hunt.go"
-	VDUP R4, V2.S4
+	MOVD R4, stop+32(FP)
 #line 34 "hunt.go"
-	FMOVQ 384(RSP), F4
+	VDUP R3, V2.S4
+#line 34 "hunt.go"
+	FMOVQ 32(RSP), F4
 #line 34 "hunt.go"
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
 #line 34 "hunt.go"
-	FMOVQ 528(RSP), F4
+	FMOVQ 544(RSP), F4
 #line 34 "hunt.go"
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 #line 34 "hunt.go"
-	FMOVQ F2, 352(RSP)
+	FMOVQ F2, 384(RSP)
 #line 34 "hunt.go"
-	MOVD 512(RSP), R5
+	MOVD 528(RSP), R4
 #line 34 "hunt.go"
-	ADD R5, R4, R5
+	ADD R4, R3, R4
 #line 34 "hunt.go"
+	MOVD 512(RSP), R20
+#line 34 "hunt.go"
+	ADD R20, R3, R20
+#line 34 "hunt.go"
+	MOVD R20, 144(RSP)
+#line 45 "hunt.go"
+	MOVD 464(RSP), R20
+#line 45 "hunt.go"
+	ADD R20, R3, R20
+#line 45 "hunt.go"
+	MOVD 992(RSP), R21
+#line 45 "hunt.go"
+	SUB R20, R21, R20
+#line 45 "hunt.go"
 	MOVD 496(RSP), R21
+#line 45 "hunt.go"
+	ADD R3<<2, R21, R16
+#line 45 "hunt.go"
+	FMOVQ 0(R16), F2
+#line 45 "hunt.go"
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+#line 45 "hunt.go"
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+#line 45 "hunt.go"
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 #line 34 "hunt.go"
-	ADD R21, R4, R21
-#line 45 "hunt.go"
-	MOVD 448(RSP), R22
-#line 45 "hunt.go"
-	ADD R22, R4, R22
-#line 45 "hunt.go"
-	VDUP R22, V2.S4
-#line 45 "hunt.go"
-	FMOVQ 384(RSP), F4
-#line 45 "hunt.go"
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-#line 45 "hunt.go"
-	MOVD 480(RSP), R22
-#line 45 "hunt.go"
-	ADD R4<<2, R22, R16
-#line 45 "hunt.go"
-	FMOVQ 0(R16), F4
-#line 45 "hunt.go"
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-#line 45 "hunt.go"
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-#line 45 "hunt.go"
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	MOVD 976(RSP), R21
 #line 34 "hunt.go"
-	MOVD 960(RSP), R22
+	ADD R4<<2, R21, R16
 #line 34 "hunt.go"
-	ADD R5<<2, R22, R16
+	FMOVQ 0(R16), F5
+#line 34 "hunt.go"
+	FMOVQ F5, 288(RSP)
+#line 34 "hunt.go"
+	MOVD 960(RSP), R21
+#line 34 "hunt.go"
+	ADD R4<<2, R21, R16
+#line 34 "hunt.go"
+	FMOVQ 0(R16), F5
+#line 34 "hunt.go"
+	FMOVQ F5, 272(RSP)
+#line 34 "hunt.go"
+	MOVD 944(RSP), R21
+#line 34 "hunt.go"
+	ADD R4<<0, R21, R16
+#line 34 "hunt.go"
+	FMOVS 0(R16), F5
+#line 34 "hunt.go"
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+#line 34 "hunt.go"
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+#line 34 "hunt.go"
+	MOVD 928(RSP), R21
+#line 34 "hunt.go"
+	ADD R4<<2, R21, R16
 #line 34 "hunt.go"
 	FMOVQ 0(R16), F6
 #line 34 "hunt.go"
-	FMOVQ F6, 256(RSP)
+	FMOVQ F6, 176(RSP)
 #line 34 "hunt.go"
-	MOVD 944(RSP), R22
+	MOVD 912(RSP), R21
 #line 34 "hunt.go"
-	ADD R5<<2, R22, R16
+	ADD R4<<2, R21, R16
 #line 34 "hunt.go"
 	FMOVQ 0(R16), F6
 #line 34 "hunt.go"
-	FMOVQ F6, 240(RSP)
+	FMOVQ F6, 368(RSP)
 #line 34 "hunt.go"
-	MOVD 928(RSP), R22
+	MOVD 896(RSP), R21
 #line 34 "hunt.go"
-	ADD R5<<0, R22, R16
+	ADD R4<<2, R21, R16
 #line 34 "hunt.go"
-	FMOVS 0(R16), F6
+	FMOVQ 0(R16), F6
 #line 34 "hunt.go"
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	FMOVQ F6, 352(RSP)
 #line 34 "hunt.go"
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
+	MOVD 880(RSP), R21
 #line 34 "hunt.go"
-	MOVD 912(RSP), R22
+	ADD R4<<2, R21, R16
 #line 34 "hunt.go"
-	ADD R5<<2, R22, R16
+	FMOVQ 0(R16), F6
 #line 34 "hunt.go"
-	FMOVQ 0(R16), F7
-#line 34 "hunt.go"
-	FMOVQ F7, 160(RSP)
-#line 34 "hunt.go"
-	MOVD 896(RSP), R22
-#line 34 "hunt.go"
-	ADD R5<<2, R22, R16
-#line 34 "hunt.go"
-	FMOVQ 0(R16), F7
-#line 34 "hunt.go"
-	FMOVQ F7, 336(RSP)
-#line 34 "hunt.go"
-	MOVD 880(RSP), R22
-#line 34 "hunt.go"
-	ADD R5<<2, R22, R16
-#line 34 "hunt.go"
-	FMOVQ 0(R16), F7
-#line 34 "hunt.go"
-	FMOVQ F7, 320(RSP)
-#line 34 "hunt.go"
-	MOVD 864(RSP), R22
-#line 34 "hunt.go"
-	ADD R5<<2, R22, R16
-#line 34 "hunt.go"
-	FMOVQ 0(R16), F7
-#line 34 "hunt.go"
-	FMOVQ F7, 304(RSP)
+	FMOVQ F6, 336(RSP)
 #line 45 "hunt.go"
-	MOVD 832(RSP), R22
+	MOVD 848(RSP), R21
 #line 45 "hunt.go"
-	ADD R5<<2, R22, R16
+	ADD R4<<2, R21, R16
+#line 45 "hunt.go"
+	FMOVQ 0(R16), F6
+#line 45 "hunt.go"
+	FMOVQ F6, 16(RSP)
+#line 45 "hunt.go"
+	MOVD 832(RSP), R21
+#line 45 "hunt.go"
+	ADD R4<<2, R21, R16
+#line 45 "hunt.go"
+	FMOVQ 0(R16), F6
+#line 45 "hunt.go"
+	MOVD 816(RSP), R21
+#line 45 "hunt.go"
+	ADD R4<<2, R21, R16
 #line 45 "hunt.go"
 	FMOVQ 0(R16), F7
 #line 45 "hunt.go"
-	FMOVQ F7, 32(RSP)
+	MOVD 480(RSP), R4
 #line 45 "hunt.go"
-	MOVD 816(RSP), R22
-#line 45 "hunt.go"
-	ADD R5<<2, R22, R16
-#line 45 "hunt.go"
-	FMOVQ 0(R16), F7
-#line 45 "hunt.go"
-	FMOVQ F7, 16(RSP)
-#line 45 "hunt.go"
-	MOVD 800(RSP), R22
-#line 45 "hunt.go"
-	ADD R5<<2, R22, R16
-#line 45 "hunt.go"
-	FMOVQ 0(R16), F7
-#line 45 "hunt.go"
-	MOVD 464(RSP), R5
-#line 45 "hunt.go"
-	ADD R4<<2, R5, R16
+	ADD R3<<2, R4, R16
 #line 45 "hunt.go"
 	FMOVQ 0(R16), F8
 #line 43 "hunt.go"
@@ -800,35 +812,33 @@ neon_6:
 #line 36 "hunt.go"
 	VMOVI $0, V14.B16
 #line 45 "hunt.go"
-	MOVD 432(RSP), R5
+	MOVD 448(RSP), R4
 #line 45 "hunt.go"
-	FMOVQ 848(RSP), F15
+	FMOVQ 864(RSP), F15
 #line 45 "hunt.go"
-	CMP R3, R5
-	BGE neon_18
+	CMP R2, R4
+	BGE neon_22
 neon_9:
 #line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
 	FMOVS 12(R16), F16
 #line 45 "hunt.go"
 	VDUP V16.S[0], V16.S4
 #line 45 "hunt.go"
-	FMOVQ 32(RSP), F17
+	FMOVQ 16(RSP), F17
 #line 45 "hunt.go"
 	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
 #line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
 	FMOVS 16(R16), F17
 #line 45 "hunt.go"
 	VDUP V17.S[0], V17.S4
 #line 45 "hunt.go"
-	FMOVQ 16(RSP), F18
+	WORD $0x4eb1d4d1 // fsub v17.4s, v6.4s, v17.4s
 #line 45 "hunt.go"
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-#line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
 	FMOVS 20(R16), F18
 #line 45 "hunt.go"
@@ -836,24 +846,24 @@ neon_9:
 #line 45 "hunt.go"
 	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
 #line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
-	MOVWU 0(R16), R22
+	MOVWU 0(R16), R21
 #line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
-	MOVWU 4(R16), R23
+	MOVWU 4(R16), R22
 #line 45 "hunt.go"
-	CMP R23, R22
-	BGE neon_13
+	CMP R22, R21
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 45 "hunt.go"
-	ADD R22<<2, R7, R16
+	ADD R21<<2, R6, R16
 #line 45 "hunt.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 45 "hunt.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R7, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F19
 #line 45 "hunt.go"
@@ -861,7 +871,7 @@ neon_12:
 #line 45 "hunt.go"
 	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 #line 45 "hunt.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R8, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F20
 #line 45 "hunt.go"
@@ -869,7 +879,7 @@ neon_12:
 #line 45 "hunt.go"
 	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 #line 45 "hunt.go"
-	ADD R24<<2, R10, R16
+	ADD R23<<2, R9, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F21
 #line 45 "hunt.go"
@@ -887,25 +897,23 @@ neon_12:
 #line 45 "hunt.go"
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 #line 45 "hunt.go"
-	WORD $0x6eb6e4b7 // fcmgt v23.4s, v5.4s, v22.4s
+	WORD $0x6eb6e497 // fcmgt v23.4s, v4.4s, v22.4s
 #line 45 "hunt.go"
-	ADD R22<<2, R7, R16
+	ADD R20, R23, R24
 #line 45 "hunt.go"
-	FMOVS 0(R16), F24
+	AND $-4, R24, R25
 #line 45 "hunt.go"
-	VDUP V24.S[0], V24.S4
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 45 "hunt.go"
-	WORD $0x6ea28f18 // cmeq v24.4s, v24.4s, v2.4s
-#line 45 "hunt.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 45 "hunt.go"
-	ADD R24<<0, R13, R16
+	ADD R23<<0, R12, R16
 #line 45 "hunt.go"
 	MOVBU 0(R16), R16
 #line 45 "hunt.go"
 	VDUP R16, V24.S4
 #line 46 "hunt.go"
-	WORD $0x6eb88cd8 // cmeq v24.4s, v6.4s, v24.4s
+	WORD $0x6eb88cb8 // cmeq v24.4s, v5.4s, v24.4s
 #line 46 "hunt.go"
 	WORD $0x6e205b19 // mvn v25.16b, v24.16b
 #line 47 "hunt.go"
@@ -927,7 +935,7 @@ neon_12:
 #line 48 "hunt.go"
 	WORD $0x6eb71ecf // bit v15.16b, v22.16b, v23.16b
 #line 45 "hunt.go"
-	ADD R24<<2, R11, R16
+	ADD R23<<2, R10, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F22
 #line 45 "hunt.go"
@@ -935,7 +943,7 @@ neon_12:
 #line 48 "hunt.go"
 	WORD $0x6eb71eca // bit v10.16b, v22.16b, v23.16b
 #line 45 "hunt.go"
-	ADD R24<<2, R12, R16
+	ADD R23<<2, R11, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F22
 #line 45 "hunt.go"
@@ -949,44 +957,44 @@ neon_12:
 #line 48 "hunt.go"
 	WORD $0x6eb71eae // bit v14.16b, v21.16b, v23.16b
 #line 45 "hunt.go"
-	ADD $1, R22, R22
+	ADD $1, R21, R21
 #line 45 "hunt.go"
-	CMP R23, R22
+	CMP R22, R21
 	BLT neon_12
-neon_13:
+neon_15:
 #line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
-	MOVWU 8(R16), R22
+	MOVWU 8(R16), R21
 #line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
 	FMOVS 24(R16), F19
 #line 45 "hunt.go"
 	VDUP V19.S[0], V19.S4
 #line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
 	FMOVS 28(R16), F20
 #line 45 "hunt.go"
 	VDUP V20.S[0], V20.S4
 #line 45 "hunt.go"
-	ADD R5<<0, R6, R16
+	ADD R4<<0, R5, R16
 #line 45 "hunt.go"
 	FMOVS 32(R16), F21
 #line 45 "hunt.go"
 	VDUP V21.S[0], V21.S4
 #line 45 "hunt.go"
-	CMP R22, R23
-	BGE neon_17
+	CMP R21, R22
+	BGE neon_21
 	PCALIGN $32
-neon_16:
+neon_18:
+#line 45 "hunt.go"
+	ADD R22<<2, R6, R16
+#line 45 "hunt.go"
+	MOVWU 0(R16), R23
 #line 45 "hunt.go"
 	ADD R23<<2, R7, R16
-#line 45 "hunt.go"
-	MOVWU 0(R16), R24
-#line 45 "hunt.go"
-	ADD R24<<2, R8, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F22
 #line 45 "hunt.go"
@@ -996,7 +1004,7 @@ neon_16:
 #line 45 "hunt.go"
 	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
 #line 45 "hunt.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R8, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F23
 #line 45 "hunt.go"
@@ -1006,7 +1014,7 @@ neon_16:
 #line 45 "hunt.go"
 	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
 #line 45 "hunt.go"
-	ADD R24<<2, R10, R16
+	ADD R23<<2, R9, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F24
 #line 45 "hunt.go"
@@ -1016,130 +1024,128 @@ neon_16:
 #line 45 "hunt.go"
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 #line 45 "hunt.go"
-	AND R14, R24, R25
+	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
 #line 45 "hunt.go"
-	ADD R25<<2, R15, R16
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
 #line 45 "hunt.go"
-	FMOVS 0(R16), F25
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 #line 45 "hunt.go"
-	VDUP V25.S[0], V25.S4
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
 #line 45 "hunt.go"
-	WORD $0x4e39d499 // fadd v25.4s, v4.4s, v25.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 #line 45 "hunt.go"
-	AND R19, R24, R25
+	AND R13, R23, R24
 #line 45 "hunt.go"
-	ADD R25<<2, R20, R16
+	ADD R24<<2, R14, R16
 #line 45 "hunt.go"
 	FMOVS 0(R16), F26
 #line 45 "hunt.go"
 	VDUP V26.S[0], V26.S4
 #line 45 "hunt.go"
-	WORD $0x4e3a1d1a // and v26.16b, v8.16b, v26.16b
+	WORD $0x4e3ad45a // fadd v26.4s, v2.4s, v26.4s
 #line 45 "hunt.go"
-	WORD $0x6eba8c7a // cmeq v26.4s, v3.4s, v26.4s
+	AND R15, R23, R24
 #line 45 "hunt.go"
-	WORD $0x6ea0e73b // fcmgt v27.4s, v25.4s, v0.4s
+	ADD R24<<2, R19, R16
 #line 45 "hunt.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	FMOVS 0(R16), F27
 #line 45 "hunt.go"
-	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
+	VDUP V27.S[0], V27.S4
 #line 45 "hunt.go"
-	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
+	WORD $0x4e3b1d1b // and v27.16b, v8.16b, v27.16b
 #line 45 "hunt.go"
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6ebb8c7b // cmeq v27.4s, v3.4s, v27.4s
 #line 45 "hunt.go"
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6ea0e75c // fcmgt v28.4s, v26.4s, v0.4s
 #line 45 "hunt.go"
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 #line 45 "hunt.go"
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
 #line 45 "hunt.go"
-	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
+	WORD $0x6eb9e75a // fcmgt v26.4s, v26.4s, v25.4s
 #line 45 "hunt.go"
-	ADD R23<<2, R7, R16
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
 #line 45 "hunt.go"
-	FMOVS 0(R16), F28
+	ADD R20, R23, R24
 #line 45 "hunt.go"
-	VDUP V28.S[0], V28.S4
+	AND $-4, R24, R25
 #line 45 "hunt.go"
-	WORD $0x6ea28f9c // cmeq v28.4s, v28.4s, v2.4s
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 45 "hunt.go"
-	WORD $0x4e7c1f39 // bic v25.16b, v25.16b, v28.16b
-#line 45 "hunt.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
-#line 45 "hunt.go"
-	ADD R24<<0, R13, R16
+	ADD R23<<0, R12, R16
 #line 45 "hunt.go"
 	MOVBU 0(R16), R16
 #line 45 "hunt.go"
-	VDUP R16, V26.S4
+	VDUP R16, V27.S4
 #line 46 "hunt.go"
-	WORD $0x6eba8cda // cmeq v26.4s, v6.4s, v26.4s
+	WORD $0x6ebb8cbb // cmeq v27.4s, v5.4s, v27.4s
 #line 46 "hunt.go"
-	WORD $0x6e205b5c // mvn v28.16b, v26.16b
+	WORD $0x6e205b7c // mvn v28.16b, v27.16b
 #line 47 "hunt.go"
 	WORD $0x4ea1853d // add v29.4s, v9.4s, v1.4s
 #line 48 "hunt.go"
-	WORD $0x6ebbe5fe // fcmgt v30.4s, v15.4s, v27.4s
+	WORD $0x6eb9e5fe // fcmgt v30.4s, v15.4s, v25.4s
 #line 48 "hunt.go"
 	WORD $0x4e7e1f9c // bic v28.16b, v28.16b, v30.16b
 #line 48 "hunt.go"
 	WORD $0x6ebc1d3d // bit v29.16b, v9.16b, v28.16b
 #line 48 "hunt.go"
-	WORD $0x4e7a1fda // bic v26.16b, v30.16b, v26.16b
+	WORD $0x4e7b1fdb // bic v27.16b, v30.16b, v27.16b
 #line 48 "hunt.go"
-	WORD $0x6eba1d3d // bit v29.16b, v9.16b, v26.16b
+	WORD $0x6ebb1d3d // bit v29.16b, v9.16b, v27.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91fa9 // bit v9.16b, v29.16b, v25.16b
+	WORD $0x6eba1fa9 // bit v9.16b, v29.16b, v26.16b
 #line 48 "hunt.go"
-	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91f6f // bit v15.16b, v27.16b, v25.16b
+	WORD $0x6eba1f2f // bit v15.16b, v25.16b, v26.16b
 #line 45 "hunt.go"
-	ADD R24<<2, R11, R16
+	ADD R23<<2, R10, R16
 #line 45 "hunt.go"
-	FMOVS 0(R16), F26
+	FMOVS 0(R16), F25
 #line 45 "hunt.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V25.S[0], V25.S4
 #line 48 "hunt.go"
-	WORD $0x6eb91f4a // bit v10.16b, v26.16b, v25.16b
+	WORD $0x6eba1f2a // bit v10.16b, v25.16b, v26.16b
 #line 45 "hunt.go"
-	ADD R24<<2, R12, R16
+	ADD R23<<2, R11, R16
 #line 45 "hunt.go"
-	FMOVS 0(R16), F26
+	FMOVS 0(R16), F25
 #line 45 "hunt.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V25.S[0], V25.S4
 #line 48 "hunt.go"
-	WORD $0x6eb91f4b // bit v11.16b, v26.16b, v25.16b
+	WORD $0x6eba1f2b // bit v11.16b, v25.16b, v26.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91ecc // bit v12.16b, v22.16b, v25.16b
+	WORD $0x6eba1ecc // bit v12.16b, v22.16b, v26.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91eed // bit v13.16b, v23.16b, v25.16b
+	WORD $0x6eba1eed // bit v13.16b, v23.16b, v26.16b
 #line 48 "hunt.go"
-	WORD $0x6eb91f0e // bit v14.16b, v24.16b, v25.16b
+	WORD $0x6eba1f0e // bit v14.16b, v24.16b, v26.16b
 #line 45 "hunt.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 45 "hunt.go"
-	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 45 "hunt.go"
-	ADD $36, R5, R5
-#line 45 "hunt.go"
-	CMP R3, R5
-	BLT neon_9
-neon_18:
-#line 45 "hunt.go"
-	MOVD 416(RSP), R5
-#line 45 "hunt.go"
-	CMP R0, R5
-	BGE neon_24
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_18
 neon_21:
 #line 45 "hunt.go"
-	ADD R4, R5, R22
+	ADD $36, R4, R4
 #line 45 "hunt.go"
-	ADD R22<<2, R2, R16
+	CMP R2, R4
+	BLT neon_9
+neon_22:
+#line 45 "hunt.go"
+	MOVD 432(RSP), R4
+#line 45 "hunt.go"
+	CMP R0, R4
+	BGE neon_28
+	PCALIGN $32
+neon_25:
+#line 45 "hunt.go"
+	ADD R3, R4, R20
+#line 45 "hunt.go"
+	ADD R20<<2, R1, R16
 #line 45 "hunt.go"
 	FMOVQ 0(R16), F2
 #line 45 "hunt.go"
@@ -1147,82 +1153,82 @@ neon_21:
 #line 45 "hunt.go"
 	WORD $0x4ea23484 // cmgt v4.4s, v4.4s, v2.4s
 #line 45 "hunt.go"
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
+	WORD $0x6e205886 // mvn v6.16b, v4.16b
 #line 45 "hunt.go"
-	ADD R22<<2, R2, R16
+	ADD R20<<2, R1, R16
 #line 45 "hunt.go"
 	FMOVQ 64(R16), F7
 #line 45 "hunt.go"
-	ADD R22<<2, R2, R16
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
 #line 45 "hunt.go"
-	FMOVQ 128(R16), F8
+	ADD R20<<2, R1, R16
 #line 45 "hunt.go"
-	ADD R22<<2, R2, R16
+	FMOVQ 128(R16), F16
 #line 45 "hunt.go"
-	FMOVQ 192(R16), F16
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
 #line 45 "hunt.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+#line 45 "hunt.go"
+	ADD R20<<2, R1, R16
+#line 45 "hunt.go"
+	FMOVQ 192(R16), F17
+#line 45 "hunt.go"
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
+#line 45 "hunt.go"
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+#line 45 "hunt.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 #line 45 "hunt.go"
 	FMOVD F31, R16
-	CBZ R16, neon_29
-#line 45 "hunt.go"
-	WORD $0x6e27dcf1 // fmul v17.4s, v7.4s, v7.4s
-#line 45 "hunt.go"
-	WORD $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
-#line 45 "hunt.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-#line 45 "hunt.go"
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-#line 45 "hunt.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	CBZ R16, neon_35
 #line 45 "hunt.go"
 	WORD $0x4f225452 // shl v18.4s, v2.4s, 2
 #line 45 "hunt.go"
 	VMOVI $0, V19.B16
 #line 45 "hunt.go"
-	VMOV V5.S[0], R16
+	VMOV V6.S[0], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V18.S[0], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R10, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V19.S[0]
 #line 45 "hunt.go"
-	VMOV V5.S[1], R16
+	VMOV V6.S[1], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V18.S[1], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R10, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V19.S[1]
 #line 45 "hunt.go"
-	VMOV V5.S[2], R16
+	VMOV V6.S[2], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V18.S[2], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R10, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V19.S[2]
 #line 45 "hunt.go"
-	VMOV V5.S[3], R16
+	VMOV V6.S[3], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V18.S[3], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R10, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
@@ -1230,49 +1236,49 @@ neon_21:
 #line 45 "hunt.go"
 	VMOVI $0, V20.B16
 #line 45 "hunt.go"
-	VMOV V5.S[0], R16
+	VMOV V6.S[0], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V18.S[0], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R12, R16
+	ADD R16.SXTW, R11, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V20.S[0]
 #line 45 "hunt.go"
-	VMOV V5.S[1], R16
+	VMOV V6.S[1], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V18.S[1], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R12, R16
+	ADD R16.SXTW, R11, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V20.S[1]
 #line 45 "hunt.go"
-	VMOV V5.S[2], R16
+	VMOV V6.S[2], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V18.S[2], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R12, R16
+	ADD R16.SXTW, R11, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V20.S[2]
 #line 45 "hunt.go"
-	VMOV V5.S[3], R16
+	VMOV V6.S[3], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V18.S[3], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R12, R16
+	ADD R16.SXTW, R11, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
@@ -1292,49 +1298,49 @@ neon_21:
 #line 45 "hunt.go"
 	VMOVI $0, V18.B16
 #line 45 "hunt.go"
-	VMOV V5.S[0], R16
+	VMOV V6.S[0], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V2.S[0], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R13, R16
+	ADD R16.SXTW, R12, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V18.S[0]
 #line 45 "hunt.go"
-	VMOV V5.S[1], R16
+	VMOV V6.S[1], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V2.S[1], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R13, R16
+	ADD R16.SXTW, R12, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V18.S[1]
 #line 45 "hunt.go"
-	VMOV V5.S[2], R16
+	VMOV V6.S[2], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V2.S[2], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R13, R16
+	ADD R16.SXTW, R12, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
 	VMOV R16, V18.S[2]
 #line 45 "hunt.go"
-	VMOV V5.S[3], R16
+	VMOV V6.S[3], R16
 #line 45 "hunt.go"
 	CBZW R16, 5(PC)
 #line 45 "hunt.go"
 	VMOV V2.S[3], R16
 #line 45 "hunt.go"
-	ADD R16.SXTW, R13, R16
+	ADD R16.SXTW, R12, R16
 #line 45 "hunt.go"
 	MOVWU 0(R16), R16
 #line 45 "hunt.go"
@@ -1350,21 +1356,21 @@ neon_21:
 #line 45 "hunt.go"
 	WORD $0x6ebf4642 // ushl v2.4s, v18.4s, v31.4s
 #line 45 "hunt.go"
-	FMOVQ 48(RSP), F5
+	FMOVQ 48(RSP), F6
 #line 45 "hunt.go"
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 #line 46 "hunt.go"
-	WORD $0x6ea28cc2 // cmeq v2.4s, v6.4s, v2.4s
+	WORD $0x6ea28ca2 // cmeq v2.4s, v5.4s, v2.4s
 #line 46 "hunt.go"
-	WORD $0x6e205845 // mvn v5.16b, v2.16b
+	WORD $0x6e205846 // mvn v6.16b, v2.16b
 #line 47 "hunt.go"
 	WORD $0x4ea18532 // add v18.4s, v9.4s, v1.4s
 #line 48 "hunt.go"
-	WORD $0x6eb1e5f5 // fcmgt v21.4s, v15.4s, v17.4s
+	WORD $0x6ea8e5f5 // fcmgt v21.4s, v15.4s, v8.4s
 #line 48 "hunt.go"
-	WORD $0x4e751ca5 // bic v5.16b, v5.16b, v21.16b
+	WORD $0x4e751cc6 // bic v6.16b, v6.16b, v21.16b
 #line 48 "hunt.go"
-	WORD $0x6ea51d32 // bit v18.16b, v9.16b, v5.16b
+	WORD $0x6ea61d32 // bit v18.16b, v9.16b, v6.16b
 #line 48 "hunt.go"
 	WORD $0x4e621ea2 // bic v2.16b, v21.16b, v2.16b
 #line 48 "hunt.go"
@@ -1374,7 +1380,7 @@ neon_21:
 #line 48 "hunt.go"
 	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21e2f // bit v15.16b, v17.16b, v2.16b
+	WORD $0x6ea21d0f // bit v15.16b, v8.16b, v2.16b
 #line 48 "hunt.go"
 	WORD $0x6ea21e6a // bit v10.16b, v19.16b, v2.16b
 #line 48 "hunt.go"
@@ -1382,40 +1388,40 @@ neon_21:
 #line 48 "hunt.go"
 	WORD $0x6ea21cec // bit v12.16b, v7.16b, v2.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21d0d // bit v13.16b, v8.16b, v2.16b
+	WORD $0x6ea21e0d // bit v13.16b, v16.16b, v2.16b
 #line 48 "hunt.go"
-	WORD $0x6ea21e0e // bit v14.16b, v16.16b, v2.16b
-neon_23:
+	WORD $0x6ea21e2e // bit v14.16b, v17.16b, v2.16b
+neon_27:
 #line 45 "hunt.go"
-	ADD $64, R5, R5
+	ADD $64, R4, R4
 #line 45 "hunt.go"
 	VMOV V18.B16, V9.B16
 #line 45 "hunt.go"
-	CMP R0, R5
-	BLT neon_21
-neon_24:
+	CMP R0, R4
+	BLT neon_25
+neon_28:
 #line 53 "hunt.go"
 	WORD $0x4ea18522 // add v2.4s, v9.4s, v1.4s
 #line 53 "hunt.go"
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
 #line 53 "hunt.go"
-	FMOVQ 576(RSP), F4
+	FMOVQ 592(RSP), F4
 #line 53 "hunt.go"
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 #line 54 "hunt.go"
 	WORD $0x6e2cdd84 // fmul v4.4s, v12.4s, v12.4s
 #line 54 "hunt.go"
-	WORD $0x6e2ddda5 // fmul v5.4s, v13.4s, v13.4s
+	WORD $0x6e2ddda6 // fmul v6.4s, v13.4s, v13.4s
 #line 54 "hunt.go"
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 #line 54 "hunt.go"
-	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
+	WORD $0x6e2eddc6 // fmul v6.4s, v14.4s, v14.4s
 #line 54 "hunt.go"
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 #line 54 "hunt.go"
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 #line 54 "hunt.go"
-	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
+	WORD $0x4e24e406 // fcmeq v6.4s, v0.4s, v4.4s
 #line 54 "hunt.go"
 	WORD $0x6e24fd87 // fdiv v7.4s, v12.4s, v4.4s
 #line 54 "hunt.go"
@@ -1423,45 +1429,45 @@ neon_24:
 #line 54 "hunt.go"
 	WORD $0x6e24fdc4 // fdiv v4.4s, v14.4s, v4.4s
 #line 54 "hunt.go"
-	WORD $0x4e651ce7 // bic v7.16b, v7.16b, v5.16b
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
 #line 54 "hunt.go"
-	WORD $0x4e651d08 // bic v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
 #line 54 "hunt.go"
-	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
 #line 54 "hunt.go"
-	FMOVQ 224(RSP), F5
+	FMOVQ 256(RSP), F6
 #line 54 "hunt.go"
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
 #line 54 "hunt.go"
-	FMOVQ 224(RSP), F7
+	FMOVQ 256(RSP), F7
 #line 54 "hunt.go"
 	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
 #line 54 "hunt.go"
-	FMOVQ 224(RSP), F8
+	FMOVQ 256(RSP), F8
 #line 54 "hunt.go"
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 #line 55 "hunt.go"
-	WORD $0x6ea68c68 // cmeq v8.4s, v3.4s, v6.4s
+	WORD $0x6ea58c68 // cmeq v8.4s, v3.4s, v5.4s
 #line 55 "hunt.go"
 	WORD $0x6e205909 // mvn v9.16b, v8.16b
 #line 56 "hunt.go"
-	FMOVQ 608(RSP), F12
+	FMOVQ 624(RSP), F12
 #line 56 "hunt.go"
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 #line 56 "hunt.go"
-	FMOVQ 160(RSP), F13
+	FMOVQ 176(RSP), F13
 #line 56 "hunt.go"
 	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
 #line 57 "hunt.go"
-	FMOVQ 208(RSP), F13
+	FMOVQ 240(RSP), F13
 #line 57 "hunt.go"
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
 #line 57 "hunt.go"
-	FMOVQ 208(RSP), F14
+	FMOVQ 240(RSP), F14
 #line 57 "hunt.go"
 	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
 #line 57 "hunt.go"
-	FMOVQ 208(RSP), F15
+	FMOVQ 240(RSP), F15
 #line 57 "hunt.go"
 	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
 #line 34 "hunt.go"
@@ -1470,25 +1476,25 @@ neon_24:
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 57 "hunt.go"
 	FMOVD F31, R16
-	CBZ R16, neon_26
+	CBZ R16, neon_30
 #line 58 "hunt.go"
-	FMOVQ 560(RSP), F16
+	FMOVQ 576(RSP), F16
 #line 58 "hunt.go"
-	FMOVQ 256(RSP), F17
+	FMOVQ 288(RSP), F17
 #line 58 "hunt.go"
 	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
 #line 58 "hunt.go"
-	FMOVQ 784(RSP), F17
+	FMOVQ 800(RSP), F17
 #line 58 "hunt.go"
-	FMOVQ 240(RSP), F18
+	FMOVQ 272(RSP), F18
 #line 58 "hunt.go"
 	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F18
+	FMOVQ 160(RSP), F18
 #line 58 "hunt.go"
 	WORD $0x6e321e12 // eor v18.16b, v16.16b, v18.16b
 #line 58 "hunt.go"
-	FMOVQ 544(RSP), F19
+	FMOVQ 560(RSP), F19
 #line 58 "hunt.go"
 	WORD $0x4eb23672 // cmgt v18.4s, v19.4s, v18.4s
 #line 58 "hunt.go"
@@ -1510,7 +1516,7 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x4eb29e12 // mul v18.4s, v16.4s, v18.4s
 #line 58 "hunt.go"
-	FMOVQ 192(RSP), F19
+	FMOVQ 208(RSP), F19
 #line 58 "hunt.go"
 	WORD $0x4eb39e13 // mul v19.4s, v16.4s, v19.4s
 #line 58 "hunt.go"
@@ -1546,7 +1552,7 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x4eb29e32 // mul v18.4s, v17.4s, v18.4s
 #line 58 "hunt.go"
-	FMOVQ 176(RSP), F19
+	FMOVQ 192(RSP), F19
 #line 58 "hunt.go"
 	WORD $0x4eb39e33 // mul v19.4s, v17.4s, v19.4s
 #line 58 "hunt.go"
@@ -1578,19 +1584,19 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
 #line 58 "hunt.go"
-	FMOVQ 288(RSP), F18
+	FMOVQ 320(RSP), F18
 #line 58 "hunt.go"
 	WORD $0x4eb28632 // add v18.4s, v17.4s, v18.4s
 #line 58 "hunt.go"
-	FMOVQ 272(RSP), F19
+	FMOVQ 304(RSP), F19
 #line 58 "hunt.go"
 	WORD $0x4eb38610 // add v16.4s, v16.4s, v19.4s
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F19
+	FMOVQ 160(RSP), F19
 #line 58 "hunt.go"
 	WORD $0x6e331e53 // eor v19.16b, v18.16b, v19.16b
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F20
+	FMOVQ 160(RSP), F20
 #line 58 "hunt.go"
 	WORD $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
 #line 58 "hunt.go"
@@ -1598,11 +1604,11 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
 #line 58 "hunt.go"
-	FMOVQ 368(RSP), F17
+	FMOVQ 400(RSP), F17
 #line 58 "hunt.go"
 	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
 #line 58 "hunt.go"
-	FMOVQ 144(RSP), F18
+	FMOVQ 160(RSP), F18
 #line 58 "hunt.go"
 	WORD $0x6e321e32 // eor v18.16b, v17.16b, v18.16b
 #line 58 "hunt.go"
@@ -1626,7 +1632,7 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x4eb29e32 // mul v18.4s, v17.4s, v18.4s
 #line 58 "hunt.go"
-	FMOVQ 192(RSP), F19
+	FMOVQ 208(RSP), F19
 #line 58 "hunt.go"
 	WORD $0x4eb39e33 // mul v19.4s, v17.4s, v19.4s
 #line 58 "hunt.go"
@@ -1662,7 +1668,7 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x4eb29e32 // mul v18.4s, v17.4s, v18.4s
 #line 58 "hunt.go"
-	FMOVQ 176(RSP), F19
+	FMOVQ 192(RSP), F19
 #line 58 "hunt.go"
 	WORD $0x4eb39e33 // mul v19.4s, v17.4s, v19.4s
 #line 58 "hunt.go"
@@ -1702,29 +1708,29 @@ neon_24:
 #line 58 "hunt.go"
 	WORD $0x4e681e48 // bic v8.16b, v18.16b, v8.16b
 #line 58 "hunt.go"
-	WORD $0x6ea81cad // bit v13.16b, v5.16b, v8.16b
+	WORD $0x6ea81ccd // bit v13.16b, v6.16b, v8.16b
 #line 58 "hunt.go"
 	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
 #line 58 "hunt.go"
 	WORD $0x6ea81c8f // bit v15.16b, v4.16b, v8.16b
 #line 58 "hunt.go"
-	FMOVQ 160(RSP), F19
+	FMOVQ 176(RSP), F19
 #line 58 "hunt.go"
 	WORD $0x6ea81e6c // bit v12.16b, v19.16b, v8.16b
 #line 59 "hunt.go"
-	FMOVQ 288(RSP), F8
+	FMOVQ 320(RSP), F8
 #line 59 "hunt.go"
 	WORD $0x4ea88628 // add v8.4s, v17.4s, v8.4s
 #line 59 "hunt.go"
-	FMOVQ 272(RSP), F19
+	FMOVQ 304(RSP), F19
 #line 59 "hunt.go"
 	WORD $0x4eb38610 // add v16.4s, v16.4s, v19.4s
 #line 59 "hunt.go"
-	FMOVQ 144(RSP), F19
+	FMOVQ 160(RSP), F19
 #line 59 "hunt.go"
 	WORD $0x6e331d13 // eor v19.16b, v8.16b, v19.16b
 #line 59 "hunt.go"
-	FMOVQ 144(RSP), F20
+	FMOVQ 160(RSP), F20
 #line 59 "hunt.go"
 	WORD $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
 #line 59 "hunt.go"
@@ -1748,7 +1754,7 @@ neon_24:
 #line 59 "hunt.go"
 	WORD $0x4eb19d11 // mul v17.4s, v8.4s, v17.4s
 #line 59 "hunt.go"
-	FMOVQ 192(RSP), F19
+	FMOVQ 208(RSP), F19
 #line 59 "hunt.go"
 	WORD $0x4eb39d13 // mul v19.4s, v8.4s, v19.4s
 #line 59 "hunt.go"
@@ -1780,7 +1786,7 @@ neon_24:
 #line 59 "hunt.go"
 	WORD $0x6e331d08 // eor v8.16b, v8.16b, v19.16b
 #line 59 "hunt.go"
-	FMOVQ 176(RSP), F17
+	FMOVQ 192(RSP), F17
 #line 59 "hunt.go"
 	WORD $0x4eb19e11 // mul v17.4s, v16.4s, v17.4s
 #line 59 "hunt.go"
@@ -1808,11 +1814,11 @@ neon_24:
 #line 59 "hunt.go"
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 #line 59 "hunt.go"
-	FMOVQ 640(RSP), F16
+	FMOVQ 656(RSP), F16
 #line 59 "hunt.go"
 	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
 #line 59 "hunt.go"
-	FMOVQ 624(RSP), F16
+	FMOVQ 640(RSP), F16
 #line 59 "hunt.go"
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 #line 59 "hunt.go"
@@ -1820,30 +1826,30 @@ neon_24:
 #line 59 "hunt.go"
 	WORD $0x4e721d28 // bic v8.16b, v9.16b, v18.16b
 #line 59 "hunt.go"
-	WORD $0x6ea81cad // bit v13.16b, v5.16b, v8.16b
+	WORD $0x6ea81ccd // bit v13.16b, v6.16b, v8.16b
 #line 59 "hunt.go"
 	WORD $0x6ea81cee // bit v14.16b, v7.16b, v8.16b
 #line 59 "hunt.go"
 	WORD $0x6ea81c8f // bit v15.16b, v4.16b, v8.16b
 #line 59 "hunt.go"
-	FMOVQ 160(RSP), F4
+	FMOVQ 176(RSP), F4
 #line 59 "hunt.go"
 	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
 #line 59 "hunt.go"
 	WORD $0x4e221d10 // and v16.16b, v8.16b, v2.16b
-neon_26:
+neon_30:
 #line 61 "hunt.go"
-	FMOVQ 336(RSP), F2
+	FMOVQ 368(RSP), F2
 #line 61 "hunt.go"
 	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 #line 61 "hunt.go"
-	FMOVQ 320(RSP), F4
+	FMOVQ 352(RSP), F4
 #line 61 "hunt.go"
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
 #line 61 "hunt.go"
-	FMOVQ 304(RSP), F5
+	FMOVQ 336(RSP), F6
 #line 61 "hunt.go"
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 #line 61 "hunt.go"
 	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
 #line 61 "hunt.go"
@@ -1851,7 +1857,7 @@ neon_26:
 #line 61 "hunt.go"
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 #line 61 "hunt.go"
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
 #line 61 "hunt.go"
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 #line 61 "hunt.go"
@@ -1863,23 +1869,23 @@ neon_26:
 #line 61 "hunt.go"
 	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
 #line 61 "hunt.go"
-	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
+	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
 #line 61 "hunt.go"
 	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
 #line 61 "hunt.go"
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 #line 61 "hunt.go"
-	WORD $0x4e681ca5 // bic v5.16b, v5.16b, v8.16b
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 #line 61 "hunt.go"
-	FMOVQ 144(RSP), F7
+	FMOVQ 160(RSP), F7
 #line 61 "hunt.go"
-	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 #line 61 "hunt.go"
-	FMOVQ 592(RSP), F8
+	FMOVQ 608(RSP), F8
 #line 61 "hunt.go"
 	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
 #line 61 "hunt.go"
-	FMOVQ 352(RSP), F8
+	FMOVQ 384(RSP), F8
 #line 61 "hunt.go"
 	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
 #line 61 "hunt.go"
@@ -1889,9 +1895,9 @@ neon_26:
 #line 61 "hunt.go"
 	CBNZ R16, neon_end
 #line 61 "hunt.go"
-	WORD $0x4f2254c6 // shl v6.4s, v6.4s, 2
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, 2
 #line 61 "hunt.go"
-	MOVD 768(RSP), R5
+	MOVD 784(RSP), R4
 #line 61 "hunt.go"
 	VMOVI $0, V8.B16
 #line 61 "hunt.go"
@@ -1899,9 +1905,9 @@ neon_26:
 #line 61 "hunt.go"
 	CBZW R16, 5(PC)
 #line 61 "hunt.go"
-	VMOV V6.S[0], R16
+	VMOV V5.S[0], R16
 #line 61 "hunt.go"
-	ADD R16.SXTW, R5, R16
+	ADD R16.SXTW, R4, R16
 #line 61 "hunt.go"
 	MOVWU 0(R16), R16
 #line 61 "hunt.go"
@@ -1911,9 +1917,9 @@ neon_26:
 #line 61 "hunt.go"
 	CBZW R16, 5(PC)
 #line 61 "hunt.go"
-	VMOV V6.S[1], R16
+	VMOV V5.S[1], R16
 #line 61 "hunt.go"
-	ADD R16.SXTW, R5, R16
+	ADD R16.SXTW, R4, R16
 #line 61 "hunt.go"
 	MOVWU 0(R16), R16
 #line 61 "hunt.go"
@@ -1923,9 +1929,9 @@ neon_26:
 #line 61 "hunt.go"
 	CBZW R16, 5(PC)
 #line 61 "hunt.go"
-	VMOV V6.S[2], R16
+	VMOV V5.S[2], R16
 #line 61 "hunt.go"
-	ADD R16.SXTW, R5, R16
+	ADD R16.SXTW, R4, R16
 #line 61 "hunt.go"
 	MOVWU 0(R16), R16
 #line 61 "hunt.go"
@@ -1935,9 +1941,9 @@ neon_26:
 #line 61 "hunt.go"
 	CBZW R16, 5(PC)
 #line 61 "hunt.go"
-	VMOV V6.S[3], R16
+	VMOV V5.S[3], R16
 #line 61 "hunt.go"
-	ADD R16.SXTW, R5, R16
+	ADD R16.SXTW, R4, R16
 #line 61 "hunt.go"
 	MOVWU 0(R16), R16
 #line 61 "hunt.go"
@@ -1947,51 +1953,65 @@ neon_26:
 #line 61 "hunt.go"
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 #line 61 "hunt.go"
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e28dcc5 // fmul v5.4s, v6.4s, v8.4s
 #line 34 "hunt.go"
-	FMOVQ 368(RSP), F6
+	FMOVQ 400(RSP), F6
 #line 34 "hunt.go"
 	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
 #line 34 "hunt.go"
-	MOVD 752(RSP), R5
+	MOVD 768(RSP), R4
 #line 34 "hunt.go"
-	ADD R21<<2, R5, R16
+	MOVD 144(RSP), R20
+#line 34 "hunt.go"
+	ADD R20<<2, R4, R16
 #line 34 "hunt.go"
 	FMOVQ F12, 0(R16)
 #line 34 "hunt.go"
-	MOVD 736(RSP), R5
+	MOVD 752(RSP), R4
 #line 34 "hunt.go"
-	ADD R21<<2, R5, R16
+	MOVD 144(RSP), R20
+#line 34 "hunt.go"
+	ADD R20<<2, R4, R16
 #line 34 "hunt.go"
 	FMOVQ F10, 0(R16)
 #line 34 "hunt.go"
-	MOVD 720(RSP), R5
+	MOVD 736(RSP), R4
 #line 34 "hunt.go"
-	ADD R21<<2, R5, R16
+	MOVD 144(RSP), R20
+#line 34 "hunt.go"
+	ADD R20<<2, R4, R16
 #line 34 "hunt.go"
 	FMOVQ F11, 0(R16)
 #line 34 "hunt.go"
-	MOVD 704(RSP), R5
+	MOVD 720(RSP), R4
 #line 34 "hunt.go"
-	ADD R21<<2, R5, R16
+	MOVD 144(RSP), R20
+#line 34 "hunt.go"
+	ADD R20<<2, R4, R16
 #line 34 "hunt.go"
 	FMOVQ F2, 0(R16)
 #line 34 "hunt.go"
-	MOVD 688(RSP), R5
+	MOVD 704(RSP), R4
 #line 34 "hunt.go"
-	ADD R21<<2, R5, R16
+	MOVD 144(RSP), R20
+#line 34 "hunt.go"
+	ADD R20<<2, R4, R16
 #line 34 "hunt.go"
 	FMOVQ F4, 0(R16)
 #line 34 "hunt.go"
-	MOVD 672(RSP), R5
+	MOVD 688(RSP), R4
 #line 34 "hunt.go"
-	ADD R21<<2, R5, R16
+	MOVD 144(RSP), R20
+#line 34 "hunt.go"
+	ADD R20<<2, R4, R16
 #line 34 "hunt.go"
 	FMOVQ F5, 0(R16)
 #line 34 "hunt.go"
-	MOVD 656(RSP), R5
+	MOVD 672(RSP), R4
 #line 34 "hunt.go"
-	ADD R21<<0, R5, R16
+	MOVD 144(RSP), R20
+#line 34 "hunt.go"
+	ADD R20<<0, R4, R16
 #line 34 "hunt.go"
 	WORD $0x0e6128df // xtn v31.4h, v6.4s
 #line 34 "hunt.go"
@@ -1999,27 +2019,55 @@ neon_26:
 #line 34 "hunt.go"
 	FMOVS F31, 0(R16)
 #line 34 "hunt.go"
-	ADD $4, R4, R4
+	ADD $4, R3, R3
 #line 34 "hunt.go"
-	MOVD 400(RSP), R5
+	MOVD 416(RSP), R4
 #line 34 "hunt.go"
-	CMP R5, R4
+	CMP R4, R3
 	BLT neon_6
-neon_27:
+neon_31:
 #line 34 "hunt.go"
-	ADD $16, R1, R1
+	MOVD 224(RSP), R0
 #line 34 "hunt.go"
-	MOVD 1024(RSP), R0
+	ADD $16, R0, R0
 #line 34 "hunt.go"
-	CMP R0, R1
+	MOVD R0, 224(RSP)
+#line 34 "hunt.go"
+	MOVD 224(RSP), R0
+#line 34 "hunt.go"
+	MOVD 1056(RSP), R2
+#line 34 "hunt.go"
+	CMP R2, R0
 	BLT neon_3
-neon_28:
+neon_32:
 #line 34 "hunt.go"
-	MOVD R1, stop+32(FP)
+	MOVD 224(RSP), R0
+#line 34 "hunt.go"
+	MOVD R0, stop+32(FP)
 	JMP neon_end
-neon_29:
+neon_35:
 #line 48 "hunt.go"
 	VMOV V9.B16, V18.B16
-	JMP neon_23
+	JMP neon_27
+neon_13:
+#line 45 "hunt.go"
+	VDUP R24, V24.S4
+#line 45 "hunt.go"
+	FMOVQ 32(RSP), F25
+#line 45 "hunt.go"
+	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+#line 45 "hunt.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	JMP neon_14
+neon_19:
+#line 45 "hunt.go"
+	VDUP R24, V27.S4
+#line 45 "hunt.go"
+	FMOVQ 32(RSP), F28
+#line 45 "hunt.go"
+	WORD $0x6ebc8f7b // cmeq v27.4s, v27.4s, v28.4s
+#line 45 "hunt.go"
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	JMP neon_20
 neon_end:
 	RET

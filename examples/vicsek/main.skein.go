@@ -87,58 +87,59 @@ var _alignProgram = abi.Program{
 var _alignSource0 string
 
 func _alignTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v174, v205, v207, v208, v240, v241, v249, v251, v252, v253, v268, v304 bool
-	var v305, v306, v307, v310, v311, v312, v314, v318, v342, v346, v372, v397 bool
-	var v407, v408, v422, v424, v425, v426, v427, v434, v436, v437, v438, v439 bool
-	var v446, v448, v449, v450, v451, v494, v496, v497, v498, v499, v506, v508 bool
-	var v509, v510, v511, v518, v520, v521, v522, v523, v579, v580, v585, v586 bool
-	var v11, v15, v172, v173, v206, v250, v267, v388 int32
-	var v13, v17, v19, v21, v23, v25, v42, v45, v62, v63, v64, v67 uint32
-	var v69, v162, v163, v170, v238, v239, v394, v395, v410, v411, v412, v414 uint32
-	var v457, v461, v483, v484, v486, v529, v533 uint32
-	var v8, v16, v53, v54, v55, v65, v66, v269, v271, v371, v402, v415 int64
-	var v416, v417, v421, v433, v445, v474, v478, v481, v487, v488, v489, v493 int64
-	var v505, v517, v546, v549, v552, v578, v584 int64
-	var v10, v18, v20, v22, v24, v52, v56, v57, v58, v59, v60, v61 uint64
-	var v68, v70, v87, v88, v110, v111, v112, v113, v114, v115, v116, v117 uint64
-	var v118, v119, v120, v121, v122, v123, v124, v125, v126, v127, v128, v129 uint64
-	var v279, v281, v282, v283, v284, v285, v286, v287, v288, v289, v290, v291 uint64
-	var v292, v293, v294, v295, v296, v297, v298, v299, v300, v301, v378, v379 uint64
-	var v380, v381, v382, v383, v384, v385, v386, v387, v413, v418, v419, v420 uint64
-	var v428, v429, v430, v431, v432, v440, v441, v442, v443, v444, v452, v453 uint64
-	var v454, v455, v456, v458, v459, v460, v462, v463, v464, v465, v466, v467 uint64
-	var v468, v469, v470, v471, v472, v473, v476, v477, v485, v490, v491, v492 uint64
-	var v500, v501, v502, v503, v504, v512, v513, v514, v515, v516, v524, v525 uint64
-	var v526, v527, v528, v530, v531, v532, v534, v535, v536, v537, v538, v539 uint64
-	var v540, v541, v542, v543, v544, v545, v547, v548 uint64
-	var v9, v43, v44, v46, v51, v89, v130, v131, v132, v133, v164, v165 float32
-	var v166, v167, v168, v169, v175, v176, v178, v179, v181, v182, v183, v184 float32
-	var v185, v186, v190, v191, v194, v195, v196, v197, v198, v199, v200, v201 float32
-	var v202, v203, v204, v209, v210, v211, v212, v213, v214, v216, v217, v218 float32
-	var v221, v222, v225, v226, v227, v228, v229, v230, v231, v232, v233, v235 float32
-	var v236, v242, v243, v244, v245, v246, v247, v248, v254, v255, v256, v257 float32
-	var v258, v259, v263, v264, v272, v273, v274, v275, v276, v277, v377, v389 float32
-	var v390, v391, v392, v393, v396, v409, v591, v592, v593, v594, v595, v596 float32
-	var v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37 float64
-	var v38, v39, v40, v41, v47, v48, v49, v50, v71, v72, v73, v74 float64
-	var v75, v76, v77, v78, v79, v80, v81, v82, v302, v303, v308, v309 float64
-	var v313, v315, v316, v317, v319, v320, v321, v322, v323, v324, v325, v326 float64
-	var v327, v328, v329, v330, v331, v332, v333, v334, v335, v336, v337, v338 float64
-	var v339, v340, v341, v343, v344, v345, v347, v348, v349, v350, v351, v352 float64
-	var v353, v354, v355, v356, v357, v358, v359, v360, v361, v362, v363, v364 float64
-	var v365, v366, v367, v368, v369, v370, v373, v374, v375, v376, v398, v399 float64
-	var v400, v401, v403, v404, v405, v406, v479, v480, v482, v550, v551, v553 float64
-	var v554, v555, v556, v557, v558, v559, v560, v561, v562, v563, v564, v565 float64
-	var v566, v567, v568, v569, v570, v571, v572, v573, v574, v575, v576, v577 float64
-	var v581, v582, v583, v587, v588, v589, v590 float64
-	var v1, v2, v4, v5, v6, v7, v12, v14, v105, v107, v139, v141 int
-	var v142, v143, v144, v147, v148, v149, v150, v151, v152, v153, v154, v155 int
-	var v156, v158, v160, v161, v171, v177, v187, v188, v189, v193, v215, v219 int
-	var v220, v224, v234, v237, v260, v261, v262, v266, v278, v602, v603 int
-	var v0, v83, v84, v85, v86, v90, v91, v92, v93, v94, v95, v96 unsafe.Pointer
-	var v97, v98, v99, v100, v101, v102, v103, v104, v106, v108, v109, v134 unsafe.Pointer
-	var v135, v136, v137, v138, v145, v146 unsafe.Pointer
-	var v140, v157, v180, v192, v223, v265 bool
+	var v172, v203, v205, v242, v243, v246, v247, v249, v264, v300, v301, v302 bool
+	var v303, v306, v307, v308, v310, v314, v338, v342, v368, v393, v403, v404 bool
+	var v418, v420, v421, v422, v423, v430, v432, v433, v434, v435, v442, v444 bool
+	var v445, v446, v447, v490, v492, v493, v494, v495, v502, v504, v505, v506 bool
+	var v507, v514, v516, v517, v518, v519, v575, v576, v581, v582 bool
+	var v14, v263, v384 int32
+	var v12, v16, v18, v20, v22, v24, v41, v44, v61, v62, v63, v66 uint32
+	var v68, v161, v162, v169, v240, v241, v390, v391, v406, v407, v408, v410 uint32
+	var v453, v457, v479, v480, v482, v525, v529 uint32
+	var v8, v15, v52, v53, v54, v64, v65, v265, v267, v367, v398, v411 int64
+	var v412, v413, v417, v429, v441, v470, v474, v477, v483, v484, v485, v489 int64
+	var v501, v513, v542, v545, v548, v574, v580 int64
+	var v10, v17, v19, v21, v23, v51, v55, v56, v57, v58, v59, v60 uint64
+	var v67, v69, v86, v87, v109, v110, v111, v112, v113, v114, v115, v116 uint64
+	var v117, v118, v119, v120, v121, v122, v123, v124, v125, v126, v127, v128 uint64
+	var v275, v277, v278, v279, v280, v281, v282, v283, v284, v285, v286, v287 uint64
+	var v288, v289, v290, v291, v292, v293, v294, v295, v296, v297, v374, v375 uint64
+	var v376, v377, v378, v379, v380, v381, v382, v383, v409, v414, v415, v416 uint64
+	var v424, v425, v426, v427, v428, v436, v437, v438, v439, v440, v448, v449 uint64
+	var v450, v451, v452, v454, v455, v456, v458, v459, v460, v461, v462, v463 uint64
+	var v464, v465, v466, v467, v468, v469, v472, v473, v481, v486, v487, v488 uint64
+	var v496, v497, v498, v499, v500, v508, v509, v510, v511, v512, v520, v521 uint64
+	var v522, v523, v524, v526, v527, v528, v530, v531, v532, v533, v534, v535 uint64
+	var v536, v537, v538, v539, v540, v541, v543, v544 uint64
+	var v9, v42, v43, v45, v50, v88, v129, v130, v131, v132, v163, v164 float32
+	var v165, v166, v167, v168, v173, v174, v176, v177, v179, v180, v181, v182 float32
+	var v183, v184, v188, v189, v192, v193, v194, v195, v196, v197, v198, v199 float32
+	var v200, v201, v202, v206, v207, v208, v209, v210, v211, v213, v214, v215 float32
+	var v218, v219, v222, v223, v224, v225, v226, v227, v228, v229, v230, v231 float32
+	var v232, v233, v234, v235, v237, v238, v244, v245, v250, v251, v252, v253 float32
+	var v254, v255, v259, v260, v268, v269, v270, v271, v272, v273, v373, v385 float32
+	var v386, v387, v388, v389, v392, v405, v587, v588, v589, v590, v591, v592 float32
+	var v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36 float64
+	var v37, v38, v39, v40, v46, v47, v48, v49, v70, v71, v72, v73 float64
+	var v74, v75, v76, v77, v78, v79, v80, v81, v298, v299, v304, v305 float64
+	var v309, v311, v312, v313, v315, v316, v317, v318, v319, v320, v321, v322 float64
+	var v323, v324, v325, v326, v327, v328, v329, v330, v331, v332, v333, v334 float64
+	var v335, v336, v337, v339, v340, v341, v343, v344, v345, v346, v347, v348 float64
+	var v349, v350, v351, v352, v353, v354, v355, v356, v357, v358, v359, v360 float64
+	var v361, v362, v363, v364, v365, v366, v369, v370, v371, v372, v394, v395 float64
+	var v396, v397, v399, v400, v401, v402, v475, v476, v478, v546, v547, v549 float64
+	var v550, v551, v552, v553, v554, v555, v556, v557, v558, v559, v560, v561 float64
+	var v562, v563, v564, v565, v566, v567, v568, v569, v570, v571, v572, v573 float64
+	var v577, v578, v579, v583, v584, v585, v586 float64
+	var v1, v2, v4, v5, v6, v7, v11, v13, v104, v106, v138, v140 int
+	var v141, v142, v143, v146, v147, v148, v149, v150, v151, v152, v153, v154 int
+	var v155, v157, v159, v160, v170, v171, v175, v185, v186, v187, v191, v204 int
+	var v212, v216, v217, v221, v236, v239, v248, v256, v257, v258, v262, v274 int
+	var v598, v599 int
+	var v0, v82, v83, v84, v85, v89, v90, v91, v92, v93, v94, v95 unsafe.Pointer
+	var v96, v97, v98, v99, v100, v101, v102, v103, v105, v107, v108, v133 unsafe.Pointer
+	var v134, v135, v136, v137, v144, v145 unsafe.Pointer
+	var v139, v156, v178, v190, v220, v261 bool
 	// main.go:32
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -153,845 +154,841 @@ func _alignTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// main.go:34
 	v10 = 0
 	// main.go:41
-	v11 = 0
-	v12 = 36
-	v13 = 0
-	v14 = 64
-	v15 = 0
-	v16 = 4
-	v17 = 2
+	v11 = 36
+	v12 = 0
+	v13 = 64
+	v14 = 0
+	v15 = 4
+	v16 = 2
 	// main.go:45
-	v18 = 64
-	v19 = 32
-	v20 = 11400714819323198485
-	v21 = 30
-	v22 = 13787848793156543929
-	v23 = 27
-	v24 = 10723151780598845931
-	v25 = 31
+	v17 = 64
+	v18 = 32
+	v19 = 11400714819323198485
+	v20 = 30
+	v21 = 13787848793156543929
+	v22 = 27
+	v23 = 10723151780598845931
+	v24 = 31
 	// main.go:46
-	v26 = math.Float64frombits(0x7ff8000000000001)
-	v27 = 0
-	v28 = 0.7853981633974483
-	v29 = 0.6681786379192989
-	v30 = 1
-	v31 = 0.198912367379658
-	v32 = 0.41421356237309503
-	v33 = 0.39269908169872414
-	v34 = 0.07692307692307693
-	v35 = 0.09090909090909091
-	v36 = 0.1111111111111111
-	v37 = 0.14285714285714285
-	v38 = 0.2
-	v39 = 0.3333333333333333
-	v40 = 1.5707963267948966
-	v41 = 3.141592653589793
-	v42 = 40
-	v43 = 5.9604645e-08
-	v44 = 0.5
-	v45 = 2147483648
-	v46 = 1.048576e+06
-	v47 = 0.6366197723675814
-	v48 = 6.755399441055744e+15
-	v49 = 1.5707963267341256
-	v50 = 6.077100506506192e-11
-	v51 = 3.4028235e+38
-	v52 = 5
-	v53 = 1
-	v54 = 2
-	v55 = 3
-	v56 = 18325537948574664033
-	v57 = 1
-	v58 = 15808362127397457985
-	v59 = 2
-	v60 = 18169587780923219392
-	v61 = 11743562013128004905
-	v62 = 8388607
-	v63 = 8388608
-	v64 = 23
-	v65 = 150
-	v66 = 130
-	v67 = 6
-	v68 = 63
-	v69 = 62
-	v70 = 2305843009213693952
-	v71 = 8.515303950216386e-20
-	v72 = -2.505210838544172e-08
-	v73 = 2.7557319223985893e-06
-	v74 = -0.0001984126984126984
-	v75 = 0.008333333333333333
-	v76 = -0.16666666666666666
-	v77 = 2.08767569878681e-09
-	v78 = -2.755731922398589e-07
-	v79 = 2.48015873015873e-05
-	v80 = -0.001388888888888889
-	v81 = 0.041666666666666664
-	v82 = -0.5
+	v25 = math.Float64frombits(0x7ff8000000000001)
+	v26 = 0
+	v27 = 0.7853981633974483
+	v28 = 0.6681786379192989
+	v29 = 1
+	v30 = 0.198912367379658
+	v31 = 0.41421356237309503
+	v32 = 0.39269908169872414
+	v33 = 0.07692307692307693
+	v34 = 0.09090909090909091
+	v35 = 0.1111111111111111
+	v36 = 0.14285714285714285
+	v37 = 0.2
+	v38 = 0.3333333333333333
+	v39 = 1.5707963267948966
+	v40 = 3.141592653589793
+	v41 = 40
+	v42 = 5.9604645e-08
+	v43 = 0.5
+	v44 = 2147483648
+	v45 = 1.048576e+06
+	v46 = 0.6366197723675814
+	v47 = 6.755399441055744e+15
+	v48 = 1.5707963267341256
+	v49 = 6.077100506506192e-11
+	v50 = 3.4028235e+38
+	v51 = 5
+	v52 = 1
+	v53 = 2
+	v54 = 3
+	v55 = 18325537948574664033
+	v56 = 1
+	v57 = 15808362127397457985
+	v58 = 2
+	v59 = 18169587780923219392
+	v60 = 11743562013128004905
+	v61 = 8388607
+	v62 = 8388608
+	v63 = 23
+	v64 = 150
+	v65 = 130
+	v66 = 6
+	v67 = 63
+	v68 = 62
+	v69 = 2305843009213693952
+	v70 = 8.515303950216386e-20
+	v71 = -2.505210838544172e-08
+	v72 = 2.7557319223985893e-06
+	v73 = -0.0001984126984126984
+	v74 = 0.008333333333333333
+	v75 = -0.16666666666666666
+	v76 = 2.08767569878681e-09
+	v77 = -2.755731922398589e-07
+	v78 = 2.48015873015873e-05
+	v79 = -0.001388888888888889
+	v80 = 0.041666666666666664
+	v81 = -0.5
 	// main.go:32
-	v83 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v84 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+0)))
-	v85 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
-	v86 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
-	v87 = uint64(*(*uint64)(unsafe.Add(v86, v6*1+0)))
-	v88 = uint64(*(*uint64)(unsafe.Add(v86, v6*1+8)))
-	v89 = float32(*(*float32)(unsafe.Add(v86, v6*1+16)))
-	v90 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v91 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+0)))
-	v92 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+8)))
-	v93 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+16)))
-	v94 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+24)))
+	v82 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v83 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+0)))
+	v84 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
+	v85 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
+	v86 = uint64(*(*uint64)(unsafe.Add(v85, v6*1+0)))
+	v87 = uint64(*(*uint64)(unsafe.Add(v85, v6*1+8)))
+	v88 = float32(*(*float32)(unsafe.Add(v85, v6*1+16)))
+	v89 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v90 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+0)))
+	v91 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+8)))
+	v92 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+16)))
+	v93 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+24)))
 	// main.go:41
-	v95 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+24)))
-	v96 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+32)))
-	v97 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+40)))
-	v98 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+112)))
-	v99 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+104)))
-	v100 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+48)))
-	v101 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+56)))
-	v102 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+64)))
-	v103 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+32)))
-	v104 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+40)))
-	v105 = int(*(*int)(unsafe.Add(v83, v6*1+88)))
-	v106 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+72)))
-	v107 = int(*(*int)(unsafe.Add(v83, v6*1+96)))
-	v108 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+80)))
-	v109 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v6*1+120)))
+	v94 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+24)))
+	v95 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+32)))
+	v96 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+40)))
+	v97 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+112)))
+	v98 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+104)))
+	v99 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+48)))
+	v100 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+56)))
+	v101 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+64)))
+	v102 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+32)))
+	v103 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+40)))
+	v104 = int(*(*int)(unsafe.Add(v82, v6*1+88)))
+	v105 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+72)))
+	v106 = int(*(*int)(unsafe.Add(v82, v6*1+96)))
+	v107 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+80)))
+	v108 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v82, v6*1+120)))
 	// main.go:45
-	v110 = v87 + v20
-	v111 = v110 >> v21
-	v112 = v110 ^ v111
-	v113 = v112 * v22
-	v114 = v113 >> v23
-	v115 = v113 ^ v114
-	v116 = v115 * v24
-	v117 = v116 >> v25
-	v118 = v116 ^ v117
-	v119 = v118 + v20
-	v120 = v119 + v88
-	v121 = v120 >> v21
-	v122 = v120 ^ v121
-	v123 = v122 * v22
-	v124 = v123 >> v23
-	v125 = v123 ^ v124
-	v126 = v125 * v24
-	v127 = v126 >> v25
-	v128 = v126 ^ v127
-	v129 = v128 + v20
+	v109 = v86 + v19
+	v110 = v109 >> v20
+	v111 = v109 ^ v110
+	v112 = v111 * v21
+	v113 = v112 >> v22
+	v114 = v112 ^ v113
+	v115 = v114 * v23
+	v116 = v115 >> v24
+	v117 = v115 ^ v116
+	v118 = v117 + v19
+	v119 = v118 + v87
+	v120 = v119 >> v20
+	v121 = v119 ^ v120
+	v122 = v121 * v21
+	v123 = v122 >> v22
+	v124 = v122 ^ v123
+	v125 = v124 * v23
+	v126 = v125 >> v24
+	v127 = v125 ^ v126
+	v128 = v127 + v19
 	// main.go:46
-	v130 = float32(*(*float32)(unsafe.Add(v85, v6*1+4)))
+	v129 = float32(*(*float32)(unsafe.Add(v84, v6*1+4)))
 	// main.go:47
-	v131 = float32(*(*float32)(unsafe.Add(v85, v6*1+8)))
-	v132 = float32(v131 / v89)
-	v133 = float32(v132 * v9)
+	v130 = float32(*(*float32)(unsafe.Add(v84, v6*1+8)))
+	v131 = float32(v130 / v88)
+	v132 = float32(v131 * v9)
 	// main.go:32
-	v134 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+48)))
-	v135 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+56)))
-	v136 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+64)))
-	v137 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+72)))
-	v138 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v90, v6*1+80)))
-	v139 = v1
+	v133 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+48)))
+	v134 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+56)))
+	v135 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+64)))
+	v136 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+72)))
+	v137 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v89, v6*1+80)))
+	v138 = v1
 b1:
-	v140 = v139 < v2
-	if !v140 {
+	v139 = v138 < v2
+	if !v139 {
 		goto b56
 	}
-	v141 = v139 >> v5
-	v142 = int(*(*int)(unsafe.Add(v84, v141*8+8)))
-	v143 = int(*(*int)(unsafe.Add(v84, v141*8+0)))
-	v144 = int(*(*int)(unsafe.Add(v84, v141*8+16)))
+	v140 = v138 >> v5
+	v141 = int(*(*int)(unsafe.Add(v83, v140*8+8)))
+	v142 = int(*(*int)(unsafe.Add(v83, v140*8+0)))
+	v143 = int(*(*int)(unsafe.Add(v83, v140*8+16)))
 	// main.go:41
-	v145 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v84, v141*8+32)))
-	v146 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v84, v141*8+40)))
-	v147 = int(*(*int)(unsafe.Add(v84, v141*8+24)))
-	v148 = int(*(*uint32)(unsafe.Add(v84, v141*8+48)))
-	v149 = v148 * v12
-	v150 = int(*(*uint32)(unsafe.Add(v84, v141*8+52)))
-	v151 = v150 * v12
-	v152 = int(*(*uint32)(unsafe.Add(v84, v141*8+56)))
-	v153 = v152 * v14
-	v154 = int(*(*uint32)(unsafe.Add(v84, v141*8+60)))
-	v155 = v154 * v14
-	v156 = v6
+	v144 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v140*8+32)))
+	v145 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v83, v140*8+40)))
+	v146 = int(*(*int)(unsafe.Add(v83, v140*8+24)))
+	v147 = int(*(*uint32)(unsafe.Add(v83, v140*8+48)))
+	v148 = v147 * v11
+	v149 = int(*(*uint32)(unsafe.Add(v83, v140*8+52)))
+	v150 = v149 * v11
+	v151 = int(*(*uint32)(unsafe.Add(v83, v140*8+56)))
+	v152 = v151 * v13
+	v153 = int(*(*uint32)(unsafe.Add(v83, v140*8+60)))
+	v154 = v153 * v13
+	v155 = v6
 b3:
 	// main.go:32
-	v157 = v156 < v142
-	if !v157 {
+	v156 = v155 < v141
+	if !v156 {
 		goto b55
 	}
-	v158 = v139 + v156
-	stop = v158
-	v160 = v156 + v143
-	v161 = v156 + v144
-	v162 = uint32(*(*uint32)(unsafe.Add(v91, v160*4+0)))
-	v163 = uint32(*(*uint32)(unsafe.Add(v92, v160*4+0)))
-	v164 = float32(*(*float32)(unsafe.Add(v93, v160*4+0)))
-	v165 = float32(*(*float32)(unsafe.Add(v94, v160*4+0)))
+	v157 = v138 + v155
+	stop = v157
+	v159 = v155 + v142
+	v160 = v155 + v143
+	v161 = uint32(*(*uint32)(unsafe.Add(v90, v159*4+0)))
+	v162 = uint32(*(*uint32)(unsafe.Add(v91, v159*4+0)))
+	v163 = float32(*(*float32)(unsafe.Add(v92, v159*4+0)))
+	v164 = float32(*(*float32)(unsafe.Add(v93, v159*4+0)))
 	// main.go:41
-	v166 = float32(*(*float32)(unsafe.Add(v95, v160*4+0)))
-	v167 = float32(*(*float32)(unsafe.Add(v96, v160*4+0)))
-	v168 = float32(*(*float32)(unsafe.Add(v97, v160*4+0)))
-	v169 = float32(*(*float32)(unsafe.Add(v145, v156*4+0)))
-	v170 = uint32(*(*uint32)(unsafe.Add(v146, v156*4+0)))
-	v171 = v156 + v147
-	v172 = int32(v171)
-	v173 = v11 + v172
-	v174 = v9 < v169
-	v175 = v9
-	if v174 {
-		v175 = v169
+	v165 = float32(*(*float32)(unsafe.Add(v94, v159*4+0)))
+	v166 = float32(*(*float32)(unsafe.Add(v95, v159*4+0)))
+	v167 = float32(*(*float32)(unsafe.Add(v96, v159*4+0)))
+	v168 = float32(*(*float32)(unsafe.Add(v144, v155*4+0)))
+	v169 = uint32(*(*uint32)(unsafe.Add(v145, v155*4+0)))
+	v170 = v155 + v146
+	v171 = v6 - v170
+	v172 = v9 < v168
+	v173 = v9
+	if v172 {
+		v173 = v168
 	}
-	v176 = float32(v175 * v175)
-	v177, v178, v179 = v149, v164, v165
+	v174 = float32(v173 * v173)
+	v175, v176, v177 = v148, v163, v164
 b5:
-	v180 = v177 < v151
-	if !v180 {
+	v178 = v175 < v150
+	if !v178 {
 		goto b17
 	}
-	v181 = float32(*(*float32)(unsafe.Add(v98, v177*1+12)))
+	v179 = float32(*(*float32)(unsafe.Add(v97, v175*1+12)))
+	v180 = v165 - v179
+	v181 = float32(*(*float32)(unsafe.Add(v97, v175*1+16)))
 	v182 = v166 - v181
-	v183 = float32(*(*float32)(unsafe.Add(v98, v177*1+16)))
+	v183 = float32(*(*float32)(unsafe.Add(v97, v175*1+20)))
 	v184 = v167 - v183
-	v185 = float32(*(*float32)(unsafe.Add(v98, v177*1+20)))
-	v186 = v168 - v185
-	v187 = int(*(*uint32)(unsafe.Add(v98, v177*1+0)))
-	v188 = int(*(*uint32)(unsafe.Add(v98, v177*1+4)))
-	v189, v190, v191 = v187, v178, v179
+	v185 = int(*(*uint32)(unsafe.Add(v97, v175*1+0)))
+	v186 = int(*(*uint32)(unsafe.Add(v97, v175*1+4)))
+	v187, v188, v189 = v185, v176, v177
 b7:
-	v192 = v189 < v188
-	if !v192 {
+	v190 = v187 < v186
+	if !v190 {
 		goto b11
 	}
-	v193 = int(*(*uint32)(unsafe.Add(v99, v189*4+0)))
-	v194 = float32(*(*float32)(unsafe.Add(v100, v193*4+0)))
+	v191 = int(*(*uint32)(unsafe.Add(v98, v187*4+0)))
+	v192 = float32(*(*float32)(unsafe.Add(v99, v191*4+0)))
+	v193 = v192 - v180
+	v194 = float32(*(*float32)(unsafe.Add(v100, v191*4+0)))
 	v195 = v194 - v182
-	v196 = float32(*(*float32)(unsafe.Add(v101, v193*4+0)))
+	v196 = float32(*(*float32)(unsafe.Add(v101, v191*4+0)))
 	v197 = v196 - v184
-	v198 = float32(*(*float32)(unsafe.Add(v102, v193*4+0)))
-	v199 = v198 - v186
-	v200 = float32(v195 * v195)
+	v198 = float32(v193 * v193)
+	v199 = float32(v195 * v195)
+	v200 = v198 + v199
 	v201 = float32(v197 * v197)
 	v202 = v200 + v201
-	v203 = float32(v199 * v199)
-	v204 = v202 + v203
-	v205 = v204 < v176
-	v206 = int32(*(*int32)(unsafe.Add(v99, v189*4+0)))
-	v207 = v173 != v206
-	v208 = v205 && v207
-	if !v208 {
-		v213, v214 = v190, v191
+	v203 = v202 < v174
+	v204 = v191 + v171
+	v205 = v203 && v204 != 0
+	if !v205 {
+		v210, v211 = v188, v189
 		goto b10
 	}
-	v209 = float32(*(*float32)(unsafe.Add(v103, v193*4+0)))
-	v210 = float32(*(*float32)(unsafe.Add(v104, v193*4+0)))
+	v206 = float32(*(*float32)(unsafe.Add(v102, v191*4+0)))
+	v207 = float32(*(*float32)(unsafe.Add(v103, v191*4+0)))
 	// main.go:42
-	v211 = v190 + v209
+	v208 = v188 + v206
 	// main.go:43
-	v212 = v191 + v210
-	v213, v214 = v211, v212
+	v209 = v189 + v207
+	v210, v211 = v208, v209
 b10:
 	// main.go:41
-	v215 = v189 + v5
-	v189, v190, v191 = v215, v213, v214
+	v212 = v187 + v5
+	v187, v188, v189 = v212, v210, v211
 	goto b7
 b11:
-	v216 = float32(*(*float32)(unsafe.Add(v98, v177*1+24)))
-	v217 = float32(*(*float32)(unsafe.Add(v98, v177*1+28)))
-	v218 = float32(*(*float32)(unsafe.Add(v98, v177*1+32)))
-	v219 = int(*(*uint32)(unsafe.Add(v98, v177*1+8)))
-	v220, v221, v222 = v188, v190, v191
+	v213 = float32(*(*float32)(unsafe.Add(v97, v175*1+24)))
+	v214 = float32(*(*float32)(unsafe.Add(v97, v175*1+28)))
+	v215 = float32(*(*float32)(unsafe.Add(v97, v175*1+32)))
+	v216 = int(*(*uint32)(unsafe.Add(v97, v175*1+8)))
+	v217, v218, v219 = v186, v188, v189
 b12:
-	v223 = v220 < v219
-	if !v223 {
+	v220 = v217 < v216
+	if !v220 {
 		goto b16
 	}
-	v224 = int(*(*uint32)(unsafe.Add(v99, v220*4+0)))
-	v225 = float32(*(*float32)(unsafe.Add(v100, v224*4+0)))
-	v226 = v225 - v216
+	v221 = int(*(*uint32)(unsafe.Add(v98, v217*4+0)))
+	v222 = float32(*(*float32)(unsafe.Add(v99, v221*4+0)))
+	v223 = v222 - v213
+	v224 = v223 - v180
+	v225 = float32(*(*float32)(unsafe.Add(v100, v221*4+0)))
+	v226 = v225 - v214
 	v227 = v226 - v182
-	v228 = float32(*(*float32)(unsafe.Add(v101, v224*4+0)))
-	v229 = v228 - v217
+	v228 = float32(*(*float32)(unsafe.Add(v101, v221*4+0)))
+	v229 = v228 - v215
 	v230 = v229 - v184
-	v231 = float32(*(*float32)(unsafe.Add(v102, v224*4+0)))
-	v232 = v231 - v218
-	v233 = v232 - v186
-	v234 = v224 & v105
-	v235 = float32(*(*float32)(unsafe.Add(v106, v234*4+0)))
-	v236 = v169 + v235
-	v237 = v224 & v107
-	v238 = uint32(*(*uint32)(unsafe.Add(v108, v237*4+0)))
-	v239 = v170 & v238
-	v240 = v239 != v13
-	v241 = v9 < v236
-	v242 = v9
-	if v241 {
-		v242 = v236
+	v231 = float32(v224 * v224)
+	v232 = float32(v227 * v227)
+	v233 = v231 + v232
+	v234 = float32(v230 * v230)
+	v235 = v233 + v234
+	v236 = v221 & v104
+	v237 = float32(*(*float32)(unsafe.Add(v105, v236*4+0)))
+	v238 = v168 + v237
+	v239 = v221 & v106
+	v240 = uint32(*(*uint32)(unsafe.Add(v107, v239*4+0)))
+	v241 = v169 & v240
+	v242 = v241 != v12
+	v243 = v9 < v238
+	v244 = v9
+	if v243 {
+		v244 = v238
 	}
-	v243 = float32(v227 * v227)
-	v244 = float32(v230 * v230)
-	v245 = v243 + v244
-	v246 = float32(v233 * v233)
-	v247 = v245 + v246
-	v248 = float32(v242 * v242)
-	v249 = v247 < v248
-	v250 = int32(*(*int32)(unsafe.Add(v99, v220*4+0)))
-	v251 = v173 != v250
-	v252 = v249 && v251
-	v253 = v252 && v240
-	if !v253 {
-		v258, v259 = v221, v222
+	v245 = float32(v244 * v244)
+	v246 = v235 < v245
+	v247 = v246 && v242
+	v248 = v221 + v171
+	v249 = v247 && v248 != 0
+	if !v249 {
+		v254, v255 = v218, v219
 		goto b15
 	}
-	v254 = float32(*(*float32)(unsafe.Add(v103, v224*4+0)))
-	v255 = float32(*(*float32)(unsafe.Add(v104, v224*4+0)))
+	v250 = float32(*(*float32)(unsafe.Add(v102, v221*4+0)))
+	v251 = float32(*(*float32)(unsafe.Add(v103, v221*4+0)))
 	// main.go:42
-	v256 = v221 + v254
+	v252 = v218 + v250
 	// main.go:43
-	v257 = v222 + v255
-	v258, v259 = v256, v257
+	v253 = v219 + v251
+	v254, v255 = v252, v253
 b15:
 	// main.go:41
-	v260 = v220 + v5
-	v220, v221, v222 = v260, v258, v259
+	v256 = v217 + v5
+	v217, v218, v219 = v256, v254, v255
 	goto b12
 b16:
-	v261 = v177 + v12
-	v177, v178, v179 = v261, v221, v222
+	v257 = v175 + v11
+	v175, v176, v177 = v257, v218, v219
 	goto b5
 b17:
-	v262, v263, v264 = v153, v178, v179
+	v258, v259, v260 = v152, v176, v177
 b18:
-	v265 = v262 < v155
-	if !v265 {
+	v261 = v258 < v154
+	if !v261 {
 		goto b22
 	}
-	v266 = v262 + v156
-	v267 = int32(*(*int32)(unsafe.Add(v109, v266*4+0)))
-	v268 = v15 <= v267
-	if !v268 {
-		v276, v277 = v263, v264
+	v262 = v258 + v155
+	v263 = int32(*(*int32)(unsafe.Add(v108, v262*4+0)))
+	v264 = v14 <= v263
+	if !v264 {
+		v272, v273 = v259, v260
 		goto b21
 	}
-	v269 = int64(v267)
-	v271 = v269 << v17
-	v272 = float32(*(*float32)(unsafe.Add(v103, v271)))
-	v273 = float32(*(*float32)(unsafe.Add(v104, v271)))
+	v265 = int64(v263)
+	v267 = v265 << v16
+	v268 = float32(*(*float32)(unsafe.Add(v102, v267)))
+	v269 = float32(*(*float32)(unsafe.Add(v103, v267)))
 	// main.go:42
-	v274 = v263 + v272
+	v270 = v259 + v268
 	// main.go:43
-	v275 = v264 + v273
-	v276, v277 = v274, v275
+	v271 = v260 + v269
+	v272, v273 = v270, v271
 b21:
 	// main.go:41
-	v278 = v262 + v14
-	v262, v263, v264 = v278, v276, v277
+	v274 = v258 + v13
+	v258, v259, v260 = v274, v272, v273
 	goto b18
 b22:
 	// main.go:45
-	v279 = uint64(v163)
-	v281 = v279 << v19
-	v282 = uint64(v162)
-	v283 = v281 | v282
-	v284 = v129 + v283
-	v285 = v284 >> v21
-	v286 = v284 ^ v285
-	v287 = v286 * v22
-	v288 = v287 >> v23
-	v289 = v287 ^ v288
-	v290 = v289 * v24
-	v291 = v290 >> v25
-	v292 = v290 ^ v291
-	v293 = v292 + v20
-	v294 = v293 >> v21
-	v295 = v293 ^ v294
-	v296 = v295 * v22
-	v297 = v296 >> v23
-	v298 = v296 ^ v297
-	v299 = v298 * v24
-	v300 = v299 >> v25
-	v301 = v299 ^ v300
+	v275 = uint64(v162)
+	v277 = v275 << v18
+	v278 = uint64(v161)
+	v279 = v277 | v278
+	v280 = v128 + v279
+	v281 = v280 >> v20
+	v282 = v280 ^ v281
+	v283 = v282 * v21
+	v284 = v283 >> v22
+	v285 = v283 ^ v284
+	v286 = v285 * v23
+	v287 = v286 >> v24
+	v288 = v286 ^ v287
+	v289 = v288 + v19
+	v290 = v289 >> v20
+	v291 = v289 ^ v290
+	v292 = v291 * v21
+	v293 = v292 >> v22
+	v294 = v292 ^ v293
+	v295 = v294 * v23
+	v296 = v295 >> v24
+	v297 = v295 ^ v296
 	// main.go:46
-	v302 = float64(v264)
-	v303 = float64(v263)
-	v304 = v303 == v303
-	v305 = !v304
-	if v305 {
+	v298 = float64(v260)
+	v299 = float64(v259)
+	v300 = v299 == v299
+	v301 = !v300
+	if v301 {
 		goto b24
 	}
-	v306 = v302 == v302
-	v307 = !v306
-	if !v307 {
+	v302 = v298 == v298
+	v303 = !v302
+	if !v303 {
 		goto b25
 	}
 b24:
-	v376 = v26
+	v372 = v25
 	goto b42
 b25:
-	v308 = math.Abs(v303)
-	v309 = math.Abs(v302)
-	v310 = v309 == v27
-	if v310 {
-		v370 = v27
+	v304 = math.Abs(v299)
+	v305 = math.Abs(v298)
+	v306 = v305 == v26
+	if v306 {
+		v366 = v26
 		goto b39
 	}
-	v311 = v309 == v308
-	if !v311 {
+	v307 = v305 == v304
+	if !v307 {
 		goto b28
 	}
-	v370 = v28
+	v366 = v27
 	goto b39
 b28:
-	v312 = v309 < v308
-	if !v312 {
+	v308 = v305 < v304
+	if !v308 {
 		goto b34
 	}
-	v313 = float64(v309 / v308)
-	v314 = v29 < v313
-	if !v314 {
+	v309 = float64(v305 / v304)
+	v310 = v28 < v309
+	if !v310 {
 		goto b31
 	}
-	v315 = v313 - v30
-	v316 = v313 + v30
-	v317 = float64(v315 / v316)
-	v323, v324 = v317, v28
+	v311 = v309 - v29
+	v312 = v309 + v29
+	v313 = float64(v311 / v312)
+	v319, v320 = v313, v27
 	goto b33
 b31:
-	v318 = v31 < v313
-	if !v318 {
-		v323, v324 = v313, v27
+	v314 = v30 < v309
+	if !v314 {
+		v319, v320 = v309, v26
 		goto b33
 	}
-	v319 = v313 - v32
-	v320 = float64(v313 * v32)
-	v321 = v320 + v30
-	v322 = float64(v319 / v321)
-	v323, v324 = v322, v33
+	v315 = v309 - v31
+	v316 = float64(v309 * v31)
+	v317 = v316 + v29
+	v318 = float64(v315 / v317)
+	v319, v320 = v318, v32
 b33:
-	v325 = float64(v323 * v323)
-	v326 = -v325
-	v327 = float64(v326 * v34)
-	v328 = v327 + v35
-	v329 = float64(v326 * v328)
-	v330 = v329 + v36
-	v331 = float64(v326 * v330)
-	v332 = v331 + v37
-	v333 = float64(v326 * v332)
-	v334 = v333 + v38
-	v335 = float64(v326 * v334)
-	v336 = v335 + v39
-	v337 = float64(v326 * v336)
-	v338 = v337 + v30
-	v339 = float64(v323 * v338)
-	v340 = v339 + v324
-	v370 = v340
+	v321 = float64(v319 * v319)
+	v322 = -v321
+	v323 = float64(v322 * v33)
+	v324 = v323 + v34
+	v325 = float64(v322 * v324)
+	v326 = v325 + v35
+	v327 = float64(v322 * v326)
+	v328 = v327 + v36
+	v329 = float64(v322 * v328)
+	v330 = v329 + v37
+	v331 = float64(v322 * v330)
+	v332 = v331 + v38
+	v333 = float64(v322 * v332)
+	v334 = v333 + v29
+	v335 = float64(v319 * v334)
+	v336 = v335 + v320
+	v366 = v336
 	goto b39
 b34:
-	v341 = float64(v308 / v309)
-	v342 = v29 < v341
-	if !v342 {
+	v337 = float64(v304 / v305)
+	v338 = v28 < v337
+	if !v338 {
 		goto b36
 	}
-	v343 = v341 - v30
-	v344 = v341 + v30
-	v345 = float64(v343 / v344)
-	v351, v352 = v345, v28
+	v339 = v337 - v29
+	v340 = v337 + v29
+	v341 = float64(v339 / v340)
+	v347, v348 = v341, v27
 	goto b38
 b36:
-	v346 = v31 < v341
-	if !v346 {
-		v351, v352 = v341, v27
+	v342 = v30 < v337
+	if !v342 {
+		v347, v348 = v337, v26
 		goto b38
 	}
-	v347 = v341 - v32
-	v348 = float64(v341 * v32)
-	v349 = v348 + v30
-	v350 = float64(v347 / v349)
-	v351, v352 = v350, v33
+	v343 = v337 - v31
+	v344 = float64(v337 * v31)
+	v345 = v344 + v29
+	v346 = float64(v343 / v345)
+	v347, v348 = v346, v32
 b38:
-	v353 = float64(v351 * v351)
-	v354 = -v353
-	v355 = float64(v354 * v34)
-	v356 = v355 + v35
-	v357 = float64(v354 * v356)
-	v358 = v357 + v36
-	v359 = float64(v354 * v358)
-	v360 = v359 + v37
-	v361 = float64(v354 * v360)
-	v362 = v361 + v38
-	v363 = float64(v354 * v362)
-	v364 = v363 + v39
-	v365 = float64(v354 * v364)
-	v366 = v365 + v30
-	v367 = float64(v351 * v366)
-	v368 = v367 + v352
-	v369 = v40 - v368
-	v370 = v369
+	v349 = float64(v347 * v347)
+	v350 = -v349
+	v351 = float64(v350 * v33)
+	v352 = v351 + v34
+	v353 = float64(v350 * v352)
+	v354 = v353 + v35
+	v355 = float64(v350 * v354)
+	v356 = v355 + v36
+	v357 = float64(v350 * v356)
+	v358 = v357 + v37
+	v359 = float64(v350 * v358)
+	v360 = v359 + v38
+	v361 = float64(v350 * v360)
+	v362 = v361 + v29
+	v363 = float64(v347 * v362)
+	v364 = v363 + v348
+	v365 = v39 - v364
+	v366 = v365
 b39:
-	v371 = int64(math.Float64bits(v303))
-	v372 = v371 < v8
-	if !v372 {
-		v374 = v370
+	v367 = int64(math.Float64bits(v299))
+	v368 = v367 < v8
+	if !v368 {
+		v370 = v366
 		goto b41
 	}
-	v373 = v41 - v370
-	v374 = v373
+	v369 = v40 - v366
+	v370 = v369
 b41:
-	v375 = math.Copysign(v374, v302)
-	v376 = v375
+	v371 = math.Copysign(v370, v298)
+	v372 = v371
 b42:
-	v377 = float32(v376)
-	v378 = v301 + v20
-	v379 = v378 >> v21
-	v380 = v378 ^ v379
-	v381 = v380 * v22
-	v382 = v381 >> v23
-	v383 = v381 ^ v382
-	v384 = v383 * v24
-	v385 = v384 >> v25
-	v386 = v384 ^ v385
-	v387 = v386 >> v42
-	v388 = int32(v387)
-	v389 = float32(v388)
-	v390 = float32(v389 * v43)
-	v391 = v390 - v44
-	v392 = float32(v130 * v391)
-	v393 = v377 + v392
-	v394 = uint32(math.Float32bits(v393))
-	v395 = v394 &^ v45
-	v396 = math.Float32frombits(uint32(v395))
-	v397 = v396 < v46
-	if !v397 {
+	v373 = float32(v372)
+	v374 = v297 + v19
+	v375 = v374 >> v20
+	v376 = v374 ^ v375
+	v377 = v376 * v21
+	v378 = v377 >> v22
+	v379 = v377 ^ v378
+	v380 = v379 * v23
+	v381 = v380 >> v24
+	v382 = v380 ^ v381
+	v383 = v382 >> v41
+	v384 = int32(v383)
+	v385 = float32(v384)
+	v386 = float32(v385 * v42)
+	v387 = v386 - v43
+	v388 = float32(v129 * v387)
+	v389 = v373 + v388
+	v390 = uint32(math.Float32bits(v389))
+	v391 = v390 &^ v44
+	v392 = math.Float32frombits(uint32(v391))
+	v393 = v392 < v45
+	if !v393 {
 		goto b44
 	}
-	v398 = float64(v393)
-	v399 = float64(v398 * v47)
-	v400 = v399 + v48
-	v401 = v400 - v48
-	v402 = abi.Saturate[int64](v401)
-	v403 = float64(v401 * v49)
-	v404 = v398 - v403
-	v405 = float64(v401 * v50)
-	v406 = v404 - v405
-	v552, v553 = v402, v406
+	v394 = float64(v389)
+	v395 = float64(v394 * v46)
+	v396 = v395 + v47
+	v397 = v396 - v47
+	v398 = abi.Saturate[int64](v397)
+	v399 = float64(v397 * v48)
+	v400 = v394 - v399
+	v401 = float64(v397 * v49)
+	v402 = v400 - v401
+	v548, v549 = v398, v402
 	goto b49
 b44:
-	v407 = v396 <= v51
-	if !v407 {
+	v403 = v392 <= v50
+	if !v403 {
 		goto b48
 	}
-	v408 = v393 < v9
-	if !v408 {
+	v404 = v389 < v9
+	if !v404 {
 		goto b47
 	}
-	v409 = -v393
-	v410 = uint32(math.Float32bits(v409))
-	v411 = v410 & v62
-	v412 = v411 | v63
-	v413 = uint64(v412)
-	v414 = v410 >> v64
-	v415 = int64(v414)
-	v416 = v415 - v65
-	v417 = v66 - v416
-	v418 = uint64(v417)
-	v419 = v418 >> v67
-	v420 = v418 & v68
-	v421 = int64(v419)
-	v422 = v419 < v52
-	if !v422 {
+	v405 = -v389
+	v406 = uint32(math.Float32bits(v405))
+	v407 = v406 & v61
+	v408 = v407 | v62
+	v409 = uint64(v408)
+	v410 = v406 >> v63
+	v411 = int64(v410)
+	v412 = v411 - v64
+	v413 = v65 - v412
+	v414 = uint64(v413)
+	v415 = v414 >> v66
+	v416 = v414 & v67
+	v417 = int64(v415)
+	v418 = v415 < v51
+	if !v418 {
 		frame.Fault = "main.go:46: index out of range"
 		return
 	}
-	v424 = v421 == v53
-	v425 = v421 == v54
-	v426 = v421 == v55
-	v427 = v421 == v16
-	v428 = v56
-	if v424 {
-		v428 = v58
+	v420 = v417 == v52
+	v421 = v417 == v53
+	v422 = v417 == v54
+	v423 = v417 == v15
+	v424 = v55
+	if v420 {
+		v424 = v57
 	}
-	v429 = v428
-	if v425 {
-		v429 = v60
+	v425 = v424
+	if v421 {
+		v425 = v59
 	}
-	v430 = v429
-	if v426 {
-		v430 = v61
+	v426 = v425
+	if v422 {
+		v426 = v60
 	}
-	v431 = v430
-	if v427 {
-		v431 = v10
+	v427 = v426
+	if v423 {
+		v427 = v10
 	}
-	v432 = v419 + v57
-	v433 = int64(v432)
-	v434 = v432 < v52
-	if !v434 {
+	v428 = v415 + v56
+	v429 = int64(v428)
+	v430 = v428 < v51
+	if !v430 {
 		frame.Fault = "main.go:46: index out of range"
 		return
 	}
-	v436 = v433 == v53
-	v437 = v433 == v54
-	v438 = v433 == v55
-	v439 = v433 == v16
-	v440 = v56
-	if v436 {
-		v440 = v58
+	v432 = v429 == v52
+	v433 = v429 == v53
+	v434 = v429 == v54
+	v435 = v429 == v15
+	v436 = v55
+	if v432 {
+		v436 = v57
 	}
-	v441 = v440
-	if v437 {
-		v441 = v60
+	v437 = v436
+	if v433 {
+		v437 = v59
 	}
-	v442 = v441
-	if v438 {
-		v442 = v61
+	v438 = v437
+	if v434 {
+		v438 = v60
 	}
-	v443 = v442
-	if v439 {
-		v443 = v10
+	v439 = v438
+	if v435 {
+		v439 = v10
 	}
-	v444 = v419 + v59
-	v445 = int64(v444)
-	v446 = v444 < v52
-	if !v446 {
+	v440 = v415 + v58
+	v441 = int64(v440)
+	v442 = v440 < v51
+	if !v442 {
 		frame.Fault = "main.go:46: index out of range"
 		return
 	}
-	v448 = v445 == v53
-	v449 = v445 == v54
-	v450 = v445 == v55
-	v451 = v445 == v16
-	v452 = v56
-	if v448 {
-		v452 = v58
+	v444 = v441 == v52
+	v445 = v441 == v53
+	v446 = v441 == v54
+	v447 = v441 == v15
+	v448 = v55
+	if v444 {
+		v448 = v57
 	}
-	v453 = v452
-	if v449 {
-		v453 = v60
+	v449 = v448
+	if v445 {
+		v449 = v59
 	}
-	v454 = v453
-	if v450 {
-		v454 = v61
+	v450 = v449
+	if v446 {
+		v450 = v60
 	}
-	v455 = v454
-	if v451 {
-		v455 = v10
+	v451 = v450
+	if v447 {
+		v451 = v10
 	}
-	v456 = abi.Min(v420, v18)
+	v452 = abi.Min(v416, v17)
+	v453 = uint32(v452)
+	v454 = v427 >> v453
+	v455 = v17 - v416
+	v456 = abi.Min(v455, v17)
 	v457 = uint32(v456)
-	v458 = v431 >> v457
-	v459 = v18 - v420
-	v460 = abi.Min(v459, v18)
-	v461 = uint32(v460)
-	v462 = v443 << v461
-	v463 = v458 | v462
-	v464, _ = bits.Mul64(v413, v463)
-	v465 = v413 * v463
-	v466 = v443 >> v457
-	v467 = v455 << v461
-	v468 = v466 | v467
-	v469 = v413 * v468
-	v470 = v464 + v469
-	v471 = v470 << v17
-	v472 = v465 >> v69
-	v473 = v471 | v472
+	v458 = v439 << v457
+	v459 = v454 | v458
+	v460, _ = bits.Mul64(v409, v459)
+	v461 = v409 * v459
+	v462 = v439 >> v453
+	v463 = v451 << v457
+	v464 = v462 | v463
+	v465 = v409 * v464
+	v466 = v460 + v465
+	v467 = v466 << v16
+	v468 = v461 >> v68
+	v469 = v467 | v468
+	v470 = int64(v469)
+	v472 = v466 + v69
+	v473 = v472 >> v68
 	v474 = int64(v473)
-	v476 = v470 + v70
-	v477 = v476 >> v69
-	v478 = int64(v477)
-	v479 = float64(v474)
-	v480 = float64(v479 * v71)
-	v481 = -v478
-	v482 = -v480
-	v552, v553 = v481, v482
+	v475 = float64(v470)
+	v476 = float64(v475 * v70)
+	v477 = -v474
+	v478 = -v476
+	v548, v549 = v477, v478
 	goto b49
 b47:
-	v483 = v394 & v62
-	v484 = v483 | v63
-	v485 = uint64(v484)
-	v486 = v394 >> v64
-	v487 = int64(v486)
-	v488 = v487 - v65
-	v489 = v66 - v488
-	v490 = uint64(v489)
-	v491 = v490 >> v67
-	v492 = v490 & v68
-	v493 = int64(v491)
-	v494 = v491 < v52
-	if !v494 {
+	v479 = v390 & v61
+	v480 = v479 | v62
+	v481 = uint64(v480)
+	v482 = v390 >> v63
+	v483 = int64(v482)
+	v484 = v483 - v64
+	v485 = v65 - v484
+	v486 = uint64(v485)
+	v487 = v486 >> v66
+	v488 = v486 & v67
+	v489 = int64(v487)
+	v490 = v487 < v51
+	if !v490 {
 		frame.Fault = "main.go:46: index out of range"
 		return
 	}
-	v496 = v493 == v53
-	v497 = v493 == v54
-	v498 = v493 == v55
-	v499 = v493 == v16
-	v500 = v56
-	if v496 {
-		v500 = v58
+	v492 = v489 == v52
+	v493 = v489 == v53
+	v494 = v489 == v54
+	v495 = v489 == v15
+	v496 = v55
+	if v492 {
+		v496 = v57
 	}
-	v501 = v500
-	if v497 {
-		v501 = v60
+	v497 = v496
+	if v493 {
+		v497 = v59
 	}
-	v502 = v501
-	if v498 {
-		v502 = v61
+	v498 = v497
+	if v494 {
+		v498 = v60
 	}
-	v503 = v502
-	if v499 {
-		v503 = v10
+	v499 = v498
+	if v495 {
+		v499 = v10
 	}
-	v504 = v491 + v57
-	v505 = int64(v504)
-	v506 = v504 < v52
-	if !v506 {
+	v500 = v487 + v56
+	v501 = int64(v500)
+	v502 = v500 < v51
+	if !v502 {
 		frame.Fault = "main.go:46: index out of range"
 		return
 	}
-	v508 = v505 == v53
-	v509 = v505 == v54
-	v510 = v505 == v55
-	v511 = v505 == v16
-	v512 = v56
-	if v508 {
-		v512 = v58
+	v504 = v501 == v52
+	v505 = v501 == v53
+	v506 = v501 == v54
+	v507 = v501 == v15
+	v508 = v55
+	if v504 {
+		v508 = v57
 	}
-	v513 = v512
-	if v509 {
-		v513 = v60
+	v509 = v508
+	if v505 {
+		v509 = v59
 	}
-	v514 = v513
-	if v510 {
-		v514 = v61
+	v510 = v509
+	if v506 {
+		v510 = v60
 	}
-	v515 = v514
-	if v511 {
-		v515 = v10
+	v511 = v510
+	if v507 {
+		v511 = v10
 	}
-	v516 = v491 + v59
-	v517 = int64(v516)
-	v518 = v516 < v52
-	if !v518 {
+	v512 = v487 + v58
+	v513 = int64(v512)
+	v514 = v512 < v51
+	if !v514 {
 		frame.Fault = "main.go:46: index out of range"
 		return
 	}
-	v520 = v517 == v53
-	v521 = v517 == v54
-	v522 = v517 == v55
-	v523 = v517 == v16
-	v524 = v56
-	if v520 {
-		v524 = v58
+	v516 = v513 == v52
+	v517 = v513 == v53
+	v518 = v513 == v54
+	v519 = v513 == v15
+	v520 = v55
+	if v516 {
+		v520 = v57
 	}
-	v525 = v524
-	if v521 {
-		v525 = v60
+	v521 = v520
+	if v517 {
+		v521 = v59
 	}
-	v526 = v525
-	if v522 {
-		v526 = v61
+	v522 = v521
+	if v518 {
+		v522 = v60
 	}
-	v527 = v526
-	if v523 {
-		v527 = v10
+	v523 = v522
+	if v519 {
+		v523 = v10
 	}
-	v528 = abi.Min(v492, v18)
+	v524 = abi.Min(v488, v17)
+	v525 = uint32(v524)
+	v526 = v499 >> v525
+	v527 = v17 - v488
+	v528 = abi.Min(v527, v17)
 	v529 = uint32(v528)
-	v530 = v503 >> v529
-	v531 = v18 - v492
-	v532 = abi.Min(v531, v18)
-	v533 = uint32(v532)
-	v534 = v515 << v533
-	v535 = v530 | v534
-	v536, _ = bits.Mul64(v485, v535)
-	v537 = v485 * v535
-	v538 = v515 >> v529
-	v539 = v527 << v533
-	v540 = v538 | v539
-	v541 = v485 * v540
-	v542 = v536 + v541
-	v543 = v542 << v17
-	v544 = v537 >> v69
-	v545 = v543 | v544
-	v546 = int64(v545)
-	v547 = v542 + v70
-	v548 = v547 >> v69
-	v549 = int64(v548)
-	v550 = float64(v546)
-	v551 = float64(v550 * v71)
-	v552, v553 = v549, v551
+	v530 = v511 << v529
+	v531 = v526 | v530
+	v532, _ = bits.Mul64(v481, v531)
+	v533 = v481 * v531
+	v534 = v511 >> v525
+	v535 = v523 << v529
+	v536 = v534 | v535
+	v537 = v481 * v536
+	v538 = v532 + v537
+	v539 = v538 << v16
+	v540 = v533 >> v68
+	v541 = v539 | v540
+	v542 = int64(v541)
+	v543 = v538 + v69
+	v544 = v543 >> v68
+	v545 = int64(v544)
+	v546 = float64(v542)
+	v547 = float64(v546 * v70)
+	v548, v549 = v545, v547
 	goto b49
 b48:
-	v552, v553 = v8, v26
+	v548, v549 = v8, v25
 b49:
-	v554 = float64(v553 * v553)
-	v555 = float64(v554 * v72)
-	v556 = v555 + v73
-	v557 = float64(v554 * v556)
-	v558 = v557 + v74
-	v559 = float64(v554 * v558)
-	v560 = v559 + v75
-	v561 = float64(v554 * v560)
-	v562 = v561 + v76
-	v563 = float64(v554 * v562)
-	v564 = v563 + v30
-	v565 = float64(v553 * v564)
-	v566 = float64(v554 * v77)
-	v567 = v566 + v78
-	v568 = float64(v554 * v567)
-	v569 = v568 + v79
-	v570 = float64(v554 * v569)
-	v571 = v570 + v80
-	v572 = float64(v554 * v571)
-	v573 = v572 + v81
-	v574 = float64(v554 * v573)
-	v575 = v574 + v82
-	v576 = float64(v554 * v575)
-	v577 = v576 + v30
-	v578 = v552 & v53
-	v579 = v578 == v8
-	v580 = !v579
-	if !v580 {
-		v582, v583 = v565, v577
+	v550 = float64(v549 * v549)
+	v551 = float64(v550 * v71)
+	v552 = v551 + v72
+	v553 = float64(v550 * v552)
+	v554 = v553 + v73
+	v555 = float64(v550 * v554)
+	v556 = v555 + v74
+	v557 = float64(v550 * v556)
+	v558 = v557 + v75
+	v559 = float64(v550 * v558)
+	v560 = v559 + v29
+	v561 = float64(v549 * v560)
+	v562 = float64(v550 * v76)
+	v563 = v562 + v77
+	v564 = float64(v550 * v563)
+	v565 = v564 + v78
+	v566 = float64(v550 * v565)
+	v567 = v566 + v79
+	v568 = float64(v550 * v567)
+	v569 = v568 + v80
+	v570 = float64(v550 * v569)
+	v571 = v570 + v81
+	v572 = float64(v550 * v571)
+	v573 = v572 + v29
+	v574 = v548 & v52
+	v575 = v574 == v8
+	v576 = !v575
+	if !v576 {
+		v578, v579 = v561, v573
 		goto b51
 	}
-	v581 = -v565
-	v582, v583 = v577, v581
+	v577 = -v561
+	v578, v579 = v573, v577
 b51:
-	v584 = v552 & v54
-	v585 = v584 == v8
-	v586 = !v585
-	if !v586 {
+	v580 = v548 & v53
+	v581 = v580 == v8
+	v582 = !v581
+	if !v582 {
 		goto b53
 	}
-	v587 = -v582
-	v588 = -v583
-	v589, v590 = v587, v588
+	v583 = -v578
+	v584 = -v579
+	v585, v586 = v583, v584
 	goto b54
 b53:
-	v589, v590 = v582, v583
+	v585, v586 = v578, v579
 b54:
-	v591 = float32(v589)
-	v592 = float32(v590)
+	v587 = float32(v585)
+	v588 = float32(v586)
 	// main.go:47
-	v593 = float32(v592 * v132)
-	v594 = float32(v591 * v132)
+	v589 = float32(v588 * v131)
+	v590 = float32(v587 * v131)
 	// main.go:48
-	v595 = v592 + v9
+	v591 = v588 + v9
 	// main.go:49
-	v596 = v591 + v9
+	v592 = v587 + v9
 	// main.go:32
-	*(*float32)(unsafe.Add(v134, v161*4+0)) = float32(v593)
-	*(*float32)(unsafe.Add(v135, v161*4+0)) = float32(v594)
-	*(*float32)(unsafe.Add(v136, v161*4+0)) = float32(v133)
-	*(*float32)(unsafe.Add(v137, v161*4+0)) = float32(v595)
-	*(*float32)(unsafe.Add(v138, v161*4+0)) = float32(v596)
-	v602 = v156 + v7
-	v156 = v602
+	*(*float32)(unsafe.Add(v133, v160*4+0)) = float32(v589)
+	*(*float32)(unsafe.Add(v134, v160*4+0)) = float32(v590)
+	*(*float32)(unsafe.Add(v135, v160*4+0)) = float32(v132)
+	*(*float32)(unsafe.Add(v136, v160*4+0)) = float32(v591)
+	*(*float32)(unsafe.Add(v137, v160*4+0)) = float32(v592)
+	v598 = v155 + v7
+	v155 = v598
 	goto b3
 b55:
-	v603 = v139 + v4
-	v139 = v603
+	v599 = v138 + v4
+	v138 = v599
 	goto b1
 b56:
-	stop = v139
+	stop = v138
 	return
 }

@@ -61,7 +61,7 @@ DATA constants<>+424(SB)/8, $0x706050403020100
 DATA constants<>+432(SB)/8, $0xf0e0d0c0b0a0908
 GLOBL constants<>(SB), RODATA|NOPTR, $440
 
-TEXT ·_alignVector(SB), 0, $6656-40
+TEXT ·_alignVector(SB), 0, $6848-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -71,25 +71,27 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 32 "main.go"
 	MOVQ lo+16(FP), BX
 #line 32 "main.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1472(R14)
 #line 32 "main.go"
 	MOVQ hi+24(FP), BX
 #line 32 "main.go"
-	MOVQ BX, 5184(R14)
+	MOVQ BX, 5248(R14)
 #line 32 "main.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1472(R14), BX
 #line 32 "main.go"
 	MOVQ BX, stop+32(FP)
 #line 32 "main.go"
 	VPMOVZXBD constants<>+424(SB), Z0
 #line 32 "main.go"
-	VMOVAPS Z0, 3072(R14)
+	MOVQ $0, BX
+#line 32 "main.go"
+	MOVQ BX, 5120(R14)
 #line 32 "main.go"
 	MOVQ 32(AX), BX
 #line 32 "main.go"
 	MOVQ 0(BX), CX
 #line 32 "main.go"
-	MOVQ CX, 5120(R14)
+	MOVQ CX, 5184(R14)
 #line 32 "main.go"
 	MOVQ 0(AX), CX
 #line 32 "main.go"
@@ -127,7 +129,7 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 41 "main.go"
 	MOVQ 112(BX), SI
 #line 41 "main.go"
-	MOVQ SI, 128(R14)
+	MOVQ SI, 192(R14)
 #line 41 "main.go"
 	MOVQ 104(BX), SI
 #line 41 "main.go"
@@ -143,55 +145,61 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 41 "main.go"
 	MOVQ 88(BX), R12
 #line 41 "main.go"
-	MOVQ R12, 0(R14)
+	MOVQ R12, 64(R14)
 #line 41 "main.go"
 	MOVQ 72(BX), R12
 #line 41 "main.go"
-	MOVQ 96(BX), R13
+	MOVQ R12, 0(R14)
 #line 41 "main.go"
-	MOVQ 80(BX), R15
+	MOVQ 96(BX), R12
+#line 41 "main.go"
+	MOVQ R12, 5312(R14)
+#line 41 "main.go"
+	MOVQ 80(BX), R12
 #line 41 "main.go"
 	MOVQ 120(BX), BX
 #line 41 "main.go"
-	MOVQ BX, 384(R14)
+	MOVQ BX, 448(R14)
 #line 32 "main.go"
-	VBROADCASTSS 0(DX), Z0
+	VBROADCASTSS 0(DX), Z1
 #line 45 "main.go"
-	VBROADCASTSS constants<>+416(SB), Z1
+	VBROADCASTSS constants<>+416(SB), Z2
 #line 45 "main.go"
-	VMOVAPS Z1, 1600(R14)
+	VMOVAPS Z2, 1664(R14)
 #line 45 "main.go"
-	VPADDD 1600(R14), Z0, Z1
+	VPADDD 1664(R14), Z1, Z2
 #line 45 "main.go"
-	VBROADCASTSS constants<>+408(SB), Z2
+	VBROADCASTSS constants<>+408(SB), Z3
 #line 45 "main.go"
-	VMOVAPS Z2, 1536(R14)
+	VMOVAPS Z3, 1600(R14)
 #line 45 "main.go"
-	VMOVAPS 1536(R14), Z2
+	VMOVAPS 1600(R14), Z3
 #line 45 "main.go"
-	VPADDD.BCST 4(DX), Z2, Z2
+	VPADDD.BCST 4(DX), Z3, Z3
 #line 45 "main.go"
-	VPCMPUD $1, Z0, Z1, K1
+	VPCMPUD $1, Z1, Z2, K1
 #line 46 "main.go"
-	VBROADCASTSS constants<>+400(SB), Z0
+	VBROADCASTSS constants<>+400(SB), Z1
+#line 46 "main.go"
+	VMOVAPS Z1, 640(R14)
 #line 45 "main.go"
-	VPADDD Z0, Z2, K1, Z2
+	VPADDD 640(R14), Z3, K1, Z3
 #line 45 "main.go"
-	VPSRLD $30, Z1, Z3
+	VPSRLD $30, Z2, Z1
 #line 41 "main.go"
 	VBROADCASTSS constants<>+392(SB), Z4
 #line 41 "main.go"
 	VMOVAPS Z4, 4608(R14)
 #line 45 "main.go"
-	VPSLLD $2, Z2, Z4
+	VPSLLD $2, Z3, Z4
 #line 45 "main.go"
-	VORPS Z4, Z3, Z3
+	VORPS Z4, Z1, Z1
 #line 45 "main.go"
-	VPSRLD $30, Z2, Z4
+	VPSRLD $30, Z3, Z4
 #line 45 "main.go"
-	VXORPS Z3, Z1, Z1
+	VXORPS Z1, Z2, Z1
 #line 45 "main.go"
-	VXORPS Z4, Z2, Z2
+	VXORPS Z4, Z3, Z2
 #line 45 "main.go"
 	VBROADCASTSS constants<>+384(SB), Z3
 #line 45 "main.go"
@@ -199,9 +207,9 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 45 "main.go"
 	VBROADCASTSS constants<>+376(SB), Z5
 #line 45 "main.go"
-	VMOVAPS Z5, 1344(R14)
+	VMOVAPS Z5, 1408(R14)
 #line 45 "main.go"
-	VPMULLD 1344(R14), Z1, Z5
+	VPMULLD 1408(R14), Z1, Z5
 #line 45 "main.go"
 	VPMULLD Z3, Z2, Z2
 #line 45 "main.go"
@@ -239,9 +247,9 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 45 "main.go"
 	VBROADCASTSS constants<>+360(SB), Z6
 #line 45 "main.go"
-	VMOVAPS Z6, 1280(R14)
+	VMOVAPS Z6, 1344(R14)
 #line 45 "main.go"
-	VPMULLD 1280(R14), Z2, Z6
+	VPMULLD 1344(R14), Z2, Z6
 #line 45 "main.go"
 	VPMULLD Z4, Z1, Z1
 #line 45 "main.go"
@@ -273,13 +281,13 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 45 "main.go"
 	VXORPS Z6, Z1, Z1
 #line 45 "main.go"
-	VPADDD 1600(R14), Z2, Z5
+	VPADDD 1664(R14), Z2, Z5
 #line 45 "main.go"
-	VPADDD 1536(R14), Z1, Z1
+	VPADDD 1600(R14), Z1, Z1
 #line 45 "main.go"
 	VPCMPUD $1, Z2, Z5, K1
 #line 45 "main.go"
-	VPADDD Z0, Z1, K1, Z1
+	VPADDD 640(R14), Z1, K1, Z1
 #line 45 "main.go"
 	VPADDD.BCST 8(DX), Z5, Z2
 #line 45 "main.go"
@@ -287,7 +295,7 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 45 "main.go"
 	VPCMPUD $1, Z5, Z2, K1
 #line 45 "main.go"
-	VPADDD Z0, Z1, K1, Z1
+	VPADDD 640(R14), Z1, K1, Z1
 #line 45 "main.go"
 	VPSRLD $30, Z2, Z5
 #line 45 "main.go"
@@ -303,7 +311,7 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 45 "main.go"
 	VPMULLD Z3, Z2, Z5
 #line 45 "main.go"
-	VPMULLD 1344(R14), Z2, Z6
+	VPMULLD 1408(R14), Z2, Z6
 #line 45 "main.go"
 	VPMULLD Z3, Z1, Z1
 #line 45 "main.go"
@@ -337,7 +345,7 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 45 "main.go"
 	VPMULLD Z4, Z2, Z5
 #line 45 "main.go"
-	VPMULLD 1280(R14), Z2, Z6
+	VPMULLD 1344(R14), Z2, Z6
 #line 45 "main.go"
 	VPMULLD Z4, Z1, Z1
 #line 45 "main.go"
@@ -369,21 +377,21 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 45 "main.go"
 	VXORPS Z6, Z1, Z1
 #line 45 "main.go"
-	VPADDD 1600(R14), Z2, Z5
+	VPADDD 1664(R14), Z2, Z5
 #line 45 "main.go"
-	VMOVAPS Z5, 1728(R14)
+	VMOVAPS Z5, 1792(R14)
 #line 45 "main.go"
-	VPADDD 1536(R14), Z1, Z1
+	VPADDD 1600(R14), Z1, Z1
 #line 45 "main.go"
 	VMOVAPS Z1, 3712(R14)
 #line 45 "main.go"
-	VMOVAPS 1728(R14), Z1
+	VMOVAPS 1792(R14), Z1
 #line 45 "main.go"
 	VPCMPUD $1, Z2, Z1, K1
 #line 45 "main.go"
 	VMOVAPS 3712(R14), Z1
 #line 45 "main.go"
-	VPADDD Z0, Z1, K1, Z1
+	VPADDD 640(R14), Z1, K1, Z1
 #line 45 "main.go"
 	VMOVAPS Z1, 3712(R14)
 #line 47 "main.go"
@@ -391,11 +399,11 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 47 "main.go"
 	VDIVPS.BCST 16(DX), Z1, Z1
 #line 47 "main.go"
-	VMOVAPS Z1, 1664(R14)
+	VMOVAPS Z1, 1728(R14)
 #line 32 "main.go"
 	VXORPS Z1, Z1, Z1
 #line 47 "main.go"
-	VMOVAPS 1664(R14), Z2
+	VMOVAPS 1728(R14), Z2
 #line 47 "main.go"
 	VMULPS Z1, Z2, Z2
 #line 47 "main.go"
@@ -427,7 +435,7 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 46 "main.go"
 	VBROADCASTSD constants<>+352(SB), Z6
 #line 46 "main.go"
-	VMOVAPS Z6, 1152(R14)
+	VMOVAPS Z6, 1280(R14)
 #line 46 "main.go"
 	VXORPS Z6, Z6, Z6
 #line 46 "main.go"
@@ -435,51 +443,51 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 46 "main.go"
 	VBROADCASTSD constants<>+336(SB), Z8
 #line 46 "main.go"
-	VMOVAPS Z8, 1088(R14)
+	VMOVAPS Z8, 1216(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+328(SB), Z8
 #line 46 "main.go"
 	VBROADCASTSD constants<>+320(SB), Z9
 #line 46 "main.go"
-	VMOVAPS Z9, 1024(R14)
+	VMOVAPS Z9, 1152(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+312(SB), Z9
 #line 46 "main.go"
 	VBROADCASTSD constants<>+304(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 960(R14)
+	VMOVAPS Z10, 1088(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+296(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 896(R14)
+	VMOVAPS Z10, 1024(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+288(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 832(R14)
+	VMOVAPS Z10, 960(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+280(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 768(R14)
+	VMOVAPS Z10, 896(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+272(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 704(R14)
+	VMOVAPS Z10, 832(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+264(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 640(R14)
+	VMOVAPS Z10, 768(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+256(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 576(R14)
+	VMOVAPS Z10, 704(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+248(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 3008(R14)
+	VMOVAPS Z10, 3072(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+240(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 2944(R14)
+	VMOVAPS Z10, 3008(R14)
 #line 46 "main.go"
 	VBROADCASTSS constants<>+232(SB), Z10
 #line 46 "main.go"
@@ -499,17 +507,17 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 46 "main.go"
 	VBROADCASTSD constants<>+200(SB), Z10
 #line 46 "main.go"
-	VMOVAPS Z10, 2880(R14)
+	VMOVAPS Z10, 2944(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+192(SB), Z10
 #line 46 "main.go"
 	VBROADCASTSD constants<>+184(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2816(R14)
+	VMOVAPS Z11, 2880(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+176(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2752(R14)
+	VMOVAPS Z11, 2816(R14)
 #line 46 "main.go"
 	VBROADCASTSS constants<>+168(SB), Z11
 #line 46 "main.go"
@@ -517,47 +525,47 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 46 "main.go"
 	VBROADCASTSD constants<>+160(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2688(R14)
+	VMOVAPS Z11, 2752(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+152(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2624(R14)
+	VMOVAPS Z11, 2688(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+144(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2560(R14)
+	VMOVAPS Z11, 2624(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+136(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2496(R14)
+	VMOVAPS Z11, 2560(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+128(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2432(R14)
+	VMOVAPS Z11, 2496(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+120(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2368(R14)
+	VMOVAPS Z11, 2432(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+112(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2304(R14)
+	VMOVAPS Z11, 2368(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+104(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2240(R14)
+	VMOVAPS Z11, 2304(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+96(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2176(R14)
+	VMOVAPS Z11, 2240(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+88(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2112(R14)
+	VMOVAPS Z11, 2176(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+80(SB), Z11
 #line 46 "main.go"
-	VMOVAPS Z11, 2048(R14)
+	VMOVAPS Z11, 2112(R14)
 #line 45 "main.go"
 	VBROADCASTSS constants<>+72(SB), Z11
 #line 45 "main.go"
@@ -571,31 +579,31 @@ TEXT ·_alignVector(SB), 0, $6656-40
 #line 46 "main.go"
 	VBROADCASTSD constants<>+56(SB), Z12
 #line 46 "main.go"
-	VMOVAPS Z12, 1984(R14)
+	VMOVAPS Z12, 2048(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+48(SB), Z12
 #line 46 "main.go"
-	VMOVAPS Z12, 1920(R14)
+	VMOVAPS Z12, 1984(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+40(SB), Z12
 #line 46 "main.go"
-	VMOVAPS Z12, 1856(R14)
+	VMOVAPS Z12, 1920(R14)
 #line 46 "main.go"
 	VBROADCASTSD constants<>+32(SB), Z12
 #line 46 "main.go"
-	VMOVAPS Z12, 1792(R14)
+	VMOVAPS Z12, 1856(R14)
 #line 32 "main.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1472(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 5184(R14)
-	JGE avx512_36
+	CMPQ AX, 5248(R14)
+	JGE avx512_40
 avx512_3:
 #line 32 "main.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1472(R14), AX
 #line 32 "main.go"
 	SARQ $1, AX
 #line 32 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 32 "main.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 32 "main.go"
@@ -607,37 +615,37 @@ avx512_3:
 #line 32 "main.go"
 	VMOVAPS Z12, 3648(R14)
 #line 32 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 32 "main.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 32 "main.go"
 	MOVQ BX, 3584(R14)
 #line 32 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 32 "main.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 32 "main.go"
 	MOVQ BX, 3520(R14)
 #line 41 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 41 "main.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 41 "main.go"
 	MOVQ BX, 3456(R14)
 #line 41 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 41 "main.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 41 "main.go"
 	MOVQ BX, 3392(R14)
 #line 41 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 41 "main.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 41 "main.go"
 	MOVQ BX, 3328(R14)
 #line 41 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 41 "main.go"
 	MOVL 48(BX)(AX*8), BX
 #line 41 "main.go"
@@ -645,15 +653,15 @@ avx512_3:
 #line 41 "main.go"
 	MOVQ BX, 3264(R14)
 #line 41 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 41 "main.go"
 	MOVL 52(BX)(AX*8), BX
 #line 41 "main.go"
 	IMUL3Q $36, BX, BX
 #line 41 "main.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 41 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 41 "main.go"
 	MOVL 56(BX)(AX*8), BX
 #line 41 "main.go"
@@ -661,308 +669,318 @@ avx512_3:
 #line 41 "main.go"
 	MOVQ BX, 3200(R14)
 #line 41 "main.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5184(R14), BX
 #line 41 "main.go"
 	MOVL 60(BX)(AX*8), AX
 #line 41 "main.go"
 	IMUL3Q $64, AX, AX
 #line 41 "main.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 32 "main.go"
 	MOVQ $0, AX
 #line 32 "main.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 256(R14)
 #line 32 "main.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
 	CMPQ AX, 3136(R14)
-	JGE avx512_35
+	JGE avx512_39
 avx512_6:
 #line 32 "main.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1472(R14), AX
 #line 32 "main.go"
-	ADDQ 192(R14), AX
+	MOVQ 256(R14), BX
+#line 32 "main.go"
+	LEAQ (AX)(BX*1), AX
 #line 32 "main.go"
 	MOVQ AX, stop+32(FP)
 #line 32 "main.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
 	VPBROADCASTD AX, Z12
 #line 32 "main.go"
-	VPADDD 3072(R14), Z12, Z12
+	VPADDD Z0, Z12, Z12
 #line 32 "main.go"
 	VPCMPD $1, 3648(R14), Z12, K1
 #line 32 "main.go"
-	KMOVW K1, 1472(R14)
+	KMOVW K1, 1536(R14)
 #line 32 "main.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
-	ADDQ 3584(R14), AX
+	MOVQ 3584(R14), BX
 #line 32 "main.go"
-	MOVQ 192(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 32 "main.go"
-	MOVQ BX, 512(R14)
+	MOVQ 256(R14), BX
 #line 32 "main.go"
-	MOVQ 512(R14), BX
+	MOVQ 3520(R14), CX
 #line 32 "main.go"
-	ADDQ 3520(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 32 "main.go"
-	MOVQ BX, 512(R14)
+	MOVQ BX, 576(R14)
 #line 41 "main.go"
-	MOVQ 192(R14), BX
+	MOVQ 256(R14), BX
 #line 41 "main.go"
-	ADDQ 3328(R14), BX
+	MOVQ 3328(R14), CX
 #line 41 "main.go"
-	VPBROADCASTD BX, Z12
+	LEAQ (BX)(CX*1), BX
 #line 41 "main.go"
-	VPADDD 3072(R14), Z12, Z12
+	MOVQ 5120(R14), CX
+#line 41 "main.go"
+	SUBQ BX, CX
 #line 41 "main.go"
 	MOVQ 3456(R14), BX
 #line 41 "main.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 41 "main.go"
-	VMOVUPS 0(BX)(CX*4), Z13
+	VMOVUPS 0(BX)(DX*4), Z12
 #line 41 "main.go"
-	VMAXPS Z1, Z13, Z14
+	VMAXPS Z1, Z12, Z13
 #line 41 "main.go"
-	VMULPS Z14, Z14, Z14
+	VMULPS Z13, Z13, Z13
 #line 32 "main.go"
 	MOVQ 5056(R14), BX
 #line 32 "main.go"
-	VMOVUPS 0(BX)(AX*4), Z15
-#line 32 "main.go"
-	VMOVAPS Z15, 1216(R14)
+	VMOVUPS 0(BX)(AX*4), Z14
 #line 32 "main.go"
 	MOVQ 4992(R14), BX
 #line 32 "main.go"
 	VMOVUPS 0(BX)(AX*4), Z15
 #line 32 "main.go"
-	VMOVAPS Z15, 448(R14)
-#line 32 "main.go"
 	MOVQ 4928(R14), BX
 #line 32 "main.go"
-	VMOVUPS 0(BX)(AX*4), Z15
+	VMOVUPS 0(BX)(AX*4), Z16
 #line 32 "main.go"
 	MOVQ 4864(R14), BX
 #line 32 "main.go"
-	VMOVUPS 0(BX)(AX*4), Z16
+	VMOVUPS 0(BX)(AX*4), Z17
 #line 41 "main.go"
 	MOVQ 4800(R14), BX
 #line 41 "main.go"
-	VMOVUPS 0(BX)(AX*4), Z17
+	VMOVUPS 0(BX)(AX*4), Z18
 #line 41 "main.go"
 	MOVQ 4736(R14), BX
 #line 41 "main.go"
-	VMOVUPS 0(BX)(AX*4), Z18
+	VMOVUPS 0(BX)(AX*4), Z19
 #line 41 "main.go"
 	MOVQ 4672(R14), BX
 #line 41 "main.go"
-	VMOVUPS 0(BX)(AX*4), Z19
+	VMOVUPS 0(BX)(AX*4), Z20
 #line 41 "main.go"
 	MOVQ 3392(R14), AX
 #line 41 "main.go"
-	MOVQ 192(R14), BX
+	MOVQ 256(R14), BX
 #line 41 "main.go"
-	VMOVUPS 0(AX)(BX*4), Z20
+	VMOVUPS 0(AX)(BX*4), Z21
 #line 41 "main.go"
 	MOVQ 3264(R14), AX
 #line 41 "main.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 41 "main.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 41 "main.go"
-	CMPQ AX, 320(R14)
-	JGE avx512_18
+	CMPQ AX, 384(R14)
+	JGE avx512_22
 avx512_9:
 #line 41 "main.go"
-	MOVQ 128(R14), AX
-#line 41 "main.go"
-	MOVQ 64(R14), BX
-#line 41 "main.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z17, Z21
-#line 41 "main.go"
-	MOVQ 128(R14), AX
-#line 41 "main.go"
-	MOVQ 64(R14), BX
-#line 41 "main.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z18, Z22
-#line 41 "main.go"
-	MOVQ 128(R14), AX
-#line 41 "main.go"
-	MOVQ 64(R14), BX
-#line 41 "main.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z19, Z23
-#line 41 "main.go"
-	MOVQ 128(R14), AX
-#line 41 "main.go"
-	MOVQ 64(R14), BX
-#line 41 "main.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVQ 192(R14), AX
 #line 41 "main.go"
 	MOVQ 128(R14), BX
 #line 41 "main.go"
-	MOVQ 64(R14), CX
+	VSUBPS.BCST 12(AX)(BX*1), Z18, Z22
 #line 41 "main.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVQ 192(R14), AX
+#line 41 "main.go"
+	MOVQ 128(R14), BX
+#line 41 "main.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z19, Z23
+#line 41 "main.go"
+	MOVQ 192(R14), AX
+#line 41 "main.go"
+	MOVQ 128(R14), BX
+#line 41 "main.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z20, Z24
+#line 41 "main.go"
+	MOVQ 192(R14), AX
+#line 41 "main.go"
+	MOVQ 128(R14), BX
+#line 41 "main.go"
+	MOVL 0(AX)(BX*1), AX
+#line 41 "main.go"
+	MOVQ 192(R14), BX
+#line 41 "main.go"
+	MOVQ 128(R14), DX
+#line 41 "main.go"
+	MOVL 4(BX)(DX*1), BX
 #line 41 "main.go"
 	CMPQ AX, BX
-	JGE avx512_13
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 41 "main.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 41 "main.go"
-	VBROADCASTSS 0(DI)(CX*4), Z24
-#line 41 "main.go"
-	VSUBPS Z21, Z24, Z24
-#line 41 "main.go"
-	VBROADCASTSS 0(R8)(CX*4), Z25
+	VBROADCASTSS 0(DI)(DX*4), Z25
 #line 41 "main.go"
 	VSUBPS Z22, Z25, Z25
 #line 41 "main.go"
-	VBROADCASTSS 0(R9)(CX*4), Z26
+	VBROADCASTSS 0(R8)(DX*4), Z26
 #line 41 "main.go"
 	VSUBPS Z23, Z26, Z26
 #line 41 "main.go"
-	VMULPS Z24, Z24, Z24
+	VBROADCASTSS 0(R9)(DX*4), Z27
+#line 41 "main.go"
+	VSUBPS Z24, Z27, Z27
 #line 41 "main.go"
 	VMULPS Z25, Z25, Z25
 #line 41 "main.go"
-	VADDPS Z25, Z24, Z24
+	VMULPS Z26, Z26, Z26
 #line 41 "main.go"
-	VMULPS Z26, Z26, Z25
+	VADDPS Z26, Z25, Z25
 #line 41 "main.go"
-	VADDPS Z25, Z24, Z24
+	VMULPS Z27, Z27, Z26
 #line 41 "main.go"
-	VCMPPS $1, Z14, Z24, K1
+	VADDPS Z26, Z25, Z25
 #line 41 "main.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z12, K1, K1
+	VCMPPS $1, Z13, Z25, K1
+#line 41 "main.go"
+	LEAQ (DX)(CX*1), R13
+#line 41 "main.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 43 "main.go"
-	VADDPS.BCST 0(R10)(CX*4), Z15, K1, Z15
+	VADDPS.BCST 0(R10)(DX*4), Z16, K1, Z16
 #line 43 "main.go"
-	VADDPS.BCST 0(R11)(CX*4), Z16, K1, Z16
+	VADDPS.BCST 0(R11)(DX*4), Z17, K1, Z17
 #line 41 "main.go"
 	ADDQ $1, AX
 #line 41 "main.go"
 	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 41 "main.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 41 "main.go"
-	MOVQ 64(R14), CX
+	MOVQ 128(R14), DX
 #line 41 "main.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(DX*1), AX
 #line 41 "main.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), DX
 #line 41 "main.go"
-	MOVQ 64(R14), DX
+	MOVQ 128(R14), R13
 #line 41 "main.go"
-	VBROADCASTSS 24(CX)(DX*1), Z24
+	VBROADCASTSS 24(DX)(R13*1), Z25
 #line 41 "main.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), DX
 #line 41 "main.go"
-	MOVQ 64(R14), DX
+	MOVQ 128(R14), R13
 #line 41 "main.go"
-	VBROADCASTSS 28(CX)(DX*1), Z25
+	VBROADCASTSS 28(DX)(R13*1), Z26
 #line 41 "main.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), DX
 #line 41 "main.go"
-	MOVQ 64(R14), DX
+	MOVQ 128(R14), R13
 #line 41 "main.go"
-	VBROADCASTSS 32(CX)(DX*1), Z26
+	VBROADCASTSS 32(DX)(R13*1), Z27
 #line 41 "main.go"
 	CMPQ BX, AX
-	JGE avx512_17
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 41 "main.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVL 0(SI)(BX*4), DX
 #line 41 "main.go"
-	VBROADCASTSS 0(DI)(CX*4), Z27
-#line 41 "main.go"
-	VSUBPS Z24, Z27, Z27
-#line 41 "main.go"
-	VSUBPS Z21, Z27, Z27
-#line 41 "main.go"
-	VBROADCASTSS 0(R8)(CX*4), Z28
+	VBROADCASTSS 0(DI)(DX*4), Z28
 #line 41 "main.go"
 	VSUBPS Z25, Z28, Z28
 #line 41 "main.go"
 	VSUBPS Z22, Z28, Z28
 #line 41 "main.go"
-	VBROADCASTSS 0(R9)(CX*4), Z29
+	VBROADCASTSS 0(R8)(DX*4), Z29
 #line 41 "main.go"
 	VSUBPS Z26, Z29, Z29
 #line 41 "main.go"
 	VSUBPS Z23, Z29, Z29
 #line 41 "main.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(R9)(DX*4), Z30
 #line 41 "main.go"
-	ANDQ 0(R14), DX
+	VSUBPS Z27, Z30, Z30
 #line 41 "main.go"
-	VADDPS.BCST 0(R12)(DX*4), Z13, Z30
-#line 41 "main.go"
-	MOVQ CX, DX
-#line 41 "main.go"
-	ANDQ R13, DX
-#line 41 "main.go"
-	VANDPS.BCST 0(R15)(DX*4), Z20, Z31
-#line 41 "main.go"
-	VMAXPS Z1, Z30, Z30
-#line 41 "main.go"
-	VMULPS Z27, Z27, Z27
+	VSUBPS Z24, Z30, Z30
 #line 41 "main.go"
 	VMULPS Z28, Z28, Z28
 #line 41 "main.go"
-	VADDPS Z28, Z27, Z27
+	VMULPS Z29, Z29, Z29
 #line 41 "main.go"
-	VMULPS Z29, Z29, Z28
+	VADDPS Z29, Z28, Z28
 #line 41 "main.go"
-	VADDPS Z28, Z27, Z27
+	VMULPS Z30, Z30, Z29
 #line 41 "main.go"
-	VMULPS Z30, Z30, Z28
+	VADDPS Z29, Z28, Z28
 #line 41 "main.go"
-	VCMPPS $1, Z28, Z27, K1
+	MOVQ DX, R13
 #line 41 "main.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z12, K1, K1
+	ANDQ 64(R14), R13
 #line 41 "main.go"
-	VPCMPUD $4, Z2, Z31, K1, K1
+	MOVQ 0(R14), R15
+#line 41 "main.go"
+	VADDPS.BCST 0(R15)(R13*4), Z12, Z29
+#line 41 "main.go"
+	MOVQ DX, R13
+#line 41 "main.go"
+	ANDQ 5312(R14), R13
+#line 41 "main.go"
+	VANDPS.BCST 0(R12)(R13*4), Z21, Z30
+#line 41 "main.go"
+	VMAXPS Z1, Z29, Z29
+#line 41 "main.go"
+	VMULPS Z29, Z29, Z29
+#line 41 "main.go"
+	VCMPPS $1, Z29, Z28, K1
+#line 41 "main.go"
+	VPCMPUD $4, Z2, Z30, K1, K1
+#line 41 "main.go"
+	LEAQ (DX)(CX*1), R13
+#line 41 "main.go"
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 43 "main.go"
-	VADDPS.BCST 0(R10)(CX*4), Z15, K1, Z15
+	VADDPS.BCST 0(R10)(DX*4), Z16, K1, Z16
 #line 43 "main.go"
-	VADDPS.BCST 0(R11)(CX*4), Z16, K1, Z16
+	VADDPS.BCST 0(R11)(DX*4), Z17, K1, Z17
 #line 41 "main.go"
 	ADDQ $1, BX
 #line 41 "main.go"
 	CMPQ BX, AX
-	JLT avx512_16
-avx512_17:
+	JLT avx512_18
+avx512_21:
 #line 41 "main.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 41 "main.go"
 	ADDQ $36, AX
 #line 41 "main.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 41 "main.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 41 "main.go"
-	CMPQ AX, 320(R14)
+	CMPQ AX, 384(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 41 "main.go"
 	MOVQ 3200(R14), AX
 #line 41 "main.go"
-	CMPQ AX, 256(R14)
-	JGE avx512_22
+	CMPQ AX, 320(R14)
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 41 "main.go"
-	MOVQ AX, BX
+	MOVQ 256(R14), BX
 #line 41 "main.go"
-	ADDQ 192(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 41 "main.go"
-	MOVQ 384(R14), CX
+	MOVQ 448(R14), CX
 #line 41 "main.go"
 	VMOVUPS 0(CX)(BX*4), Z12
 #line 41 "main.go"
@@ -976,63 +994,59 @@ avx512_21:
 #line 41 "main.go"
 	VPGATHERDD 0(R10)(Z12*1), K2, Z13
 #line 41 "main.go"
-	VXORPS Z14, Z14, Z14
+	VXORPS Z18, Z18, Z18
 #line 41 "main.go"
 	KMOVW K1, K2
 #line 41 "main.go"
-	VPGATHERDD 0(R11)(Z12*1), K2, Z14
+	VPGATHERDD 0(R11)(Z12*1), K2, Z18
 #line 43 "main.go"
-	VADDPS Z13, Z15, K1, Z15
+	VADDPS Z13, Z16, K1, Z16
 #line 43 "main.go"
-	VADDPS Z14, Z16, K1, Z16
+	VADDPS Z18, Z17, K1, Z17
 #line 41 "main.go"
 	ADDQ $64, AX
 #line 41 "main.go"
-	CMPQ AX, 256(R14)
-	JLT avx512_21
-avx512_22:
+	CMPQ AX, 320(R14)
+	JLT avx512_25
+avx512_26:
 #line 45 "main.go"
-	VMOVAPS 1216(R14), Z12
+	VPADDD 1792(R14), Z14, Z12
 #line 45 "main.go"
-	VPADDD 1728(R14), Z12, Z12
+	VPADDD 3712(R14), Z15, Z13
 #line 45 "main.go"
-	VMOVAPS 448(R14), Z13
+	VPCMPUD $1, 1792(R14), Z12, K1
 #line 45 "main.go"
-	VPADDD 3712(R14), Z13, Z13
-#line 45 "main.go"
-	VPCMPUD $1, 1728(R14), Z12, K1
-#line 45 "main.go"
-	VPADDD Z0, Z13, K1, Z13
+	VPADDD 640(R14), Z13, K1, Z13
 #line 45 "main.go"
 	VPSRLD $30, Z12, Z14
 #line 45 "main.go"
-	VPSLLD $2, Z13, Z17
+	VPSLLD $2, Z13, Z15
 #line 45 "main.go"
-	VORPS Z17, Z14, Z14
+	VORPS Z15, Z14, Z14
 #line 45 "main.go"
-	VPSRLD $30, Z13, Z17
+	VPSRLD $30, Z13, Z15
 #line 45 "main.go"
 	VXORPS Z14, Z12, Z12
 #line 45 "main.go"
-	VXORPS Z17, Z13, Z13
+	VXORPS Z15, Z13, Z13
 #line 45 "main.go"
 	VPMULLD Z3, Z12, Z14
 #line 45 "main.go"
-	VPMULLD 1344(R14), Z12, Z17
+	VPMULLD 1408(R14), Z12, Z15
 #line 45 "main.go"
 	VPMULLD Z3, Z13, Z13
 #line 45 "main.go"
-	VPADDD Z13, Z17, Z13
+	VPADDD Z13, Z15, Z13
 #line 45 "main.go"
-	VPSRLQ $32, Z12, Z17
+	VPSRLQ $32, Z12, Z15
 #line 45 "main.go"
 	VPSRLQ $32, Z3, Z18
 #line 45 "main.go"
-	VPMULUDQ Z18, Z17, Z17
+	VPMULUDQ Z18, Z15, Z15
 #line 45 "main.go"
 	VPMULUDQ Z3, Z12, Z18
 #line 45 "main.go"
-	VSHUFPS $0xdd, Z17, Z18, Z12
+	VSHUFPS $0xdd, Z15, Z18, Z12
 #line 45 "main.go"
 	VPSHUFD $0xd8, Z12, Z12
 #line 45 "main.go"
@@ -1040,33 +1054,33 @@ avx512_22:
 #line 45 "main.go"
 	VPSRLD $27, Z14, Z13
 #line 45 "main.go"
-	VPSLLD $5, Z12, Z17
+	VPSLLD $5, Z12, Z15
 #line 45 "main.go"
-	VORPS Z17, Z13, Z13
+	VORPS Z15, Z13, Z13
 #line 45 "main.go"
-	VPSRLD $27, Z12, Z17
+	VPSRLD $27, Z12, Z15
 #line 45 "main.go"
 	VXORPS Z13, Z14, Z13
 #line 45 "main.go"
-	VXORPS Z17, Z12, Z12
+	VXORPS Z15, Z12, Z12
 #line 45 "main.go"
 	VPMULLD Z4, Z13, Z14
 #line 45 "main.go"
-	VPMULLD 1280(R14), Z13, Z17
+	VPMULLD 1344(R14), Z13, Z15
 #line 45 "main.go"
 	VPMULLD Z4, Z12, Z12
 #line 45 "main.go"
-	VPADDD Z12, Z17, Z12
+	VPADDD Z12, Z15, Z12
 #line 45 "main.go"
-	VPSRLQ $32, Z13, Z17
+	VPSRLQ $32, Z13, Z15
 #line 45 "main.go"
 	VPSRLQ $32, Z4, Z18
 #line 45 "main.go"
-	VPMULUDQ Z18, Z17, Z17
+	VPMULUDQ Z18, Z15, Z15
 #line 45 "main.go"
 	VPMULUDQ Z4, Z13, Z18
 #line 45 "main.go"
-	VSHUFPS $0xdd, Z17, Z18, Z13
+	VSHUFPS $0xdd, Z15, Z18, Z13
 #line 45 "main.go"
 	VPSHUFD $0xd8, Z13, Z13
 #line 45 "main.go"
@@ -1074,53 +1088,53 @@ avx512_22:
 #line 45 "main.go"
 	VPSRLD $31, Z14, Z13
 #line 45 "main.go"
-	VPSLLD $1, Z12, Z17
+	VPSLLD $1, Z12, Z15
 #line 45 "main.go"
-	VORPS Z17, Z13, Z13
+	VORPS Z15, Z13, Z13
 #line 45 "main.go"
-	VPSRLD $31, Z12, Z17
+	VPSRLD $31, Z12, Z15
 #line 45 "main.go"
 	VXORPS Z13, Z14, Z13
 #line 45 "main.go"
-	VXORPS Z17, Z12, Z12
+	VXORPS Z15, Z12, Z12
 #line 45 "main.go"
-	VPADDD 1600(R14), Z13, Z14
+	VPADDD 1664(R14), Z13, Z14
 #line 45 "main.go"
-	VPADDD 1536(R14), Z12, Z12
+	VPADDD 1600(R14), Z12, Z12
 #line 45 "main.go"
 	VPCMPUD $1, Z13, Z14, K1
 #line 45 "main.go"
-	VPADDD Z0, Z12, K1, Z12
+	VPADDD 640(R14), Z12, K1, Z12
 #line 45 "main.go"
 	VPSRLD $30, Z14, Z13
 #line 45 "main.go"
-	VPSLLD $2, Z12, Z17
+	VPSLLD $2, Z12, Z15
 #line 45 "main.go"
-	VORPS Z17, Z13, Z13
+	VORPS Z15, Z13, Z13
 #line 45 "main.go"
-	VPSRLD $30, Z12, Z17
+	VPSRLD $30, Z12, Z15
 #line 45 "main.go"
 	VXORPS Z13, Z14, Z13
 #line 45 "main.go"
-	VXORPS Z17, Z12, Z12
+	VXORPS Z15, Z12, Z12
 #line 45 "main.go"
 	VPMULLD Z3, Z13, Z14
 #line 45 "main.go"
-	VPMULLD 1344(R14), Z13, Z17
+	VPMULLD 1408(R14), Z13, Z15
 #line 45 "main.go"
 	VPMULLD Z3, Z12, Z12
 #line 45 "main.go"
-	VPADDD Z12, Z17, Z12
+	VPADDD Z12, Z15, Z12
 #line 45 "main.go"
-	VPSRLQ $32, Z13, Z17
+	VPSRLQ $32, Z13, Z15
 #line 45 "main.go"
 	VPSRLQ $32, Z3, Z18
 #line 45 "main.go"
-	VPMULUDQ Z18, Z17, Z17
+	VPMULUDQ Z18, Z15, Z15
 #line 45 "main.go"
 	VPMULUDQ Z3, Z13, Z18
 #line 45 "main.go"
-	VSHUFPS $0xdd, Z17, Z18, Z13
+	VSHUFPS $0xdd, Z15, Z18, Z13
 #line 45 "main.go"
 	VPSHUFD $0xd8, Z13, Z13
 #line 45 "main.go"
@@ -1128,33 +1142,33 @@ avx512_22:
 #line 45 "main.go"
 	VPSRLD $27, Z14, Z13
 #line 45 "main.go"
-	VPSLLD $5, Z12, Z17
+	VPSLLD $5, Z12, Z15
 #line 45 "main.go"
-	VORPS Z17, Z13, Z13
+	VORPS Z15, Z13, Z13
 #line 45 "main.go"
-	VPSRLD $27, Z12, Z17
+	VPSRLD $27, Z12, Z15
 #line 45 "main.go"
 	VXORPS Z13, Z14, Z13
 #line 45 "main.go"
-	VXORPS Z17, Z12, Z12
+	VXORPS Z15, Z12, Z12
 #line 45 "main.go"
 	VPMULLD Z4, Z13, Z14
 #line 45 "main.go"
-	VPMULLD 1280(R14), Z13, Z17
+	VPMULLD 1344(R14), Z13, Z15
 #line 45 "main.go"
 	VPMULLD Z4, Z12, Z12
 #line 45 "main.go"
-	VPADDD Z12, Z17, Z12
+	VPADDD Z12, Z15, Z12
 #line 45 "main.go"
-	VPSRLQ $32, Z13, Z17
+	VPSRLQ $32, Z13, Z15
 #line 45 "main.go"
 	VPSRLQ $32, Z4, Z18
 #line 45 "main.go"
-	VPMULUDQ Z18, Z17, Z17
+	VPMULUDQ Z18, Z15, Z15
 #line 45 "main.go"
 	VPMULUDQ Z4, Z13, Z18
 #line 45 "main.go"
-	VSHUFPS $0xdd, Z17, Z18, Z13
+	VSHUFPS $0xdd, Z15, Z18, Z13
 #line 45 "main.go"
 	VPSHUFD $0xd8, Z13, Z13
 #line 45 "main.go"
@@ -1162,58 +1176,58 @@ avx512_22:
 #line 45 "main.go"
 	VPSRLD $31, Z14, Z13
 #line 45 "main.go"
-	VPSLLD $1, Z12, Z17
+	VPSLLD $1, Z12, Z15
 #line 45 "main.go"
-	VORPS Z17, Z13, Z13
+	VORPS Z15, Z13, Z13
 #line 45 "main.go"
-	VPSRLD $31, Z12, Z17
+	VPSRLD $31, Z12, Z15
 #line 45 "main.go"
 	VXORPS Z13, Z14, Z13
 #line 45 "main.go"
-	VXORPS Z17, Z12, Z12
+	VXORPS Z15, Z12, Z12
 #line 46 "main.go"
-	VCVTPS2PD Y16, Z14
+	VCVTPS2PD Y17, Z14
+#line 46 "main.go"
+	VEXTRACTF64X4 $1, Z17, Y15
+#line 46 "main.go"
+	VCVTPS2PD Y15, Z15
+#line 46 "main.go"
+	VCVTPS2PD Y16, Z17
 #line 46 "main.go"
 	VEXTRACTF64X4 $1, Z16, Y16
 #line 46 "main.go"
 	VCVTPS2PD Y16, Z16
 #line 46 "main.go"
-	VCVTPS2PD Y15, Z17
-#line 46 "main.go"
-	VEXTRACTF64X4 $1, Z15, Y15
-#line 46 "main.go"
-	VCVTPS2PD Y15, Z15
-#line 46 "main.go"
 	VCMPPD $0, Z17, Z17, K1
 #line 46 "main.go"
-	VCMPPD $0, Z15, Z15, K2
+	VCMPPD $0, Z16, Z16, K2
 #line 46 "main.go"
 	KUNPCKBW K1, K2, K1
 #line 46 "main.go"
 	KNOTW K1, K2
 #line 46 "main.go"
-	KMOVW K2, 64(R14)
+	KMOVW K2, 128(R14)
 #line 46 "main.go"
 	VXORPS Z18, Z18, Z18
 #line 46 "main.go"
 	VXORPS Z19, Z19, Z19
 #line 46 "main.go"
 	KORTESTW K1, K1
-	JEQ avx512_34
+	JEQ avx512_38
 #line 46 "main.go"
 	VCMPPD $0, Z14, Z14, K2
 #line 46 "main.go"
-	VCMPPD $0, Z16, Z16, K3
+	VCMPPD $0, Z15, Z15, K3
 #line 46 "main.go"
 	KUNPCKBW K2, K3, K2
 #line 46 "main.go"
 	KANDNW K1, K2, K3
 #line 46 "main.go"
-	KMOVW 64(R14), K4
+	KMOVW 128(R14), K4
 #line 46 "main.go"
 	KORW K4, K3, K4
 #line 46 "main.go"
-	KMOVW K4, 64(R14)
+	KMOVW K4, 128(R14)
 #line 46 "main.go"
 	KANDW K1, K2, K1
 #line 46 "main.go"
@@ -1222,15 +1236,15 @@ avx512_22:
 	VXORPS Z19, Z19, Z19
 #line 46 "main.go"
 	KORTESTW K1, K1
-	JEQ avx512_34
+	JEQ avx512_38
 #line 46 "main.go"
 	VANDNPD Z17, Z11, Z18
 #line 46 "main.go"
-	VANDNPD Z15, Z11, Z19
+	VANDNPD Z16, Z11, Z19
 #line 46 "main.go"
 	VANDNPD Z14, Z11, Z20
 #line 46 "main.go"
-	VANDNPD Z16, Z11, Z21
+	VANDNPD Z15, Z11, Z21
 #line 46 "main.go"
 	VCMPPD $0, Z6, Z20, K2
 #line 46 "main.go"
@@ -1242,14 +1256,14 @@ avx512_22:
 #line 46 "main.go"
 	KNOTW K2, K3
 #line 46 "main.go"
-	KMOVW K3, 448(R14)
+	KMOVW K3, 512(R14)
 #line 46 "main.go"
 	VXORPS Z22, Z22, Z22
 #line 46 "main.go"
 	VXORPS Z23, Z23, Z23
 #line 46 "main.go"
 	KORTESTW K1, K1
-	JEQ avx512_32
+	JEQ avx512_36
 #line 46 "main.go"
 	VCMPPD $0, Z20, Z18, K3
 #line 46 "main.go"
@@ -1270,7 +1284,7 @@ avx512_22:
 	VMOVAPD.Z Z7, K2, Z23
 #line 46 "main.go"
 	KORTESTW K1, K1
-	JEQ avx512_32
+	JEQ avx512_36
 #line 46 "main.go"
 	VCMPPD $14, Z20, Z18, K2
 #line 46 "main.go"
@@ -1283,15 +1297,15 @@ avx512_22:
 	KANDNW K1, K2, K1
 #line 46 "main.go"
 	KORTESTW K4, K4
-	JEQ avx512_28
+	JEQ avx512_32
 #line 46 "main.go"
 	VDIVPD Z18, Z20, Z24
 #line 46 "main.go"
 	VDIVPD Z19, Z21, Z25
 #line 46 "main.go"
-	VCMPPD $14, 1088(R14), Z24, K4
+	VCMPPD $14, 1216(R14), Z24, K4
 #line 46 "main.go"
-	VCMPPD $14, 1088(R14), Z25, K5
+	VCMPPD $14, 1216(R14), Z25, K5
 #line 46 "main.go"
 	KUNPCKBW K4, K5, K4
 #line 46 "main.go"
@@ -1309,9 +1323,9 @@ avx512_22:
 #line 46 "main.go"
 	VDIVPD Z29, Z27, Z27
 #line 46 "main.go"
-	VCMPPD $14, 1024(R14), Z24, K6
+	VCMPPD $14, 1152(R14), Z24, K6
 #line 46 "main.go"
-	VCMPPD $14, 1024(R14), Z25, K7
+	VCMPPD $14, 1152(R14), Z25, K7
 #line 46 "main.go"
 	KUNPCKBW K6, K7, K6
 #line 46 "main.go"
@@ -1351,9 +1365,9 @@ avx512_22:
 #line 46 "main.go"
 	VDIVPD Z25, Z31, K4, Z27
 #line 46 "main.go"
-	VBLENDMPD 960(R14), Z28, K5, Z24
+	VBLENDMPD 1088(R14), Z28, K5, Z24
 #line 46 "main.go"
-	VBLENDMPD 960(R14), Z29, K4, Z25
+	VBLENDMPD 1088(R14), Z29, K4, Z25
 #line 46 "main.go"
 	VMULPD Z26, Z26, Z28
 #line 46 "main.go"
@@ -1363,9 +1377,25 @@ avx512_22:
 #line 46 "main.go"
 	VXORPD Z11, Z29, Z29
 #line 46 "main.go"
-	VMULPD 896(R14), Z28, Z30
+	VMULPD 1024(R14), Z28, Z30
 #line 46 "main.go"
-	VMULPD 896(R14), Z29, Z31
+	VMULPD 1024(R14), Z29, Z31
+#line 46 "main.go"
+	VADDPD 960(R14), Z30, Z30
+#line 46 "main.go"
+	VADDPD 960(R14), Z31, Z31
+#line 46 "main.go"
+	VMULPD Z30, Z28, Z30
+#line 46 "main.go"
+	VMULPD Z31, Z29, Z31
+#line 46 "main.go"
+	VADDPD 896(R14), Z30, Z30
+#line 46 "main.go"
+	VADDPD 896(R14), Z31, Z31
+#line 46 "main.go"
+	VMULPD Z30, Z28, Z30
+#line 46 "main.go"
+	VMULPD Z31, Z29, Z31
 #line 46 "main.go"
 	VADDPD 832(R14), Z30, Z30
 #line 46 "main.go"
@@ -1387,22 +1417,6 @@ avx512_22:
 #line 46 "main.go"
 	VADDPD 704(R14), Z31, Z31
 #line 46 "main.go"
-	VMULPD Z30, Z28, Z30
-#line 46 "main.go"
-	VMULPD Z31, Z29, Z31
-#line 46 "main.go"
-	VADDPD 640(R14), Z30, Z30
-#line 46 "main.go"
-	VADDPD 640(R14), Z31, Z31
-#line 46 "main.go"
-	VMULPD Z30, Z28, Z30
-#line 46 "main.go"
-	VMULPD Z31, Z29, Z31
-#line 46 "main.go"
-	VADDPD 576(R14), Z30, Z30
-#line 46 "main.go"
-	VADDPD 576(R14), Z31, Z31
-#line 46 "main.go"
 	VMULPD Z30, Z28, Z28
 #line 46 "main.go"
 	VMULPD Z31, Z29, Z29
@@ -1415,7 +1429,7 @@ avx512_22:
 #line 46 "main.go"
 	VMULPD Z29, Z27, Z27
 #line 46 "main.go"
-	KMOVW 448(R14), K4
+	KMOVW 512(R14), K4
 #line 46 "main.go"
 	KANDNW K4, K3, K3
 #line 46 "main.go"
@@ -1428,18 +1442,18 @@ avx512_22:
 	VADDPD Z24, Z26, K3, Z22
 #line 46 "main.go"
 	VADDPD Z25, Z27, K2, Z23
-avx512_28:
+avx512_32:
 #line 46 "main.go"
 	KORTESTW K1, K1
-	JEQ avx512_32
+	JEQ avx512_36
 #line 46 "main.go"
 	VDIVPD Z20, Z18, Z18
 #line 46 "main.go"
 	VDIVPD Z21, Z19, Z19
 #line 46 "main.go"
-	VCMPPD $14, 1088(R14), Z18, K2
+	VCMPPD $14, 1216(R14), Z18, K2
 #line 46 "main.go"
-	VCMPPD $14, 1088(R14), Z19, K3
+	VCMPPD $14, 1216(R14), Z19, K3
 #line 46 "main.go"
 	KUNPCKBW K2, K3, K2
 #line 46 "main.go"
@@ -1457,9 +1471,9 @@ avx512_28:
 #line 46 "main.go"
 	VDIVPD Z25, Z21, Z21
 #line 46 "main.go"
-	VCMPPD $14, 1024(R14), Z18, K4
+	VCMPPD $14, 1152(R14), Z18, K4
 #line 46 "main.go"
-	VCMPPD $14, 1024(R14), Z19, K5
+	VCMPPD $14, 1152(R14), Z19, K5
 #line 46 "main.go"
 	KUNPCKBW K4, K5, K4
 #line 46 "main.go"
@@ -1499,9 +1513,9 @@ avx512_28:
 #line 46 "main.go"
 	VDIVPD Z19, Z27, K2, Z21
 #line 46 "main.go"
-	VBLENDMPD 960(R14), Z24, K3, Z18
+	VBLENDMPD 1088(R14), Z24, K3, Z18
 #line 46 "main.go"
-	VBLENDMPD 960(R14), Z25, K2, Z19
+	VBLENDMPD 1088(R14), Z25, K2, Z19
 #line 46 "main.go"
 	VMULPD Z20, Z20, Z24
 #line 46 "main.go"
@@ -1511,9 +1525,25 @@ avx512_28:
 #line 46 "main.go"
 	VXORPD Z11, Z25, Z25
 #line 46 "main.go"
-	VMULPD 896(R14), Z24, Z26
+	VMULPD 1024(R14), Z24, Z26
 #line 46 "main.go"
-	VMULPD 896(R14), Z25, Z27
+	VMULPD 1024(R14), Z25, Z27
+#line 46 "main.go"
+	VADDPD 960(R14), Z26, Z26
+#line 46 "main.go"
+	VADDPD 960(R14), Z27, Z27
+#line 46 "main.go"
+	VMULPD Z26, Z24, Z26
+#line 46 "main.go"
+	VMULPD Z27, Z25, Z27
+#line 46 "main.go"
+	VADDPD 896(R14), Z26, Z26
+#line 46 "main.go"
+	VADDPD 896(R14), Z27, Z27
+#line 46 "main.go"
+	VMULPD Z26, Z24, Z26
+#line 46 "main.go"
+	VMULPD Z27, Z25, Z27
 #line 46 "main.go"
 	VADDPD 832(R14), Z26, Z26
 #line 46 "main.go"
@@ -1535,22 +1565,6 @@ avx512_28:
 #line 46 "main.go"
 	VADDPD 704(R14), Z27, Z27
 #line 46 "main.go"
-	VMULPD Z26, Z24, Z26
-#line 46 "main.go"
-	VMULPD Z27, Z25, Z27
-#line 46 "main.go"
-	VADDPD 640(R14), Z26, Z26
-#line 46 "main.go"
-	VADDPD 640(R14), Z27, Z27
-#line 46 "main.go"
-	VMULPD Z26, Z24, Z26
-#line 46 "main.go"
-	VMULPD Z27, Z25, Z27
-#line 46 "main.go"
-	VADDPD 576(R14), Z26, Z26
-#line 46 "main.go"
-	VADDPD 576(R14), Z27, Z27
-#line 46 "main.go"
 	VMULPD Z26, Z24, Z24
 #line 46 "main.go"
 	VMULPD Z27, Z25, Z25
@@ -1571,59 +1585,59 @@ avx512_28:
 #line 46 "main.go"
 	KSHIFTRW $8, K1, K1
 #line 46 "main.go"
-	VMOVAPS 3008(R14), Z20
+	VMOVAPS 3072(R14), Z20
 #line 46 "main.go"
 	VSUBPD Z18, Z20, K2, Z22
 #line 46 "main.go"
-	VMOVAPS 3008(R14), Z18
+	VMOVAPS 3072(R14), Z18
 #line 46 "main.go"
 	VSUBPD Z19, Z18, K1, Z23
-avx512_32:
+avx512_36:
 #line 46 "main.go"
 	VPMOVZXBD constants<>+16(SB), Z18
 #line 46 "main.go"
-	VPERMI2D Z15, Z17, Z18
+	VPERMI2D Z16, Z17, Z18
 #line 46 "main.go"
-	VMOVAPS Z18, Z15
+	VMOVAPS Z18, Z16
 #line 46 "main.go"
-	VPCMPD $1, Z5, Z15, K1
+	VPCMPD $1, Z5, Z16, K1
 #line 46 "main.go"
 	KSHIFTRW $0, K1, K2
 #line 46 "main.go"
 	KSHIFTRW $8, K1, K1
 #line 46 "main.go"
-	VMOVAPS 2944(R14), Z15
+	VMOVAPS 3008(R14), Z16
 #line 46 "main.go"
-	VSUBPD Z22, Z15, K2, Z22
+	VSUBPD Z22, Z16, K2, Z22
 #line 46 "main.go"
-	VMOVAPS 2944(R14), Z15
+	VMOVAPS 3008(R14), Z16
 #line 46 "main.go"
-	VSUBPD Z23, Z15, K1, Z23
+	VSUBPD Z23, Z16, K1, Z23
 #line 46 "main.go"
-	VANDNPD Z22, Z11, Z15
+	VANDNPD Z22, Z11, Z16
 #line 46 "main.go"
 	VANDNPD Z23, Z11, Z17
 #line 46 "main.go"
 	VANDPD Z14, Z11, Z14
 #line 46 "main.go"
-	VANDPD Z16, Z11, Z16
+	VANDPD Z15, Z11, Z15
 #line 46 "main.go"
-	VORPD Z14, Z15, Z18
+	VORPD Z14, Z16, Z18
 #line 46 "main.go"
-	VORPD Z16, Z17, Z19
-avx512_34:
+	VORPD Z15, Z17, Z19
+avx512_38:
 #line 46 "main.go"
-	KMOVW 64(R14), K1
+	KMOVW 128(R14), K1
 #line 46 "main.go"
 	KSHIFTRW $0, K1, K1
 #line 46 "main.go"
-	KMOVW 64(R14), K2
+	KMOVW 128(R14), K2
 #line 46 "main.go"
 	KSHIFTRW $8, K2, K2
 #line 46 "main.go"
-	VBLENDMPD 1152(R14), Z18, K1, Z14
+	VBLENDMPD 1280(R14), Z18, K1, Z14
 #line 46 "main.go"
-	VBLENDMPD 1152(R14), Z19, K2, Z15
+	VBLENDMPD 1280(R14), Z19, K2, Z15
 #line 46 "main.go"
 	VCVTPD2PS Z15, Y16
 #line 46 "main.go"
@@ -1631,17 +1645,17 @@ avx512_34:
 #line 46 "main.go"
 	VINSERTF64X4 $1, Y16, Z14, Z14
 #line 46 "main.go"
-	VMOVAPS 1600(R14), Z15
+	VMOVAPS 1664(R14), Z15
 #line 46 "main.go"
 	VPADDD Z13, Z15, Z15
 #line 46 "main.go"
-	VMOVAPS 1536(R14), Z16
+	VMOVAPS 1600(R14), Z16
 #line 46 "main.go"
 	VPADDD Z12, Z16, Z12
 #line 46 "main.go"
 	VPCMPUD $1, Z13, Z15, K1
 #line 46 "main.go"
-	VPADDD Z0, Z12, K1, Z12
+	VPADDD 640(R14), Z12, K1, Z12
 #line 46 "main.go"
 	VPSRLD $30, Z15, Z13
 #line 46 "main.go"
@@ -1657,7 +1671,7 @@ avx512_34:
 #line 46 "main.go"
 	VPMULLD Z3, Z13, Z15
 #line 46 "main.go"
-	VPMULLD 1344(R14), Z13, Z16
+	VPMULLD 1408(R14), Z13, Z16
 #line 46 "main.go"
 	VPMULLD Z3, Z12, Z12
 #line 46 "main.go"
@@ -1689,7 +1703,7 @@ avx512_34:
 #line 46 "main.go"
 	VXORPS Z16, Z12, Z12
 #line 46 "main.go"
-	VPMULLD 1280(R14), Z13, Z15
+	VPMULLD 1344(R14), Z13, Z15
 #line 46 "main.go"
 	VPMULLD Z4, Z12, Z12
 #line 46 "main.go"
@@ -1737,9 +1751,9 @@ avx512_34:
 #line 46 "main.go"
 	VCVTPS2PD Y12, Z12
 #line 46 "main.go"
-	VMULPD 2880(R14), Z14, Z15
+	VMULPD 2944(R14), Z14, Z15
 #line 46 "main.go"
-	VMULPD 2880(R14), Z12, Z16
+	VMULPD 2944(R14), Z12, Z16
 #line 46 "main.go"
 	VADDPD Z10, Z15, Z15
 #line 46 "main.go"
@@ -1757,25 +1771,25 @@ avx512_34:
 #line 46 "main.go"
 	VMOVAPD.Z Z16, K3, Z18
 #line 46 "main.go"
-	VMAXPD 1984(R14), Z17, Z17
+	VMAXPD 2048(R14), Z17, Z17
 #line 46 "main.go"
-	VMAXPD 1984(R14), Z18, Z18
+	VMAXPD 2048(R14), Z18, Z18
 #line 46 "main.go"
 	VRNDSCALEPD $11, Z17, Z17
 #line 46 "main.go"
 	VRNDSCALEPD $11, Z18, Z18
 #line 46 "main.go"
-	VMULPD 1920(R14), Z17, Z19
+	VMULPD 1984(R14), Z17, Z19
 #line 46 "main.go"
-	VMULPD 1920(R14), Z18, Z20
+	VMULPD 1984(R14), Z18, Z20
 #line 46 "main.go"
 	VRNDSCALEPD $9, Z19, Z19
 #line 46 "main.go"
 	VRNDSCALEPD $9, Z20, Z20
 #line 46 "main.go"
-	VFNMADD231PD 1856(R14), Z19, Z17
+	VFNMADD231PD 1920(R14), Z19, Z17
 #line 46 "main.go"
-	VFNMADD231PD 1856(R14), Z20, Z18
+	VFNMADD231PD 1920(R14), Z20, Z18
 #line 46 "main.go"
 	VADDPD Z10, Z17, Z17
 #line 46 "main.go"
@@ -1787,31 +1801,31 @@ avx512_34:
 #line 46 "main.go"
 	VMOVAPS Z19, Z17
 #line 46 "main.go"
-	VCMPPD $13, 1792(R14), Z15, K2
+	VCMPPD $13, 1856(R14), Z15, K2
 #line 46 "main.go"
-	VCMPPD $13, 1792(R14), Z16, K3
+	VCMPPD $13, 1856(R14), Z16, K3
 #line 46 "main.go"
 	KUNPCKBW K2, K3, K2
 #line 46 "main.go"
 	VBLENDMPS 3840(R14), Z17, K2, Z17
 #line 46 "main.go"
-	VMULPD 2816(R14), Z15, Z18
+	VMULPD 2880(R14), Z15, Z18
 #line 46 "main.go"
-	VMULPD 2816(R14), Z16, Z19
+	VMULPD 2880(R14), Z16, Z19
 #line 46 "main.go"
 	VSUBPD Z18, Z14, Z14
 #line 46 "main.go"
 	VSUBPD Z19, Z12, Z12
 #line 46 "main.go"
-	VMULPD 2752(R14), Z15, Z15
+	VMULPD 2816(R14), Z15, Z15
 #line 46 "main.go"
-	VMULPD 2752(R14), Z16, Z16
+	VMULPD 2816(R14), Z16, Z16
 #line 46 "main.go"
 	VCMPPS $2, 3904(R14), Z13, K2
 #line 46 "main.go"
 	KANDNW K2, K1, K2
 #line 46 "main.go"
-	KMOVW 1472(R14), K3
+	KMOVW 1536(R14), K3
 #line 46 "main.go"
 	KANDW K2, K3, K2
 #line 46 "main.go"
@@ -1825,11 +1839,11 @@ avx512_34:
 #line 46 "main.go"
 	KSHIFTRW $8, K1, K1
 #line 46 "main.go"
-	VMOVAPS 1152(R14), Z17
+	VMOVAPS 1280(R14), Z17
 #line 46 "main.go"
 	VSUBPD Z15, Z14, K2, Z17
 #line 46 "main.go"
-	VMOVAPS 1152(R14), Z14
+	VMOVAPS 1280(R14), Z14
 #line 46 "main.go"
 	VSUBPD Z16, Z12, K1, Z14
 #line 46 "main.go"
@@ -1837,9 +1851,17 @@ avx512_34:
 #line 46 "main.go"
 	VMULPD Z14, Z14, Z15
 #line 46 "main.go"
-	VMULPD 2688(R14), Z12, Z16
+	VMULPD 2752(R14), Z12, Z16
 #line 46 "main.go"
-	VMULPD 2688(R14), Z15, Z18
+	VMULPD 2752(R14), Z15, Z18
+#line 46 "main.go"
+	VADDPD 2688(R14), Z16, Z16
+#line 46 "main.go"
+	VADDPD 2688(R14), Z18, Z18
+#line 46 "main.go"
+	VMULPD Z16, Z12, Z16
+#line 46 "main.go"
+	VMULPD Z18, Z15, Z18
 #line 46 "main.go"
 	VADDPD 2624(R14), Z16, Z16
 #line 46 "main.go"
@@ -1865,14 +1887,6 @@ avx512_34:
 #line 46 "main.go"
 	VMULPD Z18, Z15, Z18
 #line 46 "main.go"
-	VADDPD 2432(R14), Z16, Z16
-#line 46 "main.go"
-	VADDPD 2432(R14), Z18, Z18
-#line 46 "main.go"
-	VMULPD Z16, Z12, Z16
-#line 46 "main.go"
-	VMULPD Z18, Z15, Z18
-#line 46 "main.go"
 	VADDPD Z8, Z16, Z16
 #line 46 "main.go"
 	VADDPD Z8, Z18, Z18
@@ -1881,9 +1895,17 @@ avx512_34:
 #line 46 "main.go"
 	VMULPD Z18, Z14, Z14
 #line 46 "main.go"
-	VMULPD 2368(R14), Z12, Z17
+	VMULPD 2432(R14), Z12, Z17
 #line 46 "main.go"
-	VMULPD 2368(R14), Z15, Z18
+	VMULPD 2432(R14), Z15, Z18
+#line 46 "main.go"
+	VADDPD 2368(R14), Z17, Z17
+#line 46 "main.go"
+	VADDPD 2368(R14), Z18, Z18
+#line 46 "main.go"
+	VMULPD Z17, Z12, Z17
+#line 46 "main.go"
+	VMULPD Z18, Z15, Z18
 #line 46 "main.go"
 	VADDPD 2304(R14), Z17, Z17
 #line 46 "main.go"
@@ -1913,14 +1935,6 @@ avx512_34:
 #line 46 "main.go"
 	VADDPD 2112(R14), Z18, Z18
 #line 46 "main.go"
-	VMULPD Z17, Z12, Z17
-#line 46 "main.go"
-	VMULPD Z18, Z15, Z18
-#line 46 "main.go"
-	VADDPD 2048(R14), Z17, Z17
-#line 46 "main.go"
-	VADDPD 2048(R14), Z18, Z18
-#line 46 "main.go"
 	VMULPD Z17, Z12, Z12
 #line 46 "main.go"
 	VMULPD Z18, Z15, Z15
@@ -1929,7 +1943,7 @@ avx512_34:
 #line 46 "main.go"
 	VADDPD Z8, Z15, Z15
 #line 46 "main.go"
-	VANDPS Z0, Z13, Z17
+	VANDPS 640(R14), Z13, Z17
 #line 46 "main.go"
 	VPCMPUD $0, Z2, Z17, K1
 #line 46 "main.go"
@@ -1985,9 +1999,9 @@ avx512_34:
 #line 46 "main.go"
 	VINSERTF64X4 $1, Y14, Z12, Z12
 #line 47 "main.go"
-	VMULPS 1664(R14), Z12, Z14
+	VMULPS 1728(R14), Z12, Z14
 #line 47 "main.go"
-	VMULPS 1664(R14), Z13, Z15
+	VMULPS 1728(R14), Z13, Z15
 #line 48 "main.go"
 	VADDPS Z1, Z12, Z12
 #line 49 "main.go"
@@ -1995,13 +2009,13 @@ avx512_34:
 #line 32 "main.go"
 	MOVQ 4480(R14), AX
 #line 32 "main.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 32 "main.go"
 	VMOVUPS Z14, 0(AX)(BX*4)
 #line 32 "main.go"
 	MOVQ 4416(R14), AX
 #line 32 "main.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 32 "main.go"
 	VMOVUPS Z15, 0(AX)(BX*4)
 #line 32 "main.go"
@@ -2009,50 +2023,62 @@ avx512_34:
 #line 32 "main.go"
 	MOVQ 4352(R14), AX
 #line 32 "main.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 32 "main.go"
 	VMOVUPS Z14, 0(AX)(BX*4)
 #line 32 "main.go"
 	MOVQ 4288(R14), AX
 #line 32 "main.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 32 "main.go"
 	VMOVUPS Z12, 0(AX)(BX*4)
 #line 32 "main.go"
 	MOVQ 4224(R14), AX
 #line 32 "main.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 32 "main.go"
 	VMOVUPS Z13, 0(AX)(BX*4)
 #line 32 "main.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
 	ADDQ $16, AX
 #line 32 "main.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 256(R14)
 #line 32 "main.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
 	CMPQ AX, 3136(R14)
 	JLT avx512_6
-avx512_35:
+avx512_39:
 #line 32 "main.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1472(R14), AX
 #line 32 "main.go"
 	ADDQ $16, AX
 #line 32 "main.go"
-	MOVQ AX, 1408(R14)
+	MOVQ AX, 1472(R14)
 #line 32 "main.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1472(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 5184(R14)
+	CMPQ AX, 5248(R14)
 	JLT avx512_3
-avx512_36:
+avx512_40:
 #line 32 "main.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1472(R14), AX
 #line 32 "main.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 41 "main.go"
+	VPBROADCASTD R13, Z25
+#line 41 "main.go"
+	VPCMPD $4, Z0, Z25, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 41 "main.go"
+	VPBROADCASTD R13, Z28
+#line 41 "main.go"
+	VPCMPD $4, Z0, Z28, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -2062,25 +2088,29 @@ avx2:
 #line 32 "main.go"
 	MOVQ lo+16(FP), BX
 #line 32 "main.go"
-	MOVQ BX, 2624(R14)
+	MOVQ BX, 2752(R14)
 #line 32 "main.go"
 	MOVQ hi+24(FP), BX
 #line 32 "main.go"
-	MOVQ BX, 6528(R14)
+	MOVQ BX, 6656(R14)
 #line 32 "main.go"
-	MOVQ 2624(R14), BX
+	MOVQ 2752(R14), BX
 #line 32 "main.go"
 	MOVQ BX, stop+32(FP)
 #line 32 "main.go"
 	VPMOVZXBD constants<>+424(SB), Y0
 #line 32 "main.go"
-	VMOVAPS Y0, 4288(R14)
+	VMOVAPS Y0, 512(R14)
+#line 32 "main.go"
+	MOVQ $0, BX
+#line 32 "main.go"
+	MOVQ BX, 6528(R14)
 #line 32 "main.go"
 	MOVQ 32(AX), BX
 #line 32 "main.go"
 	MOVQ 0(BX), CX
 #line 32 "main.go"
-	MOVQ CX, 6464(R14)
+	MOVQ CX, 6592(R14)
 #line 32 "main.go"
 	MOVQ 0(AX), CX
 #line 32 "main.go"
@@ -2090,35 +2120,35 @@ avx2:
 #line 32 "main.go"
 	MOVQ 0(AX), SI
 #line 32 "main.go"
-	MOVQ SI, 6400(R14)
+	MOVQ SI, 6464(R14)
 #line 32 "main.go"
 	MOVQ 8(AX), SI
 #line 32 "main.go"
-	MOVQ SI, 6336(R14)
+	MOVQ SI, 6400(R14)
 #line 32 "main.go"
 	MOVQ 16(AX), SI
 #line 32 "main.go"
-	MOVQ SI, 6272(R14)
+	MOVQ SI, 6336(R14)
 #line 32 "main.go"
 	MOVQ 24(AX), SI
 #line 32 "main.go"
-	MOVQ SI, 6208(R14)
+	MOVQ SI, 6272(R14)
 #line 41 "main.go"
 	MOVQ 24(BX), SI
 #line 41 "main.go"
-	MOVQ SI, 6144(R14)
+	MOVQ SI, 6208(R14)
 #line 41 "main.go"
 	MOVQ 32(BX), SI
 #line 41 "main.go"
-	MOVQ SI, 6080(R14)
+	MOVQ SI, 6144(R14)
 #line 41 "main.go"
 	MOVQ 40(BX), SI
 #line 41 "main.go"
-	MOVQ SI, 6016(R14)
+	MOVQ SI, 6080(R14)
 #line 41 "main.go"
 	MOVQ 112(BX), SI
 #line 41 "main.go"
-	MOVQ SI, 320(R14)
+	MOVQ SI, 192(R14)
 #line 41 "main.go"
 	MOVQ 104(BX), SI
 #line 41 "main.go"
@@ -2134,97 +2164,99 @@ avx2:
 #line 41 "main.go"
 	MOVQ 88(BX), R12
 #line 41 "main.go"
-	MOVQ R12, 192(R14)
+	MOVQ R12, 64(R14)
 #line 41 "main.go"
 	MOVQ 72(BX), R12
 #line 41 "main.go"
-	MOVQ 96(BX), R13
+	MOVQ R12, 0(R14)
 #line 41 "main.go"
-	MOVQ 80(BX), R15
+	MOVQ 96(BX), R12
+#line 41 "main.go"
+	MOVQ R12, 6720(R14)
+#line 41 "main.go"
+	MOVQ 80(BX), R12
 #line 41 "main.go"
 	MOVQ 120(BX), BX
 #line 41 "main.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 768(R14)
 #line 32 "main.go"
 	VBROADCASTSS 0(DX), Y0
 #line 45 "main.go"
 	VBROADCASTSS constants<>+416(SB), Y1
 #line 45 "main.go"
-	VMOVAPS Y1, 2816(R14)
+	VMOVAPS Y1, 2944(R14)
 #line 45 "main.go"
-	VPADDD 2816(R14), Y0, Y1
+	VPADDD 2944(R14), Y0, Y1
 #line 32 "main.go"
 	VBROADCASTSS 4(DX), Y2
 #line 45 "main.go"
 	VBROADCASTSS constants<>+408(SB), Y3
 #line 45 "main.go"
-	VMOVAPS Y3, 2752(R14)
+	VMOVAPS Y3, 2880(R14)
 #line 45 "main.go"
-	VPADDD 2752(R14), Y2, Y2
+	VPADDD 2880(R14), Y2, Y2
 #line 46 "main.go"
 	VBROADCASTSS constants<>+216(SB), Y3
 #line 46 "main.go"
-	VMOVAPS Y3, 1664(R14)
+	VMOVAPS Y3, 1728(R14)
 #line 45 "main.go"
-	VXORPS 1664(R14), Y1, Y3
+	VXORPS 1728(R14), Y1, Y3
 #line 45 "main.go"
-	VXORPS 1664(R14), Y0, Y0
+	VXORPS 1728(R14), Y0, Y0
 #line 45 "main.go"
 	VPCMPGTD Y3, Y0, Y0
 #line 45 "main.go"
 	VPCMPEQD Y3, Y3, Y3
 #line 45 "main.go"
-	VMOVAPS Y3, 5952(R14)
+	VMOVAPS Y3, 6016(R14)
 #line 32 "main.go"
 	VXORPS Y3, Y3, Y3
-#line 32 "main.go"
-	VMOVAPS Y3, 128(R14)
 #line 45 "main.go"
 	VPSUBD Y0, Y2, Y0
 #line 45 "main.go"
 	VPSRLD $30, Y1, Y2
 #line 41 "main.go"
-	VBROADCASTSS constants<>+392(SB), Y3
+	VBROADCASTSS constants<>+392(SB), Y4
 #line 41 "main.go"
-	VMOVAPS Y3, 5888(R14)
+	VMOVAPS Y4, 5952(R14)
 #line 45 "main.go"
-	VPSLLD $2, Y0, Y3
+	VPSLLD $2, Y0, Y4
 #line 45 "main.go"
-	VORPS Y3, Y2, Y2
+	VORPS Y4, Y2, Y2
 #line 45 "main.go"
-	VPSRLD $30, Y0, Y3
+	VPSRLD $30, Y0, Y4
 #line 45 "main.go"
 	VXORPS Y2, Y1, Y1
 #line 45 "main.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 45 "main.go"
 	VBROADCASTSS constants<>+384(SB), Y2
 #line 45 "main.go"
-	VMOVAPS Y2, 1408(R14)
+	VMOVAPS Y2, 1536(R14)
 #line 45 "main.go"
-	VPMULLD 1408(R14), Y1, Y2
+	VPMULLD 1536(R14), Y1, Y2
 #line 45 "main.go"
-	VBROADCASTSS constants<>+376(SB), Y3
+	VBROADCASTSS constants<>+376(SB), Y4
 #line 45 "main.go"
-	VMOVAPS Y3, 2560(R14)
+	VMOVAPS Y4, 2688(R14)
 #line 45 "main.go"
-	VPMULLD 2560(R14), Y1, Y3
+	VPMULLD 2688(R14), Y1, Y4
 #line 45 "main.go"
-	VPMULLD 1408(R14), Y0, Y0
+	VPMULLD 1536(R14), Y0, Y0
 #line 45 "main.go"
-	VPADDD Y0, Y3, Y0
+	VPADDD Y0, Y4, Y0
 #line 45 "main.go"
-	VMOVAPS 1408(R14), Y3
+	VMOVAPS 1536(R14), Y4
 #line 45 "main.go"
-	VPSRLQ $32, Y1, Y4
+	VPSRLQ $32, Y1, Y5
 #line 45 "main.go"
-	VPSRLQ $32, Y3, Y5
+	VPSRLQ $32, Y4, Y6
 #line 45 "main.go"
-	VPMULUDQ Y5, Y4, Y4
+	VPMULUDQ Y6, Y5, Y5
 #line 45 "main.go"
-	VPMULUDQ Y3, Y1, Y5
+	VPMULUDQ Y4, Y1, Y6
 #line 45 "main.go"
-	VSHUFPS $0xdd, Y4, Y5, Y1
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 45 "main.go"
 	VPSHUFD $0xd8, Y1, Y1
 #line 45 "main.go"
@@ -2232,43 +2264,43 @@ avx2:
 #line 45 "main.go"
 	VPSRLD $27, Y2, Y1
 #line 45 "main.go"
-	VPSLLD $5, Y0, Y3
+	VPSLLD $5, Y0, Y4
 #line 45 "main.go"
-	VORPS Y3, Y1, Y1
+	VORPS Y4, Y1, Y1
 #line 45 "main.go"
-	VPSRLD $27, Y0, Y3
+	VPSRLD $27, Y0, Y4
 #line 45 "main.go"
 	VXORPS Y1, Y2, Y1
 #line 45 "main.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 45 "main.go"
 	VBROADCASTSS constants<>+368(SB), Y2
 #line 45 "main.go"
-	VMOVAPS Y2, 1472(R14)
+	VMOVAPS Y2, 1600(R14)
 #line 45 "main.go"
-	VPMULLD 1472(R14), Y1, Y2
+	VPMULLD 1600(R14), Y1, Y2
 #line 45 "main.go"
-	VBROADCASTSS constants<>+360(SB), Y3
+	VBROADCASTSS constants<>+360(SB), Y4
 #line 45 "main.go"
-	VMOVAPS Y3, 2496(R14)
+	VMOVAPS Y4, 2624(R14)
 #line 45 "main.go"
-	VPMULLD 2496(R14), Y1, Y3
+	VPMULLD 2624(R14), Y1, Y4
 #line 45 "main.go"
-	VPMULLD 1472(R14), Y0, Y0
+	VPMULLD 1600(R14), Y0, Y0
 #line 45 "main.go"
-	VPADDD Y0, Y3, Y0
+	VPADDD Y0, Y4, Y0
 #line 45 "main.go"
-	VMOVAPS 1472(R14), Y3
+	VMOVAPS 1600(R14), Y4
 #line 45 "main.go"
-	VPSRLQ $32, Y1, Y4
+	VPSRLQ $32, Y1, Y5
 #line 45 "main.go"
-	VPSRLQ $32, Y3, Y5
+	VPSRLQ $32, Y4, Y6
 #line 45 "main.go"
-	VPMULUDQ Y5, Y4, Y4
+	VPMULUDQ Y6, Y5, Y5
 #line 45 "main.go"
-	VPMULUDQ Y3, Y1, Y5
+	VPMULUDQ Y4, Y1, Y6
 #line 45 "main.go"
-	VSHUFPS $0xdd, Y4, Y5, Y1
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 45 "main.go"
 	VPSHUFD $0xd8, Y1, Y1
 #line 45 "main.go"
@@ -2276,29 +2308,29 @@ avx2:
 #line 45 "main.go"
 	VPSRLD $31, Y2, Y1
 #line 46 "main.go"
-	VBROADCASTSS constants<>+400(SB), Y3
+	VBROADCASTSS constants<>+400(SB), Y4
 #line 46 "main.go"
-	VMOVAPS Y3, 5824(R14)
+	VMOVAPS Y4, 5888(R14)
 #line 45 "main.go"
-	VPSLLD $1, Y0, Y3
+	VPSLLD $1, Y0, Y4
 #line 45 "main.go"
-	VORPS Y3, Y1, Y1
+	VORPS Y4, Y1, Y1
 #line 45 "main.go"
-	VPSRLD $31, Y0, Y3
+	VPSRLD $31, Y0, Y4
 #line 45 "main.go"
 	VXORPS Y1, Y2, Y1
 #line 45 "main.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 45 "main.go"
-	VPADDD 2816(R14), Y1, Y2
+	VPADDD 2944(R14), Y1, Y2
 #line 45 "main.go"
-	VPADDD 2752(R14), Y0, Y0
+	VPADDD 2880(R14), Y0, Y0
 #line 45 "main.go"
-	VXORPS 1664(R14), Y2, Y3
+	VXORPS 1728(R14), Y2, Y4
 #line 45 "main.go"
-	VXORPS 1664(R14), Y1, Y1
+	VXORPS 1728(R14), Y1, Y1
 #line 45 "main.go"
-	VPCMPGTD Y3, Y1, Y1
+	VPCMPGTD Y4, Y1, Y1
 #line 45 "main.go"
 	VPSUBD Y1, Y0, Y0
 #line 32 "main.go"
@@ -2310,43 +2342,43 @@ avx2:
 #line 45 "main.go"
 	VPADDD Y2, Y0, Y0
 #line 45 "main.go"
-	VXORPS 1664(R14), Y1, Y2
+	VXORPS 1728(R14), Y1, Y2
 #line 45 "main.go"
-	VPCMPGTD Y2, Y3, Y2
+	VPCMPGTD Y2, Y4, Y2
 #line 45 "main.go"
 	VPSUBD Y2, Y0, Y0
 #line 45 "main.go"
 	VPSRLD $30, Y1, Y2
 #line 45 "main.go"
-	VPSLLD $2, Y0, Y3
+	VPSLLD $2, Y0, Y4
 #line 45 "main.go"
-	VORPS Y3, Y2, Y2
+	VORPS Y4, Y2, Y2
 #line 45 "main.go"
-	VPSRLD $30, Y0, Y3
+	VPSRLD $30, Y0, Y4
 #line 45 "main.go"
 	VXORPS Y2, Y1, Y1
 #line 45 "main.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 45 "main.go"
-	VPMULLD 1408(R14), Y1, Y2
+	VPMULLD 1536(R14), Y1, Y2
 #line 45 "main.go"
-	VPMULLD 2560(R14), Y1, Y3
+	VPMULLD 2688(R14), Y1, Y4
 #line 45 "main.go"
-	VPMULLD 1408(R14), Y0, Y0
+	VPMULLD 1536(R14), Y0, Y0
 #line 45 "main.go"
-	VPADDD Y0, Y3, Y0
+	VPADDD Y0, Y4, Y0
 #line 45 "main.go"
-	VMOVAPS 1408(R14), Y3
+	VMOVAPS 1536(R14), Y4
 #line 45 "main.go"
-	VPSRLQ $32, Y1, Y4
+	VPSRLQ $32, Y1, Y5
 #line 45 "main.go"
-	VPSRLQ $32, Y3, Y5
+	VPSRLQ $32, Y4, Y6
 #line 45 "main.go"
-	VPMULUDQ Y5, Y4, Y4
+	VPMULUDQ Y6, Y5, Y5
 #line 45 "main.go"
-	VPMULUDQ Y3, Y1, Y5
+	VPMULUDQ Y4, Y1, Y6
 #line 45 "main.go"
-	VSHUFPS $0xdd, Y4, Y5, Y1
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 45 "main.go"
 	VPSHUFD $0xd8, Y1, Y1
 #line 45 "main.go"
@@ -2354,35 +2386,35 @@ avx2:
 #line 45 "main.go"
 	VPSRLD $27, Y2, Y1
 #line 45 "main.go"
-	VPSLLD $5, Y0, Y3
+	VPSLLD $5, Y0, Y4
 #line 45 "main.go"
-	VORPS Y3, Y1, Y1
+	VORPS Y4, Y1, Y1
 #line 45 "main.go"
-	VPSRLD $27, Y0, Y3
+	VPSRLD $27, Y0, Y4
 #line 45 "main.go"
 	VXORPS Y1, Y2, Y1
 #line 45 "main.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 45 "main.go"
-	VPMULLD 1472(R14), Y1, Y2
+	VPMULLD 1600(R14), Y1, Y2
 #line 45 "main.go"
-	VPMULLD 2496(R14), Y1, Y3
+	VPMULLD 2624(R14), Y1, Y4
 #line 45 "main.go"
-	VPMULLD 1472(R14), Y0, Y0
+	VPMULLD 1600(R14), Y0, Y0
 #line 45 "main.go"
-	VPADDD Y0, Y3, Y0
+	VPADDD Y0, Y4, Y0
 #line 45 "main.go"
-	VMOVAPS 1472(R14), Y3
+	VMOVAPS 1600(R14), Y4
 #line 45 "main.go"
-	VPSRLQ $32, Y1, Y4
+	VPSRLQ $32, Y1, Y5
 #line 45 "main.go"
-	VPSRLQ $32, Y3, Y5
+	VPSRLQ $32, Y4, Y6
 #line 45 "main.go"
-	VPMULUDQ Y5, Y4, Y4
+	VPMULUDQ Y6, Y5, Y5
 #line 45 "main.go"
-	VPMULUDQ Y3, Y1, Y5
+	VPMULUDQ Y4, Y1, Y6
 #line 45 "main.go"
-	VSHUFPS $0xdd, Y4, Y5, Y1
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 45 "main.go"
 	VPSHUFD $0xd8, Y1, Y1
 #line 45 "main.go"
@@ -2390,35 +2422,35 @@ avx2:
 #line 45 "main.go"
 	VPSRLD $31, Y2, Y1
 #line 45 "main.go"
-	VPSLLD $1, Y0, Y3
+	VPSLLD $1, Y0, Y4
 #line 45 "main.go"
-	VORPS Y3, Y1, Y1
+	VORPS Y4, Y1, Y1
 #line 45 "main.go"
-	VPSRLD $31, Y0, Y3
+	VPSRLD $31, Y0, Y4
 #line 45 "main.go"
 	VXORPS Y1, Y2, Y1
 #line 45 "main.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 45 "main.go"
-	VPADDD 2816(R14), Y1, Y2
+	VPADDD 2944(R14), Y1, Y2
+#line 45 "main.go"
+	VMOVAPS Y2, 5056(R14)
+#line 45 "main.go"
+	VPADDD 2880(R14), Y0, Y0
+#line 45 "main.go"
+	VMOVAPS 5056(R14), Y2
+#line 45 "main.go"
+	VXORPS 1728(R14), Y2, Y2
 #line 45 "main.go"
 	VMOVAPS Y2, 4992(R14)
 #line 45 "main.go"
-	VPADDD 2752(R14), Y0, Y0
+	VXORPS 1728(R14), Y1, Y1
 #line 45 "main.go"
-	VMOVAPS 4992(R14), Y2
-#line 45 "main.go"
-	VXORPS 1664(R14), Y2, Y2
-#line 45 "main.go"
-	VMOVAPS Y2, 4928(R14)
-#line 45 "main.go"
-	VXORPS 1664(R14), Y1, Y1
-#line 45 "main.go"
-	VPCMPGTD 4928(R14), Y1, Y1
+	VPCMPGTD 4992(R14), Y1, Y1
 #line 45 "main.go"
 	VPSUBD Y1, Y0, Y0
 #line 45 "main.go"
-	VMOVAPS Y0, 5760(R14)
+	VMOVAPS Y0, 5824(R14)
 #line 47 "main.go"
 	VBROADCASTSS 8(CX), Y0
 #line 32 "main.go"
@@ -2426,1005 +2458,1013 @@ avx2:
 #line 47 "main.go"
 	VDIVPS Y1, Y0, Y0
 #line 47 "main.go"
-	VMOVAPS Y0, 2880(R14)
+	VMOVAPS Y0, 3008(R14)
 #line 32 "main.go"
 	VXORPS Y0, Y0, Y0
-#line 32 "main.go"
-	VMOVAPS Y0, 64(R14)
 #line 47 "main.go"
-	VMOVAPS 2880(R14), Y0
+	VMOVAPS 3008(R14), Y1
 #line 47 "main.go"
-	VMULPS 64(R14), Y0, Y0
+	VMULPS Y0, Y1, Y1
 #line 47 "main.go"
-	VMOVAPS Y0, 5696(R14)
+	VMOVAPS Y1, 5760(R14)
 #line 32 "main.go"
 	MOVQ 48(AX), BX
 #line 32 "main.go"
-	MOVQ BX, 5632(R14)
+	MOVQ BX, 5696(R14)
 #line 32 "main.go"
 	MOVQ 56(AX), BX
 #line 32 "main.go"
-	MOVQ BX, 5568(R14)
+	MOVQ BX, 5632(R14)
 #line 32 "main.go"
 	MOVQ 64(AX), BX
 #line 32 "main.go"
-	MOVQ BX, 5504(R14)
+	MOVQ BX, 5568(R14)
 #line 32 "main.go"
 	MOVQ 72(AX), BX
 #line 32 "main.go"
-	MOVQ BX, 5440(R14)
+	MOVQ BX, 5504(R14)
 #line 32 "main.go"
 	MOVQ 80(AX), AX
 #line 32 "main.go"
-	MOVQ AX, 5376(R14)
+	MOVQ AX, 5440(R14)
 #line 41 "main.go"
-	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 41 "main.go"
-	VMOVAPS Y0, 640(R14)
+	VMOVAPS Y1, 576(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+352(SB), Y0
+	VBROADCASTSD constants<>+352(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 2432(R14)
+	VMOVAPS Y1, 2560(R14)
 #line 46 "main.go"
-	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 4224(R14)
+	VMOVAPS Y1, 4352(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+344(SB), Y0
+	VBROADCASTSD constants<>+344(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1792(R14)
+	VMOVAPS Y1, 1920(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+336(SB), Y0
+	VBROADCASTSD constants<>+336(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 2368(R14)
+	VMOVAPS Y1, 2496(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+328(SB), Y0
+	VBROADCASTSD constants<>+328(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1152(R14)
+	VMOVAPS Y1, 1280(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+320(SB), Y0
+	VBROADCASTSD constants<>+320(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 2304(R14)
+	VMOVAPS Y1, 2432(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+312(SB), Y0
+	VBROADCASTSD constants<>+312(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1600(R14)
+	VMOVAPS Y1, 1664(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+304(SB), Y0
+	VBROADCASTSD constants<>+304(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 2240(R14)
+	VMOVAPS Y1, 2368(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+296(SB), Y0
+	VBROADCASTSD constants<>+296(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 2176(R14)
+	VMOVAPS Y1, 2304(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+288(SB), Y0
+	VBROADCASTSD constants<>+288(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y1, 2240(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+280(SB), Y0
+	VBROADCASTSD constants<>+280(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 2048(R14)
+	VMOVAPS Y1, 2176(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+272(SB), Y0
+	VBROADCASTSD constants<>+272(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1984(R14)
+	VMOVAPS Y1, 2112(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+264(SB), Y0
+	VBROADCASTSD constants<>+264(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1920(R14)
+	VMOVAPS Y1, 2048(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+256(SB), Y0
+	VBROADCASTSD constants<>+256(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1856(R14)
+	VMOVAPS Y1, 1984(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+248(SB), Y0
+	VBROADCASTSD constants<>+248(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 4160(R14)
+	VMOVAPS Y1, 4288(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+240(SB), Y0
+	VBROADCASTSD constants<>+240(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 4096(R14)
+	VMOVAPS Y1, 4224(R14)
 #line 46 "main.go"
-	VBROADCASTSS constants<>+232(SB), Y0
+	VBROADCASTSS constants<>+232(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 5312(R14)
+	VMOVAPS Y1, 5376(R14)
 #line 46 "main.go"
-	VBROADCASTSS constants<>+224(SB), Y0
+	VBROADCASTSS constants<>+224(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 5248(R14)
+	VMOVAPS Y1, 5312(R14)
 #line 46 "main.go"
-	VBROADCASTSS constants<>+208(SB), Y0
+	VBROADCASTSS constants<>+208(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 5184(R14)
+	VMOVAPS Y1, 5248(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+200(SB), Y0
+	VBROADCASTSD constants<>+200(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 4032(R14)
+	VMOVAPS Y1, 4160(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+192(SB), Y0
+	VBROADCASTSD constants<>+192(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1728(R14)
+	VMOVAPS Y1, 1856(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+184(SB), Y0
+	VBROADCASTSD constants<>+184(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3968(R14)
+	VMOVAPS Y1, 4096(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+176(SB), Y0
+	VBROADCASTSD constants<>+176(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3904(R14)
+	VMOVAPS Y1, 4032(R14)
 #line 46 "main.go"
-	VBROADCASTSS constants<>+168(SB), Y0
+	VBROADCASTSS constants<>+168(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 5120(R14)
+	VMOVAPS Y1, 5184(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+160(SB), Y0
+	VBROADCASTSD constants<>+160(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3840(R14)
+	VMOVAPS Y1, 3968(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+152(SB), Y0
+	VBROADCASTSD constants<>+152(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3776(R14)
+	VMOVAPS Y1, 3904(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+144(SB), Y0
+	VBROADCASTSD constants<>+144(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3712(R14)
+	VMOVAPS Y1, 3840(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+136(SB), Y0
+	VBROADCASTSD constants<>+136(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3648(R14)
+	VMOVAPS Y1, 3776(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+128(SB), Y0
+	VBROADCASTSD constants<>+128(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3584(R14)
+	VMOVAPS Y1, 3712(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+120(SB), Y0
+	VBROADCASTSD constants<>+120(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3520(R14)
+	VMOVAPS Y1, 3648(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+112(SB), Y0
+	VBROADCASTSD constants<>+112(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3456(R14)
+	VMOVAPS Y1, 3584(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+104(SB), Y0
+	VBROADCASTSD constants<>+104(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3392(R14)
+	VMOVAPS Y1, 3520(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+96(SB), Y0
+	VBROADCASTSD constants<>+96(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3328(R14)
+	VMOVAPS Y1, 3456(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+88(SB), Y0
+	VBROADCASTSD constants<>+88(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3264(R14)
+	VMOVAPS Y1, 3392(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+80(SB), Y0
+	VBROADCASTSD constants<>+80(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3200(R14)
+	VMOVAPS Y1, 3328(R14)
 #line 46 "main.go"
-	VBROADCASTSS 4(CX), Y0
+	VBROADCASTSS 4(CX), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 5056(R14)
+	VMOVAPS Y1, 5120(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+64(SB), Y0
+	VBROADCASTSD constants<>+64(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1280(R14)
+	VMOVAPS Y1, 1408(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+56(SB), Y0
+	VBROADCASTSD constants<>+56(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3136(R14)
+	VMOVAPS Y1, 3264(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+48(SB), Y0
+	VBROADCASTSD constants<>+48(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3072(R14)
+	VMOVAPS Y1, 3200(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+40(SB), Y0
+	VBROADCASTSD constants<>+40(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 3008(R14)
+	VMOVAPS Y1, 3136(R14)
 #line 46 "main.go"
-	VBROADCASTSD constants<>+32(SB), Y0
+	VBROADCASTSD constants<>+32(SB), Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 2944(R14)
+	VMOVAPS Y1, 3072(R14)
 #line 32 "main.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2752(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 6528(R14)
-	JGE avx2_36
+	CMPQ AX, 6656(R14)
+	JGE avx2_40
 avx2_3:
 #line 32 "main.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2752(R14), AX
 #line 32 "main.go"
 	SARQ $1, AX
 #line 32 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 32 "main.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 32 "main.go"
-	MOVQ BX, 4352(R14)
+	MOVQ BX, 4416(R14)
 #line 32 "main.go"
-	MOVQ 4352(R14), BX
+	MOVQ 4416(R14), BX
 #line 32 "main.go"
-	VMOVD BX, X0
+	VMOVD BX, X1
 #line 32 "main.go"
-	VPBROADCASTD X0, Y0
+	VPBROADCASTD X1, Y1
 #line 32 "main.go"
-	VMOVAPS Y0, 4864(R14)
+	VMOVAPS Y1, 4928(R14)
 #line 32 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 32 "main.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 32 "main.go"
-	MOVQ BX, 4800(R14)
+	MOVQ BX, 4864(R14)
 #line 32 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 32 "main.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 32 "main.go"
-	MOVQ BX, 4736(R14)
+	MOVQ BX, 4800(R14)
 #line 41 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 41 "main.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 41 "main.go"
-	MOVQ BX, 4672(R14)
+	MOVQ BX, 4736(R14)
 #line 41 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 41 "main.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 41 "main.go"
-	MOVQ BX, 4608(R14)
+	MOVQ BX, 4672(R14)
 #line 41 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 41 "main.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 41 "main.go"
-	MOVQ BX, 4544(R14)
+	MOVQ BX, 4608(R14)
 #line 41 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 41 "main.go"
 	MOVL 48(BX)(AX*8), BX
 #line 41 "main.go"
 	IMUL3Q $36, BX, BX
 #line 41 "main.go"
-	MOVQ BX, 4480(R14)
+	MOVQ BX, 4544(R14)
 #line 41 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 41 "main.go"
 	MOVL 52(BX)(AX*8), BX
 #line 41 "main.go"
 	IMUL3Q $36, BX, BX
 #line 41 "main.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 704(R14)
 #line 41 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 41 "main.go"
 	MOVL 56(BX)(AX*8), BX
 #line 41 "main.go"
 	IMUL3Q $64, BX, BX
 #line 41 "main.go"
-	MOVQ BX, 4416(R14)
+	MOVQ BX, 4480(R14)
 #line 41 "main.go"
-	MOVQ 6464(R14), BX
+	MOVQ 6592(R14), BX
 #line 41 "main.go"
 	MOVL 60(BX)(AX*8), AX
 #line 41 "main.go"
 	IMUL3Q $64, AX, AX
 #line 41 "main.go"
-	MOVQ AX, 704(R14)
+	MOVQ AX, 640(R14)
 #line 32 "main.go"
 	MOVQ $0, AX
 #line 32 "main.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 256(R14)
 #line 32 "main.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 4352(R14)
-	JGE avx2_35
+	CMPQ AX, 4416(R14)
+	JGE avx2_39
 avx2_6:
 #line 32 "main.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2752(R14), AX
 #line 32 "main.go"
-	ADDQ 384(R14), AX
+	MOVQ 256(R14), BX
+#line 32 "main.go"
+	LEAQ (AX)(BX*1), AX
 #line 32 "main.go"
 	MOVQ AX, stop+32(FP)
 #line 32 "main.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
-	VMOVD AX, X0
+	VMOVD AX, X1
 #line 32 "main.go"
-	VPBROADCASTD X0, Y0
+	VPBROADCASTD X1, Y1
 #line 32 "main.go"
-	VPADDD 4288(R14), Y0, Y0
+	VPADDD 512(R14), Y1, Y1
 #line 32 "main.go"
-	VMOVAPS 4864(R14), Y1
+	VMOVAPS 4928(R14), Y2
 #line 32 "main.go"
-	VPCMPGTD Y0, Y1, Y0
+	VPCMPGTD Y1, Y2, Y1
 #line 32 "main.go"
-	VMOVAPS Y0, 2688(R14)
+	VMOVAPS Y1, 2816(R14)
 #line 32 "main.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
-	ADDQ 4800(R14), AX
+	MOVQ 4864(R14), BX
 #line 32 "main.go"
-	MOVQ 384(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 32 "main.go"
-	MOVQ BX, 1536(R14)
+	MOVQ 256(R14), BX
 #line 32 "main.go"
-	MOVQ 1536(R14), BX
+	MOVQ 4800(R14), CX
 #line 32 "main.go"
-	ADDQ 4736(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 32 "main.go"
-	MOVQ BX, 1536(R14)
+	MOVQ BX, 1792(R14)
 #line 41 "main.go"
-	MOVQ 384(R14), BX
+	MOVQ 256(R14), BX
 #line 41 "main.go"
-	ADDQ 4544(R14), BX
+	MOVQ 4608(R14), CX
 #line 41 "main.go"
-	VMOVD BX, X0
+	LEAQ (BX)(CX*1), BX
 #line 41 "main.go"
-	VPBROADCASTD X0, Y0
+	MOVQ 6528(R14), CX
 #line 41 "main.go"
-	VPADDD 4288(R14), Y0, Y0
+	SUBQ BX, CX
 #line 41 "main.go"
-	MOVQ 4672(R14), BX
+	MOVQ 4736(R14), BX
 #line 41 "main.go"
-	MOVQ 384(R14), CX
+	MOVQ 256(R14), DX
 #line 41 "main.go"
-	VMOVUPS 0(BX)(CX*4), Y1
+	VMOVUPS 0(BX)(DX*4), Y1
 #line 41 "main.go"
-	VMAXPS 64(R14), Y1, Y2
+	VMAXPS Y0, Y1, Y2
 #line 41 "main.go"
 	VMULPS Y2, Y2, Y2
 #line 32 "main.go"
+	MOVQ 6464(R14), BX
+#line 32 "main.go"
+	VMOVUPS 0(BX)(AX*4), Y4
+#line 32 "main.go"
+	VMOVAPS Y4, 896(R14)
+#line 32 "main.go"
 	MOVQ 6400(R14), BX
 #line 32 "main.go"
-	VMOVUPS 0(BX)(AX*4), Y3
+	VMOVUPS 0(BX)(AX*4), Y4
 #line 32 "main.go"
-	VMOVAPS Y3, 960(R14)
+	VMOVAPS Y4, 832(R14)
 #line 32 "main.go"
 	MOVQ 6336(R14), BX
 #line 32 "main.go"
-	VMOVUPS 0(BX)(AX*4), Y3
-#line 32 "main.go"
-	VMOVAPS Y3, 896(R14)
+	VMOVUPS 0(BX)(AX*4), Y4
 #line 32 "main.go"
 	MOVQ 6272(R14), BX
 #line 32 "main.go"
-	VMOVUPS 0(BX)(AX*4), Y3
-#line 32 "main.go"
+	VMOVUPS 0(BX)(AX*4), Y5
+#line 41 "main.go"
 	MOVQ 6208(R14), BX
-#line 32 "main.go"
-	VMOVUPS 0(BX)(AX*4), Y4
+#line 41 "main.go"
+	VMOVUPS 0(BX)(AX*4), Y6
+#line 41 "main.go"
+	VMOVAPS Y6, 448(R14)
 #line 41 "main.go"
 	MOVQ 6144(R14), BX
 #line 41 "main.go"
-	VMOVUPS 0(BX)(AX*4), Y5
+	VMOVUPS 0(BX)(AX*4), Y6
 #line 41 "main.go"
-	VMOVAPS Y5, 576(R14)
+	VMOVAPS Y6, 384(R14)
 #line 41 "main.go"
 	MOVQ 6080(R14), BX
 #line 41 "main.go"
-	VMOVUPS 0(BX)(AX*4), Y5
+	VMOVUPS 0(BX)(AX*4), Y6
 #line 41 "main.go"
-	VMOVAPS Y5, 512(R14)
+	VMOVAPS Y6, 320(R14)
 #line 41 "main.go"
-	MOVQ 6016(R14), BX
+	MOVQ 4672(R14), AX
 #line 41 "main.go"
-	VMOVUPS 0(BX)(AX*4), Y5
+	MOVQ 256(R14), BX
 #line 41 "main.go"
-	VMOVAPS Y5, 448(R14)
+	VMOVUPS 0(AX)(BX*4), Y6
 #line 41 "main.go"
-	MOVQ 4608(R14), AX
+	MOVQ 4544(R14), AX
 #line 41 "main.go"
-	MOVQ 384(R14), BX
+	MOVQ AX, 128(R14)
 #line 41 "main.go"
-	VMOVUPS 0(AX)(BX*4), Y5
+	MOVQ 128(R14), AX
 #line 41 "main.go"
-	VMOVAPS Y5, 0(R14)
-#line 41 "main.go"
-	MOVQ 4480(R14), AX
-#line 41 "main.go"
-	MOVQ AX, 256(R14)
-#line 41 "main.go"
-	MOVQ 256(R14), AX
-#line 41 "main.go"
-	CMPQ AX, 768(R14)
-	JGE avx2_18
+	CMPQ AX, 704(R14)
+	JGE avx2_22
 avx2_9:
 #line 41 "main.go"
-	MOVQ 320(R14), AX
+	MOVQ 192(R14), AX
 #line 41 "main.go"
-	MOVQ 256(R14), BX
+	MOVQ 128(R14), BX
 #line 41 "main.go"
-	VBROADCASTSS 12(AX)(BX*1), Y5
-#line 41 "main.go"
-	VMOVAPS 576(R14), Y6
-#line 41 "main.go"
-	VSUBPS Y5, Y6, Y5
-#line 41 "main.go"
-	MOVQ 320(R14), AX
-#line 41 "main.go"
-	MOVQ 256(R14), BX
-#line 41 "main.go"
-	VBROADCASTSS 16(AX)(BX*1), Y6
-#line 41 "main.go"
-	VMOVAPS 512(R14), Y7
-#line 41 "main.go"
-	VSUBPS Y6, Y7, Y6
-#line 41 "main.go"
-	MOVQ 320(R14), AX
-#line 41 "main.go"
-	MOVQ 256(R14), BX
-#line 41 "main.go"
-	VBROADCASTSS 20(AX)(BX*1), Y7
+	VBROADCASTSS 12(AX)(BX*1), Y7
 #line 41 "main.go"
 	VMOVAPS 448(R14), Y8
 #line 41 "main.go"
 	VSUBPS Y7, Y8, Y7
 #line 41 "main.go"
-	MOVQ 320(R14), AX
+	MOVQ 192(R14), AX
 #line 41 "main.go"
-	MOVQ 256(R14), BX
+	MOVQ 128(R14), BX
+#line 41 "main.go"
+	VBROADCASTSS 16(AX)(BX*1), Y8
+#line 41 "main.go"
+	VMOVAPS 384(R14), Y9
+#line 41 "main.go"
+	VSUBPS Y8, Y9, Y8
+#line 41 "main.go"
+	MOVQ 192(R14), AX
+#line 41 "main.go"
+	MOVQ 128(R14), BX
+#line 41 "main.go"
+	VBROADCASTSS 20(AX)(BX*1), Y9
+#line 41 "main.go"
+	VMOVAPS 320(R14), Y10
+#line 41 "main.go"
+	VSUBPS Y9, Y10, Y9
+#line 41 "main.go"
+	MOVQ 192(R14), AX
+#line 41 "main.go"
+	MOVQ 128(R14), BX
 #line 41 "main.go"
 	MOVL 0(AX)(BX*1), AX
 #line 41 "main.go"
-	MOVQ 320(R14), BX
+	MOVQ 192(R14), BX
 #line 41 "main.go"
-	MOVQ 256(R14), CX
+	MOVQ 128(R14), DX
 #line 41 "main.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVL 4(BX)(DX*1), BX
 #line 41 "main.go"
 	CMPQ AX, BX
-	JGE avx2_13
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 41 "main.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 41 "main.go"
-	VBROADCASTSS 0(DI)(CX*4), Y8
-#line 41 "main.go"
-	VSUBPS Y5, Y8, Y8
-#line 41 "main.go"
-	VBROADCASTSS 0(R8)(CX*4), Y9
-#line 41 "main.go"
-	VSUBPS Y6, Y9, Y9
-#line 41 "main.go"
-	VBROADCASTSS 0(R9)(CX*4), Y10
+	VBROADCASTSS 0(DI)(DX*4), Y10
 #line 41 "main.go"
 	VSUBPS Y7, Y10, Y10
 #line 41 "main.go"
-	VMULPS Y8, Y8, Y8
+	VBROADCASTSS 0(R8)(DX*4), Y11
 #line 41 "main.go"
-	VMULPS Y9, Y9, Y9
+	VSUBPS Y8, Y11, Y11
 #line 41 "main.go"
-	VADDPS Y9, Y8, Y8
+	VBROADCASTSS 0(R9)(DX*4), Y12
 #line 41 "main.go"
-	VMULPS Y10, Y10, Y9
+	VSUBPS Y9, Y12, Y12
 #line 41 "main.go"
-	VADDPS Y9, Y8, Y8
+	VMULPS Y10, Y10, Y10
 #line 41 "main.go"
-	VCMPPS $1, Y2, Y8, Y8
+	VMULPS Y11, Y11, Y11
 #line 41 "main.go"
-	VBROADCASTSS 0(SI)(AX*4), Y9
+	VADDPS Y11, Y10, Y10
 #line 41 "main.go"
-	VPCMPEQD Y0, Y9, Y9
+	VMULPS Y12, Y12, Y11
 #line 41 "main.go"
-	VANDNPS Y8, Y9, Y8
+	VADDPS Y11, Y10, Y10
 #line 41 "main.go"
-	VBROADCASTSS 0(R10)(CX*4), Y9
+	VCMPPS $1, Y2, Y10, Y10
+#line 41 "main.go"
+	LEAQ (DX)(CX*1), R13
+#line 41 "main.go"
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
+#line 41 "main.go"
+	VBROADCASTSS 0(R10)(DX*4), Y11
 #line 42 "main.go"
-	VADDPS Y9, Y3, Y9
+	VADDPS Y11, Y4, Y11
 #line 41 "main.go"
-	VBROADCASTSS 0(R11)(CX*4), Y10
+	VBROADCASTSS 0(R11)(DX*4), Y12
 #line 43 "main.go"
-	VADDPS Y10, Y4, Y10
+	VADDPS Y12, Y5, Y12
 #line 43 "main.go"
-	VBLENDVPS Y8, Y9, Y3, Y3
+	VBLENDVPS Y10, Y11, Y4, Y4
 #line 43 "main.go"
-	VBLENDVPS Y8, Y10, Y4, Y4
+	VBLENDVPS Y10, Y12, Y5, Y5
 #line 41 "main.go"
 	ADDQ $1, AX
 #line 41 "main.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_13:
+avx2_15:
 #line 41 "main.go"
-	MOVQ 320(R14), AX
+	MOVQ 192(R14), AX
 #line 41 "main.go"
-	MOVQ 256(R14), CX
+	MOVQ 128(R14), DX
 #line 41 "main.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(DX*1), AX
 #line 41 "main.go"
-	MOVQ 320(R14), CX
+	MOVQ 192(R14), DX
 #line 41 "main.go"
-	MOVQ 256(R14), DX
+	MOVQ 128(R14), R13
 #line 41 "main.go"
-	VBROADCASTSS 24(CX)(DX*1), Y8
+	VBROADCASTSS 24(DX)(R13*1), Y10
 #line 41 "main.go"
-	MOVQ 320(R14), CX
+	MOVQ 192(R14), DX
 #line 41 "main.go"
-	MOVQ 256(R14), DX
+	MOVQ 128(R14), R13
 #line 41 "main.go"
-	VBROADCASTSS 28(CX)(DX*1), Y9
+	VBROADCASTSS 28(DX)(R13*1), Y11
 #line 41 "main.go"
-	MOVQ 320(R14), CX
+	MOVQ 192(R14), DX
 #line 41 "main.go"
-	MOVQ 256(R14), DX
+	MOVQ 128(R14), R13
 #line 41 "main.go"
-	VBROADCASTSS 32(CX)(DX*1), Y10
+	VBROADCASTSS 32(DX)(R13*1), Y12
 #line 41 "main.go"
 	CMPQ BX, AX
-	JGE avx2_17
+	JGE avx2_21
 	PCALIGN $32
-avx2_16:
+avx2_18:
 #line 41 "main.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVL 0(SI)(BX*4), DX
 #line 41 "main.go"
-	VBROADCASTSS 0(DI)(CX*4), Y11
-#line 41 "main.go"
-	VSUBPS Y8, Y11, Y11
-#line 41 "main.go"
-	VSUBPS Y5, Y11, Y11
-#line 41 "main.go"
-	VBROADCASTSS 0(R8)(CX*4), Y12
-#line 41 "main.go"
-	VSUBPS Y9, Y12, Y12
-#line 41 "main.go"
-	VSUBPS Y6, Y12, Y12
-#line 41 "main.go"
-	VBROADCASTSS 0(R9)(CX*4), Y13
+	VBROADCASTSS 0(DI)(DX*4), Y13
 #line 41 "main.go"
 	VSUBPS Y10, Y13, Y13
 #line 41 "main.go"
 	VSUBPS Y7, Y13, Y13
 #line 41 "main.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(R8)(DX*4), Y14
 #line 41 "main.go"
-	ANDQ 192(R14), DX
+	VSUBPS Y11, Y14, Y14
 #line 41 "main.go"
-	VBROADCASTSS 0(R12)(DX*4), Y14
+	VSUBPS Y8, Y14, Y14
+#line 41 "main.go"
+	VBROADCASTSS 0(R9)(DX*4), Y15
+#line 41 "main.go"
+	VSUBPS Y12, Y15, Y15
+#line 41 "main.go"
+	VSUBPS Y9, Y15, Y15
+#line 41 "main.go"
+	VMULPS Y13, Y13, Y13
+#line 41 "main.go"
+	VMULPS Y14, Y14, Y14
+#line 41 "main.go"
+	VADDPS Y14, Y13, Y13
+#line 41 "main.go"
+	VMULPS Y15, Y15, Y14
+#line 41 "main.go"
+	VADDPS Y14, Y13, Y13
+#line 41 "main.go"
+	MOVQ DX, R13
+#line 41 "main.go"
+	ANDQ 64(R14), R13
+#line 41 "main.go"
+	MOVQ 0(R14), R15
+#line 41 "main.go"
+	VBROADCASTSS 0(R15)(R13*4), Y14
 #line 41 "main.go"
 	VADDPS Y1, Y14, Y14
 #line 41 "main.go"
-	MOVQ CX, DX
+	MOVQ DX, R13
 #line 41 "main.go"
-	ANDQ R13, DX
+	ANDQ 6720(R14), R13
 #line 41 "main.go"
-	VBROADCASTSS 0(R15)(DX*4), Y15
+	VBROADCASTSS 0(R12)(R13*4), Y15
 #line 41 "main.go"
-	VANDPS 0(R14), Y15, Y15
+	VANDPS Y6, Y15, Y15
 #line 41 "main.go"
-	VPCMPEQD 128(R14), Y15, Y15
+	VPCMPEQD Y3, Y15, Y15
 #line 41 "main.go"
-	VMAXPS 64(R14), Y14, Y14
+	VMAXPS Y0, Y14, Y14
 #line 41 "main.go"
-	VMULPS Y11, Y11, Y11
+	VMULPS Y14, Y14, Y14
 #line 41 "main.go"
-	VMULPS Y12, Y12, Y12
+	VCMPPS $1, Y14, Y13, Y13
 #line 41 "main.go"
-	VADDPS Y12, Y11, Y11
+	VANDNPS Y13, Y15, Y13
 #line 41 "main.go"
-	VMULPS Y13, Y13, Y12
+	LEAQ (DX)(CX*1), R13
 #line 41 "main.go"
-	VADDPS Y12, Y11, Y11
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
 #line 41 "main.go"
-	VMULPS Y14, Y14, Y12
-#line 41 "main.go"
-	VCMPPS $1, Y12, Y11, Y11
-#line 41 "main.go"
-	VBROADCASTSS 0(SI)(BX*4), Y12
-#line 41 "main.go"
-	VPCMPEQD Y0, Y12, Y12
-#line 41 "main.go"
-	VANDNPS Y11, Y12, Y11
-#line 41 "main.go"
-	VANDNPS Y11, Y15, Y11
-#line 41 "main.go"
-	VBROADCASTSS 0(R10)(CX*4), Y12
+	VBROADCASTSS 0(R10)(DX*4), Y14
 #line 42 "main.go"
-	VADDPS Y12, Y3, Y12
+	VADDPS Y14, Y4, Y14
 #line 41 "main.go"
-	VBROADCASTSS 0(R11)(CX*4), Y13
+	VBROADCASTSS 0(R11)(DX*4), Y15
 #line 43 "main.go"
-	VADDPS Y13, Y4, Y13
+	VADDPS Y15, Y5, Y15
 #line 43 "main.go"
-	VBLENDVPS Y11, Y12, Y3, Y3
+	VBLENDVPS Y13, Y14, Y4, Y4
 #line 43 "main.go"
-	VBLENDVPS Y11, Y13, Y4, Y4
+	VBLENDVPS Y13, Y15, Y5, Y5
 #line 41 "main.go"
 	ADDQ $1, BX
 #line 41 "main.go"
 	CMPQ BX, AX
-	JLT avx2_16
-avx2_17:
+	JLT avx2_18
+avx2_21:
 #line 41 "main.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 41 "main.go"
 	ADDQ $36, AX
 #line 41 "main.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 128(R14)
 #line 41 "main.go"
-	MOVQ 256(R14), AX
-#line 41 "main.go"
-	CMPQ AX, 768(R14)
-	JLT avx2_9
-avx2_18:
-#line 41 "main.go"
-	MOVQ 4416(R14), AX
+	MOVQ 128(R14), AX
 #line 41 "main.go"
 	CMPQ AX, 704(R14)
-	JGE avx2_22
+	JLT avx2_9
+avx2_22:
+#line 41 "main.go"
+	MOVQ 4480(R14), AX
+#line 41 "main.go"
+	CMPQ AX, 640(R14)
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 41 "main.go"
-	MOVQ AX, BX
+	MOVQ 256(R14), BX
 #line 41 "main.go"
-	ADDQ 384(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 41 "main.go"
-	MOVQ 832(R14), CX
+	MOVQ 768(R14), CX
 #line 41 "main.go"
-	VMOVUPS 0(CX)(BX*4), Y0
+	VMOVUPS 0(CX)(BX*4), Y1
 #line 41 "main.go"
-	VMOVAPS 640(R14), Y1
+	VMOVAPS 576(R14), Y2
 #line 41 "main.go"
-	VPCMPGTD Y0, Y1, Y1
+	VPCMPGTD Y1, Y2, Y2
 #line 41 "main.go"
-	VPCMPEQD Y2, Y2, Y2
+	VPCMPEQD Y6, Y6, Y6
 #line 41 "main.go"
-	VXORPS Y2, Y1, Y5
+	VXORPS Y6, Y2, Y7
 #line 41 "main.go"
-	VPSLLD $2, Y0, Y0
+	VPSLLD $2, Y1, Y1
 #line 41 "main.go"
-	VXORPS Y6, Y6, Y6
+	VXORPS Y8, Y8, Y8
 #line 41 "main.go"
-	VMOVAPS Y5, Y2
+	VMOVAPS Y7, Y6
 #line 41 "main.go"
-	VPGATHERDD Y2, 0(R10)(Y0*1), Y6
+	VPGATHERDD Y6, 0(R10)(Y1*1), Y8
 #line 41 "main.go"
-	VXORPS Y7, Y7, Y7
+	VXORPS Y9, Y9, Y9
 #line 41 "main.go"
-	VMOVAPS Y5, Y2
+	VMOVAPS Y7, Y6
 #line 41 "main.go"
-	VPGATHERDD Y2, 0(R11)(Y0*1), Y7
+	VPGATHERDD Y6, 0(R11)(Y1*1), Y9
 #line 42 "main.go"
-	VADDPS Y6, Y3, Y0
+	VADDPS Y8, Y4, Y1
 #line 43 "main.go"
-	VADDPS Y7, Y4, Y2
+	VADDPS Y9, Y5, Y6
 #line 43 "main.go"
-	VBLENDVPS Y1, Y3, Y0, Y3
+	VBLENDVPS Y2, Y4, Y1, Y4
 #line 43 "main.go"
-	VBLENDVPS Y1, Y4, Y2, Y4
+	VBLENDVPS Y2, Y5, Y6, Y5
 #line 41 "main.go"
 	ADDQ $64, AX
 #line 41 "main.go"
-	CMPQ AX, 704(R14)
-	JLT avx2_21
-avx2_22:
-#line 45 "main.go"
-	VMOVAPS 960(R14), Y0
-#line 45 "main.go"
-	VPADDD 4992(R14), Y0, Y0
+	CMPQ AX, 640(R14)
+	JLT avx2_25
+avx2_26:
 #line 45 "main.go"
 	VMOVAPS 896(R14), Y1
 #line 45 "main.go"
-	VPADDD 5760(R14), Y1, Y1
+	VPADDD 5056(R14), Y1, Y1
 #line 45 "main.go"
-	VXORPS 1664(R14), Y0, Y2
+	VMOVAPS 832(R14), Y2
 #line 45 "main.go"
-	VMOVAPS 4928(R14), Y5
+	VPADDD 5824(R14), Y2, Y2
 #line 45 "main.go"
-	VPCMPGTD Y2, Y5, Y2
+	VXORPS 1728(R14), Y1, Y6
+#line 45 "main.go"
+	VMOVAPS 4992(R14), Y7
+#line 45 "main.go"
+	VPCMPGTD Y6, Y7, Y6
+#line 45 "main.go"
+	VPSUBD Y6, Y2, Y2
+#line 45 "main.go"
+	VPSRLD $30, Y1, Y6
+#line 45 "main.go"
+	VPSLLD $2, Y2, Y7
+#line 45 "main.go"
+	VORPS Y7, Y6, Y6
+#line 45 "main.go"
+	VPSRLD $30, Y2, Y7
+#line 45 "main.go"
+	VXORPS Y6, Y1, Y1
+#line 45 "main.go"
+	VXORPS Y7, Y2, Y2
+#line 45 "main.go"
+	VPMULLD 1536(R14), Y1, Y6
+#line 45 "main.go"
+	VPMULLD 2688(R14), Y1, Y7
+#line 45 "main.go"
+	VPMULLD 1536(R14), Y2, Y2
+#line 45 "main.go"
+	VPADDD Y2, Y7, Y2
+#line 45 "main.go"
+	VMOVAPS 1536(R14), Y7
+#line 45 "main.go"
+	VPSRLQ $32, Y1, Y8
+#line 45 "main.go"
+	VPSRLQ $32, Y7, Y9
+#line 45 "main.go"
+	VPMULUDQ Y9, Y8, Y8
+#line 45 "main.go"
+	VPMULUDQ Y7, Y1, Y9
+#line 45 "main.go"
+	VSHUFPS $0xdd, Y8, Y9, Y1
+#line 45 "main.go"
+	VPSHUFD $0xd8, Y1, Y1
+#line 45 "main.go"
+	VPADDD Y2, Y1, Y1
+#line 45 "main.go"
+	VPSRLD $27, Y6, Y2
+#line 45 "main.go"
+	VPSLLD $5, Y1, Y7
+#line 45 "main.go"
+	VORPS Y7, Y2, Y2
+#line 45 "main.go"
+	VPSRLD $27, Y1, Y7
+#line 45 "main.go"
+	VXORPS Y2, Y6, Y2
+#line 45 "main.go"
+	VXORPS Y7, Y1, Y1
+#line 45 "main.go"
+	VPMULLD 1600(R14), Y2, Y6
+#line 45 "main.go"
+	VPMULLD 2624(R14), Y2, Y7
+#line 45 "main.go"
+	VPMULLD 1600(R14), Y1, Y1
+#line 45 "main.go"
+	VPADDD Y1, Y7, Y1
+#line 45 "main.go"
+	VMOVAPS 1600(R14), Y7
+#line 45 "main.go"
+	VPSRLQ $32, Y2, Y8
+#line 45 "main.go"
+	VPSRLQ $32, Y7, Y9
+#line 45 "main.go"
+	VPMULUDQ Y9, Y8, Y8
+#line 45 "main.go"
+	VPMULUDQ Y7, Y2, Y9
+#line 45 "main.go"
+	VSHUFPS $0xdd, Y8, Y9, Y2
+#line 45 "main.go"
+	VPSHUFD $0xd8, Y2, Y2
+#line 45 "main.go"
+	VPADDD Y1, Y2, Y1
+#line 45 "main.go"
+	VPSRLD $31, Y6, Y2
+#line 45 "main.go"
+	VPSLLD $1, Y1, Y7
+#line 45 "main.go"
+	VORPS Y7, Y2, Y2
+#line 45 "main.go"
+	VPSRLD $31, Y1, Y7
+#line 45 "main.go"
+	VXORPS Y2, Y6, Y2
+#line 45 "main.go"
+	VXORPS Y7, Y1, Y1
+#line 45 "main.go"
+	VPADDD 2944(R14), Y2, Y6
+#line 45 "main.go"
+	VPADDD 2880(R14), Y1, Y1
+#line 45 "main.go"
+	VXORPS 1728(R14), Y6, Y7
+#line 45 "main.go"
+	VXORPS 1728(R14), Y2, Y2
+#line 45 "main.go"
+	VPCMPGTD Y7, Y2, Y2
 #line 45 "main.go"
 	VPSUBD Y2, Y1, Y1
 #line 45 "main.go"
-	VPSRLD $30, Y0, Y2
+	VPSRLD $30, Y6, Y2
 #line 45 "main.go"
-	VPSLLD $2, Y1, Y5
+	VPSLLD $2, Y1, Y7
 #line 45 "main.go"
-	VORPS Y5, Y2, Y2
+	VORPS Y7, Y2, Y2
 #line 45 "main.go"
-	VPSRLD $30, Y1, Y5
+	VPSRLD $30, Y1, Y7
 #line 45 "main.go"
-	VXORPS Y2, Y0, Y0
+	VXORPS Y2, Y6, Y2
 #line 45 "main.go"
-	VXORPS Y5, Y1, Y1
+	VXORPS Y7, Y1, Y1
 #line 45 "main.go"
-	VPMULLD 1408(R14), Y0, Y2
+	VPMULLD 1536(R14), Y2, Y6
 #line 45 "main.go"
-	VPMULLD 2560(R14), Y0, Y5
+	VPMULLD 2688(R14), Y2, Y7
 #line 45 "main.go"
-	VPMULLD 1408(R14), Y1, Y1
+	VPMULLD 1536(R14), Y1, Y1
 #line 45 "main.go"
-	VPADDD Y1, Y5, Y1
+	VPADDD Y1, Y7, Y1
 #line 45 "main.go"
-	VMOVAPS 1408(R14), Y5
+	VMOVAPS 1536(R14), Y7
 #line 45 "main.go"
-	VPSRLQ $32, Y0, Y6
+	VPSRLQ $32, Y2, Y8
 #line 45 "main.go"
-	VPSRLQ $32, Y5, Y7
+	VPSRLQ $32, Y7, Y9
 #line 45 "main.go"
-	VPMULUDQ Y7, Y6, Y6
+	VPMULUDQ Y9, Y8, Y8
 #line 45 "main.go"
-	VPMULUDQ Y5, Y0, Y7
+	VPMULUDQ Y7, Y2, Y9
 #line 45 "main.go"
-	VSHUFPS $0xdd, Y6, Y7, Y0
+	VSHUFPS $0xdd, Y8, Y9, Y2
 #line 45 "main.go"
-	VPSHUFD $0xd8, Y0, Y0
+	VPSHUFD $0xd8, Y2, Y2
 #line 45 "main.go"
-	VPADDD Y1, Y0, Y0
+	VPADDD Y1, Y2, Y1
 #line 45 "main.go"
-	VPSRLD $27, Y2, Y1
+	VPSRLD $27, Y6, Y2
 #line 45 "main.go"
-	VPSLLD $5, Y0, Y5
+	VPSLLD $5, Y1, Y7
 #line 45 "main.go"
-	VORPS Y5, Y1, Y1
+	VORPS Y7, Y2, Y2
 #line 45 "main.go"
-	VPSRLD $27, Y0, Y5
+	VPSRLD $27, Y1, Y7
 #line 45 "main.go"
-	VXORPS Y1, Y2, Y1
+	VXORPS Y2, Y6, Y2
 #line 45 "main.go"
-	VXORPS Y5, Y0, Y0
+	VXORPS Y7, Y1, Y1
 #line 45 "main.go"
-	VPMULLD 1472(R14), Y1, Y2
+	VPMULLD 1600(R14), Y2, Y6
 #line 45 "main.go"
-	VPMULLD 2496(R14), Y1, Y5
+	VPMULLD 2624(R14), Y2, Y7
 #line 45 "main.go"
-	VPMULLD 1472(R14), Y0, Y0
+	VPMULLD 1600(R14), Y1, Y1
 #line 45 "main.go"
-	VPADDD Y0, Y5, Y0
+	VPADDD Y1, Y7, Y1
 #line 45 "main.go"
-	VMOVAPS 1472(R14), Y5
+	VMOVAPS 1600(R14), Y7
 #line 45 "main.go"
-	VPSRLQ $32, Y1, Y6
+	VPSRLQ $32, Y2, Y8
 #line 45 "main.go"
-	VPSRLQ $32, Y5, Y7
+	VPSRLQ $32, Y7, Y9
 #line 45 "main.go"
-	VPMULUDQ Y7, Y6, Y6
+	VPMULUDQ Y9, Y8, Y8
 #line 45 "main.go"
-	VPMULUDQ Y5, Y1, Y7
+	VPMULUDQ Y7, Y2, Y9
 #line 45 "main.go"
-	VSHUFPS $0xdd, Y6, Y7, Y1
+	VSHUFPS $0xdd, Y8, Y9, Y2
 #line 45 "main.go"
-	VPSHUFD $0xd8, Y1, Y1
+	VPSHUFD $0xd8, Y2, Y2
 #line 45 "main.go"
-	VPADDD Y0, Y1, Y0
+	VPADDD Y1, Y2, Y1
 #line 45 "main.go"
-	VPSRLD $31, Y2, Y1
+	VPSRLD $31, Y6, Y2
 #line 45 "main.go"
-	VPSLLD $1, Y0, Y5
+	VPSLLD $1, Y1, Y7
 #line 45 "main.go"
-	VORPS Y5, Y1, Y1
+	VORPS Y7, Y2, Y2
 #line 45 "main.go"
-	VPSRLD $31, Y0, Y5
+	VPSRLD $31, Y1, Y7
 #line 45 "main.go"
-	VXORPS Y1, Y2, Y1
+	VXORPS Y2, Y6, Y2
 #line 45 "main.go"
-	VXORPS Y5, Y0, Y0
+	VMOVAPS Y2, 1344(R14)
 #line 45 "main.go"
-	VPADDD 2816(R14), Y1, Y2
+	VXORPS Y7, Y1, Y1
 #line 45 "main.go"
-	VPADDD 2752(R14), Y0, Y0
-#line 45 "main.go"
-	VXORPS 1664(R14), Y2, Y5
-#line 45 "main.go"
-	VXORPS 1664(R14), Y1, Y1
-#line 45 "main.go"
-	VPCMPGTD Y5, Y1, Y1
-#line 45 "main.go"
-	VPSUBD Y1, Y0, Y0
-#line 45 "main.go"
-	VPSRLD $30, Y2, Y1
-#line 45 "main.go"
-	VPSLLD $2, Y0, Y5
-#line 45 "main.go"
-	VORPS Y5, Y1, Y1
-#line 45 "main.go"
-	VPSRLD $30, Y0, Y5
-#line 45 "main.go"
-	VXORPS Y1, Y2, Y1
-#line 45 "main.go"
-	VXORPS Y5, Y0, Y0
-#line 45 "main.go"
-	VPMULLD 1408(R14), Y1, Y2
-#line 45 "main.go"
-	VPMULLD 2560(R14), Y1, Y5
-#line 45 "main.go"
-	VPMULLD 1408(R14), Y0, Y0
-#line 45 "main.go"
-	VPADDD Y0, Y5, Y0
-#line 45 "main.go"
-	VMOVAPS 1408(R14), Y5
-#line 45 "main.go"
-	VPSRLQ $32, Y1, Y6
-#line 45 "main.go"
-	VPSRLQ $32, Y5, Y7
-#line 45 "main.go"
-	VPMULUDQ Y7, Y6, Y6
-#line 45 "main.go"
-	VPMULUDQ Y5, Y1, Y7
-#line 45 "main.go"
-	VSHUFPS $0xdd, Y6, Y7, Y1
-#line 45 "main.go"
-	VPSHUFD $0xd8, Y1, Y1
-#line 45 "main.go"
-	VPADDD Y0, Y1, Y0
-#line 45 "main.go"
-	VPSRLD $27, Y2, Y1
-#line 45 "main.go"
-	VPSLLD $5, Y0, Y5
-#line 45 "main.go"
-	VORPS Y5, Y1, Y1
-#line 45 "main.go"
-	VPSRLD $27, Y0, Y5
-#line 45 "main.go"
-	VXORPS Y1, Y2, Y1
-#line 45 "main.go"
-	VXORPS Y5, Y0, Y0
-#line 45 "main.go"
-	VPMULLD 1472(R14), Y1, Y2
-#line 45 "main.go"
-	VPMULLD 2496(R14), Y1, Y5
-#line 45 "main.go"
-	VPMULLD 1472(R14), Y0, Y0
-#line 45 "main.go"
-	VPADDD Y0, Y5, Y0
-#line 45 "main.go"
-	VMOVAPS 1472(R14), Y5
-#line 45 "main.go"
-	VPSRLQ $32, Y1, Y6
-#line 45 "main.go"
-	VPSRLQ $32, Y5, Y7
-#line 45 "main.go"
-	VPMULUDQ Y7, Y6, Y6
-#line 45 "main.go"
-	VPMULUDQ Y5, Y1, Y7
-#line 45 "main.go"
-	VSHUFPS $0xdd, Y6, Y7, Y1
-#line 45 "main.go"
-	VPSHUFD $0xd8, Y1, Y1
-#line 45 "main.go"
-	VPADDD Y0, Y1, Y0
-#line 45 "main.go"
-	VPSRLD $31, Y2, Y1
-#line 45 "main.go"
-	VPSLLD $1, Y0, Y5
-#line 45 "main.go"
-	VORPS Y5, Y1, Y1
-#line 45 "main.go"
-	VPSRLD $31, Y0, Y5
-#line 45 "main.go"
-	VXORPS Y1, Y2, Y1
-#line 45 "main.go"
-	VMOVAPS Y1, 1216(R14)
-#line 45 "main.go"
-	VXORPS Y5, Y0, Y0
-#line 45 "main.go"
-	VMOVAPS Y0, 1344(R14)
+	VMOVAPS Y1, 1472(R14)
 #line 46 "main.go"
-	VCVTPS2PD X4, Y0
+	VCVTPS2PD X5, Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 1024(R14)
+	VMOVAPS Y1, 1152(R14)
 #line 46 "main.go"
-	VEXTRACTF128 $1, Y4, X0
+	VEXTRACTF128 $1, Y5, X1
 #line 46 "main.go"
-	VCVTPS2PD X0, Y0
+	VCVTPS2PD X1, Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 960(R14)
+	VMOVAPS Y1, 1088(R14)
 #line 46 "main.go"
-	VCVTPS2PD X3, Y0
+	VCVTPS2PD X4, Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 576(R14)
+	VMOVAPS Y1, 960(R14)
 #line 46 "main.go"
-	VEXTRACTF128 $1, Y3, X0
+	VEXTRACTF128 $1, Y4, X1
 #line 46 "main.go"
-	VCVTPS2PD X0, Y0
+	VCVTPS2PD X1, Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 512(R14)
+	VMOVAPS Y1, 896(R14)
 #line 46 "main.go"
-	VMOVAPS 576(R14), Y0
-#line 46 "main.go"
-	VCMPPD $0, Y0, Y0, Y0
-#line 46 "main.go"
-	VMOVAPS 512(R14), Y1
+	VMOVAPS 960(R14), Y1
 #line 46 "main.go"
 	VCMPPD $0, Y1, Y1, Y1
 #line 46 "main.go"
-	VSHUFPS $0x88, Y1, Y0, Y2
-#line 46 "main.go"
-	VPERMQ $0xd8, Y2, Y0
-#line 46 "main.go"
-	VPCMPEQD Y1, Y1, Y1
-#line 46 "main.go"
-	VXORPS Y1, Y0, Y2
-#line 46 "main.go"
-	VMOVAPS Y2, 896(R14)
-#line 46 "main.go"
-	VXORPS Y1, Y1, Y1
-#line 46 "main.go"
-	VXORPS Y2, Y2, Y2
-#line 46 "main.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_34
-#line 46 "main.go"
-	VMOVAPS 1024(R14), Y1
-#line 46 "main.go"
-	VCMPPD $0, Y1, Y1, Y1
-#line 46 "main.go"
-	VMOVAPS 960(R14), Y2
+	VMOVAPS 896(R14), Y2
 #line 46 "main.go"
 	VCMPPD $0, Y2, Y2, Y2
 #line 46 "main.go"
-	VSHUFPS $0x88, Y2, Y1, Y3
+	VSHUFPS $0x88, Y2, Y1, Y4
 #line 46 "main.go"
-	VPERMQ $0xd8, Y3, Y1
+	VPERMQ $0xd8, Y4, Y1
 #line 46 "main.go"
-	VANDNPS Y0, Y1, Y2
+	VPCMPEQD Y2, Y2, Y2
 #line 46 "main.go"
-	VORPS 896(R14), Y2, Y2
+	VXORPS Y2, Y1, Y4
 #line 46 "main.go"
-	VMOVAPS Y2, 896(R14)
-#line 46 "main.go"
-	VANDPS Y0, Y1, Y0
-#line 46 "main.go"
-	VXORPS Y1, Y1, Y1
+	VMOVAPS Y4, 1024(R14)
 #line 46 "main.go"
 	VXORPS Y2, Y2, Y2
 #line 46 "main.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_34
+	VXORPS Y4, Y4, Y4
 #line 46 "main.go"
-	VMOVAPS 1280(R14), Y1
+	VTESTPS Y1, Y1
+	JEQ avx2_38
 #line 46 "main.go"
-	VANDNPD 576(R14), Y1, Y1
+	VMOVAPS 1152(R14), Y2
 #line 46 "main.go"
-	VMOVAPS 1280(R14), Y2
+	VCMPPD $0, Y2, Y2, Y2
 #line 46 "main.go"
-	VANDNPD 512(R14), Y2, Y2
+	VMOVAPS 1088(R14), Y4
 #line 46 "main.go"
-	VMOVAPS 1280(R14), Y3
+	VCMPPD $0, Y4, Y4, Y4
 #line 46 "main.go"
-	VANDNPD 1024(R14), Y3, Y3
+	VSHUFPS $0x88, Y4, Y2, Y5
 #line 46 "main.go"
-	VMOVAPS 1280(R14), Y4
+	VPERMQ $0xd8, Y5, Y2
 #line 46 "main.go"
-	VANDNPD 960(R14), Y4, Y4
+	VANDNPS Y1, Y2, Y4
 #line 46 "main.go"
-	VCMPPD $0, 4224(R14), Y3, Y5
+	VORPS 1024(R14), Y4, Y4
 #line 46 "main.go"
-	VCMPPD $0, 4224(R14), Y4, Y6
+	VMOVAPS Y4, 1024(R14)
+#line 46 "main.go"
+	VANDPS Y1, Y2, Y1
+#line 46 "main.go"
+	VXORPS Y2, Y2, Y2
+#line 46 "main.go"
+	VXORPS Y4, Y4, Y4
+#line 46 "main.go"
+	VTESTPS Y1, Y1
+	JEQ avx2_38
+#line 46 "main.go"
+	VMOVAPS 1408(R14), Y2
+#line 46 "main.go"
+	VANDNPD 960(R14), Y2, Y2
+#line 46 "main.go"
+	VMOVAPS Y2, 320(R14)
+#line 46 "main.go"
+	VMOVAPS 1408(R14), Y2
+#line 46 "main.go"
+	VANDNPD 896(R14), Y2, Y2
+#line 46 "main.go"
+	VMOVAPS Y2, 128(R14)
+#line 46 "main.go"
+	VMOVAPS 1408(R14), Y2
+#line 46 "main.go"
+	VANDNPD 1152(R14), Y2, Y2
+#line 46 "main.go"
+	VMOVAPS 1408(R14), Y4
+#line 46 "main.go"
+	VANDNPD 1088(R14), Y4, Y4
+#line 46 "main.go"
+	VCMPPD $0, 4352(R14), Y2, Y5
+#line 46 "main.go"
+	VCMPPD $0, 4352(R14), Y4, Y6
 #line 46 "main.go"
 	VSHUFPS $0x88, Y6, Y5, Y7
 #line 46 "main.go"
 	VPERMQ $0xd8, Y7, Y5
 #line 46 "main.go"
-	VANDNPS Y0, Y5, Y0
+	VANDNPS Y1, Y5, Y1
 #line 46 "main.go"
 	VPCMPEQD Y6, Y6, Y6
 #line 46 "main.go"
 	VXORPS Y6, Y5, Y7
 #line 46 "main.go"
-	VMOVAPS Y7, 1088(R14)
+	VMOVAPS Y7, 1216(R14)
 #line 46 "main.go"
 	VXORPS Y6, Y6, Y6
 #line 46 "main.go"
-	VMOVAPS Y6, 256(R14)
+	VMOVAPS Y6, 448(R14)
 #line 46 "main.go"
 	VXORPS Y6, Y6, Y6
 #line 46 "main.go"
-	VMOVAPS Y6, 0(R14)
+	VMOVAPS Y6, 384(R14)
 #line 46 "main.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_32
+	VTESTPS Y1, Y1
+	JEQ avx2_36
 #line 46 "main.go"
-	VCMPPD $0, Y3, Y1, Y6
+	VMOVAPS 320(R14), Y6
 #line 46 "main.go"
-	VCMPPD $0, Y4, Y2, Y7
+	VCMPPD $0, Y2, Y6, Y6
+#line 46 "main.go"
+	VMOVAPS 128(R14), Y7
+#line 46 "main.go"
+	VCMPPD $0, Y4, Y7, Y7
 #line 46 "main.go"
 	VSHUFPS $0x88, Y7, Y6, Y8
 #line 46 "main.go"
 	VPERMQ $0xd8, Y8, Y6
 #line 46 "main.go"
-	VANDNPS Y0, Y6, Y0
+	VANDNPS Y1, Y6, Y1
 #line 46 "main.go"
 	VANDNPS Y6, Y5, Y5
 #line 46 "main.go"
@@ -3434,41 +3474,45 @@ avx2_22:
 #line 46 "main.go"
 	VPMOVSXDQ X5, Y5
 #line 46 "main.go"
-	VANDPS 1792(R14), Y7, Y7
+	VANDPS 1920(R14), Y7, Y7
 #line 46 "main.go"
-	VMOVAPS Y7, 256(R14)
+	VMOVAPS Y7, 448(R14)
 #line 46 "main.go"
-	VANDPS 1792(R14), Y5, Y5
+	VANDPS 1920(R14), Y5, Y5
 #line 46 "main.go"
-	VMOVAPS Y5, 0(R14)
+	VMOVAPS Y5, 384(R14)
 #line 46 "main.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_32
+	VTESTPS Y1, Y1
+	JEQ avx2_36
 #line 46 "main.go"
-	VCMPPD $14, Y3, Y1, Y5
+	VMOVAPS 320(R14), Y5
 #line 46 "main.go"
-	VCMPPD $14, Y4, Y2, Y7
+	VCMPPD $14, Y2, Y5, Y5
+#line 46 "main.go"
+	VMOVAPS 128(R14), Y7
+#line 46 "main.go"
+	VCMPPD $14, Y4, Y7, Y7
 #line 46 "main.go"
 	VSHUFPS $0x88, Y7, Y5, Y8
 #line 46 "main.go"
 	VPERMQ $0xd8, Y8, Y5
 #line 46 "main.go"
-	VANDPS Y0, Y5, Y7
+	VANDPS Y1, Y5, Y7
 #line 46 "main.go"
-	VANDNPS Y0, Y5, Y0
+	VANDNPS Y1, Y5, Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 448(R14)
+	VMOVAPS Y1, 832(R14)
 #line 46 "main.go"
 	VTESTPS Y7, Y7
-	JEQ avx2_28
+	JEQ avx2_32
 #line 46 "main.go"
-	VDIVPD Y1, Y3, Y0
+	VDIVPD 320(R14), Y2, Y1
 #line 46 "main.go"
-	VDIVPD Y2, Y4, Y7
+	VDIVPD 128(R14), Y4, Y7
 #line 46 "main.go"
-	VCMPPD $14, 2368(R14), Y0, Y8
+	VCMPPD $14, 2496(R14), Y1, Y8
 #line 46 "main.go"
-	VCMPPD $14, 2368(R14), Y7, Y9
+	VCMPPD $14, 2496(R14), Y7, Y9
 #line 46 "main.go"
 	VSHUFPS $0x88, Y9, Y8, Y10
 #line 46 "main.go"
@@ -3478,21 +3522,21 @@ avx2_22:
 #line 46 "main.go"
 	VXORPS Y9, Y8, Y10
 #line 46 "main.go"
-	VSUBPD 1152(R14), Y0, Y9
+	VSUBPD 1280(R14), Y1, Y9
 #line 46 "main.go"
-	VSUBPD 1152(R14), Y7, Y11
+	VSUBPD 1280(R14), Y7, Y11
 #line 46 "main.go"
-	VADDPD 1152(R14), Y0, Y12
+	VADDPD 1280(R14), Y1, Y12
 #line 46 "main.go"
-	VADDPD 1152(R14), Y7, Y13
+	VADDPD 1280(R14), Y7, Y13
 #line 46 "main.go"
 	VDIVPD Y12, Y9, Y9
 #line 46 "main.go"
 	VDIVPD Y13, Y11, Y11
 #line 46 "main.go"
-	VCMPPD $14, 2304(R14), Y0, Y12
+	VCMPPD $14, 2432(R14), Y1, Y12
 #line 46 "main.go"
-	VCMPPD $14, 2304(R14), Y7, Y13
+	VCMPPD $14, 2432(R14), Y7, Y13
 #line 46 "main.go"
 	VSHUFPS $0x88, Y13, Y12, Y14
 #line 46 "main.go"
@@ -3506,27 +3550,27 @@ avx2_22:
 #line 46 "main.go"
 	VPMOVSXDQ X10, Y10
 #line 46 "main.go"
-	VBLENDVPS Y13, Y0, Y9, Y9
+	VBLENDVPS Y13, Y1, Y9, Y9
 #line 46 "main.go"
 	VBLENDVPS Y10, Y7, Y11, Y11
 #line 46 "main.go"
-	VANDNPS 1792(R14), Y13, Y13
+	VANDNPS 1920(R14), Y13, Y13
 #line 46 "main.go"
-	VANDNPS 1792(R14), Y10, Y10
+	VANDNPS 1920(R14), Y10, Y10
 #line 46 "main.go"
-	VSUBPD 1600(R14), Y0, Y14
+	VSUBPD 1664(R14), Y1, Y14
 #line 46 "main.go"
-	VSUBPD 1600(R14), Y7, Y15
+	VSUBPD 1664(R14), Y7, Y15
 #line 46 "main.go"
-	VMULPD 1600(R14), Y0, Y0
+	VMULPD 1664(R14), Y1, Y1
 #line 46 "main.go"
-	VMULPD 1600(R14), Y7, Y7
+	VMULPD 1664(R14), Y7, Y7
 #line 46 "main.go"
-	VADDPD 1152(R14), Y0, Y0
+	VADDPD 1280(R14), Y1, Y1
 #line 46 "main.go"
-	VADDPD 1152(R14), Y7, Y7
+	VADDPD 1280(R14), Y7, Y7
 #line 46 "main.go"
-	VDIVPD Y0, Y14, Y0
+	VDIVPD Y1, Y14, Y1
 #line 46 "main.go"
 	VDIVPD Y7, Y15, Y7
 #line 46 "main.go"
@@ -3538,25 +3582,41 @@ avx2_22:
 #line 46 "main.go"
 	VPMOVSXDQ X8, Y8
 #line 46 "main.go"
-	VBLENDVPS Y12, Y0, Y9, Y0
+	VBLENDVPS Y12, Y1, Y9, Y1
 #line 46 "main.go"
 	VBLENDVPS Y8, Y7, Y11, Y7
 #line 46 "main.go"
-	VBLENDVPS Y12, 2240(R14), Y13, Y9
+	VBLENDVPS Y12, 2368(R14), Y13, Y9
 #line 46 "main.go"
-	VBLENDVPS Y8, 2240(R14), Y10, Y8
+	VBLENDVPS Y8, 2368(R14), Y10, Y8
 #line 46 "main.go"
-	VMULPD Y0, Y0, Y10
+	VMULPD Y1, Y1, Y10
 #line 46 "main.go"
 	VMULPD Y7, Y7, Y11
 #line 46 "main.go"
-	VXORPD 1280(R14), Y10, Y10
+	VXORPD 1408(R14), Y10, Y10
 #line 46 "main.go"
-	VXORPD 1280(R14), Y11, Y11
+	VXORPD 1408(R14), Y11, Y11
 #line 46 "main.go"
-	VMULPD 2176(R14), Y10, Y12
+	VMULPD 2304(R14), Y10, Y12
 #line 46 "main.go"
-	VMULPD 2176(R14), Y11, Y13
+	VMULPD 2304(R14), Y11, Y13
+#line 46 "main.go"
+	VADDPD 2240(R14), Y12, Y12
+#line 46 "main.go"
+	VADDPD 2240(R14), Y13, Y13
+#line 46 "main.go"
+	VMULPD Y12, Y10, Y12
+#line 46 "main.go"
+	VMULPD Y13, Y11, Y13
+#line 46 "main.go"
+	VADDPD 2176(R14), Y12, Y12
+#line 46 "main.go"
+	VADDPD 2176(R14), Y13, Y13
+#line 46 "main.go"
+	VMULPD Y12, Y10, Y12
+#line 46 "main.go"
+	VMULPD Y13, Y11, Y13
 #line 46 "main.go"
 	VADDPD 2112(R14), Y12, Y12
 #line 46 "main.go"
@@ -3578,39 +3638,23 @@ avx2_22:
 #line 46 "main.go"
 	VADDPD 1984(R14), Y13, Y13
 #line 46 "main.go"
-	VMULPD Y12, Y10, Y12
-#line 46 "main.go"
-	VMULPD Y13, Y11, Y13
-#line 46 "main.go"
-	VADDPD 1920(R14), Y12, Y12
-#line 46 "main.go"
-	VADDPD 1920(R14), Y13, Y13
-#line 46 "main.go"
-	VMULPD Y12, Y10, Y12
-#line 46 "main.go"
-	VMULPD Y13, Y11, Y13
-#line 46 "main.go"
-	VADDPD 1856(R14), Y12, Y12
-#line 46 "main.go"
-	VADDPD 1856(R14), Y13, Y13
-#line 46 "main.go"
 	VMULPD Y12, Y10, Y10
 #line 46 "main.go"
 	VMULPD Y13, Y11, Y11
 #line 46 "main.go"
-	VADDPD 1152(R14), Y10, Y10
+	VADDPD 1280(R14), Y10, Y10
 #line 46 "main.go"
-	VADDPD 1152(R14), Y11, Y11
+	VADDPD 1280(R14), Y11, Y11
 #line 46 "main.go"
-	VMULPD Y10, Y0, Y0
+	VMULPD Y10, Y1, Y1
 #line 46 "main.go"
 	VMULPD Y11, Y7, Y7
 #line 46 "main.go"
-	VADDPD Y9, Y0, Y0
+	VADDPD Y9, Y1, Y1
 #line 46 "main.go"
 	VADDPD Y8, Y7, Y7
 #line 46 "main.go"
-	VANDNPS 1088(R14), Y6, Y6
+	VANDNPS 1216(R14), Y6, Y6
 #line 46 "main.go"
 	VANDPS Y5, Y6, Y5
 #line 46 "main.go"
@@ -3620,718 +3664,742 @@ avx2_22:
 #line 46 "main.go"
 	VPMOVSXDQ X5, Y5
 #line 46 "main.go"
-	VMOVAPS 256(R14), Y8
+	VMOVAPS 448(R14), Y8
 #line 46 "main.go"
-	VBLENDVPS Y6, Y0, Y8, Y8
+	VBLENDVPS Y6, Y1, Y8, Y8
 #line 46 "main.go"
-	VMOVAPS Y8, 256(R14)
+	VMOVAPS Y8, 448(R14)
 #line 46 "main.go"
-	VMOVAPS 0(R14), Y0
+	VMOVAPS 384(R14), Y1
 #line 46 "main.go"
-	VBLENDVPS Y5, Y7, Y0, Y0
+	VBLENDVPS Y5, Y7, Y1, Y1
 #line 46 "main.go"
-	VMOVAPS Y0, 0(R14)
-avx2_28:
+	VMOVAPS Y1, 384(R14)
+avx2_32:
 #line 46 "main.go"
-	VMOVAPS 448(R14), Y0
+	VMOVAPS 832(R14), Y1
 #line 46 "main.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_32
+	VTESTPS Y1, Y1
+	JEQ avx2_36
 #line 46 "main.go"
-	VDIVPD Y3, Y1, Y0
+	VMOVAPS 320(R14), Y1
 #line 46 "main.go"
-	VDIVPD Y4, Y2, Y1
+	VDIVPD Y2, Y1, Y1
 #line 46 "main.go"
-	VCMPPD $14, 2368(R14), Y0, Y2
+	VMOVAPS 128(R14), Y2
 #line 46 "main.go"
-	VCMPPD $14, 2368(R14), Y1, Y3
+	VDIVPD Y4, Y2, Y2
 #line 46 "main.go"
-	VSHUFPS $0x88, Y3, Y2, Y4
+	VCMPPD $14, 2496(R14), Y1, Y4
 #line 46 "main.go"
-	VPERMQ $0xd8, Y4, Y2
+	VCMPPD $14, 2496(R14), Y2, Y5
 #line 46 "main.go"
-	VPCMPEQD Y3, Y3, Y3
+	VSHUFPS $0x88, Y5, Y4, Y6
 #line 46 "main.go"
-	VXORPS Y3, Y2, Y4
+	VPERMQ $0xd8, Y6, Y4
 #line 46 "main.go"
-	VSUBPD 1152(R14), Y0, Y3
+	VPCMPEQD Y5, Y5, Y5
 #line 46 "main.go"
-	VSUBPD 1152(R14), Y1, Y5
+	VXORPS Y5, Y4, Y6
 #line 46 "main.go"
-	VADDPD 1152(R14), Y0, Y6
+	VSUBPD 1280(R14), Y1, Y5
 #line 46 "main.go"
-	VADDPD 1152(R14), Y1, Y7
+	VSUBPD 1280(R14), Y2, Y7
 #line 46 "main.go"
-	VDIVPD Y6, Y3, Y3
+	VADDPD 1280(R14), Y1, Y8
 #line 46 "main.go"
-	VDIVPD Y7, Y5, Y5
+	VADDPD 1280(R14), Y2, Y9
 #line 46 "main.go"
-	VCMPPD $14, 2304(R14), Y0, Y6
+	VDIVPD Y8, Y5, Y5
 #line 46 "main.go"
-	VCMPPD $14, 2304(R14), Y1, Y7
+	VDIVPD Y9, Y7, Y7
 #line 46 "main.go"
-	VSHUFPS $0x88, Y7, Y6, Y8
+	VCMPPD $14, 2432(R14), Y1, Y8
 #line 46 "main.go"
-	VPERMQ $0xd8, Y8, Y6
+	VCMPPD $14, 2432(R14), Y2, Y9
 #line 46 "main.go"
-	VANDNPS Y4, Y6, Y4
+	VSHUFPS $0x88, Y9, Y8, Y10
 #line 46 "main.go"
-	VPMOVSXDQ X4, Y7
+	VPERMQ $0xd8, Y10, Y8
+#line 46 "main.go"
+	VANDNPS Y6, Y8, Y6
+#line 46 "main.go"
+	VPMOVSXDQ X6, Y9
+#line 46 "main.go"
+	VEXTRACTF128 $1, Y6, X6
+#line 46 "main.go"
+	VPMOVSXDQ X6, Y6
+#line 46 "main.go"
+	VBLENDVPS Y9, Y1, Y5, Y5
+#line 46 "main.go"
+	VBLENDVPS Y6, Y2, Y7, Y7
+#line 46 "main.go"
+	VANDNPS 1920(R14), Y9, Y9
+#line 46 "main.go"
+	VANDNPS 1920(R14), Y6, Y6
+#line 46 "main.go"
+	VSUBPD 1664(R14), Y1, Y10
+#line 46 "main.go"
+	VSUBPD 1664(R14), Y2, Y11
+#line 46 "main.go"
+	VMULPD 1664(R14), Y1, Y1
+#line 46 "main.go"
+	VMULPD 1664(R14), Y2, Y2
+#line 46 "main.go"
+	VADDPD 1280(R14), Y1, Y1
+#line 46 "main.go"
+	VADDPD 1280(R14), Y2, Y2
+#line 46 "main.go"
+	VDIVPD Y1, Y10, Y1
+#line 46 "main.go"
+	VDIVPD Y2, Y11, Y2
+#line 46 "main.go"
+	VANDNPS Y8, Y4, Y4
+#line 46 "main.go"
+	VPMOVSXDQ X4, Y8
 #line 46 "main.go"
 	VEXTRACTF128 $1, Y4, X4
 #line 46 "main.go"
 	VPMOVSXDQ X4, Y4
 #line 46 "main.go"
-	VBLENDVPS Y7, Y0, Y3, Y3
+	VBLENDVPS Y8, Y1, Y5, Y1
 #line 46 "main.go"
-	VBLENDVPS Y4, Y1, Y5, Y5
+	VBLENDVPS Y4, Y2, Y7, Y2
 #line 46 "main.go"
-	VANDNPS 1792(R14), Y7, Y7
+	VBLENDVPS Y8, 2368(R14), Y9, Y5
 #line 46 "main.go"
-	VANDNPS 1792(R14), Y4, Y4
+	VBLENDVPS Y4, 2368(R14), Y6, Y4
 #line 46 "main.go"
-	VSUBPD 1600(R14), Y0, Y8
+	VMULPD Y1, Y1, Y6
 #line 46 "main.go"
-	VSUBPD 1600(R14), Y1, Y9
+	VMULPD Y2, Y2, Y7
 #line 46 "main.go"
-	VMULPD 1600(R14), Y0, Y0
+	VXORPD 1408(R14), Y6, Y6
 #line 46 "main.go"
-	VMULPD 1600(R14), Y1, Y1
+	VXORPD 1408(R14), Y7, Y7
 #line 46 "main.go"
-	VADDPD 1152(R14), Y0, Y0
+	VMULPD 2304(R14), Y6, Y8
 #line 46 "main.go"
-	VADDPD 1152(R14), Y1, Y1
+	VMULPD 2304(R14), Y7, Y9
 #line 46 "main.go"
-	VDIVPD Y0, Y8, Y0
+	VADDPD 2240(R14), Y8, Y8
 #line 46 "main.go"
-	VDIVPD Y1, Y9, Y1
+	VADDPD 2240(R14), Y9, Y9
 #line 46 "main.go"
-	VANDNPS Y6, Y2, Y2
+	VMULPD Y8, Y6, Y8
 #line 46 "main.go"
-	VPMOVSXDQ X2, Y6
+	VMULPD Y9, Y7, Y9
 #line 46 "main.go"
-	VEXTRACTF128 $1, Y2, X2
+	VADDPD 2176(R14), Y8, Y8
 #line 46 "main.go"
-	VPMOVSXDQ X2, Y2
+	VADDPD 2176(R14), Y9, Y9
 #line 46 "main.go"
-	VBLENDVPS Y6, Y0, Y3, Y0
+	VMULPD Y8, Y6, Y8
 #line 46 "main.go"
-	VBLENDVPS Y2, Y1, Y5, Y1
+	VMULPD Y9, Y7, Y9
 #line 46 "main.go"
-	VBLENDVPS Y6, 2240(R14), Y7, Y3
+	VADDPD 2112(R14), Y8, Y8
 #line 46 "main.go"
-	VBLENDVPS Y2, 2240(R14), Y4, Y2
+	VADDPD 2112(R14), Y9, Y9
 #line 46 "main.go"
-	VMULPD Y0, Y0, Y4
+	VMULPD Y8, Y6, Y8
 #line 46 "main.go"
-	VMULPD Y1, Y1, Y5
+	VMULPD Y9, Y7, Y9
 #line 46 "main.go"
-	VXORPD 1280(R14), Y4, Y4
+	VADDPD 2048(R14), Y8, Y8
 #line 46 "main.go"
-	VXORPD 1280(R14), Y5, Y5
+	VADDPD 2048(R14), Y9, Y9
 #line 46 "main.go"
-	VMULPD 2176(R14), Y4, Y6
+	VMULPD Y8, Y6, Y8
 #line 46 "main.go"
-	VMULPD 2176(R14), Y5, Y7
+	VMULPD Y9, Y7, Y9
 #line 46 "main.go"
-	VADDPD 2112(R14), Y6, Y6
+	VADDPD 1984(R14), Y8, Y8
 #line 46 "main.go"
-	VADDPD 2112(R14), Y7, Y7
+	VADDPD 1984(R14), Y9, Y9
 #line 46 "main.go"
-	VMULPD Y6, Y4, Y6
+	VMULPD Y8, Y6, Y6
 #line 46 "main.go"
-	VMULPD Y7, Y5, Y7
+	VMULPD Y9, Y7, Y7
 #line 46 "main.go"
-	VADDPD 2048(R14), Y6, Y6
+	VADDPD 1280(R14), Y6, Y6
 #line 46 "main.go"
-	VADDPD 2048(R14), Y7, Y7
+	VADDPD 1280(R14), Y7, Y7
 #line 46 "main.go"
-	VMULPD Y6, Y4, Y6
+	VMULPD Y6, Y1, Y1
 #line 46 "main.go"
-	VMULPD Y7, Y5, Y7
+	VMULPD Y7, Y2, Y2
 #line 46 "main.go"
-	VADDPD 1984(R14), Y6, Y6
+	VADDPD Y5, Y1, Y1
 #line 46 "main.go"
-	VADDPD 1984(R14), Y7, Y7
+	VADDPD Y4, Y2, Y2
 #line 46 "main.go"
-	VMULPD Y6, Y4, Y6
+	VMOVAPS 4288(R14), Y4
 #line 46 "main.go"
-	VMULPD Y7, Y5, Y7
+	VSUBPD Y1, Y4, Y1
 #line 46 "main.go"
-	VADDPD 1920(R14), Y6, Y6
+	VMOVAPS 4288(R14), Y4
 #line 46 "main.go"
-	VADDPD 1920(R14), Y7, Y7
+	VSUBPD Y2, Y4, Y2
 #line 46 "main.go"
-	VMULPD Y6, Y4, Y6
+	VMOVAPS 832(R14), Y4
 #line 46 "main.go"
-	VMULPD Y7, Y5, Y7
+	VPMOVSXDQ X4, Y4
 #line 46 "main.go"
-	VADDPD 1856(R14), Y6, Y6
-#line 46 "main.go"
-	VADDPD 1856(R14), Y7, Y7
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y4
-#line 46 "main.go"
-	VMULPD Y7, Y5, Y5
-#line 46 "main.go"
-	VADDPD 1152(R14), Y4, Y4
-#line 46 "main.go"
-	VADDPD 1152(R14), Y5, Y5
-#line 46 "main.go"
-	VMULPD Y4, Y0, Y0
-#line 46 "main.go"
-	VMULPD Y5, Y1, Y1
-#line 46 "main.go"
-	VADDPD Y3, Y0, Y0
-#line 46 "main.go"
-	VADDPD Y2, Y1, Y1
-#line 46 "main.go"
-	VMOVAPS 4160(R14), Y2
-#line 46 "main.go"
-	VSUBPD Y0, Y2, Y0
-#line 46 "main.go"
-	VMOVAPS 4160(R14), Y2
-#line 46 "main.go"
-	VSUBPD Y1, Y2, Y1
-#line 46 "main.go"
-	VMOVAPS 448(R14), Y2
-#line 46 "main.go"
-	VPMOVSXDQ X2, Y2
-#line 46 "main.go"
-	VMOVAPS 448(R14), Y3
-#line 46 "main.go"
-	VEXTRACTF128 $1, Y3, X3
-#line 46 "main.go"
-	VPMOVSXDQ X3, Y3
-#line 46 "main.go"
-	VMOVAPS 256(R14), Y4
-#line 46 "main.go"
-	VBLENDVPS Y2, Y0, Y4, Y4
-#line 46 "main.go"
-	VMOVAPS Y4, 256(R14)
-#line 46 "main.go"
-	VMOVAPS 0(R14), Y0
-#line 46 "main.go"
-	VBLENDVPS Y3, Y1, Y0, Y0
-#line 46 "main.go"
-	VMOVAPS Y0, 0(R14)
-avx2_32:
-#line 46 "main.go"
-	VMOVAPS 576(R14), Y0
-#line 46 "main.go"
-	VMOVAPS 512(R14), Y1
-#line 46 "main.go"
-	VSHUFPS $0xdd, Y1, Y0, Y2
-#line 46 "main.go"
-	VPERMQ $0xd8, Y2, Y0
-#line 46 "main.go"
-	VMOVAPS 640(R14), Y1
-#line 46 "main.go"
-	VPCMPGTD Y0, Y1, Y0
-#line 46 "main.go"
-	VMOVAPS 4096(R14), Y1
-#line 46 "main.go"
-	VSUBPD 256(R14), Y1, Y1
-#line 46 "main.go"
-	VMOVAPS 4096(R14), Y2
-#line 46 "main.go"
-	VSUBPD 0(R14), Y2, Y2
-#line 46 "main.go"
-	VPMOVSXDQ X0, Y3
-#line 46 "main.go"
-	VEXTRACTF128 $1, Y0, X0
-#line 46 "main.go"
-	VPMOVSXDQ X0, Y0
-#line 46 "main.go"
-	VMOVAPS 256(R14), Y4
-#line 46 "main.go"
-	VBLENDVPS Y3, Y1, Y4, Y1
-#line 46 "main.go"
-	VMOVAPS 0(R14), Y3
-#line 46 "main.go"
-	VBLENDVPS Y0, Y2, Y3, Y0
-#line 46 "main.go"
-	VMOVAPS 1280(R14), Y2
-#line 46 "main.go"
-	VANDNPD Y1, Y2, Y1
-#line 46 "main.go"
-	VMOVAPS 1280(R14), Y2
-#line 46 "main.go"
-	VANDNPD Y0, Y2, Y0
-#line 46 "main.go"
-	VMOVAPS 1280(R14), Y2
-#line 46 "main.go"
-	VANDPD 1024(R14), Y2, Y2
-#line 46 "main.go"
-	VMOVAPS 1280(R14), Y3
-#line 46 "main.go"
-	VANDPD 960(R14), Y3, Y3
-#line 46 "main.go"
-	VORPD Y2, Y1, Y1
-#line 46 "main.go"
-	VORPD Y3, Y0, Y2
-avx2_34:
-#line 46 "main.go"
-	VMOVAPS 896(R14), Y0
-#line 46 "main.go"
-	VPMOVSXDQ X0, Y0
-#line 46 "main.go"
-	VMOVAPS 896(R14), Y3
-#line 46 "main.go"
-	VEXTRACTF128 $1, Y3, X3
-#line 46 "main.go"
-	VPMOVSXDQ X3, Y3
-#line 46 "main.go"
-	VBLENDVPS Y0, 2432(R14), Y1, Y0
-#line 46 "main.go"
-	VBLENDVPS Y3, 2432(R14), Y2, Y1
-#line 46 "main.go"
-	VCVTPD2PSY Y1, X2
-#line 46 "main.go"
-	VCVTPD2PSY Y0, X0
-#line 46 "main.go"
-	VINSERTF128 $1, X2, Y0, Y0
-#line 46 "main.go"
-	VMOVAPS 2816(R14), Y1
-#line 46 "main.go"
-	VPADDD 1216(R14), Y1, Y1
-#line 46 "main.go"
-	VMOVAPS 2752(R14), Y2
-#line 46 "main.go"
-	VPADDD 1344(R14), Y2, Y2
-#line 46 "main.go"
-	VXORPS 1664(R14), Y1, Y3
-#line 46 "main.go"
-	VMOVAPS 1664(R14), Y4
-#line 46 "main.go"
-	VXORPS 1216(R14), Y4, Y4
-#line 46 "main.go"
-	VPCMPGTD Y3, Y4, Y3
-#line 46 "main.go"
-	VPSUBD Y3, Y2, Y2
-#line 46 "main.go"
-	VPSRLD $30, Y1, Y3
-#line 46 "main.go"
-	VPSLLD $2, Y2, Y4
-#line 46 "main.go"
-	VORPS Y4, Y3, Y3
-#line 46 "main.go"
-	VPSRLD $30, Y2, Y4
-#line 46 "main.go"
-	VXORPS Y3, Y1, Y1
-#line 46 "main.go"
-	VXORPS Y4, Y2, Y2
-#line 46 "main.go"
-	VPMULLD 1408(R14), Y1, Y3
-#line 46 "main.go"
-	VPMULLD 2560(R14), Y1, Y4
-#line 46 "main.go"
-	VPMULLD 1408(R14), Y2, Y2
-#line 46 "main.go"
-	VPADDD Y2, Y4, Y2
-#line 46 "main.go"
-	VMOVAPS 1408(R14), Y4
-#line 46 "main.go"
-	VPSRLQ $32, Y1, Y5
-#line 46 "main.go"
-	VPSRLQ $32, Y4, Y6
-#line 46 "main.go"
-	VPMULUDQ Y6, Y5, Y5
-#line 46 "main.go"
-	VPMULUDQ Y4, Y1, Y6
-#line 46 "main.go"
-	VSHUFPS $0xdd, Y5, Y6, Y1
-#line 46 "main.go"
-	VPSHUFD $0xd8, Y1, Y1
-#line 46 "main.go"
-	VPADDD Y2, Y1, Y1
-#line 46 "main.go"
-	VPSRLD $27, Y3, Y2
-#line 46 "main.go"
-	VPSLLD $5, Y1, Y4
-#line 46 "main.go"
-	VORPS Y4, Y2, Y2
-#line 46 "main.go"
-	VPSRLD $27, Y1, Y4
-#line 46 "main.go"
-	VXORPS Y2, Y3, Y2
-#line 46 "main.go"
-	VXORPS Y4, Y1, Y1
-#line 46 "main.go"
-	VPMULLD 2496(R14), Y2, Y3
-#line 46 "main.go"
-	VPMULLD 1472(R14), Y1, Y1
-#line 46 "main.go"
-	VPADDD Y1, Y3, Y1
-#line 46 "main.go"
-	VMOVAPS 1472(R14), Y3
-#line 46 "main.go"
-	VPSRLQ $32, Y2, Y4
-#line 46 "main.go"
-	VPSRLQ $32, Y3, Y5
-#line 46 "main.go"
-	VPMULUDQ Y5, Y4, Y4
-#line 46 "main.go"
-	VPMULUDQ Y3, Y2, Y5
-#line 46 "main.go"
-	VSHUFPS $0xdd, Y4, Y5, Y2
-#line 46 "main.go"
-	VPSHUFD $0xd8, Y2, Y2
-#line 46 "main.go"
-	VPADDD Y1, Y2, Y1
-#line 46 "main.go"
-	VPSRLD $31, Y1, Y2
-#line 46 "main.go"
-	VXORPS Y2, Y1, Y1
-#line 46 "main.go"
-	VPSRLD $8, Y1, Y1
-#line 46 "main.go"
-	VCVTDQ2PS Y1, Y1
-#line 46 "main.go"
-	VMULPS 5312(R14), Y1, Y1
-#line 46 "main.go"
-	VSUBPS 5248(R14), Y1, Y1
-#line 46 "main.go"
-	VMULPS 5056(R14), Y1, Y1
-#line 46 "main.go"
-	VADDPS Y1, Y0, Y0
-#line 46 "main.go"
-	VMOVAPS 1664(R14), Y1
-#line 46 "main.go"
-	VANDNPS Y0, Y1, Y1
-#line 46 "main.go"
-	VCMPPS $1, 5184(R14), Y1, Y2
-#line 46 "main.go"
-	VCVTPS2PD X0, Y3
-#line 46 "main.go"
-	VEXTRACTF128 $1, Y0, X0
-#line 46 "main.go"
-	VCVTPS2PD X0, Y0
-#line 46 "main.go"
-	VMULPD 4032(R14), Y3, Y4
-#line 46 "main.go"
-	VMULPD 4032(R14), Y0, Y5
-#line 46 "main.go"
-	VADDPD 1728(R14), Y4, Y4
-#line 46 "main.go"
-	VADDPD 1728(R14), Y5, Y5
-#line 46 "main.go"
-	VSUBPD 1728(R14), Y4, Y4
-#line 46 "main.go"
-	VSUBPD 1728(R14), Y5, Y5
-#line 46 "main.go"
-	VCMPPD $0, Y4, Y4, Y6
-#line 46 "main.go"
-	VCMPPD $0, Y5, Y5, Y7
-#line 46 "main.go"
-	VANDPS Y4, Y6, Y6
-#line 46 "main.go"
-	VANDPS Y5, Y7, Y7
-#line 46 "main.go"
-	VMAXPD 3136(R14), Y6, Y6
-#line 46 "main.go"
-	VMAXPD 3136(R14), Y7, Y7
-#line 46 "main.go"
-	VROUNDPD $11, Y6, Y6
-#line 46 "main.go"
-	VROUNDPD $11, Y7, Y7
-#line 46 "main.go"
-	VMULPD 3072(R14), Y6, Y8
-#line 46 "main.go"
-	VMULPD 3072(R14), Y7, Y9
-#line 46 "main.go"
-	VROUNDPD $9, Y8, Y8
-#line 46 "main.go"
-	VROUNDPD $9, Y9, Y9
-#line 46 "main.go"
-	VFNMADD231PD 3008(R14), Y8, Y6
-#line 46 "main.go"
-	VFNMADD231PD 3008(R14), Y9, Y7
-#line 46 "main.go"
-	VADDPD 1728(R14), Y6, Y6
-#line 46 "main.go"
-	VADDPD 1728(R14), Y7, Y7
-#line 46 "main.go"
-	VSHUFPS $0x88, Y7, Y6, Y8
-#line 46 "main.go"
-	VPERMQ $0xd8, Y8, Y6
-#line 46 "main.go"
-	VCMPPD $13, 2944(R14), Y4, Y7
-#line 46 "main.go"
-	VCMPPD $13, 2944(R14), Y5, Y8
-#line 46 "main.go"
-	VSHUFPS $0x88, Y8, Y7, Y9
-#line 46 "main.go"
-	VPERMQ $0xd8, Y9, Y7
-#line 46 "main.go"
-	VBLENDVPS Y7, 5952(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD 3968(R14), Y4, Y7
-#line 46 "main.go"
-	VMULPD 3968(R14), Y5, Y8
-#line 46 "main.go"
-	VSUBPD Y7, Y3, Y3
-#line 46 "main.go"
-	VSUBPD Y8, Y0, Y0
-#line 46 "main.go"
-	VMULPD 3904(R14), Y4, Y4
-#line 46 "main.go"
-	VMULPD 3904(R14), Y5, Y5
-#line 46 "main.go"
-	VSUBPD Y4, Y3, Y3
-#line 46 "main.go"
-	VSUBPD Y5, Y0, Y0
-#line 46 "main.go"
-	VCMPPS $2, 5120(R14), Y1, Y1
-#line 46 "main.go"
-	VANDNPS Y1, Y2, Y1
-#line 46 "main.go"
-	VANDPS 2688(R14), Y1, Y1
-#line 46 "main.go"
-	VTESTPS Y1, Y1
-#line 46 "main.go"
-	JNE avx2_end
-#line 46 "main.go"
-	VANDPS Y6, Y2, Y1
-#line 46 "main.go"
-	VPMOVSXDQ X2, Y4
-#line 46 "main.go"
-	VEXTRACTF128 $1, Y2, X2
-#line 46 "main.go"
-	VPMOVSXDQ X2, Y2
-#line 46 "main.go"
-	VMOVAPS 2432(R14), Y5
-#line 46 "main.go"
-	VBLENDVPS Y4, Y3, Y5, Y3
-#line 46 "main.go"
-	VMOVAPS 2432(R14), Y4
-#line 46 "main.go"
-	VBLENDVPS Y2, Y0, Y4, Y0
-#line 46 "main.go"
-	VMULPD Y3, Y3, Y2
-#line 46 "main.go"
-	VMULPD Y0, Y0, Y4
-#line 46 "main.go"
-	VMULPD 3840(R14), Y2, Y5
-#line 46 "main.go"
-	VMULPD 3840(R14), Y4, Y6
-#line 46 "main.go"
-	VADDPD 3776(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3776(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VADDPD 3712(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3712(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VADDPD 3648(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3648(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VADDPD 3584(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3584(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VADDPD 1152(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 1152(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y3, Y3
-#line 46 "main.go"
-	VMULPD Y6, Y0, Y0
-#line 46 "main.go"
-	VMULPD 3520(R14), Y2, Y5
-#line 46 "main.go"
-	VMULPD 3520(R14), Y4, Y6
-#line 46 "main.go"
-	VADDPD 3456(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3456(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VADDPD 3392(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3392(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VADDPD 3328(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3328(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VADDPD 3264(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3264(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y5
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y6
-#line 46 "main.go"
-	VADDPD 3200(R14), Y5, Y5
-#line 46 "main.go"
-	VADDPD 3200(R14), Y6, Y6
-#line 46 "main.go"
-	VMULPD Y5, Y2, Y2
-#line 46 "main.go"
-	VMULPD Y6, Y4, Y4
-#line 46 "main.go"
-	VADDPD 1152(R14), Y2, Y2
-#line 46 "main.go"
-	VADDPD 1152(R14), Y4, Y4
-#line 46 "main.go"
-	VANDPS 5824(R14), Y1, Y5
-#line 46 "main.go"
-	VPCMPEQD 128(R14), Y5, Y5
-#line 46 "main.go"
-	VXORPD 1280(R14), Y3, Y6
-#line 46 "main.go"
-	VXORPD 1280(R14), Y0, Y7
-#line 46 "main.go"
-	VPMOVSXDQ X5, Y8
+	VMOVAPS 832(R14), Y5
 #line 46 "main.go"
 	VEXTRACTF128 $1, Y5, X5
 #line 46 "main.go"
 	VPMOVSXDQ X5, Y5
 #line 46 "main.go"
-	VBLENDVPS Y8, Y3, Y2, Y3
+	VMOVAPS 448(R14), Y6
 #line 46 "main.go"
-	VBLENDVPS Y5, Y0, Y4, Y0
+	VBLENDVPS Y4, Y1, Y6, Y6
 #line 46 "main.go"
-	VBLENDVPS Y8, Y2, Y6, Y2
+	VMOVAPS Y6, 448(R14)
 #line 46 "main.go"
-	VBLENDVPS Y5, Y4, Y7, Y4
+	VMOVAPS 384(R14), Y1
 #line 46 "main.go"
-	VANDPS 5888(R14), Y1, Y1
+	VBLENDVPS Y5, Y2, Y1, Y1
 #line 46 "main.go"
-	VPCMPEQD 128(R14), Y1, Y1
+	VMOVAPS Y1, 384(R14)
+avx2_36:
 #line 46 "main.go"
-	VXORPD 1280(R14), Y3, Y5
+	VMOVAPS 960(R14), Y1
 #line 46 "main.go"
-	VXORPD 1280(R14), Y0, Y6
+	VMOVAPS 896(R14), Y2
 #line 46 "main.go"
-	VXORPD 1280(R14), Y2, Y7
+	VSHUFPS $0xdd, Y2, Y1, Y4
 #line 46 "main.go"
-	VXORPD 1280(R14), Y4, Y8
+	VPERMQ $0xd8, Y4, Y1
 #line 46 "main.go"
-	VPMOVSXDQ X1, Y9
+	VMOVAPS 576(R14), Y2
+#line 46 "main.go"
+	VPCMPGTD Y1, Y2, Y1
+#line 46 "main.go"
+	VMOVAPS 4224(R14), Y2
+#line 46 "main.go"
+	VSUBPD 448(R14), Y2, Y2
+#line 46 "main.go"
+	VMOVAPS 4224(R14), Y4
+#line 46 "main.go"
+	VSUBPD 384(R14), Y4, Y4
+#line 46 "main.go"
+	VPMOVSXDQ X1, Y5
 #line 46 "main.go"
 	VEXTRACTF128 $1, Y1, X1
 #line 46 "main.go"
 	VPMOVSXDQ X1, Y1
 #line 46 "main.go"
-	VBLENDVPS Y9, Y3, Y5, Y3
+	VMOVAPS 448(R14), Y6
 #line 46 "main.go"
-	VBLENDVPS Y1, Y0, Y6, Y0
+	VBLENDVPS Y5, Y2, Y6, Y2
 #line 46 "main.go"
-	VBLENDVPS Y9, Y2, Y7, Y2
+	VMOVAPS 384(R14), Y5
 #line 46 "main.go"
-	VBLENDVPS Y1, Y4, Y8, Y1
+	VBLENDVPS Y1, Y4, Y5, Y1
 #line 46 "main.go"
-	VCVTPD2PSY Y0, X4
+	VMOVAPS 1408(R14), Y4
 #line 46 "main.go"
-	VCVTPD2PSY Y3, X0
+	VANDNPD Y2, Y4, Y2
 #line 46 "main.go"
-	VINSERTF128 $1, X4, Y0, Y0
+	VMOVAPS 1408(R14), Y4
 #line 46 "main.go"
-	VCVTPD2PSY Y1, X3
+	VANDNPD Y1, Y4, Y1
 #line 46 "main.go"
-	VCVTPD2PSY Y2, X1
+	VMOVAPS 1408(R14), Y4
 #line 46 "main.go"
-	VINSERTF128 $1, X3, Y1, Y1
+	VANDPD 1152(R14), Y4, Y4
+#line 46 "main.go"
+	VMOVAPS 1408(R14), Y5
+#line 46 "main.go"
+	VANDPD 1088(R14), Y5, Y5
+#line 46 "main.go"
+	VORPD Y4, Y2, Y2
+#line 46 "main.go"
+	VORPD Y5, Y1, Y4
+avx2_38:
+#line 46 "main.go"
+	VMOVAPS 1024(R14), Y1
+#line 46 "main.go"
+	VPMOVSXDQ X1, Y1
+#line 46 "main.go"
+	VMOVAPS 1024(R14), Y5
+#line 46 "main.go"
+	VEXTRACTF128 $1, Y5, X5
+#line 46 "main.go"
+	VPMOVSXDQ X5, Y5
+#line 46 "main.go"
+	VBLENDVPS Y1, 2560(R14), Y2, Y1
+#line 46 "main.go"
+	VBLENDVPS Y5, 2560(R14), Y4, Y2
+#line 46 "main.go"
+	VCVTPD2PSY Y2, X4
+#line 46 "main.go"
+	VCVTPD2PSY Y1, X1
+#line 46 "main.go"
+	VINSERTF128 $1, X4, Y1, Y1
+#line 46 "main.go"
+	VMOVAPS 2944(R14), Y2
+#line 46 "main.go"
+	VPADDD 1344(R14), Y2, Y2
+#line 46 "main.go"
+	VMOVAPS 2880(R14), Y4
+#line 46 "main.go"
+	VPADDD 1472(R14), Y4, Y4
+#line 46 "main.go"
+	VXORPS 1728(R14), Y2, Y5
+#line 46 "main.go"
+	VMOVAPS 1728(R14), Y6
+#line 46 "main.go"
+	VXORPS 1344(R14), Y6, Y6
+#line 46 "main.go"
+	VPCMPGTD Y5, Y6, Y5
+#line 46 "main.go"
+	VPSUBD Y5, Y4, Y4
+#line 46 "main.go"
+	VPSRLD $30, Y2, Y5
+#line 46 "main.go"
+	VPSLLD $2, Y4, Y6
+#line 46 "main.go"
+	VORPS Y6, Y5, Y5
+#line 46 "main.go"
+	VPSRLD $30, Y4, Y6
+#line 46 "main.go"
+	VXORPS Y5, Y2, Y2
+#line 46 "main.go"
+	VXORPS Y6, Y4, Y4
+#line 46 "main.go"
+	VPMULLD 1536(R14), Y2, Y5
+#line 46 "main.go"
+	VPMULLD 2688(R14), Y2, Y6
+#line 46 "main.go"
+	VPMULLD 1536(R14), Y4, Y4
+#line 46 "main.go"
+	VPADDD Y4, Y6, Y4
+#line 46 "main.go"
+	VMOVAPS 1536(R14), Y6
+#line 46 "main.go"
+	VPSRLQ $32, Y2, Y7
+#line 46 "main.go"
+	VPSRLQ $32, Y6, Y8
+#line 46 "main.go"
+	VPMULUDQ Y8, Y7, Y7
+#line 46 "main.go"
+	VPMULUDQ Y6, Y2, Y8
+#line 46 "main.go"
+	VSHUFPS $0xdd, Y7, Y8, Y2
+#line 46 "main.go"
+	VPSHUFD $0xd8, Y2, Y2
+#line 46 "main.go"
+	VPADDD Y4, Y2, Y2
+#line 46 "main.go"
+	VPSRLD $27, Y5, Y4
+#line 46 "main.go"
+	VPSLLD $5, Y2, Y6
+#line 46 "main.go"
+	VORPS Y6, Y4, Y4
+#line 46 "main.go"
+	VPSRLD $27, Y2, Y6
+#line 46 "main.go"
+	VXORPS Y4, Y5, Y4
+#line 46 "main.go"
+	VXORPS Y6, Y2, Y2
+#line 46 "main.go"
+	VPMULLD 2624(R14), Y4, Y5
+#line 46 "main.go"
+	VPMULLD 1600(R14), Y2, Y2
+#line 46 "main.go"
+	VPADDD Y2, Y5, Y2
+#line 46 "main.go"
+	VMOVAPS 1600(R14), Y5
+#line 46 "main.go"
+	VPSRLQ $32, Y4, Y6
+#line 46 "main.go"
+	VPSRLQ $32, Y5, Y7
+#line 46 "main.go"
+	VPMULUDQ Y7, Y6, Y6
+#line 46 "main.go"
+	VPMULUDQ Y5, Y4, Y7
+#line 46 "main.go"
+	VSHUFPS $0xdd, Y6, Y7, Y4
+#line 46 "main.go"
+	VPSHUFD $0xd8, Y4, Y4
+#line 46 "main.go"
+	VPADDD Y2, Y4, Y2
+#line 46 "main.go"
+	VPSRLD $31, Y2, Y4
+#line 46 "main.go"
+	VXORPS Y4, Y2, Y2
+#line 46 "main.go"
+	VPSRLD $8, Y2, Y2
+#line 46 "main.go"
+	VCVTDQ2PS Y2, Y2
+#line 46 "main.go"
+	VMULPS 5376(R14), Y2, Y2
+#line 46 "main.go"
+	VSUBPS 5312(R14), Y2, Y2
+#line 46 "main.go"
+	VMULPS 5120(R14), Y2, Y2
+#line 46 "main.go"
+	VADDPS Y2, Y1, Y1
+#line 46 "main.go"
+	VMOVAPS 1728(R14), Y2
+#line 46 "main.go"
+	VANDNPS Y1, Y2, Y2
+#line 46 "main.go"
+	VCMPPS $1, 5248(R14), Y2, Y4
+#line 46 "main.go"
+	VCVTPS2PD X1, Y5
+#line 46 "main.go"
+	VEXTRACTF128 $1, Y1, X1
+#line 46 "main.go"
+	VCVTPS2PD X1, Y1
+#line 46 "main.go"
+	VMULPD 4160(R14), Y5, Y6
+#line 46 "main.go"
+	VMULPD 4160(R14), Y1, Y7
+#line 46 "main.go"
+	VADDPD 1856(R14), Y6, Y6
+#line 46 "main.go"
+	VADDPD 1856(R14), Y7, Y7
+#line 46 "main.go"
+	VSUBPD 1856(R14), Y6, Y6
+#line 46 "main.go"
+	VSUBPD 1856(R14), Y7, Y7
+#line 46 "main.go"
+	VCMPPD $0, Y6, Y6, Y8
+#line 46 "main.go"
+	VCMPPD $0, Y7, Y7, Y9
+#line 46 "main.go"
+	VANDPS Y6, Y8, Y8
+#line 46 "main.go"
+	VANDPS Y7, Y9, Y9
+#line 46 "main.go"
+	VMAXPD 3264(R14), Y8, Y8
+#line 46 "main.go"
+	VMAXPD 3264(R14), Y9, Y9
+#line 46 "main.go"
+	VROUNDPD $11, Y8, Y8
+#line 46 "main.go"
+	VROUNDPD $11, Y9, Y9
+#line 46 "main.go"
+	VMULPD 3200(R14), Y8, Y10
+#line 46 "main.go"
+	VMULPD 3200(R14), Y9, Y11
+#line 46 "main.go"
+	VROUNDPD $9, Y10, Y10
+#line 46 "main.go"
+	VROUNDPD $9, Y11, Y11
+#line 46 "main.go"
+	VFNMADD231PD 3136(R14), Y10, Y8
+#line 46 "main.go"
+	VFNMADD231PD 3136(R14), Y11, Y9
+#line 46 "main.go"
+	VADDPD 1856(R14), Y8, Y8
+#line 46 "main.go"
+	VADDPD 1856(R14), Y9, Y9
+#line 46 "main.go"
+	VSHUFPS $0x88, Y9, Y8, Y10
+#line 46 "main.go"
+	VPERMQ $0xd8, Y10, Y8
+#line 46 "main.go"
+	VCMPPD $13, 3072(R14), Y6, Y9
+#line 46 "main.go"
+	VCMPPD $13, 3072(R14), Y7, Y10
+#line 46 "main.go"
+	VSHUFPS $0x88, Y10, Y9, Y11
+#line 46 "main.go"
+	VPERMQ $0xd8, Y11, Y9
+#line 46 "main.go"
+	VBLENDVPS Y9, 6016(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD 4096(R14), Y6, Y9
+#line 46 "main.go"
+	VMULPD 4096(R14), Y7, Y10
+#line 46 "main.go"
+	VSUBPD Y9, Y5, Y5
+#line 46 "main.go"
+	VSUBPD Y10, Y1, Y1
+#line 46 "main.go"
+	VMULPD 4032(R14), Y6, Y6
+#line 46 "main.go"
+	VMULPD 4032(R14), Y7, Y7
+#line 46 "main.go"
+	VSUBPD Y6, Y5, Y5
+#line 46 "main.go"
+	VSUBPD Y7, Y1, Y1
+#line 46 "main.go"
+	VCMPPS $2, 5184(R14), Y2, Y2
+#line 46 "main.go"
+	VANDNPS Y2, Y4, Y2
+#line 46 "main.go"
+	VANDPS 2816(R14), Y2, Y2
+#line 46 "main.go"
+	VTESTPS Y2, Y2
+#line 46 "main.go"
+	JNE avx2_end
+#line 46 "main.go"
+	VANDPS Y8, Y4, Y2
+#line 46 "main.go"
+	VPMOVSXDQ X4, Y6
+#line 46 "main.go"
+	VEXTRACTF128 $1, Y4, X4
+#line 46 "main.go"
+	VPMOVSXDQ X4, Y4
+#line 46 "main.go"
+	VMOVAPS 2560(R14), Y7
+#line 46 "main.go"
+	VBLENDVPS Y6, Y5, Y7, Y5
+#line 46 "main.go"
+	VMOVAPS 2560(R14), Y6
+#line 46 "main.go"
+	VBLENDVPS Y4, Y1, Y6, Y1
+#line 46 "main.go"
+	VMULPD Y5, Y5, Y4
+#line 46 "main.go"
+	VMULPD Y1, Y1, Y6
+#line 46 "main.go"
+	VMULPD 3968(R14), Y4, Y7
+#line 46 "main.go"
+	VMULPD 3968(R14), Y6, Y8
+#line 46 "main.go"
+	VADDPD 3904(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3904(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y7
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y8
+#line 46 "main.go"
+	VADDPD 3840(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3840(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y7
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y8
+#line 46 "main.go"
+	VADDPD 3776(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3776(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y7
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y8
+#line 46 "main.go"
+	VADDPD 3712(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3712(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y7
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y8
+#line 46 "main.go"
+	VADDPD 1280(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 1280(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y5, Y5
+#line 46 "main.go"
+	VMULPD Y8, Y1, Y1
+#line 46 "main.go"
+	VMULPD 3648(R14), Y4, Y7
+#line 46 "main.go"
+	VMULPD 3648(R14), Y6, Y8
+#line 46 "main.go"
+	VADDPD 3584(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3584(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y7
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y8
+#line 46 "main.go"
+	VADDPD 3520(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3520(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y7
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y8
+#line 46 "main.go"
+	VADDPD 3456(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3456(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y7
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y8
+#line 46 "main.go"
+	VADDPD 3392(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3392(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y7
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y8
+#line 46 "main.go"
+	VADDPD 3328(R14), Y7, Y7
+#line 46 "main.go"
+	VADDPD 3328(R14), Y8, Y8
+#line 46 "main.go"
+	VMULPD Y7, Y4, Y4
+#line 46 "main.go"
+	VMULPD Y8, Y6, Y6
+#line 46 "main.go"
+	VADDPD 1280(R14), Y4, Y4
+#line 46 "main.go"
+	VADDPD 1280(R14), Y6, Y6
+#line 46 "main.go"
+	VANDPS 5888(R14), Y2, Y7
+#line 46 "main.go"
+	VPCMPEQD Y3, Y7, Y7
+#line 46 "main.go"
+	VXORPD 1408(R14), Y5, Y8
+#line 46 "main.go"
+	VXORPD 1408(R14), Y1, Y9
+#line 46 "main.go"
+	VPMOVSXDQ X7, Y10
+#line 46 "main.go"
+	VEXTRACTF128 $1, Y7, X7
+#line 46 "main.go"
+	VPMOVSXDQ X7, Y7
+#line 46 "main.go"
+	VBLENDVPS Y10, Y5, Y4, Y5
+#line 46 "main.go"
+	VBLENDVPS Y7, Y1, Y6, Y1
+#line 46 "main.go"
+	VBLENDVPS Y10, Y4, Y8, Y4
+#line 46 "main.go"
+	VBLENDVPS Y7, Y6, Y9, Y6
+#line 46 "main.go"
+	VANDPS 5952(R14), Y2, Y2
+#line 46 "main.go"
+	VPCMPEQD Y3, Y2, Y2
+#line 46 "main.go"
+	VXORPD 1408(R14), Y5, Y7
+#line 46 "main.go"
+	VXORPD 1408(R14), Y1, Y8
+#line 46 "main.go"
+	VXORPD 1408(R14), Y4, Y9
+#line 46 "main.go"
+	VXORPD 1408(R14), Y6, Y10
+#line 46 "main.go"
+	VPMOVSXDQ X2, Y11
+#line 46 "main.go"
+	VEXTRACTF128 $1, Y2, X2
+#line 46 "main.go"
+	VPMOVSXDQ X2, Y2
+#line 46 "main.go"
+	VBLENDVPS Y11, Y5, Y7, Y5
+#line 46 "main.go"
+	VBLENDVPS Y2, Y1, Y8, Y1
+#line 46 "main.go"
+	VBLENDVPS Y11, Y4, Y9, Y4
+#line 46 "main.go"
+	VBLENDVPS Y2, Y6, Y10, Y2
+#line 46 "main.go"
+	VCVTPD2PSY Y1, X6
+#line 46 "main.go"
+	VCVTPD2PSY Y5, X1
+#line 46 "main.go"
+	VINSERTF128 $1, X6, Y1, Y1
+#line 46 "main.go"
+	VCVTPD2PSY Y2, X5
+#line 46 "main.go"
+	VCVTPD2PSY Y4, X2
+#line 46 "main.go"
+	VINSERTF128 $1, X5, Y2, Y2
 #line 47 "main.go"
-	VMULPS 2880(R14), Y1, Y2
+	VMULPS 3008(R14), Y2, Y4
 #line 47 "main.go"
-	VMULPS 2880(R14), Y0, Y3
+	VMULPS 3008(R14), Y1, Y5
 #line 48 "main.go"
-	VADDPS 64(R14), Y1, Y1
+	VADDPS Y0, Y2, Y2
 #line 49 "main.go"
-	VADDPS 64(R14), Y0, Y0
+	VADDPS Y0, Y1, Y1
+#line 32 "main.go"
+	MOVQ 5696(R14), AX
+#line 32 "main.go"
+	MOVQ 1792(R14), BX
+#line 32 "main.go"
+	VMOVUPS Y4, 0(AX)(BX*4)
 #line 32 "main.go"
 	MOVQ 5632(R14), AX
 #line 32 "main.go"
-	MOVQ 1536(R14), BX
+	MOVQ 1792(R14), BX
 #line 32 "main.go"
-	VMOVUPS Y2, 0(AX)(BX*4)
+	VMOVUPS Y5, 0(AX)(BX*4)
+#line 32 "main.go"
+	VMOVAPS 5760(R14), Y4
 #line 32 "main.go"
 	MOVQ 5568(R14), AX
 #line 32 "main.go"
-	MOVQ 1536(R14), BX
+	MOVQ 1792(R14), BX
 #line 32 "main.go"
-	VMOVUPS Y3, 0(AX)(BX*4)
-#line 32 "main.go"
-	VMOVAPS 5696(R14), Y2
+	VMOVUPS Y4, 0(AX)(BX*4)
 #line 32 "main.go"
 	MOVQ 5504(R14), AX
 #line 32 "main.go"
-	MOVQ 1536(R14), BX
+	MOVQ 1792(R14), BX
 #line 32 "main.go"
 	VMOVUPS Y2, 0(AX)(BX*4)
 #line 32 "main.go"
 	MOVQ 5440(R14), AX
 #line 32 "main.go"
-	MOVQ 1536(R14), BX
+	MOVQ 1792(R14), BX
 #line 32 "main.go"
 	VMOVUPS Y1, 0(AX)(BX*4)
 #line 32 "main.go"
-	MOVQ 5376(R14), AX
-#line 32 "main.go"
-	MOVQ 1536(R14), BX
-#line 32 "main.go"
-	VMOVUPS Y0, 0(AX)(BX*4)
-#line 32 "main.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
 	ADDQ $8, AX
 #line 32 "main.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 256(R14)
 #line 32 "main.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 4352(R14)
+	CMPQ AX, 4416(R14)
 	JLT avx2_6
-avx2_35:
+avx2_39:
 #line 32 "main.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2752(R14), AX
 #line 32 "main.go"
 	ADDQ $16, AX
 #line 32 "main.go"
-	MOVQ AX, 2624(R14)
+	MOVQ AX, 2752(R14)
 #line 32 "main.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2752(R14), AX
 #line 32 "main.go"
-	CMPQ AX, 6528(R14)
+	CMPQ AX, 6656(R14)
 	JLT avx2_3
-avx2_36:
+avx2_40:
 #line 32 "main.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2752(R14), AX
 #line 32 "main.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 41 "main.go"
+	VMOVD R13, X11
+#line 41 "main.go"
+	VPBROADCASTD X11, Y11
+#line 41 "main.go"
+	VPCMPEQD 512(R14), Y11, Y11
+#line 41 "main.go"
+	VANDNPS Y10, Y11, Y10
+	JMP avx2_14
+avx2_19:
+#line 41 "main.go"
+	VMOVD R13, X14
+#line 41 "main.go"
+	VPBROADCASTD X14, Y14
+#line 41 "main.go"
+	VPCMPEQD 512(R14), Y14, Y14
+#line 41 "main.go"
+	VANDNPS Y13, Y14, Y13
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET

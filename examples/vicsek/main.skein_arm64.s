@@ -4,15 +4,19 @@
 
 #include "textflag.h"
 
-TEXT ·_alignVector(SB), 0, $1328-40
+TEXT ·_alignVector(SB), 0, $1376-40
 #line 32 "main.go"
 	MOVD frame+8(FP), R0
 #line 32 "main.go"
 	MOVD lo+16(FP), R1
 #line 32 "main.go"
-	MOVD hi+24(FP), R2
+	MOVD R1, 336(RSP)
 #line 32 "main.go"
-	MOVD R2, 1296(RSP)
+	MOVD hi+24(FP), R1
+#line 32 "main.go"
+	MOVD R1, 1344(RSP)
+#line 32 "main.go"
+	MOVD 336(RSP), R1
 #line 32 "main.go"
 	MOVD R1, stop+32(FP)
 #line 32 "main.go"
@@ -24,938 +28,958 @@ TEXT ·_alignVector(SB), 0, $1328-40
 #line 32 "main.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 32 "main.go"
-	FMOVQ F0, 720(RSP)
+	MOVD $0, R1
 #line 32 "main.go"
-	MOVD 32(R0), R2
+	MOVD R1, 1280(RSP)
 #line 32 "main.go"
-	MOVD 0(R2), R3
+	MOVD 32(R0), R1
 #line 32 "main.go"
-	MOVD R3, 1248(RSP)
+	MOVD 0(R1), R2
 #line 32 "main.go"
-	MOVD 0(R0), R3
+	MOVD R2, 1296(RSP)
 #line 32 "main.go"
-	MOVD 8(R0), R4
+	MOVD 0(R0), R2
+#line 32 "main.go"
+	MOVD 8(R0), R3
 #line 32 "main.go"
 	MOVD 24(R0), R0
 #line 32 "main.go"
-	MOVD 0(R0), R5
+	MOVD 0(R0), R4
 #line 32 "main.go"
-	MOVD R5, 1232(RSP)
+	MOVD R4, 1264(RSP)
 #line 32 "main.go"
-	MOVD 8(R0), R5
+	MOVD 8(R0), R4
 #line 32 "main.go"
-	MOVD R5, 1216(RSP)
+	MOVD R4, 1248(RSP)
 #line 32 "main.go"
-	MOVD 16(R0), R5
+	MOVD 16(R0), R4
 #line 32 "main.go"
-	MOVD R5, 1200(RSP)
+	MOVD R4, 1232(RSP)
 #line 32 "main.go"
-	MOVD 24(R0), R5
+	MOVD 24(R0), R4
 #line 32 "main.go"
-	MOVD R5, 1184(RSP)
+	MOVD R4, 1216(RSP)
 #line 41 "main.go"
-	MOVD 24(R2), R5
+	MOVD 24(R1), R4
 #line 41 "main.go"
-	MOVD R5, 1168(RSP)
+	MOVD R4, 1200(RSP)
 #line 41 "main.go"
-	MOVD 32(R2), R5
+	MOVD 32(R1), R4
 #line 41 "main.go"
-	MOVD R5, 1152(RSP)
+	MOVD R4, 1184(RSP)
 #line 41 "main.go"
-	MOVD 40(R2), R5
+	MOVD 40(R1), R4
 #line 41 "main.go"
-	MOVD R5, 1136(RSP)
+	MOVD R4, 1168(RSP)
 #line 41 "main.go"
-	MOVD 112(R2), R5
+	MOVD 112(R1), R4
 #line 41 "main.go"
-	MOVD 104(R2), R6
+	MOVD 104(R1), R5
 #line 41 "main.go"
-	MOVD 48(R2), R7
+	MOVD 48(R1), R6
 #line 41 "main.go"
-	MOVD 56(R2), R8
+	MOVD 56(R1), R7
 #line 41 "main.go"
-	MOVD 64(R2), R9
+	MOVD 64(R1), R8
 #line 41 "main.go"
-	MOVD 32(R0), R10
+	MOVD 32(R0), R9
 #line 41 "main.go"
-	MOVD 40(R0), R11
+	MOVD 40(R0), R10
 #line 41 "main.go"
-	MOVD 88(R2), R12
+	MOVD 88(R1), R11
 #line 41 "main.go"
-	MOVD 72(R2), R13
+	MOVD 72(R1), R12
 #line 41 "main.go"
-	MOVD 96(R2), R14
+	MOVD 96(R1), R13
 #line 41 "main.go"
-	MOVD 80(R2), R15
+	MOVD 80(R1), R14
 #line 41 "main.go"
-	MOVD 120(R2), R2
+	MOVD 120(R1), R1
 #line 32 "main.go"
-	FMOVS 0(R4), F0
+	FMOVS 0(R3), F1
 #line 32 "main.go"
-	VDUP V0.S[0], V0.S4
+	VDUP V1.S[0], V1.S4
 #line 45 "main.go"
 	MOVD $0x7f4a7c15, R16
 #line 45 "main.go"
-	VDUP R16, V1.S4
+	VDUP R16, V2.S4
 #line 45 "main.go"
-	FMOVQ F1, 352(RSP)
+	FMOVQ F2, 384(RSP)
 #line 45 "main.go"
-	FMOVQ 352(RSP), F1
+	FMOVQ 384(RSP), F2
 #line 45 "main.go"
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 #line 32 "main.go"
-	FMOVS 4(R4), F2
+	FMOVS 4(R3), F3
 #line 32 "main.go"
-	VDUP V2.S[0], V2.S4
+	VDUP V3.S[0], V3.S4
 #line 45 "main.go"
 	MOVD $0x9e3779b9, R16
 #line 45 "main.go"
-	VDUP R16, V3.S4
+	VDUP R16, V4.S4
 #line 45 "main.go"
-	FMOVQ F3, 336(RSP)
+	FMOVQ F4, 368(RSP)
 #line 45 "main.go"
-	FMOVQ 336(RSP), F3
+	FMOVQ 368(RSP), F4
 #line 45 "main.go"
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 #line 46 "main.go"
 	MOVD $0x80000000, R16
 #line 46 "main.go"
-	VDUP R16, V3.S4
-#line 46 "main.go"
-	FMOVQ F3, 80(RSP)
-#line 45 "main.go"
-	FMOVQ 80(RSP), F3
-#line 45 "main.go"
-	WORD $0x6e231c23 // eor v3.16b, v1.16b, v3.16b
-#line 45 "main.go"
-	FMOVQ 80(RSP), F4
-#line 45 "main.go"
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-#line 45 "main.go"
-	WORD $0x4ea33400 // cmgt v0.4s, v0.4s, v3.4s
-#line 45 "main.go"
-	VMOVI $255, V3.B16
-#line 45 "main.go"
-	FMOVQ F3, 1120(RSP)
-#line 32 "main.go"
-	VMOVI $0, V3.B16
-#line 45 "main.go"
-	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
-#line 45 "main.go"
-	WORD $0x6f220422 // ushr v2.4s, v1.4s, 30
-#line 41 "main.go"
-	MOVD $0x2, R16
-#line 41 "main.go"
-	VDUP R16, V4.S4
-#line 41 "main.go"
-	FMOVQ F4, 1104(RSP)
-#line 45 "main.go"
-	WORD $0x4f225404 // shl v4.4s, v0.4s, 2
-#line 45 "main.go"
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-#line 45 "main.go"
-	WORD $0x6f220404 // ushr v4.4s, v0.4s, 30
-#line 45 "main.go"
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-#line 45 "main.go"
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-#line 45 "main.go"
-	MOVD $0x1ce4e5b9, R16
-#line 45 "main.go"
-	VDUP R16, V2.S4
-#line 45 "main.go"
-	FMOVQ F2, 32(RSP)
-#line 45 "main.go"
-	FMOVQ 32(RSP), F2
-#line 45 "main.go"
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-#line 45 "main.go"
-	MOVD $0xbf58476d, R16
-#line 45 "main.go"
-	VDUP R16, V4.S4
-#line 45 "main.go"
-	FMOVQ F4, 304(RSP)
-#line 45 "main.go"
-	FMOVQ 304(RSP), F4
-#line 45 "main.go"
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-#line 45 "main.go"
-	FMOVQ 32(RSP), F5
-#line 45 "main.go"
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
-#line 45 "main.go"
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-#line 45 "main.go"
-	FMOVQ 32(RSP), F4
-#line 45 "main.go"
-	WORD $0x2ea4c03f // umull v31.2d, v1.2s, v4.2s
-#line 45 "main.go"
-	WORD $0x6ea4c021 // umull2 v1.2d, v1.4s, v4.4s
-#line 45 "main.go"
-	WORD $0x4e815be1 // uzp2 v1.4s, v31.4s, v1.4s
-#line 45 "main.go"
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-#line 45 "main.go"
-	WORD $0x6f250441 // ushr v1.4s, v2.4s, 27
-#line 45 "main.go"
-	WORD $0x4f255404 // shl v4.4s, v0.4s, 5
-#line 45 "main.go"
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-#line 45 "main.go"
-	WORD $0x6f250404 // ushr v4.4s, v0.4s, 27
-#line 45 "main.go"
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-#line 45 "main.go"
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-#line 45 "main.go"
-	MOVD $0x133111eb, R16
-#line 45 "main.go"
-	VDUP R16, V2.S4
-#line 45 "main.go"
-	FMOVQ F2, 48(RSP)
-#line 45 "main.go"
-	FMOVQ 48(RSP), F2
-#line 45 "main.go"
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-#line 45 "main.go"
-	MOVD $0x94d049bb, R16
-#line 45 "main.go"
-	VDUP R16, V4.S4
-#line 45 "main.go"
-	FMOVQ F4, 288(RSP)
-#line 45 "main.go"
-	FMOVQ 288(RSP), F4
-#line 45 "main.go"
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-#line 45 "main.go"
-	FMOVQ 48(RSP), F5
-#line 45 "main.go"
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
-#line 45 "main.go"
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-#line 45 "main.go"
-	FMOVQ 48(RSP), F4
-#line 45 "main.go"
-	WORD $0x2ea4c03f // umull v31.2d, v1.2s, v4.2s
-#line 45 "main.go"
-	WORD $0x6ea4c021 // umull2 v1.2d, v1.4s, v4.4s
-#line 45 "main.go"
-	WORD $0x4e815be1 // uzp2 v1.4s, v31.4s, v1.4s
-#line 45 "main.go"
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-#line 45 "main.go"
-	WORD $0x6f210441 // ushr v1.4s, v2.4s, 31
-#line 46 "main.go"
-	MOVD $0x1, R16
-#line 46 "main.go"
 	VDUP R16, V4.S4
 #line 46 "main.go"
-	FMOVQ F4, 1088(RSP)
+	FMOVQ F4, 96(RSP)
 #line 45 "main.go"
-	WORD $0x4f215404 // shl v4.4s, v0.4s, 1
-#line 45 "main.go"
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-#line 45 "main.go"
-	WORD $0x6f210404 // ushr v4.4s, v0.4s, 31
-#line 45 "main.go"
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-#line 45 "main.go"
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-#line 45 "main.go"
-	FMOVQ 352(RSP), F2
-#line 45 "main.go"
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-#line 45 "main.go"
-	FMOVQ 336(RSP), F4
-#line 45 "main.go"
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-#line 45 "main.go"
-	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F4
 #line 45 "main.go"
 	WORD $0x6e241c44 // eor v4.16b, v2.16b, v4.16b
 #line 45 "main.go"
-	FMOVQ 80(RSP), F5
+	FMOVQ 96(RSP), F5
 #line 45 "main.go"
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 #line 45 "main.go"
 	WORD $0x4ea43421 // cmgt v1.4s, v1.4s, v4.4s
 #line 45 "main.go"
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	VMOVI $255, V4.B16
+#line 45 "main.go"
+	FMOVQ F4, 1152(RSP)
 #line 32 "main.go"
-	FMOVS 8(R4), F1
-#line 32 "main.go"
-	VDUP V1.S[0], V1.S4
+	VMOVI $0, V4.B16
 #line 45 "main.go"
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-#line 32 "main.go"
-	FMOVS 12(R4), F2
-#line 32 "main.go"
-	VDUP V2.S[0], V2.S4
+	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
 #line 45 "main.go"
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x6f220443 // ushr v3.4s, v2.4s, 30
+#line 41 "main.go"
+	MOVD $0x2, R16
+#line 41 "main.go"
+	VDUP R16, V5.S4
+#line 41 "main.go"
+	FMOVQ F5, 1136(RSP)
 #line 45 "main.go"
-	FMOVQ 80(RSP), F2
+	WORD $0x4f225425 // shl v5.4s, v1.4s, 2
 #line 45 "main.go"
-	WORD $0x6e221c22 // eor v2.16b, v1.16b, v2.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 #line 45 "main.go"
-	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
+	WORD $0x6f220425 // ushr v5.4s, v1.4s, 30
 #line 45 "main.go"
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 #line 45 "main.go"
-	WORD $0x6f220422 // ushr v2.4s, v1.4s, 30
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 #line 45 "main.go"
-	WORD $0x4f225404 // shl v4.4s, v0.4s, 2
+	MOVD $0x1ce4e5b9, R16
 #line 45 "main.go"
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	VDUP R16, V3.S4
 #line 45 "main.go"
-	WORD $0x6f220404 // ushr v4.4s, v0.4s, 30
+	FMOVQ F3, 48(RSP)
 #line 45 "main.go"
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ 48(RSP), F3
 #line 45 "main.go"
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	WORD $0x4ea39c43 // mul v3.4s, v2.4s, v3.4s
 #line 45 "main.go"
-	FMOVQ 32(RSP), F2
+	MOVD $0xbf58476d, R16
 #line 45 "main.go"
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	VDUP R16, V5.S4
 #line 45 "main.go"
-	FMOVQ 304(RSP), F4
+	FMOVQ F5, 320(RSP)
 #line 45 "main.go"
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	FMOVQ 320(RSP), F5
 #line 45 "main.go"
-	FMOVQ 32(RSP), F5
+	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
 #line 45 "main.go"
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	FMOVQ 48(RSP), F6
 #line 45 "main.go"
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
 #line 45 "main.go"
-	FMOVQ 32(RSP), F4
-#line 45 "main.go"
-	WORD $0x2ea4c03f // umull v31.2d, v1.2s, v4.2s
-#line 45 "main.go"
-	WORD $0x6ea4c021 // umull2 v1.2d, v1.4s, v4.4s
-#line 45 "main.go"
-	WORD $0x4e815be1 // uzp2 v1.4s, v31.4s, v1.4s
-#line 45 "main.go"
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-#line 45 "main.go"
-	WORD $0x6f250441 // ushr v1.4s, v2.4s, 27
-#line 45 "main.go"
-	WORD $0x4f255404 // shl v4.4s, v0.4s, 5
-#line 45 "main.go"
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-#line 45 "main.go"
-	WORD $0x6f250404 // ushr v4.4s, v0.4s, 27
-#line 45 "main.go"
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-#line 45 "main.go"
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-#line 45 "main.go"
-	FMOVQ 48(RSP), F2
-#line 45 "main.go"
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-#line 45 "main.go"
-	FMOVQ 288(RSP), F4
-#line 45 "main.go"
-	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
 #line 45 "main.go"
 	FMOVQ 48(RSP), F5
 #line 45 "main.go"
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x2ea5c05f // umull v31.2d, v2.2s, v5.2s
 #line 45 "main.go"
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	WORD $0x6ea5c042 // umull2 v2.2d, v2.4s, v5.4s
 #line 45 "main.go"
-	FMOVQ 48(RSP), F4
+	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
 #line 45 "main.go"
-	WORD $0x2ea4c03f // umull v31.2d, v1.2s, v4.2s
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 #line 45 "main.go"
-	WORD $0x6ea4c021 // umull2 v1.2d, v1.4s, v4.4s
+	WORD $0x6f250462 // ushr v2.4s, v3.4s, 27
 #line 45 "main.go"
-	WORD $0x4e815be1 // uzp2 v1.4s, v31.4s, v1.4s
+	WORD $0x4f255425 // shl v5.4s, v1.4s, 5
 #line 45 "main.go"
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
 #line 45 "main.go"
-	WORD $0x6f210441 // ushr v1.4s, v2.4s, 31
+	WORD $0x6f250425 // ushr v5.4s, v1.4s, 27
 #line 45 "main.go"
-	WORD $0x4f215404 // shl v4.4s, v0.4s, 1
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
 #line 45 "main.go"
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 #line 45 "main.go"
-	WORD $0x6f210404 // ushr v4.4s, v0.4s, 31
+	MOVD $0x133111eb, R16
 #line 45 "main.go"
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
+	VDUP R16, V3.S4
 #line 45 "main.go"
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	FMOVQ F3, 64(RSP)
 #line 45 "main.go"
-	FMOVQ 352(RSP), F2
+	FMOVQ 64(RSP), F3
 #line 45 "main.go"
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
+	WORD $0x4ea39c43 // mul v3.4s, v2.4s, v3.4s
 #line 45 "main.go"
-	FMOVQ F2, 880(RSP)
+	MOVD $0x94d049bb, R16
 #line 45 "main.go"
-	FMOVQ 336(RSP), F2
+	VDUP R16, V5.S4
 #line 45 "main.go"
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FMOVQ F5, 304(RSP)
 #line 45 "main.go"
-	FMOVQ 880(RSP), F2
+	FMOVQ 304(RSP), F5
 #line 45 "main.go"
-	FMOVQ 80(RSP), F4
+	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
 #line 45 "main.go"
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+	FMOVQ 64(RSP), F6
 #line 45 "main.go"
-	FMOVQ F2, 864(RSP)
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
 #line 45 "main.go"
-	FMOVQ 80(RSP), F2
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
 #line 45 "main.go"
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	FMOVQ 64(RSP), F5
 #line 45 "main.go"
-	FMOVQ 864(RSP), F2
+	WORD $0x2ea5c05f // umull v31.2d, v2.2s, v5.2s
 #line 45 "main.go"
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	WORD $0x6ea5c042 // umull2 v2.2d, v2.4s, v5.4s
 #line 45 "main.go"
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
 #line 45 "main.go"
-	FMOVQ F0, 1072(RSP)
-#line 47 "main.go"
-	FMOVS 8(R3), F0
-#line 47 "main.go"
-	VDUP V0.S[0], V0.S4
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+#line 45 "main.go"
+	WORD $0x6f210462 // ushr v2.4s, v3.4s, 31
+#line 46 "main.go"
+	MOVD $0x1, R16
+#line 46 "main.go"
+	VDUP R16, V5.S4
+#line 46 "main.go"
+	FMOVQ F5, 1120(RSP)
+#line 45 "main.go"
+	WORD $0x4f215425 // shl v5.4s, v1.4s, 1
+#line 45 "main.go"
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+#line 45 "main.go"
+	WORD $0x6f210425 // ushr v5.4s, v1.4s, 31
+#line 45 "main.go"
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
+#line 45 "main.go"
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+#line 45 "main.go"
+	FMOVQ 384(RSP), F3
+#line 45 "main.go"
+	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
+#line 45 "main.go"
+	FMOVQ 368(RSP), F5
+#line 45 "main.go"
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+#line 45 "main.go"
+	FMOVQ 96(RSP), F5
+#line 45 "main.go"
+	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
+#line 45 "main.go"
+	FMOVQ 96(RSP), F6
+#line 45 "main.go"
+	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
+#line 45 "main.go"
+	WORD $0x4ea53442 // cmgt v2.4s, v2.4s, v5.4s
+#line 45 "main.go"
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
 #line 32 "main.go"
-	FMOVS 16(R4), F1
+	FMOVS 8(R3), F2
 #line 32 "main.go"
+	VDUP V2.S[0], V2.S4
+#line 45 "main.go"
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+#line 32 "main.go"
+	FMOVS 12(R3), F3
+#line 32 "main.go"
+	VDUP V3.S[0], V3.S4
+#line 45 "main.go"
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+#line 45 "main.go"
+	FMOVQ 96(RSP), F3
+#line 45 "main.go"
+	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
+#line 45 "main.go"
+	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
+#line 45 "main.go"
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+#line 45 "main.go"
+	WORD $0x6f220443 // ushr v3.4s, v2.4s, 30
+#line 45 "main.go"
+	WORD $0x4f225425 // shl v5.4s, v1.4s, 2
+#line 45 "main.go"
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
+#line 45 "main.go"
+	WORD $0x6f220425 // ushr v5.4s, v1.4s, 30
+#line 45 "main.go"
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+#line 45 "main.go"
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+#line 45 "main.go"
+	FMOVQ 48(RSP), F3
+#line 45 "main.go"
+	WORD $0x4ea39c43 // mul v3.4s, v2.4s, v3.4s
+#line 45 "main.go"
+	FMOVQ 320(RSP), F5
+#line 45 "main.go"
+	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
+#line 45 "main.go"
+	FMOVQ 48(RSP), F6
+#line 45 "main.go"
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+#line 45 "main.go"
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+#line 45 "main.go"
+	FMOVQ 48(RSP), F5
+#line 45 "main.go"
+	WORD $0x2ea5c05f // umull v31.2d, v2.2s, v5.2s
+#line 45 "main.go"
+	WORD $0x6ea5c042 // umull2 v2.2d, v2.4s, v5.4s
+#line 45 "main.go"
+	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
+#line 45 "main.go"
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+#line 45 "main.go"
+	WORD $0x6f250462 // ushr v2.4s, v3.4s, 27
+#line 45 "main.go"
+	WORD $0x4f255425 // shl v5.4s, v1.4s, 5
+#line 45 "main.go"
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+#line 45 "main.go"
+	WORD $0x6f250425 // ushr v5.4s, v1.4s, 27
+#line 45 "main.go"
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
+#line 45 "main.go"
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+#line 45 "main.go"
+	FMOVQ 64(RSP), F3
+#line 45 "main.go"
+	WORD $0x4ea39c43 // mul v3.4s, v2.4s, v3.4s
+#line 45 "main.go"
+	FMOVQ 304(RSP), F5
+#line 45 "main.go"
+	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
+#line 45 "main.go"
+	FMOVQ 64(RSP), F6
+#line 45 "main.go"
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+#line 45 "main.go"
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+#line 45 "main.go"
+	FMOVQ 64(RSP), F5
+#line 45 "main.go"
+	WORD $0x2ea5c05f // umull v31.2d, v2.2s, v5.2s
+#line 45 "main.go"
+	WORD $0x6ea5c042 // umull2 v2.2d, v2.4s, v5.4s
+#line 45 "main.go"
+	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
+#line 45 "main.go"
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+#line 45 "main.go"
+	WORD $0x6f210462 // ushr v2.4s, v3.4s, 31
+#line 45 "main.go"
+	WORD $0x4f215425 // shl v5.4s, v1.4s, 1
+#line 45 "main.go"
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+#line 45 "main.go"
+	WORD $0x6f210425 // ushr v5.4s, v1.4s, 31
+#line 45 "main.go"
+	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
+#line 45 "main.go"
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+#line 45 "main.go"
+	FMOVQ 384(RSP), F3
+#line 45 "main.go"
+	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
+#line 45 "main.go"
+	FMOVQ F3, 912(RSP)
+#line 45 "main.go"
+	FMOVQ 368(RSP), F3
+#line 45 "main.go"
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+#line 45 "main.go"
+	FMOVQ 912(RSP), F3
+#line 45 "main.go"
+	FMOVQ 96(RSP), F5
+#line 45 "main.go"
+	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
+#line 45 "main.go"
+	FMOVQ F3, 896(RSP)
+#line 45 "main.go"
+	FMOVQ 96(RSP), F3
+#line 45 "main.go"
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+#line 45 "main.go"
+	FMOVQ 896(RSP), F3
+#line 45 "main.go"
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+#line 45 "main.go"
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+#line 45 "main.go"
+	FMOVQ F1, 1104(RSP)
+#line 47 "main.go"
+	FMOVS 8(R2), F1
+#line 47 "main.go"
 	VDUP V1.S[0], V1.S4
+#line 32 "main.go"
+	FMOVS 16(R3), F2
+#line 32 "main.go"
+	VDUP V2.S[0], V2.S4
 #line 47 "main.go"
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
 #line 47 "main.go"
-	FMOVQ F0, 368(RSP)
+	FMOVQ F1, 400(RSP)
 #line 32 "main.go"
-	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 #line 47 "main.go"
-	FMOVQ 368(RSP), F1
+	FMOVQ 400(RSP), F2
 #line 47 "main.go"
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 #line 47 "main.go"
-	FMOVQ F1, 1056(RSP)
+	FMOVQ F2, 1088(RSP)
 #line 32 "main.go"
-	MOVD 48(R0), R4
+	MOVD 48(R0), R3
 #line 32 "main.go"
-	MOVD R4, 1040(RSP)
+	MOVD R3, 1072(RSP)
 #line 32 "main.go"
-	MOVD 56(R0), R4
+	MOVD 56(R0), R3
 #line 32 "main.go"
-	MOVD R4, 1024(RSP)
+	MOVD R3, 1056(RSP)
 #line 32 "main.go"
-	MOVD 64(R0), R4
+	MOVD 64(R0), R3
 #line 32 "main.go"
-	MOVD R4, 1008(RSP)
+	MOVD R3, 1040(RSP)
 #line 32 "main.go"
-	MOVD 72(R0), R4
+	MOVD 72(R0), R3
 #line 32 "main.go"
-	MOVD R4, 992(RSP)
+	MOVD R3, 1024(RSP)
 #line 32 "main.go"
 	MOVD 80(R0), R0
 #line 32 "main.go"
-	MOVD R0, 976(RSP)
+	MOVD R0, 1008(RSP)
 #line 41 "main.go"
 	MOVD $36, R0
 #line 41 "main.go"
-	MOVD R0, 1280(RSP)
+	MOVD R0, 1328(RSP)
 #line 41 "main.go"
 	MOVD $64, R0
 #line 41 "main.go"
-	MOVD R0, 1264(RSP)
+	MOVD R0, 1312(RSP)
 #line 41 "main.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
 #line 46 "main.go"
 	MOVD $0x7ff8000000000001, R16
 #line 46 "main.go"
-	VDUP R16, V2.D2
+	VDUP R16, V3.D2
 #line 46 "main.go"
-	FMOVQ F2, 272(RSP)
+	FMOVQ F3, 288(RSP)
 #line 46 "main.go"
-	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 #line 46 "main.go"
-	FMOVQ F2, 704(RSP)
+	FMOVQ F3, 736(RSP)
 #line 46 "main.go"
 	MOVD $0x3fe921fb54442d18, R16
 #line 46 "main.go"
-	VDUP R16, V2.D2
+	VDUP R16, V3.D2
 #line 46 "main.go"
-	FMOVQ F2, 112(RSP)
+	FMOVQ F3, 128(RSP)
 #line 46 "main.go"
 	MOVD $0x3fe561b82ab7f990, R16
 #line 46 "main.go"
-	VDUP R16, V2.D2
+	VDUP R16, V3.D2
 #line 46 "main.go"
-	FMOVQ F2, 256(RSP)
+	FMOVQ F3, 272(RSP)
 #line 46 "main.go"
 	MOVD $0x3ff0000000000000, R16
 #line 46 "main.go"
-	VDUP R16, V2.D2
+	VDUP R16, V3.D2
 #line 46 "main.go"
 	MOVD $0x3fc975f5e0553158, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 240(RSP)
+	FMOVQ F5, 256(RSP)
 #line 46 "main.go"
 	MOVD $0x3fda827999fcef32, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 64(RSP)
+	FMOVQ F5, 80(RSP)
 #line 46 "main.go"
 	MOVD $0x3fd921fb54442d18, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 224(RSP)
+	FMOVQ F5, 240(RSP)
 #line 46 "main.go"
 	MOVD $0x3fb3b13b13b13b14, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 208(RSP)
+	FMOVQ F5, 224(RSP)
 #line 46 "main.go"
 	MOVD $0x3fb745d1745d1746, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 192(RSP)
+	FMOVQ F5, 208(RSP)
 #line 46 "main.go"
 	MOVD $0x3fbc71c71c71c71c, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 176(RSP)
+	FMOVQ F5, 192(RSP)
 #line 46 "main.go"
 	MOVD $0x3fc2492492492492, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 160(RSP)
+	FMOVQ F5, 176(RSP)
 #line 46 "main.go"
 	MOVD $0x3fc999999999999a, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 144(RSP)
+	FMOVQ F5, 160(RSP)
 #line 46 "main.go"
 	MOVD $0x3fd5555555555555, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 128(RSP)
+	FMOVQ F5, 144(RSP)
 #line 46 "main.go"
 	MOVD $0x3ff921fb54442d18, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 688(RSP)
+	FMOVQ F5, 720(RSP)
 #line 46 "main.go"
 	MOVD $0x400921fb54442d18, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 672(RSP)
+	FMOVQ F5, 704(RSP)
 #line 46 "main.go"
 	MOVD $0x33800000, R16
 #line 46 "main.go"
-	VDUP R16, V4.S4
+	VDUP R16, V5.S4
 #line 46 "main.go"
-	FMOVQ F4, 960(RSP)
+	FMOVQ F5, 992(RSP)
 #line 46 "main.go"
 	MOVD $0x3f000000, R16
 #line 46 "main.go"
-	VDUP R16, V4.S4
+	VDUP R16, V5.S4
 #line 46 "main.go"
-	FMOVQ F4, 944(RSP)
+	FMOVQ F5, 976(RSP)
 #line 46 "main.go"
 	MOVD $0x49800000, R16
 #line 46 "main.go"
-	VDUP R16, V4.S4
+	VDUP R16, V5.S4
 #line 46 "main.go"
-	FMOVQ F4, 928(RSP)
+	FMOVQ F5, 960(RSP)
 #line 46 "main.go"
 	MOVD $0x3fe45f306dc9c883, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 656(RSP)
+	FMOVQ F5, 688(RSP)
 #line 46 "main.go"
 	MOVD $0x4338000000000000, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 96(RSP)
+	FMOVQ F5, 112(RSP)
 #line 46 "main.go"
 	MOVD $0x3ff921fb54400000, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 640(RSP)
+	FMOVQ F5, 672(RSP)
 #line 46 "main.go"
 	MOVD $0x3dd0b4611a626331, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 624(RSP)
+	FMOVQ F5, 656(RSP)
 #line 46 "main.go"
 	MOVD $0x7f7fffff, R16
 #line 46 "main.go"
-	VDUP R16, V4.S4
+	VDUP R16, V5.S4
 #line 46 "main.go"
-	FMOVQ F4, 912(RSP)
+	FMOVQ F5, 944(RSP)
 #line 46 "main.go"
 	MOVD $0xbe5ae64567f544e4, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 608(RSP)
+	FMOVQ F5, 640(RSP)
 #line 46 "main.go"
 	MOVD $0x3ec71de3a556c734, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 592(RSP)
+	FMOVQ F5, 624(RSP)
 #line 46 "main.go"
 	MOVD $0xbf2a01a01a01a01a, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 576(RSP)
+	FMOVQ F5, 608(RSP)
 #line 46 "main.go"
 	MOVD $0x3f81111111111111, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 560(RSP)
+	FMOVQ F5, 592(RSP)
 #line 46 "main.go"
 	MOVD $0xbfc5555555555555, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 544(RSP)
+	FMOVQ F5, 576(RSP)
 #line 46 "main.go"
 	MOVD $0x3e21eed8eff8d898, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 528(RSP)
+	FMOVQ F5, 560(RSP)
 #line 46 "main.go"
 	MOVD $0xbe927e4fb7789f5c, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 512(RSP)
+	FMOVQ F5, 544(RSP)
 #line 46 "main.go"
 	MOVD $0x3efa01a01a01a01a, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 496(RSP)
+	FMOVQ F5, 528(RSP)
 #line 46 "main.go"
 	MOVD $0xbf56c16c16c16c17, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 480(RSP)
+	FMOVQ F5, 512(RSP)
 #line 46 "main.go"
 	MOVD $0x3fa5555555555555, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 464(RSP)
+	FMOVQ F5, 496(RSP)
 #line 46 "main.go"
 	MOVD $0xbfe0000000000000, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F4, 448(RSP)
+	FMOVQ F5, 480(RSP)
 #line 46 "main.go"
-	FMOVS 4(R3), F4
+	FMOVS 4(R2), F5
 #line 46 "main.go"
-	VDUP V4.S[0], V4.S4
+	VDUP V5.S[0], V5.S4
 #line 46 "main.go"
-	FMOVQ F4, 896(RSP)
+	FMOVQ F5, 928(RSP)
 #line 46 "main.go"
 	MOVD $0x8000000000000000, R16
 #line 46 "main.go"
-	VDUP R16, V4.D2
+	VDUP R16, V5.D2
+#line 46 "main.go"
+	FMOVQ F5, 16(RSP)
 #line 46 "main.go"
 	MOVD $0xc3e0000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F5, 432(RSP)
+	FMOVQ F5, 464(RSP)
 #line 46 "main.go"
 	MOVD $0x3df0000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F5, 416(RSP)
+	FMOVQ F5, 448(RSP)
 #line 46 "main.go"
 	MOVD $0x41f0000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F5, 400(RSP)
+	FMOVQ F5, 432(RSP)
 #line 46 "main.go"
 	MOVD $0x43e0000000000000, R16
 #line 46 "main.go"
 	VDUP R16, V5.D2
 #line 46 "main.go"
-	FMOVQ F5, 384(RSP)
+	FMOVQ F5, 416(RSP)
 #line 32 "main.go"
-	MOVD 1296(RSP), R0
+	MOVD 336(RSP), R0
 #line 32 "main.go"
-	CMP R0, R1
-	BGE neon_36
+	MOVD 1344(RSP), R2
+#line 32 "main.go"
+	CMP R2, R0
+	BGE neon_40
 neon_3:
 #line 32 "main.go"
-	ASR $1, R1, R0
+	MOVD 336(RSP), R0
 #line 32 "main.go"
-	MOVD 1248(RSP), R3
+	ASR $1, R0, R0
 #line 32 "main.go"
+	MOVD 1296(RSP), R2
+#line 32 "main.go"
+	ADD R0<<3, R2, R16
+#line 32 "main.go"
+	MOVD 8(R16), R2
+#line 32 "main.go"
+	MOVD R2, 752(RSP)
+#line 32 "main.go"
+	MOVD 752(RSP), R2
+#line 32 "main.go"
+	VDUP R2, V5.S4
+#line 32 "main.go"
+	FMOVQ F5, 880(RSP)
+#line 32 "main.go"
+	MOVD 1296(RSP), R2
+#line 32 "main.go"
+	ADD R0<<3, R2, R16
+#line 32 "main.go"
+	MOVD 0(R16), R2
+#line 32 "main.go"
+	MOVD R2, 864(RSP)
+#line 32 "main.go"
+	MOVD 1296(RSP), R2
+#line 32 "main.go"
+	ADD R0<<3, R2, R16
+#line 32 "main.go"
+	MOVD 16(R16), R2
+#line 32 "main.go"
+	MOVD R2, 848(RSP)
+#line 41 "main.go"
+	MOVD 1296(RSP), R2
+#line 41 "main.go"
+	ADD R0<<3, R2, R16
+#line 41 "main.go"
+	MOVD 32(R16), R2
+#line 41 "main.go"
+	MOVD R2, 832(RSP)
+#line 41 "main.go"
+	MOVD 1296(RSP), R2
+#line 41 "main.go"
+	ADD R0<<3, R2, R16
+#line 41 "main.go"
+	MOVD 40(R16), R2
+#line 41 "main.go"
+	MOVD R2, 816(RSP)
+#line 41 "main.go"
+	MOVD 1296(RSP), R2
+#line 41 "main.go"
+	ADD R0<<3, R2, R16
+#line 41 "main.go"
+	MOVD 24(R16), R2
+#line 41 "main.go"
+	MOVD R2, 800(RSP)
+#line 41 "main.go"
+	MOVD 1296(RSP), R2
+#line 41 "main.go"
+	ADD R0<<3, R2, R16
+#line 41 "main.go"
+	MOVWU 48(R16), R2
+#line 41 "main.go"
+	MOVD 1328(RSP), R3
+#line 41 "main.go"
+	MUL R3, R2, R2
+#line 41 "main.go"
+	MOVD R2, 784(RSP)
+#line 41 "main.go"
+	MOVD 1296(RSP), R2
+#line 41 "main.go"
+	ADD R0<<3, R2, R16
+#line 41 "main.go"
+	MOVWU 52(R16), R2
+#line 41 "main.go"
+	MOVD 1328(RSP), R3
+#line 41 "main.go"
+	MUL R3, R2, R2
+#line 41 "main.go"
+	MOVD 1296(RSP), R3
+#line 41 "main.go"
 	ADD R0<<3, R3, R16
-#line 32 "main.go"
-	MOVD 8(R16), R3
-#line 32 "main.go"
-	VDUP R3, V5.S4
-#line 32 "main.go"
-	FMOVQ F5, 848(RSP)
-#line 32 "main.go"
-	MOVD 1248(RSP), R4
-#line 32 "main.go"
-	ADD R0<<3, R4, R16
-#line 32 "main.go"
-	MOVD 0(R16), R4
-#line 32 "main.go"
-	MOVD R4, 832(RSP)
-#line 32 "main.go"
-	MOVD 1248(RSP), R4
-#line 32 "main.go"
-	ADD R0<<3, R4, R16
-#line 32 "main.go"
-	MOVD 16(R16), R4
-#line 32 "main.go"
-	MOVD R4, 816(RSP)
 #line 41 "main.go"
-	MOVD 1248(RSP), R4
+	MOVWU 56(R16), R3
 #line 41 "main.go"
-	ADD R0<<3, R4, R16
+	MOVD 1312(RSP), R15
 #line 41 "main.go"
-	MOVD 32(R16), R4
+	MUL R15, R3, R3
 #line 41 "main.go"
-	MOVD R4, 800(RSP)
+	MOVD R3, 768(RSP)
 #line 41 "main.go"
-	MOVD 1248(RSP), R4
+	MOVD 1296(RSP), R3
 #line 41 "main.go"
-	ADD R0<<3, R4, R16
-#line 41 "main.go"
-	MOVD 40(R16), R4
-#line 41 "main.go"
-	MOVD R4, 784(RSP)
-#line 41 "main.go"
-	MOVD 1248(RSP), R4
-#line 41 "main.go"
-	ADD R0<<3, R4, R16
-#line 41 "main.go"
-	MOVD 24(R16), R4
-#line 41 "main.go"
-	MOVD R4, 768(RSP)
-#line 41 "main.go"
-	MOVD 1248(RSP), R4
-#line 41 "main.go"
-	ADD R0<<3, R4, R16
-#line 41 "main.go"
-	MOVWU 48(R16), R4
-#line 41 "main.go"
-	MOVD 1280(RSP), R19
-#line 41 "main.go"
-	MUL R19, R4, R4
-#line 41 "main.go"
-	MOVD R4, 752(RSP)
-#line 41 "main.go"
-	MOVD 1248(RSP), R4
-#line 41 "main.go"
-	ADD R0<<3, R4, R16
-#line 41 "main.go"
-	MOVWU 52(R16), R4
-#line 41 "main.go"
-	MOVD 1280(RSP), R19
-#line 41 "main.go"
-	MUL R19, R4, R4
-#line 41 "main.go"
-	MOVD 1248(RSP), R19
-#line 41 "main.go"
-	ADD R0<<3, R19, R16
-#line 41 "main.go"
-	MOVWU 56(R16), R19
-#line 41 "main.go"
-	MOVD 1264(RSP), R20
-#line 41 "main.go"
-	MUL R20, R19, R19
-#line 41 "main.go"
-	MOVD R19, 736(RSP)
-#line 41 "main.go"
-	MOVD 1248(RSP), R19
-#line 41 "main.go"
-	ADD R0<<3, R19, R16
+	ADD R0<<3, R3, R16
 #line 41 "main.go"
 	MOVWU 60(R16), R0
 #line 41 "main.go"
-	MOVD 1264(RSP), R19
+	MOVD 1312(RSP), R3
 #line 41 "main.go"
-	MUL R19, R0, R0
+	MUL R3, R0, R0
 #line 32 "main.go"
-	MOVD $0, R19
+	MOVD $0, R3
 #line 32 "main.go"
-	CMP R3, R19
-	BGE neon_35
+	MOVD 752(RSP), R15
+#line 32 "main.go"
+	CMP R15, R3
+	BGE neon_39
 neon_6:
 #line 32 "main.go"
-	ADD R19, R1, R20
+	MOVD 336(RSP), R15
 #line 32 "main.go"
-	MOVD R20, stop+32(FP)
+	ADD R3, R15, R15
 #line 32 "main.go"
-	VDUP R19, V5.S4
+	MOVD R15, stop+32(FP)
 #line 32 "main.go"
-	FMOVQ 720(RSP), F6
+	VDUP R3, V5.S4
 #line 32 "main.go"
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
 #line 32 "main.go"
-	FMOVQ 848(RSP), F6
+	FMOVQ 880(RSP), F6
 #line 32 "main.go"
 	WORD $0x4ea534c5 // cmgt v5.4s, v6.4s, v5.4s
 #line 32 "main.go"
-	FMOVQ F5, 320(RSP)
+	FMOVQ F5, 352(RSP)
 #line 32 "main.go"
-	MOVD 832(RSP), R20
+	MOVD 864(RSP), R15
 #line 32 "main.go"
-	ADD R20, R19, R20
+	ADD R15, R3, R15
 #line 32 "main.go"
-	MOVD 816(RSP), R21
+	MOVD 848(RSP), R19
 #line 32 "main.go"
-	ADD R21, R19, R21
+	ADD R19, R3, R19
 #line 41 "main.go"
-	MOVD 768(RSP), R22
+	MOVD 800(RSP), R20
 #line 41 "main.go"
-	ADD R22, R19, R22
+	ADD R20, R3, R20
 #line 41 "main.go"
-	VDUP R22, V5.S4
+	MOVD 1280(RSP), R21
 #line 41 "main.go"
-	FMOVQ 720(RSP), F6
+	SUB R20, R21, R20
 #line 41 "main.go"
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	MOVD 832(RSP), R21
 #line 41 "main.go"
-	MOVD 800(RSP), R22
+	ADD R3<<2, R21, R16
 #line 41 "main.go"
-	ADD R19<<2, R22, R16
+	FMOVQ 0(R16), F5
 #line 41 "main.go"
-	FMOVQ 0(R16), F6
+	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
 #line 41 "main.go"
-	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
 #line 41 "main.go"
-	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-#line 41 "main.go"
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 #line 32 "main.go"
-	MOVD 1232(RSP), R22
+	MOVD 1264(RSP), R21
 #line 32 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
+#line 32 "main.go"
+	FMOVQ 0(R16), F7
+#line 32 "main.go"
+	MOVD 1248(RSP), R21
+#line 32 "main.go"
+	ADD R15<<2, R21, R16
 #line 32 "main.go"
 	FMOVQ 0(R16), F8
 #line 32 "main.go"
-	MOVD 1216(RSP), R22
+	MOVD 1232(RSP), R21
 #line 32 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 32 "main.go"
 	FMOVQ 0(R16), F9
 #line 32 "main.go"
-	MOVD 1200(RSP), R22
+	MOVD 1216(RSP), R21
 #line 32 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 32 "main.go"
 	FMOVQ 0(R16), F10
-#line 32 "main.go"
-	MOVD 1184(RSP), R22
-#line 32 "main.go"
-	ADD R20<<2, R22, R16
-#line 32 "main.go"
+#line 41 "main.go"
+	MOVD 1200(RSP), R21
+#line 41 "main.go"
+	ADD R15<<2, R21, R16
+#line 41 "main.go"
 	FMOVQ 0(R16), F11
 #line 41 "main.go"
-	MOVD 1168(RSP), R22
+	MOVD 1184(RSP), R21
 #line 41 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 41 "main.go"
 	FMOVQ 0(R16), F12
 #line 41 "main.go"
-	MOVD 1152(RSP), R22
+	MOVD 1168(RSP), R21
 #line 41 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 41 "main.go"
 	FMOVQ 0(R16), F13
 #line 41 "main.go"
-	MOVD 1136(RSP), R22
+	MOVD 816(RSP), R15
 #line 41 "main.go"
-	ADD R20<<2, R22, R16
+	ADD R3<<2, R15, R16
 #line 41 "main.go"
 	FMOVQ 0(R16), F14
 #line 41 "main.go"
-	MOVD 784(RSP), R20
+	MOVD 784(RSP), R15
 #line 41 "main.go"
-	ADD R19<<2, R20, R16
-#line 41 "main.go"
-	FMOVQ 0(R16), F15
-#line 41 "main.go"
-	MOVD 752(RSP), R20
-#line 41 "main.go"
-	CMP R4, R20
-	BGE neon_18
+	CMP R2, R15
+	BGE neon_22
 neon_9:
 #line 41 "main.go"
-	ADD R20<<0, R5, R16
+	ADD R15<<0, R4, R16
 #line 41 "main.go"
-	FMOVS 12(R16), F16
+	FMOVS 12(R16), F15
+#line 41 "main.go"
+	VDUP V15.S[0], V15.S4
+#line 41 "main.go"
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+#line 41 "main.go"
+	ADD R15<<0, R4, R16
+#line 41 "main.go"
+	FMOVS 16(R16), F16
 #line 41 "main.go"
 	VDUP V16.S[0], V16.S4
 #line 41 "main.go"
 	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
 #line 41 "main.go"
-	ADD R20<<0, R5, R16
+	ADD R15<<0, R4, R16
 #line 41 "main.go"
-	FMOVS 16(R16), F17
+	FMOVS 20(R16), F17
 #line 41 "main.go"
 	VDUP V17.S[0], V17.S4
 #line 41 "main.go"
 	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
 #line 41 "main.go"
-	ADD R20<<0, R5, R16
+	ADD R15<<0, R4, R16
 #line 41 "main.go"
-	FMOVS 20(R16), F18
+	MOVWU 0(R16), R21
 #line 41 "main.go"
-	VDUP V18.S[0], V18.S4
+	ADD R15<<0, R4, R16
 #line 41 "main.go"
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
+	MOVWU 4(R16), R22
 #line 41 "main.go"
-	ADD R20<<0, R5, R16
-#line 41 "main.go"
-	MOVWU 0(R16), R22
-#line 41 "main.go"
-	ADD R20<<0, R5, R16
-#line 41 "main.go"
-	MOVWU 4(R16), R23
-#line 41 "main.go"
-	CMP R23, R22
-	BGE neon_13
+	CMP R22, R21
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 41 "main.go"
-	ADD R22<<2, R6, R16
+	ADD R21<<2, R5, R16
 #line 41 "main.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 41 "main.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R6, R16
+#line 41 "main.go"
+	FMOVS 0(R16), F18
+#line 41 "main.go"
+	VDUP V18.S[0], V18.S4
+#line 41 "main.go"
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+#line 41 "main.go"
+	ADD R23<<2, R7, R16
 #line 41 "main.go"
 	FMOVS 0(R16), F19
 #line 41 "main.go"
@@ -963,7 +987,7 @@ neon_12:
 #line 41 "main.go"
 	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 #line 41 "main.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R8, R16
 #line 41 "main.go"
 	FMOVS 0(R16), F20
 #line 41 "main.go"
@@ -971,7 +995,84 @@ neon_12:
 #line 41 "main.go"
 	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 #line 41 "main.go"
-	ADD R24<<2, R9, R16
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+#line 41 "main.go"
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+#line 41 "main.go"
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+#line 41 "main.go"
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+#line 41 "main.go"
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+#line 41 "main.go"
+	WORD $0x6eb2e4d2 // fcmgt v18.4s, v6.4s, v18.4s
+#line 41 "main.go"
+	ADD R20, R23, R24
+#line 41 "main.go"
+	AND $-4, R24, R25
+#line 41 "main.go"
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
+#line 41 "main.go"
+	ADD R23<<2, R9, R16
+#line 41 "main.go"
+	FMOVS 0(R16), F19
+#line 41 "main.go"
+	VDUP V19.S[0], V19.S4
+#line 42 "main.go"
+	WORD $0x4e33d533 // fadd v19.4s, v9.4s, v19.4s
+#line 41 "main.go"
+	ADD R23<<2, R10, R16
+#line 41 "main.go"
+	FMOVS 0(R16), F20
+#line 41 "main.go"
+	VDUP V20.S[0], V20.S4
+#line 43 "main.go"
+	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
+#line 43 "main.go"
+	WORD $0x6eb21e69 // bit v9.16b, v19.16b, v18.16b
+#line 43 "main.go"
+	WORD $0x6eb21e8a // bit v10.16b, v20.16b, v18.16b
+#line 41 "main.go"
+	ADD $1, R21, R21
+#line 41 "main.go"
+	CMP R22, R21
+	BLT neon_12
+neon_15:
+#line 41 "main.go"
+	ADD R15<<0, R4, R16
+#line 41 "main.go"
+	MOVWU 8(R16), R21
+#line 41 "main.go"
+	ADD R15<<0, R4, R16
+#line 41 "main.go"
+	FMOVS 24(R16), F18
+#line 41 "main.go"
+	VDUP V18.S[0], V18.S4
+#line 41 "main.go"
+	ADD R15<<0, R4, R16
+#line 41 "main.go"
+	FMOVS 28(R16), F19
+#line 41 "main.go"
+	VDUP V19.S[0], V19.S4
+#line 41 "main.go"
+	ADD R15<<0, R4, R16
+#line 41 "main.go"
+	FMOVS 32(R16), F20
+#line 41 "main.go"
+	VDUP V20.S[0], V20.S4
+#line 41 "main.go"
+	CMP R21, R22
+	BGE neon_21
+	PCALIGN $32
+neon_18:
+#line 41 "main.go"
+	ADD R22<<2, R5, R16
+#line 41 "main.go"
+	MOVWU 0(R16), R23
+#line 41 "main.go"
+	ADD R23<<2, R6, R16
 #line 41 "main.go"
 	FMOVS 0(R16), F21
 #line 41 "main.go"
@@ -979,86 +1080,9 @@ neon_12:
 #line 41 "main.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 #line 41 "main.go"
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 #line 41 "main.go"
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-#line 41 "main.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-#line 41 "main.go"
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
-#line 41 "main.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-#line 41 "main.go"
-	WORD $0x6eb3e4f3 // fcmgt v19.4s, v7.4s, v19.4s
-#line 41 "main.go"
-	ADD R22<<2, R6, R16
-#line 41 "main.go"
-	FMOVS 0(R16), F20
-#line 41 "main.go"
-	VDUP V20.S[0], V20.S4
-#line 41 "main.go"
-	WORD $0x6ea58e94 // cmeq v20.4s, v20.4s, v5.4s
-#line 41 "main.go"
-	WORD $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-#line 41 "main.go"
-	ADD R24<<2, R10, R16
-#line 41 "main.go"
-	FMOVS 0(R16), F20
-#line 41 "main.go"
-	VDUP V20.S[0], V20.S4
-#line 42 "main.go"
-	WORD $0x4e34d554 // fadd v20.4s, v10.4s, v20.4s
-#line 41 "main.go"
-	ADD R24<<2, R11, R16
-#line 41 "main.go"
-	FMOVS 0(R16), F21
-#line 41 "main.go"
-	VDUP V21.S[0], V21.S4
-#line 43 "main.go"
-	WORD $0x4e35d575 // fadd v21.4s, v11.4s, v21.4s
-#line 43 "main.go"
-	WORD $0x6eb31e8a // bit v10.16b, v20.16b, v19.16b
-#line 43 "main.go"
-	WORD $0x6eb31eab // bit v11.16b, v21.16b, v19.16b
-#line 41 "main.go"
-	ADD $1, R22, R22
-#line 41 "main.go"
-	CMP R23, R22
-	BLT neon_12
-neon_13:
-#line 41 "main.go"
-	ADD R20<<0, R5, R16
-#line 41 "main.go"
-	MOVWU 8(R16), R22
-#line 41 "main.go"
-	ADD R20<<0, R5, R16
-#line 41 "main.go"
-	FMOVS 24(R16), F19
-#line 41 "main.go"
-	VDUP V19.S[0], V19.S4
-#line 41 "main.go"
-	ADD R20<<0, R5, R16
-#line 41 "main.go"
-	FMOVS 28(R16), F20
-#line 41 "main.go"
-	VDUP V20.S[0], V20.S4
-#line 41 "main.go"
-	ADD R20<<0, R5, R16
-#line 41 "main.go"
-	FMOVS 32(R16), F21
-#line 41 "main.go"
-	VDUP V21.S[0], V21.S4
-#line 41 "main.go"
-	CMP R22, R23
-	BGE neon_17
-	PCALIGN $32
-neon_16:
-#line 41 "main.go"
-	ADD R23<<2, R6, R16
-#line 41 "main.go"
-	MOVWU 0(R16), R24
-#line 41 "main.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R7, R16
 #line 41 "main.go"
 	FMOVS 0(R16), F22
 #line 41 "main.go"
@@ -1068,7 +1092,7 @@ neon_16:
 #line 41 "main.go"
 	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
 #line 41 "main.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R8, R16
 #line 41 "main.go"
 	FMOVS 0(R16), F23
 #line 41 "main.go"
@@ -1078,164 +1102,152 @@ neon_16:
 #line 41 "main.go"
 	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
 #line 41 "main.go"
-	ADD R24<<2, R9, R16
-#line 41 "main.go"
-	FMOVS 0(R16), F24
-#line 41 "main.go"
-	VDUP V24.S[0], V24.S4
-#line 41 "main.go"
-	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
-#line 41 "main.go"
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-#line 41 "main.go"
-	AND R12, R24, R25
-#line 41 "main.go"
-	ADD R25<<2, R13, R16
-#line 41 "main.go"
-	FMOVS 0(R16), F25
-#line 41 "main.go"
-	VDUP V25.S[0], V25.S4
-#line 41 "main.go"
-	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
-#line 41 "main.go"
-	AND R14, R24, R25
-#line 41 "main.go"
-	ADD R25<<2, R15, R16
-#line 41 "main.go"
-	FMOVS 0(R16), F26
-#line 41 "main.go"
-	VDUP V26.S[0], V26.S4
-#line 41 "main.go"
-	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
-#line 41 "main.go"
-	WORD $0x6eba8c7a // cmeq v26.4s, v3.4s, v26.4s
-#line 41 "main.go"
-	WORD $0x6ea0e73b // fcmgt v27.4s, v25.4s, v0.4s
-#line 41 "main.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 #line 41 "main.go"
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 #line 41 "main.go"
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 #line 41 "main.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
 #line 41 "main.go"
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 #line 41 "main.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	AND R11, R23, R24
 #line 41 "main.go"
-	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
+	ADD R24<<2, R12, R16
 #line 41 "main.go"
-	WORD $0x6eb6e6f6 // fcmgt v22.4s, v23.4s, v22.4s
+	FMOVS 0(R16), F22
 #line 41 "main.go"
-	ADD R23<<2, R6, R16
+	VDUP V22.S[0], V22.S4
 #line 41 "main.go"
-	FMOVS 0(R16), F23
+	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
 #line 41 "main.go"
-	VDUP V23.S[0], V23.S4
+	AND R13, R23, R24
 #line 41 "main.go"
-	WORD $0x6ea58ef7 // cmeq v23.4s, v23.4s, v5.4s
-#line 41 "main.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-#line 41 "main.go"
-	WORD $0x4e7a1ed6 // bic v22.16b, v22.16b, v26.16b
-#line 41 "main.go"
-	ADD R24<<2, R10, R16
+	ADD R24<<2, R14, R16
 #line 41 "main.go"
 	FMOVS 0(R16), F23
 #line 41 "main.go"
 	VDUP V23.S[0], V23.S4
+#line 41 "main.go"
+	WORD $0x4e371dd7 // and v23.16b, v14.16b, v23.16b
+#line 41 "main.go"
+	WORD $0x6eb78c97 // cmeq v23.4s, v4.4s, v23.4s
+#line 41 "main.go"
+	WORD $0x6ea1e6d8 // fcmgt v24.4s, v22.4s, v1.4s
+#line 41 "main.go"
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+#line 41 "main.go"
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+#line 41 "main.go"
+	WORD $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+#line 41 "main.go"
+	WORD $0x4e771eb5 // bic v21.16b, v21.16b, v23.16b
+#line 41 "main.go"
+	ADD R20, R23, R24
+#line 41 "main.go"
+	AND $-4, R24, R25
+#line 41 "main.go"
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
+#line 41 "main.go"
+	ADD R23<<2, R9, R16
+#line 41 "main.go"
+	FMOVS 0(R16), F22
+#line 41 "main.go"
+	VDUP V22.S[0], V22.S4
 #line 42 "main.go"
+	WORD $0x4e36d536 // fadd v22.4s, v9.4s, v22.4s
+#line 41 "main.go"
+	ADD R23<<2, R10, R16
+#line 41 "main.go"
+	FMOVS 0(R16), F23
+#line 41 "main.go"
+	VDUP V23.S[0], V23.S4
+#line 43 "main.go"
 	WORD $0x4e37d557 // fadd v23.4s, v10.4s, v23.4s
-#line 41 "main.go"
-	ADD R24<<2, R11, R16
-#line 41 "main.go"
-	FMOVS 0(R16), F24
-#line 41 "main.go"
-	VDUP V24.S[0], V24.S4
 #line 43 "main.go"
-	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
+	WORD $0x6eb51ec9 // bit v9.16b, v22.16b, v21.16b
 #line 43 "main.go"
-	WORD $0x6eb61eea // bit v10.16b, v23.16b, v22.16b
-#line 43 "main.go"
-	WORD $0x6eb61f0b // bit v11.16b, v24.16b, v22.16b
+	WORD $0x6eb51eea // bit v10.16b, v23.16b, v21.16b
 #line 41 "main.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 41 "main.go"
-	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 41 "main.go"
-	ADD $36, R20, R20
-#line 41 "main.go"
-	CMP R4, R20
-	BLT neon_9
-neon_18:
-#line 41 "main.go"
-	MOVD 736(RSP), R20
-#line 41 "main.go"
-	CMP R0, R20
-	BGE neon_22
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_18
 neon_21:
 #line 41 "main.go"
-	ADD R19, R20, R22
+	ADD $36, R15, R15
 #line 41 "main.go"
-	ADD R22<<2, R2, R16
+	CMP R2, R15
+	BLT neon_9
+neon_22:
+#line 41 "main.go"
+	MOVD 768(RSP), R15
+#line 41 "main.go"
+	CMP R0, R15
+	BGE neon_26
+	PCALIGN $32
+neon_25:
+#line 41 "main.go"
+	ADD R3, R15, R20
+#line 41 "main.go"
+	ADD R20<<2, R1, R16
 #line 41 "main.go"
 	FMOVQ 0(R16), F5
 #line 41 "main.go"
-	WORD $0x4ea53426 // cmgt v6.4s, v1.4s, v5.4s
+	WORD $0x4ea53446 // cmgt v6.4s, v2.4s, v5.4s
 #line 41 "main.go"
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
+	WORD $0x6e2058cb // mvn v11.16b, v6.16b
 #line 41 "main.go"
 	WORD $0x4f2254a5 // shl v5.4s, v5.4s, 2
 #line 41 "main.go"
 	VMOVI $0, V12.B16
 #line 41 "main.go"
-	VMOV V7.S[0], R16
+	VMOV V11.S[0], R16
 #line 41 "main.go"
 	CBZW R16, 5(PC)
 #line 41 "main.go"
 	VMOV V5.S[0], R16
 #line 41 "main.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 41 "main.go"
 	MOVWU 0(R16), R16
 #line 41 "main.go"
 	VMOV R16, V12.S[0]
 #line 41 "main.go"
-	VMOV V7.S[1], R16
+	VMOV V11.S[1], R16
 #line 41 "main.go"
 	CBZW R16, 5(PC)
 #line 41 "main.go"
 	VMOV V5.S[1], R16
 #line 41 "main.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 41 "main.go"
 	MOVWU 0(R16), R16
 #line 41 "main.go"
 	VMOV R16, V12.S[1]
 #line 41 "main.go"
-	VMOV V7.S[2], R16
+	VMOV V11.S[2], R16
 #line 41 "main.go"
 	CBZW R16, 5(PC)
 #line 41 "main.go"
 	VMOV V5.S[2], R16
 #line 41 "main.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 41 "main.go"
 	MOVWU 0(R16), R16
 #line 41 "main.go"
 	VMOV R16, V12.S[2]
 #line 41 "main.go"
-	VMOV V7.S[3], R16
+	VMOV V11.S[3], R16
 #line 41 "main.go"
 	CBZW R16, 5(PC)
 #line 41 "main.go"
 	VMOV V5.S[3], R16
 #line 41 "main.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 41 "main.go"
 	MOVWU 0(R16), R16
 #line 41 "main.go"
@@ -1243,85 +1255,85 @@ neon_21:
 #line 41 "main.go"
 	VMOVI $0, V13.B16
 #line 41 "main.go"
-	VMOV V7.S[0], R16
+	VMOV V11.S[0], R16
 #line 41 "main.go"
 	CBZW R16, 5(PC)
 #line 41 "main.go"
 	VMOV V5.S[0], R16
 #line 41 "main.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R10, R16
 #line 41 "main.go"
 	MOVWU 0(R16), R16
 #line 41 "main.go"
 	VMOV R16, V13.S[0]
 #line 41 "main.go"
-	VMOV V7.S[1], R16
+	VMOV V11.S[1], R16
 #line 41 "main.go"
 	CBZW R16, 5(PC)
 #line 41 "main.go"
 	VMOV V5.S[1], R16
 #line 41 "main.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R10, R16
 #line 41 "main.go"
 	MOVWU 0(R16), R16
 #line 41 "main.go"
 	VMOV R16, V13.S[1]
 #line 41 "main.go"
-	VMOV V7.S[2], R16
+	VMOV V11.S[2], R16
 #line 41 "main.go"
 	CBZW R16, 5(PC)
 #line 41 "main.go"
 	VMOV V5.S[2], R16
 #line 41 "main.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R10, R16
 #line 41 "main.go"
 	MOVWU 0(R16), R16
 #line 41 "main.go"
 	VMOV R16, V13.S[2]
 #line 41 "main.go"
-	VMOV V7.S[3], R16
+	VMOV V11.S[3], R16
 #line 41 "main.go"
 	CBZW R16, 5(PC)
 #line 41 "main.go"
 	VMOV V5.S[3], R16
 #line 41 "main.go"
-	ADD R16.SXTW, R11, R16
+	ADD R16.SXTW, R10, R16
 #line 41 "main.go"
 	MOVWU 0(R16), R16
 #line 41 "main.go"
 	VMOV R16, V13.S[3]
 #line 42 "main.go"
-	WORD $0x4e2cd545 // fadd v5.4s, v10.4s, v12.4s
+	WORD $0x4e2cd525 // fadd v5.4s, v9.4s, v12.4s
 #line 43 "main.go"
-	WORD $0x4e2dd567 // fadd v7.4s, v11.4s, v13.4s
+	WORD $0x4e2dd54b // fadd v11.4s, v10.4s, v13.4s
 #line 43 "main.go"
-	WORD $0x6ea61d45 // bit v5.16b, v10.16b, v6.16b
+	WORD $0x6ea61d25 // bit v5.16b, v9.16b, v6.16b
 #line 43 "main.go"
-	WORD $0x6ea61d67 // bit v7.16b, v11.16b, v6.16b
+	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
 #line 41 "main.go"
-	ADD $64, R20, R20
+	ADD $64, R15, R15
 #line 41 "main.go"
-	VMOV V5.B16, V10.B16
+	VMOV V5.B16, V9.B16
 #line 41 "main.go"
-	VMOV V7.B16, V11.B16
+	VMOV V11.B16, V10.B16
 #line 41 "main.go"
-	CMP R0, R20
-	BLT neon_21
-neon_22:
+	CMP R0, R15
+	BLT neon_25
+neon_26:
 #line 45 "main.go"
-	FMOVQ 880(RSP), F5
+	FMOVQ 912(RSP), F5
 #line 45 "main.go"
-	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 1072(RSP), F6
+	FMOVQ 1104(RSP), F6
 #line 45 "main.go"
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
 #line 45 "main.go"
-	FMOVQ 80(RSP), F7
+	FMOVQ 96(RSP), F7
 #line 45 "main.go"
 	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 #line 45 "main.go"
-	FMOVQ 864(RSP), F8
+	FMOVQ 896(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
 #line 45 "main.go"
@@ -1339,21 +1351,21 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ 32(RSP), F7
+	FMOVQ 48(RSP), F7
 #line 45 "main.go"
 	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 304(RSP), F8
+	FMOVQ 320(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea89ca8 // mul v8.4s, v5.4s, v8.4s
 #line 45 "main.go"
-	FMOVQ 32(RSP), F9
+	FMOVQ 48(RSP), F11
 #line 45 "main.go"
-	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
+	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
 #line 45 "main.go"
 	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
 #line 45 "main.go"
-	FMOVQ 32(RSP), F8
+	FMOVQ 48(RSP), F8
 #line 45 "main.go"
 	WORD $0x2ea8c0bf // umull v31.2d, v5.2s, v8.2s
 #line 45 "main.go"
@@ -1375,21 +1387,21 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ 48(RSP), F7
+	FMOVQ 64(RSP), F7
 #line 45 "main.go"
 	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 288(RSP), F8
+	FMOVQ 304(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
 #line 45 "main.go"
-	FMOVQ 48(RSP), F9
+	FMOVQ 64(RSP), F11
 #line 45 "main.go"
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
+	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
 #line 45 "main.go"
 	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
 #line 45 "main.go"
-	FMOVQ 48(RSP), F8
+	FMOVQ 64(RSP), F8
 #line 45 "main.go"
 	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
 #line 45 "main.go"
@@ -1411,21 +1423,21 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ 352(RSP), F7
+	FMOVQ 384(RSP), F7
 #line 45 "main.go"
 	WORD $0x4ea784c7 // add v7.4s, v6.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 336(RSP), F8
+	FMOVQ 368(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
 #line 45 "main.go"
-	FMOVQ 80(RSP), F8
+	FMOVQ 96(RSP), F8
 #line 45 "main.go"
 	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ 80(RSP), F9
+	FMOVQ 96(RSP), F11
 #line 45 "main.go"
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
+	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
 #line 45 "main.go"
 	WORD $0x4ea834c6 // cmgt v6.4s, v6.4s, v8.4s
 #line 45 "main.go"
@@ -1443,21 +1455,21 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ 32(RSP), F7
+	FMOVQ 48(RSP), F7
 #line 45 "main.go"
 	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 304(RSP), F8
+	FMOVQ 320(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
 #line 45 "main.go"
-	FMOVQ 32(RSP), F9
+	FMOVQ 48(RSP), F11
 #line 45 "main.go"
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
+	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
 #line 45 "main.go"
 	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
 #line 45 "main.go"
-	FMOVQ 32(RSP), F8
+	FMOVQ 48(RSP), F8
 #line 45 "main.go"
 	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
 #line 45 "main.go"
@@ -1479,21 +1491,21 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ 48(RSP), F7
+	FMOVQ 64(RSP), F7
 #line 45 "main.go"
 	WORD $0x4ea79cc7 // mul v7.4s, v6.4s, v7.4s
 #line 45 "main.go"
-	FMOVQ 288(RSP), F8
+	FMOVQ 304(RSP), F8
 #line 45 "main.go"
 	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
 #line 45 "main.go"
-	FMOVQ 48(RSP), F9
+	FMOVQ 64(RSP), F11
 #line 45 "main.go"
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
+	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
 #line 45 "main.go"
 	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
 #line 45 "main.go"
-	FMOVQ 48(RSP), F8
+	FMOVQ 64(RSP), F8
 #line 45 "main.go"
 	WORD $0x2ea8c0df // umull v31.2d, v6.2s, v8.2s
 #line 45 "main.go"
@@ -1513,19 +1525,19 @@ neon_22:
 #line 45 "main.go"
 	WORD $0x6e261ce6 // eor v6.16b, v7.16b, v6.16b
 #line 45 "main.go"
-	FMOVQ F6, 1312(RSP)
+	FMOVQ F6, 1360(RSP)
 #line 45 "main.go"
 	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
 #line 45 "main.go"
-	FMOVQ F5, 16(RSP)
+	FMOVQ F5, 32(RSP)
 #line 46 "main.go"
-	WORD $0x0e617965 // fcvtl v5.2d, v11.2s
+	WORD $0x0e617945 // fcvtl v5.2d, v10.2s
 #line 46 "main.go"
-	WORD $0x4e617966 // fcvtl2 v6.2d, v11.4s
+	WORD $0x4e617946 // fcvtl2 v6.2d, v10.4s
 #line 46 "main.go"
-	WORD $0x0e617947 // fcvtl v7.2d, v10.2s
+	WORD $0x0e617927 // fcvtl v7.2d, v9.2s
 #line 46 "main.go"
-	WORD $0x4e617948 // fcvtl2 v8.2d, v10.4s
+	WORD $0x4e617928 // fcvtl2 v8.2d, v9.4s
 #line 46 "main.go"
 	WORD $0x4e67e4e9 // fcmeq v9.2d, v7.2d, v7.2d
 #line 46 "main.go"
@@ -1542,7 +1554,7 @@ neon_22:
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 46 "main.go"
 	FMOVD F31, R16
-	CBZ R16, neon_34
+	CBZ R16, neon_38
 #line 46 "main.go"
 	WORD $0x4e65e4ab // fcmeq v11.2d, v5.2d, v5.2d
 #line 46 "main.go"
@@ -1563,21 +1575,29 @@ neon_22:
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 46 "main.go"
 	FMOVD F31, R16
-	CBZ R16, neon_34
+	CBZ R16, neon_38
 #line 46 "main.go"
-	WORD $0x4e641ceb // bic v11.16b, v7.16b, v4.16b
+	FMOVQ 16(RSP), F11
 #line 46 "main.go"
-	WORD $0x4e641d0c // bic v12.16b, v8.16b, v4.16b
+	WORD $0x4e6b1ceb // bic v11.16b, v7.16b, v11.16b
 #line 46 "main.go"
-	WORD $0x4e641cad // bic v13.16b, v5.16b, v4.16b
+	FMOVQ 16(RSP), F12
 #line 46 "main.go"
-	WORD $0x4e641cce // bic v14.16b, v6.16b, v4.16b
+	WORD $0x4e6c1d0c // bic v12.16b, v8.16b, v12.16b
 #line 46 "main.go"
-	FMOVQ 704(RSP), F15
+	FMOVQ 16(RSP), F13
+#line 46 "main.go"
+	WORD $0x4e6d1cad // bic v13.16b, v5.16b, v13.16b
+#line 46 "main.go"
+	FMOVQ 16(RSP), F14
+#line 46 "main.go"
+	WORD $0x4e6e1cce // bic v14.16b, v6.16b, v14.16b
+#line 46 "main.go"
+	FMOVQ 736(RSP), F15
 #line 46 "main.go"
 	WORD $0x4e6de5ef // fcmeq v15.2d, v15.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 704(RSP), F16
+	FMOVQ 736(RSP), F16
 #line 46 "main.go"
 	WORD $0x4e6ee610 // fcmeq v16.2d, v16.2d, v14.2d
 #line 46 "main.go"
@@ -1594,7 +1614,7 @@ neon_22:
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 46 "main.go"
 	FMOVD F31, R16
-	CBZ R16, neon_32
+	CBZ R16, neon_36
 #line 46 "main.go"
 	WORD $0x4e6de571 // fcmeq v17.2d, v11.2d, v13.2d
 #line 46 "main.go"
@@ -1610,18 +1630,18 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
 #line 46 "main.go"
-	FMOVQ 112(RSP), F18
+	FMOVQ 128(RSP), F18
 #line 46 "main.go"
 	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
 #line 46 "main.go"
-	FMOVQ 112(RSP), F18
+	FMOVQ 128(RSP), F18
 #line 46 "main.go"
 	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
 #line 46 "main.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 46 "main.go"
 	FMOVD F31, R16
-	CBZ R16, neon_32
+	CBZ R16, neon_36
 #line 46 "main.go"
 	WORD $0x6eede56f // fcmgt v15.2d, v11.2d, v13.2d
 #line 46 "main.go"
@@ -1636,17 +1656,17 @@ neon_22:
 	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 #line 46 "main.go"
 	FMOVD F31, R16
-	CBZ R16, neon_28
+	CBZ R16, neon_32
 #line 46 "main.go"
 	WORD $0x6e6bfdb4 // fdiv v20.2d, v13.2d, v11.2d
 #line 46 "main.go"
 	WORD $0x6e6cfdd5 // fdiv v21.2d, v14.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 256(RSP), F22
+	FMOVQ 272(RSP), F22
 #line 46 "main.go"
 	WORD $0x6ef6e696 // fcmgt v22.2d, v20.2d, v22.2d
 #line 46 "main.go"
-	FMOVQ 256(RSP), F23
+	FMOVQ 272(RSP), F23
 #line 46 "main.go"
 	WORD $0x6ef7e6b7 // fcmgt v23.2d, v21.2d, v23.2d
 #line 46 "main.go"
@@ -1654,23 +1674,23 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6e205ad7 // mvn v23.16b, v22.16b
 #line 46 "main.go"
-	WORD $0x4ee2d698 // fsub v24.2d, v20.2d, v2.2d
+	WORD $0x4ee3d698 // fsub v24.2d, v20.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4ee2d6b9 // fsub v25.2d, v21.2d, v2.2d
+	WORD $0x4ee3d6b9 // fsub v25.2d, v21.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d69a // fadd v26.2d, v20.2d, v2.2d
+	WORD $0x4e63d69a // fadd v26.2d, v20.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d6bb // fadd v27.2d, v21.2d, v2.2d
+	WORD $0x4e63d6bb // fadd v27.2d, v21.2d, v3.2d
 #line 46 "main.go"
 	WORD $0x6e7aff18 // fdiv v24.2d, v24.2d, v26.2d
 #line 46 "main.go"
 	WORD $0x6e7bff39 // fdiv v25.2d, v25.2d, v27.2d
 #line 46 "main.go"
-	FMOVQ 240(RSP), F26
+	FMOVQ 256(RSP), F26
 #line 46 "main.go"
 	WORD $0x6efae69a // fcmgt v26.2d, v20.2d, v26.2d
 #line 46 "main.go"
-	FMOVQ 240(RSP), F27
+	FMOVQ 256(RSP), F27
 #line 46 "main.go"
 	WORD $0x6efbe6bb // fcmgt v27.2d, v21.2d, v27.2d
 #line 46 "main.go"
@@ -1686,33 +1706,33 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6eb71eb9 // bit v25.16b, v21.16b, v23.16b
 #line 46 "main.go"
-	FMOVQ 112(RSP), F28
+	FMOVQ 128(RSP), F28
 #line 46 "main.go"
 	WORD $0x4e7b1f9b // bic v27.16b, v28.16b, v27.16b
 #line 46 "main.go"
-	FMOVQ 112(RSP), F28
+	FMOVQ 128(RSP), F28
 #line 46 "main.go"
 	WORD $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
 #line 46 "main.go"
-	FMOVQ 64(RSP), F28
+	FMOVQ 80(RSP), F28
 #line 46 "main.go"
 	WORD $0x4efcd69c // fsub v28.2d, v20.2d, v28.2d
 #line 46 "main.go"
-	FMOVQ 64(RSP), F29
+	FMOVQ 80(RSP), F29
 #line 46 "main.go"
 	WORD $0x4efdd6bd // fsub v29.2d, v21.2d, v29.2d
 #line 46 "main.go"
-	FMOVQ 64(RSP), F30
+	FMOVQ 80(RSP), F30
 #line 46 "main.go"
 	WORD $0x6e7ede94 // fmul v20.2d, v20.2d, v30.2d
 #line 46 "main.go"
-	FMOVQ 64(RSP), F30
+	FMOVQ 80(RSP), F30
 #line 46 "main.go"
 	WORD $0x6e7edeb5 // fmul v21.2d, v21.2d, v30.2d
 #line 46 "main.go"
-	WORD $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD $0x4e63d694 // fadd v20.2d, v20.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	WORD $0x4e63d6b5 // fadd v21.2d, v21.2d, v3.2d
 #line 46 "main.go"
 	WORD $0x6e74ff94 // fdiv v20.2d, v28.2d, v20.2d
 #line 46 "main.go"
@@ -1728,11 +1748,11 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6eb61eb9 // bit v25.16b, v21.16b, v22.16b
 #line 46 "main.go"
-	FMOVQ 224(RSP), F20
+	FMOVQ 240(RSP), F20
 #line 46 "main.go"
 	WORD $0x6eba1e9b // bit v27.16b, v20.16b, v26.16b
 #line 46 "main.go"
-	FMOVQ 224(RSP), F20
+	FMOVQ 240(RSP), F20
 #line 46 "main.go"
 	WORD $0x6eb61e97 // bit v23.16b, v20.16b, v22.16b
 #line 46 "main.go"
@@ -1740,15 +1760,31 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6e79df35 // fmul v21.2d, v25.2d, v25.2d
 #line 46 "main.go"
-	WORD $0x6e241e94 // eor v20.16b, v20.16b, v4.16b
+	FMOVQ 16(RSP), F22
 #line 46 "main.go"
-	WORD $0x6e241eb5 // eor v21.16b, v21.16b, v4.16b
+	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
 #line 46 "main.go"
-	FMOVQ 208(RSP), F22
+	FMOVQ 16(RSP), F22
+#line 46 "main.go"
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+#line 46 "main.go"
+	FMOVQ 224(RSP), F22
 #line 46 "main.go"
 	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
 #line 46 "main.go"
-	FMOVQ 208(RSP), F26
+	FMOVQ 224(RSP), F26
+#line 46 "main.go"
+	WORD $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
+#line 46 "main.go"
+	FMOVQ 208(RSP), F28
+#line 46 "main.go"
+	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
+#line 46 "main.go"
+	FMOVQ 208(RSP), F28
+#line 46 "main.go"
+	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
+#line 46 "main.go"
+	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
 #line 46 "main.go"
 	WORD $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
 #line 46 "main.go"
@@ -1793,18 +1829,6 @@ neon_22:
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
 #line 46 "main.go"
 	FMOVQ 144(RSP), F28
-#line 46 "main.go"
-	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
-#line 46 "main.go"
-	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
-#line 46 "main.go"
-	WORD $0x6e7adeba // fmul v26.2d, v21.2d, v26.2d
-#line 46 "main.go"
-	FMOVQ 128(RSP), F28
-#line 46 "main.go"
-	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-#line 46 "main.go"
-	FMOVQ 128(RSP), F28
 #line 46 "main.go"
 	WORD $0x4e7cd75a // fadd v26.2d, v26.2d, v28.2d
 #line 46 "main.go"
@@ -1812,9 +1836,9 @@ neon_22:
 #line 46 "main.go"
 	WORD $0x6e7adeb5 // fmul v21.2d, v21.2d, v26.2d
 #line 46 "main.go"
-	WORD $0x4e62d694 // fadd v20.2d, v20.2d, v2.2d
+	WORD $0x4e63d694 // fadd v20.2d, v20.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d6b5 // fadd v21.2d, v21.2d, v2.2d
+	WORD $0x4e63d6b5 // fadd v21.2d, v21.2d, v3.2d
 #line 46 "main.go"
 	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
 #line 46 "main.go"
@@ -1835,22 +1859,22 @@ neon_22:
 	WORD $0x6eb01e91 // bit v17.16b, v20.16b, v16.16b
 #line 46 "main.go"
 	WORD $0x6eaf1eb2 // bit v18.16b, v21.16b, v15.16b
-neon_28:
+neon_32:
 #line 46 "main.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 46 "main.go"
 	FMOVD F31, R16
-	CBZ R16, neon_32
+	CBZ R16, neon_36
 #line 46 "main.go"
 	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
 #line 46 "main.go"
 	WORD $0x6e6efd8c // fdiv v12.2d, v12.2d, v14.2d
 #line 46 "main.go"
-	FMOVQ 256(RSP), F13
+	FMOVQ 272(RSP), F13
 #line 46 "main.go"
 	WORD $0x6eede56d // fcmgt v13.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 256(RSP), F14
+	FMOVQ 272(RSP), F14
 #line 46 "main.go"
 	WORD $0x6eeee58e // fcmgt v14.2d, v12.2d, v14.2d
 #line 46 "main.go"
@@ -1858,23 +1882,23 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x6e2059ae // mvn v14.16b, v13.16b
 #line 46 "main.go"
-	WORD $0x4ee2d56f // fsub v15.2d, v11.2d, v2.2d
+	WORD $0x4ee3d56f // fsub v15.2d, v11.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4ee2d590 // fsub v16.2d, v12.2d, v2.2d
+	WORD $0x4ee3d590 // fsub v16.2d, v12.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d573 // fadd v19.2d, v11.2d, v2.2d
+	WORD $0x4e63d573 // fadd v19.2d, v11.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d594 // fadd v20.2d, v12.2d, v2.2d
+	WORD $0x4e63d594 // fadd v20.2d, v12.2d, v3.2d
 #line 46 "main.go"
 	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
 #line 46 "main.go"
 	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
 #line 46 "main.go"
-	FMOVQ 240(RSP), F19
+	FMOVQ 256(RSP), F19
 #line 46 "main.go"
 	WORD $0x6ef3e573 // fcmgt v19.2d, v11.2d, v19.2d
 #line 46 "main.go"
-	FMOVQ 240(RSP), F20
+	FMOVQ 256(RSP), F20
 #line 46 "main.go"
 	WORD $0x6ef4e594 // fcmgt v20.2d, v12.2d, v20.2d
 #line 46 "main.go"
@@ -1890,33 +1914,33 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x6eae1d90 // bit v16.16b, v12.16b, v14.16b
 #line 46 "main.go"
-	FMOVQ 112(RSP), F21
+	FMOVQ 128(RSP), F21
 #line 46 "main.go"
 	WORD $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
 #line 46 "main.go"
-	FMOVQ 112(RSP), F21
+	FMOVQ 128(RSP), F21
 #line 46 "main.go"
 	WORD $0x4e6e1eae // bic v14.16b, v21.16b, v14.16b
 #line 46 "main.go"
-	FMOVQ 64(RSP), F21
+	FMOVQ 80(RSP), F21
 #line 46 "main.go"
 	WORD $0x4ef5d575 // fsub v21.2d, v11.2d, v21.2d
 #line 46 "main.go"
-	FMOVQ 64(RSP), F22
+	FMOVQ 80(RSP), F22
 #line 46 "main.go"
 	WORD $0x4ef6d596 // fsub v22.2d, v12.2d, v22.2d
 #line 46 "main.go"
-	FMOVQ 64(RSP), F23
+	FMOVQ 80(RSP), F23
 #line 46 "main.go"
 	WORD $0x6e77dd6b // fmul v11.2d, v11.2d, v23.2d
 #line 46 "main.go"
-	FMOVQ 64(RSP), F23
+	FMOVQ 80(RSP), F23
 #line 46 "main.go"
 	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
 #line 46 "main.go"
-	WORD $0x4e62d56b // fadd v11.2d, v11.2d, v2.2d
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	WORD $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
 #line 46 "main.go"
 	WORD $0x6e6bfeab // fdiv v11.2d, v21.2d, v11.2d
 #line 46 "main.go"
@@ -1932,11 +1956,11 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
 #line 46 "main.go"
-	FMOVQ 224(RSP), F11
+	FMOVQ 240(RSP), F11
 #line 46 "main.go"
 	WORD $0x6eb31d74 // bit v20.16b, v11.16b, v19.16b
 #line 46 "main.go"
-	FMOVQ 224(RSP), F11
+	FMOVQ 240(RSP), F11
 #line 46 "main.go"
 	WORD $0x6ead1d6e // bit v14.16b, v11.16b, v13.16b
 #line 46 "main.go"
@@ -1944,15 +1968,31 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x6e70de0c // fmul v12.2d, v16.2d, v16.2d
 #line 46 "main.go"
-	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
+	FMOVQ 16(RSP), F13
 #line 46 "main.go"
-	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
 #line 46 "main.go"
-	FMOVQ 208(RSP), F13
+	FMOVQ 16(RSP), F13
+#line 46 "main.go"
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
+#line 46 "main.go"
+	FMOVQ 224(RSP), F13
 #line 46 "main.go"
 	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 208(RSP), F19
+	FMOVQ 224(RSP), F19
+#line 46 "main.go"
+	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
+#line 46 "main.go"
+	FMOVQ 208(RSP), F21
+#line 46 "main.go"
+	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+#line 46 "main.go"
+	FMOVQ 208(RSP), F21
+#line 46 "main.go"
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+#line 46 "main.go"
+	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
 #line 46 "main.go"
 	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
 #line 46 "main.go"
@@ -1997,18 +2037,6 @@ neon_28:
 	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
 #line 46 "main.go"
 	FMOVQ 144(RSP), F21
-#line 46 "main.go"
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-#line 46 "main.go"
-	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
-#line 46 "main.go"
-	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
-#line 46 "main.go"
-	FMOVQ 128(RSP), F21
-#line 46 "main.go"
-	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
-#line 46 "main.go"
-	FMOVQ 128(RSP), F21
 #line 46 "main.go"
 	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 #line 46 "main.go"
@@ -2016,9 +2044,9 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
 #line 46 "main.go"
-	WORD $0x4e62d56b // fadd v11.2d, v11.2d, v2.2d
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
+	WORD $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
 #line 46 "main.go"
 	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
 #line 46 "main.go"
@@ -2028,11 +2056,11 @@ neon_28:
 #line 46 "main.go"
 	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 #line 46 "main.go"
-	FMOVQ 688(RSP), F13
+	FMOVQ 720(RSP), F13
 #line 46 "main.go"
 	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 688(RSP), F13
+	FMOVQ 720(RSP), F13
 #line 46 "main.go"
 	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
 #line 46 "main.go"
@@ -2043,17 +2071,17 @@ neon_28:
 	WORD $0x6ead1d71 // bit v17.16b, v11.16b, v13.16b
 #line 46 "main.go"
 	WORD $0x6ea91d92 // bit v18.16b, v12.16b, v9.16b
-neon_32:
+neon_36:
 #line 46 "main.go"
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 #line 46 "main.go"
-	WORD $0x4ea73427 // cmgt v7.4s, v1.4s, v7.4s
+	WORD $0x4ea73447 // cmgt v7.4s, v2.4s, v7.4s
 #line 46 "main.go"
-	FMOVQ 672(RSP), F8
+	FMOVQ 704(RSP), F8
 #line 46 "main.go"
 	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
 #line 46 "main.go"
-	FMOVQ 672(RSP), F9
+	FMOVQ 704(RSP), F9
 #line 46 "main.go"
 	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
 #line 46 "main.go"
@@ -2065,28 +2093,36 @@ neon_32:
 #line 46 "main.go"
 	WORD $0x6ea71d32 // bit v18.16b, v9.16b, v7.16b
 #line 46 "main.go"
-	WORD $0x4e641e27 // bic v7.16b, v17.16b, v4.16b
+	FMOVQ 16(RSP), F7
 #line 46 "main.go"
-	WORD $0x4e641e48 // bic v8.16b, v18.16b, v4.16b
+	WORD $0x4e671e27 // bic v7.16b, v17.16b, v7.16b
 #line 46 "main.go"
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
+	FMOVQ 16(RSP), F8
 #line 46 "main.go"
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e681e48 // bic v8.16b, v18.16b, v8.16b
+#line 46 "main.go"
+	FMOVQ 16(RSP), F9
+#line 46 "main.go"
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+#line 46 "main.go"
+	FMOVQ 16(RSP), F9
+#line 46 "main.go"
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
 #line 46 "main.go"
 	WORD $0x4ea51ceb // orr v11.16b, v7.16b, v5.16b
 #line 46 "main.go"
 	WORD $0x4ea61d0c // orr v12.16b, v8.16b, v6.16b
-neon_34:
+neon_38:
 #line 46 "main.go"
 	WORD $0x0f20a545 // sxtl v5.2d, v10.2s
 #line 46 "main.go"
 	WORD $0x4f20a546 // sxtl2 v6.2d, v10.4s
 #line 46 "main.go"
-	FMOVQ 272(RSP), F7
+	FMOVQ 288(RSP), F7
 #line 46 "main.go"
 	WORD $0x6ea51ceb // bit v11.16b, v7.16b, v5.16b
 #line 46 "main.go"
-	FMOVQ 272(RSP), F5
+	FMOVQ 288(RSP), F5
 #line 46 "main.go"
 	WORD $0x6ea61cac // bit v12.16b, v5.16b, v6.16b
 #line 46 "main.go"
@@ -2094,25 +2130,25 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e616985 // fcvtn2 v5.4s, v12.2d
 #line 46 "main.go"
-	FMOVQ 352(RSP), F6
+	FMOVQ 384(RSP), F6
 #line 46 "main.go"
-	FMOVQ 1312(RSP), F7
+	FMOVQ 1360(RSP), F7
 #line 46 "main.go"
 	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
 #line 46 "main.go"
-	FMOVQ 16(RSP), F7
+	FMOVQ 32(RSP), F7
 #line 46 "main.go"
-	FMOVQ 336(RSP), F8
+	FMOVQ 368(RSP), F8
 #line 46 "main.go"
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 #line 46 "main.go"
-	FMOVQ 80(RSP), F8
+	FMOVQ 96(RSP), F8
 #line 46 "main.go"
 	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
 #line 46 "main.go"
-	FMOVQ 80(RSP), F9
+	FMOVQ 96(RSP), F9
 #line 46 "main.go"
-	FMOVQ 1312(RSP), F10
+	FMOVQ 1360(RSP), F10
 #line 46 "main.go"
 	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
 #line 46 "main.go"
@@ -2132,21 +2168,21 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
 #line 46 "main.go"
-	FMOVQ 32(RSP), F8
+	FMOVQ 48(RSP), F8
 #line 46 "main.go"
 	WORD $0x4ea89cc8 // mul v8.4s, v6.4s, v8.4s
 #line 46 "main.go"
-	FMOVQ 304(RSP), F9
+	FMOVQ 320(RSP), F9
 #line 46 "main.go"
 	WORD $0x4ea99cc9 // mul v9.4s, v6.4s, v9.4s
 #line 46 "main.go"
-	FMOVQ 32(RSP), F10
+	FMOVQ 48(RSP), F10
 #line 46 "main.go"
 	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
 #line 46 "main.go"
 	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
 #line 46 "main.go"
-	FMOVQ 32(RSP), F9
+	FMOVQ 48(RSP), F9
 #line 46 "main.go"
 	WORD $0x2ea9c0df // umull v31.2d, v6.2s, v9.2s
 #line 46 "main.go"
@@ -2168,17 +2204,17 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
 #line 46 "main.go"
-	FMOVQ 288(RSP), F8
+	FMOVQ 304(RSP), F8
 #line 46 "main.go"
 	WORD $0x4ea89ce8 // mul v8.4s, v7.4s, v8.4s
 #line 46 "main.go"
-	FMOVQ 48(RSP), F9
+	FMOVQ 64(RSP), F9
 #line 46 "main.go"
 	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
 #line 46 "main.go"
 	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
 #line 46 "main.go"
-	FMOVQ 48(RSP), F8
+	FMOVQ 64(RSP), F8
 #line 46 "main.go"
 	WORD $0x2ea8c0ff // umull v31.2d, v7.2s, v8.2s
 #line 46 "main.go"
@@ -2196,25 +2232,25 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 #line 46 "main.go"
-	FMOVQ 960(RSP), F7
+	FMOVQ 992(RSP), F7
 #line 46 "main.go"
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 #line 46 "main.go"
-	FMOVQ 944(RSP), F7
+	FMOVQ 976(RSP), F7
 #line 46 "main.go"
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 #line 46 "main.go"
-	FMOVQ 896(RSP), F7
+	FMOVQ 928(RSP), F7
 #line 46 "main.go"
 	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
 #line 46 "main.go"
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 #line 46 "main.go"
-	FMOVQ 80(RSP), F6
+	FMOVQ 96(RSP), F6
 #line 46 "main.go"
 	WORD $0x4e661ca6 // bic v6.16b, v5.16b, v6.16b
 #line 46 "main.go"
-	FMOVQ 928(RSP), F7
+	FMOVQ 960(RSP), F7
 #line 46 "main.go"
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
 #line 46 "main.go"
@@ -2222,27 +2258,27 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
 #line 46 "main.go"
-	FMOVQ 656(RSP), F9
+	FMOVQ 688(RSP), F9
 #line 46 "main.go"
 	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
 #line 46 "main.go"
-	FMOVQ 656(RSP), F10
+	FMOVQ 688(RSP), F10
 #line 46 "main.go"
 	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
 #line 46 "main.go"
-	FMOVQ 96(RSP), F11
+	FMOVQ 112(RSP), F11
 #line 46 "main.go"
 	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 96(RSP), F11
+	FMOVQ 112(RSP), F11
 #line 46 "main.go"
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 96(RSP), F11
+	FMOVQ 112(RSP), F11
 #line 46 "main.go"
 	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 96(RSP), F11
+	FMOVQ 112(RSP), F11
 #line 46 "main.go"
 	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
 #line 46 "main.go"
@@ -2254,11 +2290,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e2c1d4c // and v12.16b, v10.16b, v12.16b
 #line 46 "main.go"
-	FMOVQ 432(RSP), F13
+	FMOVQ 464(RSP), F13
 #line 46 "main.go"
 	WORD $0x4e6dc56b // fmaxnm v11.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 432(RSP), F13
+	FMOVQ 464(RSP), F13
 #line 46 "main.go"
 	WORD $0x4e6dc58c // fmaxnm v12.2d, v12.2d, v13.2d
 #line 46 "main.go"
@@ -2266,11 +2302,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4ee1998c // frintz v12.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 416(RSP), F13
+	FMOVQ 448(RSP), F13
 #line 46 "main.go"
 	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 416(RSP), F14
+	FMOVQ 448(RSP), F14
 #line 46 "main.go"
 	WORD $0x6e6edd8e // fmul v14.2d, v12.2d, v14.2d
 #line 46 "main.go"
@@ -2278,43 +2314,43 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e6199ce // frintm v14.2d, v14.2d
 #line 46 "main.go"
-	FMOVQ 400(RSP), F15
+	FMOVQ 432(RSP), F15
 #line 46 "main.go"
 	WORD $0x4eefcdab // fmls v11.2d, v13.2d, v15.2d
 #line 46 "main.go"
-	FMOVQ 400(RSP), F13
+	FMOVQ 432(RSP), F13
 #line 46 "main.go"
 	WORD $0x4eedcdcc // fmls v12.2d, v14.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 96(RSP), F13
+	FMOVQ 112(RSP), F13
 #line 46 "main.go"
 	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 96(RSP), F13
+	FMOVQ 112(RSP), F13
 #line 46 "main.go"
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
 #line 46 "main.go"
 	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
 #line 46 "main.go"
-	FMOVQ 384(RSP), F12
+	FMOVQ 416(RSP), F12
 #line 46 "main.go"
 	WORD $0x6e6ce52c // fcmge v12.2d, v9.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 384(RSP), F13
+	FMOVQ 416(RSP), F13
 #line 46 "main.go"
 	WORD $0x6e6de54d // fcmge v13.2d, v10.2d, v13.2d
 #line 46 "main.go"
 	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
 #line 46 "main.go"
-	FMOVQ 1120(RSP), F13
+	FMOVQ 1152(RSP), F13
 #line 46 "main.go"
 	WORD $0x6eac1dab // bit v11.16b, v13.16b, v12.16b
 #line 46 "main.go"
-	FMOVQ 640(RSP), F12
+	FMOVQ 672(RSP), F12
 #line 46 "main.go"
 	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 640(RSP), F13
+	FMOVQ 672(RSP), F13
 #line 46 "main.go"
 	WORD $0x6e6ddd4d // fmul v13.2d, v10.2d, v13.2d
 #line 46 "main.go"
@@ -2322,11 +2358,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
 #line 46 "main.go"
-	FMOVQ 624(RSP), F12
+	FMOVQ 656(RSP), F12
 #line 46 "main.go"
 	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
 #line 46 "main.go"
-	FMOVQ 624(RSP), F12
+	FMOVQ 656(RSP), F12
 #line 46 "main.go"
 	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
 #line 46 "main.go"
@@ -2334,13 +2370,13 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
 #line 46 "main.go"
-	FMOVQ 912(RSP), F9
+	FMOVQ 944(RSP), F9
 #line 46 "main.go"
 	WORD $0x6e26e526 // fcmge v6.4s, v9.4s, v6.4s
 #line 46 "main.go"
 	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
 #line 46 "main.go"
-	FMOVQ 320(RSP), F9
+	FMOVQ 352(RSP), F9
 #line 46 "main.go"
 	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
 #line 46 "main.go"
@@ -2356,11 +2392,11 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
 #line 46 "main.go"
-	FMOVQ 272(RSP), F10
+	FMOVQ 288(RSP), F10
 #line 46 "main.go"
 	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
 #line 46 "main.go"
-	FMOVQ 272(RSP), F8
+	FMOVQ 288(RSP), F8
 #line 46 "main.go"
 	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
 #line 46 "main.go"
@@ -2368,11 +2404,35 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
 #line 46 "main.go"
-	FMOVQ 608(RSP), F9
+	FMOVQ 640(RSP), F9
 #line 46 "main.go"
 	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 #line 46 "main.go"
-	FMOVQ 608(RSP), F11
+	FMOVQ 640(RSP), F11
+#line 46 "main.go"
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+#line 46 "main.go"
+	FMOVQ 624(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+#line 46 "main.go"
+	FMOVQ 624(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+#line 46 "main.go"
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
+#line 46 "main.go"
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+#line 46 "main.go"
+	FMOVQ 608(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+#line 46 "main.go"
+	FMOVQ 608(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+#line 46 "main.go"
+	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
 #line 46 "main.go"
 	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
 #line 46 "main.go"
@@ -2400,43 +2460,43 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 560(RSP), F12
+	WORD $0x4e63d529 // fadd v9.2d, v9.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-#line 46 "main.go"
-	FMOVQ 560(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-#line 46 "main.go"
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-#line 46 "main.go"
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-#line 46 "main.go"
-	FMOVQ 544(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-#line 46 "main.go"
-	FMOVQ 544(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-#line 46 "main.go"
-	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-#line 46 "main.go"
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-#line 46 "main.go"
-	WORD $0x4e62d529 // fadd v9.2d, v9.2d, v2.2d
-#line 46 "main.go"
-	WORD $0x4e62d56b // fadd v11.2d, v11.2d, v2.2d
+	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
 #line 46 "main.go"
 	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
 #line 46 "main.go"
 	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
 #line 46 "main.go"
-	FMOVQ 528(RSP), F10
+	FMOVQ 560(RSP), F10
 #line 46 "main.go"
 	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
 #line 46 "main.go"
-	FMOVQ 528(RSP), F11
+	FMOVQ 560(RSP), F11
+#line 46 "main.go"
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+#line 46 "main.go"
+	FMOVQ 544(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+#line 46 "main.go"
+	FMOVQ 544(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+#line 46 "main.go"
+	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
+#line 46 "main.go"
+	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
+#line 46 "main.go"
+	FMOVQ 528(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+#line 46 "main.go"
+	FMOVQ 528(RSP), F12
+#line 46 "main.go"
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+#line 46 "main.go"
+	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
 #line 46 "main.go"
 	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
 #line 46 "main.go"
@@ -2469,30 +2529,6 @@ neon_34:
 	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 #line 46 "main.go"
 	FMOVQ 480(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-#line 46 "main.go"
-	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
-#line 46 "main.go"
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-#line 46 "main.go"
-	FMOVQ 464(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-#line 46 "main.go"
-	FMOVQ 464(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-#line 46 "main.go"
-	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
-#line 46 "main.go"
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-#line 46 "main.go"
-	FMOVQ 448(RSP), F12
-#line 46 "main.go"
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-#line 46 "main.go"
-	FMOVQ 448(RSP), F12
 #line 46 "main.go"
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 #line 46 "main.go"
@@ -2500,19 +2536,23 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
 #line 46 "main.go"
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
+	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
 #line 46 "main.go"
-	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
 #line 46 "main.go"
-	FMOVQ 1088(RSP), F10
+	FMOVQ 1120(RSP), F10
 #line 46 "main.go"
 	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
 #line 46 "main.go"
-	WORD $0x6eaa8c6a // cmeq v10.4s, v3.4s, v10.4s
+	WORD $0x6eaa8c8a // cmeq v10.4s, v4.4s, v10.4s
 #line 46 "main.go"
-	WORD $0x6e241d2b // eor v11.16b, v9.16b, v4.16b
+	FMOVQ 16(RSP), F11
 #line 46 "main.go"
-	WORD $0x6e241d0c // eor v12.16b, v8.16b, v4.16b
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+#line 46 "main.go"
+	FMOVQ 16(RSP), F12
+#line 46 "main.go"
+	WORD $0x6e2c1d0c // eor v12.16b, v8.16b, v12.16b
 #line 46 "main.go"
 	WORD $0x0f20a54d // sxtl v13.2d, v10.2s
 #line 46 "main.go"
@@ -2530,19 +2570,27 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x6eaa1cec // bit v12.16b, v7.16b, v10.16b
 #line 46 "main.go"
-	FMOVQ 1104(RSP), F5
+	FMOVQ 1136(RSP), F5
 #line 46 "main.go"
 	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
 #line 46 "main.go"
-	WORD $0x6ea58c65 // cmeq v5.4s, v3.4s, v5.4s
+	WORD $0x6ea58c85 // cmeq v5.4s, v4.4s, v5.4s
 #line 46 "main.go"
-	WORD $0x6e241dc6 // eor v6.16b, v14.16b, v4.16b
+	FMOVQ 16(RSP), F6
 #line 46 "main.go"
-	WORD $0x6e241d27 // eor v7.16b, v9.16b, v4.16b
+	WORD $0x6e261dc6 // eor v6.16b, v14.16b, v6.16b
 #line 46 "main.go"
-	WORD $0x6e241d68 // eor v8.16b, v11.16b, v4.16b
+	FMOVQ 16(RSP), F7
 #line 46 "main.go"
-	WORD $0x6e241d8a // eor v10.16b, v12.16b, v4.16b
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+#line 46 "main.go"
+	FMOVQ 16(RSP), F8
+#line 46 "main.go"
+	WORD $0x6e281d68 // eor v8.16b, v11.16b, v8.16b
+#line 46 "main.go"
+	FMOVQ 16(RSP), F10
+#line 46 "main.go"
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
 #line 46 "main.go"
 	WORD $0x0f20a4ad // sxtl v13.2d, v5.2s
 #line 46 "main.go"
@@ -2564,65 +2612,91 @@ neon_34:
 #line 46 "main.go"
 	WORD $0x4e616946 // fcvtn2 v6.4s, v10.2d
 #line 47 "main.go"
-	FMOVQ 368(RSP), F7
+	FMOVQ 400(RSP), F7
 #line 47 "main.go"
 	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
 #line 47 "main.go"
-	FMOVQ 368(RSP), F8
+	FMOVQ 400(RSP), F8
 #line 47 "main.go"
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 #line 48 "main.go"
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
 #line 49 "main.go"
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 #line 32 "main.go"
-	MOVD 1040(RSP), R20
+	MOVD 1072(RSP), R15
 #line 32 "main.go"
-	ADD R21<<2, R20, R16
+	ADD R19<<2, R15, R16
 #line 32 "main.go"
 	FMOVQ F7, 0(R16)
 #line 32 "main.go"
-	MOVD 1024(RSP), R20
+	MOVD 1056(RSP), R15
 #line 32 "main.go"
-	ADD R21<<2, R20, R16
+	ADD R19<<2, R15, R16
 #line 32 "main.go"
 	FMOVQ F8, 0(R16)
 #line 32 "main.go"
-	FMOVQ 1056(RSP), F7
+	FMOVQ 1088(RSP), F7
 #line 32 "main.go"
-	MOVD 1008(RSP), R20
+	MOVD 1040(RSP), R15
 #line 32 "main.go"
-	ADD R21<<2, R20, R16
+	ADD R19<<2, R15, R16
 #line 32 "main.go"
 	FMOVQ F7, 0(R16)
 #line 32 "main.go"
-	MOVD 992(RSP), R20
+	MOVD 1024(RSP), R15
 #line 32 "main.go"
-	ADD R21<<2, R20, R16
+	ADD R19<<2, R15, R16
 #line 32 "main.go"
 	FMOVQ F6, 0(R16)
 #line 32 "main.go"
-	MOVD 976(RSP), R20
+	MOVD 1008(RSP), R15
 #line 32 "main.go"
-	ADD R21<<2, R20, R16
+	ADD R19<<2, R15, R16
 #line 32 "main.go"
 	FMOVQ F5, 0(R16)
 #line 32 "main.go"
-	ADD $4, R19, R19
+	ADD $4, R3, R3
 #line 32 "main.go"
-	CMP R3, R19
+	MOVD 752(RSP), R15
+#line 32 "main.go"
+	CMP R15, R3
 	BLT neon_6
-neon_35:
+neon_39:
 #line 32 "main.go"
-	ADD $16, R1, R1
+	MOVD 336(RSP), R0
 #line 32 "main.go"
-	MOVD 1296(RSP), R0
+	ADD $16, R0, R0
 #line 32 "main.go"
-	CMP R0, R1
+	MOVD R0, 336(RSP)
+#line 32 "main.go"
+	MOVD 336(RSP), R0
+#line 32 "main.go"
+	MOVD 1344(RSP), R2
+#line 32 "main.go"
+	CMP R2, R0
 	BLT neon_3
-neon_36:
+neon_40:
 #line 32 "main.go"
-	MOVD R1, stop+32(FP)
+	MOVD 336(RSP), R0
+#line 32 "main.go"
+	MOVD R0, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 41 "main.go"
+	VDUP R24, V19.S4
+#line 41 "main.go"
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+#line 41 "main.go"
+	WORD $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
+	JMP neon_14
+neon_19:
+#line 41 "main.go"
+	VDUP R24, V22.S4
+#line 41 "main.go"
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+#line 41 "main.go"
+	WORD $0x4e761eb5 // bic v21.16b, v21.16b, v22.16b
+	JMP neon_20
 neon_end:
 	RET

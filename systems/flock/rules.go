@@ -78,9 +78,9 @@ func (s *survey) add(env *forces, other boid) {
 	s.offset = s.offset.Add(other.Offset)
 	s.velocity = s.velocity.Add(other.Velocity)
 	s.count++
-	crowding := env.personal2 - other.Distance2
-	if crowding < 0 {
-		crowding = 0
+	var crowding float32
+	if depth := env.personal2 - other.Distance2; depth > 0 {
+		crowding = depth
 	}
 	s.push.X = vec.FMA(-crowding, other.Offset.X, s.push.X)
 	s.push.Y = vec.FMA(-crowding, other.Offset.Y, s.push.Y)

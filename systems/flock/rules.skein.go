@@ -56,7 +56,7 @@ var _steerProgram = abi.Program{
 	Name:    "steer",
 	Twin:    _steerTwin,
 	Own:     2,
-	Cost:    45,
+	Cost:    44,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -75,7 +75,7 @@ var _steerProgram = abi.Program{
 		{File: "rules.go", Text: _steerSource0, FirstLine: "type boid struct {", Len: 55, Checksum: 0xb0ef6cb3},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "func steer(env *forces, step rule.Step, velocity *vec.Vec3, near rule.Near[boid], met *rule.Sum[int]) {", Len: 272, Checksum: 0xeab8a891},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "type survey struct {", Len: 85, Checksum: 0x2d2838b7},
-		{File: "rules.go", Text: _steerSource0, FirstLine: "func (s *survey) add(env *forces, other boid) {", Len: 397, Checksum: 0x731ccaba},
+		{File: "rules.go", Text: _steerSource0, FirstLine: "func (s *survey) add(env *forces, other boid) {", Len: 417, Checksum: 0x5607f212},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "func (s *survey) accelerate(env *forces, velocity vec.Vec3, dt float32) vec.Vec3 {", Len: 398, Checksum: 0xe2f7027f},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "func (env *forces) limit(velocity vec.Vec3) vec.Vec3 {", Len: 198, Checksum: 0x7599e349},
 	},
@@ -122,7 +122,7 @@ var _steerWithOptionsProgram = abi.Program{
 	Name:    "steerWithOptions",
 	Twin:    _steerWithOptionsTwin,
 	Own:     3,
-	Cost:    121,
+	Cost:    122,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -143,7 +143,7 @@ var _steerWithOptionsProgram = abi.Program{
 		{File: "rules.go", Text: _steerSource0, FirstLine: "type boid struct {", Len: 55, Checksum: 0xb0ef6cb3},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "func steerWithOptions(", Len: 631, Checksum: 0x9083a07a},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "type survey struct {", Len: 85, Checksum: 0x2d2838b7},
-		{File: "rules.go", Text: _steerSource0, FirstLine: "func (s *survey) add(env *forces, other boid) {", Len: 397, Checksum: 0x731ccaba},
+		{File: "rules.go", Text: _steerSource0, FirstLine: "func (s *survey) add(env *forces, other boid) {", Len: 417, Checksum: 0x5607f212},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "func (s *survey) accelerate(env *forces, velocity vec.Vec3, dt float32) vec.Vec3 {", Len: 398, Checksum: 0xe2f7027f},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "func (env *forces) kick(step rule.Step, self soa.Entity) vec.Vec3 {", Len: 290, Checksum: 0x6d72b9c9},
 		{File: "rules.go", Text: _steerSource0, FirstLine: "func (env *forces) limit(velocity vec.Vec3) vec.Vec3 {", Len: 198, Checksum: 0x7599e349},
@@ -154,39 +154,40 @@ var _steerWithOptionsProgram = abi.Program{
 var _steerSource0 string
 
 func _steerTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v84, v131, v133, v134, v146, v194, v195, v203, v205, v206, v207, v219 bool
-	var v250, v273, v290, v332, v333, v335 bool
-	var v9, v10, v12, v82, v83, v94, v114, v132, v144, v157, v173, v204 int32
-	var v217, v230, v243, v249, v271, v284 int32
-	var v13, v15, v80, v192, v193 uint32
-	var v259, v261, v289 int64
-	var v8, v16, v21, v37, v43, v44, v45, v46, v47, v73, v74, v75 float32
-	var v76, v77, v78, v79, v85, v86, v88, v89, v90, v91, v92, v93 float32
-	var v95, v96, v97, v99, v100, v101, v102, v103, v104, v108, v109, v110 float32
-	var v111, v112, v113, v115, v116, v117, v120, v121, v122, v123, v124, v125 float32
-	var v126, v127, v128, v129, v130, v135, v136, v137, v138, v139, v140, v141 float32
-	var v142, v143, v145, v147, v148, v149, v150, v151, v152, v153, v154, v155 float32
-	var v156, v158, v159, v160, v162, v163, v164, v167, v168, v169, v170, v171 float32
-	var v172, v174, v175, v176, v179, v180, v181, v182, v183, v184, v185, v186 float32
-	var v187, v189, v190, v196, v197, v198, v199, v200, v201, v202, v208, v209 float32
-	var v210, v211, v212, v213, v214, v215, v216, v218, v220, v221, v222, v223 float32
-	var v224, v225, v226, v227, v228, v229, v231, v232, v233, v237, v238, v239 float32
-	var v240, v241, v242, v244, v245, v246, v251, v252, v253, v254, v255, v256 float32
-	var v257, v258, v262, v263, v264, v265, v266, v267, v268, v269, v270, v272 float32
-	var v274, v275, v276, v277, v278, v279, v280, v281, v282, v283, v285, v286 float32
-	var v287, v291, v292, v293, v294, v295, v296, v297, v298, v299, v300, v301 float32
-	var v302, v303, v304, v305, v306, v307, v308, v309, v310, v311, v312, v313 float32
-	var v314, v315, v316, v317, v318, v319, v320, v321, v322, v323, v324, v325 float32
-	var v326, v327, v328, v329, v330, v331, v334, v336, v337, v338, v339, v340 float32
-	var v341, v342, v343 float32
-	var v1, v2, v4, v5, v6, v7, v11, v14, v38, v40, v52, v54 int
-	var v55, v56, v57, v60, v61, v62, v63, v64, v65, v66, v67, v68 int
-	var v69, v71, v72, v81, v87, v105, v106, v107, v119, v161, v165, v166 int
-	var v178, v188, v191, v234, v235, v236, v248, v288, v348, v349 int
-	var v0, v17, v18, v19, v20, v22, v23, v24, v25, v26, v27, v28 unsafe.Pointer
-	var v29, v30, v31, v32, v33, v34, v35, v36, v39, v41, v42, v48 unsafe.Pointer
-	var v49, v50, v51, v58, v59 unsafe.Pointer
-	var v53, v70, v98, v118, v177, v247 bool
+	var v82, v129, v131, v143, v196, v197, v200, v201, v203, v215, v246, v269 bool
+	var v286, v328, v329, v331 bool
+	var v9, v11, v92, v112, v141, v154, v170, v213, v226, v239, v245, v267 int32
+	var v280 int32
+	var v12, v14, v79, v194, v195 uint32
+	var v255, v257, v285 int64
+	var v8, v15, v20, v36, v42, v43, v44, v45, v46, v72, v73, v74 float32
+	var v75, v76, v77, v78, v83, v84, v86, v87, v88, v89, v90, v91 float32
+	var v93, v94, v95, v97, v98, v99, v100, v101, v102, v106, v107, v108 float32
+	var v109, v110, v111, v113, v114, v115, v118, v119, v120, v121, v122, v123 float32
+	var v124, v125, v126, v127, v128, v132, v133, v134, v135, v136, v137, v138 float32
+	var v139, v140, v142, v144, v145, v146, v147, v148, v149, v150, v151, v152 float32
+	var v153, v155, v156, v157, v159, v160, v161, v164, v165, v166, v167, v168 float32
+	var v169, v171, v172, v173, v176, v177, v178, v179, v180, v181, v182, v183 float32
+	var v184, v185, v186, v187, v188, v189, v191, v192, v198, v199, v204, v205 float32
+	var v206, v207, v208, v209, v210, v211, v212, v214, v216, v217, v218, v219 float32
+	var v220, v221, v222, v223, v224, v225, v227, v228, v229, v233, v234, v235 float32
+	var v236, v237, v238, v240, v241, v242, v247, v248, v249, v250, v251, v252 float32
+	var v253, v254, v258, v259, v260, v261, v262, v263, v264, v265, v266, v268 float32
+	var v270, v271, v272, v273, v274, v275, v276, v277, v278, v279, v281, v282 float32
+	var v283, v287, v288, v289, v290, v291, v292, v293, v294, v295, v296, v297 float32
+	var v298, v299, v300, v301, v302, v303, v304, v305, v306, v307, v308, v309 float32
+	var v310, v311, v312, v313, v314, v315, v316, v317, v318, v319, v320, v321 float32
+	var v322, v323, v324, v325, v326, v327, v330, v332, v333, v334, v335, v336 float32
+	var v337, v338, v339 float32
+	var v1, v2, v4, v5, v6, v7, v10, v13, v37, v39, v51, v53 int
+	var v54, v55, v56, v59, v60, v61, v62, v63, v64, v65, v66, v67 int
+	var v68, v70, v71, v80, v81, v85, v103, v104, v105, v117, v130, v158 int
+	var v162, v163, v175, v190, v193, v202, v230, v231, v232, v244, v284, v344 int
+	var v345 int
+	var v0, v16, v17, v18, v19, v21, v22, v23, v24, v25, v26, v27 unsafe.Pointer
+	var v28, v29, v30, v31, v32, v33, v34, v35, v38, v40, v41, v47 unsafe.Pointer
+	var v48, v49, v50, v57, v58 unsafe.Pointer
+	var v52, v69, v96, v116, v174, v243 bool
 	// rules.go:34
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -200,559 +201,550 @@ func _steerTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// rules.go:35
 	v9 = 0
 	// rules.go:36
-	v10 = 0
-	v11 = 36
+	v10 = 36
 	// rules.go:80
-	v12 = 1
-	v13 = 0
+	v11 = 1
+	v12 = 0
 	// rules.go:36
-	v14 = 64
-	v15 = 2
+	v13 = 64
+	v14 = 2
 	// rules.go:95
-	v16 = 1
+	v15 = 1
 	// rules.go:34
-	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+0)))
-	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
-	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
-	v21 = float32(*(*float32)(unsafe.Add(v20, v6*1+16)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+0)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+8)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+16)))
+	v16 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+0)))
+	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
+	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
+	v20 = float32(*(*float32)(unsafe.Add(v19, v6*1+16)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+0)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+8)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+16)))
 	// rules.go:36
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+24)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+32)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+40)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+112)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+104)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+48)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+56)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+64)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+24)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
-	// rules.go:81
-	v37 = float32(*(*float32)(unsafe.Add(v19, v6*1+0)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+24)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+32)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+40)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+112)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+104)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+48)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+56)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+64)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+24)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+32)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+40)))
+	// rules.go:82
+	v36 = float32(*(*float32)(unsafe.Add(v18, v6*1+0)))
 	// rules.go:36
-	v38 = int(*(*int)(unsafe.Add(v17, v6*1+88)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+72)))
-	v40 = int(*(*int)(unsafe.Add(v17, v6*1+96)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+80)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+120)))
+	v37 = int(*(*int)(unsafe.Add(v16, v6*1+88)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+72)))
+	v39 = int(*(*int)(unsafe.Add(v16, v6*1+96)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+80)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+120)))
 	// rules.go:96
-	v43 = float32(*(*float32)(unsafe.Add(v19, v6*1+4)))
+	v42 = float32(*(*float32)(unsafe.Add(v18, v6*1+4)))
 	// rules.go:97
-	v44 = float32(*(*float32)(unsafe.Add(v19, v6*1+8)))
+	v43 = float32(*(*float32)(unsafe.Add(v18, v6*1+8)))
 	// rules.go:98
-	v45 = float32(*(*float32)(unsafe.Add(v19, v6*1+12)))
+	v44 = float32(*(*float32)(unsafe.Add(v18, v6*1+12)))
 	// rules.go:116
-	v46 = float32(*(*float32)(unsafe.Add(v19, v6*1+16)))
-	v47 = float32(*(*float32)(unsafe.Add(v19, v6*1+20)))
+	v45 = float32(*(*float32)(unsafe.Add(v18, v6*1+16)))
+	v46 = float32(*(*float32)(unsafe.Add(v18, v6*1+20)))
 	// rules.go:34
-	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+48)))
-	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+56)))
-	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+64)))
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+72)))
-	v52 = v1
+	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+48)))
+	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+56)))
+	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+64)))
+	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+72)))
+	v51 = v1
 b1:
-	v53 = v52 < v2
-	if !v53 {
+	v52 = v51 < v2
+	if !v52 {
 		goto b40
 	}
-	v54 = v52 >> v5
-	v55 = int(*(*int)(unsafe.Add(v18, v54*8+8)))
-	v56 = int(*(*int)(unsafe.Add(v18, v54*8+0)))
-	v57 = int(*(*int)(unsafe.Add(v18, v54*8+16)))
+	v53 = v51 >> v5
+	v54 = int(*(*int)(unsafe.Add(v17, v53*8+8)))
+	v55 = int(*(*int)(unsafe.Add(v17, v53*8+0)))
+	v56 = int(*(*int)(unsafe.Add(v17, v53*8+16)))
 	// rules.go:36
-	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v54*8+32)))
-	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v54*8+40)))
-	v60 = int(*(*int)(unsafe.Add(v18, v54*8+24)))
-	v61 = int(*(*uint32)(unsafe.Add(v18, v54*8+48)))
-	v62 = v61 * v11
-	v63 = int(*(*uint32)(unsafe.Add(v18, v54*8+52)))
-	v64 = v63 * v11
-	v65 = int(*(*uint32)(unsafe.Add(v18, v54*8+56)))
-	v66 = v65 * v14
-	v67 = int(*(*uint32)(unsafe.Add(v18, v54*8+60)))
-	v68 = v67 * v14
-	v69 = v6
+	v57 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v53*8+32)))
+	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v53*8+40)))
+	v59 = int(*(*int)(unsafe.Add(v17, v53*8+24)))
+	v60 = int(*(*uint32)(unsafe.Add(v17, v53*8+48)))
+	v61 = v60 * v10
+	v62 = int(*(*uint32)(unsafe.Add(v17, v53*8+52)))
+	v63 = v62 * v10
+	v64 = int(*(*uint32)(unsafe.Add(v17, v53*8+56)))
+	v65 = v64 * v13
+	v66 = int(*(*uint32)(unsafe.Add(v17, v53*8+60)))
+	v67 = v66 * v13
+	v68 = v6
 b3:
 	// rules.go:34
-	v70 = v69 < v55
-	if !v70 {
+	v69 = v68 < v54
+	if !v69 {
 		goto b39
 	}
-	v71 = v69 + v56
-	v72 = v69 + v57
-	v73 = float32(*(*float32)(unsafe.Add(v23, v71*4+0)))
-	v74 = float32(*(*float32)(unsafe.Add(v24, v71*4+0)))
-	v75 = float32(*(*float32)(unsafe.Add(v25, v71*4+0)))
+	v70 = v68 + v55
+	v71 = v68 + v56
+	v72 = float32(*(*float32)(unsafe.Add(v22, v70*4+0)))
+	v73 = float32(*(*float32)(unsafe.Add(v23, v70*4+0)))
+	v74 = float32(*(*float32)(unsafe.Add(v24, v70*4+0)))
 	// rules.go:36
-	v76 = float32(*(*float32)(unsafe.Add(v26, v71*4+0)))
-	v77 = float32(*(*float32)(unsafe.Add(v27, v71*4+0)))
-	v78 = float32(*(*float32)(unsafe.Add(v28, v71*4+0)))
-	v79 = float32(*(*float32)(unsafe.Add(v58, v69*4+0)))
-	v80 = uint32(*(*uint32)(unsafe.Add(v59, v69*4+0)))
-	v81 = v69 + v60
-	v82 = int32(v81)
-	v83 = v10 + v82
-	v84 = v8 < v79
-	v85 = v8
-	if v84 {
-		v85 = v79
+	v75 = float32(*(*float32)(unsafe.Add(v25, v70*4+0)))
+	v76 = float32(*(*float32)(unsafe.Add(v26, v70*4+0)))
+	v77 = float32(*(*float32)(unsafe.Add(v27, v70*4+0)))
+	v78 = float32(*(*float32)(unsafe.Add(v57, v68*4+0)))
+	v79 = uint32(*(*uint32)(unsafe.Add(v58, v68*4+0)))
+	v80 = v68 + v59
+	v81 = v6 - v80
+	v82 = v8 < v78
+	v83 = v8
+	if v82 {
+		v83 = v78
 	}
-	v86 = float32(v85 * v85)
-	v87, v88, v89, v90, v91, v92, v93, v94, v95, v96, v97 = v62, v8, v8, v8, v8, v8, v8, v9, v8, v8, v8
+	v84 = float32(v83 * v83)
+	v85, v86, v87, v88, v89, v90, v91, v92, v93, v94, v95 = v61, v8, v8, v8, v8, v8, v8, v9, v8, v8, v8
 b5:
-	v98 = v87 < v64
-	if !v98 {
+	v96 = v85 < v63
+	if !v96 {
 		goto b21
 	}
-	v99 = float32(*(*float32)(unsafe.Add(v29, v87*1+12)))
+	v97 = float32(*(*float32)(unsafe.Add(v28, v85*1+12)))
+	v98 = v75 - v97
+	v99 = float32(*(*float32)(unsafe.Add(v28, v85*1+16)))
 	v100 = v76 - v99
-	v101 = float32(*(*float32)(unsafe.Add(v29, v87*1+16)))
+	v101 = float32(*(*float32)(unsafe.Add(v28, v85*1+20)))
 	v102 = v77 - v101
-	v103 = float32(*(*float32)(unsafe.Add(v29, v87*1+20)))
-	v104 = v78 - v103
-	v105 = int(*(*uint32)(unsafe.Add(v29, v87*1+0)))
-	v106 = int(*(*uint32)(unsafe.Add(v29, v87*1+4)))
-	v107, v108, v109, v110, v111, v112, v113, v114, v115, v116, v117 = v105, v88, v89, v90, v91, v92, v93, v94, v95, v96, v97
+	v103 = int(*(*uint32)(unsafe.Add(v28, v85*1+0)))
+	v104 = int(*(*uint32)(unsafe.Add(v28, v85*1+4)))
+	v105, v106, v107, v108, v109, v110, v111, v112, v113, v114, v115 = v103, v86, v87, v88, v89, v90, v91, v92, v93, v94, v95
 b7:
-	v118 = v107 < v106
-	if !v118 {
+	v116 = v105 < v104
+	if !v116 {
 		goto b13
 	}
-	v119 = int(*(*uint32)(unsafe.Add(v30, v107*4+0)))
-	v120 = float32(*(*float32)(unsafe.Add(v31, v119*4+0)))
+	v117 = int(*(*uint32)(unsafe.Add(v29, v105*4+0)))
+	v118 = float32(*(*float32)(unsafe.Add(v30, v117*4+0)))
+	v119 = v118 - v98
+	v120 = float32(*(*float32)(unsafe.Add(v31, v117*4+0)))
 	v121 = v120 - v100
-	v122 = float32(*(*float32)(unsafe.Add(v32, v119*4+0)))
+	v122 = float32(*(*float32)(unsafe.Add(v32, v117*4+0)))
 	v123 = v122 - v102
-	v124 = float32(*(*float32)(unsafe.Add(v33, v119*4+0)))
-	v125 = v124 - v104
-	v126 = float32(v121 * v121)
+	v124 = float32(v119 * v119)
+	v125 = float32(v121 * v121)
+	v126 = v124 + v125
 	v127 = float32(v123 * v123)
 	v128 = v126 + v127
-	v129 = float32(v125 * v125)
-	v130 = v128 + v129
-	v131 = v130 < v86
-	v132 = int32(*(*int32)(unsafe.Add(v30, v107*4+0)))
-	v133 = v83 != v132
-	v134 = v131 && v133
-	if !v134 {
-		v151, v152, v153, v154, v155, v156, v157, v158, v159, v160 = v108, v109, v110, v111, v112, v113, v114, v115, v116, v117
+	v129 = v128 < v84
+	v130 = v117 + v81
+	v131 = v129 && v130 != 0
+	if !v131 {
+		v148, v149, v150, v151, v152, v153, v154, v155, v156, v157 = v106, v107, v108, v109, v110, v111, v112, v113, v114, v115
 		goto b12
 	}
-	v135 = float32(*(*float32)(unsafe.Add(v34, v119*4+0)))
-	v136 = float32(*(*float32)(unsafe.Add(v35, v119*4+0)))
-	v137 = float32(*(*float32)(unsafe.Add(v36, v119*4+0)))
+	v132 = float32(*(*float32)(unsafe.Add(v33, v117*4+0)))
+	v133 = float32(*(*float32)(unsafe.Add(v34, v117*4+0)))
+	v134 = float32(*(*float32)(unsafe.Add(v35, v117*4+0)))
 	// rules.go:78
-	v138 = v108 + v121
-	v139 = v109 + v123
-	v140 = v110 + v125
+	v135 = v106 + v119
+	v136 = v107 + v121
+	v137 = v108 + v123
 	// rules.go:79
-	v141 = v111 + v135
-	v142 = v112 + v136
-	v143 = v113 + v137
+	v138 = v109 + v132
+	v139 = v110 + v133
+	v140 = v111 + v134
 	// rules.go:80
-	v144 = v114 + v12
-	// rules.go:81
-	v145 = v37 - v130
+	v141 = v112 + v11
 	// rules.go:82
-	v146 = v145 < v8
-	if !v146 {
-		v147 = v145
+	v142 = v36 - v128
+	v143 = v8 < v142
+	if !v143 {
+		v144 = v8
 		goto b11
 	}
-	v147 = v8
+	v144 = v142
 b11:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v147, v121, v115); ok {
-		v148 = quick
+	if quick, ok := abi.QuickFMA(-v144, v119, v113); ok {
+		v145 = quick
 	} else {
-		v148 = vec.FMA(-v147, v121, v115)
+		v145 = vec.FMA(-v144, v119, v113)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v147, v123, v116); ok {
-		v149 = quick
+	if quick, ok := abi.QuickFMA(-v144, v121, v114); ok {
+		v146 = quick
 	} else {
-		v149 = vec.FMA(-v147, v123, v116)
+		v146 = vec.FMA(-v144, v121, v114)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v147, v125, v117); ok {
-		v150 = quick
+	if quick, ok := abi.QuickFMA(-v144, v123, v115); ok {
+		v147 = quick
 	} else {
-		v150 = vec.FMA(-v147, v125, v117)
+		v147 = vec.FMA(-v144, v123, v115)
 	}
-	v151, v152, v153, v154, v155, v156, v157, v158, v159, v160 = v138, v139, v140, v141, v142, v143, v144, v148, v149, v150
+	v148, v149, v150, v151, v152, v153, v154, v155, v156, v157 = v135, v136, v137, v138, v139, v140, v141, v145, v146, v147
 b12:
 	// rules.go:36
-	v161 = v107 + v5
-	v107, v108, v109, v110, v111, v112, v113, v114, v115, v116, v117 = v161, v151, v152, v153, v154, v155, v156, v157, v158, v159, v160
+	v158 = v105 + v5
+	v105, v106, v107, v108, v109, v110, v111, v112, v113, v114, v115 = v158, v148, v149, v150, v151, v152, v153, v154, v155, v156, v157
 	goto b7
 b13:
-	v162 = float32(*(*float32)(unsafe.Add(v29, v87*1+24)))
-	v163 = float32(*(*float32)(unsafe.Add(v29, v87*1+28)))
-	v164 = float32(*(*float32)(unsafe.Add(v29, v87*1+32)))
-	v165 = int(*(*uint32)(unsafe.Add(v29, v87*1+8)))
-	v166, v167, v168, v169, v170, v171, v172, v173, v174, v175, v176 = v106, v108, v109, v110, v111, v112, v113, v114, v115, v116, v117
+	v159 = float32(*(*float32)(unsafe.Add(v28, v85*1+24)))
+	v160 = float32(*(*float32)(unsafe.Add(v28, v85*1+28)))
+	v161 = float32(*(*float32)(unsafe.Add(v28, v85*1+32)))
+	v162 = int(*(*uint32)(unsafe.Add(v28, v85*1+8)))
+	v163, v164, v165, v166, v167, v168, v169, v170, v171, v172, v173 = v104, v106, v107, v108, v109, v110, v111, v112, v113, v114, v115
 b14:
-	v177 = v166 < v165
-	if !v177 {
+	v174 = v163 < v162
+	if !v174 {
 		goto b20
 	}
-	v178 = int(*(*uint32)(unsafe.Add(v30, v166*4+0)))
-	v179 = float32(*(*float32)(unsafe.Add(v31, v178*4+0)))
-	v180 = v179 - v162
+	v175 = int(*(*uint32)(unsafe.Add(v29, v163*4+0)))
+	v176 = float32(*(*float32)(unsafe.Add(v30, v175*4+0)))
+	v177 = v176 - v159
+	v178 = v177 - v98
+	v179 = float32(*(*float32)(unsafe.Add(v31, v175*4+0)))
+	v180 = v179 - v160
 	v181 = v180 - v100
-	v182 = float32(*(*float32)(unsafe.Add(v32, v178*4+0)))
-	v183 = v182 - v163
+	v182 = float32(*(*float32)(unsafe.Add(v32, v175*4+0)))
+	v183 = v182 - v161
 	v184 = v183 - v102
-	v185 = float32(*(*float32)(unsafe.Add(v33, v178*4+0)))
-	v186 = v185 - v164
-	v187 = v186 - v104
-	v188 = v178 & v38
-	v189 = float32(*(*float32)(unsafe.Add(v39, v188*4+0)))
-	v190 = v79 + v189
-	v191 = v178 & v40
-	v192 = uint32(*(*uint32)(unsafe.Add(v41, v191*4+0)))
-	v193 = v80 & v192
-	v194 = v193 != v13
-	v195 = v8 < v190
-	v196 = v8
-	if v195 {
-		v196 = v190
+	v185 = float32(v178 * v178)
+	v186 = float32(v181 * v181)
+	v187 = v185 + v186
+	v188 = float32(v184 * v184)
+	v189 = v187 + v188
+	v190 = v175 & v37
+	v191 = float32(*(*float32)(unsafe.Add(v38, v190*4+0)))
+	v192 = v78 + v191
+	v193 = v175 & v39
+	v194 = uint32(*(*uint32)(unsafe.Add(v40, v193*4+0)))
+	v195 = v79 & v194
+	v196 = v195 != v12
+	v197 = v8 < v192
+	v198 = v8
+	if v197 {
+		v198 = v192
 	}
-	v197 = float32(v181 * v181)
-	v198 = float32(v184 * v184)
-	v199 = v197 + v198
-	v200 = float32(v187 * v187)
-	v201 = v199 + v200
-	v202 = float32(v196 * v196)
-	v203 = v201 < v202
-	v204 = int32(*(*int32)(unsafe.Add(v30, v166*4+0)))
-	v205 = v83 != v204
-	v206 = v203 && v205
-	v207 = v206 && v194
-	if !v207 {
-		v224, v225, v226, v227, v228, v229, v230, v231, v232, v233 = v167, v168, v169, v170, v171, v172, v173, v174, v175, v176
+	v199 = float32(v198 * v198)
+	v200 = v189 < v199
+	v201 = v200 && v196
+	v202 = v175 + v81
+	v203 = v201 && v202 != 0
+	if !v203 {
+		v220, v221, v222, v223, v224, v225, v226, v227, v228, v229 = v164, v165, v166, v167, v168, v169, v170, v171, v172, v173
 		goto b19
 	}
-	v208 = float32(*(*float32)(unsafe.Add(v34, v178*4+0)))
-	v209 = float32(*(*float32)(unsafe.Add(v35, v178*4+0)))
-	v210 = float32(*(*float32)(unsafe.Add(v36, v178*4+0)))
+	v204 = float32(*(*float32)(unsafe.Add(v33, v175*4+0)))
+	v205 = float32(*(*float32)(unsafe.Add(v34, v175*4+0)))
+	v206 = float32(*(*float32)(unsafe.Add(v35, v175*4+0)))
 	// rules.go:78
-	v211 = v167 + v181
-	v212 = v168 + v184
-	v213 = v169 + v187
+	v207 = v164 + v178
+	v208 = v165 + v181
+	v209 = v166 + v184
 	// rules.go:79
-	v214 = v170 + v208
-	v215 = v171 + v209
-	v216 = v172 + v210
+	v210 = v167 + v204
+	v211 = v168 + v205
+	v212 = v169 + v206
 	// rules.go:80
-	v217 = v173 + v12
-	// rules.go:81
-	v218 = v37 - v201
+	v213 = v170 + v11
 	// rules.go:82
-	v219 = v218 < v8
-	if !v219 {
-		v220 = v218
+	v214 = v36 - v189
+	v215 = v8 < v214
+	if !v215 {
+		v216 = v8
 		goto b18
 	}
-	v220 = v8
+	v216 = v214
 b18:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v220, v181, v174); ok {
-		v221 = quick
+	if quick, ok := abi.QuickFMA(-v216, v178, v171); ok {
+		v217 = quick
 	} else {
-		v221 = vec.FMA(-v220, v181, v174)
+		v217 = vec.FMA(-v216, v178, v171)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v220, v184, v175); ok {
-		v222 = quick
+	if quick, ok := abi.QuickFMA(-v216, v181, v172); ok {
+		v218 = quick
 	} else {
-		v222 = vec.FMA(-v220, v184, v175)
+		v218 = vec.FMA(-v216, v181, v172)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v220, v187, v176); ok {
-		v223 = quick
+	if quick, ok := abi.QuickFMA(-v216, v184, v173); ok {
+		v219 = quick
 	} else {
-		v223 = vec.FMA(-v220, v187, v176)
+		v219 = vec.FMA(-v216, v184, v173)
 	}
-	v224, v225, v226, v227, v228, v229, v230, v231, v232, v233 = v211, v212, v213, v214, v215, v216, v217, v221, v222, v223
+	v220, v221, v222, v223, v224, v225, v226, v227, v228, v229 = v207, v208, v209, v210, v211, v212, v213, v217, v218, v219
 b19:
 	// rules.go:36
-	v234 = v166 + v5
-	v166, v167, v168, v169, v170, v171, v172, v173, v174, v175, v176 = v234, v224, v225, v226, v227, v228, v229, v230, v231, v232, v233
+	v230 = v163 + v5
+	v163, v164, v165, v166, v167, v168, v169, v170, v171, v172, v173 = v230, v220, v221, v222, v223, v224, v225, v226, v227, v228, v229
 	goto b14
 b20:
-	v235 = v87 + v11
-	v87, v88, v89, v90, v91, v92, v93, v94, v95, v96, v97 = v235, v167, v168, v169, v170, v171, v172, v173, v174, v175, v176
+	v231 = v85 + v10
+	v85, v86, v87, v88, v89, v90, v91, v92, v93, v94, v95 = v231, v164, v165, v166, v167, v168, v169, v170, v171, v172, v173
 	goto b5
 b21:
-	v236, v237, v238, v239, v240, v241, v242, v243, v244, v245, v246 = v66, v88, v89, v90, v91, v92, v93, v94, v95, v96, v97
+	v232, v233, v234, v235, v236, v237, v238, v239, v240, v241, v242 = v65, v86, v87, v88, v89, v90, v91, v92, v93, v94, v95
 b22:
-	v247 = v236 < v68
-	if !v247 {
+	v243 = v232 < v67
+	if !v243 {
 		goto b28
 	}
-	v248 = v236 + v69
-	v249 = int32(*(*int32)(unsafe.Add(v42, v248*4+0)))
-	v250 = v9 <= v249
-	v251 = float32(*(*float32)(unsafe.Add(v42, v248*4+64)))
-	v252 = float32(*(*float32)(unsafe.Add(v42, v248*4+128)))
-	v253 = float32(*(*float32)(unsafe.Add(v42, v248*4+192)))
-	if !v250 {
-		v278, v279, v280, v281, v282, v283, v284, v285, v286, v287 = v237, v238, v239, v240, v241, v242, v243, v244, v245, v246
+	v244 = v232 + v68
+	v245 = int32(*(*int32)(unsafe.Add(v41, v244*4+0)))
+	v246 = v9 <= v245
+	v247 = float32(*(*float32)(unsafe.Add(v41, v244*4+64)))
+	v248 = float32(*(*float32)(unsafe.Add(v41, v244*4+128)))
+	v249 = float32(*(*float32)(unsafe.Add(v41, v244*4+192)))
+	v250 = float32(v247 * v247)
+	v251 = float32(v248 * v248)
+	v252 = v250 + v251
+	v253 = float32(v249 * v249)
+	v254 = v252 + v253
+	if !v246 {
+		v274, v275, v276, v277, v278, v279, v280, v281, v282, v283 = v233, v234, v235, v236, v237, v238, v239, v240, v241, v242
 		goto b27
 	}
-	v254 = float32(v251 * v251)
-	v255 = float32(v252 * v252)
-	v256 = v254 + v255
-	v257 = float32(v253 * v253)
-	v258 = v256 + v257
-	v259 = int64(v249)
-	v261 = v259 << v15
-	v262 = float32(*(*float32)(unsafe.Add(v34, v261)))
-	v263 = float32(*(*float32)(unsafe.Add(v35, v261)))
-	v264 = float32(*(*float32)(unsafe.Add(v36, v261)))
+	v255 = int64(v245)
+	v257 = v255 << v14
+	v258 = float32(*(*float32)(unsafe.Add(v33, v257)))
+	v259 = float32(*(*float32)(unsafe.Add(v34, v257)))
+	v260 = float32(*(*float32)(unsafe.Add(v35, v257)))
 	// rules.go:78
-	v265 = v237 + v251
-	v266 = v238 + v252
-	v267 = v239 + v253
+	v261 = v233 + v247
+	v262 = v234 + v248
+	v263 = v235 + v249
 	// rules.go:79
-	v268 = v240 + v262
-	v269 = v241 + v263
-	v270 = v242 + v264
+	v264 = v236 + v258
+	v265 = v237 + v259
+	v266 = v238 + v260
 	// rules.go:80
-	v271 = v243 + v12
-	// rules.go:81
-	v272 = v37 - v258
+	v267 = v239 + v11
 	// rules.go:82
-	v273 = v272 < v8
-	if !v273 {
-		v274 = v272
+	v268 = v36 - v254
+	v269 = v8 < v268
+	if !v269 {
+		v270 = v8
 		goto b26
 	}
-	v274 = v8
+	v270 = v268
 b26:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v274, v251, v244); ok {
-		v275 = quick
+	if quick, ok := abi.QuickFMA(-v270, v247, v240); ok {
+		v271 = quick
 	} else {
-		v275 = vec.FMA(-v274, v251, v244)
+		v271 = vec.FMA(-v270, v247, v240)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v274, v252, v245); ok {
-		v276 = quick
+	if quick, ok := abi.QuickFMA(-v270, v248, v241); ok {
+		v272 = quick
 	} else {
-		v276 = vec.FMA(-v274, v252, v245)
+		v272 = vec.FMA(-v270, v248, v241)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v274, v253, v246); ok {
-		v277 = quick
+	if quick, ok := abi.QuickFMA(-v270, v249, v242); ok {
+		v273 = quick
 	} else {
-		v277 = vec.FMA(-v274, v253, v246)
+		v273 = vec.FMA(-v270, v249, v242)
 	}
-	v278, v279, v280, v281, v282, v283, v284, v285, v286, v287 = v265, v266, v267, v268, v269, v270, v271, v275, v276, v277
+	v274, v275, v276, v277, v278, v279, v280, v281, v282, v283 = v261, v262, v263, v264, v265, v266, v267, v271, v272, v273
 b27:
 	// rules.go:36
-	v288 = v236 + v14
-	v236, v237, v238, v239, v240, v241, v242, v243, v244, v245, v246 = v288, v278, v279, v280, v281, v282, v283, v284, v285, v286, v287
+	v284 = v232 + v13
+	v232, v233, v234, v235, v236, v237, v238, v239, v240, v241, v242 = v284, v274, v275, v276, v277, v278, v279, v280, v281, v282, v283
 	goto b22
 b28:
 	// rules.go:39
-	v289 = int64(v243)
+	v285 = int64(v239)
 	// rules.go:92
-	v290 = v243 == v9
-	if !v290 {
+	v286 = v239 == v9
+	if !v286 {
 		goto b30
 	}
-	v323, v324, v325 = v73, v74, v75
+	v319, v320, v321 = v72, v73, v74
 	goto b31
 b30:
 	// rules.go:95
-	v291 = float32(v243)
-	v292 = float32(v16 / v291)
+	v287 = float32(v239)
+	v288 = float32(v15 / v287)
 	// rules.go:96
-	v293 = float32(v237 * v292)
-	v294 = float32(v238 * v292)
-	v295 = float32(v239 * v292)
-	v296 = float32(v293 * v43)
-	v297 = float32(v294 * v43)
-	v298 = float32(v295 * v43)
+	v289 = float32(v233 * v288)
+	v290 = float32(v234 * v288)
+	v291 = float32(v235 * v288)
+	v292 = float32(v289 * v42)
+	v293 = float32(v290 * v42)
+	v294 = float32(v291 * v42)
 	// rules.go:97
-	v299 = float32(v240 * v292)
-	v300 = float32(v241 * v292)
-	v301 = float32(v242 * v292)
-	v302 = v299 - v73
-	v303 = v300 - v74
-	v304 = v301 - v75
-	v305 = float32(v302 * v44)
-	v306 = float32(v303 * v44)
-	v307 = float32(v304 * v44)
+	v295 = float32(v236 * v288)
+	v296 = float32(v237 * v288)
+	v297 = float32(v238 * v288)
+	v298 = v295 - v72
+	v299 = v296 - v73
+	v300 = v297 - v74
+	v301 = float32(v298 * v43)
+	v302 = float32(v299 * v43)
+	v303 = float32(v300 * v43)
 	// rules.go:98
-	v308 = float32(v244 * v45)
-	v309 = float32(v245 * v45)
-	v310 = float32(v246 * v45)
+	v304 = float32(v240 * v44)
+	v305 = float32(v241 * v44)
+	v306 = float32(v242 * v44)
 	// rules.go:99
-	v311 = v296 + v305
-	v312 = v297 + v306
-	v313 = v298 + v307
-	v314 = v311 + v308
-	v315 = v312 + v309
-	v316 = v313 + v310
-	v317 = float32(v314 * v21)
-	v318 = float32(v315 * v21)
-	v319 = float32(v316 * v21)
-	v320 = v73 + v317
-	v321 = v74 + v318
-	v322 = v75 + v319
-	v323, v324, v325 = v320, v321, v322
+	v307 = v292 + v301
+	v308 = v293 + v302
+	v309 = v294 + v303
+	v310 = v307 + v304
+	v311 = v308 + v305
+	v312 = v309 + v306
+	v313 = float32(v310 * v20)
+	v314 = float32(v311 * v20)
+	v315 = float32(v312 * v20)
+	v316 = v72 + v313
+	v317 = v73 + v314
+	v318 = v74 + v315
+	v319, v320, v321 = v316, v317, v318
 b31:
 	// rules.go:115
-	v326 = float32(v323 * v323)
-	v327 = float32(v324 * v324)
-	v328 = v326 + v327
-	v329 = float32(v325 * v325)
-	v330 = v328 + v329
-	v331 = float32(math.Sqrt(float64(v330)))
-	v332 = v8 < v331
-	if !v332 {
+	v322 = float32(v319 * v319)
+	v323 = float32(v320 * v320)
+	v324 = v322 + v323
+	v325 = float32(v321 * v321)
+	v326 = v324 + v325
+	v327 = float32(math.Sqrt(float64(v326)))
+	v328 = v8 < v327
+	if !v328 {
 		goto b37
 	}
 	// rules.go:116
-	v333 = v331 < v46
-	if !v333 {
-		v334 = v331
+	v329 = v327 < v45
+	if !v329 {
+		v330 = v327
 		goto b34
 	}
-	v334 = v46
+	v330 = v45
 b34:
-	v335 = v47 < v334
-	if !v335 {
-		v336 = v334
+	v331 = v46 < v330
+	if !v331 {
+		v332 = v330
 		goto b36
 	}
-	v336 = v47
+	v332 = v46
 b36:
-	v337 = float32(v336 / v331)
-	v338 = float32(v323 * v337)
-	v339 = float32(v324 * v337)
-	v340 = float32(v325 * v337)
-	v341, v342, v343 = v338, v339, v340
+	v333 = float32(v332 / v327)
+	v334 = float32(v319 * v333)
+	v335 = float32(v320 * v333)
+	v336 = float32(v321 * v333)
+	v337, v338, v339 = v334, v335, v336
 	goto b38
 b37:
-	v341, v342, v343 = v323, v324, v325
+	v337, v338, v339 = v319, v320, v321
 b38:
 	// rules.go:34
-	*(*float32)(unsafe.Add(v48, v72*4+0)) = float32(v341)
-	*(*float32)(unsafe.Add(v49, v72*4+0)) = float32(v342)
-	*(*float32)(unsafe.Add(v50, v72*4+0)) = float32(v343)
-	*(*int64)(unsafe.Add(v51, v72*8+0)) = int64(v289)
-	v348 = v69 + v7
-	v69 = v348
+	*(*float32)(unsafe.Add(v47, v71*4+0)) = float32(v337)
+	*(*float32)(unsafe.Add(v48, v71*4+0)) = float32(v338)
+	*(*float32)(unsafe.Add(v49, v71*4+0)) = float32(v339)
+	*(*int64)(unsafe.Add(v50, v71*8+0)) = int64(v285)
+	v344 = v68 + v7
+	v68 = v344
 	goto b3
 b39:
-	v349 = v52 + v4
-	v52 = v349
+	v345 = v51 + v4
+	v51 = v345
 	goto b1
 b40:
-	stop = v52
+	stop = v51
 	return
 }
 
 func _steerWithOptionsTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v70, v93, v115, v164, v211, v213, v214, v228, v237, v295, v296, v304 bool
-	var v306, v307, v308, v322, v331, v372, v397, v406, v440, v487, v489, v490 bool
-	var v502, v550, v551, v559, v561, v562, v563, v575, v606, v628, v655, v765 bool
-	var v766, v770, v771, v853, v854, v858, v859, v941, v942, v946, v947, v997 bool
-	var v998, v1000 bool
-	var v10, v12, v16, v162, v163, v174, v194, v212, v235, v242, v258, v274 int32
-	var v305, v329, v336, v352, v365, v371, v404, v411, v427, v438, v439, v450 int32
-	var v470, v488, v500, v513, v529, v560, v573, v586, v599, v605, v626, v639 int32
-	var v644, v733, v822, v910 int32
-	var v11, v14, v15, v18, v20, v23, v25, v27, v30, v32, v47, v69 uint32
-	var v114, v145, v146, v160, v223, v224, v293, v294, v317, v318, v392, v393 uint32
-	var v436, v548, v549, v731, v732, v737, v738, v820, v821, v825, v826, v908 uint32
-	var v909, v913, v914 uint32
-	var v8, v28, v45, v46, v381, v383, v615, v616, v654, v725, v726, v739 int64
-	var v764, v769, v774, v775, v776, v777, v778, v815, v816, v827, v852, v857 int64
-	var v862, v863, v864, v865, v866, v903, v904, v915, v940, v945, v950, v951 int64
-	var v952, v953, v954 int64
-	var v21, v22, v24, v26, v60, v61, v94, v95, v96, v97, v98, v99 uint64
-	var v100, v101, v102, v103, v104, v105, v106, v107, v108, v109, v110, v111 uint64
-	var v112, v113, v691, v693, v694, v695, v696, v697, v698, v699, v700, v701 uint64
-	var v702, v703, v704, v705, v706, v707, v708, v709, v710, v711, v712, v713 uint64
-	var v714, v715, v716, v717, v718, v719, v720, v721, v722, v723, v724, v730 uint64
-	var v805, v806, v807, v808, v809, v810, v811, v812, v813, v814, v819, v893 uint64
-	var v894, v895, v896, v897, v898, v899, v900, v901, v902, v907 uint64
-	var v9, v19, v62, v71, v83, v89, v90, v91, v92, v116, v117, v118 float32
-	var v119, v147, v148, v149, v150, v151, v152, v153, v154, v155, v156, v157 float32
-	var v158, v159, v165, v166, v168, v169, v170, v171, v172, v173, v175, v176 float32
-	var v177, v179, v180, v181, v182, v183, v184, v188, v189, v190, v191, v192 float32
-	var v193, v195, v196, v197, v200, v201, v202, v203, v204, v205, v206, v207 float32
-	var v208, v209, v210, v215, v216, v217, v218, v219, v220, v221, v222, v225 float32
-	var v226, v227, v229, v230, v231, v232, v233, v234, v236, v238, v239, v240 float32
-	var v241, v243, v244, v245, v246, v247, v248, v249, v250, v251, v252, v253 float32
-	var v254, v255, v256, v257, v259, v260, v261, v263, v264, v265, v268, v269 float32
-	var v270, v271, v272, v273, v275, v276, v277, v280, v281, v282, v283, v284 float32
-	var v285, v286, v287, v288, v290, v291, v297, v298, v299, v300, v301, v302 float32
-	var v303, v309, v310, v311, v312, v313, v314, v315, v316, v319, v320, v321 float32
-	var v323, v324, v325, v326, v327, v328, v330, v332, v333, v334, v335, v337 float32
-	var v338, v339, v340, v341, v342, v343, v344, v345, v346, v347, v348, v349 float32
-	var v350, v351, v353, v354, v355, v359, v360, v361, v362, v363, v364, v366 float32
-	var v367, v368, v373, v374, v375, v376, v377, v378, v379, v380, v384, v385 float32
-	var v386, v387, v388, v389, v390, v391, v394, v395, v396, v398, v399, v400 float32
-	var v401, v402, v403, v405, v407, v408, v409, v410, v412, v413, v414, v415 float32
-	var v416, v417, v418, v419, v420, v421, v422, v423, v424, v425, v426, v428 float32
-	var v429, v430, v432, v433, v434, v435, v441, v442, v444, v445, v446, v447 float32
-	var v448, v449, v451, v452, v453, v455, v456, v457, v458, v459, v460, v464 float32
-	var v465, v466, v467, v468, v469, v471, v472, v473, v476, v477, v478, v479 float32
-	var v480, v481, v482, v483, v484, v485, v486, v491, v492, v493, v494, v495 float32
-	var v496, v497, v498, v499, v501, v503, v504, v505, v506, v507, v508, v509 float32
-	var v510, v511, v512, v514, v515, v516, v518, v519, v520, v523, v524, v525 float32
-	var v526, v527, v528, v530, v531, v532, v535, v536, v537, v538, v539, v540 float32
-	var v541, v542, v543, v545, v546, v552, v553, v554, v555, v556, v557, v558 float32
-	var v564, v565, v566, v567, v568, v569, v570, v571, v572, v574, v576, v577 float32
-	var v578, v579, v580, v581, v582, v583, v584, v585, v587, v588, v589, v593 float32
-	var v594, v595, v596, v597, v598, v600, v601, v602, v607, v608, v609, v610 float32
-	var v611, v612, v613, v614, v617, v618, v619, v620, v621, v622, v623, v624 float32
-	var v625, v627, v629, v630, v631, v632, v633, v634, v635, v636, v637, v638 float32
-	var v640, v641, v642, v645, v646, v647, v648, v649, v650, v651, v652, v653 float32
-	var v656, v657, v658, v659, v660, v661, v662, v663, v664, v665, v666, v667 float32
-	var v668, v669, v670, v671, v672, v673, v674, v675, v676, v677, v678, v679 float32
-	var v680, v681, v682, v683, v684, v685, v686, v687, v688, v689, v690, v804 float32
-	var v892, v980, v981, v982, v983, v984, v985, v986, v987, v988, v989, v990 float32
-	var v991, v992, v993, v994, v995, v996, v999, v1001, v1002, v1003, v1004, v1005 float32
-	var v1006, v1007, v1008 float32
-	var v29, v31, v33, v34, v35, v36, v37, v38, v39, v40, v41, v42 float64
-	var v43, v44, v48, v49, v50, v51, v52, v53, v54, v55, v727, v728 float64
-	var v734, v735, v740, v741, v742, v743, v744, v745, v746, v747, v748, v749 float64
-	var v750, v751, v752, v753, v754, v755, v756, v757, v758, v759, v760, v761 float64
-	var v762, v763, v767, v768, v772, v773, v779, v780, v781, v782, v783, v784 float64
-	var v785, v786, v787, v788, v789, v790, v791, v792, v793, v794, v795, v796 float64
-	var v797, v798, v799, v800, v801, v802, v803, v817, v818, v823, v824, v828 float64
-	var v829, v830, v831, v832, v833, v834, v835, v836, v837, v838, v839, v840 float64
-	var v841, v842, v843, v844, v845, v846, v847, v848, v849, v850, v851, v855 float64
-	var v856, v860, v861, v867, v868, v869, v870, v871, v872, v873, v874, v875 float64
-	var v876, v877, v878, v879, v880, v881, v882, v883, v884, v885, v886, v887 float64
-	var v888, v889, v890, v891, v905, v906, v911, v912, v916, v917, v918, v919 float64
-	var v920, v921, v922, v923, v924, v925, v926, v927, v928, v929, v930, v931 float64
-	var v932, v933, v934, v935, v936, v937, v938, v939, v943, v944, v948, v949 float64
-	var v955, v956, v957, v958, v959, v960, v961, v962, v963, v964, v965, v966 float64
-	var v967, v968, v969, v970, v971, v972, v973, v974, v975, v976, v977, v978 float64
-	var v979 float64
-	var v1, v2, v4, v5, v6, v7, v13, v17, v84, v86, v124, v126 int
-	var v127, v128, v129, v132, v133, v134, v135, v136, v137, v138, v139, v140 int
-	var v141, v143, v144, v161, v167, v185, v186, v187, v199, v262, v266, v267 int
-	var v279, v289, v292, v356, v357, v358, v370, v431, v437, v443, v461, v462 int
-	var v463, v475, v517, v521, v522, v534, v544, v547, v590, v591, v592, v604 int
-	var v643, v1013, v1014 int
-	var v0, v56, v57, v58, v59, v63, v64, v65, v66, v67, v68, v72 unsafe.Pointer
-	var v73, v74, v75, v76, v77, v78, v79, v80, v81, v82, v85, v87 unsafe.Pointer
-	var v88, v120, v121, v122, v123, v130, v131 unsafe.Pointer
-	var v125, v142, v178, v198, v278, v369, v454, v474, v533, v603 bool
+	var v69, v92, v114, v162, v209, v211, v225, v234, v297, v298, v301, v302 bool
+	var v304, v318, v327, v368, v393, v402, v435, v482, v484, v496, v549, v550 bool
+	var v553, v554, v556, v568, v599, v621, v648, v758, v759, v763, v764, v846 bool
+	var v847, v851, v852, v934, v935, v939, v940, v990, v991, v993 bool
+	var v10, v15, v172, v192, v232, v239, v255, v271, v325, v332, v348, v361 int32
+	var v367, v400, v407, v423, v445, v465, v494, v507, v523, v566, v579, v592 int32
+	var v598, v619, v632, v637, v726, v815, v903 int32
+	var v11, v13, v14, v17, v19, v22, v24, v26, v29, v31, v46, v68 uint32
+	var v113, v144, v145, v159, v220, v221, v295, v296, v313, v314, v388, v389 uint32
+	var v432, v547, v548, v724, v725, v730, v731, v813, v814, v818, v819, v901 uint32
+	var v902, v906, v907 uint32
+	var v8, v27, v44, v45, v377, v379, v608, v609, v647, v718, v719, v732 int64
+	var v757, v762, v767, v768, v769, v770, v771, v808, v809, v820, v845, v850 int64
+	var v855, v856, v857, v858, v859, v896, v897, v908, v933, v938, v943, v944 int64
+	var v945, v946, v947 int64
+	var v20, v21, v23, v25, v59, v60, v93, v94, v95, v96, v97, v98 uint64
+	var v99, v100, v101, v102, v103, v104, v105, v106, v107, v108, v109, v110 uint64
+	var v111, v112, v684, v686, v687, v688, v689, v690, v691, v692, v693, v694 uint64
+	var v695, v696, v697, v698, v699, v700, v701, v702, v703, v704, v705, v706 uint64
+	var v707, v708, v709, v710, v711, v712, v713, v714, v715, v716, v717, v723 uint64
+	var v798, v799, v800, v801, v802, v803, v804, v805, v806, v807, v812, v886 uint64
+	var v887, v888, v889, v890, v891, v892, v893, v894, v895, v900 uint64
+	var v9, v18, v61, v70, v82, v88, v89, v90, v91, v115, v116, v117 float32
+	var v118, v146, v147, v148, v149, v150, v151, v152, v153, v154, v155, v156 float32
+	var v157, v158, v163, v164, v166, v167, v168, v169, v170, v171, v173, v174 float32
+	var v175, v177, v178, v179, v180, v181, v182, v186, v187, v188, v189, v190 float32
+	var v191, v193, v194, v195, v198, v199, v200, v201, v202, v203, v204, v205 float32
+	var v206, v207, v208, v212, v213, v214, v215, v216, v217, v218, v219, v222 float32
+	var v223, v224, v226, v227, v228, v229, v230, v231, v233, v235, v236, v237 float32
+	var v238, v240, v241, v242, v243, v244, v245, v246, v247, v248, v249, v250 float32
+	var v251, v252, v253, v254, v256, v257, v258, v260, v261, v262, v265, v266 float32
+	var v267, v268, v269, v270, v272, v273, v274, v277, v278, v279, v280, v281 float32
+	var v282, v283, v284, v285, v286, v287, v288, v289, v290, v292, v293, v299 float32
+	var v300, v305, v306, v307, v308, v309, v310, v311, v312, v315, v316, v317 float32
+	var v319, v320, v321, v322, v323, v324, v326, v328, v329, v330, v331, v333 float32
+	var v334, v335, v336, v337, v338, v339, v340, v341, v342, v343, v344, v345 float32
+	var v346, v347, v349, v350, v351, v355, v356, v357, v358, v359, v360, v362 float32
+	var v363, v364, v369, v370, v371, v372, v373, v374, v375, v376, v380, v381 float32
+	var v382, v383, v384, v385, v386, v387, v390, v391, v392, v394, v395, v396 float32
+	var v397, v398, v399, v401, v403, v404, v405, v406, v408, v409, v410, v411 float32
+	var v412, v413, v414, v415, v416, v417, v418, v419, v420, v421, v422, v424 float32
+	var v425, v426, v428, v429, v430, v431, v436, v437, v439, v440, v441, v442 float32
+	var v443, v444, v446, v447, v448, v450, v451, v452, v453, v454, v455, v459 float32
+	var v460, v461, v462, v463, v464, v466, v467, v468, v471, v472, v473, v474 float32
+	var v475, v476, v477, v478, v479, v480, v481, v485, v486, v487, v488, v489 float32
+	var v490, v491, v492, v493, v495, v497, v498, v499, v500, v501, v502, v503 float32
+	var v504, v505, v506, v508, v509, v510, v512, v513, v514, v517, v518, v519 float32
+	var v520, v521, v522, v524, v525, v526, v529, v530, v531, v532, v533, v534 float32
+	var v535, v536, v537, v538, v539, v540, v541, v542, v544, v545, v551, v552 float32
+	var v557, v558, v559, v560, v561, v562, v563, v564, v565, v567, v569, v570 float32
+	var v571, v572, v573, v574, v575, v576, v577, v578, v580, v581, v582, v586 float32
+	var v587, v588, v589, v590, v591, v593, v594, v595, v600, v601, v602, v603 float32
+	var v604, v605, v606, v607, v610, v611, v612, v613, v614, v615, v616, v617 float32
+	var v618, v620, v622, v623, v624, v625, v626, v627, v628, v629, v630, v631 float32
+	var v633, v634, v635, v638, v639, v640, v641, v642, v643, v644, v645, v646 float32
+	var v649, v650, v651, v652, v653, v654, v655, v656, v657, v658, v659, v660 float32
+	var v661, v662, v663, v664, v665, v666, v667, v668, v669, v670, v671, v672 float32
+	var v673, v674, v675, v676, v677, v678, v679, v680, v681, v682, v683, v797 float32
+	var v885, v973, v974, v975, v976, v977, v978, v979, v980, v981, v982, v983 float32
+	var v984, v985, v986, v987, v988, v989, v992, v994, v995, v996, v997, v998 float32
+	var v999, v1000, v1001 float32
+	var v28, v30, v32, v33, v34, v35, v36, v37, v38, v39, v40, v41 float64
+	var v42, v43, v47, v48, v49, v50, v51, v52, v53, v54, v720, v721 float64
+	var v727, v728, v733, v734, v735, v736, v737, v738, v739, v740, v741, v742 float64
+	var v743, v744, v745, v746, v747, v748, v749, v750, v751, v752, v753, v754 float64
+	var v755, v756, v760, v761, v765, v766, v772, v773, v774, v775, v776, v777 float64
+	var v778, v779, v780, v781, v782, v783, v784, v785, v786, v787, v788, v789 float64
+	var v790, v791, v792, v793, v794, v795, v796, v810, v811, v816, v817, v821 float64
+	var v822, v823, v824, v825, v826, v827, v828, v829, v830, v831, v832, v833 float64
+	var v834, v835, v836, v837, v838, v839, v840, v841, v842, v843, v844, v848 float64
+	var v849, v853, v854, v860, v861, v862, v863, v864, v865, v866, v867, v868 float64
+	var v869, v870, v871, v872, v873, v874, v875, v876, v877, v878, v879, v880 float64
+	var v881, v882, v883, v884, v898, v899, v904, v905, v909, v910, v911, v912 float64
+	var v913, v914, v915, v916, v917, v918, v919, v920, v921, v922, v923, v924 float64
+	var v925, v926, v927, v928, v929, v930, v931, v932, v936, v937, v941, v942 float64
+	var v948, v949, v950, v951, v952, v953, v954, v955, v956, v957, v958, v959 float64
+	var v960, v961, v962, v963, v964, v965, v966, v967, v968, v969, v970, v971 float64
+	var v972 float64
+	var v1, v2, v4, v5, v6, v7, v12, v16, v83, v85, v123, v125 int
+	var v126, v127, v128, v131, v132, v133, v134, v135, v136, v137, v138, v139 int
+	var v140, v142, v143, v160, v161, v165, v183, v184, v185, v197, v210, v259 int
+	var v263, v264, v276, v291, v294, v303, v352, v353, v354, v366, v427, v433 int
+	var v434, v438, v456, v457, v458, v470, v483, v511, v515, v516, v528, v543 int
+	var v546, v555, v583, v584, v585, v597, v636, v1006, v1007 int
+	var v0, v55, v56, v57, v58, v62, v63, v64, v65, v66, v67, v71 unsafe.Pointer
+	var v72, v73, v74, v75, v76, v77, v78, v79, v80, v81, v84, v86 unsafe.Pointer
+	var v87, v119, v120, v121, v122, v129, v130 unsafe.Pointer
+	var v124, v141, v176, v196, v275, v365, v449, v469, v527, v596 bool
 	// rules.go:47
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -770,1233 +762,1220 @@ func _steerWithOptionsTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// rules.go:51
 	v11 = 0
 	// rules.go:53
-	v12 = 0
-	v13 = 36
+	v12 = 36
 	// rules.go:54
-	v14 = 2147483648
-	v15 = 31
+	v13 = 2147483648
+	v14 = 31
 	// rules.go:80
-	v16 = 1
+	v15 = 1
 	// rules.go:53
-	v17 = 64
-	v18 = 2
+	v16 = 64
+	v17 = 2
 	// rules.go:95
-	v19 = 1
+	v18 = 1
 	// rules.go:105
-	v20 = 32
-	v21 = 45086
-	v22 = 11400714819323198485
-	v23 = 30
-	v24 = 13787848793156543929
-	v25 = 27
-	v26 = 10723151780598845931
+	v19 = 32
+	v20 = 45086
+	v21 = 11400714819323198485
+	v22 = 30
+	v23 = 13787848793156543929
+	v24 = 27
+	v25 = 10723151780598845931
 	// rules.go:106
-	v27 = 24
-	v28 = 1
-	v29 = 9.094947017729282e-13
-	v30 = 8
-	v31 = 3.657295198167899e-10
-	v32 = 536870912
-	v33 = -2.505210838544172e-08
-	v34 = 2.7557319223985893e-06
-	v35 = -0.0001984126984126984
-	v36 = 0.008333333333333333
-	v37 = -0.16666666666666666
-	v38 = 1
-	v39 = 2.08767569878681e-09
-	v40 = -2.755731922398589e-07
-	v41 = 2.48015873015873e-05
-	v42 = -0.001388888888888889
-	v43 = 0.041666666666666664
-	v44 = -0.5
-	v45 = 2
-	v46 = 4604544271217802189
-	v47 = 52
-	v48 = 0.07692307692307693
-	v49 = 0.09090909090909091
-	v50 = 0.1111111111111111
-	v51 = 0.14285714285714285
-	v52 = 0.2
-	v53 = 0.3333333333333333
-	v54 = 0.6931471805599453
-	v55 = -2
+	v26 = 24
+	v27 = 1
+	v28 = 9.094947017729282e-13
+	v29 = 8
+	v30 = 3.657295198167899e-10
+	v31 = 536870912
+	v32 = -2.505210838544172e-08
+	v33 = 2.7557319223985893e-06
+	v34 = -0.0001984126984126984
+	v35 = 0.008333333333333333
+	v36 = -0.16666666666666666
+	v37 = 1
+	v38 = 2.08767569878681e-09
+	v39 = -2.755731922398589e-07
+	v40 = 2.48015873015873e-05
+	v41 = -0.001388888888888889
+	v42 = 0.041666666666666664
+	v43 = -0.5
+	v44 = 2
+	v45 = 4604544271217802189
+	v46 = 52
+	v47 = 0.07692307692307693
+	v48 = 0.09090909090909091
+	v49 = 0.1111111111111111
+	v50 = 0.14285714285714285
+	v51 = 0.2
+	v52 = 0.3333333333333333
+	v53 = 0.6931471805599453
+	v54 = -2
 	// rules.go:47
-	v56 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v57 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+0)))
-	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
-	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
-	v60 = uint64(*(*uint64)(unsafe.Add(v59, v6*1+0)))
-	v61 = uint64(*(*uint64)(unsafe.Add(v59, v6*1+8)))
-	v62 = float32(*(*float32)(unsafe.Add(v59, v6*1+16)))
-	v63 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+0)))
-	v65 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+8)))
-	v66 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+16)))
-	v67 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+24)))
-	v68 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+32)))
+	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v56 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+0)))
+	v57 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+0)))
+	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
+	v59 = uint64(*(*uint64)(unsafe.Add(v58, v6*1+0)))
+	v60 = uint64(*(*uint64)(unsafe.Add(v58, v6*1+8)))
+	v61 = float32(*(*float32)(unsafe.Add(v58, v6*1+16)))
+	v62 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v63 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+0)))
+	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+8)))
+	v65 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+16)))
+	v66 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+24)))
+	v67 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+32)))
 	// rules.go:51
-	v69 = uint32(*(*uint8)(unsafe.Add(v58, v6*1+29)))
-	v70 = v69 != v11
+	v68 = uint32(*(*uint8)(unsafe.Add(v57, v6*1+29)))
+	v69 = v68 != v11
 	// rules.go:52
-	v71 = float32(*(*float32)(unsafe.Add(v58, v6*1+32)))
+	v70 = float32(*(*float32)(unsafe.Add(v57, v6*1+32)))
 	// rules.go:53
-	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+24)))
-	v73 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+32)))
-	v74 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+40)))
-	v75 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+112)))
-	v76 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+104)))
-	v77 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+48)))
-	v78 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+56)))
-	v79 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+64)))
-	v80 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+40)))
-	v81 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+48)))
-	v82 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+56)))
-	// rules.go:81
-	v83 = float32(*(*float32)(unsafe.Add(v58, v6*1+0)))
+	v71 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+24)))
+	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+32)))
+	v73 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+40)))
+	v74 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+112)))
+	v75 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+104)))
+	v76 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+48)))
+	v77 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+56)))
+	v78 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+64)))
+	v79 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+40)))
+	v80 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+48)))
+	v81 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+56)))
+	// rules.go:82
+	v82 = float32(*(*float32)(unsafe.Add(v57, v6*1+0)))
 	// rules.go:53
-	v84 = int(*(*int)(unsafe.Add(v56, v6*1+88)))
-	v85 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+72)))
-	v86 = int(*(*int)(unsafe.Add(v56, v6*1+96)))
-	v87 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+80)))
-	v88 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v6*1+120)))
+	v83 = int(*(*int)(unsafe.Add(v55, v6*1+88)))
+	v84 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+72)))
+	v85 = int(*(*int)(unsafe.Add(v55, v6*1+96)))
+	v86 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+80)))
+	v87 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v55, v6*1+120)))
 	// rules.go:96
-	v89 = float32(*(*float32)(unsafe.Add(v58, v6*1+4)))
+	v88 = float32(*(*float32)(unsafe.Add(v57, v6*1+4)))
 	// rules.go:97
-	v90 = float32(*(*float32)(unsafe.Add(v58, v6*1+8)))
+	v89 = float32(*(*float32)(unsafe.Add(v57, v6*1+8)))
 	// rules.go:98
-	v91 = float32(*(*float32)(unsafe.Add(v58, v6*1+12)))
+	v90 = float32(*(*float32)(unsafe.Add(v57, v6*1+12)))
 	// rules.go:65
-	v92 = float32(*(*float32)(unsafe.Add(v58, v6*1+24)))
-	v93 = v9 < v92
+	v91 = float32(*(*float32)(unsafe.Add(v57, v6*1+24)))
+	v92 = v9 < v91
 	// rules.go:105
-	v94 = v60 + v22
-	v95 = v94 >> v23
-	v96 = v94 ^ v95
-	v97 = v96 * v24
-	v98 = v97 >> v25
-	v99 = v97 ^ v98
-	v100 = v99 * v26
-	v101 = v100 >> v15
-	v102 = v100 ^ v101
-	v103 = v102 + v22
-	v104 = v103 + v61
-	v105 = v104 >> v23
-	v106 = v104 ^ v105
-	v107 = v106 * v24
-	v108 = v107 >> v25
-	v109 = v107 ^ v108
-	v110 = v109 * v26
-	v111 = v110 >> v15
-	v112 = v110 ^ v111
-	v113 = v112 + v22
+	v93 = v59 + v21
+	v94 = v93 >> v22
+	v95 = v93 ^ v94
+	v96 = v95 * v23
+	v97 = v96 >> v24
+	v98 = v96 ^ v97
+	v99 = v98 * v25
+	v100 = v99 >> v14
+	v101 = v99 ^ v100
+	v102 = v101 + v21
+	v103 = v102 + v60
+	v104 = v103 >> v22
+	v105 = v103 ^ v104
+	v106 = v105 * v23
+	v107 = v106 >> v24
+	v108 = v106 ^ v107
+	v109 = v108 * v25
+	v110 = v109 >> v14
+	v111 = v109 ^ v110
+	v112 = v111 + v21
 	// rules.go:107
-	v114 = uint32(*(*uint8)(unsafe.Add(v58, v6*1+28)))
-	v115 = v114 != v11
+	v113 = uint32(*(*uint8)(unsafe.Add(v57, v6*1+28)))
+	v114 = v113 != v11
 	// rules.go:110
-	v116 = float32(math.Sqrt(float64(v62)))
-	v117 = float32(v92 * v116)
+	v115 = float32(math.Sqrt(float64(v61)))
+	v116 = float32(v91 * v115)
 	// rules.go:116
-	v118 = float32(*(*float32)(unsafe.Add(v58, v6*1+16)))
-	v119 = float32(*(*float32)(unsafe.Add(v58, v6*1+20)))
+	v117 = float32(*(*float32)(unsafe.Add(v57, v6*1+16)))
+	v118 = float32(*(*float32)(unsafe.Add(v57, v6*1+20)))
 	// rules.go:47
-	v120 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+64)))
-	v121 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+72)))
-	v122 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+80)))
-	v123 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v63, v6*1+88)))
-	v124 = v1
+	v119 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+64)))
+	v120 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+72)))
+	v121 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+80)))
+	v122 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v62, v6*1+88)))
+	v123 = v1
 b1:
-	v125 = v124 < v2
-	if !v125 {
+	v124 = v123 < v2
+	if !v124 {
 		goto b92
 	}
-	v126 = v124 >> v5
-	v127 = int(*(*int)(unsafe.Add(v57, v126*8+8)))
-	v128 = int(*(*int)(unsafe.Add(v57, v126*8+0)))
-	v129 = int(*(*int)(unsafe.Add(v57, v126*8+16)))
+	v125 = v123 >> v5
+	v126 = int(*(*int)(unsafe.Add(v56, v125*8+8)))
+	v127 = int(*(*int)(unsafe.Add(v56, v125*8+0)))
+	v128 = int(*(*int)(unsafe.Add(v56, v125*8+16)))
 	// rules.go:53
-	v130 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v57, v126*8+32)))
-	v131 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v57, v126*8+40)))
-	v132 = int(*(*int)(unsafe.Add(v57, v126*8+24)))
-	v133 = int(*(*uint32)(unsafe.Add(v57, v126*8+48)))
-	v134 = v133 * v13
-	v135 = int(*(*uint32)(unsafe.Add(v57, v126*8+52)))
-	v136 = v135 * v13
-	v137 = int(*(*uint32)(unsafe.Add(v57, v126*8+56)))
-	v138 = v137 * v17
-	v139 = int(*(*uint32)(unsafe.Add(v57, v126*8+60)))
-	v140 = v139 * v17
-	v141 = v6
+	v129 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v125*8+32)))
+	v130 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v56, v125*8+40)))
+	v131 = int(*(*int)(unsafe.Add(v56, v125*8+24)))
+	v132 = int(*(*uint32)(unsafe.Add(v56, v125*8+48)))
+	v133 = v132 * v12
+	v134 = int(*(*uint32)(unsafe.Add(v56, v125*8+52)))
+	v135 = v134 * v12
+	v136 = int(*(*uint32)(unsafe.Add(v56, v125*8+56)))
+	v137 = v136 * v16
+	v138 = int(*(*uint32)(unsafe.Add(v56, v125*8+60)))
+	v139 = v138 * v16
+	v140 = v6
 b3:
 	// rules.go:47
-	v142 = v141 < v127
-	if !v142 {
+	v141 = v140 < v126
+	if !v141 {
 		goto b91
 	}
-	v143 = v141 + v128
-	v144 = v141 + v129
-	v145 = uint32(*(*uint32)(unsafe.Add(v64, v143*4+0)))
-	v146 = uint32(*(*uint32)(unsafe.Add(v65, v143*4+0)))
-	v147 = float32(*(*float32)(unsafe.Add(v66, v143*4+0)))
-	v148 = float32(*(*float32)(unsafe.Add(v67, v143*4+0)))
-	v149 = float32(*(*float32)(unsafe.Add(v68, v143*4+0)))
-	if !v70 {
+	v142 = v140 + v127
+	v143 = v140 + v128
+	v144 = uint32(*(*uint32)(unsafe.Add(v63, v142*4+0)))
+	v145 = uint32(*(*uint32)(unsafe.Add(v64, v142*4+0)))
+	v146 = float32(*(*float32)(unsafe.Add(v65, v142*4+0)))
+	v147 = float32(*(*float32)(unsafe.Add(v66, v142*4+0)))
+	v148 = float32(*(*float32)(unsafe.Add(v67, v142*4+0)))
+	if !v69 {
 		goto b36
 	}
 	// rules.go:52
+	v149 = float32(v146 * v146)
 	v150 = float32(v147 * v147)
-	v151 = float32(v148 * v148)
-	v152 = v150 + v151
-	v153 = float32(v149 * v149)
-	v154 = v152 + v153
-	v155 = float32(v154 * v71)
+	v151 = v149 + v150
+	v152 = float32(v148 * v148)
+	v153 = v151 + v152
+	v154 = float32(v153 * v70)
 	// rules.go:53
-	v156 = float32(*(*float32)(unsafe.Add(v72, v143*4+0)))
-	v157 = float32(*(*float32)(unsafe.Add(v73, v143*4+0)))
-	v158 = float32(*(*float32)(unsafe.Add(v74, v143*4+0)))
-	v159 = float32(*(*float32)(unsafe.Add(v130, v141*4+0)))
-	v160 = uint32(*(*uint32)(unsafe.Add(v131, v141*4+0)))
-	v161 = v141 + v132
-	v162 = int32(v161)
-	v163 = v12 + v162
-	v164 = v9 < v159
-	v165 = v9
-	if v164 {
-		v165 = v159
+	v155 = float32(*(*float32)(unsafe.Add(v71, v142*4+0)))
+	v156 = float32(*(*float32)(unsafe.Add(v72, v142*4+0)))
+	v157 = float32(*(*float32)(unsafe.Add(v73, v142*4+0)))
+	v158 = float32(*(*float32)(unsafe.Add(v129, v140*4+0)))
+	v159 = uint32(*(*uint32)(unsafe.Add(v130, v140*4+0)))
+	v160 = v140 + v131
+	v161 = v6 - v160
+	v162 = v9 < v158
+	v163 = v9
+	if v162 {
+		v163 = v158
 	}
-	v166 = float32(v165 * v165)
-	v167, v168, v169, v170, v171, v172, v173, v174, v175, v176, v177 = v134, v9, v9, v9, v9, v9, v9, v10, v9, v9, v9
+	v164 = float32(v163 * v163)
+	v165, v166, v167, v168, v169, v170, v171, v172, v173, v174, v175 = v133, v9, v9, v9, v9, v9, v9, v10, v9, v9, v9
 b6:
-	v178 = v167 < v136
-	if !v178 {
+	v176 = v165 < v135
+	if !v176 {
 		goto b26
 	}
-	v179 = float32(*(*float32)(unsafe.Add(v75, v167*1+12)))
+	v177 = float32(*(*float32)(unsafe.Add(v74, v165*1+12)))
+	v178 = v155 - v177
+	v179 = float32(*(*float32)(unsafe.Add(v74, v165*1+16)))
 	v180 = v156 - v179
-	v181 = float32(*(*float32)(unsafe.Add(v75, v167*1+16)))
+	v181 = float32(*(*float32)(unsafe.Add(v74, v165*1+20)))
 	v182 = v157 - v181
-	v183 = float32(*(*float32)(unsafe.Add(v75, v167*1+20)))
-	v184 = v158 - v183
-	v185 = int(*(*uint32)(unsafe.Add(v75, v167*1+0)))
-	v186 = int(*(*uint32)(unsafe.Add(v75, v167*1+4)))
-	v187, v188, v189, v190, v191, v192, v193, v194, v195, v196, v197 = v185, v168, v169, v170, v171, v172, v173, v174, v175, v176, v177
+	v183 = int(*(*uint32)(unsafe.Add(v74, v165*1+0)))
+	v184 = int(*(*uint32)(unsafe.Add(v74, v165*1+4)))
+	v185, v186, v187, v188, v189, v190, v191, v192, v193, v194, v195 = v183, v166, v167, v168, v169, v170, v171, v172, v173, v174, v175
 b8:
-	v198 = v187 < v186
-	if !v198 {
+	v196 = v185 < v184
+	if !v196 {
 		goto b16
 	}
-	v199 = int(*(*uint32)(unsafe.Add(v76, v187*4+0)))
-	v200 = float32(*(*float32)(unsafe.Add(v77, v199*4+0)))
+	v197 = int(*(*uint32)(unsafe.Add(v75, v185*4+0)))
+	v198 = float32(*(*float32)(unsafe.Add(v76, v197*4+0)))
+	v199 = v198 - v178
+	v200 = float32(*(*float32)(unsafe.Add(v77, v197*4+0)))
 	v201 = v200 - v180
-	v202 = float32(*(*float32)(unsafe.Add(v78, v199*4+0)))
+	v202 = float32(*(*float32)(unsafe.Add(v78, v197*4+0)))
 	v203 = v202 - v182
-	v204 = float32(*(*float32)(unsafe.Add(v79, v199*4+0)))
-	v205 = v204 - v184
-	v206 = float32(v201 * v201)
+	v204 = float32(v199 * v199)
+	v205 = float32(v201 * v201)
+	v206 = v204 + v205
 	v207 = float32(v203 * v203)
 	v208 = v206 + v207
-	v209 = float32(v205 * v205)
-	v210 = v208 + v209
-	v211 = v210 < v166
-	v212 = int32(*(*int32)(unsafe.Add(v76, v187*4+0)))
-	v213 = v163 != v212
-	v214 = v211 && v213
-	if !v214 {
-		v252, v253, v254, v255, v256, v257, v258, v259, v260, v261 = v188, v189, v190, v191, v192, v193, v194, v195, v196, v197
+	v209 = v208 < v164
+	v210 = v197 + v161
+	v211 = v209 && v210 != 0
+	if !v211 {
+		v249, v250, v251, v252, v253, v254, v255, v256, v257, v258 = v186, v187, v188, v189, v190, v191, v192, v193, v194, v195
 		goto b15
 	}
-	v215 = float32(*(*float32)(unsafe.Add(v80, v199*4+0)))
-	v216 = float32(*(*float32)(unsafe.Add(v81, v199*4+0)))
-	v217 = float32(*(*float32)(unsafe.Add(v82, v199*4+0)))
+	v212 = float32(*(*float32)(unsafe.Add(v79, v197*4+0)))
+	v213 = float32(*(*float32)(unsafe.Add(v80, v197*4+0)))
+	v214 = float32(*(*float32)(unsafe.Add(v81, v197*4+0)))
 	// rules.go:54
-	v218 = float32(v201 * v147)
-	v219 = float32(v203 * v148)
-	v220 = v218 + v219
-	v221 = float32(v205 * v149)
-	v222 = v220 + v221
-	v223 = uint32(math.Float32bits(v222))
-	v224 = v223 &^ v14
-	v225 = math.Float32frombits(uint32(v224))
-	v226 = float32(v222 * v225)
-	v227 = float32(v210 * v155)
-	v228 = v227 <= v226
-	if !v228 {
-		v242, v243, v244, v245, v246, v247, v248, v249, v250, v251 = v194, v188, v189, v190, v191, v192, v193, v195, v196, v197
+	v215 = float32(v199 * v146)
+	v216 = float32(v201 * v147)
+	v217 = v215 + v216
+	v218 = float32(v203 * v148)
+	v219 = v217 + v218
+	v220 = uint32(math.Float32bits(v219))
+	v221 = v220 &^ v13
+	v222 = math.Float32frombits(uint32(v221))
+	v223 = float32(v219 * v222)
+	v224 = float32(v208 * v154)
+	v225 = v224 <= v223
+	if !v225 {
+		v239, v240, v241, v242, v243, v244, v245, v246, v247, v248 = v192, v186, v187, v188, v189, v190, v191, v193, v194, v195
 		goto b14
 	}
 	// rules.go:78
-	v229 = v188 + v201
-	v230 = v189 + v203
-	v231 = v190 + v205
+	v226 = v186 + v199
+	v227 = v187 + v201
+	v228 = v188 + v203
 	// rules.go:79
-	v232 = v191 + v215
-	v233 = v192 + v216
-	v234 = v193 + v217
+	v229 = v189 + v212
+	v230 = v190 + v213
+	v231 = v191 + v214
 	// rules.go:80
-	v235 = v194 + v16
-	// rules.go:81
-	v236 = v83 - v210
+	v232 = v192 + v15
 	// rules.go:82
-	v237 = v236 < v9
-	if !v237 {
-		v238 = v236
+	v233 = v82 - v208
+	v234 = v9 < v233
+	if !v234 {
+		v235 = v9
 		goto b13
 	}
-	v238 = v9
+	v235 = v233
 b13:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v238, v201, v195); ok {
-		v239 = quick
+	if quick, ok := abi.QuickFMA(-v235, v199, v193); ok {
+		v236 = quick
 	} else {
-		v239 = vec.FMA(-v238, v201, v195)
+		v236 = vec.FMA(-v235, v199, v193)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v238, v203, v196); ok {
-		v240 = quick
+	if quick, ok := abi.QuickFMA(-v235, v201, v194); ok {
+		v237 = quick
 	} else {
-		v240 = vec.FMA(-v238, v203, v196)
+		v237 = vec.FMA(-v235, v201, v194)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v238, v205, v197); ok {
-		v241 = quick
+	if quick, ok := abi.QuickFMA(-v235, v203, v195); ok {
+		v238 = quick
 	} else {
-		v241 = vec.FMA(-v238, v205, v197)
+		v238 = vec.FMA(-v235, v203, v195)
 	}
-	v242, v243, v244, v245, v246, v247, v248, v249, v250, v251 = v235, v229, v230, v231, v232, v233, v234, v239, v240, v241
+	v239, v240, v241, v242, v243, v244, v245, v246, v247, v248 = v232, v226, v227, v228, v229, v230, v231, v236, v237, v238
 b14:
-	v252, v253, v254, v255, v256, v257, v258, v259, v260, v261 = v243, v244, v245, v246, v247, v248, v242, v249, v250, v251
+	v249, v250, v251, v252, v253, v254, v255, v256, v257, v258 = v240, v241, v242, v243, v244, v245, v239, v246, v247, v248
 b15:
 	// rules.go:53
-	v262 = v187 + v5
-	v187, v188, v189, v190, v191, v192, v193, v194, v195, v196, v197 = v262, v252, v253, v254, v255, v256, v257, v258, v259, v260, v261
+	v259 = v185 + v5
+	v185, v186, v187, v188, v189, v190, v191, v192, v193, v194, v195 = v259, v249, v250, v251, v252, v253, v254, v255, v256, v257, v258
 	goto b8
 b16:
-	v263 = float32(*(*float32)(unsafe.Add(v75, v167*1+24)))
-	v264 = float32(*(*float32)(unsafe.Add(v75, v167*1+28)))
-	v265 = float32(*(*float32)(unsafe.Add(v75, v167*1+32)))
-	v266 = int(*(*uint32)(unsafe.Add(v75, v167*1+8)))
-	v267, v268, v269, v270, v271, v272, v273, v274, v275, v276, v277 = v186, v188, v189, v190, v191, v192, v193, v194, v195, v196, v197
+	v260 = float32(*(*float32)(unsafe.Add(v74, v165*1+24)))
+	v261 = float32(*(*float32)(unsafe.Add(v74, v165*1+28)))
+	v262 = float32(*(*float32)(unsafe.Add(v74, v165*1+32)))
+	v263 = int(*(*uint32)(unsafe.Add(v74, v165*1+8)))
+	v264, v265, v266, v267, v268, v269, v270, v271, v272, v273, v274 = v184, v186, v187, v188, v189, v190, v191, v192, v193, v194, v195
 b17:
-	v278 = v267 < v266
-	if !v278 {
+	v275 = v264 < v263
+	if !v275 {
 		goto b25
 	}
-	v279 = int(*(*uint32)(unsafe.Add(v76, v267*4+0)))
-	v280 = float32(*(*float32)(unsafe.Add(v77, v279*4+0)))
-	v281 = v280 - v263
+	v276 = int(*(*uint32)(unsafe.Add(v75, v264*4+0)))
+	v277 = float32(*(*float32)(unsafe.Add(v76, v276*4+0)))
+	v278 = v277 - v260
+	v279 = v278 - v178
+	v280 = float32(*(*float32)(unsafe.Add(v77, v276*4+0)))
+	v281 = v280 - v261
 	v282 = v281 - v180
-	v283 = float32(*(*float32)(unsafe.Add(v78, v279*4+0)))
-	v284 = v283 - v264
+	v283 = float32(*(*float32)(unsafe.Add(v78, v276*4+0)))
+	v284 = v283 - v262
 	v285 = v284 - v182
-	v286 = float32(*(*float32)(unsafe.Add(v79, v279*4+0)))
-	v287 = v286 - v265
-	v288 = v287 - v184
-	v289 = v279 & v84
-	v290 = float32(*(*float32)(unsafe.Add(v85, v289*4+0)))
-	v291 = v159 + v290
-	v292 = v279 & v86
-	v293 = uint32(*(*uint32)(unsafe.Add(v87, v292*4+0)))
-	v294 = v160 & v293
-	v295 = v294 != v11
-	v296 = v9 < v291
-	v297 = v9
-	if v296 {
-		v297 = v291
+	v286 = float32(v279 * v279)
+	v287 = float32(v282 * v282)
+	v288 = v286 + v287
+	v289 = float32(v285 * v285)
+	v290 = v288 + v289
+	v291 = v276 & v83
+	v292 = float32(*(*float32)(unsafe.Add(v84, v291*4+0)))
+	v293 = v158 + v292
+	v294 = v276 & v85
+	v295 = uint32(*(*uint32)(unsafe.Add(v86, v294*4+0)))
+	v296 = v159 & v295
+	v297 = v296 != v11
+	v298 = v9 < v293
+	v299 = v9
+	if v298 {
+		v299 = v293
 	}
-	v298 = float32(v282 * v282)
-	v299 = float32(v285 * v285)
-	v300 = v298 + v299
-	v301 = float32(v288 * v288)
-	v302 = v300 + v301
-	v303 = float32(v297 * v297)
-	v304 = v302 < v303
-	v305 = int32(*(*int32)(unsafe.Add(v76, v267*4+0)))
-	v306 = v163 != v305
-	v307 = v304 && v306
-	v308 = v307 && v295
-	if !v308 {
-		v346, v347, v348, v349, v350, v351, v352, v353, v354, v355 = v268, v269, v270, v271, v272, v273, v274, v275, v276, v277
+	v300 = float32(v299 * v299)
+	v301 = v290 < v300
+	v302 = v301 && v297
+	v303 = v276 + v161
+	v304 = v302 && v303 != 0
+	if !v304 {
+		v342, v343, v344, v345, v346, v347, v348, v349, v350, v351 = v265, v266, v267, v268, v269, v270, v271, v272, v273, v274
 		goto b24
 	}
-	v309 = float32(*(*float32)(unsafe.Add(v80, v279*4+0)))
-	v310 = float32(*(*float32)(unsafe.Add(v81, v279*4+0)))
-	v311 = float32(*(*float32)(unsafe.Add(v82, v279*4+0)))
+	v305 = float32(*(*float32)(unsafe.Add(v79, v276*4+0)))
+	v306 = float32(*(*float32)(unsafe.Add(v80, v276*4+0)))
+	v307 = float32(*(*float32)(unsafe.Add(v81, v276*4+0)))
 	// rules.go:54
-	v312 = float32(v282 * v147)
-	v313 = float32(v285 * v148)
-	v314 = v312 + v313
-	v315 = float32(v288 * v149)
-	v316 = v314 + v315
-	v317 = uint32(math.Float32bits(v316))
-	v318 = v317 &^ v14
-	v319 = math.Float32frombits(uint32(v318))
-	v320 = float32(v316 * v319)
-	v321 = float32(v302 * v155)
-	v322 = v321 <= v320
-	if !v322 {
-		v336, v337, v338, v339, v340, v341, v342, v343, v344, v345 = v274, v268, v269, v270, v271, v272, v273, v275, v276, v277
+	v308 = float32(v279 * v146)
+	v309 = float32(v282 * v147)
+	v310 = v308 + v309
+	v311 = float32(v285 * v148)
+	v312 = v310 + v311
+	v313 = uint32(math.Float32bits(v312))
+	v314 = v313 &^ v13
+	v315 = math.Float32frombits(uint32(v314))
+	v316 = float32(v312 * v315)
+	v317 = float32(v290 * v154)
+	v318 = v317 <= v316
+	if !v318 {
+		v332, v333, v334, v335, v336, v337, v338, v339, v340, v341 = v271, v265, v266, v267, v268, v269, v270, v272, v273, v274
 		goto b23
 	}
 	// rules.go:78
-	v323 = v268 + v282
-	v324 = v269 + v285
-	v325 = v270 + v288
+	v319 = v265 + v279
+	v320 = v266 + v282
+	v321 = v267 + v285
 	// rules.go:79
-	v326 = v271 + v309
-	v327 = v272 + v310
-	v328 = v273 + v311
+	v322 = v268 + v305
+	v323 = v269 + v306
+	v324 = v270 + v307
 	// rules.go:80
-	v329 = v274 + v16
-	// rules.go:81
-	v330 = v83 - v302
+	v325 = v271 + v15
 	// rules.go:82
-	v331 = v330 < v9
-	if !v331 {
-		v332 = v330
+	v326 = v82 - v290
+	v327 = v9 < v326
+	if !v327 {
+		v328 = v9
 		goto b22
 	}
-	v332 = v9
+	v328 = v326
 b22:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v332, v282, v275); ok {
-		v333 = quick
+	if quick, ok := abi.QuickFMA(-v328, v279, v272); ok {
+		v329 = quick
 	} else {
-		v333 = vec.FMA(-v332, v282, v275)
+		v329 = vec.FMA(-v328, v279, v272)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v332, v285, v276); ok {
-		v334 = quick
+	if quick, ok := abi.QuickFMA(-v328, v282, v273); ok {
+		v330 = quick
 	} else {
-		v334 = vec.FMA(-v332, v285, v276)
+		v330 = vec.FMA(-v328, v282, v273)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v332, v288, v277); ok {
-		v335 = quick
+	if quick, ok := abi.QuickFMA(-v328, v285, v274); ok {
+		v331 = quick
 	} else {
-		v335 = vec.FMA(-v332, v288, v277)
+		v331 = vec.FMA(-v328, v285, v274)
 	}
-	v336, v337, v338, v339, v340, v341, v342, v343, v344, v345 = v329, v323, v324, v325, v326, v327, v328, v333, v334, v335
+	v332, v333, v334, v335, v336, v337, v338, v339, v340, v341 = v325, v319, v320, v321, v322, v323, v324, v329, v330, v331
 b23:
-	v346, v347, v348, v349, v350, v351, v352, v353, v354, v355 = v337, v338, v339, v340, v341, v342, v336, v343, v344, v345
+	v342, v343, v344, v345, v346, v347, v348, v349, v350, v351 = v333, v334, v335, v336, v337, v338, v332, v339, v340, v341
 b24:
 	// rules.go:53
-	v356 = v267 + v5
-	v267, v268, v269, v270, v271, v272, v273, v274, v275, v276, v277 = v356, v346, v347, v348, v349, v350, v351, v352, v353, v354, v355
+	v352 = v264 + v5
+	v264, v265, v266, v267, v268, v269, v270, v271, v272, v273, v274 = v352, v342, v343, v344, v345, v346, v347, v348, v349, v350, v351
 	goto b17
 b25:
-	v357 = v167 + v13
-	v167, v168, v169, v170, v171, v172, v173, v174, v175, v176, v177 = v357, v268, v269, v270, v271, v272, v273, v274, v275, v276, v277
+	v353 = v165 + v12
+	v165, v166, v167, v168, v169, v170, v171, v172, v173, v174, v175 = v353, v265, v266, v267, v268, v269, v270, v271, v272, v273, v274
 	goto b6
 b26:
-	v358, v359, v360, v361, v362, v363, v364, v365, v366, v367, v368 = v138, v168, v169, v170, v171, v172, v173, v174, v175, v176, v177
+	v354, v355, v356, v357, v358, v359, v360, v361, v362, v363, v364 = v137, v166, v167, v168, v169, v170, v171, v172, v173, v174, v175
 b27:
-	v369 = v358 < v140
-	if !v369 {
+	v365 = v354 < v139
+	if !v365 {
 		goto b35
 	}
-	v370 = v358 + v141
-	v371 = int32(*(*int32)(unsafe.Add(v88, v370*4+0)))
-	v372 = v10 <= v371
-	v373 = float32(*(*float32)(unsafe.Add(v88, v370*4+64)))
-	v374 = float32(*(*float32)(unsafe.Add(v88, v370*4+128)))
-	v375 = float32(*(*float32)(unsafe.Add(v88, v370*4+192)))
-	if !v372 {
-		v421, v422, v423, v424, v425, v426, v427, v428, v429, v430 = v359, v360, v361, v362, v363, v364, v365, v366, v367, v368
+	v366 = v354 + v140
+	v367 = int32(*(*int32)(unsafe.Add(v87, v366*4+0)))
+	v368 = v10 <= v367
+	v369 = float32(*(*float32)(unsafe.Add(v87, v366*4+64)))
+	v370 = float32(*(*float32)(unsafe.Add(v87, v366*4+128)))
+	v371 = float32(*(*float32)(unsafe.Add(v87, v366*4+192)))
+	v372 = float32(v369 * v369)
+	v373 = float32(v370 * v370)
+	v374 = v372 + v373
+	v375 = float32(v371 * v371)
+	v376 = v374 + v375
+	if !v368 {
+		v417, v418, v419, v420, v421, v422, v423, v424, v425, v426 = v355, v356, v357, v358, v359, v360, v361, v362, v363, v364
 		goto b34
 	}
-	v376 = float32(v373 * v373)
-	v377 = float32(v374 * v374)
-	v378 = v376 + v377
-	v379 = float32(v375 * v375)
-	v380 = v378 + v379
-	v381 = int64(v371)
-	v383 = v381 << v18
-	v384 = float32(*(*float32)(unsafe.Add(v80, v383)))
-	v385 = float32(*(*float32)(unsafe.Add(v81, v383)))
-	v386 = float32(*(*float32)(unsafe.Add(v82, v383)))
+	v377 = int64(v367)
+	v379 = v377 << v17
+	v380 = float32(*(*float32)(unsafe.Add(v79, v379)))
+	v381 = float32(*(*float32)(unsafe.Add(v80, v379)))
+	v382 = float32(*(*float32)(unsafe.Add(v81, v379)))
 	// rules.go:54
-	v387 = float32(v373 * v147)
-	v388 = float32(v374 * v148)
-	v389 = v387 + v388
-	v390 = float32(v375 * v149)
-	v391 = v389 + v390
-	v392 = uint32(math.Float32bits(v391))
-	v393 = v392 &^ v14
-	v394 = math.Float32frombits(uint32(v393))
-	v395 = float32(v391 * v394)
-	v396 = float32(v380 * v155)
-	v397 = v396 <= v395
-	if !v397 {
-		v411, v412, v413, v414, v415, v416, v417, v418, v419, v420 = v365, v359, v360, v361, v362, v363, v364, v366, v367, v368
+	v383 = float32(v369 * v146)
+	v384 = float32(v370 * v147)
+	v385 = v383 + v384
+	v386 = float32(v371 * v148)
+	v387 = v385 + v386
+	v388 = uint32(math.Float32bits(v387))
+	v389 = v388 &^ v13
+	v390 = math.Float32frombits(uint32(v389))
+	v391 = float32(v387 * v390)
+	v392 = float32(v376 * v154)
+	v393 = v392 <= v391
+	if !v393 {
+		v407, v408, v409, v410, v411, v412, v413, v414, v415, v416 = v361, v355, v356, v357, v358, v359, v360, v362, v363, v364
 		goto b33
 	}
 	// rules.go:78
-	v398 = v359 + v373
-	v399 = v360 + v374
-	v400 = v361 + v375
+	v394 = v355 + v369
+	v395 = v356 + v370
+	v396 = v357 + v371
 	// rules.go:79
-	v401 = v362 + v384
-	v402 = v363 + v385
-	v403 = v364 + v386
+	v397 = v358 + v380
+	v398 = v359 + v381
+	v399 = v360 + v382
 	// rules.go:80
-	v404 = v365 + v16
-	// rules.go:81
-	v405 = v83 - v380
+	v400 = v361 + v15
 	// rules.go:82
-	v406 = v405 < v9
-	if !v406 {
-		v407 = v405
+	v401 = v82 - v376
+	v402 = v9 < v401
+	if !v402 {
+		v403 = v9
 		goto b32
 	}
-	v407 = v9
+	v403 = v401
 b32:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v407, v373, v366); ok {
-		v408 = quick
+	if quick, ok := abi.QuickFMA(-v403, v369, v362); ok {
+		v404 = quick
 	} else {
-		v408 = vec.FMA(-v407, v373, v366)
+		v404 = vec.FMA(-v403, v369, v362)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v407, v374, v367); ok {
-		v409 = quick
+	if quick, ok := abi.QuickFMA(-v403, v370, v363); ok {
+		v405 = quick
 	} else {
-		v409 = vec.FMA(-v407, v374, v367)
+		v405 = vec.FMA(-v403, v370, v363)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v407, v375, v368); ok {
-		v410 = quick
+	if quick, ok := abi.QuickFMA(-v403, v371, v364); ok {
+		v406 = quick
 	} else {
-		v410 = vec.FMA(-v407, v375, v368)
+		v406 = vec.FMA(-v403, v371, v364)
 	}
-	v411, v412, v413, v414, v415, v416, v417, v418, v419, v420 = v404, v398, v399, v400, v401, v402, v403, v408, v409, v410
+	v407, v408, v409, v410, v411, v412, v413, v414, v415, v416 = v400, v394, v395, v396, v397, v398, v399, v404, v405, v406
 b33:
-	v421, v422, v423, v424, v425, v426, v427, v428, v429, v430 = v412, v413, v414, v415, v416, v417, v411, v418, v419, v420
+	v417, v418, v419, v420, v421, v422, v423, v424, v425, v426 = v408, v409, v410, v411, v412, v413, v407, v414, v415, v416
 b34:
 	// rules.go:53
-	v431 = v358 + v17
-	v358, v359, v360, v361, v362, v363, v364, v365, v366, v367, v368 = v431, v421, v422, v423, v424, v425, v426, v427, v428, v429, v430
+	v427 = v354 + v16
+	v354, v355, v356, v357, v358, v359, v360, v361, v362, v363, v364 = v427, v417, v418, v419, v420, v421, v422, v423, v424, v425, v426
 	goto b27
 b35:
-	v644, v645, v646, v647, v648, v649, v650, v651, v652, v653 = v365, v359, v360, v361, v362, v363, v364, v366, v367, v368
+	v637, v638, v639, v640, v641, v642, v643, v644, v645, v646 = v361, v355, v356, v357, v358, v359, v360, v362, v363, v364
 	goto b61
 b36:
 	// rules.go:59
-	v432 = float32(*(*float32)(unsafe.Add(v72, v143*4+0)))
-	v433 = float32(*(*float32)(unsafe.Add(v73, v143*4+0)))
-	v434 = float32(*(*float32)(unsafe.Add(v74, v143*4+0)))
-	v435 = float32(*(*float32)(unsafe.Add(v130, v141*4+0)))
-	v436 = uint32(*(*uint32)(unsafe.Add(v131, v141*4+0)))
-	v437 = v141 + v132
-	v438 = int32(v437)
-	v439 = v12 + v438
-	v440 = v9 < v435
-	v441 = v9
-	if v440 {
-		v441 = v435
+	v428 = float32(*(*float32)(unsafe.Add(v71, v142*4+0)))
+	v429 = float32(*(*float32)(unsafe.Add(v72, v142*4+0)))
+	v430 = float32(*(*float32)(unsafe.Add(v73, v142*4+0)))
+	v431 = float32(*(*float32)(unsafe.Add(v129, v140*4+0)))
+	v432 = uint32(*(*uint32)(unsafe.Add(v130, v140*4+0)))
+	v433 = v140 + v131
+	v434 = v6 - v433
+	v435 = v9 < v431
+	v436 = v9
+	if v435 {
+		v436 = v431
 	}
-	v442 = float32(v441 * v441)
-	v443, v444, v445, v446, v447, v448, v449, v450, v451, v452, v453 = v134, v9, v9, v9, v9, v9, v9, v10, v9, v9, v9
+	v437 = float32(v436 * v436)
+	v438, v439, v440, v441, v442, v443, v444, v445, v446, v447, v448 = v133, v9, v9, v9, v9, v9, v9, v10, v9, v9, v9
 b37:
-	v454 = v443 < v136
-	if !v454 {
+	v449 = v438 < v135
+	if !v449 {
 		goto b53
 	}
-	v455 = float32(*(*float32)(unsafe.Add(v75, v443*1+12)))
-	v456 = v432 - v455
-	v457 = float32(*(*float32)(unsafe.Add(v75, v443*1+16)))
-	v458 = v433 - v457
-	v459 = float32(*(*float32)(unsafe.Add(v75, v443*1+20)))
-	v460 = v434 - v459
-	v461 = int(*(*uint32)(unsafe.Add(v75, v443*1+0)))
-	v462 = int(*(*uint32)(unsafe.Add(v75, v443*1+4)))
-	v463, v464, v465, v466, v467, v468, v469, v470, v471, v472, v473 = v461, v444, v445, v446, v447, v448, v449, v450, v451, v452, v453
+	v450 = float32(*(*float32)(unsafe.Add(v74, v438*1+12)))
+	v451 = v428 - v450
+	v452 = float32(*(*float32)(unsafe.Add(v74, v438*1+16)))
+	v453 = v429 - v452
+	v454 = float32(*(*float32)(unsafe.Add(v74, v438*1+20)))
+	v455 = v430 - v454
+	v456 = int(*(*uint32)(unsafe.Add(v74, v438*1+0)))
+	v457 = int(*(*uint32)(unsafe.Add(v74, v438*1+4)))
+	v458, v459, v460, v461, v462, v463, v464, v465, v466, v467, v468 = v456, v439, v440, v441, v442, v443, v444, v445, v446, v447, v448
 b39:
-	v474 = v463 < v462
-	if !v474 {
+	v469 = v458 < v457
+	if !v469 {
 		goto b45
 	}
-	v475 = int(*(*uint32)(unsafe.Add(v76, v463*4+0)))
-	v476 = float32(*(*float32)(unsafe.Add(v77, v475*4+0)))
-	v477 = v476 - v456
-	v478 = float32(*(*float32)(unsafe.Add(v78, v475*4+0)))
-	v479 = v478 - v458
-	v480 = float32(*(*float32)(unsafe.Add(v79, v475*4+0)))
-	v481 = v480 - v460
-	v482 = float32(v477 * v477)
-	v483 = float32(v479 * v479)
-	v484 = v482 + v483
-	v485 = float32(v481 * v481)
-	v486 = v484 + v485
-	v487 = v486 < v442
-	v488 = int32(*(*int32)(unsafe.Add(v76, v463*4+0)))
-	v489 = v439 != v488
-	v490 = v487 && v489
-	if !v490 {
-		v507, v508, v509, v510, v511, v512, v513, v514, v515, v516 = v464, v465, v466, v467, v468, v469, v470, v471, v472, v473
+	v470 = int(*(*uint32)(unsafe.Add(v75, v458*4+0)))
+	v471 = float32(*(*float32)(unsafe.Add(v76, v470*4+0)))
+	v472 = v471 - v451
+	v473 = float32(*(*float32)(unsafe.Add(v77, v470*4+0)))
+	v474 = v473 - v453
+	v475 = float32(*(*float32)(unsafe.Add(v78, v470*4+0)))
+	v476 = v475 - v455
+	v477 = float32(v472 * v472)
+	v478 = float32(v474 * v474)
+	v479 = v477 + v478
+	v480 = float32(v476 * v476)
+	v481 = v479 + v480
+	v482 = v481 < v437
+	v483 = v470 + v434
+	v484 = v482 && v483 != 0
+	if !v484 {
+		v501, v502, v503, v504, v505, v506, v507, v508, v509, v510 = v459, v460, v461, v462, v463, v464, v465, v466, v467, v468
 		goto b44
 	}
-	v491 = float32(*(*float32)(unsafe.Add(v80, v475*4+0)))
-	v492 = float32(*(*float32)(unsafe.Add(v81, v475*4+0)))
-	v493 = float32(*(*float32)(unsafe.Add(v82, v475*4+0)))
+	v485 = float32(*(*float32)(unsafe.Add(v79, v470*4+0)))
+	v486 = float32(*(*float32)(unsafe.Add(v80, v470*4+0)))
+	v487 = float32(*(*float32)(unsafe.Add(v81, v470*4+0)))
 	// rules.go:78
-	v494 = v464 + v477
-	v495 = v465 + v479
-	v496 = v466 + v481
+	v488 = v459 + v472
+	v489 = v460 + v474
+	v490 = v461 + v476
 	// rules.go:79
-	v497 = v467 + v491
-	v498 = v468 + v492
-	v499 = v469 + v493
+	v491 = v462 + v485
+	v492 = v463 + v486
+	v493 = v464 + v487
 	// rules.go:80
-	v500 = v470 + v16
-	// rules.go:81
-	v501 = v83 - v486
+	v494 = v465 + v15
 	// rules.go:82
-	v502 = v501 < v9
-	if !v502 {
-		v503 = v501
+	v495 = v82 - v481
+	v496 = v9 < v495
+	if !v496 {
+		v497 = v9
 		goto b43
 	}
-	v503 = v9
+	v497 = v495
 b43:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v503, v477, v471); ok {
-		v504 = quick
+	if quick, ok := abi.QuickFMA(-v497, v472, v466); ok {
+		v498 = quick
 	} else {
-		v504 = vec.FMA(-v503, v477, v471)
+		v498 = vec.FMA(-v497, v472, v466)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v503, v479, v472); ok {
-		v505 = quick
+	if quick, ok := abi.QuickFMA(-v497, v474, v467); ok {
+		v499 = quick
 	} else {
-		v505 = vec.FMA(-v503, v479, v472)
+		v499 = vec.FMA(-v497, v474, v467)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v503, v481, v473); ok {
-		v506 = quick
+	if quick, ok := abi.QuickFMA(-v497, v476, v468); ok {
+		v500 = quick
 	} else {
-		v506 = vec.FMA(-v503, v481, v473)
+		v500 = vec.FMA(-v497, v476, v468)
 	}
-	v507, v508, v509, v510, v511, v512, v513, v514, v515, v516 = v494, v495, v496, v497, v498, v499, v500, v504, v505, v506
+	v501, v502, v503, v504, v505, v506, v507, v508, v509, v510 = v488, v489, v490, v491, v492, v493, v494, v498, v499, v500
 b44:
 	// rules.go:59
-	v517 = v463 + v5
-	v463, v464, v465, v466, v467, v468, v469, v470, v471, v472, v473 = v517, v507, v508, v509, v510, v511, v512, v513, v514, v515, v516
+	v511 = v458 + v5
+	v458, v459, v460, v461, v462, v463, v464, v465, v466, v467, v468 = v511, v501, v502, v503, v504, v505, v506, v507, v508, v509, v510
 	goto b39
 b45:
-	v518 = float32(*(*float32)(unsafe.Add(v75, v443*1+24)))
-	v519 = float32(*(*float32)(unsafe.Add(v75, v443*1+28)))
-	v520 = float32(*(*float32)(unsafe.Add(v75, v443*1+32)))
-	v521 = int(*(*uint32)(unsafe.Add(v75, v443*1+8)))
-	v522, v523, v524, v525, v526, v527, v528, v529, v530, v531, v532 = v462, v464, v465, v466, v467, v468, v469, v470, v471, v472, v473
+	v512 = float32(*(*float32)(unsafe.Add(v74, v438*1+24)))
+	v513 = float32(*(*float32)(unsafe.Add(v74, v438*1+28)))
+	v514 = float32(*(*float32)(unsafe.Add(v74, v438*1+32)))
+	v515 = int(*(*uint32)(unsafe.Add(v74, v438*1+8)))
+	v516, v517, v518, v519, v520, v521, v522, v523, v524, v525, v526 = v457, v459, v460, v461, v462, v463, v464, v465, v466, v467, v468
 b46:
-	v533 = v522 < v521
-	if !v533 {
+	v527 = v516 < v515
+	if !v527 {
 		goto b52
 	}
-	v534 = int(*(*uint32)(unsafe.Add(v76, v522*4+0)))
-	v535 = float32(*(*float32)(unsafe.Add(v77, v534*4+0)))
-	v536 = v535 - v518
-	v537 = v536 - v456
-	v538 = float32(*(*float32)(unsafe.Add(v78, v534*4+0)))
-	v539 = v538 - v519
-	v540 = v539 - v458
-	v541 = float32(*(*float32)(unsafe.Add(v79, v534*4+0)))
-	v542 = v541 - v520
-	v543 = v542 - v460
-	v544 = v534 & v84
-	v545 = float32(*(*float32)(unsafe.Add(v85, v544*4+0)))
-	v546 = v435 + v545
-	v547 = v534 & v86
-	v548 = uint32(*(*uint32)(unsafe.Add(v87, v547*4+0)))
-	v549 = v436 & v548
-	v550 = v549 != v11
-	v551 = v9 < v546
-	v552 = v9
-	if v551 {
-		v552 = v546
+	v528 = int(*(*uint32)(unsafe.Add(v75, v516*4+0)))
+	v529 = float32(*(*float32)(unsafe.Add(v76, v528*4+0)))
+	v530 = v529 - v512
+	v531 = v530 - v451
+	v532 = float32(*(*float32)(unsafe.Add(v77, v528*4+0)))
+	v533 = v532 - v513
+	v534 = v533 - v453
+	v535 = float32(*(*float32)(unsafe.Add(v78, v528*4+0)))
+	v536 = v535 - v514
+	v537 = v536 - v455
+	v538 = float32(v531 * v531)
+	v539 = float32(v534 * v534)
+	v540 = v538 + v539
+	v541 = float32(v537 * v537)
+	v542 = v540 + v541
+	v543 = v528 & v83
+	v544 = float32(*(*float32)(unsafe.Add(v84, v543*4+0)))
+	v545 = v431 + v544
+	v546 = v528 & v85
+	v547 = uint32(*(*uint32)(unsafe.Add(v86, v546*4+0)))
+	v548 = v432 & v547
+	v549 = v548 != v11
+	v550 = v9 < v545
+	v551 = v9
+	if v550 {
+		v551 = v545
 	}
-	v553 = float32(v537 * v537)
-	v554 = float32(v540 * v540)
-	v555 = v553 + v554
-	v556 = float32(v543 * v543)
-	v557 = v555 + v556
-	v558 = float32(v552 * v552)
-	v559 = v557 < v558
-	v560 = int32(*(*int32)(unsafe.Add(v76, v522*4+0)))
-	v561 = v439 != v560
-	v562 = v559 && v561
-	v563 = v562 && v550
-	if !v563 {
-		v580, v581, v582, v583, v584, v585, v586, v587, v588, v589 = v523, v524, v525, v526, v527, v528, v529, v530, v531, v532
+	v552 = float32(v551 * v551)
+	v553 = v542 < v552
+	v554 = v553 && v549
+	v555 = v528 + v434
+	v556 = v554 && v555 != 0
+	if !v556 {
+		v573, v574, v575, v576, v577, v578, v579, v580, v581, v582 = v517, v518, v519, v520, v521, v522, v523, v524, v525, v526
 		goto b51
 	}
-	v564 = float32(*(*float32)(unsafe.Add(v80, v534*4+0)))
-	v565 = float32(*(*float32)(unsafe.Add(v81, v534*4+0)))
-	v566 = float32(*(*float32)(unsafe.Add(v82, v534*4+0)))
+	v557 = float32(*(*float32)(unsafe.Add(v79, v528*4+0)))
+	v558 = float32(*(*float32)(unsafe.Add(v80, v528*4+0)))
+	v559 = float32(*(*float32)(unsafe.Add(v81, v528*4+0)))
 	// rules.go:78
-	v567 = v523 + v537
-	v568 = v524 + v540
-	v569 = v525 + v543
+	v560 = v517 + v531
+	v561 = v518 + v534
+	v562 = v519 + v537
 	// rules.go:79
-	v570 = v526 + v564
-	v571 = v527 + v565
-	v572 = v528 + v566
+	v563 = v520 + v557
+	v564 = v521 + v558
+	v565 = v522 + v559
 	// rules.go:80
-	v573 = v529 + v16
-	// rules.go:81
-	v574 = v83 - v557
+	v566 = v523 + v15
 	// rules.go:82
-	v575 = v574 < v9
-	if !v575 {
-		v576 = v574
+	v567 = v82 - v542
+	v568 = v9 < v567
+	if !v568 {
+		v569 = v9
 		goto b50
 	}
-	v576 = v9
+	v569 = v567
 b50:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v576, v537, v530); ok {
-		v577 = quick
+	if quick, ok := abi.QuickFMA(-v569, v531, v524); ok {
+		v570 = quick
 	} else {
-		v577 = vec.FMA(-v576, v537, v530)
+		v570 = vec.FMA(-v569, v531, v524)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v576, v540, v531); ok {
-		v578 = quick
+	if quick, ok := abi.QuickFMA(-v569, v534, v525); ok {
+		v571 = quick
 	} else {
-		v578 = vec.FMA(-v576, v540, v531)
+		v571 = vec.FMA(-v569, v534, v525)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v576, v543, v532); ok {
-		v579 = quick
+	if quick, ok := abi.QuickFMA(-v569, v537, v526); ok {
+		v572 = quick
 	} else {
-		v579 = vec.FMA(-v576, v543, v532)
+		v572 = vec.FMA(-v569, v537, v526)
 	}
-	v580, v581, v582, v583, v584, v585, v586, v587, v588, v589 = v567, v568, v569, v570, v571, v572, v573, v577, v578, v579
+	v573, v574, v575, v576, v577, v578, v579, v580, v581, v582 = v560, v561, v562, v563, v564, v565, v566, v570, v571, v572
 b51:
 	// rules.go:59
-	v590 = v522 + v5
-	v522, v523, v524, v525, v526, v527, v528, v529, v530, v531, v532 = v590, v580, v581, v582, v583, v584, v585, v586, v587, v588, v589
+	v583 = v516 + v5
+	v516, v517, v518, v519, v520, v521, v522, v523, v524, v525, v526 = v583, v573, v574, v575, v576, v577, v578, v579, v580, v581, v582
 	goto b46
 b52:
-	v591 = v443 + v13
-	v443, v444, v445, v446, v447, v448, v449, v450, v451, v452, v453 = v591, v523, v524, v525, v526, v527, v528, v529, v530, v531, v532
+	v584 = v438 + v12
+	v438, v439, v440, v441, v442, v443, v444, v445, v446, v447, v448 = v584, v517, v518, v519, v520, v521, v522, v523, v524, v525, v526
 	goto b37
 b53:
-	v592, v593, v594, v595, v596, v597, v598, v599, v600, v601, v602 = v138, v444, v445, v446, v447, v448, v449, v450, v451, v452, v453
+	v585, v586, v587, v588, v589, v590, v591, v592, v593, v594, v595 = v137, v439, v440, v441, v442, v443, v444, v445, v446, v447, v448
 b54:
-	v603 = v592 < v140
-	if !v603 {
+	v596 = v585 < v139
+	if !v596 {
 		goto b60
 	}
-	v604 = v592 + v141
-	v605 = int32(*(*int32)(unsafe.Add(v88, v604*4+0)))
-	v606 = v10 <= v605
-	v607 = float32(*(*float32)(unsafe.Add(v88, v604*4+64)))
-	v608 = float32(*(*float32)(unsafe.Add(v88, v604*4+128)))
-	v609 = float32(*(*float32)(unsafe.Add(v88, v604*4+192)))
-	if !v606 {
-		v633, v634, v635, v636, v637, v638, v639, v640, v641, v642 = v593, v594, v595, v596, v597, v598, v599, v600, v601, v602
+	v597 = v585 + v140
+	v598 = int32(*(*int32)(unsafe.Add(v87, v597*4+0)))
+	v599 = v10 <= v598
+	v600 = float32(*(*float32)(unsafe.Add(v87, v597*4+64)))
+	v601 = float32(*(*float32)(unsafe.Add(v87, v597*4+128)))
+	v602 = float32(*(*float32)(unsafe.Add(v87, v597*4+192)))
+	v603 = float32(v600 * v600)
+	v604 = float32(v601 * v601)
+	v605 = v603 + v604
+	v606 = float32(v602 * v602)
+	v607 = v605 + v606
+	if !v599 {
+		v626, v627, v628, v629, v630, v631, v632, v633, v634, v635 = v586, v587, v588, v589, v590, v591, v592, v593, v594, v595
 		goto b59
 	}
-	v610 = float32(v607 * v607)
-	v611 = float32(v608 * v608)
-	v612 = v610 + v611
-	v613 = float32(v609 * v609)
-	v614 = v612 + v613
-	v615 = int64(v605)
-	v616 = v615 << v18
-	v617 = float32(*(*float32)(unsafe.Add(v80, v616)))
-	v618 = float32(*(*float32)(unsafe.Add(v81, v616)))
-	v619 = float32(*(*float32)(unsafe.Add(v82, v616)))
+	v608 = int64(v598)
+	v609 = v608 << v17
+	v610 = float32(*(*float32)(unsafe.Add(v79, v609)))
+	v611 = float32(*(*float32)(unsafe.Add(v80, v609)))
+	v612 = float32(*(*float32)(unsafe.Add(v81, v609)))
 	// rules.go:78
-	v620 = v593 + v607
-	v621 = v594 + v608
-	v622 = v595 + v609
+	v613 = v586 + v600
+	v614 = v587 + v601
+	v615 = v588 + v602
 	// rules.go:79
-	v623 = v596 + v617
-	v624 = v597 + v618
-	v625 = v598 + v619
+	v616 = v589 + v610
+	v617 = v590 + v611
+	v618 = v591 + v612
 	// rules.go:80
-	v626 = v599 + v16
-	// rules.go:81
-	v627 = v83 - v614
+	v619 = v592 + v15
 	// rules.go:82
-	v628 = v627 < v9
-	if !v628 {
-		v629 = v627
+	v620 = v82 - v607
+	v621 = v9 < v620
+	if !v621 {
+		v622 = v9
 		goto b58
 	}
-	v629 = v9
+	v622 = v620
 b58:
 	// rules.go:85
-	if quick, ok := abi.QuickFMA(-v629, v607, v600); ok {
-		v630 = quick
+	if quick, ok := abi.QuickFMA(-v622, v600, v593); ok {
+		v623 = quick
 	} else {
-		v630 = vec.FMA(-v629, v607, v600)
+		v623 = vec.FMA(-v622, v600, v593)
 	}
 	// rules.go:86
-	if quick, ok := abi.QuickFMA(-v629, v608, v601); ok {
-		v631 = quick
+	if quick, ok := abi.QuickFMA(-v622, v601, v594); ok {
+		v624 = quick
 	} else {
-		v631 = vec.FMA(-v629, v608, v601)
+		v624 = vec.FMA(-v622, v601, v594)
 	}
 	// rules.go:87
-	if quick, ok := abi.QuickFMA(-v629, v609, v602); ok {
-		v632 = quick
+	if quick, ok := abi.QuickFMA(-v622, v602, v595); ok {
+		v625 = quick
 	} else {
-		v632 = vec.FMA(-v629, v609, v602)
+		v625 = vec.FMA(-v622, v602, v595)
 	}
-	v633, v634, v635, v636, v637, v638, v639, v640, v641, v642 = v620, v621, v622, v623, v624, v625, v626, v630, v631, v632
+	v626, v627, v628, v629, v630, v631, v632, v633, v634, v635 = v613, v614, v615, v616, v617, v618, v619, v623, v624, v625
 b59:
 	// rules.go:59
-	v643 = v592 + v17
-	v592, v593, v594, v595, v596, v597, v598, v599, v600, v601, v602 = v643, v633, v634, v635, v636, v637, v638, v639, v640, v641, v642
+	v636 = v585 + v16
+	v585, v586, v587, v588, v589, v590, v591, v592, v593, v594, v595 = v636, v626, v627, v628, v629, v630, v631, v632, v633, v634, v635
 	goto b54
 b60:
-	v644, v645, v646, v647, v648, v649, v650, v651, v652, v653 = v599, v593, v594, v595, v596, v597, v598, v600, v601, v602
+	v637, v638, v639, v640, v641, v642, v643, v644, v645, v646 = v592, v586, v587, v588, v589, v590, v591, v593, v594, v595
 b61:
 	// rules.go:63
-	v654 = int64(v644)
+	v647 = int64(v637)
 	// rules.go:92
-	v655 = v644 == v10
-	if !v655 {
+	v648 = v637 == v10
+	if !v648 {
 		goto b63
 	}
-	v688, v689, v690 = v147, v148, v149
+	v681, v682, v683 = v146, v147, v148
 	goto b64
 b63:
 	// rules.go:95
-	v656 = float32(v644)
-	v657 = float32(v19 / v656)
+	v649 = float32(v637)
+	v650 = float32(v18 / v649)
 	// rules.go:96
-	v658 = float32(v645 * v657)
-	v659 = float32(v646 * v657)
-	v660 = float32(v647 * v657)
-	v661 = float32(v658 * v89)
-	v662 = float32(v659 * v89)
-	v663 = float32(v660 * v89)
+	v651 = float32(v638 * v650)
+	v652 = float32(v639 * v650)
+	v653 = float32(v640 * v650)
+	v654 = float32(v651 * v88)
+	v655 = float32(v652 * v88)
+	v656 = float32(v653 * v88)
 	// rules.go:97
-	v664 = float32(v648 * v657)
-	v665 = float32(v649 * v657)
-	v666 = float32(v650 * v657)
-	v667 = v664 - v147
-	v668 = v665 - v148
-	v669 = v666 - v149
-	v670 = float32(v667 * v90)
-	v671 = float32(v668 * v90)
-	v672 = float32(v669 * v90)
+	v657 = float32(v641 * v650)
+	v658 = float32(v642 * v650)
+	v659 = float32(v643 * v650)
+	v660 = v657 - v146
+	v661 = v658 - v147
+	v662 = v659 - v148
+	v663 = float32(v660 * v89)
+	v664 = float32(v661 * v89)
+	v665 = float32(v662 * v89)
 	// rules.go:98
-	v673 = float32(v651 * v91)
-	v674 = float32(v652 * v91)
-	v675 = float32(v653 * v91)
+	v666 = float32(v644 * v90)
+	v667 = float32(v645 * v90)
+	v668 = float32(v646 * v90)
 	// rules.go:99
-	v676 = v661 + v670
-	v677 = v662 + v671
-	v678 = v663 + v672
-	v679 = v676 + v673
-	v680 = v677 + v674
-	v681 = v678 + v675
-	v682 = float32(v679 * v62)
-	v683 = float32(v680 * v62)
-	v684 = float32(v681 * v62)
-	v685 = v147 + v682
-	v686 = v148 + v683
-	v687 = v149 + v684
-	v688, v689, v690 = v685, v686, v687
+	v669 = v654 + v663
+	v670 = v655 + v664
+	v671 = v656 + v665
+	v672 = v669 + v666
+	v673 = v670 + v667
+	v674 = v671 + v668
+	v675 = float32(v672 * v61)
+	v676 = float32(v673 * v61)
+	v677 = float32(v674 * v61)
+	v678 = v146 + v675
+	v679 = v147 + v676
+	v680 = v148 + v677
+	v681, v682, v683 = v678, v679, v680
 b64:
-	if !v93 {
-		v988, v989, v990 = v688, v689, v690
+	if !v92 {
+		v981, v982, v983 = v681, v682, v683
 		goto b83
 	}
 	// rules.go:105
-	v691 = uint64(v146)
-	v693 = v691 << v20
-	v694 = uint64(v145)
-	v695 = v693 | v694
-	v696 = v113 + v695
-	v697 = v696 >> v23
-	v698 = v696 ^ v697
-	v699 = v698 * v24
-	v700 = v699 >> v25
+	v684 = uint64(v145)
+	v686 = v684 << v19
+	v687 = uint64(v144)
+	v688 = v686 | v687
+	v689 = v112 + v688
+	v690 = v689 >> v22
+	v691 = v689 ^ v690
+	v692 = v691 * v23
+	v693 = v692 >> v24
+	v694 = v692 ^ v693
+	v695 = v694 * v25
+	v696 = v695 >> v14
+	v697 = v695 ^ v696
+	v698 = v697 + v21
+	v699 = v698 + v20
+	v700 = v699 >> v22
 	v701 = v699 ^ v700
-	v702 = v701 * v26
-	v703 = v702 >> v15
+	v702 = v701 * v23
+	v703 = v702 >> v24
 	v704 = v702 ^ v703
-	v705 = v704 + v22
-	v706 = v705 + v21
-	v707 = v706 >> v23
-	v708 = v706 ^ v707
-	v709 = v708 * v24
-	v710 = v709 >> v25
-	v711 = v709 ^ v710
-	v712 = v711 * v26
-	v713 = v712 >> v15
-	v714 = v712 ^ v713
+	v705 = v704 * v25
+	v706 = v705 >> v14
+	v707 = v705 ^ v706
 	// rules.go:106
-	v715 = v714 + v22
-	v716 = v715 >> v23
-	v717 = v715 ^ v716
-	v718 = v717 * v24
-	v719 = v718 >> v25
-	v720 = v718 ^ v719
-	v721 = v720 * v26
-	v722 = v721 >> v15
-	v723 = v721 ^ v722
-	v724 = v723 >> v27
-	v725 = int64(v724)
-	v726 = v725 + v28
+	v708 = v707 + v21
+	v709 = v708 >> v22
+	v710 = v708 ^ v709
+	v711 = v710 * v23
+	v712 = v711 >> v24
+	v713 = v711 ^ v712
+	v714 = v713 * v25
+	v715 = v714 >> v14
+	v716 = v714 ^ v715
+	v717 = v716 >> v26
+	v718 = int64(v717)
+	v719 = v718 + v27
+	v720 = float64(v719)
+	v721 = float64(v720 * v28)
+	v723 = v716 << v29
+	v724 = uint32(v723)
+	v725 = v724 << v17
+	v726 = int32(v725)
 	v727 = float64(v726)
-	v728 = float64(v727 * v29)
-	v730 = v723 << v30
-	v731 = uint32(v730)
-	v732 = v731 << v18
-	v733 = int32(v732)
-	v734 = float64(v733)
-	v735 = float64(v734 * v31)
-	v737 = v731 + v32
-	v738 = v737 >> v23
-	v739 = int64(v738)
-	v740 = float64(v735 * v735)
-	v741 = float64(v740 * v33)
-	v742 = v741 + v34
-	v743 = float64(v740 * v742)
-	v744 = v743 + v35
-	v745 = float64(v740 * v744)
-	v746 = v745 + v36
-	v747 = float64(v740 * v746)
-	v748 = v747 + v37
-	v749 = float64(v740 * v748)
-	v750 = v749 + v38
-	v751 = float64(v735 * v750)
-	v752 = float64(v740 * v39)
-	v753 = v752 + v40
-	v754 = float64(v740 * v753)
-	v755 = v754 + v41
-	v756 = float64(v740 * v755)
-	v757 = v756 + v42
-	v758 = float64(v740 * v757)
-	v759 = v758 + v43
-	v760 = float64(v740 * v759)
-	v761 = v760 + v44
-	v762 = float64(v740 * v761)
-	v763 = v762 + v38
-	v764 = v739 & v28
-	v765 = v764 == v8
-	v766 = !v765
-	if !v766 {
-		v768 = v763
+	v728 = float64(v727 * v30)
+	v730 = v724 + v31
+	v731 = v730 >> v22
+	v732 = int64(v731)
+	v733 = float64(v728 * v728)
+	v734 = float64(v733 * v32)
+	v735 = v734 + v33
+	v736 = float64(v733 * v735)
+	v737 = v736 + v34
+	v738 = float64(v733 * v737)
+	v739 = v738 + v35
+	v740 = float64(v733 * v739)
+	v741 = v740 + v36
+	v742 = float64(v733 * v741)
+	v743 = v742 + v37
+	v744 = float64(v728 * v743)
+	v745 = float64(v733 * v38)
+	v746 = v745 + v39
+	v747 = float64(v733 * v746)
+	v748 = v747 + v40
+	v749 = float64(v733 * v748)
+	v750 = v749 + v41
+	v751 = float64(v733 * v750)
+	v752 = v751 + v42
+	v753 = float64(v733 * v752)
+	v754 = v753 + v43
+	v755 = float64(v733 * v754)
+	v756 = v755 + v37
+	v757 = v732 & v27
+	v758 = v757 == v8
+	v759 = !v758
+	if !v759 {
+		v761 = v756
 		goto b67
 	}
-	v767 = -v751
-	v768 = v767
+	v760 = -v744
+	v761 = v760
 b67:
-	v769 = v739 & v45
-	v770 = v769 == v8
-	v771 = !v770
-	if !v771 {
+	v762 = v732 & v44
+	v763 = v762 == v8
+	v764 = !v763
+	if !v764 {
 		goto b69
 	}
-	v772 = -v768
-	v773 = v772
+	v765 = -v761
+	v766 = v765
 	goto b70
 b69:
-	v773 = v768
+	v766 = v761
 b70:
-	v774 = int64(math.Float64bits(v728))
-	v775 = v774 - v46
-	v776 = v775 >> v47
-	v777 = v776 << v47
-	v778 = v774 - v777
-	v779 = math.Float64frombits(uint64(v778))
-	v780 = v779 - v38
-	v781 = v779 + v38
-	v782 = float64(v780 / v781)
-	v783 = float64(v776)
-	v784 = v782 + v782
-	v785 = float64(v782 * v782)
-	v786 = float64(v785 * v48)
-	v787 = v786 + v49
-	v788 = float64(v785 * v787)
-	v789 = v788 + v50
-	v790 = float64(v785 * v789)
-	v791 = v790 + v51
-	v792 = float64(v785 * v791)
-	v793 = v792 + v52
-	v794 = float64(v785 * v793)
-	v795 = v794 + v53
-	v796 = float64(v785 * v795)
-	v797 = v796 + v38
-	v798 = float64(v784 * v797)
-	v799 = float64(v783 * v54)
-	v800 = v799 + v798
-	v801 = float64(v800 * v55)
-	v802 = math.Sqrt(v801)
-	v803 = float64(v802 * v773)
-	v804 = float32(v803)
-	v805 = v715 + v22
-	v806 = v805 >> v23
-	v807 = v805 ^ v806
-	v808 = v807 * v24
-	v809 = v808 >> v25
-	v810 = v808 ^ v809
-	v811 = v810 * v26
-	v812 = v811 >> v15
-	v813 = v811 ^ v812
-	v814 = v813 >> v27
-	v815 = int64(v814)
-	v816 = v815 + v28
-	v817 = float64(v816)
-	v818 = float64(v817 * v29)
-	v819 = v813 << v30
-	v820 = uint32(v819)
-	v821 = v820 << v18
-	v822 = int32(v821)
-	v823 = float64(v822)
-	v824 = float64(v823 * v31)
-	v825 = v820 + v32
-	v826 = v825 >> v23
-	v827 = int64(v826)
-	v828 = float64(v824 * v824)
-	v829 = float64(v828 * v33)
-	v830 = v829 + v34
-	v831 = float64(v828 * v830)
-	v832 = v831 + v35
-	v833 = float64(v828 * v832)
-	v834 = v833 + v36
-	v835 = float64(v828 * v834)
-	v836 = v835 + v37
-	v837 = float64(v828 * v836)
-	v838 = v837 + v38
-	v839 = float64(v824 * v838)
-	v840 = float64(v828 * v39)
-	v841 = v840 + v40
-	v842 = float64(v828 * v841)
-	v843 = v842 + v41
-	v844 = float64(v828 * v843)
-	v845 = v844 + v42
-	v846 = float64(v828 * v845)
-	v847 = v846 + v43
-	v848 = float64(v828 * v847)
-	v849 = v848 + v44
-	v850 = float64(v828 * v849)
-	v851 = v850 + v38
-	v852 = v827 & v28
-	v853 = v852 == v8
-	v854 = !v853
-	if !v854 {
-		v856 = v851
+	v767 = int64(math.Float64bits(v721))
+	v768 = v767 - v45
+	v769 = v768 >> v46
+	v770 = v769 << v46
+	v771 = v767 - v770
+	v772 = math.Float64frombits(uint64(v771))
+	v773 = v772 - v37
+	v774 = v772 + v37
+	v775 = float64(v773 / v774)
+	v776 = float64(v769)
+	v777 = v775 + v775
+	v778 = float64(v775 * v775)
+	v779 = float64(v778 * v47)
+	v780 = v779 + v48
+	v781 = float64(v778 * v780)
+	v782 = v781 + v49
+	v783 = float64(v778 * v782)
+	v784 = v783 + v50
+	v785 = float64(v778 * v784)
+	v786 = v785 + v51
+	v787 = float64(v778 * v786)
+	v788 = v787 + v52
+	v789 = float64(v778 * v788)
+	v790 = v789 + v37
+	v791 = float64(v777 * v790)
+	v792 = float64(v776 * v53)
+	v793 = v792 + v791
+	v794 = float64(v793 * v54)
+	v795 = math.Sqrt(v794)
+	v796 = float64(v795 * v766)
+	v797 = float32(v796)
+	v798 = v708 + v21
+	v799 = v798 >> v22
+	v800 = v798 ^ v799
+	v801 = v800 * v23
+	v802 = v801 >> v24
+	v803 = v801 ^ v802
+	v804 = v803 * v25
+	v805 = v804 >> v14
+	v806 = v804 ^ v805
+	v807 = v806 >> v26
+	v808 = int64(v807)
+	v809 = v808 + v27
+	v810 = float64(v809)
+	v811 = float64(v810 * v28)
+	v812 = v806 << v29
+	v813 = uint32(v812)
+	v814 = v813 << v17
+	v815 = int32(v814)
+	v816 = float64(v815)
+	v817 = float64(v816 * v30)
+	v818 = v813 + v31
+	v819 = v818 >> v22
+	v820 = int64(v819)
+	v821 = float64(v817 * v817)
+	v822 = float64(v821 * v32)
+	v823 = v822 + v33
+	v824 = float64(v821 * v823)
+	v825 = v824 + v34
+	v826 = float64(v821 * v825)
+	v827 = v826 + v35
+	v828 = float64(v821 * v827)
+	v829 = v828 + v36
+	v830 = float64(v821 * v829)
+	v831 = v830 + v37
+	v832 = float64(v817 * v831)
+	v833 = float64(v821 * v38)
+	v834 = v833 + v39
+	v835 = float64(v821 * v834)
+	v836 = v835 + v40
+	v837 = float64(v821 * v836)
+	v838 = v837 + v41
+	v839 = float64(v821 * v838)
+	v840 = v839 + v42
+	v841 = float64(v821 * v840)
+	v842 = v841 + v43
+	v843 = float64(v821 * v842)
+	v844 = v843 + v37
+	v845 = v820 & v27
+	v846 = v845 == v8
+	v847 = !v846
+	if !v847 {
+		v849 = v844
 		goto b72
 	}
-	v855 = -v839
-	v856 = v855
+	v848 = -v832
+	v849 = v848
 b72:
-	v857 = v827 & v45
-	v858 = v857 == v8
-	v859 = !v858
-	if !v859 {
+	v850 = v820 & v44
+	v851 = v850 == v8
+	v852 = !v851
+	if !v852 {
 		goto b74
 	}
-	v860 = -v856
-	v861 = v860
+	v853 = -v849
+	v854 = v853
 	goto b75
 b74:
-	v861 = v856
+	v854 = v849
 b75:
-	v862 = int64(math.Float64bits(v818))
-	v863 = v862 - v46
-	v864 = v863 >> v47
-	v865 = v864 << v47
-	v866 = v862 - v865
-	v867 = math.Float64frombits(uint64(v866))
-	v868 = v867 - v38
-	v869 = v867 + v38
-	v870 = float64(v868 / v869)
-	v871 = float64(v864)
-	v872 = v870 + v870
-	v873 = float64(v870 * v870)
-	v874 = float64(v873 * v48)
-	v875 = v874 + v49
-	v876 = float64(v873 * v875)
-	v877 = v876 + v50
-	v878 = float64(v873 * v877)
-	v879 = v878 + v51
-	v880 = float64(v873 * v879)
-	v881 = v880 + v52
-	v882 = float64(v873 * v881)
-	v883 = v882 + v53
-	v884 = float64(v873 * v883)
-	v885 = v884 + v38
-	v886 = float64(v872 * v885)
-	v887 = float64(v871 * v54)
-	v888 = v887 + v886
-	v889 = float64(v888 * v55)
-	v890 = math.Sqrt(v889)
-	v891 = float64(v890 * v861)
-	v892 = float32(v891)
-	if v115 {
-		v981 = v9
+	v855 = int64(math.Float64bits(v811))
+	v856 = v855 - v45
+	v857 = v856 >> v46
+	v858 = v857 << v46
+	v859 = v855 - v858
+	v860 = math.Float64frombits(uint64(v859))
+	v861 = v860 - v37
+	v862 = v860 + v37
+	v863 = float64(v861 / v862)
+	v864 = float64(v857)
+	v865 = v863 + v863
+	v866 = float64(v863 * v863)
+	v867 = float64(v866 * v47)
+	v868 = v867 + v48
+	v869 = float64(v866 * v868)
+	v870 = v869 + v49
+	v871 = float64(v866 * v870)
+	v872 = v871 + v50
+	v873 = float64(v866 * v872)
+	v874 = v873 + v51
+	v875 = float64(v866 * v874)
+	v876 = v875 + v52
+	v877 = float64(v866 * v876)
+	v878 = v877 + v37
+	v879 = float64(v865 * v878)
+	v880 = float64(v864 * v53)
+	v881 = v880 + v879
+	v882 = float64(v881 * v54)
+	v883 = math.Sqrt(v882)
+	v884 = float64(v883 * v854)
+	v885 = float32(v884)
+	if v114 {
+		v974 = v9
 		goto b82
 	}
 	// rules.go:108
-	v893 = v805 + v22
-	v894 = v893 >> v23
-	v895 = v893 ^ v894
-	v896 = v895 * v24
-	v897 = v896 >> v25
-	v898 = v896 ^ v897
-	v899 = v898 * v26
-	v900 = v899 >> v15
-	v901 = v899 ^ v900
-	v902 = v901 >> v27
-	v903 = int64(v902)
-	v904 = v903 + v28
-	v905 = float64(v904)
-	v906 = float64(v905 * v29)
-	v907 = v901 << v30
-	v908 = uint32(v907)
-	v909 = v908 << v18
-	v910 = int32(v909)
-	v911 = float64(v910)
-	v912 = float64(v911 * v31)
-	v913 = v908 + v32
-	v914 = v913 >> v23
-	v915 = int64(v914)
-	v916 = float64(v912 * v912)
-	v917 = float64(v916 * v33)
-	v918 = v917 + v34
-	v919 = float64(v916 * v918)
-	v920 = v919 + v35
-	v921 = float64(v916 * v920)
-	v922 = v921 + v36
-	v923 = float64(v916 * v922)
-	v924 = v923 + v37
-	v925 = float64(v916 * v924)
-	v926 = v925 + v38
-	v927 = float64(v912 * v926)
-	v928 = float64(v916 * v39)
-	v929 = v928 + v40
-	v930 = float64(v916 * v929)
-	v931 = v930 + v41
-	v932 = float64(v916 * v931)
-	v933 = v932 + v42
-	v934 = float64(v916 * v933)
-	v935 = v934 + v43
-	v936 = float64(v916 * v935)
-	v937 = v936 + v44
-	v938 = float64(v916 * v937)
-	v939 = v938 + v38
-	v940 = v915 & v28
-	v941 = v940 == v8
-	v942 = !v941
-	if !v942 {
-		v944 = v939
+	v886 = v798 + v21
+	v887 = v886 >> v22
+	v888 = v886 ^ v887
+	v889 = v888 * v23
+	v890 = v889 >> v24
+	v891 = v889 ^ v890
+	v892 = v891 * v25
+	v893 = v892 >> v14
+	v894 = v892 ^ v893
+	v895 = v894 >> v26
+	v896 = int64(v895)
+	v897 = v896 + v27
+	v898 = float64(v897)
+	v899 = float64(v898 * v28)
+	v900 = v894 << v29
+	v901 = uint32(v900)
+	v902 = v901 << v17
+	v903 = int32(v902)
+	v904 = float64(v903)
+	v905 = float64(v904 * v30)
+	v906 = v901 + v31
+	v907 = v906 >> v22
+	v908 = int64(v907)
+	v909 = float64(v905 * v905)
+	v910 = float64(v909 * v32)
+	v911 = v910 + v33
+	v912 = float64(v909 * v911)
+	v913 = v912 + v34
+	v914 = float64(v909 * v913)
+	v915 = v914 + v35
+	v916 = float64(v909 * v915)
+	v917 = v916 + v36
+	v918 = float64(v909 * v917)
+	v919 = v918 + v37
+	v920 = float64(v905 * v919)
+	v921 = float64(v909 * v38)
+	v922 = v921 + v39
+	v923 = float64(v909 * v922)
+	v924 = v923 + v40
+	v925 = float64(v909 * v924)
+	v926 = v925 + v41
+	v927 = float64(v909 * v926)
+	v928 = v927 + v42
+	v929 = float64(v909 * v928)
+	v930 = v929 + v43
+	v931 = float64(v909 * v930)
+	v932 = v931 + v37
+	v933 = v908 & v27
+	v934 = v933 == v8
+	v935 = !v934
+	if !v935 {
+		v937 = v932
 		goto b78
 	}
-	v943 = -v927
-	v944 = v943
+	v936 = -v920
+	v937 = v936
 b78:
-	v945 = v915 & v45
-	v946 = v945 == v8
-	v947 = !v946
-	if !v947 {
+	v938 = v908 & v44
+	v939 = v938 == v8
+	v940 = !v939
+	if !v940 {
 		goto b80
 	}
-	v948 = -v944
-	v949 = v948
+	v941 = -v937
+	v942 = v941
 	goto b81
 b80:
-	v949 = v944
+	v942 = v937
 b81:
-	v950 = int64(math.Float64bits(v906))
-	v951 = v950 - v46
-	v952 = v951 >> v47
-	v953 = v952 << v47
-	v954 = v950 - v953
-	v955 = math.Float64frombits(uint64(v954))
-	v956 = v955 - v38
-	v957 = v955 + v38
-	v958 = float64(v956 / v957)
-	v959 = float64(v952)
-	v960 = v958 + v958
-	v961 = float64(v958 * v958)
-	v962 = float64(v961 * v48)
-	v963 = v962 + v49
-	v964 = float64(v961 * v963)
-	v965 = v964 + v50
-	v966 = float64(v961 * v965)
-	v967 = v966 + v51
-	v968 = float64(v961 * v967)
-	v969 = v968 + v52
-	v970 = float64(v961 * v969)
-	v971 = v970 + v53
-	v972 = float64(v961 * v971)
-	v973 = v972 + v38
-	v974 = float64(v960 * v973)
-	v975 = float64(v959 * v54)
-	v976 = v975 + v974
-	v977 = float64(v976 * v55)
-	v978 = math.Sqrt(v977)
-	v979 = float64(v978 * v949)
-	v980 = float32(v979)
-	v981 = v980
+	v943 = int64(math.Float64bits(v899))
+	v944 = v943 - v45
+	v945 = v944 >> v46
+	v946 = v945 << v46
+	v947 = v943 - v946
+	v948 = math.Float64frombits(uint64(v947))
+	v949 = v948 - v37
+	v950 = v948 + v37
+	v951 = float64(v949 / v950)
+	v952 = float64(v945)
+	v953 = v951 + v951
+	v954 = float64(v951 * v951)
+	v955 = float64(v954 * v47)
+	v956 = v955 + v48
+	v957 = float64(v954 * v956)
+	v958 = v957 + v49
+	v959 = float64(v954 * v958)
+	v960 = v959 + v50
+	v961 = float64(v954 * v960)
+	v962 = v961 + v51
+	v963 = float64(v954 * v962)
+	v964 = v963 + v52
+	v965 = float64(v954 * v964)
+	v966 = v965 + v37
+	v967 = float64(v953 * v966)
+	v968 = float64(v952 * v53)
+	v969 = v968 + v967
+	v970 = float64(v969 * v54)
+	v971 = math.Sqrt(v970)
+	v972 = float64(v971 * v942)
+	v973 = float32(v972)
+	v974 = v973
 b82:
 	// rules.go:110
-	v982 = float32(v804 * v117)
-	v983 = float32(v892 * v117)
-	v984 = float32(v981 * v117)
+	v975 = float32(v797 * v116)
+	v976 = float32(v885 * v116)
+	v977 = float32(v974 * v116)
 	// rules.go:66
-	v985 = v688 + v982
-	v986 = v689 + v983
-	v987 = v690 + v984
-	v988, v989, v990 = v985, v986, v987
+	v978 = v681 + v975
+	v979 = v682 + v976
+	v980 = v683 + v977
+	v981, v982, v983 = v978, v979, v980
 b83:
 	// rules.go:115
-	v991 = float32(v988 * v988)
-	v992 = float32(v989 * v989)
-	v993 = v991 + v992
-	v994 = float32(v990 * v990)
-	v995 = v993 + v994
-	v996 = float32(math.Sqrt(float64(v995)))
-	v997 = v9 < v996
-	if !v997 {
+	v984 = float32(v981 * v981)
+	v985 = float32(v982 * v982)
+	v986 = v984 + v985
+	v987 = float32(v983 * v983)
+	v988 = v986 + v987
+	v989 = float32(math.Sqrt(float64(v988)))
+	v990 = v9 < v989
+	if !v990 {
 		goto b89
 	}
 	// rules.go:116
-	v998 = v996 < v118
-	if !v998 {
-		v999 = v996
+	v991 = v989 < v117
+	if !v991 {
+		v992 = v989
 		goto b86
 	}
-	v999 = v118
+	v992 = v117
 b86:
-	v1000 = v119 < v999
-	if !v1000 {
-		v1001 = v999
+	v993 = v118 < v992
+	if !v993 {
+		v994 = v992
 		goto b88
 	}
-	v1001 = v119
+	v994 = v118
 b88:
-	v1002 = float32(v1001 / v996)
-	v1003 = float32(v988 * v1002)
-	v1004 = float32(v989 * v1002)
-	v1005 = float32(v990 * v1002)
-	v1006, v1007, v1008 = v1003, v1004, v1005
+	v995 = float32(v994 / v989)
+	v996 = float32(v981 * v995)
+	v997 = float32(v982 * v995)
+	v998 = float32(v983 * v995)
+	v999, v1000, v1001 = v996, v997, v998
 	goto b90
 b89:
-	v1006, v1007, v1008 = v988, v989, v990
+	v999, v1000, v1001 = v981, v982, v983
 b90:
 	// rules.go:47
-	*(*float32)(unsafe.Add(v120, v144*4+0)) = float32(v1006)
-	*(*float32)(unsafe.Add(v121, v144*4+0)) = float32(v1007)
-	*(*float32)(unsafe.Add(v122, v144*4+0)) = float32(v1008)
-	*(*int64)(unsafe.Add(v123, v144*8+0)) = int64(v654)
-	v1013 = v141 + v7
-	v141 = v1013
+	*(*float32)(unsafe.Add(v119, v143*4+0)) = float32(v999)
+	*(*float32)(unsafe.Add(v120, v143*4+0)) = float32(v1000)
+	*(*float32)(unsafe.Add(v121, v143*4+0)) = float32(v1001)
+	*(*int64)(unsafe.Add(v122, v143*8+0)) = int64(v647)
+	v1006 = v140 + v7
+	v140 = v1006
 	goto b3
 b91:
-	v1014 = v124 + v4
-	v124 = v1014
+	v1007 = v123 + v4
+	v123 = v1007
 	goto b1
 b92:
-	stop = v124
+	stop = v123
 	return
 }

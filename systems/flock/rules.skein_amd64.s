@@ -76,9 +76,9 @@ TEXT ·_steerVector(SB), 0, $4032-40
 #line 34 "rules.go"
 	MOVQ BX, stop+32(FP)
 #line 34 "rules.go"
-	VPMOVZXBD constants<>+48(SB), Z0
+	MOVQ $0, BX
 #line 34 "rules.go"
-	VMOVAPS Z0, 2560(R14)
+	MOVQ BX, 2560(R14)
 #line 34 "rules.go"
 	MOVQ 32(AX), BX
 #line 34 "rules.go"
@@ -118,7 +118,7 @@ TEXT ·_steerVector(SB), 0, $4032-40
 #line 36 "rules.go"
 	MOVQ 112(BX), SI
 #line 36 "rules.go"
-	MOVQ SI, 192(R14)
+	MOVQ SI, 256(R14)
 #line 36 "rules.go"
 	MOVQ 104(BX), SI
 #line 36 "rules.go"
@@ -136,21 +136,23 @@ TEXT ·_steerVector(SB), 0, $4032-40
 #line 36 "rules.go"
 	MOVQ 88(BX), R13
 #line 36 "rules.go"
-	MOVQ R13, 64(R14)
+	MOVQ R13, 128(R14)
 #line 36 "rules.go"
 	MOVQ 72(BX), R13
 #line 36 "rules.go"
-	MOVQ R13, 0(R14)
+	MOVQ R13, 64(R14)
 #line 36 "rules.go"
 	MOVQ 96(BX), R13
 #line 36 "rules.go"
-	MOVQ R13, 2816(R14)
+	MOVQ R13, 0(R14)
 #line 36 "rules.go"
 	MOVQ 80(BX), R13
 #line 36 "rules.go"
+	MOVQ R13, 2816(R14)
+#line 36 "rules.go"
 	MOVQ 120(BX), BX
 #line 36 "rules.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 34 "rules.go"
 	MOVQ 48(AX), BX
 #line 34 "rules.go"
@@ -167,12 +169,16 @@ TEXT ·_steerVector(SB), 0, $4032-40
 	MOVQ 72(AX), AX
 #line 34 "rules.go"
 	MOVQ AX, 1216(R14)
+#line 36 "rules.go"
+	VPMOVZXBD constants<>+48(SB), Z0
+#line 36 "rules.go"
+	VMOVAPS Z0, 640(R14)
 #line 34 "rules.go"
 	VXORPS Z0, Z0, Z0
 #line 35 "rules.go"
 	VXORPS Z1, Z1, Z1
 #line 35 "rules.go"
-	VMOVAPS Z1, 512(R14)
+	VMOVAPS Z1, 448(R14)
 #line 80 "rules.go"
 	VBROADCASTSS constants<>+40(SB), Z1
 #line 80 "rules.go"
@@ -185,7 +191,7 @@ TEXT ·_steerVector(SB), 0, $4032-40
 	VBROADCASTSS 16(DX), Z3
 #line 34 "rules.go"
 	VMOVAPS Z3, 1152(R14)
-#line 81 "rules.go"
+#line 82 "rules.go"
 	VBROADCASTSS 0(CX), Z3
 #line 96 "rules.go"
 	VBROADCASTSS 4(CX), Z4
@@ -211,7 +217,7 @@ TEXT ·_steerVector(SB), 0, $4032-40
 	MOVQ 2688(R14), AX
 #line 34 "rules.go"
 	CMPQ AX, 2752(R14)
-	JGE avx512_26
+	JGE avx512_30
 avx512_3:
 #line 34 "rules.go"
 	MOVQ 2688(R14), AX
@@ -268,7 +274,7 @@ avx512_3:
 #line 36 "rules.go"
 	IMUL3Q $36, BX, BX
 #line 36 "rules.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 576(R14)
 #line 36 "rules.go"
 	MOVQ 2624(R14), BX
 #line 36 "rules.go"
@@ -284,91 +290,87 @@ avx512_3:
 #line 36 "rules.go"
 	IMUL3Q $64, AX, AX
 #line 36 "rules.go"
-	MOVQ AX, 576(R14)
+	MOVQ AX, 512(R14)
 #line 34 "rules.go"
 	MOVQ $0, AX
 #line 34 "rules.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 34 "rules.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 34 "rules.go"
 	CMPQ AX, 1728(R14)
-	JGE avx512_25
+	JGE avx512_29
 avx512_6:
 #line 34 "rules.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 34 "rules.go"
-	ADDQ 1664(R14), AX
+	MOVQ 1664(R14), BX
 #line 34 "rules.go"
-	MOVQ 256(R14), BX
+	LEAQ (AX)(BX*1), AX
+#line 34 "rules.go"
+	MOVQ 320(R14), BX
+#line 34 "rules.go"
+	MOVQ 1600(R14), CX
+#line 34 "rules.go"
+	LEAQ (BX)(CX*1), BX
 #line 34 "rules.go"
 	MOVQ BX, 704(R14)
-#line 34 "rules.go"
-	MOVQ 704(R14), BX
-#line 34 "rules.go"
-	ADDQ 1600(R14), BX
-#line 34 "rules.go"
-	MOVQ BX, 704(R14)
 #line 36 "rules.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 36 "rules.go"
-	ADDQ 1408(R14), BX
+	MOVQ 1408(R14), CX
 #line 36 "rules.go"
-	VPBROADCASTD BX, Z4
+	LEAQ (BX)(CX*1), BX
 #line 36 "rules.go"
-	VPADDD 2560(R14), Z4, Z4
+	MOVQ 2560(R14), CX
+#line 36 "rules.go"
+	SUBQ BX, CX
 #line 36 "rules.go"
 	MOVQ 1536(R14), BX
 #line 36 "rules.go"
-	MOVQ 256(R14), CX
+	MOVQ 320(R14), DX
 #line 36 "rules.go"
-	VMOVUPS 0(BX)(CX*4), Z5
+	VMOVUPS 0(BX)(DX*4), Z4
 #line 36 "rules.go"
-	VMAXPS Z0, Z5, Z6
+	VMAXPS Z0, Z4, Z5
 #line 36 "rules.go"
-	VMULPS Z6, Z6, Z6
+	VMULPS Z5, Z5, Z5
 #line 34 "rules.go"
 	MOVQ 2496(R14), BX
 #line 34 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z7
+	VMOVUPS 0(BX)(AX*4), Z6
 #line 34 "rules.go"
-	VMOVAPS Z7, 896(R14)
+	VMOVAPS Z6, 896(R14)
 #line 34 "rules.go"
 	MOVQ 2432(R14), BX
 #line 34 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z7
+	VMOVUPS 0(BX)(AX*4), Z6
 #line 34 "rules.go"
-	VMOVAPS Z7, 832(R14)
+	VMOVAPS Z6, 832(R14)
 #line 34 "rules.go"
 	MOVQ 2368(R14), BX
 #line 34 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z7
+	VMOVUPS 0(BX)(AX*4), Z6
 #line 34 "rules.go"
-	VMOVAPS Z7, 768(R14)
+	VMOVAPS Z6, 768(R14)
 #line 36 "rules.go"
 	MOVQ 2304(R14), BX
 #line 36 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z7
-#line 36 "rules.go"
-	VMOVAPS Z7, 448(R14)
+	VMOVUPS 0(BX)(AX*4), Z6
 #line 36 "rules.go"
 	MOVQ 2240(R14), BX
 #line 36 "rules.go"
 	VMOVUPS 0(BX)(AX*4), Z7
 #line 36 "rules.go"
-	VMOVAPS Z7, 384(R14)
-#line 36 "rules.go"
 	MOVQ 2176(R14), BX
 #line 36 "rules.go"
-	VMOVUPS 0(BX)(AX*4), Z7
+	VMOVUPS 0(BX)(AX*4), Z8
 #line 36 "rules.go"
 	MOVQ 1472(R14), AX
 #line 36 "rules.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 36 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z8
-#line 34 "rules.go"
-	VXORPS Z9, Z9, Z9
+	VMOVUPS 0(AX)(BX*4), Z9
 #line 34 "rules.go"
 	VXORPS Z10, Z10, Z10
 #line 34 "rules.go"
@@ -379,298 +381,306 @@ avx512_6:
 	VXORPS Z13, Z13, Z13
 #line 34 "rules.go"
 	VXORPS Z14, Z14, Z14
-#line 35 "rules.go"
-	VXORPS Z15, Z15, Z15
 #line 34 "rules.go"
+	VXORPS Z15, Z15, Z15
+#line 35 "rules.go"
 	VXORPS Z16, Z16, Z16
 #line 34 "rules.go"
 	VXORPS Z17, Z17, Z17
 #line 34 "rules.go"
 	VXORPS Z18, Z18, Z18
+#line 34 "rules.go"
+	VXORPS Z19, Z19, Z19
 #line 36 "rules.go"
 	MOVQ 1344(R14), AX
 #line 36 "rules.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 36 "rules.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 36 "rules.go"
-	CMPQ AX, 640(R14)
-	JGE avx512_18
+	CMPQ AX, 576(R14)
+	JGE avx512_22
 avx512_9:
 #line 36 "rules.go"
-	MOVQ 192(R14), AX
-#line 36 "rules.go"
-	MOVQ 128(R14), BX
-#line 36 "rules.go"
-	VMOVAPS 448(R14), Z19
-#line 36 "rules.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z19, Z19
-#line 36 "rules.go"
-	MOVQ 192(R14), AX
-#line 36 "rules.go"
-	MOVQ 128(R14), BX
-#line 36 "rules.go"
-	VMOVAPS 384(R14), Z20
-#line 36 "rules.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z20, Z20
-#line 36 "rules.go"
-	MOVQ 192(R14), AX
-#line 36 "rules.go"
-	MOVQ 128(R14), BX
-#line 36 "rules.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z7, Z21
-#line 36 "rules.go"
-	MOVQ 192(R14), AX
-#line 36 "rules.go"
-	MOVQ 128(R14), BX
-#line 36 "rules.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVQ 256(R14), AX
 #line 36 "rules.go"
 	MOVQ 192(R14), BX
 #line 36 "rules.go"
-	MOVQ 128(R14), CX
+	VSUBPS.BCST 12(AX)(BX*1), Z6, Z20
 #line 36 "rules.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVQ 256(R14), AX
+#line 36 "rules.go"
+	MOVQ 192(R14), BX
+#line 36 "rules.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z7, Z21
+#line 36 "rules.go"
+	MOVQ 256(R14), AX
+#line 36 "rules.go"
+	MOVQ 192(R14), BX
+#line 36 "rules.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z8, Z22
+#line 36 "rules.go"
+	MOVQ 256(R14), AX
+#line 36 "rules.go"
+	MOVQ 192(R14), BX
+#line 36 "rules.go"
+	MOVL 0(AX)(BX*1), AX
+#line 36 "rules.go"
+	MOVQ 256(R14), BX
+#line 36 "rules.go"
+	MOVQ 192(R14), DX
+#line 36 "rules.go"
+	MOVL 4(BX)(DX*1), BX
 #line 36 "rules.go"
 	CMPQ AX, BX
-	JGE avx512_13
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 36 "rules.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 36 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Z22
-#line 36 "rules.go"
-	VSUBPS Z19, Z22, Z22
-#line 36 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Z23
+	VBROADCASTSS 0(DI)(DX*4), Z23
 #line 36 "rules.go"
 	VSUBPS Z20, Z23, Z23
 #line 36 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Z24
+	VBROADCASTSS 0(R8)(DX*4), Z24
 #line 36 "rules.go"
 	VSUBPS Z21, Z24, Z24
 #line 36 "rules.go"
-	VMULPS Z22, Z22, Z25
+	VBROADCASTSS 0(R9)(DX*4), Z25
+#line 36 "rules.go"
+	VSUBPS Z22, Z25, Z25
 #line 36 "rules.go"
 	VMULPS Z23, Z23, Z26
 #line 36 "rules.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z24, Z24, Z27
 #line 36 "rules.go"
-	VMULPS Z24, Z24, Z26
+	VADDPS Z27, Z26, Z26
 #line 36 "rules.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z25, Z25, Z27
 #line 36 "rules.go"
-	VCMPPS $1, Z6, Z25, K1
+	VADDPS Z27, Z26, Z26
 #line 36 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z4, K1, K1
-#line 81 "rules.go"
-	VSUBPS Z25, Z3, Z25
+	VCMPPS $1, Z5, Z26, K1
+#line 36 "rules.go"
+	LEAQ (DX)(CX*1), R13
+#line 36 "rules.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 82 "rules.go"
-	VMAXPS Z25, Z0, Z25
-#line 87 "rules.go"
-	VADDPS Z22, Z9, K1, Z9
+	VSUBPS Z26, Z3, Z26
+#line 82 "rules.go"
+	VMAXPS Z0, Z26, Z26
 #line 87 "rules.go"
 	VADDPS Z23, Z10, K1, Z10
 #line 87 "rules.go"
 	VADDPS Z24, Z11, K1, Z11
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z12, K1, Z12
+	VADDPS Z25, Z12, K1, Z12
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z13, K1, Z13
+	VADDPS.BCST 0(R10)(DX*4), Z13, K1, Z13
 #line 87 "rules.go"
-	VADDPS.BCST 0(R12)(CX*4), Z14, K1, Z14
+	VADDPS.BCST 0(R11)(DX*4), Z14, K1, Z14
 #line 87 "rules.go"
-	VPADDD Z1, Z15, K1, Z15
+	VADDPS.BCST 0(R12)(DX*4), Z15, K1, Z15
 #line 87 "rules.go"
-	VFNMADD231PS Z22, Z25, K1, Z16
+	VPADDD Z1, Z16, K1, Z16
 #line 87 "rules.go"
-	VFNMADD231PS Z23, Z25, K1, Z17
+	VFNMADD231PS Z23, Z26, K1, Z17
 #line 87 "rules.go"
-	VFNMADD231PS Z24, Z25, K1, Z18
+	VFNMADD231PS Z24, Z26, K1, Z18
+#line 87 "rules.go"
+	VFNMADD231PS Z25, Z26, K1, Z19
 #line 36 "rules.go"
 	ADDQ $1, AX
 #line 36 "rules.go"
 	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 36 "rules.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 36 "rules.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), DX
 #line 36 "rules.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(DX*1), AX
 #line 36 "rules.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 36 "rules.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), R13
 #line 36 "rules.go"
-	VBROADCASTSS 24(CX)(DX*1), Z22
+	VBROADCASTSS 24(DX)(R13*1), Z23
 #line 36 "rules.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 36 "rules.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), R13
 #line 36 "rules.go"
-	VBROADCASTSS 28(CX)(DX*1), Z23
+	VBROADCASTSS 28(DX)(R13*1), Z24
 #line 36 "rules.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), DX
 #line 36 "rules.go"
-	MOVQ 128(R14), DX
+	MOVQ 192(R14), R13
 #line 36 "rules.go"
-	VBROADCASTSS 32(CX)(DX*1), Z24
+	VBROADCASTSS 32(DX)(R13*1), Z25
 #line 36 "rules.go"
 	CMPQ BX, AX
-	JGE avx512_17
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 36 "rules.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVL 0(SI)(BX*4), DX
 #line 36 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Z25
-#line 36 "rules.go"
-	VSUBPS Z22, Z25, Z25
-#line 36 "rules.go"
-	VSUBPS Z19, Z25, Z25
-#line 36 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Z26
+	VBROADCASTSS 0(DI)(DX*4), Z26
 #line 36 "rules.go"
 	VSUBPS Z23, Z26, Z26
 #line 36 "rules.go"
 	VSUBPS Z20, Z26, Z26
 #line 36 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Z27
+	VBROADCASTSS 0(R8)(DX*4), Z27
 #line 36 "rules.go"
 	VSUBPS Z24, Z27, Z27
 #line 36 "rules.go"
 	VSUBPS Z21, Z27, Z27
 #line 36 "rules.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(R9)(DX*4), Z28
 #line 36 "rules.go"
-	ANDQ 64(R14), DX
+	VSUBPS Z25, Z28, Z28
 #line 36 "rules.go"
-	MOVQ 0(R14), R15
+	VSUBPS Z22, Z28, Z28
 #line 36 "rules.go"
-	VADDPS.BCST 0(R15)(DX*4), Z5, Z28
+	VMULPS Z26, Z26, Z29
 #line 36 "rules.go"
-	MOVQ CX, DX
+	VMULPS Z27, Z27, Z30
 #line 36 "rules.go"
-	ANDQ 2816(R14), DX
+	VADDPS Z30, Z29, Z29
 #line 36 "rules.go"
-	VANDPS.BCST 0(R13)(DX*4), Z8, Z29
+	VMULPS Z28, Z28, Z30
 #line 36 "rules.go"
-	VMAXPS Z0, Z28, Z28
+	VADDPS Z30, Z29, Z29
 #line 36 "rules.go"
-	VMULPS Z25, Z25, Z30
+	MOVQ DX, R13
 #line 36 "rules.go"
-	VMULPS Z26, Z26, Z31
+	ANDQ 128(R14), R13
 #line 36 "rules.go"
-	VADDPS Z31, Z30, Z30
+	MOVQ 64(R14), R15
 #line 36 "rules.go"
-	VMULPS Z27, Z27, Z31
+	VADDPS.BCST 0(R15)(R13*4), Z4, Z30
 #line 36 "rules.go"
-	VADDPS Z31, Z30, Z30
+	MOVQ DX, R13
 #line 36 "rules.go"
-	VMULPS Z28, Z28, Z28
+	ANDQ 0(R14), R13
 #line 36 "rules.go"
-	VCMPPS $1, Z28, Z30, K1
+	MOVQ 2816(R14), R15
 #line 36 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z4, K1, K1
+	VANDPS.BCST 0(R15)(R13*4), Z9, Z31
 #line 36 "rules.go"
-	VPCMPUD $4, Z2, Z29, K1, K1
-#line 81 "rules.go"
-	VSUBPS Z30, Z3, Z28
+	VMAXPS Z0, Z30, Z30
+#line 36 "rules.go"
+	VMULPS Z30, Z30, Z30
+#line 36 "rules.go"
+	VCMPPS $1, Z30, Z29, K1
+#line 36 "rules.go"
+	VPCMPUD $4, Z2, Z31, K1, K1
+#line 36 "rules.go"
+	LEAQ (DX)(CX*1), R13
+#line 36 "rules.go"
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 82 "rules.go"
-	VMAXPS Z28, Z0, Z28
-#line 87 "rules.go"
-	VADDPS Z25, Z9, K1, Z9
+	VSUBPS Z29, Z3, Z29
+#line 82 "rules.go"
+	VMAXPS Z0, Z29, Z29
 #line 87 "rules.go"
 	VADDPS Z26, Z10, K1, Z10
 #line 87 "rules.go"
 	VADDPS Z27, Z11, K1, Z11
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z12, K1, Z12
+	VADDPS Z28, Z12, K1, Z12
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z13, K1, Z13
+	VADDPS.BCST 0(R10)(DX*4), Z13, K1, Z13
 #line 87 "rules.go"
-	VADDPS.BCST 0(R12)(CX*4), Z14, K1, Z14
+	VADDPS.BCST 0(R11)(DX*4), Z14, K1, Z14
 #line 87 "rules.go"
-	VPADDD Z1, Z15, K1, Z15
+	VADDPS.BCST 0(R12)(DX*4), Z15, K1, Z15
 #line 87 "rules.go"
-	VFNMADD231PS Z25, Z28, K1, Z16
+	VPADDD Z1, Z16, K1, Z16
 #line 87 "rules.go"
-	VFNMADD231PS Z26, Z28, K1, Z17
+	VFNMADD231PS Z26, Z29, K1, Z17
 #line 87 "rules.go"
-	VFNMADD231PS Z27, Z28, K1, Z18
+	VFNMADD231PS Z27, Z29, K1, Z18
+#line 87 "rules.go"
+	VFNMADD231PS Z28, Z29, K1, Z19
 #line 36 "rules.go"
 	ADDQ $1, BX
 #line 36 "rules.go"
 	CMPQ BX, AX
-	JLT avx512_16
-avx512_17:
+	JLT avx512_18
+avx512_21:
 #line 36 "rules.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 36 "rules.go"
 	ADDQ $36, AX
 #line 36 "rules.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 36 "rules.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 36 "rules.go"
-	CMPQ AX, 640(R14)
+	CMPQ AX, 576(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 36 "rules.go"
 	MOVQ 1280(R14), AX
 #line 36 "rules.go"
-	CMPQ AX, 576(R14)
-	JGE avx512_24
+	CMPQ AX, 512(R14)
+	JGE avx512_28
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 36 "rules.go"
-	MOVQ AX, BX
+	MOVQ 320(R14), BX
 #line 36 "rules.go"
-	ADDQ 256(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 36 "rules.go"
-	MOVQ 320(R14), CX
+	MOVQ 384(R14), CX
 #line 36 "rules.go"
 	VMOVUPS 0(CX)(BX*4), Z4
 #line 36 "rules.go"
-	VMOVAPS 512(R14), Z5
+	VMOVAPS 448(R14), Z5
 #line 36 "rules.go"
 	VPCMPD $2, Z4, Z5, K1
 #line 36 "rules.go"
-	MOVQ 320(R14), CX
+	MOVQ 384(R14), CX
 #line 36 "rules.go"
 	VMOVUPS 64(CX)(BX*4), Z5
 #line 36 "rules.go"
-	MOVQ 320(R14), CX
+	VMULPS Z5, Z5, Z6
 #line 36 "rules.go"
-	VMOVUPS 128(CX)(BX*4), Z6
+	MOVQ 384(R14), CX
 #line 36 "rules.go"
-	MOVQ 320(R14), CX
+	VMOVUPS 128(CX)(BX*4), Z7
 #line 36 "rules.go"
-	VMOVUPS 192(CX)(BX*4), Z7
+	VMULPS Z7, Z7, Z8
+#line 36 "rules.go"
+	VADDPS Z8, Z6, Z6
+#line 36 "rules.go"
+	MOVQ 384(R14), CX
+#line 36 "rules.go"
+	VMOVUPS 192(CX)(BX*4), Z8
+#line 36 "rules.go"
+	VMULPS Z8, Z8, Z9
+#line 36 "rules.go"
+	VADDPS Z9, Z6, Z6
 #line 36 "rules.go"
 	KORTESTW K1, K1
-	JEQ avx512_23
-#line 36 "rules.go"
-	VMULPS Z5, Z5, Z8
-#line 36 "rules.go"
-	VMULPS Z6, Z6, Z19
-#line 36 "rules.go"
-	VADDPS Z19, Z8, Z8
-#line 36 "rules.go"
-	VMULPS Z7, Z7, Z19
-#line 36 "rules.go"
-	VADDPS Z19, Z8, Z8
+	JEQ avx512_27
 #line 36 "rules.go"
 	VPSLLD $2, Z4, Z4
 #line 36 "rules.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z9, Z9, Z9
 #line 36 "rules.go"
 	KMOVW K1, K2
 #line 36 "rules.go"
-	VPGATHERDD 0(R10)(Z4*1), K2, Z19
+	VPGATHERDD 0(R10)(Z4*1), K2, Z9
 #line 36 "rules.go"
 	VXORPS Z20, Z20, Z20
 #line 36 "rules.go"
@@ -683,53 +693,53 @@ avx512_21:
 	KMOVW K1, K2
 #line 36 "rules.go"
 	VPGATHERDD 0(R12)(Z4*1), K2, Z21
-#line 81 "rules.go"
-	VSUBPS Z8, Z3, Z4
 #line 82 "rules.go"
-	VMAXPS Z4, Z0, Z4
+	VSUBPS Z6, Z3, Z4
+#line 82 "rules.go"
+	VMAXPS Z0, Z4, Z4
 #line 87 "rules.go"
-	VADDPS Z5, Z9, K1, Z9
-#line 87 "rules.go"
-	VADDPS Z6, Z10, K1, Z10
+	VADDPS Z5, Z10, K1, Z10
 #line 87 "rules.go"
 	VADDPS Z7, Z11, K1, Z11
 #line 87 "rules.go"
-	VADDPS Z19, Z12, K1, Z12
+	VADDPS Z8, Z12, K1, Z12
 #line 87 "rules.go"
-	VADDPS Z20, Z13, K1, Z13
+	VADDPS Z9, Z13, K1, Z13
 #line 87 "rules.go"
-	VADDPS Z21, Z14, K1, Z14
+	VADDPS Z20, Z14, K1, Z14
 #line 87 "rules.go"
-	VPADDD Z1, Z15, K1, Z15
+	VADDPS Z21, Z15, K1, Z15
 #line 87 "rules.go"
-	VFNMADD231PS Z5, Z4, K1, Z16
+	VPADDD Z1, Z16, K1, Z16
 #line 87 "rules.go"
-	VFNMADD231PS Z6, Z4, K1, Z17
+	VFNMADD231PS Z5, Z4, K1, Z17
 #line 87 "rules.go"
 	VFNMADD231PS Z7, Z4, K1, Z18
-avx512_23:
+#line 87 "rules.go"
+	VFNMADD231PS Z8, Z4, K1, Z19
+avx512_27:
 #line 36 "rules.go"
 	ADDQ $64, AX
 #line 36 "rules.go"
-	CMPQ AX, 576(R14)
-	JLT avx512_21
-avx512_24:
+	CMPQ AX, 512(R14)
+	JLT avx512_25
+avx512_28:
 #line 39 "rules.go"
-	VPSRAD $31, Z15, Z4
+	VPSRAD $31, Z16, Z4
 #line 92 "rules.go"
-	VPCMPD $0, 512(R14), Z15, K1
+	VPCMPD $0, 448(R14), Z16, K1
 #line 95 "rules.go"
-	VCVTDQ2PS Z15, Z5
+	VCVTDQ2PS Z16, Z5
 #line 95 "rules.go"
 	VMOVAPS 1920(R14), Z6
 #line 95 "rules.go"
 	VDIVPS Z5, Z6, Z5
 #line 96 "rules.go"
-	VMULPS Z5, Z9, Z6
+	VMULPS Z5, Z10, Z6
 #line 96 "rules.go"
-	VMULPS Z5, Z10, Z7
+	VMULPS Z5, Z11, Z7
 #line 96 "rules.go"
-	VMULPS Z5, Z11, Z8
+	VMULPS Z5, Z12, Z8
 #line 96 "rules.go"
 	VMULPS 1088(R14), Z6, Z6
 #line 96 "rules.go"
@@ -737,11 +747,11 @@ avx512_24:
 #line 96 "rules.go"
 	VMULPS 1088(R14), Z8, Z8
 #line 97 "rules.go"
-	VMULPS Z5, Z12, Z9
+	VMULPS Z5, Z13, Z9
 #line 97 "rules.go"
-	VMULPS Z5, Z13, Z10
+	VMULPS Z5, Z14, Z10
 #line 97 "rules.go"
-	VMULPS Z5, Z14, Z5
+	VMULPS Z5, Z15, Z5
 #line 97 "rules.go"
 	VSUBPS 896(R14), Z9, Z9
 #line 97 "rules.go"
@@ -755,11 +765,11 @@ avx512_24:
 #line 97 "rules.go"
 	VMULPS 1024(R14), Z5, Z5
 #line 98 "rules.go"
-	VMULPS 960(R14), Z16, Z11
+	VMULPS 960(R14), Z17, Z11
 #line 98 "rules.go"
-	VMULPS 960(R14), Z17, Z12
+	VMULPS 960(R14), Z18, Z12
 #line 98 "rules.go"
-	VMULPS 960(R14), Z18, Z13
+	VMULPS 960(R14), Z19, Z13
 #line 99 "rules.go"
 	VADDPS Z9, Z6, Z6
 #line 99 "rules.go"
@@ -841,13 +851,13 @@ avx512_24:
 #line 34 "rules.go"
 	VPMOVZXBD constants<>+16(SB), Z5
 #line 34 "rules.go"
-	VPERMI2D Z4, Z15, Z5
+	VPERMI2D Z4, Z16, Z5
 #line 34 "rules.go"
 	VMOVAPS Z5, Z6
 #line 34 "rules.go"
 	VPMOVZXBD constants<>+0(SB), Z5
 #line 34 "rules.go"
-	VPERMI2D Z4, Z15, Z5
+	VPERMI2D Z4, Z16, Z5
 #line 34 "rules.go"
 	VMOVAPS Z5, Z4
 #line 34 "rules.go"
@@ -863,17 +873,17 @@ avx512_24:
 #line 34 "rules.go"
 	VMOVUPS Z4, 64(AX)(BX*8)
 #line 34 "rules.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 34 "rules.go"
 	ADDQ $16, AX
 #line 34 "rules.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 34 "rules.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 34 "rules.go"
 	CMPQ AX, 1728(R14)
 	JLT avx512_6
-avx512_25:
+avx512_29:
 #line 34 "rules.go"
 	MOVQ 2688(R14), AX
 #line 34 "rules.go"
@@ -885,12 +895,24 @@ avx512_25:
 #line 34 "rules.go"
 	CMPQ AX, 2752(R14)
 	JLT avx512_3
-avx512_26:
+avx512_30:
 #line 34 "rules.go"
 	MOVQ 2688(R14), AX
 #line 34 "rules.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 36 "rules.go"
+	VPBROADCASTD R13, Z27
+#line 36 "rules.go"
+	VPCMPD $4, 640(R14), Z27, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 36 "rules.go"
+	VPBROADCASTD R13, Z30
+#line 36 "rules.go"
+	VPCMPD $4, 640(R14), Z30, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -910,9 +932,9 @@ avx2:
 #line 34 "rules.go"
 	MOVQ BX, stop+32(FP)
 #line 34 "rules.go"
-	VPMOVZXBD constants<>+48(SB), Y0
+	MOVQ $0, BX
 #line 34 "rules.go"
-	VMOVAPS Y0, 3584(R14)
+	MOVQ BX, 3584(R14)
 #line 34 "rules.go"
 	MOVQ 32(AX), BX
 #line 34 "rules.go"
@@ -952,7 +974,7 @@ avx2:
 #line 36 "rules.go"
 	MOVQ 112(BX), SI
 #line 36 "rules.go"
-	MOVQ SI, 1088(R14)
+	MOVQ SI, 1024(R14)
 #line 36 "rules.go"
 	MOVQ 104(BX), SI
 #line 36 "rules.go"
@@ -970,21 +992,23 @@ avx2:
 #line 36 "rules.go"
 	MOVQ 88(BX), R13
 #line 36 "rules.go"
-	MOVQ R13, 960(R14)
+	MOVQ R13, 896(R14)
 #line 36 "rules.go"
 	MOVQ 72(BX), R13
 #line 36 "rules.go"
-	MOVQ R13, 896(R14)
+	MOVQ R13, 832(R14)
 #line 36 "rules.go"
 	MOVQ 96(BX), R13
 #line 36 "rules.go"
-	MOVQ R13, 3840(R14)
+	MOVQ R13, 768(R14)
 #line 36 "rules.go"
 	MOVQ 80(BX), R13
 #line 36 "rules.go"
+	MOVQ R13, 3840(R14)
+#line 36 "rules.go"
 	MOVQ 120(BX), BX
 #line 36 "rules.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1152(R14)
 #line 34 "rules.go"
 	MOVQ 48(AX), BX
 #line 34 "rules.go"
@@ -1001,6 +1025,10 @@ avx2:
 	MOVQ 72(AX), AX
 #line 34 "rules.go"
 	MOVQ AX, 2240(R14)
+#line 36 "rules.go"
+	VPMOVZXBD constants<>+48(SB), Y0
+#line 36 "rules.go"
+	VMOVAPS Y0, 1600(R14)
 #line 34 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 34 "rules.go"
@@ -1008,11 +1036,11 @@ avx2:
 #line 35 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 35 "rules.go"
-	VMOVAPS Y0, 1472(R14)
+	VMOVAPS Y0, 1408(R14)
 #line 80 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 80 "rules.go"
-	VMOVAPS Y0, 832(R14)
+	VMOVAPS Y0, 704(R14)
 #line 95 "rules.go"
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 95 "rules.go"
@@ -1021,10 +1049,10 @@ avx2:
 	VBROADCASTSS 16(DX), Y0
 #line 34 "rules.go"
 	VMOVAPS Y0, 2176(R14)
-#line 81 "rules.go"
+#line 82 "rules.go"
 	VBROADCASTSS 0(CX), Y0
-#line 81 "rules.go"
-	VMOVAPS Y0, 320(R14)
+#line 82 "rules.go"
+	VMOVAPS Y0, 256(R14)
 #line 96 "rules.go"
 	VBROADCASTSS 4(CX), Y0
 #line 96 "rules.go"
@@ -1053,7 +1081,7 @@ avx2:
 	MOVQ 3712(R14), AX
 #line 34 "rules.go"
 	CMPQ AX, 3776(R14)
-	JGE avx2_26
+	JGE avx2_30
 avx2_3:
 #line 34 "rules.go"
 	MOVQ 3712(R14), AX
@@ -1110,7 +1138,7 @@ avx2_3:
 #line 36 "rules.go"
 	IMUL3Q $36, BX, BX
 #line 36 "rules.go"
-	MOVQ BX, 1600(R14)
+	MOVQ BX, 1536(R14)
 #line 36 "rules.go"
 	MOVQ 3648(R14), BX
 #line 36 "rules.go"
@@ -1126,59 +1154,57 @@ avx2_3:
 #line 36 "rules.go"
 	IMUL3Q $64, AX, AX
 #line 36 "rules.go"
-	MOVQ AX, 1536(R14)
+	MOVQ AX, 1472(R14)
 #line 34 "rules.go"
 	MOVQ $0, AX
 #line 34 "rules.go"
-	MOVQ AX, 1152(R14)
+	MOVQ AX, 1088(R14)
 #line 34 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 34 "rules.go"
 	CMPQ AX, 2752(R14)
-	JGE avx2_25
+	JGE avx2_29
 avx2_6:
 #line 34 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 34 "rules.go"
-	ADDQ 2688(R14), AX
+	MOVQ 2688(R14), BX
 #line 34 "rules.go"
-	MOVQ 1152(R14), BX
+	LEAQ (AX)(BX*1), AX
+#line 34 "rules.go"
+	MOVQ 1088(R14), BX
+#line 34 "rules.go"
+	MOVQ 2624(R14), CX
+#line 34 "rules.go"
+	LEAQ (BX)(CX*1), BX
 #line 34 "rules.go"
 	MOVQ BX, 1728(R14)
-#line 34 "rules.go"
-	MOVQ 1728(R14), BX
-#line 34 "rules.go"
-	ADDQ 2624(R14), BX
-#line 34 "rules.go"
-	MOVQ BX, 1728(R14)
 #line 36 "rules.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), BX
 #line 36 "rules.go"
-	ADDQ 2432(R14), BX
+	MOVQ 2432(R14), CX
 #line 36 "rules.go"
-	VMOVD BX, X0
+	LEAQ (BX)(CX*1), BX
 #line 36 "rules.go"
-	VPBROADCASTD X0, Y0
+	MOVQ 3584(R14), CX
 #line 36 "rules.go"
-	VPADDD 3584(R14), Y0, Y0
-#line 36 "rules.go"
-	VMOVAPS Y0, 256(R14)
+	SUBQ BX, CX
 #line 36 "rules.go"
 	MOVQ 2560(R14), BX
 #line 36 "rules.go"
-	MOVQ 1152(R14), CX
+	MOVQ 1088(R14), DX
 #line 36 "rules.go"
-	VMOVUPS 0(BX)(CX*4), Y0
+	VMOVUPS 0(BX)(DX*4), Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 704(R14)
+	VMOVAPS Y0, 576(R14)
 #line 36 "rules.go"
-	VMOVAPS 704(R14), Y0
+	VMOVAPS 576(R14), Y0
 #line 36 "rules.go"
 	VMAXPS 0(R14), Y0, Y0
 #line 36 "rules.go"
 	VMULPS Y0, Y0, Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 384(R14)
+	VMOVAPS Y0, 320(R14)
 #line 34 "rules.go"
 	MOVQ 3520(R14), BX
 #line 34 "rules.go"
@@ -1202,27 +1228,27 @@ avx2_6:
 #line 36 "rules.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 1408(R14)
+	VMOVAPS Y0, 1344(R14)
 #line 36 "rules.go"
 	MOVQ 3264(R14), BX
 #line 36 "rules.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 1344(R14)
+	VMOVAPS Y0, 1280(R14)
 #line 36 "rules.go"
 	MOVQ 3200(R14), BX
 #line 36 "rules.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 1280(R14)
+	VMOVAPS Y0, 1216(R14)
 #line 36 "rules.go"
 	MOVQ 2496(R14), AX
 #line 36 "rules.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), BX
 #line 36 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 36 "rules.go"
-	VMOVAPS Y0, 768(R14)
+	VMOVAPS Y0, 640(R14)
 #line 34 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 34 "rules.go"
@@ -1246,78 +1272,78 @@ avx2_6:
 #line 36 "rules.go"
 	MOVQ 2368(R14), AX
 #line 36 "rules.go"
-	MOVQ AX, 1024(R14)
+	MOVQ AX, 960(R14)
+#line 36 "rules.go"
+	MOVQ 960(R14), AX
+#line 36 "rules.go"
+	CMPQ AX, 1536(R14)
+	JGE avx2_22
+avx2_9:
 #line 36 "rules.go"
 	MOVQ 1024(R14), AX
 #line 36 "rules.go"
-	CMPQ AX, 1600(R14)
-	JGE avx2_18
-avx2_9:
-#line 36 "rules.go"
-	MOVQ 1088(R14), AX
-#line 36 "rules.go"
-	MOVQ 1024(R14), BX
+	MOVQ 960(R14), BX
 #line 36 "rules.go"
 	VBROADCASTSS 12(AX)(BX*1), Y10
-#line 36 "rules.go"
-	VMOVAPS 1408(R14), Y11
-#line 36 "rules.go"
-	VSUBPS Y10, Y11, Y10
-#line 36 "rules.go"
-	VMOVAPS Y10, 192(R14)
-#line 36 "rules.go"
-	MOVQ 1088(R14), AX
-#line 36 "rules.go"
-	MOVQ 1024(R14), BX
-#line 36 "rules.go"
-	VBROADCASTSS 16(AX)(BX*1), Y10
 #line 36 "rules.go"
 	VMOVAPS 1344(R14), Y11
 #line 36 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 36 "rules.go"
-	VMOVAPS Y10, 128(R14)
+	VMOVAPS Y10, 192(R14)
 #line 36 "rules.go"
-	MOVQ 1088(R14), AX
+	MOVQ 1024(R14), AX
 #line 36 "rules.go"
-	MOVQ 1024(R14), BX
+	MOVQ 960(R14), BX
 #line 36 "rules.go"
-	VBROADCASTSS 20(AX)(BX*1), Y10
+	VBROADCASTSS 16(AX)(BX*1), Y10
 #line 36 "rules.go"
 	VMOVAPS 1280(R14), Y11
 #line 36 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 36 "rules.go"
+	VMOVAPS Y10, 128(R14)
+#line 36 "rules.go"
+	MOVQ 1024(R14), AX
+#line 36 "rules.go"
+	MOVQ 960(R14), BX
+#line 36 "rules.go"
+	VBROADCASTSS 20(AX)(BX*1), Y10
+#line 36 "rules.go"
+	VMOVAPS 1216(R14), Y11
+#line 36 "rules.go"
+	VSUBPS Y10, Y11, Y10
+#line 36 "rules.go"
 	VMOVAPS Y10, 64(R14)
 #line 36 "rules.go"
-	MOVQ 1088(R14), AX
+	MOVQ 1024(R14), AX
 #line 36 "rules.go"
-	MOVQ 1024(R14), BX
+	MOVQ 960(R14), BX
 #line 36 "rules.go"
 	MOVL 0(AX)(BX*1), AX
 #line 36 "rules.go"
-	MOVQ 1088(R14), BX
+	MOVQ 1024(R14), BX
 #line 36 "rules.go"
-	MOVQ 1024(R14), CX
+	MOVQ 960(R14), DX
 #line 36 "rules.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVL 4(BX)(DX*1), BX
 #line 36 "rules.go"
 	CMPQ AX, BX
-	JGE avx2_13
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 36 "rules.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 36 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Y10
+	VBROADCASTSS 0(DI)(DX*4), Y10
 #line 36 "rules.go"
 	VSUBPS 192(R14), Y10, Y10
 #line 36 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Y11
+	VBROADCASTSS 0(R8)(DX*4), Y11
 #line 36 "rules.go"
 	VSUBPS 128(R14), Y11, Y11
 #line 36 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Y12
+	VBROADCASTSS 0(R9)(DX*4), Y12
 #line 36 "rules.go"
 	VSUBPS 64(R14), Y12, Y12
 #line 36 "rules.go"
@@ -1331,21 +1357,19 @@ avx2_12:
 #line 36 "rules.go"
 	VADDPS Y14, Y13, Y13
 #line 36 "rules.go"
-	VCMPPS $1, 384(R14), Y13, Y14
+	VCMPPS $1, 320(R14), Y13, Y14
 #line 36 "rules.go"
-	VBROADCASTSS 0(SI)(AX*4), Y15
+	LEAQ (DX)(CX*1), R13
 #line 36 "rules.go"
-	VPCMPEQD 256(R14), Y15, Y15
-#line 36 "rules.go"
-	VANDNPS Y14, Y15, Y14
-#line 81 "rules.go"
-	VMOVAPS 320(R14), Y15
-#line 81 "rules.go"
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
+#line 82 "rules.go"
+	VMOVAPS 256(R14), Y15
+#line 82 "rules.go"
 	VSUBPS Y13, Y15, Y13
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y15
-#line 82 "rules.go"
-	VMAXPS Y13, Y15, Y13
+	VMAXPS 0(R14), Y13, Y13
 #line 87 "rules.go"
 	VANDPS Y10, Y14, Y10
 #line 87 "rules.go"
@@ -1359,19 +1383,19 @@ avx2_12:
 #line 87 "rules.go"
 	VADDPS Y12, Y2, Y2
 #line 36 "rules.go"
-	VBROADCASTSS 0(R10)(CX*4), Y15
+	VBROADCASTSS 0(R10)(DX*4), Y15
 #line 87 "rules.go"
 	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y3, Y3
 #line 36 "rules.go"
-	VBROADCASTSS 0(R11)(CX*4), Y15
+	VBROADCASTSS 0(R11)(DX*4), Y15
 #line 87 "rules.go"
 	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y4, Y4
 #line 36 "rules.go"
-	VBROADCASTSS 0(R12)(CX*4), Y15
+	VBROADCASTSS 0(R12)(DX*4), Y15
 #line 87 "rules.go"
 	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
@@ -1391,193 +1415,189 @@ avx2_12:
 #line 36 "rules.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_13:
+avx2_15:
 #line 36 "rules.go"
-	MOVQ 1088(R14), AX
+	MOVQ 1024(R14), AX
 #line 36 "rules.go"
-	MOVQ 1024(R14), CX
+	MOVQ 960(R14), DX
 #line 36 "rules.go"
-	MOVL 8(AX)(CX*1), AX
-#line 36 "rules.go"
-	MOVQ 1088(R14), CX
+	MOVL 8(AX)(DX*1), AX
 #line 36 "rules.go"
 	MOVQ 1024(R14), DX
 #line 36 "rules.go"
-	VBROADCASTSS 24(CX)(DX*1), Y10
+	MOVQ 960(R14), R13
 #line 36 "rules.go"
-	VMOVAPS Y10, 640(R14)
-#line 36 "rules.go"
-	MOVQ 1088(R14), CX
-#line 36 "rules.go"
-	MOVQ 1024(R14), DX
-#line 36 "rules.go"
-	VBROADCASTSS 28(CX)(DX*1), Y10
-#line 36 "rules.go"
-	VMOVAPS Y10, 576(R14)
-#line 36 "rules.go"
-	MOVQ 1088(R14), CX
-#line 36 "rules.go"
-	MOVQ 1024(R14), DX
-#line 36 "rules.go"
-	VBROADCASTSS 32(CX)(DX*1), Y10
+	VBROADCASTSS 24(DX)(R13*1), Y10
 #line 36 "rules.go"
 	VMOVAPS Y10, 512(R14)
 #line 36 "rules.go"
-	CMPQ BX, AX
-	JGE avx2_17
-	PCALIGN $32
-avx2_16:
+	MOVQ 1024(R14), DX
 #line 36 "rules.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVQ 960(R14), R13
 #line 36 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Y10
-#line 36 "rules.go"
-	VSUBPS 640(R14), Y10, Y10
-#line 36 "rules.go"
-	VSUBPS 192(R14), Y10, Y10
+	VBROADCASTSS 28(DX)(R13*1), Y10
 #line 36 "rules.go"
 	VMOVAPS Y10, 448(R14)
 #line 36 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Y10
+	MOVQ 1024(R14), DX
 #line 36 "rules.go"
-	VSUBPS 576(R14), Y10, Y10
+	MOVQ 960(R14), R13
 #line 36 "rules.go"
-	VSUBPS 128(R14), Y10, Y10
+	VBROADCASTSS 32(DX)(R13*1), Y10
 #line 36 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Y11
+	VMOVAPS Y10, 384(R14)
 #line 36 "rules.go"
-	VSUBPS 512(R14), Y11, Y11
+	CMPQ BX, AX
+	JGE avx2_21
+	PCALIGN $32
+avx2_18:
 #line 36 "rules.go"
-	VSUBPS 64(R14), Y11, Y11
+	MOVL 0(SI)(BX*4), DX
 #line 36 "rules.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(DI)(DX*4), Y10
 #line 36 "rules.go"
-	ANDQ 960(R14), DX
+	VSUBPS 512(R14), Y10, Y10
 #line 36 "rules.go"
-	MOVQ 896(R14), R15
+	VSUBPS 192(R14), Y10, Y10
 #line 36 "rules.go"
-	VBROADCASTSS 0(R15)(DX*4), Y12
+	VBROADCASTSS 0(R8)(DX*4), Y11
 #line 36 "rules.go"
-	VADDPS 704(R14), Y12, Y12
+	VSUBPS 448(R14), Y11, Y11
 #line 36 "rules.go"
-	MOVQ CX, DX
+	VSUBPS 128(R14), Y11, Y11
 #line 36 "rules.go"
-	ANDQ 3840(R14), DX
+	VBROADCASTSS 0(R9)(DX*4), Y12
 #line 36 "rules.go"
-	VBROADCASTSS 0(R13)(DX*4), Y13
+	VSUBPS 384(R14), Y12, Y12
 #line 36 "rules.go"
-	VANDPS 768(R14), Y13, Y13
+	VSUBPS 64(R14), Y12, Y12
 #line 36 "rules.go"
-	VPCMPEQD 832(R14), Y13, Y13
+	VMULPS Y10, Y10, Y13
 #line 36 "rules.go"
-	VMAXPS 0(R14), Y12, Y12
+	VMULPS Y11, Y11, Y14
 #line 36 "rules.go"
-	VMOVAPS 448(R14), Y14
+	VADDPS Y14, Y13, Y13
+#line 36 "rules.go"
+	VMULPS Y12, Y12, Y14
+#line 36 "rules.go"
+	VADDPS Y14, Y13, Y13
+#line 36 "rules.go"
+	MOVQ DX, R13
+#line 36 "rules.go"
+	ANDQ 896(R14), R13
+#line 36 "rules.go"
+	MOVQ 832(R14), R15
+#line 36 "rules.go"
+	VBROADCASTSS 0(R15)(R13*4), Y14
+#line 36 "rules.go"
+	VADDPS 576(R14), Y14, Y14
+#line 36 "rules.go"
+	MOVQ DX, R13
+#line 36 "rules.go"
+	ANDQ 768(R14), R13
+#line 36 "rules.go"
+	MOVQ 3840(R14), R15
+#line 36 "rules.go"
+	VBROADCASTSS 0(R15)(R13*4), Y15
+#line 36 "rules.go"
+	VANDPS 640(R14), Y15, Y15
+#line 36 "rules.go"
+	VPCMPEQD 704(R14), Y15, Y15
+#line 36 "rules.go"
+	VMAXPS 0(R14), Y14, Y14
 #line 36 "rules.go"
 	VMULPS Y14, Y14, Y14
 #line 36 "rules.go"
-	VMULPS Y10, Y10, Y15
+	VCMPPS $1, Y14, Y13, Y14
 #line 36 "rules.go"
-	VADDPS Y15, Y14, Y14
+	VANDNPS Y14, Y15, Y14
 #line 36 "rules.go"
-	VMULPS Y11, Y11, Y15
+	LEAQ (DX)(CX*1), R13
 #line 36 "rules.go"
-	VADDPS Y15, Y14, Y14
-#line 36 "rules.go"
-	VMULPS Y12, Y12, Y12
-#line 36 "rules.go"
-	VCMPPS $1, Y12, Y14, Y12
-#line 36 "rules.go"
-	VBROADCASTSS 0(SI)(BX*4), Y15
-#line 36 "rules.go"
-	VPCMPEQD 256(R14), Y15, Y15
-#line 36 "rules.go"
-	VANDNPS Y12, Y15, Y12
-#line 36 "rules.go"
-	VANDNPS Y12, Y13, Y12
-#line 81 "rules.go"
-	VMOVAPS 320(R14), Y13
-#line 81 "rules.go"
-	VSUBPS Y14, Y13, Y13
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y14
+	VMOVAPS 256(R14), Y15
 #line 82 "rules.go"
-	VMAXPS Y13, Y14, Y13
+	VSUBPS Y13, Y15, Y13
+#line 82 "rules.go"
+	VMAXPS 0(R14), Y13, Y13
 #line 87 "rules.go"
-	VANDPS 448(R14), Y12, Y14
+	VANDPS Y10, Y14, Y10
 #line 87 "rules.go"
-	VADDPS Y14, Y0, Y0
+	VADDPS Y10, Y0, Y0
 #line 87 "rules.go"
-	VANDPS Y10, Y12, Y10
+	VANDPS Y11, Y14, Y11
 #line 87 "rules.go"
-	VADDPS Y10, Y1, Y1
+	VADDPS Y11, Y1, Y1
 #line 87 "rules.go"
-	VANDPS Y11, Y12, Y11
+	VANDPS Y12, Y14, Y12
 #line 87 "rules.go"
-	VADDPS Y11, Y2, Y2
+	VADDPS Y12, Y2, Y2
 #line 36 "rules.go"
-	VBROADCASTSS 0(R10)(CX*4), Y15
+	VBROADCASTSS 0(R10)(DX*4), Y15
 #line 87 "rules.go"
-	VANDPS Y15, Y12, Y15
+	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y3, Y3
 #line 36 "rules.go"
-	VBROADCASTSS 0(R11)(CX*4), Y15
+	VBROADCASTSS 0(R11)(DX*4), Y15
 #line 87 "rules.go"
-	VANDPS Y15, Y12, Y15
+	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y4, Y4
 #line 36 "rules.go"
-	VBROADCASTSS 0(R12)(CX*4), Y15
+	VBROADCASTSS 0(R12)(DX*4), Y15
 #line 87 "rules.go"
-	VANDPS Y15, Y12, Y15
+	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y5, Y5
 #line 87 "rules.go"
-	VPSUBD Y12, Y6, Y6
+	VPSUBD Y14, Y6, Y6
 #line 87 "rules.go"
-	VANDPS Y13, Y12, Y12
+	VANDPS Y13, Y14, Y13
 #line 87 "rules.go"
-	VFNMADD231PS Y14, Y12, Y7
+	VFNMADD231PS Y10, Y13, Y7
 #line 87 "rules.go"
-	VFNMADD231PS Y10, Y12, Y8
+	VFNMADD231PS Y11, Y13, Y8
 #line 87 "rules.go"
-	VFNMADD231PS Y11, Y12, Y9
+	VFNMADD231PS Y12, Y13, Y9
 #line 36 "rules.go"
 	ADDQ $1, BX
 #line 36 "rules.go"
 	CMPQ BX, AX
-	JLT avx2_16
-avx2_17:
+	JLT avx2_18
+avx2_21:
 #line 36 "rules.go"
-	MOVQ 1024(R14), AX
+	MOVQ 960(R14), AX
 #line 36 "rules.go"
 	ADDQ $36, AX
 #line 36 "rules.go"
-	MOVQ AX, 1024(R14)
+	MOVQ AX, 960(R14)
 #line 36 "rules.go"
-	MOVQ 1024(R14), AX
+	MOVQ 960(R14), AX
 #line 36 "rules.go"
-	CMPQ AX, 1600(R14)
+	CMPQ AX, 1536(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 36 "rules.go"
 	MOVQ 2304(R14), AX
 #line 36 "rules.go"
-	CMPQ AX, 1536(R14)
-	JGE avx2_24
+	CMPQ AX, 1472(R14)
+	JGE avx2_28
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 36 "rules.go"
-	MOVQ AX, BX
+	MOVQ 1088(R14), BX
 #line 36 "rules.go"
-	ADDQ 1152(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 36 "rules.go"
-	MOVQ 1216(R14), CX
+	MOVQ 1152(R14), CX
 #line 36 "rules.go"
 	VMOVUPS 0(CX)(BX*4), Y10
 #line 36 "rules.go"
-	VMOVAPS 1472(R14), Y11
+	VMOVAPS 1408(R14), Y11
 #line 36 "rules.go"
 	VPCMPGTD Y10, Y11, Y11
 #line 36 "rules.go"
@@ -1585,30 +1605,21 @@ avx2_21:
 #line 36 "rules.go"
 	VXORPS Y12, Y11, Y13
 #line 36 "rules.go"
-	MOVQ 1216(R14), CX
+	MOVQ 1152(R14), CX
 #line 36 "rules.go"
 	VMOVUPS 64(CX)(BX*4), Y12
 #line 36 "rules.go"
-	VMOVAPS Y12, 3904(R14)
-#line 36 "rules.go"
-	MOVQ 1216(R14), CX
-#line 36 "rules.go"
-	VMOVUPS 128(CX)(BX*4), Y12
-#line 36 "rules.go"
-	VMOVAPS Y12, 64(R14)
-#line 36 "rules.go"
-	MOVQ 1216(R14), CX
-#line 36 "rules.go"
-	VMOVUPS 192(CX)(BX*4), Y12
-#line 36 "rules.go"
 	VMOVAPS Y12, 128(R14)
 #line 36 "rules.go"
-	VTESTPS Y13, Y13
-	JEQ avx2_23
-#line 36 "rules.go"
-	VMOVAPS 3904(R14), Y12
+	VMOVAPS 128(R14), Y12
 #line 36 "rules.go"
 	VMULPS Y12, Y12, Y12
+#line 36 "rules.go"
+	MOVQ 1152(R14), CX
+#line 36 "rules.go"
+	VMOVUPS 128(CX)(BX*4), Y14
+#line 36 "rules.go"
+	VMOVAPS Y14, 64(R14)
 #line 36 "rules.go"
 	VMOVAPS 64(R14), Y14
 #line 36 "rules.go"
@@ -1616,47 +1627,52 @@ avx2_21:
 #line 36 "rules.go"
 	VADDPS Y14, Y12, Y12
 #line 36 "rules.go"
-	VMOVAPS 128(R14), Y14
+	MOVQ 1152(R14), CX
 #line 36 "rules.go"
-	VMULPS Y14, Y14, Y14
+	VMOVUPS 192(CX)(BX*4), Y14
 #line 36 "rules.go"
-	VADDPS Y14, Y12, Y12
+	VMULPS Y14, Y14, Y15
+#line 36 "rules.go"
+	VADDPS Y15, Y12, Y12
+#line 36 "rules.go"
+	VMOVAPS Y12, 3904(R14)
+#line 36 "rules.go"
+	VTESTPS Y13, Y13
+	JEQ avx2_27
 #line 36 "rules.go"
 	VPSLLD $2, Y10, Y10
 #line 36 "rules.go"
 	VXORPS Y15, Y15, Y15
 #line 36 "rules.go"
-	VMOVAPS Y13, Y14
+	VMOVAPS Y13, Y12
 #line 36 "rules.go"
-	VPGATHERDD Y14, 0(R10)(Y10*1), Y15
+	VPGATHERDD Y12, 0(R10)(Y10*1), Y15
 #line 36 "rules.go"
 	VMOVAPS Y15, 192(R14)
 #line 36 "rules.go"
 	VXORPS Y15, Y15, Y15
 #line 36 "rules.go"
-	VMOVAPS Y13, Y14
+	VMOVAPS Y13, Y12
 #line 36 "rules.go"
-	VPGATHERDD Y14, 0(R11)(Y10*1), Y15
+	VPGATHERDD Y12, 0(R11)(Y10*1), Y15
 #line 36 "rules.go"
-	VMOVAPS Y15, 256(R14)
+	VMOVAPS Y15, 320(R14)
 #line 36 "rules.go"
 	VXORPS Y15, Y15, Y15
 #line 36 "rules.go"
-	VMOVAPS Y13, Y14
+	VMOVAPS Y13, Y12
 #line 36 "rules.go"
-	VPGATHERDD Y14, 0(R12)(Y10*1), Y15
+	VPGATHERDD Y12, 0(R12)(Y10*1), Y15
 #line 36 "rules.go"
 	VMOVAPS Y15, 384(R14)
-#line 81 "rules.go"
-	VMOVAPS 320(R14), Y10
-#line 81 "rules.go"
-	VSUBPS Y12, Y10, Y10
 #line 82 "rules.go"
-	VMOVAPS 0(R14), Y12
+	VMOVAPS 256(R14), Y10
 #line 82 "rules.go"
-	VMAXPS Y10, Y12, Y10
+	VSUBPS 3904(R14), Y10, Y10
+#line 82 "rules.go"
+	VMAXPS 0(R14), Y10, Y10
 #line 87 "rules.go"
-	VANDNPS 3904(R14), Y11, Y12
+	VANDNPS 128(R14), Y11, Y12
 #line 87 "rules.go"
 	VADDPS Y12, Y0, Y0
 #line 87 "rules.go"
@@ -1664,7 +1680,7 @@ avx2_21:
 #line 87 "rules.go"
 	VADDPS Y13, Y1, Y1
 #line 87 "rules.go"
-	VANDNPS 128(R14), Y11, Y14
+	VANDNPS Y14, Y11, Y14
 #line 87 "rules.go"
 	VADDPS Y14, Y2, Y2
 #line 87 "rules.go"
@@ -1672,7 +1688,7 @@ avx2_21:
 #line 87 "rules.go"
 	VADDPS Y15, Y3, Y3
 #line 87 "rules.go"
-	VANDNPS 256(R14), Y11, Y15
+	VANDNPS 320(R14), Y11, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y4, Y4
 #line 87 "rules.go"
@@ -1691,17 +1707,17 @@ avx2_21:
 	VFNMADD231PS Y13, Y10, Y8
 #line 87 "rules.go"
 	VFNMADD231PS Y14, Y10, Y9
-avx2_23:
+avx2_27:
 #line 36 "rules.go"
 	ADDQ $64, AX
 #line 36 "rules.go"
-	CMPQ AX, 1536(R14)
-	JLT avx2_21
-avx2_24:
+	CMPQ AX, 1472(R14)
+	JLT avx2_25
+avx2_28:
 #line 39 "rules.go"
 	VPSRAD $31, Y6, Y10
 #line 92 "rules.go"
-	VPCMPEQD 1472(R14), Y6, Y11
+	VPCMPEQD 1408(R14), Y6, Y11
 #line 95 "rules.go"
 	VCVTDQ2PS Y6, Y12
 #line 95 "rules.go"
@@ -1853,17 +1869,17 @@ avx2_24:
 #line 34 "rules.go"
 	VMOVUPS Y2, 32(AX)(BX*8)
 #line 34 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 34 "rules.go"
 	ADDQ $8, AX
 #line 34 "rules.go"
-	MOVQ AX, 1152(R14)
+	MOVQ AX, 1088(R14)
 #line 34 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 34 "rules.go"
 	CMPQ AX, 2752(R14)
 	JLT avx2_6
-avx2_25:
+avx2_29:
 #line 34 "rules.go"
 	MOVQ 3712(R14), AX
 #line 34 "rules.go"
@@ -1875,17 +1891,37 @@ avx2_25:
 #line 34 "rules.go"
 	CMPQ AX, 3776(R14)
 	JLT avx2_3
-avx2_26:
+avx2_30:
 #line 34 "rules.go"
 	MOVQ 3712(R14), AX
 #line 34 "rules.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 36 "rules.go"
+	VMOVD R13, X15
+#line 36 "rules.go"
+	VPBROADCASTD X15, Y15
+#line 36 "rules.go"
+	VPCMPEQD 1600(R14), Y15, Y15
+#line 36 "rules.go"
+	VANDNPS Y14, Y15, Y14
+	JMP avx2_14
+avx2_19:
+#line 36 "rules.go"
+	VMOVD R13, X15
+#line 36 "rules.go"
+	VPBROADCASTD X15, Y15
+#line 36 "rules.go"
+	VPCMPEQD 1600(R14), Y15, Y15
+#line 36 "rules.go"
+	VANDNPS Y14, Y15, Y14
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_steerWithOptionsVector(SB), 0, $8000-40
+TEXT ·_steerWithOptionsVector(SB), 0, $8064-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -1905,9 +1941,9 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8000-40
 #line 47 "rules.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "rules.go"
-	VPMOVZXBD constants<>+48(SB), Z0
+	MOVQ $0, BX
 #line 47 "rules.go"
-	VMOVAPS Z0, 5056(R14)
+	MOVQ BX, 5056(R14)
 #line 47 "rules.go"
 	MOVQ 32(AX), BX
 #line 47 "rules.go"
@@ -1949,11 +1985,11 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8000-40
 #line 47 "rules.go"
 	VXORPS Z1, Z1, Z1
 #line 47 "rules.go"
-	VMOVAPS Z1, 768(R14)
+	VMOVAPS Z1, 640(R14)
 #line 51 "rules.go"
-	VPCMPUD $4, 768(R14), Z0, K1
+	VPCMPUD $4, 640(R14), Z0, K1
 #line 51 "rules.go"
-	VPCMPUD $0, 768(R14), Z0, K2
+	VPCMPUD $0, 640(R14), Z0, K2
 #line 53 "rules.go"
 	MOVQ 24(BX), SI
 #line 53 "rules.go"
@@ -1969,7 +2005,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8000-40
 #line 53 "rules.go"
 	MOVQ 112(BX), SI
 #line 53 "rules.go"
-	MOVQ SI, 1024(R14)
+	MOVQ SI, 960(R14)
 #line 53 "rules.go"
 	MOVQ 104(BX), SI
 #line 53 "rules.go"
@@ -1987,21 +2023,23 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8000-40
 #line 53 "rules.go"
 	MOVQ 88(BX), R13
 #line 53 "rules.go"
-	MOVQ R13, 896(R14)
+	MOVQ R13, 832(R14)
 #line 53 "rules.go"
 	MOVQ 72(BX), R13
 #line 53 "rules.go"
-	MOVQ R13, 832(R14)
+	MOVQ R13, 768(R14)
 #line 53 "rules.go"
 	MOVQ 96(BX), R13
 #line 53 "rules.go"
-	MOVQ R13, 6400(R14)
+	MOVQ R13, 704(R14)
 #line 53 "rules.go"
 	MOVQ 80(BX), R13
 #line 53 "rules.go"
+	MOVQ R13, 6400(R14)
+#line 53 "rules.go"
 	MOVQ 120(BX), BX
 #line 53 "rules.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1024(R14)
 #line 48 "rules.go"
 	VXORPS Z0, Z0, Z0
 #line 65 "rules.go"
@@ -2261,9 +2299,9 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8000-40
 #line 107 "rules.go"
 	VPBROADCASTD X2, Z2
 #line 107 "rules.go"
-	VPCMPUD $0, 768(R14), Z2, K3, K4
+	VPCMPUD $0, 640(R14), Z2, K3, K4
 #line 107 "rules.go"
-	VPCMPUD $0, 768(R14), Z2, K5
+	VPCMPUD $0, 640(R14), Z2, K5
 #line 47 "rules.go"
 	VBROADCASTSS 16(DX), Z2
 #line 47 "rules.go"
@@ -2290,169 +2328,171 @@ TEXT ·_steerWithOptionsVector(SB), 0, $8000-40
 	MOVQ 88(AX), AX
 #line 47 "rules.go"
 	MOVQ AX, 4800(R14)
+#line 53 "rules.go"
+	VPMOVZXBD constants<>+48(SB), Z1
+#line 53 "rules.go"
+	VMOVAPS Z1, 1408(R14)
 #line 50 "rules.go"
 	VXORPS Z1, Z1, Z1
 #line 50 "rules.go"
-	VMOVAPS Z1, 1408(R14)
+	VMOVAPS Z1, 1344(R14)
 #line 54 "rules.go"
 	VBROADCASTSS constants<>+328(SB), Z1
 #line 54 "rules.go"
-	VMOVAPS Z1, 256(R14)
+	VMOVAPS Z1, 192(R14)
 #line 80 "rules.go"
 	VBROADCASTSS constants<>+40(SB), Z1
-#line 80 "rules.go"
-	VMOVAPS Z1, 0(R14)
 #line 95 "rules.go"
-	VBROADCASTSS constants<>+32(SB), Z1
+	VBROADCASTSS constants<>+32(SB), Z2
 #line 95 "rules.go"
-	VMOVAPS Z1, 5632(R14)
+	VMOVAPS Z2, 5632(R14)
 #line 105 "rules.go"
-	VBROADCASTSS constants<>+320(SB), Z1
+	VBROADCASTSS constants<>+320(SB), Z2
 #line 105 "rules.go"
-	VMOVAPS Z1, 5568(R14)
+	VMOVAPS Z2, 5568(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+312(SB), Z1
+	VBROADCASTSD constants<>+312(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 3392(R14)
+	VMOVAPS Z2, 3328(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+304(SB), Z1
+	VBROADCASTSD constants<>+304(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 3328(R14)
+	VMOVAPS Z2, 3264(R14)
 #line 106 "rules.go"
-	VBROADCASTSS constants<>+296(SB), Z1
+	VBROADCASTSS constants<>+296(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 4096(R14)
+	VMOVAPS Z2, 4096(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+288(SB), Z1
+	VBROADCASTSD constants<>+288(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 3264(R14)
+	VMOVAPS Z2, 3200(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+280(SB), Z1
+	VBROADCASTSD constants<>+280(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 3200(R14)
+	VMOVAPS Z2, 3136(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+272(SB), Z1
+	VBROADCASTSD constants<>+272(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 3136(R14)
+	VMOVAPS Z2, 3072(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+264(SB), Z1
+	VBROADCASTSD constants<>+264(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 3072(R14)
+	VMOVAPS Z2, 3008(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+256(SB), Z1
+	VBROADCASTSD constants<>+256(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 3008(R14)
+	VMOVAPS Z2, 2944(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+248(SB), Z1
+	VBROADCASTSD constants<>+248(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 1600(R14)
+	VMOVAPS Z2, 1600(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+240(SB), Z1
+	VBROADCASTSD constants<>+240(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2944(R14)
+	VMOVAPS Z2, 2880(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+232(SB), Z1
+	VBROADCASTSD constants<>+232(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2880(R14)
+	VMOVAPS Z2, 2816(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+224(SB), Z1
+	VBROADCASTSD constants<>+224(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2816(R14)
+	VMOVAPS Z2, 2752(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+216(SB), Z1
+	VBROADCASTSD constants<>+216(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2752(R14)
+	VMOVAPS Z2, 2688(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+208(SB), Z1
+	VBROADCASTSD constants<>+208(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2688(R14)
+	VMOVAPS Z2, 2624(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+200(SB), Z1
+	VBROADCASTSD constants<>+200(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2624(R14)
+	VMOVAPS Z2, 2560(R14)
 #line 106 "rules.go"
-	VBROADCASTSS constants<>+192(SB), Z1
+	VBROADCASTSS constants<>+192(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 4032(R14)
+	VMOVAPS Z2, 4032(R14)
 #line 106 "rules.go"
-	VBROADCASTSS constants<>+184(SB), Z1
+	VBROADCASTSS constants<>+184(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 3968(R14)
+	VMOVAPS Z2, 3968(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+176(SB), Z1
+	VBROADCASTSD constants<>+176(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2560(R14)
+	VMOVAPS Z2, 2496(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+168(SB), Z1
+	VBROADCASTSD constants<>+168(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2496(R14)
+	VMOVAPS Z2, 2432(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+160(SB), Z1
+	VBROADCASTSD constants<>+160(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2432(R14)
+	VMOVAPS Z2, 2368(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+152(SB), Z1
+	VBROADCASTSD constants<>+152(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2368(R14)
+	VMOVAPS Z2, 2304(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+144(SB), Z1
+	VBROADCASTSD constants<>+144(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2304(R14)
+	VMOVAPS Z2, 2240(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+136(SB), Z1
+	VBROADCASTSD constants<>+136(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2240(R14)
+	VMOVAPS Z2, 2176(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+128(SB), Z1
+	VBROADCASTSD constants<>+128(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2176(R14)
+	VMOVAPS Z2, 2112(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+120(SB), Z1
+	VBROADCASTSD constants<>+120(SB), Z2
 #line 106 "rules.go"
-	VMOVAPS Z1, 2112(R14)
+	VMOVAPS Z2, 2048(R14)
 #line 52 "rules.go"
-	VBROADCASTSS 32(CX), Z1
+	VBROADCASTSS 32(CX), Z2
 #line 52 "rules.go"
-	VMOVAPS Z1, 5504(R14)
-#line 81 "rules.go"
-	VBROADCASTSS 0(CX), Z1
+	VMOVAPS Z2, 5504(R14)
+#line 82 "rules.go"
+	VBROADCASTSS 0(CX), Z2
 #line 96 "rules.go"
-	VBROADCASTSS 4(CX), Z2
+	VBROADCASTSS 4(CX), Z3
 #line 96 "rules.go"
-	VMOVAPS Z2, 3904(R14)
+	VMOVAPS Z3, 3904(R14)
 #line 97 "rules.go"
-	VBROADCASTSS 8(CX), Z2
+	VBROADCASTSS 8(CX), Z3
 #line 97 "rules.go"
-	VMOVAPS Z2, 3840(R14)
+	VMOVAPS Z3, 3840(R14)
 #line 98 "rules.go"
-	VBROADCASTSS 12(CX), Z2
+	VBROADCASTSS 12(CX), Z3
 #line 98 "rules.go"
-	VMOVAPS Z2, 3776(R14)
+	VMOVAPS Z3, 3776(R14)
 #line 116 "rules.go"
-	VBROADCASTSS 16(CX), Z2
+	VBROADCASTSS 16(CX), Z3
 #line 116 "rules.go"
-	VMOVAPS Z2, 5440(R14)
+	VMOVAPS Z3, 5440(R14)
 #line 116 "rules.go"
-	VBROADCASTSS 20(CX), Z2
+	VBROADCASTSS 20(CX), Z3
 #line 116 "rules.go"
-	VMOVAPS Z2, 5376(R14)
+	VMOVAPS Z3, 5376(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+112(SB), Z2
+	VBROADCASTSD constants<>+112(SB), Z3
 #line 106 "rules.go"
-	VMOVAPS Z2, 1984(R14)
+	VMOVAPS Z3, 1984(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+104(SB), Z2
+	VBROADCASTSD constants<>+104(SB), Z3
 #line 106 "rules.go"
-	VMOVAPS Z2, 1920(R14)
+	VMOVAPS Z3, 1920(R14)
 #line 106 "rules.go"
-	VBROADCASTSD constants<>+96(SB), Z2
+	VBROADCASTSD constants<>+96(SB), Z3
 #line 106 "rules.go"
-	VMOVAPS Z2, 1856(R14)
+	VMOVAPS Z3, 1856(R14)
 #line 47 "rules.go"
 	MOVQ 6272(R14), AX
 #line 47 "rules.go"
 	CMPQ AX, 6336(R14)
-	JGE avx512_52
+	JGE avx512_60
 avx512_3:
 #line 47 "rules.go"
 	MOVQ 6272(R14), AX
@@ -2529,76 +2569,70 @@ avx512_3:
 #line 47 "rules.go"
 	MOVQ $0, AX
 #line 47 "rules.go"
-	MOVQ AX, 1152(R14)
+	MOVQ AX, 1088(R14)
 #line 47 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 47 "rules.go"
 	CMPQ AX, 5248(R14)
-	JGE avx512_51
+	JGE avx512_59
 avx512_6:
 #line 47 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 47 "rules.go"
-	MOVQ AX, 448(R14)
+	MOVQ 5184(R14), BX
 #line 47 "rules.go"
-	MOVQ 448(R14), AX
+	LEAQ (AX)(BX*1), AX
 #line 47 "rules.go"
-	ADDQ 5184(R14), AX
+	MOVQ AX, 320(R14)
 #line 47 "rules.go"
-	MOVQ AX, 448(R14)
+	MOVQ 1088(R14), AX
 #line 47 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 5120(R14), BX
 #line 47 "rules.go"
-	MOVQ AX, 2048(R14)
+	LEAQ (AX)(BX*1), AX
 #line 47 "rules.go"
-	MOVQ 2048(R14), AX
-#line 47 "rules.go"
-	ADDQ 5120(R14), AX
-#line 47 "rules.go"
-	MOVQ AX, 2048(R14)
+	MOVQ AX, 3392(R14)
 #line 47 "rules.go"
 	MOVQ 6144(R14), AX
 #line 47 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), BX
 #line 47 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z2
+	VMOVUPS 0(AX)(BX*4), Z3
 #line 47 "rules.go"
-	VMOVAPS Z2, 4672(R14)
+	VMOVAPS Z3, 4672(R14)
 #line 47 "rules.go"
 	MOVQ 6080(R14), AX
 #line 47 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), BX
 #line 47 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z2
+	VMOVUPS 0(AX)(BX*4), Z3
 #line 47 "rules.go"
-	VMOVAPS Z2, 4608(R14)
+	VMOVAPS Z3, 4608(R14)
 #line 47 "rules.go"
 	MOVQ 6016(R14), AX
 #line 47 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), BX
 #line 47 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z2
+	VMOVUPS 0(AX)(BX*4), Z3
 #line 47 "rules.go"
-	VMOVAPS Z2, 192(R14)
+	VMOVAPS Z3, 128(R14)
 #line 47 "rules.go"
 	MOVQ 5952(R14), AX
 #line 47 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), BX
 #line 47 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z2
+	VMOVUPS 0(AX)(BX*4), Z3
 #line 47 "rules.go"
-	VMOVAPS Z2, 128(R14)
+	VMOVAPS Z3, 64(R14)
 #line 47 "rules.go"
 	MOVQ 5888(R14), AX
 #line 47 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), BX
 #line 47 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z2
+	VMOVUPS 0(AX)(BX*4), Z3
 #line 47 "rules.go"
-	VMOVAPS Z2, 64(R14)
+	VMOVAPS Z3, 0(R14)
 #line 50 "rules.go"
-	VXORPS Z2, Z2, Z2
-#line 48 "rules.go"
 	VXORPS Z3, Z3, Z3
 #line 48 "rules.go"
 	VXORPS Z4, Z4, Z4
@@ -2616,73 +2650,73 @@ avx512_6:
 	VXORPS Z10, Z10, Z10
 #line 48 "rules.go"
 	VXORPS Z11, Z11, Z11
+#line 48 "rules.go"
+	VXORPS Z12, Z12, Z12
 #line 51 "rules.go"
 	KORTESTW K1, K1
-	JEQ avx512_26
-#line 52 "rules.go"
-	VMOVAPS 192(R14), Z2
-#line 52 "rules.go"
-	VMULPS Z2, Z2, Z2
+	JEQ avx512_30
 #line 52 "rules.go"
 	VMOVAPS 128(R14), Z3
 #line 52 "rules.go"
 	VMULPS Z3, Z3, Z3
 #line 52 "rules.go"
-	VADDPS Z3, Z2, Z2
+	VMOVAPS 64(R14), Z4
 #line 52 "rules.go"
-	VMOVAPS 64(R14), Z3
+	VMULPS Z4, Z4, Z4
 #line 52 "rules.go"
-	VMULPS Z3, Z3, Z3
+	VADDPS Z4, Z3, Z3
 #line 52 "rules.go"
-	VADDPS Z3, Z2, Z2
+	VMOVAPS 0(R14), Z4
 #line 52 "rules.go"
-	VMULPS 5504(R14), Z2, Z12
+	VMULPS Z4, Z4, Z4
+#line 52 "rules.go"
+	VADDPS Z4, Z3, Z3
+#line 52 "rules.go"
+	VMULPS 5504(R14), Z3, Z13
 #line 53 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 53 "rules.go"
-	ADDQ 4416(R14), AX
+	MOVQ 4416(R14), BX
 #line 53 "rules.go"
-	VPBROADCASTD AX, Z2
+	LEAQ (AX)(BX*1), AX
 #line 53 "rules.go"
-	VPADDD 5056(R14), Z2, Z13
+	MOVQ 5056(R14), BX
+#line 53 "rules.go"
+	SUBQ AX, BX
 #line 53 "rules.go"
 	MOVQ 4544(R14), AX
 #line 53 "rules.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z14
+	VMOVUPS 0(AX)(CX*4), Z14
 #line 53 "rules.go"
-	VMAXPS Z0, Z14, Z2
+	VMAXPS Z0, Z14, Z3
 #line 53 "rules.go"
-	VMULPS Z2, Z2, Z15
+	VMULPS Z3, Z3, Z15
 #line 53 "rules.go"
 	MOVQ 4992(R14), AX
 #line 53 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z2
-#line 53 "rules.go"
-	VMOVAPS Z2, 384(R14)
+	VMOVUPS 0(AX)(CX*4), Z16
 #line 53 "rules.go"
 	MOVQ 4928(R14), AX
 #line 53 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z16
+	VMOVUPS 0(AX)(CX*4), Z17
 #line 53 "rules.go"
 	MOVQ 4864(R14), AX
 #line 53 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z17
+	VMOVUPS 0(AX)(CX*4), Z18
 #line 53 "rules.go"
 	MOVQ 4480(R14), AX
 #line 53 "rules.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z18
-#line 48 "rules.go"
-	VXORPS Z3, Z3, Z3
+	VMOVUPS 0(AX)(CX*4), Z19
 #line 48 "rules.go"
 	VXORPS Z4, Z4, Z4
 #line 48 "rules.go"
@@ -2693,386 +2727,406 @@ avx512_6:
 	VXORPS Z7, Z7, Z7
 #line 48 "rules.go"
 	VXORPS Z8, Z8, Z8
-#line 50 "rules.go"
-	VXORPS Z2, Z2, Z2
 #line 48 "rules.go"
 	VXORPS Z9, Z9, Z9
+#line 50 "rules.go"
+	VXORPS Z3, Z3, Z3
 #line 48 "rules.go"
 	VXORPS Z10, Z10, Z10
 #line 48 "rules.go"
 	VXORPS Z11, Z11, Z11
+#line 48 "rules.go"
+	VXORPS Z12, Z12, Z12
 #line 53 "rules.go"
 	MOVQ 4352(R14), AX
 #line 53 "rules.go"
-	MOVQ AX, 320(R14)
+	MOVQ AX, 256(R14)
 #line 53 "rules.go"
-	MOVQ 320(R14), AX
+	MOVQ 256(R14), AX
 #line 53 "rules.go"
 	CMPQ AX, 1536(R14)
-	JGE avx512_19
+	JGE avx512_23
 avx512_10:
 #line 53 "rules.go"
-	MOVQ 1024(R14), AX
+	MOVQ 960(R14), AX
 #line 53 "rules.go"
-	MOVQ 320(R14), BX
+	MOVQ 256(R14), CX
 #line 53 "rules.go"
-	VMOVAPS 384(R14), Z19
+	VSUBPS.BCST 12(AX)(CX*1), Z16, Z20
 #line 53 "rules.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z19, Z19
+	MOVQ 960(R14), AX
 #line 53 "rules.go"
-	MOVQ 1024(R14), AX
+	MOVQ 256(R14), CX
 #line 53 "rules.go"
-	MOVQ 320(R14), BX
+	VSUBPS.BCST 16(AX)(CX*1), Z17, Z21
 #line 53 "rules.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z16, Z20
+	MOVQ 960(R14), AX
 #line 53 "rules.go"
-	MOVQ 1024(R14), AX
+	MOVQ 256(R14), CX
 #line 53 "rules.go"
-	MOVQ 320(R14), BX
+	VSUBPS.BCST 20(AX)(CX*1), Z18, Z22
 #line 53 "rules.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z17, Z21
+	MOVQ 960(R14), AX
 #line 53 "rules.go"
-	MOVQ 1024(R14), AX
+	MOVQ 256(R14), CX
 #line 53 "rules.go"
-	MOVQ 320(R14), BX
+	MOVL 0(AX)(CX*1), AX
 #line 53 "rules.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVQ 960(R14), CX
 #line 53 "rules.go"
-	MOVQ 1024(R14), BX
+	MOVQ 256(R14), DX
 #line 53 "rules.go"
-	MOVQ 320(R14), CX
+	MOVL 4(CX)(DX*1), CX
 #line 53 "rules.go"
-	MOVL 4(BX)(CX*1), BX
-#line 53 "rules.go"
-	CMPQ AX, BX
-	JGE avx512_14
+	CMPQ AX, CX
+	JGE avx512_16
 	PCALIGN $32
 avx512_13:
 #line 53 "rules.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 53 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Z22
-#line 53 "rules.go"
-	VSUBPS Z19, Z22, Z22
-#line 53 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Z23
+	VBROADCASTSS 0(DI)(DX*4), Z23
 #line 53 "rules.go"
 	VSUBPS Z20, Z23, Z23
 #line 53 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Z24
+	VBROADCASTSS 0(R8)(DX*4), Z24
 #line 53 "rules.go"
 	VSUBPS Z21, Z24, Z24
 #line 53 "rules.go"
-	VMULPS Z22, Z22, Z25
+	VBROADCASTSS 0(R9)(DX*4), Z25
+#line 53 "rules.go"
+	VSUBPS Z22, Z25, Z25
 #line 53 "rules.go"
 	VMULPS Z23, Z23, Z26
 #line 53 "rules.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z24, Z24, Z27
 #line 53 "rules.go"
-	VMULPS Z24, Z24, Z26
-#line 53 "rules.go"
-	VADDPS Z26, Z25, Z25
-#line 53 "rules.go"
-	VCMPPS $1, Z15, Z25, K6
-#line 53 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z13, K6, K6
-#line 54 "rules.go"
-	VMULPS 192(R14), Z22, Z26
-#line 54 "rules.go"
-	VMULPS 128(R14), Z23, Z27
-#line 54 "rules.go"
 	VADDPS Z27, Z26, Z26
-#line 54 "rules.go"
-	VMULPS 64(R14), Z24, Z27
-#line 54 "rules.go"
+#line 53 "rules.go"
+	VMULPS Z25, Z25, Z27
+#line 53 "rules.go"
 	VADDPS Z27, Z26, Z26
+#line 53 "rules.go"
+	VCMPPS $1, Z15, Z26, K6
+#line 53 "rules.go"
+	LEAQ (DX)(BX*1), R13
+#line 53 "rules.go"
+	TESTQ $-16, R13
+	JEQ avx512_14
+avx512_15:
 #line 54 "rules.go"
-	VMOVAPS 256(R14), Z27
+	VMOVAPS 128(R14), Z27
 #line 54 "rules.go"
-	VANDNPS Z26, Z27, Z27
+	VMULPS Z23, Z27, Z27
 #line 54 "rules.go"
-	VMULPS Z27, Z26, Z26
+	VMOVAPS 64(R14), Z28
 #line 54 "rules.go"
-	VMULPS Z12, Z25, Z27
-#line 81 "rules.go"
-	VSUBPS Z25, Z1, Z25
+	VMULPS Z24, Z28, Z28
+#line 54 "rules.go"
+	VADDPS Z28, Z27, Z27
+#line 54 "rules.go"
+	VMOVAPS 0(R14), Z28
+#line 54 "rules.go"
+	VMULPS Z25, Z28, Z28
+#line 54 "rules.go"
+	VADDPS Z28, Z27, Z27
+#line 54 "rules.go"
+	VMOVAPS 192(R14), Z28
+#line 54 "rules.go"
+	VANDNPS Z27, Z28, Z28
+#line 54 "rules.go"
+	VMULPS Z28, Z27, Z27
+#line 54 "rules.go"
+	VMULPS Z26, Z13, Z28
 #line 82 "rules.go"
-	VMAXPS Z25, Z0, Z25
+	VSUBPS Z26, Z2, Z26
+#line 82 "rules.go"
+	VMAXPS Z0, Z26, Z26
 #line 87 "rules.go"
-	VCMPPS $2, Z26, Z27, K6, K6
-#line 87 "rules.go"
-	VADDPS Z22, Z3, K6, Z3
+	VCMPPS $2, Z27, Z28, K6, K6
 #line 87 "rules.go"
 	VADDPS Z23, Z4, K6, Z4
 #line 87 "rules.go"
 	VADDPS Z24, Z5, K6, Z5
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z6, K6, Z6
+	VADDPS Z25, Z6, K6, Z6
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z7, K6, Z7
+	VADDPS.BCST 0(R10)(DX*4), Z7, K6, Z7
 #line 87 "rules.go"
-	VADDPS.BCST 0(R12)(CX*4), Z8, K6, Z8
+	VADDPS.BCST 0(R11)(DX*4), Z8, K6, Z8
 #line 87 "rules.go"
-	VPADDD 0(R14), Z2, K6, Z2
+	VADDPS.BCST 0(R12)(DX*4), Z9, K6, Z9
 #line 87 "rules.go"
-	VFNMADD231PS Z22, Z25, K6, Z9
+	VPADDD Z1, Z3, K6, Z3
 #line 87 "rules.go"
-	VFNMADD231PS Z23, Z25, K6, Z10
+	VFNMADD231PS Z23, Z26, K6, Z10
 #line 87 "rules.go"
-	VFNMADD231PS Z24, Z25, K6, Z11
+	VFNMADD231PS Z24, Z26, K6, Z11
+#line 87 "rules.go"
+	VFNMADD231PS Z25, Z26, K6, Z12
 #line 53 "rules.go"
 	ADDQ $1, AX
 #line 53 "rules.go"
-	CMPQ AX, BX
+	CMPQ AX, CX
 	JLT avx512_13
-avx512_14:
+avx512_16:
 #line 53 "rules.go"
-	MOVQ 1024(R14), AX
+	MOVQ 960(R14), AX
 #line 53 "rules.go"
-	MOVQ 320(R14), CX
+	MOVQ 256(R14), DX
 #line 53 "rules.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(DX*1), AX
 #line 53 "rules.go"
-	MOVQ 1024(R14), CX
+	MOVQ 960(R14), DX
 #line 53 "rules.go"
-	MOVQ 320(R14), DX
+	MOVQ 256(R14), R13
 #line 53 "rules.go"
-	VBROADCASTSS 24(CX)(DX*1), Z22
+	VBROADCASTSS 24(DX)(R13*1), Z23
 #line 53 "rules.go"
-	MOVQ 1024(R14), CX
+	MOVQ 960(R14), DX
 #line 53 "rules.go"
-	MOVQ 320(R14), DX
+	MOVQ 256(R14), R13
 #line 53 "rules.go"
-	VBROADCASTSS 28(CX)(DX*1), Z23
+	VBROADCASTSS 28(DX)(R13*1), Z24
 #line 53 "rules.go"
-	MOVQ 1024(R14), CX
+	MOVQ 960(R14), DX
 #line 53 "rules.go"
-	MOVQ 320(R14), DX
+	MOVQ 256(R14), R13
 #line 53 "rules.go"
-	VBROADCASTSS 32(CX)(DX*1), Z24
+	VBROADCASTSS 32(DX)(R13*1), Z25
 #line 53 "rules.go"
-	CMPQ BX, AX
-	JGE avx512_18
+	CMPQ CX, AX
+	JGE avx512_22
 	PCALIGN $32
-avx512_17:
+avx512_19:
 #line 53 "rules.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVL 0(SI)(CX*4), DX
 #line 53 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Z25
-#line 53 "rules.go"
-	VSUBPS Z22, Z25, Z25
-#line 53 "rules.go"
-	VSUBPS Z19, Z25, Z25
-#line 53 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Z26
+	VBROADCASTSS 0(DI)(DX*4), Z26
 #line 53 "rules.go"
 	VSUBPS Z23, Z26, Z26
 #line 53 "rules.go"
 	VSUBPS Z20, Z26, Z26
 #line 53 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Z27
+	VBROADCASTSS 0(R8)(DX*4), Z27
 #line 53 "rules.go"
 	VSUBPS Z24, Z27, Z27
 #line 53 "rules.go"
 	VSUBPS Z21, Z27, Z27
 #line 53 "rules.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(R9)(DX*4), Z28
 #line 53 "rules.go"
-	ANDQ 896(R14), DX
+	VSUBPS Z25, Z28, Z28
 #line 53 "rules.go"
-	MOVQ 832(R14), R15
+	VSUBPS Z22, Z28, Z28
 #line 53 "rules.go"
-	VADDPS.BCST 0(R15)(DX*4), Z14, Z28
+	VMULPS Z26, Z26, Z29
 #line 53 "rules.go"
-	MOVQ CX, DX
+	VMULPS Z27, Z27, Z30
 #line 53 "rules.go"
-	ANDQ 6400(R14), DX
+	VADDPS Z30, Z29, Z29
 #line 53 "rules.go"
-	VANDPS.BCST 0(R13)(DX*4), Z18, Z29
+	VMULPS Z28, Z28, Z30
 #line 53 "rules.go"
-	VMAXPS Z0, Z28, Z28
+	VADDPS Z30, Z29, Z29
 #line 53 "rules.go"
-	VMULPS Z25, Z25, Z30
+	MOVQ DX, R13
 #line 53 "rules.go"
-	VMULPS Z26, Z26, Z31
+	ANDQ 832(R14), R13
 #line 53 "rules.go"
+	MOVQ 768(R14), R15
+#line 53 "rules.go"
+	VADDPS.BCST 0(R15)(R13*4), Z14, Z30
+#line 53 "rules.go"
+	MOVQ DX, R13
+#line 53 "rules.go"
+	ANDQ 704(R14), R13
+#line 53 "rules.go"
+	MOVQ 6400(R14), R15
+#line 53 "rules.go"
+	VANDPS.BCST 0(R15)(R13*4), Z19, Z31
+#line 53 "rules.go"
+	VMAXPS Z0, Z30, Z30
+#line 53 "rules.go"
+	VMULPS Z30, Z30, Z30
+#line 53 "rules.go"
+	VCMPPS $1, Z30, Z29, K6
+#line 53 "rules.go"
+	VPCMPUD $4, 640(R14), Z31, K6, K6
+#line 53 "rules.go"
+	LEAQ (DX)(BX*1), R13
+#line 53 "rules.go"
+	TESTQ $-16, R13
+	JEQ avx512_20
+avx512_21:
+#line 54 "rules.go"
+	VMOVAPS 128(R14), Z30
+#line 54 "rules.go"
+	VMULPS Z26, Z30, Z30
+#line 54 "rules.go"
+	VMOVAPS 64(R14), Z31
+#line 54 "rules.go"
+	VMULPS Z27, Z31, Z31
+#line 54 "rules.go"
 	VADDPS Z31, Z30, Z30
-#line 53 "rules.go"
-	VMULPS Z27, Z27, Z31
-#line 53 "rules.go"
+#line 54 "rules.go"
+	VMOVAPS 0(R14), Z31
+#line 54 "rules.go"
+	VMULPS Z28, Z31, Z31
+#line 54 "rules.go"
 	VADDPS Z31, Z30, Z30
-#line 53 "rules.go"
-	VMULPS Z28, Z28, Z28
-#line 53 "rules.go"
-	VCMPPS $1, Z28, Z30, K6
-#line 53 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z13, K6, K6
-#line 53 "rules.go"
-	VPCMPUD $4, 768(R14), Z29, K6, K6
 #line 54 "rules.go"
-	VMULPS 192(R14), Z25, Z28
+	VMOVAPS 192(R14), Z31
 #line 54 "rules.go"
-	VMULPS 128(R14), Z26, Z29
+	VANDNPS Z30, Z31, Z31
 #line 54 "rules.go"
-	VADDPS Z29, Z28, Z28
+	VMULPS Z31, Z30, Z30
 #line 54 "rules.go"
-	VMULPS 64(R14), Z27, Z29
-#line 54 "rules.go"
-	VADDPS Z29, Z28, Z28
-#line 54 "rules.go"
-	VMOVAPS 256(R14), Z29
-#line 54 "rules.go"
-	VANDNPS Z28, Z29, Z29
-#line 54 "rules.go"
-	VMULPS Z29, Z28, Z28
-#line 54 "rules.go"
-	VMULPS Z12, Z30, Z29
-#line 81 "rules.go"
-	VSUBPS Z30, Z1, Z30
+	VMULPS Z29, Z13, Z31
 #line 82 "rules.go"
-	VMAXPS Z30, Z0, Z30
+	VSUBPS Z29, Z2, Z29
+#line 82 "rules.go"
+	VMAXPS Z0, Z29, Z29
 #line 87 "rules.go"
-	VCMPPS $2, Z28, Z29, K6, K6
-#line 87 "rules.go"
-	VADDPS Z25, Z3, K6, Z3
+	VCMPPS $2, Z30, Z31, K6, K6
 #line 87 "rules.go"
 	VADDPS Z26, Z4, K6, Z4
 #line 87 "rules.go"
 	VADDPS Z27, Z5, K6, Z5
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z6, K6, Z6
+	VADDPS Z28, Z6, K6, Z6
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z7, K6, Z7
+	VADDPS.BCST 0(R10)(DX*4), Z7, K6, Z7
 #line 87 "rules.go"
-	VADDPS.BCST 0(R12)(CX*4), Z8, K6, Z8
+	VADDPS.BCST 0(R11)(DX*4), Z8, K6, Z8
 #line 87 "rules.go"
-	VPADDD 0(R14), Z2, K6, Z2
+	VADDPS.BCST 0(R12)(DX*4), Z9, K6, Z9
 #line 87 "rules.go"
-	VFNMADD231PS Z25, Z30, K6, Z9
+	VPADDD Z1, Z3, K6, Z3
 #line 87 "rules.go"
-	VFNMADD231PS Z26, Z30, K6, Z10
+	VFNMADD231PS Z26, Z29, K6, Z10
 #line 87 "rules.go"
-	VFNMADD231PS Z27, Z30, K6, Z11
+	VFNMADD231PS Z27, Z29, K6, Z11
+#line 87 "rules.go"
+	VFNMADD231PS Z28, Z29, K6, Z12
 #line 53 "rules.go"
-	ADDQ $1, BX
+	ADDQ $1, CX
 #line 53 "rules.go"
-	CMPQ BX, AX
-	JLT avx512_17
-avx512_18:
+	CMPQ CX, AX
+	JLT avx512_19
+avx512_22:
 #line 53 "rules.go"
-	MOVQ 320(R14), AX
+	MOVQ 256(R14), AX
 #line 53 "rules.go"
 	ADDQ $36, AX
 #line 53 "rules.go"
-	MOVQ AX, 320(R14)
+	MOVQ AX, 256(R14)
 #line 53 "rules.go"
-	MOVQ 320(R14), AX
+	MOVQ 256(R14), AX
 #line 53 "rules.go"
 	CMPQ AX, 1536(R14)
 	JLT avx512_10
-avx512_19:
+avx512_23:
 #line 53 "rules.go"
 	MOVQ 4288(R14), AX
 #line 53 "rules.go"
 	CMPQ AX, 1472(R14)
-	JGE avx512_26
+	JGE avx512_30
 	PCALIGN $32
-avx512_22:
+avx512_26:
 #line 53 "rules.go"
-	MOVQ AX, BX
+	MOVQ 1088(R14), BX
 #line 53 "rules.go"
-	ADDQ 1152(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 53 "rules.go"
-	MOVQ 1088(R14), CX
+	MOVQ 1024(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(CX)(BX*4), Z13
+	VMOVUPS 0(CX)(BX*4), Z14
 #line 53 "rules.go"
-	VMOVAPS 1408(R14), Z14
+	VMOVAPS 1344(R14), Z15
 #line 53 "rules.go"
-	VPCMPD $2, Z13, Z14, K6
+	VPCMPD $2, Z14, Z15, K6
+#line 53 "rules.go"
+	MOVQ 1024(R14), CX
+#line 53 "rules.go"
+	VMOVUPS 64(CX)(BX*4), Z15
+#line 53 "rules.go"
+	VMULPS Z15, Z15, Z16
+#line 53 "rules.go"
+	MOVQ 1024(R14), CX
+#line 53 "rules.go"
+	VMOVUPS 128(CX)(BX*4), Z17
+#line 53 "rules.go"
+	VMULPS Z17, Z17, Z18
+#line 53 "rules.go"
+	VADDPS Z18, Z16, Z16
+#line 53 "rules.go"
+	MOVQ 1024(R14), CX
+#line 53 "rules.go"
+	VMOVUPS 192(CX)(BX*4), Z18
+#line 53 "rules.go"
+	VMULPS Z18, Z18, Z19
+#line 53 "rules.go"
+	VADDPS Z19, Z16, Z16
 #line 53 "rules.go"
 	KANDW K1, K6, K7
 #line 53 "rules.go"
-	MOVQ 1088(R14), CX
-#line 53 "rules.go"
-	VMOVUPS 64(CX)(BX*4), Z14
-#line 53 "rules.go"
-	MOVQ 1088(R14), CX
-#line 53 "rules.go"
-	VMOVUPS 128(CX)(BX*4), Z15
-#line 53 "rules.go"
-	MOVQ 1088(R14), CX
-#line 53 "rules.go"
-	VMOVUPS 192(CX)(BX*4), Z16
-#line 53 "rules.go"
 	KORTESTW K7, K7
-	JEQ avx512_24
+	JEQ avx512_28
 #line 53 "rules.go"
-	VMULPS Z14, Z14, Z17
-#line 53 "rules.go"
-	VMULPS Z15, Z15, Z18
-#line 53 "rules.go"
-	VADDPS Z18, Z17, Z17
-#line 53 "rules.go"
-	VMULPS Z16, Z16, Z18
-#line 53 "rules.go"
-	VADDPS Z18, Z17, Z17
-#line 53 "rules.go"
-	VPSLLD $2, Z13, Z13
-#line 53 "rules.go"
-	VXORPS Z18, Z18, Z18
-#line 53 "rules.go"
-	KMOVW K6, K7
-#line 53 "rules.go"
-	VPGATHERDD 0(R10)(Z13*1), K7, Z18
+	VPSLLD $2, Z14, Z14
 #line 53 "rules.go"
 	VXORPS Z19, Z19, Z19
 #line 53 "rules.go"
 	KMOVW K6, K7
 #line 53 "rules.go"
-	VPGATHERDD 0(R11)(Z13*1), K7, Z19
+	VPGATHERDD 0(R10)(Z14*1), K7, Z19
 #line 53 "rules.go"
 	VXORPS Z20, Z20, Z20
 #line 53 "rules.go"
 	KMOVW K6, K7
 #line 53 "rules.go"
-	VPGATHERDD 0(R12)(Z13*1), K7, Z20
+	VPGATHERDD 0(R11)(Z14*1), K7, Z20
+#line 53 "rules.go"
+	VXORPS Z21, Z21, Z21
+#line 53 "rules.go"
+	KMOVW K6, K7
+#line 53 "rules.go"
+	VPGATHERDD 0(R12)(Z14*1), K7, Z21
 #line 54 "rules.go"
-	VMOVAPS 192(R14), Z13
+	VMOVAPS 128(R14), Z14
 #line 54 "rules.go"
-	VMULPS Z14, Z13, Z13
+	VMULPS Z15, Z14, Z14
 #line 54 "rules.go"
-	VMOVAPS 128(R14), Z21
+	VMOVAPS 64(R14), Z22
 #line 54 "rules.go"
-	VMULPS Z15, Z21, Z21
+	VMULPS Z17, Z22, Z22
 #line 54 "rules.go"
-	VADDPS Z21, Z13, Z13
+	VADDPS Z22, Z14, Z14
 #line 54 "rules.go"
-	VMOVAPS 64(R14), Z21
+	VMOVAPS 0(R14), Z22
 #line 54 "rules.go"
-	VMULPS Z16, Z21, Z21
+	VMULPS Z18, Z22, Z22
 #line 54 "rules.go"
-	VADDPS Z21, Z13, Z13
+	VADDPS Z22, Z14, Z14
 #line 54 "rules.go"
-	VMOVAPS 256(R14), Z21
+	VMOVAPS 192(R14), Z22
 #line 54 "rules.go"
-	VANDNPS Z13, Z21, Z21
+	VANDNPS Z14, Z22, Z22
 #line 54 "rules.go"
-	VMULPS Z21, Z13, Z13
+	VMULPS Z22, Z14, Z14
 #line 54 "rules.go"
-	VMULPS Z12, Z17, Z21
-#line 81 "rules.go"
-	VSUBPS Z17, Z1, Z17
+	VMULPS Z16, Z13, Z22
 #line 82 "rules.go"
-	VMAXPS Z17, Z0, Z17
+	VSUBPS Z16, Z2, Z16
+#line 82 "rules.go"
+	VMAXPS Z0, Z16, Z16
 #line 87 "rules.go"
-	VCMPPS $2, Z13, Z21, K6, K6
-#line 87 "rules.go"
-	VADDPS Z14, Z3, K6, Z3
+	VCMPPS $2, Z14, Z22, K6, K6
 #line 87 "rules.go"
 	VADDPS Z15, Z4, K6, Z4
 #line 87 "rules.go"
-	VADDPS Z16, Z5, K6, Z5
+	VADDPS Z17, Z5, K6, Z5
 #line 87 "rules.go"
 	VADDPS Z18, Z6, K6, Z6
 #line 87 "rules.go"
@@ -3080,41 +3134,45 @@ avx512_22:
 #line 87 "rules.go"
 	VADDPS Z20, Z8, K6, Z8
 #line 87 "rules.go"
-	VPADDD 0(R14), Z2, K6, Z2
+	VADDPS Z21, Z9, K6, Z9
 #line 87 "rules.go"
-	VFNMADD231PS Z14, Z17, K6, Z9
+	VPADDD Z1, Z3, K6, Z3
 #line 87 "rules.go"
-	VFNMADD231PS Z15, Z17, K6, Z10
+	VFNMADD231PS Z15, Z16, K6, Z10
 #line 87 "rules.go"
-	VFNMADD231PS Z16, Z17, K6, Z11
-avx512_24:
+	VFNMADD231PS Z17, Z16, K6, Z11
+#line 87 "rules.go"
+	VFNMADD231PS Z18, Z16, K6, Z12
+avx512_28:
 #line 53 "rules.go"
 	ADDQ $64, AX
 #line 53 "rules.go"
 	CMPQ AX, 1472(R14)
-	JLT avx512_22
-avx512_26:
+	JLT avx512_26
+avx512_30:
 #line 53 "rules.go"
 	KORTESTW K2, K2
-	JEQ avx512_46
+	JEQ avx512_54
 #line 59 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 59 "rules.go"
-	ADDQ 4416(R14), AX
+	MOVQ 4416(R14), BX
 #line 59 "rules.go"
-	VPBROADCASTD AX, Z12
+	LEAQ (AX)(BX*1), AX
 #line 59 "rules.go"
-	VPADDD 5056(R14), Z12, Z12
+	MOVQ 5056(R14), BX
+#line 59 "rules.go"
+	SUBQ AX, BX
 #line 59 "rules.go"
 	MOVQ 4544(R14), AX
 #line 59 "rules.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z13
+	VMOVUPS 0(AX)(CX*4), Z13
 #line 59 "rules.go"
-	VMOVAPS Z13, 640(R14)
+	VMOVAPS Z13, 512(R14)
 #line 59 "rules.go"
-	VMOVAPS 640(R14), Z13
+	VMOVAPS 512(R14), Z13
 #line 59 "rules.go"
 	VMAXPS Z0, Z13, Z13
 #line 59 "rules.go"
@@ -3122,35 +3180,35 @@ avx512_26:
 #line 59 "rules.go"
 	MOVQ 4992(R14), AX
 #line 59 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z14
-#line 59 "rules.go"
-	VMOVAPS Z14, 1344(R14)
-#line 59 "rules.go"
-	MOVQ 4928(R14), AX
-#line 59 "rules.go"
-	MOVQ 448(R14), BX
-#line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z14
+	VMOVUPS 0(AX)(CX*4), Z14
 #line 59 "rules.go"
 	VMOVAPS Z14, 1280(R14)
 #line 59 "rules.go"
-	MOVQ 4864(R14), AX
+	MOVQ 4928(R14), AX
 #line 59 "rules.go"
-	MOVQ 448(R14), BX
+	MOVQ 320(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z14
+	VMOVUPS 0(AX)(CX*4), Z14
 #line 59 "rules.go"
 	VMOVAPS Z14, 1216(R14)
 #line 59 "rules.go"
+	MOVQ 4864(R14), AX
+#line 59 "rules.go"
+	MOVQ 320(R14), CX
+#line 59 "rules.go"
+	VMOVUPS 0(AX)(CX*4), Z14
+#line 59 "rules.go"
+	VMOVAPS Z14, 1152(R14)
+#line 59 "rules.go"
 	MOVQ 4480(R14), AX
 #line 59 "rules.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Z14
+	VMOVUPS 0(AX)(CX*4), Z14
 #line 59 "rules.go"
-	VMOVAPS Z14, 704(R14)
+	VMOVAPS Z14, 576(R14)
 #line 48 "rules.go"
 	VXORPS Z14, Z14, Z14
 #line 48 "rules.go"
@@ -3174,66 +3232,66 @@ avx512_26:
 #line 59 "rules.go"
 	MOVQ 4352(R14), AX
 #line 59 "rules.go"
-	MOVQ AX, 960(R14)
+	MOVQ AX, 896(R14)
+#line 59 "rules.go"
+	MOVQ 896(R14), AX
+#line 59 "rules.go"
+	CMPQ AX, 1536(R14)
+	JGE avx512_47
+avx512_34:
 #line 59 "rules.go"
 	MOVQ 960(R14), AX
 #line 59 "rules.go"
-	CMPQ AX, 1536(R14)
-	JGE avx512_39
-avx512_30:
+	MOVQ 896(R14), CX
 #line 59 "rules.go"
-	MOVQ 1024(R14), AX
+	VMOVAPS 1280(R14), Z24
 #line 59 "rules.go"
-	MOVQ 960(R14), BX
+	VSUBPS.BCST 12(AX)(CX*1), Z24, Z24
 #line 59 "rules.go"
-	VMOVAPS 1344(R14), Z24
+	MOVQ 960(R14), AX
 #line 59 "rules.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z24, Z24
+	MOVQ 896(R14), CX
 #line 59 "rules.go"
-	MOVQ 1024(R14), AX
+	VMOVAPS 1216(R14), Z25
 #line 59 "rules.go"
-	MOVQ 960(R14), BX
+	VSUBPS.BCST 16(AX)(CX*1), Z25, Z25
 #line 59 "rules.go"
-	VMOVAPS 1280(R14), Z25
+	MOVQ 960(R14), AX
 #line 59 "rules.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z25, Z25
+	MOVQ 896(R14), CX
 #line 59 "rules.go"
-	MOVQ 1024(R14), AX
+	VMOVAPS 1152(R14), Z26
 #line 59 "rules.go"
-	MOVQ 960(R14), BX
+	VSUBPS.BCST 20(AX)(CX*1), Z26, Z26
 #line 59 "rules.go"
-	VMOVAPS 1216(R14), Z26
+	MOVQ 960(R14), AX
 #line 59 "rules.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z26, Z26
+	MOVQ 896(R14), CX
 #line 59 "rules.go"
-	MOVQ 1024(R14), AX
-#line 59 "rules.go"
-	MOVQ 960(R14), BX
-#line 59 "rules.go"
-	MOVL 0(AX)(BX*1), AX
-#line 59 "rules.go"
-	MOVQ 1024(R14), BX
+	MOVL 0(AX)(CX*1), AX
 #line 59 "rules.go"
 	MOVQ 960(R14), CX
 #line 59 "rules.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVQ 896(R14), DX
 #line 59 "rules.go"
-	CMPQ AX, BX
-	JGE avx512_34
+	MOVL 4(CX)(DX*1), CX
+#line 59 "rules.go"
+	CMPQ AX, CX
+	JGE avx512_40
 	PCALIGN $32
-avx512_33:
+avx512_37:
 #line 59 "rules.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 59 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Z27
+	VBROADCASTSS 0(DI)(DX*4), Z27
 #line 59 "rules.go"
 	VSUBPS Z24, Z27, Z27
 #line 59 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Z28
+	VBROADCASTSS 0(R8)(DX*4), Z28
 #line 59 "rules.go"
 	VSUBPS Z25, Z28, Z28
 #line 59 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Z29
+	VBROADCASTSS 0(R9)(DX*4), Z29
 #line 59 "rules.go"
 	VSUBPS Z26, Z29, Z29
 #line 59 "rules.go"
@@ -3249,11 +3307,15 @@ avx512_33:
 #line 59 "rules.go"
 	VCMPPS $1, Z13, Z30, K6
 #line 59 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(AX*4), Z12, K6, K6
-#line 81 "rules.go"
-	VSUBPS Z30, Z1, Z30
+	LEAQ (DX)(BX*1), R13
+#line 59 "rules.go"
+	TESTQ $-16, R13
+	JEQ avx512_38
+avx512_39:
 #line 82 "rules.go"
-	VMAXPS Z30, Z0, Z30
+	VSUBPS Z30, Z2, Z30
+#line 82 "rules.go"
+	VMAXPS Z0, Z30, Z30
 #line 87 "rules.go"
 	VADDPS Z27, Z14, K6, Z14
 #line 87 "rules.go"
@@ -3261,13 +3323,13 @@ avx512_33:
 #line 87 "rules.go"
 	VADDPS Z29, Z16, K6, Z16
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z17, K6, Z17
+	VADDPS.BCST 0(R10)(DX*4), Z17, K6, Z17
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z18, K6, Z18
+	VADDPS.BCST 0(R11)(DX*4), Z18, K6, Z18
 #line 87 "rules.go"
-	VADDPS.BCST 0(R12)(CX*4), Z19, K6, Z19
+	VADDPS.BCST 0(R12)(DX*4), Z19, K6, Z19
 #line 87 "rules.go"
-	VPADDD 0(R14), Z20, K6, Z20
+	VPADDD Z1, Z20, K6, Z20
 #line 87 "rules.go"
 	VFNMADD231PS Z27, Z30, K6, Z21
 #line 87 "rules.go"
@@ -3277,1013 +3339,583 @@ avx512_33:
 #line 59 "rules.go"
 	ADDQ $1, AX
 #line 59 "rules.go"
-	CMPQ AX, BX
-	JLT avx512_33
-avx512_34:
+	CMPQ AX, CX
+	JLT avx512_37
+avx512_40:
 #line 59 "rules.go"
-	MOVQ 1024(R14), AX
+	MOVQ 960(R14), AX
 #line 59 "rules.go"
-	MOVQ 960(R14), CX
+	MOVQ 896(R14), DX
 #line 59 "rules.go"
-	MOVL 8(AX)(CX*1), AX
-#line 59 "rules.go"
-	MOVQ 1024(R14), CX
+	MOVL 8(AX)(DX*1), AX
 #line 59 "rules.go"
 	MOVQ 960(R14), DX
 #line 59 "rules.go"
-	VBROADCASTSS 24(CX)(DX*1), Z27
+	MOVQ 896(R14), R13
 #line 59 "rules.go"
-	VMOVAPS Z27, 576(R14)
-#line 59 "rules.go"
-	MOVQ 1024(R14), CX
-#line 59 "rules.go"
-	MOVQ 960(R14), DX
-#line 59 "rules.go"
-	VBROADCASTSS 28(CX)(DX*1), Z27
-#line 59 "rules.go"
-	VMOVAPS Z27, 512(R14)
-#line 59 "rules.go"
-	MOVQ 1024(R14), CX
-#line 59 "rules.go"
-	MOVQ 960(R14), DX
-#line 59 "rules.go"
-	VBROADCASTSS 32(CX)(DX*1), Z27
+	VBROADCASTSS 24(DX)(R13*1), Z27
 #line 59 "rules.go"
 	VMOVAPS Z27, 448(R14)
 #line 59 "rules.go"
-	CMPQ BX, AX
-	JGE avx512_38
-	PCALIGN $32
-avx512_37:
+	MOVQ 960(R14), DX
 #line 59 "rules.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVQ 896(R14), R13
 #line 59 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Z27
-#line 59 "rules.go"
-	VSUBPS 576(R14), Z27, Z27
-#line 59 "rules.go"
-	VSUBPS Z24, Z27, Z27
+	VBROADCASTSS 28(DX)(R13*1), Z27
 #line 59 "rules.go"
 	VMOVAPS Z27, 384(R14)
 #line 59 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Z27
+	MOVQ 960(R14), DX
 #line 59 "rules.go"
-	VSUBPS 512(R14), Z27, Z27
+	MOVQ 896(R14), R13
 #line 59 "rules.go"
-	VSUBPS Z25, Z27, Z27
+	VBROADCASTSS 32(DX)(R13*1), Z27
 #line 59 "rules.go"
 	VMOVAPS Z27, 320(R14)
 #line 59 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Z27
+	CMPQ CX, AX
+	JGE avx512_46
+	PCALIGN $32
+avx512_43:
+#line 59 "rules.go"
+	MOVL 0(SI)(CX*4), DX
+#line 59 "rules.go"
+	VBROADCASTSS 0(DI)(DX*4), Z27
 #line 59 "rules.go"
 	VSUBPS 448(R14), Z27, Z27
 #line 59 "rules.go"
-	VSUBPS Z26, Z27, Z27
+	VSUBPS Z24, Z27, Z27
 #line 59 "rules.go"
-	MOVQ CX, DX
+	VMOVAPS Z27, 256(R14)
 #line 59 "rules.go"
-	ANDQ 896(R14), DX
+	VBROADCASTSS 0(R8)(DX*4), Z27
 #line 59 "rules.go"
-	MOVQ 832(R14), R15
+	VSUBPS 384(R14), Z27, Z27
 #line 59 "rules.go"
-	VMOVAPS 640(R14), Z28
+	VSUBPS Z25, Z27, Z27
 #line 59 "rules.go"
-	VADDPS.BCST 0(R15)(DX*4), Z28, Z28
+	VBROADCASTSS 0(R9)(DX*4), Z28
 #line 59 "rules.go"
-	MOVQ CX, DX
+	VSUBPS 320(R14), Z28, Z28
 #line 59 "rules.go"
-	ANDQ 6400(R14), DX
+	VSUBPS Z26, Z28, Z28
 #line 59 "rules.go"
-	VMOVAPS 704(R14), Z29
+	VMOVAPS 256(R14), Z29
 #line 59 "rules.go"
-	VANDPS.BCST 0(R13)(DX*4), Z29, Z29
+	VMULPS Z29, Z29, Z29
 #line 59 "rules.go"
-	VMAXPS Z0, Z28, Z28
+	VMULPS Z27, Z27, Z30
 #line 59 "rules.go"
-	VMOVAPS 384(R14), Z30
+	VADDPS Z30, Z29, Z29
+#line 59 "rules.go"
+	VMULPS Z28, Z28, Z30
+#line 59 "rules.go"
+	VADDPS Z30, Z29, Z29
+#line 59 "rules.go"
+	MOVQ DX, R13
+#line 59 "rules.go"
+	ANDQ 832(R14), R13
+#line 59 "rules.go"
+	MOVQ 768(R14), R15
+#line 59 "rules.go"
+	VMOVAPS 512(R14), Z30
+#line 59 "rules.go"
+	VADDPS.BCST 0(R15)(R13*4), Z30, Z30
+#line 59 "rules.go"
+	MOVQ DX, R13
+#line 59 "rules.go"
+	ANDQ 704(R14), R13
+#line 59 "rules.go"
+	VMOVAPS 576(R14), Z31
+#line 59 "rules.go"
+	MOVQ 6400(R14), R15
+#line 59 "rules.go"
+	VANDPS.BCST 0(R15)(R13*4), Z31, Z31
+#line 59 "rules.go"
+	VMAXPS Z0, Z30, Z30
 #line 59 "rules.go"
 	VMULPS Z30, Z30, Z30
 #line 59 "rules.go"
-	VMOVAPS 320(R14), Z31
+	VCMPPS $1, Z30, Z29, K6
 #line 59 "rules.go"
-	VMULPS Z31, Z31, Z31
+	VPCMPUD $4, 640(R14), Z31, K6, K6
 #line 59 "rules.go"
-	VADDPS Z31, Z30, Z30
+	LEAQ (DX)(BX*1), R13
 #line 59 "rules.go"
-	VMULPS Z27, Z27, Z31
-#line 59 "rules.go"
-	VADDPS Z31, Z30, Z30
-#line 59 "rules.go"
-	VMULPS Z28, Z28, Z28
-#line 59 "rules.go"
-	VCMPPS $1, Z28, Z30, K6
-#line 59 "rules.go"
-	VPCMPD.BCST $4, 0(SI)(BX*4), Z12, K6, K6
-#line 59 "rules.go"
-	VPCMPUD $4, 768(R14), Z29, K6, K6
-#line 81 "rules.go"
-	VSUBPS Z30, Z1, Z28
+	TESTQ $-16, R13
+	JEQ avx512_44
+avx512_45:
 #line 82 "rules.go"
-	VMAXPS Z28, Z0, Z28
+	VSUBPS Z29, Z2, Z29
+#line 82 "rules.go"
+	VMAXPS Z0, Z29, Z29
 #line 87 "rules.go"
-	VADDPS 384(R14), Z14, K6, Z14
+	VADDPS 256(R14), Z14, K6, Z14
 #line 87 "rules.go"
-	VADDPS 320(R14), Z15, K6, Z15
+	VADDPS Z27, Z15, K6, Z15
 #line 87 "rules.go"
-	VADDPS Z27, Z16, K6, Z16
+	VADDPS Z28, Z16, K6, Z16
 #line 87 "rules.go"
-	VADDPS.BCST 0(R10)(CX*4), Z17, K6, Z17
+	VADDPS.BCST 0(R10)(DX*4), Z17, K6, Z17
 #line 87 "rules.go"
-	VADDPS.BCST 0(R11)(CX*4), Z18, K6, Z18
+	VADDPS.BCST 0(R11)(DX*4), Z18, K6, Z18
 #line 87 "rules.go"
-	VADDPS.BCST 0(R12)(CX*4), Z19, K6, Z19
+	VADDPS.BCST 0(R12)(DX*4), Z19, K6, Z19
 #line 87 "rules.go"
-	VPADDD 0(R14), Z20, K6, Z20
+	VPADDD Z1, Z20, K6, Z20
 #line 87 "rules.go"
-	VFNMADD231PS 384(R14), Z28, K6, Z21
+	VFNMADD231PS 256(R14), Z29, K6, Z21
 #line 87 "rules.go"
-	VFNMADD231PS 320(R14), Z28, K6, Z22
+	VFNMADD231PS Z27, Z29, K6, Z22
 #line 87 "rules.go"
-	VFNMADD231PS Z27, Z28, K6, Z23
+	VFNMADD231PS Z28, Z29, K6, Z23
 #line 59 "rules.go"
-	ADDQ $1, BX
+	ADDQ $1, CX
 #line 59 "rules.go"
-	CMPQ BX, AX
-	JLT avx512_37
-avx512_38:
+	CMPQ CX, AX
+	JLT avx512_43
+avx512_46:
 #line 59 "rules.go"
-	MOVQ 960(R14), AX
+	MOVQ 896(R14), AX
 #line 59 "rules.go"
 	ADDQ $36, AX
 #line 59 "rules.go"
-	MOVQ AX, 960(R14)
+	MOVQ AX, 896(R14)
 #line 59 "rules.go"
-	MOVQ 960(R14), AX
+	MOVQ 896(R14), AX
 #line 59 "rules.go"
 	CMPQ AX, 1536(R14)
-	JLT avx512_30
-avx512_39:
+	JLT avx512_34
+avx512_47:
 #line 59 "rules.go"
 	MOVQ 4288(R14), AX
 #line 59 "rules.go"
 	CMPQ AX, 1472(R14)
-	JGE avx512_45
+	JGE avx512_53
 	PCALIGN $32
-avx512_42:
+avx512_50:
 #line 59 "rules.go"
-	MOVQ AX, BX
+	MOVQ 1088(R14), BX
 #line 59 "rules.go"
-	ADDQ 1152(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 59 "rules.go"
-	MOVQ 1088(R14), CX
+	MOVQ 1024(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(CX)(BX*4), Z12
+	VMOVUPS 0(CX)(BX*4), Z13
 #line 59 "rules.go"
-	VMOVAPS 1408(R14), Z13
+	VMOVAPS 1344(R14), Z24
 #line 59 "rules.go"
-	VPCMPD $2, Z12, Z13, K6
+	VPCMPD $2, Z13, Z24, K6
+#line 59 "rules.go"
+	MOVQ 1024(R14), CX
+#line 59 "rules.go"
+	VMOVUPS 64(CX)(BX*4), Z24
+#line 59 "rules.go"
+	VMULPS Z24, Z24, Z25
+#line 59 "rules.go"
+	MOVQ 1024(R14), CX
+#line 59 "rules.go"
+	VMOVUPS 128(CX)(BX*4), Z26
+#line 59 "rules.go"
+	VMULPS Z26, Z26, Z27
+#line 59 "rules.go"
+	VADDPS Z27, Z25, Z25
+#line 59 "rules.go"
+	MOVQ 1024(R14), CX
+#line 59 "rules.go"
+	VMOVUPS 192(CX)(BX*4), Z27
+#line 59 "rules.go"
+	VMULPS Z27, Z27, Z28
+#line 59 "rules.go"
+	VADDPS Z28, Z25, Z25
 #line 59 "rules.go"
 	KANDW K2, K6, K7
 #line 59 "rules.go"
-	MOVQ 1088(R14), CX
-#line 59 "rules.go"
-	VMOVUPS 64(CX)(BX*4), Z13
-#line 59 "rules.go"
-	MOVQ 1088(R14), CX
-#line 59 "rules.go"
-	VMOVUPS 128(CX)(BX*4), Z24
-#line 59 "rules.go"
-	MOVQ 1088(R14), CX
-#line 59 "rules.go"
-	VMOVUPS 192(CX)(BX*4), Z25
-#line 59 "rules.go"
 	KORTESTW K7, K7
-	JEQ avx512_44
+	JEQ avx512_52
 #line 59 "rules.go"
-	VMULPS Z13, Z13, Z26
-#line 59 "rules.go"
-	VMULPS Z24, Z24, Z27
-#line 59 "rules.go"
-	VADDPS Z27, Z26, Z26
-#line 59 "rules.go"
-	VMULPS Z25, Z25, Z27
-#line 59 "rules.go"
-	VADDPS Z27, Z26, Z26
-#line 59 "rules.go"
-	VPSLLD $2, Z12, Z12
-#line 59 "rules.go"
-	VXORPS Z27, Z27, Z27
-#line 59 "rules.go"
-	KMOVW K6, K7
-#line 59 "rules.go"
-	VPGATHERDD 0(R10)(Z12*1), K7, Z27
+	VPSLLD $2, Z13, Z13
 #line 59 "rules.go"
 	VXORPS Z28, Z28, Z28
 #line 59 "rules.go"
 	KMOVW K6, K7
 #line 59 "rules.go"
-	VPGATHERDD 0(R11)(Z12*1), K7, Z28
+	VPGATHERDD 0(R10)(Z13*1), K7, Z28
 #line 59 "rules.go"
 	VXORPS Z29, Z29, Z29
 #line 59 "rules.go"
 	KMOVW K6, K7
 #line 59 "rules.go"
-	VPGATHERDD 0(R12)(Z12*1), K7, Z29
-#line 81 "rules.go"
-	VSUBPS Z26, Z1, Z12
+	VPGATHERDD 0(R11)(Z13*1), K7, Z29
+#line 59 "rules.go"
+	VXORPS Z30, Z30, Z30
+#line 59 "rules.go"
+	KMOVW K6, K7
+#line 59 "rules.go"
+	VPGATHERDD 0(R12)(Z13*1), K7, Z30
 #line 82 "rules.go"
-	VMAXPS Z12, Z0, Z12
+	VSUBPS Z25, Z2, Z13
+#line 82 "rules.go"
+	VMAXPS Z0, Z13, Z13
 #line 87 "rules.go"
-	VADDPS Z13, Z14, K6, Z14
+	VADDPS Z24, Z14, K6, Z14
 #line 87 "rules.go"
-	VADDPS Z24, Z15, K6, Z15
+	VADDPS Z26, Z15, K6, Z15
 #line 87 "rules.go"
-	VADDPS Z25, Z16, K6, Z16
+	VADDPS Z27, Z16, K6, Z16
 #line 87 "rules.go"
-	VADDPS Z27, Z17, K6, Z17
+	VADDPS Z28, Z17, K6, Z17
 #line 87 "rules.go"
-	VADDPS Z28, Z18, K6, Z18
+	VADDPS Z29, Z18, K6, Z18
 #line 87 "rules.go"
-	VADDPS Z29, Z19, K6, Z19
+	VADDPS Z30, Z19, K6, Z19
 #line 87 "rules.go"
-	VPADDD 0(R14), Z20, K6, Z20
+	VPADDD Z1, Z20, K6, Z20
 #line 87 "rules.go"
-	VFNMADD231PS Z13, Z12, K6, Z21
+	VFNMADD231PS Z24, Z13, K6, Z21
 #line 87 "rules.go"
-	VFNMADD231PS Z24, Z12, K6, Z22
+	VFNMADD231PS Z26, Z13, K6, Z22
 #line 87 "rules.go"
-	VFNMADD231PS Z25, Z12, K6, Z23
-avx512_44:
+	VFNMADD231PS Z27, Z13, K6, Z23
+avx512_52:
 #line 59 "rules.go"
 	ADDQ $64, AX
 #line 59 "rules.go"
 	CMPQ AX, 1472(R14)
-	JLT avx512_42
-avx512_45:
+	JLT avx512_50
+avx512_53:
 #line 59 "rules.go"
-	VBLENDMPS Z20, Z2, K2, Z2
+	VBLENDMPS Z20, Z3, K2, Z3
 #line 59 "rules.go"
-	VBLENDMPS Z14, Z3, K2, Z3
+	VBLENDMPS Z14, Z4, K2, Z4
 #line 59 "rules.go"
-	VBLENDMPS Z15, Z4, K2, Z4
+	VBLENDMPS Z15, Z5, K2, Z5
 #line 59 "rules.go"
-	VBLENDMPS Z16, Z5, K2, Z5
+	VBLENDMPS Z16, Z6, K2, Z6
 #line 59 "rules.go"
-	VBLENDMPS Z17, Z6, K2, Z6
+	VBLENDMPS Z17, Z7, K2, Z7
 #line 59 "rules.go"
-	VBLENDMPS Z18, Z7, K2, Z7
+	VBLENDMPS Z18, Z8, K2, Z8
 #line 59 "rules.go"
-	VBLENDMPS Z19, Z8, K2, Z8
+	VBLENDMPS Z19, Z9, K2, Z9
 #line 59 "rules.go"
-	VBLENDMPS Z21, Z9, K2, Z9
+	VBLENDMPS Z21, Z10, K2, Z10
 #line 59 "rules.go"
-	VBLENDMPS Z22, Z10, K2, Z10
+	VBLENDMPS Z22, Z11, K2, Z11
 #line 59 "rules.go"
-	VBLENDMPS Z23, Z11, K2, Z11
-avx512_46:
+	VBLENDMPS Z23, Z12, K2, Z12
+avx512_54:
 #line 63 "rules.go"
-	VPSRAD $31, Z2, Z12
+	VPSRAD $31, Z3, Z13
 #line 92 "rules.go"
-	VPCMPD $0, 1408(R14), Z2, K6
+	VPCMPD $0, 1344(R14), Z3, K6
 #line 95 "rules.go"
-	VCVTDQ2PS Z2, Z13
+	VCVTDQ2PS Z3, Z14
 #line 95 "rules.go"
-	VMOVAPS 5632(R14), Z14
+	VMOVAPS 5632(R14), Z15
 #line 95 "rules.go"
-	VDIVPS Z13, Z14, Z13
+	VDIVPS Z14, Z15, Z14
 #line 96 "rules.go"
-	VMULPS Z13, Z3, Z3
+	VMULPS Z14, Z4, Z4
 #line 96 "rules.go"
-	VMULPS Z13, Z4, Z4
+	VMULPS Z14, Z5, Z5
 #line 96 "rules.go"
-	VMULPS Z13, Z5, Z5
-#line 96 "rules.go"
-	VMULPS 3904(R14), Z3, Z3
+	VMULPS Z14, Z6, Z6
 #line 96 "rules.go"
 	VMULPS 3904(R14), Z4, Z4
 #line 96 "rules.go"
 	VMULPS 3904(R14), Z5, Z5
+#line 96 "rules.go"
+	VMULPS 3904(R14), Z6, Z6
 #line 97 "rules.go"
-	VMULPS Z13, Z6, Z6
+	VMULPS Z14, Z7, Z7
 #line 97 "rules.go"
-	VMULPS Z13, Z7, Z7
+	VMULPS Z14, Z8, Z8
 #line 97 "rules.go"
-	VMULPS Z13, Z8, Z8
-#line 97 "rules.go"
-	VSUBPS 192(R14), Z6, Z6
+	VMULPS Z14, Z9, Z9
 #line 97 "rules.go"
 	VSUBPS 128(R14), Z7, Z7
 #line 97 "rules.go"
 	VSUBPS 64(R14), Z8, Z8
 #line 97 "rules.go"
-	VMULPS 3840(R14), Z6, Z6
+	VSUBPS 0(R14), Z9, Z9
 #line 97 "rules.go"
 	VMULPS 3840(R14), Z7, Z7
 #line 97 "rules.go"
 	VMULPS 3840(R14), Z8, Z8
-#line 98 "rules.go"
-	VMULPS 3776(R14), Z9, Z9
+#line 97 "rules.go"
+	VMULPS 3840(R14), Z9, Z9
 #line 98 "rules.go"
 	VMULPS 3776(R14), Z10, Z10
 #line 98 "rules.go"
 	VMULPS 3776(R14), Z11, Z11
-#line 99 "rules.go"
-	VADDPS Z6, Z3, Z3
+#line 98 "rules.go"
+	VMULPS 3776(R14), Z12, Z12
 #line 99 "rules.go"
 	VADDPS Z7, Z4, Z4
 #line 99 "rules.go"
 	VADDPS Z8, Z5, Z5
 #line 99 "rules.go"
-	VADDPS Z9, Z3, Z3
+	VADDPS Z9, Z6, Z6
 #line 99 "rules.go"
 	VADDPS Z10, Z4, Z4
 #line 99 "rules.go"
 	VADDPS Z11, Z5, Z5
 #line 99 "rules.go"
-	VMULPS 3712(R14), Z3, Z3
+	VADDPS Z12, Z6, Z6
 #line 99 "rules.go"
 	VMULPS 3712(R14), Z4, Z4
 #line 99 "rules.go"
 	VMULPS 3712(R14), Z5, Z5
 #line 99 "rules.go"
-	VADDPS 192(R14), Z3, Z3
+	VMULPS 3712(R14), Z6, Z6
 #line 99 "rules.go"
 	VADDPS 128(R14), Z4, Z4
 #line 99 "rules.go"
 	VADDPS 64(R14), Z5, Z5
 #line 99 "rules.go"
-	VBLENDMPS 192(R14), Z3, K6, Z3
+	VADDPS 0(R14), Z6, Z6
 #line 99 "rules.go"
 	VBLENDMPS 128(R14), Z4, K6, Z4
 #line 99 "rules.go"
 	VBLENDMPS 64(R14), Z5, K6, Z5
+#line 99 "rules.go"
+	VBLENDMPS 0(R14), Z6, K6, Z6
 #line 65 "rules.go"
 	KORTESTW K3, K3
-	JEQ avx512_50
+	JEQ avx512_58
 #line 105 "rules.go"
-	VMOVAPS 4672(R14), Z6
+	VMOVAPS 4672(R14), Z7
 #line 105 "rules.go"
-	VPADDD 4736(R14), Z6, Z6
+	VPADDD 4736(R14), Z7, Z7
 #line 105 "rules.go"
-	VMOVAPS 4608(R14), Z7
+	VMOVAPS 4608(R14), Z8
 #line 105 "rules.go"
-	VPADDD 5312(R14), Z7, Z7
+	VPADDD 5312(R14), Z8, Z8
 #line 105 "rules.go"
-	VPCMPUD $1, 4736(R14), Z6, K6
+	VPCMPUD $1, 4736(R14), Z7, K6
 #line 105 "rules.go"
-	VPADDD 1664(R14), Z7, K6, Z7
-#line 105 "rules.go"
-	VPSRLD $30, Z6, Z8
-#line 105 "rules.go"
-	VPSLLD $2, Z7, Z9
-#line 105 "rules.go"
-	VORPS Z9, Z8, Z8
+	VPADDD 1664(R14), Z8, K6, Z8
 #line 105 "rules.go"
 	VPSRLD $30, Z7, Z9
 #line 105 "rules.go"
-	VXORPS Z8, Z6, Z6
+	VPSLLD $2, Z8, Z10
+#line 105 "rules.go"
+	VORPS Z10, Z9, Z9
+#line 105 "rules.go"
+	VPSRLD $30, Z8, Z10
 #line 105 "rules.go"
 	VXORPS Z9, Z7, Z7
 #line 105 "rules.go"
-	VPMULLD 1792(R14), Z6, Z8
+	VXORPS Z10, Z8, Z8
 #line 105 "rules.go"
-	VPMULLD 3520(R14), Z6, Z9
+	VPMULLD 1792(R14), Z7, Z9
+#line 105 "rules.go"
+	VPMULLD 3520(R14), Z7, Z10
+#line 105 "rules.go"
+	VPMULLD 1792(R14), Z8, Z8
+#line 105 "rules.go"
+	VPADDD Z8, Z10, Z8
+#line 105 "rules.go"
+	VMOVAPS 1792(R14), Z10
+#line 105 "rules.go"
+	VPSRLQ $32, Z7, Z11
+#line 105 "rules.go"
+	VPSRLQ $32, Z10, Z12
+#line 105 "rules.go"
+	VPMULUDQ Z12, Z11, Z11
+#line 105 "rules.go"
+	VPMULUDQ Z10, Z7, Z12
+#line 105 "rules.go"
+	VSHUFPS $0xdd, Z11, Z12, Z7
+#line 105 "rules.go"
+	VPSHUFD $0xd8, Z7, Z7
+#line 105 "rules.go"
+	VPADDD Z8, Z7, Z7
+#line 105 "rules.go"
+	VPSRLD $27, Z9, Z8
+#line 105 "rules.go"
+	VPSLLD $5, Z7, Z10
+#line 105 "rules.go"
+	VORPS Z10, Z8, Z8
+#line 105 "rules.go"
+	VPSRLD $27, Z7, Z10
+#line 105 "rules.go"
+	VXORPS Z8, Z9, Z8
+#line 105 "rules.go"
+	VXORPS Z10, Z7, Z7
+#line 105 "rules.go"
+	VPMULLD 1728(R14), Z8, Z9
+#line 105 "rules.go"
+	VPMULLD 3456(R14), Z8, Z10
+#line 105 "rules.go"
+	VPMULLD 1728(R14), Z7, Z7
+#line 105 "rules.go"
+	VPADDD Z7, Z10, Z7
+#line 105 "rules.go"
+	VMOVAPS 1728(R14), Z10
+#line 105 "rules.go"
+	VPSRLQ $32, Z8, Z11
+#line 105 "rules.go"
+	VPSRLQ $32, Z10, Z12
+#line 105 "rules.go"
+	VPMULUDQ Z12, Z11, Z11
+#line 105 "rules.go"
+	VPMULUDQ Z10, Z8, Z12
+#line 105 "rules.go"
+	VSHUFPS $0xdd, Z11, Z12, Z8
+#line 105 "rules.go"
+	VPSHUFD $0xd8, Z8, Z8
+#line 105 "rules.go"
+	VPADDD Z7, Z8, Z7
+#line 105 "rules.go"
+	VPSRLD $31, Z9, Z8
+#line 105 "rules.go"
+	VPSLLD $1, Z7, Z10
+#line 105 "rules.go"
+	VORPS Z10, Z8, Z8
+#line 105 "rules.go"
+	VPSRLD $31, Z7, Z10
+#line 105 "rules.go"
+	VXORPS Z8, Z9, Z8
+#line 105 "rules.go"
+	VXORPS Z10, Z7, Z7
+#line 105 "rules.go"
+	VPADDD 3648(R14), Z8, Z9
+#line 105 "rules.go"
+	VPADDD 3584(R14), Z7, Z7
+#line 105 "rules.go"
+	VPCMPUD $1, Z8, Z9, K6
+#line 105 "rules.go"
+	VPADDD 1664(R14), Z7, K6, Z7
+#line 105 "rules.go"
+	VPADDD 5568(R14), Z9, Z8
+#line 105 "rules.go"
+	VPCMPUD $1, Z9, Z8, K6
+#line 105 "rules.go"
+	VPADDD 1664(R14), Z7, K6, Z7
+#line 105 "rules.go"
+	VPSRLD $30, Z8, Z9
+#line 105 "rules.go"
+	VPSLLD $2, Z7, Z10
+#line 105 "rules.go"
+	VORPS Z10, Z9, Z9
+#line 105 "rules.go"
+	VPSRLD $30, Z7, Z10
+#line 105 "rules.go"
+	VXORPS Z9, Z8, Z8
+#line 105 "rules.go"
+	VXORPS Z10, Z7, Z7
+#line 105 "rules.go"
+	VPMULLD 1792(R14), Z8, Z9
+#line 105 "rules.go"
+	VPMULLD 3520(R14), Z8, Z10
 #line 105 "rules.go"
 	VPMULLD 1792(R14), Z7, Z7
 #line 105 "rules.go"
-	VPADDD Z7, Z9, Z7
+	VPADDD Z7, Z10, Z7
 #line 105 "rules.go"
-	VMOVAPS 1792(R14), Z9
+	VMOVAPS 1792(R14), Z10
 #line 105 "rules.go"
-	VPSRLQ $32, Z6, Z10
+	VPSRLQ $32, Z8, Z11
 #line 105 "rules.go"
-	VPSRLQ $32, Z9, Z11
+	VPSRLQ $32, Z10, Z12
 #line 105 "rules.go"
-	VPMULUDQ Z11, Z10, Z10
+	VPMULUDQ Z12, Z11, Z11
 #line 105 "rules.go"
-	VPMULUDQ Z9, Z6, Z11
+	VPMULUDQ Z10, Z8, Z12
 #line 105 "rules.go"
-	VSHUFPS $0xdd, Z10, Z11, Z6
+	VSHUFPS $0xdd, Z11, Z12, Z8
 #line 105 "rules.go"
-	VPSHUFD $0xd8, Z6, Z6
+	VPSHUFD $0xd8, Z8, Z8
 #line 105 "rules.go"
-	VPADDD Z7, Z6, Z6
+	VPADDD Z7, Z8, Z7
 #line 105 "rules.go"
-	VPSRLD $27, Z8, Z7
+	VPSRLD $27, Z9, Z8
 #line 105 "rules.go"
-	VPSLLD $5, Z6, Z9
+	VPSLLD $5, Z7, Z10
 #line 105 "rules.go"
-	VORPS Z9, Z7, Z7
+	VORPS Z10, Z8, Z8
 #line 105 "rules.go"
-	VPSRLD $27, Z6, Z9
+	VPSRLD $27, Z7, Z10
 #line 105 "rules.go"
-	VXORPS Z7, Z8, Z7
+	VXORPS Z8, Z9, Z8
 #line 105 "rules.go"
-	VXORPS Z9, Z6, Z6
+	VXORPS Z10, Z7, Z7
 #line 105 "rules.go"
-	VPMULLD 1728(R14), Z7, Z8
+	VPMULLD 1728(R14), Z8, Z9
 #line 105 "rules.go"
-	VPMULLD 3456(R14), Z7, Z9
+	VPMULLD 3456(R14), Z8, Z10
 #line 105 "rules.go"
-	VPMULLD 1728(R14), Z6, Z6
-#line 105 "rules.go"
-	VPADDD Z6, Z9, Z6
-#line 105 "rules.go"
-	VMOVAPS 1728(R14), Z9
-#line 105 "rules.go"
-	VPSRLQ $32, Z7, Z10
-#line 105 "rules.go"
-	VPSRLQ $32, Z9, Z11
-#line 105 "rules.go"
-	VPMULUDQ Z11, Z10, Z10
-#line 105 "rules.go"
-	VPMULUDQ Z9, Z7, Z11
-#line 105 "rules.go"
-	VSHUFPS $0xdd, Z10, Z11, Z7
-#line 105 "rules.go"
-	VPSHUFD $0xd8, Z7, Z7
-#line 105 "rules.go"
-	VPADDD Z6, Z7, Z6
-#line 105 "rules.go"
-	VPSRLD $31, Z8, Z7
-#line 105 "rules.go"
-	VPSLLD $1, Z6, Z9
-#line 105 "rules.go"
-	VORPS Z9, Z7, Z7
-#line 105 "rules.go"
-	VPSRLD $31, Z6, Z9
-#line 105 "rules.go"
-	VXORPS Z7, Z8, Z7
-#line 105 "rules.go"
-	VXORPS Z9, Z6, Z6
-#line 105 "rules.go"
-	VPADDD 3648(R14), Z7, Z8
-#line 105 "rules.go"
-	VPADDD 3584(R14), Z6, Z6
-#line 105 "rules.go"
-	VPCMPUD $1, Z7, Z8, K6
-#line 105 "rules.go"
-	VPADDD 1664(R14), Z6, K6, Z6
-#line 105 "rules.go"
-	VPADDD 5568(R14), Z8, Z7
-#line 105 "rules.go"
-	VPCMPUD $1, Z8, Z7, K6
-#line 105 "rules.go"
-	VPADDD 1664(R14), Z6, K6, Z6
-#line 105 "rules.go"
-	VPSRLD $30, Z7, Z8
-#line 105 "rules.go"
-	VPSLLD $2, Z6, Z9
-#line 105 "rules.go"
-	VORPS Z9, Z8, Z8
-#line 105 "rules.go"
-	VPSRLD $30, Z6, Z9
-#line 105 "rules.go"
-	VXORPS Z8, Z7, Z7
-#line 105 "rules.go"
-	VXORPS Z9, Z6, Z6
-#line 105 "rules.go"
-	VPMULLD 1792(R14), Z7, Z8
-#line 105 "rules.go"
-	VPMULLD 3520(R14), Z7, Z9
-#line 105 "rules.go"
-	VPMULLD 1792(R14), Z6, Z6
-#line 105 "rules.go"
-	VPADDD Z6, Z9, Z6
-#line 105 "rules.go"
-	VMOVAPS 1792(R14), Z9
-#line 105 "rules.go"
-	VPSRLQ $32, Z7, Z10
-#line 105 "rules.go"
-	VPSRLQ $32, Z9, Z11
-#line 105 "rules.go"
-	VPMULUDQ Z11, Z10, Z10
-#line 105 "rules.go"
-	VPMULUDQ Z9, Z7, Z11
-#line 105 "rules.go"
-	VSHUFPS $0xdd, Z10, Z11, Z7
-#line 105 "rules.go"
-	VPSHUFD $0xd8, Z7, Z7
-#line 105 "rules.go"
-	VPADDD Z6, Z7, Z6
-#line 105 "rules.go"
-	VPSRLD $27, Z8, Z7
-#line 105 "rules.go"
-	VPSLLD $5, Z6, Z9
-#line 105 "rules.go"
-	VORPS Z9, Z7, Z7
-#line 105 "rules.go"
-	VPSRLD $27, Z6, Z9
-#line 105 "rules.go"
-	VXORPS Z7, Z8, Z7
-#line 105 "rules.go"
-	VXORPS Z9, Z6, Z6
-#line 105 "rules.go"
-	VPMULLD 1728(R14), Z7, Z8
-#line 105 "rules.go"
-	VPMULLD 3456(R14), Z7, Z9
-#line 105 "rules.go"
-	VPMULLD 1728(R14), Z6, Z6
-#line 105 "rules.go"
-	VPADDD Z6, Z9, Z6
-#line 105 "rules.go"
-	VMOVAPS 1728(R14), Z9
-#line 105 "rules.go"
-	VPSRLQ $32, Z7, Z10
-#line 105 "rules.go"
-	VPSRLQ $32, Z9, Z11
-#line 105 "rules.go"
-	VPMULUDQ Z11, Z10, Z10
-#line 105 "rules.go"
-	VPMULUDQ Z9, Z7, Z11
-#line 105 "rules.go"
-	VSHUFPS $0xdd, Z10, Z11, Z7
-#line 105 "rules.go"
-	VPSHUFD $0xd8, Z7, Z7
-#line 105 "rules.go"
-	VPADDD Z6, Z7, Z6
-#line 105 "rules.go"
-	VPSRLD $31, Z8, Z7
-#line 105 "rules.go"
-	VPSLLD $1, Z6, Z9
-#line 105 "rules.go"
-	VORPS Z9, Z7, Z7
-#line 105 "rules.go"
-	VPSRLD $31, Z6, Z9
-#line 105 "rules.go"
-	VXORPS Z7, Z8, Z7
-#line 105 "rules.go"
-	VXORPS Z9, Z6, Z6
-#line 106 "rules.go"
-	VPADDD 3648(R14), Z7, Z8
-#line 106 "rules.go"
-	VPADDD 3584(R14), Z6, Z6
-#line 106 "rules.go"
-	VPCMPUD $1, Z7, Z8, K6
-#line 106 "rules.go"
-	VPADDD 1664(R14), Z6, K6, Z6
-#line 106 "rules.go"
-	VPSRLD $30, Z8, Z7
-#line 106 "rules.go"
-	VPSLLD $2, Z6, Z9
-#line 106 "rules.go"
-	VORPS Z9, Z7, Z7
-#line 106 "rules.go"
-	VPSRLD $30, Z6, Z9
-#line 106 "rules.go"
-	VXORPS Z7, Z8, Z7
-#line 106 "rules.go"
-	VXORPS Z9, Z6, Z9
-#line 106 "rules.go"
-	VPMULLD 1792(R14), Z7, Z10
-#line 106 "rules.go"
-	VPMULLD 3520(R14), Z7, Z11
-#line 106 "rules.go"
-	VPMULLD 1792(R14), Z9, Z9
-#line 106 "rules.go"
-	VPADDD Z9, Z11, Z9
-#line 106 "rules.go"
-	VMOVAPS 1792(R14), Z11
-#line 106 "rules.go"
-	VPSRLQ $32, Z7, Z13
-#line 106 "rules.go"
-	VPSRLQ $32, Z11, Z14
-#line 106 "rules.go"
-	VPMULUDQ Z14, Z13, Z13
-#line 106 "rules.go"
-	VPMULUDQ Z11, Z7, Z14
-#line 106 "rules.go"
-	VSHUFPS $0xdd, Z13, Z14, Z7
-#line 106 "rules.go"
-	VPSHUFD $0xd8, Z7, Z7
-#line 106 "rules.go"
-	VPADDD Z9, Z7, Z7
-#line 106 "rules.go"
-	VPSRLD $27, Z10, Z9
-#line 106 "rules.go"
-	VPSLLD $5, Z7, Z11
-#line 106 "rules.go"
-	VORPS Z11, Z9, Z9
-#line 106 "rules.go"
-	VPSRLD $27, Z7, Z11
-#line 106 "rules.go"
-	VXORPS Z9, Z10, Z9
-#line 106 "rules.go"
-	VXORPS Z11, Z7, Z7
-#line 106 "rules.go"
-	VPMULLD 1728(R14), Z9, Z10
-#line 106 "rules.go"
-	VPMULLD 3456(R14), Z9, Z11
-#line 106 "rules.go"
 	VPMULLD 1728(R14), Z7, Z7
-#line 106 "rules.go"
-	VPADDD Z7, Z11, Z7
-#line 106 "rules.go"
-	VMOVAPS 1728(R14), Z11
-#line 106 "rules.go"
-	VPSRLQ $32, Z9, Z13
-#line 106 "rules.go"
-	VPSRLQ $32, Z11, Z14
-#line 106 "rules.go"
-	VPMULUDQ Z14, Z13, Z13
-#line 106 "rules.go"
-	VPMULUDQ Z11, Z9, Z14
-#line 106 "rules.go"
-	VSHUFPS $0xdd, Z13, Z14, Z9
-#line 106 "rules.go"
-	VPSHUFD $0xd8, Z9, Z9
-#line 106 "rules.go"
-	VPADDD Z7, Z9, Z7
-#line 106 "rules.go"
-	VPSRLD $31, Z10, Z9
-#line 106 "rules.go"
-	VPSLLD $1, Z7, Z11
-#line 106 "rules.go"
-	VORPS Z11, Z9, Z9
-#line 106 "rules.go"
-	VPSRLD $31, Z7, Z11
-#line 106 "rules.go"
-	VXORPS Z9, Z10, Z9
-#line 106 "rules.go"
-	VXORPS Z11, Z7, Z7
-#line 106 "rules.go"
-	VPSRLD $24, Z9, Z10
-#line 106 "rules.go"
-	VPSLLD $8, Z7, Z11
-#line 106 "rules.go"
-	VORPS Z11, Z10, Z10
-#line 106 "rules.go"
-	VPSRLD $24, Z7, Z7
-#line 106 "rules.go"
-	VPADDD 1664(R14), Z10, Z11
-#line 106 "rules.go"
-	VPCMPUD $1, Z10, Z11, K6
-#line 106 "rules.go"
-	VPADDD 1664(R14), Z7, K6, Z7
-#line 106 "rules.go"
-	VCVTDQ2PD Y7, Z10
-#line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z7, Y7
-#line 106 "rules.go"
-	VCVTDQ2PD Y7, Z7
-#line 106 "rules.go"
-	VXORPS 256(R14), Z11, Z11
-#line 106 "rules.go"
-	VCVTDQ2PD Y11, Z13
-#line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z11, Y11
-#line 106 "rules.go"
-	VCVTDQ2PD Y11, Z11
-#line 106 "rules.go"
-	VADDPD 1984(R14), Z13, Z13
-#line 106 "rules.go"
-	VADDPD 1984(R14), Z11, Z11
-#line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z10, Z13
-#line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z7, Z11
-#line 106 "rules.go"
-	VMULPD 3392(R14), Z13, Z7
-#line 106 "rules.go"
-	VMULPD 3392(R14), Z11, Z10
-#line 106 "rules.go"
-	VPSLLD $8, Z9, Z9
-#line 106 "rules.go"
-	VPSLLD $2, Z9, Z11
-#line 106 "rules.go"
-	VCVTDQ2PD Y11, Z13
-#line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z11, Y11
-#line 106 "rules.go"
-	VCVTDQ2PD Y11, Z11
-#line 106 "rules.go"
-	VMULPD 3328(R14), Z13, Z13
-#line 106 "rules.go"
-	VMULPD 3328(R14), Z11, Z11
-#line 106 "rules.go"
-	VPADDD 4096(R14), Z9, Z9
-#line 106 "rules.go"
-	VPSRLD $30, Z9, Z9
-#line 106 "rules.go"
-	VMULPD Z13, Z13, Z14
-#line 106 "rules.go"
-	VMULPD Z11, Z11, Z15
-#line 106 "rules.go"
-	VMULPD 3264(R14), Z14, Z16
-#line 106 "rules.go"
-	VMULPD 3264(R14), Z15, Z17
-#line 106 "rules.go"
-	VADDPD 3200(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 3200(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VADDPD 3136(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 3136(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VADDPD 3072(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 3072(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VADDPD 3008(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 3008(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VADDPD 1600(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 1600(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z13, Z13
-#line 106 "rules.go"
-	VMULPD Z17, Z11, Z11
-#line 106 "rules.go"
-	VMULPD 2944(R14), Z14, Z16
-#line 106 "rules.go"
-	VMULPD 2944(R14), Z15, Z17
-#line 106 "rules.go"
-	VADDPD 2880(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 2880(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VADDPD 2816(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 2816(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VADDPD 2752(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 2752(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VADDPD 2688(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 2688(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VADDPD 2624(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 2624(R14), Z17, Z17
-#line 106 "rules.go"
-	VMULPD Z16, Z14, Z14
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z15
-#line 106 "rules.go"
-	VANDPS 1664(R14), Z9, Z16
-#line 106 "rules.go"
-	VPCMPUD $0, 768(R14), Z16, K6
-#line 106 "rules.go"
-	VXORPD 1856(R14), Z13, Z13
-#line 106 "rules.go"
-	VXORPD 1856(R14), Z11, Z11
-#line 106 "rules.go"
-	KSHIFTRW $0, K6, K7
-#line 106 "rules.go"
-	KSHIFTRW $8, K6, K6
-#line 106 "rules.go"
-	VADDPD 1600(R14), Z14, K7, Z13
-#line 106 "rules.go"
-	VADDPD 1600(R14), Z15, K6, Z11
-#line 106 "rules.go"
-	VANDPS 4224(R14), Z9, Z9
-#line 106 "rules.go"
-	VPCMPUD $0, 768(R14), Z9, K6
-#line 106 "rules.go"
-	VXORPD 1856(R14), Z13, Z9
-#line 106 "rules.go"
-	VXORPD 1856(R14), Z11, Z14
-#line 106 "rules.go"
-	KSHIFTRW $0, K6, K7
-#line 106 "rules.go"
-	KSHIFTRW $8, K6, K6
-#line 106 "rules.go"
-	VBLENDMPD Z13, Z9, K7, Z9
-#line 106 "rules.go"
-	VBLENDMPD Z11, Z14, K6, Z11
-#line 106 "rules.go"
-	VPMOVZXBD constants<>+80(SB), Z13
-#line 106 "rules.go"
-	VPERMI2D Z10, Z7, Z13
-#line 106 "rules.go"
-	VMOVAPS Z13, Z14
-#line 106 "rules.go"
-	VPMOVZXBD constants<>+64(SB), Z13
-#line 106 "rules.go"
-	VPERMI2D Z10, Z7, Z13
-#line 106 "rules.go"
-	VMOVAPS Z13, Z7
-#line 106 "rules.go"
-	VPSUBD 3968(R14), Z7, Z10
-#line 106 "rules.go"
-	VPCMPUD $1, 4032(R14), Z14, K6
-#line 106 "rules.go"
-	VPSUBD 1664(R14), Z10, K6, Z10
-#line 106 "rules.go"
-	VPSRAD $20, Z10, Z13
-#line 106 "rules.go"
-	VPSRAD $31, Z10, Z10
-#line 106 "rules.go"
-	VPSLLD $20, Z13, Z15
-#line 106 "rules.go"
-	VPSUBD Z15, Z7, Z7
-#line 106 "rules.go"
-	VPMOVZXBD constants<>+16(SB), Z15
-#line 106 "rules.go"
-	VPERMI2D Z7, Z14, Z15
-#line 106 "rules.go"
-	VMOVAPS Z15, Z16
-#line 106 "rules.go"
-	VPMOVZXBD constants<>+0(SB), Z15
-#line 106 "rules.go"
-	VPERMI2D Z7, Z14, Z15
-#line 106 "rules.go"
-	VMOVAPS Z15, Z7
-#line 106 "rules.go"
-	VSUBPD 1600(R14), Z16, Z14
-#line 106 "rules.go"
-	VSUBPD 1600(R14), Z7, Z15
-#line 106 "rules.go"
-	VADDPD 1600(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 1600(R14), Z7, Z7
-#line 106 "rules.go"
-	VDIVPD Z16, Z14, Z14
-#line 106 "rules.go"
-	VDIVPD Z7, Z15, Z7
-#line 106 "rules.go"
-	VCVTDQ2PD Y10, Z15
-#line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z10, Y10
-#line 106 "rules.go"
-	VCVTDQ2PD Y10, Z10
-#line 106 "rules.go"
-	VXORPS 256(R14), Z13, Z13
-#line 106 "rules.go"
-	VCVTDQ2PD Y13, Z16
-#line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z13, Y13
-#line 106 "rules.go"
-	VCVTDQ2PD Y13, Z13
-#line 106 "rules.go"
-	VADDPD 1984(R14), Z16, Z16
-#line 106 "rules.go"
-	VADDPD 1984(R14), Z13, Z13
-#line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z15, Z16
-#line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z10, Z13
-#line 106 "rules.go"
-	VADDPD Z14, Z14, Z10
-#line 106 "rules.go"
-	VADDPD Z7, Z7, Z15
-#line 106 "rules.go"
-	VMULPD Z14, Z14, Z14
-#line 106 "rules.go"
-	VMULPD Z7, Z7, Z7
-#line 106 "rules.go"
-	VMULPD 2560(R14), Z14, Z17
-#line 106 "rules.go"
-	VMULPD 2560(R14), Z7, Z18
-#line 106 "rules.go"
-	VADDPD 2496(R14), Z17, Z17
-#line 106 "rules.go"
-	VADDPD 2496(R14), Z18, Z18
-#line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
-#line 106 "rules.go"
-	VMULPD Z18, Z7, Z18
-#line 106 "rules.go"
-	VADDPD 2432(R14), Z17, Z17
-#line 106 "rules.go"
-	VADDPD 2432(R14), Z18, Z18
-#line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
-#line 106 "rules.go"
-	VMULPD Z18, Z7, Z18
-#line 106 "rules.go"
-	VADDPD 2368(R14), Z17, Z17
-#line 106 "rules.go"
-	VADDPD 2368(R14), Z18, Z18
-#line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
-#line 106 "rules.go"
-	VMULPD Z18, Z7, Z18
-#line 106 "rules.go"
-	VADDPD 2304(R14), Z17, Z17
-#line 106 "rules.go"
-	VADDPD 2304(R14), Z18, Z18
-#line 106 "rules.go"
-	VMULPD Z17, Z14, Z17
-#line 106 "rules.go"
-	VMULPD Z18, Z7, Z18
-#line 106 "rules.go"
-	VADDPD 2240(R14), Z17, Z17
-#line 106 "rules.go"
-	VADDPD 2240(R14), Z18, Z18
-#line 106 "rules.go"
-	VMULPD Z17, Z14, Z14
-#line 106 "rules.go"
-	VMULPD Z18, Z7, Z7
-#line 106 "rules.go"
-	VADDPD 1600(R14), Z14, Z14
-#line 106 "rules.go"
-	VADDPD 1600(R14), Z7, Z7
-#line 106 "rules.go"
-	VMULPD Z14, Z10, Z10
-#line 106 "rules.go"
-	VMULPD Z7, Z15, Z7
-#line 106 "rules.go"
-	VMULPD 2176(R14), Z16, Z14
-#line 106 "rules.go"
-	VMULPD 2176(R14), Z13, Z13
-#line 106 "rules.go"
-	VADDPD Z10, Z14, Z10
-#line 106 "rules.go"
-	VADDPD Z7, Z13, Z7
-#line 106 "rules.go"
-	VMULPD 2112(R14), Z10, Z10
-#line 106 "rules.go"
-	VMULPD 2112(R14), Z7, Z7
-#line 106 "rules.go"
-	VSQRTPD Z10, Z10
-#line 106 "rules.go"
-	VSQRTPD Z7, Z7
-#line 106 "rules.go"
-	VMULPD Z9, Z10, Z9
-#line 106 "rules.go"
-	VMULPD Z11, Z7, Z7
-#line 106 "rules.go"
-	VCVTPD2PS Z7, Y10
-#line 106 "rules.go"
-	VCVTPD2PS Z9, Y7
-#line 106 "rules.go"
-	VINSERTF64X4 $1, Y10, Z7, Z7
+#line 105 "rules.go"
+	VPADDD Z7, Z10, Z7
+#line 105 "rules.go"
+	VMOVAPS 1728(R14), Z10
+#line 105 "rules.go"
+	VPSRLQ $32, Z8, Z11
+#line 105 "rules.go"
+	VPSRLQ $32, Z10, Z12
+#line 105 "rules.go"
+	VPMULUDQ Z12, Z11, Z11
+#line 105 "rules.go"
+	VPMULUDQ Z10, Z8, Z12
+#line 105 "rules.go"
+	VSHUFPS $0xdd, Z11, Z12, Z8
+#line 105 "rules.go"
+	VPSHUFD $0xd8, Z8, Z8
+#line 105 "rules.go"
+	VPADDD Z7, Z8, Z7
+#line 105 "rules.go"
+	VPSRLD $31, Z9, Z8
+#line 105 "rules.go"
+	VPSLLD $1, Z7, Z10
+#line 105 "rules.go"
+	VORPS Z10, Z8, Z8
+#line 105 "rules.go"
+	VPSRLD $31, Z7, Z10
+#line 105 "rules.go"
+	VXORPS Z8, Z9, Z8
+#line 105 "rules.go"
+	VXORPS Z10, Z7, Z7
 #line 106 "rules.go"
 	VPADDD 3648(R14), Z8, Z9
 #line 106 "rules.go"
-	VPADDD 3584(R14), Z6, Z6
+	VPADDD 3584(R14), Z7, Z7
 #line 106 "rules.go"
 	VPCMPUD $1, Z8, Z9, K6
 #line 106 "rules.go"
-	VPADDD 1664(R14), Z6, K6, Z6
+	VPADDD 1664(R14), Z7, K6, Z7
 #line 106 "rules.go"
 	VPSRLD $30, Z9, Z8
 #line 106 "rules.go"
-	VPSLLD $2, Z6, Z10
+	VPSLLD $2, Z7, Z10
 #line 106 "rules.go"
 	VORPS Z10, Z8, Z8
 #line 106 "rules.go"
-	VPSRLD $30, Z6, Z10
+	VPSRLD $30, Z7, Z10
 #line 106 "rules.go"
 	VXORPS Z8, Z9, Z8
 #line 106 "rules.go"
-	VXORPS Z10, Z6, Z10
+	VXORPS Z10, Z7, Z10
 #line 106 "rules.go"
 	VPMULLD 1792(R14), Z8, Z11
 #line 106 "rules.go"
-	VPMULLD 3520(R14), Z8, Z13
+	VPMULLD 3520(R14), Z8, Z12
 #line 106 "rules.go"
 	VPMULLD 1792(R14), Z10, Z10
 #line 106 "rules.go"
-	VPADDD Z10, Z13, Z10
+	VPADDD Z10, Z12, Z10
 #line 106 "rules.go"
-	VMOVAPS 1792(R14), Z13
+	VMOVAPS 1792(R14), Z12
 #line 106 "rules.go"
 	VPSRLQ $32, Z8, Z14
 #line 106 "rules.go"
-	VPSRLQ $32, Z13, Z15
+	VPSRLQ $32, Z12, Z15
 #line 106 "rules.go"
 	VPMULUDQ Z15, Z14, Z14
 #line 106 "rules.go"
-	VPMULUDQ Z13, Z8, Z15
+	VPMULUDQ Z12, Z8, Z15
 #line 106 "rules.go"
 	VSHUFPS $0xdd, Z14, Z15, Z8
 #line 106 "rules.go"
@@ -4293,33 +3925,33 @@ avx512_46:
 #line 106 "rules.go"
 	VPSRLD $27, Z11, Z10
 #line 106 "rules.go"
-	VPSLLD $5, Z8, Z13
+	VPSLLD $5, Z8, Z12
 #line 106 "rules.go"
-	VORPS Z13, Z10, Z10
+	VORPS Z12, Z10, Z10
 #line 106 "rules.go"
-	VPSRLD $27, Z8, Z13
+	VPSRLD $27, Z8, Z12
 #line 106 "rules.go"
 	VXORPS Z10, Z11, Z10
 #line 106 "rules.go"
-	VXORPS Z13, Z8, Z8
+	VXORPS Z12, Z8, Z8
 #line 106 "rules.go"
 	VPMULLD 1728(R14), Z10, Z11
 #line 106 "rules.go"
-	VPMULLD 3456(R14), Z10, Z13
+	VPMULLD 3456(R14), Z10, Z12
 #line 106 "rules.go"
 	VPMULLD 1728(R14), Z8, Z8
 #line 106 "rules.go"
-	VPADDD Z8, Z13, Z8
+	VPADDD Z8, Z12, Z8
 #line 106 "rules.go"
-	VMOVAPS 1728(R14), Z13
+	VMOVAPS 1728(R14), Z12
 #line 106 "rules.go"
 	VPSRLQ $32, Z10, Z14
 #line 106 "rules.go"
-	VPSRLQ $32, Z13, Z15
+	VPSRLQ $32, Z12, Z15
 #line 106 "rules.go"
 	VPMULUDQ Z15, Z14, Z14
 #line 106 "rules.go"
-	VPMULUDQ Z13, Z10, Z15
+	VPMULUDQ Z12, Z10, Z15
 #line 106 "rules.go"
 	VSHUFPS $0xdd, Z14, Z15, Z10
 #line 106 "rules.go"
@@ -4329,27 +3961,27 @@ avx512_46:
 #line 106 "rules.go"
 	VPSRLD $31, Z11, Z10
 #line 106 "rules.go"
-	VPSLLD $1, Z8, Z13
+	VPSLLD $1, Z8, Z12
 #line 106 "rules.go"
-	VORPS Z13, Z10, Z10
+	VORPS Z12, Z10, Z10
 #line 106 "rules.go"
-	VPSRLD $31, Z8, Z13
+	VPSRLD $31, Z8, Z12
 #line 106 "rules.go"
 	VXORPS Z10, Z11, Z10
 #line 106 "rules.go"
-	VXORPS Z13, Z8, Z8
+	VXORPS Z12, Z8, Z8
 #line 106 "rules.go"
 	VPSRLD $24, Z10, Z11
 #line 106 "rules.go"
-	VPSLLD $8, Z8, Z13
+	VPSLLD $8, Z8, Z12
 #line 106 "rules.go"
-	VORPS Z13, Z11, Z11
+	VORPS Z12, Z11, Z11
 #line 106 "rules.go"
 	VPSRLD $24, Z8, Z8
 #line 106 "rules.go"
-	VPADDD 1664(R14), Z11, Z13
+	VPADDD 1664(R14), Z11, Z12
 #line 106 "rules.go"
-	VPCMPUD $1, Z11, Z13, K6
+	VPCMPUD $1, Z11, Z12, K6
 #line 106 "rules.go"
 	VPADDD 1664(R14), Z8, K6, Z8
 #line 106 "rules.go"
@@ -4359,39 +3991,39 @@ avx512_46:
 #line 106 "rules.go"
 	VCVTDQ2PD Y8, Z8
 #line 106 "rules.go"
-	VXORPS 256(R14), Z13, Z13
+	VXORPS 192(R14), Z12, Z12
 #line 106 "rules.go"
-	VCVTDQ2PD Y13, Z14
+	VCVTDQ2PD Y12, Z14
 #line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z13, Y13
+	VEXTRACTF64X4 $1, Z12, Y12
 #line 106 "rules.go"
-	VCVTDQ2PD Y13, Z13
+	VCVTDQ2PD Y12, Z12
 #line 106 "rules.go"
 	VADDPD 1984(R14), Z14, Z14
 #line 106 "rules.go"
-	VADDPD 1984(R14), Z13, Z13
+	VADDPD 1984(R14), Z12, Z12
 #line 106 "rules.go"
 	VFMADD231PD 1920(R14), Z11, Z14
 #line 106 "rules.go"
-	VFMADD231PD 1920(R14), Z8, Z13
+	VFMADD231PD 1920(R14), Z8, Z12
 #line 106 "rules.go"
-	VMULPD 3392(R14), Z14, Z8
+	VMULPD 3328(R14), Z14, Z8
 #line 106 "rules.go"
-	VMULPD 3392(R14), Z13, Z11
+	VMULPD 3328(R14), Z12, Z11
 #line 106 "rules.go"
 	VPSLLD $8, Z10, Z10
 #line 106 "rules.go"
-	VPSLLD $2, Z10, Z13
+	VPSLLD $2, Z10, Z12
 #line 106 "rules.go"
-	VCVTDQ2PD Y13, Z14
+	VCVTDQ2PD Y12, Z14
 #line 106 "rules.go"
-	VEXTRACTF64X4 $1, Z13, Y13
+	VEXTRACTF64X4 $1, Z12, Y12
 #line 106 "rules.go"
-	VCVTDQ2PD Y13, Z13
+	VCVTDQ2PD Y12, Z12
 #line 106 "rules.go"
-	VMULPD 3328(R14), Z14, Z14
+	VMULPD 3264(R14), Z14, Z14
 #line 106 "rules.go"
-	VMULPD 3328(R14), Z13, Z13
+	VMULPD 3264(R14), Z12, Z12
 #line 106 "rules.go"
 	VPADDD 4096(R14), Z10, Z10
 #line 106 "rules.go"
@@ -4399,19 +4031,11 @@ avx512_46:
 #line 106 "rules.go"
 	VMULPD Z14, Z14, Z15
 #line 106 "rules.go"
-	VMULPD Z13, Z13, Z16
+	VMULPD Z12, Z12, Z16
 #line 106 "rules.go"
-	VMULPD 3264(R14), Z15, Z17
+	VMULPD 3200(R14), Z15, Z17
 #line 106 "rules.go"
-	VMULPD 3264(R14), Z16, Z18
-#line 106 "rules.go"
-	VADDPD 3200(R14), Z17, Z17
-#line 106 "rules.go"
-	VADDPD 3200(R14), Z18, Z18
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VMULPD Z18, Z16, Z18
+	VMULPD 3200(R14), Z16, Z18
 #line 106 "rules.go"
 	VADDPD 3136(R14), Z17, Z17
 #line 106 "rules.go"
@@ -4437,25 +4061,25 @@ avx512_46:
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z18
 #line 106 "rules.go"
+	VADDPD 2944(R14), Z17, Z17
+#line 106 "rules.go"
+	VADDPD 2944(R14), Z18, Z18
+#line 106 "rules.go"
+	VMULPD Z17, Z15, Z17
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
 	VADDPD 1600(R14), Z17, Z17
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z18, Z18
 #line 106 "rules.go"
 	VMULPD Z17, Z14, Z14
 #line 106 "rules.go"
-	VMULPD Z18, Z13, Z13
+	VMULPD Z18, Z12, Z12
 #line 106 "rules.go"
-	VMULPD 2944(R14), Z15, Z17
+	VMULPD 2880(R14), Z15, Z17
 #line 106 "rules.go"
-	VMULPD 2944(R14), Z16, Z18
-#line 106 "rules.go"
-	VADDPD 2880(R14), Z17, Z17
-#line 106 "rules.go"
-	VADDPD 2880(R14), Z18, Z18
-#line 106 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 106 "rules.go"
-	VMULPD Z18, Z16, Z18
+	VMULPD 2880(R14), Z16, Z18
 #line 106 "rules.go"
 	VADDPD 2816(R14), Z17, Z17
 #line 106 "rules.go"
@@ -4485,17 +4109,25 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2624(R14), Z18, Z18
 #line 106 "rules.go"
+	VMULPD Z17, Z15, Z17
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VADDPD 2560(R14), Z17, Z17
+#line 106 "rules.go"
+	VADDPD 2560(R14), Z18, Z18
+#line 106 "rules.go"
 	VMULPD Z17, Z15, Z15
 #line 106 "rules.go"
 	VMULPD Z18, Z16, Z16
 #line 106 "rules.go"
 	VANDPS 1664(R14), Z10, Z17
 #line 106 "rules.go"
-	VPCMPUD $0, 768(R14), Z17, K6
+	VPCMPUD $0, 640(R14), Z17, K6
 #line 106 "rules.go"
 	VXORPD 1856(R14), Z14, Z14
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z13, Z13
+	VXORPD 1856(R14), Z12, Z12
 #line 106 "rules.go"
 	KSHIFTRW $0, K6, K7
 #line 106 "rules.go"
@@ -4503,15 +4135,15 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 1600(R14), Z15, K7, Z14
 #line 106 "rules.go"
-	VADDPD 1600(R14), Z16, K6, Z13
+	VADDPD 1600(R14), Z16, K6, Z12
 #line 106 "rules.go"
 	VANDPS 4224(R14), Z10, Z10
 #line 106 "rules.go"
-	VPCMPUD $0, 768(R14), Z10, K6
+	VPCMPUD $0, 640(R14), Z10, K6
 #line 106 "rules.go"
 	VXORPD 1856(R14), Z14, Z10
 #line 106 "rules.go"
-	VXORPD 1856(R14), Z13, Z15
+	VXORPD 1856(R14), Z12, Z15
 #line 106 "rules.go"
 	KSHIFTRW $0, K6, K7
 #line 106 "rules.go"
@@ -4519,7 +4151,7 @@ avx512_46:
 #line 106 "rules.go"
 	VBLENDMPD Z14, Z10, K7, Z10
 #line 106 "rules.go"
-	VBLENDMPD Z13, Z15, K6, Z13
+	VBLENDMPD Z12, Z15, K6, Z12
 #line 106 "rules.go"
 	VPMOVZXBD constants<>+80(SB), Z14
 #line 106 "rules.go"
@@ -4577,7 +4209,7 @@ avx512_46:
 #line 106 "rules.go"
 	VCVTDQ2PD Y11, Z11
 #line 106 "rules.go"
-	VXORPS 256(R14), Z14, Z14
+	VXORPS 192(R14), Z14, Z14
 #line 106 "rules.go"
 	VCVTDQ2PD Y14, Z17
 #line 106 "rules.go"
@@ -4601,17 +4233,9 @@ avx512_46:
 #line 106 "rules.go"
 	VMULPD Z8, Z8, Z8
 #line 106 "rules.go"
-	VMULPD 2560(R14), Z15, Z18
+	VMULPD 2496(R14), Z15, Z18
 #line 106 "rules.go"
-	VMULPD 2560(R14), Z8, Z19
-#line 106 "rules.go"
-	VADDPD 2496(R14), Z18, Z18
-#line 106 "rules.go"
-	VADDPD 2496(R14), Z19, Z19
-#line 106 "rules.go"
-	VMULPD Z18, Z15, Z18
-#line 106 "rules.go"
-	VMULPD Z19, Z8, Z19
+	VMULPD 2496(R14), Z8, Z19
 #line 106 "rules.go"
 	VADDPD 2432(R14), Z18, Z18
 #line 106 "rules.go"
@@ -4641,6 +4265,14 @@ avx512_46:
 #line 106 "rules.go"
 	VADDPD 2240(R14), Z19, Z19
 #line 106 "rules.go"
+	VMULPD Z18, Z15, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z8, Z19
+#line 106 "rules.go"
+	VADDPD 2176(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 2176(R14), Z19, Z19
+#line 106 "rules.go"
 	VMULPD Z18, Z15, Z15
 #line 106 "rules.go"
 	VMULPD Z19, Z8, Z8
@@ -4653,17 +4285,17 @@ avx512_46:
 #line 106 "rules.go"
 	VMULPD Z8, Z16, Z8
 #line 106 "rules.go"
-	VMULPD 2176(R14), Z17, Z15
+	VMULPD 2112(R14), Z17, Z15
 #line 106 "rules.go"
-	VMULPD 2176(R14), Z14, Z14
+	VMULPD 2112(R14), Z14, Z14
 #line 106 "rules.go"
 	VADDPD Z11, Z15, Z11
 #line 106 "rules.go"
 	VADDPD Z8, Z14, Z8
 #line 106 "rules.go"
-	VMULPD 2112(R14), Z11, Z11
+	VMULPD 2048(R14), Z11, Z11
 #line 106 "rules.go"
-	VMULPD 2112(R14), Z8, Z8
+	VMULPD 2048(R14), Z8, Z8
 #line 106 "rules.go"
 	VSQRTPD Z11, Z11
 #line 106 "rules.go"
@@ -4671,558 +4303,990 @@ avx512_46:
 #line 106 "rules.go"
 	VMULPD Z10, Z11, Z10
 #line 106 "rules.go"
-	VMULPD Z13, Z8, Z8
+	VMULPD Z12, Z8, Z8
 #line 106 "rules.go"
 	VCVTPD2PS Z8, Y11
 #line 106 "rules.go"
 	VCVTPD2PS Z10, Y8
 #line 106 "rules.go"
 	VINSERTF64X4 $1, Y11, Z8, Z8
+#line 106 "rules.go"
+	VPADDD 3648(R14), Z9, Z10
+#line 106 "rules.go"
+	VPADDD 3584(R14), Z7, Z7
+#line 106 "rules.go"
+	VPCMPUD $1, Z9, Z10, K6
+#line 106 "rules.go"
+	VPADDD 1664(R14), Z7, K6, Z7
+#line 106 "rules.go"
+	VPSRLD $30, Z10, Z9
+#line 106 "rules.go"
+	VPSLLD $2, Z7, Z11
+#line 106 "rules.go"
+	VORPS Z11, Z9, Z9
+#line 106 "rules.go"
+	VPSRLD $30, Z7, Z11
+#line 106 "rules.go"
+	VXORPS Z9, Z10, Z9
+#line 106 "rules.go"
+	VXORPS Z11, Z7, Z11
+#line 106 "rules.go"
+	VPMULLD 1792(R14), Z9, Z12
+#line 106 "rules.go"
+	VPMULLD 3520(R14), Z9, Z14
+#line 106 "rules.go"
+	VPMULLD 1792(R14), Z11, Z11
+#line 106 "rules.go"
+	VPADDD Z11, Z14, Z11
+#line 106 "rules.go"
+	VMOVAPS 1792(R14), Z14
+#line 106 "rules.go"
+	VPSRLQ $32, Z9, Z15
+#line 106 "rules.go"
+	VPSRLQ $32, Z14, Z16
+#line 106 "rules.go"
+	VPMULUDQ Z16, Z15, Z15
+#line 106 "rules.go"
+	VPMULUDQ Z14, Z9, Z16
+#line 106 "rules.go"
+	VSHUFPS $0xdd, Z15, Z16, Z9
+#line 106 "rules.go"
+	VPSHUFD $0xd8, Z9, Z9
+#line 106 "rules.go"
+	VPADDD Z11, Z9, Z9
+#line 106 "rules.go"
+	VPSRLD $27, Z12, Z11
+#line 106 "rules.go"
+	VPSLLD $5, Z9, Z14
+#line 106 "rules.go"
+	VORPS Z14, Z11, Z11
+#line 106 "rules.go"
+	VPSRLD $27, Z9, Z14
+#line 106 "rules.go"
+	VXORPS Z11, Z12, Z11
+#line 106 "rules.go"
+	VXORPS Z14, Z9, Z9
+#line 106 "rules.go"
+	VPMULLD 1728(R14), Z11, Z12
+#line 106 "rules.go"
+	VPMULLD 3456(R14), Z11, Z14
+#line 106 "rules.go"
+	VPMULLD 1728(R14), Z9, Z9
+#line 106 "rules.go"
+	VPADDD Z9, Z14, Z9
+#line 106 "rules.go"
+	VMOVAPS 1728(R14), Z14
+#line 106 "rules.go"
+	VPSRLQ $32, Z11, Z15
+#line 106 "rules.go"
+	VPSRLQ $32, Z14, Z16
+#line 106 "rules.go"
+	VPMULUDQ Z16, Z15, Z15
+#line 106 "rules.go"
+	VPMULUDQ Z14, Z11, Z16
+#line 106 "rules.go"
+	VSHUFPS $0xdd, Z15, Z16, Z11
+#line 106 "rules.go"
+	VPSHUFD $0xd8, Z11, Z11
+#line 106 "rules.go"
+	VPADDD Z9, Z11, Z9
+#line 106 "rules.go"
+	VPSRLD $31, Z12, Z11
+#line 106 "rules.go"
+	VPSLLD $1, Z9, Z14
+#line 106 "rules.go"
+	VORPS Z14, Z11, Z11
+#line 106 "rules.go"
+	VPSRLD $31, Z9, Z14
+#line 106 "rules.go"
+	VXORPS Z11, Z12, Z11
+#line 106 "rules.go"
+	VXORPS Z14, Z9, Z9
+#line 106 "rules.go"
+	VPSRLD $24, Z11, Z12
+#line 106 "rules.go"
+	VPSLLD $8, Z9, Z14
+#line 106 "rules.go"
+	VORPS Z14, Z12, Z12
+#line 106 "rules.go"
+	VPSRLD $24, Z9, Z9
+#line 106 "rules.go"
+	VPADDD 1664(R14), Z12, Z14
+#line 106 "rules.go"
+	VPCMPUD $1, Z12, Z14, K6
+#line 106 "rules.go"
+	VPADDD 1664(R14), Z9, K6, Z9
+#line 106 "rules.go"
+	VCVTDQ2PD Y9, Z12
+#line 106 "rules.go"
+	VEXTRACTF64X4 $1, Z9, Y9
+#line 106 "rules.go"
+	VCVTDQ2PD Y9, Z9
+#line 106 "rules.go"
+	VXORPS 192(R14), Z14, Z14
+#line 106 "rules.go"
+	VCVTDQ2PD Y14, Z15
+#line 106 "rules.go"
+	VEXTRACTF64X4 $1, Z14, Y14
+#line 106 "rules.go"
+	VCVTDQ2PD Y14, Z14
+#line 106 "rules.go"
+	VADDPD 1984(R14), Z15, Z15
+#line 106 "rules.go"
+	VADDPD 1984(R14), Z14, Z14
+#line 106 "rules.go"
+	VFMADD231PD 1920(R14), Z12, Z15
+#line 106 "rules.go"
+	VFMADD231PD 1920(R14), Z9, Z14
+#line 106 "rules.go"
+	VMULPD 3328(R14), Z15, Z9
+#line 106 "rules.go"
+	VMULPD 3328(R14), Z14, Z12
+#line 106 "rules.go"
+	VPSLLD $8, Z11, Z11
+#line 106 "rules.go"
+	VPSLLD $2, Z11, Z14
+#line 106 "rules.go"
+	VCVTDQ2PD Y14, Z15
+#line 106 "rules.go"
+	VEXTRACTF64X4 $1, Z14, Y14
+#line 106 "rules.go"
+	VCVTDQ2PD Y14, Z14
+#line 106 "rules.go"
+	VMULPD 3264(R14), Z15, Z15
+#line 106 "rules.go"
+	VMULPD 3264(R14), Z14, Z14
+#line 106 "rules.go"
+	VPADDD 4096(R14), Z11, Z11
+#line 106 "rules.go"
+	VPSRLD $30, Z11, Z11
+#line 106 "rules.go"
+	VMULPD Z15, Z15, Z16
+#line 106 "rules.go"
+	VMULPD Z14, Z14, Z17
+#line 106 "rules.go"
+	VMULPD 3200(R14), Z16, Z18
+#line 106 "rules.go"
+	VMULPD 3200(R14), Z17, Z19
+#line 106 "rules.go"
+	VADDPD 3136(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 3136(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z19
+#line 106 "rules.go"
+	VADDPD 3072(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 3072(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z19
+#line 106 "rules.go"
+	VADDPD 3008(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 3008(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z19
+#line 106 "rules.go"
+	VADDPD 2944(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 2944(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z19
+#line 106 "rules.go"
+	VADDPD 1600(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 1600(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z15, Z15
+#line 106 "rules.go"
+	VMULPD Z19, Z14, Z14
+#line 106 "rules.go"
+	VMULPD 2880(R14), Z16, Z18
+#line 106 "rules.go"
+	VMULPD 2880(R14), Z17, Z19
+#line 106 "rules.go"
+	VADDPD 2816(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 2816(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z19
+#line 106 "rules.go"
+	VADDPD 2752(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 2752(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z19
+#line 106 "rules.go"
+	VADDPD 2688(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 2688(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z19
+#line 106 "rules.go"
+	VADDPD 2624(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 2624(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z18
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z19
+#line 106 "rules.go"
+	VADDPD 2560(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 2560(R14), Z19, Z19
+#line 106 "rules.go"
+	VMULPD Z18, Z16, Z16
+#line 106 "rules.go"
+	VMULPD Z19, Z17, Z17
+#line 106 "rules.go"
+	VANDPS 1664(R14), Z11, Z18
+#line 106 "rules.go"
+	VPCMPUD $0, 640(R14), Z18, K6
+#line 106 "rules.go"
+	VXORPD 1856(R14), Z15, Z15
+#line 106 "rules.go"
+	VXORPD 1856(R14), Z14, Z14
+#line 106 "rules.go"
+	KSHIFTRW $0, K6, K7
+#line 106 "rules.go"
+	KSHIFTRW $8, K6, K6
+#line 106 "rules.go"
+	VADDPD 1600(R14), Z16, K7, Z15
+#line 106 "rules.go"
+	VADDPD 1600(R14), Z17, K6, Z14
+#line 106 "rules.go"
+	VANDPS 4224(R14), Z11, Z11
+#line 106 "rules.go"
+	VPCMPUD $0, 640(R14), Z11, K6
+#line 106 "rules.go"
+	VXORPD 1856(R14), Z15, Z11
+#line 106 "rules.go"
+	VXORPD 1856(R14), Z14, Z16
+#line 106 "rules.go"
+	KSHIFTRW $0, K6, K7
+#line 106 "rules.go"
+	KSHIFTRW $8, K6, K6
+#line 106 "rules.go"
+	VBLENDMPD Z15, Z11, K7, Z11
+#line 106 "rules.go"
+	VBLENDMPD Z14, Z16, K6, Z14
+#line 106 "rules.go"
+	VPMOVZXBD constants<>+80(SB), Z15
+#line 106 "rules.go"
+	VPERMI2D Z12, Z9, Z15
+#line 106 "rules.go"
+	VMOVAPS Z15, Z16
+#line 106 "rules.go"
+	VPMOVZXBD constants<>+64(SB), Z15
+#line 106 "rules.go"
+	VPERMI2D Z12, Z9, Z15
+#line 106 "rules.go"
+	VMOVAPS Z15, Z9
+#line 106 "rules.go"
+	VPSUBD 3968(R14), Z9, Z12
+#line 106 "rules.go"
+	VPCMPUD $1, 4032(R14), Z16, K6
+#line 106 "rules.go"
+	VPSUBD 1664(R14), Z12, K6, Z12
+#line 106 "rules.go"
+	VPSRAD $20, Z12, Z15
+#line 106 "rules.go"
+	VPSRAD $31, Z12, Z12
+#line 106 "rules.go"
+	VPSLLD $20, Z15, Z17
+#line 106 "rules.go"
+	VPSUBD Z17, Z9, Z9
+#line 106 "rules.go"
+	VPMOVZXBD constants<>+16(SB), Z17
+#line 106 "rules.go"
+	VPERMI2D Z9, Z16, Z17
+#line 106 "rules.go"
+	VMOVAPS Z17, Z18
+#line 106 "rules.go"
+	VPMOVZXBD constants<>+0(SB), Z17
+#line 106 "rules.go"
+	VPERMI2D Z9, Z16, Z17
+#line 106 "rules.go"
+	VMOVAPS Z17, Z9
+#line 106 "rules.go"
+	VSUBPD 1600(R14), Z18, Z16
+#line 106 "rules.go"
+	VSUBPD 1600(R14), Z9, Z17
+#line 106 "rules.go"
+	VADDPD 1600(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 1600(R14), Z9, Z9
+#line 106 "rules.go"
+	VDIVPD Z18, Z16, Z16
+#line 106 "rules.go"
+	VDIVPD Z9, Z17, Z9
+#line 106 "rules.go"
+	VCVTDQ2PD Y12, Z17
+#line 106 "rules.go"
+	VEXTRACTF64X4 $1, Z12, Y12
+#line 106 "rules.go"
+	VCVTDQ2PD Y12, Z12
+#line 106 "rules.go"
+	VXORPS 192(R14), Z15, Z15
+#line 106 "rules.go"
+	VCVTDQ2PD Y15, Z18
+#line 106 "rules.go"
+	VEXTRACTF64X4 $1, Z15, Y15
+#line 106 "rules.go"
+	VCVTDQ2PD Y15, Z15
+#line 106 "rules.go"
+	VADDPD 1984(R14), Z18, Z18
+#line 106 "rules.go"
+	VADDPD 1984(R14), Z15, Z15
+#line 106 "rules.go"
+	VFMADD231PD 1920(R14), Z17, Z18
+#line 106 "rules.go"
+	VFMADD231PD 1920(R14), Z12, Z15
+#line 106 "rules.go"
+	VADDPD Z16, Z16, Z12
+#line 106 "rules.go"
+	VADDPD Z9, Z9, Z17
+#line 106 "rules.go"
+	VMULPD Z16, Z16, Z16
+#line 106 "rules.go"
+	VMULPD Z9, Z9, Z9
+#line 106 "rules.go"
+	VMULPD 2496(R14), Z16, Z19
+#line 106 "rules.go"
+	VMULPD 2496(R14), Z9, Z20
+#line 106 "rules.go"
+	VADDPD 2432(R14), Z19, Z19
+#line 106 "rules.go"
+	VADDPD 2432(R14), Z20, Z20
+#line 106 "rules.go"
+	VMULPD Z19, Z16, Z19
+#line 106 "rules.go"
+	VMULPD Z20, Z9, Z20
+#line 106 "rules.go"
+	VADDPD 2368(R14), Z19, Z19
+#line 106 "rules.go"
+	VADDPD 2368(R14), Z20, Z20
+#line 106 "rules.go"
+	VMULPD Z19, Z16, Z19
+#line 106 "rules.go"
+	VMULPD Z20, Z9, Z20
+#line 106 "rules.go"
+	VADDPD 2304(R14), Z19, Z19
+#line 106 "rules.go"
+	VADDPD 2304(R14), Z20, Z20
+#line 106 "rules.go"
+	VMULPD Z19, Z16, Z19
+#line 106 "rules.go"
+	VMULPD Z20, Z9, Z20
+#line 106 "rules.go"
+	VADDPD 2240(R14), Z19, Z19
+#line 106 "rules.go"
+	VADDPD 2240(R14), Z20, Z20
+#line 106 "rules.go"
+	VMULPD Z19, Z16, Z19
+#line 106 "rules.go"
+	VMULPD Z20, Z9, Z20
+#line 106 "rules.go"
+	VADDPD 2176(R14), Z19, Z19
+#line 106 "rules.go"
+	VADDPD 2176(R14), Z20, Z20
+#line 106 "rules.go"
+	VMULPD Z19, Z16, Z16
+#line 106 "rules.go"
+	VMULPD Z20, Z9, Z9
+#line 106 "rules.go"
+	VADDPD 1600(R14), Z16, Z16
+#line 106 "rules.go"
+	VADDPD 1600(R14), Z9, Z9
+#line 106 "rules.go"
+	VMULPD Z16, Z12, Z12
+#line 106 "rules.go"
+	VMULPD Z9, Z17, Z9
+#line 106 "rules.go"
+	VMULPD 2112(R14), Z18, Z16
+#line 106 "rules.go"
+	VMULPD 2112(R14), Z15, Z15
+#line 106 "rules.go"
+	VADDPD Z12, Z16, Z12
+#line 106 "rules.go"
+	VADDPD Z9, Z15, Z9
+#line 106 "rules.go"
+	VMULPD 2048(R14), Z12, Z12
+#line 106 "rules.go"
+	VMULPD 2048(R14), Z9, Z9
+#line 106 "rules.go"
+	VSQRTPD Z12, Z12
+#line 106 "rules.go"
+	VSQRTPD Z9, Z9
+#line 106 "rules.go"
+	VMULPD Z11, Z12, Z11
+#line 106 "rules.go"
+	VMULPD Z14, Z9, Z9
+#line 106 "rules.go"
+	VCVTPD2PS Z9, Y12
+#line 106 "rules.go"
+	VCVTPD2PS Z11, Y9
+#line 106 "rules.go"
+	VINSERTF64X4 $1, Y12, Z9, Z9
 #line 48 "rules.go"
-	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 #line 107 "rules.go"
 	KORTESTW K4, K4
-	JEQ avx512_49
+	JEQ avx512_57
 #line 108 "rules.go"
-	VMOVAPS 3648(R14), Z10
+	VMOVAPS 3648(R14), Z11
 #line 108 "rules.go"
-	VPADDD Z9, Z10, Z10
+	VPADDD Z10, Z11, Z11
 #line 108 "rules.go"
-	VMOVAPS 3584(R14), Z11
+	VMOVAPS 3584(R14), Z12
 #line 108 "rules.go"
-	VPADDD Z6, Z11, Z6
-#line 108 "rules.go"
-	VPCMPUD $1, Z9, Z10, K6
-#line 108 "rules.go"
-	VPADDD 1664(R14), Z6, K6, Z6
-#line 108 "rules.go"
-	VPSRLD $30, Z10, Z9
-#line 108 "rules.go"
-	VPSLLD $2, Z6, Z11
-#line 108 "rules.go"
-	VORPS Z11, Z9, Z9
-#line 108 "rules.go"
-	VPSRLD $30, Z6, Z11
-#line 108 "rules.go"
-	VXORPS Z9, Z10, Z9
-#line 108 "rules.go"
-	VXORPS Z11, Z6, Z6
-#line 108 "rules.go"
-	VPMULLD 1792(R14), Z9, Z10
-#line 108 "rules.go"
-	VPMULLD 3520(R14), Z9, Z11
-#line 108 "rules.go"
-	VPMULLD 1792(R14), Z6, Z6
-#line 108 "rules.go"
-	VPADDD Z6, Z11, Z6
-#line 108 "rules.go"
-	VMOVAPS 1792(R14), Z11
-#line 108 "rules.go"
-	VPSRLQ $32, Z9, Z13
-#line 108 "rules.go"
-	VPSRLQ $32, Z11, Z14
-#line 108 "rules.go"
-	VPMULUDQ Z14, Z13, Z13
-#line 108 "rules.go"
-	VPMULUDQ Z11, Z9, Z14
-#line 108 "rules.go"
-	VSHUFPS $0xdd, Z13, Z14, Z9
-#line 108 "rules.go"
-	VPSHUFD $0xd8, Z9, Z9
-#line 108 "rules.go"
-	VPADDD Z6, Z9, Z6
-#line 108 "rules.go"
-	VPSRLD $27, Z10, Z9
-#line 108 "rules.go"
-	VPSLLD $5, Z6, Z11
-#line 108 "rules.go"
-	VORPS Z11, Z9, Z9
-#line 108 "rules.go"
-	VPSRLD $27, Z6, Z11
-#line 108 "rules.go"
-	VXORPS Z9, Z10, Z9
-#line 108 "rules.go"
-	VXORPS Z11, Z6, Z6
-#line 108 "rules.go"
-	VPMULLD 1728(R14), Z9, Z10
-#line 108 "rules.go"
-	VPMULLD 3456(R14), Z9, Z11
-#line 108 "rules.go"
-	VPMULLD 1728(R14), Z6, Z6
-#line 108 "rules.go"
-	VPADDD Z6, Z11, Z6
-#line 108 "rules.go"
-	VMOVAPS 1728(R14), Z11
-#line 108 "rules.go"
-	VPSRLQ $32, Z9, Z13
-#line 108 "rules.go"
-	VPSRLQ $32, Z11, Z14
-#line 108 "rules.go"
-	VPMULUDQ Z14, Z13, Z13
-#line 108 "rules.go"
-	VPMULUDQ Z11, Z9, Z14
-#line 108 "rules.go"
-	VSHUFPS $0xdd, Z13, Z14, Z9
-#line 108 "rules.go"
-	VPSHUFD $0xd8, Z9, Z9
-#line 108 "rules.go"
-	VPADDD Z6, Z9, Z6
-#line 108 "rules.go"
-	VPSRLD $31, Z10, Z9
-#line 108 "rules.go"
-	VPSLLD $1, Z6, Z11
-#line 108 "rules.go"
-	VORPS Z11, Z9, Z9
-#line 108 "rules.go"
-	VPSRLD $31, Z6, Z11
-#line 108 "rules.go"
-	VXORPS Z9, Z10, Z9
-#line 108 "rules.go"
-	VXORPS Z11, Z6, Z6
-#line 108 "rules.go"
-	VPSRLD $24, Z9, Z10
-#line 108 "rules.go"
-	VPSLLD $8, Z6, Z11
-#line 108 "rules.go"
-	VORPS Z11, Z10, Z10
-#line 108 "rules.go"
-	VPSRLD $24, Z6, Z6
-#line 108 "rules.go"
-	VPADDD 1664(R14), Z10, Z11
+	VPADDD Z7, Z12, Z7
 #line 108 "rules.go"
 	VPCMPUD $1, Z10, Z11, K6
 #line 108 "rules.go"
-	VPADDD 1664(R14), Z6, K6, Z6
+	VPADDD 1664(R14), Z7, K6, Z7
 #line 108 "rules.go"
-	VCVTDQ2PD Y6, Z10
+	VPSRLD $30, Z11, Z10
 #line 108 "rules.go"
-	VEXTRACTF64X4 $1, Z6, Y6
+	VPSLLD $2, Z7, Z12
 #line 108 "rules.go"
-	VCVTDQ2PD Y6, Z6
+	VORPS Z12, Z10, Z10
 #line 108 "rules.go"
-	VXORPS 256(R14), Z11, Z11
+	VPSRLD $30, Z7, Z12
 #line 108 "rules.go"
-	VCVTDQ2PD Y11, Z13
+	VXORPS Z10, Z11, Z10
 #line 108 "rules.go"
-	VEXTRACTF64X4 $1, Z11, Y11
+	VXORPS Z12, Z7, Z7
 #line 108 "rules.go"
-	VCVTDQ2PD Y11, Z11
+	VPMULLD 1792(R14), Z10, Z11
 #line 108 "rules.go"
-	VADDPD 1984(R14), Z13, Z13
+	VPMULLD 3520(R14), Z10, Z12
 #line 108 "rules.go"
-	VADDPD 1984(R14), Z11, Z11
+	VPMULLD 1792(R14), Z7, Z7
 #line 108 "rules.go"
-	VFMADD231PD 1920(R14), Z10, Z13
+	VPADDD Z7, Z12, Z7
 #line 108 "rules.go"
-	VFMADD231PD 1920(R14), Z6, Z11
+	VMOVAPS 1792(R14), Z12
 #line 108 "rules.go"
-	VMULPD 3392(R14), Z13, Z6
+	VPSRLQ $32, Z10, Z14
 #line 108 "rules.go"
-	VMULPD 3392(R14), Z11, Z10
+	VPSRLQ $32, Z12, Z15
 #line 108 "rules.go"
-	VPSLLD $8, Z9, Z9
+	VPMULUDQ Z15, Z14, Z14
 #line 108 "rules.go"
-	VPSLLD $2, Z9, Z11
+	VPMULUDQ Z12, Z10, Z15
 #line 108 "rules.go"
-	VCVTDQ2PD Y11, Z13
+	VSHUFPS $0xdd, Z14, Z15, Z10
 #line 108 "rules.go"
-	VEXTRACTF64X4 $1, Z11, Y11
+	VPSHUFD $0xd8, Z10, Z10
 #line 108 "rules.go"
-	VCVTDQ2PD Y11, Z11
+	VPADDD Z7, Z10, Z7
 #line 108 "rules.go"
-	VMULPD 3328(R14), Z13, Z13
+	VPSRLD $27, Z11, Z10
 #line 108 "rules.go"
-	VMULPD 3328(R14), Z11, Z11
+	VPSLLD $5, Z7, Z12
 #line 108 "rules.go"
-	VPADDD 4096(R14), Z9, Z9
+	VORPS Z12, Z10, Z10
 #line 108 "rules.go"
-	VPSRLD $30, Z9, Z9
+	VPSRLD $27, Z7, Z12
 #line 108 "rules.go"
-	VMULPD Z13, Z13, Z14
+	VXORPS Z10, Z11, Z10
 #line 108 "rules.go"
-	VMULPD Z11, Z11, Z15
+	VXORPS Z12, Z7, Z7
 #line 108 "rules.go"
-	VMULPD 3264(R14), Z14, Z16
+	VPMULLD 1728(R14), Z10, Z11
 #line 108 "rules.go"
-	VMULPD 3264(R14), Z15, Z17
+	VPMULLD 3456(R14), Z10, Z12
 #line 108 "rules.go"
-	VADDPD 3200(R14), Z16, Z16
+	VPMULLD 1728(R14), Z7, Z7
 #line 108 "rules.go"
-	VADDPD 3200(R14), Z17, Z17
+	VPADDD Z7, Z12, Z7
 #line 108 "rules.go"
-	VMULPD Z16, Z14, Z16
+	VMOVAPS 1728(R14), Z12
 #line 108 "rules.go"
-	VMULPD Z17, Z15, Z17
+	VPSRLQ $32, Z10, Z14
 #line 108 "rules.go"
-	VADDPD 3136(R14), Z16, Z16
+	VPSRLQ $32, Z12, Z15
+#line 108 "rules.go"
+	VPMULUDQ Z15, Z14, Z14
+#line 108 "rules.go"
+	VPMULUDQ Z12, Z10, Z15
+#line 108 "rules.go"
+	VSHUFPS $0xdd, Z14, Z15, Z10
+#line 108 "rules.go"
+	VPSHUFD $0xd8, Z10, Z10
+#line 108 "rules.go"
+	VPADDD Z7, Z10, Z7
+#line 108 "rules.go"
+	VPSRLD $31, Z11, Z10
+#line 108 "rules.go"
+	VPSLLD $1, Z7, Z12
+#line 108 "rules.go"
+	VORPS Z12, Z10, Z10
+#line 108 "rules.go"
+	VPSRLD $31, Z7, Z12
+#line 108 "rules.go"
+	VXORPS Z10, Z11, Z10
+#line 108 "rules.go"
+	VXORPS Z12, Z7, Z7
+#line 108 "rules.go"
+	VPSRLD $24, Z10, Z11
+#line 108 "rules.go"
+	VPSLLD $8, Z7, Z12
+#line 108 "rules.go"
+	VORPS Z12, Z11, Z11
+#line 108 "rules.go"
+	VPSRLD $24, Z7, Z7
+#line 108 "rules.go"
+	VPADDD 1664(R14), Z11, Z12
+#line 108 "rules.go"
+	VPCMPUD $1, Z11, Z12, K6
+#line 108 "rules.go"
+	VPADDD 1664(R14), Z7, K6, Z7
+#line 108 "rules.go"
+	VCVTDQ2PD Y7, Z11
+#line 108 "rules.go"
+	VEXTRACTF64X4 $1, Z7, Y7
+#line 108 "rules.go"
+	VCVTDQ2PD Y7, Z7
+#line 108 "rules.go"
+	VXORPS 192(R14), Z12, Z12
+#line 108 "rules.go"
+	VCVTDQ2PD Y12, Z14
+#line 108 "rules.go"
+	VEXTRACTF64X4 $1, Z12, Y12
+#line 108 "rules.go"
+	VCVTDQ2PD Y12, Z12
+#line 108 "rules.go"
+	VADDPD 1984(R14), Z14, Z14
+#line 108 "rules.go"
+	VADDPD 1984(R14), Z12, Z12
+#line 108 "rules.go"
+	VFMADD231PD 1920(R14), Z11, Z14
+#line 108 "rules.go"
+	VFMADD231PD 1920(R14), Z7, Z12
+#line 108 "rules.go"
+	VMULPD 3328(R14), Z14, Z7
+#line 108 "rules.go"
+	VMULPD 3328(R14), Z12, Z11
+#line 108 "rules.go"
+	VPSLLD $8, Z10, Z10
+#line 108 "rules.go"
+	VPSLLD $2, Z10, Z12
+#line 108 "rules.go"
+	VCVTDQ2PD Y12, Z14
+#line 108 "rules.go"
+	VEXTRACTF64X4 $1, Z12, Y12
+#line 108 "rules.go"
+	VCVTDQ2PD Y12, Z12
+#line 108 "rules.go"
+	VMULPD 3264(R14), Z14, Z14
+#line 108 "rules.go"
+	VMULPD 3264(R14), Z12, Z12
+#line 108 "rules.go"
+	VPADDD 4096(R14), Z10, Z10
+#line 108 "rules.go"
+	VPSRLD $30, Z10, Z10
+#line 108 "rules.go"
+	VMULPD Z14, Z14, Z15
+#line 108 "rules.go"
+	VMULPD Z12, Z12, Z16
+#line 108 "rules.go"
+	VMULPD 3200(R14), Z15, Z17
+#line 108 "rules.go"
+	VMULPD 3200(R14), Z16, Z18
 #line 108 "rules.go"
 	VADDPD 3136(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z14, Z16
+	VADDPD 3136(R14), Z18, Z18
 #line 108 "rules.go"
 	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
-	VADDPD 3072(R14), Z16, Z16
+	VMULPD Z18, Z16, Z18
 #line 108 "rules.go"
 	VADDPD 3072(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z14, Z16
+	VADDPD 3072(R14), Z18, Z18
 #line 108 "rules.go"
 	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
-	VADDPD 3008(R14), Z16, Z16
+	VMULPD Z18, Z16, Z18
 #line 108 "rules.go"
 	VADDPD 3008(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z14, Z16
+	VADDPD 3008(R14), Z18, Z18
 #line 108 "rules.go"
 	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
-	VADDPD 1600(R14), Z16, Z16
+	VMULPD Z18, Z16, Z18
+#line 108 "rules.go"
+	VADDPD 2944(R14), Z17, Z17
+#line 108 "rules.go"
+	VADDPD 2944(R14), Z18, Z18
+#line 108 "rules.go"
+	VMULPD Z17, Z15, Z17
+#line 108 "rules.go"
+	VMULPD Z18, Z16, Z18
 #line 108 "rules.go"
 	VADDPD 1600(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z16, Z13, Z13
-#line 108 "rules.go"
-	VMULPD Z17, Z11, Z11
-#line 108 "rules.go"
-	VMULPD 2944(R14), Z14, Z16
-#line 108 "rules.go"
-	VMULPD 2944(R14), Z15, Z17
-#line 108 "rules.go"
-	VADDPD 2880(R14), Z16, Z16
-#line 108 "rules.go"
-	VADDPD 2880(R14), Z17, Z17
-#line 108 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 108 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 108 "rules.go"
-	VADDPD 2816(R14), Z16, Z16
-#line 108 "rules.go"
-	VADDPD 2816(R14), Z17, Z17
-#line 108 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 108 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 108 "rules.go"
-	VADDPD 2752(R14), Z16, Z16
-#line 108 "rules.go"
-	VADDPD 2752(R14), Z17, Z17
-#line 108 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 108 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 108 "rules.go"
-	VADDPD 2688(R14), Z16, Z16
-#line 108 "rules.go"
-	VADDPD 2688(R14), Z17, Z17
-#line 108 "rules.go"
-	VMULPD Z16, Z14, Z16
-#line 108 "rules.go"
-	VMULPD Z17, Z15, Z17
-#line 108 "rules.go"
-	VADDPD 2624(R14), Z16, Z16
-#line 108 "rules.go"
-	VADDPD 2624(R14), Z17, Z17
-#line 108 "rules.go"
-	VMULPD Z16, Z14, Z14
-#line 108 "rules.go"
-	VMULPD Z17, Z15, Z15
-#line 108 "rules.go"
-	VANDPS 1664(R14), Z9, Z16
-#line 108 "rules.go"
-	VPCMPUD $0, 768(R14), Z16, K6
-#line 108 "rules.go"
-	VXORPD 1856(R14), Z13, Z13
-#line 108 "rules.go"
-	VXORPD 1856(R14), Z11, Z11
-#line 108 "rules.go"
-	KSHIFTRW $0, K6, K7
-#line 108 "rules.go"
-	KSHIFTRW $8, K6, K6
-#line 108 "rules.go"
-	VADDPD 1600(R14), Z14, K7, Z13
-#line 108 "rules.go"
-	VADDPD 1600(R14), Z15, K6, Z11
-#line 108 "rules.go"
-	VANDPS 4224(R14), Z9, Z9
-#line 108 "rules.go"
-	VPCMPUD $0, 768(R14), Z9, K6
-#line 108 "rules.go"
-	VXORPD 1856(R14), Z13, Z9
-#line 108 "rules.go"
-	VXORPD 1856(R14), Z11, Z14
-#line 108 "rules.go"
-	KSHIFTRW $0, K6, K7
-#line 108 "rules.go"
-	KSHIFTRW $8, K6, K6
-#line 108 "rules.go"
-	VBLENDMPD Z13, Z9, K7, Z9
-#line 108 "rules.go"
-	VBLENDMPD Z11, Z14, K6, Z11
-#line 108 "rules.go"
-	VPMOVZXBD constants<>+80(SB), Z13
-#line 108 "rules.go"
-	VPERMI2D Z10, Z6, Z13
-#line 108 "rules.go"
-	VMOVAPS Z13, Z14
-#line 108 "rules.go"
-	VPMOVZXBD constants<>+64(SB), Z13
-#line 108 "rules.go"
-	VPERMI2D Z10, Z6, Z13
-#line 108 "rules.go"
-	VMOVAPS Z13, Z6
-#line 108 "rules.go"
-	VPSUBD 3968(R14), Z6, Z10
-#line 108 "rules.go"
-	VPCMPUD $1, 4032(R14), Z14, K6
-#line 108 "rules.go"
-	VPSUBD 1664(R14), Z10, K6, Z10
-#line 108 "rules.go"
-	VPSRAD $20, Z10, Z13
-#line 108 "rules.go"
-	VPSRAD $31, Z10, Z10
-#line 108 "rules.go"
-	VPSLLD $20, Z13, Z15
-#line 108 "rules.go"
-	VPSUBD Z15, Z6, Z6
-#line 108 "rules.go"
-	VPMOVZXBD constants<>+16(SB), Z15
-#line 108 "rules.go"
-	VPERMI2D Z6, Z14, Z15
-#line 108 "rules.go"
-	VMOVAPS Z15, Z16
-#line 108 "rules.go"
-	VPMOVZXBD constants<>+0(SB), Z15
-#line 108 "rules.go"
-	VPERMI2D Z6, Z14, Z15
-#line 108 "rules.go"
-	VMOVAPS Z15, Z6
-#line 108 "rules.go"
-	VSUBPD 1600(R14), Z16, Z14
-#line 108 "rules.go"
-	VSUBPD 1600(R14), Z6, Z15
-#line 108 "rules.go"
-	VADDPD 1600(R14), Z16, Z16
-#line 108 "rules.go"
-	VADDPD 1600(R14), Z6, Z6
-#line 108 "rules.go"
-	VDIVPD Z16, Z14, Z14
-#line 108 "rules.go"
-	VDIVPD Z6, Z15, Z6
-#line 108 "rules.go"
-	VCVTDQ2PD Y10, Z15
-#line 108 "rules.go"
-	VEXTRACTF64X4 $1, Z10, Y10
-#line 108 "rules.go"
-	VCVTDQ2PD Y10, Z10
-#line 108 "rules.go"
-	VXORPS 256(R14), Z13, Z13
-#line 108 "rules.go"
-	VCVTDQ2PD Y13, Z16
-#line 108 "rules.go"
-	VEXTRACTF64X4 $1, Z13, Y13
-#line 108 "rules.go"
-	VCVTDQ2PD Y13, Z13
-#line 108 "rules.go"
-	VADDPD 1984(R14), Z16, Z16
-#line 108 "rules.go"
-	VADDPD 1984(R14), Z13, Z13
-#line 108 "rules.go"
-	VFMADD231PD 1920(R14), Z15, Z16
-#line 108 "rules.go"
-	VFMADD231PD 1920(R14), Z10, Z13
-#line 108 "rules.go"
-	VADDPD Z14, Z14, Z10
-#line 108 "rules.go"
-	VADDPD Z6, Z6, Z15
-#line 108 "rules.go"
-	VMULPD Z14, Z14, Z14
-#line 108 "rules.go"
-	VMULPD Z6, Z6, Z6
-#line 108 "rules.go"
-	VMULPD 2560(R14), Z14, Z17
-#line 108 "rules.go"
-	VMULPD 2560(R14), Z6, Z18
-#line 108 "rules.go"
-	VADDPD 2496(R14), Z17, Z17
-#line 108 "rules.go"
-	VADDPD 2496(R14), Z18, Z18
-#line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
-#line 108 "rules.go"
-	VMULPD Z18, Z6, Z18
-#line 108 "rules.go"
-	VADDPD 2432(R14), Z17, Z17
-#line 108 "rules.go"
-	VADDPD 2432(R14), Z18, Z18
-#line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
-#line 108 "rules.go"
-	VMULPD Z18, Z6, Z18
-#line 108 "rules.go"
-	VADDPD 2368(R14), Z17, Z17
-#line 108 "rules.go"
-	VADDPD 2368(R14), Z18, Z18
-#line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
-#line 108 "rules.go"
-	VMULPD Z18, Z6, Z18
-#line 108 "rules.go"
-	VADDPD 2304(R14), Z17, Z17
-#line 108 "rules.go"
-	VADDPD 2304(R14), Z18, Z18
-#line 108 "rules.go"
-	VMULPD Z17, Z14, Z17
-#line 108 "rules.go"
-	VMULPD Z18, Z6, Z18
-#line 108 "rules.go"
-	VADDPD 2240(R14), Z17, Z17
-#line 108 "rules.go"
-	VADDPD 2240(R14), Z18, Z18
+	VADDPD 1600(R14), Z18, Z18
 #line 108 "rules.go"
 	VMULPD Z17, Z14, Z14
 #line 108 "rules.go"
-	VMULPD Z18, Z6, Z6
+	VMULPD Z18, Z12, Z12
 #line 108 "rules.go"
-	VADDPD 1600(R14), Z14, Z14
+	VMULPD 2880(R14), Z15, Z17
 #line 108 "rules.go"
-	VADDPD 1600(R14), Z6, Z6
+	VMULPD 2880(R14), Z16, Z18
 #line 108 "rules.go"
-	VMULPD Z14, Z10, Z10
+	VADDPD 2816(R14), Z17, Z17
 #line 108 "rules.go"
-	VMULPD Z6, Z15, Z6
+	VADDPD 2816(R14), Z18, Z18
 #line 108 "rules.go"
-	VMULPD 2176(R14), Z16, Z14
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
-	VMULPD 2176(R14), Z13, Z13
+	VMULPD Z18, Z16, Z18
 #line 108 "rules.go"
-	VADDPD Z10, Z14, Z10
+	VADDPD 2752(R14), Z17, Z17
 #line 108 "rules.go"
-	VADDPD Z6, Z13, Z6
+	VADDPD 2752(R14), Z18, Z18
 #line 108 "rules.go"
-	VMULPD 2112(R14), Z10, Z10
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
-	VMULPD 2112(R14), Z6, Z6
+	VMULPD Z18, Z16, Z18
 #line 108 "rules.go"
-	VSQRTPD Z10, Z10
+	VADDPD 2688(R14), Z17, Z17
 #line 108 "rules.go"
-	VSQRTPD Z6, Z6
+	VADDPD 2688(R14), Z18, Z18
 #line 108 "rules.go"
-	VMULPD Z9, Z10, Z9
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
-	VMULPD Z11, Z6, Z6
+	VMULPD Z18, Z16, Z18
 #line 108 "rules.go"
-	VCVTPD2PS Z6, Y10
+	VADDPD 2624(R14), Z17, Z17
 #line 108 "rules.go"
-	VCVTPD2PS Z9, Y6
+	VADDPD 2624(R14), Z18, Z18
 #line 108 "rules.go"
-	VINSERTF64X4 $1, Y10, Z6, Z6
+	VMULPD Z17, Z15, Z17
 #line 108 "rules.go"
-	VMOVAPS.Z Z6, K5, Z10
-avx512_49:
-#line 110 "rules.go"
-	VMOVAPS 4160(R14), Z6
-#line 110 "rules.go"
-	VMULPS Z7, Z6, Z6
+	VMULPD Z18, Z16, Z18
+#line 108 "rules.go"
+	VADDPD 2560(R14), Z17, Z17
+#line 108 "rules.go"
+	VADDPD 2560(R14), Z18, Z18
+#line 108 "rules.go"
+	VMULPD Z17, Z15, Z15
+#line 108 "rules.go"
+	VMULPD Z18, Z16, Z16
+#line 108 "rules.go"
+	VANDPS 1664(R14), Z10, Z17
+#line 108 "rules.go"
+	VPCMPUD $0, 640(R14), Z17, K6
+#line 108 "rules.go"
+	VXORPD 1856(R14), Z14, Z14
+#line 108 "rules.go"
+	VXORPD 1856(R14), Z12, Z12
+#line 108 "rules.go"
+	KSHIFTRW $0, K6, K7
+#line 108 "rules.go"
+	KSHIFTRW $8, K6, K6
+#line 108 "rules.go"
+	VADDPD 1600(R14), Z15, K7, Z14
+#line 108 "rules.go"
+	VADDPD 1600(R14), Z16, K6, Z12
+#line 108 "rules.go"
+	VANDPS 4224(R14), Z10, Z10
+#line 108 "rules.go"
+	VPCMPUD $0, 640(R14), Z10, K6
+#line 108 "rules.go"
+	VXORPD 1856(R14), Z14, Z10
+#line 108 "rules.go"
+	VXORPD 1856(R14), Z12, Z15
+#line 108 "rules.go"
+	KSHIFTRW $0, K6, K7
+#line 108 "rules.go"
+	KSHIFTRW $8, K6, K6
+#line 108 "rules.go"
+	VBLENDMPD Z14, Z10, K7, Z10
+#line 108 "rules.go"
+	VBLENDMPD Z12, Z15, K6, Z12
+#line 108 "rules.go"
+	VPMOVZXBD constants<>+80(SB), Z14
+#line 108 "rules.go"
+	VPERMI2D Z11, Z7, Z14
+#line 108 "rules.go"
+	VMOVAPS Z14, Z15
+#line 108 "rules.go"
+	VPMOVZXBD constants<>+64(SB), Z14
+#line 108 "rules.go"
+	VPERMI2D Z11, Z7, Z14
+#line 108 "rules.go"
+	VMOVAPS Z14, Z7
+#line 108 "rules.go"
+	VPSUBD 3968(R14), Z7, Z11
+#line 108 "rules.go"
+	VPCMPUD $1, 4032(R14), Z15, K6
+#line 108 "rules.go"
+	VPSUBD 1664(R14), Z11, K6, Z11
+#line 108 "rules.go"
+	VPSRAD $20, Z11, Z14
+#line 108 "rules.go"
+	VPSRAD $31, Z11, Z11
+#line 108 "rules.go"
+	VPSLLD $20, Z14, Z16
+#line 108 "rules.go"
+	VPSUBD Z16, Z7, Z7
+#line 108 "rules.go"
+	VPMOVZXBD constants<>+16(SB), Z16
+#line 108 "rules.go"
+	VPERMI2D Z7, Z15, Z16
+#line 108 "rules.go"
+	VMOVAPS Z16, Z17
+#line 108 "rules.go"
+	VPMOVZXBD constants<>+0(SB), Z16
+#line 108 "rules.go"
+	VPERMI2D Z7, Z15, Z16
+#line 108 "rules.go"
+	VMOVAPS Z16, Z7
+#line 108 "rules.go"
+	VSUBPD 1600(R14), Z17, Z15
+#line 108 "rules.go"
+	VSUBPD 1600(R14), Z7, Z16
+#line 108 "rules.go"
+	VADDPD 1600(R14), Z17, Z17
+#line 108 "rules.go"
+	VADDPD 1600(R14), Z7, Z7
+#line 108 "rules.go"
+	VDIVPD Z17, Z15, Z15
+#line 108 "rules.go"
+	VDIVPD Z7, Z16, Z7
+#line 108 "rules.go"
+	VCVTDQ2PD Y11, Z16
+#line 108 "rules.go"
+	VEXTRACTF64X4 $1, Z11, Y11
+#line 108 "rules.go"
+	VCVTDQ2PD Y11, Z11
+#line 108 "rules.go"
+	VXORPS 192(R14), Z14, Z14
+#line 108 "rules.go"
+	VCVTDQ2PD Y14, Z17
+#line 108 "rules.go"
+	VEXTRACTF64X4 $1, Z14, Y14
+#line 108 "rules.go"
+	VCVTDQ2PD Y14, Z14
+#line 108 "rules.go"
+	VADDPD 1984(R14), Z17, Z17
+#line 108 "rules.go"
+	VADDPD 1984(R14), Z14, Z14
+#line 108 "rules.go"
+	VFMADD231PD 1920(R14), Z16, Z17
+#line 108 "rules.go"
+	VFMADD231PD 1920(R14), Z11, Z14
+#line 108 "rules.go"
+	VADDPD Z15, Z15, Z11
+#line 108 "rules.go"
+	VADDPD Z7, Z7, Z16
+#line 108 "rules.go"
+	VMULPD Z15, Z15, Z15
+#line 108 "rules.go"
+	VMULPD Z7, Z7, Z7
+#line 108 "rules.go"
+	VMULPD 2496(R14), Z15, Z18
+#line 108 "rules.go"
+	VMULPD 2496(R14), Z7, Z19
+#line 108 "rules.go"
+	VADDPD 2432(R14), Z18, Z18
+#line 108 "rules.go"
+	VADDPD 2432(R14), Z19, Z19
+#line 108 "rules.go"
+	VMULPD Z18, Z15, Z18
+#line 108 "rules.go"
+	VMULPD Z19, Z7, Z19
+#line 108 "rules.go"
+	VADDPD 2368(R14), Z18, Z18
+#line 108 "rules.go"
+	VADDPD 2368(R14), Z19, Z19
+#line 108 "rules.go"
+	VMULPD Z18, Z15, Z18
+#line 108 "rules.go"
+	VMULPD Z19, Z7, Z19
+#line 108 "rules.go"
+	VADDPD 2304(R14), Z18, Z18
+#line 108 "rules.go"
+	VADDPD 2304(R14), Z19, Z19
+#line 108 "rules.go"
+	VMULPD Z18, Z15, Z18
+#line 108 "rules.go"
+	VMULPD Z19, Z7, Z19
+#line 108 "rules.go"
+	VADDPD 2240(R14), Z18, Z18
+#line 108 "rules.go"
+	VADDPD 2240(R14), Z19, Z19
+#line 108 "rules.go"
+	VMULPD Z18, Z15, Z18
+#line 108 "rules.go"
+	VMULPD Z19, Z7, Z19
+#line 108 "rules.go"
+	VADDPD 2176(R14), Z18, Z18
+#line 108 "rules.go"
+	VADDPD 2176(R14), Z19, Z19
+#line 108 "rules.go"
+	VMULPD Z18, Z15, Z15
+#line 108 "rules.go"
+	VMULPD Z19, Z7, Z7
+#line 108 "rules.go"
+	VADDPD 1600(R14), Z15, Z15
+#line 108 "rules.go"
+	VADDPD 1600(R14), Z7, Z7
+#line 108 "rules.go"
+	VMULPD Z15, Z11, Z11
+#line 108 "rules.go"
+	VMULPD Z7, Z16, Z7
+#line 108 "rules.go"
+	VMULPD 2112(R14), Z17, Z15
+#line 108 "rules.go"
+	VMULPD 2112(R14), Z14, Z14
+#line 108 "rules.go"
+	VADDPD Z11, Z15, Z11
+#line 108 "rules.go"
+	VADDPD Z7, Z14, Z7
+#line 108 "rules.go"
+	VMULPD 2048(R14), Z11, Z11
+#line 108 "rules.go"
+	VMULPD 2048(R14), Z7, Z7
+#line 108 "rules.go"
+	VSQRTPD Z11, Z11
+#line 108 "rules.go"
+	VSQRTPD Z7, Z7
+#line 108 "rules.go"
+	VMULPD Z10, Z11, Z10
+#line 108 "rules.go"
+	VMULPD Z12, Z7, Z7
+#line 108 "rules.go"
+	VCVTPD2PS Z7, Y11
+#line 108 "rules.go"
+	VCVTPD2PS Z10, Y7
+#line 108 "rules.go"
+	VINSERTF64X4 $1, Y11, Z7, Z7
+#line 108 "rules.go"
+	VMOVAPS.Z Z7, K5, Z11
+avx512_57:
 #line 110 "rules.go"
 	VMOVAPS 4160(R14), Z7
 #line 110 "rules.go"
 	VMULPS Z8, Z7, Z7
 #line 110 "rules.go"
-	VMULPS 4160(R14), Z10, Z8
-#line 66 "rules.go"
-	VADDPS Z3, Z6, K3, Z3
+	VMOVAPS 4160(R14), Z8
+#line 110 "rules.go"
+	VMULPS Z9, Z8, Z8
+#line 110 "rules.go"
+	VMULPS 4160(R14), Z11, Z9
 #line 66 "rules.go"
 	VADDPS Z4, Z7, K3, Z4
 #line 66 "rules.go"
 	VADDPS Z5, Z8, K3, Z5
-avx512_50:
-#line 115 "rules.go"
-	VMULPS Z3, Z3, Z6
+#line 66 "rules.go"
+	VADDPS Z6, Z9, K3, Z6
+avx512_58:
 #line 115 "rules.go"
 	VMULPS Z4, Z4, Z7
 #line 115 "rules.go"
-	VADDPS Z7, Z6, Z6
+	VMULPS Z5, Z5, Z8
 #line 115 "rules.go"
-	VMULPS Z5, Z5, Z7
+	VADDPS Z8, Z7, Z7
 #line 115 "rules.go"
-	VADDPS Z7, Z6, Z6
+	VMULPS Z6, Z6, Z8
 #line 115 "rules.go"
-	VSQRTPS Z6, Z6
+	VADDPS Z8, Z7, Z7
 #line 115 "rules.go"
-	VCMPPS $14, Z0, Z6, K6
+	VSQRTPS Z7, Z7
+#line 115 "rules.go"
+	VCMPPS $14, Z0, Z7, K6
 #line 116 "rules.go"
-	VMOVAPS 5440(R14), Z7
+	VMOVAPS 5440(R14), Z8
 #line 116 "rules.go"
-	VMAXPS Z6, Z7, Z7
+	VMAXPS Z7, Z8, Z8
 #line 116 "rules.go"
-	VMOVAPS 5376(R14), Z8
+	VMOVAPS 5376(R14), Z9
 #line 116 "rules.go"
-	VMINPS Z7, Z8, Z7
+	VMINPS Z8, Z9, Z8
 #line 116 "rules.go"
-	VDIVPS Z6, Z7, Z6
+	VDIVPS Z7, Z8, Z7
 #line 116 "rules.go"
-	VMULPS Z6, Z3, K6, Z3
+	VMULPS Z7, Z4, K6, Z4
 #line 116 "rules.go"
-	VMULPS Z6, Z4, K6, Z4
+	VMULPS Z7, Z5, K6, Z5
 #line 116 "rules.go"
-	VMULPS Z6, Z5, K6, Z5
+	VMULPS Z7, Z6, K6, Z6
 #line 47 "rules.go"
 	MOVQ 5824(R14), AX
 #line 47 "rules.go"
-	MOVQ 2048(R14), BX
-#line 47 "rules.go"
-	VMOVUPS Z3, 0(AX)(BX*4)
-#line 47 "rules.go"
-	MOVQ 5760(R14), AX
-#line 47 "rules.go"
-	MOVQ 2048(R14), BX
+	MOVQ 3392(R14), BX
 #line 47 "rules.go"
 	VMOVUPS Z4, 0(AX)(BX*4)
 #line 47 "rules.go"
-	MOVQ 5696(R14), AX
+	MOVQ 5760(R14), AX
 #line 47 "rules.go"
-	MOVQ 2048(R14), BX
+	MOVQ 3392(R14), BX
 #line 47 "rules.go"
 	VMOVUPS Z5, 0(AX)(BX*4)
 #line 47 "rules.go"
-	VPMOVZXBD constants<>+16(SB), Z3
+	MOVQ 5696(R14), AX
 #line 47 "rules.go"
-	VPERMI2D Z12, Z2, Z3
+	MOVQ 3392(R14), BX
 #line 47 "rules.go"
-	VMOVAPS Z3, Z4
+	VMOVUPS Z6, 0(AX)(BX*4)
 #line 47 "rules.go"
-	VPMOVZXBD constants<>+0(SB), Z3
+	VPMOVZXBD constants<>+16(SB), Z4
 #line 47 "rules.go"
-	VPERMI2D Z12, Z2, Z3
+	VPERMI2D Z13, Z3, Z4
 #line 47 "rules.go"
-	VMOVAPS Z3, Z2
+	VMOVAPS Z4, Z5
+#line 47 "rules.go"
+	VPMOVZXBD constants<>+0(SB), Z4
+#line 47 "rules.go"
+	VPERMI2D Z13, Z3, Z4
+#line 47 "rules.go"
+	VMOVAPS Z4, Z3
 #line 47 "rules.go"
 	MOVQ 4800(R14), AX
 #line 47 "rules.go"
-	MOVQ 2048(R14), BX
+	MOVQ 3392(R14), BX
 #line 47 "rules.go"
-	VMOVUPS Z4, 0(AX)(BX*8)
+	VMOVUPS Z5, 0(AX)(BX*8)
 #line 47 "rules.go"
 	MOVQ 4800(R14), AX
 #line 47 "rules.go"
-	MOVQ 2048(R14), BX
+	MOVQ 3392(R14), BX
 #line 47 "rules.go"
-	VMOVUPS Z2, 64(AX)(BX*8)
+	VMOVUPS Z3, 64(AX)(BX*8)
 #line 47 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 47 "rules.go"
 	ADDQ $16, AX
 #line 47 "rules.go"
-	MOVQ AX, 1152(R14)
+	MOVQ AX, 1088(R14)
 #line 47 "rules.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1088(R14), AX
 #line 47 "rules.go"
 	CMPQ AX, 5248(R14)
 	JLT avx512_6
-avx512_51:
+avx512_59:
 #line 47 "rules.go"
 	MOVQ 6272(R14), AX
 #line 47 "rules.go"
@@ -5234,12 +5298,36 @@ avx512_51:
 #line 47 "rules.go"
 	CMPQ AX, 6336(R14)
 	JLT avx512_3
-avx512_52:
+avx512_60:
 #line 47 "rules.go"
 	MOVQ 6272(R14), AX
 #line 47 "rules.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_14:
+#line 53 "rules.go"
+	VPBROADCASTD R13, Z27
+#line 53 "rules.go"
+	VPCMPD $4, 1408(R14), Z27, K6, K6
+	JMP avx512_15
+avx512_20:
+#line 53 "rules.go"
+	VPBROADCASTD R13, Z30
+#line 53 "rules.go"
+	VPCMPD $4, 1408(R14), Z30, K6, K6
+	JMP avx512_21
+avx512_38:
+#line 59 "rules.go"
+	VPBROADCASTD R13, Z31
+#line 59 "rules.go"
+	VPCMPD $4, 1408(R14), Z31, K6, K6
+	JMP avx512_39
+avx512_44:
+#line 59 "rules.go"
+	VPBROADCASTD R13, Z30
+#line 59 "rules.go"
+	VPCMPD $4, 1408(R14), Z30, K6, K6
+	JMP avx512_45
 avx512_end:
 	VZEROUPPER
 	RET
@@ -5259,9 +5347,9 @@ avx2:
 #line 47 "rules.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "rules.go"
-	VPMOVZXBD constants<>+48(SB), Y0
+	MOVQ $0, BX
 #line 47 "rules.go"
-	VMOVAPS Y0, 6208(R14)
+	MOVQ BX, 6208(R14)
 #line 47 "rules.go"
 	MOVQ 32(AX), BX
 #line 47 "rules.go"
@@ -5303,13 +5391,13 @@ avx2:
 #line 47 "rules.go"
 	VXORPS Y1, Y1, Y1
 #line 47 "rules.go"
-	VMOVAPS Y1, 1728(R14)
+	VMOVAPS Y1, 1600(R14)
 #line 51 "rules.go"
-	VPCMPEQD 1728(R14), Y0, Y0
+	VPCMPEQD 1600(R14), Y0, Y0
 #line 51 "rules.go"
-	VMOVAPS Y0, 2176(R14)
+	VMOVAPS Y0, 2112(R14)
 #line 51 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 51 "rules.go"
 	VPCMPEQD Y1, Y1, Y1
 #line 51 "rules.go"
@@ -5331,7 +5419,7 @@ avx2:
 #line 53 "rules.go"
 	MOVQ 112(BX), SI
 #line 53 "rules.go"
-	MOVQ SI, 1984(R14)
+	MOVQ SI, 1920(R14)
 #line 53 "rules.go"
 	MOVQ 104(BX), SI
 #line 53 "rules.go"
@@ -5349,29 +5437,31 @@ avx2:
 #line 53 "rules.go"
 	MOVQ 88(BX), R13
 #line 53 "rules.go"
-	MOVQ R13, 1856(R14)
+	MOVQ R13, 1792(R14)
 #line 53 "rules.go"
 	MOVQ 72(BX), R13
 #line 53 "rules.go"
-	MOVQ R13, 1792(R14)
+	MOVQ R13, 1728(R14)
 #line 53 "rules.go"
 	MOVQ 96(BX), R13
 #line 53 "rules.go"
-	MOVQ R13, 7808(R14)
+	MOVQ R13, 1664(R14)
 #line 53 "rules.go"
 	MOVQ 80(BX), R13
 #line 53 "rules.go"
+	MOVQ R13, 7808(R14)
+#line 53 "rules.go"
 	MOVQ 120(BX), BX
 #line 53 "rules.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 1984(R14)
 #line 48 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 48 "rules.go"
-	VMOVAPS Y0, 896(R14)
+	VMOVAPS Y0, 832(R14)
 #line 65 "rules.go"
 	VBROADCASTSS 24(CX), Y0
 #line 65 "rules.go"
-	VMOVAPS 896(R14), Y1
+	VMOVAPS 832(R14), Y1
 #line 65 "rules.go"
 	VCMPPS $1, Y0, Y1, Y1
 #line 65 "rules.go"
@@ -5395,11 +5485,11 @@ avx2:
 #line 54 "rules.go"
 	VBROADCASTSS constants<>+328(SB), Y4
 #line 54 "rules.go"
-	VMOVAPS Y4, 1088(R14)
+	VMOVAPS Y4, 1024(R14)
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y2, Y4
+	VXORPS 1024(R14), Y2, Y4
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y1, Y1
+	VXORPS 1024(R14), Y1, Y1
 #line 105 "rules.go"
 	VPCMPGTD Y4, Y1, Y1
 #line 105 "rules.go"
@@ -5517,9 +5607,9 @@ avx2:
 #line 105 "rules.go"
 	VPADDD 4736(R14), Y1, Y1
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y3, Y4
+	VXORPS 1024(R14), Y3, Y4
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y2, Y2
+	VXORPS 1024(R14), Y2, Y2
 #line 105 "rules.go"
 	VPCMPGTD Y4, Y2, Y2
 #line 105 "rules.go"
@@ -5533,7 +5623,7 @@ avx2:
 #line 105 "rules.go"
 	VPADDD Y3, Y1, Y1
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y2, Y3
+	VXORPS 1024(R14), Y2, Y3
 #line 105 "rules.go"
 	VPCMPGTD Y3, Y4, Y3
 #line 105 "rules.go"
@@ -5631,11 +5721,11 @@ avx2:
 #line 105 "rules.go"
 	VMOVAPS 6592(R14), Y3
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y3, Y3
+	VXORPS 1024(R14), Y3, Y3
 #line 105 "rules.go"
 	VMOVAPS Y3, 6528(R14)
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y2, Y2
+	VXORPS 1024(R14), Y2, Y2
 #line 105 "rules.go"
 	VPCMPGTD 6528(R14), Y2, Y2
 #line 105 "rules.go"
@@ -5649,7 +5739,7 @@ avx2:
 #line 107 "rules.go"
 	VPBROADCASTD X1, Y1
 #line 107 "rules.go"
-	VPCMPEQD 1728(R14), Y1, Y1
+	VPCMPEQD 1600(R14), Y1, Y1
 #line 107 "rules.go"
 	VMOVAPS Y1, 6464(R14)
 #line 107 "rules.go"
@@ -5684,10 +5774,14 @@ avx2:
 	MOVQ 88(AX), AX
 #line 47 "rules.go"
 	MOVQ AX, 5952(R14)
+#line 53 "rules.go"
+	VPMOVZXBD constants<>+48(SB), Y0
+#line 53 "rules.go"
+	VMOVAPS Y0, 2432(R14)
 #line 50 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 50 "rules.go"
-	VMOVAPS Y0, 2432(R14)
+	VMOVAPS Y0, 2368(R14)
 #line 95 "rules.go"
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 95 "rules.go"
@@ -5699,11 +5793,11 @@ avx2:
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+312(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4544(R14)
+	VMOVAPS Y0, 4480(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+304(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4480(R14)
+	VMOVAPS Y0, 4416(R14)
 #line 106 "rules.go"
 	VBROADCASTSS constants<>+296(SB), Y0
 #line 106 "rules.go"
@@ -5711,23 +5805,23 @@ avx2:
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+288(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4416(R14)
+	VMOVAPS Y0, 4352(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+280(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4352(R14)
+	VMOVAPS Y0, 4288(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+272(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4288(R14)
+	VMOVAPS Y0, 4224(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+264(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4224(R14)
+	VMOVAPS Y0, 4160(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+256(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4160(R14)
+	VMOVAPS Y0, 4096(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+248(SB), Y0
 #line 106 "rules.go"
@@ -5735,27 +5829,27 @@ avx2:
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+240(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4096(R14)
+	VMOVAPS Y0, 4032(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+232(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 4032(R14)
+	VMOVAPS Y0, 3968(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+224(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3968(R14)
+	VMOVAPS Y0, 3904(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+216(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3904(R14)
+	VMOVAPS Y0, 3840(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+208(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3840(R14)
+	VMOVAPS Y0, 3776(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+200(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3776(R14)
+	VMOVAPS Y0, 3712(R14)
 #line 106 "rules.go"
 	VBROADCASTSS constants<>+184(SB), Y0
 #line 106 "rules.go"
@@ -5763,43 +5857,43 @@ avx2:
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+176(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3712(R14)
+	VMOVAPS Y0, 3648(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+168(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3648(R14)
+	VMOVAPS Y0, 3584(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+160(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3584(R14)
+	VMOVAPS Y0, 3520(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+152(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3520(R14)
+	VMOVAPS Y0, 3456(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+144(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3456(R14)
+	VMOVAPS Y0, 3392(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+136(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3392(R14)
+	VMOVAPS Y0, 3328(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+128(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3328(R14)
+	VMOVAPS Y0, 3264(R14)
 #line 106 "rules.go"
 	VBROADCASTSD constants<>+120(SB), Y0
 #line 106 "rules.go"
-	VMOVAPS Y0, 3264(R14)
+	VMOVAPS Y0, 3200(R14)
 #line 52 "rules.go"
 	VBROADCASTSS 32(CX), Y0
 #line 52 "rules.go"
 	VMOVAPS Y0, 6784(R14)
-#line 81 "rules.go"
+#line 82 "rules.go"
 	VBROADCASTSS 0(CX), Y0
-#line 81 "rules.go"
-	VMOVAPS Y0, 1024(R14)
+#line 82 "rules.go"
+	VMOVAPS Y0, 960(R14)
 #line 96 "rules.go"
 	VBROADCASTSS 4(CX), Y0
 #line 96 "rules.go"
@@ -5844,7 +5938,7 @@ avx2:
 	MOVQ 7680(R14), AX
 #line 47 "rules.go"
 	CMPQ AX, 7744(R14)
-	JGE avx2_52
+	JGE avx2_60
 avx2_3:
 #line 47 "rules.go"
 	MOVQ 7680(R14), AX
@@ -5921,37 +6015,33 @@ avx2_3:
 #line 47 "rules.go"
 	MOVQ $0, AX
 #line 47 "rules.go"
-	MOVQ AX, 2112(R14)
+	MOVQ AX, 2048(R14)
 #line 47 "rules.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 47 "rules.go"
 	CMPQ AX, 6400(R14)
-	JGE avx2_51
+	JGE avx2_59
 avx2_6:
 #line 47 "rules.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 47 "rules.go"
-	MOVQ AX, 1408(R14)
+	MOVQ 6336(R14), BX
 #line 47 "rules.go"
-	MOVQ 1408(R14), AX
+	LEAQ (AX)(BX*1), AX
 #line 47 "rules.go"
-	ADDQ 6336(R14), AX
+	MOVQ AX, 1344(R14)
 #line 47 "rules.go"
-	MOVQ AX, 1408(R14)
+	MOVQ 2048(R14), AX
 #line 47 "rules.go"
-	MOVQ 2112(R14), AX
+	MOVQ 6272(R14), BX
 #line 47 "rules.go"
-	MOVQ AX, 3200(R14)
+	LEAQ (AX)(BX*1), AX
 #line 47 "rules.go"
-	MOVQ 3200(R14), AX
-#line 47 "rules.go"
-	ADDQ 6272(R14), AX
-#line 47 "rules.go"
-	MOVQ AX, 3200(R14)
+	MOVQ AX, 4544(R14)
 #line 47 "rules.go"
 	MOVQ 7552(R14), AX
 #line 47 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), BX
 #line 47 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 47 "rules.go"
@@ -5959,7 +6049,7 @@ avx2_6:
 #line 47 "rules.go"
 	MOVQ 7488(R14), AX
 #line 47 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), BX
 #line 47 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 47 "rules.go"
@@ -5967,31 +6057,43 @@ avx2_6:
 #line 47 "rules.go"
 	MOVQ 7424(R14), AX
 #line 47 "rules.go"
-	MOVQ 1408(R14), BX
-#line 47 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y0
-#line 47 "rules.go"
-	VMOVAPS Y0, 1280(R14)
-#line 47 "rules.go"
-	MOVQ 7360(R14), AX
-#line 47 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), BX
 #line 47 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 47 "rules.go"
 	VMOVAPS Y0, 1216(R14)
 #line 47 "rules.go"
-	MOVQ 7296(R14), AX
+	MOVQ 7360(R14), AX
 #line 47 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), BX
 #line 47 "rules.go"
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 47 "rules.go"
 	VMOVAPS Y0, 1152(R14)
+#line 47 "rules.go"
+	MOVQ 7296(R14), AX
+#line 47 "rules.go"
+	MOVQ 1344(R14), BX
+#line 47 "rules.go"
+	VMOVUPS 0(AX)(BX*4), Y0
+#line 47 "rules.go"
+	VMOVAPS Y0, 1088(R14)
 #line 50 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 50 "rules.go"
-	VMOVAPS Y0, 960(R14)
+	VMOVAPS Y0, 896(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 448(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 320(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 192(R14)
 #line 48 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 48 "rules.go"
@@ -6007,42 +6109,24 @@ avx2_6:
 #line 48 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 48 "rules.go"
-	VMOVAPS Y0, 576(R14)
-#line 48 "rules.go"
-	VXORPS Y0, Y0, Y0
-#line 48 "rules.go"
-	VMOVAPS Y0, 448(R14)
-#line 48 "rules.go"
-	VXORPS Y0, Y0, Y0
-#line 48 "rules.go"
-	VMOVAPS Y0, 320(R14)
-#line 48 "rules.go"
-	VXORPS Y0, Y0, Y0
-#line 48 "rules.go"
-	VMOVAPS Y0, 768(R14)
-#line 48 "rules.go"
-	VXORPS Y0, Y0, Y0
-#line 48 "rules.go"
 	VMOVAPS Y0, 704(R14)
 #line 48 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 48 "rules.go"
 	VMOVAPS Y0, 640(R14)
+#line 48 "rules.go"
+	VXORPS Y0, Y0, Y0
+#line 48 "rules.go"
+	VMOVAPS Y0, 576(R14)
 #line 51 "rules.go"
 	VMOVAPS 2624(R14), Y0
 #line 51 "rules.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_26
+	JEQ avx2_30
 #line 52 "rules.go"
-	VMOVAPS 1280(R14), Y0
+	VMOVAPS 1216(R14), Y0
 #line 52 "rules.go"
 	VMULPS Y0, Y0, Y0
-#line 52 "rules.go"
-	VMOVAPS 1216(R14), Y1
-#line 52 "rules.go"
-	VMULPS Y1, Y1, Y1
-#line 52 "rules.go"
-	VADDPS Y1, Y0, Y0
 #line 52 "rules.go"
 	VMOVAPS 1152(R14), Y1
 #line 52 "rules.go"
@@ -6050,63 +6134,77 @@ avx2_6:
 #line 52 "rules.go"
 	VADDPS Y1, Y0, Y0
 #line 52 "rules.go"
+	VMOVAPS 1088(R14), Y1
+#line 52 "rules.go"
+	VMULPS Y1, Y1, Y1
+#line 52 "rules.go"
+	VADDPS Y1, Y0, Y0
+#line 52 "rules.go"
 	VMULPS 6784(R14), Y0, Y0
 #line 53 "rules.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 53 "rules.go"
-	ADDQ 5632(R14), AX
+	MOVQ 5632(R14), BX
 #line 53 "rules.go"
-	VMOVD AX, X1
+	LEAQ (AX)(BX*1), AX
 #line 53 "rules.go"
-	VPBROADCASTD X1, Y1
+	MOVQ 6208(R14), BX
 #line 53 "rules.go"
-	VPADDD 6208(R14), Y1, Y1
+	SUBQ AX, BX
 #line 53 "rules.go"
 	MOVQ 5760(R14), AX
 #line 53 "rules.go"
-	MOVQ 2112(R14), BX
+	MOVQ 2048(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y2
+	VMOVUPS 0(AX)(CX*4), Y1
 #line 53 "rules.go"
-	VMOVAPS Y2, 0(R14)
-#line 53 "rules.go"
-	VMOVAPS 0(R14), Y2
-#line 53 "rules.go"
-	VMAXPS 896(R14), Y2, Y2
+	VMAXPS 832(R14), Y1, Y2
 #line 53 "rules.go"
 	VMULPS Y2, Y2, Y2
 #line 53 "rules.go"
 	MOVQ 6144(R14), AX
 #line 53 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y3
+	VMOVUPS 0(AX)(CX*4), Y3
 #line 53 "rules.go"
-	VMOVAPS Y3, 1344(R14)
+	VMOVAPS Y3, 1280(R14)
 #line 53 "rules.go"
 	MOVQ 6080(R14), AX
 #line 53 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y3
+	VMOVUPS 0(AX)(CX*4), Y3
 #line 53 "rules.go"
-	VMOVAPS Y3, 832(R14)
+	VMOVAPS Y3, 768(R14)
 #line 53 "rules.go"
 	MOVQ 6016(R14), AX
 #line 53 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y3
+	VMOVUPS 0(AX)(CX*4), Y3
 #line 53 "rules.go"
-	VMOVAPS Y3, 192(R14)
+	VMOVAPS Y3, 128(R14)
 #line 53 "rules.go"
 	MOVQ 5696(R14), AX
 #line 53 "rules.go"
-	MOVQ 2112(R14), BX
+	MOVQ 2048(R14), CX
 #line 53 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y3
+	VMOVUPS 0(AX)(CX*4), Y3
 #line 53 "rules.go"
-	VMOVAPS Y3, 64(R14)
+	VMOVAPS Y3, 0(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 448(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 320(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 192(R14)
 #line 48 "rules.go"
 	VXORPS Y3, Y3, Y3
 #line 48 "rules.go"
@@ -6119,26 +6217,10 @@ avx2_6:
 	VXORPS Y3, Y3, Y3
 #line 48 "rules.go"
 	VMOVAPS Y3, 256(R14)
-#line 48 "rules.go"
-	VXORPS Y3, Y3, Y3
-#line 48 "rules.go"
-	VMOVAPS Y3, 576(R14)
-#line 48 "rules.go"
-	VXORPS Y3, Y3, Y3
-#line 48 "rules.go"
-	VMOVAPS Y3, 448(R14)
-#line 48 "rules.go"
-	VXORPS Y3, Y3, Y3
-#line 48 "rules.go"
-	VMOVAPS Y3, 320(R14)
 #line 50 "rules.go"
 	VXORPS Y3, Y3, Y3
 #line 50 "rules.go"
-	VMOVAPS Y3, 960(R14)
-#line 48 "rules.go"
-	VXORPS Y3, Y3, Y3
-#line 48 "rules.go"
-	VMOVAPS Y3, 768(R14)
+	VMOVAPS Y3, 896(R14)
 #line 48 "rules.go"
 	VXORPS Y3, Y3, Y3
 #line 48 "rules.go"
@@ -6147,75 +6229,79 @@ avx2_6:
 	VXORPS Y3, Y3, Y3
 #line 48 "rules.go"
 	VMOVAPS Y3, 640(R14)
+#line 48 "rules.go"
+	VXORPS Y3, Y3, Y3
+#line 48 "rules.go"
+	VMOVAPS Y3, 576(R14)
 #line 53 "rules.go"
 	MOVQ 5568(R14), AX
 #line 53 "rules.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 64(R14)
 #line 53 "rules.go"
-	MOVQ 128(R14), AX
+	MOVQ 64(R14), AX
 #line 53 "rules.go"
 	CMPQ AX, 2560(R14)
-	JGE avx2_19
+	JGE avx2_23
 avx2_10:
 #line 53 "rules.go"
-	MOVQ 1984(R14), AX
+	MOVQ 1920(R14), AX
 #line 53 "rules.go"
-	MOVQ 128(R14), BX
+	MOVQ 64(R14), CX
 #line 53 "rules.go"
-	VBROADCASTSS 12(AX)(BX*1), Y3
+	VBROADCASTSS 12(AX)(CX*1), Y3
 #line 53 "rules.go"
-	VMOVAPS 1344(R14), Y4
+	VMOVAPS 1280(R14), Y4
 #line 53 "rules.go"
 	VSUBPS Y3, Y4, Y3
 #line 53 "rules.go"
-	MOVQ 1984(R14), AX
+	MOVQ 1920(R14), AX
 #line 53 "rules.go"
-	MOVQ 128(R14), BX
+	MOVQ 64(R14), CX
 #line 53 "rules.go"
-	VBROADCASTSS 16(AX)(BX*1), Y4
+	VBROADCASTSS 16(AX)(CX*1), Y4
 #line 53 "rules.go"
-	VMOVAPS 832(R14), Y5
+	VMOVAPS 768(R14), Y5
 #line 53 "rules.go"
 	VSUBPS Y4, Y5, Y4
 #line 53 "rules.go"
-	MOVQ 1984(R14), AX
+	MOVQ 1920(R14), AX
 #line 53 "rules.go"
-	MOVQ 128(R14), BX
+	MOVQ 64(R14), CX
 #line 53 "rules.go"
-	VBROADCASTSS 20(AX)(BX*1), Y5
+	VBROADCASTSS 20(AX)(CX*1), Y5
 #line 53 "rules.go"
-	VMOVAPS 192(R14), Y6
+	VMOVAPS 128(R14), Y6
 #line 53 "rules.go"
 	VSUBPS Y5, Y6, Y5
 #line 53 "rules.go"
-	MOVQ 1984(R14), AX
+	MOVQ 1920(R14), AX
 #line 53 "rules.go"
-	MOVQ 128(R14), BX
+	MOVQ 64(R14), CX
 #line 53 "rules.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVL 0(AX)(CX*1), AX
 #line 53 "rules.go"
-	MOVQ 1984(R14), BX
+	MOVQ 1920(R14), CX
 #line 53 "rules.go"
-	MOVQ 128(R14), CX
+	MOVQ 64(R14), DX
 #line 53 "rules.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVL 4(CX)(DX*1), CX
 #line 53 "rules.go"
-	CMPQ AX, BX
-	JGE avx2_14
+	CMPQ AX, CX
+	JGE avx2_16
 	PCALIGN $32
 avx2_13:
 #line 53 "rules.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 53 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Y6
+	VBROADCASTSS 0(DI)(DX*4), Y6
 #line 53 "rules.go"
 	VSUBPS Y3, Y6, Y6
 #line 53 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Y7
+	VBROADCASTSS 0(R8)(DX*4), Y7
 #line 53 "rules.go"
 	VSUBPS Y4, Y7, Y7
 #line 53 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Y8
+	VBROADCASTSS 0(R9)(DX*4), Y8
 #line 53 "rules.go"
 	VSUBPS Y5, Y8, Y8
 #line 53 "rules.go"
@@ -6231,365 +6317,375 @@ avx2_13:
 #line 53 "rules.go"
 	VCMPPS $1, Y2, Y9, Y10
 #line 53 "rules.go"
-	VBROADCASTSS 0(SI)(AX*4), Y11
+	LEAQ (DX)(BX*1), R13
 #line 53 "rules.go"
-	VPCMPEQD Y1, Y11, Y11
-#line 53 "rules.go"
-	VANDNPS Y10, Y11, Y10
+	TESTQ $-8, R13
+	JEQ avx2_14
+avx2_15:
 #line 54 "rules.go"
-	VMULPS 1280(R14), Y6, Y11
+	VMOVAPS 1216(R14), Y11
 #line 54 "rules.go"
-	VMULPS 1216(R14), Y7, Y12
+	VMULPS Y6, Y11, Y11
 #line 54 "rules.go"
-	VADDPS Y12, Y11, Y11
+	VMOVAPS 1152(R14), Y12
 #line 54 "rules.go"
-	VMULPS 1152(R14), Y8, Y12
+	VMULPS Y7, Y12, Y12
 #line 54 "rules.go"
 	VADDPS Y12, Y11, Y11
 #line 54 "rules.go"
 	VMOVAPS 1088(R14), Y12
 #line 54 "rules.go"
+	VMULPS Y8, Y12, Y12
+#line 54 "rules.go"
+	VADDPS Y12, Y11, Y11
+#line 54 "rules.go"
+	VMOVAPS 1024(R14), Y12
+#line 54 "rules.go"
 	VANDNPS Y11, Y12, Y12
 #line 54 "rules.go"
 	VMULPS Y12, Y11, Y11
 #line 54 "rules.go"
-	VMULPS Y0, Y9, Y12
+	VMULPS Y9, Y0, Y12
 #line 54 "rules.go"
 	VCMPPS $2, Y11, Y12, Y11
-#line 81 "rules.go"
-	VMOVAPS 1024(R14), Y12
-#line 81 "rules.go"
+#line 82 "rules.go"
+	VMOVAPS 960(R14), Y12
+#line 82 "rules.go"
 	VSUBPS Y9, Y12, Y9
 #line 82 "rules.go"
-	VMOVAPS 896(R14), Y12
-#line 82 "rules.go"
-	VMAXPS Y9, Y12, Y9
+	VMAXPS 832(R14), Y9, Y9
 #line 87 "rules.go"
 	VANDPS Y11, Y10, Y10
 #line 87 "rules.go"
 	VANDPS Y6, Y10, Y6
 #line 87 "rules.go"
-	VMOVAPS 512(R14), Y11
+	VMOVAPS 448(R14), Y11
 #line 87 "rules.go"
 	VADDPS Y6, Y11, Y11
 #line 87 "rules.go"
-	VMOVAPS Y11, 512(R14)
+	VMOVAPS Y11, 448(R14)
 #line 87 "rules.go"
 	VANDPS Y7, Y10, Y7
 #line 87 "rules.go"
-	VMOVAPS 384(R14), Y11
+	VMOVAPS 320(R14), Y11
 #line 87 "rules.go"
 	VADDPS Y7, Y11, Y11
 #line 87 "rules.go"
-	VMOVAPS Y11, 384(R14)
+	VMOVAPS Y11, 320(R14)
 #line 87 "rules.go"
 	VANDPS Y8, Y10, Y8
 #line 87 "rules.go"
-	VMOVAPS 256(R14), Y11
+	VMOVAPS 192(R14), Y11
 #line 87 "rules.go"
 	VADDPS Y8, Y11, Y11
 #line 87 "rules.go"
-	VMOVAPS Y11, 256(R14)
+	VMOVAPS Y11, 192(R14)
 #line 53 "rules.go"
-	VBROADCASTSS 0(R10)(CX*4), Y11
+	VBROADCASTSS 0(R10)(DX*4), Y11
 #line 87 "rules.go"
 	VANDPS Y11, Y10, Y11
 #line 87 "rules.go"
-	VMOVAPS 576(R14), Y12
+	VMOVAPS 512(R14), Y12
 #line 87 "rules.go"
 	VADDPS Y11, Y12, Y12
 #line 87 "rules.go"
-	VMOVAPS Y12, 576(R14)
+	VMOVAPS Y12, 512(R14)
 #line 53 "rules.go"
-	VBROADCASTSS 0(R11)(CX*4), Y11
+	VBROADCASTSS 0(R11)(DX*4), Y11
 #line 87 "rules.go"
 	VANDPS Y11, Y10, Y11
 #line 87 "rules.go"
-	VMOVAPS 448(R14), Y12
+	VMOVAPS 384(R14), Y12
 #line 87 "rules.go"
 	VADDPS Y11, Y12, Y12
 #line 87 "rules.go"
-	VMOVAPS Y12, 448(R14)
+	VMOVAPS Y12, 384(R14)
 #line 53 "rules.go"
-	VBROADCASTSS 0(R12)(CX*4), Y11
+	VBROADCASTSS 0(R12)(DX*4), Y11
 #line 87 "rules.go"
 	VANDPS Y11, Y10, Y11
 #line 87 "rules.go"
-	VMOVAPS 320(R14), Y12
+	VMOVAPS 256(R14), Y12
 #line 87 "rules.go"
 	VADDPS Y11, Y12, Y12
 #line 87 "rules.go"
-	VMOVAPS Y12, 320(R14)
+	VMOVAPS Y12, 256(R14)
 #line 87 "rules.go"
-	VMOVAPS 960(R14), Y11
+	VMOVAPS 896(R14), Y11
 #line 87 "rules.go"
 	VPSUBD Y10, Y11, Y11
 #line 87 "rules.go"
-	VMOVAPS Y11, 960(R14)
+	VMOVAPS Y11, 896(R14)
 #line 87 "rules.go"
 	VANDPS Y9, Y10, Y9
 #line 87 "rules.go"
-	VMOVAPS 768(R14), Y10
+	VMOVAPS 704(R14), Y10
 #line 87 "rules.go"
 	VFNMADD231PS Y6, Y9, Y10
 #line 87 "rules.go"
-	VMOVAPS Y10, 768(R14)
-#line 87 "rules.go"
-	VMOVAPS 704(R14), Y6
-#line 87 "rules.go"
-	VFNMADD231PS Y7, Y9, Y6
-#line 87 "rules.go"
-	VMOVAPS Y6, 704(R14)
+	VMOVAPS Y10, 704(R14)
 #line 87 "rules.go"
 	VMOVAPS 640(R14), Y6
 #line 87 "rules.go"
-	VFNMADD231PS Y8, Y9, Y6
+	VFNMADD231PS Y7, Y9, Y6
 #line 87 "rules.go"
 	VMOVAPS Y6, 640(R14)
+#line 87 "rules.go"
+	VMOVAPS 576(R14), Y6
+#line 87 "rules.go"
+	VFNMADD231PS Y8, Y9, Y6
+#line 87 "rules.go"
+	VMOVAPS Y6, 576(R14)
 #line 53 "rules.go"
 	ADDQ $1, AX
 #line 53 "rules.go"
-	CMPQ AX, BX
+	CMPQ AX, CX
 	JLT avx2_13
-avx2_14:
+avx2_16:
 #line 53 "rules.go"
-	MOVQ 1984(R14), AX
+	MOVQ 1920(R14), AX
 #line 53 "rules.go"
-	MOVQ 128(R14), CX
+	MOVQ 64(R14), DX
 #line 53 "rules.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(DX*1), AX
 #line 53 "rules.go"
-	MOVQ 1984(R14), CX
+	MOVQ 1920(R14), DX
 #line 53 "rules.go"
-	MOVQ 128(R14), DX
+	MOVQ 64(R14), R13
 #line 53 "rules.go"
-	VBROADCASTSS 24(CX)(DX*1), Y6
+	VBROADCASTSS 24(DX)(R13*1), Y6
 #line 53 "rules.go"
-	MOVQ 1984(R14), CX
+	MOVQ 1920(R14), DX
 #line 53 "rules.go"
-	MOVQ 128(R14), DX
+	MOVQ 64(R14), R13
 #line 53 "rules.go"
-	VBROADCASTSS 28(CX)(DX*1), Y7
+	VBROADCASTSS 28(DX)(R13*1), Y7
 #line 53 "rules.go"
-	MOVQ 1984(R14), CX
+	MOVQ 1920(R14), DX
 #line 53 "rules.go"
-	MOVQ 128(R14), DX
+	MOVQ 64(R14), R13
 #line 53 "rules.go"
-	VBROADCASTSS 32(CX)(DX*1), Y8
+	VBROADCASTSS 32(DX)(R13*1), Y8
 #line 53 "rules.go"
-	CMPQ BX, AX
-	JGE avx2_18
+	CMPQ CX, AX
+	JGE avx2_22
 	PCALIGN $32
-avx2_17:
+avx2_19:
 #line 53 "rules.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVL 0(SI)(CX*4), DX
 #line 53 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Y9
+	VBROADCASTSS 0(DI)(DX*4), Y9
 #line 53 "rules.go"
 	VSUBPS Y6, Y9, Y9
 #line 53 "rules.go"
 	VSUBPS Y3, Y9, Y9
 #line 53 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Y10
+	VBROADCASTSS 0(R8)(DX*4), Y10
 #line 53 "rules.go"
 	VSUBPS Y7, Y10, Y10
 #line 53 "rules.go"
 	VSUBPS Y4, Y10, Y10
 #line 53 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Y11
+	VBROADCASTSS 0(R9)(DX*4), Y11
 #line 53 "rules.go"
 	VSUBPS Y8, Y11, Y11
 #line 53 "rules.go"
 	VSUBPS Y5, Y11, Y11
 #line 53 "rules.go"
-	MOVQ CX, DX
+	VMULPS Y9, Y9, Y12
 #line 53 "rules.go"
-	ANDQ 1856(R14), DX
+	VMULPS Y10, Y10, Y13
 #line 53 "rules.go"
-	MOVQ 1792(R14), R15
+	VADDPS Y13, Y12, Y12
 #line 53 "rules.go"
-	VBROADCASTSS 0(R15)(DX*4), Y12
+	VMULPS Y11, Y11, Y13
 #line 53 "rules.go"
-	VADDPS 0(R14), Y12, Y12
+	VADDPS Y13, Y12, Y12
 #line 53 "rules.go"
-	MOVQ CX, DX
+	MOVQ DX, R13
 #line 53 "rules.go"
-	ANDQ 7808(R14), DX
+	ANDQ 1792(R14), R13
 #line 53 "rules.go"
-	VBROADCASTSS 0(R13)(DX*4), Y13
+	MOVQ 1728(R14), R15
 #line 53 "rules.go"
-	VANDPS 64(R14), Y13, Y13
+	VBROADCASTSS 0(R15)(R13*4), Y13
 #line 53 "rules.go"
-	VPCMPEQD 1728(R14), Y13, Y13
+	VADDPS Y1, Y13, Y13
 #line 53 "rules.go"
-	VMAXPS 896(R14), Y12, Y12
+	MOVQ DX, R13
 #line 53 "rules.go"
-	VMULPS Y9, Y9, Y14
+	ANDQ 1664(R14), R13
 #line 53 "rules.go"
-	VMULPS Y10, Y10, Y15
+	MOVQ 7808(R14), R15
 #line 53 "rules.go"
+	VBROADCASTSS 0(R15)(R13*4), Y14
+#line 53 "rules.go"
+	VANDPS 0(R14), Y14, Y14
+#line 53 "rules.go"
+	VPCMPEQD 1600(R14), Y14, Y14
+#line 53 "rules.go"
+	VMAXPS 832(R14), Y13, Y13
+#line 53 "rules.go"
+	VMULPS Y13, Y13, Y13
+#line 53 "rules.go"
+	VCMPPS $1, Y13, Y12, Y13
+#line 53 "rules.go"
+	VANDNPS Y13, Y14, Y13
+#line 53 "rules.go"
+	LEAQ (DX)(BX*1), R13
+#line 53 "rules.go"
+	TESTQ $-8, R13
+	JEQ avx2_20
+avx2_21:
+#line 54 "rules.go"
+	VMOVAPS 1216(R14), Y14
+#line 54 "rules.go"
+	VMULPS Y9, Y14, Y14
+#line 54 "rules.go"
+	VMOVAPS 1152(R14), Y15
+#line 54 "rules.go"
+	VMULPS Y10, Y15, Y15
+#line 54 "rules.go"
 	VADDPS Y15, Y14, Y14
-#line 53 "rules.go"
-	VMULPS Y11, Y11, Y15
-#line 53 "rules.go"
-	VADDPS Y15, Y14, Y14
-#line 53 "rules.go"
-	VMULPS Y12, Y12, Y12
-#line 53 "rules.go"
-	VCMPPS $1, Y12, Y14, Y12
-#line 53 "rules.go"
-	VBROADCASTSS 0(SI)(BX*4), Y15
-#line 53 "rules.go"
-	VPCMPEQD Y1, Y15, Y15
-#line 53 "rules.go"
-	VANDNPS Y12, Y15, Y12
-#line 53 "rules.go"
-	VANDNPS Y12, Y13, Y12
-#line 54 "rules.go"
-	VMULPS 1280(R14), Y9, Y13
-#line 54 "rules.go"
-	VMULPS 1216(R14), Y10, Y15
-#line 54 "rules.go"
-	VADDPS Y15, Y13, Y13
-#line 54 "rules.go"
-	VMULPS 1152(R14), Y11, Y15
-#line 54 "rules.go"
-	VADDPS Y15, Y13, Y13
 #line 54 "rules.go"
 	VMOVAPS 1088(R14), Y15
 #line 54 "rules.go"
-	VANDNPS Y13, Y15, Y15
+	VMULPS Y11, Y15, Y15
 #line 54 "rules.go"
-	VMULPS Y15, Y13, Y13
+	VADDPS Y15, Y14, Y14
 #line 54 "rules.go"
-	VMULPS Y0, Y14, Y15
-#line 54 "rules.go"
-	VCMPPS $2, Y13, Y15, Y13
-#line 81 "rules.go"
 	VMOVAPS 1024(R14), Y15
-#line 81 "rules.go"
-	VSUBPS Y14, Y15, Y14
+#line 54 "rules.go"
+	VANDNPS Y14, Y15, Y15
+#line 54 "rules.go"
+	VMULPS Y15, Y14, Y14
+#line 54 "rules.go"
+	VMULPS Y12, Y0, Y15
+#line 54 "rules.go"
+	VCMPPS $2, Y14, Y15, Y14
 #line 82 "rules.go"
-	VMOVAPS 896(R14), Y15
+	VMOVAPS 960(R14), Y15
 #line 82 "rules.go"
-	VMAXPS Y14, Y15, Y14
+	VSUBPS Y12, Y15, Y12
+#line 82 "rules.go"
+	VMAXPS 832(R14), Y12, Y12
 #line 87 "rules.go"
-	VANDPS Y13, Y12, Y12
+	VANDPS Y14, Y13, Y13
 #line 87 "rules.go"
-	VANDPS Y9, Y12, Y9
+	VANDPS Y9, Y13, Y9
 #line 87 "rules.go"
-	VMOVAPS 512(R14), Y13
+	VMOVAPS 448(R14), Y14
 #line 87 "rules.go"
-	VADDPS Y9, Y13, Y13
+	VADDPS Y9, Y14, Y14
 #line 87 "rules.go"
-	VMOVAPS Y13, 512(R14)
+	VMOVAPS Y14, 448(R14)
 #line 87 "rules.go"
-	VANDPS Y10, Y12, Y10
+	VANDPS Y10, Y13, Y10
 #line 87 "rules.go"
-	VMOVAPS 384(R14), Y13
+	VMOVAPS 320(R14), Y14
 #line 87 "rules.go"
-	VADDPS Y10, Y13, Y13
+	VADDPS Y10, Y14, Y14
 #line 87 "rules.go"
-	VMOVAPS Y13, 384(R14)
+	VMOVAPS Y14, 320(R14)
 #line 87 "rules.go"
-	VANDPS Y11, Y12, Y11
+	VANDPS Y11, Y13, Y11
 #line 87 "rules.go"
-	VMOVAPS 256(R14), Y13
+	VMOVAPS 192(R14), Y14
 #line 87 "rules.go"
-	VADDPS Y11, Y13, Y13
+	VADDPS Y11, Y14, Y14
 #line 87 "rules.go"
-	VMOVAPS Y13, 256(R14)
+	VMOVAPS Y14, 192(R14)
 #line 53 "rules.go"
-	VBROADCASTSS 0(R10)(CX*4), Y13
+	VBROADCASTSS 0(R10)(DX*4), Y14
 #line 87 "rules.go"
-	VANDPS Y13, Y12, Y13
+	VANDPS Y14, Y13, Y14
 #line 87 "rules.go"
-	VMOVAPS 576(R14), Y15
+	VMOVAPS 512(R14), Y15
 #line 87 "rules.go"
-	VADDPS Y13, Y15, Y15
+	VADDPS Y14, Y15, Y15
 #line 87 "rules.go"
-	VMOVAPS Y15, 576(R14)
+	VMOVAPS Y15, 512(R14)
 #line 53 "rules.go"
-	VBROADCASTSS 0(R11)(CX*4), Y13
+	VBROADCASTSS 0(R11)(DX*4), Y14
 #line 87 "rules.go"
-	VANDPS Y13, Y12, Y13
+	VANDPS Y14, Y13, Y14
 #line 87 "rules.go"
-	VMOVAPS 448(R14), Y15
+	VMOVAPS 384(R14), Y15
 #line 87 "rules.go"
-	VADDPS Y13, Y15, Y15
+	VADDPS Y14, Y15, Y15
 #line 87 "rules.go"
-	VMOVAPS Y15, 448(R14)
+	VMOVAPS Y15, 384(R14)
 #line 53 "rules.go"
-	VBROADCASTSS 0(R12)(CX*4), Y13
+	VBROADCASTSS 0(R12)(DX*4), Y14
 #line 87 "rules.go"
-	VANDPS Y13, Y12, Y13
+	VANDPS Y14, Y13, Y14
 #line 87 "rules.go"
-	VMOVAPS 320(R14), Y15
+	VMOVAPS 256(R14), Y15
 #line 87 "rules.go"
-	VADDPS Y13, Y15, Y15
+	VADDPS Y14, Y15, Y15
 #line 87 "rules.go"
-	VMOVAPS Y15, 320(R14)
+	VMOVAPS Y15, 256(R14)
 #line 87 "rules.go"
-	VMOVAPS 960(R14), Y13
+	VMOVAPS 896(R14), Y14
 #line 87 "rules.go"
-	VPSUBD Y12, Y13, Y13
+	VPSUBD Y13, Y14, Y14
 #line 87 "rules.go"
-	VMOVAPS Y13, 960(R14)
+	VMOVAPS Y14, 896(R14)
 #line 87 "rules.go"
-	VANDPS Y14, Y12, Y12
+	VANDPS Y12, Y13, Y12
 #line 87 "rules.go"
-	VMOVAPS 768(R14), Y13
+	VMOVAPS 704(R14), Y13
 #line 87 "rules.go"
 	VFNMADD231PS Y9, Y12, Y13
 #line 87 "rules.go"
-	VMOVAPS Y13, 768(R14)
-#line 87 "rules.go"
-	VMOVAPS 704(R14), Y9
-#line 87 "rules.go"
-	VFNMADD231PS Y10, Y12, Y9
-#line 87 "rules.go"
-	VMOVAPS Y9, 704(R14)
+	VMOVAPS Y13, 704(R14)
 #line 87 "rules.go"
 	VMOVAPS 640(R14), Y9
 #line 87 "rules.go"
-	VFNMADD231PS Y11, Y12, Y9
+	VFNMADD231PS Y10, Y12, Y9
 #line 87 "rules.go"
 	VMOVAPS Y9, 640(R14)
+#line 87 "rules.go"
+	VMOVAPS 576(R14), Y9
+#line 87 "rules.go"
+	VFNMADD231PS Y11, Y12, Y9
+#line 87 "rules.go"
+	VMOVAPS Y9, 576(R14)
 #line 53 "rules.go"
-	ADDQ $1, BX
+	ADDQ $1, CX
 #line 53 "rules.go"
-	CMPQ BX, AX
-	JLT avx2_17
-avx2_18:
+	CMPQ CX, AX
+	JLT avx2_19
+avx2_22:
 #line 53 "rules.go"
-	MOVQ 128(R14), AX
+	MOVQ 64(R14), AX
 #line 53 "rules.go"
 	ADDQ $36, AX
 #line 53 "rules.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 64(R14)
 #line 53 "rules.go"
-	MOVQ 128(R14), AX
+	MOVQ 64(R14), AX
 #line 53 "rules.go"
 	CMPQ AX, 2560(R14)
 	JLT avx2_10
-avx2_19:
+avx2_23:
 #line 53 "rules.go"
 	MOVQ 5504(R14), AX
 #line 53 "rules.go"
 	CMPQ AX, 2496(R14)
-	JGE avx2_26
+	JGE avx2_30
 	PCALIGN $32
-avx2_22:
+avx2_26:
 #line 53 "rules.go"
-	MOVQ AX, BX
+	MOVQ 2048(R14), BX
 #line 53 "rules.go"
-	ADDQ 2112(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 53 "rules.go"
-	MOVQ 2048(R14), CX
+	MOVQ 1984(R14), CX
 #line 53 "rules.go"
 	VMOVUPS 0(CX)(BX*4), Y1
 #line 53 "rules.go"
-	VMOVAPS 2432(R14), Y2
+	VMOVAPS 2368(R14), Y2
 #line 53 "rules.go"
 	VPCMPGTD Y1, Y2, Y2
 #line 53 "rules.go"
@@ -6597,32 +6693,32 @@ avx2_22:
 #line 53 "rules.go"
 	VXORPS Y3, Y2, Y4
 #line 53 "rules.go"
-	VANDNPS 2624(R14), Y2, Y3
+	MOVQ 1984(R14), CX
 #line 53 "rules.go"
-	MOVQ 2048(R14), CX
+	VMOVUPS 64(CX)(BX*4), Y3
 #line 53 "rules.go"
-	VMOVUPS 64(CX)(BX*4), Y5
+	VMULPS Y3, Y3, Y5
 #line 53 "rules.go"
-	MOVQ 2048(R14), CX
+	MOVQ 1984(R14), CX
 #line 53 "rules.go"
 	VMOVUPS 128(CX)(BX*4), Y6
 #line 53 "rules.go"
-	MOVQ 2048(R14), CX
+	VMULPS Y6, Y6, Y7
+#line 53 "rules.go"
+	VADDPS Y7, Y5, Y5
+#line 53 "rules.go"
+	MOVQ 1984(R14), CX
 #line 53 "rules.go"
 	VMOVUPS 192(CX)(BX*4), Y7
 #line 53 "rules.go"
-	VTESTPS Y3, Y3
-	JEQ avx2_24
-#line 53 "rules.go"
-	VMULPS Y5, Y5, Y3
-#line 53 "rules.go"
-	VMULPS Y6, Y6, Y8
-#line 53 "rules.go"
-	VADDPS Y8, Y3, Y3
-#line 53 "rules.go"
 	VMULPS Y7, Y7, Y8
 #line 53 "rules.go"
-	VADDPS Y8, Y3, Y3
+	VADDPS Y8, Y5, Y5
+#line 53 "rules.go"
+	VANDNPS 2624(R14), Y2, Y8
+#line 53 "rules.go"
+	VTESTPS Y8, Y8
+	JEQ avx2_28
 #line 53 "rules.go"
 	VPSLLD $2, Y1, Y1
 #line 53 "rules.go"
@@ -6644,187 +6740,183 @@ avx2_22:
 #line 53 "rules.go"
 	VPGATHERDD Y8, 0(R12)(Y1*1), Y11
 #line 54 "rules.go"
-	VMOVAPS 1280(R14), Y1
+	VMOVAPS 1216(R14), Y1
 #line 54 "rules.go"
-	VMULPS Y5, Y1, Y1
+	VMULPS Y3, Y1, Y1
 #line 54 "rules.go"
-	VMOVAPS 1216(R14), Y4
+	VMOVAPS 1152(R14), Y4
 #line 54 "rules.go"
 	VMULPS Y6, Y4, Y4
 #line 54 "rules.go"
 	VADDPS Y4, Y1, Y1
 #line 54 "rules.go"
-	VMOVAPS 1152(R14), Y4
+	VMOVAPS 1088(R14), Y4
 #line 54 "rules.go"
 	VMULPS Y7, Y4, Y4
 #line 54 "rules.go"
 	VADDPS Y4, Y1, Y1
 #line 54 "rules.go"
-	VMOVAPS 1088(R14), Y4
+	VMOVAPS 1024(R14), Y4
 #line 54 "rules.go"
 	VANDNPS Y1, Y4, Y4
 #line 54 "rules.go"
 	VMULPS Y4, Y1, Y1
 #line 54 "rules.go"
-	VMULPS Y0, Y3, Y4
+	VMULPS Y5, Y0, Y4
 #line 54 "rules.go"
 	VCMPPS $2, Y1, Y4, Y1
-#line 81 "rules.go"
-	VMOVAPS 1024(R14), Y4
-#line 81 "rules.go"
-	VSUBPS Y3, Y4, Y3
 #line 82 "rules.go"
-	VMOVAPS 896(R14), Y4
+	VMOVAPS 960(R14), Y4
 #line 82 "rules.go"
-	VMAXPS Y3, Y4, Y3
+	VSUBPS Y5, Y4, Y4
+#line 82 "rules.go"
+	VMAXPS 832(R14), Y4, Y4
 #line 87 "rules.go"
 	VANDNPS Y1, Y2, Y1
 #line 87 "rules.go"
-	VANDPS Y5, Y1, Y2
+	VANDPS Y3, Y1, Y2
 #line 87 "rules.go"
-	VMOVAPS 512(R14), Y4
+	VMOVAPS 448(R14), Y3
 #line 87 "rules.go"
-	VADDPS Y2, Y4, Y4
+	VADDPS Y2, Y3, Y3
 #line 87 "rules.go"
-	VMOVAPS Y4, 512(R14)
+	VMOVAPS Y3, 448(R14)
 #line 87 "rules.go"
-	VANDPS Y6, Y1, Y4
+	VANDPS Y6, Y1, Y3
 #line 87 "rules.go"
-	VMOVAPS 384(R14), Y5
+	VMOVAPS 320(R14), Y5
 #line 87 "rules.go"
-	VADDPS Y4, Y5, Y5
+	VADDPS Y3, Y5, Y5
 #line 87 "rules.go"
-	VMOVAPS Y5, 384(R14)
+	VMOVAPS Y5, 320(R14)
 #line 87 "rules.go"
 	VANDPS Y7, Y1, Y5
 #line 87 "rules.go"
-	VMOVAPS 256(R14), Y6
+	VMOVAPS 192(R14), Y6
 #line 87 "rules.go"
 	VADDPS Y5, Y6, Y6
 #line 87 "rules.go"
-	VMOVAPS Y6, 256(R14)
+	VMOVAPS Y6, 192(R14)
 #line 87 "rules.go"
 	VANDPS Y9, Y1, Y6
 #line 87 "rules.go"
-	VMOVAPS 576(R14), Y7
+	VMOVAPS 512(R14), Y7
 #line 87 "rules.go"
 	VADDPS Y6, Y7, Y7
 #line 87 "rules.go"
-	VMOVAPS Y7, 576(R14)
+	VMOVAPS Y7, 512(R14)
 #line 87 "rules.go"
 	VANDPS Y10, Y1, Y6
 #line 87 "rules.go"
-	VMOVAPS 448(R14), Y7
+	VMOVAPS 384(R14), Y7
 #line 87 "rules.go"
 	VADDPS Y6, Y7, Y7
 #line 87 "rules.go"
-	VMOVAPS Y7, 448(R14)
+	VMOVAPS Y7, 384(R14)
 #line 87 "rules.go"
 	VANDPS Y11, Y1, Y6
 #line 87 "rules.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS 256(R14), Y7
 #line 87 "rules.go"
 	VADDPS Y6, Y7, Y7
 #line 87 "rules.go"
-	VMOVAPS Y7, 320(R14)
+	VMOVAPS Y7, 256(R14)
 #line 87 "rules.go"
-	VMOVAPS 960(R14), Y6
+	VMOVAPS 896(R14), Y6
 #line 87 "rules.go"
 	VPSUBD Y1, Y6, Y6
 #line 87 "rules.go"
-	VMOVAPS Y6, 960(R14)
+	VMOVAPS Y6, 896(R14)
 #line 87 "rules.go"
-	VANDPS Y3, Y1, Y1
+	VANDPS Y4, Y1, Y1
 #line 87 "rules.go"
-	VMOVAPS 768(R14), Y3
+	VMOVAPS 704(R14), Y4
 #line 87 "rules.go"
-	VFNMADD231PS Y2, Y1, Y3
+	VFNMADD231PS Y2, Y1, Y4
 #line 87 "rules.go"
-	VMOVAPS Y3, 768(R14)
-#line 87 "rules.go"
-	VMOVAPS 704(R14), Y2
-#line 87 "rules.go"
-	VFNMADD231PS Y4, Y1, Y2
-#line 87 "rules.go"
-	VMOVAPS Y2, 704(R14)
+	VMOVAPS Y4, 704(R14)
 #line 87 "rules.go"
 	VMOVAPS 640(R14), Y2
 #line 87 "rules.go"
-	VFNMADD231PS Y5, Y1, Y2
+	VFNMADD231PS Y3, Y1, Y2
 #line 87 "rules.go"
 	VMOVAPS Y2, 640(R14)
-avx2_24:
+#line 87 "rules.go"
+	VMOVAPS 576(R14), Y2
+#line 87 "rules.go"
+	VFNMADD231PS Y5, Y1, Y2
+#line 87 "rules.go"
+	VMOVAPS Y2, 576(R14)
+avx2_28:
 #line 53 "rules.go"
 	ADDQ $64, AX
 #line 53 "rules.go"
 	CMPQ AX, 2496(R14)
-	JLT avx2_22
-avx2_26:
+	JLT avx2_26
+avx2_30:
 #line 53 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 53 "rules.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_46
+	JEQ avx2_54
 #line 59 "rules.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 59 "rules.go"
-	ADDQ 5632(R14), AX
+	MOVQ 5632(R14), BX
 #line 59 "rules.go"
-	VMOVD AX, X0
+	LEAQ (AX)(BX*1), AX
 #line 59 "rules.go"
-	VPBROADCASTD X0, Y0
+	MOVQ 6208(R14), BX
 #line 59 "rules.go"
-	VPADDD 6208(R14), Y0, Y0
-#line 59 "rules.go"
-	VMOVAPS Y0, 192(R14)
+	SUBQ AX, BX
 #line 59 "rules.go"
 	MOVQ 5760(R14), AX
 #line 59 "rules.go"
-	MOVQ 2112(R14), BX
+	MOVQ 2048(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y0
+	VMOVUPS 0(AX)(CX*4), Y0
 #line 59 "rules.go"
-	VMOVAPS Y0, 1600(R14)
+	VMOVAPS Y0, 1472(R14)
 #line 59 "rules.go"
-	VMOVAPS 1600(R14), Y0
+	VMOVAPS 1472(R14), Y0
 #line 59 "rules.go"
-	VMAXPS 896(R14), Y0, Y0
+	VMAXPS 832(R14), Y0, Y0
 #line 59 "rules.go"
 	VMULPS Y0, Y0, Y0
 #line 59 "rules.go"
-	VMOVAPS Y0, 832(R14)
+	VMOVAPS Y0, 768(R14)
 #line 59 "rules.go"
 	MOVQ 6144(R14), AX
 #line 59 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y0
-#line 59 "rules.go"
-	VMOVAPS Y0, 2368(R14)
-#line 59 "rules.go"
-	MOVQ 6080(R14), AX
-#line 59 "rules.go"
-	MOVQ 1408(R14), BX
-#line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y0
+	VMOVUPS 0(AX)(CX*4), Y0
 #line 59 "rules.go"
 	VMOVAPS Y0, 2304(R14)
 #line 59 "rules.go"
-	MOVQ 6016(R14), AX
+	MOVQ 6080(R14), AX
 #line 59 "rules.go"
-	MOVQ 1408(R14), BX
+	MOVQ 1344(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y0
+	VMOVUPS 0(AX)(CX*4), Y0
 #line 59 "rules.go"
 	VMOVAPS Y0, 2240(R14)
 #line 59 "rules.go"
+	MOVQ 6016(R14), AX
+#line 59 "rules.go"
+	MOVQ 1344(R14), CX
+#line 59 "rules.go"
+	VMOVUPS 0(AX)(CX*4), Y0
+#line 59 "rules.go"
+	VMOVAPS Y0, 2176(R14)
+#line 59 "rules.go"
 	MOVQ 5696(R14), AX
 #line 59 "rules.go"
-	MOVQ 2112(R14), BX
+	MOVQ 2048(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 0(AX)(BX*4), Y0
+	VMOVUPS 0(AX)(CX*4), Y0
 #line 59 "rules.go"
-	VMOVAPS Y0, 1664(R14)
+	VMOVAPS Y0, 1536(R14)
 #line 48 "rules.go"
 	VXORPS Y0, Y0, Y0
 #line 48 "rules.go"
@@ -6848,78 +6940,78 @@ avx2_26:
 #line 59 "rules.go"
 	MOVQ 5568(R14), AX
 #line 59 "rules.go"
-	MOVQ AX, 1920(R14)
+	MOVQ AX, 1856(R14)
+#line 59 "rules.go"
+	MOVQ 1856(R14), AX
+#line 59 "rules.go"
+	CMPQ AX, 2560(R14)
+	JGE avx2_47
+avx2_34:
 #line 59 "rules.go"
 	MOVQ 1920(R14), AX
 #line 59 "rules.go"
-	CMPQ AX, 2560(R14)
-	JGE avx2_39
-avx2_30:
+	MOVQ 1856(R14), CX
 #line 59 "rules.go"
-	MOVQ 1984(R14), AX
-#line 59 "rules.go"
-	MOVQ 1920(R14), BX
-#line 59 "rules.go"
-	VBROADCASTSS 12(AX)(BX*1), Y10
-#line 59 "rules.go"
-	VMOVAPS 2368(R14), Y11
-#line 59 "rules.go"
-	VSUBPS Y10, Y11, Y10
-#line 59 "rules.go"
-	VMOVAPS Y10, 128(R14)
-#line 59 "rules.go"
-	MOVQ 1984(R14), AX
-#line 59 "rules.go"
-	MOVQ 1920(R14), BX
-#line 59 "rules.go"
-	VBROADCASTSS 16(AX)(BX*1), Y10
+	VBROADCASTSS 12(AX)(CX*1), Y10
 #line 59 "rules.go"
 	VMOVAPS 2304(R14), Y11
 #line 59 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 59 "rules.go"
-	VMOVAPS Y10, 64(R14)
+	VMOVAPS Y10, 128(R14)
 #line 59 "rules.go"
-	MOVQ 1984(R14), AX
+	MOVQ 1920(R14), AX
 #line 59 "rules.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1856(R14), CX
 #line 59 "rules.go"
-	VBROADCASTSS 20(AX)(BX*1), Y10
+	VBROADCASTSS 16(AX)(CX*1), Y10
 #line 59 "rules.go"
 	VMOVAPS 2240(R14), Y11
 #line 59 "rules.go"
 	VSUBPS Y10, Y11, Y10
 #line 59 "rules.go"
+	VMOVAPS Y10, 64(R14)
+#line 59 "rules.go"
+	MOVQ 1920(R14), AX
+#line 59 "rules.go"
+	MOVQ 1856(R14), CX
+#line 59 "rules.go"
+	VBROADCASTSS 20(AX)(CX*1), Y10
+#line 59 "rules.go"
+	VMOVAPS 2176(R14), Y11
+#line 59 "rules.go"
+	VSUBPS Y10, Y11, Y10
+#line 59 "rules.go"
 	VMOVAPS Y10, 0(R14)
 #line 59 "rules.go"
-	MOVQ 1984(R14), AX
+	MOVQ 1920(R14), AX
 #line 59 "rules.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1856(R14), CX
 #line 59 "rules.go"
-	MOVL 0(AX)(BX*1), AX
-#line 59 "rules.go"
-	MOVQ 1984(R14), BX
+	MOVL 0(AX)(CX*1), AX
 #line 59 "rules.go"
 	MOVQ 1920(R14), CX
 #line 59 "rules.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVQ 1856(R14), DX
 #line 59 "rules.go"
-	CMPQ AX, BX
-	JGE avx2_34
+	MOVL 4(CX)(DX*1), CX
+#line 59 "rules.go"
+	CMPQ AX, CX
+	JGE avx2_40
 	PCALIGN $32
-avx2_33:
+avx2_37:
 #line 59 "rules.go"
-	MOVL 0(SI)(AX*4), CX
+	MOVL 0(SI)(AX*4), DX
 #line 59 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Y10
+	VBROADCASTSS 0(DI)(DX*4), Y10
 #line 59 "rules.go"
 	VSUBPS 128(R14), Y10, Y10
 #line 59 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Y11
+	VBROADCASTSS 0(R8)(DX*4), Y11
 #line 59 "rules.go"
 	VSUBPS 64(R14), Y11, Y11
 #line 59 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Y12
+	VBROADCASTSS 0(R9)(DX*4), Y12
 #line 59 "rules.go"
 	VSUBPS 0(R14), Y12, Y12
 #line 59 "rules.go"
@@ -6933,21 +7025,19 @@ avx2_33:
 #line 59 "rules.go"
 	VADDPS Y14, Y13, Y13
 #line 59 "rules.go"
-	VCMPPS $1, 832(R14), Y13, Y14
+	VCMPPS $1, 768(R14), Y13, Y14
 #line 59 "rules.go"
-	VBROADCASTSS 0(SI)(AX*4), Y15
+	LEAQ (DX)(BX*1), R13
 #line 59 "rules.go"
-	VPCMPEQD 192(R14), Y15, Y15
-#line 59 "rules.go"
-	VANDNPS Y14, Y15, Y14
-#line 81 "rules.go"
-	VMOVAPS 1024(R14), Y15
-#line 81 "rules.go"
+	TESTQ $-8, R13
+	JEQ avx2_38
+avx2_39:
+#line 82 "rules.go"
+	VMOVAPS 960(R14), Y15
+#line 82 "rules.go"
 	VSUBPS Y13, Y15, Y13
 #line 82 "rules.go"
-	VMOVAPS 896(R14), Y15
-#line 82 "rules.go"
-	VMAXPS Y13, Y15, Y13
+	VMAXPS 832(R14), Y13, Y13
 #line 87 "rules.go"
 	VANDPS Y10, Y14, Y10
 #line 87 "rules.go"
@@ -6961,19 +7051,19 @@ avx2_33:
 #line 87 "rules.go"
 	VADDPS Y12, Y2, Y2
 #line 59 "rules.go"
-	VBROADCASTSS 0(R10)(CX*4), Y15
+	VBROADCASTSS 0(R10)(DX*4), Y15
 #line 87 "rules.go"
 	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y3, Y3
 #line 59 "rules.go"
-	VBROADCASTSS 0(R11)(CX*4), Y15
+	VBROADCASTSS 0(R11)(DX*4), Y15
 #line 87 "rules.go"
 	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y4, Y4
 #line 59 "rules.go"
-	VBROADCASTSS 0(R12)(CX*4), Y15
+	VBROADCASTSS 0(R12)(DX*4), Y15
 #line 87 "rules.go"
 	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
@@ -6991,195 +7081,191 @@ avx2_33:
 #line 59 "rules.go"
 	ADDQ $1, AX
 #line 59 "rules.go"
-	CMPQ AX, BX
-	JLT avx2_33
-avx2_34:
+	CMPQ AX, CX
+	JLT avx2_37
+avx2_40:
 #line 59 "rules.go"
-	MOVQ 1984(R14), AX
+	MOVQ 1920(R14), AX
 #line 59 "rules.go"
-	MOVQ 1920(R14), CX
+	MOVQ 1856(R14), DX
 #line 59 "rules.go"
-	MOVL 8(AX)(CX*1), AX
-#line 59 "rules.go"
-	MOVQ 1984(R14), CX
+	MOVL 8(AX)(DX*1), AX
 #line 59 "rules.go"
 	MOVQ 1920(R14), DX
 #line 59 "rules.go"
-	VBROADCASTSS 24(CX)(DX*1), Y10
+	MOVQ 1856(R14), R13
 #line 59 "rules.go"
-	VMOVAPS Y10, 1536(R14)
-#line 59 "rules.go"
-	MOVQ 1984(R14), CX
-#line 59 "rules.go"
-	MOVQ 1920(R14), DX
-#line 59 "rules.go"
-	VBROADCASTSS 28(CX)(DX*1), Y10
-#line 59 "rules.go"
-	VMOVAPS Y10, 1472(R14)
-#line 59 "rules.go"
-	MOVQ 1984(R14), CX
-#line 59 "rules.go"
-	MOVQ 1920(R14), DX
-#line 59 "rules.go"
-	VBROADCASTSS 32(CX)(DX*1), Y10
+	VBROADCASTSS 24(DX)(R13*1), Y10
 #line 59 "rules.go"
 	VMOVAPS Y10, 1408(R14)
 #line 59 "rules.go"
-	CMPQ BX, AX
-	JGE avx2_38
-	PCALIGN $32
-avx2_37:
+	MOVQ 1920(R14), DX
 #line 59 "rules.go"
-	MOVL 0(SI)(BX*4), CX
+	MOVQ 1856(R14), R13
 #line 59 "rules.go"
-	VBROADCASTSS 0(DI)(CX*4), Y10
-#line 59 "rules.go"
-	VSUBPS 1536(R14), Y10, Y10
-#line 59 "rules.go"
-	VSUBPS 128(R14), Y10, Y10
+	VBROADCASTSS 28(DX)(R13*1), Y10
 #line 59 "rules.go"
 	VMOVAPS Y10, 1344(R14)
 #line 59 "rules.go"
-	VBROADCASTSS 0(R8)(CX*4), Y10
+	MOVQ 1920(R14), DX
 #line 59 "rules.go"
-	VSUBPS 1472(R14), Y10, Y10
+	MOVQ 1856(R14), R13
 #line 59 "rules.go"
-	VSUBPS 64(R14), Y10, Y10
+	VBROADCASTSS 32(DX)(R13*1), Y10
 #line 59 "rules.go"
-	VBROADCASTSS 0(R9)(CX*4), Y11
+	VMOVAPS Y10, 1280(R14)
 #line 59 "rules.go"
-	VSUBPS 1408(R14), Y11, Y11
+	CMPQ CX, AX
+	JGE avx2_46
+	PCALIGN $32
+avx2_43:
 #line 59 "rules.go"
-	VSUBPS 0(R14), Y11, Y11
+	MOVL 0(SI)(CX*4), DX
 #line 59 "rules.go"
-	MOVQ CX, DX
+	VBROADCASTSS 0(DI)(DX*4), Y10
 #line 59 "rules.go"
-	ANDQ 1856(R14), DX
+	VSUBPS 1408(R14), Y10, Y10
 #line 59 "rules.go"
-	MOVQ 1792(R14), R15
+	VSUBPS 128(R14), Y10, Y10
 #line 59 "rules.go"
-	VBROADCASTSS 0(R15)(DX*4), Y12
+	VBROADCASTSS 0(R8)(DX*4), Y11
 #line 59 "rules.go"
-	VADDPS 1600(R14), Y12, Y12
+	VSUBPS 1344(R14), Y11, Y11
 #line 59 "rules.go"
-	MOVQ CX, DX
+	VSUBPS 64(R14), Y11, Y11
 #line 59 "rules.go"
-	ANDQ 7808(R14), DX
+	VBROADCASTSS 0(R9)(DX*4), Y12
 #line 59 "rules.go"
-	VBROADCASTSS 0(R13)(DX*4), Y13
+	VSUBPS 1280(R14), Y12, Y12
 #line 59 "rules.go"
-	VANDPS 1664(R14), Y13, Y13
+	VSUBPS 0(R14), Y12, Y12
 #line 59 "rules.go"
-	VPCMPEQD 1728(R14), Y13, Y13
+	VMULPS Y10, Y10, Y13
 #line 59 "rules.go"
-	VMAXPS 896(R14), Y12, Y12
+	VMULPS Y11, Y11, Y14
 #line 59 "rules.go"
-	VMOVAPS 1344(R14), Y14
+	VADDPS Y14, Y13, Y13
+#line 59 "rules.go"
+	VMULPS Y12, Y12, Y14
+#line 59 "rules.go"
+	VADDPS Y14, Y13, Y13
+#line 59 "rules.go"
+	MOVQ DX, R13
+#line 59 "rules.go"
+	ANDQ 1792(R14), R13
+#line 59 "rules.go"
+	MOVQ 1728(R14), R15
+#line 59 "rules.go"
+	VBROADCASTSS 0(R15)(R13*4), Y14
+#line 59 "rules.go"
+	VADDPS 1472(R14), Y14, Y14
+#line 59 "rules.go"
+	MOVQ DX, R13
+#line 59 "rules.go"
+	ANDQ 1664(R14), R13
+#line 59 "rules.go"
+	MOVQ 7808(R14), R15
+#line 59 "rules.go"
+	VBROADCASTSS 0(R15)(R13*4), Y15
+#line 59 "rules.go"
+	VANDPS 1536(R14), Y15, Y15
+#line 59 "rules.go"
+	VPCMPEQD 1600(R14), Y15, Y15
+#line 59 "rules.go"
+	VMAXPS 832(R14), Y14, Y14
 #line 59 "rules.go"
 	VMULPS Y14, Y14, Y14
 #line 59 "rules.go"
-	VMULPS Y10, Y10, Y15
+	VCMPPS $1, Y14, Y13, Y14
 #line 59 "rules.go"
-	VADDPS Y15, Y14, Y14
+	VANDNPS Y14, Y15, Y14
 #line 59 "rules.go"
-	VMULPS Y11, Y11, Y15
+	LEAQ (DX)(BX*1), R13
 #line 59 "rules.go"
-	VADDPS Y15, Y14, Y14
-#line 59 "rules.go"
-	VMULPS Y12, Y12, Y12
-#line 59 "rules.go"
-	VCMPPS $1, Y12, Y14, Y12
-#line 59 "rules.go"
-	VBROADCASTSS 0(SI)(BX*4), Y15
-#line 59 "rules.go"
-	VPCMPEQD 192(R14), Y15, Y15
-#line 59 "rules.go"
-	VANDNPS Y12, Y15, Y12
-#line 59 "rules.go"
-	VANDNPS Y12, Y13, Y12
-#line 81 "rules.go"
-	VMOVAPS 1024(R14), Y13
-#line 81 "rules.go"
-	VSUBPS Y14, Y13, Y13
+	TESTQ $-8, R13
+	JEQ avx2_44
+avx2_45:
 #line 82 "rules.go"
-	VMOVAPS 896(R14), Y14
+	VMOVAPS 960(R14), Y15
 #line 82 "rules.go"
-	VMAXPS Y13, Y14, Y13
+	VSUBPS Y13, Y15, Y13
+#line 82 "rules.go"
+	VMAXPS 832(R14), Y13, Y13
 #line 87 "rules.go"
-	VANDPS 1344(R14), Y12, Y14
+	VANDPS Y10, Y14, Y10
 #line 87 "rules.go"
-	VADDPS Y14, Y0, Y0
+	VADDPS Y10, Y0, Y0
 #line 87 "rules.go"
-	VANDPS Y10, Y12, Y10
+	VANDPS Y11, Y14, Y11
 #line 87 "rules.go"
-	VADDPS Y10, Y1, Y1
+	VADDPS Y11, Y1, Y1
 #line 87 "rules.go"
-	VANDPS Y11, Y12, Y11
+	VANDPS Y12, Y14, Y12
 #line 87 "rules.go"
-	VADDPS Y11, Y2, Y2
+	VADDPS Y12, Y2, Y2
 #line 59 "rules.go"
-	VBROADCASTSS 0(R10)(CX*4), Y15
+	VBROADCASTSS 0(R10)(DX*4), Y15
 #line 87 "rules.go"
-	VANDPS Y15, Y12, Y15
+	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y3, Y3
 #line 59 "rules.go"
-	VBROADCASTSS 0(R11)(CX*4), Y15
+	VBROADCASTSS 0(R11)(DX*4), Y15
 #line 87 "rules.go"
-	VANDPS Y15, Y12, Y15
+	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y4, Y4
 #line 59 "rules.go"
-	VBROADCASTSS 0(R12)(CX*4), Y15
+	VBROADCASTSS 0(R12)(DX*4), Y15
 #line 87 "rules.go"
-	VANDPS Y15, Y12, Y15
+	VANDPS Y15, Y14, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y5, Y5
 #line 87 "rules.go"
-	VPSUBD Y12, Y6, Y6
+	VPSUBD Y14, Y6, Y6
 #line 87 "rules.go"
-	VANDPS Y13, Y12, Y12
+	VANDPS Y13, Y14, Y13
 #line 87 "rules.go"
-	VFNMADD231PS Y14, Y12, Y7
+	VFNMADD231PS Y10, Y13, Y7
 #line 87 "rules.go"
-	VFNMADD231PS Y10, Y12, Y8
+	VFNMADD231PS Y11, Y13, Y8
 #line 87 "rules.go"
-	VFNMADD231PS Y11, Y12, Y9
+	VFNMADD231PS Y12, Y13, Y9
 #line 59 "rules.go"
-	ADDQ $1, BX
+	ADDQ $1, CX
 #line 59 "rules.go"
-	CMPQ BX, AX
-	JLT avx2_37
-avx2_38:
+	CMPQ CX, AX
+	JLT avx2_43
+avx2_46:
 #line 59 "rules.go"
-	MOVQ 1920(R14), AX
+	MOVQ 1856(R14), AX
 #line 59 "rules.go"
 	ADDQ $36, AX
 #line 59 "rules.go"
-	MOVQ AX, 1920(R14)
+	MOVQ AX, 1856(R14)
 #line 59 "rules.go"
-	MOVQ 1920(R14), AX
+	MOVQ 1856(R14), AX
 #line 59 "rules.go"
 	CMPQ AX, 2560(R14)
-	JLT avx2_30
-avx2_39:
+	JLT avx2_34
+avx2_47:
 #line 59 "rules.go"
 	MOVQ 5504(R14), AX
 #line 59 "rules.go"
 	CMPQ AX, 2496(R14)
-	JGE avx2_45
+	JGE avx2_53
 	PCALIGN $32
-avx2_42:
+avx2_50:
 #line 59 "rules.go"
-	MOVQ AX, BX
+	MOVQ 2048(R14), BX
 #line 59 "rules.go"
-	ADDQ 2112(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 59 "rules.go"
-	MOVQ 2048(R14), CX
+	MOVQ 1984(R14), CX
 #line 59 "rules.go"
 	VMOVUPS 0(CX)(BX*4), Y10
 #line 59 "rules.go"
-	VMOVAPS 2432(R14), Y11
+	VMOVAPS 2368(R14), Y11
 #line 59 "rules.go"
 	VPCMPGTD Y10, Y11, Y11
 #line 59 "rules.go"
@@ -7187,100 +7273,104 @@ avx2_42:
 #line 59 "rules.go"
 	VXORPS Y12, Y11, Y13
 #line 59 "rules.go"
-	VANDNPS 2176(R14), Y11, Y12
+	VMOVAPS Y13, 7872(R14)
 #line 59 "rules.go"
-	MOVQ 2048(R14), CX
+	MOVQ 1984(R14), CX
 #line 59 "rules.go"
-	VMOVUPS 64(CX)(BX*4), Y14
+	VMOVUPS 64(CX)(BX*4), Y12
 #line 59 "rules.go"
-	VMOVAPS Y14, 7872(R14)
+	VMOVAPS Y12, 64(R14)
 #line 59 "rules.go"
-	MOVQ 2048(R14), CX
-#line 59 "rules.go"
-	VMOVUPS 128(CX)(BX*4), Y14
-#line 59 "rules.go"
-	VMOVAPS Y14, 0(R14)
-#line 59 "rules.go"
-	MOVQ 2048(R14), CX
-#line 59 "rules.go"
-	VMOVUPS 192(CX)(BX*4), Y14
-#line 59 "rules.go"
-	VMOVAPS Y14, 64(R14)
-#line 59 "rules.go"
-	VTESTPS Y12, Y12
-	JEQ avx2_44
-#line 59 "rules.go"
-	VMOVAPS 7872(R14), Y12
+	VMOVAPS 64(R14), Y12
 #line 59 "rules.go"
 	VMULPS Y12, Y12, Y12
 #line 59 "rules.go"
-	VMOVAPS 0(R14), Y14
+	MOVQ 1984(R14), CX
 #line 59 "rules.go"
-	VMULPS Y14, Y14, Y14
+	VMOVUPS 128(CX)(BX*4), Y13
+#line 59 "rules.go"
+	VMOVAPS Y13, 0(R14)
+#line 59 "rules.go"
+	VMOVAPS 0(R14), Y13
+#line 59 "rules.go"
+	VMULPS Y13, Y13, Y13
+#line 59 "rules.go"
+	VADDPS Y13, Y12, Y12
+#line 59 "rules.go"
+	MOVQ 1984(R14), CX
+#line 59 "rules.go"
+	VMOVUPS 192(CX)(BX*4), Y13
+#line 59 "rules.go"
+	VMULPS Y13, Y13, Y14
 #line 59 "rules.go"
 	VADDPS Y14, Y12, Y12
 #line 59 "rules.go"
-	VMOVAPS 64(R14), Y14
+	VMOVAPS Y12, 7936(R14)
 #line 59 "rules.go"
-	VMULPS Y14, Y14, Y14
+	VANDNPS 2112(R14), Y11, Y12
 #line 59 "rules.go"
-	VADDPS Y14, Y12, Y12
+	VTESTPS Y12, Y12
+	JEQ avx2_52
 #line 59 "rules.go"
 	VPSLLD $2, Y10, Y10
 #line 59 "rules.go"
+	VMOVAPS 7872(R14), Y12
+#line 59 "rules.go"
 	VXORPS Y15, Y15, Y15
 #line 59 "rules.go"
-	VMOVAPS Y13, Y14
+	VMOVAPS Y12, Y14
 #line 59 "rules.go"
 	VPGATHERDD Y14, 0(R10)(Y10*1), Y15
 #line 59 "rules.go"
 	VMOVAPS Y15, 128(R14)
 #line 59 "rules.go"
+	VMOVAPS 7872(R14), Y12
+#line 59 "rules.go"
 	VXORPS Y15, Y15, Y15
 #line 59 "rules.go"
-	VMOVAPS Y13, Y14
+	VMOVAPS Y12, Y14
 #line 59 "rules.go"
 	VPGATHERDD Y14, 0(R11)(Y10*1), Y15
 #line 59 "rules.go"
-	VMOVAPS Y15, 192(R14)
+	VMOVAPS Y15, 768(R14)
+#line 59 "rules.go"
+	VMOVAPS 7872(R14), Y12
 #line 59 "rules.go"
 	VXORPS Y15, Y15, Y15
 #line 59 "rules.go"
-	VMOVAPS Y13, Y14
+	VMOVAPS Y12, Y14
 #line 59 "rules.go"
 	VPGATHERDD Y14, 0(R12)(Y10*1), Y15
 #line 59 "rules.go"
-	VMOVAPS Y15, 832(R14)
-#line 81 "rules.go"
-	VMOVAPS 1024(R14), Y10
-#line 81 "rules.go"
-	VSUBPS Y12, Y10, Y10
+	VMOVAPS Y15, 1280(R14)
 #line 82 "rules.go"
-	VMOVAPS 896(R14), Y12
+	VMOVAPS 960(R14), Y10
 #line 82 "rules.go"
-	VMAXPS Y10, Y12, Y10
+	VSUBPS 7936(R14), Y10, Y10
+#line 82 "rules.go"
+	VMAXPS 832(R14), Y10, Y10
 #line 87 "rules.go"
-	VANDNPS 7872(R14), Y11, Y12
+	VANDNPS 64(R14), Y11, Y12
 #line 87 "rules.go"
 	VADDPS Y12, Y0, Y0
 #line 87 "rules.go"
-	VANDNPS 0(R14), Y11, Y13
+	VANDNPS 0(R14), Y11, Y14
 #line 87 "rules.go"
-	VADDPS Y13, Y1, Y1
+	VADDPS Y14, Y1, Y1
 #line 87 "rules.go"
-	VANDNPS 64(R14), Y11, Y14
+	VANDNPS Y13, Y11, Y13
 #line 87 "rules.go"
-	VADDPS Y14, Y2, Y2
+	VADDPS Y13, Y2, Y2
 #line 87 "rules.go"
 	VANDNPS 128(R14), Y11, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y3, Y3
 #line 87 "rules.go"
-	VANDNPS 192(R14), Y11, Y15
+	VANDNPS 768(R14), Y11, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y4, Y4
 #line 87 "rules.go"
-	VANDNPS 832(R14), Y11, Y15
+	VANDNPS 1280(R14), Y11, Y15
 #line 87 "rules.go"
 	VADDPS Y15, Y5, Y5
 #line 87 "rules.go"
@@ -7292,109 +7382,109 @@ avx2_42:
 #line 87 "rules.go"
 	VFNMADD231PS Y12, Y10, Y7
 #line 87 "rules.go"
-	VFNMADD231PS Y13, Y10, Y8
+	VFNMADD231PS Y14, Y10, Y8
 #line 87 "rules.go"
-	VFNMADD231PS Y14, Y10, Y9
-avx2_44:
+	VFNMADD231PS Y13, Y10, Y9
+avx2_52:
 #line 59 "rules.go"
 	ADDQ $64, AX
 #line 59 "rules.go"
 	CMPQ AX, 2496(R14)
-	JLT avx2_42
-avx2_45:
+	JLT avx2_50
+avx2_53:
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y10
+	VMOVAPS 2112(R14), Y10
 #line 59 "rules.go"
-	VMOVAPS 960(R14), Y11
+	VMOVAPS 896(R14), Y11
 #line 59 "rules.go"
 	VBLENDVPS Y10, Y6, Y11, Y11
 #line 59 "rules.go"
-	VMOVAPS Y11, 960(R14)
+	VMOVAPS Y11, 896(R14)
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y6
+	VMOVAPS 2112(R14), Y6
 #line 59 "rules.go"
-	VMOVAPS 512(R14), Y10
+	VMOVAPS 448(R14), Y10
 #line 59 "rules.go"
 	VBLENDVPS Y6, Y0, Y10, Y10
 #line 59 "rules.go"
-	VMOVAPS Y10, 512(R14)
+	VMOVAPS Y10, 448(R14)
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 59 "rules.go"
-	VMOVAPS 384(R14), Y6
+	VMOVAPS 320(R14), Y6
 #line 59 "rules.go"
 	VBLENDVPS Y0, Y1, Y6, Y6
 #line 59 "rules.go"
-	VMOVAPS Y6, 384(R14)
+	VMOVAPS Y6, 320(R14)
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 59 "rules.go"
-	VMOVAPS 256(R14), Y1
+	VMOVAPS 192(R14), Y1
 #line 59 "rules.go"
 	VBLENDVPS Y0, Y2, Y1, Y1
 #line 59 "rules.go"
-	VMOVAPS Y1, 256(R14)
+	VMOVAPS Y1, 192(R14)
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 59 "rules.go"
-	VMOVAPS 576(R14), Y1
+	VMOVAPS 512(R14), Y1
 #line 59 "rules.go"
 	VBLENDVPS Y0, Y3, Y1, Y1
 #line 59 "rules.go"
-	VMOVAPS Y1, 576(R14)
+	VMOVAPS Y1, 512(R14)
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 59 "rules.go"
-	VMOVAPS 448(R14), Y1
+	VMOVAPS 384(R14), Y1
 #line 59 "rules.go"
 	VBLENDVPS Y0, Y4, Y1, Y1
 #line 59 "rules.go"
-	VMOVAPS Y1, 448(R14)
+	VMOVAPS Y1, 384(R14)
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 59 "rules.go"
-	VMOVAPS 320(R14), Y1
+	VMOVAPS 256(R14), Y1
 #line 59 "rules.go"
 	VBLENDVPS Y0, Y5, Y1, Y1
 #line 59 "rules.go"
-	VMOVAPS Y1, 320(R14)
+	VMOVAPS Y1, 256(R14)
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
-#line 59 "rules.go"
-	VMOVAPS 768(R14), Y1
-#line 59 "rules.go"
-	VBLENDVPS Y0, Y7, Y1, Y1
-#line 59 "rules.go"
-	VMOVAPS Y1, 768(R14)
-#line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 59 "rules.go"
 	VMOVAPS 704(R14), Y1
 #line 59 "rules.go"
-	VBLENDVPS Y0, Y8, Y1, Y1
+	VBLENDVPS Y0, Y7, Y1, Y1
 #line 59 "rules.go"
 	VMOVAPS Y1, 704(R14)
 #line 59 "rules.go"
-	VMOVAPS 2176(R14), Y0
+	VMOVAPS 2112(R14), Y0
 #line 59 "rules.go"
 	VMOVAPS 640(R14), Y1
 #line 59 "rules.go"
-	VBLENDVPS Y0, Y9, Y1, Y1
+	VBLENDVPS Y0, Y8, Y1, Y1
 #line 59 "rules.go"
 	VMOVAPS Y1, 640(R14)
-avx2_46:
+#line 59 "rules.go"
+	VMOVAPS 2112(R14), Y0
+#line 59 "rules.go"
+	VMOVAPS 576(R14), Y1
+#line 59 "rules.go"
+	VBLENDVPS Y0, Y9, Y1, Y1
+#line 59 "rules.go"
+	VMOVAPS Y1, 576(R14)
+avx2_54:
 #line 63 "rules.go"
-	VMOVAPS 960(R14), Y0
+	VMOVAPS 896(R14), Y0
 #line 63 "rules.go"
 	VPSRAD $31, Y0, Y0
 #line 63 "rules.go"
 	VMOVAPS Y0, 64(R14)
 #line 92 "rules.go"
-	VMOVAPS 960(R14), Y0
+	VMOVAPS 896(R14), Y0
 #line 92 "rules.go"
-	VPCMPEQD 2432(R14), Y0, Y0
+	VPCMPEQD 2368(R14), Y0, Y0
 #line 95 "rules.go"
-	VMOVAPS 960(R14), Y1
+	VMOVAPS 896(R14), Y1
 #line 95 "rules.go"
 	VCVTDQ2PS Y1, Y1
 #line 95 "rules.go"
@@ -7402,15 +7492,15 @@ avx2_46:
 #line 95 "rules.go"
 	VDIVPS Y1, Y2, Y1
 #line 96 "rules.go"
-	VMOVAPS 512(R14), Y2
+	VMOVAPS 448(R14), Y2
 #line 96 "rules.go"
 	VMULPS Y1, Y2, Y2
 #line 96 "rules.go"
-	VMOVAPS 384(R14), Y3
+	VMOVAPS 320(R14), Y3
 #line 96 "rules.go"
 	VMULPS Y1, Y3, Y3
 #line 96 "rules.go"
-	VMOVAPS 256(R14), Y4
+	VMOVAPS 192(R14), Y4
 #line 96 "rules.go"
 	VMULPS Y1, Y4, Y4
 #line 96 "rules.go"
@@ -7420,23 +7510,23 @@ avx2_46:
 #line 96 "rules.go"
 	VMULPS 5184(R14), Y4, Y4
 #line 97 "rules.go"
-	VMOVAPS 576(R14), Y5
+	VMOVAPS 512(R14), Y5
 #line 97 "rules.go"
 	VMULPS Y1, Y5, Y5
 #line 97 "rules.go"
-	VMOVAPS 448(R14), Y6
+	VMOVAPS 384(R14), Y6
 #line 97 "rules.go"
 	VMULPS Y1, Y6, Y6
 #line 97 "rules.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS 256(R14), Y7
 #line 97 "rules.go"
 	VMULPS Y1, Y7, Y1
 #line 97 "rules.go"
-	VSUBPS 1280(R14), Y5, Y5
+	VSUBPS 1216(R14), Y5, Y5
 #line 97 "rules.go"
-	VSUBPS 1216(R14), Y6, Y6
+	VSUBPS 1152(R14), Y6, Y6
 #line 97 "rules.go"
-	VSUBPS 1152(R14), Y1, Y1
+	VSUBPS 1088(R14), Y1, Y1
 #line 97 "rules.go"
 	VMULPS 5120(R14), Y5, Y5
 #line 97 "rules.go"
@@ -7444,15 +7534,15 @@ avx2_46:
 #line 97 "rules.go"
 	VMULPS 5120(R14), Y1, Y1
 #line 98 "rules.go"
-	VMOVAPS 768(R14), Y7
+	VMOVAPS 704(R14), Y7
 #line 98 "rules.go"
 	VMULPS 5056(R14), Y7, Y7
 #line 98 "rules.go"
-	VMOVAPS 704(R14), Y8
+	VMOVAPS 640(R14), Y8
 #line 98 "rules.go"
 	VMULPS 5056(R14), Y8, Y8
 #line 98 "rules.go"
-	VMOVAPS 640(R14), Y9
+	VMOVAPS 576(R14), Y9
 #line 98 "rules.go"
 	VMULPS 5056(R14), Y9, Y9
 #line 99 "rules.go"
@@ -7474,22 +7564,22 @@ avx2_46:
 #line 99 "rules.go"
 	VMULPS 4928(R14), Y1, Y1
 #line 99 "rules.go"
-	VADDPS 1280(R14), Y2, Y2
+	VADDPS 1216(R14), Y2, Y2
 #line 99 "rules.go"
-	VADDPS 1216(R14), Y3, Y3
+	VADDPS 1152(R14), Y3, Y3
 #line 99 "rules.go"
-	VADDPS 1152(R14), Y1, Y1
+	VADDPS 1088(R14), Y1, Y1
 #line 99 "rules.go"
-	VBLENDVPS Y0, 1280(R14), Y2, Y2
+	VBLENDVPS Y0, 1216(R14), Y2, Y2
 #line 99 "rules.go"
-	VBLENDVPS Y0, 1216(R14), Y3, Y3
+	VBLENDVPS Y0, 1152(R14), Y3, Y3
 #line 99 "rules.go"
-	VBLENDVPS Y0, 1152(R14), Y1, Y0
+	VBLENDVPS Y0, 1088(R14), Y1, Y0
 #line 65 "rules.go"
 	VMOVAPS 4864(R14), Y1
 #line 65 "rules.go"
 	VTESTPS Y1, Y1
-	JEQ avx2_50
+	JEQ avx2_58
 #line 105 "rules.go"
 	VMOVAPS 5888(R14), Y1
 #line 105 "rules.go"
@@ -7499,7 +7589,7 @@ avx2_46:
 #line 105 "rules.go"
 	VPADDD 7232(R14), Y4, Y4
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y1, Y5
+	VXORPS 1024(R14), Y1, Y5
 #line 105 "rules.go"
 	VMOVAPS 6528(R14), Y6
 #line 105 "rules.go"
@@ -7595,9 +7685,9 @@ avx2_46:
 #line 105 "rules.go"
 	VPADDD 4736(R14), Y1, Y1
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y5, Y6
+	VXORPS 1024(R14), Y5, Y6
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y4, Y4
+	VXORPS 1024(R14), Y4, Y4
 #line 105 "rules.go"
 	VPCMPGTD Y6, Y4, Y4
 #line 105 "rules.go"
@@ -7605,7 +7695,7 @@ avx2_46:
 #line 105 "rules.go"
 	VPADDD 6848(R14), Y5, Y4
 #line 105 "rules.go"
-	VXORPS 1088(R14), Y4, Y5
+	VXORPS 1024(R14), Y4, Y5
 #line 105 "rules.go"
 	VPCMPGTD Y5, Y6, Y5
 #line 105 "rules.go"
@@ -7699,9 +7789,9 @@ avx2_46:
 #line 106 "rules.go"
 	VPADDD 4736(R14), Y1, Y1
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y5, Y6
+	VXORPS 1024(R14), Y5, Y6
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y4, Y4
+	VXORPS 1024(R14), Y4, Y4
 #line 106 "rules.go"
 	VPCMPGTD Y6, Y4, Y4
 #line 106 "rules.go"
@@ -7801,9 +7891,9 @@ avx2_46:
 #line 106 "rules.go"
 	VPADDD 3136(R14), Y8, Y9
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y9, Y9
+	VXORPS 1024(R14), Y9, Y9
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y8, Y8
+	VXORPS 1024(R14), Y8, Y8
 #line 106 "rules.go"
 	VPCMPGTD Y9, Y8, Y8
 #line 106 "rules.go"
@@ -7829,9 +7919,9 @@ avx2_46:
 #line 106 "rules.go"
 	VFMADD231PD 3008(R14), Y4, Y9
 #line 106 "rules.go"
-	VMULPD 4544(R14), Y10, Y4
+	VMULPD 4480(R14), Y10, Y4
 #line 106 "rules.go"
-	VMULPD 4544(R14), Y9, Y8
+	VMULPD 4480(R14), Y9, Y8
 #line 106 "rules.go"
 	VPSLLD $8, Y7, Y7
 #line 106 "rules.go"
@@ -7843,9 +7933,9 @@ avx2_46:
 #line 106 "rules.go"
 	VCVTDQ2PD X9, Y9
 #line 106 "rules.go"
-	VMULPD 4480(R14), Y10, Y10
+	VMULPD 4416(R14), Y10, Y10
 #line 106 "rules.go"
-	VMULPD 4480(R14), Y9, Y9
+	VMULPD 4416(R14), Y9, Y9
 #line 106 "rules.go"
 	VPADDD 5312(R14), Y7, Y7
 #line 106 "rules.go"
@@ -7855,17 +7945,9 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y9, Y9, Y12
 #line 106 "rules.go"
-	VMULPD 4416(R14), Y11, Y13
+	VMULPD 4352(R14), Y11, Y13
 #line 106 "rules.go"
-	VMULPD 4416(R14), Y12, Y14
-#line 106 "rules.go"
-	VADDPD 4352(R14), Y13, Y13
-#line 106 "rules.go"
-	VADDPD 4352(R14), Y14, Y14
-#line 106 "rules.go"
-	VMULPD Y13, Y11, Y13
-#line 106 "rules.go"
-	VMULPD Y14, Y12, Y14
+	VMULPD 4352(R14), Y12, Y14
 #line 106 "rules.go"
 	VADDPD 4288(R14), Y13, Y13
 #line 106 "rules.go"
@@ -7891,6 +7973,14 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y14, Y12, Y14
 #line 106 "rules.go"
+	VADDPD 4096(R14), Y13, Y13
+#line 106 "rules.go"
+	VADDPD 4096(R14), Y14, Y14
+#line 106 "rules.go"
+	VMULPD Y13, Y11, Y13
+#line 106 "rules.go"
+	VMULPD Y14, Y12, Y14
+#line 106 "rules.go"
 	VADDPD 2752(R14), Y13, Y13
 #line 106 "rules.go"
 	VADDPD 2752(R14), Y14, Y14
@@ -7899,17 +7989,9 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y14, Y9, Y9
 #line 106 "rules.go"
-	VMULPD 4096(R14), Y11, Y13
+	VMULPD 4032(R14), Y11, Y13
 #line 106 "rules.go"
-	VMULPD 4096(R14), Y12, Y14
-#line 106 "rules.go"
-	VADDPD 4032(R14), Y13, Y13
-#line 106 "rules.go"
-	VADDPD 4032(R14), Y14, Y14
-#line 106 "rules.go"
-	VMULPD Y13, Y11, Y13
-#line 106 "rules.go"
-	VMULPD Y14, Y12, Y14
+	VMULPD 4032(R14), Y12, Y14
 #line 106 "rules.go"
 	VADDPD 3968(R14), Y13, Y13
 #line 106 "rules.go"
@@ -7939,6 +8021,14 @@ avx2_46:
 #line 106 "rules.go"
 	VADDPD 3776(R14), Y14, Y14
 #line 106 "rules.go"
+	VMULPD Y13, Y11, Y13
+#line 106 "rules.go"
+	VMULPD Y14, Y12, Y14
+#line 106 "rules.go"
+	VADDPD 3712(R14), Y13, Y13
+#line 106 "rules.go"
+	VADDPD 3712(R14), Y14, Y14
+#line 106 "rules.go"
 	VMULPD Y13, Y11, Y11
 #line 106 "rules.go"
 	VMULPD Y14, Y12, Y12
@@ -7949,7 +8039,7 @@ avx2_46:
 #line 106 "rules.go"
 	VANDPS 3136(R14), Y7, Y13
 #line 106 "rules.go"
-	VPCMPEQD 1728(R14), Y13, Y13
+	VPCMPEQD 1600(R14), Y13, Y13
 #line 106 "rules.go"
 	VXORPD 2944(R14), Y10, Y10
 #line 106 "rules.go"
@@ -7967,7 +8057,7 @@ avx2_46:
 #line 106 "rules.go"
 	VANDPS 5440(R14), Y7, Y7
 #line 106 "rules.go"
-	VPCMPEQD 1728(R14), Y7, Y7
+	VPCMPEQD 1600(R14), Y7, Y7
 #line 106 "rules.go"
 	VXORPD 2944(R14), Y10, Y11
 #line 106 "rules.go"
@@ -7993,7 +8083,7 @@ avx2_46:
 #line 106 "rules.go"
 	VPSUBD 5248(R14), Y4, Y8
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y11, Y9
+	VXORPS 1024(R14), Y11, Y9
 #line 106 "rules.go"
 	VMOVAPS 4992(R14), Y12
 #line 106 "rules.go"
@@ -8041,7 +8131,7 @@ avx2_46:
 #line 106 "rules.go"
 	VCVTDQ2PD X8, Y8
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y9, Y9
+	VXORPS 1024(R14), Y9, Y9
 #line 106 "rules.go"
 	VCVTDQ2PD X9, Y13
 #line 106 "rules.go"
@@ -8065,17 +8155,9 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y4, Y4, Y4
 #line 106 "rules.go"
-	VMULPD 3712(R14), Y11, Y14
+	VMULPD 3648(R14), Y11, Y14
 #line 106 "rules.go"
-	VMULPD 3712(R14), Y4, Y15
-#line 106 "rules.go"
-	VADDPD 3648(R14), Y14, Y14
-#line 106 "rules.go"
-	VADDPD 3648(R14), Y15, Y15
-#line 106 "rules.go"
-	VMULPD Y14, Y11, Y14
-#line 106 "rules.go"
-	VMULPD Y15, Y4, Y15
+	VMULPD 3648(R14), Y4, Y15
 #line 106 "rules.go"
 	VADDPD 3584(R14), Y14, Y14
 #line 106 "rules.go"
@@ -8105,6 +8187,14 @@ avx2_46:
 #line 106 "rules.go"
 	VADDPD 3392(R14), Y15, Y15
 #line 106 "rules.go"
+	VMULPD Y14, Y11, Y14
+#line 106 "rules.go"
+	VMULPD Y15, Y4, Y15
+#line 106 "rules.go"
+	VADDPD 3328(R14), Y14, Y14
+#line 106 "rules.go"
+	VADDPD 3328(R14), Y15, Y15
+#line 106 "rules.go"
 	VMULPD Y14, Y11, Y11
 #line 106 "rules.go"
 	VMULPD Y15, Y4, Y4
@@ -8117,17 +8207,17 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y4, Y12, Y4
 #line 106 "rules.go"
-	VMULPD 3328(R14), Y13, Y11
+	VMULPD 3264(R14), Y13, Y11
 #line 106 "rules.go"
-	VMULPD 3328(R14), Y9, Y9
+	VMULPD 3264(R14), Y9, Y9
 #line 106 "rules.go"
 	VADDPD Y8, Y11, Y8
 #line 106 "rules.go"
 	VADDPD Y4, Y9, Y4
 #line 106 "rules.go"
-	VMULPD 3264(R14), Y8, Y8
+	VMULPD 3200(R14), Y8, Y8
 #line 106 "rules.go"
-	VMULPD 3264(R14), Y4, Y4
+	VMULPD 3200(R14), Y4, Y4
 #line 106 "rules.go"
 	VSQRTPD Y8, Y8
 #line 106 "rules.go"
@@ -8149,7 +8239,7 @@ avx2_46:
 #line 106 "rules.go"
 	VPADDD 4736(R14), Y1, Y1
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y4, Y5
+	VXORPS 1024(R14), Y4, Y5
 #line 106 "rules.go"
 	VPCMPGTD Y5, Y6, Y6
 #line 106 "rules.go"
@@ -8249,9 +8339,9 @@ avx2_46:
 #line 106 "rules.go"
 	VPADDD 3136(R14), Y8, Y9
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y9, Y9
+	VXORPS 1024(R14), Y9, Y9
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y8, Y8
+	VXORPS 1024(R14), Y8, Y8
 #line 106 "rules.go"
 	VPCMPGTD Y9, Y8, Y8
 #line 106 "rules.go"
@@ -8277,9 +8367,9 @@ avx2_46:
 #line 106 "rules.go"
 	VFMADD231PD 3008(R14), Y6, Y9
 #line 106 "rules.go"
-	VMULPD 4544(R14), Y10, Y6
+	VMULPD 4480(R14), Y10, Y6
 #line 106 "rules.go"
-	VMULPD 4544(R14), Y9, Y8
+	VMULPD 4480(R14), Y9, Y8
 #line 106 "rules.go"
 	VPSLLD $8, Y7, Y7
 #line 106 "rules.go"
@@ -8291,9 +8381,9 @@ avx2_46:
 #line 106 "rules.go"
 	VCVTDQ2PD X9, Y9
 #line 106 "rules.go"
-	VMULPD 4480(R14), Y10, Y10
+	VMULPD 4416(R14), Y10, Y10
 #line 106 "rules.go"
-	VMULPD 4480(R14), Y9, Y9
+	VMULPD 4416(R14), Y9, Y9
 #line 106 "rules.go"
 	VPADDD 5312(R14), Y7, Y7
 #line 106 "rules.go"
@@ -8303,17 +8393,9 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y9, Y9, Y12
 #line 106 "rules.go"
-	VMULPD 4416(R14), Y11, Y13
+	VMULPD 4352(R14), Y11, Y13
 #line 106 "rules.go"
-	VMULPD 4416(R14), Y12, Y14
-#line 106 "rules.go"
-	VADDPD 4352(R14), Y13, Y13
-#line 106 "rules.go"
-	VADDPD 4352(R14), Y14, Y14
-#line 106 "rules.go"
-	VMULPD Y13, Y11, Y13
-#line 106 "rules.go"
-	VMULPD Y14, Y12, Y14
+	VMULPD 4352(R14), Y12, Y14
 #line 106 "rules.go"
 	VADDPD 4288(R14), Y13, Y13
 #line 106 "rules.go"
@@ -8339,6 +8421,14 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y14, Y12, Y14
 #line 106 "rules.go"
+	VADDPD 4096(R14), Y13, Y13
+#line 106 "rules.go"
+	VADDPD 4096(R14), Y14, Y14
+#line 106 "rules.go"
+	VMULPD Y13, Y11, Y13
+#line 106 "rules.go"
+	VMULPD Y14, Y12, Y14
+#line 106 "rules.go"
 	VADDPD 2752(R14), Y13, Y13
 #line 106 "rules.go"
 	VADDPD 2752(R14), Y14, Y14
@@ -8347,17 +8437,9 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y14, Y9, Y9
 #line 106 "rules.go"
-	VMULPD 4096(R14), Y11, Y13
+	VMULPD 4032(R14), Y11, Y13
 #line 106 "rules.go"
-	VMULPD 4096(R14), Y12, Y14
-#line 106 "rules.go"
-	VADDPD 4032(R14), Y13, Y13
-#line 106 "rules.go"
-	VADDPD 4032(R14), Y14, Y14
-#line 106 "rules.go"
-	VMULPD Y13, Y11, Y13
-#line 106 "rules.go"
-	VMULPD Y14, Y12, Y14
+	VMULPD 4032(R14), Y12, Y14
 #line 106 "rules.go"
 	VADDPD 3968(R14), Y13, Y13
 #line 106 "rules.go"
@@ -8387,6 +8469,14 @@ avx2_46:
 #line 106 "rules.go"
 	VADDPD 3776(R14), Y14, Y14
 #line 106 "rules.go"
+	VMULPD Y13, Y11, Y13
+#line 106 "rules.go"
+	VMULPD Y14, Y12, Y14
+#line 106 "rules.go"
+	VADDPD 3712(R14), Y13, Y13
+#line 106 "rules.go"
+	VADDPD 3712(R14), Y14, Y14
+#line 106 "rules.go"
 	VMULPD Y13, Y11, Y11
 #line 106 "rules.go"
 	VMULPD Y14, Y12, Y12
@@ -8397,7 +8487,7 @@ avx2_46:
 #line 106 "rules.go"
 	VANDPS 3136(R14), Y7, Y13
 #line 106 "rules.go"
-	VPCMPEQD 1728(R14), Y13, Y13
+	VPCMPEQD 1600(R14), Y13, Y13
 #line 106 "rules.go"
 	VXORPD 2944(R14), Y10, Y10
 #line 106 "rules.go"
@@ -8415,7 +8505,7 @@ avx2_46:
 #line 106 "rules.go"
 	VANDPS 5440(R14), Y7, Y7
 #line 106 "rules.go"
-	VPCMPEQD 1728(R14), Y7, Y7
+	VPCMPEQD 1600(R14), Y7, Y7
 #line 106 "rules.go"
 	VXORPD 2944(R14), Y10, Y11
 #line 106 "rules.go"
@@ -8441,7 +8531,7 @@ avx2_46:
 #line 106 "rules.go"
 	VPSUBD 5248(R14), Y6, Y8
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y11, Y9
+	VXORPS 1024(R14), Y11, Y9
 #line 106 "rules.go"
 	VMOVAPS 4992(R14), Y12
 #line 106 "rules.go"
@@ -8489,7 +8579,7 @@ avx2_46:
 #line 106 "rules.go"
 	VCVTDQ2PD X8, Y8
 #line 106 "rules.go"
-	VXORPS 1088(R14), Y9, Y9
+	VXORPS 1024(R14), Y9, Y9
 #line 106 "rules.go"
 	VCVTDQ2PD X9, Y13
 #line 106 "rules.go"
@@ -8513,17 +8603,9 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y6, Y6, Y6
 #line 106 "rules.go"
-	VMULPD 3712(R14), Y11, Y14
+	VMULPD 3648(R14), Y11, Y14
 #line 106 "rules.go"
-	VMULPD 3712(R14), Y6, Y15
-#line 106 "rules.go"
-	VADDPD 3648(R14), Y14, Y14
-#line 106 "rules.go"
-	VADDPD 3648(R14), Y15, Y15
-#line 106 "rules.go"
-	VMULPD Y14, Y11, Y14
-#line 106 "rules.go"
-	VMULPD Y15, Y6, Y15
+	VMULPD 3648(R14), Y6, Y15
 #line 106 "rules.go"
 	VADDPD 3584(R14), Y14, Y14
 #line 106 "rules.go"
@@ -8553,6 +8635,14 @@ avx2_46:
 #line 106 "rules.go"
 	VADDPD 3392(R14), Y15, Y15
 #line 106 "rules.go"
+	VMULPD Y14, Y11, Y14
+#line 106 "rules.go"
+	VMULPD Y15, Y6, Y15
+#line 106 "rules.go"
+	VADDPD 3328(R14), Y14, Y14
+#line 106 "rules.go"
+	VADDPD 3328(R14), Y15, Y15
+#line 106 "rules.go"
 	VMULPD Y14, Y11, Y11
 #line 106 "rules.go"
 	VMULPD Y15, Y6, Y6
@@ -8565,17 +8655,17 @@ avx2_46:
 #line 106 "rules.go"
 	VMULPD Y6, Y12, Y6
 #line 106 "rules.go"
-	VMULPD 3328(R14), Y13, Y11
+	VMULPD 3264(R14), Y13, Y11
 #line 106 "rules.go"
-	VMULPD 3328(R14), Y9, Y9
+	VMULPD 3264(R14), Y9, Y9
 #line 106 "rules.go"
 	VADDPD Y8, Y11, Y8
 #line 106 "rules.go"
 	VADDPD Y6, Y9, Y6
 #line 106 "rules.go"
-	VMULPD 3264(R14), Y8, Y8
+	VMULPD 3200(R14), Y8, Y8
 #line 106 "rules.go"
-	VMULPD 3264(R14), Y6, Y6
+	VMULPD 3200(R14), Y6, Y6
 #line 106 "rules.go"
 	VSQRTPD Y8, Y8
 #line 106 "rules.go"
@@ -8596,7 +8686,7 @@ avx2_46:
 	VMOVAPS 7168(R14), Y8
 #line 107 "rules.go"
 	VTESTPS Y8, Y8
-	JEQ avx2_49
+	JEQ avx2_57
 #line 108 "rules.go"
 	VMOVAPS 4800(R14), Y7
 #line 108 "rules.go"
@@ -8606,7 +8696,7 @@ avx2_46:
 #line 108 "rules.go"
 	VPADDD Y1, Y7, Y1
 #line 108 "rules.go"
-	VXORPS 1088(R14), Y4, Y7
+	VXORPS 1024(R14), Y4, Y7
 #line 108 "rules.go"
 	VPCMPGTD Y7, Y5, Y5
 #line 108 "rules.go"
@@ -8706,9 +8796,9 @@ avx2_46:
 #line 108 "rules.go"
 	VPADDD 3136(R14), Y5, Y7
 #line 108 "rules.go"
-	VXORPS 1088(R14), Y7, Y7
+	VXORPS 1024(R14), Y7, Y7
 #line 108 "rules.go"
-	VXORPS 1088(R14), Y5, Y5
+	VXORPS 1024(R14), Y5, Y5
 #line 108 "rules.go"
 	VPCMPGTD Y7, Y5, Y5
 #line 108 "rules.go"
@@ -8734,9 +8824,9 @@ avx2_46:
 #line 108 "rules.go"
 	VFMADD231PD 3008(R14), Y1, Y7
 #line 108 "rules.go"
-	VMULPD 4544(R14), Y8, Y1
+	VMULPD 4480(R14), Y8, Y1
 #line 108 "rules.go"
-	VMULPD 4544(R14), Y7, Y5
+	VMULPD 4480(R14), Y7, Y5
 #line 108 "rules.go"
 	VPSLLD $8, Y4, Y4
 #line 108 "rules.go"
@@ -8748,9 +8838,9 @@ avx2_46:
 #line 108 "rules.go"
 	VCVTDQ2PD X7, Y7
 #line 108 "rules.go"
-	VMULPD 4480(R14), Y8, Y8
+	VMULPD 4416(R14), Y8, Y8
 #line 108 "rules.go"
-	VMULPD 4480(R14), Y7, Y7
+	VMULPD 4416(R14), Y7, Y7
 #line 108 "rules.go"
 	VPADDD 5312(R14), Y4, Y4
 #line 108 "rules.go"
@@ -8760,17 +8850,9 @@ avx2_46:
 #line 108 "rules.go"
 	VMULPD Y7, Y7, Y10
 #line 108 "rules.go"
-	VMULPD 4416(R14), Y9, Y11
+	VMULPD 4352(R14), Y9, Y11
 #line 108 "rules.go"
-	VMULPD 4416(R14), Y10, Y12
-#line 108 "rules.go"
-	VADDPD 4352(R14), Y11, Y11
-#line 108 "rules.go"
-	VADDPD 4352(R14), Y12, Y12
-#line 108 "rules.go"
-	VMULPD Y11, Y9, Y11
-#line 108 "rules.go"
-	VMULPD Y12, Y10, Y12
+	VMULPD 4352(R14), Y10, Y12
 #line 108 "rules.go"
 	VADDPD 4288(R14), Y11, Y11
 #line 108 "rules.go"
@@ -8796,6 +8878,14 @@ avx2_46:
 #line 108 "rules.go"
 	VMULPD Y12, Y10, Y12
 #line 108 "rules.go"
+	VADDPD 4096(R14), Y11, Y11
+#line 108 "rules.go"
+	VADDPD 4096(R14), Y12, Y12
+#line 108 "rules.go"
+	VMULPD Y11, Y9, Y11
+#line 108 "rules.go"
+	VMULPD Y12, Y10, Y12
+#line 108 "rules.go"
 	VADDPD 2752(R14), Y11, Y11
 #line 108 "rules.go"
 	VADDPD 2752(R14), Y12, Y12
@@ -8804,17 +8894,9 @@ avx2_46:
 #line 108 "rules.go"
 	VMULPD Y12, Y7, Y7
 #line 108 "rules.go"
-	VMULPD 4096(R14), Y9, Y11
+	VMULPD 4032(R14), Y9, Y11
 #line 108 "rules.go"
-	VMULPD 4096(R14), Y10, Y12
-#line 108 "rules.go"
-	VADDPD 4032(R14), Y11, Y11
-#line 108 "rules.go"
-	VADDPD 4032(R14), Y12, Y12
-#line 108 "rules.go"
-	VMULPD Y11, Y9, Y11
-#line 108 "rules.go"
-	VMULPD Y12, Y10, Y12
+	VMULPD 4032(R14), Y10, Y12
 #line 108 "rules.go"
 	VADDPD 3968(R14), Y11, Y11
 #line 108 "rules.go"
@@ -8844,6 +8926,14 @@ avx2_46:
 #line 108 "rules.go"
 	VADDPD 3776(R14), Y12, Y12
 #line 108 "rules.go"
+	VMULPD Y11, Y9, Y11
+#line 108 "rules.go"
+	VMULPD Y12, Y10, Y12
+#line 108 "rules.go"
+	VADDPD 3712(R14), Y11, Y11
+#line 108 "rules.go"
+	VADDPD 3712(R14), Y12, Y12
+#line 108 "rules.go"
 	VMULPD Y11, Y9, Y9
 #line 108 "rules.go"
 	VMULPD Y12, Y10, Y10
@@ -8854,7 +8944,7 @@ avx2_46:
 #line 108 "rules.go"
 	VANDPS 3136(R14), Y4, Y11
 #line 108 "rules.go"
-	VPCMPEQD 1728(R14), Y11, Y11
+	VPCMPEQD 1600(R14), Y11, Y11
 #line 108 "rules.go"
 	VXORPD 2944(R14), Y8, Y8
 #line 108 "rules.go"
@@ -8872,7 +8962,7 @@ avx2_46:
 #line 108 "rules.go"
 	VANDPS 5440(R14), Y4, Y4
 #line 108 "rules.go"
-	VPCMPEQD 1728(R14), Y4, Y4
+	VPCMPEQD 1600(R14), Y4, Y4
 #line 108 "rules.go"
 	VXORPD 2944(R14), Y8, Y9
 #line 108 "rules.go"
@@ -8898,7 +8988,7 @@ avx2_46:
 #line 108 "rules.go"
 	VPSUBD 5248(R14), Y1, Y5
 #line 108 "rules.go"
-	VXORPS 1088(R14), Y9, Y7
+	VXORPS 1024(R14), Y9, Y7
 #line 108 "rules.go"
 	VMOVAPS 4992(R14), Y10
 #line 108 "rules.go"
@@ -8946,7 +9036,7 @@ avx2_46:
 #line 108 "rules.go"
 	VCVTDQ2PD X5, Y5
 #line 108 "rules.go"
-	VXORPS 1088(R14), Y7, Y7
+	VXORPS 1024(R14), Y7, Y7
 #line 108 "rules.go"
 	VCVTDQ2PD X7, Y11
 #line 108 "rules.go"
@@ -8970,17 +9060,9 @@ avx2_46:
 #line 108 "rules.go"
 	VMULPD Y1, Y1, Y1
 #line 108 "rules.go"
-	VMULPD 3712(R14), Y9, Y12
+	VMULPD 3648(R14), Y9, Y12
 #line 108 "rules.go"
-	VMULPD 3712(R14), Y1, Y13
-#line 108 "rules.go"
-	VADDPD 3648(R14), Y12, Y12
-#line 108 "rules.go"
-	VADDPD 3648(R14), Y13, Y13
-#line 108 "rules.go"
-	VMULPD Y12, Y9, Y12
-#line 108 "rules.go"
-	VMULPD Y13, Y1, Y13
+	VMULPD 3648(R14), Y1, Y13
 #line 108 "rules.go"
 	VADDPD 3584(R14), Y12, Y12
 #line 108 "rules.go"
@@ -9010,6 +9092,14 @@ avx2_46:
 #line 108 "rules.go"
 	VADDPD 3392(R14), Y13, Y13
 #line 108 "rules.go"
+	VMULPD Y12, Y9, Y12
+#line 108 "rules.go"
+	VMULPD Y13, Y1, Y13
+#line 108 "rules.go"
+	VADDPD 3328(R14), Y12, Y12
+#line 108 "rules.go"
+	VADDPD 3328(R14), Y13, Y13
+#line 108 "rules.go"
 	VMULPD Y12, Y9, Y9
 #line 108 "rules.go"
 	VMULPD Y13, Y1, Y1
@@ -9022,17 +9112,17 @@ avx2_46:
 #line 108 "rules.go"
 	VMULPD Y1, Y10, Y1
 #line 108 "rules.go"
-	VMULPD 3328(R14), Y11, Y9
+	VMULPD 3264(R14), Y11, Y9
 #line 108 "rules.go"
-	VMULPD 3328(R14), Y7, Y7
+	VMULPD 3264(R14), Y7, Y7
 #line 108 "rules.go"
 	VADDPD Y5, Y9, Y5
 #line 108 "rules.go"
 	VADDPD Y1, Y7, Y1
 #line 108 "rules.go"
-	VMULPD 3264(R14), Y5, Y5
+	VMULPD 3200(R14), Y5, Y5
 #line 108 "rules.go"
-	VMULPD 3264(R14), Y1, Y1
+	VMULPD 3200(R14), Y1, Y1
 #line 108 "rules.go"
 	VSQRTPD Y5, Y5
 #line 108 "rules.go"
@@ -9051,7 +9141,7 @@ avx2_46:
 	VMOVAPS 6464(R14), Y4
 #line 108 "rules.go"
 	VANDPS Y1, Y4, Y7
-avx2_49:
+avx2_57:
 #line 110 "rules.go"
 	VMOVAPS 5376(R14), Y1
 #line 110 "rules.go"
@@ -9080,7 +9170,7 @@ avx2_49:
 	VMOVAPS 4864(R14), Y1
 #line 66 "rules.go"
 	VBLENDVPS Y1, Y5, Y0, Y0
-avx2_50:
+avx2_58:
 #line 115 "rules.go"
 	VMULPS Y2, Y2, Y1
 #line 115 "rules.go"
@@ -9094,7 +9184,7 @@ avx2_50:
 #line 115 "rules.go"
 	VSQRTPS Y1, Y1
 #line 115 "rules.go"
-	VCMPPS $14, 896(R14), Y1, Y4
+	VCMPPS $14, 832(R14), Y1, Y4
 #line 116 "rules.go"
 	VMOVAPS 6720(R14), Y5
 #line 116 "rules.go"
@@ -9120,23 +9210,23 @@ avx2_50:
 #line 47 "rules.go"
 	MOVQ 7104(R14), AX
 #line 47 "rules.go"
-	MOVQ 3200(R14), BX
+	MOVQ 4544(R14), BX
 #line 47 "rules.go"
 	VMOVUPS Y2, 0(AX)(BX*4)
 #line 47 "rules.go"
 	MOVQ 7040(R14), AX
 #line 47 "rules.go"
-	MOVQ 3200(R14), BX
+	MOVQ 4544(R14), BX
 #line 47 "rules.go"
 	VMOVUPS Y3, 0(AX)(BX*4)
 #line 47 "rules.go"
 	MOVQ 6976(R14), AX
 #line 47 "rules.go"
-	MOVQ 3200(R14), BX
+	MOVQ 4544(R14), BX
 #line 47 "rules.go"
 	VMOVUPS Y0, 0(AX)(BX*4)
 #line 47 "rules.go"
-	VMOVAPS 960(R14), Y0
+	VMOVAPS 896(R14), Y0
 #line 47 "rules.go"
 	VMOVAPS 64(R14), Y1
 #line 47 "rules.go"
@@ -9146,7 +9236,7 @@ avx2_50:
 #line 47 "rules.go"
 	VUNPCKLPS Y2, Y0, Y0
 #line 47 "rules.go"
-	VMOVAPS 960(R14), Y1
+	VMOVAPS 896(R14), Y1
 #line 47 "rules.go"
 	VMOVAPS 64(R14), Y2
 #line 47 "rules.go"
@@ -9158,27 +9248,27 @@ avx2_50:
 #line 47 "rules.go"
 	MOVQ 5952(R14), AX
 #line 47 "rules.go"
-	MOVQ 3200(R14), BX
+	MOVQ 4544(R14), BX
 #line 47 "rules.go"
 	VMOVUPS Y0, 0(AX)(BX*8)
 #line 47 "rules.go"
 	MOVQ 5952(R14), AX
 #line 47 "rules.go"
-	MOVQ 3200(R14), BX
+	MOVQ 4544(R14), BX
 #line 47 "rules.go"
 	VMOVUPS Y1, 32(AX)(BX*8)
 #line 47 "rules.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 47 "rules.go"
 	ADDQ $8, AX
 #line 47 "rules.go"
-	MOVQ AX, 2112(R14)
+	MOVQ AX, 2048(R14)
 #line 47 "rules.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2048(R14), AX
 #line 47 "rules.go"
 	CMPQ AX, 6400(R14)
 	JLT avx2_6
-avx2_51:
+avx2_59:
 #line 47 "rules.go"
 	MOVQ 7680(R14), AX
 #line 47 "rules.go"
@@ -9190,12 +9280,52 @@ avx2_51:
 #line 47 "rules.go"
 	CMPQ AX, 7744(R14)
 	JLT avx2_3
-avx2_52:
+avx2_60:
 #line 47 "rules.go"
 	MOVQ 7680(R14), AX
 #line 47 "rules.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_14:
+#line 53 "rules.go"
+	VMOVD R13, X11
+#line 53 "rules.go"
+	VPBROADCASTD X11, Y11
+#line 53 "rules.go"
+	VPCMPEQD 2432(R14), Y11, Y11
+#line 53 "rules.go"
+	VANDNPS Y10, Y11, Y10
+	JMP avx2_15
+avx2_20:
+#line 53 "rules.go"
+	VMOVD R13, X14
+#line 53 "rules.go"
+	VPBROADCASTD X14, Y14
+#line 53 "rules.go"
+	VPCMPEQD 2432(R14), Y14, Y14
+#line 53 "rules.go"
+	VANDNPS Y13, Y14, Y13
+	JMP avx2_21
+avx2_38:
+#line 59 "rules.go"
+	VMOVD R13, X15
+#line 59 "rules.go"
+	VPBROADCASTD X15, Y15
+#line 59 "rules.go"
+	VPCMPEQD 2432(R14), Y15, Y15
+#line 59 "rules.go"
+	VANDNPS Y14, Y15, Y14
+	JMP avx2_39
+avx2_44:
+#line 59 "rules.go"
+	VMOVD R13, X15
+#line 59 "rules.go"
+	VPBROADCASTD X15, Y15
+#line 59 "rules.go"
+	VPCMPEQD 2432(R14), Y15, Y15
+#line 59 "rules.go"
+	VANDNPS Y14, Y15, Y14
+	JMP avx2_45
 avx2_end:
 	VZEROUPPER
 	RET

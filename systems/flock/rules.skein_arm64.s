@@ -4,37 +4,31 @@
 
 #include "textflag.h"
 
-TEXT ·_steerVector(SB), 0, $608-40
+TEXT ·_steerVector(SB), 0, $640-40
 #line 34 "rules.go"
 	MOVD frame+8(FP), R0
 #line 34 "rules.go"
 	MOVD lo+16(FP), R1
 #line 34 "rules.go"
-	MOVD R1, 544(RSP)
+	MOVD R1, 576(RSP)
 #line 34 "rules.go"
 	MOVD hi+24(FP), R1
 #line 34 "rules.go"
-	MOVD R1, 592(RSP)
+	MOVD R1, 624(RSP)
 #line 34 "rules.go"
-	MOVD 544(RSP), R1
+	MOVD 576(RSP), R1
 #line 34 "rules.go"
 	MOVD R1, stop+32(FP)
 #line 34 "rules.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 34 "rules.go"
-	FMOVS R16, F0
-#line 34 "rules.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 34 "rules.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 34 "rules.go"
-	FMOVQ F0, 512(RSP)
+	MOVD R1, 544(RSP)
 #line 34 "rules.go"
 	MOVD 32(R0), R1
 #line 34 "rules.go"
 	MOVD 0(R1), R2
 #line 34 "rules.go"
-	MOVD R2, 528(RSP)
+	MOVD R2, 560(RSP)
 #line 34 "rules.go"
 	MOVD 0(R0), R2
 #line 34 "rules.go"
@@ -44,27 +38,27 @@ TEXT ·_steerVector(SB), 0, $608-40
 #line 34 "rules.go"
 	MOVD 0(R0), R4
 #line 34 "rules.go"
-	MOVD R4, 496(RSP)
+	MOVD R4, 528(RSP)
 #line 34 "rules.go"
 	MOVD 8(R0), R4
 #line 34 "rules.go"
-	MOVD R4, 480(RSP)
+	MOVD R4, 512(RSP)
 #line 34 "rules.go"
 	MOVD 16(R0), R4
 #line 34 "rules.go"
-	MOVD R4, 464(RSP)
+	MOVD R4, 496(RSP)
 #line 36 "rules.go"
 	MOVD 24(R1), R4
 #line 36 "rules.go"
-	MOVD R4, 448(RSP)
+	MOVD R4, 480(RSP)
 #line 36 "rules.go"
 	MOVD 32(R1), R4
 #line 36 "rules.go"
-	MOVD R4, 432(RSP)
+	MOVD R4, 464(RSP)
 #line 36 "rules.go"
 	MOVD 40(R1), R4
 #line 36 "rules.go"
-	MOVD R4, 416(RSP)
+	MOVD R4, 448(RSP)
 #line 36 "rules.go"
 	MOVD 112(R1), R4
 #line 36 "rules.go"
@@ -94,275 +88,285 @@ TEXT ·_steerVector(SB), 0, $608-40
 #line 34 "rules.go"
 	MOVD 48(R0), R19
 #line 34 "rules.go"
-	MOVD R19, 400(RSP)
+	MOVD R19, 432(RSP)
 #line 34 "rules.go"
 	MOVD 56(R0), R19
 #line 34 "rules.go"
-	MOVD R19, 384(RSP)
+	MOVD R19, 416(RSP)
 #line 34 "rules.go"
 	MOVD 64(R0), R19
 #line 34 "rules.go"
-	MOVD R19, 368(RSP)
+	MOVD R19, 400(RSP)
 #line 34 "rules.go"
 	MOVD 72(R0), R0
+#line 34 "rules.go"
+	MOVD R0, 240(RSP)
+#line 36 "rules.go"
+	MOVD $0x03020100, R16
+#line 36 "rules.go"
+	FMOVS R16, F0
+#line 36 "rules.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 36 "rules.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+#line 36 "rules.go"
+	FMOVQ F0, 48(RSP)
 #line 34 "rules.go"
 	VMOVI $0, V0.B16
 #line 35 "rules.go"
 	VMOVI $0, V1.B16
 #line 35 "rules.go"
-	FMOVQ F1, 48(RSP)
+	FMOVQ F1, 32(RSP)
 #line 36 "rules.go"
-	MOVD $36, R19
+	MOVD $36, R0
 #line 36 "rules.go"
-	MOVD R19, 576(RSP)
+	MOVD R0, 608(RSP)
 #line 80 "rules.go"
 	VMOVI $0, V1.B16
 #line 36 "rules.go"
-	MOVD $64, R19
+	MOVD $64, R0
 #line 36 "rules.go"
-	MOVD R19, 560(RSP)
+	MOVD R0, 592(RSP)
 #line 95 "rules.go"
 	MOVD $0x3f800000, R16
 #line 95 "rules.go"
 	VDUP R16, V2.S4
 #line 95 "rules.go"
-	FMOVQ F2, 352(RSP)
+	FMOVQ F2, 384(RSP)
 #line 34 "rules.go"
 	FMOVS 16(R3), F2
 #line 34 "rules.go"
 	VDUP V2.S[0], V2.S4
 #line 34 "rules.go"
-	FMOVQ F2, 176(RSP)
-#line 81 "rules.go"
+	FMOVQ F2, 192(RSP)
+#line 82 "rules.go"
 	FMOVS 0(R2), F2
-#line 81 "rules.go"
+#line 82 "rules.go"
 	VDUP V2.S[0], V2.S4
 #line 96 "rules.go"
 	FMOVS 4(R2), F3
 #line 96 "rules.go"
 	VDUP V3.S[0], V3.S4
 #line 96 "rules.go"
-	FMOVQ F3, 160(RSP)
+	FMOVQ F3, 176(RSP)
 #line 97 "rules.go"
 	FMOVS 8(R2), F3
 #line 97 "rules.go"
 	VDUP V3.S[0], V3.S4
 #line 97 "rules.go"
-	FMOVQ F3, 144(RSP)
+	FMOVQ F3, 160(RSP)
 #line 98 "rules.go"
 	FMOVS 12(R2), F3
 #line 98 "rules.go"
 	VDUP V3.S[0], V3.S4
 #line 98 "rules.go"
-	FMOVQ F3, 128(RSP)
+	FMOVQ F3, 144(RSP)
 #line 116 "rules.go"
 	FMOVS 16(R2), F3
 #line 116 "rules.go"
 	VDUP V3.S[0], V3.S4
 #line 116 "rules.go"
-	FMOVQ F3, 208(RSP)
+	FMOVQ F3, 224(RSP)
 #line 116 "rules.go"
 	FMOVS 20(R2), F3
 #line 116 "rules.go"
 	VDUP V3.S[0], V3.S4
 #line 116 "rules.go"
-	FMOVQ F3, 192(RSP)
+	FMOVQ F3, 208(RSP)
 #line 87 "rules.go"
 	VMOVI $255, V3.B16
 #line 87 "rules.go"
 	FMOVQ F3, 64(RSP)
 #line 34 "rules.go"
-	MOVD 544(RSP), R2
+	MOVD 576(RSP), R0
 #line 34 "rules.go"
-	MOVD 592(RSP), R3
+	MOVD 624(RSP), R2
 #line 34 "rules.go"
-	CMP R3, R2
-	BGE neon_26
+	CMP R2, R0
+	BGE neon_30
 neon_3:
 #line 34 "rules.go"
-	MOVD 544(RSP), R2
+	MOVD 576(RSP), R0
 #line 34 "rules.go"
-	ASR $1, R2, R2
+	ASR $1, R0, R0
 #line 34 "rules.go"
-	MOVD 528(RSP), R3
+	MOVD 560(RSP), R2
 #line 34 "rules.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 34 "rules.go"
-	MOVD 8(R16), R3
+	MOVD 8(R16), R2
 #line 34 "rules.go"
-	MOVD R3, 336(RSP)
+	MOVD R2, 368(RSP)
 #line 34 "rules.go"
-	MOVD 528(RSP), R3
+	MOVD 560(RSP), R2
 #line 34 "rules.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 34 "rules.go"
-	MOVD 0(R16), R3
+	MOVD 0(R16), R2
 #line 34 "rules.go"
-	MOVD R3, 320(RSP)
+	MOVD R2, 352(RSP)
 #line 34 "rules.go"
-	MOVD 528(RSP), R3
+	MOVD 560(RSP), R2
 #line 34 "rules.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 34 "rules.go"
-	MOVD 16(R16), R3
+	MOVD 16(R16), R2
 #line 34 "rules.go"
-	MOVD R3, 304(RSP)
+	MOVD R2, 336(RSP)
 #line 36 "rules.go"
-	MOVD 528(RSP), R3
+	MOVD 560(RSP), R2
 #line 36 "rules.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 36 "rules.go"
-	MOVD 32(R16), R3
+	MOVD 32(R16), R2
 #line 36 "rules.go"
-	MOVD R3, 288(RSP)
+	MOVD R2, 320(RSP)
 #line 36 "rules.go"
-	MOVD 528(RSP), R3
+	MOVD 560(RSP), R2
 #line 36 "rules.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 36 "rules.go"
-	MOVD 40(R16), R3
+	MOVD 40(R16), R2
 #line 36 "rules.go"
-	MOVD R3, 272(RSP)
+	MOVD R2, 304(RSP)
 #line 36 "rules.go"
-	MOVD 528(RSP), R3
+	MOVD 560(RSP), R2
 #line 36 "rules.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R2, R16
 #line 36 "rules.go"
-	MOVD 24(R16), R3
+	MOVD 24(R16), R2
+#line 36 "rules.go"
+	MOVD R2, 288(RSP)
+#line 36 "rules.go"
+	MOVD 560(RSP), R2
+#line 36 "rules.go"
+	ADD R0<<3, R2, R16
+#line 36 "rules.go"
+	MOVWU 48(R16), R2
+#line 36 "rules.go"
+	MOVD 608(RSP), R3
+#line 36 "rules.go"
+	MUL R3, R2, R2
+#line 36 "rules.go"
+	MOVD R2, 272(RSP)
+#line 36 "rules.go"
+	MOVD 560(RSP), R2
+#line 36 "rules.go"
+	ADD R0<<3, R2, R16
+#line 36 "rules.go"
+	MOVWU 52(R16), R2
+#line 36 "rules.go"
+	MOVD 608(RSP), R3
+#line 36 "rules.go"
+	MUL R3, R2, R2
+#line 36 "rules.go"
+	MOVD 560(RSP), R3
+#line 36 "rules.go"
+	ADD R0<<3, R3, R16
+#line 36 "rules.go"
+	MOVWU 56(R16), R3
+#line 36 "rules.go"
+	MOVD 592(RSP), R19
+#line 36 "rules.go"
+	MUL R19, R3, R3
 #line 36 "rules.go"
 	MOVD R3, 256(RSP)
 #line 36 "rules.go"
-	MOVD 528(RSP), R3
+	MOVD 560(RSP), R3
 #line 36 "rules.go"
-	ADD R2<<3, R3, R16
+	ADD R0<<3, R3, R16
 #line 36 "rules.go"
-	MOVWU 48(R16), R3
+	MOVWU 60(R16), R0
 #line 36 "rules.go"
-	MOVD 576(RSP), R19
+	MOVD 592(RSP), R3
 #line 36 "rules.go"
-	MUL R19, R3, R3
-#line 36 "rules.go"
-	MOVD R3, 240(RSP)
-#line 36 "rules.go"
-	MOVD 528(RSP), R3
-#line 36 "rules.go"
-	ADD R2<<3, R3, R16
-#line 36 "rules.go"
-	MOVWU 52(R16), R3
-#line 36 "rules.go"
-	MOVD 576(RSP), R19
-#line 36 "rules.go"
-	MUL R19, R3, R3
-#line 36 "rules.go"
-	MOVD 528(RSP), R19
-#line 36 "rules.go"
-	ADD R2<<3, R19, R16
-#line 36 "rules.go"
-	MOVWU 56(R16), R19
-#line 36 "rules.go"
-	MOVD 560(RSP), R20
-#line 36 "rules.go"
-	MUL R20, R19, R19
-#line 36 "rules.go"
-	MOVD R19, 224(RSP)
-#line 36 "rules.go"
-	MOVD 528(RSP), R19
-#line 36 "rules.go"
-	ADD R2<<3, R19, R16
-#line 36 "rules.go"
-	MOVWU 60(R16), R2
-#line 36 "rules.go"
-	MOVD 560(RSP), R19
-#line 36 "rules.go"
-	MUL R19, R2, R2
+	MUL R3, R0, R0
 #line 34 "rules.go"
-	MOVD $0, R19
+	MOVD $0, R3
+#line 34 "rules.go"
+	MOVD 368(RSP), R19
+#line 34 "rules.go"
+	CMP R19, R3
+	BGE neon_29
+neon_6:
+#line 34 "rules.go"
+	MOVD 352(RSP), R19
+#line 34 "rules.go"
+	ADD R19, R3, R19
 #line 34 "rules.go"
 	MOVD 336(RSP), R20
 #line 34 "rules.go"
-	CMP R20, R19
-	BGE neon_25
-neon_6:
+	ADD R20, R3, R20
 #line 34 "rules.go"
-	MOVD 320(RSP), R20
+	MOVD R20, 80(RSP)
+#line 36 "rules.go"
+	MOVD 288(RSP), R20
+#line 36 "rules.go"
+	ADD R20, R3, R20
+#line 36 "rules.go"
+	MOVD 544(RSP), R21
+#line 36 "rules.go"
+	SUB R20, R21, R20
+#line 36 "rules.go"
+	MOVD 320(RSP), R21
+#line 36 "rules.go"
+	ADD R3<<2, R21, R16
+#line 36 "rules.go"
+	FMOVQ 0(R16), F3
+#line 36 "rules.go"
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+#line 36 "rules.go"
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+#line 36 "rules.go"
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 #line 34 "rules.go"
-	ADD R20, R19, R20
+	MOVD 528(RSP), R21
 #line 34 "rules.go"
-	MOVD 304(RSP), R21
+	ADD R19<<2, R21, R16
 #line 34 "rules.go"
-	ADD R21, R19, R21
-#line 36 "rules.go"
-	MOVD 256(RSP), R22
-#line 36 "rules.go"
-	ADD R22, R19, R22
-#line 36 "rules.go"
-	VDUP R22, V3.S4
-#line 36 "rules.go"
-	FMOVQ 512(RSP), F4
-#line 36 "rules.go"
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-#line 36 "rules.go"
-	MOVD 288(RSP), R22
-#line 36 "rules.go"
-	ADD R19<<2, R22, R16
-#line 36 "rules.go"
-	FMOVQ 0(R16), F4
-#line 36 "rules.go"
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-#line 36 "rules.go"
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-#line 36 "rules.go"
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	FMOVQ 0(R16), F5
 #line 34 "rules.go"
-	MOVD 496(RSP), R22
+	FMOVQ F5, 128(RSP)
 #line 34 "rules.go"
-	ADD R20<<2, R22, R16
+	MOVD 512(RSP), R21
 #line 34 "rules.go"
-	FMOVQ 0(R16), F6
+	ADD R19<<2, R21, R16
 #line 34 "rules.go"
-	FMOVQ F6, 112(RSP)
+	FMOVQ 0(R16), F5
 #line 34 "rules.go"
-	MOVD 480(RSP), R22
+	FMOVQ F5, 112(RSP)
 #line 34 "rules.go"
-	ADD R20<<2, R22, R16
+	MOVD 496(RSP), R21
 #line 34 "rules.go"
-	FMOVQ 0(R16), F6
+	ADD R19<<2, R21, R16
 #line 34 "rules.go"
-	FMOVQ F6, 96(RSP)
+	FMOVQ 0(R16), F5
 #line 34 "rules.go"
-	MOVD 464(RSP), R22
-#line 34 "rules.go"
-	ADD R20<<2, R22, R16
-#line 34 "rules.go"
-	FMOVQ 0(R16), F6
-#line 34 "rules.go"
-	FMOVQ F6, 80(RSP)
+	FMOVQ F5, 96(RSP)
 #line 36 "rules.go"
-	MOVD 448(RSP), R22
+	MOVD 480(RSP), R21
 #line 36 "rules.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 36 "rules.go"
-	FMOVQ 0(R16), F6
+	FMOVQ 0(R16), F5
 #line 36 "rules.go"
-	FMOVQ F6, 32(RSP)
+	FMOVQ F5, 16(RSP)
 #line 36 "rules.go"
-	MOVD 432(RSP), R22
+	MOVD 464(RSP), R21
 #line 36 "rules.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
+#line 36 "rules.go"
+	FMOVQ 0(R16), F5
+#line 36 "rules.go"
+	MOVD 448(RSP), R21
+#line 36 "rules.go"
+	ADD R19<<2, R21, R16
 #line 36 "rules.go"
 	FMOVQ 0(R16), F6
 #line 36 "rules.go"
-	FMOVQ F6, 16(RSP)
+	MOVD 304(RSP), R19
 #line 36 "rules.go"
-	MOVD 416(RSP), R22
-#line 36 "rules.go"
-	ADD R20<<2, R22, R16
-#line 36 "rules.go"
-	FMOVQ 0(R16), F6
-#line 36 "rules.go"
-	MOVD 272(RSP), R20
-#line 36 "rules.go"
-	ADD R19<<2, R20, R16
+	ADD R3<<2, R19, R16
 #line 36 "rules.go"
 	FMOVQ 0(R16), F7
 #line 34 "rules.go"
@@ -386,33 +390,31 @@ neon_6:
 #line 34 "rules.go"
 	VMOVI $0, V17.B16
 #line 36 "rules.go"
-	MOVD 240(RSP), R20
+	MOVD 272(RSP), R19
 #line 36 "rules.go"
-	CMP R3, R20
-	BGE neon_18
+	CMP R2, R19
+	BGE neon_22
 neon_9:
 #line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
 	FMOVS 12(R16), F18
 #line 36 "rules.go"
 	VDUP V18.S[0], V18.S4
 #line 36 "rules.go"
-	FMOVQ 32(RSP), F19
+	FMOVQ 16(RSP), F19
 #line 36 "rules.go"
 	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
 #line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
 	FMOVS 16(R16), F19
 #line 36 "rules.go"
 	VDUP V19.S[0], V19.S4
 #line 36 "rules.go"
-	FMOVQ 16(RSP), F20
+	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
 #line 36 "rules.go"
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-#line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
 	FMOVS 20(R16), F20
 #line 36 "rules.go"
@@ -420,24 +422,24 @@ neon_9:
 #line 36 "rules.go"
 	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
 #line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
-	MOVWU 0(R16), R22
+	MOVWU 0(R16), R21
 #line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
-	MOVWU 4(R16), R23
+	MOVWU 4(R16), R22
 #line 36 "rules.go"
-	CMP R23, R22
-	BGE neon_13
+	CMP R22, R21
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 36 "rules.go"
-	ADD R22<<2, R5, R16
+	ADD R21<<2, R5, R16
 #line 36 "rules.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 36 "rules.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R6, R16
 #line 36 "rules.go"
 	FMOVS 0(R16), F21
 #line 36 "rules.go"
@@ -445,7 +447,7 @@ neon_12:
 #line 36 "rules.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 #line 36 "rules.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R7, R16
 #line 36 "rules.go"
 	FMOVS 0(R16), F22
 #line 36 "rules.go"
@@ -453,7 +455,7 @@ neon_12:
 #line 36 "rules.go"
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 #line 36 "rules.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R8, R16
 #line 36 "rules.go"
 	FMOVS 0(R16), F23
 #line 36 "rules.go"
@@ -471,23 +473,19 @@ neon_12:
 #line 36 "rules.go"
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 #line 36 "rules.go"
-	WORD $0x6eb8e4b9 // fcmgt v25.4s, v5.4s, v24.4s
+	WORD $0x6eb8e499 // fcmgt v25.4s, v4.4s, v24.4s
 #line 36 "rules.go"
-	ADD R22<<2, R5, R16
+	ADD R20, R23, R24
 #line 36 "rules.go"
-	FMOVS 0(R16), F26
+	AND $-4, R24, R25
 #line 36 "rules.go"
-	VDUP V26.S[0], V26.S4
-#line 36 "rules.go"
-	WORD $0x6ea38f5a // cmeq v26.4s, v26.4s, v3.4s
-#line 36 "rules.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
-#line 81 "rules.go"
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
+#line 82 "rules.go"
 	WORD $0x4eb8d458 // fsub v24.4s, v2.4s, v24.4s
 #line 82 "rules.go"
-	WORD $0x6eb8e41a // fcmgt v26.4s, v0.4s, v24.4s
-#line 82 "rules.go"
-	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
+	WORD $0x6ea0e71a // fcmgt v26.4s, v24.4s, v0.4s
 #line 87 "rules.go"
 	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
 #line 87 "rules.go"
@@ -501,37 +499,39 @@ neon_12:
 #line 87 "rules.go"
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 #line 36 "rules.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R9, R16
 #line 36 "rules.go"
-	FMOVS 0(R16), F26
+	FMOVS 0(R16), F27
 #line 36 "rules.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V27.S[0], V27.S4
 #line 87 "rules.go"
-	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
 #line 36 "rules.go"
-	ADD R24<<2, R10, R16
+	ADD R23<<2, R10, R16
 #line 36 "rules.go"
-	FMOVS 0(R16), F26
+	FMOVS 0(R16), F27
 #line 36 "rules.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V27.S[0], V27.S4
 #line 87 "rules.go"
-	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
 #line 36 "rules.go"
-	ADD R24<<2, R11, R16
+	ADD R23<<2, R11, R16
 #line 36 "rules.go"
-	FMOVS 0(R16), F26
+	FMOVS 0(R16), F27
 #line 36 "rules.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V27.S[0], V27.S4
 #line 87 "rules.go"
-	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
 #line 87 "rules.go"
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
 #line 87 "rules.go"
 	WORD $0x6eb985ce // sub v14.4s, v14.4s, v25.4s
+#line 87 "rules.go"
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 #line 87 "rules.go"
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 #line 87 "rules.go"
@@ -541,44 +541,44 @@ neon_12:
 #line 87 "rules.go"
 	WORD $0x4eb7cf11 // fmls v17.4s, v24.4s, v23.4s
 #line 36 "rules.go"
-	ADD $1, R22, R22
+	ADD $1, R21, R21
 #line 36 "rules.go"
-	CMP R23, R22
+	CMP R22, R21
 	BLT neon_12
-neon_13:
+neon_15:
 #line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
-	MOVWU 8(R16), R22
+	MOVWU 8(R16), R21
 #line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
 	FMOVS 24(R16), F21
 #line 36 "rules.go"
 	VDUP V21.S[0], V21.S4
 #line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
 	FMOVS 28(R16), F22
 #line 36 "rules.go"
 	VDUP V22.S[0], V22.S4
 #line 36 "rules.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 36 "rules.go"
 	FMOVS 32(R16), F23
 #line 36 "rules.go"
 	VDUP V23.S[0], V23.S4
 #line 36 "rules.go"
-	CMP R22, R23
-	BGE neon_17
+	CMP R21, R22
+	BGE neon_21
 	PCALIGN $32
-neon_16:
+neon_18:
 #line 36 "rules.go"
-	ADD R23<<2, R5, R16
+	ADD R22<<2, R5, R16
 #line 36 "rules.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 36 "rules.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R6, R16
 #line 36 "rules.go"
 	FMOVS 0(R16), F24
 #line 36 "rules.go"
@@ -588,7 +588,7 @@ neon_16:
 #line 36 "rules.go"
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 #line 36 "rules.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R7, R16
 #line 36 "rules.go"
 	FMOVS 0(R16), F25
 #line 36 "rules.go"
@@ -598,7 +598,7 @@ neon_16:
 #line 36 "rules.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
 #line 36 "rules.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R8, R16
 #line 36 "rules.go"
 	FMOVS 0(R16), F26
 #line 36 "rules.go"
@@ -608,109 +608,107 @@ neon_16:
 #line 36 "rules.go"
 	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
 #line 36 "rules.go"
-	AND R12, R24, R25
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
 #line 36 "rules.go"
-	ADD R25<<2, R13, R16
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
 #line 36 "rules.go"
-	FMOVS 0(R16), F27
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 #line 36 "rules.go"
-	VDUP V27.S[0], V27.S4
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
 #line 36 "rules.go"
-	WORD $0x4e3bd49b // fadd v27.4s, v4.4s, v27.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 #line 36 "rules.go"
-	AND R14, R24, R25
+	AND R12, R23, R24
 #line 36 "rules.go"
-	ADD R25<<2, R15, R16
+	ADD R24<<2, R13, R16
 #line 36 "rules.go"
 	FMOVS 0(R16), F28
 #line 36 "rules.go"
 	VDUP V28.S[0], V28.S4
 #line 36 "rules.go"
-	WORD $0x4e3c1cfc // and v28.16b, v7.16b, v28.16b
+	WORD $0x4e3cd47c // fadd v28.4s, v3.4s, v28.4s
 #line 36 "rules.go"
-	WORD $0x6ebc8c3c // cmeq v28.4s, v1.4s, v28.4s
+	AND R14, R23, R24
 #line 36 "rules.go"
+	ADD R24<<2, R15, R16
+#line 36 "rules.go"
+	FMOVS 0(R16), F29
+#line 36 "rules.go"
+	VDUP V29.S[0], V29.S4
+#line 36 "rules.go"
+	WORD $0x4e3d1cfd // and v29.16b, v7.16b, v29.16b
+#line 36 "rules.go"
+	WORD $0x6ebd8c3d // cmeq v29.4s, v1.4s, v29.4s
+#line 36 "rules.go"
+	WORD $0x6ea0e79e // fcmgt v30.4s, v28.4s, v0.4s
+#line 36 "rules.go"
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+#line 36 "rules.go"
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+#line 36 "rules.go"
+	WORD $0x6ebbe79c // fcmgt v28.4s, v28.4s, v27.4s
+#line 36 "rules.go"
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+#line 36 "rules.go"
+	ADD R20, R23, R24
+#line 36 "rules.go"
+	AND $-4, R24, R25
+#line 36 "rules.go"
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
+#line 82 "rules.go"
+	WORD $0x4ebbd45b // fsub v27.4s, v2.4s, v27.4s
+#line 82 "rules.go"
 	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
+#line 87 "rules.go"
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+#line 87 "rules.go"
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+#line 87 "rules.go"
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
+#line 87 "rules.go"
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+#line 87 "rules.go"
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+#line 87 "rules.go"
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
 #line 36 "rules.go"
-	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-#line 36 "rules.go"
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
-#line 36 "rules.go"
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-#line 36 "rules.go"
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-#line 36 "rules.go"
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-#line 36 "rules.go"
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-#line 36 "rules.go"
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-#line 36 "rules.go"
-	WORD $0x6ebde77b // fcmgt v27.4s, v27.4s, v29.4s
-#line 36 "rules.go"
-	ADD R23<<2, R5, R16
+	ADD R23<<2, R9, R16
 #line 36 "rules.go"
 	FMOVS 0(R16), F30
 #line 36 "rules.go"
 	VDUP V30.S[0], V30.S4
+#line 87 "rules.go"
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
+#line 87 "rules.go"
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
 #line 36 "rules.go"
-	WORD $0x6ea38fde // cmeq v30.4s, v30.4s, v3.4s
+	ADD R23<<2, R10, R16
 #line 36 "rules.go"
-	WORD $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
+	FMOVS 0(R16), F30
 #line 36 "rules.go"
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-#line 81 "rules.go"
-	WORD $0x4ebdd45c // fsub v28.4s, v2.4s, v29.4s
-#line 82 "rules.go"
-	WORD $0x6ebce41d // fcmgt v29.4s, v0.4s, v28.4s
-#line 82 "rules.go"
-	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	VDUP V30.S[0], V30.S4
 #line 87 "rules.go"
-	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-#line 87 "rules.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-#line 87 "rules.go"
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-#line 87 "rules.go"
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-#line 87 "rules.go"
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
 #line 36 "rules.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R11, R16
 #line 36 "rules.go"
-	FMOVS 0(R16), F29
+	FMOVS 0(R16), F30
 #line 36 "rules.go"
-	VDUP V29.S[0], V29.S4
+	VDUP V30.S[0], V30.S4
 #line 87 "rules.go"
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-#line 36 "rules.go"
-	ADD R24<<2, R10, R16
-#line 36 "rules.go"
-	FMOVS 0(R16), F29
-#line 36 "rules.go"
-	VDUP V29.S[0], V29.S4
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
 #line 87 "rules.go"
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
+	WORD $0x6ebc85ce // sub v14.4s, v14.4s, v28.4s
 #line 87 "rules.go"
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-#line 36 "rules.go"
-	ADD R24<<2, R11, R16
-#line 36 "rules.go"
-	FMOVS 0(R16), F29
-#line 36 "rules.go"
-	VDUP V29.S[0], V29.S4
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-#line 87 "rules.go"
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-#line 87 "rules.go"
-	WORD $0x6ebb85ce // sub v14.4s, v14.4s, v27.4s
-#line 87 "rules.go"
-	WORD $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 #line 87 "rules.go"
 	WORD $0x4eb8cf6f // fmls v15.4s, v27.4s, v24.4s
 #line 87 "rules.go"
@@ -718,63 +716,63 @@ neon_16:
 #line 87 "rules.go"
 	WORD $0x4ebacf71 // fmls v17.4s, v27.4s, v26.4s
 #line 36 "rules.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 36 "rules.go"
-	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 36 "rules.go"
-	ADD $36, R20, R20
-#line 36 "rules.go"
-	CMP R3, R20
-	BLT neon_9
-neon_18:
-#line 36 "rules.go"
-	MOVD 224(RSP), R20
-#line 36 "rules.go"
-	CMP R2, R20
-	BGE neon_24
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_18
 neon_21:
 #line 36 "rules.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 36 "rules.go"
-	ADD R22<<2, R1, R16
+	CMP R2, R19
+	BLT neon_9
+neon_22:
+#line 36 "rules.go"
+	MOVD 256(RSP), R19
+#line 36 "rules.go"
+	CMP R0, R19
+	BGE neon_28
+	PCALIGN $32
+neon_25:
+#line 36 "rules.go"
+	ADD R3, R19, R20
+#line 36 "rules.go"
+	ADD R20<<2, R1, R16
 #line 36 "rules.go"
 	FMOVQ 0(R16), F3
 #line 36 "rules.go"
-	FMOVQ 48(RSP), F4
+	FMOVQ 32(RSP), F4
 #line 36 "rules.go"
 	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
 #line 36 "rules.go"
 	WORD $0x6e205885 // mvn v5.16b, v4.16b
 #line 36 "rules.go"
-	ADD R22<<2, R1, R16
+	ADD R20<<2, R1, R16
 #line 36 "rules.go"
 	FMOVQ 64(R16), F6
 #line 36 "rules.go"
-	ADD R22<<2, R1, R16
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
 #line 36 "rules.go"
-	FMOVQ 128(R16), F7
+	ADD R20<<2, R1, R16
 #line 36 "rules.go"
-	ADD R22<<2, R1, R16
+	FMOVQ 128(R16), F18
 #line 36 "rules.go"
-	FMOVQ 192(R16), F18
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+#line 36 "rules.go"
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+#line 36 "rules.go"
+	ADD R20<<2, R1, R16
+#line 36 "rules.go"
+	FMOVQ 192(R16), F19
+#line 36 "rules.go"
+	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
+#line 36 "rules.go"
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
 #line 36 "rules.go"
 	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 #line 36 "rules.go"
 	FMOVD F31, R16
-	CBZ R16, neon_23
-#line 36 "rules.go"
-	WORD $0x6e26dcd3 // fmul v19.4s, v6.4s, v6.4s
-#line 36 "rules.go"
-	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-#line 36 "rules.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-#line 36 "rules.go"
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-#line 36 "rules.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	CBZ R16, neon_27
 #line 36 "rules.go"
 	WORD $0x4f225463 // shl v3.4s, v3.4s, 2
 #line 36 "rules.go"
@@ -927,22 +925,22 @@ neon_21:
 	MOVWU 0(R16), R16
 #line 36 "rules.go"
 	VMOV R16, V22.S[3]
-#line 81 "rules.go"
-	WORD $0x4eb3d443 // fsub v3.4s, v2.4s, v19.4s
 #line 82 "rules.go"
-	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
+	WORD $0x4ea7d443 // fsub v3.4s, v2.4s, v7.4s
 #line 82 "rules.go"
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	WORD $0x6ea0e465 // fcmgt v5.4s, v3.4s, v0.4s
+#line 82 "rules.go"
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 #line 87 "rules.go"
 	WORD $0x4e641cc5 // bic v5.16b, v6.16b, v4.16b
 #line 87 "rules.go"
 	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 #line 87 "rules.go"
-	WORD $0x4e641ce6 // bic v6.16b, v7.16b, v4.16b
+	WORD $0x4e641e46 // bic v6.16b, v18.16b, v4.16b
 #line 87 "rules.go"
 	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 #line 87 "rules.go"
-	WORD $0x4e641e47 // bic v7.16b, v18.16b, v4.16b
+	WORD $0x4e641e67 // bic v7.16b, v19.16b, v4.16b
 #line 87 "rules.go"
 	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 #line 87 "rules.go"
@@ -971,23 +969,23 @@ neon_21:
 	WORD $0x4ea6cc70 // fmls v16.4s, v3.4s, v6.4s
 #line 87 "rules.go"
 	WORD $0x4ea7cc71 // fmls v17.4s, v3.4s, v7.4s
-neon_23:
+neon_27:
 #line 36 "rules.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 36 "rules.go"
-	CMP R2, R20
-	BLT neon_21
-neon_24:
+	CMP R0, R19
+	BLT neon_25
+neon_28:
 #line 39 "rules.go"
 	WORD $0x4f2105c3 // sshr v3.4s, v14.4s, 31
 #line 92 "rules.go"
-	FMOVQ 48(RSP), F4
+	FMOVQ 32(RSP), F4
 #line 92 "rules.go"
 	WORD $0x6eae8c84 // cmeq v4.4s, v4.4s, v14.4s
 #line 95 "rules.go"
 	WORD $0x4e21d9c5 // scvtf v5.4s, v14.4s
 #line 95 "rules.go"
-	FMOVQ 352(RSP), F6
+	FMOVQ 384(RSP), F6
 #line 95 "rules.go"
 	WORD $0x6e25fcc5 // fdiv v5.4s, v6.4s, v5.4s
 #line 96 "rules.go"
@@ -997,15 +995,15 @@ neon_24:
 #line 96 "rules.go"
 	WORD $0x6e25dd48 // fmul v8.4s, v10.4s, v5.4s
 #line 96 "rules.go"
-	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F9
 #line 96 "rules.go"
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 #line 96 "rules.go"
-	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F9
 #line 96 "rules.go"
 	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 #line 96 "rules.go"
-	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F9
 #line 96 "rules.go"
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 #line 97 "rules.go"
@@ -1015,39 +1013,39 @@ neon_24:
 #line 97 "rules.go"
 	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
 #line 97 "rules.go"
-	FMOVQ 112(RSP), F11
+	FMOVQ 128(RSP), F11
 #line 97 "rules.go"
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 96(RSP), F11
+	FMOVQ 112(RSP), F11
 #line 97 "rules.go"
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 80(RSP), F11
+	FMOVQ 96(RSP), F11
 #line 97 "rules.go"
 	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 144(RSP), F11
+	FMOVQ 160(RSP), F11
 #line 97 "rules.go"
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 144(RSP), F11
+	FMOVQ 160(RSP), F11
 #line 97 "rules.go"
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 #line 97 "rules.go"
-	FMOVQ 144(RSP), F11
+	FMOVQ 160(RSP), F11
 #line 97 "rules.go"
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 #line 98 "rules.go"
-	FMOVQ 128(RSP), F11
+	FMOVQ 144(RSP), F11
 #line 98 "rules.go"
 	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
 #line 98 "rules.go"
-	FMOVQ 128(RSP), F12
+	FMOVQ 144(RSP), F12
 #line 98 "rules.go"
 	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
 #line 98 "rules.go"
-	FMOVQ 128(RSP), F13
+	FMOVQ 144(RSP), F13
 #line 98 "rules.go"
 	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
 #line 99 "rules.go"
@@ -1063,39 +1061,39 @@ neon_24:
 #line 99 "rules.go"
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
 #line 99 "rules.go"
-	FMOVQ 176(RSP), F8
+	FMOVQ 192(RSP), F8
 #line 99 "rules.go"
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 #line 99 "rules.go"
-	FMOVQ 176(RSP), F8
+	FMOVQ 192(RSP), F8
 #line 99 "rules.go"
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 #line 99 "rules.go"
-	FMOVQ 176(RSP), F8
+	FMOVQ 192(RSP), F8
 #line 99 "rules.go"
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 #line 99 "rules.go"
-	FMOVQ 112(RSP), F8
+	FMOVQ 128(RSP), F8
 #line 99 "rules.go"
 	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
 #line 99 "rules.go"
-	FMOVQ 96(RSP), F8
+	FMOVQ 112(RSP), F8
 #line 99 "rules.go"
 	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
 #line 99 "rules.go"
-	FMOVQ 80(RSP), F8
+	FMOVQ 96(RSP), F8
 #line 99 "rules.go"
 	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
 #line 99 "rules.go"
-	FMOVQ 112(RSP), F8
+	FMOVQ 128(RSP), F8
 #line 99 "rules.go"
 	WORD $0x6ea41d06 // bit v6.16b, v8.16b, v4.16b
 #line 99 "rules.go"
-	FMOVQ 96(RSP), F8
+	FMOVQ 112(RSP), F8
 #line 99 "rules.go"
 	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
 #line 99 "rules.go"
-	FMOVQ 80(RSP), F8
+	FMOVQ 96(RSP), F8
 #line 99 "rules.go"
 	WORD $0x6ea41d05 // bit v5.16b, v8.16b, v4.16b
 #line 115 "rules.go"
@@ -1113,21 +1111,21 @@ neon_24:
 #line 115 "rules.go"
 	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
 #line 116 "rules.go"
-	FMOVQ 208(RSP), F9
+	FMOVQ 224(RSP), F9
 #line 116 "rules.go"
 	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
 #line 116 "rules.go"
 	VMOV V4.B16, V10.B16
 #line 116 "rules.go"
-	FMOVQ 208(RSP), F11
+	FMOVQ 224(RSP), F11
 #line 116 "rules.go"
 	WORD $0x6ea91d6a // bit v10.16b, v11.16b, v9.16b
 #line 116 "rules.go"
-	FMOVQ 192(RSP), F9
+	FMOVQ 208(RSP), F9
 #line 116 "rules.go"
 	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
 #line 116 "rules.go"
-	FMOVQ 192(RSP), F11
+	FMOVQ 208(RSP), F11
 #line 116 "rules.go"
 	WORD $0x6ea91d6a // bit v10.16b, v11.16b, v9.16b
 #line 116 "rules.go"
@@ -1145,21 +1143,27 @@ neon_24:
 #line 116 "rules.go"
 	WORD $0x6ea81c85 // bit v5.16b, v4.16b, v8.16b
 #line 34 "rules.go"
-	MOVD 400(RSP), R20
+	MOVD 432(RSP), R19
 #line 34 "rules.go"
-	ADD R21<<2, R20, R16
+	MOVD 80(RSP), R20
+#line 34 "rules.go"
+	ADD R20<<2, R19, R16
 #line 34 "rules.go"
 	FMOVQ F6, 0(R16)
 #line 34 "rules.go"
-	MOVD 384(RSP), R20
+	MOVD 416(RSP), R19
 #line 34 "rules.go"
-	ADD R21<<2, R20, R16
+	MOVD 80(RSP), R20
+#line 34 "rules.go"
+	ADD R20<<2, R19, R16
 #line 34 "rules.go"
 	FMOVQ F7, 0(R16)
 #line 34 "rules.go"
-	MOVD 368(RSP), R20
+	MOVD 400(RSP), R19
 #line 34 "rules.go"
-	ADD R21<<2, R20, R16
+	MOVD 80(RSP), R20
+#line 34 "rules.go"
+	ADD R20<<2, R19, R16
 #line 34 "rules.go"
 	FMOVQ F5, 0(R16)
 #line 34 "rules.go"
@@ -1167,74 +1171,96 @@ neon_24:
 #line 34 "rules.go"
 	WORD $0x4e8379c3 // zip2 v3.4s, v14.4s, v3.4s
 #line 34 "rules.go"
-	ADD R21<<3, R0, R16
+	MOVD 240(RSP), R19
+#line 34 "rules.go"
+	MOVD 80(RSP), R20
+#line 34 "rules.go"
+	ADD R20<<3, R19, R16
 #line 34 "rules.go"
 	FMOVQ F4, 0(R16)
 #line 34 "rules.go"
-	ADD R21<<3, R0, R16
+	MOVD 240(RSP), R19
+#line 34 "rules.go"
+	MOVD 80(RSP), R20
+#line 34 "rules.go"
+	ADD R20<<3, R19, R16
 #line 34 "rules.go"
 	FMOVQ F3, 16(R16)
 #line 34 "rules.go"
-	ADD $4, R19, R19
+	ADD $4, R3, R3
 #line 34 "rules.go"
-	MOVD 336(RSP), R20
+	MOVD 368(RSP), R19
 #line 34 "rules.go"
-	CMP R20, R19
+	CMP R19, R3
 	BLT neon_6
-neon_25:
+neon_29:
 #line 34 "rules.go"
-	MOVD 544(RSP), R2
+	MOVD 576(RSP), R0
 #line 34 "rules.go"
-	ADD $16, R2, R2
+	ADD $16, R0, R0
 #line 34 "rules.go"
-	MOVD R2, 544(RSP)
+	MOVD R0, 576(RSP)
 #line 34 "rules.go"
-	MOVD 544(RSP), R2
+	MOVD 576(RSP), R0
 #line 34 "rules.go"
-	MOVD 592(RSP), R3
+	MOVD 624(RSP), R2
 #line 34 "rules.go"
-	CMP R3, R2
+	CMP R2, R0
 	BLT neon_3
-neon_26:
+neon_30:
 #line 34 "rules.go"
-	MOVD 544(RSP), R0
+	MOVD 576(RSP), R0
 #line 34 "rules.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 36 "rules.go"
+	VDUP R24, V26.S4
+#line 36 "rules.go"
+	FMOVQ 48(RSP), F27
+#line 36 "rules.go"
+	WORD $0x6ebb8f5a // cmeq v26.4s, v26.4s, v27.4s
+#line 36 "rules.go"
+	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
+	JMP neon_14
+neon_19:
+#line 36 "rules.go"
+	VDUP R24, V29.S4
+#line 36 "rules.go"
+	FMOVQ 48(RSP), F30
+#line 36 "rules.go"
+	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
+#line 36 "rules.go"
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	JMP neon_20
 neon_end:
 	RET
 
-TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
+TEXT ·_steerWithOptionsVector(SB), 0, $1632-40
 #line 47 "rules.go"
 	MOVD frame+8(FP), R0
 #line 47 "rules.go"
 	MOVD lo+16(FP), R1
 #line 47 "rules.go"
-	MOVD R1, 1552(RSP)
+	MOVD R1, 1568(RSP)
 #line 47 "rules.go"
 	MOVD hi+24(FP), R1
 #line 47 "rules.go"
-	MOVD R1, 1600(RSP)
+	MOVD R1, 1616(RSP)
 #line 47 "rules.go"
-	MOVD 1552(RSP), R1
+	MOVD 1568(RSP), R1
 #line 47 "rules.go"
 	MOVD R1, stop+32(FP)
 #line 47 "rules.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 47 "rules.go"
-	FMOVS R16, F0
-#line 47 "rules.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 47 "rules.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 47 "rules.go"
-	FMOVQ F0, 1216(RSP)
+	MOVD R1, 1232(RSP)
 #line 47 "rules.go"
 	MOVD 32(R0), R1
 #line 47 "rules.go"
 	MOVD 0(R1), R2
 #line 47 "rules.go"
-	MOVD R2, 1536(RSP)
+	MOVD R2, 1552(RSP)
 #line 47 "rules.go"
 	MOVD 0(R0), R2
 #line 47 "rules.go"
@@ -1244,23 +1270,23 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 47 "rules.go"
 	MOVD 0(R0), R4
 #line 47 "rules.go"
-	MOVD R4, 1520(RSP)
+	MOVD R4, 1536(RSP)
 #line 47 "rules.go"
 	MOVD 8(R0), R4
 #line 47 "rules.go"
-	MOVD R4, 1504(RSP)
+	MOVD R4, 1520(RSP)
 #line 47 "rules.go"
 	MOVD 16(R0), R4
 #line 47 "rules.go"
-	MOVD R4, 1488(RSP)
+	MOVD R4, 1504(RSP)
 #line 47 "rules.go"
 	MOVD 24(R0), R4
 #line 47 "rules.go"
-	MOVD R4, 1472(RSP)
+	MOVD R4, 1488(RSP)
 #line 47 "rules.go"
 	MOVD 32(R0), R4
 #line 47 "rules.go"
-	MOVD R4, 1456(RSP)
+	MOVD R4, 1472(RSP)
 #line 51 "rules.go"
 	MOVBU 29(R2), R16
 #line 51 "rules.go"
@@ -1268,15 +1294,15 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 47 "rules.go"
 	VMOVI $0, V1.B16
 #line 47 "rules.go"
-	FMOVQ F1, 208(RSP)
+	FMOVQ F1, 192(RSP)
 #line 51 "rules.go"
-	FMOVQ 208(RSP), F1
+	FMOVQ 192(RSP), F1
 #line 51 "rules.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 #line 51 "rules.go"
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 208(RSP)
 #line 51 "rules.go"
-	FMOVQ 224(RSP), F0
+	FMOVQ 208(RSP), F0
 #line 51 "rules.go"
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 #line 51 "rules.go"
@@ -1284,15 +1310,15 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 53 "rules.go"
 	MOVD 24(R1), R4
 #line 53 "rules.go"
-	MOVD R4, 1200(RSP)
+	MOVD R4, 1216(RSP)
 #line 53 "rules.go"
 	MOVD 32(R1), R4
 #line 53 "rules.go"
-	MOVD R4, 1184(RSP)
+	MOVD R4, 1200(RSP)
 #line 53 "rules.go"
 	MOVD 40(R1), R4
 #line 53 "rules.go"
-	MOVD R4, 1168(RSP)
+	MOVD R4, 1184(RSP)
 #line 53 "rules.go"
 	MOVD 112(R1), R4
 #line 53 "rules.go"
@@ -1328,7 +1354,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 65 "rules.go"
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 #line 65 "rules.go"
-	FMOVQ F2, 848(RSP)
+	FMOVQ F2, 864(RSP)
 #line 47 "rules.go"
 	FMOVS 0(R3), F2
 #line 47 "rules.go"
@@ -1338,9 +1364,9 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 105 "rules.go"
 	VDUP R16, V3.S4
 #line 105 "rules.go"
-	FMOVQ F3, 832(RSP)
+	FMOVQ F3, 848(RSP)
 #line 105 "rules.go"
-	FMOVQ 832(RSP), F3
+	FMOVQ 848(RSP), F3
 #line 105 "rules.go"
 	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
 #line 47 "rules.go"
@@ -1352,9 +1378,9 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 105 "rules.go"
 	VDUP R16, V5.S4
 #line 105 "rules.go"
-	FMOVQ F5, 816(RSP)
+	FMOVQ F5, 832(RSP)
 #line 105 "rules.go"
-	FMOVQ 816(RSP), F5
+	FMOVQ 832(RSP), F5
 #line 105 "rules.go"
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 #line 54 "rules.go"
@@ -1382,7 +1408,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 53 "rules.go"
 	VDUP R16, V5.S4
 #line 53 "rules.go"
-	FMOVQ F5, 992(RSP)
+	FMOVQ F5, 1008(RSP)
 #line 105 "rules.go"
 	WORD $0x4f225445 // shl v5.4s, v2.4s, 2
 #line 105 "rules.go"
@@ -1408,9 +1434,9 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 105 "rules.go"
 	VDUP R16, V5.S4
 #line 105 "rules.go"
-	FMOVQ F5, 800(RSP)
+	FMOVQ F5, 816(RSP)
 #line 105 "rules.go"
-	FMOVQ 800(RSP), F5
+	FMOVQ 816(RSP), F5
 #line 105 "rules.go"
 	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
 #line 105 "rules.go"
@@ -1456,9 +1482,9 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 105 "rules.go"
 	VDUP R16, V5.S4
 #line 105 "rules.go"
-	FMOVQ F5, 784(RSP)
+	FMOVQ F5, 800(RSP)
 #line 105 "rules.go"
-	FMOVQ 784(RSP), F5
+	FMOVQ 800(RSP), F5
 #line 105 "rules.go"
 	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
 #line 105 "rules.go"
@@ -1496,11 +1522,11 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 105 "rules.go"
 	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
 #line 105 "rules.go"
-	FMOVQ 832(RSP), F4
+	FMOVQ 848(RSP), F4
 #line 105 "rules.go"
 	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
 #line 105 "rules.go"
-	FMOVQ 816(RSP), F5
+	FMOVQ 832(RSP), F5
 #line 105 "rules.go"
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 #line 105 "rules.go"
@@ -1552,7 +1578,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 105 "rules.go"
 	WORD $0x4ea49c64 // mul v4.4s, v3.4s, v4.4s
 #line 105 "rules.go"
-	FMOVQ 800(RSP), F5
+	FMOVQ 816(RSP), F5
 #line 105 "rules.go"
 	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
 #line 105 "rules.go"
@@ -1588,7 +1614,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 105 "rules.go"
 	WORD $0x4ea49c64 // mul v4.4s, v3.4s, v4.4s
 #line 105 "rules.go"
-	FMOVQ 784(RSP), F5
+	FMOVQ 800(RSP), F5
 #line 105 "rules.go"
 	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
 #line 105 "rules.go"
@@ -1620,107 +1646,117 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 105 "rules.go"
 	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
 #line 105 "rules.go"
-	FMOVQ 832(RSP), F4
+	FMOVQ 848(RSP), F4
 #line 105 "rules.go"
 	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
 #line 105 "rules.go"
-	FMOVQ F4, 1312(RSP)
+	FMOVQ F4, 1328(RSP)
 #line 105 "rules.go"
-	FMOVQ 816(RSP), F4
+	FMOVQ 832(RSP), F4
 #line 105 "rules.go"
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 #line 105 "rules.go"
-	FMOVQ 1312(RSP), F4
+	FMOVQ 1328(RSP), F4
 #line 105 "rules.go"
 	FMOVQ 48(RSP), F5
 #line 105 "rules.go"
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 #line 105 "rules.go"
-	FMOVQ F4, 1296(RSP)
+	FMOVQ F4, 1312(RSP)
 #line 105 "rules.go"
 	FMOVQ 48(RSP), F4
 #line 105 "rules.go"
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 #line 105 "rules.go"
-	FMOVQ 1296(RSP), F4
+	FMOVQ 1312(RSP), F4
 #line 105 "rules.go"
 	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 #line 105 "rules.go"
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 #line 105 "rules.go"
-	FMOVQ F2, 1440(RSP)
+	FMOVQ F2, 1456(RSP)
 #line 107 "rules.go"
 	MOVBU 28(R2), R16
 #line 107 "rules.go"
 	VDUP R16, V2.S4
 #line 107 "rules.go"
-	FMOVQ 208(RSP), F3
+	FMOVQ 192(RSP), F3
 #line 107 "rules.go"
 	WORD $0x6ea28c62 // cmeq v2.4s, v3.4s, v2.4s
 #line 107 "rules.go"
-	FMOVQ F2, 1280(RSP)
+	FMOVQ F2, 1296(RSP)
 #line 107 "rules.go"
-	FMOVQ 848(RSP), F2
+	FMOVQ 864(RSP), F2
 #line 107 "rules.go"
-	FMOVQ 1280(RSP), F3
+	FMOVQ 1296(RSP), F3
 #line 107 "rules.go"
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 #line 107 "rules.go"
-	FMOVQ F2, 1424(RSP)
+	FMOVQ F2, 1440(RSP)
 #line 47 "rules.go"
 	FMOVS 16(R3), F2
 #line 47 "rules.go"
 	VDUP V2.S[0], V2.S4
 #line 47 "rules.go"
-	FMOVQ F2, 864(RSP)
+	FMOVQ F2, 880(RSP)
 #line 110 "rules.go"
-	FMOVQ 864(RSP), F2
+	FMOVQ 880(RSP), F2
 #line 110 "rules.go"
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 #line 110 "rules.go"
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 #line 110 "rules.go"
-	FMOVQ F1, 976(RSP)
+	FMOVQ F1, 992(RSP)
 #line 47 "rules.go"
 	MOVD 64(R0), R3
 #line 47 "rules.go"
-	MOVD R3, 1408(RSP)
+	MOVD R3, 1424(RSP)
 #line 47 "rules.go"
 	MOVD 72(R0), R3
 #line 47 "rules.go"
-	MOVD R3, 1392(RSP)
+	MOVD R3, 1408(RSP)
 #line 47 "rules.go"
 	MOVD 80(R0), R3
 #line 47 "rules.go"
-	MOVD R3, 1376(RSP)
+	MOVD R3, 1392(RSP)
 #line 47 "rules.go"
 	MOVD 88(R0), R0
 #line 47 "rules.go"
-	MOVD R0, 1152(RSP)
+	MOVD R0, 1168(RSP)
+#line 53 "rules.go"
+	MOVD $0x03020100, R16
+#line 53 "rules.go"
+	FMOVS R16, F1
+#line 53 "rules.go"
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+#line 53 "rules.go"
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+#line 53 "rules.go"
+	FMOVQ F1, 288(RSP)
 #line 50 "rules.go"
 	VMOVI $0, V1.B16
 #line 50 "rules.go"
-	FMOVQ F1, 288(RSP)
+	FMOVQ F1, 272(RSP)
 #line 53 "rules.go"
 	MOVD $36, R0
 #line 53 "rules.go"
-	MOVD R0, 1584(RSP)
+	MOVD R0, 1600(RSP)
 #line 53 "rules.go"
 	MOVD $64, R0
 #line 53 "rules.go"
-	MOVD R0, 1568(RSP)
+	MOVD R0, 1584(RSP)
 #line 95 "rules.go"
 	MOVD $0x3f800000, R16
 #line 95 "rules.go"
 	VDUP R16, V1.S4
 #line 95 "rules.go"
-	FMOVQ F1, 1360(RSP)
+	FMOVQ F1, 1376(RSP)
 #line 105 "rules.go"
 	MOVD $0xb01e, R16
 #line 105 "rules.go"
 	VDUP R16, V1.S4
 #line 105 "rules.go"
-	FMOVQ F1, 1344(RSP)
+	FMOVQ F1, 1360(RSP)
 #line 106 "rules.go"
 	MOVD $0x3d70000000000000, R16
 #line 106 "rules.go"
@@ -1738,7 +1774,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 106 "rules.go"
 	VDUP R16, V1.S4
 #line 106 "rules.go"
-	FMOVQ F1, 960(RSP)
+	FMOVQ F1, 976(RSP)
 #line 106 "rules.go"
 	MOVD $0xbe5ae64567f544e4, R16
 #line 106 "rules.go"
@@ -1816,7 +1852,7 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 106 "rules.go"
 	VDUP R16, V1.S4
 #line 106 "rules.go"
-	FMOVQ F1, 944(RSP)
+	FMOVQ F1, 960(RSP)
 #line 106 "rules.go"
 	MOVD $0x3fb3b13b13b13b14, R16
 #line 106 "rules.go"
@@ -1870,43 +1906,43 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 52 "rules.go"
 	VDUP V1.S[0], V1.S4
 #line 52 "rules.go"
-	FMOVQ F1, 1328(RSP)
-#line 81 "rules.go"
+	FMOVQ F1, 1344(RSP)
+#line 82 "rules.go"
 	FMOVS 0(R2), F1
-#line 81 "rules.go"
+#line 82 "rules.go"
 	VDUP V1.S[0], V1.S4
-#line 81 "rules.go"
+#line 82 "rules.go"
 	FMOVQ F1, 32(RSP)
 #line 96 "rules.go"
 	FMOVS 4(R2), F1
 #line 96 "rules.go"
 	VDUP V1.S[0], V1.S4
 #line 96 "rules.go"
-	FMOVQ F1, 928(RSP)
+	FMOVQ F1, 944(RSP)
 #line 97 "rules.go"
 	FMOVS 8(R2), F1
 #line 97 "rules.go"
 	VDUP V1.S[0], V1.S4
 #line 97 "rules.go"
-	FMOVQ F1, 912(RSP)
+	FMOVQ F1, 928(RSP)
 #line 98 "rules.go"
 	FMOVS 12(R2), F1
 #line 98 "rules.go"
 	VDUP V1.S[0], V1.S4
 #line 98 "rules.go"
-	FMOVQ F1, 896(RSP)
+	FMOVQ F1, 912(RSP)
 #line 116 "rules.go"
 	FMOVS 16(R2), F1
 #line 116 "rules.go"
 	VDUP V1.S[0], V1.S4
 #line 116 "rules.go"
-	FMOVQ F1, 1136(RSP)
+	FMOVQ F1, 1152(RSP)
 #line 116 "rules.go"
 	FMOVS 20(R2), F1
 #line 116 "rules.go"
 	VDUP V1.S[0], V1.S4
 #line 116 "rules.go"
-	FMOVQ F1, 1120(RSP)
+	FMOVQ F1, 1136(RSP)
 #line 106 "rules.go"
 	MOVD $0x41e0000000000000, R16
 #line 106 "rules.go"
@@ -1934,163 +1970,177 @@ TEXT ·_steerWithOptionsVector(SB), 0, $1616-40
 #line 106 "rules.go"
 	VDUP R16, V1.S4
 #line 106 "rules.go"
-	FMOVQ F1, 880(RSP)
+	FMOVQ F1, 896(RSP)
 #line 47 "rules.go"
-	MOVD 1552(RSP), R0
+	MOVD 1568(RSP), R0
 #line 47 "rules.go"
-	MOVD 1600(RSP), R2
+	MOVD 1616(RSP), R2
 #line 47 "rules.go"
 	CMP R2, R0
-	BGE neon_52
+	BGE neon_60
 neon_3:
 #line 47 "rules.go"
-	MOVD 1552(RSP), R0
+	MOVD 1568(RSP), R0
 #line 47 "rules.go"
 	ASR $1, R0, R0
 #line 47 "rules.go"
-	MOVD 1536(RSP), R2
+	MOVD 1552(RSP), R2
 #line 47 "rules.go"
 	ADD R0<<3, R2, R16
 #line 47 "rules.go"
 	MOVD 8(R16), R2
 #line 47 "rules.go"
-	MOVD R2, 1264(RSP)
+	MOVD R2, 1280(RSP)
 #line 47 "rules.go"
-	MOVD 1536(RSP), R2
+	MOVD 1552(RSP), R2
 #line 47 "rules.go"
 	ADD R0<<3, R2, R16
 #line 47 "rules.go"
 	MOVD 0(R16), R2
 #line 47 "rules.go"
-	MOVD R2, 1248(RSP)
+	MOVD R2, 1264(RSP)
 #line 47 "rules.go"
-	MOVD 1536(RSP), R2
+	MOVD 1552(RSP), R2
 #line 47 "rules.go"
 	ADD R0<<3, R2, R16
 #line 47 "rules.go"
 	MOVD 16(R16), R2
 #line 47 "rules.go"
-	MOVD R2, 1232(RSP)
+	MOVD R2, 1248(RSP)
 #line 53 "rules.go"
-	MOVD 1536(RSP), R2
+	MOVD 1552(RSP), R2
 #line 53 "rules.go"
 	ADD R0<<3, R2, R16
 #line 53 "rules.go"
 	MOVD 32(R16), R2
 #line 53 "rules.go"
-	MOVD R2, 1072(RSP)
+	MOVD R2, 1088(RSP)
 #line 53 "rules.go"
-	MOVD 1536(RSP), R2
+	MOVD 1552(RSP), R2
 #line 53 "rules.go"
 	ADD R0<<3, R2, R16
 #line 53 "rules.go"
 	MOVD 40(R16), R2
 #line 53 "rules.go"
-	MOVD R2, 1056(RSP)
+	MOVD R2, 1072(RSP)
 #line 53 "rules.go"
-	MOVD 1536(RSP), R2
+	MOVD 1552(RSP), R2
 #line 53 "rules.go"
 	ADD R0<<3, R2, R16
 #line 53 "rules.go"
 	MOVD 24(R16), R2
 #line 53 "rules.go"
-	MOVD R2, 1040(RSP)
+	MOVD R2, 1056(RSP)
 #line 53 "rules.go"
-	MOVD 1536(RSP), R2
+	MOVD 1552(RSP), R2
 #line 53 "rules.go"
 	ADD R0<<3, R2, R16
 #line 53 "rules.go"
 	MOVWU 48(R16), R2
 #line 53 "rules.go"
-	MOVD 1584(RSP), R3
+	MOVD 1600(RSP), R3
 #line 53 "rules.go"
 	MUL R3, R2, R2
 #line 53 "rules.go"
-	MOVD R2, 1024(RSP)
+	MOVD R2, 1040(RSP)
 #line 53 "rules.go"
-	MOVD 1536(RSP), R2
+	MOVD 1552(RSP), R2
 #line 53 "rules.go"
 	ADD R0<<3, R2, R16
 #line 53 "rules.go"
 	MOVWU 52(R16), R2
 #line 53 "rules.go"
-	MOVD 1584(RSP), R3
+	MOVD 1600(RSP), R3
 #line 53 "rules.go"
 	MUL R3, R2, R2
 #line 53 "rules.go"
-	MOVD 1536(RSP), R3
+	MOVD 1552(RSP), R3
 #line 53 "rules.go"
 	ADD R0<<3, R3, R16
 #line 53 "rules.go"
 	MOVWU 56(R16), R3
 #line 53 "rules.go"
-	MOVD 1568(RSP), R19
+	MOVD 1584(RSP), R19
 #line 53 "rules.go"
 	MUL R19, R3, R3
 #line 53 "rules.go"
-	MOVD R3, 1008(RSP)
+	MOVD R3, 1024(RSP)
 #line 53 "rules.go"
-	MOVD 1536(RSP), R3
+	MOVD 1552(RSP), R3
 #line 53 "rules.go"
 	ADD R0<<3, R3, R16
 #line 53 "rules.go"
 	MOVWU 60(R16), R0
 #line 53 "rules.go"
-	MOVD 1568(RSP), R3
+	MOVD 1584(RSP), R3
 #line 53 "rules.go"
 	MUL R3, R0, R0
 #line 47 "rules.go"
 	MOVD $0, R3
 #line 47 "rules.go"
-	MOVD 1264(RSP), R19
+	MOVD 1280(RSP), R19
 #line 47 "rules.go"
 	CMP R19, R3
-	BGE neon_51
+	BGE neon_59
 neon_6:
+#line 47 "rules.go"
+	MOVD 1264(RSP), R19
+#line 47 "rules.go"
+	ADD R19, R3, R19
+#line 47 "rules.go"
+	MOVD R19, 112(RSP)
 #line 47 "rules.go"
 	MOVD 1248(RSP), R19
 #line 47 "rules.go"
 	ADD R19, R3, R19
 #line 47 "rules.go"
-	MOVD 1232(RSP), R20
+	MOVD R19, 784(RSP)
 #line 47 "rules.go"
-	ADD R20, R3, R20
+	MOVD 1536(RSP), R19
 #line 47 "rules.go"
-	MOVD 1520(RSP), R21
+	MOVD 112(RSP), R20
 #line 47 "rules.go"
-	ADD R19<<2, R21, R16
+	ADD R20<<2, R19, R16
+#line 47 "rules.go"
+	FMOVQ 0(R16), F1
+#line 47 "rules.go"
+	FMOVQ F1, 1120(RSP)
+#line 47 "rules.go"
+	MOVD 1520(RSP), R19
+#line 47 "rules.go"
+	MOVD 112(RSP), R20
+#line 47 "rules.go"
+	ADD R20<<2, R19, R16
 #line 47 "rules.go"
 	FMOVQ 0(R16), F1
 #line 47 "rules.go"
 	FMOVQ F1, 1104(RSP)
 #line 47 "rules.go"
-	MOVD 1504(RSP), R21
+	MOVD 1504(RSP), R19
 #line 47 "rules.go"
-	ADD R19<<2, R21, R16
+	MOVD 112(RSP), R20
 #line 47 "rules.go"
-	FMOVQ 0(R16), F1
-#line 47 "rules.go"
-	FMOVQ F1, 1088(RSP)
-#line 47 "rules.go"
-	MOVD 1488(RSP), R21
-#line 47 "rules.go"
-	ADD R19<<2, R21, R16
+	ADD R20<<2, R19, R16
 #line 47 "rules.go"
 	FMOVQ 0(R16), F1
 #line 47 "rules.go"
 	FMOVQ F1, 96(RSP)
 #line 47 "rules.go"
-	MOVD 1472(RSP), R21
+	MOVD 1488(RSP), R19
 #line 47 "rules.go"
-	ADD R19<<2, R21, R16
+	MOVD 112(RSP), R20
+#line 47 "rules.go"
+	ADD R20<<2, R19, R16
 #line 47 "rules.go"
 	FMOVQ 0(R16), F1
 #line 47 "rules.go"
 	FMOVQ F1, 80(RSP)
 #line 47 "rules.go"
-	MOVD 1456(RSP), R21
+	MOVD 1472(RSP), R19
 #line 47 "rules.go"
-	ADD R19<<2, R21, R16
+	MOVD 112(RSP), R20
+#line 47 "rules.go"
+	ADD R20<<2, R19, R16
 #line 47 "rules.go"
 	FMOVQ 0(R16), F1
 #line 47 "rules.go"
@@ -2123,7 +2173,7 @@ neon_6:
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 51 "rules.go"
 	FMOVD F31, R16
-	CBZ R16, neon_26
+	CBZ R16, neon_30
 #line 52 "rules.go"
 	FMOVQ 96(RSP), F1
 #line 52 "rules.go"
@@ -2141,55 +2191,59 @@ neon_6:
 #line 52 "rules.go"
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 #line 52 "rules.go"
-	FMOVQ 1328(RSP), F2
+	FMOVQ 1344(RSP), F2
 #line 52 "rules.go"
 	WORD $0x6e22dc2a // fmul v10.4s, v1.4s, v2.4s
 #line 53 "rules.go"
-	MOVD 1040(RSP), R21
+	MOVD 1056(RSP), R19
 #line 53 "rules.go"
-	ADD R21, R3, R21
+	ADD R19, R3, R19
 #line 53 "rules.go"
-	VDUP R21, V1.S4
+	MOVD 1232(RSP), R20
 #line 53 "rules.go"
-	FMOVQ 1216(RSP), F2
+	SUB R19, R20, R19
 #line 53 "rules.go"
-	WORD $0x4ea1844b // add v11.4s, v2.4s, v1.4s
+	MOVD 1088(RSP), R20
 #line 53 "rules.go"
-	MOVD 1072(RSP), R21
+	ADD R3<<2, R20, R16
 #line 53 "rules.go"
-	ADD R3<<2, R21, R16
+	FMOVQ 0(R16), F11
 #line 53 "rules.go"
-	FMOVQ 0(R16), F12
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
 #line 53 "rules.go"
-	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211d61 // and v1.16b, v11.16b, v1.16b
 #line 53 "rules.go"
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
 #line 53 "rules.go"
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
+	MOVD 1216(RSP), R20
 #line 53 "rules.go"
-	MOVD 1200(RSP), R21
+	MOVD 112(RSP), R21
 #line 53 "rules.go"
-	ADD R19<<2, R21, R16
+	ADD R21<<2, R20, R16
+#line 53 "rules.go"
+	FMOVQ 0(R16), F13
+#line 53 "rules.go"
+	MOVD 1200(RSP), R20
+#line 53 "rules.go"
+	MOVD 112(RSP), R21
+#line 53 "rules.go"
+	ADD R21<<2, R20, R16
 #line 53 "rules.go"
 	FMOVQ 0(R16), F14
 #line 53 "rules.go"
-	MOVD 1184(RSP), R21
+	MOVD 1184(RSP), R20
 #line 53 "rules.go"
-	ADD R19<<2, R21, R16
+	MOVD 112(RSP), R21
+#line 53 "rules.go"
+	ADD R21<<2, R20, R16
 #line 53 "rules.go"
 	FMOVQ 0(R16), F15
 #line 53 "rules.go"
-	MOVD 1168(RSP), R21
+	MOVD 1072(RSP), R20
 #line 53 "rules.go"
-	ADD R19<<2, R21, R16
+	ADD R3<<2, R20, R16
 #line 53 "rules.go"
 	FMOVQ 0(R16), F16
-#line 53 "rules.go"
-	MOVD 1056(RSP), R21
-#line 53 "rules.go"
-	ADD R3<<2, R21, R16
-#line 53 "rules.go"
-	FMOVQ 0(R16), F17
 #line 48 "rules.go"
 	VMOVI $0, V1.B16
 #line 48 "rules.go"
@@ -2213,54 +2267,62 @@ neon_6:
 #line 48 "rules.go"
 	VMOVI $0, V9.B16
 #line 53 "rules.go"
-	MOVD 1024(RSP), R21
+	MOVD 1040(RSP), R20
 #line 53 "rules.go"
-	CMP R2, R21
-	BGE neon_19
+	CMP R2, R20
+	BGE neon_23
 neon_10:
 #line 53 "rules.go"
-	ADD R21<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 53 "rules.go"
-	FMOVS 12(R16), F18
+	FMOVS 12(R16), F17
+#line 53 "rules.go"
+	VDUP V17.S[0], V17.S4
+#line 53 "rules.go"
+	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
+#line 53 "rules.go"
+	ADD R20<<0, R4, R16
+#line 53 "rules.go"
+	FMOVS 16(R16), F18
 #line 53 "rules.go"
 	VDUP V18.S[0], V18.S4
 #line 53 "rules.go"
 	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
 #line 53 "rules.go"
-	ADD R21<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 53 "rules.go"
-	FMOVS 16(R16), F19
+	FMOVS 20(R16), F19
 #line 53 "rules.go"
 	VDUP V19.S[0], V19.S4
 #line 53 "rules.go"
 	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
 #line 53 "rules.go"
-	ADD R21<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 53 "rules.go"
-	FMOVS 20(R16), F20
+	MOVWU 0(R16), R21
 #line 53 "rules.go"
-	VDUP V20.S[0], V20.S4
+	ADD R20<<0, R4, R16
 #line 53 "rules.go"
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	MOVWU 4(R16), R22
 #line 53 "rules.go"
-	ADD R21<<0, R4, R16
-#line 53 "rules.go"
-	MOVWU 0(R16), R22
-#line 53 "rules.go"
-	ADD R21<<0, R4, R16
-#line 53 "rules.go"
-	MOVWU 4(R16), R23
-#line 53 "rules.go"
-	CMP R23, R22
-	BGE neon_14
+	CMP R22, R21
+	BGE neon_16
 	PCALIGN $32
 neon_13:
 #line 53 "rules.go"
-	ADD R22<<2, R5, R16
+	ADD R21<<2, R5, R16
 #line 53 "rules.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 53 "rules.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R6, R16
+#line 53 "rules.go"
+	FMOVS 0(R16), F20
+#line 53 "rules.go"
+	VDUP V20.S[0], V20.S4
+#line 53 "rules.go"
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+#line 53 "rules.go"
+	ADD R23<<2, R7, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F21
 #line 53 "rules.go"
@@ -2268,7 +2330,7 @@ neon_13:
 #line 53 "rules.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 #line 53 "rules.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R8, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F22
 #line 53 "rules.go"
@@ -2276,7 +2338,156 @@ neon_13:
 #line 53 "rules.go"
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 #line 53 "rules.go"
-	ADD R24<<2, R8, R16
+	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+#line 53 "rules.go"
+	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+#line 53 "rules.go"
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+#line 53 "rules.go"
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+#line 53 "rules.go"
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+#line 53 "rules.go"
+	WORD $0x6eb7e598 // fcmgt v24.4s, v12.4s, v23.4s
+#line 53 "rules.go"
+	ADD R19, R23, R24
+#line 53 "rules.go"
+	AND $-4, R24, R25
+#line 53 "rules.go"
+	CMP $0, R25
+	BEQ neon_14
+neon_15:
+#line 54 "rules.go"
+	FMOVQ 96(RSP), F25
+#line 54 "rules.go"
+	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
+#line 54 "rules.go"
+	FMOVQ 80(RSP), F26
+#line 54 "rules.go"
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+#line 54 "rules.go"
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+#line 54 "rules.go"
+	FMOVQ 64(RSP), F26
+#line 54 "rules.go"
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+#line 54 "rules.go"
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+#line 54 "rules.go"
+	FMOVQ 48(RSP), F26
+#line 54 "rules.go"
+	WORD $0x4e7a1f3a // bic v26.16b, v25.16b, v26.16b
+#line 54 "rules.go"
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+#line 54 "rules.go"
+	WORD $0x6e2adefa // fmul v26.4s, v23.4s, v10.4s
+#line 54 "rules.go"
+	WORD $0x6e3ae739 // fcmge v25.4s, v25.4s, v26.4s
+#line 82 "rules.go"
+	FMOVQ 32(RSP), F26
+#line 82 "rules.go"
+	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
+#line 82 "rules.go"
+	WORD $0x6ea0e6fa // fcmgt v26.4s, v23.4s, v0.4s
+#line 87 "rules.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 87 "rules.go"
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+#line 87 "rules.go"
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+#line 87 "rules.go"
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+#line 87 "rules.go"
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+#line 87 "rules.go"
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+#line 87 "rules.go"
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+#line 53 "rules.go"
+	ADD R23<<2, R9, R16
+#line 53 "rules.go"
+	FMOVS 0(R16), F25
+#line 53 "rules.go"
+	VDUP V25.S[0], V25.S4
+#line 87 "rules.go"
+	WORD $0x4e381f39 // and v25.16b, v25.16b, v24.16b
+#line 87 "rules.go"
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+#line 53 "rules.go"
+	ADD R23<<2, R10, R16
+#line 53 "rules.go"
+	FMOVS 0(R16), F25
+#line 53 "rules.go"
+	VDUP V25.S[0], V25.S4
+#line 87 "rules.go"
+	WORD $0x4e381f39 // and v25.16b, v25.16b, v24.16b
+#line 87 "rules.go"
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+#line 53 "rules.go"
+	ADD R23<<2, R11, R16
+#line 53 "rules.go"
+	FMOVS 0(R16), F25
+#line 53 "rules.go"
+	VDUP V25.S[0], V25.S4
+#line 87 "rules.go"
+	WORD $0x4e381f39 // and v25.16b, v25.16b, v24.16b
+#line 87 "rules.go"
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+#line 87 "rules.go"
+	FMOVQ 16(RSP), F25
+#line 87 "rules.go"
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+#line 87 "rules.go"
+	FMOVQ F25, 16(RSP)
+#line 87 "rules.go"
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+#line 87 "rules.go"
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+#line 87 "rules.go"
+	WORD $0x4eb4cee7 // fmls v7.4s, v23.4s, v20.4s
+#line 87 "rules.go"
+	WORD $0x4eb5cee8 // fmls v8.4s, v23.4s, v21.4s
+#line 87 "rules.go"
+	WORD $0x4eb6cee9 // fmls v9.4s, v23.4s, v22.4s
+#line 53 "rules.go"
+	ADD $1, R21, R21
+#line 53 "rules.go"
+	CMP R22, R21
+	BLT neon_13
+neon_16:
+#line 53 "rules.go"
+	ADD R20<<0, R4, R16
+#line 53 "rules.go"
+	MOVWU 8(R16), R21
+#line 53 "rules.go"
+	ADD R20<<0, R4, R16
+#line 53 "rules.go"
+	FMOVS 24(R16), F20
+#line 53 "rules.go"
+	VDUP V20.S[0], V20.S4
+#line 53 "rules.go"
+	ADD R20<<0, R4, R16
+#line 53 "rules.go"
+	FMOVS 28(R16), F21
+#line 53 "rules.go"
+	VDUP V21.S[0], V21.S4
+#line 53 "rules.go"
+	ADD R20<<0, R4, R16
+#line 53 "rules.go"
+	FMOVS 32(R16), F22
+#line 53 "rules.go"
+	VDUP V22.S[0], V22.S4
+#line 53 "rules.go"
+	CMP R21, R22
+	BGE neon_22
+	PCALIGN $32
+neon_19:
+#line 53 "rules.go"
+	ADD R22<<2, R5, R16
+#line 53 "rules.go"
+	MOVWU 0(R16), R23
+#line 53 "rules.go"
+	ADD R23<<2, R6, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F23
 #line 53 "rules.go"
@@ -2284,158 +2495,9 @@ neon_13:
 #line 53 "rules.go"
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 #line 53 "rules.go"
-	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
 #line 53 "rules.go"
-	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-#line 53 "rules.go"
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-#line 53 "rules.go"
-	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
-#line 53 "rules.go"
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-#line 53 "rules.go"
-	WORD $0x6eb8e5b9 // fcmgt v25.4s, v13.4s, v24.4s
-#line 53 "rules.go"
-	ADD R22<<2, R5, R16
-#line 53 "rules.go"
-	FMOVS 0(R16), F26
-#line 53 "rules.go"
-	VDUP V26.S[0], V26.S4
-#line 53 "rules.go"
-	WORD $0x6eab8f5a // cmeq v26.4s, v26.4s, v11.4s
-#line 53 "rules.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
-#line 54 "rules.go"
-	FMOVQ 96(RSP), F26
-#line 54 "rules.go"
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-#line 54 "rules.go"
-	FMOVQ 80(RSP), F27
-#line 54 "rules.go"
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-#line 54 "rules.go"
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-#line 54 "rules.go"
-	FMOVQ 64(RSP), F27
-#line 54 "rules.go"
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-#line 54 "rules.go"
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-#line 54 "rules.go"
-	FMOVQ 48(RSP), F27
-#line 54 "rules.go"
-	WORD $0x4e7b1f5b // bic v27.16b, v26.16b, v27.16b
-#line 54 "rules.go"
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-#line 54 "rules.go"
-	WORD $0x6e2adf1b // fmul v27.4s, v24.4s, v10.4s
-#line 54 "rules.go"
-	WORD $0x6e3be75a // fcmge v26.4s, v26.4s, v27.4s
-#line 81 "rules.go"
-	FMOVQ 32(RSP), F27
-#line 81 "rules.go"
-	WORD $0x4eb8d778 // fsub v24.4s, v27.4s, v24.4s
-#line 82 "rules.go"
-	WORD $0x6eb8e41b // fcmgt v27.4s, v0.4s, v24.4s
-#line 82 "rules.go"
-	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
-#line 87 "rules.go"
-	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
-#line 87 "rules.go"
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-#line 87 "rules.go"
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-#line 87 "rules.go"
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-#line 87 "rules.go"
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-#line 87 "rules.go"
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-#line 87 "rules.go"
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-#line 53 "rules.go"
-	ADD R24<<2, R9, R16
-#line 53 "rules.go"
-	FMOVS 0(R16), F26
-#line 53 "rules.go"
-	VDUP V26.S[0], V26.S4
-#line 87 "rules.go"
-	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
-#line 87 "rules.go"
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-#line 53 "rules.go"
-	ADD R24<<2, R10, R16
-#line 53 "rules.go"
-	FMOVS 0(R16), F26
-#line 53 "rules.go"
-	VDUP V26.S[0], V26.S4
-#line 87 "rules.go"
-	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
-#line 87 "rules.go"
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-#line 53 "rules.go"
-	ADD R24<<2, R11, R16
-#line 53 "rules.go"
-	FMOVS 0(R16), F26
-#line 53 "rules.go"
-	VDUP V26.S[0], V26.S4
-#line 87 "rules.go"
-	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
-#line 87 "rules.go"
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-#line 87 "rules.go"
-	FMOVQ 16(RSP), F26
-#line 87 "rules.go"
-	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-#line 87 "rules.go"
-	FMOVQ F26, 16(RSP)
-#line 87 "rules.go"
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-#line 87 "rules.go"
-	WORD $0x4eb5cf07 // fmls v7.4s, v24.4s, v21.4s
-#line 87 "rules.go"
-	WORD $0x4eb6cf08 // fmls v8.4s, v24.4s, v22.4s
-#line 87 "rules.go"
-	WORD $0x4eb7cf09 // fmls v9.4s, v24.4s, v23.4s
-#line 53 "rules.go"
-	ADD $1, R22, R22
-#line 53 "rules.go"
-	CMP R23, R22
-	BLT neon_13
-neon_14:
-#line 53 "rules.go"
-	ADD R21<<0, R4, R16
-#line 53 "rules.go"
-	MOVWU 8(R16), R22
-#line 53 "rules.go"
-	ADD R21<<0, R4, R16
-#line 53 "rules.go"
-	FMOVS 24(R16), F21
-#line 53 "rules.go"
-	VDUP V21.S[0], V21.S4
-#line 53 "rules.go"
-	ADD R21<<0, R4, R16
-#line 53 "rules.go"
-	FMOVS 28(R16), F22
-#line 53 "rules.go"
-	VDUP V22.S[0], V22.S4
-#line 53 "rules.go"
-	ADD R21<<0, R4, R16
-#line 53 "rules.go"
-	FMOVS 32(R16), F23
-#line 53 "rules.go"
-	VDUP V23.S[0], V23.S4
-#line 53 "rules.go"
-	CMP R22, R23
-	BGE neon_18
-	PCALIGN $32
-neon_17:
-#line 53 "rules.go"
-	ADD R23<<2, R5, R16
-#line 53 "rules.go"
-	MOVWU 0(R16), R24
-#line 53 "rules.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R7, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F24
 #line 53 "rules.go"
@@ -2445,7 +2507,7 @@ neon_17:
 #line 53 "rules.go"
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 #line 53 "rules.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R8, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F25
 #line 53 "rules.go"
@@ -2455,37 +2517,37 @@ neon_17:
 #line 53 "rules.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
 #line 53 "rules.go"
-	ADD R24<<2, R8, R16
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
 #line 53 "rules.go"
-	FMOVS 0(R16), F26
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
 #line 53 "rules.go"
-	VDUP V26.S[0], V26.S4
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 #line 53 "rules.go"
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
 #line 53 "rules.go"
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 #line 53 "rules.go"
-	AND R12, R24, R25
+	AND R12, R23, R24
 #line 53 "rules.go"
-	ADD R25<<2, R13, R16
+	ADD R24<<2, R13, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F27
 #line 53 "rules.go"
 	VDUP V27.S[0], V27.S4
 #line 53 "rules.go"
-	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
+	WORD $0x4e3bd57b // fadd v27.4s, v11.4s, v27.4s
 #line 53 "rules.go"
-	AND R14, R24, R25
+	AND R14, R23, R24
 #line 53 "rules.go"
-	ADD R25<<2, R15, R16
+	ADD R24<<2, R15, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F28
 #line 53 "rules.go"
 	VDUP V28.S[0], V28.S4
 #line 53 "rules.go"
-	WORD $0x4e3c1e3c // and v28.16b, v17.16b, v28.16b
+	WORD $0x4e3c1e1c // and v28.16b, v16.16b, v28.16b
 #line 53 "rules.go"
-	FMOVQ 208(RSP), F29
+	FMOVQ 192(RSP), F29
 #line 53 "rules.go"
 	WORD $0x6ebc8fbc // cmeq v28.4s, v29.4s, v28.4s
 #line 53 "rules.go"
@@ -2493,81 +2555,67 @@ neon_17:
 #line 53 "rules.go"
 	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
 #line 53 "rules.go"
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
-#line 53 "rules.go"
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-#line 53 "rules.go"
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-#line 53 "rules.go"
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-#line 53 "rules.go"
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-#line 53 "rules.go"
 	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
 #line 53 "rules.go"
-	WORD $0x6ebde77b // fcmgt v27.4s, v27.4s, v29.4s
-#line 53 "rules.go"
-	ADD R23<<2, R5, R16
-#line 53 "rules.go"
-	FMOVS 0(R16), F30
-#line 53 "rules.go"
-	VDUP V30.S[0], V30.S4
-#line 53 "rules.go"
-	WORD $0x6eab8fde // cmeq v30.4s, v30.4s, v11.4s
-#line 53 "rules.go"
-	WORD $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
+	WORD $0x6ebae77b // fcmgt v27.4s, v27.4s, v26.4s
 #line 53 "rules.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+#line 53 "rules.go"
+	ADD R19, R23, R24
+#line 53 "rules.go"
+	AND $-4, R24, R25
+#line 53 "rules.go"
+	CMP $0, R25
+	BEQ neon_20
+neon_21:
 #line 54 "rules.go"
 	FMOVQ 96(RSP), F28
 #line 54 "rules.go"
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
 #line 54 "rules.go"
-	FMOVQ 80(RSP), F30
+	FMOVQ 80(RSP), F29
 #line 54 "rules.go"
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 #line 54 "rules.go"
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 #line 54 "rules.go"
-	FMOVQ 64(RSP), F30
+	FMOVQ 64(RSP), F29
 #line 54 "rules.go"
-	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 #line 54 "rules.go"
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 #line 54 "rules.go"
-	FMOVQ 48(RSP), F30
+	FMOVQ 48(RSP), F29
 #line 54 "rules.go"
-	WORD $0x4e7e1f9e // bic v30.16b, v28.16b, v30.16b
+	WORD $0x4e7d1f9d // bic v29.16b, v28.16b, v29.16b
 #line 54 "rules.go"
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
 #line 54 "rules.go"
-	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
+	WORD $0x6e2adf5d // fmul v29.4s, v26.4s, v10.4s
 #line 54 "rules.go"
-	WORD $0x6e3ee79c // fcmge v28.4s, v28.4s, v30.4s
-#line 81 "rules.go"
-	FMOVQ 32(RSP), F30
-#line 81 "rules.go"
-	WORD $0x4ebdd7dd // fsub v29.4s, v30.4s, v29.4s
+	WORD $0x6e3de79c // fcmge v28.4s, v28.4s, v29.4s
 #line 82 "rules.go"
-	WORD $0x6ebde41e // fcmgt v30.4s, v0.4s, v29.4s
+	FMOVQ 32(RSP), F29
 #line 82 "rules.go"
-	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
+	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
+#line 82 "rules.go"
+	WORD $0x6ea0e75d // fcmgt v29.4s, v26.4s, v0.4s
 #line 87 "rules.go"
 	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 #line 87 "rules.go"
+	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
+#line 87 "rules.go"
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+#line 87 "rules.go"
 	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 #line 87 "rules.go"
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-#line 87 "rules.go"
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-#line 87 "rules.go"
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 #line 53 "rules.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R9, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F28
 #line 53 "rules.go"
@@ -2577,7 +2625,7 @@ neon_17:
 #line 87 "rules.go"
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
 #line 53 "rules.go"
-	ADD R24<<2, R10, R16
+	ADD R23<<2, R10, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F28
 #line 53 "rules.go"
@@ -2587,7 +2635,7 @@ neon_17:
 #line 87 "rules.go"
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
 #line 53 "rules.go"
-	ADD R24<<2, R11, R16
+	ADD R23<<2, R11, R16
 #line 53 "rules.go"
 	FMOVS 0(R16), F28
 #line 53 "rules.go"
@@ -2603,75 +2651,77 @@ neon_17:
 #line 87 "rules.go"
 	FMOVQ F28, 16(RSP)
 #line 87 "rules.go"
-	WORD $0x4e3b1fbb // and v27.16b, v29.16b, v27.16b
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4eb8cf67 // fmls v7.4s, v27.4s, v24.4s
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
 #line 87 "rules.go"
-	WORD $0x4eb9cf68 // fmls v8.4s, v27.4s, v25.4s
+	WORD $0x4eb7cf47 // fmls v7.4s, v26.4s, v23.4s
 #line 87 "rules.go"
-	WORD $0x4ebacf69 // fmls v9.4s, v27.4s, v26.4s
+	WORD $0x4eb8cf48 // fmls v8.4s, v26.4s, v24.4s
+#line 87 "rules.go"
+	WORD $0x4eb9cf49 // fmls v9.4s, v26.4s, v25.4s
 #line 53 "rules.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 53 "rules.go"
-	CMP R22, R23
-	BLT neon_17
-neon_18:
-#line 53 "rules.go"
-	ADD $36, R21, R21
-#line 53 "rules.go"
-	CMP R2, R21
-	BLT neon_10
-neon_19:
-#line 53 "rules.go"
-	MOVD 1008(RSP), R21
-#line 53 "rules.go"
-	CMP R0, R21
-	BGE neon_26
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_19
 neon_22:
 #line 53 "rules.go"
-	ADD R3, R21, R22
+	ADD $36, R20, R20
 #line 53 "rules.go"
-	ADD R22<<2, R1, R16
+	CMP R2, R20
+	BLT neon_10
+neon_23:
+#line 53 "rules.go"
+	MOVD 1024(RSP), R19
+#line 53 "rules.go"
+	CMP R0, R19
+	BGE neon_30
+	PCALIGN $32
+neon_26:
+#line 53 "rules.go"
+	ADD R3, R19, R20
+#line 53 "rules.go"
+	ADD R20<<2, R1, R16
 #line 53 "rules.go"
 	FMOVQ 0(R16), F11
 #line 53 "rules.go"
-	FMOVQ 288(RSP), F12
+	FMOVQ 272(RSP), F12
 #line 53 "rules.go"
 	WORD $0x4eab358c // cmgt v12.4s, v12.4s, v11.4s
 #line 53 "rules.go"
 	WORD $0x6e20598d // mvn v13.16b, v12.16b
 #line 53 "rules.go"
-	FMOVQ 304(RSP), F14
+	ADD R20<<2, R1, R16
 #line 53 "rules.go"
-	WORD $0x4e6c1dce // bic v14.16b, v14.16b, v12.16b
+	FMOVQ 64(R16), F14
 #line 53 "rules.go"
-	ADD R22<<2, R1, R16
+	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
 #line 53 "rules.go"
-	FMOVQ 64(R16), F15
-#line 53 "rules.go"
-	ADD R22<<2, R1, R16
+	ADD R20<<2, R1, R16
 #line 53 "rules.go"
 	FMOVQ 128(R16), F16
 #line 53 "rules.go"
-	ADD R22<<2, R1, R16
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
+#line 53 "rules.go"
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+#line 53 "rules.go"
+	ADD R20<<2, R1, R16
 #line 53 "rules.go"
 	FMOVQ 192(R16), F17
 #line 53 "rules.go"
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
-#line 53 "rules.go"
-	FMOVD F31, R16
-	CBZ R16, neon_24
-#line 53 "rules.go"
-	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
-#line 53 "rules.go"
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-#line 53 "rules.go"
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-#line 53 "rules.go"
 	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
 #line 53 "rules.go"
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+#line 53 "rules.go"
+	FMOVQ 304(RSP), F18
+#line 53 "rules.go"
+	WORD $0x4e6c1e52 // bic v18.16b, v18.16b, v12.16b
+#line 53 "rules.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 53 "rules.go"
+	FMOVD F31, R16
+	CBZ R16, neon_28
 #line 53 "rules.go"
 	WORD $0x4f22556b // shl v11.4s, v11.4s, 2
 #line 53 "rules.go"
@@ -2827,7 +2877,7 @@ neon_22:
 #line 54 "rules.go"
 	FMOVQ 96(RSP), F11
 #line 54 "rules.go"
-	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
 #line 54 "rules.go"
 	FMOVQ 80(RSP), F13
 #line 54 "rules.go"
@@ -2847,21 +2897,19 @@ neon_22:
 #line 54 "rules.go"
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 #line 54 "rules.go"
-	WORD $0x6e2addcd // fmul v13.4s, v14.4s, v10.4s
+	WORD $0x6e2added // fmul v13.4s, v15.4s, v10.4s
 #line 54 "rules.go"
 	WORD $0x6e2de56b // fcmge v11.4s, v11.4s, v13.4s
-#line 81 "rules.go"
+#line 82 "rules.go"
 	FMOVQ 32(RSP), F13
-#line 81 "rules.go"
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 #line 82 "rules.go"
-	WORD $0x6eade40e // fcmgt v14.4s, v0.4s, v13.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 #line 82 "rules.go"
-	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
+	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
 #line 87 "rules.go"
 	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
 #line 87 "rules.go"
-	WORD $0x4e2b1dec // and v12.16b, v15.16b, v11.16b
+	WORD $0x4e2b1dcc // and v12.16b, v14.16b, v11.16b
 #line 87 "rules.go"
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 #line 87 "rules.go"
@@ -2869,27 +2917,29 @@ neon_22:
 #line 87 "rules.go"
 	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 #line 87 "rules.go"
-	WORD $0x4e2b1e2f // and v15.16b, v17.16b, v11.16b
+	WORD $0x4e2b1e30 // and v16.16b, v17.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
 #line 87 "rules.go"
-	WORD $0x4e2b1e50 // and v16.16b, v18.16b, v11.16b
+	WORD $0x4e2b1e51 // and v17.16b, v18.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
 #line 87 "rules.go"
-	WORD $0x4e2b1e70 // and v16.16b, v19.16b, v11.16b
+	WORD $0x4e2b1e71 // and v17.16b, v19.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 #line 87 "rules.go"
-	WORD $0x4e2b1e90 // and v16.16b, v20.16b, v11.16b
+	WORD $0x4e2b1e91 // and v17.16b, v20.16b, v11.16b
 #line 87 "rules.go"
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
 #line 87 "rules.go"
-	FMOVQ 16(RSP), F16
+	FMOVQ 16(RSP), F17
 #line 87 "rules.go"
-	WORD $0x6eab8610 // sub v16.4s, v16.4s, v11.4s
+	WORD $0x6eab8631 // sub v17.4s, v17.4s, v11.4s
 #line 87 "rules.go"
-	FMOVQ F16, 16(RSP)
+	FMOVQ F17, 16(RSP)
+#line 87 "rules.go"
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
 #line 87 "rules.go"
 	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
 #line 87 "rules.go"
@@ -2897,81 +2947,87 @@ neon_22:
 #line 87 "rules.go"
 	WORD $0x4eaecd68 // fmls v8.4s, v11.4s, v14.4s
 #line 87 "rules.go"
-	WORD $0x4eafcd69 // fmls v9.4s, v11.4s, v15.4s
-neon_24:
+	WORD $0x4eb0cd69 // fmls v9.4s, v11.4s, v16.4s
+neon_28:
 #line 53 "rules.go"
-	ADD $64, R21, R21
+	ADD $64, R19, R19
 #line 53 "rules.go"
-	CMP R0, R21
-	BLT neon_22
-neon_26:
+	CMP R0, R19
+	BLT neon_26
+neon_30:
 #line 53 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 53 "rules.go"
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 53 "rules.go"
 	FMOVD F31, R16
-	CBZ R16, neon_46
+	CBZ R16, neon_54
 #line 59 "rules.go"
-	MOVD 1040(RSP), R21
+	MOVD 1056(RSP), R19
 #line 59 "rules.go"
-	ADD R21, R3, R21
+	ADD R19, R3, R19
 #line 59 "rules.go"
-	VDUP R21, V10.S4
+	MOVD 1232(RSP), R20
 #line 59 "rules.go"
-	FMOVQ 1216(RSP), F11
+	SUB R19, R20, R19
 #line 59 "rules.go"
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	MOVD 1088(RSP), R20
 #line 59 "rules.go"
-	MOVD 1072(RSP), R21
+	ADD R3<<2, R20, R16
 #line 59 "rules.go"
-	ADD R3<<2, R21, R16
+	FMOVQ 0(R16), F10
+#line 59 "rules.go"
+	FMOVQ F10, 160(RSP)
+#line 59 "rules.go"
+	FMOVQ 160(RSP), F10
+#line 59 "rules.go"
+	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
+#line 59 "rules.go"
+	FMOVQ 160(RSP), F11
+#line 59 "rules.go"
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+#line 59 "rules.go"
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+#line 59 "rules.go"
+	MOVD 1216(RSP), R20
+#line 59 "rules.go"
+	MOVD 112(RSP), R21
+#line 59 "rules.go"
+	ADD R21<<2, R20, R16
+#line 59 "rules.go"
+	FMOVQ 0(R16), F11
+#line 59 "rules.go"
+	FMOVQ F11, 256(RSP)
+#line 59 "rules.go"
+	MOVD 1200(RSP), R20
+#line 59 "rules.go"
+	MOVD 112(RSP), R21
+#line 59 "rules.go"
+	ADD R21<<2, R20, R16
+#line 59 "rules.go"
+	FMOVQ 0(R16), F11
+#line 59 "rules.go"
+	FMOVQ F11, 240(RSP)
+#line 59 "rules.go"
+	MOVD 1184(RSP), R20
+#line 59 "rules.go"
+	MOVD 112(RSP), R21
+#line 59 "rules.go"
+	ADD R21<<2, R20, R16
+#line 59 "rules.go"
+	FMOVQ 0(R16), F11
+#line 59 "rules.go"
+	FMOVQ F11, 224(RSP)
+#line 59 "rules.go"
+	MOVD 1072(RSP), R20
+#line 59 "rules.go"
+	ADD R3<<2, R20, R16
 #line 59 "rules.go"
 	FMOVQ 0(R16), F11
 #line 59 "rules.go"
 	FMOVQ F11, 176(RSP)
-#line 59 "rules.go"
-	FMOVQ 176(RSP), F11
-#line 59 "rules.go"
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-#line 59 "rules.go"
-	FMOVQ 176(RSP), F12
-#line 59 "rules.go"
-	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-#line 59 "rules.go"
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-#line 59 "rules.go"
-	MOVD 1200(RSP), R21
-#line 59 "rules.go"
-	ADD R19<<2, R21, R16
-#line 59 "rules.go"
-	FMOVQ 0(R16), F12
-#line 59 "rules.go"
-	FMOVQ F12, 272(RSP)
-#line 59 "rules.go"
-	MOVD 1184(RSP), R21
-#line 59 "rules.go"
-	ADD R19<<2, R21, R16
-#line 59 "rules.go"
-	FMOVQ 0(R16), F12
-#line 59 "rules.go"
-	FMOVQ F12, 256(RSP)
-#line 59 "rules.go"
-	MOVD 1168(RSP), R21
-#line 59 "rules.go"
-	ADD R19<<2, R21, R16
-#line 59 "rules.go"
-	FMOVQ 0(R16), F12
-#line 59 "rules.go"
-	FMOVQ F12, 240(RSP)
-#line 59 "rules.go"
-	MOVD 1056(RSP), R19
-#line 59 "rules.go"
-	ADD R3<<2, R19, R16
-#line 59 "rules.go"
-	FMOVQ 0(R16), F12
-#line 59 "rules.go"
-	FMOVQ F12, 192(RSP)
+#line 48 "rules.go"
+	VMOVI $0, V11.B16
 #line 48 "rules.go"
 	VMOVI $0, V12.B16
 #line 48 "rules.go"
@@ -2982,65 +3038,63 @@ neon_26:
 	VMOVI $0, V15.B16
 #line 48 "rules.go"
 	VMOVI $0, V16.B16
-#line 48 "rules.go"
-	VMOVI $0, V17.B16
 #line 50 "rules.go"
+	VMOVI $0, V17.B16
+#line 48 "rules.go"
 	VMOVI $0, V18.B16
 #line 48 "rules.go"
 	VMOVI $0, V19.B16
 #line 48 "rules.go"
 	VMOVI $0, V20.B16
-#line 48 "rules.go"
-	VMOVI $0, V21.B16
 #line 59 "rules.go"
-	MOVD 1024(RSP), R19
+	MOVD 1040(RSP), R20
 #line 59 "rules.go"
-	CMP R2, R19
-	BGE neon_39
-neon_30:
+	CMP R2, R20
+	BGE neon_47
+neon_34:
 #line 59 "rules.go"
-	ADD R19<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 59 "rules.go"
-	FMOVS 12(R16), F22
+	FMOVS 12(R16), F21
+#line 59 "rules.go"
+	VDUP V21.S[0], V21.S4
+#line 59 "rules.go"
+	FMOVQ 256(RSP), F22
+#line 59 "rules.go"
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+#line 59 "rules.go"
+	ADD R20<<0, R4, R16
+#line 59 "rules.go"
+	FMOVS 16(R16), F22
 #line 59 "rules.go"
 	VDUP V22.S[0], V22.S4
 #line 59 "rules.go"
-	FMOVQ 272(RSP), F23
+	FMOVQ 240(RSP), F23
 #line 59 "rules.go"
 	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
 #line 59 "rules.go"
-	ADD R19<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 59 "rules.go"
-	FMOVS 16(R16), F23
+	FMOVS 20(R16), F23
 #line 59 "rules.go"
 	VDUP V23.S[0], V23.S4
 #line 59 "rules.go"
-	FMOVQ 256(RSP), F24
+	FMOVQ 224(RSP), F24
 #line 59 "rules.go"
 	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
 #line 59 "rules.go"
-	ADD R19<<0, R4, R16
-#line 59 "rules.go"
-	FMOVS 20(R16), F24
-#line 59 "rules.go"
-	VDUP V24.S[0], V24.S4
-#line 59 "rules.go"
-	FMOVQ 240(RSP), F25
-#line 59 "rules.go"
-	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
-#line 59 "rules.go"
-	ADD R19<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 59 "rules.go"
 	MOVWU 0(R16), R21
 #line 59 "rules.go"
-	ADD R19<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 59 "rules.go"
 	MOVWU 4(R16), R22
 #line 59 "rules.go"
 	CMP R22, R21
-	BGE neon_34
+	BGE neon_40
 	PCALIGN $32
-neon_33:
+neon_37:
 #line 59 "rules.go"
 	ADD R21<<2, R5, R16
 #line 59 "rules.go"
@@ -3048,13 +3102,21 @@ neon_33:
 #line 59 "rules.go"
 	ADD R23<<2, R6, R16
 #line 59 "rules.go"
+	FMOVS 0(R16), F24
+#line 59 "rules.go"
+	VDUP V24.S[0], V24.S4
+#line 59 "rules.go"
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
+#line 59 "rules.go"
+	ADD R23<<2, R7, R16
+#line 59 "rules.go"
 	FMOVS 0(R16), F25
 #line 59 "rules.go"
 	VDUP V25.S[0], V25.S4
 #line 59 "rules.go"
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 #line 59 "rules.go"
-	ADD R23<<2, R7, R16
+	ADD R23<<2, R8, R16
 #line 59 "rules.go"
 	FMOVS 0(R16), F26
 #line 59 "rules.go"
@@ -3062,55 +3124,43 @@ neon_33:
 #line 59 "rules.go"
 	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
 #line 59 "rules.go"
-	ADD R23<<2, R8, R16
-#line 59 "rules.go"
-	FMOVS 0(R16), F27
-#line 59 "rules.go"
-	VDUP V27.S[0], V27.S4
-#line 59 "rules.go"
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
 #line 59 "rules.go"
 	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
 #line 59 "rules.go"
-	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 #line 59 "rules.go"
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
 #line 59 "rules.go"
-	WORD $0x6e3bdf7d // fmul v29.4s, v27.4s, v27.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 #line 59 "rules.go"
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6ebbe55c // fcmgt v28.4s, v10.4s, v27.4s
 #line 59 "rules.go"
-	WORD $0x6ebce57d // fcmgt v29.4s, v11.4s, v28.4s
+	ADD R19, R23, R24
 #line 59 "rules.go"
-	ADD R21<<2, R5, R16
+	AND $-4, R24, R25
 #line 59 "rules.go"
-	FMOVS 0(R16), F30
-#line 59 "rules.go"
-	VDUP V30.S[0], V30.S4
-#line 59 "rules.go"
-	WORD $0x6eaa8fde // cmeq v30.4s, v30.4s, v10.4s
-#line 59 "rules.go"
-	WORD $0x4e7e1fbd // bic v29.16b, v29.16b, v30.16b
-#line 81 "rules.go"
-	FMOVQ 32(RSP), F30
-#line 81 "rules.go"
-	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	CMP $0, R25
+	BEQ neon_38
+neon_39:
 #line 82 "rules.go"
-	WORD $0x6ebce41e // fcmgt v30.4s, v0.4s, v28.4s
+	FMOVQ 32(RSP), F29
 #line 82 "rules.go"
-	WORD $0x4e7e1f9c // bic v28.16b, v28.16b, v30.16b
+	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
+#line 82 "rules.go"
+	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
 #line 87 "rules.go"
-	WORD $0x4e3d1f39 // and v25.16b, v25.16b, v29.16b
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+#line 87 "rules.go"
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+#line 87 "rules.go"
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
 #line 87 "rules.go"
 	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 #line 87 "rules.go"
 	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-#line 87 "rules.go"
-	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-#line 87 "rules.go"
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
 #line 59 "rules.go"
 	ADD R23<<2, R9, R16
 #line 59 "rules.go"
@@ -3118,9 +3168,9 @@ neon_33:
 #line 59 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 87 "rules.go"
-	WORD $0x4e3d1fde // and v30.16b, v30.16b, v29.16b
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
 #line 59 "rules.go"
 	ADD R23<<2, R10, R16
 #line 59 "rules.go"
@@ -3128,9 +3178,9 @@ neon_33:
 #line 59 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 87 "rules.go"
-	WORD $0x4e3d1fde // and v30.16b, v30.16b, v29.16b
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
 #line 59 "rules.go"
 	ADD R23<<2, R11, R16
 #line 59 "rules.go"
@@ -3138,58 +3188,60 @@ neon_33:
 #line 59 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 87 "rules.go"
-	WORD $0x4e3d1fde // and v30.16b, v30.16b, v29.16b
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
 #line 87 "rules.go"
-	WORD $0x6ebd8652 // sub v18.4s, v18.4s, v29.4s
+	WORD $0x6ebc8631 // sub v17.4s, v17.4s, v28.4s
 #line 87 "rules.go"
 	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4eb9cf93 // fmls v19.4s, v28.4s, v25.4s
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4ebacf94 // fmls v20.4s, v28.4s, v26.4s
+	WORD $0x4eb8cf72 // fmls v18.4s, v27.4s, v24.4s
 #line 87 "rules.go"
-	WORD $0x4ebbcf95 // fmls v21.4s, v28.4s, v27.4s
+	WORD $0x4eb9cf73 // fmls v19.4s, v27.4s, v25.4s
+#line 87 "rules.go"
+	WORD $0x4ebacf74 // fmls v20.4s, v27.4s, v26.4s
 #line 59 "rules.go"
 	ADD $1, R21, R21
 #line 59 "rules.go"
 	CMP R22, R21
-	BLT neon_33
-neon_34:
+	BLT neon_37
+neon_40:
 #line 59 "rules.go"
-	ADD R19<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 59 "rules.go"
 	MOVWU 8(R16), R21
 #line 59 "rules.go"
-	ADD R19<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 59 "rules.go"
-	FMOVS 24(R16), F25
+	FMOVS 24(R16), F24
 #line 59 "rules.go"
-	VDUP V25.S[0], V25.S4
+	VDUP V24.S[0], V24.S4
 #line 59 "rules.go"
-	FMOVQ F25, 160(RSP)
+	FMOVQ F24, 144(RSP)
 #line 59 "rules.go"
-	ADD R19<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 59 "rules.go"
-	FMOVS 28(R16), F25
+	FMOVS 28(R16), F24
 #line 59 "rules.go"
-	VDUP V25.S[0], V25.S4
+	VDUP V24.S[0], V24.S4
 #line 59 "rules.go"
-	FMOVQ F25, 144(RSP)
+	FMOVQ F24, 128(RSP)
 #line 59 "rules.go"
-	ADD R19<<0, R4, R16
+	ADD R20<<0, R4, R16
 #line 59 "rules.go"
-	FMOVS 32(R16), F25
+	FMOVS 32(R16), F24
 #line 59 "rules.go"
-	VDUP V25.S[0], V25.S4
+	VDUP V24.S[0], V24.S4
 #line 59 "rules.go"
-	FMOVQ F25, 128(RSP)
+	FMOVQ F24, 112(RSP)
 #line 59 "rules.go"
 	CMP R21, R22
-	BGE neon_38
+	BGE neon_46
 	PCALIGN $32
-neon_37:
+neon_43:
 #line 59 "rules.go"
 	ADD R22<<2, R5, R16
 #line 59 "rules.go"
@@ -3197,17 +3249,15 @@ neon_37:
 #line 59 "rules.go"
 	ADD R23<<2, R6, R16
 #line 59 "rules.go"
-	FMOVS 0(R16), F25
+	FMOVS 0(R16), F24
 #line 59 "rules.go"
-	VDUP V25.S[0], V25.S4
+	VDUP V24.S[0], V24.S4
 #line 59 "rules.go"
-	FMOVQ 160(RSP), F26
+	FMOVQ 144(RSP), F25
 #line 59 "rules.go"
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 #line 59 "rules.go"
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-#line 59 "rules.go"
-	FMOVQ F25, 112(RSP)
+	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 #line 59 "rules.go"
 	ADD R23<<2, R7, R16
 #line 59 "rules.go"
@@ -3215,11 +3265,11 @@ neon_37:
 #line 59 "rules.go"
 	VDUP V25.S[0], V25.S4
 #line 59 "rules.go"
-	FMOVQ 144(RSP), F26
+	FMOVQ 128(RSP), F26
 #line 59 "rules.go"
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 #line 59 "rules.go"
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 #line 59 "rules.go"
 	ADD R23<<2, R8, R16
 #line 59 "rules.go"
@@ -3227,93 +3277,85 @@ neon_37:
 #line 59 "rules.go"
 	VDUP V26.S[0], V26.S4
 #line 59 "rules.go"
-	FMOVQ 128(RSP), F27
+	FMOVQ 112(RSP), F27
 #line 59 "rules.go"
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 #line 59 "rules.go"
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+#line 59 "rules.go"
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+#line 59 "rules.go"
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+#line 59 "rules.go"
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+#line 59 "rules.go"
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
+#line 59 "rules.go"
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 #line 59 "rules.go"
 	AND R12, R23, R24
 #line 59 "rules.go"
 	ADD R24<<2, R13, R16
 #line 59 "rules.go"
-	FMOVS 0(R16), F27
+	FMOVS 0(R16), F28
 #line 59 "rules.go"
-	VDUP V27.S[0], V27.S4
+	VDUP V28.S[0], V28.S4
 #line 59 "rules.go"
-	FMOVQ 176(RSP), F28
+	FMOVQ 160(RSP), F29
 #line 59 "rules.go"
-	WORD $0x4e3bd79b // fadd v27.4s, v28.4s, v27.4s
+	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
 #line 59 "rules.go"
 	AND R14, R23, R24
 #line 59 "rules.go"
 	ADD R24<<2, R15, R16
 #line 59 "rules.go"
-	FMOVS 0(R16), F28
+	FMOVS 0(R16), F29
 #line 59 "rules.go"
-	VDUP V28.S[0], V28.S4
+	VDUP V29.S[0], V29.S4
 #line 59 "rules.go"
-	FMOVQ 192(RSP), F29
+	FMOVQ 176(RSP), F30
 #line 59 "rules.go"
-	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+	WORD $0x4e3d1fdd // and v29.16b, v30.16b, v29.16b
 #line 59 "rules.go"
-	FMOVQ 208(RSP), F29
+	FMOVQ 192(RSP), F30
 #line 59 "rules.go"
-	WORD $0x6ebc8fbc // cmeq v28.4s, v29.4s, v28.4s
+	WORD $0x6ebd8fdd // cmeq v29.4s, v30.4s, v29.4s
 #line 59 "rules.go"
-	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
+	WORD $0x6ea0e79e // fcmgt v30.4s, v28.4s, v0.4s
 #line 59 "rules.go"
-	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 #line 59 "rules.go"
-	FMOVQ 112(RSP), F29
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
 #line 59 "rules.go"
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6ebbe79c // fcmgt v28.4s, v28.4s, v27.4s
 #line 59 "rules.go"
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-#line 59 "rules.go"
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-#line 59 "rules.go"
-	WORD $0x6e3adf5e // fmul v30.4s, v26.4s, v26.4s
-#line 59 "rules.go"
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-#line 59 "rules.go"
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-#line 59 "rules.go"
-	WORD $0x6ebde77b // fcmgt v27.4s, v27.4s, v29.4s
-#line 59 "rules.go"
-	ADD R22<<2, R5, R16
-#line 59 "rules.go"
-	FMOVS 0(R16), F30
-#line 59 "rules.go"
-	VDUP V30.S[0], V30.S4
-#line 59 "rules.go"
-	WORD $0x6eaa8fde // cmeq v30.4s, v30.4s, v10.4s
-#line 59 "rules.go"
-	WORD $0x4e7e1f7b // bic v27.16b, v27.16b, v30.16b
-#line 59 "rules.go"
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-#line 81 "rules.go"
-	FMOVQ 32(RSP), F28
-#line 81 "rules.go"
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-#line 82 "rules.go"
-	WORD $0x6ebce41d // fcmgt v29.4s, v0.4s, v28.4s
-#line 82 "rules.go"
 	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+#line 59 "rules.go"
+	ADD R19, R23, R24
+#line 59 "rules.go"
+	AND $-4, R24, R25
+#line 59 "rules.go"
+	CMP $0, R25
+	BEQ neon_44
+neon_45:
+#line 82 "rules.go"
+	FMOVQ 32(RSP), F29
+#line 82 "rules.go"
+	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
+#line 82 "rules.go"
+	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
 #line 87 "rules.go"
-	FMOVQ 112(RSP), F29
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 #line 87 "rules.go"
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-#line 87 "rules.go"
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
 #line 59 "rules.go"
 	ADD R23<<2, R9, R16
 #line 59 "rules.go"
@@ -3321,9 +3363,9 @@ neon_37:
 #line 59 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 87 "rules.go"
-	WORD $0x4e3b1fde // and v30.16b, v30.16b, v27.16b
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
 #line 59 "rules.go"
 	ADD R23<<2, R10, R16
 #line 59 "rules.go"
@@ -3331,9 +3373,9 @@ neon_37:
 #line 59 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 87 "rules.go"
-	WORD $0x4e3b1fde // and v30.16b, v30.16b, v27.16b
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
 #line 59 "rules.go"
 	ADD R23<<2, R11, R16
 #line 59 "rules.go"
@@ -3341,81 +3383,83 @@ neon_37:
 #line 59 "rules.go"
 	VDUP V30.S[0], V30.S4
 #line 87 "rules.go"
-	WORD $0x4e3b1fde // and v30.16b, v30.16b, v27.16b
+	WORD $0x4e3c1fde // and v30.16b, v30.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
 #line 87 "rules.go"
-	WORD $0x6ebb8652 // sub v18.4s, v18.4s, v27.4s
+	WORD $0x6ebc8631 // sub v17.4s, v17.4s, v28.4s
 #line 87 "rules.go"
-	WORD $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 #line 87 "rules.go"
-	WORD $0x4ebdcf73 // fmls v19.4s, v27.4s, v29.4s
+	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 #line 87 "rules.go"
-	WORD $0x4eb9cf74 // fmls v20.4s, v27.4s, v25.4s
+	WORD $0x4eb8cf72 // fmls v18.4s, v27.4s, v24.4s
 #line 87 "rules.go"
-	WORD $0x4ebacf75 // fmls v21.4s, v27.4s, v26.4s
+	WORD $0x4eb9cf73 // fmls v19.4s, v27.4s, v25.4s
+#line 87 "rules.go"
+	WORD $0x4ebacf74 // fmls v20.4s, v27.4s, v26.4s
 #line 59 "rules.go"
 	ADD $1, R22, R22
 #line 59 "rules.go"
 	CMP R21, R22
-	BLT neon_37
-neon_38:
+	BLT neon_43
+neon_46:
 #line 59 "rules.go"
-	ADD $36, R19, R19
+	ADD $36, R20, R20
 #line 59 "rules.go"
-	CMP R2, R19
-	BLT neon_30
-neon_39:
+	CMP R2, R20
+	BLT neon_34
+neon_47:
 #line 59 "rules.go"
-	MOVD 1008(RSP), R19
+	MOVD 1024(RSP), R19
 #line 59 "rules.go"
 	CMP R0, R19
-	BGE neon_45
+	BGE neon_53
 	PCALIGN $32
-neon_42:
+neon_50:
 #line 59 "rules.go"
-	ADD R3, R19, R21
+	ADD R3, R19, R20
 #line 59 "rules.go"
-	ADD R21<<2, R1, R16
+	ADD R20<<2, R1, R16
 #line 59 "rules.go"
 	FMOVQ 0(R16), F10
 #line 59 "rules.go"
-	FMOVQ 288(RSP), F11
+	FMOVQ 272(RSP), F21
 #line 59 "rules.go"
-	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
+	WORD $0x4eaa36b5 // cmgt v21.4s, v21.4s, v10.4s
 #line 59 "rules.go"
-	WORD $0x6e205976 // mvn v22.16b, v11.16b
+	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F23
+	ADD R20<<2, R1, R16
 #line 59 "rules.go"
-	WORD $0x4e6b1ef7 // bic v23.16b, v23.16b, v11.16b
+	FMOVQ 64(R16), F23
 #line 59 "rules.go"
-	ADD R21<<2, R1, R16
+	WORD $0x6e37def8 // fmul v24.4s, v23.4s, v23.4s
 #line 59 "rules.go"
-	FMOVQ 64(R16), F24
-#line 59 "rules.go"
-	ADD R21<<2, R1, R16
+	ADD R20<<2, R1, R16
 #line 59 "rules.go"
 	FMOVQ 128(R16), F25
 #line 59 "rules.go"
-	ADD R21<<2, R1, R16
+	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
+#line 59 "rules.go"
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+#line 59 "rules.go"
+	ADD R20<<2, R1, R16
 #line 59 "rules.go"
 	FMOVQ 192(R16), F26
 #line 59 "rules.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
-#line 59 "rules.go"
-	FMOVD F31, R16
-	CBZ R16, neon_44
-#line 59 "rules.go"
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-#line 59 "rules.go"
-	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
-#line 59 "rules.go"
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-#line 59 "rules.go"
 	WORD $0x6e3adf5b // fmul v27.4s, v26.4s, v26.4s
 #line 59 "rules.go"
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+#line 59 "rules.go"
+	FMOVQ 208(RSP), F27
+#line 59 "rules.go"
+	WORD $0x4e751f7b // bic v27.16b, v27.16b, v21.16b
+#line 59 "rules.go"
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
+#line 59 "rules.go"
+	FMOVD F31, R16
+	CBZ R16, neon_52
 #line 59 "rules.go"
 	WORD $0x4f22554a // shl v10.4s, v10.4s, 2
 #line 59 "rules.go"
@@ -3568,110 +3612,110 @@ neon_42:
 	MOVWU 0(R16), R16
 #line 59 "rules.go"
 	VMOV R16, V29.S[3]
-#line 81 "rules.go"
+#line 82 "rules.go"
 	FMOVQ 32(RSP), F10
-#line 81 "rules.go"
-	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
 #line 82 "rules.go"
-	WORD $0x6eaae416 // fcmgt v22.4s, v0.4s, v10.4s
+	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
 #line 82 "rules.go"
-	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
+	WORD $0x6ea0e556 // fcmgt v22.4s, v10.4s, v0.4s
+#line 82 "rules.go"
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
 #line 87 "rules.go"
-	WORD $0x4e6b1f16 // bic v22.16b, v24.16b, v11.16b
+	WORD $0x4e751ef6 // bic v22.16b, v23.16b, v21.16b
 #line 87 "rules.go"
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
 #line 87 "rules.go"
-	WORD $0x4e6b1f37 // bic v23.16b, v25.16b, v11.16b
+	WORD $0x4e751f37 // bic v23.16b, v25.16b, v21.16b
 #line 87 "rules.go"
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
 #line 87 "rules.go"
-	WORD $0x4e6b1f58 // bic v24.16b, v26.16b, v11.16b
+	WORD $0x4e751f58 // bic v24.16b, v26.16b, v21.16b
 #line 87 "rules.go"
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
 #line 87 "rules.go"
-	WORD $0x4e6b1f79 // bic v25.16b, v27.16b, v11.16b
+	WORD $0x4e751f79 // bic v25.16b, v27.16b, v21.16b
+#line 87 "rules.go"
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+#line 87 "rules.go"
+	WORD $0x4e751f99 // bic v25.16b, v28.16b, v21.16b
 #line 87 "rules.go"
 	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4e6b1f99 // bic v25.16b, v28.16b, v11.16b
+	WORD $0x4e751fb9 // bic v25.16b, v29.16b, v21.16b
 #line 87 "rules.go"
 	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4e6b1fb9 // bic v25.16b, v29.16b, v11.16b
-#line 87 "rules.go"
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-#line 87 "rules.go"
 	FMOVQ 320(RSP), F25
 #line 87 "rules.go"
-	WORD $0x4e6b1f39 // bic v25.16b, v25.16b, v11.16b
+	WORD $0x4e751f39 // bic v25.16b, v25.16b, v21.16b
 #line 87 "rules.go"
-	WORD $0x6eb98652 // sub v18.4s, v18.4s, v25.4s
+	WORD $0x6eb98631 // sub v17.4s, v17.4s, v25.4s
 #line 87 "rules.go"
-	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	WORD $0x4e751d4a // bic v10.16b, v10.16b, v21.16b
 #line 87 "rules.go"
-	WORD $0x4eb6cd53 // fmls v19.4s, v10.4s, v22.4s
+	WORD $0x4eb6cd52 // fmls v18.4s, v10.4s, v22.4s
 #line 87 "rules.go"
-	WORD $0x4eb7cd54 // fmls v20.4s, v10.4s, v23.4s
+	WORD $0x4eb7cd53 // fmls v19.4s, v10.4s, v23.4s
 #line 87 "rules.go"
-	WORD $0x4eb8cd55 // fmls v21.4s, v10.4s, v24.4s
-neon_44:
+	WORD $0x4eb8cd54 // fmls v20.4s, v10.4s, v24.4s
+neon_52:
 #line 59 "rules.go"
 	ADD $64, R19, R19
 #line 59 "rules.go"
 	CMP R0, R19
-	BLT neon_42
-neon_45:
+	BLT neon_50
+neon_53:
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	FMOVQ 16(RSP), F11
+	FMOVQ 16(RSP), F21
 #line 59 "rules.go"
-	WORD $0x6eaa1e4b // bit v11.16b, v18.16b, v10.16b
+	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ F11, 16(RSP)
+	FMOVQ F21, 16(RSP)
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1d81 // bit v1.16b, v12.16b, v10.16b
+	WORD $0x6eaa1d61 // bit v1.16b, v11.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
+	WORD $0x6eaa1d82 // bit v2.16b, v12.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1dc3 // bit v3.16b, v14.16b, v10.16b
+	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1de4 // bit v4.16b, v15.16b, v10.16b
+	WORD $0x6eaa1dc4 // bit v4.16b, v14.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1e05 // bit v5.16b, v16.16b, v10.16b
+	WORD $0x6eaa1de5 // bit v5.16b, v15.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1e26 // bit v6.16b, v17.16b, v10.16b
+	WORD $0x6eaa1e06 // bit v6.16b, v16.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1e67 // bit v7.16b, v19.16b, v10.16b
+	WORD $0x6eaa1e47 // bit v7.16b, v18.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1e88 // bit v8.16b, v20.16b, v10.16b
+	WORD $0x6eaa1e68 // bit v8.16b, v19.16b, v10.16b
 #line 59 "rules.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 208(RSP), F10
 #line 59 "rules.go"
-	WORD $0x6eaa1ea9 // bit v9.16b, v21.16b, v10.16b
-neon_46:
+	WORD $0x6eaa1e89 // bit v9.16b, v20.16b, v10.16b
+neon_54:
 #line 63 "rules.go"
 	FMOVQ 16(RSP), F10
 #line 63 "rules.go"
 	WORD $0x4f21054a // sshr v10.4s, v10.4s, 31
 #line 92 "rules.go"
-	FMOVQ 288(RSP), F11
+	FMOVQ 272(RSP), F11
 #line 92 "rules.go"
 	FMOVQ 16(RSP), F12
 #line 92 "rules.go"
@@ -3681,7 +3725,7 @@ neon_46:
 #line 95 "rules.go"
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 #line 95 "rules.go"
-	FMOVQ 1360(RSP), F13
+	FMOVQ 1376(RSP), F13
 #line 95 "rules.go"
 	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
 #line 96 "rules.go"
@@ -3691,15 +3735,15 @@ neon_46:
 #line 96 "rules.go"
 	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
 #line 96 "rules.go"
-	FMOVQ 928(RSP), F13
+	FMOVQ 944(RSP), F13
 #line 96 "rules.go"
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 #line 96 "rules.go"
-	FMOVQ 928(RSP), F13
+	FMOVQ 944(RSP), F13
 #line 96 "rules.go"
 	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 #line 96 "rules.go"
-	FMOVQ 928(RSP), F13
+	FMOVQ 944(RSP), F13
 #line 96 "rules.go"
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 #line 97 "rules.go"
@@ -3721,27 +3765,27 @@ neon_46:
 #line 97 "rules.go"
 	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 912(RSP), F12
+	FMOVQ 928(RSP), F12
 #line 97 "rules.go"
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 912(RSP), F12
+	FMOVQ 928(RSP), F12
 #line 97 "rules.go"
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 #line 97 "rules.go"
-	FMOVQ 912(RSP), F12
+	FMOVQ 928(RSP), F12
 #line 97 "rules.go"
 	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 #line 98 "rules.go"
-	FMOVQ 896(RSP), F12
+	FMOVQ 912(RSP), F12
 #line 98 "rules.go"
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 #line 98 "rules.go"
-	FMOVQ 896(RSP), F12
+	FMOVQ 912(RSP), F12
 #line 98 "rules.go"
 	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
 #line 98 "rules.go"
-	FMOVQ 896(RSP), F12
+	FMOVQ 912(RSP), F12
 #line 98 "rules.go"
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 #line 99 "rules.go"
@@ -3757,15 +3801,15 @@ neon_46:
 #line 99 "rules.go"
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 #line 99 "rules.go"
-	FMOVQ 864(RSP), F4
+	FMOVQ 880(RSP), F4
 #line 99 "rules.go"
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 #line 99 "rules.go"
-	FMOVQ 864(RSP), F4
+	FMOVQ 880(RSP), F4
 #line 99 "rules.go"
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 #line 99 "rules.go"
-	FMOVQ 864(RSP), F4
+	FMOVQ 880(RSP), F4
 #line 99 "rules.go"
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 #line 99 "rules.go"
@@ -3793,22 +3837,22 @@ neon_46:
 #line 99 "rules.go"
 	WORD $0x6eab1c83 // bit v3.16b, v4.16b, v11.16b
 #line 65 "rules.go"
-	FMOVQ 848(RSP), F4
+	FMOVQ 864(RSP), F4
 #line 65 "rules.go"
 	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
 #line 65 "rules.go"
 	FMOVD F31, R16
-	CBZ R16, neon_50
+	CBZ R16, neon_58
 #line 105 "rules.go"
-	FMOVQ 1312(RSP), F4
+	FMOVQ 1328(RSP), F4
 #line 105 "rules.go"
-	FMOVQ 1104(RSP), F5
+	FMOVQ 1120(RSP), F5
 #line 105 "rules.go"
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 #line 105 "rules.go"
-	FMOVQ 1440(RSP), F5
+	FMOVQ 1456(RSP), F5
 #line 105 "rules.go"
-	FMOVQ 1088(RSP), F6
+	FMOVQ 1104(RSP), F6
 #line 105 "rules.go"
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 #line 105 "rules.go"
@@ -3816,7 +3860,7 @@ neon_46:
 #line 105 "rules.go"
 	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
 #line 105 "rules.go"
-	FMOVQ 1296(RSP), F7
+	FMOVQ 1312(RSP), F7
 #line 105 "rules.go"
 	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
 #line 105 "rules.go"
@@ -3838,7 +3882,7 @@ neon_46:
 #line 105 "rules.go"
 	WORD $0x4ea69c86 // mul v6.4s, v4.4s, v6.4s
 #line 105 "rules.go"
-	FMOVQ 800(RSP), F7
+	FMOVQ 816(RSP), F7
 #line 105 "rules.go"
 	WORD $0x4ea79c87 // mul v7.4s, v4.4s, v7.4s
 #line 105 "rules.go"
@@ -3874,7 +3918,7 @@ neon_46:
 #line 105 "rules.go"
 	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	FMOVQ 784(RSP), F7
+	FMOVQ 800(RSP), F7
 #line 105 "rules.go"
 	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 105 "rules.go"
@@ -3906,11 +3950,11 @@ neon_46:
 #line 105 "rules.go"
 	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 105 "rules.go"
-	FMOVQ 832(RSP), F6
+	FMOVQ 848(RSP), F6
 #line 105 "rules.go"
 	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	FMOVQ 816(RSP), F7
+	FMOVQ 832(RSP), F7
 #line 105 "rules.go"
 	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
 #line 105 "rules.go"
@@ -3926,7 +3970,7 @@ neon_46:
 #line 105 "rules.go"
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 #line 105 "rules.go"
-	FMOVQ 1344(RSP), F5
+	FMOVQ 1360(RSP), F5
 #line 105 "rules.go"
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 #line 105 "rules.go"
@@ -3954,7 +3998,7 @@ neon_46:
 #line 105 "rules.go"
 	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	FMOVQ 800(RSP), F7
+	FMOVQ 816(RSP), F7
 #line 105 "rules.go"
 	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 105 "rules.go"
@@ -3990,7 +4034,7 @@ neon_46:
 #line 105 "rules.go"
 	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 105 "rules.go"
-	FMOVQ 784(RSP), F7
+	FMOVQ 800(RSP), F7
 #line 105 "rules.go"
 	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 105 "rules.go"
@@ -4022,11 +4066,11 @@ neon_46:
 #line 105 "rules.go"
 	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
 #line 106 "rules.go"
-	FMOVQ 832(RSP), F6
+	FMOVQ 848(RSP), F6
 #line 106 "rules.go"
 	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
 #line 106 "rules.go"
-	FMOVQ 816(RSP), F7
+	FMOVQ 832(RSP), F7
 #line 106 "rules.go"
 	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
 #line 106 "rules.go"
@@ -4058,7 +4102,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4ea99ca9 // mul v9.4s, v5.4s, v9.4s
 #line 106 "rules.go"
-	FMOVQ 800(RSP), F11
+	FMOVQ 816(RSP), F11
 #line 106 "rules.go"
 	WORD $0x4eab9cab // mul v11.4s, v5.4s, v11.4s
 #line 106 "rules.go"
@@ -4094,7 +4138,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4ea99d09 // mul v9.4s, v8.4s, v9.4s
 #line 106 "rules.go"
-	FMOVQ 784(RSP), F11
+	FMOVQ 800(RSP), F11
 #line 106 "rules.go"
 	WORD $0x4eab9d0b // mul v11.4s, v8.4s, v11.4s
 #line 106 "rules.go"
@@ -4210,7 +4254,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
 #line 106 "rules.go"
-	FMOVQ 960(RSP), F13
+	FMOVQ 976(RSP), F13
 #line 106 "rules.go"
 	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
 #line 106 "rules.go"
@@ -4368,7 +4412,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e2f1d0f // and v15.16b, v8.16b, v15.16b
 #line 106 "rules.go"
-	FMOVQ 208(RSP), F16
+	FMOVQ 192(RSP), F16
 #line 106 "rules.go"
 	WORD $0x6eaf8e0f // cmeq v15.4s, v16.4s, v15.4s
 #line 106 "rules.go"
@@ -4388,11 +4432,11 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6eaf1dcb // bit v11.16b, v14.16b, v15.16b
 #line 106 "rules.go"
-	FMOVQ 992(RSP), F13
+	FMOVQ 1008(RSP), F13
 #line 106 "rules.go"
 	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
 #line 106 "rules.go"
-	FMOVQ 208(RSP), F13
+	FMOVQ 192(RSP), F13
 #line 106 "rules.go"
 	WORD $0x6ea88da8 // cmeq v8.4s, v13.4s, v8.4s
 #line 106 "rules.go"
@@ -4416,7 +4460,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
 #line 106 "rules.go"
-	FMOVQ 944(RSP), F9
+	FMOVQ 960(RSP), F9
 #line 106 "rules.go"
 	WORD $0x6ea984a9 // sub v9.4s, v5.4s, v9.4s
 #line 106 "rules.go"
@@ -4424,7 +4468,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6e2b1d0b // eor v11.16b, v8.16b, v11.16b
 #line 106 "rules.go"
-	FMOVQ 880(RSP), F12
+	FMOVQ 896(RSP), F12
 #line 106 "rules.go"
 	WORD $0x4eab358b // cmgt v11.4s, v12.4s, v11.4s
 #line 106 "rules.go"
@@ -4622,11 +4666,11 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e6168a9 // fcvtn2 v9.4s, v5.2d
 #line 106 "rules.go"
-	FMOVQ 832(RSP), F5
+	FMOVQ 848(RSP), F5
 #line 106 "rules.go"
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 #line 106 "rules.go"
-	FMOVQ 816(RSP), F6
+	FMOVQ 832(RSP), F6
 #line 106 "rules.go"
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 #line 106 "rules.go"
@@ -4654,7 +4698,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4eab9ceb // mul v11.4s, v7.4s, v11.4s
 #line 106 "rules.go"
-	FMOVQ 800(RSP), F12
+	FMOVQ 816(RSP), F12
 #line 106 "rules.go"
 	WORD $0x4eac9cec // mul v12.4s, v7.4s, v12.4s
 #line 106 "rules.go"
@@ -4690,7 +4734,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4eab9d0b // mul v11.4s, v8.4s, v11.4s
 #line 106 "rules.go"
-	FMOVQ 784(RSP), F12
+	FMOVQ 800(RSP), F12
 #line 106 "rules.go"
 	WORD $0x4eac9d0c // mul v12.4s, v8.4s, v12.4s
 #line 106 "rules.go"
@@ -4806,7 +4850,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 #line 106 "rules.go"
-	FMOVQ 960(RSP), F14
+	FMOVQ 976(RSP), F14
 #line 106 "rules.go"
 	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
 #line 106 "rules.go"
@@ -4964,7 +5008,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
 #line 106 "rules.go"
-	FMOVQ 208(RSP), F17
+	FMOVQ 192(RSP), F17
 #line 106 "rules.go"
 	WORD $0x6eb08e30 // cmeq v16.4s, v17.4s, v16.4s
 #line 106 "rules.go"
@@ -4984,11 +5028,11 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6eb01dec // bit v12.16b, v15.16b, v16.16b
 #line 106 "rules.go"
-	FMOVQ 992(RSP), F14
+	FMOVQ 1008(RSP), F14
 #line 106 "rules.go"
 	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
 #line 106 "rules.go"
-	FMOVQ 208(RSP), F14
+	FMOVQ 192(RSP), F14
 #line 106 "rules.go"
 	WORD $0x6ea88dc8 // cmeq v8.4s, v14.4s, v8.4s
 #line 106 "rules.go"
@@ -5012,7 +5056,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
 #line 106 "rules.go"
-	FMOVQ 944(RSP), F11
+	FMOVQ 960(RSP), F11
 #line 106 "rules.go"
 	WORD $0x6eab84eb // sub v11.4s, v7.4s, v11.4s
 #line 106 "rules.go"
@@ -5020,7 +5064,7 @@ neon_46:
 #line 106 "rules.go"
 	WORD $0x6e2c1d0c // eor v12.16b, v8.16b, v12.16b
 #line 106 "rules.go"
-	FMOVQ 880(RSP), F13
+	FMOVQ 896(RSP), F13
 #line 106 "rules.go"
 	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 #line 106 "rules.go"
@@ -5220,18 +5264,18 @@ neon_46:
 #line 48 "rules.go"
 	VMOVI $0, V7.B16
 #line 107 "rules.go"
-	FMOVQ 1424(RSP), F8
+	FMOVQ 1440(RSP), F8
 #line 107 "rules.go"
 	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 #line 107 "rules.go"
 	FMOVD F31, R16
-	CBZ R16, neon_49
+	CBZ R16, neon_57
 #line 108 "rules.go"
-	FMOVQ 832(RSP), F7
+	FMOVQ 848(RSP), F7
 #line 108 "rules.go"
 	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 #line 108 "rules.go"
-	FMOVQ 816(RSP), F7
+	FMOVQ 832(RSP), F7
 #line 108 "rules.go"
 	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
 #line 108 "rules.go"
@@ -5259,7 +5303,7 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 108 "rules.go"
-	FMOVQ 800(RSP), F7
+	FMOVQ 816(RSP), F7
 #line 108 "rules.go"
 	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 108 "rules.go"
@@ -5295,7 +5339,7 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4ea69ca6 // mul v6.4s, v5.4s, v6.4s
 #line 108 "rules.go"
-	FMOVQ 784(RSP), F7
+	FMOVQ 800(RSP), F7
 #line 108 "rules.go"
 	WORD $0x4ea79ca7 // mul v7.4s, v5.4s, v7.4s
 #line 108 "rules.go"
@@ -5411,7 +5455,7 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
 #line 108 "rules.go"
-	FMOVQ 960(RSP), F12
+	FMOVQ 976(RSP), F12
 #line 108 "rules.go"
 	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
 #line 108 "rules.go"
@@ -5569,7 +5613,7 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
 #line 108 "rules.go"
-	FMOVQ 208(RSP), F15
+	FMOVQ 192(RSP), F15
 #line 108 "rules.go"
 	WORD $0x6eae8dee // cmeq v14.4s, v15.4s, v14.4s
 #line 108 "rules.go"
@@ -5589,11 +5633,11 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x6eae1da7 // bit v7.16b, v13.16b, v14.16b
 #line 108 "rules.go"
-	FMOVQ 992(RSP), F12
+	FMOVQ 1008(RSP), F12
 #line 108 "rules.go"
 	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 #line 108 "rules.go"
-	FMOVQ 208(RSP), F12
+	FMOVQ 192(RSP), F12
 #line 108 "rules.go"
 	WORD $0x6ea58d85 // cmeq v5.4s, v12.4s, v5.4s
 #line 108 "rules.go"
@@ -5617,7 +5661,7 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 #line 108 "rules.go"
-	FMOVQ 944(RSP), F6
+	FMOVQ 960(RSP), F6
 #line 108 "rules.go"
 	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
 #line 108 "rules.go"
@@ -5625,7 +5669,7 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 #line 108 "rules.go"
-	FMOVQ 880(RSP), F8
+	FMOVQ 896(RSP), F8
 #line 108 "rules.go"
 	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
 #line 108 "rules.go"
@@ -5823,20 +5867,20 @@ neon_46:
 #line 108 "rules.go"
 	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
 #line 108 "rules.go"
-	FMOVQ 1280(RSP), F4
+	FMOVQ 1296(RSP), F4
 #line 108 "rules.go"
 	WORD $0x4e241cc7 // and v7.16b, v6.16b, v4.16b
-neon_49:
+neon_57:
 #line 110 "rules.go"
-	FMOVQ 976(RSP), F4
+	FMOVQ 992(RSP), F4
 #line 110 "rules.go"
 	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
 #line 110 "rules.go"
-	FMOVQ 976(RSP), F5
+	FMOVQ 992(RSP), F5
 #line 110 "rules.go"
 	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
 #line 110 "rules.go"
-	FMOVQ 976(RSP), F6
+	FMOVQ 992(RSP), F6
 #line 110 "rules.go"
 	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
 #line 66 "rules.go"
@@ -5846,18 +5890,18 @@ neon_49:
 #line 66 "rules.go"
 	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
 #line 66 "rules.go"
-	FMOVQ 848(RSP), F7
+	FMOVQ 864(RSP), F7
 #line 66 "rules.go"
 	WORD $0x6ea71c81 // bit v1.16b, v4.16b, v7.16b
 #line 66 "rules.go"
-	FMOVQ 848(RSP), F4
+	FMOVQ 864(RSP), F4
 #line 66 "rules.go"
 	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
 #line 66 "rules.go"
-	FMOVQ 848(RSP), F4
+	FMOVQ 864(RSP), F4
 #line 66 "rules.go"
 	WORD $0x6ea41cc3 // bit v3.16b, v6.16b, v4.16b
-neon_50:
+neon_58:
 #line 115 "rules.go"
 	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
 #line 115 "rules.go"
@@ -5873,21 +5917,21 @@ neon_50:
 #line 115 "rules.go"
 	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
 #line 116 "rules.go"
-	FMOVQ 1136(RSP), F6
+	FMOVQ 1152(RSP), F6
 #line 116 "rules.go"
 	WORD $0x6ea4e4c6 // fcmgt v6.4s, v6.4s, v4.4s
 #line 116 "rules.go"
 	VMOV V4.B16, V7.B16
 #line 116 "rules.go"
-	FMOVQ 1136(RSP), F8
+	FMOVQ 1152(RSP), F8
 #line 116 "rules.go"
 	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
 #line 116 "rules.go"
-	FMOVQ 1120(RSP), F6
+	FMOVQ 1136(RSP), F6
 #line 116 "rules.go"
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
 #line 116 "rules.go"
-	FMOVQ 1120(RSP), F8
+	FMOVQ 1136(RSP), F8
 #line 116 "rules.go"
 	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
 #line 116 "rules.go"
@@ -5905,19 +5949,25 @@ neon_50:
 #line 116 "rules.go"
 	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 #line 47 "rules.go"
-	MOVD 1408(RSP), R19
+	MOVD 1424(RSP), R19
+#line 47 "rules.go"
+	MOVD 784(RSP), R20
 #line 47 "rules.go"
 	ADD R20<<2, R19, R16
 #line 47 "rules.go"
 	FMOVQ F1, 0(R16)
 #line 47 "rules.go"
-	MOVD 1392(RSP), R19
+	MOVD 1408(RSP), R19
+#line 47 "rules.go"
+	MOVD 784(RSP), R20
 #line 47 "rules.go"
 	ADD R20<<2, R19, R16
 #line 47 "rules.go"
 	FMOVQ F2, 0(R16)
 #line 47 "rules.go"
-	MOVD 1376(RSP), R19
+	MOVD 1392(RSP), R19
+#line 47 "rules.go"
+	MOVD 784(RSP), R20
 #line 47 "rules.go"
 	ADD R20<<2, R19, R16
 #line 47 "rules.go"
@@ -5931,13 +5981,17 @@ neon_50:
 #line 47 "rules.go"
 	WORD $0x4e8a7842 // zip2 v2.4s, v2.4s, v10.4s
 #line 47 "rules.go"
-	MOVD 1152(RSP), R19
+	MOVD 1168(RSP), R19
+#line 47 "rules.go"
+	MOVD 784(RSP), R20
 #line 47 "rules.go"
 	ADD R20<<3, R19, R16
 #line 47 "rules.go"
 	FMOVQ F1, 0(R16)
 #line 47 "rules.go"
-	MOVD 1152(RSP), R19
+	MOVD 1168(RSP), R19
+#line 47 "rules.go"
+	MOVD 784(RSP), R20
 #line 47 "rules.go"
 	ADD R20<<3, R19, R16
 #line 47 "rules.go"
@@ -5945,29 +5999,69 @@ neon_50:
 #line 47 "rules.go"
 	ADD $4, R3, R3
 #line 47 "rules.go"
-	MOVD 1264(RSP), R19
+	MOVD 1280(RSP), R19
 #line 47 "rules.go"
 	CMP R19, R3
 	BLT neon_6
-neon_51:
+neon_59:
 #line 47 "rules.go"
-	MOVD 1552(RSP), R0
+	MOVD 1568(RSP), R0
 #line 47 "rules.go"
 	ADD $16, R0, R0
 #line 47 "rules.go"
-	MOVD R0, 1552(RSP)
+	MOVD R0, 1568(RSP)
 #line 47 "rules.go"
-	MOVD 1552(RSP), R0
+	MOVD 1568(RSP), R0
 #line 47 "rules.go"
-	MOVD 1600(RSP), R2
+	MOVD 1616(RSP), R2
 #line 47 "rules.go"
 	CMP R2, R0
 	BLT neon_3
-neon_52:
+neon_60:
 #line 47 "rules.go"
-	MOVD 1552(RSP), R0
+	MOVD 1568(RSP), R0
 #line 47 "rules.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
+neon_14:
+#line 53 "rules.go"
+	VDUP R24, V25.S4
+#line 53 "rules.go"
+	FMOVQ 288(RSP), F26
+#line 53 "rules.go"
+	WORD $0x6eba8f39 // cmeq v25.4s, v25.4s, v26.4s
+#line 53 "rules.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	JMP neon_15
+neon_20:
+#line 53 "rules.go"
+	VDUP R24, V28.S4
+#line 53 "rules.go"
+	FMOVQ 288(RSP), F29
+#line 53 "rules.go"
+	WORD $0x6ebd8f9c // cmeq v28.4s, v28.4s, v29.4s
+#line 53 "rules.go"
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	JMP neon_21
+neon_38:
+#line 59 "rules.go"
+	VDUP R24, V29.S4
+#line 59 "rules.go"
+	FMOVQ 288(RSP), F30
+#line 59 "rules.go"
+	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
+#line 59 "rules.go"
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	JMP neon_39
+neon_44:
+#line 59 "rules.go"
+	VDUP R24, V29.S4
+#line 59 "rules.go"
+	FMOVQ 288(RSP), F30
+#line 59 "rules.go"
+	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
+#line 59 "rules.go"
+	WORD $0x4e7d1f9c // bic v28.16b, v28.16b, v29.16b
+	JMP neon_45
 neon_end:
 	RET

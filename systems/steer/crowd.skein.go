@@ -142,36 +142,37 @@ var _keepApartSource0 string
 var _keepApartSource1 string
 
 func _keepApartTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v8, v11, v92, v104, v118, v132, v134, v135, v143, v148, v164, v174 bool
-	var v192, v193, v201, v203, v204, v205, v213, v218, v234, v241, v245, v264 bool
-	var v269, v285, v289, v291, v293, v295, v296 bool
-	var v12, v19, v90, v91, v133, v202, v244 int32
-	var v9, v17, v20, v76, v77, v88, v136, v137, v190, v191, v206, v207 uint32
-	var v257, v258 uint32
-	var v14, v21, v23, v254, v256, v287, v288 int64
-	var v22, v95, v97, v98, v99, v144, v145, v146, v147, v214, v215, v216 uint64
-	var v217, v265, v266, v267, v268, v290 uint64
-	var v10, v15, v16, v78, v79, v80, v81, v82, v83, v84, v85, v86 float32
-	var v87, v93, v94, v101, v102, v103, v106, v107, v108, v109, v110, v111 float32
-	var v115, v116, v117, v121, v122, v123, v124, v125, v126, v127, v128, v129 float32
-	var v130, v131, v138, v139, v140, v141, v142, v149, v150, v151, v152, v153 float32
-	var v154, v155, v156, v157, v158, v159, v160, v161, v162, v163, v166, v167 float32
-	var v168, v171, v172, v173, v177, v178, v179, v180, v181, v182, v183, v184 float32
-	var v185, v187, v188, v194, v195, v196, v197, v198, v199, v200, v208, v209 float32
-	var v210, v211, v212, v219, v220, v221, v222, v223, v224, v225, v226, v227 float32
-	var v228, v229, v230, v231, v232, v233, v238, v239, v240, v246, v247, v248 float32
-	var v249, v250, v251, v252, v253, v259, v260, v261, v262, v263, v270, v271 float32
-	var v272, v273, v274, v275, v276, v277, v278, v279, v280, v281, v282, v283 float32
-	var v284, v294, v297, v298, v299, v300, v301, v302, v303, v304, v305, v306 float32
-	var v307, v308, v309 float32
-	var v1, v2, v4, v5, v6, v7, v13, v18, v45, v47, v53, v55 int
-	var v56, v57, v58, v61, v62, v63, v64, v65, v66, v67, v68, v69 int
-	var v70, v72, v74, v75, v89, v100, v112, v113, v114, v120, v165, v169 int
-	var v170, v176, v186, v189, v235, v236, v237, v243, v286, v313, v314 int
-	var v0, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34 unsafe.Pointer
-	var v35, v36, v37, v38, v39, v40, v41, v42, v43, v44, v46, v48 unsafe.Pointer
-	var v49, v50, v51, v52, v59, v60 unsafe.Pointer
-	var v54, v71, v105, v119, v175, v242 bool
+	var v8, v11, v90, v102, v116, v130, v132, v140, v145, v161, v171, v194 bool
+	var v195, v198, v199, v201, v209, v214, v230, v237, v241, v260, v265, v281 bool
+	var v285, v287, v289, v291, v292 bool
+	var v18, v240 int32
+	var v9, v16, v19, v75, v76, v87, v133, v134, v192, v193, v202, v203 uint32
+	var v253, v254 uint32
+	var v13, v20, v22, v250, v252, v283, v284 int64
+	var v21, v93, v95, v96, v97, v141, v142, v143, v144, v210, v211, v212 uint64
+	var v213, v261, v262, v263, v264, v286 uint64
+	var v10, v14, v15, v77, v78, v79, v80, v81, v82, v83, v84, v85 float32
+	var v86, v91, v92, v99, v100, v101, v104, v105, v106, v107, v108, v109 float32
+	var v113, v114, v115, v119, v120, v121, v122, v123, v124, v125, v126, v127 float32
+	var v128, v129, v135, v136, v137, v138, v139, v146, v147, v148, v149, v150 float32
+	var v151, v152, v153, v154, v155, v156, v157, v158, v159, v160, v163, v164 float32
+	var v165, v168, v169, v170, v174, v175, v176, v177, v178, v179, v180, v181 float32
+	var v182, v183, v184, v185, v186, v187, v189, v190, v196, v197, v204, v205 float32
+	var v206, v207, v208, v215, v216, v217, v218, v219, v220, v221, v222, v223 float32
+	var v224, v225, v226, v227, v228, v229, v234, v235, v236, v242, v243, v244 float32
+	var v245, v246, v247, v248, v249, v255, v256, v257, v258, v259, v266, v267 float32
+	var v268, v269, v270, v271, v272, v273, v274, v275, v276, v277, v278, v279 float32
+	var v280, v290, v293, v294, v295, v296, v297, v298, v299, v300, v301, v302 float32
+	var v303, v304, v305 float32
+	var v1, v2, v4, v5, v6, v7, v12, v17, v44, v46, v52, v54 int
+	var v55, v56, v57, v60, v61, v62, v63, v64, v65, v66, v67, v68 int
+	var v69, v71, v73, v74, v88, v89, v98, v110, v111, v112, v118, v131 int
+	var v162, v166, v167, v173, v188, v191, v200, v231, v232, v233, v239, v282 int
+	var v309, v310 int
+	var v0, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33 unsafe.Pointer
+	var v34, v35, v36, v37, v38, v39, v40, v41, v42, v43, v45, v47 unsafe.Pointer
+	var v48, v49, v50, v51, v58, v59 unsafe.Pointer
+	var v53, v70, v103, v117, v172, v238 bool
 	// crowd.go:42
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -187,451 +188,448 @@ func _keepApartTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// crowd.go:44
 	v11 = false
 	// crowd.go:45
-	v12 = 0
-	v13 = 36
+	v12 = 36
 	// crowd.go:56
-	v14 = -1
+	v13 = -1
 	// crowd.go:47
-	v15 = -1
+	v14 = -1
 	// crowd.go:49
-	v16 = 1
+	v15 = 1
 	// crowd.go:50
-	v17 = 32
+	v16 = 32
 	// crowd.go:45
-	v18 = 64
-	v19 = 0
-	v20 = 2
+	v17 = 64
+	v18 = 0
+	v19 = 2
 	// crowd.go:58
+	v20 = 2
 	v21 = 2
-	v22 = 2
-	v23 = 1
+	v22 = 1
 	// crowd.go:42
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+0)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+0)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+8)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+16)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+24)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+32)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+40)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+48)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+56)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+0)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+0)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+8)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+16)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+24)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+32)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+40)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+48)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+56)))
 	// crowd.go:45
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+24)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+32)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+40)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+112)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+104)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+48)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+56)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+64)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+64)))
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+72)))
-	v45 = int(*(*int)(unsafe.Add(v24, v6*1+88)))
-	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+72)))
-	v47 = int(*(*int)(unsafe.Add(v24, v6*1+96)))
-	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+80)))
-	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+120)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+24)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+32)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+40)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+112)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+104)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+48)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+56)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+64)))
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+64)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+72)))
+	v44 = int(*(*int)(unsafe.Add(v23, v6*1+88)))
+	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+72)))
+	v46 = int(*(*int)(unsafe.Add(v23, v6*1+96)))
+	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+80)))
+	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+120)))
 	// crowd.go:42
-	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+80)))
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+88)))
-	v52 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+96)))
-	v53 = v1
+	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+80)))
+	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+88)))
+	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+96)))
+	v52 = v1
 b1:
-	v54 = v53 < v2
-	if !v54 {
+	v53 = v52 < v2
+	if !v53 {
 		goto b40
 	}
-	v55 = v53 >> v5
-	v56 = int(*(*int)(unsafe.Add(v25, v55*8+8)))
-	v57 = int(*(*int)(unsafe.Add(v25, v55*8+0)))
-	v58 = int(*(*int)(unsafe.Add(v25, v55*8+16)))
+	v54 = v52 >> v5
+	v55 = int(*(*int)(unsafe.Add(v24, v54*8+8)))
+	v56 = int(*(*int)(unsafe.Add(v24, v54*8+0)))
+	v57 = int(*(*int)(unsafe.Add(v24, v54*8+16)))
 	// crowd.go:45
-	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v55*8+32)))
-	v60 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v55*8+40)))
-	v61 = int(*(*int)(unsafe.Add(v25, v55*8+24)))
-	v62 = int(*(*uint32)(unsafe.Add(v25, v55*8+48)))
-	v63 = v62 * v13
-	v64 = int(*(*uint32)(unsafe.Add(v25, v55*8+52)))
-	v65 = v64 * v13
-	v66 = int(*(*uint32)(unsafe.Add(v25, v55*8+56)))
-	v67 = v66 * v18
-	v68 = int(*(*uint32)(unsafe.Add(v25, v55*8+60)))
-	v69 = v68 * v18
-	v70 = v6
+	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v54*8+32)))
+	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v54*8+40)))
+	v60 = int(*(*int)(unsafe.Add(v24, v54*8+24)))
+	v61 = int(*(*uint32)(unsafe.Add(v24, v54*8+48)))
+	v62 = v61 * v12
+	v63 = int(*(*uint32)(unsafe.Add(v24, v54*8+52)))
+	v64 = v63 * v12
+	v65 = int(*(*uint32)(unsafe.Add(v24, v54*8+56)))
+	v66 = v65 * v17
+	v67 = int(*(*uint32)(unsafe.Add(v24, v54*8+60)))
+	v68 = v67 * v17
+	v69 = v6
 b3:
 	// crowd.go:42
-	v71 = v70 < v56
-	if !v71 {
+	v70 = v69 < v55
+	if !v70 {
 		goto b39
 	}
-	v72 = v53 + v70
-	stop = v72
-	v74 = v70 + v57
-	v75 = v70 + v58
-	v76 = uint32(*(*uint32)(unsafe.Add(v27, v74*4+0)))
-	v77 = uint32(*(*uint32)(unsafe.Add(v28, v74*4+0)))
-	v78 = float32(*(*float32)(unsafe.Add(v29, v74*4+0)))
-	v79 = float32(*(*float32)(unsafe.Add(v30, v74*4+0)))
-	v80 = float32(*(*float32)(unsafe.Add(v31, v74*4+0)))
-	v81 = float32(*(*float32)(unsafe.Add(v32, v74*4+0)))
-	v82 = float32(*(*float32)(unsafe.Add(v33, v74*4+0)))
-	v83 = float32(*(*float32)(unsafe.Add(v34, v74*4+0)))
+	v71 = v52 + v69
+	stop = v71
+	v73 = v69 + v56
+	v74 = v69 + v57
+	v75 = uint32(*(*uint32)(unsafe.Add(v26, v73*4+0)))
+	v76 = uint32(*(*uint32)(unsafe.Add(v27, v73*4+0)))
+	v77 = float32(*(*float32)(unsafe.Add(v28, v73*4+0)))
+	v78 = float32(*(*float32)(unsafe.Add(v29, v73*4+0)))
+	v79 = float32(*(*float32)(unsafe.Add(v30, v73*4+0)))
+	v80 = float32(*(*float32)(unsafe.Add(v31, v73*4+0)))
+	v81 = float32(*(*float32)(unsafe.Add(v32, v73*4+0)))
+	v82 = float32(*(*float32)(unsafe.Add(v33, v73*4+0)))
 	// crowd.go:45
-	v84 = float32(*(*float32)(unsafe.Add(v35, v74*4+0)))
-	v85 = float32(*(*float32)(unsafe.Add(v36, v74*4+0)))
-	v86 = float32(*(*float32)(unsafe.Add(v37, v74*4+0)))
-	v87 = float32(*(*float32)(unsafe.Add(v59, v70*4+0)))
-	v88 = uint32(*(*uint32)(unsafe.Add(v60, v70*4+0)))
-	v89 = v70 + v61
-	v90 = int32(v89)
-	v91 = v12 + v90
-	v92 = v10 < v87
-	v93 = v10
-	if v92 {
-		v93 = v87
+	v83 = float32(*(*float32)(unsafe.Add(v34, v73*4+0)))
+	v84 = float32(*(*float32)(unsafe.Add(v35, v73*4+0)))
+	v85 = float32(*(*float32)(unsafe.Add(v36, v73*4+0)))
+	v86 = float32(*(*float32)(unsafe.Add(v58, v69*4+0)))
+	v87 = uint32(*(*uint32)(unsafe.Add(v59, v69*4+0)))
+	v88 = v69 + v60
+	v89 = v6 - v88
+	v90 = v10 < v86
+	v91 = v10
+	if v90 {
+		v91 = v86
 	}
-	v94 = float32(v93 * v93)
+	v92 = float32(v91 * v91)
 	// crowd.go:50
-	v95 = uint64(v77)
-	v97 = v95 << v17
-	v98 = uint64(v76)
-	v99 = v97 | v98
-	v100, v101, v102, v103, v104 = v63, v10, v10, v10, v11
+	v93 = uint64(v76)
+	v95 = v93 << v16
+	v96 = uint64(v75)
+	v97 = v95 | v96
+	v98, v99, v100, v101, v102 = v62, v10, v10, v10, v11
 b5:
 	// crowd.go:45
-	v105 = v100 < v65
-	if !v105 {
+	v103 = v98 < v64
+	if !v103 {
 		goto b23
 	}
-	v106 = float32(*(*float32)(unsafe.Add(v38, v100*1+12)))
+	v104 = float32(*(*float32)(unsafe.Add(v37, v98*1+12)))
+	v105 = v83 - v104
+	v106 = float32(*(*float32)(unsafe.Add(v37, v98*1+16)))
 	v107 = v84 - v106
-	v108 = float32(*(*float32)(unsafe.Add(v38, v100*1+16)))
+	v108 = float32(*(*float32)(unsafe.Add(v37, v98*1+20)))
 	v109 = v85 - v108
-	v110 = float32(*(*float32)(unsafe.Add(v38, v100*1+20)))
-	v111 = v86 - v110
-	v112 = int(*(*uint32)(unsafe.Add(v38, v100*1+0)))
-	v113 = int(*(*uint32)(unsafe.Add(v38, v100*1+4)))
-	v114, v115, v116, v117, v118 = v112, v101, v102, v103, v104
+	v110 = int(*(*uint32)(unsafe.Add(v37, v98*1+0)))
+	v111 = int(*(*uint32)(unsafe.Add(v37, v98*1+4)))
+	v112, v113, v114, v115, v116 = v110, v99, v100, v101, v102
 b7:
-	v119 = v114 < v113
-	if !v119 {
+	v117 = v112 < v111
+	if !v117 {
 		goto b14
 	}
-	v120 = int(*(*uint32)(unsafe.Add(v39, v114*4+0)))
-	v121 = float32(*(*float32)(unsafe.Add(v40, v120*4+0)))
+	v118 = int(*(*uint32)(unsafe.Add(v38, v112*4+0)))
+	v119 = float32(*(*float32)(unsafe.Add(v39, v118*4+0)))
+	v120 = v119 - v105
+	v121 = float32(*(*float32)(unsafe.Add(v40, v118*4+0)))
 	v122 = v121 - v107
-	v123 = float32(*(*float32)(unsafe.Add(v41, v120*4+0)))
+	v123 = float32(*(*float32)(unsafe.Add(v41, v118*4+0)))
 	v124 = v123 - v109
-	v125 = float32(*(*float32)(unsafe.Add(v42, v120*4+0)))
-	v126 = v125 - v111
-	v127 = float32(v122 * v122)
+	v125 = float32(v120 * v120)
+	v126 = float32(v122 * v122)
+	v127 = v125 + v126
 	v128 = float32(v124 * v124)
 	v129 = v127 + v128
-	v130 = float32(v126 * v126)
-	v131 = v129 + v130
-	v132 = v131 < v94
-	v133 = int32(*(*int32)(unsafe.Add(v39, v114*4+0)))
-	v134 = v91 != v133
-	v135 = v132 && v134
-	if !v135 {
-		v161, v162, v163, v164 = v115, v116, v117, v118
+	v130 = v129 < v92
+	v131 = v118 + v89
+	v132 = v130 && v131 != 0
+	if !v132 {
+		v158, v159, v160, v161 = v113, v114, v115, v116
 		goto b13
 	}
-	v136 = uint32(*(*uint32)(unsafe.Add(v43, v120*4+0)))
-	v137 = uint32(*(*uint32)(unsafe.Add(v44, v120*4+0)))
+	v133 = uint32(*(*uint32)(unsafe.Add(v42, v118*4+0)))
+	v134 = uint32(*(*uint32)(unsafe.Add(v43, v118*4+0)))
 	// crowd.go:46
-	v138 = float32(math.Sqrt(float64(v131)))
+	v135 = float32(math.Sqrt(float64(v129)))
 	// crowd.go:47
-	v139 = float32(v15 / v138)
-	v140 = float32(v122 * v139)
-	v141 = float32(v124 * v139)
-	v142 = float32(v126 * v139)
+	v136 = float32(v14 / v135)
+	v137 = float32(v120 * v136)
+	v138 = float32(v122 * v136)
+	v139 = float32(v124 * v136)
 	// crowd.go:48
-	v143 = v138 == v10
-	if !v143 {
-		v149, v150, v151 = v140, v141, v142
+	v140 = v135 == v10
+	if !v140 {
+		v146, v147, v148 = v137, v138, v139
 		goto b12
 	}
 	// crowd.go:50
-	v144 = uint64(v137)
-	v145 = v144 << v17
-	v146 = uint64(v136)
-	v147 = v145 | v146
-	v148 = v99 < v147
-	if !v148 {
-		v149, v150, v151 = v16, v10, v10
+	v141 = uint64(v134)
+	v142 = v141 << v16
+	v143 = uint64(v133)
+	v144 = v142 | v143
+	v145 = v97 < v144
+	if !v145 {
+		v146, v147, v148 = v15, v10, v10
 		goto b12
 	}
-	v149, v150, v151 = v15, v10, v10
+	v146, v147, v148 = v14, v10, v10
 b12:
 	// crowd.go:54
-	v152 = float32(v138 / v78)
-	v153 = v16 - v152
-	v154 = abi.Max(v153, v10)
-	v155 = float32(v149 * v154)
-	v156 = float32(v150 * v154)
-	v157 = float32(v151 * v154)
-	v158 = v115 + v155
-	v159 = v116 + v156
-	v160 = v117 + v157
-	v161, v162, v163, v164 = v158, v159, v160, v8
+	v149 = float32(v135 / v77)
+	v150 = v15 - v149
+	v151 = abi.Max(v150, v10)
+	v152 = float32(v146 * v151)
+	v153 = float32(v147 * v151)
+	v154 = float32(v148 * v151)
+	v155 = v113 + v152
+	v156 = v114 + v153
+	v157 = v115 + v154
+	v158, v159, v160, v161 = v155, v156, v157, v8
 b13:
 	// crowd.go:45
-	v165 = v114 + v5
-	v114, v115, v116, v117, v118 = v165, v161, v162, v163, v164
+	v162 = v112 + v5
+	v112, v113, v114, v115, v116 = v162, v158, v159, v160, v161
 	goto b7
 b14:
-	v166 = float32(*(*float32)(unsafe.Add(v38, v100*1+24)))
-	v167 = float32(*(*float32)(unsafe.Add(v38, v100*1+28)))
-	v168 = float32(*(*float32)(unsafe.Add(v38, v100*1+32)))
-	v169 = int(*(*uint32)(unsafe.Add(v38, v100*1+8)))
-	v170, v171, v172, v173, v174 = v113, v115, v116, v117, v118
+	v163 = float32(*(*float32)(unsafe.Add(v37, v98*1+24)))
+	v164 = float32(*(*float32)(unsafe.Add(v37, v98*1+28)))
+	v165 = float32(*(*float32)(unsafe.Add(v37, v98*1+32)))
+	v166 = int(*(*uint32)(unsafe.Add(v37, v98*1+8)))
+	v167, v168, v169, v170, v171 = v111, v113, v114, v115, v116
 b15:
-	v175 = v170 < v169
-	if !v175 {
+	v172 = v167 < v166
+	if !v172 {
 		goto b22
 	}
-	v176 = int(*(*uint32)(unsafe.Add(v39, v170*4+0)))
-	v177 = float32(*(*float32)(unsafe.Add(v40, v176*4+0)))
-	v178 = v177 - v166
+	v173 = int(*(*uint32)(unsafe.Add(v38, v167*4+0)))
+	v174 = float32(*(*float32)(unsafe.Add(v39, v173*4+0)))
+	v175 = v174 - v163
+	v176 = v175 - v105
+	v177 = float32(*(*float32)(unsafe.Add(v40, v173*4+0)))
+	v178 = v177 - v164
 	v179 = v178 - v107
-	v180 = float32(*(*float32)(unsafe.Add(v41, v176*4+0)))
-	v181 = v180 - v167
+	v180 = float32(*(*float32)(unsafe.Add(v41, v173*4+0)))
+	v181 = v180 - v165
 	v182 = v181 - v109
-	v183 = float32(*(*float32)(unsafe.Add(v42, v176*4+0)))
-	v184 = v183 - v168
-	v185 = v184 - v111
-	v186 = v176 & v45
-	v187 = float32(*(*float32)(unsafe.Add(v46, v186*4+0)))
-	v188 = v87 + v187
-	v189 = v176 & v47
-	v190 = uint32(*(*uint32)(unsafe.Add(v48, v189*4+0)))
-	v191 = v88 & v190
-	v192 = v191 != v9
-	v193 = v10 < v188
-	v194 = v10
-	if v193 {
-		v194 = v188
+	v183 = float32(v176 * v176)
+	v184 = float32(v179 * v179)
+	v185 = v183 + v184
+	v186 = float32(v182 * v182)
+	v187 = v185 + v186
+	v188 = v173 & v44
+	v189 = float32(*(*float32)(unsafe.Add(v45, v188*4+0)))
+	v190 = v86 + v189
+	v191 = v173 & v46
+	v192 = uint32(*(*uint32)(unsafe.Add(v47, v191*4+0)))
+	v193 = v87 & v192
+	v194 = v193 != v9
+	v195 = v10 < v190
+	v196 = v10
+	if v195 {
+		v196 = v190
 	}
-	v195 = float32(v179 * v179)
-	v196 = float32(v182 * v182)
-	v197 = v195 + v196
-	v198 = float32(v185 * v185)
-	v199 = v197 + v198
-	v200 = float32(v194 * v194)
-	v201 = v199 < v200
-	v202 = int32(*(*int32)(unsafe.Add(v39, v170*4+0)))
-	v203 = v91 != v202
-	v204 = v201 && v203
-	v205 = v204 && v192
-	if !v205 {
-		v231, v232, v233, v234 = v171, v172, v173, v174
+	v197 = float32(v196 * v196)
+	v198 = v187 < v197
+	v199 = v198 && v194
+	v200 = v173 + v89
+	v201 = v199 && v200 != 0
+	if !v201 {
+		v227, v228, v229, v230 = v168, v169, v170, v171
 		goto b21
 	}
-	v206 = uint32(*(*uint32)(unsafe.Add(v43, v176*4+0)))
-	v207 = uint32(*(*uint32)(unsafe.Add(v44, v176*4+0)))
+	v202 = uint32(*(*uint32)(unsafe.Add(v42, v173*4+0)))
+	v203 = uint32(*(*uint32)(unsafe.Add(v43, v173*4+0)))
 	// crowd.go:46
-	v208 = float32(math.Sqrt(float64(v199)))
+	v204 = float32(math.Sqrt(float64(v187)))
 	// crowd.go:47
-	v209 = float32(v15 / v208)
-	v210 = float32(v179 * v209)
-	v211 = float32(v182 * v209)
-	v212 = float32(v185 * v209)
+	v205 = float32(v14 / v204)
+	v206 = float32(v176 * v205)
+	v207 = float32(v179 * v205)
+	v208 = float32(v182 * v205)
 	// crowd.go:48
-	v213 = v208 == v10
-	if !v213 {
-		v219, v220, v221 = v210, v211, v212
+	v209 = v204 == v10
+	if !v209 {
+		v215, v216, v217 = v206, v207, v208
 		goto b20
 	}
 	// crowd.go:50
-	v214 = uint64(v207)
-	v215 = v214 << v17
-	v216 = uint64(v206)
-	v217 = v215 | v216
-	v218 = v99 < v217
-	if !v218 {
-		v219, v220, v221 = v16, v10, v10
+	v210 = uint64(v203)
+	v211 = v210 << v16
+	v212 = uint64(v202)
+	v213 = v211 | v212
+	v214 = v97 < v213
+	if !v214 {
+		v215, v216, v217 = v15, v10, v10
 		goto b20
 	}
-	v219, v220, v221 = v15, v10, v10
+	v215, v216, v217 = v14, v10, v10
 b20:
 	// crowd.go:54
-	v222 = float32(v208 / v78)
-	v223 = v16 - v222
-	v224 = abi.Max(v223, v10)
-	v225 = float32(v219 * v224)
-	v226 = float32(v220 * v224)
-	v227 = float32(v221 * v224)
-	v228 = v171 + v225
-	v229 = v172 + v226
-	v230 = v173 + v227
-	v231, v232, v233, v234 = v228, v229, v230, v8
+	v218 = float32(v204 / v77)
+	v219 = v15 - v218
+	v220 = abi.Max(v219, v10)
+	v221 = float32(v215 * v220)
+	v222 = float32(v216 * v220)
+	v223 = float32(v217 * v220)
+	v224 = v168 + v221
+	v225 = v169 + v222
+	v226 = v170 + v223
+	v227, v228, v229, v230 = v224, v225, v226, v8
 b21:
 	// crowd.go:45
-	v235 = v170 + v5
-	v170, v171, v172, v173, v174 = v235, v231, v232, v233, v234
+	v231 = v167 + v5
+	v167, v168, v169, v170, v171 = v231, v227, v228, v229, v230
 	goto b15
 b22:
-	v236 = v100 + v13
-	v100, v101, v102, v103, v104 = v236, v171, v172, v173, v174
+	v232 = v98 + v12
+	v98, v99, v100, v101, v102 = v232, v168, v169, v170, v171
 	goto b5
 b23:
-	v237, v238, v239, v240, v241 = v67, v101, v102, v103, v104
+	v233, v234, v235, v236, v237 = v66, v99, v100, v101, v102
 b24:
-	v242 = v237 < v69
-	if !v242 {
+	v238 = v233 < v68
+	if !v238 {
 		goto b31
 	}
-	v243 = v237 + v70
-	v244 = int32(*(*int32)(unsafe.Add(v49, v243*4+0)))
-	v245 = v19 <= v244
-	v246 = float32(*(*float32)(unsafe.Add(v49, v243*4+64)))
-	v247 = float32(*(*float32)(unsafe.Add(v49, v243*4+128)))
-	v248 = float32(*(*float32)(unsafe.Add(v49, v243*4+192)))
-	if !v245 {
-		v282, v283, v284, v285 = v238, v239, v240, v241
+	v239 = v233 + v69
+	v240 = int32(*(*int32)(unsafe.Add(v48, v239*4+0)))
+	v241 = v18 <= v240
+	v242 = float32(*(*float32)(unsafe.Add(v48, v239*4+64)))
+	v243 = float32(*(*float32)(unsafe.Add(v48, v239*4+128)))
+	v244 = float32(*(*float32)(unsafe.Add(v48, v239*4+192)))
+	v245 = float32(v242 * v242)
+	v246 = float32(v243 * v243)
+	v247 = v245 + v246
+	v248 = float32(v244 * v244)
+	v249 = v247 + v248
+	if !v241 {
+		v278, v279, v280, v281 = v234, v235, v236, v237
 		goto b30
 	}
-	v249 = float32(v246 * v246)
-	v250 = float32(v247 * v247)
-	v251 = v249 + v250
-	v252 = float32(v248 * v248)
-	v253 = v251 + v252
-	v254 = int64(v244)
-	v256 = v254 << v20
-	v257 = uint32(*(*uint32)(unsafe.Add(v43, v256)))
-	v258 = uint32(*(*uint32)(unsafe.Add(v44, v256)))
+	v250 = int64(v240)
+	v252 = v250 << v19
+	v253 = uint32(*(*uint32)(unsafe.Add(v42, v252)))
+	v254 = uint32(*(*uint32)(unsafe.Add(v43, v252)))
 	// crowd.go:46
-	v259 = float32(math.Sqrt(float64(v253)))
+	v255 = float32(math.Sqrt(float64(v249)))
 	// crowd.go:47
-	v260 = float32(v15 / v259)
-	v261 = float32(v246 * v260)
-	v262 = float32(v247 * v260)
-	v263 = float32(v248 * v260)
+	v256 = float32(v14 / v255)
+	v257 = float32(v242 * v256)
+	v258 = float32(v243 * v256)
+	v259 = float32(v244 * v256)
 	// crowd.go:48
-	v264 = v259 == v10
-	if !v264 {
-		v270, v271, v272 = v261, v262, v263
+	v260 = v255 == v10
+	if !v260 {
+		v266, v267, v268 = v257, v258, v259
 		goto b29
 	}
 	// crowd.go:50
-	v265 = uint64(v258)
-	v266 = v265 << v17
-	v267 = uint64(v257)
-	v268 = v266 | v267
-	v269 = v99 < v268
-	if !v269 {
-		v270, v271, v272 = v16, v10, v10
+	v261 = uint64(v254)
+	v262 = v261 << v16
+	v263 = uint64(v253)
+	v264 = v262 | v263
+	v265 = v97 < v264
+	if !v265 {
+		v266, v267, v268 = v15, v10, v10
 		goto b29
 	}
-	v270, v271, v272 = v15, v10, v10
+	v266, v267, v268 = v14, v10, v10
 b29:
 	// crowd.go:54
-	v273 = float32(v259 / v78)
-	v274 = v16 - v273
-	v275 = abi.Max(v274, v10)
-	v276 = float32(v270 * v275)
-	v277 = float32(v271 * v275)
-	v278 = float32(v272 * v275)
-	v279 = v238 + v276
-	v280 = v239 + v277
-	v281 = v240 + v278
-	v282, v283, v284, v285 = v279, v280, v281, v8
+	v269 = float32(v255 / v77)
+	v270 = v15 - v269
+	v271 = abi.Max(v270, v10)
+	v272 = float32(v266 * v271)
+	v273 = float32(v267 * v271)
+	v274 = float32(v268 * v271)
+	v275 = v234 + v272
+	v276 = v235 + v273
+	v277 = v236 + v274
+	v278, v279, v280, v281 = v275, v276, v277, v8
 b30:
 	// crowd.go:45
-	v286 = v237 + v18
-	v237, v238, v239, v240, v241 = v286, v282, v283, v284, v285
+	v282 = v233 + v17
+	v233, v234, v235, v236, v237 = v282, v278, v279, v280, v281
 	goto b24
 b31:
-	if !v241 {
-		v307, v308, v309 = v81, v82, v83
+	if !v237 {
+		v303, v304, v305 = v80, v81, v82
 		goto b38
 	}
-	v287 = v14
+	v283 = v13
 b33:
 	// crowd.go:58
-	v288 = v287 + v23
-	v289 = v288 < v21
-	if !v289 {
+	v284 = v283 + v22
+	v285 = v284 < v20
+	if !v285 {
 		goto b36
 	}
-	v290 = uint64(v288)
-	v291 = v290 < v22
-	if !v291 {
+	v286 = uint64(v284)
+	v287 = v286 < v21
+	if !v287 {
 		frame.Fault = "crowd.go:58: index out of range"
 		return
 	}
-	v293 = v288 == v23
-	v294 = v79
-	if v293 {
-		v294 = v16
+	v289 = v284 == v22
+	v290 = v78
+	if v289 {
+		v290 = v15
 	}
-	v295 = v294 == v10
-	v296 = !v295
-	if !v296 {
-		v287 = v288
+	v291 = v290 == v10
+	v292 = !v291
+	if !v292 {
+		v283 = v284
 		goto b33
 	}
-	v297 = v294
+	v293 = v290
 	goto b37
 b36:
-	v297 = v10
+	v293 = v10
 b37:
-	v298 = float32(v238 * v297)
-	v299 = float32(v239 * v297)
-	v300 = float32(v240 * v297)
-	v301 = float32(v298 * v80)
-	v302 = float32(v299 * v80)
-	v303 = float32(v300 * v80)
-	v304 = v81 + v301
-	v305 = v82 + v302
-	v306 = v83 + v303
-	v307, v308, v309 = v304, v305, v306
+	v294 = float32(v234 * v293)
+	v295 = float32(v235 * v293)
+	v296 = float32(v236 * v293)
+	v297 = float32(v294 * v79)
+	v298 = float32(v295 * v79)
+	v299 = float32(v296 * v79)
+	v300 = v80 + v297
+	v301 = v81 + v298
+	v302 = v82 + v299
+	v303, v304, v305 = v300, v301, v302
 b38:
 	// crowd.go:42
-	*(*float32)(unsafe.Add(v50, v75*4+0)) = float32(v307)
-	*(*float32)(unsafe.Add(v51, v75*4+0)) = float32(v308)
-	*(*float32)(unsafe.Add(v52, v75*4+0)) = float32(v309)
-	v313 = v70 + v7
-	v70 = v313
+	*(*float32)(unsafe.Add(v49, v74*4+0)) = float32(v303)
+	*(*float32)(unsafe.Add(v50, v74*4+0)) = float32(v304)
+	*(*float32)(unsafe.Add(v51, v74*4+0)) = float32(v305)
+	v309 = v69 + v7
+	v69 = v309
 	goto b3
 b39:
-	v314 = v53 + v4
-	v53 = v314
+	v310 = v52 + v4
+	v52 = v310
 	goto b1
 b40:
-	stop = v53
+	stop = v52
 	return
 }
 
 func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v86, v121, v123, v124, v126, v127, v169, v170, v178, v180, v181, v182 bool
-	var v184, v185, v210, v218, v219, v235, v238, v240, v242, v244, v245 bool
-	var v10, v16, v84, v85, v122, v179, v209 int32
-	var v8, v17, v71, v82, v125, v167, v168, v183, v217 uint32
-	var v12, v18, v20, v214, v216, v236, v237 int64
-	var v19, v239 uint64
-	var v9, v13, v14, v72, v73, v74, v75, v76, v77, v78, v79, v80 float32
-	var v81, v87, v88, v90, v91, v92, v93, v95, v96, v97, v98, v99 float32
-	var v100, v104, v105, v106, v107, v110, v111, v112, v113, v114, v115, v116 float32
-	var v117, v118, v119, v120, v128, v129, v130, v131, v132, v133, v134, v135 float32
-	var v136, v137, v138, v139, v140, v141, v143, v144, v145, v148, v149, v150 float32
-	var v151, v154, v155, v156, v157, v158, v159, v160, v161, v162, v164, v165 float32
-	var v171, v172, v173, v174, v175, v176, v177, v186, v187, v188, v189, v190 float32
-	var v191, v192, v193, v194, v195, v196, v197, v198, v199, v203, v204, v205 float32
-	var v206, v211, v212, v213, v220, v221, v222, v223, v224, v225, v226, v227 float32
-	var v228, v229, v230, v231, v232, v233, v243, v246, v247, v248, v249, v250 float32
-	var v251, v252, v253, v254, v255, v256, v257, v258, v259, v260 float32
-	var v1, v2, v4, v5, v6, v7, v11, v15, v40, v42, v48, v50 int
-	var v51, v52, v53, v56, v57, v58, v59, v60, v61, v62, v63, v64 int
-	var v65, v67, v69, v70, v83, v89, v101, v102, v103, v109, v142, v146 int
-	var v147, v153, v163, v166, v200, v201, v202, v208, v234, v264, v265 int
-	var v0, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31 unsafe.Pointer
-	var v32, v33, v34, v35, v36, v37, v38, v39, v41, v43, v44, v45 unsafe.Pointer
-	var v46, v47, v54, v55 unsafe.Pointer
-	var v49, v66, v94, v108, v152, v207 bool
+	var v84, v119, v121, v123, v124, v171, v172, v175, v176, v178, v180, v181 bool
+	var v206, v214, v215, v231, v234, v236, v238, v240, v241 bool
+	var v15, v205 int32
+	var v8, v16, v70, v81, v122, v169, v170, v179, v213 uint32
+	var v11, v17, v19, v210, v212, v232, v233 int64
+	var v18, v235 uint64
+	var v9, v12, v13, v71, v72, v73, v74, v75, v76, v77, v78, v79 float32
+	var v80, v85, v86, v88, v89, v90, v91, v93, v94, v95, v96, v97 float32
+	var v98, v102, v103, v104, v105, v108, v109, v110, v111, v112, v113, v114 float32
+	var v115, v116, v117, v118, v125, v126, v127, v128, v129, v130, v131, v132 float32
+	var v133, v134, v135, v136, v137, v138, v140, v141, v142, v145, v146, v147 float32
+	var v148, v151, v152, v153, v154, v155, v156, v157, v158, v159, v160, v161 float32
+	var v162, v163, v164, v166, v167, v173, v174, v182, v183, v184, v185, v186 float32
+	var v187, v188, v189, v190, v191, v192, v193, v194, v195, v199, v200, v201 float32
+	var v202, v207, v208, v209, v216, v217, v218, v219, v220, v221, v222, v223 float32
+	var v224, v225, v226, v227, v228, v229, v239, v242, v243, v244, v245, v246 float32
+	var v247, v248, v249, v250, v251, v252, v253, v254, v255, v256 float32
+	var v1, v2, v4, v5, v6, v7, v10, v14, v39, v41, v47, v49 int
+	var v50, v51, v52, v55, v56, v57, v58, v59, v60, v61, v62, v63 int
+	var v64, v66, v68, v69, v82, v83, v87, v99, v100, v101, v107, v120 int
+	var v139, v143, v144, v150, v165, v168, v177, v196, v197, v198, v204, v230 int
+	var v260, v261 int
+	var v0, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30 unsafe.Pointer
+	var v31, v32, v33, v34, v35, v36, v37, v38, v40, v42, v43, v44 unsafe.Pointer
+	var v45, v46, v53, v54 unsafe.Pointer
+	var v48, v65, v92, v106, v149, v203 bool
 	// crowd.go:68
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -644,359 +642,355 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v8 = 0
 	v9 = 0
 	// crowd.go:71
-	v10 = 0
-	v11 = 36
+	v10 = 36
 	// crowd.go:78
-	v12 = -1
+	v11 = -1
 	// crowd.go:74
-	v13 = -1
+	v12 = -1
 	// crowd.go:77
-	v14 = 1
+	v13 = 1
 	// crowd.go:71
-	v15 = 64
-	v16 = 0
-	v17 = 2
+	v14 = 64
+	v15 = 0
+	v16 = 2
 	// crowd.go:80
+	v17 = 2
 	v18 = 2
-	v19 = 2
-	v20 = 1
+	v19 = 1
 	// crowd.go:68
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+0)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+0)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+8)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+16)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+24)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+32)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+40)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+48)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+0)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+0)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+8)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+16)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+24)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+48)))
 	// crowd.go:71
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+24)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+32)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+40)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+112)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+104)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+48)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+56)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+64)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+56)))
-	v40 = int(*(*int)(unsafe.Add(v21, v6*1+88)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+72)))
-	v42 = int(*(*int)(unsafe.Add(v21, v6*1+96)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+80)))
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+120)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+24)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+32)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+40)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+112)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+104)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+48)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+56)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+64)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+56)))
+	v39 = int(*(*int)(unsafe.Add(v20, v6*1+88)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+72)))
+	v41 = int(*(*int)(unsafe.Add(v20, v6*1+96)))
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+80)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+120)))
 	// crowd.go:68
-	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+64)))
-	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+72)))
-	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+80)))
-	v48 = v1
+	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+64)))
+	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+72)))
+	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+80)))
+	v47 = v1
 b1:
-	v49 = v48 < v2
-	if !v49 {
+	v48 = v47 < v2
+	if !v48 {
 		goto b37
 	}
-	v50 = v48 >> v5
-	v51 = int(*(*int)(unsafe.Add(v22, v50*8+8)))
-	v52 = int(*(*int)(unsafe.Add(v22, v50*8+0)))
-	v53 = int(*(*int)(unsafe.Add(v22, v50*8+16)))
+	v49 = v47 >> v5
+	v50 = int(*(*int)(unsafe.Add(v21, v49*8+8)))
+	v51 = int(*(*int)(unsafe.Add(v21, v49*8+0)))
+	v52 = int(*(*int)(unsafe.Add(v21, v49*8+16)))
 	// crowd.go:71
-	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v50*8+32)))
-	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v50*8+40)))
-	v56 = int(*(*int)(unsafe.Add(v22, v50*8+24)))
-	v57 = int(*(*uint32)(unsafe.Add(v22, v50*8+48)))
-	v58 = v57 * v11
-	v59 = int(*(*uint32)(unsafe.Add(v22, v50*8+52)))
-	v60 = v59 * v11
-	v61 = int(*(*uint32)(unsafe.Add(v22, v50*8+56)))
-	v62 = v61 * v15
-	v63 = int(*(*uint32)(unsafe.Add(v22, v50*8+60)))
-	v64 = v63 * v15
-	v65 = v6
+	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v49*8+32)))
+	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v49*8+40)))
+	v55 = int(*(*int)(unsafe.Add(v21, v49*8+24)))
+	v56 = int(*(*uint32)(unsafe.Add(v21, v49*8+48)))
+	v57 = v56 * v10
+	v58 = int(*(*uint32)(unsafe.Add(v21, v49*8+52)))
+	v59 = v58 * v10
+	v60 = int(*(*uint32)(unsafe.Add(v21, v49*8+56)))
+	v61 = v60 * v14
+	v62 = int(*(*uint32)(unsafe.Add(v21, v49*8+60)))
+	v63 = v62 * v14
+	v64 = v6
 b3:
 	// crowd.go:68
-	v66 = v65 < v51
-	if !v66 {
+	v65 = v64 < v50
+	if !v65 {
 		goto b36
 	}
-	v67 = v48 + v65
-	stop = v67
-	v69 = v65 + v52
-	v70 = v65 + v53
-	v71 = uint32(*(*uint32)(unsafe.Add(v24, v69*4+0)))
-	v72 = float32(*(*float32)(unsafe.Add(v25, v69*4+0)))
-	v73 = float32(*(*float32)(unsafe.Add(v26, v69*4+0)))
-	v74 = float32(*(*float32)(unsafe.Add(v27, v69*4+0)))
-	v75 = float32(*(*float32)(unsafe.Add(v28, v69*4+0)))
-	v76 = float32(*(*float32)(unsafe.Add(v29, v69*4+0)))
-	v77 = float32(*(*float32)(unsafe.Add(v30, v69*4+0)))
+	v66 = v47 + v64
+	stop = v66
+	v68 = v64 + v51
+	v69 = v64 + v52
+	v70 = uint32(*(*uint32)(unsafe.Add(v23, v68*4+0)))
+	v71 = float32(*(*float32)(unsafe.Add(v24, v68*4+0)))
+	v72 = float32(*(*float32)(unsafe.Add(v25, v68*4+0)))
+	v73 = float32(*(*float32)(unsafe.Add(v26, v68*4+0)))
+	v74 = float32(*(*float32)(unsafe.Add(v27, v68*4+0)))
+	v75 = float32(*(*float32)(unsafe.Add(v28, v68*4+0)))
+	v76 = float32(*(*float32)(unsafe.Add(v29, v68*4+0)))
 	// crowd.go:71
-	v78 = float32(*(*float32)(unsafe.Add(v31, v69*4+0)))
-	v79 = float32(*(*float32)(unsafe.Add(v32, v69*4+0)))
-	v80 = float32(*(*float32)(unsafe.Add(v33, v69*4+0)))
-	v81 = float32(*(*float32)(unsafe.Add(v54, v65*4+0)))
-	v82 = uint32(*(*uint32)(unsafe.Add(v55, v65*4+0)))
-	v83 = v65 + v56
-	v84 = int32(v83)
-	v85 = v10 + v84
-	v86 = v9 < v81
-	v87 = v9
-	if v86 {
-		v87 = v81
+	v77 = float32(*(*float32)(unsafe.Add(v30, v68*4+0)))
+	v78 = float32(*(*float32)(unsafe.Add(v31, v68*4+0)))
+	v79 = float32(*(*float32)(unsafe.Add(v32, v68*4+0)))
+	v80 = float32(*(*float32)(unsafe.Add(v53, v64*4+0)))
+	v81 = uint32(*(*uint32)(unsafe.Add(v54, v64*4+0)))
+	v82 = v64 + v55
+	v83 = v6 - v82
+	v84 = v9 < v80
+	v85 = v9
+	if v84 {
+		v85 = v80
 	}
-	v88 = float32(v87 * v87)
-	v89, v90, v91, v92, v93 = v58, v9, v9, v9, v9
+	v86 = float32(v85 * v85)
+	v87, v88, v89, v90, v91 = v57, v9, v9, v9, v9
 b5:
-	v94 = v89 < v60
-	if !v94 {
+	v92 = v87 < v59
+	if !v92 {
 		goto b21
 	}
-	v95 = float32(*(*float32)(unsafe.Add(v34, v89*1+12)))
+	v93 = float32(*(*float32)(unsafe.Add(v33, v87*1+12)))
+	v94 = v77 - v93
+	v95 = float32(*(*float32)(unsafe.Add(v33, v87*1+16)))
 	v96 = v78 - v95
-	v97 = float32(*(*float32)(unsafe.Add(v34, v89*1+16)))
+	v97 = float32(*(*float32)(unsafe.Add(v33, v87*1+20)))
 	v98 = v79 - v97
-	v99 = float32(*(*float32)(unsafe.Add(v34, v89*1+20)))
-	v100 = v80 - v99
-	v101 = int(*(*uint32)(unsafe.Add(v34, v89*1+0)))
-	v102 = int(*(*uint32)(unsafe.Add(v34, v89*1+4)))
-	v103, v104, v105, v106, v107 = v101, v90, v91, v92, v93
+	v99 = int(*(*uint32)(unsafe.Add(v33, v87*1+0)))
+	v100 = int(*(*uint32)(unsafe.Add(v33, v87*1+4)))
+	v101, v102, v103, v104, v105 = v99, v88, v89, v90, v91
 b7:
-	v108 = v103 < v102
-	if !v108 {
+	v106 = v101 < v100
+	if !v106 {
 		goto b13
 	}
-	v109 = int(*(*uint32)(unsafe.Add(v35, v103*4+0)))
-	v110 = float32(*(*float32)(unsafe.Add(v36, v109*4+0)))
+	v107 = int(*(*uint32)(unsafe.Add(v34, v101*4+0)))
+	v108 = float32(*(*float32)(unsafe.Add(v35, v107*4+0)))
+	v109 = v108 - v94
+	v110 = float32(*(*float32)(unsafe.Add(v36, v107*4+0)))
 	v111 = v110 - v96
-	v112 = float32(*(*float32)(unsafe.Add(v37, v109*4+0)))
+	v112 = float32(*(*float32)(unsafe.Add(v37, v107*4+0)))
 	v113 = v112 - v98
-	v114 = float32(*(*float32)(unsafe.Add(v38, v109*4+0)))
-	v115 = v114 - v100
-	v116 = float32(v111 * v111)
+	v114 = float32(v109 * v109)
+	v115 = float32(v111 * v111)
+	v116 = v114 + v115
 	v117 = float32(v113 * v113)
 	v118 = v116 + v117
-	v119 = float32(v115 * v115)
-	v120 = v118 + v119
-	v121 = v120 < v88
-	v122 = int32(*(*int32)(unsafe.Add(v35, v103*4+0)))
-	v123 = v85 != v122
-	v124 = v121 && v123
-	if !v124 {
-		v138, v139, v140, v141 = v104, v105, v106, v107
+	v119 = v118 < v86
+	v120 = v107 + v83
+	v121 = v119 && v120 != 0
+	if !v121 {
+		v135, v136, v137, v138 = v102, v103, v104, v105
 		goto b12
 	}
-	v125 = uint32(*(*uint32)(unsafe.Add(v39, v109*4+0)))
+	v122 = uint32(*(*uint32)(unsafe.Add(v38, v107*4+0)))
 	// crowd.go:73
-	v126 = v125 == v71
-	v127 = !v126
-	if !v127 {
-		v131, v132, v133 = v111, v113, v115
+	v123 = v122 == v70
+	v124 = !v123
+	if !v124 {
+		v128, v129, v130 = v109, v111, v113
 		goto b11
 	}
 	// crowd.go:74
-	v128 = float32(v111 * v13)
-	v129 = float32(v113 * v13)
-	v130 = float32(v115 * v13)
-	v131, v132, v133 = v128, v129, v130
+	v125 = float32(v109 * v12)
+	v126 = float32(v111 * v12)
+	v127 = float32(v113 * v12)
+	v128, v129, v130 = v125, v126, v127
 b11:
 	// crowd.go:76
-	v134 = v104 + v131
-	v135 = v105 + v132
-	v136 = v106 + v133
+	v131 = v102 + v128
+	v132 = v103 + v129
+	v133 = v104 + v130
 	// crowd.go:77
-	v137 = v107 + v14
-	v138, v139, v140, v141 = v134, v135, v136, v137
+	v134 = v105 + v13
+	v135, v136, v137, v138 = v131, v132, v133, v134
 b12:
 	// crowd.go:71
-	v142 = v103 + v5
-	v103, v104, v105, v106, v107 = v142, v138, v139, v140, v141
+	v139 = v101 + v5
+	v101, v102, v103, v104, v105 = v139, v135, v136, v137, v138
 	goto b7
 b13:
-	v143 = float32(*(*float32)(unsafe.Add(v34, v89*1+24)))
-	v144 = float32(*(*float32)(unsafe.Add(v34, v89*1+28)))
-	v145 = float32(*(*float32)(unsafe.Add(v34, v89*1+32)))
-	v146 = int(*(*uint32)(unsafe.Add(v34, v89*1+8)))
-	v147, v148, v149, v150, v151 = v102, v104, v105, v106, v107
+	v140 = float32(*(*float32)(unsafe.Add(v33, v87*1+24)))
+	v141 = float32(*(*float32)(unsafe.Add(v33, v87*1+28)))
+	v142 = float32(*(*float32)(unsafe.Add(v33, v87*1+32)))
+	v143 = int(*(*uint32)(unsafe.Add(v33, v87*1+8)))
+	v144, v145, v146, v147, v148 = v100, v102, v103, v104, v105
 b14:
-	v152 = v147 < v146
-	if !v152 {
+	v149 = v144 < v143
+	if !v149 {
 		goto b20
 	}
-	v153 = int(*(*uint32)(unsafe.Add(v35, v147*4+0)))
-	v154 = float32(*(*float32)(unsafe.Add(v36, v153*4+0)))
-	v155 = v154 - v143
+	v150 = int(*(*uint32)(unsafe.Add(v34, v144*4+0)))
+	v151 = float32(*(*float32)(unsafe.Add(v35, v150*4+0)))
+	v152 = v151 - v140
+	v153 = v152 - v94
+	v154 = float32(*(*float32)(unsafe.Add(v36, v150*4+0)))
+	v155 = v154 - v141
 	v156 = v155 - v96
-	v157 = float32(*(*float32)(unsafe.Add(v37, v153*4+0)))
-	v158 = v157 - v144
+	v157 = float32(*(*float32)(unsafe.Add(v37, v150*4+0)))
+	v158 = v157 - v142
 	v159 = v158 - v98
-	v160 = float32(*(*float32)(unsafe.Add(v38, v153*4+0)))
-	v161 = v160 - v145
-	v162 = v161 - v100
-	v163 = v153 & v40
-	v164 = float32(*(*float32)(unsafe.Add(v41, v163*4+0)))
-	v165 = v81 + v164
-	v166 = v153 & v42
-	v167 = uint32(*(*uint32)(unsafe.Add(v43, v166*4+0)))
-	v168 = v82 & v167
-	v169 = v168 != v8
-	v170 = v9 < v165
-	v171 = v9
-	if v170 {
-		v171 = v165
+	v160 = float32(v153 * v153)
+	v161 = float32(v156 * v156)
+	v162 = v160 + v161
+	v163 = float32(v159 * v159)
+	v164 = v162 + v163
+	v165 = v150 & v39
+	v166 = float32(*(*float32)(unsafe.Add(v40, v165*4+0)))
+	v167 = v80 + v166
+	v168 = v150 & v41
+	v169 = uint32(*(*uint32)(unsafe.Add(v42, v168*4+0)))
+	v170 = v81 & v169
+	v171 = v170 != v8
+	v172 = v9 < v167
+	v173 = v9
+	if v172 {
+		v173 = v167
 	}
-	v172 = float32(v156 * v156)
-	v173 = float32(v159 * v159)
-	v174 = v172 + v173
-	v175 = float32(v162 * v162)
-	v176 = v174 + v175
-	v177 = float32(v171 * v171)
-	v178 = v176 < v177
-	v179 = int32(*(*int32)(unsafe.Add(v35, v147*4+0)))
-	v180 = v85 != v179
-	v181 = v178 && v180
-	v182 = v181 && v169
-	if !v182 {
-		v196, v197, v198, v199 = v148, v149, v150, v151
+	v174 = float32(v173 * v173)
+	v175 = v164 < v174
+	v176 = v175 && v171
+	v177 = v150 + v83
+	v178 = v176 && v177 != 0
+	if !v178 {
+		v192, v193, v194, v195 = v145, v146, v147, v148
 		goto b19
 	}
-	v183 = uint32(*(*uint32)(unsafe.Add(v39, v153*4+0)))
+	v179 = uint32(*(*uint32)(unsafe.Add(v38, v150*4+0)))
 	// crowd.go:73
-	v184 = v183 == v71
-	v185 = !v184
-	if !v185 {
-		v189, v190, v191 = v156, v159, v162
+	v180 = v179 == v70
+	v181 = !v180
+	if !v181 {
+		v185, v186, v187 = v153, v156, v159
 		goto b18
 	}
 	// crowd.go:74
-	v186 = float32(v156 * v13)
-	v187 = float32(v159 * v13)
-	v188 = float32(v162 * v13)
-	v189, v190, v191 = v186, v187, v188
+	v182 = float32(v153 * v12)
+	v183 = float32(v156 * v12)
+	v184 = float32(v159 * v12)
+	v185, v186, v187 = v182, v183, v184
 b18:
 	// crowd.go:76
-	v192 = v148 + v189
-	v193 = v149 + v190
-	v194 = v150 + v191
+	v188 = v145 + v185
+	v189 = v146 + v186
+	v190 = v147 + v187
 	// crowd.go:77
-	v195 = v151 + v14
-	v196, v197, v198, v199 = v192, v193, v194, v195
+	v191 = v148 + v13
+	v192, v193, v194, v195 = v188, v189, v190, v191
 b19:
 	// crowd.go:71
-	v200 = v147 + v5
-	v147, v148, v149, v150, v151 = v200, v196, v197, v198, v199
+	v196 = v144 + v5
+	v144, v145, v146, v147, v148 = v196, v192, v193, v194, v195
 	goto b14
 b20:
-	v201 = v89 + v11
-	v89, v90, v91, v92, v93 = v201, v148, v149, v150, v151
+	v197 = v87 + v10
+	v87, v88, v89, v90, v91 = v197, v145, v146, v147, v148
 	goto b5
 b21:
-	v202, v203, v204, v205, v206 = v62, v90, v91, v92, v93
+	v198, v199, v200, v201, v202 = v61, v88, v89, v90, v91
 b22:
-	v207 = v202 < v64
-	if !v207 {
+	v203 = v198 < v63
+	if !v203 {
 		goto b28
 	}
-	v208 = v202 + v65
-	v209 = int32(*(*int32)(unsafe.Add(v44, v208*4+0)))
-	v210 = v16 <= v209
-	v211 = float32(*(*float32)(unsafe.Add(v44, v208*4+64)))
-	v212 = float32(*(*float32)(unsafe.Add(v44, v208*4+128)))
-	v213 = float32(*(*float32)(unsafe.Add(v44, v208*4+192)))
-	if !v210 {
-		v230, v231, v232, v233 = v203, v204, v205, v206
+	v204 = v198 + v64
+	v205 = int32(*(*int32)(unsafe.Add(v43, v204*4+0)))
+	v206 = v15 <= v205
+	v207 = float32(*(*float32)(unsafe.Add(v43, v204*4+64)))
+	v208 = float32(*(*float32)(unsafe.Add(v43, v204*4+128)))
+	v209 = float32(*(*float32)(unsafe.Add(v43, v204*4+192)))
+	if !v206 {
+		v226, v227, v228, v229 = v199, v200, v201, v202
 		goto b27
 	}
-	v214 = int64(v209)
-	v216 = v214 << v17
-	v217 = uint32(*(*uint32)(unsafe.Add(v39, v216)))
+	v210 = int64(v205)
+	v212 = v210 << v16
+	v213 = uint32(*(*uint32)(unsafe.Add(v38, v212)))
 	// crowd.go:73
-	v218 = v217 == v71
-	v219 = !v218
-	if !v219 {
-		v223, v224, v225 = v211, v212, v213
+	v214 = v213 == v70
+	v215 = !v214
+	if !v215 {
+		v219, v220, v221 = v207, v208, v209
 		goto b26
 	}
 	// crowd.go:74
-	v220 = float32(v211 * v13)
-	v221 = float32(v212 * v13)
-	v222 = float32(v213 * v13)
-	v223, v224, v225 = v220, v221, v222
+	v216 = float32(v207 * v12)
+	v217 = float32(v208 * v12)
+	v218 = float32(v209 * v12)
+	v219, v220, v221 = v216, v217, v218
 b26:
 	// crowd.go:76
-	v226 = v203 + v223
-	v227 = v204 + v224
-	v228 = v205 + v225
+	v222 = v199 + v219
+	v223 = v200 + v220
+	v224 = v201 + v221
 	// crowd.go:77
-	v229 = v206 + v14
-	v230, v231, v232, v233 = v226, v227, v228, v229
+	v225 = v202 + v13
+	v226, v227, v228, v229 = v222, v223, v224, v225
 b27:
 	// crowd.go:71
-	v234 = v202 + v15
-	v202, v203, v204, v205, v206 = v234, v230, v231, v232, v233
+	v230 = v198 + v14
+	v198, v199, v200, v201, v202 = v230, v226, v227, v228, v229
 	goto b22
 b28:
 	// crowd.go:79
-	v235 = v9 < v206
-	if !v235 {
-		v258, v259, v260 = v75, v76, v77
+	v231 = v9 < v202
+	if !v231 {
+		v254, v255, v256 = v74, v75, v76
 		goto b35
 	}
-	v236 = v12
+	v232 = v11
 b30:
 	// crowd.go:80
-	v237 = v236 + v20
-	v238 = v237 < v18
-	if !v238 {
+	v233 = v232 + v19
+	v234 = v233 < v17
+	if !v234 {
 		goto b33
 	}
-	v239 = uint64(v237)
-	v240 = v239 < v19
-	if !v240 {
+	v235 = uint64(v233)
+	v236 = v235 < v18
+	if !v236 {
 		frame.Fault = "crowd.go:80: index out of range"
 		return
 	}
-	v242 = v237 == v20
-	v243 = v73
-	if v242 {
-		v243 = v14
+	v238 = v233 == v19
+	v239 = v72
+	if v238 {
+		v239 = v13
 	}
-	v244 = v243 == v9
-	v245 = !v244
-	if !v245 {
-		v236 = v237
+	v240 = v239 == v9
+	v241 = !v240
+	if !v241 {
+		v232 = v233
 		goto b30
 	}
-	v246 = v243
+	v242 = v239
 	goto b34
 b33:
-	v246 = v9
+	v242 = v9
 b34:
-	v247 = float32(v72 * v206)
-	v248 = float32(v246 / v247)
-	v249 = float32(v203 * v248)
-	v250 = float32(v204 * v248)
-	v251 = float32(v205 * v248)
+	v243 = float32(v71 * v202)
+	v244 = float32(v242 / v243)
+	v245 = float32(v199 * v244)
+	v246 = float32(v200 * v244)
+	v247 = float32(v201 * v244)
 	// crowd.go:81
-	v252 = float32(v249 * v74)
-	v253 = float32(v250 * v74)
-	v254 = float32(v251 * v74)
-	v255 = v75 + v252
-	v256 = v76 + v253
-	v257 = v77 + v254
-	v258, v259, v260 = v255, v256, v257
+	v248 = float32(v245 * v73)
+	v249 = float32(v246 * v73)
+	v250 = float32(v247 * v73)
+	v251 = v74 + v248
+	v252 = v75 + v249
+	v253 = v76 + v250
+	v254, v255, v256 = v251, v252, v253
 b35:
 	// crowd.go:68
-	*(*float32)(unsafe.Add(v45, v70*4+0)) = float32(v258)
-	*(*float32)(unsafe.Add(v46, v70*4+0)) = float32(v259)
-	*(*float32)(unsafe.Add(v47, v70*4+0)) = float32(v260)
-	v264 = v65 + v7
-	v65 = v264
+	*(*float32)(unsafe.Add(v44, v69*4+0)) = float32(v254)
+	*(*float32)(unsafe.Add(v45, v69*4+0)) = float32(v255)
+	*(*float32)(unsafe.Add(v46, v69*4+0)) = float32(v256)
+	v260 = v64 + v7
+	v64 = v260
 	goto b3
 b36:
-	v265 = v48 + v4
-	v48 = v265
+	v261 = v47 + v4
+	v47 = v261
 	goto b1
 b37:
-	stop = v48
+	stop = v47
 	return
 }

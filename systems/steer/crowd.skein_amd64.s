@@ -15,7 +15,7 @@ DATA constants<>+56(SB)/8, $0x80000002
 DATA constants<>+64(SB)/8, $0x80000000
 GLOBL constants<>(SB), RODATA|NOPTR, $72
 
-TEXT ·_keepApartVector(SB), 0, $4288-40
+TEXT ·_keepApartVector(SB), 0, $4352-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -37,7 +37,11 @@ TEXT ·_keepApartVector(SB), 0, $4288-40
 #line 42 "crowd.go"
 	VPMOVZXBD constants<>+40(SB), Z0
 #line 42 "crowd.go"
-	VMOVAPS Z0, 1024(R14)
+	VMOVAPS Z0, 448(R14)
+#line 42 "crowd.go"
+	MOVQ $0, BX
+#line 42 "crowd.go"
+	MOVQ BX, 2496(R14)
 #line 42 "crowd.go"
 	MOVQ 32(AX), BX
 #line 42 "crowd.go"
@@ -49,51 +53,51 @@ TEXT ·_keepApartVector(SB), 0, $4288-40
 #line 42 "crowd.go"
 	MOVQ 0(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2496(R14)
+	MOVQ CX, 2432(R14)
 #line 42 "crowd.go"
 	MOVQ 8(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2432(R14)
+	MOVQ CX, 2368(R14)
 #line 42 "crowd.go"
 	MOVQ 16(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2368(R14)
+	MOVQ CX, 2304(R14)
 #line 42 "crowd.go"
 	MOVQ 24(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2304(R14)
+	MOVQ CX, 2240(R14)
 #line 42 "crowd.go"
 	MOVQ 32(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2240(R14)
+	MOVQ CX, 2176(R14)
 #line 42 "crowd.go"
 	MOVQ 40(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2176(R14)
+	MOVQ CX, 2112(R14)
 #line 42 "crowd.go"
 	MOVQ 48(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2112(R14)
+	MOVQ CX, 2048(R14)
 #line 42 "crowd.go"
 	MOVQ 56(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2048(R14)
+	MOVQ CX, 1984(R14)
 #line 45 "crowd.go"
 	MOVQ 24(BX), CX
 #line 45 "crowd.go"
-	MOVQ CX, 1984(R14)
+	MOVQ CX, 1920(R14)
 #line 45 "crowd.go"
 	MOVQ 32(BX), CX
 #line 45 "crowd.go"
-	MOVQ CX, 1920(R14)
+	MOVQ CX, 1856(R14)
 #line 45 "crowd.go"
 	MOVQ 40(BX), CX
 #line 45 "crowd.go"
-	MOVQ CX, 1856(R14)
+	MOVQ CX, 1792(R14)
 #line 45 "crowd.go"
 	MOVQ 112(BX), CX
 #line 45 "crowd.go"
-	MOVQ CX, 192(R14)
+	MOVQ CX, 256(R14)
 #line 45 "crowd.go"
 	MOVQ 104(BX), CX
 #line 45 "crowd.go"
@@ -109,33 +113,35 @@ TEXT ·_keepApartVector(SB), 0, $4288-40
 #line 45 "crowd.go"
 	MOVQ 88(BX), R10
 #line 45 "crowd.go"
-	MOVQ R10, 64(R14)
+	MOVQ R10, 128(R14)
 #line 45 "crowd.go"
 	MOVQ 72(BX), R10
 #line 45 "crowd.go"
-	MOVQ R10, 0(R14)
+	MOVQ R10, 64(R14)
 #line 45 "crowd.go"
 	MOVQ 96(BX), R10
 #line 45 "crowd.go"
-	MOVQ R10, 2688(R14)
+	MOVQ R10, 0(R14)
 #line 45 "crowd.go"
 	MOVQ 80(BX), R10
 #line 45 "crowd.go"
+	MOVQ R10, 2688(R14)
+#line 45 "crowd.go"
 	MOVQ 120(BX), BX
 #line 45 "crowd.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 42 "crowd.go"
 	MOVQ 80(AX), BX
 #line 42 "crowd.go"
-	MOVQ BX, 1792(R14)
+	MOVQ BX, 1728(R14)
 #line 42 "crowd.go"
 	MOVQ 88(AX), BX
 #line 42 "crowd.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1664(R14)
 #line 42 "crowd.go"
 	MOVQ 96(AX), AX
 #line 42 "crowd.go"
-	MOVQ AX, 1664(R14)
+	MOVQ AX, 1600(R14)
 #line 42 "crowd.go"
 	VXORPS Z0, Z0, Z0
 #line 42 "crowd.go"
@@ -155,82 +161,82 @@ TEXT ·_keepApartVector(SB), 0, $4288-40
 	MOVQ 960(R14), BX
 #line 42 "crowd.go"
 	CMPQ BX, 2624(R14)
-	JGE avx512_36
+	JGE avx512_40
 avx512_3:
 #line 42 "crowd.go"
 	MOVQ 960(R14), BX
 #line 42 "crowd.go"
 	SARQ $1, BX
 #line 42 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 42 "crowd.go"
-	MOVQ 8(R11)(BX*8), R11
+	MOVQ 8(R10)(BX*8), R10
 #line 42 "crowd.go"
-	MOVQ R11, 1088(R14)
+	MOVQ R10, 1024(R14)
 #line 42 "crowd.go"
-	MOVQ 1088(R14), R11
+	MOVQ 1024(R14), R10
 #line 42 "crowd.go"
-	VPBROADCASTD R11, Z7
+	VPBROADCASTD R10, Z7
 #line 42 "crowd.go"
-	VMOVAPS Z7, 1600(R14)
+	VMOVAPS Z7, 1536(R14)
 #line 42 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 42 "crowd.go"
-	MOVQ 0(R11)(BX*8), R11
+	MOVQ 0(R10)(BX*8), R10
 #line 42 "crowd.go"
-	MOVQ R11, 1536(R14)
+	MOVQ R10, 1472(R14)
 #line 42 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 42 "crowd.go"
-	MOVQ 16(R11)(BX*8), R11
+	MOVQ 16(R10)(BX*8), R10
 #line 42 "crowd.go"
-	MOVQ R11, 1472(R14)
+	MOVQ R10, 1408(R14)
 #line 45 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 45 "crowd.go"
-	MOVQ 32(R11)(BX*8), R11
+	MOVQ 32(R10)(BX*8), R10
 #line 45 "crowd.go"
-	MOVQ R11, 1408(R14)
+	MOVQ R10, 1344(R14)
 #line 45 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 45 "crowd.go"
-	MOVQ 40(R11)(BX*8), R11
+	MOVQ 40(R10)(BX*8), R10
 #line 45 "crowd.go"
-	MOVQ R11, 1344(R14)
+	MOVQ R10, 1280(R14)
 #line 45 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 45 "crowd.go"
-	MOVQ 24(R11)(BX*8), R11
+	MOVQ 24(R10)(BX*8), R10
 #line 45 "crowd.go"
-	MOVQ R11, 1280(R14)
+	MOVQ R10, 1216(R14)
 #line 45 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 45 "crowd.go"
-	MOVL 48(R11)(BX*8), R11
+	MOVL 48(R10)(BX*8), R10
 #line 45 "crowd.go"
-	IMUL3Q $36, R11, R11
+	IMUL3Q $36, R10, R10
 #line 45 "crowd.go"
-	MOVQ R11, 1216(R14)
+	MOVQ R10, 1152(R14)
 #line 45 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 45 "crowd.go"
-	MOVL 52(R11)(BX*8), R11
+	MOVL 52(R10)(BX*8), R10
 #line 45 "crowd.go"
-	IMUL3Q $36, R11, R11
+	IMUL3Q $36, R10, R10
 #line 45 "crowd.go"
-	MOVQ R11, 576(R14)
+	MOVQ R10, 576(R14)
 #line 45 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 45 "crowd.go"
-	MOVL 56(R11)(BX*8), R11
+	MOVL 56(R10)(BX*8), R10
 #line 45 "crowd.go"
-	IMUL3Q $64, R11, R11
+	IMUL3Q $64, R10, R10
 #line 45 "crowd.go"
-	MOVQ R11, 1152(R14)
+	MOVQ R10, 1088(R14)
 #line 45 "crowd.go"
-	MOVQ 2560(R14), R11
+	MOVQ 2560(R14), R10
 #line 45 "crowd.go"
-	MOVL 60(R11)(BX*8), BX
+	MOVL 60(R10)(BX*8), BX
 #line 45 "crowd.go"
 	IMUL3Q $64, BX, BX
 #line 45 "crowd.go"
@@ -238,500 +244,506 @@ avx512_3:
 #line 42 "crowd.go"
 	MOVQ $0, BX
 #line 42 "crowd.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 42 "crowd.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 42 "crowd.go"
-	CMPQ BX, 1088(R14)
-	JGE avx512_35
+	CMPQ BX, 1024(R14)
+	JGE avx512_39
 avx512_6:
 #line 42 "crowd.go"
 	MOVQ 960(R14), BX
 #line 42 "crowd.go"
-	ADDQ 256(R14), BX
+	MOVQ 320(R14), R10
+#line 42 "crowd.go"
+	LEAQ (BX)(R10*1), BX
 #line 42 "crowd.go"
 	MOVQ BX, stop+32(FP)
 #line 42 "crowd.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 42 "crowd.go"
 	VPBROADCASTD BX, Z7
 #line 42 "crowd.go"
-	VPADDD 1024(R14), Z7, Z7
+	VPADDD 448(R14), Z7, Z7
 #line 42 "crowd.go"
-	VPCMPD $1, 1600(R14), Z7, K1
+	VPCMPD $1, 1536(R14), Z7, K1
 #line 42 "crowd.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 42 "crowd.go"
-	ADDQ 1536(R14), BX
+	MOVQ 1472(R14), R10
 #line 42 "crowd.go"
-	MOVQ 256(R14), R11
+	LEAQ (BX)(R10*1), BX
 #line 42 "crowd.go"
-	MOVQ R11, 640(R14)
+	MOVQ 320(R14), R10
 #line 42 "crowd.go"
-	MOVQ 640(R14), R11
-#line 42 "crowd.go"
-	ADDQ 1472(R14), R11
-#line 42 "crowd.go"
-	MOVQ R11, 640(R14)
-#line 45 "crowd.go"
-	MOVQ 256(R14), R11
-#line 45 "crowd.go"
-	ADDQ 1280(R14), R11
-#line 45 "crowd.go"
-	VPBROADCASTD R11, Z7
-#line 45 "crowd.go"
-	VPADDD 1024(R14), Z7, Z7
-#line 45 "crowd.go"
 	MOVQ 1408(R14), R11
-#line 45 "crowd.go"
-	MOVQ 256(R14), R12
-#line 45 "crowd.go"
-	VMOVUPS 0(R11)(R12*4), Z8
-#line 45 "crowd.go"
-	VMAXPS Z1, Z8, Z9
-#line 45 "crowd.go"
-	VMULPS Z9, Z9, Z9
 #line 42 "crowd.go"
+	LEAQ (R10)(R11*1), R10
+#line 42 "crowd.go"
+	MOVQ R10, 896(R14)
+#line 45 "crowd.go"
+	MOVQ 320(R14), R10
+#line 45 "crowd.go"
+	MOVQ 1216(R14), R11
+#line 45 "crowd.go"
+	LEAQ (R10)(R11*1), R10
+#line 45 "crowd.go"
 	MOVQ 2496(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z10
-#line 42 "crowd.go"
-	MOVQ 2432(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z11
-#line 42 "crowd.go"
-	MOVQ 2368(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z12
-#line 42 "crowd.go"
-	MOVQ 2304(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z13
-#line 42 "crowd.go"
-	MOVQ 2240(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z14
-#line 42 "crowd.go"
-	VMOVAPS Z14, 896(R14)
-#line 42 "crowd.go"
-	MOVQ 2176(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z14
-#line 42 "crowd.go"
-	VMOVAPS Z14, 704(R14)
-#line 42 "crowd.go"
-	MOVQ 2112(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z14
-#line 42 "crowd.go"
-	VMOVAPS Z14, 768(R14)
-#line 42 "crowd.go"
-	MOVQ 2048(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z14
-#line 42 "crowd.go"
-	VMOVAPS Z14, 832(R14)
 #line 45 "crowd.go"
-	MOVQ 1984(R14), R11
+	SUBQ R10, R11
 #line 45 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z14
+	MOVQ 1344(R14), R10
 #line 45 "crowd.go"
-	VMOVAPS Z14, 448(R14)
+	MOVQ 320(R14), R12
 #line 45 "crowd.go"
-	MOVQ 1920(R14), R11
+	VMOVUPS 0(R10)(R12*4), Z7
 #line 45 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z14
+	VMAXPS Z1, Z7, Z8
 #line 45 "crowd.go"
-	VMOVAPS Z14, 384(R14)
-#line 45 "crowd.go"
-	MOVQ 1856(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Z14
-#line 45 "crowd.go"
-	MOVQ 1344(R14), BX
-#line 45 "crowd.go"
-	MOVQ 256(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 0(BX)(R11*4), Z15
+	VMULPS Z8, Z8, Z8
 #line 42 "crowd.go"
-	VXORPS Z16, Z16, Z16
+	MOVQ 2432(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z9
+#line 42 "crowd.go"
+	MOVQ 2368(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z10
+#line 42 "crowd.go"
+	MOVQ 2304(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z11
+#line 42 "crowd.go"
+	MOVQ 2240(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z12
+#line 42 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z13
+#line 42 "crowd.go"
+	VMOVAPS Z13, 832(R14)
+#line 42 "crowd.go"
+	MOVQ 2112(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z13
+#line 42 "crowd.go"
+	VMOVAPS Z13, 640(R14)
+#line 42 "crowd.go"
+	MOVQ 2048(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z13
+#line 42 "crowd.go"
+	VMOVAPS Z13, 704(R14)
+#line 42 "crowd.go"
+	MOVQ 1984(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z13
+#line 42 "crowd.go"
+	VMOVAPS Z13, 768(R14)
+#line 45 "crowd.go"
+	MOVQ 1920(R14), R10
+#line 45 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z13
+#line 45 "crowd.go"
+	MOVQ 1856(R14), R10
+#line 45 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z14
+#line 45 "crowd.go"
+	MOVQ 1792(R14), R10
+#line 45 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z15
+#line 45 "crowd.go"
+	MOVQ 1280(R14), BX
+#line 45 "crowd.go"
+	MOVQ 320(R14), R10
+#line 45 "crowd.go"
+	VMOVUPS 0(BX)(R10*4), Z16
 #line 42 "crowd.go"
 	VXORPS Z17, Z17, Z17
 #line 42 "crowd.go"
 	VXORPS Z18, Z18, Z18
+#line 42 "crowd.go"
+	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K2
 #line 45 "crowd.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1152(R14), BX
 #line 45 "crowd.go"
-	MOVQ BX, 128(R14)
+	MOVQ BX, 192(R14)
 #line 45 "crowd.go"
-	MOVQ 128(R14), BX
+	MOVQ 192(R14), BX
 #line 45 "crowd.go"
 	CMPQ BX, 576(R14)
-	JGE avx512_22
+	JGE avx512_26
 avx512_9:
 #line 45 "crowd.go"
-	MOVQ 192(R14), BX
+	MOVQ 256(R14), BX
 #line 45 "crowd.go"
-	MOVQ 128(R14), R11
+	MOVQ 192(R14), R10
 #line 45 "crowd.go"
-	VMOVAPS 448(R14), Z19
+	VSUBPS.BCST 12(BX)(R10*1), Z13, Z20
 #line 45 "crowd.go"
-	VSUBPS.BCST 12(BX)(R11*1), Z19, Z19
+	MOVQ 256(R14), BX
 #line 45 "crowd.go"
-	MOVQ 192(R14), BX
+	MOVQ 192(R14), R10
 #line 45 "crowd.go"
-	MOVQ 128(R14), R11
+	VSUBPS.BCST 16(BX)(R10*1), Z14, Z21
 #line 45 "crowd.go"
-	VMOVAPS 384(R14), Z20
+	MOVQ 256(R14), BX
 #line 45 "crowd.go"
-	VSUBPS.BCST 16(BX)(R11*1), Z20, Z20
+	MOVQ 192(R14), R10
 #line 45 "crowd.go"
-	MOVQ 192(R14), BX
+	VSUBPS.BCST 20(BX)(R10*1), Z15, Z22
 #line 45 "crowd.go"
-	MOVQ 128(R14), R11
+	MOVQ 256(R14), BX
 #line 45 "crowd.go"
-	VSUBPS.BCST 20(BX)(R11*1), Z14, Z21
+	MOVQ 192(R14), R10
 #line 45 "crowd.go"
-	MOVQ 192(R14), BX
+	MOVL 0(BX)(R10*1), BX
 #line 45 "crowd.go"
-	MOVQ 128(R14), R11
+	MOVQ 256(R14), R10
 #line 45 "crowd.go"
-	MOVL 0(BX)(R11*1), BX
+	MOVQ 192(R14), R12
 #line 45 "crowd.go"
-	MOVQ 192(R14), R11
+	MOVL 4(R10)(R12*1), R10
 #line 45 "crowd.go"
-	MOVQ 128(R14), R12
-#line 45 "crowd.go"
-	MOVL 4(R11)(R12*1), R11
-#line 45 "crowd.go"
-	CMPQ BX, R11
-	JGE avx512_15
+	CMPQ BX, R10
+	JGE avx512_17
 	PCALIGN $32
 avx512_12:
 #line 45 "crowd.go"
 	MOVL 0(CX)(BX*4), R12
 #line 45 "crowd.go"
-	VBROADCASTSS 0(DX)(R12*4), Z22
-#line 45 "crowd.go"
-	VSUBPS Z19, Z22, Z22
-#line 45 "crowd.go"
-	VBROADCASTSS 0(SI)(R12*4), Z23
+	VBROADCASTSS 0(DX)(R12*4), Z23
 #line 45 "crowd.go"
 	VSUBPS Z20, Z23, Z23
 #line 45 "crowd.go"
-	VBROADCASTSS 0(DI)(R12*4), Z24
+	VBROADCASTSS 0(SI)(R12*4), Z24
 #line 45 "crowd.go"
 	VSUBPS Z21, Z24, Z24
 #line 45 "crowd.go"
-	VMULPS Z22, Z22, Z25
+	VBROADCASTSS 0(DI)(R12*4), Z25
+#line 45 "crowd.go"
+	VSUBPS Z22, Z25, Z25
 #line 45 "crowd.go"
 	VMULPS Z23, Z23, Z26
 #line 45 "crowd.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z24, Z24, Z27
 #line 45 "crowd.go"
-	VMULPS Z24, Z24, Z26
+	VADDPS Z27, Z26, Z26
 #line 45 "crowd.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z25, Z25, Z27
 #line 45 "crowd.go"
-	VCMPPS $1, Z9, Z25, K3
+	VADDPS Z27, Z26, Z26
 #line 45 "crowd.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z7, K3, K3
+	VCMPPS $1, Z8, Z26, K3
+#line 45 "crowd.go"
+	LEAQ (R12)(R11*1), R13
+#line 45 "crowd.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 45 "crowd.go"
 	KANDNW K2, K3, K2
 #line 45 "crowd.go"
 	KORTESTW K3, K3
-	JEQ avx512_14
+	JEQ avx512_16
 #line 46 "crowd.go"
-	VSQRTPS Z25, Z25
+	VSQRTPS Z26, Z26
 #line 47 "crowd.go"
-	VDIVPS Z25, Z2, Z26
+	VDIVPS Z26, Z2, Z27
 #line 47 "crowd.go"
-	VMULPS Z22, Z26, Z22
+	VMULPS Z23, Z27, Z23
 #line 47 "crowd.go"
-	VMULPS Z23, Z26, Z23
+	VMULPS Z24, Z27, Z24
 #line 47 "crowd.go"
-	VMULPS Z24, Z26, Z24
+	VMULPS Z25, Z27, Z25
 #line 48 "crowd.go"
-	VCMPPS $0, Z1, Z25, K4
+	VCMPPS $0, Z1, Z26, K4
 #line 45 "crowd.go"
-	VBROADCASTSS 0(R9)(R12*4), Z26
+	VBROADCASTSS 0(R9)(R12*4), Z27
 #line 50 "crowd.go"
-	VPCMPUD $0, Z11, Z26, K5
+	VPCMPUD $0, Z10, Z27, K5
 #line 50 "crowd.go"
-	VPCMPUD.BCST $1, 0(R8)(R12*4), Z10, K5, K5
+	VPCMPUD.BCST $1, 0(R8)(R12*4), Z9, K5, K5
 #line 50 "crowd.go"
-	VPCMPUD $1, Z26, Z11, K6
+	VPCMPUD $1, Z27, Z10, K6
 #line 50 "crowd.go"
 	KORW K6, K5, K5
 #line 50 "crowd.go"
 	KANDNW K4, K5, K6
 #line 50 "crowd.go"
-	VBLENDMPS Z3, Z22, K6, Z22
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z23, K6, Z23
+	VBLENDMPS Z3, Z23, K6, Z23
 #line 50 "crowd.go"
 	VBLENDMPS Z1, Z24, K6, Z24
 #line 50 "crowd.go"
+	VBLENDMPS Z1, Z25, K6, Z25
+#line 50 "crowd.go"
 	KANDW K4, K5, K4
 #line 50 "crowd.go"
-	VBLENDMPS Z2, Z22, K4, Z22
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z23, K4, Z23
+	VBLENDMPS Z2, Z23, K4, Z23
 #line 50 "crowd.go"
 	VBLENDMPS Z1, Z24, K4, Z24
+#line 50 "crowd.go"
+	VBLENDMPS Z1, Z25, K4, Z25
 #line 54 "crowd.go"
-	VDIVPS Z12, Z25, Z25
+	VDIVPS Z11, Z26, Z26
 #line 54 "crowd.go"
-	VSUBPS Z25, Z3, Z25
+	VSUBPS Z26, Z3, Z26
 #line 54 "crowd.go"
-	VMAXPS Z25, Z1, Z25
+	VMAXPS Z26, Z1, Z26
 #line 54 "crowd.go"
-	VADDPS Z1, Z25, Z25
+	VADDPS Z1, Z26, Z26
 #line 54 "crowd.go"
-	VMULPS Z25, Z22, Z22
+	VMULPS Z26, Z23, Z23
 #line 54 "crowd.go"
-	VMULPS Z25, Z23, Z23
+	VMULPS Z26, Z24, Z24
 #line 54 "crowd.go"
-	VMULPS Z25, Z24, Z24
-#line 54 "crowd.go"
-	VADDPS Z22, Z16, K3, Z16
+	VMULPS Z26, Z25, Z25
 #line 54 "crowd.go"
 	VADDPS Z23, Z17, K3, Z17
 #line 54 "crowd.go"
 	VADDPS Z24, Z18, K3, Z18
 #line 54 "crowd.go"
+	VADDPS Z25, Z19, K3, Z19
+#line 54 "crowd.go"
 	KANDNW K2, K3, K2
 #line 54 "crowd.go"
 	KORW K3, K2, K2
-avx512_14:
+avx512_16:
 #line 45 "crowd.go"
 	ADDQ $1, BX
 #line 45 "crowd.go"
-	CMPQ BX, R11
+	CMPQ BX, R10
 	JLT avx512_12
-avx512_15:
+avx512_17:
 #line 45 "crowd.go"
-	MOVQ 192(R14), BX
+	MOVQ 256(R14), BX
 #line 45 "crowd.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 45 "crowd.go"
 	MOVL 8(BX)(R12*1), BX
 #line 45 "crowd.go"
-	MOVQ 192(R14), R12
+	MOVQ 256(R14), R12
 #line 45 "crowd.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 45 "crowd.go"
-	VBROADCASTSS 24(R12)(R13*1), Z22
+	VBROADCASTSS 24(R12)(R13*1), Z23
 #line 45 "crowd.go"
-	MOVQ 192(R14), R12
+	MOVQ 256(R14), R12
 #line 45 "crowd.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 45 "crowd.go"
-	VBROADCASTSS 28(R12)(R13*1), Z23
+	VBROADCASTSS 28(R12)(R13*1), Z24
 #line 45 "crowd.go"
-	MOVQ 192(R14), R12
+	MOVQ 256(R14), R12
 #line 45 "crowd.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 45 "crowd.go"
-	VBROADCASTSS 32(R12)(R13*1), Z24
+	VBROADCASTSS 32(R12)(R13*1), Z25
 #line 45 "crowd.go"
-	CMPQ R11, BX
-	JGE avx512_21
+	CMPQ R10, BX
+	JGE avx512_25
 	PCALIGN $32
-avx512_18:
+avx512_20:
 #line 45 "crowd.go"
-	MOVL 0(CX)(R11*4), R12
+	MOVL 0(CX)(R10*4), R12
 #line 45 "crowd.go"
-	VBROADCASTSS 0(DX)(R12*4), Z25
-#line 45 "crowd.go"
-	VSUBPS Z22, Z25, Z25
-#line 45 "crowd.go"
-	VSUBPS Z19, Z25, Z25
-#line 45 "crowd.go"
-	VBROADCASTSS 0(SI)(R12*4), Z26
+	VBROADCASTSS 0(DX)(R12*4), Z26
 #line 45 "crowd.go"
 	VSUBPS Z23, Z26, Z26
 #line 45 "crowd.go"
 	VSUBPS Z20, Z26, Z26
 #line 45 "crowd.go"
-	VBROADCASTSS 0(DI)(R12*4), Z27
+	VBROADCASTSS 0(SI)(R12*4), Z27
 #line 45 "crowd.go"
 	VSUBPS Z24, Z27, Z27
 #line 45 "crowd.go"
 	VSUBPS Z21, Z27, Z27
 #line 45 "crowd.go"
+	VBROADCASTSS 0(DI)(R12*4), Z28
+#line 45 "crowd.go"
+	VSUBPS Z25, Z28, Z28
+#line 45 "crowd.go"
+	VSUBPS Z22, Z28, Z28
+#line 45 "crowd.go"
+	VMULPS Z26, Z26, Z29
+#line 45 "crowd.go"
+	VMULPS Z27, Z27, Z30
+#line 45 "crowd.go"
+	VADDPS Z30, Z29, Z29
+#line 45 "crowd.go"
+	VMULPS Z28, Z28, Z30
+#line 45 "crowd.go"
+	VADDPS Z30, Z29, Z29
+#line 45 "crowd.go"
 	MOVQ R12, R13
 #line 45 "crowd.go"
-	ANDQ 64(R14), R13
+	ANDQ 128(R14), R13
 #line 45 "crowd.go"
-	MOVQ 0(R14), R15
+	MOVQ 64(R14), R15
 #line 45 "crowd.go"
-	VADDPS.BCST 0(R15)(R13*4), Z8, Z28
+	VADDPS.BCST 0(R15)(R13*4), Z7, Z30
 #line 45 "crowd.go"
 	MOVQ R12, R13
 #line 45 "crowd.go"
-	ANDQ 2688(R14), R13
+	ANDQ 0(R14), R13
 #line 45 "crowd.go"
-	VANDPS.BCST 0(R10)(R13*4), Z15, Z29
+	MOVQ 2688(R14), R15
 #line 45 "crowd.go"
-	VMAXPS Z1, Z28, Z28
+	VANDPS.BCST 0(R15)(R13*4), Z16, Z31
 #line 45 "crowd.go"
-	VMULPS Z25, Z25, Z30
+	VMAXPS Z1, Z30, Z30
 #line 45 "crowd.go"
-	VMULPS Z26, Z26, Z31
+	VMULPS Z30, Z30, Z30
 #line 45 "crowd.go"
-	VADDPS Z31, Z30, Z30
+	VCMPPS $1, Z30, Z29, K3
 #line 45 "crowd.go"
-	VMULPS Z27, Z27, Z31
+	VPCMPUD $4, Z0, Z31, K3, K3
 #line 45 "crowd.go"
-	VADDPS Z31, Z30, Z30
+	LEAQ (R12)(R11*1), R13
 #line 45 "crowd.go"
-	VMULPS Z28, Z28, Z28
-#line 45 "crowd.go"
-	VCMPPS $1, Z28, Z30, K3
-#line 45 "crowd.go"
-	VPCMPD.BCST $4, 0(CX)(R11*4), Z7, K3, K3
-#line 45 "crowd.go"
-	VPCMPUD $4, Z0, Z29, K3, K3
+	TESTQ $-16, R13
+	JEQ avx512_21
+avx512_22:
 #line 45 "crowd.go"
 	KANDNW K2, K3, K2
 #line 45 "crowd.go"
 	KORTESTW K3, K3
-	JEQ avx512_20
+	JEQ avx512_24
 #line 46 "crowd.go"
-	VSQRTPS Z30, Z28
+	VSQRTPS Z29, Z29
 #line 47 "crowd.go"
-	VDIVPS Z28, Z2, Z29
+	VDIVPS Z29, Z2, Z30
 #line 47 "crowd.go"
-	VMULPS Z25, Z29, Z25
+	VMULPS Z26, Z30, Z26
 #line 47 "crowd.go"
-	VMULPS Z26, Z29, Z26
+	VMULPS Z27, Z30, Z27
 #line 47 "crowd.go"
-	VMULPS Z27, Z29, Z27
+	VMULPS Z28, Z30, Z28
 #line 48 "crowd.go"
-	VCMPPS $0, Z1, Z28, K4
+	VCMPPS $0, Z1, Z29, K4
 #line 45 "crowd.go"
-	VBROADCASTSS 0(R9)(R12*4), Z29
+	VBROADCASTSS 0(R9)(R12*4), Z30
 #line 50 "crowd.go"
-	VPCMPUD $0, Z11, Z29, K5
+	VPCMPUD $0, Z10, Z30, K5
 #line 50 "crowd.go"
-	VPCMPUD.BCST $1, 0(R8)(R12*4), Z10, K5, K5
+	VPCMPUD.BCST $1, 0(R8)(R12*4), Z9, K5, K5
 #line 50 "crowd.go"
-	VPCMPUD $1, Z29, Z11, K6
+	VPCMPUD $1, Z30, Z10, K6
 #line 50 "crowd.go"
 	KORW K6, K5, K5
 #line 50 "crowd.go"
 	KANDNW K4, K5, K6
 #line 50 "crowd.go"
-	VBLENDMPS Z3, Z25, K6, Z25
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z26, K6, Z26
+	VBLENDMPS Z3, Z26, K6, Z26
 #line 50 "crowd.go"
 	VBLENDMPS Z1, Z27, K6, Z27
 #line 50 "crowd.go"
+	VBLENDMPS Z1, Z28, K6, Z28
+#line 50 "crowd.go"
 	KANDW K4, K5, K4
 #line 50 "crowd.go"
-	VBLENDMPS Z2, Z25, K4, Z25
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z26, K4, Z26
+	VBLENDMPS Z2, Z26, K4, Z26
 #line 50 "crowd.go"
 	VBLENDMPS Z1, Z27, K4, Z27
+#line 50 "crowd.go"
+	VBLENDMPS Z1, Z28, K4, Z28
 #line 54 "crowd.go"
-	VDIVPS Z12, Z28, Z28
+	VDIVPS Z11, Z29, Z29
 #line 54 "crowd.go"
-	VSUBPS Z28, Z3, Z28
+	VSUBPS Z29, Z3, Z29
 #line 54 "crowd.go"
-	VMAXPS Z28, Z1, Z28
+	VMAXPS Z29, Z1, Z29
 #line 54 "crowd.go"
-	VADDPS Z1, Z28, Z28
+	VADDPS Z1, Z29, Z29
 #line 54 "crowd.go"
-	VMULPS Z28, Z25, Z25
+	VMULPS Z29, Z26, Z26
 #line 54 "crowd.go"
-	VMULPS Z28, Z26, Z26
+	VMULPS Z29, Z27, Z27
 #line 54 "crowd.go"
-	VMULPS Z28, Z27, Z27
-#line 54 "crowd.go"
-	VADDPS Z25, Z16, K3, Z16
+	VMULPS Z29, Z28, Z28
 #line 54 "crowd.go"
 	VADDPS Z26, Z17, K3, Z17
 #line 54 "crowd.go"
 	VADDPS Z27, Z18, K3, Z18
 #line 54 "crowd.go"
+	VADDPS Z28, Z19, K3, Z19
+#line 54 "crowd.go"
 	KANDNW K2, K3, K2
 #line 54 "crowd.go"
 	KORW K3, K2, K2
-avx512_20:
+avx512_24:
 #line 45 "crowd.go"
-	ADDQ $1, R11
+	ADDQ $1, R10
 #line 45 "crowd.go"
-	CMPQ R11, BX
-	JLT avx512_18
-avx512_21:
+	CMPQ R10, BX
+	JLT avx512_20
+avx512_25:
 #line 45 "crowd.go"
-	MOVQ 128(R14), BX
+	MOVQ 192(R14), BX
 #line 45 "crowd.go"
 	ADDQ $36, BX
 #line 45 "crowd.go"
-	MOVQ BX, 128(R14)
+	MOVQ BX, 192(R14)
 #line 45 "crowd.go"
-	MOVQ 128(R14), BX
+	MOVQ 192(R14), BX
 #line 45 "crowd.go"
 	CMPQ BX, 576(R14)
 	JLT avx512_9
-avx512_22:
+avx512_26:
 #line 45 "crowd.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), BX
 #line 45 "crowd.go"
 	CMPQ BX, 512(R14)
-	JGE avx512_28
+	JGE avx512_32
 	PCALIGN $32
-avx512_25:
+avx512_29:
 #line 45 "crowd.go"
-	MOVQ BX, R11
+	MOVQ 320(R14), R10
 #line 45 "crowd.go"
-	ADDQ 256(R14), R11
+	LEAQ (BX)(R10*1), R10
 #line 45 "crowd.go"
-	MOVQ 320(R14), R12
+	MOVQ 384(R14), R11
 #line 45 "crowd.go"
-	VMOVUPS 0(R12)(R11*4), Z7
+	VMOVUPS 0(R11)(R10*4), Z7
 #line 45 "crowd.go"
 	VPCMPD $2, Z7, Z4, K3
 #line 45 "crowd.go"
+	MOVQ 384(R14), R11
+#line 45 "crowd.go"
+	VMOVUPS 64(R11)(R10*4), Z8
+#line 45 "crowd.go"
+	VMULPS Z8, Z8, Z13
+#line 45 "crowd.go"
+	MOVQ 384(R14), R11
+#line 45 "crowd.go"
+	VMOVUPS 128(R11)(R10*4), Z14
+#line 45 "crowd.go"
+	VMULPS Z14, Z14, Z15
+#line 45 "crowd.go"
+	VADDPS Z15, Z13, Z13
+#line 45 "crowd.go"
+	MOVQ 384(R14), R11
+#line 45 "crowd.go"
+	VMOVUPS 192(R11)(R10*4), Z15
+#line 45 "crowd.go"
+	VMULPS Z15, Z15, Z16
+#line 45 "crowd.go"
+	VADDPS Z16, Z13, Z13
+#line 45 "crowd.go"
 	KANDNW K2, K3, K2
 #line 45 "crowd.go"
-	MOVQ 320(R14), R12
-#line 45 "crowd.go"
-	VMOVUPS 64(R12)(R11*4), Z8
-#line 45 "crowd.go"
-	MOVQ 320(R14), R12
-#line 45 "crowd.go"
-	VMOVUPS 128(R12)(R11*4), Z9
-#line 45 "crowd.go"
-	MOVQ 320(R14), R12
-#line 45 "crowd.go"
-	VMOVUPS 192(R12)(R11*4), Z14
-#line 45 "crowd.go"
 	KORTESTW K3, K3
-	JEQ avx512_27
-#line 45 "crowd.go"
-	VMULPS Z8, Z8, Z15
-#line 45 "crowd.go"
-	VMULPS Z9, Z9, Z19
-#line 45 "crowd.go"
-	VADDPS Z19, Z15, Z15
-#line 45 "crowd.go"
-	VMULPS Z14, Z14, Z19
-#line 45 "crowd.go"
-	VADDPS Z19, Z15, Z15
+	JEQ avx512_31
 #line 45 "crowd.go"
 	VPSLLD $2, Z7, Z7
 #line 45 "crowd.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z16, Z16, Z16
 #line 45 "crowd.go"
 	KMOVW K3, K4
 #line 45 "crowd.go"
-	VPGATHERDD 0(R8)(Z7*1), K4, Z19
+	VPGATHERDD 0(R8)(Z7*1), K4, Z16
 #line 45 "crowd.go"
 	VXORPS Z20, Z20, Z20
 #line 45 "crowd.go"
@@ -739,23 +751,23 @@ avx512_25:
 #line 45 "crowd.go"
 	VPGATHERDD 0(R9)(Z7*1), K4, Z20
 #line 46 "crowd.go"
-	VSQRTPS Z15, Z7
+	VSQRTPS Z13, Z7
 #line 47 "crowd.go"
-	VDIVPS Z7, Z2, Z15
+	VDIVPS Z7, Z2, Z13
 #line 47 "crowd.go"
-	VMULPS Z8, Z15, Z8
+	VMULPS Z8, Z13, Z8
 #line 47 "crowd.go"
-	VMULPS Z9, Z15, Z9
+	VMULPS Z14, Z13, Z14
 #line 47 "crowd.go"
-	VMULPS Z14, Z15, Z14
+	VMULPS Z15, Z13, Z13
 #line 48 "crowd.go"
 	VCMPPS $0, Z1, Z7, K4
 #line 50 "crowd.go"
-	VPCMPUD $0, Z11, Z20, K5
+	VPCMPUD $0, Z10, Z20, K5
 #line 50 "crowd.go"
-	VPCMPUD $1, Z19, Z10, K5, K5
+	VPCMPUD $1, Z16, Z9, K5, K5
 #line 50 "crowd.go"
-	VPCMPUD $1, Z20, Z11, K6
+	VPCMPUD $1, Z20, Z10, K6
 #line 50 "crowd.go"
 	KORW K6, K5, K5
 #line 50 "crowd.go"
@@ -763,19 +775,19 @@ avx512_25:
 #line 50 "crowd.go"
 	VBLENDMPS Z3, Z8, K6, Z8
 #line 50 "crowd.go"
-	VBLENDMPS Z1, Z9, K6, Z9
-#line 50 "crowd.go"
 	VBLENDMPS Z1, Z14, K6, Z14
+#line 50 "crowd.go"
+	VBLENDMPS Z1, Z13, K6, Z13
 #line 50 "crowd.go"
 	KANDW K4, K5, K4
 #line 50 "crowd.go"
 	VBLENDMPS Z2, Z8, K4, Z8
 #line 50 "crowd.go"
-	VBLENDMPS Z1, Z9, K4, Z9
-#line 50 "crowd.go"
 	VBLENDMPS Z1, Z14, K4, Z14
+#line 50 "crowd.go"
+	VBLENDMPS Z1, Z13, K4, Z13
 #line 54 "crowd.go"
-	VDIVPS Z12, Z7, Z7
+	VDIVPS Z11, Z7, Z7
 #line 54 "crowd.go"
 	VSUBPS Z7, Z3, Z7
 #line 54 "crowd.go"
@@ -785,29 +797,29 @@ avx512_25:
 #line 54 "crowd.go"
 	VMULPS Z7, Z8, Z8
 #line 54 "crowd.go"
-	VMULPS Z7, Z9, Z9
+	VMULPS Z7, Z14, Z14
 #line 54 "crowd.go"
-	VMULPS Z7, Z14, Z7
+	VMULPS Z7, Z13, Z7
 #line 54 "crowd.go"
-	VADDPS Z8, Z16, K3, Z16
+	VADDPS Z8, Z17, K3, Z17
 #line 54 "crowd.go"
-	VADDPS Z9, Z17, K3, Z17
+	VADDPS Z14, Z18, K3, Z18
 #line 54 "crowd.go"
-	VADDPS Z7, Z18, K3, Z18
+	VADDPS Z7, Z19, K3, Z19
 #line 54 "crowd.go"
 	KANDNW K2, K3, K2
 #line 54 "crowd.go"
 	KORW K3, K2, K2
-avx512_27:
+avx512_31:
 #line 45 "crowd.go"
 	ADDQ $64, BX
 #line 45 "crowd.go"
 	CMPQ BX, 512(R14)
-	JLT avx512_25
-avx512_28:
+	JLT avx512_29
+avx512_32:
 #line 45 "crowd.go"
 	KORTESTW K2, K2
-	JEQ avx512_34
+	JEQ avx512_38
 #line 56 "crowd.go"
 	VBROADCASTSS constants<>+0(SB), Z7
 #line 56 "crowd.go"
@@ -817,7 +829,7 @@ avx512_28:
 #line 45 "crowd.go"
 	KMOVW K2, K3
 	PCALIGN $32
-avx512_30:
+avx512_34:
 #line 58 "crowd.go"
 	VPADDD Z6, Z7, Z10
 #line 58 "crowd.go"
@@ -834,7 +846,7 @@ avx512_30:
 	KORW K6, K5, K6
 #line 58 "crowd.go"
 	KORTESTW K6, K6
-	JEQ avx512_33
+	JEQ avx512_37
 #line 58 "crowd.go"
 	KANDNW K3, K5, K5
 #line 58 "crowd.go"
@@ -846,7 +858,7 @@ avx512_30:
 #line 58 "crowd.go"
 	VPCMPUD $0, Z10, Z6, K4, K4
 #line 58 "crowd.go"
-	VBLENDMPS Z3, Z13, K4, Z7
+	VBLENDMPS Z3, Z12, K4, Z7
 #line 58 "crowd.go"
 	VCMPPS $0, Z1, Z7, K4
 #line 58 "crowd.go"
@@ -866,78 +878,78 @@ avx512_30:
 	KXORW K0, K0, K5
 #line 58 "crowd.go"
 	KORTESTW K4, K4
-	JNE avx512_40
-	JMP avx512_41
-avx512_33:
+	JNE avx512_46
+	JMP avx512_47
+avx512_37:
 #line 58 "crowd.go"
 	VBLENDMPS Z1, Z9, K3, Z7
 #line 58 "crowd.go"
-	VMULPS Z7, Z16, Z8
+	VMULPS Z7, Z17, Z8
 #line 58 "crowd.go"
-	VMULPS Z7, Z17, Z9
+	VMULPS Z7, Z18, Z9
 #line 58 "crowd.go"
-	VMULPS Z7, Z18, Z7
+	VMULPS Z7, Z19, Z7
 #line 58 "crowd.go"
-	VMULPS 896(R14), Z8, Z8
+	VMULPS 832(R14), Z8, Z8
 #line 58 "crowd.go"
-	VMULPS 896(R14), Z9, Z9
+	VMULPS 832(R14), Z9, Z9
 #line 58 "crowd.go"
-	VMULPS 896(R14), Z7, Z7
+	VMULPS 832(R14), Z7, Z7
 #line 58 "crowd.go"
-	VMOVAPS 704(R14), Z10
+	VMOVAPS 640(R14), Z10
 #line 58 "crowd.go"
 	VADDPS Z10, Z8, K2, Z10
 #line 58 "crowd.go"
-	VMOVAPS Z10, 704(R14)
+	VMOVAPS Z10, 640(R14)
 #line 58 "crowd.go"
-	VMOVAPS 768(R14), Z8
+	VMOVAPS 704(R14), Z8
 #line 58 "crowd.go"
 	VADDPS Z8, Z9, K2, Z8
 #line 58 "crowd.go"
-	VMOVAPS Z8, 768(R14)
+	VMOVAPS Z8, 704(R14)
 #line 58 "crowd.go"
-	VMOVAPS 832(R14), Z8
+	VMOVAPS 768(R14), Z8
 #line 58 "crowd.go"
 	VADDPS Z8, Z7, K2, Z8
 #line 58 "crowd.go"
-	VMOVAPS Z8, 832(R14)
-avx512_34:
+	VMOVAPS Z8, 768(R14)
+avx512_38:
 #line 42 "crowd.go"
-	VMOVAPS 704(R14), Z7
-#line 42 "crowd.go"
-	MOVQ 1792(R14), BX
-#line 42 "crowd.go"
-	MOVQ 640(R14), R11
-#line 42 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R11*4)
-#line 42 "crowd.go"
-	VMOVAPS 768(R14), Z7
+	VMOVAPS 640(R14), Z7
 #line 42 "crowd.go"
 	MOVQ 1728(R14), BX
 #line 42 "crowd.go"
-	MOVQ 640(R14), R11
+	MOVQ 896(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R11*4)
+	VMOVUPS Z7, 0(BX)(R10*4)
 #line 42 "crowd.go"
-	VMOVAPS 832(R14), Z7
+	VMOVAPS 704(R14), Z7
 #line 42 "crowd.go"
 	MOVQ 1664(R14), BX
 #line 42 "crowd.go"
-	MOVQ 640(R14), R11
+	MOVQ 896(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R11*4)
+	VMOVUPS Z7, 0(BX)(R10*4)
 #line 42 "crowd.go"
-	MOVQ 256(R14), BX
+	VMOVAPS 768(R14), Z7
+#line 42 "crowd.go"
+	MOVQ 1600(R14), BX
+#line 42 "crowd.go"
+	MOVQ 896(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS Z7, 0(BX)(R10*4)
+#line 42 "crowd.go"
+	MOVQ 320(R14), BX
 #line 42 "crowd.go"
 	ADDQ $16, BX
 #line 42 "crowd.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 42 "crowd.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 42 "crowd.go"
-	CMPQ BX, 1088(R14)
+	CMPQ BX, 1024(R14)
 	JLT avx512_6
-avx512_35:
+avx512_39:
 #line 42 "crowd.go"
 	MOVQ 960(R14), BX
 #line 42 "crowd.go"
@@ -949,20 +961,32 @@ avx512_35:
 #line 42 "crowd.go"
 	CMPQ BX, 2624(R14)
 	JLT avx512_3
-avx512_36:
+avx512_40:
 #line 42 "crowd.go"
 	MOVQ 960(R14), AX
 #line 42 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_40:
+avx512_46:
 #line 45 "crowd.go"
 	VMOVAPS Z10, Z7
-	JMP avx512_30
-avx512_41:
+	JMP avx512_34
+avx512_47:
 #line 58 "crowd.go"
 	KMOVW K5, K3
-	JMP avx512_33
+	JMP avx512_37
+avx512_13:
+#line 45 "crowd.go"
+	VPBROADCASTD R13, Z27
+#line 45 "crowd.go"
+	VPCMPD $4, 448(R14), Z27, K3, K3
+	JMP avx512_14
+avx512_21:
+#line 45 "crowd.go"
+	VPBROADCASTD R13, Z30
+#line 45 "crowd.go"
+	VPCMPD $4, 448(R14), Z30, K3, K3
+	JMP avx512_22
 avx512_end:
 	VZEROUPPER
 	RET
@@ -972,25 +996,29 @@ avx2:
 #line 42 "crowd.go"
 	MOVQ lo+16(FP), BX
 #line 42 "crowd.go"
-	MOVQ BX, 2368(R14)
+	MOVQ BX, 2432(R14)
 #line 42 "crowd.go"
 	MOVQ hi+24(FP), BX
 #line 42 "crowd.go"
-	MOVQ BX, 4032(R14)
+	MOVQ BX, 4096(R14)
 #line 42 "crowd.go"
-	MOVQ 2368(R14), BX
+	MOVQ 2432(R14), BX
 #line 42 "crowd.go"
 	MOVQ BX, stop+32(FP)
 #line 42 "crowd.go"
 	VPMOVZXBD constants<>+40(SB), Y0
 #line 42 "crowd.go"
-	VMOVAPS Y0, 2432(R14)
+	VMOVAPS Y0, 1920(R14)
+#line 42 "crowd.go"
+	MOVQ $0, BX
+#line 42 "crowd.go"
+	MOVQ BX, 3968(R14)
 #line 42 "crowd.go"
 	MOVQ 32(AX), BX
 #line 42 "crowd.go"
 	MOVQ 0(BX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3968(R14)
+	MOVQ CX, 4032(R14)
 #line 42 "crowd.go"
 	MOVQ 24(AX), AX
 #line 42 "crowd.go"
@@ -1064,9 +1092,11 @@ avx2:
 #line 45 "crowd.go"
 	MOVQ 96(BX), R10
 #line 45 "crowd.go"
-	MOVQ R10, 4096(R14)
+	MOVQ R10, 1280(R14)
 #line 45 "crowd.go"
 	MOVQ 80(BX), R10
+#line 45 "crowd.go"
+	MOVQ R10, 4160(R14)
 #line 45 "crowd.go"
 	MOVQ 120(BX), BX
 #line 45 "crowd.go"
@@ -1086,7 +1116,7 @@ avx2:
 #line 42 "crowd.go"
 	VXORPS Y0, Y0, Y0
 #line 42 "crowd.go"
-	VMOVAPS Y0, 768(R14)
+	VMOVAPS Y0, 704(R14)
 #line 42 "crowd.go"
 	VXORPS Y0, Y0, Y0
 #line 47 "crowd.go"
@@ -1098,104 +1128,104 @@ avx2:
 #line 45 "crowd.go"
 	VXORPS Y2, Y2, Y2
 #line 45 "crowd.go"
-	VMOVAPS Y2, 832(R14)
+	VMOVAPS Y2, 768(R14)
 #line 58 "crowd.go"
 	VBROADCASTSS constants<>+8(SB), Y2
 #line 58 "crowd.go"
-	VMOVAPS Y2, 704(R14)
+	VMOVAPS Y2, 640(R14)
 #line 50 "crowd.go"
 	VBROADCASTSS constants<>+64(SB), Y2
 #line 58 "crowd.go"
 	VBROADCASTSS constants<>+56(SB), Y3
 #line 58 "crowd.go"
-	VMOVAPS Y3, 960(R14)
+	VMOVAPS Y3, 896(R14)
 	MOVQ $2097152, AX
 #line 42 "crowd.go"
-	MOVQ 2368(R14), BX
+	MOVQ 2432(R14), BX
 #line 42 "crowd.go"
-	CMPQ BX, 4032(R14)
-	JGE avx2_36
+	CMPQ BX, 4096(R14)
+	JGE avx2_40
 avx2_3:
 #line 42 "crowd.go"
-	MOVQ 2368(R14), BX
+	MOVQ 2432(R14), BX
 #line 42 "crowd.go"
 	SARQ $1, BX
 #line 42 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 42 "crowd.go"
-	MOVQ 8(R11)(BX*8), R11
+	MOVQ 8(R10)(BX*8), R10
 #line 42 "crowd.go"
-	MOVQ R11, 2496(R14)
+	MOVQ R10, 2496(R14)
 #line 42 "crowd.go"
-	MOVQ 2496(R14), R11
+	MOVQ 2496(R14), R10
 #line 42 "crowd.go"
-	VMOVD R11, X3
+	VMOVD R10, X3
 #line 42 "crowd.go"
 	VPBROADCASTD X3, Y3
 #line 42 "crowd.go"
 	VMOVAPS Y3, 3008(R14)
 #line 42 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 42 "crowd.go"
-	MOVQ 0(R11)(BX*8), R11
+	MOVQ 0(R10)(BX*8), R10
 #line 42 "crowd.go"
-	MOVQ R11, 2944(R14)
+	MOVQ R10, 2944(R14)
 #line 42 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 42 "crowd.go"
-	MOVQ 16(R11)(BX*8), R11
+	MOVQ 16(R10)(BX*8), R10
 #line 42 "crowd.go"
-	MOVQ R11, 2880(R14)
+	MOVQ R10, 2880(R14)
 #line 45 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 45 "crowd.go"
-	MOVQ 32(R11)(BX*8), R11
+	MOVQ 32(R10)(BX*8), R10
 #line 45 "crowd.go"
-	MOVQ R11, 2816(R14)
+	MOVQ R10, 2816(R14)
 #line 45 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 45 "crowd.go"
-	MOVQ 40(R11)(BX*8), R11
+	MOVQ 40(R10)(BX*8), R10
 #line 45 "crowd.go"
-	MOVQ R11, 2752(R14)
+	MOVQ R10, 2752(R14)
 #line 45 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 45 "crowd.go"
-	MOVQ 24(R11)(BX*8), R11
+	MOVQ 24(R10)(BX*8), R10
 #line 45 "crowd.go"
-	MOVQ R11, 2688(R14)
+	MOVQ R10, 2688(R14)
 #line 45 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 45 "crowd.go"
-	MOVL 48(R11)(BX*8), R11
+	MOVL 48(R10)(BX*8), R10
 #line 45 "crowd.go"
-	IMUL3Q $36, R11, R11
+	IMUL3Q $36, R10, R10
 #line 45 "crowd.go"
-	MOVQ R11, 2624(R14)
+	MOVQ R10, 2624(R14)
 #line 45 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 45 "crowd.go"
-	MOVL 52(R11)(BX*8), R11
+	MOVL 52(R10)(BX*8), R10
 #line 45 "crowd.go"
-	IMUL3Q $36, R11, R11
+	IMUL3Q $36, R10, R10
 #line 45 "crowd.go"
-	MOVQ R11, 1984(R14)
+	MOVQ R10, 2048(R14)
 #line 45 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 45 "crowd.go"
-	MOVL 56(R11)(BX*8), R11
+	MOVL 56(R10)(BX*8), R10
 #line 45 "crowd.go"
-	IMUL3Q $64, R11, R11
+	IMUL3Q $64, R10, R10
 #line 45 "crowd.go"
-	MOVQ R11, 2560(R14)
+	MOVQ R10, 2560(R14)
 #line 45 "crowd.go"
-	MOVQ 3968(R14), R11
+	MOVQ 4032(R14), R10
 #line 45 "crowd.go"
-	MOVL 60(R11)(BX*8), BX
+	MOVL 60(R10)(BX*8), BX
 #line 45 "crowd.go"
 	IMUL3Q $64, BX, BX
 #line 45 "crowd.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1984(R14)
 #line 42 "crowd.go"
 	MOVQ $0, BX
 #line 42 "crowd.go"
@@ -1204,12 +1234,14 @@ avx2_3:
 	MOVQ 1600(R14), BX
 #line 42 "crowd.go"
 	CMPQ BX, 2496(R14)
-	JGE avx2_35
+	JGE avx2_39
 avx2_6:
 #line 42 "crowd.go"
-	MOVQ 2368(R14), BX
+	MOVQ 2432(R14), BX
 #line 42 "crowd.go"
-	ADDQ 1600(R14), BX
+	MOVQ 1600(R14), R10
+#line 42 "crowd.go"
+	LEAQ (BX)(R10*1), BX
 #line 42 "crowd.go"
 	MOVQ BX, stop+32(FP)
 #line 42 "crowd.go"
@@ -1219,65 +1251,63 @@ avx2_6:
 #line 42 "crowd.go"
 	VPBROADCASTD X3, Y3
 #line 42 "crowd.go"
-	VPADDD 2432(R14), Y3, Y3
+	VPADDD 1920(R14), Y3, Y3
 #line 42 "crowd.go"
 	VMOVAPS 3008(R14), Y4
 #line 42 "crowd.go"
 	VPCMPGTD Y3, Y4, Y3
 #line 42 "crowd.go"
-	VMOVAPS Y3, 640(R14)
+	VMOVAPS Y3, 576(R14)
 #line 42 "crowd.go"
 	MOVQ 1600(R14), BX
 #line 42 "crowd.go"
-	ADDQ 2944(R14), BX
+	MOVQ 2944(R14), R10
 #line 42 "crowd.go"
-	MOVQ 1600(R14), R11
+	LEAQ (BX)(R10*1), BX
 #line 42 "crowd.go"
-	MOVQ R11, 2048(R14)
+	MOVQ 1600(R14), R10
 #line 42 "crowd.go"
-	MOVQ 2048(R14), R11
+	MOVQ 2880(R14), R11
 #line 42 "crowd.go"
-	ADDQ 2880(R14), R11
+	LEAQ (R10)(R11*1), R10
 #line 42 "crowd.go"
-	MOVQ R11, 2048(R14)
+	MOVQ R10, 2368(R14)
 #line 45 "crowd.go"
-	MOVQ 1600(R14), R11
+	MOVQ 1600(R14), R10
 #line 45 "crowd.go"
-	ADDQ 2688(R14), R11
+	MOVQ 2688(R14), R11
 #line 45 "crowd.go"
-	VMOVD R11, X3
+	LEAQ (R10)(R11*1), R10
 #line 45 "crowd.go"
-	VPBROADCASTD X3, Y3
+	MOVQ 3968(R14), R11
 #line 45 "crowd.go"
-	VPADDD 2432(R14), Y3, Y3
+	SUBQ R10, R11
 #line 45 "crowd.go"
-	VMOVAPS Y3, 512(R14)
-#line 45 "crowd.go"
-	MOVQ 2816(R14), R11
+	MOVQ 2816(R14), R10
 #line 45 "crowd.go"
 	MOVQ 1600(R14), R12
 #line 45 "crowd.go"
-	VMOVUPS 0(R11)(R12*4), Y3
+	VMOVUPS 0(R10)(R12*4), Y3
 #line 45 "crowd.go"
-	VMOVAPS Y3, 1216(R14)
+	VMOVAPS Y3, 1152(R14)
 #line 45 "crowd.go"
-	VMOVAPS 1216(R14), Y3
+	VMOVAPS 1152(R14), Y3
 #line 45 "crowd.go"
 	VMAXPS Y0, Y3, Y3
 #line 45 "crowd.go"
 	VMULPS Y3, Y3, Y3
 #line 45 "crowd.go"
-	VMOVAPS Y3, 576(R14)
+	VMOVAPS Y3, 512(R14)
 #line 50 "crowd.go"
-	MOVQ 3904(R14), R11
+	MOVQ 3904(R14), R10
 #line 50 "crowd.go"
-	VXORPS 0(R11)(BX*4), Y2, Y3
+	VXORPS 0(R10)(BX*4), Y2, Y3
 #line 50 "crowd.go"
 	VMOVAPS Y3, 448(R14)
 #line 42 "crowd.go"
-	MOVQ 3840(R14), R11
+	MOVQ 3840(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 42 "crowd.go"
 	VMOVAPS Y3, 256(R14)
 #line 50 "crowd.go"
@@ -1287,67 +1317,67 @@ avx2_6:
 #line 50 "crowd.go"
 	VMOVAPS Y3, 384(R14)
 #line 42 "crowd.go"
-	MOVQ 3776(R14), R11
+	MOVQ 3776(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 42 "crowd.go"
 	VMOVAPS Y3, 320(R14)
 #line 42 "crowd.go"
-	MOVQ 3712(R14), R11
+	MOVQ 3712(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 42 "crowd.go"
-	VMOVAPS Y3, 896(R14)
+	VMOVAPS Y3, 832(R14)
 #line 42 "crowd.go"
-	MOVQ 3648(R14), R11
+	MOVQ 3648(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 42 "crowd.go"
 	VMOVAPS Y3, 2304(R14)
 #line 42 "crowd.go"
-	MOVQ 3584(R14), R11
+	MOVQ 3584(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 42 "crowd.go"
 	VMOVAPS Y3, 2112(R14)
 #line 42 "crowd.go"
-	MOVQ 3520(R14), R11
+	MOVQ 3520(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 42 "crowd.go"
 	VMOVAPS Y3, 2176(R14)
 #line 42 "crowd.go"
-	MOVQ 3456(R14), R11
+	MOVQ 3456(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 42 "crowd.go"
 	VMOVAPS Y3, 2240(R14)
 #line 45 "crowd.go"
-	MOVQ 3392(R14), R11
+	MOVQ 3392(R14), R10
 #line 45 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 45 "crowd.go"
 	VMOVAPS Y3, 1856(R14)
 #line 45 "crowd.go"
-	MOVQ 3328(R14), R11
+	MOVQ 3328(R14), R10
 #line 45 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 45 "crowd.go"
 	VMOVAPS Y3, 1792(R14)
 #line 45 "crowd.go"
-	MOVQ 3264(R14), R11
+	MOVQ 3264(R14), R10
 #line 45 "crowd.go"
-	VMOVUPS 0(R11)(BX*4), Y3
+	VMOVUPS 0(R10)(BX*4), Y3
 #line 45 "crowd.go"
 	VMOVAPS Y3, 1728(R14)
 #line 45 "crowd.go"
 	MOVQ 2752(R14), BX
 #line 45 "crowd.go"
-	MOVQ 1600(R14), R11
+	MOVQ 1600(R14), R10
 #line 45 "crowd.go"
-	VMOVUPS 0(BX)(R11*4), Y3
+	VMOVUPS 0(BX)(R10*4), Y3
 #line 45 "crowd.go"
-	VMOVAPS Y3, 1280(R14)
+	VMOVAPS Y3, 1216(R14)
 #line 42 "crowd.go"
 	VXORPS Y3, Y3, Y3
 #line 42 "crowd.go"
@@ -1362,15 +1392,15 @@ avx2_6:
 #line 45 "crowd.go"
 	MOVQ 1472(R14), BX
 #line 45 "crowd.go"
-	CMPQ BX, 1984(R14)
-	JGE avx2_22
+	CMPQ BX, 2048(R14)
+	JGE avx2_26
 avx2_9:
 #line 45 "crowd.go"
 	MOVQ 1536(R14), BX
 #line 45 "crowd.go"
-	MOVQ 1472(R14), R11
+	MOVQ 1472(R14), R10
 #line 45 "crowd.go"
-	VBROADCASTSS 12(BX)(R11*1), Y7
+	VBROADCASTSS 12(BX)(R10*1), Y7
 #line 45 "crowd.go"
 	VMOVAPS 1856(R14), Y8
 #line 45 "crowd.go"
@@ -1380,9 +1410,9 @@ avx2_9:
 #line 45 "crowd.go"
 	MOVQ 1536(R14), BX
 #line 45 "crowd.go"
-	MOVQ 1472(R14), R11
+	MOVQ 1472(R14), R10
 #line 45 "crowd.go"
-	VBROADCASTSS 16(BX)(R11*1), Y7
+	VBROADCASTSS 16(BX)(R10*1), Y7
 #line 45 "crowd.go"
 	VMOVAPS 1792(R14), Y8
 #line 45 "crowd.go"
@@ -1392,9 +1422,9 @@ avx2_9:
 #line 45 "crowd.go"
 	MOVQ 1536(R14), BX
 #line 45 "crowd.go"
-	MOVQ 1472(R14), R11
+	MOVQ 1472(R14), R10
 #line 45 "crowd.go"
-	VBROADCASTSS 20(BX)(R11*1), Y7
+	VBROADCASTSS 20(BX)(R10*1), Y7
 #line 45 "crowd.go"
 	VMOVAPS 1728(R14), Y8
 #line 45 "crowd.go"
@@ -1404,18 +1434,18 @@ avx2_9:
 #line 45 "crowd.go"
 	MOVQ 1536(R14), BX
 #line 45 "crowd.go"
-	MOVQ 1472(R14), R11
+	MOVQ 1472(R14), R10
 #line 45 "crowd.go"
-	MOVL 0(BX)(R11*1), BX
+	MOVL 0(BX)(R10*1), BX
 #line 45 "crowd.go"
-	MOVQ 1536(R14), R11
+	MOVQ 1536(R14), R10
 #line 45 "crowd.go"
 	MOVQ 1472(R14), R12
 #line 45 "crowd.go"
-	MOVL 4(R11)(R12*1), R11
+	MOVL 4(R10)(R12*1), R10
 #line 45 "crowd.go"
-	CMPQ BX, R11
-	JGE avx2_15
+	CMPQ BX, R10
+	JGE avx2_17
 	PCALIGN $32
 avx2_12:
 #line 45 "crowd.go"
@@ -1443,18 +1473,18 @@ avx2_12:
 #line 45 "crowd.go"
 	VADDPS Y11, Y10, Y10
 #line 45 "crowd.go"
-	VCMPPS $1, 576(R14), Y10, Y11
+	VCMPPS $1, 512(R14), Y10, Y11
 #line 45 "crowd.go"
-	VBROADCASTSS 0(CX)(BX*4), Y12
+	LEAQ (R12)(R11*1), R13
 #line 45 "crowd.go"
-	VPCMPEQD 512(R14), Y12, Y12
-#line 45 "crowd.go"
-	VANDNPS Y11, Y12, Y11
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
 #line 45 "crowd.go"
 	VANDNPS Y6, Y11, Y6
 #line 45 "crowd.go"
 	VTESTPS Y11, Y11
-	JEQ avx2_14
+	JEQ avx2_16
 #line 46 "crowd.go"
 	VSQRTPS Y10, Y10
 #line 47 "crowd.go"
@@ -1532,14 +1562,14 @@ avx2_12:
 #line 54 "crowd.go"
 	VANDNPS Y6, Y11, Y6
 #line 54 "crowd.go"
-	VORPS Y11, Y6, Y6
-avx2_14:
+	VORPS Y6, Y11, Y6
+avx2_16:
 #line 45 "crowd.go"
 	ADDQ $1, BX
 #line 45 "crowd.go"
-	CMPQ BX, R11
+	CMPQ BX, R10
 	JLT avx2_12
-avx2_15:
+avx2_17:
 #line 45 "crowd.go"
 	MOVQ 1536(R14), BX
 #line 45 "crowd.go"
@@ -1553,7 +1583,7 @@ avx2_15:
 #line 45 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Y7
 #line 45 "crowd.go"
-	VMOVAPS Y7, 1152(R14)
+	VMOVAPS Y7, 1088(R14)
 #line 45 "crowd.go"
 	MOVQ 1536(R14), R12
 #line 45 "crowd.go"
@@ -1561,7 +1591,7 @@ avx2_15:
 #line 45 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Y7
 #line 45 "crowd.go"
-	VMOVAPS Y7, 1088(R14)
+	VMOVAPS Y7, 1024(R14)
 #line 45 "crowd.go"
 	MOVQ 1536(R14), R12
 #line 45 "crowd.go"
@@ -1569,32 +1599,42 @@ avx2_15:
 #line 45 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Y7
 #line 45 "crowd.go"
-	VMOVAPS Y7, 1024(R14)
+	VMOVAPS Y7, 960(R14)
 #line 45 "crowd.go"
-	CMPQ R11, BX
-	JGE avx2_21
+	CMPQ R10, BX
+	JGE avx2_25
 	PCALIGN $32
-avx2_18:
+avx2_20:
 #line 45 "crowd.go"
-	MOVL 0(CX)(R11*4), R12
+	MOVL 0(CX)(R10*4), R12
 #line 45 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y7
 #line 45 "crowd.go"
-	VSUBPS 1152(R14), Y7, Y7
+	VSUBPS 1088(R14), Y7, Y7
 #line 45 "crowd.go"
 	VSUBPS 192(R14), Y7, Y7
 #line 45 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y8
 #line 45 "crowd.go"
-	VSUBPS 1088(R14), Y8, Y8
+	VSUBPS 1024(R14), Y8, Y8
 #line 45 "crowd.go"
 	VSUBPS 128(R14), Y8, Y8
 #line 45 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y9
 #line 45 "crowd.go"
-	VSUBPS 1024(R14), Y9, Y9
+	VSUBPS 960(R14), Y9, Y9
 #line 45 "crowd.go"
 	VSUBPS 64(R14), Y9, Y9
+#line 45 "crowd.go"
+	VMULPS Y7, Y7, Y10
+#line 45 "crowd.go"
+	VMULPS Y8, Y8, Y11
+#line 45 "crowd.go"
+	VADDPS Y11, Y10, Y10
+#line 45 "crowd.go"
+	VMULPS Y9, Y9, Y11
+#line 45 "crowd.go"
+	VADDPS Y11, Y10, Y10
 #line 45 "crowd.go"
 	MOVQ R12, R13
 #line 45 "crowd.go"
@@ -1602,54 +1642,46 @@ avx2_18:
 #line 45 "crowd.go"
 	MOVQ 1344(R14), R15
 #line 45 "crowd.go"
-	VBROADCASTSS 0(R15)(R13*4), Y10
+	VBROADCASTSS 0(R15)(R13*4), Y11
 #line 45 "crowd.go"
-	VADDPS 1216(R14), Y10, Y10
+	VADDPS 1152(R14), Y11, Y11
 #line 45 "crowd.go"
 	MOVQ R12, R13
 #line 45 "crowd.go"
-	ANDQ 4096(R14), R13
+	ANDQ 1280(R14), R13
 #line 45 "crowd.go"
-	VBROADCASTSS 0(R10)(R13*4), Y11
+	MOVQ 4160(R14), R15
 #line 45 "crowd.go"
-	VANDPS 1280(R14), Y11, Y11
+	VBROADCASTSS 0(R15)(R13*4), Y12
 #line 45 "crowd.go"
-	VPCMPEQD 768(R14), Y11, Y11
+	VANDPS 1216(R14), Y12, Y12
 #line 45 "crowd.go"
-	VMAXPS Y0, Y10, Y10
+	VPCMPEQD 704(R14), Y12, Y12
 #line 45 "crowd.go"
-	VMULPS Y7, Y7, Y12
+	VMAXPS Y0, Y11, Y11
 #line 45 "crowd.go"
-	VMULPS Y8, Y8, Y13
+	VMULPS Y11, Y11, Y11
 #line 45 "crowd.go"
-	VADDPS Y13, Y12, Y12
+	VCMPPS $1, Y11, Y10, Y11
 #line 45 "crowd.go"
-	VMULPS Y9, Y9, Y13
+	VANDNPS Y11, Y12, Y11
 #line 45 "crowd.go"
-	VADDPS Y13, Y12, Y12
+	LEAQ (R12)(R11*1), R13
 #line 45 "crowd.go"
-	VMULPS Y10, Y10, Y10
+	TESTQ $-8, R13
+	JEQ avx2_21
+avx2_22:
 #line 45 "crowd.go"
-	VCMPPS $1, Y10, Y12, Y10
+	VANDNPS Y6, Y11, Y6
 #line 45 "crowd.go"
-	VBROADCASTSS 0(CX)(R11*4), Y13
-#line 45 "crowd.go"
-	VPCMPEQD 512(R14), Y13, Y13
-#line 45 "crowd.go"
-	VANDNPS Y10, Y13, Y10
-#line 45 "crowd.go"
-	VANDNPS Y10, Y11, Y10
-#line 45 "crowd.go"
-	VANDNPS Y6, Y10, Y6
-#line 45 "crowd.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_20
+	VTESTPS Y11, Y11
+	JEQ avx2_24
 #line 46 "crowd.go"
-	VSQRTPS Y12, Y11
+	VSQRTPS Y10, Y10
 #line 47 "crowd.go"
 	VMOVAPS 0(R14), Y12
 #line 47 "crowd.go"
-	VDIVPS Y11, Y12, Y12
+	VDIVPS Y10, Y12, Y12
 #line 47 "crowd.go"
 	VMULPS Y7, Y12, Y7
 #line 47 "crowd.go"
@@ -1657,7 +1689,7 @@ avx2_18:
 #line 47 "crowd.go"
 	VMULPS Y9, Y12, Y9
 #line 48 "crowd.go"
-	VCMPPS $0, Y0, Y11, Y12
+	VCMPPS $0, Y0, Y10, Y12
 #line 45 "crowd.go"
 	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 50 "crowd.go"
@@ -1693,42 +1725,42 @@ avx2_18:
 #line 50 "crowd.go"
 	VANDNPS Y9, Y12, Y9
 #line 54 "crowd.go"
-	VDIVPS 320(R14), Y11, Y11
+	VDIVPS 320(R14), Y10, Y10
 #line 54 "crowd.go"
-	VSUBPS Y11, Y1, Y11
+	VSUBPS Y10, Y1, Y10
 #line 54 "crowd.go"
-	VMAXPS Y11, Y0, Y11
+	VMAXPS Y10, Y0, Y10
 #line 54 "crowd.go"
-	VADDPS Y0, Y11, Y11
+	VADDPS Y0, Y10, Y10
 #line 54 "crowd.go"
-	VMULPS Y11, Y7, Y7
+	VMULPS Y10, Y7, Y7
 #line 54 "crowd.go"
-	VMULPS Y11, Y8, Y8
+	VMULPS Y10, Y8, Y8
 #line 54 "crowd.go"
-	VMULPS Y11, Y9, Y9
+	VMULPS Y10, Y9, Y9
 #line 54 "crowd.go"
-	VANDPS Y7, Y10, Y7
+	VANDPS Y7, Y11, Y7
 #line 54 "crowd.go"
 	VADDPS Y7, Y3, Y3
 #line 54 "crowd.go"
-	VANDPS Y8, Y10, Y7
+	VANDPS Y8, Y11, Y7
 #line 54 "crowd.go"
 	VADDPS Y7, Y4, Y4
 #line 54 "crowd.go"
-	VANDPS Y9, Y10, Y7
+	VANDPS Y9, Y11, Y7
 #line 54 "crowd.go"
 	VADDPS Y7, Y5, Y5
 #line 54 "crowd.go"
-	VANDNPS Y6, Y10, Y6
+	VANDNPS Y6, Y11, Y6
 #line 54 "crowd.go"
-	VORPS Y10, Y6, Y6
-avx2_20:
+	VORPS Y6, Y11, Y6
+avx2_24:
 #line 45 "crowd.go"
-	ADDQ $1, R11
+	ADDQ $1, R10
 #line 45 "crowd.go"
-	CMPQ R11, BX
-	JLT avx2_18
-avx2_21:
+	CMPQ R10, BX
+	JLT avx2_20
+avx2_25:
 #line 45 "crowd.go"
 	MOVQ 1472(R14), BX
 #line 45 "crowd.go"
@@ -1738,32 +1770,32 @@ avx2_21:
 #line 45 "crowd.go"
 	MOVQ 1472(R14), BX
 #line 45 "crowd.go"
-	CMPQ BX, 1984(R14)
+	CMPQ BX, 2048(R14)
 	JLT avx2_9
-avx2_22:
+avx2_26:
 #line 45 "crowd.go"
 	MOVQ 2560(R14), BX
 #line 45 "crowd.go"
-	CMPQ BX, 1920(R14)
-	JGE avx2_28
+	CMPQ BX, 1984(R14)
+	JGE avx2_32
 	PCALIGN $32
-avx2_25:
+avx2_29:
 #line 45 "crowd.go"
-	MOVQ BX, R11
+	MOVQ 1600(R14), R10
 #line 45 "crowd.go"
-	ADDQ 1600(R14), R11
+	LEAQ (BX)(R10*1), R10
 #line 45 "crowd.go"
-	MOVQ 1664(R14), R12
+	MOVQ 1664(R14), R11
 #line 45 "crowd.go"
-	VMOVUPS 0(R12)(R11*4), Y7
+	VMOVUPS 0(R11)(R10*4), Y7
 #line 45 "crowd.go"
-	VMOVAPS 832(R14), Y8
+	VMOVAPS 768(R14), Y8
 #line 45 "crowd.go"
 	VPCMPGTD Y7, Y8, Y8
 #line 45 "crowd.go"
-	VMOVAPS Y8, 4160(R14)
+	VMOVAPS Y8, 4224(R14)
 #line 45 "crowd.go"
-	VMOVAPS 4160(R14), Y8
+	VMOVAPS 4224(R14), Y8
 #line 45 "crowd.go"
 	VPCMPEQD Y9, Y9, Y9
 #line 45 "crowd.go"
@@ -1771,34 +1803,34 @@ avx2_25:
 #line 45 "crowd.go"
 	VMOVAPS Y8, 64(R14)
 #line 45 "crowd.go"
-	VANDPS 4160(R14), Y6, Y6
+	MOVQ 1664(R14), R11
 #line 45 "crowd.go"
-	MOVQ 1664(R14), R12
+	VMOVUPS 64(R11)(R10*4), Y8
 #line 45 "crowd.go"
-	VMOVUPS 64(R12)(R11*4), Y8
+	VMULPS Y8, Y8, Y9
 #line 45 "crowd.go"
-	MOVQ 1664(R14), R12
+	MOVQ 1664(R14), R11
 #line 45 "crowd.go"
-	VMOVUPS 128(R12)(R11*4), Y9
+	VMOVUPS 128(R11)(R10*4), Y10
 #line 45 "crowd.go"
-	MOVQ 1664(R14), R12
+	VMULPS Y10, Y10, Y11
 #line 45 "crowd.go"
-	VMOVUPS 192(R12)(R11*4), Y10
+	VADDPS Y11, Y9, Y9
 #line 45 "crowd.go"
-	VMOVAPS 64(R14), Y11
+	MOVQ 1664(R14), R11
 #line 45 "crowd.go"
-	VTESTPS Y11, Y11
-	JEQ avx2_27
+	VMOVUPS 192(R11)(R10*4), Y11
 #line 45 "crowd.go"
-	VMULPS Y8, Y8, Y11
+	VMULPS Y11, Y11, Y12
 #line 45 "crowd.go"
-	VMULPS Y9, Y9, Y12
+	VADDPS Y12, Y9, Y9
 #line 45 "crowd.go"
-	VADDPS Y12, Y11, Y11
+	VANDPS 4224(R14), Y6, Y6
 #line 45 "crowd.go"
-	VMULPS Y10, Y10, Y12
+	VMOVAPS 64(R14), Y12
 #line 45 "crowd.go"
-	VADDPS Y12, Y11, Y11
+	VTESTPS Y12, Y12
+	JEQ avx2_31
 #line 45 "crowd.go"
 	VPSLLD $2, Y7, Y7
 #line 45 "crowd.go"
@@ -1818,17 +1850,17 @@ avx2_25:
 #line 45 "crowd.go"
 	VPGATHERDD Y13, 0(R9)(Y7*1), Y15
 #line 46 "crowd.go"
-	VSQRTPS Y11, Y7
+	VSQRTPS Y9, Y7
 #line 47 "crowd.go"
-	VMOVAPS 0(R14), Y11
+	VMOVAPS 0(R14), Y9
 #line 47 "crowd.go"
-	VDIVPS Y7, Y11, Y11
+	VDIVPS Y7, Y9, Y9
 #line 47 "crowd.go"
-	VMULPS Y8, Y11, Y8
+	VMULPS Y8, Y9, Y8
 #line 47 "crowd.go"
-	VMULPS Y9, Y11, Y9
+	VMULPS Y10, Y9, Y10
 #line 47 "crowd.go"
-	VMULPS Y10, Y11, Y10
+	VMULPS Y11, Y9, Y9
 #line 48 "crowd.go"
 	VCMPPS $0, Y0, Y7, Y11
 #line 50 "crowd.go"
@@ -1850,17 +1882,17 @@ avx2_25:
 #line 50 "crowd.go"
 	VBLENDVPS Y13, Y1, Y8, Y8
 #line 50 "crowd.go"
-	VANDNPS Y9, Y13, Y9
-#line 50 "crowd.go"
 	VANDNPS Y10, Y13, Y10
+#line 50 "crowd.go"
+	VANDNPS Y9, Y13, Y9
 #line 50 "crowd.go"
 	VANDPS Y12, Y11, Y11
 #line 50 "crowd.go"
 	VBLENDVPS Y11, 0(R14), Y8, Y8
 #line 50 "crowd.go"
-	VANDNPS Y9, Y11, Y9
-#line 50 "crowd.go"
 	VANDNPS Y10, Y11, Y10
+#line 50 "crowd.go"
+	VANDNPS Y9, Y11, Y9
 #line 54 "crowd.go"
 	VDIVPS 320(R14), Y7, Y7
 #line 54 "crowd.go"
@@ -1872,39 +1904,39 @@ avx2_25:
 #line 54 "crowd.go"
 	VMULPS Y7, Y8, Y8
 #line 54 "crowd.go"
-	VMULPS Y7, Y9, Y9
+	VMULPS Y7, Y10, Y10
 #line 54 "crowd.go"
-	VMULPS Y7, Y10, Y7
+	VMULPS Y7, Y9, Y7
 #line 54 "crowd.go"
-	VMOVAPS 4160(R14), Y10
+	VMOVAPS 4224(R14), Y9
 #line 54 "crowd.go"
-	VANDNPS Y8, Y10, Y8
+	VANDNPS Y8, Y9, Y8
 #line 54 "crowd.go"
 	VADDPS Y8, Y3, Y3
 #line 54 "crowd.go"
-	VMOVAPS 4160(R14), Y8
+	VMOVAPS 4224(R14), Y8
 #line 54 "crowd.go"
-	VANDNPS Y9, Y8, Y8
+	VANDNPS Y10, Y8, Y8
 #line 54 "crowd.go"
 	VADDPS Y8, Y4, Y4
 #line 54 "crowd.go"
-	VMOVAPS 4160(R14), Y8
+	VMOVAPS 4224(R14), Y8
 #line 54 "crowd.go"
 	VANDNPS Y7, Y8, Y7
 #line 54 "crowd.go"
 	VADDPS Y7, Y5, Y5
 #line 54 "crowd.go"
 	VORPS 64(R14), Y6, Y6
-avx2_27:
+avx2_31:
 #line 45 "crowd.go"
 	ADDQ $64, BX
 #line 45 "crowd.go"
-	CMPQ BX, 1920(R14)
-	JLT avx2_25
-avx2_28:
+	CMPQ BX, 1984(R14)
+	JLT avx2_29
+avx2_32:
 #line 45 "crowd.go"
 	VTESTPS Y6, Y6
-	JEQ avx2_34
+	JEQ avx2_38
 #line 56 "crowd.go"
 	VPCMPEQD Y7, Y7, Y7
 #line 56 "crowd.go"
@@ -1914,9 +1946,9 @@ avx2_28:
 #line 45 "crowd.go"
 	VMOVAPS Y6, Y10
 	PCALIGN $32
-avx2_30:
+avx2_34:
 #line 58 "crowd.go"
-	VPADDD 704(R14), Y7, Y11
+	VPADDD 640(R14), Y7, Y11
 #line 58 "crowd.go"
 	VXORPS Y2, Y11, Y12
 #line 58 "crowd.go"
@@ -1926,38 +1958,38 @@ avx2_30:
 #line 58 "crowd.go"
 	VPSUBD Y7, Y8, Y8
 #line 58 "crowd.go"
-	VPCMPEQD 768(R14), Y8, Y7
+	VPCMPEQD 704(R14), Y8, Y7
 #line 58 "crowd.go"
-	VMOVAPS 960(R14), Y13
+	VMOVAPS 896(R14), Y13
 #line 58 "crowd.go"
 	VPCMPGTD Y12, Y13, Y12
 #line 58 "crowd.go"
 	VANDPS Y12, Y7, Y12
 #line 58 "crowd.go"
-	VMOVAPS 832(R14), Y13
+	VMOVAPS 768(R14), Y13
 #line 58 "crowd.go"
 	VPCMPGTD Y8, Y13, Y13
 #line 58 "crowd.go"
 	VORPS Y12, Y13, Y13
 #line 58 "crowd.go"
 	VTESTPS Y13, Y13
-	JEQ avx2_33
+	JEQ avx2_37
 #line 58 "crowd.go"
 	VANDNPS Y10, Y12, Y12
 #line 58 "crowd.go"
-	VANDPS 640(R14), Y12, Y12
+	VANDPS 576(R14), Y12, Y12
 #line 58 "crowd.go"
 	VTESTPS Y12, Y12
 #line 58 "crowd.go"
 	JNE avx2_end
 #line 58 "crowd.go"
-	VMOVAPS 704(R14), Y12
+	VMOVAPS 640(R14), Y12
 #line 58 "crowd.go"
 	VPCMPEQD Y11, Y12, Y12
 #line 58 "crowd.go"
 	VANDPS Y7, Y12, Y7
 #line 58 "crowd.go"
-	VMOVAPS 896(R14), Y12
+	VMOVAPS 832(R14), Y12
 #line 58 "crowd.go"
 	VBLENDVPS Y7, Y1, Y12, Y7
 #line 58 "crowd.go"
@@ -1975,13 +2007,13 @@ avx2_30:
 #line 58 "crowd.go"
 	JLT avx2_end
 #line 58 "crowd.go"
-	VANDPS 640(R14), Y10, Y7
+	VANDPS 576(R14), Y10, Y7
 	VXORPS Y12, Y12, Y12
 #line 58 "crowd.go"
 	VTESTPS Y7, Y7
-	JNE avx2_40
-	JMP avx2_41
-avx2_33:
+	JNE avx2_46
+	JMP avx2_47
+avx2_37:
 #line 58 "crowd.go"
 	VANDNPS Y9, Y10, Y7
 #line 58 "crowd.go"
@@ -2020,31 +2052,31 @@ avx2_33:
 	VBLENDVPS Y6, Y5, Y3, Y3
 #line 58 "crowd.go"
 	VMOVAPS Y3, 2240(R14)
-avx2_34:
+avx2_38:
 #line 42 "crowd.go"
 	VMOVAPS 2112(R14), Y3
 #line 42 "crowd.go"
 	MOVQ 3200(R14), BX
 #line 42 "crowd.go"
-	MOVQ 2048(R14), R11
+	MOVQ 2368(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS Y3, 0(BX)(R11*4)
+	VMOVUPS Y3, 0(BX)(R10*4)
 #line 42 "crowd.go"
 	VMOVAPS 2176(R14), Y3
 #line 42 "crowd.go"
 	MOVQ 3136(R14), BX
 #line 42 "crowd.go"
-	MOVQ 2048(R14), R11
+	MOVQ 2368(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS Y3, 0(BX)(R11*4)
+	VMOVUPS Y3, 0(BX)(R10*4)
 #line 42 "crowd.go"
 	VMOVAPS 2240(R14), Y3
 #line 42 "crowd.go"
 	MOVQ 3072(R14), BX
 #line 42 "crowd.go"
-	MOVQ 2048(R14), R11
+	MOVQ 2368(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS Y3, 0(BX)(R11*4)
+	VMOVUPS Y3, 0(BX)(R10*4)
 #line 42 "crowd.go"
 	MOVQ 1600(R14), BX
 #line 42 "crowd.go"
@@ -2056,37 +2088,57 @@ avx2_34:
 #line 42 "crowd.go"
 	CMPQ BX, 2496(R14)
 	JLT avx2_6
-avx2_35:
+avx2_39:
 #line 42 "crowd.go"
-	MOVQ 2368(R14), BX
+	MOVQ 2432(R14), BX
 #line 42 "crowd.go"
 	ADDQ $16, BX
 #line 42 "crowd.go"
-	MOVQ BX, 2368(R14)
+	MOVQ BX, 2432(R14)
 #line 42 "crowd.go"
-	MOVQ 2368(R14), BX
+	MOVQ 2432(R14), BX
 #line 42 "crowd.go"
-	CMPQ BX, 4032(R14)
+	CMPQ BX, 4096(R14)
 	JLT avx2_3
-avx2_36:
+avx2_40:
 #line 42 "crowd.go"
-	MOVQ 2368(R14), AX
+	MOVQ 2432(R14), AX
 #line 42 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
-avx2_40:
+avx2_46:
 #line 45 "crowd.go"
 	VMOVAPS Y11, Y7
-	JMP avx2_30
-avx2_41:
+	JMP avx2_34
+avx2_47:
 #line 58 "crowd.go"
 	VMOVAPS Y12, Y10
-	JMP avx2_33
+	JMP avx2_37
+avx2_13:
+#line 45 "crowd.go"
+	VMOVD R13, X12
+#line 45 "crowd.go"
+	VPBROADCASTD X12, Y12
+#line 45 "crowd.go"
+	VPCMPEQD 1920(R14), Y12, Y12
+#line 45 "crowd.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_14
+avx2_21:
+#line 45 "crowd.go"
+	VMOVD R13, X12
+#line 45 "crowd.go"
+	VPBROADCASTD X12, Y12
+#line 45 "crowd.go"
+	VPCMPEQD 1920(R14), Y12, Y12
+#line 45 "crowd.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_22
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_joinTeamVector(SB), 0, $3840-40
+TEXT ·_joinTeamVector(SB), 0, $3968-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -2108,7 +2160,9 @@ TEXT ·_joinTeamVector(SB), 0, $3840-40
 #line 68 "crowd.go"
 	VPMOVZXBD constants<>+40(SB), Z0
 #line 68 "crowd.go"
-	VMOVAPS Z0, 960(R14)
+	MOVQ $0, BX
+#line 68 "crowd.go"
+	MOVQ BX, 2368(R14)
 #line 68 "crowd.go"
 	MOVQ 32(AX), BX
 #line 68 "crowd.go"
@@ -2120,47 +2174,47 @@ TEXT ·_joinTeamVector(SB), 0, $3840-40
 #line 68 "crowd.go"
 	MOVQ 0(AX), CX
 #line 68 "crowd.go"
-	MOVQ CX, 2368(R14)
+	MOVQ CX, 2304(R14)
 #line 68 "crowd.go"
 	MOVQ 8(AX), CX
 #line 68 "crowd.go"
-	MOVQ CX, 2304(R14)
+	MOVQ CX, 2240(R14)
 #line 68 "crowd.go"
 	MOVQ 16(AX), CX
 #line 68 "crowd.go"
-	MOVQ CX, 2240(R14)
+	MOVQ CX, 2176(R14)
 #line 68 "crowd.go"
 	MOVQ 24(AX), CX
 #line 68 "crowd.go"
-	MOVQ CX, 2176(R14)
+	MOVQ CX, 2112(R14)
 #line 68 "crowd.go"
 	MOVQ 32(AX), CX
 #line 68 "crowd.go"
-	MOVQ CX, 2112(R14)
+	MOVQ CX, 2048(R14)
 #line 68 "crowd.go"
 	MOVQ 40(AX), CX
 #line 68 "crowd.go"
-	MOVQ CX, 2048(R14)
+	MOVQ CX, 1984(R14)
 #line 68 "crowd.go"
 	MOVQ 48(AX), CX
 #line 68 "crowd.go"
-	MOVQ CX, 1984(R14)
+	MOVQ CX, 1920(R14)
 #line 71 "crowd.go"
 	MOVQ 24(BX), CX
 #line 71 "crowd.go"
-	MOVQ CX, 1920(R14)
+	MOVQ CX, 1856(R14)
 #line 71 "crowd.go"
 	MOVQ 32(BX), CX
 #line 71 "crowd.go"
-	MOVQ CX, 1856(R14)
+	MOVQ CX, 1792(R14)
 #line 71 "crowd.go"
 	MOVQ 40(BX), CX
 #line 71 "crowd.go"
-	MOVQ CX, 1792(R14)
+	MOVQ CX, 1728(R14)
 #line 71 "crowd.go"
 	MOVQ 112(BX), CX
 #line 71 "crowd.go"
-	MOVQ CX, 128(R14)
+	MOVQ CX, 192(R14)
 #line 71 "crowd.go"
 	MOVQ 104(BX), CX
 #line 71 "crowd.go"
@@ -2174,124 +2228,128 @@ TEXT ·_joinTeamVector(SB), 0, $3840-40
 #line 71 "crowd.go"
 	MOVQ 88(BX), R9
 #line 71 "crowd.go"
-	MOVQ R9, 0(R14)
+	MOVQ R9, 64(R14)
 #line 71 "crowd.go"
 	MOVQ 72(BX), R9
 #line 71 "crowd.go"
-	MOVQ 96(BX), R10
+	MOVQ R9, 0(R14)
 #line 71 "crowd.go"
-	MOVQ 80(BX), R11
+	MOVQ 96(BX), R9
+#line 71 "crowd.go"
+	MOVQ R9, 2560(R14)
+#line 71 "crowd.go"
+	MOVQ 80(BX), R9
 #line 71 "crowd.go"
 	MOVQ 120(BX), BX
 #line 71 "crowd.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 68 "crowd.go"
 	MOVQ 64(AX), BX
 #line 68 "crowd.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1664(R14)
 #line 68 "crowd.go"
 	MOVQ 72(AX), BX
 #line 68 "crowd.go"
-	MOVQ BX, 1664(R14)
+	MOVQ BX, 1600(R14)
 #line 68 "crowd.go"
 	MOVQ 80(AX), AX
 #line 68 "crowd.go"
-	MOVQ AX, 1600(R14)
-#line 68 "crowd.go"
-	VXORPS Z0, Z0, Z0
+	MOVQ AX, 1536(R14)
 #line 68 "crowd.go"
 	VXORPS Z1, Z1, Z1
+#line 68 "crowd.go"
+	VXORPS Z2, Z2, Z2
 #line 74 "crowd.go"
-	VBROADCASTSS constants<>+32(SB), Z2
+	VBROADCASTSS constants<>+32(SB), Z3
 #line 77 "crowd.go"
-	VBROADCASTSS constants<>+24(SB), Z3
+	VBROADCASTSS constants<>+24(SB), Z4
 #line 71 "crowd.go"
-	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
 #line 71 "crowd.go"
-	VBROADCASTSS constants<>+16(SB), Z5
+	VBROADCASTSS constants<>+16(SB), Z6
 #line 80 "crowd.go"
-	VBROADCASTSS constants<>+8(SB), Z6
+	VBROADCASTSS constants<>+8(SB), Z7
 	MOVQ $2097152, AX
 #line 68 "crowd.go"
 	MOVQ 832(R14), BX
 #line 68 "crowd.go"
 	CMPQ BX, 2496(R14)
-	JGE avx512_30
+	JGE avx512_34
 avx512_3:
 #line 68 "crowd.go"
 	MOVQ 832(R14), BX
 #line 68 "crowd.go"
 	SARQ $1, BX
 #line 68 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 68 "crowd.go"
-	MOVQ 8(R12)(BX*8), R12
+	MOVQ 8(R10)(BX*8), R10
 #line 68 "crowd.go"
-	MOVQ R12, 1024(R14)
+	MOVQ R10, 960(R14)
 #line 68 "crowd.go"
-	MOVQ 1024(R14), R12
+	MOVQ 960(R14), R10
 #line 68 "crowd.go"
-	VPBROADCASTD R12, Z7
+	VPBROADCASTD R10, Z8
 #line 68 "crowd.go"
-	VMOVAPS Z7, 1536(R14)
+	VMOVAPS Z8, 1472(R14)
 #line 68 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 68 "crowd.go"
-	MOVQ 0(R12)(BX*8), R12
+	MOVQ 0(R10)(BX*8), R10
 #line 68 "crowd.go"
-	MOVQ R12, 1472(R14)
+	MOVQ R10, 1408(R14)
 #line 68 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 68 "crowd.go"
-	MOVQ 16(R12)(BX*8), R12
+	MOVQ 16(R10)(BX*8), R10
 #line 68 "crowd.go"
-	MOVQ R12, 1408(R14)
+	MOVQ R10, 1344(R14)
 #line 71 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 71 "crowd.go"
-	MOVQ 32(R12)(BX*8), R12
+	MOVQ 32(R10)(BX*8), R10
 #line 71 "crowd.go"
-	MOVQ R12, 1344(R14)
+	MOVQ R10, 1280(R14)
 #line 71 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 71 "crowd.go"
-	MOVQ 40(R12)(BX*8), R12
+	MOVQ 40(R10)(BX*8), R10
 #line 71 "crowd.go"
-	MOVQ R12, 1280(R14)
+	MOVQ R10, 1216(R14)
 #line 71 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 71 "crowd.go"
-	MOVQ 24(R12)(BX*8), R12
+	MOVQ 24(R10)(BX*8), R10
 #line 71 "crowd.go"
-	MOVQ R12, 1216(R14)
+	MOVQ R10, 1152(R14)
 #line 71 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 71 "crowd.go"
-	MOVL 48(R12)(BX*8), R12
+	MOVL 48(R10)(BX*8), R10
 #line 71 "crowd.go"
-	IMUL3Q $36, R12, R12
+	IMUL3Q $36, R10, R10
 #line 71 "crowd.go"
-	MOVQ R12, 1152(R14)
+	MOVQ R10, 1088(R14)
 #line 71 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 71 "crowd.go"
-	MOVL 52(R12)(BX*8), R12
+	MOVL 52(R10)(BX*8), R10
 #line 71 "crowd.go"
-	IMUL3Q $36, R12, R12
+	IMUL3Q $36, R10, R10
 #line 71 "crowd.go"
-	MOVQ R12, 448(R14)
+	MOVQ R10, 448(R14)
 #line 71 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 71 "crowd.go"
-	MOVL 56(R12)(BX*8), R12
+	MOVL 56(R10)(BX*8), R10
 #line 71 "crowd.go"
-	IMUL3Q $64, R12, R12
+	IMUL3Q $64, R10, R10
 #line 71 "crowd.go"
-	MOVQ R12, 1088(R14)
+	MOVQ R10, 1024(R14)
 #line 71 "crowd.go"
-	MOVQ 2432(R14), R12
+	MOVQ 2432(R14), R10
 #line 71 "crowd.go"
-	MOVL 60(R12)(BX*8), BX
+	MOVL 60(R10)(BX*8), BX
 #line 71 "crowd.go"
 	IMUL3Q $64, BX, BX
 #line 71 "crowd.go"
@@ -2299,446 +2357,456 @@ avx512_3:
 #line 68 "crowd.go"
 	MOVQ $0, BX
 #line 68 "crowd.go"
-	MOVQ BX, 192(R14)
+	MOVQ BX, 256(R14)
 #line 68 "crowd.go"
-	MOVQ 192(R14), BX
+	MOVQ 256(R14), BX
 #line 68 "crowd.go"
-	CMPQ BX, 1024(R14)
-	JGE avx512_29
+	CMPQ BX, 960(R14)
+	JGE avx512_33
 avx512_6:
 #line 68 "crowd.go"
 	MOVQ 832(R14), BX
 #line 68 "crowd.go"
-	ADDQ 192(R14), BX
+	MOVQ 256(R14), R10
+#line 68 "crowd.go"
+	LEAQ (BX)(R10*1), BX
 #line 68 "crowd.go"
 	MOVQ BX, stop+32(FP)
 #line 68 "crowd.go"
-	MOVQ 192(R14), BX
+	MOVQ 256(R14), BX
 #line 68 "crowd.go"
-	VPBROADCASTD BX, Z7
+	VPBROADCASTD BX, Z8
 #line 68 "crowd.go"
-	VPADDD 960(R14), Z7, Z7
+	VPADDD Z0, Z8, Z8
 #line 68 "crowd.go"
-	VPCMPD $1, 1536(R14), Z7, K1
+	VPCMPD $1, 1472(R14), Z8, K1
 #line 68 "crowd.go"
-	MOVQ 192(R14), BX
+	MOVQ 256(R14), BX
 #line 68 "crowd.go"
-	ADDQ 1472(R14), BX
+	MOVQ 1408(R14), R10
 #line 68 "crowd.go"
-	MOVQ 192(R14), R12
+	LEAQ (BX)(R10*1), BX
 #line 68 "crowd.go"
-	MOVQ R12, 512(R14)
+	MOVQ 256(R14), R10
 #line 68 "crowd.go"
-	MOVQ 512(R14), R12
+	MOVQ 1344(R14), R11
 #line 68 "crowd.go"
-	ADDQ 1408(R14), R12
+	LEAQ (R10)(R11*1), R10
 #line 68 "crowd.go"
-	MOVQ R12, 512(R14)
+	MOVQ R10, 768(R14)
 #line 71 "crowd.go"
-	MOVQ 192(R14), R12
+	MOVQ 256(R14), R10
 #line 71 "crowd.go"
-	ADDQ 1216(R14), R12
+	MOVQ 1152(R14), R11
 #line 71 "crowd.go"
-	VPBROADCASTD R12, Z7
+	LEAQ (R10)(R11*1), R10
 #line 71 "crowd.go"
-	VPADDD 960(R14), Z7, Z7
+	MOVQ 2368(R14), R11
 #line 71 "crowd.go"
-	MOVQ 1344(R14), R12
+	SUBQ R10, R11
 #line 71 "crowd.go"
-	MOVQ 192(R14), R13
+	MOVQ 1280(R14), R10
 #line 71 "crowd.go"
-	VMOVUPS 0(R12)(R13*4), Z8
+	MOVQ 256(R14), R12
 #line 71 "crowd.go"
-	VMAXPS Z1, Z8, Z9
+	VMOVUPS 0(R10)(R12*4), Z8
+#line 71 "crowd.go"
+	VMAXPS Z2, Z8, Z9
 #line 71 "crowd.go"
 	VMULPS Z9, Z9, Z9
 #line 68 "crowd.go"
-	MOVQ 2368(R14), R12
+	MOVQ 2304(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z10
+	VMOVUPS 0(R10)(BX*4), Z10
 #line 68 "crowd.go"
-	MOVQ 2304(R14), R12
+	MOVQ 2240(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z11
+	VMOVUPS 0(R10)(BX*4), Z11
 #line 68 "crowd.go"
 	VMOVAPS Z11, 896(R14)
 #line 68 "crowd.go"
-	MOVQ 2240(R14), R12
+	MOVQ 2176(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z11
+	VMOVUPS 0(R10)(BX*4), Z11
 #line 68 "crowd.go"
-	MOVQ 2176(R14), R12
+	MOVQ 2112(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z12
+	VMOVUPS 0(R10)(BX*4), Z12
 #line 68 "crowd.go"
-	VMOVAPS Z12, 768(R14)
+	VMOVAPS Z12, 704(R14)
 #line 68 "crowd.go"
-	MOVQ 2112(R14), R12
+	MOVQ 2048(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z12
+	VMOVUPS 0(R10)(BX*4), Z12
+#line 68 "crowd.go"
+	VMOVAPS Z12, 512(R14)
+#line 68 "crowd.go"
+	MOVQ 1984(R14), R10
+#line 68 "crowd.go"
+	VMOVUPS 0(R10)(BX*4), Z12
 #line 68 "crowd.go"
 	VMOVAPS Z12, 576(R14)
 #line 68 "crowd.go"
-	MOVQ 2048(R14), R12
+	MOVQ 1920(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z12
+	VMOVUPS 0(R10)(BX*4), Z12
 #line 68 "crowd.go"
 	VMOVAPS Z12, 640(R14)
-#line 68 "crowd.go"
-	MOVQ 1984(R14), R12
-#line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z12
-#line 68 "crowd.go"
-	VMOVAPS Z12, 704(R14)
 #line 71 "crowd.go"
-	MOVQ 1920(R14), R12
+	MOVQ 1856(R14), R10
 #line 71 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z12
+	VMOVUPS 0(R10)(BX*4), Z12
 #line 71 "crowd.go"
-	VMOVAPS Z12, 320(R14)
+	MOVQ 1792(R14), R10
 #line 71 "crowd.go"
-	MOVQ 1856(R14), R12
+	VMOVUPS 0(R10)(BX*4), Z13
 #line 71 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z12
+	MOVQ 1728(R14), R10
 #line 71 "crowd.go"
-	MOVQ 1792(R14), R12
+	VMOVUPS 0(R10)(BX*4), Z14
 #line 71 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Z13
+	MOVQ 1216(R14), BX
 #line 71 "crowd.go"
-	MOVQ 1280(R14), BX
+	MOVQ 256(R14), R10
 #line 71 "crowd.go"
-	MOVQ 192(R14), R12
-#line 71 "crowd.go"
-	VMOVUPS 0(BX)(R12*4), Z14
-#line 68 "crowd.go"
-	VXORPS Z15, Z15, Z15
+	VMOVUPS 0(BX)(R10*4), Z15
 #line 68 "crowd.go"
 	VXORPS Z16, Z16, Z16
 #line 68 "crowd.go"
 	VXORPS Z17, Z17, Z17
 #line 68 "crowd.go"
 	VXORPS Z18, Z18, Z18
+#line 68 "crowd.go"
+	VXORPS Z19, Z19, Z19
 #line 71 "crowd.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1088(R14), BX
 #line 71 "crowd.go"
-	MOVQ BX, 64(R14)
+	MOVQ BX, 128(R14)
 #line 71 "crowd.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 71 "crowd.go"
 	CMPQ BX, 448(R14)
-	JGE avx512_18
+	JGE avx512_22
 avx512_9:
 #line 71 "crowd.go"
-	MOVQ 128(R14), BX
+	MOVQ 192(R14), BX
 #line 71 "crowd.go"
-	MOVQ 64(R14), R12
+	MOVQ 128(R14), R10
 #line 71 "crowd.go"
-	VMOVAPS 320(R14), Z19
+	VSUBPS.BCST 12(BX)(R10*1), Z12, Z20
 #line 71 "crowd.go"
-	VSUBPS.BCST 12(BX)(R12*1), Z19, Z19
+	MOVQ 192(R14), BX
 #line 71 "crowd.go"
-	MOVQ 128(R14), BX
+	MOVQ 128(R14), R10
 #line 71 "crowd.go"
-	MOVQ 64(R14), R12
+	VSUBPS.BCST 16(BX)(R10*1), Z13, Z21
 #line 71 "crowd.go"
-	VSUBPS.BCST 16(BX)(R12*1), Z12, Z20
+	MOVQ 192(R14), BX
 #line 71 "crowd.go"
-	MOVQ 128(R14), BX
+	MOVQ 128(R14), R10
 #line 71 "crowd.go"
-	MOVQ 64(R14), R12
+	VSUBPS.BCST 20(BX)(R10*1), Z14, Z22
 #line 71 "crowd.go"
-	VSUBPS.BCST 20(BX)(R12*1), Z13, Z21
+	MOVQ 192(R14), BX
 #line 71 "crowd.go"
-	MOVQ 128(R14), BX
+	MOVQ 128(R14), R10
 #line 71 "crowd.go"
-	MOVQ 64(R14), R12
+	MOVL 0(BX)(R10*1), BX
 #line 71 "crowd.go"
-	MOVL 0(BX)(R12*1), BX
+	MOVQ 192(R14), R10
 #line 71 "crowd.go"
 	MOVQ 128(R14), R12
 #line 71 "crowd.go"
-	MOVQ 64(R14), R13
+	MOVL 4(R10)(R12*1), R10
 #line 71 "crowd.go"
-	MOVL 4(R12)(R13*1), R12
-#line 71 "crowd.go"
-	CMPQ BX, R12
-	JGE avx512_13
+	CMPQ BX, R10
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 71 "crowd.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(BX*4), R12
 #line 71 "crowd.go"
-	VBROADCASTSS 0(DX)(R13*4), Z22
-#line 71 "crowd.go"
-	VSUBPS Z19, Z22, Z22
-#line 71 "crowd.go"
-	VBROADCASTSS 0(SI)(R13*4), Z23
+	VBROADCASTSS 0(DX)(R12*4), Z23
 #line 71 "crowd.go"
 	VSUBPS Z20, Z23, Z23
 #line 71 "crowd.go"
-	VBROADCASTSS 0(DI)(R13*4), Z24
+	VBROADCASTSS 0(SI)(R12*4), Z24
 #line 71 "crowd.go"
 	VSUBPS Z21, Z24, Z24
 #line 71 "crowd.go"
-	VMULPS Z22, Z22, Z25
+	VBROADCASTSS 0(DI)(R12*4), Z25
+#line 71 "crowd.go"
+	VSUBPS Z22, Z25, Z25
 #line 71 "crowd.go"
 	VMULPS Z23, Z23, Z26
 #line 71 "crowd.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z24, Z24, Z27
 #line 71 "crowd.go"
-	VMULPS Z24, Z24, Z26
+	VADDPS Z27, Z26, Z26
 #line 71 "crowd.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z25, Z25, Z27
 #line 71 "crowd.go"
-	VCMPPS $1, Z9, Z25, K2
+	VADDPS Z27, Z26, Z26
 #line 71 "crowd.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z7, K2, K2
+	VCMPPS $1, Z9, Z26, K2
+#line 71 "crowd.go"
+	LEAQ (R12)(R11*1), R13
+#line 71 "crowd.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 73 "crowd.go"
-	VPCMPUD.BCST $0, 0(R8)(R13*4), Z10, K3
+	VPCMPUD.BCST $0, 0(R8)(R12*4), Z10, K3
 #line 74 "crowd.go"
-	VMULPS Z2, Z22, Z25
+	VMULPS Z23, Z3, Z26
 #line 74 "crowd.go"
-	VMULPS Z2, Z23, Z26
+	VMULPS Z24, Z3, Z27
 #line 74 "crowd.go"
-	VMULPS Z2, Z24, Z27
-#line 74 "crowd.go"
-	VBLENDMPS Z22, Z25, K3, Z22
+	VMULPS Z25, Z3, Z28
 #line 74 "crowd.go"
 	VBLENDMPS Z23, Z26, K3, Z23
 #line 74 "crowd.go"
 	VBLENDMPS Z24, Z27, K3, Z24
-#line 77 "crowd.go"
-	VADDPS Z22, Z15, K2, Z15
+#line 74 "crowd.go"
+	VBLENDMPS Z25, Z28, K3, Z25
 #line 77 "crowd.go"
 	VADDPS Z23, Z16, K2, Z16
 #line 77 "crowd.go"
 	VADDPS Z24, Z17, K2, Z17
 #line 77 "crowd.go"
-	VADDPS Z3, Z18, K2, Z18
+	VADDPS Z25, Z18, K2, Z18
+#line 77 "crowd.go"
+	VADDPS Z4, Z19, K2, Z19
 #line 71 "crowd.go"
 	ADDQ $1, BX
 #line 71 "crowd.go"
-	CMPQ BX, R12
+	CMPQ BX, R10
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 71 "crowd.go"
-	MOVQ 128(R14), BX
+	MOVQ 192(R14), BX
 #line 71 "crowd.go"
-	MOVQ 64(R14), R13
+	MOVQ 128(R14), R12
 #line 71 "crowd.go"
-	MOVL 8(BX)(R13*1), BX
+	MOVL 8(BX)(R12*1), BX
 #line 71 "crowd.go"
-	MOVQ 128(R14), R13
-#line 71 "crowd.go"
-	MOVQ 64(R14), R15
-#line 71 "crowd.go"
-	VBROADCASTSS 24(R13)(R15*1), Z22
+	MOVQ 192(R14), R12
 #line 71 "crowd.go"
 	MOVQ 128(R14), R13
 #line 71 "crowd.go"
-	MOVQ 64(R14), R15
+	VBROADCASTSS 24(R12)(R13*1), Z23
 #line 71 "crowd.go"
-	VBROADCASTSS 28(R13)(R15*1), Z23
+	MOVQ 192(R14), R12
 #line 71 "crowd.go"
 	MOVQ 128(R14), R13
 #line 71 "crowd.go"
-	MOVQ 64(R14), R15
+	VBROADCASTSS 28(R12)(R13*1), Z24
 #line 71 "crowd.go"
-	VBROADCASTSS 32(R13)(R15*1), Z24
+	MOVQ 192(R14), R12
 #line 71 "crowd.go"
-	CMPQ R12, BX
-	JGE avx512_17
+	MOVQ 128(R14), R13
+#line 71 "crowd.go"
+	VBROADCASTSS 32(R12)(R13*1), Z25
+#line 71 "crowd.go"
+	CMPQ R10, BX
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 71 "crowd.go"
-	MOVL 0(CX)(R12*4), R13
+	MOVL 0(CX)(R10*4), R12
 #line 71 "crowd.go"
-	VBROADCASTSS 0(DX)(R13*4), Z25
-#line 71 "crowd.go"
-	VSUBPS Z22, Z25, Z25
-#line 71 "crowd.go"
-	VSUBPS Z19, Z25, Z25
-#line 71 "crowd.go"
-	VBROADCASTSS 0(SI)(R13*4), Z26
+	VBROADCASTSS 0(DX)(R12*4), Z26
 #line 71 "crowd.go"
 	VSUBPS Z23, Z26, Z26
 #line 71 "crowd.go"
 	VSUBPS Z20, Z26, Z26
 #line 71 "crowd.go"
-	VBROADCASTSS 0(DI)(R13*4), Z27
+	VBROADCASTSS 0(SI)(R12*4), Z27
 #line 71 "crowd.go"
 	VSUBPS Z24, Z27, Z27
 #line 71 "crowd.go"
 	VSUBPS Z21, Z27, Z27
 #line 71 "crowd.go"
-	MOVQ R13, R15
+	VBROADCASTSS 0(DI)(R12*4), Z28
 #line 71 "crowd.go"
-	ANDQ 0(R14), R15
+	VSUBPS Z25, Z28, Z28
 #line 71 "crowd.go"
-	VADDPS.BCST 0(R9)(R15*4), Z8, Z28
+	VSUBPS Z22, Z28, Z28
 #line 71 "crowd.go"
-	MOVQ R13, R15
+	VMULPS Z26, Z26, Z29
 #line 71 "crowd.go"
-	ANDQ R10, R15
+	VMULPS Z27, Z27, Z30
 #line 71 "crowd.go"
-	VANDPS.BCST 0(R11)(R15*4), Z14, Z29
+	VADDPS Z30, Z29, Z29
 #line 71 "crowd.go"
-	VMAXPS Z1, Z28, Z28
+	VMULPS Z28, Z28, Z30
 #line 71 "crowd.go"
-	VMULPS Z25, Z25, Z30
+	VADDPS Z30, Z29, Z29
 #line 71 "crowd.go"
-	VMULPS Z26, Z26, Z31
+	MOVQ R12, R13
 #line 71 "crowd.go"
-	VADDPS Z31, Z30, Z30
+	ANDQ 64(R14), R13
 #line 71 "crowd.go"
-	VMULPS Z27, Z27, Z31
+	MOVQ 0(R14), R15
 #line 71 "crowd.go"
-	VADDPS Z31, Z30, Z30
+	VADDPS.BCST 0(R15)(R13*4), Z8, Z30
 #line 71 "crowd.go"
-	VMULPS Z28, Z28, Z28
+	MOVQ R12, R13
 #line 71 "crowd.go"
-	VCMPPS $1, Z28, Z30, K2
+	ANDQ 2560(R14), R13
 #line 71 "crowd.go"
-	VPCMPD.BCST $4, 0(CX)(R12*4), Z7, K2, K2
+	VANDPS.BCST 0(R9)(R13*4), Z15, Z31
 #line 71 "crowd.go"
-	VPCMPUD $4, Z0, Z29, K2, K2
+	VMAXPS Z2, Z30, Z30
+#line 71 "crowd.go"
+	VMULPS Z30, Z30, Z30
+#line 71 "crowd.go"
+	VCMPPS $1, Z30, Z29, K2
+#line 71 "crowd.go"
+	VPCMPUD $4, Z1, Z31, K2, K2
+#line 71 "crowd.go"
+	LEAQ (R12)(R11*1), R13
+#line 71 "crowd.go"
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 73 "crowd.go"
-	VPCMPUD.BCST $0, 0(R8)(R13*4), Z10, K3
+	VPCMPUD.BCST $0, 0(R8)(R12*4), Z10, K3
 #line 74 "crowd.go"
-	VMULPS Z2, Z25, Z28
+	VMULPS Z26, Z3, Z29
 #line 74 "crowd.go"
-	VMULPS Z2, Z26, Z29
+	VMULPS Z27, Z3, Z30
 #line 74 "crowd.go"
-	VMULPS Z2, Z27, Z30
-#line 74 "crowd.go"
-	VBLENDMPS Z25, Z28, K3, Z25
+	VMULPS Z28, Z3, Z31
 #line 74 "crowd.go"
 	VBLENDMPS Z26, Z29, K3, Z26
 #line 74 "crowd.go"
 	VBLENDMPS Z27, Z30, K3, Z27
-#line 77 "crowd.go"
-	VADDPS Z25, Z15, K2, Z15
+#line 74 "crowd.go"
+	VBLENDMPS Z28, Z31, K3, Z28
 #line 77 "crowd.go"
 	VADDPS Z26, Z16, K2, Z16
 #line 77 "crowd.go"
 	VADDPS Z27, Z17, K2, Z17
 #line 77 "crowd.go"
-	VADDPS Z3, Z18, K2, Z18
+	VADDPS Z28, Z18, K2, Z18
+#line 77 "crowd.go"
+	VADDPS Z4, Z19, K2, Z19
 #line 71 "crowd.go"
-	ADDQ $1, R12
+	ADDQ $1, R10
 #line 71 "crowd.go"
-	CMPQ R12, BX
-	JLT avx512_16
-avx512_17:
+	CMPQ R10, BX
+	JLT avx512_18
+avx512_21:
 #line 71 "crowd.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 71 "crowd.go"
 	ADDQ $36, BX
 #line 71 "crowd.go"
-	MOVQ BX, 64(R14)
+	MOVQ BX, 128(R14)
 #line 71 "crowd.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 71 "crowd.go"
 	CMPQ BX, 448(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 71 "crowd.go"
-	MOVQ 1088(R14), BX
+	MOVQ 1024(R14), BX
 #line 71 "crowd.go"
 	CMPQ BX, 384(R14)
-	JGE avx512_22
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 71 "crowd.go"
-	MOVQ BX, R12
+	MOVQ 256(R14), R10
 #line 71 "crowd.go"
-	ADDQ 192(R14), R12
+	LEAQ (BX)(R10*1), R10
 #line 71 "crowd.go"
-	MOVQ 256(R14), R13
+	MOVQ 320(R14), R11
 #line 71 "crowd.go"
-	VMOVUPS 0(R13)(R12*4), Z7
+	VMOVUPS 0(R11)(R10*4), Z8
 #line 71 "crowd.go"
-	VPCMPD $2, Z7, Z4, K2
+	VPCMPD $2, Z8, Z5, K2
 #line 71 "crowd.go"
-	VPSLLD $2, Z7, Z7
+	VPSLLD $2, Z8, Z8
 #line 71 "crowd.go"
-	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
 #line 71 "crowd.go"
 	KMOVW K2, K3
 #line 71 "crowd.go"
-	VPGATHERDD 0(R8)(Z7*1), K3, Z8
+	VPGATHERDD 0(R8)(Z8*1), K3, Z9
 #line 73 "crowd.go"
-	VPCMPUD $0, Z10, Z8, K3
+	VPCMPUD $0, Z10, Z9, K3
 #line 71 "crowd.go"
-	MOVQ 256(R14), R13
+	MOVQ 320(R14), R11
 #line 71 "crowd.go"
-	VMOVUPS 64(R13)(R12*4), Z7
+	VMOVUPS 64(R11)(R10*4), Z8
 #line 74 "crowd.go"
-	VMULPS Z2, Z7, Z8
+	VMULPS Z3, Z8, Z9
 #line 71 "crowd.go"
-	MOVQ 256(R14), R13
+	MOVQ 320(R14), R11
 #line 71 "crowd.go"
-	VMOVUPS 128(R13)(R12*4), Z9
+	VMOVUPS 128(R11)(R10*4), Z12
 #line 74 "crowd.go"
-	VMULPS Z2, Z9, Z12
+	VMULPS Z3, Z12, Z13
 #line 71 "crowd.go"
-	MOVQ 256(R14), R13
+	MOVQ 320(R14), R11
 #line 71 "crowd.go"
-	VMOVUPS 192(R13)(R12*4), Z13
+	VMOVUPS 192(R11)(R10*4), Z14
 #line 74 "crowd.go"
-	VMULPS Z2, Z13, Z14
+	VMULPS Z3, Z14, Z15
 #line 74 "crowd.go"
-	VBLENDMPS Z7, Z8, K3, Z7
+	VBLENDMPS Z8, Z9, K3, Z8
 #line 74 "crowd.go"
-	VBLENDMPS Z9, Z12, K3, Z8
+	VBLENDMPS Z12, Z13, K3, Z9
 #line 74 "crowd.go"
-	VBLENDMPS Z13, Z14, K3, Z9
-#line 77 "crowd.go"
-	VADDPS Z7, Z15, K2, Z15
+	VBLENDMPS Z14, Z15, K3, Z12
 #line 77 "crowd.go"
 	VADDPS Z8, Z16, K2, Z16
 #line 77 "crowd.go"
 	VADDPS Z9, Z17, K2, Z17
 #line 77 "crowd.go"
-	VADDPS Z3, Z18, K2, Z18
+	VADDPS Z12, Z18, K2, Z18
+#line 77 "crowd.go"
+	VADDPS Z4, Z19, K2, Z19
 #line 71 "crowd.go"
 	ADDQ $64, BX
 #line 71 "crowd.go"
 	CMPQ BX, 384(R14)
-	JLT avx512_21
-avx512_22:
+	JLT avx512_25
+avx512_26:
 #line 79 "crowd.go"
-	VCMPPS $14, Z1, Z18, K2
+	VCMPPS $14, Z2, Z19, K2
 #line 79 "crowd.go"
 	KORTESTW K2, K2
-	JEQ avx512_28
-#line 78 "crowd.go"
-	VBROADCASTSS constants<>+0(SB), Z7
+	JEQ avx512_32
 #line 78 "crowd.go"
 	VBROADCASTSS constants<>+0(SB), Z8
+#line 78 "crowd.go"
+	VBROADCASTSS constants<>+0(SB), Z9
 #line 68 "crowd.go"
-	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
 #line 79 "crowd.go"
 	KMOVW K2, K3
 	PCALIGN $32
-avx512_24:
+avx512_28:
 #line 80 "crowd.go"
-	VPADDD Z6, Z7, Z10
+	VPADDD Z7, Z8, Z12
 #line 80 "crowd.go"
-	VPCMPUD $1, Z7, Z10, K4
+	VPCMPUD $1, Z8, Z12, K4
 #line 80 "crowd.go"
-	VPADDD Z6, Z8, K4, Z8
+	VPADDD Z7, Z9, K4, Z9
 #line 80 "crowd.go"
-	VPCMPUD $0, Z0, Z8, K4
+	VPCMPUD $0, Z1, Z9, K4
 #line 80 "crowd.go"
-	VPCMPUD $1, Z5, Z10, K4, K5
+	VPCMPUD $1, Z6, Z12, K4, K5
 #line 80 "crowd.go"
-	VPCMPD $1, Z4, Z8, K6
+	VPCMPD $1, Z5, Z9, K6
 #line 80 "crowd.go"
 	KORW K6, K5, K6
 #line 80 "crowd.go"
 	KORTESTW K6, K6
-	JEQ avx512_27
+	JEQ avx512_31
 #line 80 "crowd.go"
 	KANDNW K3, K5, K5
 #line 80 "crowd.go"
@@ -2748,15 +2816,15 @@ avx512_24:
 #line 80 "crowd.go"
 	JNE avx512_end
 #line 80 "crowd.go"
-	VPCMPUD $0, Z10, Z6, K4, K4
+	VPCMPUD $0, Z12, Z7, K4, K4
 #line 80 "crowd.go"
-	VBLENDMPS Z3, Z11, K4, Z7
+	VBLENDMPS Z4, Z11, K4, Z8
 #line 80 "crowd.go"
-	VCMPPS $0, Z1, Z7, K4
+	VCMPPS $0, Z2, Z8, K4
 #line 80 "crowd.go"
 	KANDNW K3, K4, K5
 #line 80 "crowd.go"
-	VBLENDMPS Z7, Z9, K5, Z9
+	VBLENDMPS Z8, Z10, K5, Z10
 #line 80 "crowd.go"
 	KANDW K3, K4, K3
 #line 80 "crowd.go"
@@ -2770,82 +2838,82 @@ avx512_24:
 	KXORW K0, K0, K5
 #line 80 "crowd.go"
 	KORTESTW K4, K4
-	JNE avx512_31
-	JMP avx512_32
-avx512_27:
+	JNE avx512_37
+	JMP avx512_38
+avx512_31:
 #line 80 "crowd.go"
-	VBLENDMPS Z1, Z9, K3, Z7
+	VBLENDMPS Z2, Z10, K3, Z8
 #line 80 "crowd.go"
-	VMULPS 896(R14), Z18, Z8
+	VMULPS 896(R14), Z19, Z9
 #line 80 "crowd.go"
-	VDIVPS Z8, Z7, Z7
+	VDIVPS Z9, Z8, Z8
 #line 80 "crowd.go"
-	VMULPS Z7, Z15, Z8
+	VMULPS Z8, Z16, Z9
 #line 80 "crowd.go"
-	VMULPS Z7, Z16, Z9
+	VMULPS Z8, Z17, Z10
 #line 80 "crowd.go"
-	VMULPS Z7, Z17, Z7
+	VMULPS Z8, Z18, Z8
 #line 81 "crowd.go"
-	VMULPS 768(R14), Z8, Z8
+	VMULPS 704(R14), Z9, Z9
 #line 81 "crowd.go"
-	VMULPS 768(R14), Z9, Z9
+	VMULPS 704(R14), Z10, Z10
 #line 81 "crowd.go"
-	VMULPS 768(R14), Z7, Z7
+	VMULPS 704(R14), Z8, Z8
 #line 81 "crowd.go"
-	VMOVAPS 576(R14), Z10
+	VMOVAPS 512(R14), Z11
 #line 81 "crowd.go"
-	VADDPS Z10, Z8, K2, Z10
+	VADDPS Z11, Z9, K2, Z11
 #line 81 "crowd.go"
-	VMOVAPS Z10, 576(R14)
+	VMOVAPS Z11, 512(R14)
 #line 81 "crowd.go"
-	VMOVAPS 640(R14), Z8
+	VMOVAPS 576(R14), Z9
 #line 81 "crowd.go"
-	VADDPS Z8, Z9, K2, Z8
+	VADDPS Z9, Z10, K2, Z9
 #line 81 "crowd.go"
-	VMOVAPS Z8, 640(R14)
+	VMOVAPS Z9, 576(R14)
 #line 81 "crowd.go"
-	VMOVAPS 704(R14), Z8
+	VMOVAPS 640(R14), Z9
 #line 81 "crowd.go"
-	VADDPS Z8, Z7, K2, Z8
+	VADDPS Z9, Z8, K2, Z9
 #line 81 "crowd.go"
-	VMOVAPS Z8, 704(R14)
-avx512_28:
+	VMOVAPS Z9, 640(R14)
+avx512_32:
 #line 68 "crowd.go"
-	VMOVAPS 576(R14), Z7
-#line 68 "crowd.go"
-	MOVQ 1728(R14), BX
-#line 68 "crowd.go"
-	MOVQ 512(R14), R12
-#line 68 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R12*4)
-#line 68 "crowd.go"
-	VMOVAPS 640(R14), Z7
+	VMOVAPS 512(R14), Z8
 #line 68 "crowd.go"
 	MOVQ 1664(R14), BX
 #line 68 "crowd.go"
-	MOVQ 512(R14), R12
+	MOVQ 768(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R12*4)
+	VMOVUPS Z8, 0(BX)(R10*4)
 #line 68 "crowd.go"
-	VMOVAPS 704(R14), Z7
+	VMOVAPS 576(R14), Z8
 #line 68 "crowd.go"
 	MOVQ 1600(R14), BX
 #line 68 "crowd.go"
-	MOVQ 512(R14), R12
+	MOVQ 768(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R12*4)
+	VMOVUPS Z8, 0(BX)(R10*4)
 #line 68 "crowd.go"
-	MOVQ 192(R14), BX
+	VMOVAPS 640(R14), Z8
+#line 68 "crowd.go"
+	MOVQ 1536(R14), BX
+#line 68 "crowd.go"
+	MOVQ 768(R14), R10
+#line 68 "crowd.go"
+	VMOVUPS Z8, 0(BX)(R10*4)
+#line 68 "crowd.go"
+	MOVQ 256(R14), BX
 #line 68 "crowd.go"
 	ADDQ $16, BX
 #line 68 "crowd.go"
-	MOVQ BX, 192(R14)
+	MOVQ BX, 256(R14)
 #line 68 "crowd.go"
-	MOVQ 192(R14), BX
+	MOVQ 256(R14), BX
 #line 68 "crowd.go"
-	CMPQ BX, 1024(R14)
+	CMPQ BX, 960(R14)
 	JLT avx512_6
-avx512_29:
+avx512_33:
 #line 68 "crowd.go"
 	MOVQ 832(R14), BX
 #line 68 "crowd.go"
@@ -2857,20 +2925,32 @@ avx512_29:
 #line 68 "crowd.go"
 	CMPQ BX, 2496(R14)
 	JLT avx512_3
-avx512_30:
+avx512_34:
 #line 68 "crowd.go"
 	MOVQ 832(R14), AX
 #line 68 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_31:
+avx512_37:
 #line 79 "crowd.go"
-	VMOVAPS Z10, Z7
-	JMP avx512_24
-avx512_32:
+	VMOVAPS Z12, Z8
+	JMP avx512_28
+avx512_38:
 #line 80 "crowd.go"
 	KMOVW K5, K3
-	JMP avx512_27
+	JMP avx512_31
+avx512_13:
+#line 71 "crowd.go"
+	VPBROADCASTD R13, Z26
+#line 71 "crowd.go"
+	VPCMPD $4, Z0, Z26, K2, K2
+	JMP avx512_14
+avx512_19:
+#line 71 "crowd.go"
+	VPBROADCASTD R13, Z29
+#line 71 "crowd.go"
+	VPCMPD $4, Z0, Z29, K2, K2
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -2880,25 +2960,29 @@ avx2:
 #line 68 "crowd.go"
 	MOVQ lo+16(FP), BX
 #line 68 "crowd.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 2112(R14)
 #line 68 "crowd.go"
 	MOVQ hi+24(FP), BX
 #line 68 "crowd.go"
-	MOVQ BX, 3712(R14)
+	MOVQ BX, 3776(R14)
 #line 68 "crowd.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 68 "crowd.go"
 	MOVQ BX, stop+32(FP)
 #line 68 "crowd.go"
 	VPMOVZXBD constants<>+40(SB), Y0
 #line 68 "crowd.go"
-	VMOVAPS Y0, 2176(R14)
+	VMOVAPS Y0, 1600(R14)
+#line 68 "crowd.go"
+	MOVQ $0, BX
+#line 68 "crowd.go"
+	MOVQ BX, 3648(R14)
 #line 68 "crowd.go"
 	MOVQ 32(AX), BX
 #line 68 "crowd.go"
 	MOVQ 0(BX), CX
 #line 68 "crowd.go"
-	MOVQ CX, 3648(R14)
+	MOVQ CX, 3712(R14)
 #line 68 "crowd.go"
 	MOVQ 24(AX), AX
 #line 68 "crowd.go"
@@ -2962,9 +3046,13 @@ avx2:
 #line 71 "crowd.go"
 	MOVQ 72(BX), R9
 #line 71 "crowd.go"
-	MOVQ 96(BX), R10
+	MOVQ R9, 1024(R14)
 #line 71 "crowd.go"
-	MOVQ 80(BX), R11
+	MOVQ 96(BX), R9
+#line 71 "crowd.go"
+	MOVQ R9, 3840(R14)
+#line 71 "crowd.go"
+	MOVQ 80(BX), R9
 #line 71 "crowd.go"
 	MOVQ 120(BX), BX
 #line 71 "crowd.go"
@@ -2984,11 +3072,11 @@ avx2:
 #line 68 "crowd.go"
 	VXORPS Y0, Y0, Y0
 #line 68 "crowd.go"
-	VMOVAPS Y0, 512(R14)
+	VMOVAPS Y0, 448(R14)
 #line 68 "crowd.go"
 	VXORPS Y0, Y0, Y0
 #line 68 "crowd.go"
-	VMOVAPS Y0, 448(R14)
+	VMOVAPS Y0, 384(R14)
 #line 74 "crowd.go"
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 77 "crowd.go"
@@ -2998,106 +3086,106 @@ avx2:
 #line 71 "crowd.go"
 	VXORPS Y1, Y1, Y1
 #line 71 "crowd.go"
-	VMOVAPS Y1, 576(R14)
+	VMOVAPS Y1, 512(R14)
 #line 80 "crowd.go"
 	VBROADCASTSS constants<>+8(SB), Y1
 #line 80 "crowd.go"
-	VMOVAPS Y1, 384(R14)
+	VMOVAPS Y1, 320(R14)
 #line 80 "crowd.go"
 	VBROADCASTSS constants<>+64(SB), Y1
 #line 80 "crowd.go"
-	VMOVAPS Y1, 320(R14)
+	VMOVAPS Y1, 256(R14)
 #line 80 "crowd.go"
 	VBROADCASTSS constants<>+56(SB), Y1
 #line 80 "crowd.go"
-	VMOVAPS Y1, 704(R14)
+	VMOVAPS Y1, 640(R14)
 	MOVQ $2097152, AX
 #line 68 "crowd.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 68 "crowd.go"
-	CMPQ BX, 3712(R14)
-	JGE avx2_30
+	CMPQ BX, 3776(R14)
+	JGE avx2_34
 avx2_3:
 #line 68 "crowd.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 68 "crowd.go"
 	SARQ $1, BX
 #line 68 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 68 "crowd.go"
-	MOVQ 8(R12)(BX*8), R12
+	MOVQ 8(R10)(BX*8), R10
 #line 68 "crowd.go"
-	MOVQ R12, 2240(R14)
+	MOVQ R10, 2240(R14)
 #line 68 "crowd.go"
-	MOVQ 2240(R14), R12
+	MOVQ 2240(R14), R10
 #line 68 "crowd.go"
-	VMOVD R12, X1
+	VMOVD R10, X1
 #line 68 "crowd.go"
 	VPBROADCASTD X1, Y1
 #line 68 "crowd.go"
 	VMOVAPS Y1, 2752(R14)
 #line 68 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 68 "crowd.go"
-	MOVQ 0(R12)(BX*8), R12
+	MOVQ 0(R10)(BX*8), R10
 #line 68 "crowd.go"
-	MOVQ R12, 2688(R14)
+	MOVQ R10, 2688(R14)
 #line 68 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 68 "crowd.go"
-	MOVQ 16(R12)(BX*8), R12
+	MOVQ 16(R10)(BX*8), R10
 #line 68 "crowd.go"
-	MOVQ R12, 2624(R14)
+	MOVQ R10, 2624(R14)
 #line 71 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 71 "crowd.go"
-	MOVQ 32(R12)(BX*8), R12
+	MOVQ 32(R10)(BX*8), R10
 #line 71 "crowd.go"
-	MOVQ R12, 2560(R14)
+	MOVQ R10, 2560(R14)
 #line 71 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 71 "crowd.go"
-	MOVQ 40(R12)(BX*8), R12
+	MOVQ 40(R10)(BX*8), R10
 #line 71 "crowd.go"
-	MOVQ R12, 2496(R14)
+	MOVQ R10, 2496(R14)
 #line 71 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 71 "crowd.go"
-	MOVQ 24(R12)(BX*8), R12
+	MOVQ 24(R10)(BX*8), R10
 #line 71 "crowd.go"
-	MOVQ R12, 2432(R14)
+	MOVQ R10, 2432(R14)
 #line 71 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 71 "crowd.go"
-	MOVL 48(R12)(BX*8), R12
+	MOVL 48(R10)(BX*8), R10
 #line 71 "crowd.go"
-	IMUL3Q $36, R12, R12
+	IMUL3Q $36, R10, R10
 #line 71 "crowd.go"
-	MOVQ R12, 2368(R14)
+	MOVQ R10, 2368(R14)
 #line 71 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 71 "crowd.go"
-	MOVL 52(R12)(BX*8), R12
+	MOVL 52(R10)(BX*8), R10
 #line 71 "crowd.go"
-	IMUL3Q $36, R12, R12
+	IMUL3Q $36, R10, R10
 #line 71 "crowd.go"
-	MOVQ R12, 1664(R14)
+	MOVQ R10, 1728(R14)
 #line 71 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 71 "crowd.go"
-	MOVL 56(R12)(BX*8), R12
+	MOVL 56(R10)(BX*8), R10
 #line 71 "crowd.go"
-	IMUL3Q $64, R12, R12
+	IMUL3Q $64, R10, R10
 #line 71 "crowd.go"
-	MOVQ R12, 2304(R14)
+	MOVQ R10, 2304(R14)
 #line 71 "crowd.go"
-	MOVQ 3648(R14), R12
+	MOVQ 3712(R14), R10
 #line 71 "crowd.go"
-	MOVL 60(R12)(BX*8), BX
+	MOVL 60(R10)(BX*8), BX
 #line 71 "crowd.go"
 	IMUL3Q $64, BX, BX
 #line 71 "crowd.go"
-	MOVQ BX, 1600(R14)
+	MOVQ BX, 1664(R14)
 #line 68 "crowd.go"
 	MOVQ $0, BX
 #line 68 "crowd.go"
@@ -3106,12 +3194,14 @@ avx2_3:
 	MOVQ 1280(R14), BX
 #line 68 "crowd.go"
 	CMPQ BX, 2240(R14)
-	JGE avx2_29
+	JGE avx2_33
 avx2_6:
 #line 68 "crowd.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 68 "crowd.go"
-	ADDQ 1280(R14), BX
+	MOVQ 1280(R14), R10
+#line 68 "crowd.go"
+	LEAQ (BX)(R10*1), BX
 #line 68 "crowd.go"
 	MOVQ BX, stop+32(FP)
 #line 68 "crowd.go"
@@ -3121,123 +3211,121 @@ avx2_6:
 #line 68 "crowd.go"
 	VPBROADCASTD X1, Y1
 #line 68 "crowd.go"
-	VPADDD 2176(R14), Y1, Y1
+	VPADDD 1600(R14), Y1, Y1
 #line 68 "crowd.go"
 	VMOVAPS 2752(R14), Y2
 #line 68 "crowd.go"
 	VPCMPGTD Y1, Y2, Y1
 #line 68 "crowd.go"
-	VMOVAPS Y1, 256(R14)
+	VMOVAPS Y1, 192(R14)
 #line 68 "crowd.go"
 	MOVQ 1280(R14), BX
 #line 68 "crowd.go"
-	ADDQ 2688(R14), BX
+	MOVQ 2688(R14), R10
 #line 68 "crowd.go"
+	LEAQ (BX)(R10*1), BX
+#line 68 "crowd.go"
+	MOVQ 1280(R14), R10
+#line 68 "crowd.go"
+	MOVQ 2624(R14), R11
+#line 68 "crowd.go"
+	LEAQ (R10)(R11*1), R10
+#line 68 "crowd.go"
+	MOVQ R10, 2048(R14)
+#line 71 "crowd.go"
+	MOVQ 1280(R14), R10
+#line 71 "crowd.go"
+	MOVQ 2432(R14), R11
+#line 71 "crowd.go"
+	LEAQ (R10)(R11*1), R10
+#line 71 "crowd.go"
+	MOVQ 3648(R14), R11
+#line 71 "crowd.go"
+	SUBQ R10, R11
+#line 71 "crowd.go"
+	MOVQ 2560(R14), R10
+#line 71 "crowd.go"
 	MOVQ 1280(R14), R12
-#line 68 "crowd.go"
-	MOVQ R12, 1728(R14)
-#line 68 "crowd.go"
-	MOVQ 1728(R14), R12
-#line 68 "crowd.go"
-	ADDQ 2624(R14), R12
-#line 68 "crowd.go"
-	MOVQ R12, 1728(R14)
 #line 71 "crowd.go"
-	MOVQ 1280(R14), R12
+	VMOVUPS 0(R10)(R12*4), Y1
 #line 71 "crowd.go"
-	ADDQ 2432(R14), R12
+	VMOVAPS Y1, 896(R14)
 #line 71 "crowd.go"
-	VMOVD R12, X1
+	VMOVAPS 896(R14), Y1
 #line 71 "crowd.go"
-	VPBROADCASTD X1, Y1
-#line 71 "crowd.go"
-	VPADDD 2176(R14), Y1, Y1
-#line 71 "crowd.go"
-	VMOVAPS Y1, 128(R14)
-#line 71 "crowd.go"
-	MOVQ 2560(R14), R12
-#line 71 "crowd.go"
-	MOVQ 1280(R14), R13
-#line 71 "crowd.go"
-	VMOVUPS 0(R12)(R13*4), Y1
-#line 71 "crowd.go"
-	VMOVAPS Y1, 960(R14)
-#line 71 "crowd.go"
-	VMOVAPS 960(R14), Y1
-#line 71 "crowd.go"
-	VMAXPS 448(R14), Y1, Y1
+	VMAXPS 384(R14), Y1, Y1
 #line 71 "crowd.go"
 	VMULPS Y1, Y1, Y1
 #line 71 "crowd.go"
-	VMOVAPS Y1, 192(R14)
+	VMOVAPS Y1, 128(R14)
 #line 68 "crowd.go"
-	MOVQ 3584(R14), R12
+	MOVQ 3584(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 68 "crowd.go"
 	VMOVAPS Y1, 64(R14)
 #line 68 "crowd.go"
-	MOVQ 3520(R14), R12
+	MOVQ 3520(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 68 "crowd.go"
-	VMOVAPS Y1, 2112(R14)
+	VMOVAPS Y1, 2176(R14)
 #line 68 "crowd.go"
-	MOVQ 3456(R14), R12
+	MOVQ 3456(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 68 "crowd.go"
-	VMOVAPS Y1, 640(R14)
+	VMOVAPS Y1, 576(R14)
 #line 68 "crowd.go"
-	MOVQ 3392(R14), R12
+	MOVQ 3392(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 68 "crowd.go"
 	VMOVAPS Y1, 1984(R14)
 #line 68 "crowd.go"
-	MOVQ 3328(R14), R12
+	MOVQ 3328(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 68 "crowd.go"
 	VMOVAPS Y1, 1792(R14)
 #line 68 "crowd.go"
-	MOVQ 3264(R14), R12
+	MOVQ 3264(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 68 "crowd.go"
 	VMOVAPS Y1, 1856(R14)
 #line 68 "crowd.go"
-	MOVQ 3200(R14), R12
+	MOVQ 3200(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 68 "crowd.go"
 	VMOVAPS Y1, 1920(R14)
 #line 71 "crowd.go"
-	MOVQ 3136(R14), R12
+	MOVQ 3136(R14), R10
 #line 71 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 71 "crowd.go"
 	VMOVAPS Y1, 1536(R14)
 #line 71 "crowd.go"
-	MOVQ 3072(R14), R12
+	MOVQ 3072(R14), R10
 #line 71 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 71 "crowd.go"
 	VMOVAPS Y1, 1472(R14)
 #line 71 "crowd.go"
-	MOVQ 3008(R14), R12
+	MOVQ 3008(R14), R10
 #line 71 "crowd.go"
-	VMOVUPS 0(R12)(BX*4), Y1
+	VMOVUPS 0(R10)(BX*4), Y1
 #line 71 "crowd.go"
 	VMOVAPS Y1, 1408(R14)
 #line 71 "crowd.go"
 	MOVQ 2496(R14), BX
 #line 71 "crowd.go"
-	MOVQ 1280(R14), R12
+	MOVQ 1280(R14), R10
 #line 71 "crowd.go"
-	VMOVUPS 0(BX)(R12*4), Y1
+	VMOVUPS 0(BX)(R10*4), Y1
 #line 71 "crowd.go"
-	VMOVAPS Y1, 1024(R14)
+	VMOVAPS Y1, 960(R14)
 #line 68 "crowd.go"
 	VXORPS Y1, Y1, Y1
 #line 68 "crowd.go"
@@ -3253,15 +3341,15 @@ avx2_6:
 #line 71 "crowd.go"
 	MOVQ 1152(R14), BX
 #line 71 "crowd.go"
-	CMPQ BX, 1664(R14)
-	JGE avx2_18
+	CMPQ BX, 1728(R14)
+	JGE avx2_22
 avx2_9:
 #line 71 "crowd.go"
 	MOVQ 1216(R14), BX
 #line 71 "crowd.go"
-	MOVQ 1152(R14), R12
+	MOVQ 1152(R14), R10
 #line 71 "crowd.go"
-	VBROADCASTSS 12(BX)(R12*1), Y5
+	VBROADCASTSS 12(BX)(R10*1), Y5
 #line 71 "crowd.go"
 	VMOVAPS 1536(R14), Y6
 #line 71 "crowd.go"
@@ -3269,9 +3357,9 @@ avx2_9:
 #line 71 "crowd.go"
 	MOVQ 1216(R14), BX
 #line 71 "crowd.go"
-	MOVQ 1152(R14), R12
+	MOVQ 1152(R14), R10
 #line 71 "crowd.go"
-	VBROADCASTSS 16(BX)(R12*1), Y6
+	VBROADCASTSS 16(BX)(R10*1), Y6
 #line 71 "crowd.go"
 	VMOVAPS 1472(R14), Y7
 #line 71 "crowd.go"
@@ -3279,9 +3367,9 @@ avx2_9:
 #line 71 "crowd.go"
 	MOVQ 1216(R14), BX
 #line 71 "crowd.go"
-	MOVQ 1152(R14), R12
+	MOVQ 1152(R14), R10
 #line 71 "crowd.go"
-	VBROADCASTSS 20(BX)(R12*1), Y7
+	VBROADCASTSS 20(BX)(R10*1), Y7
 #line 71 "crowd.go"
 	VMOVAPS 1408(R14), Y8
 #line 71 "crowd.go"
@@ -3289,32 +3377,32 @@ avx2_9:
 #line 71 "crowd.go"
 	MOVQ 1216(R14), BX
 #line 71 "crowd.go"
+	MOVQ 1152(R14), R10
+#line 71 "crowd.go"
+	MOVL 0(BX)(R10*1), BX
+#line 71 "crowd.go"
+	MOVQ 1216(R14), R10
+#line 71 "crowd.go"
 	MOVQ 1152(R14), R12
 #line 71 "crowd.go"
-	MOVL 0(BX)(R12*1), BX
+	MOVL 4(R10)(R12*1), R10
 #line 71 "crowd.go"
-	MOVQ 1216(R14), R12
-#line 71 "crowd.go"
-	MOVQ 1152(R14), R13
-#line 71 "crowd.go"
-	MOVL 4(R12)(R13*1), R12
-#line 71 "crowd.go"
-	CMPQ BX, R12
-	JGE avx2_13
+	CMPQ BX, R10
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 71 "crowd.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(BX*4), R12
 #line 71 "crowd.go"
-	VBROADCASTSS 0(DX)(R13*4), Y8
+	VBROADCASTSS 0(DX)(R12*4), Y8
 #line 71 "crowd.go"
 	VSUBPS Y5, Y8, Y8
 #line 71 "crowd.go"
-	VBROADCASTSS 0(SI)(R13*4), Y9
+	VBROADCASTSS 0(SI)(R12*4), Y9
 #line 71 "crowd.go"
 	VSUBPS Y6, Y9, Y9
 #line 71 "crowd.go"
-	VBROADCASTSS 0(DI)(R13*4), Y10
+	VBROADCASTSS 0(DI)(R12*4), Y10
 #line 71 "crowd.go"
 	VSUBPS Y7, Y10, Y10
 #line 71 "crowd.go"
@@ -3328,23 +3416,23 @@ avx2_12:
 #line 71 "crowd.go"
 	VADDPS Y12, Y11, Y11
 #line 71 "crowd.go"
-	VCMPPS $1, 192(R14), Y11, Y11
+	VCMPPS $1, 128(R14), Y11, Y11
 #line 71 "crowd.go"
-	VBROADCASTSS 0(CX)(BX*4), Y12
+	LEAQ (R12)(R11*1), R13
 #line 71 "crowd.go"
-	VPCMPEQD 128(R14), Y12, Y12
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
 #line 71 "crowd.go"
-	VANDNPS Y11, Y12, Y11
-#line 71 "crowd.go"
-	VBROADCASTSS 0(R8)(R13*4), Y12
+	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 73 "crowd.go"
 	VPCMPEQD 64(R14), Y12, Y12
 #line 74 "crowd.go"
-	VMULPS Y0, Y8, Y13
+	VMULPS Y8, Y0, Y13
 #line 74 "crowd.go"
-	VMULPS Y0, Y9, Y14
+	VMULPS Y9, Y0, Y14
 #line 74 "crowd.go"
-	VMULPS Y0, Y10, Y15
+	VMULPS Y10, Y0, Y15
 #line 74 "crowd.go"
 	VBLENDVPS Y12, Y8, Y13, Y8
 #line 74 "crowd.go"
@@ -3370,116 +3458,118 @@ avx2_12:
 #line 71 "crowd.go"
 	ADDQ $1, BX
 #line 71 "crowd.go"
-	CMPQ BX, R12
+	CMPQ BX, R10
 	JLT avx2_12
-avx2_13:
+avx2_15:
 #line 71 "crowd.go"
 	MOVQ 1216(R14), BX
 #line 71 "crowd.go"
+	MOVQ 1152(R14), R12
+#line 71 "crowd.go"
+	MOVL 8(BX)(R12*1), BX
+#line 71 "crowd.go"
+	MOVQ 1216(R14), R12
+#line 71 "crowd.go"
 	MOVQ 1152(R14), R13
 #line 71 "crowd.go"
-	MOVL 8(BX)(R13*1), BX
-#line 71 "crowd.go"
-	MOVQ 1216(R14), R13
-#line 71 "crowd.go"
-	MOVQ 1152(R14), R15
-#line 71 "crowd.go"
-	VBROADCASTSS 24(R13)(R15*1), Y8
-#line 71 "crowd.go"
-	VMOVAPS Y8, 896(R14)
-#line 71 "crowd.go"
-	MOVQ 1216(R14), R13
-#line 71 "crowd.go"
-	MOVQ 1152(R14), R15
-#line 71 "crowd.go"
-	VBROADCASTSS 28(R13)(R15*1), Y8
+	VBROADCASTSS 24(R12)(R13*1), Y8
 #line 71 "crowd.go"
 	VMOVAPS Y8, 832(R14)
 #line 71 "crowd.go"
-	MOVQ 1216(R14), R13
+	MOVQ 1216(R14), R12
 #line 71 "crowd.go"
-	MOVQ 1152(R14), R15
+	MOVQ 1152(R14), R13
 #line 71 "crowd.go"
-	VBROADCASTSS 32(R13)(R15*1), Y8
+	VBROADCASTSS 28(R12)(R13*1), Y8
 #line 71 "crowd.go"
 	VMOVAPS Y8, 768(R14)
 #line 71 "crowd.go"
-	CMPQ R12, BX
-	JGE avx2_17
+	MOVQ 1216(R14), R12
+#line 71 "crowd.go"
+	MOVQ 1152(R14), R13
+#line 71 "crowd.go"
+	VBROADCASTSS 32(R12)(R13*1), Y8
+#line 71 "crowd.go"
+	VMOVAPS Y8, 704(R14)
+#line 71 "crowd.go"
+	CMPQ R10, BX
+	JGE avx2_21
 	PCALIGN $32
-avx2_16:
+avx2_18:
 #line 71 "crowd.go"
-	MOVL 0(CX)(R12*4), R13
+	MOVL 0(CX)(R10*4), R12
 #line 71 "crowd.go"
-	VBROADCASTSS 0(DX)(R13*4), Y8
+	VBROADCASTSS 0(DX)(R12*4), Y8
 #line 71 "crowd.go"
-	VSUBPS 896(R14), Y8, Y8
+	VSUBPS 832(R14), Y8, Y8
 #line 71 "crowd.go"
 	VSUBPS Y5, Y8, Y8
 #line 71 "crowd.go"
-	VBROADCASTSS 0(SI)(R13*4), Y9
+	VBROADCASTSS 0(SI)(R12*4), Y9
 #line 71 "crowd.go"
-	VSUBPS 832(R14), Y9, Y9
+	VSUBPS 768(R14), Y9, Y9
 #line 71 "crowd.go"
 	VSUBPS Y6, Y9, Y9
 #line 71 "crowd.go"
-	VBROADCASTSS 0(DI)(R13*4), Y10
+	VBROADCASTSS 0(DI)(R12*4), Y10
 #line 71 "crowd.go"
-	VSUBPS 768(R14), Y10, Y10
+	VSUBPS 704(R14), Y10, Y10
 #line 71 "crowd.go"
 	VSUBPS Y7, Y10, Y10
 #line 71 "crowd.go"
-	MOVQ R13, R15
+	VMULPS Y8, Y8, Y11
 #line 71 "crowd.go"
-	ANDQ 1088(R14), R15
+	VMULPS Y9, Y9, Y12
 #line 71 "crowd.go"
-	VBROADCASTSS 0(R9)(R15*4), Y11
+	VADDPS Y12, Y11, Y11
 #line 71 "crowd.go"
-	VADDPS 960(R14), Y11, Y11
+	VMULPS Y10, Y10, Y12
 #line 71 "crowd.go"
-	MOVQ R13, R15
+	VADDPS Y12, Y11, Y11
 #line 71 "crowd.go"
-	ANDQ R10, R15
+	MOVQ R12, R13
 #line 71 "crowd.go"
-	VBROADCASTSS 0(R11)(R15*4), Y12
+	ANDQ 1088(R14), R13
 #line 71 "crowd.go"
-	VANDPS 1024(R14), Y12, Y12
+	MOVQ 1024(R14), R15
 #line 71 "crowd.go"
-	VPCMPEQD 512(R14), Y12, Y12
+	VBROADCASTSS 0(R15)(R13*4), Y12
 #line 71 "crowd.go"
-	VMAXPS 448(R14), Y11, Y11
+	VADDPS 896(R14), Y12, Y12
 #line 71 "crowd.go"
-	VMULPS Y8, Y8, Y13
+	MOVQ R12, R13
 #line 71 "crowd.go"
-	VMULPS Y9, Y9, Y14
+	ANDQ 3840(R14), R13
 #line 71 "crowd.go"
-	VADDPS Y14, Y13, Y13
+	VBROADCASTSS 0(R9)(R13*4), Y13
 #line 71 "crowd.go"
-	VMULPS Y10, Y10, Y14
+	VANDPS 960(R14), Y13, Y13
 #line 71 "crowd.go"
-	VADDPS Y14, Y13, Y13
+	VPCMPEQD 448(R14), Y13, Y13
 #line 71 "crowd.go"
-	VMULPS Y11, Y11, Y11
+	VMAXPS 384(R14), Y12, Y12
 #line 71 "crowd.go"
-	VCMPPS $1, Y11, Y13, Y11
+	VMULPS Y12, Y12, Y12
 #line 71 "crowd.go"
-	VBROADCASTSS 0(CX)(R12*4), Y13
-#line 71 "crowd.go"
-	VPCMPEQD 128(R14), Y13, Y13
+	VCMPPS $1, Y12, Y11, Y11
 #line 71 "crowd.go"
 	VANDNPS Y11, Y13, Y11
 #line 71 "crowd.go"
-	VANDNPS Y11, Y12, Y11
+	LEAQ (R12)(R11*1), R13
 #line 71 "crowd.go"
-	VBROADCASTSS 0(R8)(R13*4), Y12
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
+#line 71 "crowd.go"
+	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 73 "crowd.go"
 	VPCMPEQD 64(R14), Y12, Y12
 #line 74 "crowd.go"
-	VMULPS Y0, Y8, Y13
+	VMULPS Y8, Y0, Y13
 #line 74 "crowd.go"
-	VMULPS Y0, Y9, Y14
+	VMULPS Y9, Y0, Y14
 #line 74 "crowd.go"
-	VMULPS Y0, Y10, Y15
+	VMULPS Y10, Y0, Y15
 #line 74 "crowd.go"
 	VBLENDVPS Y12, Y8, Y13, Y8
 #line 74 "crowd.go"
@@ -3503,11 +3593,11 @@ avx2_16:
 #line 77 "crowd.go"
 	VADDPS Y8, Y4, Y4
 #line 71 "crowd.go"
-	ADDQ $1, R12
+	ADDQ $1, R10
 #line 71 "crowd.go"
-	CMPQ R12, BX
-	JLT avx2_16
-avx2_17:
+	CMPQ R10, BX
+	JLT avx2_18
+avx2_21:
 #line 71 "crowd.go"
 	MOVQ 1152(R14), BX
 #line 71 "crowd.go"
@@ -3517,26 +3607,26 @@ avx2_17:
 #line 71 "crowd.go"
 	MOVQ 1152(R14), BX
 #line 71 "crowd.go"
-	CMPQ BX, 1664(R14)
+	CMPQ BX, 1728(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 71 "crowd.go"
 	MOVQ 2304(R14), BX
 #line 71 "crowd.go"
-	CMPQ BX, 1600(R14)
-	JGE avx2_22
+	CMPQ BX, 1664(R14)
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 71 "crowd.go"
-	MOVQ BX, R12
+	MOVQ 1280(R14), R10
 #line 71 "crowd.go"
-	ADDQ 1280(R14), R12
+	LEAQ (BX)(R10*1), R10
 #line 71 "crowd.go"
-	MOVQ 1344(R14), R13
+	MOVQ 1344(R14), R11
 #line 71 "crowd.go"
-	VMOVUPS 0(R13)(R12*4), Y5
+	VMOVUPS 0(R11)(R10*4), Y5
 #line 71 "crowd.go"
-	VMOVAPS 576(R14), Y6
+	VMOVAPS 512(R14), Y6
 #line 71 "crowd.go"
 	VPCMPGTD Y5, Y6, Y6
 #line 71 "crowd.go"
@@ -3554,21 +3644,21 @@ avx2_21:
 #line 73 "crowd.go"
 	VPCMPEQD 64(R14), Y9, Y5
 #line 71 "crowd.go"
-	MOVQ 1344(R14), R13
+	MOVQ 1344(R14), R11
 #line 71 "crowd.go"
-	VMOVUPS 64(R13)(R12*4), Y7
+	VMOVUPS 64(R11)(R10*4), Y7
 #line 74 "crowd.go"
 	VMULPS Y0, Y7, Y8
 #line 71 "crowd.go"
-	MOVQ 1344(R14), R13
+	MOVQ 1344(R14), R11
 #line 71 "crowd.go"
-	VMOVUPS 128(R13)(R12*4), Y9
+	VMOVUPS 128(R11)(R10*4), Y9
 #line 74 "crowd.go"
 	VMULPS Y0, Y9, Y10
 #line 71 "crowd.go"
-	MOVQ 1344(R14), R13
+	MOVQ 1344(R14), R11
 #line 71 "crowd.go"
-	VMOVUPS 192(R13)(R12*4), Y11
+	VMOVUPS 192(R11)(R10*4), Y11
 #line 74 "crowd.go"
 	VMULPS Y0, Y11, Y12
 #line 74 "crowd.go"
@@ -3596,14 +3686,14 @@ avx2_21:
 #line 71 "crowd.go"
 	ADDQ $64, BX
 #line 71 "crowd.go"
-	CMPQ BX, 1600(R14)
-	JLT avx2_21
-avx2_22:
+	CMPQ BX, 1664(R14)
+	JLT avx2_25
+avx2_26:
 #line 79 "crowd.go"
-	VCMPPS $14, 448(R14), Y4, Y5
+	VCMPPS $14, 384(R14), Y4, Y5
 #line 79 "crowd.go"
 	VTESTPS Y5, Y5
-	JEQ avx2_28
+	JEQ avx2_32
 #line 78 "crowd.go"
 	VPCMPEQD Y6, Y6, Y6
 #line 78 "crowd.go"
@@ -3613,54 +3703,54 @@ avx2_22:
 #line 79 "crowd.go"
 	VMOVAPS Y5, Y9
 	PCALIGN $32
-avx2_24:
+avx2_28:
 #line 80 "crowd.go"
-	VPADDD 384(R14), Y6, Y10
+	VPADDD 320(R14), Y6, Y10
 #line 80 "crowd.go"
-	VXORPS 320(R14), Y10, Y11
+	VXORPS 256(R14), Y10, Y11
 #line 80 "crowd.go"
-	VXORPS 320(R14), Y6, Y6
+	VXORPS 256(R14), Y6, Y6
 #line 80 "crowd.go"
 	VPCMPGTD Y11, Y6, Y6
 #line 80 "crowd.go"
 	VPSUBD Y6, Y7, Y7
 #line 80 "crowd.go"
-	VPCMPEQD 512(R14), Y7, Y6
+	VPCMPEQD 448(R14), Y7, Y6
 #line 80 "crowd.go"
-	VMOVAPS 704(R14), Y12
+	VMOVAPS 640(R14), Y12
 #line 80 "crowd.go"
 	VPCMPGTD Y11, Y12, Y11
 #line 80 "crowd.go"
 	VANDPS Y11, Y6, Y11
 #line 80 "crowd.go"
-	VMOVAPS 576(R14), Y12
+	VMOVAPS 512(R14), Y12
 #line 80 "crowd.go"
 	VPCMPGTD Y7, Y12, Y12
 #line 80 "crowd.go"
 	VORPS Y11, Y12, Y12
 #line 80 "crowd.go"
 	VTESTPS Y12, Y12
-	JEQ avx2_27
+	JEQ avx2_31
 #line 80 "crowd.go"
 	VANDNPS Y9, Y11, Y11
 #line 80 "crowd.go"
-	VANDPS 256(R14), Y11, Y11
+	VANDPS 192(R14), Y11, Y11
 #line 80 "crowd.go"
 	VTESTPS Y11, Y11
 #line 80 "crowd.go"
 	JNE avx2_end
 #line 80 "crowd.go"
-	VMOVAPS 384(R14), Y11
+	VMOVAPS 320(R14), Y11
 #line 80 "crowd.go"
 	VPCMPEQD Y10, Y11, Y11
 #line 80 "crowd.go"
 	VANDPS Y6, Y11, Y6
 #line 80 "crowd.go"
-	VMOVAPS 640(R14), Y11
+	VMOVAPS 576(R14), Y11
 #line 80 "crowd.go"
 	VBLENDVPS Y6, 0(R14), Y11, Y6
 #line 80 "crowd.go"
-	VCMPPS $0, 448(R14), Y6, Y11
+	VCMPPS $0, 384(R14), Y6, Y11
 #line 80 "crowd.go"
 	VANDNPS Y9, Y11, Y12
 #line 80 "crowd.go"
@@ -3674,17 +3764,17 @@ avx2_24:
 #line 80 "crowd.go"
 	JLT avx2_end
 #line 80 "crowd.go"
-	VANDPS 256(R14), Y9, Y6
+	VANDPS 192(R14), Y9, Y6
 	VXORPS Y11, Y11, Y11
 #line 80 "crowd.go"
 	VTESTPS Y6, Y6
-	JNE avx2_31
-	JMP avx2_32
-avx2_27:
+	JNE avx2_37
+	JMP avx2_38
+avx2_31:
 #line 80 "crowd.go"
 	VANDNPS Y8, Y9, Y6
 #line 80 "crowd.go"
-	VMULPS 2112(R14), Y4, Y4
+	VMULPS 2176(R14), Y4, Y4
 #line 80 "crowd.go"
 	VDIVPS Y4, Y6, Y4
 #line 80 "crowd.go"
@@ -3723,31 +3813,31 @@ avx2_27:
 	VBLENDVPS Y5, Y3, Y1, Y1
 #line 81 "crowd.go"
 	VMOVAPS Y1, 1920(R14)
-avx2_28:
+avx2_32:
 #line 68 "crowd.go"
 	VMOVAPS 1792(R14), Y1
 #line 68 "crowd.go"
 	MOVQ 2944(R14), BX
 #line 68 "crowd.go"
-	MOVQ 1728(R14), R12
+	MOVQ 2048(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS Y1, 0(BX)(R12*4)
+	VMOVUPS Y1, 0(BX)(R10*4)
 #line 68 "crowd.go"
 	VMOVAPS 1856(R14), Y1
 #line 68 "crowd.go"
 	MOVQ 2880(R14), BX
 #line 68 "crowd.go"
-	MOVQ 1728(R14), R12
+	MOVQ 2048(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS Y1, 0(BX)(R12*4)
+	VMOVUPS Y1, 0(BX)(R10*4)
 #line 68 "crowd.go"
 	VMOVAPS 1920(R14), Y1
 #line 68 "crowd.go"
 	MOVQ 2816(R14), BX
 #line 68 "crowd.go"
-	MOVQ 1728(R14), R12
+	MOVQ 2048(R14), R10
 #line 68 "crowd.go"
-	VMOVUPS Y1, 0(BX)(R12*4)
+	VMOVUPS Y1, 0(BX)(R10*4)
 #line 68 "crowd.go"
 	MOVQ 1280(R14), BX
 #line 68 "crowd.go"
@@ -3759,32 +3849,52 @@ avx2_28:
 #line 68 "crowd.go"
 	CMPQ BX, 2240(R14)
 	JLT avx2_6
-avx2_29:
+avx2_33:
 #line 68 "crowd.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 68 "crowd.go"
 	ADDQ $16, BX
 #line 68 "crowd.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 2112(R14)
 #line 68 "crowd.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 68 "crowd.go"
-	CMPQ BX, 3712(R14)
+	CMPQ BX, 3776(R14)
 	JLT avx2_3
-avx2_30:
+avx2_34:
 #line 68 "crowd.go"
-	MOVQ 2048(R14), AX
+	MOVQ 2112(R14), AX
 #line 68 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
-avx2_31:
+avx2_37:
 #line 79 "crowd.go"
 	VMOVAPS Y10, Y6
-	JMP avx2_24
-avx2_32:
+	JMP avx2_28
+avx2_38:
 #line 80 "crowd.go"
 	VMOVAPS Y11, Y9
-	JMP avx2_27
+	JMP avx2_31
+avx2_13:
+#line 71 "crowd.go"
+	VMOVD R13, X12
+#line 71 "crowd.go"
+	VPBROADCASTD X12, Y12
+#line 71 "crowd.go"
+	VPCMPEQD 1600(R14), Y12, Y12
+#line 71 "crowd.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_14
+avx2_19:
+#line 71 "crowd.go"
+	VMOVD R13, X12
+#line 71 "crowd.go"
+	VPBROADCASTD X12, Y12
+#line 71 "crowd.go"
+	VPCMPEQD 1600(R14), Y12, Y12
+#line 71 "crowd.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET

@@ -4,15 +4,19 @@
 
 #include "textflag.h"
 
-TEXT ·_keepApartVector(SB), 0, $672-40
+TEXT ·_keepApartVector(SB), 0, $704-40
 #line 42 "crowd.go"
 	MOVD frame+8(FP), R0
 #line 42 "crowd.go"
 	MOVD lo+16(FP), R1
 #line 42 "crowd.go"
-	MOVD hi+24(FP), R2
+	MOVD R1, 240(RSP)
 #line 42 "crowd.go"
-	MOVD R2, 656(RSP)
+	MOVD hi+24(FP), R1
+#line 42 "crowd.go"
+	MOVD R1, 688(RSP)
+#line 42 "crowd.go"
+	MOVD 240(RSP), R1
 #line 42 "crowd.go"
 	MOVD R1, stop+32(FP)
 #line 42 "crowd.go"
@@ -24,95 +28,99 @@ TEXT ·_keepApartVector(SB), 0, $672-40
 #line 42 "crowd.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 42 "crowd.go"
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 144(RSP)
 #line 42 "crowd.go"
-	MOVD 32(R0), R2
+	MOVD $0, R1
 #line 42 "crowd.go"
-	MOVD 0(R2), R3
+	MOVD R1, 624(RSP)
 #line 42 "crowd.go"
-	MOVD R3, 608(RSP)
+	MOVD 32(R0), R1
+#line 42 "crowd.go"
+	MOVD 0(R1), R2
+#line 42 "crowd.go"
+	MOVD R2, 640(RSP)
 #line 42 "crowd.go"
 	MOVD 24(R0), R0
 #line 42 "crowd.go"
-	MOVD 0(R0), R3
+	MOVD 0(R0), R2
 #line 42 "crowd.go"
-	MOVD R3, 592(RSP)
+	MOVD R2, 608(RSP)
 #line 42 "crowd.go"
-	MOVD 8(R0), R3
+	MOVD 8(R0), R2
 #line 42 "crowd.go"
-	MOVD R3, 576(RSP)
+	MOVD R2, 592(RSP)
 #line 42 "crowd.go"
-	MOVD 16(R0), R3
+	MOVD 16(R0), R2
 #line 42 "crowd.go"
-	MOVD R3, 560(RSP)
+	MOVD R2, 576(RSP)
 #line 42 "crowd.go"
-	MOVD 24(R0), R3
+	MOVD 24(R0), R2
 #line 42 "crowd.go"
-	MOVD R3, 544(RSP)
+	MOVD R2, 560(RSP)
 #line 42 "crowd.go"
-	MOVD 32(R0), R3
+	MOVD 32(R0), R2
 #line 42 "crowd.go"
-	MOVD R3, 528(RSP)
+	MOVD R2, 544(RSP)
 #line 42 "crowd.go"
-	MOVD 40(R0), R3
+	MOVD 40(R0), R2
 #line 42 "crowd.go"
-	MOVD R3, 512(RSP)
+	MOVD R2, 528(RSP)
 #line 42 "crowd.go"
-	MOVD 48(R0), R3
+	MOVD 48(R0), R2
 #line 42 "crowd.go"
-	MOVD R3, 496(RSP)
+	MOVD R2, 512(RSP)
 #line 42 "crowd.go"
-	MOVD 56(R0), R3
+	MOVD 56(R0), R2
 #line 42 "crowd.go"
-	MOVD R3, 480(RSP)
+	MOVD R2, 496(RSP)
 #line 45 "crowd.go"
-	MOVD 24(R2), R3
+	MOVD 24(R1), R2
 #line 45 "crowd.go"
-	MOVD R3, 464(RSP)
+	MOVD R2, 480(RSP)
 #line 45 "crowd.go"
-	MOVD 32(R2), R3
+	MOVD 32(R1), R2
 #line 45 "crowd.go"
-	MOVD R3, 448(RSP)
+	MOVD R2, 464(RSP)
 #line 45 "crowd.go"
-	MOVD 40(R2), R3
+	MOVD 40(R1), R2
 #line 45 "crowd.go"
-	MOVD R3, 432(RSP)
+	MOVD R2, 448(RSP)
 #line 45 "crowd.go"
-	MOVD 112(R2), R3
+	MOVD 112(R1), R2
 #line 45 "crowd.go"
-	MOVD 104(R2), R4
+	MOVD 104(R1), R3
 #line 45 "crowd.go"
-	MOVD 48(R2), R5
+	MOVD 48(R1), R4
 #line 45 "crowd.go"
-	MOVD 56(R2), R6
+	MOVD 56(R1), R5
 #line 45 "crowd.go"
-	MOVD 64(R2), R7
+	MOVD 64(R1), R6
 #line 45 "crowd.go"
-	MOVD 64(R0), R8
+	MOVD 64(R0), R7
 #line 45 "crowd.go"
-	MOVD 72(R0), R9
+	MOVD 72(R0), R8
 #line 45 "crowd.go"
-	MOVD 88(R2), R10
+	MOVD 88(R1), R9
 #line 45 "crowd.go"
-	MOVD 72(R2), R11
+	MOVD 72(R1), R10
 #line 45 "crowd.go"
-	MOVD 96(R2), R12
+	MOVD 96(R1), R11
 #line 45 "crowd.go"
-	MOVD 80(R2), R13
+	MOVD 80(R1), R12
 #line 45 "crowd.go"
-	MOVD 120(R2), R2
+	MOVD 120(R1), R1
 #line 42 "crowd.go"
-	MOVD 80(R0), R14
+	MOVD 80(R0), R13
 #line 42 "crowd.go"
-	MOVD R14, 416(RSP)
+	MOVD R13, 432(RSP)
 #line 42 "crowd.go"
-	MOVD 88(R0), R14
+	MOVD 88(R0), R13
 #line 42 "crowd.go"
-	MOVD R14, 400(RSP)
+	MOVD R13, 416(RSP)
 #line 42 "crowd.go"
 	MOVD 96(R0), R0
 #line 42 "crowd.go"
-	MOVD R0, 384(RSP)
+	MOVD R0, 400(RSP)
 #line 42 "crowd.go"
 	VMOVI $0, V0.B16
 #line 42 "crowd.go"
@@ -120,7 +128,7 @@ TEXT ·_keepApartVector(SB), 0, $672-40
 #line 45 "crowd.go"
 	MOVD $36, R0
 #line 45 "crowd.go"
-	MOVD R0, 640(RSP)
+	MOVD R0, 672(RSP)
 #line 47 "crowd.go"
 	MOVD $0xbf800000, R16
 #line 47 "crowd.go"
@@ -132,7 +140,7 @@ TEXT ·_keepApartVector(SB), 0, $672-40
 #line 45 "crowd.go"
 	MOVD $64, R0
 #line 45 "crowd.go"
-	MOVD R0, 624(RSP)
+	MOVD R0, 656(RSP)
 #line 45 "crowd.go"
 	VMOVI $0, V4.B16
 #line 58 "crowd.go"
@@ -147,265 +155,269 @@ TEXT ·_keepApartVector(SB), 0, $672-40
 	MOVD $0x80000002, R16
 #line 58 "crowd.go"
 	VDUP R16, V7.S4
-#line 58 "crowd.go"
-	FMOVQ F7, 16(RSP)
 	MOVD $2097152, R0
 #line 42 "crowd.go"
-	MOVD 656(RSP), R14
+	MOVD 240(RSP), R13
 #line 42 "crowd.go"
-	CMP R14, R1
-	BGE neon_36
+	MOVD 688(RSP), R14
+#line 42 "crowd.go"
+	CMP R14, R13
+	BGE neon_40
 neon_3:
 #line 42 "crowd.go"
-	ASR $1, R1, R14
+	MOVD 240(RSP), R13
 #line 42 "crowd.go"
-	MOVD 608(RSP), R15
+	ASR $1, R13, R13
 #line 42 "crowd.go"
-	ADD R14<<3, R15, R16
+	MOVD 640(RSP), R14
 #line 42 "crowd.go"
-	MOVD 8(R16), R15
+	ADD R13<<3, R14, R16
 #line 42 "crowd.go"
-	MOVD R15, 240(RSP)
+	MOVD 8(R16), R14
 #line 42 "crowd.go"
-	MOVD 240(RSP), R15
+	MOVD R14, 256(RSP)
 #line 42 "crowd.go"
-	VDUP R15, V7.S4
+	MOVD 256(RSP), R14
 #line 42 "crowd.go"
-	FMOVQ F7, 368(RSP)
+	VDUP R14, V8.S4
 #line 42 "crowd.go"
-	MOVD 608(RSP), R15
+	FMOVQ F8, 384(RSP)
 #line 42 "crowd.go"
-	ADD R14<<3, R15, R16
+	MOVD 640(RSP), R14
 #line 42 "crowd.go"
-	MOVD 0(R16), R15
+	ADD R13<<3, R14, R16
 #line 42 "crowd.go"
-	MOVD R15, 352(RSP)
+	MOVD 0(R16), R14
 #line 42 "crowd.go"
-	MOVD 608(RSP), R15
+	MOVD R14, 368(RSP)
 #line 42 "crowd.go"
-	ADD R14<<3, R15, R16
+	MOVD 640(RSP), R14
 #line 42 "crowd.go"
-	MOVD 16(R16), R15
+	ADD R13<<3, R14, R16
 #line 42 "crowd.go"
-	MOVD R15, 336(RSP)
+	MOVD 16(R16), R14
+#line 42 "crowd.go"
+	MOVD R14, 352(RSP)
 #line 45 "crowd.go"
-	MOVD 608(RSP), R15
+	MOVD 640(RSP), R14
 #line 45 "crowd.go"
-	ADD R14<<3, R15, R16
+	ADD R13<<3, R14, R16
 #line 45 "crowd.go"
-	MOVD 32(R16), R15
+	MOVD 32(R16), R14
 #line 45 "crowd.go"
-	MOVD R15, 320(RSP)
+	MOVD R14, 336(RSP)
 #line 45 "crowd.go"
-	MOVD 608(RSP), R15
+	MOVD 640(RSP), R14
 #line 45 "crowd.go"
-	ADD R14<<3, R15, R16
+	ADD R13<<3, R14, R16
 #line 45 "crowd.go"
-	MOVD 40(R16), R15
+	MOVD 40(R16), R14
 #line 45 "crowd.go"
-	MOVD R15, 304(RSP)
+	MOVD R14, 320(RSP)
 #line 45 "crowd.go"
-	MOVD 608(RSP), R15
+	MOVD 640(RSP), R14
 #line 45 "crowd.go"
-	ADD R14<<3, R15, R16
+	ADD R13<<3, R14, R16
 #line 45 "crowd.go"
-	MOVD 24(R16), R15
+	MOVD 24(R16), R14
 #line 45 "crowd.go"
-	MOVD R15, 288(RSP)
+	MOVD R14, 304(RSP)
 #line 45 "crowd.go"
-	MOVD 608(RSP), R15
+	MOVD 640(RSP), R14
 #line 45 "crowd.go"
-	ADD R14<<3, R15, R16
+	ADD R13<<3, R14, R16
 #line 45 "crowd.go"
-	MOVWU 48(R16), R15
+	MOVWU 48(R16), R14
 #line 45 "crowd.go"
-	MOVD 640(RSP), R19
+	MOVD 672(RSP), R15
+#line 45 "crowd.go"
+	MUL R15, R14, R14
+#line 45 "crowd.go"
+	MOVD R14, 288(RSP)
+#line 45 "crowd.go"
+	MOVD 640(RSP), R14
+#line 45 "crowd.go"
+	ADD R13<<3, R14, R16
+#line 45 "crowd.go"
+	MOVWU 52(R16), R14
+#line 45 "crowd.go"
+	MOVD 672(RSP), R15
+#line 45 "crowd.go"
+	MUL R15, R14, R14
+#line 45 "crowd.go"
+	MOVD 640(RSP), R15
+#line 45 "crowd.go"
+	ADD R13<<3, R15, R16
+#line 45 "crowd.go"
+	MOVWU 56(R16), R15
+#line 45 "crowd.go"
+	MOVD 656(RSP), R19
 #line 45 "crowd.go"
 	MUL R19, R15, R15
 #line 45 "crowd.go"
 	MOVD R15, 272(RSP)
 #line 45 "crowd.go"
-	MOVD 608(RSP), R15
+	MOVD 640(RSP), R15
 #line 45 "crowd.go"
-	ADD R14<<3, R15, R16
+	ADD R13<<3, R15, R16
 #line 45 "crowd.go"
-	MOVWU 52(R16), R15
+	MOVWU 60(R16), R13
 #line 45 "crowd.go"
-	MOVD 640(RSP), R19
+	MOVD 656(RSP), R15
 #line 45 "crowd.go"
-	MUL R19, R15, R15
-#line 45 "crowd.go"
-	MOVD 608(RSP), R19
-#line 45 "crowd.go"
-	ADD R14<<3, R19, R16
-#line 45 "crowd.go"
-	MOVWU 56(R16), R19
-#line 45 "crowd.go"
-	MOVD 624(RSP), R20
-#line 45 "crowd.go"
-	MUL R20, R19, R19
-#line 45 "crowd.go"
-	MOVD R19, 256(RSP)
-#line 45 "crowd.go"
-	MOVD 608(RSP), R19
-#line 45 "crowd.go"
-	ADD R14<<3, R19, R16
-#line 45 "crowd.go"
-	MOVWU 60(R16), R14
-#line 45 "crowd.go"
-	MOVD 624(RSP), R19
-#line 45 "crowd.go"
-	MUL R19, R14, R14
+	MUL R15, R13, R13
 #line 42 "crowd.go"
-	MOVD $0, R19
+	MOVD $0, R15
 #line 42 "crowd.go"
-	MOVD 240(RSP), R20
+	MOVD 256(RSP), R19
 #line 42 "crowd.go"
-	CMP R20, R19
-	BGE neon_35
+	CMP R19, R15
+	BGE neon_39
 neon_6:
 #line 42 "crowd.go"
-	ADD R19, R1, R20
+	MOVD 240(RSP), R19
 #line 42 "crowd.go"
-	MOVD R20, stop+32(FP)
+	ADD R15, R19, R19
 #line 42 "crowd.go"
-	VDUP R19, V7.S4
+	MOVD R19, stop+32(FP)
 #line 42 "crowd.go"
-	FMOVQ 224(RSP), F8
+	VDUP R15, V8.S4
 #line 42 "crowd.go"
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
+	FMOVQ 144(RSP), F9
 #line 42 "crowd.go"
-	FMOVQ 368(RSP), F8
+	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
 #line 42 "crowd.go"
-	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
+	FMOVQ 384(RSP), F9
+#line 42 "crowd.go"
+	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
+#line 42 "crowd.go"
+	MOVD 368(RSP), R19
+#line 42 "crowd.go"
+	ADD R19, R15, R19
 #line 42 "crowd.go"
 	MOVD 352(RSP), R20
 #line 42 "crowd.go"
-	ADD R20, R19, R20
+	ADD R20, R15, R20
 #line 42 "crowd.go"
+	MOVD R20, 224(RSP)
+#line 45 "crowd.go"
+	MOVD 304(RSP), R20
+#line 45 "crowd.go"
+	ADD R20, R15, R20
+#line 45 "crowd.go"
+	MOVD 624(RSP), R21
+#line 45 "crowd.go"
+	SUB R20, R21, R20
+#line 45 "crowd.go"
 	MOVD 336(RSP), R21
-#line 42 "crowd.go"
-	ADD R21, R19, R21
 #line 45 "crowd.go"
-	MOVD 288(RSP), R22
-#line 45 "crowd.go"
-	ADD R22, R19, R22
-#line 45 "crowd.go"
-	VDUP R22, V8.S4
-#line 45 "crowd.go"
-	FMOVQ 224(RSP), F9
-#line 45 "crowd.go"
-	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
-#line 45 "crowd.go"
-	MOVD 320(RSP), R22
-#line 45 "crowd.go"
-	ADD R19<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 45 "crowd.go"
 	FMOVQ 0(R16), F9
 #line 45 "crowd.go"
-	FMOVQ F9, 80(RSP)
+	FMOVQ F9, 64(RSP)
 #line 45 "crowd.go"
-	FMOVQ 80(RSP), F9
+	FMOVQ 64(RSP), F9
 #line 45 "crowd.go"
 	WORD $0x6ea1e529 // fcmgt v9.4s, v9.4s, v1.4s
 #line 45 "crowd.go"
-	FMOVQ 80(RSP), F10
+	FMOVQ 64(RSP), F10
 #line 45 "crowd.go"
 	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
 #line 45 "crowd.go"
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
 #line 42 "crowd.go"
-	MOVD 592(RSP), R22
+	MOVD 608(RSP), R21
 #line 42 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 42 "crowd.go"
 	FMOVQ 0(R16), F10
 #line 50 "crowd.go"
 	WORD $0x6e261d4a // eor v10.16b, v10.16b, v6.16b
 #line 42 "crowd.go"
-	MOVD 576(RSP), R22
+	MOVD 592(RSP), R21
 #line 42 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 42 "crowd.go"
 	FMOVQ 0(R16), F11
 #line 50 "crowd.go"
 	WORD $0x6e261d6c // eor v12.16b, v11.16b, v6.16b
 #line 42 "crowd.go"
-	MOVD 560(RSP), R22
+	MOVD 576(RSP), R21
 #line 42 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 42 "crowd.go"
 	FMOVQ 0(R16), F13
 #line 42 "crowd.go"
-	MOVD 544(RSP), R22
+	MOVD 560(RSP), R21
 #line 42 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 42 "crowd.go"
 	FMOVQ 0(R16), F14
 #line 42 "crowd.go"
-	MOVD 528(RSP), R22
+	MOVD 544(RSP), R21
 #line 42 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 42 "crowd.go"
 	FMOVQ 0(R16), F15
 #line 42 "crowd.go"
 	FMOVQ F15, 208(RSP)
 #line 42 "crowd.go"
-	MOVD 512(RSP), R22
+	MOVD 528(RSP), R21
 #line 42 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 42 "crowd.go"
 	FMOVQ 0(R16), F15
 #line 42 "crowd.go"
 	FMOVQ F15, 160(RSP)
 #line 42 "crowd.go"
-	MOVD 496(RSP), R22
+	MOVD 512(RSP), R21
 #line 42 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 42 "crowd.go"
 	FMOVQ 0(R16), F15
 #line 42 "crowd.go"
 	FMOVQ F15, 176(RSP)
 #line 42 "crowd.go"
-	MOVD 480(RSP), R22
+	MOVD 496(RSP), R21
 #line 42 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 42 "crowd.go"
 	FMOVQ 0(R16), F15
 #line 42 "crowd.go"
 	FMOVQ F15, 192(RSP)
 #line 45 "crowd.go"
-	MOVD 464(RSP), R22
+	MOVD 480(RSP), R21
 #line 45 "crowd.go"
-	ADD R20<<2, R22, R16
-#line 45 "crowd.go"
-	FMOVQ 0(R16), F15
-#line 45 "crowd.go"
-	FMOVQ F15, 144(RSP)
-#line 45 "crowd.go"
-	MOVD 448(RSP), R22
-#line 45 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 45 "crowd.go"
 	FMOVQ 0(R16), F15
 #line 45 "crowd.go"
 	FMOVQ F15, 128(RSP)
 #line 45 "crowd.go"
-	MOVD 432(RSP), R22
+	MOVD 464(RSP), R21
 #line 45 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 45 "crowd.go"
 	FMOVQ 0(R16), F15
 #line 45 "crowd.go"
 	FMOVQ F15, 112(RSP)
 #line 45 "crowd.go"
-	MOVD 304(RSP), R20
+	MOVD 448(RSP), R21
 #line 45 "crowd.go"
-	ADD R19<<2, R20, R16
+	ADD R19<<2, R21, R16
 #line 45 "crowd.go"
 	FMOVQ 0(R16), F15
 #line 45 "crowd.go"
 	FMOVQ F15, 96(RSP)
+#line 45 "crowd.go"
+	MOVD 320(RSP), R19
+#line 45 "crowd.go"
+	ADD R15<<2, R19, R16
+#line 45 "crowd.go"
+	FMOVQ 0(R16), F15
+#line 45 "crowd.go"
+	FMOVQ F15, 80(RSP)
 #line 42 "crowd.go"
 	VMOVI $0, V15.B16
 #line 42 "crowd.go"
@@ -414,60 +426,60 @@ neon_6:
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 #line 45 "crowd.go"
-	MOVD 272(RSP), R20
+	MOVD 288(RSP), R19
 #line 45 "crowd.go"
-	CMP R15, R20
-	BGE neon_22
+	CMP R14, R19
+	BGE neon_26
 neon_9:
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
 	FMOVS 12(R16), F19
 #line 45 "crowd.go"
 	VDUP V19.S[0], V19.S4
 #line 45 "crowd.go"
-	FMOVQ 144(RSP), F20
+	FMOVQ 128(RSP), F20
 #line 45 "crowd.go"
 	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
 	FMOVS 16(R16), F20
 #line 45 "crowd.go"
 	VDUP V20.S[0], V20.S4
 #line 45 "crowd.go"
-	FMOVQ 128(RSP), F21
+	FMOVQ 112(RSP), F21
 #line 45 "crowd.go"
 	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
 	FMOVS 20(R16), F21
 #line 45 "crowd.go"
 	VDUP V21.S[0], V21.S4
 #line 45 "crowd.go"
-	FMOVQ 112(RSP), F22
+	FMOVQ 96(RSP), F22
 #line 45 "crowd.go"
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
-	MOVWU 0(R16), R22
+	MOVWU 0(R16), R21
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
-	MOVWU 4(R16), R23
+	MOVWU 4(R16), R22
 #line 45 "crowd.go"
-	CMP R23, R22
-	BGE neon_15
+	CMP R22, R21
+	BGE neon_17
 	PCALIGN $32
 neon_12:
 #line 45 "crowd.go"
-	ADD R22<<2, R4, R16
+	ADD R21<<2, R3, R16
 #line 45 "crowd.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 45 "crowd.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R4, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F22
 #line 45 "crowd.go"
@@ -475,7 +487,7 @@ neon_12:
 #line 45 "crowd.go"
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 #line 45 "crowd.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R5, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F23
 #line 45 "crowd.go"
@@ -483,7 +495,7 @@ neon_12:
 #line 45 "crowd.go"
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 #line 45 "crowd.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R6, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F24
 #line 45 "crowd.go"
@@ -503,22 +515,20 @@ neon_12:
 #line 45 "crowd.go"
 	WORD $0x6eb9e53a // fcmgt v26.4s, v9.4s, v25.4s
 #line 45 "crowd.go"
-	ADD R22<<2, R4, R16
+	ADD R20, R23, R24
 #line 45 "crowd.go"
-	FMOVS 0(R16), F27
+	AND $-4, R24, R25
 #line 45 "crowd.go"
-	VDUP V27.S[0], V27.S4
-#line 45 "crowd.go"
-	WORD $0x6ea88f7b // cmeq v27.4s, v27.4s, v8.4s
-#line 45 "crowd.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 45 "crowd.go"
 	WORD $0x4e7a1e52 // bic v18.16b, v18.16b, v26.16b
 #line 45 "crowd.go"
 	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
 #line 45 "crowd.go"
 	FMOVD F31, R16
-	CBZ R16, neon_14
+	CBZ R16, neon_16
 #line 46 "crowd.go"
 	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
 #line 47 "crowd.go"
@@ -532,7 +542,7 @@ neon_12:
 #line 48 "crowd.go"
 	WORD $0x4e39e43b // fcmeq v27.4s, v1.4s, v25.4s
 #line 45 "crowd.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R8, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F28
 #line 45 "crowd.go"
@@ -540,7 +550,7 @@ neon_12:
 #line 50 "crowd.go"
 	WORD $0x6eab8f9d // cmeq v29.4s, v28.4s, v11.4s
 #line 45 "crowd.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R7, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F30
 #line 45 "crowd.go"
@@ -601,153 +611,151 @@ neon_12:
 	WORD $0x4e7a1e52 // bic v18.16b, v18.16b, v26.16b
 #line 54 "crowd.go"
 	WORD $0x4eb21f52 // orr v18.16b, v26.16b, v18.16b
-neon_14:
+neon_16:
 #line 45 "crowd.go"
-	ADD $1, R22, R22
+	ADD $1, R21, R21
 #line 45 "crowd.go"
-	CMP R23, R22
+	CMP R22, R21
 	BLT neon_12
-neon_15:
+neon_17:
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
-	MOVWU 8(R16), R22
+	MOVWU 8(R16), R21
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
 	FMOVS 24(R16), F22
 #line 45 "crowd.go"
 	VDUP V22.S[0], V22.S4
 #line 45 "crowd.go"
-	FMOVQ F22, 64(RSP)
+	FMOVQ F22, 48(RSP)
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
 	FMOVS 28(R16), F22
 #line 45 "crowd.go"
 	VDUP V22.S[0], V22.S4
 #line 45 "crowd.go"
-	FMOVQ F22, 48(RSP)
+	FMOVQ F22, 32(RSP)
 #line 45 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R2, R16
 #line 45 "crowd.go"
 	FMOVS 32(R16), F22
 #line 45 "crowd.go"
 	VDUP V22.S[0], V22.S4
 #line 45 "crowd.go"
-	FMOVQ F22, 32(RSP)
+	FMOVQ F22, 16(RSP)
 #line 45 "crowd.go"
-	CMP R22, R23
-	BGE neon_21
+	CMP R21, R22
+	BGE neon_25
 	PCALIGN $32
-neon_18:
+neon_20:
+#line 45 "crowd.go"
+	ADD R22<<2, R3, R16
+#line 45 "crowd.go"
+	MOVWU 0(R16), R23
 #line 45 "crowd.go"
 	ADD R23<<2, R4, R16
-#line 45 "crowd.go"
-	MOVWU 0(R16), R24
-#line 45 "crowd.go"
-	ADD R24<<2, R5, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F22
 #line 45 "crowd.go"
 	VDUP V22.S[0], V22.S4
 #line 45 "crowd.go"
-	FMOVQ 64(RSP), F23
+	FMOVQ 48(RSP), F23
 #line 45 "crowd.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 45 "crowd.go"
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 #line 45 "crowd.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R5, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F23
 #line 45 "crowd.go"
 	VDUP V23.S[0], V23.S4
 #line 45 "crowd.go"
-	FMOVQ 48(RSP), F24
+	FMOVQ 32(RSP), F24
 #line 45 "crowd.go"
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 #line 45 "crowd.go"
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 #line 45 "crowd.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R6, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F24
 #line 45 "crowd.go"
 	VDUP V24.S[0], V24.S4
 #line 45 "crowd.go"
-	FMOVQ 32(RSP), F25
+	FMOVQ 16(RSP), F25
 #line 45 "crowd.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 #line 45 "crowd.go"
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 #line 45 "crowd.go"
-	AND R10, R24, R25
+	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
 #line 45 "crowd.go"
-	ADD R25<<2, R11, R16
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
 #line 45 "crowd.go"
-	FMOVS 0(R16), F25
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 #line 45 "crowd.go"
-	VDUP V25.S[0], V25.S4
+	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
 #line 45 "crowd.go"
-	FMOVQ 80(RSP), F26
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 #line 45 "crowd.go"
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
+	AND R9, R23, R24
 #line 45 "crowd.go"
-	AND R12, R24, R25
-#line 45 "crowd.go"
-	ADD R25<<2, R13, R16
+	ADD R24<<2, R10, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F26
 #line 45 "crowd.go"
 	VDUP V26.S[0], V26.S4
 #line 45 "crowd.go"
-	FMOVQ 96(RSP), F27
+	FMOVQ 64(RSP), F27
 #line 45 "crowd.go"
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
 #line 45 "crowd.go"
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
+	AND R11, R23, R24
 #line 45 "crowd.go"
-	WORD $0x6ea1e73b // fcmgt v27.4s, v25.4s, v1.4s
+	ADD R24<<2, R12, R16
 #line 45 "crowd.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
+	FMOVS 0(R16), F27
 #line 45 "crowd.go"
-	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
+	VDUP V27.S[0], V27.S4
 #line 45 "crowd.go"
-	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
+	FMOVQ 80(RSP), F28
 #line 45 "crowd.go"
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
 #line 45 "crowd.go"
-	WORD $0x6e38df1c // fmul v28.4s, v24.4s, v24.4s
+	WORD $0x6ebb8c1b // cmeq v27.4s, v0.4s, v27.4s
 #line 45 "crowd.go"
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6ea1e75c // fcmgt v28.4s, v26.4s, v1.4s
 #line 45 "crowd.go"
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 #line 45 "crowd.go"
-	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
 #line 45 "crowd.go"
-	ADD R23<<2, R4, R16
+	WORD $0x6eb9e75a // fcmgt v26.4s, v26.4s, v25.4s
 #line 45 "crowd.go"
-	FMOVS 0(R16), F28
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
 #line 45 "crowd.go"
-	VDUP V28.S[0], V28.S4
+	ADD R20, R23, R24
 #line 45 "crowd.go"
-	WORD $0x6ea88f9c // cmeq v28.4s, v28.4s, v8.4s
+	AND $-4, R24, R25
 #line 45 "crowd.go"
-	WORD $0x4e7c1f39 // bic v25.16b, v25.16b, v28.16b
+	CMP $0, R25
+	BEQ neon_21
+neon_22:
 #line 45 "crowd.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
+	WORD $0x4e7a1e52 // bic v18.16b, v18.16b, v26.16b
 #line 45 "crowd.go"
-	WORD $0x4e791e52 // bic v18.16b, v18.16b, v25.16b
-#line 45 "crowd.go"
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
 #line 45 "crowd.go"
 	FMOVD F31, R16
-	CBZ R16, neon_20
+	CBZ R16, neon_24
 #line 46 "crowd.go"
-	WORD $0x6ea1fb7a // fsqrt v26.4s, v27.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
 #line 47 "crowd.go"
-	WORD $0x6e3afc5b // fdiv v27.4s, v2.4s, v26.4s
+	WORD $0x6e39fc5b // fdiv v27.4s, v2.4s, v25.4s
 #line 47 "crowd.go"
 	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
 #line 47 "crowd.go"
@@ -755,9 +763,9 @@ neon_18:
 #line 47 "crowd.go"
 	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
 #line 48 "crowd.go"
-	WORD $0x4e3ae43b // fcmeq v27.4s, v1.4s, v26.4s
+	WORD $0x4e39e43b // fcmeq v27.4s, v1.4s, v25.4s
 #line 45 "crowd.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R8, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F28
 #line 45 "crowd.go"
@@ -765,7 +773,7 @@ neon_18:
 #line 50 "crowd.go"
 	WORD $0x6eab8f9d // cmeq v29.4s, v28.4s, v11.4s
 #line 45 "crowd.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R7, R16
 #line 45 "crowd.go"
 	FMOVS 0(R16), F30
 #line 45 "crowd.go"
@@ -799,337 +807,335 @@ neon_18:
 #line 50 "crowd.go"
 	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
 #line 54 "crowd.go"
-	WORD $0x6e2dff5a // fdiv v26.4s, v26.4s, v13.4s
+	WORD $0x6e2dff39 // fdiv v25.4s, v25.4s, v13.4s
 #line 54 "crowd.go"
-	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
+	WORD $0x4eb9d479 // fsub v25.4s, v3.4s, v25.4s
 #line 54 "crowd.go"
-	WORD $0x4e21f75a // fmax v26.4s, v26.4s, v1.4s
+	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
 #line 54 "crowd.go"
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
 #line 54 "crowd.go"
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 #line 54 "crowd.go"
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
 #line 54 "crowd.go"
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
+	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
 #line 54 "crowd.go"
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 #line 54 "crowd.go"
-	WORD $0x4e391ef6 // and v22.16b, v23.16b, v25.16b
+	WORD $0x4e3a1ef6 // and v22.16b, v23.16b, v26.16b
 #line 54 "crowd.go"
 	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 #line 54 "crowd.go"
-	WORD $0x4e391f16 // and v22.16b, v24.16b, v25.16b
+	WORD $0x4e3a1f16 // and v22.16b, v24.16b, v26.16b
 #line 54 "crowd.go"
 	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 #line 54 "crowd.go"
-	WORD $0x4e791e52 // bic v18.16b, v18.16b, v25.16b
+	WORD $0x4e7a1e52 // bic v18.16b, v18.16b, v26.16b
 #line 54 "crowd.go"
-	WORD $0x4eb21f32 // orr v18.16b, v25.16b, v18.16b
-neon_20:
+	WORD $0x4eb21f52 // orr v18.16b, v26.16b, v18.16b
+neon_24:
 #line 45 "crowd.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 45 "crowd.go"
-	CMP R22, R23
-	BLT neon_18
-neon_21:
-#line 45 "crowd.go"
-	ADD $36, R20, R20
-#line 45 "crowd.go"
-	CMP R15, R20
-	BLT neon_9
-neon_22:
-#line 45 "crowd.go"
-	MOVD 256(RSP), R20
-#line 45 "crowd.go"
-	CMP R14, R20
-	BGE neon_28
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_20
 neon_25:
 #line 45 "crowd.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 45 "crowd.go"
-	ADD R22<<2, R2, R16
+	CMP R14, R19
+	BLT neon_9
+neon_26:
 #line 45 "crowd.go"
-	FMOVQ 0(R16), F8
+	MOVD 272(RSP), R19
 #line 45 "crowd.go"
-	WORD $0x4ea83489 // cmgt v9.4s, v4.4s, v8.4s
+	CMP R13, R19
+	BGE neon_32
+	PCALIGN $32
+neon_29:
 #line 45 "crowd.go"
-	WORD $0x6e205933 // mvn v19.16b, v9.16b
+	ADD R15, R19, R20
 #line 45 "crowd.go"
-	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
+	ADD R20<<2, R1, R16
 #line 45 "crowd.go"
-	ADD R22<<2, R2, R16
+	FMOVQ 0(R16), F9
 #line 45 "crowd.go"
-	FMOVQ 64(R16), F20
+	WORD $0x4ea93493 // cmgt v19.4s, v4.4s, v9.4s
 #line 45 "crowd.go"
-	ADD R22<<2, R2, R16
+	WORD $0x6e205a74 // mvn v20.16b, v19.16b
 #line 45 "crowd.go"
-	FMOVQ 128(R16), F21
+	ADD R20<<2, R1, R16
 #line 45 "crowd.go"
-	ADD R22<<2, R2, R16
+	FMOVQ 64(R16), F21
 #line 45 "crowd.go"
-	FMOVQ 192(R16), F22
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
 #line 45 "crowd.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	ADD R20<<2, R1, R16
+#line 45 "crowd.go"
+	FMOVQ 128(R16), F23
+#line 45 "crowd.go"
+	WORD $0x6e37def8 // fmul v24.4s, v23.4s, v23.4s
+#line 45 "crowd.go"
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+#line 45 "crowd.go"
+	ADD R20<<2, R1, R16
+#line 45 "crowd.go"
+	FMOVQ 192(R16), F24
+#line 45 "crowd.go"
+	WORD $0x6e38df19 // fmul v25.4s, v24.4s, v24.4s
+#line 45 "crowd.go"
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+#line 45 "crowd.go"
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
+#line 45 "crowd.go"
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 #line 45 "crowd.go"
 	FMOVD F31, R16
-	CBZ R16, neon_27
+	CBZ R16, neon_31
 #line 45 "crowd.go"
-	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
-#line 45 "crowd.go"
-	WORD $0x6e35deb8 // fmul v24.4s, v21.4s, v21.4s
-#line 45 "crowd.go"
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-#line 45 "crowd.go"
-	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
-#line 45 "crowd.go"
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-#line 45 "crowd.go"
-	WORD $0x4f225508 // shl v8.4s, v8.4s, 2
-#line 45 "crowd.go"
-	VMOVI $0, V24.B16
-#line 45 "crowd.go"
-	VMOV V19.S[0], R16
-#line 45 "crowd.go"
-	CBZW R16, 5(PC)
-#line 45 "crowd.go"
-	VMOV V8.S[0], R16
-#line 45 "crowd.go"
-	ADD R16.SXTW, R8, R16
-#line 45 "crowd.go"
-	MOVWU 0(R16), R16
-#line 45 "crowd.go"
-	VMOV R16, V24.S[0]
-#line 45 "crowd.go"
-	VMOV V19.S[1], R16
-#line 45 "crowd.go"
-	CBZW R16, 5(PC)
-#line 45 "crowd.go"
-	VMOV V8.S[1], R16
-#line 45 "crowd.go"
-	ADD R16.SXTW, R8, R16
-#line 45 "crowd.go"
-	MOVWU 0(R16), R16
-#line 45 "crowd.go"
-	VMOV R16, V24.S[1]
-#line 45 "crowd.go"
-	VMOV V19.S[2], R16
-#line 45 "crowd.go"
-	CBZW R16, 5(PC)
-#line 45 "crowd.go"
-	VMOV V8.S[2], R16
-#line 45 "crowd.go"
-	ADD R16.SXTW, R8, R16
-#line 45 "crowd.go"
-	MOVWU 0(R16), R16
-#line 45 "crowd.go"
-	VMOV R16, V24.S[2]
-#line 45 "crowd.go"
-	VMOV V19.S[3], R16
-#line 45 "crowd.go"
-	CBZW R16, 5(PC)
-#line 45 "crowd.go"
-	VMOV V8.S[3], R16
-#line 45 "crowd.go"
-	ADD R16.SXTW, R8, R16
-#line 45 "crowd.go"
-	MOVWU 0(R16), R16
-#line 45 "crowd.go"
-	VMOV R16, V24.S[3]
+	WORD $0x4f225529 // shl v9.4s, v9.4s, 2
 #line 45 "crowd.go"
 	VMOVI $0, V25.B16
 #line 45 "crowd.go"
-	VMOV V19.S[0], R16
+	VMOV V20.S[0], R16
 #line 45 "crowd.go"
 	CBZW R16, 5(PC)
 #line 45 "crowd.go"
-	VMOV V8.S[0], R16
+	VMOV V9.S[0], R16
 #line 45 "crowd.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R7, R16
 #line 45 "crowd.go"
 	MOVWU 0(R16), R16
 #line 45 "crowd.go"
 	VMOV R16, V25.S[0]
 #line 45 "crowd.go"
-	VMOV V19.S[1], R16
+	VMOV V20.S[1], R16
 #line 45 "crowd.go"
 	CBZW R16, 5(PC)
 #line 45 "crowd.go"
-	VMOV V8.S[1], R16
+	VMOV V9.S[1], R16
 #line 45 "crowd.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R7, R16
 #line 45 "crowd.go"
 	MOVWU 0(R16), R16
 #line 45 "crowd.go"
 	VMOV R16, V25.S[1]
 #line 45 "crowd.go"
-	VMOV V19.S[2], R16
+	VMOV V20.S[2], R16
 #line 45 "crowd.go"
 	CBZW R16, 5(PC)
 #line 45 "crowd.go"
-	VMOV V8.S[2], R16
+	VMOV V9.S[2], R16
 #line 45 "crowd.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R7, R16
 #line 45 "crowd.go"
 	MOVWU 0(R16), R16
 #line 45 "crowd.go"
 	VMOV R16, V25.S[2]
 #line 45 "crowd.go"
-	VMOV V19.S[3], R16
+	VMOV V20.S[3], R16
 #line 45 "crowd.go"
 	CBZW R16, 5(PC)
 #line 45 "crowd.go"
-	VMOV V8.S[3], R16
+	VMOV V9.S[3], R16
 #line 45 "crowd.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R7, R16
 #line 45 "crowd.go"
 	MOVWU 0(R16), R16
 #line 45 "crowd.go"
 	VMOV R16, V25.S[3]
+#line 45 "crowd.go"
+	VMOVI $0, V26.B16
+#line 45 "crowd.go"
+	VMOV V20.S[0], R16
+#line 45 "crowd.go"
+	CBZW R16, 5(PC)
+#line 45 "crowd.go"
+	VMOV V9.S[0], R16
+#line 45 "crowd.go"
+	ADD R16.SXTW, R8, R16
+#line 45 "crowd.go"
+	MOVWU 0(R16), R16
+#line 45 "crowd.go"
+	VMOV R16, V26.S[0]
+#line 45 "crowd.go"
+	VMOV V20.S[1], R16
+#line 45 "crowd.go"
+	CBZW R16, 5(PC)
+#line 45 "crowd.go"
+	VMOV V9.S[1], R16
+#line 45 "crowd.go"
+	ADD R16.SXTW, R8, R16
+#line 45 "crowd.go"
+	MOVWU 0(R16), R16
+#line 45 "crowd.go"
+	VMOV R16, V26.S[1]
+#line 45 "crowd.go"
+	VMOV V20.S[2], R16
+#line 45 "crowd.go"
+	CBZW R16, 5(PC)
+#line 45 "crowd.go"
+	VMOV V9.S[2], R16
+#line 45 "crowd.go"
+	ADD R16.SXTW, R8, R16
+#line 45 "crowd.go"
+	MOVWU 0(R16), R16
+#line 45 "crowd.go"
+	VMOV R16, V26.S[2]
+#line 45 "crowd.go"
+	VMOV V20.S[3], R16
+#line 45 "crowd.go"
+	CBZW R16, 5(PC)
+#line 45 "crowd.go"
+	VMOV V9.S[3], R16
+#line 45 "crowd.go"
+	ADD R16.SXTW, R8, R16
+#line 45 "crowd.go"
+	MOVWU 0(R16), R16
+#line 45 "crowd.go"
+	VMOV R16, V26.S[3]
 #line 46 "crowd.go"
-	WORD $0x6ea1fae8 // fsqrt v8.4s, v23.4s
+	WORD $0x6ea1fac9 // fsqrt v9.4s, v22.4s
 #line 47 "crowd.go"
-	WORD $0x6e28fc57 // fdiv v23.4s, v2.4s, v8.4s
+	WORD $0x6e29fc56 // fdiv v22.4s, v2.4s, v9.4s
 #line 47 "crowd.go"
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 #line 47 "crowd.go"
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
 #line 47 "crowd.go"
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
 #line 48 "crowd.go"
-	WORD $0x4e28e437 // fcmeq v23.4s, v1.4s, v8.4s
+	WORD $0x4e29e438 // fcmeq v24.4s, v1.4s, v9.4s
 #line 50 "crowd.go"
-	WORD $0x6eab8f3a // cmeq v26.4s, v25.4s, v11.4s
-#line 50 "crowd.go"
-	WORD $0x6e261f18 // eor v24.16b, v24.16b, v6.16b
-#line 50 "crowd.go"
-	WORD $0x4eaa3718 // cmgt v24.4s, v24.4s, v10.4s
-#line 50 "crowd.go"
-	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x6eab8f5b // cmeq v27.4s, v26.4s, v11.4s
 #line 50 "crowd.go"
 	WORD $0x6e261f39 // eor v25.16b, v25.16b, v6.16b
 #line 50 "crowd.go"
-	WORD $0x4eac3739 // cmgt v25.4s, v25.4s, v12.4s
+	WORD $0x4eaa3739 // cmgt v25.4s, v25.4s, v10.4s
 #line 50 "crowd.go"
-	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
 #line 50 "crowd.go"
-	WORD $0x4e781ef9 // bic v25.16b, v23.16b, v24.16b
+	WORD $0x6e261f5a // eor v26.16b, v26.16b, v6.16b
 #line 50 "crowd.go"
-	WORD $0x6eb91c74 // bit v20.16b, v3.16b, v25.16b
+	WORD $0x4eac375a // cmgt v26.4s, v26.4s, v12.4s
 #line 50 "crowd.go"
-	WORD $0x4e791eb5 // bic v21.16b, v21.16b, v25.16b
+	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
 #line 50 "crowd.go"
-	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
+	WORD $0x4e791f1a // bic v26.16b, v24.16b, v25.16b
 #line 50 "crowd.go"
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	WORD $0x6eba1c75 // bit v21.16b, v3.16b, v26.16b
 #line 50 "crowd.go"
-	WORD $0x6eb71c54 // bit v20.16b, v2.16b, v23.16b
+	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
 #line 50 "crowd.go"
-	WORD $0x4e771eb5 // bic v21.16b, v21.16b, v23.16b
+	WORD $0x4e7a1ed6 // bic v22.16b, v22.16b, v26.16b
 #line 50 "crowd.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 50 "crowd.go"
+	WORD $0x6eb81c55 // bit v21.16b, v2.16b, v24.16b
+#line 50 "crowd.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+#line 50 "crowd.go"
+	WORD $0x4e781ed6 // bic v22.16b, v22.16b, v24.16b
 #line 54 "crowd.go"
-	WORD $0x6e2dfd08 // fdiv v8.4s, v8.4s, v13.4s
+	WORD $0x6e2dfd29 // fdiv v9.4s, v9.4s, v13.4s
 #line 54 "crowd.go"
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
+	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
 #line 54 "crowd.go"
-	WORD $0x4e21f508 // fmax v8.4s, v8.4s, v1.4s
+	WORD $0x4e21f529 // fmax v9.4s, v9.4s, v1.4s
 #line 54 "crowd.go"
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
 #line 54 "crowd.go"
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
 #line 54 "crowd.go"
-	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
 #line 54 "crowd.go"
-	WORD $0x4e691e94 // bic v20.16b, v20.16b, v9.16b
+	WORD $0x4e731eb5 // bic v21.16b, v21.16b, v19.16b
 #line 54 "crowd.go"
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 #line 54 "crowd.go"
-	WORD $0x4e691eb4 // bic v20.16b, v21.16b, v9.16b
+	WORD $0x4e731ef5 // bic v21.16b, v23.16b, v19.16b
 #line 54 "crowd.go"
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
 #line 54 "crowd.go"
-	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
+	WORD $0x4e731d29 // bic v9.16b, v9.16b, v19.16b
 #line 54 "crowd.go"
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
 #line 54 "crowd.go"
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-neon_27:
+	WORD $0x4eb21e92 // orr v18.16b, v20.16b, v18.16b
+neon_31:
 #line 45 "crowd.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 45 "crowd.go"
-	CMP R14, R20
-	BLT neon_25
-neon_28:
+	CMP R13, R19
+	BLT neon_29
+neon_32:
 #line 45 "crowd.go"
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 #line 45 "crowd.go"
 	FMOVD F31, R16
-	CBZ R16, neon_34
-#line 56 "crowd.go"
-	VMOVI $255, V8.B16
+	CBZ R16, neon_38
 #line 56 "crowd.go"
 	VMOVI $255, V9.B16
+#line 56 "crowd.go"
+	VMOVI $255, V10.B16
 #line 42 "crowd.go"
-	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 #line 45 "crowd.go"
-	VMOV V18.B16, V11.B16
+	VMOV V18.B16, V12.B16
 	PCALIGN $32
-neon_30:
+neon_34:
 #line 58 "crowd.go"
-	WORD $0x4ea5850c // add v12.4s, v8.4s, v5.4s
+	WORD $0x4ea5852d // add v13.4s, v9.4s, v5.4s
 #line 58 "crowd.go"
-	WORD $0x6e261d8d // eor v13.16b, v12.16b, v6.16b
+	WORD $0x6e261db3 // eor v19.16b, v13.16b, v6.16b
 #line 58 "crowd.go"
-	WORD $0x6e261d08 // eor v8.16b, v8.16b, v6.16b
+	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
 #line 58 "crowd.go"
-	WORD $0x4ead3508 // cmgt v8.4s, v8.4s, v13.4s
+	WORD $0x4eb33529 // cmgt v9.4s, v9.4s, v19.4s
 #line 58 "crowd.go"
-	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
+	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
 #line 58 "crowd.go"
-	WORD $0x6ea98c08 // cmeq v8.4s, v0.4s, v9.4s
+	WORD $0x6eaa8c09 // cmeq v9.4s, v0.4s, v10.4s
 #line 58 "crowd.go"
-	FMOVQ 16(RSP), F19
+	WORD $0x4eb334f3 // cmgt v19.4s, v7.4s, v19.4s
 #line 58 "crowd.go"
-	WORD $0x4ead366d // cmgt v13.4s, v19.4s, v13.4s
+	WORD $0x4e331d33 // and v19.16b, v9.16b, v19.16b
 #line 58 "crowd.go"
-	WORD $0x4e2d1d0d // and v13.16b, v8.16b, v13.16b
+	WORD $0x4eaa3494 // cmgt v20.4s, v4.4s, v10.4s
 #line 58 "crowd.go"
-	WORD $0x4ea93493 // cmgt v19.4s, v4.4s, v9.4s
+	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
 #line 58 "crowd.go"
-	WORD $0x4ead1e73 // orr v19.16b, v19.16b, v13.16b
-#line 58 "crowd.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 #line 58 "crowd.go"
 	FMOVD F31, R16
-	CBZ R16, neon_33
+	CBZ R16, neon_37
 #line 58 "crowd.go"
-	WORD $0x4e6d1d6d // bic v13.16b, v11.16b, v13.16b
+	WORD $0x4e731d93 // bic v19.16b, v12.16b, v19.16b
 #line 58 "crowd.go"
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x4e281e73 // and v19.16b, v19.16b, v8.16b
 #line 58 "crowd.go"
-	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
 #line 58 "crowd.go"
 	FMOVD F31, R16
 #line 58 "crowd.go"
 	CBNZ R16, neon_end
 #line 58 "crowd.go"
-	WORD $0x6eac8cad // cmeq v13.4s, v5.4s, v12.4s
+	WORD $0x6ead8cb3 // cmeq v19.4s, v5.4s, v13.4s
 #line 58 "crowd.go"
-	WORD $0x4e2d1d08 // and v8.16b, v8.16b, v13.16b
+	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
 #line 58 "crowd.go"
-	VMOV V14.B16, V13.B16
+	VMOV V14.B16, V19.B16
 #line 58 "crowd.go"
-	WORD $0x6ea81c6d // bit v13.16b, v3.16b, v8.16b
+	WORD $0x6ea91c73 // bit v19.16b, v3.16b, v9.16b
 #line 58 "crowd.go"
-	WORD $0x4e2de428 // fcmeq v8.4s, v1.4s, v13.4s
+	WORD $0x4e33e429 // fcmeq v9.4s, v1.4s, v19.4s
 #line 58 "crowd.go"
-	WORD $0x4e681d73 // bic v19.16b, v11.16b, v8.16b
+	WORD $0x4e691d94 // bic v20.16b, v12.16b, v9.16b
 #line 58 "crowd.go"
-	WORD $0x6eb31daa // bit v10.16b, v13.16b, v19.16b
+	WORD $0x6eb41e6b // bit v11.16b, v19.16b, v20.16b
 #line 58 "crowd.go"
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4e291d8c // and v12.16b, v12.16b, v9.16b
 #line 58 "crowd.go"
 	SUB $14, R0, R0
 #line 58 "crowd.go"
@@ -1137,129 +1143,167 @@ neon_30:
 #line 58 "crowd.go"
 	BLT neon_end
 #line 58 "crowd.go"
-	WORD $0x4e271d68 // and v8.16b, v11.16b, v7.16b
-	VMOVI $0, V13.B16
+	WORD $0x4e281d89 // and v9.16b, v12.16b, v8.16b
+	VMOVI $0, V19.B16
 #line 58 "crowd.go"
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 58 "crowd.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_40
-	JMP neon_41
-neon_33:
+	CBNZ R16, neon_46
+	JMP neon_47
+neon_37:
 #line 58 "crowd.go"
-	WORD $0x4e6b1d47 // bic v7.16b, v10.16b, v11.16b
+	WORD $0x4e6c1d68 // bic v8.16b, v11.16b, v12.16b
 #line 58 "crowd.go"
-	WORD $0x6e27dde8 // fmul v8.4s, v15.4s, v7.4s
+	WORD $0x6e28dde9 // fmul v9.4s, v15.4s, v8.4s
 #line 58 "crowd.go"
-	WORD $0x6e27de09 // fmul v9.4s, v16.4s, v7.4s
+	WORD $0x6e28de0a // fmul v10.4s, v16.4s, v8.4s
 #line 58 "crowd.go"
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
 #line 58 "crowd.go"
-	FMOVQ 208(RSP), F10
+	FMOVQ 208(RSP), F11
 #line 58 "crowd.go"
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 #line 58 "crowd.go"
-	FMOVQ 208(RSP), F10
+	FMOVQ 208(RSP), F11
 #line 58 "crowd.go"
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 #line 58 "crowd.go"
-	FMOVQ 208(RSP), F10
+	FMOVQ 208(RSP), F11
 #line 58 "crowd.go"
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 #line 58 "crowd.go"
-	FMOVQ 160(RSP), F10
+	FMOVQ 160(RSP), F11
 #line 58 "crowd.go"
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
 #line 58 "crowd.go"
-	FMOVQ 176(RSP), F10
+	FMOVQ 176(RSP), F11
 #line 58 "crowd.go"
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
 #line 58 "crowd.go"
-	FMOVQ 192(RSP), F10
+	FMOVQ 192(RSP), F11
 #line 58 "crowd.go"
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
 #line 58 "crowd.go"
-	FMOVQ 160(RSP), F10
+	FMOVQ 160(RSP), F11
 #line 58 "crowd.go"
-	WORD $0x6eb21d0a // bit v10.16b, v8.16b, v18.16b
+	WORD $0x6eb21d2b // bit v11.16b, v9.16b, v18.16b
 #line 58 "crowd.go"
-	FMOVQ F10, 160(RSP)
+	FMOVQ F11, 160(RSP)
 #line 58 "crowd.go"
+	FMOVQ 176(RSP), F9
+#line 58 "crowd.go"
+	WORD $0x6eb21d49 // bit v9.16b, v10.16b, v18.16b
+#line 58 "crowd.go"
+	FMOVQ F9, 176(RSP)
+#line 58 "crowd.go"
+	FMOVQ 192(RSP), F9
+#line 58 "crowd.go"
+	WORD $0x6eb21d09 // bit v9.16b, v8.16b, v18.16b
+#line 58 "crowd.go"
+	FMOVQ F9, 192(RSP)
+neon_38:
+#line 42 "crowd.go"
+	FMOVQ 160(RSP), F8
+#line 42 "crowd.go"
+	MOVD 432(RSP), R19
+#line 42 "crowd.go"
+	MOVD 224(RSP), R20
+#line 42 "crowd.go"
+	ADD R20<<2, R19, R16
+#line 42 "crowd.go"
+	FMOVQ F8, 0(R16)
+#line 42 "crowd.go"
 	FMOVQ 176(RSP), F8
-#line 58 "crowd.go"
-	WORD $0x6eb21d28 // bit v8.16b, v9.16b, v18.16b
-#line 58 "crowd.go"
-	FMOVQ F8, 176(RSP)
-#line 58 "crowd.go"
+#line 42 "crowd.go"
+	MOVD 416(RSP), R19
+#line 42 "crowd.go"
+	MOVD 224(RSP), R20
+#line 42 "crowd.go"
+	ADD R20<<2, R19, R16
+#line 42 "crowd.go"
+	FMOVQ F8, 0(R16)
+#line 42 "crowd.go"
 	FMOVQ 192(RSP), F8
-#line 58 "crowd.go"
-	WORD $0x6eb21ce8 // bit v8.16b, v7.16b, v18.16b
-#line 58 "crowd.go"
-	FMOVQ F8, 192(RSP)
-neon_34:
 #line 42 "crowd.go"
-	FMOVQ 160(RSP), F7
+	MOVD 400(RSP), R19
 #line 42 "crowd.go"
-	MOVD 416(RSP), R20
+	MOVD 224(RSP), R20
 #line 42 "crowd.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 42 "crowd.go"
-	FMOVQ F7, 0(R16)
+	FMOVQ F8, 0(R16)
 #line 42 "crowd.go"
-	FMOVQ 176(RSP), F7
+	ADD $4, R15, R15
 #line 42 "crowd.go"
-	MOVD 400(RSP), R20
+	MOVD 256(RSP), R19
 #line 42 "crowd.go"
-	ADD R21<<2, R20, R16
-#line 42 "crowd.go"
-	FMOVQ F7, 0(R16)
-#line 42 "crowd.go"
-	FMOVQ 192(RSP), F7
-#line 42 "crowd.go"
-	MOVD 384(RSP), R20
-#line 42 "crowd.go"
-	ADD R21<<2, R20, R16
-#line 42 "crowd.go"
-	FMOVQ F7, 0(R16)
-#line 42 "crowd.go"
-	ADD $4, R19, R19
-#line 42 "crowd.go"
-	MOVD 240(RSP), R20
-#line 42 "crowd.go"
-	CMP R20, R19
+	CMP R19, R15
 	BLT neon_6
-neon_35:
+neon_39:
 #line 42 "crowd.go"
-	ADD $16, R1, R1
+	MOVD 240(RSP), R13
 #line 42 "crowd.go"
-	MOVD 656(RSP), R14
+	ADD $16, R13, R13
 #line 42 "crowd.go"
-	CMP R14, R1
+	MOVD R13, 240(RSP)
+#line 42 "crowd.go"
+	MOVD 240(RSP), R13
+#line 42 "crowd.go"
+	MOVD 688(RSP), R14
+#line 42 "crowd.go"
+	CMP R14, R13
 	BLT neon_3
-neon_36:
-#line 42 "crowd.go"
-	MOVD R1, stop+32(FP)
-	JMP neon_end
 neon_40:
+#line 42 "crowd.go"
+	MOVD 240(RSP), R0
+#line 42 "crowd.go"
+	MOVD R0, stop+32(FP)
+	JMP neon_end
+neon_46:
 #line 45 "crowd.go"
-	VMOV V12.B16, V8.B16
-	JMP neon_30
-neon_41:
+	VMOV V13.B16, V9.B16
+	JMP neon_34
+neon_47:
 #line 58 "crowd.go"
-	VMOV V13.B16, V11.B16
-	JMP neon_33
+	VMOV V19.B16, V12.B16
+	JMP neon_37
+neon_13:
+#line 45 "crowd.go"
+	VDUP R24, V27.S4
+#line 45 "crowd.go"
+	FMOVQ 144(RSP), F28
+#line 45 "crowd.go"
+	WORD $0x6ebc8f7b // cmeq v27.4s, v27.4s, v28.4s
+#line 45 "crowd.go"
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	JMP neon_14
+neon_21:
+#line 45 "crowd.go"
+	VDUP R24, V27.S4
+#line 45 "crowd.go"
+	FMOVQ 144(RSP), F28
+#line 45 "crowd.go"
+	WORD $0x6ebc8f7b // cmeq v27.4s, v27.4s, v28.4s
+#line 45 "crowd.go"
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	JMP neon_22
 neon_end:
 	RET
 
-TEXT ·_joinTeamVector(SB), 0, $592-40
+TEXT ·_joinTeamVector(SB), 0, $624-40
 #line 68 "crowd.go"
 	MOVD frame+8(FP), R0
 #line 68 "crowd.go"
 	MOVD lo+16(FP), R1
 #line 68 "crowd.go"
-	MOVD hi+24(FP), R2
+	MOVD R1, 160(RSP)
 #line 68 "crowd.go"
-	MOVD R2, 576(RSP)
+	MOVD hi+24(FP), R1
+#line 68 "crowd.go"
+	MOVD R1, 608(RSP)
+#line 68 "crowd.go"
+	MOVD 160(RSP), R1
 #line 68 "crowd.go"
 	MOVD R1, stop+32(FP)
 #line 68 "crowd.go"
@@ -1271,89 +1315,93 @@ TEXT ·_joinTeamVector(SB), 0, $592-40
 #line 68 "crowd.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 68 "crowd.go"
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 80(RSP)
 #line 68 "crowd.go"
-	MOVD 32(R0), R2
+	MOVD $0, R1
 #line 68 "crowd.go"
-	MOVD 0(R2), R3
+	MOVD R1, 544(RSP)
 #line 68 "crowd.go"
-	MOVD R3, 528(RSP)
+	MOVD 32(R0), R1
+#line 68 "crowd.go"
+	MOVD 0(R1), R2
+#line 68 "crowd.go"
+	MOVD R2, 560(RSP)
 #line 68 "crowd.go"
 	MOVD 24(R0), R0
 #line 68 "crowd.go"
-	MOVD 0(R0), R3
+	MOVD 0(R0), R2
 #line 68 "crowd.go"
-	MOVD R3, 512(RSP)
+	MOVD R2, 528(RSP)
 #line 68 "crowd.go"
-	MOVD 8(R0), R3
+	MOVD 8(R0), R2
 #line 68 "crowd.go"
-	MOVD R3, 496(RSP)
+	MOVD R2, 512(RSP)
 #line 68 "crowd.go"
-	MOVD 16(R0), R3
+	MOVD 16(R0), R2
 #line 68 "crowd.go"
-	MOVD R3, 480(RSP)
+	MOVD R2, 496(RSP)
 #line 68 "crowd.go"
-	MOVD 24(R0), R3
+	MOVD 24(R0), R2
 #line 68 "crowd.go"
-	MOVD R3, 464(RSP)
+	MOVD R2, 480(RSP)
 #line 68 "crowd.go"
-	MOVD 32(R0), R3
+	MOVD 32(R0), R2
 #line 68 "crowd.go"
-	MOVD R3, 448(RSP)
+	MOVD R2, 464(RSP)
 #line 68 "crowd.go"
-	MOVD 40(R0), R3
+	MOVD 40(R0), R2
 #line 68 "crowd.go"
-	MOVD R3, 432(RSP)
+	MOVD R2, 448(RSP)
 #line 68 "crowd.go"
-	MOVD 48(R0), R3
+	MOVD 48(R0), R2
 #line 68 "crowd.go"
-	MOVD R3, 416(RSP)
+	MOVD R2, 432(RSP)
 #line 71 "crowd.go"
-	MOVD 24(R2), R3
+	MOVD 24(R1), R2
 #line 71 "crowd.go"
-	MOVD R3, 400(RSP)
+	MOVD R2, 416(RSP)
 #line 71 "crowd.go"
-	MOVD 32(R2), R3
+	MOVD 32(R1), R2
 #line 71 "crowd.go"
-	MOVD R3, 384(RSP)
+	MOVD R2, 400(RSP)
 #line 71 "crowd.go"
-	MOVD 40(R2), R3
+	MOVD 40(R1), R2
 #line 71 "crowd.go"
-	MOVD R3, 368(RSP)
+	MOVD R2, 384(RSP)
 #line 71 "crowd.go"
-	MOVD 112(R2), R3
+	MOVD 112(R1), R2
 #line 71 "crowd.go"
-	MOVD 104(R2), R4
+	MOVD 104(R1), R3
 #line 71 "crowd.go"
-	MOVD 48(R2), R5
+	MOVD 48(R1), R4
 #line 71 "crowd.go"
-	MOVD 56(R2), R6
+	MOVD 56(R1), R5
 #line 71 "crowd.go"
-	MOVD 64(R2), R7
+	MOVD 64(R1), R6
 #line 71 "crowd.go"
-	MOVD 56(R0), R8
+	MOVD 56(R0), R7
 #line 71 "crowd.go"
-	MOVD 88(R2), R9
+	MOVD 88(R1), R8
 #line 71 "crowd.go"
-	MOVD 72(R2), R10
+	MOVD 72(R1), R9
 #line 71 "crowd.go"
-	MOVD 96(R2), R11
+	MOVD 96(R1), R10
 #line 71 "crowd.go"
-	MOVD 80(R2), R12
+	MOVD 80(R1), R11
 #line 71 "crowd.go"
-	MOVD 120(R2), R2
+	MOVD 120(R1), R1
 #line 68 "crowd.go"
-	MOVD 64(R0), R13
+	MOVD 64(R0), R12
 #line 68 "crowd.go"
-	MOVD R13, 352(RSP)
+	MOVD R12, 368(RSP)
 #line 68 "crowd.go"
-	MOVD 72(R0), R13
+	MOVD 72(R0), R12
 #line 68 "crowd.go"
-	MOVD R13, 336(RSP)
+	MOVD R12, 352(RSP)
 #line 68 "crowd.go"
 	MOVD 80(R0), R0
 #line 68 "crowd.go"
-	MOVD R0, 320(RSP)
+	MOVD R0, 336(RSP)
 #line 68 "crowd.go"
 	VMOVI $0, V0.B16
 #line 68 "crowd.go"
@@ -1361,7 +1409,7 @@ TEXT ·_joinTeamVector(SB), 0, $592-40
 #line 71 "crowd.go"
 	MOVD $36, R0
 #line 71 "crowd.go"
-	MOVD R0, 560(RSP)
+	MOVD R0, 592(RSP)
 #line 74 "crowd.go"
 	MOVD $0xbf800000, R16
 #line 74 "crowd.go"
@@ -1373,7 +1421,7 @@ TEXT ·_joinTeamVector(SB), 0, $592-40
 #line 71 "crowd.go"
 	MOVD $64, R0
 #line 71 "crowd.go"
-	MOVD R0, 544(RSP)
+	MOVD R0, 576(RSP)
 #line 71 "crowd.go"
 	VMOVI $0, V4.B16
 #line 80 "crowd.go"
@@ -1390,247 +1438,251 @@ TEXT ·_joinTeamVector(SB), 0, $592-40
 	VDUP R16, V7.S4
 	MOVD $2097152, R0
 #line 68 "crowd.go"
-	MOVD 576(RSP), R13
+	MOVD 160(RSP), R12
 #line 68 "crowd.go"
-	CMP R13, R1
-	BGE neon_30
+	MOVD 608(RSP), R13
+#line 68 "crowd.go"
+	CMP R13, R12
+	BGE neon_34
 neon_3:
 #line 68 "crowd.go"
-	ASR $1, R1, R13
+	MOVD 160(RSP), R12
 #line 68 "crowd.go"
-	MOVD 528(RSP), R14
+	ASR $1, R12, R12
 #line 68 "crowd.go"
-	ADD R13<<3, R14, R16
+	MOVD 560(RSP), R13
 #line 68 "crowd.go"
-	MOVD 8(R16), R14
+	ADD R12<<3, R13, R16
+#line 68 "crowd.go"
+	MOVD 8(R16), R13
+#line 68 "crowd.go"
+	MOVD R13, 192(RSP)
+#line 68 "crowd.go"
+	MOVD 192(RSP), R13
+#line 68 "crowd.go"
+	VDUP R13, V8.S4
+#line 68 "crowd.go"
+	FMOVQ F8, 320(RSP)
+#line 68 "crowd.go"
+	MOVD 560(RSP), R13
+#line 68 "crowd.go"
+	ADD R12<<3, R13, R16
+#line 68 "crowd.go"
+	MOVD 0(R16), R13
+#line 68 "crowd.go"
+	MOVD R13, 304(RSP)
+#line 68 "crowd.go"
+	MOVD 560(RSP), R13
+#line 68 "crowd.go"
+	ADD R12<<3, R13, R16
+#line 68 "crowd.go"
+	MOVD 16(R16), R13
+#line 68 "crowd.go"
+	MOVD R13, 288(RSP)
+#line 71 "crowd.go"
+	MOVD 560(RSP), R13
+#line 71 "crowd.go"
+	ADD R12<<3, R13, R16
+#line 71 "crowd.go"
+	MOVD 32(R16), R13
+#line 71 "crowd.go"
+	MOVD R13, 272(RSP)
+#line 71 "crowd.go"
+	MOVD 560(RSP), R13
+#line 71 "crowd.go"
+	ADD R12<<3, R13, R16
+#line 71 "crowd.go"
+	MOVD 40(R16), R13
+#line 71 "crowd.go"
+	MOVD R13, 256(RSP)
+#line 71 "crowd.go"
+	MOVD 560(RSP), R13
+#line 71 "crowd.go"
+	ADD R12<<3, R13, R16
+#line 71 "crowd.go"
+	MOVD 24(R16), R13
+#line 71 "crowd.go"
+	MOVD R13, 240(RSP)
+#line 71 "crowd.go"
+	MOVD 560(RSP), R13
+#line 71 "crowd.go"
+	ADD R12<<3, R13, R16
+#line 71 "crowd.go"
+	MOVWU 48(R16), R13
+#line 71 "crowd.go"
+	MOVD 592(RSP), R14
+#line 71 "crowd.go"
+	MUL R14, R13, R13
+#line 71 "crowd.go"
+	MOVD R13, 224(RSP)
+#line 71 "crowd.go"
+	MOVD 560(RSP), R13
+#line 71 "crowd.go"
+	ADD R12<<3, R13, R16
+#line 71 "crowd.go"
+	MOVWU 52(R16), R13
+#line 71 "crowd.go"
+	MOVD 592(RSP), R14
+#line 71 "crowd.go"
+	MUL R14, R13, R13
+#line 71 "crowd.go"
+	MOVD 560(RSP), R14
+#line 71 "crowd.go"
+	ADD R12<<3, R14, R16
+#line 71 "crowd.go"
+	MOVWU 56(R16), R14
+#line 71 "crowd.go"
+	MOVD 576(RSP), R15
+#line 71 "crowd.go"
+	MUL R15, R14, R14
+#line 71 "crowd.go"
+	MOVD R14, 208(RSP)
+#line 71 "crowd.go"
+	MOVD 560(RSP), R14
+#line 71 "crowd.go"
+	ADD R12<<3, R14, R16
+#line 71 "crowd.go"
+	MOVWU 60(R16), R12
+#line 71 "crowd.go"
+	MOVD 576(RSP), R14
+#line 71 "crowd.go"
+	MUL R14, R12, R12
+#line 68 "crowd.go"
+	MOVD $0, R14
+#line 68 "crowd.go"
+	MOVD 192(RSP), R15
+#line 68 "crowd.go"
+	CMP R15, R14
+	BGE neon_33
+neon_6:
+#line 68 "crowd.go"
+	MOVD 160(RSP), R15
+#line 68 "crowd.go"
+	ADD R14, R15, R15
+#line 68 "crowd.go"
+	MOVD R15, stop+32(FP)
 #line 68 "crowd.go"
 	VDUP R14, V8.S4
 #line 68 "crowd.go"
-	FMOVQ F8, 304(RSP)
-#line 68 "crowd.go"
-	MOVD 528(RSP), R15
-#line 68 "crowd.go"
-	ADD R13<<3, R15, R16
-#line 68 "crowd.go"
-	MOVD 0(R16), R15
-#line 68 "crowd.go"
-	MOVD R15, 288(RSP)
-#line 68 "crowd.go"
-	MOVD 528(RSP), R15
-#line 68 "crowd.go"
-	ADD R13<<3, R15, R16
-#line 68 "crowd.go"
-	MOVD 16(R16), R15
-#line 68 "crowd.go"
-	MOVD R15, 272(RSP)
-#line 71 "crowd.go"
-	MOVD 528(RSP), R15
-#line 71 "crowd.go"
-	ADD R13<<3, R15, R16
-#line 71 "crowd.go"
-	MOVD 32(R16), R15
-#line 71 "crowd.go"
-	MOVD R15, 256(RSP)
-#line 71 "crowd.go"
-	MOVD 528(RSP), R15
-#line 71 "crowd.go"
-	ADD R13<<3, R15, R16
-#line 71 "crowd.go"
-	MOVD 40(R16), R15
-#line 71 "crowd.go"
-	MOVD R15, 240(RSP)
-#line 71 "crowd.go"
-	MOVD 528(RSP), R15
-#line 71 "crowd.go"
-	ADD R13<<3, R15, R16
-#line 71 "crowd.go"
-	MOVD 24(R16), R15
-#line 71 "crowd.go"
-	MOVD R15, 224(RSP)
-#line 71 "crowd.go"
-	MOVD 528(RSP), R15
-#line 71 "crowd.go"
-	ADD R13<<3, R15, R16
-#line 71 "crowd.go"
-	MOVWU 48(R16), R15
-#line 71 "crowd.go"
-	MOVD 560(RSP), R19
-#line 71 "crowd.go"
-	MUL R19, R15, R15
-#line 71 "crowd.go"
-	MOVD R15, 208(RSP)
-#line 71 "crowd.go"
-	MOVD 528(RSP), R15
-#line 71 "crowd.go"
-	ADD R13<<3, R15, R16
-#line 71 "crowd.go"
-	MOVWU 52(R16), R15
-#line 71 "crowd.go"
-	MOVD 560(RSP), R19
-#line 71 "crowd.go"
-	MUL R19, R15, R15
-#line 71 "crowd.go"
-	MOVD 528(RSP), R19
-#line 71 "crowd.go"
-	ADD R13<<3, R19, R16
-#line 71 "crowd.go"
-	MOVWU 56(R16), R19
-#line 71 "crowd.go"
-	MOVD 544(RSP), R20
-#line 71 "crowd.go"
-	MUL R20, R19, R19
-#line 71 "crowd.go"
-	MOVD R19, 192(RSP)
-#line 71 "crowd.go"
-	MOVD 528(RSP), R19
-#line 71 "crowd.go"
-	ADD R13<<3, R19, R16
-#line 71 "crowd.go"
-	MOVWU 60(R16), R13
-#line 71 "crowd.go"
-	MOVD 544(RSP), R19
-#line 71 "crowd.go"
-	MUL R19, R13, R13
-#line 68 "crowd.go"
-	MOVD $0, R19
-#line 68 "crowd.go"
-	CMP R14, R19
-	BGE neon_29
-neon_6:
-#line 68 "crowd.go"
-	ADD R19, R1, R20
-#line 68 "crowd.go"
-	MOVD R20, stop+32(FP)
-#line 68 "crowd.go"
-	VDUP R19, V8.S4
-#line 68 "crowd.go"
-	FMOVQ 176(RSP), F9
+	FMOVQ 80(RSP), F9
 #line 68 "crowd.go"
 	WORD $0x4ea88528 // add v8.4s, v9.4s, v8.4s
 #line 68 "crowd.go"
-	FMOVQ 304(RSP), F9
+	FMOVQ 320(RSP), F9
 #line 68 "crowd.go"
 	WORD $0x4ea83528 // cmgt v8.4s, v9.4s, v8.4s
 #line 68 "crowd.go"
-	MOVD 288(RSP), R20
+	MOVD 304(RSP), R15
 #line 68 "crowd.go"
-	ADD R20, R19, R20
+	ADD R15, R14, R15
 #line 68 "crowd.go"
+	MOVD 288(RSP), R19
+#line 68 "crowd.go"
+	ADD R19, R14, R19
+#line 71 "crowd.go"
+	MOVD 240(RSP), R20
+#line 71 "crowd.go"
+	ADD R20, R14, R20
+#line 71 "crowd.go"
+	MOVD 544(RSP), R21
+#line 71 "crowd.go"
+	SUB R20, R21, R20
+#line 71 "crowd.go"
 	MOVD 272(RSP), R21
-#line 68 "crowd.go"
-	ADD R21, R19, R21
 #line 71 "crowd.go"
-	MOVD 224(RSP), R22
+	ADD R14<<2, R21, R16
 #line 71 "crowd.go"
-	ADD R22, R19, R22
+	FMOVQ 0(R16), F9
 #line 71 "crowd.go"
-	VDUP R22, V9.S4
+	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
 #line 71 "crowd.go"
-	FMOVQ 176(RSP), F10
-#line 71 "crowd.go"
-	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
-#line 71 "crowd.go"
-	MOVD 256(RSP), R22
-#line 71 "crowd.go"
-	ADD R19<<2, R22, R16
-#line 71 "crowd.go"
-	FMOVQ 0(R16), F10
-#line 71 "crowd.go"
-	FMOVQ F10, 16(RSP)
-#line 71 "crowd.go"
-	FMOVQ 16(RSP), F10
-#line 71 "crowd.go"
-	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
-#line 71 "crowd.go"
-	FMOVQ 16(RSP), F11
-#line 71 "crowd.go"
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
 #line 71 "crowd.go"
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 #line 68 "crowd.go"
-	MOVD 512(RSP), R22
+	MOVD 528(RSP), R21
 #line 68 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 68 "crowd.go"
 	FMOVQ 0(R16), F11
 #line 68 "crowd.go"
-	MOVD 496(RSP), R22
+	MOVD 512(RSP), R21
 #line 68 "crowd.go"
-	ADD R20<<2, R22, R16
-#line 68 "crowd.go"
-	FMOVQ 0(R16), F12
-#line 68 "crowd.go"
-	FMOVQ F12, 160(RSP)
-#line 68 "crowd.go"
-	MOVD 480(RSP), R22
-#line 68 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 68 "crowd.go"
 	FMOVQ 0(R16), F12
 #line 68 "crowd.go"
-	MOVD 464(RSP), R22
+	FMOVQ F12, 176(RSP)
 #line 68 "crowd.go"
-	ADD R20<<2, R22, R16
+	MOVD 496(RSP), R21
+#line 68 "crowd.go"
+	ADD R15<<2, R21, R16
+#line 68 "crowd.go"
+	FMOVQ 0(R16), F12
+#line 68 "crowd.go"
+	MOVD 480(RSP), R21
+#line 68 "crowd.go"
+	ADD R15<<2, R21, R16
 #line 68 "crowd.go"
 	FMOVQ 0(R16), F13
 #line 68 "crowd.go"
 	FMOVQ F13, 144(RSP)
 #line 68 "crowd.go"
-	MOVD 448(RSP), R22
+	MOVD 464(RSP), R21
 #line 68 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 68 "crowd.go"
 	FMOVQ 0(R16), F13
 #line 68 "crowd.go"
 	FMOVQ F13, 96(RSP)
 #line 68 "crowd.go"
-	MOVD 432(RSP), R22
+	MOVD 448(RSP), R21
 #line 68 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 68 "crowd.go"
 	FMOVQ 0(R16), F13
 #line 68 "crowd.go"
 	FMOVQ F13, 112(RSP)
 #line 68 "crowd.go"
-	MOVD 416(RSP), R22
+	MOVD 432(RSP), R21
 #line 68 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 68 "crowd.go"
 	FMOVQ 0(R16), F13
 #line 68 "crowd.go"
 	FMOVQ F13, 128(RSP)
 #line 71 "crowd.go"
-	MOVD 400(RSP), R22
+	MOVD 416(RSP), R21
 #line 71 "crowd.go"
-	ADD R20<<2, R22, R16
-#line 71 "crowd.go"
-	FMOVQ 0(R16), F13
-#line 71 "crowd.go"
-	FMOVQ F13, 80(RSP)
-#line 71 "crowd.go"
-	MOVD 384(RSP), R22
-#line 71 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 71 "crowd.go"
 	FMOVQ 0(R16), F13
 #line 71 "crowd.go"
 	FMOVQ F13, 64(RSP)
 #line 71 "crowd.go"
-	MOVD 368(RSP), R22
+	MOVD 400(RSP), R21
 #line 71 "crowd.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 71 "crowd.go"
 	FMOVQ 0(R16), F13
 #line 71 "crowd.go"
 	FMOVQ F13, 48(RSP)
 #line 71 "crowd.go"
-	MOVD 240(RSP), R20
+	MOVD 384(RSP), R21
 #line 71 "crowd.go"
-	ADD R19<<2, R20, R16
+	ADD R15<<2, R21, R16
 #line 71 "crowd.go"
 	FMOVQ 0(R16), F13
 #line 71 "crowd.go"
 	FMOVQ F13, 32(RSP)
+#line 71 "crowd.go"
+	MOVD 256(RSP), R15
+#line 71 "crowd.go"
+	ADD R14<<2, R15, R16
+#line 71 "crowd.go"
+	FMOVQ 0(R16), F13
+#line 71 "crowd.go"
+	FMOVQ F13, 16(RSP)
 #line 68 "crowd.go"
 	VMOVI $0, V13.B16
 #line 68 "crowd.go"
@@ -1640,60 +1692,60 @@ neon_6:
 #line 68 "crowd.go"
 	VMOVI $0, V16.B16
 #line 71 "crowd.go"
-	MOVD 208(RSP), R20
+	MOVD 224(RSP), R15
 #line 71 "crowd.go"
-	CMP R15, R20
-	BGE neon_18
+	CMP R13, R15
+	BGE neon_22
 neon_9:
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
 	FMOVS 12(R16), F17
 #line 71 "crowd.go"
 	VDUP V17.S[0], V17.S4
 #line 71 "crowd.go"
-	FMOVQ 80(RSP), F18
+	FMOVQ 64(RSP), F18
 #line 71 "crowd.go"
 	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
 	FMOVS 16(R16), F18
 #line 71 "crowd.go"
 	VDUP V18.S[0], V18.S4
 #line 71 "crowd.go"
-	FMOVQ 64(RSP), F19
+	FMOVQ 48(RSP), F19
 #line 71 "crowd.go"
 	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
 	FMOVS 20(R16), F19
 #line 71 "crowd.go"
 	VDUP V19.S[0], V19.S4
 #line 71 "crowd.go"
-	FMOVQ 48(RSP), F20
+	FMOVQ 32(RSP), F20
 #line 71 "crowd.go"
 	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
-	MOVWU 0(R16), R22
+	MOVWU 0(R16), R21
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
-	MOVWU 4(R16), R23
+	MOVWU 4(R16), R22
 #line 71 "crowd.go"
-	CMP R23, R22
-	BGE neon_13
+	CMP R22, R21
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 71 "crowd.go"
-	ADD R22<<2, R4, R16
+	ADD R21<<2, R3, R16
 #line 71 "crowd.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 71 "crowd.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R4, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F20
 #line 71 "crowd.go"
@@ -1701,7 +1753,7 @@ neon_12:
 #line 71 "crowd.go"
 	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 #line 71 "crowd.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R5, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F21
 #line 71 "crowd.go"
@@ -1709,7 +1761,7 @@ neon_12:
 #line 71 "crowd.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 #line 71 "crowd.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R6, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F22
 #line 71 "crowd.go"
@@ -1729,17 +1781,15 @@ neon_12:
 #line 71 "crowd.go"
 	WORD $0x6eb7e557 // fcmgt v23.4s, v10.4s, v23.4s
 #line 71 "crowd.go"
-	ADD R22<<2, R4, R16
+	ADD R20, R23, R24
 #line 71 "crowd.go"
-	FMOVS 0(R16), F24
+	AND $-4, R24, R25
 #line 71 "crowd.go"
-	VDUP V24.S[0], V24.S4
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 71 "crowd.go"
-	WORD $0x6ea98f18 // cmeq v24.4s, v24.4s, v9.4s
-#line 71 "crowd.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 71 "crowd.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R7, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F24
 #line 71 "crowd.go"
@@ -1775,44 +1825,44 @@ neon_12:
 #line 77 "crowd.go"
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 #line 71 "crowd.go"
-	ADD $1, R22, R22
+	ADD $1, R21, R21
 #line 71 "crowd.go"
-	CMP R23, R22
+	CMP R22, R21
 	BLT neon_12
-neon_13:
+neon_15:
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
-	MOVWU 8(R16), R22
+	MOVWU 8(R16), R21
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
 	FMOVS 24(R16), F20
 #line 71 "crowd.go"
 	VDUP V20.S[0], V20.S4
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
 	FMOVS 28(R16), F21
 #line 71 "crowd.go"
 	VDUP V21.S[0], V21.S4
 #line 71 "crowd.go"
-	ADD R20<<0, R3, R16
+	ADD R15<<0, R2, R16
 #line 71 "crowd.go"
 	FMOVS 32(R16), F22
 #line 71 "crowd.go"
 	VDUP V22.S[0], V22.S4
 #line 71 "crowd.go"
-	CMP R22, R23
-	BGE neon_17
+	CMP R21, R22
+	BGE neon_21
 	PCALIGN $32
-neon_16:
+neon_18:
+#line 71 "crowd.go"
+	ADD R22<<2, R3, R16
+#line 71 "crowd.go"
+	MOVWU 0(R16), R23
 #line 71 "crowd.go"
 	ADD R23<<2, R4, R16
-#line 71 "crowd.go"
-	MOVWU 0(R16), R24
-#line 71 "crowd.go"
-	ADD R24<<2, R5, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F23
 #line 71 "crowd.go"
@@ -1822,7 +1872,7 @@ neon_16:
 #line 71 "crowd.go"
 	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
 #line 71 "crowd.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R5, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F24
 #line 71 "crowd.go"
@@ -1832,7 +1882,7 @@ neon_16:
 #line 71 "crowd.go"
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 #line 71 "crowd.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R6, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F25
 #line 71 "crowd.go"
@@ -1842,63 +1892,59 @@ neon_16:
 #line 71 "crowd.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
 #line 71 "crowd.go"
-	AND R9, R24, R25
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
 #line 71 "crowd.go"
-	ADD R25<<2, R10, R16
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
 #line 71 "crowd.go"
-	FMOVS 0(R16), F26
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 #line 71 "crowd.go"
-	VDUP V26.S[0], V26.S4
+	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
 #line 71 "crowd.go"
-	FMOVQ 16(RSP), F27
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 #line 71 "crowd.go"
-	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	AND R8, R23, R24
 #line 71 "crowd.go"
-	AND R11, R24, R25
-#line 71 "crowd.go"
-	ADD R25<<2, R12, R16
+	ADD R24<<2, R9, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F27
 #line 71 "crowd.go"
 	VDUP V27.S[0], V27.S4
 #line 71 "crowd.go"
-	FMOVQ 32(RSP), F28
+	WORD $0x4e3bd53b // fadd v27.4s, v9.4s, v27.4s
 #line 71 "crowd.go"
-	WORD $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
+	AND R10, R23, R24
 #line 71 "crowd.go"
-	WORD $0x6ebb8c1b // cmeq v27.4s, v0.4s, v27.4s
-#line 71 "crowd.go"
-	WORD $0x6ea1e75c // fcmgt v28.4s, v26.4s, v1.4s
-#line 71 "crowd.go"
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
-#line 71 "crowd.go"
-	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
-#line 71 "crowd.go"
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
-#line 71 "crowd.go"
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-#line 71 "crowd.go"
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-#line 71 "crowd.go"
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-#line 71 "crowd.go"
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-#line 71 "crowd.go"
-	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
-#line 71 "crowd.go"
-	ADD R23<<2, R4, R16
+	ADD R24<<2, R11, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F28
 #line 71 "crowd.go"
 	VDUP V28.S[0], V28.S4
 #line 71 "crowd.go"
-	WORD $0x6ea98f9c // cmeq v28.4s, v28.4s, v9.4s
+	FMOVQ 16(RSP), F29
+#line 71 "crowd.go"
+	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+#line 71 "crowd.go"
+	WORD $0x6ebc8c1c // cmeq v28.4s, v0.4s, v28.4s
+#line 71 "crowd.go"
+	WORD $0x6ea1e77d // fcmgt v29.4s, v27.4s, v1.4s
+#line 71 "crowd.go"
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+#line 71 "crowd.go"
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+#line 71 "crowd.go"
+	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
 #line 71 "crowd.go"
 	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
 #line 71 "crowd.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	ADD R20, R23, R24
 #line 71 "crowd.go"
-	ADD R24<<2, R8, R16
+	AND $-4, R24, R25
+#line 71 "crowd.go"
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
+#line 71 "crowd.go"
+	ADD R23<<2, R7, R16
 #line 71 "crowd.go"
 	FMOVS 0(R16), F27
 #line 71 "crowd.go"
@@ -1934,28 +1980,28 @@ neon_16:
 #line 77 "crowd.go"
 	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
 #line 71 "crowd.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 71 "crowd.go"
-	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 71 "crowd.go"
-	ADD $36, R20, R20
-#line 71 "crowd.go"
-	CMP R15, R20
-	BLT neon_9
-neon_18:
-#line 71 "crowd.go"
-	MOVD 192(RSP), R20
-#line 71 "crowd.go"
-	CMP R13, R20
-	BGE neon_22
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_18
 neon_21:
 #line 71 "crowd.go"
-	ADD R19, R20, R22
+	ADD $36, R15, R15
 #line 71 "crowd.go"
-	ADD R22<<2, R2, R16
+	CMP R13, R15
+	BLT neon_9
+neon_22:
+#line 71 "crowd.go"
+	MOVD 208(RSP), R15
+#line 71 "crowd.go"
+	CMP R12, R15
+	BGE neon_26
+	PCALIGN $32
+neon_25:
+#line 71 "crowd.go"
+	ADD R14, R15, R20
+#line 71 "crowd.go"
+	ADD R20<<2, R1, R16
 #line 71 "crowd.go"
 	FMOVQ 0(R16), F9
 #line 71 "crowd.go"
@@ -1973,7 +2019,7 @@ neon_21:
 #line 71 "crowd.go"
 	VMOV V9.S[0], R16
 #line 71 "crowd.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 71 "crowd.go"
 	MOVWU 0(R16), R16
 #line 71 "crowd.go"
@@ -1985,7 +2031,7 @@ neon_21:
 #line 71 "crowd.go"
 	VMOV V9.S[1], R16
 #line 71 "crowd.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 71 "crowd.go"
 	MOVWU 0(R16), R16
 #line 71 "crowd.go"
@@ -1997,7 +2043,7 @@ neon_21:
 #line 71 "crowd.go"
 	VMOV V9.S[2], R16
 #line 71 "crowd.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 71 "crowd.go"
 	MOVWU 0(R16), R16
 #line 71 "crowd.go"
@@ -2009,7 +2055,7 @@ neon_21:
 #line 71 "crowd.go"
 	VMOV V9.S[3], R16
 #line 71 "crowd.go"
-	ADD R16.SXTW, R8, R16
+	ADD R16.SXTW, R7, R16
 #line 71 "crowd.go"
 	MOVWU 0(R16), R16
 #line 71 "crowd.go"
@@ -2017,19 +2063,19 @@ neon_21:
 #line 73 "crowd.go"
 	WORD $0x6eb28d69 // cmeq v9.4s, v11.4s, v18.4s
 #line 71 "crowd.go"
-	ADD R22<<2, R2, R16
+	ADD R20<<2, R1, R16
 #line 71 "crowd.go"
 	FMOVQ 64(R16), F17
 #line 74 "crowd.go"
 	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
 #line 71 "crowd.go"
-	ADD R22<<2, R2, R16
+	ADD R20<<2, R1, R16
 #line 71 "crowd.go"
 	FMOVQ 128(R16), F19
 #line 74 "crowd.go"
 	WORD $0x6e22de74 // fmul v20.4s, v19.4s, v2.4s
 #line 71 "crowd.go"
-	ADD R22<<2, R2, R16
+	ADD R20<<2, R1, R16
 #line 71 "crowd.go"
 	FMOVQ 192(R16), F21
 #line 74 "crowd.go"
@@ -2057,18 +2103,18 @@ neon_21:
 #line 77 "crowd.go"
 	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
 #line 71 "crowd.go"
-	ADD $64, R20, R20
+	ADD $64, R15, R15
 #line 71 "crowd.go"
-	CMP R13, R20
-	BLT neon_21
-neon_22:
+	CMP R12, R15
+	BLT neon_25
+neon_26:
 #line 79 "crowd.go"
 	WORD $0x6ea1e609 // fcmgt v9.4s, v16.4s, v1.4s
 #line 79 "crowd.go"
 	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 79 "crowd.go"
 	FMOVD F31, R16
-	CBZ R16, neon_28
+	CBZ R16, neon_32
 #line 78 "crowd.go"
 	VMOVI $255, V10.B16
 #line 78 "crowd.go"
@@ -2078,7 +2124,7 @@ neon_22:
 #line 79 "crowd.go"
 	VMOV V9.B16, V18.B16
 	PCALIGN $32
-neon_24:
+neon_28:
 #line 80 "crowd.go"
 	WORD $0x4ea58553 // add v19.4s, v10.4s, v5.4s
 #line 80 "crowd.go"
@@ -2103,7 +2149,7 @@ neon_24:
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 #line 80 "crowd.go"
 	FMOVD F31, R16
-	CBZ R16, neon_27
+	CBZ R16, neon_31
 #line 80 "crowd.go"
 	WORD $0x4e741e54 // bic v20.16b, v18.16b, v20.16b
 #line 80 "crowd.go"
@@ -2143,13 +2189,13 @@ neon_24:
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 80 "crowd.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_31
-	JMP neon_32
-neon_27:
+	CBNZ R16, neon_37
+	JMP neon_38
+neon_31:
 #line 80 "crowd.go"
 	WORD $0x4e721e28 // bic v8.16b, v17.16b, v18.16b
 #line 80 "crowd.go"
-	FMOVQ 160(RSP), F10
+	FMOVQ 176(RSP), F10
 #line 80 "crowd.go"
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 #line 80 "crowd.go"
@@ -2202,55 +2248,85 @@ neon_27:
 	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
 #line 81 "crowd.go"
 	FMOVQ F10, 128(RSP)
-neon_28:
+neon_32:
 #line 68 "crowd.go"
 	FMOVQ 96(RSP), F8
 #line 68 "crowd.go"
-	MOVD 352(RSP), R20
+	MOVD 368(RSP), R15
 #line 68 "crowd.go"
-	ADD R21<<2, R20, R16
+	ADD R19<<2, R15, R16
 #line 68 "crowd.go"
 	FMOVQ F8, 0(R16)
 #line 68 "crowd.go"
 	FMOVQ 112(RSP), F8
 #line 68 "crowd.go"
-	MOVD 336(RSP), R20
+	MOVD 352(RSP), R15
 #line 68 "crowd.go"
-	ADD R21<<2, R20, R16
+	ADD R19<<2, R15, R16
 #line 68 "crowd.go"
 	FMOVQ F8, 0(R16)
 #line 68 "crowd.go"
 	FMOVQ 128(RSP), F8
 #line 68 "crowd.go"
-	MOVD 320(RSP), R20
+	MOVD 336(RSP), R15
 #line 68 "crowd.go"
-	ADD R21<<2, R20, R16
+	ADD R19<<2, R15, R16
 #line 68 "crowd.go"
 	FMOVQ F8, 0(R16)
 #line 68 "crowd.go"
-	ADD $4, R19, R19
+	ADD $4, R14, R14
 #line 68 "crowd.go"
-	CMP R14, R19
+	MOVD 192(RSP), R15
+#line 68 "crowd.go"
+	CMP R15, R14
 	BLT neon_6
-neon_29:
+neon_33:
 #line 68 "crowd.go"
-	ADD $16, R1, R1
+	MOVD 160(RSP), R12
 #line 68 "crowd.go"
-	MOVD 576(RSP), R13
+	ADD $16, R12, R12
 #line 68 "crowd.go"
-	CMP R13, R1
+	MOVD R12, 160(RSP)
+#line 68 "crowd.go"
+	MOVD 160(RSP), R12
+#line 68 "crowd.go"
+	MOVD 608(RSP), R13
+#line 68 "crowd.go"
+	CMP R13, R12
 	BLT neon_3
-neon_30:
+neon_34:
 #line 68 "crowd.go"
-	MOVD R1, stop+32(FP)
+	MOVD 160(RSP), R0
+#line 68 "crowd.go"
+	MOVD R0, stop+32(FP)
 	JMP neon_end
-neon_31:
+neon_37:
 #line 79 "crowd.go"
 	VMOV V19.B16, V10.B16
-	JMP neon_24
-neon_32:
+	JMP neon_28
+neon_38:
 #line 80 "crowd.go"
 	VMOV V20.B16, V18.B16
-	JMP neon_27
+	JMP neon_31
+neon_13:
+#line 71 "crowd.go"
+	VDUP R24, V24.S4
+#line 71 "crowd.go"
+	FMOVQ 80(RSP), F25
+#line 71 "crowd.go"
+	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+#line 71 "crowd.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	JMP neon_14
+neon_19:
+#line 71 "crowd.go"
+	VDUP R24, V27.S4
+#line 71 "crowd.go"
+	FMOVQ 80(RSP), F28
+#line 71 "crowd.go"
+	WORD $0x6ebc8f7b // cmeq v27.4s, v27.4s, v28.4s
+#line 71 "crowd.go"
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	JMP neon_20
 neon_end:
 	RET

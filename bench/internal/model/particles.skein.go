@@ -229,53 +229,53 @@ var _AttractProgram = abi.Program{
 var _AlignSource0 string
 
 func _AlignTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v154, v185, v187, v188, v220, v221, v229, v231, v232, v233, v248, v299 bool
-	var v304, v314, v315, v329, v331, v332, v333, v334, v341, v343, v344, v345 bool
-	var v346, v353, v355, v356, v357, v358, v401, v403, v404, v405, v406, v413 bool
-	var v415, v416, v417, v418, v425, v427, v428, v429, v430, v486, v487, v492 bool
-	var v493, v504 bool
-	var v10, v14, v152, v153, v186, v230, v247, v292 int32
-	var v12, v16, v18, v21, v23, v25, v28, v33, v50, v51, v52, v55 uint32
-	var v57, v142, v143, v150, v218, v219, v301, v302, v317, v318, v319, v321 uint32
-	var v364, v368, v390, v391, v393, v436, v440 uint32
-	var v8, v15, v41, v42, v43, v53, v54, v249, v251, v309, v322, v323 int64
-	var v324, v328, v340, v352, v381, v385, v388, v394, v395, v396, v400, v412 int64
-	var v424, v453, v456, v459, v485, v491 int64
-	var v17, v19, v20, v22, v24, v40, v44, v45, v46, v47, v48, v49 uint64
-	var v56, v58, v75, v76, v97, v98, v99, v100, v101, v102, v103, v104 uint64
-	var v105, v106, v107, v108, v109, v110, v111, v112, v113, v114, v115, v116 uint64
-	var v259, v261, v262, v263, v264, v265, v266, v267, v268, v269, v270, v271 uint64
-	var v272, v273, v274, v275, v276, v277, v278, v279, v280, v281, v282, v283 uint64
-	var v284, v285, v286, v287, v288, v289, v290, v291, v320, v325, v326, v327 uint64
-	var v335, v336, v337, v338, v339, v347, v348, v349, v350, v351, v359, v360 uint64
-	var v361, v362, v363, v365, v366, v367, v369, v370, v371, v372, v373, v374 uint64
-	var v375, v376, v377, v378, v379, v380, v383, v384, v392, v397, v398, v399 uint64
-	var v407, v408, v409, v410, v411, v419, v420, v421, v422, v423, v431, v432 uint64
-	var v433, v434, v435, v437, v438, v439, v441, v442, v443, v444, v445, v446 uint64
-	var v447, v448, v449, v450, v451, v452, v454, v455 uint64
-	var v9, v26, v27, v29, v34, v39, v144, v145, v146, v147, v148, v149 float32
-	var v155, v156, v158, v159, v161, v162, v163, v164, v165, v166, v170, v171 float32
-	var v174, v175, v176, v177, v178, v179, v180, v181, v182, v183, v184, v189 float32
-	var v190, v191, v192, v193, v194, v196, v197, v198, v201, v202, v205, v206 float32
-	var v207, v208, v209, v210, v211, v212, v213, v215, v216, v222, v223, v224 float32
-	var v225, v226, v227, v228, v234, v235, v236, v237, v238, v239, v243, v244 float32
-	var v252, v253, v254, v255, v256, v257, v293, v294, v298, v300, v303, v316 float32
-	var v498, v499, v500, v501, v502, v503, v505, v506, v507, v508, v509, v510 float32
-	var v511, v512, v513, v514 float32
-	var v30, v31, v32, v35, v36, v37, v38, v59, v60, v61, v62, v63 float64
-	var v64, v65, v66, v67, v68, v69, v70, v71, v295, v296, v297, v305 float64
-	var v306, v307, v308, v310, v311, v312, v313, v386, v387, v389, v457, v458 float64
-	var v460, v461, v462, v463, v464, v465, v466, v467, v468, v469, v470, v471 float64
-	var v472, v473, v474, v475, v476, v477, v478, v479, v480, v481, v482, v483 float64
-	var v484, v488, v489, v490, v494, v495, v496, v497 float64
-	var v1, v2, v4, v5, v6, v7, v11, v13, v92, v94, v119, v121 int
-	var v122, v123, v124, v127, v128, v129, v130, v131, v132, v133, v134, v135 int
-	var v136, v138, v140, v141, v151, v157, v167, v168, v169, v173, v195, v199 int
-	var v200, v204, v214, v217, v240, v241, v242, v246, v258, v517, v518 int
-	var v0, v72, v73, v74, v77, v78, v79, v80, v81, v82, v83, v84 unsafe.Pointer
-	var v85, v86, v87, v88, v89, v90, v91, v93, v95, v96, v117, v118 unsafe.Pointer
-	var v125, v126 unsafe.Pointer
-	var v120, v137, v160, v172, v203, v245 bool
+	var v152, v183, v185, v222, v223, v226, v227, v229, v244, v295, v300, v310 bool
+	var v311, v325, v327, v328, v329, v330, v337, v339, v340, v341, v342, v349 bool
+	var v351, v352, v353, v354, v397, v399, v400, v401, v402, v409, v411, v412 bool
+	var v413, v414, v421, v423, v424, v425, v426, v482, v483, v488, v489, v500 bool
+	var v13, v243, v288 int32
+	var v11, v15, v17, v20, v22, v24, v27, v32, v49, v50, v51, v54 uint32
+	var v56, v141, v142, v149, v220, v221, v297, v298, v313, v314, v315, v317 uint32
+	var v360, v364, v386, v387, v389, v432, v436 uint32
+	var v8, v14, v40, v41, v42, v52, v53, v245, v247, v305, v318, v319 int64
+	var v320, v324, v336, v348, v377, v381, v384, v390, v391, v392, v396, v408 int64
+	var v420, v449, v452, v455, v481, v487 int64
+	var v16, v18, v19, v21, v23, v39, v43, v44, v45, v46, v47, v48 uint64
+	var v55, v57, v74, v75, v96, v97, v98, v99, v100, v101, v102, v103 uint64
+	var v104, v105, v106, v107, v108, v109, v110, v111, v112, v113, v114, v115 uint64
+	var v255, v257, v258, v259, v260, v261, v262, v263, v264, v265, v266, v267 uint64
+	var v268, v269, v270, v271, v272, v273, v274, v275, v276, v277, v278, v279 uint64
+	var v280, v281, v282, v283, v284, v285, v286, v287, v316, v321, v322, v323 uint64
+	var v331, v332, v333, v334, v335, v343, v344, v345, v346, v347, v355, v356 uint64
+	var v357, v358, v359, v361, v362, v363, v365, v366, v367, v368, v369, v370 uint64
+	var v371, v372, v373, v374, v375, v376, v379, v380, v388, v393, v394, v395 uint64
+	var v403, v404, v405, v406, v407, v415, v416, v417, v418, v419, v427, v428 uint64
+	var v429, v430, v431, v433, v434, v435, v437, v438, v439, v440, v441, v442 uint64
+	var v443, v444, v445, v446, v447, v448, v450, v451 uint64
+	var v9, v25, v26, v28, v33, v38, v143, v144, v145, v146, v147, v148 float32
+	var v153, v154, v156, v157, v159, v160, v161, v162, v163, v164, v168, v169 float32
+	var v172, v173, v174, v175, v176, v177, v178, v179, v180, v181, v182, v186 float32
+	var v187, v188, v189, v190, v191, v193, v194, v195, v198, v199, v202, v203 float32
+	var v204, v205, v206, v207, v208, v209, v210, v211, v212, v213, v214, v215 float32
+	var v217, v218, v224, v225, v230, v231, v232, v233, v234, v235, v239, v240 float32
+	var v248, v249, v250, v251, v252, v253, v289, v290, v294, v296, v299, v312 float32
+	var v494, v495, v496, v497, v498, v499, v501, v502, v503, v504, v505, v506 float32
+	var v507, v508, v509, v510 float32
+	var v29, v30, v31, v34, v35, v36, v37, v58, v59, v60, v61, v62 float64
+	var v63, v64, v65, v66, v67, v68, v69, v70, v291, v292, v293, v301 float64
+	var v302, v303, v304, v306, v307, v308, v309, v382, v383, v385, v453, v454 float64
+	var v456, v457, v458, v459, v460, v461, v462, v463, v464, v465, v466, v467 float64
+	var v468, v469, v470, v471, v472, v473, v474, v475, v476, v477, v478, v479 float64
+	var v480, v484, v485, v486, v490, v491, v492, v493 float64
+	var v1, v2, v4, v5, v6, v7, v10, v12, v91, v93, v118, v120 int
+	var v121, v122, v123, v126, v127, v128, v129, v130, v131, v132, v133, v134 int
+	var v135, v137, v139, v140, v150, v151, v155, v165, v166, v167, v171, v184 int
+	var v192, v196, v197, v201, v216, v219, v228, v236, v237, v238, v242, v254 int
+	var v513, v514 int
+	var v0, v71, v72, v73, v76, v77, v78, v79, v80, v81, v82, v83 unsafe.Pointer
+	var v84, v85, v86, v87, v88, v89, v90, v92, v94, v95, v116, v117 unsafe.Pointer
+	var v124, v125 unsafe.Pointer
+	var v119, v136, v158, v170, v200, v241 bool
 	// particles.go:18
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -289,740 +289,737 @@ func _AlignTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// particles.go:19
 	v9 = 0
 	// particles.go:20
-	v10 = 0
-	v11 = 36
-	v12 = 0
-	v13 = 64
-	v14 = 0
-	v15 = 4
-	v16 = 2
+	v10 = 36
+	v11 = 0
+	v12 = 64
+	v13 = 0
+	v14 = 4
+	v15 = 2
 	// particles.go:24
-	v17 = 64
-	v18 = 32
-	v19 = 0
-	v20 = 11400714819323198485
-	v21 = 30
-	v22 = 13787848793156543929
-	v23 = 27
-	v24 = 10723151780598845931
-	v25 = 31
+	v16 = 64
+	v17 = 32
+	v18 = 0
+	v19 = 11400714819323198485
+	v20 = 30
+	v21 = 13787848793156543929
+	v22 = 27
+	v23 = 10723151780598845931
+	v24 = 31
 	// particles.go:40
-	v26 = -1
-	v27 = 1
-	v28 = 40
-	v29 = 5.9604645e-08
-	v30 = 1
-	v31 = -1
-	v32 = 2
-	v33 = 2147483648
-	v34 = 1.048576e+06
-	v35 = 0.6366197723675814
-	v36 = 6.755399441055744e+15
-	v37 = 1.5707963267341256
-	v38 = 6.077100506506192e-11
-	v39 = 3.4028235e+38
-	v40 = 5
-	v41 = 1
-	v42 = 2
-	v43 = 3
-	v44 = 18325537948574664033
-	v45 = 1
-	v46 = 15808362127397457985
-	v47 = 2
-	v48 = 18169587780923219392
-	v49 = 11743562013128004905
-	v50 = 8388607
-	v51 = 8388608
-	v52 = 23
-	v53 = 150
-	v54 = 130
-	v55 = 6
-	v56 = 63
-	v57 = 62
-	v58 = 2305843009213693952
-	v59 = 8.515303950216386e-20
-	v60 = math.Float64frombits(0x7ff8000000000001)
-	v61 = -2.505210838544172e-08
-	v62 = 2.7557319223985893e-06
-	v63 = -0.0001984126984126984
-	v64 = 0.008333333333333333
-	v65 = -0.16666666666666666
-	v66 = 2.08767569878681e-09
-	v67 = -2.755731922398589e-07
-	v68 = 2.48015873015873e-05
-	v69 = -0.001388888888888889
-	v70 = 0.041666666666666664
-	v71 = -0.5
+	v25 = -1
+	v26 = 1
+	v27 = 40
+	v28 = 5.9604645e-08
+	v29 = 1
+	v30 = -1
+	v31 = 2
+	v32 = 2147483648
+	v33 = 1.048576e+06
+	v34 = 0.6366197723675814
+	v35 = 6.755399441055744e+15
+	v36 = 1.5707963267341256
+	v37 = 6.077100506506192e-11
+	v38 = 3.4028235e+38
+	v39 = 5
+	v40 = 1
+	v41 = 2
+	v42 = 3
+	v43 = 18325537948574664033
+	v44 = 1
+	v45 = 15808362127397457985
+	v46 = 2
+	v47 = 18169587780923219392
+	v48 = 11743562013128004905
+	v49 = 8388607
+	v50 = 8388608
+	v51 = 23
+	v52 = 150
+	v53 = 130
+	v54 = 6
+	v55 = 63
+	v56 = 62
+	v57 = 2305843009213693952
+	v58 = 8.515303950216386e-20
+	v59 = math.Float64frombits(0x7ff8000000000001)
+	v60 = -2.505210838544172e-08
+	v61 = 2.7557319223985893e-06
+	v62 = -0.0001984126984126984
+	v63 = 0.008333333333333333
+	v64 = -0.16666666666666666
+	v65 = 2.08767569878681e-09
+	v66 = -2.755731922398589e-07
+	v67 = 2.48015873015873e-05
+	v68 = -0.001388888888888889
+	v69 = 0.041666666666666664
+	v70 = -0.5
 	// particles.go:18
-	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v73 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+0)))
-	v74 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
-	v75 = uint64(*(*uint64)(unsafe.Add(v74, v6*1+0)))
-	v76 = uint64(*(*uint64)(unsafe.Add(v74, v6*1+8)))
-	v77 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v78 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v77, v6*1+0)))
-	v79 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v77, v6*1+8)))
-	v80 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v77, v6*1+16)))
-	v81 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v77, v6*1+24)))
+	v71 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+0)))
+	v73 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
+	v74 = uint64(*(*uint64)(unsafe.Add(v73, v6*1+0)))
+	v75 = uint64(*(*uint64)(unsafe.Add(v73, v6*1+8)))
+	v76 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v77 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v76, v6*1+0)))
+	v78 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v76, v6*1+8)))
+	v79 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v76, v6*1+16)))
+	v80 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v76, v6*1+24)))
 	// particles.go:20
-	v82 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+24)))
-	v83 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+32)))
-	v84 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+40)))
-	v85 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+112)))
-	v86 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+104)))
-	v87 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+48)))
-	v88 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+56)))
-	v89 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+64)))
-	v90 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v77, v6*1+32)))
-	v91 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v77, v6*1+40)))
-	v92 = int(*(*int)(unsafe.Add(v72, v6*1+88)))
-	v93 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+72)))
-	v94 = int(*(*int)(unsafe.Add(v72, v6*1+96)))
-	v95 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+80)))
-	v96 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v6*1+120)))
+	v81 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+24)))
+	v82 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+32)))
+	v83 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+40)))
+	v84 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+112)))
+	v85 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+104)))
+	v86 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+48)))
+	v87 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+56)))
+	v88 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+64)))
+	v89 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v76, v6*1+32)))
+	v90 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v76, v6*1+40)))
+	v91 = int(*(*int)(unsafe.Add(v71, v6*1+88)))
+	v92 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+72)))
+	v93 = int(*(*int)(unsafe.Add(v71, v6*1+96)))
+	v94 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+80)))
+	v95 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v71, v6*1+120)))
 	// particles.go:24
-	v97 = v75 + v20
-	v98 = v97 >> v21
-	v99 = v97 ^ v98
-	v100 = v99 * v22
-	v101 = v100 >> v23
-	v102 = v100 ^ v101
-	v103 = v102 * v24
-	v104 = v103 >> v25
-	v105 = v103 ^ v104
-	v106 = v105 + v20
-	v107 = v106 + v76
-	v108 = v107 >> v21
-	v109 = v107 ^ v108
-	v110 = v109 * v22
-	v111 = v110 >> v23
-	v112 = v110 ^ v111
-	v113 = v112 * v24
-	v114 = v113 >> v25
-	v115 = v113 ^ v114
-	v116 = v115 + v20
+	v96 = v74 + v19
+	v97 = v96 >> v20
+	v98 = v96 ^ v97
+	v99 = v98 * v21
+	v100 = v99 >> v22
+	v101 = v99 ^ v100
+	v102 = v101 * v23
+	v103 = v102 >> v24
+	v104 = v102 ^ v103
+	v105 = v104 + v19
+	v106 = v105 + v75
+	v107 = v106 >> v20
+	v108 = v106 ^ v107
+	v109 = v108 * v21
+	v110 = v109 >> v22
+	v111 = v109 ^ v110
+	v112 = v111 * v23
+	v113 = v112 >> v24
+	v114 = v112 ^ v113
+	v115 = v114 + v19
 	// particles.go:18
-	v117 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v77, v6*1+48)))
-	v118 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v77, v6*1+56)))
-	v119 = v1
+	v116 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v76, v6*1+48)))
+	v117 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v76, v6*1+56)))
+	v118 = v1
 b1:
-	v120 = v119 < v2
-	if !v120 {
+	v119 = v118 < v2
+	if !v119 {
 		goto b42
 	}
-	v121 = v119 >> v5
-	v122 = int(*(*int)(unsafe.Add(v73, v121*8+8)))
-	v123 = int(*(*int)(unsafe.Add(v73, v121*8+0)))
-	v124 = int(*(*int)(unsafe.Add(v73, v121*8+16)))
+	v120 = v118 >> v5
+	v121 = int(*(*int)(unsafe.Add(v72, v120*8+8)))
+	v122 = int(*(*int)(unsafe.Add(v72, v120*8+0)))
+	v123 = int(*(*int)(unsafe.Add(v72, v120*8+16)))
 	// particles.go:20
-	v125 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v73, v121*8+32)))
-	v126 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v73, v121*8+40)))
-	v127 = int(*(*int)(unsafe.Add(v73, v121*8+24)))
-	v128 = int(*(*uint32)(unsafe.Add(v73, v121*8+48)))
-	v129 = v128 * v11
-	v130 = int(*(*uint32)(unsafe.Add(v73, v121*8+52)))
-	v131 = v130 * v11
-	v132 = int(*(*uint32)(unsafe.Add(v73, v121*8+56)))
-	v133 = v132 * v13
-	v134 = int(*(*uint32)(unsafe.Add(v73, v121*8+60)))
-	v135 = v134 * v13
-	v136 = v6
+	v124 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v120*8+32)))
+	v125 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v72, v120*8+40)))
+	v126 = int(*(*int)(unsafe.Add(v72, v120*8+24)))
+	v127 = int(*(*uint32)(unsafe.Add(v72, v120*8+48)))
+	v128 = v127 * v10
+	v129 = int(*(*uint32)(unsafe.Add(v72, v120*8+52)))
+	v130 = v129 * v10
+	v131 = int(*(*uint32)(unsafe.Add(v72, v120*8+56)))
+	v132 = v131 * v12
+	v133 = int(*(*uint32)(unsafe.Add(v72, v120*8+60)))
+	v134 = v133 * v12
+	v135 = v6
 b3:
 	// particles.go:18
-	v137 = v136 < v122
-	if !v137 {
+	v136 = v135 < v121
+	if !v136 {
 		goto b41
 	}
-	v138 = v119 + v136
-	stop = v138
-	v140 = v136 + v123
-	v141 = v136 + v124
-	v142 = uint32(*(*uint32)(unsafe.Add(v78, v140*4+0)))
-	v143 = uint32(*(*uint32)(unsafe.Add(v79, v140*4+0)))
-	v144 = float32(*(*float32)(unsafe.Add(v80, v140*4+0)))
-	v145 = float32(*(*float32)(unsafe.Add(v81, v140*4+0)))
+	v137 = v118 + v135
+	stop = v137
+	v139 = v135 + v122
+	v140 = v135 + v123
+	v141 = uint32(*(*uint32)(unsafe.Add(v77, v139*4+0)))
+	v142 = uint32(*(*uint32)(unsafe.Add(v78, v139*4+0)))
+	v143 = float32(*(*float32)(unsafe.Add(v79, v139*4+0)))
+	v144 = float32(*(*float32)(unsafe.Add(v80, v139*4+0)))
 	// particles.go:20
-	v146 = float32(*(*float32)(unsafe.Add(v82, v140*4+0)))
-	v147 = float32(*(*float32)(unsafe.Add(v83, v140*4+0)))
-	v148 = float32(*(*float32)(unsafe.Add(v84, v140*4+0)))
-	v149 = float32(*(*float32)(unsafe.Add(v125, v136*4+0)))
-	v150 = uint32(*(*uint32)(unsafe.Add(v126, v136*4+0)))
-	v151 = v136 + v127
-	v152 = int32(v151)
-	v153 = v10 + v152
-	v154 = v9 < v149
-	v155 = v9
-	if v154 {
-		v155 = v149
+	v145 = float32(*(*float32)(unsafe.Add(v81, v139*4+0)))
+	v146 = float32(*(*float32)(unsafe.Add(v82, v139*4+0)))
+	v147 = float32(*(*float32)(unsafe.Add(v83, v139*4+0)))
+	v148 = float32(*(*float32)(unsafe.Add(v124, v135*4+0)))
+	v149 = uint32(*(*uint32)(unsafe.Add(v125, v135*4+0)))
+	v150 = v135 + v126
+	v151 = v6 - v150
+	v152 = v9 < v148
+	v153 = v9
+	if v152 {
+		v153 = v148
 	}
-	v156 = float32(v155 * v155)
-	v157, v158, v159 = v129, v144, v145
+	v154 = float32(v153 * v153)
+	v155, v156, v157 = v128, v143, v144
 b5:
-	v160 = v157 < v131
-	if !v160 {
+	v158 = v155 < v130
+	if !v158 {
 		goto b17
 	}
-	v161 = float32(*(*float32)(unsafe.Add(v85, v157*1+12)))
+	v159 = float32(*(*float32)(unsafe.Add(v84, v155*1+12)))
+	v160 = v145 - v159
+	v161 = float32(*(*float32)(unsafe.Add(v84, v155*1+16)))
 	v162 = v146 - v161
-	v163 = float32(*(*float32)(unsafe.Add(v85, v157*1+16)))
+	v163 = float32(*(*float32)(unsafe.Add(v84, v155*1+20)))
 	v164 = v147 - v163
-	v165 = float32(*(*float32)(unsafe.Add(v85, v157*1+20)))
-	v166 = v148 - v165
-	v167 = int(*(*uint32)(unsafe.Add(v85, v157*1+0)))
-	v168 = int(*(*uint32)(unsafe.Add(v85, v157*1+4)))
-	v169, v170, v171 = v167, v158, v159
+	v165 = int(*(*uint32)(unsafe.Add(v84, v155*1+0)))
+	v166 = int(*(*uint32)(unsafe.Add(v84, v155*1+4)))
+	v167, v168, v169 = v165, v156, v157
 b7:
-	v172 = v169 < v168
-	if !v172 {
+	v170 = v167 < v166
+	if !v170 {
 		goto b11
 	}
-	v173 = int(*(*uint32)(unsafe.Add(v86, v169*4+0)))
-	v174 = float32(*(*float32)(unsafe.Add(v87, v173*4+0)))
+	v171 = int(*(*uint32)(unsafe.Add(v85, v167*4+0)))
+	v172 = float32(*(*float32)(unsafe.Add(v86, v171*4+0)))
+	v173 = v172 - v160
+	v174 = float32(*(*float32)(unsafe.Add(v87, v171*4+0)))
 	v175 = v174 - v162
-	v176 = float32(*(*float32)(unsafe.Add(v88, v173*4+0)))
+	v176 = float32(*(*float32)(unsafe.Add(v88, v171*4+0)))
 	v177 = v176 - v164
-	v178 = float32(*(*float32)(unsafe.Add(v89, v173*4+0)))
-	v179 = v178 - v166
-	v180 = float32(v175 * v175)
+	v178 = float32(v173 * v173)
+	v179 = float32(v175 * v175)
+	v180 = v178 + v179
 	v181 = float32(v177 * v177)
 	v182 = v180 + v181
-	v183 = float32(v179 * v179)
-	v184 = v182 + v183
-	v185 = v184 < v156
-	v186 = int32(*(*int32)(unsafe.Add(v86, v169*4+0)))
-	v187 = v153 != v186
-	v188 = v185 && v187
-	if !v188 {
-		v193, v194 = v170, v171
+	v183 = v182 < v154
+	v184 = v171 + v151
+	v185 = v183 && v184 != 0
+	if !v185 {
+		v190, v191 = v168, v169
 		goto b10
 	}
-	v189 = float32(*(*float32)(unsafe.Add(v90, v173*4+0)))
-	v190 = float32(*(*float32)(unsafe.Add(v91, v173*4+0)))
+	v186 = float32(*(*float32)(unsafe.Add(v89, v171*4+0)))
+	v187 = float32(*(*float32)(unsafe.Add(v90, v171*4+0)))
 	// particles.go:21
-	v191 = v170 + v189
+	v188 = v168 + v186
 	// particles.go:22
-	v192 = v171 + v190
-	v193, v194 = v191, v192
+	v189 = v169 + v187
+	v190, v191 = v188, v189
 b10:
 	// particles.go:20
-	v195 = v169 + v5
-	v169, v170, v171 = v195, v193, v194
+	v192 = v167 + v5
+	v167, v168, v169 = v192, v190, v191
 	goto b7
 b11:
-	v196 = float32(*(*float32)(unsafe.Add(v85, v157*1+24)))
-	v197 = float32(*(*float32)(unsafe.Add(v85, v157*1+28)))
-	v198 = float32(*(*float32)(unsafe.Add(v85, v157*1+32)))
-	v199 = int(*(*uint32)(unsafe.Add(v85, v157*1+8)))
-	v200, v201, v202 = v168, v170, v171
+	v193 = float32(*(*float32)(unsafe.Add(v84, v155*1+24)))
+	v194 = float32(*(*float32)(unsafe.Add(v84, v155*1+28)))
+	v195 = float32(*(*float32)(unsafe.Add(v84, v155*1+32)))
+	v196 = int(*(*uint32)(unsafe.Add(v84, v155*1+8)))
+	v197, v198, v199 = v166, v168, v169
 b12:
-	v203 = v200 < v199
-	if !v203 {
+	v200 = v197 < v196
+	if !v200 {
 		goto b16
 	}
-	v204 = int(*(*uint32)(unsafe.Add(v86, v200*4+0)))
-	v205 = float32(*(*float32)(unsafe.Add(v87, v204*4+0)))
-	v206 = v205 - v196
+	v201 = int(*(*uint32)(unsafe.Add(v85, v197*4+0)))
+	v202 = float32(*(*float32)(unsafe.Add(v86, v201*4+0)))
+	v203 = v202 - v193
+	v204 = v203 - v160
+	v205 = float32(*(*float32)(unsafe.Add(v87, v201*4+0)))
+	v206 = v205 - v194
 	v207 = v206 - v162
-	v208 = float32(*(*float32)(unsafe.Add(v88, v204*4+0)))
-	v209 = v208 - v197
+	v208 = float32(*(*float32)(unsafe.Add(v88, v201*4+0)))
+	v209 = v208 - v195
 	v210 = v209 - v164
-	v211 = float32(*(*float32)(unsafe.Add(v89, v204*4+0)))
-	v212 = v211 - v198
-	v213 = v212 - v166
-	v214 = v204 & v92
-	v215 = float32(*(*float32)(unsafe.Add(v93, v214*4+0)))
-	v216 = v149 + v215
-	v217 = v204 & v94
-	v218 = uint32(*(*uint32)(unsafe.Add(v95, v217*4+0)))
-	v219 = v150 & v218
-	v220 = v219 != v12
-	v221 = v9 < v216
-	v222 = v9
-	if v221 {
-		v222 = v216
+	v211 = float32(v204 * v204)
+	v212 = float32(v207 * v207)
+	v213 = v211 + v212
+	v214 = float32(v210 * v210)
+	v215 = v213 + v214
+	v216 = v201 & v91
+	v217 = float32(*(*float32)(unsafe.Add(v92, v216*4+0)))
+	v218 = v148 + v217
+	v219 = v201 & v93
+	v220 = uint32(*(*uint32)(unsafe.Add(v94, v219*4+0)))
+	v221 = v149 & v220
+	v222 = v221 != v11
+	v223 = v9 < v218
+	v224 = v9
+	if v223 {
+		v224 = v218
 	}
-	v223 = float32(v207 * v207)
-	v224 = float32(v210 * v210)
-	v225 = v223 + v224
-	v226 = float32(v213 * v213)
-	v227 = v225 + v226
-	v228 = float32(v222 * v222)
-	v229 = v227 < v228
-	v230 = int32(*(*int32)(unsafe.Add(v86, v200*4+0)))
-	v231 = v153 != v230
-	v232 = v229 && v231
-	v233 = v232 && v220
-	if !v233 {
-		v238, v239 = v201, v202
+	v225 = float32(v224 * v224)
+	v226 = v215 < v225
+	v227 = v226 && v222
+	v228 = v201 + v151
+	v229 = v227 && v228 != 0
+	if !v229 {
+		v234, v235 = v198, v199
 		goto b15
 	}
-	v234 = float32(*(*float32)(unsafe.Add(v90, v204*4+0)))
-	v235 = float32(*(*float32)(unsafe.Add(v91, v204*4+0)))
+	v230 = float32(*(*float32)(unsafe.Add(v89, v201*4+0)))
+	v231 = float32(*(*float32)(unsafe.Add(v90, v201*4+0)))
 	// particles.go:21
-	v236 = v201 + v234
+	v232 = v198 + v230
 	// particles.go:22
-	v237 = v202 + v235
-	v238, v239 = v236, v237
+	v233 = v199 + v231
+	v234, v235 = v232, v233
 b15:
 	// particles.go:20
-	v240 = v200 + v5
-	v200, v201, v202 = v240, v238, v239
+	v236 = v197 + v5
+	v197, v198, v199 = v236, v234, v235
 	goto b12
 b16:
-	v241 = v157 + v11
-	v157, v158, v159 = v241, v201, v202
+	v237 = v155 + v10
+	v155, v156, v157 = v237, v198, v199
 	goto b5
 b17:
-	v242, v243, v244 = v133, v158, v159
+	v238, v239, v240 = v132, v156, v157
 b18:
-	v245 = v242 < v135
-	if !v245 {
+	v241 = v238 < v134
+	if !v241 {
 		goto b22
 	}
-	v246 = v242 + v136
-	v247 = int32(*(*int32)(unsafe.Add(v96, v246*4+0)))
-	v248 = v14 <= v247
-	if !v248 {
-		v256, v257 = v243, v244
+	v242 = v238 + v135
+	v243 = int32(*(*int32)(unsafe.Add(v95, v242*4+0)))
+	v244 = v13 <= v243
+	if !v244 {
+		v252, v253 = v239, v240
 		goto b21
 	}
-	v249 = int64(v247)
-	v251 = v249 << v16
-	v252 = float32(*(*float32)(unsafe.Add(v90, v251)))
-	v253 = float32(*(*float32)(unsafe.Add(v91, v251)))
+	v245 = int64(v243)
+	v247 = v245 << v15
+	v248 = float32(*(*float32)(unsafe.Add(v89, v247)))
+	v249 = float32(*(*float32)(unsafe.Add(v90, v247)))
 	// particles.go:21
-	v254 = v243 + v252
+	v250 = v239 + v248
 	// particles.go:22
-	v255 = v244 + v253
-	v256, v257 = v254, v255
+	v251 = v240 + v249
+	v252, v253 = v250, v251
 b21:
 	// particles.go:20
-	v258 = v242 + v13
-	v242, v243, v244 = v258, v256, v257
+	v254 = v238 + v12
+	v238, v239, v240 = v254, v252, v253
 	goto b18
 b22:
 	// particles.go:24
-	v259 = uint64(v143)
-	v261 = v259 << v18
-	v262 = uint64(v142)
-	v263 = v261 | v262
-	v264 = v116 + v263
-	v265 = v264 >> v21
-	v266 = v264 ^ v265
-	v267 = v266 * v22
-	v268 = v267 >> v23
-	v269 = v267 ^ v268
-	v270 = v269 * v24
-	v271 = v270 >> v25
-	v272 = v270 ^ v271
-	v273 = v272 + v20
-	v274 = v273 >> v21
-	v275 = v273 ^ v274
-	v276 = v275 * v22
-	v277 = v276 >> v23
-	v278 = v276 ^ v277
-	v279 = v278 * v24
-	v280 = v279 >> v25
-	v281 = v279 ^ v280
+	v255 = uint64(v142)
+	v257 = v255 << v17
+	v258 = uint64(v141)
+	v259 = v257 | v258
+	v260 = v115 + v259
+	v261 = v260 >> v20
+	v262 = v260 ^ v261
+	v263 = v262 * v21
+	v264 = v263 >> v22
+	v265 = v263 ^ v264
+	v266 = v265 * v23
+	v267 = v266 >> v24
+	v268 = v266 ^ v267
+	v269 = v268 + v19
+	v270 = v269 >> v20
+	v271 = v269 ^ v270
+	v272 = v271 * v21
+	v273 = v272 >> v22
+	v274 = v272 ^ v273
+	v275 = v274 * v23
+	v276 = v275 >> v24
+	v277 = v275 ^ v276
 	// particles.go:40
-	v282 = v281 + v20
-	v283 = v282 >> v21
-	v284 = v282 ^ v283
-	v285 = v284 * v22
-	v286 = v285 >> v23
-	v287 = v285 ^ v286
-	v288 = v287 * v24
-	v289 = v288 >> v25
-	v290 = v288 ^ v289
-	v291 = v290 >> v28
-	v292 = int32(v291)
-	v293 = float32(v292)
-	v294 = float32(v293 * v29)
-	v295 = float64(v294)
-	v296 = float64(v295 * v32)
-	v297 = v296 + v31
-	v298 = float32(v297)
-	v299 = v27 <= v298
-	if !v299 {
+	v278 = v277 + v19
+	v279 = v278 >> v20
+	v280 = v278 ^ v279
+	v281 = v280 * v21
+	v282 = v281 >> v22
+	v283 = v281 ^ v282
+	v284 = v283 * v23
+	v285 = v284 >> v24
+	v286 = v284 ^ v285
+	v287 = v286 >> v27
+	v288 = int32(v287)
+	v289 = float32(v288)
+	v290 = float32(v289 * v28)
+	v291 = float64(v290)
+	v292 = float64(v291 * v31)
+	v293 = v292 + v30
+	v294 = float32(v293)
+	v295 = v26 <= v294
+	if !v295 {
 		goto b24
 	}
-	v300 = v26
+	v296 = v25
 	goto b25
 b24:
-	v300 = v298
+	v296 = v294
 b25:
-	v301 = uint32(math.Float32bits(v300))
-	v302 = v301 &^ v33
-	v303 = math.Float32frombits(uint32(v302))
-	v304 = v303 < v34
-	if !v304 {
+	v297 = uint32(math.Float32bits(v296))
+	v298 = v297 &^ v32
+	v299 = math.Float32frombits(uint32(v298))
+	v300 = v299 < v33
+	if !v300 {
 		goto b27
 	}
-	v305 = float64(v300)
-	v306 = float64(v305 * v35)
-	v307 = v306 + v36
-	v308 = v307 - v36
-	v309 = abi.Saturate[int64](v308)
-	v310 = float64(v308 * v37)
-	v311 = v305 - v310
-	v312 = float64(v308 * v38)
-	v313 = v311 - v312
-	v459, v460 = v309, v313
+	v301 = float64(v296)
+	v302 = float64(v301 * v34)
+	v303 = v302 + v35
+	v304 = v303 - v35
+	v305 = abi.Saturate[int64](v304)
+	v306 = float64(v304 * v36)
+	v307 = v301 - v306
+	v308 = float64(v304 * v37)
+	v309 = v307 - v308
+	v455, v456 = v305, v309
 	goto b32
 b27:
-	v314 = v303 <= v39
-	if !v314 {
+	v310 = v299 <= v38
+	if !v310 {
 		goto b31
 	}
-	v315 = v300 < v9
-	if !v315 {
+	v311 = v296 < v9
+	if !v311 {
 		goto b30
 	}
-	v316 = -v300
-	v317 = uint32(math.Float32bits(v316))
-	v318 = v317 & v50
-	v319 = v318 | v51
-	v320 = uint64(v319)
-	v321 = v317 >> v52
-	v322 = int64(v321)
-	v323 = v322 - v53
-	v324 = v54 - v323
-	v325 = uint64(v324)
-	v326 = v325 >> v55
-	v327 = v325 & v56
-	v328 = int64(v326)
-	v329 = v326 < v40
-	if !v329 {
+	v312 = -v296
+	v313 = uint32(math.Float32bits(v312))
+	v314 = v313 & v49
+	v315 = v314 | v50
+	v316 = uint64(v315)
+	v317 = v313 >> v51
+	v318 = int64(v317)
+	v319 = v318 - v52
+	v320 = v53 - v319
+	v321 = uint64(v320)
+	v322 = v321 >> v54
+	v323 = v321 & v55
+	v324 = int64(v322)
+	v325 = v322 < v39
+	if !v325 {
 		frame.Fault = "particles.go:40: index out of range"
 		return
 	}
-	v331 = v328 == v41
-	v332 = v328 == v42
-	v333 = v328 == v43
-	v334 = v328 == v15
-	v335 = v44
-	if v331 {
-		v335 = v46
+	v327 = v324 == v40
+	v328 = v324 == v41
+	v329 = v324 == v42
+	v330 = v324 == v14
+	v331 = v43
+	if v327 {
+		v331 = v45
 	}
-	v336 = v335
-	if v332 {
-		v336 = v48
+	v332 = v331
+	if v328 {
+		v332 = v47
 	}
-	v337 = v336
-	if v333 {
-		v337 = v49
+	v333 = v332
+	if v329 {
+		v333 = v48
 	}
-	v338 = v337
-	if v334 {
-		v338 = v19
+	v334 = v333
+	if v330 {
+		v334 = v18
 	}
-	v339 = v326 + v45
-	v340 = int64(v339)
-	v341 = v339 < v40
-	if !v341 {
+	v335 = v322 + v44
+	v336 = int64(v335)
+	v337 = v335 < v39
+	if !v337 {
 		frame.Fault = "particles.go:40: index out of range"
 		return
 	}
-	v343 = v340 == v41
-	v344 = v340 == v42
-	v345 = v340 == v43
-	v346 = v340 == v15
-	v347 = v44
-	if v343 {
-		v347 = v46
+	v339 = v336 == v40
+	v340 = v336 == v41
+	v341 = v336 == v42
+	v342 = v336 == v14
+	v343 = v43
+	if v339 {
+		v343 = v45
 	}
-	v348 = v347
-	if v344 {
-		v348 = v48
+	v344 = v343
+	if v340 {
+		v344 = v47
 	}
-	v349 = v348
-	if v345 {
-		v349 = v49
+	v345 = v344
+	if v341 {
+		v345 = v48
 	}
-	v350 = v349
-	if v346 {
-		v350 = v19
+	v346 = v345
+	if v342 {
+		v346 = v18
 	}
-	v351 = v326 + v47
-	v352 = int64(v351)
-	v353 = v351 < v40
-	if !v353 {
+	v347 = v322 + v46
+	v348 = int64(v347)
+	v349 = v347 < v39
+	if !v349 {
 		frame.Fault = "particles.go:40: index out of range"
 		return
 	}
-	v355 = v352 == v41
-	v356 = v352 == v42
-	v357 = v352 == v43
-	v358 = v352 == v15
-	v359 = v44
-	if v355 {
-		v359 = v46
+	v351 = v348 == v40
+	v352 = v348 == v41
+	v353 = v348 == v42
+	v354 = v348 == v14
+	v355 = v43
+	if v351 {
+		v355 = v45
 	}
-	v360 = v359
-	if v356 {
-		v360 = v48
+	v356 = v355
+	if v352 {
+		v356 = v47
 	}
-	v361 = v360
-	if v357 {
-		v361 = v49
+	v357 = v356
+	if v353 {
+		v357 = v48
 	}
-	v362 = v361
-	if v358 {
-		v362 = v19
+	v358 = v357
+	if v354 {
+		v358 = v18
 	}
-	v363 = abi.Min(v327, v17)
+	v359 = abi.Min(v323, v16)
+	v360 = uint32(v359)
+	v361 = v334 >> v360
+	v362 = v16 - v323
+	v363 = abi.Min(v362, v16)
 	v364 = uint32(v363)
-	v365 = v338 >> v364
-	v366 = v17 - v327
-	v367 = abi.Min(v366, v17)
-	v368 = uint32(v367)
-	v369 = v350 << v368
-	v370 = v365 | v369
-	v371, _ = bits.Mul64(v320, v370)
-	v372 = v320 * v370
-	v373 = v350 >> v364
-	v374 = v362 << v368
-	v375 = v373 | v374
-	v376 = v320 * v375
-	v377 = v371 + v376
-	v378 = v377 << v16
-	v379 = v372 >> v57
-	v380 = v378 | v379
+	v365 = v346 << v364
+	v366 = v361 | v365
+	v367, _ = bits.Mul64(v316, v366)
+	v368 = v316 * v366
+	v369 = v346 >> v360
+	v370 = v358 << v364
+	v371 = v369 | v370
+	v372 = v316 * v371
+	v373 = v367 + v372
+	v374 = v373 << v15
+	v375 = v368 >> v56
+	v376 = v374 | v375
+	v377 = int64(v376)
+	v379 = v373 + v57
+	v380 = v379 >> v56
 	v381 = int64(v380)
-	v383 = v377 + v58
-	v384 = v383 >> v57
-	v385 = int64(v384)
-	v386 = float64(v381)
-	v387 = float64(v386 * v59)
-	v388 = -v385
-	v389 = -v387
-	v459, v460 = v388, v389
+	v382 = float64(v377)
+	v383 = float64(v382 * v58)
+	v384 = -v381
+	v385 = -v383
+	v455, v456 = v384, v385
 	goto b32
 b30:
-	v390 = v301 & v50
-	v391 = v390 | v51
-	v392 = uint64(v391)
-	v393 = v301 >> v52
-	v394 = int64(v393)
-	v395 = v394 - v53
-	v396 = v54 - v395
-	v397 = uint64(v396)
-	v398 = v397 >> v55
-	v399 = v397 & v56
-	v400 = int64(v398)
-	v401 = v398 < v40
-	if !v401 {
+	v386 = v297 & v49
+	v387 = v386 | v50
+	v388 = uint64(v387)
+	v389 = v297 >> v51
+	v390 = int64(v389)
+	v391 = v390 - v52
+	v392 = v53 - v391
+	v393 = uint64(v392)
+	v394 = v393 >> v54
+	v395 = v393 & v55
+	v396 = int64(v394)
+	v397 = v394 < v39
+	if !v397 {
 		frame.Fault = "particles.go:40: index out of range"
 		return
 	}
-	v403 = v400 == v41
-	v404 = v400 == v42
-	v405 = v400 == v43
-	v406 = v400 == v15
-	v407 = v44
-	if v403 {
-		v407 = v46
+	v399 = v396 == v40
+	v400 = v396 == v41
+	v401 = v396 == v42
+	v402 = v396 == v14
+	v403 = v43
+	if v399 {
+		v403 = v45
 	}
-	v408 = v407
-	if v404 {
-		v408 = v48
+	v404 = v403
+	if v400 {
+		v404 = v47
 	}
-	v409 = v408
-	if v405 {
-		v409 = v49
+	v405 = v404
+	if v401 {
+		v405 = v48
 	}
-	v410 = v409
-	if v406 {
-		v410 = v19
+	v406 = v405
+	if v402 {
+		v406 = v18
 	}
-	v411 = v398 + v45
-	v412 = int64(v411)
-	v413 = v411 < v40
-	if !v413 {
+	v407 = v394 + v44
+	v408 = int64(v407)
+	v409 = v407 < v39
+	if !v409 {
 		frame.Fault = "particles.go:40: index out of range"
 		return
 	}
-	v415 = v412 == v41
-	v416 = v412 == v42
-	v417 = v412 == v43
-	v418 = v412 == v15
-	v419 = v44
-	if v415 {
-		v419 = v46
+	v411 = v408 == v40
+	v412 = v408 == v41
+	v413 = v408 == v42
+	v414 = v408 == v14
+	v415 = v43
+	if v411 {
+		v415 = v45
 	}
-	v420 = v419
-	if v416 {
-		v420 = v48
+	v416 = v415
+	if v412 {
+		v416 = v47
 	}
-	v421 = v420
-	if v417 {
-		v421 = v49
+	v417 = v416
+	if v413 {
+		v417 = v48
 	}
-	v422 = v421
-	if v418 {
-		v422 = v19
+	v418 = v417
+	if v414 {
+		v418 = v18
 	}
-	v423 = v398 + v47
-	v424 = int64(v423)
-	v425 = v423 < v40
-	if !v425 {
+	v419 = v394 + v46
+	v420 = int64(v419)
+	v421 = v419 < v39
+	if !v421 {
 		frame.Fault = "particles.go:40: index out of range"
 		return
 	}
-	v427 = v424 == v41
-	v428 = v424 == v42
-	v429 = v424 == v43
-	v430 = v424 == v15
-	v431 = v44
-	if v427 {
-		v431 = v46
+	v423 = v420 == v40
+	v424 = v420 == v41
+	v425 = v420 == v42
+	v426 = v420 == v14
+	v427 = v43
+	if v423 {
+		v427 = v45
 	}
-	v432 = v431
-	if v428 {
-		v432 = v48
+	v428 = v427
+	if v424 {
+		v428 = v47
 	}
-	v433 = v432
-	if v429 {
-		v433 = v49
+	v429 = v428
+	if v425 {
+		v429 = v48
 	}
-	v434 = v433
-	if v430 {
-		v434 = v19
+	v430 = v429
+	if v426 {
+		v430 = v18
 	}
-	v435 = abi.Min(v399, v17)
+	v431 = abi.Min(v395, v16)
+	v432 = uint32(v431)
+	v433 = v406 >> v432
+	v434 = v16 - v395
+	v435 = abi.Min(v434, v16)
 	v436 = uint32(v435)
-	v437 = v410 >> v436
-	v438 = v17 - v399
-	v439 = abi.Min(v438, v17)
-	v440 = uint32(v439)
-	v441 = v422 << v440
-	v442 = v437 | v441
-	v443, _ = bits.Mul64(v392, v442)
-	v444 = v392 * v442
-	v445 = v422 >> v436
-	v446 = v434 << v440
-	v447 = v445 | v446
-	v448 = v392 * v447
-	v449 = v443 + v448
-	v450 = v449 << v16
-	v451 = v444 >> v57
-	v452 = v450 | v451
-	v453 = int64(v452)
-	v454 = v449 + v58
-	v455 = v454 >> v57
-	v456 = int64(v455)
-	v457 = float64(v453)
-	v458 = float64(v457 * v59)
-	v459, v460 = v456, v458
+	v437 = v418 << v436
+	v438 = v433 | v437
+	v439, _ = bits.Mul64(v388, v438)
+	v440 = v388 * v438
+	v441 = v418 >> v432
+	v442 = v430 << v436
+	v443 = v441 | v442
+	v444 = v388 * v443
+	v445 = v439 + v444
+	v446 = v445 << v15
+	v447 = v440 >> v56
+	v448 = v446 | v447
+	v449 = int64(v448)
+	v450 = v445 + v57
+	v451 = v450 >> v56
+	v452 = int64(v451)
+	v453 = float64(v449)
+	v454 = float64(v453 * v58)
+	v455, v456 = v452, v454
 	goto b32
 b31:
-	v459, v460 = v8, v60
+	v455, v456 = v8, v59
 b32:
-	v461 = float64(v460 * v460)
-	v462 = float64(v461 * v61)
-	v463 = v462 + v62
-	v464 = float64(v461 * v463)
-	v465 = v464 + v63
-	v466 = float64(v461 * v465)
-	v467 = v466 + v64
-	v468 = float64(v461 * v467)
-	v469 = v468 + v65
-	v470 = float64(v461 * v469)
-	v471 = v470 + v30
-	v472 = float64(v460 * v471)
-	v473 = float64(v461 * v66)
-	v474 = v473 + v67
-	v475 = float64(v461 * v474)
-	v476 = v475 + v68
-	v477 = float64(v461 * v476)
-	v478 = v477 + v69
-	v479 = float64(v461 * v478)
-	v480 = v479 + v70
-	v481 = float64(v461 * v480)
-	v482 = v481 + v71
-	v483 = float64(v461 * v482)
-	v484 = v483 + v30
-	v485 = v459 & v41
-	v486 = v485 == v8
-	v487 = !v486
-	if !v487 {
-		v489, v490 = v472, v484
+	v457 = float64(v456 * v456)
+	v458 = float64(v457 * v60)
+	v459 = v458 + v61
+	v460 = float64(v457 * v459)
+	v461 = v460 + v62
+	v462 = float64(v457 * v461)
+	v463 = v462 + v63
+	v464 = float64(v457 * v463)
+	v465 = v464 + v64
+	v466 = float64(v457 * v465)
+	v467 = v466 + v29
+	v468 = float64(v456 * v467)
+	v469 = float64(v457 * v65)
+	v470 = v469 + v66
+	v471 = float64(v457 * v470)
+	v472 = v471 + v67
+	v473 = float64(v457 * v472)
+	v474 = v473 + v68
+	v475 = float64(v457 * v474)
+	v476 = v475 + v69
+	v477 = float64(v457 * v476)
+	v478 = v477 + v70
+	v479 = float64(v457 * v478)
+	v480 = v479 + v29
+	v481 = v455 & v40
+	v482 = v481 == v8
+	v483 = !v482
+	if !v483 {
+		v485, v486 = v468, v480
 		goto b34
 	}
-	v488 = -v472
-	v489, v490 = v484, v488
+	v484 = -v468
+	v485, v486 = v480, v484
 b34:
-	v491 = v459 & v42
-	v492 = v491 == v8
-	v493 = !v492
-	if !v493 {
+	v487 = v455 & v41
+	v488 = v487 == v8
+	v489 = !v488
+	if !v489 {
 		goto b36
 	}
-	v494 = -v489
-	v495 = -v490
-	v496, v497 = v494, v495
+	v490 = -v485
+	v491 = -v486
+	v492, v493 = v490, v491
 	goto b37
 b36:
-	v496, v497 = v489, v490
+	v492, v493 = v485, v486
 b37:
-	v498 = float32(v496)
-	v499 = float32(v497)
+	v494 = float32(v492)
+	v495 = float32(v493)
 	// particles.go:41
-	v500 = float32(v243 * v243)
-	v501 = float32(v244 * v244)
-	v502 = v500 + v501
-	v503 = float32(math.Sqrt(float64(v502)))
-	v504 = v503 == v9
-	if !v504 {
+	v496 = float32(v239 * v239)
+	v497 = float32(v240 * v240)
+	v498 = v496 + v497
+	v499 = float32(math.Sqrt(float64(v498)))
+	v500 = v499 == v9
+	if !v500 {
 		goto b39
 	}
-	v507, v508 = v9, v9
+	v503, v504 = v9, v9
 	goto b40
 b39:
-	v505 = float32(v243 / v503)
-	v506 = float32(v244 / v503)
-	v507, v508 = v505, v506
+	v501 = float32(v239 / v499)
+	v502 = float32(v240 / v499)
+	v503, v504 = v501, v502
 b40:
 	// particles.go:42
-	v509 = float32(v507 * v499)
-	v510 = float32(v508 * v498)
-	v511 = v509 - v510
-	v512 = float32(v507 * v498)
-	v513 = float32(v508 * v499)
-	v514 = v512 + v513
+	v505 = float32(v503 * v495)
+	v506 = float32(v504 * v494)
+	v507 = v505 - v506
+	v508 = float32(v503 * v494)
+	v509 = float32(v504 * v495)
+	v510 = v508 + v509
 	// particles.go:18
-	*(*float32)(unsafe.Add(v117, v141*4+0)) = float32(v511)
-	*(*float32)(unsafe.Add(v118, v141*4+0)) = float32(v514)
-	v517 = v136 + v7
-	v136 = v517
+	*(*float32)(unsafe.Add(v116, v140*4+0)) = float32(v507)
+	*(*float32)(unsafe.Add(v117, v140*4+0)) = float32(v510)
+	v513 = v135 + v7
+	v135 = v513
 	goto b3
 b41:
-	v518 = v119 + v4
-	v119 = v518
+	v514 = v118 + v4
+	v118 = v514
 	goto b1
 b42:
-	stop = v119
+	stop = v118
 	return
 }
 
 func _WeighTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v61, v90, v92, v93, v123, v124, v132, v134, v135, v136, v149 bool
-	var v9, v14, v59, v60, v91, v133, v148 int32
-	var v12, v57, v121, v122 uint32
-	var v8, v11, v53, v54, v55, v56, v62, v63, v65, v67, v68, v69 float32
-	var v70, v71, v72, v76, v79, v80, v81, v82, v83, v84, v85, v86 float32
-	var v87, v88, v89, v94, v95, v96, v97, v98, v100, v101, v102, v105 float32
-	var v108, v109, v110, v111, v112, v113, v114, v115, v116, v118, v119, v125 float32
-	var v126, v127, v128, v129, v130, v131, v137, v138, v139, v140, v141, v145 float32
-	var v150, v151, v152, v153, v154, v155, v156, v157, v158, v159, v160, v161 float32
-	var v162 float32
-	var v1, v2, v4, v5, v6, v7, v10, v13, v26, v28, v32, v34 int
-	var v35, v36, v37, v40, v41, v42, v43, v44, v45, v46, v47, v48 int
-	var v49, v51, v52, v58, v64, v73, v74, v75, v78, v99, v103, v104 int
-	var v107, v117, v120, v142, v143, v144, v147, v163, v165, v166 int
-	var v0, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25 unsafe.Pointer
-	var v27, v29, v30, v31, v38, v39 unsafe.Pointer
-	var v33, v50, v66, v77, v106, v146 bool
+	var v59, v88, v90, v125, v126, v129, v130, v132, v145 bool
+	var v13, v144 int32
+	var v11, v56, v123, v124 uint32
+	var v8, v10, v52, v53, v54, v55, v60, v61, v63, v65, v66, v67 float32
+	var v68, v69, v70, v74, v77, v78, v79, v80, v81, v82, v83, v84 float32
+	var v85, v86, v87, v91, v92, v93, v94, v95, v97, v98, v99, v102 float32
+	var v105, v106, v107, v108, v109, v110, v111, v112, v113, v114, v115, v116 float32
+	var v117, v118, v120, v121, v127, v128, v133, v134, v135, v136, v137, v141 float32
+	var v146, v147, v148, v149, v150, v151, v152, v153, v154, v155, v156, v157 float32
+	var v158 float32
+	var v1, v2, v4, v5, v6, v7, v9, v12, v25, v27, v31, v33 int
+	var v34, v35, v36, v39, v40, v41, v42, v43, v44, v45, v46, v47 int
+	var v48, v50, v51, v57, v58, v62, v71, v72, v73, v76, v89, v96 int
+	var v100, v101, v104, v119, v122, v131, v138, v139, v140, v143, v159, v161 int
+	var v162 int
+	var v0, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24 unsafe.Pointer
+	var v26, v28, v29, v30, v37, v38 unsafe.Pointer
+	var v32, v49, v64, v75, v103, v142 bool
 	// particles.go:48
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -1035,272 +1032,269 @@ func _WeighTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// particles.go:49
 	v8 = 1
 	// particles.go:50
-	v9 = 0
-	v10 = 36
+	v9 = 36
+	v10 = 0
 	v11 = 0
-	v12 = 0
-	v13 = 64
-	v14 = 0
+	v12 = 64
+	v13 = 0
 	// particles.go:48
-	v15 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v16 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+0)))
-	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v14 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v15 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+0)))
+	v16 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
 	// particles.go:50
-	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+24)))
-	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+32)))
-	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+40)))
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+112)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+104)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+48)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+56)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+64)))
-	v26 = int(*(*int)(unsafe.Add(v15, v6*1+88)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+72)))
-	v28 = int(*(*int)(unsafe.Add(v15, v6*1+96)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+80)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+120)))
+	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+24)))
+	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+32)))
+	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+40)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+112)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+104)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+48)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+56)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+64)))
+	v25 = int(*(*int)(unsafe.Add(v14, v6*1+88)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+72)))
+	v27 = int(*(*int)(unsafe.Add(v14, v6*1+96)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+80)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+120)))
 	// particles.go:48
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+0)))
-	v32 = v1
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+0)))
+	v31 = v1
 b1:
-	v33 = v32 < v2
-	if !v33 {
+	v32 = v31 < v2
+	if !v32 {
 		goto b24
 	}
-	v34 = v32 >> v5
-	v35 = int(*(*int)(unsafe.Add(v16, v34*8+8)))
-	v36 = int(*(*int)(unsafe.Add(v16, v34*8+0)))
-	v37 = int(*(*int)(unsafe.Add(v16, v34*8+16)))
+	v33 = v31 >> v5
+	v34 = int(*(*int)(unsafe.Add(v15, v33*8+8)))
+	v35 = int(*(*int)(unsafe.Add(v15, v33*8+0)))
+	v36 = int(*(*int)(unsafe.Add(v15, v33*8+16)))
 	// particles.go:50
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v34*8+32)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v34*8+40)))
-	v40 = int(*(*int)(unsafe.Add(v16, v34*8+24)))
-	v41 = int(*(*uint32)(unsafe.Add(v16, v34*8+48)))
-	v42 = v41 * v10
-	v43 = int(*(*uint32)(unsafe.Add(v16, v34*8+52)))
-	v44 = v43 * v10
-	v45 = int(*(*uint32)(unsafe.Add(v16, v34*8+56)))
-	v46 = v45 * v13
-	v47 = int(*(*uint32)(unsafe.Add(v16, v34*8+60)))
-	v48 = v47 * v13
-	v49 = v6
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v33*8+32)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v33*8+40)))
+	v39 = int(*(*int)(unsafe.Add(v15, v33*8+24)))
+	v40 = int(*(*uint32)(unsafe.Add(v15, v33*8+48)))
+	v41 = v40 * v9
+	v42 = int(*(*uint32)(unsafe.Add(v15, v33*8+52)))
+	v43 = v42 * v9
+	v44 = int(*(*uint32)(unsafe.Add(v15, v33*8+56)))
+	v45 = v44 * v12
+	v46 = int(*(*uint32)(unsafe.Add(v15, v33*8+60)))
+	v47 = v46 * v12
+	v48 = v6
 b3:
 	// particles.go:48
-	v50 = v49 < v35
-	if !v50 {
+	v49 = v48 < v34
+	if !v49 {
 		goto b23
 	}
-	v51 = v49 + v36
-	v52 = v49 + v37
+	v50 = v48 + v35
+	v51 = v48 + v36
 	// particles.go:50
-	v53 = float32(*(*float32)(unsafe.Add(v18, v51*4+0)))
-	v54 = float32(*(*float32)(unsafe.Add(v19, v51*4+0)))
-	v55 = float32(*(*float32)(unsafe.Add(v20, v51*4+0)))
-	v56 = float32(*(*float32)(unsafe.Add(v38, v49*4+0)))
-	v57 = uint32(*(*uint32)(unsafe.Add(v39, v49*4+0)))
-	v58 = v49 + v40
-	v59 = int32(v58)
-	v60 = v9 + v59
-	v61 = v11 < v56
-	v62 = v11
-	if v61 {
-		v62 = v56
+	v52 = float32(*(*float32)(unsafe.Add(v17, v50*4+0)))
+	v53 = float32(*(*float32)(unsafe.Add(v18, v50*4+0)))
+	v54 = float32(*(*float32)(unsafe.Add(v19, v50*4+0)))
+	v55 = float32(*(*float32)(unsafe.Add(v37, v48*4+0)))
+	v56 = uint32(*(*uint32)(unsafe.Add(v38, v48*4+0)))
+	v57 = v48 + v39
+	v58 = v6 - v57
+	v59 = v10 < v55
+	v60 = v10
+	if v59 {
+		v60 = v55
 	}
-	v63 = float32(v62 * v62)
-	v64, v65 = v42, v8
+	v61 = float32(v60 * v60)
+	v62, v63 = v41, v8
 b5:
-	v66 = v64 < v44
-	if !v66 {
+	v64 = v62 < v43
+	if !v64 {
 		goto b17
 	}
-	v67 = float32(*(*float32)(unsafe.Add(v21, v64*1+12)))
+	v65 = float32(*(*float32)(unsafe.Add(v20, v62*1+12)))
+	v66 = v52 - v65
+	v67 = float32(*(*float32)(unsafe.Add(v20, v62*1+16)))
 	v68 = v53 - v67
-	v69 = float32(*(*float32)(unsafe.Add(v21, v64*1+16)))
+	v69 = float32(*(*float32)(unsafe.Add(v20, v62*1+20)))
 	v70 = v54 - v69
-	v71 = float32(*(*float32)(unsafe.Add(v21, v64*1+20)))
-	v72 = v55 - v71
-	v73 = int(*(*uint32)(unsafe.Add(v21, v64*1+0)))
-	v74 = int(*(*uint32)(unsafe.Add(v21, v64*1+4)))
-	v75, v76 = v73, v65
+	v71 = int(*(*uint32)(unsafe.Add(v20, v62*1+0)))
+	v72 = int(*(*uint32)(unsafe.Add(v20, v62*1+4)))
+	v73, v74 = v71, v63
 b7:
-	v77 = v75 < v74
-	if !v77 {
+	v75 = v73 < v72
+	if !v75 {
 		goto b11
 	}
-	v78 = int(*(*uint32)(unsafe.Add(v22, v75*4+0)))
-	v79 = float32(*(*float32)(unsafe.Add(v23, v78*4+0)))
+	v76 = int(*(*uint32)(unsafe.Add(v21, v73*4+0)))
+	v77 = float32(*(*float32)(unsafe.Add(v22, v76*4+0)))
+	v78 = v77 - v66
+	v79 = float32(*(*float32)(unsafe.Add(v23, v76*4+0)))
 	v80 = v79 - v68
-	v81 = float32(*(*float32)(unsafe.Add(v24, v78*4+0)))
+	v81 = float32(*(*float32)(unsafe.Add(v24, v76*4+0)))
 	v82 = v81 - v70
-	v83 = float32(*(*float32)(unsafe.Add(v25, v78*4+0)))
-	v84 = v83 - v72
-	v85 = float32(v80 * v80)
+	v83 = float32(v78 * v78)
+	v84 = float32(v80 * v80)
+	v85 = v83 + v84
 	v86 = float32(v82 * v82)
 	v87 = v85 + v86
-	v88 = float32(v84 * v84)
-	v89 = v87 + v88
-	v90 = v89 < v63
-	v91 = int32(*(*int32)(unsafe.Add(v22, v75*4+0)))
-	v92 = v60 != v91
-	v93 = v90 && v92
-	if !v93 {
-		v98 = v76
+	v88 = v87 < v61
+	v89 = v76 + v58
+	v90 = v88 && v89 != 0
+	if !v90 {
+		v95 = v74
 		goto b10
 	}
 	// particles.go:65
-	v94 = v8 - v89
+	v91 = v8 - v87
 	// particles.go:66
-	v95 = float32(v94 * v94)
-	v96 = float32(v95 * v94)
+	v92 = float32(v91 * v91)
+	v93 = float32(v92 * v91)
 	// particles.go:51
-	v97 = v76 + v96
-	v98 = v97
+	v94 = v74 + v93
+	v95 = v94
 b10:
 	// particles.go:50
-	v99 = v75 + v5
-	v75, v76 = v99, v98
+	v96 = v73 + v5
+	v73, v74 = v96, v95
 	goto b7
 b11:
-	v100 = float32(*(*float32)(unsafe.Add(v21, v64*1+24)))
-	v101 = float32(*(*float32)(unsafe.Add(v21, v64*1+28)))
-	v102 = float32(*(*float32)(unsafe.Add(v21, v64*1+32)))
-	v103 = int(*(*uint32)(unsafe.Add(v21, v64*1+8)))
-	v104, v105 = v74, v76
+	v97 = float32(*(*float32)(unsafe.Add(v20, v62*1+24)))
+	v98 = float32(*(*float32)(unsafe.Add(v20, v62*1+28)))
+	v99 = float32(*(*float32)(unsafe.Add(v20, v62*1+32)))
+	v100 = int(*(*uint32)(unsafe.Add(v20, v62*1+8)))
+	v101, v102 = v72, v74
 b12:
-	v106 = v104 < v103
-	if !v106 {
+	v103 = v101 < v100
+	if !v103 {
 		goto b16
 	}
-	v107 = int(*(*uint32)(unsafe.Add(v22, v104*4+0)))
-	v108 = float32(*(*float32)(unsafe.Add(v23, v107*4+0)))
-	v109 = v108 - v100
+	v104 = int(*(*uint32)(unsafe.Add(v21, v101*4+0)))
+	v105 = float32(*(*float32)(unsafe.Add(v22, v104*4+0)))
+	v106 = v105 - v97
+	v107 = v106 - v66
+	v108 = float32(*(*float32)(unsafe.Add(v23, v104*4+0)))
+	v109 = v108 - v98
 	v110 = v109 - v68
-	v111 = float32(*(*float32)(unsafe.Add(v24, v107*4+0)))
-	v112 = v111 - v101
+	v111 = float32(*(*float32)(unsafe.Add(v24, v104*4+0)))
+	v112 = v111 - v99
 	v113 = v112 - v70
-	v114 = float32(*(*float32)(unsafe.Add(v25, v107*4+0)))
-	v115 = v114 - v102
-	v116 = v115 - v72
-	v117 = v107 & v26
-	v118 = float32(*(*float32)(unsafe.Add(v27, v117*4+0)))
-	v119 = v56 + v118
-	v120 = v107 & v28
-	v121 = uint32(*(*uint32)(unsafe.Add(v29, v120*4+0)))
-	v122 = v57 & v121
-	v123 = v122 != v12
-	v124 = v11 < v119
-	v125 = v11
-	if v124 {
-		v125 = v119
+	v114 = float32(v107 * v107)
+	v115 = float32(v110 * v110)
+	v116 = v114 + v115
+	v117 = float32(v113 * v113)
+	v118 = v116 + v117
+	v119 = v104 & v25
+	v120 = float32(*(*float32)(unsafe.Add(v26, v119*4+0)))
+	v121 = v55 + v120
+	v122 = v104 & v27
+	v123 = uint32(*(*uint32)(unsafe.Add(v28, v122*4+0)))
+	v124 = v56 & v123
+	v125 = v124 != v11
+	v126 = v10 < v121
+	v127 = v10
+	if v126 {
+		v127 = v121
 	}
-	v126 = float32(v110 * v110)
-	v127 = float32(v113 * v113)
-	v128 = v126 + v127
-	v129 = float32(v116 * v116)
-	v130 = v128 + v129
-	v131 = float32(v125 * v125)
-	v132 = v130 < v131
-	v133 = int32(*(*int32)(unsafe.Add(v22, v104*4+0)))
-	v134 = v60 != v133
-	v135 = v132 && v134
-	v136 = v135 && v123
-	if !v136 {
-		v141 = v105
+	v128 = float32(v127 * v127)
+	v129 = v118 < v128
+	v130 = v129 && v125
+	v131 = v104 + v58
+	v132 = v130 && v131 != 0
+	if !v132 {
+		v137 = v102
 		goto b15
 	}
 	// particles.go:65
-	v137 = v8 - v130
+	v133 = v8 - v118
 	// particles.go:66
-	v138 = float32(v137 * v137)
-	v139 = float32(v138 * v137)
+	v134 = float32(v133 * v133)
+	v135 = float32(v134 * v133)
 	// particles.go:51
-	v140 = v105 + v139
-	v141 = v140
+	v136 = v102 + v135
+	v137 = v136
 b15:
 	// particles.go:50
-	v142 = v104 + v5
-	v104, v105 = v142, v141
+	v138 = v101 + v5
+	v101, v102 = v138, v137
 	goto b12
 b16:
-	v143 = v64 + v10
-	v64, v65 = v143, v105
+	v139 = v62 + v9
+	v62, v63 = v139, v102
 	goto b5
 b17:
-	v144, v145 = v46, v65
+	v140, v141 = v45, v63
 b18:
-	v146 = v144 < v48
-	if !v146 {
+	v142 = v140 < v47
+	if !v142 {
 		goto b22
 	}
-	v147 = v144 + v49
-	v148 = int32(*(*int32)(unsafe.Add(v30, v147*4+0)))
-	v149 = v14 <= v148
-	v150 = float32(*(*float32)(unsafe.Add(v30, v147*4+64)))
-	v151 = float32(*(*float32)(unsafe.Add(v30, v147*4+128)))
-	v152 = float32(*(*float32)(unsafe.Add(v30, v147*4+192)))
-	if !v149 {
-		v162 = v145
+	v143 = v140 + v48
+	v144 = int32(*(*int32)(unsafe.Add(v29, v143*4+0)))
+	v145 = v13 <= v144
+	v146 = float32(*(*float32)(unsafe.Add(v29, v143*4+64)))
+	v147 = float32(*(*float32)(unsafe.Add(v29, v143*4+128)))
+	v148 = float32(*(*float32)(unsafe.Add(v29, v143*4+192)))
+	v149 = float32(v146 * v146)
+	v150 = float32(v147 * v147)
+	v151 = v149 + v150
+	v152 = float32(v148 * v148)
+	v153 = v151 + v152
+	if !v145 {
+		v158 = v141
 		goto b21
 	}
-	v153 = float32(v150 * v150)
-	v154 = float32(v151 * v151)
-	v155 = v153 + v154
-	v156 = float32(v152 * v152)
-	v157 = v155 + v156
 	// particles.go:65
-	v158 = v8 - v157
+	v154 = v8 - v153
 	// particles.go:66
-	v159 = float32(v158 * v158)
-	v160 = float32(v159 * v158)
+	v155 = float32(v154 * v154)
+	v156 = float32(v155 * v154)
 	// particles.go:51
-	v161 = v145 + v160
-	v162 = v161
+	v157 = v141 + v156
+	v158 = v157
 b21:
 	// particles.go:50
-	v163 = v144 + v13
-	v144, v145 = v163, v162
+	v159 = v140 + v12
+	v140, v141 = v159, v158
 	goto b18
 b22:
 	// particles.go:48
-	*(*float32)(unsafe.Add(v31, v52*4+0)) = float32(v145)
-	v165 = v49 + v7
-	v49 = v165
+	*(*float32)(unsafe.Add(v30, v51*4+0)) = float32(v141)
+	v161 = v48 + v7
+	v48 = v161
 	goto b3
 b23:
-	v166 = v32 + v4
-	v32 = v166
+	v162 = v31 + v4
+	v31 = v162
 	goto b1
 b24:
-	stop = v32
+	stop = v31
 	return
 }
 
 func _PressTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v77, v108, v110, v111, v162, v163, v171, v173, v174, v175, v209 bool
-	var v9, v17, v75, v76, v109, v172, v208 int32
-	var v15, v18, v73, v160, v161 uint32
-	var v218, v220 int64
-	var v8, v11, v12, v13, v14, v22, v66, v67, v68, v69, v70, v71 float32
-	var v72, v78, v79, v81, v82, v84, v85, v86, v87, v88, v89, v93 float32
-	var v94, v97, v98, v99, v100, v101, v102, v103, v104, v105, v106, v107 float32
-	var v112, v113, v114, v115, v116, v117, v118, v119, v120, v121, v122, v123 float32
-	var v124, v125, v126, v127, v128, v129, v130, v131, v132, v133, v134, v135 float32
-	var v136, v138, v139, v140, v143, v144, v147, v148, v149, v150, v151, v152 float32
-	var v153, v154, v155, v157, v158, v164, v165, v166, v167, v168, v169, v170 float32
-	var v176, v177, v178, v179, v180, v181, v182, v183, v184, v185, v186, v187 float32
-	var v188, v189, v190, v191, v192, v193, v194, v195, v196, v197, v198, v199 float32
-	var v200, v204, v205, v210, v211, v212, v213, v214, v215, v216, v217, v221 float32
-	var v222, v223, v224, v225, v226, v227, v228, v229, v230, v231, v232, v233 float32
-	var v234, v235, v236, v237, v238, v239, v240, v241, v242, v243, v244, v245 float32
-	var v247, v248, v249, v250 float32
-	var v1, v2, v4, v5, v6, v7, v10, v16, v38, v40, v45, v47 int
-	var v48, v49, v50, v53, v54, v55, v56, v57, v58, v59, v60, v61 int
-	var v62, v64, v65, v74, v80, v90, v91, v92, v96, v137, v141, v142 int
-	var v146, v156, v159, v201, v202, v203, v207, v246, v253, v254 int
-	var v0, v19, v20, v21, v23, v24, v25, v26, v27, v28, v29, v30 unsafe.Pointer
-	var v31, v32, v33, v34, v35, v36, v37, v39, v41, v42, v43, v44 unsafe.Pointer
-	var v51, v52 unsafe.Pointer
-	var v46, v63, v83, v95, v145, v206 bool
+	var v75, v106, v108, v164, v165, v168, v169, v171, v205 bool
+	var v16, v204 int32
+	var v14, v17, v72, v162, v163 uint32
+	var v214, v216 int64
+	var v8, v10, v11, v12, v13, v21, v65, v66, v67, v68, v69, v70 float32
+	var v71, v76, v77, v79, v80, v82, v83, v84, v85, v86, v87, v91 float32
+	var v92, v95, v96, v97, v98, v99, v100, v101, v102, v103, v104, v105 float32
+	var v109, v110, v111, v112, v113, v114, v115, v116, v117, v118, v119, v120 float32
+	var v121, v122, v123, v124, v125, v126, v127, v128, v129, v130, v131, v132 float32
+	var v133, v135, v136, v137, v140, v141, v144, v145, v146, v147, v148, v149 float32
+	var v150, v151, v152, v153, v154, v155, v156, v157, v159, v160, v166, v167 float32
+	var v172, v173, v174, v175, v176, v177, v178, v179, v180, v181, v182, v183 float32
+	var v184, v185, v186, v187, v188, v189, v190, v191, v192, v193, v194, v195 float32
+	var v196, v200, v201, v206, v207, v208, v209, v210, v211, v212, v213, v217 float32
+	var v218, v219, v220, v221, v222, v223, v224, v225, v226, v227, v228, v229 float32
+	var v230, v231, v232, v233, v234, v235, v236, v237, v238, v239, v240, v241 float32
+	var v243, v244, v245, v246 float32
+	var v1, v2, v4, v5, v6, v7, v9, v15, v37, v39, v44, v46 int
+	var v47, v48, v49, v52, v53, v54, v55, v56, v57, v58, v59, v60 int
+	var v61, v63, v64, v73, v74, v78, v88, v89, v90, v94, v107, v134 int
+	var v138, v139, v143, v158, v161, v170, v197, v198, v199, v203, v242, v249 int
+	var v250 int
+	var v0, v18, v19, v20, v22, v23, v24, v25, v26, v27, v28, v29 unsafe.Pointer
+	var v30, v31, v32, v33, v34, v35, v36, v38, v40, v41, v42, v43 unsafe.Pointer
+	var v50, v51 unsafe.Pointer
+	var v45, v62, v81, v93, v142, v202 bool
 	// particles.go:78
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -1312,362 +1306,359 @@ func _PressTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v7 = 1
 	v8 = 0
 	// particles.go:80
-	v9 = 0
-	v10 = 36
+	v9 = 36
 	// particles.go:107
-	v11 = 1
+	v10 = 1
 	// particles.go:108
-	v12 = 10
-	v13 = 4
-	v14 = 1e-06
+	v11 = 10
+	v12 = 4
+	v13 = 1e-06
 	// particles.go:80
-	v15 = 0
-	v16 = 64
-	v17 = 0
-	v18 = 2
+	v14 = 0
+	v15 = 64
+	v16 = 0
+	v17 = 2
 	// particles.go:78
-	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+0)))
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
-	v22 = float32(*(*float32)(unsafe.Add(v21, v6*1+16)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+0)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+8)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+16)))
+	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+0)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+8)))
+	v21 = float32(*(*float32)(unsafe.Add(v20, v6*1+16)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+0)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+8)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+16)))
 	// particles.go:80
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+24)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+32)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+40)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+112)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+104)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+48)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+56)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+64)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+24)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+32)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+40)))
-	v38 = int(*(*int)(unsafe.Add(v19, v6*1+88)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+72)))
-	v40 = int(*(*int)(unsafe.Add(v19, v6*1+96)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+80)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+120)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+24)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+32)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+40)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+112)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+104)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+48)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+56)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+64)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+24)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
+	v37 = int(*(*int)(unsafe.Add(v18, v6*1+88)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+72)))
+	v39 = int(*(*int)(unsafe.Add(v18, v6*1+96)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+80)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+120)))
 	// particles.go:78
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+48)))
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+56)))
-	v45 = v1
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+48)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+56)))
+	v44 = v1
 b1:
-	v46 = v45 < v2
-	if !v46 {
+	v45 = v44 < v2
+	if !v45 {
 		goto b24
 	}
-	v47 = v45 >> v5
-	v48 = int(*(*int)(unsafe.Add(v20, v47*8+8)))
-	v49 = int(*(*int)(unsafe.Add(v20, v47*8+0)))
-	v50 = int(*(*int)(unsafe.Add(v20, v47*8+16)))
+	v46 = v44 >> v5
+	v47 = int(*(*int)(unsafe.Add(v19, v46*8+8)))
+	v48 = int(*(*int)(unsafe.Add(v19, v46*8+0)))
+	v49 = int(*(*int)(unsafe.Add(v19, v46*8+16)))
 	// particles.go:80
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v47*8+32)))
-	v52 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v47*8+40)))
-	v53 = int(*(*int)(unsafe.Add(v20, v47*8+24)))
-	v54 = int(*(*uint32)(unsafe.Add(v20, v47*8+48)))
-	v55 = v54 * v10
-	v56 = int(*(*uint32)(unsafe.Add(v20, v47*8+52)))
-	v57 = v56 * v10
-	v58 = int(*(*uint32)(unsafe.Add(v20, v47*8+56)))
-	v59 = v58 * v16
-	v60 = int(*(*uint32)(unsafe.Add(v20, v47*8+60)))
-	v61 = v60 * v16
-	v62 = v6
+	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v46*8+32)))
+	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v46*8+40)))
+	v52 = int(*(*int)(unsafe.Add(v19, v46*8+24)))
+	v53 = int(*(*uint32)(unsafe.Add(v19, v46*8+48)))
+	v54 = v53 * v9
+	v55 = int(*(*uint32)(unsafe.Add(v19, v46*8+52)))
+	v56 = v55 * v9
+	v57 = int(*(*uint32)(unsafe.Add(v19, v46*8+56)))
+	v58 = v57 * v15
+	v59 = int(*(*uint32)(unsafe.Add(v19, v46*8+60)))
+	v60 = v59 * v15
+	v61 = v6
 b3:
 	// particles.go:78
-	v63 = v62 < v48
-	if !v63 {
+	v62 = v61 < v47
+	if !v62 {
 		goto b23
 	}
-	v64 = v62 + v49
-	v65 = v62 + v50
-	v66 = float32(*(*float32)(unsafe.Add(v24, v64*4+0)))
-	v67 = float32(*(*float32)(unsafe.Add(v25, v64*4+0)))
-	v68 = float32(*(*float32)(unsafe.Add(v26, v64*4+0)))
+	v63 = v61 + v48
+	v64 = v61 + v49
+	v65 = float32(*(*float32)(unsafe.Add(v23, v63*4+0)))
+	v66 = float32(*(*float32)(unsafe.Add(v24, v63*4+0)))
+	v67 = float32(*(*float32)(unsafe.Add(v25, v63*4+0)))
 	// particles.go:80
-	v69 = float32(*(*float32)(unsafe.Add(v27, v64*4+0)))
-	v70 = float32(*(*float32)(unsafe.Add(v28, v64*4+0)))
-	v71 = float32(*(*float32)(unsafe.Add(v29, v64*4+0)))
-	v72 = float32(*(*float32)(unsafe.Add(v51, v62*4+0)))
-	v73 = uint32(*(*uint32)(unsafe.Add(v52, v62*4+0)))
-	v74 = v62 + v53
-	v75 = int32(v74)
-	v76 = v9 + v75
-	v77 = v8 < v72
-	v78 = v8
-	if v77 {
-		v78 = v72
+	v68 = float32(*(*float32)(unsafe.Add(v26, v63*4+0)))
+	v69 = float32(*(*float32)(unsafe.Add(v27, v63*4+0)))
+	v70 = float32(*(*float32)(unsafe.Add(v28, v63*4+0)))
+	v71 = float32(*(*float32)(unsafe.Add(v50, v61*4+0)))
+	v72 = uint32(*(*uint32)(unsafe.Add(v51, v61*4+0)))
+	v73 = v61 + v52
+	v74 = v6 - v73
+	v75 = v8 < v71
+	v76 = v8
+	if v75 {
+		v76 = v71
 	}
-	v79 = float32(v78 * v78)
-	v80, v81, v82 = v55, v8, v8
+	v77 = float32(v76 * v76)
+	v78, v79, v80 = v54, v8, v8
 b5:
-	v83 = v80 < v57
-	if !v83 {
+	v81 = v78 < v56
+	if !v81 {
 		goto b17
 	}
-	v84 = float32(*(*float32)(unsafe.Add(v30, v80*1+12)))
+	v82 = float32(*(*float32)(unsafe.Add(v29, v78*1+12)))
+	v83 = v68 - v82
+	v84 = float32(*(*float32)(unsafe.Add(v29, v78*1+16)))
 	v85 = v69 - v84
-	v86 = float32(*(*float32)(unsafe.Add(v30, v80*1+16)))
+	v86 = float32(*(*float32)(unsafe.Add(v29, v78*1+20)))
 	v87 = v70 - v86
-	v88 = float32(*(*float32)(unsafe.Add(v30, v80*1+20)))
-	v89 = v71 - v88
-	v90 = int(*(*uint32)(unsafe.Add(v30, v80*1+0)))
-	v91 = int(*(*uint32)(unsafe.Add(v30, v80*1+4)))
-	v92, v93, v94 = v90, v81, v82
+	v88 = int(*(*uint32)(unsafe.Add(v29, v78*1+0)))
+	v89 = int(*(*uint32)(unsafe.Add(v29, v78*1+4)))
+	v90, v91, v92 = v88, v79, v80
 b7:
-	v95 = v92 < v91
-	if !v95 {
+	v93 = v90 < v89
+	if !v93 {
 		goto b11
 	}
-	v96 = int(*(*uint32)(unsafe.Add(v31, v92*4+0)))
-	v97 = float32(*(*float32)(unsafe.Add(v32, v96*4+0)))
+	v94 = int(*(*uint32)(unsafe.Add(v30, v90*4+0)))
+	v95 = float32(*(*float32)(unsafe.Add(v31, v94*4+0)))
+	v96 = v95 - v83
+	v97 = float32(*(*float32)(unsafe.Add(v32, v94*4+0)))
 	v98 = v97 - v85
-	v99 = float32(*(*float32)(unsafe.Add(v33, v96*4+0)))
+	v99 = float32(*(*float32)(unsafe.Add(v33, v94*4+0)))
 	v100 = v99 - v87
-	v101 = float32(*(*float32)(unsafe.Add(v34, v96*4+0)))
-	v102 = v101 - v89
-	v103 = float32(v98 * v98)
+	v101 = float32(v96 * v96)
+	v102 = float32(v98 * v98)
+	v103 = v101 + v102
 	v104 = float32(v100 * v100)
 	v105 = v103 + v104
-	v106 = float32(v102 * v102)
-	v107 = v105 + v106
-	v108 = v107 < v79
-	v109 = int32(*(*int32)(unsafe.Add(v31, v92*4+0)))
-	v110 = v76 != v109
-	v111 = v108 && v110
-	if !v111 {
-		v135, v136 = v93, v94
+	v106 = v105 < v77
+	v107 = v94 + v74
+	v108 = v106 && v107 != 0
+	if !v108 {
+		v132, v133 = v91, v92
 		goto b10
 	}
-	v112 = float32(*(*float32)(unsafe.Add(v35, v96*4+0)))
-	v113 = float32(*(*float32)(unsafe.Add(v36, v96*4+0)))
-	v114 = float32(*(*float32)(unsafe.Add(v37, v96*4+0)))
+	v109 = float32(*(*float32)(unsafe.Add(v34, v94*4+0)))
+	v110 = float32(*(*float32)(unsafe.Add(v35, v94*4+0)))
+	v111 = float32(*(*float32)(unsafe.Add(v36, v94*4+0)))
 	// particles.go:106
-	v115 = float32(math.Sqrt(float64(v107)))
+	v112 = float32(math.Sqrt(float64(v105)))
 	// particles.go:107
-	v116 = v11 - v115
-	v117 = float32(v116 / v114)
+	v113 = v10 - v112
+	v114 = float32(v113 / v111)
 	// particles.go:108
-	v118 = v68 + v114
-	v119 = v118 - v12
-	v120 = float32(v119 * v13)
-	v121 = float32(v120 * v117)
-	v122 = float32(v121 * v116)
-	v123 = v115 + v14
-	v124 = float32(v122 / v123)
+	v115 = v67 + v111
+	v116 = v115 - v11
+	v117 = float32(v116 * v12)
+	v118 = float32(v117 * v114)
+	v119 = float32(v118 * v113)
+	v120 = v112 + v13
+	v121 = float32(v119 / v120)
 	// particles.go:82
-	v125 = v112 - v66
-	v126 = float32(v117 * v125)
-	v127 = float32(v124 * v98)
-	v128 = v126 - v127
-	v129 = v93 + v128
+	v122 = v109 - v65
+	v123 = float32(v114 * v122)
+	v124 = float32(v121 * v96)
+	v125 = v123 - v124
+	v126 = v91 + v125
 	// particles.go:83
-	v130 = v113 - v67
-	v131 = float32(v117 * v130)
-	v132 = float32(v124 * v100)
-	v133 = v131 - v132
-	v134 = v94 + v133
-	v135, v136 = v129, v134
+	v127 = v110 - v66
+	v128 = float32(v114 * v127)
+	v129 = float32(v121 * v98)
+	v130 = v128 - v129
+	v131 = v92 + v130
+	v132, v133 = v126, v131
 b10:
 	// particles.go:80
-	v137 = v92 + v5
-	v92, v93, v94 = v137, v135, v136
+	v134 = v90 + v5
+	v90, v91, v92 = v134, v132, v133
 	goto b7
 b11:
-	v138 = float32(*(*float32)(unsafe.Add(v30, v80*1+24)))
-	v139 = float32(*(*float32)(unsafe.Add(v30, v80*1+28)))
-	v140 = float32(*(*float32)(unsafe.Add(v30, v80*1+32)))
-	v141 = int(*(*uint32)(unsafe.Add(v30, v80*1+8)))
-	v142, v143, v144 = v91, v93, v94
+	v135 = float32(*(*float32)(unsafe.Add(v29, v78*1+24)))
+	v136 = float32(*(*float32)(unsafe.Add(v29, v78*1+28)))
+	v137 = float32(*(*float32)(unsafe.Add(v29, v78*1+32)))
+	v138 = int(*(*uint32)(unsafe.Add(v29, v78*1+8)))
+	v139, v140, v141 = v89, v91, v92
 b12:
-	v145 = v142 < v141
-	if !v145 {
+	v142 = v139 < v138
+	if !v142 {
 		goto b16
 	}
-	v146 = int(*(*uint32)(unsafe.Add(v31, v142*4+0)))
-	v147 = float32(*(*float32)(unsafe.Add(v32, v146*4+0)))
-	v148 = v147 - v138
+	v143 = int(*(*uint32)(unsafe.Add(v30, v139*4+0)))
+	v144 = float32(*(*float32)(unsafe.Add(v31, v143*4+0)))
+	v145 = v144 - v135
+	v146 = v145 - v83
+	v147 = float32(*(*float32)(unsafe.Add(v32, v143*4+0)))
+	v148 = v147 - v136
 	v149 = v148 - v85
-	v150 = float32(*(*float32)(unsafe.Add(v33, v146*4+0)))
-	v151 = v150 - v139
+	v150 = float32(*(*float32)(unsafe.Add(v33, v143*4+0)))
+	v151 = v150 - v137
 	v152 = v151 - v87
-	v153 = float32(*(*float32)(unsafe.Add(v34, v146*4+0)))
-	v154 = v153 - v140
-	v155 = v154 - v89
-	v156 = v146 & v38
-	v157 = float32(*(*float32)(unsafe.Add(v39, v156*4+0)))
-	v158 = v72 + v157
-	v159 = v146 & v40
-	v160 = uint32(*(*uint32)(unsafe.Add(v41, v159*4+0)))
-	v161 = v73 & v160
-	v162 = v161 != v15
-	v163 = v8 < v158
-	v164 = v8
-	if v163 {
-		v164 = v158
+	v153 = float32(v146 * v146)
+	v154 = float32(v149 * v149)
+	v155 = v153 + v154
+	v156 = float32(v152 * v152)
+	v157 = v155 + v156
+	v158 = v143 & v37
+	v159 = float32(*(*float32)(unsafe.Add(v38, v158*4+0)))
+	v160 = v71 + v159
+	v161 = v143 & v39
+	v162 = uint32(*(*uint32)(unsafe.Add(v40, v161*4+0)))
+	v163 = v72 & v162
+	v164 = v163 != v14
+	v165 = v8 < v160
+	v166 = v8
+	if v165 {
+		v166 = v160
 	}
-	v165 = float32(v149 * v149)
-	v166 = float32(v152 * v152)
-	v167 = v165 + v166
-	v168 = float32(v155 * v155)
-	v169 = v167 + v168
-	v170 = float32(v164 * v164)
-	v171 = v169 < v170
-	v172 = int32(*(*int32)(unsafe.Add(v31, v142*4+0)))
-	v173 = v76 != v172
-	v174 = v171 && v173
-	v175 = v174 && v162
-	if !v175 {
-		v199, v200 = v143, v144
+	v167 = float32(v166 * v166)
+	v168 = v157 < v167
+	v169 = v168 && v164
+	v170 = v143 + v74
+	v171 = v169 && v170 != 0
+	if !v171 {
+		v195, v196 = v140, v141
 		goto b15
 	}
-	v176 = float32(*(*float32)(unsafe.Add(v35, v146*4+0)))
-	v177 = float32(*(*float32)(unsafe.Add(v36, v146*4+0)))
-	v178 = float32(*(*float32)(unsafe.Add(v37, v146*4+0)))
+	v172 = float32(*(*float32)(unsafe.Add(v34, v143*4+0)))
+	v173 = float32(*(*float32)(unsafe.Add(v35, v143*4+0)))
+	v174 = float32(*(*float32)(unsafe.Add(v36, v143*4+0)))
 	// particles.go:106
-	v179 = float32(math.Sqrt(float64(v169)))
+	v175 = float32(math.Sqrt(float64(v157)))
 	// particles.go:107
-	v180 = v11 - v179
-	v181 = float32(v180 / v178)
+	v176 = v10 - v175
+	v177 = float32(v176 / v174)
 	// particles.go:108
-	v182 = v68 + v178
-	v183 = v182 - v12
-	v184 = float32(v183 * v13)
-	v185 = float32(v184 * v181)
-	v186 = float32(v185 * v180)
-	v187 = v179 + v14
-	v188 = float32(v186 / v187)
+	v178 = v67 + v174
+	v179 = v178 - v11
+	v180 = float32(v179 * v12)
+	v181 = float32(v180 * v177)
+	v182 = float32(v181 * v176)
+	v183 = v175 + v13
+	v184 = float32(v182 / v183)
 	// particles.go:82
-	v189 = v176 - v66
-	v190 = float32(v181 * v189)
-	v191 = float32(v188 * v149)
-	v192 = v190 - v191
-	v193 = v143 + v192
+	v185 = v172 - v65
+	v186 = float32(v177 * v185)
+	v187 = float32(v184 * v146)
+	v188 = v186 - v187
+	v189 = v140 + v188
 	// particles.go:83
-	v194 = v177 - v67
-	v195 = float32(v181 * v194)
-	v196 = float32(v188 * v152)
-	v197 = v195 - v196
-	v198 = v144 + v197
-	v199, v200 = v193, v198
+	v190 = v173 - v66
+	v191 = float32(v177 * v190)
+	v192 = float32(v184 * v149)
+	v193 = v191 - v192
+	v194 = v141 + v193
+	v195, v196 = v189, v194
 b15:
 	// particles.go:80
-	v201 = v142 + v5
-	v142, v143, v144 = v201, v199, v200
+	v197 = v139 + v5
+	v139, v140, v141 = v197, v195, v196
 	goto b12
 b16:
-	v202 = v80 + v10
-	v80, v81, v82 = v202, v143, v144
+	v198 = v78 + v9
+	v78, v79, v80 = v198, v140, v141
 	goto b5
 b17:
-	v203, v204, v205 = v59, v81, v82
+	v199, v200, v201 = v58, v79, v80
 b18:
-	v206 = v203 < v61
-	if !v206 {
+	v202 = v199 < v60
+	if !v202 {
 		goto b22
 	}
-	v207 = v203 + v62
-	v208 = int32(*(*int32)(unsafe.Add(v42, v207*4+0)))
-	v209 = v17 <= v208
-	v210 = float32(*(*float32)(unsafe.Add(v42, v207*4+64)))
-	v211 = float32(*(*float32)(unsafe.Add(v42, v207*4+128)))
-	v212 = float32(*(*float32)(unsafe.Add(v42, v207*4+192)))
-	if !v209 {
-		v244, v245 = v204, v205
+	v203 = v199 + v61
+	v204 = int32(*(*int32)(unsafe.Add(v41, v203*4+0)))
+	v205 = v16 <= v204
+	v206 = float32(*(*float32)(unsafe.Add(v41, v203*4+64)))
+	v207 = float32(*(*float32)(unsafe.Add(v41, v203*4+128)))
+	v208 = float32(*(*float32)(unsafe.Add(v41, v203*4+192)))
+	v209 = float32(v206 * v206)
+	v210 = float32(v207 * v207)
+	v211 = v209 + v210
+	v212 = float32(v208 * v208)
+	v213 = v211 + v212
+	if !v205 {
+		v240, v241 = v200, v201
 		goto b21
 	}
-	v213 = float32(v210 * v210)
-	v214 = float32(v211 * v211)
-	v215 = v213 + v214
-	v216 = float32(v212 * v212)
-	v217 = v215 + v216
-	v218 = int64(v208)
-	v220 = v218 << v18
-	v221 = float32(*(*float32)(unsafe.Add(v35, v220)))
-	v222 = float32(*(*float32)(unsafe.Add(v36, v220)))
-	v223 = float32(*(*float32)(unsafe.Add(v37, v220)))
+	v214 = int64(v204)
+	v216 = v214 << v17
+	v217 = float32(*(*float32)(unsafe.Add(v34, v216)))
+	v218 = float32(*(*float32)(unsafe.Add(v35, v216)))
+	v219 = float32(*(*float32)(unsafe.Add(v36, v216)))
 	// particles.go:106
-	v224 = float32(math.Sqrt(float64(v217)))
+	v220 = float32(math.Sqrt(float64(v213)))
 	// particles.go:107
-	v225 = v11 - v224
-	v226 = float32(v225 / v223)
+	v221 = v10 - v220
+	v222 = float32(v221 / v219)
 	// particles.go:108
-	v227 = v68 + v223
-	v228 = v227 - v12
-	v229 = float32(v228 * v13)
-	v230 = float32(v229 * v226)
-	v231 = float32(v230 * v225)
-	v232 = v224 + v14
-	v233 = float32(v231 / v232)
+	v223 = v67 + v219
+	v224 = v223 - v11
+	v225 = float32(v224 * v12)
+	v226 = float32(v225 * v222)
+	v227 = float32(v226 * v221)
+	v228 = v220 + v13
+	v229 = float32(v227 / v228)
 	// particles.go:82
-	v234 = v221 - v66
-	v235 = float32(v226 * v234)
-	v236 = float32(v233 * v210)
-	v237 = v235 - v236
-	v238 = v204 + v237
+	v230 = v217 - v65
+	v231 = float32(v222 * v230)
+	v232 = float32(v229 * v206)
+	v233 = v231 - v232
+	v234 = v200 + v233
 	// particles.go:83
-	v239 = v222 - v67
-	v240 = float32(v226 * v239)
-	v241 = float32(v233 * v211)
-	v242 = v240 - v241
-	v243 = v205 + v242
-	v244, v245 = v238, v243
+	v235 = v218 - v66
+	v236 = float32(v222 * v235)
+	v237 = float32(v229 * v207)
+	v238 = v236 - v237
+	v239 = v201 + v238
+	v240, v241 = v234, v239
 b21:
 	// particles.go:80
-	v246 = v203 + v16
-	v203, v204, v205 = v246, v244, v245
+	v242 = v199 + v15
+	v199, v200, v201 = v242, v240, v241
 	goto b18
 b22:
 	// particles.go:85
-	v247 = float32(v204 * v22)
-	v248 = v66 + v247
+	v243 = float32(v200 * v21)
+	v244 = v65 + v243
 	// particles.go:86
-	v249 = float32(v205 * v22)
-	v250 = v67 + v249
+	v245 = float32(v201 * v21)
+	v246 = v66 + v245
 	// particles.go:78
-	*(*float32)(unsafe.Add(v43, v65*4+0)) = float32(v248)
-	*(*float32)(unsafe.Add(v44, v65*4+0)) = float32(v250)
-	v253 = v62 + v7
-	v62 = v253
+	*(*float32)(unsafe.Add(v42, v64*4+0)) = float32(v244)
+	*(*float32)(unsafe.Add(v43, v64*4+0)) = float32(v246)
+	v249 = v61 + v7
+	v61 = v249
 	goto b3
 b23:
-	v254 = v45 + v4
-	v45 = v254
+	v250 = v44 + v4
+	v44 = v250
 	goto b1
 b24:
-	stop = v45
+	stop = v44
 	return
 }
 
 func _AttractTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v76, v111, v113, v114, v163, v164, v172, v174, v175, v176, v208 bool
-	var v10, v18, v74, v75, v112, v173, v207 int32
-	var v16, v72, v161, v162 uint32
-	var v9, v12, v13, v14, v15, v19, v20, v65, v66, v67, v68, v69 float32
-	var v70, v71, v77, v78, v80, v81, v82, v83, v85, v86, v87, v88 float32
-	var v89, v90, v94, v95, v96, v97, v100, v101, v102, v103, v104, v105 float32
-	var v106, v107, v108, v109, v110, v115, v116, v117, v118, v119, v120, v121 float32
-	var v122, v123, v124, v125, v126, v127, v128, v129, v130, v131, v132, v133 float32
-	var v134, v135, v137, v138, v139, v142, v143, v144, v145, v148, v149, v150 float32
-	var v151, v152, v153, v154, v155, v156, v158, v159, v165, v166, v167, v168 float32
-	var v169, v170, v171, v177, v178, v179, v180, v181, v182, v183, v184, v185 float32
-	var v186, v187, v188, v189, v190, v191, v192, v193, v194, v195, v196, v197 float32
-	var v201, v202, v203, v204, v209, v210, v211, v212, v213, v214, v215, v216 float32
-	var v217, v218, v219, v220, v221, v222, v223, v224, v225, v226, v227, v228 float32
-	var v229, v230, v231, v232, v233, v234, v235, v236, v237, v239, v240, v241 float32
-	var v242, v243, v244, v245, v246, v247, v248, v249, v250, v251 float32
-	var v8, v252, v253 float64
-	var v1, v2, v4, v5, v6, v7, v11, v17, v35, v37, v44, v46 int
-	var v47, v48, v49, v52, v53, v54, v55, v56, v57, v58, v59, v60 int
-	var v61, v63, v64, v73, v79, v91, v92, v93, v99, v136, v140, v141 int
-	var v147, v157, v160, v198, v199, v200, v206, v238, v258, v259 int
-	var v0, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31 unsafe.Pointer
-	var v32, v33, v34, v36, v38, v39, v40, v41, v42, v43, v50, v51 unsafe.Pointer
-	var v45, v62, v84, v98, v146, v205 bool
+	var v74, v109, v111, v165, v166, v169, v170, v172, v204 bool
+	var v17, v203 int32
+	var v15, v71, v163, v164 uint32
+	var v9, v11, v12, v13, v14, v18, v19, v64, v65, v66, v67, v68 float32
+	var v69, v70, v75, v76, v78, v79, v80, v81, v83, v84, v85, v86 float32
+	var v87, v88, v92, v93, v94, v95, v98, v99, v100, v101, v102, v103 float32
+	var v104, v105, v106, v107, v108, v112, v113, v114, v115, v116, v117, v118 float32
+	var v119, v120, v121, v122, v123, v124, v125, v126, v127, v128, v129, v130 float32
+	var v131, v132, v134, v135, v136, v139, v140, v141, v142, v145, v146, v147 float32
+	var v148, v149, v150, v151, v152, v153, v154, v155, v156, v157, v158, v160 float32
+	var v161, v167, v168, v173, v174, v175, v176, v177, v178, v179, v180, v181 float32
+	var v182, v183, v184, v185, v186, v187, v188, v189, v190, v191, v192, v193 float32
+	var v197, v198, v199, v200, v205, v206, v207, v208, v209, v210, v211, v212 float32
+	var v213, v214, v215, v216, v217, v218, v219, v220, v221, v222, v223, v224 float32
+	var v225, v226, v227, v228, v229, v230, v231, v232, v233, v235, v236, v237 float32
+	var v238, v239, v240, v241, v242, v243, v244, v245, v246, v247 float32
+	var v8, v248, v249 float64
+	var v1, v2, v4, v5, v6, v7, v10, v16, v34, v36, v43, v45 int
+	var v46, v47, v48, v51, v52, v53, v54, v55, v56, v57, v58, v59 int
+	var v60, v62, v63, v72, v73, v77, v89, v90, v91, v97, v110, v133 int
+	var v137, v138, v144, v159, v162, v171, v194, v195, v196, v202, v234, v254 int
+	var v255 int
+	var v0, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30 unsafe.Pointer
+	var v31, v32, v33, v35, v37, v38, v39, v40, v41, v42, v49, v50 unsafe.Pointer
+	var v44, v61, v82, v96, v143, v201 bool
 	// particles.go:117
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -1681,327 +1672,323 @@ func _AttractTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// particles.go:118
 	v9 = 0
 	// particles.go:120
-	v10 = 0
-	v11 = 36
+	v10 = 36
 	// particles.go:145
-	v12 = 1
+	v11 = 1
 	// particles.go:147
-	v13 = 48
-	v14 = 0.5
-	v15 = 2
+	v12 = 48
+	v13 = 0.5
+	v14 = 2
 	// particles.go:120
-	v16 = 0
-	v17 = 64
-	v18 = 0
+	v15 = 0
+	v16 = 64
+	v17 = 0
 	// particles.go:125
-	v19 = 0.00096
+	v18 = 0.00096
 	// particles.go:151
-	v20 = 8.680555
+	v19 = 8.680555
 	// particles.go:117
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+0)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+0)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+8)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+16)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+0)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+0)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+8)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+16)))
 	// particles.go:120
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+24)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+32)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+40)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+112)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+104)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+48)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+56)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+64)))
-	v35 = int(*(*int)(unsafe.Add(v21, v6*1+88)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+72)))
-	v37 = int(*(*int)(unsafe.Add(v21, v6*1+96)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+80)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+120)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+24)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+32)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+40)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+112)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+104)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+48)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+56)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+64)))
+	v34 = int(*(*int)(unsafe.Add(v20, v6*1+88)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+72)))
+	v36 = int(*(*int)(unsafe.Add(v20, v6*1+96)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+80)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+120)))
 	// particles.go:117
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+24)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+32)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+40)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+48)))
-	v44 = v1
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+24)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+48)))
+	v43 = v1
 b1:
-	v45 = v44 < v2
-	if !v45 {
+	v44 = v43 < v2
+	if !v44 {
 		goto b24
 	}
-	v46 = v44 >> v5
-	v47 = int(*(*int)(unsafe.Add(v22, v46*8+8)))
-	v48 = int(*(*int)(unsafe.Add(v22, v46*8+0)))
-	v49 = int(*(*int)(unsafe.Add(v22, v46*8+16)))
+	v45 = v43 >> v5
+	v46 = int(*(*int)(unsafe.Add(v21, v45*8+8)))
+	v47 = int(*(*int)(unsafe.Add(v21, v45*8+0)))
+	v48 = int(*(*int)(unsafe.Add(v21, v45*8+16)))
 	// particles.go:120
-	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v46*8+32)))
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v46*8+40)))
-	v52 = int(*(*int)(unsafe.Add(v22, v46*8+24)))
-	v53 = int(*(*uint32)(unsafe.Add(v22, v46*8+48)))
-	v54 = v53 * v11
-	v55 = int(*(*uint32)(unsafe.Add(v22, v46*8+52)))
-	v56 = v55 * v11
-	v57 = int(*(*uint32)(unsafe.Add(v22, v46*8+56)))
-	v58 = v57 * v17
-	v59 = int(*(*uint32)(unsafe.Add(v22, v46*8+60)))
-	v60 = v59 * v17
-	v61 = v6
+	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v45*8+32)))
+	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v45*8+40)))
+	v51 = int(*(*int)(unsafe.Add(v21, v45*8+24)))
+	v52 = int(*(*uint32)(unsafe.Add(v21, v45*8+48)))
+	v53 = v52 * v10
+	v54 = int(*(*uint32)(unsafe.Add(v21, v45*8+52)))
+	v55 = v54 * v10
+	v56 = int(*(*uint32)(unsafe.Add(v21, v45*8+56)))
+	v57 = v56 * v16
+	v58 = int(*(*uint32)(unsafe.Add(v21, v45*8+60)))
+	v59 = v58 * v16
+	v60 = v6
 b3:
 	// particles.go:117
-	v62 = v61 < v47
-	if !v62 {
+	v61 = v60 < v46
+	if !v61 {
 		goto b23
 	}
-	v63 = v61 + v48
-	v64 = v61 + v49
-	v65 = float32(*(*float32)(unsafe.Add(v24, v63*4+0)))
-	v66 = float32(*(*float32)(unsafe.Add(v25, v63*4+0)))
-	v67 = float32(*(*float32)(unsafe.Add(v26, v63*4+0)))
+	v62 = v60 + v47
+	v63 = v60 + v48
+	v64 = float32(*(*float32)(unsafe.Add(v23, v62*4+0)))
+	v65 = float32(*(*float32)(unsafe.Add(v24, v62*4+0)))
+	v66 = float32(*(*float32)(unsafe.Add(v25, v62*4+0)))
 	// particles.go:120
-	v68 = float32(*(*float32)(unsafe.Add(v27, v63*4+0)))
-	v69 = float32(*(*float32)(unsafe.Add(v28, v63*4+0)))
-	v70 = float32(*(*float32)(unsafe.Add(v29, v63*4+0)))
-	v71 = float32(*(*float32)(unsafe.Add(v50, v61*4+0)))
-	v72 = uint32(*(*uint32)(unsafe.Add(v51, v61*4+0)))
-	v73 = v61 + v52
-	v74 = int32(v73)
-	v75 = v10 + v74
-	v76 = v9 < v71
-	v77 = v9
-	if v76 {
-		v77 = v71
+	v67 = float32(*(*float32)(unsafe.Add(v26, v62*4+0)))
+	v68 = float32(*(*float32)(unsafe.Add(v27, v62*4+0)))
+	v69 = float32(*(*float32)(unsafe.Add(v28, v62*4+0)))
+	v70 = float32(*(*float32)(unsafe.Add(v49, v60*4+0)))
+	v71 = uint32(*(*uint32)(unsafe.Add(v50, v60*4+0)))
+	v72 = v60 + v51
+	v73 = v6 - v72
+	v74 = v9 < v70
+	v75 = v9
+	if v74 {
+		v75 = v70
 	}
-	v78 = float32(v77 * v77)
-	v79, v80, v81, v82, v83 = v54, v9, v9, v9, v9
+	v76 = float32(v75 * v75)
+	v77, v78, v79, v80, v81 = v53, v9, v9, v9, v9
 b5:
-	v84 = v79 < v56
-	if !v84 {
+	v82 = v77 < v55
+	if !v82 {
 		goto b17
 	}
-	v85 = float32(*(*float32)(unsafe.Add(v30, v79*1+12)))
+	v83 = float32(*(*float32)(unsafe.Add(v29, v77*1+12)))
+	v84 = v67 - v83
+	v85 = float32(*(*float32)(unsafe.Add(v29, v77*1+16)))
 	v86 = v68 - v85
-	v87 = float32(*(*float32)(unsafe.Add(v30, v79*1+16)))
+	v87 = float32(*(*float32)(unsafe.Add(v29, v77*1+20)))
 	v88 = v69 - v87
-	v89 = float32(*(*float32)(unsafe.Add(v30, v79*1+20)))
-	v90 = v70 - v89
-	v91 = int(*(*uint32)(unsafe.Add(v30, v79*1+0)))
-	v92 = int(*(*uint32)(unsafe.Add(v30, v79*1+4)))
-	v93, v94, v95, v96, v97 = v91, v80, v81, v82, v83
+	v89 = int(*(*uint32)(unsafe.Add(v29, v77*1+0)))
+	v90 = int(*(*uint32)(unsafe.Add(v29, v77*1+4)))
+	v91, v92, v93, v94, v95 = v89, v78, v79, v80, v81
 b7:
-	v98 = v93 < v92
-	if !v98 {
+	v96 = v91 < v90
+	if !v96 {
 		goto b11
 	}
-	v99 = int(*(*uint32)(unsafe.Add(v31, v93*4+0)))
-	v100 = float32(*(*float32)(unsafe.Add(v32, v99*4+0)))
+	v97 = int(*(*uint32)(unsafe.Add(v30, v91*4+0)))
+	v98 = float32(*(*float32)(unsafe.Add(v31, v97*4+0)))
+	v99 = v98 - v84
+	v100 = float32(*(*float32)(unsafe.Add(v32, v97*4+0)))
 	v101 = v100 - v86
-	v102 = float32(*(*float32)(unsafe.Add(v33, v99*4+0)))
+	v102 = float32(*(*float32)(unsafe.Add(v33, v97*4+0)))
 	v103 = v102 - v88
-	v104 = float32(*(*float32)(unsafe.Add(v34, v99*4+0)))
-	v105 = v104 - v90
-	v106 = float32(v101 * v101)
+	v104 = float32(v99 * v99)
+	v105 = float32(v101 * v101)
+	v106 = v104 + v105
 	v107 = float32(v103 * v103)
 	v108 = v106 + v107
-	v109 = float32(v105 * v105)
-	v110 = v108 + v109
-	v111 = v110 < v78
-	v112 = int32(*(*int32)(unsafe.Add(v31, v93*4+0)))
-	v113 = v75 != v112
-	v114 = v111 && v113
-	if !v114 {
-		v132, v133, v134, v135 = v94, v95, v96, v97
+	v109 = v108 < v76
+	v110 = v97 + v73
+	v111 = v109 && v110 != 0
+	if !v111 {
+		v129, v130, v131, v132 = v92, v93, v94, v95
 		goto b10
 	}
 	// particles.go:145
-	v115 = float32(v12 / v110)
+	v112 = float32(v11 / v108)
 	// particles.go:146
-	v116 = float32(v115 * v115)
-	v117 = float32(v116 * v115)
+	v113 = float32(v112 * v112)
+	v114 = float32(v113 * v112)
 	// particles.go:147
-	v118 = float32(v117 * v13)
-	v119 = v117 - v14
-	v120 = float32(v118 * v119)
-	v121 = float32(v120 * v115)
-	v122 = float32(v117 * v15)
-	v123 = v117 - v12
-	v124 = float32(v122 * v123)
+	v115 = float32(v114 * v12)
+	v116 = v114 - v13
+	v117 = float32(v115 * v116)
+	v118 = float32(v117 * v112)
+	v119 = float32(v114 * v14)
+	v120 = v114 - v11
+	v121 = float32(v119 * v120)
 	// particles.go:122
-	v125 = float32(v101 * v121)
-	v126 = float32(v103 * v121)
-	v127 = float32(v105 * v121)
-	v128 = v94 - v125
-	v129 = v95 - v126
-	v130 = v96 - v127
+	v122 = float32(v99 * v118)
+	v123 = float32(v101 * v118)
+	v124 = float32(v103 * v118)
+	v125 = v92 - v122
+	v126 = v93 - v123
+	v127 = v94 - v124
 	// particles.go:123
-	v131 = v97 + v124
-	v132, v133, v134, v135 = v128, v129, v130, v131
+	v128 = v95 + v121
+	v129, v130, v131, v132 = v125, v126, v127, v128
 b10:
 	// particles.go:120
-	v136 = v93 + v5
-	v93, v94, v95, v96, v97 = v136, v132, v133, v134, v135
+	v133 = v91 + v5
+	v91, v92, v93, v94, v95 = v133, v129, v130, v131, v132
 	goto b7
 b11:
-	v137 = float32(*(*float32)(unsafe.Add(v30, v79*1+24)))
-	v138 = float32(*(*float32)(unsafe.Add(v30, v79*1+28)))
-	v139 = float32(*(*float32)(unsafe.Add(v30, v79*1+32)))
-	v140 = int(*(*uint32)(unsafe.Add(v30, v79*1+8)))
-	v141, v142, v143, v144, v145 = v92, v94, v95, v96, v97
+	v134 = float32(*(*float32)(unsafe.Add(v29, v77*1+24)))
+	v135 = float32(*(*float32)(unsafe.Add(v29, v77*1+28)))
+	v136 = float32(*(*float32)(unsafe.Add(v29, v77*1+32)))
+	v137 = int(*(*uint32)(unsafe.Add(v29, v77*1+8)))
+	v138, v139, v140, v141, v142 = v90, v92, v93, v94, v95
 b12:
-	v146 = v141 < v140
-	if !v146 {
+	v143 = v138 < v137
+	if !v143 {
 		goto b16
 	}
-	v147 = int(*(*uint32)(unsafe.Add(v31, v141*4+0)))
-	v148 = float32(*(*float32)(unsafe.Add(v32, v147*4+0)))
-	v149 = v148 - v137
+	v144 = int(*(*uint32)(unsafe.Add(v30, v138*4+0)))
+	v145 = float32(*(*float32)(unsafe.Add(v31, v144*4+0)))
+	v146 = v145 - v134
+	v147 = v146 - v84
+	v148 = float32(*(*float32)(unsafe.Add(v32, v144*4+0)))
+	v149 = v148 - v135
 	v150 = v149 - v86
-	v151 = float32(*(*float32)(unsafe.Add(v33, v147*4+0)))
-	v152 = v151 - v138
+	v151 = float32(*(*float32)(unsafe.Add(v33, v144*4+0)))
+	v152 = v151 - v136
 	v153 = v152 - v88
-	v154 = float32(*(*float32)(unsafe.Add(v34, v147*4+0)))
-	v155 = v154 - v139
-	v156 = v155 - v90
-	v157 = v147 & v35
-	v158 = float32(*(*float32)(unsafe.Add(v36, v157*4+0)))
-	v159 = v71 + v158
-	v160 = v147 & v37
-	v161 = uint32(*(*uint32)(unsafe.Add(v38, v160*4+0)))
-	v162 = v72 & v161
-	v163 = v162 != v16
-	v164 = v9 < v159
-	v165 = v9
-	if v164 {
-		v165 = v159
+	v154 = float32(v147 * v147)
+	v155 = float32(v150 * v150)
+	v156 = v154 + v155
+	v157 = float32(v153 * v153)
+	v158 = v156 + v157
+	v159 = v144 & v34
+	v160 = float32(*(*float32)(unsafe.Add(v35, v159*4+0)))
+	v161 = v70 + v160
+	v162 = v144 & v36
+	v163 = uint32(*(*uint32)(unsafe.Add(v37, v162*4+0)))
+	v164 = v71 & v163
+	v165 = v164 != v15
+	v166 = v9 < v161
+	v167 = v9
+	if v166 {
+		v167 = v161
 	}
-	v166 = float32(v150 * v150)
-	v167 = float32(v153 * v153)
-	v168 = v166 + v167
-	v169 = float32(v156 * v156)
-	v170 = v168 + v169
-	v171 = float32(v165 * v165)
-	v172 = v170 < v171
-	v173 = int32(*(*int32)(unsafe.Add(v31, v141*4+0)))
-	v174 = v75 != v173
-	v175 = v172 && v174
-	v176 = v175 && v163
-	if !v176 {
-		v194, v195, v196, v197 = v142, v143, v144, v145
+	v168 = float32(v167 * v167)
+	v169 = v158 < v168
+	v170 = v169 && v165
+	v171 = v144 + v73
+	v172 = v170 && v171 != 0
+	if !v172 {
+		v190, v191, v192, v193 = v139, v140, v141, v142
 		goto b15
 	}
 	// particles.go:145
-	v177 = float32(v12 / v170)
+	v173 = float32(v11 / v158)
 	// particles.go:146
-	v178 = float32(v177 * v177)
-	v179 = float32(v178 * v177)
+	v174 = float32(v173 * v173)
+	v175 = float32(v174 * v173)
 	// particles.go:147
-	v180 = float32(v179 * v13)
-	v181 = v179 - v14
+	v176 = float32(v175 * v12)
+	v177 = v175 - v13
+	v178 = float32(v176 * v177)
+	v179 = float32(v178 * v173)
+	v180 = float32(v175 * v14)
+	v181 = v175 - v11
 	v182 = float32(v180 * v181)
-	v183 = float32(v182 * v177)
-	v184 = float32(v179 * v15)
-	v185 = v179 - v12
-	v186 = float32(v184 * v185)
 	// particles.go:122
-	v187 = float32(v150 * v183)
-	v188 = float32(v153 * v183)
-	v189 = float32(v156 * v183)
-	v190 = v142 - v187
-	v191 = v143 - v188
-	v192 = v144 - v189
+	v183 = float32(v147 * v179)
+	v184 = float32(v150 * v179)
+	v185 = float32(v153 * v179)
+	v186 = v139 - v183
+	v187 = v140 - v184
+	v188 = v141 - v185
 	// particles.go:123
-	v193 = v145 + v186
-	v194, v195, v196, v197 = v190, v191, v192, v193
+	v189 = v142 + v182
+	v190, v191, v192, v193 = v186, v187, v188, v189
 b15:
 	// particles.go:120
-	v198 = v141 + v5
-	v141, v142, v143, v144, v145 = v198, v194, v195, v196, v197
+	v194 = v138 + v5
+	v138, v139, v140, v141, v142 = v194, v190, v191, v192, v193
 	goto b12
 b16:
-	v199 = v79 + v11
-	v79, v80, v81, v82, v83 = v199, v142, v143, v144, v145
+	v195 = v77 + v10
+	v77, v78, v79, v80, v81 = v195, v139, v140, v141, v142
 	goto b5
 b17:
-	v200, v201, v202, v203, v204 = v58, v80, v81, v82, v83
+	v196, v197, v198, v199, v200 = v57, v78, v79, v80, v81
 b18:
-	v205 = v200 < v60
-	if !v205 {
+	v201 = v196 < v59
+	if !v201 {
 		goto b22
 	}
-	v206 = v200 + v61
-	v207 = int32(*(*int32)(unsafe.Add(v39, v206*4+0)))
-	v208 = v18 <= v207
-	v209 = float32(*(*float32)(unsafe.Add(v39, v206*4+64)))
-	v210 = float32(*(*float32)(unsafe.Add(v39, v206*4+128)))
-	v211 = float32(*(*float32)(unsafe.Add(v39, v206*4+192)))
-	if !v208 {
-		v234, v235, v236, v237 = v201, v202, v203, v204
+	v202 = v196 + v60
+	v203 = int32(*(*int32)(unsafe.Add(v38, v202*4+0)))
+	v204 = v17 <= v203
+	v205 = float32(*(*float32)(unsafe.Add(v38, v202*4+64)))
+	v206 = float32(*(*float32)(unsafe.Add(v38, v202*4+128)))
+	v207 = float32(*(*float32)(unsafe.Add(v38, v202*4+192)))
+	v208 = float32(v205 * v205)
+	v209 = float32(v206 * v206)
+	v210 = v208 + v209
+	v211 = float32(v207 * v207)
+	v212 = v210 + v211
+	if !v204 {
+		v230, v231, v232, v233 = v197, v198, v199, v200
 		goto b21
 	}
-	v212 = float32(v209 * v209)
-	v213 = float32(v210 * v210)
-	v214 = v212 + v213
-	v215 = float32(v211 * v211)
-	v216 = v214 + v215
 	// particles.go:145
-	v217 = float32(v12 / v216)
+	v213 = float32(v11 / v212)
 	// particles.go:146
-	v218 = float32(v217 * v217)
-	v219 = float32(v218 * v217)
+	v214 = float32(v213 * v213)
+	v215 = float32(v214 * v213)
 	// particles.go:147
-	v220 = float32(v219 * v13)
-	v221 = v219 - v14
+	v216 = float32(v215 * v12)
+	v217 = v215 - v13
+	v218 = float32(v216 * v217)
+	v219 = float32(v218 * v213)
+	v220 = float32(v215 * v14)
+	v221 = v215 - v11
 	v222 = float32(v220 * v221)
-	v223 = float32(v222 * v217)
-	v224 = float32(v219 * v15)
-	v225 = v219 - v12
-	v226 = float32(v224 * v225)
 	// particles.go:122
-	v227 = float32(v209 * v223)
-	v228 = float32(v210 * v223)
-	v229 = float32(v211 * v223)
-	v230 = v201 - v227
-	v231 = v202 - v228
-	v232 = v203 - v229
+	v223 = float32(v205 * v219)
+	v224 = float32(v206 * v219)
+	v225 = float32(v207 * v219)
+	v226 = v197 - v223
+	v227 = v198 - v224
+	v228 = v199 - v225
 	// particles.go:123
-	v233 = v204 + v226
-	v234, v235, v236, v237 = v230, v231, v232, v233
+	v229 = v200 + v222
+	v230, v231, v232, v233 = v226, v227, v228, v229
 b21:
 	// particles.go:120
-	v238 = v200 + v17
-	v200, v201, v202, v203, v204 = v238, v234, v235, v236, v237
+	v234 = v196 + v16
+	v196, v197, v198, v199, v200 = v234, v230, v231, v232, v233
 	goto b18
 b22:
 	// particles.go:125
-	v239 = float32(v201 * v19)
-	v240 = float32(v202 * v19)
-	v241 = float32(v203 * v19)
-	v242 = v65 + v239
-	v243 = v66 + v240
-	v244 = v67 + v241
+	v235 = float32(v197 * v18)
+	v236 = float32(v198 * v18)
+	v237 = float32(v199 * v18)
+	v238 = v64 + v235
+	v239 = v65 + v236
+	v240 = v66 + v237
 	// particles.go:151
-	v245 = float32(v242 * v242)
-	v246 = float32(v243 * v243)
-	v247 = v245 + v246
-	v248 = float32(v244 * v244)
-	v249 = v247 + v248
-	v250 = float32(v249 * v20)
-	v251 = v250 + v204
-	v252 = float64(v251)
+	v241 = float32(v238 * v238)
+	v242 = float32(v239 * v239)
+	v243 = v241 + v242
+	v244 = float32(v240 * v240)
+	v245 = v243 + v244
+	v246 = float32(v245 * v19)
+	v247 = v246 + v200
+	v248 = float64(v247)
 	// particles.go:126
-	v253 = v252 + v8
+	v249 = v248 + v8
 	// particles.go:117
-	*(*float32)(unsafe.Add(v40, v64*4+0)) = float32(v242)
-	*(*float32)(unsafe.Add(v41, v64*4+0)) = float32(v243)
-	*(*float32)(unsafe.Add(v42, v64*4+0)) = float32(v244)
-	*(*float64)(unsafe.Add(v43, v64*8+0)) = float64(v253)
-	v258 = v61 + v7
-	v61 = v258
+	*(*float32)(unsafe.Add(v39, v63*4+0)) = float32(v238)
+	*(*float32)(unsafe.Add(v40, v63*4+0)) = float32(v239)
+	*(*float32)(unsafe.Add(v41, v63*4+0)) = float32(v240)
+	*(*float64)(unsafe.Add(v42, v63*8+0)) = float64(v249)
+	v254 = v60 + v7
+	v60 = v254
 	goto b3
 b23:
-	v259 = v44 + v4
-	v44 = v259
+	v255 = v43 + v4
+	v43 = v255
 	goto b1
 b24:
-	stop = v44
+	stop = v43
 	return
 }

@@ -71,7 +71,7 @@ TEXT ·_AlignVector(SB), 0, $5312-40
 #line 18 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 18 "particles.go"
-	MOVQ BX, 4032(R14)
+	MOVQ BX, 3968(R14)
 #line 18 "particles.go"
 	MOVQ 512(R14), BX
 #line 18 "particles.go"
@@ -79,13 +79,15 @@ TEXT ·_AlignVector(SB), 0, $5312-40
 #line 18 "particles.go"
 	VPMOVZXBD constants<>+328(SB), Z0
 #line 18 "particles.go"
-	VMOVAPS Z0, 2176(R14)
+	MOVQ $0, BX
+#line 18 "particles.go"
+	MOVQ BX, 3840(R14)
 #line 18 "particles.go"
 	MOVQ 32(AX), BX
 #line 18 "particles.go"
 	MOVQ 0(BX), CX
 #line 18 "particles.go"
-	MOVQ CX, 3968(R14)
+	MOVQ CX, 3904(R14)
 #line 18 "particles.go"
 	MOVQ 8(AX), CX
 #line 18 "particles.go"
@@ -93,35 +95,35 @@ TEXT ·_AlignVector(SB), 0, $5312-40
 #line 18 "particles.go"
 	MOVQ 0(AX), DX
 #line 18 "particles.go"
-	MOVQ DX, 3904(R14)
+	MOVQ DX, 3776(R14)
 #line 18 "particles.go"
 	MOVQ 8(AX), DX
 #line 18 "particles.go"
-	MOVQ DX, 3840(R14)
+	MOVQ DX, 3712(R14)
 #line 18 "particles.go"
 	MOVQ 16(AX), DX
 #line 18 "particles.go"
-	MOVQ DX, 3776(R14)
+	MOVQ DX, 3648(R14)
 #line 18 "particles.go"
 	MOVQ 24(AX), DX
 #line 18 "particles.go"
-	MOVQ DX, 3712(R14)
+	MOVQ DX, 3584(R14)
 #line 20 "particles.go"
 	MOVQ 24(BX), DX
 #line 20 "particles.go"
-	MOVQ DX, 3648(R14)
+	MOVQ DX, 3520(R14)
 #line 20 "particles.go"
 	MOVQ 32(BX), DX
 #line 20 "particles.go"
-	MOVQ DX, 3584(R14)
+	MOVQ DX, 3456(R14)
 #line 20 "particles.go"
 	MOVQ 40(BX), DX
 #line 20 "particles.go"
-	MOVQ DX, 3520(R14)
+	MOVQ DX, 3392(R14)
 #line 20 "particles.go"
 	MOVQ 112(BX), DX
 #line 20 "particles.go"
-	MOVQ DX, 128(R14)
+	MOVQ DX, 192(R14)
 #line 20 "particles.go"
 	MOVQ 104(BX), DX
 #line 20 "particles.go"
@@ -137,527 +139,521 @@ TEXT ·_AlignVector(SB), 0, $5312-40
 #line 20 "particles.go"
 	MOVQ 88(BX), R11
 #line 20 "particles.go"
-	MOVQ R11, 0(R14)
+	MOVQ R11, 64(R14)
 #line 20 "particles.go"
 	MOVQ 72(BX), R11
 #line 20 "particles.go"
-	MOVQ 96(BX), R12
+	MOVQ R11, 0(R14)
 #line 20 "particles.go"
-	MOVQ 80(BX), R13
+	MOVQ 96(BX), R11
+#line 20 "particles.go"
+	MOVQ R11, 4032(R14)
+#line 20 "particles.go"
+	MOVQ 80(BX), R11
 #line 20 "particles.go"
 	MOVQ 120(BX), BX
 #line 20 "particles.go"
-	MOVQ BX, 384(R14)
+	MOVQ BX, 448(R14)
 #line 18 "particles.go"
-	VBROADCASTSS 0(CX), Z0
+	VBROADCASTSS 0(CX), Z1
 #line 24 "particles.go"
-	VBROADCASTSS constants<>+320(SB), Z1
-#line 24 "particles.go"
-	VMOVAPS Z1, 704(R14)
-#line 24 "particles.go"
-	VPADDD 704(R14), Z0, Z1
-#line 24 "particles.go"
-	VBROADCASTSS constants<>+312(SB), Z2
+	VBROADCASTSS constants<>+320(SB), Z2
 #line 24 "particles.go"
 	VMOVAPS Z2, 640(R14)
 #line 24 "particles.go"
-	VMOVAPS 640(R14), Z2
+	VPADDD 640(R14), Z1, Z2
 #line 24 "particles.go"
-	VPADDD.BCST 4(CX), Z2, Z2
+	VBROADCASTSS constants<>+312(SB), Z3
 #line 24 "particles.go"
-	VPCMPUD $1, Z0, Z1, K1
+	VPADDD.BCST 4(CX), Z3, Z4
+#line 24 "particles.go"
+	VPCMPUD $1, Z1, Z2, K1
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+304(SB), Z0
+	VBROADCASTSS constants<>+304(SB), Z1
 #line 24 "particles.go"
-	VPADDD Z0, Z2, K1, Z2
+	VPADDD Z1, Z4, K1, Z4
 #line 24 "particles.go"
-	VPSRLD $30, Z1, Z3
+	VPSRLD $30, Z2, Z5
 #line 20 "particles.go"
-	VBROADCASTSS constants<>+296(SB), Z4
+	VBROADCASTSS constants<>+296(SB), Z6
 #line 20 "particles.go"
-	VMOVAPS Z4, 3456(R14)
+	VMOVAPS Z6, 3328(R14)
 #line 24 "particles.go"
-	VPSLLD $2, Z2, Z4
+	VPSLLD $2, Z4, Z6
 #line 24 "particles.go"
-	VORPS Z4, Z3, Z3
+	VORPS Z6, Z5, Z5
 #line 24 "particles.go"
-	VPSRLD $30, Z2, Z4
+	VPSRLD $30, Z4, Z6
 #line 24 "particles.go"
-	VXORPS Z3, Z1, Z1
+	VXORPS Z5, Z2, Z2
 #line 24 "particles.go"
-	VXORPS Z4, Z2, Z2
+	VXORPS Z6, Z4, Z4
 #line 24 "particles.go"
-	VBROADCASTSS constants<>+288(SB), Z3
+	VBROADCASTSS constants<>+288(SB), Z5
 #line 24 "particles.go"
-	VPMULLD Z3, Z1, Z4
+	VPMULLD Z5, Z2, Z6
 #line 24 "particles.go"
-	VBROADCASTSS constants<>+280(SB), Z5
-#line 24 "particles.go"
-	VPMULLD Z5, Z1, Z6
-#line 24 "particles.go"
-	VPMULLD Z3, Z2, Z2
-#line 24 "particles.go"
-	VPADDD Z2, Z6, Z2
-#line 24 "particles.go"
-	VPSRLQ $32, Z1, Z6
-#line 24 "particles.go"
-	VPSRLQ $32, Z3, Z7
-#line 24 "particles.go"
-	VPMULUDQ Z7, Z6, Z6
-#line 24 "particles.go"
-	VPMULUDQ Z3, Z1, Z7
-#line 24 "particles.go"
-	VSHUFPS $0xdd, Z6, Z7, Z1
-#line 24 "particles.go"
-	VPSHUFD $0xd8, Z1, Z1
-#line 24 "particles.go"
-	VPADDD Z2, Z1, Z1
-#line 24 "particles.go"
-	VPSRLD $27, Z4, Z2
-#line 24 "particles.go"
-	VPSLLD $5, Z1, Z6
-#line 24 "particles.go"
-	VORPS Z6, Z2, Z2
-#line 24 "particles.go"
-	VPSRLD $27, Z1, Z6
-#line 24 "particles.go"
-	VXORPS Z2, Z4, Z2
-#line 24 "particles.go"
-	VXORPS Z6, Z1, Z1
-#line 24 "particles.go"
-	VBROADCASTSS constants<>+272(SB), Z4
-#line 24 "particles.go"
-	VPMULLD Z4, Z2, Z6
-#line 24 "particles.go"
-	VBROADCASTSS constants<>+264(SB), Z7
+	VBROADCASTSS constants<>+280(SB), Z7
 #line 24 "particles.go"
 	VPMULLD Z7, Z2, Z8
 #line 24 "particles.go"
-	VPMULLD Z4, Z1, Z1
+	VPMULLD Z5, Z4, Z4
 #line 24 "particles.go"
-	VPADDD Z1, Z8, Z1
+	VPADDD Z4, Z8, Z4
 #line 24 "particles.go"
 	VPSRLQ $32, Z2, Z8
 #line 24 "particles.go"
-	VPSRLQ $32, Z4, Z9
+	VPSRLQ $32, Z5, Z9
 #line 24 "particles.go"
 	VPMULUDQ Z9, Z8, Z8
 #line 24 "particles.go"
-	VPMULUDQ Z4, Z2, Z9
+	VPMULUDQ Z5, Z2, Z9
 #line 24 "particles.go"
 	VSHUFPS $0xdd, Z8, Z9, Z2
 #line 24 "particles.go"
 	VPSHUFD $0xd8, Z2, Z2
 #line 24 "particles.go"
-	VPADDD Z1, Z2, Z1
+	VPADDD Z4, Z2, Z2
 #line 24 "particles.go"
-	VPSRLD $31, Z6, Z2
+	VPSRLD $27, Z6, Z4
 #line 24 "particles.go"
-	VPSLLD $1, Z1, Z8
+	VPSLLD $5, Z2, Z8
 #line 24 "particles.go"
-	VORPS Z8, Z2, Z2
+	VORPS Z8, Z4, Z4
 #line 24 "particles.go"
-	VPSRLD $31, Z1, Z8
+	VPSRLD $27, Z2, Z8
 #line 24 "particles.go"
-	VXORPS Z2, Z6, Z2
+	VXORPS Z4, Z6, Z4
 #line 24 "particles.go"
-	VXORPS Z8, Z1, Z1
+	VXORPS Z8, Z2, Z2
 #line 24 "particles.go"
-	VPADDD 704(R14), Z2, Z6
+	VBROADCASTSS constants<>+272(SB), Z6
 #line 24 "particles.go"
-	VPADDD 640(R14), Z1, Z1
+	VPMULLD Z6, Z4, Z8
 #line 24 "particles.go"
-	VPCMPUD $1, Z2, Z6, K1
+	VBROADCASTSS constants<>+264(SB), Z9
 #line 24 "particles.go"
-	VPADDD Z0, Z1, K1, Z1
+	VPMULLD Z9, Z4, Z10
 #line 24 "particles.go"
-	VPADDD.BCST 8(CX), Z6, Z2
+	VPMULLD Z6, Z2, Z2
 #line 24 "particles.go"
-	VPADDD.BCST 12(CX), Z1, Z1
+	VPADDD Z2, Z10, Z2
 #line 24 "particles.go"
-	VPCMPUD $1, Z6, Z2, K1
+	VPSRLQ $32, Z4, Z10
 #line 24 "particles.go"
-	VPADDD Z0, Z1, K1, Z1
+	VPSRLQ $32, Z6, Z11
 #line 24 "particles.go"
-	VPSRLD $30, Z2, Z6
+	VPMULUDQ Z11, Z10, Z10
 #line 24 "particles.go"
-	VPSLLD $2, Z1, Z8
+	VPMULUDQ Z6, Z4, Z11
 #line 24 "particles.go"
-	VORPS Z8, Z6, Z6
+	VSHUFPS $0xdd, Z10, Z11, Z4
 #line 24 "particles.go"
-	VPSRLD $30, Z1, Z8
+	VPSHUFD $0xd8, Z4, Z4
 #line 24 "particles.go"
-	VXORPS Z6, Z2, Z2
+	VPADDD Z2, Z4, Z2
 #line 24 "particles.go"
-	VXORPS Z8, Z1, Z1
+	VPSRLD $31, Z8, Z4
 #line 24 "particles.go"
-	VPMULLD Z3, Z2, Z6
+	VPSLLD $1, Z2, Z10
 #line 24 "particles.go"
-	VPMULLD Z5, Z2, Z8
+	VORPS Z10, Z4, Z4
 #line 24 "particles.go"
-	VPMULLD Z3, Z1, Z1
+	VPSRLD $31, Z2, Z10
 #line 24 "particles.go"
-	VPADDD Z1, Z8, Z1
+	VXORPS Z4, Z8, Z4
 #line 24 "particles.go"
-	VPSRLQ $32, Z2, Z8
+	VXORPS Z10, Z2, Z2
 #line 24 "particles.go"
-	VPSRLQ $32, Z3, Z9
+	VPADDD 640(R14), Z4, Z8
 #line 24 "particles.go"
-	VPMULUDQ Z9, Z8, Z8
+	VPADDD Z3, Z2, Z2
 #line 24 "particles.go"
-	VPMULUDQ Z3, Z2, Z9
+	VPCMPUD $1, Z4, Z8, K1
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Z8, Z9, Z2
+	VPADDD Z1, Z2, K1, Z2
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Z2, Z2
+	VPADDD.BCST 8(CX), Z8, Z4
 #line 24 "particles.go"
-	VPADDD Z1, Z2, Z1
+	VPADDD.BCST 12(CX), Z2, Z2
 #line 24 "particles.go"
-	VPSRLD $27, Z6, Z2
+	VPCMPUD $1, Z8, Z4, K1
 #line 24 "particles.go"
-	VPSLLD $5, Z1, Z8
+	VPADDD Z1, Z2, K1, Z2
 #line 24 "particles.go"
-	VORPS Z8, Z2, Z2
+	VPSRLD $30, Z4, Z8
 #line 24 "particles.go"
-	VPSRLD $27, Z1, Z8
+	VPSLLD $2, Z2, Z10
 #line 24 "particles.go"
-	VXORPS Z2, Z6, Z2
+	VORPS Z10, Z8, Z8
 #line 24 "particles.go"
-	VXORPS Z8, Z1, Z1
+	VPSRLD $30, Z2, Z10
 #line 24 "particles.go"
-	VPMULLD Z4, Z2, Z6
+	VXORPS Z8, Z4, Z4
 #line 24 "particles.go"
-	VPMULLD Z7, Z2, Z8
+	VXORPS Z10, Z2, Z2
 #line 24 "particles.go"
-	VPMULLD Z4, Z1, Z1
+	VPMULLD Z5, Z4, Z8
 #line 24 "particles.go"
-	VPADDD Z1, Z8, Z1
+	VPMULLD Z7, Z4, Z10
 #line 24 "particles.go"
-	VPSRLQ $32, Z2, Z8
+	VPMULLD Z5, Z2, Z2
 #line 24 "particles.go"
-	VPSRLQ $32, Z4, Z9
+	VPADDD Z2, Z10, Z2
 #line 24 "particles.go"
-	VPMULUDQ Z9, Z8, Z8
+	VPSRLQ $32, Z4, Z10
 #line 24 "particles.go"
-	VPMULUDQ Z4, Z2, Z9
+	VPSRLQ $32, Z5, Z11
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Z8, Z9, Z2
+	VPMULUDQ Z11, Z10, Z10
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Z2, Z2
+	VPMULUDQ Z5, Z4, Z11
 #line 24 "particles.go"
-	VPADDD Z1, Z2, Z1
+	VSHUFPS $0xdd, Z10, Z11, Z4
 #line 24 "particles.go"
-	VPSRLD $31, Z6, Z2
+	VPSHUFD $0xd8, Z4, Z4
 #line 24 "particles.go"
-	VPSLLD $1, Z1, Z8
+	VPADDD Z2, Z4, Z2
 #line 24 "particles.go"
-	VORPS Z8, Z2, Z2
+	VPSRLD $27, Z8, Z4
 #line 24 "particles.go"
-	VPSRLD $31, Z1, Z8
+	VPSLLD $5, Z2, Z10
 #line 24 "particles.go"
-	VXORPS Z2, Z6, Z2
+	VORPS Z10, Z4, Z4
 #line 24 "particles.go"
-	VXORPS Z8, Z1, Z1
+	VPSRLD $27, Z2, Z10
 #line 24 "particles.go"
-	VPADDD 704(R14), Z2, Z6
+	VXORPS Z4, Z8, Z4
 #line 24 "particles.go"
-	VMOVAPS Z6, 768(R14)
+	VXORPS Z10, Z2, Z2
 #line 24 "particles.go"
-	VPADDD 640(R14), Z1, Z1
+	VPMULLD Z6, Z4, Z8
 #line 24 "particles.go"
-	VMOVAPS Z1, 2816(R14)
+	VPMULLD Z9, Z4, Z10
 #line 24 "particles.go"
-	VMOVAPS 768(R14), Z1
+	VPMULLD Z6, Z2, Z2
 #line 24 "particles.go"
-	VPCMPUD $1, Z2, Z1, K1
+	VPADDD Z2, Z10, Z2
 #line 24 "particles.go"
-	VMOVAPS 2816(R14), Z1
+	VPSRLQ $32, Z4, Z10
 #line 24 "particles.go"
-	VPADDD Z0, Z1, K1, Z1
+	VPSRLQ $32, Z6, Z11
 #line 24 "particles.go"
-	VMOVAPS Z1, 2816(R14)
+	VPMULUDQ Z11, Z10, Z10
+#line 24 "particles.go"
+	VPMULUDQ Z6, Z4, Z11
+#line 24 "particles.go"
+	VSHUFPS $0xdd, Z10, Z11, Z4
+#line 24 "particles.go"
+	VPSHUFD $0xd8, Z4, Z4
+#line 24 "particles.go"
+	VPADDD Z2, Z4, Z2
+#line 24 "particles.go"
+	VPSRLD $31, Z8, Z4
+#line 24 "particles.go"
+	VPSLLD $1, Z2, Z10
+#line 24 "particles.go"
+	VORPS Z10, Z4, Z4
+#line 24 "particles.go"
+	VPSRLD $31, Z2, Z10
+#line 24 "particles.go"
+	VXORPS Z4, Z8, Z4
+#line 24 "particles.go"
+	VXORPS Z10, Z2, Z2
+#line 24 "particles.go"
+	VPADDD 640(R14), Z4, Z8
+#line 24 "particles.go"
+	VMOVAPS Z8, 704(R14)
+#line 24 "particles.go"
+	VPADDD Z3, Z2, Z2
+#line 24 "particles.go"
+	VMOVAPS Z2, 2688(R14)
+#line 24 "particles.go"
+	VMOVAPS 704(R14), Z2
+#line 24 "particles.go"
+	VPCMPUD $1, Z4, Z2, K1
+#line 24 "particles.go"
+	VMOVAPS 2688(R14), Z2
+#line 24 "particles.go"
+	VPADDD Z1, Z2, K1, Z2
+#line 24 "particles.go"
+	VMOVAPS Z2, 2688(R14)
 #line 18 "particles.go"
 	MOVQ 48(AX), BX
 #line 18 "particles.go"
-	MOVQ BX, 3392(R14)
+	MOVQ BX, 3264(R14)
 #line 18 "particles.go"
 	MOVQ 56(AX), AX
 #line 18 "particles.go"
-	MOVQ AX, 3328(R14)
+	MOVQ AX, 3200(R14)
 #line 18 "particles.go"
-	VXORPS Z1, Z1, Z1
-#line 19 "particles.go"
 	VXORPS Z2, Z2, Z2
+#line 19 "particles.go"
+	VXORPS Z4, Z4, Z4
 #line 20 "particles.go"
-	VXORPS Z6, Z6, Z6
+	VXORPS Z8, Z8, Z8
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+256(SB), Z8
+	VBROADCASTSS constants<>+256(SB), Z10
 #line 40 "particles.go"
-	VMOVAPS Z8, 3264(R14)
+	VMOVAPS Z10, 3136(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+248(SB), Z8
+	VBROADCASTSS constants<>+248(SB), Z10
 #line 40 "particles.go"
-	VMOVAPS Z8, 3200(R14)
+	VMOVAPS Z10, 3072(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+240(SB), Z8
+	VBROADCASTSS constants<>+240(SB), Z10
 #line 40 "particles.go"
-	VMOVAPS Z8, 3136(R14)
+	VMOVAPS Z10, 3008(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+232(SB), Z8
+	VBROADCASTSD constants<>+232(SB), Z10
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+224(SB), Z9
+	VBROADCASTSD constants<>+224(SB), Z11
 #line 40 "particles.go"
-	VMOVAPS Z9, 2112(R14)
+	VMOVAPS Z11, 2048(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+216(SB), Z9
+	VBROADCASTSD constants<>+216(SB), Z11
 #line 40 "particles.go"
-	VMOVAPS Z9, 2048(R14)
+	VMOVAPS Z11, 1984(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+208(SB), Z9
+	VBROADCASTSS constants<>+208(SB), Z11
 #line 40 "particles.go"
-	VMOVAPS Z9, 3072(R14)
+	VMOVAPS Z11, 2944(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+200(SB), Z9
+	VBROADCASTSS constants<>+200(SB), Z11
 #line 40 "particles.go"
-	VMOVAPS Z9, 3008(R14)
+	VMOVAPS Z11, 2880(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+192(SB), Z9
+	VBROADCASTSD constants<>+192(SB), Z11
 #line 40 "particles.go"
-	VMOVAPS Z9, 1984(R14)
+	VMOVAPS Z11, 1920(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+184(SB), Z9
+	VBROADCASTSD constants<>+184(SB), Z11
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+176(SB), Z10
+	VBROADCASTSD constants<>+176(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1920(R14)
+	VMOVAPS Z12, 1856(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+168(SB), Z10
+	VBROADCASTSD constants<>+168(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1856(R14)
+	VMOVAPS Z12, 1792(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+160(SB), Z10
+	VBROADCASTSS constants<>+160(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 2944(R14)
+	VMOVAPS Z12, 2816(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+152(SB), Z10
+	VBROADCASTSD constants<>+152(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1792(R14)
+	VMOVAPS Z12, 1728(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+144(SB), Z10
+	VBROADCASTSD constants<>+144(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1728(R14)
+	VMOVAPS Z12, 1664(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+136(SB), Z10
+	VBROADCASTSD constants<>+136(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1664(R14)
+	VMOVAPS Z12, 1600(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+128(SB), Z10
+	VBROADCASTSD constants<>+128(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1600(R14)
+	VMOVAPS Z12, 1536(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+120(SB), Z10
+	VBROADCASTSD constants<>+120(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1536(R14)
+	VMOVAPS Z12, 1472(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+112(SB), Z10
+	VBROADCASTSD constants<>+112(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1472(R14)
+	VMOVAPS Z12, 1408(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+104(SB), Z10
+	VBROADCASTSD constants<>+104(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1408(R14)
+	VMOVAPS Z12, 1344(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+96(SB), Z10
+	VBROADCASTSD constants<>+96(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1344(R14)
+	VMOVAPS Z12, 1280(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+88(SB), Z10
+	VBROADCASTSD constants<>+88(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1280(R14)
+	VMOVAPS Z12, 1216(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+80(SB), Z10
+	VBROADCASTSD constants<>+80(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1216(R14)
+	VMOVAPS Z12, 1152(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+72(SB), Z10
+	VBROADCASTSD constants<>+72(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1152(R14)
+	VMOVAPS Z12, 1088(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+64(SB), Z10
+	VBROADCASTSD constants<>+64(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1088(R14)
+	VMOVAPS Z12, 1024(R14)
 #line 24 "particles.go"
-	VBROADCASTSS constants<>+56(SB), Z10
+	VBROADCASTSS constants<>+56(SB), Z12
 #line 24 "particles.go"
-	VMOVAPS Z10, 2880(R14)
+	VMOVAPS Z12, 2752(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+48(SB), Z10
+	VBROADCASTSD constants<>+48(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 1024(R14)
+	VMOVAPS Z12, 960(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+40(SB), Z10
+	VBROADCASTSD constants<>+40(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 960(R14)
+	VMOVAPS Z12, 896(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+32(SB), Z10
+	VBROADCASTSD constants<>+32(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 896(R14)
+	VMOVAPS Z12, 832(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+24(SB), Z10
+	VBROADCASTSD constants<>+24(SB), Z12
 #line 40 "particles.go"
-	VMOVAPS Z10, 832(R14)
+	VMOVAPS Z12, 768(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+16(SB), Z10
+	VBROADCASTSD constants<>+16(SB), Z12
 #line 18 "particles.go"
 	MOVQ 512(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 4032(R14)
-	JGE avx512_24
+	CMPQ AX, 3968(R14)
+	JGE avx512_28
 avx512_3:
 #line 18 "particles.go"
 	MOVQ 512(R14), AX
 #line 18 "particles.go"
 	SARQ $1, AX
 #line 18 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 18 "particles.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 18 "particles.go"
-	MOVQ BX, 2240(R14)
+	MOVQ BX, 2112(R14)
 #line 18 "particles.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2112(R14), BX
 #line 18 "particles.go"
-	VPBROADCASTD BX, Z11
+	VPBROADCASTD BX, Z13
 #line 18 "particles.go"
-	VMOVAPS Z11, 2752(R14)
+	VMOVAPS Z13, 2624(R14)
 #line 18 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 18 "particles.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 18 "particles.go"
-	MOVQ BX, 2688(R14)
+	MOVQ BX, 2560(R14)
 #line 18 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 18 "particles.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 18 "particles.go"
-	MOVQ BX, 2624(R14)
+	MOVQ BX, 2496(R14)
 #line 20 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 20 "particles.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 20 "particles.go"
-	MOVQ BX, 2560(R14)
+	MOVQ BX, 2432(R14)
 #line 20 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 20 "particles.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 20 "particles.go"
-	MOVQ BX, 2496(R14)
+	MOVQ BX, 2368(R14)
 #line 20 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 20 "particles.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 20 "particles.go"
-	MOVQ BX, 2432(R14)
+	MOVQ BX, 2304(R14)
 #line 20 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 20 "particles.go"
 	MOVL 48(BX)(AX*8), BX
 #line 20 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 20 "particles.go"
-	MOVQ BX, 2368(R14)
+	MOVQ BX, 2240(R14)
 #line 20 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 20 "particles.go"
 	MOVL 52(BX)(AX*8), BX
 #line 20 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 20 "particles.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 20 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 20 "particles.go"
 	MOVL 56(BX)(AX*8), BX
 #line 20 "particles.go"
 	IMUL3Q $64, BX, BX
 #line 20 "particles.go"
-	MOVQ BX, 2304(R14)
+	MOVQ BX, 2176(R14)
 #line 20 "particles.go"
-	MOVQ 3968(R14), BX
+	MOVQ 3904(R14), BX
 #line 20 "particles.go"
 	MOVL 60(BX)(AX*8), AX
 #line 20 "particles.go"
 	IMUL3Q $64, AX, AX
 #line 20 "particles.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 18 "particles.go"
 	MOVQ $0, AX
 #line 18 "particles.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 256(R14)
 #line 18 "particles.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 2240(R14)
-	JGE avx512_23
+	CMPQ AX, 2112(R14)
+	JGE avx512_27
 avx512_6:
 #line 18 "particles.go"
 	MOVQ 512(R14), AX
 #line 18 "particles.go"
-	ADDQ 192(R14), AX
+	MOVQ 256(R14), BX
+#line 18 "particles.go"
+	LEAQ (AX)(BX*1), AX
 #line 18 "particles.go"
 	MOVQ AX, stop+32(FP)
 #line 18 "particles.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
-	VPBROADCASTD AX, Z11
+	VPBROADCASTD AX, Z13
 #line 18 "particles.go"
-	VPADDD 2176(R14), Z11, Z11
+	VPADDD Z0, Z13, Z13
 #line 18 "particles.go"
-	VPCMPD $1, 2752(R14), Z11, K1
+	VPCMPD $1, 2624(R14), Z13, K1
 #line 18 "particles.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
-	ADDQ 2688(R14), AX
-#line 18 "particles.go"
-	MOVQ 192(R14), BX
-#line 18 "particles.go"
-	MOVQ BX, 448(R14)
-#line 18 "particles.go"
-	MOVQ 448(R14), BX
-#line 18 "particles.go"
-	ADDQ 2624(R14), BX
-#line 18 "particles.go"
-	MOVQ BX, 448(R14)
-#line 20 "particles.go"
-	MOVQ 192(R14), BX
-#line 20 "particles.go"
-	ADDQ 2432(R14), BX
-#line 20 "particles.go"
-	VPBROADCASTD BX, Z11
-#line 20 "particles.go"
-	VPADDD 2176(R14), Z11, Z11
-#line 20 "particles.go"
 	MOVQ 2560(R14), BX
+#line 18 "particles.go"
+	LEAQ (AX)(BX*1), AX
+#line 18 "particles.go"
+	MOVQ 256(R14), BX
+#line 18 "particles.go"
+	MOVQ 2496(R14), CX
+#line 18 "particles.go"
+	LEAQ (BX)(CX*1), BX
+#line 18 "particles.go"
+	MOVQ BX, 576(R14)
 #line 20 "particles.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), BX
 #line 20 "particles.go"
-	VMOVUPS 0(BX)(CX*4), Z12
+	MOVQ 2304(R14), CX
 #line 20 "particles.go"
-	VMAXPS Z2, Z12, Z13
+	LEAQ (BX)(CX*1), BX
 #line 20 "particles.go"
-	VMULPS Z13, Z13, Z13
-#line 18 "particles.go"
-	MOVQ 3904(R14), BX
-#line 18 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z14
-#line 18 "particles.go"
-	VMOVAPS Z14, 576(R14)
-#line 18 "particles.go"
-	MOVQ 3840(R14), BX
-#line 18 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z14
+	MOVQ 3840(R14), CX
+#line 20 "particles.go"
+	SUBQ BX, CX
+#line 20 "particles.go"
+	MOVQ 2432(R14), BX
+#line 20 "particles.go"
+	MOVQ 256(R14), R12
+#line 20 "particles.go"
+	VMOVUPS 0(BX)(R12*4), Z13
+#line 20 "particles.go"
+	VMAXPS Z4, Z13, Z14
+#line 20 "particles.go"
+	VMULPS Z14, Z14, Z14
 #line 18 "particles.go"
 	MOVQ 3776(R14), BX
 #line 18 "particles.go"
@@ -666,621 +662,637 @@ avx512_6:
 	MOVQ 3712(R14), BX
 #line 18 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Z16
-#line 20 "particles.go"
+#line 18 "particles.go"
 	MOVQ 3648(R14), BX
-#line 20 "particles.go"
+#line 18 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Z17
-#line 20 "particles.go"
+#line 18 "particles.go"
 	MOVQ 3584(R14), BX
-#line 20 "particles.go"
+#line 18 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Z18
 #line 20 "particles.go"
 	MOVQ 3520(R14), BX
 #line 20 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Z19
 #line 20 "particles.go"
-	MOVQ 2496(R14), AX
+	MOVQ 3456(R14), BX
 #line 20 "particles.go"
-	MOVQ 192(R14), BX
+	VMOVUPS 0(BX)(AX*4), Z20
 #line 20 "particles.go"
-	VMOVUPS 0(AX)(BX*4), Z20
+	MOVQ 3392(R14), BX
+#line 20 "particles.go"
+	VMOVUPS 0(BX)(AX*4), Z21
 #line 20 "particles.go"
 	MOVQ 2368(R14), AX
 #line 20 "particles.go"
-	MOVQ AX, 64(R14)
+	MOVQ 256(R14), BX
 #line 20 "particles.go"
-	MOVQ 64(R14), AX
+	VMOVUPS 0(AX)(BX*4), Z22
 #line 20 "particles.go"
-	CMPQ AX, 320(R14)
-	JGE avx512_18
+	MOVQ 2240(R14), AX
+#line 20 "particles.go"
+	MOVQ AX, 128(R14)
+#line 20 "particles.go"
+	MOVQ 128(R14), AX
+#line 20 "particles.go"
+	CMPQ AX, 384(R14)
+	JGE avx512_22
 avx512_9:
 #line 20 "particles.go"
-	MOVQ 128(R14), AX
-#line 20 "particles.go"
-	MOVQ 64(R14), BX
-#line 20 "particles.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z17, Z21
-#line 20 "particles.go"
-	MOVQ 128(R14), AX
-#line 20 "particles.go"
-	MOVQ 64(R14), BX
-#line 20 "particles.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z18, Z22
-#line 20 "particles.go"
-	MOVQ 128(R14), AX
-#line 20 "particles.go"
-	MOVQ 64(R14), BX
-#line 20 "particles.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z19, Z23
-#line 20 "particles.go"
-	MOVQ 128(R14), AX
-#line 20 "particles.go"
-	MOVQ 64(R14), BX
-#line 20 "particles.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVQ 192(R14), AX
 #line 20 "particles.go"
 	MOVQ 128(R14), BX
 #line 20 "particles.go"
-	MOVQ 64(R14), CX
+	VSUBPS.BCST 12(AX)(BX*1), Z19, Z23
 #line 20 "particles.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVQ 192(R14), AX
+#line 20 "particles.go"
+	MOVQ 128(R14), BX
+#line 20 "particles.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z20, Z24
+#line 20 "particles.go"
+	MOVQ 192(R14), AX
+#line 20 "particles.go"
+	MOVQ 128(R14), BX
+#line 20 "particles.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z21, Z25
+#line 20 "particles.go"
+	MOVQ 192(R14), AX
+#line 20 "particles.go"
+	MOVQ 128(R14), BX
+#line 20 "particles.go"
+	MOVL 0(AX)(BX*1), AX
+#line 20 "particles.go"
+	MOVQ 192(R14), BX
+#line 20 "particles.go"
+	MOVQ 128(R14), R12
+#line 20 "particles.go"
+	MOVL 4(BX)(R12*1), BX
 #line 20 "particles.go"
 	CMPQ AX, BX
-	JGE avx512_13
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 20 "particles.go"
-	MOVL 0(DX)(AX*4), CX
+	MOVL 0(DX)(AX*4), R12
 #line 20 "particles.go"
-	VBROADCASTSS 0(SI)(CX*4), Z24
-#line 20 "particles.go"
-	VSUBPS Z21, Z24, Z24
-#line 20 "particles.go"
-	VBROADCASTSS 0(DI)(CX*4), Z25
-#line 20 "particles.go"
-	VSUBPS Z22, Z25, Z25
-#line 20 "particles.go"
-	VBROADCASTSS 0(R8)(CX*4), Z26
+	VBROADCASTSS 0(SI)(R12*4), Z26
 #line 20 "particles.go"
 	VSUBPS Z23, Z26, Z26
 #line 20 "particles.go"
-	VMULPS Z24, Z24, Z24
+	VBROADCASTSS 0(DI)(R12*4), Z27
 #line 20 "particles.go"
-	VMULPS Z25, Z25, Z25
+	VSUBPS Z24, Z27, Z27
 #line 20 "particles.go"
-	VADDPS Z25, Z24, Z24
+	VBROADCASTSS 0(R8)(R12*4), Z28
 #line 20 "particles.go"
-	VMULPS Z26, Z26, Z25
+	VSUBPS Z25, Z28, Z28
 #line 20 "particles.go"
-	VADDPS Z25, Z24, Z24
+	VMULPS Z26, Z26, Z26
 #line 20 "particles.go"
-	VCMPPS $1, Z13, Z24, K2
+	VMULPS Z27, Z27, Z27
 #line 20 "particles.go"
-	VPCMPD.BCST $4, 0(DX)(AX*4), Z11, K2, K2
+	VADDPS Z27, Z26, Z26
+#line 20 "particles.go"
+	VMULPS Z28, Z28, Z27
+#line 20 "particles.go"
+	VADDPS Z27, Z26, Z26
+#line 20 "particles.go"
+	VCMPPS $1, Z14, Z26, K2
+#line 20 "particles.go"
+	LEAQ (R12)(CX*1), R13
+#line 20 "particles.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 22 "particles.go"
-	VADDPS.BCST 0(R9)(CX*4), Z15, K2, Z15
+	VADDPS.BCST 0(R9)(R12*4), Z17, K2, Z17
 #line 22 "particles.go"
-	VADDPS.BCST 0(R10)(CX*4), Z16, K2, Z16
+	VADDPS.BCST 0(R10)(R12*4), Z18, K2, Z18
 #line 20 "particles.go"
 	ADDQ $1, AX
 #line 20 "particles.go"
 	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 20 "particles.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 20 "particles.go"
-	MOVQ 64(R14), CX
+	MOVQ 128(R14), R12
 #line 20 "particles.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(R12*1), AX
 #line 20 "particles.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), R12
 #line 20 "particles.go"
-	MOVQ 64(R14), R15
+	MOVQ 128(R14), R13
 #line 20 "particles.go"
-	VBROADCASTSS 24(CX)(R15*1), Z24
+	VBROADCASTSS 24(R12)(R13*1), Z26
 #line 20 "particles.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), R12
 #line 20 "particles.go"
-	MOVQ 64(R14), R15
+	MOVQ 128(R14), R13
 #line 20 "particles.go"
-	VBROADCASTSS 28(CX)(R15*1), Z25
+	VBROADCASTSS 28(R12)(R13*1), Z27
 #line 20 "particles.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), R12
 #line 20 "particles.go"
-	MOVQ 64(R14), R15
+	MOVQ 128(R14), R13
 #line 20 "particles.go"
-	VBROADCASTSS 32(CX)(R15*1), Z26
+	VBROADCASTSS 32(R12)(R13*1), Z28
 #line 20 "particles.go"
 	CMPQ BX, AX
-	JGE avx512_17
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 20 "particles.go"
-	MOVL 0(DX)(BX*4), CX
+	MOVL 0(DX)(BX*4), R12
 #line 20 "particles.go"
-	VBROADCASTSS 0(SI)(CX*4), Z27
-#line 20 "particles.go"
-	VSUBPS Z24, Z27, Z27
-#line 20 "particles.go"
-	VSUBPS Z21, Z27, Z27
-#line 20 "particles.go"
-	VBROADCASTSS 0(DI)(CX*4), Z28
-#line 20 "particles.go"
-	VSUBPS Z25, Z28, Z28
-#line 20 "particles.go"
-	VSUBPS Z22, Z28, Z28
-#line 20 "particles.go"
-	VBROADCASTSS 0(R8)(CX*4), Z29
+	VBROADCASTSS 0(SI)(R12*4), Z29
 #line 20 "particles.go"
 	VSUBPS Z26, Z29, Z29
 #line 20 "particles.go"
 	VSUBPS Z23, Z29, Z29
 #line 20 "particles.go"
-	MOVQ CX, R15
+	VBROADCASTSS 0(DI)(R12*4), Z30
 #line 20 "particles.go"
-	ANDQ 0(R14), R15
+	VSUBPS Z27, Z30, Z30
 #line 20 "particles.go"
-	VADDPS.BCST 0(R11)(R15*4), Z12, Z30
+	VSUBPS Z24, Z30, Z30
 #line 20 "particles.go"
-	MOVQ CX, R15
+	VBROADCASTSS 0(R8)(R12*4), Z31
 #line 20 "particles.go"
-	ANDQ R12, R15
+	VSUBPS Z28, Z31, Z31
 #line 20 "particles.go"
-	VANDPS.BCST 0(R13)(R15*4), Z20, Z31
+	VSUBPS Z25, Z31, Z31
 #line 20 "particles.go"
-	VMAXPS Z2, Z30, Z30
+	VMULPS Z29, Z29, Z29
 #line 20 "particles.go"
-	VMULPS Z27, Z27, Z27
+	VMULPS Z30, Z30, Z30
 #line 20 "particles.go"
-	VMULPS Z28, Z28, Z28
+	VADDPS Z30, Z29, Z29
 #line 20 "particles.go"
-	VADDPS Z28, Z27, Z27
+	VMULPS Z31, Z31, Z30
 #line 20 "particles.go"
-	VMULPS Z29, Z29, Z28
+	VADDPS Z30, Z29, Z29
 #line 20 "particles.go"
-	VADDPS Z28, Z27, Z27
+	MOVQ R12, R13
 #line 20 "particles.go"
-	VMULPS Z30, Z30, Z28
+	ANDQ 64(R14), R13
 #line 20 "particles.go"
-	VCMPPS $1, Z28, Z27, K2
+	MOVQ 0(R14), R15
 #line 20 "particles.go"
-	VPCMPD.BCST $4, 0(DX)(BX*4), Z11, K2, K2
+	VADDPS.BCST 0(R15)(R13*4), Z13, Z30
 #line 20 "particles.go"
-	VPCMPUD $4, Z1, Z31, K2, K2
+	MOVQ R12, R13
+#line 20 "particles.go"
+	ANDQ 4032(R14), R13
+#line 20 "particles.go"
+	VANDPS.BCST 0(R11)(R13*4), Z22, Z31
+#line 20 "particles.go"
+	VMAXPS Z4, Z30, Z30
+#line 20 "particles.go"
+	VMULPS Z30, Z30, Z30
+#line 20 "particles.go"
+	VCMPPS $1, Z30, Z29, K2
+#line 20 "particles.go"
+	VPCMPUD $4, Z2, Z31, K2, K2
+#line 20 "particles.go"
+	LEAQ (R12)(CX*1), R13
+#line 20 "particles.go"
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 22 "particles.go"
-	VADDPS.BCST 0(R9)(CX*4), Z15, K2, Z15
+	VADDPS.BCST 0(R9)(R12*4), Z17, K2, Z17
 #line 22 "particles.go"
-	VADDPS.BCST 0(R10)(CX*4), Z16, K2, Z16
+	VADDPS.BCST 0(R10)(R12*4), Z18, K2, Z18
 #line 20 "particles.go"
 	ADDQ $1, BX
 #line 20 "particles.go"
 	CMPQ BX, AX
-	JLT avx512_16
-avx512_17:
+	JLT avx512_18
+avx512_21:
 #line 20 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 20 "particles.go"
 	ADDQ $36, AX
 #line 20 "particles.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 20 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
+#line 20 "particles.go"
+	CMPQ AX, 384(R14)
+	JLT avx512_9
+avx512_22:
+#line 20 "particles.go"
+	MOVQ 2176(R14), AX
 #line 20 "particles.go"
 	CMPQ AX, 320(R14)
-	JLT avx512_9
-avx512_18:
-#line 20 "particles.go"
-	MOVQ 2304(R14), AX
-#line 20 "particles.go"
-	CMPQ AX, 256(R14)
-	JGE avx512_22
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 20 "particles.go"
-	MOVQ AX, BX
+	MOVQ 256(R14), BX
 #line 20 "particles.go"
-	ADDQ 192(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 20 "particles.go"
-	MOVQ 384(R14), CX
+	MOVQ 448(R14), CX
 #line 20 "particles.go"
-	VMOVUPS 0(CX)(BX*4), Z11
+	VMOVUPS 0(CX)(BX*4), Z13
 #line 20 "particles.go"
-	VPCMPD $2, Z11, Z6, K2
+	VPCMPD $2, Z13, Z8, K2
 #line 20 "particles.go"
-	VPSLLD $2, Z11, Z11
+	VPSLLD $2, Z13, Z13
 #line 20 "particles.go"
-	VXORPS Z12, Z12, Z12
-#line 20 "particles.go"
-	KMOVW K2, K3
-#line 20 "particles.go"
-	VPGATHERDD 0(R9)(Z11*1), K3, Z12
-#line 20 "particles.go"
-	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
 #line 20 "particles.go"
 	KMOVW K2, K3
 #line 20 "particles.go"
-	VPGATHERDD 0(R10)(Z11*1), K3, Z13
+	VPGATHERDD 0(R9)(Z13*1), K3, Z14
+#line 20 "particles.go"
+	VXORPS Z19, Z19, Z19
+#line 20 "particles.go"
+	KMOVW K2, K3
+#line 20 "particles.go"
+	VPGATHERDD 0(R10)(Z13*1), K3, Z19
 #line 22 "particles.go"
-	VADDPS Z12, Z15, K2, Z15
+	VADDPS Z14, Z17, K2, Z17
 #line 22 "particles.go"
-	VADDPS Z13, Z16, K2, Z16
+	VADDPS Z19, Z18, K2, Z18
 #line 20 "particles.go"
 	ADDQ $64, AX
 #line 20 "particles.go"
-	CMPQ AX, 256(R14)
-	JLT avx512_21
-avx512_22:
+	CMPQ AX, 320(R14)
+	JLT avx512_25
+avx512_26:
 #line 24 "particles.go"
-	VMOVAPS 576(R14), Z11
+	VPADDD 704(R14), Z15, Z13
 #line 24 "particles.go"
-	VPADDD 768(R14), Z11, Z11
+	VPADDD 2688(R14), Z16, Z14
 #line 24 "particles.go"
-	VPADDD 2816(R14), Z14, Z12
+	VPCMPUD $1, 704(R14), Z13, K2
 #line 24 "particles.go"
-	VPCMPUD $1, 768(R14), Z11, K2
+	VPADDD Z1, Z14, K2, Z14
 #line 24 "particles.go"
-	VPADDD Z0, Z12, K2, Z12
+	VPSRLD $30, Z13, Z15
 #line 24 "particles.go"
-	VPSRLD $30, Z11, Z13
+	VPSLLD $2, Z14, Z16
 #line 24 "particles.go"
-	VPSLLD $2, Z12, Z14
+	VORPS Z16, Z15, Z15
 #line 24 "particles.go"
-	VORPS Z14, Z13, Z13
+	VPSRLD $30, Z14, Z16
 #line 24 "particles.go"
-	VPSRLD $30, Z12, Z14
+	VXORPS Z15, Z13, Z13
 #line 24 "particles.go"
-	VXORPS Z13, Z11, Z11
+	VXORPS Z16, Z14, Z14
 #line 24 "particles.go"
-	VXORPS Z14, Z12, Z12
+	VPMULLD Z5, Z13, Z15
 #line 24 "particles.go"
-	VPMULLD Z3, Z11, Z13
+	VPMULLD Z7, Z13, Z16
 #line 24 "particles.go"
-	VPMULLD Z5, Z11, Z14
+	VPMULLD Z5, Z14, Z14
 #line 24 "particles.go"
-	VPMULLD Z3, Z12, Z12
+	VPADDD Z14, Z16, Z14
 #line 24 "particles.go"
-	VPADDD Z12, Z14, Z12
+	VPSRLQ $32, Z13, Z16
 #line 24 "particles.go"
-	VPSRLQ $32, Z11, Z14
+	VPSRLQ $32, Z5, Z19
 #line 24 "particles.go"
-	VPSRLQ $32, Z3, Z17
+	VPMULUDQ Z19, Z16, Z16
 #line 24 "particles.go"
-	VPMULUDQ Z17, Z14, Z14
+	VPMULUDQ Z5, Z13, Z19
 #line 24 "particles.go"
-	VPMULUDQ Z3, Z11, Z17
+	VSHUFPS $0xdd, Z16, Z19, Z13
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Z14, Z17, Z11
+	VPSHUFD $0xd8, Z13, Z13
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Z11, Z11
+	VPADDD Z14, Z13, Z13
 #line 24 "particles.go"
-	VPADDD Z12, Z11, Z11
+	VPSRLD $27, Z15, Z14
 #line 24 "particles.go"
-	VPSRLD $27, Z13, Z12
+	VPSLLD $5, Z13, Z16
 #line 24 "particles.go"
-	VPSLLD $5, Z11, Z14
+	VORPS Z16, Z14, Z14
 #line 24 "particles.go"
-	VORPS Z14, Z12, Z12
+	VPSRLD $27, Z13, Z16
 #line 24 "particles.go"
-	VPSRLD $27, Z11, Z14
+	VXORPS Z14, Z15, Z14
 #line 24 "particles.go"
-	VXORPS Z12, Z13, Z12
+	VXORPS Z16, Z13, Z13
 #line 24 "particles.go"
-	VXORPS Z14, Z11, Z11
+	VPMULLD Z6, Z14, Z15
 #line 24 "particles.go"
-	VPMULLD Z4, Z12, Z13
+	VPMULLD Z9, Z14, Z16
 #line 24 "particles.go"
-	VPMULLD Z7, Z12, Z14
+	VPMULLD Z6, Z13, Z13
 #line 24 "particles.go"
-	VPMULLD Z4, Z11, Z11
+	VPADDD Z13, Z16, Z13
 #line 24 "particles.go"
-	VPADDD Z11, Z14, Z11
+	VPSRLQ $32, Z14, Z16
 #line 24 "particles.go"
-	VPSRLQ $32, Z12, Z14
+	VPSRLQ $32, Z6, Z19
 #line 24 "particles.go"
-	VPSRLQ $32, Z4, Z17
+	VPMULUDQ Z19, Z16, Z16
 #line 24 "particles.go"
-	VPMULUDQ Z17, Z14, Z14
+	VPMULUDQ Z6, Z14, Z19
 #line 24 "particles.go"
-	VPMULUDQ Z4, Z12, Z17
+	VSHUFPS $0xdd, Z16, Z19, Z14
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Z14, Z17, Z12
+	VPSHUFD $0xd8, Z14, Z14
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Z12, Z12
+	VPADDD Z13, Z14, Z13
 #line 24 "particles.go"
-	VPADDD Z11, Z12, Z11
+	VPSRLD $31, Z15, Z14
 #line 24 "particles.go"
-	VPSRLD $31, Z13, Z12
+	VPSLLD $1, Z13, Z16
 #line 24 "particles.go"
-	VPSLLD $1, Z11, Z14
+	VORPS Z16, Z14, Z14
 #line 24 "particles.go"
-	VORPS Z14, Z12, Z12
+	VPSRLD $31, Z13, Z16
 #line 24 "particles.go"
-	VPSRLD $31, Z11, Z14
+	VXORPS Z14, Z15, Z14
 #line 24 "particles.go"
-	VXORPS Z12, Z13, Z12
+	VXORPS Z16, Z13, Z13
 #line 24 "particles.go"
-	VXORPS Z14, Z11, Z11
+	VPADDD 640(R14), Z14, Z15
 #line 24 "particles.go"
-	VPADDD 704(R14), Z12, Z13
+	VPADDD Z3, Z13, Z13
 #line 24 "particles.go"
-	VPADDD 640(R14), Z11, Z11
+	VPCMPUD $1, Z14, Z15, K2
 #line 24 "particles.go"
-	VPCMPUD $1, Z12, Z13, K2
+	VPADDD Z1, Z13, K2, Z13
 #line 24 "particles.go"
-	VPADDD Z0, Z11, K2, Z11
+	VPSRLD $30, Z15, Z14
 #line 24 "particles.go"
-	VPSRLD $30, Z13, Z12
+	VPSLLD $2, Z13, Z16
 #line 24 "particles.go"
-	VPSLLD $2, Z11, Z14
+	VORPS Z16, Z14, Z14
 #line 24 "particles.go"
-	VORPS Z14, Z12, Z12
+	VPSRLD $30, Z13, Z16
 #line 24 "particles.go"
-	VPSRLD $30, Z11, Z14
+	VXORPS Z14, Z15, Z14
 #line 24 "particles.go"
-	VXORPS Z12, Z13, Z12
+	VXORPS Z16, Z13, Z13
 #line 24 "particles.go"
-	VXORPS Z14, Z11, Z11
+	VPMULLD Z5, Z14, Z15
 #line 24 "particles.go"
-	VPMULLD Z3, Z12, Z13
+	VPMULLD Z7, Z14, Z16
 #line 24 "particles.go"
-	VPMULLD Z5, Z12, Z14
+	VPMULLD Z5, Z13, Z13
 #line 24 "particles.go"
-	VPMULLD Z3, Z11, Z11
+	VPADDD Z13, Z16, Z13
 #line 24 "particles.go"
-	VPADDD Z11, Z14, Z11
+	VPSRLQ $32, Z14, Z16
 #line 24 "particles.go"
-	VPSRLQ $32, Z12, Z14
+	VPSRLQ $32, Z5, Z19
 #line 24 "particles.go"
-	VPSRLQ $32, Z3, Z17
+	VPMULUDQ Z19, Z16, Z16
 #line 24 "particles.go"
-	VPMULUDQ Z17, Z14, Z14
+	VPMULUDQ Z5, Z14, Z19
 #line 24 "particles.go"
-	VPMULUDQ Z3, Z12, Z17
+	VSHUFPS $0xdd, Z16, Z19, Z14
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Z14, Z17, Z12
+	VPSHUFD $0xd8, Z14, Z14
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Z12, Z12
+	VPADDD Z13, Z14, Z13
 #line 24 "particles.go"
-	VPADDD Z11, Z12, Z11
+	VPSRLD $27, Z15, Z14
 #line 24 "particles.go"
-	VPSRLD $27, Z13, Z12
+	VPSLLD $5, Z13, Z16
 #line 24 "particles.go"
-	VPSLLD $5, Z11, Z14
+	VORPS Z16, Z14, Z14
 #line 24 "particles.go"
-	VORPS Z14, Z12, Z12
+	VPSRLD $27, Z13, Z16
 #line 24 "particles.go"
-	VPSRLD $27, Z11, Z14
+	VXORPS Z14, Z15, Z14
 #line 24 "particles.go"
-	VXORPS Z12, Z13, Z12
+	VXORPS Z16, Z13, Z13
 #line 24 "particles.go"
-	VXORPS Z14, Z11, Z11
+	VPMULLD Z6, Z14, Z15
 #line 24 "particles.go"
-	VPMULLD Z4, Z12, Z13
+	VPMULLD Z9, Z14, Z16
 #line 24 "particles.go"
-	VPMULLD Z7, Z12, Z14
+	VPMULLD Z6, Z13, Z13
 #line 24 "particles.go"
-	VPMULLD Z4, Z11, Z11
+	VPADDD Z13, Z16, Z13
 #line 24 "particles.go"
-	VPADDD Z11, Z14, Z11
+	VPSRLQ $32, Z14, Z16
 #line 24 "particles.go"
-	VPSRLQ $32, Z12, Z14
+	VPSRLQ $32, Z6, Z19
 #line 24 "particles.go"
-	VPSRLQ $32, Z4, Z17
+	VPMULUDQ Z19, Z16, Z16
 #line 24 "particles.go"
-	VPMULUDQ Z17, Z14, Z14
+	VPMULUDQ Z6, Z14, Z19
 #line 24 "particles.go"
-	VPMULUDQ Z4, Z12, Z17
+	VSHUFPS $0xdd, Z16, Z19, Z14
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Z14, Z17, Z12
+	VPSHUFD $0xd8, Z14, Z14
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Z12, Z12
+	VPADDD Z13, Z14, Z13
 #line 24 "particles.go"
-	VPADDD Z11, Z12, Z11
+	VPSRLD $31, Z15, Z14
 #line 24 "particles.go"
-	VPSRLD $31, Z13, Z12
+	VPSLLD $1, Z13, Z16
 #line 24 "particles.go"
-	VPSLLD $1, Z11, Z14
+	VORPS Z16, Z14, Z14
 #line 24 "particles.go"
-	VORPS Z14, Z12, Z12
+	VPSRLD $31, Z13, Z16
 #line 24 "particles.go"
-	VPSRLD $31, Z11, Z14
+	VXORPS Z14, Z15, Z14
 #line 24 "particles.go"
-	VXORPS Z12, Z13, Z12
-#line 24 "particles.go"
-	VXORPS Z14, Z11, Z11
+	VXORPS Z16, Z13, Z13
 #line 40 "particles.go"
-	VPADDD 704(R14), Z12, Z13
+	VPADDD 640(R14), Z14, Z15
 #line 40 "particles.go"
-	VPADDD 640(R14), Z11, Z11
+	VPADDD Z3, Z13, Z13
 #line 40 "particles.go"
-	VPCMPUD $1, Z12, Z13, K2
+	VPCMPUD $1, Z14, Z15, K2
 #line 40 "particles.go"
-	VPADDD Z0, Z11, K2, Z11
+	VPADDD Z1, Z13, K2, Z13
 #line 40 "particles.go"
-	VPSRLD $30, Z13, Z12
+	VPSRLD $30, Z15, Z14
 #line 40 "particles.go"
-	VPSLLD $2, Z11, Z14
+	VPSLLD $2, Z13, Z16
 #line 40 "particles.go"
-	VORPS Z14, Z12, Z12
+	VORPS Z16, Z14, Z14
 #line 40 "particles.go"
-	VPSRLD $30, Z11, Z14
+	VPSRLD $30, Z13, Z16
 #line 40 "particles.go"
-	VXORPS Z12, Z13, Z12
+	VXORPS Z14, Z15, Z14
 #line 40 "particles.go"
-	VXORPS Z14, Z11, Z11
+	VXORPS Z16, Z13, Z13
 #line 40 "particles.go"
-	VPMULLD Z3, Z12, Z13
+	VPMULLD Z5, Z14, Z15
 #line 40 "particles.go"
-	VPMULLD Z5, Z12, Z14
+	VPMULLD Z7, Z14, Z16
 #line 40 "particles.go"
-	VPMULLD Z3, Z11, Z11
+	VPMULLD Z5, Z13, Z13
 #line 40 "particles.go"
-	VPADDD Z11, Z14, Z11
+	VPADDD Z13, Z16, Z13
 #line 40 "particles.go"
-	VPSRLQ $32, Z12, Z14
+	VPSRLQ $32, Z14, Z16
 #line 40 "particles.go"
-	VPSRLQ $32, Z3, Z17
+	VPSRLQ $32, Z5, Z19
 #line 40 "particles.go"
-	VPMULUDQ Z17, Z14, Z14
+	VPMULUDQ Z19, Z16, Z16
 #line 40 "particles.go"
-	VPMULUDQ Z3, Z12, Z17
+	VPMULUDQ Z5, Z14, Z19
 #line 40 "particles.go"
-	VSHUFPS $0xdd, Z14, Z17, Z12
+	VSHUFPS $0xdd, Z16, Z19, Z14
 #line 40 "particles.go"
-	VPSHUFD $0xd8, Z12, Z12
+	VPSHUFD $0xd8, Z14, Z14
 #line 40 "particles.go"
-	VPADDD Z11, Z12, Z11
+	VPADDD Z13, Z14, Z13
 #line 40 "particles.go"
-	VPSRLD $27, Z13, Z12
+	VPSRLD $27, Z15, Z14
 #line 40 "particles.go"
-	VPSLLD $5, Z11, Z14
+	VPSLLD $5, Z13, Z16
 #line 40 "particles.go"
-	VORPS Z14, Z12, Z12
+	VORPS Z16, Z14, Z14
 #line 40 "particles.go"
-	VPSRLD $27, Z11, Z14
+	VPSRLD $27, Z13, Z16
 #line 40 "particles.go"
-	VXORPS Z12, Z13, Z12
+	VXORPS Z14, Z15, Z14
 #line 40 "particles.go"
-	VXORPS Z14, Z11, Z11
+	VXORPS Z16, Z13, Z13
 #line 40 "particles.go"
-	VPMULLD Z7, Z12, Z13
+	VPMULLD Z9, Z14, Z15
 #line 40 "particles.go"
-	VPMULLD Z4, Z11, Z11
+	VPMULLD Z6, Z13, Z13
 #line 40 "particles.go"
-	VPADDD Z11, Z13, Z11
+	VPADDD Z13, Z15, Z13
 #line 40 "particles.go"
-	VPSRLQ $32, Z12, Z13
+	VPSRLQ $32, Z14, Z15
 #line 40 "particles.go"
-	VPSRLQ $32, Z4, Z14
+	VPSRLQ $32, Z6, Z16
 #line 40 "particles.go"
-	VPMULUDQ Z14, Z13, Z13
+	VPMULUDQ Z16, Z15, Z15
 #line 40 "particles.go"
-	VPMULUDQ Z4, Z12, Z14
+	VPMULUDQ Z6, Z14, Z16
 #line 40 "particles.go"
-	VSHUFPS $0xdd, Z13, Z14, Z12
+	VSHUFPS $0xdd, Z15, Z16, Z14
 #line 40 "particles.go"
-	VPSHUFD $0xd8, Z12, Z12
+	VPSHUFD $0xd8, Z14, Z14
 #line 40 "particles.go"
-	VPADDD Z11, Z12, Z11
+	VPADDD Z13, Z14, Z13
 #line 40 "particles.go"
-	VPSRLD $31, Z11, Z12
+	VPSRLD $31, Z13, Z14
 #line 40 "particles.go"
-	VXORPS Z12, Z11, Z11
+	VXORPS Z14, Z13, Z13
 #line 40 "particles.go"
-	VPSRLD $8, Z11, Z11
+	VPSRLD $8, Z13, Z13
 #line 40 "particles.go"
-	VCVTDQ2PS Z11, Z11
+	VCVTDQ2PS Z13, Z13
 #line 40 "particles.go"
-	VMULPS 3136(R14), Z11, Z11
+	VMULPS 3008(R14), Z13, Z13
 #line 40 "particles.go"
-	VCVTPS2PD Y11, Z12
+	VCVTPS2PD Y13, Z14
 #line 40 "particles.go"
-	VEXTRACTF64X4 $1, Z11, Y11
+	VEXTRACTF64X4 $1, Z13, Y13
 #line 40 "particles.go"
-	VCVTPS2PD Y11, Z11
+	VCVTPS2PD Y13, Z13
 #line 40 "particles.go"
-	VMULPD 2048(R14), Z12, Z12
+	VMULPD 1984(R14), Z14, Z14
 #line 40 "particles.go"
-	VMULPD 2048(R14), Z11, Z11
+	VMULPD 1984(R14), Z13, Z13
 #line 40 "particles.go"
-	VADDPD 2112(R14), Z12, Z12
+	VADDPD 2048(R14), Z14, Z14
 #line 40 "particles.go"
-	VADDPD 2112(R14), Z11, Z11
+	VADDPD 2048(R14), Z13, Z13
 #line 40 "particles.go"
-	VCVTPD2PS Z11, Y13
+	VCVTPD2PS Z13, Y15
 #line 40 "particles.go"
-	VCVTPD2PS Z12, Y11
+	VCVTPD2PS Z14, Y13
 #line 40 "particles.go"
-	VINSERTF64X4 $1, Y13, Z11, Z11
+	VINSERTF64X4 $1, Y15, Z13, Z13
 #line 40 "particles.go"
-	VCMPPS $13, 3200(R14), Z11, K2
+	VCMPPS $13, 3072(R14), Z13, K2
 #line 40 "particles.go"
-	VBLENDMPS 3264(R14), Z11, K2, Z11
+	VBLENDMPS 3136(R14), Z13, K2, Z13
 #line 40 "particles.go"
-	VMOVAPS 3072(R14), Z12
+	VMOVAPS 2944(R14), Z14
 #line 40 "particles.go"
-	VANDNPS Z11, Z12, Z12
+	VANDNPS Z13, Z14, Z14
 #line 40 "particles.go"
-	VCMPPS $1, 3008(R14), Z12, K2
+	VCMPPS $1, 2880(R14), Z14, K2
 #line 40 "particles.go"
-	VCVTPS2PD Y11, Z13
+	VCVTPS2PD Y13, Z15
 #line 40 "particles.go"
-	VEXTRACTF64X4 $1, Z11, Y11
+	VEXTRACTF64X4 $1, Z13, Y13
 #line 40 "particles.go"
-	VCVTPS2PD Y11, Z11
+	VCVTPS2PD Y13, Z13
 #line 40 "particles.go"
-	VMULPD 1984(R14), Z13, Z14
+	VMULPD 1920(R14), Z15, Z16
 #line 40 "particles.go"
-	VMULPD 1984(R14), Z11, Z17
+	VMULPD 1920(R14), Z13, Z19
 #line 40 "particles.go"
-	VADDPD Z9, Z14, Z14
+	VADDPD Z11, Z16, Z16
 #line 40 "particles.go"
-	VADDPD Z9, Z17, Z17
+	VADDPD Z11, Z19, Z19
 #line 40 "particles.go"
-	VSUBPD Z9, Z14, Z14
+	VSUBPD Z11, Z16, Z16
 #line 40 "particles.go"
-	VSUBPD Z9, Z17, Z17
+	VSUBPD Z11, Z19, Z19
 #line 40 "particles.go"
-	VCMPPD $0, Z14, Z14, K3
+	VCMPPD $0, Z16, Z16, K3
 #line 40 "particles.go"
-	VCMPPD $0, Z17, Z17, K4
+	VCMPPD $0, Z19, Z19, K4
 #line 40 "particles.go"
-	VMOVAPD.Z Z14, K3, Z18
+	VMOVAPD.Z Z16, K3, Z20
 #line 40 "particles.go"
-	VMOVAPD.Z Z17, K4, Z19
+	VMOVAPD.Z Z19, K4, Z21
 #line 40 "particles.go"
-	VMAXPD 1024(R14), Z18, Z18
+	VMAXPD 960(R14), Z20, Z20
 #line 40 "particles.go"
-	VMAXPD 1024(R14), Z19, Z19
+	VMAXPD 960(R14), Z21, Z21
 #line 40 "particles.go"
-	VRNDSCALEPD $11, Z18, Z18
+	VRNDSCALEPD $11, Z20, Z20
 #line 40 "particles.go"
-	VRNDSCALEPD $11, Z19, Z19
+	VRNDSCALEPD $11, Z21, Z21
 #line 40 "particles.go"
-	VMULPD 960(R14), Z18, Z20
+	VMULPD 896(R14), Z20, Z22
 #line 40 "particles.go"
-	VMULPD 960(R14), Z19, Z21
+	VMULPD 896(R14), Z21, Z23
 #line 40 "particles.go"
-	VRNDSCALEPD $9, Z20, Z20
+	VRNDSCALEPD $9, Z22, Z22
 #line 40 "particles.go"
-	VRNDSCALEPD $9, Z21, Z21
+	VRNDSCALEPD $9, Z23, Z23
 #line 40 "particles.go"
-	VFNMADD231PD 896(R14), Z20, Z18
+	VFNMADD231PD 832(R14), Z22, Z20
 #line 40 "particles.go"
-	VFNMADD231PD 896(R14), Z21, Z19
+	VFNMADD231PD 832(R14), Z23, Z21
 #line 40 "particles.go"
-	VADDPD Z9, Z18, Z18
+	VADDPD Z11, Z20, Z20
 #line 40 "particles.go"
-	VADDPD Z9, Z19, Z19
+	VADDPD Z11, Z21, Z21
 #line 40 "particles.go"
-	VPMOVZXBD constants<>+0(SB), Z20
+	VPMOVZXBD constants<>+0(SB), Z22
 #line 40 "particles.go"
-	VPERMI2D Z19, Z18, Z20
+	VPERMI2D Z21, Z20, Z22
 #line 40 "particles.go"
-	VMOVAPS Z20, Z18
+	VMOVAPS Z22, Z20
 #line 40 "particles.go"
-	VCMPPD $13, 832(R14), Z14, K3
+	VCMPPD $13, 768(R14), Z16, K3
 #line 40 "particles.go"
-	VCMPPD $13, 832(R14), Z17, K4
+	VCMPPD $13, 768(R14), Z19, K4
 #line 40 "particles.go"
 	KUNPCKBW K3, K4, K3
 #line 40 "particles.go"
-	VBLENDMPS 2880(R14), Z18, K3, Z18
+	VBLENDMPS 2752(R14), Z20, K3, Z20
 #line 40 "particles.go"
-	VMULPD 1920(R14), Z14, Z19
+	VMULPD 1856(R14), Z16, Z21
 #line 40 "particles.go"
-	VMULPD 1920(R14), Z17, Z20
+	VMULPD 1856(R14), Z19, Z22
 #line 40 "particles.go"
-	VSUBPD Z19, Z13, Z13
+	VSUBPD Z21, Z15, Z15
 #line 40 "particles.go"
-	VSUBPD Z20, Z11, Z11
+	VSUBPD Z22, Z13, Z13
 #line 40 "particles.go"
-	VMULPD 1856(R14), Z14, Z14
+	VMULPD 1792(R14), Z16, Z16
 #line 40 "particles.go"
-	VMULPD 1856(R14), Z17, Z17
+	VMULPD 1792(R14), Z19, Z19
 #line 40 "particles.go"
-	VCMPPS $2, 2944(R14), Z12, K3
+	VCMPPS $2, 2816(R14), Z14, K3
 #line 40 "particles.go"
 	KANDNW K3, K2, K3
 #line 40 "particles.go"
@@ -1290,225 +1302,225 @@ avx512_22:
 #line 40 "particles.go"
 	JNE avx512_end
 #line 40 "particles.go"
-	VMOVAPS.Z Z18, K2, Z12
+	VMOVAPS.Z Z20, K2, Z14
 #line 40 "particles.go"
 	KSHIFTRW $0, K2, K1
 #line 40 "particles.go"
 	KSHIFTRW $8, K2, K2
 #line 40 "particles.go"
-	VMOVAPS 1792(R14), Z18
+	VMOVAPS 1728(R14), Z20
 #line 40 "particles.go"
-	VSUBPD Z14, Z13, K1, Z18
+	VSUBPD Z16, Z15, K1, Z20
 #line 40 "particles.go"
-	VMOVAPS 1792(R14), Z13
+	VMOVAPS 1728(R14), Z15
 #line 40 "particles.go"
-	VSUBPD Z17, Z11, K2, Z13
+	VSUBPD Z19, Z13, K2, Z15
 #line 40 "particles.go"
-	VMULPD Z18, Z18, Z11
+	VMULPD Z20, Z20, Z13
 #line 40 "particles.go"
-	VMULPD Z13, Z13, Z14
+	VMULPD Z15, Z15, Z16
 #line 40 "particles.go"
-	VMULPD 1728(R14), Z11, Z17
+	VMULPD 1664(R14), Z13, Z19
 #line 40 "particles.go"
-	VMULPD 1728(R14), Z14, Z19
-#line 40 "particles.go"
-	VADDPD 1664(R14), Z17, Z17
-#line 40 "particles.go"
-	VADDPD 1664(R14), Z19, Z19
-#line 40 "particles.go"
-	VMULPD Z17, Z11, Z17
-#line 40 "particles.go"
-	VMULPD Z19, Z14, Z19
-#line 40 "particles.go"
-	VADDPD 1600(R14), Z17, Z17
+	VMULPD 1664(R14), Z16, Z21
 #line 40 "particles.go"
 	VADDPD 1600(R14), Z19, Z19
 #line 40 "particles.go"
-	VMULPD Z17, Z11, Z17
+	VADDPD 1600(R14), Z21, Z21
 #line 40 "particles.go"
-	VMULPD Z19, Z14, Z19
+	VMULPD Z19, Z13, Z19
 #line 40 "particles.go"
-	VADDPD 1536(R14), Z17, Z17
+	VMULPD Z21, Z16, Z21
 #line 40 "particles.go"
 	VADDPD 1536(R14), Z19, Z19
 #line 40 "particles.go"
-	VMULPD Z17, Z11, Z17
+	VADDPD 1536(R14), Z21, Z21
 #line 40 "particles.go"
-	VMULPD Z19, Z14, Z19
+	VMULPD Z19, Z13, Z19
 #line 40 "particles.go"
-	VADDPD 1472(R14), Z17, Z17
+	VMULPD Z21, Z16, Z21
 #line 40 "particles.go"
 	VADDPD 1472(R14), Z19, Z19
 #line 40 "particles.go"
-	VMULPD Z17, Z11, Z17
+	VADDPD 1472(R14), Z21, Z21
 #line 40 "particles.go"
-	VMULPD Z19, Z14, Z19
+	VMULPD Z19, Z13, Z19
 #line 40 "particles.go"
-	VADDPD Z8, Z17, Z17
+	VMULPD Z21, Z16, Z21
 #line 40 "particles.go"
-	VADDPD Z8, Z19, Z19
+	VADDPD 1408(R14), Z19, Z19
 #line 40 "particles.go"
-	VMULPD Z17, Z18, Z17
+	VADDPD 1408(R14), Z21, Z21
 #line 40 "particles.go"
-	VMULPD Z19, Z13, Z13
+	VMULPD Z19, Z13, Z19
 #line 40 "particles.go"
-	VMULPD 1408(R14), Z11, Z18
+	VMULPD Z21, Z16, Z21
 #line 40 "particles.go"
-	VMULPD 1408(R14), Z14, Z19
+	VADDPD Z10, Z19, Z19
 #line 40 "particles.go"
-	VADDPD 1344(R14), Z18, Z18
+	VADDPD Z10, Z21, Z21
 #line 40 "particles.go"
-	VADDPD 1344(R14), Z19, Z19
+	VMULPD Z19, Z20, Z19
 #line 40 "particles.go"
-	VMULPD Z18, Z11, Z18
+	VMULPD Z21, Z15, Z15
 #line 40 "particles.go"
-	VMULPD Z19, Z14, Z19
+	VMULPD 1344(R14), Z13, Z20
 #line 40 "particles.go"
-	VADDPD 1280(R14), Z18, Z18
+	VMULPD 1344(R14), Z16, Z21
 #line 40 "particles.go"
-	VADDPD 1280(R14), Z19, Z19
+	VADDPD 1280(R14), Z20, Z20
 #line 40 "particles.go"
-	VMULPD Z18, Z11, Z18
+	VADDPD 1280(R14), Z21, Z21
 #line 40 "particles.go"
-	VMULPD Z19, Z14, Z19
+	VMULPD Z20, Z13, Z20
 #line 40 "particles.go"
-	VADDPD 1216(R14), Z18, Z18
+	VMULPD Z21, Z16, Z21
 #line 40 "particles.go"
-	VADDPD 1216(R14), Z19, Z19
+	VADDPD 1216(R14), Z20, Z20
 #line 40 "particles.go"
-	VMULPD Z18, Z11, Z18
+	VADDPD 1216(R14), Z21, Z21
 #line 40 "particles.go"
-	VMULPD Z19, Z14, Z19
+	VMULPD Z20, Z13, Z20
 #line 40 "particles.go"
-	VADDPD 1152(R14), Z18, Z18
+	VMULPD Z21, Z16, Z21
 #line 40 "particles.go"
-	VADDPD 1152(R14), Z19, Z19
+	VADDPD 1152(R14), Z20, Z20
 #line 40 "particles.go"
-	VMULPD Z18, Z11, Z18
+	VADDPD 1152(R14), Z21, Z21
 #line 40 "particles.go"
-	VMULPD Z19, Z14, Z19
+	VMULPD Z20, Z13, Z20
 #line 40 "particles.go"
-	VADDPD 1088(R14), Z18, Z18
+	VMULPD Z21, Z16, Z21
 #line 40 "particles.go"
-	VADDPD 1088(R14), Z19, Z19
+	VADDPD 1088(R14), Z20, Z20
 #line 40 "particles.go"
-	VMULPD Z18, Z11, Z11
+	VADDPD 1088(R14), Z21, Z21
 #line 40 "particles.go"
-	VMULPD Z19, Z14, Z14
+	VMULPD Z20, Z13, Z20
 #line 40 "particles.go"
-	VADDPD Z8, Z11, Z11
+	VMULPD Z21, Z16, Z21
 #line 40 "particles.go"
-	VADDPD Z8, Z14, Z14
+	VADDPD 1024(R14), Z20, Z20
 #line 40 "particles.go"
-	VANDPS Z0, Z12, Z18
+	VADDPD 1024(R14), Z21, Z21
 #line 40 "particles.go"
-	VPCMPUD $0, Z1, Z18, K1
+	VMULPD Z20, Z13, Z13
 #line 40 "particles.go"
-	VXORPD Z10, Z17, Z18
+	VMULPD Z21, Z16, Z16
 #line 40 "particles.go"
-	VXORPD Z10, Z13, Z19
+	VADDPD Z10, Z13, Z13
 #line 40 "particles.go"
-	KSHIFTRW $0, K1, K2
+	VADDPD Z10, Z16, Z16
 #line 40 "particles.go"
-	KSHIFTRW $8, K1, K1
+	VANDPS Z1, Z14, Z20
 #line 40 "particles.go"
-	VBLENDMPD Z17, Z11, K2, Z17
+	VPCMPUD $0, Z2, Z20, K1
 #line 40 "particles.go"
-	VBLENDMPD Z13, Z14, K1, Z13
+	VXORPD Z12, Z19, Z20
 #line 40 "particles.go"
-	VBLENDMPD Z11, Z18, K2, Z11
-#line 40 "particles.go"
-	VBLENDMPD Z14, Z19, K1, Z14
-#line 40 "particles.go"
-	VANDPS 3456(R14), Z12, Z12
-#line 40 "particles.go"
-	VPCMPUD $0, Z1, Z12, K1
-#line 40 "particles.go"
-	VXORPD Z10, Z17, Z12
-#line 40 "particles.go"
-	VXORPD Z10, Z13, Z18
-#line 40 "particles.go"
-	VXORPD Z10, Z11, Z19
-#line 40 "particles.go"
-	VXORPD Z10, Z14, Z20
+	VXORPD Z12, Z15, Z21
 #line 40 "particles.go"
 	KSHIFTRW $0, K1, K2
 #line 40 "particles.go"
 	KSHIFTRW $8, K1, K1
 #line 40 "particles.go"
-	VBLENDMPD Z17, Z12, K2, Z12
+	VBLENDMPD Z19, Z13, K2, Z19
 #line 40 "particles.go"
-	VBLENDMPD Z13, Z18, K1, Z13
+	VBLENDMPD Z15, Z16, K1, Z15
 #line 40 "particles.go"
-	VBLENDMPD Z11, Z19, K2, Z11
+	VBLENDMPD Z13, Z20, K2, Z13
 #line 40 "particles.go"
-	VBLENDMPD Z14, Z20, K1, Z14
+	VBLENDMPD Z16, Z21, K1, Z16
 #line 40 "particles.go"
-	VCVTPD2PS Z13, Y17
+	VANDPS 3328(R14), Z14, Z14
 #line 40 "particles.go"
-	VCVTPD2PS Z12, Y12
+	VPCMPUD $0, Z2, Z14, K1
 #line 40 "particles.go"
-	VINSERTF64X4 $1, Y17, Z12, Z12
+	VXORPD Z12, Z19, Z14
 #line 40 "particles.go"
-	VCVTPD2PS Z14, Y13
+	VXORPD Z12, Z15, Z20
 #line 40 "particles.go"
-	VCVTPD2PS Z11, Y11
+	VXORPD Z12, Z13, Z21
 #line 40 "particles.go"
-	VINSERTF64X4 $1, Y13, Z11, Z11
+	VXORPD Z12, Z16, Z22
+#line 40 "particles.go"
+	KSHIFTRW $0, K1, K2
+#line 40 "particles.go"
+	KSHIFTRW $8, K1, K1
+#line 40 "particles.go"
+	VBLENDMPD Z19, Z14, K2, Z14
+#line 40 "particles.go"
+	VBLENDMPD Z15, Z20, K1, Z15
+#line 40 "particles.go"
+	VBLENDMPD Z13, Z21, K2, Z13
+#line 40 "particles.go"
+	VBLENDMPD Z16, Z22, K1, Z16
+#line 40 "particles.go"
+	VCVTPD2PS Z15, Y19
+#line 40 "particles.go"
+	VCVTPD2PS Z14, Y14
+#line 40 "particles.go"
+	VINSERTF64X4 $1, Y19, Z14, Z14
+#line 40 "particles.go"
+	VCVTPD2PS Z16, Y15
+#line 40 "particles.go"
+	VCVTPD2PS Z13, Y13
+#line 40 "particles.go"
+	VINSERTF64X4 $1, Y15, Z13, Z13
 #line 41 "particles.go"
-	VMULPS Z15, Z15, Z13
+	VMULPS Z17, Z17, Z15
 #line 41 "particles.go"
-	VMULPS Z16, Z16, Z14
+	VMULPS Z18, Z18, Z16
 #line 41 "particles.go"
-	VADDPS Z14, Z13, Z13
+	VADDPS Z16, Z15, Z15
 #line 41 "particles.go"
-	VSQRTPS Z13, Z13
+	VSQRTPS Z15, Z15
 #line 41 "particles.go"
-	VCMPPS $0, Z2, Z13, K1
+	VCMPPS $0, Z4, Z15, K1
 #line 41 "particles.go"
-	VDIVPS Z13, Z15, Z14
+	VDIVPS Z15, Z17, Z16
 #line 41 "particles.go"
-	VDIVPS Z13, Z16, Z13
+	VDIVPS Z15, Z18, Z15
 #line 41 "particles.go"
-	VBLENDMPS Z2, Z14, K1, Z14
+	VBLENDMPS Z4, Z16, K1, Z16
 #line 41 "particles.go"
-	VBLENDMPS Z2, Z13, K1, Z13
+	VBLENDMPS Z4, Z15, K1, Z15
 #line 42 "particles.go"
-	VMULPS Z11, Z14, Z15
+	VMULPS Z13, Z16, Z17
 #line 42 "particles.go"
-	VMULPS Z12, Z13, Z16
+	VMULPS Z14, Z15, Z18
 #line 42 "particles.go"
-	VSUBPS Z16, Z15, Z15
+	VSUBPS Z18, Z17, Z17
 #line 42 "particles.go"
-	VMULPS Z12, Z14, Z12
+	VMULPS Z14, Z16, Z14
 #line 42 "particles.go"
-	VMULPS Z11, Z13, Z11
+	VMULPS Z13, Z15, Z13
 #line 42 "particles.go"
-	VADDPS Z11, Z12, Z11
+	VADDPS Z13, Z14, Z13
 #line 18 "particles.go"
-	MOVQ 3392(R14), AX
+	MOVQ 3264(R14), AX
 #line 18 "particles.go"
-	MOVQ 448(R14), BX
+	MOVQ 576(R14), BX
 #line 18 "particles.go"
-	VMOVUPS Z15, 0(AX)(BX*4)
+	VMOVUPS Z17, 0(AX)(BX*4)
 #line 18 "particles.go"
-	MOVQ 3328(R14), AX
+	MOVQ 3200(R14), AX
 #line 18 "particles.go"
-	MOVQ 448(R14), BX
+	MOVQ 576(R14), BX
 #line 18 "particles.go"
-	VMOVUPS Z11, 0(AX)(BX*4)
+	VMOVUPS Z13, 0(AX)(BX*4)
 #line 18 "particles.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
 	ADDQ $16, AX
 #line 18 "particles.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 256(R14)
 #line 18 "particles.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 2240(R14)
+	CMPQ AX, 2112(R14)
 	JLT avx512_6
-avx512_23:
+avx512_27:
 #line 18 "particles.go"
 	MOVQ 512(R14), AX
 #line 18 "particles.go"
@@ -1518,14 +1530,26 @@ avx512_23:
 #line 18 "particles.go"
 	MOVQ 512(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 4032(R14)
+	CMPQ AX, 3968(R14)
 	JLT avx512_3
-avx512_24:
+avx512_28:
 #line 18 "particles.go"
 	MOVQ 512(R14), AX
 #line 18 "particles.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 20 "particles.go"
+	VPBROADCASTD R13, Z26
+#line 20 "particles.go"
+	VPCMPD $4, Z0, Z26, K2, K2
+	JMP avx512_14
+avx512_19:
+#line 20 "particles.go"
+	VPBROADCASTD R13, Z29
+#line 20 "particles.go"
+	VPCMPD $4, Z0, Z29, K2, K2
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -1535,25 +1559,29 @@ avx2:
 #line 18 "particles.go"
 	MOVQ lo+16(FP), BX
 #line 18 "particles.go"
-	MOVQ BX, 1472(R14)
+	MOVQ BX, 1344(R14)
 #line 18 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 18 "particles.go"
-	MOVQ BX, 5184(R14)
+	MOVQ BX, 5120(R14)
 #line 18 "particles.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1344(R14), BX
 #line 18 "particles.go"
 	MOVQ BX, stop+32(FP)
 #line 18 "particles.go"
 	VPMOVZXBD constants<>+328(SB), Y0
 #line 18 "particles.go"
-	VMOVAPS Y0, 3200(R14)
+	VMOVAPS Y0, 512(R14)
+#line 18 "particles.go"
+	MOVQ $0, BX
+#line 18 "particles.go"
+	MOVQ BX, 4992(R14)
 #line 18 "particles.go"
 	MOVQ 32(AX), BX
 #line 18 "particles.go"
 	MOVQ 0(BX), CX
 #line 18 "particles.go"
-	MOVQ CX, 5120(R14)
+	MOVQ CX, 5056(R14)
 #line 18 "particles.go"
 	MOVQ 8(AX), CX
 #line 18 "particles.go"
@@ -1561,35 +1589,35 @@ avx2:
 #line 18 "particles.go"
 	MOVQ 0(AX), DX
 #line 18 "particles.go"
-	MOVQ DX, 5056(R14)
+	MOVQ DX, 4928(R14)
 #line 18 "particles.go"
 	MOVQ 8(AX), DX
 #line 18 "particles.go"
-	MOVQ DX, 4992(R14)
+	MOVQ DX, 4864(R14)
 #line 18 "particles.go"
 	MOVQ 16(AX), DX
 #line 18 "particles.go"
-	MOVQ DX, 4928(R14)
+	MOVQ DX, 4800(R14)
 #line 18 "particles.go"
 	MOVQ 24(AX), DX
 #line 18 "particles.go"
-	MOVQ DX, 4864(R14)
+	MOVQ DX, 4736(R14)
 #line 20 "particles.go"
 	MOVQ 24(BX), DX
 #line 20 "particles.go"
-	MOVQ DX, 4800(R14)
+	MOVQ DX, 4672(R14)
 #line 20 "particles.go"
 	MOVQ 32(BX), DX
 #line 20 "particles.go"
-	MOVQ DX, 4736(R14)
+	MOVQ DX, 4608(R14)
 #line 20 "particles.go"
 	MOVQ 40(BX), DX
 #line 20 "particles.go"
-	MOVQ DX, 4672(R14)
+	MOVQ DX, 4544(R14)
 #line 20 "particles.go"
 	MOVQ 112(BX), DX
 #line 20 "particles.go"
-	MOVQ DX, 320(R14)
+	MOVQ DX, 192(R14)
 #line 20 "particles.go"
 	MOVQ 104(BX), DX
 #line 20 "particles.go"
@@ -1605,97 +1633,99 @@ avx2:
 #line 20 "particles.go"
 	MOVQ 88(BX), R11
 #line 20 "particles.go"
-	MOVQ R11, 192(R14)
+	MOVQ R11, 64(R14)
 #line 20 "particles.go"
 	MOVQ 72(BX), R11
 #line 20 "particles.go"
-	MOVQ 96(BX), R12
+	MOVQ R11, 0(R14)
 #line 20 "particles.go"
-	MOVQ 80(BX), R13
+	MOVQ 96(BX), R11
+#line 20 "particles.go"
+	MOVQ R11, 5184(R14)
+#line 20 "particles.go"
+	MOVQ 80(BX), R11
 #line 20 "particles.go"
 	MOVQ 120(BX), BX
 #line 20 "particles.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 768(R14)
 #line 18 "particles.go"
 	VBROADCASTSS 0(CX), Y0
 #line 24 "particles.go"
 	VBROADCASTSS constants<>+320(SB), Y1
 #line 24 "particles.go"
-	VMOVAPS Y1, 1792(R14)
+	VMOVAPS Y1, 1728(R14)
 #line 24 "particles.go"
-	VPADDD 1792(R14), Y0, Y1
+	VPADDD 1728(R14), Y0, Y1
 #line 18 "particles.go"
 	VBROADCASTSS 4(CX), Y2
 #line 24 "particles.go"
 	VBROADCASTSS constants<>+312(SB), Y3
 #line 24 "particles.go"
-	VMOVAPS Y3, 1728(R14)
+	VMOVAPS Y3, 1664(R14)
 #line 24 "particles.go"
-	VPADDD 1728(R14), Y2, Y2
+	VPADDD 1664(R14), Y2, Y2
 #line 40 "particles.go"
 	VBROADCASTSS constants<>+208(SB), Y3
 #line 40 "particles.go"
-	VMOVAPS Y3, 1024(R14)
+	VMOVAPS Y3, 960(R14)
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y1, Y3
+	VXORPS 960(R14), Y1, Y3
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y0, Y0
+	VXORPS 960(R14), Y0, Y0
 #line 24 "particles.go"
 	VPCMPGTD Y3, Y0, Y0
 #line 24 "particles.go"
 	VPCMPEQD Y3, Y3, Y3
 #line 24 "particles.go"
-	VMOVAPS Y3, 4608(R14)
+	VMOVAPS Y3, 4480(R14)
 #line 18 "particles.go"
 	VXORPS Y3, Y3, Y3
-#line 18 "particles.go"
-	VMOVAPS Y3, 128(R14)
 #line 24 "particles.go"
 	VPSUBD Y0, Y2, Y0
 #line 24 "particles.go"
 	VPSRLD $30, Y1, Y2
 #line 20 "particles.go"
-	VBROADCASTSS constants<>+296(SB), Y3
+	VBROADCASTSS constants<>+296(SB), Y4
 #line 20 "particles.go"
-	VMOVAPS Y3, 4544(R14)
+	VMOVAPS Y4, 4416(R14)
 #line 24 "particles.go"
-	VPSLLD $2, Y0, Y3
+	VPSLLD $2, Y0, Y4
 #line 24 "particles.go"
-	VORPS Y3, Y2, Y2
+	VORPS Y4, Y2, Y2
 #line 24 "particles.go"
-	VPSRLD $30, Y0, Y3
+	VPSRLD $30, Y0, Y4
 #line 24 "particles.go"
 	VXORPS Y2, Y1, Y1
 #line 24 "particles.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 24 "particles.go"
 	VBROADCASTSS constants<>+288(SB), Y2
 #line 24 "particles.go"
-	VMOVAPS Y2, 896(R14)
+	VMOVAPS Y2, 832(R14)
 #line 24 "particles.go"
-	VPMULLD 896(R14), Y1, Y2
+	VPMULLD 832(R14), Y1, Y2
 #line 24 "particles.go"
-	VBROADCASTSS constants<>+280(SB), Y3
+	VBROADCASTSS constants<>+280(SB), Y4
 #line 24 "particles.go"
-	VMOVAPS Y3, 1408(R14)
+	VMOVAPS Y4, 1280(R14)
 #line 24 "particles.go"
-	VPMULLD 1408(R14), Y1, Y3
+	VPMULLD 1280(R14), Y1, Y4
 #line 24 "particles.go"
-	VPMULLD 896(R14), Y0, Y0
+	VPMULLD 832(R14), Y0, Y0
 #line 24 "particles.go"
-	VPADDD Y0, Y3, Y0
+	VPADDD Y0, Y4, Y0
 #line 24 "particles.go"
-	VMOVAPS 896(R14), Y3
+	VMOVAPS 832(R14), Y4
 #line 24 "particles.go"
-	VPSRLQ $32, Y1, Y4
+	VPSRLQ $32, Y1, Y5
 #line 24 "particles.go"
-	VPSRLQ $32, Y3, Y5
+	VPSRLQ $32, Y4, Y6
 #line 24 "particles.go"
-	VPMULUDQ Y5, Y4, Y4
+	VPMULUDQ Y6, Y5, Y5
 #line 24 "particles.go"
-	VPMULUDQ Y3, Y1, Y5
+	VPMULUDQ Y4, Y1, Y6
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Y4, Y5, Y1
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 24 "particles.go"
 	VPSHUFD $0xd8, Y1, Y1
 #line 24 "particles.go"
@@ -1703,43 +1733,43 @@ avx2:
 #line 24 "particles.go"
 	VPSRLD $27, Y2, Y1
 #line 24 "particles.go"
-	VPSLLD $5, Y0, Y3
+	VPSLLD $5, Y0, Y4
 #line 24 "particles.go"
-	VORPS Y3, Y1, Y1
+	VORPS Y4, Y1, Y1
 #line 24 "particles.go"
-	VPSRLD $27, Y0, Y3
+	VPSRLD $27, Y0, Y4
 #line 24 "particles.go"
 	VXORPS Y1, Y2, Y1
 #line 24 "particles.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 24 "particles.go"
 	VBROADCASTSS constants<>+272(SB), Y2
 #line 24 "particles.go"
-	VMOVAPS Y2, 960(R14)
+	VMOVAPS Y2, 896(R14)
 #line 24 "particles.go"
-	VPMULLD 960(R14), Y1, Y2
+	VPMULLD 896(R14), Y1, Y2
 #line 24 "particles.go"
-	VBROADCASTSS constants<>+264(SB), Y3
+	VBROADCASTSS constants<>+264(SB), Y4
 #line 24 "particles.go"
-	VMOVAPS Y3, 1344(R14)
+	VMOVAPS Y4, 1216(R14)
 #line 24 "particles.go"
-	VPMULLD 1344(R14), Y1, Y3
+	VPMULLD 1216(R14), Y1, Y4
 #line 24 "particles.go"
-	VPMULLD 960(R14), Y0, Y0
+	VPMULLD 896(R14), Y0, Y0
 #line 24 "particles.go"
-	VPADDD Y0, Y3, Y0
+	VPADDD Y0, Y4, Y0
 #line 24 "particles.go"
-	VMOVAPS 960(R14), Y3
+	VMOVAPS 896(R14), Y4
 #line 24 "particles.go"
-	VPSRLQ $32, Y1, Y4
+	VPSRLQ $32, Y1, Y5
 #line 24 "particles.go"
-	VPSRLQ $32, Y3, Y5
+	VPSRLQ $32, Y4, Y6
 #line 24 "particles.go"
-	VPMULUDQ Y5, Y4, Y4
+	VPMULUDQ Y6, Y5, Y5
 #line 24 "particles.go"
-	VPMULUDQ Y3, Y1, Y5
+	VPMULUDQ Y4, Y1, Y6
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Y4, Y5, Y1
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 24 "particles.go"
 	VPSHUFD $0xd8, Y1, Y1
 #line 24 "particles.go"
@@ -1747,29 +1777,29 @@ avx2:
 #line 24 "particles.go"
 	VPSRLD $31, Y2, Y1
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+304(SB), Y3
+	VBROADCASTSS constants<>+304(SB), Y4
 #line 40 "particles.go"
-	VMOVAPS Y3, 4480(R14)
+	VMOVAPS Y4, 4352(R14)
 #line 24 "particles.go"
-	VPSLLD $1, Y0, Y3
+	VPSLLD $1, Y0, Y4
 #line 24 "particles.go"
-	VORPS Y3, Y1, Y1
+	VORPS Y4, Y1, Y1
 #line 24 "particles.go"
-	VPSRLD $31, Y0, Y3
+	VPSRLD $31, Y0, Y4
 #line 24 "particles.go"
 	VXORPS Y1, Y2, Y1
 #line 24 "particles.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 24 "particles.go"
-	VPADDD 1792(R14), Y1, Y2
+	VPADDD 1728(R14), Y1, Y2
 #line 24 "particles.go"
-	VPADDD 1728(R14), Y0, Y0
+	VPADDD 1664(R14), Y0, Y0
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y2, Y3
+	VXORPS 960(R14), Y2, Y4
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 960(R14), Y1, Y1
 #line 24 "particles.go"
-	VPCMPGTD Y3, Y1, Y1
+	VPCMPGTD Y4, Y1, Y1
 #line 24 "particles.go"
 	VPSUBD Y1, Y0, Y0
 #line 18 "particles.go"
@@ -1781,43 +1811,43 @@ avx2:
 #line 24 "particles.go"
 	VPADDD Y2, Y0, Y0
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y1, Y2
+	VXORPS 960(R14), Y1, Y2
 #line 24 "particles.go"
-	VPCMPGTD Y2, Y3, Y2
+	VPCMPGTD Y2, Y4, Y2
 #line 24 "particles.go"
 	VPSUBD Y2, Y0, Y0
 #line 24 "particles.go"
 	VPSRLD $30, Y1, Y2
 #line 24 "particles.go"
-	VPSLLD $2, Y0, Y3
+	VPSLLD $2, Y0, Y4
 #line 24 "particles.go"
-	VORPS Y3, Y2, Y2
+	VORPS Y4, Y2, Y2
 #line 24 "particles.go"
-	VPSRLD $30, Y0, Y3
+	VPSRLD $30, Y0, Y4
 #line 24 "particles.go"
 	VXORPS Y2, Y1, Y1
 #line 24 "particles.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 24 "particles.go"
-	VPMULLD 896(R14), Y1, Y2
+	VPMULLD 832(R14), Y1, Y2
 #line 24 "particles.go"
-	VPMULLD 1408(R14), Y1, Y3
+	VPMULLD 1280(R14), Y1, Y4
 #line 24 "particles.go"
-	VPMULLD 896(R14), Y0, Y0
+	VPMULLD 832(R14), Y0, Y0
 #line 24 "particles.go"
-	VPADDD Y0, Y3, Y0
+	VPADDD Y0, Y4, Y0
 #line 24 "particles.go"
-	VMOVAPS 896(R14), Y3
+	VMOVAPS 832(R14), Y4
 #line 24 "particles.go"
-	VPSRLQ $32, Y1, Y4
+	VPSRLQ $32, Y1, Y5
 #line 24 "particles.go"
-	VPSRLQ $32, Y3, Y5
+	VPSRLQ $32, Y4, Y6
 #line 24 "particles.go"
-	VPMULUDQ Y5, Y4, Y4
+	VPMULUDQ Y6, Y5, Y5
 #line 24 "particles.go"
-	VPMULUDQ Y3, Y1, Y5
+	VPMULUDQ Y4, Y1, Y6
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Y4, Y5, Y1
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 24 "particles.go"
 	VPSHUFD $0xd8, Y1, Y1
 #line 24 "particles.go"
@@ -1825,35 +1855,35 @@ avx2:
 #line 24 "particles.go"
 	VPSRLD $27, Y2, Y1
 #line 24 "particles.go"
-	VPSLLD $5, Y0, Y3
+	VPSLLD $5, Y0, Y4
 #line 24 "particles.go"
-	VORPS Y3, Y1, Y1
+	VORPS Y4, Y1, Y1
 #line 24 "particles.go"
-	VPSRLD $27, Y0, Y3
+	VPSRLD $27, Y0, Y4
 #line 24 "particles.go"
 	VXORPS Y1, Y2, Y1
 #line 24 "particles.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 24 "particles.go"
-	VPMULLD 960(R14), Y1, Y2
+	VPMULLD 896(R14), Y1, Y2
 #line 24 "particles.go"
-	VPMULLD 1344(R14), Y1, Y3
+	VPMULLD 1216(R14), Y1, Y4
 #line 24 "particles.go"
-	VPMULLD 960(R14), Y0, Y0
+	VPMULLD 896(R14), Y0, Y0
 #line 24 "particles.go"
-	VPADDD Y0, Y3, Y0
+	VPADDD Y0, Y4, Y0
 #line 24 "particles.go"
-	VMOVAPS 960(R14), Y3
+	VMOVAPS 896(R14), Y4
 #line 24 "particles.go"
-	VPSRLQ $32, Y1, Y4
+	VPSRLQ $32, Y1, Y5
 #line 24 "particles.go"
-	VPSRLQ $32, Y3, Y5
+	VPSRLQ $32, Y4, Y6
 #line 24 "particles.go"
-	VPMULUDQ Y5, Y4, Y4
+	VPMULUDQ Y6, Y5, Y5
 #line 24 "particles.go"
-	VPMULUDQ Y3, Y1, Y5
+	VPMULUDQ Y4, Y1, Y6
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Y4, Y5, Y1
+	VSHUFPS $0xdd, Y5, Y6, Y1
 #line 24 "particles.go"
 	VPSHUFD $0xd8, Y1, Y1
 #line 24 "particles.go"
@@ -1861,1298 +1891,1318 @@ avx2:
 #line 24 "particles.go"
 	VPSRLD $31, Y2, Y1
 #line 24 "particles.go"
-	VPSLLD $1, Y0, Y3
+	VPSLLD $1, Y0, Y4
 #line 24 "particles.go"
-	VORPS Y3, Y1, Y1
+	VORPS Y4, Y1, Y1
 #line 24 "particles.go"
-	VPSRLD $31, Y0, Y3
+	VPSRLD $31, Y0, Y4
 #line 24 "particles.go"
 	VXORPS Y1, Y2, Y1
 #line 24 "particles.go"
-	VXORPS Y3, Y0, Y0
+	VXORPS Y4, Y0, Y0
 #line 24 "particles.go"
-	VPADDD 1792(R14), Y1, Y2
+	VPADDD 1728(R14), Y1, Y2
 #line 24 "particles.go"
-	VMOVAPS Y2, 3904(R14)
+	VMOVAPS Y2, 3776(R14)
 #line 24 "particles.go"
-	VPADDD 1728(R14), Y0, Y0
+	VPADDD 1664(R14), Y0, Y0
 #line 24 "particles.go"
-	VMOVAPS 3904(R14), Y2
+	VMOVAPS 3776(R14), Y2
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y2, Y2
+	VXORPS 960(R14), Y2, Y2
 #line 24 "particles.go"
-	VMOVAPS Y2, 3840(R14)
+	VMOVAPS Y2, 3712(R14)
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 960(R14), Y1, Y1
 #line 24 "particles.go"
-	VPCMPGTD 3840(R14), Y1, Y1
+	VPCMPGTD 3712(R14), Y1, Y1
 #line 24 "particles.go"
 	VPSUBD Y1, Y0, Y0
 #line 24 "particles.go"
-	VMOVAPS Y0, 4416(R14)
+	VMOVAPS Y0, 4288(R14)
 #line 18 "particles.go"
 	MOVQ 48(AX), BX
 #line 18 "particles.go"
-	MOVQ BX, 4352(R14)
+	MOVQ BX, 4224(R14)
 #line 18 "particles.go"
 	MOVQ 56(AX), AX
 #line 18 "particles.go"
-	MOVQ AX, 4288(R14)
+	MOVQ AX, 4160(R14)
 #line 19 "particles.go"
 	VXORPS Y0, Y0, Y0
-#line 19 "particles.go"
-	VMOVAPS Y0, 64(R14)
 #line 20 "particles.go"
-	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 20 "particles.go"
-	VMOVAPS Y0, 768(R14)
+	VMOVAPS Y1, 704(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+256(SB), Y0
+	VBROADCASTSS constants<>+256(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 4224(R14)
+	VMOVAPS Y1, 4096(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+248(SB), Y0
+	VBROADCASTSS constants<>+248(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 4160(R14)
+	VMOVAPS Y1, 4032(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+240(SB), Y0
+	VBROADCASTSS constants<>+240(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 4096(R14)
+	VMOVAPS Y1, 3968(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+232(SB), Y0
+	VBROADCASTSD constants<>+232(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 1280(R14)
+	VMOVAPS Y1, 1152(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+224(SB), Y0
+	VBROADCASTSD constants<>+224(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 3136(R14)
+	VMOVAPS Y1, 3072(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+216(SB), Y0
+	VBROADCASTSD constants<>+216(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 3072(R14)
+	VMOVAPS Y1, 3008(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+200(SB), Y0
+	VBROADCASTSS constants<>+200(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 4032(R14)
+	VMOVAPS Y1, 3904(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+192(SB), Y0
+	VBROADCASTSD constants<>+192(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 3008(R14)
+	VMOVAPS Y1, 2944(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+184(SB), Y0
+	VBROADCASTSD constants<>+184(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 1152(R14)
+	VMOVAPS Y1, 1088(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+176(SB), Y0
+	VBROADCASTSD constants<>+176(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2944(R14)
+	VMOVAPS Y1, 2880(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+168(SB), Y0
+	VBROADCASTSD constants<>+168(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2880(R14)
+	VMOVAPS Y1, 2816(R14)
 #line 40 "particles.go"
-	VBROADCASTSS constants<>+160(SB), Y0
+	VBROADCASTSS constants<>+160(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 3968(R14)
+	VMOVAPS Y1, 3840(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+152(SB), Y0
+	VBROADCASTSD constants<>+152(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2816(R14)
+	VMOVAPS Y1, 2752(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+144(SB), Y0
+	VBROADCASTSD constants<>+144(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2752(R14)
+	VMOVAPS Y1, 2688(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+136(SB), Y0
+	VBROADCASTSD constants<>+136(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2688(R14)
+	VMOVAPS Y1, 2624(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+128(SB), Y0
+	VBROADCASTSD constants<>+128(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2624(R14)
+	VMOVAPS Y1, 2560(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+120(SB), Y0
+	VBROADCASTSD constants<>+120(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2560(R14)
+	VMOVAPS Y1, 2496(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+112(SB), Y0
+	VBROADCASTSD constants<>+112(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2496(R14)
+	VMOVAPS Y1, 2432(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+104(SB), Y0
+	VBROADCASTSD constants<>+104(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2432(R14)
+	VMOVAPS Y1, 2368(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+96(SB), Y0
+	VBROADCASTSD constants<>+96(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2368(R14)
+	VMOVAPS Y1, 2304(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+88(SB), Y0
+	VBROADCASTSD constants<>+88(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2304(R14)
+	VMOVAPS Y1, 2240(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+80(SB), Y0
+	VBROADCASTSD constants<>+80(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2240(R14)
+	VMOVAPS Y1, 2176(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+72(SB), Y0
+	VBROADCASTSD constants<>+72(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2176(R14)
+	VMOVAPS Y1, 2112(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+64(SB), Y0
+	VBROADCASTSD constants<>+64(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y1, 2048(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+48(SB), Y0
+	VBROADCASTSD constants<>+48(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 2048(R14)
+	VMOVAPS Y1, 1984(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+40(SB), Y0
+	VBROADCASTSD constants<>+40(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 1984(R14)
+	VMOVAPS Y1, 1920(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+32(SB), Y0
+	VBROADCASTSD constants<>+32(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 1920(R14)
+	VMOVAPS Y1, 1856(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+24(SB), Y0
+	VBROADCASTSD constants<>+24(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 1856(R14)
+	VMOVAPS Y1, 1792(R14)
 #line 40 "particles.go"
-	VBROADCASTSD constants<>+16(SB), Y0
+	VBROADCASTSD constants<>+16(SB), Y1
 #line 40 "particles.go"
-	VMOVAPS Y0, 1088(R14)
+	VMOVAPS Y1, 1024(R14)
 #line 18 "particles.go"
-	MOVQ 1472(R14), AX
+	MOVQ 1344(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 5184(R14)
-	JGE avx2_24
+	CMPQ AX, 5120(R14)
+	JGE avx2_28
 avx2_3:
 #line 18 "particles.go"
-	MOVQ 1472(R14), AX
+	MOVQ 1344(R14), AX
 #line 18 "particles.go"
 	SARQ $1, AX
 #line 18 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 18 "particles.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 18 "particles.go"
-	MOVQ BX, 3264(R14)
+	MOVQ BX, 3136(R14)
 #line 18 "particles.go"
-	MOVQ 3264(R14), BX
+	MOVQ 3136(R14), BX
 #line 18 "particles.go"
-	VMOVD BX, X0
+	VMOVD BX, X1
 #line 18 "particles.go"
-	VPBROADCASTD X0, Y0
+	VPBROADCASTD X1, Y1
 #line 18 "particles.go"
-	VMOVAPS Y0, 3776(R14)
+	VMOVAPS Y1, 3648(R14)
 #line 18 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 18 "particles.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 18 "particles.go"
-	MOVQ BX, 3712(R14)
+	MOVQ BX, 3584(R14)
 #line 18 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 18 "particles.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 18 "particles.go"
-	MOVQ BX, 3648(R14)
+	MOVQ BX, 3520(R14)
 #line 20 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 20 "particles.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 20 "particles.go"
-	MOVQ BX, 3584(R14)
+	MOVQ BX, 3456(R14)
 #line 20 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 20 "particles.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 20 "particles.go"
-	MOVQ BX, 3520(R14)
+	MOVQ BX, 3392(R14)
 #line 20 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 20 "particles.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 20 "particles.go"
-	MOVQ BX, 3456(R14)
+	MOVQ BX, 3328(R14)
 #line 20 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 20 "particles.go"
 	MOVL 48(BX)(AX*8), BX
 #line 20 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 20 "particles.go"
-	MOVQ BX, 3392(R14)
+	MOVQ BX, 3264(R14)
 #line 20 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 20 "particles.go"
 	MOVL 52(BX)(AX*8), BX
 #line 20 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 20 "particles.go"
-	MOVQ BX, 704(R14)
+	MOVQ BX, 640(R14)
 #line 20 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 20 "particles.go"
 	MOVL 56(BX)(AX*8), BX
 #line 20 "particles.go"
 	IMUL3Q $64, BX, BX
 #line 20 "particles.go"
-	MOVQ BX, 3328(R14)
+	MOVQ BX, 3200(R14)
 #line 20 "particles.go"
-	MOVQ 5120(R14), BX
+	MOVQ 5056(R14), BX
 #line 20 "particles.go"
 	MOVL 60(BX)(AX*8), AX
 #line 20 "particles.go"
 	IMUL3Q $64, AX, AX
 #line 20 "particles.go"
-	MOVQ AX, 640(R14)
+	MOVQ AX, 576(R14)
 #line 18 "particles.go"
 	MOVQ $0, AX
 #line 18 "particles.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 256(R14)
 #line 18 "particles.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 3264(R14)
-	JGE avx2_23
+	CMPQ AX, 3136(R14)
+	JGE avx2_27
 avx2_6:
 #line 18 "particles.go"
-	MOVQ 1472(R14), AX
+	MOVQ 1344(R14), AX
 #line 18 "particles.go"
-	ADDQ 384(R14), AX
+	MOVQ 256(R14), BX
+#line 18 "particles.go"
+	LEAQ (AX)(BX*1), AX
 #line 18 "particles.go"
 	MOVQ AX, stop+32(FP)
 #line 18 "particles.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
-	VMOVD AX, X0
+	VMOVD AX, X1
 #line 18 "particles.go"
-	VPBROADCASTD X0, Y0
+	VPBROADCASTD X1, Y1
 #line 18 "particles.go"
-	VPADDD 3200(R14), Y0, Y0
+	VPADDD 512(R14), Y1, Y1
 #line 18 "particles.go"
-	VMOVAPS 3776(R14), Y1
+	VMOVAPS 3648(R14), Y2
 #line 18 "particles.go"
-	VPCMPGTD Y0, Y1, Y0
+	VPCMPGTD Y1, Y2, Y1
 #line 18 "particles.go"
-	VMOVAPS Y0, 1664(R14)
+	VMOVAPS Y1, 1600(R14)
 #line 18 "particles.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
-	ADDQ 3712(R14), AX
-#line 18 "particles.go"
-	MOVQ 384(R14), BX
-#line 18 "particles.go"
-	MOVQ BX, 1216(R14)
-#line 18 "particles.go"
-	MOVQ 1216(R14), BX
-#line 18 "particles.go"
-	ADDQ 3648(R14), BX
-#line 18 "particles.go"
-	MOVQ BX, 1216(R14)
-#line 20 "particles.go"
-	MOVQ 384(R14), BX
-#line 20 "particles.go"
-	ADDQ 3456(R14), BX
-#line 20 "particles.go"
-	VMOVD BX, X0
-#line 20 "particles.go"
-	VPBROADCASTD X0, Y0
-#line 20 "particles.go"
-	VPADDD 3200(R14), Y0, Y0
-#line 20 "particles.go"
 	MOVQ 3584(R14), BX
+#line 18 "particles.go"
+	LEAQ (AX)(BX*1), AX
+#line 18 "particles.go"
+	MOVQ 256(R14), BX
+#line 18 "particles.go"
+	MOVQ 3520(R14), CX
+#line 18 "particles.go"
+	LEAQ (BX)(CX*1), BX
+#line 18 "particles.go"
+	MOVQ BX, 1408(R14)
 #line 20 "particles.go"
-	MOVQ 384(R14), CX
+	MOVQ 256(R14), BX
 #line 20 "particles.go"
-	VMOVUPS 0(BX)(CX*4), Y1
+	MOVQ 3328(R14), CX
 #line 20 "particles.go"
-	VMAXPS 64(R14), Y1, Y2
+	LEAQ (BX)(CX*1), BX
+#line 20 "particles.go"
+	MOVQ 4992(R14), CX
+#line 20 "particles.go"
+	SUBQ BX, CX
+#line 20 "particles.go"
+	MOVQ 3456(R14), BX
+#line 20 "particles.go"
+	MOVQ 256(R14), R12
+#line 20 "particles.go"
+	VMOVUPS 0(BX)(R12*4), Y1
+#line 20 "particles.go"
+	VMAXPS Y0, Y1, Y2
 #line 20 "particles.go"
 	VMULPS Y2, Y2, Y2
 #line 18 "particles.go"
-	MOVQ 5056(R14), BX
-#line 18 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y3
-#line 18 "particles.go"
-	VMOVAPS Y3, 1600(R14)
-#line 18 "particles.go"
-	MOVQ 4992(R14), BX
-#line 18 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y3
-#line 18 "particles.go"
-	VMOVAPS Y3, 1536(R14)
-#line 18 "particles.go"
 	MOVQ 4928(R14), BX
 #line 18 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y3
+	VMOVUPS 0(BX)(AX*4), Y4
+#line 18 "particles.go"
+	VMOVAPS Y4, 1536(R14)
 #line 18 "particles.go"
 	MOVQ 4864(R14), BX
 #line 18 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y4
-#line 20 "particles.go"
+#line 18 "particles.go"
+	VMOVAPS Y4, 1472(R14)
+#line 18 "particles.go"
 	MOVQ 4800(R14), BX
-#line 20 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y5
-#line 20 "particles.go"
-	VMOVAPS Y5, 576(R14)
-#line 20 "particles.go"
+#line 18 "particles.go"
+	VMOVUPS 0(BX)(AX*4), Y4
+#line 18 "particles.go"
 	MOVQ 4736(R14), BX
-#line 20 "particles.go"
+#line 18 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y5
-#line 20 "particles.go"
-	VMOVAPS Y5, 512(R14)
 #line 20 "particles.go"
 	MOVQ 4672(R14), BX
 #line 20 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y5
+	VMOVUPS 0(BX)(AX*4), Y6
 #line 20 "particles.go"
-	VMOVAPS Y5, 448(R14)
+	VMOVAPS Y6, 448(R14)
 #line 20 "particles.go"
-	MOVQ 3520(R14), AX
+	MOVQ 4608(R14), BX
 #line 20 "particles.go"
-	MOVQ 384(R14), BX
+	VMOVUPS 0(BX)(AX*4), Y6
 #line 20 "particles.go"
-	VMOVUPS 0(AX)(BX*4), Y5
+	VMOVAPS Y6, 384(R14)
 #line 20 "particles.go"
-	VMOVAPS Y5, 0(R14)
+	MOVQ 4544(R14), BX
+#line 20 "particles.go"
+	VMOVUPS 0(BX)(AX*4), Y6
+#line 20 "particles.go"
+	VMOVAPS Y6, 320(R14)
 #line 20 "particles.go"
 	MOVQ 3392(R14), AX
 #line 20 "particles.go"
-	MOVQ AX, 256(R14)
+	MOVQ 256(R14), BX
 #line 20 "particles.go"
-	MOVQ 256(R14), AX
+	VMOVUPS 0(AX)(BX*4), Y6
 #line 20 "particles.go"
-	CMPQ AX, 704(R14)
-	JGE avx2_18
+	MOVQ 3264(R14), AX
+#line 20 "particles.go"
+	MOVQ AX, 128(R14)
+#line 20 "particles.go"
+	MOVQ 128(R14), AX
+#line 20 "particles.go"
+	CMPQ AX, 640(R14)
+	JGE avx2_22
 avx2_9:
 #line 20 "particles.go"
-	MOVQ 320(R14), AX
+	MOVQ 192(R14), AX
 #line 20 "particles.go"
-	MOVQ 256(R14), BX
+	MOVQ 128(R14), BX
 #line 20 "particles.go"
-	VBROADCASTSS 12(AX)(BX*1), Y5
-#line 20 "particles.go"
-	VMOVAPS 576(R14), Y6
-#line 20 "particles.go"
-	VSUBPS Y5, Y6, Y5
-#line 20 "particles.go"
-	MOVQ 320(R14), AX
-#line 20 "particles.go"
-	MOVQ 256(R14), BX
-#line 20 "particles.go"
-	VBROADCASTSS 16(AX)(BX*1), Y6
-#line 20 "particles.go"
-	VMOVAPS 512(R14), Y7
-#line 20 "particles.go"
-	VSUBPS Y6, Y7, Y6
-#line 20 "particles.go"
-	MOVQ 320(R14), AX
-#line 20 "particles.go"
-	MOVQ 256(R14), BX
-#line 20 "particles.go"
-	VBROADCASTSS 20(AX)(BX*1), Y7
+	VBROADCASTSS 12(AX)(BX*1), Y7
 #line 20 "particles.go"
 	VMOVAPS 448(R14), Y8
 #line 20 "particles.go"
 	VSUBPS Y7, Y8, Y7
 #line 20 "particles.go"
-	MOVQ 320(R14), AX
+	MOVQ 192(R14), AX
 #line 20 "particles.go"
-	MOVQ 256(R14), BX
+	MOVQ 128(R14), BX
+#line 20 "particles.go"
+	VBROADCASTSS 16(AX)(BX*1), Y8
+#line 20 "particles.go"
+	VMOVAPS 384(R14), Y9
+#line 20 "particles.go"
+	VSUBPS Y8, Y9, Y8
+#line 20 "particles.go"
+	MOVQ 192(R14), AX
+#line 20 "particles.go"
+	MOVQ 128(R14), BX
+#line 20 "particles.go"
+	VBROADCASTSS 20(AX)(BX*1), Y9
+#line 20 "particles.go"
+	VMOVAPS 320(R14), Y10
+#line 20 "particles.go"
+	VSUBPS Y9, Y10, Y9
+#line 20 "particles.go"
+	MOVQ 192(R14), AX
+#line 20 "particles.go"
+	MOVQ 128(R14), BX
 #line 20 "particles.go"
 	MOVL 0(AX)(BX*1), AX
 #line 20 "particles.go"
-	MOVQ 320(R14), BX
+	MOVQ 192(R14), BX
 #line 20 "particles.go"
-	MOVQ 256(R14), CX
+	MOVQ 128(R14), R12
 #line 20 "particles.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVL 4(BX)(R12*1), BX
 #line 20 "particles.go"
 	CMPQ AX, BX
-	JGE avx2_13
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 20 "particles.go"
-	MOVL 0(DX)(AX*4), CX
+	MOVL 0(DX)(AX*4), R12
 #line 20 "particles.go"
-	VBROADCASTSS 0(SI)(CX*4), Y8
-#line 20 "particles.go"
-	VSUBPS Y5, Y8, Y8
-#line 20 "particles.go"
-	VBROADCASTSS 0(DI)(CX*4), Y9
-#line 20 "particles.go"
-	VSUBPS Y6, Y9, Y9
-#line 20 "particles.go"
-	VBROADCASTSS 0(R8)(CX*4), Y10
+	VBROADCASTSS 0(SI)(R12*4), Y10
 #line 20 "particles.go"
 	VSUBPS Y7, Y10, Y10
 #line 20 "particles.go"
-	VMULPS Y8, Y8, Y8
+	VBROADCASTSS 0(DI)(R12*4), Y11
 #line 20 "particles.go"
-	VMULPS Y9, Y9, Y9
+	VSUBPS Y8, Y11, Y11
 #line 20 "particles.go"
-	VADDPS Y9, Y8, Y8
+	VBROADCASTSS 0(R8)(R12*4), Y12
 #line 20 "particles.go"
-	VMULPS Y10, Y10, Y9
+	VSUBPS Y9, Y12, Y12
 #line 20 "particles.go"
-	VADDPS Y9, Y8, Y8
+	VMULPS Y10, Y10, Y10
 #line 20 "particles.go"
-	VCMPPS $1, Y2, Y8, Y8
+	VMULPS Y11, Y11, Y11
 #line 20 "particles.go"
-	VBROADCASTSS 0(DX)(AX*4), Y9
+	VADDPS Y11, Y10, Y10
 #line 20 "particles.go"
-	VPCMPEQD Y0, Y9, Y9
+	VMULPS Y12, Y12, Y11
 #line 20 "particles.go"
-	VANDNPS Y8, Y9, Y8
+	VADDPS Y11, Y10, Y10
 #line 20 "particles.go"
-	VBROADCASTSS 0(R9)(CX*4), Y9
+	VCMPPS $1, Y2, Y10, Y10
+#line 20 "particles.go"
+	LEAQ (R12)(CX*1), R13
+#line 20 "particles.go"
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
+#line 20 "particles.go"
+	VBROADCASTSS 0(R9)(R12*4), Y11
 #line 21 "particles.go"
-	VADDPS Y9, Y3, Y9
+	VADDPS Y11, Y4, Y11
 #line 20 "particles.go"
-	VBROADCASTSS 0(R10)(CX*4), Y10
+	VBROADCASTSS 0(R10)(R12*4), Y12
 #line 22 "particles.go"
-	VADDPS Y10, Y4, Y10
+	VADDPS Y12, Y5, Y12
 #line 22 "particles.go"
-	VBLENDVPS Y8, Y9, Y3, Y3
+	VBLENDVPS Y10, Y11, Y4, Y4
 #line 22 "particles.go"
-	VBLENDVPS Y8, Y10, Y4, Y4
+	VBLENDVPS Y10, Y12, Y5, Y5
 #line 20 "particles.go"
 	ADDQ $1, AX
 #line 20 "particles.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_13:
+avx2_15:
 #line 20 "particles.go"
-	MOVQ 320(R14), AX
+	MOVQ 192(R14), AX
 #line 20 "particles.go"
-	MOVQ 256(R14), CX
+	MOVQ 128(R14), R12
 #line 20 "particles.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(R12*1), AX
 #line 20 "particles.go"
-	MOVQ 320(R14), CX
+	MOVQ 192(R14), R12
 #line 20 "particles.go"
-	MOVQ 256(R14), R15
+	MOVQ 128(R14), R13
 #line 20 "particles.go"
-	VBROADCASTSS 24(CX)(R15*1), Y8
+	VBROADCASTSS 24(R12)(R13*1), Y10
 #line 20 "particles.go"
-	MOVQ 320(R14), CX
+	MOVQ 192(R14), R12
 #line 20 "particles.go"
-	MOVQ 256(R14), R15
+	MOVQ 128(R14), R13
 #line 20 "particles.go"
-	VBROADCASTSS 28(CX)(R15*1), Y9
+	VBROADCASTSS 28(R12)(R13*1), Y11
 #line 20 "particles.go"
-	MOVQ 320(R14), CX
+	MOVQ 192(R14), R12
 #line 20 "particles.go"
-	MOVQ 256(R14), R15
+	MOVQ 128(R14), R13
 #line 20 "particles.go"
-	VBROADCASTSS 32(CX)(R15*1), Y10
+	VBROADCASTSS 32(R12)(R13*1), Y12
 #line 20 "particles.go"
 	CMPQ BX, AX
-	JGE avx2_17
+	JGE avx2_21
 	PCALIGN $32
-avx2_16:
+avx2_18:
 #line 20 "particles.go"
-	MOVL 0(DX)(BX*4), CX
+	MOVL 0(DX)(BX*4), R12
 #line 20 "particles.go"
-	VBROADCASTSS 0(SI)(CX*4), Y11
-#line 20 "particles.go"
-	VSUBPS Y8, Y11, Y11
-#line 20 "particles.go"
-	VSUBPS Y5, Y11, Y11
-#line 20 "particles.go"
-	VBROADCASTSS 0(DI)(CX*4), Y12
-#line 20 "particles.go"
-	VSUBPS Y9, Y12, Y12
-#line 20 "particles.go"
-	VSUBPS Y6, Y12, Y12
-#line 20 "particles.go"
-	VBROADCASTSS 0(R8)(CX*4), Y13
+	VBROADCASTSS 0(SI)(R12*4), Y13
 #line 20 "particles.go"
 	VSUBPS Y10, Y13, Y13
 #line 20 "particles.go"
 	VSUBPS Y7, Y13, Y13
 #line 20 "particles.go"
-	MOVQ CX, R15
+	VBROADCASTSS 0(DI)(R12*4), Y14
 #line 20 "particles.go"
-	ANDQ 192(R14), R15
+	VSUBPS Y11, Y14, Y14
 #line 20 "particles.go"
-	VBROADCASTSS 0(R11)(R15*4), Y14
+	VSUBPS Y8, Y14, Y14
+#line 20 "particles.go"
+	VBROADCASTSS 0(R8)(R12*4), Y15
+#line 20 "particles.go"
+	VSUBPS Y12, Y15, Y15
+#line 20 "particles.go"
+	VSUBPS Y9, Y15, Y15
+#line 20 "particles.go"
+	VMULPS Y13, Y13, Y13
+#line 20 "particles.go"
+	VMULPS Y14, Y14, Y14
+#line 20 "particles.go"
+	VADDPS Y14, Y13, Y13
+#line 20 "particles.go"
+	VMULPS Y15, Y15, Y14
+#line 20 "particles.go"
+	VADDPS Y14, Y13, Y13
+#line 20 "particles.go"
+	MOVQ R12, R13
+#line 20 "particles.go"
+	ANDQ 64(R14), R13
+#line 20 "particles.go"
+	MOVQ 0(R14), R15
+#line 20 "particles.go"
+	VBROADCASTSS 0(R15)(R13*4), Y14
 #line 20 "particles.go"
 	VADDPS Y1, Y14, Y14
 #line 20 "particles.go"
-	MOVQ CX, R15
+	MOVQ R12, R13
 #line 20 "particles.go"
-	ANDQ R12, R15
+	ANDQ 5184(R14), R13
 #line 20 "particles.go"
-	VBROADCASTSS 0(R13)(R15*4), Y15
+	VBROADCASTSS 0(R11)(R13*4), Y15
 #line 20 "particles.go"
-	VANDPS 0(R14), Y15, Y15
+	VANDPS Y6, Y15, Y15
 #line 20 "particles.go"
-	VPCMPEQD 128(R14), Y15, Y15
+	VPCMPEQD Y3, Y15, Y15
 #line 20 "particles.go"
-	VMAXPS 64(R14), Y14, Y14
+	VMAXPS Y0, Y14, Y14
 #line 20 "particles.go"
-	VMULPS Y11, Y11, Y11
+	VMULPS Y14, Y14, Y14
 #line 20 "particles.go"
-	VMULPS Y12, Y12, Y12
+	VCMPPS $1, Y14, Y13, Y13
 #line 20 "particles.go"
-	VADDPS Y12, Y11, Y11
+	VANDNPS Y13, Y15, Y13
 #line 20 "particles.go"
-	VMULPS Y13, Y13, Y12
+	LEAQ (R12)(CX*1), R13
 #line 20 "particles.go"
-	VADDPS Y12, Y11, Y11
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
 #line 20 "particles.go"
-	VMULPS Y14, Y14, Y12
-#line 20 "particles.go"
-	VCMPPS $1, Y12, Y11, Y11
-#line 20 "particles.go"
-	VBROADCASTSS 0(DX)(BX*4), Y12
-#line 20 "particles.go"
-	VPCMPEQD Y0, Y12, Y12
-#line 20 "particles.go"
-	VANDNPS Y11, Y12, Y11
-#line 20 "particles.go"
-	VANDNPS Y11, Y15, Y11
-#line 20 "particles.go"
-	VBROADCASTSS 0(R9)(CX*4), Y12
+	VBROADCASTSS 0(R9)(R12*4), Y14
 #line 21 "particles.go"
-	VADDPS Y12, Y3, Y12
+	VADDPS Y14, Y4, Y14
 #line 20 "particles.go"
-	VBROADCASTSS 0(R10)(CX*4), Y13
+	VBROADCASTSS 0(R10)(R12*4), Y15
 #line 22 "particles.go"
-	VADDPS Y13, Y4, Y13
+	VADDPS Y15, Y5, Y15
 #line 22 "particles.go"
-	VBLENDVPS Y11, Y12, Y3, Y3
+	VBLENDVPS Y13, Y14, Y4, Y4
 #line 22 "particles.go"
-	VBLENDVPS Y11, Y13, Y4, Y4
+	VBLENDVPS Y13, Y15, Y5, Y5
 #line 20 "particles.go"
 	ADDQ $1, BX
 #line 20 "particles.go"
 	CMPQ BX, AX
-	JLT avx2_16
-avx2_17:
+	JLT avx2_18
+avx2_21:
 #line 20 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 20 "particles.go"
 	ADDQ $36, AX
 #line 20 "particles.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 128(R14)
 #line 20 "particles.go"
-	MOVQ 256(R14), AX
-#line 20 "particles.go"
-	CMPQ AX, 704(R14)
-	JLT avx2_9
-avx2_18:
-#line 20 "particles.go"
-	MOVQ 3328(R14), AX
+	MOVQ 128(R14), AX
 #line 20 "particles.go"
 	CMPQ AX, 640(R14)
-	JGE avx2_22
+	JLT avx2_9
+avx2_22:
+#line 20 "particles.go"
+	MOVQ 3200(R14), AX
+#line 20 "particles.go"
+	CMPQ AX, 576(R14)
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 20 "particles.go"
-	MOVQ AX, BX
+	MOVQ 256(R14), BX
 #line 20 "particles.go"
-	ADDQ 384(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 20 "particles.go"
-	MOVQ 832(R14), CX
+	MOVQ 768(R14), CX
 #line 20 "particles.go"
-	VMOVUPS 0(CX)(BX*4), Y0
+	VMOVUPS 0(CX)(BX*4), Y1
 #line 20 "particles.go"
-	VMOVAPS 768(R14), Y1
+	VMOVAPS 704(R14), Y2
 #line 20 "particles.go"
-	VPCMPGTD Y0, Y1, Y1
+	VPCMPGTD Y1, Y2, Y2
 #line 20 "particles.go"
-	VPCMPEQD Y2, Y2, Y2
+	VPCMPEQD Y6, Y6, Y6
 #line 20 "particles.go"
-	VXORPS Y2, Y1, Y5
+	VXORPS Y6, Y2, Y7
 #line 20 "particles.go"
-	VPSLLD $2, Y0, Y0
+	VPSLLD $2, Y1, Y1
 #line 20 "particles.go"
-	VXORPS Y6, Y6, Y6
+	VXORPS Y8, Y8, Y8
 #line 20 "particles.go"
-	VMOVAPS Y5, Y2
+	VMOVAPS Y7, Y6
 #line 20 "particles.go"
-	VPGATHERDD Y2, 0(R9)(Y0*1), Y6
+	VPGATHERDD Y6, 0(R9)(Y1*1), Y8
 #line 20 "particles.go"
-	VXORPS Y7, Y7, Y7
+	VXORPS Y9, Y9, Y9
 #line 20 "particles.go"
-	VMOVAPS Y5, Y2
+	VMOVAPS Y7, Y6
 #line 20 "particles.go"
-	VPGATHERDD Y2, 0(R10)(Y0*1), Y7
+	VPGATHERDD Y6, 0(R10)(Y1*1), Y9
 #line 21 "particles.go"
-	VADDPS Y6, Y3, Y0
+	VADDPS Y8, Y4, Y1
 #line 22 "particles.go"
-	VADDPS Y7, Y4, Y2
+	VADDPS Y9, Y5, Y6
 #line 22 "particles.go"
-	VBLENDVPS Y1, Y3, Y0, Y3
+	VBLENDVPS Y2, Y4, Y1, Y4
 #line 22 "particles.go"
-	VBLENDVPS Y1, Y4, Y2, Y4
+	VBLENDVPS Y2, Y5, Y6, Y5
 #line 20 "particles.go"
 	ADDQ $64, AX
 #line 20 "particles.go"
-	CMPQ AX, 640(R14)
-	JLT avx2_21
-avx2_22:
-#line 24 "particles.go"
-	VMOVAPS 1600(R14), Y0
-#line 24 "particles.go"
-	VPADDD 3904(R14), Y0, Y0
+	CMPQ AX, 576(R14)
+	JLT avx2_25
+avx2_26:
 #line 24 "particles.go"
 	VMOVAPS 1536(R14), Y1
 #line 24 "particles.go"
-	VPADDD 4416(R14), Y1, Y1
+	VPADDD 3776(R14), Y1, Y1
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y0, Y2
+	VMOVAPS 1472(R14), Y2
 #line 24 "particles.go"
-	VMOVAPS 3840(R14), Y5
+	VPADDD 4288(R14), Y2, Y2
 #line 24 "particles.go"
-	VPCMPGTD Y2, Y5, Y2
+	VXORPS 960(R14), Y1, Y6
 #line 24 "particles.go"
-	VPSUBD Y2, Y1, Y1
+	VMOVAPS 3712(R14), Y7
 #line 24 "particles.go"
-	VPSRLD $30, Y0, Y2
+	VPCMPGTD Y6, Y7, Y6
 #line 24 "particles.go"
-	VPSLLD $2, Y1, Y5
+	VPSUBD Y6, Y2, Y2
 #line 24 "particles.go"
-	VORPS Y5, Y2, Y2
+	VPSRLD $30, Y1, Y6
 #line 24 "particles.go"
-	VPSRLD $30, Y1, Y5
+	VPSLLD $2, Y2, Y7
 #line 24 "particles.go"
-	VXORPS Y2, Y0, Y0
+	VORPS Y7, Y6, Y6
 #line 24 "particles.go"
-	VXORPS Y5, Y1, Y1
+	VPSRLD $30, Y2, Y7
 #line 24 "particles.go"
-	VPMULLD 896(R14), Y0, Y2
+	VXORPS Y6, Y1, Y1
 #line 24 "particles.go"
-	VPMULLD 1408(R14), Y0, Y5
+	VXORPS Y7, Y2, Y2
+#line 24 "particles.go"
+	VPMULLD 832(R14), Y1, Y6
+#line 24 "particles.go"
+	VPMULLD 1280(R14), Y1, Y7
+#line 24 "particles.go"
+	VPMULLD 832(R14), Y2, Y2
+#line 24 "particles.go"
+	VPADDD Y2, Y7, Y2
+#line 24 "particles.go"
+	VMOVAPS 832(R14), Y7
+#line 24 "particles.go"
+	VPSRLQ $32, Y1, Y8
+#line 24 "particles.go"
+	VPSRLQ $32, Y7, Y9
+#line 24 "particles.go"
+	VPMULUDQ Y9, Y8, Y8
+#line 24 "particles.go"
+	VPMULUDQ Y7, Y1, Y9
+#line 24 "particles.go"
+	VSHUFPS $0xdd, Y8, Y9, Y1
+#line 24 "particles.go"
+	VPSHUFD $0xd8, Y1, Y1
+#line 24 "particles.go"
+	VPADDD Y2, Y1, Y1
+#line 24 "particles.go"
+	VPSRLD $27, Y6, Y2
+#line 24 "particles.go"
+	VPSLLD $5, Y1, Y7
+#line 24 "particles.go"
+	VORPS Y7, Y2, Y2
+#line 24 "particles.go"
+	VPSRLD $27, Y1, Y7
+#line 24 "particles.go"
+	VXORPS Y2, Y6, Y2
+#line 24 "particles.go"
+	VXORPS Y7, Y1, Y1
+#line 24 "particles.go"
+	VPMULLD 896(R14), Y2, Y6
+#line 24 "particles.go"
+	VPMULLD 1216(R14), Y2, Y7
 #line 24 "particles.go"
 	VPMULLD 896(R14), Y1, Y1
 #line 24 "particles.go"
-	VPADDD Y1, Y5, Y1
+	VPADDD Y1, Y7, Y1
 #line 24 "particles.go"
-	VMOVAPS 896(R14), Y5
+	VMOVAPS 896(R14), Y7
 #line 24 "particles.go"
-	VPSRLQ $32, Y0, Y6
+	VPSRLQ $32, Y2, Y8
 #line 24 "particles.go"
-	VPSRLQ $32, Y5, Y7
+	VPSRLQ $32, Y7, Y9
 #line 24 "particles.go"
-	VPMULUDQ Y7, Y6, Y6
+	VPMULUDQ Y9, Y8, Y8
 #line 24 "particles.go"
-	VPMULUDQ Y5, Y0, Y7
+	VPMULUDQ Y7, Y2, Y9
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Y6, Y7, Y0
+	VSHUFPS $0xdd, Y8, Y9, Y2
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Y0, Y0
+	VPSHUFD $0xd8, Y2, Y2
 #line 24 "particles.go"
-	VPADDD Y1, Y0, Y0
+	VPADDD Y1, Y2, Y1
 #line 24 "particles.go"
-	VPSRLD $27, Y2, Y1
+	VPSRLD $31, Y6, Y2
 #line 24 "particles.go"
-	VPSLLD $5, Y0, Y5
+	VPSLLD $1, Y1, Y7
 #line 24 "particles.go"
-	VORPS Y5, Y1, Y1
+	VORPS Y7, Y2, Y2
 #line 24 "particles.go"
-	VPSRLD $27, Y0, Y5
+	VPSRLD $31, Y1, Y7
 #line 24 "particles.go"
-	VXORPS Y1, Y2, Y1
+	VXORPS Y2, Y6, Y2
 #line 24 "particles.go"
-	VXORPS Y5, Y0, Y0
+	VXORPS Y7, Y1, Y1
 #line 24 "particles.go"
-	VPMULLD 960(R14), Y1, Y2
+	VPADDD 1728(R14), Y2, Y6
 #line 24 "particles.go"
-	VPMULLD 1344(R14), Y1, Y5
+	VPADDD 1664(R14), Y1, Y1
 #line 24 "particles.go"
-	VPMULLD 960(R14), Y0, Y0
+	VXORPS 960(R14), Y6, Y7
 #line 24 "particles.go"
-	VPADDD Y0, Y5, Y0
+	VXORPS 960(R14), Y2, Y2
 #line 24 "particles.go"
-	VMOVAPS 960(R14), Y5
+	VPCMPGTD Y7, Y2, Y2
 #line 24 "particles.go"
-	VPSRLQ $32, Y1, Y6
+	VPSUBD Y2, Y1, Y1
 #line 24 "particles.go"
-	VPSRLQ $32, Y5, Y7
+	VPSRLD $30, Y6, Y2
 #line 24 "particles.go"
-	VPMULUDQ Y7, Y6, Y6
+	VPSLLD $2, Y1, Y7
 #line 24 "particles.go"
-	VPMULUDQ Y5, Y1, Y7
+	VORPS Y7, Y2, Y2
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Y6, Y7, Y1
+	VPSRLD $30, Y1, Y7
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Y1, Y1
+	VXORPS Y2, Y6, Y2
 #line 24 "particles.go"
-	VPADDD Y0, Y1, Y0
+	VXORPS Y7, Y1, Y1
 #line 24 "particles.go"
-	VPSRLD $31, Y2, Y1
+	VPMULLD 832(R14), Y2, Y6
 #line 24 "particles.go"
-	VPSLLD $1, Y0, Y5
+	VPMULLD 1280(R14), Y2, Y7
 #line 24 "particles.go"
-	VORPS Y5, Y1, Y1
+	VPMULLD 832(R14), Y1, Y1
 #line 24 "particles.go"
-	VPSRLD $31, Y0, Y5
+	VPADDD Y1, Y7, Y1
 #line 24 "particles.go"
-	VXORPS Y1, Y2, Y1
+	VMOVAPS 832(R14), Y7
 #line 24 "particles.go"
-	VXORPS Y5, Y0, Y0
+	VPSRLQ $32, Y2, Y8
 #line 24 "particles.go"
-	VPADDD 1792(R14), Y1, Y2
+	VPSRLQ $32, Y7, Y9
 #line 24 "particles.go"
-	VPADDD 1728(R14), Y0, Y0
+	VPMULUDQ Y9, Y8, Y8
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y2, Y5
+	VPMULUDQ Y7, Y2, Y9
 #line 24 "particles.go"
-	VXORPS 1024(R14), Y1, Y1
+	VSHUFPS $0xdd, Y8, Y9, Y2
 #line 24 "particles.go"
-	VPCMPGTD Y5, Y1, Y1
+	VPSHUFD $0xd8, Y2, Y2
 #line 24 "particles.go"
-	VPSUBD Y1, Y0, Y0
+	VPADDD Y1, Y2, Y1
 #line 24 "particles.go"
-	VPSRLD $30, Y2, Y1
+	VPSRLD $27, Y6, Y2
 #line 24 "particles.go"
-	VPSLLD $2, Y0, Y5
+	VPSLLD $5, Y1, Y7
 #line 24 "particles.go"
-	VORPS Y5, Y1, Y1
+	VORPS Y7, Y2, Y2
 #line 24 "particles.go"
-	VPSRLD $30, Y0, Y5
+	VPSRLD $27, Y1, Y7
 #line 24 "particles.go"
-	VXORPS Y1, Y2, Y1
+	VXORPS Y2, Y6, Y2
 #line 24 "particles.go"
-	VXORPS Y5, Y0, Y0
+	VXORPS Y7, Y1, Y1
 #line 24 "particles.go"
-	VPMULLD 896(R14), Y1, Y2
+	VPMULLD 896(R14), Y2, Y6
 #line 24 "particles.go"
-	VPMULLD 1408(R14), Y1, Y5
+	VPMULLD 1216(R14), Y2, Y7
 #line 24 "particles.go"
-	VPMULLD 896(R14), Y0, Y0
+	VPMULLD 896(R14), Y1, Y1
 #line 24 "particles.go"
-	VPADDD Y0, Y5, Y0
+	VPADDD Y1, Y7, Y1
 #line 24 "particles.go"
-	VMOVAPS 896(R14), Y5
+	VMOVAPS 896(R14), Y7
 #line 24 "particles.go"
-	VPSRLQ $32, Y1, Y6
+	VPSRLQ $32, Y2, Y8
 #line 24 "particles.go"
-	VPSRLQ $32, Y5, Y7
+	VPSRLQ $32, Y7, Y9
 #line 24 "particles.go"
-	VPMULUDQ Y7, Y6, Y6
+	VPMULUDQ Y9, Y8, Y8
 #line 24 "particles.go"
-	VPMULUDQ Y5, Y1, Y7
+	VPMULUDQ Y7, Y2, Y9
 #line 24 "particles.go"
-	VSHUFPS $0xdd, Y6, Y7, Y1
+	VSHUFPS $0xdd, Y8, Y9, Y2
 #line 24 "particles.go"
-	VPSHUFD $0xd8, Y1, Y1
+	VPSHUFD $0xd8, Y2, Y2
 #line 24 "particles.go"
-	VPADDD Y0, Y1, Y0
+	VPADDD Y1, Y2, Y1
 #line 24 "particles.go"
-	VPSRLD $27, Y2, Y1
+	VPSRLD $31, Y6, Y2
 #line 24 "particles.go"
-	VPSLLD $5, Y0, Y5
+	VPSLLD $1, Y1, Y7
 #line 24 "particles.go"
-	VORPS Y5, Y1, Y1
+	VORPS Y7, Y2, Y2
 #line 24 "particles.go"
-	VPSRLD $27, Y0, Y5
+	VPSRLD $31, Y1, Y7
 #line 24 "particles.go"
-	VXORPS Y1, Y2, Y1
+	VXORPS Y2, Y6, Y2
 #line 24 "particles.go"
-	VXORPS Y5, Y0, Y0
-#line 24 "particles.go"
-	VPMULLD 960(R14), Y1, Y2
-#line 24 "particles.go"
-	VPMULLD 1344(R14), Y1, Y5
-#line 24 "particles.go"
-	VPMULLD 960(R14), Y0, Y0
-#line 24 "particles.go"
-	VPADDD Y0, Y5, Y0
-#line 24 "particles.go"
-	VMOVAPS 960(R14), Y5
-#line 24 "particles.go"
-	VPSRLQ $32, Y1, Y6
-#line 24 "particles.go"
-	VPSRLQ $32, Y5, Y7
-#line 24 "particles.go"
-	VPMULUDQ Y7, Y6, Y6
-#line 24 "particles.go"
-	VPMULUDQ Y5, Y1, Y7
-#line 24 "particles.go"
-	VSHUFPS $0xdd, Y6, Y7, Y1
-#line 24 "particles.go"
-	VPSHUFD $0xd8, Y1, Y1
-#line 24 "particles.go"
-	VPADDD Y0, Y1, Y0
-#line 24 "particles.go"
-	VPSRLD $31, Y2, Y1
-#line 24 "particles.go"
-	VPSLLD $1, Y0, Y5
-#line 24 "particles.go"
-	VORPS Y5, Y1, Y1
-#line 24 "particles.go"
-	VPSRLD $31, Y0, Y5
-#line 24 "particles.go"
-	VXORPS Y1, Y2, Y1
-#line 24 "particles.go"
-	VXORPS Y5, Y0, Y0
+	VXORPS Y7, Y1, Y1
 #line 40 "particles.go"
-	VPADDD 1792(R14), Y1, Y2
+	VPADDD 1728(R14), Y2, Y6
 #line 40 "particles.go"
-	VPADDD 1728(R14), Y0, Y0
+	VPADDD 1664(R14), Y1, Y1
 #line 40 "particles.go"
-	VXORPS 1024(R14), Y2, Y5
+	VXORPS 960(R14), Y6, Y7
 #line 40 "particles.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 960(R14), Y2, Y2
 #line 40 "particles.go"
-	VPCMPGTD Y5, Y1, Y1
+	VPCMPGTD Y7, Y2, Y2
 #line 40 "particles.go"
-	VPSUBD Y1, Y0, Y0
+	VPSUBD Y2, Y1, Y1
 #line 40 "particles.go"
-	VPSRLD $30, Y2, Y1
+	VPSRLD $30, Y6, Y2
 #line 40 "particles.go"
-	VPSLLD $2, Y0, Y5
+	VPSLLD $2, Y1, Y7
 #line 40 "particles.go"
-	VORPS Y5, Y1, Y1
+	VORPS Y7, Y2, Y2
 #line 40 "particles.go"
-	VPSRLD $30, Y0, Y5
+	VPSRLD $30, Y1, Y7
 #line 40 "particles.go"
-	VXORPS Y1, Y2, Y1
+	VXORPS Y2, Y6, Y2
 #line 40 "particles.go"
-	VXORPS Y5, Y0, Y0
+	VXORPS Y7, Y1, Y1
 #line 40 "particles.go"
-	VPMULLD 896(R14), Y1, Y2
+	VPMULLD 832(R14), Y2, Y6
 #line 40 "particles.go"
-	VPMULLD 1408(R14), Y1, Y5
+	VPMULLD 1280(R14), Y2, Y7
 #line 40 "particles.go"
-	VPMULLD 896(R14), Y0, Y0
+	VPMULLD 832(R14), Y1, Y1
 #line 40 "particles.go"
-	VPADDD Y0, Y5, Y0
+	VPADDD Y1, Y7, Y1
 #line 40 "particles.go"
-	VMOVAPS 896(R14), Y5
+	VMOVAPS 832(R14), Y7
 #line 40 "particles.go"
-	VPSRLQ $32, Y1, Y6
+	VPSRLQ $32, Y2, Y8
 #line 40 "particles.go"
-	VPSRLQ $32, Y5, Y7
+	VPSRLQ $32, Y7, Y9
 #line 40 "particles.go"
-	VPMULUDQ Y7, Y6, Y6
+	VPMULUDQ Y9, Y8, Y8
 #line 40 "particles.go"
-	VPMULUDQ Y5, Y1, Y7
+	VPMULUDQ Y7, Y2, Y9
 #line 40 "particles.go"
-	VSHUFPS $0xdd, Y6, Y7, Y1
+	VSHUFPS $0xdd, Y8, Y9, Y2
 #line 40 "particles.go"
-	VPSHUFD $0xd8, Y1, Y1
+	VPSHUFD $0xd8, Y2, Y2
 #line 40 "particles.go"
-	VPADDD Y0, Y1, Y0
+	VPADDD Y1, Y2, Y1
 #line 40 "particles.go"
-	VPSRLD $27, Y2, Y1
+	VPSRLD $27, Y6, Y2
 #line 40 "particles.go"
-	VPSLLD $5, Y0, Y5
+	VPSLLD $5, Y1, Y7
 #line 40 "particles.go"
-	VORPS Y5, Y1, Y1
+	VORPS Y7, Y2, Y2
 #line 40 "particles.go"
-	VPSRLD $27, Y0, Y5
+	VPSRLD $27, Y1, Y7
 #line 40 "particles.go"
-	VXORPS Y1, Y2, Y1
+	VXORPS Y2, Y6, Y2
 #line 40 "particles.go"
-	VXORPS Y5, Y0, Y0
+	VXORPS Y7, Y1, Y1
 #line 40 "particles.go"
-	VPMULLD 1344(R14), Y1, Y2
+	VPMULLD 1216(R14), Y2, Y6
 #line 40 "particles.go"
-	VPMULLD 960(R14), Y0, Y0
+	VPMULLD 896(R14), Y1, Y1
 #line 40 "particles.go"
-	VPADDD Y0, Y2, Y0
+	VPADDD Y1, Y6, Y1
+#line 40 "particles.go"
+	VMOVAPS 896(R14), Y6
+#line 40 "particles.go"
+	VPSRLQ $32, Y2, Y7
+#line 40 "particles.go"
+	VPSRLQ $32, Y6, Y8
+#line 40 "particles.go"
+	VPMULUDQ Y8, Y7, Y7
+#line 40 "particles.go"
+	VPMULUDQ Y6, Y2, Y8
+#line 40 "particles.go"
+	VSHUFPS $0xdd, Y7, Y8, Y2
+#line 40 "particles.go"
+	VPSHUFD $0xd8, Y2, Y2
+#line 40 "particles.go"
+	VPADDD Y1, Y2, Y1
+#line 40 "particles.go"
+	VPSRLD $31, Y1, Y2
+#line 40 "particles.go"
+	VXORPS Y2, Y1, Y1
+#line 40 "particles.go"
+	VPSRLD $8, Y1, Y1
+#line 40 "particles.go"
+	VCVTDQ2PS Y1, Y1
+#line 40 "particles.go"
+	VMULPS 3968(R14), Y1, Y1
+#line 40 "particles.go"
+	VCVTPS2PD X1, Y2
+#line 40 "particles.go"
+	VEXTRACTF128 $1, Y1, X1
+#line 40 "particles.go"
+	VCVTPS2PD X1, Y1
+#line 40 "particles.go"
+	VMULPD 3008(R14), Y2, Y2
+#line 40 "particles.go"
+	VMULPD 3008(R14), Y1, Y1
+#line 40 "particles.go"
+	VADDPD 3072(R14), Y2, Y2
+#line 40 "particles.go"
+	VADDPD 3072(R14), Y1, Y1
+#line 40 "particles.go"
+	VCVTPD2PSY Y1, X6
+#line 40 "particles.go"
+	VCVTPD2PSY Y2, X1
+#line 40 "particles.go"
+	VINSERTF128 $1, X6, Y1, Y1
+#line 40 "particles.go"
+	VCMPPS $13, 4032(R14), Y1, Y2
+#line 40 "particles.go"
+	VBLENDVPS Y2, 4096(R14), Y1, Y1
 #line 40 "particles.go"
 	VMOVAPS 960(R14), Y2
 #line 40 "particles.go"
-	VPSRLQ $32, Y1, Y5
+	VANDNPS Y1, Y2, Y2
 #line 40 "particles.go"
-	VPSRLQ $32, Y2, Y6
+	VCMPPS $1, 3904(R14), Y2, Y6
 #line 40 "particles.go"
-	VPMULUDQ Y6, Y5, Y5
+	VCVTPS2PD X1, Y7
 #line 40 "particles.go"
-	VPMULUDQ Y2, Y1, Y6
+	VEXTRACTF128 $1, Y1, X1
 #line 40 "particles.go"
-	VSHUFPS $0xdd, Y5, Y6, Y1
+	VCVTPS2PD X1, Y1
 #line 40 "particles.go"
-	VPSHUFD $0xd8, Y1, Y1
+	VMULPD 2944(R14), Y7, Y8
 #line 40 "particles.go"
-	VPADDD Y0, Y1, Y0
+	VMULPD 2944(R14), Y1, Y9
 #line 40 "particles.go"
-	VPSRLD $31, Y0, Y1
+	VADDPD 1088(R14), Y8, Y8
 #line 40 "particles.go"
-	VXORPS Y1, Y0, Y0
+	VADDPD 1088(R14), Y9, Y9
 #line 40 "particles.go"
-	VPSRLD $8, Y0, Y0
+	VSUBPD 1088(R14), Y8, Y8
 #line 40 "particles.go"
-	VCVTDQ2PS Y0, Y0
+	VSUBPD 1088(R14), Y9, Y9
 #line 40 "particles.go"
-	VMULPS 4096(R14), Y0, Y0
+	VCMPPD $0, Y8, Y8, Y10
 #line 40 "particles.go"
-	VCVTPS2PD X0, Y1
+	VCMPPD $0, Y9, Y9, Y11
 #line 40 "particles.go"
-	VEXTRACTF128 $1, Y0, X0
+	VANDPS Y8, Y10, Y10
 #line 40 "particles.go"
-	VCVTPS2PD X0, Y0
+	VANDPS Y9, Y11, Y11
 #line 40 "particles.go"
-	VMULPD 3072(R14), Y1, Y1
+	VMAXPD 1984(R14), Y10, Y10
 #line 40 "particles.go"
-	VMULPD 3072(R14), Y0, Y0
+	VMAXPD 1984(R14), Y11, Y11
 #line 40 "particles.go"
-	VADDPD 3136(R14), Y1, Y1
+	VROUNDPD $11, Y10, Y10
 #line 40 "particles.go"
-	VADDPD 3136(R14), Y0, Y0
+	VROUNDPD $11, Y11, Y11
 #line 40 "particles.go"
-	VCVTPD2PSY Y0, X2
+	VMULPD 1920(R14), Y10, Y12
 #line 40 "particles.go"
-	VCVTPD2PSY Y1, X0
+	VMULPD 1920(R14), Y11, Y13
 #line 40 "particles.go"
-	VINSERTF128 $1, X2, Y0, Y0
+	VROUNDPD $9, Y12, Y12
 #line 40 "particles.go"
-	VCMPPS $13, 4160(R14), Y0, Y1
+	VROUNDPD $9, Y13, Y13
 #line 40 "particles.go"
-	VBLENDVPS Y1, 4224(R14), Y0, Y0
+	VFNMADD231PD 1856(R14), Y12, Y10
 #line 40 "particles.go"
-	VMOVAPS 1024(R14), Y1
+	VFNMADD231PD 1856(R14), Y13, Y11
 #line 40 "particles.go"
-	VANDNPS Y0, Y1, Y1
+	VADDPD 1088(R14), Y10, Y10
 #line 40 "particles.go"
-	VCMPPS $1, 4032(R14), Y1, Y2
+	VADDPD 1088(R14), Y11, Y11
 #line 40 "particles.go"
-	VCVTPS2PD X0, Y5
+	VSHUFPS $0x88, Y11, Y10, Y12
 #line 40 "particles.go"
-	VEXTRACTF128 $1, Y0, X0
+	VPERMQ $0xd8, Y12, Y10
 #line 40 "particles.go"
-	VCVTPS2PD X0, Y0
+	VCMPPD $13, 1792(R14), Y8, Y11
 #line 40 "particles.go"
-	VMULPD 3008(R14), Y5, Y6
+	VCMPPD $13, 1792(R14), Y9, Y12
 #line 40 "particles.go"
-	VMULPD 3008(R14), Y0, Y7
+	VSHUFPS $0x88, Y12, Y11, Y13
 #line 40 "particles.go"
-	VADDPD 1152(R14), Y6, Y6
+	VPERMQ $0xd8, Y13, Y11
 #line 40 "particles.go"
-	VADDPD 1152(R14), Y7, Y7
+	VBLENDVPS Y11, 4480(R14), Y10, Y10
 #line 40 "particles.go"
-	VSUBPD 1152(R14), Y6, Y6
+	VMULPD 2880(R14), Y8, Y11
 #line 40 "particles.go"
-	VSUBPD 1152(R14), Y7, Y7
+	VMULPD 2880(R14), Y9, Y12
 #line 40 "particles.go"
-	VCMPPD $0, Y6, Y6, Y8
+	VSUBPD Y11, Y7, Y7
 #line 40 "particles.go"
-	VCMPPD $0, Y7, Y7, Y9
+	VSUBPD Y12, Y1, Y1
 #line 40 "particles.go"
-	VANDPS Y6, Y8, Y8
+	VMULPD 2816(R14), Y8, Y8
 #line 40 "particles.go"
-	VANDPS Y7, Y9, Y9
+	VMULPD 2816(R14), Y9, Y9
 #line 40 "particles.go"
-	VMAXPD 2048(R14), Y8, Y8
+	VSUBPD Y8, Y7, Y7
 #line 40 "particles.go"
-	VMAXPD 2048(R14), Y9, Y9
+	VSUBPD Y9, Y1, Y1
 #line 40 "particles.go"
-	VROUNDPD $11, Y8, Y8
+	VCMPPS $2, 3840(R14), Y2, Y2
 #line 40 "particles.go"
-	VROUNDPD $11, Y9, Y9
+	VANDNPS Y2, Y6, Y2
 #line 40 "particles.go"
-	VMULPD 1984(R14), Y8, Y10
+	VANDPS 1600(R14), Y2, Y2
 #line 40 "particles.go"
-	VMULPD 1984(R14), Y9, Y11
-#line 40 "particles.go"
-	VROUNDPD $9, Y10, Y10
-#line 40 "particles.go"
-	VROUNDPD $9, Y11, Y11
-#line 40 "particles.go"
-	VFNMADD231PD 1920(R14), Y10, Y8
-#line 40 "particles.go"
-	VFNMADD231PD 1920(R14), Y11, Y9
-#line 40 "particles.go"
-	VADDPD 1152(R14), Y8, Y8
-#line 40 "particles.go"
-	VADDPD 1152(R14), Y9, Y9
-#line 40 "particles.go"
-	VSHUFPS $0x88, Y9, Y8, Y10
-#line 40 "particles.go"
-	VPERMQ $0xd8, Y10, Y8
-#line 40 "particles.go"
-	VCMPPD $13, 1856(R14), Y6, Y9
-#line 40 "particles.go"
-	VCMPPD $13, 1856(R14), Y7, Y10
-#line 40 "particles.go"
-	VSHUFPS $0x88, Y10, Y9, Y11
-#line 40 "particles.go"
-	VPERMQ $0xd8, Y11, Y9
-#line 40 "particles.go"
-	VBLENDVPS Y9, 4608(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD 2944(R14), Y6, Y9
-#line 40 "particles.go"
-	VMULPD 2944(R14), Y7, Y10
-#line 40 "particles.go"
-	VSUBPD Y9, Y5, Y5
-#line 40 "particles.go"
-	VSUBPD Y10, Y0, Y0
-#line 40 "particles.go"
-	VMULPD 2880(R14), Y6, Y6
-#line 40 "particles.go"
-	VMULPD 2880(R14), Y7, Y7
-#line 40 "particles.go"
-	VSUBPD Y6, Y5, Y5
-#line 40 "particles.go"
-	VSUBPD Y7, Y0, Y0
-#line 40 "particles.go"
-	VCMPPS $2, 3968(R14), Y1, Y1
-#line 40 "particles.go"
-	VANDNPS Y1, Y2, Y1
-#line 40 "particles.go"
-	VANDPS 1664(R14), Y1, Y1
-#line 40 "particles.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y2, Y2
 #line 40 "particles.go"
 	JNE avx2_end
 #line 40 "particles.go"
-	VANDPS Y8, Y2, Y1
+	VANDPS Y10, Y6, Y2
 #line 40 "particles.go"
-	VPMOVSXDQ X2, Y6
+	VPMOVSXDQ X6, Y8
+#line 40 "particles.go"
+	VEXTRACTF128 $1, Y6, X6
+#line 40 "particles.go"
+	VPMOVSXDQ X6, Y6
+#line 40 "particles.go"
+	VMOVAPS 2752(R14), Y9
+#line 40 "particles.go"
+	VBLENDVPS Y8, Y7, Y9, Y7
+#line 40 "particles.go"
+	VMOVAPS 2752(R14), Y8
+#line 40 "particles.go"
+	VBLENDVPS Y6, Y1, Y8, Y1
+#line 40 "particles.go"
+	VMULPD Y7, Y7, Y6
+#line 40 "particles.go"
+	VMULPD Y1, Y1, Y8
+#line 40 "particles.go"
+	VMULPD 2688(R14), Y6, Y9
+#line 40 "particles.go"
+	VMULPD 2688(R14), Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2624(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2624(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y9
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2560(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2560(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y9
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2496(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2496(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y9
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2432(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2432(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y9
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y10
+#line 40 "particles.go"
+	VADDPD 1152(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 1152(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y7, Y7
+#line 40 "particles.go"
+	VMULPD Y10, Y1, Y1
+#line 40 "particles.go"
+	VMULPD 2368(R14), Y6, Y9
+#line 40 "particles.go"
+	VMULPD 2368(R14), Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2304(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2304(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y9
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2240(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2240(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y9
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2176(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2176(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y9
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2112(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2112(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y9
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y10
+#line 40 "particles.go"
+	VADDPD 2048(R14), Y9, Y9
+#line 40 "particles.go"
+	VADDPD 2048(R14), Y10, Y10
+#line 40 "particles.go"
+	VMULPD Y9, Y6, Y6
+#line 40 "particles.go"
+	VMULPD Y10, Y8, Y8
+#line 40 "particles.go"
+	VADDPD 1152(R14), Y6, Y6
+#line 40 "particles.go"
+	VADDPD 1152(R14), Y8, Y8
+#line 40 "particles.go"
+	VANDPS 4352(R14), Y2, Y9
+#line 40 "particles.go"
+	VPCMPEQD Y3, Y9, Y9
+#line 40 "particles.go"
+	VXORPD 1024(R14), Y7, Y10
+#line 40 "particles.go"
+	VXORPD 1024(R14), Y1, Y11
+#line 40 "particles.go"
+	VPMOVSXDQ X9, Y12
+#line 40 "particles.go"
+	VEXTRACTF128 $1, Y9, X9
+#line 40 "particles.go"
+	VPMOVSXDQ X9, Y9
+#line 40 "particles.go"
+	VBLENDVPS Y12, Y7, Y6, Y7
+#line 40 "particles.go"
+	VBLENDVPS Y9, Y1, Y8, Y1
+#line 40 "particles.go"
+	VBLENDVPS Y12, Y6, Y10, Y6
+#line 40 "particles.go"
+	VBLENDVPS Y9, Y8, Y11, Y8
+#line 40 "particles.go"
+	VANDPS 4416(R14), Y2, Y2
+#line 40 "particles.go"
+	VPCMPEQD Y3, Y2, Y2
+#line 40 "particles.go"
+	VXORPD 1024(R14), Y7, Y9
+#line 40 "particles.go"
+	VXORPD 1024(R14), Y1, Y10
+#line 40 "particles.go"
+	VXORPD 1024(R14), Y6, Y11
+#line 40 "particles.go"
+	VXORPD 1024(R14), Y8, Y12
+#line 40 "particles.go"
+	VPMOVSXDQ X2, Y13
 #line 40 "particles.go"
 	VEXTRACTF128 $1, Y2, X2
 #line 40 "particles.go"
 	VPMOVSXDQ X2, Y2
 #line 40 "particles.go"
-	VMOVAPS 2816(R14), Y7
+	VBLENDVPS Y13, Y7, Y9, Y7
 #line 40 "particles.go"
-	VBLENDVPS Y6, Y5, Y7, Y5
+	VBLENDVPS Y2, Y1, Y10, Y1
 #line 40 "particles.go"
-	VMOVAPS 2816(R14), Y6
+	VBLENDVPS Y13, Y6, Y11, Y6
 #line 40 "particles.go"
-	VBLENDVPS Y2, Y0, Y6, Y0
+	VBLENDVPS Y2, Y8, Y12, Y2
 #line 40 "particles.go"
-	VMULPD Y5, Y5, Y2
+	VCVTPD2PSY Y1, X8
 #line 40 "particles.go"
-	VMULPD Y0, Y0, Y6
+	VCVTPD2PSY Y7, X1
 #line 40 "particles.go"
-	VMULPD 2752(R14), Y2, Y7
+	VINSERTF128 $1, X8, Y1, Y1
 #line 40 "particles.go"
-	VMULPD 2752(R14), Y6, Y8
+	VCVTPD2PSY Y2, X7
 #line 40 "particles.go"
-	VADDPD 2688(R14), Y7, Y7
+	VCVTPD2PSY Y6, X2
 #line 40 "particles.go"
-	VADDPD 2688(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y7
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y8
-#line 40 "particles.go"
-	VADDPD 2624(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 2624(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y7
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y8
-#line 40 "particles.go"
-	VADDPD 2560(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 2560(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y7
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y8
-#line 40 "particles.go"
-	VADDPD 2496(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 2496(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y7
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y8
-#line 40 "particles.go"
-	VADDPD 1280(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 1280(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y5, Y5
-#line 40 "particles.go"
-	VMULPD Y8, Y0, Y0
-#line 40 "particles.go"
-	VMULPD 2432(R14), Y2, Y7
-#line 40 "particles.go"
-	VMULPD 2432(R14), Y6, Y8
-#line 40 "particles.go"
-	VADDPD 2368(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 2368(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y7
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y8
-#line 40 "particles.go"
-	VADDPD 2304(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 2304(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y7
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y8
-#line 40 "particles.go"
-	VADDPD 2240(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 2240(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y7
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y8
-#line 40 "particles.go"
-	VADDPD 2176(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 2176(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y7
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y8
-#line 40 "particles.go"
-	VADDPD 2112(R14), Y7, Y7
-#line 40 "particles.go"
-	VADDPD 2112(R14), Y8, Y8
-#line 40 "particles.go"
-	VMULPD Y7, Y2, Y2
-#line 40 "particles.go"
-	VMULPD Y8, Y6, Y6
-#line 40 "particles.go"
-	VADDPD 1280(R14), Y2, Y2
-#line 40 "particles.go"
-	VADDPD 1280(R14), Y6, Y6
-#line 40 "particles.go"
-	VANDPS 4480(R14), Y1, Y7
-#line 40 "particles.go"
-	VPCMPEQD 128(R14), Y7, Y7
-#line 40 "particles.go"
-	VXORPD 1088(R14), Y5, Y8
-#line 40 "particles.go"
-	VXORPD 1088(R14), Y0, Y9
-#line 40 "particles.go"
-	VPMOVSXDQ X7, Y10
-#line 40 "particles.go"
-	VEXTRACTF128 $1, Y7, X7
-#line 40 "particles.go"
-	VPMOVSXDQ X7, Y7
-#line 40 "particles.go"
-	VBLENDVPS Y10, Y5, Y2, Y5
-#line 40 "particles.go"
-	VBLENDVPS Y7, Y0, Y6, Y0
-#line 40 "particles.go"
-	VBLENDVPS Y10, Y2, Y8, Y2
-#line 40 "particles.go"
-	VBLENDVPS Y7, Y6, Y9, Y6
-#line 40 "particles.go"
-	VANDPS 4544(R14), Y1, Y1
-#line 40 "particles.go"
-	VPCMPEQD 128(R14), Y1, Y1
-#line 40 "particles.go"
-	VXORPD 1088(R14), Y5, Y7
-#line 40 "particles.go"
-	VXORPD 1088(R14), Y0, Y8
-#line 40 "particles.go"
-	VXORPD 1088(R14), Y2, Y9
-#line 40 "particles.go"
-	VXORPD 1088(R14), Y6, Y10
-#line 40 "particles.go"
-	VPMOVSXDQ X1, Y11
-#line 40 "particles.go"
-	VEXTRACTF128 $1, Y1, X1
-#line 40 "particles.go"
-	VPMOVSXDQ X1, Y1
-#line 40 "particles.go"
-	VBLENDVPS Y11, Y5, Y7, Y5
-#line 40 "particles.go"
-	VBLENDVPS Y1, Y0, Y8, Y0
-#line 40 "particles.go"
-	VBLENDVPS Y11, Y2, Y9, Y2
-#line 40 "particles.go"
-	VBLENDVPS Y1, Y6, Y10, Y1
-#line 40 "particles.go"
-	VCVTPD2PSY Y0, X6
-#line 40 "particles.go"
-	VCVTPD2PSY Y5, X0
-#line 40 "particles.go"
-	VINSERTF128 $1, X6, Y0, Y0
-#line 40 "particles.go"
-	VCVTPD2PSY Y1, X5
-#line 40 "particles.go"
-	VCVTPD2PSY Y2, X1
-#line 40 "particles.go"
-	VINSERTF128 $1, X5, Y1, Y1
+	VINSERTF128 $1, X7, Y2, Y2
 #line 41 "particles.go"
-	VMULPS Y3, Y3, Y2
+	VMULPS Y4, Y4, Y6
 #line 41 "particles.go"
-	VMULPS Y4, Y4, Y5
+	VMULPS Y5, Y5, Y7
 #line 41 "particles.go"
-	VADDPS Y5, Y2, Y2
+	VADDPS Y7, Y6, Y6
 #line 41 "particles.go"
-	VSQRTPS Y2, Y2
+	VSQRTPS Y6, Y6
 #line 41 "particles.go"
-	VCMPPS $0, 64(R14), Y2, Y5
+	VCMPPS $0, Y0, Y6, Y7
 #line 41 "particles.go"
-	VDIVPS Y2, Y3, Y3
+	VDIVPS Y6, Y4, Y4
 #line 41 "particles.go"
-	VDIVPS Y2, Y4, Y2
+	VDIVPS Y6, Y5, Y5
 #line 41 "particles.go"
-	VANDNPS Y3, Y5, Y3
+	VANDNPS Y4, Y7, Y4
 #line 41 "particles.go"
-	VANDNPS Y2, Y5, Y2
+	VANDNPS Y5, Y7, Y5
 #line 42 "particles.go"
-	VMULPS Y1, Y3, Y4
+	VMULPS Y2, Y4, Y6
 #line 42 "particles.go"
-	VMULPS Y0, Y2, Y5
+	VMULPS Y1, Y5, Y7
 #line 42 "particles.go"
-	VSUBPS Y5, Y4, Y4
+	VSUBPS Y7, Y6, Y6
 #line 42 "particles.go"
-	VMULPS Y0, Y3, Y0
+	VMULPS Y1, Y4, Y1
 #line 42 "particles.go"
-	VMULPS Y1, Y2, Y1
+	VMULPS Y2, Y5, Y2
 #line 42 "particles.go"
-	VADDPS Y1, Y0, Y0
+	VADDPS Y2, Y1, Y1
 #line 18 "particles.go"
-	MOVQ 4352(R14), AX
+	MOVQ 4224(R14), AX
 #line 18 "particles.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1408(R14), BX
 #line 18 "particles.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
+	VMOVUPS Y6, 0(AX)(BX*4)
 #line 18 "particles.go"
-	MOVQ 4288(R14), AX
+	MOVQ 4160(R14), AX
 #line 18 "particles.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1408(R14), BX
 #line 18 "particles.go"
-	VMOVUPS Y0, 0(AX)(BX*4)
+	VMOVUPS Y1, 0(AX)(BX*4)
 #line 18 "particles.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
 	ADDQ $8, AX
 #line 18 "particles.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 256(R14)
 #line 18 "particles.go"
-	MOVQ 384(R14), AX
+	MOVQ 256(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 3264(R14)
+	CMPQ AX, 3136(R14)
 	JLT avx2_6
-avx2_23:
+avx2_27:
 #line 18 "particles.go"
-	MOVQ 1472(R14), AX
+	MOVQ 1344(R14), AX
 #line 18 "particles.go"
 	ADDQ $16, AX
 #line 18 "particles.go"
-	MOVQ AX, 1472(R14)
+	MOVQ AX, 1344(R14)
 #line 18 "particles.go"
-	MOVQ 1472(R14), AX
+	MOVQ 1344(R14), AX
 #line 18 "particles.go"
-	CMPQ AX, 5184(R14)
+	CMPQ AX, 5120(R14)
 	JLT avx2_3
-avx2_24:
+avx2_28:
 #line 18 "particles.go"
-	MOVQ 1472(R14), AX
+	MOVQ 1344(R14), AX
 #line 18 "particles.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 20 "particles.go"
+	VMOVD R13, X11
+#line 20 "particles.go"
+	VPBROADCASTD X11, Y11
+#line 20 "particles.go"
+	VPCMPEQD 512(R14), Y11, Y11
+#line 20 "particles.go"
+	VANDNPS Y10, Y11, Y10
+	JMP avx2_14
+avx2_19:
+#line 20 "particles.go"
+	VMOVD R13, X14
+#line 20 "particles.go"
+	VPBROADCASTD X14, Y14
+#line 20 "particles.go"
+	VPCMPEQD 512(R14), Y14, Y14
+#line 20 "particles.go"
+	VANDNPS Y13, Y14, Y13
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_WeighVector(SB), 0, $1920-40
+TEXT ·_WeighVector(SB), 0, $1856-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -3162,41 +3212,43 @@ TEXT ·_WeighVector(SB), 0, $1920-40
 #line 48 "particles.go"
 	MOVQ lo+16(FP), BX
 #line 48 "particles.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1344(R14)
 #line 48 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 48 "particles.go"
-	MOVQ BX, 1280(R14)
+	MOVQ BX, 1408(R14)
 #line 48 "particles.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1344(R14), BX
 #line 48 "particles.go"
 	MOVQ BX, stop+32(FP)
 #line 48 "particles.go"
-	VPMOVZXBD constants<>+328(SB), Z0
+	MOVQ $0, BX
+#line 48 "particles.go"
+	MOVQ BX, 1216(R14)
 #line 48 "particles.go"
 	MOVQ 32(AX), BX
 #line 48 "particles.go"
 	MOVQ 0(BX), CX
 #line 48 "particles.go"
-	MOVQ CX, 1152(R14)
+	MOVQ CX, 1280(R14)
 #line 48 "particles.go"
 	MOVQ 24(AX), AX
 #line 50 "particles.go"
 	MOVQ 24(BX), CX
 #line 50 "particles.go"
-	MOVQ CX, 1088(R14)
+	MOVQ CX, 1152(R14)
 #line 50 "particles.go"
 	MOVQ 32(BX), CX
 #line 50 "particles.go"
-	MOVQ CX, 1024(R14)
+	MOVQ CX, 1088(R14)
 #line 50 "particles.go"
 	MOVQ 40(BX), CX
 #line 50 "particles.go"
-	MOVQ CX, 960(R14)
+	MOVQ CX, 1024(R14)
 #line 50 "particles.go"
 	MOVQ 112(BX), CX
 #line 50 "particles.go"
-	MOVQ CX, 0(R14)
+	MOVQ CX, 64(R14)
 #line 50 "particles.go"
 	MOVQ 104(BX), CX
 #line 50 "particles.go"
@@ -3216,11 +3268,13 @@ TEXT ·_WeighVector(SB), 0, $1920-40
 #line 50 "particles.go"
 	MOVQ 120(BX), BX
 #line 50 "particles.go"
-	MOVQ BX, 128(R14)
+	MOVQ BX, 192(R14)
 #line 48 "particles.go"
 	MOVQ 0(AX), AX
 #line 48 "particles.go"
-	MOVQ AX, 896(R14)
+	MOVQ AX, 960(R14)
+#line 50 "particles.go"
+	VPMOVZXBD constants<>+328(SB), Z0
 #line 49 "particles.go"
 	VBROADCASTSS constants<>+248(SB), Z1
 #line 50 "particles.go"
@@ -3230,125 +3284,131 @@ TEXT ·_WeighVector(SB), 0, $1920-40
 #line 50 "particles.go"
 	VXORPS Z4, Z4, Z4
 #line 48 "particles.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1344(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1280(R14)
-	JGE avx512_24
+	CMPQ AX, 1408(R14)
+	JGE avx512_28
 avx512_3:
 #line 48 "particles.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1344(R14), AX
 #line 48 "particles.go"
 	SARQ $1, AX
 #line 48 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 48 "particles.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 48 "particles.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 896(R14)
 #line 48 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 48 "particles.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 48 "particles.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 832(R14)
 #line 48 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 48 "particles.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 48 "particles.go"
-	MOVQ BX, 704(R14)
+	MOVQ BX, 768(R14)
 #line 50 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 50 "particles.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 50 "particles.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 704(R14)
 #line 50 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 50 "particles.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 50 "particles.go"
-	MOVQ BX, 576(R14)
+	MOVQ BX, 640(R14)
 #line 50 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 50 "particles.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 50 "particles.go"
-	MOVQ BX, 512(R14)
+	MOVQ BX, 576(R14)
 #line 50 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 50 "particles.go"
 	MOVL 48(BX)(AX*8), BX
 #line 50 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 50 "particles.go"
-	MOVQ BX, 448(R14)
+	MOVQ BX, 512(R14)
 #line 50 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 50 "particles.go"
 	MOVL 52(BX)(AX*8), BX
 #line 50 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 50 "particles.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 50 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 50 "particles.go"
 	MOVL 56(BX)(AX*8), BX
 #line 50 "particles.go"
 	IMUL3Q $64, BX, BX
 #line 50 "particles.go"
-	MOVQ BX, 384(R14)
+	MOVQ BX, 448(R14)
 #line 50 "particles.go"
-	MOVQ 1152(R14), BX
+	MOVQ 1280(R14), BX
 #line 50 "particles.go"
 	MOVL 60(BX)(AX*8), AX
 #line 50 "particles.go"
 	IMUL3Q $64, AX, AX
 #line 50 "particles.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 256(R14)
 #line 48 "particles.go"
 	MOVQ $0, AX
 #line 48 "particles.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 48 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 832(R14)
-	JGE avx512_23
+	CMPQ AX, 896(R14)
+	JGE avx512_27
 avx512_6:
 #line 48 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 48 "particles.go"
-	ADDQ 768(R14), AX
+	MOVQ 832(R14), BX
 #line 48 "particles.go"
-	MOVQ 64(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 48 "particles.go"
-	MOVQ BX, 320(R14)
+	MOVQ 128(R14), BX
 #line 48 "particles.go"
-	MOVQ 320(R14), BX
+	MOVQ 768(R14), R12
 #line 48 "particles.go"
-	ADDQ 704(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 48 "particles.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 50 "particles.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 50 "particles.go"
-	ADDQ 512(R14), BX
+	MOVQ 576(R14), R12
 #line 50 "particles.go"
-	VPBROADCASTD BX, Z5
+	LEAQ (BX)(R12*1), BX
 #line 50 "particles.go"
-	VPADDD Z0, Z5, Z5
+	MOVQ 1216(R14), R12
 #line 50 "particles.go"
-	MOVQ 640(R14), BX
+	SUBQ BX, R12
 #line 50 "particles.go"
-	MOVQ 64(R14), R12
+	MOVQ 704(R14), BX
 #line 50 "particles.go"
-	VMOVUPS 0(BX)(R12*4), Z6
+	MOVQ 128(R14), R13
 #line 50 "particles.go"
-	VMAXPS Z2, Z6, Z7
+	VMOVUPS 0(BX)(R13*4), Z5
 #line 50 "particles.go"
-	VMULPS Z7, Z7, Z7
+	VMAXPS Z2, Z5, Z6
+#line 50 "particles.go"
+	VMULPS Z6, Z6, Z6
+#line 50 "particles.go"
+	MOVQ 1152(R14), BX
+#line 50 "particles.go"
+	VMOVUPS 0(BX)(AX*4), Z7
 #line 50 "particles.go"
 	MOVQ 1088(R14), BX
 #line 50 "particles.go"
@@ -3358,204 +3418,238 @@ avx512_6:
 #line 50 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Z9
 #line 50 "particles.go"
-	MOVQ 960(R14), BX
+	MOVQ 640(R14), AX
 #line 50 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z10
+	MOVQ 128(R14), BX
 #line 50 "particles.go"
-	MOVQ 576(R14), AX
+	VMOVUPS 0(AX)(BX*4), Z10
+#line 49 "particles.go"
+	VBROADCASTSS constants<>+248(SB), Z11
+#line 50 "particles.go"
+	MOVQ 512(R14), AX
+#line 50 "particles.go"
+	MOVQ AX, 0(R14)
+#line 50 "particles.go"
+	MOVQ 0(R14), AX
+#line 50 "particles.go"
+	CMPQ AX, 320(R14)
+	JGE avx512_22
+avx512_9:
+#line 50 "particles.go"
+	MOVQ 64(R14), AX
+#line 50 "particles.go"
+	MOVQ 0(R14), BX
+#line 50 "particles.go"
+	VSUBPS.BCST 12(AX)(BX*1), Z7, Z12
+#line 50 "particles.go"
+	MOVQ 64(R14), AX
+#line 50 "particles.go"
+	MOVQ 0(R14), BX
+#line 50 "particles.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z8, Z13
+#line 50 "particles.go"
+	MOVQ 64(R14), AX
+#line 50 "particles.go"
+	MOVQ 0(R14), BX
+#line 50 "particles.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z9, Z14
+#line 50 "particles.go"
+	MOVQ 64(R14), AX
+#line 50 "particles.go"
+	MOVQ 0(R14), BX
+#line 50 "particles.go"
+	MOVL 0(AX)(BX*1), AX
 #line 50 "particles.go"
 	MOVQ 64(R14), BX
 #line 50 "particles.go"
-	VMOVUPS 0(AX)(BX*4), Z11
-#line 49 "particles.go"
-	VBROADCASTSS constants<>+248(SB), Z12
+	MOVQ 0(R14), R13
 #line 50 "particles.go"
-	MOVQ 448(R14), AX
+	MOVL 4(BX)(R13*1), BX
 #line 50 "particles.go"
-	CMPQ AX, 256(R14)
-	JGE avx512_18
-avx512_9:
-#line 50 "particles.go"
-	MOVQ 0(R14), BX
-#line 50 "particles.go"
-	VSUBPS.BCST 12(BX)(AX*1), Z8, Z13
-#line 50 "particles.go"
-	MOVQ 0(R14), BX
-#line 50 "particles.go"
-	VSUBPS.BCST 16(BX)(AX*1), Z9, Z14
-#line 50 "particles.go"
-	MOVQ 0(R14), BX
-#line 50 "particles.go"
-	VSUBPS.BCST 20(BX)(AX*1), Z10, Z15
-#line 50 "particles.go"
-	MOVQ 0(R14), BX
-#line 50 "particles.go"
-	MOVL 0(BX)(AX*1), BX
-#line 50 "particles.go"
-	MOVQ 0(R14), R12
-#line 50 "particles.go"
-	MOVL 4(R12)(AX*1), R12
-#line 50 "particles.go"
-	CMPQ BX, R12
-	JGE avx512_13
+	CMPQ AX, BX
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 50 "particles.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 50 "particles.go"
-	VBROADCASTSS 0(DX)(R13*4), Z16
+	VBROADCASTSS 0(DX)(R13*4), Z15
+#line 50 "particles.go"
+	VSUBPS Z12, Z15, Z15
+#line 50 "particles.go"
+	VBROADCASTSS 0(SI)(R13*4), Z16
 #line 50 "particles.go"
 	VSUBPS Z13, Z16, Z16
 #line 50 "particles.go"
-	VBROADCASTSS 0(SI)(R13*4), Z17
+	VBROADCASTSS 0(DI)(R13*4), Z17
 #line 50 "particles.go"
 	VSUBPS Z14, Z17, Z17
 #line 50 "particles.go"
-	VBROADCASTSS 0(DI)(R13*4), Z18
-#line 50 "particles.go"
-	VSUBPS Z15, Z18, Z18
+	VMULPS Z15, Z15, Z15
 #line 50 "particles.go"
 	VMULPS Z16, Z16, Z16
 #line 50 "particles.go"
-	VMULPS Z17, Z17, Z17
+	VADDPS Z16, Z15, Z15
 #line 50 "particles.go"
-	VADDPS Z17, Z16, Z16
+	VMULPS Z17, Z17, Z16
 #line 50 "particles.go"
-	VMULPS Z18, Z18, Z17
+	VADDPS Z16, Z15, Z15
 #line 50 "particles.go"
-	VADDPS Z17, Z16, Z16
+	VCMPPS $1, Z6, Z15, K1
 #line 50 "particles.go"
-	VCMPPS $1, Z7, Z16, K1
+	LEAQ (R13)(R12*1), R13
 #line 50 "particles.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z5, K1, K1
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 65 "particles.go"
-	VSUBPS Z16, Z1, Z16
+	VSUBPS Z15, Z1, Z15
 #line 66 "particles.go"
-	VMULPS Z16, Z16, Z17
+	VMULPS Z15, Z15, Z16
 #line 66 "particles.go"
-	VMULPS Z16, Z17, Z16
+	VMULPS Z15, Z16, Z15
 #line 51 "particles.go"
-	VADDPS Z16, Z12, K1, Z12
+	VADDPS Z15, Z11, K1, Z11
 #line 50 "particles.go"
-	ADDQ $1, BX
+	ADDQ $1, AX
 #line 50 "particles.go"
-	CMPQ BX, R12
+	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 50 "particles.go"
-	MOVQ 0(R14), BX
-#line 50 "particles.go"
-	MOVL 8(BX)(AX*1), BX
+	MOVQ 64(R14), AX
 #line 50 "particles.go"
 	MOVQ 0(R14), R13
 #line 50 "particles.go"
-	VBROADCASTSS 24(R13)(AX*1), Z16
+	MOVL 8(AX)(R13*1), AX
 #line 50 "particles.go"
-	MOVQ 0(R14), R13
+	MOVQ 64(R14), R13
 #line 50 "particles.go"
-	VBROADCASTSS 28(R13)(AX*1), Z17
+	MOVQ 0(R14), R15
 #line 50 "particles.go"
-	MOVQ 0(R14), R13
+	VBROADCASTSS 24(R13)(R15*1), Z15
 #line 50 "particles.go"
-	VBROADCASTSS 32(R13)(AX*1), Z18
+	MOVQ 64(R14), R13
 #line 50 "particles.go"
-	CMPQ R12, BX
-	JGE avx512_17
+	MOVQ 0(R14), R15
+#line 50 "particles.go"
+	VBROADCASTSS 28(R13)(R15*1), Z16
+#line 50 "particles.go"
+	MOVQ 64(R14), R13
+#line 50 "particles.go"
+	MOVQ 0(R14), R15
+#line 50 "particles.go"
+	VBROADCASTSS 32(R13)(R15*1), Z17
+#line 50 "particles.go"
+	CMPQ BX, AX
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 50 "particles.go"
-	MOVL 0(CX)(R12*4), R13
+	MOVL 0(CX)(BX*4), R13
 #line 50 "particles.go"
-	VBROADCASTSS 0(DX)(R13*4), Z19
+	VBROADCASTSS 0(DX)(R13*4), Z18
+#line 50 "particles.go"
+	VSUBPS Z15, Z18, Z18
+#line 50 "particles.go"
+	VSUBPS Z12, Z18, Z18
+#line 50 "particles.go"
+	VBROADCASTSS 0(SI)(R13*4), Z19
 #line 50 "particles.go"
 	VSUBPS Z16, Z19, Z19
 #line 50 "particles.go"
 	VSUBPS Z13, Z19, Z19
 #line 50 "particles.go"
-	VBROADCASTSS 0(SI)(R13*4), Z20
+	VBROADCASTSS 0(DI)(R13*4), Z20
 #line 50 "particles.go"
 	VSUBPS Z17, Z20, Z20
 #line 50 "particles.go"
 	VSUBPS Z14, Z20, Z20
 #line 50 "particles.go"
-	VBROADCASTSS 0(DI)(R13*4), Z21
+	VMULPS Z18, Z18, Z18
 #line 50 "particles.go"
-	VSUBPS Z18, Z21, Z21
+	VMULPS Z19, Z19, Z19
 #line 50 "particles.go"
-	VSUBPS Z15, Z21, Z21
+	VADDPS Z19, Z18, Z18
+#line 50 "particles.go"
+	VMULPS Z20, Z20, Z19
+#line 50 "particles.go"
+	VADDPS Z19, Z18, Z18
 #line 50 "particles.go"
 	MOVQ R13, R15
 #line 50 "particles.go"
 	ANDQ R8, R15
 #line 50 "particles.go"
-	VADDPS.BCST 0(R9)(R15*4), Z6, Z22
+	VADDPS.BCST 0(R9)(R15*4), Z5, Z19
 #line 50 "particles.go"
-	ANDQ R10, R13
+	MOVQ R13, R15
 #line 50 "particles.go"
-	VANDPS.BCST 0(R11)(R13*4), Z11, Z23
+	ANDQ R10, R15
 #line 50 "particles.go"
-	VMAXPS Z2, Z22, Z22
+	VANDPS.BCST 0(R11)(R15*4), Z10, Z20
+#line 50 "particles.go"
+	VMAXPS Z2, Z19, Z19
 #line 50 "particles.go"
 	VMULPS Z19, Z19, Z19
 #line 50 "particles.go"
-	VMULPS Z20, Z20, Z20
+	VCMPPS $1, Z19, Z18, K1
 #line 50 "particles.go"
-	VADDPS Z20, Z19, Z19
+	VPCMPUD $4, Z3, Z20, K1, K1
 #line 50 "particles.go"
-	VMULPS Z21, Z21, Z20
+	LEAQ (R13)(R12*1), R13
 #line 50 "particles.go"
-	VADDPS Z20, Z19, Z19
-#line 50 "particles.go"
-	VMULPS Z22, Z22, Z20
-#line 50 "particles.go"
-	VCMPPS $1, Z20, Z19, K1
-#line 50 "particles.go"
-	VPCMPD.BCST $4, 0(CX)(R12*4), Z5, K1, K1
-#line 50 "particles.go"
-	VPCMPUD $4, Z3, Z23, K1, K1
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 65 "particles.go"
-	VSUBPS Z19, Z1, Z19
+	VSUBPS Z18, Z1, Z18
 #line 66 "particles.go"
-	VMULPS Z19, Z19, Z20
+	VMULPS Z18, Z18, Z19
 #line 66 "particles.go"
-	VMULPS Z19, Z20, Z19
+	VMULPS Z18, Z19, Z18
 #line 51 "particles.go"
-	VADDPS Z19, Z12, K1, Z12
+	VADDPS Z18, Z11, K1, Z11
 #line 50 "particles.go"
-	ADDQ $1, R12
+	ADDQ $1, BX
 #line 50 "particles.go"
-	CMPQ R12, BX
-	JLT avx512_16
-avx512_17:
+	CMPQ BX, AX
+	JLT avx512_18
+avx512_21:
+#line 50 "particles.go"
+	MOVQ 0(R14), AX
 #line 50 "particles.go"
 	ADDQ $36, AX
 #line 50 "particles.go"
-	CMPQ AX, 256(R14)
+	MOVQ AX, 0(R14)
+#line 50 "particles.go"
+	MOVQ 0(R14), AX
+#line 50 "particles.go"
+	CMPQ AX, 320(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 50 "particles.go"
-	MOVQ 384(R14), AX
+	MOVQ 448(R14), AX
 #line 50 "particles.go"
-	CMPQ AX, 192(R14)
-	JGE avx512_22
+	CMPQ AX, 256(R14)
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 50 "particles.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 50 "particles.go"
-	ADDQ 64(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 50 "particles.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 50 "particles.go"
 	VPCMPD $2, 0(R12)(BX*4), Z4, K1
 #line 50 "particles.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 50 "particles.go"
 	VMOVUPS 64(R12)(BX*4), Z5
 #line 50 "particles.go"
 	VMULPS Z5, Z5, Z5
 #line 50 "particles.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 50 "particles.go"
 	VMOVUPS 128(R12)(BX*4), Z6
 #line 50 "particles.go"
@@ -3563,7 +3657,7 @@ avx512_21:
 #line 50 "particles.go"
 	VADDPS Z6, Z5, Z5
 #line 50 "particles.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 50 "particles.go"
 	VMOVUPS 192(R12)(BX*4), Z6
 #line 50 "particles.go"
@@ -3577,48 +3671,60 @@ avx512_21:
 #line 66 "particles.go"
 	VMULPS Z5, Z6, Z5
 #line 51 "particles.go"
-	VADDPS Z5, Z12, K1, Z12
+	VADDPS Z5, Z11, K1, Z11
 #line 50 "particles.go"
 	ADDQ $64, AX
 #line 50 "particles.go"
-	CMPQ AX, 192(R14)
-	JLT avx512_21
-avx512_22:
+	CMPQ AX, 256(R14)
+	JLT avx512_25
+avx512_26:
 #line 48 "particles.go"
-	MOVQ 896(R14), AX
+	MOVQ 960(R14), AX
 #line 48 "particles.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 48 "particles.go"
-	VMOVUPS Z12, 0(AX)(BX*4)
+	VMOVUPS Z11, 0(AX)(BX*4)
 #line 48 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 48 "particles.go"
 	ADDQ $16, AX
 #line 48 "particles.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 48 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 832(R14)
+	CMPQ AX, 896(R14)
 	JLT avx512_6
-avx512_23:
+avx512_27:
 #line 48 "particles.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1344(R14), AX
 #line 48 "particles.go"
 	ADDQ $16, AX
 #line 48 "particles.go"
-	MOVQ AX, 1216(R14)
+	MOVQ AX, 1344(R14)
 #line 48 "particles.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1344(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1280(R14)
+	CMPQ AX, 1408(R14)
 	JLT avx512_3
-avx512_24:
+avx512_28:
 #line 48 "particles.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1344(R14), AX
 #line 48 "particles.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 50 "particles.go"
+	VPBROADCASTD R13, Z16
+#line 50 "particles.go"
+	VPCMPD $4, Z0, Z16, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 50 "particles.go"
+	VPBROADCASTD R13, Z19
+#line 50 "particles.go"
+	VPCMPD $4, Z0, Z19, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -3628,43 +3734,43 @@ avx2:
 #line 48 "particles.go"
 	MOVQ lo+16(FP), BX
 #line 48 "particles.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1664(R14)
 #line 48 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 48 "particles.go"
-	MOVQ BX, 1792(R14)
+	MOVQ BX, 1728(R14)
 #line 48 "particles.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 48 "particles.go"
 	MOVQ BX, stop+32(FP)
 #line 48 "particles.go"
-	VPMOVZXBD constants<>+328(SB), Y0
+	MOVQ $0, BX
 #line 48 "particles.go"
-	VMOVAPS Y0, 1600(R14)
+	MOVQ BX, 1536(R14)
 #line 48 "particles.go"
 	MOVQ 32(AX), BX
 #line 48 "particles.go"
 	MOVQ 0(BX), CX
 #line 48 "particles.go"
-	MOVQ CX, 1664(R14)
+	MOVQ CX, 1600(R14)
 #line 48 "particles.go"
 	MOVQ 24(AX), AX
 #line 50 "particles.go"
 	MOVQ 24(BX), CX
 #line 50 "particles.go"
-	MOVQ CX, 1536(R14)
+	MOVQ CX, 1472(R14)
 #line 50 "particles.go"
 	MOVQ 32(BX), CX
 #line 50 "particles.go"
-	MOVQ CX, 1472(R14)
+	MOVQ CX, 1408(R14)
 #line 50 "particles.go"
 	MOVQ 40(BX), CX
 #line 50 "particles.go"
-	MOVQ CX, 1408(R14)
+	MOVQ CX, 1344(R14)
 #line 50 "particles.go"
 	MOVQ 112(BX), CX
 #line 50 "particles.go"
-	MOVQ CX, 192(R14)
+	MOVQ CX, 64(R14)
 #line 50 "particles.go"
 	MOVQ 104(BX), CX
 #line 50 "particles.go"
@@ -3684,307 +3790,337 @@ avx2:
 #line 50 "particles.go"
 	MOVQ 120(BX), BX
 #line 50 "particles.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 192(R14)
 #line 48 "particles.go"
 	MOVQ 0(AX), AX
 #line 48 "particles.go"
-	MOVQ AX, 1344(R14)
+	MOVQ AX, 1280(R14)
+#line 50 "particles.go"
+	VPMOVZXBD constants<>+328(SB), Y0
+#line 50 "particles.go"
+	VMOVAPS Y0, 576(R14)
 #line 49 "particles.go"
 	VBROADCASTSS constants<>+248(SB), Y0
 #line 50 "particles.go"
 	VXORPS Y1, Y1, Y1
 #line 50 "particles.go"
-	VMOVAPS Y1, 64(R14)
+	VXORPS Y2, Y2, Y2
 #line 50 "particles.go"
-	VXORPS Y1, Y1, Y1
+	VXORPS Y3, Y3, Y3
 #line 50 "particles.go"
-	VMOVAPS Y1, 128(R14)
-#line 50 "particles.go"
-	VXORPS Y1, Y1, Y1
-#line 50 "particles.go"
-	VMOVAPS Y1, 704(R14)
+	VMOVAPS Y3, 640(R14)
 #line 48 "particles.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1664(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1792(R14)
-	JGE avx2_24
+	CMPQ AX, 1728(R14)
+	JGE avx2_28
 avx2_3:
 #line 48 "particles.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1664(R14), AX
 #line 48 "particles.go"
 	SARQ $1, AX
 #line 48 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 48 "particles.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 48 "particles.go"
-	MOVQ BX, 1280(R14)
+	MOVQ BX, 1216(R14)
 #line 48 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 48 "particles.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 48 "particles.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1152(R14)
 #line 48 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 48 "particles.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 48 "particles.go"
-	MOVQ BX, 1152(R14)
+	MOVQ BX, 1088(R14)
 #line 50 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 50 "particles.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 50 "particles.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1024(R14)
 #line 50 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 50 "particles.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 50 "particles.go"
-	MOVQ BX, 1024(R14)
+	MOVQ BX, 960(R14)
 #line 50 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 50 "particles.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 50 "particles.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 896(R14)
 #line 50 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 50 "particles.go"
 	MOVL 48(BX)(AX*8), BX
 #line 50 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 50 "particles.go"
-	MOVQ BX, 896(R14)
+	MOVQ BX, 832(R14)
 #line 50 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 50 "particles.go"
 	MOVL 52(BX)(AX*8), BX
 #line 50 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 50 "particles.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 512(R14)
 #line 50 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 50 "particles.go"
 	MOVL 56(BX)(AX*8), BX
 #line 50 "particles.go"
 	IMUL3Q $64, BX, BX
 #line 50 "particles.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 768(R14)
 #line 50 "particles.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 50 "particles.go"
 	MOVL 60(BX)(AX*8), AX
 #line 50 "particles.go"
 	IMUL3Q $64, AX, AX
 #line 50 "particles.go"
-	MOVQ AX, 576(R14)
+	MOVQ AX, 448(R14)
 #line 48 "particles.go"
 	MOVQ $0, AX
 #line 48 "particles.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 128(R14)
 #line 48 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1280(R14)
-	JGE avx2_23
+	CMPQ AX, 1216(R14)
+	JGE avx2_27
 avx2_6:
 #line 48 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 48 "particles.go"
-	ADDQ 1216(R14), AX
+	MOVQ 1152(R14), BX
 #line 48 "particles.go"
-	MOVQ 256(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 48 "particles.go"
-	MOVQ BX, 768(R14)
+	MOVQ 128(R14), BX
 #line 48 "particles.go"
-	MOVQ 768(R14), BX
+	MOVQ 1088(R14), R12
 #line 48 "particles.go"
-	ADDQ 1152(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 48 "particles.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 704(R14)
 #line 50 "particles.go"
-	MOVQ 256(R14), BX
+	MOVQ 128(R14), BX
 #line 50 "particles.go"
-	ADDQ 960(R14), BX
+	MOVQ 896(R14), R12
 #line 50 "particles.go"
-	VMOVD BX, X1
+	LEAQ (BX)(R12*1), BX
 #line 50 "particles.go"
-	VPBROADCASTD X1, Y1
+	MOVQ 1536(R14), R12
 #line 50 "particles.go"
-	VPADDD 1600(R14), Y1, Y1
+	SUBQ BX, R12
 #line 50 "particles.go"
-	MOVQ 1088(R14), BX
+	MOVQ 1024(R14), BX
 #line 50 "particles.go"
-	MOVQ 256(R14), R12
+	MOVQ 128(R14), R13
 #line 50 "particles.go"
-	VMOVUPS 0(BX)(R12*4), Y2
+	VMOVUPS 0(BX)(R13*4), Y3
 #line 50 "particles.go"
-	VMAXPS 64(R14), Y2, Y3
+	VMAXPS Y1, Y3, Y4
 #line 50 "particles.go"
-	VMULPS Y3, Y3, Y3
-#line 50 "particles.go"
-	MOVQ 1536(R14), BX
-#line 50 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y4
-#line 50 "particles.go"
-	VMOVAPS Y4, 512(R14)
+	VMULPS Y4, Y4, Y4
 #line 50 "particles.go"
 	MOVQ 1472(R14), BX
 #line 50 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y4
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 50 "particles.go"
-	VMOVAPS Y4, 448(R14)
+	VMOVAPS Y5, 384(R14)
 #line 50 "particles.go"
 	MOVQ 1408(R14), BX
 #line 50 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y4
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 50 "particles.go"
-	VMOVAPS Y4, 384(R14)
+	VMOVAPS Y5, 320(R14)
 #line 50 "particles.go"
-	MOVQ 1024(R14), AX
+	MOVQ 1344(R14), BX
 #line 50 "particles.go"
-	MOVQ 256(R14), BX
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 50 "particles.go"
-	VMOVUPS 0(AX)(BX*4), Y4
+	VMOVAPS Y5, 256(R14)
 #line 50 "particles.go"
-	VMOVAPS Y4, 0(R14)
+	MOVQ 960(R14), AX
+#line 50 "particles.go"
+	MOVQ 128(R14), BX
+#line 50 "particles.go"
+	VMOVUPS 0(AX)(BX*4), Y5
 #line 49 "particles.go"
-	VBROADCASTSS constants<>+248(SB), Y4
+	VBROADCASTSS constants<>+248(SB), Y6
 #line 50 "particles.go"
-	MOVQ 896(R14), AX
+	MOVQ 832(R14), AX
 #line 50 "particles.go"
-	CMPQ AX, 640(R14)
-	JGE avx2_18
+	MOVQ AX, 0(R14)
+#line 50 "particles.go"
+	MOVQ 0(R14), AX
+#line 50 "particles.go"
+	CMPQ AX, 512(R14)
+	JGE avx2_22
 avx2_9:
 #line 50 "particles.go"
-	MOVQ 192(R14), BX
+	MOVQ 64(R14), AX
 #line 50 "particles.go"
-	VBROADCASTSS 12(BX)(AX*1), Y5
+	MOVQ 0(R14), BX
 #line 50 "particles.go"
-	VMOVAPS 512(R14), Y6
-#line 50 "particles.go"
-	VSUBPS Y5, Y6, Y5
-#line 50 "particles.go"
-	MOVQ 192(R14), BX
-#line 50 "particles.go"
-	VBROADCASTSS 16(BX)(AX*1), Y6
-#line 50 "particles.go"
-	VMOVAPS 448(R14), Y7
-#line 50 "particles.go"
-	VSUBPS Y6, Y7, Y6
-#line 50 "particles.go"
-	MOVQ 192(R14), BX
-#line 50 "particles.go"
-	VBROADCASTSS 20(BX)(AX*1), Y7
+	VBROADCASTSS 12(AX)(BX*1), Y7
 #line 50 "particles.go"
 	VMOVAPS 384(R14), Y8
 #line 50 "particles.go"
 	VSUBPS Y7, Y8, Y7
 #line 50 "particles.go"
-	MOVQ 192(R14), BX
+	MOVQ 64(R14), AX
 #line 50 "particles.go"
-	MOVL 0(BX)(AX*1), BX
+	MOVQ 0(R14), BX
 #line 50 "particles.go"
-	MOVQ 192(R14), R12
+	VBROADCASTSS 16(AX)(BX*1), Y8
 #line 50 "particles.go"
-	MOVL 4(R12)(AX*1), R12
+	VMOVAPS 320(R14), Y9
 #line 50 "particles.go"
-	CMPQ BX, R12
-	JGE avx2_13
+	VSUBPS Y8, Y9, Y8
+#line 50 "particles.go"
+	MOVQ 64(R14), AX
+#line 50 "particles.go"
+	MOVQ 0(R14), BX
+#line 50 "particles.go"
+	VBROADCASTSS 20(AX)(BX*1), Y9
+#line 50 "particles.go"
+	VMOVAPS 256(R14), Y10
+#line 50 "particles.go"
+	VSUBPS Y9, Y10, Y9
+#line 50 "particles.go"
+	MOVQ 64(R14), AX
+#line 50 "particles.go"
+	MOVQ 0(R14), BX
+#line 50 "particles.go"
+	MOVL 0(AX)(BX*1), AX
+#line 50 "particles.go"
+	MOVQ 64(R14), BX
+#line 50 "particles.go"
+	MOVQ 0(R14), R13
+#line 50 "particles.go"
+	MOVL 4(BX)(R13*1), BX
+#line 50 "particles.go"
+	CMPQ AX, BX
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 50 "particles.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 50 "particles.go"
-	VBROADCASTSS 0(DX)(R13*4), Y8
-#line 50 "particles.go"
-	VSUBPS Y5, Y8, Y8
-#line 50 "particles.go"
-	VBROADCASTSS 0(SI)(R13*4), Y9
-#line 50 "particles.go"
-	VSUBPS Y6, Y9, Y9
-#line 50 "particles.go"
-	VBROADCASTSS 0(DI)(R13*4), Y10
+	VBROADCASTSS 0(DX)(R13*4), Y10
 #line 50 "particles.go"
 	VSUBPS Y7, Y10, Y10
 #line 50 "particles.go"
-	VMULPS Y8, Y8, Y8
-#line 50 "particles.go"
-	VMULPS Y9, Y9, Y9
-#line 50 "particles.go"
-	VADDPS Y9, Y8, Y8
-#line 50 "particles.go"
-	VMULPS Y10, Y10, Y9
-#line 50 "particles.go"
-	VADDPS Y9, Y8, Y8
-#line 50 "particles.go"
-	VCMPPS $1, Y3, Y8, Y9
-#line 50 "particles.go"
-	VBROADCASTSS 0(CX)(BX*4), Y10
-#line 50 "particles.go"
-	VPCMPEQD Y1, Y10, Y10
-#line 50 "particles.go"
-	VANDNPS Y9, Y10, Y9
-#line 65 "particles.go"
-	VSUBPS Y8, Y0, Y8
-#line 66 "particles.go"
-	VMULPS Y8, Y8, Y10
-#line 66 "particles.go"
-	VMULPS Y8, Y10, Y8
-#line 51 "particles.go"
-	VANDPS Y8, Y9, Y8
-#line 51 "particles.go"
-	VADDPS Y8, Y4, Y4
-#line 50 "particles.go"
-	ADDQ $1, BX
-#line 50 "particles.go"
-	CMPQ BX, R12
-	JLT avx2_12
-avx2_13:
-#line 50 "particles.go"
-	MOVQ 192(R14), BX
-#line 50 "particles.go"
-	MOVL 8(BX)(AX*1), BX
-#line 50 "particles.go"
-	MOVQ 192(R14), R13
-#line 50 "particles.go"
-	VBROADCASTSS 24(R13)(AX*1), Y8
-#line 50 "particles.go"
-	MOVQ 192(R14), R13
-#line 50 "particles.go"
-	VBROADCASTSS 28(R13)(AX*1), Y9
-#line 50 "particles.go"
-	MOVQ 192(R14), R13
-#line 50 "particles.go"
-	VBROADCASTSS 32(R13)(AX*1), Y10
-#line 50 "particles.go"
-	CMPQ R12, BX
-	JGE avx2_17
-	PCALIGN $32
-avx2_16:
-#line 50 "particles.go"
-	MOVL 0(CX)(R12*4), R13
-#line 50 "particles.go"
-	VBROADCASTSS 0(DX)(R13*4), Y11
+	VBROADCASTSS 0(SI)(R13*4), Y11
 #line 50 "particles.go"
 	VSUBPS Y8, Y11, Y11
 #line 50 "particles.go"
-	VSUBPS Y5, Y11, Y11
-#line 50 "particles.go"
-	VBROADCASTSS 0(SI)(R13*4), Y12
+	VBROADCASTSS 0(DI)(R13*4), Y12
 #line 50 "particles.go"
 	VSUBPS Y9, Y12, Y12
 #line 50 "particles.go"
-	VSUBPS Y6, Y12, Y12
+	VMULPS Y10, Y10, Y10
 #line 50 "particles.go"
-	VBROADCASTSS 0(DI)(R13*4), Y13
+	VMULPS Y11, Y11, Y11
+#line 50 "particles.go"
+	VADDPS Y11, Y10, Y10
+#line 50 "particles.go"
+	VMULPS Y12, Y12, Y11
+#line 50 "particles.go"
+	VADDPS Y11, Y10, Y10
+#line 50 "particles.go"
+	VCMPPS $1, Y4, Y10, Y11
+#line 50 "particles.go"
+	LEAQ (R13)(R12*1), R13
+#line 50 "particles.go"
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
+#line 65 "particles.go"
+	VSUBPS Y10, Y0, Y10
+#line 66 "particles.go"
+	VMULPS Y10, Y10, Y12
+#line 66 "particles.go"
+	VMULPS Y10, Y12, Y10
+#line 51 "particles.go"
+	VANDPS Y10, Y11, Y10
+#line 51 "particles.go"
+	VADDPS Y10, Y6, Y6
+#line 50 "particles.go"
+	ADDQ $1, AX
+#line 50 "particles.go"
+	CMPQ AX, BX
+	JLT avx2_12
+avx2_15:
+#line 50 "particles.go"
+	MOVQ 64(R14), AX
+#line 50 "particles.go"
+	MOVQ 0(R14), R13
+#line 50 "particles.go"
+	MOVL 8(AX)(R13*1), AX
+#line 50 "particles.go"
+	MOVQ 64(R14), R13
+#line 50 "particles.go"
+	MOVQ 0(R14), R15
+#line 50 "particles.go"
+	VBROADCASTSS 24(R13)(R15*1), Y10
+#line 50 "particles.go"
+	MOVQ 64(R14), R13
+#line 50 "particles.go"
+	MOVQ 0(R14), R15
+#line 50 "particles.go"
+	VBROADCASTSS 28(R13)(R15*1), Y11
+#line 50 "particles.go"
+	MOVQ 64(R14), R13
+#line 50 "particles.go"
+	MOVQ 0(R14), R15
+#line 50 "particles.go"
+	VBROADCASTSS 32(R13)(R15*1), Y12
+#line 50 "particles.go"
+	CMPQ BX, AX
+	JGE avx2_21
+	PCALIGN $32
+avx2_18:
+#line 50 "particles.go"
+	MOVL 0(CX)(BX*4), R13
+#line 50 "particles.go"
+	VBROADCASTSS 0(DX)(R13*4), Y13
 #line 50 "particles.go"
 	VSUBPS Y10, Y13, Y13
 #line 50 "particles.go"
 	VSUBPS Y7, Y13, Y13
+#line 50 "particles.go"
+	VBROADCASTSS 0(SI)(R13*4), Y14
+#line 50 "particles.go"
+	VSUBPS Y11, Y14, Y14
+#line 50 "particles.go"
+	VSUBPS Y8, Y14, Y14
+#line 50 "particles.go"
+	VBROADCASTSS 0(DI)(R13*4), Y15
+#line 50 "particles.go"
+	VSUBPS Y12, Y15, Y15
+#line 50 "particles.go"
+	VSUBPS Y9, Y15, Y15
+#line 50 "particles.go"
+	VMULPS Y13, Y13, Y13
+#line 50 "particles.go"
+	VMULPS Y14, Y14, Y14
+#line 50 "particles.go"
+	VADDPS Y14, Y13, Y13
+#line 50 "particles.go"
+	VMULPS Y15, Y15, Y14
+#line 50 "particles.go"
+	VADDPS Y14, Y13, Y13
 #line 50 "particles.go"
 	MOVQ R13, R15
 #line 50 "particles.go"
@@ -3992,156 +4128,174 @@ avx2_16:
 #line 50 "particles.go"
 	VBROADCASTSS 0(R9)(R15*4), Y14
 #line 50 "particles.go"
-	VADDPS Y2, Y14, Y14
+	VADDPS Y3, Y14, Y14
 #line 50 "particles.go"
-	ANDQ R10, R13
+	MOVQ R13, R15
 #line 50 "particles.go"
-	VBROADCASTSS 0(R11)(R13*4), Y15
+	ANDQ R10, R15
 #line 50 "particles.go"
-	VANDPS 0(R14), Y15, Y15
+	VBROADCASTSS 0(R11)(R15*4), Y15
 #line 50 "particles.go"
-	VPCMPEQD 128(R14), Y15, Y15
+	VANDPS Y5, Y15, Y15
 #line 50 "particles.go"
-	VMAXPS 64(R14), Y14, Y14
+	VPCMPEQD Y2, Y15, Y15
 #line 50 "particles.go"
-	VMULPS Y11, Y11, Y11
+	VMAXPS Y1, Y14, Y14
 #line 50 "particles.go"
-	VMULPS Y12, Y12, Y12
+	VMULPS Y14, Y14, Y14
 #line 50 "particles.go"
-	VADDPS Y12, Y11, Y11
+	VCMPPS $1, Y14, Y13, Y14
 #line 50 "particles.go"
-	VMULPS Y13, Y13, Y12
+	VANDNPS Y14, Y15, Y14
 #line 50 "particles.go"
-	VADDPS Y12, Y11, Y11
+	LEAQ (R13)(R12*1), R13
 #line 50 "particles.go"
-	VMULPS Y14, Y14, Y12
-#line 50 "particles.go"
-	VCMPPS $1, Y12, Y11, Y12
-#line 50 "particles.go"
-	VBROADCASTSS 0(CX)(R12*4), Y13
-#line 50 "particles.go"
-	VPCMPEQD Y1, Y13, Y13
-#line 50 "particles.go"
-	VANDNPS Y12, Y13, Y12
-#line 50 "particles.go"
-	VANDNPS Y12, Y15, Y12
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
 #line 65 "particles.go"
-	VSUBPS Y11, Y0, Y11
+	VSUBPS Y13, Y0, Y13
 #line 66 "particles.go"
-	VMULPS Y11, Y11, Y13
+	VMULPS Y13, Y13, Y15
 #line 66 "particles.go"
-	VMULPS Y11, Y13, Y11
+	VMULPS Y13, Y15, Y13
 #line 51 "particles.go"
-	VANDPS Y11, Y12, Y11
+	VANDPS Y13, Y14, Y13
 #line 51 "particles.go"
-	VADDPS Y11, Y4, Y4
+	VADDPS Y13, Y6, Y6
 #line 50 "particles.go"
-	ADDQ $1, R12
+	ADDQ $1, BX
 #line 50 "particles.go"
-	CMPQ R12, BX
-	JLT avx2_16
-avx2_17:
+	CMPQ BX, AX
+	JLT avx2_18
+avx2_21:
+#line 50 "particles.go"
+	MOVQ 0(R14), AX
 #line 50 "particles.go"
 	ADDQ $36, AX
 #line 50 "particles.go"
-	CMPQ AX, 640(R14)
+	MOVQ AX, 0(R14)
+#line 50 "particles.go"
+	MOVQ 0(R14), AX
+#line 50 "particles.go"
+	CMPQ AX, 512(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 50 "particles.go"
-	MOVQ 832(R14), AX
+	MOVQ 768(R14), AX
 #line 50 "particles.go"
-	CMPQ AX, 576(R14)
-	JGE avx2_22
+	CMPQ AX, 448(R14)
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 50 "particles.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 50 "particles.go"
-	ADDQ 256(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 50 "particles.go"
-	MOVQ 320(R14), R12
+	MOVQ 192(R14), R12
 #line 50 "particles.go"
-	VMOVAPS 704(R14), Y1
+	VMOVAPS 640(R14), Y3
 #line 50 "particles.go"
-	VPCMPGTD 0(R12)(BX*4), Y1, Y1
+	VPCMPGTD 0(R12)(BX*4), Y3, Y3
 #line 50 "particles.go"
-	MOVQ 320(R14), R12
+	MOVQ 192(R14), R12
 #line 50 "particles.go"
-	VMOVUPS 64(R12)(BX*4), Y2
+	VMOVUPS 64(R12)(BX*4), Y4
 #line 50 "particles.go"
-	VMULPS Y2, Y2, Y2
+	VMULPS Y4, Y4, Y4
 #line 50 "particles.go"
-	MOVQ 320(R14), R12
+	MOVQ 192(R14), R12
 #line 50 "particles.go"
-	VMOVUPS 128(R12)(BX*4), Y3
+	VMOVUPS 128(R12)(BX*4), Y5
 #line 50 "particles.go"
-	VMULPS Y3, Y3, Y3
+	VMULPS Y5, Y5, Y5
 #line 50 "particles.go"
-	VADDPS Y3, Y2, Y2
+	VADDPS Y5, Y4, Y4
 #line 50 "particles.go"
-	MOVQ 320(R14), R12
+	MOVQ 192(R14), R12
 #line 50 "particles.go"
-	VMOVUPS 192(R12)(BX*4), Y3
+	VMOVUPS 192(R12)(BX*4), Y5
 #line 50 "particles.go"
-	VMULPS Y3, Y3, Y3
+	VMULPS Y5, Y5, Y5
 #line 50 "particles.go"
-	VADDPS Y3, Y2, Y2
+	VADDPS Y5, Y4, Y4
 #line 65 "particles.go"
-	VSUBPS Y2, Y0, Y2
+	VSUBPS Y4, Y0, Y4
 #line 66 "particles.go"
-	VMULPS Y2, Y2, Y3
+	VMULPS Y4, Y4, Y5
 #line 66 "particles.go"
-	VMULPS Y2, Y3, Y2
+	VMULPS Y4, Y5, Y4
 #line 51 "particles.go"
-	VANDNPS Y2, Y1, Y1
+	VANDNPS Y4, Y3, Y3
 #line 51 "particles.go"
-	VADDPS Y1, Y4, Y4
+	VADDPS Y3, Y6, Y6
 #line 50 "particles.go"
 	ADDQ $64, AX
 #line 50 "particles.go"
-	CMPQ AX, 576(R14)
-	JLT avx2_21
-avx2_22:
+	CMPQ AX, 448(R14)
+	JLT avx2_25
+avx2_26:
 #line 48 "particles.go"
-	MOVQ 1344(R14), AX
+	MOVQ 1280(R14), AX
 #line 48 "particles.go"
-	MOVQ 768(R14), BX
+	MOVQ 704(R14), BX
 #line 48 "particles.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
+	VMOVUPS Y6, 0(AX)(BX*4)
 #line 48 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 48 "particles.go"
 	ADDQ $8, AX
 #line 48 "particles.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 128(R14)
 #line 48 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1280(R14)
+	CMPQ AX, 1216(R14)
 	JLT avx2_6
-avx2_23:
+avx2_27:
 #line 48 "particles.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1664(R14), AX
 #line 48 "particles.go"
 	ADDQ $16, AX
 #line 48 "particles.go"
-	MOVQ AX, 1728(R14)
+	MOVQ AX, 1664(R14)
 #line 48 "particles.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1664(R14), AX
 #line 48 "particles.go"
-	CMPQ AX, 1792(R14)
+	CMPQ AX, 1728(R14)
 	JLT avx2_3
-avx2_24:
+avx2_28:
 #line 48 "particles.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1664(R14), AX
 #line 48 "particles.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 50 "particles.go"
+	VMOVD R13, X12
+#line 50 "particles.go"
+	VPBROADCASTD X12, Y12
+#line 50 "particles.go"
+	VPCMPEQD 576(R14), Y12, Y12
+#line 50 "particles.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_14
+avx2_19:
+#line 50 "particles.go"
+	VMOVD R13, X15
+#line 50 "particles.go"
+	VPBROADCASTD X15, Y15
+#line 50 "particles.go"
+	VPCMPEQD 576(R14), Y15, Y15
+#line 50 "particles.go"
+	VANDNPS Y14, Y15, Y14
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_PressVector(SB), 0, $3072-40
+TEXT ·_PressVector(SB), 0, $3136-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -4161,9 +4315,9 @@ TEXT ·_PressVector(SB), 0, $3072-40
 #line 78 "particles.go"
 	MOVQ BX, stop+32(FP)
 #line 78 "particles.go"
-	VPMOVZXBD constants<>+328(SB), Z0
+	MOVQ $0, BX
 #line 78 "particles.go"
-	VMOVAPS Z0, 1664(R14)
+	MOVQ BX, 1664(R14)
 #line 78 "particles.go"
 	MOVQ 32(AX), BX
 #line 78 "particles.go"
@@ -4201,7 +4355,7 @@ TEXT ·_PressVector(SB), 0, $3072-40
 #line 80 "particles.go"
 	MOVQ 112(BX), DX
 #line 80 "particles.go"
-	MOVQ DX, 192(R14)
+	MOVQ DX, 256(R14)
 #line 80 "particles.go"
 	MOVQ 104(BX), DX
 #line 80 "particles.go"
@@ -4219,21 +4373,23 @@ TEXT ·_PressVector(SB), 0, $3072-40
 #line 80 "particles.go"
 	MOVQ 88(BX), R12
 #line 80 "particles.go"
-	MOVQ R12, 64(R14)
+	MOVQ R12, 128(R14)
 #line 80 "particles.go"
 	MOVQ 72(BX), R12
 #line 80 "particles.go"
-	MOVQ R12, 0(R14)
+	MOVQ R12, 64(R14)
 #line 80 "particles.go"
 	MOVQ 96(BX), R12
 #line 80 "particles.go"
-	MOVQ R12, 1920(R14)
+	MOVQ R12, 0(R14)
 #line 80 "particles.go"
 	MOVQ 80(BX), R12
 #line 80 "particles.go"
+	MOVQ R12, 1920(R14)
+#line 80 "particles.go"
 	MOVQ 120(BX), BX
 #line 80 "particles.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 78 "particles.go"
 	MOVQ 48(AX), BX
 #line 78 "particles.go"
@@ -4242,29 +4398,29 @@ TEXT ·_PressVector(SB), 0, $3072-40
 	MOVQ 56(AX), AX
 #line 78 "particles.go"
 	MOVQ AX, 1152(R14)
-#line 78 "particles.go"
-	VXORPS Z0, Z0, Z0
-#line 107 "particles.go"
-	VBROADCASTSS constants<>+248(SB), Z1
-#line 108 "particles.go"
-	VBROADCASTSS constants<>+360(SB), Z2
-#line 108 "particles.go"
-	VBROADCASTSS constants<>+352(SB), Z3
-#line 108 "particles.go"
-	VBROADCASTSS constants<>+344(SB), Z4
 #line 80 "particles.go"
-	VXORPS Z5, Z5, Z5
+	VPMOVZXBD constants<>+328(SB), Z0
+#line 78 "particles.go"
+	VXORPS Z1, Z1, Z1
+#line 107 "particles.go"
+	VBROADCASTSS constants<>+248(SB), Z2
+#line 108 "particles.go"
+	VBROADCASTSS constants<>+360(SB), Z3
+#line 108 "particles.go"
+	VBROADCASTSS constants<>+352(SB), Z4
+#line 108 "particles.go"
+	VBROADCASTSS constants<>+344(SB), Z5
 #line 80 "particles.go"
 	VXORPS Z6, Z6, Z6
+#line 80 "particles.go"
+	VXORPS Z7, Z7, Z7
 #line 78 "particles.go"
-	VBROADCASTSS 16(CX), Z7
-#line 78 "particles.go"
-	VMOVAPS Z7, 576(R14)
+	VBROADCASTSS 16(CX), Z8
 #line 78 "particles.go"
 	MOVQ 1792(R14), AX
 #line 78 "particles.go"
 	CMPQ AX, 1856(R14)
-	JGE avx512_26
+	JGE avx512_30
 avx512_3:
 #line 78 "particles.go"
 	MOVQ 1792(R14), AX
@@ -4321,7 +4477,7 @@ avx512_3:
 #line 80 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 80 "particles.go"
-	MOVQ BX, 448(R14)
+	MOVQ BX, 512(R14)
 #line 80 "particles.go"
 	MOVQ 1728(R14), BX
 #line 80 "particles.go"
@@ -4337,496 +4493,508 @@ avx512_3:
 #line 80 "particles.go"
 	IMUL3Q $64, AX, AX
 #line 80 "particles.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 448(R14)
 #line 78 "particles.go"
 	MOVQ $0, AX
 #line 78 "particles.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 78 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 78 "particles.go"
 	CMPQ AX, 1088(R14)
-	JGE avx512_25
+	JGE avx512_29
 avx512_6:
 #line 78 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 78 "particles.go"
-	ADDQ 1024(R14), AX
+	MOVQ 1024(R14), BX
 #line 78 "particles.go"
-	MOVQ 256(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 78 "particles.go"
-	MOVQ BX, 512(R14)
+	MOVQ 320(R14), BX
 #line 78 "particles.go"
-	MOVQ 512(R14), BX
+	MOVQ 960(R14), CX
 #line 78 "particles.go"
-	ADDQ 960(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 78 "particles.go"
-	MOVQ BX, 512(R14)
+	MOVQ BX, 576(R14)
 #line 80 "particles.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 80 "particles.go"
-	ADDQ 768(R14), BX
+	MOVQ 768(R14), CX
 #line 80 "particles.go"
-	VPBROADCASTD BX, Z7
+	LEAQ (BX)(CX*1), BX
 #line 80 "particles.go"
-	VPADDD 1664(R14), Z7, Z7
+	MOVQ 1664(R14), CX
+#line 80 "particles.go"
+	SUBQ BX, CX
 #line 80 "particles.go"
 	MOVQ 896(R14), BX
 #line 80 "particles.go"
-	MOVQ 256(R14), CX
+	MOVQ 320(R14), R12
 #line 80 "particles.go"
-	VMOVUPS 0(BX)(CX*4), Z8
+	VMOVUPS 0(BX)(R12*4), Z9
 #line 80 "particles.go"
-	VMAXPS Z0, Z8, Z9
+	VMAXPS Z1, Z9, Z10
 #line 80 "particles.go"
-	VMULPS Z9, Z9, Z9
+	VMULPS Z10, Z10, Z10
 #line 78 "particles.go"
 	MOVQ 1600(R14), BX
 #line 78 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z10
+	VMOVUPS 0(BX)(AX*4), Z11
 #line 78 "particles.go"
 	MOVQ 1536(R14), BX
 #line 78 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z11
+	VMOVUPS 0(BX)(AX*4), Z12
 #line 78 "particles.go"
 	MOVQ 1472(R14), BX
 #line 78 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z12
+	VMOVUPS 0(BX)(AX*4), Z13
 #line 80 "particles.go"
 	MOVQ 1408(R14), BX
 #line 80 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z13
+	VMOVUPS 0(BX)(AX*4), Z14
 #line 80 "particles.go"
 	MOVQ 1344(R14), BX
 #line 80 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z14
+	VMOVUPS 0(BX)(AX*4), Z15
 #line 80 "particles.go"
 	MOVQ 1280(R14), BX
 #line 80 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z15
+	VMOVUPS 0(BX)(AX*4), Z16
 #line 80 "particles.go"
 	MOVQ 832(R14), AX
 #line 80 "particles.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 80 "particles.go"
-	VMOVUPS 0(AX)(BX*4), Z16
-#line 78 "particles.go"
-	VXORPS Z17, Z17, Z17
+	VMOVUPS 0(AX)(BX*4), Z17
 #line 78 "particles.go"
 	VXORPS Z18, Z18, Z18
+#line 78 "particles.go"
+	VXORPS Z19, Z19, Z19
 #line 80 "particles.go"
 	MOVQ 704(R14), AX
 #line 80 "particles.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 80 "particles.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 80 "particles.go"
-	CMPQ AX, 448(R14)
-	JGE avx512_18
+	CMPQ AX, 512(R14)
+	JGE avx512_22
 avx512_9:
 #line 80 "particles.go"
-	MOVQ 192(R14), AX
-#line 80 "particles.go"
-	MOVQ 128(R14), BX
-#line 80 "particles.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z13, Z19
-#line 80 "particles.go"
-	MOVQ 192(R14), AX
-#line 80 "particles.go"
-	MOVQ 128(R14), BX
-#line 80 "particles.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z14, Z20
-#line 80 "particles.go"
-	MOVQ 192(R14), AX
-#line 80 "particles.go"
-	MOVQ 128(R14), BX
-#line 80 "particles.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z15, Z21
-#line 80 "particles.go"
-	MOVQ 192(R14), AX
-#line 80 "particles.go"
-	MOVQ 128(R14), BX
-#line 80 "particles.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVQ 256(R14), AX
 #line 80 "particles.go"
 	MOVQ 192(R14), BX
 #line 80 "particles.go"
-	MOVQ 128(R14), CX
+	VSUBPS.BCST 12(AX)(BX*1), Z14, Z20
 #line 80 "particles.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVQ 256(R14), AX
+#line 80 "particles.go"
+	MOVQ 192(R14), BX
+#line 80 "particles.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z15, Z21
+#line 80 "particles.go"
+	MOVQ 256(R14), AX
+#line 80 "particles.go"
+	MOVQ 192(R14), BX
+#line 80 "particles.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z16, Z22
+#line 80 "particles.go"
+	MOVQ 256(R14), AX
+#line 80 "particles.go"
+	MOVQ 192(R14), BX
+#line 80 "particles.go"
+	MOVL 0(AX)(BX*1), AX
+#line 80 "particles.go"
+	MOVQ 256(R14), BX
+#line 80 "particles.go"
+	MOVQ 192(R14), R12
+#line 80 "particles.go"
+	MOVL 4(BX)(R12*1), BX
 #line 80 "particles.go"
 	CMPQ AX, BX
-	JGE avx512_13
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 80 "particles.go"
-	MOVL 0(DX)(AX*4), CX
+	MOVL 0(DX)(AX*4), R12
 #line 80 "particles.go"
-	VBROADCASTSS 0(SI)(CX*4), Z22
-#line 80 "particles.go"
-	VSUBPS Z19, Z22, Z22
-#line 80 "particles.go"
-	VBROADCASTSS 0(DI)(CX*4), Z23
+	VBROADCASTSS 0(SI)(R12*4), Z23
 #line 80 "particles.go"
 	VSUBPS Z20, Z23, Z23
 #line 80 "particles.go"
-	VBROADCASTSS 0(R8)(CX*4), Z24
+	VBROADCASTSS 0(DI)(R12*4), Z24
 #line 80 "particles.go"
 	VSUBPS Z21, Z24, Z24
 #line 80 "particles.go"
-	VMULPS Z22, Z22, Z25
+	VBROADCASTSS 0(R8)(R12*4), Z25
+#line 80 "particles.go"
+	VSUBPS Z22, Z25, Z25
 #line 80 "particles.go"
 	VMULPS Z23, Z23, Z26
 #line 80 "particles.go"
-	VADDPS Z26, Z25, Z25
+	VMULPS Z24, Z24, Z27
 #line 80 "particles.go"
-	VMULPS Z24, Z24, Z24
+	VADDPS Z27, Z26, Z26
 #line 80 "particles.go"
-	VADDPS Z24, Z25, Z24
+	VMULPS Z25, Z25, Z25
 #line 80 "particles.go"
-	VCMPPS $1, Z9, Z24, K1
+	VADDPS Z25, Z26, Z25
 #line 80 "particles.go"
-	VPCMPD.BCST $4, 0(DX)(AX*4), Z7, K1, K1
+	VCMPPS $1, Z10, Z25, K1
+#line 80 "particles.go"
+	LEAQ (R12)(CX*1), R13
+#line 80 "particles.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 106 "particles.go"
-	VSQRTPS Z24, Z24
+	VSQRTPS Z25, Z25
 #line 107 "particles.go"
-	VSUBPS Z24, Z1, Z25
+	VSUBPS Z25, Z2, Z26
 #line 80 "particles.go"
-	VBROADCASTSS 0(R11)(CX*4), Z26
+	VBROADCASTSS 0(R11)(R12*4), Z27
 #line 107 "particles.go"
-	VDIVPS Z26, Z25, Z27
+	VDIVPS Z27, Z26, Z28
 #line 108 "particles.go"
-	VADDPS Z12, Z26, Z26
+	VADDPS Z13, Z27, Z27
 #line 108 "particles.go"
-	VSUBPS Z2, Z26, Z26
+	VSUBPS Z3, Z27, Z27
 #line 108 "particles.go"
-	VMULPS Z3, Z26, Z26
+	VMULPS Z4, Z27, Z27
 #line 108 "particles.go"
-	VMULPS Z27, Z26, Z26
+	VMULPS Z28, Z27, Z27
 #line 108 "particles.go"
-	VMULPS Z25, Z26, Z25
+	VMULPS Z26, Z27, Z26
 #line 108 "particles.go"
-	VADDPS Z4, Z24, Z24
+	VADDPS Z5, Z25, Z25
 #line 108 "particles.go"
-	VDIVPS Z24, Z25, Z24
+	VDIVPS Z25, Z26, Z25
 #line 80 "particles.go"
-	VBROADCASTSS 0(R9)(CX*4), Z25
+	VBROADCASTSS 0(R9)(R12*4), Z26
 #line 82 "particles.go"
-	VSUBPS Z10, Z25, Z25
+	VSUBPS Z11, Z26, Z26
 #line 82 "particles.go"
-	VMULPS Z25, Z27, Z25
+	VMULPS Z26, Z28, Z26
 #line 82 "particles.go"
-	VMULPS Z22, Z24, Z22
+	VMULPS Z23, Z25, Z23
 #line 82 "particles.go"
-	VSUBPS Z22, Z25, Z22
+	VSUBPS Z23, Z26, Z23
 #line 80 "particles.go"
-	VBROADCASTSS 0(R10)(CX*4), Z25
+	VBROADCASTSS 0(R10)(R12*4), Z26
 #line 83 "particles.go"
-	VSUBPS Z11, Z25, Z25
+	VSUBPS Z12, Z26, Z26
 #line 83 "particles.go"
-	VMULPS Z25, Z27, Z25
+	VMULPS Z26, Z28, Z26
 #line 83 "particles.go"
-	VMULPS Z23, Z24, Z23
+	VMULPS Z24, Z25, Z24
 #line 83 "particles.go"
-	VSUBPS Z23, Z25, Z23
-#line 83 "particles.go"
-	VADDPS Z22, Z17, K1, Z17
+	VSUBPS Z24, Z26, Z24
 #line 83 "particles.go"
 	VADDPS Z23, Z18, K1, Z18
+#line 83 "particles.go"
+	VADDPS Z24, Z19, K1, Z19
 #line 80 "particles.go"
 	ADDQ $1, AX
 #line 80 "particles.go"
 	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 80 "particles.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 80 "particles.go"
-	MOVQ 128(R14), CX
+	MOVQ 192(R14), R12
 #line 80 "particles.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(R12*1), AX
 #line 80 "particles.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), R12
 #line 80 "particles.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 80 "particles.go"
-	VBROADCASTSS 24(CX)(R13*1), Z22
+	VBROADCASTSS 24(R12)(R13*1), Z23
 #line 80 "particles.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), R12
 #line 80 "particles.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 80 "particles.go"
-	VBROADCASTSS 28(CX)(R13*1), Z23
+	VBROADCASTSS 28(R12)(R13*1), Z24
 #line 80 "particles.go"
-	MOVQ 192(R14), CX
+	MOVQ 256(R14), R12
 #line 80 "particles.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 80 "particles.go"
-	VBROADCASTSS 32(CX)(R13*1), Z24
+	VBROADCASTSS 32(R12)(R13*1), Z25
 #line 80 "particles.go"
 	CMPQ BX, AX
-	JGE avx512_17
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 80 "particles.go"
-	MOVL 0(DX)(BX*4), CX
+	MOVL 0(DX)(BX*4), R12
 #line 80 "particles.go"
-	VBROADCASTSS 0(SI)(CX*4), Z25
-#line 80 "particles.go"
-	VSUBPS Z22, Z25, Z25
-#line 80 "particles.go"
-	VSUBPS Z19, Z25, Z25
-#line 80 "particles.go"
-	VBROADCASTSS 0(DI)(CX*4), Z26
+	VBROADCASTSS 0(SI)(R12*4), Z26
 #line 80 "particles.go"
 	VSUBPS Z23, Z26, Z26
 #line 80 "particles.go"
 	VSUBPS Z20, Z26, Z26
 #line 80 "particles.go"
-	VBROADCASTSS 0(R8)(CX*4), Z27
+	VBROADCASTSS 0(DI)(R12*4), Z27
 #line 80 "particles.go"
 	VSUBPS Z24, Z27, Z27
 #line 80 "particles.go"
 	VSUBPS Z21, Z27, Z27
 #line 80 "particles.go"
-	MOVQ CX, R13
+	VBROADCASTSS 0(R8)(R12*4), Z28
 #line 80 "particles.go"
-	ANDQ 64(R14), R13
+	VSUBPS Z25, Z28, Z28
 #line 80 "particles.go"
-	MOVQ 0(R14), R15
+	VSUBPS Z22, Z28, Z28
 #line 80 "particles.go"
-	VADDPS.BCST 0(R15)(R13*4), Z8, Z28
+	VMULPS Z26, Z26, Z29
 #line 80 "particles.go"
-	MOVQ CX, R13
+	VMULPS Z27, Z27, Z30
 #line 80 "particles.go"
-	ANDQ 1920(R14), R13
-#line 80 "particles.go"
-	VANDPS.BCST 0(R12)(R13*4), Z16, Z29
-#line 80 "particles.go"
-	VMAXPS Z0, Z28, Z28
-#line 80 "particles.go"
-	VMULPS Z25, Z25, Z30
-#line 80 "particles.go"
-	VMULPS Z26, Z26, Z31
-#line 80 "particles.go"
-	VADDPS Z31, Z30, Z30
-#line 80 "particles.go"
-	VMULPS Z27, Z27, Z27
-#line 80 "particles.go"
-	VADDPS Z27, Z30, Z27
+	VADDPS Z30, Z29, Z29
 #line 80 "particles.go"
 	VMULPS Z28, Z28, Z28
 #line 80 "particles.go"
-	VCMPPS $1, Z28, Z27, K1
+	VADDPS Z28, Z29, Z28
 #line 80 "particles.go"
-	VPCMPD.BCST $4, 0(DX)(BX*4), Z7, K1, K1
+	MOVQ R12, R13
 #line 80 "particles.go"
-	VPCMPUD $4, Z5, Z29, K1, K1
+	ANDQ 128(R14), R13
+#line 80 "particles.go"
+	MOVQ 64(R14), R15
+#line 80 "particles.go"
+	VADDPS.BCST 0(R15)(R13*4), Z9, Z29
+#line 80 "particles.go"
+	MOVQ R12, R13
+#line 80 "particles.go"
+	ANDQ 0(R14), R13
+#line 80 "particles.go"
+	MOVQ 1920(R14), R15
+#line 80 "particles.go"
+	VANDPS.BCST 0(R15)(R13*4), Z17, Z30
+#line 80 "particles.go"
+	VMAXPS Z1, Z29, Z29
+#line 80 "particles.go"
+	VMULPS Z29, Z29, Z29
+#line 80 "particles.go"
+	VCMPPS $1, Z29, Z28, K1
+#line 80 "particles.go"
+	VPCMPUD $4, Z6, Z30, K1, K1
+#line 80 "particles.go"
+	LEAQ (R12)(CX*1), R13
+#line 80 "particles.go"
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 106 "particles.go"
-	VSQRTPS Z27, Z27
+	VSQRTPS Z28, Z28
 #line 107 "particles.go"
-	VSUBPS Z27, Z1, Z28
+	VSUBPS Z28, Z2, Z29
 #line 80 "particles.go"
-	VBROADCASTSS 0(R11)(CX*4), Z29
+	VBROADCASTSS 0(R11)(R12*4), Z30
 #line 107 "particles.go"
-	VDIVPS Z29, Z28, Z30
+	VDIVPS Z30, Z29, Z31
 #line 108 "particles.go"
-	VADDPS Z12, Z29, Z29
+	VADDPS Z13, Z30, Z30
 #line 108 "particles.go"
-	VSUBPS Z2, Z29, Z29
+	VSUBPS Z3, Z30, Z30
 #line 108 "particles.go"
-	VMULPS Z3, Z29, Z29
+	VMULPS Z4, Z30, Z30
 #line 108 "particles.go"
-	VMULPS Z30, Z29, Z29
+	VMULPS Z31, Z30, Z30
 #line 108 "particles.go"
-	VMULPS Z28, Z29, Z28
+	VMULPS Z29, Z30, Z29
 #line 108 "particles.go"
-	VADDPS Z4, Z27, Z27
+	VADDPS Z5, Z28, Z28
 #line 108 "particles.go"
-	VDIVPS Z27, Z28, Z27
+	VDIVPS Z28, Z29, Z28
 #line 80 "particles.go"
-	VBROADCASTSS 0(R9)(CX*4), Z28
+	VBROADCASTSS 0(R9)(R12*4), Z29
 #line 82 "particles.go"
-	VSUBPS Z10, Z28, Z28
+	VSUBPS Z11, Z29, Z29
 #line 82 "particles.go"
-	VMULPS Z28, Z30, Z28
+	VMULPS Z29, Z31, Z29
 #line 82 "particles.go"
-	VMULPS Z25, Z27, Z25
+	VMULPS Z26, Z28, Z26
 #line 82 "particles.go"
-	VSUBPS Z25, Z28, Z25
+	VSUBPS Z26, Z29, Z26
 #line 80 "particles.go"
-	VBROADCASTSS 0(R10)(CX*4), Z28
+	VBROADCASTSS 0(R10)(R12*4), Z29
 #line 83 "particles.go"
-	VSUBPS Z11, Z28, Z28
+	VSUBPS Z12, Z29, Z29
 #line 83 "particles.go"
-	VMULPS Z28, Z30, Z28
+	VMULPS Z29, Z31, Z29
 #line 83 "particles.go"
-	VMULPS Z26, Z27, Z26
+	VMULPS Z27, Z28, Z27
 #line 83 "particles.go"
-	VSUBPS Z26, Z28, Z26
-#line 83 "particles.go"
-	VADDPS Z25, Z17, K1, Z17
+	VSUBPS Z27, Z29, Z27
 #line 83 "particles.go"
 	VADDPS Z26, Z18, K1, Z18
+#line 83 "particles.go"
+	VADDPS Z27, Z19, K1, Z19
 #line 80 "particles.go"
 	ADDQ $1, BX
 #line 80 "particles.go"
 	CMPQ BX, AX
-	JLT avx512_16
-avx512_17:
+	JLT avx512_18
+avx512_21:
 #line 80 "particles.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 80 "particles.go"
 	ADDQ $36, AX
 #line 80 "particles.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 80 "particles.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 80 "particles.go"
-	CMPQ AX, 448(R14)
+	CMPQ AX, 512(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 80 "particles.go"
 	MOVQ 640(R14), AX
 #line 80 "particles.go"
-	CMPQ AX, 384(R14)
-	JGE avx512_24
+	CMPQ AX, 448(R14)
+	JGE avx512_28
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 80 "particles.go"
-	MOVQ AX, BX
+	MOVQ 320(R14), BX
 #line 80 "particles.go"
-	ADDQ 256(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 80 "particles.go"
-	MOVQ 320(R14), CX
+	MOVQ 384(R14), CX
 #line 80 "particles.go"
-	VMOVUPS 0(CX)(BX*4), Z7
+	VMOVUPS 0(CX)(BX*4), Z9
 #line 80 "particles.go"
-	VPCMPD $2, Z7, Z6, K1
+	VPCMPD $2, Z9, Z7, K1
 #line 80 "particles.go"
-	MOVQ 320(R14), CX
+	MOVQ 384(R14), CX
 #line 80 "particles.go"
-	VMOVUPS 64(CX)(BX*4), Z8
+	VMOVUPS 64(CX)(BX*4), Z10
 #line 80 "particles.go"
-	MOVQ 320(R14), CX
+	VMULPS Z10, Z10, Z14
 #line 80 "particles.go"
-	VMOVUPS 128(CX)(BX*4), Z9
+	MOVQ 384(R14), CX
 #line 80 "particles.go"
-	MOVQ 320(R14), CX
+	VMOVUPS 128(CX)(BX*4), Z15
 #line 80 "particles.go"
-	VMOVUPS 192(CX)(BX*4), Z13
+	VMULPS Z15, Z15, Z16
+#line 80 "particles.go"
+	VADDPS Z16, Z14, Z14
+#line 80 "particles.go"
+	MOVQ 384(R14), CX
+#line 80 "particles.go"
+	VMOVUPS 192(CX)(BX*4), Z16
+#line 80 "particles.go"
+	VMULPS Z16, Z16, Z16
+#line 80 "particles.go"
+	VADDPS Z16, Z14, Z14
 #line 80 "particles.go"
 	KORTESTW K1, K1
-	JEQ avx512_23
+	JEQ avx512_27
 #line 80 "particles.go"
-	VMULPS Z8, Z8, Z14
-#line 80 "particles.go"
-	VMULPS Z9, Z9, Z15
-#line 80 "particles.go"
-	VADDPS Z15, Z14, Z14
-#line 80 "particles.go"
-	VMULPS Z13, Z13, Z13
-#line 80 "particles.go"
-	VADDPS Z13, Z14, Z13
-#line 80 "particles.go"
-	VPSLLD $2, Z7, Z7
-#line 80 "particles.go"
-	VXORPS Z14, Z14, Z14
-#line 80 "particles.go"
-	KMOVW K1, K2
-#line 80 "particles.go"
-	VPGATHERDD 0(R9)(Z7*1), K2, Z14
-#line 80 "particles.go"
-	VXORPS Z15, Z15, Z15
-#line 80 "particles.go"
-	KMOVW K1, K2
-#line 80 "particles.go"
-	VPGATHERDD 0(R10)(Z7*1), K2, Z15
+	VPSLLD $2, Z9, Z9
 #line 80 "particles.go"
 	VXORPS Z16, Z16, Z16
 #line 80 "particles.go"
 	KMOVW K1, K2
 #line 80 "particles.go"
-	VPGATHERDD 0(R11)(Z7*1), K2, Z16
+	VPGATHERDD 0(R9)(Z9*1), K2, Z16
+#line 80 "particles.go"
+	VXORPS Z17, Z17, Z17
+#line 80 "particles.go"
+	KMOVW K1, K2
+#line 80 "particles.go"
+	VPGATHERDD 0(R10)(Z9*1), K2, Z17
+#line 80 "particles.go"
+	VXORPS Z20, Z20, Z20
+#line 80 "particles.go"
+	KMOVW K1, K2
+#line 80 "particles.go"
+	VPGATHERDD 0(R11)(Z9*1), K2, Z20
 #line 106 "particles.go"
-	VSQRTPS Z13, Z7
+	VSQRTPS Z14, Z9
 #line 107 "particles.go"
-	VSUBPS Z7, Z1, Z13
+	VSUBPS Z9, Z2, Z14
 #line 107 "particles.go"
-	VDIVPS Z16, Z13, Z19
+	VDIVPS Z20, Z14, Z21
 #line 108 "particles.go"
-	VADDPS Z12, Z16, Z16
+	VADDPS Z13, Z20, Z20
 #line 108 "particles.go"
-	VSUBPS Z2, Z16, Z16
+	VSUBPS Z3, Z20, Z20
 #line 108 "particles.go"
-	VMULPS Z3, Z16, Z16
+	VMULPS Z4, Z20, Z20
 #line 108 "particles.go"
-	VMULPS Z19, Z16, Z16
+	VMULPS Z21, Z20, Z20
 #line 108 "particles.go"
-	VMULPS Z13, Z16, Z13
+	VMULPS Z14, Z20, Z14
 #line 108 "particles.go"
-	VADDPS Z4, Z7, Z7
+	VADDPS Z5, Z9, Z9
 #line 108 "particles.go"
-	VDIVPS Z7, Z13, Z7
+	VDIVPS Z9, Z14, Z9
 #line 82 "particles.go"
-	VSUBPS Z10, Z14, Z13
+	VSUBPS Z11, Z16, Z14
 #line 82 "particles.go"
-	VMULPS Z13, Z19, Z13
+	VMULPS Z14, Z21, Z14
 #line 82 "particles.go"
-	VMULPS Z8, Z7, Z8
+	VMULPS Z10, Z9, Z10
 #line 82 "particles.go"
-	VSUBPS Z8, Z13, Z8
+	VSUBPS Z10, Z14, Z10
 #line 83 "particles.go"
-	VSUBPS Z11, Z15, Z13
+	VSUBPS Z12, Z17, Z14
 #line 83 "particles.go"
-	VMULPS Z13, Z19, Z13
+	VMULPS Z14, Z21, Z14
 #line 83 "particles.go"
-	VMULPS Z9, Z7, Z7
+	VMULPS Z15, Z9, Z9
 #line 83 "particles.go"
-	VSUBPS Z7, Z13, Z7
+	VSUBPS Z9, Z14, Z9
 #line 83 "particles.go"
-	VADDPS Z8, Z17, K1, Z17
+	VADDPS Z10, Z18, K1, Z18
 #line 83 "particles.go"
-	VADDPS Z7, Z18, K1, Z18
-avx512_23:
+	VADDPS Z9, Z19, K1, Z19
+avx512_27:
 #line 80 "particles.go"
 	ADDQ $64, AX
 #line 80 "particles.go"
-	CMPQ AX, 384(R14)
-	JLT avx512_21
-avx512_24:
+	CMPQ AX, 448(R14)
+	JLT avx512_25
+avx512_28:
 #line 85 "particles.go"
-	VMULPS 576(R14), Z17, Z7
+	VMULPS Z8, Z18, Z9
 #line 85 "particles.go"
-	VADDPS Z10, Z7, Z7
+	VADDPS Z11, Z9, Z9
 #line 86 "particles.go"
-	VMULPS 576(R14), Z18, Z8
+	VMULPS Z8, Z19, Z10
 #line 86 "particles.go"
-	VADDPS Z11, Z8, Z8
+	VADDPS Z12, Z10, Z10
 #line 78 "particles.go"
 	MOVQ 1216(R14), AX
 #line 78 "particles.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 78 "particles.go"
-	VMOVUPS Z7, 0(AX)(BX*4)
+	VMOVUPS Z9, 0(AX)(BX*4)
 #line 78 "particles.go"
 	MOVQ 1152(R14), AX
 #line 78 "particles.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 78 "particles.go"
-	VMOVUPS Z8, 0(AX)(BX*4)
+	VMOVUPS Z10, 0(AX)(BX*4)
 #line 78 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 78 "particles.go"
 	ADDQ $16, AX
 #line 78 "particles.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 78 "particles.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 78 "particles.go"
 	CMPQ AX, 1088(R14)
 	JLT avx512_6
-avx512_25:
+avx512_29:
 #line 78 "particles.go"
 	MOVQ 1792(R14), AX
 #line 78 "particles.go"
@@ -4838,12 +5006,24 @@ avx512_25:
 #line 78 "particles.go"
 	CMPQ AX, 1856(R14)
 	JLT avx512_3
-avx512_26:
+avx512_30:
 #line 78 "particles.go"
 	MOVQ 1792(R14), AX
 #line 78 "particles.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 80 "particles.go"
+	VPBROADCASTD R13, Z26
+#line 80 "particles.go"
+	VPCMPD $4, Z0, Z26, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 80 "particles.go"
+	VPBROADCASTD R13, Z29
+#line 80 "particles.go"
+	VPCMPD $4, Z0, Z29, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -4853,25 +5033,25 @@ avx2:
 #line 78 "particles.go"
 	MOVQ lo+16(FP), BX
 #line 78 "particles.go"
-	MOVQ BX, 2816(R14)
+	MOVQ BX, 2880(R14)
 #line 78 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 78 "particles.go"
-	MOVQ BX, 2880(R14)
+	MOVQ BX, 2944(R14)
 #line 78 "particles.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 78 "particles.go"
 	MOVQ BX, stop+32(FP)
 #line 78 "particles.go"
-	VPMOVZXBD constants<>+328(SB), Y0
+	MOVQ $0, BX
 #line 78 "particles.go"
-	VMOVAPS Y0, 2688(R14)
+	MOVQ BX, 2752(R14)
 #line 78 "particles.go"
 	MOVQ 32(AX), BX
 #line 78 "particles.go"
 	MOVQ 0(BX), CX
 #line 78 "particles.go"
-	MOVQ CX, 2752(R14)
+	MOVQ CX, 2816(R14)
 #line 78 "particles.go"
 	MOVQ 8(AX), CX
 #line 78 "particles.go"
@@ -4879,27 +5059,27 @@ avx2:
 #line 78 "particles.go"
 	MOVQ 0(AX), DX
 #line 78 "particles.go"
-	MOVQ DX, 2624(R14)
+	MOVQ DX, 2688(R14)
 #line 78 "particles.go"
 	MOVQ 8(AX), DX
 #line 78 "particles.go"
-	MOVQ DX, 2560(R14)
+	MOVQ DX, 2624(R14)
 #line 78 "particles.go"
 	MOVQ 16(AX), DX
 #line 78 "particles.go"
-	MOVQ DX, 2496(R14)
+	MOVQ DX, 2560(R14)
 #line 80 "particles.go"
 	MOVQ 24(BX), DX
 #line 80 "particles.go"
-	MOVQ DX, 2432(R14)
+	MOVQ DX, 2496(R14)
 #line 80 "particles.go"
 	MOVQ 32(BX), DX
 #line 80 "particles.go"
-	MOVQ DX, 2368(R14)
+	MOVQ DX, 2432(R14)
 #line 80 "particles.go"
 	MOVQ 40(BX), DX
 #line 80 "particles.go"
-	MOVQ DX, 2304(R14)
+	MOVQ DX, 2368(R14)
 #line 80 "particles.go"
 	MOVQ 112(BX), DX
 #line 80 "particles.go"
@@ -4929,9 +5109,11 @@ avx2:
 #line 80 "particles.go"
 	MOVQ 96(BX), R12
 #line 80 "particles.go"
-	MOVQ R12, 2944(R14)
+	MOVQ R12, 704(R14)
 #line 80 "particles.go"
 	MOVQ 80(BX), R12
+#line 80 "particles.go"
+	MOVQ R12, 3008(R14)
 #line 80 "particles.go"
 	MOVQ 120(BX), BX
 #line 80 "particles.go"
@@ -4939,99 +5121,101 @@ avx2:
 #line 78 "particles.go"
 	MOVQ 48(AX), BX
 #line 78 "particles.go"
-	MOVQ BX, 2240(R14)
+	MOVQ BX, 2304(R14)
 #line 78 "particles.go"
 	MOVQ 56(AX), AX
 #line 78 "particles.go"
-	MOVQ AX, 2176(R14)
-#line 78 "particles.go"
-	VXORPS Y0, Y0, Y0
-#line 78 "particles.go"
-	VMOVAPS Y0, 640(R14)
-#line 107 "particles.go"
-	VBROADCASTSS constants<>+248(SB), Y0
-#line 107 "particles.go"
-	VMOVAPS Y0, 192(R14)
-#line 108 "particles.go"
-	VBROADCASTSS constants<>+360(SB), Y0
-#line 108 "particles.go"
-	VMOVAPS Y0, 128(R14)
-#line 108 "particles.go"
-	VBROADCASTSS constants<>+352(SB), Y0
-#line 108 "particles.go"
-	VMOVAPS Y0, 64(R14)
-#line 108 "particles.go"
-	VBROADCASTSS constants<>+344(SB), Y0
-#line 108 "particles.go"
-	VMOVAPS Y0, 0(R14)
+	MOVQ AX, 2240(R14)
 #line 80 "particles.go"
-	VXORPS Y0, Y0, Y0
-#line 80 "particles.go"
-	VMOVAPS Y0, 704(R14)
-#line 80 "particles.go"
-	VXORPS Y0, Y0, Y0
+	VPMOVZXBD constants<>+328(SB), Y0
 #line 80 "particles.go"
 	VMOVAPS Y0, 1472(R14)
 #line 78 "particles.go"
-	VBROADCASTSS 16(CX), Y0
+	VXORPS Y0, Y0, Y0
 #line 78 "particles.go"
-	VMOVAPS Y0, 1600(R14)
+	VMOVAPS Y0, 576(R14)
+#line 107 "particles.go"
+	VBROADCASTSS constants<>+248(SB), Y0
+#line 107 "particles.go"
+	VMOVAPS Y0, 128(R14)
+#line 108 "particles.go"
+	VBROADCASTSS constants<>+360(SB), Y0
+#line 108 "particles.go"
+	VMOVAPS Y0, 64(R14)
+#line 108 "particles.go"
+	VBROADCASTSS constants<>+352(SB), Y0
+#line 108 "particles.go"
+	VMOVAPS Y0, 0(R14)
+#line 108 "particles.go"
+	VBROADCASTSS constants<>+344(SB), Y0
+#line 80 "particles.go"
+	VXORPS Y1, Y1, Y1
+#line 80 "particles.go"
+	VMOVAPS Y1, 640(R14)
+#line 80 "particles.go"
+	VXORPS Y1, Y1, Y1
+#line 80 "particles.go"
+	VMOVAPS Y1, 1536(R14)
 #line 78 "particles.go"
-	MOVQ 2816(R14), AX
+	VBROADCASTSS 16(CX), Y1
 #line 78 "particles.go"
-	CMPQ AX, 2880(R14)
-	JGE avx2_26
+	VMOVAPS Y1, 1664(R14)
+#line 78 "particles.go"
+	MOVQ 2880(R14), AX
+#line 78 "particles.go"
+	CMPQ AX, 2944(R14)
+	JGE avx2_30
 avx2_3:
 #line 78 "particles.go"
-	MOVQ 2816(R14), AX
+	MOVQ 2880(R14), AX
 #line 78 "particles.go"
 	SARQ $1, AX
 #line 78 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 78 "particles.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 78 "particles.go"
-	MOVQ BX, 2112(R14)
+	MOVQ BX, 2176(R14)
 #line 78 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 78 "particles.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 78 "particles.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 2112(R14)
 #line 78 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 78 "particles.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 78 "particles.go"
-	MOVQ BX, 1984(R14)
+	MOVQ BX, 2048(R14)
 #line 80 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 80 "particles.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 80 "particles.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1984(R14)
 #line 80 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 80 "particles.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 80 "particles.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 1920(R14)
 #line 80 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 80 "particles.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 80 "particles.go"
-	MOVQ BX, 1792(R14)
+	MOVQ BX, 1856(R14)
 #line 80 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 80 "particles.go"
 	MOVL 48(BX)(AX*8), BX
 #line 80 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 80 "particles.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1792(R14)
 #line 80 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 80 "particles.go"
 	MOVL 52(BX)(AX*8), BX
 #line 80 "particles.go"
@@ -5039,15 +5223,15 @@ avx2_3:
 #line 80 "particles.go"
 	MOVQ BX, 1408(R14)
 #line 80 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 80 "particles.go"
 	MOVL 56(BX)(AX*8), BX
 #line 80 "particles.go"
 	IMUL3Q $64, BX, BX
 #line 80 "particles.go"
-	MOVQ BX, 1664(R14)
+	MOVQ BX, 1728(R14)
 #line 80 "particles.go"
-	MOVQ 2752(R14), BX
+	MOVQ 2816(R14), BX
 #line 80 "particles.go"
 	MOVL 60(BX)(AX*8), AX
 #line 80 "particles.go"
@@ -5061,100 +5245,100 @@ avx2_3:
 #line 78 "particles.go"
 	MOVQ 1024(R14), AX
 #line 78 "particles.go"
-	CMPQ AX, 2112(R14)
-	JGE avx2_25
+	CMPQ AX, 2176(R14)
+	JGE avx2_29
 avx2_6:
 #line 78 "particles.go"
 	MOVQ 1024(R14), AX
 #line 78 "particles.go"
-	ADDQ 2048(R14), AX
+	MOVQ 2112(R14), BX
+#line 78 "particles.go"
+	LEAQ (AX)(BX*1), AX
 #line 78 "particles.go"
 	MOVQ 1024(R14), BX
 #line 78 "particles.go"
-	MOVQ BX, 1536(R14)
+	MOVQ 2048(R14), CX
 #line 78 "particles.go"
-	MOVQ 1536(R14), BX
+	LEAQ (BX)(CX*1), BX
 #line 78 "particles.go"
-	ADDQ 1984(R14), BX
-#line 78 "particles.go"
-	MOVQ BX, 1536(R14)
+	MOVQ BX, 1600(R14)
 #line 80 "particles.go"
 	MOVQ 1024(R14), BX
 #line 80 "particles.go"
-	ADDQ 1792(R14), BX
+	MOVQ 1856(R14), CX
 #line 80 "particles.go"
-	VMOVD BX, X0
+	LEAQ (BX)(CX*1), BX
 #line 80 "particles.go"
-	VPBROADCASTD X0, Y0
+	MOVQ 2752(R14), CX
 #line 80 "particles.go"
-	VPADDD 2688(R14), Y0, Y0
+	SUBQ BX, CX
 #line 80 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 80 "particles.go"
-	MOVQ 1024(R14), CX
+	MOVQ 1024(R14), R12
 #line 80 "particles.go"
-	VMOVUPS 0(BX)(CX*4), Y1
+	VMOVUPS 0(BX)(R12*4), Y1
 #line 80 "particles.go"
-	VMOVAPS Y1, 512(R14)
+	VMOVAPS Y1, 448(R14)
 #line 80 "particles.go"
-	VMOVAPS 512(R14), Y1
+	VMOVAPS 448(R14), Y1
 #line 80 "particles.go"
-	VMAXPS 640(R14), Y1, Y1
+	VMAXPS 576(R14), Y1, Y1
 #line 80 "particles.go"
 	VMULPS Y1, Y1, Y1
 #line 80 "particles.go"
-	VMOVAPS Y1, 256(R14)
+	VMOVAPS Y1, 192(R14)
 #line 78 "particles.go"
-	MOVQ 2624(R14), BX
+	MOVQ 2688(R14), BX
 #line 78 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y1
 #line 78 "particles.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2624(R14), BX
 #line 78 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 78 "particles.go"
-	MOVQ 2496(R14), BX
+	MOVQ 2560(R14), BX
 #line 78 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y3
 #line 80 "particles.go"
-	MOVQ 2432(R14), BX
+	MOVQ 2496(R14), BX
 #line 80 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y4
 #line 80 "particles.go"
 	VMOVAPS Y4, 1280(R14)
 #line 80 "particles.go"
-	MOVQ 2368(R14), BX
+	MOVQ 2432(R14), BX
 #line 80 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y4
 #line 80 "particles.go"
 	VMOVAPS Y4, 1216(R14)
 #line 80 "particles.go"
-	MOVQ 2304(R14), BX
+	MOVQ 2368(R14), BX
 #line 80 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y4
 #line 80 "particles.go"
 	VMOVAPS Y4, 1152(R14)
 #line 80 "particles.go"
-	MOVQ 1856(R14), AX
+	MOVQ 1920(R14), AX
 #line 80 "particles.go"
 	MOVQ 1024(R14), BX
 #line 80 "particles.go"
 	VMOVUPS 0(AX)(BX*4), Y4
 #line 80 "particles.go"
-	VMOVAPS Y4, 576(R14)
+	VMOVAPS Y4, 512(R14)
 #line 78 "particles.go"
 	VXORPS Y4, Y4, Y4
 #line 78 "particles.go"
 	VXORPS Y5, Y5, Y5
 #line 80 "particles.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1792(R14), AX
 #line 80 "particles.go"
 	MOVQ AX, 896(R14)
 #line 80 "particles.go"
 	MOVQ 896(R14), AX
 #line 80 "particles.go"
 	CMPQ AX, 1408(R14)
-	JGE avx2_18
+	JGE avx2_22
 avx2_9:
 #line 80 "particles.go"
 	MOVQ 960(R14), AX
@@ -5195,26 +5379,26 @@ avx2_9:
 #line 80 "particles.go"
 	MOVQ 960(R14), BX
 #line 80 "particles.go"
-	MOVQ 896(R14), CX
+	MOVQ 896(R14), R12
 #line 80 "particles.go"
-	MOVL 4(BX)(CX*1), BX
+	MOVL 4(BX)(R12*1), BX
 #line 80 "particles.go"
 	CMPQ AX, BX
-	JGE avx2_13
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 80 "particles.go"
-	MOVL 0(DX)(AX*4), CX
+	MOVL 0(DX)(AX*4), R12
 #line 80 "particles.go"
-	VBROADCASTSS 0(SI)(CX*4), Y9
+	VBROADCASTSS 0(SI)(R12*4), Y9
 #line 80 "particles.go"
 	VSUBPS Y6, Y9, Y9
 #line 80 "particles.go"
-	VBROADCASTSS 0(DI)(CX*4), Y10
+	VBROADCASTSS 0(DI)(R12*4), Y10
 #line 80 "particles.go"
 	VSUBPS Y7, Y10, Y10
 #line 80 "particles.go"
-	VBROADCASTSS 0(R8)(CX*4), Y11
+	VBROADCASTSS 0(R8)(R12*4), Y11
 #line 80 "particles.go"
 	VSUBPS Y8, Y11, Y11
 #line 80 "particles.go"
@@ -5228,39 +5412,39 @@ avx2_12:
 #line 80 "particles.go"
 	VADDPS Y11, Y12, Y11
 #line 80 "particles.go"
-	VCMPPS $1, 256(R14), Y11, Y12
+	VCMPPS $1, 192(R14), Y11, Y12
 #line 80 "particles.go"
-	VBROADCASTSS 0(DX)(AX*4), Y13
+	LEAQ (R12)(CX*1), R13
 #line 80 "particles.go"
-	VPCMPEQD Y0, Y13, Y13
-#line 80 "particles.go"
-	VANDNPS Y12, Y13, Y12
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
 #line 106 "particles.go"
 	VSQRTPS Y11, Y11
 #line 107 "particles.go"
-	VMOVAPS 192(R14), Y13
+	VMOVAPS 128(R14), Y13
 #line 107 "particles.go"
 	VSUBPS Y11, Y13, Y13
 #line 80 "particles.go"
-	VBROADCASTSS 0(R11)(CX*4), Y14
+	VBROADCASTSS 0(R11)(R12*4), Y14
 #line 107 "particles.go"
 	VDIVPS Y14, Y13, Y15
 #line 108 "particles.go"
 	VADDPS Y3, Y14, Y14
 #line 108 "particles.go"
-	VSUBPS 128(R14), Y14, Y14
+	VSUBPS 64(R14), Y14, Y14
 #line 108 "particles.go"
-	VMULPS 64(R14), Y14, Y14
+	VMULPS 0(R14), Y14, Y14
 #line 108 "particles.go"
 	VMULPS Y15, Y14, Y14
 #line 108 "particles.go"
 	VMULPS Y13, Y14, Y13
 #line 108 "particles.go"
-	VADDPS 0(R14), Y11, Y11
+	VADDPS Y0, Y11, Y11
 #line 108 "particles.go"
 	VDIVPS Y11, Y13, Y11
 #line 80 "particles.go"
-	VBROADCASTSS 0(R9)(CX*4), Y13
+	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 82 "particles.go"
 	VSUBPS Y1, Y13, Y13
 #line 82 "particles.go"
@@ -5270,7 +5454,7 @@ avx2_12:
 #line 82 "particles.go"
 	VSUBPS Y9, Y13, Y9
 #line 80 "particles.go"
-	VBROADCASTSS 0(R10)(CX*4), Y13
+	VBROADCASTSS 0(R10)(R12*4), Y13
 #line 83 "particles.go"
 	VSUBPS Y2, Y13, Y13
 #line 83 "particles.go"
@@ -5292,64 +5476,74 @@ avx2_12:
 #line 80 "particles.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_13:
+avx2_15:
 #line 80 "particles.go"
 	MOVQ 960(R14), AX
 #line 80 "particles.go"
-	MOVQ 896(R14), CX
+	MOVQ 896(R14), R12
 #line 80 "particles.go"
-	MOVL 8(AX)(CX*1), AX
+	MOVL 8(AX)(R12*1), AX
 #line 80 "particles.go"
-	MOVQ 960(R14), CX
-#line 80 "particles.go"
-	MOVQ 896(R14), R13
-#line 80 "particles.go"
-	VBROADCASTSS 24(CX)(R13*1), Y9
-#line 80 "particles.go"
-	VMOVAPS Y9, 448(R14)
-#line 80 "particles.go"
-	MOVQ 960(R14), CX
+	MOVQ 960(R14), R12
 #line 80 "particles.go"
 	MOVQ 896(R14), R13
 #line 80 "particles.go"
-	VBROADCASTSS 28(CX)(R13*1), Y9
+	VBROADCASTSS 24(R12)(R13*1), Y9
 #line 80 "particles.go"
 	VMOVAPS Y9, 384(R14)
 #line 80 "particles.go"
-	MOVQ 960(R14), CX
+	MOVQ 960(R14), R12
 #line 80 "particles.go"
 	MOVQ 896(R14), R13
 #line 80 "particles.go"
-	VBROADCASTSS 32(CX)(R13*1), Y9
+	VBROADCASTSS 28(R12)(R13*1), Y9
 #line 80 "particles.go"
 	VMOVAPS Y9, 320(R14)
 #line 80 "particles.go"
+	MOVQ 960(R14), R12
+#line 80 "particles.go"
+	MOVQ 896(R14), R13
+#line 80 "particles.go"
+	VBROADCASTSS 32(R12)(R13*1), Y9
+#line 80 "particles.go"
+	VMOVAPS Y9, 256(R14)
+#line 80 "particles.go"
 	CMPQ BX, AX
-	JGE avx2_17
+	JGE avx2_21
 	PCALIGN $32
-avx2_16:
+avx2_18:
 #line 80 "particles.go"
-	MOVL 0(DX)(BX*4), CX
+	MOVL 0(DX)(BX*4), R12
 #line 80 "particles.go"
-	VBROADCASTSS 0(SI)(CX*4), Y9
+	VBROADCASTSS 0(SI)(R12*4), Y9
 #line 80 "particles.go"
-	VSUBPS 448(R14), Y9, Y9
+	VSUBPS 384(R14), Y9, Y9
 #line 80 "particles.go"
 	VSUBPS Y6, Y9, Y9
 #line 80 "particles.go"
-	VBROADCASTSS 0(DI)(CX*4), Y10
+	VBROADCASTSS 0(DI)(R12*4), Y10
 #line 80 "particles.go"
-	VSUBPS 384(R14), Y10, Y10
+	VSUBPS 320(R14), Y10, Y10
 #line 80 "particles.go"
 	VSUBPS Y7, Y10, Y10
 #line 80 "particles.go"
-	VBROADCASTSS 0(R8)(CX*4), Y11
+	VBROADCASTSS 0(R8)(R12*4), Y11
 #line 80 "particles.go"
-	VSUBPS 320(R14), Y11, Y11
+	VSUBPS 256(R14), Y11, Y11
 #line 80 "particles.go"
 	VSUBPS Y8, Y11, Y11
 #line 80 "particles.go"
-	MOVQ CX, R13
+	VMULPS Y9, Y9, Y12
+#line 80 "particles.go"
+	VMULPS Y10, Y10, Y13
+#line 80 "particles.go"
+	VADDPS Y13, Y12, Y12
+#line 80 "particles.go"
+	VMULPS Y11, Y11, Y11
+#line 80 "particles.go"
+	VADDPS Y11, Y12, Y11
+#line 80 "particles.go"
+	MOVQ R12, R13
 #line 80 "particles.go"
 	ANDQ 832(R14), R13
 #line 80 "particles.go"
@@ -5357,67 +5551,59 @@ avx2_16:
 #line 80 "particles.go"
 	VBROADCASTSS 0(R15)(R13*4), Y12
 #line 80 "particles.go"
-	VADDPS 512(R14), Y12, Y12
+	VADDPS 448(R14), Y12, Y12
 #line 80 "particles.go"
-	MOVQ CX, R13
+	MOVQ R12, R13
 #line 80 "particles.go"
-	ANDQ 2944(R14), R13
+	ANDQ 704(R14), R13
 #line 80 "particles.go"
-	VBROADCASTSS 0(R12)(R13*4), Y13
+	MOVQ 3008(R14), R15
 #line 80 "particles.go"
-	VANDPS 576(R14), Y13, Y13
+	VBROADCASTSS 0(R15)(R13*4), Y13
 #line 80 "particles.go"
-	VPCMPEQD 704(R14), Y13, Y13
+	VANDPS 512(R14), Y13, Y13
 #line 80 "particles.go"
-	VMAXPS 640(R14), Y12, Y12
+	VPCMPEQD 640(R14), Y13, Y13
 #line 80 "particles.go"
-	VMULPS Y9, Y9, Y14
-#line 80 "particles.go"
-	VMULPS Y10, Y10, Y15
-#line 80 "particles.go"
-	VADDPS Y15, Y14, Y14
-#line 80 "particles.go"
-	VMULPS Y11, Y11, Y11
-#line 80 "particles.go"
-	VADDPS Y11, Y14, Y11
+	VMAXPS 576(R14), Y12, Y12
 #line 80 "particles.go"
 	VMULPS Y12, Y12, Y12
 #line 80 "particles.go"
 	VCMPPS $1, Y12, Y11, Y12
 #line 80 "particles.go"
-	VBROADCASTSS 0(DX)(BX*4), Y14
-#line 80 "particles.go"
-	VPCMPEQD Y0, Y14, Y14
-#line 80 "particles.go"
-	VANDNPS Y12, Y14, Y12
-#line 80 "particles.go"
 	VANDNPS Y12, Y13, Y12
+#line 80 "particles.go"
+	LEAQ (R12)(CX*1), R13
+#line 80 "particles.go"
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
 #line 106 "particles.go"
 	VSQRTPS Y11, Y11
 #line 107 "particles.go"
-	VMOVAPS 192(R14), Y13
+	VMOVAPS 128(R14), Y13
 #line 107 "particles.go"
 	VSUBPS Y11, Y13, Y13
 #line 80 "particles.go"
-	VBROADCASTSS 0(R11)(CX*4), Y14
+	VBROADCASTSS 0(R11)(R12*4), Y14
 #line 107 "particles.go"
 	VDIVPS Y14, Y13, Y15
 #line 108 "particles.go"
 	VADDPS Y3, Y14, Y14
 #line 108 "particles.go"
-	VSUBPS 128(R14), Y14, Y14
+	VSUBPS 64(R14), Y14, Y14
 #line 108 "particles.go"
-	VMULPS 64(R14), Y14, Y14
+	VMULPS 0(R14), Y14, Y14
 #line 108 "particles.go"
 	VMULPS Y15, Y14, Y14
 #line 108 "particles.go"
 	VMULPS Y13, Y14, Y13
 #line 108 "particles.go"
-	VADDPS 0(R14), Y11, Y11
+	VADDPS Y0, Y11, Y11
 #line 108 "particles.go"
 	VDIVPS Y11, Y13, Y11
 #line 80 "particles.go"
-	VBROADCASTSS 0(R9)(CX*4), Y13
+	VBROADCASTSS 0(R9)(R12*4), Y13
 #line 82 "particles.go"
 	VSUBPS Y1, Y13, Y13
 #line 82 "particles.go"
@@ -5427,7 +5613,7 @@ avx2_16:
 #line 82 "particles.go"
 	VSUBPS Y9, Y13, Y9
 #line 80 "particles.go"
-	VBROADCASTSS 0(R10)(CX*4), Y13
+	VBROADCASTSS 0(R10)(R12*4), Y13
 #line 83 "particles.go"
 	VSUBPS Y2, Y13, Y13
 #line 83 "particles.go"
@@ -5448,8 +5634,8 @@ avx2_16:
 	ADDQ $1, BX
 #line 80 "particles.go"
 	CMPQ BX, AX
-	JLT avx2_16
-avx2_17:
+	JLT avx2_18
+avx2_21:
 #line 80 "particles.go"
 	MOVQ 896(R14), AX
 #line 80 "particles.go"
@@ -5461,148 +5647,148 @@ avx2_17:
 #line 80 "particles.go"
 	CMPQ AX, 1408(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 80 "particles.go"
-	MOVQ 1664(R14), AX
+	MOVQ 1728(R14), AX
 #line 80 "particles.go"
 	CMPQ AX, 1344(R14)
-	JGE avx2_24
+	JGE avx2_28
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 80 "particles.go"
-	MOVQ AX, BX
+	MOVQ 1024(R14), BX
 #line 80 "particles.go"
-	ADDQ 1024(R14), BX
-#line 80 "particles.go"
-	MOVQ 1088(R14), CX
-#line 80 "particles.go"
-	VMOVUPS 0(CX)(BX*4), Y0
-#line 80 "particles.go"
-	VMOVAPS 1472(R14), Y6
-#line 80 "particles.go"
-	VPCMPGTD Y0, Y6, Y6
-#line 80 "particles.go"
-	VPCMPEQD Y7, Y7, Y7
-#line 80 "particles.go"
-	VXORPS Y7, Y6, Y8
+	LEAQ (AX)(BX*1), BX
 #line 80 "particles.go"
 	MOVQ 1088(R14), CX
 #line 80 "particles.go"
-	VMOVUPS 64(CX)(BX*4), Y7
+	VMOVUPS 0(CX)(BX*4), Y6
+#line 80 "particles.go"
+	VMOVAPS 1536(R14), Y7
+#line 80 "particles.go"
+	VPCMPGTD Y6, Y7, Y7
+#line 80 "particles.go"
+	VPCMPEQD Y8, Y8, Y8
+#line 80 "particles.go"
+	VXORPS Y8, Y7, Y9
 #line 80 "particles.go"
 	MOVQ 1088(R14), CX
 #line 80 "particles.go"
-	VMOVUPS 128(CX)(BX*4), Y9
+	VMOVUPS 64(CX)(BX*4), Y8
+#line 80 "particles.go"
+	VMULPS Y8, Y8, Y10
 #line 80 "particles.go"
 	MOVQ 1088(R14), CX
 #line 80 "particles.go"
-	VMOVUPS 192(CX)(BX*4), Y10
+	VMOVUPS 128(CX)(BX*4), Y11
 #line 80 "particles.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_23
+	VMULPS Y11, Y11, Y12
 #line 80 "particles.go"
-	VMULPS Y7, Y7, Y11
+	VADDPS Y12, Y10, Y10
 #line 80 "particles.go"
-	VMULPS Y9, Y9, Y12
+	MOVQ 1088(R14), CX
 #line 80 "particles.go"
-	VADDPS Y12, Y11, Y11
+	VMOVUPS 192(CX)(BX*4), Y12
 #line 80 "particles.go"
-	VMULPS Y10, Y10, Y10
+	VMULPS Y12, Y12, Y12
 #line 80 "particles.go"
-	VADDPS Y10, Y11, Y10
+	VADDPS Y12, Y10, Y10
 #line 80 "particles.go"
-	VPSLLD $2, Y0, Y0
+	VTESTPS Y9, Y9
+	JEQ avx2_27
 #line 80 "particles.go"
-	VXORPS Y12, Y12, Y12
-#line 80 "particles.go"
-	VMOVAPS Y8, Y11
-#line 80 "particles.go"
-	VPGATHERDD Y11, 0(R9)(Y0*1), Y12
+	VPSLLD $2, Y6, Y6
 #line 80 "particles.go"
 	VXORPS Y13, Y13, Y13
 #line 80 "particles.go"
-	VMOVAPS Y8, Y11
+	VMOVAPS Y9, Y12
 #line 80 "particles.go"
-	VPGATHERDD Y11, 0(R10)(Y0*1), Y13
+	VPGATHERDD Y12, 0(R9)(Y6*1), Y13
 #line 80 "particles.go"
 	VXORPS Y14, Y14, Y14
 #line 80 "particles.go"
-	VMOVAPS Y8, Y11
+	VMOVAPS Y9, Y12
 #line 80 "particles.go"
-	VPGATHERDD Y11, 0(R11)(Y0*1), Y14
+	VPGATHERDD Y12, 0(R10)(Y6*1), Y14
+#line 80 "particles.go"
+	VXORPS Y15, Y15, Y15
+#line 80 "particles.go"
+	VMOVAPS Y9, Y12
+#line 80 "particles.go"
+	VPGATHERDD Y12, 0(R11)(Y6*1), Y15
 #line 106 "particles.go"
-	VSQRTPS Y10, Y0
+	VSQRTPS Y10, Y6
 #line 107 "particles.go"
-	VMOVAPS 192(R14), Y8
+	VMOVAPS 128(R14), Y9
 #line 107 "particles.go"
-	VSUBPS Y0, Y8, Y8
+	VSUBPS Y6, Y9, Y9
 #line 107 "particles.go"
-	VDIVPS Y14, Y8, Y10
+	VDIVPS Y15, Y9, Y10
 #line 108 "particles.go"
-	VADDPS Y3, Y14, Y11
+	VADDPS Y3, Y15, Y12
 #line 108 "particles.go"
-	VSUBPS 128(R14), Y11, Y11
+	VSUBPS 64(R14), Y12, Y12
 #line 108 "particles.go"
-	VMULPS 64(R14), Y11, Y11
+	VMULPS 0(R14), Y12, Y12
 #line 108 "particles.go"
-	VMULPS Y10, Y11, Y11
+	VMULPS Y10, Y12, Y12
 #line 108 "particles.go"
-	VMULPS Y8, Y11, Y8
+	VMULPS Y9, Y12, Y9
 #line 108 "particles.go"
-	VADDPS 0(R14), Y0, Y0
+	VADDPS Y0, Y6, Y6
 #line 108 "particles.go"
-	VDIVPS Y0, Y8, Y0
+	VDIVPS Y6, Y9, Y6
 #line 82 "particles.go"
-	VSUBPS Y1, Y12, Y8
+	VSUBPS Y1, Y13, Y9
 #line 82 "particles.go"
-	VMULPS Y8, Y10, Y8
+	VMULPS Y9, Y10, Y9
 #line 82 "particles.go"
-	VMULPS Y7, Y0, Y7
+	VMULPS Y8, Y6, Y8
 #line 82 "particles.go"
-	VSUBPS Y7, Y8, Y7
+	VSUBPS Y8, Y9, Y8
 #line 83 "particles.go"
-	VSUBPS Y2, Y13, Y8
+	VSUBPS Y2, Y14, Y9
 #line 83 "particles.go"
-	VMULPS Y8, Y10, Y8
+	VMULPS Y9, Y10, Y9
 #line 83 "particles.go"
-	VMULPS Y9, Y0, Y0
+	VMULPS Y11, Y6, Y6
 #line 83 "particles.go"
-	VSUBPS Y0, Y8, Y0
+	VSUBPS Y6, Y9, Y6
 #line 83 "particles.go"
-	VANDNPS Y7, Y6, Y7
+	VANDNPS Y8, Y7, Y8
 #line 83 "particles.go"
-	VADDPS Y7, Y4, Y4
+	VADDPS Y8, Y4, Y4
 #line 83 "particles.go"
-	VANDNPS Y0, Y6, Y0
+	VANDNPS Y6, Y7, Y6
 #line 83 "particles.go"
-	VADDPS Y0, Y5, Y5
-avx2_23:
+	VADDPS Y6, Y5, Y5
+avx2_27:
 #line 80 "particles.go"
 	ADDQ $64, AX
 #line 80 "particles.go"
 	CMPQ AX, 1344(R14)
-	JLT avx2_21
-avx2_24:
+	JLT avx2_25
+avx2_28:
 #line 85 "particles.go"
-	VMULPS 1600(R14), Y4, Y0
+	VMULPS 1664(R14), Y4, Y3
 #line 85 "particles.go"
-	VADDPS Y1, Y0, Y0
+	VADDPS Y1, Y3, Y1
 #line 86 "particles.go"
-	VMULPS 1600(R14), Y5, Y1
+	VMULPS 1664(R14), Y5, Y3
 #line 86 "particles.go"
-	VADDPS Y2, Y1, Y1
+	VADDPS Y2, Y3, Y2
+#line 78 "particles.go"
+	MOVQ 2304(R14), AX
+#line 78 "particles.go"
+	MOVQ 1600(R14), BX
+#line 78 "particles.go"
+	VMOVUPS Y1, 0(AX)(BX*4)
 #line 78 "particles.go"
 	MOVQ 2240(R14), AX
 #line 78 "particles.go"
-	MOVQ 1536(R14), BX
+	MOVQ 1600(R14), BX
 #line 78 "particles.go"
-	VMOVUPS Y0, 0(AX)(BX*4)
-#line 78 "particles.go"
-	MOVQ 2176(R14), AX
-#line 78 "particles.go"
-	MOVQ 1536(R14), BX
-#line 78 "particles.go"
-	VMOVUPS Y1, 0(AX)(BX*4)
+	VMOVUPS Y2, 0(AX)(BX*4)
 #line 78 "particles.go"
 	MOVQ 1024(R14), AX
 #line 78 "particles.go"
@@ -5612,31 +5798,51 @@ avx2_24:
 #line 78 "particles.go"
 	MOVQ 1024(R14), AX
 #line 78 "particles.go"
-	CMPQ AX, 2112(R14)
+	CMPQ AX, 2176(R14)
 	JLT avx2_6
-avx2_25:
+avx2_29:
 #line 78 "particles.go"
-	MOVQ 2816(R14), AX
+	MOVQ 2880(R14), AX
 #line 78 "particles.go"
 	ADDQ $16, AX
 #line 78 "particles.go"
-	MOVQ AX, 2816(R14)
+	MOVQ AX, 2880(R14)
 #line 78 "particles.go"
-	MOVQ 2816(R14), AX
+	MOVQ 2880(R14), AX
 #line 78 "particles.go"
-	CMPQ AX, 2880(R14)
+	CMPQ AX, 2944(R14)
 	JLT avx2_3
-avx2_26:
+avx2_30:
 #line 78 "particles.go"
-	MOVQ 2816(R14), AX
+	MOVQ 2880(R14), AX
 #line 78 "particles.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 80 "particles.go"
+	VMOVD R13, X13
+#line 80 "particles.go"
+	VPBROADCASTD X13, Y13
+#line 80 "particles.go"
+	VPCMPEQD 1472(R14), Y13, Y13
+#line 80 "particles.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_14
+avx2_19:
+#line 80 "particles.go"
+	VMOVD R13, X13
+#line 80 "particles.go"
+	VPBROADCASTD X13, Y13
+#line 80 "particles.go"
+	VPCMPEQD 1472(R14), Y13, Y13
+#line 80 "particles.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_AttractVector(SB), 0, $3264-40
+TEXT ·_AttractVector(SB), 0, $3328-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -5646,55 +5852,55 @@ TEXT ·_AttractVector(SB), 0, $3264-40
 #line 117 "particles.go"
 	MOVQ lo+16(FP), BX
 #line 117 "particles.go"
-	MOVQ BX, 1984(R14)
+	MOVQ BX, 2048(R14)
 #line 117 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 117 "particles.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 2112(R14)
 #line 117 "particles.go"
-	MOVQ 1984(R14), BX
+	MOVQ 2048(R14), BX
 #line 117 "particles.go"
 	MOVQ BX, stop+32(FP)
 #line 117 "particles.go"
-	VPMOVZXBD constants<>+328(SB), Z0
+	MOVQ $0, BX
 #line 117 "particles.go"
-	VMOVAPS Z0, 1856(R14)
+	MOVQ BX, 1920(R14)
 #line 117 "particles.go"
 	MOVQ 32(AX), BX
 #line 117 "particles.go"
 	MOVQ 0(BX), CX
 #line 117 "particles.go"
-	MOVQ CX, 1920(R14)
+	MOVQ CX, 1984(R14)
 #line 117 "particles.go"
 	MOVQ 24(AX), AX
 #line 117 "particles.go"
 	MOVQ 0(AX), CX
 #line 117 "particles.go"
-	MOVQ CX, 1792(R14)
+	MOVQ CX, 1856(R14)
 #line 117 "particles.go"
 	MOVQ 8(AX), CX
 #line 117 "particles.go"
-	MOVQ CX, 1728(R14)
+	MOVQ CX, 1792(R14)
 #line 117 "particles.go"
 	MOVQ 16(AX), CX
 #line 117 "particles.go"
-	MOVQ CX, 1664(R14)
+	MOVQ CX, 1728(R14)
 #line 120 "particles.go"
 	MOVQ 24(BX), CX
 #line 120 "particles.go"
-	MOVQ CX, 1600(R14)
+	MOVQ CX, 1664(R14)
 #line 120 "particles.go"
 	MOVQ 32(BX), CX
 #line 120 "particles.go"
-	MOVQ CX, 1536(R14)
+	MOVQ CX, 1600(R14)
 #line 120 "particles.go"
 	MOVQ 40(BX), CX
 #line 120 "particles.go"
-	MOVQ CX, 1472(R14)
+	MOVQ CX, 1536(R14)
 #line 120 "particles.go"
 	MOVQ 112(BX), CX
 #line 120 "particles.go"
-	MOVQ CX, 0(R14)
+	MOVQ CX, 64(R14)
 #line 120 "particles.go"
 	MOVQ 104(BX), CX
 #line 120 "particles.go"
@@ -5714,167 +5920,177 @@ TEXT ·_AttractVector(SB), 0, $3264-40
 #line 120 "particles.go"
 	MOVQ 120(BX), BX
 #line 120 "particles.go"
-	MOVQ BX, 128(R14)
+	MOVQ BX, 192(R14)
 #line 117 "particles.go"
 	MOVQ 24(AX), BX
 #line 117 "particles.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1472(R14)
 #line 117 "particles.go"
 	MOVQ 32(AX), BX
 #line 117 "particles.go"
-	MOVQ BX, 1344(R14)
+	MOVQ BX, 1408(R14)
 #line 117 "particles.go"
 	MOVQ 40(AX), BX
 #line 117 "particles.go"
-	MOVQ BX, 1280(R14)
+	MOVQ BX, 1344(R14)
 #line 117 "particles.go"
 	MOVQ 48(AX), AX
 #line 117 "particles.go"
-	MOVQ AX, 640(R14)
-#line 117 "particles.go"
-	VXORPS Z0, Z0, Z0
-#line 117 "particles.go"
-	VMOVAPS Z0, 576(R14)
-#line 118 "particles.go"
-	VXORPS Z0, Z0, Z0
-#line 145 "particles.go"
-	VBROADCASTSS constants<>+248(SB), Z1
-#line 147 "particles.go"
-	VBROADCASTSS constants<>+400(SB), Z2
-#line 147 "particles.go"
-	VBROADCASTSS constants<>+392(SB), Z3
-#line 147 "particles.go"
-	VBROADCASTSS constants<>+384(SB), Z4
+	MOVQ AX, 704(R14)
 #line 120 "particles.go"
-	VXORPS Z5, Z5, Z5
+	VPMOVZXBD constants<>+328(SB), Z0
+#line 117 "particles.go"
+	VXORPS Z1, Z1, Z1
+#line 117 "particles.go"
+	VMOVAPS Z1, 640(R14)
+#line 118 "particles.go"
+	VXORPS Z1, Z1, Z1
+#line 145 "particles.go"
+	VBROADCASTSS constants<>+248(SB), Z2
+#line 147 "particles.go"
+	VBROADCASTSS constants<>+400(SB), Z3
+#line 147 "particles.go"
+	VBROADCASTSS constants<>+392(SB), Z4
+#line 147 "particles.go"
+	VBROADCASTSS constants<>+384(SB), Z5
 #line 120 "particles.go"
 	VXORPS Z6, Z6, Z6
+#line 120 "particles.go"
+	VXORPS Z7, Z7, Z7
 #line 125 "particles.go"
-	VBROADCASTSS constants<>+376(SB), Z7
+	VBROADCASTSS constants<>+376(SB), Z8
 #line 151 "particles.go"
-	VBROADCASTSS constants<>+368(SB), Z8
+	VBROADCASTSS constants<>+368(SB), Z9
 #line 151 "particles.go"
-	VMOVAPS Z8, 1216(R14)
+	VMOVAPS Z9, 1280(R14)
 #line 117 "particles.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 2048(R14)
-	JGE avx512_24
+	CMPQ AX, 2112(R14)
+	JGE avx512_28
 avx512_3:
 #line 117 "particles.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 117 "particles.go"
 	SARQ $1, AX
 #line 117 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 117 "particles.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 117 "particles.go"
-	MOVQ BX, 1152(R14)
+	MOVQ BX, 1216(R14)
 #line 117 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 117 "particles.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 117 "particles.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1152(R14)
 #line 117 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 117 "particles.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 117 "particles.go"
-	MOVQ BX, 1024(R14)
+	MOVQ BX, 1088(R14)
 #line 120 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 120 "particles.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 120 "particles.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 1024(R14)
 #line 120 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 120 "particles.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 120 "particles.go"
-	MOVQ BX, 896(R14)
+	MOVQ BX, 960(R14)
 #line 120 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 120 "particles.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 120 "particles.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 896(R14)
 #line 120 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 120 "particles.go"
 	MOVL 48(BX)(AX*8), BX
 #line 120 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 120 "particles.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 832(R14)
 #line 120 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 120 "particles.go"
 	MOVL 52(BX)(AX*8), BX
 #line 120 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 120 "particles.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 120 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 120 "particles.go"
 	MOVL 56(BX)(AX*8), BX
 #line 120 "particles.go"
 	IMUL3Q $64, BX, BX
 #line 120 "particles.go"
-	MOVQ BX, 704(R14)
+	MOVQ BX, 768(R14)
 #line 120 "particles.go"
-	MOVQ 1920(R14), BX
+	MOVQ 1984(R14), BX
 #line 120 "particles.go"
 	MOVL 60(BX)(AX*8), AX
 #line 120 "particles.go"
 	IMUL3Q $64, AX, AX
 #line 120 "particles.go"
-	MOVQ AX, 192(R14)
+	MOVQ AX, 256(R14)
 #line 117 "particles.go"
 	MOVQ $0, AX
 #line 117 "particles.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 117 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 1152(R14)
-	JGE avx512_23
+	CMPQ AX, 1216(R14)
+	JGE avx512_27
 avx512_6:
 #line 117 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 117 "particles.go"
-	ADDQ 1088(R14), AX
+	MOVQ 1152(R14), BX
 #line 117 "particles.go"
-	MOVQ 64(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 117 "particles.go"
-	MOVQ BX, 320(R14)
+	MOVQ 128(R14), BX
 #line 117 "particles.go"
-	MOVQ 320(R14), BX
+	MOVQ 1088(R14), R12
 #line 117 "particles.go"
-	ADDQ 1024(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 117 "particles.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 120 "particles.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 120 "particles.go"
-	ADDQ 832(R14), BX
+	MOVQ 896(R14), R12
 #line 120 "particles.go"
-	VPBROADCASTD BX, Z8
+	LEAQ (BX)(R12*1), BX
 #line 120 "particles.go"
-	VPADDD 1856(R14), Z8, Z8
+	MOVQ 1920(R14), R12
 #line 120 "particles.go"
-	MOVQ 960(R14), BX
+	SUBQ BX, R12
 #line 120 "particles.go"
-	MOVQ 64(R14), R12
+	MOVQ 1024(R14), BX
 #line 120 "particles.go"
-	VMOVUPS 0(BX)(R12*4), Z9
+	MOVQ 128(R14), R13
 #line 120 "particles.go"
-	VMAXPS Z0, Z9, Z10
+	VMOVUPS 0(BX)(R13*4), Z9
+#line 120 "particles.go"
+	VMAXPS Z1, Z9, Z10
 #line 120 "particles.go"
 	VMULPS Z10, Z10, Z10
+#line 117 "particles.go"
+	MOVQ 1856(R14), BX
+#line 117 "particles.go"
+	VMOVUPS 0(BX)(AX*4), Z11
+#line 117 "particles.go"
+	VMOVAPS Z11, 576(R14)
 #line 117 "particles.go"
 	MOVQ 1792(R14), BX
 #line 117 "particles.go"
@@ -5887,28 +6103,22 @@ avx512_6:
 	VMOVUPS 0(BX)(AX*4), Z11
 #line 117 "particles.go"
 	VMOVAPS Z11, 448(R14)
-#line 117 "particles.go"
+#line 120 "particles.go"
 	MOVQ 1664(R14), BX
-#line 117 "particles.go"
+#line 120 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Z11
-#line 117 "particles.go"
-	VMOVAPS Z11, 384(R14)
 #line 120 "particles.go"
 	MOVQ 1600(R14), BX
 #line 120 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z11
+	VMOVUPS 0(BX)(AX*4), Z12
 #line 120 "particles.go"
 	MOVQ 1536(R14), BX
 #line 120 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Z12
-#line 120 "particles.go"
-	MOVQ 1472(R14), BX
-#line 120 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Z13
 #line 120 "particles.go"
-	MOVQ 896(R14), AX
+	MOVQ 960(R14), AX
 #line 120 "particles.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 120 "particles.go"
 	VMOVUPS 0(AX)(BX*4), Z14
 #line 118 "particles.go"
@@ -5920,38 +6130,52 @@ avx512_6:
 #line 118 "particles.go"
 	VXORPS Z18, Z18, Z18
 #line 120 "particles.go"
-	MOVQ 768(R14), AX
+	MOVQ 832(R14), AX
 #line 120 "particles.go"
-	CMPQ AX, 256(R14)
-	JGE avx512_18
+	MOVQ AX, 0(R14)
+#line 120 "particles.go"
+	MOVQ 0(R14), AX
+#line 120 "particles.go"
+	CMPQ AX, 320(R14)
+	JGE avx512_22
 avx512_9:
 #line 120 "particles.go"
-	MOVQ 0(R14), BX
-#line 120 "particles.go"
-	VSUBPS.BCST 12(BX)(AX*1), Z11, Z19
+	MOVQ 64(R14), AX
 #line 120 "particles.go"
 	MOVQ 0(R14), BX
 #line 120 "particles.go"
-	VSUBPS.BCST 16(BX)(AX*1), Z12, Z20
+	VSUBPS.BCST 12(AX)(BX*1), Z11, Z19
+#line 120 "particles.go"
+	MOVQ 64(R14), AX
 #line 120 "particles.go"
 	MOVQ 0(R14), BX
 #line 120 "particles.go"
-	VSUBPS.BCST 20(BX)(AX*1), Z13, Z21
+	VSUBPS.BCST 16(AX)(BX*1), Z12, Z20
+#line 120 "particles.go"
+	MOVQ 64(R14), AX
 #line 120 "particles.go"
 	MOVQ 0(R14), BX
 #line 120 "particles.go"
-	MOVL 0(BX)(AX*1), BX
+	VSUBPS.BCST 20(AX)(BX*1), Z13, Z21
 #line 120 "particles.go"
-	MOVQ 0(R14), R12
+	MOVQ 64(R14), AX
 #line 120 "particles.go"
-	MOVL 4(R12)(AX*1), R12
+	MOVQ 0(R14), BX
 #line 120 "particles.go"
-	CMPQ BX, R12
-	JGE avx512_13
+	MOVL 0(AX)(BX*1), AX
+#line 120 "particles.go"
+	MOVQ 64(R14), BX
+#line 120 "particles.go"
+	MOVQ 0(R14), R13
+#line 120 "particles.go"
+	MOVL 4(BX)(R13*1), BX
+#line 120 "particles.go"
+	CMPQ AX, BX
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 120 "particles.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 120 "particles.go"
 	VBROADCASTSS 0(DX)(R13*4), Z22
 #line 120 "particles.go"
@@ -5977,33 +6201,37 @@ avx512_12:
 #line 120 "particles.go"
 	VCMPPS $1, Z10, Z25, K1
 #line 120 "particles.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z8, K1, K1
+	LEAQ (R13)(R12*1), R13
+#line 120 "particles.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 145 "particles.go"
-	VDIVPS Z25, Z1, Z25
+	VDIVPS Z25, Z2, Z25
 #line 146 "particles.go"
 	VMULPS Z25, Z25, Z26
 #line 146 "particles.go"
 	VMULPS Z25, Z26, Z26
 #line 147 "particles.go"
-	VMULPS Z2, Z26, Z27
+	VMULPS Z3, Z26, Z27
 #line 147 "particles.go"
-	VSUBPS Z3, Z26, Z28
+	VSUBPS Z4, Z26, Z28
 #line 147 "particles.go"
 	VMULPS Z28, Z27, Z27
 #line 147 "particles.go"
 	VMULPS Z25, Z27, Z25
 #line 147 "particles.go"
-	VMULPS Z4, Z26, Z27
+	VMULPS Z5, Z26, Z27
 #line 147 "particles.go"
-	VSUBPS Z1, Z26, Z26
+	VSUBPS Z2, Z26, Z26
 #line 147 "particles.go"
 	VMULPS Z26, Z27, Z26
 #line 122 "particles.go"
-	VMULPS Z25, Z22, Z22
+	VMULPS Z22, Z25, Z22
 #line 122 "particles.go"
-	VMULPS Z25, Z23, Z23
+	VMULPS Z23, Z25, Z23
 #line 122 "particles.go"
-	VMULPS Z25, Z24, Z24
+	VMULPS Z24, Z25, Z24
 #line 123 "particles.go"
 	VSUBPS Z22, Z15, K1, Z15
 #line 123 "particles.go"
@@ -6013,34 +6241,42 @@ avx512_12:
 #line 123 "particles.go"
 	VADDPS Z26, Z18, K1, Z18
 #line 120 "particles.go"
-	ADDQ $1, BX
+	ADDQ $1, AX
 #line 120 "particles.go"
-	CMPQ BX, R12
+	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 120 "particles.go"
-	MOVQ 0(R14), BX
-#line 120 "particles.go"
-	MOVL 8(BX)(AX*1), BX
+	MOVQ 64(R14), AX
 #line 120 "particles.go"
 	MOVQ 0(R14), R13
 #line 120 "particles.go"
-	VBROADCASTSS 24(R13)(AX*1), Z22
+	MOVL 8(AX)(R13*1), AX
 #line 120 "particles.go"
-	MOVQ 0(R14), R13
+	MOVQ 64(R14), R13
 #line 120 "particles.go"
-	VBROADCASTSS 28(R13)(AX*1), Z23
+	MOVQ 0(R14), R15
 #line 120 "particles.go"
-	MOVQ 0(R14), R13
+	VBROADCASTSS 24(R13)(R15*1), Z22
 #line 120 "particles.go"
-	VBROADCASTSS 32(R13)(AX*1), Z24
+	MOVQ 64(R14), R13
 #line 120 "particles.go"
-	CMPQ R12, BX
-	JGE avx512_17
+	MOVQ 0(R14), R15
+#line 120 "particles.go"
+	VBROADCASTSS 28(R13)(R15*1), Z23
+#line 120 "particles.go"
+	MOVQ 64(R14), R13
+#line 120 "particles.go"
+	MOVQ 0(R14), R15
+#line 120 "particles.go"
+	VBROADCASTSS 32(R13)(R15*1), Z24
+#line 120 "particles.go"
+	CMPQ BX, AX
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 120 "particles.go"
-	MOVL 0(CX)(R12*4), R13
+	MOVL 0(CX)(BX*4), R13
 #line 120 "particles.go"
 	VBROADCASTSS 0(DX)(R13*4), Z25
 #line 120 "particles.go"
@@ -6060,61 +6296,67 @@ avx512_16:
 #line 120 "particles.go"
 	VSUBPS Z21, Z27, Z27
 #line 120 "particles.go"
+	VMULPS Z25, Z25, Z28
+#line 120 "particles.go"
+	VMULPS Z26, Z26, Z29
+#line 120 "particles.go"
+	VADDPS Z29, Z28, Z28
+#line 120 "particles.go"
+	VMULPS Z27, Z27, Z29
+#line 120 "particles.go"
+	VADDPS Z29, Z28, Z28
+#line 120 "particles.go"
 	MOVQ R13, R15
 #line 120 "particles.go"
 	ANDQ R8, R15
 #line 120 "particles.go"
-	VADDPS.BCST 0(R9)(R15*4), Z9, Z28
+	VADDPS.BCST 0(R9)(R15*4), Z9, Z29
 #line 120 "particles.go"
-	ANDQ R10, R13
+	MOVQ R13, R15
 #line 120 "particles.go"
-	VANDPS.BCST 0(R11)(R13*4), Z14, Z29
+	ANDQ R10, R15
 #line 120 "particles.go"
-	VMAXPS Z0, Z28, Z28
+	VANDPS.BCST 0(R11)(R15*4), Z14, Z30
 #line 120 "particles.go"
-	VMULPS Z25, Z25, Z30
+	VMAXPS Z1, Z29, Z29
 #line 120 "particles.go"
-	VMULPS Z26, Z26, Z31
+	VMULPS Z29, Z29, Z29
 #line 120 "particles.go"
-	VADDPS Z31, Z30, Z30
+	VCMPPS $1, Z29, Z28, K1
 #line 120 "particles.go"
-	VMULPS Z27, Z27, Z31
+	VPCMPUD $4, Z6, Z30, K1, K1
 #line 120 "particles.go"
-	VADDPS Z31, Z30, Z30
+	LEAQ (R13)(R12*1), R13
 #line 120 "particles.go"
-	VMULPS Z28, Z28, Z28
-#line 120 "particles.go"
-	VCMPPS $1, Z28, Z30, K1
-#line 120 "particles.go"
-	VPCMPD.BCST $4, 0(CX)(R12*4), Z8, K1, K1
-#line 120 "particles.go"
-	VPCMPUD $4, Z5, Z29, K1, K1
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 145 "particles.go"
-	VDIVPS Z30, Z1, Z28
+	VDIVPS Z28, Z2, Z28
 #line 146 "particles.go"
 	VMULPS Z28, Z28, Z29
 #line 146 "particles.go"
 	VMULPS Z28, Z29, Z29
 #line 147 "particles.go"
-	VMULPS Z2, Z29, Z30
+	VMULPS Z3, Z29, Z30
 #line 147 "particles.go"
-	VSUBPS Z3, Z29, Z31
+	VSUBPS Z4, Z29, Z31
 #line 147 "particles.go"
 	VMULPS Z31, Z30, Z30
 #line 147 "particles.go"
 	VMULPS Z28, Z30, Z28
 #line 147 "particles.go"
-	VMULPS Z4, Z29, Z30
+	VMULPS Z5, Z29, Z30
 #line 147 "particles.go"
-	VSUBPS Z1, Z29, Z29
+	VSUBPS Z2, Z29, Z29
 #line 147 "particles.go"
 	VMULPS Z29, Z30, Z29
 #line 122 "particles.go"
-	VMULPS Z28, Z25, Z25
+	VMULPS Z25, Z28, Z25
 #line 122 "particles.go"
-	VMULPS Z28, Z26, Z26
+	VMULPS Z26, Z28, Z26
 #line 122 "particles.go"
-	VMULPS Z28, Z27, Z27
+	VMULPS Z27, Z28, Z27
 #line 123 "particles.go"
 	VSUBPS Z25, Z15, K1, Z15
 #line 123 "particles.go"
@@ -6124,189 +6366,207 @@ avx512_16:
 #line 123 "particles.go"
 	VADDPS Z29, Z18, K1, Z18
 #line 120 "particles.go"
-	ADDQ $1, R12
+	ADDQ $1, BX
 #line 120 "particles.go"
-	CMPQ R12, BX
-	JLT avx512_16
-avx512_17:
+	CMPQ BX, AX
+	JLT avx512_18
+avx512_21:
+#line 120 "particles.go"
+	MOVQ 0(R14), AX
 #line 120 "particles.go"
 	ADDQ $36, AX
 #line 120 "particles.go"
-	CMPQ AX, 256(R14)
+	MOVQ AX, 0(R14)
+#line 120 "particles.go"
+	MOVQ 0(R14), AX
+#line 120 "particles.go"
+	CMPQ AX, 320(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 120 "particles.go"
-	MOVQ 704(R14), AX
+	MOVQ 768(R14), AX
 #line 120 "particles.go"
-	CMPQ AX, 192(R14)
-	JGE avx512_22
+	CMPQ AX, 256(R14)
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 120 "particles.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 120 "particles.go"
-	ADDQ 64(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 120 "particles.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 120 "particles.go"
-	VPCMPD $2, 0(R12)(BX*4), Z6, K1
+	VPCMPD $2, 0(R12)(BX*4), Z7, K1
 #line 120 "particles.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 120 "particles.go"
-	VMOVUPS 64(R12)(BX*4), Z8
+	VMOVUPS 64(R12)(BX*4), Z9
 #line 120 "particles.go"
-	VMULPS Z8, Z8, Z9
+	VMULPS Z9, Z9, Z10
 #line 120 "particles.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 120 "particles.go"
-	VMOVUPS 128(R12)(BX*4), Z10
-#line 120 "particles.go"
-	VMULPS Z10, Z10, Z11
-#line 120 "particles.go"
-	VADDPS Z11, Z9, Z9
-#line 120 "particles.go"
-	MOVQ 128(R14), R12
-#line 120 "particles.go"
-	VMOVUPS 192(R12)(BX*4), Z11
+	VMOVUPS 128(R12)(BX*4), Z11
 #line 120 "particles.go"
 	VMULPS Z11, Z11, Z12
 #line 120 "particles.go"
-	VADDPS Z12, Z9, Z9
+	VADDPS Z12, Z10, Z10
+#line 120 "particles.go"
+	MOVQ 192(R14), R12
+#line 120 "particles.go"
+	VMOVUPS 192(R12)(BX*4), Z12
+#line 120 "particles.go"
+	VMULPS Z12, Z12, Z13
+#line 120 "particles.go"
+	VADDPS Z13, Z10, Z10
 #line 145 "particles.go"
-	VDIVPS Z9, Z1, Z9
+	VDIVPS Z10, Z2, Z10
 #line 146 "particles.go"
-	VMULPS Z9, Z9, Z12
+	VMULPS Z10, Z10, Z13
 #line 146 "particles.go"
-	VMULPS Z9, Z12, Z12
+	VMULPS Z10, Z13, Z13
 #line 147 "particles.go"
-	VMULPS Z2, Z12, Z13
+	VMULPS Z3, Z13, Z14
 #line 147 "particles.go"
-	VSUBPS Z3, Z12, Z14
+	VSUBPS Z4, Z13, Z19
 #line 147 "particles.go"
-	VMULPS Z14, Z13, Z13
+	VMULPS Z19, Z14, Z14
 #line 147 "particles.go"
-	VMULPS Z9, Z13, Z9
+	VMULPS Z10, Z14, Z10
 #line 147 "particles.go"
-	VMULPS Z4, Z12, Z13
+	VMULPS Z5, Z13, Z14
 #line 147 "particles.go"
-	VSUBPS Z1, Z12, Z12
+	VSUBPS Z2, Z13, Z13
 #line 147 "particles.go"
-	VMULPS Z12, Z13, Z12
+	VMULPS Z13, Z14, Z13
 #line 122 "particles.go"
-	VMULPS Z9, Z8, Z8
+	VMULPS Z10, Z9, Z9
 #line 122 "particles.go"
-	VMULPS Z9, Z10, Z10
+	VMULPS Z10, Z11, Z11
 #line 122 "particles.go"
-	VMULPS Z9, Z11, Z9
+	VMULPS Z10, Z12, Z10
 #line 123 "particles.go"
-	VSUBPS Z8, Z15, K1, Z15
+	VSUBPS Z9, Z15, K1, Z15
 #line 123 "particles.go"
-	VSUBPS Z10, Z16, K1, Z16
+	VSUBPS Z11, Z16, K1, Z16
 #line 123 "particles.go"
-	VSUBPS Z9, Z17, K1, Z17
+	VSUBPS Z10, Z17, K1, Z17
 #line 123 "particles.go"
-	VADDPS Z12, Z18, K1, Z18
+	VADDPS Z13, Z18, K1, Z18
 #line 120 "particles.go"
 	ADDQ $64, AX
 #line 120 "particles.go"
-	CMPQ AX, 192(R14)
-	JLT avx512_21
-avx512_22:
+	CMPQ AX, 256(R14)
+	JLT avx512_25
+avx512_26:
 #line 125 "particles.go"
-	VMULPS Z7, Z15, Z8
+	VMULPS Z8, Z15, Z9
 #line 125 "particles.go"
-	VMULPS Z7, Z16, Z9
+	VMULPS Z8, Z16, Z10
 #line 125 "particles.go"
-	VMULPS Z7, Z17, Z10
+	VMULPS Z8, Z17, Z11
 #line 125 "particles.go"
-	VADDPS 512(R14), Z8, Z8
+	VADDPS 576(R14), Z9, Z9
 #line 125 "particles.go"
-	VADDPS 448(R14), Z9, Z9
+	VADDPS 512(R14), Z10, Z10
 #line 125 "particles.go"
-	VADDPS 384(R14), Z10, Z10
-#line 151 "particles.go"
-	VMULPS Z8, Z8, Z11
+	VADDPS 448(R14), Z11, Z11
 #line 151 "particles.go"
 	VMULPS Z9, Z9, Z12
 #line 151 "particles.go"
-	VADDPS Z12, Z11, Z11
+	VMULPS Z10, Z10, Z13
 #line 151 "particles.go"
-	VMULPS Z10, Z10, Z12
+	VADDPS Z13, Z12, Z12
 #line 151 "particles.go"
-	VADDPS Z12, Z11, Z11
+	VMULPS Z11, Z11, Z13
 #line 151 "particles.go"
-	VMULPS 1216(R14), Z11, Z11
+	VADDPS Z13, Z12, Z12
 #line 151 "particles.go"
-	VADDPS Z18, Z11, Z11
+	VMULPS 1280(R14), Z12, Z12
 #line 151 "particles.go"
-	VCVTPS2PD Y11, Z12
+	VADDPS Z18, Z12, Z12
 #line 151 "particles.go"
-	VEXTRACTF64X4 $1, Z11, Y11
+	VCVTPS2PD Y12, Z13
 #line 151 "particles.go"
-	VCVTPS2PD Y11, Z11
+	VEXTRACTF64X4 $1, Z12, Y12
+#line 151 "particles.go"
+	VCVTPS2PD Y12, Z12
 #line 126 "particles.go"
-	VADDPD 576(R14), Z12, Z12
+	VADDPD 640(R14), Z13, Z13
 #line 126 "particles.go"
-	VADDPD 576(R14), Z11, Z11
+	VADDPD 640(R14), Z12, Z12
 #line 117 "particles.go"
-	MOVQ 1408(R14), AX
+	MOVQ 1472(R14), AX
 #line 117 "particles.go"
-	MOVQ 320(R14), BX
-#line 117 "particles.go"
-	VMOVUPS Z8, 0(AX)(BX*4)
-#line 117 "particles.go"
-	MOVQ 1344(R14), AX
-#line 117 "particles.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 117 "particles.go"
 	VMOVUPS Z9, 0(AX)(BX*4)
 #line 117 "particles.go"
-	MOVQ 1280(R14), AX
+	MOVQ 1408(R14), AX
 #line 117 "particles.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 117 "particles.go"
 	VMOVUPS Z10, 0(AX)(BX*4)
 #line 117 "particles.go"
-	MOVQ 640(R14), AX
+	MOVQ 1344(R14), AX
 #line 117 "particles.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 117 "particles.go"
-	VMOVUPS Z12, 0(AX)(BX*8)
+	VMOVUPS Z11, 0(AX)(BX*4)
 #line 117 "particles.go"
-	MOVQ 640(R14), AX
+	MOVQ 704(R14), AX
 #line 117 "particles.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 117 "particles.go"
-	VMOVUPS Z11, 64(AX)(BX*8)
+	VMOVUPS Z13, 0(AX)(BX*8)
 #line 117 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 704(R14), AX
+#line 117 "particles.go"
+	MOVQ 384(R14), BX
+#line 117 "particles.go"
+	VMOVUPS Z12, 64(AX)(BX*8)
+#line 117 "particles.go"
+	MOVQ 128(R14), AX
 #line 117 "particles.go"
 	ADDQ $16, AX
 #line 117 "particles.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 117 "particles.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 1152(R14)
+	CMPQ AX, 1216(R14)
 	JLT avx512_6
-avx512_23:
+avx512_27:
 #line 117 "particles.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 117 "particles.go"
 	ADDQ $16, AX
 #line 117 "particles.go"
-	MOVQ AX, 1984(R14)
+	MOVQ AX, 2048(R14)
 #line 117 "particles.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 2048(R14)
+	CMPQ AX, 2112(R14)
 	JLT avx512_3
-avx512_24:
+avx512_28:
 #line 117 "particles.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 117 "particles.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 120 "particles.go"
+	VPBROADCASTD R13, Z26
+#line 120 "particles.go"
+	VPCMPD $4, Z0, Z26, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 120 "particles.go"
+	VPBROADCASTD R13, Z29
+#line 120 "particles.go"
+	VPCMPD $4, Z0, Z29, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -6316,51 +6576,51 @@ avx2:
 #line 117 "particles.go"
 	MOVQ lo+16(FP), BX
 #line 117 "particles.go"
-	MOVQ BX, 3072(R14)
+	MOVQ BX, 3136(R14)
 #line 117 "particles.go"
 	MOVQ hi+24(FP), BX
 #line 117 "particles.go"
-	MOVQ BX, 3136(R14)
+	MOVQ BX, 3200(R14)
 #line 117 "particles.go"
-	MOVQ 3072(R14), BX
+	MOVQ 3136(R14), BX
 #line 117 "particles.go"
 	MOVQ BX, stop+32(FP)
 #line 117 "particles.go"
-	VPMOVZXBD constants<>+328(SB), Y0
+	MOVQ $0, BX
 #line 117 "particles.go"
-	VMOVAPS Y0, 2944(R14)
+	MOVQ BX, 3008(R14)
 #line 117 "particles.go"
 	MOVQ 32(AX), BX
 #line 117 "particles.go"
 	MOVQ 0(BX), CX
 #line 117 "particles.go"
-	MOVQ CX, 3008(R14)
+	MOVQ CX, 3072(R14)
 #line 117 "particles.go"
 	MOVQ 24(AX), AX
 #line 117 "particles.go"
 	MOVQ 0(AX), CX
 #line 117 "particles.go"
-	MOVQ CX, 2880(R14)
+	MOVQ CX, 2944(R14)
 #line 117 "particles.go"
 	MOVQ 8(AX), CX
 #line 117 "particles.go"
-	MOVQ CX, 2816(R14)
+	MOVQ CX, 2880(R14)
 #line 117 "particles.go"
 	MOVQ 16(AX), CX
 #line 117 "particles.go"
-	MOVQ CX, 2752(R14)
+	MOVQ CX, 2816(R14)
 #line 120 "particles.go"
 	MOVQ 24(BX), CX
 #line 120 "particles.go"
-	MOVQ CX, 2688(R14)
+	MOVQ CX, 2752(R14)
 #line 120 "particles.go"
 	MOVQ 32(BX), CX
 #line 120 "particles.go"
-	MOVQ CX, 2624(R14)
+	MOVQ CX, 2688(R14)
 #line 120 "particles.go"
 	MOVQ 40(BX), CX
 #line 120 "particles.go"
-	MOVQ CX, 2560(R14)
+	MOVQ CX, 2624(R14)
 #line 120 "particles.go"
 	MOVQ 112(BX), CX
 #line 120 "particles.go"
@@ -6388,113 +6648,117 @@ avx2:
 #line 117 "particles.go"
 	MOVQ 24(AX), BX
 #line 117 "particles.go"
-	MOVQ BX, 2496(R14)
+	MOVQ BX, 2560(R14)
 #line 117 "particles.go"
 	MOVQ 32(AX), BX
 #line 117 "particles.go"
-	MOVQ BX, 2432(R14)
+	MOVQ BX, 2496(R14)
 #line 117 "particles.go"
 	MOVQ 40(AX), BX
 #line 117 "particles.go"
-	MOVQ BX, 2368(R14)
+	MOVQ BX, 2432(R14)
 #line 117 "particles.go"
 	MOVQ 48(AX), AX
 #line 117 "particles.go"
-	MOVQ AX, 1728(R14)
+	MOVQ AX, 1792(R14)
+#line 120 "particles.go"
+	VPMOVZXBD constants<>+328(SB), Y0
+#line 120 "particles.go"
+	VMOVAPS Y0, 1280(R14)
 #line 117 "particles.go"
 	VXORPS Y0, Y0, Y0
 #line 117 "particles.go"
-	VMOVAPS Y0, 1664(R14)
+	VMOVAPS Y0, 1728(R14)
 #line 118 "particles.go"
 	VXORPS Y0, Y0, Y0
 #line 118 "particles.go"
-	VMOVAPS Y0, 640(R14)
+	VMOVAPS Y0, 576(R14)
 #line 145 "particles.go"
 	VBROADCASTSS constants<>+248(SB), Y0
 #line 147 "particles.go"
 	VBROADCASTSS constants<>+400(SB), Y1
 #line 147 "particles.go"
-	VMOVAPS Y1, 192(R14)
+	VMOVAPS Y1, 128(R14)
 #line 147 "particles.go"
 	VBROADCASTSS constants<>+392(SB), Y1
 #line 147 "particles.go"
-	VMOVAPS Y1, 128(R14)
+	VMOVAPS Y1, 64(R14)
 #line 147 "particles.go"
 	VBROADCASTSS constants<>+384(SB), Y1
 #line 147 "particles.go"
-	VMOVAPS Y1, 64(R14)
+	VMOVAPS Y1, 0(R14)
 #line 120 "particles.go"
 	VXORPS Y1, Y1, Y1
 #line 120 "particles.go"
-	VMOVAPS Y1, 704(R14)
+	VMOVAPS Y1, 640(R14)
 #line 120 "particles.go"
 	VXORPS Y1, Y1, Y1
 #line 120 "particles.go"
-	VMOVAPS Y1, 1280(R14)
+	VMOVAPS Y1, 1344(R14)
 #line 125 "particles.go"
 	VBROADCASTSS constants<>+376(SB), Y1
 #line 125 "particles.go"
-	VMOVAPS Y1, 1408(R14)
+	VMOVAPS Y1, 1472(R14)
 #line 151 "particles.go"
 	VBROADCASTSS constants<>+368(SB), Y1
 #line 151 "particles.go"
-	VMOVAPS Y1, 2304(R14)
+	VMOVAPS Y1, 2368(R14)
 #line 117 "particles.go"
-	MOVQ 3072(R14), AX
+	MOVQ 3136(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 3136(R14)
-	JGE avx2_24
+	CMPQ AX, 3200(R14)
+	JGE avx2_28
 avx2_3:
 #line 117 "particles.go"
-	MOVQ 3072(R14), AX
+	MOVQ 3136(R14), AX
 #line 117 "particles.go"
 	SARQ $1, AX
 #line 117 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 117 "particles.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 117 "particles.go"
-	MOVQ BX, 2240(R14)
+	MOVQ BX, 2304(R14)
 #line 117 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 117 "particles.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 117 "particles.go"
-	MOVQ BX, 2176(R14)
+	MOVQ BX, 2240(R14)
 #line 117 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 117 "particles.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 117 "particles.go"
-	MOVQ BX, 2112(R14)
+	MOVQ BX, 2176(R14)
 #line 120 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 120 "particles.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 120 "particles.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 2112(R14)
 #line 120 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 120 "particles.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 120 "particles.go"
-	MOVQ BX, 1984(R14)
+	MOVQ BX, 2048(R14)
 #line 120 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 120 "particles.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 120 "particles.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1984(R14)
 #line 120 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 120 "particles.go"
 	MOVL 48(BX)(AX*8), BX
 #line 120 "particles.go"
 	IMUL3Q $36, BX, BX
 #line 120 "particles.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 1920(R14)
 #line 120 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 120 "particles.go"
 	MOVL 52(BX)(AX*8), BX
 #line 120 "particles.go"
@@ -6502,15 +6766,15 @@ avx2_3:
 #line 120 "particles.go"
 	MOVQ BX, 1216(R14)
 #line 120 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 120 "particles.go"
 	MOVL 56(BX)(AX*8), BX
 #line 120 "particles.go"
 	IMUL3Q $64, BX, BX
 #line 120 "particles.go"
-	MOVQ BX, 1792(R14)
+	MOVQ BX, 1856(R14)
 #line 120 "particles.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 120 "particles.go"
 	MOVL 60(BX)(AX*8), AX
 #line 120 "particles.go"
@@ -6524,51 +6788,55 @@ avx2_3:
 #line 117 "particles.go"
 	MOVQ 832(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 2240(R14)
-	JGE avx2_23
+	CMPQ AX, 2304(R14)
+	JGE avx2_27
 avx2_6:
 #line 117 "particles.go"
 	MOVQ 832(R14), AX
 #line 117 "particles.go"
-	ADDQ 2176(R14), AX
+	MOVQ 2240(R14), BX
+#line 117 "particles.go"
+	LEAQ (AX)(BX*1), AX
 #line 117 "particles.go"
 	MOVQ 832(R14), BX
 #line 117 "particles.go"
-	MOVQ BX, 1344(R14)
+	MOVQ 2176(R14), R12
 #line 117 "particles.go"
-	MOVQ 1344(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 117 "particles.go"
-	ADDQ 2112(R14), BX
-#line 117 "particles.go"
-	MOVQ BX, 1344(R14)
+	MOVQ BX, 1408(R14)
 #line 120 "particles.go"
 	MOVQ 832(R14), BX
 #line 120 "particles.go"
-	ADDQ 1920(R14), BX
+	MOVQ 1984(R14), R12
 #line 120 "particles.go"
-	VMOVD BX, X1
+	LEAQ (BX)(R12*1), BX
 #line 120 "particles.go"
-	VPBROADCASTD X1, Y1
+	MOVQ 3008(R14), R12
 #line 120 "particles.go"
-	VPADDD 2944(R14), Y1, Y1
+	SUBQ BX, R12
 #line 120 "particles.go"
-	VMOVAPS Y1, 0(R14)
+	MOVQ 2112(R14), BX
 #line 120 "particles.go"
-	MOVQ 2048(R14), BX
+	MOVQ 832(R14), R13
 #line 120 "particles.go"
-	MOVQ 832(R14), R12
+	VMOVUPS 0(BX)(R13*4), Y1
 #line 120 "particles.go"
-	VMOVUPS 0(BX)(R12*4), Y1
+	VMOVAPS Y1, 448(R14)
 #line 120 "particles.go"
-	VMOVAPS Y1, 512(R14)
+	VMOVAPS 448(R14), Y1
 #line 120 "particles.go"
-	VMOVAPS 512(R14), Y1
-#line 120 "particles.go"
-	VMAXPS 640(R14), Y1, Y1
+	VMAXPS 576(R14), Y1, Y1
 #line 120 "particles.go"
 	VMULPS Y1, Y1, Y1
 #line 120 "particles.go"
-	VMOVAPS Y1, 256(R14)
+	VMOVAPS Y1, 192(R14)
+#line 117 "particles.go"
+	MOVQ 2944(R14), BX
+#line 117 "particles.go"
+	VMOVUPS 0(BX)(AX*4), Y1
+#line 117 "particles.go"
+	VMOVAPS Y1, 1664(R14)
 #line 117 "particles.go"
 	MOVQ 2880(R14), BX
 #line 117 "particles.go"
@@ -6581,38 +6849,32 @@ avx2_6:
 	VMOVUPS 0(BX)(AX*4), Y1
 #line 117 "particles.go"
 	VMOVAPS Y1, 1536(R14)
-#line 117 "particles.go"
-	MOVQ 2752(R14), BX
-#line 117 "particles.go"
-	VMOVUPS 0(BX)(AX*4), Y1
-#line 117 "particles.go"
-	VMOVAPS Y1, 1472(R14)
 #line 120 "particles.go"
-	MOVQ 2688(R14), BX
+	MOVQ 2752(R14), BX
 #line 120 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y1
 #line 120 "particles.go"
 	VMOVAPS Y1, 1088(R14)
 #line 120 "particles.go"
-	MOVQ 2624(R14), BX
+	MOVQ 2688(R14), BX
 #line 120 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y1
 #line 120 "particles.go"
 	VMOVAPS Y1, 1024(R14)
 #line 120 "particles.go"
-	MOVQ 2560(R14), BX
+	MOVQ 2624(R14), BX
 #line 120 "particles.go"
 	VMOVUPS 0(BX)(AX*4), Y1
 #line 120 "particles.go"
 	VMOVAPS Y1, 960(R14)
 #line 120 "particles.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 120 "particles.go"
 	MOVQ 832(R14), BX
 #line 120 "particles.go"
 	VMOVUPS 0(AX)(BX*4), Y1
 #line 120 "particles.go"
-	VMOVAPS Y1, 576(R14)
+	VMOVAPS Y1, 512(R14)
 #line 118 "particles.go"
 	VXORPS Y1, Y1, Y1
 #line 118 "particles.go"
@@ -6622,50 +6884,64 @@ avx2_6:
 #line 118 "particles.go"
 	VXORPS Y4, Y4, Y4
 #line 120 "particles.go"
-	MOVQ 1856(R14), AX
+	MOVQ 1920(R14), AX
+#line 120 "particles.go"
+	MOVQ AX, 704(R14)
+#line 120 "particles.go"
+	MOVQ 704(R14), AX
 #line 120 "particles.go"
 	CMPQ AX, 1216(R14)
-	JGE avx2_18
+	JGE avx2_22
 avx2_9:
 #line 120 "particles.go"
-	MOVQ 768(R14), BX
+	MOVQ 768(R14), AX
 #line 120 "particles.go"
-	VBROADCASTSS 12(BX)(AX*1), Y5
+	MOVQ 704(R14), BX
+#line 120 "particles.go"
+	VBROADCASTSS 12(AX)(BX*1), Y5
 #line 120 "particles.go"
 	VMOVAPS 1088(R14), Y6
 #line 120 "particles.go"
 	VSUBPS Y5, Y6, Y5
 #line 120 "particles.go"
-	MOVQ 768(R14), BX
+	MOVQ 768(R14), AX
 #line 120 "particles.go"
-	VBROADCASTSS 16(BX)(AX*1), Y6
+	MOVQ 704(R14), BX
+#line 120 "particles.go"
+	VBROADCASTSS 16(AX)(BX*1), Y6
 #line 120 "particles.go"
 	VMOVAPS 1024(R14), Y7
 #line 120 "particles.go"
 	VSUBPS Y6, Y7, Y6
 #line 120 "particles.go"
-	MOVQ 768(R14), BX
+	MOVQ 768(R14), AX
 #line 120 "particles.go"
-	VBROADCASTSS 20(BX)(AX*1), Y7
+	MOVQ 704(R14), BX
+#line 120 "particles.go"
+	VBROADCASTSS 20(AX)(BX*1), Y7
 #line 120 "particles.go"
 	VMOVAPS 960(R14), Y8
 #line 120 "particles.go"
 	VSUBPS Y7, Y8, Y7
 #line 120 "particles.go"
+	MOVQ 768(R14), AX
+#line 120 "particles.go"
+	MOVQ 704(R14), BX
+#line 120 "particles.go"
+	MOVL 0(AX)(BX*1), AX
+#line 120 "particles.go"
 	MOVQ 768(R14), BX
 #line 120 "particles.go"
-	MOVL 0(BX)(AX*1), BX
+	MOVQ 704(R14), R13
 #line 120 "particles.go"
-	MOVQ 768(R14), R12
+	MOVL 4(BX)(R13*1), BX
 #line 120 "particles.go"
-	MOVL 4(R12)(AX*1), R12
-#line 120 "particles.go"
-	CMPQ BX, R12
-	JGE avx2_13
+	CMPQ AX, BX
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 120 "particles.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 120 "particles.go"
 	VBROADCASTSS 0(DX)(R13*4), Y8
 #line 120 "particles.go"
@@ -6689,13 +6965,13 @@ avx2_12:
 #line 120 "particles.go"
 	VADDPS Y12, Y11, Y11
 #line 120 "particles.go"
-	VCMPPS $1, 256(R14), Y11, Y12
+	VCMPPS $1, 192(R14), Y11, Y12
 #line 120 "particles.go"
-	VBROADCASTSS 0(CX)(BX*4), Y13
+	LEAQ (R13)(R12*1), R13
 #line 120 "particles.go"
-	VPCMPEQD 0(R14), Y13, Y13
-#line 120 "particles.go"
-	VANDNPS Y12, Y13, Y12
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
 #line 145 "particles.go"
 	VDIVPS Y11, Y0, Y11
 #line 146 "particles.go"
@@ -6703,25 +6979,170 @@ avx2_12:
 #line 146 "particles.go"
 	VMULPS Y11, Y13, Y13
 #line 147 "particles.go"
-	VMULPS 192(R14), Y13, Y14
+	VMULPS 128(R14), Y13, Y14
 #line 147 "particles.go"
-	VSUBPS 128(R14), Y13, Y15
+	VSUBPS 64(R14), Y13, Y15
 #line 147 "particles.go"
 	VMULPS Y15, Y14, Y14
 #line 147 "particles.go"
 	VMULPS Y11, Y14, Y11
 #line 147 "particles.go"
-	VMULPS 64(R14), Y13, Y14
+	VMULPS 0(R14), Y13, Y14
 #line 147 "particles.go"
 	VSUBPS Y0, Y13, Y13
 #line 147 "particles.go"
 	VMULPS Y13, Y14, Y13
 #line 122 "particles.go"
-	VMULPS Y11, Y8, Y8
+	VMULPS Y8, Y11, Y8
 #line 122 "particles.go"
-	VMULPS Y11, Y9, Y9
+	VMULPS Y9, Y11, Y9
 #line 122 "particles.go"
-	VMULPS Y11, Y10, Y10
+	VMULPS Y10, Y11, Y10
+#line 123 "particles.go"
+	VANDPS Y8, Y12, Y8
+#line 123 "particles.go"
+	VSUBPS Y8, Y1, Y1
+#line 123 "particles.go"
+	VANDPS Y9, Y12, Y8
+#line 123 "particles.go"
+	VSUBPS Y8, Y2, Y2
+#line 123 "particles.go"
+	VANDPS Y10, Y12, Y8
+#line 123 "particles.go"
+	VSUBPS Y8, Y3, Y3
+#line 123 "particles.go"
+	VANDPS Y13, Y12, Y8
+#line 123 "particles.go"
+	VADDPS Y8, Y4, Y4
+#line 120 "particles.go"
+	ADDQ $1, AX
+#line 120 "particles.go"
+	CMPQ AX, BX
+	JLT avx2_12
+avx2_15:
+#line 120 "particles.go"
+	MOVQ 768(R14), AX
+#line 120 "particles.go"
+	MOVQ 704(R14), R13
+#line 120 "particles.go"
+	MOVL 8(AX)(R13*1), AX
+#line 120 "particles.go"
+	MOVQ 768(R14), R13
+#line 120 "particles.go"
+	MOVQ 704(R14), R15
+#line 120 "particles.go"
+	VBROADCASTSS 24(R13)(R15*1), Y8
+#line 120 "particles.go"
+	VMOVAPS Y8, 384(R14)
+#line 120 "particles.go"
+	MOVQ 768(R14), R13
+#line 120 "particles.go"
+	MOVQ 704(R14), R15
+#line 120 "particles.go"
+	VBROADCASTSS 28(R13)(R15*1), Y8
+#line 120 "particles.go"
+	VMOVAPS Y8, 320(R14)
+#line 120 "particles.go"
+	MOVQ 768(R14), R13
+#line 120 "particles.go"
+	MOVQ 704(R14), R15
+#line 120 "particles.go"
+	VBROADCASTSS 32(R13)(R15*1), Y8
+#line 120 "particles.go"
+	VMOVAPS Y8, 256(R14)
+#line 120 "particles.go"
+	CMPQ BX, AX
+	JGE avx2_21
+	PCALIGN $32
+avx2_18:
+#line 120 "particles.go"
+	MOVL 0(CX)(BX*4), R13
+#line 120 "particles.go"
+	VBROADCASTSS 0(DX)(R13*4), Y8
+#line 120 "particles.go"
+	VSUBPS 384(R14), Y8, Y8
+#line 120 "particles.go"
+	VSUBPS Y5, Y8, Y8
+#line 120 "particles.go"
+	VBROADCASTSS 0(SI)(R13*4), Y9
+#line 120 "particles.go"
+	VSUBPS 320(R14), Y9, Y9
+#line 120 "particles.go"
+	VSUBPS Y6, Y9, Y9
+#line 120 "particles.go"
+	VBROADCASTSS 0(DI)(R13*4), Y10
+#line 120 "particles.go"
+	VSUBPS 256(R14), Y10, Y10
+#line 120 "particles.go"
+	VSUBPS Y7, Y10, Y10
+#line 120 "particles.go"
+	VMULPS Y8, Y8, Y11
+#line 120 "particles.go"
+	VMULPS Y9, Y9, Y12
+#line 120 "particles.go"
+	VADDPS Y12, Y11, Y11
+#line 120 "particles.go"
+	VMULPS Y10, Y10, Y12
+#line 120 "particles.go"
+	VADDPS Y12, Y11, Y11
+#line 120 "particles.go"
+	MOVQ R13, R15
+#line 120 "particles.go"
+	ANDQ R8, R15
+#line 120 "particles.go"
+	VBROADCASTSS 0(R9)(R15*4), Y12
+#line 120 "particles.go"
+	VADDPS 448(R14), Y12, Y12
+#line 120 "particles.go"
+	MOVQ R13, R15
+#line 120 "particles.go"
+	ANDQ R10, R15
+#line 120 "particles.go"
+	VBROADCASTSS 0(R11)(R15*4), Y13
+#line 120 "particles.go"
+	VANDPS 512(R14), Y13, Y13
+#line 120 "particles.go"
+	VPCMPEQD 640(R14), Y13, Y13
+#line 120 "particles.go"
+	VMAXPS 576(R14), Y12, Y12
+#line 120 "particles.go"
+	VMULPS Y12, Y12, Y12
+#line 120 "particles.go"
+	VCMPPS $1, Y12, Y11, Y12
+#line 120 "particles.go"
+	VANDNPS Y12, Y13, Y12
+#line 120 "particles.go"
+	LEAQ (R13)(R12*1), R13
+#line 120 "particles.go"
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
+#line 145 "particles.go"
+	VDIVPS Y11, Y0, Y11
+#line 146 "particles.go"
+	VMULPS Y11, Y11, Y13
+#line 146 "particles.go"
+	VMULPS Y11, Y13, Y13
+#line 147 "particles.go"
+	VMULPS 128(R14), Y13, Y14
+#line 147 "particles.go"
+	VSUBPS 64(R14), Y13, Y15
+#line 147 "particles.go"
+	VMULPS Y15, Y14, Y14
+#line 147 "particles.go"
+	VMULPS Y11, Y14, Y11
+#line 147 "particles.go"
+	VMULPS 0(R14), Y13, Y14
+#line 147 "particles.go"
+	VSUBPS Y0, Y13, Y13
+#line 147 "particles.go"
+	VMULPS Y13, Y14, Y13
+#line 122 "particles.go"
+	VMULPS Y8, Y11, Y8
+#line 122 "particles.go"
+	VMULPS Y9, Y11, Y9
+#line 122 "particles.go"
+	VMULPS Y10, Y11, Y10
 #line 123 "particles.go"
 	VANDPS Y8, Y12, Y8
 #line 123 "particles.go"
@@ -6741,165 +7162,36 @@ avx2_12:
 #line 120 "particles.go"
 	ADDQ $1, BX
 #line 120 "particles.go"
-	CMPQ BX, R12
-	JLT avx2_12
-avx2_13:
+	CMPQ BX, AX
+	JLT avx2_18
+avx2_21:
 #line 120 "particles.go"
-	MOVQ 768(R14), BX
-#line 120 "particles.go"
-	MOVL 8(BX)(AX*1), BX
-#line 120 "particles.go"
-	MOVQ 768(R14), R13
-#line 120 "particles.go"
-	VBROADCASTSS 24(R13)(AX*1), Y8
-#line 120 "particles.go"
-	VMOVAPS Y8, 448(R14)
-#line 120 "particles.go"
-	MOVQ 768(R14), R13
-#line 120 "particles.go"
-	VBROADCASTSS 28(R13)(AX*1), Y8
-#line 120 "particles.go"
-	VMOVAPS Y8, 384(R14)
-#line 120 "particles.go"
-	MOVQ 768(R14), R13
-#line 120 "particles.go"
-	VBROADCASTSS 32(R13)(AX*1), Y8
-#line 120 "particles.go"
-	VMOVAPS Y8, 320(R14)
-#line 120 "particles.go"
-	CMPQ R12, BX
-	JGE avx2_17
-	PCALIGN $32
-avx2_16:
-#line 120 "particles.go"
-	MOVL 0(CX)(R12*4), R13
-#line 120 "particles.go"
-	VBROADCASTSS 0(DX)(R13*4), Y8
-#line 120 "particles.go"
-	VSUBPS 448(R14), Y8, Y8
-#line 120 "particles.go"
-	VSUBPS Y5, Y8, Y8
-#line 120 "particles.go"
-	VBROADCASTSS 0(SI)(R13*4), Y9
-#line 120 "particles.go"
-	VSUBPS 384(R14), Y9, Y9
-#line 120 "particles.go"
-	VSUBPS Y6, Y9, Y9
-#line 120 "particles.go"
-	VBROADCASTSS 0(DI)(R13*4), Y10
-#line 120 "particles.go"
-	VSUBPS 320(R14), Y10, Y10
-#line 120 "particles.go"
-	VSUBPS Y7, Y10, Y10
-#line 120 "particles.go"
-	MOVQ R13, R15
-#line 120 "particles.go"
-	ANDQ R8, R15
-#line 120 "particles.go"
-	VBROADCASTSS 0(R9)(R15*4), Y11
-#line 120 "particles.go"
-	VADDPS 512(R14), Y11, Y11
-#line 120 "particles.go"
-	ANDQ R10, R13
-#line 120 "particles.go"
-	VBROADCASTSS 0(R11)(R13*4), Y12
-#line 120 "particles.go"
-	VANDPS 576(R14), Y12, Y12
-#line 120 "particles.go"
-	VPCMPEQD 704(R14), Y12, Y12
-#line 120 "particles.go"
-	VMAXPS 640(R14), Y11, Y11
-#line 120 "particles.go"
-	VMULPS Y8, Y8, Y13
-#line 120 "particles.go"
-	VMULPS Y9, Y9, Y14
-#line 120 "particles.go"
-	VADDPS Y14, Y13, Y13
-#line 120 "particles.go"
-	VMULPS Y10, Y10, Y14
-#line 120 "particles.go"
-	VADDPS Y14, Y13, Y13
-#line 120 "particles.go"
-	VMULPS Y11, Y11, Y11
-#line 120 "particles.go"
-	VCMPPS $1, Y11, Y13, Y11
-#line 120 "particles.go"
-	VBROADCASTSS 0(CX)(R12*4), Y14
-#line 120 "particles.go"
-	VPCMPEQD 0(R14), Y14, Y14
-#line 120 "particles.go"
-	VANDNPS Y11, Y14, Y11
-#line 120 "particles.go"
-	VANDNPS Y11, Y12, Y11
-#line 145 "particles.go"
-	VDIVPS Y13, Y0, Y12
-#line 146 "particles.go"
-	VMULPS Y12, Y12, Y13
-#line 146 "particles.go"
-	VMULPS Y12, Y13, Y13
-#line 147 "particles.go"
-	VMULPS 192(R14), Y13, Y14
-#line 147 "particles.go"
-	VSUBPS 128(R14), Y13, Y15
-#line 147 "particles.go"
-	VMULPS Y15, Y14, Y14
-#line 147 "particles.go"
-	VMULPS Y12, Y14, Y12
-#line 147 "particles.go"
-	VMULPS 64(R14), Y13, Y14
-#line 147 "particles.go"
-	VSUBPS Y0, Y13, Y13
-#line 147 "particles.go"
-	VMULPS Y13, Y14, Y13
-#line 122 "particles.go"
-	VMULPS Y12, Y8, Y8
-#line 122 "particles.go"
-	VMULPS Y12, Y9, Y9
-#line 122 "particles.go"
-	VMULPS Y12, Y10, Y10
-#line 123 "particles.go"
-	VANDPS Y8, Y11, Y8
-#line 123 "particles.go"
-	VSUBPS Y8, Y1, Y1
-#line 123 "particles.go"
-	VANDPS Y9, Y11, Y8
-#line 123 "particles.go"
-	VSUBPS Y8, Y2, Y2
-#line 123 "particles.go"
-	VANDPS Y10, Y11, Y8
-#line 123 "particles.go"
-	VSUBPS Y8, Y3, Y3
-#line 123 "particles.go"
-	VANDPS Y13, Y11, Y8
-#line 123 "particles.go"
-	VADDPS Y8, Y4, Y4
-#line 120 "particles.go"
-	ADDQ $1, R12
-#line 120 "particles.go"
-	CMPQ R12, BX
-	JLT avx2_16
-avx2_17:
+	MOVQ 704(R14), AX
 #line 120 "particles.go"
 	ADDQ $36, AX
 #line 120 "particles.go"
+	MOVQ AX, 704(R14)
+#line 120 "particles.go"
+	MOVQ 704(R14), AX
+#line 120 "particles.go"
 	CMPQ AX, 1216(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 120 "particles.go"
-	MOVQ 1792(R14), AX
+	MOVQ 1856(R14), AX
 #line 120 "particles.go"
 	CMPQ AX, 1152(R14)
-	JGE avx2_22
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 120 "particles.go"
-	MOVQ AX, BX
+	MOVQ 832(R14), BX
 #line 120 "particles.go"
-	ADDQ 832(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 120 "particles.go"
 	MOVQ 896(R14), R12
 #line 120 "particles.go"
-	VMOVAPS 1280(R14), Y5
+	VMOVAPS 1344(R14), Y5
 #line 120 "particles.go"
 	VPCMPGTD 0(R12)(BX*4), Y5, Y5
 #line 120 "particles.go"
@@ -6931,15 +7223,15 @@ avx2_21:
 #line 146 "particles.go"
 	VMULPS Y7, Y10, Y10
 #line 147 "particles.go"
-	VMULPS 192(R14), Y10, Y11
+	VMULPS 128(R14), Y10, Y11
 #line 147 "particles.go"
-	VSUBPS 128(R14), Y10, Y12
+	VSUBPS 64(R14), Y10, Y12
 #line 147 "particles.go"
 	VMULPS Y12, Y11, Y11
 #line 147 "particles.go"
 	VMULPS Y7, Y11, Y7
 #line 147 "particles.go"
-	VMULPS 64(R14), Y10, Y11
+	VMULPS 0(R14), Y10, Y11
 #line 147 "particles.go"
 	VSUBPS Y0, Y10, Y10
 #line 147 "particles.go"
@@ -6970,20 +7262,20 @@ avx2_21:
 	ADDQ $64, AX
 #line 120 "particles.go"
 	CMPQ AX, 1152(R14)
-	JLT avx2_21
-avx2_22:
+	JLT avx2_25
+avx2_26:
 #line 125 "particles.go"
-	VMULPS 1408(R14), Y1, Y1
+	VMULPS 1472(R14), Y1, Y1
 #line 125 "particles.go"
-	VMULPS 1408(R14), Y2, Y2
+	VMULPS 1472(R14), Y2, Y2
 #line 125 "particles.go"
-	VMULPS 1408(R14), Y3, Y3
+	VMULPS 1472(R14), Y3, Y3
 #line 125 "particles.go"
-	VADDPS 1600(R14), Y1, Y1
+	VADDPS 1664(R14), Y1, Y1
 #line 125 "particles.go"
-	VADDPS 1536(R14), Y2, Y2
+	VADDPS 1600(R14), Y2, Y2
 #line 125 "particles.go"
-	VADDPS 1472(R14), Y3, Y3
+	VADDPS 1536(R14), Y3, Y3
 #line 151 "particles.go"
 	VMULPS Y1, Y1, Y5
 #line 151 "particles.go"
@@ -6995,7 +7287,7 @@ avx2_22:
 #line 151 "particles.go"
 	VADDPS Y6, Y5, Y5
 #line 151 "particles.go"
-	VMULPS 2304(R14), Y5, Y5
+	VMULPS 2368(R14), Y5, Y5
 #line 151 "particles.go"
 	VADDPS Y4, Y5, Y4
 #line 151 "particles.go"
@@ -7005,37 +7297,37 @@ avx2_22:
 #line 151 "particles.go"
 	VCVTPS2PD X4, Y4
 #line 126 "particles.go"
-	VADDPD 1664(R14), Y5, Y5
+	VADDPD 1728(R14), Y5, Y5
 #line 126 "particles.go"
-	VADDPD 1664(R14), Y4, Y4
+	VADDPD 1728(R14), Y4, Y4
 #line 117 "particles.go"
-	MOVQ 2496(R14), AX
+	MOVQ 2560(R14), AX
 #line 117 "particles.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1408(R14), BX
 #line 117 "particles.go"
 	VMOVUPS Y1, 0(AX)(BX*4)
 #line 117 "particles.go"
-	MOVQ 2432(R14), AX
+	MOVQ 2496(R14), AX
 #line 117 "particles.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1408(R14), BX
 #line 117 "particles.go"
 	VMOVUPS Y2, 0(AX)(BX*4)
 #line 117 "particles.go"
-	MOVQ 2368(R14), AX
+	MOVQ 2432(R14), AX
 #line 117 "particles.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1408(R14), BX
 #line 117 "particles.go"
 	VMOVUPS Y3, 0(AX)(BX*4)
 #line 117 "particles.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1792(R14), AX
 #line 117 "particles.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1408(R14), BX
 #line 117 "particles.go"
 	VMOVUPS Y5, 0(AX)(BX*8)
 #line 117 "particles.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1792(R14), AX
 #line 117 "particles.go"
-	MOVQ 1344(R14), BX
+	MOVQ 1408(R14), BX
 #line 117 "particles.go"
 	VMOVUPS Y4, 32(AX)(BX*8)
 #line 117 "particles.go"
@@ -7047,26 +7339,46 @@ avx2_22:
 #line 117 "particles.go"
 	MOVQ 832(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 2240(R14)
+	CMPQ AX, 2304(R14)
 	JLT avx2_6
-avx2_23:
+avx2_27:
 #line 117 "particles.go"
-	MOVQ 3072(R14), AX
+	MOVQ 3136(R14), AX
 #line 117 "particles.go"
 	ADDQ $16, AX
 #line 117 "particles.go"
-	MOVQ AX, 3072(R14)
+	MOVQ AX, 3136(R14)
 #line 117 "particles.go"
-	MOVQ 3072(R14), AX
+	MOVQ 3136(R14), AX
 #line 117 "particles.go"
-	CMPQ AX, 3136(R14)
+	CMPQ AX, 3200(R14)
 	JLT avx2_3
-avx2_24:
+avx2_28:
 #line 117 "particles.go"
-	MOVQ 3072(R14), AX
+	MOVQ 3136(R14), AX
 #line 117 "particles.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 120 "particles.go"
+	VMOVD R13, X13
+#line 120 "particles.go"
+	VPBROADCASTD X13, Y13
+#line 120 "particles.go"
+	VPCMPEQD 1280(R14), Y13, Y13
+#line 120 "particles.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_14
+avx2_19:
+#line 120 "particles.go"
+	VMOVD R13, X13
+#line 120 "particles.go"
+	VPBROADCASTD X13, Y13
+#line 120 "particles.go"
+	VPCMPEQD 1280(R14), Y13, Y13
+#line 120 "particles.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET

@@ -24,7 +24,9 @@ TEXT ·_AlignVector(SB), 0, $976-40
 #line 18 "particles.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 18 "particles.go"
-	FMOVQ F0, 448(RSP)
+	MOVD $0, R2
+#line 18 "particles.go"
+	MOVD R2, 896(RSP)
 #line 18 "particles.go"
 	MOVD 32(R0), R2
 #line 18 "particles.go"
@@ -38,31 +40,31 @@ TEXT ·_AlignVector(SB), 0, $976-40
 #line 18 "particles.go"
 	MOVD 0(R0), R4
 #line 18 "particles.go"
-	MOVD R4, 896(RSP)
+	MOVD R4, 880(RSP)
 #line 18 "particles.go"
 	MOVD 8(R0), R4
 #line 18 "particles.go"
-	MOVD R4, 880(RSP)
+	MOVD R4, 864(RSP)
 #line 18 "particles.go"
 	MOVD 16(R0), R4
 #line 18 "particles.go"
-	MOVD R4, 864(RSP)
+	MOVD R4, 848(RSP)
 #line 18 "particles.go"
 	MOVD 24(R0), R4
 #line 18 "particles.go"
-	MOVD R4, 848(RSP)
+	MOVD R4, 832(RSP)
 #line 20 "particles.go"
 	MOVD 24(R2), R4
 #line 20 "particles.go"
-	MOVD R4, 832(RSP)
+	MOVD R4, 816(RSP)
 #line 20 "particles.go"
 	MOVD 32(R2), R4
 #line 20 "particles.go"
-	MOVD R4, 816(RSP)
+	MOVD R4, 800(RSP)
 #line 20 "particles.go"
 	MOVD 40(R2), R4
 #line 20 "particles.go"
-	MOVD R4, 800(RSP)
+	MOVD R4, 784(RSP)
 #line 20 "particles.go"
 	MOVD 112(R2), R4
 #line 20 "particles.go"
@@ -88,291 +90,285 @@ TEXT ·_AlignVector(SB), 0, $976-40
 #line 20 "particles.go"
 	MOVD 120(R2), R2
 #line 18 "particles.go"
-	FMOVS 0(R3), F0
-#line 18 "particles.go"
-	VDUP V0.S[0], V0.S4
-#line 24 "particles.go"
-	MOVD $0x7f4a7c15, R16
-#line 24 "particles.go"
-	VDUP R16, V1.S4
-#line 24 "particles.go"
-	FMOVQ F1, 96(RSP)
-#line 24 "particles.go"
-	FMOVQ 96(RSP), F1
-#line 24 "particles.go"
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-#line 18 "particles.go"
-	FMOVS 4(R3), F2
-#line 18 "particles.go"
-	VDUP V2.S[0], V2.S4
-#line 24 "particles.go"
-	MOVD $0x9e3779b9, R16
-#line 24 "particles.go"
-	VDUP R16, V3.S4
-#line 24 "particles.go"
-	FMOVQ F3, 80(RSP)
-#line 24 "particles.go"
-	FMOVQ 80(RSP), F3
-#line 24 "particles.go"
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-#line 40 "particles.go"
-	MOVD $0x80000000, R16
-#line 40 "particles.go"
-	VDUP R16, V3.S4
-#line 24 "particles.go"
-	WORD $0x6e231c24 // eor v4.16b, v1.16b, v3.16b
-#line 24 "particles.go"
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-#line 24 "particles.go"
-	WORD $0x4ea43400 // cmgt v0.4s, v0.4s, v4.4s
-#line 24 "particles.go"
-	VMOVI $255, V4.B16
-#line 24 "particles.go"
-	FMOVQ F4, 784(RSP)
-#line 18 "particles.go"
-	VMOVI $0, V4.B16
-#line 24 "particles.go"
-	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
-#line 24 "particles.go"
-	WORD $0x6f220422 // ushr v2.4s, v1.4s, 30
-#line 20 "particles.go"
-	MOVD $0x2, R16
-#line 20 "particles.go"
-	VDUP R16, V5.S4
-#line 20 "particles.go"
-	FMOVQ F5, 768(RSP)
-#line 24 "particles.go"
-	WORD $0x4f225405 // shl v5.4s, v0.4s, 2
-#line 24 "particles.go"
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-#line 24 "particles.go"
-	WORD $0x6f220405 // ushr v5.4s, v0.4s, 30
-#line 24 "particles.go"
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-#line 24 "particles.go"
-	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
-#line 24 "particles.go"
-	MOVD $0x1ce4e5b9, R16
-#line 24 "particles.go"
-	VDUP R16, V2.S4
-#line 24 "particles.go"
-	WORD $0x4ea29c25 // mul v5.4s, v1.4s, v2.4s
-#line 24 "particles.go"
-	MOVD $0xbf58476d, R16
-#line 24 "particles.go"
-	VDUP R16, V6.S4
-#line 24 "particles.go"
-	FMOVQ F6, 16(RSP)
-#line 24 "particles.go"
-	FMOVQ 16(RSP), F6
-#line 24 "particles.go"
-	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
-#line 24 "particles.go"
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-#line 24 "particles.go"
-	WORD $0x4ea084c0 // add v0.4s, v6.4s, v0.4s
-#line 24 "particles.go"
-	WORD $0x2ea2c03f // umull v31.2d, v1.2s, v2.2s
-#line 24 "particles.go"
-	WORD $0x6ea2c021 // umull2 v1.2d, v1.4s, v2.4s
-#line 24 "particles.go"
-	WORD $0x4e815be1 // uzp2 v1.4s, v31.4s, v1.4s
-#line 24 "particles.go"
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-#line 24 "particles.go"
-	WORD $0x6f2504a1 // ushr v1.4s, v5.4s, 27
-#line 24 "particles.go"
-	WORD $0x4f255406 // shl v6.4s, v0.4s, 5
-#line 24 "particles.go"
-	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
-#line 24 "particles.go"
-	WORD $0x6f250406 // ushr v6.4s, v0.4s, 27
-#line 24 "particles.go"
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-#line 24 "particles.go"
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-#line 24 "particles.go"
-	MOVD $0x133111eb, R16
-#line 24 "particles.go"
-	VDUP R16, V5.S4
-#line 24 "particles.go"
-	WORD $0x4ea59c26 // mul v6.4s, v1.4s, v5.4s
-#line 24 "particles.go"
-	MOVD $0x94d049bb, R16
-#line 24 "particles.go"
-	VDUP R16, V7.S4
-#line 24 "particles.go"
-	WORD $0x4ea79c28 // mul v8.4s, v1.4s, v7.4s
-#line 24 "particles.go"
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
-#line 24 "particles.go"
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-#line 24 "particles.go"
-	WORD $0x2ea5c03f // umull v31.2d, v1.2s, v5.2s
-#line 24 "particles.go"
-	WORD $0x6ea5c021 // umull2 v1.2d, v1.4s, v5.4s
-#line 24 "particles.go"
-	WORD $0x4e815be1 // uzp2 v1.4s, v31.4s, v1.4s
-#line 24 "particles.go"
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-#line 24 "particles.go"
-	WORD $0x6f2104c1 // ushr v1.4s, v6.4s, 31
-#line 40 "particles.go"
-	MOVD $0x1, R16
-#line 40 "particles.go"
-	VDUP R16, V8.S4
-#line 40 "particles.go"
-	FMOVQ F8, 752(RSP)
-#line 24 "particles.go"
-	WORD $0x4f215408 // shl v8.4s, v0.4s, 1
-#line 24 "particles.go"
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-#line 24 "particles.go"
-	WORD $0x6f210408 // ushr v8.4s, v0.4s, 31
-#line 24 "particles.go"
-	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
-#line 24 "particles.go"
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
-#line 24 "particles.go"
-	FMOVQ 96(RSP), F6
-#line 24 "particles.go"
-	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
-#line 24 "particles.go"
-	FMOVQ 80(RSP), F8
-#line 24 "particles.go"
-	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-#line 24 "particles.go"
-	WORD $0x6e231cc8 // eor v8.16b, v6.16b, v3.16b
-#line 24 "particles.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 24 "particles.go"
-	WORD $0x4ea83421 // cmgt v1.4s, v1.4s, v8.4s
-#line 24 "particles.go"
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-#line 18 "particles.go"
-	FMOVS 8(R3), F1
+	FMOVS 0(R3), F1
 #line 18 "particles.go"
 	VDUP V1.S[0], V1.S4
 #line 24 "particles.go"
-	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
+	MOVD $0x7f4a7c15, R16
+#line 24 "particles.go"
+	VDUP R16, V2.S4
+#line 24 "particles.go"
+	FMOVQ F2, 80(RSP)
+#line 24 "particles.go"
+	FMOVQ 80(RSP), F2
+#line 24 "particles.go"
+	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 #line 18 "particles.go"
-	FMOVS 12(R3), F6
+	FMOVS 4(R3), F3
 #line 18 "particles.go"
-	VDUP V6.S[0], V6.S4
+	VDUP V3.S[0], V3.S4
 #line 24 "particles.go"
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	MOVD $0x9e3779b9, R16
 #line 24 "particles.go"
-	WORD $0x6e231c26 // eor v6.16b, v1.16b, v3.16b
+	VDUP R16, V4.S4
 #line 24 "particles.go"
-	WORD $0x4ea63506 // cmgt v6.4s, v8.4s, v6.4s
+	FMOVQ F4, 64(RSP)
 #line 24 "particles.go"
-	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	FMOVQ 64(RSP), F4
+#line 24 "particles.go"
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+#line 40 "particles.go"
+	MOVD $0x80000000, R16
+#line 40 "particles.go"
+	VDUP R16, V4.S4
+#line 24 "particles.go"
+	WORD $0x6e241c45 // eor v5.16b, v2.16b, v4.16b
+#line 24 "particles.go"
+	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+#line 24 "particles.go"
+	WORD $0x4ea53421 // cmgt v1.4s, v1.4s, v5.4s
+#line 24 "particles.go"
+	VMOVI $255, V5.B16
+#line 24 "particles.go"
+	FMOVQ F5, 768(RSP)
+#line 18 "particles.go"
+	VMOVI $0, V5.B16
+#line 24 "particles.go"
+	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
+#line 24 "particles.go"
+	WORD $0x6f220443 // ushr v3.4s, v2.4s, 30
+#line 20 "particles.go"
+	MOVD $0x2, R16
+#line 20 "particles.go"
+	VDUP R16, V6.S4
+#line 20 "particles.go"
+	FMOVQ F6, 752(RSP)
+#line 24 "particles.go"
+	WORD $0x4f225426 // shl v6.4s, v1.4s, 2
+#line 24 "particles.go"
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
 #line 24 "particles.go"
 	WORD $0x6f220426 // ushr v6.4s, v1.4s, 30
 #line 24 "particles.go"
-	WORD $0x4f225408 // shl v8.4s, v0.4s, 2
-#line 24 "particles.go"
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-#line 24 "particles.go"
-	WORD $0x6f220408 // ushr v8.4s, v0.4s, 30
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 #line 24 "particles.go"
 	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
 #line 24 "particles.go"
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	MOVD $0x1ce4e5b9, R16
 #line 24 "particles.go"
-	WORD $0x4ea29c26 // mul v6.4s, v1.4s, v2.4s
+	VDUP R16, V3.S4
 #line 24 "particles.go"
-	FMOVQ 16(RSP), F8
+	WORD $0x4ea39c46 // mul v6.4s, v2.4s, v3.4s
 #line 24 "particles.go"
-	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
+	MOVD $0xbf58476d, R16
 #line 24 "particles.go"
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	VDUP R16, V7.S4
 #line 24 "particles.go"
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	WORD $0x4ea79c48 // mul v8.4s, v2.4s, v7.4s
 #line 24 "particles.go"
-	WORD $0x2ea2c03f // umull v31.2d, v1.2s, v2.2s
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
 #line 24 "particles.go"
-	WORD $0x6ea2c021 // umull2 v1.2d, v1.4s, v2.4s
+	WORD $0x4ea18501 // add v1.4s, v8.4s, v1.4s
 #line 24 "particles.go"
-	WORD $0x4e815be1 // uzp2 v1.4s, v31.4s, v1.4s
+	WORD $0x2ea3c05f // umull v31.2d, v2.2s, v3.2s
 #line 24 "particles.go"
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6ea3c042 // umull2 v2.2d, v2.4s, v3.4s
 #line 24 "particles.go"
-	WORD $0x6f2504c1 // ushr v1.4s, v6.4s, 27
+	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
 #line 24 "particles.go"
-	WORD $0x4f255408 // shl v8.4s, v0.4s, 5
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 #line 24 "particles.go"
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x6f2504c2 // ushr v2.4s, v6.4s, 27
 #line 24 "particles.go"
-	WORD $0x6f250408 // ushr v8.4s, v0.4s, 27
+	WORD $0x4f255428 // shl v8.4s, v1.4s, 5
 #line 24 "particles.go"
-	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
 #line 24 "particles.go"
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x6f250428 // ushr v8.4s, v1.4s, 27
 #line 24 "particles.go"
-	WORD $0x4ea59c26 // mul v6.4s, v1.4s, v5.4s
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
 #line 24 "particles.go"
-	WORD $0x4ea79c28 // mul v8.4s, v1.4s, v7.4s
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
 #line 24 "particles.go"
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	MOVD $0x133111eb, R16
 #line 24 "particles.go"
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	VDUP R16, V6.S4
 #line 24 "particles.go"
-	WORD $0x2ea5c03f // umull v31.2d, v1.2s, v5.2s
+	WORD $0x4ea69c48 // mul v8.4s, v2.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x6ea5c021 // umull2 v1.2d, v1.4s, v5.4s
+	MOVD $0x94d049bb, R16
 #line 24 "particles.go"
-	WORD $0x4e815be1 // uzp2 v1.4s, v31.4s, v1.4s
+	VDUP R16, V9.S4
 #line 24 "particles.go"
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4ea99c4a // mul v10.4s, v2.4s, v9.4s
 #line 24 "particles.go"
-	WORD $0x6f2104c1 // ushr v1.4s, v6.4s, 31
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x4f215408 // shl v8.4s, v0.4s, 1
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
 #line 24 "particles.go"
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
+	WORD $0x2ea6c05f // umull v31.2d, v2.2s, v6.2s
 #line 24 "particles.go"
-	WORD $0x6f210408 // ushr v8.4s, v0.4s, 31
+	WORD $0x6ea6c042 // umull2 v2.2d, v2.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
 #line 24 "particles.go"
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 #line 24 "particles.go"
-	FMOVQ 96(RSP), F6
+	WORD $0x6f210502 // ushr v2.4s, v8.4s, 31
+#line 40 "particles.go"
+	MOVD $0x1, R16
+#line 40 "particles.go"
+	VDUP R16, V10.S4
+#line 40 "particles.go"
+	FMOVQ F10, 736(RSP)
 #line 24 "particles.go"
-	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
+	WORD $0x4f21542a // shl v10.4s, v1.4s, 1
 #line 24 "particles.go"
-	FMOVQ F6, 608(RSP)
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
 #line 24 "particles.go"
-	FMOVQ 80(RSP), F6
+	WORD $0x6f21042a // ushr v10.4s, v1.4s, 31
 #line 24 "particles.go"
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x6e221d02 // eor v2.16b, v8.16b, v2.16b
 #line 24 "particles.go"
-	FMOVQ 608(RSP), F6
+	WORD $0x6e2a1c21 // eor v1.16b, v1.16b, v10.16b
 #line 24 "particles.go"
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	FMOVQ 80(RSP), F8
 #line 24 "particles.go"
-	FMOVQ F6, 592(RSP)
+	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
 #line 24 "particles.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+	FMOVQ 64(RSP), F10
 #line 24 "particles.go"
-	FMOVQ 592(RSP), F6
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 #line 24 "particles.go"
-	WORD $0x4ea63421 // cmgt v1.4s, v1.4s, v6.4s
+	WORD $0x6e241d0a // eor v10.16b, v8.16b, v4.16b
 #line 24 "particles.go"
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
 #line 24 "particles.go"
-	FMOVQ F0, 736(RSP)
+	WORD $0x4eaa3442 // cmgt v2.4s, v2.4s, v10.4s
+#line 24 "particles.go"
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+#line 18 "particles.go"
+	FMOVS 8(R3), F2
+#line 18 "particles.go"
+	VDUP V2.S[0], V2.S4
+#line 24 "particles.go"
+	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
+#line 18 "particles.go"
+	FMOVS 12(R3), F8
+#line 18 "particles.go"
+	VDUP V8.S[0], V8.S4
+#line 24 "particles.go"
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+#line 24 "particles.go"
+	WORD $0x6e241c48 // eor v8.16b, v2.16b, v4.16b
+#line 24 "particles.go"
+	WORD $0x4ea83548 // cmgt v8.4s, v10.4s, v8.4s
+#line 24 "particles.go"
+	WORD $0x6ea88421 // sub v1.4s, v1.4s, v8.4s
+#line 24 "particles.go"
+	WORD $0x6f220448 // ushr v8.4s, v2.4s, 30
+#line 24 "particles.go"
+	WORD $0x4f22542a // shl v10.4s, v1.4s, 2
+#line 24 "particles.go"
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+#line 24 "particles.go"
+	WORD $0x6f22042a // ushr v10.4s, v1.4s, 30
+#line 24 "particles.go"
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
+#line 24 "particles.go"
+	WORD $0x6e2a1c21 // eor v1.16b, v1.16b, v10.16b
+#line 24 "particles.go"
+	WORD $0x4ea39c48 // mul v8.4s, v2.4s, v3.4s
+#line 24 "particles.go"
+	WORD $0x4ea79c4a // mul v10.4s, v2.4s, v7.4s
+#line 24 "particles.go"
+	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
+#line 24 "particles.go"
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
+#line 24 "particles.go"
+	WORD $0x2ea3c05f // umull v31.2d, v2.2s, v3.2s
+#line 24 "particles.go"
+	WORD $0x6ea3c042 // umull2 v2.2d, v2.4s, v3.4s
+#line 24 "particles.go"
+	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
+#line 24 "particles.go"
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+#line 24 "particles.go"
+	WORD $0x6f250502 // ushr v2.4s, v8.4s, 27
+#line 24 "particles.go"
+	WORD $0x4f25542a // shl v10.4s, v1.4s, 5
+#line 24 "particles.go"
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+#line 24 "particles.go"
+	WORD $0x6f25042a // ushr v10.4s, v1.4s, 27
+#line 24 "particles.go"
+	WORD $0x6e221d02 // eor v2.16b, v8.16b, v2.16b
+#line 24 "particles.go"
+	WORD $0x6e2a1c21 // eor v1.16b, v1.16b, v10.16b
+#line 24 "particles.go"
+	WORD $0x4ea69c48 // mul v8.4s, v2.4s, v6.4s
+#line 24 "particles.go"
+	WORD $0x4ea99c4a // mul v10.4s, v2.4s, v9.4s
+#line 24 "particles.go"
+	WORD $0x4ea69c21 // mul v1.4s, v1.4s, v6.4s
+#line 24 "particles.go"
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
+#line 24 "particles.go"
+	WORD $0x2ea6c05f // umull v31.2d, v2.2s, v6.2s
+#line 24 "particles.go"
+	WORD $0x6ea6c042 // umull2 v2.2d, v2.4s, v6.4s
+#line 24 "particles.go"
+	WORD $0x4e825be2 // uzp2 v2.4s, v31.4s, v2.4s
+#line 24 "particles.go"
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+#line 24 "particles.go"
+	WORD $0x6f210502 // ushr v2.4s, v8.4s, 31
+#line 24 "particles.go"
+	WORD $0x4f21542a // shl v10.4s, v1.4s, 1
+#line 24 "particles.go"
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+#line 24 "particles.go"
+	WORD $0x6f21042a // ushr v10.4s, v1.4s, 31
+#line 24 "particles.go"
+	WORD $0x6e221d02 // eor v2.16b, v8.16b, v2.16b
+#line 24 "particles.go"
+	WORD $0x6e2a1c21 // eor v1.16b, v1.16b, v10.16b
+#line 24 "particles.go"
+	FMOVQ 80(RSP), F8
+#line 24 "particles.go"
+	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
+#line 24 "particles.go"
+	FMOVQ F8, 592(RSP)
+#line 24 "particles.go"
+	FMOVQ 64(RSP), F8
+#line 24 "particles.go"
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+#line 24 "particles.go"
+	FMOVQ 592(RSP), F8
+#line 24 "particles.go"
+	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
+#line 24 "particles.go"
+	FMOVQ F8, 576(RSP)
+#line 24 "particles.go"
+	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
+#line 24 "particles.go"
+	FMOVQ 576(RSP), F8
+#line 24 "particles.go"
+	WORD $0x4ea83442 // cmgt v2.4s, v2.4s, v8.4s
+#line 24 "particles.go"
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+#line 24 "particles.go"
+	FMOVQ F1, 720(RSP)
 #line 18 "particles.go"
 	MOVD 48(R0), R3
 #line 18 "particles.go"
-	MOVD R3, 720(RSP)
+	MOVD R3, 704(RSP)
 #line 18 "particles.go"
 	MOVD 56(R0), R0
 #line 18 "particles.go"
-	MOVD R0, 704(RSP)
+	MOVD R0, 688(RSP)
 #line 19 "particles.go"
-	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 #line 20 "particles.go"
 	MOVD $36, R0
 #line 20 "particles.go"
@@ -382,180 +378,180 @@ TEXT ·_AlignVector(SB), 0, $976-40
 #line 20 "particles.go"
 	MOVD R0, 928(RSP)
 #line 20 "particles.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
 #line 40 "particles.go"
 	MOVD $0xbf800000, R16
 #line 40 "particles.go"
-	VDUP R16, V6.S4
+	VDUP R16, V8.S4
 #line 40 "particles.go"
-	FMOVQ F6, 688(RSP)
+	FMOVQ F8, 672(RSP)
 #line 40 "particles.go"
 	MOVD $0x3f800000, R16
 #line 40 "particles.go"
-	VDUP R16, V6.S4
+	VDUP R16, V8.S4
 #line 40 "particles.go"
-	FMOVQ F6, 672(RSP)
+	FMOVQ F8, 656(RSP)
 #line 40 "particles.go"
 	MOVD $0x33800000, R16
-#line 40 "particles.go"
-	VDUP R16, V6.S4
-#line 40 "particles.go"
-	FMOVQ F6, 656(RSP)
-#line 40 "particles.go"
-	MOVD $0x3ff0000000000000, R16
-#line 40 "particles.go"
-	VDUP R16, V6.D2
-#line 40 "particles.go"
-	MOVD $0xbff0000000000000, R16
-#line 40 "particles.go"
-	VDUP R16, V8.D2
-#line 40 "particles.go"
-	FMOVQ F8, 432(RSP)
-#line 40 "particles.go"
-	MOVD $0x4000000000000000, R16
-#line 40 "particles.go"
-	VDUP R16, V8.D2
-#line 40 "particles.go"
-	FMOVQ F8, 416(RSP)
-#line 40 "particles.go"
-	MOVD $0x49800000, R16
 #line 40 "particles.go"
 	VDUP R16, V8.S4
 #line 40 "particles.go"
 	FMOVQ F8, 640(RSP)
 #line 40 "particles.go"
-	MOVD $0x3fe45f306dc9c883, R16
+	MOVD $0x3ff0000000000000, R16
 #line 40 "particles.go"
 	VDUP R16, V8.D2
 #line 40 "particles.go"
-	FMOVQ F8, 400(RSP)
+	MOVD $0xbff0000000000000, R16
+#line 40 "particles.go"
+	VDUP R16, V10.D2
+#line 40 "particles.go"
+	FMOVQ F10, 416(RSP)
+#line 40 "particles.go"
+	MOVD $0x4000000000000000, R16
+#line 40 "particles.go"
+	VDUP R16, V10.D2
+#line 40 "particles.go"
+	FMOVQ F10, 400(RSP)
+#line 40 "particles.go"
+	MOVD $0x49800000, R16
+#line 40 "particles.go"
+	VDUP R16, V10.S4
+#line 40 "particles.go"
+	FMOVQ F10, 624(RSP)
+#line 40 "particles.go"
+	MOVD $0x3fe45f306dc9c883, R16
+#line 40 "particles.go"
+	VDUP R16, V10.D2
+#line 40 "particles.go"
+	FMOVQ F10, 384(RSP)
 #line 40 "particles.go"
 	MOVD $0x4338000000000000, R16
 #line 40 "particles.go"
-	VDUP R16, V8.D2
+	VDUP R16, V10.D2
 #line 40 "particles.go"
 	MOVD $0x3ff921fb54400000, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 384(RSP)
+	FMOVQ F11, 368(RSP)
 #line 40 "particles.go"
 	MOVD $0x3dd0b4611a626331, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 368(RSP)
+	FMOVQ F11, 352(RSP)
 #line 40 "particles.go"
 	MOVD $0x7f7fffff, R16
 #line 40 "particles.go"
-	VDUP R16, V9.S4
+	VDUP R16, V11.S4
 #line 40 "particles.go"
-	FMOVQ F9, 624(RSP)
+	FMOVQ F11, 608(RSP)
 #line 40 "particles.go"
 	MOVD $0x7ff8000000000001, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 352(RSP)
+	FMOVQ F11, 336(RSP)
 #line 40 "particles.go"
 	MOVD $0xbe5ae64567f544e4, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 336(RSP)
+	FMOVQ F11, 320(RSP)
 #line 40 "particles.go"
 	MOVD $0x3ec71de3a556c734, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 320(RSP)
+	FMOVQ F11, 304(RSP)
 #line 40 "particles.go"
 	MOVD $0xbf2a01a01a01a01a, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 304(RSP)
+	FMOVQ F11, 288(RSP)
 #line 40 "particles.go"
 	MOVD $0x3f81111111111111, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 288(RSP)
+	FMOVQ F11, 272(RSP)
 #line 40 "particles.go"
 	MOVD $0xbfc5555555555555, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 272(RSP)
+	FMOVQ F11, 256(RSP)
 #line 40 "particles.go"
 	MOVD $0x3e21eed8eff8d898, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 256(RSP)
+	FMOVQ F11, 240(RSP)
 #line 40 "particles.go"
 	MOVD $0xbe927e4fb7789f5c, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 240(RSP)
+	FMOVQ F11, 224(RSP)
 #line 40 "particles.go"
 	MOVD $0x3efa01a01a01a01a, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 224(RSP)
+	FMOVQ F11, 208(RSP)
 #line 40 "particles.go"
 	MOVD $0xbf56c16c16c16c17, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 208(RSP)
+	FMOVQ F11, 192(RSP)
 #line 40 "particles.go"
 	MOVD $0x3fa5555555555555, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 192(RSP)
+	FMOVQ F11, 176(RSP)
 #line 40 "particles.go"
 	MOVD $0xbfe0000000000000, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 176(RSP)
+	FMOVQ F11, 160(RSP)
 #line 40 "particles.go"
 	MOVD $0xc3e0000000000000, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 160(RSP)
+	FMOVQ F11, 144(RSP)
 #line 40 "particles.go"
 	MOVD $0x3df0000000000000, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 144(RSP)
+	FMOVQ F11, 128(RSP)
 #line 40 "particles.go"
 	MOVD $0x41f0000000000000, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 128(RSP)
+	FMOVQ F11, 112(RSP)
 #line 40 "particles.go"
 	MOVD $0x43e0000000000000, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 40 "particles.go"
-	FMOVQ F9, 112(RSP)
+	FMOVQ F11, 96(RSP)
 #line 40 "particles.go"
 	MOVD $0x8000000000000000, R16
 #line 40 "particles.go"
-	VDUP R16, V9.D2
+	VDUP R16, V11.D2
 #line 18 "particles.go"
 	MOVD 960(RSP), R0
 #line 18 "particles.go"
 	CMP R0, R1
-	BGE neon_24
+	BGE neon_28
 neon_3:
 #line 18 "particles.go"
 	ASR $1, R1, R0
@@ -566,262 +562,248 @@ neon_3:
 #line 18 "particles.go"
 	MOVD 8(R16), R3
 #line 18 "particles.go"
-	VDUP R3, V10.S4
+	MOVD R3, 432(RSP)
 #line 18 "particles.go"
-	FMOVQ F10, 576(RSP)
+	MOVD 432(RSP), R3
 #line 18 "particles.go"
+	VDUP R3, V12.S4
+#line 18 "particles.go"
+	FMOVQ F12, 560(RSP)
+#line 18 "particles.go"
+	MOVD 912(RSP), R3
+#line 18 "particles.go"
+	ADD R0<<3, R3, R16
+#line 18 "particles.go"
+	MOVD 0(R16), R3
+#line 18 "particles.go"
+	MOVD R3, 544(RSP)
+#line 18 "particles.go"
+	MOVD 912(RSP), R3
+#line 18 "particles.go"
+	ADD R0<<3, R3, R16
+#line 18 "particles.go"
+	MOVD 16(R16), R3
+#line 18 "particles.go"
+	MOVD R3, 528(RSP)
+#line 20 "particles.go"
+	MOVD 912(RSP), R3
+#line 20 "particles.go"
+	ADD R0<<3, R3, R16
+#line 20 "particles.go"
+	MOVD 32(R16), R3
+#line 20 "particles.go"
+	MOVD R3, 512(RSP)
+#line 20 "particles.go"
+	MOVD 912(RSP), R3
+#line 20 "particles.go"
+	ADD R0<<3, R3, R16
+#line 20 "particles.go"
+	MOVD 40(R16), R3
+#line 20 "particles.go"
+	MOVD R3, 496(RSP)
+#line 20 "particles.go"
+	MOVD 912(RSP), R3
+#line 20 "particles.go"
+	ADD R0<<3, R3, R16
+#line 20 "particles.go"
+	MOVD 24(R16), R3
+#line 20 "particles.go"
+	MOVD R3, 480(RSP)
+#line 20 "particles.go"
+	MOVD 912(RSP), R3
+#line 20 "particles.go"
+	ADD R0<<3, R3, R16
+#line 20 "particles.go"
+	MOVWU 48(R16), R3
+#line 20 "particles.go"
+	MOVD 944(RSP), R15
+#line 20 "particles.go"
+	MUL R15, R3, R3
+#line 20 "particles.go"
+	MOVD R3, 464(RSP)
+#line 20 "particles.go"
+	MOVD 912(RSP), R3
+#line 20 "particles.go"
+	ADD R0<<3, R3, R16
+#line 20 "particles.go"
+	MOVWU 52(R16), R3
+#line 20 "particles.go"
+	MOVD 944(RSP), R15
+#line 20 "particles.go"
+	MUL R15, R3, R3
+#line 20 "particles.go"
 	MOVD 912(RSP), R15
-#line 18 "particles.go"
-	ADD R0<<3, R15, R16
-#line 18 "particles.go"
-	MOVD 0(R16), R15
-#line 18 "particles.go"
-	MOVD R15, 560(RSP)
-#line 18 "particles.go"
-	MOVD 912(RSP), R15
-#line 18 "particles.go"
-	ADD R0<<3, R15, R16
-#line 18 "particles.go"
-	MOVD 16(R16), R15
-#line 18 "particles.go"
-	MOVD R15, 544(RSP)
-#line 20 "particles.go"
-	MOVD 912(RSP), R15
 #line 20 "particles.go"
 	ADD R0<<3, R15, R16
 #line 20 "particles.go"
-	MOVD 32(R16), R15
-#line 20 "particles.go"
-	MOVD R15, 528(RSP)
-#line 20 "particles.go"
-	MOVD 912(RSP), R15
-#line 20 "particles.go"
-	ADD R0<<3, R15, R16
-#line 20 "particles.go"
-	MOVD 40(R16), R15
-#line 20 "particles.go"
-	MOVD R15, 512(RSP)
-#line 20 "particles.go"
-	MOVD 912(RSP), R15
-#line 20 "particles.go"
-	ADD R0<<3, R15, R16
-#line 20 "particles.go"
-	MOVD 24(R16), R15
-#line 20 "particles.go"
-	MOVD R15, 496(RSP)
-#line 20 "particles.go"
-	MOVD 912(RSP), R15
-#line 20 "particles.go"
-	ADD R0<<3, R15, R16
-#line 20 "particles.go"
-	MOVWU 48(R16), R15
-#line 20 "particles.go"
-	MOVD 944(RSP), R19
-#line 20 "particles.go"
-	MUL R19, R15, R15
-#line 20 "particles.go"
-	MOVD R15, 480(RSP)
-#line 20 "particles.go"
-	MOVD 912(RSP), R15
-#line 20 "particles.go"
-	ADD R0<<3, R15, R16
-#line 20 "particles.go"
-	MOVWU 52(R16), R15
-#line 20 "particles.go"
-	MOVD 944(RSP), R19
-#line 20 "particles.go"
-	MUL R19, R15, R15
-#line 20 "particles.go"
-	MOVD 912(RSP), R19
-#line 20 "particles.go"
-	ADD R0<<3, R19, R16
-#line 20 "particles.go"
-	MOVWU 56(R16), R19
-#line 20 "particles.go"
-	MOVD 928(RSP), R20
-#line 20 "particles.go"
-	MUL R20, R19, R19
-#line 20 "particles.go"
-	MOVD R19, 464(RSP)
-#line 20 "particles.go"
-	MOVD 912(RSP), R19
-#line 20 "particles.go"
-	ADD R0<<3, R19, R16
-#line 20 "particles.go"
-	MOVWU 60(R16), R0
+	MOVWU 56(R16), R15
 #line 20 "particles.go"
 	MOVD 928(RSP), R19
 #line 20 "particles.go"
-	MUL R19, R0, R0
+	MUL R19, R15, R15
+#line 20 "particles.go"
+	MOVD R15, 448(RSP)
+#line 20 "particles.go"
+	MOVD 912(RSP), R15
+#line 20 "particles.go"
+	ADD R0<<3, R15, R16
+#line 20 "particles.go"
+	MOVWU 60(R16), R0
+#line 20 "particles.go"
+	MOVD 928(RSP), R15
+#line 20 "particles.go"
+	MUL R15, R0, R0
 #line 18 "particles.go"
-	MOVD $0, R19
+	MOVD $0, R15
 #line 18 "particles.go"
-	CMP R3, R19
-	BGE neon_23
+	MOVD 432(RSP), R19
+#line 18 "particles.go"
+	CMP R19, R15
+	BGE neon_27
 neon_6:
 #line 18 "particles.go"
-	ADD R19, R1, R20
+	ADD R15, R1, R19
 #line 18 "particles.go"
-	MOVD R20, stop+32(FP)
+	MOVD R19, stop+32(FP)
 #line 18 "particles.go"
-	VDUP R19, V10.S4
+	VDUP R15, V12.S4
 #line 18 "particles.go"
-	FMOVQ 448(RSP), F11
+	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
 #line 18 "particles.go"
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	FMOVQ 560(RSP), F13
 #line 18 "particles.go"
-	FMOVQ 576(RSP), F11
+	WORD $0x4eac35ac // cmgt v12.4s, v13.4s, v12.4s
 #line 18 "particles.go"
-	WORD $0x4eaa356a // cmgt v10.4s, v11.4s, v10.4s
+	FMOVQ F12, 48(RSP)
 #line 18 "particles.go"
-	FMOVQ F10, 64(RSP)
+	MOVD 544(RSP), R19
 #line 18 "particles.go"
-	MOVD 560(RSP), R20
+	ADD R19, R15, R19
 #line 18 "particles.go"
-	ADD R20, R19, R20
+	MOVD 528(RSP), R20
 #line 18 "particles.go"
-	MOVD 544(RSP), R21
+	ADD R20, R15, R20
 #line 18 "particles.go"
-	ADD R21, R19, R21
-#line 20 "particles.go"
-	MOVD 496(RSP), R22
-#line 20 "particles.go"
-	ADD R22, R19, R22
-#line 20 "particles.go"
-	VDUP R22, V10.S4
-#line 20 "particles.go"
-	FMOVQ 448(RSP), F11
-#line 20 "particles.go"
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
-#line 20 "particles.go"
-	MOVD 528(RSP), R22
-#line 20 "particles.go"
-	ADD R19<<2, R22, R16
-#line 20 "particles.go"
-	FMOVQ 0(R16), F11
-#line 20 "particles.go"
-	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
-#line 20 "particles.go"
-	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
-#line 20 "particles.go"
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-#line 18 "particles.go"
-	MOVD 896(RSP), R22
-#line 18 "particles.go"
-	ADD R20<<2, R22, R16
-#line 18 "particles.go"
-	FMOVQ 0(R16), F13
-#line 18 "particles.go"
-	FMOVQ F13, 48(RSP)
-#line 18 "particles.go"
-	MOVD 880(RSP), R22
-#line 18 "particles.go"
-	ADD R20<<2, R22, R16
-#line 18 "particles.go"
-	FMOVQ 0(R16), F13
-#line 18 "particles.go"
-	FMOVQ F13, 32(RSP)
-#line 18 "particles.go"
-	MOVD 864(RSP), R22
-#line 18 "particles.go"
-	ADD R20<<2, R22, R16
-#line 18 "particles.go"
-	FMOVQ 0(R16), F13
-#line 18 "particles.go"
-	MOVD 848(RSP), R22
-#line 18 "particles.go"
-	ADD R20<<2, R22, R16
-#line 18 "particles.go"
-	FMOVQ 0(R16), F14
-#line 20 "particles.go"
-	MOVD 832(RSP), R22
-#line 20 "particles.go"
-	ADD R20<<2, R22, R16
-#line 20 "particles.go"
-	FMOVQ 0(R16), F15
-#line 20 "particles.go"
-	MOVD 816(RSP), R22
-#line 20 "particles.go"
-	ADD R20<<2, R22, R16
-#line 20 "particles.go"
-	FMOVQ 0(R16), F16
-#line 20 "particles.go"
-	MOVD 800(RSP), R22
-#line 20 "particles.go"
-	ADD R20<<2, R22, R16
-#line 20 "particles.go"
-	FMOVQ 0(R16), F17
-#line 20 "particles.go"
-	MOVD 512(RSP), R20
-#line 20 "particles.go"
-	ADD R19<<2, R20, R16
-#line 20 "particles.go"
-	FMOVQ 0(R16), F18
+	MOVD R20, 16(RSP)
 #line 20 "particles.go"
 	MOVD 480(RSP), R20
 #line 20 "particles.go"
-	CMP R15, R20
-	BGE neon_18
+	ADD R20, R15, R20
+#line 20 "particles.go"
+	MOVD 896(RSP), R21
+#line 20 "particles.go"
+	SUB R20, R21, R20
+#line 20 "particles.go"
+	MOVD 512(RSP), R21
+#line 20 "particles.go"
+	ADD R15<<2, R21, R16
+#line 20 "particles.go"
+	FMOVQ 0(R16), F12
+#line 20 "particles.go"
+	WORD $0x6ea1e58d // fcmgt v13.4s, v12.4s, v1.4s
+#line 20 "particles.go"
+	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
+#line 20 "particles.go"
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+#line 18 "particles.go"
+	MOVD 880(RSP), R21
+#line 18 "particles.go"
+	ADD R19<<2, R21, R16
+#line 18 "particles.go"
+	FMOVQ 0(R16), F14
+#line 18 "particles.go"
+	FMOVQ F14, 32(RSP)
+#line 18 "particles.go"
+	MOVD 864(RSP), R21
+#line 18 "particles.go"
+	ADD R19<<2, R21, R16
+#line 18 "particles.go"
+	FMOVQ 0(R16), F14
+#line 18 "particles.go"
+	MOVD 848(RSP), R21
+#line 18 "particles.go"
+	ADD R19<<2, R21, R16
+#line 18 "particles.go"
+	FMOVQ 0(R16), F15
+#line 18 "particles.go"
+	MOVD 832(RSP), R21
+#line 18 "particles.go"
+	ADD R19<<2, R21, R16
+#line 18 "particles.go"
+	FMOVQ 0(R16), F16
+#line 20 "particles.go"
+	MOVD 816(RSP), R21
+#line 20 "particles.go"
+	ADD R19<<2, R21, R16
+#line 20 "particles.go"
+	FMOVQ 0(R16), F17
+#line 20 "particles.go"
+	MOVD 800(RSP), R21
+#line 20 "particles.go"
+	ADD R19<<2, R21, R16
+#line 20 "particles.go"
+	FMOVQ 0(R16), F18
+#line 20 "particles.go"
+	MOVD 784(RSP), R21
+#line 20 "particles.go"
+	ADD R19<<2, R21, R16
+#line 20 "particles.go"
+	FMOVQ 0(R16), F19
+#line 20 "particles.go"
+	MOVD 496(RSP), R19
+#line 20 "particles.go"
+	ADD R15<<2, R19, R16
+#line 20 "particles.go"
+	FMOVQ 0(R16), F20
+#line 20 "particles.go"
+	MOVD 464(RSP), R19
+#line 20 "particles.go"
+	CMP R3, R19
+	BGE neon_22
 neon_9:
 #line 20 "particles.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 20 "particles.go"
-	FMOVS 12(R16), F19
-#line 20 "particles.go"
-	VDUP V19.S[0], V19.S4
-#line 20 "particles.go"
-	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
-#line 20 "particles.go"
-	ADD R20<<0, R4, R16
-#line 20 "particles.go"
-	FMOVS 16(R16), F20
-#line 20 "particles.go"
-	VDUP V20.S[0], V20.S4
-#line 20 "particles.go"
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-#line 20 "particles.go"
-	ADD R20<<0, R4, R16
-#line 20 "particles.go"
-	FMOVS 20(R16), F21
+	FMOVS 12(R16), F21
 #line 20 "particles.go"
 	VDUP V21.S[0], V21.S4
 #line 20 "particles.go"
 	WORD $0x4eb5d635 // fsub v21.4s, v17.4s, v21.4s
 #line 20 "particles.go"
-	ADD R20<<0, R4, R16
+	ADD R19<<0, R4, R16
 #line 20 "particles.go"
-	MOVWU 0(R16), R22
-#line 20 "particles.go"
-	ADD R20<<0, R4, R16
-#line 20 "particles.go"
-	MOVWU 4(R16), R23
-#line 20 "particles.go"
-	CMP R23, R22
-	BGE neon_13
-	PCALIGN $32
-neon_12:
-#line 20 "particles.go"
-	ADD R22<<2, R5, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R24
-#line 20 "particles.go"
-	ADD R24<<2, R6, R16
-#line 20 "particles.go"
-	FMOVS 0(R16), F22
+	FMOVS 16(R16), F22
 #line 20 "particles.go"
 	VDUP V22.S[0], V22.S4
 #line 20 "particles.go"
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
 #line 20 "particles.go"
-	ADD R24<<2, R7, R16
+	ADD R19<<0, R4, R16
 #line 20 "particles.go"
-	FMOVS 0(R16), F23
+	FMOVS 20(R16), F23
 #line 20 "particles.go"
 	VDUP V23.S[0], V23.S4
 #line 20 "particles.go"
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x4eb7d677 // fsub v23.4s, v19.4s, v23.4s
 #line 20 "particles.go"
-	ADD R24<<2, R8, R16
+	ADD R19<<0, R4, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R21
+#line 20 "particles.go"
+	ADD R19<<0, R4, R16
+#line 20 "particles.go"
+	MOVWU 4(R16), R22
+#line 20 "particles.go"
+	CMP R22, R21
+	BGE neon_15
+	PCALIGN $32
+neon_12:
+#line 20 "particles.go"
+	ADD R21<<2, R5, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R23
+#line 20 "particles.go"
+	ADD R23<<2, R6, R16
 #line 20 "particles.go"
 	FMOVS 0(R16), F24
 #line 20 "particles.go"
@@ -829,86 +811,7 @@ neon_12:
 #line 20 "particles.go"
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 #line 20 "particles.go"
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-#line 20 "particles.go"
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-#line 20 "particles.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-#line 20 "particles.go"
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-#line 20 "particles.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-#line 20 "particles.go"
-	WORD $0x6eb6e596 // fcmgt v22.4s, v12.4s, v22.4s
-#line 20 "particles.go"
-	ADD R22<<2, R5, R16
-#line 20 "particles.go"
-	FMOVS 0(R16), F23
-#line 20 "particles.go"
-	VDUP V23.S[0], V23.S4
-#line 20 "particles.go"
-	WORD $0x6eaa8ef7 // cmeq v23.4s, v23.4s, v10.4s
-#line 20 "particles.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-#line 20 "particles.go"
-	ADD R24<<2, R9, R16
-#line 20 "particles.go"
-	FMOVS 0(R16), F23
-#line 20 "particles.go"
-	VDUP V23.S[0], V23.S4
-#line 21 "particles.go"
-	WORD $0x4e37d5b7 // fadd v23.4s, v13.4s, v23.4s
-#line 20 "particles.go"
-	ADD R24<<2, R10, R16
-#line 20 "particles.go"
-	FMOVS 0(R16), F24
-#line 20 "particles.go"
-	VDUP V24.S[0], V24.S4
-#line 22 "particles.go"
-	WORD $0x4e38d5d8 // fadd v24.4s, v14.4s, v24.4s
-#line 22 "particles.go"
-	WORD $0x6eb61eed // bit v13.16b, v23.16b, v22.16b
-#line 22 "particles.go"
-	WORD $0x6eb61f0e // bit v14.16b, v24.16b, v22.16b
-#line 20 "particles.go"
-	ADD $1, R22, R22
-#line 20 "particles.go"
-	CMP R23, R22
-	BLT neon_12
-neon_13:
-#line 20 "particles.go"
-	ADD R20<<0, R4, R16
-#line 20 "particles.go"
-	MOVWU 8(R16), R22
-#line 20 "particles.go"
-	ADD R20<<0, R4, R16
-#line 20 "particles.go"
-	FMOVS 24(R16), F22
-#line 20 "particles.go"
-	VDUP V22.S[0], V22.S4
-#line 20 "particles.go"
-	ADD R20<<0, R4, R16
-#line 20 "particles.go"
-	FMOVS 28(R16), F23
-#line 20 "particles.go"
-	VDUP V23.S[0], V23.S4
-#line 20 "particles.go"
-	ADD R20<<0, R4, R16
-#line 20 "particles.go"
-	FMOVS 32(R16), F24
-#line 20 "particles.go"
-	VDUP V24.S[0], V24.S4
-#line 20 "particles.go"
-	CMP R22, R23
-	BGE neon_17
-	PCALIGN $32
-neon_16:
-#line 20 "particles.go"
-	ADD R23<<2, R5, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R24
-#line 20 "particles.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R7, R16
 #line 20 "particles.go"
 	FMOVS 0(R16), F25
 #line 20 "particles.go"
@@ -916,9 +819,7 @@ neon_16:
 #line 20 "particles.go"
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 #line 20 "particles.go"
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-#line 20 "particles.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R8, R16
 #line 20 "particles.go"
 	FMOVS 0(R16), F26
 #line 20 "particles.go"
@@ -926,9 +827,84 @@ neon_16:
 #line 20 "particles.go"
 	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
 #line 20 "particles.go"
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
 #line 20 "particles.go"
-	ADD R24<<2, R8, R16
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+#line 20 "particles.go"
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+#line 20 "particles.go"
+	WORD $0x6e3adf59 // fmul v25.4s, v26.4s, v26.4s
+#line 20 "particles.go"
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+#line 20 "particles.go"
+	WORD $0x6eb8e5b8 // fcmgt v24.4s, v13.4s, v24.4s
+#line 20 "particles.go"
+	ADD R20, R23, R24
+#line 20 "particles.go"
+	AND $-4, R24, R25
+#line 20 "particles.go"
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
+#line 20 "particles.go"
+	ADD R23<<2, R9, R16
+#line 20 "particles.go"
+	FMOVS 0(R16), F25
+#line 20 "particles.go"
+	VDUP V25.S[0], V25.S4
+#line 21 "particles.go"
+	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
+#line 20 "particles.go"
+	ADD R23<<2, R10, R16
+#line 20 "particles.go"
+	FMOVS 0(R16), F26
+#line 20 "particles.go"
+	VDUP V26.S[0], V26.S4
+#line 22 "particles.go"
+	WORD $0x4e3ad61a // fadd v26.4s, v16.4s, v26.4s
+#line 22 "particles.go"
+	WORD $0x6eb81f2f // bit v15.16b, v25.16b, v24.16b
+#line 22 "particles.go"
+	WORD $0x6eb81f50 // bit v16.16b, v26.16b, v24.16b
+#line 20 "particles.go"
+	ADD $1, R21, R21
+#line 20 "particles.go"
+	CMP R22, R21
+	BLT neon_12
+neon_15:
+#line 20 "particles.go"
+	ADD R19<<0, R4, R16
+#line 20 "particles.go"
+	MOVWU 8(R16), R21
+#line 20 "particles.go"
+	ADD R19<<0, R4, R16
+#line 20 "particles.go"
+	FMOVS 24(R16), F24
+#line 20 "particles.go"
+	VDUP V24.S[0], V24.S4
+#line 20 "particles.go"
+	ADD R19<<0, R4, R16
+#line 20 "particles.go"
+	FMOVS 28(R16), F25
+#line 20 "particles.go"
+	VDUP V25.S[0], V25.S4
+#line 20 "particles.go"
+	ADD R19<<0, R4, R16
+#line 20 "particles.go"
+	FMOVS 32(R16), F26
+#line 20 "particles.go"
+	VDUP V26.S[0], V26.S4
+#line 20 "particles.go"
+	CMP R21, R22
+	BGE neon_21
+	PCALIGN $32
+neon_18:
+#line 20 "particles.go"
+	ADD R22<<2, R5, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R23
+#line 20 "particles.go"
+	ADD R23<<2, R6, R16
 #line 20 "particles.go"
 	FMOVS 0(R16), F27
 #line 20 "particles.go"
@@ -938,906 +914,922 @@ neon_16:
 #line 20 "particles.go"
 	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
 #line 20 "particles.go"
-	AND R11, R24, R25
-#line 20 "particles.go"
-	ADD R25<<2, R12, R16
+	ADD R23<<2, R7, R16
 #line 20 "particles.go"
 	FMOVS 0(R16), F28
 #line 20 "particles.go"
 	VDUP V28.S[0], V28.S4
 #line 20 "particles.go"
-	WORD $0x4e3cd57c // fadd v28.4s, v11.4s, v28.4s
+	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
 #line 20 "particles.go"
-	AND R13, R24, R25
+	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
 #line 20 "particles.go"
-	ADD R25<<2, R14, R16
+	ADD R23<<2, R8, R16
 #line 20 "particles.go"
 	FMOVS 0(R16), F29
 #line 20 "particles.go"
 	VDUP V29.S[0], V29.S4
 #line 20 "particles.go"
-	WORD $0x4e3d1e5d // and v29.16b, v18.16b, v29.16b
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
 #line 20 "particles.go"
-	WORD $0x6ebd8c9d // cmeq v29.4s, v4.4s, v29.4s
+	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
 #line 20 "particles.go"
-	WORD $0x6ea0e79e // fcmgt v30.4s, v28.4s, v0.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+#line 20 "particles.go"
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+#line 20 "particles.go"
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+#line 20 "particles.go"
+	WORD $0x6e3ddfbc // fmul v28.4s, v29.4s, v29.4s
+#line 20 "particles.go"
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+#line 20 "particles.go"
+	AND R11, R23, R24
+#line 20 "particles.go"
+	ADD R24<<2, R12, R16
+#line 20 "particles.go"
+	FMOVS 0(R16), F28
+#line 20 "particles.go"
+	VDUP V28.S[0], V28.S4
+#line 20 "particles.go"
+	WORD $0x4e3cd59c // fadd v28.4s, v12.4s, v28.4s
+#line 20 "particles.go"
+	AND R13, R23, R24
+#line 20 "particles.go"
+	ADD R24<<2, R14, R16
+#line 20 "particles.go"
+	FMOVS 0(R16), F29
+#line 20 "particles.go"
+	VDUP V29.S[0], V29.S4
+#line 20 "particles.go"
+	WORD $0x4e3d1e9d // and v29.16b, v20.16b, v29.16b
+#line 20 "particles.go"
+	WORD $0x6ebd8cbd // cmeq v29.4s, v5.4s, v29.4s
+#line 20 "particles.go"
+	WORD $0x6ea1e79e // fcmgt v30.4s, v28.4s, v1.4s
 #line 20 "particles.go"
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 #line 20 "particles.go"
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
 #line 20 "particles.go"
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6ebbe79b // fcmgt v27.4s, v28.4s, v27.4s
 #line 20 "particles.go"
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
 #line 20 "particles.go"
-	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
+	ADD R20, R23, R24
 #line 20 "particles.go"
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	AND $-4, R24, R25
 #line 20 "particles.go"
-	WORD $0x6e3cdf9a // fmul v26.4s, v28.4s, v28.4s
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 20 "particles.go"
-	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
+	ADD R23<<2, R9, R16
 #line 20 "particles.go"
-	ADD R23<<2, R5, R16
+	FMOVS 0(R16), F28
 #line 20 "particles.go"
-	FMOVS 0(R16), F26
-#line 20 "particles.go"
-	VDUP V26.S[0], V26.S4
-#line 20 "particles.go"
-	WORD $0x6eaa8f5a // cmeq v26.4s, v26.4s, v10.4s
-#line 20 "particles.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
-#line 20 "particles.go"
-	WORD $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
-#line 20 "particles.go"
-	ADD R24<<2, R9, R16
-#line 20 "particles.go"
-	FMOVS 0(R16), F26
-#line 20 "particles.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V28.S[0], V28.S4
 #line 21 "particles.go"
-	WORD $0x4e3ad5ba // fadd v26.4s, v13.4s, v26.4s
+	WORD $0x4e3cd5fc // fadd v28.4s, v15.4s, v28.4s
 #line 20 "particles.go"
-	ADD R24<<2, R10, R16
+	ADD R23<<2, R10, R16
 #line 20 "particles.go"
-	FMOVS 0(R16), F27
+	FMOVS 0(R16), F29
 #line 20 "particles.go"
-	VDUP V27.S[0], V27.S4
+	VDUP V29.S[0], V29.S4
 #line 22 "particles.go"
-	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
+	WORD $0x4e3dd61d // fadd v29.4s, v16.4s, v29.4s
 #line 22 "particles.go"
-	WORD $0x6eb91f4d // bit v13.16b, v26.16b, v25.16b
+	WORD $0x6ebb1f8f // bit v15.16b, v28.16b, v27.16b
 #line 22 "particles.go"
-	WORD $0x6eb91f6e // bit v14.16b, v27.16b, v25.16b
+	WORD $0x6ebb1fb0 // bit v16.16b, v29.16b, v27.16b
 #line 20 "particles.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 20 "particles.go"
-	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 20 "particles.go"
-	ADD $36, R20, R20
-#line 20 "particles.go"
-	CMP R15, R20
-	BLT neon_9
-neon_18:
-#line 20 "particles.go"
-	MOVD 464(RSP), R20
-#line 20 "particles.go"
-	CMP R0, R20
-	BGE neon_22
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_18
 neon_21:
 #line 20 "particles.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 20 "particles.go"
-	ADD R22<<2, R2, R16
-#line 20 "particles.go"
-	FMOVQ 0(R16), F10
-#line 20 "particles.go"
-	WORD $0x4eaa342b // cmgt v11.4s, v1.4s, v10.4s
-#line 20 "particles.go"
-	WORD $0x6e20596c // mvn v12.16b, v11.16b
-#line 20 "particles.go"
-	WORD $0x4f22554a // shl v10.4s, v10.4s, 2
-#line 20 "particles.go"
-	VMOVI $0, V15.B16
-#line 20 "particles.go"
-	VMOV V12.S[0], R16
-#line 20 "particles.go"
-	CBZW R16, 5(PC)
-#line 20 "particles.go"
-	VMOV V10.S[0], R16
-#line 20 "particles.go"
-	ADD R16.SXTW, R9, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R16
-#line 20 "particles.go"
-	VMOV R16, V15.S[0]
-#line 20 "particles.go"
-	VMOV V12.S[1], R16
-#line 20 "particles.go"
-	CBZW R16, 5(PC)
-#line 20 "particles.go"
-	VMOV V10.S[1], R16
-#line 20 "particles.go"
-	ADD R16.SXTW, R9, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R16
-#line 20 "particles.go"
-	VMOV R16, V15.S[1]
-#line 20 "particles.go"
-	VMOV V12.S[2], R16
-#line 20 "particles.go"
-	CBZW R16, 5(PC)
-#line 20 "particles.go"
-	VMOV V10.S[2], R16
-#line 20 "particles.go"
-	ADD R16.SXTW, R9, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R16
-#line 20 "particles.go"
-	VMOV R16, V15.S[2]
-#line 20 "particles.go"
-	VMOV V12.S[3], R16
-#line 20 "particles.go"
-	CBZW R16, 5(PC)
-#line 20 "particles.go"
-	VMOV V10.S[3], R16
-#line 20 "particles.go"
-	ADD R16.SXTW, R9, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R16
-#line 20 "particles.go"
-	VMOV R16, V15.S[3]
-#line 20 "particles.go"
-	VMOVI $0, V16.B16
-#line 20 "particles.go"
-	VMOV V12.S[0], R16
-#line 20 "particles.go"
-	CBZW R16, 5(PC)
-#line 20 "particles.go"
-	VMOV V10.S[0], R16
-#line 20 "particles.go"
-	ADD R16.SXTW, R10, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R16
-#line 20 "particles.go"
-	VMOV R16, V16.S[0]
-#line 20 "particles.go"
-	VMOV V12.S[1], R16
-#line 20 "particles.go"
-	CBZW R16, 5(PC)
-#line 20 "particles.go"
-	VMOV V10.S[1], R16
-#line 20 "particles.go"
-	ADD R16.SXTW, R10, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R16
-#line 20 "particles.go"
-	VMOV R16, V16.S[1]
-#line 20 "particles.go"
-	VMOV V12.S[2], R16
-#line 20 "particles.go"
-	CBZW R16, 5(PC)
-#line 20 "particles.go"
-	VMOV V10.S[2], R16
-#line 20 "particles.go"
-	ADD R16.SXTW, R10, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R16
-#line 20 "particles.go"
-	VMOV R16, V16.S[2]
-#line 20 "particles.go"
-	VMOV V12.S[3], R16
-#line 20 "particles.go"
-	CBZW R16, 5(PC)
-#line 20 "particles.go"
-	VMOV V10.S[3], R16
-#line 20 "particles.go"
-	ADD R16.SXTW, R10, R16
-#line 20 "particles.go"
-	MOVWU 0(R16), R16
-#line 20 "particles.go"
-	VMOV R16, V16.S[3]
-#line 21 "particles.go"
-	WORD $0x4e2fd5aa // fadd v10.4s, v13.4s, v15.4s
-#line 22 "particles.go"
-	WORD $0x4e30d5cc // fadd v12.4s, v14.4s, v16.4s
-#line 22 "particles.go"
-	WORD $0x6eab1daa // bit v10.16b, v13.16b, v11.16b
-#line 22 "particles.go"
-	WORD $0x6eab1dcc // bit v12.16b, v14.16b, v11.16b
-#line 20 "particles.go"
-	ADD $64, R20, R20
-#line 20 "particles.go"
-	VMOV V10.B16, V13.B16
-#line 20 "particles.go"
-	VMOV V12.B16, V14.B16
-#line 20 "particles.go"
-	CMP R0, R20
-	BLT neon_21
+	CMP R3, R19
+	BLT neon_9
 neon_22:
+#line 20 "particles.go"
+	MOVD 448(RSP), R19
+#line 20 "particles.go"
+	CMP R0, R19
+	BGE neon_26
+	PCALIGN $32
+neon_25:
+#line 20 "particles.go"
+	ADD R15, R19, R20
+#line 20 "particles.go"
+	ADD R20<<2, R2, R16
+#line 20 "particles.go"
+	FMOVQ 0(R16), F12
+#line 20 "particles.go"
+	WORD $0x4eac344d // cmgt v13.4s, v2.4s, v12.4s
+#line 20 "particles.go"
+	WORD $0x6e2059b1 // mvn v17.16b, v13.16b
+#line 20 "particles.go"
+	WORD $0x4f22558c // shl v12.4s, v12.4s, 2
+#line 20 "particles.go"
+	VMOVI $0, V18.B16
+#line 20 "particles.go"
+	VMOV V17.S[0], R16
+#line 20 "particles.go"
+	CBZW R16, 5(PC)
+#line 20 "particles.go"
+	VMOV V12.S[0], R16
+#line 20 "particles.go"
+	ADD R16.SXTW, R9, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R16
+#line 20 "particles.go"
+	VMOV R16, V18.S[0]
+#line 20 "particles.go"
+	VMOV V17.S[1], R16
+#line 20 "particles.go"
+	CBZW R16, 5(PC)
+#line 20 "particles.go"
+	VMOV V12.S[1], R16
+#line 20 "particles.go"
+	ADD R16.SXTW, R9, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R16
+#line 20 "particles.go"
+	VMOV R16, V18.S[1]
+#line 20 "particles.go"
+	VMOV V17.S[2], R16
+#line 20 "particles.go"
+	CBZW R16, 5(PC)
+#line 20 "particles.go"
+	VMOV V12.S[2], R16
+#line 20 "particles.go"
+	ADD R16.SXTW, R9, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R16
+#line 20 "particles.go"
+	VMOV R16, V18.S[2]
+#line 20 "particles.go"
+	VMOV V17.S[3], R16
+#line 20 "particles.go"
+	CBZW R16, 5(PC)
+#line 20 "particles.go"
+	VMOV V12.S[3], R16
+#line 20 "particles.go"
+	ADD R16.SXTW, R9, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R16
+#line 20 "particles.go"
+	VMOV R16, V18.S[3]
+#line 20 "particles.go"
+	VMOVI $0, V19.B16
+#line 20 "particles.go"
+	VMOV V17.S[0], R16
+#line 20 "particles.go"
+	CBZW R16, 5(PC)
+#line 20 "particles.go"
+	VMOV V12.S[0], R16
+#line 20 "particles.go"
+	ADD R16.SXTW, R10, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R16
+#line 20 "particles.go"
+	VMOV R16, V19.S[0]
+#line 20 "particles.go"
+	VMOV V17.S[1], R16
+#line 20 "particles.go"
+	CBZW R16, 5(PC)
+#line 20 "particles.go"
+	VMOV V12.S[1], R16
+#line 20 "particles.go"
+	ADD R16.SXTW, R10, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R16
+#line 20 "particles.go"
+	VMOV R16, V19.S[1]
+#line 20 "particles.go"
+	VMOV V17.S[2], R16
+#line 20 "particles.go"
+	CBZW R16, 5(PC)
+#line 20 "particles.go"
+	VMOV V12.S[2], R16
+#line 20 "particles.go"
+	ADD R16.SXTW, R10, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R16
+#line 20 "particles.go"
+	VMOV R16, V19.S[2]
+#line 20 "particles.go"
+	VMOV V17.S[3], R16
+#line 20 "particles.go"
+	CBZW R16, 5(PC)
+#line 20 "particles.go"
+	VMOV V12.S[3], R16
+#line 20 "particles.go"
+	ADD R16.SXTW, R10, R16
+#line 20 "particles.go"
+	MOVWU 0(R16), R16
+#line 20 "particles.go"
+	VMOV R16, V19.S[3]
+#line 21 "particles.go"
+	WORD $0x4e32d5ec // fadd v12.4s, v15.4s, v18.4s
+#line 22 "particles.go"
+	WORD $0x4e33d611 // fadd v17.4s, v16.4s, v19.4s
+#line 22 "particles.go"
+	WORD $0x6ead1dec // bit v12.16b, v15.16b, v13.16b
+#line 22 "particles.go"
+	WORD $0x6ead1e11 // bit v17.16b, v16.16b, v13.16b
+#line 20 "particles.go"
+	ADD $64, R19, R19
+#line 20 "particles.go"
+	VMOV V12.B16, V15.B16
+#line 20 "particles.go"
+	VMOV V17.B16, V16.B16
+#line 20 "particles.go"
+	CMP R0, R19
+	BLT neon_25
+neon_26:
 #line 24 "particles.go"
-	FMOVQ 608(RSP), F10
+	FMOVQ 592(RSP), F12
 #line 24 "particles.go"
-	FMOVQ 48(RSP), F11
+	FMOVQ 32(RSP), F13
 #line 24 "particles.go"
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 #line 24 "particles.go"
-	FMOVQ 736(RSP), F11
+	FMOVQ 720(RSP), F13
 #line 24 "particles.go"
-	FMOVQ 32(RSP), F12
+	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
 #line 24 "particles.go"
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x6e241d8e // eor v14.16b, v12.16b, v4.16b
 #line 24 "particles.go"
-	WORD $0x6e231d4c // eor v12.16b, v10.16b, v3.16b
+	FMOVQ 576(RSP), F17
 #line 24 "particles.go"
-	FMOVQ 592(RSP), F15
+	WORD $0x4eae362e // cmgt v14.4s, v17.4s, v14.4s
 #line 24 "particles.go"
-	WORD $0x4eac35ec // cmgt v12.4s, v15.4s, v12.4s
+	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 #line 24 "particles.go"
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
+	WORD $0x6f22058e // ushr v14.4s, v12.4s, 30
 #line 24 "particles.go"
-	WORD $0x6f22054c // ushr v12.4s, v10.4s, 30
+	WORD $0x4f2255b1 // shl v17.4s, v13.4s, 2
 #line 24 "particles.go"
-	WORD $0x4f22556f // shl v15.4s, v11.4s, 2
+	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	WORD $0x6f2205b1 // ushr v17.4s, v13.4s, 30
 #line 24 "particles.go"
-	WORD $0x6f22056f // ushr v15.4s, v11.4s, 30
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
 #line 24 "particles.go"
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
+	WORD $0x4ea39d8e // mul v14.4s, v12.4s, v3.4s
 #line 24 "particles.go"
-	WORD $0x4ea29d4c // mul v12.4s, v10.4s, v2.4s
+	WORD $0x4ea79d91 // mul v17.4s, v12.4s, v7.4s
 #line 24 "particles.go"
-	FMOVQ 16(RSP), F15
+	WORD $0x4ea39dad // mul v13.4s, v13.4s, v3.4s
 #line 24 "particles.go"
-	WORD $0x4eaf9d4f // mul v15.4s, v10.4s, v15.4s
+	WORD $0x4ead862d // add v13.4s, v17.4s, v13.4s
 #line 24 "particles.go"
-	WORD $0x4ea29d6b // mul v11.4s, v11.4s, v2.4s
+	WORD $0x2ea3c19f // umull v31.2d, v12.2s, v3.2s
 #line 24 "particles.go"
-	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x6ea3c18c // umull2 v12.2d, v12.4s, v3.4s
 #line 24 "particles.go"
-	WORD $0x2ea2c15f // umull v31.2d, v10.2s, v2.2s
+	WORD $0x4e8c5bec // uzp2 v12.4s, v31.4s, v12.4s
 #line 24 "particles.go"
-	WORD $0x6ea2c14a // umull2 v10.2d, v10.4s, v2.4s
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 #line 24 "particles.go"
-	WORD $0x4e8a5bea // uzp2 v10.4s, v31.4s, v10.4s
+	WORD $0x6f2505cd // ushr v13.4s, v14.4s, 27
 #line 24 "particles.go"
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	WORD $0x4f255591 // shl v17.4s, v12.4s, 5
 #line 24 "particles.go"
-	WORD $0x6f25058b // ushr v11.4s, v12.4s, 27
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x4f25554f // shl v15.4s, v10.4s, 5
+	WORD $0x6f250591 // ushr v17.4s, v12.4s, 27
 #line 24 "particles.go"
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 #line 24 "particles.go"
-	WORD $0x6f25054f // ushr v15.4s, v10.4s, 27
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x4ea69dae // mul v14.4s, v13.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x4ea99db1 // mul v17.4s, v13.4s, v9.4s
 #line 24 "particles.go"
-	WORD $0x4ea59d6c // mul v12.4s, v11.4s, v5.4s
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x4ea79d6f // mul v15.4s, v11.4s, v7.4s
+	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
 #line 24 "particles.go"
-	WORD $0x4ea59d4a // mul v10.4s, v10.4s, v5.4s
+	WORD $0x2ea6c1bf // umull v31.2d, v13.2s, v6.2s
 #line 24 "particles.go"
-	WORD $0x4eaa85ea // add v10.4s, v15.4s, v10.4s
+	WORD $0x6ea6c1ad // umull2 v13.2d, v13.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x2ea5c17f // umull v31.2d, v11.2s, v5.2s
+	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
 #line 24 "particles.go"
-	WORD $0x6ea5c16b // umull2 v11.2d, v11.4s, v5.4s
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 #line 24 "particles.go"
-	WORD $0x4e8b5beb // uzp2 v11.4s, v31.4s, v11.4s
+	WORD $0x6f2105cd // ushr v13.4s, v14.4s, 31
 #line 24 "particles.go"
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x4f215591 // shl v17.4s, v12.4s, 1
 #line 24 "particles.go"
-	WORD $0x6f21058b // ushr v11.4s, v12.4s, 31
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x4f21554f // shl v15.4s, v10.4s, 1
+	WORD $0x6f210591 // ushr v17.4s, v12.4s, 31
 #line 24 "particles.go"
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 #line 24 "particles.go"
-	WORD $0x6f21054f // ushr v15.4s, v10.4s, 31
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	FMOVQ 80(RSP), F14
 #line 24 "particles.go"
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x4eae85ae // add v14.4s, v13.4s, v14.4s
 #line 24 "particles.go"
-	FMOVQ 96(RSP), F12
+	FMOVQ 64(RSP), F17
 #line 24 "particles.go"
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 #line 24 "particles.go"
-	FMOVQ 80(RSP), F15
+	WORD $0x6e241dd1 // eor v17.16b, v14.16b, v4.16b
 #line 24 "particles.go"
-	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
+	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
 #line 24 "particles.go"
-	WORD $0x6e231d8f // eor v15.16b, v12.16b, v3.16b
+	WORD $0x4eb135ad // cmgt v13.4s, v13.4s, v17.4s
 #line 24 "particles.go"
-	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 #line 24 "particles.go"
-	WORD $0x4eaf356b // cmgt v11.4s, v11.4s, v15.4s
+	WORD $0x6f2205cd // ushr v13.4s, v14.4s, 30
 #line 24 "particles.go"
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x4f225591 // shl v17.4s, v12.4s, 2
 #line 24 "particles.go"
-	WORD $0x6f22058b // ushr v11.4s, v12.4s, 30
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x4f22554f // shl v15.4s, v10.4s, 2
+	WORD $0x6f220591 // ushr v17.4s, v12.4s, 30
 #line 24 "particles.go"
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 #line 24 "particles.go"
-	WORD $0x6f22054f // ushr v15.4s, v10.4s, 30
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x4ea39dae // mul v14.4s, v13.4s, v3.4s
 #line 24 "particles.go"
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x4ea79db1 // mul v17.4s, v13.4s, v7.4s
 #line 24 "particles.go"
-	WORD $0x4ea29d6c // mul v12.4s, v11.4s, v2.4s
+	WORD $0x4ea39d8c // mul v12.4s, v12.4s, v3.4s
 #line 24 "particles.go"
-	FMOVQ 16(RSP), F15
+	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
 #line 24 "particles.go"
-	WORD $0x4eaf9d6f // mul v15.4s, v11.4s, v15.4s
+	WORD $0x2ea3c1bf // umull v31.2d, v13.2s, v3.2s
 #line 24 "particles.go"
-	WORD $0x4ea29d4a // mul v10.4s, v10.4s, v2.4s
+	WORD $0x6ea3c1ad // umull2 v13.2d, v13.4s, v3.4s
 #line 24 "particles.go"
-	WORD $0x4eaa85ea // add v10.4s, v15.4s, v10.4s
+	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
 #line 24 "particles.go"
-	WORD $0x2ea2c17f // umull v31.2d, v11.2s, v2.2s
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 #line 24 "particles.go"
-	WORD $0x6ea2c16b // umull2 v11.2d, v11.4s, v2.4s
+	WORD $0x6f2505cd // ushr v13.4s, v14.4s, 27
 #line 24 "particles.go"
-	WORD $0x4e8b5beb // uzp2 v11.4s, v31.4s, v11.4s
+	WORD $0x4f255591 // shl v17.4s, v12.4s, 5
 #line 24 "particles.go"
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x6f25058b // ushr v11.4s, v12.4s, 27
+	WORD $0x6f250591 // ushr v17.4s, v12.4s, 27
 #line 24 "particles.go"
-	WORD $0x4f25554f // shl v15.4s, v10.4s, 5
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 #line 24 "particles.go"
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x6f25054f // ushr v15.4s, v10.4s, 27
+	WORD $0x4ea69dae // mul v14.4s, v13.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x4ea99db1 // mul v17.4s, v13.4s, v9.4s
 #line 24 "particles.go"
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x4ea59d6c // mul v12.4s, v11.4s, v5.4s
+	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
 #line 24 "particles.go"
-	WORD $0x4ea79d6f // mul v15.4s, v11.4s, v7.4s
+	WORD $0x2ea6c1bf // umull v31.2d, v13.2s, v6.2s
 #line 24 "particles.go"
-	WORD $0x4ea59d4a // mul v10.4s, v10.4s, v5.4s
+	WORD $0x6ea6c1ad // umull2 v13.2d, v13.4s, v6.4s
 #line 24 "particles.go"
-	WORD $0x4eaa85ea // add v10.4s, v15.4s, v10.4s
+	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
 #line 24 "particles.go"
-	WORD $0x2ea5c17f // umull v31.2d, v11.2s, v5.2s
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 #line 24 "particles.go"
-	WORD $0x6ea5c16b // umull2 v11.2d, v11.4s, v5.4s
+	WORD $0x6f2105cd // ushr v13.4s, v14.4s, 31
 #line 24 "particles.go"
-	WORD $0x4e8b5beb // uzp2 v11.4s, v31.4s, v11.4s
+	WORD $0x4f215591 // shl v17.4s, v12.4s, 1
 #line 24 "particles.go"
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 #line 24 "particles.go"
-	WORD $0x6f21058b // ushr v11.4s, v12.4s, 31
+	WORD $0x6f210591 // ushr v17.4s, v12.4s, 31
 #line 24 "particles.go"
-	WORD $0x4f21554f // shl v15.4s, v10.4s, 1
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 #line 24 "particles.go"
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-#line 24 "particles.go"
-	WORD $0x6f21054f // ushr v15.4s, v10.4s, 31
-#line 24 "particles.go"
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
-#line 24 "particles.go"
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
 #line 40 "particles.go"
-	FMOVQ 96(RSP), F12
+	FMOVQ 80(RSP), F14
 #line 40 "particles.go"
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
+	WORD $0x4eae85ae // add v14.4s, v13.4s, v14.4s
 #line 40 "particles.go"
-	FMOVQ 80(RSP), F15
+	FMOVQ 64(RSP), F17
 #line 40 "particles.go"
-	WORD $0x4eaf854a // add v10.4s, v10.4s, v15.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 #line 40 "particles.go"
-	WORD $0x6e231d8f // eor v15.16b, v12.16b, v3.16b
+	WORD $0x6e241dd1 // eor v17.16b, v14.16b, v4.16b
 #line 40 "particles.go"
-	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
+	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
 #line 40 "particles.go"
-	WORD $0x4eaf356b // cmgt v11.4s, v11.4s, v15.4s
+	WORD $0x4eb135ad // cmgt v13.4s, v13.4s, v17.4s
 #line 40 "particles.go"
-	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 #line 40 "particles.go"
-	WORD $0x6f22058b // ushr v11.4s, v12.4s, 30
+	WORD $0x6f2205cd // ushr v13.4s, v14.4s, 30
 #line 40 "particles.go"
-	WORD $0x4f22554f // shl v15.4s, v10.4s, 2
+	WORD $0x4f225591 // shl v17.4s, v12.4s, 2
 #line 40 "particles.go"
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 #line 40 "particles.go"
-	WORD $0x6f22054f // ushr v15.4s, v10.4s, 30
+	WORD $0x6f220591 // ushr v17.4s, v12.4s, 30
 #line 40 "particles.go"
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 #line 40 "particles.go"
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
 #line 40 "particles.go"
-	WORD $0x4ea29d6c // mul v12.4s, v11.4s, v2.4s
+	WORD $0x4ea39dae // mul v14.4s, v13.4s, v3.4s
 #line 40 "particles.go"
-	FMOVQ 16(RSP), F15
+	WORD $0x4ea79db1 // mul v17.4s, v13.4s, v7.4s
 #line 40 "particles.go"
-	WORD $0x4eaf9d6f // mul v15.4s, v11.4s, v15.4s
+	WORD $0x4ea39d8c // mul v12.4s, v12.4s, v3.4s
 #line 40 "particles.go"
-	WORD $0x4ea29d4a // mul v10.4s, v10.4s, v2.4s
+	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
 #line 40 "particles.go"
-	WORD $0x4eaa85ea // add v10.4s, v15.4s, v10.4s
+	WORD $0x2ea3c1bf // umull v31.2d, v13.2s, v3.2s
 #line 40 "particles.go"
-	WORD $0x2ea2c17f // umull v31.2d, v11.2s, v2.2s
+	WORD $0x6ea3c1ad // umull2 v13.2d, v13.4s, v3.4s
 #line 40 "particles.go"
-	WORD $0x6ea2c16b // umull2 v11.2d, v11.4s, v2.4s
+	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
 #line 40 "particles.go"
-	WORD $0x4e8b5beb // uzp2 v11.4s, v31.4s, v11.4s
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 #line 40 "particles.go"
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x6f2505cd // ushr v13.4s, v14.4s, 27
 #line 40 "particles.go"
-	WORD $0x6f25058b // ushr v11.4s, v12.4s, 27
+	WORD $0x4f255591 // shl v17.4s, v12.4s, 5
 #line 40 "particles.go"
-	WORD $0x4f25554f // shl v15.4s, v10.4s, 5
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 #line 40 "particles.go"
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x6f250591 // ushr v17.4s, v12.4s, 27
 #line 40 "particles.go"
-	WORD $0x6f25054f // ushr v15.4s, v10.4s, 27
+	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
 #line 40 "particles.go"
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
+	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
 #line 40 "particles.go"
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
+	WORD $0x4ea99dae // mul v14.4s, v13.4s, v9.4s
 #line 40 "particles.go"
-	WORD $0x4ea79d6c // mul v12.4s, v11.4s, v7.4s
+	WORD $0x4ea69d8c // mul v12.4s, v12.4s, v6.4s
 #line 40 "particles.go"
-	WORD $0x4ea59d4a // mul v10.4s, v10.4s, v5.4s
+	WORD $0x4eac85cc // add v12.4s, v14.4s, v12.4s
 #line 40 "particles.go"
-	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	WORD $0x2ea6c1bf // umull v31.2d, v13.2s, v6.2s
 #line 40 "particles.go"
-	WORD $0x2ea5c17f // umull v31.2d, v11.2s, v5.2s
+	WORD $0x6ea6c1ad // umull2 v13.2d, v13.4s, v6.4s
 #line 40 "particles.go"
-	WORD $0x6ea5c16b // umull2 v11.2d, v11.4s, v5.4s
+	WORD $0x4e8d5bed // uzp2 v13.4s, v31.4s, v13.4s
 #line 40 "particles.go"
-	WORD $0x4e8b5beb // uzp2 v11.4s, v31.4s, v11.4s
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 #line 40 "particles.go"
-	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
+	WORD $0x6f21058d // ushr v13.4s, v12.4s, 31
 #line 40 "particles.go"
-	WORD $0x6f21054b // ushr v11.4s, v10.4s, 31
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
 #line 40 "particles.go"
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6f38058c // ushr v12.4s, v12.4s, 8
 #line 40 "particles.go"
-	WORD $0x6f38054a // ushr v10.4s, v10.4s, 8
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 #line 40 "particles.go"
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 640(RSP), F13
 #line 40 "particles.go"
-	FMOVQ 656(RSP), F11
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 #line 40 "particles.go"
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-#line 40 "particles.go"
-	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
-#line 40 "particles.go"
-	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
-#line 40 "particles.go"
-	FMOVQ 416(RSP), F12
-#line 40 "particles.go"
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-#line 40 "particles.go"
-	FMOVQ 416(RSP), F12
-#line 40 "particles.go"
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-#line 40 "particles.go"
-	FMOVQ 432(RSP), F12
-#line 40 "particles.go"
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-#line 40 "particles.go"
-	FMOVQ 432(RSP), F12
-#line 40 "particles.go"
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-#line 40 "particles.go"
-	WORD $0x0e61696c // fcvtn v12.2s, v11.2d
-#line 40 "particles.go"
-	WORD $0x4e61694c // fcvtn2 v12.4s, v10.2d
-#line 40 "particles.go"
-	FMOVQ 672(RSP), F10
-#line 40 "particles.go"
-	WORD $0x6e2ae58a // fcmge v10.4s, v12.4s, v10.4s
-#line 40 "particles.go"
-	FMOVQ 688(RSP), F11
-#line 40 "particles.go"
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-#line 40 "particles.go"
-	WORD $0x4e631d8a // bic v10.16b, v12.16b, v3.16b
-#line 40 "particles.go"
-	FMOVQ 640(RSP), F11
-#line 40 "particles.go"
-	WORD $0x6eaae56b // fcmgt v11.4s, v11.4s, v10.4s
-#line 40 "particles.go"
-	WORD $0x0e61798f // fcvtl v15.2d, v12.2s
+	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
 #line 40 "particles.go"
 	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
 #line 40 "particles.go"
-	FMOVQ 400(RSP), F16
+	FMOVQ 400(RSP), F14
 #line 40 "particles.go"
-	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
 #line 40 "particles.go"
-	FMOVQ 400(RSP), F17
+	FMOVQ 400(RSP), F14
 #line 40 "particles.go"
-	WORD $0x6e71dd91 // fmul v17.2d, v12.2d, v17.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 #line 40 "particles.go"
-	WORD $0x4e68d610 // fadd v16.2d, v16.2d, v8.2d
+	FMOVQ 416(RSP), F14
 #line 40 "particles.go"
-	WORD $0x4e68d631 // fadd v17.2d, v17.2d, v8.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
 #line 40 "particles.go"
-	WORD $0x4ee8d610 // fsub v16.2d, v16.2d, v8.2d
+	FMOVQ 416(RSP), F14
 #line 40 "particles.go"
-	WORD $0x4ee8d631 // fsub v17.2d, v17.2d, v8.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 #line 40 "particles.go"
-	WORD $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD $0x0e6169ae // fcvtn v14.2s, v13.2d
 #line 40 "particles.go"
-	WORD $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
+	WORD $0x4e61698e // fcvtn2 v14.4s, v12.2d
 #line 40 "particles.go"
-	WORD $0x4e321e12 // and v18.16b, v16.16b, v18.16b
+	FMOVQ 656(RSP), F12
 #line 40 "particles.go"
-	WORD $0x4e331e33 // and v19.16b, v17.16b, v19.16b
+	WORD $0x6e2ce5cc // fcmge v12.4s, v14.4s, v12.4s
 #line 40 "particles.go"
-	FMOVQ 160(RSP), F20
+	FMOVQ 672(RSP), F13
 #line 40 "particles.go"
-	WORD $0x4e74c652 // fmaxnm v18.2d, v18.2d, v20.2d
+	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
 #line 40 "particles.go"
-	FMOVQ 160(RSP), F20
+	WORD $0x4e641dcc // bic v12.16b, v14.16b, v4.16b
 #line 40 "particles.go"
-	WORD $0x4e74c673 // fmaxnm v19.2d, v19.2d, v20.2d
+	FMOVQ 624(RSP), F13
 #line 40 "particles.go"
-	WORD $0x4ee19a52 // frintz v18.2d, v18.2d
+	WORD $0x6eace5ad // fcmgt v13.4s, v13.4s, v12.4s
 #line 40 "particles.go"
-	WORD $0x4ee19a73 // frintz v19.2d, v19.2d
+	WORD $0x0e6179d1 // fcvtl v17.2d, v14.2s
 #line 40 "particles.go"
-	FMOVQ 144(RSP), F20
+	WORD $0x4e6179ce // fcvtl2 v14.2d, v14.4s
 #line 40 "particles.go"
-	WORD $0x6e74de54 // fmul v20.2d, v18.2d, v20.2d
+	FMOVQ 384(RSP), F18
 #line 40 "particles.go"
-	FMOVQ 144(RSP), F21
-#line 40 "particles.go"
-	WORD $0x6e75de75 // fmul v21.2d, v19.2d, v21.2d
-#line 40 "particles.go"
-	WORD $0x4e619a94 // frintm v20.2d, v20.2d
-#line 40 "particles.go"
-	WORD $0x4e619ab5 // frintm v21.2d, v21.2d
-#line 40 "particles.go"
-	FMOVQ 128(RSP), F22
-#line 40 "particles.go"
-	WORD $0x4ef6ce92 // fmls v18.2d, v20.2d, v22.2d
-#line 40 "particles.go"
-	FMOVQ 128(RSP), F20
-#line 40 "particles.go"
-	WORD $0x4ef4ceb3 // fmls v19.2d, v21.2d, v20.2d
-#line 40 "particles.go"
-	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
-#line 40 "particles.go"
-	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-#line 40 "particles.go"
-	WORD $0x4e931a52 // uzp1 v18.4s, v18.4s, v19.4s
-#line 40 "particles.go"
-	FMOVQ 112(RSP), F19
-#line 40 "particles.go"
-	WORD $0x6e73e613 // fcmge v19.2d, v16.2d, v19.2d
-#line 40 "particles.go"
-	FMOVQ 112(RSP), F20
-#line 40 "particles.go"
-	WORD $0x6e74e634 // fcmge v20.2d, v17.2d, v20.2d
-#line 40 "particles.go"
-	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
-#line 40 "particles.go"
-	FMOVQ 784(RSP), F20
-#line 40 "particles.go"
-	WORD $0x6eb31e92 // bit v18.16b, v20.16b, v19.16b
+	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
 #line 40 "particles.go"
 	FMOVQ 384(RSP), F19
 #line 40 "particles.go"
-	WORD $0x6e73de13 // fmul v19.2d, v16.2d, v19.2d
+	WORD $0x6e73ddd3 // fmul v19.2d, v14.2d, v19.2d
 #line 40 "particles.go"
-	FMOVQ 384(RSP), F20
+	WORD $0x4e6ad652 // fadd v18.2d, v18.2d, v10.2d
 #line 40 "particles.go"
-	WORD $0x6e74de34 // fmul v20.2d, v17.2d, v20.2d
+	WORD $0x4e6ad673 // fadd v19.2d, v19.2d, v10.2d
 #line 40 "particles.go"
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
+	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
 #line 40 "particles.go"
-	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
+	WORD $0x4eead673 // fsub v19.2d, v19.2d, v10.2d
 #line 40 "particles.go"
-	FMOVQ 368(RSP), F19
+	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
 #line 40 "particles.go"
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD $0x4e73e675 // fcmeq v21.2d, v19.2d, v19.2d
 #line 40 "particles.go"
-	FMOVQ 368(RSP), F19
+	WORD $0x4e341e54 // and v20.16b, v18.16b, v20.16b
 #line 40 "particles.go"
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e351e75 // and v21.16b, v19.16b, v21.16b
 #line 40 "particles.go"
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	FMOVQ 144(RSP), F22
 #line 40 "particles.go"
-	WORD $0x4ef1d58c // fsub v12.2d, v12.2d, v17.2d
+	WORD $0x4e76c694 // fmaxnm v20.2d, v20.2d, v22.2d
 #line 40 "particles.go"
-	FMOVQ 624(RSP), F16
+	FMOVQ 144(RSP), F22
 #line 40 "particles.go"
-	WORD $0x6e2ae60a // fcmge v10.4s, v16.4s, v10.4s
+	WORD $0x4e76c6b5 // fmaxnm v21.2d, v21.2d, v22.2d
 #line 40 "particles.go"
-	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	WORD $0x4ee19a94 // frintz v20.2d, v20.2d
 #line 40 "particles.go"
-	FMOVQ 64(RSP), F16
+	WORD $0x4ee19ab5 // frintz v21.2d, v21.2d
 #line 40 "particles.go"
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	FMOVQ 128(RSP), F22
 #line 40 "particles.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
+#line 40 "particles.go"
+	FMOVQ 128(RSP), F23
+#line 40 "particles.go"
+	WORD $0x6e77deb7 // fmul v23.2d, v21.2d, v23.2d
+#line 40 "particles.go"
+	WORD $0x4e619ad6 // frintm v22.2d, v22.2d
+#line 40 "particles.go"
+	WORD $0x4e619af7 // frintm v23.2d, v23.2d
+#line 40 "particles.go"
+	FMOVQ 112(RSP), F24
+#line 40 "particles.go"
+	WORD $0x4ef8ced4 // fmls v20.2d, v22.2d, v24.2d
+#line 40 "particles.go"
+	FMOVQ 112(RSP), F22
+#line 40 "particles.go"
+	WORD $0x4ef6cef5 // fmls v21.2d, v23.2d, v22.2d
+#line 40 "particles.go"
+	WORD $0x4e6ad694 // fadd v20.2d, v20.2d, v10.2d
+#line 40 "particles.go"
+	WORD $0x4e6ad6b5 // fadd v21.2d, v21.2d, v10.2d
+#line 40 "particles.go"
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+#line 40 "particles.go"
+	FMOVQ 96(RSP), F21
+#line 40 "particles.go"
+	WORD $0x6e75e655 // fcmge v21.2d, v18.2d, v21.2d
+#line 40 "particles.go"
+	FMOVQ 96(RSP), F22
+#line 40 "particles.go"
+	WORD $0x6e76e676 // fcmge v22.2d, v19.2d, v22.2d
+#line 40 "particles.go"
+	WORD $0x4e961ab5 // uzp1 v21.4s, v21.4s, v22.4s
+#line 40 "particles.go"
+	FMOVQ 768(RSP), F22
+#line 40 "particles.go"
+	WORD $0x6eb51ed4 // bit v20.16b, v22.16b, v21.16b
+#line 40 "particles.go"
+	FMOVQ 368(RSP), F21
+#line 40 "particles.go"
+	WORD $0x6e75de55 // fmul v21.2d, v18.2d, v21.2d
+#line 40 "particles.go"
+	FMOVQ 368(RSP), F22
+#line 40 "particles.go"
+	WORD $0x6e76de76 // fmul v22.2d, v19.2d, v22.2d
+#line 40 "particles.go"
+	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
+#line 40 "particles.go"
+	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
+#line 40 "particles.go"
+	FMOVQ 352(RSP), F21
+#line 40 "particles.go"
+	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
+#line 40 "particles.go"
+	FMOVQ 352(RSP), F21
+#line 40 "particles.go"
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+#line 40 "particles.go"
+	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
+#line 40 "particles.go"
+	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
+#line 40 "particles.go"
+	FMOVQ 608(RSP), F18
+#line 40 "particles.go"
+	WORD $0x6e2ce64c // fcmge v12.4s, v18.4s, v12.4s
+#line 40 "particles.go"
+	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+#line 40 "particles.go"
+	FMOVQ 48(RSP), F18
+#line 40 "particles.go"
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+#line 40 "particles.go"
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
 #line 40 "particles.go"
 	FMOVD F31, R16
 #line 40 "particles.go"
 	CBNZ R16, neon_end
 #line 40 "particles.go"
-	WORD $0x4e2b1e4a // and v10.16b, v18.16b, v11.16b
+	WORD $0x4e2d1e8c // and v12.16b, v20.16b, v13.16b
 #line 40 "particles.go"
-	WORD $0x0f20a570 // sxtl v16.2d, v11.2s
+	WORD $0x0f20a5b2 // sxtl v18.2d, v13.2s
 #line 40 "particles.go"
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
 #line 40 "particles.go"
-	FMOVQ 352(RSP), F17
+	FMOVQ 336(RSP), F19
 #line 40 "particles.go"
-	WORD $0x6eb01df1 // bit v17.16b, v15.16b, v16.16b
+	WORD $0x6eb21e33 // bit v19.16b, v17.16b, v18.16b
 #line 40 "particles.go"
-	FMOVQ 352(RSP), F15
+	FMOVQ 336(RSP), F17
 #line 40 "particles.go"
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x6ead1dd1 // bit v17.16b, v14.16b, v13.16b
 #line 40 "particles.go"
-	WORD $0x6e71de2b // fmul v11.2d, v17.2d, v17.2d
+	WORD $0x6e73de6d // fmul v13.2d, v19.2d, v19.2d
 #line 40 "particles.go"
-	WORD $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
+	WORD $0x6e71de2e // fmul v14.2d, v17.2d, v17.2d
 #line 40 "particles.go"
-	FMOVQ 336(RSP), F16
+	FMOVQ 320(RSP), F18
 #line 40 "particles.go"
-	WORD $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD $0x6e72ddb2 // fmul v18.2d, v13.2d, v18.2d
 #line 40 "particles.go"
-	FMOVQ 336(RSP), F18
+	FMOVQ 320(RSP), F20
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	FMOVQ 320(RSP), F19
+	FMOVQ 304(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 320(RSP), F19
+	FMOVQ 304(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	WORD $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD $0x6e72ddb2 // fmul v18.2d, v13.2d, v18.2d
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	FMOVQ 304(RSP), F19
+	FMOVQ 288(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 304(RSP), F19
+	FMOVQ 288(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	WORD $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD $0x6e72ddb2 // fmul v18.2d, v13.2d, v18.2d
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	FMOVQ 288(RSP), F19
+	FMOVQ 272(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 288(RSP), F19
+	FMOVQ 272(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	WORD $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD $0x6e72ddb2 // fmul v18.2d, v13.2d, v18.2d
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	FMOVQ 272(RSP), F19
+	FMOVQ 256(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 272(RSP), F19
+	FMOVQ 256(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	WORD $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
+	WORD $0x6e72ddb2 // fmul v18.2d, v13.2d, v18.2d
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	WORD $0x4e66d610 // fadd v16.2d, v16.2d, v6.2d
+	WORD $0x4e68d652 // fadd v18.2d, v18.2d, v8.2d
 #line 40 "particles.go"
-	WORD $0x4e66d652 // fadd v18.2d, v18.2d, v6.2d
+	WORD $0x4e68d694 // fadd v20.2d, v20.2d, v8.2d
 #line 40 "particles.go"
-	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
 #line 40 "particles.go"
-	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
-#line 40 "particles.go"
-	FMOVQ 256(RSP), F17
-#line 40 "particles.go"
-	WORD $0x6e71dd71 // fmul v17.2d, v11.2d, v17.2d
-#line 40 "particles.go"
-	FMOVQ 256(RSP), F18
-#line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
 #line 40 "particles.go"
 	FMOVQ 240(RSP), F19
 #line 40 "particles.go"
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x6e73ddb3 // fmul v19.2d, v13.2d, v19.2d
 #line 40 "particles.go"
-	FMOVQ 240(RSP), F19
+	FMOVQ 240(RSP), F20
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	WORD $0x6e71dd71 // fmul v17.2d, v11.2d, v17.2d
+	FMOVQ 224(RSP), F21
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 224(RSP), F19
+	FMOVQ 224(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 224(RSP), F19
+	WORD $0x6e73ddb3 // fmul v19.2d, v13.2d, v19.2d
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	WORD $0x6e71dd71 // fmul v17.2d, v11.2d, v17.2d
+	FMOVQ 208(RSP), F21
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 208(RSP), F19
+	FMOVQ 208(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 208(RSP), F19
+	WORD $0x6e73ddb3 // fmul v19.2d, v13.2d, v19.2d
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	WORD $0x6e71dd71 // fmul v17.2d, v11.2d, v17.2d
+	FMOVQ 192(RSP), F21
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 192(RSP), F19
+	FMOVQ 192(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 192(RSP), F19
+	WORD $0x6e73ddb3 // fmul v19.2d, v13.2d, v19.2d
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	WORD $0x6e71dd71 // fmul v17.2d, v11.2d, v17.2d
+	FMOVQ 176(RSP), F21
 #line 40 "particles.go"
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 176(RSP), F19
+	FMOVQ 176(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 176(RSP), F19
+	WORD $0x6e73ddb3 // fmul v19.2d, v13.2d, v19.2d
 #line 40 "particles.go"
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
+	FMOVQ 160(RSP), F21
 #line 40 "particles.go"
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
+	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
 #line 40 "particles.go"
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
+	FMOVQ 160(RSP), F21
 #line 40 "particles.go"
-	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
 #line 40 "particles.go"
-	FMOVQ 752(RSP), F17
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 #line 40 "particles.go"
-	WORD $0x4e311d51 // and v17.16b, v10.16b, v17.16b
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
 #line 40 "particles.go"
-	WORD $0x6eb18c91 // cmeq v17.4s, v4.4s, v17.4s
+	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
 #line 40 "particles.go"
-	WORD $0x6e291e12 // eor v18.16b, v16.16b, v9.16b
+	WORD $0x4e68d5ce // fadd v14.2d, v14.2d, v8.2d
 #line 40 "particles.go"
-	WORD $0x6e291df3 // eor v19.16b, v15.16b, v9.16b
+	FMOVQ 736(RSP), F19
 #line 40 "particles.go"
-	WORD $0x0f20a634 // sxtl v20.2d, v17.2s
+	WORD $0x4e331d93 // and v19.16b, v12.16b, v19.16b
 #line 40 "particles.go"
-	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x6eb38cb3 // cmeq v19.4s, v5.4s, v19.4s
 #line 40 "particles.go"
-	VMOV V11.B16, V21.B16
+	WORD $0x6e2b1e54 // eor v20.16b, v18.16b, v11.16b
 #line 40 "particles.go"
-	WORD $0x6eb41e15 // bit v21.16b, v16.16b, v20.16b
+	WORD $0x6e2b1e35 // eor v21.16b, v17.16b, v11.16b
 #line 40 "particles.go"
-	VMOV V12.B16, V16.B16
+	WORD $0x0f20a676 // sxtl v22.2d, v19.2s
 #line 40 "particles.go"
-	WORD $0x6eb11df0 // bit v16.16b, v15.16b, v17.16b
+	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
 #line 40 "particles.go"
-	WORD $0x6eb41d72 // bit v18.16b, v11.16b, v20.16b
+	VMOV V13.B16, V23.B16
 #line 40 "particles.go"
-	WORD $0x6eb11d93 // bit v19.16b, v12.16b, v17.16b
+	WORD $0x6eb61e57 // bit v23.16b, v18.16b, v22.16b
 #line 40 "particles.go"
-	FMOVQ 768(RSP), F11
+	VMOV V14.B16, V18.B16
 #line 40 "particles.go"
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6eb31e32 // bit v18.16b, v17.16b, v19.16b
 #line 40 "particles.go"
-	WORD $0x6eaa8c8a // cmeq v10.4s, v4.4s, v10.4s
+	WORD $0x6eb61db4 // bit v20.16b, v13.16b, v22.16b
 #line 40 "particles.go"
-	WORD $0x6e291eab // eor v11.16b, v21.16b, v9.16b
+	WORD $0x6eb31dd5 // bit v21.16b, v14.16b, v19.16b
 #line 40 "particles.go"
-	WORD $0x6e291e0c // eor v12.16b, v16.16b, v9.16b
+	FMOVQ 752(RSP), F13
 #line 40 "particles.go"
-	WORD $0x6e291e4f // eor v15.16b, v18.16b, v9.16b
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
 #line 40 "particles.go"
-	WORD $0x6e291e71 // eor v17.16b, v19.16b, v9.16b
+	WORD $0x6eac8cac // cmeq v12.4s, v5.4s, v12.4s
 #line 40 "particles.go"
-	WORD $0x0f20a554 // sxtl v20.2d, v10.2s
+	WORD $0x6e2b1eed // eor v13.16b, v23.16b, v11.16b
 #line 40 "particles.go"
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x6e2b1e4e // eor v14.16b, v18.16b, v11.16b
 #line 40 "particles.go"
-	WORD $0x6eb41eab // bit v11.16b, v21.16b, v20.16b
+	WORD $0x6e2b1e91 // eor v17.16b, v20.16b, v11.16b
 #line 40 "particles.go"
-	WORD $0x6eaa1e0c // bit v12.16b, v16.16b, v10.16b
+	WORD $0x6e2b1eb3 // eor v19.16b, v21.16b, v11.16b
 #line 40 "particles.go"
-	WORD $0x6eb41e4f // bit v15.16b, v18.16b, v20.16b
+	WORD $0x0f20a596 // sxtl v22.2d, v12.2s
 #line 40 "particles.go"
-	WORD $0x6eaa1e71 // bit v17.16b, v19.16b, v10.16b
+	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
 #line 40 "particles.go"
-	WORD $0x0e61696a // fcvtn v10.2s, v11.2d
+	WORD $0x6eb61eed // bit v13.16b, v23.16b, v22.16b
 #line 40 "particles.go"
-	WORD $0x4e61698a // fcvtn2 v10.4s, v12.2d
+	WORD $0x6eac1e4e // bit v14.16b, v18.16b, v12.16b
 #line 40 "particles.go"
-	WORD $0x0e6169eb // fcvtn v11.2s, v15.2d
+	WORD $0x6eb61e91 // bit v17.16b, v20.16b, v22.16b
 #line 40 "particles.go"
-	WORD $0x4e616a2b // fcvtn2 v11.4s, v17.2d
+	WORD $0x6eac1eb3 // bit v19.16b, v21.16b, v12.16b
+#line 40 "particles.go"
+	WORD $0x0e6169ac // fcvtn v12.2s, v13.2d
+#line 40 "particles.go"
+	WORD $0x4e6169cc // fcvtn2 v12.4s, v14.2d
+#line 40 "particles.go"
+	WORD $0x0e616a2d // fcvtn v13.2s, v17.2d
+#line 40 "particles.go"
+	WORD $0x4e616a6d // fcvtn2 v13.4s, v19.2d
 #line 41 "particles.go"
-	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
 #line 41 "particles.go"
-	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
+	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
 #line 41 "particles.go"
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 #line 41 "particles.go"
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
 #line 41 "particles.go"
-	WORD $0x4e2ce40f // fcmeq v15.4s, v0.4s, v12.4s
+	WORD $0x4e2ee431 // fcmeq v17.4s, v1.4s, v14.4s
 #line 41 "particles.go"
-	WORD $0x6e2cfdad // fdiv v13.4s, v13.4s, v12.4s
+	WORD $0x6e2efdef // fdiv v15.4s, v15.4s, v14.4s
 #line 41 "particles.go"
-	WORD $0x6e2cfdcc // fdiv v12.4s, v14.4s, v12.4s
+	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
 #line 41 "particles.go"
-	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
+	WORD $0x4e711def // bic v15.16b, v15.16b, v17.16b
 #line 41 "particles.go"
-	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+	WORD $0x4e711dce // bic v14.16b, v14.16b, v17.16b
 #line 42 "particles.go"
-	WORD $0x6e2bddae // fmul v14.4s, v13.4s, v11.4s
+	WORD $0x6e2dddf0 // fmul v16.4s, v15.4s, v13.4s
 #line 42 "particles.go"
-	WORD $0x6e2add8f // fmul v15.4s, v12.4s, v10.4s
+	WORD $0x6e2cddd1 // fmul v17.4s, v14.4s, v12.4s
 #line 42 "particles.go"
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 #line 42 "particles.go"
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
 #line 42 "particles.go"
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
 #line 42 "particles.go"
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 #line 18 "particles.go"
-	MOVD 720(RSP), R20
+	MOVD 704(RSP), R19
 #line 18 "particles.go"
-	ADD R21<<2, R20, R16
+	MOVD 16(RSP), R20
 #line 18 "particles.go"
-	FMOVQ F14, 0(R16)
+	ADD R20<<2, R19, R16
 #line 18 "particles.go"
-	MOVD 704(RSP), R20
+	FMOVQ F16, 0(R16)
 #line 18 "particles.go"
-	ADD R21<<2, R20, R16
+	MOVD 688(RSP), R19
 #line 18 "particles.go"
-	FMOVQ F10, 0(R16)
+	MOVD 16(RSP), R20
 #line 18 "particles.go"
-	ADD $4, R19, R19
+	ADD R20<<2, R19, R16
 #line 18 "particles.go"
-	CMP R3, R19
+	FMOVQ F12, 0(R16)
+#line 18 "particles.go"
+	ADD $4, R15, R15
+#line 18 "particles.go"
+	MOVD 432(RSP), R19
+#line 18 "particles.go"
+	CMP R19, R15
 	BLT neon_6
-neon_23:
+neon_27:
 #line 18 "particles.go"
 	ADD $16, R1, R1
 #line 18 "particles.go"
@@ -1845,56 +1837,68 @@ neon_23:
 #line 18 "particles.go"
 	CMP R0, R1
 	BLT neon_3
-neon_24:
+neon_28:
 #line 18 "particles.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 20 "particles.go"
+	VDUP R24, V25.S4
+#line 20 "particles.go"
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+#line 20 "particles.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	JMP neon_14
+neon_19:
+#line 20 "particles.go"
+	VDUP R24, V28.S4
+#line 20 "particles.go"
+	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
+#line 20 "particles.go"
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	JMP neon_20
 neon_end:
 	RET
 
-TEXT ·_WeighVector(SB), 0, $224-40
+TEXT ·_WeighVector(SB), 0, $256-40
 #line 48 "particles.go"
 	MOVD frame+8(FP), R0
 #line 48 "particles.go"
 	MOVD lo+16(FP), R1
 #line 48 "particles.go"
-	MOVD R1, 160(RSP)
+	MOVD R1, 192(RSP)
 #line 48 "particles.go"
 	MOVD hi+24(FP), R1
 #line 48 "particles.go"
-	MOVD R1, 208(RSP)
+	MOVD R1, 240(RSP)
 #line 48 "particles.go"
-	MOVD 160(RSP), R1
+	MOVD 192(RSP), R1
 #line 48 "particles.go"
 	MOVD R1, stop+32(FP)
 #line 48 "particles.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 48 "particles.go"
-	FMOVS R16, F0
-#line 48 "particles.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 48 "particles.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	MOVD R1, 160(RSP)
 #line 48 "particles.go"
 	MOVD 32(R0), R1
 #line 48 "particles.go"
 	MOVD 0(R1), R2
 #line 48 "particles.go"
-	MOVD R2, 144(RSP)
+	MOVD R2, 176(RSP)
 #line 48 "particles.go"
 	MOVD 24(R0), R0
 #line 50 "particles.go"
 	MOVD 24(R1), R2
 #line 50 "particles.go"
-	MOVD R2, 128(RSP)
+	MOVD R2, 144(RSP)
 #line 50 "particles.go"
 	MOVD 32(R1), R2
 #line 50 "particles.go"
-	MOVD R2, 112(RSP)
+	MOVD R2, 128(RSP)
 #line 50 "particles.go"
 	MOVD 40(R1), R2
 #line 50 "particles.go"
-	MOVD R2, 96(RSP)
+	MOVD R2, 112(RSP)
 #line 50 "particles.go"
 	MOVD 112(R1), R2
 #line 50 "particles.go"
@@ -1918,7 +1922,15 @@ TEXT ·_WeighVector(SB), 0, $224-40
 #line 48 "particles.go"
 	MOVD 0(R0), R0
 #line 48 "particles.go"
-	MOVD R0, 80(RSP)
+	MOVD R0, 96(RSP)
+#line 50 "particles.go"
+	MOVD $0x03020100, R16
+#line 50 "particles.go"
+	FMOVS R16, F0
+#line 50 "particles.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 50 "particles.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 49 "particles.go"
 	MOVD $0x3f800000, R16
 #line 49 "particles.go"
@@ -1926,7 +1938,7 @@ TEXT ·_WeighVector(SB), 0, $224-40
 #line 50 "particles.go"
 	MOVD $36, R0
 #line 50 "particles.go"
-	MOVD R0, 192(RSP)
+	MOVD R0, 224(RSP)
 #line 50 "particles.go"
 	VMOVI $0, V2.B16
 #line 50 "particles.go"
@@ -1934,206 +1946,210 @@ TEXT ·_WeighVector(SB), 0, $224-40
 #line 50 "particles.go"
 	MOVD $64, R0
 #line 50 "particles.go"
-	MOVD R0, 176(RSP)
+	MOVD R0, 208(RSP)
 #line 50 "particles.go"
 	VMOVI $0, V4.B16
 #line 48 "particles.go"
-	MOVD 160(RSP), R0
+	MOVD 192(RSP), R0
 #line 48 "particles.go"
-	MOVD 208(RSP), R11
+	MOVD 240(RSP), R11
 #line 48 "particles.go"
 	CMP R11, R0
-	BGE neon_24
+	BGE neon_28
 neon_3:
 #line 48 "particles.go"
-	MOVD 160(RSP), R0
+	MOVD 192(RSP), R0
 #line 48 "particles.go"
 	ASR $1, R0, R0
 #line 48 "particles.go"
-	MOVD 144(RSP), R11
+	MOVD 176(RSP), R11
 #line 48 "particles.go"
 	ADD R0<<3, R11, R16
 #line 48 "particles.go"
 	MOVD 8(R16), R11
 #line 48 "particles.go"
-	MOVD R11, 64(RSP)
+	MOVD R11, 80(RSP)
 #line 48 "particles.go"
-	MOVD 144(RSP), R11
+	MOVD 176(RSP), R11
 #line 48 "particles.go"
 	ADD R0<<3, R11, R16
 #line 48 "particles.go"
 	MOVD 0(R16), R11
 #line 48 "particles.go"
-	MOVD R11, 48(RSP)
+	MOVD R11, 64(RSP)
 #line 48 "particles.go"
-	MOVD 144(RSP), R11
+	MOVD 176(RSP), R11
 #line 48 "particles.go"
 	ADD R0<<3, R11, R16
 #line 48 "particles.go"
 	MOVD 16(R16), R11
 #line 48 "particles.go"
-	MOVD R11, 32(RSP)
+	MOVD R11, 48(RSP)
 #line 50 "particles.go"
-	MOVD 144(RSP), R11
+	MOVD 176(RSP), R11
 #line 50 "particles.go"
 	ADD R0<<3, R11, R16
 #line 50 "particles.go"
 	MOVD 32(R16), R11
 #line 50 "particles.go"
-	MOVD R11, 16(RSP)
+	MOVD R11, 32(RSP)
 #line 50 "particles.go"
-	MOVD 144(RSP), R11
+	MOVD 176(RSP), R11
 #line 50 "particles.go"
 	ADD R0<<3, R11, R16
 #line 50 "particles.go"
 	MOVD 40(R16), R11
 #line 50 "particles.go"
-	MOVD 144(RSP), R12
+	MOVD R11, 16(RSP)
+#line 50 "particles.go"
+	MOVD 176(RSP), R11
+#line 50 "particles.go"
+	ADD R0<<3, R11, R16
+#line 50 "particles.go"
+	MOVD 24(R16), R11
+#line 50 "particles.go"
+	MOVD 176(RSP), R12
 #line 50 "particles.go"
 	ADD R0<<3, R12, R16
 #line 50 "particles.go"
-	MOVD 24(R16), R12
+	MOVWU 48(R16), R12
 #line 50 "particles.go"
-	MOVD 144(RSP), R13
+	MOVD 224(RSP), R13
+#line 50 "particles.go"
+	MUL R13, R12, R12
+#line 50 "particles.go"
+	MOVD 176(RSP), R13
 #line 50 "particles.go"
 	ADD R0<<3, R13, R16
 #line 50 "particles.go"
-	MOVWU 48(R16), R13
+	MOVWU 52(R16), R13
 #line 50 "particles.go"
-	MOVD 192(RSP), R14
+	MOVD 224(RSP), R14
 #line 50 "particles.go"
 	MUL R14, R13, R13
 #line 50 "particles.go"
-	MOVD 144(RSP), R14
+	MOVD 176(RSP), R14
 #line 50 "particles.go"
 	ADD R0<<3, R14, R16
 #line 50 "particles.go"
-	MOVWU 52(R16), R14
+	MOVWU 56(R16), R14
 #line 50 "particles.go"
-	MOVD 192(RSP), R15
+	MOVD 208(RSP), R15
 #line 50 "particles.go"
 	MUL R15, R14, R14
 #line 50 "particles.go"
-	MOVD 144(RSP), R15
+	MOVD 176(RSP), R15
 #line 50 "particles.go"
 	ADD R0<<3, R15, R16
 #line 50 "particles.go"
-	MOVWU 56(R16), R15
-#line 50 "particles.go"
-	MOVD 176(RSP), R19
-#line 50 "particles.go"
-	MUL R19, R15, R15
-#line 50 "particles.go"
-	MOVD 144(RSP), R19
-#line 50 "particles.go"
-	ADD R0<<3, R19, R16
-#line 50 "particles.go"
 	MOVWU 60(R16), R0
 #line 50 "particles.go"
-	MOVD 176(RSP), R19
+	MOVD 208(RSP), R15
 #line 50 "particles.go"
-	MUL R19, R0, R0
+	MUL R15, R0, R0
 #line 48 "particles.go"
-	MOVD $0, R19
+	MOVD $0, R15
 #line 48 "particles.go"
-	MOVD 64(RSP), R20
+	MOVD 80(RSP), R19
 #line 48 "particles.go"
-	CMP R20, R19
-	BGE neon_23
+	CMP R19, R15
+	BGE neon_27
 neon_6:
+#line 48 "particles.go"
+	MOVD 64(RSP), R19
+#line 48 "particles.go"
+	ADD R19, R15, R19
 #line 48 "particles.go"
 	MOVD 48(RSP), R20
 #line 48 "particles.go"
-	ADD R20, R19, R20
-#line 48 "particles.go"
-	MOVD 32(RSP), R21
-#line 48 "particles.go"
-	ADD R21, R19, R21
+	ADD R20, R15, R20
 #line 50 "particles.go"
-	ADD R12, R19, R22
+	ADD R11, R15, R21
 #line 50 "particles.go"
-	VDUP R22, V5.S4
+	MOVD 160(RSP), R22
 #line 50 "particles.go"
-	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
+	SUB R21, R22, R21
 #line 50 "particles.go"
-	MOVD 16(RSP), R22
+	MOVD 32(RSP), R22
+#line 50 "particles.go"
+	ADD R15<<2, R22, R16
+#line 50 "particles.go"
+	FMOVQ 0(R16), F5
+#line 50 "particles.go"
+	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
+#line 50 "particles.go"
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+#line 50 "particles.go"
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+#line 50 "particles.go"
+	MOVD 144(RSP), R22
 #line 50 "particles.go"
 	ADD R19<<2, R22, R16
 #line 50 "particles.go"
-	FMOVQ 0(R16), F6
-#line 50 "particles.go"
-	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
-#line 50 "particles.go"
-	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-#line 50 "particles.go"
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 0(R16), F7
 #line 50 "particles.go"
 	MOVD 128(RSP), R22
 #line 50 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 50 "particles.go"
 	FMOVQ 0(R16), F8
 #line 50 "particles.go"
 	MOVD 112(RSP), R22
 #line 50 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 50 "particles.go"
 	FMOVQ 0(R16), F9
 #line 50 "particles.go"
-	MOVD 96(RSP), R22
+	MOVD 16(RSP), R19
 #line 50 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R19, R16
 #line 50 "particles.go"
 	FMOVQ 0(R16), F10
-#line 50 "particles.go"
-	ADD R19<<2, R11, R16
-#line 50 "particles.go"
-	FMOVQ 0(R16), F11
 #line 49 "particles.go"
 	MOVD $0x3f800000, R16
 #line 49 "particles.go"
-	VDUP R16, V12.S4
+	VDUP R16, V11.S4
 #line 50 "particles.go"
-	MOVD R13, R20
+	MOVD R12, R19
 #line 50 "particles.go"
-	CMP R14, R20
-	BGE neon_18
+	CMP R13, R19
+	BGE neon_22
 neon_9:
 #line 50 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 50 "particles.go"
-	FMOVS 12(R16), F13
+	FMOVS 12(R16), F12
+#line 50 "particles.go"
+	VDUP V12.S[0], V12.S4
+#line 50 "particles.go"
+	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
+#line 50 "particles.go"
+	ADD R19<<0, R2, R16
+#line 50 "particles.go"
+	FMOVS 16(R16), F13
 #line 50 "particles.go"
 	VDUP V13.S[0], V13.S4
 #line 50 "particles.go"
 	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
 #line 50 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 50 "particles.go"
-	FMOVS 16(R16), F14
+	FMOVS 20(R16), F14
 #line 50 "particles.go"
 	VDUP V14.S[0], V14.S4
 #line 50 "particles.go"
 	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
 #line 50 "particles.go"
-	ADD R20<<0, R2, R16
-#line 50 "particles.go"
-	FMOVS 20(R16), F15
-#line 50 "particles.go"
-	VDUP V15.S[0], V15.S4
-#line 50 "particles.go"
-	WORD $0x4eafd54f // fsub v15.4s, v10.4s, v15.4s
-#line 50 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 50 "particles.go"
 	MOVWU 0(R16), R22
 #line 50 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 50 "particles.go"
 	MOVWU 4(R16), R23
 #line 50 "particles.go"
 	CMP R23, R22
-	BGE neon_13
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 50 "particles.go"
@@ -2143,13 +2159,21 @@ neon_12:
 #line 50 "particles.go"
 	ADD R24<<2, R4, R16
 #line 50 "particles.go"
+	FMOVS 0(R16), F15
+#line 50 "particles.go"
+	VDUP V15.S[0], V15.S4
+#line 50 "particles.go"
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+#line 50 "particles.go"
+	ADD R24<<2, R5, R16
+#line 50 "particles.go"
 	FMOVS 0(R16), F16
 #line 50 "particles.go"
 	VDUP V16.S[0], V16.S4
 #line 50 "particles.go"
 	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
 #line 50 "particles.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R6, R16
 #line 50 "particles.go"
 	FMOVS 0(R16), F17
 #line 50 "particles.go"
@@ -2157,7 +2181,74 @@ neon_12:
 #line 50 "particles.go"
 	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
 #line 50 "particles.go"
-	ADD R24<<2, R6, R16
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+#line 50 "particles.go"
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+#line 50 "particles.go"
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+#line 50 "particles.go"
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+#line 50 "particles.go"
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+#line 50 "particles.go"
+	WORD $0x6eafe4d0 // fcmgt v16.4s, v6.4s, v15.4s
+#line 50 "particles.go"
+	ADD R21, R24, R24
+#line 50 "particles.go"
+	AND $-4, R24, R25
+#line 50 "particles.go"
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
+#line 65 "particles.go"
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+#line 66 "particles.go"
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+#line 66 "particles.go"
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+#line 51 "particles.go"
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+#line 51 "particles.go"
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+#line 50 "particles.go"
+	ADD $1, R22, R22
+#line 50 "particles.go"
+	CMP R23, R22
+	BLT neon_12
+neon_15:
+#line 50 "particles.go"
+	ADD R19<<0, R2, R16
+#line 50 "particles.go"
+	MOVWU 8(R16), R22
+#line 50 "particles.go"
+	ADD R19<<0, R2, R16
+#line 50 "particles.go"
+	FMOVS 24(R16), F15
+#line 50 "particles.go"
+	VDUP V15.S[0], V15.S4
+#line 50 "particles.go"
+	ADD R19<<0, R2, R16
+#line 50 "particles.go"
+	FMOVS 28(R16), F16
+#line 50 "particles.go"
+	VDUP V16.S[0], V16.S4
+#line 50 "particles.go"
+	ADD R19<<0, R2, R16
+#line 50 "particles.go"
+	FMOVS 32(R16), F17
+#line 50 "particles.go"
+	VDUP V17.S[0], V17.S4
+#line 50 "particles.go"
+	CMP R22, R23
+	BGE neon_21
+	PCALIGN $32
+neon_18:
+#line 50 "particles.go"
+	ADD R23<<2, R3, R16
+#line 50 "particles.go"
+	MOVWU 0(R16), R24
+#line 50 "particles.go"
+	ADD R24<<2, R4, R16
 #line 50 "particles.go"
 	FMOVS 0(R16), F18
 #line 50 "particles.go"
@@ -2165,76 +2256,9 @@ neon_12:
 #line 50 "particles.go"
 	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 #line 50 "particles.go"
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
 #line 50 "particles.go"
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-#line 50 "particles.go"
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-#line 50 "particles.go"
-	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-#line 50 "particles.go"
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-#line 50 "particles.go"
-	WORD $0x6eb0e4f1 // fcmgt v17.4s, v7.4s, v16.4s
-#line 50 "particles.go"
-	ADD R22<<2, R3, R16
-#line 50 "particles.go"
-	FMOVS 0(R16), F18
-#line 50 "particles.go"
-	VDUP V18.S[0], V18.S4
-#line 50 "particles.go"
-	WORD $0x6ea58e52 // cmeq v18.4s, v18.4s, v5.4s
-#line 50 "particles.go"
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-#line 65 "particles.go"
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-#line 66 "particles.go"
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-#line 66 "particles.go"
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-#line 51 "particles.go"
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-#line 51 "particles.go"
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-#line 50 "particles.go"
-	ADD $1, R22, R22
-#line 50 "particles.go"
-	CMP R23, R22
-	BLT neon_12
-neon_13:
-#line 50 "particles.go"
-	ADD R20<<0, R2, R16
-#line 50 "particles.go"
-	MOVWU 8(R16), R22
-#line 50 "particles.go"
-	ADD R20<<0, R2, R16
-#line 50 "particles.go"
-	FMOVS 24(R16), F16
-#line 50 "particles.go"
-	VDUP V16.S[0], V16.S4
-#line 50 "particles.go"
-	ADD R20<<0, R2, R16
-#line 50 "particles.go"
-	FMOVS 28(R16), F17
-#line 50 "particles.go"
-	VDUP V17.S[0], V17.S4
-#line 50 "particles.go"
-	ADD R20<<0, R2, R16
-#line 50 "particles.go"
-	FMOVS 32(R16), F18
-#line 50 "particles.go"
-	VDUP V18.S[0], V18.S4
-#line 50 "particles.go"
-	CMP R22, R23
-	BGE neon_17
-	PCALIGN $32
-neon_16:
-#line 50 "particles.go"
-	ADD R23<<2, R3, R16
-#line 50 "particles.go"
-	MOVWU 0(R16), R24
-#line 50 "particles.go"
-	ADD R24<<2, R4, R16
+	ADD R24<<2, R5, R16
 #line 50 "particles.go"
 	FMOVS 0(R16), F19
 #line 50 "particles.go"
@@ -2244,7 +2268,7 @@ neon_16:
 #line 50 "particles.go"
 	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
 #line 50 "particles.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R6, R16
 #line 50 "particles.go"
 	FMOVS 0(R16), F20
 #line 50 "particles.go"
@@ -2254,112 +2278,100 @@ neon_16:
 #line 50 "particles.go"
 	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
 #line 50 "particles.go"
-	ADD R24<<2, R6, R16
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 #line 50 "particles.go"
-	FMOVS 0(R16), F21
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 #line 50 "particles.go"
-	VDUP V21.S[0], V21.S4
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 #line 50 "particles.go"
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
 #line 50 "particles.go"
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 #line 50 "particles.go"
 	AND R7, R24, R25
 #line 50 "particles.go"
 	ADD R25<<2, R8, R16
 #line 50 "particles.go"
-	FMOVS 0(R16), F22
+	FMOVS 0(R16), F19
 #line 50 "particles.go"
-	VDUP V22.S[0], V22.S4
+	VDUP V19.S[0], V19.S4
 #line 50 "particles.go"
-	WORD $0x4e36d4d6 // fadd v22.4s, v6.4s, v22.4s
+	WORD $0x4e33d4b3 // fadd v19.4s, v5.4s, v19.4s
 #line 50 "particles.go"
-	AND R9, R24, R24
+	AND R9, R24, R25
 #line 50 "particles.go"
-	ADD R24<<2, R10, R16
+	ADD R25<<2, R10, R16
 #line 50 "particles.go"
-	FMOVS 0(R16), F23
+	FMOVS 0(R16), F20
 #line 50 "particles.go"
-	VDUP V23.S[0], V23.S4
+	VDUP V20.S[0], V20.S4
 #line 50 "particles.go"
-	WORD $0x4e371d77 // and v23.16b, v11.16b, v23.16b
+	WORD $0x4e341d54 // and v20.16b, v10.16b, v20.16b
 #line 50 "particles.go"
-	WORD $0x6eb78c77 // cmeq v23.4s, v3.4s, v23.4s
+	WORD $0x6eb48c74 // cmeq v20.4s, v3.4s, v20.4s
 #line 50 "particles.go"
-	WORD $0x6ea2e6d8 // fcmgt v24.4s, v22.4s, v2.4s
+	WORD $0x6ea2e675 // fcmgt v21.4s, v19.4s, v2.4s
 #line 50 "particles.go"
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 #line 50 "particles.go"
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 #line 50 "particles.go"
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6eb2e673 // fcmgt v19.4s, v19.4s, v18.4s
 #line 50 "particles.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
 #line 50 "particles.go"
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
+	ADD R21, R24, R24
 #line 50 "particles.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	AND $-4, R24, R25
 #line 50 "particles.go"
-	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
-#line 50 "particles.go"
-	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
-#line 50 "particles.go"
-	ADD R23<<2, R3, R16
-#line 50 "particles.go"
-	FMOVS 0(R16), F21
-#line 50 "particles.go"
-	VDUP V21.S[0], V21.S4
-#line 50 "particles.go"
-	WORD $0x6ea58eb5 // cmeq v21.4s, v21.4s, v5.4s
-#line 50 "particles.go"
-	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-#line 50 "particles.go"
-	WORD $0x4e771e94 // bic v20.16b, v20.16b, v23.16b
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 65 "particles.go"
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	WORD $0x4eb2d432 // fsub v18.4s, v1.4s, v18.4s
 #line 66 "particles.go"
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
 #line 66 "particles.go"
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
 #line 51 "particles.go"
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
 #line 51 "particles.go"
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
 #line 50 "particles.go"
 	ADD $1, R23, R23
 #line 50 "particles.go"
 	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 50 "particles.go"
-	ADD $36, R20, R20
-#line 50 "particles.go"
-	CMP R14, R20
-	BLT neon_9
-neon_18:
-#line 50 "particles.go"
-	MOVD R15, R20
-#line 50 "particles.go"
-	CMP R0, R20
-	BGE neon_22
-	PCALIGN $32
+	BLT neon_18
 neon_21:
 #line 50 "particles.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 50 "particles.go"
-	ADD R22<<2, R1, R16
+	CMP R13, R19
+	BLT neon_9
+neon_22:
+#line 50 "particles.go"
+	MOVD R14, R19
+#line 50 "particles.go"
+	CMP R0, R19
+	BGE neon_26
+	PCALIGN $32
+neon_25:
+#line 50 "particles.go"
+	ADD R15, R19, R21
+#line 50 "particles.go"
+	ADD R21<<2, R1, R16
 #line 50 "particles.go"
 	FMOVQ 0(R16), F5
 #line 50 "particles.go"
 	WORD $0x4ea53485 // cmgt v5.4s, v4.4s, v5.4s
 #line 50 "particles.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 50 "particles.go"
 	FMOVQ 64(R16), F6
 #line 50 "particles.go"
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 #line 50 "particles.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 50 "particles.go"
 	FMOVQ 128(R16), F7
 #line 50 "particles.go"
@@ -2367,7 +2379,7 @@ neon_21:
 #line 50 "particles.go"
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 #line 50 "particles.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 50 "particles.go"
 	FMOVQ 192(R16), F7
 #line 50 "particles.go"
@@ -2383,80 +2395,90 @@ neon_21:
 #line 51 "particles.go"
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
 #line 51 "particles.go"
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
 #line 50 "particles.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 50 "particles.go"
-	CMP R0, R20
-	BLT neon_21
-neon_22:
+	CMP R0, R19
+	BLT neon_25
+neon_26:
 #line 48 "particles.go"
-	MOVD 80(RSP), R20
+	MOVD 96(RSP), R19
 #line 48 "particles.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 48 "particles.go"
-	FMOVQ F12, 0(R16)
+	FMOVQ F11, 0(R16)
 #line 48 "particles.go"
-	ADD $4, R19, R19
+	ADD $4, R15, R15
 #line 48 "particles.go"
-	MOVD 64(RSP), R20
+	MOVD 80(RSP), R19
 #line 48 "particles.go"
-	CMP R20, R19
+	CMP R19, R15
 	BLT neon_6
-neon_23:
+neon_27:
 #line 48 "particles.go"
-	MOVD 160(RSP), R0
+	MOVD 192(RSP), R0
 #line 48 "particles.go"
 	ADD $16, R0, R0
 #line 48 "particles.go"
-	MOVD R0, 160(RSP)
+	MOVD R0, 192(RSP)
 #line 48 "particles.go"
-	MOVD 160(RSP), R0
+	MOVD 192(RSP), R0
 #line 48 "particles.go"
-	MOVD 208(RSP), R11
+	MOVD 240(RSP), R11
 #line 48 "particles.go"
 	CMP R11, R0
 	BLT neon_3
-neon_24:
+neon_28:
 #line 48 "particles.go"
-	MOVD 160(RSP), R0
+	MOVD 192(RSP), R0
 #line 48 "particles.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 50 "particles.go"
+	VDUP R24, V17.S4
+#line 50 "particles.go"
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+#line 50 "particles.go"
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	JMP neon_14
+neon_19:
+#line 50 "particles.go"
+	VDUP R24, V20.S4
+#line 50 "particles.go"
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+#line 50 "particles.go"
+	WORD $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
+	JMP neon_20
 neon_end:
 	RET
 
-TEXT ·_PressVector(SB), 0, $384-40
+TEXT ·_PressVector(SB), 0, $416-40
 #line 78 "particles.go"
 	MOVD frame+8(FP), R0
 #line 78 "particles.go"
 	MOVD lo+16(FP), R1
 #line 78 "particles.go"
-	MOVD R1, 320(RSP)
+	MOVD R1, 352(RSP)
 #line 78 "particles.go"
 	MOVD hi+24(FP), R1
 #line 78 "particles.go"
-	MOVD R1, 368(RSP)
+	MOVD R1, 400(RSP)
 #line 78 "particles.go"
-	MOVD 320(RSP), R1
+	MOVD 352(RSP), R1
 #line 78 "particles.go"
 	MOVD R1, stop+32(FP)
 #line 78 "particles.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 78 "particles.go"
-	FMOVS R16, F0
-#line 78 "particles.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 78 "particles.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 78 "particles.go"
-	FMOVQ F0, 288(RSP)
+	MOVD R1, 320(RSP)
 #line 78 "particles.go"
 	MOVD 32(R0), R1
 #line 78 "particles.go"
 	MOVD 0(R1), R2
 #line 78 "particles.go"
-	MOVD R2, 304(RSP)
+	MOVD R2, 336(RSP)
 #line 78 "particles.go"
 	MOVD 8(R0), R2
 #line 78 "particles.go"
@@ -2464,27 +2486,27 @@ TEXT ·_PressVector(SB), 0, $384-40
 #line 78 "particles.go"
 	MOVD 0(R0), R3
 #line 78 "particles.go"
-	MOVD R3, 272(RSP)
+	MOVD R3, 304(RSP)
 #line 78 "particles.go"
 	MOVD 8(R0), R3
 #line 78 "particles.go"
-	MOVD R3, 256(RSP)
+	MOVD R3, 288(RSP)
 #line 78 "particles.go"
 	MOVD 16(R0), R3
 #line 78 "particles.go"
-	MOVD R3, 240(RSP)
+	MOVD R3, 272(RSP)
 #line 80 "particles.go"
 	MOVD 24(R1), R3
 #line 80 "particles.go"
-	MOVD R3, 224(RSP)
+	MOVD R3, 256(RSP)
 #line 80 "particles.go"
 	MOVD 32(R1), R3
 #line 80 "particles.go"
-	MOVD R3, 208(RSP)
+	MOVD R3, 240(RSP)
 #line 80 "particles.go"
 	MOVD 40(R1), R3
 #line 80 "particles.go"
-	MOVD R3, 192(RSP)
+	MOVD R3, 224(RSP)
 #line 80 "particles.go"
 	MOVD 112(R1), R3
 #line 80 "particles.go"
@@ -2514,229 +2536,239 @@ TEXT ·_PressVector(SB), 0, $384-40
 #line 78 "particles.go"
 	MOVD 48(R0), R15
 #line 78 "particles.go"
-	MOVD R15, 176(RSP)
+	MOVD R15, 208(RSP)
 #line 78 "particles.go"
 	MOVD 56(R0), R0
 #line 78 "particles.go"
-	MOVD R0, 160(RSP)
+	MOVD R0, 192(RSP)
+#line 80 "particles.go"
+	MOVD $0x03020100, R16
+#line 80 "particles.go"
+	FMOVS R16, F0
+#line 80 "particles.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 80 "particles.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 78 "particles.go"
-	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 #line 80 "particles.go"
 	MOVD $36, R0
 #line 80 "particles.go"
-	MOVD R0, 352(RSP)
+	MOVD R0, 384(RSP)
 #line 107 "particles.go"
 	MOVD $0x3f800000, R16
 #line 107 "particles.go"
-	VDUP R16, V1.S4
+	VDUP R16, V2.S4
 #line 108 "particles.go"
 	MOVD $0x41200000, R16
 #line 108 "particles.go"
-	VDUP R16, V2.S4
+	VDUP R16, V3.S4
 #line 108 "particles.go"
 	MOVD $0x40800000, R16
 #line 108 "particles.go"
-	VDUP R16, V3.S4
+	VDUP R16, V4.S4
 #line 108 "particles.go"
 	MOVD $0x358637bd, R16
 #line 108 "particles.go"
-	VDUP R16, V4.S4
-#line 80 "particles.go"
-	VMOVI $0, V5.B16
-#line 80 "particles.go"
-	MOVD $64, R0
-#line 80 "particles.go"
-	MOVD R0, 336(RSP)
+	VDUP R16, V5.S4
 #line 80 "particles.go"
 	VMOVI $0, V6.B16
 #line 80 "particles.go"
-	FMOVQ F6, 16(RSP)
+	MOVD $64, R0
+#line 80 "particles.go"
+	MOVD R0, 368(RSP)
+#line 80 "particles.go"
+	VMOVI $0, V7.B16
+#line 80 "particles.go"
+	FMOVQ F7, 16(RSP)
 #line 78 "particles.go"
-	FMOVS 16(R2), F6
+	FMOVS 16(R2), F7
 #line 78 "particles.go"
-	VDUP V6.S[0], V6.S4
+	VDUP V7.S[0], V7.S4
 #line 78 "particles.go"
-	FMOVQ F6, 32(RSP)
+	FMOVQ F7, 48(RSP)
 #line 78 "particles.go"
-	MOVD 320(RSP), R0
+	MOVD 352(RSP), R0
 #line 78 "particles.go"
-	MOVD 368(RSP), R2
+	MOVD 400(RSP), R2
 #line 78 "particles.go"
 	CMP R2, R0
-	BGE neon_26
+	BGE neon_30
 neon_3:
 #line 78 "particles.go"
-	MOVD 320(RSP), R0
+	MOVD 352(RSP), R0
 #line 78 "particles.go"
 	ASR $1, R0, R0
 #line 78 "particles.go"
-	MOVD 304(RSP), R2
+	MOVD 336(RSP), R2
 #line 78 "particles.go"
 	ADD R0<<3, R2, R16
 #line 78 "particles.go"
 	MOVD 8(R16), R2
 #line 78 "particles.go"
-	MOVD R2, 144(RSP)
+	MOVD R2, 176(RSP)
 #line 78 "particles.go"
-	MOVD 304(RSP), R2
+	MOVD 336(RSP), R2
 #line 78 "particles.go"
 	ADD R0<<3, R2, R16
 #line 78 "particles.go"
 	MOVD 0(R16), R2
 #line 78 "particles.go"
-	MOVD R2, 128(RSP)
+	MOVD R2, 160(RSP)
 #line 78 "particles.go"
-	MOVD 304(RSP), R2
+	MOVD 336(RSP), R2
 #line 78 "particles.go"
 	ADD R0<<3, R2, R16
 #line 78 "particles.go"
 	MOVD 16(R16), R2
 #line 78 "particles.go"
-	MOVD R2, 112(RSP)
+	MOVD R2, 144(RSP)
 #line 80 "particles.go"
-	MOVD 304(RSP), R2
+	MOVD 336(RSP), R2
 #line 80 "particles.go"
 	ADD R0<<3, R2, R16
 #line 80 "particles.go"
 	MOVD 32(R16), R2
 #line 80 "particles.go"
-	MOVD R2, 96(RSP)
+	MOVD R2, 128(RSP)
 #line 80 "particles.go"
-	MOVD 304(RSP), R2
+	MOVD 336(RSP), R2
 #line 80 "particles.go"
 	ADD R0<<3, R2, R16
 #line 80 "particles.go"
 	MOVD 40(R16), R2
 #line 80 "particles.go"
-	MOVD R2, 80(RSP)
+	MOVD R2, 112(RSP)
 #line 80 "particles.go"
-	MOVD 304(RSP), R2
+	MOVD 336(RSP), R2
 #line 80 "particles.go"
 	ADD R0<<3, R2, R16
 #line 80 "particles.go"
 	MOVD 24(R16), R2
 #line 80 "particles.go"
-	MOVD R2, 64(RSP)
+	MOVD R2, 96(RSP)
 #line 80 "particles.go"
-	MOVD 304(RSP), R2
+	MOVD 336(RSP), R2
 #line 80 "particles.go"
 	ADD R0<<3, R2, R16
 #line 80 "particles.go"
 	MOVWU 48(R16), R2
 #line 80 "particles.go"
-	MOVD 352(RSP), R15
+	MOVD 384(RSP), R15
 #line 80 "particles.go"
 	MUL R15, R2, R2
 #line 80 "particles.go"
-	MOVD R2, 48(RSP)
+	MOVD R2, 80(RSP)
 #line 80 "particles.go"
-	MOVD 304(RSP), R2
+	MOVD 336(RSP), R2
 #line 80 "particles.go"
 	ADD R0<<3, R2, R16
 #line 80 "particles.go"
 	MOVWU 52(R16), R2
 #line 80 "particles.go"
-	MOVD 352(RSP), R15
+	MOVD 384(RSP), R15
 #line 80 "particles.go"
 	MUL R15, R2, R2
 #line 80 "particles.go"
-	MOVD 304(RSP), R15
+	MOVD 336(RSP), R15
 #line 80 "particles.go"
 	ADD R0<<3, R15, R16
 #line 80 "particles.go"
 	MOVWU 56(R16), R15
 #line 80 "particles.go"
-	MOVD 336(RSP), R19
+	MOVD 368(RSP), R19
 #line 80 "particles.go"
 	MUL R19, R15, R15
 #line 80 "particles.go"
-	MOVD 304(RSP), R19
+	MOVD R15, 64(RSP)
 #line 80 "particles.go"
-	ADD R0<<3, R19, R16
+	MOVD 336(RSP), R15
+#line 80 "particles.go"
+	ADD R0<<3, R15, R16
 #line 80 "particles.go"
 	MOVWU 60(R16), R0
 #line 80 "particles.go"
-	MOVD 336(RSP), R19
+	MOVD 368(RSP), R15
 #line 80 "particles.go"
-	MUL R19, R0, R0
+	MUL R15, R0, R0
 #line 78 "particles.go"
-	MOVD $0, R19
+	MOVD $0, R15
+#line 78 "particles.go"
+	MOVD 176(RSP), R19
+#line 78 "particles.go"
+	CMP R19, R15
+	BGE neon_29
+neon_6:
+#line 78 "particles.go"
+	MOVD 160(RSP), R19
+#line 78 "particles.go"
+	ADD R19, R15, R19
 #line 78 "particles.go"
 	MOVD 144(RSP), R20
 #line 78 "particles.go"
-	CMP R20, R19
-	BGE neon_25
-neon_6:
+	ADD R20, R15, R20
 #line 78 "particles.go"
-	MOVD 128(RSP), R20
-#line 78 "particles.go"
-	ADD R20, R19, R20
-#line 78 "particles.go"
-	MOVD 112(RSP), R21
-#line 78 "particles.go"
-	ADD R21, R19, R21
+	MOVD R20, 32(RSP)
 #line 80 "particles.go"
-	MOVD 64(RSP), R22
+	MOVD 96(RSP), R20
 #line 80 "particles.go"
-	ADD R22, R19, R22
+	ADD R20, R15, R20
 #line 80 "particles.go"
-	VDUP R22, V6.S4
+	MOVD 320(RSP), R21
 #line 80 "particles.go"
-	FMOVQ 288(RSP), F7
+	SUB R20, R21, R20
 #line 80 "particles.go"
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	MOVD 128(RSP), R21
 #line 80 "particles.go"
-	MOVD 96(RSP), R22
-#line 80 "particles.go"
-	ADD R19<<2, R22, R16
+	ADD R15<<2, R21, R16
 #line 80 "particles.go"
 	FMOVQ 0(R16), F7
 #line 80 "particles.go"
-	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
 #line 80 "particles.go"
 	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
 #line 80 "particles.go"
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 #line 78 "particles.go"
-	MOVD 272(RSP), R22
+	MOVD 304(RSP), R21
 #line 78 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 78 "particles.go"
 	FMOVQ 0(R16), F9
 #line 78 "particles.go"
-	MOVD 256(RSP), R22
+	MOVD 288(RSP), R21
 #line 78 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 78 "particles.go"
 	FMOVQ 0(R16), F10
 #line 78 "particles.go"
-	MOVD 240(RSP), R22
+	MOVD 272(RSP), R21
 #line 78 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 78 "particles.go"
 	FMOVQ 0(R16), F11
 #line 80 "particles.go"
-	MOVD 224(RSP), R22
+	MOVD 256(RSP), R21
 #line 80 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 80 "particles.go"
 	FMOVQ 0(R16), F12
 #line 80 "particles.go"
-	MOVD 208(RSP), R22
+	MOVD 240(RSP), R21
 #line 80 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 80 "particles.go"
 	FMOVQ 0(R16), F13
 #line 80 "particles.go"
-	MOVD 192(RSP), R22
+	MOVD 224(RSP), R21
 #line 80 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 80 "particles.go"
 	FMOVQ 0(R16), F14
 #line 80 "particles.go"
-	MOVD 80(RSP), R20
+	MOVD 112(RSP), R19
 #line 80 "particles.go"
-	ADD R19<<2, R20, R16
+	ADD R15<<2, R19, R16
 #line 80 "particles.go"
 	FMOVQ 0(R16), F15
 #line 78 "particles.go"
@@ -2744,13 +2776,13 @@ neon_6:
 #line 78 "particles.go"
 	VMOVI $0, V17.B16
 #line 80 "particles.go"
-	MOVD 48(RSP), R20
+	MOVD 80(RSP), R19
 #line 80 "particles.go"
-	CMP R2, R20
-	BGE neon_18
+	CMP R2, R19
+	BGE neon_22
 neon_9:
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
 	FMOVS 12(R16), F18
 #line 80 "particles.go"
@@ -2758,7 +2790,7 @@ neon_9:
 #line 80 "particles.go"
 	WORD $0x4eb2d592 // fsub v18.4s, v12.4s, v18.4s
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
 	FMOVS 16(R16), F19
 #line 80 "particles.go"
@@ -2766,7 +2798,7 @@ neon_9:
 #line 80 "particles.go"
 	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
 	FMOVS 20(R16), F20
 #line 80 "particles.go"
@@ -2774,24 +2806,24 @@ neon_9:
 #line 80 "particles.go"
 	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
-	MOVWU 0(R16), R22
+	MOVWU 0(R16), R21
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
-	MOVWU 4(R16), R23
+	MOVWU 4(R16), R22
 #line 80 "particles.go"
-	CMP R23, R22
-	BGE neon_13
+	CMP R22, R21
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 80 "particles.go"
-	ADD R22<<2, R4, R16
+	ADD R21<<2, R4, R16
 #line 80 "particles.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 80 "particles.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R5, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F21
 #line 80 "particles.go"
@@ -2799,7 +2831,7 @@ neon_12:
 #line 80 "particles.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 #line 80 "particles.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R6, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F22
 #line 80 "particles.go"
@@ -2807,7 +2839,7 @@ neon_12:
 #line 80 "particles.go"
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 #line 80 "particles.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R7, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F23
 #line 80 "particles.go"
@@ -2827,21 +2859,19 @@ neon_12:
 #line 80 "particles.go"
 	WORD $0x6eb7e518 // fcmgt v24.4s, v8.4s, v23.4s
 #line 80 "particles.go"
-	ADD R22<<2, R4, R16
+	ADD R20, R23, R24
 #line 80 "particles.go"
-	FMOVS 0(R16), F25
+	AND $-4, R24, R25
 #line 80 "particles.go"
-	VDUP V25.S[0], V25.S4
-#line 80 "particles.go"
-	WORD $0x6ea68f39 // cmeq v25.4s, v25.4s, v6.4s
-#line 80 "particles.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 106 "particles.go"
 	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
 #line 107 "particles.go"
-	WORD $0x4eb7d439 // fsub v25.4s, v1.4s, v23.4s
+	WORD $0x4eb7d459 // fsub v25.4s, v2.4s, v23.4s
 #line 80 "particles.go"
-	ADD R24<<2, R10, R16
+	ADD R23<<2, R10, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F26
 #line 80 "particles.go"
@@ -2851,19 +2881,19 @@ neon_12:
 #line 108 "particles.go"
 	WORD $0x4e3ad57a // fadd v26.4s, v11.4s, v26.4s
 #line 108 "particles.go"
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
 #line 108 "particles.go"
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
 #line 108 "particles.go"
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 #line 108 "particles.go"
 	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
 #line 108 "particles.go"
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
 #line 108 "particles.go"
 	WORD $0x6e37ff37 // fdiv v23.4s, v25.4s, v23.4s
 #line 80 "particles.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R8, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F25
 #line 80 "particles.go"
@@ -2877,7 +2907,7 @@ neon_12:
 #line 82 "particles.go"
 	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
 #line 80 "particles.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R9, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F25
 #line 80 "particles.go"
@@ -2899,44 +2929,44 @@ neon_12:
 #line 83 "particles.go"
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 #line 80 "particles.go"
-	ADD $1, R22, R22
+	ADD $1, R21, R21
 #line 80 "particles.go"
-	CMP R23, R22
+	CMP R22, R21
 	BLT neon_12
-neon_13:
+neon_15:
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
-	MOVWU 8(R16), R22
+	MOVWU 8(R16), R21
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
 	FMOVS 24(R16), F21
 #line 80 "particles.go"
 	VDUP V21.S[0], V21.S4
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
 	FMOVS 28(R16), F22
 #line 80 "particles.go"
 	VDUP V22.S[0], V22.S4
 #line 80 "particles.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 80 "particles.go"
 	FMOVS 32(R16), F23
 #line 80 "particles.go"
 	VDUP V23.S[0], V23.S4
 #line 80 "particles.go"
-	CMP R22, R23
-	BGE neon_17
+	CMP R21, R22
+	BGE neon_21
 	PCALIGN $32
-neon_16:
+neon_18:
 #line 80 "particles.go"
-	ADD R23<<2, R4, R16
+	ADD R22<<2, R4, R16
 #line 80 "particles.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 80 "particles.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R5, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F24
 #line 80 "particles.go"
@@ -2946,7 +2976,7 @@ neon_16:
 #line 80 "particles.go"
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 #line 80 "particles.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R6, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F25
 #line 80 "particles.go"
@@ -2956,7 +2986,7 @@ neon_16:
 #line 80 "particles.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
 #line 80 "particles.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R7, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F26
 #line 80 "particles.go"
@@ -2966,9 +2996,19 @@ neon_16:
 #line 80 "particles.go"
 	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
 #line 80 "particles.go"
-	AND R11, R24, R25
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
 #line 80 "particles.go"
-	ADD R25<<2, R12, R16
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+#line 80 "particles.go"
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+#line 80 "particles.go"
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+#line 80 "particles.go"
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+#line 80 "particles.go"
+	AND R11, R23, R24
+#line 80 "particles.go"
+	ADD R24<<2, R12, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F27
 #line 80 "particles.go"
@@ -2976,9 +3016,9 @@ neon_16:
 #line 80 "particles.go"
 	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
 #line 80 "particles.go"
-	AND R13, R24, R25
+	AND R13, R23, R24
 #line 80 "particles.go"
-	ADD R25<<2, R14, R16
+	ADD R24<<2, R14, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F28
 #line 80 "particles.go"
@@ -2986,43 +3026,31 @@ neon_16:
 #line 80 "particles.go"
 	WORD $0x4e3c1dfc // and v28.16b, v15.16b, v28.16b
 #line 80 "particles.go"
-	WORD $0x6ebc8cbc // cmeq v28.4s, v5.4s, v28.4s
+	WORD $0x6ebc8cdc // cmeq v28.4s, v6.4s, v28.4s
 #line 80 "particles.go"
-	WORD $0x6ea0e77d // fcmgt v29.4s, v27.4s, v0.4s
+	WORD $0x6ea1e77d // fcmgt v29.4s, v27.4s, v1.4s
 #line 80 "particles.go"
 	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-#line 80 "particles.go"
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
-#line 80 "particles.go"
-	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-#line 80 "particles.go"
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-#line 80 "particles.go"
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-#line 80 "particles.go"
-	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
 #line 80 "particles.go"
 	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
 #line 80 "particles.go"
 	WORD $0x6ebae77b // fcmgt v27.4s, v27.4s, v26.4s
 #line 80 "particles.go"
-	ADD R23<<2, R4, R16
-#line 80 "particles.go"
-	FMOVS 0(R16), F29
-#line 80 "particles.go"
-	VDUP V29.S[0], V29.S4
-#line 80 "particles.go"
-	WORD $0x6ea68fbd // cmeq v29.4s, v29.4s, v6.4s
-#line 80 "particles.go"
-	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
-#line 80 "particles.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+#line 80 "particles.go"
+	ADD R20, R23, R24
+#line 80 "particles.go"
+	AND $-4, R24, R25
+#line 80 "particles.go"
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 106 "particles.go"
 	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
 #line 107 "particles.go"
-	WORD $0x4ebad43c // fsub v28.4s, v1.4s, v26.4s
+	WORD $0x4ebad45c // fsub v28.4s, v2.4s, v26.4s
 #line 80 "particles.go"
-	ADD R24<<2, R10, R16
+	ADD R23<<2, R10, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F29
 #line 80 "particles.go"
@@ -3032,19 +3060,19 @@ neon_16:
 #line 108 "particles.go"
 	WORD $0x4e3dd57d // fadd v29.4s, v11.4s, v29.4s
 #line 108 "particles.go"
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
 #line 108 "particles.go"
-	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
 #line 108 "particles.go"
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
 #line 108 "particles.go"
 	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
 #line 108 "particles.go"
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
 #line 108 "particles.go"
 	WORD $0x6e3aff9a // fdiv v26.4s, v28.4s, v26.4s
 #line 80 "particles.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R8, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F28
 #line 80 "particles.go"
@@ -3058,7 +3086,7 @@ neon_16:
 #line 82 "particles.go"
 	WORD $0x4eb8d798 // fsub v24.4s, v28.4s, v24.4s
 #line 80 "particles.go"
-	ADD R24<<2, R9, R16
+	ADD R23<<2, R9, R16
 #line 80 "particles.go"
 	FMOVS 0(R16), F28
 #line 80 "particles.go"
@@ -3080,161 +3108,111 @@ neon_16:
 #line 83 "particles.go"
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
 #line 80 "particles.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 80 "particles.go"
-	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 80 "particles.go"
-	ADD $36, R20, R20
-#line 80 "particles.go"
-	CMP R2, R20
-	BLT neon_9
-neon_18:
-#line 80 "particles.go"
-	MOVD R15, R20
-#line 80 "particles.go"
-	CMP R0, R20
-	BGE neon_24
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_18
 neon_21:
 #line 80 "particles.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 80 "particles.go"
-	ADD R22<<2, R1, R16
+	CMP R2, R19
+	BLT neon_9
+neon_22:
 #line 80 "particles.go"
-	FMOVQ 0(R16), F6
+	MOVD 64(RSP), R19
 #line 80 "particles.go"
-	FMOVQ 16(RSP), F7
+	CMP R0, R19
+	BGE neon_28
+	PCALIGN $32
+neon_25:
 #line 80 "particles.go"
-	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
+	ADD R15, R19, R20
 #line 80 "particles.go"
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
+	ADD R20<<2, R1, R16
 #line 80 "particles.go"
-	ADD R22<<2, R1, R16
+	FMOVQ 0(R16), F7
 #line 80 "particles.go"
-	FMOVQ 64(R16), F12
+	FMOVQ 16(RSP), F8
 #line 80 "particles.go"
-	ADD R22<<2, R1, R16
+	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
 #line 80 "particles.go"
-	FMOVQ 128(R16), F13
+	WORD $0x6e20590c // mvn v12.16b, v8.16b
 #line 80 "particles.go"
-	ADD R22<<2, R1, R16
+	ADD R20<<2, R1, R16
 #line 80 "particles.go"
-	FMOVQ 192(R16), F14
+	FMOVQ 64(R16), F13
 #line 80 "particles.go"
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
+#line 80 "particles.go"
+	ADD R20<<2, R1, R16
+#line 80 "particles.go"
+	FMOVQ 128(R16), F15
+#line 80 "particles.go"
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+#line 80 "particles.go"
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+#line 80 "particles.go"
+	ADD R20<<2, R1, R16
+#line 80 "particles.go"
+	FMOVQ 192(R16), F18
+#line 80 "particles.go"
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+#line 80 "particles.go"
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+#line 80 "particles.go"
+	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
 #line 80 "particles.go"
 	FMOVD F31, R16
-	CBZ R16, neon_23
+	CBZ R16, neon_27
 #line 80 "particles.go"
-	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
-#line 80 "particles.go"
-	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
-#line 80 "particles.go"
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-#line 80 "particles.go"
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-#line 80 "particles.go"
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
-#line 80 "particles.go"
-	WORD $0x4f2254c6 // shl v6.4s, v6.4s, 2
-#line 80 "particles.go"
-	VMOVI $0, V15.B16
-#line 80 "particles.go"
-	VMOV V8.S[0], R16
-#line 80 "particles.go"
-	CBZW R16, 5(PC)
-#line 80 "particles.go"
-	VMOV V6.S[0], R16
-#line 80 "particles.go"
-	ADD R16.SXTW, R8, R16
-#line 80 "particles.go"
-	MOVWU 0(R16), R16
-#line 80 "particles.go"
-	VMOV R16, V15.S[0]
-#line 80 "particles.go"
-	VMOV V8.S[1], R16
-#line 80 "particles.go"
-	CBZW R16, 5(PC)
-#line 80 "particles.go"
-	VMOV V6.S[1], R16
-#line 80 "particles.go"
-	ADD R16.SXTW, R8, R16
-#line 80 "particles.go"
-	MOVWU 0(R16), R16
-#line 80 "particles.go"
-	VMOV R16, V15.S[1]
-#line 80 "particles.go"
-	VMOV V8.S[2], R16
-#line 80 "particles.go"
-	CBZW R16, 5(PC)
-#line 80 "particles.go"
-	VMOV V6.S[2], R16
-#line 80 "particles.go"
-	ADD R16.SXTW, R8, R16
-#line 80 "particles.go"
-	MOVWU 0(R16), R16
-#line 80 "particles.go"
-	VMOV R16, V15.S[2]
-#line 80 "particles.go"
-	VMOV V8.S[3], R16
-#line 80 "particles.go"
-	CBZW R16, 5(PC)
-#line 80 "particles.go"
-	VMOV V6.S[3], R16
-#line 80 "particles.go"
-	ADD R16.SXTW, R8, R16
-#line 80 "particles.go"
-	MOVWU 0(R16), R16
-#line 80 "particles.go"
-	VMOV R16, V15.S[3]
+	WORD $0x4f2254e7 // shl v7.4s, v7.4s, 2
 #line 80 "particles.go"
 	VMOVI $0, V18.B16
 #line 80 "particles.go"
-	VMOV V8.S[0], R16
+	VMOV V12.S[0], R16
 #line 80 "particles.go"
 	CBZW R16, 5(PC)
 #line 80 "particles.go"
-	VMOV V6.S[0], R16
+	VMOV V7.S[0], R16
 #line 80 "particles.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 80 "particles.go"
 	MOVWU 0(R16), R16
 #line 80 "particles.go"
 	VMOV R16, V18.S[0]
 #line 80 "particles.go"
-	VMOV V8.S[1], R16
+	VMOV V12.S[1], R16
 #line 80 "particles.go"
 	CBZW R16, 5(PC)
 #line 80 "particles.go"
-	VMOV V6.S[1], R16
+	VMOV V7.S[1], R16
 #line 80 "particles.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 80 "particles.go"
 	MOVWU 0(R16), R16
 #line 80 "particles.go"
 	VMOV R16, V18.S[1]
 #line 80 "particles.go"
-	VMOV V8.S[2], R16
+	VMOV V12.S[2], R16
 #line 80 "particles.go"
 	CBZW R16, 5(PC)
 #line 80 "particles.go"
-	VMOV V6.S[2], R16
+	VMOV V7.S[2], R16
 #line 80 "particles.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 80 "particles.go"
 	MOVWU 0(R16), R16
 #line 80 "particles.go"
 	VMOV R16, V18.S[2]
 #line 80 "particles.go"
-	VMOV V8.S[3], R16
+	VMOV V12.S[3], R16
 #line 80 "particles.go"
 	CBZW R16, 5(PC)
 #line 80 "particles.go"
-	VMOV V6.S[3], R16
+	VMOV V7.S[3], R16
 #line 80 "particles.go"
-	ADD R16.SXTW, R9, R16
+	ADD R16.SXTW, R8, R16
 #line 80 "particles.go"
 	MOVWU 0(R16), R16
 #line 80 "particles.go"
@@ -3242,215 +3220,279 @@ neon_21:
 #line 80 "particles.go"
 	VMOVI $0, V19.B16
 #line 80 "particles.go"
-	VMOV V8.S[0], R16
+	VMOV V12.S[0], R16
 #line 80 "particles.go"
 	CBZW R16, 5(PC)
 #line 80 "particles.go"
-	VMOV V6.S[0], R16
+	VMOV V7.S[0], R16
 #line 80 "particles.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 80 "particles.go"
 	MOVWU 0(R16), R16
 #line 80 "particles.go"
 	VMOV R16, V19.S[0]
 #line 80 "particles.go"
-	VMOV V8.S[1], R16
+	VMOV V12.S[1], R16
 #line 80 "particles.go"
 	CBZW R16, 5(PC)
 #line 80 "particles.go"
-	VMOV V6.S[1], R16
+	VMOV V7.S[1], R16
 #line 80 "particles.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 80 "particles.go"
 	MOVWU 0(R16), R16
 #line 80 "particles.go"
 	VMOV R16, V19.S[1]
 #line 80 "particles.go"
-	VMOV V8.S[2], R16
+	VMOV V12.S[2], R16
 #line 80 "particles.go"
 	CBZW R16, 5(PC)
 #line 80 "particles.go"
-	VMOV V6.S[2], R16
+	VMOV V7.S[2], R16
 #line 80 "particles.go"
-	ADD R16.SXTW, R10, R16
+	ADD R16.SXTW, R9, R16
 #line 80 "particles.go"
 	MOVWU 0(R16), R16
 #line 80 "particles.go"
 	VMOV R16, V19.S[2]
 #line 80 "particles.go"
-	VMOV V8.S[3], R16
+	VMOV V12.S[3], R16
 #line 80 "particles.go"
 	CBZW R16, 5(PC)
 #line 80 "particles.go"
-	VMOV V6.S[3], R16
+	VMOV V7.S[3], R16
+#line 80 "particles.go"
+	ADD R16.SXTW, R9, R16
+#line 80 "particles.go"
+	MOVWU 0(R16), R16
+#line 80 "particles.go"
+	VMOV R16, V19.S[3]
+#line 80 "particles.go"
+	VMOVI $0, V20.B16
+#line 80 "particles.go"
+	VMOV V12.S[0], R16
+#line 80 "particles.go"
+	CBZW R16, 5(PC)
+#line 80 "particles.go"
+	VMOV V7.S[0], R16
 #line 80 "particles.go"
 	ADD R16.SXTW, R10, R16
 #line 80 "particles.go"
 	MOVWU 0(R16), R16
 #line 80 "particles.go"
-	VMOV R16, V19.S[3]
+	VMOV R16, V20.S[0]
+#line 80 "particles.go"
+	VMOV V12.S[1], R16
+#line 80 "particles.go"
+	CBZW R16, 5(PC)
+#line 80 "particles.go"
+	VMOV V7.S[1], R16
+#line 80 "particles.go"
+	ADD R16.SXTW, R10, R16
+#line 80 "particles.go"
+	MOVWU 0(R16), R16
+#line 80 "particles.go"
+	VMOV R16, V20.S[1]
+#line 80 "particles.go"
+	VMOV V12.S[2], R16
+#line 80 "particles.go"
+	CBZW R16, 5(PC)
+#line 80 "particles.go"
+	VMOV V7.S[2], R16
+#line 80 "particles.go"
+	ADD R16.SXTW, R10, R16
+#line 80 "particles.go"
+	MOVWU 0(R16), R16
+#line 80 "particles.go"
+	VMOV R16, V20.S[2]
+#line 80 "particles.go"
+	VMOV V12.S[3], R16
+#line 80 "particles.go"
+	CBZW R16, 5(PC)
+#line 80 "particles.go"
+	VMOV V7.S[3], R16
+#line 80 "particles.go"
+	ADD R16.SXTW, R10, R16
+#line 80 "particles.go"
+	MOVWU 0(R16), R16
+#line 80 "particles.go"
+	VMOV R16, V20.S[3]
 #line 106 "particles.go"
-	WORD $0x6ea1f9c6 // fsqrt v6.4s, v14.4s
+	WORD $0x6ea1f9c7 // fsqrt v7.4s, v14.4s
 #line 107 "particles.go"
-	WORD $0x4ea6d428 // fsub v8.4s, v1.4s, v6.4s
+	WORD $0x4ea7d44c // fsub v12.4s, v2.4s, v7.4s
 #line 107 "particles.go"
-	WORD $0x6e33fd0e // fdiv v14.4s, v8.4s, v19.4s
+	WORD $0x6e34fd8e // fdiv v14.4s, v12.4s, v20.4s
 #line 108 "particles.go"
-	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
+	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
 #line 108 "particles.go"
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
 #line 108 "particles.go"
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
 #line 108 "particles.go"
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
 #line 108 "particles.go"
-	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
+	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
 #line 108 "particles.go"
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 #line 108 "particles.go"
-	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
+	WORD $0x6e27fd87 // fdiv v7.4s, v12.4s, v7.4s
 #line 82 "particles.go"
-	WORD $0x4ea9d5e8 // fsub v8.4s, v15.4s, v9.4s
+	WORD $0x4ea9d64c // fsub v12.4s, v18.4s, v9.4s
 #line 82 "particles.go"
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
-#line 82 "particles.go"
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-#line 82 "particles.go"
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-#line 83 "particles.go"
-	WORD $0x4eaad64c // fsub v12.4s, v18.4s, v10.4s
-#line 83 "particles.go"
 	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+#line 82 "particles.go"
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+#line 82 "particles.go"
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 #line 83 "particles.go"
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4eaad66d // fsub v13.4s, v19.4s, v10.4s
 #line 83 "particles.go"
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
 #line 83 "particles.go"
-	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
 #line 83 "particles.go"
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
 #line 83 "particles.go"
-	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	WORD $0x4e681d8c // bic v12.16b, v12.16b, v8.16b
 #line 83 "particles.go"
-	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
-neon_23:
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+#line 83 "particles.go"
+	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
+#line 83 "particles.go"
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+neon_27:
 #line 80 "particles.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 80 "particles.go"
-	CMP R0, R20
-	BLT neon_21
-neon_24:
+	CMP R0, R19
+	BLT neon_25
+neon_28:
 #line 85 "particles.go"
-	FMOVQ 32(RSP), F6
+	FMOVQ 48(RSP), F7
 #line 85 "particles.go"
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
 #line 85 "particles.go"
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
 #line 86 "particles.go"
-	FMOVQ 32(RSP), F7
+	FMOVQ 48(RSP), F8
 #line 86 "particles.go"
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
 #line 86 "particles.go"
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 #line 78 "particles.go"
-	MOVD 176(RSP), R20
+	MOVD 208(RSP), R19
 #line 78 "particles.go"
-	ADD R21<<2, R20, R16
+	MOVD 32(RSP), R20
 #line 78 "particles.go"
-	FMOVQ F6, 0(R16)
-#line 78 "particles.go"
-	MOVD 160(RSP), R20
-#line 78 "particles.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 78 "particles.go"
 	FMOVQ F7, 0(R16)
 #line 78 "particles.go"
-	ADD $4, R19, R19
+	MOVD 192(RSP), R19
 #line 78 "particles.go"
-	MOVD 144(RSP), R20
+	MOVD 32(RSP), R20
 #line 78 "particles.go"
-	CMP R20, R19
+	ADD R20<<2, R19, R16
+#line 78 "particles.go"
+	FMOVQ F8, 0(R16)
+#line 78 "particles.go"
+	ADD $4, R15, R15
+#line 78 "particles.go"
+	MOVD 176(RSP), R19
+#line 78 "particles.go"
+	CMP R19, R15
 	BLT neon_6
-neon_25:
+neon_29:
 #line 78 "particles.go"
-	MOVD 320(RSP), R0
+	MOVD 352(RSP), R0
 #line 78 "particles.go"
 	ADD $16, R0, R0
 #line 78 "particles.go"
-	MOVD R0, 320(RSP)
+	MOVD R0, 352(RSP)
 #line 78 "particles.go"
-	MOVD 320(RSP), R0
+	MOVD 352(RSP), R0
 #line 78 "particles.go"
-	MOVD 368(RSP), R2
+	MOVD 400(RSP), R2
 #line 78 "particles.go"
 	CMP R2, R0
 	BLT neon_3
-neon_26:
+neon_30:
 #line 78 "particles.go"
-	MOVD 320(RSP), R0
+	MOVD 352(RSP), R0
 #line 78 "particles.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 80 "particles.go"
+	VDUP R24, V25.S4
+#line 80 "particles.go"
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+#line 80 "particles.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	JMP neon_14
+neon_19:
+#line 80 "particles.go"
+	VDUP R24, V28.S4
+#line 80 "particles.go"
+	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
+#line 80 "particles.go"
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	JMP neon_20
 neon_end:
 	RET
 
-TEXT ·_AttractVector(SB), 0, $448-40
+TEXT ·_AttractVector(SB), 0, $464-40
 #line 117 "particles.go"
 	MOVD frame+8(FP), R0
 #line 117 "particles.go"
 	MOVD lo+16(FP), R1
 #line 117 "particles.go"
-	MOVD R1, 384(RSP)
+	MOVD R1, 400(RSP)
 #line 117 "particles.go"
 	MOVD hi+24(FP), R1
 #line 117 "particles.go"
-	MOVD R1, 432(RSP)
+	MOVD R1, 448(RSP)
 #line 117 "particles.go"
-	MOVD 384(RSP), R1
+	MOVD 400(RSP), R1
 #line 117 "particles.go"
 	MOVD R1, stop+32(FP)
 #line 117 "particles.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 117 "particles.go"
-	FMOVS R16, F0
-#line 117 "particles.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 117 "particles.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 117 "particles.go"
-	FMOVQ F0, 352(RSP)
+	MOVD R1, 368(RSP)
 #line 117 "particles.go"
 	MOVD 32(R0), R1
 #line 117 "particles.go"
 	MOVD 0(R1), R2
 #line 117 "particles.go"
-	MOVD R2, 368(RSP)
+	MOVD R2, 384(RSP)
 #line 117 "particles.go"
 	MOVD 24(R0), R0
 #line 117 "particles.go"
 	MOVD 0(R0), R2
 #line 117 "particles.go"
-	MOVD R2, 336(RSP)
+	MOVD R2, 352(RSP)
 #line 117 "particles.go"
 	MOVD 8(R0), R2
 #line 117 "particles.go"
-	MOVD R2, 320(RSP)
+	MOVD R2, 336(RSP)
 #line 117 "particles.go"
 	MOVD 16(R0), R2
 #line 117 "particles.go"
-	MOVD R2, 304(RSP)
+	MOVD R2, 320(RSP)
 #line 120 "particles.go"
 	MOVD 24(R1), R2
 #line 120 "particles.go"
-	MOVD R2, 288(RSP)
+	MOVD R2, 304(RSP)
 #line 120 "particles.go"
 	MOVD 32(R1), R2
 #line 120 "particles.go"
-	MOVD R2, 272(RSP)
+	MOVD R2, 288(RSP)
 #line 120 "particles.go"
 	MOVD 40(R1), R2
 #line 120 "particles.go"
-	MOVD R2, 256(RSP)
+	MOVD R2, 272(RSP)
 #line 120 "particles.go"
 	MOVD 112(R1), R2
 #line 120 "particles.go"
@@ -3474,245 +3516,255 @@ TEXT ·_AttractVector(SB), 0, $448-40
 #line 117 "particles.go"
 	MOVD 24(R0), R11
 #line 117 "particles.go"
-	MOVD R11, 240(RSP)
+	MOVD R11, 256(RSP)
 #line 117 "particles.go"
 	MOVD 32(R0), R11
 #line 117 "particles.go"
-	MOVD R11, 224(RSP)
+	MOVD R11, 240(RSP)
 #line 117 "particles.go"
 	MOVD 40(R0), R11
 #line 117 "particles.go"
-	MOVD R11, 208(RSP)
+	MOVD R11, 224(RSP)
 #line 117 "particles.go"
 	MOVD 48(R0), R0
+#line 120 "particles.go"
+	MOVD $0x03020100, R16
+#line 120 "particles.go"
+	FMOVS R16, F0
+#line 120 "particles.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 120 "particles.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 117 "particles.go"
-	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 #line 117 "particles.go"
-	FMOVQ F0, 96(RSP)
+	FMOVQ F1, 96(RSP)
 #line 118 "particles.go"
-	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 #line 120 "particles.go"
 	MOVD $36, R11
 #line 120 "particles.go"
-	MOVD R11, 416(RSP)
+	MOVD R11, 432(RSP)
 #line 145 "particles.go"
 	MOVD $0x3f800000, R16
 #line 145 "particles.go"
-	VDUP R16, V1.S4
+	VDUP R16, V2.S4
 #line 147 "particles.go"
 	MOVD $0x42400000, R16
 #line 147 "particles.go"
-	VDUP R16, V2.S4
+	VDUP R16, V3.S4
 #line 147 "particles.go"
 	MOVD $0x3f000000, R16
 #line 147 "particles.go"
-	VDUP R16, V3.S4
+	VDUP R16, V4.S4
 #line 147 "particles.go"
 	MOVD $0x40000000, R16
 #line 147 "particles.go"
-	VDUP R16, V4.S4
-#line 120 "particles.go"
-	VMOVI $0, V5.B16
-#line 120 "particles.go"
-	MOVD $64, R11
-#line 120 "particles.go"
-	MOVD R11, 400(RSP)
+	VDUP R16, V5.S4
 #line 120 "particles.go"
 	VMOVI $0, V6.B16
 #line 120 "particles.go"
-	FMOVQ F6, 16(RSP)
+	MOVD $64, R11
+#line 120 "particles.go"
+	MOVD R11, 416(RSP)
+#line 120 "particles.go"
+	VMOVI $0, V7.B16
+#line 120 "particles.go"
+	FMOVQ F7, 16(RSP)
 #line 125 "particles.go"
 	MOVD $0x3a7ba882, R16
 #line 125 "particles.go"
-	VDUP R16, V6.S4
+	VDUP R16, V7.S4
 #line 125 "particles.go"
-	FMOVQ F6, 32(RSP)
+	FMOVQ F7, 32(RSP)
 #line 151 "particles.go"
 	MOVD $0x410ae38e, R16
 #line 151 "particles.go"
-	VDUP R16, V6.S4
+	VDUP R16, V7.S4
 #line 151 "particles.go"
-	FMOVQ F6, 192(RSP)
+	FMOVQ F7, 208(RSP)
 #line 117 "particles.go"
-	MOVD 384(RSP), R11
+	MOVD 400(RSP), R11
 #line 117 "particles.go"
-	MOVD 432(RSP), R12
+	MOVD 448(RSP), R12
 #line 117 "particles.go"
 	CMP R12, R11
-	BGE neon_24
+	BGE neon_28
 neon_3:
 #line 117 "particles.go"
-	MOVD 384(RSP), R11
+	MOVD 400(RSP), R11
 #line 117 "particles.go"
 	ASR $1, R11, R11
 #line 117 "particles.go"
-	MOVD 368(RSP), R12
+	MOVD 384(RSP), R12
 #line 117 "particles.go"
 	ADD R11<<3, R12, R16
 #line 117 "particles.go"
 	MOVD 8(R16), R12
 #line 117 "particles.go"
-	MOVD R12, 176(RSP)
+	MOVD R12, 192(RSP)
 #line 117 "particles.go"
-	MOVD 368(RSP), R12
+	MOVD 384(RSP), R12
 #line 117 "particles.go"
 	ADD R11<<3, R12, R16
 #line 117 "particles.go"
 	MOVD 0(R16), R12
 #line 117 "particles.go"
-	MOVD R12, 160(RSP)
+	MOVD R12, 176(RSP)
 #line 117 "particles.go"
-	MOVD 368(RSP), R12
+	MOVD 384(RSP), R12
 #line 117 "particles.go"
 	ADD R11<<3, R12, R16
 #line 117 "particles.go"
 	MOVD 16(R16), R12
 #line 117 "particles.go"
-	MOVD R12, 144(RSP)
+	MOVD R12, 160(RSP)
 #line 120 "particles.go"
-	MOVD 368(RSP), R12
+	MOVD 384(RSP), R12
 #line 120 "particles.go"
 	ADD R11<<3, R12, R16
 #line 120 "particles.go"
 	MOVD 32(R16), R12
 #line 120 "particles.go"
-	MOVD R12, 128(RSP)
+	MOVD R12, 144(RSP)
 #line 120 "particles.go"
-	MOVD 368(RSP), R12
+	MOVD 384(RSP), R12
 #line 120 "particles.go"
 	ADD R11<<3, R12, R16
 #line 120 "particles.go"
 	MOVD 40(R16), R12
 #line 120 "particles.go"
-	MOVD R12, 112(RSP)
+	MOVD R12, 128(RSP)
 #line 120 "particles.go"
-	MOVD 368(RSP), R12
+	MOVD 384(RSP), R12
 #line 120 "particles.go"
 	ADD R11<<3, R12, R16
 #line 120 "particles.go"
 	MOVD 24(R16), R12
 #line 120 "particles.go"
-	MOVD 368(RSP), R13
+	MOVD R12, 112(RSP)
+#line 120 "particles.go"
+	MOVD 384(RSP), R12
+#line 120 "particles.go"
+	ADD R11<<3, R12, R16
+#line 120 "particles.go"
+	MOVWU 48(R16), R12
+#line 120 "particles.go"
+	MOVD 432(RSP), R13
+#line 120 "particles.go"
+	MUL R13, R12, R12
+#line 120 "particles.go"
+	MOVD 384(RSP), R13
 #line 120 "particles.go"
 	ADD R11<<3, R13, R16
 #line 120 "particles.go"
-	MOVWU 48(R16), R13
+	MOVWU 52(R16), R13
 #line 120 "particles.go"
-	MOVD 416(RSP), R14
+	MOVD 432(RSP), R14
 #line 120 "particles.go"
 	MUL R14, R13, R13
 #line 120 "particles.go"
-	MOVD 368(RSP), R14
+	MOVD 384(RSP), R14
 #line 120 "particles.go"
 	ADD R11<<3, R14, R16
 #line 120 "particles.go"
-	MOVWU 52(R16), R14
+	MOVWU 56(R16), R14
 #line 120 "particles.go"
 	MOVD 416(RSP), R15
 #line 120 "particles.go"
 	MUL R15, R14, R14
 #line 120 "particles.go"
-	MOVD 368(RSP), R15
+	MOVD 384(RSP), R15
 #line 120 "particles.go"
 	ADD R11<<3, R15, R16
 #line 120 "particles.go"
-	MOVWU 56(R16), R15
-#line 120 "particles.go"
-	MOVD 400(RSP), R19
-#line 120 "particles.go"
-	MUL R19, R15, R15
-#line 120 "particles.go"
-	MOVD 368(RSP), R19
-#line 120 "particles.go"
-	ADD R11<<3, R19, R16
-#line 120 "particles.go"
 	MOVWU 60(R16), R11
 #line 120 "particles.go"
-	MOVD 400(RSP), R19
+	MOVD 416(RSP), R15
 #line 120 "particles.go"
-	MUL R19, R11, R11
+	MUL R15, R11, R11
 #line 117 "particles.go"
-	MOVD $0, R19
+	MOVD $0, R15
 #line 117 "particles.go"
-	MOVD 176(RSP), R20
+	MOVD 192(RSP), R19
 #line 117 "particles.go"
-	CMP R20, R19
-	BGE neon_23
+	CMP R19, R15
+	BGE neon_27
 neon_6:
+#line 117 "particles.go"
+	MOVD 176(RSP), R19
+#line 117 "particles.go"
+	ADD R19, R15, R19
 #line 117 "particles.go"
 	MOVD 160(RSP), R20
 #line 117 "particles.go"
-	ADD R20, R19, R20
-#line 117 "particles.go"
-	MOVD 144(RSP), R21
-#line 117 "particles.go"
-	ADD R21, R19, R21
+	ADD R20, R15, R20
 #line 120 "particles.go"
-	ADD R12, R19, R22
+	MOVD 112(RSP), R21
 #line 120 "particles.go"
-	VDUP R22, V6.S4
+	ADD R21, R15, R21
 #line 120 "particles.go"
-	FMOVQ 352(RSP), F7
+	MOVD 368(RSP), R22
 #line 120 "particles.go"
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	SUB R21, R22, R21
 #line 120 "particles.go"
-	MOVD 128(RSP), R22
+	MOVD 144(RSP), R22
 #line 120 "particles.go"
-	ADD R19<<2, R22, R16
+	ADD R15<<2, R22, R16
 #line 120 "particles.go"
 	FMOVQ 0(R16), F7
 #line 120 "particles.go"
-	WORD $0x6ea0e4e8 // fcmgt v8.4s, v7.4s, v0.4s
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
 #line 120 "particles.go"
 	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
 #line 120 "particles.go"
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 #line 117 "particles.go"
-	MOVD 336(RSP), R22
+	MOVD 352(RSP), R22
 #line 117 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 117 "particles.go"
 	FMOVQ 0(R16), F9
 #line 117 "particles.go"
 	FMOVQ F9, 80(RSP)
 #line 117 "particles.go"
-	MOVD 320(RSP), R22
+	MOVD 336(RSP), R22
 #line 117 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 117 "particles.go"
 	FMOVQ 0(R16), F9
 #line 117 "particles.go"
 	FMOVQ F9, 64(RSP)
 #line 117 "particles.go"
-	MOVD 304(RSP), R22
+	MOVD 320(RSP), R22
 #line 117 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 117 "particles.go"
 	FMOVQ 0(R16), F9
 #line 117 "particles.go"
 	FMOVQ F9, 48(RSP)
 #line 120 "particles.go"
-	MOVD 288(RSP), R22
+	MOVD 304(RSP), R22
 #line 120 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 120 "particles.go"
 	FMOVQ 0(R16), F9
 #line 120 "particles.go"
-	MOVD 272(RSP), R22
+	MOVD 288(RSP), R22
 #line 120 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 120 "particles.go"
 	FMOVQ 0(R16), F10
 #line 120 "particles.go"
-	MOVD 256(RSP), R22
+	MOVD 272(RSP), R22
 #line 120 "particles.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 120 "particles.go"
 	FMOVQ 0(R16), F11
 #line 120 "particles.go"
-	MOVD 112(RSP), R20
+	MOVD 128(RSP), R19
 #line 120 "particles.go"
-	ADD R19<<2, R20, R16
+	ADD R15<<2, R19, R16
 #line 120 "particles.go"
 	FMOVQ 0(R16), F12
 #line 118 "particles.go"
@@ -3724,13 +3776,13 @@ neon_6:
 #line 118 "particles.go"
 	VMOVI $0, V16.B16
 #line 120 "particles.go"
-	MOVD R13, R20
+	MOVD R12, R19
 #line 120 "particles.go"
-	CMP R14, R20
-	BGE neon_18
+	CMP R13, R19
+	BGE neon_22
 neon_9:
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	FMOVS 12(R16), F17
 #line 120 "particles.go"
@@ -3738,7 +3790,7 @@ neon_9:
 #line 120 "particles.go"
 	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	FMOVS 16(R16), F18
 #line 120 "particles.go"
@@ -3746,7 +3798,7 @@ neon_9:
 #line 120 "particles.go"
 	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	FMOVS 20(R16), F19
 #line 120 "particles.go"
@@ -3754,16 +3806,16 @@ neon_9:
 #line 120 "particles.go"
 	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	MOVWU 0(R16), R22
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	MOVWU 4(R16), R23
 #line 120 "particles.go"
 	CMP R23, R22
-	BGE neon_13
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 120 "particles.go"
@@ -3807,33 +3859,31 @@ neon_12:
 #line 120 "particles.go"
 	WORD $0x6eb7e518 // fcmgt v24.4s, v8.4s, v23.4s
 #line 120 "particles.go"
-	ADD R22<<2, R3, R16
+	ADD R21, R24, R24
 #line 120 "particles.go"
-	FMOVS 0(R16), F25
+	AND $-4, R24, R25
 #line 120 "particles.go"
-	VDUP V25.S[0], V25.S4
-#line 120 "particles.go"
-	WORD $0x6ea68f39 // cmeq v25.4s, v25.4s, v6.4s
-#line 120 "particles.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 145 "particles.go"
-	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
+	WORD $0x6e37fc57 // fdiv v23.4s, v2.4s, v23.4s
 #line 146 "particles.go"
 	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
 #line 146 "particles.go"
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
 #line 147 "particles.go"
-	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
+	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
 #line 147 "particles.go"
-	WORD $0x4ea3d73b // fsub v27.4s, v25.4s, v3.4s
+	WORD $0x4ea4d73b // fsub v27.4s, v25.4s, v4.4s
 #line 147 "particles.go"
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 #line 147 "particles.go"
 	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
 #line 147 "particles.go"
-	WORD $0x6e24df3a // fmul v26.4s, v25.4s, v4.4s
+	WORD $0x6e25df3a // fmul v26.4s, v25.4s, v5.4s
 #line 147 "particles.go"
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
 #line 147 "particles.go"
 	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
 #line 122 "particles.go"
@@ -3863,34 +3913,34 @@ neon_12:
 #line 120 "particles.go"
 	CMP R23, R22
 	BLT neon_12
-neon_13:
+neon_15:
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	MOVWU 8(R16), R22
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	FMOVS 24(R16), F20
 #line 120 "particles.go"
 	VDUP V20.S[0], V20.S4
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	FMOVS 28(R16), F21
 #line 120 "particles.go"
 	VDUP V21.S[0], V21.S4
 #line 120 "particles.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 120 "particles.go"
 	FMOVS 32(R16), F22
 #line 120 "particles.go"
 	VDUP V22.S[0], V22.S4
 #line 120 "particles.go"
 	CMP R22, R23
-	BGE neon_17
+	BGE neon_21
 	PCALIGN $32
-neon_16:
+neon_18:
 #line 120 "particles.go"
 	ADD R23<<2, R3, R16
 #line 120 "particles.go"
@@ -3926,302 +3976,316 @@ neon_16:
 #line 120 "particles.go"
 	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
 #line 120 "particles.go"
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+#line 120 "particles.go"
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+#line 120 "particles.go"
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+#line 120 "particles.go"
+	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
+#line 120 "particles.go"
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+#line 120 "particles.go"
 	AND R7, R24, R25
 #line 120 "particles.go"
 	ADD R25<<2, R8, R16
-#line 120 "particles.go"
-	FMOVS 0(R16), F26
-#line 120 "particles.go"
-	VDUP V26.S[0], V26.S4
-#line 120 "particles.go"
-	WORD $0x4e3ad4fa // fadd v26.4s, v7.4s, v26.4s
-#line 120 "particles.go"
-	AND R9, R24, R24
-#line 120 "particles.go"
-	ADD R24<<2, R10, R16
 #line 120 "particles.go"
 	FMOVS 0(R16), F27
 #line 120 "particles.go"
 	VDUP V27.S[0], V27.S4
 #line 120 "particles.go"
-	WORD $0x4e3b1d9b // and v27.16b, v12.16b, v27.16b
+	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
 #line 120 "particles.go"
-	WORD $0x6ebb8cbb // cmeq v27.4s, v5.4s, v27.4s
+	AND R9, R24, R25
 #line 120 "particles.go"
-	WORD $0x6ea0e75c // fcmgt v28.4s, v26.4s, v0.4s
+	ADD R25<<2, R10, R16
 #line 120 "particles.go"
-	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	FMOVS 0(R16), F28
 #line 120 "particles.go"
-	WORD $0x6e37defc // fmul v28.4s, v23.4s, v23.4s
+	VDUP V28.S[0], V28.S4
 #line 120 "particles.go"
-	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
+	WORD $0x4e3c1d9c // and v28.16b, v12.16b, v28.16b
 #line 120 "particles.go"
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6ebc8cdc // cmeq v28.4s, v6.4s, v28.4s
 #line 120 "particles.go"
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6ea1e77d // fcmgt v29.4s, v27.4s, v1.4s
 #line 120 "particles.go"
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
 #line 120 "particles.go"
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
 #line 120 "particles.go"
-	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
+	WORD $0x6ebae77b // fcmgt v27.4s, v27.4s, v26.4s
 #line 120 "particles.go"
-	ADD R23<<2, R3, R16
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
 #line 120 "particles.go"
-	FMOVS 0(R16), F29
+	ADD R21, R24, R24
 #line 120 "particles.go"
-	VDUP V29.S[0], V29.S4
+	AND $-4, R24, R25
 #line 120 "particles.go"
-	WORD $0x6ea68fbd // cmeq v29.4s, v29.4s, v6.4s
-#line 120 "particles.go"
-	WORD $0x4e7d1f5a // bic v26.16b, v26.16b, v29.16b
-#line 120 "particles.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 145 "particles.go"
-	WORD $0x6e3cfc3b // fdiv v27.4s, v1.4s, v28.4s
+	WORD $0x6e3afc5a // fdiv v26.4s, v2.4s, v26.4s
 #line 146 "particles.go"
-	WORD $0x6e3bdf7c // fmul v28.4s, v27.4s, v27.4s
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
 #line 146 "particles.go"
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
 #line 147 "particles.go"
-	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
+	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
 #line 147 "particles.go"
-	WORD $0x4ea3d79e // fsub v30.4s, v28.4s, v3.4s
+	WORD $0x4ea4d79e // fsub v30.4s, v28.4s, v4.4s
 #line 147 "particles.go"
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
 #line 147 "particles.go"
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
 #line 147 "particles.go"
-	WORD $0x6e24df9d // fmul v29.4s, v28.4s, v4.4s
+	WORD $0x6e25df9d // fmul v29.4s, v28.4s, v5.4s
 #line 147 "particles.go"
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
 #line 147 "particles.go"
 	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
 #line 122 "particles.go"
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
 #line 122 "particles.go"
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 #line 122 "particles.go"
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
 #line 123 "particles.go"
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
 #line 123 "particles.go"
 	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
 #line 123 "particles.go"
-	WORD $0x4e3a1f17 // and v23.16b, v24.16b, v26.16b
+	WORD $0x4e3b1f17 // and v23.16b, v24.16b, v27.16b
 #line 123 "particles.go"
 	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
 #line 123 "particles.go"
-	WORD $0x4e3a1f37 // and v23.16b, v25.16b, v26.16b
+	WORD $0x4e3b1f37 // and v23.16b, v25.16b, v27.16b
 #line 123 "particles.go"
 	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
 #line 123 "particles.go"
-	WORD $0x4e3a1f97 // and v23.16b, v28.16b, v26.16b
+	WORD $0x4e3b1f97 // and v23.16b, v28.16b, v27.16b
 #line 123 "particles.go"
 	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
 #line 120 "particles.go"
 	ADD $1, R23, R23
 #line 120 "particles.go"
 	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 120 "particles.go"
-	ADD $36, R20, R20
-#line 120 "particles.go"
-	CMP R14, R20
-	BLT neon_9
-neon_18:
-#line 120 "particles.go"
-	MOVD R15, R20
-#line 120 "particles.go"
-	CMP R11, R20
-	BGE neon_22
-	PCALIGN $32
+	BLT neon_18
 neon_21:
 #line 120 "particles.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 120 "particles.go"
-	ADD R22<<2, R1, R16
+	CMP R13, R19
+	BLT neon_9
+neon_22:
 #line 120 "particles.go"
-	FMOVQ 0(R16), F6
+	MOVD R14, R19
 #line 120 "particles.go"
-	FMOVQ 16(RSP), F7
+	CMP R11, R19
+	BGE neon_26
+	PCALIGN $32
+neon_25:
 #line 120 "particles.go"
-	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
+	ADD R15, R19, R21
 #line 120 "particles.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 120 "particles.go"
-	FMOVQ 64(R16), F7
+	FMOVQ 0(R16), F7
 #line 120 "particles.go"
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	FMOVQ 16(RSP), F8
 #line 120 "particles.go"
-	ADD R22<<2, R1, R16
+	WORD $0x4ea73507 // cmgt v7.4s, v8.4s, v7.4s
 #line 120 "particles.go"
-	FMOVQ 128(R16), F9
+	ADD R21<<2, R1, R16
 #line 120 "particles.go"
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	FMOVQ 64(R16), F8
 #line 120 "particles.go"
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
 #line 120 "particles.go"
-	ADD R22<<2, R1, R16
+	ADD R21<<2, R1, R16
 #line 120 "particles.go"
-	FMOVQ 192(R16), F10
+	FMOVQ 128(R16), F10
 #line 120 "particles.go"
 	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
 #line 120 "particles.go"
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+#line 120 "particles.go"
+	ADD R21<<2, R1, R16
+#line 120 "particles.go"
+	FMOVQ 192(R16), F11
+#line 120 "particles.go"
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+#line 120 "particles.go"
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 #line 145 "particles.go"
-	WORD $0x6e28fc28 // fdiv v8.4s, v1.4s, v8.4s
+	WORD $0x6e29fc49 // fdiv v9.4s, v2.4s, v9.4s
 #line 146 "particles.go"
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
 #line 146 "particles.go"
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
 #line 147 "particles.go"
-	WORD $0x6e22dd6c // fmul v12.4s, v11.4s, v2.4s
+	WORD $0x6e23dd91 // fmul v17.4s, v12.4s, v3.4s
 #line 147 "particles.go"
-	WORD $0x4ea3d571 // fsub v17.4s, v11.4s, v3.4s
+	WORD $0x4ea4d592 // fsub v18.4s, v12.4s, v4.4s
 #line 147 "particles.go"
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 #line 147 "particles.go"
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
 #line 147 "particles.go"
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
+	WORD $0x6e25dd91 // fmul v17.4s, v12.4s, v5.4s
 #line 147 "particles.go"
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
 #line 147 "particles.go"
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
 #line 122 "particles.go"
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 #line 122 "particles.go"
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
 #line 122 "particles.go"
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 #line 123 "particles.go"
-	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
+	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
 #line 123 "particles.go"
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
 #line 123 "particles.go"
-	WORD $0x4e661d27 // bic v7.16b, v9.16b, v6.16b
+	WORD $0x4e671d48 // bic v8.16b, v10.16b, v7.16b
 #line 123 "particles.go"
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
 #line 123 "particles.go"
-	WORD $0x4e661d07 // bic v7.16b, v8.16b, v6.16b
+	WORD $0x4e671d28 // bic v8.16b, v9.16b, v7.16b
 #line 123 "particles.go"
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
 #line 123 "particles.go"
-	WORD $0x4e661d66 // bic v6.16b, v11.16b, v6.16b
+	WORD $0x4e671d87 // bic v7.16b, v12.16b, v7.16b
 #line 123 "particles.go"
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
 #line 120 "particles.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 120 "particles.go"
-	CMP R11, R20
-	BLT neon_21
-neon_22:
-#line 125 "particles.go"
-	FMOVQ 32(RSP), F6
-#line 125 "particles.go"
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	CMP R11, R19
+	BLT neon_25
+neon_26:
 #line 125 "particles.go"
 	FMOVQ 32(RSP), F7
 #line 125 "particles.go"
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
 #line 125 "particles.go"
 	FMOVQ 32(RSP), F8
 #line 125 "particles.go"
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
 #line 125 "particles.go"
-	FMOVQ 80(RSP), F9
+	FMOVQ 32(RSP), F9
 #line 125 "particles.go"
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
 #line 125 "particles.go"
-	FMOVQ 64(RSP), F9
+	FMOVQ 80(RSP), F10
 #line 125 "particles.go"
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
 #line 125 "particles.go"
-	FMOVQ 48(RSP), F9
+	FMOVQ 64(RSP), F10
 #line 125 "particles.go"
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-#line 151 "particles.go"
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+#line 125 "particles.go"
+	FMOVQ 48(RSP), F10
+#line 125 "particles.go"
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
 #line 151 "particles.go"
 	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
 #line 151 "particles.go"
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
 #line 151 "particles.go"
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 #line 151 "particles.go"
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
 #line 151 "particles.go"
-	FMOVQ 192(RSP), F10
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 #line 151 "particles.go"
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 208(RSP), F11
 #line 151 "particles.go"
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 #line 151 "particles.go"
-	WORD $0x0e61792a // fcvtl v10.2d, v9.2s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 #line 151 "particles.go"
-	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x0e61794b // fcvtl v11.2d, v10.2s
+#line 151 "particles.go"
+	WORD $0x4e61794a // fcvtl2 v10.2d, v10.4s
 #line 126 "particles.go"
-	FMOVQ 96(RSP), F11
+	FMOVQ 96(RSP), F12
 #line 126 "particles.go"
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
 #line 126 "particles.go"
-	FMOVQ 96(RSP), F11
+	FMOVQ 96(RSP), F12
 #line 126 "particles.go"
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
 #line 117 "particles.go"
-	MOVD 240(RSP), R20
+	MOVD 256(RSP), R19
 #line 117 "particles.go"
-	ADD R21<<2, R20, R16
-#line 117 "particles.go"
-	FMOVQ F6, 0(R16)
-#line 117 "particles.go"
-	MOVD 224(RSP), R20
-#line 117 "particles.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 117 "particles.go"
 	FMOVQ F7, 0(R16)
 #line 117 "particles.go"
-	MOVD 208(RSP), R20
+	MOVD 240(RSP), R19
 #line 117 "particles.go"
-	ADD R21<<2, R20, R16
+	ADD R20<<2, R19, R16
 #line 117 "particles.go"
 	FMOVQ F8, 0(R16)
 #line 117 "particles.go"
-	ADD R21<<3, R0, R16
+	MOVD 224(RSP), R19
 #line 117 "particles.go"
-	FMOVQ F10, 0(R16)
+	ADD R20<<2, R19, R16
 #line 117 "particles.go"
-	ADD R21<<3, R0, R16
+	FMOVQ F9, 0(R16)
 #line 117 "particles.go"
-	FMOVQ F9, 16(R16)
+	ADD R20<<3, R0, R16
 #line 117 "particles.go"
-	ADD $4, R19, R19
+	FMOVQ F11, 0(R16)
 #line 117 "particles.go"
-	MOVD 176(RSP), R20
+	ADD R20<<3, R0, R16
 #line 117 "particles.go"
-	CMP R20, R19
+	FMOVQ F10, 16(R16)
+#line 117 "particles.go"
+	ADD $4, R15, R15
+#line 117 "particles.go"
+	MOVD 192(RSP), R19
+#line 117 "particles.go"
+	CMP R19, R15
 	BLT neon_6
-neon_23:
+neon_27:
 #line 117 "particles.go"
-	MOVD 384(RSP), R11
+	MOVD 400(RSP), R11
 #line 117 "particles.go"
 	ADD $16, R11, R11
 #line 117 "particles.go"
-	MOVD R11, 384(RSP)
+	MOVD R11, 400(RSP)
 #line 117 "particles.go"
-	MOVD 384(RSP), R11
+	MOVD 400(RSP), R11
 #line 117 "particles.go"
-	MOVD 432(RSP), R12
+	MOVD 448(RSP), R12
 #line 117 "particles.go"
 	CMP R12, R11
 	BLT neon_3
-neon_24:
+neon_28:
 #line 117 "particles.go"
-	MOVD 384(RSP), R0
+	MOVD 400(RSP), R0
 #line 117 "particles.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 120 "particles.go"
+	VDUP R24, V25.S4
+#line 120 "particles.go"
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
+#line 120 "particles.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	JMP neon_14
+neon_19:
+#line 120 "particles.go"
+	VDUP R24, V28.S4
+#line 120 "particles.go"
+	WORD $0x6ea08f9c // cmeq v28.4s, v28.4s, v0.4s
+#line 120 "particles.go"
+	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
+	JMP neon_20
 neon_end:
 	RET

@@ -24,9 +24,16 @@ type search struct {
 	done  *ir.Block // where a break goes
 
 	// What each lane looks for.
-	center       point
-	radius, self *ir.Value
-	wanted       *ir.Value
+	center         point
+	radius, wanted *ir.Value
+	toLane         *ir.Value // a Word which, added to an entity's number, gives the lane that the entity searches in
+}
+
+// A candidate is an entity that may be a neighbour, as measured from each lane.
+type candidate struct {
+	number    *ir.Value
+	offset    point
+	distance2 *ir.Value
 }
 
 func (t *translator) searchField(typ ir.Type, name string) *ir.Value {
@@ -44,11 +51,6 @@ func (t *translator) groupField(typ ir.Type, name string) *ir.Value {
 	return t.New(ir.LoadOne, typ, aux, t.searchField(ir.Ptr, "Groups"), t.group)
 }
 
-// laneNumbers returns some Word plus each lane's place in its group.
-func (t *translator) laneNumbers(first *ir.Value) *ir.Value {
-	return t.Op(ir.Add, t.To(ir.I32, ir.Iota), t.To(ir.I32, ir.Splat, t.Op(ir.Add, t.lane, first)))
-}
-
 // overGroups makes the loops over groups and their vectors, and returns the row at which they end.
 func (t *translator) overGroups(lo, hi *ir.Value) *ir.Value {
 	const rowsPerWord = abi.GroupLanes / (unsafe.Sizeof(abi.Group{}) / 8)
@@ -60,8 +62,8 @@ func (t *translator) overGroups(lo, hi *ir.Value) *ir.Value {
 			t.lane = lane
 			t.SetStop(t.Op(ir.Add, row, lane))
 			if t.vector {
-				t.check(t.Op(ir.Less, t.laneNumbers(t.Int(ir.Word, 0)), t.To(ir.I32, ir.Splat, length)),
-					vectorise.InUse)
+				places := t.Op(ir.Add, t.To(ir.I32, ir.Iota), t.To(ir.I32, ir.Splat, lane))
+				t.check(t.Op(ir.Less, places, t.To(ir.I32, ir.Splat, length)), vectorise.InUse)
 			}
 			t.runRule(t.Op(ir.Add, lane, t.groupField(ir.Word, "First")),
 				t.Op(ir.Add, lane, t.groupField(ir.Word, "Out")))
@@ -77,7 +79,7 @@ func (t *translator) visitNeighbours(yield value) {
 	}
 	s.radius = t.New(ir.Load, ir.F32, elements(4), t.groupField(ir.Ptr, "Radii"), t.lane)
 	s.wanted = t.New(ir.Load, ir.U32, elements(4), t.groupField(ir.Ptr, "Wanted"), t.lane)
-	s.self = t.laneNumbers(t.groupField(ir.Word, "Self"))
+	s.toLane = t.Op(ir.Sub, t.Int(ir.Word, 0), t.Op(ir.Add, t.lane, t.groupField(ir.Word, "Self")))
 
 	s.each("LoBatch", "HiBatch", int(unsafe.Sizeof(abi.Batch{})), s.batch)
 	s.each("LoRank", "HiRank", int(unsafe.Sizeof(abi.Rank{})/4), s.rank)
@@ -106,45 +108,50 @@ func (s *search) batch(at *ir.Value) {
 		center[axis] = s.Op(ir.Sub, s.center[axis], field(ir.F32, "Own", axis))
 	}
 	one := s.Int(ir.Word, 1)
-	s.count(field(ir.Word, "Lo", 0), field(ir.Word, "Plain", 0), one, func(i *ir.Value) { s.candidate(i, center, nil) })
+	s.count(field(ir.Word, "Lo", 0), field(ir.Word, "Plain", 0), one, func(i *ir.Value) {
+		s.test(s.measure(i, center, nil), s.radius, s.Bool(true))
+	})
 	for axis := range shift {
 		shift[axis] = field(ir.F32, "Other", axis)
 	}
 	s.count(field(ir.Word, "Plain", 0), field(ir.Word, "Hi", 0), one, func(i *ir.Value) {
 		s.Block().Idom.Cold = true
-		s.candidate(i, center, &shift)
+		c := s.measure(i, center, &shift)
+		reach := s.Op(ir.Add, s.radius, s.optional(c, ir.F32, "Sizes", "SizeMask"))
+		shared := s.Op(ir.And, s.wanted, s.optional(c, ir.U32, "Layers", "LayerMask"))
+		s.test(c, reach, s.Op(ir.NotEqual, shared, s.Int(ir.U32, 0)))
 	})
 }
 
-// candidate tests the group's candidate number i against the lanes. A plain one has no shift.
-func (s *search) candidate(i *ir.Value, center point, shift *point) {
-	candidates := s.searchField(ir.Ptr, "Candidates")
-	number := s.New(ir.LoadOne, ir.Word, elements(4), candidates, i)
-	load := func(as ir.Type, size int, column *ir.Value) *ir.Value {
-		return s.New(ir.LoadOne, as, elements(size), column, number)
-	}
-	optional := func(as ir.Type, column, mask string) *ir.Value {
-		index := s.Op(ir.And, number, s.searchField(ir.Word, mask))
-		return s.New(ir.LoadOne, as, elements(4), s.searchField(ir.Ptr, column), index)
-	}
-	var offset point
-	for axis := range offset {
-		x := load(ir.F32, 4, s.searchWord(ir.Ptr, "Points", axis))
+// measure returns the group's candidate number i. A plain one has no shift.
+func (s *search) measure(i *ir.Value, center point, shift *point) *candidate {
+	c := &candidate{number: s.New(ir.LoadOne, ir.Word, elements(4), s.searchField(ir.Ptr, "Candidates"), i)}
+	for axis := range c.offset {
+		x := s.New(ir.LoadOne, ir.F32, elements(4), s.searchWord(ir.Ptr, "Points", axis), c.number)
 		if shift != nil {
 			x = s.Op(ir.Sub, x, shift[axis])
 		}
-		offset[axis] = s.Op(ir.Sub, x, center[axis])
+		c.offset[axis] = s.Op(ir.Sub, x, center[axis])
 	}
-	reach, wanted := s.radius, s.Bool(true)
-	if shift != nil {
-		reach = s.Op(ir.Add, reach, optional(ir.F32, "Sizes", "SizeMask"))
-		wanted = s.Op(ir.NotEqual, s.Op(ir.And, s.wanted, optional(ir.U32, "Layers", "LayerMask")), s.Int(ir.U32, 0))
-	}
+	c.distance2 = s.lengthSquared(c.offset)
+	return c
+}
+
+// optional loads a candidate's size or layers, which a search may lack.
+func (s *search) optional(c *candidate, as ir.Type, column, mask string) *ir.Value {
+	index := s.Op(ir.And, c.number, s.searchField(ir.Word, mask))
+	return s.New(ir.LoadOne, as, elements(4), s.searchField(ir.Ptr, column), index)
+}
+
+// test runs the loop's body for the lanes that want a candidate and reach it, other than the candidate's own.
+func (s *search) test(c *candidate, reach, wanted *ir.Value) {
 	// A radius that is negative, or a size that is NaN, reaches nothing.
 	reach = s.Op(ir.Select, s.Op(ir.Less, s.Float(ir.F32, 0), reach), reach, s.Float(ir.F32, 0))
-	isNear := s.Op(ir.Less, s.lengthSquared(offset), s.Op(ir.Mul, reach, reach))
-	isOther := s.Op(ir.NotEqual, s.self, s.New(ir.LoadOne, ir.I32, elements(4), candidates, i))
-	s.visit(s.Op(ir.And, s.Op(ir.And, isNear, isOther), wanted), offset, load)
+	isNear := s.Op(ir.And, s.Op(ir.Less, c.distance2, s.Op(ir.Mul, reach, reach)), wanted)
+	isNeighbour := s.Op(ir.Except, isNear, s.Op(ir.Add, c.number, s.toLane))
+	s.visit(isNeighbour, c, func(as ir.Type, size int, column *ir.Value) *ir.Value {
+		return s.New(ir.LoadOne, as, elements(size), column, c.number)
+	})
 }
 
 func (s *search) rank(at *ir.Value) {
@@ -157,7 +164,8 @@ func (s *search) rank(at *ir.Value) {
 	number := field(ir.I32, "Number", 0)
 	found := s.Op(ir.LessEqual, s.Int(ir.I32, 0), number)
 	offset := point{field(ir.F32, "Offset", 0), field(ir.F32, "Offset", 1), field(ir.F32, "Offset", 2)}
-	s.visit(found, offset, func(as ir.Type, size int, column *ir.Value) *ir.Value {
+	c := &candidate{offset: offset, distance2: s.lengthSquared(offset)}
+	s.visit(found, c, func(as ir.Type, size int, column *ir.Value) *ir.Value {
 		bytes := s.Op(ir.Mul, s.To(ir.I64, ir.Convert, number), s.Int(ir.I64, size))
 		return s.New(ir.Read, as, ir.Aux{Size: size}, column, bytes, found)
 	})
@@ -170,9 +178,9 @@ func (s *search) lengthSquared(p point) *ir.Value {
 }
 
 // visit runs the loop's body where a condition holds.
-func (s *search) visit(isNeighbour *ir.Value, offset point, load loader) {
+func (s *search) visit(isNeighbour *ir.Value, c *candidate, load loader) {
 	s.If(isNeighbour, func() {
-		more := s.invoke(s.yield, []value{s.neighbour(offset, load)})
+		more := s.invoke(s.yield, []value{s.neighbour(c, load)})
 		if s.Block() == nil {
 			return
 		}
@@ -182,8 +190,8 @@ func (s *search) visit(isNeighbour *ir.Value, offset point, load loader) {
 	})
 }
 
-func (s *search) neighbour(offset point, load loader) value {
-	place := record{record{number{offset[0]}, number{offset[1]}, number{offset[2]}}, number{s.lengthSquared(offset)}}
+func (s *search) neighbour(c *candidate, load loader) value {
+	place := record{record{number{c.offset[0]}, number{c.offset[1]}, number{c.offset[2]}}, number{c.distance2}}
 	near, _ := s.rule.Param(Near)
 	if isNamed(near.Type.(*types.Named).TypeArgs().At(0), "rule", "Neighbour") {
 		return place

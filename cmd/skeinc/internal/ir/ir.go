@@ -120,7 +120,7 @@ type Block struct {
 	Preds, Succs []*Block
 	Idom         *Block // the immediate dominator; nil for the entry
 	Loop         *Loop  // the innermost that holds it, or nil
-	Cold         bool   // it heads a loop that seldom runs, and so has the last claim on registers
+	Cold         bool   // it seldom runs, or the loop that it heads does, and so has the last claim on registers
 
 	depth     int // in the dominator tree
 	variables map[*Var]*Value

@@ -22,6 +22,9 @@ func (l *Loop) Holds(block *Block) bool {
 // IsHeader reports whether the block is where a loop begins.
 func (block *Block) IsHeader() bool { return block.Loop != nil && block.Loop.Header == block }
 
+// IsDetour reports whether the block seldom runs although those around it do.
+func (block *Block) IsDetour() bool { return block.Cold && !block.IsHeader() }
+
 // Dominates reports whether every path to other goes through the block.
 func (block *Block) Dominates(other *Block) bool {
 	for other.depth > block.depth {
@@ -33,6 +36,9 @@ func (block *Block) Dominates(other *Block) bool {
 // Frequency guesses how many times the block runs in a call.
 func (block *Block) Frequency() float64 {
 	frequency := 1.0
+	if block.IsDetour() {
+		frequency /= 16
+	}
 	for l := block.Loop; l != nil; l = l.Parent {
 		if l.Header.Cold {
 			frequency *= 2

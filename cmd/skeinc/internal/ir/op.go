@@ -57,6 +57,7 @@ const (
 	Less      Op = "Less"
 	LessEqual Op = "LessEqual"
 	Select    Op = "Select" // the second argument where the first holds, and otherwise the third
+	Except    Op = "Except" // a Bool, but false in the lane that a Word numbers; most such Words number none
 )
 
 // Changes of type.

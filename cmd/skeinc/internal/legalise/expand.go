@@ -19,6 +19,8 @@ func (e expander) expand(v *ir.Value, args []*ir.Value) *ir.Value {
 		return e.gather(v, args[0], args[1], args[2])
 	case v.Op == ir.Read:
 		return e.readOne(v, args[0], args[1], args[2])
+	case v.Op == ir.Except:
+		return e.except(args[0], args[1])
 	case v.Op == ir.Convert:
 		return e.convert(v.Type, args[0])
 	case v.Type.IsFloat() && len(args) > 0:
@@ -89,6 +91,18 @@ func (e expander) max(x, y *ir.Value) *ir.Value {
 }
 
 func isNonZeroNumber(v *ir.Value) bool { return v.Op == ir.Const && (v.Float() < 0 || v.Float() > 0) }
+
+// except branches, since that leaves the vector units free for all but the few numbers that are of a lane.
+func (e expander) except(mask, lane *ir.Value) *ir.Value {
+	result := e.Var(mask)
+	beyond := e.Op(ir.And, lane, e.Int(ir.Word, -e.target.Lanes))
+	e.If(e.Op(ir.Equal, beyond, e.Int(ir.Word, 0)), func() {
+		e.Block().Cold = true
+		isOther := e.Op(ir.NotEqual, e.To(ir.I32, ir.Iota), e.To(ir.I32, ir.Splat, lane))
+		e.Set(result, e.Op(ir.And, mask, isOther))
+	})
+	return e.Get(result)
+}
 
 // readOne loads one element for all lanes, if there is one: the address of an empty table may be nil.
 func (e expander) readOne(v, base, offset, valid *ir.Value) *ir.Value {

@@ -52,7 +52,7 @@ func findVarying(f *ir.Func) []bool {
 		if v.Type.IsScalar() {
 			return false
 		}
-		return v.Op == ir.Load || v.Op == ir.Iota || anyMarked(varying, v.Args...)
+		return v.Op == ir.Load || v.Op == ir.Iota || v.Op == ir.Except || anyMarked(varying, v.Args...)
 	})
 }
 

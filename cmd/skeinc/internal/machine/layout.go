@@ -30,9 +30,7 @@ func (f *function) layOut() (lines []Line) {
 	for _, b := range f.blocks {
 		l.bodies = append(l.bodies, f.render(b))
 	}
-	kept := slices.DeleteFunc(slices.Clone(f.blocks), func(b *block) bool {
-		return b.index > 0 && l.destination(b) != b
-	})
+	kept := l.order()
 	aligned := map[*block]bool{}
 	for i, b := range kept {
 		var next *block
@@ -58,6 +56,21 @@ func (f *function) layOut() (lines []Line) {
 		lines = append(lines, l.tails[b.index]...)
 	}
 	return append(lines, Line{Text: f.endLabel(), Label: true})
+}
+
+// order returns the blocks that have code. Detours come last, so that the usual path takes no jump.
+func (l listing) order() []*block {
+	var usual, detours []*block
+	for _, b := range l.blocks {
+		switch {
+		case b.index > 0 && l.destination(b) != b:
+		case b.detour:
+			detours = append(detours, b)
+		default:
+			usual = append(usual, b)
+		}
+	}
+	return append(usual, detours...)
 }
 
 // destination skips the blocks that do nothing but jump.

@@ -94,6 +94,7 @@ type block struct {
 	yes, no   string // see Test
 	frequency float64
 	inner     bool // it heads a loop that holds no other
+	detour    bool // see [ir.Block.IsDetour]
 	index     int
 }
 

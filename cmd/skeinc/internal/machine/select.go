@@ -88,7 +88,7 @@ func (f *function) selectInstructions(source *ir.Func) {
 	copyInitialConstants(source)
 	s := &Selector{f: f, regs: make([]*Reg, source.Values), uses: source.Uses()}
 	for _, b := range source.Blocks {
-		f.blocks = append(f.blocks, &block{frequency: b.Frequency(), inner: b.IsHeader()})
+		f.blocks = append(f.blocks, &block{frequency: b.Frequency(), inner: b.IsHeader(), detour: b.IsDetour()})
 	}
 	for _, b := range source.Blocks {
 		if b.IsHeader() && b.Loop.Parent != nil {

@@ -73,6 +73,8 @@ func (w *writer) expression(v *ir.Value) string {
 		return w.conversion(v, args[0])
 	case ir.Min, ir.Max:
 		return call(w.qualify(abiPath, string(v.Op)), args...)
+	case ir.Except:
+		return args[0] + " && " + args[1] + " != 0"
 	case ir.Neg:
 		return "-" + args[0]
 	case ir.Not:

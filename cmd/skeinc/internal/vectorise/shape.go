@@ -128,7 +128,7 @@ func (s *shape) varies(v *ir.Value) bool {
 	if v.Type.IsScalar() {
 		return false
 	}
-	if v.Op == ir.Load || v.Op == ir.Iota || v.Op == ir.Phi && !isInduction(v) {
+	if v.Op == ir.Load || v.Op == ir.Iota || v.Op == ir.Except || v.Op == ir.Phi && !isInduction(v) {
 		return true
 	}
 	return slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !s.isUniform(arg, v.Block) })

@@ -116,7 +116,13 @@ func (u unit) Test(base *machine.Selector, flag *ir.Value) machine.Test {
 		return machine.Test{Instr: machine.Instr{Text: text, In: base.Regs(flag.Args...)}, Yes: "JNE", No: "JEQ"}
 	}
 	in := operands{selector: selector{unit: u, Selector: base}}
-	text := "CMPQ " + in.hole(flag.Args[0]) + ", " + in.scalarOperand(flag.Args[1])
+	x, y := flag.Args[0], flag.Args[1]
+	var text string
+	if y.Is(0) && x.Op == ir.And && base.CanFold(x) {
+		text = "TESTQ " + in.scalarOperand(x.Args[1]) + ", " + in.hole(x.Args[0])
+	} else {
+		text = "CMPQ " + in.hole(x) + ", " + in.scalarOperand(y)
+	}
 	instr := machine.Instr{Text: text, In: in.regs, Memory: in.memory}
 	return machine.Test{Instr: instr, Yes: jumps[flag.Op][0], No: jumps[flag.Op][1]}
 }

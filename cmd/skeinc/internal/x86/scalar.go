@@ -34,6 +34,10 @@ func (s selector) scalar(v *ir.Value) {
 	case ir.Mul:
 		s.Op(fmt.Sprintf("IMUL3Q $%d, {0}, {d}", v.Args[1].Int()), v.Args[0])
 	case ir.Add, ir.Sub, ir.And, ir.Or, ir.Shl, ir.Shr:
+		if v.Op == ir.Add && v.Args[1].Op != ir.Const { // it needs no copy to keep both operands
+			s.Op("LEAQ ({0})({1}*1), {d}", v.Args...)
+			return
+		}
 		in.texts = append(in.texts, in.scalarOperand(v.Args[1]))
 		s.Update(v.Args[0], in.instr(scalarOps[v.Op]))
 	default:

@@ -72,27 +72,28 @@ var _alignProgram = abi.Program{
 var _alignSource0 string
 
 func _alignTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v72, v105, v107, v108, v144, v145, v153, v155, v156, v157, v176, v196 bool
-	var v9, v13, v70, v71, v106, v154, v175 int32
-	var v11, v14, v68, v142, v143 uint32
-	var v177, v179 int64
-	var v8, v61, v62, v63, v64, v65, v66, v67, v73, v74, v76, v77 float32
-	var v78, v80, v81, v82, v83, v84, v85, v89, v90, v91, v94, v95 float32
-	var v96, v97, v98, v99, v100, v101, v102, v103, v104, v109, v110, v111 float32
-	var v112, v113, v114, v115, v116, v117, v119, v120, v121, v124, v125, v126 float32
-	var v129, v130, v131, v132, v133, v134, v135, v136, v137, v139, v140, v146 float32
-	var v147, v148, v149, v150, v151, v152, v158, v159, v160, v161, v162, v163 float32
-	var v164, v165, v166, v170, v171, v172, v180, v181, v182, v183, v184, v185 float32
-	var v186, v187, v188, v190, v191, v192, v193, v194, v195, v197, v198, v199 float32
-	var v200, v201, v202 float32
-	var v1, v2, v4, v5, v6, v7, v10, v12, v32, v34, v40, v42 int
-	var v43, v44, v45, v48, v49, v50, v51, v52, v53, v54, v55, v56 int
-	var v57, v59, v60, v69, v75, v86, v87, v88, v93, v118, v122, v123 int
-	var v128, v138, v141, v167, v168, v169, v174, v189, v206, v207 int
-	var v0, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25 unsafe.Pointer
-	var v26, v27, v28, v29, v30, v31, v33, v35, v36, v37, v38, v39 unsafe.Pointer
-	var v46, v47 unsafe.Pointer
-	var v41, v58, v79, v92, v127, v173 bool
+	var v70, v103, v105, v146, v147, v150, v151, v153, v172, v192 bool
+	var v12, v171 int32
+	var v10, v13, v67, v144, v145 uint32
+	var v173, v175 int64
+	var v8, v60, v61, v62, v63, v64, v65, v66, v71, v72, v74, v75 float32
+	var v76, v78, v79, v80, v81, v82, v83, v87, v88, v89, v92, v93 float32
+	var v94, v95, v96, v97, v98, v99, v100, v101, v102, v106, v107, v108 float32
+	var v109, v110, v111, v112, v113, v114, v116, v117, v118, v121, v122, v123 float32
+	var v126, v127, v128, v129, v130, v131, v132, v133, v134, v135, v136, v137 float32
+	var v138, v139, v141, v142, v148, v149, v154, v155, v156, v157, v158, v159 float32
+	var v160, v161, v162, v166, v167, v168, v176, v177, v178, v179, v180, v181 float32
+	var v182, v183, v184, v186, v187, v188, v189, v190, v191, v193, v194, v195 float32
+	var v196, v197, v198 float32
+	var v1, v2, v4, v5, v6, v7, v9, v11, v31, v33, v39, v41 int
+	var v42, v43, v44, v47, v48, v49, v50, v51, v52, v53, v54, v55 int
+	var v56, v58, v59, v68, v69, v73, v84, v85, v86, v91, v104, v115 int
+	var v119, v120, v125, v140, v143, v152, v163, v164, v165, v170, v185, v202 int
+	var v203 int
+	var v0, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24 unsafe.Pointer
+	var v25, v26, v27, v28, v29, v30, v32, v34, v35, v36, v37, v38 unsafe.Pointer
+	var v45, v46 unsafe.Pointer
+	var v40, v57, v77, v90, v124, v169 bool
 	// align.go:22
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -105,268 +106,264 @@ func _alignTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// align.go:23
 	v8 = 0
 	// align.go:24
-	v9 = 0
-	v10 = 36
-	v11 = 0
-	v12 = 64
-	v13 = 0
-	v14 = 2
+	v9 = 36
+	v10 = 0
+	v11 = 64
+	v12 = 0
+	v13 = 2
 	// align.go:22
-	v15 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v16 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+0)))
-	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+0)))
-	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+8)))
-	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+16)))
+	v14 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v15 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+0)))
+	v16 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+0)))
+	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+8)))
+	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+16)))
 	// align.go:24
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+24)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+32)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+40)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+112)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+104)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+48)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+56)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+64)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+24)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+32)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+40)))
-	v32 = int(*(*int)(unsafe.Add(v15, v6*1+88)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+72)))
-	v34 = int(*(*int)(unsafe.Add(v15, v6*1+96)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+80)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v6*1+120)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+24)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+32)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+40)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+112)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+104)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+48)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+56)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+64)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+24)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+32)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+40)))
+	v31 = int(*(*int)(unsafe.Add(v14, v6*1+88)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+72)))
+	v33 = int(*(*int)(unsafe.Add(v14, v6*1+96)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+80)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v14, v6*1+120)))
 	// align.go:22
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+48)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+56)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+64)))
-	v40 = v1
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+48)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+56)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+64)))
+	v39 = v1
 b1:
-	v41 = v40 < v2
-	if !v41 {
+	v40 = v39 < v2
+	if !v40 {
 		goto b27
 	}
-	v42 = v40 >> v5
-	v43 = int(*(*int)(unsafe.Add(v16, v42*8+8)))
-	v44 = int(*(*int)(unsafe.Add(v16, v42*8+0)))
-	v45 = int(*(*int)(unsafe.Add(v16, v42*8+16)))
+	v41 = v39 >> v5
+	v42 = int(*(*int)(unsafe.Add(v15, v41*8+8)))
+	v43 = int(*(*int)(unsafe.Add(v15, v41*8+0)))
+	v44 = int(*(*int)(unsafe.Add(v15, v41*8+16)))
 	// align.go:24
-	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v42*8+32)))
-	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v42*8+40)))
-	v48 = int(*(*int)(unsafe.Add(v16, v42*8+24)))
-	v49 = int(*(*uint32)(unsafe.Add(v16, v42*8+48)))
-	v50 = v49 * v10
-	v51 = int(*(*uint32)(unsafe.Add(v16, v42*8+52)))
-	v52 = v51 * v10
-	v53 = int(*(*uint32)(unsafe.Add(v16, v42*8+56)))
-	v54 = v53 * v12
-	v55 = int(*(*uint32)(unsafe.Add(v16, v42*8+60)))
-	v56 = v55 * v12
-	v57 = v6
+	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v41*8+32)))
+	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v15, v41*8+40)))
+	v47 = int(*(*int)(unsafe.Add(v15, v41*8+24)))
+	v48 = int(*(*uint32)(unsafe.Add(v15, v41*8+48)))
+	v49 = v48 * v9
+	v50 = int(*(*uint32)(unsafe.Add(v15, v41*8+52)))
+	v51 = v50 * v9
+	v52 = int(*(*uint32)(unsafe.Add(v15, v41*8+56)))
+	v53 = v52 * v11
+	v54 = int(*(*uint32)(unsafe.Add(v15, v41*8+60)))
+	v55 = v54 * v11
+	v56 = v6
 b3:
 	// align.go:22
-	v58 = v57 < v43
-	if !v58 {
+	v57 = v56 < v42
+	if !v57 {
 		goto b26
 	}
-	v59 = v57 + v44
-	v60 = v57 + v45
-	v61 = float32(*(*float32)(unsafe.Add(v18, v59*4+0)))
-	v62 = float32(*(*float32)(unsafe.Add(v19, v59*4+0)))
-	v63 = float32(*(*float32)(unsafe.Add(v20, v59*4+0)))
+	v58 = v56 + v43
+	v59 = v56 + v44
+	v60 = float32(*(*float32)(unsafe.Add(v17, v58*4+0)))
+	v61 = float32(*(*float32)(unsafe.Add(v18, v58*4+0)))
+	v62 = float32(*(*float32)(unsafe.Add(v19, v58*4+0)))
 	// align.go:24
-	v64 = float32(*(*float32)(unsafe.Add(v21, v59*4+0)))
-	v65 = float32(*(*float32)(unsafe.Add(v22, v59*4+0)))
-	v66 = float32(*(*float32)(unsafe.Add(v23, v59*4+0)))
-	v67 = float32(*(*float32)(unsafe.Add(v46, v57*4+0)))
-	v68 = uint32(*(*uint32)(unsafe.Add(v47, v57*4+0)))
-	v69 = v57 + v48
-	v70 = int32(v69)
-	v71 = v9 + v70
-	v72 = v8 < v67
-	v73 = v8
-	if v72 {
-		v73 = v67
+	v63 = float32(*(*float32)(unsafe.Add(v20, v58*4+0)))
+	v64 = float32(*(*float32)(unsafe.Add(v21, v58*4+0)))
+	v65 = float32(*(*float32)(unsafe.Add(v22, v58*4+0)))
+	v66 = float32(*(*float32)(unsafe.Add(v45, v56*4+0)))
+	v67 = uint32(*(*uint32)(unsafe.Add(v46, v56*4+0)))
+	v68 = v56 + v47
+	v69 = v6 - v68
+	v70 = v8 < v66
+	v71 = v8
+	if v70 {
+		v71 = v66
 	}
-	v74 = float32(v73 * v73)
-	v75, v76, v77, v78 = v50, v61, v62, v63
+	v72 = float32(v71 * v71)
+	v73, v74, v75, v76 = v49, v60, v61, v62
 b5:
-	v79 = v75 < v52
-	if !v79 {
+	v77 = v73 < v51
+	if !v77 {
 		goto b17
 	}
-	v80 = float32(*(*float32)(unsafe.Add(v24, v75*1+12)))
+	v78 = float32(*(*float32)(unsafe.Add(v23, v73*1+12)))
+	v79 = v63 - v78
+	v80 = float32(*(*float32)(unsafe.Add(v23, v73*1+16)))
 	v81 = v64 - v80
-	v82 = float32(*(*float32)(unsafe.Add(v24, v75*1+16)))
+	v82 = float32(*(*float32)(unsafe.Add(v23, v73*1+20)))
 	v83 = v65 - v82
-	v84 = float32(*(*float32)(unsafe.Add(v24, v75*1+20)))
-	v85 = v66 - v84
-	v86 = int(*(*uint32)(unsafe.Add(v24, v75*1+0)))
-	v87 = int(*(*uint32)(unsafe.Add(v24, v75*1+4)))
-	v88, v89, v90, v91 = v86, v76, v77, v78
+	v84 = int(*(*uint32)(unsafe.Add(v23, v73*1+0)))
+	v85 = int(*(*uint32)(unsafe.Add(v23, v73*1+4)))
+	v86, v87, v88, v89 = v84, v74, v75, v76
 b7:
-	v92 = v88 < v87
-	if !v92 {
+	v90 = v86 < v85
+	if !v90 {
 		goto b11
 	}
-	v93 = int(*(*uint32)(unsafe.Add(v25, v88*4+0)))
-	v94 = float32(*(*float32)(unsafe.Add(v26, v93*4+0)))
+	v91 = int(*(*uint32)(unsafe.Add(v24, v86*4+0)))
+	v92 = float32(*(*float32)(unsafe.Add(v25, v91*4+0)))
+	v93 = v92 - v79
+	v94 = float32(*(*float32)(unsafe.Add(v26, v91*4+0)))
 	v95 = v94 - v81
-	v96 = float32(*(*float32)(unsafe.Add(v27, v93*4+0)))
+	v96 = float32(*(*float32)(unsafe.Add(v27, v91*4+0)))
 	v97 = v96 - v83
-	v98 = float32(*(*float32)(unsafe.Add(v28, v93*4+0)))
-	v99 = v98 - v85
-	v100 = float32(v95 * v95)
+	v98 = float32(v93 * v93)
+	v99 = float32(v95 * v95)
+	v100 = v98 + v99
 	v101 = float32(v97 * v97)
 	v102 = v100 + v101
-	v103 = float32(v99 * v99)
-	v104 = v102 + v103
-	v105 = v104 < v74
-	v106 = int32(*(*int32)(unsafe.Add(v25, v88*4+0)))
-	v107 = v71 != v106
-	v108 = v105 && v107
-	if !v108 {
-		v115, v116, v117 = v89, v90, v91
+	v103 = v102 < v72
+	v104 = v91 + v69
+	v105 = v103 && v104 != 0
+	if !v105 {
+		v112, v113, v114 = v87, v88, v89
 		goto b10
 	}
-	v109 = float32(*(*float32)(unsafe.Add(v29, v93*4+0)))
-	v110 = float32(*(*float32)(unsafe.Add(v30, v93*4+0)))
-	v111 = float32(*(*float32)(unsafe.Add(v31, v93*4+0)))
+	v106 = float32(*(*float32)(unsafe.Add(v28, v91*4+0)))
+	v107 = float32(*(*float32)(unsafe.Add(v29, v91*4+0)))
+	v108 = float32(*(*float32)(unsafe.Add(v30, v91*4+0)))
 	// align.go:25
-	v112 = v89 + v109
-	v113 = v90 + v110
-	v114 = v91 + v111
-	v115, v116, v117 = v112, v113, v114
+	v109 = v87 + v106
+	v110 = v88 + v107
+	v111 = v89 + v108
+	v112, v113, v114 = v109, v110, v111
 b10:
 	// align.go:24
-	v118 = v88 + v5
-	v88, v89, v90, v91 = v118, v115, v116, v117
+	v115 = v86 + v5
+	v86, v87, v88, v89 = v115, v112, v113, v114
 	goto b7
 b11:
-	v119 = float32(*(*float32)(unsafe.Add(v24, v75*1+24)))
-	v120 = float32(*(*float32)(unsafe.Add(v24, v75*1+28)))
-	v121 = float32(*(*float32)(unsafe.Add(v24, v75*1+32)))
-	v122 = int(*(*uint32)(unsafe.Add(v24, v75*1+8)))
-	v123, v124, v125, v126 = v87, v89, v90, v91
+	v116 = float32(*(*float32)(unsafe.Add(v23, v73*1+24)))
+	v117 = float32(*(*float32)(unsafe.Add(v23, v73*1+28)))
+	v118 = float32(*(*float32)(unsafe.Add(v23, v73*1+32)))
+	v119 = int(*(*uint32)(unsafe.Add(v23, v73*1+8)))
+	v120, v121, v122, v123 = v85, v87, v88, v89
 b12:
-	v127 = v123 < v122
-	if !v127 {
+	v124 = v120 < v119
+	if !v124 {
 		goto b16
 	}
-	v128 = int(*(*uint32)(unsafe.Add(v25, v123*4+0)))
-	v129 = float32(*(*float32)(unsafe.Add(v26, v128*4+0)))
-	v130 = v129 - v119
+	v125 = int(*(*uint32)(unsafe.Add(v24, v120*4+0)))
+	v126 = float32(*(*float32)(unsafe.Add(v25, v125*4+0)))
+	v127 = v126 - v116
+	v128 = v127 - v79
+	v129 = float32(*(*float32)(unsafe.Add(v26, v125*4+0)))
+	v130 = v129 - v117
 	v131 = v130 - v81
-	v132 = float32(*(*float32)(unsafe.Add(v27, v128*4+0)))
-	v133 = v132 - v120
+	v132 = float32(*(*float32)(unsafe.Add(v27, v125*4+0)))
+	v133 = v132 - v118
 	v134 = v133 - v83
-	v135 = float32(*(*float32)(unsafe.Add(v28, v128*4+0)))
-	v136 = v135 - v121
-	v137 = v136 - v85
-	v138 = v128 & v32
-	v139 = float32(*(*float32)(unsafe.Add(v33, v138*4+0)))
-	v140 = v67 + v139
-	v141 = v128 & v34
-	v142 = uint32(*(*uint32)(unsafe.Add(v35, v141*4+0)))
-	v143 = v68 & v142
-	v144 = v143 != v11
-	v145 = v8 < v140
-	v146 = v8
-	if v145 {
-		v146 = v140
+	v135 = float32(v128 * v128)
+	v136 = float32(v131 * v131)
+	v137 = v135 + v136
+	v138 = float32(v134 * v134)
+	v139 = v137 + v138
+	v140 = v125 & v31
+	v141 = float32(*(*float32)(unsafe.Add(v32, v140*4+0)))
+	v142 = v66 + v141
+	v143 = v125 & v33
+	v144 = uint32(*(*uint32)(unsafe.Add(v34, v143*4+0)))
+	v145 = v67 & v144
+	v146 = v145 != v10
+	v147 = v8 < v142
+	v148 = v8
+	if v147 {
+		v148 = v142
 	}
-	v147 = float32(v131 * v131)
-	v148 = float32(v134 * v134)
-	v149 = v147 + v148
-	v150 = float32(v137 * v137)
-	v151 = v149 + v150
-	v152 = float32(v146 * v146)
-	v153 = v151 < v152
-	v154 = int32(*(*int32)(unsafe.Add(v25, v123*4+0)))
-	v155 = v71 != v154
-	v156 = v153 && v155
-	v157 = v156 && v144
-	if !v157 {
-		v164, v165, v166 = v124, v125, v126
+	v149 = float32(v148 * v148)
+	v150 = v139 < v149
+	v151 = v150 && v146
+	v152 = v125 + v69
+	v153 = v151 && v152 != 0
+	if !v153 {
+		v160, v161, v162 = v121, v122, v123
 		goto b15
 	}
-	v158 = float32(*(*float32)(unsafe.Add(v29, v128*4+0)))
-	v159 = float32(*(*float32)(unsafe.Add(v30, v128*4+0)))
-	v160 = float32(*(*float32)(unsafe.Add(v31, v128*4+0)))
+	v154 = float32(*(*float32)(unsafe.Add(v28, v125*4+0)))
+	v155 = float32(*(*float32)(unsafe.Add(v29, v125*4+0)))
+	v156 = float32(*(*float32)(unsafe.Add(v30, v125*4+0)))
 	// align.go:25
-	v161 = v124 + v158
-	v162 = v125 + v159
-	v163 = v126 + v160
-	v164, v165, v166 = v161, v162, v163
+	v157 = v121 + v154
+	v158 = v122 + v155
+	v159 = v123 + v156
+	v160, v161, v162 = v157, v158, v159
 b15:
 	// align.go:24
-	v167 = v123 + v5
-	v123, v124, v125, v126 = v167, v164, v165, v166
+	v163 = v120 + v5
+	v120, v121, v122, v123 = v163, v160, v161, v162
 	goto b12
 b16:
-	v168 = v75 + v10
-	v75, v76, v77, v78 = v168, v124, v125, v126
+	v164 = v73 + v9
+	v73, v74, v75, v76 = v164, v121, v122, v123
 	goto b5
 b17:
-	v169, v170, v171, v172 = v54, v76, v77, v78
+	v165, v166, v167, v168 = v53, v74, v75, v76
 b18:
-	v173 = v169 < v56
-	if !v173 {
+	v169 = v165 < v55
+	if !v169 {
 		goto b22
 	}
-	v174 = v169 + v57
-	v175 = int32(*(*int32)(unsafe.Add(v36, v174*4+0)))
-	v176 = v13 <= v175
-	if !v176 {
-		v186, v187, v188 = v170, v171, v172
+	v170 = v165 + v56
+	v171 = int32(*(*int32)(unsafe.Add(v35, v170*4+0)))
+	v172 = v12 <= v171
+	if !v172 {
+		v182, v183, v184 = v166, v167, v168
 		goto b21
 	}
-	v177 = int64(v175)
-	v179 = v177 << v14
-	v180 = float32(*(*float32)(unsafe.Add(v29, v179)))
-	v181 = float32(*(*float32)(unsafe.Add(v30, v179)))
-	v182 = float32(*(*float32)(unsafe.Add(v31, v179)))
+	v173 = int64(v171)
+	v175 = v173 << v13
+	v176 = float32(*(*float32)(unsafe.Add(v28, v175)))
+	v177 = float32(*(*float32)(unsafe.Add(v29, v175)))
+	v178 = float32(*(*float32)(unsafe.Add(v30, v175)))
 	// align.go:25
-	v183 = v170 + v180
-	v184 = v171 + v181
-	v185 = v172 + v182
-	v186, v187, v188 = v183, v184, v185
+	v179 = v166 + v176
+	v180 = v167 + v177
+	v181 = v168 + v178
+	v182, v183, v184 = v179, v180, v181
 b21:
 	// align.go:24
-	v189 = v169 + v12
-	v169, v170, v171, v172 = v189, v186, v187, v188
+	v185 = v165 + v11
+	v165, v166, v167, v168 = v185, v182, v183, v184
 	goto b18
 b22:
 	// align.go:27
-	v190 = float32(v170 * v170)
-	v191 = float32(v171 * v171)
-	v192 = v190 + v191
-	v193 = float32(v172 * v172)
-	v194 = v192 + v193
-	v195 = float32(math.Sqrt(float64(v194)))
-	v196 = v195 == v8
-	if !v196 {
+	v186 = float32(v166 * v166)
+	v187 = float32(v167 * v167)
+	v188 = v186 + v187
+	v189 = float32(v168 * v168)
+	v190 = v188 + v189
+	v191 = float32(math.Sqrt(float64(v190)))
+	v192 = v191 == v8
+	if !v192 {
 		goto b24
 	}
-	v200, v201, v202 = v8, v8, v8
+	v196, v197, v198 = v8, v8, v8
 	goto b25
 b24:
-	v197 = float32(v170 / v195)
-	v198 = float32(v171 / v195)
-	v199 = float32(v172 / v195)
-	v200, v201, v202 = v197, v198, v199
+	v193 = float32(v166 / v191)
+	v194 = float32(v167 / v191)
+	v195 = float32(v168 / v191)
+	v196, v197, v198 = v193, v194, v195
 b25:
 	// align.go:22
-	*(*float32)(unsafe.Add(v37, v60*4+0)) = float32(v200)
-	*(*float32)(unsafe.Add(v38, v60*4+0)) = float32(v201)
-	*(*float32)(unsafe.Add(v39, v60*4+0)) = float32(v202)
-	v206 = v57 + v7
-	v57 = v206
+	*(*float32)(unsafe.Add(v36, v59*4+0)) = float32(v196)
+	*(*float32)(unsafe.Add(v37, v59*4+0)) = float32(v197)
+	*(*float32)(unsafe.Add(v38, v59*4+0)) = float32(v198)
+	v202 = v56 + v7
+	v56 = v202
 	goto b3
 b26:
-	v207 = v40 + v4
-	v40 = v207
+	v203 = v39 + v4
+	v39 = v203
 	goto b1
 b27:
-	stop = v40
+	stop = v39
 	return
 }

@@ -18,53 +18,55 @@ TEXT ·_alignVector(SB), 0, $2560-40
 #line 22 "align.go"
 	MOVQ lo+16(FP), BX
 #line 22 "align.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1856(R14)
 #line 22 "align.go"
 	MOVQ hi+24(FP), BX
 #line 22 "align.go"
-	MOVQ BX, 1792(R14)
+	MOVQ BX, 1920(R14)
 #line 22 "align.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1856(R14), BX
 #line 22 "align.go"
 	MOVQ BX, stop+32(FP)
 #line 22 "align.go"
-	VPMOVZXBD constants<>+0(SB), Z0
+	MOVQ $0, BX
+#line 22 "align.go"
+	MOVQ BX, 1728(R14)
 #line 22 "align.go"
 	MOVQ 32(AX), BX
 #line 22 "align.go"
 	MOVQ 0(BX), CX
 #line 22 "align.go"
-	MOVQ CX, 1664(R14)
+	MOVQ CX, 1792(R14)
 #line 22 "align.go"
 	MOVQ 24(AX), AX
 #line 22 "align.go"
 	MOVQ 0(AX), CX
 #line 22 "align.go"
-	MOVQ CX, 1600(R14)
+	MOVQ CX, 1664(R14)
 #line 22 "align.go"
 	MOVQ 8(AX), CX
 #line 22 "align.go"
-	MOVQ CX, 1536(R14)
+	MOVQ CX, 1600(R14)
 #line 22 "align.go"
 	MOVQ 16(AX), CX
 #line 22 "align.go"
-	MOVQ CX, 1472(R14)
+	MOVQ CX, 1536(R14)
 #line 24 "align.go"
 	MOVQ 24(BX), CX
 #line 24 "align.go"
-	MOVQ CX, 1408(R14)
+	MOVQ CX, 1472(R14)
 #line 24 "align.go"
 	MOVQ 32(BX), CX
 #line 24 "align.go"
-	MOVQ CX, 1344(R14)
+	MOVQ CX, 1408(R14)
 #line 24 "align.go"
 	MOVQ 40(BX), CX
 #line 24 "align.go"
-	MOVQ CX, 1280(R14)
+	MOVQ CX, 1344(R14)
 #line 24 "align.go"
 	MOVQ 112(BX), CX
 #line 24 "align.go"
-	MOVQ CX, 192(R14)
+	MOVQ CX, 256(R14)
 #line 24 "align.go"
 	MOVQ 104(BX), CX
 #line 24 "align.go"
@@ -82,33 +84,37 @@ TEXT ·_alignVector(SB), 0, $2560-40
 #line 24 "align.go"
 	MOVQ 88(BX), R11
 #line 24 "align.go"
-	MOVQ R11, 64(R14)
+	MOVQ R11, 128(R14)
 #line 24 "align.go"
 	MOVQ 72(BX), R11
 #line 24 "align.go"
-	MOVQ R11, 0(R14)
+	MOVQ R11, 64(R14)
 #line 24 "align.go"
 	MOVQ 96(BX), R11
 #line 24 "align.go"
-	MOVQ R11, 1856(R14)
+	MOVQ R11, 0(R14)
 #line 24 "align.go"
 	MOVQ 80(BX), R11
 #line 24 "align.go"
+	MOVQ R11, 1984(R14)
+#line 24 "align.go"
 	MOVQ 120(BX), BX
 #line 24 "align.go"
-	MOVQ BX, 448(R14)
+	MOVQ BX, 512(R14)
 #line 22 "align.go"
 	MOVQ 48(AX), BX
 #line 22 "align.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1280(R14)
 #line 22 "align.go"
 	MOVQ 56(AX), BX
 #line 22 "align.go"
-	MOVQ BX, 1152(R14)
+	MOVQ BX, 1216(R14)
 #line 22 "align.go"
 	MOVQ 64(AX), AX
 #line 22 "align.go"
-	MOVQ AX, 1088(R14)
+	MOVQ AX, 1152(R14)
+#line 24 "align.go"
+	VPMOVZXBD constants<>+0(SB), Z0
 #line 23 "align.go"
 	VXORPS Z1, Z1, Z1
 #line 24 "align.go"
@@ -116,125 +122,131 @@ TEXT ·_alignVector(SB), 0, $2560-40
 #line 24 "align.go"
 	VXORPS Z3, Z3, Z3
 #line 22 "align.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1856(R14), AX
 #line 22 "align.go"
-	CMPQ AX, 1792(R14)
-	JGE avx512_26
+	CMPQ AX, 1920(R14)
+	JGE avx512_30
 avx512_3:
 #line 22 "align.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1856(R14), AX
 #line 22 "align.go"
 	SARQ $1, AX
 #line 22 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 22 "align.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 22 "align.go"
-	MOVQ BX, 1024(R14)
+	MOVQ BX, 1088(R14)
 #line 22 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 22 "align.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 22 "align.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 1024(R14)
 #line 22 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 22 "align.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 22 "align.go"
-	MOVQ BX, 896(R14)
+	MOVQ BX, 960(R14)
 #line 24 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 24 "align.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 24 "align.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 896(R14)
 #line 24 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 24 "align.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 24 "align.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 832(R14)
 #line 24 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 24 "align.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 24 "align.go"
-	MOVQ BX, 704(R14)
+	MOVQ BX, 768(R14)
 #line 24 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 24 "align.go"
 	MOVL 48(BX)(AX*8), BX
 #line 24 "align.go"
 	IMUL3Q $36, BX, BX
 #line 24 "align.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 704(R14)
 #line 24 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 24 "align.go"
 	MOVL 52(BX)(AX*8), BX
 #line 24 "align.go"
 	IMUL3Q $36, BX, BX
 #line 24 "align.go"
-	MOVQ BX, 384(R14)
+	MOVQ BX, 448(R14)
 #line 24 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 24 "align.go"
 	MOVL 56(BX)(AX*8), BX
 #line 24 "align.go"
 	IMUL3Q $64, BX, BX
 #line 24 "align.go"
-	MOVQ BX, 576(R14)
+	MOVQ BX, 640(R14)
 #line 24 "align.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1792(R14), BX
 #line 24 "align.go"
 	MOVL 60(BX)(AX*8), AX
 #line 24 "align.go"
 	IMUL3Q $64, AX, AX
 #line 24 "align.go"
-	MOVQ AX, 320(R14)
+	MOVQ AX, 384(R14)
 #line 22 "align.go"
 	MOVQ $0, AX
 #line 22 "align.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 22 "align.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 22 "align.go"
-	CMPQ AX, 1024(R14)
-	JGE avx512_25
+	CMPQ AX, 1088(R14)
+	JGE avx512_29
 avx512_6:
 #line 22 "align.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 22 "align.go"
-	ADDQ 960(R14), AX
+	MOVQ 1024(R14), BX
 #line 22 "align.go"
-	MOVQ 256(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 22 "align.go"
-	MOVQ BX, 512(R14)
+	MOVQ 320(R14), BX
 #line 22 "align.go"
-	MOVQ 512(R14), BX
+	MOVQ 960(R14), R11
 #line 22 "align.go"
-	ADDQ 896(R14), BX
+	LEAQ (BX)(R11*1), BX
 #line 22 "align.go"
-	MOVQ BX, 512(R14)
+	MOVQ BX, 576(R14)
 #line 24 "align.go"
-	MOVQ 256(R14), BX
+	MOVQ 320(R14), BX
 #line 24 "align.go"
-	ADDQ 704(R14), BX
+	MOVQ 768(R14), R11
 #line 24 "align.go"
-	VPBROADCASTD BX, Z4
+	LEAQ (BX)(R11*1), BX
 #line 24 "align.go"
-	VPADDD Z0, Z4, Z4
+	MOVQ 1728(R14), R11
 #line 24 "align.go"
-	MOVQ 832(R14), BX
+	SUBQ BX, R11
 #line 24 "align.go"
-	MOVQ 256(R14), R12
+	MOVQ 896(R14), BX
 #line 24 "align.go"
-	VMOVUPS 0(BX)(R12*4), Z5
+	MOVQ 320(R14), R12
 #line 24 "align.go"
-	VMAXPS Z1, Z5, Z6
+	VMOVUPS 0(BX)(R12*4), Z4
 #line 24 "align.go"
-	VMULPS Z6, Z6, Z6
+	VMAXPS Z1, Z4, Z5
+#line 24 "align.go"
+	VMULPS Z5, Z5, Z5
+#line 22 "align.go"
+	MOVQ 1664(R14), BX
+#line 22 "align.go"
+	VMOVUPS 0(BX)(AX*4), Z6
 #line 22 "align.go"
 	MOVQ 1600(R14), BX
 #line 22 "align.go"
@@ -243,9 +255,9 @@ avx512_6:
 	MOVQ 1536(R14), BX
 #line 22 "align.go"
 	VMOVUPS 0(BX)(AX*4), Z8
-#line 22 "align.go"
+#line 24 "align.go"
 	MOVQ 1472(R14), BX
-#line 22 "align.go"
+#line 24 "align.go"
 	VMOVUPS 0(BX)(AX*4), Z9
 #line 24 "align.go"
 	MOVQ 1408(R14), BX
@@ -256,227 +268,233 @@ avx512_6:
 #line 24 "align.go"
 	VMOVUPS 0(BX)(AX*4), Z11
 #line 24 "align.go"
-	MOVQ 1280(R14), BX
+	MOVQ 832(R14), AX
 #line 24 "align.go"
-	VMOVUPS 0(BX)(AX*4), Z12
+	MOVQ 320(R14), BX
 #line 24 "align.go"
-	MOVQ 768(R14), AX
+	VMOVUPS 0(AX)(BX*4), Z12
 #line 24 "align.go"
-	MOVQ 256(R14), BX
+	MOVQ 704(R14), AX
 #line 24 "align.go"
-	VMOVUPS 0(AX)(BX*4), Z13
+	MOVQ AX, 192(R14)
 #line 24 "align.go"
-	MOVQ 640(R14), AX
+	MOVQ 192(R14), AX
 #line 24 "align.go"
-	MOVQ AX, 128(R14)
-#line 24 "align.go"
-	MOVQ 128(R14), AX
-#line 24 "align.go"
-	CMPQ AX, 384(R14)
-	JGE avx512_18
+	CMPQ AX, 448(R14)
+	JGE avx512_22
 avx512_9:
 #line 24 "align.go"
-	MOVQ 192(R14), AX
-#line 24 "align.go"
-	MOVQ 128(R14), BX
-#line 24 "align.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z10, Z14
-#line 24 "align.go"
-	MOVQ 192(R14), AX
-#line 24 "align.go"
-	MOVQ 128(R14), BX
-#line 24 "align.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z11, Z15
-#line 24 "align.go"
-	MOVQ 192(R14), AX
-#line 24 "align.go"
-	MOVQ 128(R14), BX
-#line 24 "align.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z12, Z16
-#line 24 "align.go"
-	MOVQ 192(R14), AX
-#line 24 "align.go"
-	MOVQ 128(R14), BX
-#line 24 "align.go"
-	MOVL 0(AX)(BX*1), AX
+	MOVQ 256(R14), AX
 #line 24 "align.go"
 	MOVQ 192(R14), BX
 #line 24 "align.go"
-	MOVQ 128(R14), R12
+	VSUBPS.BCST 12(AX)(BX*1), Z9, Z13
+#line 24 "align.go"
+	MOVQ 256(R14), AX
+#line 24 "align.go"
+	MOVQ 192(R14), BX
+#line 24 "align.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z10, Z14
+#line 24 "align.go"
+	MOVQ 256(R14), AX
+#line 24 "align.go"
+	MOVQ 192(R14), BX
+#line 24 "align.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z11, Z15
+#line 24 "align.go"
+	MOVQ 256(R14), AX
+#line 24 "align.go"
+	MOVQ 192(R14), BX
+#line 24 "align.go"
+	MOVL 0(AX)(BX*1), AX
+#line 24 "align.go"
+	MOVQ 256(R14), BX
+#line 24 "align.go"
+	MOVQ 192(R14), R12
 #line 24 "align.go"
 	MOVL 4(BX)(R12*1), BX
 #line 24 "align.go"
 	CMPQ AX, BX
-	JGE avx512_13
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 24 "align.go"
 	MOVL 0(CX)(AX*4), R12
 #line 24 "align.go"
-	VBROADCASTSS 0(DX)(R12*4), Z17
+	VBROADCASTSS 0(DX)(R12*4), Z16
+#line 24 "align.go"
+	VSUBPS Z13, Z16, Z16
+#line 24 "align.go"
+	VBROADCASTSS 0(SI)(R12*4), Z17
 #line 24 "align.go"
 	VSUBPS Z14, Z17, Z17
 #line 24 "align.go"
-	VBROADCASTSS 0(SI)(R12*4), Z18
+	VBROADCASTSS 0(DI)(R12*4), Z18
 #line 24 "align.go"
 	VSUBPS Z15, Z18, Z18
 #line 24 "align.go"
-	VBROADCASTSS 0(DI)(R12*4), Z19
-#line 24 "align.go"
-	VSUBPS Z16, Z19, Z19
+	VMULPS Z16, Z16, Z16
 #line 24 "align.go"
 	VMULPS Z17, Z17, Z17
 #line 24 "align.go"
-	VMULPS Z18, Z18, Z18
+	VADDPS Z17, Z16, Z16
 #line 24 "align.go"
-	VADDPS Z18, Z17, Z17
+	VMULPS Z18, Z18, Z17
 #line 24 "align.go"
-	VMULPS Z19, Z19, Z18
+	VADDPS Z17, Z16, Z16
 #line 24 "align.go"
-	VADDPS Z18, Z17, Z17
+	VCMPPS $1, Z5, Z16, K1
 #line 24 "align.go"
-	VCMPPS $1, Z6, Z17, K1
+	LEAQ (R12)(R11*1), R13
 #line 24 "align.go"
-	VPCMPD.BCST $4, 0(CX)(AX*4), Z4, K1, K1
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 25 "align.go"
-	VADDPS.BCST 0(R8)(R12*4), Z7, K1, Z7
+	VADDPS.BCST 0(R8)(R12*4), Z6, K1, Z6
 #line 25 "align.go"
-	VADDPS.BCST 0(R9)(R12*4), Z8, K1, Z8
+	VADDPS.BCST 0(R9)(R12*4), Z7, K1, Z7
 #line 25 "align.go"
-	VADDPS.BCST 0(R10)(R12*4), Z9, K1, Z9
+	VADDPS.BCST 0(R10)(R12*4), Z8, K1, Z8
 #line 24 "align.go"
 	ADDQ $1, AX
 #line 24 "align.go"
 	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 24 "align.go"
-	MOVQ 192(R14), AX
+	MOVQ 256(R14), AX
 #line 24 "align.go"
-	MOVQ 128(R14), R12
+	MOVQ 192(R14), R12
 #line 24 "align.go"
 	MOVL 8(AX)(R12*1), AX
 #line 24 "align.go"
-	MOVQ 192(R14), R12
+	MOVQ 256(R14), R12
 #line 24 "align.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 24 "align.go"
-	VBROADCASTSS 24(R12)(R13*1), Z17
+	VBROADCASTSS 24(R12)(R13*1), Z16
 #line 24 "align.go"
-	MOVQ 192(R14), R12
+	MOVQ 256(R14), R12
 #line 24 "align.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 24 "align.go"
-	VBROADCASTSS 28(R12)(R13*1), Z18
+	VBROADCASTSS 28(R12)(R13*1), Z17
 #line 24 "align.go"
-	MOVQ 192(R14), R12
+	MOVQ 256(R14), R12
 #line 24 "align.go"
-	MOVQ 128(R14), R13
+	MOVQ 192(R14), R13
 #line 24 "align.go"
-	VBROADCASTSS 32(R12)(R13*1), Z19
+	VBROADCASTSS 32(R12)(R13*1), Z18
 #line 24 "align.go"
 	CMPQ BX, AX
-	JGE avx512_17
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 24 "align.go"
 	MOVL 0(CX)(BX*4), R12
 #line 24 "align.go"
-	VBROADCASTSS 0(DX)(R12*4), Z20
+	VBROADCASTSS 0(DX)(R12*4), Z19
+#line 24 "align.go"
+	VSUBPS Z16, Z19, Z19
+#line 24 "align.go"
+	VSUBPS Z13, Z19, Z19
+#line 24 "align.go"
+	VBROADCASTSS 0(SI)(R12*4), Z20
 #line 24 "align.go"
 	VSUBPS Z17, Z20, Z20
 #line 24 "align.go"
 	VSUBPS Z14, Z20, Z20
 #line 24 "align.go"
-	VBROADCASTSS 0(SI)(R12*4), Z21
+	VBROADCASTSS 0(DI)(R12*4), Z21
 #line 24 "align.go"
 	VSUBPS Z18, Z21, Z21
 #line 24 "align.go"
 	VSUBPS Z15, Z21, Z21
 #line 24 "align.go"
-	VBROADCASTSS 0(DI)(R12*4), Z22
-#line 24 "align.go"
-	VSUBPS Z19, Z22, Z22
-#line 24 "align.go"
-	VSUBPS Z16, Z22, Z22
-#line 24 "align.go"
-	MOVQ R12, R13
-#line 24 "align.go"
-	ANDQ 64(R14), R13
-#line 24 "align.go"
-	MOVQ 0(R14), R15
-#line 24 "align.go"
-	VADDPS.BCST 0(R15)(R13*4), Z5, Z23
-#line 24 "align.go"
-	MOVQ R12, R13
-#line 24 "align.go"
-	ANDQ 1856(R14), R13
-#line 24 "align.go"
-	VANDPS.BCST 0(R11)(R13*4), Z13, Z24
-#line 24 "align.go"
-	VMAXPS Z1, Z23, Z23
+	VMULPS Z19, Z19, Z19
 #line 24 "align.go"
 	VMULPS Z20, Z20, Z20
 #line 24 "align.go"
-	VMULPS Z21, Z21, Z21
+	VADDPS Z20, Z19, Z19
 #line 24 "align.go"
-	VADDPS Z21, Z20, Z20
+	VMULPS Z21, Z21, Z20
 #line 24 "align.go"
-	VMULPS Z22, Z22, Z21
+	VADDPS Z20, Z19, Z19
 #line 24 "align.go"
-	VADDPS Z21, Z20, Z20
+	MOVQ R12, R13
 #line 24 "align.go"
-	VMULPS Z23, Z23, Z21
+	ANDQ 128(R14), R13
 #line 24 "align.go"
-	VCMPPS $1, Z21, Z20, K1
+	MOVQ 64(R14), R15
 #line 24 "align.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z4, K1, K1
+	VADDPS.BCST 0(R15)(R13*4), Z4, Z20
 #line 24 "align.go"
-	VPCMPUD $4, Z2, Z24, K1, K1
+	MOVQ R12, R13
+#line 24 "align.go"
+	ANDQ 0(R14), R13
+#line 24 "align.go"
+	MOVQ 1984(R14), R15
+#line 24 "align.go"
+	VANDPS.BCST 0(R15)(R13*4), Z12, Z21
+#line 24 "align.go"
+	VMAXPS Z1, Z20, Z20
+#line 24 "align.go"
+	VMULPS Z20, Z20, Z20
+#line 24 "align.go"
+	VCMPPS $1, Z20, Z19, K1
+#line 24 "align.go"
+	VPCMPUD $4, Z2, Z21, K1, K1
+#line 24 "align.go"
+	LEAQ (R12)(R11*1), R13
+#line 24 "align.go"
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 25 "align.go"
-	VADDPS.BCST 0(R8)(R12*4), Z7, K1, Z7
+	VADDPS.BCST 0(R8)(R12*4), Z6, K1, Z6
 #line 25 "align.go"
-	VADDPS.BCST 0(R9)(R12*4), Z8, K1, Z8
+	VADDPS.BCST 0(R9)(R12*4), Z7, K1, Z7
 #line 25 "align.go"
-	VADDPS.BCST 0(R10)(R12*4), Z9, K1, Z9
+	VADDPS.BCST 0(R10)(R12*4), Z8, K1, Z8
 #line 24 "align.go"
 	ADDQ $1, BX
 #line 24 "align.go"
 	CMPQ BX, AX
-	JLT avx512_16
-avx512_17:
+	JLT avx512_18
+avx512_21:
 #line 24 "align.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
 #line 24 "align.go"
 	ADDQ $36, AX
 #line 24 "align.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 24 "align.go"
-	MOVQ 128(R14), AX
+	MOVQ 192(R14), AX
+#line 24 "align.go"
+	CMPQ AX, 448(R14)
+	JLT avx512_9
+avx512_22:
+#line 24 "align.go"
+	MOVQ 640(R14), AX
 #line 24 "align.go"
 	CMPQ AX, 384(R14)
-	JLT avx512_9
-avx512_18:
-#line 24 "align.go"
-	MOVQ 576(R14), AX
-#line 24 "align.go"
-	CMPQ AX, 320(R14)
-	JGE avx512_24
+	JGE avx512_28
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 24 "align.go"
-	MOVQ AX, BX
+	MOVQ 320(R14), BX
 #line 24 "align.go"
-	ADDQ 256(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 24 "align.go"
-	MOVQ 448(R14), R12
+	MOVQ 512(R14), R11
 #line 24 "align.go"
-	VMOVUPS 0(R12)(BX*4), Z4
+	VMOVUPS 0(R11)(BX*4), Z4
 #line 24 "align.go"
 	VPCMPD $2, Z4, Z3, K1
 #line 24 "align.go"
 	KORTESTW K1, K1
-	JEQ avx512_23
+	JEQ avx512_27
 #line 24 "align.go"
 	VPSLLD $2, Z4, Z4
 #line 24 "align.go"
@@ -486,11 +504,11 @@ avx512_21:
 #line 24 "align.go"
 	VPGATHERDD 0(R8)(Z4*1), K2, Z5
 #line 24 "align.go"
-	VXORPS Z6, Z6, Z6
+	VXORPS Z9, Z9, Z9
 #line 24 "align.go"
 	KMOVW K1, K2
 #line 24 "align.go"
-	VPGATHERDD 0(R9)(Z4*1), K2, Z6
+	VPGATHERDD 0(R9)(Z4*1), K2, Z9
 #line 24 "align.go"
 	VXORPS Z10, Z10, Z10
 #line 24 "align.go"
@@ -498,26 +516,26 @@ avx512_21:
 #line 24 "align.go"
 	VPGATHERDD 0(R10)(Z4*1), K2, Z10
 #line 25 "align.go"
-	VADDPS Z5, Z7, K1, Z7
+	VADDPS Z5, Z6, K1, Z6
 #line 25 "align.go"
-	VADDPS Z6, Z8, K1, Z8
+	VADDPS Z9, Z7, K1, Z7
 #line 25 "align.go"
-	VADDPS Z10, Z9, K1, Z9
-avx512_23:
+	VADDPS Z10, Z8, K1, Z8
+avx512_27:
 #line 24 "align.go"
 	ADDQ $64, AX
 #line 24 "align.go"
-	CMPQ AX, 320(R14)
-	JLT avx512_21
-avx512_24:
+	CMPQ AX, 384(R14)
+	JLT avx512_25
+avx512_28:
 #line 27 "align.go"
-	VMULPS Z7, Z7, Z4
+	VMULPS Z6, Z6, Z4
 #line 27 "align.go"
-	VMULPS Z8, Z8, Z5
+	VMULPS Z7, Z7, Z5
 #line 27 "align.go"
 	VADDPS Z5, Z4, Z4
 #line 27 "align.go"
-	VMULPS Z9, Z9, Z5
+	VMULPS Z8, Z8, Z5
 #line 27 "align.go"
 	VADDPS Z5, Z4, Z4
 #line 27 "align.go"
@@ -525,11 +543,11 @@ avx512_24:
 #line 27 "align.go"
 	VCMPPS $0, Z1, Z4, K1
 #line 27 "align.go"
-	VDIVPS Z4, Z7, Z5
+	VDIVPS Z4, Z6, Z5
 #line 27 "align.go"
-	VDIVPS Z4, Z8, Z6
+	VDIVPS Z4, Z7, Z6
 #line 27 "align.go"
-	VDIVPS Z4, Z9, Z4
+	VDIVPS Z4, Z8, Z4
 #line 27 "align.go"
 	VBLENDMPS Z1, Z5, K1, Z5
 #line 27 "align.go"
@@ -537,52 +555,64 @@ avx512_24:
 #line 27 "align.go"
 	VBLENDMPS Z1, Z4, K1, Z4
 #line 22 "align.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1280(R14), AX
 #line 22 "align.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 22 "align.go"
 	VMOVUPS Z5, 0(AX)(BX*4)
 #line 22 "align.go"
-	MOVQ 1152(R14), AX
+	MOVQ 1216(R14), AX
 #line 22 "align.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 22 "align.go"
 	VMOVUPS Z6, 0(AX)(BX*4)
 #line 22 "align.go"
-	MOVQ 1088(R14), AX
+	MOVQ 1152(R14), AX
 #line 22 "align.go"
-	MOVQ 512(R14), BX
+	MOVQ 576(R14), BX
 #line 22 "align.go"
 	VMOVUPS Z4, 0(AX)(BX*4)
 #line 22 "align.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 22 "align.go"
 	ADDQ $16, AX
 #line 22 "align.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 320(R14)
 #line 22 "align.go"
-	MOVQ 256(R14), AX
+	MOVQ 320(R14), AX
 #line 22 "align.go"
-	CMPQ AX, 1024(R14)
+	CMPQ AX, 1088(R14)
 	JLT avx512_6
-avx512_25:
+avx512_29:
 #line 22 "align.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1856(R14), AX
 #line 22 "align.go"
 	ADDQ $16, AX
 #line 22 "align.go"
-	MOVQ AX, 1728(R14)
+	MOVQ AX, 1856(R14)
 #line 22 "align.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1856(R14), AX
 #line 22 "align.go"
-	CMPQ AX, 1792(R14)
+	CMPQ AX, 1920(R14)
 	JLT avx512_3
-avx512_26:
+avx512_30:
 #line 22 "align.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1856(R14), AX
 #line 22 "align.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 24 "align.go"
+	VPBROADCASTD R13, Z16
+#line 24 "align.go"
+	VPCMPD $4, Z0, Z16, K1, K1
+	JMP avx512_14
+avx512_19:
+#line 24 "align.go"
+	VPBROADCASTD R13, Z19
+#line 24 "align.go"
+	VPCMPD $4, Z0, Z19, K1, K1
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -602,9 +632,9 @@ avx2:
 #line 22 "align.go"
 	MOVQ BX, stop+32(FP)
 #line 22 "align.go"
-	VPMOVZXBD constants<>+0(SB), Y0
+	MOVQ $0, BX
 #line 22 "align.go"
-	VMOVAPS Y0, 2176(R14)
+	MOVQ BX, 2176(R14)
 #line 22 "align.go"
 	MOVQ 32(AX), BX
 #line 22 "align.go"
@@ -640,7 +670,7 @@ avx2:
 #line 24 "align.go"
 	MOVQ 112(BX), CX
 #line 24 "align.go"
-	MOVQ CX, 448(R14)
+	MOVQ CX, 384(R14)
 #line 24 "align.go"
 	MOVQ 104(BX), CX
 #line 24 "align.go"
@@ -658,17 +688,19 @@ avx2:
 #line 24 "align.go"
 	MOVQ 88(BX), R11
 #line 24 "align.go"
-	MOVQ R11, 320(R14)
+	MOVQ R11, 256(R14)
 #line 24 "align.go"
 	MOVQ 72(BX), R11
 #line 24 "align.go"
-	MOVQ R11, 256(R14)
+	MOVQ R11, 192(R14)
 #line 24 "align.go"
 	MOVQ 96(BX), R11
 #line 24 "align.go"
-	MOVQ R11, 2432(R14)
+	MOVQ R11, 128(R14)
 #line 24 "align.go"
 	MOVQ 80(BX), R11
+#line 24 "align.go"
+	MOVQ R11, 2432(R14)
 #line 24 "align.go"
 	MOVQ 120(BX), BX
 #line 24 "align.go"
@@ -685,23 +717,25 @@ avx2:
 	MOVQ 64(AX), AX
 #line 22 "align.go"
 	MOVQ AX, 1600(R14)
+#line 24 "align.go"
+	VPMOVZXBD constants<>+0(SB), Y0
+#line 24 "align.go"
+	VMOVAPS Y0, 832(R14)
 #line 23 "align.go"
 	VXORPS Y0, Y0, Y0
-#line 23 "align.go"
-	VMOVAPS Y0, 64(R14)
 #line 24 "align.go"
-	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 24 "align.go"
-	VMOVAPS Y0, 192(R14)
+	VMOVAPS Y1, 64(R14)
 #line 24 "align.go"
-	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 24 "align.go"
-	VMOVAPS Y0, 896(R14)
+	VMOVAPS Y1, 896(R14)
 #line 22 "align.go"
 	MOVQ 2304(R14), AX
 #line 22 "align.go"
 	CMPQ AX, 2368(R14)
-	JGE avx2_26
+	JGE avx2_30
 avx2_3:
 #line 22 "align.go"
 	MOVQ 2304(R14), AX
@@ -758,7 +792,7 @@ avx2_3:
 #line 24 "align.go"
 	IMUL3Q $36, BX, BX
 #line 24 "align.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 768(R14)
 #line 24 "align.go"
 	MOVQ 2240(R14), BX
 #line 24 "align.go"
@@ -774,456 +808,454 @@ avx2_3:
 #line 24 "align.go"
 	IMUL3Q $64, AX, AX
 #line 24 "align.go"
-	MOVQ AX, 768(R14)
+	MOVQ AX, 704(R14)
 #line 22 "align.go"
 	MOVQ $0, AX
 #line 22 "align.go"
-	MOVQ AX, 512(R14)
+	MOVQ AX, 448(R14)
 #line 22 "align.go"
-	MOVQ 512(R14), AX
+	MOVQ 448(R14), AX
 #line 22 "align.go"
 	CMPQ AX, 1536(R14)
-	JGE avx2_25
+	JGE avx2_29
 avx2_6:
 #line 22 "align.go"
-	MOVQ 512(R14), AX
+	MOVQ 448(R14), AX
 #line 22 "align.go"
-	ADDQ 1472(R14), AX
+	MOVQ 1472(R14), BX
 #line 22 "align.go"
-	MOVQ 512(R14), BX
+	LEAQ (AX)(BX*1), AX
+#line 22 "align.go"
+	MOVQ 448(R14), BX
+#line 22 "align.go"
+	MOVQ 1408(R14), R11
+#line 22 "align.go"
+	LEAQ (BX)(R11*1), BX
 #line 22 "align.go"
 	MOVQ BX, 1024(R14)
-#line 22 "align.go"
-	MOVQ 1024(R14), BX
-#line 22 "align.go"
-	ADDQ 1408(R14), BX
-#line 22 "align.go"
-	MOVQ BX, 1024(R14)
 #line 24 "align.go"
-	MOVQ 512(R14), BX
+	MOVQ 448(R14), BX
 #line 24 "align.go"
-	ADDQ 1216(R14), BX
+	MOVQ 1216(R14), R11
 #line 24 "align.go"
-	VMOVD BX, X0
+	LEAQ (BX)(R11*1), BX
 #line 24 "align.go"
-	VPBROADCASTD X0, Y0
+	MOVQ 2176(R14), R11
 #line 24 "align.go"
-	VPADDD 2176(R14), Y0, Y0
+	SUBQ BX, R11
 #line 24 "align.go"
 	MOVQ 1344(R14), BX
 #line 24 "align.go"
-	MOVQ 512(R14), R12
+	MOVQ 448(R14), R12
 #line 24 "align.go"
 	VMOVUPS 0(BX)(R12*4), Y1
 #line 24 "align.go"
-	VMOVAPS Y1, 0(R14)
+	VMAXPS Y0, Y1, Y2
 #line 24 "align.go"
-	VMOVAPS 0(R14), Y1
-#line 24 "align.go"
-	VMAXPS 64(R14), Y1, Y1
-#line 24 "align.go"
-	VMULPS Y1, Y1, Y1
+	VMULPS Y2, Y2, Y2
 #line 22 "align.go"
 	MOVQ 2112(R14), BX
 #line 22 "align.go"
-	VMOVUPS 0(BX)(AX*4), Y2
+	VMOVUPS 0(BX)(AX*4), Y3
 #line 22 "align.go"
 	MOVQ 2048(R14), BX
 #line 22 "align.go"
-	VMOVUPS 0(BX)(AX*4), Y3
+	VMOVUPS 0(BX)(AX*4), Y4
 #line 22 "align.go"
 	MOVQ 1984(R14), BX
 #line 22 "align.go"
-	VMOVUPS 0(BX)(AX*4), Y4
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 24 "align.go"
 	MOVQ 1920(R14), BX
 #line 24 "align.go"
-	VMOVUPS 0(BX)(AX*4), Y5
+	VMOVUPS 0(BX)(AX*4), Y6
 #line 24 "align.go"
-	VMOVAPS Y5, 704(R14)
+	VMOVAPS Y6, 640(R14)
 #line 24 "align.go"
 	MOVQ 1856(R14), BX
 #line 24 "align.go"
-	VMOVUPS 0(BX)(AX*4), Y5
+	VMOVUPS 0(BX)(AX*4), Y6
 #line 24 "align.go"
-	VMOVAPS Y5, 640(R14)
+	VMOVAPS Y6, 576(R14)
 #line 24 "align.go"
 	MOVQ 1792(R14), BX
 #line 24 "align.go"
-	VMOVUPS 0(BX)(AX*4), Y5
+	VMOVUPS 0(BX)(AX*4), Y6
 #line 24 "align.go"
-	VMOVAPS Y5, 576(R14)
+	VMOVAPS Y6, 512(R14)
 #line 24 "align.go"
 	MOVQ 1280(R14), AX
 #line 24 "align.go"
-	MOVQ 512(R14), BX
+	MOVQ 448(R14), BX
 #line 24 "align.go"
-	VMOVUPS 0(AX)(BX*4), Y5
+	VMOVUPS 0(AX)(BX*4), Y6
 #line 24 "align.go"
-	VMOVAPS Y5, 128(R14)
+	VMOVAPS Y6, 0(R14)
 #line 24 "align.go"
 	MOVQ 1152(R14), AX
 #line 24 "align.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 320(R14)
+#line 24 "align.go"
+	MOVQ 320(R14), AX
+#line 24 "align.go"
+	CMPQ AX, 768(R14)
+	JGE avx2_22
+avx2_9:
 #line 24 "align.go"
 	MOVQ 384(R14), AX
 #line 24 "align.go"
-	CMPQ AX, 832(R14)
-	JGE avx2_18
-avx2_9:
+	MOVQ 320(R14), BX
 #line 24 "align.go"
-	MOVQ 448(R14), AX
-#line 24 "align.go"
-	MOVQ 384(R14), BX
-#line 24 "align.go"
-	VBROADCASTSS 12(AX)(BX*1), Y5
-#line 24 "align.go"
-	VMOVAPS 704(R14), Y6
-#line 24 "align.go"
-	VSUBPS Y5, Y6, Y5
-#line 24 "align.go"
-	MOVQ 448(R14), AX
-#line 24 "align.go"
-	MOVQ 384(R14), BX
-#line 24 "align.go"
-	VBROADCASTSS 16(AX)(BX*1), Y6
+	VBROADCASTSS 12(AX)(BX*1), Y6
 #line 24 "align.go"
 	VMOVAPS 640(R14), Y7
 #line 24 "align.go"
 	VSUBPS Y6, Y7, Y6
 #line 24 "align.go"
-	MOVQ 448(R14), AX
+	MOVQ 384(R14), AX
 #line 24 "align.go"
-	MOVQ 384(R14), BX
+	MOVQ 320(R14), BX
 #line 24 "align.go"
-	VBROADCASTSS 20(AX)(BX*1), Y7
+	VBROADCASTSS 16(AX)(BX*1), Y7
 #line 24 "align.go"
 	VMOVAPS 576(R14), Y8
 #line 24 "align.go"
 	VSUBPS Y7, Y8, Y7
 #line 24 "align.go"
-	MOVQ 448(R14), AX
+	MOVQ 384(R14), AX
 #line 24 "align.go"
-	MOVQ 384(R14), BX
+	MOVQ 320(R14), BX
+#line 24 "align.go"
+	VBROADCASTSS 20(AX)(BX*1), Y8
+#line 24 "align.go"
+	VMOVAPS 512(R14), Y9
+#line 24 "align.go"
+	VSUBPS Y8, Y9, Y8
+#line 24 "align.go"
+	MOVQ 384(R14), AX
+#line 24 "align.go"
+	MOVQ 320(R14), BX
 #line 24 "align.go"
 	MOVL 0(AX)(BX*1), AX
 #line 24 "align.go"
-	MOVQ 448(R14), BX
+	MOVQ 384(R14), BX
 #line 24 "align.go"
-	MOVQ 384(R14), R12
+	MOVQ 320(R14), R12
 #line 24 "align.go"
 	MOVL 4(BX)(R12*1), BX
 #line 24 "align.go"
 	CMPQ AX, BX
-	JGE avx2_13
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 24 "align.go"
 	MOVL 0(CX)(AX*4), R12
 #line 24 "align.go"
-	VBROADCASTSS 0(DX)(R12*4), Y8
-#line 24 "align.go"
-	VSUBPS Y5, Y8, Y8
-#line 24 "align.go"
-	VBROADCASTSS 0(SI)(R12*4), Y9
+	VBROADCASTSS 0(DX)(R12*4), Y9
 #line 24 "align.go"
 	VSUBPS Y6, Y9, Y9
 #line 24 "align.go"
-	VBROADCASTSS 0(DI)(R12*4), Y10
+	VBROADCASTSS 0(SI)(R12*4), Y10
 #line 24 "align.go"
 	VSUBPS Y7, Y10, Y10
 #line 24 "align.go"
-	VMULPS Y8, Y8, Y8
+	VBROADCASTSS 0(DI)(R12*4), Y11
+#line 24 "align.go"
+	VSUBPS Y8, Y11, Y11
 #line 24 "align.go"
 	VMULPS Y9, Y9, Y9
 #line 24 "align.go"
-	VADDPS Y9, Y8, Y8
+	VMULPS Y10, Y10, Y10
 #line 24 "align.go"
-	VMULPS Y10, Y10, Y9
+	VADDPS Y10, Y9, Y9
 #line 24 "align.go"
-	VADDPS Y9, Y8, Y8
+	VMULPS Y11, Y11, Y10
 #line 24 "align.go"
-	VCMPPS $1, Y1, Y8, Y8
+	VADDPS Y10, Y9, Y9
 #line 24 "align.go"
-	VBROADCASTSS 0(CX)(AX*4), Y9
+	VCMPPS $1, Y2, Y9, Y9
 #line 24 "align.go"
-	VPCMPEQD Y0, Y9, Y9
+	LEAQ (R12)(R11*1), R13
 #line 24 "align.go"
-	VANDNPS Y8, Y9, Y8
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
 #line 24 "align.go"
-	VBROADCASTSS 0(R8)(R12*4), Y9
-#line 25 "align.go"
-	VADDPS Y9, Y2, Y9
-#line 24 "align.go"
-	VBROADCASTSS 0(R9)(R12*4), Y10
+	VBROADCASTSS 0(R8)(R12*4), Y10
 #line 25 "align.go"
 	VADDPS Y10, Y3, Y10
 #line 24 "align.go"
-	VBROADCASTSS 0(R10)(R12*4), Y11
+	VBROADCASTSS 0(R9)(R12*4), Y11
 #line 25 "align.go"
 	VADDPS Y11, Y4, Y11
+#line 24 "align.go"
+	VBROADCASTSS 0(R10)(R12*4), Y12
 #line 25 "align.go"
-	VBLENDVPS Y8, Y9, Y2, Y2
+	VADDPS Y12, Y5, Y12
 #line 25 "align.go"
-	VBLENDVPS Y8, Y10, Y3, Y3
+	VBLENDVPS Y9, Y10, Y3, Y3
 #line 25 "align.go"
-	VBLENDVPS Y8, Y11, Y4, Y4
+	VBLENDVPS Y9, Y11, Y4, Y4
+#line 25 "align.go"
+	VBLENDVPS Y9, Y12, Y5, Y5
 #line 24 "align.go"
 	ADDQ $1, AX
 #line 24 "align.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_13:
+avx2_15:
 #line 24 "align.go"
-	MOVQ 448(R14), AX
+	MOVQ 384(R14), AX
 #line 24 "align.go"
-	MOVQ 384(R14), R12
+	MOVQ 320(R14), R12
 #line 24 "align.go"
 	MOVL 8(AX)(R12*1), AX
 #line 24 "align.go"
-	MOVQ 448(R14), R12
+	MOVQ 384(R14), R12
 #line 24 "align.go"
-	MOVQ 384(R14), R13
+	MOVQ 320(R14), R13
 #line 24 "align.go"
-	VBROADCASTSS 24(R12)(R13*1), Y8
+	VBROADCASTSS 24(R12)(R13*1), Y9
 #line 24 "align.go"
-	MOVQ 448(R14), R12
+	MOVQ 384(R14), R12
 #line 24 "align.go"
-	MOVQ 384(R14), R13
+	MOVQ 320(R14), R13
 #line 24 "align.go"
-	VBROADCASTSS 28(R12)(R13*1), Y9
+	VBROADCASTSS 28(R12)(R13*1), Y10
 #line 24 "align.go"
-	MOVQ 448(R14), R12
+	MOVQ 384(R14), R12
 #line 24 "align.go"
-	MOVQ 384(R14), R13
+	MOVQ 320(R14), R13
 #line 24 "align.go"
-	VBROADCASTSS 32(R12)(R13*1), Y10
+	VBROADCASTSS 32(R12)(R13*1), Y11
 #line 24 "align.go"
 	CMPQ BX, AX
-	JGE avx2_17
+	JGE avx2_21
 	PCALIGN $32
-avx2_16:
+avx2_18:
 #line 24 "align.go"
 	MOVL 0(CX)(BX*4), R12
 #line 24 "align.go"
-	VBROADCASTSS 0(DX)(R12*4), Y11
-#line 24 "align.go"
-	VSUBPS Y8, Y11, Y11
-#line 24 "align.go"
-	VSUBPS Y5, Y11, Y11
-#line 24 "align.go"
-	VBROADCASTSS 0(SI)(R12*4), Y12
+	VBROADCASTSS 0(DX)(R12*4), Y12
 #line 24 "align.go"
 	VSUBPS Y9, Y12, Y12
 #line 24 "align.go"
 	VSUBPS Y6, Y12, Y12
 #line 24 "align.go"
-	VBROADCASTSS 0(DI)(R12*4), Y13
+	VBROADCASTSS 0(SI)(R12*4), Y13
 #line 24 "align.go"
 	VSUBPS Y10, Y13, Y13
 #line 24 "align.go"
 	VSUBPS Y7, Y13, Y13
 #line 24 "align.go"
-	MOVQ R12, R13
+	VBROADCASTSS 0(DI)(R12*4), Y14
 #line 24 "align.go"
-	ANDQ 320(R14), R13
+	VSUBPS Y11, Y14, Y14
 #line 24 "align.go"
-	MOVQ 256(R14), R15
-#line 24 "align.go"
-	VBROADCASTSS 0(R15)(R13*4), Y14
-#line 24 "align.go"
-	VADDPS 0(R14), Y14, Y14
-#line 24 "align.go"
-	MOVQ R12, R13
-#line 24 "align.go"
-	ANDQ 2432(R14), R13
-#line 24 "align.go"
-	VBROADCASTSS 0(R11)(R13*4), Y15
-#line 24 "align.go"
-	VANDPS 128(R14), Y15, Y15
-#line 24 "align.go"
-	VPCMPEQD 192(R14), Y15, Y15
-#line 24 "align.go"
-	VMAXPS 64(R14), Y14, Y14
-#line 24 "align.go"
-	VMULPS Y11, Y11, Y11
+	VSUBPS Y8, Y14, Y14
 #line 24 "align.go"
 	VMULPS Y12, Y12, Y12
 #line 24 "align.go"
-	VADDPS Y12, Y11, Y11
+	VMULPS Y13, Y13, Y13
 #line 24 "align.go"
-	VMULPS Y13, Y13, Y12
+	VADDPS Y13, Y12, Y12
 #line 24 "align.go"
-	VADDPS Y12, Y11, Y11
+	VMULPS Y14, Y14, Y13
 #line 24 "align.go"
-	VMULPS Y14, Y14, Y12
+	VADDPS Y13, Y12, Y12
 #line 24 "align.go"
-	VCMPPS $1, Y12, Y11, Y11
+	MOVQ R12, R13
 #line 24 "align.go"
-	VBROADCASTSS 0(CX)(BX*4), Y12
+	ANDQ 256(R14), R13
 #line 24 "align.go"
-	VPCMPEQD Y0, Y12, Y12
+	MOVQ 192(R14), R15
 #line 24 "align.go"
-	VANDNPS Y11, Y12, Y11
+	VBROADCASTSS 0(R15)(R13*4), Y13
 #line 24 "align.go"
-	VANDNPS Y11, Y15, Y11
+	VADDPS Y1, Y13, Y13
 #line 24 "align.go"
-	VBROADCASTSS 0(R8)(R12*4), Y12
-#line 25 "align.go"
-	VADDPS Y12, Y2, Y12
+	MOVQ R12, R13
 #line 24 "align.go"
-	VBROADCASTSS 0(R9)(R12*4), Y13
+	ANDQ 128(R14), R13
+#line 24 "align.go"
+	MOVQ 2432(R14), R15
+#line 24 "align.go"
+	VBROADCASTSS 0(R15)(R13*4), Y14
+#line 24 "align.go"
+	VANDPS 0(R14), Y14, Y14
+#line 24 "align.go"
+	VPCMPEQD 64(R14), Y14, Y14
+#line 24 "align.go"
+	VMAXPS Y0, Y13, Y13
+#line 24 "align.go"
+	VMULPS Y13, Y13, Y13
+#line 24 "align.go"
+	VCMPPS $1, Y13, Y12, Y12
+#line 24 "align.go"
+	VANDNPS Y12, Y14, Y12
+#line 24 "align.go"
+	LEAQ (R12)(R11*1), R13
+#line 24 "align.go"
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
+#line 24 "align.go"
+	VBROADCASTSS 0(R8)(R12*4), Y13
 #line 25 "align.go"
 	VADDPS Y13, Y3, Y13
 #line 24 "align.go"
-	VBROADCASTSS 0(R10)(R12*4), Y14
+	VBROADCASTSS 0(R9)(R12*4), Y14
 #line 25 "align.go"
 	VADDPS Y14, Y4, Y14
+#line 24 "align.go"
+	VBROADCASTSS 0(R10)(R12*4), Y15
 #line 25 "align.go"
-	VBLENDVPS Y11, Y12, Y2, Y2
+	VADDPS Y15, Y5, Y15
 #line 25 "align.go"
-	VBLENDVPS Y11, Y13, Y3, Y3
+	VBLENDVPS Y12, Y13, Y3, Y3
 #line 25 "align.go"
-	VBLENDVPS Y11, Y14, Y4, Y4
+	VBLENDVPS Y12, Y14, Y4, Y4
+#line 25 "align.go"
+	VBLENDVPS Y12, Y15, Y5, Y5
 #line 24 "align.go"
 	ADDQ $1, BX
 #line 24 "align.go"
 	CMPQ BX, AX
-	JLT avx2_16
-avx2_17:
+	JLT avx2_18
+avx2_21:
 #line 24 "align.go"
-	MOVQ 384(R14), AX
+	MOVQ 320(R14), AX
 #line 24 "align.go"
 	ADDQ $36, AX
 #line 24 "align.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 320(R14)
 #line 24 "align.go"
-	MOVQ 384(R14), AX
+	MOVQ 320(R14), AX
 #line 24 "align.go"
-	CMPQ AX, 832(R14)
+	CMPQ AX, 768(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 24 "align.go"
 	MOVQ 1088(R14), AX
 #line 24 "align.go"
-	CMPQ AX, 768(R14)
-	JGE avx2_24
+	CMPQ AX, 704(R14)
+	JGE avx2_28
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 24 "align.go"
-	MOVQ AX, BX
+	MOVQ 448(R14), BX
 #line 24 "align.go"
-	ADDQ 512(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 24 "align.go"
-	MOVQ 960(R14), R12
+	MOVQ 960(R14), R11
 #line 24 "align.go"
-	VMOVUPS 0(R12)(BX*4), Y0
+	VMOVUPS 0(R11)(BX*4), Y1
 #line 24 "align.go"
-	VMOVAPS 896(R14), Y1
+	VMOVAPS 896(R14), Y2
 #line 24 "align.go"
-	VPCMPGTD Y0, Y1, Y1
+	VPCMPGTD Y1, Y2, Y2
 #line 24 "align.go"
-	VPCMPEQD Y5, Y5, Y5
+	VPCMPEQD Y6, Y6, Y6
 #line 24 "align.go"
-	VXORPS Y5, Y1, Y6
+	VXORPS Y6, Y2, Y7
 #line 24 "align.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_23
+	VTESTPS Y7, Y7
+	JEQ avx2_27
 #line 24 "align.go"
-	VPSLLD $2, Y0, Y0
-#line 24 "align.go"
-	VXORPS Y7, Y7, Y7
-#line 24 "align.go"
-	VMOVAPS Y6, Y5
-#line 24 "align.go"
-	VPGATHERDD Y5, 0(R8)(Y0*1), Y7
+	VPSLLD $2, Y1, Y1
 #line 24 "align.go"
 	VXORPS Y8, Y8, Y8
 #line 24 "align.go"
-	VMOVAPS Y6, Y5
+	VMOVAPS Y7, Y6
 #line 24 "align.go"
-	VPGATHERDD Y5, 0(R9)(Y0*1), Y8
+	VPGATHERDD Y6, 0(R8)(Y1*1), Y8
 #line 24 "align.go"
 	VXORPS Y9, Y9, Y9
 #line 24 "align.go"
-	VMOVAPS Y6, Y5
+	VMOVAPS Y7, Y6
 #line 24 "align.go"
-	VPGATHERDD Y5, 0(R10)(Y0*1), Y9
+	VPGATHERDD Y6, 0(R9)(Y1*1), Y9
+#line 24 "align.go"
+	VXORPS Y10, Y10, Y10
+#line 24 "align.go"
+	VMOVAPS Y7, Y6
+#line 24 "align.go"
+	VPGATHERDD Y6, 0(R10)(Y1*1), Y10
 #line 25 "align.go"
-	VADDPS Y7, Y2, Y0
-#line 25 "align.go"
-	VADDPS Y8, Y3, Y5
+	VADDPS Y8, Y3, Y1
 #line 25 "align.go"
 	VADDPS Y9, Y4, Y6
 #line 25 "align.go"
-	VBLENDVPS Y1, Y2, Y0, Y2
+	VADDPS Y10, Y5, Y7
 #line 25 "align.go"
-	VBLENDVPS Y1, Y3, Y5, Y3
+	VBLENDVPS Y2, Y3, Y1, Y3
 #line 25 "align.go"
-	VBLENDVPS Y1, Y4, Y6, Y4
-avx2_23:
+	VBLENDVPS Y2, Y4, Y6, Y4
+#line 25 "align.go"
+	VBLENDVPS Y2, Y5, Y7, Y5
+avx2_27:
 #line 24 "align.go"
 	ADDQ $64, AX
 #line 24 "align.go"
-	CMPQ AX, 768(R14)
-	JLT avx2_21
-avx2_24:
-#line 27 "align.go"
-	VMULPS Y2, Y2, Y0
+	CMPQ AX, 704(R14)
+	JLT avx2_25
+avx2_28:
 #line 27 "align.go"
 	VMULPS Y3, Y3, Y1
 #line 27 "align.go"
-	VADDPS Y1, Y0, Y0
+	VMULPS Y4, Y4, Y2
 #line 27 "align.go"
-	VMULPS Y4, Y4, Y1
+	VADDPS Y2, Y1, Y1
 #line 27 "align.go"
-	VADDPS Y1, Y0, Y0
+	VMULPS Y5, Y5, Y2
 #line 27 "align.go"
-	VSQRTPS Y0, Y0
+	VADDPS Y2, Y1, Y1
 #line 27 "align.go"
-	VCMPPS $0, 64(R14), Y0, Y1
+	VSQRTPS Y1, Y1
 #line 27 "align.go"
-	VDIVPS Y0, Y2, Y2
+	VCMPPS $0, Y0, Y1, Y2
 #line 27 "align.go"
-	VDIVPS Y0, Y3, Y3
+	VDIVPS Y1, Y3, Y3
 #line 27 "align.go"
-	VDIVPS Y0, Y4, Y0
+	VDIVPS Y1, Y4, Y4
 #line 27 "align.go"
-	VANDNPS Y2, Y1, Y2
+	VDIVPS Y1, Y5, Y1
 #line 27 "align.go"
-	VANDNPS Y3, Y1, Y3
+	VANDNPS Y3, Y2, Y3
 #line 27 "align.go"
-	VANDNPS Y0, Y1, Y0
+	VANDNPS Y4, Y2, Y4
+#line 27 "align.go"
+	VANDNPS Y1, Y2, Y1
 #line 22 "align.go"
 	MOVQ 1728(R14), AX
 #line 22 "align.go"
 	MOVQ 1024(R14), BX
 #line 22 "align.go"
-	VMOVUPS Y2, 0(AX)(BX*4)
+	VMOVUPS Y3, 0(AX)(BX*4)
 #line 22 "align.go"
 	MOVQ 1664(R14), AX
 #line 22 "align.go"
 	MOVQ 1024(R14), BX
 #line 22 "align.go"
-	VMOVUPS Y3, 0(AX)(BX*4)
+	VMOVUPS Y4, 0(AX)(BX*4)
 #line 22 "align.go"
 	MOVQ 1600(R14), AX
 #line 22 "align.go"
 	MOVQ 1024(R14), BX
 #line 22 "align.go"
-	VMOVUPS Y0, 0(AX)(BX*4)
+	VMOVUPS Y1, 0(AX)(BX*4)
 #line 22 "align.go"
-	MOVQ 512(R14), AX
+	MOVQ 448(R14), AX
 #line 22 "align.go"
 	ADDQ $8, AX
 #line 22 "align.go"
-	MOVQ AX, 512(R14)
+	MOVQ AX, 448(R14)
 #line 22 "align.go"
-	MOVQ 512(R14), AX
+	MOVQ 448(R14), AX
 #line 22 "align.go"
 	CMPQ AX, 1536(R14)
 	JLT avx2_6
-avx2_25:
+avx2_29:
 #line 22 "align.go"
 	MOVQ 2304(R14), AX
 #line 22 "align.go"
@@ -1235,12 +1267,32 @@ avx2_25:
 #line 22 "align.go"
 	CMPQ AX, 2368(R14)
 	JLT avx2_3
-avx2_26:
+avx2_30:
 #line 22 "align.go"
 	MOVQ 2304(R14), AX
 #line 22 "align.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 24 "align.go"
+	VMOVD R13, X10
+#line 24 "align.go"
+	VPBROADCASTD X10, Y10
+#line 24 "align.go"
+	VPCMPEQD 832(R14), Y10, Y10
+#line 24 "align.go"
+	VANDNPS Y9, Y10, Y9
+	JMP avx2_14
+avx2_19:
+#line 24 "align.go"
+	VMOVD R13, X13
+#line 24 "align.go"
+	VPBROADCASTD X13, Y13
+#line 24 "align.go"
+	VPCMPEQD 832(R14), Y13, Y13
+#line 24 "align.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET

@@ -4,61 +4,57 @@
 
 #include "textflag.h"
 
-TEXT ·_alignVector(SB), 0, $352-40
+TEXT ·_alignVector(SB), 0, $400-40
 #line 22 "align.go"
 	MOVD frame+8(FP), R0
 #line 22 "align.go"
 	MOVD lo+16(FP), R1
 #line 22 "align.go"
-	MOVD R1, 288(RSP)
+	MOVD R1, 336(RSP)
 #line 22 "align.go"
 	MOVD hi+24(FP), R1
 #line 22 "align.go"
-	MOVD R1, 336(RSP)
+	MOVD R1, 384(RSP)
 #line 22 "align.go"
-	MOVD 288(RSP), R1
+	MOVD 336(RSP), R1
 #line 22 "align.go"
 	MOVD R1, stop+32(FP)
 #line 22 "align.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 22 "align.go"
-	FMOVS R16, F0
-#line 22 "align.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 22 "align.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	MOVD R1, 304(RSP)
 #line 22 "align.go"
 	MOVD 32(R0), R1
 #line 22 "align.go"
 	MOVD 0(R1), R2
 #line 22 "align.go"
-	MOVD R2, 272(RSP)
+	MOVD R2, 320(RSP)
 #line 22 "align.go"
 	MOVD 24(R0), R0
 #line 22 "align.go"
 	MOVD 0(R0), R2
 #line 22 "align.go"
-	MOVD R2, 256(RSP)
+	MOVD R2, 288(RSP)
 #line 22 "align.go"
 	MOVD 8(R0), R2
 #line 22 "align.go"
-	MOVD R2, 240(RSP)
+	MOVD R2, 272(RSP)
 #line 22 "align.go"
 	MOVD 16(R0), R2
 #line 22 "align.go"
-	MOVD R2, 224(RSP)
+	MOVD R2, 256(RSP)
 #line 24 "align.go"
 	MOVD 24(R1), R2
 #line 24 "align.go"
-	MOVD R2, 208(RSP)
+	MOVD R2, 240(RSP)
 #line 24 "align.go"
 	MOVD 32(R1), R2
 #line 24 "align.go"
-	MOVD R2, 192(RSP)
+	MOVD R2, 224(RSP)
 #line 24 "align.go"
 	MOVD 40(R1), R2
 #line 24 "align.go"
-	MOVD R2, 176(RSP)
+	MOVD R2, 208(RSP)
 #line 24 "align.go"
 	MOVD 112(R1), R2
 #line 24 "align.go"
@@ -88,258 +84,278 @@ TEXT ·_alignVector(SB), 0, $352-40
 #line 22 "align.go"
 	MOVD 48(R0), R14
 #line 22 "align.go"
-	MOVD R14, 160(RSP)
+	MOVD R14, 192(RSP)
 #line 22 "align.go"
 	MOVD 56(R0), R14
 #line 22 "align.go"
-	MOVD R14, 144(RSP)
+	MOVD R14, 176(RSP)
 #line 22 "align.go"
 	MOVD 64(R0), R0
 #line 22 "align.go"
-	MOVD R0, 128(RSP)
+	MOVD R0, 160(RSP)
+#line 24 "align.go"
+	MOVD $0x03020100, R16
+#line 24 "align.go"
+	FMOVS R16, F0
+#line 24 "align.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 24 "align.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 23 "align.go"
 	VMOVI $0, V1.B16
 #line 24 "align.go"
 	MOVD $36, R0
 #line 24 "align.go"
-	MOVD R0, 320(RSP)
+	MOVD R0, 368(RSP)
 #line 24 "align.go"
 	VMOVI $0, V2.B16
 #line 24 "align.go"
 	MOVD $64, R0
 #line 24 "align.go"
-	MOVD R0, 304(RSP)
+	MOVD R0, 352(RSP)
 #line 24 "align.go"
 	VMOVI $0, V3.B16
 #line 22 "align.go"
-	MOVD 288(RSP), R0
+	MOVD 336(RSP), R0
 #line 22 "align.go"
-	MOVD 336(RSP), R14
+	MOVD 384(RSP), R14
 #line 22 "align.go"
 	CMP R14, R0
-	BGE neon_26
+	BGE neon_30
 neon_3:
 #line 22 "align.go"
-	MOVD 288(RSP), R0
+	MOVD 336(RSP), R0
 #line 22 "align.go"
 	ASR $1, R0, R0
 #line 22 "align.go"
-	MOVD 272(RSP), R14
+	MOVD 320(RSP), R14
 #line 22 "align.go"
 	ADD R0<<3, R14, R16
 #line 22 "align.go"
 	MOVD 8(R16), R14
 #line 22 "align.go"
-	MOVD R14, 112(RSP)
+	MOVD R14, 144(RSP)
 #line 22 "align.go"
-	MOVD 272(RSP), R14
+	MOVD 320(RSP), R14
 #line 22 "align.go"
 	ADD R0<<3, R14, R16
 #line 22 "align.go"
 	MOVD 0(R16), R14
 #line 22 "align.go"
-	MOVD R14, 96(RSP)
+	MOVD R14, 128(RSP)
 #line 22 "align.go"
-	MOVD 272(RSP), R14
+	MOVD 320(RSP), R14
 #line 22 "align.go"
 	ADD R0<<3, R14, R16
 #line 22 "align.go"
 	MOVD 16(R16), R14
 #line 22 "align.go"
-	MOVD R14, 80(RSP)
+	MOVD R14, 112(RSP)
 #line 24 "align.go"
-	MOVD 272(RSP), R14
+	MOVD 320(RSP), R14
 #line 24 "align.go"
 	ADD R0<<3, R14, R16
 #line 24 "align.go"
 	MOVD 32(R16), R14
 #line 24 "align.go"
-	MOVD R14, 64(RSP)
+	MOVD R14, 96(RSP)
 #line 24 "align.go"
-	MOVD 272(RSP), R14
+	MOVD 320(RSP), R14
 #line 24 "align.go"
 	ADD R0<<3, R14, R16
 #line 24 "align.go"
 	MOVD 40(R16), R14
 #line 24 "align.go"
-	MOVD R14, 48(RSP)
+	MOVD R14, 80(RSP)
 #line 24 "align.go"
-	MOVD 272(RSP), R14
+	MOVD 320(RSP), R14
 #line 24 "align.go"
 	ADD R0<<3, R14, R16
 #line 24 "align.go"
 	MOVD 24(R16), R14
 #line 24 "align.go"
-	MOVD R14, 32(RSP)
+	MOVD R14, 64(RSP)
 #line 24 "align.go"
-	MOVD 272(RSP), R14
+	MOVD 320(RSP), R14
 #line 24 "align.go"
 	ADD R0<<3, R14, R16
 #line 24 "align.go"
 	MOVWU 48(R16), R14
 #line 24 "align.go"
-	MOVD 320(RSP), R15
+	MOVD 368(RSP), R15
 #line 24 "align.go"
 	MUL R15, R14, R14
 #line 24 "align.go"
-	MOVD R14, 16(RSP)
+	MOVD R14, 48(RSP)
 #line 24 "align.go"
-	MOVD 272(RSP), R14
+	MOVD 320(RSP), R14
 #line 24 "align.go"
 	ADD R0<<3, R14, R16
 #line 24 "align.go"
 	MOVWU 52(R16), R14
 #line 24 "align.go"
-	MOVD 320(RSP), R15
+	MOVD 368(RSP), R15
 #line 24 "align.go"
 	MUL R15, R14, R14
 #line 24 "align.go"
-	MOVD 272(RSP), R15
+	MOVD 320(RSP), R15
 #line 24 "align.go"
 	ADD R0<<3, R15, R16
 #line 24 "align.go"
 	MOVWU 56(R16), R15
 #line 24 "align.go"
-	MOVD 304(RSP), R19
+	MOVD 352(RSP), R19
 #line 24 "align.go"
 	MUL R19, R15, R15
 #line 24 "align.go"
-	MOVD 272(RSP), R19
+	MOVD R15, 32(RSP)
 #line 24 "align.go"
-	ADD R0<<3, R19, R16
+	MOVD 320(RSP), R15
+#line 24 "align.go"
+	ADD R0<<3, R15, R16
 #line 24 "align.go"
 	MOVWU 60(R16), R0
 #line 24 "align.go"
-	MOVD 304(RSP), R19
+	MOVD 352(RSP), R15
 #line 24 "align.go"
-	MUL R19, R0, R0
+	MUL R15, R0, R0
 #line 22 "align.go"
-	MOVD $0, R19
+	MOVD $0, R15
+#line 22 "align.go"
+	MOVD 144(RSP), R19
+#line 22 "align.go"
+	CMP R19, R15
+	BGE neon_29
+neon_6:
+#line 22 "align.go"
+	MOVD 128(RSP), R19
+#line 22 "align.go"
+	ADD R19, R15, R19
 #line 22 "align.go"
 	MOVD 112(RSP), R20
 #line 22 "align.go"
-	CMP R20, R19
-	BGE neon_25
-neon_6:
+	ADD R20, R15, R20
 #line 22 "align.go"
-	MOVD 96(RSP), R20
+	MOVD R20, 16(RSP)
+#line 24 "align.go"
+	MOVD 64(RSP), R20
+#line 24 "align.go"
+	ADD R20, R15, R20
+#line 24 "align.go"
+	MOVD 304(RSP), R21
+#line 24 "align.go"
+	SUB R20, R21, R20
+#line 24 "align.go"
+	MOVD 96(RSP), R21
+#line 24 "align.go"
+	ADD R15<<2, R21, R16
+#line 24 "align.go"
+	FMOVQ 0(R16), F4
+#line 24 "align.go"
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+#line 24 "align.go"
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+#line 24 "align.go"
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 #line 22 "align.go"
-	ADD R20, R19, R20
+	MOVD 288(RSP), R21
 #line 22 "align.go"
-	MOVD 80(RSP), R21
+	ADD R19<<2, R21, R16
 #line 22 "align.go"
-	ADD R21, R19, R21
-#line 24 "align.go"
-	MOVD 32(RSP), R22
-#line 24 "align.go"
-	ADD R22, R19, R22
-#line 24 "align.go"
-	VDUP R22, V4.S4
-#line 24 "align.go"
-	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
-#line 24 "align.go"
-	MOVD 64(RSP), R22
-#line 24 "align.go"
-	ADD R19<<2, R22, R16
-#line 24 "align.go"
-	FMOVQ 0(R16), F5
-#line 24 "align.go"
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-#line 24 "align.go"
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-#line 24 "align.go"
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	FMOVQ 0(R16), F6
 #line 22 "align.go"
-	MOVD 256(RSP), R22
+	MOVD 272(RSP), R21
 #line 22 "align.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 22 "align.go"
 	FMOVQ 0(R16), F7
 #line 22 "align.go"
-	MOVD 240(RSP), R22
+	MOVD 256(RSP), R21
 #line 22 "align.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 22 "align.go"
 	FMOVQ 0(R16), F8
-#line 22 "align.go"
-	MOVD 224(RSP), R22
-#line 22 "align.go"
-	ADD R20<<2, R22, R16
-#line 22 "align.go"
+#line 24 "align.go"
+	MOVD 240(RSP), R21
+#line 24 "align.go"
+	ADD R19<<2, R21, R16
+#line 24 "align.go"
 	FMOVQ 0(R16), F9
 #line 24 "align.go"
-	MOVD 208(RSP), R22
+	MOVD 224(RSP), R21
 #line 24 "align.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 24 "align.go"
 	FMOVQ 0(R16), F10
 #line 24 "align.go"
-	MOVD 192(RSP), R22
+	MOVD 208(RSP), R21
 #line 24 "align.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R21, R16
 #line 24 "align.go"
 	FMOVQ 0(R16), F11
 #line 24 "align.go"
-	MOVD 176(RSP), R22
+	MOVD 80(RSP), R19
 #line 24 "align.go"
-	ADD R20<<2, R22, R16
+	ADD R15<<2, R19, R16
 #line 24 "align.go"
 	FMOVQ 0(R16), F12
 #line 24 "align.go"
-	MOVD 48(RSP), R20
+	MOVD 48(RSP), R19
 #line 24 "align.go"
-	ADD R19<<2, R20, R16
-#line 24 "align.go"
-	FMOVQ 0(R16), F13
-#line 24 "align.go"
-	MOVD 16(RSP), R20
-#line 24 "align.go"
-	CMP R14, R20
-	BGE neon_18
+	CMP R14, R19
+	BGE neon_22
 neon_9:
 #line 24 "align.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 24 "align.go"
-	FMOVS 12(R16), F14
+	FMOVS 12(R16), F13
+#line 24 "align.go"
+	VDUP V13.S[0], V13.S4
+#line 24 "align.go"
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+#line 24 "align.go"
+	ADD R19<<0, R2, R16
+#line 24 "align.go"
+	FMOVS 16(R16), F14
 #line 24 "align.go"
 	VDUP V14.S[0], V14.S4
 #line 24 "align.go"
 	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
 #line 24 "align.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 24 "align.go"
-	FMOVS 16(R16), F15
+	FMOVS 20(R16), F15
 #line 24 "align.go"
 	VDUP V15.S[0], V15.S4
 #line 24 "align.go"
 	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
 #line 24 "align.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 24 "align.go"
-	FMOVS 20(R16), F16
+	MOVWU 0(R16), R21
 #line 24 "align.go"
-	VDUP V16.S[0], V16.S4
+	ADD R19<<0, R2, R16
 #line 24 "align.go"
-	WORD $0x4eb0d590 // fsub v16.4s, v12.4s, v16.4s
+	MOVWU 4(R16), R22
 #line 24 "align.go"
-	ADD R20<<0, R2, R16
-#line 24 "align.go"
-	MOVWU 0(R16), R22
-#line 24 "align.go"
-	ADD R20<<0, R2, R16
-#line 24 "align.go"
-	MOVWU 4(R16), R23
-#line 24 "align.go"
-	CMP R23, R22
-	BGE neon_13
+	CMP R22, R21
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 24 "align.go"
-	ADD R22<<2, R3, R16
+	ADD R21<<2, R3, R16
 #line 24 "align.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 24 "align.go"
-	ADD R24<<2, R4, R16
+	ADD R23<<2, R4, R16
+#line 24 "align.go"
+	FMOVS 0(R16), F16
+#line 24 "align.go"
+	VDUP V16.S[0], V16.S4
+#line 24 "align.go"
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+#line 24 "align.go"
+	ADD R23<<2, R5, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F17
 #line 24 "align.go"
@@ -347,7 +363,7 @@ neon_12:
 #line 24 "align.go"
 	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
 #line 24 "align.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R6, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F18
 #line 24 "align.go"
@@ -355,37 +371,35 @@ neon_12:
 #line 24 "align.go"
 	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 #line 24 "align.go"
-	ADD R24<<2, R6, R16
-#line 24 "align.go"
-	FMOVS 0(R16), F19
-#line 24 "align.go"
-	VDUP V19.S[0], V19.S4
-#line 24 "align.go"
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 #line 24 "align.go"
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
 #line 24 "align.go"
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 #line 24 "align.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
 #line 24 "align.go"
-	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 #line 24 "align.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6eb0e4b0 // fcmgt v16.4s, v5.4s, v16.4s
 #line 24 "align.go"
-	WORD $0x6eb1e4d1 // fcmgt v17.4s, v6.4s, v17.4s
+	ADD R20, R23, R24
 #line 24 "align.go"
-	ADD R22<<2, R3, R16
+	AND $-4, R24, R25
 #line 24 "align.go"
-	FMOVS 0(R16), F18
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 24 "align.go"
-	VDUP V18.S[0], V18.S4
+	ADD R23<<2, R7, R16
 #line 24 "align.go"
-	WORD $0x6ea48e52 // cmeq v18.4s, v18.4s, v4.4s
+	FMOVS 0(R16), F17
 #line 24 "align.go"
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	VDUP V17.S[0], V17.S4
+#line 25 "align.go"
+	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
 #line 24 "align.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R8, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F18
 #line 24 "align.go"
@@ -393,66 +407,68 @@ neon_12:
 #line 25 "align.go"
 	WORD $0x4e32d4f2 // fadd v18.4s, v7.4s, v18.4s
 #line 24 "align.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R9, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F19
 #line 24 "align.go"
 	VDUP V19.S[0], V19.S4
 #line 25 "align.go"
 	WORD $0x4e33d513 // fadd v19.4s, v8.4s, v19.4s
-#line 24 "align.go"
-	ADD R24<<2, R9, R16
-#line 24 "align.go"
-	FMOVS 0(R16), F20
-#line 24 "align.go"
-	VDUP V20.S[0], V20.S4
 #line 25 "align.go"
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
+	WORD $0x6eb01e26 // bit v6.16b, v17.16b, v16.16b
 #line 25 "align.go"
-	WORD $0x6eb11e47 // bit v7.16b, v18.16b, v17.16b
+	WORD $0x6eb01e47 // bit v7.16b, v18.16b, v16.16b
 #line 25 "align.go"
-	WORD $0x6eb11e68 // bit v8.16b, v19.16b, v17.16b
-#line 25 "align.go"
-	WORD $0x6eb11e89 // bit v9.16b, v20.16b, v17.16b
+	WORD $0x6eb01e68 // bit v8.16b, v19.16b, v16.16b
 #line 24 "align.go"
-	ADD $1, R22, R22
+	ADD $1, R21, R21
 #line 24 "align.go"
-	CMP R23, R22
+	CMP R22, R21
 	BLT neon_12
-neon_13:
+neon_15:
 #line 24 "align.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 24 "align.go"
-	MOVWU 8(R16), R22
+	MOVWU 8(R16), R21
 #line 24 "align.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 24 "align.go"
-	FMOVS 24(R16), F17
+	FMOVS 24(R16), F16
+#line 24 "align.go"
+	VDUP V16.S[0], V16.S4
+#line 24 "align.go"
+	ADD R19<<0, R2, R16
+#line 24 "align.go"
+	FMOVS 28(R16), F17
 #line 24 "align.go"
 	VDUP V17.S[0], V17.S4
 #line 24 "align.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 24 "align.go"
-	FMOVS 28(R16), F18
+	FMOVS 32(R16), F18
 #line 24 "align.go"
 	VDUP V18.S[0], V18.S4
 #line 24 "align.go"
-	ADD R20<<0, R2, R16
+	CMP R21, R22
+	BGE neon_21
+	PCALIGN $32
+neon_18:
 #line 24 "align.go"
-	FMOVS 32(R16), F19
+	ADD R22<<2, R3, R16
+#line 24 "align.go"
+	MOVWU 0(R16), R23
+#line 24 "align.go"
+	ADD R23<<2, R4, R16
+#line 24 "align.go"
+	FMOVS 0(R16), F19
 #line 24 "align.go"
 	VDUP V19.S[0], V19.S4
 #line 24 "align.go"
-	CMP R22, R23
-	BGE neon_17
-	PCALIGN $32
-neon_16:
+	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 #line 24 "align.go"
-	ADD R23<<2, R3, R16
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
 #line 24 "align.go"
-	MOVWU 0(R16), R24
-#line 24 "align.go"
-	ADD R24<<2, R4, R16
+	ADD R23<<2, R5, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F20
 #line 24 "align.go"
@@ -462,7 +478,7 @@ neon_16:
 #line 24 "align.go"
 	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
 #line 24 "align.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R6, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F21
 #line 24 "align.go"
@@ -472,69 +488,65 @@ neon_16:
 #line 24 "align.go"
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 #line 24 "align.go"
-	ADD R24<<2, R6, R16
-#line 24 "align.go"
-	FMOVS 0(R16), F22
-#line 24 "align.go"
-	VDUP V22.S[0], V22.S4
-#line 24 "align.go"
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-#line 24 "align.go"
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-#line 24 "align.go"
-	AND R10, R24, R25
-#line 24 "align.go"
-	ADD R25<<2, R11, R16
-#line 24 "align.go"
-	FMOVS 0(R16), F23
-#line 24 "align.go"
-	VDUP V23.S[0], V23.S4
-#line 24 "align.go"
-	WORD $0x4e37d4b7 // fadd v23.4s, v5.4s, v23.4s
-#line 24 "align.go"
-	AND R12, R24, R25
-#line 24 "align.go"
-	ADD R25<<2, R13, R16
-#line 24 "align.go"
-	FMOVS 0(R16), F24
-#line 24 "align.go"
-	VDUP V24.S[0], V24.S4
-#line 24 "align.go"
-	WORD $0x4e381db8 // and v24.16b, v13.16b, v24.16b
-#line 24 "align.go"
-	WORD $0x6eb88c58 // cmeq v24.4s, v2.4s, v24.4s
-#line 24 "align.go"
-	WORD $0x6ea1e6f9 // fcmgt v25.4s, v23.4s, v1.4s
-#line 24 "align.go"
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 #line 24 "align.go"
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
 #line 24 "align.go"
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 24 "align.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
 #line 24 "align.go"
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 24 "align.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	AND R10, R23, R24
 #line 24 "align.go"
-	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
+	ADD R24<<2, R11, R16
 #line 24 "align.go"
-	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
+	FMOVS 0(R16), F20
 #line 24 "align.go"
-	ADD R23<<2, R3, R16
+	VDUP V20.S[0], V20.S4
+#line 24 "align.go"
+	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
+#line 24 "align.go"
+	AND R12, R23, R24
+#line 24 "align.go"
+	ADD R24<<2, R13, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F21
 #line 24 "align.go"
 	VDUP V21.S[0], V21.S4
 #line 24 "align.go"
-	WORD $0x6ea48eb5 // cmeq v21.4s, v21.4s, v4.4s
+	WORD $0x4e351d95 // and v21.16b, v12.16b, v21.16b
 #line 24 "align.go"
-	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	WORD $0x6eb58c55 // cmeq v21.4s, v2.4s, v21.4s
 #line 24 "align.go"
-	WORD $0x4e781e94 // bic v20.16b, v20.16b, v24.16b
+	WORD $0x6ea1e696 // fcmgt v22.4s, v20.4s, v1.4s
 #line 24 "align.go"
-	ADD R24<<2, R7, R16
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+#line 24 "align.go"
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+#line 24 "align.go"
+	WORD $0x6eb3e693 // fcmgt v19.4s, v20.4s, v19.4s
+#line 24 "align.go"
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+#line 24 "align.go"
+	ADD R20, R23, R24
+#line 24 "align.go"
+	AND $-4, R24, R25
+#line 24 "align.go"
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
+#line 24 "align.go"
+	ADD R23<<2, R7, R16
+#line 24 "align.go"
+	FMOVS 0(R16), F20
+#line 24 "align.go"
+	VDUP V20.S[0], V20.S4
+#line 25 "align.go"
+	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
+#line 24 "align.go"
+	ADD R23<<2, R8, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F21
 #line 24 "align.go"
@@ -542,67 +554,59 @@ neon_16:
 #line 25 "align.go"
 	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
 #line 24 "align.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R9, R16
 #line 24 "align.go"
 	FMOVS 0(R16), F22
 #line 24 "align.go"
 	VDUP V22.S[0], V22.S4
 #line 25 "align.go"
 	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
-#line 24 "align.go"
-	ADD R24<<2, R9, R16
-#line 24 "align.go"
-	FMOVS 0(R16), F23
-#line 24 "align.go"
-	VDUP V23.S[0], V23.S4
 #line 25 "align.go"
-	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
+	WORD $0x6eb31e86 // bit v6.16b, v20.16b, v19.16b
 #line 25 "align.go"
-	WORD $0x6eb41ea7 // bit v7.16b, v21.16b, v20.16b
+	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
 #line 25 "align.go"
-	WORD $0x6eb41ec8 // bit v8.16b, v22.16b, v20.16b
-#line 25 "align.go"
-	WORD $0x6eb41ee9 // bit v9.16b, v23.16b, v20.16b
+	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
 #line 24 "align.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 24 "align.go"
-	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 24 "align.go"
-	ADD $36, R20, R20
-#line 24 "align.go"
-	CMP R14, R20
-	BLT neon_9
-neon_18:
-#line 24 "align.go"
-	MOVD R15, R20
-#line 24 "align.go"
-	CMP R0, R20
-	BGE neon_24
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_18
 neon_21:
 #line 24 "align.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 24 "align.go"
-	ADD R22<<2, R1, R16
+	CMP R14, R19
+	BLT neon_9
+neon_22:
+#line 24 "align.go"
+	MOVD 32(RSP), R19
+#line 24 "align.go"
+	CMP R0, R19
+	BGE neon_28
+	PCALIGN $32
+neon_25:
+#line 24 "align.go"
+	ADD R15, R19, R20
+#line 24 "align.go"
+	ADD R20<<2, R1, R16
 #line 24 "align.go"
 	FMOVQ 0(R16), F4
 #line 24 "align.go"
 	WORD $0x4ea43465 // cmgt v5.4s, v3.4s, v4.4s
 #line 24 "align.go"
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
+	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
 #line 24 "align.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 24 "align.go"
 	FMOVD F31, R16
-	CBZ R16, neon_27
+	CBZ R16, neon_33
 #line 24 "align.go"
 	WORD $0x4f225484 // shl v4.4s, v4.4s, 2
 #line 24 "align.go"
 	VMOVI $0, V10.B16
 #line 24 "align.go"
-	VMOV V6.S[0], R16
+	VMOV V9.S[0], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -614,7 +618,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V10.S[0]
 #line 24 "align.go"
-	VMOV V6.S[1], R16
+	VMOV V9.S[1], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -626,7 +630,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V10.S[1]
 #line 24 "align.go"
-	VMOV V6.S[2], R16
+	VMOV V9.S[2], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -638,7 +642,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V10.S[2]
 #line 24 "align.go"
-	VMOV V6.S[3], R16
+	VMOV V9.S[3], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -652,7 +656,7 @@ neon_21:
 #line 24 "align.go"
 	VMOVI $0, V11.B16
 #line 24 "align.go"
-	VMOV V6.S[0], R16
+	VMOV V9.S[0], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -664,7 +668,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V11.S[0]
 #line 24 "align.go"
-	VMOV V6.S[1], R16
+	VMOV V9.S[1], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -676,7 +680,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V11.S[1]
 #line 24 "align.go"
-	VMOV V6.S[2], R16
+	VMOV V9.S[2], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -688,7 +692,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V11.S[2]
 #line 24 "align.go"
-	VMOV V6.S[3], R16
+	VMOV V9.S[3], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -702,7 +706,7 @@ neon_21:
 #line 24 "align.go"
 	VMOVI $0, V12.B16
 #line 24 "align.go"
-	VMOV V6.S[0], R16
+	VMOV V9.S[0], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -714,7 +718,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V12.S[0]
 #line 24 "align.go"
-	VMOV V6.S[1], R16
+	VMOV V9.S[1], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -726,7 +730,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V12.S[1]
 #line 24 "align.go"
-	VMOV V6.S[2], R16
+	VMOV V9.S[2], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -738,7 +742,7 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V12.S[2]
 #line 24 "align.go"
-	VMOV V6.S[3], R16
+	VMOV V9.S[3], R16
 #line 24 "align.go"
 	CBZW R16, 5(PC)
 #line 24 "align.go"
@@ -750,38 +754,38 @@ neon_21:
 #line 24 "align.go"
 	VMOV R16, V12.S[3]
 #line 25 "align.go"
-	WORD $0x4e2ad4e4 // fadd v4.4s, v7.4s, v10.4s
+	WORD $0x4e2ad4c4 // fadd v4.4s, v6.4s, v10.4s
 #line 25 "align.go"
-	WORD $0x4e2bd506 // fadd v6.4s, v8.4s, v11.4s
+	WORD $0x4e2bd4e9 // fadd v9.4s, v7.4s, v11.4s
 #line 25 "align.go"
-	WORD $0x4e2cd52a // fadd v10.4s, v9.4s, v12.4s
+	WORD $0x4e2cd50a // fadd v10.4s, v8.4s, v12.4s
 #line 25 "align.go"
-	WORD $0x6ea51ce4 // bit v4.16b, v7.16b, v5.16b
+	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
 #line 25 "align.go"
-	WORD $0x6ea51d06 // bit v6.16b, v8.16b, v5.16b
+	WORD $0x6ea51ce9 // bit v9.16b, v7.16b, v5.16b
 #line 25 "align.go"
-	WORD $0x6ea51d2a // bit v10.16b, v9.16b, v5.16b
-neon_23:
+	WORD $0x6ea51d0a // bit v10.16b, v8.16b, v5.16b
+neon_27:
 #line 24 "align.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 24 "align.go"
-	VMOV V4.B16, V7.B16
+	VMOV V4.B16, V6.B16
 #line 24 "align.go"
-	VMOV V6.B16, V8.B16
+	VMOV V9.B16, V7.B16
 #line 24 "align.go"
-	VMOV V10.B16, V9.B16
+	VMOV V10.B16, V8.B16
 #line 24 "align.go"
-	CMP R0, R20
-	BLT neon_21
-neon_24:
+	CMP R0, R19
+	BLT neon_25
+neon_28:
 #line 27 "align.go"
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
 #line 27 "align.go"
-	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
 #line 27 "align.go"
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 #line 27 "align.go"
-	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
 #line 27 "align.go"
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 #line 27 "align.go"
@@ -789,11 +793,11 @@ neon_24:
 #line 27 "align.go"
 	WORD $0x4e24e425 // fcmeq v5.4s, v1.4s, v4.4s
 #line 27 "align.go"
-	WORD $0x6e24fce6 // fdiv v6.4s, v7.4s, v4.4s
+	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
 #line 27 "align.go"
-	WORD $0x6e24fd07 // fdiv v7.4s, v8.4s, v4.4s
+	WORD $0x6e24fce7 // fdiv v7.4s, v7.4s, v4.4s
 #line 27 "align.go"
-	WORD $0x6e24fd24 // fdiv v4.4s, v9.4s, v4.4s
+	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
 #line 27 "align.go"
 	WORD $0x4e651cc6 // bic v6.16b, v6.16b, v5.16b
 #line 27 "align.go"
@@ -801,57 +805,79 @@ neon_24:
 #line 27 "align.go"
 	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
 #line 22 "align.go"
-	MOVD 160(RSP), R20
+	MOVD 192(RSP), R19
 #line 22 "align.go"
-	ADD R21<<2, R20, R16
+	MOVD 16(RSP), R20
+#line 22 "align.go"
+	ADD R20<<2, R19, R16
 #line 22 "align.go"
 	FMOVQ F6, 0(R16)
 #line 22 "align.go"
-	MOVD 144(RSP), R20
+	MOVD 176(RSP), R19
 #line 22 "align.go"
-	ADD R21<<2, R20, R16
+	MOVD 16(RSP), R20
+#line 22 "align.go"
+	ADD R20<<2, R19, R16
 #line 22 "align.go"
 	FMOVQ F7, 0(R16)
 #line 22 "align.go"
-	MOVD 128(RSP), R20
+	MOVD 160(RSP), R19
 #line 22 "align.go"
-	ADD R21<<2, R20, R16
+	MOVD 16(RSP), R20
+#line 22 "align.go"
+	ADD R20<<2, R19, R16
 #line 22 "align.go"
 	FMOVQ F4, 0(R16)
 #line 22 "align.go"
-	ADD $4, R19, R19
+	ADD $4, R15, R15
 #line 22 "align.go"
-	MOVD 112(RSP), R20
+	MOVD 144(RSP), R19
 #line 22 "align.go"
-	CMP R20, R19
+	CMP R19, R15
 	BLT neon_6
-neon_25:
+neon_29:
 #line 22 "align.go"
-	MOVD 288(RSP), R0
+	MOVD 336(RSP), R0
 #line 22 "align.go"
 	ADD $16, R0, R0
 #line 22 "align.go"
-	MOVD R0, 288(RSP)
+	MOVD R0, 336(RSP)
 #line 22 "align.go"
-	MOVD 288(RSP), R0
+	MOVD 336(RSP), R0
 #line 22 "align.go"
-	MOVD 336(RSP), R14
+	MOVD 384(RSP), R14
 #line 22 "align.go"
 	CMP R14, R0
 	BLT neon_3
-neon_26:
+neon_30:
 #line 22 "align.go"
-	MOVD 288(RSP), R0
+	MOVD 336(RSP), R0
 #line 22 "align.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
-neon_27:
+neon_33:
 #line 25 "align.go"
-	VMOV V7.B16, V4.B16
+	VMOV V6.B16, V4.B16
 #line 25 "align.go"
-	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V9.B16
 #line 25 "align.go"
-	VMOV V9.B16, V10.B16
-	JMP neon_23
+	VMOV V8.B16, V10.B16
+	JMP neon_27
+neon_13:
+#line 24 "align.go"
+	VDUP R24, V17.S4
+#line 24 "align.go"
+	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
+#line 24 "align.go"
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	JMP neon_14
+neon_19:
+#line 24 "align.go"
+	VDUP R24, V20.S4
+#line 24 "align.go"
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+#line 24 "align.go"
+	WORD $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
+	JMP neon_20
 neon_end:
 	RET

@@ -141,7 +141,7 @@ var _MeetProgram = abi.Program{
 	Name:    "Meet",
 	Twin:    _MeetTwin,
 	Own:     4,
-	Cost:    92,
+	Cost:    93,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 26, Size: 2, Read: true, Write: false},
 		{Argument: 0, Offset: 32, Size: 4, Read: true, Write: false},
@@ -211,7 +211,7 @@ var _SeekProgram = abi.Program{
 	Name:    "Seek",
 	Twin:    _SeekTwin,
 	Own:     1,
-	Cost:    102,
+	Cost:    103,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 24, Size: 1, Read: true, Write: false},
 		{Argument: 0, Offset: 28, Size: 2, Read: true, Write: false},
@@ -636,39 +636,39 @@ b6:
 }
 
 func _MeetTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v10, v12, v106, v119, v139, v153, v155, v156, v160, v195, v211, v229 bool
-	var v230, v238, v240, v241, v242, v246, v281, v294, v298, v312, v349 bool
-	var v13, v16, v87, v89, v90, v104, v105, v116, v136, v154, v162, v163 int32
-	var v164, v178, v179, v180, v183, v192, v208, v239, v248, v249, v250, v264 int32
-	var v265, v266, v269, v278, v291, v297, v315, v316, v317, v332, v333, v334 int32
-	var v337, v346 int32
-	var v8, v9, v21, v22, v23, v24, v86, v93, v94, v102, v117, v118 uint32
-	var v137, v138, v157, v158, v159, v161, v184, v185, v193, v194, v209, v210 uint32
-	var v227, v228, v243, v244, v245, v247, v270, v271, v279, v280, v292, v293 uint32
-	var v309, v310, v311, v314, v338, v339, v347, v348, v351, v352, v353 uint32
-	var v11, v17, v110, v130, v167, v186, v202, v253, v272, v285, v307, v308 int64
-	var v313, v319, v321, v340 int64
-	var v15, v18, v91, v95, v96, v97, v98, v99, v100, v101, v107, v108 float32
-	var v111, v112, v113, v114, v121, v122, v123, v124, v125, v126, v131, v132 float32
-	var v133, v134, v142, v143, v144, v145, v146, v147, v148, v149, v150, v151 float32
-	var v152, v165, v168, v169, v170, v171, v172, v173, v174, v175, v181, v187 float32
-	var v188, v189, v190, v197, v198, v199, v203, v204, v205, v206, v214, v215 float32
-	var v216, v217, v218, v219, v220, v221, v222, v224, v225, v231, v232, v233 float32
-	var v234, v235, v236, v237, v251, v254, v255, v256, v257, v258, v259, v260 float32
-	var v261, v267, v273, v274, v275, v276, v286, v287, v288, v289, v299, v300 float32
-	var v301, v302, v303, v304, v305, v306, v318, v322, v323, v324, v325, v326 float32
-	var v327, v328, v329, v335, v341, v342, v343, v344 float32
-	var v19, v92, v115, v135, v166, v176, v177, v182, v191, v207, v252, v262 float64
-	var v263, v268, v277, v290, v320, v330, v331, v336, v345 float64
-	var v1, v2, v4, v5, v6, v7, v14, v20, v50, v52, v65, v67 int
-	var v68, v69, v70, v73, v74, v75, v76, v77, v78, v79, v80, v81 int
-	var v82, v84, v85, v103, v109, v127, v128, v129, v141, v196, v200, v201 int
-	var v213, v223, v226, v282, v283, v284, v296, v350, v364, v365 int
-	var v0, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35 unsafe.Pointer
-	var v36, v37, v38, v39, v40, v41, v42, v43, v44, v45, v46, v47 unsafe.Pointer
-	var v48, v49, v51, v53, v54, v55, v56, v57, v58, v59, v60, v61 unsafe.Pointer
-	var v62, v63, v64, v71, v72 unsafe.Pointer
-	var v66, v83, v120, v140, v212, v295 bool
+	var v10, v12, v104, v117, v137, v151, v153, v157, v192, v208, v231, v232 bool
+	var v235, v236, v238, v242, v277, v290, v294, v308, v345 bool
+	var v15, v86, v88, v89, v114, v134, v159, v160, v161, v175, v176, v177 int32
+	var v180, v189, v205, v244, v245, v246, v260, v261, v262, v265, v274, v287 int32
+	var v293, v311, v312, v313, v328, v329, v330, v333, v342 int32
+	var v8, v9, v20, v21, v22, v23, v85, v92, v93, v101, v115, v116 uint32
+	var v135, v136, v154, v155, v156, v158, v181, v182, v190, v191, v206, v207 uint32
+	var v229, v230, v239, v240, v241, v243, v266, v267, v275, v276, v288, v289 uint32
+	var v305, v306, v307, v310, v334, v335, v343, v344, v347, v348, v349 uint32
+	var v11, v16, v108, v128, v164, v183, v199, v249, v268, v281, v303, v304 int64
+	var v309, v315, v317, v336 int64
+	var v14, v17, v90, v94, v95, v96, v97, v98, v99, v100, v105, v106 float32
+	var v109, v110, v111, v112, v119, v120, v121, v122, v123, v124, v129, v130 float32
+	var v131, v132, v140, v141, v142, v143, v144, v145, v146, v147, v148, v149 float32
+	var v150, v162, v165, v166, v167, v168, v169, v170, v171, v172, v178, v184 float32
+	var v185, v186, v187, v194, v195, v196, v200, v201, v202, v203, v211, v212 float32
+	var v213, v214, v215, v216, v217, v218, v219, v220, v221, v222, v223, v224 float32
+	var v226, v227, v233, v234, v247, v250, v251, v252, v253, v254, v255, v256 float32
+	var v257, v263, v269, v270, v271, v272, v282, v283, v284, v285, v295, v296 float32
+	var v297, v298, v299, v300, v301, v302, v314, v318, v319, v320, v321, v322 float32
+	var v323, v324, v325, v331, v337, v338, v339, v340 float32
+	var v18, v91, v113, v133, v163, v173, v174, v179, v188, v204, v248, v258 float64
+	var v259, v264, v273, v286, v316, v326, v327, v332, v341 float64
+	var v1, v2, v4, v5, v6, v7, v13, v19, v49, v51, v64, v66 int
+	var v67, v68, v69, v72, v73, v74, v75, v76, v77, v78, v79, v80 int
+	var v81, v83, v84, v102, v103, v107, v125, v126, v127, v139, v152, v193 int
+	var v197, v198, v210, v225, v228, v237, v278, v279, v280, v292, v346, v360 int
+	var v361 int
+	var v0, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34 unsafe.Pointer
+	var v35, v36, v37, v38, v39, v40, v41, v42, v43, v44, v45, v46 unsafe.Pointer
+	var v47, v48, v50, v52, v53, v54, v55, v56, v57, v58, v59, v60 unsafe.Pointer
+	var v61, v62, v63, v70, v71 unsafe.Pointer
+	var v65, v82, v118, v138, v209, v291 bool
 	// sample.go:84
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -684,457 +684,452 @@ func _MeetTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v11 = 0
 	v12 = false
 	// sample.go:86
-	v13 = 0
-	v14 = 36
+	v13 = 36
+	v14 = 0
 	v15 = 0
-	v16 = 0
 	// sample.go:88
-	v17 = 1
+	v16 = 1
 	// sample.go:89
-	v18 = 0.5
+	v17 = 0.5
 	// sample.go:94
-	v19 = 3
+	v18 = 3
 	// sample.go:86
-	v20 = 64
-	v21 = 2
-	v22 = 1
-	v23 = 3
+	v19 = 64
+	v20 = 2
+	v21 = 1
+	v22 = 3
 	// sample.go:84
-	v24 = 65535
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+0)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+0)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+8)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+16)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+24)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+32)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+40)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+48)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+56)))
+	v23 = 65535
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+0)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+0)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+8)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+16)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+24)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+32)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+40)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+48)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+56)))
 	// sample.go:86
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+24)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+32)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+40)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+112)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+104)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+48)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+56)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+64)))
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+64)))
-	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+72)))
-	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+80)))
-	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+88)))
-	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+96)))
-	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+104)))
-	v50 = int(*(*int)(unsafe.Add(v25, v6*1+88)))
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+72)))
-	v52 = int(*(*int)(unsafe.Add(v25, v6*1+96)))
-	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+80)))
-	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+120)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+24)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+32)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+40)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+112)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+104)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+48)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+56)))
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+64)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+64)))
+	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+72)))
+	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+80)))
+	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+88)))
+	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+96)))
+	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+104)))
+	v49 = int(*(*int)(unsafe.Add(v24, v6*1+88)))
+	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+72)))
+	v51 = int(*(*int)(unsafe.Add(v24, v6*1+96)))
+	v52 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+80)))
+	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+120)))
 	// sample.go:84
-	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+112)))
-	v56 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+120)))
-	v57 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+128)))
-	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+136)))
-	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+144)))
-	v60 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+152)))
-	v61 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+160)))
-	v62 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+168)))
-	v63 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+176)))
-	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+184)))
-	v65 = v1
+	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+112)))
+	v55 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+120)))
+	v56 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+128)))
+	v57 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+136)))
+	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+144)))
+	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+152)))
+	v60 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+160)))
+	v61 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+168)))
+	v62 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+176)))
+	v63 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+184)))
+	v64 = v1
 b1:
-	v66 = v65 < v2
-	if !v66 {
+	v65 = v64 < v2
+	if !v65 {
 		goto b30
 	}
-	v67 = v65 >> v5
-	v68 = int(*(*int)(unsafe.Add(v26, v67*8+8)))
-	v69 = int(*(*int)(unsafe.Add(v26, v67*8+0)))
-	v70 = int(*(*int)(unsafe.Add(v26, v67*8+16)))
+	v66 = v64 >> v5
+	v67 = int(*(*int)(unsafe.Add(v25, v66*8+8)))
+	v68 = int(*(*int)(unsafe.Add(v25, v66*8+0)))
+	v69 = int(*(*int)(unsafe.Add(v25, v66*8+16)))
 	// sample.go:86
-	v71 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v67*8+32)))
-	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v67*8+40)))
-	v73 = int(*(*int)(unsafe.Add(v26, v67*8+24)))
-	v74 = int(*(*uint32)(unsafe.Add(v26, v67*8+48)))
-	v75 = v74 * v14
-	v76 = int(*(*uint32)(unsafe.Add(v26, v67*8+52)))
-	v77 = v76 * v14
-	v78 = int(*(*uint32)(unsafe.Add(v26, v67*8+56)))
-	v79 = v78 * v20
-	v80 = int(*(*uint32)(unsafe.Add(v26, v67*8+60)))
-	v81 = v80 * v20
-	v82 = v6
+	v70 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v66*8+32)))
+	v71 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v66*8+40)))
+	v72 = int(*(*int)(unsafe.Add(v25, v66*8+24)))
+	v73 = int(*(*uint32)(unsafe.Add(v25, v66*8+48)))
+	v74 = v73 * v13
+	v75 = int(*(*uint32)(unsafe.Add(v25, v66*8+52)))
+	v76 = v75 * v13
+	v77 = int(*(*uint32)(unsafe.Add(v25, v66*8+56)))
+	v78 = v77 * v19
+	v79 = int(*(*uint32)(unsafe.Add(v25, v66*8+60)))
+	v80 = v79 * v19
+	v81 = v6
 b3:
 	// sample.go:84
-	v83 = v82 < v68
-	if !v83 {
+	v82 = v81 < v67
+	if !v82 {
 		goto b29
 	}
-	v84 = v82 + v69
-	v85 = v82 + v70
-	v86 = uint32(*(*uint16)(unsafe.Add(v28, v84*2+0)))
-	v87 = int32(v86)
-	v89 = v87 << v9
-	v90 = v89 >> v9
-	v91 = float32(*(*float32)(unsafe.Add(v29, v84*4+0)))
-	v92 = float64(*(*float64)(unsafe.Add(v30, v84*8+0)))
-	v93 = uint32(*(*uint32)(unsafe.Add(v31, v84*4+0)))
-	v94 = uint32(*(*uint32)(unsafe.Add(v32, v84*4+0)))
-	v95 = float32(*(*float32)(unsafe.Add(v33, v84*4+0)))
-	v96 = float32(*(*float32)(unsafe.Add(v34, v84*4+0)))
-	v97 = float32(*(*float32)(unsafe.Add(v35, v84*4+0)))
+	v83 = v81 + v68
+	v84 = v81 + v69
+	v85 = uint32(*(*uint16)(unsafe.Add(v27, v83*2+0)))
+	v86 = int32(v85)
+	v88 = v86 << v9
+	v89 = v88 >> v9
+	v90 = float32(*(*float32)(unsafe.Add(v28, v83*4+0)))
+	v91 = float64(*(*float64)(unsafe.Add(v29, v83*8+0)))
+	v92 = uint32(*(*uint32)(unsafe.Add(v30, v83*4+0)))
+	v93 = uint32(*(*uint32)(unsafe.Add(v31, v83*4+0)))
+	v94 = float32(*(*float32)(unsafe.Add(v32, v83*4+0)))
+	v95 = float32(*(*float32)(unsafe.Add(v33, v83*4+0)))
+	v96 = float32(*(*float32)(unsafe.Add(v34, v83*4+0)))
 	// sample.go:86
-	v98 = float32(*(*float32)(unsafe.Add(v36, v84*4+0)))
-	v99 = float32(*(*float32)(unsafe.Add(v37, v84*4+0)))
-	v100 = float32(*(*float32)(unsafe.Add(v38, v84*4+0)))
-	v101 = float32(*(*float32)(unsafe.Add(v71, v82*4+0)))
-	v102 = uint32(*(*uint32)(unsafe.Add(v72, v82*4+0)))
-	v103 = v82 + v73
-	v104 = int32(v103)
-	v105 = v13 + v104
-	v106 = v15 < v101
-	v107 = v15
-	if v106 {
-		v107 = v101
+	v97 = float32(*(*float32)(unsafe.Add(v35, v83*4+0)))
+	v98 = float32(*(*float32)(unsafe.Add(v36, v83*4+0)))
+	v99 = float32(*(*float32)(unsafe.Add(v37, v83*4+0)))
+	v100 = float32(*(*float32)(unsafe.Add(v70, v81*4+0)))
+	v101 = uint32(*(*uint32)(unsafe.Add(v71, v81*4+0)))
+	v102 = v81 + v72
+	v103 = v6 - v102
+	v104 = v14 < v100
+	v105 = v14
+	if v104 {
+		v105 = v100
 	}
-	v108 = float32(v107 * v107)
-	v109, v110, v111, v112, v113, v114, v115, v116, v117, v118, v119 = v75, v11, v95, v96, v97, v91, v92, v90, v93, v94, v10
+	v106 = float32(v105 * v105)
+	v107, v108, v109, v110, v111, v112, v113, v114, v115, v116, v117 = v74, v11, v94, v95, v96, v90, v91, v89, v92, v93, v10
 b5:
-	v120 = v109 < v77
-	if !v120 {
+	v118 = v107 < v76
+	if !v118 {
 		goto b21
 	}
-	v121 = float32(*(*float32)(unsafe.Add(v39, v109*1+12)))
+	v119 = float32(*(*float32)(unsafe.Add(v38, v107*1+12)))
+	v120 = v97 - v119
+	v121 = float32(*(*float32)(unsafe.Add(v38, v107*1+16)))
 	v122 = v98 - v121
-	v123 = float32(*(*float32)(unsafe.Add(v39, v109*1+16)))
+	v123 = float32(*(*float32)(unsafe.Add(v38, v107*1+20)))
 	v124 = v99 - v123
-	v125 = float32(*(*float32)(unsafe.Add(v39, v109*1+20)))
-	v126 = v100 - v125
-	v127 = int(*(*uint32)(unsafe.Add(v39, v109*1+0)))
-	v128 = int(*(*uint32)(unsafe.Add(v39, v109*1+4)))
-	v129, v130, v131, v132, v133, v134, v135, v136, v137, v138, v139 = v127, v110, v111, v112, v113, v114, v115, v116, v117, v118, v119
+	v125 = int(*(*uint32)(unsafe.Add(v38, v107*1+0)))
+	v126 = int(*(*uint32)(unsafe.Add(v38, v107*1+4)))
+	v127, v128, v129, v130, v131, v132, v133, v134, v135, v136, v137 = v125, v108, v109, v110, v111, v112, v113, v114, v115, v116, v117
 b7:
-	v140 = v129 < v128
-	if !v140 {
+	v138 = v127 < v126
+	if !v138 {
 		goto b13
 	}
-	v141 = int(*(*uint32)(unsafe.Add(v40, v129*4+0)))
-	v142 = float32(*(*float32)(unsafe.Add(v41, v141*4+0)))
+	v139 = int(*(*uint32)(unsafe.Add(v39, v127*4+0)))
+	v140 = float32(*(*float32)(unsafe.Add(v40, v139*4+0)))
+	v141 = v140 - v120
+	v142 = float32(*(*float32)(unsafe.Add(v41, v139*4+0)))
 	v143 = v142 - v122
-	v144 = float32(*(*float32)(unsafe.Add(v42, v141*4+0)))
+	v144 = float32(*(*float32)(unsafe.Add(v42, v139*4+0)))
 	v145 = v144 - v124
-	v146 = float32(*(*float32)(unsafe.Add(v43, v141*4+0)))
-	v147 = v146 - v126
-	v148 = float32(v143 * v143)
+	v146 = float32(v141 * v141)
+	v147 = float32(v143 * v143)
+	v148 = v146 + v147
 	v149 = float32(v145 * v145)
 	v150 = v148 + v149
-	v151 = float32(v147 * v147)
-	v152 = v150 + v151
-	v153 = v152 < v108
-	v154 = int32(*(*int32)(unsafe.Add(v40, v129*4+0)))
-	v155 = v105 != v154
-	v156 = v153 && v155
-	if !v156 {
-		v186, v187, v188, v189, v190, v191, v192, v193, v194, v195 = v130, v131, v132, v133, v134, v135, v136, v137, v138, v139
+	v151 = v150 < v106
+	v152 = v139 + v103
+	v153 = v151 && v152 != 0
+	if !v153 {
+		v183, v184, v185, v186, v187, v188, v189, v190, v191, v192 = v128, v129, v130, v131, v132, v133, v134, v135, v136, v137
 		goto b12
 	}
-	v157 = uint32(*(*uint32)(unsafe.Add(v44, v141*4+0)))
-	v158 = uint32(*(*uint32)(unsafe.Add(v45, v141*4+0)))
-	v159 = uint32(*(*uint8)(unsafe.Add(v46, v141*1+0)))
-	v160 = v159 != v8
-	v161 = uint32(*(*uint16)(unsafe.Add(v47, v141*2+0)))
-	v162 = int32(v161)
-	v163 = v162 << v9
-	v164 = v163 >> v9
-	v165 = float32(*(*float32)(unsafe.Add(v48, v141*4+0)))
-	v166 = float64(*(*float64)(unsafe.Add(v49, v141*8+0)))
+	v154 = uint32(*(*uint32)(unsafe.Add(v43, v139*4+0)))
+	v155 = uint32(*(*uint32)(unsafe.Add(v44, v139*4+0)))
+	v156 = uint32(*(*uint8)(unsafe.Add(v45, v139*1+0)))
+	v157 = v156 != v8
+	v158 = uint32(*(*uint16)(unsafe.Add(v46, v139*2+0)))
+	v159 = int32(v158)
+	v160 = v159 << v9
+	v161 = v160 >> v9
+	v162 = float32(*(*float32)(unsafe.Add(v47, v139*4+0)))
+	v163 = float64(*(*float64)(unsafe.Add(v48, v139*8+0)))
 	// sample.go:88
-	v167 = v130 + v17
+	v164 = v128 + v16
 	// sample.go:89
-	v168 = float32(v131 * v18)
-	v169 = float32(v132 * v18)
-	v170 = float32(v133 * v18)
-	v171 = v168 + v143
-	v172 = v169 + v145
-	v173 = v170 + v147
-	if !v160 {
-		v181, v182, v183, v184, v185 = v134, v135, v136, v137, v138
+	v165 = float32(v129 * v17)
+	v166 = float32(v130 * v17)
+	v167 = float32(v131 * v17)
+	v168 = v165 + v141
+	v169 = v166 + v143
+	v170 = v167 + v145
+	if !v157 {
+		v178, v179, v180, v181, v182 = v132, v133, v134, v135, v136
 		goto b11
 	}
 	// sample.go:93
-	v174 = float32(v152 / v165)
-	v175 = v134 + v174
+	v171 = float32(v150 / v162)
+	v172 = v132 + v171
 	// sample.go:94
-	v176 = float64(v166 / v19)
-	v177 = v135 - v176
+	v173 = float64(v163 / v18)
+	v174 = v133 - v173
 	// sample.go:95
-	v178 = v136 + v164
-	v179 = v178 << v9
-	v180 = v179 >> v9
-	v181, v182, v183, v184, v185 = v175, v177, v180, v157, v158
+	v175 = v134 + v161
+	v176 = v175 << v9
+	v177 = v176 >> v9
+	v178, v179, v180, v181, v182 = v172, v174, v177, v154, v155
 b11:
-	v186, v187, v188, v189, v190, v191, v192, v193, v194, v195 = v167, v171, v172, v173, v181, v182, v183, v184, v185, v12
+	v183, v184, v185, v186, v187, v188, v189, v190, v191, v192 = v164, v168, v169, v170, v178, v179, v180, v181, v182, v12
 b12:
 	// sample.go:86
-	v196 = v129 + v5
-	v129, v130, v131, v132, v133, v134, v135, v136, v137, v138, v139 = v196, v186, v187, v188, v189, v190, v191, v192, v193, v194, v195
+	v193 = v127 + v5
+	v127, v128, v129, v130, v131, v132, v133, v134, v135, v136, v137 = v193, v183, v184, v185, v186, v187, v188, v189, v190, v191, v192
 	goto b7
 b13:
-	v197 = float32(*(*float32)(unsafe.Add(v39, v109*1+24)))
-	v198 = float32(*(*float32)(unsafe.Add(v39, v109*1+28)))
-	v199 = float32(*(*float32)(unsafe.Add(v39, v109*1+32)))
-	v200 = int(*(*uint32)(unsafe.Add(v39, v109*1+8)))
-	v201, v202, v203, v204, v205, v206, v207, v208, v209, v210, v211 = v128, v130, v131, v132, v133, v134, v135, v136, v137, v138, v139
+	v194 = float32(*(*float32)(unsafe.Add(v38, v107*1+24)))
+	v195 = float32(*(*float32)(unsafe.Add(v38, v107*1+28)))
+	v196 = float32(*(*float32)(unsafe.Add(v38, v107*1+32)))
+	v197 = int(*(*uint32)(unsafe.Add(v38, v107*1+8)))
+	v198, v199, v200, v201, v202, v203, v204, v205, v206, v207, v208 = v126, v128, v129, v130, v131, v132, v133, v134, v135, v136, v137
 b14:
-	v212 = v201 < v200
-	if !v212 {
+	v209 = v198 < v197
+	if !v209 {
 		goto b20
 	}
-	v213 = int(*(*uint32)(unsafe.Add(v40, v201*4+0)))
-	v214 = float32(*(*float32)(unsafe.Add(v41, v213*4+0)))
-	v215 = v214 - v197
+	v210 = int(*(*uint32)(unsafe.Add(v39, v198*4+0)))
+	v211 = float32(*(*float32)(unsafe.Add(v40, v210*4+0)))
+	v212 = v211 - v194
+	v213 = v212 - v120
+	v214 = float32(*(*float32)(unsafe.Add(v41, v210*4+0)))
+	v215 = v214 - v195
 	v216 = v215 - v122
-	v217 = float32(*(*float32)(unsafe.Add(v42, v213*4+0)))
-	v218 = v217 - v198
+	v217 = float32(*(*float32)(unsafe.Add(v42, v210*4+0)))
+	v218 = v217 - v196
 	v219 = v218 - v124
-	v220 = float32(*(*float32)(unsafe.Add(v43, v213*4+0)))
-	v221 = v220 - v199
-	v222 = v221 - v126
-	v223 = v213 & v50
-	v224 = float32(*(*float32)(unsafe.Add(v51, v223*4+0)))
-	v225 = v101 + v224
-	v226 = v213 & v52
-	v227 = uint32(*(*uint32)(unsafe.Add(v53, v226*4+0)))
-	v228 = v102 & v227
-	v229 = v228 != v8
-	v230 = v15 < v225
-	v231 = v15
-	if v230 {
-		v231 = v225
+	v220 = float32(v213 * v213)
+	v221 = float32(v216 * v216)
+	v222 = v220 + v221
+	v223 = float32(v219 * v219)
+	v224 = v222 + v223
+	v225 = v210 & v49
+	v226 = float32(*(*float32)(unsafe.Add(v50, v225*4+0)))
+	v227 = v100 + v226
+	v228 = v210 & v51
+	v229 = uint32(*(*uint32)(unsafe.Add(v52, v228*4+0)))
+	v230 = v101 & v229
+	v231 = v230 != v8
+	v232 = v14 < v227
+	v233 = v14
+	if v232 {
+		v233 = v227
 	}
-	v232 = float32(v216 * v216)
-	v233 = float32(v219 * v219)
-	v234 = v232 + v233
-	v235 = float32(v222 * v222)
-	v236 = v234 + v235
-	v237 = float32(v231 * v231)
-	v238 = v236 < v237
-	v239 = int32(*(*int32)(unsafe.Add(v40, v201*4+0)))
-	v240 = v105 != v239
-	v241 = v238 && v240
-	v242 = v241 && v229
-	if !v242 {
-		v272, v273, v274, v275, v276, v277, v278, v279, v280, v281 = v202, v203, v204, v205, v206, v207, v208, v209, v210, v211
+	v234 = float32(v233 * v233)
+	v235 = v224 < v234
+	v236 = v235 && v231
+	v237 = v210 + v103
+	v238 = v236 && v237 != 0
+	if !v238 {
+		v268, v269, v270, v271, v272, v273, v274, v275, v276, v277 = v199, v200, v201, v202, v203, v204, v205, v206, v207, v208
 		goto b19
 	}
-	v243 = uint32(*(*uint32)(unsafe.Add(v44, v213*4+0)))
-	v244 = uint32(*(*uint32)(unsafe.Add(v45, v213*4+0)))
-	v245 = uint32(*(*uint8)(unsafe.Add(v46, v213*1+0)))
-	v246 = v245 != v8
-	v247 = uint32(*(*uint16)(unsafe.Add(v47, v213*2+0)))
-	v248 = int32(v247)
-	v249 = v248 << v9
-	v250 = v249 >> v9
-	v251 = float32(*(*float32)(unsafe.Add(v48, v213*4+0)))
-	v252 = float64(*(*float64)(unsafe.Add(v49, v213*8+0)))
+	v239 = uint32(*(*uint32)(unsafe.Add(v43, v210*4+0)))
+	v240 = uint32(*(*uint32)(unsafe.Add(v44, v210*4+0)))
+	v241 = uint32(*(*uint8)(unsafe.Add(v45, v210*1+0)))
+	v242 = v241 != v8
+	v243 = uint32(*(*uint16)(unsafe.Add(v46, v210*2+0)))
+	v244 = int32(v243)
+	v245 = v244 << v9
+	v246 = v245 >> v9
+	v247 = float32(*(*float32)(unsafe.Add(v47, v210*4+0)))
+	v248 = float64(*(*float64)(unsafe.Add(v48, v210*8+0)))
 	// sample.go:88
-	v253 = v202 + v17
+	v249 = v199 + v16
 	// sample.go:89
-	v254 = float32(v203 * v18)
-	v255 = float32(v204 * v18)
-	v256 = float32(v205 * v18)
-	v257 = v254 + v216
-	v258 = v255 + v219
-	v259 = v256 + v222
-	if !v246 {
-		v267, v268, v269, v270, v271 = v206, v207, v208, v209, v210
+	v250 = float32(v200 * v17)
+	v251 = float32(v201 * v17)
+	v252 = float32(v202 * v17)
+	v253 = v250 + v213
+	v254 = v251 + v216
+	v255 = v252 + v219
+	if !v242 {
+		v263, v264, v265, v266, v267 = v203, v204, v205, v206, v207
 		goto b18
 	}
 	// sample.go:93
-	v260 = float32(v236 / v251)
-	v261 = v206 + v260
+	v256 = float32(v224 / v247)
+	v257 = v203 + v256
 	// sample.go:94
-	v262 = float64(v252 / v19)
-	v263 = v207 - v262
+	v258 = float64(v248 / v18)
+	v259 = v204 - v258
 	// sample.go:95
-	v264 = v208 + v250
-	v265 = v264 << v9
-	v266 = v265 >> v9
-	v267, v268, v269, v270, v271 = v261, v263, v266, v243, v244
+	v260 = v205 + v246
+	v261 = v260 << v9
+	v262 = v261 >> v9
+	v263, v264, v265, v266, v267 = v257, v259, v262, v239, v240
 b18:
-	v272, v273, v274, v275, v276, v277, v278, v279, v280, v281 = v253, v257, v258, v259, v267, v268, v269, v270, v271, v12
+	v268, v269, v270, v271, v272, v273, v274, v275, v276, v277 = v249, v253, v254, v255, v263, v264, v265, v266, v267, v12
 b19:
 	// sample.go:86
-	v282 = v201 + v5
-	v201, v202, v203, v204, v205, v206, v207, v208, v209, v210, v211 = v282, v272, v273, v274, v275, v276, v277, v278, v279, v280, v281
+	v278 = v198 + v5
+	v198, v199, v200, v201, v202, v203, v204, v205, v206, v207, v208 = v278, v268, v269, v270, v271, v272, v273, v274, v275, v276, v277
 	goto b14
 b20:
-	v283 = v109 + v14
-	v109, v110, v111, v112, v113, v114, v115, v116, v117, v118, v119 = v283, v202, v203, v204, v205, v206, v207, v208, v209, v210, v211
+	v279 = v107 + v13
+	v107, v108, v109, v110, v111, v112, v113, v114, v115, v116, v117 = v279, v199, v200, v201, v202, v203, v204, v205, v206, v207, v208
 	goto b5
 b21:
-	v284, v285, v286, v287, v288, v289, v290, v291, v292, v293, v294 = v79, v110, v111, v112, v113, v114, v115, v116, v117, v118, v119
+	v280, v281, v282, v283, v284, v285, v286, v287, v288, v289, v290 = v78, v108, v109, v110, v111, v112, v113, v114, v115, v116, v117
 b22:
-	v295 = v284 < v81
-	if !v295 {
+	v291 = v280 < v80
+	if !v291 {
 		goto b28
 	}
-	v296 = v284 + v82
-	v297 = int32(*(*int32)(unsafe.Add(v54, v296*4+0)))
-	v298 = v16 <= v297
-	v299 = float32(*(*float32)(unsafe.Add(v54, v296*4+64)))
-	v300 = float32(*(*float32)(unsafe.Add(v54, v296*4+128)))
-	v301 = float32(*(*float32)(unsafe.Add(v54, v296*4+192)))
-	if !v298 {
-		v340, v341, v342, v343, v344, v345, v346, v347, v348, v349 = v285, v286, v287, v288, v289, v290, v291, v292, v293, v294
+	v292 = v280 + v81
+	v293 = int32(*(*int32)(unsafe.Add(v53, v292*4+0)))
+	v294 = v15 <= v293
+	v295 = float32(*(*float32)(unsafe.Add(v53, v292*4+64)))
+	v296 = float32(*(*float32)(unsafe.Add(v53, v292*4+128)))
+	v297 = float32(*(*float32)(unsafe.Add(v53, v292*4+192)))
+	v298 = float32(v295 * v295)
+	v299 = float32(v296 * v296)
+	v300 = v298 + v299
+	v301 = float32(v297 * v297)
+	v302 = v300 + v301
+	if !v294 {
+		v336, v337, v338, v339, v340, v341, v342, v343, v344, v345 = v281, v282, v283, v284, v285, v286, v287, v288, v289, v290
 		goto b27
 	}
-	v302 = float32(v299 * v299)
-	v303 = float32(v300 * v300)
-	v304 = v302 + v303
-	v305 = float32(v301 * v301)
-	v306 = v304 + v305
-	v307 = int64(v297)
-	v308 = v307 << v21
-	v309 = uint32(*(*uint32)(unsafe.Add(v44, v308)))
-	v310 = uint32(*(*uint32)(unsafe.Add(v45, v308)))
-	v311 = uint32(*(*uint8)(unsafe.Add(v46, v307)))
-	v312 = v311 != v8
-	v313 = v307 << v22
-	v314 = uint32(*(*uint16)(unsafe.Add(v47, v313)))
-	v315 = int32(v314)
-	v316 = v315 << v9
-	v317 = v316 >> v9
-	v318 = float32(*(*float32)(unsafe.Add(v48, v308)))
-	v319 = v307 << v23
-	v320 = float64(*(*float64)(unsafe.Add(v49, v319)))
+	v303 = int64(v293)
+	v304 = v303 << v20
+	v305 = uint32(*(*uint32)(unsafe.Add(v43, v304)))
+	v306 = uint32(*(*uint32)(unsafe.Add(v44, v304)))
+	v307 = uint32(*(*uint8)(unsafe.Add(v45, v303)))
+	v308 = v307 != v8
+	v309 = v303 << v21
+	v310 = uint32(*(*uint16)(unsafe.Add(v46, v309)))
+	v311 = int32(v310)
+	v312 = v311 << v9
+	v313 = v312 >> v9
+	v314 = float32(*(*float32)(unsafe.Add(v47, v304)))
+	v315 = v303 << v22
+	v316 = float64(*(*float64)(unsafe.Add(v48, v315)))
 	// sample.go:88
-	v321 = v285 + v17
+	v317 = v281 + v16
 	// sample.go:89
-	v322 = float32(v286 * v18)
-	v323 = float32(v287 * v18)
-	v324 = float32(v288 * v18)
-	v325 = v322 + v299
-	v326 = v323 + v300
-	v327 = v324 + v301
-	if !v312 {
-		v335, v336, v337, v338, v339 = v289, v290, v291, v292, v293
+	v318 = float32(v282 * v17)
+	v319 = float32(v283 * v17)
+	v320 = float32(v284 * v17)
+	v321 = v318 + v295
+	v322 = v319 + v296
+	v323 = v320 + v297
+	if !v308 {
+		v331, v332, v333, v334, v335 = v285, v286, v287, v288, v289
 		goto b26
 	}
 	// sample.go:93
-	v328 = float32(v306 / v318)
-	v329 = v289 + v328
+	v324 = float32(v302 / v314)
+	v325 = v285 + v324
 	// sample.go:94
-	v330 = float64(v320 / v19)
-	v331 = v290 - v330
+	v326 = float64(v316 / v18)
+	v327 = v286 - v326
 	// sample.go:95
-	v332 = v291 + v317
-	v333 = v332 << v9
-	v334 = v333 >> v9
-	v335, v336, v337, v338, v339 = v329, v331, v334, v309, v310
+	v328 = v287 + v313
+	v329 = v328 << v9
+	v330 = v329 >> v9
+	v331, v332, v333, v334, v335 = v325, v327, v330, v305, v306
 b26:
-	v340, v341, v342, v343, v344, v345, v346, v347, v348, v349 = v321, v325, v326, v327, v335, v336, v337, v338, v339, v12
+	v336, v337, v338, v339, v340, v341, v342, v343, v344, v345 = v317, v321, v322, v323, v331, v332, v333, v334, v335, v12
 b27:
 	// sample.go:86
-	v350 = v284 + v20
-	v284, v285, v286, v287, v288, v289, v290, v291, v292, v293, v294 = v350, v340, v341, v342, v343, v344, v345, v346, v347, v348, v349
+	v346 = v280 + v19
+	v280, v281, v282, v283, v284, v285, v286, v287, v288, v289, v290 = v346, v336, v337, v338, v339, v340, v341, v342, v343, v344, v345
 	goto b22
 b28:
 	// sample.go:84
-	v351 = uint32(v291)
-	v352 = v351 & v24
-	v353 = v8
-	if v294 {
-		v353 = v22
+	v347 = uint32(v287)
+	v348 = v347 & v23
+	v349 = v8
+	if v290 {
+		v349 = v21
 	}
-	*(*uint16)(unsafe.Add(v55, v85*2+0)) = uint16(v352)
-	*(*float32)(unsafe.Add(v56, v85*4+0)) = float32(v289)
-	*(*float64)(unsafe.Add(v57, v85*8+0)) = float64(v290)
-	*(*uint32)(unsafe.Add(v58, v85*4+0)) = uint32(v292)
-	*(*uint32)(unsafe.Add(v59, v85*4+0)) = uint32(v293)
-	*(*float32)(unsafe.Add(v60, v85*4+0)) = float32(v286)
-	*(*float32)(unsafe.Add(v61, v85*4+0)) = float32(v287)
-	*(*float32)(unsafe.Add(v62, v85*4+0)) = float32(v288)
-	*(*int64)(unsafe.Add(v63, v85*8+0)) = int64(v285)
-	*(*uint8)(unsafe.Add(v64, v85*1+0)) = uint8(v353)
-	v364 = v82 + v7
-	v82 = v364
+	*(*uint16)(unsafe.Add(v54, v84*2+0)) = uint16(v348)
+	*(*float32)(unsafe.Add(v55, v84*4+0)) = float32(v285)
+	*(*float64)(unsafe.Add(v56, v84*8+0)) = float64(v286)
+	*(*uint32)(unsafe.Add(v57, v84*4+0)) = uint32(v288)
+	*(*uint32)(unsafe.Add(v58, v84*4+0)) = uint32(v289)
+	*(*float32)(unsafe.Add(v59, v84*4+0)) = float32(v282)
+	*(*float32)(unsafe.Add(v60, v84*4+0)) = float32(v283)
+	*(*float32)(unsafe.Add(v61, v84*4+0)) = float32(v284)
+	*(*int64)(unsafe.Add(v62, v84*8+0)) = int64(v281)
+	*(*uint8)(unsafe.Add(v63, v84*1+0)) = uint8(v349)
+	v360 = v81 + v7
+	v81 = v360
 	goto b3
 b29:
-	v365 = v65 + v4
-	v65 = v365
+	v361 = v64 + v4
+	v64 = v361
 	goto b1
 b30:
-	stop = v65
+	stop = v64
 	return
 }
 
 func _SeekTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v10, v16, v76, v92, v127, v129, v130, v132, v133, v166, v168, v169 bool
-	var v173, v174, v175, v180, v216, v217, v225, v227, v228, v229, v233, v234 bool
-	var v235, v240, v259, v273, v274, v275, v280, v294, v296, v297, v299, v335 bool
-	var v336, v344, v346, v347, v348, v350, v351, v384, v386, v387, v391, v392 bool
-	var v393, v398, v434, v435, v443, v445, v446, v447, v451, v452, v453, v458 bool
-	var v477, v491, v492, v493, v498, v512, v514, v515, v517, v536, v547, v548 bool
-	var v581, v583, v584, v588, v589, v590, v595, v631, v632, v640, v642, v643 bool
-	var v644, v648, v649, v650, v655, v674, v688, v689, v690, v695, v709, v711 bool
-	var v712, v714, v728, v730, v731, v732, v733, v734 bool
-	var v12, v17, v21, v78, v80, v81, v90, v91, v97, v111, v128, v136 int32
-	var v150, v167, v176, v177, v178, v182, v186, v196, v226, v236, v237, v238 int32
-	var v242, v246, v253, v258, v276, v277, v278, v282, v286, v291, v301, v305 int32
-	var v315, v345, v354, v368, v385, v394, v395, v396, v400, v404, v414, v444 int32
-	var v454, v455, v456, v460, v464, v471, v476, v494, v495, v496, v500, v504 int32
-	var v509, v519, v523, v530, v535, v551, v565, v582, v591, v592, v593, v597 int32
-	var v601, v611, v641, v651, v652, v653, v657, v661, v668, v673, v691, v692 int32
-	var v693, v697, v701, v706, v716, v720, v725 int32
-	var v8, v9, v19, v23, v24, v75, v77, v82, v83, v88, v98, v99 uint32
-	var v112, v113, v131, v137, v138, v151, v152, v170, v171, v172, v183, v184 uint32
-	var v187, v188, v197, v198, v214, v215, v230, v231, v232, v243, v244, v247 uint32
-	var v248, v254, v255, v270, v271, v272, v283, v284, v287, v288, v292, v293 uint32
-	var v302, v303, v306, v307, v316, v317, v333, v334, v349, v355, v356, v369 uint32
-	var v370, v388, v389, v390, v401, v402, v405, v406, v415, v416, v432, v433 uint32
-	var v448, v449, v450, v461, v462, v465, v466, v472, v473, v488, v489, v490 uint32
-	var v501, v502, v505, v506, v510, v511, v520, v521, v524, v525, v531, v532 uint32
-	var v546, v552, v553, v566, v567, v585, v586, v587, v598, v599, v602, v603 uint32
-	var v612, v613, v629, v630, v645, v646, v647, v658, v659, v662, v663, v669 uint32
-	var v670, v685, v686, v687, v698, v699, v702, v703, v707, v708, v717, v718 uint32
-	var v721, v722, v726, v727, v735, v736, v737 uint32
-	var v11, v15, v18, v20, v96, v110, v135, v149, v181, v185, v195, v241 int64
-	var v245, v252, v268, v269, v281, v285, v290, v300, v304, v314, v353, v367 int64
-	var v399, v403, v413, v459, v463, v470, v486, v487, v499, v503, v508, v518 int64
-	var v522, v529, v545, v550, v564, v596, v600, v610, v656, v660, v667, v683 int64
-	var v684, v696, v700, v705, v715, v719, v724 int64
-	var v14, v84, v85, v86, v87, v93, v94, v101, v102, v103, v104, v105 float32
-	var v106, v116, v117, v118, v119, v120, v121, v122, v123, v124, v125, v126 float32
-	var v140, v141, v142, v143, v144, v145, v155, v156, v157, v158, v159, v160 float32
-	var v161, v162, v163, v164, v165, v190, v191, v192, v201, v202, v203, v204 float32
-	var v205, v206, v207, v208, v209, v211, v212, v218, v219, v220, v221, v222 float32
-	var v223, v224, v260, v261, v262, v263, v264, v265, v266, v267, v309, v310 float32
-	var v311, v320, v321, v322, v323, v324, v325, v326, v327, v328, v330, v331 float32
-	var v337, v338, v339, v340, v341, v342, v343, v358, v359, v360, v361, v362 float32
-	var v363, v373, v374, v375, v376, v377, v378, v379, v380, v381, v382, v383 float32
-	var v408, v409, v410, v419, v420, v421, v422, v423, v424, v425, v426, v427 float32
-	var v429, v430, v436, v437, v438, v439, v440, v441, v442, v478, v479, v480 float32
-	var v481, v482, v483, v484, v485, v537, v538, v539, v540, v541, v542, v543 float32
-	var v544, v555, v556, v557, v558, v559, v560, v570, v571, v572, v573, v574 float32
-	var v575, v576, v577, v578, v579, v580, v605, v606, v607, v616, v617, v618 float32
-	var v619, v620, v621, v622, v623, v624, v626, v627, v633, v634, v635, v636 float32
-	var v637, v638, v639, v675, v676, v677, v678, v679, v680, v681, v682 float32
-	var v1, v2, v4, v5, v6, v7, v13, v22, v43, v45, v52, v54 int
-	var v55, v56, v57, v60, v61, v62, v63, v64, v65, v66, v67, v68 int
-	var v69, v71, v73, v74, v89, v95, v107, v108, v109, v115, v134, v146 int
-	var v147, v148, v154, v189, v193, v194, v200, v210, v213, v249, v250, v251 int
-	var v257, v289, v308, v312, v313, v319, v329, v332, v352, v364, v365, v366 int
-	var v372, v407, v411, v412, v418, v428, v431, v467, v468, v469, v475, v507 int
-	var v526, v527, v528, v534, v549, v561, v562, v563, v569, v604, v608, v609 int
-	var v615, v625, v628, v664, v665, v666, v672, v704, v723, v742, v743 int
-	var v0, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35 unsafe.Pointer
-	var v36, v37, v38, v39, v40, v41, v42, v44, v46, v47, v48, v49 unsafe.Pointer
-	var v50, v51, v58, v59 unsafe.Pointer
-	var v53, v70, v100, v114, v139, v153, v199, v256, v318, v357, v371, v417 bool
-	var v474, v533, v554, v568, v614, v671 bool
+	var v10, v15, v75, v90, v125, v127, v129, v130, v163, v165, v169, v170 bool
+	var v171, v176, v217, v218, v221, v222, v224, v228, v229, v230, v235, v254 bool
+	var v268, v269, v270, v275, v289, v291, v292, v294, v335, v336, v339, v340 bool
+	var v342, v344, v345, v378, v380, v384, v385, v386, v391, v432, v433, v436 bool
+	var v437, v439, v443, v444, v445, v450, v469, v483, v484, v485, v490, v504 bool
+	var v506, v507, v509, v528, v539, v540, v573, v575, v579, v580, v581, v586 bool
+	var v627, v628, v631, v632, v634, v638, v639, v640, v645, v664, v678, v679 bool
+	var v680, v685, v699, v701, v702, v704, v718, v720, v721, v722, v723, v724 bool
+	var v16, v20, v77, v79, v80, v95, v109, v133, v147, v172, v173, v174 int32
+	var v178, v182, v192, v231, v232, v233, v237, v241, v248, v253, v271, v272 int32
+	var v273, v277, v281, v286, v296, v300, v310, v348, v362, v387, v388, v389 int32
+	var v393, v397, v407, v446, v447, v448, v452, v456, v463, v468, v486, v487 int32
+	var v488, v492, v496, v501, v511, v515, v522, v527, v543, v557, v582, v583 int32
+	var v584, v588, v592, v602, v641, v642, v643, v647, v651, v658, v663, v681 int32
+	var v682, v683, v687, v691, v696, v706, v710, v715 int32
+	var v8, v9, v18, v22, v23, v74, v76, v81, v82, v87, v96, v97 uint32
+	var v110, v111, v128, v134, v135, v148, v149, v166, v167, v168, v179, v180 uint32
+	var v183, v184, v193, v194, v215, v216, v225, v226, v227, v238, v239, v242 uint32
+	var v243, v249, v250, v265, v266, v267, v278, v279, v282, v283, v287, v288 uint32
+	var v297, v298, v301, v302, v311, v312, v333, v334, v343, v349, v350, v363 uint32
+	var v364, v381, v382, v383, v394, v395, v398, v399, v408, v409, v430, v431 uint32
+	var v440, v441, v442, v453, v454, v457, v458, v464, v465, v480, v481, v482 uint32
+	var v493, v494, v497, v498, v502, v503, v512, v513, v516, v517, v523, v524 uint32
+	var v538, v544, v545, v558, v559, v576, v577, v578, v589, v590, v593, v594 uint32
+	var v603, v604, v625, v626, v635, v636, v637, v648, v649, v652, v653, v659 uint32
+	var v660, v675, v676, v677, v688, v689, v692, v693, v697, v698, v707, v708 uint32
+	var v711, v712, v716, v717, v725, v726, v727 uint32
+	var v11, v14, v17, v19, v94, v108, v132, v146, v177, v181, v191, v236 int64
+	var v240, v247, v263, v264, v276, v280, v285, v295, v299, v309, v347, v361 int64
+	var v392, v396, v406, v451, v455, v462, v478, v479, v491, v495, v500, v510 int64
+	var v514, v521, v537, v542, v556, v587, v591, v601, v646, v650, v657, v673 int64
+	var v674, v686, v690, v695, v705, v709, v714 int64
+	var v13, v83, v84, v85, v86, v91, v92, v99, v100, v101, v102, v103 float32
+	var v104, v114, v115, v116, v117, v118, v119, v120, v121, v122, v123, v124 float32
+	var v137, v138, v139, v140, v141, v142, v152, v153, v154, v155, v156, v157 float32
+	var v158, v159, v160, v161, v162, v186, v187, v188, v197, v198, v199, v200 float32
+	var v201, v202, v203, v204, v205, v206, v207, v208, v209, v210, v212, v213 float32
+	var v219, v220, v255, v256, v257, v258, v259, v260, v261, v262, v304, v305 float32
+	var v306, v315, v316, v317, v318, v319, v320, v321, v322, v323, v324, v325 float32
+	var v326, v327, v328, v330, v331, v337, v338, v352, v353, v354, v355, v356 float32
+	var v357, v367, v368, v369, v370, v371, v372, v373, v374, v375, v376, v377 float32
+	var v401, v402, v403, v412, v413, v414, v415, v416, v417, v418, v419, v420 float32
+	var v421, v422, v423, v424, v425, v427, v428, v434, v435, v470, v471, v472 float32
+	var v473, v474, v475, v476, v477, v529, v530, v531, v532, v533, v534, v535 float32
+	var v536, v547, v548, v549, v550, v551, v552, v562, v563, v564, v565, v566 float32
+	var v567, v568, v569, v570, v571, v572, v596, v597, v598, v607, v608, v609 float32
+	var v610, v611, v612, v613, v614, v615, v616, v617, v618, v619, v620, v622 float32
+	var v623, v629, v630, v665, v666, v667, v668, v669, v670, v671, v672 float32
+	var v1, v2, v4, v5, v6, v7, v12, v21, v42, v44, v51, v53 int
+	var v54, v55, v56, v59, v60, v61, v62, v63, v64, v65, v66, v67 int
+	var v68, v70, v72, v73, v88, v89, v93, v105, v106, v107, v113, v126 int
+	var v131, v143, v144, v145, v151, v164, v185, v189, v190, v196, v211, v214 int
+	var v223, v244, v245, v246, v252, v284, v303, v307, v308, v314, v329, v332 int
+	var v341, v346, v358, v359, v360, v366, v379, v400, v404, v405, v411, v426 int
+	var v429, v438, v459, v460, v461, v467, v499, v518, v519, v520, v526, v541 int
+	var v553, v554, v555, v561, v574, v595, v599, v600, v606, v621, v624, v633 int
+	var v654, v655, v656, v662, v694, v713, v732, v733 int
+	var v0, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34 unsafe.Pointer
+	var v35, v36, v37, v38, v39, v40, v41, v43, v45, v46, v47, v48 unsafe.Pointer
+	var v49, v50, v57, v58 unsafe.Pointer
+	var v52, v69, v98, v112, v136, v150, v195, v251, v313, v351, v365, v410 bool
+	var v466, v525, v546, v560, v605, v661 bool
 	// sample.go:103
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -1149,1223 +1144,1214 @@ func _SeekTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v10 = true
 	// sample.go:104
 	v11 = 0
-	v12 = 0
-	v13 = 36
-	v14 = 0
+	v12 = 36
+	v13 = 0
 	// sample.go:115
-	v15 = -1
+	v14 = -1
 	// sample.go:104
-	v16 = false
-	v17 = 0
+	v15 = false
+	v16 = 0
 	// sample.go:106
-	v18 = 1
+	v17 = 1
 	// sample.go:109
-	v19 = 1
+	v18 = 1
 	// sample.go:111
-	v20 = 2
+	v19 = 2
 	// sample.go:113
-	v21 = 1
+	v20 = 1
 	// sample.go:108
-	v22 = 64
-	v23 = 2
+	v21 = 64
+	v22 = 2
 	// sample.go:103
-	v24 = 65535
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+0)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+0)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+8)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+16)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+24)))
+	v23 = 65535
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+0)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+0)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+8)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+16)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+24)))
 	// sample.go:104
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+24)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+32)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+40)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+112)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+104)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+48)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+56)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+64)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+32)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+40)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+48)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+24)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+32)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+40)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+112)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+104)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+48)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+56)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+64)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+32)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+40)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+48)))
 	// sample.go:108
-	v43 = int(*(*int)(unsafe.Add(v25, v6*1+88)))
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+72)))
-	v45 = int(*(*int)(unsafe.Add(v25, v6*1+96)))
-	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+80)))
-	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+120)))
+	v42 = int(*(*int)(unsafe.Add(v24, v6*1+88)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+72)))
+	v44 = int(*(*int)(unsafe.Add(v24, v6*1+96)))
+	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+80)))
+	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v6*1+120)))
 	// sample.go:103
-	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+56)))
-	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+64)))
-	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+72)))
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v6*1+80)))
-	v52 = v1
+	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+56)))
+	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+64)))
+	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+72)))
+	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v6*1+80)))
+	v51 = v1
 b1:
-	v53 = v52 < v2
-	if !v53 {
+	v52 = v51 < v2
+	if !v52 {
 		goto b189
 	}
-	v54 = v52 >> v5
-	v55 = int(*(*int)(unsafe.Add(v26, v54*8+8)))
-	v56 = int(*(*int)(unsafe.Add(v26, v54*8+0)))
-	v57 = int(*(*int)(unsafe.Add(v26, v54*8+16)))
+	v53 = v51 >> v5
+	v54 = int(*(*int)(unsafe.Add(v25, v53*8+8)))
+	v55 = int(*(*int)(unsafe.Add(v25, v53*8+0)))
+	v56 = int(*(*int)(unsafe.Add(v25, v53*8+16)))
 	// sample.go:104
-	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v54*8+32)))
-	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v54*8+40)))
-	v60 = int(*(*int)(unsafe.Add(v26, v54*8+24)))
-	v61 = int(*(*uint32)(unsafe.Add(v26, v54*8+48)))
-	v62 = v61 * v13
-	v63 = int(*(*uint32)(unsafe.Add(v26, v54*8+52)))
-	v64 = v63 * v13
+	v57 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v53*8+32)))
+	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v53*8+40)))
+	v59 = int(*(*int)(unsafe.Add(v25, v53*8+24)))
+	v60 = int(*(*uint32)(unsafe.Add(v25, v53*8+48)))
+	v61 = v60 * v12
+	v62 = int(*(*uint32)(unsafe.Add(v25, v53*8+52)))
+	v63 = v62 * v12
 	// sample.go:108
-	v65 = int(*(*uint32)(unsafe.Add(v26, v54*8+56)))
-	v66 = v65 * v22
-	v67 = int(*(*uint32)(unsafe.Add(v26, v54*8+60)))
-	v68 = v67 * v22
-	v69 = v6
+	v64 = int(*(*uint32)(unsafe.Add(v25, v53*8+56)))
+	v65 = v64 * v21
+	v66 = int(*(*uint32)(unsafe.Add(v25, v53*8+60)))
+	v67 = v66 * v21
+	v68 = v6
 b3:
 	// sample.go:103
-	v70 = v69 < v55
-	if !v70 {
+	v69 = v68 < v54
+	if !v69 {
 		goto b188
 	}
-	v71 = v52 + v69
-	stop = v71
-	v73 = v69 + v56
-	v74 = v69 + v57
-	v75 = uint32(*(*uint8)(unsafe.Add(v28, v73*1+0)))
-	v76 = v75 != v8
-	v77 = uint32(*(*uint16)(unsafe.Add(v29, v73*2+0)))
-	v78 = int32(v77)
-	v80 = v78 << v9
-	v81 = v80 >> v9
-	v82 = uint32(*(*uint32)(unsafe.Add(v30, v73*4+0)))
-	v83 = uint32(*(*uint32)(unsafe.Add(v31, v73*4+0)))
+	v70 = v51 + v68
+	stop = v70
+	v72 = v68 + v55
+	v73 = v68 + v56
+	v74 = uint32(*(*uint8)(unsafe.Add(v27, v72*1+0)))
+	v75 = v74 != v8
+	v76 = uint32(*(*uint16)(unsafe.Add(v28, v72*2+0)))
+	v77 = int32(v76)
+	v79 = v77 << v9
+	v80 = v79 >> v9
+	v81 = uint32(*(*uint32)(unsafe.Add(v29, v72*4+0)))
+	v82 = uint32(*(*uint32)(unsafe.Add(v30, v72*4+0)))
 	// sample.go:104
-	v84 = float32(*(*float32)(unsafe.Add(v32, v73*4+0)))
-	v85 = float32(*(*float32)(unsafe.Add(v33, v73*4+0)))
-	v86 = float32(*(*float32)(unsafe.Add(v34, v73*4+0)))
-	v87 = float32(*(*float32)(unsafe.Add(v58, v69*4+0)))
-	v88 = uint32(*(*uint32)(unsafe.Add(v59, v69*4+0)))
-	v89 = v69 + v60
-	v90 = int32(v89)
-	v91 = v12 + v90
-	v92 = v14 < v87
-	v93 = v14
-	if v92 {
-		v93 = v87
+	v83 = float32(*(*float32)(unsafe.Add(v31, v72*4+0)))
+	v84 = float32(*(*float32)(unsafe.Add(v32, v72*4+0)))
+	v85 = float32(*(*float32)(unsafe.Add(v33, v72*4+0)))
+	v86 = float32(*(*float32)(unsafe.Add(v57, v68*4+0)))
+	v87 = uint32(*(*uint32)(unsafe.Add(v58, v68*4+0)))
+	v88 = v68 + v59
+	v89 = v6 - v88
+	v90 = v13 < v86
+	v91 = v13
+	if v90 {
+		v91 = v86
 	}
-	v94 = float32(v93 * v93)
-	v95, v96, v97, v98, v99 = v62, v11, v81, v82, v83
+	v92 = float32(v91 * v91)
+	v93, v94, v95, v96, v97 = v61, v11, v80, v81, v82
 b5:
-	v100 = v95 < v64
-	if !v100 {
+	v98 = v93 < v63
+	if !v98 {
 		goto b121
 	}
-	v101 = float32(*(*float32)(unsafe.Add(v35, v95*1+12)))
+	v99 = float32(*(*float32)(unsafe.Add(v34, v93*1+12)))
+	v100 = v83 - v99
+	v101 = float32(*(*float32)(unsafe.Add(v34, v93*1+16)))
 	v102 = v84 - v101
-	v103 = float32(*(*float32)(unsafe.Add(v35, v95*1+16)))
+	v103 = float32(*(*float32)(unsafe.Add(v34, v93*1+20)))
 	v104 = v85 - v103
-	v105 = float32(*(*float32)(unsafe.Add(v35, v95*1+20)))
-	v106 = v86 - v105
-	v107 = int(*(*uint32)(unsafe.Add(v35, v95*1+0)))
-	v108 = int(*(*uint32)(unsafe.Add(v35, v95*1+4)))
-	v109, v110, v111, v112, v113 = v107, v96, v97, v98, v99
+	v105 = int(*(*uint32)(unsafe.Add(v34, v93*1+0)))
+	v106 = int(*(*uint32)(unsafe.Add(v34, v93*1+4)))
+	v107, v108, v109, v110, v111 = v105, v94, v95, v96, v97
 b7:
-	v114 = v109 < v108
-	if !v114 {
+	v112 = v107 < v106
+	if !v112 {
 		goto b63
 	}
-	v115 = int(*(*uint32)(unsafe.Add(v36, v109*4+0)))
-	v116 = float32(*(*float32)(unsafe.Add(v37, v115*4+0)))
+	v113 = int(*(*uint32)(unsafe.Add(v35, v107*4+0)))
+	v114 = float32(*(*float32)(unsafe.Add(v36, v113*4+0)))
+	v115 = v114 - v100
+	v116 = float32(*(*float32)(unsafe.Add(v37, v113*4+0)))
 	v117 = v116 - v102
-	v118 = float32(*(*float32)(unsafe.Add(v38, v115*4+0)))
+	v118 = float32(*(*float32)(unsafe.Add(v38, v113*4+0)))
 	v119 = v118 - v104
-	v120 = float32(*(*float32)(unsafe.Add(v39, v115*4+0)))
-	v121 = v120 - v106
-	v122 = float32(v117 * v117)
+	v120 = float32(v115 * v115)
+	v121 = float32(v117 * v117)
+	v122 = v120 + v121
 	v123 = float32(v119 * v119)
 	v124 = v122 + v123
-	v125 = float32(v121 * v121)
-	v126 = v124 + v125
-	v127 = v126 < v94
-	v128 = int32(*(*int32)(unsafe.Add(v36, v109*4+0)))
-	v129 = v91 != v128
-	v130 = v127 && v129
-	if !v130 {
-		v304, v305, v306, v307 = v110, v111, v112, v113
+	v125 = v124 < v92
+	v126 = v113 + v89
+	v127 = v125 && v126 != 0
+	if !v127 {
+		v299, v300, v301, v302 = v108, v109, v110, v111
 		goto b62
 	}
-	v131 = uint32(*(*uint8)(unsafe.Add(v42, v115*1+0)))
-	v132 = v110 == v11
-	if !v132 {
+	v128 = uint32(*(*uint8)(unsafe.Add(v41, v113*1+0)))
+	v129 = v108 == v11
+	if !v129 {
 		goto b59
 	}
 	// sample.go:105
-	v133 = v131 == v8
-	if !v133 {
+	v130 = v128 == v8
+	if !v130 {
 		goto b12
 	}
-	v299, v300, v301, v302, v303 = v16, v18, v111, v112, v113
+	v294, v295, v296, v297, v298 = v15, v17, v109, v110, v111
 	goto b60
 b12:
-	v134, v135, v136, v137, v138 = v62, v11, v111, v112, v113
+	v131, v132, v133, v134, v135 = v61, v11, v109, v110, v111
 b13:
 	// sample.go:108
-	v139 = v134 < v64
-	if !v139 {
+	v136 = v131 < v63
+	if !v136 {
 		goto b39
 	}
-	v140 = float32(*(*float32)(unsafe.Add(v35, v134*1+12)))
-	v141 = v84 - v140
-	v142 = float32(*(*float32)(unsafe.Add(v35, v134*1+16)))
-	v143 = v85 - v142
-	v144 = float32(*(*float32)(unsafe.Add(v35, v134*1+20)))
-	v145 = v86 - v144
-	v146 = int(*(*uint32)(unsafe.Add(v35, v134*1+0)))
-	v147 = int(*(*uint32)(unsafe.Add(v35, v134*1+4)))
-	v148, v149, v150, v151, v152 = v146, v135, v136, v137, v138
+	v137 = float32(*(*float32)(unsafe.Add(v34, v131*1+12)))
+	v138 = v83 - v137
+	v139 = float32(*(*float32)(unsafe.Add(v34, v131*1+16)))
+	v140 = v84 - v139
+	v141 = float32(*(*float32)(unsafe.Add(v34, v131*1+20)))
+	v142 = v85 - v141
+	v143 = int(*(*uint32)(unsafe.Add(v34, v131*1+0)))
+	v144 = int(*(*uint32)(unsafe.Add(v34, v131*1+4)))
+	v145, v146, v147, v148, v149 = v143, v132, v133, v134, v135
 b15:
-	v153 = v148 < v147
-	if !v153 {
+	v150 = v145 < v144
+	if !v150 {
 		goto b26
 	}
-	v154 = int(*(*uint32)(unsafe.Add(v36, v148*4+0)))
-	v155 = float32(*(*float32)(unsafe.Add(v37, v154*4+0)))
-	v156 = v155 - v141
-	v157 = float32(*(*float32)(unsafe.Add(v38, v154*4+0)))
-	v158 = v157 - v143
-	v159 = float32(*(*float32)(unsafe.Add(v39, v154*4+0)))
-	v160 = v159 - v145
-	v161 = float32(v156 * v156)
-	v162 = float32(v158 * v158)
-	v163 = v161 + v162
-	v164 = float32(v160 * v160)
-	v165 = v163 + v164
-	v166 = v165 < v94
-	v167 = int32(*(*int32)(unsafe.Add(v36, v148*4+0)))
-	v168 = v91 != v167
-	v169 = v166 && v168
-	if !v169 {
-		v185, v186, v187, v188 = v149, v150, v151, v152
+	v151 = int(*(*uint32)(unsafe.Add(v35, v145*4+0)))
+	v152 = float32(*(*float32)(unsafe.Add(v36, v151*4+0)))
+	v153 = v152 - v138
+	v154 = float32(*(*float32)(unsafe.Add(v37, v151*4+0)))
+	v155 = v154 - v140
+	v156 = float32(*(*float32)(unsafe.Add(v38, v151*4+0)))
+	v157 = v156 - v142
+	v158 = float32(v153 * v153)
+	v159 = float32(v155 * v155)
+	v160 = v158 + v159
+	v161 = float32(v157 * v157)
+	v162 = v160 + v161
+	v163 = v162 < v92
+	v164 = v151 + v89
+	v165 = v163 && v164 != 0
+	if !v165 {
+		v181, v182, v183, v184 = v146, v147, v148, v149
 		goto b25
 	}
-	v170 = uint32(*(*uint32)(unsafe.Add(v40, v154*4+0)))
-	v171 = uint32(*(*uint32)(unsafe.Add(v41, v154*4+0)))
-	v172 = uint32(*(*uint8)(unsafe.Add(v42, v154*1+0)))
-	v173 = v149 == v11
-	if !v173 {
+	v166 = uint32(*(*uint32)(unsafe.Add(v39, v151*4+0)))
+	v167 = uint32(*(*uint32)(unsafe.Add(v40, v151*4+0)))
+	v168 = uint32(*(*uint8)(unsafe.Add(v41, v151*1+0)))
+	v169 = v146 == v11
+	if !v169 {
 		goto b22
 	}
 	// sample.go:109
-	v174 = v165 < v126
-	if !v174 {
+	v170 = v162 < v124
+	if !v170 {
 		goto b21
 	}
-	v175 = v172 == v19
-	if !v175 {
+	v171 = v168 == v18
+	if !v171 {
 		goto b21
 	}
-	v180, v181, v182, v183, v184 = v16, v20, v150, v170, v171
+	v176, v177, v178, v179, v180 = v15, v19, v147, v166, v167
 	goto b23
 b21:
 	// sample.go:113
-	v176 = v150 + v21
-	v177 = v176 << v9
-	v178 = v177 >> v9
-	v180, v181, v182, v183, v184 = v10, v11, v178, v151, v152
+	v172 = v147 + v20
+	v173 = v172 << v9
+	v174 = v173 >> v9
+	v176, v177, v178, v179, v180 = v10, v11, v174, v148, v149
 	goto b23
 b22:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b23:
-	if !v180 {
-		v290, v291, v292, v293 = v181, v182, v183, v184
+	if !v176 {
+		v285, v286, v287, v288 = v177, v178, v179, v180
 		goto b52
 	}
-	v185, v186, v187, v188 = v181, v182, v183, v184
+	v181, v182, v183, v184 = v177, v178, v179, v180
 b25:
 	// sample.go:108
-	v189 = v148 + v5
-	v148, v149, v150, v151, v152 = v189, v185, v186, v187, v188
+	v185 = v145 + v5
+	v145, v146, v147, v148, v149 = v185, v181, v182, v183, v184
 	goto b15
 b26:
-	v190 = float32(*(*float32)(unsafe.Add(v35, v134*1+24)))
-	v191 = float32(*(*float32)(unsafe.Add(v35, v134*1+28)))
-	v192 = float32(*(*float32)(unsafe.Add(v35, v134*1+32)))
-	v193 = int(*(*uint32)(unsafe.Add(v35, v134*1+8)))
-	v194, v195, v196, v197, v198 = v147, v149, v150, v151, v152
+	v186 = float32(*(*float32)(unsafe.Add(v34, v131*1+24)))
+	v187 = float32(*(*float32)(unsafe.Add(v34, v131*1+28)))
+	v188 = float32(*(*float32)(unsafe.Add(v34, v131*1+32)))
+	v189 = int(*(*uint32)(unsafe.Add(v34, v131*1+8)))
+	v190, v191, v192, v193, v194 = v144, v146, v147, v148, v149
 b27:
-	v199 = v194 < v193
-	if !v199 {
+	v195 = v190 < v189
+	if !v195 {
 		goto b38
 	}
-	v200 = int(*(*uint32)(unsafe.Add(v36, v194*4+0)))
-	v201 = float32(*(*float32)(unsafe.Add(v37, v200*4+0)))
-	v202 = v201 - v190
-	v203 = v202 - v141
-	v204 = float32(*(*float32)(unsafe.Add(v38, v200*4+0)))
-	v205 = v204 - v191
-	v206 = v205 - v143
-	v207 = float32(*(*float32)(unsafe.Add(v39, v200*4+0)))
-	v208 = v207 - v192
-	v209 = v208 - v145
-	v210 = v200 & v43
-	v211 = float32(*(*float32)(unsafe.Add(v44, v210*4+0)))
-	v212 = v87 + v211
-	v213 = v200 & v45
-	v214 = uint32(*(*uint32)(unsafe.Add(v46, v213*4+0)))
-	v215 = v88 & v214
-	v216 = v215 != v8
-	v217 = v14 < v212
-	v218 = v14
-	if v217 {
-		v218 = v212
+	v196 = int(*(*uint32)(unsafe.Add(v35, v190*4+0)))
+	v197 = float32(*(*float32)(unsafe.Add(v36, v196*4+0)))
+	v198 = v197 - v186
+	v199 = v198 - v138
+	v200 = float32(*(*float32)(unsafe.Add(v37, v196*4+0)))
+	v201 = v200 - v187
+	v202 = v201 - v140
+	v203 = float32(*(*float32)(unsafe.Add(v38, v196*4+0)))
+	v204 = v203 - v188
+	v205 = v204 - v142
+	v206 = float32(v199 * v199)
+	v207 = float32(v202 * v202)
+	v208 = v206 + v207
+	v209 = float32(v205 * v205)
+	v210 = v208 + v209
+	v211 = v196 & v42
+	v212 = float32(*(*float32)(unsafe.Add(v43, v211*4+0)))
+	v213 = v86 + v212
+	v214 = v196 & v44
+	v215 = uint32(*(*uint32)(unsafe.Add(v45, v214*4+0)))
+	v216 = v87 & v215
+	v217 = v216 != v8
+	v218 = v13 < v213
+	v219 = v13
+	if v218 {
+		v219 = v213
 	}
-	v219 = float32(v203 * v203)
-	v220 = float32(v206 * v206)
-	v221 = v219 + v220
-	v222 = float32(v209 * v209)
-	v223 = v221 + v222
-	v224 = float32(v218 * v218)
-	v225 = v223 < v224
-	v226 = int32(*(*int32)(unsafe.Add(v36, v194*4+0)))
-	v227 = v91 != v226
-	v228 = v225 && v227
-	v229 = v228 && v216
-	if !v229 {
-		v245, v246, v247, v248 = v195, v196, v197, v198
+	v220 = float32(v219 * v219)
+	v221 = v210 < v220
+	v222 = v221 && v217
+	v223 = v196 + v89
+	v224 = v222 && v223 != 0
+	if !v224 {
+		v240, v241, v242, v243 = v191, v192, v193, v194
 		goto b37
 	}
-	v230 = uint32(*(*uint32)(unsafe.Add(v40, v200*4+0)))
-	v231 = uint32(*(*uint32)(unsafe.Add(v41, v200*4+0)))
-	v232 = uint32(*(*uint8)(unsafe.Add(v42, v200*1+0)))
-	v233 = v195 == v11
-	if !v233 {
+	v225 = uint32(*(*uint32)(unsafe.Add(v39, v196*4+0)))
+	v226 = uint32(*(*uint32)(unsafe.Add(v40, v196*4+0)))
+	v227 = uint32(*(*uint8)(unsafe.Add(v41, v196*1+0)))
+	v228 = v191 == v11
+	if !v228 {
 		goto b34
 	}
 	// sample.go:109
-	v234 = v223 < v126
-	if !v234 {
+	v229 = v210 < v124
+	if !v229 {
 		goto b33
 	}
-	v235 = v232 == v19
-	if !v235 {
+	v230 = v227 == v18
+	if !v230 {
 		goto b33
 	}
-	v240, v241, v242, v243, v244 = v16, v20, v196, v230, v231
+	v235, v236, v237, v238, v239 = v15, v19, v192, v225, v226
 	goto b35
 b33:
 	// sample.go:113
-	v236 = v196 + v21
-	v237 = v236 << v9
-	v238 = v237 >> v9
-	v240, v241, v242, v243, v244 = v10, v11, v238, v197, v198
+	v231 = v192 + v20
+	v232 = v231 << v9
+	v233 = v232 >> v9
+	v235, v236, v237, v238, v239 = v10, v11, v233, v193, v194
 	goto b35
 b34:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b35:
-	if !v240 {
-		v290, v291, v292, v293 = v241, v242, v243, v244
+	if !v235 {
+		v285, v286, v287, v288 = v236, v237, v238, v239
 		goto b52
 	}
-	v245, v246, v247, v248 = v241, v242, v243, v244
+	v240, v241, v242, v243 = v236, v237, v238, v239
 b37:
 	// sample.go:108
-	v249 = v194 + v5
-	v194, v195, v196, v197, v198 = v249, v245, v246, v247, v248
+	v244 = v190 + v5
+	v190, v191, v192, v193, v194 = v244, v240, v241, v242, v243
 	goto b27
 b38:
-	v250 = v134 + v13
-	v134, v135, v136, v137, v138 = v250, v195, v196, v197, v198
+	v245 = v131 + v12
+	v131, v132, v133, v134, v135 = v245, v191, v192, v193, v194
 	goto b13
 b39:
-	v251, v252, v253, v254, v255 = v66, v135, v136, v137, v138
+	v246, v247, v248, v249, v250 = v65, v132, v133, v134, v135
 b40:
-	v256 = v251 < v68
-	if !v256 {
+	v251 = v246 < v67
+	if !v251 {
 		goto b51
 	}
-	v257 = v251 + v69
-	v258 = int32(*(*int32)(unsafe.Add(v47, v257*4+0)))
-	v259 = v17 <= v258
-	v260 = float32(*(*float32)(unsafe.Add(v47, v257*4+64)))
-	v261 = float32(*(*float32)(unsafe.Add(v47, v257*4+128)))
-	v262 = float32(*(*float32)(unsafe.Add(v47, v257*4+192)))
-	if !v259 {
-		v285, v286, v287, v288 = v252, v253, v254, v255
+	v252 = v246 + v68
+	v253 = int32(*(*int32)(unsafe.Add(v46, v252*4+0)))
+	v254 = v16 <= v253
+	v255 = float32(*(*float32)(unsafe.Add(v46, v252*4+64)))
+	v256 = float32(*(*float32)(unsafe.Add(v46, v252*4+128)))
+	v257 = float32(*(*float32)(unsafe.Add(v46, v252*4+192)))
+	v258 = float32(v255 * v255)
+	v259 = float32(v256 * v256)
+	v260 = v258 + v259
+	v261 = float32(v257 * v257)
+	v262 = v260 + v261
+	if !v254 {
+		v280, v281, v282, v283 = v247, v248, v249, v250
 		goto b50
 	}
-	v263 = float32(v260 * v260)
-	v264 = float32(v261 * v261)
-	v265 = v263 + v264
-	v266 = float32(v262 * v262)
-	v267 = v265 + v266
-	v268 = int64(v258)
-	v269 = v268 << v23
-	v270 = uint32(*(*uint32)(unsafe.Add(v40, v269)))
-	v271 = uint32(*(*uint32)(unsafe.Add(v41, v269)))
-	v272 = uint32(*(*uint8)(unsafe.Add(v42, v268)))
-	v273 = v252 == v11
-	if !v273 {
+	v263 = int64(v253)
+	v264 = v263 << v22
+	v265 = uint32(*(*uint32)(unsafe.Add(v39, v264)))
+	v266 = uint32(*(*uint32)(unsafe.Add(v40, v264)))
+	v267 = uint32(*(*uint8)(unsafe.Add(v41, v263)))
+	v268 = v247 == v11
+	if !v268 {
 		goto b47
 	}
 	// sample.go:109
-	v274 = v267 < v126
-	if !v274 {
+	v269 = v262 < v124
+	if !v269 {
 		goto b46
 	}
-	v275 = v272 == v19
-	if !v275 {
+	v270 = v267 == v18
+	if !v270 {
 		goto b46
 	}
-	v280, v281, v282, v283, v284 = v16, v20, v253, v270, v271
+	v275, v276, v277, v278, v279 = v15, v19, v248, v265, v266
 	goto b48
 b46:
 	// sample.go:113
-	v276 = v253 + v21
-	v277 = v276 << v9
-	v278 = v277 >> v9
-	v280, v281, v282, v283, v284 = v10, v11, v278, v254, v255
+	v271 = v248 + v20
+	v272 = v271 << v9
+	v273 = v272 >> v9
+	v275, v276, v277, v278, v279 = v10, v11, v273, v249, v250
 	goto b48
 b47:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b48:
-	if !v280 {
-		v290, v291, v292, v293 = v281, v282, v283, v284
+	if !v275 {
+		v285, v286, v287, v288 = v276, v277, v278, v279
 		goto b52
 	}
-	v285, v286, v287, v288 = v281, v282, v283, v284
+	v280, v281, v282, v283 = v276, v277, v278, v279
 b50:
 	// sample.go:108
-	v289 = v251 + v22
-	v251, v252, v253, v254, v255 = v289, v285, v286, v287, v288
+	v284 = v246 + v21
+	v246, v247, v248, v249, v250 = v284, v280, v281, v282, v283
 	goto b40
 b51:
-	v290, v291, v292, v293 = v252, v253, v254, v255
+	v285, v286, v287, v288 = v247, v248, v249, v250
 b52:
-	v294 = v290 == v15
-	if !v294 {
+	v289 = v285 == v14
+	if !v289 {
 		goto b54
 	}
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:108: panic: iterator call did not preserve panic"
 		return
 	}
 	return
 b54:
-	v296 = v290 == v11
-	if !v296 {
+	v291 = v285 == v11
+	if !v291 {
 		goto b56
 	}
 	goto b58
 b56:
 	// sample.go:111
-	v297 = v290 == v20
-	if !v297 {
+	v292 = v285 == v19
+	if !v292 {
 		goto b58
 	}
-	v299, v300, v301, v302, v303 = v16, v20, v291, v292, v293
+	v294, v295, v296, v297, v298 = v15, v19, v286, v287, v288
 	goto b60
 b58:
-	v299, v300, v301, v302, v303 = v10, v11, v291, v292, v293
+	v294, v295, v296, v297, v298 = v10, v11, v286, v287, v288
 	goto b60
 b59:
 	// sample.go:115
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:115: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b60:
-	if !v299 {
-		v724, v725, v726, v727 = v300, v301, v302, v303
+	if !v294 {
+		v714, v715, v716, v717 = v295, v296, v297, v298
 		goto b179
 	}
-	v304, v305, v306, v307 = v300, v301, v302, v303
+	v299, v300, v301, v302 = v295, v296, v297, v298
 b62:
 	// sample.go:104
-	v308 = v109 + v5
-	v109, v110, v111, v112, v113 = v308, v304, v305, v306, v307
+	v303 = v107 + v5
+	v107, v108, v109, v110, v111 = v303, v299, v300, v301, v302
 	goto b7
 b63:
-	v309 = float32(*(*float32)(unsafe.Add(v35, v95*1+24)))
-	v310 = float32(*(*float32)(unsafe.Add(v35, v95*1+28)))
-	v311 = float32(*(*float32)(unsafe.Add(v35, v95*1+32)))
-	v312 = int(*(*uint32)(unsafe.Add(v35, v95*1+8)))
-	v313, v314, v315, v316, v317 = v108, v110, v111, v112, v113
+	v304 = float32(*(*float32)(unsafe.Add(v34, v93*1+24)))
+	v305 = float32(*(*float32)(unsafe.Add(v34, v93*1+28)))
+	v306 = float32(*(*float32)(unsafe.Add(v34, v93*1+32)))
+	v307 = int(*(*uint32)(unsafe.Add(v34, v93*1+8)))
+	v308, v309, v310, v311, v312 = v106, v108, v109, v110, v111
 b64:
-	v318 = v313 < v312
-	if !v318 {
+	v313 = v308 < v307
+	if !v313 {
 		goto b120
 	}
-	v319 = int(*(*uint32)(unsafe.Add(v36, v313*4+0)))
-	v320 = float32(*(*float32)(unsafe.Add(v37, v319*4+0)))
-	v321 = v320 - v309
-	v322 = v321 - v102
-	v323 = float32(*(*float32)(unsafe.Add(v38, v319*4+0)))
-	v324 = v323 - v310
-	v325 = v324 - v104
-	v326 = float32(*(*float32)(unsafe.Add(v39, v319*4+0)))
-	v327 = v326 - v311
-	v328 = v327 - v106
-	v329 = v319 & v43
-	v330 = float32(*(*float32)(unsafe.Add(v44, v329*4+0)))
-	v331 = v87 + v330
-	v332 = v319 & v45
-	v333 = uint32(*(*uint32)(unsafe.Add(v46, v332*4+0)))
-	v334 = v88 & v333
+	v314 = int(*(*uint32)(unsafe.Add(v35, v308*4+0)))
+	v315 = float32(*(*float32)(unsafe.Add(v36, v314*4+0)))
+	v316 = v315 - v304
+	v317 = v316 - v100
+	v318 = float32(*(*float32)(unsafe.Add(v37, v314*4+0)))
+	v319 = v318 - v305
+	v320 = v319 - v102
+	v321 = float32(*(*float32)(unsafe.Add(v38, v314*4+0)))
+	v322 = v321 - v306
+	v323 = v322 - v104
+	v324 = float32(v317 * v317)
+	v325 = float32(v320 * v320)
+	v326 = v324 + v325
+	v327 = float32(v323 * v323)
+	v328 = v326 + v327
+	v329 = v314 & v42
+	v330 = float32(*(*float32)(unsafe.Add(v43, v329*4+0)))
+	v331 = v86 + v330
+	v332 = v314 & v44
+	v333 = uint32(*(*uint32)(unsafe.Add(v45, v332*4+0)))
+	v334 = v87 & v333
 	v335 = v334 != v8
-	v336 = v14 < v331
-	v337 = v14
+	v336 = v13 < v331
+	v337 = v13
 	if v336 {
 		v337 = v331
 	}
-	v338 = float32(v322 * v322)
-	v339 = float32(v325 * v325)
-	v340 = v338 + v339
-	v341 = float32(v328 * v328)
-	v342 = v340 + v341
-	v343 = float32(v337 * v337)
-	v344 = v342 < v343
-	v345 = int32(*(*int32)(unsafe.Add(v36, v313*4+0)))
-	v346 = v91 != v345
-	v347 = v344 && v346
-	v348 = v347 && v335
-	if !v348 {
-		v522, v523, v524, v525 = v314, v315, v316, v317
+	v338 = float32(v337 * v337)
+	v339 = v328 < v338
+	v340 = v339 && v335
+	v341 = v314 + v89
+	v342 = v340 && v341 != 0
+	if !v342 {
+		v514, v515, v516, v517 = v309, v310, v311, v312
 		goto b119
 	}
-	v349 = uint32(*(*uint8)(unsafe.Add(v42, v319*1+0)))
-	v350 = v314 == v11
-	if !v350 {
+	v343 = uint32(*(*uint8)(unsafe.Add(v41, v314*1+0)))
+	v344 = v309 == v11
+	if !v344 {
 		goto b116
 	}
 	// sample.go:105
-	v351 = v349 == v8
-	if !v351 {
+	v345 = v343 == v8
+	if !v345 {
 		goto b69
 	}
-	v517, v518, v519, v520, v521 = v16, v18, v315, v316, v317
+	v509, v510, v511, v512, v513 = v15, v17, v310, v311, v312
 	goto b117
 b69:
-	v352, v353, v354, v355, v356 = v62, v11, v315, v316, v317
+	v346, v347, v348, v349, v350 = v61, v11, v310, v311, v312
 b70:
 	// sample.go:108
-	v357 = v352 < v64
-	if !v357 {
+	v351 = v346 < v63
+	if !v351 {
 		goto b96
 	}
-	v358 = float32(*(*float32)(unsafe.Add(v35, v352*1+12)))
-	v359 = v84 - v358
-	v360 = float32(*(*float32)(unsafe.Add(v35, v352*1+16)))
-	v361 = v85 - v360
-	v362 = float32(*(*float32)(unsafe.Add(v35, v352*1+20)))
-	v363 = v86 - v362
-	v364 = int(*(*uint32)(unsafe.Add(v35, v352*1+0)))
-	v365 = int(*(*uint32)(unsafe.Add(v35, v352*1+4)))
-	v366, v367, v368, v369, v370 = v364, v353, v354, v355, v356
+	v352 = float32(*(*float32)(unsafe.Add(v34, v346*1+12)))
+	v353 = v83 - v352
+	v354 = float32(*(*float32)(unsafe.Add(v34, v346*1+16)))
+	v355 = v84 - v354
+	v356 = float32(*(*float32)(unsafe.Add(v34, v346*1+20)))
+	v357 = v85 - v356
+	v358 = int(*(*uint32)(unsafe.Add(v34, v346*1+0)))
+	v359 = int(*(*uint32)(unsafe.Add(v34, v346*1+4)))
+	v360, v361, v362, v363, v364 = v358, v347, v348, v349, v350
 b72:
-	v371 = v366 < v365
-	if !v371 {
+	v365 = v360 < v359
+	if !v365 {
 		goto b83
 	}
-	v372 = int(*(*uint32)(unsafe.Add(v36, v366*4+0)))
-	v373 = float32(*(*float32)(unsafe.Add(v37, v372*4+0)))
-	v374 = v373 - v359
-	v375 = float32(*(*float32)(unsafe.Add(v38, v372*4+0)))
-	v376 = v375 - v361
-	v377 = float32(*(*float32)(unsafe.Add(v39, v372*4+0)))
-	v378 = v377 - v363
-	v379 = float32(v374 * v374)
-	v380 = float32(v376 * v376)
-	v381 = v379 + v380
-	v382 = float32(v378 * v378)
-	v383 = v381 + v382
-	v384 = v383 < v94
-	v385 = int32(*(*int32)(unsafe.Add(v36, v366*4+0)))
-	v386 = v91 != v385
-	v387 = v384 && v386
-	if !v387 {
-		v403, v404, v405, v406 = v367, v368, v369, v370
+	v366 = int(*(*uint32)(unsafe.Add(v35, v360*4+0)))
+	v367 = float32(*(*float32)(unsafe.Add(v36, v366*4+0)))
+	v368 = v367 - v353
+	v369 = float32(*(*float32)(unsafe.Add(v37, v366*4+0)))
+	v370 = v369 - v355
+	v371 = float32(*(*float32)(unsafe.Add(v38, v366*4+0)))
+	v372 = v371 - v357
+	v373 = float32(v368 * v368)
+	v374 = float32(v370 * v370)
+	v375 = v373 + v374
+	v376 = float32(v372 * v372)
+	v377 = v375 + v376
+	v378 = v377 < v92
+	v379 = v366 + v89
+	v380 = v378 && v379 != 0
+	if !v380 {
+		v396, v397, v398, v399 = v361, v362, v363, v364
 		goto b82
 	}
-	v388 = uint32(*(*uint32)(unsafe.Add(v40, v372*4+0)))
-	v389 = uint32(*(*uint32)(unsafe.Add(v41, v372*4+0)))
-	v390 = uint32(*(*uint8)(unsafe.Add(v42, v372*1+0)))
-	v391 = v367 == v11
-	if !v391 {
+	v381 = uint32(*(*uint32)(unsafe.Add(v39, v366*4+0)))
+	v382 = uint32(*(*uint32)(unsafe.Add(v40, v366*4+0)))
+	v383 = uint32(*(*uint8)(unsafe.Add(v41, v366*1+0)))
+	v384 = v361 == v11
+	if !v384 {
 		goto b79
 	}
 	// sample.go:109
-	v392 = v383 < v342
-	if !v392 {
+	v385 = v377 < v328
+	if !v385 {
 		goto b78
 	}
-	v393 = v390 == v19
-	if !v393 {
+	v386 = v383 == v18
+	if !v386 {
 		goto b78
 	}
-	v398, v399, v400, v401, v402 = v16, v20, v368, v388, v389
+	v391, v392, v393, v394, v395 = v15, v19, v362, v381, v382
 	goto b80
 b78:
 	// sample.go:113
-	v394 = v368 + v21
-	v395 = v394 << v9
-	v396 = v395 >> v9
-	v398, v399, v400, v401, v402 = v10, v11, v396, v369, v370
+	v387 = v362 + v20
+	v388 = v387 << v9
+	v389 = v388 >> v9
+	v391, v392, v393, v394, v395 = v10, v11, v389, v363, v364
 	goto b80
 b79:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b80:
-	if !v398 {
-		v508, v509, v510, v511 = v399, v400, v401, v402
+	if !v391 {
+		v500, v501, v502, v503 = v392, v393, v394, v395
 		goto b109
 	}
-	v403, v404, v405, v406 = v399, v400, v401, v402
+	v396, v397, v398, v399 = v392, v393, v394, v395
 b82:
 	// sample.go:108
-	v407 = v366 + v5
-	v366, v367, v368, v369, v370 = v407, v403, v404, v405, v406
+	v400 = v360 + v5
+	v360, v361, v362, v363, v364 = v400, v396, v397, v398, v399
 	goto b72
 b83:
-	v408 = float32(*(*float32)(unsafe.Add(v35, v352*1+24)))
-	v409 = float32(*(*float32)(unsafe.Add(v35, v352*1+28)))
-	v410 = float32(*(*float32)(unsafe.Add(v35, v352*1+32)))
-	v411 = int(*(*uint32)(unsafe.Add(v35, v352*1+8)))
-	v412, v413, v414, v415, v416 = v365, v367, v368, v369, v370
+	v401 = float32(*(*float32)(unsafe.Add(v34, v346*1+24)))
+	v402 = float32(*(*float32)(unsafe.Add(v34, v346*1+28)))
+	v403 = float32(*(*float32)(unsafe.Add(v34, v346*1+32)))
+	v404 = int(*(*uint32)(unsafe.Add(v34, v346*1+8)))
+	v405, v406, v407, v408, v409 = v359, v361, v362, v363, v364
 b84:
-	v417 = v412 < v411
-	if !v417 {
+	v410 = v405 < v404
+	if !v410 {
 		goto b95
 	}
-	v418 = int(*(*uint32)(unsafe.Add(v36, v412*4+0)))
-	v419 = float32(*(*float32)(unsafe.Add(v37, v418*4+0)))
-	v420 = v419 - v408
-	v421 = v420 - v359
-	v422 = float32(*(*float32)(unsafe.Add(v38, v418*4+0)))
-	v423 = v422 - v409
-	v424 = v423 - v361
-	v425 = float32(*(*float32)(unsafe.Add(v39, v418*4+0)))
-	v426 = v425 - v410
-	v427 = v426 - v363
-	v428 = v418 & v43
-	v429 = float32(*(*float32)(unsafe.Add(v44, v428*4+0)))
-	v430 = v87 + v429
-	v431 = v418 & v45
-	v432 = uint32(*(*uint32)(unsafe.Add(v46, v431*4+0)))
-	v433 = v88 & v432
-	v434 = v433 != v8
-	v435 = v14 < v430
-	v436 = v14
-	if v435 {
-		v436 = v430
+	v411 = int(*(*uint32)(unsafe.Add(v35, v405*4+0)))
+	v412 = float32(*(*float32)(unsafe.Add(v36, v411*4+0)))
+	v413 = v412 - v401
+	v414 = v413 - v353
+	v415 = float32(*(*float32)(unsafe.Add(v37, v411*4+0)))
+	v416 = v415 - v402
+	v417 = v416 - v355
+	v418 = float32(*(*float32)(unsafe.Add(v38, v411*4+0)))
+	v419 = v418 - v403
+	v420 = v419 - v357
+	v421 = float32(v414 * v414)
+	v422 = float32(v417 * v417)
+	v423 = v421 + v422
+	v424 = float32(v420 * v420)
+	v425 = v423 + v424
+	v426 = v411 & v42
+	v427 = float32(*(*float32)(unsafe.Add(v43, v426*4+0)))
+	v428 = v86 + v427
+	v429 = v411 & v44
+	v430 = uint32(*(*uint32)(unsafe.Add(v45, v429*4+0)))
+	v431 = v87 & v430
+	v432 = v431 != v8
+	v433 = v13 < v428
+	v434 = v13
+	if v433 {
+		v434 = v428
 	}
-	v437 = float32(v421 * v421)
-	v438 = float32(v424 * v424)
-	v439 = v437 + v438
-	v440 = float32(v427 * v427)
-	v441 = v439 + v440
-	v442 = float32(v436 * v436)
-	v443 = v441 < v442
-	v444 = int32(*(*int32)(unsafe.Add(v36, v412*4+0)))
-	v445 = v91 != v444
-	v446 = v443 && v445
-	v447 = v446 && v434
-	if !v447 {
-		v463, v464, v465, v466 = v413, v414, v415, v416
+	v435 = float32(v434 * v434)
+	v436 = v425 < v435
+	v437 = v436 && v432
+	v438 = v411 + v89
+	v439 = v437 && v438 != 0
+	if !v439 {
+		v455, v456, v457, v458 = v406, v407, v408, v409
 		goto b94
 	}
-	v448 = uint32(*(*uint32)(unsafe.Add(v40, v418*4+0)))
-	v449 = uint32(*(*uint32)(unsafe.Add(v41, v418*4+0)))
-	v450 = uint32(*(*uint8)(unsafe.Add(v42, v418*1+0)))
-	v451 = v413 == v11
-	if !v451 {
+	v440 = uint32(*(*uint32)(unsafe.Add(v39, v411*4+0)))
+	v441 = uint32(*(*uint32)(unsafe.Add(v40, v411*4+0)))
+	v442 = uint32(*(*uint8)(unsafe.Add(v41, v411*1+0)))
+	v443 = v406 == v11
+	if !v443 {
 		goto b91
 	}
 	// sample.go:109
-	v452 = v441 < v342
-	if !v452 {
+	v444 = v425 < v328
+	if !v444 {
 		goto b90
 	}
-	v453 = v450 == v19
-	if !v453 {
+	v445 = v442 == v18
+	if !v445 {
 		goto b90
 	}
-	v458, v459, v460, v461, v462 = v16, v20, v414, v448, v449
+	v450, v451, v452, v453, v454 = v15, v19, v407, v440, v441
 	goto b92
 b90:
 	// sample.go:113
-	v454 = v414 + v21
-	v455 = v454 << v9
-	v456 = v455 >> v9
-	v458, v459, v460, v461, v462 = v10, v11, v456, v415, v416
+	v446 = v407 + v20
+	v447 = v446 << v9
+	v448 = v447 >> v9
+	v450, v451, v452, v453, v454 = v10, v11, v448, v408, v409
 	goto b92
 b91:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b92:
-	if !v458 {
-		v508, v509, v510, v511 = v459, v460, v461, v462
+	if !v450 {
+		v500, v501, v502, v503 = v451, v452, v453, v454
 		goto b109
 	}
-	v463, v464, v465, v466 = v459, v460, v461, v462
+	v455, v456, v457, v458 = v451, v452, v453, v454
 b94:
 	// sample.go:108
-	v467 = v412 + v5
-	v412, v413, v414, v415, v416 = v467, v463, v464, v465, v466
+	v459 = v405 + v5
+	v405, v406, v407, v408, v409 = v459, v455, v456, v457, v458
 	goto b84
 b95:
-	v468 = v352 + v13
-	v352, v353, v354, v355, v356 = v468, v413, v414, v415, v416
+	v460 = v346 + v12
+	v346, v347, v348, v349, v350 = v460, v406, v407, v408, v409
 	goto b70
 b96:
-	v469, v470, v471, v472, v473 = v66, v353, v354, v355, v356
+	v461, v462, v463, v464, v465 = v65, v347, v348, v349, v350
 b97:
-	v474 = v469 < v68
-	if !v474 {
+	v466 = v461 < v67
+	if !v466 {
 		goto b108
 	}
-	v475 = v469 + v69
-	v476 = int32(*(*int32)(unsafe.Add(v47, v475*4+0)))
-	v477 = v17 <= v476
-	v478 = float32(*(*float32)(unsafe.Add(v47, v475*4+64)))
-	v479 = float32(*(*float32)(unsafe.Add(v47, v475*4+128)))
-	v480 = float32(*(*float32)(unsafe.Add(v47, v475*4+192)))
-	if !v477 {
-		v503, v504, v505, v506 = v470, v471, v472, v473
+	v467 = v461 + v68
+	v468 = int32(*(*int32)(unsafe.Add(v46, v467*4+0)))
+	v469 = v16 <= v468
+	v470 = float32(*(*float32)(unsafe.Add(v46, v467*4+64)))
+	v471 = float32(*(*float32)(unsafe.Add(v46, v467*4+128)))
+	v472 = float32(*(*float32)(unsafe.Add(v46, v467*4+192)))
+	v473 = float32(v470 * v470)
+	v474 = float32(v471 * v471)
+	v475 = v473 + v474
+	v476 = float32(v472 * v472)
+	v477 = v475 + v476
+	if !v469 {
+		v495, v496, v497, v498 = v462, v463, v464, v465
 		goto b107
 	}
-	v481 = float32(v478 * v478)
-	v482 = float32(v479 * v479)
-	v483 = v481 + v482
-	v484 = float32(v480 * v480)
-	v485 = v483 + v484
-	v486 = int64(v476)
-	v487 = v486 << v23
-	v488 = uint32(*(*uint32)(unsafe.Add(v40, v487)))
-	v489 = uint32(*(*uint32)(unsafe.Add(v41, v487)))
-	v490 = uint32(*(*uint8)(unsafe.Add(v42, v486)))
-	v491 = v470 == v11
-	if !v491 {
+	v478 = int64(v468)
+	v479 = v478 << v22
+	v480 = uint32(*(*uint32)(unsafe.Add(v39, v479)))
+	v481 = uint32(*(*uint32)(unsafe.Add(v40, v479)))
+	v482 = uint32(*(*uint8)(unsafe.Add(v41, v478)))
+	v483 = v462 == v11
+	if !v483 {
 		goto b104
 	}
 	// sample.go:109
-	v492 = v485 < v342
-	if !v492 {
+	v484 = v477 < v328
+	if !v484 {
 		goto b103
 	}
-	v493 = v490 == v19
-	if !v493 {
+	v485 = v482 == v18
+	if !v485 {
 		goto b103
 	}
-	v498, v499, v500, v501, v502 = v16, v20, v471, v488, v489
+	v490, v491, v492, v493, v494 = v15, v19, v463, v480, v481
 	goto b105
 b103:
 	// sample.go:113
-	v494 = v471 + v21
-	v495 = v494 << v9
-	v496 = v495 >> v9
-	v498, v499, v500, v501, v502 = v10, v11, v496, v472, v473
+	v486 = v463 + v20
+	v487 = v486 << v9
+	v488 = v487 >> v9
+	v490, v491, v492, v493, v494 = v10, v11, v488, v464, v465
 	goto b105
 b104:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b105:
-	if !v498 {
-		v508, v509, v510, v511 = v499, v500, v501, v502
+	if !v490 {
+		v500, v501, v502, v503 = v491, v492, v493, v494
 		goto b109
 	}
-	v503, v504, v505, v506 = v499, v500, v501, v502
+	v495, v496, v497, v498 = v491, v492, v493, v494
 b107:
 	// sample.go:108
-	v507 = v469 + v22
-	v469, v470, v471, v472, v473 = v507, v503, v504, v505, v506
+	v499 = v461 + v21
+	v461, v462, v463, v464, v465 = v499, v495, v496, v497, v498
 	goto b97
 b108:
-	v508, v509, v510, v511 = v470, v471, v472, v473
+	v500, v501, v502, v503 = v462, v463, v464, v465
 b109:
-	v512 = v508 == v15
-	if !v512 {
+	v504 = v500 == v14
+	if !v504 {
 		goto b111
 	}
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:108: panic: iterator call did not preserve panic"
 		return
 	}
 	return
 b111:
-	v514 = v508 == v11
-	if !v514 {
+	v506 = v500 == v11
+	if !v506 {
 		goto b113
 	}
 	goto b115
 b113:
 	// sample.go:111
-	v515 = v508 == v20
-	if !v515 {
+	v507 = v500 == v19
+	if !v507 {
 		goto b115
 	}
-	v517, v518, v519, v520, v521 = v16, v20, v509, v510, v511
+	v509, v510, v511, v512, v513 = v15, v19, v501, v502, v503
 	goto b117
 b115:
-	v517, v518, v519, v520, v521 = v10, v11, v509, v510, v511
+	v509, v510, v511, v512, v513 = v10, v11, v501, v502, v503
 	goto b117
 b116:
 	// sample.go:115
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:115: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b117:
-	if !v517 {
-		v724, v725, v726, v727 = v518, v519, v520, v521
+	if !v509 {
+		v714, v715, v716, v717 = v510, v511, v512, v513
 		goto b179
 	}
-	v522, v523, v524, v525 = v518, v519, v520, v521
+	v514, v515, v516, v517 = v510, v511, v512, v513
 b119:
 	// sample.go:104
-	v526 = v313 + v5
-	v313, v314, v315, v316, v317 = v526, v522, v523, v524, v525
+	v518 = v308 + v5
+	v308, v309, v310, v311, v312 = v518, v514, v515, v516, v517
 	goto b64
 b120:
-	v527 = v95 + v13
-	v95, v96, v97, v98, v99 = v527, v314, v315, v316, v317
+	v519 = v93 + v12
+	v93, v94, v95, v96, v97 = v519, v309, v310, v311, v312
 	goto b5
 b121:
-	v528, v529, v530, v531, v532 = v66, v96, v97, v98, v99
+	v520, v521, v522, v523, v524 = v65, v94, v95, v96, v97
 b122:
-	v533 = v528 < v68
-	if !v533 {
+	v525 = v520 < v67
+	if !v525 {
 		goto b178
 	}
-	v534 = v528 + v69
-	v535 = int32(*(*int32)(unsafe.Add(v47, v534*4+0)))
-	v536 = v17 <= v535
-	v537 = float32(*(*float32)(unsafe.Add(v47, v534*4+64)))
-	v538 = float32(*(*float32)(unsafe.Add(v47, v534*4+128)))
-	v539 = float32(*(*float32)(unsafe.Add(v47, v534*4+192)))
-	if !v536 {
-		v719, v720, v721, v722 = v529, v530, v531, v532
+	v526 = v520 + v68
+	v527 = int32(*(*int32)(unsafe.Add(v46, v526*4+0)))
+	v528 = v16 <= v527
+	v529 = float32(*(*float32)(unsafe.Add(v46, v526*4+64)))
+	v530 = float32(*(*float32)(unsafe.Add(v46, v526*4+128)))
+	v531 = float32(*(*float32)(unsafe.Add(v46, v526*4+192)))
+	v532 = float32(v529 * v529)
+	v533 = float32(v530 * v530)
+	v534 = v532 + v533
+	v535 = float32(v531 * v531)
+	v536 = v534 + v535
+	if !v528 {
+		v709, v710, v711, v712 = v521, v522, v523, v524
 		goto b177
 	}
-	v540 = float32(v537 * v537)
-	v541 = float32(v538 * v538)
-	v542 = v540 + v541
-	v543 = float32(v539 * v539)
-	v544 = v542 + v543
-	v545 = int64(v535)
-	v546 = uint32(*(*uint8)(unsafe.Add(v42, v545)))
-	v547 = v529 == v11
-	if !v547 {
+	v537 = int64(v527)
+	v538 = uint32(*(*uint8)(unsafe.Add(v41, v537)))
+	v539 = v521 == v11
+	if !v539 {
 		goto b174
 	}
 	// sample.go:105
-	v548 = v546 == v8
-	if !v548 {
+	v540 = v538 == v8
+	if !v540 {
 		goto b127
 	}
-	v714, v715, v716, v717, v718 = v16, v18, v530, v531, v532
+	v704, v705, v706, v707, v708 = v15, v17, v522, v523, v524
 	goto b175
 b127:
-	v549, v550, v551, v552, v553 = v62, v11, v530, v531, v532
+	v541, v542, v543, v544, v545 = v61, v11, v522, v523, v524
 b128:
 	// sample.go:108
-	v554 = v549 < v64
-	if !v554 {
+	v546 = v541 < v63
+	if !v546 {
 		goto b154
 	}
-	v555 = float32(*(*float32)(unsafe.Add(v35, v549*1+12)))
-	v556 = v84 - v555
-	v557 = float32(*(*float32)(unsafe.Add(v35, v549*1+16)))
-	v558 = v85 - v557
-	v559 = float32(*(*float32)(unsafe.Add(v35, v549*1+20)))
-	v560 = v86 - v559
-	v561 = int(*(*uint32)(unsafe.Add(v35, v549*1+0)))
-	v562 = int(*(*uint32)(unsafe.Add(v35, v549*1+4)))
-	v563, v564, v565, v566, v567 = v561, v550, v551, v552, v553
+	v547 = float32(*(*float32)(unsafe.Add(v34, v541*1+12)))
+	v548 = v83 - v547
+	v549 = float32(*(*float32)(unsafe.Add(v34, v541*1+16)))
+	v550 = v84 - v549
+	v551 = float32(*(*float32)(unsafe.Add(v34, v541*1+20)))
+	v552 = v85 - v551
+	v553 = int(*(*uint32)(unsafe.Add(v34, v541*1+0)))
+	v554 = int(*(*uint32)(unsafe.Add(v34, v541*1+4)))
+	v555, v556, v557, v558, v559 = v553, v542, v543, v544, v545
 b130:
-	v568 = v563 < v562
-	if !v568 {
+	v560 = v555 < v554
+	if !v560 {
 		goto b141
 	}
-	v569 = int(*(*uint32)(unsafe.Add(v36, v563*4+0)))
-	v570 = float32(*(*float32)(unsafe.Add(v37, v569*4+0)))
-	v571 = v570 - v556
-	v572 = float32(*(*float32)(unsafe.Add(v38, v569*4+0)))
-	v573 = v572 - v558
-	v574 = float32(*(*float32)(unsafe.Add(v39, v569*4+0)))
-	v575 = v574 - v560
-	v576 = float32(v571 * v571)
-	v577 = float32(v573 * v573)
-	v578 = v576 + v577
-	v579 = float32(v575 * v575)
-	v580 = v578 + v579
-	v581 = v580 < v94
-	v582 = int32(*(*int32)(unsafe.Add(v36, v563*4+0)))
-	v583 = v91 != v582
-	v584 = v581 && v583
-	if !v584 {
-		v600, v601, v602, v603 = v564, v565, v566, v567
+	v561 = int(*(*uint32)(unsafe.Add(v35, v555*4+0)))
+	v562 = float32(*(*float32)(unsafe.Add(v36, v561*4+0)))
+	v563 = v562 - v548
+	v564 = float32(*(*float32)(unsafe.Add(v37, v561*4+0)))
+	v565 = v564 - v550
+	v566 = float32(*(*float32)(unsafe.Add(v38, v561*4+0)))
+	v567 = v566 - v552
+	v568 = float32(v563 * v563)
+	v569 = float32(v565 * v565)
+	v570 = v568 + v569
+	v571 = float32(v567 * v567)
+	v572 = v570 + v571
+	v573 = v572 < v92
+	v574 = v561 + v89
+	v575 = v573 && v574 != 0
+	if !v575 {
+		v591, v592, v593, v594 = v556, v557, v558, v559
 		goto b140
 	}
-	v585 = uint32(*(*uint32)(unsafe.Add(v40, v569*4+0)))
-	v586 = uint32(*(*uint32)(unsafe.Add(v41, v569*4+0)))
-	v587 = uint32(*(*uint8)(unsafe.Add(v42, v569*1+0)))
-	v588 = v564 == v11
-	if !v588 {
+	v576 = uint32(*(*uint32)(unsafe.Add(v39, v561*4+0)))
+	v577 = uint32(*(*uint32)(unsafe.Add(v40, v561*4+0)))
+	v578 = uint32(*(*uint8)(unsafe.Add(v41, v561*1+0)))
+	v579 = v556 == v11
+	if !v579 {
 		goto b137
 	}
 	// sample.go:109
-	v589 = v580 < v544
-	if !v589 {
+	v580 = v572 < v536
+	if !v580 {
 		goto b136
 	}
-	v590 = v587 == v19
-	if !v590 {
+	v581 = v578 == v18
+	if !v581 {
 		goto b136
 	}
-	v595, v596, v597, v598, v599 = v16, v20, v565, v585, v586
+	v586, v587, v588, v589, v590 = v15, v19, v557, v576, v577
 	goto b138
 b136:
 	// sample.go:113
-	v591 = v565 + v21
-	v592 = v591 << v9
-	v593 = v592 >> v9
-	v595, v596, v597, v598, v599 = v10, v11, v593, v566, v567
+	v582 = v557 + v20
+	v583 = v582 << v9
+	v584 = v583 >> v9
+	v586, v587, v588, v589, v590 = v10, v11, v584, v558, v559
 	goto b138
 b137:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b138:
-	if !v595 {
-		v705, v706, v707, v708 = v596, v597, v598, v599
+	if !v586 {
+		v695, v696, v697, v698 = v587, v588, v589, v590
 		goto b167
 	}
-	v600, v601, v602, v603 = v596, v597, v598, v599
+	v591, v592, v593, v594 = v587, v588, v589, v590
 b140:
 	// sample.go:108
-	v604 = v563 + v5
-	v563, v564, v565, v566, v567 = v604, v600, v601, v602, v603
+	v595 = v555 + v5
+	v555, v556, v557, v558, v559 = v595, v591, v592, v593, v594
 	goto b130
 b141:
-	v605 = float32(*(*float32)(unsafe.Add(v35, v549*1+24)))
-	v606 = float32(*(*float32)(unsafe.Add(v35, v549*1+28)))
-	v607 = float32(*(*float32)(unsafe.Add(v35, v549*1+32)))
-	v608 = int(*(*uint32)(unsafe.Add(v35, v549*1+8)))
-	v609, v610, v611, v612, v613 = v562, v564, v565, v566, v567
+	v596 = float32(*(*float32)(unsafe.Add(v34, v541*1+24)))
+	v597 = float32(*(*float32)(unsafe.Add(v34, v541*1+28)))
+	v598 = float32(*(*float32)(unsafe.Add(v34, v541*1+32)))
+	v599 = int(*(*uint32)(unsafe.Add(v34, v541*1+8)))
+	v600, v601, v602, v603, v604 = v554, v556, v557, v558, v559
 b142:
-	v614 = v609 < v608
-	if !v614 {
+	v605 = v600 < v599
+	if !v605 {
 		goto b153
 	}
-	v615 = int(*(*uint32)(unsafe.Add(v36, v609*4+0)))
-	v616 = float32(*(*float32)(unsafe.Add(v37, v615*4+0)))
-	v617 = v616 - v605
-	v618 = v617 - v556
-	v619 = float32(*(*float32)(unsafe.Add(v38, v615*4+0)))
-	v620 = v619 - v606
-	v621 = v620 - v558
-	v622 = float32(*(*float32)(unsafe.Add(v39, v615*4+0)))
-	v623 = v622 - v607
-	v624 = v623 - v560
-	v625 = v615 & v43
-	v626 = float32(*(*float32)(unsafe.Add(v44, v625*4+0)))
-	v627 = v87 + v626
-	v628 = v615 & v45
-	v629 = uint32(*(*uint32)(unsafe.Add(v46, v628*4+0)))
-	v630 = v88 & v629
-	v631 = v630 != v8
-	v632 = v14 < v627
-	v633 = v14
-	if v632 {
-		v633 = v627
+	v606 = int(*(*uint32)(unsafe.Add(v35, v600*4+0)))
+	v607 = float32(*(*float32)(unsafe.Add(v36, v606*4+0)))
+	v608 = v607 - v596
+	v609 = v608 - v548
+	v610 = float32(*(*float32)(unsafe.Add(v37, v606*4+0)))
+	v611 = v610 - v597
+	v612 = v611 - v550
+	v613 = float32(*(*float32)(unsafe.Add(v38, v606*4+0)))
+	v614 = v613 - v598
+	v615 = v614 - v552
+	v616 = float32(v609 * v609)
+	v617 = float32(v612 * v612)
+	v618 = v616 + v617
+	v619 = float32(v615 * v615)
+	v620 = v618 + v619
+	v621 = v606 & v42
+	v622 = float32(*(*float32)(unsafe.Add(v43, v621*4+0)))
+	v623 = v86 + v622
+	v624 = v606 & v44
+	v625 = uint32(*(*uint32)(unsafe.Add(v45, v624*4+0)))
+	v626 = v87 & v625
+	v627 = v626 != v8
+	v628 = v13 < v623
+	v629 = v13
+	if v628 {
+		v629 = v623
 	}
-	v634 = float32(v618 * v618)
-	v635 = float32(v621 * v621)
-	v636 = v634 + v635
-	v637 = float32(v624 * v624)
-	v638 = v636 + v637
-	v639 = float32(v633 * v633)
-	v640 = v638 < v639
-	v641 = int32(*(*int32)(unsafe.Add(v36, v609*4+0)))
-	v642 = v91 != v641
-	v643 = v640 && v642
-	v644 = v643 && v631
-	if !v644 {
-		v660, v661, v662, v663 = v610, v611, v612, v613
+	v630 = float32(v629 * v629)
+	v631 = v620 < v630
+	v632 = v631 && v627
+	v633 = v606 + v89
+	v634 = v632 && v633 != 0
+	if !v634 {
+		v650, v651, v652, v653 = v601, v602, v603, v604
 		goto b152
 	}
-	v645 = uint32(*(*uint32)(unsafe.Add(v40, v615*4+0)))
-	v646 = uint32(*(*uint32)(unsafe.Add(v41, v615*4+0)))
-	v647 = uint32(*(*uint8)(unsafe.Add(v42, v615*1+0)))
-	v648 = v610 == v11
-	if !v648 {
+	v635 = uint32(*(*uint32)(unsafe.Add(v39, v606*4+0)))
+	v636 = uint32(*(*uint32)(unsafe.Add(v40, v606*4+0)))
+	v637 = uint32(*(*uint8)(unsafe.Add(v41, v606*1+0)))
+	v638 = v601 == v11
+	if !v638 {
 		goto b149
 	}
 	// sample.go:109
-	v649 = v638 < v544
-	if !v649 {
+	v639 = v620 < v536
+	if !v639 {
 		goto b148
 	}
-	v650 = v647 == v19
-	if !v650 {
+	v640 = v637 == v18
+	if !v640 {
 		goto b148
 	}
-	v655, v656, v657, v658, v659 = v16, v20, v611, v645, v646
+	v645, v646, v647, v648, v649 = v15, v19, v602, v635, v636
 	goto b150
 b148:
 	// sample.go:113
-	v651 = v611 + v21
-	v652 = v651 << v9
-	v653 = v652 >> v9
-	v655, v656, v657, v658, v659 = v10, v11, v653, v612, v613
+	v641 = v602 + v20
+	v642 = v641 << v9
+	v643 = v642 >> v9
+	v645, v646, v647, v648, v649 = v10, v11, v643, v603, v604
 	goto b150
 b149:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b150:
-	if !v655 {
-		v705, v706, v707, v708 = v656, v657, v658, v659
+	if !v645 {
+		v695, v696, v697, v698 = v646, v647, v648, v649
 		goto b167
 	}
-	v660, v661, v662, v663 = v656, v657, v658, v659
+	v650, v651, v652, v653 = v646, v647, v648, v649
 b152:
 	// sample.go:108
-	v664 = v609 + v5
-	v609, v610, v611, v612, v613 = v664, v660, v661, v662, v663
+	v654 = v600 + v5
+	v600, v601, v602, v603, v604 = v654, v650, v651, v652, v653
 	goto b142
 b153:
-	v665 = v549 + v13
-	v549, v550, v551, v552, v553 = v665, v610, v611, v612, v613
+	v655 = v541 + v12
+	v541, v542, v543, v544, v545 = v655, v601, v602, v603, v604
 	goto b128
 b154:
-	v666, v667, v668, v669, v670 = v66, v550, v551, v552, v553
+	v656, v657, v658, v659, v660 = v65, v542, v543, v544, v545
 b155:
-	v671 = v666 < v68
-	if !v671 {
+	v661 = v656 < v67
+	if !v661 {
 		goto b166
 	}
-	v672 = v666 + v69
-	v673 = int32(*(*int32)(unsafe.Add(v47, v672*4+0)))
-	v674 = v17 <= v673
-	v675 = float32(*(*float32)(unsafe.Add(v47, v672*4+64)))
-	v676 = float32(*(*float32)(unsafe.Add(v47, v672*4+128)))
-	v677 = float32(*(*float32)(unsafe.Add(v47, v672*4+192)))
-	if !v674 {
-		v700, v701, v702, v703 = v667, v668, v669, v670
+	v662 = v656 + v68
+	v663 = int32(*(*int32)(unsafe.Add(v46, v662*4+0)))
+	v664 = v16 <= v663
+	v665 = float32(*(*float32)(unsafe.Add(v46, v662*4+64)))
+	v666 = float32(*(*float32)(unsafe.Add(v46, v662*4+128)))
+	v667 = float32(*(*float32)(unsafe.Add(v46, v662*4+192)))
+	v668 = float32(v665 * v665)
+	v669 = float32(v666 * v666)
+	v670 = v668 + v669
+	v671 = float32(v667 * v667)
+	v672 = v670 + v671
+	if !v664 {
+		v690, v691, v692, v693 = v657, v658, v659, v660
 		goto b165
 	}
-	v678 = float32(v675 * v675)
-	v679 = float32(v676 * v676)
-	v680 = v678 + v679
-	v681 = float32(v677 * v677)
-	v682 = v680 + v681
-	v683 = int64(v673)
-	v684 = v683 << v23
-	v685 = uint32(*(*uint32)(unsafe.Add(v40, v684)))
-	v686 = uint32(*(*uint32)(unsafe.Add(v41, v684)))
-	v687 = uint32(*(*uint8)(unsafe.Add(v42, v683)))
-	v688 = v667 == v11
-	if !v688 {
+	v673 = int64(v663)
+	v674 = v673 << v22
+	v675 = uint32(*(*uint32)(unsafe.Add(v39, v674)))
+	v676 = uint32(*(*uint32)(unsafe.Add(v40, v674)))
+	v677 = uint32(*(*uint8)(unsafe.Add(v41, v673)))
+	v678 = v657 == v11
+	if !v678 {
 		goto b162
 	}
 	// sample.go:109
-	v689 = v682 < v544
-	if !v689 {
+	v679 = v672 < v536
+	if !v679 {
 		goto b161
 	}
-	v690 = v687 == v19
-	if !v690 {
+	v680 = v677 == v18
+	if !v680 {
 		goto b161
 	}
-	v695, v696, v697, v698, v699 = v16, v20, v668, v685, v686
+	v685, v686, v687, v688, v689 = v15, v19, v658, v675, v676
 	goto b163
 b161:
 	// sample.go:113
-	v691 = v668 + v21
-	v692 = v691 << v9
-	v693 = v692 >> v9
-	v695, v696, v697, v698, v699 = v10, v11, v693, v669, v670
+	v681 = v658 + v20
+	v682 = v681 << v9
+	v683 = v682 >> v9
+	v685, v686, v687, v688, v689 = v10, v11, v683, v659, v660
 	goto b163
 b162:
 	// sample.go:114
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:114: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b163:
-	if !v695 {
-		v705, v706, v707, v708 = v696, v697, v698, v699
+	if !v685 {
+		v695, v696, v697, v698 = v686, v687, v688, v689
 		goto b167
 	}
-	v700, v701, v702, v703 = v696, v697, v698, v699
+	v690, v691, v692, v693 = v686, v687, v688, v689
 b165:
 	// sample.go:108
-	v704 = v666 + v22
-	v666, v667, v668, v669, v670 = v704, v700, v701, v702, v703
+	v694 = v656 + v21
+	v656, v657, v658, v659, v660 = v694, v690, v691, v692, v693
 	goto b155
 b166:
-	v705, v706, v707, v708 = v667, v668, v669, v670
+	v695, v696, v697, v698 = v657, v658, v659, v660
 b167:
-	v709 = v705 == v15
-	if !v709 {
+	v699 = v695 == v14
+	if !v699 {
 		goto b169
 	}
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:108: panic: iterator call did not preserve panic"
 		return
 	}
 	return
 b169:
-	v711 = v705 == v11
-	if !v711 {
+	v701 = v695 == v11
+	if !v701 {
 		goto b171
 	}
 	goto b173
 b171:
 	// sample.go:111
-	v712 = v705 == v20
-	if !v712 {
+	v702 = v695 == v19
+	if !v702 {
 		goto b173
 	}
-	v714, v715, v716, v717, v718 = v16, v20, v706, v707, v708
+	v704, v705, v706, v707, v708 = v15, v19, v696, v697, v698
 	goto b175
 b173:
-	v714, v715, v716, v717, v718 = v10, v11, v706, v707, v708
+	v704, v705, v706, v707, v708 = v10, v11, v696, v697, v698
 	goto b175
 b174:
 	// sample.go:115
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:115: panic: yield function called after range loop exit"
 		return
 	}
 	return
 b175:
-	if !v714 {
-		v724, v725, v726, v727 = v715, v716, v717, v718
+	if !v704 {
+		v714, v715, v716, v717 = v705, v706, v707, v708
 		goto b179
 	}
-	v719, v720, v721, v722 = v715, v716, v717, v718
+	v709, v710, v711, v712 = v705, v706, v707, v708
 b177:
 	// sample.go:104
-	v723 = v528 + v22
-	v528, v529, v530, v531, v532 = v723, v719, v720, v721, v722
+	v713 = v520 + v21
+	v520, v521, v522, v523, v524 = v713, v709, v710, v711, v712
 	goto b122
 b178:
-	v724, v725, v726, v727 = v529, v530, v531, v532
+	v714, v715, v716, v717 = v521, v522, v523, v524
 b179:
-	v728 = v724 == v15
-	if !v728 {
+	v718 = v714 == v14
+	if !v718 {
 		goto b181
 	}
-	if !v16 {
+	if !v15 {
 		frame.Fault = "sample.go:104: panic: iterator call did not preserve panic"
 		return
 	}
 	return
 b181:
-	v730 = v724 == v11
-	if !v730 {
+	v720 = v714 == v11
+	if !v720 {
 		goto b183
 	}
 	goto b186
 b183:
 	// sample.go:106
-	v731 = v724 == v18
-	if v731 {
+	v721 = v714 == v17
+	if v721 {
 		goto b186
 	}
 	// sample.go:111
-	v732 = v724 == v20
-	if !v732 {
+	v722 = v714 == v19
+	if !v722 {
 		goto b186
 	}
-	v734 = v76
+	v724 = v75
 	goto b187
 b186:
 	// sample.go:116
-	v733 = v75 == v8
-	v734 = v733
+	v723 = v74 == v8
+	v724 = v723
 b187:
 	// sample.go:103
-	v735 = v8
-	if v734 {
-		v735 = v19
+	v725 = v8
+	if v724 {
+		v725 = v18
 	}
-	v736 = uint32(v725)
-	v737 = v736 & v24
-	*(*uint8)(unsafe.Add(v48, v74*1+0)) = uint8(v735)
-	*(*uint16)(unsafe.Add(v49, v74*2+0)) = uint16(v737)
-	*(*uint32)(unsafe.Add(v50, v74*4+0)) = uint32(v726)
-	*(*uint32)(unsafe.Add(v51, v74*4+0)) = uint32(v727)
-	v742 = v69 + v7
-	v69 = v742
+	v726 = uint32(v715)
+	v727 = v726 & v23
+	*(*uint8)(unsafe.Add(v47, v73*1+0)) = uint8(v725)
+	*(*uint16)(unsafe.Add(v48, v73*2+0)) = uint16(v727)
+	*(*uint32)(unsafe.Add(v49, v73*4+0)) = uint32(v716)
+	*(*uint32)(unsafe.Add(v50, v73*4+0)) = uint32(v717)
+	v732 = v68 + v7
+	v68 = v732
 	goto b3
 b188:
-	v743 = v52 + v4
-	v52 = v743
+	v733 = v51 + v4
+	v51 = v733
 	goto b1
 b189:
-	stop = v52
+	stop = v51
 	return
 }
 
 func _ShareTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v71, v100, v102, v103, v132, v133, v141, v143, v144, v145, v157, v163 bool
-	var v10, v11, v14, v59, v61, v62, v69, v70, v75, v86, v101, v104 int32
-	var v105, v106, v107, v114, v142, v146, v147, v148, v149, v153, v156, v158 int32
-	var v159, v160, v161, v165, v166, v167 int32
-	var v8, v9, v16, v58, v67, v130, v131, v168, v169 uint32
-	var v13, v63, v64, v65, v66, v72, v73, v77, v78, v79, v80, v81 float32
-	var v82, v89, v90, v91, v92, v93, v94, v95, v96, v97, v98, v99 float32
-	var v109, v110, v111, v117, v118, v119, v120, v121, v122, v123, v124, v125 float32
-	var v127, v128, v134, v135, v136, v137, v138, v139, v140 float32
-	var v1, v2, v4, v5, v6, v7, v12, v15, v29, v31, v35, v37 int
-	var v38, v39, v40, v43, v44, v45, v46, v47, v48, v49, v50, v51 int
-	var v52, v54, v56, v57, v68, v74, v83, v84, v85, v88, v108, v112 int
-	var v113, v116, v126, v129, v150, v151, v152, v155, v162, v171, v172 int
-	var v0, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27 unsafe.Pointer
-	var v28, v30, v32, v33, v34, v41, v42 unsafe.Pointer
-	var v36, v53, v76, v87, v115, v154 bool
+	var v69, v98, v100, v134, v135, v138, v139, v141, v153, v159 bool
+	var v10, v13, v58, v60, v61, v73, v84, v101, v102, v103, v104, v111 int32
+	var v142, v143, v144, v145, v149, v152, v154, v155, v156, v157, v161, v162 int32
+	var v163 int32
+	var v8, v9, v15, v57, v66, v132, v133, v164, v165 uint32
+	var v12, v62, v63, v64, v65, v70, v71, v75, v76, v77, v78, v79 float32
+	var v80, v87, v88, v89, v90, v91, v92, v93, v94, v95, v96, v97 float32
+	var v106, v107, v108, v114, v115, v116, v117, v118, v119, v120, v121, v122 float32
+	var v123, v124, v125, v126, v127, v129, v130, v136, v137 float32
+	var v1, v2, v4, v5, v6, v7, v11, v14, v28, v30, v34, v36 int
+	var v37, v38, v39, v42, v43, v44, v45, v46, v47, v48, v49, v50 int
+	var v51, v53, v55, v56, v67, v68, v72, v81, v82, v83, v86, v99 int
+	var v105, v109, v110, v113, v128, v131, v140, v146, v147, v148, v151, v158 int
+	var v167, v168 int
+	var v0, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26 unsafe.Pointer
+	var v27, v29, v31, v32, v33, v40, v41 unsafe.Pointer
+	var v35, v52, v74, v85, v112, v150 bool
 	// sample.go:122
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -2380,271 +2366,268 @@ func _ShareTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	// sample.go:123
 	v10 = 0
 	// sample.go:124
-	v11 = 0
-	v12 = 36
-	v13 = 0
+	v11 = 36
+	v12 = 0
 	// sample.go:125
-	v14 = 1
+	v13 = 1
 	// sample.go:124
-	v15 = 64
+	v14 = 64
 	// sample.go:122
-	v16 = 65535
-	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+0)))
-	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+0)))
+	v15 = 65535
+	v16 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+0)))
+	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+0)))
 	// sample.go:124
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+24)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+32)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+40)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+112)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+104)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+48)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+56)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+64)))
-	v29 = int(*(*int)(unsafe.Add(v17, v6*1+88)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+72)))
-	v31 = int(*(*int)(unsafe.Add(v17, v6*1+96)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+80)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v6*1+120)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+24)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+32)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+40)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+112)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+104)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+48)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+56)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+64)))
+	v28 = int(*(*int)(unsafe.Add(v16, v6*1+88)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+72)))
+	v30 = int(*(*int)(unsafe.Add(v16, v6*1+96)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+80)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v16, v6*1+120)))
 	// sample.go:122
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+8)))
-	v35 = v1
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+8)))
+	v34 = v1
 b1:
-	v36 = v35 < v2
-	if !v36 {
+	v35 = v34 < v2
+	if !v35 {
 		goto b24
 	}
-	v37 = v35 >> v5
-	v38 = int(*(*int)(unsafe.Add(v18, v37*8+8)))
-	v39 = int(*(*int)(unsafe.Add(v18, v37*8+0)))
-	v40 = int(*(*int)(unsafe.Add(v18, v37*8+16)))
+	v36 = v34 >> v5
+	v37 = int(*(*int)(unsafe.Add(v17, v36*8+8)))
+	v38 = int(*(*int)(unsafe.Add(v17, v36*8+0)))
+	v39 = int(*(*int)(unsafe.Add(v17, v36*8+16)))
 	// sample.go:124
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v37*8+32)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v37*8+40)))
-	v43 = int(*(*int)(unsafe.Add(v18, v37*8+24)))
-	v44 = int(*(*uint32)(unsafe.Add(v18, v37*8+48)))
-	v45 = v44 * v12
-	v46 = int(*(*uint32)(unsafe.Add(v18, v37*8+52)))
-	v47 = v46 * v12
-	v48 = int(*(*uint32)(unsafe.Add(v18, v37*8+56)))
-	v49 = v48 * v15
-	v50 = int(*(*uint32)(unsafe.Add(v18, v37*8+60)))
-	v51 = v50 * v15
-	v52 = v6
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v36*8+32)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v36*8+40)))
+	v42 = int(*(*int)(unsafe.Add(v17, v36*8+24)))
+	v43 = int(*(*uint32)(unsafe.Add(v17, v36*8+48)))
+	v44 = v43 * v11
+	v45 = int(*(*uint32)(unsafe.Add(v17, v36*8+52)))
+	v46 = v45 * v11
+	v47 = int(*(*uint32)(unsafe.Add(v17, v36*8+56)))
+	v48 = v47 * v14
+	v49 = int(*(*uint32)(unsafe.Add(v17, v36*8+60)))
+	v50 = v49 * v14
+	v51 = v6
 b3:
 	// sample.go:122
-	v53 = v52 < v38
-	if !v53 {
+	v52 = v51 < v37
+	if !v52 {
 		goto b23
 	}
-	v54 = v35 + v52
-	stop = v54
-	v56 = v52 + v39
-	v57 = v52 + v40
-	v58 = uint32(*(*uint16)(unsafe.Add(v20, v56*2+0)))
-	v59 = int32(v58)
-	v61 = v59 << v9
-	v62 = v61 >> v9
+	v53 = v34 + v51
+	stop = v53
+	v55 = v51 + v38
+	v56 = v51 + v39
+	v57 = uint32(*(*uint16)(unsafe.Add(v19, v55*2+0)))
+	v58 = int32(v57)
+	v60 = v58 << v9
+	v61 = v60 >> v9
 	// sample.go:124
-	v63 = float32(*(*float32)(unsafe.Add(v21, v56*4+0)))
-	v64 = float32(*(*float32)(unsafe.Add(v22, v56*4+0)))
-	v65 = float32(*(*float32)(unsafe.Add(v23, v56*4+0)))
-	v66 = float32(*(*float32)(unsafe.Add(v41, v52*4+0)))
-	v67 = uint32(*(*uint32)(unsafe.Add(v42, v52*4+0)))
-	v68 = v52 + v43
-	v69 = int32(v68)
-	v70 = v11 + v69
-	v71 = v13 < v66
-	v72 = v13
-	if v71 {
-		v72 = v66
+	v62 = float32(*(*float32)(unsafe.Add(v20, v55*4+0)))
+	v63 = float32(*(*float32)(unsafe.Add(v21, v55*4+0)))
+	v64 = float32(*(*float32)(unsafe.Add(v22, v55*4+0)))
+	v65 = float32(*(*float32)(unsafe.Add(v40, v51*4+0)))
+	v66 = uint32(*(*uint32)(unsafe.Add(v41, v51*4+0)))
+	v67 = v51 + v42
+	v68 = v6 - v67
+	v69 = v12 < v65
+	v70 = v12
+	if v69 {
+		v70 = v65
 	}
-	v73 = float32(v72 * v72)
-	v74, v75 = v45, v10
+	v71 = float32(v70 * v70)
+	v72, v73 = v44, v10
 b5:
-	v76 = v74 < v47
-	if !v76 {
+	v74 = v72 < v46
+	if !v74 {
 		goto b17
 	}
-	v77 = float32(*(*float32)(unsafe.Add(v24, v74*1+12)))
+	v75 = float32(*(*float32)(unsafe.Add(v23, v72*1+12)))
+	v76 = v62 - v75
+	v77 = float32(*(*float32)(unsafe.Add(v23, v72*1+16)))
 	v78 = v63 - v77
-	v79 = float32(*(*float32)(unsafe.Add(v24, v74*1+16)))
+	v79 = float32(*(*float32)(unsafe.Add(v23, v72*1+20)))
 	v80 = v64 - v79
-	v81 = float32(*(*float32)(unsafe.Add(v24, v74*1+20)))
-	v82 = v65 - v81
-	v83 = int(*(*uint32)(unsafe.Add(v24, v74*1+0)))
-	v84 = int(*(*uint32)(unsafe.Add(v24, v74*1+4)))
-	v85, v86 = v83, v75
+	v81 = int(*(*uint32)(unsafe.Add(v23, v72*1+0)))
+	v82 = int(*(*uint32)(unsafe.Add(v23, v72*1+4)))
+	v83, v84 = v81, v73
 b7:
-	v87 = v85 < v84
-	if !v87 {
+	v85 = v83 < v82
+	if !v85 {
 		goto b11
 	}
-	v88 = int(*(*uint32)(unsafe.Add(v25, v85*4+0)))
-	v89 = float32(*(*float32)(unsafe.Add(v26, v88*4+0)))
+	v86 = int(*(*uint32)(unsafe.Add(v24, v83*4+0)))
+	v87 = float32(*(*float32)(unsafe.Add(v25, v86*4+0)))
+	v88 = v87 - v76
+	v89 = float32(*(*float32)(unsafe.Add(v26, v86*4+0)))
 	v90 = v89 - v78
-	v91 = float32(*(*float32)(unsafe.Add(v27, v88*4+0)))
+	v91 = float32(*(*float32)(unsafe.Add(v27, v86*4+0)))
 	v92 = v91 - v80
-	v93 = float32(*(*float32)(unsafe.Add(v28, v88*4+0)))
-	v94 = v93 - v82
-	v95 = float32(v90 * v90)
+	v93 = float32(v88 * v88)
+	v94 = float32(v90 * v90)
+	v95 = v93 + v94
 	v96 = float32(v92 * v92)
 	v97 = v95 + v96
-	v98 = float32(v94 * v94)
-	v99 = v97 + v98
-	v100 = v99 < v73
-	v101 = int32(*(*int32)(unsafe.Add(v25, v85*4+0)))
-	v102 = v70 != v101
-	v103 = v100 && v102
-	if !v103 {
-		v107 = v86
+	v98 = v97 < v71
+	v99 = v86 + v68
+	v100 = v98 && v99 != 0
+	if !v100 {
+		v104 = v84
 		goto b10
 	}
 	// sample.go:125
-	v104 = v86 + v14
-	v105 = v104 << v9
-	v106 = v105 >> v9
-	v107 = v106
+	v101 = v84 + v13
+	v102 = v101 << v9
+	v103 = v102 >> v9
+	v104 = v103
 b10:
 	// sample.go:124
-	v108 = v85 + v5
-	v85, v86 = v108, v107
+	v105 = v83 + v5
+	v83, v84 = v105, v104
 	goto b7
 b11:
-	v109 = float32(*(*float32)(unsafe.Add(v24, v74*1+24)))
-	v110 = float32(*(*float32)(unsafe.Add(v24, v74*1+28)))
-	v111 = float32(*(*float32)(unsafe.Add(v24, v74*1+32)))
-	v112 = int(*(*uint32)(unsafe.Add(v24, v74*1+8)))
-	v113, v114 = v84, v86
+	v106 = float32(*(*float32)(unsafe.Add(v23, v72*1+24)))
+	v107 = float32(*(*float32)(unsafe.Add(v23, v72*1+28)))
+	v108 = float32(*(*float32)(unsafe.Add(v23, v72*1+32)))
+	v109 = int(*(*uint32)(unsafe.Add(v23, v72*1+8)))
+	v110, v111 = v82, v84
 b12:
-	v115 = v113 < v112
-	if !v115 {
+	v112 = v110 < v109
+	if !v112 {
 		goto b16
 	}
-	v116 = int(*(*uint32)(unsafe.Add(v25, v113*4+0)))
-	v117 = float32(*(*float32)(unsafe.Add(v26, v116*4+0)))
-	v118 = v117 - v109
+	v113 = int(*(*uint32)(unsafe.Add(v24, v110*4+0)))
+	v114 = float32(*(*float32)(unsafe.Add(v25, v113*4+0)))
+	v115 = v114 - v106
+	v116 = v115 - v76
+	v117 = float32(*(*float32)(unsafe.Add(v26, v113*4+0)))
+	v118 = v117 - v107
 	v119 = v118 - v78
-	v120 = float32(*(*float32)(unsafe.Add(v27, v116*4+0)))
-	v121 = v120 - v110
+	v120 = float32(*(*float32)(unsafe.Add(v27, v113*4+0)))
+	v121 = v120 - v108
 	v122 = v121 - v80
-	v123 = float32(*(*float32)(unsafe.Add(v28, v116*4+0)))
-	v124 = v123 - v111
-	v125 = v124 - v82
-	v126 = v116 & v29
-	v127 = float32(*(*float32)(unsafe.Add(v30, v126*4+0)))
-	v128 = v66 + v127
-	v129 = v116 & v31
-	v130 = uint32(*(*uint32)(unsafe.Add(v32, v129*4+0)))
-	v131 = v67 & v130
-	v132 = v131 != v8
-	v133 = v13 < v128
-	v134 = v13
-	if v133 {
-		v134 = v128
+	v123 = float32(v116 * v116)
+	v124 = float32(v119 * v119)
+	v125 = v123 + v124
+	v126 = float32(v122 * v122)
+	v127 = v125 + v126
+	v128 = v113 & v28
+	v129 = float32(*(*float32)(unsafe.Add(v29, v128*4+0)))
+	v130 = v65 + v129
+	v131 = v113 & v30
+	v132 = uint32(*(*uint32)(unsafe.Add(v31, v131*4+0)))
+	v133 = v66 & v132
+	v134 = v133 != v8
+	v135 = v12 < v130
+	v136 = v12
+	if v135 {
+		v136 = v130
 	}
-	v135 = float32(v119 * v119)
-	v136 = float32(v122 * v122)
-	v137 = v135 + v136
-	v138 = float32(v125 * v125)
-	v139 = v137 + v138
-	v140 = float32(v134 * v134)
-	v141 = v139 < v140
-	v142 = int32(*(*int32)(unsafe.Add(v25, v113*4+0)))
-	v143 = v70 != v142
-	v144 = v141 && v143
-	v145 = v144 && v132
-	if !v145 {
-		v149 = v114
+	v137 = float32(v136 * v136)
+	v138 = v127 < v137
+	v139 = v138 && v134
+	v140 = v113 + v68
+	v141 = v139 && v140 != 0
+	if !v141 {
+		v145 = v111
 		goto b15
 	}
 	// sample.go:125
-	v146 = v114 + v14
-	v147 = v146 << v9
-	v148 = v147 >> v9
-	v149 = v148
+	v142 = v111 + v13
+	v143 = v142 << v9
+	v144 = v143 >> v9
+	v145 = v144
 b15:
 	// sample.go:124
-	v150 = v113 + v5
-	v113, v114 = v150, v149
+	v146 = v110 + v5
+	v110, v111 = v146, v145
 	goto b12
 b16:
-	v151 = v74 + v12
-	v74, v75 = v151, v114
+	v147 = v72 + v11
+	v72, v73 = v147, v111
 	goto b5
 b17:
-	v152, v153 = v49, v75
+	v148, v149 = v48, v73
 b18:
-	v154 = v152 < v51
-	if !v154 {
+	v150 = v148 < v50
+	if !v150 {
 		goto b22
 	}
-	v155 = v152 + v52
-	v156 = int32(*(*int32)(unsafe.Add(v33, v155*4+0)))
-	v157 = v10 <= v156
-	if !v157 {
-		v161 = v153
+	v151 = v148 + v51
+	v152 = int32(*(*int32)(unsafe.Add(v32, v151*4+0)))
+	v153 = v10 <= v152
+	if !v153 {
+		v157 = v149
 		goto b21
 	}
 	// sample.go:125
-	v158 = v153 + v14
-	v159 = v158 << v9
-	v160 = v159 >> v9
-	v161 = v160
+	v154 = v149 + v13
+	v155 = v154 << v9
+	v156 = v155 >> v9
+	v157 = v156
 b21:
 	// sample.go:124
-	v162 = v152 + v15
-	v152, v153 = v162, v161
+	v158 = v148 + v14
+	v148, v149 = v158, v157
 	goto b18
 b22:
 	// sample.go:127
-	v163 = v153 != v10
-	if !v163 {
+	v159 = v149 != v10
+	if !v159 {
 		frame.Fault = "sample.go:127: integer divide by zero"
 		return
 	}
-	v165 = v62 / v153
-	v166 = v165 << v9
-	v167 = v166 >> v9
+	v161 = v61 / v149
+	v162 = v161 << v9
+	v163 = v162 >> v9
 	// sample.go:122
-	v168 = uint32(v167)
-	v169 = v168 & v16
-	*(*uint16)(unsafe.Add(v34, v57*2+0)) = uint16(v169)
-	v171 = v52 + v7
-	v52 = v171
+	v164 = uint32(v163)
+	v165 = v164 & v15
+	*(*uint16)(unsafe.Add(v33, v56*2+0)) = uint16(v165)
+	v167 = v51 + v7
+	v51 = v167
 	goto b3
 b23:
-	v172 = v35 + v4
-	v35 = v172
+	v168 = v34 + v4
+	v34 = v168
 	goto b1
 b24:
-	stop = v35
+	stop = v34
 	return
 }
 
 func _CensusTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v75, v80, v81, v82, v83, v114, v116, v117, v154, v155, v163, v165 bool
-	var v166, v167, v187, v199 bool
-	var v10, v17, v73, v74, v115, v164, v186 int32
-	var v8, v65, v71, v152, v153 uint32
-	var v9, v14, v15, v78, v85, v86, v87, v98, v99, v100, v119, v120 int64
-	var v121, v122, v123, v124, v125, v126, v127, v134, v135, v136, v169, v170 int64
-	var v171, v172, v173, v174, v175, v176, v177, v181, v182, v183, v189, v190 int64
-	var v191, v192, v193, v194, v195, v196, v197 int64
-	var v13, v79 uint64
-	var v12, v67, v68, v69, v70, v76, v77, v89, v90, v91, v92, v93 float32
-	var v94, v103, v104, v105, v106, v107, v108, v109, v110, v111, v112, v113 float32
-	var v129, v130, v131, v139, v140, v141, v142, v143, v144, v145, v146, v147 float32
-	var v149, v150, v156, v157, v158, v159, v160, v161, v162 float32
-	var v18, v19, v66, v200, v201 float64
-	var v1, v2, v4, v5, v6, v7, v11, v16, v33, v35, v42, v44 int
-	var v45, v46, v47, v50, v51, v52, v53, v54, v55, v56, v57, v58 int
-	var v59, v61, v63, v64, v72, v84, v95, v96, v97, v102, v128, v132 int
-	var v133, v138, v148, v151, v178, v179, v180, v185, v198, v206, v207 int
-	var v0, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30 unsafe.Pointer
-	var v31, v32, v34, v36, v37, v38, v39, v40, v41, v48, v49 unsafe.Pointer
-	var v43, v60, v88, v101, v137, v184 bool
+	var v73, v78, v79, v80, v81, v112, v114, v156, v157, v160, v161, v163 bool
+	var v183, v195 bool
+	var v16, v182 int32
+	var v8, v64, v70, v154, v155 uint32
+	var v9, v13, v14, v76, v83, v84, v85, v96, v97, v98, v116, v117 int64
+	var v118, v119, v120, v121, v122, v123, v124, v131, v132, v133, v165, v166 int64
+	var v167, v168, v169, v170, v171, v172, v173, v177, v178, v179, v185, v186 int64
+	var v187, v188, v189, v190, v191, v192, v193 int64
+	var v12, v77 uint64
+	var v11, v66, v67, v68, v69, v74, v75, v87, v88, v89, v90, v91 float32
+	var v92, v101, v102, v103, v104, v105, v106, v107, v108, v109, v110, v111 float32
+	var v126, v127, v128, v136, v137, v138, v139, v140, v141, v142, v143, v144 float32
+	var v145, v146, v147, v148, v149, v151, v152, v158, v159 float32
+	var v17, v18, v65, v196, v197 float64
+	var v1, v2, v4, v5, v6, v7, v10, v15, v32, v34, v41, v43 int
+	var v44, v45, v46, v49, v50, v51, v52, v53, v54, v55, v56, v57 int
+	var v58, v60, v62, v63, v71, v72, v82, v93, v94, v95, v100, v113 int
+	var v125, v129, v130, v135, v150, v153, v162, v174, v175, v176, v181, v194 int
+	var v202, v203 int
+	var v0, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29 unsafe.Pointer
+	var v30, v31, v33, v35, v36, v37, v38, v39, v40, v47, v48 unsafe.Pointer
+	var v42, v59, v86, v99, v134, v180 bool
 	// sample.go:133
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -2657,330 +2640,326 @@ func _CensusTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v8 = 0
 	v9 = 0
 	// sample.go:134
-	v10 = 0
-	v11 = 36
-	v12 = 0
+	v10 = 36
+	v11 = 0
 	// sample.go:135
-	v13 = 3
-	v14 = 1
-	v15 = 2
+	v12 = 3
+	v13 = 1
+	v14 = 2
 	// sample.go:134
-	v16 = 64
-	v17 = 0
+	v15 = 64
+	v16 = 0
 	// sample.go:137
-	v18 = 900
+	v17 = 900
 	// sample.go:138
-	v19 = 7
+	v18 = 7
 	// sample.go:133
-	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+0)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+0)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+8)))
+	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+0)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+0)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+8)))
 	// sample.go:134
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+24)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+32)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+40)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+112)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+104)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+48)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+56)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+64)))
-	v33 = int(*(*int)(unsafe.Add(v20, v6*1+88)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+72)))
-	v35 = int(*(*int)(unsafe.Add(v20, v6*1+96)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+80)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+120)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+24)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+32)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+40)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+112)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+104)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+48)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+56)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+64)))
+	v32 = int(*(*int)(unsafe.Add(v19, v6*1+88)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+72)))
+	v34 = int(*(*int)(unsafe.Add(v19, v6*1+96)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+80)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v6*1+120)))
 	// sample.go:133
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+16)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+24)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
-	v42 = v1
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+16)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+24)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+32)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v6*1+40)))
+	v41 = v1
 b1:
-	v43 = v42 < v2
-	if !v43 {
+	v42 = v41 < v2
+	if !v42 {
 		goto b26
 	}
-	v44 = v42 >> v5
-	v45 = int(*(*int)(unsafe.Add(v21, v44*8+8)))
-	v46 = int(*(*int)(unsafe.Add(v21, v44*8+0)))
-	v47 = int(*(*int)(unsafe.Add(v21, v44*8+16)))
+	v43 = v41 >> v5
+	v44 = int(*(*int)(unsafe.Add(v20, v43*8+8)))
+	v45 = int(*(*int)(unsafe.Add(v20, v43*8+0)))
+	v46 = int(*(*int)(unsafe.Add(v20, v43*8+16)))
 	// sample.go:134
-	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v44*8+32)))
-	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v44*8+40)))
-	v50 = int(*(*int)(unsafe.Add(v21, v44*8+24)))
-	v51 = int(*(*uint32)(unsafe.Add(v21, v44*8+48)))
-	v52 = v51 * v11
-	v53 = int(*(*uint32)(unsafe.Add(v21, v44*8+52)))
-	v54 = v53 * v11
-	v55 = int(*(*uint32)(unsafe.Add(v21, v44*8+56)))
-	v56 = v55 * v16
-	v57 = int(*(*uint32)(unsafe.Add(v21, v44*8+60)))
-	v58 = v57 * v16
-	v59 = v6
+	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v43*8+32)))
+	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v43*8+40)))
+	v49 = int(*(*int)(unsafe.Add(v20, v43*8+24)))
+	v50 = int(*(*uint32)(unsafe.Add(v20, v43*8+48)))
+	v51 = v50 * v10
+	v52 = int(*(*uint32)(unsafe.Add(v20, v43*8+52)))
+	v53 = v52 * v10
+	v54 = int(*(*uint32)(unsafe.Add(v20, v43*8+56)))
+	v55 = v54 * v15
+	v56 = int(*(*uint32)(unsafe.Add(v20, v43*8+60)))
+	v57 = v56 * v15
+	v58 = v6
 b3:
 	// sample.go:133
-	v60 = v59 < v45
-	if !v60 {
+	v59 = v58 < v44
+	if !v59 {
 		goto b25
 	}
-	v61 = v42 + v59
-	stop = v61
-	v63 = v59 + v46
-	v64 = v59 + v47
-	v65 = uint32(*(*uint8)(unsafe.Add(v23, v63*1+0)))
-	v66 = float64(*(*float64)(unsafe.Add(v24, v63*8+0)))
+	v60 = v41 + v58
+	stop = v60
+	v62 = v58 + v45
+	v63 = v58 + v46
+	v64 = uint32(*(*uint8)(unsafe.Add(v22, v62*1+0)))
+	v65 = float64(*(*float64)(unsafe.Add(v23, v62*8+0)))
 	// sample.go:134
-	v67 = float32(*(*float32)(unsafe.Add(v25, v63*4+0)))
-	v68 = float32(*(*float32)(unsafe.Add(v26, v63*4+0)))
-	v69 = float32(*(*float32)(unsafe.Add(v27, v63*4+0)))
-	v70 = float32(*(*float32)(unsafe.Add(v48, v59*4+0)))
-	v71 = uint32(*(*uint32)(unsafe.Add(v49, v59*4+0)))
-	v72 = v59 + v50
-	v73 = int32(v72)
-	v74 = v10 + v73
-	v75 = v12 < v70
-	v76 = v12
-	if v75 {
-		v76 = v70
+	v66 = float32(*(*float32)(unsafe.Add(v24, v62*4+0)))
+	v67 = float32(*(*float32)(unsafe.Add(v25, v62*4+0)))
+	v68 = float32(*(*float32)(unsafe.Add(v26, v62*4+0)))
+	v69 = float32(*(*float32)(unsafe.Add(v47, v58*4+0)))
+	v70 = uint32(*(*uint32)(unsafe.Add(v48, v58*4+0)))
+	v71 = v58 + v49
+	v72 = v6 - v71
+	v73 = v11 < v69
+	v74 = v11
+	if v73 {
+		v74 = v69
 	}
-	v77 = float32(v76 * v76)
+	v75 = float32(v74 * v74)
 	// sample.go:135
-	v78 = int64(v65)
-	v79 = uint64(v78)
-	v80 = v79 < v13
-	v81 = v78 == v9
-	v82 = v78 == v14
-	v83 = v78 == v15
-	v84, v85, v86, v87 = v52, v9, v9, v9
+	v76 = int64(v64)
+	v77 = uint64(v76)
+	v78 = v77 < v12
+	v79 = v76 == v9
+	v80 = v76 == v13
+	v81 = v76 == v14
+	v82, v83, v84, v85 = v51, v9, v9, v9
 b5:
 	// sample.go:134
-	v88 = v84 < v54
-	if !v88 {
+	v86 = v82 < v53
+	if !v86 {
 		goto b17
 	}
-	v89 = float32(*(*float32)(unsafe.Add(v28, v84*1+12)))
+	v87 = float32(*(*float32)(unsafe.Add(v27, v82*1+12)))
+	v88 = v66 - v87
+	v89 = float32(*(*float32)(unsafe.Add(v27, v82*1+16)))
 	v90 = v67 - v89
-	v91 = float32(*(*float32)(unsafe.Add(v28, v84*1+16)))
+	v91 = float32(*(*float32)(unsafe.Add(v27, v82*1+20)))
 	v92 = v68 - v91
-	v93 = float32(*(*float32)(unsafe.Add(v28, v84*1+20)))
-	v94 = v69 - v93
-	v95 = int(*(*uint32)(unsafe.Add(v28, v84*1+0)))
-	v96 = int(*(*uint32)(unsafe.Add(v28, v84*1+4)))
-	v97, v98, v99, v100 = v95, v85, v86, v87
+	v93 = int(*(*uint32)(unsafe.Add(v27, v82*1+0)))
+	v94 = int(*(*uint32)(unsafe.Add(v27, v82*1+4)))
+	v95, v96, v97, v98 = v93, v83, v84, v85
 b7:
-	v101 = v97 < v96
-	if !v101 {
+	v99 = v95 < v94
+	if !v99 {
 		goto b11
 	}
-	v102 = int(*(*uint32)(unsafe.Add(v29, v97*4+0)))
-	v103 = float32(*(*float32)(unsafe.Add(v30, v102*4+0)))
+	v100 = int(*(*uint32)(unsafe.Add(v28, v95*4+0)))
+	v101 = float32(*(*float32)(unsafe.Add(v29, v100*4+0)))
+	v102 = v101 - v88
+	v103 = float32(*(*float32)(unsafe.Add(v30, v100*4+0)))
 	v104 = v103 - v90
-	v105 = float32(*(*float32)(unsafe.Add(v31, v102*4+0)))
+	v105 = float32(*(*float32)(unsafe.Add(v31, v100*4+0)))
 	v106 = v105 - v92
-	v107 = float32(*(*float32)(unsafe.Add(v32, v102*4+0)))
-	v108 = v107 - v94
-	v109 = float32(v104 * v104)
+	v107 = float32(v102 * v102)
+	v108 = float32(v104 * v104)
+	v109 = v107 + v108
 	v110 = float32(v106 * v106)
 	v111 = v109 + v110
-	v112 = float32(v108 * v108)
-	v113 = v111 + v112
-	v114 = v113 < v77
-	v115 = int32(*(*int32)(unsafe.Add(v29, v97*4+0)))
-	v116 = v74 != v115
-	v117 = v114 && v116
-	if !v117 {
-		v125, v126, v127 = v98, v99, v100
+	v112 = v111 < v75
+	v113 = v100 + v72
+	v114 = v112 && v113 != 0
+	if !v114 {
+		v122, v123, v124 = v96, v97, v98
 		goto b10
 	}
 	// sample.go:135
-	if !v80 {
+	if !v78 {
 		frame.Fault = "sample.go:135: index out of range"
 		return
 	}
-	v119 = v98
-	if v82 {
-		v119 = v99
+	v116 = v96
+	if v80 {
+		v116 = v97
 	}
-	v120 = v119
-	if v83 {
-		v120 = v100
-	}
-	v121 = v120 + v14
-	v122 = v98
+	v117 = v116
 	if v81 {
-		v122 = v121
+		v117 = v98
 	}
-	v123 = v99
-	if v82 {
-		v123 = v121
+	v118 = v117 + v13
+	v119 = v96
+	if v79 {
+		v119 = v118
 	}
-	v124 = v100
-	if v83 {
-		v124 = v121
+	v120 = v97
+	if v80 {
+		v120 = v118
 	}
-	v125, v126, v127 = v122, v123, v124
+	v121 = v98
+	if v81 {
+		v121 = v118
+	}
+	v122, v123, v124 = v119, v120, v121
 b10:
 	// sample.go:134
-	v128 = v97 + v5
-	v97, v98, v99, v100 = v128, v125, v126, v127
+	v125 = v95 + v5
+	v95, v96, v97, v98 = v125, v122, v123, v124
 	goto b7
 b11:
-	v129 = float32(*(*float32)(unsafe.Add(v28, v84*1+24)))
-	v130 = float32(*(*float32)(unsafe.Add(v28, v84*1+28)))
-	v131 = float32(*(*float32)(unsafe.Add(v28, v84*1+32)))
-	v132 = int(*(*uint32)(unsafe.Add(v28, v84*1+8)))
-	v133, v134, v135, v136 = v96, v98, v99, v100
+	v126 = float32(*(*float32)(unsafe.Add(v27, v82*1+24)))
+	v127 = float32(*(*float32)(unsafe.Add(v27, v82*1+28)))
+	v128 = float32(*(*float32)(unsafe.Add(v27, v82*1+32)))
+	v129 = int(*(*uint32)(unsafe.Add(v27, v82*1+8)))
+	v130, v131, v132, v133 = v94, v96, v97, v98
 b12:
-	v137 = v133 < v132
-	if !v137 {
+	v134 = v130 < v129
+	if !v134 {
 		goto b16
 	}
-	v138 = int(*(*uint32)(unsafe.Add(v29, v133*4+0)))
-	v139 = float32(*(*float32)(unsafe.Add(v30, v138*4+0)))
-	v140 = v139 - v129
+	v135 = int(*(*uint32)(unsafe.Add(v28, v130*4+0)))
+	v136 = float32(*(*float32)(unsafe.Add(v29, v135*4+0)))
+	v137 = v136 - v126
+	v138 = v137 - v88
+	v139 = float32(*(*float32)(unsafe.Add(v30, v135*4+0)))
+	v140 = v139 - v127
 	v141 = v140 - v90
-	v142 = float32(*(*float32)(unsafe.Add(v31, v138*4+0)))
-	v143 = v142 - v130
+	v142 = float32(*(*float32)(unsafe.Add(v31, v135*4+0)))
+	v143 = v142 - v128
 	v144 = v143 - v92
-	v145 = float32(*(*float32)(unsafe.Add(v32, v138*4+0)))
-	v146 = v145 - v131
-	v147 = v146 - v94
-	v148 = v138 & v33
-	v149 = float32(*(*float32)(unsafe.Add(v34, v148*4+0)))
-	v150 = v70 + v149
-	v151 = v138 & v35
-	v152 = uint32(*(*uint32)(unsafe.Add(v36, v151*4+0)))
-	v153 = v71 & v152
-	v154 = v153 != v8
-	v155 = v12 < v150
-	v156 = v12
-	if v155 {
-		v156 = v150
+	v145 = float32(v138 * v138)
+	v146 = float32(v141 * v141)
+	v147 = v145 + v146
+	v148 = float32(v144 * v144)
+	v149 = v147 + v148
+	v150 = v135 & v32
+	v151 = float32(*(*float32)(unsafe.Add(v33, v150*4+0)))
+	v152 = v69 + v151
+	v153 = v135 & v34
+	v154 = uint32(*(*uint32)(unsafe.Add(v35, v153*4+0)))
+	v155 = v70 & v154
+	v156 = v155 != v8
+	v157 = v11 < v152
+	v158 = v11
+	if v157 {
+		v158 = v152
 	}
-	v157 = float32(v141 * v141)
-	v158 = float32(v144 * v144)
-	v159 = v157 + v158
-	v160 = float32(v147 * v147)
-	v161 = v159 + v160
-	v162 = float32(v156 * v156)
-	v163 = v161 < v162
-	v164 = int32(*(*int32)(unsafe.Add(v29, v133*4+0)))
-	v165 = v74 != v164
-	v166 = v163 && v165
-	v167 = v166 && v154
-	if !v167 {
-		v175, v176, v177 = v134, v135, v136
+	v159 = float32(v158 * v158)
+	v160 = v149 < v159
+	v161 = v160 && v156
+	v162 = v135 + v72
+	v163 = v161 && v162 != 0
+	if !v163 {
+		v171, v172, v173 = v131, v132, v133
 		goto b15
 	}
 	// sample.go:135
-	if !v80 {
+	if !v78 {
 		frame.Fault = "sample.go:135: index out of range"
 		return
 	}
-	v169 = v134
-	if v82 {
-		v169 = v135
+	v165 = v131
+	if v80 {
+		v165 = v132
 	}
-	v170 = v169
-	if v83 {
-		v170 = v136
-	}
-	v171 = v170 + v14
-	v172 = v134
+	v166 = v165
 	if v81 {
-		v172 = v171
+		v166 = v133
 	}
-	v173 = v135
-	if v82 {
-		v173 = v171
+	v167 = v166 + v13
+	v168 = v131
+	if v79 {
+		v168 = v167
 	}
-	v174 = v136
-	if v83 {
-		v174 = v171
+	v169 = v132
+	if v80 {
+		v169 = v167
 	}
-	v175, v176, v177 = v172, v173, v174
+	v170 = v133
+	if v81 {
+		v170 = v167
+	}
+	v171, v172, v173 = v168, v169, v170
 b15:
 	// sample.go:134
-	v178 = v133 + v5
-	v133, v134, v135, v136 = v178, v175, v176, v177
+	v174 = v130 + v5
+	v130, v131, v132, v133 = v174, v171, v172, v173
 	goto b12
 b16:
-	v179 = v84 + v11
-	v84, v85, v86, v87 = v179, v134, v135, v136
+	v175 = v82 + v10
+	v82, v83, v84, v85 = v175, v131, v132, v133
 	goto b5
 b17:
-	v180, v181, v182, v183 = v56, v85, v86, v87
+	v176, v177, v178, v179 = v55, v83, v84, v85
 b18:
-	v184 = v180 < v58
-	if !v184 {
+	v180 = v176 < v57
+	if !v180 {
 		goto b22
 	}
-	v185 = v180 + v59
-	v186 = int32(*(*int32)(unsafe.Add(v37, v185*4+0)))
-	v187 = v17 <= v186
-	if !v187 {
-		v195, v196, v197 = v181, v182, v183
+	v181 = v176 + v58
+	v182 = int32(*(*int32)(unsafe.Add(v36, v181*4+0)))
+	v183 = v16 <= v182
+	if !v183 {
+		v191, v192, v193 = v177, v178, v179
 		goto b21
 	}
 	// sample.go:135
-	if !v80 {
+	if !v78 {
 		frame.Fault = "sample.go:135: index out of range"
 		return
 	}
-	v189 = v181
-	if v82 {
-		v189 = v182
+	v185 = v177
+	if v80 {
+		v185 = v178
 	}
-	v190 = v189
-	if v83 {
-		v190 = v183
-	}
-	v191 = v190 + v14
-	v192 = v181
+	v186 = v185
 	if v81 {
-		v192 = v191
+		v186 = v179
 	}
-	v193 = v182
-	if v82 {
-		v193 = v191
+	v187 = v186 + v13
+	v188 = v177
+	if v79 {
+		v188 = v187
 	}
-	v194 = v183
-	if v83 {
-		v194 = v191
+	v189 = v178
+	if v80 {
+		v189 = v187
 	}
-	v195, v196, v197 = v192, v193, v194
+	v190 = v179
+	if v81 {
+		v190 = v187
+	}
+	v191, v192, v193 = v188, v189, v190
 b21:
 	// sample.go:134
-	v198 = v180 + v16
-	v180, v181, v182, v183 = v198, v195, v196, v197
+	v194 = v176 + v15
+	v176, v177, v178, v179 = v194, v191, v192, v193
 	goto b18
 b22:
 	// sample.go:137
-	v199 = v18 < v66
-	if !v199 {
-		v201 = v66
+	v195 = v17 < v65
+	if !v195 {
+		v197 = v65
 		goto b24
 	}
 	// sample.go:138
-	v200 = math.Mod(v66, v19)
-	v201 = v200
+	v196 = math.Mod(v65, v18)
+	v197 = v196
 b24:
 	// sample.go:133
-	*(*float64)(unsafe.Add(v38, v64*8+0)) = float64(v201)
-	*(*int64)(unsafe.Add(v39, v64*8+0)) = int64(v181)
-	*(*int64)(unsafe.Add(v40, v64*8+0)) = int64(v182)
-	*(*int64)(unsafe.Add(v41, v64*8+0)) = int64(v183)
-	v206 = v59 + v7
-	v59 = v206
+	*(*float64)(unsafe.Add(v37, v63*8+0)) = float64(v197)
+	*(*int64)(unsafe.Add(v38, v63*8+0)) = int64(v177)
+	*(*int64)(unsafe.Add(v39, v63*8+0)) = int64(v178)
+	*(*int64)(unsafe.Add(v40, v63*8+0)) = int64(v179)
+	v202 = v58 + v7
+	v58 = v202
 	goto b3
 b25:
-	v207 = v42 + v4
-	v42 = v207
+	v203 = v41 + v4
+	v41 = v203
 	goto b1
 b26:
-	stop = v42
+	stop = v41
 	return
 }
 

@@ -2221,7 +2221,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_MeetVector(SB), 0, $5120-40
+TEXT ·_MeetVector(SB), 0, $5184-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -2231,71 +2231,71 @@ TEXT ·_MeetVector(SB), 0, $5120-40
 #line 84 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 3712(R14)
+	MOVQ BX, 3776(R14)
 #line 84 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 3776(R14)
+	MOVQ BX, 3840(R14)
 #line 84 "sample.go"
-	MOVQ 3712(R14), BX
+	MOVQ 3776(R14), BX
 #line 84 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 84 "sample.go"
-	VPMOVZXBD constants<>+184(SB), Z0
+	MOVQ $0, BX
 #line 84 "sample.go"
-	VMOVAPS Z0, 3584(R14)
+	MOVQ BX, 3648(R14)
 #line 84 "sample.go"
 	MOVQ 32(AX), BX
 #line 84 "sample.go"
 	MOVQ 0(BX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3648(R14)
+	MOVQ CX, 3712(R14)
 #line 84 "sample.go"
 	MOVQ 24(AX), AX
 #line 84 "sample.go"
 	MOVQ 0(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3520(R14)
+	MOVQ CX, 3584(R14)
 #line 84 "sample.go"
 	MOVQ 8(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3456(R14)
+	MOVQ CX, 3520(R14)
 #line 84 "sample.go"
 	MOVQ 16(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 1856(R14)
+	MOVQ CX, 1920(R14)
 #line 84 "sample.go"
 	MOVQ 24(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3392(R14)
+	MOVQ CX, 3456(R14)
 #line 84 "sample.go"
 	MOVQ 32(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3328(R14)
+	MOVQ CX, 3392(R14)
 #line 84 "sample.go"
 	MOVQ 40(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3264(R14)
+	MOVQ CX, 3328(R14)
 #line 84 "sample.go"
 	MOVQ 48(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3200(R14)
+	MOVQ CX, 3264(R14)
 #line 84 "sample.go"
 	MOVQ 56(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3136(R14)
+	MOVQ CX, 3200(R14)
 #line 86 "sample.go"
 	MOVQ 24(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 3072(R14)
+	MOVQ CX, 3136(R14)
 #line 86 "sample.go"
 	MOVQ 32(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 3008(R14)
+	MOVQ CX, 3072(R14)
 #line 86 "sample.go"
 	MOVQ 40(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 2944(R14)
+	MOVQ CX, 3008(R14)
 #line 86 "sample.go"
 	MOVQ 112(BX), CX
 #line 86 "sample.go"
@@ -2303,41 +2303,43 @@ TEXT ·_MeetVector(SB), 0, $5120-40
 #line 86 "sample.go"
 	MOVQ 104(BX), CX
 #line 86 "sample.go"
-	MOVQ 48(BX), DX
+	MOVQ CX, 64(R14)
 #line 86 "sample.go"
-	MOVQ DX, 0(R14)
+	MOVQ 48(BX), CX
 #line 86 "sample.go"
-	MOVQ 56(BX), DX
+	MOVQ CX, 0(R14)
 #line 86 "sample.go"
-	MOVQ 64(BX), SI
+	MOVQ 56(BX), CX
 #line 86 "sample.go"
-	MOVQ 64(AX), DI
+	MOVQ 64(BX), DX
 #line 86 "sample.go"
-	MOVQ 72(AX), R8
+	MOVQ 64(AX), SI
 #line 86 "sample.go"
-	MOVQ 80(AX), R9
+	MOVQ 72(AX), DI
 #line 86 "sample.go"
-	MOVQ 88(AX), R10
+	MOVQ 80(AX), R8
 #line 86 "sample.go"
-	MOVQ 96(AX), R11
+	MOVQ 88(AX), R9
 #line 86 "sample.go"
-	MOVQ 104(AX), R12
+	MOVQ 96(AX), R10
 #line 86 "sample.go"
-	MOVQ 88(BX), R13
+	MOVQ 104(AX), R11
 #line 86 "sample.go"
-	MOVQ R13, 640(R14)
+	MOVQ 88(BX), R12
 #line 86 "sample.go"
-	MOVQ 72(BX), R13
+	MOVQ R12, 640(R14)
 #line 86 "sample.go"
-	MOVQ R13, 576(R14)
+	MOVQ 72(BX), R12
 #line 86 "sample.go"
-	MOVQ 96(BX), R13
+	MOVQ R12, 576(R14)
 #line 86 "sample.go"
-	MOVQ R13, 512(R14)
+	MOVQ 96(BX), R12
 #line 86 "sample.go"
-	MOVQ 80(BX), R13
+	MOVQ R12, 512(R14)
 #line 86 "sample.go"
-	MOVQ R13, 448(R14)
+	MOVQ 80(BX), R12
+#line 86 "sample.go"
+	MOVQ R12, 448(R14)
 #line 86 "sample.go"
 	MOVQ 120(BX), BX
 #line 86 "sample.go"
@@ -2345,51 +2347,55 @@ TEXT ·_MeetVector(SB), 0, $5120-40
 #line 84 "sample.go"
 	MOVQ 112(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2880(R14)
+	MOVQ BX, 2944(R14)
 #line 84 "sample.go"
 	MOVQ 120(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2816(R14)
+	MOVQ BX, 2880(R14)
 #line 84 "sample.go"
 	MOVQ 128(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 1792(R14)
+	MOVQ BX, 1856(R14)
 #line 84 "sample.go"
 	MOVQ 136(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2752(R14)
+	MOVQ BX, 2816(R14)
 #line 84 "sample.go"
 	MOVQ 144(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2688(R14)
+	MOVQ BX, 2752(R14)
 #line 84 "sample.go"
 	MOVQ 152(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2624(R14)
+	MOVQ BX, 2688(R14)
 #line 84 "sample.go"
 	MOVQ 160(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2560(R14)
+	MOVQ BX, 2624(R14)
 #line 84 "sample.go"
 	MOVQ 168(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2496(R14)
+	MOVQ BX, 2560(R14)
 #line 84 "sample.go"
 	MOVQ 176(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1792(R14)
 #line 84 "sample.go"
 	MOVQ 184(AX), AX
 #line 84 "sample.go"
-	MOVQ AX, 2432(R14)
+	MOVQ AX, 2496(R14)
+#line 86 "sample.go"
+	VPMOVZXBD constants<>+184(SB), Z0
+#line 86 "sample.go"
+	VMOVAPS Z0, 1408(R14)
+#line 86 "sample.go"
+	VPBROADCASTD R8, Z0
+#line 86 "sample.go"
+	VMOVAPS Z0, 1664(R14)
 #line 86 "sample.go"
 	VPBROADCASTD R9, Z0
 #line 86 "sample.go"
 	VMOVAPS Z0, 1600(R14)
-#line 86 "sample.go"
-	VPBROADCASTD R10, Z0
-#line 86 "sample.go"
-	VMOVAPS Z0, 1536(R14)
 #line 84 "sample.go"
 	VXORPS Z0, Z0, Z0
 #line 86 "sample.go"
@@ -2399,7 +2405,7 @@ TEXT ·_MeetVector(SB), 0, $5120-40
 #line 86 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 86 "sample.go"
-	VMOVAPS Z1, 1472(R14)
+	VMOVAPS Z1, 1536(R14)
 #line 88 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Z1
 #line 89 "sample.go"
@@ -2417,63 +2423,63 @@ TEXT ·_MeetVector(SB), 0, $5120-40
 #line 86 "sample.go"
 	VBROADCASTSS constants<>+56(SB), Z4
 #line 86 "sample.go"
-	VMOVAPS Z4, 1408(R14)
+	VMOVAPS Z4, 1472(R14)
 #line 84 "sample.go"
-	MOVQ 3712(R14), AX
+	MOVQ 3776(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 3776(R14)
-	JGE avx512_30
+	CMPQ AX, 3840(R14)
+	JGE avx512_34
 avx512_3:
 #line 84 "sample.go"
-	MOVQ 3712(R14), AX
+	MOVQ 3776(R14), AX
 #line 84 "sample.go"
 	SARQ $1, AX
 #line 84 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 84 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 2368(R14)
+	MOVQ BX, 2432(R14)
 #line 84 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 84 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 2304(R14)
+	MOVQ BX, 2368(R14)
 #line 84 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 84 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 2240(R14)
+	MOVQ BX, 2304(R14)
 #line 86 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 86 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 2176(R14)
+	MOVQ BX, 2240(R14)
 #line 86 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 86 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 2112(R14)
+	MOVQ BX, 2176(R14)
 #line 86 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 86 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 2112(R14)
 #line 86 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 86 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 86 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 86 "sample.go"
-	MOVQ BX, 1984(R14)
+	MOVQ BX, 2048(R14)
 #line 86 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 86 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 86 "sample.go"
@@ -2481,15 +2487,15 @@ avx512_3:
 #line 86 "sample.go"
 	MOVQ BX, 1344(R14)
 #line 86 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 86 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 86 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 86 "sample.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1984(R14)
 #line 86 "sample.go"
-	MOVQ 3648(R14), BX
+	MOVQ 3712(R14), BX
 #line 86 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 86 "sample.go"
@@ -2503,25 +2509,25 @@ avx512_3:
 #line 84 "sample.go"
 	MOVQ 832(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 2368(R14)
-	JGE avx512_29
+	CMPQ AX, 2432(R14)
+	JGE avx512_33
 avx512_6:
 #line 84 "sample.go"
 	MOVQ 832(R14), AX
 #line 84 "sample.go"
-	ADDQ 2304(R14), AX
+	MOVQ 2368(R14), BX
+#line 84 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 84 "sample.go"
 	MOVQ 832(R14), BX
 #line 84 "sample.go"
-	MOVQ BX, 1664(R14)
+	MOVQ 2304(R14), R12
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 84 "sample.go"
-	ADDQ 2240(R14), BX
+	MOVQ BX, 1728(R14)
 #line 84 "sample.go"
-	MOVQ BX, 1664(R14)
-#line 84 "sample.go"
-	MOVQ 3520(R14), BX
+	MOVQ 3584(R14), BX
 #line 84 "sample.go"
 	VPMOVZXWD 0(BX)(AX*2), Z4
 #line 84 "sample.go"
@@ -2531,37 +2537,43 @@ avx512_6:
 #line 86 "sample.go"
 	MOVQ 832(R14), BX
 #line 86 "sample.go"
-	ADDQ 2048(R14), BX
+	MOVQ 2112(R14), R12
 #line 86 "sample.go"
-	VPBROADCASTD BX, Z5
+	LEAQ (BX)(R12*1), BX
 #line 86 "sample.go"
-	VPADDD 3584(R14), Z5, Z5
+	MOVQ 3648(R14), R12
 #line 86 "sample.go"
-	MOVQ 2176(R14), BX
+	SUBQ BX, R12
+#line 86 "sample.go"
+	MOVQ 2240(R14), BX
 #line 86 "sample.go"
 	MOVQ 832(R14), R13
 #line 86 "sample.go"
-	VMOVUPS 0(BX)(R13*4), Z6
+	VMOVUPS 0(BX)(R13*4), Z5
 #line 86 "sample.go"
-	VMOVAPS Z6, 256(R14)
+	VMOVAPS Z5, 256(R14)
 #line 86 "sample.go"
-	VMOVAPS 256(R14), Z6
+	VMOVAPS 256(R14), Z5
 #line 86 "sample.go"
-	VMAXPS 384(R14), Z6, Z6
+	VMAXPS 384(R14), Z5, Z5
 #line 86 "sample.go"
-	VMULPS Z6, Z6, Z6
+	VMULPS Z5, Z5, Z5
+#line 84 "sample.go"
+	MOVQ 3520(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Z6
+#line 84 "sample.go"
+	MOVQ 1920(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 0(BX)(AX*8), Z7
+#line 84 "sample.go"
+	MOVQ 1920(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 64(BX)(AX*8), Z8
 #line 84 "sample.go"
 	MOVQ 3456(R14), BX
 #line 84 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z7
-#line 84 "sample.go"
-	MOVQ 1856(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 0(BX)(AX*8), Z8
-#line 84 "sample.go"
-	MOVQ 1856(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 64(BX)(AX*8), Z9
+	VMOVUPS 0(BX)(AX*4), Z9
 #line 84 "sample.go"
 	MOVQ 3392(R14), BX
 #line 84 "sample.go"
@@ -2578,75 +2590,71 @@ avx512_6:
 	MOVQ 3200(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z13
-#line 84 "sample.go"
+#line 86 "sample.go"
 	MOVQ 3136(R14), BX
-#line 84 "sample.go"
+#line 86 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z14
+#line 86 "sample.go"
+	VMOVAPS Z14, 1152(R14)
 #line 86 "sample.go"
 	MOVQ 3072(R14), BX
 #line 86 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z15
+	VMOVUPS 0(BX)(AX*4), Z14
 #line 86 "sample.go"
-	VMOVAPS Z15, 1152(R14)
+	VMOVAPS Z14, 1088(R14)
 #line 86 "sample.go"
 	MOVQ 3008(R14), BX
 #line 86 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z15
+	VMOVUPS 0(BX)(AX*4), Z14
 #line 86 "sample.go"
-	VMOVAPS Z15, 1088(R14)
+	VMOVAPS Z14, 1024(R14)
 #line 86 "sample.go"
-	MOVQ 2944(R14), BX
-#line 86 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z15
-#line 86 "sample.go"
-	VMOVAPS Z15, 1024(R14)
-#line 86 "sample.go"
-	MOVQ 2112(R14), AX
+	MOVQ 2176(R14), AX
 #line 86 "sample.go"
 	MOVQ 832(R14), BX
 #line 86 "sample.go"
-	VMOVUPS 0(AX)(BX*4), Z15
+	VMOVUPS 0(AX)(BX*4), Z14
 #line 86 "sample.go"
-	VMOVAPS Z15, 320(R14)
+	VMOVAPS Z14, 320(R14)
+#line 84 "sample.go"
+	VXORPS Z14, Z14, Z14
 #line 84 "sample.go"
 	VXORPS Z15, Z15, Z15
-#line 84 "sample.go"
-	VXORPS Z16, Z16, Z16
 	KXNORW K0, K0, K1
 #line 86 "sample.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 86 "sample.go"
 	MOVQ AX, 704(R14)
 #line 86 "sample.go"
 	MOVQ 704(R14), AX
 #line 86 "sample.go"
 	CMPQ AX, 1344(R14)
-	JGE avx512_22
+	JGE avx512_26
 avx512_9:
 #line 86 "sample.go"
 	MOVQ 768(R14), AX
 #line 86 "sample.go"
 	MOVQ 704(R14), BX
 #line 86 "sample.go"
-	VMOVAPS 1152(R14), Z17
+	VMOVAPS 1152(R14), Z16
 #line 86 "sample.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z17, Z17
-#line 86 "sample.go"
-	MOVQ 768(R14), AX
-#line 86 "sample.go"
-	MOVQ 704(R14), BX
-#line 86 "sample.go"
-	VMOVAPS 1088(R14), Z18
-#line 86 "sample.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z18, Z18
+	VSUBPS.BCST 12(AX)(BX*1), Z16, Z16
 #line 86 "sample.go"
 	MOVQ 768(R14), AX
 #line 86 "sample.go"
 	MOVQ 704(R14), BX
 #line 86 "sample.go"
-	VMOVAPS 1024(R14), Z19
+	VMOVAPS 1088(R14), Z17
 #line 86 "sample.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z19, Z19
+	VSUBPS.BCST 16(AX)(BX*1), Z17, Z17
+#line 86 "sample.go"
+	MOVQ 768(R14), AX
+#line 86 "sample.go"
+	MOVQ 704(R14), BX
+#line 86 "sample.go"
+	VMOVAPS 1024(R14), Z18
+#line 86 "sample.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z18, Z18
 #line 86 "sample.go"
 	MOVQ 768(R14), AX
 #line 86 "sample.go"
@@ -2661,15 +2669,21 @@ avx512_9:
 	MOVL 4(BX)(R13*1), BX
 #line 86 "sample.go"
 	CMPQ AX, BX
-	JGE avx512_15
+	JGE avx512_17
 	PCALIGN $32
 avx512_12:
 #line 86 "sample.go"
-	MOVL 0(CX)(AX*4), R13
+	MOVQ 64(R14), R13
+#line 86 "sample.go"
+	MOVL 0(R13)(AX*4), R13
 #line 86 "sample.go"
 	MOVQ 0(R14), R15
 #line 86 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Z20
+	VBROADCASTSS 0(R15)(R13*4), Z19
+#line 86 "sample.go"
+	VSUBPS Z16, Z19, Z19
+#line 86 "sample.go"
+	VBROADCASTSS 0(CX)(R13*4), Z20
 #line 86 "sample.go"
 	VSUBPS Z17, Z20, Z20
 #line 86 "sample.go"
@@ -2677,9 +2691,162 @@ avx512_12:
 #line 86 "sample.go"
 	VSUBPS Z18, Z21, Z21
 #line 86 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Z22
+	VMULPS Z19, Z19, Z22
+#line 86 "sample.go"
+	VMULPS Z20, Z20, Z23
+#line 86 "sample.go"
+	VADDPS Z23, Z22, Z22
+#line 86 "sample.go"
+	VMULPS Z21, Z21, Z23
+#line 86 "sample.go"
+	VADDPS Z23, Z22, Z22
+#line 86 "sample.go"
+	VCMPPS $1, Z5, Z22, K2
+#line 86 "sample.go"
+	LEAQ (R13)(R12*1), R15
+#line 86 "sample.go"
+	TESTQ $-16, R15
+	JEQ avx512_13
+avx512_14:
+#line 86 "sample.go"
+	KANDNW K1, K2, K1
+#line 86 "sample.go"
+	KORTESTW K2, K2
+	JEQ avx512_36
+#line 86 "sample.go"
+	MOVBLZX 0(R8)(R13*1), R15
+#line 86 "sample.go"
+	VMOVD R15, X23
+#line 86 "sample.go"
+	VPBROADCASTD X23, Z23
+#line 86 "sample.go"
+	MOVWLZX 0(R9)(R13*2), R15
+#line 86 "sample.go"
+	VMOVD R15, X24
+#line 86 "sample.go"
+	VPBROADCASTD X24, Z24
+#line 86 "sample.go"
+	VPSLLD $16, Z24, Z24
+#line 86 "sample.go"
+	VPSRAD $16, Z24, Z24
+#line 88 "sample.go"
+	VPADDD Z1, Z14, Z25
+#line 89 "sample.go"
+	VMULPS Z2, Z11, Z26
+#line 89 "sample.go"
+	VMULPS Z2, Z12, Z27
+#line 89 "sample.go"
+	VMULPS Z2, Z13, Z28
+#line 93 "sample.go"
+	VDIVPS.BCST 0(R10)(R13*4), Z22, Z22
+#line 86 "sample.go"
+	VBROADCASTSD 0(R11)(R13*8), Z29
+#line 94 "sample.go"
+	VDIVPD Z3, Z29, Z29
+#line 95 "sample.go"
+	VPADDD Z24, Z4, Z24
+#line 95 "sample.go"
+	VPSLLD $16, Z24, Z24
+#line 95 "sample.go"
+	VBLENDMPS Z25, Z14, K2, Z30
+#line 95 "sample.go"
+	VPCMPUD $1, Z14, Z25, K2, K3
+#line 95 "sample.go"
+	VPADDD Z1, Z15, K3, Z15
+#line 95 "sample.go"
+	VADDPS Z19, Z26, K2, Z11
+#line 95 "sample.go"
+	VADDPS Z20, Z27, K2, Z12
+#line 95 "sample.go"
+	VADDPS Z21, Z28, K2, Z13
+#line 95 "sample.go"
+	VPCMPUD $4, Z0, Z23, K2, K3
+#line 95 "sample.go"
+	VADDPS Z22, Z6, K3, Z6
+#line 95 "sample.go"
+	KSHIFTRW $0, K3, K4
+#line 95 "sample.go"
+	KSHIFTRW $8, K3, K5
+#line 95 "sample.go"
+	VSUBPD Z29, Z7, K4, Z7
+#line 95 "sample.go"
+	VSUBPD Z29, Z8, K5, Z8
+#line 95 "sample.go"
+	VPSRAD $16, Z24, K3, Z4
+#line 95 "sample.go"
+	VBLENDMPS.BCST 0(SI)(R13*4), Z9, K3, Z9
+#line 95 "sample.go"
+	VBLENDMPS.BCST 0(DI)(R13*4), Z10, K3, Z10
+#line 95 "sample.go"
+	KANDNW K1, K2, K1
+avx512_16:
+#line 86 "sample.go"
+	ADDQ $1, AX
+#line 86 "sample.go"
+	VMOVAPS Z30, Z14
+#line 86 "sample.go"
+	CMPQ AX, BX
+	JLT avx512_12
+avx512_17:
+#line 86 "sample.go"
+	MOVQ 768(R14), AX
+#line 86 "sample.go"
+	MOVQ 704(R14), R13
+#line 86 "sample.go"
+	MOVL 8(AX)(R13*1), AX
+#line 86 "sample.go"
+	MOVQ AX, 3904(R14)
+#line 86 "sample.go"
+	MOVQ 768(R14), AX
+#line 86 "sample.go"
+	MOVQ 704(R14), R13
+#line 86 "sample.go"
+	VBROADCASTSS 24(AX)(R13*1), Z19
+#line 86 "sample.go"
+	VMOVAPS Z19, 192(R14)
+#line 86 "sample.go"
+	MOVQ 768(R14), AX
+#line 86 "sample.go"
+	MOVQ 704(R14), R13
+#line 86 "sample.go"
+	VBROADCASTSS 28(AX)(R13*1), Z19
+#line 86 "sample.go"
+	VMOVAPS Z19, 128(R14)
+#line 86 "sample.go"
+	MOVQ 768(R14), AX
+#line 86 "sample.go"
+	MOVQ 704(R14), R13
+#line 86 "sample.go"
+	VBROADCASTSS 32(AX)(R13*1), Z19
+#line 86 "sample.go"
+	CMPQ BX, 3904(R14)
+	JGE avx512_25
+	PCALIGN $32
+avx512_20:
+#line 86 "sample.go"
+	MOVQ 64(R14), AX
+#line 86 "sample.go"
+	MOVL 0(AX)(BX*4), AX
+#line 86 "sample.go"
+	MOVQ 0(R14), R13
+#line 86 "sample.go"
+	VBROADCASTSS 0(R13)(AX*4), Z20
+#line 86 "sample.go"
+	VSUBPS 192(R14), Z20, Z20
+#line 86 "sample.go"
+	VSUBPS Z16, Z20, Z20
+#line 86 "sample.go"
+	VBROADCASTSS 0(CX)(AX*4), Z21
+#line 86 "sample.go"
+	VSUBPS 128(R14), Z21, Z21
+#line 86 "sample.go"
+	VSUBPS Z17, Z21, Z21
+#line 86 "sample.go"
+	VBROADCASTSS 0(DX)(AX*4), Z22
 #line 86 "sample.go"
 	VSUBPS Z19, Z22, Z22
+#line 86 "sample.go"
+	VSUBPS Z18, Z22, Z22
 #line 86 "sample.go"
 	VMULPS Z20, Z20, Z23
 #line 86 "sample.go"
@@ -2691,158 +2858,15 @@ avx512_12:
 #line 86 "sample.go"
 	VADDPS Z24, Z23, Z23
 #line 86 "sample.go"
-	VCMPPS $1, Z6, Z23, K2
-#line 86 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(AX*4), Z5, K2, K2
-#line 86 "sample.go"
-	KANDNW K1, K2, K1
-#line 86 "sample.go"
-	KORTESTW K2, K2
-	JEQ avx512_31
-#line 86 "sample.go"
-	MOVBLZX 0(R9)(R13*1), R15
-#line 86 "sample.go"
-	VMOVD R15, X24
-#line 86 "sample.go"
-	VPBROADCASTD X24, Z24
-#line 86 "sample.go"
-	MOVWLZX 0(R10)(R13*2), R15
-#line 86 "sample.go"
-	VMOVD R15, X25
-#line 86 "sample.go"
-	VPBROADCASTD X25, Z25
-#line 86 "sample.go"
-	VPSLLD $16, Z25, Z25
-#line 86 "sample.go"
-	VPSRAD $16, Z25, Z25
-#line 88 "sample.go"
-	VPADDD Z1, Z15, Z26
-#line 89 "sample.go"
-	VMULPS Z2, Z12, Z27
-#line 89 "sample.go"
-	VMULPS Z2, Z13, Z28
-#line 89 "sample.go"
-	VMULPS Z2, Z14, Z29
-#line 93 "sample.go"
-	VDIVPS.BCST 0(R11)(R13*4), Z23, Z23
-#line 86 "sample.go"
-	VBROADCASTSD 0(R12)(R13*8), Z30
-#line 94 "sample.go"
-	VDIVPD Z3, Z30, Z30
-#line 95 "sample.go"
-	VPADDD Z25, Z4, Z25
-#line 95 "sample.go"
-	VPSLLD $16, Z25, Z25
-#line 95 "sample.go"
-	VBLENDMPS Z26, Z15, K2, Z31
-#line 95 "sample.go"
-	VPCMPUD $1, Z15, Z26, K2, K3
-#line 95 "sample.go"
-	VPADDD Z1, Z16, K3, Z16
-#line 95 "sample.go"
-	VADDPS Z20, Z27, K2, Z12
-#line 95 "sample.go"
-	VADDPS Z21, Z28, K2, Z13
-#line 95 "sample.go"
-	VADDPS Z22, Z29, K2, Z14
-#line 95 "sample.go"
-	VPCMPUD $4, Z0, Z24, K2, K3
-#line 95 "sample.go"
-	VADDPS Z23, Z7, K3, Z7
-#line 95 "sample.go"
-	KSHIFTRW $0, K3, K4
-#line 95 "sample.go"
-	KSHIFTRW $8, K3, K5
-#line 95 "sample.go"
-	VSUBPD Z30, Z8, K4, Z8
-#line 95 "sample.go"
-	VSUBPD Z30, Z9, K5, Z9
-#line 95 "sample.go"
-	VPSRAD $16, Z25, K3, Z4
-#line 95 "sample.go"
-	VBLENDMPS.BCST 0(DI)(R13*4), Z10, K3, Z10
-#line 95 "sample.go"
-	VBLENDMPS.BCST 0(R8)(R13*4), Z11, K3, Z11
-#line 95 "sample.go"
-	KANDNW K1, K2, K1
-avx512_14:
-#line 86 "sample.go"
-	ADDQ $1, AX
-#line 86 "sample.go"
-	VMOVAPS Z31, Z15
-#line 86 "sample.go"
-	CMPQ AX, BX
-	JLT avx512_12
-avx512_15:
-#line 86 "sample.go"
-	MOVQ 768(R14), AX
-#line 86 "sample.go"
-	MOVQ 704(R14), R13
-#line 86 "sample.go"
-	MOVL 8(AX)(R13*1), AX
-#line 86 "sample.go"
-	MOVQ AX, 3840(R14)
-#line 86 "sample.go"
-	MOVQ 768(R14), AX
-#line 86 "sample.go"
-	MOVQ 704(R14), R13
-#line 86 "sample.go"
-	VBROADCASTSS 24(AX)(R13*1), Z20
-#line 86 "sample.go"
-	VMOVAPS Z20, 192(R14)
-#line 86 "sample.go"
-	MOVQ 768(R14), AX
-#line 86 "sample.go"
-	MOVQ 704(R14), R13
-#line 86 "sample.go"
-	VBROADCASTSS 28(AX)(R13*1), Z20
-#line 86 "sample.go"
-	VMOVAPS Z20, 128(R14)
-#line 86 "sample.go"
-	MOVQ 768(R14), AX
-#line 86 "sample.go"
-	MOVQ 704(R14), R13
-#line 86 "sample.go"
-	VBROADCASTSS 32(AX)(R13*1), Z20
-#line 86 "sample.go"
-	VMOVAPS Z20, 64(R14)
-#line 86 "sample.go"
-	CMPQ BX, 3840(R14)
-	JGE avx512_21
-	PCALIGN $32
-avx512_18:
-#line 86 "sample.go"
-	MOVL 0(CX)(BX*4), AX
-#line 86 "sample.go"
-	MOVQ 0(R14), R13
-#line 86 "sample.go"
-	VBROADCASTSS 0(R13)(AX*4), Z20
-#line 86 "sample.go"
-	VSUBPS 192(R14), Z20, Z20
-#line 86 "sample.go"
-	VSUBPS Z17, Z20, Z20
-#line 86 "sample.go"
-	VBROADCASTSS 0(DX)(AX*4), Z21
-#line 86 "sample.go"
-	VSUBPS 128(R14), Z21, Z21
-#line 86 "sample.go"
-	VSUBPS Z18, Z21, Z21
-#line 86 "sample.go"
-	VBROADCASTSS 0(SI)(AX*4), Z22
-#line 86 "sample.go"
-	VSUBPS 64(R14), Z22, Z22
-#line 86 "sample.go"
-	VSUBPS Z19, Z22, Z22
-#line 86 "sample.go"
 	MOVQ AX, R13
 #line 86 "sample.go"
 	ANDQ 640(R14), R13
 #line 86 "sample.go"
 	MOVQ 576(R14), R15
 #line 86 "sample.go"
-	VMOVAPS 256(R14), Z23
+	VMOVAPS 256(R14), Z24
 #line 86 "sample.go"
-	VADDPS.BCST 0(R15)(R13*4), Z23, Z23
+	VADDPS.BCST 0(R15)(R13*4), Z24, Z24
 #line 86 "sample.go"
 	MOVQ AX, R13
 #line 86 "sample.go"
@@ -2850,109 +2874,103 @@ avx512_18:
 #line 86 "sample.go"
 	MOVQ 448(R14), R15
 #line 86 "sample.go"
-	VMOVAPS 320(R14), Z24
+	VMOVAPS 320(R14), Z25
 #line 86 "sample.go"
-	VANDPS.BCST 0(R15)(R13*4), Z24, Z24
+	VANDPS.BCST 0(R15)(R13*4), Z25, Z25
 #line 86 "sample.go"
-	VMAXPS 384(R14), Z23, Z23
+	VMAXPS 384(R14), Z24, Z24
 #line 86 "sample.go"
-	VMULPS Z20, Z20, Z25
+	VMULPS Z24, Z24, Z24
 #line 86 "sample.go"
-	VMULPS Z21, Z21, Z26
+	VCMPPS $1, Z24, Z23, K2
 #line 86 "sample.go"
-	VADDPS Z26, Z25, Z25
+	VPCMPUD $4, Z0, Z25, K2, K2
 #line 86 "sample.go"
-	VMULPS Z22, Z22, Z26
+	LEAQ (AX)(R12*1), R13
 #line 86 "sample.go"
-	VADDPS Z26, Z25, Z25
-#line 86 "sample.go"
-	VMULPS Z23, Z23, Z23
-#line 86 "sample.go"
-	VCMPPS $1, Z23, Z25, K2
-#line 86 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z5, K2, K2
-#line 86 "sample.go"
-	VPCMPUD $4, Z0, Z24, K2, K2
+	TESTQ $-16, R13
+	JEQ avx512_21
+avx512_22:
 #line 86 "sample.go"
 	KANDNW K1, K2, K1
 #line 86 "sample.go"
 	KORTESTW K2, K2
-	JEQ avx512_32
+	JEQ avx512_38
 #line 86 "sample.go"
-	MOVBLZX 0(R9)(AX*1), R13
-#line 86 "sample.go"
-	VMOVD R13, X23
-#line 86 "sample.go"
-	VPBROADCASTD X23, Z23
-#line 86 "sample.go"
-	MOVWLZX 0(R10)(AX*2), R13
+	MOVBLZX 0(R8)(AX*1), R13
 #line 86 "sample.go"
 	VMOVD R13, X24
 #line 86 "sample.go"
 	VPBROADCASTD X24, Z24
 #line 86 "sample.go"
-	VPSLLD $16, Z24, Z24
+	MOVWLZX 0(R9)(AX*2), R13
 #line 86 "sample.go"
-	VPSRAD $16, Z24, Z24
+	VMOVD R13, X25
+#line 86 "sample.go"
+	VPBROADCASTD X25, Z25
+#line 86 "sample.go"
+	VPSLLD $16, Z25, Z25
+#line 86 "sample.go"
+	VPSRAD $16, Z25, Z25
 #line 88 "sample.go"
-	VPADDD Z1, Z15, Z26
+	VPADDD Z1, Z14, Z26
 #line 89 "sample.go"
-	VMULPS Z2, Z12, Z27
+	VMULPS Z2, Z11, Z27
 #line 89 "sample.go"
-	VMULPS Z2, Z13, Z28
+	VMULPS Z2, Z12, Z28
 #line 89 "sample.go"
-	VMULPS Z2, Z14, Z29
+	VMULPS Z2, Z13, Z29
 #line 93 "sample.go"
-	VDIVPS.BCST 0(R11)(AX*4), Z25, Z25
+	VDIVPS.BCST 0(R10)(AX*4), Z23, Z23
 #line 86 "sample.go"
-	VBROADCASTSD 0(R12)(AX*8), Z30
+	VBROADCASTSD 0(R11)(AX*8), Z30
 #line 94 "sample.go"
 	VDIVPD Z3, Z30, Z30
 #line 95 "sample.go"
-	VPADDD Z24, Z4, Z24
+	VPADDD Z25, Z4, Z25
 #line 95 "sample.go"
-	VPSLLD $16, Z24, Z24
+	VPSLLD $16, Z25, Z25
 #line 95 "sample.go"
-	VBLENDMPS Z26, Z15, K2, Z31
+	VBLENDMPS Z26, Z14, K2, Z31
 #line 95 "sample.go"
-	VPCMPUD $1, Z15, Z26, K2, K3
+	VPCMPUD $1, Z14, Z26, K2, K3
 #line 95 "sample.go"
-	VPADDD Z1, Z16, K3, Z16
+	VPADDD Z1, Z15, K3, Z15
 #line 95 "sample.go"
-	VADDPS Z20, Z27, K2, Z12
+	VADDPS Z20, Z27, K2, Z11
 #line 95 "sample.go"
-	VADDPS Z21, Z28, K2, Z13
+	VADDPS Z21, Z28, K2, Z12
 #line 95 "sample.go"
-	VADDPS Z22, Z29, K2, Z14
+	VADDPS Z22, Z29, K2, Z13
 #line 95 "sample.go"
-	VPCMPUD $4, Z0, Z23, K2, K3
+	VPCMPUD $4, Z0, Z24, K2, K3
 #line 95 "sample.go"
-	VADDPS Z25, Z7, K3, Z7
+	VADDPS Z23, Z6, K3, Z6
 #line 95 "sample.go"
 	KSHIFTRW $0, K3, K4
 #line 95 "sample.go"
 	KSHIFTRW $8, K3, K5
 #line 95 "sample.go"
-	VSUBPD Z30, Z8, K4, Z8
+	VSUBPD Z30, Z7, K4, Z7
 #line 95 "sample.go"
-	VSUBPD Z30, Z9, K5, Z9
+	VSUBPD Z30, Z8, K5, Z8
 #line 95 "sample.go"
-	VPSRAD $16, Z24, K3, Z4
+	VPSRAD $16, Z25, K3, Z4
+#line 95 "sample.go"
+	VBLENDMPS.BCST 0(SI)(AX*4), Z9, K3, Z9
 #line 95 "sample.go"
 	VBLENDMPS.BCST 0(DI)(AX*4), Z10, K3, Z10
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(R8)(AX*4), Z11, K3, Z11
-#line 95 "sample.go"
 	KANDNW K1, K2, K1
-avx512_20:
+avx512_24:
 #line 86 "sample.go"
 	ADDQ $1, BX
 #line 86 "sample.go"
-	VMOVAPS Z31, Z15
+	VMOVAPS Z31, Z14
 #line 86 "sample.go"
-	CMPQ BX, 3840(R14)
-	JLT avx512_18
-avx512_21:
+	CMPQ BX, 3904(R14)
+	JLT avx512_20
+avx512_25:
 #line 86 "sample.go"
 	MOVQ 704(R14), AX
 #line 86 "sample.go"
@@ -2964,53 +2982,53 @@ avx512_21:
 #line 86 "sample.go"
 	CMPQ AX, 1344(R14)
 	JLT avx512_9
-avx512_22:
+avx512_26:
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 1984(R14), AX
 #line 86 "sample.go"
 	CMPQ AX, 1280(R14)
-	JGE avx512_28
+	JGE avx512_32
 	PCALIGN $32
-avx512_25:
+avx512_29:
 #line 86 "sample.go"
-	MOVQ AX, BX
+	MOVQ 832(R14), BX
 #line 86 "sample.go"
-	ADDQ 832(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 86 "sample.go"
-	MOVQ 896(R14), R13
+	MOVQ 896(R14), R12
 #line 86 "sample.go"
-	VMOVUPS 0(R13)(BX*4), Z5
+	VMOVUPS 0(R12)(BX*4), Z5
 #line 86 "sample.go"
-	VMOVAPS 1472(R14), Z6
+	VMOVAPS 1536(R14), Z16
 #line 86 "sample.go"
-	VPCMPD $2, Z5, Z6, K2
+	VPCMPD $2, Z5, Z16, K2
+#line 86 "sample.go"
+	MOVQ 896(R14), R12
+#line 86 "sample.go"
+	VMOVUPS 64(R12)(BX*4), Z16
+#line 86 "sample.go"
+	VMULPS Z16, Z16, Z17
+#line 86 "sample.go"
+	MOVQ 896(R14), R12
+#line 86 "sample.go"
+	VMOVUPS 128(R12)(BX*4), Z18
+#line 86 "sample.go"
+	VMULPS Z18, Z18, Z19
+#line 86 "sample.go"
+	VADDPS Z19, Z17, Z17
+#line 86 "sample.go"
+	MOVQ 896(R14), R12
+#line 86 "sample.go"
+	VMOVUPS 192(R12)(BX*4), Z19
+#line 86 "sample.go"
+	VMULPS Z19, Z19, Z20
+#line 86 "sample.go"
+	VADDPS Z20, Z17, Z17
 #line 86 "sample.go"
 	KANDNW K1, K2, K1
 #line 86 "sample.go"
-	MOVQ 896(R14), R13
-#line 86 "sample.go"
-	VMOVUPS 64(R13)(BX*4), Z6
-#line 86 "sample.go"
-	MOVQ 896(R14), R13
-#line 86 "sample.go"
-	VMOVUPS 128(R13)(BX*4), Z17
-#line 86 "sample.go"
-	MOVQ 896(R14), R13
-#line 86 "sample.go"
-	VMOVUPS 192(R13)(BX*4), Z18
-#line 86 "sample.go"
 	KORTESTW K2, K2
-	JEQ avx512_33
-#line 86 "sample.go"
-	VMULPS Z6, Z6, Z19
-#line 86 "sample.go"
-	VMULPS Z17, Z17, Z20
-#line 86 "sample.go"
-	VADDPS Z20, Z19, Z19
-#line 86 "sample.go"
-	VMULPS Z18, Z18, Z20
-#line 86 "sample.go"
-	VADDPS Z20, Z19, Z19
+	JEQ avx512_39
 #line 86 "sample.go"
 	VPSLLD $2, Z5, Z20
 #line 86 "sample.go"
@@ -3018,15 +3036,15 @@ avx512_25:
 #line 86 "sample.go"
 	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(DI)(Z20*1), K3, Z21
+	VPGATHERDD 0(SI)(Z20*1), K3, Z21
 #line 86 "sample.go"
 	VXORPS Z22, Z22, Z22
 #line 86 "sample.go"
 	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R8)(Z20*1), K3, Z22
+	VPGATHERDD 0(DI)(Z20*1), K3, Z22
 #line 86 "sample.go"
-	VMOVAPS 1600(R14), Z23
+	VMOVAPS 1664(R14), Z23
 #line 86 "sample.go"
 	VPADDD Z5, Z23, Z23
 #line 86 "sample.go"
@@ -3040,15 +3058,15 @@ avx512_25:
 #line 86 "sample.go"
 	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R9)(Z23*1), K3, Z25
+	VPGATHERDD 0(R8)(Z23*1), K3, Z25
 #line 86 "sample.go"
 	VPSRLVD Z24, Z25, Z23
 #line 86 "sample.go"
-	VANDPS 1408(R14), Z23, Z23
+	VANDPS 1472(R14), Z23, Z23
 #line 86 "sample.go"
 	VPSLLD $1, Z5, Z24
 #line 86 "sample.go"
-	VPADDD 1536(R14), Z24, Z25
+	VPADDD 1600(R14), Z24, Z25
 #line 86 "sample.go"
 	VANDPS 960(R14), Z25, Z25
 #line 86 "sample.go"
@@ -3060,7 +3078,7 @@ avx512_25:
 #line 86 "sample.go"
 	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R10)(Z24*1), K3, Z25
+	VPGATHERDD 0(R9)(Z24*1), K3, Z25
 #line 86 "sample.go"
 	VPSRLVD Z26, Z25, Z24
 #line 86 "sample.go"
@@ -3074,7 +3092,7 @@ avx512_25:
 #line 86 "sample.go"
 	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R11)(Z20*1), K3, Z25
+	VPGATHERDD 0(R10)(Z20*1), K3, Z25
 #line 86 "sample.go"
 	VPSLLD $3, Z5, Z5
 #line 86 "sample.go"
@@ -3082,13 +3100,13 @@ avx512_25:
 #line 86 "sample.go"
 	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 4(R12)(Z5*1), K3, Z20
+	VPGATHERDD 4(R11)(Z5*1), K3, Z20
 #line 86 "sample.go"
 	VXORPS Z26, Z26, Z26
 #line 86 "sample.go"
 	KMOVW K2, K3
 #line 86 "sample.go"
-	VPGATHERDD 0(R12)(Z5*1), K3, Z26
+	VPGATHERDD 0(R11)(Z5*1), K3, Z26
 #line 86 "sample.go"
 	VPMOVZXBD constants<>+16(SB), Z5
 #line 86 "sample.go"
@@ -3102,15 +3120,15 @@ avx512_25:
 #line 86 "sample.go"
 	VMOVAPS Z5, Z20
 #line 88 "sample.go"
-	VPADDD Z1, Z15, Z5
+	VPADDD Z1, Z14, Z5
 #line 89 "sample.go"
-	VMULPS Z2, Z12, Z26
+	VMULPS Z2, Z11, Z26
 #line 89 "sample.go"
-	VMULPS Z2, Z13, Z28
+	VMULPS Z2, Z12, Z28
 #line 89 "sample.go"
-	VMULPS Z2, Z14, Z29
+	VMULPS Z2, Z13, Z29
 #line 93 "sample.go"
-	VDIVPS Z25, Z19, Z19
+	VDIVPS Z25, Z17, Z17
 #line 94 "sample.go"
 	VDIVPD Z3, Z27, Z25
 #line 94 "sample.go"
@@ -3120,132 +3138,132 @@ avx512_25:
 #line 95 "sample.go"
 	VPSLLD $16, Z24, Z24
 #line 95 "sample.go"
-	VBLENDMPS Z5, Z15, K2, Z27
+	VBLENDMPS Z5, Z14, K2, Z27
 #line 95 "sample.go"
-	VPCMPUD $1, Z15, Z5, K2, K3
+	VPCMPUD $1, Z14, Z5, K2, K3
 #line 95 "sample.go"
-	VPADDD Z1, Z16, K3, Z16
+	VPADDD Z1, Z15, K3, Z15
 #line 95 "sample.go"
-	VADDPS Z6, Z26, K2, Z12
+	VADDPS Z16, Z26, K2, Z11
 #line 95 "sample.go"
-	VADDPS Z17, Z28, K2, Z13
+	VADDPS Z18, Z28, K2, Z12
 #line 95 "sample.go"
-	VADDPS Z18, Z29, K2, Z14
+	VADDPS Z19, Z29, K2, Z13
 #line 95 "sample.go"
 	VPCMPUD $4, Z0, Z23, K2, K3
 #line 95 "sample.go"
-	VADDPS Z19, Z7, K3, Z7
+	VADDPS Z17, Z6, K3, Z6
 #line 95 "sample.go"
 	KSHIFTRW $0, K3, K4
 #line 95 "sample.go"
 	KSHIFTRW $8, K3, K5
 #line 95 "sample.go"
-	VSUBPD Z25, Z8, K4, Z8
+	VSUBPD Z25, Z7, K4, Z7
 #line 95 "sample.go"
-	VSUBPD Z20, Z9, K5, Z9
+	VSUBPD Z20, Z8, K5, Z8
 #line 95 "sample.go"
 	VPSRAD $16, Z24, K3, Z4
 #line 95 "sample.go"
-	VBLENDMPS Z21, Z10, K3, Z10
+	VBLENDMPS Z21, Z9, K3, Z9
 #line 95 "sample.go"
-	VBLENDMPS Z22, Z11, K3, Z11
+	VBLENDMPS Z22, Z10, K3, Z10
 #line 95 "sample.go"
 	KANDNW K1, K2, K1
-avx512_27:
+avx512_31:
 #line 86 "sample.go"
 	ADDQ $64, AX
 #line 86 "sample.go"
-	VMOVAPS Z27, Z15
+	VMOVAPS Z27, Z14
 #line 86 "sample.go"
 	CMPQ AX, 1280(R14)
-	JLT avx512_25
-avx512_28:
+	JLT avx512_29
+avx512_32:
 #line 84 "sample.go"
 	VANDPS 1216(R14), Z4, Z4
 #line 84 "sample.go"
 	VMOVAPS.Z Z1, K1, Z5
 #line 84 "sample.go"
-	MOVQ 2880(R14), AX
+	MOVQ 2944(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
 	VPMOVDW Z4, 0(AX)(BX*2)
 #line 84 "sample.go"
+	MOVQ 2880(R14), AX
+#line 84 "sample.go"
+	MOVQ 1728(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Z6, 0(AX)(BX*4)
+#line 84 "sample.go"
+	MOVQ 1856(R14), AX
+#line 84 "sample.go"
+	MOVQ 1728(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Z7, 0(AX)(BX*8)
+#line 84 "sample.go"
+	MOVQ 1856(R14), AX
+#line 84 "sample.go"
+	MOVQ 1728(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Z8, 64(AX)(BX*8)
+#line 84 "sample.go"
 	MOVQ 2816(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
-	VMOVUPS Z7, 0(AX)(BX*4)
-#line 84 "sample.go"
-	MOVQ 1792(R14), AX
-#line 84 "sample.go"
-	MOVQ 1664(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Z8, 0(AX)(BX*8)
-#line 84 "sample.go"
-	MOVQ 1792(R14), AX
-#line 84 "sample.go"
-	MOVQ 1664(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Z9, 64(AX)(BX*8)
+	VMOVUPS Z9, 0(AX)(BX*4)
 #line 84 "sample.go"
 	MOVQ 2752(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Z10, 0(AX)(BX*4)
 #line 84 "sample.go"
 	MOVQ 2688(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Z11, 0(AX)(BX*4)
 #line 84 "sample.go"
 	MOVQ 2624(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Z12, 0(AX)(BX*4)
 #line 84 "sample.go"
 	MOVQ 2560(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Z13, 0(AX)(BX*4)
 #line 84 "sample.go"
-	MOVQ 2496(R14), AX
-#line 84 "sample.go"
-	MOVQ 1664(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Z14, 0(AX)(BX*4)
-#line 84 "sample.go"
 	VPMOVZXBD constants<>+16(SB), Z4
 #line 84 "sample.go"
-	VPERMI2D Z16, Z15, Z4
+	VPERMI2D Z15, Z14, Z4
 #line 84 "sample.go"
 	VMOVAPS Z4, Z6
 #line 84 "sample.go"
 	VPMOVZXBD constants<>+0(SB), Z4
 #line 84 "sample.go"
-	VPERMI2D Z16, Z15, Z4
+	VPERMI2D Z15, Z14, Z4
 #line 84 "sample.go"
 	VMOVAPS Z4, Z7
 #line 84 "sample.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1792(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Z6, 0(AX)(BX*8)
 #line 84 "sample.go"
-	MOVQ 1728(R14), AX
+	MOVQ 1792(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Z7, 64(AX)(BX*8)
 #line 84 "sample.go"
-	MOVQ 2432(R14), AX
+	MOVQ 2496(R14), AX
 #line 84 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1728(R14), BX
 #line 84 "sample.go"
 	VPMOVDB Z5, 0(AX)(BX*1)
 #line 84 "sample.go"
@@ -3257,38 +3275,50 @@ avx512_28:
 #line 84 "sample.go"
 	MOVQ 832(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 2368(R14)
+	CMPQ AX, 2432(R14)
 	JLT avx512_6
-avx512_29:
+avx512_33:
 #line 84 "sample.go"
-	MOVQ 3712(R14), AX
+	MOVQ 3776(R14), AX
 #line 84 "sample.go"
 	ADDQ $16, AX
 #line 84 "sample.go"
-	MOVQ AX, 3712(R14)
+	MOVQ AX, 3776(R14)
 #line 84 "sample.go"
-	MOVQ 3712(R14), AX
+	MOVQ 3776(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 3776(R14)
+	CMPQ AX, 3840(R14)
 	JLT avx512_3
-avx512_30:
+avx512_34:
 #line 84 "sample.go"
-	MOVQ 3712(R14), AX
+	MOVQ 3776(R14), AX
 #line 84 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_31:
+avx512_36:
 #line 95 "sample.go"
-	VMOVAPS Z15, Z31
+	VMOVAPS Z14, Z30
+	JMP avx512_16
+avx512_38:
+#line 95 "sample.go"
+	VMOVAPS Z14, Z31
+	JMP avx512_24
+avx512_39:
+#line 95 "sample.go"
+	VMOVAPS Z14, Z27
+	JMP avx512_31
+avx512_13:
+#line 86 "sample.go"
+	VPBROADCASTD R15, Z23
+#line 86 "sample.go"
+	VPCMPD $4, 1408(R14), Z23, K2, K2
 	JMP avx512_14
-avx512_32:
-#line 95 "sample.go"
-	VMOVAPS Z15, Z31
-	JMP avx512_20
-avx512_33:
-#line 95 "sample.go"
-	VMOVAPS Z15, Z27
-	JMP avx512_27
+avx512_21:
+#line 86 "sample.go"
+	VPBROADCASTD R13, Z24
+#line 86 "sample.go"
+	VPCMPD $4, 1408(R14), Z24, K2, K2
+	JMP avx512_22
 avx512_end:
 	VZEROUPPER
 	RET
@@ -3298,71 +3328,71 @@ avx2:
 #line 84 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 4864(R14)
+	MOVQ BX, 4928(R14)
 #line 84 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 4928(R14)
+	MOVQ BX, 4992(R14)
 #line 84 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 4928(R14), BX
 #line 84 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 84 "sample.go"
-	VPMOVZXBD constants<>+184(SB), Y0
+	MOVQ $0, BX
 #line 84 "sample.go"
-	VMOVAPS Y0, 4736(R14)
+	MOVQ BX, 4800(R14)
 #line 84 "sample.go"
 	MOVQ 32(AX), BX
 #line 84 "sample.go"
 	MOVQ 0(BX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4800(R14)
+	MOVQ CX, 4864(R14)
 #line 84 "sample.go"
 	MOVQ 24(AX), AX
 #line 84 "sample.go"
 	MOVQ 0(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4672(R14)
+	MOVQ CX, 4736(R14)
 #line 84 "sample.go"
 	MOVQ 8(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4608(R14)
+	MOVQ CX, 4672(R14)
 #line 84 "sample.go"
 	MOVQ 16(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3008(R14)
+	MOVQ CX, 3072(R14)
 #line 84 "sample.go"
 	MOVQ 24(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4544(R14)
+	MOVQ CX, 4608(R14)
 #line 84 "sample.go"
 	MOVQ 32(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4480(R14)
+	MOVQ CX, 4544(R14)
 #line 84 "sample.go"
 	MOVQ 40(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4416(R14)
+	MOVQ CX, 4480(R14)
 #line 84 "sample.go"
 	MOVQ 48(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4352(R14)
+	MOVQ CX, 4416(R14)
 #line 84 "sample.go"
 	MOVQ 56(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4288(R14)
+	MOVQ CX, 4352(R14)
 #line 86 "sample.go"
 	MOVQ 24(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 4224(R14)
+	MOVQ CX, 4288(R14)
 #line 86 "sample.go"
 	MOVQ 32(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 4160(R14)
+	MOVQ CX, 4224(R14)
 #line 86 "sample.go"
 	MOVQ 40(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 4096(R14)
+	MOVQ CX, 4160(R14)
 #line 86 "sample.go"
 	MOVQ 112(BX), CX
 #line 86 "sample.go"
@@ -3370,41 +3400,43 @@ avx2:
 #line 86 "sample.go"
 	MOVQ 104(BX), CX
 #line 86 "sample.go"
-	MOVQ 48(BX), DX
+	MOVQ CX, 1088(R14)
 #line 86 "sample.go"
-	MOVQ DX, 1088(R14)
+	MOVQ 48(BX), CX
 #line 86 "sample.go"
-	MOVQ 56(BX), DX
+	MOVQ CX, 1024(R14)
 #line 86 "sample.go"
-	MOVQ 64(BX), SI
+	MOVQ 56(BX), CX
 #line 86 "sample.go"
-	MOVQ 64(AX), DI
+	MOVQ 64(BX), DX
 #line 86 "sample.go"
-	MOVQ 72(AX), R8
+	MOVQ 64(AX), SI
 #line 86 "sample.go"
-	MOVQ 80(AX), R9
+	MOVQ 72(AX), DI
 #line 86 "sample.go"
-	MOVQ 88(AX), R10
+	MOVQ 80(AX), R8
 #line 86 "sample.go"
-	MOVQ 96(AX), R11
+	MOVQ 88(AX), R9
 #line 86 "sample.go"
-	MOVQ 104(AX), R12
+	MOVQ 96(AX), R10
 #line 86 "sample.go"
-	MOVQ 88(BX), R13
+	MOVQ 104(AX), R11
 #line 86 "sample.go"
-	MOVQ R13, 1792(R14)
+	MOVQ 88(BX), R12
 #line 86 "sample.go"
-	MOVQ 72(BX), R13
+	MOVQ R12, 1792(R14)
 #line 86 "sample.go"
-	MOVQ R13, 1728(R14)
+	MOVQ 72(BX), R12
 #line 86 "sample.go"
-	MOVQ 96(BX), R13
+	MOVQ R12, 1728(R14)
 #line 86 "sample.go"
-	MOVQ R13, 1664(R14)
+	MOVQ 96(BX), R12
 #line 86 "sample.go"
-	MOVQ 80(BX), R13
+	MOVQ R12, 1664(R14)
 #line 86 "sample.go"
-	MOVQ R13, 1600(R14)
+	MOVQ 80(BX), R12
+#line 86 "sample.go"
+	MOVQ R12, 1600(R14)
 #line 86 "sample.go"
 	MOVQ 120(BX), BX
 #line 86 "sample.go"
@@ -3412,55 +3444,59 @@ avx2:
 #line 84 "sample.go"
 	MOVQ 112(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 4032(R14)
+	MOVQ BX, 4096(R14)
 #line 84 "sample.go"
 	MOVQ 120(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3968(R14)
+	MOVQ BX, 4032(R14)
 #line 84 "sample.go"
 	MOVQ 128(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2944(R14)
+	MOVQ BX, 3008(R14)
 #line 84 "sample.go"
 	MOVQ 136(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3904(R14)
+	MOVQ BX, 3968(R14)
 #line 84 "sample.go"
 	MOVQ 144(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3840(R14)
+	MOVQ BX, 3904(R14)
 #line 84 "sample.go"
 	MOVQ 152(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3776(R14)
+	MOVQ BX, 3840(R14)
 #line 84 "sample.go"
 	MOVQ 160(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3712(R14)
+	MOVQ BX, 3776(R14)
 #line 84 "sample.go"
 	MOVQ 168(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3648(R14)
+	MOVQ BX, 3712(R14)
 #line 84 "sample.go"
 	MOVQ 176(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2880(R14)
+	MOVQ BX, 2944(R14)
 #line 84 "sample.go"
 	MOVQ 184(AX), AX
 #line 84 "sample.go"
-	MOVQ AX, 3584(R14)
+	MOVQ AX, 3648(R14)
+#line 86 "sample.go"
+	VPMOVZXBD constants<>+184(SB), Y0
+#line 86 "sample.go"
+	VMOVAPS Y0, 2560(R14)
+#line 86 "sample.go"
+	VMOVD R8, X0
+#line 86 "sample.go"
+	VPBROADCASTD X0, Y0
+#line 86 "sample.go"
+	VMOVAPS Y0, 2816(R14)
 #line 86 "sample.go"
 	VMOVD R9, X0
 #line 86 "sample.go"
 	VPBROADCASTD X0, Y0
 #line 86 "sample.go"
 	VMOVAPS Y0, 2752(R14)
-#line 86 "sample.go"
-	VMOVD R10, X0
-#line 86 "sample.go"
-	VPBROADCASTD X0, Y0
-#line 86 "sample.go"
-	VMOVAPS Y0, 2688(R14)
 #line 84 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 84 "sample.go"
@@ -3472,11 +3508,11 @@ avx2:
 #line 86 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 2624(R14)
+	VMOVAPS Y0, 2688(R14)
 #line 88 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 88 "sample.go"
-	VMOVAPS Y0, 1024(R14)
+	VMOVAPS Y0, 960(R14)
 #line 89 "sample.go"
 	VBROADCASTSS constants<>+176(SB), Y0
 #line 89 "sample.go"
@@ -3484,7 +3520,7 @@ avx2:
 #line 94 "sample.go"
 	VBROADCASTSD constants<>+168(SB), Y0
 #line 94 "sample.go"
-	VMOVAPS Y0, 960(R14)
+	VMOVAPS Y0, 896(R14)
 #line 84 "sample.go"
 	VBROADCASTSS constants<>+40(SB), Y0
 #line 84 "sample.go"
@@ -3496,67 +3532,67 @@ avx2:
 #line 86 "sample.go"
 	VBROADCASTSS constants<>+56(SB), Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 2560(R14)
+	VMOVAPS Y0, 2624(R14)
 #line 88 "sample.go"
 	VBROADCASTSS constants<>+144(SB), Y0
 #line 88 "sample.go"
 	VMOVAPS Y0, 576(R14)
 #line 84 "sample.go"
-	MOVQ 4864(R14), AX
+	MOVQ 4928(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 4928(R14)
-	JGE avx2_30
+	CMPQ AX, 4992(R14)
+	JGE avx2_34
 avx2_3:
 #line 84 "sample.go"
-	MOVQ 4864(R14), AX
+	MOVQ 4928(R14), AX
 #line 84 "sample.go"
 	SARQ $1, AX
 #line 84 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 84 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 3520(R14)
+	MOVQ BX, 3584(R14)
 #line 84 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 84 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 3456(R14)
+	MOVQ BX, 3520(R14)
 #line 84 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 84 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 3392(R14)
+	MOVQ BX, 3456(R14)
 #line 86 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 86 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 3328(R14)
+	MOVQ BX, 3392(R14)
 #line 86 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 86 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 3264(R14)
+	MOVQ BX, 3328(R14)
 #line 86 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 86 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 3200(R14)
+	MOVQ BX, 3264(R14)
 #line 86 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 86 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 86 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 86 "sample.go"
-	MOVQ BX, 3136(R14)
+	MOVQ BX, 3200(R14)
 #line 86 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 86 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 86 "sample.go"
@@ -3564,15 +3600,15 @@ avx2_3:
 #line 86 "sample.go"
 	MOVQ BX, 2496(R14)
 #line 86 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 86 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 86 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 86 "sample.go"
-	MOVQ BX, 3072(R14)
+	MOVQ BX, 3136(R14)
 #line 86 "sample.go"
-	MOVQ 4800(R14), BX
+	MOVQ 4864(R14), BX
 #line 86 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 86 "sample.go"
@@ -3586,25 +3622,25 @@ avx2_3:
 #line 84 "sample.go"
 	MOVQ 1984(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 3520(R14)
-	JGE avx2_29
+	CMPQ AX, 3584(R14)
+	JGE avx2_33
 avx2_6:
 #line 84 "sample.go"
 	MOVQ 1984(R14), AX
 #line 84 "sample.go"
-	ADDQ 3456(R14), AX
+	MOVQ 3520(R14), BX
+#line 84 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 84 "sample.go"
 	MOVQ 1984(R14), BX
 #line 84 "sample.go"
-	MOVQ BX, 2816(R14)
+	MOVQ 3456(R14), R12
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 84 "sample.go"
-	ADDQ 3392(R14), BX
+	MOVQ BX, 2880(R14)
 #line 84 "sample.go"
-	MOVQ BX, 2816(R14)
-#line 84 "sample.go"
-	MOVQ 4672(R14), BX
+	MOVQ 4736(R14), BX
 #line 84 "sample.go"
 	VPMOVZXWD 0(BX)(AX*2), Y0
 #line 84 "sample.go"
@@ -3616,17 +3652,15 @@ avx2_6:
 #line 86 "sample.go"
 	MOVQ 1984(R14), BX
 #line 86 "sample.go"
-	ADDQ 3200(R14), BX
+	MOVQ 3264(R14), R12
 #line 86 "sample.go"
-	VMOVD BX, X0
+	LEAQ (BX)(R12*1), BX
 #line 86 "sample.go"
-	VPBROADCASTD X0, Y0
+	MOVQ 4800(R14), R12
 #line 86 "sample.go"
-	VPADDD 4736(R14), Y0, Y0
+	SUBQ BX, R12
 #line 86 "sample.go"
-	VMOVAPS Y0, 896(R14)
-#line 86 "sample.go"
-	MOVQ 3328(R14), BX
+	MOVQ 3392(R14), BX
 #line 86 "sample.go"
 	MOVQ 1984(R14), R13
 #line 86 "sample.go"
@@ -3642,69 +3676,69 @@ avx2_6:
 #line 86 "sample.go"
 	VMOVAPS Y0, 1152(R14)
 #line 84 "sample.go"
-	MOVQ 4608(R14), BX
+	MOVQ 4672(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 84 "sample.go"
 	VMOVAPS Y0, 64(R14)
 #line 84 "sample.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*8), Y0
 #line 84 "sample.go"
 	VMOVAPS Y0, 320(R14)
 #line 84 "sample.go"
-	MOVQ 3008(R14), BX
+	MOVQ 3072(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 32(BX)(AX*8), Y0
 #line 84 "sample.go"
 	VMOVAPS Y0, 384(R14)
 #line 84 "sample.go"
-	MOVQ 4544(R14), BX
+	MOVQ 4608(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 84 "sample.go"
 	VMOVAPS Y0, 448(R14)
 #line 84 "sample.go"
-	MOVQ 4480(R14), BX
+	MOVQ 4544(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 84 "sample.go"
 	VMOVAPS Y0, 512(R14)
 #line 84 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4480(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 84 "sample.go"
-	MOVQ 4352(R14), BX
+	MOVQ 4416(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y1
 #line 84 "sample.go"
-	MOVQ 4288(R14), BX
+	MOVQ 4352(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 84 "sample.go"
 	VMOVAPS Y2, 0(R14)
 #line 86 "sample.go"
-	MOVQ 4224(R14), BX
+	MOVQ 4288(R14), BX
 #line 86 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 86 "sample.go"
 	VMOVAPS Y2, 2304(R14)
 #line 86 "sample.go"
-	MOVQ 4160(R14), BX
+	MOVQ 4224(R14), BX
 #line 86 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 86 "sample.go"
 	VMOVAPS Y2, 2240(R14)
 #line 86 "sample.go"
-	MOVQ 4096(R14), BX
+	MOVQ 4160(R14), BX
 #line 86 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 86 "sample.go"
 	VMOVAPS Y2, 2176(R14)
 #line 86 "sample.go"
-	MOVQ 3264(R14), AX
+	MOVQ 3328(R14), AX
 #line 86 "sample.go"
 	MOVQ 1984(R14), BX
 #line 86 "sample.go"
@@ -3719,14 +3753,14 @@ avx2_6:
 	VMOVAPS Y3, 256(R14)
 	VPCMPEQD Y3, Y3, Y3
 #line 86 "sample.go"
-	MOVQ 3136(R14), AX
+	MOVQ 3200(R14), AX
 #line 86 "sample.go"
 	MOVQ AX, 1856(R14)
 #line 86 "sample.go"
 	MOVQ 1856(R14), AX
 #line 86 "sample.go"
 	CMPQ AX, 2496(R14)
-	JGE avx2_22
+	JGE avx2_26
 avx2_9:
 #line 86 "sample.go"
 	MOVQ 1920(R14), AX
@@ -3778,23 +3812,25 @@ avx2_9:
 	MOVL 4(BX)(R13*1), BX
 #line 86 "sample.go"
 	CMPQ AX, BX
-	JGE avx2_15
+	JGE avx2_17
 	PCALIGN $32
 avx2_12:
 #line 86 "sample.go"
-	MOVL 0(CX)(AX*4), R13
+	MOVQ 1088(R14), R13
 #line 86 "sample.go"
-	MOVQ 1088(R14), R15
+	MOVL 0(R13)(AX*4), R13
+#line 86 "sample.go"
+	MOVQ 1024(R14), R15
 #line 86 "sample.go"
 	VBROADCASTSS 0(R15)(R13*4), Y4
 #line 86 "sample.go"
 	VSUBPS 832(R14), Y4, Y4
 #line 86 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Y5
+	VBROADCASTSS 0(CX)(R13*4), Y5
 #line 86 "sample.go"
 	VSUBPS 768(R14), Y5, Y5
 #line 86 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Y6
+	VBROADCASTSS 0(DX)(R13*4), Y6
 #line 86 "sample.go"
 	VSUBPS 704(R14), Y6, Y6
 #line 86 "sample.go"
@@ -3810,18 +3846,18 @@ avx2_12:
 #line 86 "sample.go"
 	VCMPPS $1, 1152(R14), Y7, Y8
 #line 86 "sample.go"
-	VBROADCASTSS 0(CX)(AX*4), Y9
+	LEAQ (R13)(R12*1), R15
 #line 86 "sample.go"
-	VPCMPEQD 896(R14), Y9, Y9
-#line 86 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	TESTQ $-8, R15
+	JEQ avx2_13
+avx2_14:
 #line 86 "sample.go"
 	VANDNPS Y3, Y8, Y3
 #line 86 "sample.go"
 	VTESTPS Y8, Y8
-	JEQ avx2_14
+	JEQ avx2_16
 #line 86 "sample.go"
-	MOVBLZX 0(R9)(R13*1), R15
+	MOVBLZX 0(R8)(R13*1), R15
 #line 86 "sample.go"
 	VMOVD R15, X9
 #line 86 "sample.go"
@@ -3829,7 +3865,7 @@ avx2_12:
 #line 86 "sample.go"
 	VPCMPEQD 640(R14), Y9, Y9
 #line 86 "sample.go"
-	MOVWLZX 0(R10)(R13*2), R15
+	MOVWLZX 0(R9)(R13*2), R15
 #line 86 "sample.go"
 	VMOVD R15, X10
 #line 86 "sample.go"
@@ -3839,7 +3875,7 @@ avx2_12:
 #line 86 "sample.go"
 	VPSRAD $16, Y10, Y10
 #line 88 "sample.go"
-	VPADDD 1024(R14), Y2, Y11
+	VPADDD 960(R14), Y2, Y11
 #line 88 "sample.go"
 	VXORPS 576(R14), Y11, Y12
 #line 88 "sample.go"
@@ -3861,7 +3897,7 @@ avx2_12:
 #line 89 "sample.go"
 	VADDPS Y6, Y15, Y6
 #line 86 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y13
+	VBROADCASTSS 0(R10)(R13*4), Y13
 #line 93 "sample.go"
 	VDIVPS Y13, Y7, Y7
 #line 93 "sample.go"
@@ -3869,9 +3905,9 @@ avx2_12:
 #line 93 "sample.go"
 	VADDPS Y7, Y13, Y7
 #line 86 "sample.go"
-	VBROADCASTSD 0(R12)(R13*8), Y13
+	VBROADCASTSD 0(R11)(R13*8), Y13
 #line 94 "sample.go"
-	VDIVPD 960(R14), Y13, Y13
+	VDIVPD 896(R14), Y13, Y13
 #line 95 "sample.go"
 	VMOVAPS 128(R14), Y14
 #line 95 "sample.go"
@@ -3883,7 +3919,7 @@ avx2_12:
 #line 95 "sample.go"
 	VBLENDVPS Y8, Y11, Y2, Y2
 #line 95 "sample.go"
-	VANDPS Y8, Y12, Y11
+	VANDPS Y12, Y8, Y11
 #line 95 "sample.go"
 	VMOVAPS 256(R14), Y12
 #line 95 "sample.go"
@@ -3937,7 +3973,7 @@ avx2_12:
 #line 95 "sample.go"
 	VMOVAPS Y5, 128(R14)
 #line 86 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Y5
+	VBROADCASTSS 0(SI)(R13*4), Y5
 #line 95 "sample.go"
 	VMOVAPS 448(R14), Y6
 #line 95 "sample.go"
@@ -3945,7 +3981,7 @@ avx2_12:
 #line 95 "sample.go"
 	VMOVAPS Y6, 448(R14)
 #line 86 "sample.go"
-	VBROADCASTSS 0(R8)(R13*4), Y5
+	VBROADCASTSS 0(DI)(R13*4), Y5
 #line 95 "sample.go"
 	VMOVAPS 512(R14), Y6
 #line 95 "sample.go"
@@ -3954,13 +3990,13 @@ avx2_12:
 	VMOVAPS Y6, 512(R14)
 #line 95 "sample.go"
 	VANDNPS Y3, Y8, Y3
-avx2_14:
+avx2_16:
 #line 86 "sample.go"
 	ADDQ $1, AX
 #line 86 "sample.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_15:
+avx2_17:
 #line 86 "sample.go"
 	MOVQ 1920(R14), AX
 #line 86 "sample.go"
@@ -3968,7 +4004,7 @@ avx2_15:
 #line 86 "sample.go"
 	MOVL 8(AX)(R13*1), AX
 #line 86 "sample.go"
-	MOVQ AX, 4992(R14)
+	MOVQ AX, 5056(R14)
 #line 86 "sample.go"
 	MOVQ 1920(R14), AX
 #line 86 "sample.go"
@@ -3994,14 +4030,16 @@ avx2_15:
 #line 86 "sample.go"
 	VMOVAPS Y4, 1216(R14)
 #line 86 "sample.go"
-	CMPQ BX, 4992(R14)
-	JGE avx2_21
+	CMPQ BX, 5056(R14)
+	JGE avx2_25
 	PCALIGN $32
-avx2_18:
+avx2_20:
 #line 86 "sample.go"
-	MOVL 0(CX)(BX*4), AX
+	MOVQ 1088(R14), AX
 #line 86 "sample.go"
-	MOVQ 1088(R14), R13
+	MOVL 0(AX)(BX*4), AX
+#line 86 "sample.go"
+	MOVQ 1024(R14), R13
 #line 86 "sample.go"
 	VBROADCASTSS 0(R13)(AX*4), Y4
 #line 86 "sample.go"
@@ -4009,17 +4047,27 @@ avx2_18:
 #line 86 "sample.go"
 	VSUBPS 832(R14), Y4, Y4
 #line 86 "sample.go"
-	VBROADCASTSS 0(DX)(AX*4), Y5
+	VBROADCASTSS 0(CX)(AX*4), Y5
 #line 86 "sample.go"
 	VSUBPS 1280(R14), Y5, Y5
 #line 86 "sample.go"
 	VSUBPS 768(R14), Y5, Y5
 #line 86 "sample.go"
-	VBROADCASTSS 0(SI)(AX*4), Y6
+	VBROADCASTSS 0(DX)(AX*4), Y6
 #line 86 "sample.go"
 	VSUBPS 1216(R14), Y6, Y6
 #line 86 "sample.go"
 	VSUBPS 704(R14), Y6, Y6
+#line 86 "sample.go"
+	VMULPS Y4, Y4, Y7
+#line 86 "sample.go"
+	VMULPS Y5, Y5, Y8
+#line 86 "sample.go"
+	VADDPS Y8, Y7, Y7
+#line 86 "sample.go"
+	VMULPS Y6, Y6, Y8
+#line 86 "sample.go"
+	VADDPS Y8, Y7, Y7
 #line 86 "sample.go"
 	MOVQ AX, R13
 #line 86 "sample.go"
@@ -4027,9 +4075,9 @@ avx2_18:
 #line 86 "sample.go"
 	MOVQ 1728(R14), R15
 #line 86 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y7
+	VBROADCASTSS 0(R15)(R13*4), Y8
 #line 86 "sample.go"
-	VADDPS 1408(R14), Y7, Y7
+	VADDPS 1408(R14), Y8, Y8
 #line 86 "sample.go"
 	MOVQ AX, R13
 #line 86 "sample.go"
@@ -4037,50 +4085,40 @@ avx2_18:
 #line 86 "sample.go"
 	MOVQ 1600(R14), R15
 #line 86 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y8
+	VBROADCASTSS 0(R15)(R13*4), Y9
 #line 86 "sample.go"
-	VANDPS 1472(R14), Y8, Y8
+	VANDPS 1472(R14), Y9, Y9
 #line 86 "sample.go"
-	VPCMPEQD 640(R14), Y8, Y8
+	VPCMPEQD 640(R14), Y9, Y9
 #line 86 "sample.go"
-	VMAXPS 1536(R14), Y7, Y7
+	VMAXPS 1536(R14), Y8, Y8
 #line 86 "sample.go"
-	VMULPS Y4, Y4, Y9
+	VMULPS Y8, Y8, Y8
 #line 86 "sample.go"
-	VMULPS Y5, Y5, Y10
+	VCMPPS $1, Y8, Y7, Y8
 #line 86 "sample.go"
-	VADDPS Y10, Y9, Y9
+	VANDNPS Y8, Y9, Y8
 #line 86 "sample.go"
-	VMULPS Y6, Y6, Y10
+	LEAQ (AX)(R12*1), R13
 #line 86 "sample.go"
-	VADDPS Y10, Y9, Y9
+	TESTQ $-8, R13
+	JEQ avx2_21
+avx2_22:
 #line 86 "sample.go"
-	VMULPS Y7, Y7, Y7
+	VANDNPS Y3, Y8, Y3
 #line 86 "sample.go"
-	VCMPPS $1, Y7, Y9, Y7
+	VTESTPS Y8, Y8
+	JEQ avx2_24
 #line 86 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y10
+	MOVBLZX 0(R8)(AX*1), R13
 #line 86 "sample.go"
-	VPCMPEQD 896(R14), Y10, Y10
+	VMOVD R13, X9
 #line 86 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	VPBROADCASTD X9, Y9
 #line 86 "sample.go"
-	VANDNPS Y7, Y8, Y7
+	VPCMPEQD 640(R14), Y9, Y9
 #line 86 "sample.go"
-	VANDNPS Y3, Y7, Y3
-#line 86 "sample.go"
-	VTESTPS Y7, Y7
-	JEQ avx2_20
-#line 86 "sample.go"
-	MOVBLZX 0(R9)(AX*1), R13
-#line 86 "sample.go"
-	VMOVD R13, X8
-#line 86 "sample.go"
-	VPBROADCASTD X8, Y8
-#line 86 "sample.go"
-	VPCMPEQD 640(R14), Y8, Y8
-#line 86 "sample.go"
-	MOVWLZX 0(R10)(AX*2), R13
+	MOVWLZX 0(R9)(AX*2), R13
 #line 86 "sample.go"
 	VMOVD R13, X10
 #line 86 "sample.go"
@@ -4090,7 +4128,7 @@ avx2_18:
 #line 86 "sample.go"
 	VPSRAD $16, Y10, Y10
 #line 88 "sample.go"
-	VPADDD 1024(R14), Y2, Y11
+	VPADDD 960(R14), Y2, Y11
 #line 88 "sample.go"
 	VXORPS 576(R14), Y11, Y12
 #line 88 "sample.go"
@@ -4112,17 +4150,17 @@ avx2_18:
 #line 89 "sample.go"
 	VADDPS Y6, Y15, Y6
 #line 86 "sample.go"
-	VBROADCASTSS 0(R11)(AX*4), Y13
+	VBROADCASTSS 0(R10)(AX*4), Y13
 #line 93 "sample.go"
-	VDIVPS Y13, Y9, Y9
+	VDIVPS Y13, Y7, Y7
 #line 93 "sample.go"
 	VMOVAPS 64(R14), Y13
 #line 93 "sample.go"
-	VADDPS Y9, Y13, Y9
+	VADDPS Y7, Y13, Y7
 #line 86 "sample.go"
-	VBROADCASTSD 0(R12)(AX*8), Y13
+	VBROADCASTSD 0(R11)(AX*8), Y13
 #line 94 "sample.go"
-	VDIVPD 960(R14), Y13, Y13
+	VDIVPD 896(R14), Y13, Y13
 #line 95 "sample.go"
 	VMOVAPS 128(R14), Y14
 #line 95 "sample.go"
@@ -4132,9 +4170,9 @@ avx2_18:
 #line 95 "sample.go"
 	VPSRAD $16, Y10, Y10
 #line 95 "sample.go"
-	VBLENDVPS Y7, Y11, Y2, Y2
+	VBLENDVPS Y8, Y11, Y2, Y2
 #line 95 "sample.go"
-	VANDPS Y7, Y12, Y11
+	VANDPS Y12, Y8, Y11
 #line 95 "sample.go"
 	VMOVAPS 256(R14), Y12
 #line 95 "sample.go"
@@ -4142,21 +4180,21 @@ avx2_18:
 #line 95 "sample.go"
 	VMOVAPS Y12, 256(R14)
 #line 95 "sample.go"
-	VBLENDVPS Y7, Y4, Y0, Y0
+	VBLENDVPS Y8, Y4, Y0, Y0
 #line 95 "sample.go"
-	VBLENDVPS Y7, Y5, Y1, Y1
+	VBLENDVPS Y8, Y5, Y1, Y1
 #line 95 "sample.go"
 	VMOVAPS 0(R14), Y4
 #line 95 "sample.go"
-	VBLENDVPS Y7, Y6, Y4, Y4
+	VBLENDVPS Y8, Y6, Y4, Y4
 #line 95 "sample.go"
 	VMOVAPS Y4, 0(R14)
 #line 95 "sample.go"
-	VANDNPS Y7, Y8, Y4
+	VANDNPS Y8, Y9, Y4
 #line 95 "sample.go"
 	VMOVAPS 64(R14), Y5
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y9, Y5, Y5
+	VBLENDVPS Y4, Y7, Y5, Y5
 #line 95 "sample.go"
 	VMOVAPS Y5, 64(R14)
 #line 95 "sample.go"
@@ -4168,11 +4206,11 @@ avx2_18:
 #line 95 "sample.go"
 	VANDPS Y13, Y5, Y5
 #line 95 "sample.go"
-	VMOVAPS 320(R14), Y8
+	VMOVAPS 320(R14), Y7
 #line 95 "sample.go"
-	VSUBPD Y5, Y8, Y8
+	VSUBPD Y5, Y7, Y7
 #line 95 "sample.go"
-	VMOVAPS Y8, 320(R14)
+	VMOVAPS Y7, 320(R14)
 #line 95 "sample.go"
 	VANDPS Y13, Y6, Y5
 #line 95 "sample.go"
@@ -4188,7 +4226,7 @@ avx2_18:
 #line 95 "sample.go"
 	VMOVAPS Y5, 128(R14)
 #line 86 "sample.go"
-	VBROADCASTSS 0(DI)(AX*4), Y5
+	VBROADCASTSS 0(SI)(AX*4), Y5
 #line 95 "sample.go"
 	VMOVAPS 448(R14), Y6
 #line 95 "sample.go"
@@ -4196,7 +4234,7 @@ avx2_18:
 #line 95 "sample.go"
 	VMOVAPS Y6, 448(R14)
 #line 86 "sample.go"
-	VBROADCASTSS 0(R8)(AX*4), Y5
+	VBROADCASTSS 0(DI)(AX*4), Y5
 #line 95 "sample.go"
 	VMOVAPS 512(R14), Y6
 #line 95 "sample.go"
@@ -4204,14 +4242,14 @@ avx2_18:
 #line 95 "sample.go"
 	VMOVAPS Y6, 512(R14)
 #line 95 "sample.go"
-	VANDNPS Y3, Y7, Y3
-avx2_20:
+	VANDNPS Y3, Y8, Y3
+avx2_24:
 #line 86 "sample.go"
 	ADDQ $1, BX
 #line 86 "sample.go"
-	CMPQ BX, 4992(R14)
-	JLT avx2_18
-avx2_21:
+	CMPQ BX, 5056(R14)
+	JLT avx2_20
+avx2_25:
 #line 86 "sample.go"
 	MOVQ 1856(R14), AX
 #line 86 "sample.go"
@@ -4223,24 +4261,24 @@ avx2_21:
 #line 86 "sample.go"
 	CMPQ AX, 2496(R14)
 	JLT avx2_9
-avx2_22:
+avx2_26:
 #line 86 "sample.go"
-	MOVQ 3072(R14), AX
+	MOVQ 3136(R14), AX
 #line 86 "sample.go"
 	CMPQ AX, 2432(R14)
-	JGE avx2_28
+	JGE avx2_32
 	PCALIGN $32
-avx2_25:
+avx2_29:
 #line 86 "sample.go"
-	MOVQ AX, BX
+	MOVQ 1984(R14), BX
 #line 86 "sample.go"
-	ADDQ 1984(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 86 "sample.go"
-	MOVQ 2048(R14), R13
+	MOVQ 2048(R14), R12
 #line 86 "sample.go"
-	VMOVUPS 0(R13)(BX*4), Y4
+	VMOVUPS 0(R12)(BX*4), Y4
 #line 86 "sample.go"
-	VMOVAPS 2624(R14), Y5
+	VMOVAPS 2688(R14), Y5
 #line 86 "sample.go"
 	VPCMPGTD Y4, Y5, Y5
 #line 86 "sample.go"
@@ -4248,62 +4286,62 @@ avx2_25:
 #line 86 "sample.go"
 	VXORPS Y6, Y5, Y7
 #line 86 "sample.go"
-	VANDPS Y5, Y3, Y3
+	MOVQ 2048(R14), R12
 #line 86 "sample.go"
-	MOVQ 2048(R14), R13
-#line 86 "sample.go"
-	VMOVUPS 64(R13)(BX*4), Y6
+	VMOVUPS 64(R12)(BX*4), Y6
 #line 86 "sample.go"
 	VMOVAPS Y6, 768(R14)
 #line 86 "sample.go"
-	MOVQ 2048(R14), R13
+	VMOVAPS 768(R14), Y6
 #line 86 "sample.go"
-	VMOVUPS 128(R13)(BX*4), Y6
+	VMULPS Y6, Y6, Y6
 #line 86 "sample.go"
-	VMOVAPS Y6, 704(R14)
+	MOVQ 2048(R14), R12
 #line 86 "sample.go"
-	MOVQ 2048(R14), R13
+	VMOVUPS 128(R12)(BX*4), Y8
 #line 86 "sample.go"
-	VMOVUPS 192(R13)(BX*4), Y6
+	VMOVAPS Y8, 704(R14)
 #line 86 "sample.go"
-	VTESTPS Y7, Y7
-	JEQ avx2_27
-#line 86 "sample.go"
-	VMOVAPS 768(R14), Y8
+	VMOVAPS 704(R14), Y8
 #line 86 "sample.go"
 	VMULPS Y8, Y8, Y8
 #line 86 "sample.go"
-	VMOVAPS 704(R14), Y9
+	VADDPS Y8, Y6, Y6
 #line 86 "sample.go"
-	VMULPS Y9, Y9, Y9
+	MOVQ 2048(R14), R12
 #line 86 "sample.go"
-	VADDPS Y9, Y8, Y8
+	VMOVUPS 192(R12)(BX*4), Y8
 #line 86 "sample.go"
-	VMULPS Y6, Y6, Y9
+	VMULPS Y8, Y8, Y9
 #line 86 "sample.go"
-	VADDPS Y9, Y8, Y8
+	VADDPS Y9, Y6, Y6
 #line 86 "sample.go"
-	VMOVAPS Y8, 832(R14)
+	VMOVAPS Y6, 1152(R14)
 #line 86 "sample.go"
-	VPSLLD $2, Y4, Y8
+	VANDPS Y5, Y3, Y3
+#line 86 "sample.go"
+	VTESTPS Y7, Y7
+	JEQ avx2_31
+#line 86 "sample.go"
+	VPSLLD $2, Y4, Y6
 #line 86 "sample.go"
 	VXORPS Y10, Y10, Y10
 #line 86 "sample.go"
 	VMOVAPS Y7, Y9
 #line 86 "sample.go"
-	VPGATHERDD Y9, 0(DI)(Y8*1), Y10
+	VPGATHERDD Y9, 0(SI)(Y6*1), Y10
+#line 86 "sample.go"
+	VMOVAPS Y10, 1280(R14)
+#line 86 "sample.go"
+	VXORPS Y10, Y10, Y10
+#line 86 "sample.go"
+	VMOVAPS Y7, Y9
+#line 86 "sample.go"
+	VPGATHERDD Y9, 0(DI)(Y6*1), Y10
 #line 86 "sample.go"
 	VMOVAPS Y10, 1216(R14)
 #line 86 "sample.go"
-	VXORPS Y10, Y10, Y10
-#line 86 "sample.go"
-	VMOVAPS Y7, Y9
-#line 86 "sample.go"
-	VPGATHERDD Y9, 0(R8)(Y8*1), Y10
-#line 86 "sample.go"
-	VMOVAPS Y10, 1152(R14)
-#line 86 "sample.go"
-	VMOVAPS 2752(R14), Y9
+	VMOVAPS 2816(R14), Y9
 #line 86 "sample.go"
 	VPADDD Y4, Y9, Y9
 #line 86 "sample.go"
@@ -4317,19 +4355,19 @@ avx2_25:
 #line 86 "sample.go"
 	VMOVAPS Y7, Y11
 #line 86 "sample.go"
-	VPGATHERDD Y11, 0(R9)(Y9*1), Y12
+	VPGATHERDD Y11, 0(R8)(Y9*1), Y12
 #line 86 "sample.go"
 	VPSRLVD Y10, Y12, Y9
 #line 86 "sample.go"
-	VANDPS 2560(R14), Y9, Y9
+	VANDPS 2624(R14), Y9, Y9
 #line 86 "sample.go"
 	VPCMPEQD 640(R14), Y9, Y9
 #line 86 "sample.go"
-	VMOVAPS Y9, 896(R14)
+	VMOVAPS Y9, 832(R14)
 #line 86 "sample.go"
 	VPSLLD $1, Y4, Y9
 #line 86 "sample.go"
-	VPADDD 2688(R14), Y9, Y10
+	VPADDD 2752(R14), Y9, Y10
 #line 86 "sample.go"
 	VANDPS 2112(R14), Y10, Y10
 #line 86 "sample.go"
@@ -4341,7 +4379,7 @@ avx2_25:
 #line 86 "sample.go"
 	VMOVAPS Y7, Y10
 #line 86 "sample.go"
-	VPGATHERDD Y10, 0(R10)(Y9*1), Y12
+	VPGATHERDD Y10, 0(R9)(Y9*1), Y12
 #line 86 "sample.go"
 	VPSRLVD Y11, Y12, Y9
 #line 86 "sample.go"
@@ -4355,27 +4393,27 @@ avx2_25:
 #line 86 "sample.go"
 	VMOVAPS Y7, Y10
 #line 86 "sample.go"
-	VPGATHERDD Y10, 0(R11)(Y8*1), Y11
+	VPGATHERDD Y10, 0(R10)(Y6*1), Y11
 #line 86 "sample.go"
 	VPSLLD $3, Y4, Y4
 #line 86 "sample.go"
 	VXORPS Y10, Y10, Y10
 #line 86 "sample.go"
-	VMOVAPS Y7, Y8
+	VMOVAPS Y7, Y6
 #line 86 "sample.go"
-	VPGATHERDD Y8, 4(R12)(Y4*1), Y10
+	VPGATHERDD Y6, 4(R11)(Y4*1), Y10
 #line 86 "sample.go"
 	VXORPS Y12, Y12, Y12
 #line 86 "sample.go"
-	VMOVAPS Y7, Y8
+	VMOVAPS Y7, Y6
 #line 86 "sample.go"
-	VPGATHERDD Y8, 0(R12)(Y4*1), Y12
+	VPGATHERDD Y6, 0(R11)(Y4*1), Y12
 #line 86 "sample.go"
 	VPERMQ $0x50, Y10, Y4
 #line 86 "sample.go"
-	VPERMQ $0x50, Y12, Y8
+	VPERMQ $0x50, Y12, Y6
 #line 86 "sample.go"
-	VUNPCKLPS Y4, Y8, Y8
+	VUNPCKLPS Y4, Y6, Y6
 #line 86 "sample.go"
 	VPERMQ $0xfa, Y10, Y4
 #line 86 "sample.go"
@@ -4383,7 +4421,7 @@ avx2_25:
 #line 86 "sample.go"
 	VUNPCKLPS Y4, Y10, Y10
 #line 88 "sample.go"
-	VPADDD 1024(R14), Y2, Y4
+	VPADDD 960(R14), Y2, Y4
 #line 88 "sample.go"
 	VXORPS 576(R14), Y4, Y12
 #line 88 "sample.go"
@@ -4403,9 +4441,9 @@ avx2_25:
 #line 89 "sample.go"
 	VADDPS 704(R14), Y14, Y14
 #line 89 "sample.go"
-	VADDPS Y6, Y15, Y6
+	VADDPS Y8, Y15, Y8
 #line 93 "sample.go"
-	VMOVAPS 832(R14), Y15
+	VMOVAPS 1152(R14), Y15
 #line 93 "sample.go"
 	VDIVPS Y11, Y15, Y11
 #line 93 "sample.go"
@@ -4413,9 +4451,9 @@ avx2_25:
 #line 93 "sample.go"
 	VADDPS Y11, Y15, Y11
 #line 94 "sample.go"
-	VDIVPD 960(R14), Y8, Y8
+	VDIVPD 896(R14), Y6, Y6
 #line 94 "sample.go"
-	VDIVPD 960(R14), Y10, Y10
+	VDIVPD 896(R14), Y10, Y10
 #line 95 "sample.go"
 	VMOVAPS 128(R14), Y15
 #line 95 "sample.go"
@@ -4439,11 +4477,11 @@ avx2_25:
 #line 95 "sample.go"
 	VBLENDVPS Y5, Y1, Y14, Y1
 #line 95 "sample.go"
-	VBLENDVPS Y5, 0(R14), Y6, Y4
+	VBLENDVPS Y5, 0(R14), Y8, Y4
 #line 95 "sample.go"
 	VMOVAPS Y4, 0(R14)
 #line 95 "sample.go"
-	VMOVAPS 896(R14), Y4
+	VMOVAPS 832(R14), Y4
 #line 95 "sample.go"
 	VANDNPS Y7, Y4, Y4
 #line 95 "sample.go"
@@ -4455,19 +4493,19 @@ avx2_25:
 #line 95 "sample.go"
 	VPMOVSXDQ X4, Y5
 #line 95 "sample.go"
-	VEXTRACTF128 $1, Y4, X6
+	VEXTRACTF128 $1, Y4, X7
 #line 95 "sample.go"
-	VPMOVSXDQ X6, Y6
+	VPMOVSXDQ X7, Y7
 #line 95 "sample.go"
-	VANDPS Y8, Y5, Y5
+	VANDPS Y6, Y5, Y5
 #line 95 "sample.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS 320(R14), Y6
 #line 95 "sample.go"
-	VSUBPD Y5, Y7, Y7
+	VSUBPD Y5, Y6, Y6
 #line 95 "sample.go"
-	VMOVAPS Y7, 320(R14)
+	VMOVAPS Y6, 320(R14)
 #line 95 "sample.go"
-	VANDPS Y10, Y6, Y5
+	VANDPS Y10, Y7, Y5
 #line 95 "sample.go"
 	VMOVAPS 384(R14), Y6
 #line 95 "sample.go"
@@ -4483,32 +4521,32 @@ avx2_25:
 #line 95 "sample.go"
 	VMOVAPS 448(R14), Y5
 #line 95 "sample.go"
-	VBLENDVPS Y4, 1216(R14), Y5, Y5
+	VBLENDVPS Y4, 1280(R14), Y5, Y5
 #line 95 "sample.go"
 	VMOVAPS Y5, 448(R14)
 #line 95 "sample.go"
 	VMOVAPS 512(R14), Y5
 #line 95 "sample.go"
-	VBLENDVPS Y4, 1152(R14), Y5, Y5
+	VBLENDVPS Y4, 1216(R14), Y5, Y5
 #line 95 "sample.go"
 	VMOVAPS Y5, 512(R14)
-avx2_27:
+avx2_31:
 #line 86 "sample.go"
 	ADDQ $64, AX
 #line 86 "sample.go"
 	CMPQ AX, 2432(R14)
-	JLT avx2_25
-avx2_28:
+	JLT avx2_29
+avx2_32:
 #line 84 "sample.go"
 	VMOVAPS 128(R14), Y4
 #line 84 "sample.go"
 	VANDPS 2368(R14), Y4, Y4
 #line 84 "sample.go"
-	VANDPS 1024(R14), Y3, Y3
+	VANDPS 960(R14), Y3, Y3
 #line 84 "sample.go"
-	MOVQ 4032(R14), AX
+	MOVQ 4096(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VEXTRACTI128 $1, Y4, X5
 #line 84 "sample.go"
@@ -4518,61 +4556,61 @@ avx2_28:
 #line 84 "sample.go"
 	VMOVAPS 64(R14), Y4
 #line 84 "sample.go"
-	MOVQ 3968(R14), AX
+	MOVQ 4032(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y4, 0(AX)(BX*4)
 #line 84 "sample.go"
 	VMOVAPS 320(R14), Y4
 #line 84 "sample.go"
-	MOVQ 2944(R14), AX
+	MOVQ 3008(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y4, 0(AX)(BX*8)
 #line 84 "sample.go"
 	VMOVAPS 384(R14), Y4
 #line 84 "sample.go"
-	MOVQ 2944(R14), AX
+	MOVQ 3008(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y4, 32(AX)(BX*8)
 #line 84 "sample.go"
 	VMOVAPS 448(R14), Y4
 #line 84 "sample.go"
-	MOVQ 3904(R14), AX
+	MOVQ 3968(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y4, 0(AX)(BX*4)
 #line 84 "sample.go"
 	VMOVAPS 512(R14), Y4
 #line 84 "sample.go"
-	MOVQ 3840(R14), AX
+	MOVQ 3904(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y4, 0(AX)(BX*4)
 #line 84 "sample.go"
-	MOVQ 3776(R14), AX
+	MOVQ 3840(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y0, 0(AX)(BX*4)
 #line 84 "sample.go"
-	MOVQ 3712(R14), AX
+	MOVQ 3776(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y1, 0(AX)(BX*4)
 #line 84 "sample.go"
 	VMOVAPS 0(R14), Y0
 #line 84 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3712(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y0, 0(AX)(BX*4)
 #line 84 "sample.go"
@@ -4592,21 +4630,21 @@ avx2_28:
 #line 84 "sample.go"
 	VUNPCKLPS Y4, Y1, Y1
 #line 84 "sample.go"
-	MOVQ 2880(R14), AX
+	MOVQ 2944(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y0, 0(AX)(BX*8)
 #line 84 "sample.go"
-	MOVQ 2880(R14), AX
+	MOVQ 2944(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y1, 32(AX)(BX*8)
 #line 84 "sample.go"
-	MOVQ 3584(R14), AX
+	MOVQ 3648(R14), AX
 #line 84 "sample.go"
-	MOVQ 2816(R14), BX
+	MOVQ 2880(R14), BX
 #line 84 "sample.go"
 	VEXTRACTI128 $1, Y3, X0
 #line 84 "sample.go"
@@ -4624,31 +4662,51 @@ avx2_28:
 #line 84 "sample.go"
 	MOVQ 1984(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 3520(R14)
+	CMPQ AX, 3584(R14)
 	JLT avx2_6
-avx2_29:
+avx2_33:
 #line 84 "sample.go"
-	MOVQ 4864(R14), AX
+	MOVQ 4928(R14), AX
 #line 84 "sample.go"
 	ADDQ $16, AX
 #line 84 "sample.go"
-	MOVQ AX, 4864(R14)
+	MOVQ AX, 4928(R14)
 #line 84 "sample.go"
-	MOVQ 4864(R14), AX
+	MOVQ 4928(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 4928(R14)
+	CMPQ AX, 4992(R14)
 	JLT avx2_3
-avx2_30:
+avx2_34:
 #line 84 "sample.go"
-	MOVQ 4864(R14), AX
+	MOVQ 4928(R14), AX
 #line 84 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 86 "sample.go"
+	VMOVD R15, X9
+#line 86 "sample.go"
+	VPBROADCASTD X9, Y9
+#line 86 "sample.go"
+	VPCMPEQD 2560(R14), Y9, Y9
+#line 86 "sample.go"
+	VANDNPS Y8, Y9, Y8
+	JMP avx2_14
+avx2_21:
+#line 86 "sample.go"
+	VMOVD R13, X9
+#line 86 "sample.go"
+	VPBROADCASTD X9, Y9
+#line 86 "sample.go"
+	VPCMPEQD 2560(R14), Y9, Y9
+#line 86 "sample.go"
+	VANDNPS Y8, Y9, Y8
+	JMP avx2_22
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_SeekVector(SB), 0, $7744-40
+TEXT ·_SeekVector(SB), 0, $7808-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -4658,25 +4716,27 @@ TEXT ·_SeekVector(SB), 0, $7744-40
 #line 103 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 103 "sample.go"
-	MOVQ BX, 4544(R14)
+	MOVQ BX, 4608(R14)
 #line 103 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 103 "sample.go"
-	MOVQ BX, 6080(R14)
+	MOVQ BX, 6144(R14)
+	MOVQ $0, BX
+	MOVQ BX, 6016(R14)
 #line 103 "sample.go"
-	MOVQ 4544(R14), BX
+	MOVQ 4608(R14), BX
 #line 103 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 103 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Z0
 #line 103 "sample.go"
-	VMOVAPS Z0, 4672(R14)
+	VMOVAPS Z0, 1216(R14)
 #line 103 "sample.go"
 	MOVQ 32(AX), BX
 #line 103 "sample.go"
 	MOVQ 0(BX), CX
 #line 103 "sample.go"
-	MOVQ CX, 6016(R14)
+	MOVQ CX, 6080(R14)
 #line 103 "sample.go"
 	MOVQ 24(AX), AX
 #line 103 "sample.go"
@@ -4736,9 +4796,11 @@ TEXT ·_SeekVector(SB), 0, $7744-40
 #line 108 "sample.go"
 	MOVQ 96(BX), R11
 #line 108 "sample.go"
-	MOVQ R11, 6208(R14)
+	MOVQ R11, 832(R14)
 #line 108 "sample.go"
 	MOVQ 80(BX), R11
+#line 108 "sample.go"
+	MOVQ R11, 6272(R14)
 #line 108 "sample.go"
 	MOVQ 120(BX), BX
 #line 108 "sample.go"
@@ -4762,21 +4824,21 @@ TEXT ·_SeekVector(SB), 0, $7744-40
 #line 108 "sample.go"
 	VPBROADCASTD R10, Z0
 #line 108 "sample.go"
-	VMOVAPS Z0, 1792(R14)
+	VMOVAPS Z0, 1856(R14)
 #line 103 "sample.go"
 	VXORPS Z0, Z0, Z0
 #line 104 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 832(R14)
+	VMOVAPS Z1, 768(R14)
 #line 115 "sample.go"
 	VBROADCASTSS constants<>+200(SB), Z1
 #line 115 "sample.go"
-	VMOVAPS Z1, 3456(R14)
+	VMOVAPS Z1, 3520(R14)
 #line 104 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 1728(R14)
+	VMOVAPS Z1, 1792(R14)
 #line 106 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Z1
 #line 106 "sample.go"
@@ -4796,23 +4858,23 @@ TEXT ·_SeekVector(SB), 0, $7744-40
 #line 108 "sample.go"
 	VBROADCASTSS constants<>+160(SB), Z1
 #line 108 "sample.go"
-	VMOVAPS Z1, 1664(R14)
+	VMOVAPS Z1, 1728(R14)
 #line 108 "sample.go"
 	VBROADCASTSS constants<>+56(SB), Z1
 #line 108 "sample.go"
-	VMOVAPS Z1, 1600(R14)
+	VMOVAPS Z1, 1664(R14)
 #line 103 "sample.go"
-	MOVQ 4544(R14), AX
+	MOVQ 4608(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 6080(R14)
-	JGE avx512_106
+	CMPQ AX, 6144(R14)
+	JGE avx512_122
 avx512_3:
 #line 103 "sample.go"
-	MOVQ 4544(R14), AX
+	MOVQ 4608(R14), AX
 #line 103 "sample.go"
 	SARQ $1, AX
 #line 103 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 103 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 103 "sample.go"
@@ -4824,111 +4886,113 @@ avx512_3:
 #line 103 "sample.go"
 	VMOVAPS Z1, 5184(R14)
 #line 103 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 103 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 103 "sample.go"
 	MOVQ BX, 5120(R14)
 #line 103 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 103 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 103 "sample.go"
 	MOVQ BX, 5056(R14)
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 104 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 104 "sample.go"
 	MOVQ BX, 4992(R14)
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 104 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 104 "sample.go"
 	MOVQ BX, 4928(R14)
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 104 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 104 "sample.go"
 	MOVQ BX, 4864(R14)
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 104 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 104 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 104 "sample.go"
-	MOVQ BX, 4160(R14)
+	MOVQ BX, 4224(R14)
 #line 104 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 104 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 104 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 104 "sample.go"
-	MOVQ BX, 1536(R14)
+	MOVQ BX, 1600(R14)
 #line 108 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 108 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 108 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 108 "sample.go"
-	MOVQ BX, 4096(R14)
+	MOVQ BX, 4160(R14)
 #line 108 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 108 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 108 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 108 "sample.go"
-	MOVQ AX, 1472(R14)
+	MOVQ AX, 1536(R14)
 	MOVQ $0, AX
-	MOVQ AX, 1216(R14)
+	MOVQ AX, 1280(R14)
 #line 103 "sample.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1280(R14), AX
 #line 103 "sample.go"
 	CMPQ AX, 4800(R14)
-	JGE avx512_105
+	JGE avx512_121
 avx512_6:
 #line 103 "sample.go"
-	MOVQ 4544(R14), AX
+	MOVQ 4608(R14), AX
 #line 103 "sample.go"
-	ADDQ 1216(R14), AX
+	MOVQ 1280(R14), BX
+#line 103 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 103 "sample.go"
 	MOVQ AX, stop+32(FP)
 #line 103 "sample.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1280(R14), AX
 #line 103 "sample.go"
 	VPBROADCASTD AX, Z1
 #line 103 "sample.go"
-	VPADDD 4672(R14), Z1, Z1
+	VPADDD 1216(R14), Z1, Z1
 #line 103 "sample.go"
 	VPCMPD $1, 5184(R14), Z1, K1
 #line 103 "sample.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1280(R14), AX
 #line 103 "sample.go"
-	ADDQ 5120(R14), AX
+	MOVQ 5120(R14), BX
 #line 103 "sample.go"
-	MOVQ 1216(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 103 "sample.go"
-	MOVQ BX, 4480(R14)
+	MOVQ 1280(R14), BX
 #line 103 "sample.go"
-	MOVQ 4480(R14), BX
+	MOVQ 5056(R14), R11
 #line 103 "sample.go"
-	ADDQ 5056(R14), BX
+	LEAQ (BX)(R11*1), BX
 #line 103 "sample.go"
-	MOVQ BX, 4480(R14)
+	MOVQ BX, 4544(R14)
 #line 103 "sample.go"
 	MOVQ 5952(R14), BX
 #line 103 "sample.go"
 	VPMOVZXBD 0(BX)(AX*1), Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 4608(R14)
+	VMOVAPS Z1, 4672(R14)
 #line 103 "sample.go"
-	VMOVAPS 4608(R14), Z1
+	VMOVAPS 4672(R14), Z1
 #line 103 "sample.go"
 	VPCMPUD $4, Z0, Z1, K2
 #line 103 "sample.go"
@@ -4942,72 +5006,76 @@ avx512_6:
 #line 103 "sample.go"
 	VPSRAD $16, Z1, Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 3840(R14)
+	VMOVAPS Z1, 3904(R14)
 #line 104 "sample.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1280(R14), BX
 #line 104 "sample.go"
-	ADDQ 4864(R14), BX
+	MOVQ 4864(R14), R11
 #line 104 "sample.go"
-	VPBROADCASTD BX, Z1
+	LEAQ (BX)(R11*1), BX
 #line 104 "sample.go"
-	VPADDD 4672(R14), Z1, Z1
+	MOVQ 6016(R14), R11
 #line 104 "sample.go"
-	VMOVAPS Z1, 256(R14)
+	SUBQ BX, R11
 #line 104 "sample.go"
 	MOVQ 4992(R14), BX
 #line 104 "sample.go"
-	MOVQ 1216(R14), R12
+	MOVQ 1280(R14), R12
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(R12*4), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 704(R14)
+	VMOVAPS Z1, 640(R14)
 #line 104 "sample.go"
-	VMOVAPS 704(R14), Z1
+	VMOVAPS 640(R14), Z1
 #line 104 "sample.go"
-	VMAXPS 832(R14), Z1, Z1
+	VMAXPS 768(R14), Z1, Z1
 #line 104 "sample.go"
 	VMULPS Z1, Z1, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 320(R14)
+	VMOVAPS Z1, 256(R14)
 #line 103 "sample.go"
 	MOVQ 5824(R14), BX
 #line 103 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 3648(R14)
+	VMOVAPS Z1, 3712(R14)
 #line 103 "sample.go"
 	MOVQ 5760(R14), BX
 #line 103 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 3584(R14)
+	VMOVAPS Z1, 3648(R14)
 #line 104 "sample.go"
 	MOVQ 5696(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 1408(R14)
+	VMOVAPS Z1, 1472(R14)
 #line 104 "sample.go"
 	MOVQ 5632(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 1344(R14)
+	VMOVAPS Z1, 1408(R14)
 #line 104 "sample.go"
 	MOVQ 5568(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 1280(R14)
+	VMOVAPS Z1, 1344(R14)
 #line 104 "sample.go"
 	MOVQ 4928(R14), AX
 #line 104 "sample.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1280(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(AX)(BX*4), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 768(R14)
+	VMOVAPS Z1, 704(R14)
 	KXNORW K0, K0, K2
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 3840(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
@@ -5015,22 +5083,14 @@ avx512_6:
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 3712(R14)
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 2944(R14)
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
 	VMOVAPS Z1, 3008(R14)
-#line 104 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2752(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
+	VMOVAPS Z1, 3072(R14)
+#line 104 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 104 "sample.go"
 	VMOVAPS Z1, 2816(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
@@ -5039,163 +5099,161 @@ avx512_6:
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
-	VMOVAPS Z1, 3072(R14)
+	VMOVAPS Z1, 2944(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 3136(R14)
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VMOVAPS Z1, 3200(R14)
-#line 103 "sample.go"
+#line 104 "sample.go"
 	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
+#line 104 "sample.go"
 	VMOVAPS Z1, 3264(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 3328(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 3392(R14)
 #line 104 "sample.go"
-	MOVQ 4160(R14), AX
+	MOVQ 4224(R14), AX
 #line 104 "sample.go"
-	MOVQ AX, 4416(R14)
+	MOVQ AX, 4480(R14)
 avx512_7:
 #line 104 "sample.go"
-	MOVQ 4416(R14), AX
+	MOVQ 4480(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 1536(R14)
+	CMPQ AX, 1600(R14)
 	JLT avx512_9
-#line 104 "sample.go"
-	VMOVAPS 2944(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 3776(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2944(R14)
 #line 104 "sample.go"
 	VMOVAPS 3008(R14), Z1
 #line 104 "sample.go"
-	VBLENDMPS 3712(R14), Z1, K2, Z1
+	VBLENDMPS 3840(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3008(R14)
 #line 104 "sample.go"
-	VMOVAPS 2752(R14), Z1
+	VMOVAPS 3072(R14), Z1
 #line 104 "sample.go"
-	VBLENDMPS 3840(R14), Z1, K2, Z1
+	VBLENDMPS 3776(R14), Z1, K2, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 2752(R14)
+	VMOVAPS Z1, 3072(R14)
 #line 104 "sample.go"
 	VMOVAPS 2816(R14), Z1
 #line 104 "sample.go"
-	VBLENDMPS 3648(R14), Z1, K2, Z1
+	VBLENDMPS 3904(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2816(R14)
 #line 104 "sample.go"
 	VMOVAPS 2880(R14), Z1
 #line 104 "sample.go"
-	VBLENDMPS 3584(R14), Z1, K2, Z1
+	VBLENDMPS 3712(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2880(R14)
-	JMP avx512_72
+#line 104 "sample.go"
+	VMOVAPS 2944(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 3648(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2944(R14)
+	JMP avx512_84
 avx512_9:
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4480(R14), BX
+#line 104 "sample.go"
+	VMOVAPS 1472(R14), Z1
+#line 104 "sample.go"
+	VSUBPS.BCST 12(AX)(BX*1), Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 4096(R14)
+#line 104 "sample.go"
+	MOVQ 1088(R14), AX
+#line 104 "sample.go"
+	MOVQ 4480(R14), BX
 #line 104 "sample.go"
 	VMOVAPS 1408(R14), Z1
 #line 104 "sample.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z1, Z1
+	VSUBPS.BCST 16(AX)(BX*1), Z1, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 4032(R14)
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4480(R14), BX
 #line 104 "sample.go"
 	VMOVAPS 1344(R14), Z1
 #line 104 "sample.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z1, Z1
+	VSUBPS.BCST 20(AX)(BX*1), Z1, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3968(R14)
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4416(R14), BX
-#line 104 "sample.go"
-	VMOVAPS 1280(R14), Z1
-#line 104 "sample.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z1, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3904(R14)
-#line 104 "sample.go"
-	MOVQ 1088(R14), AX
-#line 104 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4480(R14), BX
 #line 104 "sample.go"
 	MOVL 0(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 2176(R14)
+	MOVQ AX, 2432(R14)
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4480(R14), BX
 #line 104 "sample.go"
 	MOVL 4(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 3520(R14)
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 2624(R14)
+	MOVQ AX, 3584(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 2688(R14)
-#line 104 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2432(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
+	VMOVAPS Z1, 2752(R14)
+#line 104 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 104 "sample.go"
 	VMOVAPS Z1, 2496(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 2560(R14)
-#line 104 "sample.go"
-	VMOVAPS 3776(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2240(R14)
-#line 104 "sample.go"
-	VMOVAPS 3712(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2304(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2624(R14)
 #line 104 "sample.go"
 	VMOVAPS 3840(R14), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 1920(R14)
+	VMOVAPS Z1, 2304(R14)
 #line 104 "sample.go"
-	VMOVAPS 3648(R14), Z1
+	VMOVAPS 3776(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2368(R14)
+#line 104 "sample.go"
+	VMOVAPS 3904(R14), Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 1984(R14)
 #line 104 "sample.go"
-	VMOVAPS 3584(R14), Z1
+	VMOVAPS 3712(R14), Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2048(R14)
+#line 104 "sample.go"
+	VMOVAPS 3648(R14), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2112(R14)
 avx512_10:
 #line 104 "sample.go"
-	MOVQ 2176(R14), AX
+	MOVQ 2432(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 3520(R14)
+	CMPQ AX, 3584(R14)
 	JLT avx512_12
-#line 104 "sample.go"
-	VMOVAPS 2624(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 2240(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2624(R14)
 #line 104 "sample.go"
 	VMOVAPS 2688(R14), Z1
 #line 104 "sample.go"
@@ -5203,11 +5261,11 @@ avx512_10:
 #line 104 "sample.go"
 	VMOVAPS Z1, 2688(R14)
 #line 104 "sample.go"
-	VMOVAPS 2432(R14), Z1
+	VMOVAPS 2752(R14), Z1
 #line 104 "sample.go"
-	VBLENDMPS 1920(R14), Z1, K2, Z1
+	VBLENDMPS 2368(R14), Z1, K2, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 2432(R14)
+	VMOVAPS Z1, 2752(R14)
 #line 104 "sample.go"
 	VMOVAPS 2496(R14), Z1
 #line 104 "sample.go"
@@ -5220,24 +5278,30 @@ avx512_10:
 	VBLENDMPS 2048(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 2560(R14)
-	JMP avx512_39
+#line 104 "sample.go"
+	VMOVAPS 2624(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2112(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2624(R14)
+	JMP avx512_45
 avx512_12:
 #line 104 "sample.go"
-	MOVQ 2176(R14), AX
+	MOVQ 2432(R14), AX
 #line 104 "sample.go"
 	MOVL 0(CX)(AX*4), AX
 #line 104 "sample.go"
 	VBROADCASTSS 0(DX)(AX*4), Z1
 #line 104 "sample.go"
-	VSUBPS 4032(R14), Z1, Z1
+	VSUBPS 4096(R14), Z1, Z1
 #line 104 "sample.go"
 	VBROADCASTSS 0(SI)(AX*4), Z2
 #line 104 "sample.go"
-	VSUBPS 3968(R14), Z2, Z2
+	VSUBPS 4032(R14), Z2, Z2
 #line 104 "sample.go"
 	VBROADCASTSS 0(DI)(AX*4), Z3
 #line 104 "sample.go"
-	VSUBPS 3904(R14), Z3, Z3
+	VSUBPS 3968(R14), Z3, Z3
 #line 104 "sample.go"
 	VMULPS Z1, Z1, Z1
 #line 104 "sample.go"
@@ -5253,40 +5317,40 @@ avx512_12:
 #line 104 "sample.go"
 	VMOVAPS 0(R14), Z1
 #line 104 "sample.go"
-	VCMPPS $1, 320(R14), Z1, K3
+	VCMPPS $1, 256(R14), Z1, K3
 #line 104 "sample.go"
-	MOVQ 2176(R14), BX
+	KMOVW K3, 2240(R14)
 #line 104 "sample.go"
-	VMOVAPS 256(R14), Z1
+	LEAQ (AX)(R11*1), BX
 #line 104 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z1, K3, K3
+	TESTQ $-16, BX
+	JEQ avx512_13
+avx512_14:
 #line 104 "sample.go"
-	KMOVW K3, 2368(R14)
-#line 104 "sample.go"
-	KMOVW 2368(R14), K3
+	KMOVW 2240(R14), K3
 #line 104 "sample.go"
 	KANDW K2, K3, K3
 #line 104 "sample.go"
-	KMOVW K3, 2112(R14)
+	KMOVW K3, 2176(R14)
 #line 104 "sample.go"
-	KMOVW 2368(R14), K3
+	KMOVW 2240(R14), K3
 #line 104 "sample.go"
 	KANDNW K2, K3, K2
 #line 104 "sample.go"
-	KMOVW 2112(R14), K3
+	KMOVW 2176(R14), K3
 #line 104 "sample.go"
 	KORTESTW K3, K3
-	JEQ avx512_38
+	JEQ avx512_44
 #line 104 "sample.go"
-	VMOVAPS 2304(R14), Z1
+	VMOVAPS 2368(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 104 "sample.go"
-	VMOVAPS 2240(R14), Z1
+	VMOVAPS 2304(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3, K3
 #line 104 "sample.go"
-	KMOVW 2112(R14), K4
+	KMOVW 2176(R14), K4
 #line 104 "sample.go"
 	KANDNW K4, K3, K3
 #line 104 "sample.go"
@@ -5304,23 +5368,23 @@ avx512_12:
 #line 105 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 105 "sample.go"
-	KMOVW 2112(R14), K4
+	KMOVW 2176(R14), K4
 #line 105 "sample.go"
 	KANDNW K4, K3, K4
 #line 105 "sample.go"
-	KMOVW K4, 1856(R14)
+	KMOVW K4, 1920(R14)
 #line 105 "sample.go"
 	KNOTW K3, K3
 #line 105 "sample.go"
-	KMOVW K3, 3392(R14)
+	KMOVW K3, 3456(R14)
 	KXORW K0, K0, K3
 #line 106 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Z1
 #line 105 "sample.go"
-	KMOVW 1856(R14), K4
+	KMOVW 1920(R14), K4
 #line 105 "sample.go"
 	KORTESTW K4, K4
-	JEQ avx512_120
+	JEQ avx512_139
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
@@ -5346,23 +5410,23 @@ avx512_12:
 #line 103 "sample.go"
 	VXORPS Z12, Z12, Z12
 #line 105 "sample.go"
-	KMOVW 1856(R14), K3
+	KMOVW 1920(R14), K3
 #line 105 "sample.go"
-	MOVQ 4160(R14), AX
+	MOVQ 4224(R14), AX
 #line 105 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 105 "sample.go"
-	VMOVAPS 1920(R14), Z13
+	VMOVAPS 1984(R14), Z13
 #line 105 "sample.go"
-	VMOVAPS 1984(R14), Z14
+	VMOVAPS 2048(R14), Z14
 #line 105 "sample.go"
-	VMOVAPS 2048(R14), Z15
-avx512_15:
+	VMOVAPS 2112(R14), Z15
+avx512_17:
 #line 108 "sample.go"
 	MOVQ 1024(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 1536(R14)
-	JLT avx512_17
+	CMPQ AX, 1600(R14)
+	JLT avx512_19
 #line 108 "sample.go"
 	VBLENDMPS Z1, Z3, K3, Z3
 #line 108 "sample.go"
@@ -5373,14 +5437,14 @@ avx512_15:
 	VBLENDMPS Z14, Z6, K3, Z6
 #line 108 "sample.go"
 	VBLENDMPS Z15, Z7, K3, Z7
-	JMP avx512_28
-avx512_17:
+	JMP avx512_34
+avx512_19:
 #line 108 "sample.go"
 	MOVQ 1088(R14), AX
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1408(R14), Z16
+	VMOVAPS 1472(R14), Z16
 #line 108 "sample.go"
 	VSUBPS.BCST 12(AX)(BX*1), Z16, Z16
 #line 108 "sample.go"
@@ -5388,7 +5452,7 @@ avx512_17:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1344(R14), Z17
+	VMOVAPS 1408(R14), Z17
 #line 108 "sample.go"
 	VSUBPS.BCST 16(AX)(BX*1), Z17, Z17
 #line 108 "sample.go"
@@ -5396,7 +5460,7 @@ avx512_17:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1280(R14), Z18
+	VMOVAPS 1344(R14), Z18
 #line 108 "sample.go"
 	VSUBPS.BCST 20(AX)(BX*1), Z18, Z18
 #line 108 "sample.go"
@@ -5427,10 +5491,10 @@ avx512_17:
 	VMOVAPS Z2, Z25
 #line 108 "sample.go"
 	VMOVAPS Z13, Z26
-avx512_18:
+avx512_20:
 #line 108 "sample.go"
 	CMPQ AX, BX
-	JLT avx512_20
+	JLT avx512_22
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDMPS Z24, Z19, K3, Z19
@@ -5442,8 +5506,8 @@ avx512_18:
 	VBLENDMPS Z14, Z22, K3, Z22
 #line 108 "sample.go"
 	VBLENDMPS Z15, Z23, K3, Z23
-	JMP avx512_21
-avx512_20:
+	JMP avx512_25
+avx512_22:
 #line 108 "sample.go"
 	MOVL 0(CX)(AX*4), R12
 #line 108 "sample.go"
@@ -5469,11 +5533,13 @@ avx512_20:
 #line 108 "sample.go"
 	VADDPS Z28, Z27, Z27
 #line 108 "sample.go"
-	VCMPPS $1, 320(R14), Z27, K4
+	VCMPPS $1, 256(R14), Z27, K4
 #line 108 "sample.go"
-	VMOVAPS 256(R14), Z28
+	LEAQ (R12)(R11*1), R13
 #line 108 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(AX*4), Z28, K4, K4
+	TESTQ $-16, R13
+	JEQ avx512_23
+avx512_24:
 #line 108 "sample.go"
 	KANDW K3, K4, K5
 #line 108 "sample.go"
@@ -5491,7 +5557,9 @@ avx512_20:
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z27, K6
+	VMOVAPS 0(R14), Z28
+#line 109 "sample.go"
+	VCMPPS $14, Z27, Z28, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -5577,9 +5645,9 @@ avx512_20:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_18
-	JMP avx512_111
-avx512_21:
+	JNE avx512_20
+	JMP avx512_129
+avx512_25:
 	MOVQ $0, AX
 #line 103 "sample.go"
 	VXORPS Z24, Z24, Z24
@@ -5594,7 +5662,7 @@ avx512_21:
 	KXORW K0, K0, K4
 #line 108 "sample.go"
 	KORTESTW K3, K3
-	JEQ avx512_114
+	JEQ avx512_133
 #line 108 "sample.go"
 	MOVQ 1088(R14), AX
 #line 108 "sample.go"
@@ -5608,7 +5676,7 @@ avx512_21:
 #line 108 "sample.go"
 	VBROADCASTSS 24(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z24, 640(R14)
+	VMOVAPS Z24, 576(R14)
 #line 108 "sample.go"
 	MOVQ 1088(R14), R12
 #line 108 "sample.go"
@@ -5616,7 +5684,7 @@ avx512_21:
 #line 108 "sample.go"
 	VBROADCASTSS 28(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z24, 576(R14)
+	VMOVAPS Z24, 512(R14)
 #line 108 "sample.go"
 	MOVQ 1088(R14), R12
 #line 108 "sample.go"
@@ -5624,7 +5692,7 @@ avx512_21:
 #line 108 "sample.go"
 	VBROADCASTSS 32(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z24, 512(R14)
+	VMOVAPS Z24, 448(R14)
 #line 103 "sample.go"
 	VXORPS Z24, Z24, Z24
 #line 103 "sample.go"
@@ -5632,78 +5700,58 @@ avx512_21:
 #line 104 "sample.go"
 	VXORPS Z26, Z26, Z26
 #line 104 "sample.go"
-	VMOVAPS Z26, 6144(R14)
+	VMOVAPS Z26, 6208(R14)
+#line 103 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 103 "sample.go"
+	VMOVAPS Z26, 320(R14)
 #line 103 "sample.go"
 	VXORPS Z26, Z26, Z26
 #line 103 "sample.go"
 	VMOVAPS Z26, 384(R14)
-#line 103 "sample.go"
-	VXORPS Z26, Z26, Z26
-#line 103 "sample.go"
-	VMOVAPS Z26, 448(R14)
-avx512_23:
+avx512_27:
 #line 108 "sample.go"
 	CMPQ BX, AX
-	JLT avx512_25
+	JLT avx512_29
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDMPS Z19, Z24, K3, Z1
 #line 108 "sample.go"
 	VBLENDMPS Z20, Z25, K3, Z2
 #line 108 "sample.go"
-	VMOVAPS 6144(R14), Z13
+	VMOVAPS 6208(R14), Z13
 #line 108 "sample.go"
 	VBLENDMPS Z21, Z13, K3, Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z14
+	VMOVAPS 320(R14), Z14
 #line 108 "sample.go"
 	VBLENDMPS Z22, Z14, K3, Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z15
+	VMOVAPS 384(R14), Z15
 #line 108 "sample.go"
 	VBLENDMPS Z23, Z15, K3, Z15
-	JMP avx512_26
-avx512_25:
+	JMP avx512_32
+avx512_29:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
 	VBROADCASTSS 0(DX)(R12*4), Z26
 #line 108 "sample.go"
-	VSUBPS 640(R14), Z26, Z26
+	VSUBPS 576(R14), Z26, Z26
 #line 108 "sample.go"
 	VSUBPS Z16, Z26, Z26
 #line 108 "sample.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
 #line 108 "sample.go"
-	VSUBPS 576(R14), Z27, Z27
+	VSUBPS 512(R14), Z27, Z27
 #line 108 "sample.go"
 	VSUBPS Z17, Z27, Z27
 #line 108 "sample.go"
 	VBROADCASTSS 0(DI)(R12*4), Z28
 #line 108 "sample.go"
-	VSUBPS 512(R14), Z28, Z28
+	VSUBPS 448(R14), Z28, Z28
 #line 108 "sample.go"
 	VSUBPS Z18, Z28, Z28
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 960(R14), R13
-#line 108 "sample.go"
-	MOVQ 896(R14), R15
-#line 108 "sample.go"
-	VMOVAPS 704(R14), Z29
-#line 108 "sample.go"
-	VADDPS.BCST 0(R15)(R13*4), Z29, Z29
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 6208(R14), R13
-#line 108 "sample.go"
-	VMOVAPS 768(R14), Z30
-#line 108 "sample.go"
-	VANDPS.BCST 0(R11)(R13*4), Z30, Z30
-#line 108 "sample.go"
-	VMAXPS 832(R14), Z29, Z29
 #line 108 "sample.go"
 	VMULPS Z26, Z26, Z26
 #line 108 "sample.go"
@@ -5715,15 +5763,39 @@ avx512_25:
 #line 108 "sample.go"
 	VADDPS Z27, Z26, Z26
 #line 108 "sample.go"
-	VMULPS Z29, Z29, Z27
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 960(R14), R13
+#line 108 "sample.go"
+	MOVQ 896(R14), R15
+#line 108 "sample.go"
+	VMOVAPS 640(R14), Z27
+#line 108 "sample.go"
+	VADDPS.BCST 0(R15)(R13*4), Z27, Z27
+#line 108 "sample.go"
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 832(R14), R13
+#line 108 "sample.go"
+	VMOVAPS 704(R14), Z28
+#line 108 "sample.go"
+	MOVQ 6272(R14), R15
+#line 108 "sample.go"
+	VANDPS.BCST 0(R15)(R13*4), Z28, Z28
+#line 108 "sample.go"
+	VMAXPS 768(R14), Z27, Z27
+#line 108 "sample.go"
+	VMULPS Z27, Z27, Z27
 #line 108 "sample.go"
 	VCMPPS $1, Z27, Z26, K4
 #line 108 "sample.go"
-	VMOVAPS 256(R14), Z27
+	VPCMPUD $4, Z0, Z28, K4, K4
 #line 108 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z27, K4, K4
+	LEAQ (R12)(R11*1), R13
 #line 108 "sample.go"
-	VPCMPUD $4, Z0, Z30, K4, K4
+	TESTQ $-16, R13
+	JEQ avx512_30
+avx512_31:
 #line 108 "sample.go"
 	KANDW K3, K4, K5
 #line 108 "sample.go"
@@ -5741,7 +5813,9 @@ avx512_25:
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z26, K6
+	VMOVAPS 0(R14), Z27
+#line 109 "sample.go"
+	VCMPPS $14, Z26, Z27, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -5785,23 +5859,23 @@ avx512_25:
 #line 113 "sample.go"
 	VBLENDMPS Z20, Z25, K5, Z25
 #line 113 "sample.go"
-	VMOVAPS 6144(R14), Z31
+	VMOVAPS 6208(R14), Z31
 #line 113 "sample.go"
 	VBLENDMPS Z21, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 6144(R14)
+	VMOVAPS Z31, 6208(R14)
 #line 113 "sample.go"
-	VMOVAPS 384(R14), Z31
+	VMOVAPS 320(R14), Z31
 #line 113 "sample.go"
 	VBLENDMPS Z22, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 384(R14)
+	VMOVAPS Z31, 320(R14)
 #line 113 "sample.go"
-	VMOVAPS 448(R14), Z31
+	VMOVAPS 384(R14), Z31
 #line 113 "sample.go"
 	VBLENDMPS Z23, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 448(R14)
+	VMOVAPS Z31, 384(R14)
 #line 113 "sample.go"
 	VBLENDMPS Z1, Z3, K5, Z3
 #line 113 "sample.go"
@@ -5839,9 +5913,9 @@ avx512_25:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_23
-	JMP avx512_113
-avx512_26:
+	JNE avx512_27
+	JMP avx512_132
+avx512_32:
 #line 108 "sample.go"
 	MOVQ 1024(R14), AX
 #line 108 "sample.go"
@@ -5853,13 +5927,13 @@ avx512_26:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_15
-	JMP avx512_115
-avx512_28:
+	JNE avx512_17
+	JMP avx512_134
+avx512_34:
 #line 108 "sample.go"
 	KORTESTW K3, K3
-	JEQ avx512_36
-avx512_29:
+	JEQ avx512_42
+avx512_35:
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
@@ -5871,11 +5945,11 @@ avx512_29:
 #line 103 "sample.go"
 	VXORPS Z15, Z15, Z15
 #line 108 "sample.go"
-	MOVQ 4096(R14), AX
-avx512_30:
+	MOVQ 4160(R14), AX
+avx512_36:
 #line 108 "sample.go"
-	CMPQ AX, 1472(R14)
-	JLT avx512_32
+	CMPQ AX, 1536(R14)
+	JLT avx512_38
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDMPS Z3, Z1, K3, Z1
@@ -5887,49 +5961,49 @@ avx512_30:
 	VBLENDMPS Z6, Z14, K3, Z14
 #line 108 "sample.go"
 	VBLENDMPS Z7, Z15, K3, Z15
-	JMP avx512_35
-avx512_32:
+	JMP avx512_41
+avx512_38:
 #line 108 "sample.go"
-	MOVQ AX, BX
+	MOVQ 1280(R14), BX
 #line 108 "sample.go"
-	ADDQ 1216(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 108 "sample.go"
 	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Z16
 #line 108 "sample.go"
-	VMOVAPS 1728(R14), Z17
+	VMOVAPS 1792(R14), Z17
 #line 108 "sample.go"
 	VPCMPD $2, Z16, Z17, K4
-#line 108 "sample.go"
-	KANDW K3, K4, K5
-#line 108 "sample.go"
-	KANDNW K3, K4, K3
 #line 108 "sample.go"
 	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 64(R12)(BX*4), Z17
 #line 108 "sample.go"
+	VMULPS Z17, Z17, Z17
+#line 108 "sample.go"
 	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 128(R12)(BX*4), Z18
-#line 108 "sample.go"
-	MOVQ 1152(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 192(R12)(BX*4), Z19
-#line 108 "sample.go"
-	KORTESTW K5, K5
-	JEQ avx512_34
-#line 108 "sample.go"
-	VMULPS Z17, Z17, Z17
 #line 108 "sample.go"
 	VMULPS Z18, Z18, Z18
 #line 108 "sample.go"
 	VADDPS Z18, Z17, Z17
 #line 108 "sample.go"
-	VMULPS Z19, Z19, Z18
+	MOVQ 1152(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 192(R12)(BX*4), Z18
+#line 108 "sample.go"
+	VMULPS Z18, Z18, Z18
 #line 108 "sample.go"
 	VADDPS Z18, Z17, Z17
+#line 108 "sample.go"
+	KANDW K3, K4, K5
+#line 108 "sample.go"
+	KANDNW K3, K4, K3
+#line 108 "sample.go"
+	KORTESTW K5, K5
+	JEQ avx512_40
 #line 108 "sample.go"
 	VPSLLD $2, Z16, Z18
 #line 108 "sample.go"
@@ -5945,11 +6019,11 @@ avx512_32:
 #line 108 "sample.go"
 	VPGATHERDD 0(R9)(Z18*1), K6, Z20
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Z18
+	VMOVAPS 1856(R14), Z18
 #line 108 "sample.go"
 	VPADDD Z16, Z18, Z18
 #line 108 "sample.go"
-	VANDPS 1664(R14), Z18, Z18
+	VANDPS 1728(R14), Z18, Z18
 #line 108 "sample.go"
 	VPSLLD $3, Z18, Z21
 #line 108 "sample.go"
@@ -5963,7 +6037,7 @@ avx512_32:
 #line 108 "sample.go"
 	VPSRLVD Z21, Z18, Z16
 #line 108 "sample.go"
-	VANDPS 1600(R14), Z16, Z16
+	VANDPS 1664(R14), Z16, Z16
 #line 108 "sample.go"
 	VPCMPUD $0, Z0, Z4, K6
 #line 108 "sample.go"
@@ -5977,7 +6051,9 @@ avx512_32:
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z17, K6
+	VMOVAPS 0(R14), Z18
+#line 109 "sample.go"
+	VCMPPS $14, Z17, Z18, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -6036,7 +6112,7 @@ avx512_32:
 	VBLENDMPS Z16, Z5, K4, Z5
 #line 113 "sample.go"
 	KORW K3, K7, K3
-avx512_34:
+avx512_40:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
@@ -6044,9 +6120,9 @@ avx512_34:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_30
-	JMP avx512_118
-avx512_35:
+	JNE avx512_36
+	JMP avx512_137
+avx512_41:
 #line 108 "sample.go"
 	VBLENDMPS Z1, Z8, K3, Z8
 #line 108 "sample.go"
@@ -6057,13 +6133,13 @@ avx512_35:
 	VBLENDMPS Z14, Z11, K3, Z11
 #line 108 "sample.go"
 	VBLENDMPS Z15, Z12, K3, Z12
-avx512_36:
+avx512_42:
 #line 108 "sample.go"
-	VPCMPUD $0, 3456(R14), Z9, K3
+	VPCMPUD $0, 3520(R14), Z9, K3
 #line 108 "sample.go"
-	VPCMPUD $0, 3456(R14), Z8, K3, K3
+	VPCMPUD $0, 3520(R14), Z8, K3, K3
 #line 108 "sample.go"
-	KMOVW 1856(R14), K4
+	KMOVW 1920(R14), K4
 #line 108 "sample.go"
 	KANDW K4, K3, K3
 #line 108 "sample.go"
@@ -6077,11 +6153,11 @@ avx512_36:
 #line 108 "sample.go"
 	VPCMPUD $0, Z0, Z8, K3, K4
 #line 108 "sample.go"
-	KMOVW 1856(R14), K5
+	KMOVW 1920(R14), K5
 #line 108 "sample.go"
 	KANDW K5, K4, K5
 #line 108 "sample.go"
-	KMOVW 1856(R14), K6
+	KMOVW 1920(R14), K6
 #line 108 "sample.go"
 	KANDNW K6, K4, K6
 #line 111 "sample.go"
@@ -6091,7 +6167,7 @@ avx512_36:
 #line 111 "sample.go"
 	KORW K5, K3, K3
 #line 111 "sample.go"
-	KMOVW 3392(R14), K5
+	KMOVW 3456(R14), K5
 #line 111 "sample.go"
 	KANDNW K5, K4, K4
 #line 111 "sample.go"
@@ -6101,15 +6177,15 @@ avx512_36:
 #line 111 "sample.go"
 	VBLENDMPS 64(R14), Z1, K4, Z1
 #line 111 "sample.go"
-	VMOVAPS 1920(R14), Z2
+	VMOVAPS 1984(R14), Z2
 #line 111 "sample.go"
 	VBLENDMPS Z10, Z2, K4, Z2
 #line 111 "sample.go"
-	VMOVAPS 1984(R14), Z3
+	VMOVAPS 2048(R14), Z3
 #line 111 "sample.go"
 	VBLENDMPS Z11, Z3, K4, Z3
 #line 111 "sample.go"
-	VMOVAPS 2048(R14), Z4
+	VMOVAPS 2112(R14), Z4
 #line 111 "sample.go"
 	VBLENDMPS Z12, Z4, K4, Z4
 #line 111 "sample.go"
@@ -6120,21 +6196,15 @@ avx512_36:
 	VBLENDMPS Z11, Z3, K3, Z3
 #line 111 "sample.go"
 	VBLENDMPS Z12, Z4, K3, Z4
-avx512_37:
+avx512_43:
 #line 111 "sample.go"
-	KMOVW 2112(R14), K4
+	KMOVW 2176(R14), K4
 #line 111 "sample.go"
 	KANDW K4, K3, K4
 #line 111 "sample.go"
-	KMOVW 2112(R14), K5
+	KMOVW 2176(R14), K5
 #line 111 "sample.go"
 	KANDNW K5, K3, K5
-#line 111 "sample.go"
-	VMOVAPS 2624(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2240(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2624(R14)
 #line 111 "sample.go"
 	VMOVAPS 2688(R14), Z5
 #line 111 "sample.go"
@@ -6142,11 +6212,11 @@ avx512_37:
 #line 111 "sample.go"
 	VMOVAPS Z5, 2688(R14)
 #line 111 "sample.go"
-	VMOVAPS 2432(R14), Z5
+	VMOVAPS 2752(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 1920(R14), Z5, K5, Z5
+	VBLENDMPS 2368(R14), Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 2432(R14)
+	VMOVAPS Z5, 2752(R14)
 #line 111 "sample.go"
 	VMOVAPS 2496(R14), Z5
 #line 111 "sample.go"
@@ -6160,116 +6230,122 @@ avx512_37:
 #line 111 "sample.go"
 	VMOVAPS Z5, 2560(R14)
 #line 111 "sample.go"
-	VMOVAPS 2944(R14), Z5
+	VMOVAPS 2624(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3776(R14), Z5, K5, Z5
+	VBLENDMPS 2112(R14), Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 2944(R14)
+	VMOVAPS Z5, 2624(R14)
 #line 111 "sample.go"
 	VMOVAPS 3008(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3712(R14), Z5, K5, Z5
+	VBLENDMPS 3840(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3008(R14)
 #line 111 "sample.go"
-	VMOVAPS 2752(R14), Z5
+	VMOVAPS 3072(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3840(R14), Z5, K5, Z5
+	VBLENDMPS 3776(R14), Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 2752(R14)
+	VMOVAPS Z5, 3072(R14)
 #line 111 "sample.go"
 	VMOVAPS 2816(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3648(R14), Z5, K5, Z5
+	VBLENDMPS 3904(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2816(R14)
 #line 111 "sample.go"
 	VMOVAPS 2880(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 3584(R14), Z5, K5, Z5
+	VBLENDMPS 3712(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2880(R14)
 #line 111 "sample.go"
-	VMOVAPS 3072(R14), Z5
+	VMOVAPS 2944(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K5, Z5
+	VBLENDMPS 3648(R14), Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 3072(R14)
+	VMOVAPS Z5, 2944(R14)
 #line 111 "sample.go"
 	VMOVAPS 3136(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z5, K5, Z5
+	VBLENDMPS Z1, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3136(R14)
 #line 111 "sample.go"
 	VMOVAPS 3200(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z2, Z5, K5, Z5
+	VBLENDMPS Z0, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3200(R14)
 #line 111 "sample.go"
 	VMOVAPS 3264(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z3, Z5, K5, Z5
+	VBLENDMPS Z2, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3264(R14)
 #line 111 "sample.go"
 	VMOVAPS 3328(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z5, K5, Z5
+	VBLENDMPS Z3, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3328(R14)
 #line 111 "sample.go"
-	KMOVW 2368(R14), K5
+	VMOVAPS 3392(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z4, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3392(R14)
+#line 111 "sample.go"
+	KMOVW 2240(R14), K5
 #line 111 "sample.go"
 	KANDW K5, K3, K3
 #line 111 "sample.go"
-	VMOVAPS 2240(R14), Z5
+	VMOVAPS 2304(R14), Z5
 #line 111 "sample.go"
 	VBLENDMPS Z1, Z5, K3, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 2240(R14)
+	VMOVAPS Z5, 2304(R14)
 #line 111 "sample.go"
-	VMOVAPS 2304(R14), Z1
+	VMOVAPS 2368(R14), Z1
 #line 111 "sample.go"
 	VBLENDMPS Z0, Z1, K3, Z1
 #line 111 "sample.go"
-	VMOVAPS Z1, 2304(R14)
-#line 111 "sample.go"
-	VMOVAPS 1920(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z2, Z1, K3, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 1920(R14)
+	VMOVAPS Z1, 2368(R14)
 #line 111 "sample.go"
 	VMOVAPS 1984(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z3, Z1, K3, Z1
+	VBLENDMPS Z2, Z1, K3, Z1
 #line 111 "sample.go"
 	VMOVAPS Z1, 1984(R14)
 #line 111 "sample.go"
 	VMOVAPS 2048(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z1, K3, Z1
+	VBLENDMPS Z3, Z1, K3, Z1
 #line 111 "sample.go"
 	VMOVAPS Z1, 2048(R14)
 #line 111 "sample.go"
+	VMOVAPS 2112(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z4, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2112(R14)
+#line 111 "sample.go"
 	KORW K2, K4, K2
-avx512_38:
+avx512_44:
 #line 104 "sample.go"
-	MOVQ 2176(R14), AX
+	MOVQ 2432(R14), AX
 #line 104 "sample.go"
 	ADDQ $1, AX
 #line 104 "sample.go"
-	MOVQ AX, 2176(R14)
+	MOVQ AX, 2432(R14)
 #line 104 "sample.go"
 	KANDW K2, K1, K3
 	KXORW K0, K0, K4
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_10
-	JMP avx512_122
-avx512_39:
+	JMP avx512_141
+avx512_45:
 	MOVQ $0, AX
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
@@ -6284,139 +6360,119 @@ avx512_39:
 	KXORW K0, K0, K3
 #line 104 "sample.go"
 	KORTESTW K2, K2
-	JEQ avx512_138
+	JEQ avx512_160
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4480(R14), BX
 #line 104 "sample.go"
 	MOVL 8(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 4352(R14)
+	MOVQ AX, 4416(R14)
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4480(R14), BX
 #line 104 "sample.go"
 	VBROADCASTSS 24(AX)(BX*1), Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 4352(R14)
+#line 104 "sample.go"
+	MOVQ 1088(R14), AX
+#line 104 "sample.go"
+	MOVQ 4480(R14), BX
+#line 104 "sample.go"
+	VBROADCASTSS 28(AX)(BX*1), Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 4288(R14)
 #line 104 "sample.go"
 	MOVQ 1088(R14), AX
 #line 104 "sample.go"
-	MOVQ 4416(R14), BX
-#line 104 "sample.go"
-	VBROADCASTSS 28(AX)(BX*1), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 4224(R14)
-#line 104 "sample.go"
-	MOVQ 1088(R14), AX
-#line 104 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4480(R14), BX
 #line 104 "sample.go"
 	VBROADCASTSS 32(AX)(BX*1), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3392(R14)
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 2048(R14)
+	VMOVAPS Z1, 3456(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 2112(R14)
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VMOVAPS Z1, 2176(R14)
-#line 103 "sample.go"
+#line 104 "sample.go"
 	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
+#line 104 "sample.go"
 	VMOVAPS Z1, 2240(R14)
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
 	VMOVAPS Z1, 2304(R14)
-avx512_41:
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2368(R14)
+avx512_47:
 #line 104 "sample.go"
-	MOVQ 3520(R14), AX
+	MOVQ 3584(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 4352(R14)
-	JLT avx512_43
-#line 104 "sample.go"
-	VMOVAPS 2048(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 2624(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3776(R14)
+	CMPQ AX, 4416(R14)
+	JLT avx512_49
 #line 104 "sample.go"
 	VMOVAPS 2112(R14), Z1
 #line 104 "sample.go"
 	VBLENDMPS 2688(R14), Z1, K2, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3712(R14)
+	VMOVAPS Z1, 3840(R14)
 #line 104 "sample.go"
 	VMOVAPS 2176(R14), Z1
 #line 104 "sample.go"
-	VBLENDMPS 2432(R14), Z1, K2, Z1
+	VBLENDMPS 2752(R14), Z1, K2, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3840(R14)
+	VMOVAPS Z1, 3776(R14)
 #line 104 "sample.go"
 	VMOVAPS 2240(R14), Z1
 #line 104 "sample.go"
 	VBLENDMPS 2496(R14), Z1, K2, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3648(R14)
+	VMOVAPS Z1, 3904(R14)
 #line 104 "sample.go"
 	VMOVAPS 2304(R14), Z1
 #line 104 "sample.go"
 	VBLENDMPS 2560(R14), Z1, K2, Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3584(R14)
-	JMP avx512_70
-avx512_43:
+	VMOVAPS Z1, 3712(R14)
 #line 104 "sample.go"
-	MOVQ 3520(R14), AX
+	VMOVAPS 2368(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2624(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3648(R14)
+	JMP avx512_82
+avx512_49:
+#line 104 "sample.go"
+	MOVQ 3584(R14), AX
 #line 104 "sample.go"
 	MOVL 0(CX)(AX*4), AX
 #line 104 "sample.go"
 	VBROADCASTSS 0(DX)(AX*4), Z1
 #line 104 "sample.go"
-	VSUBPS 4288(R14), Z1, Z1
+	VSUBPS 4352(R14), Z1, Z1
 #line 104 "sample.go"
-	VSUBPS 4032(R14), Z1, Z1
+	VSUBPS 4096(R14), Z1, Z1
 #line 104 "sample.go"
 	VBROADCASTSS 0(SI)(AX*4), Z2
 #line 104 "sample.go"
-	VSUBPS 4224(R14), Z2, Z2
+	VSUBPS 4288(R14), Z2, Z2
 #line 104 "sample.go"
-	VSUBPS 3968(R14), Z2, Z2
+	VSUBPS 4032(R14), Z2, Z2
 #line 104 "sample.go"
 	VBROADCASTSS 0(DI)(AX*4), Z3
 #line 104 "sample.go"
-	VSUBPS 3392(R14), Z3, Z3
+	VSUBPS 3456(R14), Z3, Z3
 #line 104 "sample.go"
-	VSUBPS 3904(R14), Z3, Z3
-#line 104 "sample.go"
-	MOVQ AX, BX
-#line 104 "sample.go"
-	ANDQ 960(R14), BX
-#line 104 "sample.go"
-	MOVQ 896(R14), R12
-#line 104 "sample.go"
-	VMOVAPS 704(R14), Z4
-#line 104 "sample.go"
-	VADDPS.BCST 0(R12)(BX*4), Z4, Z4
-#line 104 "sample.go"
-	MOVQ AX, BX
-#line 104 "sample.go"
-	ANDQ 6208(R14), BX
-#line 104 "sample.go"
-	VMOVAPS 768(R14), Z5
-#line 104 "sample.go"
-	VANDPS.BCST 0(R11)(BX*4), Z5, Z5
-#line 104 "sample.go"
-	VMAXPS 832(R14), Z4, Z4
+	VSUBPS 3968(R14), Z3, Z3
 #line 104 "sample.go"
 	VMULPS Z1, Z1, Z1
 #line 104 "sample.go"
@@ -6430,46 +6486,68 @@ avx512_43:
 #line 104 "sample.go"
 	VMOVAPS Z1, 0(R14)
 #line 104 "sample.go"
-	VMULPS Z4, Z4, Z1
+	MOVQ AX, BX
 #line 104 "sample.go"
-	VMOVAPS 0(R14), Z2
+	ANDQ 960(R14), BX
 #line 104 "sample.go"
-	VCMPPS $1, Z1, Z2, K3
+	MOVQ 896(R14), R12
 #line 104 "sample.go"
-	MOVQ 3520(R14), BX
+	VMOVAPS 640(R14), Z1
 #line 104 "sample.go"
-	VMOVAPS 256(R14), Z1
+	VADDPS.BCST 0(R12)(BX*4), Z1, Z1
 #line 104 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z1, K3, K3
+	MOVQ AX, BX
 #line 104 "sample.go"
-	VPCMPUD $4, Z0, Z5, K3, K3
+	ANDQ 832(R14), BX
 #line 104 "sample.go"
-	KMOVW K3, 1984(R14)
+	VMOVAPS 704(R14), Z2
 #line 104 "sample.go"
-	KMOVW 1984(R14), K3
+	MOVQ 6272(R14), R12
+#line 104 "sample.go"
+	VANDPS.BCST 0(R12)(BX*4), Z2, Z2
+#line 104 "sample.go"
+	VMAXPS 768(R14), Z1, Z1
+#line 104 "sample.go"
+	VMULPS Z1, Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS 0(R14), Z3
+#line 104 "sample.go"
+	VCMPPS $1, Z1, Z3, K3
+#line 104 "sample.go"
+	VPCMPUD $4, Z0, Z2, K3, K3
+#line 104 "sample.go"
+	KMOVW K3, 2048(R14)
+#line 104 "sample.go"
+	LEAQ (AX)(R11*1), BX
+#line 104 "sample.go"
+	TESTQ $-16, BX
+	JEQ avx512_50
+avx512_51:
+#line 104 "sample.go"
+	KMOVW 2048(R14), K3
 #line 104 "sample.go"
 	KANDW K2, K3, K3
 #line 104 "sample.go"
-	KMOVW K3, 1920(R14)
+	KMOVW K3, 1984(R14)
 #line 104 "sample.go"
-	KMOVW 1984(R14), K3
+	KMOVW 2048(R14), K3
 #line 104 "sample.go"
 	KANDNW K2, K3, K2
 #line 104 "sample.go"
-	KMOVW 1920(R14), K3
+	KMOVW 1984(R14), K3
 #line 104 "sample.go"
 	KORTESTW K3, K3
-	JEQ avx512_69
+	JEQ avx512_81
 #line 104 "sample.go"
-	VMOVAPS 2688(R14), Z1
+	VMOVAPS 2752(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 104 "sample.go"
-	VMOVAPS 2624(R14), Z1
+	VMOVAPS 2688(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3, K3
 #line 104 "sample.go"
-	KMOVW 1920(R14), K4
+	KMOVW 1984(R14), K4
 #line 104 "sample.go"
 	KANDNW K4, K3, K3
 #line 104 "sample.go"
@@ -6487,1153 +6565,11 @@ avx512_43:
 #line 105 "sample.go"
 	VPCMPUD $0, Z0, Z1, K3
 #line 105 "sample.go"
-	KMOVW 1920(R14), K4
+	KMOVW 1984(R14), K4
 #line 105 "sample.go"
 	KANDNW K4, K3, K4
 #line 105 "sample.go"
-	KMOVW K4, 1856(R14)
-#line 105 "sample.go"
-	KNOTW K3, K3
-#line 105 "sample.go"
-	KMOVW K3, 2368(R14)
-	KXORW K0, K0, K3
-#line 106 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Z1
-#line 105 "sample.go"
-	KMOVW 1856(R14), K4
-#line 105 "sample.go"
-	KORTESTW K4, K4
-	JEQ avx512_135
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VXORPS Z2, Z2, Z2
-#line 103 "sample.go"
-	VXORPS Z3, Z3, Z3
-#line 103 "sample.go"
-	VXORPS Z4, Z4, Z4
-#line 104 "sample.go"
-	VXORPS Z5, Z5, Z5
-#line 103 "sample.go"
-	VXORPS Z6, Z6, Z6
-#line 103 "sample.go"
-	VXORPS Z7, Z7, Z7
-#line 103 "sample.go"
-	VXORPS Z8, Z8, Z8
-#line 103 "sample.go"
-	VXORPS Z9, Z9, Z9
-#line 104 "sample.go"
-	VXORPS Z10, Z10, Z10
-#line 103 "sample.go"
-	VXORPS Z11, Z11, Z11
-#line 103 "sample.go"
-	VXORPS Z12, Z12, Z12
-#line 105 "sample.go"
-	KMOVW 1856(R14), K3
-#line 105 "sample.go"
-	MOVQ 4160(R14), AX
-#line 105 "sample.go"
-	MOVQ AX, 1024(R14)
-#line 105 "sample.go"
-	VMOVAPS 2432(R14), Z13
-#line 105 "sample.go"
-	VMOVAPS 2496(R14), Z14
-#line 105 "sample.go"
-	VMOVAPS 2560(R14), Z15
-avx512_46:
-#line 108 "sample.go"
-	MOVQ 1024(R14), AX
-#line 108 "sample.go"
-	CMPQ AX, 1536(R14)
-	JLT avx512_48
-#line 108 "sample.go"
-	VBLENDMPS Z1, Z3, K3, Z3
-#line 108 "sample.go"
-	VBLENDMPS Z2, Z4, K3, Z4
-#line 108 "sample.go"
-	VBLENDMPS Z13, Z5, K3, Z5
-#line 108 "sample.go"
-	VBLENDMPS Z14, Z6, K3, Z6
-#line 108 "sample.go"
-	VBLENDMPS Z15, Z7, K3, Z7
-	JMP avx512_59
-avx512_48:
-#line 108 "sample.go"
-	MOVQ 1088(R14), AX
-#line 108 "sample.go"
-	MOVQ 1024(R14), BX
-#line 108 "sample.go"
-	VMOVAPS 1408(R14), Z16
-#line 108 "sample.go"
-	VSUBPS.BCST 12(AX)(BX*1), Z16, Z16
-#line 108 "sample.go"
-	MOVQ 1088(R14), AX
-#line 108 "sample.go"
-	MOVQ 1024(R14), BX
-#line 108 "sample.go"
-	VMOVAPS 1344(R14), Z17
-#line 108 "sample.go"
-	VSUBPS.BCST 16(AX)(BX*1), Z17, Z17
-#line 108 "sample.go"
-	MOVQ 1088(R14), AX
-#line 108 "sample.go"
-	MOVQ 1024(R14), BX
-#line 108 "sample.go"
-	VMOVAPS 1280(R14), Z18
-#line 108 "sample.go"
-	VSUBPS.BCST 20(AX)(BX*1), Z18, Z18
-#line 108 "sample.go"
-	MOVQ 1088(R14), AX
-#line 108 "sample.go"
-	MOVQ 1024(R14), BX
-#line 108 "sample.go"
-	MOVL 0(AX)(BX*1), AX
-#line 108 "sample.go"
-	MOVQ 1088(R14), BX
-#line 108 "sample.go"
-	MOVQ 1024(R14), R12
-#line 108 "sample.go"
-	MOVL 4(BX)(R12*1), BX
-#line 103 "sample.go"
-	VXORPS Z19, Z19, Z19
-#line 103 "sample.go"
-	VXORPS Z20, Z20, Z20
-#line 104 "sample.go"
-	VXORPS Z21, Z21, Z21
-#line 103 "sample.go"
-	VXORPS Z22, Z22, Z22
-#line 103 "sample.go"
-	VXORPS Z23, Z23, Z23
-#line 108 "sample.go"
-	VMOVAPS Z1, Z24
-#line 108 "sample.go"
-	VMOVAPS Z2, Z25
-#line 108 "sample.go"
-	VMOVAPS Z13, Z26
-avx512_49:
-#line 108 "sample.go"
-	CMPQ AX, BX
-	JLT avx512_51
-	PCALIGN $32
-#line 108 "sample.go"
-	VBLENDMPS Z24, Z19, K3, Z19
-#line 108 "sample.go"
-	VBLENDMPS Z25, Z20, K3, Z20
-#line 108 "sample.go"
-	VBLENDMPS Z26, Z21, K3, Z21
-#line 108 "sample.go"
-	VBLENDMPS Z14, Z22, K3, Z22
-#line 108 "sample.go"
-	VBLENDMPS Z15, Z23, K3, Z23
-	JMP avx512_52
-avx512_51:
-#line 108 "sample.go"
-	MOVL 0(CX)(AX*4), R12
-#line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Z27
-#line 108 "sample.go"
-	VSUBPS Z16, Z27, Z27
-#line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Z28
-#line 108 "sample.go"
-	VSUBPS Z17, Z28, Z28
-#line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Z29
-#line 108 "sample.go"
-	VSUBPS Z18, Z29, Z29
-#line 108 "sample.go"
-	VMULPS Z27, Z27, Z27
-#line 108 "sample.go"
-	VMULPS Z28, Z28, Z28
-#line 108 "sample.go"
-	VADDPS Z28, Z27, Z27
-#line 108 "sample.go"
-	VMULPS Z29, Z29, Z28
-#line 108 "sample.go"
-	VADDPS Z28, Z27, Z27
-#line 108 "sample.go"
-	VCMPPS $1, 320(R14), Z27, K4
-#line 108 "sample.go"
-	VMOVAPS 256(R14), Z28
-#line 108 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(AX*4), Z28, K4, K4
-#line 108 "sample.go"
-	KANDW K3, K4, K5
-#line 108 "sample.go"
-	KANDNW K3, K4, K3
-#line 108 "sample.go"
-	VPCMPUD $0, Z0, Z25, K6
-#line 108 "sample.go"
-	VPCMPUD $0, Z0, Z24, K6, K6
-#line 108 "sample.go"
-	KANDNW K5, K6, K6
-#line 108 "sample.go"
-	KANDW K6, K1, K6
-#line 108 "sample.go"
-	KORTESTW K6, K6
-#line 108 "sample.go"
-	JNE avx512_end
-#line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z27, K6
-#line 109 "sample.go"
-	KANDW K5, K6, K7
-#line 109 "sample.go"
-	KANDNW K5, K6, K6
-#line 108 "sample.go"
-	MOVBLZX 0(R10)(R12*1), R13
-#line 108 "sample.go"
-	VMOVD R13, X27
-#line 108 "sample.go"
-	VPBROADCASTD X27, Z27
-#line 109 "sample.go"
-	VPCMPUD $4, 128(R14), Z27, K7, K7
-#line 109 "sample.go"
-	KORW K6, K7, K6
-#line 113 "sample.go"
-	VPADDD 192(R14), Z26, Z27
-#line 113 "sample.go"
-	VPSLLD $16, Z27, Z27
-#line 113 "sample.go"
-	VPSRAD $16, Z27, Z27
-#line 113 "sample.go"
-	VMOVAPS 64(R14), Z28
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z28, K6, Z28
-#line 113 "sample.go"
-	VBLENDMPS Z27, Z26, K6, Z29
-#line 108 "sample.go"
-	VBROADCASTSS 0(R8)(R12*4), Z30
-#line 113 "sample.go"
-	VBLENDMPS Z14, Z30, K6, Z30
-#line 108 "sample.go"
-	VBROADCASTSS 0(R9)(R12*4), Z31
-#line 113 "sample.go"
-	VBLENDMPS Z15, Z31, K6, Z31
-#line 113 "sample.go"
-	KANDW K5, K6, K7
-#line 113 "sample.go"
-	KANDNW K5, K6, K5
-#line 113 "sample.go"
-	VBLENDMPS Z24, Z19, K5, Z19
-#line 113 "sample.go"
-	VBLENDMPS Z25, Z20, K5, Z20
-#line 113 "sample.go"
-	VBLENDMPS Z26, Z21, K5, Z21
-#line 113 "sample.go"
-	VBLENDMPS Z14, Z22, K5, Z22
-#line 113 "sample.go"
-	VBLENDMPS Z15, Z23, K5, Z23
-#line 113 "sample.go"
-	VBLENDMPS Z1, Z3, K5, Z3
-#line 113 "sample.go"
-	VBLENDMPS Z2, Z4, K5, Z4
-#line 113 "sample.go"
-	VBLENDMPS Z13, Z5, K5, Z5
-#line 113 "sample.go"
-	VBLENDMPS Z14, Z6, K5, Z6
-#line 113 "sample.go"
-	VBLENDMPS Z15, Z7, K5, Z7
-#line 113 "sample.go"
-	VBLENDMPS Z28, Z8, K5, Z8
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z9, K5, Z9
-#line 113 "sample.go"
-	VBLENDMPS Z29, Z10, K5, Z10
-#line 113 "sample.go"
-	VBLENDMPS Z30, Z11, K5, Z11
-#line 113 "sample.go"
-	VBLENDMPS Z31, Z12, K5, Z12
-#line 113 "sample.go"
-	KANDW K4, K6, K4
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z24, K4, Z24
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z25, K4, Z25
-#line 113 "sample.go"
-	VBLENDMPS Z27, Z26, K4, Z26
-#line 113 "sample.go"
-	KORW K3, K7, K3
-#line 108 "sample.go"
-	ADDQ $1, AX
-#line 108 "sample.go"
-	KANDW K3, K1, K4
-	KXORW K0, K0, K5
-#line 108 "sample.go"
-	KORTESTW K4, K4
-	JNE avx512_49
-	JMP avx512_126
-avx512_52:
-	MOVQ $0, AX
-#line 103 "sample.go"
-	VXORPS Z24, Z24, Z24
-#line 103 "sample.go"
-	VXORPS Z25, Z25, Z25
-#line 104 "sample.go"
-	VXORPS Z26, Z26, Z26
-#line 103 "sample.go"
-	VXORPS Z27, Z27, Z27
-#line 103 "sample.go"
-	VXORPS Z28, Z28, Z28
-	KXORW K0, K0, K4
-#line 108 "sample.go"
-	KORTESTW K3, K3
-	JEQ avx512_129
-#line 108 "sample.go"
-	MOVQ 1088(R14), AX
-#line 108 "sample.go"
-	MOVQ 1024(R14), R12
-#line 108 "sample.go"
-	MOVL 8(AX)(R12*1), AX
-#line 108 "sample.go"
-	MOVQ 1088(R14), R12
-#line 108 "sample.go"
-	MOVQ 1024(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 24(R12)(R13*1), Z24
-#line 108 "sample.go"
-	VMOVAPS Z24, 640(R14)
-#line 108 "sample.go"
-	MOVQ 1088(R14), R12
-#line 108 "sample.go"
-	MOVQ 1024(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 28(R12)(R13*1), Z24
-#line 108 "sample.go"
-	VMOVAPS Z24, 576(R14)
-#line 108 "sample.go"
-	MOVQ 1088(R14), R12
-#line 108 "sample.go"
-	MOVQ 1024(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 32(R12)(R13*1), Z24
-#line 108 "sample.go"
-	VMOVAPS Z24, 512(R14)
-#line 103 "sample.go"
-	VXORPS Z24, Z24, Z24
-#line 103 "sample.go"
-	VXORPS Z25, Z25, Z25
-#line 104 "sample.go"
-	VXORPS Z26, Z26, Z26
-#line 104 "sample.go"
-	VMOVAPS Z26, 6144(R14)
-#line 103 "sample.go"
-	VXORPS Z26, Z26, Z26
-#line 103 "sample.go"
-	VMOVAPS Z26, 384(R14)
-#line 103 "sample.go"
-	VXORPS Z26, Z26, Z26
-#line 103 "sample.go"
-	VMOVAPS Z26, 448(R14)
-avx512_54:
-#line 108 "sample.go"
-	CMPQ BX, AX
-	JLT avx512_56
-	PCALIGN $32
-#line 108 "sample.go"
-	VBLENDMPS Z19, Z24, K3, Z1
-#line 108 "sample.go"
-	VBLENDMPS Z20, Z25, K3, Z2
-#line 108 "sample.go"
-	VMOVAPS 6144(R14), Z13
-#line 108 "sample.go"
-	VBLENDMPS Z21, Z13, K3, Z13
-#line 108 "sample.go"
-	VMOVAPS 384(R14), Z14
-#line 108 "sample.go"
-	VBLENDMPS Z22, Z14, K3, Z14
-#line 108 "sample.go"
-	VMOVAPS 448(R14), Z15
-#line 108 "sample.go"
-	VBLENDMPS Z23, Z15, K3, Z15
-	JMP avx512_57
-avx512_56:
-#line 108 "sample.go"
-	MOVL 0(CX)(BX*4), R12
-#line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Z26
-#line 108 "sample.go"
-	VSUBPS 640(R14), Z26, Z26
-#line 108 "sample.go"
-	VSUBPS Z16, Z26, Z26
-#line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Z27
-#line 108 "sample.go"
-	VSUBPS 576(R14), Z27, Z27
-#line 108 "sample.go"
-	VSUBPS Z17, Z27, Z27
-#line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Z28
-#line 108 "sample.go"
-	VSUBPS 512(R14), Z28, Z28
-#line 108 "sample.go"
-	VSUBPS Z18, Z28, Z28
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 960(R14), R13
-#line 108 "sample.go"
-	MOVQ 896(R14), R15
-#line 108 "sample.go"
-	VMOVAPS 704(R14), Z29
-#line 108 "sample.go"
-	VADDPS.BCST 0(R15)(R13*4), Z29, Z29
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 6208(R14), R13
-#line 108 "sample.go"
-	VMOVAPS 768(R14), Z30
-#line 108 "sample.go"
-	VANDPS.BCST 0(R11)(R13*4), Z30, Z30
-#line 108 "sample.go"
-	VMAXPS 832(R14), Z29, Z29
-#line 108 "sample.go"
-	VMULPS Z26, Z26, Z26
-#line 108 "sample.go"
-	VMULPS Z27, Z27, Z27
-#line 108 "sample.go"
-	VADDPS Z27, Z26, Z26
-#line 108 "sample.go"
-	VMULPS Z28, Z28, Z27
-#line 108 "sample.go"
-	VADDPS Z27, Z26, Z26
-#line 108 "sample.go"
-	VMULPS Z29, Z29, Z27
-#line 108 "sample.go"
-	VCMPPS $1, Z27, Z26, K4
-#line 108 "sample.go"
-	VMOVAPS 256(R14), Z27
-#line 108 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z27, K4, K4
-#line 108 "sample.go"
-	VPCMPUD $4, Z0, Z30, K4, K4
-#line 108 "sample.go"
-	KANDW K3, K4, K5
-#line 108 "sample.go"
-	KANDNW K3, K4, K3
-#line 108 "sample.go"
-	VPCMPUD $0, Z0, Z20, K6
-#line 108 "sample.go"
-	VPCMPUD $0, Z0, Z19, K6, K6
-#line 108 "sample.go"
-	KANDNW K5, K6, K6
-#line 108 "sample.go"
-	KANDW K6, K1, K6
-#line 108 "sample.go"
-	KORTESTW K6, K6
-#line 108 "sample.go"
-	JNE avx512_end
-#line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z26, K6
-#line 109 "sample.go"
-	KANDW K5, K6, K7
-#line 109 "sample.go"
-	KANDNW K5, K6, K6
-#line 108 "sample.go"
-	MOVBLZX 0(R10)(R12*1), R13
-#line 108 "sample.go"
-	VMOVD R13, X26
-#line 108 "sample.go"
-	VPBROADCASTD X26, Z26
-#line 109 "sample.go"
-	VPCMPUD $4, 128(R14), Z26, K7, K7
-#line 109 "sample.go"
-	KORW K6, K7, K6
-#line 113 "sample.go"
-	VPADDD 192(R14), Z21, Z26
-#line 113 "sample.go"
-	VPSLLD $16, Z26, Z26
-#line 113 "sample.go"
-	VPSRAD $16, Z26, Z26
-#line 113 "sample.go"
-	VMOVAPS 64(R14), Z27
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z27, K6, Z27
-#line 113 "sample.go"
-	VBLENDMPS Z26, Z21, K6, Z28
-#line 108 "sample.go"
-	VBROADCASTSS 0(R8)(R12*4), Z29
-#line 113 "sample.go"
-	VBLENDMPS Z22, Z29, K6, Z29
-#line 108 "sample.go"
-	VBROADCASTSS 0(R9)(R12*4), Z30
-#line 113 "sample.go"
-	VBLENDMPS Z23, Z30, K6, Z30
-#line 113 "sample.go"
-	KANDW K5, K6, K7
-#line 113 "sample.go"
-	KANDNW K5, K6, K5
-#line 113 "sample.go"
-	VBLENDMPS Z19, Z24, K5, Z24
-#line 113 "sample.go"
-	VBLENDMPS Z20, Z25, K5, Z25
-#line 113 "sample.go"
-	VMOVAPS 6144(R14), Z31
-#line 113 "sample.go"
-	VBLENDMPS Z21, Z31, K5, Z31
-#line 113 "sample.go"
-	VMOVAPS Z31, 6144(R14)
-#line 113 "sample.go"
-	VMOVAPS 384(R14), Z31
-#line 113 "sample.go"
-	VBLENDMPS Z22, Z31, K5, Z31
-#line 113 "sample.go"
-	VMOVAPS Z31, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 448(R14), Z31
-#line 113 "sample.go"
-	VBLENDMPS Z23, Z31, K5, Z31
-#line 113 "sample.go"
-	VMOVAPS Z31, 448(R14)
-#line 113 "sample.go"
-	VBLENDMPS Z1, Z3, K5, Z3
-#line 113 "sample.go"
-	VBLENDMPS Z2, Z4, K5, Z4
-#line 113 "sample.go"
-	VBLENDMPS Z13, Z5, K5, Z5
-#line 113 "sample.go"
-	VBLENDMPS Z14, Z6, K5, Z6
-#line 113 "sample.go"
-	VBLENDMPS Z15, Z7, K5, Z7
-#line 113 "sample.go"
-	VBLENDMPS Z27, Z8, K5, Z8
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z9, K5, Z9
-#line 113 "sample.go"
-	VBLENDMPS Z28, Z10, K5, Z10
-#line 113 "sample.go"
-	VBLENDMPS Z29, Z11, K5, Z11
-#line 113 "sample.go"
-	VBLENDMPS Z30, Z12, K5, Z12
-#line 113 "sample.go"
-	KANDW K4, K6, K4
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z19, K4, Z19
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z20, K4, Z20
-#line 113 "sample.go"
-	VBLENDMPS Z26, Z21, K4, Z21
-#line 113 "sample.go"
-	KORW K3, K7, K3
-#line 108 "sample.go"
-	ADDQ $1, BX
-#line 108 "sample.go"
-	KANDW K3, K1, K4
-	KXORW K0, K0, K5
-#line 108 "sample.go"
-	KORTESTW K4, K4
-	JNE avx512_54
-	JMP avx512_128
-avx512_57:
-#line 108 "sample.go"
-	MOVQ 1024(R14), AX
-#line 108 "sample.go"
-	ADDQ $36, AX
-#line 108 "sample.go"
-	MOVQ AX, 1024(R14)
-#line 108 "sample.go"
-	KANDW K3, K1, K4
-	KXORW K0, K0, K5
-#line 108 "sample.go"
-	KORTESTW K4, K4
-	JNE avx512_46
-	JMP avx512_130
-avx512_59:
-#line 108 "sample.go"
-	KORTESTW K3, K3
-	JEQ avx512_67
-avx512_60:
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VXORPS Z2, Z2, Z2
-#line 104 "sample.go"
-	VXORPS Z13, Z13, Z13
-#line 103 "sample.go"
-	VXORPS Z14, Z14, Z14
-#line 103 "sample.go"
-	VXORPS Z15, Z15, Z15
-#line 108 "sample.go"
-	MOVQ 4096(R14), AX
-avx512_61:
-#line 108 "sample.go"
-	CMPQ AX, 1472(R14)
-	JLT avx512_63
-	PCALIGN $32
-#line 108 "sample.go"
-	VBLENDMPS Z3, Z1, K3, Z1
-#line 108 "sample.go"
-	VBLENDMPS Z4, Z2, K3, Z2
-#line 108 "sample.go"
-	VBLENDMPS Z5, Z13, K3, Z13
-#line 108 "sample.go"
-	VBLENDMPS Z6, Z14, K3, Z14
-#line 108 "sample.go"
-	VBLENDMPS Z7, Z15, K3, Z15
-	JMP avx512_66
-avx512_63:
-#line 108 "sample.go"
-	MOVQ AX, BX
-#line 108 "sample.go"
-	ADDQ 1216(R14), BX
-#line 108 "sample.go"
-	MOVQ 1152(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 0(R12)(BX*4), Z16
-#line 108 "sample.go"
-	VMOVAPS 1728(R14), Z17
-#line 108 "sample.go"
-	VPCMPD $2, Z16, Z17, K4
-#line 108 "sample.go"
-	KANDW K3, K4, K5
-#line 108 "sample.go"
-	KANDNW K3, K4, K3
-#line 108 "sample.go"
-	MOVQ 1152(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 64(R12)(BX*4), Z17
-#line 108 "sample.go"
-	MOVQ 1152(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 128(R12)(BX*4), Z18
-#line 108 "sample.go"
-	MOVQ 1152(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 192(R12)(BX*4), Z19
-#line 108 "sample.go"
-	KORTESTW K5, K5
-	JEQ avx512_65
-#line 108 "sample.go"
-	VMULPS Z17, Z17, Z17
-#line 108 "sample.go"
-	VMULPS Z18, Z18, Z18
-#line 108 "sample.go"
-	VADDPS Z18, Z17, Z17
-#line 108 "sample.go"
-	VMULPS Z19, Z19, Z18
-#line 108 "sample.go"
-	VADDPS Z18, Z17, Z17
-#line 108 "sample.go"
-	VPSLLD $2, Z16, Z18
-#line 108 "sample.go"
-	VXORPS Z19, Z19, Z19
-#line 108 "sample.go"
-	KMOVW K4, K6
-#line 108 "sample.go"
-	VPGATHERDD 0(R8)(Z18*1), K6, Z19
-#line 108 "sample.go"
-	VXORPS Z20, Z20, Z20
-#line 108 "sample.go"
-	KMOVW K4, K6
-#line 108 "sample.go"
-	VPGATHERDD 0(R9)(Z18*1), K6, Z20
-#line 108 "sample.go"
-	VMOVAPS 1792(R14), Z18
-#line 108 "sample.go"
-	VPADDD Z16, Z18, Z18
-#line 108 "sample.go"
-	VANDPS 1664(R14), Z18, Z18
-#line 108 "sample.go"
-	VPSLLD $3, Z18, Z21
-#line 108 "sample.go"
-	VPSUBD Z18, Z16, Z16
-#line 108 "sample.go"
-	VXORPS Z18, Z18, Z18
-#line 108 "sample.go"
-	KMOVW K4, K6
-#line 108 "sample.go"
-	VPGATHERDD 0(R10)(Z16*1), K6, Z18
-#line 108 "sample.go"
-	VPSRLVD Z21, Z18, Z16
-#line 108 "sample.go"
-	VANDPS 1600(R14), Z16, Z16
-#line 108 "sample.go"
-	VPCMPUD $0, Z0, Z4, K6
-#line 108 "sample.go"
-	VPCMPUD $0, Z0, Z3, K6, K6
-#line 108 "sample.go"
-	KANDNW K5, K6, K6
-#line 108 "sample.go"
-	KANDW K6, K1, K6
-#line 108 "sample.go"
-	KORTESTW K6, K6
-#line 108 "sample.go"
-	JNE avx512_end
-#line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z17, K6
-#line 109 "sample.go"
-	KANDW K5, K6, K7
-#line 109 "sample.go"
-	KANDNW K5, K6, K6
-#line 109 "sample.go"
-	VPCMPUD $4, 128(R14), Z16, K7, K7
-#line 109 "sample.go"
-	KORW K6, K7, K6
-#line 113 "sample.go"
-	VPADDD 192(R14), Z5, Z16
-#line 113 "sample.go"
-	VPSLLD $16, Z16, Z16
-#line 113 "sample.go"
-	VPSRAD $16, Z16, Z16
-#line 113 "sample.go"
-	VMOVAPS 64(R14), Z17
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z17, K6, Z17
-#line 113 "sample.go"
-	VBLENDMPS Z16, Z5, K6, Z18
-#line 113 "sample.go"
-	VBLENDMPS Z6, Z19, K6, Z19
-#line 113 "sample.go"
-	VBLENDMPS Z7, Z20, K6, Z20
-#line 113 "sample.go"
-	KANDW K5, K6, K7
-#line 113 "sample.go"
-	KANDNW K5, K6, K5
-#line 113 "sample.go"
-	VBLENDMPS Z3, Z1, K5, Z1
-#line 113 "sample.go"
-	VBLENDMPS Z4, Z2, K5, Z2
-#line 113 "sample.go"
-	VBLENDMPS Z5, Z13, K5, Z13
-#line 113 "sample.go"
-	VBLENDMPS Z6, Z14, K5, Z14
-#line 113 "sample.go"
-	VBLENDMPS Z7, Z15, K5, Z15
-#line 113 "sample.go"
-	VBLENDMPS Z17, Z8, K5, Z8
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z9, K5, Z9
-#line 113 "sample.go"
-	VBLENDMPS Z18, Z10, K5, Z10
-#line 113 "sample.go"
-	VBLENDMPS Z19, Z11, K5, Z11
-#line 113 "sample.go"
-	VBLENDMPS Z20, Z12, K5, Z12
-#line 113 "sample.go"
-	KANDW K4, K6, K4
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z3, K4, Z3
-#line 113 "sample.go"
-	VBLENDMPS Z0, Z4, K4, Z4
-#line 113 "sample.go"
-	VBLENDMPS Z16, Z5, K4, Z5
-#line 113 "sample.go"
-	KORW K3, K7, K3
-avx512_65:
-#line 108 "sample.go"
-	ADDQ $64, AX
-#line 108 "sample.go"
-	KANDW K3, K1, K4
-	KXORW K0, K0, K5
-#line 108 "sample.go"
-	KORTESTW K4, K4
-	JNE avx512_61
-	JMP avx512_133
-avx512_66:
-#line 108 "sample.go"
-	VBLENDMPS Z1, Z8, K3, Z8
-#line 108 "sample.go"
-	VBLENDMPS Z2, Z9, K3, Z9
-#line 108 "sample.go"
-	VBLENDMPS Z13, Z10, K3, Z10
-#line 108 "sample.go"
-	VBLENDMPS Z14, Z11, K3, Z11
-#line 108 "sample.go"
-	VBLENDMPS Z15, Z12, K3, Z12
-avx512_67:
-#line 108 "sample.go"
-	VPCMPUD $0, 3456(R14), Z9, K3
-#line 108 "sample.go"
-	VPCMPUD $0, 3456(R14), Z8, K3, K3
-#line 108 "sample.go"
-	KMOVW 1856(R14), K4
-#line 108 "sample.go"
-	KANDW K4, K3, K3
-#line 108 "sample.go"
-	KANDW K3, K1, K3
-#line 108 "sample.go"
-	KORTESTW K3, K3
-#line 108 "sample.go"
-	JNE avx512_end
-#line 108 "sample.go"
-	VPCMPUD $0, Z0, Z9, K3
-#line 108 "sample.go"
-	VPCMPUD $0, Z0, Z8, K3, K4
-#line 108 "sample.go"
-	KMOVW 1856(R14), K5
-#line 108 "sample.go"
-	KANDW K5, K4, K5
-#line 108 "sample.go"
-	KMOVW 1856(R14), K6
-#line 108 "sample.go"
-	KANDNW K6, K4, K6
-#line 111 "sample.go"
-	VPCMPUD $0, 64(R14), Z8, K3, K7
-#line 111 "sample.go"
-	KANDNW K6, K7, K3
-#line 111 "sample.go"
-	KORW K5, K3, K3
-#line 111 "sample.go"
-	KMOVW 2368(R14), K5
-#line 111 "sample.go"
-	KANDNW K5, K4, K4
-#line 111 "sample.go"
-	KANDW K4, K7, K4
-#line 111 "sample.go"
-	VMOVAPS 128(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS 64(R14), Z1, K4, Z1
-#line 111 "sample.go"
-	VMOVAPS 2432(R14), Z2
-#line 111 "sample.go"
-	VBLENDMPS Z10, Z2, K4, Z2
-#line 111 "sample.go"
-	VMOVAPS 2496(R14), Z3
-#line 111 "sample.go"
-	VBLENDMPS Z11, Z3, K4, Z3
-#line 111 "sample.go"
-	VMOVAPS 2560(R14), Z4
-#line 111 "sample.go"
-	VBLENDMPS Z12, Z4, K4, Z4
-#line 111 "sample.go"
-	VBLENDMPS Z0, Z1, K3, Z1
-#line 111 "sample.go"
-	VBLENDMPS Z10, Z2, K3, Z2
-#line 111 "sample.go"
-	VBLENDMPS Z11, Z3, K3, Z3
-#line 111 "sample.go"
-	VBLENDMPS Z12, Z4, K3, Z4
-avx512_68:
-#line 111 "sample.go"
-	KMOVW 1920(R14), K4
-#line 111 "sample.go"
-	KANDW K4, K3, K4
-#line 111 "sample.go"
-	KMOVW 1920(R14), K5
-#line 111 "sample.go"
-	KANDNW K5, K3, K5
-#line 111 "sample.go"
-	VMOVAPS 2048(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2624(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2048(R14)
-#line 111 "sample.go"
-	VMOVAPS 2112(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2688(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2112(R14)
-#line 111 "sample.go"
-	VMOVAPS 2176(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2432(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2176(R14)
-#line 111 "sample.go"
-	VMOVAPS 2240(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2496(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2240(R14)
-#line 111 "sample.go"
-	VMOVAPS 2304(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 2560(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2304(R14)
-#line 111 "sample.go"
-	VMOVAPS 2944(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 3776(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2944(R14)
-#line 111 "sample.go"
-	VMOVAPS 3008(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 3712(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3008(R14)
-#line 111 "sample.go"
-	VMOVAPS 2752(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 3840(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2752(R14)
-#line 111 "sample.go"
-	VMOVAPS 2816(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 3648(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2816(R14)
-#line 111 "sample.go"
-	VMOVAPS 2880(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS 3584(R14), Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2880(R14)
-#line 111 "sample.go"
-	VMOVAPS 3072(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3072(R14)
-#line 111 "sample.go"
-	VMOVAPS 3136(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS Z0, Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3136(R14)
-#line 111 "sample.go"
-	VMOVAPS 3200(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS Z2, Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3200(R14)
-#line 111 "sample.go"
-	VMOVAPS 3264(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS Z3, Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3264(R14)
-#line 111 "sample.go"
-	VMOVAPS 3328(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS Z4, Z5, K5, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 3328(R14)
-#line 111 "sample.go"
-	KMOVW 1984(R14), K5
-#line 111 "sample.go"
-	KANDW K5, K3, K3
-#line 111 "sample.go"
-	VMOVAPS 2624(R14), Z5
-#line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K3, Z5
-#line 111 "sample.go"
-	VMOVAPS Z5, 2624(R14)
-#line 111 "sample.go"
-	VMOVAPS 2688(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z0, Z1, K3, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2688(R14)
-#line 111 "sample.go"
-	VMOVAPS 2432(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z2, Z1, K3, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2432(R14)
-#line 111 "sample.go"
-	VMOVAPS 2496(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z3, Z1, K3, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2496(R14)
-#line 111 "sample.go"
-	VMOVAPS 2560(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z4, Z1, K3, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2560(R14)
-#line 111 "sample.go"
-	KORW K2, K4, K2
-avx512_69:
-#line 104 "sample.go"
-	MOVQ 3520(R14), AX
-#line 104 "sample.go"
-	ADDQ $1, AX
-#line 104 "sample.go"
-	MOVQ AX, 3520(R14)
-#line 104 "sample.go"
-	KANDW K2, K1, K3
-	KXORW K0, K0, K4
-#line 104 "sample.go"
-	KORTESTW K3, K3
-	JNE avx512_41
-	JMP avx512_137
-avx512_70:
-#line 104 "sample.go"
-	MOVQ 4416(R14), AX
-#line 104 "sample.go"
-	ADDQ $36, AX
-#line 104 "sample.go"
-	MOVQ AX, 4416(R14)
-#line 104 "sample.go"
-	KANDW K2, K1, K3
-	KXORW K0, K0, K4
-#line 104 "sample.go"
-	KORTESTW K3, K3
-	JNE avx512_7
-	JMP avx512_139
-avx512_72:
-#line 104 "sample.go"
-	KORTESTW K2, K2
-	JEQ avx512_104
-avx512_73:
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 2112(R14)
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 2176(R14)
-#line 104 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2240(R14)
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 2304(R14)
-#line 103 "sample.go"
-	VXORPS Z1, Z1, Z1
-#line 103 "sample.go"
-	VMOVAPS Z1, 2368(R14)
-#line 104 "sample.go"
-	MOVQ 4096(R14), AX
-#line 104 "sample.go"
-	MOVQ AX, 2048(R14)
-avx512_74:
-#line 104 "sample.go"
-	MOVQ 2048(R14), AX
-#line 104 "sample.go"
-	CMPQ AX, 1472(R14)
-	JLT avx512_76
-#line 104 "sample.go"
-	VMOVAPS 2112(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 2944(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2112(R14)
-#line 104 "sample.go"
-	VMOVAPS 2176(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 3008(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2176(R14)
-#line 104 "sample.go"
-	VMOVAPS 2240(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 2752(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2240(R14)
-#line 104 "sample.go"
-	VMOVAPS 2304(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 2816(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2304(R14)
-#line 104 "sample.go"
-	VMOVAPS 2368(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 2880(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 2368(R14)
-	JMP avx512_103
-avx512_76:
-#line 104 "sample.go"
-	MOVQ 2048(R14), AX
-#line 104 "sample.go"
-	ADDQ 1216(R14), AX
-#line 104 "sample.go"
-	MOVQ 1152(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z1
-#line 104 "sample.go"
-	VMOVAPS 1728(R14), Z2
-#line 104 "sample.go"
-	VPCMPD $2, Z1, Z2, K3
-#line 104 "sample.go"
-	KMOVW K3, 1984(R14)
-#line 104 "sample.go"
-	KMOVW 1984(R14), K3
-#line 104 "sample.go"
-	KANDW K2, K3, K3
-#line 104 "sample.go"
-	KMOVW K3, 1920(R14)
-#line 104 "sample.go"
-	KMOVW 1984(R14), K3
-#line 104 "sample.go"
-	KANDNW K2, K3, K2
-#line 104 "sample.go"
-	MOVQ 1152(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 64(BX)(AX*4), Z2
-#line 104 "sample.go"
-	MOVQ 1152(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 128(BX)(AX*4), Z3
-#line 104 "sample.go"
-	MOVQ 1152(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 192(BX)(AX*4), Z4
-#line 104 "sample.go"
-	KMOVW 1920(R14), K3
-#line 104 "sample.go"
-	KORTESTW K3, K3
-	JEQ avx512_102
-#line 104 "sample.go"
-	VMULPS Z2, Z2, Z2
-#line 104 "sample.go"
-	VMULPS Z3, Z3, Z3
-#line 104 "sample.go"
-	VADDPS Z3, Z2, Z2
-#line 104 "sample.go"
-	VMULPS Z4, Z4, Z3
-#line 104 "sample.go"
-	VADDPS Z3, Z2, Z2
-#line 104 "sample.go"
-	VMOVAPS Z2, 0(R14)
-#line 104 "sample.go"
-	VMOVAPS 1792(R14), Z2
-#line 104 "sample.go"
-	VPADDD Z1, Z2, Z2
-#line 104 "sample.go"
-	VANDPS 1664(R14), Z2, Z2
-#line 104 "sample.go"
-	VPSLLD $3, Z2, Z3
-#line 104 "sample.go"
-	VPSUBD Z2, Z1, Z1
-#line 104 "sample.go"
-	KMOVW 1984(R14), K3
-#line 104 "sample.go"
-	VXORPS Z2, Z2, Z2
-#line 104 "sample.go"
-	KMOVW K3, K4
-#line 104 "sample.go"
-	VPGATHERDD 0(R10)(Z1*1), K4, Z2
-#line 104 "sample.go"
-	VPSRLVD Z3, Z2, Z1
-#line 104 "sample.go"
-	VANDPS 1600(R14), Z1, Z1
-#line 104 "sample.go"
-	VMOVAPS 3008(R14), Z2
-#line 104 "sample.go"
-	VPCMPUD $0, Z0, Z2, K3
-#line 104 "sample.go"
-	VMOVAPS 2944(R14), Z2
-#line 104 "sample.go"
-	VPCMPUD $0, Z0, Z2, K3, K3
-#line 104 "sample.go"
-	KMOVW 1920(R14), K4
-#line 104 "sample.go"
-	KANDNW K4, K3, K3
-#line 104 "sample.go"
-	KANDW K3, K1, K3
-#line 104 "sample.go"
-	KORTESTW K3, K3
-#line 104 "sample.go"
-	JNE avx512_end
-#line 105 "sample.go"
-	VPCMPUD $0, Z0, Z1, K3
-#line 105 "sample.go"
-	KMOVW 1920(R14), K4
-#line 105 "sample.go"
-	KANDNW K4, K3, K4
-#line 105 "sample.go"
-	KMOVW K4, 1856(R14)
+	KMOVW K4, 1920(R14)
 #line 105 "sample.go"
 	KNOTW K3, K3
 #line 105 "sample.go"
@@ -7642,10 +6578,10 @@ avx512_76:
 #line 106 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Z1
 #line 105 "sample.go"
-	KMOVW 1856(R14), K4
+	KMOVW 1920(R14), K4
 #line 105 "sample.go"
 	KORTESTW K4, K4
-	JEQ avx512_152
+	JEQ avx512_157
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
@@ -7671,23 +6607,23 @@ avx512_76:
 #line 103 "sample.go"
 	VXORPS Z12, Z12, Z12
 #line 105 "sample.go"
-	KMOVW 1856(R14), K3
+	KMOVW 1920(R14), K3
 #line 105 "sample.go"
-	MOVQ 4160(R14), AX
+	MOVQ 4224(R14), AX
 #line 105 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 105 "sample.go"
-	VMOVAPS 2752(R14), Z13
+	VMOVAPS 2496(R14), Z13
 #line 105 "sample.go"
-	VMOVAPS 2816(R14), Z14
+	VMOVAPS 2560(R14), Z14
 #line 105 "sample.go"
-	VMOVAPS 2880(R14), Z15
-avx512_79:
+	VMOVAPS 2624(R14), Z15
+avx512_54:
 #line 108 "sample.go"
 	MOVQ 1024(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 1536(R14)
-	JLT avx512_81
+	CMPQ AX, 1600(R14)
+	JLT avx512_56
 #line 108 "sample.go"
 	VBLENDMPS Z1, Z3, K3, Z3
 #line 108 "sample.go"
@@ -7698,14 +6634,14 @@ avx512_79:
 	VBLENDMPS Z14, Z6, K3, Z6
 #line 108 "sample.go"
 	VBLENDMPS Z15, Z7, K3, Z7
-	JMP avx512_92
-avx512_81:
+	JMP avx512_71
+avx512_56:
 #line 108 "sample.go"
 	MOVQ 1088(R14), AX
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1408(R14), Z16
+	VMOVAPS 1472(R14), Z16
 #line 108 "sample.go"
 	VSUBPS.BCST 12(AX)(BX*1), Z16, Z16
 #line 108 "sample.go"
@@ -7713,7 +6649,7 @@ avx512_81:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1344(R14), Z17
+	VMOVAPS 1408(R14), Z17
 #line 108 "sample.go"
 	VSUBPS.BCST 16(AX)(BX*1), Z17, Z17
 #line 108 "sample.go"
@@ -7721,7 +6657,7 @@ avx512_81:
 #line 108 "sample.go"
 	MOVQ 1024(R14), BX
 #line 108 "sample.go"
-	VMOVAPS 1280(R14), Z18
+	VMOVAPS 1344(R14), Z18
 #line 108 "sample.go"
 	VSUBPS.BCST 20(AX)(BX*1), Z18, Z18
 #line 108 "sample.go"
@@ -7752,10 +6688,10 @@ avx512_81:
 	VMOVAPS Z2, Z25
 #line 108 "sample.go"
 	VMOVAPS Z13, Z26
-avx512_82:
+avx512_57:
 #line 108 "sample.go"
 	CMPQ AX, BX
-	JLT avx512_84
+	JLT avx512_59
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDMPS Z24, Z19, K3, Z19
@@ -7767,8 +6703,8 @@ avx512_82:
 	VBLENDMPS Z14, Z22, K3, Z22
 #line 108 "sample.go"
 	VBLENDMPS Z15, Z23, K3, Z23
-	JMP avx512_85
-avx512_84:
+	JMP avx512_62
+avx512_59:
 #line 108 "sample.go"
 	MOVL 0(CX)(AX*4), R12
 #line 108 "sample.go"
@@ -7794,11 +6730,13 @@ avx512_84:
 #line 108 "sample.go"
 	VADDPS Z28, Z27, Z27
 #line 108 "sample.go"
-	VCMPPS $1, 320(R14), Z27, K4
+	VCMPPS $1, 256(R14), Z27, K4
 #line 108 "sample.go"
-	VMOVAPS 256(R14), Z28
+	LEAQ (R12)(R11*1), R13
 #line 108 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(AX*4), Z28, K4, K4
+	TESTQ $-16, R13
+	JEQ avx512_60
+avx512_61:
 #line 108 "sample.go"
 	KANDW K3, K4, K5
 #line 108 "sample.go"
@@ -7816,7 +6754,9 @@ avx512_84:
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z27, K6
+	VMOVAPS 0(R14), Z28
+#line 109 "sample.go"
+	VCMPPS $14, Z27, Z28, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -7902,9 +6842,9 @@ avx512_84:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_82
-	JMP avx512_143
-avx512_85:
+	JNE avx512_57
+	JMP avx512_147
+avx512_62:
 	MOVQ $0, AX
 #line 103 "sample.go"
 	VXORPS Z24, Z24, Z24
@@ -7919,7 +6859,7 @@ avx512_85:
 	KXORW K0, K0, K4
 #line 108 "sample.go"
 	KORTESTW K3, K3
-	JEQ avx512_146
+	JEQ avx512_151
 #line 108 "sample.go"
 	MOVQ 1088(R14), AX
 #line 108 "sample.go"
@@ -7933,7 +6873,7 @@ avx512_85:
 #line 108 "sample.go"
 	VBROADCASTSS 24(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z24, 640(R14)
+	VMOVAPS Z24, 576(R14)
 #line 108 "sample.go"
 	MOVQ 1088(R14), R12
 #line 108 "sample.go"
@@ -7941,7 +6881,7 @@ avx512_85:
 #line 108 "sample.go"
 	VBROADCASTSS 28(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z24, 576(R14)
+	VMOVAPS Z24, 512(R14)
 #line 108 "sample.go"
 	MOVQ 1088(R14), R12
 #line 108 "sample.go"
@@ -7949,7 +6889,7 @@ avx512_85:
 #line 108 "sample.go"
 	VBROADCASTSS 32(R12)(R13*1), Z24
 #line 108 "sample.go"
-	VMOVAPS Z24, 512(R14)
+	VMOVAPS Z24, 448(R14)
 #line 103 "sample.go"
 	VXORPS Z24, Z24, Z24
 #line 103 "sample.go"
@@ -7957,78 +6897,58 @@ avx512_85:
 #line 104 "sample.go"
 	VXORPS Z26, Z26, Z26
 #line 104 "sample.go"
-	VMOVAPS Z26, 6144(R14)
+	VMOVAPS Z26, 6208(R14)
+#line 103 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 103 "sample.go"
+	VMOVAPS Z26, 320(R14)
 #line 103 "sample.go"
 	VXORPS Z26, Z26, Z26
 #line 103 "sample.go"
 	VMOVAPS Z26, 384(R14)
-#line 103 "sample.go"
-	VXORPS Z26, Z26, Z26
-#line 103 "sample.go"
-	VMOVAPS Z26, 448(R14)
-avx512_87:
+avx512_64:
 #line 108 "sample.go"
 	CMPQ BX, AX
-	JLT avx512_89
+	JLT avx512_66
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDMPS Z19, Z24, K3, Z1
 #line 108 "sample.go"
 	VBLENDMPS Z20, Z25, K3, Z2
 #line 108 "sample.go"
-	VMOVAPS 6144(R14), Z13
+	VMOVAPS 6208(R14), Z13
 #line 108 "sample.go"
 	VBLENDMPS Z21, Z13, K3, Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z14
+	VMOVAPS 320(R14), Z14
 #line 108 "sample.go"
 	VBLENDMPS Z22, Z14, K3, Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z15
+	VMOVAPS 384(R14), Z15
 #line 108 "sample.go"
 	VBLENDMPS Z23, Z15, K3, Z15
-	JMP avx512_90
-avx512_89:
+	JMP avx512_69
+avx512_66:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
 	VBROADCASTSS 0(DX)(R12*4), Z26
 #line 108 "sample.go"
-	VSUBPS 640(R14), Z26, Z26
+	VSUBPS 576(R14), Z26, Z26
 #line 108 "sample.go"
 	VSUBPS Z16, Z26, Z26
 #line 108 "sample.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
 #line 108 "sample.go"
-	VSUBPS 576(R14), Z27, Z27
+	VSUBPS 512(R14), Z27, Z27
 #line 108 "sample.go"
 	VSUBPS Z17, Z27, Z27
 #line 108 "sample.go"
 	VBROADCASTSS 0(DI)(R12*4), Z28
 #line 108 "sample.go"
-	VSUBPS 512(R14), Z28, Z28
+	VSUBPS 448(R14), Z28, Z28
 #line 108 "sample.go"
 	VSUBPS Z18, Z28, Z28
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 960(R14), R13
-#line 108 "sample.go"
-	MOVQ 896(R14), R15
-#line 108 "sample.go"
-	VMOVAPS 704(R14), Z29
-#line 108 "sample.go"
-	VADDPS.BCST 0(R15)(R13*4), Z29, Z29
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 6208(R14), R13
-#line 108 "sample.go"
-	VMOVAPS 768(R14), Z30
-#line 108 "sample.go"
-	VANDPS.BCST 0(R11)(R13*4), Z30, Z30
-#line 108 "sample.go"
-	VMAXPS 832(R14), Z29, Z29
 #line 108 "sample.go"
 	VMULPS Z26, Z26, Z26
 #line 108 "sample.go"
@@ -8040,15 +6960,39 @@ avx512_89:
 #line 108 "sample.go"
 	VADDPS Z27, Z26, Z26
 #line 108 "sample.go"
-	VMULPS Z29, Z29, Z27
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 960(R14), R13
+#line 108 "sample.go"
+	MOVQ 896(R14), R15
+#line 108 "sample.go"
+	VMOVAPS 640(R14), Z27
+#line 108 "sample.go"
+	VADDPS.BCST 0(R15)(R13*4), Z27, Z27
+#line 108 "sample.go"
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 832(R14), R13
+#line 108 "sample.go"
+	VMOVAPS 704(R14), Z28
+#line 108 "sample.go"
+	MOVQ 6272(R14), R15
+#line 108 "sample.go"
+	VANDPS.BCST 0(R15)(R13*4), Z28, Z28
+#line 108 "sample.go"
+	VMAXPS 768(R14), Z27, Z27
+#line 108 "sample.go"
+	VMULPS Z27, Z27, Z27
 #line 108 "sample.go"
 	VCMPPS $1, Z27, Z26, K4
 #line 108 "sample.go"
-	VMOVAPS 256(R14), Z27
+	VPCMPUD $4, Z0, Z28, K4, K4
 #line 108 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z27, K4, K4
+	LEAQ (R12)(R11*1), R13
 #line 108 "sample.go"
-	VPCMPUD $4, Z0, Z30, K4, K4
+	TESTQ $-16, R13
+	JEQ avx512_67
+avx512_68:
 #line 108 "sample.go"
 	KANDW K3, K4, K5
 #line 108 "sample.go"
@@ -8066,7 +7010,9 @@ avx512_89:
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z26, K6
+	VMOVAPS 0(R14), Z27
+#line 109 "sample.go"
+	VCMPPS $14, Z26, Z27, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -8110,23 +7056,23 @@ avx512_89:
 #line 113 "sample.go"
 	VBLENDMPS Z20, Z25, K5, Z25
 #line 113 "sample.go"
-	VMOVAPS 6144(R14), Z31
+	VMOVAPS 6208(R14), Z31
 #line 113 "sample.go"
 	VBLENDMPS Z21, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 6144(R14)
+	VMOVAPS Z31, 6208(R14)
 #line 113 "sample.go"
-	VMOVAPS 384(R14), Z31
+	VMOVAPS 320(R14), Z31
 #line 113 "sample.go"
 	VBLENDMPS Z22, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 384(R14)
+	VMOVAPS Z31, 320(R14)
 #line 113 "sample.go"
-	VMOVAPS 448(R14), Z31
+	VMOVAPS 384(R14), Z31
 #line 113 "sample.go"
 	VBLENDMPS Z23, Z31, K5, Z31
 #line 113 "sample.go"
-	VMOVAPS Z31, 448(R14)
+	VMOVAPS Z31, 384(R14)
 #line 113 "sample.go"
 	VBLENDMPS Z1, Z3, K5, Z3
 #line 113 "sample.go"
@@ -8164,9 +7110,9 @@ avx512_89:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_87
-	JMP avx512_145
-avx512_90:
+	JNE avx512_64
+	JMP avx512_150
+avx512_69:
 #line 108 "sample.go"
 	MOVQ 1024(R14), AX
 #line 108 "sample.go"
@@ -8178,13 +7124,13 @@ avx512_90:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_79
-	JMP avx512_147
-avx512_92:
+	JNE avx512_54
+	JMP avx512_152
+avx512_71:
 #line 108 "sample.go"
 	KORTESTW K3, K3
-	JEQ avx512_100
-avx512_93:
+	JEQ avx512_79
+avx512_72:
 #line 103 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 103 "sample.go"
@@ -8196,11 +7142,11 @@ avx512_93:
 #line 103 "sample.go"
 	VXORPS Z15, Z15, Z15
 #line 108 "sample.go"
-	MOVQ 4096(R14), AX
-avx512_94:
+	MOVQ 4160(R14), AX
+avx512_73:
 #line 108 "sample.go"
-	CMPQ AX, 1472(R14)
-	JLT avx512_96
+	CMPQ AX, 1536(R14)
+	JLT avx512_75
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDMPS Z3, Z1, K3, Z1
@@ -8212,49 +7158,49 @@ avx512_94:
 	VBLENDMPS Z6, Z14, K3, Z14
 #line 108 "sample.go"
 	VBLENDMPS Z7, Z15, K3, Z15
-	JMP avx512_99
-avx512_96:
+	JMP avx512_78
+avx512_75:
 #line 108 "sample.go"
-	MOVQ AX, BX
+	MOVQ 1280(R14), BX
 #line 108 "sample.go"
-	ADDQ 1216(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 108 "sample.go"
 	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Z16
 #line 108 "sample.go"
-	VMOVAPS 1728(R14), Z17
+	VMOVAPS 1792(R14), Z17
 #line 108 "sample.go"
 	VPCMPD $2, Z16, Z17, K4
-#line 108 "sample.go"
-	KANDW K3, K4, K5
-#line 108 "sample.go"
-	KANDNW K3, K4, K3
 #line 108 "sample.go"
 	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 64(R12)(BX*4), Z17
 #line 108 "sample.go"
+	VMULPS Z17, Z17, Z17
+#line 108 "sample.go"
 	MOVQ 1152(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 128(R12)(BX*4), Z18
-#line 108 "sample.go"
-	MOVQ 1152(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 192(R12)(BX*4), Z19
-#line 108 "sample.go"
-	KORTESTW K5, K5
-	JEQ avx512_98
-#line 108 "sample.go"
-	VMULPS Z17, Z17, Z17
 #line 108 "sample.go"
 	VMULPS Z18, Z18, Z18
 #line 108 "sample.go"
 	VADDPS Z18, Z17, Z17
 #line 108 "sample.go"
-	VMULPS Z19, Z19, Z18
+	MOVQ 1152(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 192(R12)(BX*4), Z18
+#line 108 "sample.go"
+	VMULPS Z18, Z18, Z18
 #line 108 "sample.go"
 	VADDPS Z18, Z17, Z17
+#line 108 "sample.go"
+	KANDW K3, K4, K5
+#line 108 "sample.go"
+	KANDNW K3, K4, K3
+#line 108 "sample.go"
+	KORTESTW K5, K5
+	JEQ avx512_77
 #line 108 "sample.go"
 	VPSLLD $2, Z16, Z18
 #line 108 "sample.go"
@@ -8270,11 +7216,11 @@ avx512_96:
 #line 108 "sample.go"
 	VPGATHERDD 0(R9)(Z18*1), K6, Z20
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Z18
+	VMOVAPS 1856(R14), Z18
 #line 108 "sample.go"
 	VPADDD Z16, Z18, Z18
 #line 108 "sample.go"
-	VANDPS 1664(R14), Z18, Z18
+	VANDPS 1728(R14), Z18, Z18
 #line 108 "sample.go"
 	VPSLLD $3, Z18, Z21
 #line 108 "sample.go"
@@ -8288,7 +7234,7 @@ avx512_96:
 #line 108 "sample.go"
 	VPSRLVD Z21, Z18, Z16
 #line 108 "sample.go"
-	VANDPS 1600(R14), Z16, Z16
+	VANDPS 1664(R14), Z16, Z16
 #line 108 "sample.go"
 	VPCMPUD $0, Z0, Z4, K6
 #line 108 "sample.go"
@@ -8302,7 +7248,9 @@ avx512_96:
 #line 108 "sample.go"
 	JNE avx512_end
 #line 109 "sample.go"
-	VCMPPS $1, 0(R14), Z17, K6
+	VMOVAPS 0(R14), Z18
+#line 109 "sample.go"
+	VCMPPS $14, Z17, Z18, K6
 #line 109 "sample.go"
 	KANDW K5, K6, K7
 #line 109 "sample.go"
@@ -8361,7 +7309,7 @@ avx512_96:
 	VBLENDMPS Z16, Z5, K4, Z5
 #line 113 "sample.go"
 	KORW K3, K7, K3
-avx512_98:
+avx512_77:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
@@ -8369,9 +7317,9 @@ avx512_98:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_94
-	JMP avx512_150
-avx512_99:
+	JNE avx512_73
+	JMP avx512_155
+avx512_78:
 #line 108 "sample.go"
 	VBLENDMPS Z1, Z8, K3, Z8
 #line 108 "sample.go"
@@ -8382,13 +7330,13 @@ avx512_99:
 	VBLENDMPS Z14, Z11, K3, Z11
 #line 108 "sample.go"
 	VBLENDMPS Z15, Z12, K3, Z12
-avx512_100:
+avx512_79:
 #line 108 "sample.go"
-	VPCMPUD $0, 3456(R14), Z9, K3
+	VPCMPUD $0, 3520(R14), Z9, K3
 #line 108 "sample.go"
-	VPCMPUD $0, 3456(R14), Z8, K3, K3
+	VPCMPUD $0, 3520(R14), Z8, K3, K3
 #line 108 "sample.go"
-	KMOVW 1856(R14), K4
+	KMOVW 1920(R14), K4
 #line 108 "sample.go"
 	KANDW K4, K3, K3
 #line 108 "sample.go"
@@ -8402,11 +7350,11 @@ avx512_100:
 #line 108 "sample.go"
 	VPCMPUD $0, Z0, Z8, K3, K4
 #line 108 "sample.go"
-	KMOVW 1856(R14), K5
+	KMOVW 1920(R14), K5
 #line 108 "sample.go"
 	KANDW K5, K4, K5
 #line 108 "sample.go"
-	KMOVW 1856(R14), K6
+	KMOVW 1920(R14), K6
 #line 108 "sample.go"
 	KANDNW K6, K4, K6
 #line 111 "sample.go"
@@ -8426,15 +7374,15 @@ avx512_100:
 #line 111 "sample.go"
 	VBLENDMPS 64(R14), Z1, K4, Z1
 #line 111 "sample.go"
-	VMOVAPS 2752(R14), Z2
+	VMOVAPS 2496(R14), Z2
 #line 111 "sample.go"
 	VBLENDMPS Z10, Z2, K4, Z2
 #line 111 "sample.go"
-	VMOVAPS 2816(R14), Z3
+	VMOVAPS 2560(R14), Z3
 #line 111 "sample.go"
 	VBLENDMPS Z11, Z3, K4, Z3
 #line 111 "sample.go"
-	VMOVAPS 2880(R14), Z4
+	VMOVAPS 2624(R14), Z4
 #line 111 "sample.go"
 	VBLENDMPS Z12, Z4, K4, Z4
 #line 111 "sample.go"
@@ -8445,21 +7393,1171 @@ avx512_100:
 	VBLENDMPS Z11, Z3, K3, Z3
 #line 111 "sample.go"
 	VBLENDMPS Z12, Z4, K3, Z4
-avx512_101:
+avx512_80:
 #line 111 "sample.go"
-	KMOVW 1920(R14), K4
+	KMOVW 1984(R14), K4
 #line 111 "sample.go"
 	KANDW K4, K3, K4
 #line 111 "sample.go"
-	KMOVW 1920(R14), K5
+	KMOVW 1984(R14), K5
 #line 111 "sample.go"
 	KANDNW K5, K3, K5
 #line 111 "sample.go"
 	VMOVAPS 2112(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2944(R14), Z5, K5, Z5
+	VBLENDMPS 2688(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2112(R14)
+#line 111 "sample.go"
+	VMOVAPS 2176(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 2752(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2176(R14)
+#line 111 "sample.go"
+	VMOVAPS 2240(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 2496(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2240(R14)
+#line 111 "sample.go"
+	VMOVAPS 2304(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 2560(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2304(R14)
+#line 111 "sample.go"
+	VMOVAPS 2368(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 2624(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2368(R14)
+#line 111 "sample.go"
+	VMOVAPS 3008(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3840(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3008(R14)
+#line 111 "sample.go"
+	VMOVAPS 3072(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3776(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3072(R14)
+#line 111 "sample.go"
+	VMOVAPS 2816(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3904(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2816(R14)
+#line 111 "sample.go"
+	VMOVAPS 2880(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3712(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2880(R14)
+#line 111 "sample.go"
+	VMOVAPS 2944(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS 3648(R14), Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2944(R14)
+#line 111 "sample.go"
+	VMOVAPS 3136(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z1, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3136(R14)
+#line 111 "sample.go"
+	VMOVAPS 3200(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z0, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3200(R14)
+#line 111 "sample.go"
+	VMOVAPS 3264(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z2, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3264(R14)
+#line 111 "sample.go"
+	VMOVAPS 3328(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z3, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3328(R14)
+#line 111 "sample.go"
+	VMOVAPS 3392(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z4, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3392(R14)
+#line 111 "sample.go"
+	KMOVW 2048(R14), K5
+#line 111 "sample.go"
+	KANDW K5, K3, K3
+#line 111 "sample.go"
+	VMOVAPS 2688(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z1, Z5, K3, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 2688(R14)
+#line 111 "sample.go"
+	VMOVAPS 2752(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z0, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2752(R14)
+#line 111 "sample.go"
+	VMOVAPS 2496(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z2, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2496(R14)
+#line 111 "sample.go"
+	VMOVAPS 2560(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z3, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2560(R14)
+#line 111 "sample.go"
+	VMOVAPS 2624(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z4, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2624(R14)
+#line 111 "sample.go"
+	KORW K2, K4, K2
+avx512_81:
+#line 104 "sample.go"
+	MOVQ 3584(R14), AX
+#line 104 "sample.go"
+	ADDQ $1, AX
+#line 104 "sample.go"
+	MOVQ AX, 3584(R14)
+#line 104 "sample.go"
+	KANDW K2, K1, K3
+	KXORW K0, K0, K4
+#line 104 "sample.go"
+	KORTESTW K3, K3
+	JNE avx512_47
+	JMP avx512_159
+avx512_82:
+#line 104 "sample.go"
+	MOVQ 4480(R14), AX
+#line 104 "sample.go"
+	ADDQ $36, AX
+#line 104 "sample.go"
+	MOVQ AX, 4480(R14)
+#line 104 "sample.go"
+	KANDW K2, K1, K3
+	KXORW K0, K0, K4
+#line 104 "sample.go"
+	KORTESTW K3, K3
+	JNE avx512_7
+	JMP avx512_161
+avx512_84:
+#line 104 "sample.go"
+	KORTESTW K2, K2
+	JEQ avx512_120
+avx512_85:
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2176(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2240(R14)
+#line 104 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2304(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2368(R14)
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VMOVAPS Z1, 2432(R14)
+#line 104 "sample.go"
+	MOVQ 4160(R14), AX
+#line 104 "sample.go"
+	MOVQ AX, 2112(R14)
+avx512_86:
+#line 104 "sample.go"
+	MOVQ 2112(R14), AX
+#line 104 "sample.go"
+	CMPQ AX, 1536(R14)
+	JLT avx512_88
+#line 104 "sample.go"
+	VMOVAPS 2176(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 3008(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2176(R14)
+#line 104 "sample.go"
+	VMOVAPS 2240(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 3072(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2240(R14)
+#line 104 "sample.go"
+	VMOVAPS 2304(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2816(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2304(R14)
+#line 104 "sample.go"
+	VMOVAPS 2368(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2880(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2368(R14)
+#line 104 "sample.go"
+	VMOVAPS 2432(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2944(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 2432(R14)
+	JMP avx512_119
+avx512_88:
+#line 104 "sample.go"
+	MOVQ 2112(R14), AX
+#line 104 "sample.go"
+	MOVQ 1280(R14), BX
+#line 104 "sample.go"
+	LEAQ (AX)(BX*1), AX
+#line 104 "sample.go"
+	MOVQ 1152(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Z1
+#line 104 "sample.go"
+	VMOVAPS 1792(R14), Z2
+#line 104 "sample.go"
+	VPCMPD $2, Z1, Z2, K3
+#line 104 "sample.go"
+	KMOVW K3, 2048(R14)
+#line 104 "sample.go"
+	MOVQ 1152(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 64(BX)(AX*4), Z2
+#line 104 "sample.go"
+	VMULPS Z2, Z2, Z2
+#line 104 "sample.go"
+	MOVQ 1152(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 128(BX)(AX*4), Z3
+#line 104 "sample.go"
+	VMULPS Z3, Z3, Z3
+#line 104 "sample.go"
+	VADDPS Z3, Z2, Z2
+#line 104 "sample.go"
+	MOVQ 1152(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 192(BX)(AX*4), Z3
+#line 104 "sample.go"
+	VMULPS Z3, Z3, Z3
+#line 104 "sample.go"
+	VADDPS Z3, Z2, Z2
+#line 104 "sample.go"
+	VMOVAPS Z2, 0(R14)
+#line 104 "sample.go"
+	KMOVW 2048(R14), K3
+#line 104 "sample.go"
+	KANDW K2, K3, K3
+#line 104 "sample.go"
+	KMOVW K3, 1984(R14)
+#line 104 "sample.go"
+	KMOVW 2048(R14), K3
+#line 104 "sample.go"
+	KANDNW K2, K3, K2
+#line 104 "sample.go"
+	KMOVW 1984(R14), K3
+#line 104 "sample.go"
+	KORTESTW K3, K3
+	JEQ avx512_118
+#line 104 "sample.go"
+	VMOVAPS 1856(R14), Z2
+#line 104 "sample.go"
+	VPADDD Z1, Z2, Z2
+#line 104 "sample.go"
+	VANDPS 1728(R14), Z2, Z2
+#line 104 "sample.go"
+	VPSLLD $3, Z2, Z3
+#line 104 "sample.go"
+	VPSUBD Z2, Z1, Z1
+#line 104 "sample.go"
+	KMOVW 2048(R14), K3
+#line 104 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 104 "sample.go"
+	KMOVW K3, K4
+#line 104 "sample.go"
+	VPGATHERDD 0(R10)(Z1*1), K4, Z2
+#line 104 "sample.go"
+	VPSRLVD Z3, Z2, Z1
+#line 104 "sample.go"
+	VANDPS 1664(R14), Z1, Z1
+#line 104 "sample.go"
+	VMOVAPS 3072(R14), Z2
+#line 104 "sample.go"
+	VPCMPUD $0, Z0, Z2, K3
+#line 104 "sample.go"
+	VMOVAPS 3008(R14), Z2
+#line 104 "sample.go"
+	VPCMPUD $0, Z0, Z2, K3, K3
+#line 104 "sample.go"
+	KMOVW 1984(R14), K4
+#line 104 "sample.go"
+	KANDNW K4, K3, K3
+#line 104 "sample.go"
+	KANDW K3, K1, K3
+#line 104 "sample.go"
+	KORTESTW K3, K3
+#line 104 "sample.go"
+	JNE avx512_end
+#line 105 "sample.go"
+	VPCMPUD $0, Z0, Z1, K3
+#line 105 "sample.go"
+	KMOVW 1984(R14), K4
+#line 105 "sample.go"
+	KANDNW K4, K3, K4
+#line 105 "sample.go"
+	KMOVW K4, 1920(R14)
+#line 105 "sample.go"
+	KNOTW K3, K3
+#line 105 "sample.go"
+	KMOVW K3, 2496(R14)
+	KXORW K0, K0, K3
+#line 106 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Z1
+#line 105 "sample.go"
+	KMOVW 1920(R14), K4
+#line 105 "sample.go"
+	KORTESTW K4, K4
+	JEQ avx512_176
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 103 "sample.go"
+	VXORPS Z3, Z3, Z3
+#line 103 "sample.go"
+	VXORPS Z4, Z4, Z4
+#line 104 "sample.go"
+	VXORPS Z5, Z5, Z5
+#line 103 "sample.go"
+	VXORPS Z6, Z6, Z6
+#line 103 "sample.go"
+	VXORPS Z7, Z7, Z7
+#line 103 "sample.go"
+	VXORPS Z8, Z8, Z8
+#line 103 "sample.go"
+	VXORPS Z9, Z9, Z9
+#line 104 "sample.go"
+	VXORPS Z10, Z10, Z10
+#line 103 "sample.go"
+	VXORPS Z11, Z11, Z11
+#line 103 "sample.go"
+	VXORPS Z12, Z12, Z12
+#line 105 "sample.go"
+	KMOVW 1920(R14), K3
+#line 105 "sample.go"
+	MOVQ 4224(R14), AX
+#line 105 "sample.go"
+	MOVQ AX, 1024(R14)
+#line 105 "sample.go"
+	VMOVAPS 2816(R14), Z13
+#line 105 "sample.go"
+	VMOVAPS 2880(R14), Z14
+#line 105 "sample.go"
+	VMOVAPS 2944(R14), Z15
+avx512_91:
+#line 108 "sample.go"
+	MOVQ 1024(R14), AX
+#line 108 "sample.go"
+	CMPQ AX, 1600(R14)
+	JLT avx512_93
+#line 108 "sample.go"
+	VBLENDMPS Z1, Z3, K3, Z3
+#line 108 "sample.go"
+	VBLENDMPS Z2, Z4, K3, Z4
+#line 108 "sample.go"
+	VBLENDMPS Z13, Z5, K3, Z5
+#line 108 "sample.go"
+	VBLENDMPS Z14, Z6, K3, Z6
+#line 108 "sample.go"
+	VBLENDMPS Z15, Z7, K3, Z7
+	JMP avx512_108
+avx512_93:
+#line 108 "sample.go"
+	MOVQ 1088(R14), AX
+#line 108 "sample.go"
+	MOVQ 1024(R14), BX
+#line 108 "sample.go"
+	VMOVAPS 1472(R14), Z16
+#line 108 "sample.go"
+	VSUBPS.BCST 12(AX)(BX*1), Z16, Z16
+#line 108 "sample.go"
+	MOVQ 1088(R14), AX
+#line 108 "sample.go"
+	MOVQ 1024(R14), BX
+#line 108 "sample.go"
+	VMOVAPS 1408(R14), Z17
+#line 108 "sample.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z17, Z17
+#line 108 "sample.go"
+	MOVQ 1088(R14), AX
+#line 108 "sample.go"
+	MOVQ 1024(R14), BX
+#line 108 "sample.go"
+	VMOVAPS 1344(R14), Z18
+#line 108 "sample.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z18, Z18
+#line 108 "sample.go"
+	MOVQ 1088(R14), AX
+#line 108 "sample.go"
+	MOVQ 1024(R14), BX
+#line 108 "sample.go"
+	MOVL 0(AX)(BX*1), AX
+#line 108 "sample.go"
+	MOVQ 1088(R14), BX
+#line 108 "sample.go"
+	MOVQ 1024(R14), R12
+#line 108 "sample.go"
+	MOVL 4(BX)(R12*1), BX
+#line 103 "sample.go"
+	VXORPS Z19, Z19, Z19
+#line 103 "sample.go"
+	VXORPS Z20, Z20, Z20
+#line 104 "sample.go"
+	VXORPS Z21, Z21, Z21
+#line 103 "sample.go"
+	VXORPS Z22, Z22, Z22
+#line 103 "sample.go"
+	VXORPS Z23, Z23, Z23
+#line 108 "sample.go"
+	VMOVAPS Z1, Z24
+#line 108 "sample.go"
+	VMOVAPS Z2, Z25
+#line 108 "sample.go"
+	VMOVAPS Z13, Z26
+avx512_94:
+#line 108 "sample.go"
+	CMPQ AX, BX
+	JLT avx512_96
+	PCALIGN $32
+#line 108 "sample.go"
+	VBLENDMPS Z24, Z19, K3, Z19
+#line 108 "sample.go"
+	VBLENDMPS Z25, Z20, K3, Z20
+#line 108 "sample.go"
+	VBLENDMPS Z26, Z21, K3, Z21
+#line 108 "sample.go"
+	VBLENDMPS Z14, Z22, K3, Z22
+#line 108 "sample.go"
+	VBLENDMPS Z15, Z23, K3, Z23
+	JMP avx512_99
+avx512_96:
+#line 108 "sample.go"
+	MOVL 0(CX)(AX*4), R12
+#line 108 "sample.go"
+	VBROADCASTSS 0(DX)(R12*4), Z27
+#line 108 "sample.go"
+	VSUBPS Z16, Z27, Z27
+#line 108 "sample.go"
+	VBROADCASTSS 0(SI)(R12*4), Z28
+#line 108 "sample.go"
+	VSUBPS Z17, Z28, Z28
+#line 108 "sample.go"
+	VBROADCASTSS 0(DI)(R12*4), Z29
+#line 108 "sample.go"
+	VSUBPS Z18, Z29, Z29
+#line 108 "sample.go"
+	VMULPS Z27, Z27, Z27
+#line 108 "sample.go"
+	VMULPS Z28, Z28, Z28
+#line 108 "sample.go"
+	VADDPS Z28, Z27, Z27
+#line 108 "sample.go"
+	VMULPS Z29, Z29, Z28
+#line 108 "sample.go"
+	VADDPS Z28, Z27, Z27
+#line 108 "sample.go"
+	VCMPPS $1, 256(R14), Z27, K4
+#line 108 "sample.go"
+	LEAQ (R12)(R11*1), R13
+#line 108 "sample.go"
+	TESTQ $-16, R13
+	JEQ avx512_97
+avx512_98:
+#line 108 "sample.go"
+	KANDW K3, K4, K5
+#line 108 "sample.go"
+	KANDNW K3, K4, K3
+#line 108 "sample.go"
+	VPCMPUD $0, Z0, Z25, K6
+#line 108 "sample.go"
+	VPCMPUD $0, Z0, Z24, K6, K6
+#line 108 "sample.go"
+	KANDNW K5, K6, K6
+#line 108 "sample.go"
+	KANDW K6, K1, K6
+#line 108 "sample.go"
+	KORTESTW K6, K6
+#line 108 "sample.go"
+	JNE avx512_end
+#line 109 "sample.go"
+	VMOVAPS 0(R14), Z28
+#line 109 "sample.go"
+	VCMPPS $14, Z27, Z28, K6
+#line 109 "sample.go"
+	KANDW K5, K6, K7
+#line 109 "sample.go"
+	KANDNW K5, K6, K6
+#line 108 "sample.go"
+	MOVBLZX 0(R10)(R12*1), R13
+#line 108 "sample.go"
+	VMOVD R13, X27
+#line 108 "sample.go"
+	VPBROADCASTD X27, Z27
+#line 109 "sample.go"
+	VPCMPUD $4, 128(R14), Z27, K7, K7
+#line 109 "sample.go"
+	KORW K6, K7, K6
+#line 113 "sample.go"
+	VPADDD 192(R14), Z26, Z27
+#line 113 "sample.go"
+	VPSLLD $16, Z27, Z27
+#line 113 "sample.go"
+	VPSRAD $16, Z27, Z27
+#line 113 "sample.go"
+	VMOVAPS 64(R14), Z28
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z28, K6, Z28
+#line 113 "sample.go"
+	VBLENDMPS Z27, Z26, K6, Z29
+#line 108 "sample.go"
+	VBROADCASTSS 0(R8)(R12*4), Z30
+#line 113 "sample.go"
+	VBLENDMPS Z14, Z30, K6, Z30
+#line 108 "sample.go"
+	VBROADCASTSS 0(R9)(R12*4), Z31
+#line 113 "sample.go"
+	VBLENDMPS Z15, Z31, K6, Z31
+#line 113 "sample.go"
+	KANDW K5, K6, K7
+#line 113 "sample.go"
+	KANDNW K5, K6, K5
+#line 113 "sample.go"
+	VBLENDMPS Z24, Z19, K5, Z19
+#line 113 "sample.go"
+	VBLENDMPS Z25, Z20, K5, Z20
+#line 113 "sample.go"
+	VBLENDMPS Z26, Z21, K5, Z21
+#line 113 "sample.go"
+	VBLENDMPS Z14, Z22, K5, Z22
+#line 113 "sample.go"
+	VBLENDMPS Z15, Z23, K5, Z23
+#line 113 "sample.go"
+	VBLENDMPS Z1, Z3, K5, Z3
+#line 113 "sample.go"
+	VBLENDMPS Z2, Z4, K5, Z4
+#line 113 "sample.go"
+	VBLENDMPS Z13, Z5, K5, Z5
+#line 113 "sample.go"
+	VBLENDMPS Z14, Z6, K5, Z6
+#line 113 "sample.go"
+	VBLENDMPS Z15, Z7, K5, Z7
+#line 113 "sample.go"
+	VBLENDMPS Z28, Z8, K5, Z8
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z9, K5, Z9
+#line 113 "sample.go"
+	VBLENDMPS Z29, Z10, K5, Z10
+#line 113 "sample.go"
+	VBLENDMPS Z30, Z11, K5, Z11
+#line 113 "sample.go"
+	VBLENDMPS Z31, Z12, K5, Z12
+#line 113 "sample.go"
+	KANDW K4, K6, K4
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z24, K4, Z24
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z25, K4, Z25
+#line 113 "sample.go"
+	VBLENDMPS Z27, Z26, K4, Z26
+#line 113 "sample.go"
+	KORW K3, K7, K3
+#line 108 "sample.go"
+	ADDQ $1, AX
+#line 108 "sample.go"
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
+#line 108 "sample.go"
+	KORTESTW K4, K4
+	JNE avx512_94
+	JMP avx512_166
+avx512_99:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Z24, Z24, Z24
+#line 103 "sample.go"
+	VXORPS Z25, Z25, Z25
+#line 104 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 103 "sample.go"
+	VXORPS Z27, Z27, Z27
+#line 103 "sample.go"
+	VXORPS Z28, Z28, Z28
+	KXORW K0, K0, K4
+#line 108 "sample.go"
+	KORTESTW K3, K3
+	JEQ avx512_170
+#line 108 "sample.go"
+	MOVQ 1088(R14), AX
+#line 108 "sample.go"
+	MOVQ 1024(R14), R12
+#line 108 "sample.go"
+	MOVL 8(AX)(R12*1), AX
+#line 108 "sample.go"
+	MOVQ 1088(R14), R12
+#line 108 "sample.go"
+	MOVQ 1024(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 24(R12)(R13*1), Z24
+#line 108 "sample.go"
+	VMOVAPS Z24, 576(R14)
+#line 108 "sample.go"
+	MOVQ 1088(R14), R12
+#line 108 "sample.go"
+	MOVQ 1024(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 28(R12)(R13*1), Z24
+#line 108 "sample.go"
+	VMOVAPS Z24, 512(R14)
+#line 108 "sample.go"
+	MOVQ 1088(R14), R12
+#line 108 "sample.go"
+	MOVQ 1024(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 32(R12)(R13*1), Z24
+#line 108 "sample.go"
+	VMOVAPS Z24, 448(R14)
+#line 103 "sample.go"
+	VXORPS Z24, Z24, Z24
+#line 103 "sample.go"
+	VXORPS Z25, Z25, Z25
+#line 104 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 104 "sample.go"
+	VMOVAPS Z26, 6208(R14)
+#line 103 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 103 "sample.go"
+	VMOVAPS Z26, 320(R14)
+#line 103 "sample.go"
+	VXORPS Z26, Z26, Z26
+#line 103 "sample.go"
+	VMOVAPS Z26, 384(R14)
+avx512_101:
+#line 108 "sample.go"
+	CMPQ BX, AX
+	JLT avx512_103
+	PCALIGN $32
+#line 108 "sample.go"
+	VBLENDMPS Z19, Z24, K3, Z1
+#line 108 "sample.go"
+	VBLENDMPS Z20, Z25, K3, Z2
+#line 108 "sample.go"
+	VMOVAPS 6208(R14), Z13
+#line 108 "sample.go"
+	VBLENDMPS Z21, Z13, K3, Z13
+#line 108 "sample.go"
+	VMOVAPS 320(R14), Z14
+#line 108 "sample.go"
+	VBLENDMPS Z22, Z14, K3, Z14
+#line 108 "sample.go"
+	VMOVAPS 384(R14), Z15
+#line 108 "sample.go"
+	VBLENDMPS Z23, Z15, K3, Z15
+	JMP avx512_106
+avx512_103:
+#line 108 "sample.go"
+	MOVL 0(CX)(BX*4), R12
+#line 108 "sample.go"
+	VBROADCASTSS 0(DX)(R12*4), Z26
+#line 108 "sample.go"
+	VSUBPS 576(R14), Z26, Z26
+#line 108 "sample.go"
+	VSUBPS Z16, Z26, Z26
+#line 108 "sample.go"
+	VBROADCASTSS 0(SI)(R12*4), Z27
+#line 108 "sample.go"
+	VSUBPS 512(R14), Z27, Z27
+#line 108 "sample.go"
+	VSUBPS Z17, Z27, Z27
+#line 108 "sample.go"
+	VBROADCASTSS 0(DI)(R12*4), Z28
+#line 108 "sample.go"
+	VSUBPS 448(R14), Z28, Z28
+#line 108 "sample.go"
+	VSUBPS Z18, Z28, Z28
+#line 108 "sample.go"
+	VMULPS Z26, Z26, Z26
+#line 108 "sample.go"
+	VMULPS Z27, Z27, Z27
+#line 108 "sample.go"
+	VADDPS Z27, Z26, Z26
+#line 108 "sample.go"
+	VMULPS Z28, Z28, Z27
+#line 108 "sample.go"
+	VADDPS Z27, Z26, Z26
+#line 108 "sample.go"
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 960(R14), R13
+#line 108 "sample.go"
+	MOVQ 896(R14), R15
+#line 108 "sample.go"
+	VMOVAPS 640(R14), Z27
+#line 108 "sample.go"
+	VADDPS.BCST 0(R15)(R13*4), Z27, Z27
+#line 108 "sample.go"
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 832(R14), R13
+#line 108 "sample.go"
+	VMOVAPS 704(R14), Z28
+#line 108 "sample.go"
+	MOVQ 6272(R14), R15
+#line 108 "sample.go"
+	VANDPS.BCST 0(R15)(R13*4), Z28, Z28
+#line 108 "sample.go"
+	VMAXPS 768(R14), Z27, Z27
+#line 108 "sample.go"
+	VMULPS Z27, Z27, Z27
+#line 108 "sample.go"
+	VCMPPS $1, Z27, Z26, K4
+#line 108 "sample.go"
+	VPCMPUD $4, Z0, Z28, K4, K4
+#line 108 "sample.go"
+	LEAQ (R12)(R11*1), R13
+#line 108 "sample.go"
+	TESTQ $-16, R13
+	JEQ avx512_104
+avx512_105:
+#line 108 "sample.go"
+	KANDW K3, K4, K5
+#line 108 "sample.go"
+	KANDNW K3, K4, K3
+#line 108 "sample.go"
+	VPCMPUD $0, Z0, Z20, K6
+#line 108 "sample.go"
+	VPCMPUD $0, Z0, Z19, K6, K6
+#line 108 "sample.go"
+	KANDNW K5, K6, K6
+#line 108 "sample.go"
+	KANDW K6, K1, K6
+#line 108 "sample.go"
+	KORTESTW K6, K6
+#line 108 "sample.go"
+	JNE avx512_end
+#line 109 "sample.go"
+	VMOVAPS 0(R14), Z27
+#line 109 "sample.go"
+	VCMPPS $14, Z26, Z27, K6
+#line 109 "sample.go"
+	KANDW K5, K6, K7
+#line 109 "sample.go"
+	KANDNW K5, K6, K6
+#line 108 "sample.go"
+	MOVBLZX 0(R10)(R12*1), R13
+#line 108 "sample.go"
+	VMOVD R13, X26
+#line 108 "sample.go"
+	VPBROADCASTD X26, Z26
+#line 109 "sample.go"
+	VPCMPUD $4, 128(R14), Z26, K7, K7
+#line 109 "sample.go"
+	KORW K6, K7, K6
+#line 113 "sample.go"
+	VPADDD 192(R14), Z21, Z26
+#line 113 "sample.go"
+	VPSLLD $16, Z26, Z26
+#line 113 "sample.go"
+	VPSRAD $16, Z26, Z26
+#line 113 "sample.go"
+	VMOVAPS 64(R14), Z27
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z27, K6, Z27
+#line 113 "sample.go"
+	VBLENDMPS Z26, Z21, K6, Z28
+#line 108 "sample.go"
+	VBROADCASTSS 0(R8)(R12*4), Z29
+#line 113 "sample.go"
+	VBLENDMPS Z22, Z29, K6, Z29
+#line 108 "sample.go"
+	VBROADCASTSS 0(R9)(R12*4), Z30
+#line 113 "sample.go"
+	VBLENDMPS Z23, Z30, K6, Z30
+#line 113 "sample.go"
+	KANDW K5, K6, K7
+#line 113 "sample.go"
+	KANDNW K5, K6, K5
+#line 113 "sample.go"
+	VBLENDMPS Z19, Z24, K5, Z24
+#line 113 "sample.go"
+	VBLENDMPS Z20, Z25, K5, Z25
+#line 113 "sample.go"
+	VMOVAPS 6208(R14), Z31
+#line 113 "sample.go"
+	VBLENDMPS Z21, Z31, K5, Z31
+#line 113 "sample.go"
+	VMOVAPS Z31, 6208(R14)
+#line 113 "sample.go"
+	VMOVAPS 320(R14), Z31
+#line 113 "sample.go"
+	VBLENDMPS Z22, Z31, K5, Z31
+#line 113 "sample.go"
+	VMOVAPS Z31, 320(R14)
+#line 113 "sample.go"
+	VMOVAPS 384(R14), Z31
+#line 113 "sample.go"
+	VBLENDMPS Z23, Z31, K5, Z31
+#line 113 "sample.go"
+	VMOVAPS Z31, 384(R14)
+#line 113 "sample.go"
+	VBLENDMPS Z1, Z3, K5, Z3
+#line 113 "sample.go"
+	VBLENDMPS Z2, Z4, K5, Z4
+#line 113 "sample.go"
+	VBLENDMPS Z13, Z5, K5, Z5
+#line 113 "sample.go"
+	VBLENDMPS Z14, Z6, K5, Z6
+#line 113 "sample.go"
+	VBLENDMPS Z15, Z7, K5, Z7
+#line 113 "sample.go"
+	VBLENDMPS Z27, Z8, K5, Z8
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z9, K5, Z9
+#line 113 "sample.go"
+	VBLENDMPS Z28, Z10, K5, Z10
+#line 113 "sample.go"
+	VBLENDMPS Z29, Z11, K5, Z11
+#line 113 "sample.go"
+	VBLENDMPS Z30, Z12, K5, Z12
+#line 113 "sample.go"
+	KANDW K4, K6, K4
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z19, K4, Z19
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z20, K4, Z20
+#line 113 "sample.go"
+	VBLENDMPS Z26, Z21, K4, Z21
+#line 113 "sample.go"
+	KORW K3, K7, K3
+#line 108 "sample.go"
+	ADDQ $1, BX
+#line 108 "sample.go"
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
+#line 108 "sample.go"
+	KORTESTW K4, K4
+	JNE avx512_101
+	JMP avx512_169
+avx512_106:
+#line 108 "sample.go"
+	MOVQ 1024(R14), AX
+#line 108 "sample.go"
+	ADDQ $36, AX
+#line 108 "sample.go"
+	MOVQ AX, 1024(R14)
+#line 108 "sample.go"
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
+#line 108 "sample.go"
+	KORTESTW K4, K4
+	JNE avx512_91
+	JMP avx512_171
+avx512_108:
+#line 108 "sample.go"
+	KORTESTW K3, K3
+	JEQ avx512_116
+avx512_109:
+#line 103 "sample.go"
+	VXORPS Z1, Z1, Z1
+#line 103 "sample.go"
+	VXORPS Z2, Z2, Z2
+#line 104 "sample.go"
+	VXORPS Z13, Z13, Z13
+#line 103 "sample.go"
+	VXORPS Z14, Z14, Z14
+#line 103 "sample.go"
+	VXORPS Z15, Z15, Z15
+#line 108 "sample.go"
+	MOVQ 4160(R14), AX
+avx512_110:
+#line 108 "sample.go"
+	CMPQ AX, 1536(R14)
+	JLT avx512_112
+	PCALIGN $32
+#line 108 "sample.go"
+	VBLENDMPS Z3, Z1, K3, Z1
+#line 108 "sample.go"
+	VBLENDMPS Z4, Z2, K3, Z2
+#line 108 "sample.go"
+	VBLENDMPS Z5, Z13, K3, Z13
+#line 108 "sample.go"
+	VBLENDMPS Z6, Z14, K3, Z14
+#line 108 "sample.go"
+	VBLENDMPS Z7, Z15, K3, Z15
+	JMP avx512_115
+avx512_112:
+#line 108 "sample.go"
+	MOVQ 1280(R14), BX
+#line 108 "sample.go"
+	LEAQ (AX)(BX*1), BX
+#line 108 "sample.go"
+	MOVQ 1152(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 0(R12)(BX*4), Z16
+#line 108 "sample.go"
+	VMOVAPS 1792(R14), Z17
+#line 108 "sample.go"
+	VPCMPD $2, Z16, Z17, K4
+#line 108 "sample.go"
+	MOVQ 1152(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 64(R12)(BX*4), Z17
+#line 108 "sample.go"
+	VMULPS Z17, Z17, Z17
+#line 108 "sample.go"
+	MOVQ 1152(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 128(R12)(BX*4), Z18
+#line 108 "sample.go"
+	VMULPS Z18, Z18, Z18
+#line 108 "sample.go"
+	VADDPS Z18, Z17, Z17
+#line 108 "sample.go"
+	MOVQ 1152(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 192(R12)(BX*4), Z18
+#line 108 "sample.go"
+	VMULPS Z18, Z18, Z18
+#line 108 "sample.go"
+	VADDPS Z18, Z17, Z17
+#line 108 "sample.go"
+	KANDW K3, K4, K5
+#line 108 "sample.go"
+	KANDNW K3, K4, K3
+#line 108 "sample.go"
+	KORTESTW K5, K5
+	JEQ avx512_114
+#line 108 "sample.go"
+	VPSLLD $2, Z16, Z18
+#line 108 "sample.go"
+	VXORPS Z19, Z19, Z19
+#line 108 "sample.go"
+	KMOVW K4, K6
+#line 108 "sample.go"
+	VPGATHERDD 0(R8)(Z18*1), K6, Z19
+#line 108 "sample.go"
+	VXORPS Z20, Z20, Z20
+#line 108 "sample.go"
+	KMOVW K4, K6
+#line 108 "sample.go"
+	VPGATHERDD 0(R9)(Z18*1), K6, Z20
+#line 108 "sample.go"
+	VMOVAPS 1856(R14), Z18
+#line 108 "sample.go"
+	VPADDD Z16, Z18, Z18
+#line 108 "sample.go"
+	VANDPS 1728(R14), Z18, Z18
+#line 108 "sample.go"
+	VPSLLD $3, Z18, Z21
+#line 108 "sample.go"
+	VPSUBD Z18, Z16, Z16
+#line 108 "sample.go"
+	VXORPS Z18, Z18, Z18
+#line 108 "sample.go"
+	KMOVW K4, K6
+#line 108 "sample.go"
+	VPGATHERDD 0(R10)(Z16*1), K6, Z18
+#line 108 "sample.go"
+	VPSRLVD Z21, Z18, Z16
+#line 108 "sample.go"
+	VANDPS 1664(R14), Z16, Z16
+#line 108 "sample.go"
+	VPCMPUD $0, Z0, Z4, K6
+#line 108 "sample.go"
+	VPCMPUD $0, Z0, Z3, K6, K6
+#line 108 "sample.go"
+	KANDNW K5, K6, K6
+#line 108 "sample.go"
+	KANDW K6, K1, K6
+#line 108 "sample.go"
+	KORTESTW K6, K6
+#line 108 "sample.go"
+	JNE avx512_end
+#line 109 "sample.go"
+	VMOVAPS 0(R14), Z18
+#line 109 "sample.go"
+	VCMPPS $14, Z17, Z18, K6
+#line 109 "sample.go"
+	KANDW K5, K6, K7
+#line 109 "sample.go"
+	KANDNW K5, K6, K6
+#line 109 "sample.go"
+	VPCMPUD $4, 128(R14), Z16, K7, K7
+#line 109 "sample.go"
+	KORW K6, K7, K6
+#line 113 "sample.go"
+	VPADDD 192(R14), Z5, Z16
+#line 113 "sample.go"
+	VPSLLD $16, Z16, Z16
+#line 113 "sample.go"
+	VPSRAD $16, Z16, Z16
+#line 113 "sample.go"
+	VMOVAPS 64(R14), Z17
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z17, K6, Z17
+#line 113 "sample.go"
+	VBLENDMPS Z16, Z5, K6, Z18
+#line 113 "sample.go"
+	VBLENDMPS Z6, Z19, K6, Z19
+#line 113 "sample.go"
+	VBLENDMPS Z7, Z20, K6, Z20
+#line 113 "sample.go"
+	KANDW K5, K6, K7
+#line 113 "sample.go"
+	KANDNW K5, K6, K5
+#line 113 "sample.go"
+	VBLENDMPS Z3, Z1, K5, Z1
+#line 113 "sample.go"
+	VBLENDMPS Z4, Z2, K5, Z2
+#line 113 "sample.go"
+	VBLENDMPS Z5, Z13, K5, Z13
+#line 113 "sample.go"
+	VBLENDMPS Z6, Z14, K5, Z14
+#line 113 "sample.go"
+	VBLENDMPS Z7, Z15, K5, Z15
+#line 113 "sample.go"
+	VBLENDMPS Z17, Z8, K5, Z8
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z9, K5, Z9
+#line 113 "sample.go"
+	VBLENDMPS Z18, Z10, K5, Z10
+#line 113 "sample.go"
+	VBLENDMPS Z19, Z11, K5, Z11
+#line 113 "sample.go"
+	VBLENDMPS Z20, Z12, K5, Z12
+#line 113 "sample.go"
+	KANDW K4, K6, K4
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z3, K4, Z3
+#line 113 "sample.go"
+	VBLENDMPS Z0, Z4, K4, Z4
+#line 113 "sample.go"
+	VBLENDMPS Z16, Z5, K4, Z5
+#line 113 "sample.go"
+	KORW K3, K7, K3
+avx512_114:
+#line 108 "sample.go"
+	ADDQ $64, AX
+#line 108 "sample.go"
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
+#line 108 "sample.go"
+	KORTESTW K4, K4
+	JNE avx512_110
+	JMP avx512_174
+avx512_115:
+#line 108 "sample.go"
+	VBLENDMPS Z1, Z8, K3, Z8
+#line 108 "sample.go"
+	VBLENDMPS Z2, Z9, K3, Z9
+#line 108 "sample.go"
+	VBLENDMPS Z13, Z10, K3, Z10
+#line 108 "sample.go"
+	VBLENDMPS Z14, Z11, K3, Z11
+#line 108 "sample.go"
+	VBLENDMPS Z15, Z12, K3, Z12
+avx512_116:
+#line 108 "sample.go"
+	VPCMPUD $0, 3520(R14), Z9, K3
+#line 108 "sample.go"
+	VPCMPUD $0, 3520(R14), Z8, K3, K3
+#line 108 "sample.go"
+	KMOVW 1920(R14), K4
+#line 108 "sample.go"
+	KANDW K4, K3, K3
+#line 108 "sample.go"
+	KANDW K3, K1, K3
+#line 108 "sample.go"
+	KORTESTW K3, K3
+#line 108 "sample.go"
+	JNE avx512_end
+#line 108 "sample.go"
+	VPCMPUD $0, Z0, Z9, K3
+#line 108 "sample.go"
+	VPCMPUD $0, Z0, Z8, K3, K4
+#line 108 "sample.go"
+	KMOVW 1920(R14), K5
+#line 108 "sample.go"
+	KANDW K5, K4, K5
+#line 108 "sample.go"
+	KMOVW 1920(R14), K6
+#line 108 "sample.go"
+	KANDNW K6, K4, K6
+#line 111 "sample.go"
+	VPCMPUD $0, 64(R14), Z8, K3, K7
+#line 111 "sample.go"
+	KANDNW K6, K7, K3
+#line 111 "sample.go"
+	KORW K5, K3, K3
+#line 111 "sample.go"
+	KMOVW 2496(R14), K5
+#line 111 "sample.go"
+	KANDNW K5, K4, K4
+#line 111 "sample.go"
+	KANDW K4, K7, K4
+#line 111 "sample.go"
+	VMOVAPS 128(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS 64(R14), Z1, K4, Z1
+#line 111 "sample.go"
+	VMOVAPS 2816(R14), Z2
+#line 111 "sample.go"
+	VBLENDMPS Z10, Z2, K4, Z2
+#line 111 "sample.go"
+	VMOVAPS 2880(R14), Z3
+#line 111 "sample.go"
+	VBLENDMPS Z11, Z3, K4, Z3
+#line 111 "sample.go"
+	VMOVAPS 2944(R14), Z4
+#line 111 "sample.go"
+	VBLENDMPS Z12, Z4, K4, Z4
+#line 111 "sample.go"
+	VBLENDMPS Z0, Z1, K3, Z1
+#line 111 "sample.go"
+	VBLENDMPS Z10, Z2, K3, Z2
+#line 111 "sample.go"
+	VBLENDMPS Z11, Z3, K3, Z3
+#line 111 "sample.go"
+	VBLENDMPS Z12, Z4, K3, Z4
+avx512_117:
+#line 111 "sample.go"
+	KMOVW 1984(R14), K4
+#line 111 "sample.go"
+	KANDW K4, K3, K4
+#line 111 "sample.go"
+	KMOVW 1984(R14), K5
+#line 111 "sample.go"
+	KANDNW K5, K3, K5
 #line 111 "sample.go"
 	VMOVAPS 2176(R14), Z5
 #line 111 "sample.go"
@@ -8469,7 +8567,7 @@ avx512_101:
 #line 111 "sample.go"
 	VMOVAPS 2240(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS 2752(R14), Z5, K5, Z5
+	VBLENDMPS 3072(R14), Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 2240(R14)
 #line 111 "sample.go"
@@ -8485,92 +8583,92 @@ avx512_101:
 #line 111 "sample.go"
 	VMOVAPS Z5, 2368(R14)
 #line 111 "sample.go"
-	VMOVAPS 3072(R14), Z5
+	VMOVAPS 2432(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z1, Z5, K5, Z5
+	VBLENDMPS 2944(R14), Z5, K5, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 3072(R14)
+	VMOVAPS Z5, 2432(R14)
 #line 111 "sample.go"
 	VMOVAPS 3136(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z0, Z5, K5, Z5
+	VBLENDMPS Z1, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3136(R14)
 #line 111 "sample.go"
 	VMOVAPS 3200(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z2, Z5, K5, Z5
+	VBLENDMPS Z0, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3200(R14)
 #line 111 "sample.go"
 	VMOVAPS 3264(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z3, Z5, K5, Z5
+	VBLENDMPS Z2, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3264(R14)
 #line 111 "sample.go"
 	VMOVAPS 3328(R14), Z5
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z5, K5, Z5
+	VBLENDMPS Z3, Z5, K5, Z5
 #line 111 "sample.go"
 	VMOVAPS Z5, 3328(R14)
 #line 111 "sample.go"
-	KMOVW 1984(R14), K5
+	VMOVAPS 3392(R14), Z5
+#line 111 "sample.go"
+	VBLENDMPS Z4, Z5, K5, Z5
+#line 111 "sample.go"
+	VMOVAPS Z5, 3392(R14)
+#line 111 "sample.go"
+	KMOVW 2048(R14), K5
 #line 111 "sample.go"
 	KANDW K5, K3, K3
 #line 111 "sample.go"
-	VMOVAPS 2944(R14), Z5
+	VMOVAPS 3008(R14), Z5
 #line 111 "sample.go"
 	VBLENDMPS Z1, Z5, K3, Z5
 #line 111 "sample.go"
-	VMOVAPS Z5, 2944(R14)
+	VMOVAPS Z5, 3008(R14)
 #line 111 "sample.go"
-	VMOVAPS 3008(R14), Z1
+	VMOVAPS 3072(R14), Z1
 #line 111 "sample.go"
 	VBLENDMPS Z0, Z1, K3, Z1
 #line 111 "sample.go"
-	VMOVAPS Z1, 3008(R14)
-#line 111 "sample.go"
-	VMOVAPS 2752(R14), Z1
-#line 111 "sample.go"
-	VBLENDMPS Z2, Z1, K3, Z1
-#line 111 "sample.go"
-	VMOVAPS Z1, 2752(R14)
+	VMOVAPS Z1, 3072(R14)
 #line 111 "sample.go"
 	VMOVAPS 2816(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z3, Z1, K3, Z1
+	VBLENDMPS Z2, Z1, K3, Z1
 #line 111 "sample.go"
 	VMOVAPS Z1, 2816(R14)
 #line 111 "sample.go"
 	VMOVAPS 2880(R14), Z1
 #line 111 "sample.go"
-	VBLENDMPS Z4, Z1, K3, Z1
+	VBLENDMPS Z3, Z1, K3, Z1
 #line 111 "sample.go"
 	VMOVAPS Z1, 2880(R14)
 #line 111 "sample.go"
+	VMOVAPS 2944(R14), Z1
+#line 111 "sample.go"
+	VBLENDMPS Z4, Z1, K3, Z1
+#line 111 "sample.go"
+	VMOVAPS Z1, 2944(R14)
+#line 111 "sample.go"
 	KORW K2, K4, K2
-avx512_102:
+avx512_118:
 #line 104 "sample.go"
-	MOVQ 2048(R14), AX
+	MOVQ 2112(R14), AX
 #line 104 "sample.go"
 	ADDQ $64, AX
 #line 104 "sample.go"
-	MOVQ AX, 2048(R14)
+	MOVQ AX, 2112(R14)
 #line 104 "sample.go"
 	KANDW K2, K1, K3
 	KXORW K0, K0, K4
 #line 104 "sample.go"
 	KORTESTW K3, K3
-	JNE avx512_74
-	JMP avx512_154
-avx512_103:
-#line 104 "sample.go"
-	VMOVAPS 3072(R14), Z1
-#line 104 "sample.go"
-	VBLENDMPS 2112(R14), Z1, K2, Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3072(R14)
+	JNE avx512_86
+	JMP avx512_178
+avx512_119:
 #line 104 "sample.go"
 	VMOVAPS 3136(R14), Z1
 #line 104 "sample.go"
@@ -8595,15 +8693,21 @@ avx512_103:
 	VBLENDMPS 2368(R14), Z1, K2, Z1
 #line 104 "sample.go"
 	VMOVAPS Z1, 3328(R14)
-avx512_104:
+#line 104 "sample.go"
+	VMOVAPS 3392(R14), Z1
+#line 104 "sample.go"
+	VBLENDMPS 2432(R14), Z1, K2, Z1
+#line 104 "sample.go"
+	VMOVAPS Z1, 3392(R14)
+avx512_120:
+#line 104 "sample.go"
+	VMOVAPS 3200(R14), Z1
+#line 104 "sample.go"
+	VPCMPUD $0, 3520(R14), Z1, K2
 #line 104 "sample.go"
 	VMOVAPS 3136(R14), Z1
 #line 104 "sample.go"
-	VPCMPUD $0, 3456(R14), Z1, K2
-#line 104 "sample.go"
-	VMOVAPS 3072(R14), Z1
-#line 104 "sample.go"
-	VPCMPUD $0, 3456(R14), Z1, K2, K2
+	VPCMPUD $0, 3520(R14), Z1, K2, K2
 #line 104 "sample.go"
 	KANDW K2, K1, K1
 #line 104 "sample.go"
@@ -8611,17 +8715,17 @@ avx512_104:
 #line 104 "sample.go"
 	JNE avx512_end
 #line 104 "sample.go"
-	VMOVAPS 3136(R14), Z1
+	VMOVAPS 3200(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K1
 #line 104 "sample.go"
-	VMOVAPS 3072(R14), Z1
+	VMOVAPS 3136(R14), Z1
 #line 104 "sample.go"
 	VPCMPUD $0, Z0, Z1, K1, K2
 #line 104 "sample.go"
 	KNOTW K2, K3
 #line 106 "sample.go"
-	VMOVAPS 3072(R14), Z1
+	VMOVAPS 3136(R14), Z1
 #line 106 "sample.go"
 	VPCMPUD $0, 128(R14), Z1, K1, K4
 #line 106 "sample.go"
@@ -8631,7 +8735,7 @@ avx512_104:
 #line 106 "sample.go"
 	KANDNW K3, K4, K3
 #line 111 "sample.go"
-	VMOVAPS 3072(R14), Z1
+	VMOVAPS 3136(R14), Z1
 #line 111 "sample.go"
 	VPCMPUD $0, 64(R14), Z1, K1, K1
 #line 111 "sample.go"
@@ -8645,7 +8749,7 @@ avx512_104:
 #line 111 "sample.go"
 	KANDW K1, K3, K1
 #line 116 "sample.go"
-	VPCMPUD $0, 4608(R14), Z0, K2, K3
+	VPCMPUD $0, 4672(R14), Z0, K2, K3
 #line 116 "sample.go"
 	KANDNW K1, K2, K1
 #line 116 "sample.go"
@@ -8655,148 +8759,86 @@ avx512_104:
 #line 103 "sample.go"
 	VMOVAPS.Z Z1, K1, Z1
 #line 103 "sample.go"
-	VMOVAPS 3200(R14), Z2
+	VMOVAPS 3264(R14), Z2
 #line 103 "sample.go"
 	VANDPS 5248(R14), Z2, Z2
 #line 103 "sample.go"
 	MOVQ 5504(R14), AX
 #line 103 "sample.go"
-	MOVQ 4480(R14), BX
+	MOVQ 4544(R14), BX
 #line 103 "sample.go"
 	VPMOVDB Z1, 0(AX)(BX*1)
 #line 103 "sample.go"
 	MOVQ 5440(R14), AX
 #line 103 "sample.go"
-	MOVQ 4480(R14), BX
+	MOVQ 4544(R14), BX
 #line 103 "sample.go"
 	VPMOVDW Z2, 0(AX)(BX*2)
 #line 103 "sample.go"
-	VMOVAPS 3264(R14), Z1
+	VMOVAPS 3328(R14), Z1
 #line 103 "sample.go"
 	MOVQ 5376(R14), AX
 #line 103 "sample.go"
-	MOVQ 4480(R14), BX
+	MOVQ 4544(R14), BX
 #line 103 "sample.go"
 	VMOVUPS Z1, 0(AX)(BX*4)
 #line 103 "sample.go"
-	VMOVAPS 3328(R14), Z1
+	VMOVAPS 3392(R14), Z1
 #line 103 "sample.go"
 	MOVQ 5312(R14), AX
 #line 103 "sample.go"
-	MOVQ 4480(R14), BX
+	MOVQ 4544(R14), BX
 #line 103 "sample.go"
 	VMOVUPS Z1, 0(AX)(BX*4)
 #line 103 "sample.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1280(R14), AX
 #line 103 "sample.go"
 	ADDQ $16, AX
 #line 103 "sample.go"
-	MOVQ AX, 1216(R14)
+	MOVQ AX, 1280(R14)
 #line 103 "sample.go"
-	MOVQ 1216(R14), AX
+	MOVQ 1280(R14), AX
 #line 103 "sample.go"
 	CMPQ AX, 4800(R14)
 	JLT avx512_6
-avx512_105:
+avx512_121:
 #line 103 "sample.go"
-	MOVQ 4544(R14), AX
+	MOVQ 4608(R14), AX
 #line 103 "sample.go"
 	ADDQ $16, AX
 #line 103 "sample.go"
-	MOVQ AX, 4544(R14)
+	MOVQ AX, 4608(R14)
 #line 103 "sample.go"
-	MOVQ 4544(R14), AX
+	MOVQ 4608(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 6080(R14)
+	CMPQ AX, 6144(R14)
 	JLT avx512_3
-avx512_106:
+avx512_122:
 #line 103 "sample.go"
-	MOVQ 4544(R14), AX
+	MOVQ 4608(R14), AX
 #line 103 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_111:
-#line 108 "sample.go"
-	KMOVW K5, K3
-	JMP avx512_21
-avx512_113:
-#line 108 "sample.go"
-	KMOVW K5, K3
-#line 108 "sample.go"
-	VMOVAPS Z24, Z1
-#line 108 "sample.go"
-	VMOVAPS Z25, Z2
-#line 108 "sample.go"
-	VMOVAPS 6144(R14), Z13
-#line 108 "sample.go"
-	VMOVAPS 384(R14), Z14
-#line 108 "sample.go"
-	VMOVAPS 448(R14), Z15
-	JMP avx512_26
-avx512_114:
-#line 108 "sample.go"
-	MOVQ AX, 1024(R14)
-#line 108 "sample.go"
-	VMOVAPS Z24, Z1
-#line 108 "sample.go"
-	VMOVAPS Z25, Z2
-#line 108 "sample.go"
-	VMOVAPS Z26, Z13
-#line 108 "sample.go"
-	VMOVAPS Z27, Z14
-#line 108 "sample.go"
-	VMOVAPS Z28, Z15
-#line 108 "sample.go"
-	KMOVW K4, K3
-#line 108 "sample.go"
-	KANDW K3, K1, K4
-	KXORW K0, K0, K5
-#line 108 "sample.go"
-	KORTESTW K4, K4
-	JNE avx512_15
-avx512_115:
-#line 108 "sample.go"
-	KMOVW K5, K3
-#line 108 "sample.go"
-	KORTESTW K3, K3
-	JNE avx512_29
-	JMP avx512_36
-avx512_118:
-#line 108 "sample.go"
-	KMOVW K5, K3
-	JMP avx512_35
-avx512_120:
-#line 111 "sample.go"
-	VMOVAPS 1920(R14), Z2
-#line 111 "sample.go"
-	VMOVAPS 1984(R14), Z3
-#line 111 "sample.go"
-	VMOVAPS 2048(R14), Z4
-	JMP avx512_37
-avx512_122:
-#line 104 "sample.go"
-	KMOVW K4, K2
-	JMP avx512_39
-avx512_126:
-#line 108 "sample.go"
-	KMOVW K5, K3
-	JMP avx512_52
-avx512_128:
-#line 108 "sample.go"
-	KMOVW K5, K3
-#line 108 "sample.go"
-	VMOVAPS Z24, Z1
-#line 108 "sample.go"
-	VMOVAPS Z25, Z2
-#line 108 "sample.go"
-	VMOVAPS 6144(R14), Z13
-#line 108 "sample.go"
-	VMOVAPS 384(R14), Z14
-#line 108 "sample.go"
-	VMOVAPS 448(R14), Z15
-	JMP avx512_57
 avx512_129:
 #line 108 "sample.go"
+	KMOVW K5, K3
+	JMP avx512_25
+avx512_132:
+#line 108 "sample.go"
+	KMOVW K5, K3
+#line 108 "sample.go"
+	VMOVAPS Z24, Z1
+#line 108 "sample.go"
+	VMOVAPS Z25, Z2
+#line 108 "sample.go"
+	VMOVAPS 6208(R14), Z13
+#line 108 "sample.go"
+	VMOVAPS 320(R14), Z14
+#line 108 "sample.go"
+	VMOVAPS 384(R14), Z15
+	JMP avx512_32
+avx512_133:
+#line 108 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 108 "sample.go"
 	VMOVAPS Z24, Z1
@@ -8815,63 +8857,125 @@ avx512_129:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_46
-avx512_130:
+	JNE avx512_17
+avx512_134:
 #line 108 "sample.go"
 	KMOVW K5, K3
 #line 108 "sample.go"
 	KORTESTW K3, K3
-	JNE avx512_60
-	JMP avx512_67
-avx512_133:
+	JNE avx512_35
+	JMP avx512_42
+avx512_137:
 #line 108 "sample.go"
 	KMOVW K5, K3
-	JMP avx512_66
-avx512_135:
+	JMP avx512_41
+avx512_139:
 #line 111 "sample.go"
-	VMOVAPS 2432(R14), Z2
+	VMOVAPS 1984(R14), Z2
 #line 111 "sample.go"
-	VMOVAPS 2496(R14), Z3
+	VMOVAPS 2048(R14), Z3
 #line 111 "sample.go"
-	VMOVAPS 2560(R14), Z4
-	JMP avx512_68
-avx512_137:
+	VMOVAPS 2112(R14), Z4
+	JMP avx512_43
+avx512_141:
 #line 104 "sample.go"
 	KMOVW K4, K2
+	JMP avx512_45
+avx512_147:
+#line 108 "sample.go"
+	KMOVW K5, K3
+	JMP avx512_62
+avx512_150:
+#line 108 "sample.go"
+	KMOVW K5, K3
+#line 108 "sample.go"
+	VMOVAPS Z24, Z1
+#line 108 "sample.go"
+	VMOVAPS Z25, Z2
+#line 108 "sample.go"
+	VMOVAPS 6208(R14), Z13
+#line 108 "sample.go"
+	VMOVAPS 320(R14), Z14
+#line 108 "sample.go"
+	VMOVAPS 384(R14), Z15
+	JMP avx512_69
+avx512_151:
+#line 108 "sample.go"
+	MOVQ AX, 1024(R14)
+#line 108 "sample.go"
+	VMOVAPS Z24, Z1
+#line 108 "sample.go"
+	VMOVAPS Z25, Z2
+#line 108 "sample.go"
+	VMOVAPS Z26, Z13
+#line 108 "sample.go"
+	VMOVAPS Z27, Z14
+#line 108 "sample.go"
+	VMOVAPS Z28, Z15
+#line 108 "sample.go"
+	KMOVW K4, K3
+#line 108 "sample.go"
+	KANDW K3, K1, K4
+	KXORW K0, K0, K5
+#line 108 "sample.go"
+	KORTESTW K4, K4
+	JNE avx512_54
+avx512_152:
+#line 108 "sample.go"
+	KMOVW K5, K3
+#line 108 "sample.go"
+	KORTESTW K3, K3
+	JNE avx512_72
+	JMP avx512_79
+avx512_155:
+#line 108 "sample.go"
+	KMOVW K5, K3
+	JMP avx512_78
+avx512_157:
+#line 111 "sample.go"
+	VMOVAPS 2496(R14), Z2
+#line 111 "sample.go"
+	VMOVAPS 2560(R14), Z3
+#line 111 "sample.go"
+	VMOVAPS 2624(R14), Z4
+	JMP avx512_80
+avx512_159:
 #line 104 "sample.go"
-	VMOVAPS 2048(R14), Z1
-#line 104 "sample.go"
-	VMOVAPS Z1, 3776(R14)
+	KMOVW K4, K2
 #line 104 "sample.go"
 	VMOVAPS 2112(R14), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3712(R14)
+	VMOVAPS Z1, 3840(R14)
 #line 104 "sample.go"
 	VMOVAPS 2176(R14), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3840(R14)
+	VMOVAPS Z1, 3776(R14)
 #line 104 "sample.go"
 	VMOVAPS 2240(R14), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3648(R14)
+	VMOVAPS Z1, 3904(R14)
 #line 104 "sample.go"
 	VMOVAPS 2304(R14), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3584(R14)
-	JMP avx512_70
-avx512_138:
+	VMOVAPS Z1, 3712(R14)
 #line 104 "sample.go"
-	MOVQ AX, 4416(R14)
+	VMOVAPS 2368(R14), Z1
 #line 104 "sample.go"
-	VMOVAPS Z1, 3776(R14)
+	VMOVAPS Z1, 3648(R14)
+	JMP avx512_82
+avx512_160:
 #line 104 "sample.go"
-	VMOVAPS Z2, 3712(R14)
+	MOVQ AX, 4480(R14)
 #line 104 "sample.go"
-	VMOVAPS Z3, 3840(R14)
+	VMOVAPS Z1, 3840(R14)
 #line 104 "sample.go"
-	VMOVAPS Z4, 3648(R14)
+	VMOVAPS Z2, 3776(R14)
 #line 104 "sample.go"
-	VMOVAPS Z5, 3584(R14)
+	VMOVAPS Z3, 3904(R14)
+#line 104 "sample.go"
+	VMOVAPS Z4, 3712(R14)
+#line 104 "sample.go"
+	VMOVAPS Z5, 3648(R14)
 #line 104 "sample.go"
 	KMOVW K3, K2
 #line 104 "sample.go"
@@ -8880,18 +8984,18 @@ avx512_138:
 #line 104 "sample.go"
 	KORTESTW K3, K3
 	JNE avx512_7
-avx512_139:
+avx512_161:
 #line 104 "sample.go"
 	KMOVW K4, K2
 #line 104 "sample.go"
 	KORTESTW K2, K2
-	JNE avx512_73
-	JMP avx512_104
-avx512_143:
+	JNE avx512_85
+	JMP avx512_120
+avx512_166:
 #line 108 "sample.go"
 	KMOVW K5, K3
-	JMP avx512_85
-avx512_145:
+	JMP avx512_99
+avx512_169:
 #line 108 "sample.go"
 	KMOVW K5, K3
 #line 108 "sample.go"
@@ -8899,13 +9003,13 @@ avx512_145:
 #line 108 "sample.go"
 	VMOVAPS Z25, Z2
 #line 108 "sample.go"
-	VMOVAPS 6144(R14), Z13
+	VMOVAPS 6208(R14), Z13
 #line 108 "sample.go"
-	VMOVAPS 384(R14), Z14
+	VMOVAPS 320(R14), Z14
 #line 108 "sample.go"
-	VMOVAPS 448(R14), Z15
-	JMP avx512_90
-avx512_146:
+	VMOVAPS 384(R14), Z15
+	JMP avx512_106
+avx512_170:
 #line 108 "sample.go"
 	MOVQ AX, 1024(R14)
 #line 108 "sample.go"
@@ -8925,30 +9029,86 @@ avx512_146:
 	KXORW K0, K0, K5
 #line 108 "sample.go"
 	KORTESTW K4, K4
-	JNE avx512_79
-avx512_147:
+	JNE avx512_91
+avx512_171:
 #line 108 "sample.go"
 	KMOVW K5, K3
 #line 108 "sample.go"
 	KORTESTW K3, K3
-	JNE avx512_93
-	JMP avx512_100
-avx512_150:
+	JNE avx512_109
+	JMP avx512_116
+avx512_174:
 #line 108 "sample.go"
 	KMOVW K5, K3
-	JMP avx512_99
-avx512_152:
+	JMP avx512_115
+avx512_176:
 #line 111 "sample.go"
-	VMOVAPS 2752(R14), Z2
+	VMOVAPS 2816(R14), Z2
 #line 111 "sample.go"
-	VMOVAPS 2816(R14), Z3
+	VMOVAPS 2880(R14), Z3
 #line 111 "sample.go"
-	VMOVAPS 2880(R14), Z4
-	JMP avx512_101
-avx512_154:
+	VMOVAPS 2944(R14), Z4
+	JMP avx512_117
+avx512_178:
 #line 104 "sample.go"
 	KMOVW K4, K2
-	JMP avx512_103
+	JMP avx512_119
+avx512_13:
+#line 104 "sample.go"
+	VPBROADCASTD BX, Z1
+#line 104 "sample.go"
+	KMOVW 2240(R14), K3
+#line 104 "sample.go"
+	VPCMPD $4, 1216(R14), Z1, K3, K3
+#line 104 "sample.go"
+	KMOVW K3, 2240(R14)
+	JMP avx512_14
+avx512_23:
+#line 108 "sample.go"
+	VPBROADCASTD R13, Z28
+#line 108 "sample.go"
+	VPCMPD $4, 1216(R14), Z28, K4, K4
+	JMP avx512_24
+avx512_30:
+#line 108 "sample.go"
+	VPBROADCASTD R13, Z27
+#line 108 "sample.go"
+	VPCMPD $4, 1216(R14), Z27, K4, K4
+	JMP avx512_31
+avx512_50:
+#line 104 "sample.go"
+	VPBROADCASTD BX, Z1
+#line 104 "sample.go"
+	KMOVW 2048(R14), K3
+#line 104 "sample.go"
+	VPCMPD $4, 1216(R14), Z1, K3, K3
+#line 104 "sample.go"
+	KMOVW K3, 2048(R14)
+	JMP avx512_51
+avx512_60:
+#line 108 "sample.go"
+	VPBROADCASTD R13, Z28
+#line 108 "sample.go"
+	VPCMPD $4, 1216(R14), Z28, K4, K4
+	JMP avx512_61
+avx512_67:
+#line 108 "sample.go"
+	VPBROADCASTD R13, Z27
+#line 108 "sample.go"
+	VPCMPD $4, 1216(R14), Z27, K4, K4
+	JMP avx512_68
+avx512_97:
+#line 108 "sample.go"
+	VPBROADCASTD R13, Z28
+#line 108 "sample.go"
+	VPCMPD $4, 1216(R14), Z28, K4, K4
+	JMP avx512_98
+avx512_104:
+#line 108 "sample.go"
+	VPBROADCASTD R13, Z27
+#line 108 "sample.go"
+	VPCMPD $4, 1216(R14), Z27, K4, K4
+	JMP avx512_105
 avx512_end:
 	VZEROUPPER
 	RET
@@ -8958,25 +9118,27 @@ avx2:
 #line 103 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 103 "sample.go"
-	MOVQ BX, 6016(R14)
+	MOVQ BX, 6080(R14)
 #line 103 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 103 "sample.go"
-	MOVQ BX, 7488(R14)
+	MOVQ BX, 7552(R14)
+	MOVQ $0, BX
+	MOVQ BX, 7424(R14)
 #line 103 "sample.go"
-	MOVQ 6016(R14), BX
+	MOVQ 6080(R14), BX
 #line 103 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 103 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 6144(R14)
+	VMOVAPS Y0, 2624(R14)
 #line 103 "sample.go"
 	MOVQ 32(AX), BX
 #line 103 "sample.go"
 	MOVQ 0(BX), CX
 #line 103 "sample.go"
-	MOVQ CX, 7424(R14)
+	MOVQ CX, 7488(R14)
 #line 103 "sample.go"
 	MOVQ 24(AX), AX
 #line 103 "sample.go"
@@ -9036,9 +9198,11 @@ avx2:
 #line 108 "sample.go"
 	MOVQ 96(BX), R11
 #line 108 "sample.go"
-	MOVQ R11, 7616(R14)
+	MOVQ R11, 2240(R14)
 #line 108 "sample.go"
 	MOVQ 80(BX), R11
+#line 108 "sample.go"
+	MOVQ R11, 7680(R14)
 #line 108 "sample.go"
 	MOVQ 120(BX), BX
 #line 108 "sample.go"
@@ -9064,7 +9228,7 @@ avx2:
 #line 108 "sample.go"
 	VPBROADCASTD X0, Y0
 #line 108 "sample.go"
-	VMOVAPS Y0, 3200(R14)
+	VMOVAPS Y0, 3264(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
@@ -9072,15 +9236,15 @@ avx2:
 #line 104 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 2240(R14)
+	VMOVAPS Y0, 2176(R14)
 #line 115 "sample.go"
 	VPCMPEQD Y0, Y0, Y0
 #line 115 "sample.go"
-	VMOVAPS Y0, 4928(R14)
+	VMOVAPS Y0, 4992(R14)
 #line 104 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 3136(R14)
+	VMOVAPS Y0, 3200(R14)
 #line 106 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 106 "sample.go"
@@ -9100,23 +9264,23 @@ avx2:
 #line 108 "sample.go"
 	VBROADCASTSS constants<>+160(SB), Y0
 #line 108 "sample.go"
-	VMOVAPS Y0, 3072(R14)
+	VMOVAPS Y0, 3136(R14)
 #line 108 "sample.go"
 	VBROADCASTSS constants<>+56(SB), Y0
 #line 108 "sample.go"
-	VMOVAPS Y0, 3008(R14)
+	VMOVAPS Y0, 3072(R14)
 #line 103 "sample.go"
-	MOVQ 6016(R14), AX
+	MOVQ 6080(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 7488(R14)
-	JGE avx2_106
+	CMPQ AX, 7552(R14)
+	JGE avx2_122
 avx2_3:
 #line 103 "sample.go"
-	MOVQ 6016(R14), AX
+	MOVQ 6080(R14), AX
 #line 103 "sample.go"
 	SARQ $1, AX
 #line 103 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 103 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 103 "sample.go"
@@ -9130,89 +9294,91 @@ avx2_3:
 #line 103 "sample.go"
 	VMOVAPS Y0, 6592(R14)
 #line 103 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 103 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 103 "sample.go"
 	MOVQ BX, 6528(R14)
 #line 103 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 103 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 103 "sample.go"
 	MOVQ BX, 6464(R14)
 #line 104 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 104 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 104 "sample.go"
 	MOVQ BX, 6400(R14)
 #line 104 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 104 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 104 "sample.go"
 	MOVQ BX, 6336(R14)
 #line 104 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 104 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 104 "sample.go"
 	MOVQ BX, 6272(R14)
 #line 104 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 104 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 104 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 104 "sample.go"
-	MOVQ BX, 5632(R14)
+	MOVQ BX, 5696(R14)
 #line 104 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 104 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 104 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 104 "sample.go"
-	MOVQ BX, 2944(R14)
+	MOVQ BX, 3008(R14)
 #line 108 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 108 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 108 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 108 "sample.go"
-	MOVQ BX, 5568(R14)
+	MOVQ BX, 5632(R14)
 #line 108 "sample.go"
-	MOVQ 7424(R14), BX
+	MOVQ 7488(R14), BX
 #line 108 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 108 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 108 "sample.go"
-	MOVQ AX, 2880(R14)
+	MOVQ AX, 2944(R14)
 	MOVQ $0, AX
-	MOVQ AX, 2624(R14)
+	MOVQ AX, 2688(R14)
 #line 103 "sample.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2688(R14), AX
 #line 103 "sample.go"
 	CMPQ AX, 6208(R14)
-	JGE avx2_105
+	JGE avx2_121
 avx2_6:
 #line 103 "sample.go"
-	MOVQ 6016(R14), AX
+	MOVQ 6080(R14), AX
 #line 103 "sample.go"
-	ADDQ 2624(R14), AX
+	MOVQ 2688(R14), BX
+#line 103 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 103 "sample.go"
 	MOVQ AX, stop+32(FP)
 #line 103 "sample.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2688(R14), AX
 #line 103 "sample.go"
 	VMOVD AX, X0
 #line 103 "sample.go"
 	VPBROADCASTD X0, Y0
 #line 103 "sample.go"
-	VPADDD 6144(R14), Y0, Y0
+	VPADDD 2624(R14), Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS 6592(R14), Y1
 #line 103 "sample.go"
@@ -9220,19 +9386,19 @@ avx2_6:
 #line 103 "sample.go"
 	VMOVAPS Y0, 960(R14)
 #line 103 "sample.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2688(R14), AX
 #line 103 "sample.go"
-	ADDQ 6528(R14), AX
+	MOVQ 6528(R14), BX
 #line 103 "sample.go"
-	MOVQ 2624(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 103 "sample.go"
-	MOVQ BX, 5952(R14)
+	MOVQ 2688(R14), BX
 #line 103 "sample.go"
-	MOVQ 5952(R14), BX
+	MOVQ 6464(R14), R11
 #line 103 "sample.go"
-	ADDQ 6464(R14), BX
+	LEAQ (BX)(R11*1), BX
 #line 103 "sample.go"
-	MOVQ BX, 5952(R14)
+	MOVQ BX, 6016(R14)
 #line 103 "sample.go"
 	MOVQ 7360(R14), BX
 #line 103 "sample.go"
@@ -9240,7 +9406,7 @@ avx2_6:
 #line 103 "sample.go"
 	VPCMPEQD 448(R14), Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 6080(R14)
+	VMOVAPS Y0, 6144(R14)
 #line 103 "sample.go"
 	MOVQ 7296(R14), BX
 #line 103 "sample.go"
@@ -9250,75 +9416,77 @@ avx2_6:
 #line 103 "sample.go"
 	VPSRAD $16, Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 5312(R14)
+	VMOVAPS Y0, 5376(R14)
 #line 104 "sample.go"
-	MOVQ 2624(R14), BX
+	MOVQ 2688(R14), BX
 #line 104 "sample.go"
-	ADDQ 6272(R14), BX
+	MOVQ 6272(R14), R11
 #line 104 "sample.go"
-	VMOVD BX, X0
+	LEAQ (BX)(R11*1), BX
 #line 104 "sample.go"
-	VPBROADCASTD X0, Y0
+	MOVQ 7424(R14), R11
 #line 104 "sample.go"
-	VPADDD 6144(R14), Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 1664(R14)
+	SUBQ BX, R11
 #line 104 "sample.go"
 	MOVQ 6400(R14), BX
 #line 104 "sample.go"
-	MOVQ 2624(R14), R12
+	MOVQ 2688(R14), R12
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(R12*4), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y0, 2048(R14)
 #line 104 "sample.go"
-	VMOVAPS 2112(R14), Y0
+	VMOVAPS 2048(R14), Y0
 #line 104 "sample.go"
-	VMAXPS 2240(R14), Y0, Y0
+	VMAXPS 2176(R14), Y0, Y0
 #line 104 "sample.go"
 	VMULPS Y0, Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 1728(R14)
+	VMOVAPS Y0, 1664(R14)
 #line 103 "sample.go"
 	MOVQ 7232(R14), BX
 #line 103 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 5120(R14)
+	VMOVAPS Y0, 5184(R14)
 #line 103 "sample.go"
 	MOVQ 7168(R14), BX
 #line 103 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 5056(R14)
+	VMOVAPS Y0, 5120(R14)
 #line 104 "sample.go"
 	MOVQ 7104(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 2816(R14)
+	VMOVAPS Y0, 2880(R14)
 #line 104 "sample.go"
 	MOVQ 7040(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 2752(R14)
+	VMOVAPS Y0, 2816(R14)
 #line 104 "sample.go"
 	MOVQ 6976(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 2688(R14)
+	VMOVAPS Y0, 2752(R14)
 #line 104 "sample.go"
 	MOVQ 6336(R14), AX
 #line 104 "sample.go"
-	MOVQ 2624(R14), BX
+	MOVQ 2688(R14), BX
 #line 104 "sample.go"
 	VMOVUPS 0(AX)(BX*4), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 2176(R14)
+	VMOVAPS Y0, 2112(R14)
 	VPCMPEQD Y0, Y0, Y0
-	VMOVAPS Y0, 3264(R14)
+	VMOVAPS Y0, 3328(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 5312(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
@@ -9326,22 +9494,14 @@ avx2_6:
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 5184(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 4416(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
 	VMOVAPS Y0, 4480(R14)
-#line 104 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 4224(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
+	VMOVAPS Y0, 4544(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
 	VMOVAPS Y0, 4288(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
@@ -9350,81 +9510,97 @@ avx2_6:
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS Y0, 4544(R14)
+	VMOVAPS Y0, 4416(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 4608(R14)
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VMOVAPS Y0, 4672(R14)
-#line 103 "sample.go"
+#line 104 "sample.go"
 	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
+#line 104 "sample.go"
 	VMOVAPS Y0, 4736(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 4800(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 4864(R14)
 #line 104 "sample.go"
-	MOVQ 5632(R14), AX
+	MOVQ 5696(R14), AX
 #line 104 "sample.go"
-	MOVQ AX, 5888(R14)
+	MOVQ AX, 5952(R14)
 avx2_7:
 #line 104 "sample.go"
-	MOVQ 5888(R14), AX
+	MOVQ 5952(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 2944(R14)
+	CMPQ AX, 3008(R14)
 	JLT avx2_9
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 4416(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 5248(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 4416(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4480(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y0, 5184(R14), Y1, Y1
+	VBLENDVPS Y0, 5312(R14), Y1, Y1
 #line 104 "sample.go"
 	VMOVAPS Y1, 4480(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 4224(R14), Y1
+	VMOVAPS 4544(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y0, 5312(R14), Y1, Y1
+	VBLENDVPS Y0, 5248(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y1, 4224(R14)
+	VMOVAPS Y1, 4544(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4288(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y0, 5120(R14), Y1, Y1
+	VBLENDVPS Y0, 5376(R14), Y1, Y1
 #line 104 "sample.go"
 	VMOVAPS Y1, 4288(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4352(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y0, 5056(R14), Y1, Y1
+	VBLENDVPS Y0, 5184(R14), Y1, Y1
 #line 104 "sample.go"
 	VMOVAPS Y1, 4352(R14)
-	JMP avx2_72
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 4416(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 5120(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 4416(R14)
+	JMP avx2_84
 avx2_9:
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 5888(R14), BX
+	MOVQ 5952(R14), BX
 #line 104 "sample.go"
 	VBROADCASTSS 12(AX)(BX*1), Y0
+#line 104 "sample.go"
+	VMOVAPS 2880(R14), Y1
+#line 104 "sample.go"
+	VSUBPS Y0, Y1, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5568(R14)
+#line 104 "sample.go"
+	MOVQ 2496(R14), AX
+#line 104 "sample.go"
+	MOVQ 5952(R14), BX
+#line 104 "sample.go"
+	VBROADCASTSS 16(AX)(BX*1), Y0
 #line 104 "sample.go"
 	VMOVAPS 2816(R14), Y1
 #line 104 "sample.go"
@@ -9434,9 +9610,9 @@ avx2_9:
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 5888(R14), BX
+	MOVQ 5952(R14), BX
 #line 104 "sample.go"
-	VBROADCASTSS 16(AX)(BX*1), Y0
+	VBROADCASTSS 20(AX)(BX*1), Y0
 #line 104 "sample.go"
 	VMOVAPS 2752(R14), Y1
 #line 104 "sample.go"
@@ -9446,87 +9622,67 @@ avx2_9:
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 5888(R14), BX
-#line 104 "sample.go"
-	VBROADCASTSS 20(AX)(BX*1), Y0
-#line 104 "sample.go"
-	VMOVAPS 2688(R14), Y1
-#line 104 "sample.go"
-	VSUBPS Y0, Y1, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 5376(R14)
-#line 104 "sample.go"
-	MOVQ 2496(R14), AX
-#line 104 "sample.go"
-	MOVQ 5888(R14), BX
+	MOVQ 5952(R14), BX
 #line 104 "sample.go"
 	MOVL 0(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 3648(R14)
+	MOVQ AX, 3904(R14)
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 5888(R14), BX
+	MOVQ 5952(R14), BX
 #line 104 "sample.go"
 	MOVL 4(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 4992(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 4096(R14)
+	MOVQ AX, 5056(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 4160(R14)
-#line 104 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 3904(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
+	VMOVAPS Y0, 4224(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
 	VMOVAPS Y0, 3968(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 4032(R14)
-#line 104 "sample.go"
-	VMOVAPS 5248(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 3712(R14)
-#line 104 "sample.go"
-	VMOVAPS 5184(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 3776(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 4096(R14)
 #line 104 "sample.go"
 	VMOVAPS 5312(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 3392(R14)
+	VMOVAPS Y0, 3776(R14)
 #line 104 "sample.go"
-	VMOVAPS 5120(R14), Y0
+	VMOVAPS 5248(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3840(R14)
+#line 104 "sample.go"
+	VMOVAPS 5376(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS Y0, 3456(R14)
 #line 104 "sample.go"
-	VMOVAPS 5056(R14), Y0
+	VMOVAPS 5184(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS Y0, 3520(R14)
+#line 104 "sample.go"
+	VMOVAPS 5120(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3584(R14)
 avx2_10:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3904(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 4992(R14)
+	CMPQ AX, 5056(R14)
 	JLT avx2_12
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 4096(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 3712(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 4096(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4160(R14), Y1
 #line 104 "sample.go"
@@ -9534,15 +9690,15 @@ avx2_10:
 #line 104 "sample.go"
 	VMOVAPS Y1, 4160(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS 3904(R14), Y1
+	VMOVAPS 4224(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y0, 3392(R14), Y1, Y1
+	VBLENDVPS Y0, 3840(R14), Y1, Y1
 #line 104 "sample.go"
-	VMOVAPS Y1, 3904(R14)
+	VMOVAPS Y1, 4224(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 3968(R14), Y1
 #line 104 "sample.go"
@@ -9550,31 +9706,39 @@ avx2_10:
 #line 104 "sample.go"
 	VMOVAPS Y1, 3968(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4032(R14), Y1
 #line 104 "sample.go"
 	VBLENDVPS Y0, 3520(R14), Y1, Y1
 #line 104 "sample.go"
 	VMOVAPS Y1, 4032(R14)
-	JMP avx2_39
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 4096(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 3584(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 4096(R14)
+	JMP avx2_45
 avx2_12:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3904(R14), AX
 #line 104 "sample.go"
 	MOVL 0(CX)(AX*4), AX
 #line 104 "sample.go"
 	VBROADCASTSS 0(DX)(AX*4), Y0
 #line 104 "sample.go"
-	VSUBPS 5504(R14), Y0, Y0
+	VSUBPS 5568(R14), Y0, Y0
 #line 104 "sample.go"
 	VBROADCASTSS 0(SI)(AX*4), Y1
 #line 104 "sample.go"
-	VSUBPS 5440(R14), Y1, Y1
+	VSUBPS 5504(R14), Y1, Y1
 #line 104 "sample.go"
 	VBROADCASTSS 0(DI)(AX*4), Y2
 #line 104 "sample.go"
-	VSUBPS 5376(R14), Y2, Y2
+	VSUBPS 5440(R14), Y2, Y2
 #line 104 "sample.go"
 	VMULPS Y0, Y0, Y0
 #line 104 "sample.go"
@@ -9590,46 +9754,44 @@ avx2_12:
 #line 104 "sample.go"
 	VMOVAPS 1408(R14), Y0
 #line 104 "sample.go"
-	VCMPPS $1, 1728(R14), Y0, Y0
+	VCMPPS $1, 1664(R14), Y0, Y0
 #line 104 "sample.go"
-	MOVQ 3648(R14), BX
+	VMOVAPS Y0, 3712(R14)
 #line 104 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y1
+	LEAQ (AX)(R11*1), BX
 #line 104 "sample.go"
-	VPCMPEQD 1664(R14), Y1, Y1
+	TESTQ $-8, BX
+	JEQ avx2_13
+avx2_14:
 #line 104 "sample.go"
-	VANDNPS Y0, Y1, Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 3840(R14)
+	VANDPS 3712(R14), Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS Y0, 3648(R14)
 #line 104 "sample.go"
-	VANDPS 3840(R14), Y0, Y0
+	VMOVAPS 3712(R14), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 3584(R14)
+	VANDNPS 3328(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3328(R14)
+#line 104 "sample.go"
+	VMOVAPS 3648(R14), Y0
+#line 104 "sample.go"
+	VTESTPS Y0, Y0
+	JEQ avx2_44
 #line 104 "sample.go"
 	VMOVAPS 3840(R14), Y0
 #line 104 "sample.go"
-	VANDNPS 3264(R14), Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 3264(R14)
-#line 104 "sample.go"
-	VMOVAPS 3584(R14), Y0
-#line 104 "sample.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_38
-#line 104 "sample.go"
-	VMOVAPS 3776(R14), Y0
-#line 104 "sample.go"
 	VPCMPEQD 448(R14), Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS 3712(R14), Y1
+	VMOVAPS 3776(R14), Y1
 #line 104 "sample.go"
 	VPCMPEQD 448(R14), Y1, Y1
 #line 104 "sample.go"
 	VANDPS Y1, Y0, Y0
 #line 104 "sample.go"
-	VANDNPS 3584(R14), Y0, Y0
+	VANDNPS 3648(R14), Y0, Y0
 #line 104 "sample.go"
 	VANDPS 960(R14), Y0, Y0
 #line 104 "sample.go"
@@ -9645,23 +9807,23 @@ avx2_12:
 #line 105 "sample.go"
 	VPCMPEQD 448(R14), Y0, Y0
 #line 105 "sample.go"
-	VANDNPS 3584(R14), Y0, Y1
+	VANDNPS 3648(R14), Y0, Y1
 #line 105 "sample.go"
-	VMOVAPS Y1, 3328(R14)
+	VMOVAPS Y1, 3392(R14)
 #line 105 "sample.go"
 	VPCMPEQD Y1, Y1, Y1
 #line 105 "sample.go"
 	VXORPS Y1, Y0, Y0
 #line 105 "sample.go"
-	VMOVAPS Y0, 4864(R14)
+	VMOVAPS Y0, 4928(R14)
 	VXORPS Y0, Y0, Y0
 #line 106 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Y1
 #line 105 "sample.go"
-	VMOVAPS 3328(R14), Y2
+	VMOVAPS 3392(R14), Y2
 #line 105 "sample.go"
 	VTESTPS Y2, Y2
-	JEQ avx2_120
+	JEQ avx2_139
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
@@ -9711,25 +9873,25 @@ avx2_12:
 #line 103 "sample.go"
 	VMOVAPS Y0, 768(R14)
 #line 105 "sample.go"
-	VMOVAPS 3328(R14), Y0
+	VMOVAPS 3392(R14), Y0
 #line 105 "sample.go"
-	MOVQ 5632(R14), AX
+	MOVQ 5696(R14), AX
 #line 105 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 105 "sample.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3456(R14), Y1
 #line 105 "sample.go"
 	VMOVAPS Y1, 1024(R14)
 #line 105 "sample.go"
-	VMOVAPS 3456(R14), Y1
+	VMOVAPS 3520(R14), Y1
 #line 105 "sample.go"
-	VMOVAPS 3520(R14), Y2
-avx2_15:
+	VMOVAPS 3584(R14), Y2
+avx2_17:
 #line 108 "sample.go"
 	MOVQ 2432(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 2944(R14)
-	JLT avx2_17
+	CMPQ AX, 3008(R14)
+	JLT avx2_19
 #line 108 "sample.go"
 	VMOVAPS 320(R14), Y3
 #line 108 "sample.go"
@@ -9760,8 +9922,8 @@ avx2_15:
 	VBLENDVPS Y0, Y2, Y1, Y1
 #line 108 "sample.go"
 	VMOVAPS Y1, 896(R14)
-	JMP avx2_28
-avx2_17:
+	JMP avx2_34
+avx2_19:
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -9769,7 +9931,7 @@ avx2_17:
 #line 108 "sample.go"
 	VBROADCASTSS 12(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2816(R14), Y4
+	VMOVAPS 2880(R14), Y4
 #line 108 "sample.go"
 	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
@@ -9781,7 +9943,7 @@ avx2_17:
 #line 108 "sample.go"
 	VBROADCASTSS 16(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2752(R14), Y4
+	VMOVAPS 2816(R14), Y4
 #line 108 "sample.go"
 	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
@@ -9793,7 +9955,7 @@ avx2_17:
 #line 108 "sample.go"
 	VBROADCASTSS 20(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2688(R14), Y4
+	VMOVAPS 2752(R14), Y4
 #line 108 "sample.go"
 	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
@@ -9821,7 +9983,7 @@ avx2_17:
 #line 104 "sample.go"
 	VXORPS Y3, Y3, Y3
 #line 104 "sample.go"
-	VMOVAPS Y3, 7552(R14)
+	VMOVAPS Y3, 7616(R14)
 #line 103 "sample.go"
 	VXORPS Y3, Y3, Y3
 #line 103 "sample.go"
@@ -9836,10 +9998,10 @@ avx2_17:
 	VMOVAPS 1088(R14), Y4
 #line 108 "sample.go"
 	VMOVAPS 1024(R14), Y5
-avx2_18:
+avx2_20:
 #line 108 "sample.go"
 	CMPQ AX, BX
-	JLT avx2_20
+	JLT avx2_22
 	PCALIGN $32
 #line 108 "sample.go"
 	VMOVAPS 0(R14), Y6
@@ -9854,11 +10016,11 @@ avx2_18:
 #line 108 "sample.go"
 	VMOVAPS Y3, 64(R14)
 #line 108 "sample.go"
-	VMOVAPS 7552(R14), Y3
+	VMOVAPS 7616(R14), Y3
 #line 108 "sample.go"
 	VBLENDVPS Y0, Y5, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y3, 7552(R14)
+	VMOVAPS Y3, 7616(R14)
 #line 108 "sample.go"
 	VMOVAPS 128(R14), Y3
 #line 108 "sample.go"
@@ -9871,8 +10033,8 @@ avx2_18:
 	VBLENDVPS Y0, Y2, Y3, Y3
 #line 108 "sample.go"
 	VMOVAPS Y3, 192(R14)
-	JMP avx2_21
-avx2_20:
+	JMP avx2_25
+avx2_22:
 #line 108 "sample.go"
 	MOVL 0(CX)(AX*4), R12
 #line 108 "sample.go"
@@ -9898,13 +10060,13 @@ avx2_20:
 #line 108 "sample.go"
 	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VCMPPS $1, 1728(R14), Y6, Y7
+	VCMPPS $1, 1664(R14), Y6, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(AX*4), Y8
+	LEAQ (R12)(R11*1), R13
 #line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y8, Y8
-#line 108 "sample.go"
-	VANDNPS Y7, Y8, Y7
+	TESTQ $-8, R13
+	JEQ avx2_23
+avx2_24:
 #line 108 "sample.go"
 	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
@@ -9924,7 +10086,9 @@ avx2_20:
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y6, Y6
+	VMOVAPS 1408(R14), Y9
+#line 109 "sample.go"
+	VCMPPS $14, Y6, Y9, Y6
 #line 109 "sample.go"
 	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
@@ -9976,11 +10140,11 @@ avx2_20:
 #line 113 "sample.go"
 	VMOVAPS Y15, 64(R14)
 #line 113 "sample.go"
-	VMOVAPS 7552(R14), Y15
+	VMOVAPS 7616(R14), Y15
 #line 113 "sample.go"
 	VBLENDVPS Y8, Y5, Y15, Y15
 #line 113 "sample.go"
-	VMOVAPS Y15, 7552(R14)
+	VMOVAPS Y15, 7616(R14)
 #line 113 "sample.go"
 	VMOVAPS 128(R14), Y15
 #line 113 "sample.go"
@@ -10068,9 +10232,9 @@ avx2_20:
 	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
-	JNE avx2_18
-	JMP avx2_111
-avx2_21:
+	JNE avx2_20
+	JMP avx2_129
+avx2_25:
 	MOVQ $0, AX
 #line 103 "sample.go"
 	VXORPS Y3, Y3, Y3
@@ -10085,7 +10249,7 @@ avx2_21:
 	VXORPS Y8, Y8, Y8
 #line 108 "sample.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_114
+	JEQ avx2_133
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -10099,7 +10263,7 @@ avx2_21:
 #line 108 "sample.go"
 	VBROADCASTSS 24(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y3, 2048(R14)
+	VMOVAPS Y3, 1984(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), R12
 #line 108 "sample.go"
@@ -10107,7 +10271,7 @@ avx2_21:
 #line 108 "sample.go"
 	VBROADCASTSS 28(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y3, 1984(R14)
+	VMOVAPS Y3, 1920(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), R12
 #line 108 "sample.go"
@@ -10115,7 +10279,7 @@ avx2_21:
 #line 108 "sample.go"
 	VBROADCASTSS 32(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y3, 1920(R14)
+	VMOVAPS Y3, 1856(R14)
 #line 103 "sample.go"
 	VXORPS Y3, Y3, Y3
 #line 103 "sample.go"
@@ -10125,15 +10289,15 @@ avx2_21:
 #line 103 "sample.go"
 	VXORPS Y6, Y6, Y6
 #line 103 "sample.go"
-	VMOVAPS Y6, 1792(R14)
+	VMOVAPS Y6, 1728(R14)
 #line 103 "sample.go"
 	VXORPS Y6, Y6, Y6
 #line 103 "sample.go"
-	VMOVAPS Y6, 1856(R14)
-avx2_23:
+	VMOVAPS Y6, 1792(R14)
+avx2_27:
 #line 108 "sample.go"
 	CMPQ BX, AX
-	JLT avx2_25
+	JLT avx2_29
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDVPS Y0, 0(R14), Y3, Y1
@@ -10144,61 +10308,39 @@ avx2_23:
 #line 108 "sample.go"
 	VMOVAPS Y1, 1088(R14)
 #line 108 "sample.go"
-	VBLENDVPS Y0, 7552(R14), Y5, Y1
+	VBLENDVPS Y0, 7616(R14), Y5, Y1
 #line 108 "sample.go"
 	VMOVAPS Y1, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Y1
+	VMOVAPS 1728(R14), Y1
 #line 108 "sample.go"
 	VBLENDVPS Y0, 128(R14), Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Y2
+	VMOVAPS 1792(R14), Y2
 #line 108 "sample.go"
 	VBLENDVPS Y0, 192(R14), Y2, Y2
-	JMP avx2_26
-avx2_25:
+	JMP avx2_32
+avx2_29:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
 	VBROADCASTSS 0(DX)(R12*4), Y6
 #line 108 "sample.go"
-	VSUBPS 2048(R14), Y6, Y6
+	VSUBPS 1984(R14), Y6, Y6
 #line 108 "sample.go"
 	VSUBPS 1344(R14), Y6, Y6
 #line 108 "sample.go"
 	VBROADCASTSS 0(SI)(R12*4), Y7
 #line 108 "sample.go"
-	VSUBPS 1984(R14), Y7, Y7
+	VSUBPS 1920(R14), Y7, Y7
 #line 108 "sample.go"
 	VSUBPS 1280(R14), Y7, Y7
 #line 108 "sample.go"
 	VBROADCASTSS 0(DI)(R12*4), Y8
 #line 108 "sample.go"
-	VSUBPS 1920(R14), Y8, Y8
+	VSUBPS 1856(R14), Y8, Y8
 #line 108 "sample.go"
 	VSUBPS 1216(R14), Y8, Y8
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 2368(R14), R13
-#line 108 "sample.go"
-	MOVQ 2304(R14), R15
-#line 108 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y9
-#line 108 "sample.go"
-	VADDPS 2112(R14), Y9, Y9
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 7616(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y10
-#line 108 "sample.go"
-	VANDPS 2176(R14), Y10, Y10
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y10, Y10
-#line 108 "sample.go"
-	VMAXPS 2240(R14), Y9, Y9
 #line 108 "sample.go"
 	VMULPS Y6, Y6, Y6
 #line 108 "sample.go"
@@ -10210,17 +10352,41 @@ avx2_25:
 #line 108 "sample.go"
 	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VMULPS Y9, Y9, Y7
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 2368(R14), R13
+#line 108 "sample.go"
+	MOVQ 2304(R14), R15
+#line 108 "sample.go"
+	VBROADCASTSS 0(R15)(R13*4), Y7
+#line 108 "sample.go"
+	VADDPS 2048(R14), Y7, Y7
+#line 108 "sample.go"
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 2240(R14), R13
+#line 108 "sample.go"
+	MOVQ 7680(R14), R15
+#line 108 "sample.go"
+	VBROADCASTSS 0(R15)(R13*4), Y8
+#line 108 "sample.go"
+	VANDPS 2112(R14), Y8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y8, Y8
+#line 108 "sample.go"
+	VMAXPS 2176(R14), Y7, Y7
+#line 108 "sample.go"
+	VMULPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VCMPPS $1, Y7, Y6, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y8
-#line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y8, Y8
-#line 108 "sample.go"
 	VANDNPS Y7, Y8, Y7
 #line 108 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	LEAQ (R12)(R11*1), R13
+#line 108 "sample.go"
+	TESTQ $-8, R13
+	JEQ avx2_30
+avx2_31:
 #line 108 "sample.go"
 	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
@@ -10244,7 +10410,9 @@ avx2_25:
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y6, Y6
+	VMOVAPS 1408(R14), Y9
+#line 109 "sample.go"
+	VCMPPS $14, Y6, Y9, Y6
 #line 109 "sample.go"
 	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
@@ -10262,7 +10430,7 @@ avx2_25:
 #line 109 "sample.go"
 	VORPS Y9, Y6, Y6
 #line 113 "sample.go"
-	VMOVAPS 7552(R14), Y9
+	VMOVAPS 7616(R14), Y9
 #line 113 "sample.go"
 	VPADDD 1600(R14), Y9, Y9
 #line 113 "sample.go"
@@ -10272,7 +10440,7 @@ avx2_25:
 #line 113 "sample.go"
 	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VMOVAPS 7552(R14), Y11
+	VMOVAPS 7616(R14), Y11
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y11, Y11
 #line 108 "sample.go"
@@ -10292,19 +10460,19 @@ avx2_25:
 #line 113 "sample.go"
 	VBLENDVPS Y8, 64(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y8, 7552(R14), Y5, Y5
+	VBLENDVPS Y8, 7616(R14), Y5, Y5
 #line 113 "sample.go"
-	VMOVAPS 1792(R14), Y15
+	VMOVAPS 1728(R14), Y15
 #line 113 "sample.go"
 	VBLENDVPS Y8, 128(R14), Y15, Y15
 #line 113 "sample.go"
-	VMOVAPS Y15, 1792(R14)
+	VMOVAPS Y15, 1728(R14)
 #line 113 "sample.go"
-	VMOVAPS 1856(R14), Y15
+	VMOVAPS 1792(R14), Y15
 #line 113 "sample.go"
 	VBLENDVPS Y8, 192(R14), Y15, Y15
 #line 113 "sample.go"
-	VMOVAPS Y15, 1856(R14)
+	VMOVAPS Y15, 1792(R14)
 #line 113 "sample.go"
 	VMOVAPS 320(R14), Y15
 #line 113 "sample.go"
@@ -10374,11 +10542,11 @@ avx2_25:
 #line 113 "sample.go"
 	VMOVAPS Y7, 64(R14)
 #line 113 "sample.go"
-	VMOVAPS 7552(R14), Y7
+	VMOVAPS 7616(R14), Y7
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y7, Y7
 #line 113 "sample.go"
-	VMOVAPS Y7, 7552(R14)
+	VMOVAPS Y7, 7616(R14)
 #line 113 "sample.go"
 	VORPS Y14, Y0, Y0
 #line 108 "sample.go"
@@ -10388,9 +10556,9 @@ avx2_25:
 	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
-	JNE avx2_23
-	JMP avx2_113
-avx2_26:
+	JNE avx2_27
+	JMP avx2_132
+avx2_32:
 #line 108 "sample.go"
 	MOVQ 2432(R14), AX
 #line 108 "sample.go"
@@ -10402,13 +10570,13 @@ avx2_26:
 	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
 	VTESTPS Y3, Y3
-	JNE avx2_15
-	JMP avx2_115
-avx2_28:
+	JNE avx2_17
+	JMP avx2_134
+avx2_34:
 #line 108 "sample.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_36
-avx2_29:
+	JEQ avx2_42
+avx2_35:
 #line 103 "sample.go"
 	VXORPS Y1, Y1, Y1
 #line 103 "sample.go"
@@ -10420,11 +10588,11 @@ avx2_29:
 #line 103 "sample.go"
 	VXORPS Y5, Y5, Y5
 #line 108 "sample.go"
-	MOVQ 5568(R14), AX
-avx2_30:
+	MOVQ 5632(R14), AX
+avx2_36:
 #line 108 "sample.go"
-	CMPQ AX, 2880(R14)
-	JLT avx2_32
+	CMPQ AX, 2944(R14)
+	JLT avx2_38
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDVPS Y0, 320(R14), Y1, Y1
@@ -10436,18 +10604,18 @@ avx2_30:
 	VBLENDVPS Y0, 832(R14), Y4, Y4
 #line 108 "sample.go"
 	VBLENDVPS Y0, 896(R14), Y5, Y5
-	JMP avx2_35
-avx2_32:
+	JMP avx2_41
+avx2_38:
 #line 108 "sample.go"
-	MOVQ AX, BX
+	MOVQ 2688(R14), BX
 #line 108 "sample.go"
-	ADDQ 2624(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 108 "sample.go"
 	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Y6
 #line 108 "sample.go"
-	VMOVAPS 3136(R14), Y7
+	VMOVAPS 3200(R14), Y7
 #line 108 "sample.go"
 	VPCMPGTD Y6, Y7, Y7
 #line 108 "sample.go"
@@ -10455,34 +10623,34 @@ avx2_32:
 #line 108 "sample.go"
 	VXORPS Y8, Y7, Y9
 #line 108 "sample.go"
-	VANDNPS Y0, Y7, Y8
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
-	VANDPS Y7, Y0, Y0
+	VMOVUPS 64(R12)(BX*4), Y8
+#line 108 "sample.go"
+	VMULPS Y8, Y8, Y8
 #line 108 "sample.go"
 	MOVQ 2560(R14), R12
 #line 108 "sample.go"
-	VMOVUPS 64(R12)(BX*4), Y10
-#line 108 "sample.go"
-	MOVQ 2560(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 128(R12)(BX*4), Y11
-#line 108 "sample.go"
-	MOVQ 2560(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 192(R12)(BX*4), Y12
-#line 108 "sample.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_34
+	VMOVUPS 128(R12)(BX*4), Y10
 #line 108 "sample.go"
 	VMULPS Y10, Y10, Y10
 #line 108 "sample.go"
-	VMULPS Y11, Y11, Y11
+	VADDPS Y10, Y8, Y8
 #line 108 "sample.go"
-	VADDPS Y11, Y10, Y10
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
-	VMULPS Y12, Y12, Y11
+	VMOVUPS 192(R12)(BX*4), Y10
 #line 108 "sample.go"
-	VADDPS Y11, Y10, Y10
+	VMULPS Y10, Y10, Y10
+#line 108 "sample.go"
+	VADDPS Y10, Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y0, Y7, Y10
+#line 108 "sample.go"
+	VANDPS Y7, Y0, Y0
+#line 108 "sample.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_40
 #line 108 "sample.go"
 	VPSLLD $2, Y6, Y11
 #line 108 "sample.go"
@@ -10498,11 +10666,11 @@ avx2_32:
 #line 108 "sample.go"
 	VPGATHERDD Y12, 0(R9)(Y11*1), Y14
 #line 108 "sample.go"
-	VMOVAPS 3200(R14), Y11
+	VMOVAPS 3264(R14), Y11
 #line 108 "sample.go"
 	VPADDD Y6, Y11, Y11
 #line 108 "sample.go"
-	VANDPS 3072(R14), Y11, Y11
+	VANDPS 3136(R14), Y11, Y11
 #line 108 "sample.go"
 	VPSLLD $3, Y11, Y12
 #line 108 "sample.go"
@@ -10516,7 +10684,7 @@ avx2_32:
 #line 108 "sample.go"
 	VPSRLVD Y12, Y15, Y6
 #line 108 "sample.go"
-	VANDPS 3008(R14), Y6, Y6
+	VANDPS 3072(R14), Y6, Y6
 #line 108 "sample.go"
 	VMOVAPS 384(R14), Y9
 #line 108 "sample.go"
@@ -10528,7 +10696,7 @@ avx2_32:
 #line 108 "sample.go"
 	VANDPS Y11, Y9, Y9
 #line 108 "sample.go"
-	VANDNPS Y8, Y9, Y9
+	VANDNPS Y10, Y9, Y9
 #line 108 "sample.go"
 	VANDPS 960(R14), Y9, Y9
 #line 108 "sample.go"
@@ -10536,77 +10704,79 @@ avx2_32:
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y10, Y9
+	VMOVAPS 1408(R14), Y9
 #line 109 "sample.go"
-	VANDPS Y8, Y9, Y10
+	VCMPPS $14, Y8, Y9, Y8
 #line 109 "sample.go"
-	VANDNPS Y8, Y9, Y9
+	VANDPS Y10, Y8, Y9
+#line 109 "sample.go"
+	VANDNPS Y10, Y8, Y8
 #line 109 "sample.go"
 	VPCMPEQD 1536(R14), Y6, Y6
 #line 109 "sample.go"
-	VANDNPS Y10, Y6, Y6
+	VANDNPS Y9, Y6, Y6
 #line 109 "sample.go"
-	VORPS Y6, Y9, Y6
+	VORPS Y6, Y8, Y6
 #line 113 "sample.go"
-	VMOVAPS 256(R14), Y9
+	VMOVAPS 256(R14), Y8
 #line 113 "sample.go"
-	VPADDD 1600(R14), Y9, Y9
+	VPADDD 1600(R14), Y8, Y8
 #line 113 "sample.go"
-	VPSLLD $16, Y9, Y9
+	VPSLLD $16, Y8, Y8
 #line 113 "sample.go"
-	VPSRAD $16, Y9, Y9
+	VPSRAD $16, Y8, Y8
 #line 113 "sample.go"
-	VANDNPS 1472(R14), Y6, Y10
+	VANDNPS 1472(R14), Y6, Y9
 #line 113 "sample.go"
 	VMOVAPS 256(R14), Y11
 #line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y11, Y11
+	VBLENDVPS Y6, Y8, Y11, Y11
 #line 113 "sample.go"
 	VBLENDVPS Y6, 832(R14), Y13, Y12
 #line 113 "sample.go"
 	VBLENDVPS Y6, 896(R14), Y14, Y13
 #line 113 "sample.go"
-	VANDPS Y8, Y6, Y14
+	VANDPS Y10, Y6, Y14
 #line 113 "sample.go"
-	VANDNPS Y8, Y6, Y8
+	VANDNPS Y10, Y6, Y10
 #line 113 "sample.go"
-	VBLENDVPS Y8, 320(R14), Y1, Y1
+	VBLENDVPS Y10, 320(R14), Y1, Y1
 #line 113 "sample.go"
-	VBLENDVPS Y8, 384(R14), Y2, Y2
+	VBLENDVPS Y10, 384(R14), Y2, Y2
 #line 113 "sample.go"
-	VBLENDVPS Y8, 256(R14), Y3, Y3
+	VBLENDVPS Y10, 256(R14), Y3, Y3
 #line 113 "sample.go"
-	VBLENDVPS Y8, 832(R14), Y4, Y4
+	VBLENDVPS Y10, 832(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y8, 896(R14), Y5, Y5
+	VBLENDVPS Y10, 896(R14), Y5, Y5
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y8, Y10, Y15, Y15
+	VBLENDVPS Y10, Y9, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 512(R14)
 #line 113 "sample.go"
-	VANDNPS 576(R14), Y8, Y10
+	VANDNPS 576(R14), Y10, Y9
 #line 113 "sample.go"
-	VMOVAPS Y10, 576(R14)
+	VMOVAPS Y9, 576(R14)
 #line 113 "sample.go"
-	VMOVAPS 640(R14), Y10
+	VMOVAPS 640(R14), Y9
 #line 113 "sample.go"
-	VBLENDVPS Y8, Y11, Y10, Y10
+	VBLENDVPS Y10, Y11, Y9, Y9
 #line 113 "sample.go"
-	VMOVAPS Y10, 640(R14)
+	VMOVAPS Y9, 640(R14)
 #line 113 "sample.go"
-	VMOVAPS 704(R14), Y10
+	VMOVAPS 704(R14), Y9
 #line 113 "sample.go"
-	VBLENDVPS Y8, Y12, Y10, Y10
+	VBLENDVPS Y10, Y12, Y9, Y9
 #line 113 "sample.go"
-	VMOVAPS Y10, 704(R14)
+	VMOVAPS Y9, 704(R14)
 #line 113 "sample.go"
-	VMOVAPS 768(R14), Y10
+	VMOVAPS 768(R14), Y9
 #line 113 "sample.go"
-	VBLENDVPS Y8, Y13, Y10, Y10
+	VBLENDVPS Y10, Y13, Y9, Y9
 #line 113 "sample.go"
-	VMOVAPS Y10, 768(R14)
+	VMOVAPS Y9, 768(R14)
 #line 113 "sample.go"
 	VANDNPS Y6, Y7, Y6
 #line 113 "sample.go"
@@ -10620,12 +10790,12 @@ avx2_32:
 #line 113 "sample.go"
 	VMOVAPS 256(R14), Y7
 #line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y7, Y7
+	VBLENDVPS Y6, Y8, Y7, Y7
 #line 113 "sample.go"
 	VMOVAPS Y7, 256(R14)
 #line 113 "sample.go"
 	VORPS Y0, Y14, Y0
-avx2_34:
+avx2_40:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
@@ -10633,9 +10803,9 @@ avx2_34:
 	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
-	JNE avx2_30
-	JMP avx2_118
-avx2_35:
+	JNE avx2_36
+	JMP avx2_137
+avx2_41:
 #line 108 "sample.go"
 	VMOVAPS 512(R14), Y6
 #line 108 "sample.go"
@@ -10666,19 +10836,19 @@ avx2_35:
 	VBLENDVPS Y0, Y5, Y1, Y1
 #line 108 "sample.go"
 	VMOVAPS Y1, 768(R14)
-avx2_36:
+avx2_42:
 #line 108 "sample.go"
 	VMOVAPS 576(R14), Y0
 #line 108 "sample.go"
-	VPCMPEQD 4928(R14), Y0, Y0
+	VPCMPEQD 4992(R14), Y0, Y0
 #line 108 "sample.go"
 	VMOVAPS 512(R14), Y1
 #line 108 "sample.go"
-	VPCMPEQD 4928(R14), Y1, Y1
+	VPCMPEQD 4992(R14), Y1, Y1
 #line 108 "sample.go"
 	VANDPS Y1, Y0, Y0
 #line 108 "sample.go"
-	VANDPS 3328(R14), Y0, Y0
+	VANDPS 3392(R14), Y0, Y0
 #line 108 "sample.go"
 	VANDPS 960(R14), Y0, Y0
 #line 108 "sample.go"
@@ -10696,9 +10866,9 @@ avx2_36:
 #line 108 "sample.go"
 	VANDPS Y1, Y0, Y1
 #line 108 "sample.go"
-	VANDPS 3328(R14), Y1, Y2
+	VANDPS 3392(R14), Y1, Y2
 #line 108 "sample.go"
-	VANDNPS 3328(R14), Y1, Y3
+	VANDNPS 3392(R14), Y1, Y3
 #line 111 "sample.go"
 	VMOVAPS 512(R14), Y4
 #line 111 "sample.go"
@@ -10710,7 +10880,7 @@ avx2_36:
 #line 111 "sample.go"
 	VORPS Y0, Y2, Y0
 #line 111 "sample.go"
-	VANDNPS 4864(R14), Y1, Y1
+	VANDNPS 4928(R14), Y1, Y1
 #line 111 "sample.go"
 	VANDPS Y4, Y1, Y1
 #line 111 "sample.go"
@@ -10718,15 +10888,15 @@ avx2_36:
 #line 111 "sample.go"
 	VBLENDVPS Y1, 1472(R14), Y2, Y2
 #line 111 "sample.go"
-	VMOVAPS 3392(R14), Y3
+	VMOVAPS 3456(R14), Y3
 #line 111 "sample.go"
 	VBLENDVPS Y1, 640(R14), Y3, Y3
 #line 111 "sample.go"
-	VMOVAPS 3456(R14), Y4
+	VMOVAPS 3520(R14), Y4
 #line 111 "sample.go"
 	VBLENDVPS Y1, 704(R14), Y4, Y4
 #line 111 "sample.go"
-	VMOVAPS 3520(R14), Y5
+	VMOVAPS 3584(R14), Y5
 #line 111 "sample.go"
 	VBLENDVPS Y1, 768(R14), Y5, Y5
 #line 111 "sample.go"
@@ -10737,17 +10907,11 @@ avx2_36:
 	VBLENDVPS Y0, 704(R14), Y4, Y3
 #line 111 "sample.go"
 	VBLENDVPS Y0, 768(R14), Y5, Y4
-avx2_37:
+avx2_43:
 #line 111 "sample.go"
-	VANDPS 3584(R14), Y0, Y5
+	VANDPS 3648(R14), Y0, Y5
 #line 111 "sample.go"
-	VANDNPS 3584(R14), Y0, Y6
-#line 111 "sample.go"
-	VMOVAPS 4096(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 3712(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4096(R14)
+	VANDNPS 3648(R14), Y0, Y6
 #line 111 "sample.go"
 	VMOVAPS 4160(R14), Y7
 #line 111 "sample.go"
@@ -10755,11 +10919,11 @@ avx2_37:
 #line 111 "sample.go"
 	VMOVAPS Y7, 4160(R14)
 #line 111 "sample.go"
-	VMOVAPS 3904(R14), Y7
+	VMOVAPS 4224(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, 3392(R14), Y7, Y7
+	VBLENDVPS Y6, 3840(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y7, 3904(R14)
+	VMOVAPS Y7, 4224(R14)
 #line 111 "sample.go"
 	VMOVAPS 3968(R14), Y7
 #line 111 "sample.go"
@@ -10773,114 +10937,122 @@ avx2_37:
 #line 111 "sample.go"
 	VMOVAPS Y7, 4032(R14)
 #line 111 "sample.go"
-	VMOVAPS 4416(R14), Y7
+	VMOVAPS 4096(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, 5248(R14), Y7, Y7
+	VBLENDVPS Y6, 3584(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y7, 4416(R14)
+	VMOVAPS Y7, 4096(R14)
 #line 111 "sample.go"
 	VMOVAPS 4480(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, 5184(R14), Y7, Y7
+	VBLENDVPS Y6, 5312(R14), Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4480(R14)
 #line 111 "sample.go"
-	VMOVAPS 4224(R14), Y7
+	VMOVAPS 4544(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, 5312(R14), Y7, Y7
+	VBLENDVPS Y6, 5248(R14), Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y7, 4224(R14)
+	VMOVAPS Y7, 4544(R14)
 #line 111 "sample.go"
 	VMOVAPS 4288(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, 5120(R14), Y7, Y7
+	VBLENDVPS Y6, 5376(R14), Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4288(R14)
 #line 111 "sample.go"
 	VMOVAPS 4352(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, 5056(R14), Y7, Y7
+	VBLENDVPS Y6, 5184(R14), Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4352(R14)
 #line 111 "sample.go"
-	VMOVAPS 4544(R14), Y7
+	VMOVAPS 4416(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 5120(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4416(R14)
+#line 111 "sample.go"
+	VMOVAPS 4608(R14), Y7
 #line 111 "sample.go"
 	VBLENDVPS Y6, Y1, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y7, 4544(R14)
-#line 111 "sample.go"
-	VANDNPS 4608(R14), Y6, Y7
-#line 111 "sample.go"
 	VMOVAPS Y7, 4608(R14)
 #line 111 "sample.go"
-	VMOVAPS 4672(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, Y2, Y7, Y7
+	VANDNPS 4672(R14), Y6, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4672(R14)
 #line 111 "sample.go"
 	VMOVAPS 4736(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, Y3, Y7, Y7
+	VBLENDVPS Y6, Y2, Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4736(R14)
 #line 111 "sample.go"
 	VMOVAPS 4800(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, Y4, Y7, Y7
+	VBLENDVPS Y6, Y3, Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4800(R14)
 #line 111 "sample.go"
-	VANDPS 3840(R14), Y0, Y0
+	VMOVAPS 4864(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, Y4, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4864(R14)
 #line 111 "sample.go"
 	VMOVAPS 3712(R14), Y6
 #line 111 "sample.go"
+	VANDPS Y0, Y6, Y0
+#line 111 "sample.go"
+	VMOVAPS 3776(R14), Y6
+#line 111 "sample.go"
 	VBLENDVPS Y0, Y1, Y6, Y6
 #line 111 "sample.go"
-	VMOVAPS Y6, 3712(R14)
+	VMOVAPS Y6, 3776(R14)
 #line 111 "sample.go"
-	VANDNPS 3776(R14), Y0, Y1
+	VANDNPS 3840(R14), Y0, Y1
 #line 111 "sample.go"
-	VMOVAPS Y1, 3776(R14)
-#line 111 "sample.go"
-	VMOVAPS 3392(R14), Y1
-#line 111 "sample.go"
-	VBLENDVPS Y0, Y2, Y1, Y1
-#line 111 "sample.go"
-	VMOVAPS Y1, 3392(R14)
+	VMOVAPS Y1, 3840(R14)
 #line 111 "sample.go"
 	VMOVAPS 3456(R14), Y1
 #line 111 "sample.go"
-	VBLENDVPS Y0, Y3, Y1, Y1
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 111 "sample.go"
 	VMOVAPS Y1, 3456(R14)
 #line 111 "sample.go"
 	VMOVAPS 3520(R14), Y1
 #line 111 "sample.go"
-	VBLENDVPS Y0, Y4, Y1, Y1
+	VBLENDVPS Y0, Y3, Y1, Y1
 #line 111 "sample.go"
 	VMOVAPS Y1, 3520(R14)
 #line 111 "sample.go"
-	VORPS 3264(R14), Y5, Y0
+	VMOVAPS 3584(R14), Y1
 #line 111 "sample.go"
-	VMOVAPS Y0, 3264(R14)
-avx2_38:
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 3584(R14)
+#line 111 "sample.go"
+	VORPS 3328(R14), Y5, Y0
+#line 111 "sample.go"
+	VMOVAPS Y0, 3328(R14)
+avx2_44:
 #line 104 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3904(R14), AX
 #line 104 "sample.go"
 	ADDQ $1, AX
 #line 104 "sample.go"
-	MOVQ AX, 3648(R14)
+	MOVQ AX, 3904(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VANDPS 960(R14), Y0, Y0
 	VXORPS Y1, Y1, Y1
 #line 104 "sample.go"
 	VTESTPS Y0, Y0
 	JNE avx2_10
-	JMP avx2_122
-avx2_39:
+	JMP avx2_141
+avx2_45:
 	MOVQ $0, AX
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
@@ -10894,154 +11066,132 @@ avx2_39:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y6
+	VMOVAPS 3328(R14), Y6
 #line 104 "sample.go"
 	VTESTPS Y6, Y6
-	JEQ avx2_138
+	JEQ avx2_160
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 5888(R14), BX
+	MOVQ 5952(R14), BX
 #line 104 "sample.go"
 	MOVL 8(AX)(BX*1), AX
 #line 104 "sample.go"
-	MOVQ AX, 5824(R14)
+	MOVQ AX, 5888(R14)
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 5888(R14), BX
+	MOVQ 5952(R14), BX
 #line 104 "sample.go"
 	VBROADCASTSS 24(AX)(BX*1), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5824(R14)
+#line 104 "sample.go"
+	MOVQ 2496(R14), AX
+#line 104 "sample.go"
+	MOVQ 5952(R14), BX
+#line 104 "sample.go"
+	VBROADCASTSS 28(AX)(BX*1), Y0
 #line 104 "sample.go"
 	VMOVAPS Y0, 5760(R14)
 #line 104 "sample.go"
 	MOVQ 2496(R14), AX
 #line 104 "sample.go"
-	MOVQ 5888(R14), BX
-#line 104 "sample.go"
-	VBROADCASTSS 28(AX)(BX*1), Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 5696(R14)
-#line 104 "sample.go"
-	MOVQ 2496(R14), AX
-#line 104 "sample.go"
-	MOVQ 5888(R14), BX
+	MOVQ 5952(R14), BX
 #line 104 "sample.go"
 	VBROADCASTSS 32(AX)(BX*1), Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 4864(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 3520(R14)
+	VMOVAPS Y0, 4928(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 3584(R14)
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
-#line 104 "sample.go"
+#line 103 "sample.go"
 	VMOVAPS Y0, 3648(R14)
-#line 103 "sample.go"
+#line 104 "sample.go"
 	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
+#line 104 "sample.go"
 	VMOVAPS Y0, 3712(R14)
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
 	VMOVAPS Y0, 3776(R14)
-avx2_41:
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3840(R14)
+avx2_47:
 #line 104 "sample.go"
-	MOVQ 4992(R14), AX
+	MOVQ 5056(R14), AX
 #line 104 "sample.go"
-	CMPQ AX, 5824(R14)
-	JLT avx2_43
+	CMPQ AX, 5888(R14)
+	JLT avx2_49
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 3520(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 4096(R14), Y1, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 5248(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 3584(R14), Y1
 #line 104 "sample.go"
 	VBLENDVPS Y0, 4160(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 5184(R14)
+	VMOVAPS Y0, 5312(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 3648(R14), Y1
 #line 104 "sample.go"
-	VBLENDVPS Y0, 3904(R14), Y1, Y0
+	VBLENDVPS Y0, 4224(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 5312(R14)
+	VMOVAPS Y0, 5248(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 3712(R14), Y1
 #line 104 "sample.go"
 	VBLENDVPS Y0, 3968(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 5120(R14)
+	VMOVAPS Y0, 5376(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 3776(R14), Y1
 #line 104 "sample.go"
 	VBLENDVPS Y0, 4032(R14), Y1, Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 5056(R14)
-	JMP avx2_70
-avx2_43:
+	VMOVAPS Y0, 5184(R14)
 #line 104 "sample.go"
-	MOVQ 4992(R14), AX
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 3840(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 4096(R14), Y1, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5120(R14)
+	JMP avx2_82
+avx2_49:
+#line 104 "sample.go"
+	MOVQ 5056(R14), AX
 #line 104 "sample.go"
 	MOVL 0(CX)(AX*4), AX
 #line 104 "sample.go"
 	VBROADCASTSS 0(DX)(AX*4), Y0
 #line 104 "sample.go"
-	VSUBPS 5760(R14), Y0, Y0
+	VSUBPS 5824(R14), Y0, Y0
 #line 104 "sample.go"
-	VSUBPS 5504(R14), Y0, Y0
+	VSUBPS 5568(R14), Y0, Y0
 #line 104 "sample.go"
 	VBROADCASTSS 0(SI)(AX*4), Y1
 #line 104 "sample.go"
-	VSUBPS 5696(R14), Y1, Y1
+	VSUBPS 5760(R14), Y1, Y1
 #line 104 "sample.go"
-	VSUBPS 5440(R14), Y1, Y1
+	VSUBPS 5504(R14), Y1, Y1
 #line 104 "sample.go"
 	VBROADCASTSS 0(DI)(AX*4), Y2
 #line 104 "sample.go"
-	VSUBPS 4864(R14), Y2, Y2
+	VSUBPS 4928(R14), Y2, Y2
 #line 104 "sample.go"
-	VSUBPS 5376(R14), Y2, Y2
-#line 104 "sample.go"
-	MOVQ AX, BX
-#line 104 "sample.go"
-	ANDQ 2368(R14), BX
-#line 104 "sample.go"
-	MOVQ 2304(R14), R12
-#line 104 "sample.go"
-	VBROADCASTSS 0(R12)(BX*4), Y3
-#line 104 "sample.go"
-	VADDPS 2112(R14), Y3, Y3
-#line 104 "sample.go"
-	MOVQ AX, BX
-#line 104 "sample.go"
-	ANDQ 7616(R14), BX
-#line 104 "sample.go"
-	VBROADCASTSS 0(R11)(BX*4), Y4
-#line 104 "sample.go"
-	VANDPS 2176(R14), Y4, Y4
-#line 104 "sample.go"
-	VPCMPEQD 448(R14), Y4, Y4
-#line 104 "sample.go"
-	VMAXPS 2240(R14), Y3, Y3
+	VSUBPS 5440(R14), Y2, Y2
 #line 104 "sample.go"
 	VMULPS Y0, Y0, Y0
 #line 104 "sample.go"
@@ -11055,52 +11205,74 @@ avx2_43:
 #line 104 "sample.go"
 	VMOVAPS Y0, 1408(R14)
 #line 104 "sample.go"
-	VMULPS Y3, Y3, Y0
+	MOVQ AX, BX
 #line 104 "sample.go"
-	VMOVAPS 1408(R14), Y1
+	ANDQ 2368(R14), BX
 #line 104 "sample.go"
-	VCMPPS $1, Y0, Y1, Y0
+	MOVQ 2304(R14), R12
 #line 104 "sample.go"
-	MOVQ 4992(R14), BX
+	VBROADCASTSS 0(R12)(BX*4), Y0
 #line 104 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y1
+	VADDPS 2048(R14), Y0, Y0
 #line 104 "sample.go"
-	VPCMPEQD 1664(R14), Y1, Y1
+	MOVQ AX, BX
+#line 104 "sample.go"
+	ANDQ 2240(R14), BX
+#line 104 "sample.go"
+	MOVQ 7680(R14), R12
+#line 104 "sample.go"
+	VBROADCASTSS 0(R12)(BX*4), Y1
+#line 104 "sample.go"
+	VANDPS 2112(R14), Y1, Y1
+#line 104 "sample.go"
+	VPCMPEQD 448(R14), Y1, Y1
+#line 104 "sample.go"
+	VMAXPS 2176(R14), Y0, Y0
+#line 104 "sample.go"
+	VMULPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS 1408(R14), Y2
+#line 104 "sample.go"
+	VCMPPS $1, Y0, Y2, Y0
 #line 104 "sample.go"
 	VANDNPS Y0, Y1, Y0
 #line 104 "sample.go"
-	VANDNPS Y0, Y4, Y0
+	VMOVAPS Y0, 3520(R14)
+#line 104 "sample.go"
+	LEAQ (AX)(R11*1), BX
+#line 104 "sample.go"
+	TESTQ $-8, BX
+	JEQ avx2_50
+avx2_51:
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VANDPS 3520(R14), Y0, Y0
 #line 104 "sample.go"
 	VMOVAPS Y0, 3456(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3520(R14), Y0
 #line 104 "sample.go"
-	VANDPS 3456(R14), Y0, Y0
+	VANDNPS 3328(R14), Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS Y0, 3392(R14)
+	VMOVAPS Y0, 3328(R14)
 #line 104 "sample.go"
 	VMOVAPS 3456(R14), Y0
 #line 104 "sample.go"
-	VANDNPS 3264(R14), Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 3264(R14)
-#line 104 "sample.go"
-	VMOVAPS 3392(R14), Y0
-#line 104 "sample.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_69
+	JEQ avx2_81
 #line 104 "sample.go"
-	VMOVAPS 4160(R14), Y0
+	VMOVAPS 4224(R14), Y0
 #line 104 "sample.go"
 	VPCMPEQD 448(R14), Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS 4096(R14), Y1
+	VMOVAPS 4160(R14), Y1
 #line 104 "sample.go"
 	VPCMPEQD 448(R14), Y1, Y1
 #line 104 "sample.go"
 	VANDPS Y1, Y0, Y0
 #line 104 "sample.go"
-	VANDNPS 3392(R14), Y0, Y0
+	VANDNPS 3456(R14), Y0, Y0
 #line 104 "sample.go"
 	VANDPS 960(R14), Y0, Y0
 #line 104 "sample.go"
@@ -11116,1442 +11288,9 @@ avx2_43:
 #line 105 "sample.go"
 	VPCMPEQD 448(R14), Y0, Y0
 #line 105 "sample.go"
-	VANDNPS 3392(R14), Y0, Y1
+	VANDNPS 3456(R14), Y0, Y1
 #line 105 "sample.go"
-	VMOVAPS Y1, 3328(R14)
-#line 105 "sample.go"
-	VPCMPEQD Y1, Y1, Y1
-#line 105 "sample.go"
-	VXORPS Y1, Y0, Y0
-#line 105 "sample.go"
-	VMOVAPS Y0, 3840(R14)
-	VXORPS Y0, Y0, Y0
-#line 106 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Y1
-#line 105 "sample.go"
-	VMOVAPS 3328(R14), Y2
-#line 105 "sample.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_135
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 1152(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 1088(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 320(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 384(R14)
-#line 104 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 256(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 832(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 896(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 512(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 576(R14)
-#line 104 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 640(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 704(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 768(R14)
-#line 105 "sample.go"
-	VMOVAPS 3328(R14), Y0
-#line 105 "sample.go"
-	MOVQ 5632(R14), AX
-#line 105 "sample.go"
-	MOVQ AX, 2432(R14)
-#line 105 "sample.go"
-	VMOVAPS 3904(R14), Y1
-#line 105 "sample.go"
-	VMOVAPS Y1, 1024(R14)
-#line 105 "sample.go"
-	VMOVAPS 3968(R14), Y1
-#line 105 "sample.go"
-	VMOVAPS 4032(R14), Y2
-avx2_46:
-#line 108 "sample.go"
-	MOVQ 2432(R14), AX
-#line 108 "sample.go"
-	CMPQ AX, 2944(R14)
-	JLT avx2_48
-#line 108 "sample.go"
-	VMOVAPS 320(R14), Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, 1152(R14), Y3, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 320(R14)
-#line 108 "sample.go"
-	VMOVAPS 384(R14), Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, 1088(R14), Y3, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 384(R14)
-#line 108 "sample.go"
-	VMOVAPS 256(R14), Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, 1024(R14), Y3, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 256(R14)
-#line 108 "sample.go"
-	VMOVAPS 832(R14), Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y1, Y3, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 832(R14)
-#line 108 "sample.go"
-	VMOVAPS 896(R14), Y1
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y2, Y1, Y1
-#line 108 "sample.go"
-	VMOVAPS Y1, 896(R14)
-	JMP avx2_59
-avx2_48:
-#line 108 "sample.go"
-	MOVQ 2496(R14), AX
-#line 108 "sample.go"
-	MOVQ 2432(R14), BX
-#line 108 "sample.go"
-	VBROADCASTSS 12(AX)(BX*1), Y3
-#line 108 "sample.go"
-	VMOVAPS 2816(R14), Y4
-#line 108 "sample.go"
-	VSUBPS Y3, Y4, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 1344(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), AX
-#line 108 "sample.go"
-	MOVQ 2432(R14), BX
-#line 108 "sample.go"
-	VBROADCASTSS 16(AX)(BX*1), Y3
-#line 108 "sample.go"
-	VMOVAPS 2752(R14), Y4
-#line 108 "sample.go"
-	VSUBPS Y3, Y4, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 1280(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), AX
-#line 108 "sample.go"
-	MOVQ 2432(R14), BX
-#line 108 "sample.go"
-	VBROADCASTSS 20(AX)(BX*1), Y3
-#line 108 "sample.go"
-	VMOVAPS 2688(R14), Y4
-#line 108 "sample.go"
-	VSUBPS Y3, Y4, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 1216(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), AX
-#line 108 "sample.go"
-	MOVQ 2432(R14), BX
-#line 108 "sample.go"
-	MOVL 0(AX)(BX*1), AX
-#line 108 "sample.go"
-	MOVQ 2496(R14), BX
-#line 108 "sample.go"
-	MOVQ 2432(R14), R12
-#line 108 "sample.go"
-	MOVL 4(BX)(R12*1), BX
-#line 103 "sample.go"
-	VXORPS Y3, Y3, Y3
-#line 103 "sample.go"
-	VMOVAPS Y3, 0(R14)
-#line 103 "sample.go"
-	VXORPS Y3, Y3, Y3
-#line 103 "sample.go"
-	VMOVAPS Y3, 64(R14)
-#line 104 "sample.go"
-	VXORPS Y3, Y3, Y3
-#line 104 "sample.go"
-	VMOVAPS Y3, 7552(R14)
-#line 103 "sample.go"
-	VXORPS Y3, Y3, Y3
-#line 103 "sample.go"
-	VMOVAPS Y3, 128(R14)
-#line 103 "sample.go"
-	VXORPS Y3, Y3, Y3
-#line 103 "sample.go"
-	VMOVAPS Y3, 192(R14)
-#line 108 "sample.go"
-	VMOVAPS 1152(R14), Y3
-#line 108 "sample.go"
-	VMOVAPS 1088(R14), Y4
-#line 108 "sample.go"
-	VMOVAPS 1024(R14), Y5
-avx2_49:
-#line 108 "sample.go"
-	CMPQ AX, BX
-	JLT avx2_51
-	PCALIGN $32
-#line 108 "sample.go"
-	VMOVAPS 0(R14), Y6
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y3, Y6, Y6
-#line 108 "sample.go"
-	VMOVAPS Y6, 0(R14)
-#line 108 "sample.go"
-	VMOVAPS 64(R14), Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y4, Y3, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 64(R14)
-#line 108 "sample.go"
-	VMOVAPS 7552(R14), Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y5, Y3, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 7552(R14)
-#line 108 "sample.go"
-	VMOVAPS 128(R14), Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y1, Y3, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 128(R14)
-#line 108 "sample.go"
-	VMOVAPS 192(R14), Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y2, Y3, Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 192(R14)
-	JMP avx2_52
-avx2_51:
-#line 108 "sample.go"
-	MOVL 0(CX)(AX*4), R12
-#line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Y6
-#line 108 "sample.go"
-	VSUBPS 1344(R14), Y6, Y6
-#line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Y7
-#line 108 "sample.go"
-	VSUBPS 1280(R14), Y7, Y7
-#line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Y8
-#line 108 "sample.go"
-	VSUBPS 1216(R14), Y8, Y8
-#line 108 "sample.go"
-	VMULPS Y6, Y6, Y6
-#line 108 "sample.go"
-	VMULPS Y7, Y7, Y7
-#line 108 "sample.go"
-	VADDPS Y7, Y6, Y6
-#line 108 "sample.go"
-	VMULPS Y8, Y8, Y7
-#line 108 "sample.go"
-	VADDPS Y7, Y6, Y6
-#line 108 "sample.go"
-	VCMPPS $1, 1728(R14), Y6, Y7
-#line 108 "sample.go"
-	VBROADCASTSS 0(CX)(AX*4), Y8
-#line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y8, Y8
-#line 108 "sample.go"
-	VANDNPS Y7, Y8, Y7
-#line 108 "sample.go"
-	VANDPS Y7, Y0, Y8
-#line 108 "sample.go"
-	VANDNPS Y0, Y7, Y0
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y4, Y9
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y3, Y10
-#line 108 "sample.go"
-	VANDPS Y10, Y9, Y9
-#line 108 "sample.go"
-	VANDNPS Y8, Y9, Y9
-#line 108 "sample.go"
-	VANDPS 960(R14), Y9, Y9
-#line 108 "sample.go"
-	VTESTPS Y9, Y9
-#line 108 "sample.go"
-	JNE avx2_end
-#line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y6, Y6
-#line 109 "sample.go"
-	VANDPS Y6, Y8, Y9
-#line 109 "sample.go"
-	VANDNPS Y8, Y6, Y6
-#line 108 "sample.go"
-	MOVBLZX 0(R10)(R12*1), R13
-#line 108 "sample.go"
-	VMOVD R13, X10
-#line 108 "sample.go"
-	VPBROADCASTD X10, Y10
-#line 109 "sample.go"
-	VPCMPEQD 1536(R14), Y10, Y10
-#line 109 "sample.go"
-	VANDNPS Y9, Y10, Y9
-#line 109 "sample.go"
-	VORPS Y9, Y6, Y6
-#line 113 "sample.go"
-	VPADDD 1600(R14), Y5, Y9
-#line 113 "sample.go"
-	VPSLLD $16, Y9, Y9
-#line 113 "sample.go"
-	VPSRAD $16, Y9, Y9
-#line 113 "sample.go"
-	VANDNPS 1472(R14), Y6, Y10
-#line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y5, Y11
-#line 108 "sample.go"
-	VBROADCASTSS 0(R8)(R12*4), Y12
-#line 113 "sample.go"
-	VBLENDVPS Y6, Y1, Y12, Y12
-#line 108 "sample.go"
-	VBROADCASTSS 0(R9)(R12*4), Y13
-#line 113 "sample.go"
-	VBLENDVPS Y6, Y2, Y13, Y13
-#line 113 "sample.go"
-	VANDPS Y6, Y8, Y14
-#line 113 "sample.go"
-	VANDNPS Y8, Y6, Y8
-#line 113 "sample.go"
-	VMOVAPS 0(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y3, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 0(R14)
-#line 113 "sample.go"
-	VMOVAPS 64(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y4, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 64(R14)
-#line 113 "sample.go"
-	VMOVAPS 7552(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y5, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 7552(R14)
-#line 113 "sample.go"
-	VMOVAPS 128(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y1, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 128(R14)
-#line 113 "sample.go"
-	VMOVAPS 192(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y2, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 192(R14)
-#line 113 "sample.go"
-	VMOVAPS 320(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 1152(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 320(R14)
-#line 113 "sample.go"
-	VMOVAPS 384(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 1088(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 256(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 1024(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 256(R14)
-#line 113 "sample.go"
-	VMOVAPS 832(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y1, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 832(R14)
-#line 113 "sample.go"
-	VMOVAPS 896(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y2, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 896(R14)
-#line 113 "sample.go"
-	VMOVAPS 512(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y10, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 512(R14)
-#line 113 "sample.go"
-	VANDNPS 576(R14), Y8, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 576(R14)
-#line 113 "sample.go"
-	VMOVAPS 640(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y11, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 640(R14)
-#line 113 "sample.go"
-	VMOVAPS 704(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y12, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 704(R14)
-#line 113 "sample.go"
-	VMOVAPS 768(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y13, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 768(R14)
-#line 113 "sample.go"
-	VANDPS Y6, Y7, Y6
-#line 113 "sample.go"
-	VANDNPS Y3, Y6, Y3
-#line 113 "sample.go"
-	VANDNPS Y4, Y6, Y4
-#line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y5, Y5
-#line 113 "sample.go"
-	VORPS Y14, Y0, Y0
-#line 108 "sample.go"
-	ADDQ $1, AX
-#line 108 "sample.go"
-	VANDPS 960(R14), Y0, Y6
-	VXORPS Y7, Y7, Y7
-#line 108 "sample.go"
-	VTESTPS Y6, Y6
-	JNE avx2_49
-	JMP avx2_126
-avx2_52:
-	MOVQ $0, AX
-#line 103 "sample.go"
-	VXORPS Y3, Y3, Y3
-#line 103 "sample.go"
-	VXORPS Y4, Y4, Y4
-#line 104 "sample.go"
-	VXORPS Y5, Y5, Y5
-#line 103 "sample.go"
-	VXORPS Y6, Y6, Y6
-#line 103 "sample.go"
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-#line 108 "sample.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_129
-#line 108 "sample.go"
-	MOVQ 2496(R14), AX
-#line 108 "sample.go"
-	MOVQ 2432(R14), R12
-#line 108 "sample.go"
-	MOVL 8(AX)(R12*1), AX
-#line 108 "sample.go"
-	MOVQ 2496(R14), R12
-#line 108 "sample.go"
-	MOVQ 2432(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 24(R12)(R13*1), Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 2048(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), R12
-#line 108 "sample.go"
-	MOVQ 2432(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 28(R12)(R13*1), Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 1984(R14)
-#line 108 "sample.go"
-	MOVQ 2496(R14), R12
-#line 108 "sample.go"
-	MOVQ 2432(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 32(R12)(R13*1), Y3
-#line 108 "sample.go"
-	VMOVAPS Y3, 1920(R14)
-#line 103 "sample.go"
-	VXORPS Y3, Y3, Y3
-#line 103 "sample.go"
-	VXORPS Y4, Y4, Y4
-#line 104 "sample.go"
-	VXORPS Y5, Y5, Y5
-#line 103 "sample.go"
-	VXORPS Y6, Y6, Y6
-#line 103 "sample.go"
-	VMOVAPS Y6, 1792(R14)
-#line 103 "sample.go"
-	VXORPS Y6, Y6, Y6
-#line 103 "sample.go"
-	VMOVAPS Y6, 1856(R14)
-avx2_54:
-#line 108 "sample.go"
-	CMPQ BX, AX
-	JLT avx2_56
-	PCALIGN $32
-#line 108 "sample.go"
-	VBLENDVPS Y0, 0(R14), Y3, Y1
-#line 108 "sample.go"
-	VMOVAPS Y1, 1152(R14)
-#line 108 "sample.go"
-	VBLENDVPS Y0, 64(R14), Y4, Y1
-#line 108 "sample.go"
-	VMOVAPS Y1, 1088(R14)
-#line 108 "sample.go"
-	VBLENDVPS Y0, 7552(R14), Y5, Y1
-#line 108 "sample.go"
-	VMOVAPS Y1, 1024(R14)
-#line 108 "sample.go"
-	VMOVAPS 1792(R14), Y1
-#line 108 "sample.go"
-	VBLENDVPS Y0, 128(R14), Y1, Y1
-#line 108 "sample.go"
-	VMOVAPS 1856(R14), Y2
-#line 108 "sample.go"
-	VBLENDVPS Y0, 192(R14), Y2, Y2
-	JMP avx2_57
-avx2_56:
-#line 108 "sample.go"
-	MOVL 0(CX)(BX*4), R12
-#line 108 "sample.go"
-	VBROADCASTSS 0(DX)(R12*4), Y6
-#line 108 "sample.go"
-	VSUBPS 2048(R14), Y6, Y6
-#line 108 "sample.go"
-	VSUBPS 1344(R14), Y6, Y6
-#line 108 "sample.go"
-	VBROADCASTSS 0(SI)(R12*4), Y7
-#line 108 "sample.go"
-	VSUBPS 1984(R14), Y7, Y7
-#line 108 "sample.go"
-	VSUBPS 1280(R14), Y7, Y7
-#line 108 "sample.go"
-	VBROADCASTSS 0(DI)(R12*4), Y8
-#line 108 "sample.go"
-	VSUBPS 1920(R14), Y8, Y8
-#line 108 "sample.go"
-	VSUBPS 1216(R14), Y8, Y8
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 2368(R14), R13
-#line 108 "sample.go"
-	MOVQ 2304(R14), R15
-#line 108 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y9
-#line 108 "sample.go"
-	VADDPS 2112(R14), Y9, Y9
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 7616(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y10
-#line 108 "sample.go"
-	VANDPS 2176(R14), Y10, Y10
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y10, Y10
-#line 108 "sample.go"
-	VMAXPS 2240(R14), Y9, Y9
-#line 108 "sample.go"
-	VMULPS Y6, Y6, Y6
-#line 108 "sample.go"
-	VMULPS Y7, Y7, Y7
-#line 108 "sample.go"
-	VADDPS Y7, Y6, Y6
-#line 108 "sample.go"
-	VMULPS Y8, Y8, Y7
-#line 108 "sample.go"
-	VADDPS Y7, Y6, Y6
-#line 108 "sample.go"
-	VMULPS Y9, Y9, Y7
-#line 108 "sample.go"
-	VCMPPS $1, Y7, Y6, Y7
-#line 108 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y8
-#line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y8, Y8
-#line 108 "sample.go"
-	VANDNPS Y7, Y8, Y7
-#line 108 "sample.go"
-	VANDNPS Y7, Y10, Y7
-#line 108 "sample.go"
-	VANDPS Y7, Y0, Y8
-#line 108 "sample.go"
-	VANDNPS Y0, Y7, Y0
-#line 108 "sample.go"
-	VMOVAPS 64(R14), Y9
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y9, Y9
-#line 108 "sample.go"
-	VMOVAPS 0(R14), Y10
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y10, Y10
-#line 108 "sample.go"
-	VANDPS Y10, Y9, Y9
-#line 108 "sample.go"
-	VANDNPS Y8, Y9, Y9
-#line 108 "sample.go"
-	VANDPS 960(R14), Y9, Y9
-#line 108 "sample.go"
-	VTESTPS Y9, Y9
-#line 108 "sample.go"
-	JNE avx2_end
-#line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y6, Y6
-#line 109 "sample.go"
-	VANDPS Y6, Y8, Y9
-#line 109 "sample.go"
-	VANDNPS Y8, Y6, Y6
-#line 108 "sample.go"
-	MOVBLZX 0(R10)(R12*1), R13
-#line 108 "sample.go"
-	VMOVD R13, X10
-#line 108 "sample.go"
-	VPBROADCASTD X10, Y10
-#line 109 "sample.go"
-	VPCMPEQD 1536(R14), Y10, Y10
-#line 109 "sample.go"
-	VANDNPS Y9, Y10, Y9
-#line 109 "sample.go"
-	VORPS Y9, Y6, Y6
-#line 113 "sample.go"
-	VMOVAPS 7552(R14), Y9
-#line 113 "sample.go"
-	VPADDD 1600(R14), Y9, Y9
-#line 113 "sample.go"
-	VPSLLD $16, Y9, Y9
-#line 113 "sample.go"
-	VPSRAD $16, Y9, Y9
-#line 113 "sample.go"
-	VANDNPS 1472(R14), Y6, Y10
-#line 113 "sample.go"
-	VMOVAPS 7552(R14), Y11
-#line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y11, Y11
-#line 108 "sample.go"
-	VBROADCASTSS 0(R8)(R12*4), Y12
-#line 113 "sample.go"
-	VBLENDVPS Y6, 128(R14), Y12, Y12
-#line 108 "sample.go"
-	VBROADCASTSS 0(R9)(R12*4), Y13
-#line 113 "sample.go"
-	VBLENDVPS Y6, 192(R14), Y13, Y13
-#line 113 "sample.go"
-	VANDPS Y6, Y8, Y14
-#line 113 "sample.go"
-	VANDNPS Y8, Y6, Y8
-#line 113 "sample.go"
-	VBLENDVPS Y8, 0(R14), Y3, Y3
-#line 113 "sample.go"
-	VBLENDVPS Y8, 64(R14), Y4, Y4
-#line 113 "sample.go"
-	VBLENDVPS Y8, 7552(R14), Y5, Y5
-#line 113 "sample.go"
-	VMOVAPS 1792(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 128(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 1792(R14)
-#line 113 "sample.go"
-	VMOVAPS 1856(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 192(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 1856(R14)
-#line 113 "sample.go"
-	VMOVAPS 320(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 1152(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 320(R14)
-#line 113 "sample.go"
-	VMOVAPS 384(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 1088(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 256(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, 1024(R14), Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 256(R14)
-#line 113 "sample.go"
-	VMOVAPS 832(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y1, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 832(R14)
-#line 113 "sample.go"
-	VMOVAPS 896(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y2, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 896(R14)
-#line 113 "sample.go"
-	VMOVAPS 512(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y10, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 512(R14)
-#line 113 "sample.go"
-	VANDNPS 576(R14), Y8, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 576(R14)
-#line 113 "sample.go"
-	VMOVAPS 640(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y11, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 640(R14)
-#line 113 "sample.go"
-	VMOVAPS 704(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y12, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 704(R14)
-#line 113 "sample.go"
-	VMOVAPS 768(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y13, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 768(R14)
-#line 113 "sample.go"
-	VANDPS Y6, Y7, Y6
-#line 113 "sample.go"
-	VANDNPS 0(R14), Y6, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 0(R14)
-#line 113 "sample.go"
-	VANDNPS 64(R14), Y6, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 64(R14)
-#line 113 "sample.go"
-	VMOVAPS 7552(R14), Y7
-#line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y7, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 7552(R14)
-#line 113 "sample.go"
-	VORPS Y14, Y0, Y0
-#line 108 "sample.go"
-	ADDQ $1, BX
-#line 108 "sample.go"
-	VANDPS 960(R14), Y0, Y6
-	VXORPS Y7, Y7, Y7
-#line 108 "sample.go"
-	VTESTPS Y6, Y6
-	JNE avx2_54
-	JMP avx2_128
-avx2_57:
-#line 108 "sample.go"
-	MOVQ 2432(R14), AX
-#line 108 "sample.go"
-	ADDQ $36, AX
-#line 108 "sample.go"
-	MOVQ AX, 2432(R14)
-#line 108 "sample.go"
-	VANDPS 960(R14), Y0, Y3
-	VXORPS Y4, Y4, Y4
-#line 108 "sample.go"
-	VTESTPS Y3, Y3
-	JNE avx2_46
-	JMP avx2_130
-avx2_59:
-#line 108 "sample.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_67
-avx2_60:
-#line 103 "sample.go"
-	VXORPS Y1, Y1, Y1
-#line 103 "sample.go"
-	VXORPS Y2, Y2, Y2
-#line 104 "sample.go"
-	VXORPS Y3, Y3, Y3
-#line 103 "sample.go"
-	VXORPS Y4, Y4, Y4
-#line 103 "sample.go"
-	VXORPS Y5, Y5, Y5
-#line 108 "sample.go"
-	MOVQ 5568(R14), AX
-avx2_61:
-#line 108 "sample.go"
-	CMPQ AX, 2880(R14)
-	JLT avx2_63
-	PCALIGN $32
-#line 108 "sample.go"
-	VBLENDVPS Y0, 320(R14), Y1, Y1
-#line 108 "sample.go"
-	VBLENDVPS Y0, 384(R14), Y2, Y2
-#line 108 "sample.go"
-	VBLENDVPS Y0, 256(R14), Y3, Y3
-#line 108 "sample.go"
-	VBLENDVPS Y0, 832(R14), Y4, Y4
-#line 108 "sample.go"
-	VBLENDVPS Y0, 896(R14), Y5, Y5
-	JMP avx2_66
-avx2_63:
-#line 108 "sample.go"
-	MOVQ AX, BX
-#line 108 "sample.go"
-	ADDQ 2624(R14), BX
-#line 108 "sample.go"
-	MOVQ 2560(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 0(R12)(BX*4), Y6
-#line 108 "sample.go"
-	VMOVAPS 3136(R14), Y7
-#line 108 "sample.go"
-	VPCMPGTD Y6, Y7, Y7
-#line 108 "sample.go"
-	VPCMPEQD Y8, Y8, Y8
-#line 108 "sample.go"
-	VXORPS Y8, Y7, Y9
-#line 108 "sample.go"
-	VANDNPS Y0, Y7, Y8
-#line 108 "sample.go"
-	VANDPS Y7, Y0, Y0
-#line 108 "sample.go"
-	MOVQ 2560(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 64(R12)(BX*4), Y10
-#line 108 "sample.go"
-	MOVQ 2560(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 128(R12)(BX*4), Y11
-#line 108 "sample.go"
-	MOVQ 2560(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 192(R12)(BX*4), Y12
-#line 108 "sample.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_65
-#line 108 "sample.go"
-	VMULPS Y10, Y10, Y10
-#line 108 "sample.go"
-	VMULPS Y11, Y11, Y11
-#line 108 "sample.go"
-	VADDPS Y11, Y10, Y10
-#line 108 "sample.go"
-	VMULPS Y12, Y12, Y11
-#line 108 "sample.go"
-	VADDPS Y11, Y10, Y10
-#line 108 "sample.go"
-	VPSLLD $2, Y6, Y11
-#line 108 "sample.go"
-	VXORPS Y13, Y13, Y13
-#line 108 "sample.go"
-	VMOVAPS Y9, Y12
-#line 108 "sample.go"
-	VPGATHERDD Y12, 0(R8)(Y11*1), Y13
-#line 108 "sample.go"
-	VXORPS Y14, Y14, Y14
-#line 108 "sample.go"
-	VMOVAPS Y9, Y12
-#line 108 "sample.go"
-	VPGATHERDD Y12, 0(R9)(Y11*1), Y14
-#line 108 "sample.go"
-	VMOVAPS 3200(R14), Y11
-#line 108 "sample.go"
-	VPADDD Y6, Y11, Y11
-#line 108 "sample.go"
-	VANDPS 3072(R14), Y11, Y11
-#line 108 "sample.go"
-	VPSLLD $3, Y11, Y12
-#line 108 "sample.go"
-	VPSUBD Y11, Y6, Y6
-#line 108 "sample.go"
-	VXORPS Y15, Y15, Y15
-#line 108 "sample.go"
-	VMOVAPS Y9, Y11
-#line 108 "sample.go"
-	VPGATHERDD Y11, 0(R10)(Y6*1), Y15
-#line 108 "sample.go"
-	VPSRLVD Y12, Y15, Y6
-#line 108 "sample.go"
-	VANDPS 3008(R14), Y6, Y6
-#line 108 "sample.go"
-	VMOVAPS 384(R14), Y9
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y9, Y9
-#line 108 "sample.go"
-	VMOVAPS 320(R14), Y11
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y11, Y11
-#line 108 "sample.go"
-	VANDPS Y11, Y9, Y9
-#line 108 "sample.go"
-	VANDNPS Y8, Y9, Y9
-#line 108 "sample.go"
-	VANDPS 960(R14), Y9, Y9
-#line 108 "sample.go"
-	VTESTPS Y9, Y9
-#line 108 "sample.go"
-	JNE avx2_end
-#line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y10, Y9
-#line 109 "sample.go"
-	VANDPS Y8, Y9, Y10
-#line 109 "sample.go"
-	VANDNPS Y8, Y9, Y9
-#line 109 "sample.go"
-	VPCMPEQD 1536(R14), Y6, Y6
-#line 109 "sample.go"
-	VANDNPS Y10, Y6, Y6
-#line 109 "sample.go"
-	VORPS Y6, Y9, Y6
-#line 113 "sample.go"
-	VMOVAPS 256(R14), Y9
-#line 113 "sample.go"
-	VPADDD 1600(R14), Y9, Y9
-#line 113 "sample.go"
-	VPSLLD $16, Y9, Y9
-#line 113 "sample.go"
-	VPSRAD $16, Y9, Y9
-#line 113 "sample.go"
-	VANDNPS 1472(R14), Y6, Y10
-#line 113 "sample.go"
-	VMOVAPS 256(R14), Y11
-#line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y11, Y11
-#line 113 "sample.go"
-	VBLENDVPS Y6, 832(R14), Y13, Y12
-#line 113 "sample.go"
-	VBLENDVPS Y6, 896(R14), Y14, Y13
-#line 113 "sample.go"
-	VANDPS Y8, Y6, Y14
-#line 113 "sample.go"
-	VANDNPS Y8, Y6, Y8
-#line 113 "sample.go"
-	VBLENDVPS Y8, 320(R14), Y1, Y1
-#line 113 "sample.go"
-	VBLENDVPS Y8, 384(R14), Y2, Y2
-#line 113 "sample.go"
-	VBLENDVPS Y8, 256(R14), Y3, Y3
-#line 113 "sample.go"
-	VBLENDVPS Y8, 832(R14), Y4, Y4
-#line 113 "sample.go"
-	VBLENDVPS Y8, 896(R14), Y5, Y5
-#line 113 "sample.go"
-	VMOVAPS 512(R14), Y15
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y10, Y15, Y15
-#line 113 "sample.go"
-	VMOVAPS Y15, 512(R14)
-#line 113 "sample.go"
-	VANDNPS 576(R14), Y8, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 576(R14)
-#line 113 "sample.go"
-	VMOVAPS 640(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y11, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 640(R14)
-#line 113 "sample.go"
-	VMOVAPS 704(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y12, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 704(R14)
-#line 113 "sample.go"
-	VMOVAPS 768(R14), Y10
-#line 113 "sample.go"
-	VBLENDVPS Y8, Y13, Y10, Y10
-#line 113 "sample.go"
-	VMOVAPS Y10, 768(R14)
-#line 113 "sample.go"
-	VANDNPS Y6, Y7, Y6
-#line 113 "sample.go"
-	VANDNPS 320(R14), Y6, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 320(R14)
-#line 113 "sample.go"
-	VANDNPS 384(R14), Y6, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 384(R14)
-#line 113 "sample.go"
-	VMOVAPS 256(R14), Y7
-#line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y7, Y7
-#line 113 "sample.go"
-	VMOVAPS Y7, 256(R14)
-#line 113 "sample.go"
-	VORPS Y0, Y14, Y0
-avx2_65:
-#line 108 "sample.go"
-	ADDQ $64, AX
-#line 108 "sample.go"
-	VANDPS 960(R14), Y0, Y6
-	VXORPS Y7, Y7, Y7
-#line 108 "sample.go"
-	VTESTPS Y6, Y6
-	JNE avx2_61
-	JMP avx2_133
-avx2_66:
-#line 108 "sample.go"
-	VMOVAPS 512(R14), Y6
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y1, Y6, Y6
-#line 108 "sample.go"
-	VMOVAPS Y6, 512(R14)
-#line 108 "sample.go"
-	VMOVAPS 576(R14), Y1
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y2, Y1, Y1
-#line 108 "sample.go"
-	VMOVAPS Y1, 576(R14)
-#line 108 "sample.go"
-	VMOVAPS 640(R14), Y1
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y3, Y1, Y1
-#line 108 "sample.go"
-	VMOVAPS Y1, 640(R14)
-#line 108 "sample.go"
-	VMOVAPS 704(R14), Y1
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y4, Y1, Y1
-#line 108 "sample.go"
-	VMOVAPS Y1, 704(R14)
-#line 108 "sample.go"
-	VMOVAPS 768(R14), Y1
-#line 108 "sample.go"
-	VBLENDVPS Y0, Y5, Y1, Y1
-#line 108 "sample.go"
-	VMOVAPS Y1, 768(R14)
-avx2_67:
-#line 108 "sample.go"
-	VMOVAPS 576(R14), Y0
-#line 108 "sample.go"
-	VPCMPEQD 4928(R14), Y0, Y0
-#line 108 "sample.go"
-	VMOVAPS 512(R14), Y1
-#line 108 "sample.go"
-	VPCMPEQD 4928(R14), Y1, Y1
-#line 108 "sample.go"
-	VANDPS Y1, Y0, Y0
-#line 108 "sample.go"
-	VANDPS 3328(R14), Y0, Y0
-#line 108 "sample.go"
-	VANDPS 960(R14), Y0, Y0
-#line 108 "sample.go"
-	VTESTPS Y0, Y0
-#line 108 "sample.go"
-	JNE avx2_end
-#line 108 "sample.go"
-	VMOVAPS 576(R14), Y0
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y0, Y0
-#line 108 "sample.go"
-	VMOVAPS 512(R14), Y1
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y1, Y1
-#line 108 "sample.go"
-	VANDPS Y1, Y0, Y1
-#line 108 "sample.go"
-	VANDPS 3328(R14), Y1, Y2
-#line 108 "sample.go"
-	VANDNPS 3328(R14), Y1, Y3
-#line 111 "sample.go"
-	VMOVAPS 512(R14), Y4
-#line 111 "sample.go"
-	VPCMPEQD 1472(R14), Y4, Y4
-#line 111 "sample.go"
-	VANDPS Y4, Y0, Y4
-#line 111 "sample.go"
-	VANDNPS Y3, Y4, Y0
-#line 111 "sample.go"
-	VORPS Y0, Y2, Y0
-#line 111 "sample.go"
-	VANDNPS 3840(R14), Y1, Y1
-#line 111 "sample.go"
-	VANDPS Y4, Y1, Y1
-#line 111 "sample.go"
-	VMOVAPS 1536(R14), Y2
-#line 111 "sample.go"
-	VBLENDVPS Y1, 1472(R14), Y2, Y2
-#line 111 "sample.go"
-	VMOVAPS 3904(R14), Y3
-#line 111 "sample.go"
-	VBLENDVPS Y1, 640(R14), Y3, Y3
-#line 111 "sample.go"
-	VMOVAPS 3968(R14), Y4
-#line 111 "sample.go"
-	VBLENDVPS Y1, 704(R14), Y4, Y4
-#line 111 "sample.go"
-	VMOVAPS 4032(R14), Y5
-#line 111 "sample.go"
-	VBLENDVPS Y1, 768(R14), Y5, Y5
-#line 111 "sample.go"
-	VANDNPS Y2, Y0, Y1
-#line 111 "sample.go"
-	VBLENDVPS Y0, 640(R14), Y3, Y2
-#line 111 "sample.go"
-	VBLENDVPS Y0, 704(R14), Y4, Y3
-#line 111 "sample.go"
-	VBLENDVPS Y0, 768(R14), Y5, Y4
-avx2_68:
-#line 111 "sample.go"
-	VANDPS 3392(R14), Y0, Y5
-#line 111 "sample.go"
-	VANDNPS 3392(R14), Y0, Y6
-#line 111 "sample.go"
-	VMOVAPS 3520(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 4096(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 3520(R14)
-#line 111 "sample.go"
-	VMOVAPS 3584(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 4160(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 3584(R14)
-#line 111 "sample.go"
-	VMOVAPS 3648(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 3904(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 3648(R14)
-#line 111 "sample.go"
-	VMOVAPS 3712(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 3968(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 3712(R14)
-#line 111 "sample.go"
-	VMOVAPS 3776(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 4032(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 3776(R14)
-#line 111 "sample.go"
-	VMOVAPS 4416(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 5248(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4416(R14)
-#line 111 "sample.go"
-	VMOVAPS 4480(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 5184(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4480(R14)
-#line 111 "sample.go"
-	VMOVAPS 4224(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 5312(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4224(R14)
-#line 111 "sample.go"
-	VMOVAPS 4288(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 5120(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4288(R14)
-#line 111 "sample.go"
-	VMOVAPS 4352(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, 5056(R14), Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4352(R14)
-#line 111 "sample.go"
-	VMOVAPS 4544(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, Y1, Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4544(R14)
-#line 111 "sample.go"
-	VANDNPS 4608(R14), Y6, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4608(R14)
-#line 111 "sample.go"
-	VMOVAPS 4672(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, Y2, Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4672(R14)
-#line 111 "sample.go"
-	VMOVAPS 4736(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, Y3, Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4736(R14)
-#line 111 "sample.go"
-	VMOVAPS 4800(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, Y4, Y7, Y7
-#line 111 "sample.go"
-	VMOVAPS Y7, 4800(R14)
-#line 111 "sample.go"
-	VANDPS 3456(R14), Y0, Y0
-#line 111 "sample.go"
-	VMOVAPS 4096(R14), Y6
-#line 111 "sample.go"
-	VBLENDVPS Y0, Y1, Y6, Y6
-#line 111 "sample.go"
-	VMOVAPS Y6, 4096(R14)
-#line 111 "sample.go"
-	VANDNPS 4160(R14), Y0, Y1
-#line 111 "sample.go"
-	VMOVAPS Y1, 4160(R14)
-#line 111 "sample.go"
-	VMOVAPS 3904(R14), Y1
-#line 111 "sample.go"
-	VBLENDVPS Y0, Y2, Y1, Y1
-#line 111 "sample.go"
-	VMOVAPS Y1, 3904(R14)
-#line 111 "sample.go"
-	VMOVAPS 3968(R14), Y1
-#line 111 "sample.go"
-	VBLENDVPS Y0, Y3, Y1, Y1
-#line 111 "sample.go"
-	VMOVAPS Y1, 3968(R14)
-#line 111 "sample.go"
-	VMOVAPS 4032(R14), Y1
-#line 111 "sample.go"
-	VBLENDVPS Y0, Y4, Y1, Y1
-#line 111 "sample.go"
-	VMOVAPS Y1, 4032(R14)
-#line 111 "sample.go"
-	VORPS 3264(R14), Y5, Y0
-#line 111 "sample.go"
-	VMOVAPS Y0, 3264(R14)
-avx2_69:
-#line 104 "sample.go"
-	MOVQ 4992(R14), AX
-#line 104 "sample.go"
-	ADDQ $1, AX
-#line 104 "sample.go"
-	MOVQ AX, 4992(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VANDPS 960(R14), Y0, Y0
-	VXORPS Y1, Y1, Y1
-#line 104 "sample.go"
-	VTESTPS Y0, Y0
-	JNE avx2_41
-	JMP avx2_137
-avx2_70:
-#line 104 "sample.go"
-	MOVQ 5888(R14), AX
-#line 104 "sample.go"
-	ADDQ $36, AX
-#line 104 "sample.go"
-	MOVQ AX, 5888(R14)
-avx2_71:
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VANDPS 960(R14), Y0, Y0
-	VXORPS Y1, Y1, Y1
-#line 104 "sample.go"
-	VTESTPS Y0, Y0
-	JNE avx2_7
-	JMP avx2_139
-avx2_72:
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_104
-avx2_73:
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 3584(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 3648(R14)
-#line 104 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 3712(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 3776(R14)
-#line 103 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 103 "sample.go"
-	VMOVAPS Y0, 3840(R14)
-#line 104 "sample.go"
-	MOVQ 5568(R14), AX
-#line 104 "sample.go"
-	MOVQ AX, 3520(R14)
-avx2_74:
-#line 104 "sample.go"
-	MOVQ 3520(R14), AX
-#line 104 "sample.go"
-	CMPQ AX, 2880(R14)
-	JLT avx2_76
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 3584(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 4416(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3584(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 3648(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 4480(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3648(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 3712(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 4224(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3712(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 3776(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 4288(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3776(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 3840(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 4352(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3840(R14)
-	JMP avx2_103
-avx2_76:
-#line 104 "sample.go"
-	MOVQ 3520(R14), AX
-#line 104 "sample.go"
-	ADDQ 2624(R14), AX
-#line 104 "sample.go"
-	MOVQ 2560(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y0
-#line 104 "sample.go"
-	VMOVAPS 3136(R14), Y1
-#line 104 "sample.go"
-	VPCMPGTD Y0, Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 3456(R14)
-#line 104 "sample.go"
-	VMOVAPS 3456(R14), Y1
-#line 104 "sample.go"
-	VPCMPEQD Y2, Y2, Y2
-#line 104 "sample.go"
-	VXORPS Y2, Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS 3456(R14), Y2
-#line 104 "sample.go"
-	VANDNPS 3264(R14), Y2, Y2
-#line 104 "sample.go"
-	VMOVAPS Y2, 3392(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y2
-#line 104 "sample.go"
-	VANDPS 3456(R14), Y2, Y2
-#line 104 "sample.go"
-	VMOVAPS Y2, 3264(R14)
-#line 104 "sample.go"
-	MOVQ 2560(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 64(BX)(AX*4), Y2
-#line 104 "sample.go"
-	MOVQ 2560(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 128(BX)(AX*4), Y3
-#line 104 "sample.go"
-	MOVQ 2560(R14), BX
-#line 104 "sample.go"
-	VMOVUPS 192(BX)(AX*4), Y4
-#line 104 "sample.go"
-	VMOVAPS 3392(R14), Y5
-#line 104 "sample.go"
-	VTESTPS Y5, Y5
-	JEQ avx2_102
-#line 104 "sample.go"
-	VMULPS Y2, Y2, Y2
-#line 104 "sample.go"
-	VMULPS Y3, Y3, Y3
-#line 104 "sample.go"
-	VADDPS Y3, Y2, Y2
-#line 104 "sample.go"
-	VMULPS Y4, Y4, Y3
-#line 104 "sample.go"
-	VADDPS Y3, Y2, Y2
-#line 104 "sample.go"
-	VMOVAPS Y2, 1408(R14)
-#line 104 "sample.go"
-	VMOVAPS 3200(R14), Y2
-#line 104 "sample.go"
-	VPADDD Y0, Y2, Y2
-#line 104 "sample.go"
-	VANDPS 3072(R14), Y2, Y2
-#line 104 "sample.go"
-	VPSLLD $3, Y2, Y3
-#line 104 "sample.go"
-	VPSUBD Y2, Y0, Y0
-#line 104 "sample.go"
-	VXORPS Y4, Y4, Y4
-#line 104 "sample.go"
-	VMOVAPS Y1, Y2
-#line 104 "sample.go"
-	VPGATHERDD Y2, 0(R10)(Y0*1), Y4
-#line 104 "sample.go"
-	VPSRLVD Y3, Y4, Y0
-#line 104 "sample.go"
-	VANDPS 3008(R14), Y0, Y0
-#line 104 "sample.go"
-	VMOVAPS 4480(R14), Y1
-#line 104 "sample.go"
-	VPCMPEQD 448(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS 4416(R14), Y2
-#line 104 "sample.go"
-	VPCMPEQD 448(R14), Y2, Y2
-#line 104 "sample.go"
-	VANDPS Y2, Y1, Y1
-#line 104 "sample.go"
-	VANDNPS 3392(R14), Y1, Y1
-#line 104 "sample.go"
-	VANDPS 960(R14), Y1, Y1
-#line 104 "sample.go"
-	VTESTPS Y1, Y1
-#line 104 "sample.go"
-	JNE avx2_end
-#line 105 "sample.go"
-	VPCMPEQD 448(R14), Y0, Y0
-#line 105 "sample.go"
-	VANDNPS 3392(R14), Y0, Y1
-#line 105 "sample.go"
-	VMOVAPS Y1, 3328(R14)
+	VMOVAPS Y1, 3392(R14)
 #line 105 "sample.go"
 	VPCMPEQD Y1, Y1, Y1
 #line 105 "sample.go"
@@ -12562,10 +11301,10 @@ avx2_76:
 #line 106 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Y1
 #line 105 "sample.go"
-	VMOVAPS 3328(R14), Y2
+	VMOVAPS 3392(R14), Y2
 #line 105 "sample.go"
 	VTESTPS Y2, Y2
-	JEQ avx2_152
+	JEQ avx2_157
 #line 103 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 103 "sample.go"
@@ -12615,25 +11354,25 @@ avx2_76:
 #line 103 "sample.go"
 	VMOVAPS Y0, 768(R14)
 #line 105 "sample.go"
-	VMOVAPS 3328(R14), Y0
+	VMOVAPS 3392(R14), Y0
 #line 105 "sample.go"
-	MOVQ 5632(R14), AX
+	MOVQ 5696(R14), AX
 #line 105 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 105 "sample.go"
-	VMOVAPS 4224(R14), Y1
+	VMOVAPS 3968(R14), Y1
 #line 105 "sample.go"
 	VMOVAPS Y1, 1024(R14)
 #line 105 "sample.go"
-	VMOVAPS 4288(R14), Y1
+	VMOVAPS 4032(R14), Y1
 #line 105 "sample.go"
-	VMOVAPS 4352(R14), Y2
-avx2_79:
+	VMOVAPS 4096(R14), Y2
+avx2_54:
 #line 108 "sample.go"
 	MOVQ 2432(R14), AX
 #line 108 "sample.go"
-	CMPQ AX, 2944(R14)
-	JLT avx2_81
+	CMPQ AX, 3008(R14)
+	JLT avx2_56
 #line 108 "sample.go"
 	VMOVAPS 320(R14), Y3
 #line 108 "sample.go"
@@ -12664,8 +11403,8 @@ avx2_79:
 	VBLENDVPS Y0, Y2, Y1, Y1
 #line 108 "sample.go"
 	VMOVAPS Y1, 896(R14)
-	JMP avx2_92
-avx2_81:
+	JMP avx2_71
+avx2_56:
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -12673,7 +11412,7 @@ avx2_81:
 #line 108 "sample.go"
 	VBROADCASTSS 12(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2816(R14), Y4
+	VMOVAPS 2880(R14), Y4
 #line 108 "sample.go"
 	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
@@ -12685,7 +11424,7 @@ avx2_81:
 #line 108 "sample.go"
 	VBROADCASTSS 16(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2752(R14), Y4
+	VMOVAPS 2816(R14), Y4
 #line 108 "sample.go"
 	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
@@ -12697,7 +11436,7 @@ avx2_81:
 #line 108 "sample.go"
 	VBROADCASTSS 20(AX)(BX*1), Y3
 #line 108 "sample.go"
-	VMOVAPS 2688(R14), Y4
+	VMOVAPS 2752(R14), Y4
 #line 108 "sample.go"
 	VSUBPS Y3, Y4, Y3
 #line 108 "sample.go"
@@ -12725,7 +11464,7 @@ avx2_81:
 #line 104 "sample.go"
 	VXORPS Y3, Y3, Y3
 #line 104 "sample.go"
-	VMOVAPS Y3, 7552(R14)
+	VMOVAPS Y3, 7616(R14)
 #line 103 "sample.go"
 	VXORPS Y3, Y3, Y3
 #line 103 "sample.go"
@@ -12740,10 +11479,10 @@ avx2_81:
 	VMOVAPS 1088(R14), Y4
 #line 108 "sample.go"
 	VMOVAPS 1024(R14), Y5
-avx2_82:
+avx2_57:
 #line 108 "sample.go"
 	CMPQ AX, BX
-	JLT avx2_84
+	JLT avx2_59
 	PCALIGN $32
 #line 108 "sample.go"
 	VMOVAPS 0(R14), Y6
@@ -12758,11 +11497,11 @@ avx2_82:
 #line 108 "sample.go"
 	VMOVAPS Y3, 64(R14)
 #line 108 "sample.go"
-	VMOVAPS 7552(R14), Y3
+	VMOVAPS 7616(R14), Y3
 #line 108 "sample.go"
 	VBLENDVPS Y0, Y5, Y3, Y3
 #line 108 "sample.go"
-	VMOVAPS Y3, 7552(R14)
+	VMOVAPS Y3, 7616(R14)
 #line 108 "sample.go"
 	VMOVAPS 128(R14), Y3
 #line 108 "sample.go"
@@ -12775,8 +11514,8 @@ avx2_82:
 	VBLENDVPS Y0, Y2, Y3, Y3
 #line 108 "sample.go"
 	VMOVAPS Y3, 192(R14)
-	JMP avx2_85
-avx2_84:
+	JMP avx2_62
+avx2_59:
 #line 108 "sample.go"
 	MOVL 0(CX)(AX*4), R12
 #line 108 "sample.go"
@@ -12802,13 +11541,13 @@ avx2_84:
 #line 108 "sample.go"
 	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VCMPPS $1, 1728(R14), Y6, Y7
+	VCMPPS $1, 1664(R14), Y6, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(AX*4), Y8
+	LEAQ (R12)(R11*1), R13
 #line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y8, Y8
-#line 108 "sample.go"
-	VANDNPS Y7, Y8, Y7
+	TESTQ $-8, R13
+	JEQ avx2_60
+avx2_61:
 #line 108 "sample.go"
 	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
@@ -12828,7 +11567,9 @@ avx2_84:
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y6, Y6
+	VMOVAPS 1408(R14), Y9
+#line 109 "sample.go"
+	VCMPPS $14, Y6, Y9, Y6
 #line 109 "sample.go"
 	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
@@ -12880,11 +11621,11 @@ avx2_84:
 #line 113 "sample.go"
 	VMOVAPS Y15, 64(R14)
 #line 113 "sample.go"
-	VMOVAPS 7552(R14), Y15
+	VMOVAPS 7616(R14), Y15
 #line 113 "sample.go"
 	VBLENDVPS Y8, Y5, Y15, Y15
 #line 113 "sample.go"
-	VMOVAPS Y15, 7552(R14)
+	VMOVAPS Y15, 7616(R14)
 #line 113 "sample.go"
 	VMOVAPS 128(R14), Y15
 #line 113 "sample.go"
@@ -12972,9 +11713,9 @@ avx2_84:
 	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
-	JNE avx2_82
-	JMP avx2_143
-avx2_85:
+	JNE avx2_57
+	JMP avx2_147
+avx2_62:
 	MOVQ $0, AX
 #line 103 "sample.go"
 	VXORPS Y3, Y3, Y3
@@ -12989,7 +11730,7 @@ avx2_85:
 	VXORPS Y8, Y8, Y8
 #line 108 "sample.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_146
+	JEQ avx2_151
 #line 108 "sample.go"
 	MOVQ 2496(R14), AX
 #line 108 "sample.go"
@@ -13003,7 +11744,7 @@ avx2_85:
 #line 108 "sample.go"
 	VBROADCASTSS 24(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y3, 2048(R14)
+	VMOVAPS Y3, 1984(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), R12
 #line 108 "sample.go"
@@ -13011,7 +11752,7 @@ avx2_85:
 #line 108 "sample.go"
 	VBROADCASTSS 28(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y3, 1984(R14)
+	VMOVAPS Y3, 1920(R14)
 #line 108 "sample.go"
 	MOVQ 2496(R14), R12
 #line 108 "sample.go"
@@ -13019,7 +11760,7 @@ avx2_85:
 #line 108 "sample.go"
 	VBROADCASTSS 32(R12)(R13*1), Y3
 #line 108 "sample.go"
-	VMOVAPS Y3, 1920(R14)
+	VMOVAPS Y3, 1856(R14)
 #line 103 "sample.go"
 	VXORPS Y3, Y3, Y3
 #line 103 "sample.go"
@@ -13029,15 +11770,15 @@ avx2_85:
 #line 103 "sample.go"
 	VXORPS Y6, Y6, Y6
 #line 103 "sample.go"
-	VMOVAPS Y6, 1792(R14)
+	VMOVAPS Y6, 1728(R14)
 #line 103 "sample.go"
 	VXORPS Y6, Y6, Y6
 #line 103 "sample.go"
-	VMOVAPS Y6, 1856(R14)
-avx2_87:
+	VMOVAPS Y6, 1792(R14)
+avx2_64:
 #line 108 "sample.go"
 	CMPQ BX, AX
-	JLT avx2_89
+	JLT avx2_66
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDVPS Y0, 0(R14), Y3, Y1
@@ -13048,61 +11789,39 @@ avx2_87:
 #line 108 "sample.go"
 	VMOVAPS Y1, 1088(R14)
 #line 108 "sample.go"
-	VBLENDVPS Y0, 7552(R14), Y5, Y1
+	VBLENDVPS Y0, 7616(R14), Y5, Y1
 #line 108 "sample.go"
 	VMOVAPS Y1, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS 1792(R14), Y1
+	VMOVAPS 1728(R14), Y1
 #line 108 "sample.go"
 	VBLENDVPS Y0, 128(R14), Y1, Y1
 #line 108 "sample.go"
-	VMOVAPS 1856(R14), Y2
+	VMOVAPS 1792(R14), Y2
 #line 108 "sample.go"
 	VBLENDVPS Y0, 192(R14), Y2, Y2
-	JMP avx2_90
-avx2_89:
+	JMP avx2_69
+avx2_66:
 #line 108 "sample.go"
 	MOVL 0(CX)(BX*4), R12
 #line 108 "sample.go"
 	VBROADCASTSS 0(DX)(R12*4), Y6
 #line 108 "sample.go"
-	VSUBPS 2048(R14), Y6, Y6
+	VSUBPS 1984(R14), Y6, Y6
 #line 108 "sample.go"
 	VSUBPS 1344(R14), Y6, Y6
 #line 108 "sample.go"
 	VBROADCASTSS 0(SI)(R12*4), Y7
 #line 108 "sample.go"
-	VSUBPS 1984(R14), Y7, Y7
+	VSUBPS 1920(R14), Y7, Y7
 #line 108 "sample.go"
 	VSUBPS 1280(R14), Y7, Y7
 #line 108 "sample.go"
 	VBROADCASTSS 0(DI)(R12*4), Y8
 #line 108 "sample.go"
-	VSUBPS 1920(R14), Y8, Y8
+	VSUBPS 1856(R14), Y8, Y8
 #line 108 "sample.go"
 	VSUBPS 1216(R14), Y8, Y8
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 2368(R14), R13
-#line 108 "sample.go"
-	MOVQ 2304(R14), R15
-#line 108 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y9
-#line 108 "sample.go"
-	VADDPS 2112(R14), Y9, Y9
-#line 108 "sample.go"
-	MOVQ R12, R13
-#line 108 "sample.go"
-	ANDQ 7616(R14), R13
-#line 108 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y10
-#line 108 "sample.go"
-	VANDPS 2176(R14), Y10, Y10
-#line 108 "sample.go"
-	VPCMPEQD 448(R14), Y10, Y10
-#line 108 "sample.go"
-	VMAXPS 2240(R14), Y9, Y9
 #line 108 "sample.go"
 	VMULPS Y6, Y6, Y6
 #line 108 "sample.go"
@@ -13114,17 +11833,41 @@ avx2_89:
 #line 108 "sample.go"
 	VADDPS Y7, Y6, Y6
 #line 108 "sample.go"
-	VMULPS Y9, Y9, Y7
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 2368(R14), R13
+#line 108 "sample.go"
+	MOVQ 2304(R14), R15
+#line 108 "sample.go"
+	VBROADCASTSS 0(R15)(R13*4), Y7
+#line 108 "sample.go"
+	VADDPS 2048(R14), Y7, Y7
+#line 108 "sample.go"
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 2240(R14), R13
+#line 108 "sample.go"
+	MOVQ 7680(R14), R15
+#line 108 "sample.go"
+	VBROADCASTSS 0(R15)(R13*4), Y8
+#line 108 "sample.go"
+	VANDPS 2112(R14), Y8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y8, Y8
+#line 108 "sample.go"
+	VMAXPS 2176(R14), Y7, Y7
+#line 108 "sample.go"
+	VMULPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VCMPPS $1, Y7, Y6, Y7
 #line 108 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y8
-#line 108 "sample.go"
-	VPCMPEQD 1664(R14), Y8, Y8
-#line 108 "sample.go"
 	VANDNPS Y7, Y8, Y7
 #line 108 "sample.go"
-	VANDNPS Y7, Y10, Y7
+	LEAQ (R12)(R11*1), R13
+#line 108 "sample.go"
+	TESTQ $-8, R13
+	JEQ avx2_67
+avx2_68:
 #line 108 "sample.go"
 	VANDPS Y7, Y0, Y8
 #line 108 "sample.go"
@@ -13148,7 +11891,9 @@ avx2_89:
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y6, Y6
+	VMOVAPS 1408(R14), Y9
+#line 109 "sample.go"
+	VCMPPS $14, Y6, Y9, Y6
 #line 109 "sample.go"
 	VANDPS Y6, Y8, Y9
 #line 109 "sample.go"
@@ -13166,7 +11911,7 @@ avx2_89:
 #line 109 "sample.go"
 	VORPS Y9, Y6, Y6
 #line 113 "sample.go"
-	VMOVAPS 7552(R14), Y9
+	VMOVAPS 7616(R14), Y9
 #line 113 "sample.go"
 	VPADDD 1600(R14), Y9, Y9
 #line 113 "sample.go"
@@ -13176,7 +11921,7 @@ avx2_89:
 #line 113 "sample.go"
 	VANDNPS 1472(R14), Y6, Y10
 #line 113 "sample.go"
-	VMOVAPS 7552(R14), Y11
+	VMOVAPS 7616(R14), Y11
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y11, Y11
 #line 108 "sample.go"
@@ -13196,19 +11941,19 @@ avx2_89:
 #line 113 "sample.go"
 	VBLENDVPS Y8, 64(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y8, 7552(R14), Y5, Y5
+	VBLENDVPS Y8, 7616(R14), Y5, Y5
 #line 113 "sample.go"
-	VMOVAPS 1792(R14), Y15
+	VMOVAPS 1728(R14), Y15
 #line 113 "sample.go"
 	VBLENDVPS Y8, 128(R14), Y15, Y15
 #line 113 "sample.go"
-	VMOVAPS Y15, 1792(R14)
+	VMOVAPS Y15, 1728(R14)
 #line 113 "sample.go"
-	VMOVAPS 1856(R14), Y15
+	VMOVAPS 1792(R14), Y15
 #line 113 "sample.go"
 	VBLENDVPS Y8, 192(R14), Y15, Y15
 #line 113 "sample.go"
-	VMOVAPS Y15, 1856(R14)
+	VMOVAPS Y15, 1792(R14)
 #line 113 "sample.go"
 	VMOVAPS 320(R14), Y15
 #line 113 "sample.go"
@@ -13278,11 +12023,11 @@ avx2_89:
 #line 113 "sample.go"
 	VMOVAPS Y7, 64(R14)
 #line 113 "sample.go"
-	VMOVAPS 7552(R14), Y7
+	VMOVAPS 7616(R14), Y7
 #line 113 "sample.go"
 	VBLENDVPS Y6, Y9, Y7, Y7
 #line 113 "sample.go"
-	VMOVAPS Y7, 7552(R14)
+	VMOVAPS Y7, 7616(R14)
 #line 113 "sample.go"
 	VORPS Y14, Y0, Y0
 #line 108 "sample.go"
@@ -13292,9 +12037,9 @@ avx2_89:
 	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
-	JNE avx2_87
-	JMP avx2_145
-avx2_90:
+	JNE avx2_64
+	JMP avx2_150
+avx2_69:
 #line 108 "sample.go"
 	MOVQ 2432(R14), AX
 #line 108 "sample.go"
@@ -13306,13 +12051,13 @@ avx2_90:
 	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
 	VTESTPS Y3, Y3
-	JNE avx2_79
-	JMP avx2_147
-avx2_92:
+	JNE avx2_54
+	JMP avx2_152
+avx2_71:
 #line 108 "sample.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_100
-avx2_93:
+	JEQ avx2_79
+avx2_72:
 #line 103 "sample.go"
 	VXORPS Y1, Y1, Y1
 #line 103 "sample.go"
@@ -13324,11 +12069,11 @@ avx2_93:
 #line 103 "sample.go"
 	VXORPS Y5, Y5, Y5
 #line 108 "sample.go"
-	MOVQ 5568(R14), AX
-avx2_94:
+	MOVQ 5632(R14), AX
+avx2_73:
 #line 108 "sample.go"
-	CMPQ AX, 2880(R14)
-	JLT avx2_96
+	CMPQ AX, 2944(R14)
+	JLT avx2_75
 	PCALIGN $32
 #line 108 "sample.go"
 	VBLENDVPS Y0, 320(R14), Y1, Y1
@@ -13340,18 +12085,18 @@ avx2_94:
 	VBLENDVPS Y0, 832(R14), Y4, Y4
 #line 108 "sample.go"
 	VBLENDVPS Y0, 896(R14), Y5, Y5
-	JMP avx2_99
-avx2_96:
+	JMP avx2_78
+avx2_75:
 #line 108 "sample.go"
-	MOVQ AX, BX
+	MOVQ 2688(R14), BX
 #line 108 "sample.go"
-	ADDQ 2624(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 108 "sample.go"
 	MOVQ 2560(R14), R12
 #line 108 "sample.go"
 	VMOVUPS 0(R12)(BX*4), Y6
 #line 108 "sample.go"
-	VMOVAPS 3136(R14), Y7
+	VMOVAPS 3200(R14), Y7
 #line 108 "sample.go"
 	VPCMPGTD Y6, Y7, Y7
 #line 108 "sample.go"
@@ -13359,34 +12104,34 @@ avx2_96:
 #line 108 "sample.go"
 	VXORPS Y8, Y7, Y9
 #line 108 "sample.go"
-	VANDNPS Y0, Y7, Y8
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
-	VANDPS Y7, Y0, Y0
+	VMOVUPS 64(R12)(BX*4), Y8
+#line 108 "sample.go"
+	VMULPS Y8, Y8, Y8
 #line 108 "sample.go"
 	MOVQ 2560(R14), R12
 #line 108 "sample.go"
-	VMOVUPS 64(R12)(BX*4), Y10
-#line 108 "sample.go"
-	MOVQ 2560(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 128(R12)(BX*4), Y11
-#line 108 "sample.go"
-	MOVQ 2560(R14), R12
-#line 108 "sample.go"
-	VMOVUPS 192(R12)(BX*4), Y12
-#line 108 "sample.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_98
+	VMOVUPS 128(R12)(BX*4), Y10
 #line 108 "sample.go"
 	VMULPS Y10, Y10, Y10
 #line 108 "sample.go"
-	VMULPS Y11, Y11, Y11
+	VADDPS Y10, Y8, Y8
 #line 108 "sample.go"
-	VADDPS Y11, Y10, Y10
+	MOVQ 2560(R14), R12
 #line 108 "sample.go"
-	VMULPS Y12, Y12, Y11
+	VMOVUPS 192(R12)(BX*4), Y10
 #line 108 "sample.go"
-	VADDPS Y11, Y10, Y10
+	VMULPS Y10, Y10, Y10
+#line 108 "sample.go"
+	VADDPS Y10, Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y0, Y7, Y10
+#line 108 "sample.go"
+	VANDPS Y7, Y0, Y0
+#line 108 "sample.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_77
 #line 108 "sample.go"
 	VPSLLD $2, Y6, Y11
 #line 108 "sample.go"
@@ -13402,11 +12147,11 @@ avx2_96:
 #line 108 "sample.go"
 	VPGATHERDD Y12, 0(R9)(Y11*1), Y14
 #line 108 "sample.go"
-	VMOVAPS 3200(R14), Y11
+	VMOVAPS 3264(R14), Y11
 #line 108 "sample.go"
 	VPADDD Y6, Y11, Y11
 #line 108 "sample.go"
-	VANDPS 3072(R14), Y11, Y11
+	VANDPS 3136(R14), Y11, Y11
 #line 108 "sample.go"
 	VPSLLD $3, Y11, Y12
 #line 108 "sample.go"
@@ -13420,7 +12165,7 @@ avx2_96:
 #line 108 "sample.go"
 	VPSRLVD Y12, Y15, Y6
 #line 108 "sample.go"
-	VANDPS 3008(R14), Y6, Y6
+	VANDPS 3072(R14), Y6, Y6
 #line 108 "sample.go"
 	VMOVAPS 384(R14), Y9
 #line 108 "sample.go"
@@ -13432,7 +12177,7 @@ avx2_96:
 #line 108 "sample.go"
 	VANDPS Y11, Y9, Y9
 #line 108 "sample.go"
-	VANDNPS Y8, Y9, Y9
+	VANDNPS Y10, Y9, Y9
 #line 108 "sample.go"
 	VANDPS 960(R14), Y9, Y9
 #line 108 "sample.go"
@@ -13440,77 +12185,79 @@ avx2_96:
 #line 108 "sample.go"
 	JNE avx2_end
 #line 109 "sample.go"
-	VCMPPS $1, 1408(R14), Y10, Y9
+	VMOVAPS 1408(R14), Y9
 #line 109 "sample.go"
-	VANDPS Y8, Y9, Y10
+	VCMPPS $14, Y8, Y9, Y8
 #line 109 "sample.go"
-	VANDNPS Y8, Y9, Y9
+	VANDPS Y10, Y8, Y9
+#line 109 "sample.go"
+	VANDNPS Y10, Y8, Y8
 #line 109 "sample.go"
 	VPCMPEQD 1536(R14), Y6, Y6
 #line 109 "sample.go"
-	VANDNPS Y10, Y6, Y6
+	VANDNPS Y9, Y6, Y6
 #line 109 "sample.go"
-	VORPS Y6, Y9, Y6
+	VORPS Y6, Y8, Y6
 #line 113 "sample.go"
-	VMOVAPS 256(R14), Y9
+	VMOVAPS 256(R14), Y8
 #line 113 "sample.go"
-	VPADDD 1600(R14), Y9, Y9
+	VPADDD 1600(R14), Y8, Y8
 #line 113 "sample.go"
-	VPSLLD $16, Y9, Y9
+	VPSLLD $16, Y8, Y8
 #line 113 "sample.go"
-	VPSRAD $16, Y9, Y9
+	VPSRAD $16, Y8, Y8
 #line 113 "sample.go"
-	VANDNPS 1472(R14), Y6, Y10
+	VANDNPS 1472(R14), Y6, Y9
 #line 113 "sample.go"
 	VMOVAPS 256(R14), Y11
 #line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y11, Y11
+	VBLENDVPS Y6, Y8, Y11, Y11
 #line 113 "sample.go"
 	VBLENDVPS Y6, 832(R14), Y13, Y12
 #line 113 "sample.go"
 	VBLENDVPS Y6, 896(R14), Y14, Y13
 #line 113 "sample.go"
-	VANDPS Y8, Y6, Y14
+	VANDPS Y10, Y6, Y14
 #line 113 "sample.go"
-	VANDNPS Y8, Y6, Y8
+	VANDNPS Y10, Y6, Y10
 #line 113 "sample.go"
-	VBLENDVPS Y8, 320(R14), Y1, Y1
+	VBLENDVPS Y10, 320(R14), Y1, Y1
 #line 113 "sample.go"
-	VBLENDVPS Y8, 384(R14), Y2, Y2
+	VBLENDVPS Y10, 384(R14), Y2, Y2
 #line 113 "sample.go"
-	VBLENDVPS Y8, 256(R14), Y3, Y3
+	VBLENDVPS Y10, 256(R14), Y3, Y3
 #line 113 "sample.go"
-	VBLENDVPS Y8, 832(R14), Y4, Y4
+	VBLENDVPS Y10, 832(R14), Y4, Y4
 #line 113 "sample.go"
-	VBLENDVPS Y8, 896(R14), Y5, Y5
+	VBLENDVPS Y10, 896(R14), Y5, Y5
 #line 113 "sample.go"
 	VMOVAPS 512(R14), Y15
 #line 113 "sample.go"
-	VBLENDVPS Y8, Y10, Y15, Y15
+	VBLENDVPS Y10, Y9, Y15, Y15
 #line 113 "sample.go"
 	VMOVAPS Y15, 512(R14)
 #line 113 "sample.go"
-	VANDNPS 576(R14), Y8, Y10
+	VANDNPS 576(R14), Y10, Y9
 #line 113 "sample.go"
-	VMOVAPS Y10, 576(R14)
+	VMOVAPS Y9, 576(R14)
 #line 113 "sample.go"
-	VMOVAPS 640(R14), Y10
+	VMOVAPS 640(R14), Y9
 #line 113 "sample.go"
-	VBLENDVPS Y8, Y11, Y10, Y10
+	VBLENDVPS Y10, Y11, Y9, Y9
 #line 113 "sample.go"
-	VMOVAPS Y10, 640(R14)
+	VMOVAPS Y9, 640(R14)
 #line 113 "sample.go"
-	VMOVAPS 704(R14), Y10
+	VMOVAPS 704(R14), Y9
 #line 113 "sample.go"
-	VBLENDVPS Y8, Y12, Y10, Y10
+	VBLENDVPS Y10, Y12, Y9, Y9
 #line 113 "sample.go"
-	VMOVAPS Y10, 704(R14)
+	VMOVAPS Y9, 704(R14)
 #line 113 "sample.go"
-	VMOVAPS 768(R14), Y10
+	VMOVAPS 768(R14), Y9
 #line 113 "sample.go"
-	VBLENDVPS Y8, Y13, Y10, Y10
+	VBLENDVPS Y10, Y13, Y9, Y9
 #line 113 "sample.go"
-	VMOVAPS Y10, 768(R14)
+	VMOVAPS Y9, 768(R14)
 #line 113 "sample.go"
 	VANDNPS Y6, Y7, Y6
 #line 113 "sample.go"
@@ -13524,12 +12271,12 @@ avx2_96:
 #line 113 "sample.go"
 	VMOVAPS 256(R14), Y7
 #line 113 "sample.go"
-	VBLENDVPS Y6, Y9, Y7, Y7
+	VBLENDVPS Y6, Y8, Y7, Y7
 #line 113 "sample.go"
 	VMOVAPS Y7, 256(R14)
 #line 113 "sample.go"
 	VORPS Y0, Y14, Y0
-avx2_98:
+avx2_77:
 #line 108 "sample.go"
 	ADDQ $64, AX
 #line 108 "sample.go"
@@ -13537,9 +12284,9 @@ avx2_98:
 	VXORPS Y7, Y7, Y7
 #line 108 "sample.go"
 	VTESTPS Y6, Y6
-	JNE avx2_94
-	JMP avx2_150
-avx2_99:
+	JNE avx2_73
+	JMP avx2_155
+avx2_78:
 #line 108 "sample.go"
 	VMOVAPS 512(R14), Y6
 #line 108 "sample.go"
@@ -13570,19 +12317,19 @@ avx2_99:
 	VBLENDVPS Y0, Y5, Y1, Y1
 #line 108 "sample.go"
 	VMOVAPS Y1, 768(R14)
-avx2_100:
+avx2_79:
 #line 108 "sample.go"
 	VMOVAPS 576(R14), Y0
 #line 108 "sample.go"
-	VPCMPEQD 4928(R14), Y0, Y0
+	VPCMPEQD 4992(R14), Y0, Y0
 #line 108 "sample.go"
 	VMOVAPS 512(R14), Y1
 #line 108 "sample.go"
-	VPCMPEQD 4928(R14), Y1, Y1
+	VPCMPEQD 4992(R14), Y1, Y1
 #line 108 "sample.go"
 	VANDPS Y1, Y0, Y0
 #line 108 "sample.go"
-	VANDPS 3328(R14), Y0, Y0
+	VANDPS 3392(R14), Y0, Y0
 #line 108 "sample.go"
 	VANDPS 960(R14), Y0, Y0
 #line 108 "sample.go"
@@ -13600,9 +12347,9 @@ avx2_100:
 #line 108 "sample.go"
 	VANDPS Y1, Y0, Y1
 #line 108 "sample.go"
-	VANDPS 3328(R14), Y1, Y2
+	VANDPS 3392(R14), Y1, Y2
 #line 108 "sample.go"
-	VANDNPS 3328(R14), Y1, Y3
+	VANDNPS 3392(R14), Y1, Y3
 #line 111 "sample.go"
 	VMOVAPS 512(R14), Y4
 #line 111 "sample.go"
@@ -13622,15 +12369,15 @@ avx2_100:
 #line 111 "sample.go"
 	VBLENDVPS Y1, 1472(R14), Y2, Y2
 #line 111 "sample.go"
-	VMOVAPS 4224(R14), Y3
+	VMOVAPS 3968(R14), Y3
 #line 111 "sample.go"
 	VBLENDVPS Y1, 640(R14), Y3, Y3
 #line 111 "sample.go"
-	VMOVAPS 4288(R14), Y4
+	VMOVAPS 4032(R14), Y4
 #line 111 "sample.go"
 	VBLENDVPS Y1, 704(R14), Y4, Y4
 #line 111 "sample.go"
-	VMOVAPS 4352(R14), Y5
+	VMOVAPS 4096(R14), Y5
 #line 111 "sample.go"
 	VBLENDVPS Y1, 768(R14), Y5, Y5
 #line 111 "sample.go"
@@ -13641,17 +12388,1456 @@ avx2_100:
 	VBLENDVPS Y0, 704(R14), Y4, Y3
 #line 111 "sample.go"
 	VBLENDVPS Y0, 768(R14), Y5, Y4
-avx2_101:
+avx2_80:
 #line 111 "sample.go"
-	VANDPS 3392(R14), Y0, Y5
+	VANDPS 3456(R14), Y0, Y5
 #line 111 "sample.go"
-	VANDNPS 3392(R14), Y0, Y6
+	VANDNPS 3456(R14), Y0, Y6
 #line 111 "sample.go"
 	VMOVAPS 3584(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, 4416(R14), Y7, Y7
+	VBLENDVPS Y6, 4160(R14), Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 3584(R14)
+#line 111 "sample.go"
+	VMOVAPS 3648(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 4224(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3648(R14)
+#line 111 "sample.go"
+	VMOVAPS 3712(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 3968(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3712(R14)
+#line 111 "sample.go"
+	VMOVAPS 3776(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 4032(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3776(R14)
+#line 111 "sample.go"
+	VMOVAPS 3840(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 4096(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3840(R14)
+#line 111 "sample.go"
+	VMOVAPS 4480(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 5312(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4480(R14)
+#line 111 "sample.go"
+	VMOVAPS 4544(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 5248(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4544(R14)
+#line 111 "sample.go"
+	VMOVAPS 4288(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 5376(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4288(R14)
+#line 111 "sample.go"
+	VMOVAPS 4352(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 5184(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4352(R14)
+#line 111 "sample.go"
+	VMOVAPS 4416(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 5120(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4416(R14)
+#line 111 "sample.go"
+	VMOVAPS 4608(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, Y1, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4608(R14)
+#line 111 "sample.go"
+	VANDNPS 4672(R14), Y6, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4672(R14)
+#line 111 "sample.go"
+	VMOVAPS 4736(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, Y2, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4736(R14)
+#line 111 "sample.go"
+	VMOVAPS 4800(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, Y3, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4800(R14)
+#line 111 "sample.go"
+	VMOVAPS 4864(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, Y4, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4864(R14)
+#line 111 "sample.go"
+	VMOVAPS 3520(R14), Y6
+#line 111 "sample.go"
+	VANDPS Y0, Y6, Y0
+#line 111 "sample.go"
+	VMOVAPS 4160(R14), Y6
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y1, Y6, Y6
+#line 111 "sample.go"
+	VMOVAPS Y6, 4160(R14)
+#line 111 "sample.go"
+	VANDNPS 4224(R14), Y0, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4224(R14)
+#line 111 "sample.go"
+	VMOVAPS 3968(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y2, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 3968(R14)
+#line 111 "sample.go"
+	VMOVAPS 4032(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y3, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4032(R14)
+#line 111 "sample.go"
+	VMOVAPS 4096(R14), Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4096(R14)
+#line 111 "sample.go"
+	VORPS 3328(R14), Y5, Y0
+#line 111 "sample.go"
+	VMOVAPS Y0, 3328(R14)
+avx2_81:
+#line 104 "sample.go"
+	MOVQ 5056(R14), AX
+#line 104 "sample.go"
+	ADDQ $1, AX
+#line 104 "sample.go"
+	MOVQ AX, 5056(R14)
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VANDPS 960(R14), Y0, Y0
+	VXORPS Y1, Y1, Y1
+#line 104 "sample.go"
+	VTESTPS Y0, Y0
+	JNE avx2_47
+	JMP avx2_159
+avx2_82:
+#line 104 "sample.go"
+	MOVQ 5952(R14), AX
+#line 104 "sample.go"
+	ADDQ $36, AX
+#line 104 "sample.go"
+	MOVQ AX, 5952(R14)
+avx2_83:
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VANDPS 960(R14), Y0, Y0
+	VXORPS Y1, Y1, Y1
+#line 104 "sample.go"
+	VTESTPS Y0, Y0
+	JNE avx2_7
+	JMP avx2_161
+avx2_84:
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VTESTPS Y0, Y0
+	JEQ avx2_120
+avx2_85:
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3648(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3712(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3776(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3840(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 3904(R14)
+#line 104 "sample.go"
+	MOVQ 5632(R14), AX
+#line 104 "sample.go"
+	MOVQ AX, 3584(R14)
+avx2_86:
+#line 104 "sample.go"
+	MOVQ 3584(R14), AX
+#line 104 "sample.go"
+	CMPQ AX, 2944(R14)
+	JLT avx2_88
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 3648(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 4480(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 3648(R14)
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 3712(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 4544(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 3712(R14)
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 3776(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 4288(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 3776(R14)
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 3840(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 4352(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 3840(R14)
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS 3904(R14), Y1
+#line 104 "sample.go"
+	VBLENDVPS Y0, 4416(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 3904(R14)
+	JMP avx2_119
+avx2_88:
+#line 104 "sample.go"
+	MOVQ 3584(R14), AX
+#line 104 "sample.go"
+	MOVQ 2688(R14), BX
+#line 104 "sample.go"
+	LEAQ (AX)(BX*1), AX
+#line 104 "sample.go"
+	MOVQ 2560(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y0
+#line 104 "sample.go"
+	VMOVAPS 3200(R14), Y1
+#line 104 "sample.go"
+	VPCMPGTD Y0, Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS Y1, 3520(R14)
+#line 104 "sample.go"
+	VMOVAPS 3520(R14), Y1
+#line 104 "sample.go"
+	VPCMPEQD Y2, Y2, Y2
+#line 104 "sample.go"
+	VXORPS Y2, Y1, Y1
+#line 104 "sample.go"
+	MOVQ 2560(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 64(BX)(AX*4), Y2
+#line 104 "sample.go"
+	VMULPS Y2, Y2, Y2
+#line 104 "sample.go"
+	MOVQ 2560(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 128(BX)(AX*4), Y3
+#line 104 "sample.go"
+	VMULPS Y3, Y3, Y3
+#line 104 "sample.go"
+	VADDPS Y3, Y2, Y2
+#line 104 "sample.go"
+	MOVQ 2560(R14), BX
+#line 104 "sample.go"
+	VMOVUPS 192(BX)(AX*4), Y3
+#line 104 "sample.go"
+	VMULPS Y3, Y3, Y3
+#line 104 "sample.go"
+	VADDPS Y3, Y2, Y2
+#line 104 "sample.go"
+	VMOVAPS Y2, 1408(R14)
+#line 104 "sample.go"
+	VMOVAPS 3520(R14), Y2
+#line 104 "sample.go"
+	VANDNPS 3328(R14), Y2, Y2
+#line 104 "sample.go"
+	VMOVAPS Y2, 3456(R14)
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y2
+#line 104 "sample.go"
+	VANDPS 3520(R14), Y2, Y2
+#line 104 "sample.go"
+	VMOVAPS Y2, 3328(R14)
+#line 104 "sample.go"
+	VMOVAPS 3456(R14), Y2
+#line 104 "sample.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_118
+#line 104 "sample.go"
+	VMOVAPS 3264(R14), Y2
+#line 104 "sample.go"
+	VPADDD Y0, Y2, Y2
+#line 104 "sample.go"
+	VANDPS 3136(R14), Y2, Y2
+#line 104 "sample.go"
+	VPSLLD $3, Y2, Y3
+#line 104 "sample.go"
+	VPSUBD Y2, Y0, Y0
+#line 104 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VMOVAPS Y1, Y2
+#line 104 "sample.go"
+	VPGATHERDD Y2, 0(R10)(Y0*1), Y4
+#line 104 "sample.go"
+	VPSRLVD Y3, Y4, Y0
+#line 104 "sample.go"
+	VANDPS 3072(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS 4544(R14), Y1
+#line 104 "sample.go"
+	VPCMPEQD 448(R14), Y1, Y1
+#line 104 "sample.go"
+	VMOVAPS 4480(R14), Y2
+#line 104 "sample.go"
+	VPCMPEQD 448(R14), Y2, Y2
+#line 104 "sample.go"
+	VANDPS Y2, Y1, Y1
+#line 104 "sample.go"
+	VANDNPS 3456(R14), Y1, Y1
+#line 104 "sample.go"
+	VANDPS 960(R14), Y1, Y1
+#line 104 "sample.go"
+	VTESTPS Y1, Y1
+#line 104 "sample.go"
+	JNE avx2_end
+#line 105 "sample.go"
+	VPCMPEQD 448(R14), Y0, Y0
+#line 105 "sample.go"
+	VANDNPS 3456(R14), Y0, Y1
+#line 105 "sample.go"
+	VMOVAPS Y1, 3392(R14)
+#line 105 "sample.go"
+	VPCMPEQD Y1, Y1, Y1
+#line 105 "sample.go"
+	VXORPS Y1, Y0, Y0
+#line 105 "sample.go"
+	VMOVAPS Y0, 3968(R14)
+	VXORPS Y0, Y0, Y0
+#line 106 "sample.go"
+	VBROADCASTSS constants<>+32(SB), Y1
+#line 105 "sample.go"
+	VMOVAPS 3392(R14), Y2
+#line 105 "sample.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_176
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 1152(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 1088(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 320(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 384(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 256(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 832(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 896(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 512(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 576(R14)
+#line 104 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 640(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 704(R14)
+#line 103 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 103 "sample.go"
+	VMOVAPS Y0, 768(R14)
+#line 105 "sample.go"
+	VMOVAPS 3392(R14), Y0
+#line 105 "sample.go"
+	MOVQ 5696(R14), AX
+#line 105 "sample.go"
+	MOVQ AX, 2432(R14)
+#line 105 "sample.go"
+	VMOVAPS 4288(R14), Y1
+#line 105 "sample.go"
+	VMOVAPS Y1, 1024(R14)
+#line 105 "sample.go"
+	VMOVAPS 4352(R14), Y1
+#line 105 "sample.go"
+	VMOVAPS 4416(R14), Y2
+avx2_91:
+#line 108 "sample.go"
+	MOVQ 2432(R14), AX
+#line 108 "sample.go"
+	CMPQ AX, 3008(R14)
+	JLT avx2_93
+#line 108 "sample.go"
+	VMOVAPS 320(R14), Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, 1152(R14), Y3, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 320(R14)
+#line 108 "sample.go"
+	VMOVAPS 384(R14), Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, 1088(R14), Y3, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 384(R14)
+#line 108 "sample.go"
+	VMOVAPS 256(R14), Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, 1024(R14), Y3, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 256(R14)
+#line 108 "sample.go"
+	VMOVAPS 832(R14), Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y1, Y3, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 832(R14)
+#line 108 "sample.go"
+	VMOVAPS 896(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y2, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 896(R14)
+	JMP avx2_108
+avx2_93:
+#line 108 "sample.go"
+	MOVQ 2496(R14), AX
+#line 108 "sample.go"
+	MOVQ 2432(R14), BX
+#line 108 "sample.go"
+	VBROADCASTSS 12(AX)(BX*1), Y3
+#line 108 "sample.go"
+	VMOVAPS 2880(R14), Y4
+#line 108 "sample.go"
+	VSUBPS Y3, Y4, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1344(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), AX
+#line 108 "sample.go"
+	MOVQ 2432(R14), BX
+#line 108 "sample.go"
+	VBROADCASTSS 16(AX)(BX*1), Y3
+#line 108 "sample.go"
+	VMOVAPS 2816(R14), Y4
+#line 108 "sample.go"
+	VSUBPS Y3, Y4, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1280(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), AX
+#line 108 "sample.go"
+	MOVQ 2432(R14), BX
+#line 108 "sample.go"
+	VBROADCASTSS 20(AX)(BX*1), Y3
+#line 108 "sample.go"
+	VMOVAPS 2752(R14), Y4
+#line 108 "sample.go"
+	VSUBPS Y3, Y4, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1216(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), AX
+#line 108 "sample.go"
+	MOVQ 2432(R14), BX
+#line 108 "sample.go"
+	MOVL 0(AX)(BX*1), AX
+#line 108 "sample.go"
+	MOVQ 2496(R14), BX
+#line 108 "sample.go"
+	MOVQ 2432(R14), R12
+#line 108 "sample.go"
+	MOVL 4(BX)(R12*1), BX
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 0(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 64(R14)
+#line 104 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 104 "sample.go"
+	VMOVAPS Y3, 7616(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 128(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VMOVAPS Y3, 192(R14)
+#line 108 "sample.go"
+	VMOVAPS 1152(R14), Y3
+#line 108 "sample.go"
+	VMOVAPS 1088(R14), Y4
+#line 108 "sample.go"
+	VMOVAPS 1024(R14), Y5
+avx2_94:
+#line 108 "sample.go"
+	CMPQ AX, BX
+	JLT avx2_96
+	PCALIGN $32
+#line 108 "sample.go"
+	VMOVAPS 0(R14), Y6
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y3, Y6, Y6
+#line 108 "sample.go"
+	VMOVAPS Y6, 0(R14)
+#line 108 "sample.go"
+	VMOVAPS 64(R14), Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y4, Y3, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 64(R14)
+#line 108 "sample.go"
+	VMOVAPS 7616(R14), Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y5, Y3, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 7616(R14)
+#line 108 "sample.go"
+	VMOVAPS 128(R14), Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y1, Y3, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 128(R14)
+#line 108 "sample.go"
+	VMOVAPS 192(R14), Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y2, Y3, Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 192(R14)
+	JMP avx2_99
+avx2_96:
+#line 108 "sample.go"
+	MOVL 0(CX)(AX*4), R12
+#line 108 "sample.go"
+	VBROADCASTSS 0(DX)(R12*4), Y6
+#line 108 "sample.go"
+	VSUBPS 1344(R14), Y6, Y6
+#line 108 "sample.go"
+	VBROADCASTSS 0(SI)(R12*4), Y7
+#line 108 "sample.go"
+	VSUBPS 1280(R14), Y7, Y7
+#line 108 "sample.go"
+	VBROADCASTSS 0(DI)(R12*4), Y8
+#line 108 "sample.go"
+	VSUBPS 1216(R14), Y8, Y8
+#line 108 "sample.go"
+	VMULPS Y6, Y6, Y6
+#line 108 "sample.go"
+	VMULPS Y7, Y7, Y7
+#line 108 "sample.go"
+	VADDPS Y7, Y6, Y6
+#line 108 "sample.go"
+	VMULPS Y8, Y8, Y7
+#line 108 "sample.go"
+	VADDPS Y7, Y6, Y6
+#line 108 "sample.go"
+	VCMPPS $1, 1664(R14), Y6, Y7
+#line 108 "sample.go"
+	LEAQ (R12)(R11*1), R13
+#line 108 "sample.go"
+	TESTQ $-8, R13
+	JEQ avx2_97
+avx2_98:
+#line 108 "sample.go"
+	VANDPS Y7, Y0, Y8
+#line 108 "sample.go"
+	VANDNPS Y0, Y7, Y0
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y4, Y9
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y3, Y10
+#line 108 "sample.go"
+	VANDPS Y10, Y9, Y9
+#line 108 "sample.go"
+	VANDNPS Y8, Y9, Y9
+#line 108 "sample.go"
+	VANDPS 960(R14), Y9, Y9
+#line 108 "sample.go"
+	VTESTPS Y9, Y9
+#line 108 "sample.go"
+	JNE avx2_end
+#line 109 "sample.go"
+	VMOVAPS 1408(R14), Y9
+#line 109 "sample.go"
+	VCMPPS $14, Y6, Y9, Y6
+#line 109 "sample.go"
+	VANDPS Y6, Y8, Y9
+#line 109 "sample.go"
+	VANDNPS Y8, Y6, Y6
+#line 108 "sample.go"
+	MOVBLZX 0(R10)(R12*1), R13
+#line 108 "sample.go"
+	VMOVD R13, X10
+#line 108 "sample.go"
+	VPBROADCASTD X10, Y10
+#line 109 "sample.go"
+	VPCMPEQD 1536(R14), Y10, Y10
+#line 109 "sample.go"
+	VANDNPS Y9, Y10, Y9
+#line 109 "sample.go"
+	VORPS Y9, Y6, Y6
+#line 113 "sample.go"
+	VPADDD 1600(R14), Y5, Y9
+#line 113 "sample.go"
+	VPSLLD $16, Y9, Y9
+#line 113 "sample.go"
+	VPSRAD $16, Y9, Y9
+#line 113 "sample.go"
+	VANDNPS 1472(R14), Y6, Y10
+#line 113 "sample.go"
+	VBLENDVPS Y6, Y9, Y5, Y11
+#line 108 "sample.go"
+	VBROADCASTSS 0(R8)(R12*4), Y12
+#line 113 "sample.go"
+	VBLENDVPS Y6, Y1, Y12, Y12
+#line 108 "sample.go"
+	VBROADCASTSS 0(R9)(R12*4), Y13
+#line 113 "sample.go"
+	VBLENDVPS Y6, Y2, Y13, Y13
+#line 113 "sample.go"
+	VANDPS Y6, Y8, Y14
+#line 113 "sample.go"
+	VANDNPS Y8, Y6, Y8
+#line 113 "sample.go"
+	VMOVAPS 0(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y3, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 0(R14)
+#line 113 "sample.go"
+	VMOVAPS 64(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y4, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 64(R14)
+#line 113 "sample.go"
+	VMOVAPS 7616(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y5, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 7616(R14)
+#line 113 "sample.go"
+	VMOVAPS 128(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y1, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 128(R14)
+#line 113 "sample.go"
+	VMOVAPS 192(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y2, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 192(R14)
+#line 113 "sample.go"
+	VMOVAPS 320(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1152(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 320(R14)
+#line 113 "sample.go"
+	VMOVAPS 384(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1088(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1024(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 256(R14)
+#line 113 "sample.go"
+	VMOVAPS 832(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y1, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 832(R14)
+#line 113 "sample.go"
+	VMOVAPS 896(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y2, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 896(R14)
+#line 113 "sample.go"
+	VMOVAPS 512(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y10, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 512(R14)
+#line 113 "sample.go"
+	VANDNPS 576(R14), Y8, Y10
+#line 113 "sample.go"
+	VMOVAPS Y10, 576(R14)
+#line 113 "sample.go"
+	VMOVAPS 640(R14), Y10
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y11, Y10, Y10
+#line 113 "sample.go"
+	VMOVAPS Y10, 640(R14)
+#line 113 "sample.go"
+	VMOVAPS 704(R14), Y10
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y12, Y10, Y10
+#line 113 "sample.go"
+	VMOVAPS Y10, 704(R14)
+#line 113 "sample.go"
+	VMOVAPS 768(R14), Y10
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y13, Y10, Y10
+#line 113 "sample.go"
+	VMOVAPS Y10, 768(R14)
+#line 113 "sample.go"
+	VANDPS Y6, Y7, Y6
+#line 113 "sample.go"
+	VANDNPS Y3, Y6, Y3
+#line 113 "sample.go"
+	VANDNPS Y4, Y6, Y4
+#line 113 "sample.go"
+	VBLENDVPS Y6, Y9, Y5, Y5
+#line 113 "sample.go"
+	VORPS Y14, Y0, Y0
+#line 108 "sample.go"
+	ADDQ $1, AX
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
+#line 108 "sample.go"
+	VTESTPS Y6, Y6
+	JNE avx2_94
+	JMP avx2_166
+avx2_99:
+	MOVQ $0, AX
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VXORPS Y5, Y5, Y5
+#line 103 "sample.go"
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+#line 108 "sample.go"
+	VTESTPS Y0, Y0
+	JEQ avx2_170
+#line 108 "sample.go"
+	MOVQ 2496(R14), AX
+#line 108 "sample.go"
+	MOVQ 2432(R14), R12
+#line 108 "sample.go"
+	MOVL 8(AX)(R12*1), AX
+#line 108 "sample.go"
+	MOVQ 2496(R14), R12
+#line 108 "sample.go"
+	MOVQ 2432(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 24(R12)(R13*1), Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1984(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), R12
+#line 108 "sample.go"
+	MOVQ 2432(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 28(R12)(R13*1), Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1920(R14)
+#line 108 "sample.go"
+	MOVQ 2496(R14), R12
+#line 108 "sample.go"
+	MOVQ 2432(R14), R13
+#line 108 "sample.go"
+	VBROADCASTSS 32(R12)(R13*1), Y3
+#line 108 "sample.go"
+	VMOVAPS Y3, 1856(R14)
+#line 103 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 104 "sample.go"
+	VXORPS Y5, Y5, Y5
+#line 103 "sample.go"
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VMOVAPS Y6, 1728(R14)
+#line 103 "sample.go"
+	VXORPS Y6, Y6, Y6
+#line 103 "sample.go"
+	VMOVAPS Y6, 1792(R14)
+avx2_101:
+#line 108 "sample.go"
+	CMPQ BX, AX
+	JLT avx2_103
+	PCALIGN $32
+#line 108 "sample.go"
+	VBLENDVPS Y0, 0(R14), Y3, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 1152(R14)
+#line 108 "sample.go"
+	VBLENDVPS Y0, 64(R14), Y4, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 1088(R14)
+#line 108 "sample.go"
+	VBLENDVPS Y0, 7616(R14), Y5, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 1024(R14)
+#line 108 "sample.go"
+	VMOVAPS 1728(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, 128(R14), Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS 1792(R14), Y2
+#line 108 "sample.go"
+	VBLENDVPS Y0, 192(R14), Y2, Y2
+	JMP avx2_106
+avx2_103:
+#line 108 "sample.go"
+	MOVL 0(CX)(BX*4), R12
+#line 108 "sample.go"
+	VBROADCASTSS 0(DX)(R12*4), Y6
+#line 108 "sample.go"
+	VSUBPS 1984(R14), Y6, Y6
+#line 108 "sample.go"
+	VSUBPS 1344(R14), Y6, Y6
+#line 108 "sample.go"
+	VBROADCASTSS 0(SI)(R12*4), Y7
+#line 108 "sample.go"
+	VSUBPS 1920(R14), Y7, Y7
+#line 108 "sample.go"
+	VSUBPS 1280(R14), Y7, Y7
+#line 108 "sample.go"
+	VBROADCASTSS 0(DI)(R12*4), Y8
+#line 108 "sample.go"
+	VSUBPS 1856(R14), Y8, Y8
+#line 108 "sample.go"
+	VSUBPS 1216(R14), Y8, Y8
+#line 108 "sample.go"
+	VMULPS Y6, Y6, Y6
+#line 108 "sample.go"
+	VMULPS Y7, Y7, Y7
+#line 108 "sample.go"
+	VADDPS Y7, Y6, Y6
+#line 108 "sample.go"
+	VMULPS Y8, Y8, Y7
+#line 108 "sample.go"
+	VADDPS Y7, Y6, Y6
+#line 108 "sample.go"
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 2368(R14), R13
+#line 108 "sample.go"
+	MOVQ 2304(R14), R15
+#line 108 "sample.go"
+	VBROADCASTSS 0(R15)(R13*4), Y7
+#line 108 "sample.go"
+	VADDPS 2048(R14), Y7, Y7
+#line 108 "sample.go"
+	MOVQ R12, R13
+#line 108 "sample.go"
+	ANDQ 2240(R14), R13
+#line 108 "sample.go"
+	MOVQ 7680(R14), R15
+#line 108 "sample.go"
+	VBROADCASTSS 0(R15)(R13*4), Y8
+#line 108 "sample.go"
+	VANDPS 2112(R14), Y8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y8, Y8
+#line 108 "sample.go"
+	VMAXPS 2176(R14), Y7, Y7
+#line 108 "sample.go"
+	VMULPS Y7, Y7, Y7
+#line 108 "sample.go"
+	VCMPPS $1, Y7, Y6, Y7
+#line 108 "sample.go"
+	VANDNPS Y7, Y8, Y7
+#line 108 "sample.go"
+	LEAQ (R12)(R11*1), R13
+#line 108 "sample.go"
+	TESTQ $-8, R13
+	JEQ avx2_104
+avx2_105:
+#line 108 "sample.go"
+	VANDPS Y7, Y0, Y8
+#line 108 "sample.go"
+	VANDNPS Y0, Y7, Y0
+#line 108 "sample.go"
+	VMOVAPS 64(R14), Y9
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y9, Y9
+#line 108 "sample.go"
+	VMOVAPS 0(R14), Y10
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y10, Y10
+#line 108 "sample.go"
+	VANDPS Y10, Y9, Y9
+#line 108 "sample.go"
+	VANDNPS Y8, Y9, Y9
+#line 108 "sample.go"
+	VANDPS 960(R14), Y9, Y9
+#line 108 "sample.go"
+	VTESTPS Y9, Y9
+#line 108 "sample.go"
+	JNE avx2_end
+#line 109 "sample.go"
+	VMOVAPS 1408(R14), Y9
+#line 109 "sample.go"
+	VCMPPS $14, Y6, Y9, Y6
+#line 109 "sample.go"
+	VANDPS Y6, Y8, Y9
+#line 109 "sample.go"
+	VANDNPS Y8, Y6, Y6
+#line 108 "sample.go"
+	MOVBLZX 0(R10)(R12*1), R13
+#line 108 "sample.go"
+	VMOVD R13, X10
+#line 108 "sample.go"
+	VPBROADCASTD X10, Y10
+#line 109 "sample.go"
+	VPCMPEQD 1536(R14), Y10, Y10
+#line 109 "sample.go"
+	VANDNPS Y9, Y10, Y9
+#line 109 "sample.go"
+	VORPS Y9, Y6, Y6
+#line 113 "sample.go"
+	VMOVAPS 7616(R14), Y9
+#line 113 "sample.go"
+	VPADDD 1600(R14), Y9, Y9
+#line 113 "sample.go"
+	VPSLLD $16, Y9, Y9
+#line 113 "sample.go"
+	VPSRAD $16, Y9, Y9
+#line 113 "sample.go"
+	VANDNPS 1472(R14), Y6, Y10
+#line 113 "sample.go"
+	VMOVAPS 7616(R14), Y11
+#line 113 "sample.go"
+	VBLENDVPS Y6, Y9, Y11, Y11
+#line 108 "sample.go"
+	VBROADCASTSS 0(R8)(R12*4), Y12
+#line 113 "sample.go"
+	VBLENDVPS Y6, 128(R14), Y12, Y12
+#line 108 "sample.go"
+	VBROADCASTSS 0(R9)(R12*4), Y13
+#line 113 "sample.go"
+	VBLENDVPS Y6, 192(R14), Y13, Y13
+#line 113 "sample.go"
+	VANDPS Y6, Y8, Y14
+#line 113 "sample.go"
+	VANDNPS Y8, Y6, Y8
+#line 113 "sample.go"
+	VBLENDVPS Y8, 0(R14), Y3, Y3
+#line 113 "sample.go"
+	VBLENDVPS Y8, 64(R14), Y4, Y4
+#line 113 "sample.go"
+	VBLENDVPS Y8, 7616(R14), Y5, Y5
+#line 113 "sample.go"
+	VMOVAPS 1728(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 128(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 1728(R14)
+#line 113 "sample.go"
+	VMOVAPS 1792(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 192(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 1792(R14)
+#line 113 "sample.go"
+	VMOVAPS 320(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1152(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 320(R14)
+#line 113 "sample.go"
+	VMOVAPS 384(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1088(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, 1024(R14), Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 256(R14)
+#line 113 "sample.go"
+	VMOVAPS 832(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y1, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 832(R14)
+#line 113 "sample.go"
+	VMOVAPS 896(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y2, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 896(R14)
+#line 113 "sample.go"
+	VMOVAPS 512(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y10, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 512(R14)
+#line 113 "sample.go"
+	VANDNPS 576(R14), Y8, Y10
+#line 113 "sample.go"
+	VMOVAPS Y10, 576(R14)
+#line 113 "sample.go"
+	VMOVAPS 640(R14), Y10
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y11, Y10, Y10
+#line 113 "sample.go"
+	VMOVAPS Y10, 640(R14)
+#line 113 "sample.go"
+	VMOVAPS 704(R14), Y10
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y12, Y10, Y10
+#line 113 "sample.go"
+	VMOVAPS Y10, 704(R14)
+#line 113 "sample.go"
+	VMOVAPS 768(R14), Y10
+#line 113 "sample.go"
+	VBLENDVPS Y8, Y13, Y10, Y10
+#line 113 "sample.go"
+	VMOVAPS Y10, 768(R14)
+#line 113 "sample.go"
+	VANDPS Y6, Y7, Y6
+#line 113 "sample.go"
+	VANDNPS 0(R14), Y6, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 0(R14)
+#line 113 "sample.go"
+	VANDNPS 64(R14), Y6, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 64(R14)
+#line 113 "sample.go"
+	VMOVAPS 7616(R14), Y7
+#line 113 "sample.go"
+	VBLENDVPS Y6, Y9, Y7, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 7616(R14)
+#line 113 "sample.go"
+	VORPS Y14, Y0, Y0
+#line 108 "sample.go"
+	ADDQ $1, BX
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
+#line 108 "sample.go"
+	VTESTPS Y6, Y6
+	JNE avx2_101
+	JMP avx2_169
+avx2_106:
+#line 108 "sample.go"
+	MOVQ 2432(R14), AX
+#line 108 "sample.go"
+	ADDQ $36, AX
+#line 108 "sample.go"
+	MOVQ AX, 2432(R14)
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
+#line 108 "sample.go"
+	VTESTPS Y3, Y3
+	JNE avx2_91
+	JMP avx2_171
+avx2_108:
+#line 108 "sample.go"
+	VTESTPS Y0, Y0
+	JEQ avx2_116
+avx2_109:
+#line 103 "sample.go"
+	VXORPS Y1, Y1, Y1
+#line 103 "sample.go"
+	VXORPS Y2, Y2, Y2
+#line 104 "sample.go"
+	VXORPS Y3, Y3, Y3
+#line 103 "sample.go"
+	VXORPS Y4, Y4, Y4
+#line 103 "sample.go"
+	VXORPS Y5, Y5, Y5
+#line 108 "sample.go"
+	MOVQ 5632(R14), AX
+avx2_110:
+#line 108 "sample.go"
+	CMPQ AX, 2944(R14)
+	JLT avx2_112
+	PCALIGN $32
+#line 108 "sample.go"
+	VBLENDVPS Y0, 320(R14), Y1, Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, 384(R14), Y2, Y2
+#line 108 "sample.go"
+	VBLENDVPS Y0, 256(R14), Y3, Y3
+#line 108 "sample.go"
+	VBLENDVPS Y0, 832(R14), Y4, Y4
+#line 108 "sample.go"
+	VBLENDVPS Y0, 896(R14), Y5, Y5
+	JMP avx2_115
+avx2_112:
+#line 108 "sample.go"
+	MOVQ 2688(R14), BX
+#line 108 "sample.go"
+	LEAQ (AX)(BX*1), BX
+#line 108 "sample.go"
+	MOVQ 2560(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 0(R12)(BX*4), Y6
+#line 108 "sample.go"
+	VMOVAPS 3200(R14), Y7
+#line 108 "sample.go"
+	VPCMPGTD Y6, Y7, Y7
+#line 108 "sample.go"
+	VPCMPEQD Y8, Y8, Y8
+#line 108 "sample.go"
+	VXORPS Y8, Y7, Y9
+#line 108 "sample.go"
+	MOVQ 2560(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 64(R12)(BX*4), Y8
+#line 108 "sample.go"
+	VMULPS Y8, Y8, Y8
+#line 108 "sample.go"
+	MOVQ 2560(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 128(R12)(BX*4), Y10
+#line 108 "sample.go"
+	VMULPS Y10, Y10, Y10
+#line 108 "sample.go"
+	VADDPS Y10, Y8, Y8
+#line 108 "sample.go"
+	MOVQ 2560(R14), R12
+#line 108 "sample.go"
+	VMOVUPS 192(R12)(BX*4), Y10
+#line 108 "sample.go"
+	VMULPS Y10, Y10, Y10
+#line 108 "sample.go"
+	VADDPS Y10, Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y0, Y7, Y10
+#line 108 "sample.go"
+	VANDPS Y7, Y0, Y0
+#line 108 "sample.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_114
+#line 108 "sample.go"
+	VPSLLD $2, Y6, Y11
+#line 108 "sample.go"
+	VXORPS Y13, Y13, Y13
+#line 108 "sample.go"
+	VMOVAPS Y9, Y12
+#line 108 "sample.go"
+	VPGATHERDD Y12, 0(R8)(Y11*1), Y13
+#line 108 "sample.go"
+	VXORPS Y14, Y14, Y14
+#line 108 "sample.go"
+	VMOVAPS Y9, Y12
+#line 108 "sample.go"
+	VPGATHERDD Y12, 0(R9)(Y11*1), Y14
+#line 108 "sample.go"
+	VMOVAPS 3264(R14), Y11
+#line 108 "sample.go"
+	VPADDD Y6, Y11, Y11
+#line 108 "sample.go"
+	VANDPS 3136(R14), Y11, Y11
+#line 108 "sample.go"
+	VPSLLD $3, Y11, Y12
+#line 108 "sample.go"
+	VPSUBD Y11, Y6, Y6
+#line 108 "sample.go"
+	VXORPS Y15, Y15, Y15
+#line 108 "sample.go"
+	VMOVAPS Y9, Y11
+#line 108 "sample.go"
+	VPGATHERDD Y11, 0(R10)(Y6*1), Y15
+#line 108 "sample.go"
+	VPSRLVD Y12, Y15, Y6
+#line 108 "sample.go"
+	VANDPS 3072(R14), Y6, Y6
+#line 108 "sample.go"
+	VMOVAPS 384(R14), Y9
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y9, Y9
+#line 108 "sample.go"
+	VMOVAPS 320(R14), Y11
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y11, Y11
+#line 108 "sample.go"
+	VANDPS Y11, Y9, Y9
+#line 108 "sample.go"
+	VANDNPS Y10, Y9, Y9
+#line 108 "sample.go"
+	VANDPS 960(R14), Y9, Y9
+#line 108 "sample.go"
+	VTESTPS Y9, Y9
+#line 108 "sample.go"
+	JNE avx2_end
+#line 109 "sample.go"
+	VMOVAPS 1408(R14), Y9
+#line 109 "sample.go"
+	VCMPPS $14, Y8, Y9, Y8
+#line 109 "sample.go"
+	VANDPS Y10, Y8, Y9
+#line 109 "sample.go"
+	VANDNPS Y10, Y8, Y8
+#line 109 "sample.go"
+	VPCMPEQD 1536(R14), Y6, Y6
+#line 109 "sample.go"
+	VANDNPS Y9, Y6, Y6
+#line 109 "sample.go"
+	VORPS Y6, Y8, Y6
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y8
+#line 113 "sample.go"
+	VPADDD 1600(R14), Y8, Y8
+#line 113 "sample.go"
+	VPSLLD $16, Y8, Y8
+#line 113 "sample.go"
+	VPSRAD $16, Y8, Y8
+#line 113 "sample.go"
+	VANDNPS 1472(R14), Y6, Y9
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y11
+#line 113 "sample.go"
+	VBLENDVPS Y6, Y8, Y11, Y11
+#line 113 "sample.go"
+	VBLENDVPS Y6, 832(R14), Y13, Y12
+#line 113 "sample.go"
+	VBLENDVPS Y6, 896(R14), Y14, Y13
+#line 113 "sample.go"
+	VANDPS Y10, Y6, Y14
+#line 113 "sample.go"
+	VANDNPS Y10, Y6, Y10
+#line 113 "sample.go"
+	VBLENDVPS Y10, 320(R14), Y1, Y1
+#line 113 "sample.go"
+	VBLENDVPS Y10, 384(R14), Y2, Y2
+#line 113 "sample.go"
+	VBLENDVPS Y10, 256(R14), Y3, Y3
+#line 113 "sample.go"
+	VBLENDVPS Y10, 832(R14), Y4, Y4
+#line 113 "sample.go"
+	VBLENDVPS Y10, 896(R14), Y5, Y5
+#line 113 "sample.go"
+	VMOVAPS 512(R14), Y15
+#line 113 "sample.go"
+	VBLENDVPS Y10, Y9, Y15, Y15
+#line 113 "sample.go"
+	VMOVAPS Y15, 512(R14)
+#line 113 "sample.go"
+	VANDNPS 576(R14), Y10, Y9
+#line 113 "sample.go"
+	VMOVAPS Y9, 576(R14)
+#line 113 "sample.go"
+	VMOVAPS 640(R14), Y9
+#line 113 "sample.go"
+	VBLENDVPS Y10, Y11, Y9, Y9
+#line 113 "sample.go"
+	VMOVAPS Y9, 640(R14)
+#line 113 "sample.go"
+	VMOVAPS 704(R14), Y9
+#line 113 "sample.go"
+	VBLENDVPS Y10, Y12, Y9, Y9
+#line 113 "sample.go"
+	VMOVAPS Y9, 704(R14)
+#line 113 "sample.go"
+	VMOVAPS 768(R14), Y9
+#line 113 "sample.go"
+	VBLENDVPS Y10, Y13, Y9, Y9
+#line 113 "sample.go"
+	VMOVAPS Y9, 768(R14)
+#line 113 "sample.go"
+	VANDNPS Y6, Y7, Y6
+#line 113 "sample.go"
+	VANDNPS 320(R14), Y6, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 320(R14)
+#line 113 "sample.go"
+	VANDNPS 384(R14), Y6, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 384(R14)
+#line 113 "sample.go"
+	VMOVAPS 256(R14), Y7
+#line 113 "sample.go"
+	VBLENDVPS Y6, Y8, Y7, Y7
+#line 113 "sample.go"
+	VMOVAPS Y7, 256(R14)
+#line 113 "sample.go"
+	VORPS Y0, Y14, Y0
+avx2_114:
+#line 108 "sample.go"
+	ADDQ $64, AX
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y6
+	VXORPS Y7, Y7, Y7
+#line 108 "sample.go"
+	VTESTPS Y6, Y6
+	JNE avx2_110
+	JMP avx2_174
+avx2_115:
+#line 108 "sample.go"
+	VMOVAPS 512(R14), Y6
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y1, Y6, Y6
+#line 108 "sample.go"
+	VMOVAPS Y6, 512(R14)
+#line 108 "sample.go"
+	VMOVAPS 576(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y2, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 576(R14)
+#line 108 "sample.go"
+	VMOVAPS 640(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y3, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 640(R14)
+#line 108 "sample.go"
+	VMOVAPS 704(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 704(R14)
+#line 108 "sample.go"
+	VMOVAPS 768(R14), Y1
+#line 108 "sample.go"
+	VBLENDVPS Y0, Y5, Y1, Y1
+#line 108 "sample.go"
+	VMOVAPS Y1, 768(R14)
+avx2_116:
+#line 108 "sample.go"
+	VMOVAPS 576(R14), Y0
+#line 108 "sample.go"
+	VPCMPEQD 4992(R14), Y0, Y0
+#line 108 "sample.go"
+	VMOVAPS 512(R14), Y1
+#line 108 "sample.go"
+	VPCMPEQD 4992(R14), Y1, Y1
+#line 108 "sample.go"
+	VANDPS Y1, Y0, Y0
+#line 108 "sample.go"
+	VANDPS 3392(R14), Y0, Y0
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y0
+#line 108 "sample.go"
+	VTESTPS Y0, Y0
+#line 108 "sample.go"
+	JNE avx2_end
+#line 108 "sample.go"
+	VMOVAPS 576(R14), Y0
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y0, Y0
+#line 108 "sample.go"
+	VMOVAPS 512(R14), Y1
+#line 108 "sample.go"
+	VPCMPEQD 448(R14), Y1, Y1
+#line 108 "sample.go"
+	VANDPS Y1, Y0, Y1
+#line 108 "sample.go"
+	VANDPS 3392(R14), Y1, Y2
+#line 108 "sample.go"
+	VANDNPS 3392(R14), Y1, Y3
+#line 111 "sample.go"
+	VMOVAPS 512(R14), Y4
+#line 111 "sample.go"
+	VPCMPEQD 1472(R14), Y4, Y4
+#line 111 "sample.go"
+	VANDPS Y4, Y0, Y4
+#line 111 "sample.go"
+	VANDNPS Y3, Y4, Y0
+#line 111 "sample.go"
+	VORPS Y0, Y2, Y0
+#line 111 "sample.go"
+	VANDNPS 3968(R14), Y1, Y1
+#line 111 "sample.go"
+	VANDPS Y4, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS 1536(R14), Y2
+#line 111 "sample.go"
+	VBLENDVPS Y1, 1472(R14), Y2, Y2
+#line 111 "sample.go"
+	VMOVAPS 4288(R14), Y3
+#line 111 "sample.go"
+	VBLENDVPS Y1, 640(R14), Y3, Y3
+#line 111 "sample.go"
+	VMOVAPS 4352(R14), Y4
+#line 111 "sample.go"
+	VBLENDVPS Y1, 704(R14), Y4, Y4
+#line 111 "sample.go"
+	VMOVAPS 4416(R14), Y5
+#line 111 "sample.go"
+	VBLENDVPS Y1, 768(R14), Y5, Y5
+#line 111 "sample.go"
+	VANDNPS Y2, Y0, Y1
+#line 111 "sample.go"
+	VBLENDVPS Y0, 640(R14), Y3, Y2
+#line 111 "sample.go"
+	VBLENDVPS Y0, 704(R14), Y4, Y3
+#line 111 "sample.go"
+	VBLENDVPS Y0, 768(R14), Y5, Y4
+avx2_117:
+#line 111 "sample.go"
+	VANDPS 3456(R14), Y0, Y5
+#line 111 "sample.go"
+	VANDNPS 3456(R14), Y0, Y6
 #line 111 "sample.go"
 	VMOVAPS 3648(R14), Y7
 #line 111 "sample.go"
@@ -13661,7 +13847,7 @@ avx2_101:
 #line 111 "sample.go"
 	VMOVAPS 3712(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, 4224(R14), Y7, Y7
+	VBLENDVPS Y6, 4544(R14), Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 3712(R14)
 #line 111 "sample.go"
@@ -13677,96 +13863,94 @@ avx2_101:
 #line 111 "sample.go"
 	VMOVAPS Y7, 3840(R14)
 #line 111 "sample.go"
-	VMOVAPS 4544(R14), Y7
+	VMOVAPS 3904(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, 4416(R14), Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 3904(R14)
+#line 111 "sample.go"
+	VMOVAPS 4608(R14), Y7
 #line 111 "sample.go"
 	VBLENDVPS Y6, Y1, Y7, Y7
 #line 111 "sample.go"
-	VMOVAPS Y7, 4544(R14)
-#line 111 "sample.go"
-	VANDNPS 4608(R14), Y6, Y7
-#line 111 "sample.go"
 	VMOVAPS Y7, 4608(R14)
 #line 111 "sample.go"
-	VMOVAPS 4672(R14), Y7
-#line 111 "sample.go"
-	VBLENDVPS Y6, Y2, Y7, Y7
+	VANDNPS 4672(R14), Y6, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4672(R14)
 #line 111 "sample.go"
 	VMOVAPS 4736(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, Y3, Y7, Y7
+	VBLENDVPS Y6, Y2, Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4736(R14)
 #line 111 "sample.go"
 	VMOVAPS 4800(R14), Y7
 #line 111 "sample.go"
-	VBLENDVPS Y6, Y4, Y7, Y7
+	VBLENDVPS Y6, Y3, Y7, Y7
 #line 111 "sample.go"
 	VMOVAPS Y7, 4800(R14)
 #line 111 "sample.go"
-	VMOVAPS 3456(R14), Y6
+	VMOVAPS 4864(R14), Y7
+#line 111 "sample.go"
+	VBLENDVPS Y6, Y4, Y7, Y7
+#line 111 "sample.go"
+	VMOVAPS Y7, 4864(R14)
+#line 111 "sample.go"
+	VMOVAPS 3520(R14), Y6
 #line 111 "sample.go"
 	VANDNPS Y0, Y6, Y0
 #line 111 "sample.go"
-	VMOVAPS 4416(R14), Y6
+	VMOVAPS 4480(R14), Y6
 #line 111 "sample.go"
 	VBLENDVPS Y0, Y1, Y6, Y6
 #line 111 "sample.go"
-	VMOVAPS Y6, 4416(R14)
+	VMOVAPS Y6, 4480(R14)
 #line 111 "sample.go"
-	VANDNPS 4480(R14), Y0, Y1
+	VANDNPS 4544(R14), Y0, Y1
 #line 111 "sample.go"
-	VMOVAPS Y1, 4480(R14)
-#line 111 "sample.go"
-	VMOVAPS 4224(R14), Y1
-#line 111 "sample.go"
-	VBLENDVPS Y0, Y2, Y1, Y1
-#line 111 "sample.go"
-	VMOVAPS Y1, 4224(R14)
+	VMOVAPS Y1, 4544(R14)
 #line 111 "sample.go"
 	VMOVAPS 4288(R14), Y1
 #line 111 "sample.go"
-	VBLENDVPS Y0, Y3, Y1, Y1
+	VBLENDVPS Y0, Y2, Y1, Y1
 #line 111 "sample.go"
 	VMOVAPS Y1, 4288(R14)
 #line 111 "sample.go"
 	VMOVAPS 4352(R14), Y1
 #line 111 "sample.go"
-	VBLENDVPS Y0, Y4, Y1, Y1
+	VBLENDVPS Y0, Y3, Y1, Y1
 #line 111 "sample.go"
 	VMOVAPS Y1, 4352(R14)
 #line 111 "sample.go"
-	VORPS 3264(R14), Y5, Y0
+	VMOVAPS 4416(R14), Y1
 #line 111 "sample.go"
-	VMOVAPS Y0, 3264(R14)
-avx2_102:
+	VBLENDVPS Y0, Y4, Y1, Y1
+#line 111 "sample.go"
+	VMOVAPS Y1, 4416(R14)
+#line 111 "sample.go"
+	VORPS 3328(R14), Y5, Y0
+#line 111 "sample.go"
+	VMOVAPS Y0, 3328(R14)
+avx2_118:
 #line 104 "sample.go"
-	MOVQ 3520(R14), AX
+	MOVQ 3584(R14), AX
 #line 104 "sample.go"
 	ADDQ $64, AX
 #line 104 "sample.go"
-	MOVQ AX, 3520(R14)
+	MOVQ AX, 3584(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VANDPS 960(R14), Y0, Y0
 	VXORPS Y1, Y1, Y1
 #line 104 "sample.go"
 	VTESTPS Y0, Y0
-	JNE avx2_74
-	JMP avx2_154
-avx2_103:
+	JNE avx2_86
+	JMP avx2_178
+avx2_119:
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS 4544(R14), Y1
-#line 104 "sample.go"
-	VBLENDVPS Y0, 3584(R14), Y1, Y1
-#line 104 "sample.go"
-	VMOVAPS Y1, 4544(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4608(R14), Y1
 #line 104 "sample.go"
@@ -13774,7 +13958,7 @@ avx2_103:
 #line 104 "sample.go"
 	VMOVAPS Y1, 4608(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4672(R14), Y1
 #line 104 "sample.go"
@@ -13782,7 +13966,7 @@ avx2_103:
 #line 104 "sample.go"
 	VMOVAPS Y1, 4672(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4736(R14), Y1
 #line 104 "sample.go"
@@ -13790,22 +13974,30 @@ avx2_103:
 #line 104 "sample.go"
 	VMOVAPS Y1, 4736(R14)
 #line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
 	VMOVAPS 4800(R14), Y1
 #line 104 "sample.go"
 	VBLENDVPS Y0, 3840(R14), Y1, Y1
 #line 104 "sample.go"
 	VMOVAPS Y1, 4800(R14)
-avx2_104:
 #line 104 "sample.go"
-	VMOVAPS 4608(R14), Y0
+	VMOVAPS 3328(R14), Y0
 #line 104 "sample.go"
-	VPCMPEQD 4928(R14), Y0, Y0
+	VMOVAPS 4864(R14), Y1
 #line 104 "sample.go"
-	VMOVAPS 4544(R14), Y1
+	VBLENDVPS Y0, 3904(R14), Y1, Y1
 #line 104 "sample.go"
-	VPCMPEQD 4928(R14), Y1, Y1
+	VMOVAPS Y1, 4864(R14)
+avx2_120:
+#line 104 "sample.go"
+	VMOVAPS 4672(R14), Y0
+#line 104 "sample.go"
+	VPCMPEQD 4992(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS 4608(R14), Y1
+#line 104 "sample.go"
+	VPCMPEQD 4992(R14), Y1, Y1
 #line 104 "sample.go"
 	VANDPS Y1, Y0, Y0
 #line 104 "sample.go"
@@ -13815,11 +14007,11 @@ avx2_104:
 #line 104 "sample.go"
 	JNE avx2_end
 #line 104 "sample.go"
-	VMOVAPS 4608(R14), Y0
+	VMOVAPS 4672(R14), Y0
 #line 104 "sample.go"
 	VPCMPEQD 448(R14), Y0, Y0
 #line 104 "sample.go"
-	VMOVAPS 4544(R14), Y1
+	VMOVAPS 4608(R14), Y1
 #line 104 "sample.go"
 	VPCMPEQD 448(R14), Y1, Y1
 #line 104 "sample.go"
@@ -13829,7 +14021,7 @@ avx2_104:
 #line 104 "sample.go"
 	VXORPS Y2, Y1, Y3
 #line 106 "sample.go"
-	VMOVAPS 4544(R14), Y2
+	VMOVAPS 4608(R14), Y2
 #line 106 "sample.go"
 	VPCMPEQD 1536(R14), Y2, Y2
 #line 106 "sample.go"
@@ -13841,7 +14033,7 @@ avx2_104:
 #line 106 "sample.go"
 	VANDNPS Y3, Y2, Y2
 #line 111 "sample.go"
-	VMOVAPS 4544(R14), Y3
+	VMOVAPS 4608(R14), Y3
 #line 111 "sample.go"
 	VPCMPEQD 1472(R14), Y3, Y3
 #line 111 "sample.go"
@@ -13853,11 +14045,11 @@ avx2_104:
 #line 111 "sample.go"
 	VANDPS Y0, Y2, Y0
 #line 111 "sample.go"
-	VMOVAPS 6080(R14), Y2
+	VMOVAPS 6144(R14), Y2
 #line 111 "sample.go"
 	VANDNPS Y0, Y2, Y0
 #line 116 "sample.go"
-	VANDPS 6080(R14), Y1, Y2
+	VANDPS 6144(R14), Y1, Y2
 #line 116 "sample.go"
 	VANDNPS Y0, Y1, Y0
 #line 116 "sample.go"
@@ -13865,13 +14057,13 @@ avx2_104:
 #line 103 "sample.go"
 	VANDPS 1536(R14), Y0, Y0
 #line 103 "sample.go"
-	VMOVAPS 4672(R14), Y1
+	VMOVAPS 4736(R14), Y1
 #line 103 "sample.go"
 	VANDPS 6656(R14), Y1, Y1
 #line 103 "sample.go"
 	MOVQ 6912(R14), AX
 #line 103 "sample.go"
-	MOVQ 5952(R14), BX
+	MOVQ 6016(R14), BX
 #line 103 "sample.go"
 	VEXTRACTI128 $1, Y0, X2
 #line 103 "sample.go"
@@ -13883,7 +14075,7 @@ avx2_104:
 #line 103 "sample.go"
 	MOVQ 6848(R14), AX
 #line 103 "sample.go"
-	MOVQ 5952(R14), BX
+	MOVQ 6016(R14), BX
 #line 103 "sample.go"
 	VEXTRACTI128 $1, Y1, X0
 #line 103 "sample.go"
@@ -13891,133 +14083,57 @@ avx2_104:
 #line 103 "sample.go"
 	VMOVDQU X0, 0(AX)(BX*2)
 #line 103 "sample.go"
-	VMOVAPS 4736(R14), Y0
+	VMOVAPS 4800(R14), Y0
 #line 103 "sample.go"
 	MOVQ 6784(R14), AX
 #line 103 "sample.go"
-	MOVQ 5952(R14), BX
+	MOVQ 6016(R14), BX
 #line 103 "sample.go"
 	VMOVUPS Y0, 0(AX)(BX*4)
 #line 103 "sample.go"
-	VMOVAPS 4800(R14), Y0
+	VMOVAPS 4864(R14), Y0
 #line 103 "sample.go"
 	MOVQ 6720(R14), AX
 #line 103 "sample.go"
-	MOVQ 5952(R14), BX
+	MOVQ 6016(R14), BX
 #line 103 "sample.go"
 	VMOVUPS Y0, 0(AX)(BX*4)
 #line 103 "sample.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2688(R14), AX
 #line 103 "sample.go"
 	ADDQ $8, AX
 #line 103 "sample.go"
-	MOVQ AX, 2624(R14)
+	MOVQ AX, 2688(R14)
 #line 103 "sample.go"
-	MOVQ 2624(R14), AX
+	MOVQ 2688(R14), AX
 #line 103 "sample.go"
 	CMPQ AX, 6208(R14)
 	JLT avx2_6
-avx2_105:
+avx2_121:
 #line 103 "sample.go"
-	MOVQ 6016(R14), AX
+	MOVQ 6080(R14), AX
 #line 103 "sample.go"
 	ADDQ $16, AX
 #line 103 "sample.go"
-	MOVQ AX, 6016(R14)
+	MOVQ AX, 6080(R14)
 #line 103 "sample.go"
-	MOVQ 6016(R14), AX
+	MOVQ 6080(R14), AX
 #line 103 "sample.go"
-	CMPQ AX, 7488(R14)
+	CMPQ AX, 7552(R14)
 	JLT avx2_3
-avx2_106:
+avx2_122:
 #line 103 "sample.go"
-	MOVQ 6016(R14), AX
+	MOVQ 6080(R14), AX
 #line 103 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
-avx2_111:
-#line 108 "sample.go"
-	VMOVAPS Y7, Y0
-	JMP avx2_21
-avx2_113:
-#line 108 "sample.go"
-	VMOVAPS Y7, Y0
-#line 108 "sample.go"
-	VMOVAPS Y3, 1152(R14)
-#line 108 "sample.go"
-	VMOVAPS Y4, 1088(R14)
-#line 108 "sample.go"
-	VMOVAPS Y5, 1024(R14)
-#line 108 "sample.go"
-	VMOVAPS 1792(R14), Y1
-#line 108 "sample.go"
-	VMOVAPS 1856(R14), Y2
-	JMP avx2_26
-avx2_114:
-#line 108 "sample.go"
-	MOVQ AX, 2432(R14)
-#line 108 "sample.go"
-	VMOVAPS Y3, 1152(R14)
-#line 108 "sample.go"
-	VMOVAPS Y4, 1088(R14)
-#line 108 "sample.go"
-	VMOVAPS Y5, 1024(R14)
-#line 108 "sample.go"
-	VMOVAPS Y6, Y1
-#line 108 "sample.go"
-	VMOVAPS Y7, Y2
-#line 108 "sample.go"
-	VMOVAPS Y8, Y0
-#line 108 "sample.go"
-	VANDPS 960(R14), Y0, Y3
-	VXORPS Y4, Y4, Y4
-#line 108 "sample.go"
-	VTESTPS Y3, Y3
-	JNE avx2_15
-avx2_115:
-#line 108 "sample.go"
-	VMOVAPS Y4, Y0
-#line 108 "sample.go"
-	VTESTPS Y0, Y0
-	JNE avx2_29
-	JMP avx2_36
-avx2_118:
-#line 108 "sample.go"
-	VMOVAPS Y7, Y0
-	JMP avx2_35
-avx2_120:
-#line 111 "sample.go"
-	VMOVAPS 3392(R14), Y2
-#line 111 "sample.go"
-	VMOVAPS 3456(R14), Y3
-#line 111 "sample.go"
-	VMOVAPS 3520(R14), Y4
-	JMP avx2_37
-avx2_122:
-#line 104 "sample.go"
-	VMOVAPS Y1, 3264(R14)
-	JMP avx2_39
-avx2_126:
-#line 108 "sample.go"
-	VMOVAPS Y7, Y0
-	JMP avx2_52
-avx2_128:
-#line 108 "sample.go"
-	VMOVAPS Y7, Y0
-#line 108 "sample.go"
-	VMOVAPS Y3, 1152(R14)
-#line 108 "sample.go"
-	VMOVAPS Y4, 1088(R14)
-#line 108 "sample.go"
-	VMOVAPS Y5, 1024(R14)
-#line 108 "sample.go"
-	VMOVAPS 1792(R14), Y1
-#line 108 "sample.go"
-	VMOVAPS 1856(R14), Y2
-	JMP avx2_57
 avx2_129:
 #line 108 "sample.go"
-	MOVQ AX, 2432(R14)
+	VMOVAPS Y7, Y0
+	JMP avx2_25
+avx2_132:
+#line 108 "sample.go"
+	VMOVAPS Y7, Y0
 #line 108 "sample.go"
 	VMOVAPS Y3, 1152(R14)
 #line 108 "sample.go"
@@ -14025,105 +14141,12 @@ avx2_129:
 #line 108 "sample.go"
 	VMOVAPS Y5, 1024(R14)
 #line 108 "sample.go"
-	VMOVAPS Y6, Y1
+	VMOVAPS 1728(R14), Y1
 #line 108 "sample.go"
-	VMOVAPS Y7, Y2
-#line 108 "sample.go"
-	VMOVAPS Y8, Y0
-#line 108 "sample.go"
-	VANDPS 960(R14), Y0, Y3
-	VXORPS Y4, Y4, Y4
-#line 108 "sample.go"
-	VTESTPS Y3, Y3
-	JNE avx2_46
-avx2_130:
-#line 108 "sample.go"
-	VMOVAPS Y4, Y0
-#line 108 "sample.go"
-	VTESTPS Y0, Y0
-	JNE avx2_60
-	JMP avx2_67
+	VMOVAPS 1792(R14), Y2
+	JMP avx2_32
 avx2_133:
 #line 108 "sample.go"
-	VMOVAPS Y7, Y0
-	JMP avx2_66
-avx2_135:
-#line 111 "sample.go"
-	VMOVAPS 3904(R14), Y2
-#line 111 "sample.go"
-	VMOVAPS 3968(R14), Y3
-#line 111 "sample.go"
-	VMOVAPS 4032(R14), Y4
-	JMP avx2_68
-avx2_137:
-#line 104 "sample.go"
-	VMOVAPS Y1, 3264(R14)
-#line 104 "sample.go"
-	VMOVAPS 3520(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 5248(R14)
-#line 104 "sample.go"
-	VMOVAPS 3584(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 5184(R14)
-#line 104 "sample.go"
-	VMOVAPS 3648(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 5312(R14)
-#line 104 "sample.go"
-	VMOVAPS 3712(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 5120(R14)
-#line 104 "sample.go"
-	VMOVAPS 3776(R14), Y0
-#line 104 "sample.go"
-	VMOVAPS Y0, 5056(R14)
-	JMP avx2_70
-avx2_138:
-#line 104 "sample.go"
-	MOVQ AX, 5888(R14)
-#line 104 "sample.go"
-	VMOVAPS Y0, 5248(R14)
-#line 104 "sample.go"
-	VMOVAPS Y1, 5184(R14)
-#line 104 "sample.go"
-	VMOVAPS Y2, 5312(R14)
-#line 104 "sample.go"
-	VMOVAPS Y3, 5120(R14)
-#line 104 "sample.go"
-	VMOVAPS Y4, 5056(R14)
-#line 104 "sample.go"
-	VMOVAPS Y5, 3264(R14)
-	JMP avx2_71
-avx2_139:
-#line 104 "sample.go"
-	VMOVAPS Y1, 3264(R14)
-#line 104 "sample.go"
-	VMOVAPS 3264(R14), Y0
-#line 104 "sample.go"
-	VTESTPS Y0, Y0
-	JNE avx2_73
-	JMP avx2_104
-avx2_143:
-#line 108 "sample.go"
-	VMOVAPS Y7, Y0
-	JMP avx2_85
-avx2_145:
-#line 108 "sample.go"
-	VMOVAPS Y7, Y0
-#line 108 "sample.go"
-	VMOVAPS Y3, 1152(R14)
-#line 108 "sample.go"
-	VMOVAPS Y4, 1088(R14)
-#line 108 "sample.go"
-	VMOVAPS Y5, 1024(R14)
-#line 108 "sample.go"
-	VMOVAPS 1792(R14), Y1
-#line 108 "sample.go"
-	VMOVAPS 1856(R14), Y2
-	JMP avx2_90
-avx2_146:
-#line 108 "sample.go"
 	MOVQ AX, 2432(R14)
 #line 108 "sample.go"
 	VMOVAPS Y3, 1152(R14)
@@ -14142,35 +14165,288 @@ avx2_146:
 	VXORPS Y4, Y4, Y4
 #line 108 "sample.go"
 	VTESTPS Y3, Y3
-	JNE avx2_79
-avx2_147:
+	JNE avx2_17
+avx2_134:
 #line 108 "sample.go"
 	VMOVAPS Y4, Y0
 #line 108 "sample.go"
 	VTESTPS Y0, Y0
-	JNE avx2_93
-	JMP avx2_100
+	JNE avx2_35
+	JMP avx2_42
+avx2_137:
+#line 108 "sample.go"
+	VMOVAPS Y7, Y0
+	JMP avx2_41
+avx2_139:
+#line 111 "sample.go"
+	VMOVAPS 3456(R14), Y2
+#line 111 "sample.go"
+	VMOVAPS 3520(R14), Y3
+#line 111 "sample.go"
+	VMOVAPS 3584(R14), Y4
+	JMP avx2_43
+avx2_141:
+#line 104 "sample.go"
+	VMOVAPS Y1, 3328(R14)
+	JMP avx2_45
+avx2_147:
+#line 108 "sample.go"
+	VMOVAPS Y7, Y0
+	JMP avx2_62
 avx2_150:
 #line 108 "sample.go"
 	VMOVAPS Y7, Y0
-	JMP avx2_99
+#line 108 "sample.go"
+	VMOVAPS Y3, 1152(R14)
+#line 108 "sample.go"
+	VMOVAPS Y4, 1088(R14)
+#line 108 "sample.go"
+	VMOVAPS Y5, 1024(R14)
+#line 108 "sample.go"
+	VMOVAPS 1728(R14), Y1
+#line 108 "sample.go"
+	VMOVAPS 1792(R14), Y2
+	JMP avx2_69
+avx2_151:
+#line 108 "sample.go"
+	MOVQ AX, 2432(R14)
+#line 108 "sample.go"
+	VMOVAPS Y3, 1152(R14)
+#line 108 "sample.go"
+	VMOVAPS Y4, 1088(R14)
+#line 108 "sample.go"
+	VMOVAPS Y5, 1024(R14)
+#line 108 "sample.go"
+	VMOVAPS Y6, Y1
+#line 108 "sample.go"
+	VMOVAPS Y7, Y2
+#line 108 "sample.go"
+	VMOVAPS Y8, Y0
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
+#line 108 "sample.go"
+	VTESTPS Y3, Y3
+	JNE avx2_54
 avx2_152:
+#line 108 "sample.go"
+	VMOVAPS Y4, Y0
+#line 108 "sample.go"
+	VTESTPS Y0, Y0
+	JNE avx2_72
+	JMP avx2_79
+avx2_155:
+#line 108 "sample.go"
+	VMOVAPS Y7, Y0
+	JMP avx2_78
+avx2_157:
 #line 111 "sample.go"
-	VMOVAPS 4224(R14), Y2
+	VMOVAPS 3968(R14), Y2
 #line 111 "sample.go"
-	VMOVAPS 4288(R14), Y3
+	VMOVAPS 4032(R14), Y3
 #line 111 "sample.go"
-	VMOVAPS 4352(R14), Y4
-	JMP avx2_101
-avx2_154:
+	VMOVAPS 4096(R14), Y4
+	JMP avx2_80
+avx2_159:
 #line 104 "sample.go"
-	VMOVAPS Y1, 3264(R14)
-	JMP avx2_103
+	VMOVAPS Y1, 3328(R14)
+#line 104 "sample.go"
+	VMOVAPS 3584(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5312(R14)
+#line 104 "sample.go"
+	VMOVAPS 3648(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5248(R14)
+#line 104 "sample.go"
+	VMOVAPS 3712(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5376(R14)
+#line 104 "sample.go"
+	VMOVAPS 3776(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5184(R14)
+#line 104 "sample.go"
+	VMOVAPS 3840(R14), Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 5120(R14)
+	JMP avx2_82
+avx2_160:
+#line 104 "sample.go"
+	MOVQ AX, 5952(R14)
+#line 104 "sample.go"
+	VMOVAPS Y0, 5312(R14)
+#line 104 "sample.go"
+	VMOVAPS Y1, 5248(R14)
+#line 104 "sample.go"
+	VMOVAPS Y2, 5376(R14)
+#line 104 "sample.go"
+	VMOVAPS Y3, 5184(R14)
+#line 104 "sample.go"
+	VMOVAPS Y4, 5120(R14)
+#line 104 "sample.go"
+	VMOVAPS Y5, 3328(R14)
+	JMP avx2_83
+avx2_161:
+#line 104 "sample.go"
+	VMOVAPS Y1, 3328(R14)
+#line 104 "sample.go"
+	VMOVAPS 3328(R14), Y0
+#line 104 "sample.go"
+	VTESTPS Y0, Y0
+	JNE avx2_85
+	JMP avx2_120
+avx2_166:
+#line 108 "sample.go"
+	VMOVAPS Y7, Y0
+	JMP avx2_99
+avx2_169:
+#line 108 "sample.go"
+	VMOVAPS Y7, Y0
+#line 108 "sample.go"
+	VMOVAPS Y3, 1152(R14)
+#line 108 "sample.go"
+	VMOVAPS Y4, 1088(R14)
+#line 108 "sample.go"
+	VMOVAPS Y5, 1024(R14)
+#line 108 "sample.go"
+	VMOVAPS 1728(R14), Y1
+#line 108 "sample.go"
+	VMOVAPS 1792(R14), Y2
+	JMP avx2_106
+avx2_170:
+#line 108 "sample.go"
+	MOVQ AX, 2432(R14)
+#line 108 "sample.go"
+	VMOVAPS Y3, 1152(R14)
+#line 108 "sample.go"
+	VMOVAPS Y4, 1088(R14)
+#line 108 "sample.go"
+	VMOVAPS Y5, 1024(R14)
+#line 108 "sample.go"
+	VMOVAPS Y6, Y1
+#line 108 "sample.go"
+	VMOVAPS Y7, Y2
+#line 108 "sample.go"
+	VMOVAPS Y8, Y0
+#line 108 "sample.go"
+	VANDPS 960(R14), Y0, Y3
+	VXORPS Y4, Y4, Y4
+#line 108 "sample.go"
+	VTESTPS Y3, Y3
+	JNE avx2_91
+avx2_171:
+#line 108 "sample.go"
+	VMOVAPS Y4, Y0
+#line 108 "sample.go"
+	VTESTPS Y0, Y0
+	JNE avx2_109
+	JMP avx2_116
+avx2_174:
+#line 108 "sample.go"
+	VMOVAPS Y7, Y0
+	JMP avx2_115
+avx2_176:
+#line 111 "sample.go"
+	VMOVAPS 4288(R14), Y2
+#line 111 "sample.go"
+	VMOVAPS 4352(R14), Y3
+#line 111 "sample.go"
+	VMOVAPS 4416(R14), Y4
+	JMP avx2_117
+avx2_178:
+#line 104 "sample.go"
+	VMOVAPS Y1, 3328(R14)
+	JMP avx2_119
+avx2_13:
+#line 104 "sample.go"
+	VMOVD BX, X0
+#line 104 "sample.go"
+	VPBROADCASTD X0, Y0
+#line 104 "sample.go"
+	VPCMPEQD 2624(R14), Y0, Y0
+#line 104 "sample.go"
+	VANDNPS 3712(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3712(R14)
+	JMP avx2_14
+avx2_23:
+#line 108 "sample.go"
+	VMOVD R13, X8
+#line 108 "sample.go"
+	VPBROADCASTD X8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 2624(R14), Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y7, Y8, Y7
+	JMP avx2_24
+avx2_30:
+#line 108 "sample.go"
+	VMOVD R13, X8
+#line 108 "sample.go"
+	VPBROADCASTD X8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 2624(R14), Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y7, Y8, Y7
+	JMP avx2_31
+avx2_50:
+#line 104 "sample.go"
+	VMOVD BX, X0
+#line 104 "sample.go"
+	VPBROADCASTD X0, Y0
+#line 104 "sample.go"
+	VPCMPEQD 2624(R14), Y0, Y0
+#line 104 "sample.go"
+	VANDNPS 3520(R14), Y0, Y0
+#line 104 "sample.go"
+	VMOVAPS Y0, 3520(R14)
+	JMP avx2_51
+avx2_60:
+#line 108 "sample.go"
+	VMOVD R13, X8
+#line 108 "sample.go"
+	VPBROADCASTD X8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 2624(R14), Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y7, Y8, Y7
+	JMP avx2_61
+avx2_67:
+#line 108 "sample.go"
+	VMOVD R13, X8
+#line 108 "sample.go"
+	VPBROADCASTD X8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 2624(R14), Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y7, Y8, Y7
+	JMP avx2_68
+avx2_97:
+#line 108 "sample.go"
+	VMOVD R13, X8
+#line 108 "sample.go"
+	VPBROADCASTD X8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 2624(R14), Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y7, Y8, Y7
+	JMP avx2_98
+avx2_104:
+#line 108 "sample.go"
+	VMOVD R13, X8
+#line 108 "sample.go"
+	VPBROADCASTD X8, Y8
+#line 108 "sample.go"
+	VPCMPEQD 2624(R14), Y8, Y8
+#line 108 "sample.go"
+	VANDNPS Y7, Y8, Y7
+	JMP avx2_105
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_ShareVector(SB), 0, $2432-40
+TEXT ·_ShareVector(SB), 0, $2368-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -14184,7 +14460,7 @@ TEXT ·_ShareVector(SB), 0, $2432-40
 #line 122 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 122 "sample.go"
-	MOVQ BX, 1344(R14)
+	MOVQ BX, 1472(R14)
 #line 122 "sample.go"
 	MOVQ 384(R14), BX
 #line 122 "sample.go"
@@ -14192,33 +14468,37 @@ TEXT ·_ShareVector(SB), 0, $2432-40
 #line 122 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Z0
 #line 122 "sample.go"
+	MOVQ $0, BX
+#line 122 "sample.go"
+	MOVQ BX, 1344(R14)
+#line 122 "sample.go"
 	MOVQ 32(AX), BX
 #line 122 "sample.go"
 	MOVQ 0(BX), CX
 #line 122 "sample.go"
-	MOVQ CX, 1280(R14)
+	MOVQ CX, 1408(R14)
 #line 122 "sample.go"
 	MOVQ 24(AX), AX
 #line 122 "sample.go"
 	MOVQ 0(AX), CX
 #line 122 "sample.go"
-	MOVQ CX, 1216(R14)
+	MOVQ CX, 1280(R14)
 #line 124 "sample.go"
 	MOVQ 24(BX), CX
 #line 124 "sample.go"
-	MOVQ CX, 1152(R14)
+	MOVQ CX, 1216(R14)
 #line 124 "sample.go"
 	MOVQ 32(BX), CX
 #line 124 "sample.go"
-	MOVQ CX, 1088(R14)
+	MOVQ CX, 1152(R14)
 #line 124 "sample.go"
 	MOVQ 40(BX), CX
 #line 124 "sample.go"
-	MOVQ CX, 1024(R14)
+	MOVQ CX, 1088(R14)
 #line 124 "sample.go"
 	MOVQ 112(BX), CX
 #line 124 "sample.go"
-	MOVQ CX, 0(R14)
+	MOVQ CX, 64(R14)
 #line 124 "sample.go"
 	MOVQ 104(BX), CX
 #line 124 "sample.go"
@@ -14238,11 +14518,11 @@ TEXT ·_ShareVector(SB), 0, $2432-40
 #line 124 "sample.go"
 	MOVQ 120(BX), BX
 #line 124 "sample.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 122 "sample.go"
 	MOVQ 8(AX), AX
 #line 122 "sample.go"
-	MOVQ AX, 960(R14)
+	MOVQ AX, 1024(R14)
 #line 122 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 123 "sample.go"
@@ -14262,103 +14542,105 @@ TEXT ·_ShareVector(SB), 0, $2432-40
 #line 122 "sample.go"
 	MOVQ 384(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 1344(R14)
-	JGE avx512_24
+	CMPQ AX, 1472(R14)
+	JGE avx512_28
 avx512_3:
 #line 122 "sample.go"
 	MOVQ 384(R14), AX
 #line 122 "sample.go"
 	SARQ $1, AX
 #line 122 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 122 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 122 "sample.go"
-	MOVQ BX, 448(R14)
+	MOVQ BX, 512(R14)
 #line 122 "sample.go"
-	MOVQ 448(R14), BX
+	MOVQ 512(R14), BX
 #line 122 "sample.go"
 	VPBROADCASTD BX, Z9
 #line 122 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 122 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 122 "sample.go"
-	MOVQ BX, 896(R14)
+	MOVQ BX, 960(R14)
 #line 122 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 122 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 122 "sample.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 896(R14)
 #line 124 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 124 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 124 "sample.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 832(R14)
 #line 124 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 124 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 124 "sample.go"
-	MOVQ BX, 704(R14)
+	MOVQ BX, 768(R14)
 #line 124 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 124 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 124 "sample.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 704(R14)
 #line 124 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 124 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 124 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 124 "sample.go"
-	MOVQ BX, 576(R14)
+	MOVQ BX, 640(R14)
 #line 124 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 124 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 124 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 124 "sample.go"
-	MOVQ BX, 192(R14)
+	MOVQ BX, 256(R14)
 #line 124 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 124 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 124 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 124 "sample.go"
-	MOVQ BX, 512(R14)
+	MOVQ BX, 576(R14)
 #line 124 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1408(R14), BX
 #line 124 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 124 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 124 "sample.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 122 "sample.go"
 	MOVQ $0, AX
 #line 122 "sample.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 122 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 448(R14)
-	JGE avx512_23
+	CMPQ AX, 512(R14)
+	JGE avx512_27
 avx512_6:
 #line 122 "sample.go"
 	MOVQ 384(R14), AX
 #line 122 "sample.go"
-	ADDQ 64(R14), AX
+	MOVQ 128(R14), BX
+#line 122 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 122 "sample.go"
 	MOVQ AX, stop+32(FP)
 #line 122 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
 	VPBROADCASTD AX, Z10
 #line 122 "sample.go"
@@ -14366,21 +14648,21 @@ avx512_6:
 #line 122 "sample.go"
 	VPCMPD $1, Z9, Z10, K1
 #line 122 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
-	ADDQ 896(R14), AX
+	MOVQ 960(R14), BX
 #line 122 "sample.go"
-	MOVQ 64(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 122 "sample.go"
-	MOVQ BX, 320(R14)
+	MOVQ 128(R14), BX
 #line 122 "sample.go"
-	MOVQ 320(R14), BX
+	MOVQ 896(R14), R12
 #line 122 "sample.go"
-	ADDQ 832(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 122 "sample.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 448(R14)
 #line 122 "sample.go"
-	MOVQ 1216(R14), BX
+	MOVQ 1280(R14), BX
 #line 122 "sample.go"
 	VPMOVZXWD 0(BX)(AX*2), Z10
 #line 122 "sample.go"
@@ -14388,23 +14670,29 @@ avx512_6:
 #line 122 "sample.go"
 	VPSRAD $16, Z10, Z10
 #line 124 "sample.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 124 "sample.go"
-	ADDQ 640(R14), BX
+	MOVQ 704(R14), R12
 #line 124 "sample.go"
-	VPBROADCASTD BX, Z11
+	LEAQ (BX)(R12*1), BX
 #line 124 "sample.go"
-	VPADDD Z0, Z11, Z11
+	MOVQ 1344(R14), R12
 #line 124 "sample.go"
-	MOVQ 768(R14), BX
+	SUBQ BX, R12
 #line 124 "sample.go"
-	MOVQ 64(R14), R12
+	MOVQ 832(R14), BX
 #line 124 "sample.go"
-	VMOVUPS 0(BX)(R12*4), Z12
+	MOVQ 128(R14), R13
 #line 124 "sample.go"
-	VMAXPS Z3, Z12, Z13
+	VMOVUPS 0(BX)(R13*4), Z11
 #line 124 "sample.go"
-	VMULPS Z13, Z13, Z13
+	VMAXPS Z3, Z11, Z12
+#line 124 "sample.go"
+	VMULPS Z12, Z12, Z12
+#line 124 "sample.go"
+	MOVQ 1216(R14), BX
+#line 124 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Z13
 #line 124 "sample.go"
 	MOVQ 1152(R14), BX
 #line 124 "sample.go"
@@ -14414,206 +14702,240 @@ avx512_6:
 #line 124 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z15
 #line 124 "sample.go"
-	MOVQ 1024(R14), BX
+	MOVQ 768(R14), AX
 #line 124 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z16
+	MOVQ 128(R14), BX
 #line 124 "sample.go"
-	MOVQ 704(R14), AX
+	VMOVUPS 0(AX)(BX*4), Z16
+#line 123 "sample.go"
+	VXORPS Z17, Z17, Z17
+#line 124 "sample.go"
+	MOVQ 640(R14), AX
+#line 124 "sample.go"
+	MOVQ AX, 0(R14)
+#line 124 "sample.go"
+	MOVQ 0(R14), AX
+#line 124 "sample.go"
+	CMPQ AX, 256(R14)
+	JGE avx512_22
+avx512_9:
+#line 124 "sample.go"
+	MOVQ 64(R14), AX
+#line 124 "sample.go"
+	MOVQ 0(R14), BX
+#line 124 "sample.go"
+	VSUBPS.BCST 12(AX)(BX*1), Z13, Z18
+#line 124 "sample.go"
+	MOVQ 64(R14), AX
+#line 124 "sample.go"
+	MOVQ 0(R14), BX
+#line 124 "sample.go"
+	VSUBPS.BCST 16(AX)(BX*1), Z14, Z19
+#line 124 "sample.go"
+	MOVQ 64(R14), AX
+#line 124 "sample.go"
+	MOVQ 0(R14), BX
+#line 124 "sample.go"
+	VSUBPS.BCST 20(AX)(BX*1), Z15, Z20
+#line 124 "sample.go"
+	MOVQ 64(R14), AX
+#line 124 "sample.go"
+	MOVQ 0(R14), BX
+#line 124 "sample.go"
+	MOVL 0(AX)(BX*1), AX
 #line 124 "sample.go"
 	MOVQ 64(R14), BX
 #line 124 "sample.go"
-	VMOVUPS 0(AX)(BX*4), Z17
-#line 123 "sample.go"
-	VXORPS Z18, Z18, Z18
+	MOVQ 0(R14), R13
 #line 124 "sample.go"
-	MOVQ 576(R14), AX
+	MOVL 4(BX)(R13*1), BX
 #line 124 "sample.go"
-	CMPQ AX, 192(R14)
-	JGE avx512_18
-avx512_9:
-#line 124 "sample.go"
-	MOVQ 0(R14), BX
-#line 124 "sample.go"
-	VSUBPS.BCST 12(BX)(AX*1), Z14, Z19
-#line 124 "sample.go"
-	MOVQ 0(R14), BX
-#line 124 "sample.go"
-	VSUBPS.BCST 16(BX)(AX*1), Z15, Z20
-#line 124 "sample.go"
-	MOVQ 0(R14), BX
-#line 124 "sample.go"
-	VSUBPS.BCST 20(BX)(AX*1), Z16, Z21
-#line 124 "sample.go"
-	MOVQ 0(R14), BX
-#line 124 "sample.go"
-	MOVL 0(BX)(AX*1), BX
-#line 124 "sample.go"
-	MOVQ 0(R14), R12
-#line 124 "sample.go"
-	MOVL 4(R12)(AX*1), R12
-#line 124 "sample.go"
-	CMPQ BX, R12
-	JGE avx512_13
+	CMPQ AX, BX
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 124 "sample.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 124 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Z22
+	VBROADCASTSS 0(DX)(R13*4), Z21
+#line 124 "sample.go"
+	VSUBPS Z18, Z21, Z21
+#line 124 "sample.go"
+	VBROADCASTSS 0(SI)(R13*4), Z22
 #line 124 "sample.go"
 	VSUBPS Z19, Z22, Z22
 #line 124 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Z23
+	VBROADCASTSS 0(DI)(R13*4), Z23
 #line 124 "sample.go"
 	VSUBPS Z20, Z23, Z23
 #line 124 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Z24
-#line 124 "sample.go"
-	VSUBPS Z21, Z24, Z24
+	VMULPS Z21, Z21, Z21
 #line 124 "sample.go"
 	VMULPS Z22, Z22, Z22
 #line 124 "sample.go"
-	VMULPS Z23, Z23, Z23
+	VADDPS Z22, Z21, Z21
 #line 124 "sample.go"
-	VADDPS Z23, Z22, Z22
+	VMULPS Z23, Z23, Z22
 #line 124 "sample.go"
-	VMULPS Z24, Z24, Z23
+	VADDPS Z22, Z21, Z21
 #line 124 "sample.go"
-	VADDPS Z23, Z22, Z22
+	VCMPPS $1, Z12, Z21, K2
 #line 124 "sample.go"
-	VCMPPS $1, Z13, Z22, K2
+	LEAQ (R13)(R12*1), R13
 #line 124 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z11, K2, K2
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 125 "sample.go"
-	VPADDD Z4, Z18, Z22
+	VPADDD Z4, Z17, Z21
 #line 125 "sample.go"
-	VPSLLD $16, Z22, Z22
+	VPSLLD $16, Z21, Z21
 #line 125 "sample.go"
-	VPSRAD $16, Z22, K2, Z18
+	VPSRAD $16, Z21, K2, Z17
 #line 124 "sample.go"
-	ADDQ $1, BX
+	ADDQ $1, AX
 #line 124 "sample.go"
-	CMPQ BX, R12
+	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 124 "sample.go"
-	MOVQ 0(R14), BX
-#line 124 "sample.go"
-	MOVL 8(BX)(AX*1), BX
+	MOVQ 64(R14), AX
 #line 124 "sample.go"
 	MOVQ 0(R14), R13
 #line 124 "sample.go"
-	VBROADCASTSS 24(R13)(AX*1), Z22
+	MOVL 8(AX)(R13*1), AX
 #line 124 "sample.go"
-	MOVQ 0(R14), R13
+	MOVQ 64(R14), R13
 #line 124 "sample.go"
-	VBROADCASTSS 28(R13)(AX*1), Z23
+	MOVQ 0(R14), R15
 #line 124 "sample.go"
-	MOVQ 0(R14), R13
+	VBROADCASTSS 24(R13)(R15*1), Z21
 #line 124 "sample.go"
-	VBROADCASTSS 32(R13)(AX*1), Z24
+	MOVQ 64(R14), R13
 #line 124 "sample.go"
-	CMPQ R12, BX
-	JGE avx512_17
+	MOVQ 0(R14), R15
+#line 124 "sample.go"
+	VBROADCASTSS 28(R13)(R15*1), Z22
+#line 124 "sample.go"
+	MOVQ 64(R14), R13
+#line 124 "sample.go"
+	MOVQ 0(R14), R15
+#line 124 "sample.go"
+	VBROADCASTSS 32(R13)(R15*1), Z23
+#line 124 "sample.go"
+	CMPQ BX, AX
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 124 "sample.go"
-	MOVL 0(CX)(R12*4), R13
+	MOVL 0(CX)(BX*4), R13
 #line 124 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Z25
+	VBROADCASTSS 0(DX)(R13*4), Z24
+#line 124 "sample.go"
+	VSUBPS Z21, Z24, Z24
+#line 124 "sample.go"
+	VSUBPS Z18, Z24, Z24
+#line 124 "sample.go"
+	VBROADCASTSS 0(SI)(R13*4), Z25
 #line 124 "sample.go"
 	VSUBPS Z22, Z25, Z25
 #line 124 "sample.go"
 	VSUBPS Z19, Z25, Z25
 #line 124 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Z26
+	VBROADCASTSS 0(DI)(R13*4), Z26
 #line 124 "sample.go"
 	VSUBPS Z23, Z26, Z26
 #line 124 "sample.go"
 	VSUBPS Z20, Z26, Z26
 #line 124 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Z27
+	VMULPS Z24, Z24, Z24
 #line 124 "sample.go"
-	VSUBPS Z24, Z27, Z27
+	VMULPS Z25, Z25, Z25
 #line 124 "sample.go"
-	VSUBPS Z21, Z27, Z27
+	VADDPS Z25, Z24, Z24
+#line 124 "sample.go"
+	VMULPS Z26, Z26, Z25
+#line 124 "sample.go"
+	VADDPS Z25, Z24, Z24
 #line 124 "sample.go"
 	MOVQ R13, R15
 #line 124 "sample.go"
 	ANDQ R8, R15
 #line 124 "sample.go"
-	VADDPS.BCST 0(R9)(R15*4), Z12, Z28
+	VADDPS.BCST 0(R9)(R15*4), Z11, Z25
 #line 124 "sample.go"
-	ANDQ R10, R13
+	MOVQ R13, R15
 #line 124 "sample.go"
-	VANDPS.BCST 0(R11)(R13*4), Z17, Z29
+	ANDQ R10, R15
 #line 124 "sample.go"
-	VMAXPS Z3, Z28, Z28
+	VANDPS.BCST 0(R11)(R15*4), Z16, Z26
+#line 124 "sample.go"
+	VMAXPS Z3, Z25, Z25
 #line 124 "sample.go"
 	VMULPS Z25, Z25, Z25
 #line 124 "sample.go"
-	VMULPS Z26, Z26, Z26
+	VCMPPS $1, Z25, Z24, K2
 #line 124 "sample.go"
-	VADDPS Z26, Z25, Z25
+	VPCMPUD $4, Z1, Z26, K2, K2
 #line 124 "sample.go"
-	VMULPS Z27, Z27, Z26
+	LEAQ (R13)(R12*1), R13
 #line 124 "sample.go"
-	VADDPS Z26, Z25, Z25
-#line 124 "sample.go"
-	VMULPS Z28, Z28, Z26
-#line 124 "sample.go"
-	VCMPPS $1, Z26, Z25, K2
-#line 124 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(R12*4), Z11, K2, K2
-#line 124 "sample.go"
-	VPCMPUD $4, Z1, Z29, K2, K2
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 125 "sample.go"
-	VPADDD Z4, Z18, Z25
+	VPADDD Z4, Z17, Z24
 #line 125 "sample.go"
-	VPSLLD $16, Z25, Z25
+	VPSLLD $16, Z24, Z24
 #line 125 "sample.go"
-	VPSRAD $16, Z25, K2, Z18
+	VPSRAD $16, Z24, K2, Z17
 #line 124 "sample.go"
-	ADDQ $1, R12
+	ADDQ $1, BX
 #line 124 "sample.go"
-	CMPQ R12, BX
-	JLT avx512_16
-avx512_17:
+	CMPQ BX, AX
+	JLT avx512_18
+avx512_21:
+#line 124 "sample.go"
+	MOVQ 0(R14), AX
 #line 124 "sample.go"
 	ADDQ $36, AX
 #line 124 "sample.go"
-	CMPQ AX, 192(R14)
+	MOVQ AX, 0(R14)
+#line 124 "sample.go"
+	MOVQ 0(R14), AX
+#line 124 "sample.go"
+	CMPQ AX, 256(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 124 "sample.go"
-	MOVQ 512(R14), AX
+	MOVQ 576(R14), AX
 #line 124 "sample.go"
-	CMPQ AX, 128(R14)
-	JGE avx512_22
+	CMPQ AX, 192(R14)
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 124 "sample.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 124 "sample.go"
-	ADDQ 64(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 124 "sample.go"
-	MOVQ 256(R14), R12
+	MOVQ 320(R14), R12
 #line 124 "sample.go"
 	VPCMPD $2, 0(R12)(BX*4), Z2, K2
 #line 125 "sample.go"
-	VPADDD Z4, Z18, Z11
+	VPADDD Z4, Z17, Z11
 #line 125 "sample.go"
 	VPSLLD $16, Z11, Z11
 #line 125 "sample.go"
-	VPSRAD $16, Z11, K2, Z18
+	VPSRAD $16, Z11, K2, Z17
 #line 124 "sample.go"
 	ADDQ $64, AX
 #line 124 "sample.go"
-	CMPQ AX, 128(R14)
-	JLT avx512_21
-avx512_22:
+	CMPQ AX, 192(R14)
+	JLT avx512_25
+avx512_26:
 #line 127 "sample.go"
-	VPCMPD $0, Z2, Z18, K1, K1
+	VPCMPD $0, Z2, Z17, K1, K1
 #line 127 "sample.go"
 	KORTESTW K1, K1
 #line 127 "sample.go"
@@ -14625,9 +14947,9 @@ avx512_22:
 #line 127 "sample.go"
 	VPSUBD Z11, Z10, Z10
 #line 127 "sample.go"
-	VPSRAD $31, Z18, Z12
+	VPSRAD $31, Z17, Z12
 #line 127 "sample.go"
-	VXORPS Z12, Z18, Z13
+	VXORPS Z12, Z17, Z13
 #line 127 "sample.go"
 	VPSUBD Z12, Z13, Z13
 #line 127 "sample.go"
@@ -14685,23 +15007,23 @@ avx512_22:
 #line 122 "sample.go"
 	VANDPS Z5, Z10, Z10
 #line 122 "sample.go"
-	MOVQ 960(R14), AX
+	MOVQ 1024(R14), AX
 #line 122 "sample.go"
-	MOVQ 320(R14), BX
+	MOVQ 448(R14), BX
 #line 122 "sample.go"
 	VPMOVDW Z10, 0(AX)(BX*2)
 #line 122 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
 	ADDQ $16, AX
 #line 122 "sample.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 122 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 448(R14)
+	CMPQ AX, 512(R14)
 	JLT avx512_6
-avx512_23:
+avx512_27:
 #line 122 "sample.go"
 	MOVQ 384(R14), AX
 #line 122 "sample.go"
@@ -14711,14 +15033,26 @@ avx512_23:
 #line 122 "sample.go"
 	MOVQ 384(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 1344(R14)
+	CMPQ AX, 1472(R14)
 	JLT avx512_3
-avx512_24:
+avx512_28:
 #line 122 "sample.go"
 	MOVQ 384(R14), AX
 #line 122 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 124 "sample.go"
+	VPBROADCASTD R13, Z21
+#line 124 "sample.go"
+	VPCMPD $4, Z0, Z21, K2, K2
+	JMP avx512_14
+avx512_19:
+#line 124 "sample.go"
+	VPBROADCASTD R13, Z24
+#line 124 "sample.go"
+	VPCMPD $4, Z0, Z24, K2, K2
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -14728,47 +15062,51 @@ avx2:
 #line 122 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 122 "sample.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 832(R14)
 #line 122 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 122 "sample.go"
-	MOVQ BX, 2304(R14)
+	MOVQ BX, 2240(R14)
 #line 122 "sample.go"
-	MOVQ 960(R14), BX
+	MOVQ 832(R14), BX
 #line 122 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 122 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Y0
 #line 122 "sample.go"
-	VMOVAPS Y0, 1216(R14)
+	VMOVAPS Y0, 320(R14)
+#line 122 "sample.go"
+	MOVQ $0, BX
+#line 122 "sample.go"
+	MOVQ BX, 2112(R14)
 #line 122 "sample.go"
 	MOVQ 32(AX), BX
 #line 122 "sample.go"
 	MOVQ 0(BX), CX
 #line 122 "sample.go"
-	MOVQ CX, 2240(R14)
+	MOVQ CX, 2176(R14)
 #line 122 "sample.go"
 	MOVQ 24(AX), AX
 #line 122 "sample.go"
 	MOVQ 0(AX), CX
 #line 122 "sample.go"
-	MOVQ CX, 2176(R14)
+	MOVQ CX, 2048(R14)
 #line 124 "sample.go"
 	MOVQ 24(BX), CX
 #line 124 "sample.go"
-	MOVQ CX, 2112(R14)
+	MOVQ CX, 1984(R14)
 #line 124 "sample.go"
 	MOVQ 32(BX), CX
 #line 124 "sample.go"
-	MOVQ CX, 2048(R14)
+	MOVQ CX, 1920(R14)
 #line 124 "sample.go"
 	MOVQ 40(BX), CX
 #line 124 "sample.go"
-	MOVQ CX, 1984(R14)
+	MOVQ CX, 1856(R14)
 #line 124 "sample.go"
 	MOVQ 112(BX), CX
 #line 124 "sample.go"
-	MOVQ CX, 192(R14)
+	MOVQ CX, 64(R14)
 #line 124 "sample.go"
 	MOVQ 104(BX), CX
 #line 124 "sample.go"
@@ -14788,359 +15126,387 @@ avx2:
 #line 124 "sample.go"
 	MOVQ 120(BX), BX
 #line 124 "sample.go"
-	MOVQ BX, 704(R14)
+	MOVQ BX, 640(R14)
 #line 122 "sample.go"
 	MOVQ 8(AX), AX
 #line 122 "sample.go"
-	MOVQ AX, 1920(R14)
+	MOVQ AX, 1792(R14)
 #line 122 "sample.go"
 	VXORPS Y0, Y0, Y0
-#line 122 "sample.go"
-	VMOVAPS Y0, 128(R14)
 #line 123 "sample.go"
-	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 #line 123 "sample.go"
-	VMOVAPS Y0, 512(R14)
+	VMOVAPS Y1, 448(R14)
 #line 124 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 124 "sample.go"
-	VMOVAPS Y0, 64(R14)
+	VXORPS Y1, Y1, Y1
 #line 125 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Y0
+	VBROADCASTSS constants<>+32(SB), Y2
 #line 122 "sample.go"
-	VBROADCASTSS constants<>+40(SB), Y1
+	VBROADCASTSS constants<>+40(SB), Y3
 #line 122 "sample.go"
-	VMOVAPS Y1, 1856(R14)
+	VMOVAPS Y3, 1728(R14)
 #line 127 "sample.go"
-	VBROADCASTSS constants<>+144(SB), Y1
+	VBROADCASTSS constants<>+144(SB), Y3
 #line 127 "sample.go"
-	VMOVAPS Y1, 1152(R14)
+	VMOVAPS Y3, 1088(R14)
 #line 127 "sample.go"
-	VBROADCASTSD constants<>+232(SB), Y1
+	VBROADCASTSD constants<>+232(SB), Y3
 #line 127 "sample.go"
-	VMOVAPS Y1, 832(R14)
+	VMOVAPS Y3, 704(R14)
 #line 127 "sample.go"
-	VBROADCASTSD constants<>+224(SB), Y1
+	VBROADCASTSD constants<>+224(SB), Y3
 #line 127 "sample.go"
-	VMOVAPS Y1, 1088(R14)
+	VMOVAPS Y3, 1024(R14)
 #line 122 "sample.go"
-	MOVQ 960(R14), AX
+	MOVQ 832(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 2304(R14)
-	JGE avx2_24
+	CMPQ AX, 2240(R14)
+	JGE avx2_28
 avx2_3:
 #line 122 "sample.go"
-	MOVQ 960(R14), AX
+	MOVQ 832(R14), AX
 #line 122 "sample.go"
 	SARQ $1, AX
 #line 122 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 122 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 122 "sample.go"
-	MOVQ BX, 1280(R14)
+	MOVQ BX, 1152(R14)
 #line 122 "sample.go"
-	MOVQ 1280(R14), BX
+	MOVQ 1152(R14), BX
 #line 122 "sample.go"
-	VMOVD BX, X1
+	VMOVD BX, X3
 #line 122 "sample.go"
-	VPBROADCASTD X1, Y1
+	VPBROADCASTD X3, Y3
 #line 122 "sample.go"
-	VMOVAPS Y1, 1792(R14)
+	VMOVAPS Y3, 1664(R14)
 #line 122 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 122 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 122 "sample.go"
-	MOVQ BX, 1728(R14)
+	MOVQ BX, 1600(R14)
 #line 122 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 122 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 122 "sample.go"
-	MOVQ BX, 1664(R14)
+	MOVQ BX, 1536(R14)
 #line 124 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 124 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 124 "sample.go"
-	MOVQ BX, 1600(R14)
+	MOVQ BX, 1472(R14)
 #line 124 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 124 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 124 "sample.go"
-	MOVQ BX, 1536(R14)
+	MOVQ BX, 1408(R14)
 #line 124 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 124 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 124 "sample.go"
-	MOVQ BX, 1472(R14)
+	MOVQ BX, 1344(R14)
 #line 124 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 124 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 124 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 124 "sample.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1280(R14)
 #line 124 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 124 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 124 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 124 "sample.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 576(R14)
 #line 124 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 124 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 124 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 124 "sample.go"
-	MOVQ BX, 1344(R14)
+	MOVQ BX, 1216(R14)
 #line 124 "sample.go"
-	MOVQ 2240(R14), BX
+	MOVQ 2176(R14), BX
 #line 124 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 124 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 124 "sample.go"
-	MOVQ AX, 576(R14)
+	MOVQ AX, 512(R14)
 #line 122 "sample.go"
 	MOVQ $0, AX
 #line 122 "sample.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 128(R14)
 #line 122 "sample.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 1280(R14)
-	JGE avx2_23
+	CMPQ AX, 1152(R14)
+	JGE avx2_27
 avx2_6:
 #line 122 "sample.go"
-	MOVQ 960(R14), AX
+	MOVQ 832(R14), AX
 #line 122 "sample.go"
-	ADDQ 256(R14), AX
+	MOVQ 128(R14), BX
+#line 122 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 122 "sample.go"
 	MOVQ AX, stop+32(FP)
 #line 122 "sample.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
-	VMOVD AX, X1
+	VMOVD AX, X3
 #line 122 "sample.go"
-	VPBROADCASTD X1, Y1
+	VPBROADCASTD X3, Y3
 #line 122 "sample.go"
-	VPADDD 1216(R14), Y1, Y1
+	VPADDD 320(R14), Y3, Y3
 #line 122 "sample.go"
-	VMOVAPS 1792(R14), Y2
+	VMOVAPS 1664(R14), Y4
 #line 122 "sample.go"
-	VPCMPGTD Y1, Y2, Y1
+	VPCMPGTD Y3, Y4, Y3
 #line 122 "sample.go"
-	VMOVAPS Y1, 1024(R14)
+	VMOVAPS Y3, 896(R14)
 #line 122 "sample.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
-	ADDQ 1728(R14), AX
-#line 122 "sample.go"
-	MOVQ 256(R14), BX
-#line 122 "sample.go"
-	MOVQ BX, 768(R14)
-#line 122 "sample.go"
-	MOVQ 768(R14), BX
-#line 122 "sample.go"
-	ADDQ 1664(R14), BX
-#line 122 "sample.go"
-	MOVQ BX, 768(R14)
-#line 122 "sample.go"
-	MOVQ 2176(R14), BX
-#line 122 "sample.go"
-	VPMOVZXWD 0(BX)(AX*2), Y1
-#line 122 "sample.go"
-	VPSLLD $16, Y1, Y1
-#line 122 "sample.go"
-	VPSRAD $16, Y1, Y1
-#line 122 "sample.go"
-	VMOVAPS Y1, 896(R14)
-#line 124 "sample.go"
-	MOVQ 256(R14), BX
-#line 124 "sample.go"
-	ADDQ 1472(R14), BX
-#line 124 "sample.go"
-	VMOVD BX, X1
-#line 124 "sample.go"
-	VPBROADCASTD X1, Y1
-#line 124 "sample.go"
-	VPADDD 1216(R14), Y1, Y1
-#line 124 "sample.go"
 	MOVQ 1600(R14), BX
-#line 124 "sample.go"
-	MOVQ 256(R14), R12
-#line 124 "sample.go"
-	VMOVUPS 0(BX)(R12*4), Y2
-#line 124 "sample.go"
-	VMAXPS 64(R14), Y2, Y3
-#line 124 "sample.go"
-	VMULPS Y3, Y3, Y3
-#line 124 "sample.go"
-	MOVQ 2112(R14), BX
-#line 124 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y4
-#line 124 "sample.go"
-	VMOVAPS Y4, 448(R14)
-#line 124 "sample.go"
+#line 122 "sample.go"
+	LEAQ (AX)(BX*1), AX
+#line 122 "sample.go"
+	MOVQ 128(R14), BX
+#line 122 "sample.go"
+	MOVQ 1536(R14), R12
+#line 122 "sample.go"
+	LEAQ (BX)(R12*1), BX
+#line 122 "sample.go"
+	MOVQ BX, 960(R14)
+#line 122 "sample.go"
 	MOVQ 2048(R14), BX
+#line 122 "sample.go"
+	VPMOVZXWD 0(BX)(AX*2), Y3
+#line 122 "sample.go"
+	VPSLLD $16, Y3, Y3
+#line 122 "sample.go"
+	VPSRAD $16, Y3, Y3
+#line 122 "sample.go"
+	VMOVAPS Y3, 768(R14)
 #line 124 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y4
+	MOVQ 128(R14), BX
 #line 124 "sample.go"
-	VMOVAPS Y4, 384(R14)
+	MOVQ 1344(R14), R12
+#line 124 "sample.go"
+	LEAQ (BX)(R12*1), BX
+#line 124 "sample.go"
+	MOVQ 2112(R14), R12
+#line 124 "sample.go"
+	SUBQ BX, R12
+#line 124 "sample.go"
+	MOVQ 1472(R14), BX
+#line 124 "sample.go"
+	MOVQ 128(R14), R13
+#line 124 "sample.go"
+	VMOVUPS 0(BX)(R13*4), Y3
+#line 124 "sample.go"
+	VMAXPS Y1, Y3, Y4
+#line 124 "sample.go"
+	VMULPS Y4, Y4, Y4
 #line 124 "sample.go"
 	MOVQ 1984(R14), BX
 #line 124 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y4
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 124 "sample.go"
-	VMOVAPS Y4, 320(R14)
+	VMOVAPS Y5, 384(R14)
 #line 124 "sample.go"
-	MOVQ 1536(R14), AX
+	MOVQ 1920(R14), BX
 #line 124 "sample.go"
-	MOVQ 256(R14), BX
+	VMOVUPS 0(BX)(AX*4), Y5
 #line 124 "sample.go"
-	VMOVUPS 0(AX)(BX*4), Y4
+	VMOVAPS Y5, 256(R14)
 #line 124 "sample.go"
-	VMOVAPS Y4, 0(R14)
-#line 123 "sample.go"
-	VXORPS Y4, Y4, Y4
+	MOVQ 1856(R14), BX
+#line 124 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y5
+#line 124 "sample.go"
+	VMOVAPS Y5, 192(R14)
 #line 124 "sample.go"
 	MOVQ 1408(R14), AX
 #line 124 "sample.go"
-	CMPQ AX, 640(R14)
-	JGE avx2_18
+	MOVQ 128(R14), BX
+#line 124 "sample.go"
+	VMOVUPS 0(AX)(BX*4), Y5
+#line 123 "sample.go"
+	VXORPS Y6, Y6, Y6
+#line 124 "sample.go"
+	MOVQ 1280(R14), AX
+#line 124 "sample.go"
+	MOVQ AX, 0(R14)
+#line 124 "sample.go"
+	MOVQ 0(R14), AX
+#line 124 "sample.go"
+	CMPQ AX, 576(R14)
+	JGE avx2_22
 avx2_9:
 #line 124 "sample.go"
-	MOVQ 192(R14), BX
+	MOVQ 64(R14), AX
 #line 124 "sample.go"
-	VBROADCASTSS 12(BX)(AX*1), Y5
+	MOVQ 0(R14), BX
 #line 124 "sample.go"
-	VMOVAPS 448(R14), Y6
+	VBROADCASTSS 12(AX)(BX*1), Y7
 #line 124 "sample.go"
-	VSUBPS Y5, Y6, Y5
-#line 124 "sample.go"
-	MOVQ 192(R14), BX
-#line 124 "sample.go"
-	VBROADCASTSS 16(BX)(AX*1), Y6
-#line 124 "sample.go"
-	VMOVAPS 384(R14), Y7
-#line 124 "sample.go"
-	VSUBPS Y6, Y7, Y6
-#line 124 "sample.go"
-	MOVQ 192(R14), BX
-#line 124 "sample.go"
-	VBROADCASTSS 20(BX)(AX*1), Y7
-#line 124 "sample.go"
-	VMOVAPS 320(R14), Y8
+	VMOVAPS 384(R14), Y8
 #line 124 "sample.go"
 	VSUBPS Y7, Y8, Y7
 #line 124 "sample.go"
-	MOVQ 192(R14), BX
+	MOVQ 64(R14), AX
 #line 124 "sample.go"
-	MOVL 0(BX)(AX*1), BX
+	MOVQ 0(R14), BX
 #line 124 "sample.go"
-	MOVQ 192(R14), R12
+	VBROADCASTSS 16(AX)(BX*1), Y8
 #line 124 "sample.go"
-	MOVL 4(R12)(AX*1), R12
+	VMOVAPS 256(R14), Y9
 #line 124 "sample.go"
-	CMPQ BX, R12
-	JGE avx2_13
+	VSUBPS Y8, Y9, Y8
+#line 124 "sample.go"
+	MOVQ 64(R14), AX
+#line 124 "sample.go"
+	MOVQ 0(R14), BX
+#line 124 "sample.go"
+	VBROADCASTSS 20(AX)(BX*1), Y9
+#line 124 "sample.go"
+	VMOVAPS 192(R14), Y10
+#line 124 "sample.go"
+	VSUBPS Y9, Y10, Y9
+#line 124 "sample.go"
+	MOVQ 64(R14), AX
+#line 124 "sample.go"
+	MOVQ 0(R14), BX
+#line 124 "sample.go"
+	MOVL 0(AX)(BX*1), AX
+#line 124 "sample.go"
+	MOVQ 64(R14), BX
+#line 124 "sample.go"
+	MOVQ 0(R14), R13
+#line 124 "sample.go"
+	MOVL 4(BX)(R13*1), BX
+#line 124 "sample.go"
+	CMPQ AX, BX
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 124 "sample.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 124 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Y8
-#line 124 "sample.go"
-	VSUBPS Y5, Y8, Y8
-#line 124 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Y9
-#line 124 "sample.go"
-	VSUBPS Y6, Y9, Y9
-#line 124 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Y10
+	VBROADCASTSS 0(DX)(R13*4), Y10
 #line 124 "sample.go"
 	VSUBPS Y7, Y10, Y10
 #line 124 "sample.go"
-	VMULPS Y8, Y8, Y8
-#line 124 "sample.go"
-	VMULPS Y9, Y9, Y9
-#line 124 "sample.go"
-	VADDPS Y9, Y8, Y8
-#line 124 "sample.go"
-	VMULPS Y10, Y10, Y9
-#line 124 "sample.go"
-	VADDPS Y9, Y8, Y8
-#line 124 "sample.go"
-	VCMPPS $1, Y3, Y8, Y8
-#line 124 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y9
-#line 124 "sample.go"
-	VPCMPEQD Y1, Y9, Y9
-#line 124 "sample.go"
-	VANDNPS Y8, Y9, Y8
-#line 125 "sample.go"
-	VPADDD Y0, Y4, Y9
-#line 125 "sample.go"
-	VPSLLD $16, Y9, Y9
-#line 125 "sample.go"
-	VPSRAD $16, Y9, Y9
-#line 125 "sample.go"
-	VBLENDVPS Y8, Y9, Y4, Y4
-#line 124 "sample.go"
-	ADDQ $1, BX
-#line 124 "sample.go"
-	CMPQ BX, R12
-	JLT avx2_12
-avx2_13:
-#line 124 "sample.go"
-	MOVQ 192(R14), BX
-#line 124 "sample.go"
-	MOVL 8(BX)(AX*1), BX
-#line 124 "sample.go"
-	MOVQ 192(R14), R13
-#line 124 "sample.go"
-	VBROADCASTSS 24(R13)(AX*1), Y8
-#line 124 "sample.go"
-	MOVQ 192(R14), R13
-#line 124 "sample.go"
-	VBROADCASTSS 28(R13)(AX*1), Y9
-#line 124 "sample.go"
-	MOVQ 192(R14), R13
-#line 124 "sample.go"
-	VBROADCASTSS 32(R13)(AX*1), Y10
-#line 124 "sample.go"
-	CMPQ R12, BX
-	JGE avx2_17
-	PCALIGN $32
-avx2_16:
-#line 124 "sample.go"
-	MOVL 0(CX)(R12*4), R13
-#line 124 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Y11
+	VBROADCASTSS 0(SI)(R13*4), Y11
 #line 124 "sample.go"
 	VSUBPS Y8, Y11, Y11
 #line 124 "sample.go"
-	VSUBPS Y5, Y11, Y11
-#line 124 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Y12
+	VBROADCASTSS 0(DI)(R13*4), Y12
 #line 124 "sample.go"
 	VSUBPS Y9, Y12, Y12
 #line 124 "sample.go"
-	VSUBPS Y6, Y12, Y12
+	VMULPS Y10, Y10, Y10
 #line 124 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Y13
+	VMULPS Y11, Y11, Y11
+#line 124 "sample.go"
+	VADDPS Y11, Y10, Y10
+#line 124 "sample.go"
+	VMULPS Y12, Y12, Y11
+#line 124 "sample.go"
+	VADDPS Y11, Y10, Y10
+#line 124 "sample.go"
+	VCMPPS $1, Y4, Y10, Y10
+#line 124 "sample.go"
+	LEAQ (R13)(R12*1), R13
+#line 124 "sample.go"
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
+#line 125 "sample.go"
+	VPADDD Y2, Y6, Y11
+#line 125 "sample.go"
+	VPSLLD $16, Y11, Y11
+#line 125 "sample.go"
+	VPSRAD $16, Y11, Y11
+#line 125 "sample.go"
+	VBLENDVPS Y10, Y11, Y6, Y6
+#line 124 "sample.go"
+	ADDQ $1, AX
+#line 124 "sample.go"
+	CMPQ AX, BX
+	JLT avx2_12
+avx2_15:
+#line 124 "sample.go"
+	MOVQ 64(R14), AX
+#line 124 "sample.go"
+	MOVQ 0(R14), R13
+#line 124 "sample.go"
+	MOVL 8(AX)(R13*1), AX
+#line 124 "sample.go"
+	MOVQ 64(R14), R13
+#line 124 "sample.go"
+	MOVQ 0(R14), R15
+#line 124 "sample.go"
+	VBROADCASTSS 24(R13)(R15*1), Y10
+#line 124 "sample.go"
+	MOVQ 64(R14), R13
+#line 124 "sample.go"
+	MOVQ 0(R14), R15
+#line 124 "sample.go"
+	VBROADCASTSS 28(R13)(R15*1), Y11
+#line 124 "sample.go"
+	MOVQ 64(R14), R13
+#line 124 "sample.go"
+	MOVQ 0(R14), R15
+#line 124 "sample.go"
+	VBROADCASTSS 32(R13)(R15*1), Y12
+#line 124 "sample.go"
+	CMPQ BX, AX
+	JGE avx2_21
+	PCALIGN $32
+avx2_18:
+#line 124 "sample.go"
+	MOVL 0(CX)(BX*4), R13
+#line 124 "sample.go"
+	VBROADCASTSS 0(DX)(R13*4), Y13
 #line 124 "sample.go"
 	VSUBPS Y10, Y13, Y13
 #line 124 "sample.go"
 	VSUBPS Y7, Y13, Y13
+#line 124 "sample.go"
+	VBROADCASTSS 0(SI)(R13*4), Y14
+#line 124 "sample.go"
+	VSUBPS Y11, Y14, Y14
+#line 124 "sample.go"
+	VSUBPS Y8, Y14, Y14
+#line 124 "sample.go"
+	VBROADCASTSS 0(DI)(R13*4), Y15
+#line 124 "sample.go"
+	VSUBPS Y12, Y15, Y15
+#line 124 "sample.go"
+	VSUBPS Y9, Y15, Y15
+#line 124 "sample.go"
+	VMULPS Y13, Y13, Y13
+#line 124 "sample.go"
+	VMULPS Y14, Y14, Y14
+#line 124 "sample.go"
+	VADDPS Y14, Y13, Y13
+#line 124 "sample.go"
+	VMULPS Y15, Y15, Y14
+#line 124 "sample.go"
+	VADDPS Y14, Y13, Y13
 #line 124 "sample.go"
 	MOVQ R13, R15
 #line 124 "sample.go"
@@ -15148,208 +15514,226 @@ avx2_16:
 #line 124 "sample.go"
 	VBROADCASTSS 0(R9)(R15*4), Y14
 #line 124 "sample.go"
-	VADDPS Y2, Y14, Y14
+	VADDPS Y3, Y14, Y14
 #line 124 "sample.go"
-	ANDQ R10, R13
+	MOVQ R13, R15
 #line 124 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y15
+	ANDQ R10, R15
 #line 124 "sample.go"
-	VANDPS 0(R14), Y15, Y15
+	VBROADCASTSS 0(R11)(R15*4), Y15
 #line 124 "sample.go"
-	VPCMPEQD 128(R14), Y15, Y15
+	VANDPS Y5, Y15, Y15
 #line 124 "sample.go"
-	VMAXPS 64(R14), Y14, Y14
+	VPCMPEQD Y0, Y15, Y15
 #line 124 "sample.go"
-	VMULPS Y11, Y11, Y11
+	VMAXPS Y1, Y14, Y14
 #line 124 "sample.go"
-	VMULPS Y12, Y12, Y12
+	VMULPS Y14, Y14, Y14
 #line 124 "sample.go"
-	VADDPS Y12, Y11, Y11
+	VCMPPS $1, Y14, Y13, Y13
 #line 124 "sample.go"
-	VMULPS Y13, Y13, Y12
+	VANDNPS Y13, Y15, Y13
 #line 124 "sample.go"
-	VADDPS Y12, Y11, Y11
+	LEAQ (R13)(R12*1), R13
 #line 124 "sample.go"
-	VMULPS Y14, Y14, Y12
-#line 124 "sample.go"
-	VCMPPS $1, Y12, Y11, Y11
-#line 124 "sample.go"
-	VBROADCASTSS 0(CX)(R12*4), Y12
-#line 124 "sample.go"
-	VPCMPEQD Y1, Y12, Y12
-#line 124 "sample.go"
-	VANDNPS Y11, Y12, Y11
-#line 124 "sample.go"
-	VANDNPS Y11, Y15, Y11
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
 #line 125 "sample.go"
-	VPADDD Y0, Y4, Y12
+	VPADDD Y2, Y6, Y14
 #line 125 "sample.go"
-	VPSLLD $16, Y12, Y12
+	VPSLLD $16, Y14, Y14
 #line 125 "sample.go"
-	VPSRAD $16, Y12, Y12
+	VPSRAD $16, Y14, Y14
 #line 125 "sample.go"
-	VBLENDVPS Y11, Y12, Y4, Y4
+	VBLENDVPS Y13, Y14, Y6, Y6
 #line 124 "sample.go"
-	ADDQ $1, R12
+	ADDQ $1, BX
 #line 124 "sample.go"
-	CMPQ R12, BX
-	JLT avx2_16
-avx2_17:
+	CMPQ BX, AX
+	JLT avx2_18
+avx2_21:
+#line 124 "sample.go"
+	MOVQ 0(R14), AX
 #line 124 "sample.go"
 	ADDQ $36, AX
 #line 124 "sample.go"
-	CMPQ AX, 640(R14)
-	JLT avx2_9
-avx2_18:
+	MOVQ AX, 0(R14)
 #line 124 "sample.go"
-	MOVQ 1344(R14), AX
+	MOVQ 0(R14), AX
 #line 124 "sample.go"
 	CMPQ AX, 576(R14)
-	JGE avx2_22
+	JLT avx2_9
+avx2_22:
+#line 124 "sample.go"
+	MOVQ 1216(R14), AX
+#line 124 "sample.go"
+	CMPQ AX, 512(R14)
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 124 "sample.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 124 "sample.go"
-	ADDQ 256(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 124 "sample.go"
-	MOVQ 704(R14), R12
+	MOVQ 640(R14), R12
 #line 124 "sample.go"
-	VMOVAPS 512(R14), Y1
+	VMOVAPS 448(R14), Y3
 #line 124 "sample.go"
-	VPCMPGTD 0(R12)(BX*4), Y1, Y1
+	VPCMPGTD 0(R12)(BX*4), Y3, Y3
 #line 125 "sample.go"
-	VPADDD Y0, Y4, Y2
+	VPADDD Y2, Y6, Y4
 #line 125 "sample.go"
-	VPSLLD $16, Y2, Y2
+	VPSLLD $16, Y4, Y4
 #line 125 "sample.go"
-	VPSRAD $16, Y2, Y2
+	VPSRAD $16, Y4, Y4
 #line 125 "sample.go"
-	VBLENDVPS Y1, Y4, Y2, Y4
+	VBLENDVPS Y3, Y6, Y4, Y6
 #line 124 "sample.go"
 	ADDQ $64, AX
 #line 124 "sample.go"
-	CMPQ AX, 576(R14)
-	JLT avx2_21
-avx2_22:
+	CMPQ AX, 512(R14)
+	JLT avx2_25
+avx2_26:
 #line 127 "sample.go"
-	VPCMPEQD 512(R14), Y4, Y1
+	VPCMPEQD 448(R14), Y6, Y3
 #line 127 "sample.go"
-	VANDPS 1024(R14), Y1, Y1
+	VANDPS 896(R14), Y3, Y3
 #line 127 "sample.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y3, Y3
 #line 127 "sample.go"
 	JNE avx2_end
 #line 127 "sample.go"
-	VMOVAPS 896(R14), Y1
+	VMOVAPS 768(R14), Y3
 #line 127 "sample.go"
-	VPSRAD $31, Y1, Y1
+	VPSRAD $31, Y3, Y3
 #line 127 "sample.go"
-	VXORPS 896(R14), Y1, Y2
-#line 127 "sample.go"
-	VPSUBD Y1, Y2, Y2
-#line 127 "sample.go"
-	VPSRAD $31, Y4, Y3
-#line 127 "sample.go"
-	VXORPS Y3, Y4, Y4
+	VXORPS 768(R14), Y3, Y4
 #line 127 "sample.go"
 	VPSUBD Y3, Y4, Y4
 #line 127 "sample.go"
-	VXORPS 1152(R14), Y4, Y4
+	VPSRAD $31, Y6, Y5
 #line 127 "sample.go"
-	VCVTDQ2PD X4, Y5
+	VXORPS Y5, Y6, Y6
+#line 127 "sample.go"
+	VPSUBD Y5, Y6, Y6
+#line 127 "sample.go"
+	VXORPS 1088(R14), Y6, Y6
+#line 127 "sample.go"
+	VCVTDQ2PD X6, Y7
+#line 127 "sample.go"
+	VEXTRACTF128 $1, Y6, X6
+#line 127 "sample.go"
+	VCVTDQ2PD X6, Y6
+#line 127 "sample.go"
+	VADDPD 704(R14), Y7, Y7
+#line 127 "sample.go"
+	VADDPD 704(R14), Y6, Y6
+#line 127 "sample.go"
+	VXORPS 1088(R14), Y4, Y4
+#line 127 "sample.go"
+	VCVTDQ2PD X4, Y8
 #line 127 "sample.go"
 	VEXTRACTF128 $1, Y4, X4
 #line 127 "sample.go"
 	VCVTDQ2PD X4, Y4
 #line 127 "sample.go"
-	VADDPD 832(R14), Y5, Y5
+	VADDPD 704(R14), Y8, Y8
 #line 127 "sample.go"
-	VADDPD 832(R14), Y4, Y4
+	VADDPD 704(R14), Y4, Y4
 #line 127 "sample.go"
-	VXORPS 1152(R14), Y2, Y2
+	VDIVPD Y7, Y8, Y7
 #line 127 "sample.go"
-	VCVTDQ2PD X2, Y6
+	VDIVPD Y6, Y4, Y4
 #line 127 "sample.go"
-	VEXTRACTF128 $1, Y2, X2
+	VROUNDPD $9, Y7, Y6
 #line 127 "sample.go"
-	VCVTDQ2PD X2, Y2
+	VROUNDPD $9, Y4, Y4
 #line 127 "sample.go"
-	VADDPD 832(R14), Y6, Y6
+	VADDPD 1024(R14), Y6, Y6
 #line 127 "sample.go"
-	VADDPD 832(R14), Y2, Y2
+	VADDPD 1024(R14), Y4, Y4
 #line 127 "sample.go"
-	VDIVPD Y5, Y6, Y5
+	VSHUFPS $0x88, Y4, Y6, Y7
 #line 127 "sample.go"
-	VDIVPD Y4, Y2, Y2
+	VPERMQ $0xd8, Y7, Y4
 #line 127 "sample.go"
-	VROUNDPD $9, Y5, Y4
+	VXORPS Y5, Y3, Y3
 #line 127 "sample.go"
-	VROUNDPD $9, Y2, Y2
+	VXORPS Y3, Y4, Y4
 #line 127 "sample.go"
-	VADDPD 1088(R14), Y4, Y4
+	VPSUBD Y3, Y4, Y3
 #line 127 "sample.go"
-	VADDPD 1088(R14), Y2, Y2
+	VPSLLD $16, Y3, Y3
 #line 127 "sample.go"
-	VSHUFPS $0x88, Y2, Y4, Y5
-#line 127 "sample.go"
-	VPERMQ $0xd8, Y5, Y2
-#line 127 "sample.go"
-	VXORPS Y3, Y1, Y1
-#line 127 "sample.go"
-	VXORPS Y1, Y2, Y2
-#line 127 "sample.go"
-	VPSUBD Y1, Y2, Y1
-#line 127 "sample.go"
-	VPSLLD $16, Y1, Y1
-#line 127 "sample.go"
-	VPSRAD $16, Y1, Y1
+	VPSRAD $16, Y3, Y3
 #line 122 "sample.go"
-	VANDPS 1856(R14), Y1, Y1
+	VANDPS 1728(R14), Y3, Y3
 #line 122 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 1792(R14), AX
 #line 122 "sample.go"
-	MOVQ 768(R14), BX
+	MOVQ 960(R14), BX
 #line 122 "sample.go"
-	VEXTRACTI128 $1, Y1, X2
+	VEXTRACTI128 $1, Y3, X4
 #line 122 "sample.go"
-	VPACKUSDW X2, X1, X2
+	VPACKUSDW X4, X3, X4
 #line 122 "sample.go"
-	VMOVDQU X2, 0(AX)(BX*2)
+	VMOVDQU X4, 0(AX)(BX*2)
 #line 122 "sample.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
 	ADDQ $8, AX
 #line 122 "sample.go"
-	MOVQ AX, 256(R14)
+	MOVQ AX, 128(R14)
 #line 122 "sample.go"
-	MOVQ 256(R14), AX
+	MOVQ 128(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 1280(R14)
+	CMPQ AX, 1152(R14)
 	JLT avx2_6
-avx2_23:
+avx2_27:
 #line 122 "sample.go"
-	MOVQ 960(R14), AX
+	MOVQ 832(R14), AX
 #line 122 "sample.go"
 	ADDQ $16, AX
 #line 122 "sample.go"
-	MOVQ AX, 960(R14)
+	MOVQ AX, 832(R14)
 #line 122 "sample.go"
-	MOVQ 960(R14), AX
+	MOVQ 832(R14), AX
 #line 122 "sample.go"
-	CMPQ AX, 2304(R14)
+	CMPQ AX, 2240(R14)
 	JLT avx2_3
-avx2_24:
+avx2_28:
 #line 122 "sample.go"
-	MOVQ 960(R14), AX
+	MOVQ 832(R14), AX
 #line 122 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 124 "sample.go"
+	VMOVD R13, X11
+#line 124 "sample.go"
+	VPBROADCASTD X11, Y11
+#line 124 "sample.go"
+	VPCMPEQD 320(R14), Y11, Y11
+#line 124 "sample.go"
+	VANDNPS Y10, Y11, Y10
+	JMP avx2_14
+avx2_19:
+#line 124 "sample.go"
+	VMOVD R13, X14
+#line 124 "sample.go"
+	VPBROADCASTD X14, Y14
+#line 124 "sample.go"
+	VPCMPEQD 320(R14), Y14, Y14
+#line 124 "sample.go"
+	VANDNPS Y13, Y14, Y13
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_CensusVector(SB), 0, $3328-40
+TEXT ·_CensusVector(SB), 0, $3392-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -15359,49 +15743,53 @@ TEXT ·_CensusVector(SB), 0, $3328-40
 #line 133 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 133 "sample.go"
-	MOVQ BX, 384(R14)
+	MOVQ BX, 448(R14)
 #line 133 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 133 "sample.go"
-	MOVQ BX, 1792(R14)
+	MOVQ BX, 1728(R14)
 #line 133 "sample.go"
-	MOVQ 384(R14), BX
+	MOVQ 448(R14), BX
 #line 133 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 133 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Z0
 #line 133 "sample.go"
+	MOVQ $0, BX
+#line 133 "sample.go"
+	MOVQ BX, 1600(R14)
+#line 133 "sample.go"
 	MOVQ 32(AX), BX
 #line 133 "sample.go"
 	MOVQ 0(BX), CX
 #line 133 "sample.go"
-	MOVQ CX, 1728(R14)
+	MOVQ CX, 1664(R14)
 #line 133 "sample.go"
 	MOVQ 24(AX), AX
 #line 133 "sample.go"
 	MOVQ 0(AX), CX
 #line 133 "sample.go"
-	MOVQ CX, 1664(R14)
+	MOVQ CX, 1536(R14)
 #line 133 "sample.go"
 	MOVQ 8(AX), CX
 #line 133 "sample.go"
-	MOVQ CX, 704(R14)
+	MOVQ CX, 768(R14)
 #line 134 "sample.go"
 	MOVQ 24(BX), CX
 #line 134 "sample.go"
-	MOVQ CX, 1600(R14)
+	MOVQ CX, 1472(R14)
 #line 134 "sample.go"
 	MOVQ 32(BX), CX
 #line 134 "sample.go"
-	MOVQ CX, 1536(R14)
+	MOVQ CX, 1408(R14)
 #line 134 "sample.go"
 	MOVQ 40(BX), CX
 #line 134 "sample.go"
-	MOVQ CX, 1472(R14)
+	MOVQ CX, 1344(R14)
 #line 134 "sample.go"
 	MOVQ 112(BX), CX
 #line 134 "sample.go"
-	MOVQ CX, 0(R14)
+	MOVQ CX, 64(R14)
 #line 134 "sample.go"
 	MOVQ 104(BX), CX
 #line 134 "sample.go"
@@ -15421,23 +15809,23 @@ TEXT ·_CensusVector(SB), 0, $3328-40
 #line 134 "sample.go"
 	MOVQ 120(BX), BX
 #line 134 "sample.go"
-	MOVQ BX, 256(R14)
+	MOVQ BX, 320(R14)
 #line 133 "sample.go"
 	MOVQ 16(AX), BX
 #line 133 "sample.go"
-	MOVQ BX, 640(R14)
+	MOVQ BX, 704(R14)
 #line 133 "sample.go"
 	MOVQ 24(AX), BX
 #line 133 "sample.go"
-	MOVQ BX, 576(R14)
+	MOVQ BX, 640(R14)
 #line 133 "sample.go"
 	MOVQ 32(AX), BX
 #line 133 "sample.go"
-	MOVQ BX, 512(R14)
+	MOVQ BX, 576(R14)
 #line 133 "sample.go"
 	MOVQ 40(AX), AX
 #line 133 "sample.go"
-	MOVQ AX, 448(R14)
+	MOVQ AX, 512(R14)
 #line 133 "sample.go"
 	VXORPS Z1, Z1, Z1
 #line 134 "sample.go"
@@ -15445,199 +15833,193 @@ TEXT ·_CensusVector(SB), 0, $3328-40
 #line 135 "sample.go"
 	VBROADCASTSS constants<>+160(SB), Z3
 #line 135 "sample.go"
-	VMOVAPS Z3, 1408(R14)
+	VBROADCASTSS constants<>+32(SB), Z4
 #line 135 "sample.go"
-	VBROADCASTSS constants<>+32(SB), Z3
-#line 135 "sample.go"
-	VBROADCASTSS constants<>+112(SB), Z4
-#line 135 "sample.go"
-	VMOVAPS Z4, 1344(R14)
+	VBROADCASTSS constants<>+112(SB), Z5
 #line 134 "sample.go"
-	VXORPS Z4, Z4, Z4
+	VXORPS Z6, Z6, Z6
 #line 137 "sample.go"
-	VBROADCASTSD constants<>+240(SB), Z5
+	VBROADCASTSD constants<>+240(SB), Z7
 #line 133 "sample.go"
-	MOVQ 384(R14), AX
+	MOVQ 448(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 1792(R14)
-	JGE avx512_24
+	CMPQ AX, 1728(R14)
+	JGE avx512_28
 avx512_3:
 #line 133 "sample.go"
-	MOVQ 384(R14), AX
+	MOVQ 448(R14), AX
 #line 133 "sample.go"
 	SARQ $1, AX
 #line 133 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 133 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 133 "sample.go"
-	MOVQ BX, 768(R14)
+	MOVQ BX, 832(R14)
 #line 133 "sample.go"
-	MOVQ 768(R14), BX
+	MOVQ 832(R14), BX
 #line 133 "sample.go"
-	VPBROADCASTD BX, Z6
+	VPBROADCASTD BX, Z8
 #line 133 "sample.go"
-	VMOVAPS Z6, 1280(R14)
-#line 133 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 133 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 133 "sample.go"
-	MOVQ BX, 1216(R14)
+	MOVQ BX, 1280(R14)
 #line 133 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 133 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 133 "sample.go"
-	MOVQ BX, 1152(R14)
+	MOVQ BX, 1216(R14)
 #line 134 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 134 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 134 "sample.go"
-	MOVQ BX, 1088(R14)
+	MOVQ BX, 1152(R14)
 #line 134 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 134 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 134 "sample.go"
-	MOVQ BX, 1024(R14)
+	MOVQ BX, 1088(R14)
 #line 134 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 134 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 134 "sample.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 1024(R14)
 #line 134 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 134 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 134 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 134 "sample.go"
-	MOVQ BX, 896(R14)
+	MOVQ BX, 960(R14)
 #line 134 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 134 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 134 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 134 "sample.go"
-	MOVQ BX, 192(R14)
+	MOVQ BX, 256(R14)
 #line 134 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 134 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 134 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 134 "sample.go"
-	MOVQ BX, 832(R14)
+	MOVQ BX, 896(R14)
 #line 134 "sample.go"
-	MOVQ 1728(R14), BX
+	MOVQ 1664(R14), BX
 #line 134 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 134 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 134 "sample.go"
-	MOVQ AX, 128(R14)
+	MOVQ AX, 192(R14)
 #line 133 "sample.go"
 	MOVQ $0, AX
 #line 133 "sample.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 133 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 768(R14)
-	JGE avx512_23
+	CMPQ AX, 832(R14)
+	JGE avx512_27
 avx512_6:
 #line 133 "sample.go"
-	MOVQ 384(R14), AX
+	MOVQ 448(R14), AX
 #line 133 "sample.go"
-	ADDQ 64(R14), AX
+	MOVQ 128(R14), BX
+#line 133 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 133 "sample.go"
 	MOVQ AX, stop+32(FP)
 #line 133 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 133 "sample.go"
-	VPBROADCASTD AX, Z6
+	VPBROADCASTD AX, Z9
 #line 133 "sample.go"
-	VPADDD Z0, Z6, Z6
+	VPADDD Z0, Z9, Z9
 #line 133 "sample.go"
-	VPCMPD $1, 1280(R14), Z6, K1
+	VPCMPD $1, Z8, Z9, K1
 #line 133 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 133 "sample.go"
-	ADDQ 1216(R14), AX
+	MOVQ 1280(R14), BX
 #line 133 "sample.go"
-	MOVQ 64(R14), BX
+	LEAQ (AX)(BX*1), AX
 #line 133 "sample.go"
-	MOVQ BX, 320(R14)
+	MOVQ 128(R14), BX
 #line 133 "sample.go"
-	MOVQ 320(R14), BX
+	MOVQ 1216(R14), R12
 #line 133 "sample.go"
-	ADDQ 1152(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 133 "sample.go"
-	MOVQ BX, 320(R14)
+	MOVQ BX, 384(R14)
 #line 134 "sample.go"
-	MOVQ 64(R14), BX
+	MOVQ 128(R14), BX
 #line 134 "sample.go"
-	ADDQ 960(R14), BX
+	MOVQ 1024(R14), R12
 #line 134 "sample.go"
-	VPBROADCASTD BX, Z6
+	LEAQ (BX)(R12*1), BX
 #line 134 "sample.go"
-	VPADDD Z0, Z6, Z6
+	MOVQ 1600(R14), R12
 #line 134 "sample.go"
-	MOVQ 1088(R14), BX
+	SUBQ BX, R12
 #line 134 "sample.go"
-	MOVQ 64(R14), R12
+	MOVQ 1152(R14), BX
 #line 134 "sample.go"
-	VMOVUPS 0(BX)(R12*4), Z7
+	MOVQ 128(R14), R13
 #line 134 "sample.go"
-	VMAXPS Z2, Z7, Z8
+	VMOVUPS 0(BX)(R13*4), Z9
 #line 134 "sample.go"
-	VMULPS Z8, Z8, Z8
+	VMAXPS Z2, Z9, Z10
+#line 134 "sample.go"
+	VMULPS Z10, Z10, Z10
 #line 133 "sample.go"
-	MOVQ 1664(R14), BX
-#line 133 "sample.go"
-	VPMOVZXBD 0(BX)(AX*1), Z9
-#line 135 "sample.go"
-	VPCMPUD $1, 1408(R14), Z9, K2
-#line 135 "sample.go"
-	VPCMPUD $0, Z1, Z9, K3
-#line 135 "sample.go"
-	VPCMPUD $0, Z3, Z9, K4
-#line 135 "sample.go"
-	VPCMPUD $0, 1344(R14), Z9, K5
-#line 133 "sample.go"
-	MOVQ 704(R14), BX
-#line 133 "sample.go"
-	VMOVUPS 0(BX)(AX*8), Z9
-#line 133 "sample.go"
-	MOVQ 704(R14), BX
-#line 133 "sample.go"
-	VMOVUPS 64(BX)(AX*8), Z10
-#line 134 "sample.go"
-	MOVQ 1600(R14), BX
-#line 134 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z11
-#line 134 "sample.go"
 	MOVQ 1536(R14), BX
-#line 134 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Z12
+#line 133 "sample.go"
+	VPMOVZXBD 0(BX)(AX*1), Z11
+#line 135 "sample.go"
+	VPCMPUD $1, Z3, Z11, K2
+#line 135 "sample.go"
+	VPCMPUD $0, Z1, Z11, K3
+#line 135 "sample.go"
+	VPCMPUD $0, Z4, Z11, K4
+#line 135 "sample.go"
+	VPCMPUD $0, Z5, Z11, K5
+#line 133 "sample.go"
+	MOVQ 768(R14), BX
+#line 133 "sample.go"
+	VMOVUPS 0(BX)(AX*8), Z11
+#line 133 "sample.go"
+	MOVQ 768(R14), BX
+#line 133 "sample.go"
+	VMOVUPS 64(BX)(AX*8), Z12
 #line 134 "sample.go"
 	MOVQ 1472(R14), BX
 #line 134 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Z13
 #line 134 "sample.go"
-	MOVQ 1024(R14), AX
+	MOVQ 1408(R14), BX
 #line 134 "sample.go"
-	MOVQ 64(R14), BX
+	VMOVUPS 0(BX)(AX*4), Z14
 #line 134 "sample.go"
-	VMOVUPS 0(AX)(BX*4), Z14
-#line 133 "sample.go"
-	VXORPS Z15, Z15, Z15
-#line 133 "sample.go"
-	VXORPS Z16, Z16, Z16
+	MOVQ 1344(R14), BX
+#line 134 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Z15
+#line 134 "sample.go"
+	MOVQ 1088(R14), AX
+#line 134 "sample.go"
+	MOVQ 128(R14), BX
+#line 134 "sample.go"
+	VMOVUPS 0(AX)(BX*4), Z16
 #line 133 "sample.go"
 	VXORPS Z17, Z17, Z17
 #line 133 "sample.go"
@@ -15646,65 +16028,87 @@ avx512_6:
 	VXORPS Z19, Z19, Z19
 #line 133 "sample.go"
 	VXORPS Z20, Z20, Z20
+#line 133 "sample.go"
+	VXORPS Z21, Z21, Z21
+#line 133 "sample.go"
+	VXORPS Z22, Z22, Z22
 #line 134 "sample.go"
-	MOVQ 896(R14), AX
+	MOVQ 960(R14), AX
 #line 134 "sample.go"
-	CMPQ AX, 192(R14)
-	JGE avx512_18
+	MOVQ AX, 0(R14)
+#line 134 "sample.go"
+	MOVQ 0(R14), AX
+#line 134 "sample.go"
+	CMPQ AX, 256(R14)
+	JGE avx512_22
 avx512_9:
 #line 134 "sample.go"
-	MOVQ 0(R14), BX
-#line 134 "sample.go"
-	VSUBPS.BCST 12(BX)(AX*1), Z11, Z21
+	MOVQ 64(R14), AX
 #line 134 "sample.go"
 	MOVQ 0(R14), BX
 #line 134 "sample.go"
-	VSUBPS.BCST 16(BX)(AX*1), Z12, Z22
+	VSUBPS.BCST 12(AX)(BX*1), Z13, Z23
+#line 134 "sample.go"
+	MOVQ 64(R14), AX
 #line 134 "sample.go"
 	MOVQ 0(R14), BX
 #line 134 "sample.go"
-	VSUBPS.BCST 20(BX)(AX*1), Z13, Z23
+	VSUBPS.BCST 16(AX)(BX*1), Z14, Z24
+#line 134 "sample.go"
+	MOVQ 64(R14), AX
 #line 134 "sample.go"
 	MOVQ 0(R14), BX
 #line 134 "sample.go"
-	MOVL 0(BX)(AX*1), BX
+	VSUBPS.BCST 20(AX)(BX*1), Z15, Z25
 #line 134 "sample.go"
-	MOVQ 0(R14), R12
+	MOVQ 64(R14), AX
 #line 134 "sample.go"
-	MOVL 4(R12)(AX*1), R12
+	MOVQ 0(R14), BX
 #line 134 "sample.go"
-	CMPQ BX, R12
-	JGE avx512_13
+	MOVL 0(AX)(BX*1), AX
+#line 134 "sample.go"
+	MOVQ 64(R14), BX
+#line 134 "sample.go"
+	MOVQ 0(R14), R13
+#line 134 "sample.go"
+	MOVL 4(BX)(R13*1), BX
+#line 134 "sample.go"
+	CMPQ AX, BX
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
 #line 134 "sample.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 134 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Z24
-#line 134 "sample.go"
-	VSUBPS Z21, Z24, Z24
-#line 134 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Z25
-#line 134 "sample.go"
-	VSUBPS Z22, Z25, Z25
-#line 134 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Z26
+	VBROADCASTSS 0(DX)(R13*4), Z26
 #line 134 "sample.go"
 	VSUBPS Z23, Z26, Z26
 #line 134 "sample.go"
-	VMULPS Z24, Z24, Z24
+	VBROADCASTSS 0(SI)(R13*4), Z27
 #line 134 "sample.go"
-	VMULPS Z25, Z25, Z25
+	VSUBPS Z24, Z27, Z27
 #line 134 "sample.go"
-	VADDPS Z25, Z24, Z24
+	VBROADCASTSS 0(DI)(R13*4), Z28
 #line 134 "sample.go"
-	VMULPS Z26, Z26, Z25
+	VSUBPS Z25, Z28, Z28
 #line 134 "sample.go"
-	VADDPS Z25, Z24, Z24
+	VMULPS Z26, Z26, Z26
 #line 134 "sample.go"
-	VCMPPS $1, Z8, Z24, K6
+	VMULPS Z27, Z27, Z27
 #line 134 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(BX*4), Z6, K6, K6
+	VADDPS Z27, Z26, Z26
+#line 134 "sample.go"
+	VMULPS Z28, Z28, Z27
+#line 134 "sample.go"
+	VADDPS Z27, Z26, Z26
+#line 134 "sample.go"
+	VCMPPS $1, Z10, Z26, K6
+#line 134 "sample.go"
+	LEAQ (R13)(R12*1), R13
+#line 134 "sample.go"
+	TESTQ $-16, R13
+	JEQ avx512_13
+avx512_14:
 #line 135 "sample.go"
 	KANDNW K6, K2, K7
 #line 135 "sample.go"
@@ -15714,114 +16118,128 @@ avx512_12:
 #line 135 "sample.go"
 	JNE avx512_end
 #line 135 "sample.go"
-	VBLENDMPS Z17, Z15, K4, Z24
+	VBLENDMPS Z19, Z17, K4, Z26
 #line 135 "sample.go"
-	VBLENDMPS Z18, Z16, K4, Z25
+	VBLENDMPS Z20, Z18, K4, Z27
 #line 135 "sample.go"
-	VBLENDMPS Z19, Z24, K5, Z24
+	VBLENDMPS Z21, Z26, K5, Z26
 #line 135 "sample.go"
-	VBLENDMPS Z20, Z25, K5, Z25
+	VBLENDMPS Z22, Z27, K5, Z27
 #line 135 "sample.go"
-	VPADDD Z3, Z24, Z26
+	VPADDD Z4, Z26, Z28
 #line 135 "sample.go"
-	VPCMPUD $1, Z24, Z26, K7
+	VPCMPUD $1, Z26, Z28, K7
 #line 135 "sample.go"
-	VPADDD Z3, Z25, K7, Z25
+	VPADDD Z4, Z27, K7, Z27
 #line 135 "sample.go"
 	KANDW K6, K3, K7
 #line 135 "sample.go"
-	VBLENDMPS Z26, Z15, K7, Z15
+	VBLENDMPS Z28, Z17, K7, Z17
 #line 135 "sample.go"
-	VBLENDMPS Z25, Z16, K7, Z16
+	VBLENDMPS Z27, Z18, K7, Z18
 #line 135 "sample.go"
 	KANDW K6, K4, K7
 #line 135 "sample.go"
-	VBLENDMPS Z26, Z17, K7, Z17
+	VBLENDMPS Z28, Z19, K7, Z19
 #line 135 "sample.go"
-	VBLENDMPS Z25, Z18, K7, Z18
+	VBLENDMPS Z27, Z20, K7, Z20
 #line 135 "sample.go"
 	KANDW K6, K5, K6
 #line 135 "sample.go"
-	VBLENDMPS Z26, Z19, K6, Z19
+	VBLENDMPS Z28, Z21, K6, Z21
 #line 135 "sample.go"
-	VBLENDMPS Z25, Z20, K6, Z20
+	VBLENDMPS Z27, Z22, K6, Z22
 #line 134 "sample.go"
-	ADDQ $1, BX
+	ADDQ $1, AX
 #line 134 "sample.go"
-	CMPQ BX, R12
+	CMPQ AX, BX
 	JLT avx512_12
-avx512_13:
+avx512_15:
 #line 134 "sample.go"
-	MOVQ 0(R14), BX
-#line 134 "sample.go"
-	MOVL 8(BX)(AX*1), BX
+	MOVQ 64(R14), AX
 #line 134 "sample.go"
 	MOVQ 0(R14), R13
 #line 134 "sample.go"
-	VBROADCASTSS 24(R13)(AX*1), Z24
+	MOVL 8(AX)(R13*1), AX
 #line 134 "sample.go"
-	MOVQ 0(R14), R13
+	MOVQ 64(R14), R13
 #line 134 "sample.go"
-	VBROADCASTSS 28(R13)(AX*1), Z25
+	MOVQ 0(R14), R15
 #line 134 "sample.go"
-	MOVQ 0(R14), R13
+	VBROADCASTSS 24(R13)(R15*1), Z26
 #line 134 "sample.go"
-	VBROADCASTSS 32(R13)(AX*1), Z26
+	MOVQ 64(R14), R13
 #line 134 "sample.go"
-	CMPQ R12, BX
-	JGE avx512_17
+	MOVQ 0(R14), R15
+#line 134 "sample.go"
+	VBROADCASTSS 28(R13)(R15*1), Z27
+#line 134 "sample.go"
+	MOVQ 64(R14), R13
+#line 134 "sample.go"
+	MOVQ 0(R14), R15
+#line 134 "sample.go"
+	VBROADCASTSS 32(R13)(R15*1), Z28
+#line 134 "sample.go"
+	CMPQ BX, AX
+	JGE avx512_21
 	PCALIGN $32
-avx512_16:
+avx512_18:
 #line 134 "sample.go"
-	MOVL 0(CX)(R12*4), R13
+	MOVL 0(CX)(BX*4), R13
 #line 134 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Z27
-#line 134 "sample.go"
-	VSUBPS Z24, Z27, Z27
-#line 134 "sample.go"
-	VSUBPS Z21, Z27, Z27
-#line 134 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Z28
-#line 134 "sample.go"
-	VSUBPS Z25, Z28, Z28
-#line 134 "sample.go"
-	VSUBPS Z22, Z28, Z28
-#line 134 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Z29
+	VBROADCASTSS 0(DX)(R13*4), Z29
 #line 134 "sample.go"
 	VSUBPS Z26, Z29, Z29
 #line 134 "sample.go"
 	VSUBPS Z23, Z29, Z29
 #line 134 "sample.go"
+	VBROADCASTSS 0(SI)(R13*4), Z30
+#line 134 "sample.go"
+	VSUBPS Z27, Z30, Z30
+#line 134 "sample.go"
+	VSUBPS Z24, Z30, Z30
+#line 134 "sample.go"
+	VBROADCASTSS 0(DI)(R13*4), Z31
+#line 134 "sample.go"
+	VSUBPS Z28, Z31, Z31
+#line 134 "sample.go"
+	VSUBPS Z25, Z31, Z31
+#line 134 "sample.go"
+	VMULPS Z29, Z29, Z29
+#line 134 "sample.go"
+	VMULPS Z30, Z30, Z30
+#line 134 "sample.go"
+	VADDPS Z30, Z29, Z29
+#line 134 "sample.go"
+	VMULPS Z31, Z31, Z30
+#line 134 "sample.go"
+	VADDPS Z30, Z29, Z29
+#line 134 "sample.go"
 	MOVQ R13, R15
 #line 134 "sample.go"
 	ANDQ R8, R15
 #line 134 "sample.go"
-	VADDPS.BCST 0(R9)(R15*4), Z7, Z30
+	VADDPS.BCST 0(R9)(R15*4), Z9, Z30
 #line 134 "sample.go"
-	ANDQ R10, R13
+	MOVQ R13, R15
 #line 134 "sample.go"
-	VANDPS.BCST 0(R11)(R13*4), Z14, Z31
+	ANDQ R10, R15
+#line 134 "sample.go"
+	VANDPS.BCST 0(R11)(R15*4), Z16, Z31
 #line 134 "sample.go"
 	VMAXPS Z2, Z30, Z30
 #line 134 "sample.go"
-	VMULPS Z27, Z27, Z27
+	VMULPS Z30, Z30, Z30
 #line 134 "sample.go"
-	VMULPS Z28, Z28, Z28
-#line 134 "sample.go"
-	VADDPS Z28, Z27, Z27
-#line 134 "sample.go"
-	VMULPS Z29, Z29, Z28
-#line 134 "sample.go"
-	VADDPS Z28, Z27, Z27
-#line 134 "sample.go"
-	VMULPS Z30, Z30, Z28
-#line 134 "sample.go"
-	VCMPPS $1, Z28, Z27, K6
-#line 134 "sample.go"
-	VPCMPD.BCST $4, 0(CX)(R12*4), Z6, K6, K6
+	VCMPPS $1, Z30, Z29, K6
 #line 134 "sample.go"
 	VPCMPUD $4, Z1, Z31, K6, K6
+#line 134 "sample.go"
+	LEAQ (R13)(R12*1), R13
+#line 134 "sample.go"
+	TESTQ $-16, R13
+	JEQ avx512_19
+avx512_20:
 #line 135 "sample.go"
 	KANDNW K6, K2, K7
 #line 135 "sample.go"
@@ -15831,64 +16249,70 @@ avx512_16:
 #line 135 "sample.go"
 	JNE avx512_end
 #line 135 "sample.go"
-	VBLENDMPS Z17, Z15, K4, Z27
+	VBLENDMPS Z19, Z17, K4, Z29
 #line 135 "sample.go"
-	VBLENDMPS Z18, Z16, K4, Z28
+	VBLENDMPS Z20, Z18, K4, Z30
 #line 135 "sample.go"
-	VBLENDMPS Z19, Z27, K5, Z27
+	VBLENDMPS Z21, Z29, K5, Z29
 #line 135 "sample.go"
-	VBLENDMPS Z20, Z28, K5, Z28
+	VBLENDMPS Z22, Z30, K5, Z30
 #line 135 "sample.go"
-	VPADDD Z3, Z27, Z29
+	VPADDD Z4, Z29, Z31
 #line 135 "sample.go"
-	VPCMPUD $1, Z27, Z29, K7
+	VPCMPUD $1, Z29, Z31, K7
 #line 135 "sample.go"
-	VPADDD Z3, Z28, K7, Z28
+	VPADDD Z4, Z30, K7, Z30
 #line 135 "sample.go"
 	KANDW K6, K3, K7
 #line 135 "sample.go"
-	VBLENDMPS Z29, Z15, K7, Z15
+	VBLENDMPS Z31, Z17, K7, Z17
 #line 135 "sample.go"
-	VBLENDMPS Z28, Z16, K7, Z16
+	VBLENDMPS Z30, Z18, K7, Z18
 #line 135 "sample.go"
 	KANDW K6, K4, K7
 #line 135 "sample.go"
-	VBLENDMPS Z29, Z17, K7, Z17
+	VBLENDMPS Z31, Z19, K7, Z19
 #line 135 "sample.go"
-	VBLENDMPS Z28, Z18, K7, Z18
+	VBLENDMPS Z30, Z20, K7, Z20
 #line 135 "sample.go"
 	KANDW K6, K5, K6
 #line 135 "sample.go"
-	VBLENDMPS Z29, Z19, K6, Z19
+	VBLENDMPS Z31, Z21, K6, Z21
 #line 135 "sample.go"
-	VBLENDMPS Z28, Z20, K6, Z20
+	VBLENDMPS Z30, Z22, K6, Z22
 #line 134 "sample.go"
-	ADDQ $1, R12
+	ADDQ $1, BX
 #line 134 "sample.go"
-	CMPQ R12, BX
-	JLT avx512_16
-avx512_17:
+	CMPQ BX, AX
+	JLT avx512_18
+avx512_21:
+#line 134 "sample.go"
+	MOVQ 0(R14), AX
 #line 134 "sample.go"
 	ADDQ $36, AX
 #line 134 "sample.go"
-	CMPQ AX, 192(R14)
+	MOVQ AX, 0(R14)
+#line 134 "sample.go"
+	MOVQ 0(R14), AX
+#line 134 "sample.go"
+	CMPQ AX, 256(R14)
 	JLT avx512_9
-avx512_18:
+avx512_22:
 #line 134 "sample.go"
-	MOVQ 832(R14), AX
+	MOVQ 896(R14), AX
 #line 134 "sample.go"
-	CMPQ AX, 128(R14)
-	JGE avx512_22
+	CMPQ AX, 192(R14)
+	JGE avx512_26
 	PCALIGN $32
-avx512_21:
+avx512_25:
 #line 134 "sample.go"
-	MOVQ AX, BX
+	MOVQ 128(R14), BX
 #line 134 "sample.go"
-	ADDQ 64(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 134 "sample.go"
-	MOVQ 256(R14), R12
+	MOVQ 320(R14), R12
 #line 134 "sample.go"
-	VPCMPD $2, 0(R12)(BX*4), Z4, K6
+	VPCMPD $2, 0(R12)(BX*4), Z6, K6
 #line 135 "sample.go"
 	KANDNW K6, K2, K7
 #line 135 "sample.go"
@@ -15898,47 +16322,47 @@ avx512_21:
 #line 135 "sample.go"
 	JNE avx512_end
 #line 135 "sample.go"
-	VBLENDMPS Z17, Z15, K4, Z6
+	VBLENDMPS Z19, Z17, K4, Z9
 #line 135 "sample.go"
-	VBLENDMPS Z18, Z16, K4, Z7
+	VBLENDMPS Z20, Z18, K4, Z10
 #line 135 "sample.go"
-	VBLENDMPS Z19, Z6, K5, Z6
+	VBLENDMPS Z21, Z9, K5, Z9
 #line 135 "sample.go"
-	VBLENDMPS Z20, Z7, K5, Z7
+	VBLENDMPS Z22, Z10, K5, Z10
 #line 135 "sample.go"
-	VPADDD Z3, Z6, Z8
+	VPADDD Z4, Z9, Z13
 #line 135 "sample.go"
-	VPCMPUD $1, Z6, Z8, K7
+	VPCMPUD $1, Z9, Z13, K7
 #line 135 "sample.go"
-	VPADDD Z3, Z7, K7, Z7
+	VPADDD Z4, Z10, K7, Z10
 #line 135 "sample.go"
 	KANDW K6, K3, K7
 #line 135 "sample.go"
-	VBLENDMPS Z8, Z15, K7, Z15
+	VBLENDMPS Z13, Z17, K7, Z17
 #line 135 "sample.go"
-	VBLENDMPS Z7, Z16, K7, Z16
+	VBLENDMPS Z10, Z18, K7, Z18
 #line 135 "sample.go"
 	KANDW K6, K4, K7
 #line 135 "sample.go"
-	VBLENDMPS Z8, Z17, K7, Z17
+	VBLENDMPS Z13, Z19, K7, Z19
 #line 135 "sample.go"
-	VBLENDMPS Z7, Z18, K7, Z18
+	VBLENDMPS Z10, Z20, K7, Z20
 #line 135 "sample.go"
 	KANDW K6, K5, K6
 #line 135 "sample.go"
-	VBLENDMPS Z8, Z19, K6, Z19
+	VBLENDMPS Z13, Z21, K6, Z21
 #line 135 "sample.go"
-	VBLENDMPS Z7, Z20, K6, Z20
+	VBLENDMPS Z10, Z22, K6, Z22
 #line 134 "sample.go"
 	ADDQ $64, AX
 #line 134 "sample.go"
-	CMPQ AX, 128(R14)
-	JLT avx512_21
-avx512_22:
+	CMPQ AX, 192(R14)
+	JLT avx512_25
+avx512_26:
 #line 137 "sample.go"
-	VCMPPD $14, Z5, Z9, K2
+	VCMPPD $14, Z7, Z11, K2
 #line 137 "sample.go"
-	VCMPPD $14, Z5, Z10, K3
+	VCMPPD $14, Z7, Z12, K3
 #line 137 "sample.go"
 	KUNPCKBW K2, K3, K2
 #line 137 "sample.go"
@@ -15948,118 +16372,130 @@ avx512_22:
 #line 137 "sample.go"
 	JNE avx512_end
 #line 133 "sample.go"
+	MOVQ 704(R14), AX
+#line 133 "sample.go"
+	MOVQ 384(R14), BX
+#line 133 "sample.go"
+	VMOVUPS Z11, 0(AX)(BX*8)
+#line 133 "sample.go"
+	MOVQ 704(R14), AX
+#line 133 "sample.go"
+	MOVQ 384(R14), BX
+#line 133 "sample.go"
+	VMOVUPS Z12, 64(AX)(BX*8)
+#line 133 "sample.go"
+	VPMOVZXBD constants<>+16(SB), Z9
+#line 133 "sample.go"
+	VPERMI2D Z18, Z17, Z9
+#line 133 "sample.go"
+	VMOVAPS Z9, Z10
+#line 133 "sample.go"
+	VPMOVZXBD constants<>+0(SB), Z9
+#line 133 "sample.go"
+	VPERMI2D Z18, Z17, Z9
+#line 133 "sample.go"
+	VMOVAPS Z9, Z11
+#line 133 "sample.go"
 	MOVQ 640(R14), AX
 #line 133 "sample.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 133 "sample.go"
-	VMOVUPS Z9, 0(AX)(BX*8)
+	VMOVUPS Z10, 0(AX)(BX*8)
 #line 133 "sample.go"
 	MOVQ 640(R14), AX
 #line 133 "sample.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 133 "sample.go"
-	VMOVUPS Z10, 64(AX)(BX*8)
+	VMOVUPS Z11, 64(AX)(BX*8)
 #line 133 "sample.go"
-	VPMOVZXBD constants<>+16(SB), Z6
+	VPMOVZXBD constants<>+16(SB), Z9
 #line 133 "sample.go"
-	VPERMI2D Z16, Z15, Z6
+	VPERMI2D Z20, Z19, Z9
 #line 133 "sample.go"
-	VMOVAPS Z6, Z7
+	VMOVAPS Z9, Z10
 #line 133 "sample.go"
-	VPMOVZXBD constants<>+0(SB), Z6
+	VPMOVZXBD constants<>+0(SB), Z9
 #line 133 "sample.go"
-	VPERMI2D Z16, Z15, Z6
+	VPERMI2D Z20, Z19, Z9
 #line 133 "sample.go"
-	VMOVAPS Z6, Z8
+	VMOVAPS Z9, Z11
 #line 133 "sample.go"
 	MOVQ 576(R14), AX
 #line 133 "sample.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 133 "sample.go"
-	VMOVUPS Z7, 0(AX)(BX*8)
+	VMOVUPS Z10, 0(AX)(BX*8)
 #line 133 "sample.go"
 	MOVQ 576(R14), AX
 #line 133 "sample.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 133 "sample.go"
-	VMOVUPS Z8, 64(AX)(BX*8)
+	VMOVUPS Z11, 64(AX)(BX*8)
 #line 133 "sample.go"
-	VPMOVZXBD constants<>+16(SB), Z6
+	VPMOVZXBD constants<>+16(SB), Z9
 #line 133 "sample.go"
-	VPERMI2D Z18, Z17, Z6
+	VPERMI2D Z22, Z21, Z9
 #line 133 "sample.go"
-	VMOVAPS Z6, Z7
+	VMOVAPS Z9, Z10
 #line 133 "sample.go"
-	VPMOVZXBD constants<>+0(SB), Z6
+	VPMOVZXBD constants<>+0(SB), Z9
 #line 133 "sample.go"
-	VPERMI2D Z18, Z17, Z6
+	VPERMI2D Z22, Z21, Z9
 #line 133 "sample.go"
-	VMOVAPS Z6, Z8
-#line 133 "sample.go"
-	MOVQ 512(R14), AX
-#line 133 "sample.go"
-	MOVQ 320(R14), BX
-#line 133 "sample.go"
-	VMOVUPS Z7, 0(AX)(BX*8)
+	VMOVAPS Z9, Z11
 #line 133 "sample.go"
 	MOVQ 512(R14), AX
 #line 133 "sample.go"
-	MOVQ 320(R14), BX
+	MOVQ 384(R14), BX
 #line 133 "sample.go"
-	VMOVUPS Z8, 64(AX)(BX*8)
+	VMOVUPS Z10, 0(AX)(BX*8)
 #line 133 "sample.go"
-	VPMOVZXBD constants<>+16(SB), Z6
+	MOVQ 512(R14), AX
 #line 133 "sample.go"
-	VPERMI2D Z20, Z19, Z6
+	MOVQ 384(R14), BX
 #line 133 "sample.go"
-	VMOVAPS Z6, Z7
+	VMOVUPS Z11, 64(AX)(BX*8)
 #line 133 "sample.go"
-	VPMOVZXBD constants<>+0(SB), Z6
-#line 133 "sample.go"
-	VPERMI2D Z20, Z19, Z6
-#line 133 "sample.go"
-	VMOVAPS Z6, Z8
-#line 133 "sample.go"
-	MOVQ 448(R14), AX
-#line 133 "sample.go"
-	MOVQ 320(R14), BX
-#line 133 "sample.go"
-	VMOVUPS Z7, 0(AX)(BX*8)
-#line 133 "sample.go"
-	MOVQ 448(R14), AX
-#line 133 "sample.go"
-	MOVQ 320(R14), BX
-#line 133 "sample.go"
-	VMOVUPS Z8, 64(AX)(BX*8)
-#line 133 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 133 "sample.go"
 	ADDQ $16, AX
 #line 133 "sample.go"
-	MOVQ AX, 64(R14)
+	MOVQ AX, 128(R14)
 #line 133 "sample.go"
-	MOVQ 64(R14), AX
+	MOVQ 128(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 768(R14)
+	CMPQ AX, 832(R14)
 	JLT avx512_6
-avx512_23:
+avx512_27:
 #line 133 "sample.go"
-	MOVQ 384(R14), AX
+	MOVQ 448(R14), AX
 #line 133 "sample.go"
 	ADDQ $16, AX
 #line 133 "sample.go"
-	MOVQ AX, 384(R14)
+	MOVQ AX, 448(R14)
 #line 133 "sample.go"
-	MOVQ 384(R14), AX
+	MOVQ 448(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 1792(R14)
+	CMPQ AX, 1728(R14)
 	JLT avx512_3
-avx512_24:
+avx512_28:
 #line 133 "sample.go"
-	MOVQ 384(R14), AX
+	MOVQ 448(R14), AX
 #line 133 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
+avx512_13:
+#line 134 "sample.go"
+	VPBROADCASTD R13, Z26
+#line 134 "sample.go"
+	VPCMPD $4, Z0, Z26, K6, K6
+	JMP avx512_14
+avx512_19:
+#line 134 "sample.go"
+	VPBROADCASTD R13, Z29
+#line 134 "sample.go"
+	VPCMPD $4, Z0, Z29, K6, K6
+	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
@@ -16069,25 +16505,29 @@ avx2:
 #line 133 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 133 "sample.go"
-	MOVQ BX, 1664(R14)
+	MOVQ BX, 1600(R14)
 #line 133 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 133 "sample.go"
-	MOVQ BX, 3200(R14)
+	MOVQ BX, 3264(R14)
 #line 133 "sample.go"
-	MOVQ 1664(R14), BX
+	MOVQ 1600(R14), BX
 #line 133 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 133 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Y0
 #line 133 "sample.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y0, 1024(R14)
+#line 133 "sample.go"
+	MOVQ $0, BX
+#line 133 "sample.go"
+	MOVQ BX, 3136(R14)
 #line 133 "sample.go"
 	MOVQ 32(AX), BX
 #line 133 "sample.go"
 	MOVQ 0(BX), CX
 #line 133 "sample.go"
-	MOVQ CX, 3136(R14)
+	MOVQ CX, 3200(R14)
 #line 133 "sample.go"
 	MOVQ 24(AX), AX
 #line 133 "sample.go"
@@ -16097,7 +16537,7 @@ avx2:
 #line 133 "sample.go"
 	MOVQ 8(AX), CX
 #line 133 "sample.go"
-	MOVQ CX, 2048(R14)
+	MOVQ CX, 2112(R14)
 #line 134 "sample.go"
 	MOVQ 24(BX), CX
 #line 134 "sample.go"
@@ -16133,35 +16573,35 @@ avx2:
 #line 134 "sample.go"
 	MOVQ 120(BX), BX
 #line 134 "sample.go"
-	MOVQ BX, 1408(R14)
+	MOVQ BX, 1472(R14)
 #line 133 "sample.go"
 	MOVQ 16(AX), BX
 #line 133 "sample.go"
-	MOVQ BX, 1984(R14)
+	MOVQ BX, 2048(R14)
 #line 133 "sample.go"
 	MOVQ 24(AX), BX
 #line 133 "sample.go"
-	MOVQ BX, 1920(R14)
+	MOVQ BX, 1984(R14)
 #line 133 "sample.go"
 	MOVQ 32(AX), BX
 #line 133 "sample.go"
-	MOVQ BX, 1856(R14)
+	MOVQ BX, 1920(R14)
 #line 133 "sample.go"
 	MOVQ 40(AX), AX
 #line 133 "sample.go"
-	MOVQ AX, 1792(R14)
+	MOVQ AX, 1856(R14)
 #line 133 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 133 "sample.go"
-	VMOVAPS Y0, 832(R14)
-#line 134 "sample.go"
-	VXORPS Y0, Y0, Y0
-#line 134 "sample.go"
 	VMOVAPS Y0, 768(R14)
+#line 134 "sample.go"
+	VXORPS Y0, Y0, Y0
+#line 134 "sample.go"
+	VMOVAPS Y0, 704(R14)
 #line 135 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 135 "sample.go"
-	VMOVAPS Y0, 320(R14)
+	VMOVAPS Y0, 256(R14)
 #line 135 "sample.go"
 	VBROADCASTSS constants<>+112(SB), Y0
 #line 135 "sample.go"
@@ -16169,11 +16609,11 @@ avx2:
 #line 134 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 134 "sample.go"
-	VMOVAPS Y0, 1344(R14)
+	VMOVAPS Y0, 1408(R14)
 #line 137 "sample.go"
 	VBROADCASTSD constants<>+240(SB), Y0
 #line 137 "sample.go"
-	VMOVAPS Y0, 1728(R14)
+	VMOVAPS Y0, 1792(R14)
 #line 135 "sample.go"
 	VBROADCASTSS constants<>+144(SB), Y0
 #line 135 "sample.go"
@@ -16181,17 +16621,17 @@ avx2:
 #line 135 "sample.go"
 	VMOVAPS Y1, 2752(R14)
 #line 133 "sample.go"
-	MOVQ 1664(R14), AX
+	MOVQ 1600(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 3200(R14)
-	JGE avx2_24
+	CMPQ AX, 3264(R14)
+	JGE avx2_28
 avx2_3:
 #line 133 "sample.go"
-	MOVQ 1664(R14), AX
+	MOVQ 1600(R14), AX
 #line 133 "sample.go"
 	SARQ $1, AX
 #line 133 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 133 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 133 "sample.go"
@@ -16205,37 +16645,37 @@ avx2_3:
 #line 133 "sample.go"
 	VMOVAPS Y1, 2688(R14)
 #line 133 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 133 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 133 "sample.go"
 	MOVQ BX, 2624(R14)
 #line 133 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 133 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 133 "sample.go"
 	MOVQ BX, 2560(R14)
 #line 134 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 134 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 134 "sample.go"
 	MOVQ BX, 2496(R14)
 #line 134 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 134 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 134 "sample.go"
 	MOVQ BX, 2432(R14)
 #line 134 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 134 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 134 "sample.go"
 	MOVQ BX, 2368(R14)
 #line 134 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 134 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 134 "sample.go"
@@ -16243,15 +16683,15 @@ avx2_3:
 #line 134 "sample.go"
 	MOVQ BX, 2304(R14)
 #line 134 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 134 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 134 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 134 "sample.go"
-	MOVQ BX, 1280(R14)
+	MOVQ BX, 1344(R14)
 #line 134 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 134 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 134 "sample.go"
@@ -16259,13 +16699,13 @@ avx2_3:
 #line 134 "sample.go"
 	MOVQ BX, 2240(R14)
 #line 134 "sample.go"
-	MOVQ 3136(R14), BX
+	MOVQ 3200(R14), BX
 #line 134 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 134 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 134 "sample.go"
-	MOVQ AX, 1216(R14)
+	MOVQ AX, 1280(R14)
 #line 133 "sample.go"
 	MOVQ $0, AX
 #line 133 "sample.go"
@@ -16274,12 +16714,14 @@ avx2_3:
 	MOVQ 960(R14), AX
 #line 133 "sample.go"
 	CMPQ AX, 2176(R14)
-	JGE avx2_23
+	JGE avx2_27
 avx2_6:
 #line 133 "sample.go"
-	MOVQ 1664(R14), AX
+	MOVQ 1600(R14), AX
 #line 133 "sample.go"
-	ADDQ 960(R14), AX
+	MOVQ 960(R14), BX
+#line 133 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 133 "sample.go"
 	MOVQ AX, stop+32(FP)
 #line 133 "sample.go"
@@ -16289,7 +16731,7 @@ avx2_6:
 #line 133 "sample.go"
 	VPBROADCASTD X1, Y1
 #line 133 "sample.go"
-	VPADDD 2112(R14), Y1, Y1
+	VPADDD 1024(R14), Y1, Y1
 #line 133 "sample.go"
 	VMOVAPS 2688(R14), Y2
 #line 133 "sample.go"
@@ -16299,45 +16741,43 @@ avx2_6:
 #line 133 "sample.go"
 	MOVQ 960(R14), AX
 #line 133 "sample.go"
-	ADDQ 2624(R14), AX
+	MOVQ 2624(R14), BX
+#line 133 "sample.go"
+	LEAQ (AX)(BX*1), AX
 #line 133 "sample.go"
 	MOVQ 960(R14), BX
 #line 133 "sample.go"
-	MOVQ BX, 1472(R14)
+	MOVQ 2560(R14), R12
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	LEAQ (BX)(R12*1), BX
 #line 133 "sample.go"
-	ADDQ 2560(R14), BX
-#line 133 "sample.go"
-	MOVQ BX, 1472(R14)
+	MOVQ BX, 1536(R14)
 #line 134 "sample.go"
 	MOVQ 960(R14), BX
 #line 134 "sample.go"
-	ADDQ 2368(R14), BX
+	MOVQ 2368(R14), R12
 #line 134 "sample.go"
-	VMOVD BX, X1
+	LEAQ (BX)(R12*1), BX
 #line 134 "sample.go"
-	VPBROADCASTD X1, Y1
+	MOVQ 3136(R14), R12
 #line 134 "sample.go"
-	VPADDD 2112(R14), Y1, Y1
-#line 134 "sample.go"
-	VMOVAPS Y1, 256(R14)
+	SUBQ BX, R12
 #line 134 "sample.go"
 	MOVQ 2496(R14), BX
 #line 134 "sample.go"
-	MOVQ 960(R14), R12
+	MOVQ 960(R14), R13
 #line 134 "sample.go"
-	VMOVUPS 0(BX)(R12*4), Y1
+	VMOVUPS 0(BX)(R13*4), Y1
 #line 134 "sample.go"
-	VMOVAPS Y1, 640(R14)
+	VMOVAPS Y1, 576(R14)
 #line 134 "sample.go"
-	VMOVAPS 640(R14), Y1
+	VMOVAPS 576(R14), Y1
 #line 134 "sample.go"
-	VMAXPS 768(R14), Y1, Y1
+	VMAXPS 704(R14), Y1, Y1
 #line 134 "sample.go"
 	VMULPS Y1, Y1, Y1
 #line 134 "sample.go"
-	VMOVAPS Y1, 384(R14)
+	VMOVAPS Y1, 320(R14)
 #line 133 "sample.go"
 	MOVQ 3072(R14), BX
 #line 133 "sample.go"
@@ -16351,43 +16791,43 @@ avx2_6:
 #line 135 "sample.go"
 	VMOVAPS Y2, 192(R14)
 #line 135 "sample.go"
-	VPCMPEQD 832(R14), Y1, Y2
+	VPCMPEQD 768(R14), Y1, Y2
 #line 135 "sample.go"
 	VMOVAPS Y2, 128(R14)
 #line 135 "sample.go"
-	VPCMPEQD 320(R14), Y1, Y2
+	VPCMPEQD 256(R14), Y1, Y2
 #line 135 "sample.go"
 	VPCMPEQD 2816(R14), Y1, Y1
 #line 133 "sample.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 133 "sample.go"
 	VMOVUPS 0(BX)(AX*8), Y3
 #line 133 "sample.go"
-	VMOVAPS Y3, 1600(R14)
+	VMOVAPS Y3, 1728(R14)
 #line 133 "sample.go"
-	MOVQ 2048(R14), BX
+	MOVQ 2112(R14), BX
 #line 133 "sample.go"
 	VMOVUPS 32(BX)(AX*8), Y3
 #line 133 "sample.go"
-	VMOVAPS Y3, 1536(R14)
+	VMOVAPS Y3, 1664(R14)
 #line 134 "sample.go"
 	MOVQ 3008(R14), BX
 #line 134 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y3
 #line 134 "sample.go"
-	VMOVAPS Y3, 1152(R14)
+	VMOVAPS Y3, 1216(R14)
 #line 134 "sample.go"
 	MOVQ 2944(R14), BX
 #line 134 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y3
 #line 134 "sample.go"
-	VMOVAPS Y3, 1088(R14)
+	VMOVAPS Y3, 1152(R14)
 #line 134 "sample.go"
 	MOVQ 2880(R14), BX
 #line 134 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y3
 #line 134 "sample.go"
-	VMOVAPS Y3, 1024(R14)
+	VMOVAPS Y3, 1088(R14)
 #line 134 "sample.go"
 	MOVQ 2432(R14), AX
 #line 134 "sample.go"
@@ -16395,7 +16835,7 @@ avx2_6:
 #line 134 "sample.go"
 	VMOVUPS 0(AX)(BX*4), Y3
 #line 134 "sample.go"
-	VMOVAPS Y3, 704(R14)
+	VMOVAPS Y3, 640(R14)
 #line 133 "sample.go"
 	VXORPS Y3, Y3, Y3
 #line 133 "sample.go"
@@ -16411,50 +16851,64 @@ avx2_6:
 #line 134 "sample.go"
 	MOVQ 2304(R14), AX
 #line 134 "sample.go"
-	CMPQ AX, 1280(R14)
-	JGE avx2_18
+	MOVQ AX, 832(R14)
+#line 134 "sample.go"
+	MOVQ 832(R14), AX
+#line 134 "sample.go"
+	CMPQ AX, 1344(R14)
+	JGE avx2_22
 avx2_9:
 #line 134 "sample.go"
-	MOVQ 896(R14), BX
+	MOVQ 896(R14), AX
 #line 134 "sample.go"
-	VBROADCASTSS 12(BX)(AX*1), Y9
+	MOVQ 832(R14), BX
 #line 134 "sample.go"
-	VMOVAPS 1152(R14), Y10
+	VBROADCASTSS 12(AX)(BX*1), Y9
+#line 134 "sample.go"
+	VMOVAPS 1216(R14), Y10
 #line 134 "sample.go"
 	VSUBPS Y9, Y10, Y9
 #line 134 "sample.go"
 	VMOVAPS Y9, 0(R14)
 #line 134 "sample.go"
-	MOVQ 896(R14), BX
+	MOVQ 896(R14), AX
 #line 134 "sample.go"
-	VBROADCASTSS 16(BX)(AX*1), Y9
+	MOVQ 832(R14), BX
 #line 134 "sample.go"
-	VMOVAPS 1088(R14), Y10
+	VBROADCASTSS 16(AX)(BX*1), Y9
+#line 134 "sample.go"
+	VMOVAPS 1152(R14), Y10
 #line 134 "sample.go"
 	VSUBPS Y9, Y10, Y9
 #line 134 "sample.go"
-	MOVQ 896(R14), BX
+	MOVQ 896(R14), AX
 #line 134 "sample.go"
-	VBROADCASTSS 20(BX)(AX*1), Y10
+	MOVQ 832(R14), BX
 #line 134 "sample.go"
-	VMOVAPS 1024(R14), Y11
+	VBROADCASTSS 20(AX)(BX*1), Y10
+#line 134 "sample.go"
+	VMOVAPS 1088(R14), Y11
 #line 134 "sample.go"
 	VSUBPS Y10, Y11, Y10
 #line 134 "sample.go"
+	MOVQ 896(R14), AX
+#line 134 "sample.go"
+	MOVQ 832(R14), BX
+#line 134 "sample.go"
+	MOVL 0(AX)(BX*1), AX
+#line 134 "sample.go"
 	MOVQ 896(R14), BX
 #line 134 "sample.go"
-	MOVL 0(BX)(AX*1), BX
+	MOVQ 832(R14), R13
 #line 134 "sample.go"
-	MOVQ 896(R14), R12
+	MOVL 4(BX)(R13*1), BX
 #line 134 "sample.go"
-	MOVL 4(R12)(AX*1), R12
-#line 134 "sample.go"
-	CMPQ BX, R12
-	JGE avx2_13
+	CMPQ AX, BX
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
 #line 134 "sample.go"
-	MOVL 0(CX)(BX*4), R13
+	MOVL 0(CX)(AX*4), R13
 #line 134 "sample.go"
 	VBROADCASTSS 0(DX)(R13*4), Y11
 #line 134 "sample.go"
@@ -16478,13 +16932,13 @@ avx2_12:
 #line 134 "sample.go"
 	VADDPS Y12, Y11, Y11
 #line 134 "sample.go"
-	VCMPPS $1, 384(R14), Y11, Y11
+	VCMPPS $1, 320(R14), Y11, Y11
 #line 134 "sample.go"
-	VBROADCASTSS 0(CX)(BX*4), Y12
+	LEAQ (R13)(R12*1), R13
 #line 134 "sample.go"
-	VPCMPEQD 256(R14), Y12, Y12
-#line 134 "sample.go"
-	VANDNPS Y11, Y12, Y11
+	TESTQ $-8, R13
+	JEQ avx2_13
+avx2_14:
 #line 135 "sample.go"
 	VMOVAPS 192(R14), Y12
 #line 135 "sample.go"
@@ -16504,7 +16958,156 @@ avx2_12:
 #line 135 "sample.go"
 	VBLENDVPS Y1, Y8, Y13, Y13
 #line 135 "sample.go"
-	VPADDD 320(R14), Y12, Y14
+	VPADDD 256(R14), Y12, Y14
+#line 135 "sample.go"
+	VXORPS Y0, Y14, Y15
+#line 135 "sample.go"
+	VXORPS Y0, Y12, Y12
+#line 135 "sample.go"
+	VPCMPGTD Y15, Y12, Y12
+#line 135 "sample.go"
+	VPSUBD Y12, Y13, Y12
+#line 135 "sample.go"
+	VANDPS 128(R14), Y11, Y13
+#line 135 "sample.go"
+	VBLENDVPS Y13, Y14, Y3, Y3
+#line 135 "sample.go"
+	VBLENDVPS Y13, Y12, Y4, Y4
+#line 135 "sample.go"
+	VANDPS Y2, Y11, Y13
+#line 135 "sample.go"
+	VBLENDVPS Y13, Y14, Y5, Y5
+#line 135 "sample.go"
+	VBLENDVPS Y13, Y12, Y6, Y6
+#line 135 "sample.go"
+	VANDPS Y1, Y11, Y11
+#line 135 "sample.go"
+	VBLENDVPS Y11, Y14, Y7, Y7
+#line 135 "sample.go"
+	VBLENDVPS Y11, Y12, Y8, Y8
+#line 134 "sample.go"
+	ADDQ $1, AX
+#line 134 "sample.go"
+	CMPQ AX, BX
+	JLT avx2_12
+avx2_15:
+#line 134 "sample.go"
+	MOVQ 896(R14), AX
+#line 134 "sample.go"
+	MOVQ 832(R14), R13
+#line 134 "sample.go"
+	MOVL 8(AX)(R13*1), AX
+#line 134 "sample.go"
+	MOVQ 896(R14), R13
+#line 134 "sample.go"
+	MOVQ 832(R14), R15
+#line 134 "sample.go"
+	VBROADCASTSS 24(R13)(R15*1), Y11
+#line 134 "sample.go"
+	VMOVAPS Y11, 512(R14)
+#line 134 "sample.go"
+	MOVQ 896(R14), R13
+#line 134 "sample.go"
+	MOVQ 832(R14), R15
+#line 134 "sample.go"
+	VBROADCASTSS 28(R13)(R15*1), Y11
+#line 134 "sample.go"
+	VMOVAPS Y11, 448(R14)
+#line 134 "sample.go"
+	MOVQ 896(R14), R13
+#line 134 "sample.go"
+	MOVQ 832(R14), R15
+#line 134 "sample.go"
+	VBROADCASTSS 32(R13)(R15*1), Y11
+#line 134 "sample.go"
+	VMOVAPS Y11, 384(R14)
+#line 134 "sample.go"
+	CMPQ BX, AX
+	JGE avx2_21
+	PCALIGN $32
+avx2_18:
+#line 134 "sample.go"
+	MOVL 0(CX)(BX*4), R13
+#line 134 "sample.go"
+	VBROADCASTSS 0(DX)(R13*4), Y11
+#line 134 "sample.go"
+	VSUBPS 512(R14), Y11, Y11
+#line 134 "sample.go"
+	VSUBPS 0(R14), Y11, Y11
+#line 134 "sample.go"
+	VBROADCASTSS 0(SI)(R13*4), Y12
+#line 134 "sample.go"
+	VSUBPS 448(R14), Y12, Y12
+#line 134 "sample.go"
+	VSUBPS Y9, Y12, Y12
+#line 134 "sample.go"
+	VBROADCASTSS 0(DI)(R13*4), Y13
+#line 134 "sample.go"
+	VSUBPS 384(R14), Y13, Y13
+#line 134 "sample.go"
+	VSUBPS Y10, Y13, Y13
+#line 134 "sample.go"
+	VMULPS Y11, Y11, Y11
+#line 134 "sample.go"
+	VMULPS Y12, Y12, Y12
+#line 134 "sample.go"
+	VADDPS Y12, Y11, Y11
+#line 134 "sample.go"
+	VMULPS Y13, Y13, Y12
+#line 134 "sample.go"
+	VADDPS Y12, Y11, Y11
+#line 134 "sample.go"
+	MOVQ R13, R15
+#line 134 "sample.go"
+	ANDQ R8, R15
+#line 134 "sample.go"
+	VBROADCASTSS 0(R9)(R15*4), Y12
+#line 134 "sample.go"
+	VADDPS 576(R14), Y12, Y12
+#line 134 "sample.go"
+	MOVQ R13, R15
+#line 134 "sample.go"
+	ANDQ R10, R15
+#line 134 "sample.go"
+	VBROADCASTSS 0(R11)(R15*4), Y13
+#line 134 "sample.go"
+	VANDPS 640(R14), Y13, Y13
+#line 134 "sample.go"
+	VPCMPEQD 768(R14), Y13, Y13
+#line 134 "sample.go"
+	VMAXPS 704(R14), Y12, Y12
+#line 134 "sample.go"
+	VMULPS Y12, Y12, Y12
+#line 134 "sample.go"
+	VCMPPS $1, Y12, Y11, Y11
+#line 134 "sample.go"
+	VANDNPS Y11, Y13, Y11
+#line 134 "sample.go"
+	LEAQ (R13)(R12*1), R13
+#line 134 "sample.go"
+	TESTQ $-8, R13
+	JEQ avx2_19
+avx2_20:
+#line 135 "sample.go"
+	VMOVAPS 192(R14), Y12
+#line 135 "sample.go"
+	VANDNPS Y11, Y12, Y12
+#line 135 "sample.go"
+	VANDPS 64(R14), Y12, Y12
+#line 135 "sample.go"
+	VTESTPS Y12, Y12
+#line 135 "sample.go"
+	JNE avx2_end
+#line 135 "sample.go"
+	VBLENDVPS Y2, Y5, Y3, Y12
+#line 135 "sample.go"
+	VBLENDVPS Y2, Y6, Y4, Y13
+#line 135 "sample.go"
+	VBLENDVPS Y1, Y7, Y12, Y12
+#line 135 "sample.go"
+	VBLENDVPS Y1, Y8, Y13, Y13
+#line 135 "sample.go"
+	VPADDD 256(R14), Y12, Y14
 #line 135 "sample.go"
 	VXORPS Y0, Y14, Y15
 #line 135 "sample.go"
@@ -16534,169 +17137,36 @@ avx2_12:
 #line 134 "sample.go"
 	ADDQ $1, BX
 #line 134 "sample.go"
-	CMPQ BX, R12
-	JLT avx2_12
-avx2_13:
+	CMPQ BX, AX
+	JLT avx2_18
+avx2_21:
 #line 134 "sample.go"
-	MOVQ 896(R14), BX
-#line 134 "sample.go"
-	MOVL 8(BX)(AX*1), BX
-#line 134 "sample.go"
-	MOVQ 896(R14), R13
-#line 134 "sample.go"
-	VBROADCASTSS 24(R13)(AX*1), Y11
-#line 134 "sample.go"
-	VMOVAPS Y11, 576(R14)
-#line 134 "sample.go"
-	MOVQ 896(R14), R13
-#line 134 "sample.go"
-	VBROADCASTSS 28(R13)(AX*1), Y11
-#line 134 "sample.go"
-	VMOVAPS Y11, 512(R14)
-#line 134 "sample.go"
-	MOVQ 896(R14), R13
-#line 134 "sample.go"
-	VBROADCASTSS 32(R13)(AX*1), Y11
-#line 134 "sample.go"
-	VMOVAPS Y11, 448(R14)
-#line 134 "sample.go"
-	CMPQ R12, BX
-	JGE avx2_17
-	PCALIGN $32
-avx2_16:
-#line 134 "sample.go"
-	MOVL 0(CX)(R12*4), R13
-#line 134 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Y11
-#line 134 "sample.go"
-	VSUBPS 576(R14), Y11, Y11
-#line 134 "sample.go"
-	VSUBPS 0(R14), Y11, Y11
-#line 134 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Y12
-#line 134 "sample.go"
-	VSUBPS 512(R14), Y12, Y12
-#line 134 "sample.go"
-	VSUBPS Y9, Y12, Y12
-#line 134 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Y13
-#line 134 "sample.go"
-	VSUBPS 448(R14), Y13, Y13
-#line 134 "sample.go"
-	VSUBPS Y10, Y13, Y13
-#line 134 "sample.go"
-	MOVQ R13, R15
-#line 134 "sample.go"
-	ANDQ R8, R15
-#line 134 "sample.go"
-	VBROADCASTSS 0(R9)(R15*4), Y14
-#line 134 "sample.go"
-	VADDPS 640(R14), Y14, Y14
-#line 134 "sample.go"
-	ANDQ R10, R13
-#line 134 "sample.go"
-	VBROADCASTSS 0(R11)(R13*4), Y15
-#line 134 "sample.go"
-	VANDPS 704(R14), Y15, Y15
-#line 134 "sample.go"
-	VPCMPEQD 832(R14), Y15, Y15
-#line 134 "sample.go"
-	VMAXPS 768(R14), Y14, Y14
-#line 134 "sample.go"
-	VMULPS Y11, Y11, Y11
-#line 134 "sample.go"
-	VMULPS Y12, Y12, Y12
-#line 134 "sample.go"
-	VADDPS Y12, Y11, Y11
-#line 134 "sample.go"
-	VMULPS Y13, Y13, Y12
-#line 134 "sample.go"
-	VADDPS Y12, Y11, Y11
-#line 134 "sample.go"
-	VMULPS Y14, Y14, Y12
-#line 134 "sample.go"
-	VCMPPS $1, Y12, Y11, Y11
-#line 134 "sample.go"
-	VBROADCASTSS 0(CX)(R12*4), Y12
-#line 134 "sample.go"
-	VPCMPEQD 256(R14), Y12, Y12
-#line 134 "sample.go"
-	VANDNPS Y11, Y12, Y11
-#line 134 "sample.go"
-	VANDNPS Y11, Y15, Y11
-#line 135 "sample.go"
-	VMOVAPS 192(R14), Y12
-#line 135 "sample.go"
-	VANDNPS Y11, Y12, Y12
-#line 135 "sample.go"
-	VANDPS 64(R14), Y12, Y12
-#line 135 "sample.go"
-	VTESTPS Y12, Y12
-#line 135 "sample.go"
-	JNE avx2_end
-#line 135 "sample.go"
-	VBLENDVPS Y2, Y5, Y3, Y12
-#line 135 "sample.go"
-	VBLENDVPS Y2, Y6, Y4, Y13
-#line 135 "sample.go"
-	VBLENDVPS Y1, Y7, Y12, Y12
-#line 135 "sample.go"
-	VBLENDVPS Y1, Y8, Y13, Y13
-#line 135 "sample.go"
-	VPADDD 320(R14), Y12, Y14
-#line 135 "sample.go"
-	VXORPS Y0, Y14, Y15
-#line 135 "sample.go"
-	VXORPS Y0, Y12, Y12
-#line 135 "sample.go"
-	VPCMPGTD Y15, Y12, Y12
-#line 135 "sample.go"
-	VPSUBD Y12, Y13, Y12
-#line 135 "sample.go"
-	VANDPS 128(R14), Y11, Y13
-#line 135 "sample.go"
-	VBLENDVPS Y13, Y14, Y3, Y3
-#line 135 "sample.go"
-	VBLENDVPS Y13, Y12, Y4, Y4
-#line 135 "sample.go"
-	VANDPS Y2, Y11, Y13
-#line 135 "sample.go"
-	VBLENDVPS Y13, Y14, Y5, Y5
-#line 135 "sample.go"
-	VBLENDVPS Y13, Y12, Y6, Y6
-#line 135 "sample.go"
-	VANDPS Y1, Y11, Y11
-#line 135 "sample.go"
-	VBLENDVPS Y11, Y14, Y7, Y7
-#line 135 "sample.go"
-	VBLENDVPS Y11, Y12, Y8, Y8
-#line 134 "sample.go"
-	ADDQ $1, R12
-#line 134 "sample.go"
-	CMPQ R12, BX
-	JLT avx2_16
-avx2_17:
+	MOVQ 832(R14), AX
 #line 134 "sample.go"
 	ADDQ $36, AX
 #line 134 "sample.go"
-	CMPQ AX, 1280(R14)
+	MOVQ AX, 832(R14)
+#line 134 "sample.go"
+	MOVQ 832(R14), AX
+#line 134 "sample.go"
+	CMPQ AX, 1344(R14)
 	JLT avx2_9
-avx2_18:
+avx2_22:
 #line 134 "sample.go"
 	MOVQ 2240(R14), AX
 #line 134 "sample.go"
-	CMPQ AX, 1216(R14)
-	JGE avx2_22
+	CMPQ AX, 1280(R14)
+	JGE avx2_26
 	PCALIGN $32
-avx2_21:
+avx2_25:
 #line 134 "sample.go"
-	MOVQ AX, BX
+	MOVQ 960(R14), BX
 #line 134 "sample.go"
-	ADDQ 960(R14), BX
+	LEAQ (AX)(BX*1), BX
 #line 134 "sample.go"
-	MOVQ 1408(R14), R12
+	MOVQ 1472(R14), R12
 #line 134 "sample.go"
-	VMOVAPS 1344(R14), Y9
+	VMOVAPS 1408(R14), Y9
 #line 134 "sample.go"
 	VPCMPGTD 0(R12)(BX*4), Y9, Y9
 #line 134 "sample.go"
@@ -16722,7 +17192,7 @@ avx2_21:
 #line 135 "sample.go"
 	VBLENDVPS Y1, Y8, Y11, Y11
 #line 135 "sample.go"
-	VPADDD 320(R14), Y10, Y12
+	VPADDD 256(R14), Y10, Y12
 #line 135 "sample.go"
 	VXORPS Y0, Y12, Y13
 #line 135 "sample.go"
@@ -16752,17 +17222,17 @@ avx2_21:
 #line 134 "sample.go"
 	ADDQ $64, AX
 #line 134 "sample.go"
-	CMPQ AX, 1216(R14)
-	JLT avx2_21
-avx2_22:
+	CMPQ AX, 1280(R14)
+	JLT avx2_25
+avx2_26:
 #line 137 "sample.go"
-	VMOVAPS 1600(R14), Y1
+	VMOVAPS 1728(R14), Y1
 #line 137 "sample.go"
-	VCMPPD $14, 1728(R14), Y1, Y1
+	VCMPPD $14, 1792(R14), Y1, Y1
 #line 137 "sample.go"
-	VMOVAPS 1536(R14), Y2
+	VMOVAPS 1664(R14), Y2
 #line 137 "sample.go"
-	VCMPPD $14, 1728(R14), Y2, Y2
+	VCMPPD $14, 1792(R14), Y2, Y2
 #line 137 "sample.go"
 	VSHUFPS $0x88, Y2, Y1, Y9
 #line 137 "sample.go"
@@ -16774,19 +17244,19 @@ avx2_22:
 #line 137 "sample.go"
 	JNE avx2_end
 #line 133 "sample.go"
-	VMOVAPS 1600(R14), Y1
+	VMOVAPS 1728(R14), Y1
 #line 133 "sample.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1536(R14), BX
 #line 133 "sample.go"
 	VMOVUPS Y1, 0(AX)(BX*8)
 #line 133 "sample.go"
-	VMOVAPS 1536(R14), Y1
+	VMOVAPS 1664(R14), Y1
 #line 133 "sample.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2048(R14), AX
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1536(R14), BX
 #line 133 "sample.go"
 	VMOVUPS Y1, 32(AX)(BX*8)
 #line 133 "sample.go"
@@ -16802,15 +17272,15 @@ avx2_22:
 #line 133 "sample.go"
 	VUNPCKLPS Y1, Y3, Y3
 #line 133 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 1984(R14), AX
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1536(R14), BX
 #line 133 "sample.go"
 	VMOVUPS Y2, 0(AX)(BX*8)
 #line 133 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 1984(R14), AX
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1536(R14), BX
 #line 133 "sample.go"
 	VMOVUPS Y3, 32(AX)(BX*8)
 #line 133 "sample.go"
@@ -16826,15 +17296,15 @@ avx2_22:
 #line 133 "sample.go"
 	VUNPCKLPS Y1, Y3, Y3
 #line 133 "sample.go"
-	MOVQ 1856(R14), AX
+	MOVQ 1920(R14), AX
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1536(R14), BX
 #line 133 "sample.go"
 	VMOVUPS Y2, 0(AX)(BX*8)
 #line 133 "sample.go"
-	MOVQ 1856(R14), AX
+	MOVQ 1920(R14), AX
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1536(R14), BX
 #line 133 "sample.go"
 	VMOVUPS Y3, 32(AX)(BX*8)
 #line 133 "sample.go"
@@ -16850,15 +17320,15 @@ avx2_22:
 #line 133 "sample.go"
 	VUNPCKLPS Y1, Y3, Y3
 #line 133 "sample.go"
-	MOVQ 1792(R14), AX
+	MOVQ 1856(R14), AX
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1536(R14), BX
 #line 133 "sample.go"
 	VMOVUPS Y2, 0(AX)(BX*8)
 #line 133 "sample.go"
-	MOVQ 1792(R14), AX
+	MOVQ 1856(R14), AX
 #line 133 "sample.go"
-	MOVQ 1472(R14), BX
+	MOVQ 1536(R14), BX
 #line 133 "sample.go"
 	VMOVUPS Y3, 32(AX)(BX*8)
 #line 133 "sample.go"
@@ -16872,24 +17342,44 @@ avx2_22:
 #line 133 "sample.go"
 	CMPQ AX, 2176(R14)
 	JLT avx2_6
-avx2_23:
+avx2_27:
 #line 133 "sample.go"
-	MOVQ 1664(R14), AX
+	MOVQ 1600(R14), AX
 #line 133 "sample.go"
 	ADDQ $16, AX
 #line 133 "sample.go"
-	MOVQ AX, 1664(R14)
+	MOVQ AX, 1600(R14)
 #line 133 "sample.go"
-	MOVQ 1664(R14), AX
+	MOVQ 1600(R14), AX
 #line 133 "sample.go"
-	CMPQ AX, 3200(R14)
+	CMPQ AX, 3264(R14)
 	JLT avx2_3
-avx2_24:
+avx2_28:
 #line 133 "sample.go"
-	MOVQ 1664(R14), AX
+	MOVQ 1600(R14), AX
 #line 133 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_13:
+#line 134 "sample.go"
+	VMOVD R13, X12
+#line 134 "sample.go"
+	VPBROADCASTD X12, Y12
+#line 134 "sample.go"
+	VPCMPEQD 1024(R14), Y12, Y12
+#line 134 "sample.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_14
+avx2_19:
+#line 134 "sample.go"
+	VMOVD R13, X12
+#line 134 "sample.go"
+	VPBROADCASTD X12, Y12
+#line 134 "sample.go"
+	VPCMPEQD 1024(R14), Y12, Y12
+#line 134 "sample.go"
+	VANDNPS Y11, Y12, Y11
+	JMP avx2_20
 avx2_end:
 	VZEROUPPER
 	RET

@@ -1208,83 +1208,77 @@ neon_7:
 neon_end:
 	RET
 
-TEXT ·_MeetVector(SB), 0, $896-40
+TEXT ·_MeetVector(SB), 0, $928-40
 #line 84 "sample.go"
 	MOVD frame+8(FP), R0
 #line 84 "sample.go"
 	MOVD lo+16(FP), R1
 #line 84 "sample.go"
-	MOVD R1, 832(RSP)
+	MOVD R1, 864(RSP)
 #line 84 "sample.go"
 	MOVD hi+24(FP), R1
 #line 84 "sample.go"
-	MOVD R1, 880(RSP)
+	MOVD R1, 912(RSP)
 #line 84 "sample.go"
-	MOVD 832(RSP), R1
+	MOVD 864(RSP), R1
 #line 84 "sample.go"
 	MOVD R1, stop+32(FP)
 #line 84 "sample.go"
-	MOVD $0x03020100, R16
+	MOVD $0, R1
 #line 84 "sample.go"
-	FMOVS R16, F0
-#line 84 "sample.go"
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-#line 84 "sample.go"
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-#line 84 "sample.go"
-	FMOVQ F0, 800(RSP)
+	MOVD R1, 832(RSP)
 #line 84 "sample.go"
 	MOVD 32(R0), R1
 #line 84 "sample.go"
 	MOVD 0(R1), R2
 #line 84 "sample.go"
-	MOVD R2, 816(RSP)
+	MOVD R2, 848(RSP)
 #line 84 "sample.go"
 	MOVD 24(R0), R0
 #line 84 "sample.go"
 	MOVD 0(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 784(RSP)
+	MOVD R2, 816(RSP)
 #line 84 "sample.go"
 	MOVD 8(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 768(RSP)
+	MOVD R2, 800(RSP)
 #line 84 "sample.go"
 	MOVD 16(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 368(RSP)
+	MOVD R2, 400(RSP)
 #line 84 "sample.go"
 	MOVD 24(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 752(RSP)
+	MOVD R2, 784(RSP)
 #line 84 "sample.go"
 	MOVD 32(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 736(RSP)
+	MOVD R2, 768(RSP)
 #line 84 "sample.go"
 	MOVD 40(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 720(RSP)
+	MOVD R2, 752(RSP)
 #line 84 "sample.go"
 	MOVD 48(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 704(RSP)
+	MOVD R2, 736(RSP)
 #line 84 "sample.go"
 	MOVD 56(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 688(RSP)
+	MOVD R2, 720(RSP)
 #line 86 "sample.go"
 	MOVD 24(R1), R2
 #line 86 "sample.go"
-	MOVD R2, 672(RSP)
+	MOVD R2, 704(RSP)
 #line 86 "sample.go"
 	MOVD 32(R1), R2
 #line 86 "sample.go"
-	MOVD R2, 656(RSP)
+	MOVD R2, 688(RSP)
 #line 86 "sample.go"
 	MOVD 40(R1), R2
 #line 86 "sample.go"
-	MOVD R2, 640(RSP)
+	MOVD R2, 672(RSP)
 #line 86 "sample.go"
 	MOVD 112(R1), R2
 #line 86 "sample.go"
@@ -1317,74 +1311,86 @@ TEXT ·_MeetVector(SB), 0, $896-40
 	MOVD 80(R1), R19
 #line 86 "sample.go"
 	MOVD 120(R1), R1
+#line 86 "sample.go"
+	MOVD R1, 144(RSP)
 #line 84 "sample.go"
-	MOVD 112(R0), R20
+	MOVD 112(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 624(RSP)
+	MOVD R1, 656(RSP)
 #line 84 "sample.go"
-	MOVD 120(R0), R20
+	MOVD 120(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 608(RSP)
+	MOVD R1, 640(RSP)
 #line 84 "sample.go"
-	MOVD 128(R0), R20
+	MOVD 128(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 352(RSP)
+	MOVD R1, 384(RSP)
 #line 84 "sample.go"
-	MOVD 136(R0), R20
+	MOVD 136(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 592(RSP)
+	MOVD R1, 624(RSP)
 #line 84 "sample.go"
-	MOVD 144(R0), R20
+	MOVD 144(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 576(RSP)
+	MOVD R1, 608(RSP)
 #line 84 "sample.go"
-	MOVD 152(R0), R20
+	MOVD 152(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 560(RSP)
+	MOVD R1, 592(RSP)
 #line 84 "sample.go"
-	MOVD 160(R0), R20
+	MOVD 160(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 544(RSP)
+	MOVD R1, 576(RSP)
 #line 84 "sample.go"
-	MOVD 168(R0), R20
+	MOVD 168(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 528(RSP)
+	MOVD R1, 560(RSP)
 #line 84 "sample.go"
-	MOVD 176(R0), R20
+	MOVD 176(R0), R1
 #line 84 "sample.go"
-	MOVD R20, 336(RSP)
+	MOVD R1, 368(RSP)
 #line 84 "sample.go"
 	MOVD 184(R0), R0
 #line 84 "sample.go"
-	MOVD R0, 512(RSP)
+	MOVD R0, 544(RSP)
+#line 86 "sample.go"
+	MOVD $0x03020100, R16
+#line 86 "sample.go"
+	FMOVS R16, F0
+#line 86 "sample.go"
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+#line 86 "sample.go"
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+#line 86 "sample.go"
+	FMOVQ F0, 272(RSP)
 #line 86 "sample.go"
 	VDUP R9, V0.S4
 #line 86 "sample.go"
-	FMOVQ F0, 304(RSP)
+	FMOVQ F0, 336(RSP)
 #line 86 "sample.go"
 	VDUP R10, V0.S4
 #line 86 "sample.go"
-	FMOVQ F0, 288(RSP)
+	FMOVQ F0, 320(RSP)
 #line 84 "sample.go"
 	VMOVI $0, V0.B16
 #line 86 "sample.go"
 	MOVD $36, R0
 #line 86 "sample.go"
-	MOVD R0, 864(RSP)
+	MOVD R0, 896(RSP)
 #line 86 "sample.go"
 	VMOVI $0, V1.B16
 #line 86 "sample.go"
-	FMOVQ F1, 144(RSP)
+	FMOVQ F1, 128(RSP)
 #line 86 "sample.go"
 	VMOVI $0, V1.B16
 #line 86 "sample.go"
-	FMOVQ F1, 272(RSP)
+	FMOVQ F1, 304(RSP)
 #line 88 "sample.go"
 	MOVD $0x1, R16
 #line 88 "sample.go"
 	VDUP R16, V1.S4
 #line 88 "sample.go"
-	FMOVQ F1, 32(RSP)
+	FMOVQ F1, 16(RSP)
 #line 89 "sample.go"
 	MOVD $0x3f000000, R16
 #line 89 "sample.go"
@@ -1393,297 +1399,295 @@ TEXT ·_MeetVector(SB), 0, $896-40
 	MOVD $0x4008000000000000, R16
 #line 94 "sample.go"
 	VDUP R16, V2.D2
-#line 94 "sample.go"
-	FMOVQ F2, 16(RSP)
 #line 86 "sample.go"
 	MOVD $64, R0
 #line 86 "sample.go"
-	MOVD R0, 848(RSP)
+	MOVD R0, 880(RSP)
 #line 84 "sample.go"
 	MOVD $0xffff, R16
 #line 84 "sample.go"
-	VDUP R16, V2.S4
+	VDUP R16, V3.S4
 #line 84 "sample.go"
-	FMOVQ F2, 224(RSP)
+	FMOVQ F3, 224(RSP)
 #line 86 "sample.go"
 	MOVD $0x3, R16
 #line 86 "sample.go"
-	VDUP R16, V2.S4
+	VDUP R16, V3.S4
 #line 86 "sample.go"
-	FMOVQ F2, 160(RSP)
+	FMOVQ F3, 160(RSP)
 #line 86 "sample.go"
 	MOVD $0xff, R16
 #line 86 "sample.go"
-	VDUP R16, V2.S4
+	VDUP R16, V3.S4
 #line 86 "sample.go"
-	FMOVQ F2, 256(RSP)
+	FMOVQ F3, 288(RSP)
 #line 88 "sample.go"
 	MOVD $0x80000000, R16
 #line 88 "sample.go"
-	VDUP R16, V2.S4
+	VDUP R16, V3.S4
 #line 84 "sample.go"
-	MOVD 832(RSP), R0
+	MOVD 864(RSP), R0
 #line 84 "sample.go"
-	MOVD 880(RSP), R20
+	MOVD 912(RSP), R1
 #line 84 "sample.go"
-	CMP R20, R0
-	BGE neon_30
+	CMP R1, R0
+	BGE neon_34
 neon_3:
 #line 84 "sample.go"
-	MOVD 832(RSP), R0
+	MOVD 864(RSP), R0
 #line 84 "sample.go"
 	ASR $1, R0, R0
 #line 84 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 84 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 84 "sample.go"
-	MOVD 8(R16), R20
+	MOVD 8(R16), R1
 #line 84 "sample.go"
-	MOVD R20, 496(RSP)
+	MOVD R1, 528(RSP)
 #line 84 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 84 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 84 "sample.go"
-	MOVD 0(R16), R20
+	MOVD 0(R16), R1
 #line 84 "sample.go"
-	MOVD R20, 480(RSP)
+	MOVD R1, 512(RSP)
 #line 84 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 84 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 84 "sample.go"
-	MOVD 16(R16), R20
+	MOVD 16(R16), R1
 #line 84 "sample.go"
-	MOVD R20, 464(RSP)
+	MOVD R1, 496(RSP)
 #line 86 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 86 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 86 "sample.go"
-	MOVD 32(R16), R20
+	MOVD 32(R16), R1
 #line 86 "sample.go"
-	MOVD R20, 448(RSP)
+	MOVD R1, 480(RSP)
 #line 86 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 86 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 86 "sample.go"
-	MOVD 40(R16), R20
+	MOVD 40(R16), R1
 #line 86 "sample.go"
-	MOVD R20, 432(RSP)
+	MOVD R1, 464(RSP)
 #line 86 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 86 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 86 "sample.go"
-	MOVD 24(R16), R20
+	MOVD 24(R16), R1
 #line 86 "sample.go"
-	MOVD R20, 416(RSP)
+	MOVD R1, 448(RSP)
 #line 86 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 86 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 86 "sample.go"
-	MOVWU 48(R16), R20
+	MOVWU 48(R16), R1
 #line 86 "sample.go"
-	MOVD 864(RSP), R21
+	MOVD 896(RSP), R20
 #line 86 "sample.go"
-	MUL R21, R20, R20
+	MUL R20, R1, R1
 #line 86 "sample.go"
-	MOVD R20, 400(RSP)
+	MOVD R1, 432(RSP)
 #line 86 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 86 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 86 "sample.go"
-	MOVWU 52(R16), R20
+	MOVWU 52(R16), R1
 #line 86 "sample.go"
-	MOVD 864(RSP), R21
+	MOVD 896(RSP), R20
 #line 86 "sample.go"
-	MUL R21, R20, R20
+	MUL R20, R1, R1
 #line 86 "sample.go"
-	MOVD R20, 240(RSP)
+	MOVD R1, 256(RSP)
 #line 86 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 86 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 86 "sample.go"
-	MOVWU 56(R16), R20
+	MOVWU 56(R16), R1
 #line 86 "sample.go"
-	MOVD 848(RSP), R21
+	MOVD 880(RSP), R20
 #line 86 "sample.go"
-	MUL R21, R20, R20
+	MUL R20, R1, R1
 #line 86 "sample.go"
-	MOVD R20, 384(RSP)
+	MOVD R1, 416(RSP)
 #line 86 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 848(RSP), R1
 #line 86 "sample.go"
-	ADD R0<<3, R20, R16
+	ADD R0<<3, R1, R16
 #line 86 "sample.go"
 	MOVWU 60(R16), R0
 #line 86 "sample.go"
-	MOVD 848(RSP), R20
+	MOVD 880(RSP), R1
 #line 86 "sample.go"
-	MUL R20, R0, R0
+	MUL R1, R0, R0
+#line 86 "sample.go"
+	MOVD R0, 240(RSP)
 #line 84 "sample.go"
-	MOVD $0, R20
+	MOVD $0, R0
 #line 84 "sample.go"
-	MOVD 496(RSP), R21
+	MOVD 528(RSP), R1
 #line 84 "sample.go"
-	CMP R21, R20
-	BGE neon_29
+	CMP R1, R0
+	BGE neon_33
 neon_6:
 #line 84 "sample.go"
+	MOVD 512(RSP), R1
+#line 84 "sample.go"
+	ADD R1, R0, R1
+#line 84 "sample.go"
+	MOVD 496(RSP), R20
+#line 84 "sample.go"
+	ADD R20, R0, R20
+#line 84 "sample.go"
+	MOVD R20, 352(RSP)
+#line 84 "sample.go"
+	MOVD 816(RSP), R20
+#line 84 "sample.go"
+	ADD R1<<1, R20, R16
+#line 84 "sample.go"
+	FMOVD 0(R16), F4
+#line 84 "sample.go"
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+#line 84 "sample.go"
+	WORD $0x4f305484 // shl v4.4s, v4.4s, 16
+#line 84 "sample.go"
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, 16
+#line 86 "sample.go"
+	MOVD 448(RSP), R20
+#line 86 "sample.go"
+	ADD R20, R0, R20
+#line 86 "sample.go"
+	MOVD 832(RSP), R21
+#line 86 "sample.go"
+	SUB R20, R21, R20
+#line 86 "sample.go"
 	MOVD 480(RSP), R21
-#line 84 "sample.go"
-	ADD R21, R20, R21
-#line 84 "sample.go"
-	MOVD 464(RSP), R22
-#line 84 "sample.go"
-	ADD R22, R20, R22
-#line 84 "sample.go"
-	MOVD R22, 320(RSP)
-#line 84 "sample.go"
-	MOVD 784(RSP), R22
-#line 84 "sample.go"
-	ADD R21<<1, R22, R16
-#line 84 "sample.go"
-	FMOVD 0(R16), F3
-#line 84 "sample.go"
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-#line 84 "sample.go"
-	WORD $0x4f305463 // shl v3.4s, v3.4s, 16
-#line 84 "sample.go"
-	WORD $0x4f300463 // sshr v3.4s, v3.4s, 16
 #line 86 "sample.go"
-	MOVD 416(RSP), R22
-#line 86 "sample.go"
-	ADD R22, R20, R22
-#line 86 "sample.go"
-	VDUP R22, V4.S4
-#line 86 "sample.go"
-	FMOVQ 800(RSP), F5
-#line 86 "sample.go"
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-#line 86 "sample.go"
-	MOVD 448(RSP), R22
-#line 86 "sample.go"
-	ADD R20<<2, R22, R16
+	ADD R0<<2, R21, R16
 #line 86 "sample.go"
 	FMOVQ 0(R16), F5
 #line 86 "sample.go"
-	FMOVQ F5, 112(RSP)
+	FMOVQ F5, 96(RSP)
 #line 86 "sample.go"
-	FMOVQ 112(RSP), F5
+	FMOVQ 96(RSP), F5
 #line 86 "sample.go"
-	FMOVQ 144(RSP), F6
+	FMOVQ 128(RSP), F6
 #line 86 "sample.go"
 	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
 #line 86 "sample.go"
-	FMOVQ 112(RSP), F6
+	FMOVQ 96(RSP), F6
 #line 86 "sample.go"
 	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
 #line 86 "sample.go"
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 #line 86 "sample.go"
-	FMOVQ F5, 48(RSP)
+	FMOVQ F5, 32(RSP)
 #line 84 "sample.go"
-	MOVD 768(RSP), R22
+	MOVD 800(RSP), R21
 #line 84 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F5
 #line 84 "sample.go"
-	MOVD 368(RSP), R22
+	MOVD 400(RSP), R21
 #line 84 "sample.go"
-	ADD R21<<3, R22, R16
+	ADD R1<<3, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F6
 #line 84 "sample.go"
-	MOVD 368(RSP), R22
+	MOVD 400(RSP), R21
 #line 84 "sample.go"
-	ADD R21<<3, R22, R16
+	ADD R1<<3, R21, R16
 #line 84 "sample.go"
 	FMOVQ 16(R16), F7
 #line 84 "sample.go"
-	MOVD 752(RSP), R22
+	MOVD 784(RSP), R21
 #line 84 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F8
 #line 84 "sample.go"
-	MOVD 736(RSP), R22
+	MOVD 768(RSP), R21
 #line 84 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F9
 #line 84 "sample.go"
-	MOVD 720(RSP), R22
+	MOVD 752(RSP), R21
 #line 84 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F10
 #line 84 "sample.go"
-	MOVD 704(RSP), R22
+	MOVD 736(RSP), R21
 #line 84 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F11
 #line 84 "sample.go"
-	MOVD 688(RSP), R22
+	MOVD 720(RSP), R21
 #line 84 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F12
 #line 86 "sample.go"
-	MOVD 672(RSP), R22
+	MOVD 704(RSP), R21
 #line 86 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 86 "sample.go"
 	FMOVQ 0(R16), F13
 #line 86 "sample.go"
 	FMOVQ F13, 208(RSP)
 #line 86 "sample.go"
-	MOVD 656(RSP), R22
+	MOVD 688(RSP), R21
 #line 86 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 86 "sample.go"
 	FMOVQ 0(R16), F13
 #line 86 "sample.go"
 	FMOVQ F13, 192(RSP)
 #line 86 "sample.go"
-	MOVD 640(RSP), R22
+	MOVD 672(RSP), R21
 #line 86 "sample.go"
-	ADD R21<<2, R22, R16
+	ADD R1<<2, R21, R16
 #line 86 "sample.go"
 	FMOVQ 0(R16), F13
 #line 86 "sample.go"
 	FMOVQ F13, 176(RSP)
 #line 86 "sample.go"
-	MOVD 432(RSP), R21
+	MOVD 464(RSP), R1
 #line 86 "sample.go"
-	ADD R20<<2, R21, R16
+	ADD R0<<2, R1, R16
 #line 86 "sample.go"
 	FMOVQ 0(R16), F13
 #line 86 "sample.go"
-	FMOVQ F13, 128(RSP)
+	FMOVQ F13, 112(RSP)
 #line 84 "sample.go"
 	VMOVI $0, V13.B16
 #line 84 "sample.go"
 	VMOVI $0, V14.B16
 	VMOVI $255, V15.B16
 #line 86 "sample.go"
-	MOVD 400(RSP), R21
+	MOVD 432(RSP), R1
 #line 86 "sample.go"
-	MOVD 240(RSP), R22
+	MOVD 256(RSP), R21
 #line 86 "sample.go"
-	CMP R22, R21
-	BGE neon_22
+	CMP R21, R1
+	BGE neon_26
 neon_9:
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
 	FMOVS 12(R16), F16
 #line 86 "sample.go"
@@ -1693,7 +1697,7 @@ neon_9:
 #line 86 "sample.go"
 	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
 	FMOVS 16(R16), F17
 #line 86 "sample.go"
@@ -1703,7 +1707,7 @@ neon_9:
 #line 86 "sample.go"
 	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
 	FMOVS 20(R16), F18
 #line 86 "sample.go"
@@ -1713,24 +1717,24 @@ neon_9:
 #line 86 "sample.go"
 	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
-	MOVWU 0(R16), R22
+	MOVWU 0(R16), R21
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
-	MOVWU 4(R16), R23
+	MOVWU 4(R16), R22
 #line 86 "sample.go"
-	CMP R23, R22
-	BGE neon_15
+	CMP R22, R21
+	BGE neon_17
 	PCALIGN $32
 neon_12:
 #line 86 "sample.go"
-	ADD R22<<2, R3, R16
+	ADD R21<<2, R3, R16
 #line 86 "sample.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 86 "sample.go"
-	ADD R24<<2, R4, R16
+	ADD R23<<2, R4, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F19
 #line 86 "sample.go"
@@ -1738,7 +1742,7 @@ neon_12:
 #line 86 "sample.go"
 	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 #line 86 "sample.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R5, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F20
 #line 86 "sample.go"
@@ -1746,7 +1750,7 @@ neon_12:
 #line 86 "sample.go"
 	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 #line 86 "sample.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R6, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F21
 #line 86 "sample.go"
@@ -1764,28 +1768,26 @@ neon_12:
 #line 86 "sample.go"
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 #line 86 "sample.go"
-	FMOVQ 48(RSP), F23
+	FMOVQ 32(RSP), F23
 #line 86 "sample.go"
 	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
 #line 86 "sample.go"
-	ADD R22<<2, R3, R16
+	ADD R20, R23, R24
 #line 86 "sample.go"
-	FMOVS 0(R16), F24
+	AND $-4, R24, R25
 #line 86 "sample.go"
-	VDUP V24.S[0], V24.S4
-#line 86 "sample.go"
-	WORD $0x6ea48f18 // cmeq v24.4s, v24.4s, v4.4s
-#line 86 "sample.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 86 "sample.go"
 	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
 #line 86 "sample.go"
 	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 #line 86 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_14
+	CBZ R16, neon_16
 #line 86 "sample.go"
-	ADD R24<<0, R9, R16
+	ADD R23<<0, R9, R16
 #line 86 "sample.go"
 	MOVBU 0(R16), R16
 #line 86 "sample.go"
@@ -1793,7 +1795,7 @@ neon_12:
 #line 86 "sample.go"
 	WORD $0x6eb88c18 // cmeq v24.4s, v0.4s, v24.4s
 #line 86 "sample.go"
-	ADD R24<<1, R10, R16
+	ADD R23<<1, R10, R16
 #line 86 "sample.go"
 	MOVHU 0(R16), R16
 #line 86 "sample.go"
@@ -1803,13 +1805,13 @@ neon_12:
 #line 86 "sample.go"
 	WORD $0x4f300739 // sshr v25.4s, v25.4s, 16
 #line 88 "sample.go"
-	FMOVQ 32(RSP), F26
+	FMOVQ 16(RSP), F26
 #line 88 "sample.go"
 	WORD $0x4eba85ba // add v26.4s, v13.4s, v26.4s
 #line 88 "sample.go"
-	WORD $0x6e221f5b // eor v27.16b, v26.16b, v2.16b
+	WORD $0x6e231f5b // eor v27.16b, v26.16b, v3.16b
 #line 88 "sample.go"
-	WORD $0x6e221dbc // eor v28.16b, v13.16b, v2.16b
+	WORD $0x6e231dbc // eor v28.16b, v13.16b, v3.16b
 #line 88 "sample.go"
 	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
 #line 89 "sample.go"
@@ -1825,7 +1827,7 @@ neon_12:
 #line 89 "sample.go"
 	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
 #line 86 "sample.go"
-	ADD R24<<2, R11, R16
+	ADD R23<<2, R11, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F28
 #line 86 "sample.go"
@@ -1835,17 +1837,15 @@ neon_12:
 #line 93 "sample.go"
 	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
 #line 86 "sample.go"
-	ADD R24<<3, R12, R16
+	ADD R23<<3, R12, R16
 #line 86 "sample.go"
 	FMOVD 0(R16), F28
 #line 86 "sample.go"
 	VDUP V28.D[0], V28.D2
 #line 94 "sample.go"
-	FMOVQ 16(RSP), F29
-#line 94 "sample.go"
-	WORD $0x6e7dff9c // fdiv v28.2d, v28.2d, v29.2d
+	WORD $0x6e62ff9c // fdiv v28.2d, v28.2d, v2.2d
 #line 95 "sample.go"
-	WORD $0x4eb98479 // add v25.4s, v3.4s, v25.4s
+	WORD $0x4eb98499 // add v25.4s, v4.4s, v25.4s
 #line 95 "sample.go"
 	WORD $0x4f305739 // shl v25.4s, v25.4s, 16
 #line 95 "sample.go"
@@ -1879,9 +1879,9 @@ neon_12:
 #line 95 "sample.go"
 	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
 #line 95 "sample.go"
-	WORD $0x6eb31f23 // bit v3.16b, v25.16b, v19.16b
+	WORD $0x6eb31f24 // bit v4.16b, v25.16b, v19.16b
 #line 86 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R7, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F20
 #line 86 "sample.go"
@@ -1889,7 +1889,7 @@ neon_12:
 #line 95 "sample.go"
 	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
 #line 86 "sample.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R8, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F20
 #line 86 "sample.go"
@@ -1898,161 +1898,159 @@ neon_12:
 	WORD $0x6eb31e89 // bit v9.16b, v20.16b, v19.16b
 #line 95 "sample.go"
 	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
-neon_14:
+neon_16:
 #line 86 "sample.go"
-	ADD $1, R22, R22
+	ADD $1, R21, R21
 #line 86 "sample.go"
-	CMP R23, R22
+	CMP R22, R21
 	BLT neon_12
-neon_15:
+neon_17:
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
-	MOVWU 8(R16), R22
+	MOVWU 8(R16), R21
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
 	FMOVS 24(R16), F19
 #line 86 "sample.go"
 	VDUP V19.S[0], V19.S4
 #line 86 "sample.go"
-	FMOVQ F19, 96(RSP)
+	FMOVQ F19, 80(RSP)
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
 	FMOVS 28(R16), F19
 #line 86 "sample.go"
 	VDUP V19.S[0], V19.S4
 #line 86 "sample.go"
-	FMOVQ F19, 80(RSP)
+	FMOVQ F19, 64(RSP)
 #line 86 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R1<<0, R2, R16
 #line 86 "sample.go"
 	FMOVS 32(R16), F19
 #line 86 "sample.go"
 	VDUP V19.S[0], V19.S4
 #line 86 "sample.go"
-	FMOVQ F19, 64(RSP)
+	FMOVQ F19, 48(RSP)
 #line 86 "sample.go"
-	CMP R22, R23
-	BGE neon_21
+	CMP R21, R22
+	BGE neon_25
 	PCALIGN $32
-neon_18:
+neon_20:
 #line 86 "sample.go"
-	ADD R23<<2, R3, R16
+	ADD R22<<2, R3, R16
 #line 86 "sample.go"
-	MOVWU 0(R16), R24
+	MOVWU 0(R16), R23
 #line 86 "sample.go"
-	ADD R24<<2, R4, R16
+	ADD R23<<2, R4, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F19
 #line 86 "sample.go"
 	VDUP V19.S[0], V19.S4
 #line 86 "sample.go"
-	FMOVQ 96(RSP), F20
+	FMOVQ 80(RSP), F20
 #line 86 "sample.go"
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 #line 86 "sample.go"
 	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
 #line 86 "sample.go"
-	ADD R24<<2, R5, R16
+	ADD R23<<2, R5, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F20
 #line 86 "sample.go"
 	VDUP V20.S[0], V20.S4
 #line 86 "sample.go"
-	FMOVQ 80(RSP), F21
+	FMOVQ 64(RSP), F21
 #line 86 "sample.go"
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 #line 86 "sample.go"
 	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 #line 86 "sample.go"
-	ADD R24<<2, R6, R16
+	ADD R23<<2, R6, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F21
 #line 86 "sample.go"
 	VDUP V21.S[0], V21.S4
 #line 86 "sample.go"
-	FMOVQ 64(RSP), F22
+	FMOVQ 48(RSP), F22
 #line 86 "sample.go"
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 #line 86 "sample.go"
 	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 #line 86 "sample.go"
-	AND R13, R24, R25
+	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
 #line 86 "sample.go"
-	ADD R25<<2, R14, R16
+	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
 #line 86 "sample.go"
-	FMOVS 0(R16), F22
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 #line 86 "sample.go"
-	VDUP V22.S[0], V22.S4
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
 #line 86 "sample.go"
-	FMOVQ 112(RSP), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 #line 86 "sample.go"
-	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	AND R13, R23, R24
 #line 86 "sample.go"
-	AND R15, R24, R25
-#line 86 "sample.go"
-	ADD R25<<2, R19, R16
+	ADD R24<<2, R14, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F23
 #line 86 "sample.go"
 	VDUP V23.S[0], V23.S4
 #line 86 "sample.go"
-	FMOVQ 128(RSP), F24
+	FMOVQ 96(RSP), F24
 #line 86 "sample.go"
-	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
 #line 86 "sample.go"
-	WORD $0x6eb78c17 // cmeq v23.4s, v0.4s, v23.4s
+	AND R15, R23, R24
 #line 86 "sample.go"
-	FMOVQ 144(RSP), F24
+	ADD R24<<2, R19, R16
 #line 86 "sample.go"
-	WORD $0x6eb8e6d8 // fcmgt v24.4s, v22.4s, v24.4s
+	FMOVS 0(R16), F24
 #line 86 "sample.go"
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	VDUP V24.S[0], V24.S4
 #line 86 "sample.go"
-	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	FMOVQ 112(RSP), F25
 #line 86 "sample.go"
-	WORD $0x6e34de99 // fmul v25.4s, v20.4s, v20.4s
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
 #line 86 "sample.go"
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6eb88c18 // cmeq v24.4s, v0.4s, v24.4s
 #line 86 "sample.go"
-	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	FMOVQ 128(RSP), F25
 #line 86 "sample.go"
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6eb9e6f9 // fcmgt v25.4s, v23.4s, v25.4s
 #line 86 "sample.go"
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
 #line 86 "sample.go"
-	WORD $0x6eb8e6d6 // fcmgt v22.4s, v22.4s, v24.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 #line 86 "sample.go"
-	ADD R23<<2, R3, R16
+	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
 #line 86 "sample.go"
-	FMOVS 0(R16), F25
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
 #line 86 "sample.go"
-	VDUP V25.S[0], V25.S4
+	ADD R20, R23, R24
 #line 86 "sample.go"
-	WORD $0x6ea48f39 // cmeq v25.4s, v25.4s, v4.4s
+	AND $-4, R24, R25
 #line 86 "sample.go"
-	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
+	CMP $0, R25
+	BEQ neon_21
+neon_22:
 #line 86 "sample.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
 #line 86 "sample.go"
-	WORD $0x4e761def // bic v15.16b, v15.16b, v22.16b
-#line 86 "sample.go"
-	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 #line 86 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_20
+	CBZ R16, neon_24
 #line 86 "sample.go"
-	ADD R24<<0, R9, R16
+	ADD R23<<0, R9, R16
 #line 86 "sample.go"
 	MOVBU 0(R16), R16
 #line 86 "sample.go"
-	VDUP R16, V23.S4
+	VDUP R16, V24.S4
 #line 86 "sample.go"
-	WORD $0x6eb78c17 // cmeq v23.4s, v0.4s, v23.4s
+	WORD $0x6eb88c18 // cmeq v24.4s, v0.4s, v24.4s
 #line 86 "sample.go"
-	ADD R24<<1, R10, R16
+	ADD R23<<1, R10, R16
 #line 86 "sample.go"
 	MOVHU 0(R16), R16
 #line 86 "sample.go"
@@ -2062,13 +2060,13 @@ neon_18:
 #line 86 "sample.go"
 	WORD $0x4f300739 // sshr v25.4s, v25.4s, 16
 #line 88 "sample.go"
-	FMOVQ 32(RSP), F26
+	FMOVQ 16(RSP), F26
 #line 88 "sample.go"
 	WORD $0x4eba85ba // add v26.4s, v13.4s, v26.4s
 #line 88 "sample.go"
-	WORD $0x6e221f5b // eor v27.16b, v26.16b, v2.16b
+	WORD $0x6e231f5b // eor v27.16b, v26.16b, v3.16b
 #line 88 "sample.go"
-	WORD $0x6e221dbc // eor v28.16b, v13.16b, v2.16b
+	WORD $0x6e231dbc // eor v28.16b, v13.16b, v3.16b
 #line 88 "sample.go"
 	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
 #line 89 "sample.go"
@@ -2084,47 +2082,45 @@ neon_18:
 #line 89 "sample.go"
 	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
 #line 86 "sample.go"
-	ADD R24<<2, R11, R16
+	ADD R23<<2, R11, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F28
 #line 86 "sample.go"
 	VDUP V28.S[0], V28.S4
 #line 93 "sample.go"
-	WORD $0x6e3cff18 // fdiv v24.4s, v24.4s, v28.4s
+	WORD $0x6e3cfed6 // fdiv v22.4s, v22.4s, v28.4s
 #line 93 "sample.go"
-	WORD $0x4e38d4b8 // fadd v24.4s, v5.4s, v24.4s
+	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
 #line 86 "sample.go"
-	ADD R24<<3, R12, R16
+	ADD R23<<3, R12, R16
 #line 86 "sample.go"
 	FMOVD 0(R16), F28
 #line 86 "sample.go"
 	VDUP V28.D[0], V28.D2
 #line 94 "sample.go"
-	FMOVQ 16(RSP), F29
-#line 94 "sample.go"
-	WORD $0x6e7dff9c // fdiv v28.2d, v28.2d, v29.2d
+	WORD $0x6e62ff9c // fdiv v28.2d, v28.2d, v2.2d
 #line 95 "sample.go"
-	WORD $0x4eb98479 // add v25.4s, v3.4s, v25.4s
+	WORD $0x4eb98499 // add v25.4s, v4.4s, v25.4s
 #line 95 "sample.go"
 	WORD $0x4f305739 // shl v25.4s, v25.4s, 16
 #line 95 "sample.go"
 	WORD $0x4f300739 // sshr v25.4s, v25.4s, 16
 #line 95 "sample.go"
-	WORD $0x6eb61f4d // bit v13.16b, v26.16b, v22.16b
+	WORD $0x6eb71f4d // bit v13.16b, v26.16b, v23.16b
 #line 95 "sample.go"
-	WORD $0x4e3b1eda // and v26.16b, v22.16b, v27.16b
+	WORD $0x4e3b1efa // and v26.16b, v23.16b, v27.16b
 #line 95 "sample.go"
 	WORD $0x6eba85ce // sub v14.4s, v14.4s, v26.4s
 #line 95 "sample.go"
-	WORD $0x6eb61e6a // bit v10.16b, v19.16b, v22.16b
+	WORD $0x6eb71e6a // bit v10.16b, v19.16b, v23.16b
 #line 95 "sample.go"
-	WORD $0x6eb61e8b // bit v11.16b, v20.16b, v22.16b
+	WORD $0x6eb71e8b // bit v11.16b, v20.16b, v23.16b
 #line 95 "sample.go"
-	WORD $0x6eb61eac // bit v12.16b, v21.16b, v22.16b
+	WORD $0x6eb71eac // bit v12.16b, v21.16b, v23.16b
 #line 95 "sample.go"
-	WORD $0x4e771ed3 // bic v19.16b, v22.16b, v23.16b
+	WORD $0x4e781ef3 // bic v19.16b, v23.16b, v24.16b
 #line 95 "sample.go"
-	WORD $0x6eb31f05 // bit v5.16b, v24.16b, v19.16b
+	WORD $0x6eb31ec5 // bit v5.16b, v22.16b, v19.16b
 #line 95 "sample.go"
 	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
 #line 95 "sample.go"
@@ -2138,9 +2134,9 @@ neon_18:
 #line 95 "sample.go"
 	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
 #line 95 "sample.go"
-	WORD $0x6eb31f23 // bit v3.16b, v25.16b, v19.16b
+	WORD $0x6eb31f24 // bit v4.16b, v25.16b, v19.16b
 #line 86 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R23<<2, R7, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F20
 #line 86 "sample.go"
@@ -2148,7 +2144,7 @@ neon_18:
 #line 95 "sample.go"
 	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
 #line 86 "sample.go"
-	ADD R24<<2, R8, R16
+	ADD R23<<2, R8, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F20
 #line 86 "sample.go"
@@ -2156,80 +2152,92 @@ neon_18:
 #line 95 "sample.go"
 	WORD $0x6eb31e89 // bit v9.16b, v20.16b, v19.16b
 #line 95 "sample.go"
-	WORD $0x4e761def // bic v15.16b, v15.16b, v22.16b
-neon_20:
+	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
+neon_24:
 #line 86 "sample.go"
-	ADD $1, R23, R23
+	ADD $1, R22, R22
 #line 86 "sample.go"
-	CMP R22, R23
-	BLT neon_18
-neon_21:
-#line 86 "sample.go"
-	ADD $36, R21, R21
-#line 86 "sample.go"
-	MOVD 240(RSP), R22
-#line 86 "sample.go"
-	CMP R22, R21
-	BLT neon_9
-neon_22:
-#line 86 "sample.go"
-	MOVD 384(RSP), R21
-#line 86 "sample.go"
-	CMP R0, R21
-	BGE neon_28
-	PCALIGN $32
+	CMP R21, R22
+	BLT neon_20
 neon_25:
 #line 86 "sample.go"
-	ADD R20, R21, R22
+	ADD $36, R1, R1
 #line 86 "sample.go"
-	ADD R22<<2, R1, R16
+	MOVD 256(RSP), R21
 #line 86 "sample.go"
-	FMOVQ 0(R16), F4
+	CMP R21, R1
+	BLT neon_9
+neon_26:
 #line 86 "sample.go"
-	FMOVQ 272(RSP), F16
+	MOVD 416(RSP), R1
 #line 86 "sample.go"
-	WORD $0x4ea43610 // cmgt v16.4s, v16.4s, v4.4s
+	MOVD 240(RSP), R20
 #line 86 "sample.go"
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	CMP R20, R1
+	BGE neon_32
+	PCALIGN $32
+neon_29:
 #line 86 "sample.go"
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	ADD R0, R1, R20
 #line 86 "sample.go"
-	ADD R22<<2, R1, R16
+	MOVD 144(RSP), R21
 #line 86 "sample.go"
-	FMOVQ 64(R16), F18
+	ADD R20<<2, R21, R16
 #line 86 "sample.go"
-	ADD R22<<2, R1, R16
+	FMOVQ 0(R16), F16
 #line 86 "sample.go"
-	FMOVQ 128(R16), F19
+	FMOVQ 304(RSP), F17
 #line 86 "sample.go"
-	ADD R22<<2, R1, R16
+	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
 #line 86 "sample.go"
-	FMOVQ 192(R16), F20
+	WORD $0x6e205a32 // mvn v18.16b, v17.16b
 #line 86 "sample.go"
-	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
+	MOVD 144(RSP), R21
+#line 86 "sample.go"
+	ADD R20<<2, R21, R16
+#line 86 "sample.go"
+	FMOVQ 64(R16), F19
+#line 86 "sample.go"
+	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
+#line 86 "sample.go"
+	MOVD 144(RSP), R21
+#line 86 "sample.go"
+	ADD R20<<2, R21, R16
+#line 86 "sample.go"
+	FMOVQ 128(R16), F21
+#line 86 "sample.go"
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+#line 86 "sample.go"
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+#line 86 "sample.go"
+	MOVD 144(RSP), R21
+#line 86 "sample.go"
+	ADD R20<<2, R21, R16
+#line 86 "sample.go"
+	FMOVQ 192(R16), F22
+#line 86 "sample.go"
+	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
+#line 86 "sample.go"
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+#line 86 "sample.go"
+	FMOVQ F20, 32(RSP)
+#line 86 "sample.go"
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+#line 86 "sample.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 #line 86 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_33
+	CBZ R16, neon_39
 #line 86 "sample.go"
-	WORD $0x6e32de55 // fmul v21.4s, v18.4s, v18.4s
-#line 86 "sample.go"
-	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
-#line 86 "sample.go"
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-#line 86 "sample.go"
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-#line 86 "sample.go"
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-#line 86 "sample.go"
-	WORD $0x4f225496 // shl v22.4s, v4.4s, 2
+	WORD $0x4f225614 // shl v20.4s, v16.4s, 2
 #line 86 "sample.go"
 	VMOVI $0, V23.B16
 #line 86 "sample.go"
-	VMOV V17.S[0], R16
+	VMOV V18.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[0], R16
+	VMOV V20.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R7, R16
 #line 86 "sample.go"
@@ -2237,11 +2245,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V23.S[0]
 #line 86 "sample.go"
-	VMOV V17.S[1], R16
+	VMOV V18.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[1], R16
+	VMOV V20.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R7, R16
 #line 86 "sample.go"
@@ -2249,11 +2257,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V23.S[1]
 #line 86 "sample.go"
-	VMOV V17.S[2], R16
+	VMOV V18.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[2], R16
+	VMOV V20.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R7, R16
 #line 86 "sample.go"
@@ -2261,11 +2269,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V23.S[2]
 #line 86 "sample.go"
-	VMOV V17.S[3], R16
+	VMOV V18.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[3], R16
+	VMOV V20.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R7, R16
 #line 86 "sample.go"
@@ -2277,11 +2285,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOVI $0, V23.B16
 #line 86 "sample.go"
-	VMOV V17.S[0], R16
+	VMOV V18.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[0], R16
+	VMOV V20.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R8, R16
 #line 86 "sample.go"
@@ -2289,11 +2297,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V23.S[0]
 #line 86 "sample.go"
-	VMOV V17.S[1], R16
+	VMOV V18.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[1], R16
+	VMOV V20.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R8, R16
 #line 86 "sample.go"
@@ -2301,11 +2309,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V23.S[1]
 #line 86 "sample.go"
-	VMOV V17.S[2], R16
+	VMOV V18.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[2], R16
+	VMOV V20.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R8, R16
 #line 86 "sample.go"
@@ -2313,11 +2321,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V23.S[2]
 #line 86 "sample.go"
-	VMOV V17.S[3], R16
+	VMOV V18.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[3], R16
+	VMOV V20.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R8, R16
 #line 86 "sample.go"
@@ -2327,9 +2335,9 @@ neon_25:
 #line 86 "sample.go"
 	FMOVQ F23, 48(RSP)
 #line 86 "sample.go"
-	FMOVQ 304(RSP), F23
+	FMOVQ 336(RSP), F23
 #line 86 "sample.go"
-	WORD $0x4eb78497 // add v23.4s, v4.4s, v23.4s
+	WORD $0x4eb78617 // add v23.4s, v16.4s, v23.4s
 #line 86 "sample.go"
 	FMOVQ 160(RSP), F24
 #line 86 "sample.go"
@@ -2337,11 +2345,11 @@ neon_25:
 #line 86 "sample.go"
 	WORD $0x4f2356f8 // shl v24.4s, v23.4s, 3
 #line 86 "sample.go"
-	WORD $0x6eb78497 // sub v23.4s, v4.4s, v23.4s
+	WORD $0x6eb78617 // sub v23.4s, v16.4s, v23.4s
 #line 86 "sample.go"
 	VMOVI $0, V25.B16
 #line 86 "sample.go"
-	VMOV V17.S[0], R16
+	VMOV V18.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2353,7 +2361,7 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[0]
 #line 86 "sample.go"
-	VMOV V17.S[1], R16
+	VMOV V18.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2365,7 +2373,7 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[1]
 #line 86 "sample.go"
-	VMOV V17.S[2], R16
+	VMOV V18.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2377,7 +2385,7 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[2]
 #line 86 "sample.go"
-	VMOV V17.S[3], R16
+	VMOV V18.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2399,15 +2407,15 @@ neon_25:
 #line 86 "sample.go"
 	WORD $0x6ebf4737 // ushl v23.4s, v25.4s, v31.4s
 #line 86 "sample.go"
-	FMOVQ 256(RSP), F24
+	FMOVQ 288(RSP), F24
 #line 86 "sample.go"
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 #line 86 "sample.go"
 	WORD $0x6eb78c17 // cmeq v23.4s, v0.4s, v23.4s
 #line 86 "sample.go"
-	WORD $0x4f215498 // shl v24.4s, v4.4s, 1
+	WORD $0x4f215618 // shl v24.4s, v16.4s, 1
 #line 86 "sample.go"
-	FMOVQ 288(RSP), F25
+	FMOVQ 320(RSP), F25
 #line 86 "sample.go"
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
 #line 86 "sample.go"
@@ -2421,7 +2429,7 @@ neon_25:
 #line 86 "sample.go"
 	VMOVI $0, V25.B16
 #line 86 "sample.go"
-	VMOV V17.S[0], R16
+	VMOV V18.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2433,7 +2441,7 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[0]
 #line 86 "sample.go"
-	VMOV V17.S[1], R16
+	VMOV V18.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2445,7 +2453,7 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[1]
 #line 86 "sample.go"
-	VMOV V17.S[2], R16
+	VMOV V18.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2457,7 +2465,7 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[2]
 #line 86 "sample.go"
-	VMOV V17.S[3], R16
+	VMOV V18.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2489,11 +2497,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOVI $0, V25.B16
 #line 86 "sample.go"
-	VMOV V17.S[0], R16
+	VMOV V18.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[0], R16
+	VMOV V20.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R11, R16
 #line 86 "sample.go"
@@ -2501,11 +2509,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[0]
 #line 86 "sample.go"
-	VMOV V17.S[1], R16
+	VMOV V18.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[1], R16
+	VMOV V20.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R11, R16
 #line 86 "sample.go"
@@ -2513,11 +2521,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[1]
 #line 86 "sample.go"
-	VMOV V17.S[2], R16
+	VMOV V18.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[2], R16
+	VMOV V20.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R11, R16
 #line 86 "sample.go"
@@ -2525,11 +2533,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[2]
 #line 86 "sample.go"
-	VMOV V17.S[3], R16
+	VMOV V18.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V22.S[3], R16
+	VMOV V20.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R11, R16
 #line 86 "sample.go"
@@ -2537,65 +2545,65 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V25.S[3]
 #line 86 "sample.go"
-	WORD $0x4f235484 // shl v4.4s, v4.4s, 3
+	WORD $0x4f235610 // shl v16.4s, v16.4s, 3
 #line 86 "sample.go"
-	VMOVI $0, V22.B16
+	VMOVI $0, V20.B16
 #line 86 "sample.go"
-	VMOV V17.S[0], R16
+	VMOV V18.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V4.S[0], R16
+	VMOV V16.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
 	MOVWU 4(R16), R16
 #line 86 "sample.go"
-	VMOV R16, V22.S[0]
+	VMOV R16, V20.S[0]
 #line 86 "sample.go"
-	VMOV V17.S[1], R16
+	VMOV V18.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V4.S[1], R16
+	VMOV V16.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
 	MOVWU 4(R16), R16
 #line 86 "sample.go"
-	VMOV R16, V22.S[1]
+	VMOV R16, V20.S[1]
 #line 86 "sample.go"
-	VMOV V17.S[2], R16
+	VMOV V18.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V4.S[2], R16
+	VMOV V16.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
 	MOVWU 4(R16), R16
 #line 86 "sample.go"
-	VMOV R16, V22.S[2]
+	VMOV R16, V20.S[2]
 #line 86 "sample.go"
-	VMOV V17.S[3], R16
+	VMOV V18.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V4.S[3], R16
+	VMOV V16.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
 	MOVWU 4(R16), R16
 #line 86 "sample.go"
-	VMOV R16, V22.S[3]
+	VMOV R16, V20.S[3]
 #line 86 "sample.go"
 	VMOVI $0, V26.B16
 #line 86 "sample.go"
-	VMOV V17.S[0], R16
+	VMOV V18.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V4.S[0], R16
+	VMOV V16.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
@@ -2603,11 +2611,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V26.S[0]
 #line 86 "sample.go"
-	VMOV V17.S[1], R16
+	VMOV V18.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V4.S[1], R16
+	VMOV V16.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
@@ -2615,11 +2623,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V26.S[1]
 #line 86 "sample.go"
-	VMOV V17.S[2], R16
+	VMOV V18.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V4.S[2], R16
+	VMOV V16.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
@@ -2627,11 +2635,11 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V26.S[2]
 #line 86 "sample.go"
-	VMOV V17.S[3], R16
+	VMOV V18.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V4.S[3], R16
+	VMOV V16.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
@@ -2639,17 +2647,17 @@ neon_25:
 #line 86 "sample.go"
 	VMOV R16, V26.S[3]
 #line 86 "sample.go"
-	WORD $0x4e963b44 // zip1 v4.4s, v26.4s, v22.4s
+	WORD $0x4e943b50 // zip1 v16.4s, v26.4s, v20.4s
 #line 86 "sample.go"
-	WORD $0x4e967b56 // zip2 v22.4s, v26.4s, v22.4s
+	WORD $0x4e947b54 // zip2 v20.4s, v26.4s, v20.4s
 #line 88 "sample.go"
-	FMOVQ 32(RSP), F26
+	FMOVQ 16(RSP), F26
 #line 88 "sample.go"
 	WORD $0x4eba85ba // add v26.4s, v13.4s, v26.4s
 #line 88 "sample.go"
-	WORD $0x6e221f5b // eor v27.16b, v26.16b, v2.16b
+	WORD $0x6e231f5b // eor v27.16b, v26.16b, v3.16b
 #line 88 "sample.go"
-	WORD $0x6e221dbc // eor v28.16b, v13.16b, v2.16b
+	WORD $0x6e231dbc // eor v28.16b, v13.16b, v3.16b
 #line 88 "sample.go"
 	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
 #line 89 "sample.go"
@@ -2659,249 +2667,271 @@ neon_25:
 #line 89 "sample.go"
 	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
 #line 89 "sample.go"
-	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
 #line 89 "sample.go"
-	WORD $0x4e34d7d4 // fadd v20.4s, v30.4s, v20.4s
+	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
 #line 93 "sample.go"
-	WORD $0x6e39feb5 // fdiv v21.4s, v21.4s, v25.4s
+	FMOVQ 32(RSP), F28
 #line 93 "sample.go"
-	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
+	WORD $0x6e39ff99 // fdiv v25.4s, v28.4s, v25.4s
+#line 93 "sample.go"
+	WORD $0x4e39d4b9 // fadd v25.4s, v5.4s, v25.4s
 #line 94 "sample.go"
-	FMOVQ 16(RSP), F25
+	WORD $0x6e62fe10 // fdiv v16.2d, v16.2d, v2.2d
 #line 94 "sample.go"
-	WORD $0x6e79fc84 // fdiv v4.2d, v4.2d, v25.2d
-#line 94 "sample.go"
-	FMOVQ 16(RSP), F25
-#line 94 "sample.go"
-	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
+	WORD $0x6e62fe94 // fdiv v20.2d, v20.2d, v2.2d
 #line 95 "sample.go"
-	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
+	WORD $0x4eb88498 // add v24.4s, v4.4s, v24.4s
 #line 95 "sample.go"
 	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
 #line 95 "sample.go"
 	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
 #line 95 "sample.go"
-	WORD $0x6eb01dba // bit v26.16b, v13.16b, v16.16b
+	WORD $0x6eb11dba // bit v26.16b, v13.16b, v17.16b
 #line 95 "sample.go"
-	WORD $0x4e701f6d // bic v13.16b, v27.16b, v16.16b
+	WORD $0x4e711f6d // bic v13.16b, v27.16b, v17.16b
 #line 95 "sample.go"
 	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
 #line 95 "sample.go"
-	WORD $0x6eb01d52 // bit v18.16b, v10.16b, v16.16b
+	WORD $0x6eb11d53 // bit v19.16b, v10.16b, v17.16b
 #line 95 "sample.go"
-	WORD $0x6eb01d73 // bit v19.16b, v11.16b, v16.16b
+	WORD $0x6eb11d75 // bit v21.16b, v11.16b, v17.16b
 #line 95 "sample.go"
-	WORD $0x6eb01d94 // bit v20.16b, v12.16b, v16.16b
+	WORD $0x6eb11d96 // bit v22.16b, v12.16b, v17.16b
 #line 95 "sample.go"
-	WORD $0x4e771e2a // bic v10.16b, v17.16b, v23.16b
+	WORD $0x4e771e4a // bic v10.16b, v18.16b, v23.16b
 #line 95 "sample.go"
-	WORD $0x6eaa1ea5 // bit v5.16b, v21.16b, v10.16b
+	WORD $0x6eaa1f25 // bit v5.16b, v25.16b, v10.16b
 #line 95 "sample.go"
 	WORD $0x0f20a54b // sxtl v11.2d, v10.2s
 #line 95 "sample.go"
 	WORD $0x4f20a54c // sxtl2 v12.2d, v10.4s
 #line 95 "sample.go"
-	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
+	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
 #line 95 "sample.go"
-	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
+	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
 #line 95 "sample.go"
-	WORD $0x4e2c1ec4 // and v4.16b, v22.16b, v12.16b
+	WORD $0x4e2c1e8b // and v11.16b, v20.16b, v12.16b
 #line 95 "sample.go"
-	WORD $0x4ee4d4e7 // fsub v7.2d, v7.2d, v4.2d
+	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
 #line 95 "sample.go"
-	WORD $0x6eaa1f03 // bit v3.16b, v24.16b, v10.16b
+	WORD $0x6eaa1f04 // bit v4.16b, v24.16b, v10.16b
 #line 95 "sample.go"
-	FMOVQ 64(RSP), F4
+	FMOVQ 64(RSP), F11
 #line 95 "sample.go"
-	WORD $0x6eaa1c88 // bit v8.16b, v4.16b, v10.16b
+	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
 #line 95 "sample.go"
-	FMOVQ 48(RSP), F4
+	FMOVQ 48(RSP), F11
 #line 95 "sample.go"
-	WORD $0x6eaa1c89 // bit v9.16b, v4.16b, v10.16b
-neon_27:
+	WORD $0x6eaa1d69 // bit v9.16b, v11.16b, v10.16b
+neon_31:
 #line 86 "sample.go"
-	ADD $64, R21, R21
+	ADD $64, R1, R1
 #line 86 "sample.go"
 	VMOV V26.B16, V13.B16
 #line 86 "sample.go"
-	VMOV V18.B16, V10.B16
+	VMOV V19.B16, V10.B16
 #line 86 "sample.go"
-	VMOV V19.B16, V11.B16
+	VMOV V21.B16, V11.B16
 #line 86 "sample.go"
-	VMOV V20.B16, V12.B16
+	VMOV V22.B16, V12.B16
 #line 86 "sample.go"
-	CMP R0, R21
-	BLT neon_25
-neon_28:
+	MOVD 240(RSP), R20
+#line 86 "sample.go"
+	CMP R20, R1
+	BLT neon_29
+neon_32:
 #line 84 "sample.go"
-	FMOVQ 224(RSP), F4
+	FMOVQ 224(RSP), F16
 #line 84 "sample.go"
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
 #line 84 "sample.go"
-	FMOVQ 32(RSP), F4
+	FMOVQ 16(RSP), F16
 #line 84 "sample.go"
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
 #line 84 "sample.go"
-	MOVD 624(RSP), R21
+	MOVD 656(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<1, R21, R16
+	ADD R20<<1, R1, R16
 #line 84 "sample.go"
-	WORD $0x0e61287f // xtn v31.4h, v3.4s
+	WORD $0x0e61289f // xtn v31.4h, v4.4s
 #line 84 "sample.go"
 	FMOVD F31, 0(R16)
 #line 84 "sample.go"
-	MOVD 608(RSP), R21
+	MOVD 640(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<2, R21, R16
+	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F5, 0(R16)
 #line 84 "sample.go"
-	MOVD 352(RSP), R21
+	MOVD 384(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<3, R21, R16
+	ADD R20<<3, R1, R16
 #line 84 "sample.go"
 	FMOVQ F6, 0(R16)
 #line 84 "sample.go"
-	MOVD 352(RSP), R21
+	MOVD 384(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<3, R21, R16
+	ADD R20<<3, R1, R16
 #line 84 "sample.go"
 	FMOVQ F7, 16(R16)
 #line 84 "sample.go"
-	MOVD 592(RSP), R21
+	MOVD 624(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<2, R21, R16
+	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F8, 0(R16)
 #line 84 "sample.go"
-	MOVD 576(RSP), R21
+	MOVD 608(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<2, R21, R16
+	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F9, 0(R16)
 #line 84 "sample.go"
-	MOVD 560(RSP), R21
+	MOVD 592(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<2, R21, R16
+	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F10, 0(R16)
 #line 84 "sample.go"
-	MOVD 544(RSP), R21
+	MOVD 576(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<2, R21, R16
+	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F11, 0(R16)
 #line 84 "sample.go"
-	MOVD 528(RSP), R21
+	MOVD 560(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<2, R21, R16
+	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F12, 0(R16)
 #line 84 "sample.go"
-	WORD $0x4e8e39a3 // zip1 v3.4s, v13.4s, v14.4s
+	WORD $0x4e8e39a4 // zip1 v4.4s, v13.4s, v14.4s
 #line 84 "sample.go"
 	WORD $0x4e8e79a5 // zip2 v5.4s, v13.4s, v14.4s
 #line 84 "sample.go"
-	MOVD 336(RSP), R21
+	MOVD 368(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<3, R21, R16
+	ADD R20<<3, R1, R16
 #line 84 "sample.go"
-	FMOVQ F3, 0(R16)
+	FMOVQ F4, 0(R16)
 #line 84 "sample.go"
-	MOVD 336(RSP), R21
+	MOVD 368(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<3, R21, R16
+	ADD R20<<3, R1, R16
 #line 84 "sample.go"
 	FMOVQ F5, 16(R16)
 #line 84 "sample.go"
-	MOVD 512(RSP), R21
+	MOVD 544(RSP), R1
 #line 84 "sample.go"
-	MOVD 320(RSP), R22
+	MOVD 352(RSP), R20
 #line 84 "sample.go"
-	ADD R22<<0, R21, R16
+	ADD R20<<0, R1, R16
 #line 84 "sample.go"
-	WORD $0x0e61289f // xtn v31.4h, v4.4s
+	WORD $0x0e6129ff // xtn v31.4h, v15.4s
 #line 84 "sample.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 84 "sample.go"
 	FMOVS F31, 0(R16)
 #line 84 "sample.go"
-	ADD $4, R20, R20
+	ADD $4, R0, R0
 #line 84 "sample.go"
-	MOVD 496(RSP), R21
+	MOVD 528(RSP), R1
 #line 84 "sample.go"
-	CMP R21, R20
+	CMP R1, R0
 	BLT neon_6
-neon_29:
+neon_33:
 #line 84 "sample.go"
-	MOVD 832(RSP), R0
+	MOVD 864(RSP), R0
 #line 84 "sample.go"
 	ADD $16, R0, R0
 #line 84 "sample.go"
-	MOVD R0, 832(RSP)
+	MOVD R0, 864(RSP)
 #line 84 "sample.go"
-	MOVD 832(RSP), R0
+	MOVD 864(RSP), R0
 #line 84 "sample.go"
-	MOVD 880(RSP), R20
+	MOVD 912(RSP), R1
 #line 84 "sample.go"
-	CMP R20, R0
+	CMP R1, R0
 	BLT neon_3
-neon_30:
+neon_34:
 #line 84 "sample.go"
-	MOVD 832(RSP), R0
+	MOVD 864(RSP), R0
 #line 84 "sample.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
-neon_33:
+neon_39:
 #line 95 "sample.go"
 	VMOV V13.B16, V26.B16
 #line 95 "sample.go"
-	VMOV V10.B16, V18.B16
+	VMOV V10.B16, V19.B16
 #line 95 "sample.go"
-	VMOV V11.B16, V19.B16
+	VMOV V11.B16, V21.B16
 #line 95 "sample.go"
-	VMOV V12.B16, V20.B16
-	JMP neon_27
+	VMOV V12.B16, V22.B16
+	JMP neon_31
+neon_13:
+#line 86 "sample.go"
+	VDUP R24, V24.S4
+#line 86 "sample.go"
+	FMOVQ 272(RSP), F25
+#line 86 "sample.go"
+	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+#line 86 "sample.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	JMP neon_14
+neon_21:
+#line 86 "sample.go"
+	VDUP R24, V24.S4
+#line 86 "sample.go"
+	FMOVQ 272(RSP), F25
+#line 86 "sample.go"
+	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+#line 86 "sample.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	JMP neon_22
 neon_end:
 	RET
 
-TEXT ·_SeekVector(SB), 0, $1552-40
+TEXT ·_SeekVector(SB), 0, $1584-40
 #line 103 "sample.go"
 	MOVD frame+8(FP), R0
 #line 103 "sample.go"
 	MOVD lo+16(FP), R1
 #line 103 "sample.go"
-	MOVD R1, 1120(RSP)
+	MOVD R1, 1152(RSP)
 #line 103 "sample.go"
 	MOVD hi+24(FP), R1
 #line 103 "sample.go"
-	MOVD R1, 1520(RSP)
+	MOVD R1, 1552(RSP)
+	MOVD $0, R1
+	MOVD R1, 1488(RSP)
 #line 103 "sample.go"
-	MOVD 1120(RSP), R1
+	MOVD 1152(RSP), R1
 #line 103 "sample.go"
 	MOVD R1, stop+32(FP)
 #line 103 "sample.go"
@@ -2913,43 +2943,43 @@ TEXT ·_SeekVector(SB), 0, $1552-40
 #line 103 "sample.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 103 "sample.go"
-	FMOVQ F0, 1152(RSP)
+	FMOVQ F0, 336(RSP)
 #line 103 "sample.go"
 	MOVD 32(R0), R1
 #line 103 "sample.go"
 	MOVD 0(R1), R2
 #line 103 "sample.go"
-	MOVD R2, 1472(RSP)
+	MOVD R2, 1504(RSP)
 #line 103 "sample.go"
 	MOVD 24(R0), R0
 #line 103 "sample.go"
 	MOVD 0(R0), R2
 #line 103 "sample.go"
-	MOVD R2, 1456(RSP)
+	MOVD R2, 1472(RSP)
 #line 103 "sample.go"
 	MOVD 8(R0), R2
 #line 103 "sample.go"
-	MOVD R2, 1440(RSP)
+	MOVD R2, 1456(RSP)
 #line 103 "sample.go"
 	MOVD 16(R0), R2
 #line 103 "sample.go"
-	MOVD R2, 1424(RSP)
+	MOVD R2, 1440(RSP)
 #line 103 "sample.go"
 	MOVD 24(R0), R2
 #line 103 "sample.go"
-	MOVD R2, 1408(RSP)
+	MOVD R2, 1424(RSP)
 #line 104 "sample.go"
 	MOVD 24(R1), R2
 #line 104 "sample.go"
-	MOVD R2, 1392(RSP)
+	MOVD R2, 1408(RSP)
 #line 104 "sample.go"
 	MOVD 32(R1), R2
 #line 104 "sample.go"
-	MOVD R2, 1376(RSP)
+	MOVD R2, 1392(RSP)
 #line 104 "sample.go"
 	MOVD 40(R1), R2
 #line 104 "sample.go"
-	MOVD R2, 1360(RSP)
+	MOVD R2, 1376(RSP)
 #line 104 "sample.go"
 	MOVD 112(R1), R2
 #line 104 "sample.go"
@@ -2979,761 +3009,771 @@ TEXT ·_SeekVector(SB), 0, $1552-40
 #line 103 "sample.go"
 	MOVD 56(R0), R14
 #line 103 "sample.go"
-	MOVD R14, 1344(RSP)
+	MOVD R14, 1360(RSP)
 #line 103 "sample.go"
 	MOVD 64(R0), R14
 #line 103 "sample.go"
-	MOVD R14, 1328(RSP)
+	MOVD R14, 1344(RSP)
 #line 103 "sample.go"
 	MOVD 72(R0), R14
 #line 103 "sample.go"
-	MOVD R14, 1312(RSP)
+	MOVD R14, 1328(RSP)
 #line 103 "sample.go"
 	MOVD 80(R0), R0
 #line 103 "sample.go"
-	MOVD R0, 1296(RSP)
+	MOVD R0, 1312(RSP)
 #line 108 "sample.go"
 	VDUP R9, V0.S4
 #line 108 "sample.go"
 	FMOVQ F0, 448(RSP)
 #line 103 "sample.go"
 	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 1568(RSP)
 #line 104 "sample.go"
 	MOVD $36, R0
 #line 104 "sample.go"
-	MOVD R0, 1504(RSP)
+	MOVD R0, 1536(RSP)
 #line 104 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 104 "sample.go"
-	FMOVQ F1, 336(RSP)
+	FMOVQ F0, 320(RSP)
 #line 115 "sample.go"
-	VMOVI $255, V1.B16
+	VMOVI $255, V0.B16
 #line 115 "sample.go"
-	FMOVQ F1, 864(RSP)
+	FMOVQ F0, 880(RSP)
 #line 104 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 104 "sample.go"
-	FMOVQ F1, 432(RSP)
+	FMOVQ F0, 432(RSP)
 #line 106 "sample.go"
 	MOVD $0x1, R16
 #line 106 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 106 "sample.go"
-	FMOVQ F1, 160(RSP)
+	FMOVQ F0, 160(RSP)
 #line 111 "sample.go"
 	MOVD $0x2, R16
 #line 111 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 111 "sample.go"
-	FMOVQ F1, 144(RSP)
+	FMOVQ F0, 144(RSP)
 #line 113 "sample.go"
 	MOVD $0x1, R16
 #line 113 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 113 "sample.go"
-	FMOVQ F1, 176(RSP)
+	FMOVQ F0, 176(RSP)
 #line 108 "sample.go"
 	MOVD $64, R0
 #line 108 "sample.go"
-	MOVD R0, 1488(RSP)
+	MOVD R0, 1520(RSP)
 #line 103 "sample.go"
 	MOVD $0xffff, R16
 #line 103 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 103 "sample.go"
-	FMOVQ F1, 1280(RSP)
+	FMOVQ F0, 1296(RSP)
 #line 108 "sample.go"
 	MOVD $0x3, R16
 #line 108 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 108 "sample.go"
-	FMOVQ F1, 416(RSP)
+	FMOVQ F0, 416(RSP)
 #line 108 "sample.go"
 	MOVD $0xff, R16
 #line 108 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 108 "sample.go"
-	FMOVQ F1, 400(RSP)
+	FMOVQ F0, 400(RSP)
 #line 103 "sample.go"
-	MOVD 1120(RSP), R0
+	MOVD 1152(RSP), R0
 #line 103 "sample.go"
-	MOVD 1520(RSP), R14
+	MOVD 1552(RSP), R14
 #line 103 "sample.go"
 	CMP R14, R0
-	BGE neon_106
+	BGE neon_122
 neon_3:
 #line 103 "sample.go"
-	MOVD 1120(RSP), R0
+	MOVD 1152(RSP), R0
 #line 103 "sample.go"
 	ASR $1, R0, R0
 #line 103 "sample.go"
-	MOVD 1472(RSP), R14
+	MOVD 1504(RSP), R14
 #line 103 "sample.go"
 	ADD R0<<3, R14, R16
 #line 103 "sample.go"
 	MOVD 8(R16), R14
 #line 103 "sample.go"
-	MOVD R14, 1168(RSP)
+	MOVD R14, 1184(RSP)
 #line 103 "sample.go"
-	MOVD 1168(RSP), R14
+	MOVD 1184(RSP), R14
 #line 103 "sample.go"
-	VDUP R14, V1.S4
+	VDUP R14, V0.S4
 #line 103 "sample.go"
-	FMOVQ F1, 1264(RSP)
+	FMOVQ F0, 1280(RSP)
 #line 103 "sample.go"
-	MOVD 1472(RSP), R14
+	MOVD 1504(RSP), R14
 #line 103 "sample.go"
 	ADD R0<<3, R14, R16
 #line 103 "sample.go"
 	MOVD 0(R16), R14
 #line 103 "sample.go"
-	MOVD R14, 1248(RSP)
+	MOVD R14, 1264(RSP)
 #line 103 "sample.go"
-	MOVD 1472(RSP), R14
+	MOVD 1504(RSP), R14
 #line 103 "sample.go"
 	ADD R0<<3, R14, R16
 #line 103 "sample.go"
 	MOVD 16(R16), R14
 #line 103 "sample.go"
-	MOVD R14, 1232(RSP)
+	MOVD R14, 1248(RSP)
 #line 104 "sample.go"
-	MOVD 1472(RSP), R14
+	MOVD 1504(RSP), R14
 #line 104 "sample.go"
 	ADD R0<<3, R14, R16
 #line 104 "sample.go"
 	MOVD 32(R16), R14
 #line 104 "sample.go"
-	MOVD R14, 1216(RSP)
+	MOVD R14, 1232(RSP)
 #line 104 "sample.go"
-	MOVD 1472(RSP), R14
+	MOVD 1504(RSP), R14
 #line 104 "sample.go"
 	ADD R0<<3, R14, R16
 #line 104 "sample.go"
 	MOVD 40(R16), R14
 #line 104 "sample.go"
-	MOVD R14, 1200(RSP)
+	MOVD R14, 1216(RSP)
 #line 104 "sample.go"
-	MOVD 1472(RSP), R14
+	MOVD 1504(RSP), R14
 #line 104 "sample.go"
 	ADD R0<<3, R14, R16
 #line 104 "sample.go"
 	MOVD 24(R16), R14
 #line 104 "sample.go"
-	MOVD R14, 1184(RSP)
+	MOVD R14, 1200(RSP)
 #line 104 "sample.go"
-	MOVD 1472(RSP), R14
+	MOVD 1504(RSP), R14
 #line 104 "sample.go"
 	ADD R0<<3, R14, R16
 #line 104 "sample.go"
 	MOVWU 48(R16), R14
 #line 104 "sample.go"
-	MOVD 1504(RSP), R15
+	MOVD 1536(RSP), R15
 #line 104 "sample.go"
 	MUL R15, R14, R14
 #line 104 "sample.go"
-	MOVD R14, 1024(RSP)
+	MOVD R14, 1056(RSP)
 #line 104 "sample.go"
-	MOVD 1472(RSP), R14
+	MOVD 1504(RSP), R14
 #line 104 "sample.go"
 	ADD R0<<3, R14, R16
 #line 104 "sample.go"
 	MOVWU 52(R16), R14
 #line 104 "sample.go"
-	MOVD 1504(RSP), R15
+	MOVD 1536(RSP), R15
 #line 104 "sample.go"
 	MUL R15, R14, R14
 #line 108 "sample.go"
-	MOVD 1472(RSP), R15
+	MOVD 1504(RSP), R15
 #line 108 "sample.go"
 	ADD R0<<3, R15, R16
 #line 108 "sample.go"
 	MOVWU 56(R16), R15
 #line 108 "sample.go"
-	MOVD 1488(RSP), R19
+	MOVD 1520(RSP), R19
 #line 108 "sample.go"
 	MUL R19, R15, R15
 #line 108 "sample.go"
-	MOVD R15, 1008(RSP)
+	MOVD R15, 1040(RSP)
 #line 108 "sample.go"
-	MOVD 1472(RSP), R15
+	MOVD 1504(RSP), R15
 #line 108 "sample.go"
 	ADD R0<<3, R15, R16
 #line 108 "sample.go"
 	MOVWU 60(R16), R0
 #line 108 "sample.go"
-	MOVD 1488(RSP), R15
+	MOVD 1520(RSP), R15
 #line 108 "sample.go"
 	MUL R15, R0, R0
 	MOVD $0, R15
 #line 103 "sample.go"
-	MOVD 1168(RSP), R19
+	MOVD 1184(RSP), R19
 #line 103 "sample.go"
 	CMP R19, R15
-	BGE neon_105
+	BGE neon_121
 neon_6:
 #line 103 "sample.go"
-	MOVD 1120(RSP), R19
+	MOVD 1152(RSP), R19
 #line 103 "sample.go"
 	ADD R15, R19, R19
 #line 103 "sample.go"
 	MOVD R19, stop+32(FP)
 #line 103 "sample.go"
-	VDUP R15, V1.S4
+	VDUP R15, V0.S4
 #line 103 "sample.go"
-	FMOVQ 1152(RSP), F2
+	FMOVQ 336(RSP), F1
 #line 103 "sample.go"
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 #line 103 "sample.go"
-	FMOVQ 1264(RSP), F2
+	FMOVQ 1280(RSP), F1
 #line 103 "sample.go"
-	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
 #line 103 "sample.go"
-	FMOVQ F1, 16(RSP)
+	FMOVQ F0, 16(RSP)
 #line 103 "sample.go"
-	MOVD 1248(RSP), R19
+	MOVD 1264(RSP), R19
 #line 103 "sample.go"
 	ADD R19, R15, R19
 #line 103 "sample.go"
-	MOVD 1232(RSP), R20
+	MOVD 1248(RSP), R20
 #line 103 "sample.go"
 	ADD R20, R15, R20
 #line 103 "sample.go"
-	MOVD R20, 1104(RSP)
+	MOVD R20, 1136(RSP)
 #line 103 "sample.go"
-	MOVD 1456(RSP), R20
+	MOVD 1472(RSP), R20
 #line 103 "sample.go"
 	ADD R19<<0, R20, R16
 #line 103 "sample.go"
-	FMOVS 0(R16), F1
+	FMOVS 0(R16), F0
 #line 103 "sample.go"
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 #line 103 "sample.go"
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 103 "sample.go"
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	FMOVQ 1568(RSP), F1
 #line 103 "sample.go"
-	FMOVQ F1, 1136(RSP)
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 #line 103 "sample.go"
-	MOVD 1440(RSP), R20
+	FMOVQ F0, 1168(RSP)
+#line 103 "sample.go"
+	MOVD 1456(RSP), R20
 #line 103 "sample.go"
 	ADD R19<<1, R20, R16
 #line 103 "sample.go"
-	FMOVD 0(R16), F1
+	FMOVD 0(R16), F0
 #line 103 "sample.go"
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 103 "sample.go"
-	WORD $0x4f305421 // shl v1.4s, v1.4s, 16
+	WORD $0x4f305400 // shl v0.4s, v0.4s, 16
 #line 103 "sample.go"
-	WORD $0x4f300421 // sshr v1.4s, v1.4s, 16
+	WORD $0x4f300400 // sshr v0.4s, v0.4s, 16
 #line 103 "sample.go"
-	FMOVQ F1, 944(RSP)
+	FMOVQ F0, 976(RSP)
 #line 104 "sample.go"
-	MOVD 1184(RSP), R20
+	MOVD 1200(RSP), R20
 #line 104 "sample.go"
 	ADD R20, R15, R20
 #line 104 "sample.go"
-	VDUP R20, V1.S4
+	MOVD 1488(RSP), R21
 #line 104 "sample.go"
-	FMOVQ 1152(RSP), F2
+	SUB R20, R21, R20
 #line 104 "sample.go"
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	MOVD 1232(RSP), R21
 #line 104 "sample.go"
-	FMOVQ F1, 192(RSP)
+	ADD R15<<2, R21, R16
 #line 104 "sample.go"
-	MOVD 1216(RSP), R20
+	FMOVQ 0(R16), F0
 #line 104 "sample.go"
-	ADD R15<<2, R20, R16
+	FMOVQ F0, 288(RSP)
 #line 104 "sample.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 288(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 304(RSP)
+	FMOVQ 320(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 304(RSP), F1
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 #line 104 "sample.go"
-	FMOVQ 336(RSP), F2
+	FMOVQ 288(RSP), F1
 #line 104 "sample.go"
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 #line 104 "sample.go"
-	FMOVQ 304(RSP), F2
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 #line 104 "sample.go"
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-#line 104 "sample.go"
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVQ F1, 208(RSP)
+	FMOVQ F0, 192(RSP)
 #line 103 "sample.go"
-	MOVD 1424(RSP), R20
+	MOVD 1440(RSP), R21
 #line 103 "sample.go"
-	ADD R19<<2, R20, R16
+	ADD R19<<2, R21, R16
 #line 103 "sample.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 0(R16), F0
 #line 103 "sample.go"
-	FMOVQ F1, 928(RSP)
+	FMOVQ F0, 960(RSP)
 #line 103 "sample.go"
-	MOVD 1408(RSP), R20
+	MOVD 1424(RSP), R21
 #line 103 "sample.go"
-	ADD R19<<2, R20, R16
+	ADD R19<<2, R21, R16
 #line 103 "sample.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 0(R16), F0
 #line 103 "sample.go"
-	FMOVQ F1, 912(RSP)
+	FMOVQ F0, 944(RSP)
 #line 104 "sample.go"
-	MOVD 1392(RSP), R20
+	MOVD 1408(RSP), R21
 #line 104 "sample.go"
-	ADD R19<<2, R20, R16
+	ADD R19<<2, R21, R16
 #line 104 "sample.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 0(R16), F0
 #line 104 "sample.go"
-	FMOVQ F1, 384(RSP)
+	FMOVQ F0, 384(RSP)
 #line 104 "sample.go"
-	MOVD 1376(RSP), R20
+	MOVD 1392(RSP), R21
 #line 104 "sample.go"
-	ADD R19<<2, R20, R16
+	ADD R19<<2, R21, R16
 #line 104 "sample.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 0(R16), F0
 #line 104 "sample.go"
-	FMOVQ F1, 368(RSP)
+	FMOVQ F0, 368(RSP)
 #line 104 "sample.go"
-	MOVD 1360(RSP), R20
+	MOVD 1376(RSP), R21
 #line 104 "sample.go"
-	ADD R19<<2, R20, R16
+	ADD R19<<2, R21, R16
 #line 104 "sample.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 0(R16), F0
 #line 104 "sample.go"
-	FMOVQ F1, 352(RSP)
+	FMOVQ F0, 352(RSP)
 #line 104 "sample.go"
-	MOVD 1200(RSP), R19
+	MOVD 1216(RSP), R19
 #line 104 "sample.go"
 	ADD R15<<2, R19, R16
 #line 104 "sample.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 0(R16), F0
 #line 104 "sample.go"
-	FMOVQ F1, 320(RSP)
-	VMOVI $255, V1.B16
-	FMOVQ F1, 464(RSP)
+	FMOVQ F0, 304(RSP)
+	VMOVI $255, V0.B16
+	FMOVQ F0, 464(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 896(RSP)
+	FMOVQ F0, 928(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 880(RSP)
+	FMOVQ F0, 912(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 752(RSP)
+	FMOVQ F0, 768(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 736(RSP)
+	FMOVQ F0, 752(RSP)
 #line 104 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 104 "sample.go"
-	FMOVQ F1, 688(RSP)
+	FMOVQ F0, 704(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 704(RSP)
+	FMOVQ F0, 720(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 720(RSP)
+	FMOVQ F0, 736(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 768(RSP)
+	FMOVQ F0, 784(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 784(RSP)
+	FMOVQ F0, 800(RSP)
 #line 104 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 104 "sample.go"
-	FMOVQ F1, 800(RSP)
+	FMOVQ F0, 816(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 816(RSP)
+	FMOVQ F0, 832(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 832(RSP)
+	FMOVQ F0, 848(RSP)
 #line 104 "sample.go"
-	MOVD 1024(RSP), R19
+	MOVD 1056(RSP), R19
 #line 104 "sample.go"
-	MOVD R19, 1088(RSP)
+	MOVD R19, 1120(RSP)
 #line 104 "sample.go"
-	MOVD 1088(RSP), R19
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
 	CMP R14, R19
 	BLT neon_9
 neon_8:
 #line 104 "sample.go"
-	FMOVQ 896(RSP), F1
+	FMOVQ 928(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 752(RSP), F3
+	FMOVQ 768(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 752(RSP)
+	FMOVQ F2, 768(RSP)
 #line 104 "sample.go"
-	FMOVQ 880(RSP), F1
+	FMOVQ 912(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 736(RSP), F3
+	FMOVQ 752(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 736(RSP)
+	FMOVQ F2, 752(RSP)
 #line 104 "sample.go"
-	FMOVQ 944(RSP), F1
+	FMOVQ 976(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 688(RSP), F3
+	FMOVQ 704(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 688(RSP)
+	FMOVQ F2, 704(RSP)
 #line 104 "sample.go"
-	FMOVQ 928(RSP), F1
+	FMOVQ 960(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 704(RSP), F3
+	FMOVQ 720(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 704(RSP)
+	FMOVQ F2, 720(RSP)
 #line 104 "sample.go"
-	FMOVQ 912(RSP), F1
+	FMOVQ 944(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 720(RSP), F3
+	FMOVQ 736(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 720(RSP)
-	JMP neon_72
+	FMOVQ F2, 736(RSP)
+	JMP neon_84
 neon_9:
 #line 104 "sample.go"
-	MOVD 1088(RSP), R19
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
 	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	FMOVS 12(R16), F1
+	FMOVS 12(R16), F0
 #line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
 #line 104 "sample.go"
-	FMOVQ 384(RSP), F2
+	FMOVQ 384(RSP), F1
 #line 104 "sample.go"
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
 #line 104 "sample.go"
-	FMOVQ F1, 992(RSP)
+	FMOVQ F0, 1024(RSP)
 #line 104 "sample.go"
-	MOVD 1088(RSP), R19
-#line 104 "sample.go"
-	ADD R19<<0, R2, R16
-#line 104 "sample.go"
-	FMOVS 16(R16), F1
-#line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
-#line 104 "sample.go"
-	FMOVQ 368(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-#line 104 "sample.go"
-	FMOVQ F1, 976(RSP)
-#line 104 "sample.go"
-	MOVD 1088(RSP), R19
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
 	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	FMOVS 20(R16), F1
+	FMOVS 16(R16), F0
 #line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
+	VDUP V0.S[0], V0.S4
 #line 104 "sample.go"
-	FMOVQ 352(RSP), F2
+	FMOVQ 368(RSP), F1
 #line 104 "sample.go"
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
 #line 104 "sample.go"
-	FMOVQ F1, 960(RSP)
+	FMOVQ F0, 1008(RSP)
 #line 104 "sample.go"
-	MOVD 1088(RSP), R19
+	MOVD 1120(RSP), R19
+#line 104 "sample.go"
+	ADD R19<<0, R2, R16
+#line 104 "sample.go"
+	FMOVS 20(R16), F0
+#line 104 "sample.go"
+	VDUP V0.S[0], V0.S4
+#line 104 "sample.go"
+	FMOVQ 352(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+#line 104 "sample.go"
+	FMOVQ F0, 992(RSP)
+#line 104 "sample.go"
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
 	ADD R19<<0, R2, R16
 #line 104 "sample.go"
 	MOVWU 0(R16), R19
 #line 104 "sample.go"
-	MOVD 1088(RSP), R20
+	MOVD R19, 608(RSP)
 #line 104 "sample.go"
-	ADD R20<<0, R2, R16
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
-	MOVWU 4(R16), R20
+	ADD R19<<0, R2, R16
+#line 104 "sample.go"
+	MOVWU 4(R16), R19
+#line 104 "sample.go"
+	MOVD R19, 896(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 672(RSP)
+	FMOVQ F0, 688(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 656(RSP)
+	FMOVQ F0, 672(RSP)
 #line 104 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 104 "sample.go"
-	FMOVQ F1, 608(RSP)
+	FMOVQ F0, 624(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 624(RSP)
+	FMOVQ F0, 640(RSP)
 #line 103 "sample.go"
-	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
-	FMOVQ F1, 640(RSP)
+	FMOVQ F0, 656(RSP)
 #line 104 "sample.go"
-	FMOVQ 896(RSP), F1
+	FMOVQ 928(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 576(RSP)
+	FMOVQ F0, 592(RSP)
 #line 104 "sample.go"
-	FMOVQ 880(RSP), F1
+	FMOVQ 912(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 560(RSP)
+	FMOVQ F0, 576(RSP)
 #line 104 "sample.go"
-	FMOVQ 944(RSP), F1
+	FMOVQ 976(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 496(RSP)
+	FMOVQ F0, 496(RSP)
 #line 104 "sample.go"
-	FMOVQ 928(RSP), F1
+	FMOVQ 960(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 512(RSP)
+	FMOVQ F0, 512(RSP)
 #line 104 "sample.go"
-	FMOVQ 912(RSP), F1
+	FMOVQ 944(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 528(RSP)
+	FMOVQ F0, 528(RSP)
 neon_10:
 #line 104 "sample.go"
-	CMP R20, R19
+	MOVD 608(RSP), R19
+#line 104 "sample.go"
+	MOVD 896(RSP), R21
+#line 104 "sample.go"
+	CMP R21, R19
 	BLT neon_12
 #line 104 "sample.go"
-	FMOVQ 576(RSP), F1
+	FMOVQ 592(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 672(RSP), F3
+	FMOVQ 688(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 672(RSP)
+	FMOVQ F2, 688(RSP)
 #line 104 "sample.go"
-	FMOVQ 560(RSP), F1
+	FMOVQ 576(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 656(RSP), F3
+	FMOVQ 672(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 656(RSP)
+	FMOVQ F2, 672(RSP)
 #line 104 "sample.go"
-	FMOVQ 496(RSP), F1
+	FMOVQ 496(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 608(RSP), F3
+	FMOVQ 624(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 608(RSP)
+	FMOVQ F2, 624(RSP)
 #line 104 "sample.go"
-	FMOVQ 512(RSP), F1
+	FMOVQ 512(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 624(RSP), F3
+	FMOVQ 640(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 624(RSP)
+	FMOVQ F2, 640(RSP)
 #line 104 "sample.go"
-	FMOVQ 528(RSP), F1
+	FMOVQ 528(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVQ 464(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 640(RSP), F3
+	FMOVQ 656(RSP), F2
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ F3, 640(RSP)
-	JMP neon_39
+	FMOVQ F2, 656(RSP)
+	JMP neon_45
 neon_12:
+#line 104 "sample.go"
+	MOVD 608(RSP), R19
 #line 104 "sample.go"
 	ADD R19<<2, R3, R16
 #line 104 "sample.go"
-	MOVWU 0(R16), R21
+	MOVWU 0(R16), R19
 #line 104 "sample.go"
-	ADD R21<<2, R4, R16
+	ADD R19<<2, R4, R16
+#line 104 "sample.go"
+	FMOVS 0(R16), F0
+#line 104 "sample.go"
+	VDUP V0.S[0], V0.S4
+#line 104 "sample.go"
+	FMOVQ 1024(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+#line 104 "sample.go"
+	ADD R19<<2, R5, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F1
 #line 104 "sample.go"
 	VDUP V1.S[0], V1.S4
 #line 104 "sample.go"
-	FMOVQ 992(RSP), F2
+	FMOVQ 1008(RSP), F2
 #line 104 "sample.go"
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 #line 104 "sample.go"
-	ADD R21<<2, R5, R16
+	ADD R19<<2, R6, R16
 #line 104 "sample.go"
 	FMOVS 0(R16), F2
 #line 104 "sample.go"
 	VDUP V2.S[0], V2.S4
 #line 104 "sample.go"
-	FMOVQ 976(RSP), F3
+	FMOVQ 992(RSP), F3
 #line 104 "sample.go"
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 #line 104 "sample.go"
-	ADD R21<<2, R6, R16
-#line 104 "sample.go"
-	FMOVS 0(R16), F3
-#line 104 "sample.go"
-	VDUP V3.S[0], V3.S4
-#line 104 "sample.go"
-	FMOVQ 960(RSP), F4
-#line 104 "sample.go"
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 #line 104 "sample.go"
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 #line 104 "sample.go"
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 #line 104 "sample.go"
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
 #line 104 "sample.go"
-	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 #line 104 "sample.go"
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ F0, 128(RSP)
 #line 104 "sample.go"
-	FMOVQ F1, 128(RSP)
+	FMOVQ 192(RSP), F0
 #line 104 "sample.go"
-	FMOVQ 208(RSP), F1
+	FMOVQ 128(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 128(RSP), F2
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 #line 104 "sample.go"
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	FMOVQ F0, 560(RSP)
 #line 104 "sample.go"
-	ADD R19<<2, R3, R16
+	ADD R20, R19, R21
 #line 104 "sample.go"
-	FMOVS 0(R16), F2
+	AND $-4, R21, R22
 #line 104 "sample.go"
-	VDUP V2.S[0], V2.S4
+	CMP $0, R22
+	BEQ neon_13
+neon_14:
 #line 104 "sample.go"
-	FMOVQ 192(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
-#line 104 "sample.go"
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F1, 592(RSP)
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 592(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F1, 544(RSP)
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 592(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F1, 464(RSP)
-#line 104 "sample.go"
-	FMOVQ 544(RSP), F1
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_38
+	FMOVQ 464(RSP), F0
 #line 104 "sample.go"
 	FMOVQ 560(RSP), F1
 #line 104 "sample.go"
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ 576(RSP), F2
+	FMOVQ F0, 544(RSP)
 #line 104 "sample.go"
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	FMOVQ 464(RSP), F0
 #line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	FMOVQ 560(RSP), F1
 #line 104 "sample.go"
-	FMOVQ 544(RSP), F2
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	FMOVQ F0, 464(RSP)
 #line 104 "sample.go"
-	FMOVQ 16(RSP), F2
+	FMOVQ 544(RSP), F0
 #line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 #line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	FMOVD F31, R16
+	CBZ R16, neon_44
+#line 104 "sample.go"
+	FMOVQ 576(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 1568(RSP), F1
+#line 104 "sample.go"
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
+#line 104 "sample.go"
+	FMOVQ 592(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 1568(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ 544(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+#line 104 "sample.go"
+	FMOVQ 16(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 #line 104 "sample.go"
 	FMOVD F31, R16
 #line 104 "sample.go"
 	CBNZ R16, neon_end
 #line 104 "sample.go"
-	ADD R21<<0, R9, R16
+	ADD R19<<0, R9, R16
 #line 104 "sample.go"
 	MOVBU 0(R16), R16
 #line 104 "sample.go"
-	VDUP R16, V1.S4
+	VDUP R16, V0.S4
 #line 105 "sample.go"
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	FMOVQ 1568(RSP), F1
 #line 105 "sample.go"
-	FMOVQ 544(RSP), F2
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 #line 105 "sample.go"
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	FMOVQ 544(RSP), F1
 #line 105 "sample.go"
-	FMOVQ F2, 480(RSP)
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 #line 105 "sample.go"
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ F1, 480(RSP)
 #line 105 "sample.go"
-	FMOVQ F1, 848(RSP)
-	VMOVI $0, V1.B16
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+#line 105 "sample.go"
+	FMOVQ F0, 864(RSP)
+	VMOVI $0, V0.B16
 #line 106 "sample.go"
 	MOVD $0x1, R16
 #line 106 "sample.go"
-	VDUP R16, V2.S4
+	VDUP R16, V1.S4
 #line 105 "sample.go"
-	FMOVQ 480(RSP), F3
+	FMOVQ 480(RSP), F2
 #line 105 "sample.go"
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 #line 105 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_120
+	CBZ R16, neon_139
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 64(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 48(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
 #line 103 "sample.go"
 	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 64(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 48(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	VMOVI $0, V2.B16
 #line 104 "sample.go"
+	VMOVI $0, V2.B16
+#line 103 "sample.go"
 	VMOVI $0, V3.B16
 #line 103 "sample.go"
 	VMOVI $0, V4.B16
-#line 103 "sample.go"
-	VMOVI $0, V5.B16
-#line 103 "sample.go"
-	FMOVQ F5, 1536(RSP)
 #line 103 "sample.go"
 	VMOVI $0, V5.B16
 #line 103 "sample.go"
@@ -3747,7 +3787,7 @@ neon_12:
 #line 105 "sample.go"
 	FMOVQ 480(RSP), F10
 #line 105 "sample.go"
-	MOVD 1024(RSP), R21
+	MOVD 1056(RSP), R19
 #line 105 "sample.go"
 	FMOVQ 496(RSP), F11
 #line 105 "sample.go"
@@ -3757,1697 +3797,29 @@ neon_12:
 #line 105 "sample.go"
 	FMOVQ 528(RSP), F12
 #line 108 "sample.go"
-	CMP R14, R21
-	BLT neon_17
-neon_16:
-#line 108 "sample.go"
-	FMOVQ 64(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 48(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 32(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1d64 // bit v4.16b, v11.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 1536(RSP), F11
-#line 108 "sample.go"
-	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ F11, 1536(RSP)
-	JMP neon_28
-neon_17:
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 12(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 384(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 112(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 16(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 368(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 96(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 20(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 352(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 80(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R22
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	MOVWU 4(R16), R23
-#line 103 "sample.go"
-	VMOVI $0, V13.B16
-#line 103 "sample.go"
-	VMOVI $0, V14.B16
-#line 104 "sample.go"
-	VMOVI $0, V15.B16
-#line 103 "sample.go"
-	VMOVI $0, V16.B16
-#line 103 "sample.go"
-	VMOVI $0, V17.B16
-#line 108 "sample.go"
-	FMOVQ 64(RSP), F18
-#line 108 "sample.go"
-	FMOVQ 48(RSP), F19
-#line 108 "sample.go"
-	FMOVQ 32(RSP), F20
+	CMP R14, R19
+	BLT neon_19
 neon_18:
 #line 108 "sample.go"
-	CMP R23, R22
-	BLT neon_20
-	PCALIGN $32
+	FMOVQ 64(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6eaa1e4d // bit v13.16b, v18.16b, v10.16b
+	WORD $0x6eaa1da0 // bit v0.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6eaa1e6e // bit v14.16b, v19.16b, v10.16b
+	FMOVQ 48(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6eaa1e8f // bit v15.16b, v20.16b, v10.16b
+	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+	FMOVQ 32(RSP), F13
 #line 108 "sample.go"
-	WORD $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
-	JMP neon_21
-neon_20:
+	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	ADD R22<<2, R3, R16
+	WORD $0x6eaa1d63 // bit v3.16b, v11.16b, v10.16b
 #line 108 "sample.go"
-	MOVWU 0(R16), R24
+	WORD $0x6eaa1d84 // bit v4.16b, v12.16b, v10.16b
+	JMP neon_34
+neon_19:
 #line 108 "sample.go"
-	ADD R24<<2, R4, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F21
-#line 108 "sample.go"
-	VDUP V21.S[0], V21.S4
-#line 108 "sample.go"
-	FMOVQ 112(RSP), F22
-#line 108 "sample.go"
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-#line 108 "sample.go"
-	ADD R24<<2, R5, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F22
-#line 108 "sample.go"
-	VDUP V22.S[0], V22.S4
-#line 108 "sample.go"
-	FMOVQ 96(RSP), F23
-#line 108 "sample.go"
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	ADD R24<<2, R6, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F23
-#line 108 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 108 "sample.go"
-	FMOVQ 80(RSP), F24
-#line 108 "sample.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-#line 108 "sample.go"
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-#line 108 "sample.go"
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-#line 108 "sample.go"
-	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
-#line 108 "sample.go"
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-#line 108 "sample.go"
-	FMOVQ 208(RSP), F22
-#line 108 "sample.go"
-	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
-#line 108 "sample.go"
-	ADD R22<<2, R3, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F23
-#line 108 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 108 "sample.go"
-	FMOVQ 192(RSP), F24
-#line 108 "sample.go"
-	WORD $0x6eb88ef7 // cmeq v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-#line 108 "sample.go"
-	WORD $0x4e361d57 // and v23.16b, v10.16b, v22.16b
-#line 108 "sample.go"
-	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
-#line 108 "sample.go"
-	WORD $0x6eb38c18 // cmeq v24.4s, v0.4s, v19.4s
-#line 108 "sample.go"
-	WORD $0x6eb28c19 // cmeq v25.4s, v0.4s, v18.4s
-#line 108 "sample.go"
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-#line 108 "sample.go"
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F25
-#line 108 "sample.go"
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-#line 108 "sample.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-#line 108 "sample.go"
-	CBNZ R16, neon_end
-#line 109 "sample.go"
-	FMOVQ 128(RSP), F24
-#line 109 "sample.go"
-	WORD $0x6eb5e715 // fcmgt v21.4s, v24.4s, v21.4s
-#line 109 "sample.go"
-	WORD $0x4e351ef8 // and v24.16b, v23.16b, v21.16b
-#line 109 "sample.go"
-	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
-#line 108 "sample.go"
-	ADD R24<<0, R9, R16
-#line 108 "sample.go"
-	MOVBU 0(R16), R16
-#line 108 "sample.go"
-	VDUP R16, V25.S4
-#line 109 "sample.go"
-	FMOVQ 160(RSP), F26
-#line 109 "sample.go"
-	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
-#line 109 "sample.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
-#line 109 "sample.go"
-	WORD $0x4eb81eb5 // orr v21.16b, v21.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 176(RSP), F24
-#line 113 "sample.go"
-	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
-#line 113 "sample.go"
-	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
-#line 113 "sample.go"
-	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
-#line 113 "sample.go"
-	FMOVQ 144(RSP), F25
-#line 113 "sample.go"
-	WORD $0x4e751f39 // bic v25.16b, v25.16b, v21.16b
-#line 113 "sample.go"
-	VMOV V20.B16, V26.B16
-#line 113 "sample.go"
-	WORD $0x6eb51f1a // bit v26.16b, v24.16b, v21.16b
-#line 108 "sample.go"
-	ADD R24<<2, R7, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F27
-#line 108 "sample.go"
-	VDUP V27.S[0], V27.S4
-#line 113 "sample.go"
-	WORD $0x6eb51d7b // bit v27.16b, v11.16b, v21.16b
-#line 108 "sample.go"
-	ADD R24<<2, R8, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F28
-#line 108 "sample.go"
-	VDUP V28.S[0], V28.S4
-#line 113 "sample.go"
-	WORD $0x6eb51d9c // bit v28.16b, v12.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4e351efd // and v29.16b, v23.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x6eb71e4d // bit v13.16b, v18.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71e6e // bit v14.16b, v19.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71d70 // bit v16.16b, v11.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71d91 // bit v17.16b, v12.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ 64(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ 48(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ 32(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71fc3 // bit v3.16b, v30.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71d64 // bit v4.16b, v11.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71d9e // bit v30.16b, v12.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ F30, 1536(RSP)
-#line 113 "sample.go"
-	WORD $0x6eb71f25 // bit v5.16b, v25.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x4e771cc6 // bic v6.16b, v6.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71f47 // bit v7.16b, v26.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71f68 // bit v8.16b, v27.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71f89 // bit v9.16b, v28.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x6eb51f14 // bit v20.16b, v24.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
-#line 108 "sample.go"
-	ADD $1, R22, R22
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F21
-#line 108 "sample.go"
-	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
-	VMOVI $0, V22.B16
-#line 108 "sample.go"
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_18
-	JMP neon_111
-neon_21:
-	MOVD $0, R22
-#line 103 "sample.go"
-	VMOVI $0, V18.B16
-#line 103 "sample.go"
-	FMOVQ F18, 224(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V18.B16
-#line 104 "sample.go"
-	VMOVI $0, V19.B16
-#line 103 "sample.go"
-	VMOVI $0, V20.B16
-#line 103 "sample.go"
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-#line 108 "sample.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_114
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	MOVWU 8(R16), R22
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 24(R16), F18
-#line 108 "sample.go"
-	VDUP V18.S[0], V18.S4
-#line 108 "sample.go"
-	FMOVQ F18, 288(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 28(R16), F18
-#line 108 "sample.go"
-	VDUP V18.S[0], V18.S4
-#line 108 "sample.go"
-	FMOVQ F18, 272(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 32(R16), F18
-#line 108 "sample.go"
-	VDUP V18.S[0], V18.S4
-#line 108 "sample.go"
-	FMOVQ F18, 256(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V18.B16
-#line 103 "sample.go"
-	FMOVQ F18, 224(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V18.B16
-#line 104 "sample.go"
-	VMOVI $0, V19.B16
-#line 103 "sample.go"
-	VMOVI $0, V20.B16
-#line 103 "sample.go"
-	VMOVI $0, V21.B16
-neon_23:
-#line 108 "sample.go"
-	CMP R22, R23
-	BLT neon_25
-	PCALIGN $32
-#line 108 "sample.go"
-	FMOVQ 224(RSP), F11
-#line 108 "sample.go"
-	WORD $0x6eaa1dab // bit v11.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ F11, 224(RSP)
-#line 108 "sample.go"
-	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1df3 // bit v19.16b, v15.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1e14 // bit v20.16b, v16.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
-	JMP neon_26
-neon_25:
-#line 108 "sample.go"
-	ADD R23<<2, R3, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R24
-#line 108 "sample.go"
-	ADD R24<<2, R4, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F22
-#line 108 "sample.go"
-	VDUP V22.S[0], V22.S4
-#line 108 "sample.go"
-	FMOVQ 288(RSP), F23
-#line 108 "sample.go"
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	FMOVQ 112(RSP), F23
-#line 108 "sample.go"
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	ADD R24<<2, R5, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F23
-#line 108 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 108 "sample.go"
-	FMOVQ 272(RSP), F24
-#line 108 "sample.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	FMOVQ 96(RSP), F24
-#line 108 "sample.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	ADD R24<<2, R6, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F24
-#line 108 "sample.go"
-	VDUP V24.S[0], V24.S4
-#line 108 "sample.go"
-	FMOVQ 256(RSP), F25
-#line 108 "sample.go"
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-#line 108 "sample.go"
-	FMOVQ 80(RSP), F25
-#line 108 "sample.go"
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-#line 108 "sample.go"
-	AND R10, R24, R25
-#line 108 "sample.go"
-	ADD R25<<2, R11, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F25
-#line 108 "sample.go"
-	VDUP V25.S[0], V25.S4
-#line 108 "sample.go"
-	FMOVQ 304(RSP), F26
-#line 108 "sample.go"
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-#line 108 "sample.go"
-	AND R12, R24, R25
-#line 108 "sample.go"
-	ADD R25<<2, R13, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F26
-#line 108 "sample.go"
-	VDUP V26.S[0], V26.S4
-#line 108 "sample.go"
-	FMOVQ 320(RSP), F27
-#line 108 "sample.go"
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-#line 108 "sample.go"
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-#line 108 "sample.go"
-	FMOVQ 336(RSP), F27
-#line 108 "sample.go"
-	WORD $0x6ebbe73b // fcmgt v27.4s, v25.4s, v27.4s
-#line 108 "sample.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-#line 108 "sample.go"
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-#line 108 "sample.go"
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-#line 108 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
-#line 108 "sample.go"
-	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
-#line 108 "sample.go"
-	ADD R23<<2, R3, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F24
-#line 108 "sample.go"
-	VDUP V24.S[0], V24.S4
-#line 108 "sample.go"
-	FMOVQ 192(RSP), F25
-#line 108 "sample.go"
-	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
-#line 108 "sample.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 108 "sample.go"
-	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
-#line 108 "sample.go"
-	WORD $0x4e371d58 // and v24.16b, v10.16b, v23.16b
-#line 108 "sample.go"
-	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
-#line 108 "sample.go"
-	FMOVQ F10, 240(RSP)
-#line 108 "sample.go"
-	WORD $0x6eae8c0a // cmeq v10.4s, v0.4s, v14.4s
-#line 108 "sample.go"
-	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
-#line 108 "sample.go"
-	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
-#line 108 "sample.go"
-	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F25
-#line 108 "sample.go"
-	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
-#line 108 "sample.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-#line 108 "sample.go"
-	CBNZ R16, neon_end
-#line 109 "sample.go"
-	FMOVQ 128(RSP), F10
-#line 109 "sample.go"
-	WORD $0x6eb6e54a // fcmgt v10.4s, v10.4s, v22.4s
-#line 109 "sample.go"
-	WORD $0x4e2a1f16 // and v22.16b, v24.16b, v10.16b
-#line 109 "sample.go"
-	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
-#line 108 "sample.go"
-	ADD R24<<0, R9, R16
-#line 108 "sample.go"
-	MOVBU 0(R16), R16
-#line 108 "sample.go"
-	VDUP R16, V25.S4
-#line 109 "sample.go"
-	FMOVQ 160(RSP), F26
-#line 109 "sample.go"
-	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
-#line 109 "sample.go"
-	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
-#line 109 "sample.go"
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-#line 113 "sample.go"
-	FMOVQ 176(RSP), F22
-#line 113 "sample.go"
-	WORD $0x4eb685f6 // add v22.4s, v15.4s, v22.4s
-#line 113 "sample.go"
-	WORD $0x4f3056d6 // shl v22.4s, v22.4s, 16
-#line 113 "sample.go"
-	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, 16
-#line 113 "sample.go"
-	FMOVQ 144(RSP), F25
-#line 113 "sample.go"
-	WORD $0x4e6a1f39 // bic v25.16b, v25.16b, v10.16b
-#line 113 "sample.go"
-	VMOV V15.B16, V26.B16
-#line 113 "sample.go"
-	WORD $0x6eaa1eda // bit v26.16b, v22.16b, v10.16b
-#line 108 "sample.go"
-	ADD R24<<2, R7, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F27
-#line 108 "sample.go"
-	VDUP V27.S[0], V27.S4
-#line 113 "sample.go"
-	WORD $0x6eaa1e1b // bit v27.16b, v16.16b, v10.16b
-#line 108 "sample.go"
-	ADD R24<<2, R8, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F28
-#line 108 "sample.go"
-	VDUP V28.S[0], V28.S4
-#line 113 "sample.go"
-	WORD $0x6eaa1e3c // bit v28.16b, v17.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
-#line 113 "sample.go"
-	FMOVQ 224(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81dbe // bit v30.16b, v13.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ F30, 224(RSP)
-#line 113 "sample.go"
-	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81df3 // bit v19.16b, v15.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81e14 // bit v20.16b, v16.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 64(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 48(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 32(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81fc3 // bit v3.16b, v30.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81d64 // bit v4.16b, v11.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81d9e // bit v30.16b, v12.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ F30, 1536(RSP)
-#line 113 "sample.go"
-	WORD $0x6eb81f25 // bit v5.16b, v25.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x4e781cc6 // bic v6.16b, v6.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81f47 // bit v7.16b, v26.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81f68 // bit v8.16b, v27.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81f89 // bit v9.16b, v28.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x4e6a1dad // bic v13.16b, v13.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x4e6a1dce // bic v14.16b, v14.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
-#line 113 "sample.go"
-	FMOVQ 240(RSP), F10
-#line 113 "sample.go"
-	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
-#line 108 "sample.go"
-	ADD $1, R23, R23
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F22
-#line 108 "sample.go"
-	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
-	VMOVI $0, V23.B16
-#line 108 "sample.go"
-	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_23
-	JMP neon_113
-neon_26:
-#line 108 "sample.go"
-	ADD $36, R21, R21
-neon_27:
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F11
-#line 108 "sample.go"
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	VMOVI $0, V12.B16
-#line 108 "sample.go"
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_109
-	JMP neon_115
-neon_28:
-#line 108 "sample.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_36
-neon_29:
-#line 103 "sample.go"
-	VMOVI $0, V11.B16
-#line 103 "sample.go"
-	VMOVI $0, V12.B16
-#line 104 "sample.go"
-	VMOVI $0, V13.B16
-#line 103 "sample.go"
-	VMOVI $0, V14.B16
-#line 103 "sample.go"
-	VMOVI $0, V15.B16
-#line 108 "sample.go"
-	MOVD 1008(RSP), R21
-neon_30:
-#line 108 "sample.go"
-	CMP R0, R21
-	BLT neon_32
-	PCALIGN $32
-#line 108 "sample.go"
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1c4c // bit v12.16b, v2.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 1536(RSP), F1
-#line 108 "sample.go"
-	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
-	JMP neon_35
-neon_32:
-#line 108 "sample.go"
-	ADD R15, R21, R22
-#line 108 "sample.go"
-	ADD R22<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 0(R16), F16
-#line 108 "sample.go"
-	FMOVQ 432(RSP), F17
-#line 108 "sample.go"
-	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
-#line 108 "sample.go"
-	WORD $0x6e205a32 // mvn v18.16b, v17.16b
-#line 108 "sample.go"
-	WORD $0x4e711d53 // bic v19.16b, v10.16b, v17.16b
-#line 108 "sample.go"
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-#line 108 "sample.go"
-	ADD R22<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 64(R16), F20
-#line 108 "sample.go"
-	ADD R22<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 128(R16), F21
-#line 108 "sample.go"
-	ADD R22<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 192(R16), F22
-#line 108 "sample.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_34
-#line 108 "sample.go"
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-#line 108 "sample.go"
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-#line 108 "sample.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-#line 108 "sample.go"
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-#line 108 "sample.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-#line 108 "sample.go"
-	WORD $0x4f225615 // shl v21.4s, v16.4s, 2
-#line 108 "sample.go"
-	VMOVI $0, V22.B16
-#line 108 "sample.go"
-	VMOV V18.S[0], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[0], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R7, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V22.S[0]
-#line 108 "sample.go"
-	VMOV V18.S[1], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[1], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R7, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V22.S[1]
-#line 108 "sample.go"
-	VMOV V18.S[2], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[2], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R7, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V22.S[2]
-#line 108 "sample.go"
-	VMOV V18.S[3], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[3], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R7, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V22.S[3]
-#line 108 "sample.go"
-	VMOVI $0, V23.B16
-#line 108 "sample.go"
-	VMOV V18.S[0], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[0], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V23.S[0]
-#line 108 "sample.go"
-	VMOV V18.S[1], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[1], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V23.S[1]
-#line 108 "sample.go"
-	VMOV V18.S[2], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[2], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V23.S[2]
-#line 108 "sample.go"
-	VMOV V18.S[3], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[3], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V23.S[3]
-#line 108 "sample.go"
-	FMOVQ 448(RSP), F21
-#line 108 "sample.go"
-	WORD $0x4eb58615 // add v21.4s, v16.4s, v21.4s
-#line 108 "sample.go"
-	FMOVQ 416(RSP), F24
-#line 108 "sample.go"
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-#line 108 "sample.go"
-	WORD $0x4f2356b8 // shl v24.4s, v21.4s, 3
-#line 108 "sample.go"
-	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-#line 108 "sample.go"
-	VMOVI $0, V21.B16
-#line 108 "sample.go"
-	VMOV V18.S[0], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V16.S[0], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V21.S[0]
-#line 108 "sample.go"
-	VMOV V18.S[1], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V16.S[1], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V21.S[1]
-#line 108 "sample.go"
-	VMOV V18.S[2], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V16.S[2], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V21.S[2]
-#line 108 "sample.go"
-	VMOV V18.S[3], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V16.S[3], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V21.S[3]
-#line 108 "sample.go"
-	MOVD $32, R16
-#line 108 "sample.go"
-	VDUP R16, V31.S4
-#line 108 "sample.go"
-	WORD $0x6eb86fff // umin v31.4s, v31.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x6ea0bbff // neg v31.4s, v31.4s
-#line 108 "sample.go"
-	WORD $0x6ebf46b0 // ushl v16.4s, v21.4s, v31.4s
-#line 108 "sample.go"
-	FMOVQ 400(RSP), F18
-#line 108 "sample.go"
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-#line 108 "sample.go"
-	WORD $0x6ea28c12 // cmeq v18.4s, v0.4s, v2.4s
-#line 108 "sample.go"
-	WORD $0x6ea18c15 // cmeq v21.4s, v0.4s, v1.4s
-#line 108 "sample.go"
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-#line 108 "sample.go"
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F21
-#line 108 "sample.go"
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-#line 108 "sample.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-#line 108 "sample.go"
-	CBNZ R16, neon_end
-#line 109 "sample.go"
-	FMOVQ 128(RSP), F18
-#line 109 "sample.go"
-	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
-#line 109 "sample.go"
-	WORD $0x4e321e74 // and v20.16b, v19.16b, v18.16b
-#line 109 "sample.go"
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
-#line 109 "sample.go"
-	FMOVQ 160(RSP), F21
-#line 109 "sample.go"
-	WORD $0x6eb08eb0 // cmeq v16.4s, v21.4s, v16.4s
-#line 109 "sample.go"
-	WORD $0x4e701e90 // bic v16.16b, v20.16b, v16.16b
-#line 109 "sample.go"
-	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
-#line 113 "sample.go"
-	FMOVQ 176(RSP), F18
-#line 113 "sample.go"
-	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
-#line 113 "sample.go"
-	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
-#line 113 "sample.go"
-	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
-#line 113 "sample.go"
-	FMOVQ 144(RSP), F20
-#line 113 "sample.go"
-	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
-#line 113 "sample.go"
-	VMOV V3.B16, V21.B16
-#line 113 "sample.go"
-	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x6eb01c96 // bit v22.16b, v4.16b, v16.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F24
-#line 113 "sample.go"
-	WORD $0x6eb01f17 // bit v23.16b, v24.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4e301e78 // and v24.16b, v19.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31c4c // bit v12.16b, v2.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31c6d // bit v13.16b, v3.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31c8e // bit v14.16b, v4.16b, v19.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F25
-#line 113 "sample.go"
-	WORD $0x6eb31f2f // bit v15.16b, v25.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31e85 // bit v5.16b, v20.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31ee9 // bit v9.16b, v23.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-#line 113 "sample.go"
-	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x6eb01e43 // bit v3.16b, v18.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-neon_34:
-#line 108 "sample.go"
-	ADD $64, R21, R21
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F16
-#line 108 "sample.go"
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	VMOVI $0, V17.B16
-#line 108 "sample.go"
-	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_30
-	JMP neon_118
-neon_35:
-#line 108 "sample.go"
-	WORD $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1d86 // bit v6.16b, v12.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
-neon_36:
-#line 108 "sample.go"
-	FMOVQ 864(RSP), F1
-#line 108 "sample.go"
-	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
-#line 108 "sample.go"
-	FMOVQ 864(RSP), F2
-#line 108 "sample.go"
-	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
-#line 108 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 108 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 108 "sample.go"
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F2
-#line 108 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-#line 108 "sample.go"
-	CBNZ R16, neon_end
-#line 108 "sample.go"
-	WORD $0x6ea68c01 // cmeq v1.4s, v0.4s, v6.4s
-#line 108 "sample.go"
-	WORD $0x6ea58c02 // cmeq v2.4s, v0.4s, v5.4s
-#line 108 "sample.go"
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-#line 108 "sample.go"
-	FMOVQ 480(RSP), F3
-#line 108 "sample.go"
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-#line 108 "sample.go"
-	FMOVQ 480(RSP), F4
-#line 108 "sample.go"
-	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 144(RSP), F6
-#line 111 "sample.go"
-	WORD $0x6ea58cc5 // cmeq v5.4s, v6.4s, v5.4s
-#line 111 "sample.go"
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-#line 111 "sample.go"
-	WORD $0x4e651c81 // bic v1.16b, v4.16b, v5.16b
-#line 111 "sample.go"
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 848(RSP), F3
-#line 111 "sample.go"
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-#line 111 "sample.go"
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-#line 111 "sample.go"
-	FMOVQ 160(RSP), F3
-#line 111 "sample.go"
-	FMOVQ 144(RSP), F4
-#line 111 "sample.go"
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 496(RSP), F4
-#line 111 "sample.go"
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 512(RSP), F5
-#line 111 "sample.go"
-	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 528(RSP), F6
-#line 111 "sample.go"
-	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
-#line 111 "sample.go"
-	WORD $0x4e611c62 // bic v2.16b, v3.16b, v1.16b
-#line 111 "sample.go"
-	WORD $0x6ea11ce4 // bit v4.16b, v7.16b, v1.16b
-#line 111 "sample.go"
-	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
-#line 111 "sample.go"
-	WORD $0x6ea11d26 // bit v6.16b, v9.16b, v1.16b
-neon_37:
-#line 111 "sample.go"
-	FMOVQ 544(RSP), F3
-#line 111 "sample.go"
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 544(RSP), F7
-#line 111 "sample.go"
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 576(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 672(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 672(RSP)
-#line 111 "sample.go"
-	FMOVQ 560(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 656(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 656(RSP)
-#line 111 "sample.go"
-	FMOVQ 496(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 608(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 608(RSP)
-#line 111 "sample.go"
-	FMOVQ 512(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 624(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 624(RSP)
-#line 111 "sample.go"
-	FMOVQ 528(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 640(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 640(RSP)
-#line 111 "sample.go"
-	FMOVQ 896(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 752(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 752(RSP)
-#line 111 "sample.go"
-	FMOVQ 880(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 736(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 736(RSP)
-#line 111 "sample.go"
-	FMOVQ 944(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 688(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 688(RSP)
-#line 111 "sample.go"
-	FMOVQ 928(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 704(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 704(RSP)
-#line 111 "sample.go"
-	FMOVQ 912(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 720(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 720(RSP)
-#line 111 "sample.go"
-	FMOVQ 768(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71c48 // bit v8.16b, v2.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 768(RSP)
-#line 111 "sample.go"
-	FMOVQ 784(RSP), F8
-#line 111 "sample.go"
-	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 784(RSP)
-#line 111 "sample.go"
-	FMOVQ 800(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 800(RSP)
-#line 111 "sample.go"
-	FMOVQ 816(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 816(RSP)
-#line 111 "sample.go"
-	FMOVQ 832(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 832(RSP)
-#line 111 "sample.go"
-	FMOVQ 592(RSP), F7
-#line 111 "sample.go"
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 576(RSP), F7
-#line 111 "sample.go"
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F7, 576(RSP)
-#line 111 "sample.go"
-	FMOVQ 560(RSP), F2
-#line 111 "sample.go"
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F2, 560(RSP)
-#line 111 "sample.go"
-	FMOVQ 496(RSP), F2
-#line 111 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F2, 496(RSP)
-#line 111 "sample.go"
-	FMOVQ 512(RSP), F2
-#line 111 "sample.go"
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F2, 512(RSP)
-#line 111 "sample.go"
-	FMOVQ 528(RSP), F2
-#line 111 "sample.go"
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F2, 528(RSP)
-#line 111 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 111 "sample.go"
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-#line 111 "sample.go"
-	FMOVQ F1, 464(RSP)
-neon_38:
-#line 104 "sample.go"
-	ADD $1, R19, R19
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 16(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VMOVI $0, V2.B16
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_10
-	JMP neon_122
-neon_39:
-	MOVD $0, R19
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 576(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 560(RSP)
-#line 104 "sample.go"
-	VMOVI $0, V1.B16
-#line 104 "sample.go"
-	FMOVQ F1, 544(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 528(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 512(RSP)
-	VMOVI $0, V1.B16
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_138
-#line 104 "sample.go"
-	MOVD 1088(RSP), R19
-#line 104 "sample.go"
 	ADD R19<<0, R2, R16
-#line 104 "sample.go"
-	MOVWU 8(R16), R19
-#line 104 "sample.go"
-	MOVD 1088(RSP), R21
-#line 104 "sample.go"
-	ADD R21<<0, R2, R16
-#line 104 "sample.go"
-	FMOVS 24(R16), F1
-#line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
-#line 104 "sample.go"
-	FMOVQ F1, 1072(RSP)
-#line 104 "sample.go"
-	MOVD 1088(RSP), R21
-#line 104 "sample.go"
-	ADD R21<<0, R2, R16
-#line 104 "sample.go"
-	FMOVS 28(R16), F1
-#line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
-#line 104 "sample.go"
-	FMOVQ F1, 1056(RSP)
-#line 104 "sample.go"
-	MOVD 1088(RSP), R21
-#line 104 "sample.go"
-	ADD R21<<0, R2, R16
-#line 104 "sample.go"
-	FMOVS 32(R16), F1
-#line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
-#line 104 "sample.go"
-	FMOVQ F1, 1040(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 576(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 560(RSP)
-#line 104 "sample.go"
-	VMOVI $0, V1.B16
-#line 104 "sample.go"
-	FMOVQ F1, 544(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 528(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 512(RSP)
-neon_41:
-#line 104 "sample.go"
-	CMP R19, R20
-	BLT neon_43
-#line 104 "sample.go"
-	FMOVQ 672(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 576(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 576(RSP)
-#line 104 "sample.go"
-	FMOVQ 656(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 560(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 560(RSP)
-#line 104 "sample.go"
-	FMOVQ 608(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 544(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 544(RSP)
-#line 104 "sample.go"
-	FMOVQ 624(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 528(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 528(RSP)
-#line 104 "sample.go"
-	FMOVQ 640(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 512(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 512(RSP)
-	JMP neon_70
-neon_43:
-#line 104 "sample.go"
-	ADD R20<<2, R3, R16
-#line 104 "sample.go"
-	MOVWU 0(R16), R21
-#line 104 "sample.go"
-	ADD R21<<2, R4, R16
-#line 104 "sample.go"
-	FMOVS 0(R16), F1
-#line 104 "sample.go"
-	VDUP V1.S[0], V1.S4
-#line 104 "sample.go"
-	FMOVQ 1072(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-#line 104 "sample.go"
-	FMOVQ 992(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-#line 104 "sample.go"
-	ADD R21<<2, R5, R16
-#line 104 "sample.go"
-	FMOVS 0(R16), F2
-#line 104 "sample.go"
-	VDUP V2.S[0], V2.S4
-#line 104 "sample.go"
-	FMOVQ 1056(RSP), F3
-#line 104 "sample.go"
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-#line 104 "sample.go"
-	FMOVQ 976(RSP), F3
-#line 104 "sample.go"
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-#line 104 "sample.go"
-	ADD R21<<2, R6, R16
-#line 104 "sample.go"
-	FMOVS 0(R16), F3
-#line 104 "sample.go"
-	VDUP V3.S[0], V3.S4
-#line 104 "sample.go"
-	FMOVQ 1040(RSP), F4
-#line 104 "sample.go"
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-#line 104 "sample.go"
-	FMOVQ 960(RSP), F4
-#line 104 "sample.go"
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-#line 104 "sample.go"
-	AND R10, R21, R22
-#line 104 "sample.go"
-	ADD R22<<2, R11, R16
-#line 104 "sample.go"
-	FMOVS 0(R16), F4
-#line 104 "sample.go"
-	VDUP V4.S[0], V4.S4
-#line 104 "sample.go"
-	FMOVQ 304(RSP), F5
-#line 104 "sample.go"
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-#line 104 "sample.go"
-	AND R12, R21, R22
-#line 104 "sample.go"
-	ADD R22<<2, R13, R16
-#line 104 "sample.go"
-	FMOVS 0(R16), F5
-#line 104 "sample.go"
-	VDUP V5.S[0], V5.S4
-#line 104 "sample.go"
-	FMOVQ 320(RSP), F6
-#line 104 "sample.go"
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-#line 104 "sample.go"
-	WORD $0x6ea58c05 // cmeq v5.4s, v0.4s, v5.4s
-#line 104 "sample.go"
-	FMOVQ 336(RSP), F6
-#line 104 "sample.go"
-	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
-#line 104 "sample.go"
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-#line 104 "sample.go"
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-#line 104 "sample.go"
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-#line 104 "sample.go"
-	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
-#line 104 "sample.go"
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-#line 104 "sample.go"
-	FMOVQ F1, 128(RSP)
-#line 104 "sample.go"
-	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
-#line 104 "sample.go"
-	FMOVQ 128(RSP), F2
-#line 104 "sample.go"
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-#line 104 "sample.go"
-	ADD R20<<2, R3, R16
-#line 104 "sample.go"
-	FMOVS 0(R16), F2
-#line 104 "sample.go"
-	VDUP V2.S[0], V2.S4
-#line 104 "sample.go"
-	FMOVQ 192(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
-#line 104 "sample.go"
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
-#line 104 "sample.go"
-	FMOVQ F1, 592(RSP)
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 592(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F1, 496(RSP)
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 592(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F1, 464(RSP)
-#line 104 "sample.go"
-	FMOVQ 496(RSP), F1
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_69
-#line 104 "sample.go"
-	FMOVQ 656(RSP), F1
-#line 104 "sample.go"
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-#line 104 "sample.go"
-	FMOVQ 672(RSP), F2
-#line 104 "sample.go"
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ 496(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-#line 104 "sample.go"
-	FMOVQ 16(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-#line 104 "sample.go"
-	CBNZ R16, neon_end
-#line 104 "sample.go"
-	ADD R21<<0, R9, R16
-#line 104 "sample.go"
-	MOVBU 0(R16), R16
-#line 104 "sample.go"
-	VDUP R16, V1.S4
-#line 105 "sample.go"
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-#line 105 "sample.go"
-	FMOVQ 496(RSP), F2
-#line 105 "sample.go"
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
-#line 105 "sample.go"
-	FMOVQ F2, 480(RSP)
-#line 105 "sample.go"
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-#line 105 "sample.go"
-	FMOVQ F1, 848(RSP)
-	VMOVI $0, V1.B16
-#line 106 "sample.go"
-	MOVD $0x1, R16
-#line 106 "sample.go"
-	VDUP R16, V2.S4
-#line 105 "sample.go"
-	FMOVQ 480(RSP), F3
-#line 105 "sample.go"
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 105 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_135
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 64(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 48(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	VMOVI $0, V2.B16
-#line 104 "sample.go"
-	VMOVI $0, V3.B16
-#line 103 "sample.go"
-	VMOVI $0, V4.B16
-#line 103 "sample.go"
-	VMOVI $0, V5.B16
-#line 103 "sample.go"
-	FMOVQ F5, 1536(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V5.B16
-#line 103 "sample.go"
-	VMOVI $0, V6.B16
-#line 104 "sample.go"
-	VMOVI $0, V7.B16
-#line 103 "sample.go"
-	VMOVI $0, V8.B16
-#line 103 "sample.go"
-	VMOVI $0, V9.B16
-#line 105 "sample.go"
-	FMOVQ 480(RSP), F10
-#line 105 "sample.go"
-	MOVD 1024(RSP), R21
-#line 105 "sample.go"
-	FMOVQ 608(RSP), F11
-#line 105 "sample.go"
-	FMOVQ F11, 32(RSP)
-#line 105 "sample.go"
-	FMOVQ 624(RSP), F11
-#line 105 "sample.go"
-	FMOVQ 640(RSP), F12
-#line 108 "sample.go"
-	CMP R14, R21
-	BLT neon_48
-neon_47:
-#line 108 "sample.go"
-	FMOVQ 64(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 48(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 32(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1d64 // bit v4.16b, v11.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 1536(RSP), F11
-#line 108 "sample.go"
-	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ F11, 1536(RSP)
-	JMP neon_59
-neon_48:
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 12(R16), F13
 #line 108 "sample.go"
@@ -5459,7 +3831,7 @@ neon_48:
 #line 108 "sample.go"
 	FMOVQ F13, 112(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 16(R16), F13
 #line 108 "sample.go"
@@ -5471,7 +3843,7 @@ neon_48:
 #line 108 "sample.go"
 	FMOVQ F13, 96(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 20(R16), F13
 #line 108 "sample.go"
@@ -5483,1639 +3855,11 @@ neon_48:
 #line 108 "sample.go"
 	FMOVQ F13, 80(RSP)
 #line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R22
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	MOVWU 4(R16), R23
-#line 103 "sample.go"
-	VMOVI $0, V13.B16
-#line 103 "sample.go"
-	VMOVI $0, V14.B16
-#line 104 "sample.go"
-	VMOVI $0, V15.B16
-#line 103 "sample.go"
-	VMOVI $0, V16.B16
-#line 103 "sample.go"
-	VMOVI $0, V17.B16
-#line 108 "sample.go"
-	FMOVQ 64(RSP), F18
-#line 108 "sample.go"
-	FMOVQ 48(RSP), F19
-#line 108 "sample.go"
-	FMOVQ 32(RSP), F20
-neon_49:
-#line 108 "sample.go"
-	CMP R23, R22
-	BLT neon_51
-	PCALIGN $32
-#line 108 "sample.go"
-	WORD $0x6eaa1e4d // bit v13.16b, v18.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1e6e // bit v14.16b, v19.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1e8f // bit v15.16b, v20.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
-	JMP neon_52
-neon_51:
-#line 108 "sample.go"
-	ADD R22<<2, R3, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R24
-#line 108 "sample.go"
-	ADD R24<<2, R4, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F21
-#line 108 "sample.go"
-	VDUP V21.S[0], V21.S4
-#line 108 "sample.go"
-	FMOVQ 112(RSP), F22
-#line 108 "sample.go"
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-#line 108 "sample.go"
-	ADD R24<<2, R5, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F22
-#line 108 "sample.go"
-	VDUP V22.S[0], V22.S4
-#line 108 "sample.go"
-	FMOVQ 96(RSP), F23
-#line 108 "sample.go"
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	ADD R24<<2, R6, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F23
-#line 108 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 108 "sample.go"
-	FMOVQ 80(RSP), F24
-#line 108 "sample.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-#line 108 "sample.go"
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-#line 108 "sample.go"
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-#line 108 "sample.go"
-	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
-#line 108 "sample.go"
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-#line 108 "sample.go"
-	FMOVQ 208(RSP), F22
-#line 108 "sample.go"
-	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
-#line 108 "sample.go"
-	ADD R22<<2, R3, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F23
-#line 108 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 108 "sample.go"
-	FMOVQ 192(RSP), F24
-#line 108 "sample.go"
-	WORD $0x6eb88ef7 // cmeq v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-#line 108 "sample.go"
-	WORD $0x4e361d57 // and v23.16b, v10.16b, v22.16b
-#line 108 "sample.go"
-	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
-#line 108 "sample.go"
-	WORD $0x6eb38c18 // cmeq v24.4s, v0.4s, v19.4s
-#line 108 "sample.go"
-	WORD $0x6eb28c19 // cmeq v25.4s, v0.4s, v18.4s
-#line 108 "sample.go"
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-#line 108 "sample.go"
-	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F25
-#line 108 "sample.go"
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-#line 108 "sample.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-#line 108 "sample.go"
-	CBNZ R16, neon_end
-#line 109 "sample.go"
-	FMOVQ 128(RSP), F24
-#line 109 "sample.go"
-	WORD $0x6eb5e715 // fcmgt v21.4s, v24.4s, v21.4s
-#line 109 "sample.go"
-	WORD $0x4e351ef8 // and v24.16b, v23.16b, v21.16b
-#line 109 "sample.go"
-	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
-#line 108 "sample.go"
-	ADD R24<<0, R9, R16
-#line 108 "sample.go"
-	MOVBU 0(R16), R16
-#line 108 "sample.go"
-	VDUP R16, V25.S4
-#line 109 "sample.go"
-	FMOVQ 160(RSP), F26
-#line 109 "sample.go"
-	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
-#line 109 "sample.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
-#line 109 "sample.go"
-	WORD $0x4eb81eb5 // orr v21.16b, v21.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 176(RSP), F24
-#line 113 "sample.go"
-	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
-#line 113 "sample.go"
-	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
-#line 113 "sample.go"
-	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
-#line 113 "sample.go"
-	FMOVQ 144(RSP), F25
-#line 113 "sample.go"
-	WORD $0x4e751f39 // bic v25.16b, v25.16b, v21.16b
-#line 113 "sample.go"
-	VMOV V20.B16, V26.B16
-#line 113 "sample.go"
-	WORD $0x6eb51f1a // bit v26.16b, v24.16b, v21.16b
-#line 108 "sample.go"
-	ADD R24<<2, R7, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F27
-#line 108 "sample.go"
-	VDUP V27.S[0], V27.S4
-#line 113 "sample.go"
-	WORD $0x6eb51d7b // bit v27.16b, v11.16b, v21.16b
-#line 108 "sample.go"
-	ADD R24<<2, R8, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F28
-#line 108 "sample.go"
-	VDUP V28.S[0], V28.S4
-#line 113 "sample.go"
-	WORD $0x6eb51d9c // bit v28.16b, v12.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4e351efd // and v29.16b, v23.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x6eb71e4d // bit v13.16b, v18.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71e6e // bit v14.16b, v19.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71d70 // bit v16.16b, v11.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71d91 // bit v17.16b, v12.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ 64(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ 48(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ 32(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71fc3 // bit v3.16b, v30.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71d64 // bit v4.16b, v11.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71d9e // bit v30.16b, v12.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ F30, 1536(RSP)
-#line 113 "sample.go"
-	WORD $0x6eb71f25 // bit v5.16b, v25.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x4e771cc6 // bic v6.16b, v6.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71f47 // bit v7.16b, v26.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71f68 // bit v8.16b, v27.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x6eb71f89 // bit v9.16b, v28.16b, v23.16b
-#line 113 "sample.go"
-	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x6eb51f14 // bit v20.16b, v24.16b, v21.16b
-#line 113 "sample.go"
-	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
-#line 108 "sample.go"
-	ADD $1, R22, R22
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F21
-#line 108 "sample.go"
-	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
-	VMOVI $0, V22.B16
-#line 108 "sample.go"
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_49
-	JMP neon_126
-neon_52:
-	MOVD $0, R22
-#line 103 "sample.go"
-	VMOVI $0, V18.B16
-#line 103 "sample.go"
-	FMOVQ F18, 224(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V18.B16
-#line 104 "sample.go"
-	VMOVI $0, V19.B16
-#line 103 "sample.go"
-	VMOVI $0, V20.B16
-#line 103 "sample.go"
-	VMOVI $0, V21.B16
-	VMOVI $0, V22.B16
-#line 108 "sample.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_129
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	MOVWU 8(R16), R22
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 24(R16), F18
-#line 108 "sample.go"
-	VDUP V18.S[0], V18.S4
-#line 108 "sample.go"
-	FMOVQ F18, 288(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 28(R16), F18
-#line 108 "sample.go"
-	VDUP V18.S[0], V18.S4
-#line 108 "sample.go"
-	FMOVQ F18, 272(RSP)
-#line 108 "sample.go"
-	ADD R21<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 32(R16), F18
-#line 108 "sample.go"
-	VDUP V18.S[0], V18.S4
-#line 108 "sample.go"
-	FMOVQ F18, 256(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V18.B16
-#line 103 "sample.go"
-	FMOVQ F18, 224(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V18.B16
-#line 104 "sample.go"
-	VMOVI $0, V19.B16
-#line 103 "sample.go"
-	VMOVI $0, V20.B16
-#line 103 "sample.go"
-	VMOVI $0, V21.B16
-neon_54:
-#line 108 "sample.go"
-	CMP R22, R23
-	BLT neon_56
-	PCALIGN $32
-#line 108 "sample.go"
-	FMOVQ 224(RSP), F11
-#line 108 "sample.go"
-	WORD $0x6eaa1dab // bit v11.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ F11, 224(RSP)
-#line 108 "sample.go"
-	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1df3 // bit v19.16b, v15.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1e14 // bit v20.16b, v16.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
-	JMP neon_57
-neon_56:
-#line 108 "sample.go"
-	ADD R23<<2, R3, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R24
-#line 108 "sample.go"
-	ADD R24<<2, R4, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F22
-#line 108 "sample.go"
-	VDUP V22.S[0], V22.S4
-#line 108 "sample.go"
-	FMOVQ 288(RSP), F23
-#line 108 "sample.go"
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	FMOVQ 112(RSP), F23
-#line 108 "sample.go"
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	ADD R24<<2, R5, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F23
-#line 108 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 108 "sample.go"
-	FMOVQ 272(RSP), F24
-#line 108 "sample.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	FMOVQ 96(RSP), F24
-#line 108 "sample.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	ADD R24<<2, R6, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F24
-#line 108 "sample.go"
-	VDUP V24.S[0], V24.S4
-#line 108 "sample.go"
-	FMOVQ 256(RSP), F25
-#line 108 "sample.go"
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-#line 108 "sample.go"
-	FMOVQ 80(RSP), F25
-#line 108 "sample.go"
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-#line 108 "sample.go"
-	AND R10, R24, R25
-#line 108 "sample.go"
-	ADD R25<<2, R11, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F25
-#line 108 "sample.go"
-	VDUP V25.S[0], V25.S4
-#line 108 "sample.go"
-	FMOVQ 304(RSP), F26
-#line 108 "sample.go"
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-#line 108 "sample.go"
-	AND R12, R24, R25
-#line 108 "sample.go"
-	ADD R25<<2, R13, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F26
-#line 108 "sample.go"
-	VDUP V26.S[0], V26.S4
-#line 108 "sample.go"
-	FMOVQ 320(RSP), F27
-#line 108 "sample.go"
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-#line 108 "sample.go"
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-#line 108 "sample.go"
-	FMOVQ 336(RSP), F27
-#line 108 "sample.go"
-	WORD $0x6ebbe73b // fcmgt v27.4s, v25.4s, v27.4s
-#line 108 "sample.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-#line 108 "sample.go"
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-#line 108 "sample.go"
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-#line 108 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-#line 108 "sample.go"
-	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
-#line 108 "sample.go"
-	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
-#line 108 "sample.go"
-	ADD R23<<2, R3, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F24
-#line 108 "sample.go"
-	VDUP V24.S[0], V24.S4
-#line 108 "sample.go"
-	FMOVQ 192(RSP), F25
-#line 108 "sample.go"
-	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
-#line 108 "sample.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 108 "sample.go"
-	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
-#line 108 "sample.go"
-	WORD $0x4e371d58 // and v24.16b, v10.16b, v23.16b
-#line 108 "sample.go"
-	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
-#line 108 "sample.go"
-	FMOVQ F10, 240(RSP)
-#line 108 "sample.go"
-	WORD $0x6eae8c0a // cmeq v10.4s, v0.4s, v14.4s
-#line 108 "sample.go"
-	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
-#line 108 "sample.go"
-	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
-#line 108 "sample.go"
-	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F25
-#line 108 "sample.go"
-	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
-#line 108 "sample.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-#line 108 "sample.go"
-	CBNZ R16, neon_end
-#line 109 "sample.go"
-	FMOVQ 128(RSP), F10
-#line 109 "sample.go"
-	WORD $0x6eb6e54a // fcmgt v10.4s, v10.4s, v22.4s
-#line 109 "sample.go"
-	WORD $0x4e2a1f16 // and v22.16b, v24.16b, v10.16b
-#line 109 "sample.go"
-	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
-#line 108 "sample.go"
-	ADD R24<<0, R9, R16
-#line 108 "sample.go"
-	MOVBU 0(R16), R16
-#line 108 "sample.go"
-	VDUP R16, V25.S4
-#line 109 "sample.go"
-	FMOVQ 160(RSP), F26
-#line 109 "sample.go"
-	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
-#line 109 "sample.go"
-	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
-#line 109 "sample.go"
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-#line 113 "sample.go"
-	FMOVQ 176(RSP), F22
-#line 113 "sample.go"
-	WORD $0x4eb685f6 // add v22.4s, v15.4s, v22.4s
-#line 113 "sample.go"
-	WORD $0x4f3056d6 // shl v22.4s, v22.4s, 16
-#line 113 "sample.go"
-	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, 16
-#line 113 "sample.go"
-	FMOVQ 144(RSP), F25
-#line 113 "sample.go"
-	WORD $0x4e6a1f39 // bic v25.16b, v25.16b, v10.16b
-#line 113 "sample.go"
-	VMOV V15.B16, V26.B16
-#line 113 "sample.go"
-	WORD $0x6eaa1eda // bit v26.16b, v22.16b, v10.16b
-#line 108 "sample.go"
-	ADD R24<<2, R7, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F27
-#line 108 "sample.go"
-	VDUP V27.S[0], V27.S4
-#line 113 "sample.go"
-	WORD $0x6eaa1e1b // bit v27.16b, v16.16b, v10.16b
-#line 108 "sample.go"
-	ADD R24<<2, R8, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F28
-#line 108 "sample.go"
-	VDUP V28.S[0], V28.S4
-#line 113 "sample.go"
-	WORD $0x6eaa1e3c // bit v28.16b, v17.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
-#line 113 "sample.go"
-	FMOVQ 224(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81dbe // bit v30.16b, v13.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ F30, 224(RSP)
-#line 113 "sample.go"
-	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81df3 // bit v19.16b, v15.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81e14 // bit v20.16b, v16.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 64(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 48(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 32(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81fc3 // bit v3.16b, v30.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81d64 // bit v4.16b, v11.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81d9e // bit v30.16b, v12.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ F30, 1536(RSP)
-#line 113 "sample.go"
-	WORD $0x6eb81f25 // bit v5.16b, v25.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x4e781cc6 // bic v6.16b, v6.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81f47 // bit v7.16b, v26.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81f68 // bit v8.16b, v27.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x6eb81f89 // bit v9.16b, v28.16b, v24.16b
-#line 113 "sample.go"
-	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x4e6a1dad // bic v13.16b, v13.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x4e6a1dce // bic v14.16b, v14.16b, v10.16b
-#line 113 "sample.go"
-	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
-#line 113 "sample.go"
-	FMOVQ 240(RSP), F10
-#line 113 "sample.go"
-	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
-#line 108 "sample.go"
-	ADD $1, R23, R23
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F22
-#line 108 "sample.go"
-	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
-	VMOVI $0, V23.B16
-#line 108 "sample.go"
-	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_54
-	JMP neon_128
-neon_57:
-#line 108 "sample.go"
-	ADD $36, R21, R21
-neon_58:
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F11
-#line 108 "sample.go"
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	VMOVI $0, V12.B16
-#line 108 "sample.go"
-	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_124
-	JMP neon_130
-neon_59:
-#line 108 "sample.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_67
-neon_60:
-#line 103 "sample.go"
-	VMOVI $0, V11.B16
-#line 103 "sample.go"
-	VMOVI $0, V12.B16
-#line 104 "sample.go"
-	VMOVI $0, V13.B16
-#line 103 "sample.go"
-	VMOVI $0, V14.B16
-#line 103 "sample.go"
-	VMOVI $0, V15.B16
-#line 108 "sample.go"
-	MOVD 1008(RSP), R21
-neon_61:
-#line 108 "sample.go"
-	CMP R0, R21
-	BLT neon_63
-	PCALIGN $32
-#line 108 "sample.go"
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1c4c // bit v12.16b, v2.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 1536(RSP), F1
-#line 108 "sample.go"
-	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
-	JMP neon_66
-neon_63:
-#line 108 "sample.go"
-	ADD R15, R21, R22
-#line 108 "sample.go"
-	ADD R22<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 0(R16), F16
-#line 108 "sample.go"
-	FMOVQ 432(RSP), F17
-#line 108 "sample.go"
-	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
-#line 108 "sample.go"
-	WORD $0x6e205a32 // mvn v18.16b, v17.16b
-#line 108 "sample.go"
-	WORD $0x4e711d53 // bic v19.16b, v10.16b, v17.16b
-#line 108 "sample.go"
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-#line 108 "sample.go"
-	ADD R22<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 64(R16), F20
-#line 108 "sample.go"
-	ADD R22<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 128(R16), F21
-#line 108 "sample.go"
-	ADD R22<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 192(R16), F22
-#line 108 "sample.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_65
-#line 108 "sample.go"
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-#line 108 "sample.go"
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-#line 108 "sample.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-#line 108 "sample.go"
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
-#line 108 "sample.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-#line 108 "sample.go"
-	WORD $0x4f225615 // shl v21.4s, v16.4s, 2
-#line 108 "sample.go"
-	VMOVI $0, V22.B16
-#line 108 "sample.go"
-	VMOV V18.S[0], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[0], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R7, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V22.S[0]
-#line 108 "sample.go"
-	VMOV V18.S[1], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[1], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R7, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V22.S[1]
-#line 108 "sample.go"
-	VMOV V18.S[2], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[2], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R7, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V22.S[2]
-#line 108 "sample.go"
-	VMOV V18.S[3], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[3], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R7, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V22.S[3]
-#line 108 "sample.go"
-	VMOVI $0, V23.B16
-#line 108 "sample.go"
-	VMOV V18.S[0], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[0], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V23.S[0]
-#line 108 "sample.go"
-	VMOV V18.S[1], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[1], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V23.S[1]
-#line 108 "sample.go"
-	VMOV V18.S[2], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[2], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V23.S[2]
-#line 108 "sample.go"
-	VMOV V18.S[3], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V21.S[3], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R8, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V23.S[3]
-#line 108 "sample.go"
-	FMOVQ 448(RSP), F21
-#line 108 "sample.go"
-	WORD $0x4eb58615 // add v21.4s, v16.4s, v21.4s
-#line 108 "sample.go"
-	FMOVQ 416(RSP), F24
-#line 108 "sample.go"
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-#line 108 "sample.go"
-	WORD $0x4f2356b8 // shl v24.4s, v21.4s, 3
-#line 108 "sample.go"
-	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-#line 108 "sample.go"
-	VMOVI $0, V21.B16
-#line 108 "sample.go"
-	VMOV V18.S[0], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V16.S[0], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V21.S[0]
-#line 108 "sample.go"
-	VMOV V18.S[1], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V16.S[1], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V21.S[1]
-#line 108 "sample.go"
-	VMOV V18.S[2], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V16.S[2], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V21.S[2]
-#line 108 "sample.go"
-	VMOV V18.S[3], R16
-#line 108 "sample.go"
-	CBZW R16, 5(PC)
-#line 108 "sample.go"
-	VMOV V16.S[3], R16
-#line 108 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 108 "sample.go"
-	MOVWU 0(R16), R16
-#line 108 "sample.go"
-	VMOV R16, V21.S[3]
-#line 108 "sample.go"
-	MOVD $32, R16
-#line 108 "sample.go"
-	VDUP R16, V31.S4
-#line 108 "sample.go"
-	WORD $0x6eb86fff // umin v31.4s, v31.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x6ea0bbff // neg v31.4s, v31.4s
-#line 108 "sample.go"
-	WORD $0x6ebf46b0 // ushl v16.4s, v21.4s, v31.4s
-#line 108 "sample.go"
-	FMOVQ 400(RSP), F18
-#line 108 "sample.go"
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-#line 108 "sample.go"
-	WORD $0x6ea28c12 // cmeq v18.4s, v0.4s, v2.4s
-#line 108 "sample.go"
-	WORD $0x6ea18c15 // cmeq v21.4s, v0.4s, v1.4s
-#line 108 "sample.go"
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-#line 108 "sample.go"
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F21
-#line 108 "sample.go"
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-#line 108 "sample.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-#line 108 "sample.go"
-	CBNZ R16, neon_end
-#line 109 "sample.go"
-	FMOVQ 128(RSP), F18
-#line 109 "sample.go"
-	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
-#line 109 "sample.go"
-	WORD $0x4e321e74 // and v20.16b, v19.16b, v18.16b
-#line 109 "sample.go"
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
-#line 109 "sample.go"
-	FMOVQ 160(RSP), F21
-#line 109 "sample.go"
-	WORD $0x6eb08eb0 // cmeq v16.4s, v21.4s, v16.4s
-#line 109 "sample.go"
-	WORD $0x4e701e90 // bic v16.16b, v20.16b, v16.16b
-#line 109 "sample.go"
-	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
-#line 113 "sample.go"
-	FMOVQ 176(RSP), F18
-#line 113 "sample.go"
-	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
-#line 113 "sample.go"
-	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
-#line 113 "sample.go"
-	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
-#line 113 "sample.go"
-	FMOVQ 144(RSP), F20
-#line 113 "sample.go"
-	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
-#line 113 "sample.go"
-	VMOV V3.B16, V21.B16
-#line 113 "sample.go"
-	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x6eb01c96 // bit v22.16b, v4.16b, v16.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F24
-#line 113 "sample.go"
-	WORD $0x6eb01f17 // bit v23.16b, v24.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4e301e78 // and v24.16b, v19.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31c4c // bit v12.16b, v2.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31c6d // bit v13.16b, v3.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31c8e // bit v14.16b, v4.16b, v19.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F25
-#line 113 "sample.go"
-	WORD $0x6eb31f2f // bit v15.16b, v25.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31e85 // bit v5.16b, v20.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x6eb31ee9 // bit v9.16b, v23.16b, v19.16b
-#line 113 "sample.go"
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-#line 113 "sample.go"
-	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x6eb01e43 // bit v3.16b, v18.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-neon_65:
-#line 108 "sample.go"
-	ADD $64, R21, R21
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F16
-#line 108 "sample.go"
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	VMOVI $0, V17.B16
-#line 108 "sample.go"
-	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_61
-	JMP neon_133
-neon_66:
-#line 108 "sample.go"
-	WORD $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1d86 // bit v6.16b, v12.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
-neon_67:
-#line 108 "sample.go"
-	FMOVQ 864(RSP), F1
-#line 108 "sample.go"
-	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
-#line 108 "sample.go"
-	FMOVQ 864(RSP), F2
-#line 108 "sample.go"
-	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
-#line 108 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 108 "sample.go"
-	FMOVQ 480(RSP), F2
-#line 108 "sample.go"
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-#line 108 "sample.go"
-	FMOVQ 16(RSP), F2
-#line 108 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-#line 108 "sample.go"
-	CBNZ R16, neon_end
-#line 108 "sample.go"
-	WORD $0x6ea68c01 // cmeq v1.4s, v0.4s, v6.4s
-#line 108 "sample.go"
-	WORD $0x6ea58c02 // cmeq v2.4s, v0.4s, v5.4s
-#line 108 "sample.go"
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-#line 108 "sample.go"
-	FMOVQ 480(RSP), F3
-#line 108 "sample.go"
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-#line 108 "sample.go"
-	FMOVQ 480(RSP), F4
-#line 108 "sample.go"
-	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 144(RSP), F6
-#line 111 "sample.go"
-	WORD $0x6ea58cc5 // cmeq v5.4s, v6.4s, v5.4s
-#line 111 "sample.go"
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-#line 111 "sample.go"
-	WORD $0x4e651c81 // bic v1.16b, v4.16b, v5.16b
-#line 111 "sample.go"
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 848(RSP), F3
-#line 111 "sample.go"
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-#line 111 "sample.go"
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-#line 111 "sample.go"
-	FMOVQ 160(RSP), F3
-#line 111 "sample.go"
-	FMOVQ 144(RSP), F4
-#line 111 "sample.go"
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 608(RSP), F4
-#line 111 "sample.go"
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 624(RSP), F5
-#line 111 "sample.go"
-	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 640(RSP), F6
-#line 111 "sample.go"
-	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
-#line 111 "sample.go"
-	WORD $0x4e611c62 // bic v2.16b, v3.16b, v1.16b
-#line 111 "sample.go"
-	WORD $0x6ea11ce4 // bit v4.16b, v7.16b, v1.16b
-#line 111 "sample.go"
-	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
-#line 111 "sample.go"
-	WORD $0x6ea11d26 // bit v6.16b, v9.16b, v1.16b
-neon_68:
-#line 111 "sample.go"
-	FMOVQ 496(RSP), F3
-#line 111 "sample.go"
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 496(RSP), F7
-#line 111 "sample.go"
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 672(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 576(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 576(RSP)
-#line 111 "sample.go"
-	FMOVQ 656(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 560(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 560(RSP)
-#line 111 "sample.go"
-	FMOVQ 608(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 544(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 544(RSP)
-#line 111 "sample.go"
-	FMOVQ 624(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 528(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 528(RSP)
-#line 111 "sample.go"
-	FMOVQ 640(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 512(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 512(RSP)
-#line 111 "sample.go"
-	FMOVQ 896(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 752(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 752(RSP)
-#line 111 "sample.go"
-	FMOVQ 880(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 736(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 736(RSP)
-#line 111 "sample.go"
-	FMOVQ 944(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 688(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 688(RSP)
-#line 111 "sample.go"
-	FMOVQ 928(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 704(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 704(RSP)
-#line 111 "sample.go"
-	FMOVQ 912(RSP), F8
-#line 111 "sample.go"
-	FMOVQ 720(RSP), F9
-#line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 720(RSP)
-#line 111 "sample.go"
-	FMOVQ 768(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71c48 // bit v8.16b, v2.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 768(RSP)
-#line 111 "sample.go"
-	FMOVQ 784(RSP), F8
-#line 111 "sample.go"
-	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 784(RSP)
-#line 111 "sample.go"
-	FMOVQ 800(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 800(RSP)
-#line 111 "sample.go"
-	FMOVQ 816(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 816(RSP)
-#line 111 "sample.go"
-	FMOVQ 832(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 832(RSP)
-#line 111 "sample.go"
-	FMOVQ 592(RSP), F7
-#line 111 "sample.go"
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 672(RSP), F7
-#line 111 "sample.go"
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F7, 672(RSP)
-#line 111 "sample.go"
-	FMOVQ 656(RSP), F2
-#line 111 "sample.go"
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F2, 656(RSP)
-#line 111 "sample.go"
-	FMOVQ 608(RSP), F2
-#line 111 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F2, 608(RSP)
-#line 111 "sample.go"
-	FMOVQ 624(RSP), F2
-#line 111 "sample.go"
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F2, 624(RSP)
-#line 111 "sample.go"
-	FMOVQ 640(RSP), F2
-#line 111 "sample.go"
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ F2, 640(RSP)
-#line 111 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 111 "sample.go"
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-#line 111 "sample.go"
-	FMOVQ F1, 464(RSP)
-neon_69:
-#line 104 "sample.go"
-	ADD $1, R20, R20
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 16(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VMOVI $0, V2.B16
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_41
-	JMP neon_137
-neon_70:
-#line 104 "sample.go"
-	MOVD 1088(RSP), R19
-#line 104 "sample.go"
-	ADD $36, R19, R19
-#line 104 "sample.go"
-	MOVD R19, 1088(RSP)
-neon_71:
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 16(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VMOVI $0, V2.B16
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_107
-	JMP neon_139
-neon_72:
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_104
-neon_73:
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 528(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 544(RSP)
-#line 104 "sample.go"
-	VMOVI $0, V1.B16
-#line 104 "sample.go"
-	FMOVQ F1, 560(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 576(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 592(RSP)
-#line 104 "sample.go"
-	MOVD 1008(RSP), R19
-neon_74:
-#line 104 "sample.go"
-	CMP R0, R19
-	BLT neon_76
-#line 104 "sample.go"
-	FMOVQ 752(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 528(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 528(RSP)
-#line 104 "sample.go"
-	FMOVQ 736(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 544(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 544(RSP)
-#line 104 "sample.go"
-	FMOVQ 688(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 560(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 560(RSP)
-#line 104 "sample.go"
-	FMOVQ 704(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 576(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 576(RSP)
-#line 104 "sample.go"
-	FMOVQ 720(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F2
-#line 104 "sample.go"
-	FMOVQ 592(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ F3, 592(RSP)
-	JMP neon_103
-neon_76:
-#line 104 "sample.go"
-	ADD R15, R19, R20
-#line 104 "sample.go"
-	ADD R20<<2, R1, R16
-#line 104 "sample.go"
-	FMOVQ 0(R16), F1
-#line 104 "sample.go"
-	FMOVQ 432(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-#line 104 "sample.go"
-	FMOVQ F2, 512(RSP)
-#line 104 "sample.go"
-	FMOVQ 512(RSP), F2
-#line 104 "sample.go"
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F3
-#line 104 "sample.go"
-	FMOVQ 512(RSP), F4
-#line 104 "sample.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 104 "sample.go"
-	FMOVQ F3, 496(RSP)
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F3
-#line 104 "sample.go"
-	FMOVQ 512(RSP), F4
-#line 104 "sample.go"
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-#line 104 "sample.go"
-	FMOVQ F3, 464(RSP)
-#line 104 "sample.go"
-	ADD R20<<2, R1, R16
-#line 104 "sample.go"
-	FMOVQ 64(R16), F3
-#line 104 "sample.go"
-	ADD R20<<2, R1, R16
-#line 104 "sample.go"
-	FMOVQ 128(R16), F4
-#line 104 "sample.go"
-	ADD R20<<2, R1, R16
-#line 104 "sample.go"
-	FMOVQ 192(R16), F5
-#line 104 "sample.go"
-	FMOVQ 496(RSP), F6
-#line 104 "sample.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_102
-#line 104 "sample.go"
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-#line 104 "sample.go"
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-#line 104 "sample.go"
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-#line 104 "sample.go"
-	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
-#line 104 "sample.go"
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-#line 104 "sample.go"
-	FMOVQ F3, 128(RSP)
-#line 104 "sample.go"
-	FMOVQ 448(RSP), F3
-#line 104 "sample.go"
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-#line 104 "sample.go"
-	FMOVQ 416(RSP), F4
-#line 104 "sample.go"
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-#line 104 "sample.go"
-	WORD $0x4f235464 // shl v4.4s, v3.4s, 3
-#line 104 "sample.go"
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-#line 104 "sample.go"
-	VMOVI $0, V3.B16
-#line 104 "sample.go"
-	VMOV V2.S[0], R16
-#line 104 "sample.go"
-	CBZW R16, 5(PC)
-#line 104 "sample.go"
-	VMOV V1.S[0], R16
-#line 104 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 104 "sample.go"
-	MOVWU 0(R16), R16
-#line 104 "sample.go"
-	VMOV R16, V3.S[0]
-#line 104 "sample.go"
-	VMOV V2.S[1], R16
-#line 104 "sample.go"
-	CBZW R16, 5(PC)
-#line 104 "sample.go"
-	VMOV V1.S[1], R16
-#line 104 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 104 "sample.go"
-	MOVWU 0(R16), R16
-#line 104 "sample.go"
-	VMOV R16, V3.S[1]
-#line 104 "sample.go"
-	VMOV V2.S[2], R16
-#line 104 "sample.go"
-	CBZW R16, 5(PC)
-#line 104 "sample.go"
-	VMOV V1.S[2], R16
-#line 104 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 104 "sample.go"
-	MOVWU 0(R16), R16
-#line 104 "sample.go"
-	VMOV R16, V3.S[2]
-#line 104 "sample.go"
-	VMOV V2.S[3], R16
-#line 104 "sample.go"
-	CBZW R16, 5(PC)
-#line 104 "sample.go"
-	VMOV V1.S[3], R16
-#line 104 "sample.go"
-	ADD R16.SXTW, R9, R16
-#line 104 "sample.go"
-	MOVWU 0(R16), R16
-#line 104 "sample.go"
-	VMOV R16, V3.S[3]
-#line 104 "sample.go"
-	MOVD $32, R16
-#line 104 "sample.go"
-	VDUP R16, V31.S4
-#line 104 "sample.go"
-	WORD $0x6ea46fff // umin v31.4s, v31.4s, v4.4s
-#line 104 "sample.go"
-	WORD $0x6ea0bbff // neg v31.4s, v31.4s
-#line 104 "sample.go"
-	WORD $0x6ebf4461 // ushl v1.4s, v3.4s, v31.4s
-#line 104 "sample.go"
-	FMOVQ 400(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ 736(RSP), F2
-#line 104 "sample.go"
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-#line 104 "sample.go"
-	FMOVQ 752(RSP), F3
-#line 104 "sample.go"
-	WORD $0x6ea38c03 // cmeq v3.4s, v0.4s, v3.4s
-#line 104 "sample.go"
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-#line 104 "sample.go"
-	FMOVQ 496(RSP), F3
-#line 104 "sample.go"
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ 16(RSP), F3
-#line 104 "sample.go"
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-#line 104 "sample.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-#line 104 "sample.go"
-	CBNZ R16, neon_end
-#line 105 "sample.go"
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-#line 105 "sample.go"
-	FMOVQ 496(RSP), F2
-#line 105 "sample.go"
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
-#line 105 "sample.go"
-	FMOVQ F2, 480(RSP)
-#line 105 "sample.go"
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-#line 105 "sample.go"
-	FMOVQ F1, 608(RSP)
-	VMOVI $0, V1.B16
-#line 106 "sample.go"
-	MOVD $0x1, R16
-#line 106 "sample.go"
-	VDUP R16, V2.S4
-#line 105 "sample.go"
-	FMOVQ 480(RSP), F3
-#line 105 "sample.go"
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 105 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_152
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 64(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	FMOVQ F1, 48(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V1.B16
-#line 103 "sample.go"
-	VMOVI $0, V2.B16
-#line 104 "sample.go"
-	VMOVI $0, V3.B16
-#line 103 "sample.go"
-	VMOVI $0, V4.B16
-#line 103 "sample.go"
-	VMOVI $0, V5.B16
-#line 103 "sample.go"
-	FMOVQ F5, 1536(RSP)
-#line 103 "sample.go"
-	VMOVI $0, V5.B16
-#line 103 "sample.go"
-	VMOVI $0, V6.B16
-#line 104 "sample.go"
-	VMOVI $0, V7.B16
-#line 103 "sample.go"
-	VMOVI $0, V8.B16
-#line 103 "sample.go"
-	VMOVI $0, V9.B16
-#line 105 "sample.go"
-	FMOVQ 480(RSP), F10
-#line 105 "sample.go"
-	MOVD 1024(RSP), R20
-#line 105 "sample.go"
-	FMOVQ 688(RSP), F11
-#line 105 "sample.go"
-	FMOVQ F11, 32(RSP)
-#line 105 "sample.go"
-	FMOVQ 704(RSP), F11
-#line 105 "sample.go"
-	FMOVQ 720(RSP), F12
-#line 108 "sample.go"
-	CMP R14, R20
-	BLT neon_81
-neon_80:
-#line 108 "sample.go"
-	FMOVQ 64(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 48(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 32(RSP), F13
-#line 108 "sample.go"
-	WORD $0x6eaa1da3 // bit v3.16b, v13.16b, v10.16b
-#line 108 "sample.go"
-	WORD $0x6eaa1d64 // bit v4.16b, v11.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ 1536(RSP), F11
-#line 108 "sample.go"
-	WORD $0x6eaa1d8b // bit v11.16b, v12.16b, v10.16b
-#line 108 "sample.go"
-	FMOVQ F11, 1536(RSP)
-	JMP neon_92
-neon_81:
-#line 108 "sample.go"
-	ADD R20<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 12(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 384(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 112(RSP)
-#line 108 "sample.go"
-	ADD R20<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 16(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 368(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 96(RSP)
-#line 108 "sample.go"
-	ADD R20<<0, R2, R16
-#line 108 "sample.go"
-	FMOVS 20(R16), F13
-#line 108 "sample.go"
-	VDUP V13.S[0], V13.S4
-#line 108 "sample.go"
-	FMOVQ 352(RSP), F14
-#line 108 "sample.go"
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-#line 108 "sample.go"
-	FMOVQ F13, 80(RSP)
-#line 108 "sample.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 0(R16), R21
 #line 108 "sample.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 4(R16), R22
 #line 103 "sample.go"
@@ -7134,10 +3878,10 @@ neon_81:
 	FMOVQ 48(RSP), F19
 #line 108 "sample.go"
 	FMOVQ 32(RSP), F20
-neon_82:
+neon_20:
 #line 108 "sample.go"
 	CMP R22, R21
-	BLT neon_84
+	BLT neon_22
 	PCALIGN $32
 #line 108 "sample.go"
 	WORD $0x6eaa1e4d // bit v13.16b, v18.16b, v10.16b
@@ -7149,8 +3893,8 @@ neon_82:
 	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
 #line 108 "sample.go"
 	WORD $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
-	JMP neon_85
-neon_84:
+	JMP neon_25
+neon_22:
 #line 108 "sample.go"
 	ADD R21<<2, R3, R16
 #line 108 "sample.go"
@@ -7196,29 +3940,29 @@ neon_84:
 #line 108 "sample.go"
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 #line 108 "sample.go"
-	FMOVQ 208(RSP), F22
+	FMOVQ 192(RSP), F22
 #line 108 "sample.go"
 	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
 #line 108 "sample.go"
-	ADD R21<<2, R3, R16
+	ADD R20, R23, R24
 #line 108 "sample.go"
-	FMOVS 0(R16), F23
+	AND $-4, R24, R25
 #line 108 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 108 "sample.go"
-	FMOVQ 192(RSP), F24
-#line 108 "sample.go"
-	WORD $0x6eb88ef7 // cmeq v23.4s, v23.4s, v24.4s
-#line 108 "sample.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	CMP $0, R25
+	BEQ neon_23
+neon_24:
 #line 108 "sample.go"
 	WORD $0x4e361d57 // and v23.16b, v10.16b, v22.16b
 #line 108 "sample.go"
 	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
 #line 108 "sample.go"
-	WORD $0x6eb38c18 // cmeq v24.4s, v0.4s, v19.4s
+	FMOVQ 1568(RSP), F24
 #line 108 "sample.go"
-	WORD $0x6eb28c19 // cmeq v25.4s, v0.4s, v18.4s
+	WORD $0x6eb38f18 // cmeq v24.4s, v24.4s, v19.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb28f39 // cmeq v25.4s, v25.4s, v18.4s
 #line 108 "sample.go"
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 #line 108 "sample.go"
@@ -7304,23 +4048,19 @@ neon_84:
 #line 113 "sample.go"
 	FMOVQ 64(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc0 // bit v0.16b, v30.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 48(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
 #line 113 "sample.go"
 	FMOVQ 32(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb71fc3 // bit v3.16b, v30.16b, v23.16b
+	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
 #line 113 "sample.go"
-	WORD $0x6eb71d64 // bit v4.16b, v11.16b, v23.16b
+	WORD $0x6eb71d63 // bit v3.16b, v11.16b, v23.16b
 #line 113 "sample.go"
-	FMOVQ 1536(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb71d9e // bit v30.16b, v12.16b, v23.16b
-#line 113 "sample.go"
-	FMOVQ F30, 1536(RSP)
+	WORD $0x6eb71d84 // bit v4.16b, v12.16b, v23.16b
 #line 113 "sample.go"
 	WORD $0x6eb71f25 // bit v5.16b, v25.16b, v23.16b
 #line 113 "sample.go"
@@ -7352,14 +4092,14 @@ neon_84:
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_82
-	JMP neon_143
-neon_85:
+	CBNZ R16, neon_20
+	JMP neon_129
+neon_25:
 	MOVD $0, R21
 #line 103 "sample.go"
 	VMOVI $0, V18.B16
 #line 103 "sample.go"
-	FMOVQ F18, 224(RSP)
+	FMOVQ F18, 208(RSP)
 #line 103 "sample.go"
 	VMOVI $0, V18.B16
 #line 104 "sample.go"
@@ -7373,39 +4113,39 @@ neon_85:
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_146
+	CBZ R16, neon_133
 #line 108 "sample.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 108 "sample.go"
 	MOVWU 8(R16), R21
 #line 108 "sample.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 24(R16), F18
 #line 108 "sample.go"
 	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F18, 288(RSP)
+	FMOVQ F18, 272(RSP)
 #line 108 "sample.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 28(R16), F18
 #line 108 "sample.go"
 	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F18, 272(RSP)
+	FMOVQ F18, 256(RSP)
 #line 108 "sample.go"
-	ADD R20<<0, R2, R16
+	ADD R19<<0, R2, R16
 #line 108 "sample.go"
 	FMOVS 32(R16), F18
 #line 108 "sample.go"
 	VDUP V18.S[0], V18.S4
 #line 108 "sample.go"
-	FMOVQ F18, 256(RSP)
+	FMOVQ F18, 240(RSP)
 #line 103 "sample.go"
 	VMOVI $0, V18.B16
 #line 103 "sample.go"
-	FMOVQ F18, 224(RSP)
+	FMOVQ F18, 208(RSP)
 #line 103 "sample.go"
 	VMOVI $0, V18.B16
 #line 104 "sample.go"
@@ -7414,17 +4154,17 @@ neon_85:
 	VMOVI $0, V20.B16
 #line 103 "sample.go"
 	VMOVI $0, V21.B16
-neon_87:
+neon_27:
 #line 108 "sample.go"
 	CMP R21, R22
-	BLT neon_89
+	BLT neon_29
 	PCALIGN $32
 #line 108 "sample.go"
-	FMOVQ 224(RSP), F11
+	FMOVQ 208(RSP), F11
 #line 108 "sample.go"
 	WORD $0x6eaa1dab // bit v11.16b, v13.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ F11, 224(RSP)
+	FMOVQ F11, 208(RSP)
 #line 108 "sample.go"
 	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
 #line 108 "sample.go"
@@ -7433,8 +4173,8 @@ neon_87:
 	WORD $0x6eaa1e14 // bit v20.16b, v16.16b, v10.16b
 #line 108 "sample.go"
 	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
-	JMP neon_90
-neon_89:
+	JMP neon_32
+neon_29:
 #line 108 "sample.go"
 	ADD R22<<2, R3, R16
 #line 108 "sample.go"
@@ -7446,7 +4186,7 @@ neon_89:
 #line 108 "sample.go"
 	VDUP V22.S[0], V22.S4
 #line 108 "sample.go"
-	FMOVQ 288(RSP), F23
+	FMOVQ 272(RSP), F23
 #line 108 "sample.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 108 "sample.go"
@@ -7460,7 +4200,7 @@ neon_89:
 #line 108 "sample.go"
 	VDUP V23.S[0], V23.S4
 #line 108 "sample.go"
-	FMOVQ 272(RSP), F24
+	FMOVQ 256(RSP), F24
 #line 108 "sample.go"
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 #line 108 "sample.go"
@@ -7474,45 +4214,13 @@ neon_89:
 #line 108 "sample.go"
 	VDUP V24.S[0], V24.S4
 #line 108 "sample.go"
-	FMOVQ 256(RSP), F25
+	FMOVQ 240(RSP), F25
 #line 108 "sample.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 #line 108 "sample.go"
 	FMOVQ 80(RSP), F25
 #line 108 "sample.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-#line 108 "sample.go"
-	AND R10, R23, R24
-#line 108 "sample.go"
-	ADD R24<<2, R11, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F25
-#line 108 "sample.go"
-	VDUP V25.S[0], V25.S4
-#line 108 "sample.go"
-	FMOVQ 304(RSP), F26
-#line 108 "sample.go"
-	WORD $0x4e39d759 // fadd v25.4s, v26.4s, v25.4s
-#line 108 "sample.go"
-	AND R12, R23, R24
-#line 108 "sample.go"
-	ADD R24<<2, R13, R16
-#line 108 "sample.go"
-	FMOVS 0(R16), F26
-#line 108 "sample.go"
-	VDUP V26.S[0], V26.S4
-#line 108 "sample.go"
-	FMOVQ 320(RSP), F27
-#line 108 "sample.go"
-	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
-#line 108 "sample.go"
-	WORD $0x6eba8c1a // cmeq v26.4s, v0.4s, v26.4s
-#line 108 "sample.go"
-	FMOVQ 336(RSP), F27
-#line 108 "sample.go"
-	WORD $0x6ebbe73b // fcmgt v27.4s, v25.4s, v27.4s
-#line 108 "sample.go"
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 #line 108 "sample.go"
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 #line 108 "sample.go"
@@ -7524,33 +4232,67 @@ neon_89:
 #line 108 "sample.go"
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
 #line 108 "sample.go"
-	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
+	AND R10, R23, R24
 #line 108 "sample.go"
-	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
+	ADD R24<<2, R11, R16
 #line 108 "sample.go"
-	ADD R22<<2, R3, R16
+	FMOVS 0(R16), F23
+#line 108 "sample.go"
+	VDUP V23.S[0], V23.S4
+#line 108 "sample.go"
+	FMOVQ 288(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+#line 108 "sample.go"
+	AND R12, R23, R24
+#line 108 "sample.go"
+	ADD R24<<2, R13, R16
 #line 108 "sample.go"
 	FMOVS 0(R16), F24
 #line 108 "sample.go"
 	VDUP V24.S[0], V24.S4
 #line 108 "sample.go"
-	FMOVQ 192(RSP), F25
+	FMOVQ 304(RSP), F25
 #line 108 "sample.go"
-	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
+#line 108 "sample.go"
+	FMOVQ 320(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb9e6f9 // fcmgt v25.4s, v23.4s, v25.4s
+#line 108 "sample.go"
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
 #line 108 "sample.go"
 	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
 #line 108 "sample.go"
-	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
+	ADD R20, R23, R24
+#line 108 "sample.go"
+	AND $-4, R24, R25
+#line 108 "sample.go"
+	CMP $0, R25
+	BEQ neon_30
+neon_31:
 #line 108 "sample.go"
 	WORD $0x4e371d58 // and v24.16b, v10.16b, v23.16b
 #line 108 "sample.go"
 	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
 #line 108 "sample.go"
-	FMOVQ F10, 240(RSP)
+	FMOVQ F10, 224(RSP)
 #line 108 "sample.go"
-	WORD $0x6eae8c0a // cmeq v10.4s, v0.4s, v14.4s
+	FMOVQ 1568(RSP), F10
 #line 108 "sample.go"
-	WORD $0x6ead8c19 // cmeq v25.4s, v0.4s, v13.4s
+	WORD $0x6eae8d4a // cmeq v10.4s, v10.4s, v14.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6ead8f39 // cmeq v25.4s, v25.4s, v13.4s
 #line 108 "sample.go"
 	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
 #line 108 "sample.go"
@@ -7624,11 +4366,11 @@ neon_89:
 #line 113 "sample.go"
 	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
 #line 113 "sample.go"
-	FMOVQ 224(RSP), F30
+	FMOVQ 208(RSP), F30
 #line 113 "sample.go"
 	WORD $0x6eb81dbe // bit v30.16b, v13.16b, v24.16b
 #line 113 "sample.go"
-	FMOVQ F30, 224(RSP)
+	FMOVQ F30, 208(RSP)
 #line 113 "sample.go"
 	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
 #line 113 "sample.go"
@@ -7640,23 +4382,19 @@ neon_89:
 #line 113 "sample.go"
 	FMOVQ 64(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc0 // bit v0.16b, v30.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 48(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
 #line 113 "sample.go"
 	FMOVQ 32(RSP), F30
 #line 113 "sample.go"
-	WORD $0x6eb81fc3 // bit v3.16b, v30.16b, v24.16b
+	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
 #line 113 "sample.go"
-	WORD $0x6eb81d64 // bit v4.16b, v11.16b, v24.16b
+	WORD $0x6eb81d63 // bit v3.16b, v11.16b, v24.16b
 #line 113 "sample.go"
-	FMOVQ 1536(RSP), F30
-#line 113 "sample.go"
-	WORD $0x6eb81d9e // bit v30.16b, v12.16b, v24.16b
-#line 113 "sample.go"
-	FMOVQ F30, 1536(RSP)
+	WORD $0x6eb81d84 // bit v4.16b, v12.16b, v24.16b
 #line 113 "sample.go"
 	WORD $0x6eb81f25 // bit v5.16b, v25.16b, v24.16b
 #line 113 "sample.go"
@@ -7676,7 +4414,7 @@ neon_89:
 #line 113 "sample.go"
 	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
 #line 113 "sample.go"
-	FMOVQ 240(RSP), F10
+	FMOVQ 224(RSP), F10
 #line 113 "sample.go"
 	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
 #line 108 "sample.go"
@@ -7690,12 +4428,12 @@ neon_89:
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_87
-	JMP neon_145
-neon_90:
+	CBNZ R16, neon_27
+	JMP neon_132
+neon_32:
 #line 108 "sample.go"
-	ADD $36, R20, R20
-neon_91:
+	ADD $36, R19, R19
+neon_33:
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F11
 #line 108 "sample.go"
@@ -7705,15 +4443,15 @@ neon_91:
 	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_141
-	JMP neon_147
-neon_92:
+	CBNZ R16, neon_126
+	JMP neon_134
+neon_34:
 #line 108 "sample.go"
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_100
-neon_93:
+	CBZ R16, neon_42
+neon_35:
 #line 103 "sample.go"
 	VMOVI $0, V11.B16
 #line 103 "sample.go"
@@ -7725,28 +4463,26 @@ neon_93:
 #line 103 "sample.go"
 	VMOVI $0, V15.B16
 #line 108 "sample.go"
-	MOVD 1008(RSP), R20
-neon_94:
+	MOVD 1040(RSP), R19
+neon_36:
 #line 108 "sample.go"
-	CMP R0, R20
-	BLT neon_96
+	CMP R0, R19
+	BLT neon_38
 	PCALIGN $32
 #line 108 "sample.go"
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
+	WORD $0x6eaa1c0b // bit v11.16b, v0.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6eaa1c4c // bit v12.16b, v2.16b, v10.16b
+	WORD $0x6eaa1c2c // bit v12.16b, v1.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
+	WORD $0x6eaa1c4d // bit v13.16b, v2.16b, v10.16b
 #line 108 "sample.go"
-	WORD $0x6eaa1c8e // bit v14.16b, v4.16b, v10.16b
+	WORD $0x6eaa1c6e // bit v14.16b, v3.16b, v10.16b
 #line 108 "sample.go"
-	FMOVQ 1536(RSP), F1
+	WORD $0x6eaa1c8f // bit v15.16b, v4.16b, v10.16b
+	JMP neon_41
+neon_38:
 #line 108 "sample.go"
-	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
-	JMP neon_99
-neon_96:
-#line 108 "sample.go"
-	ADD R15, R20, R21
+	ADD R15, R19, R21
 #line 108 "sample.go"
 	ADD R21<<2, R1, R16
 #line 108 "sample.go"
@@ -7758,36 +4494,36 @@ neon_96:
 #line 108 "sample.go"
 	WORD $0x6e205a32 // mvn v18.16b, v17.16b
 #line 108 "sample.go"
-	WORD $0x4e711d53 // bic v19.16b, v10.16b, v17.16b
+	ADD R21<<2, R1, R16
 #line 108 "sample.go"
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+	FMOVQ 64(R16), F19
+#line 108 "sample.go"
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 #line 108 "sample.go"
 	ADD R21<<2, R1, R16
 #line 108 "sample.go"
-	FMOVQ 64(R16), F20
-#line 108 "sample.go"
-	ADD R21<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 128(R16), F21
-#line 108 "sample.go"
-	ADD R21<<2, R1, R16
-#line 108 "sample.go"
-	FMOVQ 192(R16), F22
-#line 108 "sample.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBZ R16, neon_98
+	FMOVQ 128(R16), F20
 #line 108 "sample.go"
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
 #line 108 "sample.go"
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 108 "sample.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	ADD R21<<2, R1, R16
 #line 108 "sample.go"
-	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
+	FMOVQ 192(R16), F20
 #line 108 "sample.go"
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+#line 108 "sample.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 108 "sample.go"
+	WORD $0x4e711d54 // bic v20.16b, v10.16b, v17.16b
+#line 108 "sample.go"
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+#line 108 "sample.go"
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_40
 #line 108 "sample.go"
 	WORD $0x4f225615 // shl v21.4s, v16.4s, 2
 #line 108 "sample.go"
@@ -7967,13 +4703,17 @@ neon_96:
 #line 108 "sample.go"
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 #line 108 "sample.go"
-	WORD $0x6ea28c12 // cmeq v18.4s, v0.4s, v2.4s
+	FMOVQ 1568(RSP), F18
 #line 108 "sample.go"
-	WORD $0x6ea18c15 // cmeq v21.4s, v0.4s, v1.4s
+	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F21
+#line 108 "sample.go"
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
 #line 108 "sample.go"
 	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
 #line 108 "sample.go"
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F21
 #line 108 "sample.go"
@@ -7987,80 +4727,76 @@ neon_96:
 #line 109 "sample.go"
 	FMOVQ 128(RSP), F18
 #line 109 "sample.go"
-	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
 #line 109 "sample.go"
-	WORD $0x4e321e74 // and v20.16b, v19.16b, v18.16b
+	WORD $0x4e321e93 // and v19.16b, v20.16b, v18.16b
 #line 109 "sample.go"
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
 #line 109 "sample.go"
 	FMOVQ 160(RSP), F21
 #line 109 "sample.go"
 	WORD $0x6eb08eb0 // cmeq v16.4s, v21.4s, v16.4s
 #line 109 "sample.go"
-	WORD $0x4e701e90 // bic v16.16b, v20.16b, v16.16b
+	WORD $0x4e701e70 // bic v16.16b, v19.16b, v16.16b
 #line 109 "sample.go"
 	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
 #line 113 "sample.go"
 	FMOVQ 176(RSP), F18
 #line 113 "sample.go"
-	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
 #line 113 "sample.go"
 	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
 #line 113 "sample.go"
 	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
 #line 113 "sample.go"
-	FMOVQ 144(RSP), F20
-#line 113 "sample.go"
-	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
-#line 113 "sample.go"
-	VMOV V3.B16, V21.B16
-#line 113 "sample.go"
-	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x6eb01c96 // bit v22.16b, v4.16b, v16.16b
-#line 113 "sample.go"
-	FMOVQ 1536(RSP), F24
-#line 113 "sample.go"
-	WORD $0x6eb01f17 // bit v23.16b, v24.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x4e301e78 // and v24.16b, v19.16b, v16.16b
+	FMOVQ 144(RSP), F19
 #line 113 "sample.go"
 	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
+	VMOV V2.B16, V21.B16
 #line 113 "sample.go"
-	WORD $0x6eb31c4c // bit v12.16b, v2.16b, v19.16b
+	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb31c6d // bit v13.16b, v3.16b, v19.16b
+	WORD $0x6eb01c76 // bit v22.16b, v3.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb31c8e // bit v14.16b, v4.16b, v19.16b
+	WORD $0x6eb01c97 // bit v23.16b, v4.16b, v16.16b
 #line 113 "sample.go"
-	FMOVQ 1536(RSP), F25
+	WORD $0x4e301e98 // and v24.16b, v20.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb31f2f // bit v15.16b, v25.16b, v19.16b
+	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x6eb31e85 // bit v5.16b, v20.16b, v19.16b
+	WORD $0x6eb41c0b // bit v11.16b, v0.16b, v20.16b
 #line 113 "sample.go"
-	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
+	WORD $0x6eb41c2c // bit v12.16b, v1.16b, v20.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
+	WORD $0x6eb41c4d // bit v13.16b, v2.16b, v20.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ec8 // bit v8.16b, v22.16b, v19.16b
+	WORD $0x6eb41c6e // bit v14.16b, v3.16b, v20.16b
 #line 113 "sample.go"
-	WORD $0x6eb31ee9 // bit v9.16b, v23.16b, v19.16b
+	WORD $0x6eb41c8f // bit v15.16b, v4.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41e65 // bit v5.16b, v19.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ea7 // bit v7.16b, v21.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ec8 // bit v8.16b, v22.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ee9 // bit v9.16b, v23.16b, v20.16b
 #line 113 "sample.go"
 	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
 #line 113 "sample.go"
+	WORD $0x4e701c00 // bic v0.16b, v0.16b, v16.16b
+#line 113 "sample.go"
 	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
 #line 113 "sample.go"
-	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
-#line 113 "sample.go"
-	WORD $0x6eb01e43 // bit v3.16b, v18.16b, v16.16b
+	WORD $0x6eb01e42 // bit v2.16b, v18.16b, v16.16b
 #line 113 "sample.go"
 	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-neon_98:
+neon_40:
 #line 108 "sample.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 108 "sample.go"
 	FMOVQ 16(RSP), F16
 #line 108 "sample.go"
@@ -8070,9 +4806,9 @@ neon_98:
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_94
-	JMP neon_150
-neon_99:
+	CBNZ R16, neon_36
+	JMP neon_137
+neon_41:
 #line 108 "sample.go"
 	WORD $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
 #line 108 "sample.go"
@@ -8083,588 +4819,3831 @@ neon_99:
 	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
 #line 108 "sample.go"
 	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
-neon_100:
+neon_42:
 #line 108 "sample.go"
-	FMOVQ 864(RSP), F1
+	FMOVQ 880(RSP), F0
 #line 108 "sample.go"
-	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
+	WORD $0x6ea68c00 // cmeq v0.4s, v0.4s, v6.4s
 #line 108 "sample.go"
-	FMOVQ 864(RSP), F2
+	FMOVQ 880(RSP), F1
 #line 108 "sample.go"
-	WORD $0x6ea58c42 // cmeq v2.4s, v2.4s, v5.4s
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
 #line 108 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 #line 108 "sample.go"
-	FMOVQ 480(RSP), F2
+	FMOVQ 480(RSP), F1
 #line 108 "sample.go"
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 #line 108 "sample.go"
-	FMOVQ 16(RSP), F2
+	FMOVQ 16(RSP), F1
 #line 108 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 #line 108 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
 #line 108 "sample.go"
 	CBNZ R16, neon_end
 #line 108 "sample.go"
-	WORD $0x6ea68c01 // cmeq v1.4s, v0.4s, v6.4s
+	FMOVQ 1568(RSP), F0
 #line 108 "sample.go"
-	WORD $0x6ea58c02 // cmeq v2.4s, v0.4s, v5.4s
+	WORD $0x6ea68c00 // cmeq v0.4s, v0.4s, v6.4s
 #line 108 "sample.go"
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	FMOVQ 1568(RSP), F1
+#line 108 "sample.go"
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+#line 108 "sample.go"
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+#line 108 "sample.go"
+	FMOVQ 480(RSP), F2
+#line 108 "sample.go"
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 #line 108 "sample.go"
 	FMOVQ 480(RSP), F3
 #line 108 "sample.go"
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-#line 108 "sample.go"
-	FMOVQ 480(RSP), F4
-#line 108 "sample.go"
-	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
-#line 111 "sample.go"
-	FMOVQ 144(RSP), F6
-#line 111 "sample.go"
-	WORD $0x6ea58cc5 // cmeq v5.4s, v6.4s, v5.4s
-#line 111 "sample.go"
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-#line 111 "sample.go"
-	WORD $0x4e651c81 // bic v1.16b, v4.16b, v5.16b
-#line 111 "sample.go"
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-#line 111 "sample.go"
-	FMOVQ 608(RSP), F3
-#line 111 "sample.go"
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-#line 111 "sample.go"
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-#line 111 "sample.go"
-	FMOVQ 160(RSP), F3
+	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
 #line 111 "sample.go"
 	FMOVQ 144(RSP), F4
 #line 111 "sample.go"
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x6ea58c84 // cmeq v4.4s, v4.4s, v5.4s
 #line 111 "sample.go"
-	FMOVQ 688(RSP), F4
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
 #line 111 "sample.go"
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
+	WORD $0x4e641c60 // bic v0.16b, v3.16b, v4.16b
 #line 111 "sample.go"
-	FMOVQ 704(RSP), F5
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 #line 111 "sample.go"
-	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
+	FMOVQ 864(RSP), F2
 #line 111 "sample.go"
-	FMOVQ 720(RSP), F6
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
 #line 111 "sample.go"
-	WORD $0x4e611c62 // bic v2.16b, v3.16b, v1.16b
+	FMOVQ 160(RSP), F2
 #line 111 "sample.go"
-	WORD $0x6ea11ce4 // bit v4.16b, v7.16b, v1.16b
+	FMOVQ 144(RSP), F3
 #line 111 "sample.go"
-	WORD $0x6ea11d05 // bit v5.16b, v8.16b, v1.16b
-#line 111 "sample.go"
-	WORD $0x6ea11d26 // bit v6.16b, v9.16b, v1.16b
-neon_101:
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
 #line 111 "sample.go"
 	FMOVQ 496(RSP), F3
 #line 111 "sample.go"
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x6ea11ce3 // bit v3.16b, v7.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 496(RSP), F7
+	FMOVQ 512(RSP), F4
 #line 111 "sample.go"
-	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x6ea11d04 // bit v4.16b, v8.16b, v1.16b
 #line 111 "sample.go"
-	FMOVQ 752(RSP), F8
+	FMOVQ 528(RSP), F5
 #line 111 "sample.go"
-	FMOVQ 528(RSP), F9
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
 #line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	WORD $0x4e601c41 // bic v1.16b, v2.16b, v0.16b
 #line 111 "sample.go"
-	FMOVQ F9, 528(RSP)
+	WORD $0x6ea01ce3 // bit v3.16b, v7.16b, v0.16b
 #line 111 "sample.go"
-	FMOVQ 736(RSP), F8
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
 #line 111 "sample.go"
-	FMOVQ 544(RSP), F9
+	WORD $0x6ea01d25 // bit v5.16b, v9.16b, v0.16b
+neon_43:
 #line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	FMOVQ 544(RSP), F2
 #line 111 "sample.go"
-	FMOVQ F9, 544(RSP)
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 544(RSP), F6
+#line 111 "sample.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 592(RSP), F7
 #line 111 "sample.go"
 	FMOVQ 688(RSP), F8
 #line 111 "sample.go"
-	FMOVQ 560(RSP), F9
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
 #line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	FMOVQ F8, 688(RSP)
 #line 111 "sample.go"
-	FMOVQ F9, 560(RSP)
+	FMOVQ 576(RSP), F7
 #line 111 "sample.go"
-	FMOVQ 704(RSP), F8
+	FMOVQ 672(RSP), F8
 #line 111 "sample.go"
-	FMOVQ 576(RSP), F9
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
 #line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	FMOVQ F8, 672(RSP)
 #line 111 "sample.go"
-	FMOVQ F9, 576(RSP)
+	FMOVQ 496(RSP), F7
 #line 111 "sample.go"
-	FMOVQ 720(RSP), F8
+	FMOVQ 624(RSP), F8
 #line 111 "sample.go"
-	FMOVQ 592(RSP), F9
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
 #line 111 "sample.go"
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F9, 592(RSP)
-#line 111 "sample.go"
-	FMOVQ 768(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71c48 // bit v8.16b, v2.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 768(RSP)
-#line 111 "sample.go"
-	FMOVQ 784(RSP), F8
-#line 111 "sample.go"
-	WORD $0x4e671d08 // bic v8.16b, v8.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 784(RSP)
-#line 111 "sample.go"
-	FMOVQ 800(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 800(RSP)
-#line 111 "sample.go"
-	FMOVQ 816(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71ca8 // bit v8.16b, v5.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 816(RSP)
-#line 111 "sample.go"
-	FMOVQ 832(RSP), F8
-#line 111 "sample.go"
-	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
-#line 111 "sample.go"
-	FMOVQ F8, 832(RSP)
+	FMOVQ F8, 624(RSP)
 #line 111 "sample.go"
 	FMOVQ 512(RSP), F7
 #line 111 "sample.go"
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
+	FMOVQ 640(RSP), F8
 #line 111 "sample.go"
-	FMOVQ 752(RSP), F7
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
 #line 111 "sample.go"
-	WORD $0x6ea11c47 // bit v7.16b, v2.16b, v1.16b
+	FMOVQ F8, 640(RSP)
 #line 111 "sample.go"
-	FMOVQ F7, 752(RSP)
+	FMOVQ 528(RSP), F7
 #line 111 "sample.go"
-	FMOVQ 736(RSP), F2
+	FMOVQ 656(RSP), F8
 #line 111 "sample.go"
-	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
 #line 111 "sample.go"
-	FMOVQ F2, 736(RSP)
+	FMOVQ F8, 656(RSP)
 #line 111 "sample.go"
-	FMOVQ 688(RSP), F2
+	FMOVQ 928(RSP), F7
 #line 111 "sample.go"
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	FMOVQ 768(RSP), F8
 #line 111 "sample.go"
-	FMOVQ F2, 688(RSP)
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
 #line 111 "sample.go"
-	FMOVQ 704(RSP), F2
+	FMOVQ F8, 768(RSP)
 #line 111 "sample.go"
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
+	FMOVQ 912(RSP), F7
 #line 111 "sample.go"
-	FMOVQ F2, 704(RSP)
+	FMOVQ 752(RSP), F8
 #line 111 "sample.go"
-	FMOVQ 720(RSP), F2
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
 #line 111 "sample.go"
-	WORD $0x6ea11cc2 // bit v2.16b, v6.16b, v1.16b
+	FMOVQ F8, 752(RSP)
 #line 111 "sample.go"
-	FMOVQ F2, 720(RSP)
+	FMOVQ 976(RSP), F7
 #line 111 "sample.go"
+	FMOVQ 704(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 704(RSP)
+#line 111 "sample.go"
+	FMOVQ 960(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 720(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 720(RSP)
+#line 111 "sample.go"
+	FMOVQ 944(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 736(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 736(RSP)
+#line 111 "sample.go"
+	FMOVQ 784(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 784(RSP)
+#line 111 "sample.go"
+	FMOVQ 800(RSP), F7
+#line 111 "sample.go"
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 800(RSP)
+#line 111 "sample.go"
+	FMOVQ 816(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 816(RSP)
+#line 111 "sample.go"
+	FMOVQ 832(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 832(RSP)
+#line 111 "sample.go"
+	FMOVQ 848(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 848(RSP)
+#line 111 "sample.go"
+	FMOVQ 560(RSP), F6
+#line 111 "sample.go"
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 592(RSP), F6
+#line 111 "sample.go"
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F6, 592(RSP)
+#line 111 "sample.go"
+	FMOVQ 576(RSP), F1
+#line 111 "sample.go"
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 576(RSP)
+#line 111 "sample.go"
+	FMOVQ 496(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 496(RSP)
+#line 111 "sample.go"
+	FMOVQ 512(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 512(RSP)
+#line 111 "sample.go"
+	FMOVQ 528(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 528(RSP)
+#line 111 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 111 "sample.go"
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+#line 111 "sample.go"
+	FMOVQ F0, 464(RSP)
+neon_44:
+#line 104 "sample.go"
+	MOVD 608(RSP), R19
+#line 104 "sample.go"
+	ADD $1, R19, R19
+#line 104 "sample.go"
+	MOVD R19, 608(RSP)
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 16(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_10
+	JMP neon_141
+neon_45:
+	MOVD $0, R19
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 576(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 560(RSP)
+#line 104 "sample.go"
+	VMOVI $0, V0.B16
+#line 104 "sample.go"
+	FMOVQ F0, 544(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 528(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 512(RSP)
+	VMOVI $0, V0.B16
+#line 104 "sample.go"
 	FMOVQ 464(RSP), F1
-#line 111 "sample.go"
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-#line 111 "sample.go"
-	FMOVQ F1, 464(RSP)
-neon_102:
-#line 104 "sample.go"
-	ADD $64, R19, R19
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	FMOVQ 16(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VMOVI $0, V2.B16
 #line 104 "sample.go"
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 104 "sample.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_74
-	JMP neon_154
-neon_103:
+	CBZ R16, neon_160
 #line 104 "sample.go"
-	FMOVQ 528(RSP), F1
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	FMOVQ 768(RSP), F3
+	MOVWU 8(R16), R19
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	MOVD R19, 1104(RSP)
 #line 104 "sample.go"
-	FMOVQ F3, 768(RSP)
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
-	FMOVQ 544(RSP), F1
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVS 24(R16), F0
 #line 104 "sample.go"
-	FMOVQ 784(RSP), F3
+	VDUP V0.S[0], V0.S4
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F0, 1088(RSP)
 #line 104 "sample.go"
-	FMOVQ F3, 784(RSP)
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
-	FMOVQ 560(RSP), F1
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVS 28(R16), F0
 #line 104 "sample.go"
-	FMOVQ 800(RSP), F3
+	VDUP V0.S[0], V0.S4
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F0, 1072(RSP)
 #line 104 "sample.go"
-	FMOVQ F3, 800(RSP)
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
-	FMOVQ 576(RSP), F1
+	ADD R19<<0, R2, R16
 #line 104 "sample.go"
-	FMOVQ 464(RSP), F2
+	FMOVS 32(R16), F0
 #line 104 "sample.go"
-	FMOVQ 816(RSP), F3
+	VDUP V0.S[0], V0.S4
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	FMOVQ F0, 864(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 576(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 560(RSP)
 #line 104 "sample.go"
-	FMOVQ F3, 816(RSP)
+	VMOVI $0, V0.B16
+#line 104 "sample.go"
+	FMOVQ F0, 544(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 528(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 512(RSP)
+neon_47:
+#line 104 "sample.go"
+	MOVD 896(RSP), R19
+#line 104 "sample.go"
+	MOVD 1104(RSP), R21
+#line 104 "sample.go"
+	CMP R21, R19
+	BLT neon_49
+#line 104 "sample.go"
+	FMOVQ 688(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 576(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 576(RSP)
+#line 104 "sample.go"
+	FMOVQ 672(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 560(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 560(RSP)
+#line 104 "sample.go"
+	FMOVQ 624(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 544(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 544(RSP)
+#line 104 "sample.go"
+	FMOVQ 640(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 528(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 528(RSP)
+#line 104 "sample.go"
+	FMOVQ 656(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 512(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 512(RSP)
+	JMP neon_82
+neon_49:
+#line 104 "sample.go"
+	MOVD 896(RSP), R19
+#line 104 "sample.go"
+	ADD R19<<2, R3, R16
+#line 104 "sample.go"
+	MOVWU 0(R16), R19
+#line 104 "sample.go"
+	ADD R19<<2, R4, R16
+#line 104 "sample.go"
+	FMOVS 0(R16), F0
+#line 104 "sample.go"
+	VDUP V0.S[0], V0.S4
+#line 104 "sample.go"
+	FMOVQ 1088(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+#line 104 "sample.go"
+	FMOVQ 1024(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+#line 104 "sample.go"
+	ADD R19<<2, R5, R16
+#line 104 "sample.go"
+	FMOVS 0(R16), F1
+#line 104 "sample.go"
+	VDUP V1.S[0], V1.S4
+#line 104 "sample.go"
+	FMOVQ 1072(RSP), F2
+#line 104 "sample.go"
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+#line 104 "sample.go"
+	FMOVQ 1008(RSP), F2
+#line 104 "sample.go"
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+#line 104 "sample.go"
+	ADD R19<<2, R6, R16
+#line 104 "sample.go"
+	FMOVS 0(R16), F2
+#line 104 "sample.go"
+	VDUP V2.S[0], V2.S4
+#line 104 "sample.go"
+	FMOVQ 864(RSP), F3
+#line 104 "sample.go"
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+#line 104 "sample.go"
+	FMOVQ 992(RSP), F3
+#line 104 "sample.go"
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+#line 104 "sample.go"
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+#line 104 "sample.go"
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+#line 104 "sample.go"
+	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
+#line 104 "sample.go"
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+#line 104 "sample.go"
+	FMOVQ F0, 128(RSP)
+#line 104 "sample.go"
+	AND R10, R19, R21
+#line 104 "sample.go"
+	ADD R21<<2, R11, R16
+#line 104 "sample.go"
+	FMOVS 0(R16), F0
+#line 104 "sample.go"
+	VDUP V0.S[0], V0.S4
+#line 104 "sample.go"
+	FMOVQ 288(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+#line 104 "sample.go"
+	AND R12, R19, R21
+#line 104 "sample.go"
+	ADD R21<<2, R13, R16
+#line 104 "sample.go"
+	FMOVS 0(R16), F1
+#line 104 "sample.go"
+	VDUP V1.S[0], V1.S4
+#line 104 "sample.go"
+	FMOVQ 304(RSP), F2
+#line 104 "sample.go"
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ 1568(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+#line 104 "sample.go"
+	FMOVQ 320(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+#line 104 "sample.go"
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+#line 104 "sample.go"
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVQ 128(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+#line 104 "sample.go"
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F0, 592(RSP)
+#line 104 "sample.go"
+	ADD R20, R19, R21
+#line 104 "sample.go"
+	AND $-4, R21, R22
+#line 104 "sample.go"
+	CMP $0, R22
+	BEQ neon_50
+neon_51:
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F0
 #line 104 "sample.go"
 	FMOVQ 592(RSP), F1
 #line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F0, 496(RSP)
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 592(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F0, 464(RSP)
+#line 104 "sample.go"
+	FMOVQ 496(RSP), F0
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_81
+#line 104 "sample.go"
+	FMOVQ 672(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 1568(RSP), F1
+#line 104 "sample.go"
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
+#line 104 "sample.go"
+	FMOVQ 688(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 1568(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ 496(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+#line 104 "sample.go"
+	FMOVQ 16(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+#line 104 "sample.go"
+	CBNZ R16, neon_end
+#line 104 "sample.go"
+	ADD R19<<0, R9, R16
+#line 104 "sample.go"
+	MOVBU 0(R16), R16
+#line 104 "sample.go"
+	VDUP R16, V0.S4
+#line 105 "sample.go"
+	FMOVQ 1568(RSP), F1
+#line 105 "sample.go"
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
+#line 105 "sample.go"
+	FMOVQ 496(RSP), F1
+#line 105 "sample.go"
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+#line 105 "sample.go"
+	FMOVQ F1, 480(RSP)
+#line 105 "sample.go"
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+#line 105 "sample.go"
+	FMOVQ F0, 608(RSP)
+	VMOVI $0, V0.B16
+#line 106 "sample.go"
+	MOVD $0x1, R16
+#line 106 "sample.go"
+	VDUP R16, V1.S4
+#line 105 "sample.go"
+	FMOVQ 480(RSP), F2
+#line 105 "sample.go"
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+#line 105 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_157
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 64(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 48(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	VMOVI $0, V2.B16
+#line 103 "sample.go"
+	VMOVI $0, V3.B16
+#line 103 "sample.go"
+	VMOVI $0, V4.B16
+#line 103 "sample.go"
+	VMOVI $0, V5.B16
+#line 103 "sample.go"
+	VMOVI $0, V6.B16
+#line 104 "sample.go"
+	VMOVI $0, V7.B16
+#line 103 "sample.go"
+	VMOVI $0, V8.B16
+#line 103 "sample.go"
+	VMOVI $0, V9.B16
+#line 105 "sample.go"
+	FMOVQ 480(RSP), F10
+#line 105 "sample.go"
+	MOVD 1056(RSP), R19
+#line 105 "sample.go"
+	FMOVQ 624(RSP), F11
+#line 105 "sample.go"
+	FMOVQ F11, 32(RSP)
+#line 105 "sample.go"
+	FMOVQ 640(RSP), F11
+#line 105 "sample.go"
+	FMOVQ 656(RSP), F12
+#line 108 "sample.go"
+	CMP R14, R19
+	BLT neon_56
+neon_55:
+#line 108 "sample.go"
+	FMOVQ 64(RSP), F13
+#line 108 "sample.go"
+	WORD $0x6eaa1da0 // bit v0.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	FMOVQ 48(RSP), F13
+#line 108 "sample.go"
+	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	FMOVQ 32(RSP), F13
+#line 108 "sample.go"
+	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d63 // bit v3.16b, v11.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d84 // bit v4.16b, v12.16b, v10.16b
+	JMP neon_71
+neon_56:
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 12(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 384(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 112(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 16(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 368(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 96(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 20(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 352(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 80(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R21
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	MOVWU 4(R16), R22
+#line 103 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 104 "sample.go"
+	VMOVI $0, V15.B16
+#line 103 "sample.go"
+	VMOVI $0, V16.B16
+#line 103 "sample.go"
+	VMOVI $0, V17.B16
+#line 108 "sample.go"
+	FMOVQ 64(RSP), F18
+#line 108 "sample.go"
+	FMOVQ 48(RSP), F19
+#line 108 "sample.go"
+	FMOVQ 32(RSP), F20
+neon_57:
+#line 108 "sample.go"
+	CMP R22, R21
+	BLT neon_59
+	PCALIGN $32
+#line 108 "sample.go"
+	WORD $0x6eaa1e4d // bit v13.16b, v18.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1e6e // bit v14.16b, v19.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1e8f // bit v15.16b, v20.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
+	JMP neon_62
+neon_59:
+#line 108 "sample.go"
+	ADD R21<<2, R3, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R23
+#line 108 "sample.go"
+	ADD R23<<2, R4, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F21
+#line 108 "sample.go"
+	VDUP V21.S[0], V21.S4
+#line 108 "sample.go"
+	FMOVQ 112(RSP), F22
+#line 108 "sample.go"
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+#line 108 "sample.go"
+	ADD R23<<2, R5, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F22
+#line 108 "sample.go"
+	VDUP V22.S[0], V22.S4
+#line 108 "sample.go"
+	FMOVQ 96(RSP), F23
+#line 108 "sample.go"
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	ADD R23<<2, R6, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F23
+#line 108 "sample.go"
+	VDUP V23.S[0], V23.S4
+#line 108 "sample.go"
+	FMOVQ 80(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+#line 108 "sample.go"
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+#line 108 "sample.go"
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+#line 108 "sample.go"
+	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+#line 108 "sample.go"
+	FMOVQ 192(RSP), F22
+#line 108 "sample.go"
+	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
+#line 108 "sample.go"
+	ADD R20, R23, R24
+#line 108 "sample.go"
+	AND $-4, R24, R25
+#line 108 "sample.go"
+	CMP $0, R25
+	BEQ neon_60
+neon_61:
+#line 108 "sample.go"
+	WORD $0x4e361d57 // and v23.16b, v10.16b, v22.16b
+#line 108 "sample.go"
+	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F24
+#line 108 "sample.go"
+	WORD $0x6eb38f18 // cmeq v24.4s, v24.4s, v19.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb28f39 // cmeq v25.4s, v25.4s, v18.4s
+#line 108 "sample.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+#line 108 "sample.go"
+	CBNZ R16, neon_end
+#line 109 "sample.go"
+	FMOVQ 128(RSP), F24
+#line 109 "sample.go"
+	WORD $0x6eb5e715 // fcmgt v21.4s, v24.4s, v21.4s
+#line 109 "sample.go"
+	WORD $0x4e351ef8 // and v24.16b, v23.16b, v21.16b
+#line 109 "sample.go"
+	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
+#line 108 "sample.go"
+	ADD R23<<0, R9, R16
+#line 108 "sample.go"
+	MOVBU 0(R16), R16
+#line 108 "sample.go"
+	VDUP R16, V25.S4
+#line 109 "sample.go"
+	FMOVQ 160(RSP), F26
+#line 109 "sample.go"
+	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
+#line 109 "sample.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+#line 109 "sample.go"
+	WORD $0x4eb81eb5 // orr v21.16b, v21.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ 176(RSP), F24
+#line 113 "sample.go"
+	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
+#line 113 "sample.go"
+	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
+#line 113 "sample.go"
+	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
+#line 113 "sample.go"
+	FMOVQ 144(RSP), F25
+#line 113 "sample.go"
+	WORD $0x4e751f39 // bic v25.16b, v25.16b, v21.16b
+#line 113 "sample.go"
+	VMOV V20.B16, V26.B16
+#line 113 "sample.go"
+	WORD $0x6eb51f1a // bit v26.16b, v24.16b, v21.16b
+#line 108 "sample.go"
+	ADD R23<<2, R7, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F27
+#line 108 "sample.go"
+	VDUP V27.S[0], V27.S4
+#line 113 "sample.go"
+	WORD $0x6eb51d7b // bit v27.16b, v11.16b, v21.16b
+#line 108 "sample.go"
+	ADD R23<<2, R8, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F28
+#line 108 "sample.go"
+	VDUP V28.S[0], V28.S4
+#line 113 "sample.go"
+	WORD $0x6eb51d9c // bit v28.16b, v12.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4e351efd // and v29.16b, v23.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x6eb71e4d // bit v13.16b, v18.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71e6e // bit v14.16b, v19.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71d70 // bit v16.16b, v11.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71d91 // bit v17.16b, v12.16b, v23.16b
+#line 113 "sample.go"
+	FMOVQ 64(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb71fc0 // bit v0.16b, v30.16b, v23.16b
+#line 113 "sample.go"
+	FMOVQ 48(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
+#line 113 "sample.go"
+	FMOVQ 32(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71d63 // bit v3.16b, v11.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71d84 // bit v4.16b, v12.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71f25 // bit v5.16b, v25.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x4e771cc6 // bic v6.16b, v6.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71f47 // bit v7.16b, v26.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71f68 // bit v8.16b, v27.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71f89 // bit v9.16b, v28.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x6eb51f14 // bit v20.16b, v24.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
+#line 108 "sample.go"
+	ADD $1, R21, R21
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F21
+#line 108 "sample.go"
+	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
+	VMOVI $0, V22.B16
+#line 108 "sample.go"
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_57
+	JMP neon_147
+neon_62:
+	MOVD $0, R21
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 103 "sample.go"
+	FMOVQ F18, 208(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
+#line 103 "sample.go"
+	VMOVI $0, V20.B16
+#line 103 "sample.go"
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+#line 108 "sample.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_151
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	MOVWU 8(R16), R21
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 24(R16), F18
+#line 108 "sample.go"
+	VDUP V18.S[0], V18.S4
+#line 108 "sample.go"
+	FMOVQ F18, 272(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 28(R16), F18
+#line 108 "sample.go"
+	VDUP V18.S[0], V18.S4
+#line 108 "sample.go"
+	FMOVQ F18, 256(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 32(R16), F18
+#line 108 "sample.go"
+	VDUP V18.S[0], V18.S4
+#line 108 "sample.go"
+	FMOVQ F18, 240(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 103 "sample.go"
+	FMOVQ F18, 208(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
+#line 103 "sample.go"
+	VMOVI $0, V20.B16
+#line 103 "sample.go"
+	VMOVI $0, V21.B16
+neon_64:
+#line 108 "sample.go"
+	CMP R21, R22
+	BLT neon_66
+	PCALIGN $32
+#line 108 "sample.go"
+	FMOVQ 208(RSP), F11
+#line 108 "sample.go"
+	WORD $0x6eaa1dab // bit v11.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	FMOVQ F11, 208(RSP)
+#line 108 "sample.go"
+	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1df3 // bit v19.16b, v15.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1e14 // bit v20.16b, v16.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
+	JMP neon_69
+neon_66:
+#line 108 "sample.go"
+	ADD R22<<2, R3, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R23
+#line 108 "sample.go"
+	ADD R23<<2, R4, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F22
+#line 108 "sample.go"
+	VDUP V22.S[0], V22.S4
+#line 108 "sample.go"
+	FMOVQ 272(RSP), F23
+#line 108 "sample.go"
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	FMOVQ 112(RSP), F23
+#line 108 "sample.go"
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	ADD R23<<2, R5, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F23
+#line 108 "sample.go"
+	VDUP V23.S[0], V23.S4
+#line 108 "sample.go"
+	FMOVQ 256(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	FMOVQ 96(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	ADD R23<<2, R6, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F24
+#line 108 "sample.go"
+	VDUP V24.S[0], V24.S4
+#line 108 "sample.go"
+	FMOVQ 240(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+#line 108 "sample.go"
+	FMOVQ 80(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+#line 108 "sample.go"
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+#line 108 "sample.go"
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	AND R10, R23, R24
+#line 108 "sample.go"
+	ADD R24<<2, R11, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F23
+#line 108 "sample.go"
+	VDUP V23.S[0], V23.S4
+#line 108 "sample.go"
+	FMOVQ 288(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+#line 108 "sample.go"
+	AND R12, R23, R24
+#line 108 "sample.go"
+	ADD R24<<2, R13, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F24
+#line 108 "sample.go"
+	VDUP V24.S[0], V24.S4
+#line 108 "sample.go"
+	FMOVQ 304(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
+#line 108 "sample.go"
+	FMOVQ 320(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb9e6f9 // fcmgt v25.4s, v23.4s, v25.4s
+#line 108 "sample.go"
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
+#line 108 "sample.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+#line 108 "sample.go"
+	ADD R20, R23, R24
+#line 108 "sample.go"
+	AND $-4, R24, R25
+#line 108 "sample.go"
+	CMP $0, R25
+	BEQ neon_67
+neon_68:
+#line 108 "sample.go"
+	WORD $0x4e371d58 // and v24.16b, v10.16b, v23.16b
+#line 108 "sample.go"
+	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
+#line 108 "sample.go"
+	FMOVQ F10, 224(RSP)
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F10
+#line 108 "sample.go"
+	WORD $0x6eae8d4a // cmeq v10.4s, v10.4s, v14.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6ead8f39 // cmeq v25.4s, v25.4s, v13.4s
+#line 108 "sample.go"
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+#line 108 "sample.go"
+	CBNZ R16, neon_end
+#line 109 "sample.go"
+	FMOVQ 128(RSP), F10
+#line 109 "sample.go"
+	WORD $0x6eb6e54a // fcmgt v10.4s, v10.4s, v22.4s
+#line 109 "sample.go"
+	WORD $0x4e2a1f16 // and v22.16b, v24.16b, v10.16b
+#line 109 "sample.go"
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
+#line 108 "sample.go"
+	ADD R23<<0, R9, R16
+#line 108 "sample.go"
+	MOVBU 0(R16), R16
+#line 108 "sample.go"
+	VDUP R16, V25.S4
+#line 109 "sample.go"
+	FMOVQ 160(RSP), F26
+#line 109 "sample.go"
+	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
+#line 109 "sample.go"
+	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
+#line 109 "sample.go"
+	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
+#line 113 "sample.go"
+	FMOVQ 176(RSP), F22
+#line 113 "sample.go"
+	WORD $0x4eb685f6 // add v22.4s, v15.4s, v22.4s
+#line 113 "sample.go"
+	WORD $0x4f3056d6 // shl v22.4s, v22.4s, 16
+#line 113 "sample.go"
+	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, 16
+#line 113 "sample.go"
+	FMOVQ 144(RSP), F25
+#line 113 "sample.go"
+	WORD $0x4e6a1f39 // bic v25.16b, v25.16b, v10.16b
+#line 113 "sample.go"
+	VMOV V15.B16, V26.B16
+#line 113 "sample.go"
+	WORD $0x6eaa1eda // bit v26.16b, v22.16b, v10.16b
+#line 108 "sample.go"
+	ADD R23<<2, R7, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F27
+#line 108 "sample.go"
+	VDUP V27.S[0], V27.S4
+#line 113 "sample.go"
+	WORD $0x6eaa1e1b // bit v27.16b, v16.16b, v10.16b
+#line 108 "sample.go"
+	ADD R23<<2, R8, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F28
+#line 108 "sample.go"
+	VDUP V28.S[0], V28.S4
+#line 113 "sample.go"
+	WORD $0x6eaa1e3c // bit v28.16b, v17.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
+#line 113 "sample.go"
+	FMOVQ 208(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb81dbe // bit v30.16b, v13.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ F30, 208(RSP)
+#line 113 "sample.go"
+	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81df3 // bit v19.16b, v15.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81e14 // bit v20.16b, v16.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ 64(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb81fc0 // bit v0.16b, v30.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ 48(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ 32(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81d63 // bit v3.16b, v11.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81d84 // bit v4.16b, v12.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81f25 // bit v5.16b, v25.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x4e781cc6 // bic v6.16b, v6.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81f47 // bit v7.16b, v26.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81f68 // bit v8.16b, v27.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81f89 // bit v9.16b, v28.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x4e6a1dad // bic v13.16b, v13.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x4e6a1dce // bic v14.16b, v14.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
+#line 113 "sample.go"
+	FMOVQ 224(RSP), F10
+#line 113 "sample.go"
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
+#line 108 "sample.go"
+	ADD $1, R22, R22
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F22
+#line 108 "sample.go"
+	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
+	VMOVI $0, V23.B16
+#line 108 "sample.go"
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_64
+	JMP neon_150
+neon_69:
+#line 108 "sample.go"
+	ADD $36, R19, R19
+neon_70:
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F11
+#line 108 "sample.go"
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	VMOVI $0, V12.B16
+#line 108 "sample.go"
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_144
+	JMP neon_152
+neon_71:
+#line 108 "sample.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_79
+neon_72:
+#line 103 "sample.go"
+	VMOVI $0, V11.B16
+#line 103 "sample.go"
+	VMOVI $0, V12.B16
+#line 104 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 103 "sample.go"
+	VMOVI $0, V15.B16
+#line 108 "sample.go"
+	MOVD 1040(RSP), R19
+neon_73:
+#line 108 "sample.go"
+	CMP R0, R19
+	BLT neon_75
+	PCALIGN $32
+#line 108 "sample.go"
+	WORD $0x6eaa1c0b // bit v11.16b, v0.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1c2c // bit v12.16b, v1.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1c4d // bit v13.16b, v2.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1c6e // bit v14.16b, v3.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1c8f // bit v15.16b, v4.16b, v10.16b
+	JMP neon_78
+neon_75:
+#line 108 "sample.go"
+	ADD R15, R19, R21
+#line 108 "sample.go"
+	ADD R21<<2, R1, R16
+#line 108 "sample.go"
+	FMOVQ 0(R16), F16
+#line 108 "sample.go"
+	FMOVQ 432(RSP), F17
+#line 108 "sample.go"
+	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
+#line 108 "sample.go"
+	WORD $0x6e205a32 // mvn v18.16b, v17.16b
+#line 108 "sample.go"
+	ADD R21<<2, R1, R16
+#line 108 "sample.go"
+	FMOVQ 64(R16), F19
+#line 108 "sample.go"
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+#line 108 "sample.go"
+	ADD R21<<2, R1, R16
+#line 108 "sample.go"
+	FMOVQ 128(R16), F20
+#line 108 "sample.go"
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+#line 108 "sample.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 108 "sample.go"
+	ADD R21<<2, R1, R16
+#line 108 "sample.go"
+	FMOVQ 192(R16), F20
+#line 108 "sample.go"
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+#line 108 "sample.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 108 "sample.go"
+	WORD $0x4e711d54 // bic v20.16b, v10.16b, v17.16b
+#line 108 "sample.go"
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+#line 108 "sample.go"
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_77
+#line 108 "sample.go"
+	WORD $0x4f225615 // shl v21.4s, v16.4s, 2
+#line 108 "sample.go"
+	VMOVI $0, V22.B16
+#line 108 "sample.go"
+	VMOV V18.S[0], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[0], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R7, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V22.S[0]
+#line 108 "sample.go"
+	VMOV V18.S[1], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[1], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R7, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V22.S[1]
+#line 108 "sample.go"
+	VMOV V18.S[2], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[2], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R7, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V22.S[2]
+#line 108 "sample.go"
+	VMOV V18.S[3], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[3], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R7, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V22.S[3]
+#line 108 "sample.go"
+	VMOVI $0, V23.B16
+#line 108 "sample.go"
+	VMOV V18.S[0], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[0], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R8, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V23.S[0]
+#line 108 "sample.go"
+	VMOV V18.S[1], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[1], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R8, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V23.S[1]
+#line 108 "sample.go"
+	VMOV V18.S[2], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[2], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R8, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V23.S[2]
+#line 108 "sample.go"
+	VMOV V18.S[3], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[3], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R8, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V23.S[3]
+#line 108 "sample.go"
+	FMOVQ 448(RSP), F21
+#line 108 "sample.go"
+	WORD $0x4eb58615 // add v21.4s, v16.4s, v21.4s
+#line 108 "sample.go"
+	FMOVQ 416(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+#line 108 "sample.go"
+	WORD $0x4f2356b8 // shl v24.4s, v21.4s, 3
+#line 108 "sample.go"
+	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+#line 108 "sample.go"
+	VMOVI $0, V21.B16
+#line 108 "sample.go"
+	VMOV V18.S[0], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V16.S[0], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V21.S[0]
+#line 108 "sample.go"
+	VMOV V18.S[1], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V16.S[1], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V21.S[1]
+#line 108 "sample.go"
+	VMOV V18.S[2], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V16.S[2], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V21.S[2]
+#line 108 "sample.go"
+	VMOV V18.S[3], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V16.S[3], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V21.S[3]
+#line 108 "sample.go"
+	MOVD $32, R16
+#line 108 "sample.go"
+	VDUP R16, V31.S4
+#line 108 "sample.go"
+	WORD $0x6eb86fff // umin v31.4s, v31.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x6ea0bbff // neg v31.4s, v31.4s
+#line 108 "sample.go"
+	WORD $0x6ebf46b0 // ushl v16.4s, v21.4s, v31.4s
+#line 108 "sample.go"
+	FMOVQ 400(RSP), F18
+#line 108 "sample.go"
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F18
+#line 108 "sample.go"
+	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F21
+#line 108 "sample.go"
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+#line 108 "sample.go"
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+#line 108 "sample.go"
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F21
+#line 108 "sample.go"
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+#line 108 "sample.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+#line 108 "sample.go"
+	CBNZ R16, neon_end
+#line 109 "sample.go"
+	FMOVQ 128(RSP), F18
+#line 109 "sample.go"
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+#line 109 "sample.go"
+	WORD $0x4e321e93 // and v19.16b, v20.16b, v18.16b
+#line 109 "sample.go"
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
+#line 109 "sample.go"
+	FMOVQ 160(RSP), F21
+#line 109 "sample.go"
+	WORD $0x6eb08eb0 // cmeq v16.4s, v21.4s, v16.4s
+#line 109 "sample.go"
+	WORD $0x4e701e70 // bic v16.16b, v19.16b, v16.16b
+#line 109 "sample.go"
+	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
+#line 113 "sample.go"
+	FMOVQ 176(RSP), F18
+#line 113 "sample.go"
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+#line 113 "sample.go"
+	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
+#line 113 "sample.go"
+	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
+#line 113 "sample.go"
+	FMOVQ 144(RSP), F19
+#line 113 "sample.go"
+	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
+#line 113 "sample.go"
+	VMOV V2.B16, V21.B16
+#line 113 "sample.go"
+	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x6eb01c76 // bit v22.16b, v3.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x6eb01c97 // bit v23.16b, v4.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x4e301e98 // and v24.16b, v20.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c0b // bit v11.16b, v0.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c2c // bit v12.16b, v1.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c4d // bit v13.16b, v2.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c6e // bit v14.16b, v3.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c8f // bit v15.16b, v4.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41e65 // bit v5.16b, v19.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ea7 // bit v7.16b, v21.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ec8 // bit v8.16b, v22.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ee9 // bit v9.16b, v23.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+#line 113 "sample.go"
+	WORD $0x4e701c00 // bic v0.16b, v0.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x6eb01e42 // bit v2.16b, v18.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
+neon_77:
+#line 108 "sample.go"
+	ADD $64, R19, R19
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F16
+#line 108 "sample.go"
+	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
+	VMOVI $0, V17.B16
+#line 108 "sample.go"
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_73
+	JMP neon_155
+neon_78:
+#line 108 "sample.go"
+	WORD $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d86 // bit v6.16b, v12.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
+neon_79:
+#line 108 "sample.go"
+	FMOVQ 880(RSP), F0
+#line 108 "sample.go"
+	WORD $0x6ea68c00 // cmeq v0.4s, v0.4s, v6.4s
+#line 108 "sample.go"
+	FMOVQ 880(RSP), F1
+#line 108 "sample.go"
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+#line 108 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 108 "sample.go"
+	FMOVQ 480(RSP), F1
+#line 108 "sample.go"
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F1
+#line 108 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 108 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+#line 108 "sample.go"
+	CBNZ R16, neon_end
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F0
+#line 108 "sample.go"
+	WORD $0x6ea68c00 // cmeq v0.4s, v0.4s, v6.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F1
+#line 108 "sample.go"
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+#line 108 "sample.go"
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+#line 108 "sample.go"
+	FMOVQ 480(RSP), F2
+#line 108 "sample.go"
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+#line 108 "sample.go"
+	FMOVQ 480(RSP), F3
+#line 108 "sample.go"
+	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
+#line 111 "sample.go"
+	FMOVQ 144(RSP), F4
+#line 111 "sample.go"
+	WORD $0x6ea58c84 // cmeq v4.4s, v4.4s, v5.4s
+#line 111 "sample.go"
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+#line 111 "sample.go"
+	WORD $0x4e641c60 // bic v0.16b, v3.16b, v4.16b
+#line 111 "sample.go"
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 608(RSP), F2
+#line 111 "sample.go"
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+#line 111 "sample.go"
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+#line 111 "sample.go"
+	FMOVQ 160(RSP), F2
+#line 111 "sample.go"
+	FMOVQ 144(RSP), F3
+#line 111 "sample.go"
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+#line 111 "sample.go"
+	FMOVQ 624(RSP), F3
+#line 111 "sample.go"
+	WORD $0x6ea11ce3 // bit v3.16b, v7.16b, v1.16b
+#line 111 "sample.go"
+	FMOVQ 640(RSP), F4
+#line 111 "sample.go"
+	WORD $0x6ea11d04 // bit v4.16b, v8.16b, v1.16b
+#line 111 "sample.go"
+	FMOVQ 656(RSP), F5
+#line 111 "sample.go"
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+#line 111 "sample.go"
+	WORD $0x4e601c41 // bic v1.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	WORD $0x6ea01ce3 // bit v3.16b, v7.16b, v0.16b
+#line 111 "sample.go"
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+#line 111 "sample.go"
+	WORD $0x6ea01d25 // bit v5.16b, v9.16b, v0.16b
+neon_80:
+#line 111 "sample.go"
+	FMOVQ 496(RSP), F2
+#line 111 "sample.go"
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 496(RSP), F6
+#line 111 "sample.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 688(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 576(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 576(RSP)
+#line 111 "sample.go"
+	FMOVQ 672(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 560(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 560(RSP)
+#line 111 "sample.go"
+	FMOVQ 624(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 544(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 544(RSP)
+#line 111 "sample.go"
+	FMOVQ 640(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 528(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 528(RSP)
+#line 111 "sample.go"
+	FMOVQ 656(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 512(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 512(RSP)
+#line 111 "sample.go"
+	FMOVQ 928(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 768(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 768(RSP)
+#line 111 "sample.go"
+	FMOVQ 912(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 752(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 752(RSP)
+#line 111 "sample.go"
+	FMOVQ 976(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 704(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 704(RSP)
+#line 111 "sample.go"
+	FMOVQ 960(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 720(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 720(RSP)
+#line 111 "sample.go"
+	FMOVQ 944(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 736(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 736(RSP)
+#line 111 "sample.go"
+	FMOVQ 784(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 784(RSP)
+#line 111 "sample.go"
+	FMOVQ 800(RSP), F7
+#line 111 "sample.go"
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 800(RSP)
+#line 111 "sample.go"
+	FMOVQ 816(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 816(RSP)
+#line 111 "sample.go"
+	FMOVQ 832(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 832(RSP)
+#line 111 "sample.go"
+	FMOVQ 848(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 848(RSP)
+#line 111 "sample.go"
+	FMOVQ 592(RSP), F6
+#line 111 "sample.go"
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 688(RSP), F6
+#line 111 "sample.go"
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F6, 688(RSP)
+#line 111 "sample.go"
+	FMOVQ 672(RSP), F1
+#line 111 "sample.go"
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 672(RSP)
+#line 111 "sample.go"
+	FMOVQ 624(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 624(RSP)
+#line 111 "sample.go"
+	FMOVQ 640(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 640(RSP)
+#line 111 "sample.go"
+	FMOVQ 656(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 656(RSP)
+#line 111 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 111 "sample.go"
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+#line 111 "sample.go"
+	FMOVQ F0, 464(RSP)
+neon_81:
+#line 104 "sample.go"
+	MOVD 896(RSP), R19
+#line 104 "sample.go"
+	ADD $1, R19, R19
+#line 104 "sample.go"
+	MOVD R19, 896(RSP)
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 16(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_47
+	JMP neon_159
+neon_82:
+#line 104 "sample.go"
+	MOVD 1120(RSP), R19
+#line 104 "sample.go"
+	ADD $36, R19, R19
+#line 104 "sample.go"
+	MOVD R19, 1120(RSP)
+neon_83:
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 16(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_123
+	JMP neon_161
+neon_84:
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_120
+neon_85:
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 544(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 560(RSP)
+#line 104 "sample.go"
+	VMOVI $0, V0.B16
+#line 104 "sample.go"
+	FMOVQ F0, 576(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 592(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 608(RSP)
+#line 104 "sample.go"
+	MOVD 1040(RSP), R19
+#line 104 "sample.go"
+	MOVD R19, 528(RSP)
+neon_86:
+#line 104 "sample.go"
+	MOVD 528(RSP), R19
+#line 104 "sample.go"
+	CMP R0, R19
+	BLT neon_88
+#line 104 "sample.go"
+	FMOVQ 768(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 544(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 544(RSP)
+#line 104 "sample.go"
+	FMOVQ 752(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 560(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 560(RSP)
+#line 104 "sample.go"
+	FMOVQ 704(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 576(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 576(RSP)
+#line 104 "sample.go"
+	FMOVQ 720(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 592(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 592(RSP)
+#line 104 "sample.go"
+	FMOVQ 736(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 608(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 608(RSP)
+	JMP neon_119
+neon_88:
+#line 104 "sample.go"
+	MOVD 528(RSP), R19
+#line 104 "sample.go"
+	ADD R15, R19, R19
+#line 104 "sample.go"
+	ADD R19<<2, R1, R16
+#line 104 "sample.go"
+	FMOVQ 0(R16), F0
+#line 104 "sample.go"
+	FMOVQ 432(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4ea03421 // cmgt v1.4s, v1.4s, v0.4s
+#line 104 "sample.go"
+	FMOVQ F1, 512(RSP)
+#line 104 "sample.go"
+	FMOVQ 512(RSP), F1
+#line 104 "sample.go"
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+#line 104 "sample.go"
+	ADD R19<<2, R1, R16
+#line 104 "sample.go"
+	FMOVQ 64(R16), F2
+#line 104 "sample.go"
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+#line 104 "sample.go"
+	ADD R19<<2, R1, R16
+#line 104 "sample.go"
+	FMOVQ 128(R16), F3
+#line 104 "sample.go"
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+#line 104 "sample.go"
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+#line 104 "sample.go"
+	ADD R19<<2, R1, R16
+#line 104 "sample.go"
+	FMOVQ 192(R16), F3
+#line 104 "sample.go"
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+#line 104 "sample.go"
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+#line 104 "sample.go"
+	FMOVQ F2, 128(RSP)
+#line 104 "sample.go"
 	FMOVQ 464(RSP), F2
 #line 104 "sample.go"
-	FMOVQ 832(RSP), F3
+	FMOVQ 512(RSP), F3
 #line 104 "sample.go"
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
 #line 104 "sample.go"
-	FMOVQ F3, 832(RSP)
-neon_104:
+	FMOVQ F2, 496(RSP)
 #line 104 "sample.go"
-	FMOVQ 864(RSP), F1
+	FMOVQ 464(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 512(RSP), F3
+#line 104 "sample.go"
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+#line 104 "sample.go"
+	FMOVQ F2, 464(RSP)
+#line 104 "sample.go"
+	FMOVQ 496(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_118
+#line 104 "sample.go"
+	FMOVQ 448(RSP), F2
+#line 104 "sample.go"
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+#line 104 "sample.go"
+	FMOVQ 416(RSP), F3
+#line 104 "sample.go"
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+#line 104 "sample.go"
+	WORD $0x4f235443 // shl v3.4s, v2.4s, 3
+#line 104 "sample.go"
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+#line 104 "sample.go"
+	VMOVI $0, V2.B16
+#line 104 "sample.go"
+	VMOV V1.S[0], R16
+#line 104 "sample.go"
+	CBZW R16, 5(PC)
+#line 104 "sample.go"
+	VMOV V0.S[0], R16
+#line 104 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 104 "sample.go"
+	MOVWU 0(R16), R16
+#line 104 "sample.go"
+	VMOV R16, V2.S[0]
+#line 104 "sample.go"
+	VMOV V1.S[1], R16
+#line 104 "sample.go"
+	CBZW R16, 5(PC)
+#line 104 "sample.go"
+	VMOV V0.S[1], R16
+#line 104 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 104 "sample.go"
+	MOVWU 0(R16), R16
+#line 104 "sample.go"
+	VMOV R16, V2.S[1]
+#line 104 "sample.go"
+	VMOV V1.S[2], R16
+#line 104 "sample.go"
+	CBZW R16, 5(PC)
+#line 104 "sample.go"
+	VMOV V0.S[2], R16
+#line 104 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 104 "sample.go"
+	MOVWU 0(R16), R16
+#line 104 "sample.go"
+	VMOV R16, V2.S[2]
+#line 104 "sample.go"
+	VMOV V1.S[3], R16
+#line 104 "sample.go"
+	CBZW R16, 5(PC)
+#line 104 "sample.go"
+	VMOV V0.S[3], R16
+#line 104 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 104 "sample.go"
+	MOVWU 0(R16), R16
+#line 104 "sample.go"
+	VMOV R16, V2.S[3]
+#line 104 "sample.go"
+	MOVD $32, R16
+#line 104 "sample.go"
+	VDUP R16, V31.S4
+#line 104 "sample.go"
+	WORD $0x6ea36fff // umin v31.4s, v31.4s, v3.4s
+#line 104 "sample.go"
+	WORD $0x6ea0bbff // neg v31.4s, v31.4s
+#line 104 "sample.go"
+	WORD $0x6ebf4440 // ushl v0.4s, v2.4s, v31.4s
+#line 104 "sample.go"
+	FMOVQ 400(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ 752(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 1568(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+#line 104 "sample.go"
+	FMOVQ 768(RSP), F2
+#line 104 "sample.go"
+	FMOVQ 1568(RSP), F3
+#line 104 "sample.go"
+	WORD $0x6ea28c62 // cmeq v2.4s, v3.4s, v2.4s
+#line 104 "sample.go"
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	FMOVQ 496(RSP), F2
+#line 104 "sample.go"
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ 16(RSP), F2
+#line 104 "sample.go"
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+#line 104 "sample.go"
+	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+#line 104 "sample.go"
+	CBNZ R16, neon_end
+#line 105 "sample.go"
+	FMOVQ 1568(RSP), F1
+#line 105 "sample.go"
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
+#line 105 "sample.go"
+	FMOVQ 496(RSP), F1
+#line 105 "sample.go"
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+#line 105 "sample.go"
+	FMOVQ F1, 480(RSP)
+#line 105 "sample.go"
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+#line 105 "sample.go"
+	FMOVQ F0, 624(RSP)
+	VMOVI $0, V0.B16
+#line 106 "sample.go"
+	MOVD $0x1, R16
+#line 106 "sample.go"
+	VDUP R16, V1.S4
+#line 105 "sample.go"
+	FMOVQ 480(RSP), F2
+#line 105 "sample.go"
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+#line 105 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_176
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 64(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	FMOVQ F0, 48(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V0.B16
+#line 103 "sample.go"
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	VMOVI $0, V2.B16
+#line 103 "sample.go"
+	VMOVI $0, V3.B16
+#line 103 "sample.go"
+	VMOVI $0, V4.B16
+#line 103 "sample.go"
+	VMOVI $0, V5.B16
+#line 103 "sample.go"
+	VMOVI $0, V6.B16
+#line 104 "sample.go"
+	VMOVI $0, V7.B16
+#line 103 "sample.go"
+	VMOVI $0, V8.B16
+#line 103 "sample.go"
+	VMOVI $0, V9.B16
+#line 105 "sample.go"
+	FMOVQ 480(RSP), F10
+#line 105 "sample.go"
+	MOVD 1056(RSP), R19
+#line 105 "sample.go"
+	FMOVQ 704(RSP), F11
+#line 105 "sample.go"
+	FMOVQ F11, 32(RSP)
+#line 105 "sample.go"
+	FMOVQ 720(RSP), F11
+#line 105 "sample.go"
+	FMOVQ 736(RSP), F12
+#line 108 "sample.go"
+	CMP R14, R19
+	BLT neon_93
+neon_92:
+#line 108 "sample.go"
+	FMOVQ 64(RSP), F13
+#line 108 "sample.go"
+	WORD $0x6eaa1da0 // bit v0.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	FMOVQ 48(RSP), F13
+#line 108 "sample.go"
+	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	FMOVQ 32(RSP), F13
+#line 108 "sample.go"
+	WORD $0x6eaa1da2 // bit v2.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d63 // bit v3.16b, v11.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d84 // bit v4.16b, v12.16b, v10.16b
+	JMP neon_108
+neon_93:
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 12(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 384(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 112(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 16(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 368(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 96(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 20(R16), F13
+#line 108 "sample.go"
+	VDUP V13.S[0], V13.S4
+#line 108 "sample.go"
+	FMOVQ 352(RSP), F14
+#line 108 "sample.go"
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+#line 108 "sample.go"
+	FMOVQ F13, 80(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R21
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	MOVWU 4(R16), R22
+#line 103 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 104 "sample.go"
+	VMOVI $0, V15.B16
+#line 103 "sample.go"
+	VMOVI $0, V16.B16
+#line 103 "sample.go"
+	VMOVI $0, V17.B16
+#line 108 "sample.go"
+	FMOVQ 64(RSP), F18
+#line 108 "sample.go"
+	FMOVQ 48(RSP), F19
+#line 108 "sample.go"
+	FMOVQ 32(RSP), F20
+neon_94:
+#line 108 "sample.go"
+	CMP R22, R21
+	BLT neon_96
+	PCALIGN $32
+#line 108 "sample.go"
+	WORD $0x6eaa1e4d // bit v13.16b, v18.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1e6e // bit v14.16b, v19.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1e8f // bit v15.16b, v20.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d70 // bit v16.16b, v11.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d91 // bit v17.16b, v12.16b, v10.16b
+	JMP neon_99
+neon_96:
+#line 108 "sample.go"
+	ADD R21<<2, R3, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R23
+#line 108 "sample.go"
+	ADD R23<<2, R4, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F21
+#line 108 "sample.go"
+	VDUP V21.S[0], V21.S4
+#line 108 "sample.go"
+	FMOVQ 112(RSP), F22
+#line 108 "sample.go"
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+#line 108 "sample.go"
+	ADD R23<<2, R5, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F22
+#line 108 "sample.go"
+	VDUP V22.S[0], V22.S4
+#line 108 "sample.go"
+	FMOVQ 96(RSP), F23
+#line 108 "sample.go"
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	ADD R23<<2, R6, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F23
+#line 108 "sample.go"
+	VDUP V23.S[0], V23.S4
+#line 108 "sample.go"
+	FMOVQ 80(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+#line 108 "sample.go"
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+#line 108 "sample.go"
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+#line 108 "sample.go"
+	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+#line 108 "sample.go"
+	FMOVQ 192(RSP), F22
+#line 108 "sample.go"
+	WORD $0x6eb5e6d6 // fcmgt v22.4s, v22.4s, v21.4s
+#line 108 "sample.go"
+	ADD R20, R23, R24
+#line 108 "sample.go"
+	AND $-4, R24, R25
+#line 108 "sample.go"
+	CMP $0, R25
+	BEQ neon_97
+neon_98:
+#line 108 "sample.go"
+	WORD $0x4e361d57 // and v23.16b, v10.16b, v22.16b
+#line 108 "sample.go"
+	WORD $0x4e761d4a // bic v10.16b, v10.16b, v22.16b
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F24
+#line 108 "sample.go"
+	WORD $0x6eb38f18 // cmeq v24.4s, v24.4s, v19.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb28f39 // cmeq v25.4s, v25.4s, v18.4s
+#line 108 "sample.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x4e781ef8 // bic v24.16b, v23.16b, v24.16b
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+#line 108 "sample.go"
+	CBNZ R16, neon_end
+#line 109 "sample.go"
+	FMOVQ 128(RSP), F24
+#line 109 "sample.go"
+	WORD $0x6eb5e715 // fcmgt v21.4s, v24.4s, v21.4s
+#line 109 "sample.go"
+	WORD $0x4e351ef8 // and v24.16b, v23.16b, v21.16b
+#line 109 "sample.go"
+	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
+#line 108 "sample.go"
+	ADD R23<<0, R9, R16
+#line 108 "sample.go"
+	MOVBU 0(R16), R16
+#line 108 "sample.go"
+	VDUP R16, V25.S4
+#line 109 "sample.go"
+	FMOVQ 160(RSP), F26
+#line 109 "sample.go"
+	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
+#line 109 "sample.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+#line 109 "sample.go"
+	WORD $0x4eb81eb5 // orr v21.16b, v21.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ 176(RSP), F24
+#line 113 "sample.go"
+	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
+#line 113 "sample.go"
+	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
+#line 113 "sample.go"
+	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
+#line 113 "sample.go"
+	FMOVQ 144(RSP), F25
+#line 113 "sample.go"
+	WORD $0x4e751f39 // bic v25.16b, v25.16b, v21.16b
+#line 113 "sample.go"
+	VMOV V20.B16, V26.B16
+#line 113 "sample.go"
+	WORD $0x6eb51f1a // bit v26.16b, v24.16b, v21.16b
+#line 108 "sample.go"
+	ADD R23<<2, R7, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F27
+#line 108 "sample.go"
+	VDUP V27.S[0], V27.S4
+#line 113 "sample.go"
+	WORD $0x6eb51d7b // bit v27.16b, v11.16b, v21.16b
+#line 108 "sample.go"
+	ADD R23<<2, R8, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F28
+#line 108 "sample.go"
+	VDUP V28.S[0], V28.S4
+#line 113 "sample.go"
+	WORD $0x6eb51d9c // bit v28.16b, v12.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4e351efd // and v29.16b, v23.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4e751ef7 // bic v23.16b, v23.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x6eb71e4d // bit v13.16b, v18.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71e6e // bit v14.16b, v19.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71e8f // bit v15.16b, v20.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71d70 // bit v16.16b, v11.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71d91 // bit v17.16b, v12.16b, v23.16b
+#line 113 "sample.go"
+	FMOVQ 64(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb71fc0 // bit v0.16b, v30.16b, v23.16b
+#line 113 "sample.go"
+	FMOVQ 48(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb71fc1 // bit v1.16b, v30.16b, v23.16b
+#line 113 "sample.go"
+	FMOVQ 32(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb71fc2 // bit v2.16b, v30.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71d63 // bit v3.16b, v11.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71d84 // bit v4.16b, v12.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71f25 // bit v5.16b, v25.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x4e771cc6 // bic v6.16b, v6.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71f47 // bit v7.16b, v26.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71f68 // bit v8.16b, v27.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x6eb71f89 // bit v9.16b, v28.16b, v23.16b
+#line 113 "sample.go"
+	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x6eb51f14 // bit v20.16b, v24.16b, v21.16b
+#line 113 "sample.go"
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
+#line 108 "sample.go"
+	ADD $1, R21, R21
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F21
+#line 108 "sample.go"
+	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
+	VMOVI $0, V22.B16
+#line 108 "sample.go"
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_94
+	JMP neon_166
+neon_99:
+	MOVD $0, R21
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 103 "sample.go"
+	FMOVQ F18, 208(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
+#line 103 "sample.go"
+	VMOVI $0, V20.B16
+#line 103 "sample.go"
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+#line 108 "sample.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_170
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	MOVWU 8(R16), R21
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 24(R16), F18
+#line 108 "sample.go"
+	VDUP V18.S[0], V18.S4
+#line 108 "sample.go"
+	FMOVQ F18, 272(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 28(R16), F18
+#line 108 "sample.go"
+	VDUP V18.S[0], V18.S4
+#line 108 "sample.go"
+	FMOVQ F18, 256(RSP)
+#line 108 "sample.go"
+	ADD R19<<0, R2, R16
+#line 108 "sample.go"
+	FMOVS 32(R16), F18
+#line 108 "sample.go"
+	VDUP V18.S[0], V18.S4
+#line 108 "sample.go"
+	FMOVQ F18, 240(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 103 "sample.go"
+	FMOVQ F18, 208(RSP)
+#line 103 "sample.go"
+	VMOVI $0, V18.B16
+#line 104 "sample.go"
+	VMOVI $0, V19.B16
+#line 103 "sample.go"
+	VMOVI $0, V20.B16
+#line 103 "sample.go"
+	VMOVI $0, V21.B16
+neon_101:
+#line 108 "sample.go"
+	CMP R21, R22
+	BLT neon_103
+	PCALIGN $32
+#line 108 "sample.go"
+	FMOVQ 208(RSP), F11
+#line 108 "sample.go"
+	WORD $0x6eaa1dab // bit v11.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	FMOVQ F11, 208(RSP)
+#line 108 "sample.go"
+	WORD $0x6eaa1dd2 // bit v18.16b, v14.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1df3 // bit v19.16b, v15.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1e14 // bit v20.16b, v16.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1e35 // bit v21.16b, v17.16b, v10.16b
+	JMP neon_106
+neon_103:
+#line 108 "sample.go"
+	ADD R22<<2, R3, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R23
+#line 108 "sample.go"
+	ADD R23<<2, R4, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F22
+#line 108 "sample.go"
+	VDUP V22.S[0], V22.S4
+#line 108 "sample.go"
+	FMOVQ 272(RSP), F23
+#line 108 "sample.go"
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	FMOVQ 112(RSP), F23
+#line 108 "sample.go"
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	ADD R23<<2, R5, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F23
+#line 108 "sample.go"
+	VDUP V23.S[0], V23.S4
+#line 108 "sample.go"
+	FMOVQ 256(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	FMOVQ 96(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	ADD R23<<2, R6, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F24
+#line 108 "sample.go"
+	VDUP V24.S[0], V24.S4
+#line 108 "sample.go"
+	FMOVQ 240(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+#line 108 "sample.go"
+	FMOVQ 80(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+#line 108 "sample.go"
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+#line 108 "sample.go"
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+#line 108 "sample.go"
+	AND R10, R23, R24
+#line 108 "sample.go"
+	ADD R24<<2, R11, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F23
+#line 108 "sample.go"
+	VDUP V23.S[0], V23.S4
+#line 108 "sample.go"
+	FMOVQ 288(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+#line 108 "sample.go"
+	AND R12, R23, R24
+#line 108 "sample.go"
+	ADD R24<<2, R13, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F24
+#line 108 "sample.go"
+	VDUP V24.S[0], V24.S4
+#line 108 "sample.go"
+	FMOVQ 304(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
+#line 108 "sample.go"
+	FMOVQ 320(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb9e6f9 // fcmgt v25.4s, v23.4s, v25.4s
+#line 108 "sample.go"
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+#line 108 "sample.go"
+	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
+#line 108 "sample.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+#line 108 "sample.go"
+	ADD R20, R23, R24
+#line 108 "sample.go"
+	AND $-4, R24, R25
+#line 108 "sample.go"
+	CMP $0, R25
+	BEQ neon_104
+neon_105:
+#line 108 "sample.go"
+	WORD $0x4e371d58 // and v24.16b, v10.16b, v23.16b
+#line 108 "sample.go"
+	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
+#line 108 "sample.go"
+	FMOVQ F10, 224(RSP)
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F10
+#line 108 "sample.go"
+	WORD $0x6eae8d4a // cmeq v10.4s, v10.4s, v14.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6ead8f39 // cmeq v25.4s, v25.4s, v13.4s
+#line 108 "sample.go"
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F25
+#line 108 "sample.go"
+	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
+#line 108 "sample.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+#line 108 "sample.go"
+	CBNZ R16, neon_end
+#line 109 "sample.go"
+	FMOVQ 128(RSP), F10
+#line 109 "sample.go"
+	WORD $0x6eb6e54a // fcmgt v10.4s, v10.4s, v22.4s
+#line 109 "sample.go"
+	WORD $0x4e2a1f16 // and v22.16b, v24.16b, v10.16b
+#line 109 "sample.go"
+	WORD $0x4e6a1f0a // bic v10.16b, v24.16b, v10.16b
+#line 108 "sample.go"
+	ADD R23<<0, R9, R16
+#line 108 "sample.go"
+	MOVBU 0(R16), R16
+#line 108 "sample.go"
+	VDUP R16, V25.S4
+#line 109 "sample.go"
+	FMOVQ 160(RSP), F26
+#line 109 "sample.go"
+	WORD $0x6eb98f59 // cmeq v25.4s, v26.4s, v25.4s
+#line 109 "sample.go"
+	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
+#line 109 "sample.go"
+	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
+#line 113 "sample.go"
+	FMOVQ 176(RSP), F22
+#line 113 "sample.go"
+	WORD $0x4eb685f6 // add v22.4s, v15.4s, v22.4s
+#line 113 "sample.go"
+	WORD $0x4f3056d6 // shl v22.4s, v22.4s, 16
+#line 113 "sample.go"
+	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, 16
+#line 113 "sample.go"
+	FMOVQ 144(RSP), F25
+#line 113 "sample.go"
+	WORD $0x4e6a1f39 // bic v25.16b, v25.16b, v10.16b
+#line 113 "sample.go"
+	VMOV V15.B16, V26.B16
+#line 113 "sample.go"
+	WORD $0x6eaa1eda // bit v26.16b, v22.16b, v10.16b
+#line 108 "sample.go"
+	ADD R23<<2, R7, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F27
+#line 108 "sample.go"
+	VDUP V27.S[0], V27.S4
+#line 113 "sample.go"
+	WORD $0x6eaa1e1b // bit v27.16b, v16.16b, v10.16b
+#line 108 "sample.go"
+	ADD R23<<2, R8, R16
+#line 108 "sample.go"
+	FMOVS 0(R16), F28
+#line 108 "sample.go"
+	VDUP V28.S[0], V28.S4
+#line 113 "sample.go"
+	WORD $0x6eaa1e3c // bit v28.16b, v17.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
+#line 113 "sample.go"
+	FMOVQ 208(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb81dbe // bit v30.16b, v13.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ F30, 208(RSP)
+#line 113 "sample.go"
+	WORD $0x6eb81dd2 // bit v18.16b, v14.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81df3 // bit v19.16b, v15.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81e14 // bit v20.16b, v16.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81e35 // bit v21.16b, v17.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ 64(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb81fc0 // bit v0.16b, v30.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ 48(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb81fc1 // bit v1.16b, v30.16b, v24.16b
+#line 113 "sample.go"
+	FMOVQ 32(RSP), F30
+#line 113 "sample.go"
+	WORD $0x6eb81fc2 // bit v2.16b, v30.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81d63 // bit v3.16b, v11.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81d84 // bit v4.16b, v12.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81f25 // bit v5.16b, v25.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x4e781cc6 // bic v6.16b, v6.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81f47 // bit v7.16b, v26.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81f68 // bit v8.16b, v27.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x6eb81f89 // bit v9.16b, v28.16b, v24.16b
+#line 113 "sample.go"
+	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x4e6a1dad // bic v13.16b, v13.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x4e6a1dce // bic v14.16b, v14.16b, v10.16b
+#line 113 "sample.go"
+	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
+#line 113 "sample.go"
+	FMOVQ 224(RSP), F10
+#line 113 "sample.go"
+	WORD $0x4ebd1d4a // orr v10.16b, v10.16b, v29.16b
+#line 108 "sample.go"
+	ADD $1, R22, R22
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F22
+#line 108 "sample.go"
+	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
+	VMOVI $0, V23.B16
+#line 108 "sample.go"
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_101
+	JMP neon_169
+neon_106:
+#line 108 "sample.go"
+	ADD $36, R19, R19
+neon_107:
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F11
+#line 108 "sample.go"
+	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
+	VMOVI $0, V12.B16
+#line 108 "sample.go"
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_163
+	JMP neon_171
+neon_108:
+#line 108 "sample.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_116
+neon_109:
+#line 103 "sample.go"
+	VMOVI $0, V11.B16
+#line 103 "sample.go"
+	VMOVI $0, V12.B16
+#line 104 "sample.go"
+	VMOVI $0, V13.B16
+#line 103 "sample.go"
+	VMOVI $0, V14.B16
+#line 103 "sample.go"
+	VMOVI $0, V15.B16
+#line 108 "sample.go"
+	MOVD 1040(RSP), R19
+neon_110:
+#line 108 "sample.go"
+	CMP R0, R19
+	BLT neon_112
+	PCALIGN $32
+#line 108 "sample.go"
+	WORD $0x6eaa1c0b // bit v11.16b, v0.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1c2c // bit v12.16b, v1.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1c4d // bit v13.16b, v2.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1c6e // bit v14.16b, v3.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1c8f // bit v15.16b, v4.16b, v10.16b
+	JMP neon_115
+neon_112:
+#line 108 "sample.go"
+	ADD R15, R19, R21
+#line 108 "sample.go"
+	ADD R21<<2, R1, R16
+#line 108 "sample.go"
+	FMOVQ 0(R16), F16
+#line 108 "sample.go"
+	FMOVQ 432(RSP), F17
+#line 108 "sample.go"
+	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
+#line 108 "sample.go"
+	WORD $0x6e205a32 // mvn v18.16b, v17.16b
+#line 108 "sample.go"
+	ADD R21<<2, R1, R16
+#line 108 "sample.go"
+	FMOVQ 64(R16), F19
+#line 108 "sample.go"
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+#line 108 "sample.go"
+	ADD R21<<2, R1, R16
+#line 108 "sample.go"
+	FMOVQ 128(R16), F20
+#line 108 "sample.go"
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+#line 108 "sample.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 108 "sample.go"
+	ADD R21<<2, R1, R16
+#line 108 "sample.go"
+	FMOVQ 192(R16), F20
+#line 108 "sample.go"
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+#line 108 "sample.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 108 "sample.go"
+	WORD $0x4e711d54 // bic v20.16b, v10.16b, v17.16b
+#line 108 "sample.go"
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+#line 108 "sample.go"
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_114
+#line 108 "sample.go"
+	WORD $0x4f225615 // shl v21.4s, v16.4s, 2
+#line 108 "sample.go"
+	VMOVI $0, V22.B16
+#line 108 "sample.go"
+	VMOV V18.S[0], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[0], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R7, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V22.S[0]
+#line 108 "sample.go"
+	VMOV V18.S[1], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[1], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R7, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V22.S[1]
+#line 108 "sample.go"
+	VMOV V18.S[2], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[2], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R7, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V22.S[2]
+#line 108 "sample.go"
+	VMOV V18.S[3], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[3], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R7, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V22.S[3]
+#line 108 "sample.go"
+	VMOVI $0, V23.B16
+#line 108 "sample.go"
+	VMOV V18.S[0], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[0], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R8, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V23.S[0]
+#line 108 "sample.go"
+	VMOV V18.S[1], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[1], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R8, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V23.S[1]
+#line 108 "sample.go"
+	VMOV V18.S[2], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[2], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R8, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V23.S[2]
+#line 108 "sample.go"
+	VMOV V18.S[3], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V21.S[3], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R8, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V23.S[3]
+#line 108 "sample.go"
+	FMOVQ 448(RSP), F21
+#line 108 "sample.go"
+	WORD $0x4eb58615 // add v21.4s, v16.4s, v21.4s
+#line 108 "sample.go"
+	FMOVQ 416(RSP), F24
+#line 108 "sample.go"
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+#line 108 "sample.go"
+	WORD $0x4f2356b8 // shl v24.4s, v21.4s, 3
+#line 108 "sample.go"
+	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
+#line 108 "sample.go"
+	VMOVI $0, V21.B16
+#line 108 "sample.go"
+	VMOV V18.S[0], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V16.S[0], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V21.S[0]
+#line 108 "sample.go"
+	VMOV V18.S[1], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V16.S[1], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V21.S[1]
+#line 108 "sample.go"
+	VMOV V18.S[2], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V16.S[2], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V21.S[2]
+#line 108 "sample.go"
+	VMOV V18.S[3], R16
+#line 108 "sample.go"
+	CBZW R16, 5(PC)
+#line 108 "sample.go"
+	VMOV V16.S[3], R16
+#line 108 "sample.go"
+	ADD R16.SXTW, R9, R16
+#line 108 "sample.go"
+	MOVWU 0(R16), R16
+#line 108 "sample.go"
+	VMOV R16, V21.S[3]
+#line 108 "sample.go"
+	MOVD $32, R16
+#line 108 "sample.go"
+	VDUP R16, V31.S4
+#line 108 "sample.go"
+	WORD $0x6eb86fff // umin v31.4s, v31.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x6ea0bbff // neg v31.4s, v31.4s
+#line 108 "sample.go"
+	WORD $0x6ebf46b0 // ushl v16.4s, v21.4s, v31.4s
+#line 108 "sample.go"
+	FMOVQ 400(RSP), F18
+#line 108 "sample.go"
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F18
+#line 108 "sample.go"
+	WORD $0x6ea18e52 // cmeq v18.4s, v18.4s, v1.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F21
+#line 108 "sample.go"
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+#line 108 "sample.go"
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+#line 108 "sample.go"
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F21
+#line 108 "sample.go"
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+#line 108 "sample.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+#line 108 "sample.go"
+	CBNZ R16, neon_end
+#line 109 "sample.go"
+	FMOVQ 128(RSP), F18
+#line 109 "sample.go"
+	WORD $0x6eb3e652 // fcmgt v18.4s, v18.4s, v19.4s
+#line 109 "sample.go"
+	WORD $0x4e321e93 // and v19.16b, v20.16b, v18.16b
+#line 109 "sample.go"
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
+#line 109 "sample.go"
+	FMOVQ 160(RSP), F21
+#line 109 "sample.go"
+	WORD $0x6eb08eb0 // cmeq v16.4s, v21.4s, v16.4s
+#line 109 "sample.go"
+	WORD $0x4e701e70 // bic v16.16b, v19.16b, v16.16b
+#line 109 "sample.go"
+	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
+#line 113 "sample.go"
+	FMOVQ 176(RSP), F18
+#line 113 "sample.go"
+	WORD $0x4eb28452 // add v18.4s, v2.4s, v18.4s
+#line 113 "sample.go"
+	WORD $0x4f305652 // shl v18.4s, v18.4s, 16
+#line 113 "sample.go"
+	WORD $0x4f300652 // sshr v18.4s, v18.4s, 16
+#line 113 "sample.go"
+	FMOVQ 144(RSP), F19
+#line 113 "sample.go"
+	WORD $0x4e701e73 // bic v19.16b, v19.16b, v16.16b
+#line 113 "sample.go"
+	VMOV V2.B16, V21.B16
+#line 113 "sample.go"
+	WORD $0x6eb01e55 // bit v21.16b, v18.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x6eb01c76 // bit v22.16b, v3.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x6eb01c97 // bit v23.16b, v4.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x4e301e98 // and v24.16b, v20.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c0b // bit v11.16b, v0.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c2c // bit v12.16b, v1.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c4d // bit v13.16b, v2.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c6e // bit v14.16b, v3.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41c8f // bit v15.16b, v4.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41e65 // bit v5.16b, v19.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ea7 // bit v7.16b, v21.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ec8 // bit v8.16b, v22.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x6eb41ee9 // bit v9.16b, v23.16b, v20.16b
+#line 113 "sample.go"
+	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+#line 113 "sample.go"
+	WORD $0x4e701c00 // bic v0.16b, v0.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x6eb01e42 // bit v2.16b, v18.16b, v16.16b
+#line 113 "sample.go"
+	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
+neon_114:
+#line 108 "sample.go"
+	ADD $64, R19, R19
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F16
+#line 108 "sample.go"
+	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
+	VMOVI $0, V17.B16
+#line 108 "sample.go"
+	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_110
+	JMP neon_174
+neon_115:
+#line 108 "sample.go"
+	WORD $0x6eaa1d65 // bit v5.16b, v11.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1d86 // bit v6.16b, v12.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
+#line 108 "sample.go"
+	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
+neon_116:
+#line 108 "sample.go"
+	FMOVQ 880(RSP), F0
+#line 108 "sample.go"
+	WORD $0x6ea68c00 // cmeq v0.4s, v0.4s, v6.4s
+#line 108 "sample.go"
+	FMOVQ 880(RSP), F1
+#line 108 "sample.go"
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+#line 108 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 108 "sample.go"
+	FMOVQ 480(RSP), F1
+#line 108 "sample.go"
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+#line 108 "sample.go"
+	FMOVQ 16(RSP), F1
+#line 108 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+#line 108 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+#line 108 "sample.go"
+	CBNZ R16, neon_end
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F0
+#line 108 "sample.go"
+	WORD $0x6ea68c00 // cmeq v0.4s, v0.4s, v6.4s
+#line 108 "sample.go"
+	FMOVQ 1568(RSP), F1
+#line 108 "sample.go"
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+#line 108 "sample.go"
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+#line 108 "sample.go"
+	FMOVQ 480(RSP), F2
+#line 108 "sample.go"
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+#line 108 "sample.go"
+	FMOVQ 480(RSP), F3
+#line 108 "sample.go"
+	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
+#line 111 "sample.go"
+	FMOVQ 144(RSP), F4
+#line 111 "sample.go"
+	WORD $0x6ea58c84 // cmeq v4.4s, v4.4s, v5.4s
+#line 111 "sample.go"
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+#line 111 "sample.go"
+	WORD $0x4e641c60 // bic v0.16b, v3.16b, v4.16b
+#line 111 "sample.go"
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 624(RSP), F2
+#line 111 "sample.go"
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+#line 111 "sample.go"
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+#line 111 "sample.go"
+	FMOVQ 160(RSP), F2
+#line 111 "sample.go"
+	FMOVQ 144(RSP), F3
+#line 111 "sample.go"
+	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
+#line 111 "sample.go"
+	FMOVQ 704(RSP), F3
+#line 111 "sample.go"
+	WORD $0x6ea11ce3 // bit v3.16b, v7.16b, v1.16b
+#line 111 "sample.go"
+	FMOVQ 720(RSP), F4
+#line 111 "sample.go"
+	WORD $0x6ea11d04 // bit v4.16b, v8.16b, v1.16b
+#line 111 "sample.go"
+	FMOVQ 736(RSP), F5
+#line 111 "sample.go"
+	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
+#line 111 "sample.go"
+	WORD $0x4e601c41 // bic v1.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	WORD $0x6ea01ce3 // bit v3.16b, v7.16b, v0.16b
+#line 111 "sample.go"
+	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
+#line 111 "sample.go"
+	WORD $0x6ea01d25 // bit v5.16b, v9.16b, v0.16b
+neon_117:
+#line 111 "sample.go"
+	FMOVQ 496(RSP), F2
+#line 111 "sample.go"
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 496(RSP), F6
+#line 111 "sample.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 768(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 544(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 544(RSP)
+#line 111 "sample.go"
+	FMOVQ 752(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 560(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 560(RSP)
+#line 111 "sample.go"
+	FMOVQ 704(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 576(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 576(RSP)
+#line 111 "sample.go"
+	FMOVQ 720(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 592(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 592(RSP)
+#line 111 "sample.go"
+	FMOVQ 736(RSP), F7
+#line 111 "sample.go"
+	FMOVQ 608(RSP), F8
+#line 111 "sample.go"
+	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F8, 608(RSP)
+#line 111 "sample.go"
+	FMOVQ 784(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 784(RSP)
+#line 111 "sample.go"
+	FMOVQ 800(RSP), F7
+#line 111 "sample.go"
+	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 800(RSP)
+#line 111 "sample.go"
+	FMOVQ 816(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 816(RSP)
+#line 111 "sample.go"
+	FMOVQ 832(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 832(RSP)
+#line 111 "sample.go"
+	FMOVQ 848(RSP), F7
+#line 111 "sample.go"
+	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ F7, 848(RSP)
+#line 111 "sample.go"
+	FMOVQ 512(RSP), F6
+#line 111 "sample.go"
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+#line 111 "sample.go"
+	FMOVQ 768(RSP), F6
+#line 111 "sample.go"
+	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F6, 768(RSP)
+#line 111 "sample.go"
+	FMOVQ 752(RSP), F1
+#line 111 "sample.go"
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 752(RSP)
+#line 111 "sample.go"
+	FMOVQ 704(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 704(RSP)
+#line 111 "sample.go"
+	FMOVQ 720(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 720(RSP)
+#line 111 "sample.go"
+	FMOVQ 736(RSP), F1
+#line 111 "sample.go"
+	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ F1, 736(RSP)
+#line 111 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 111 "sample.go"
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+#line 111 "sample.go"
+	FMOVQ F0, 464(RSP)
+neon_118:
+#line 104 "sample.go"
+	MOVD 528(RSP), R19
+#line 104 "sample.go"
+	ADD $64, R19, R19
+#line 104 "sample.go"
+	MOVD R19, 528(RSP)
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 16(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VMOVI $0, V1.B16
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_86
+	JMP neon_178
+neon_119:
+#line 104 "sample.go"
+	FMOVQ 544(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 784(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 784(RSP)
+#line 104 "sample.go"
+	FMOVQ 560(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 800(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 800(RSP)
+#line 104 "sample.go"
+	FMOVQ 576(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 816(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 816(RSP)
+#line 104 "sample.go"
+	FMOVQ 592(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 832(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 832(RSP)
+#line 104 "sample.go"
+	FMOVQ 608(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F1
+#line 104 "sample.go"
+	FMOVQ 848(RSP), F2
+#line 104 "sample.go"
+	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
+#line 104 "sample.go"
+	FMOVQ F2, 848(RSP)
+neon_120:
+#line 104 "sample.go"
+	FMOVQ 880(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 800(RSP), F1
+#line 104 "sample.go"
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+#line 104 "sample.go"
+	FMOVQ 880(RSP), F1
 #line 104 "sample.go"
 	FMOVQ 784(RSP), F2
 #line 104 "sample.go"
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 #line 104 "sample.go"
-	FMOVQ 864(RSP), F2
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	FMOVQ 768(RSP), F3
+	FMOVQ 16(RSP), F1
 #line 104 "sample.go"
-	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	FMOVQ 16(RSP), F2
-#line 104 "sample.go"
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
 #line 104 "sample.go"
 	FMOVD F31, R16
 #line 104 "sample.go"
 	CBNZ R16, neon_end
 #line 104 "sample.go"
+	FMOVQ 800(RSP), F0
+#line 104 "sample.go"
+	FMOVQ 1568(RSP), F1
+#line 104 "sample.go"
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
+#line 104 "sample.go"
 	FMOVQ 784(RSP), F1
 #line 104 "sample.go"
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
+	FMOVQ 1568(RSP), F2
 #line 104 "sample.go"
-	FMOVQ 768(RSP), F2
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
 #line 104 "sample.go"
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
 #line 104 "sample.go"
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-#line 104 "sample.go"
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
+	WORD $0x6e205822 // mvn v2.16b, v1.16b
 #line 106 "sample.go"
-	FMOVQ 160(RSP), F4
+	FMOVQ 160(RSP), F3
 #line 106 "sample.go"
-	FMOVQ 768(RSP), F5
+	FMOVQ 784(RSP), F4
 #line 106 "sample.go"
-	WORD $0x6ea58c84 // cmeq v4.4s, v4.4s, v5.4s
+	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
 #line 106 "sample.go"
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 #line 106 "sample.go"
-	WORD $0x4e621c85 // bic v5.16b, v4.16b, v2.16b
-#line 106 "sample.go"
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-#line 106 "sample.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 111 "sample.go"
-	FMOVQ 144(RSP), F4
-#line 111 "sample.go"
-	FMOVQ 768(RSP), F5
-#line 111 "sample.go"
-	WORD $0x6ea58c84 // cmeq v4.4s, v4.4s, v5.4s
-#line 111 "sample.go"
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-#line 111 "sample.go"
 	WORD $0x4e611c64 // bic v4.16b, v3.16b, v1.16b
+#line 106 "sample.go"
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+#line 106 "sample.go"
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
 #line 111 "sample.go"
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	FMOVQ 144(RSP), F3
 #line 111 "sample.go"
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	FMOVQ 784(RSP), F4
 #line 111 "sample.go"
-	FMOVQ 1136(RSP), F3
+	WORD $0x6ea48c63 // cmeq v3.4s, v3.4s, v4.4s
 #line 111 "sample.go"
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+#line 111 "sample.go"
+	WORD $0x4e601c43 // bic v3.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+#line 111 "sample.go"
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+#line 111 "sample.go"
+	FMOVQ 1168(RSP), F2
+#line 111 "sample.go"
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
 #line 116 "sample.go"
-	FMOVQ 1136(RSP), F3
+	FMOVQ 1168(RSP), F2
 #line 116 "sample.go"
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 #line 116 "sample.go"
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 #line 116 "sample.go"
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
 #line 103 "sample.go"
-	FMOVQ 160(RSP), F2
+	FMOVQ 160(RSP), F1
 #line 103 "sample.go"
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
 #line 103 "sample.go"
-	FMOVQ 800(RSP), F2
+	FMOVQ 816(RSP), F1
 #line 103 "sample.go"
-	FMOVQ 1280(RSP), F3
+	FMOVQ 1296(RSP), F2
 #line 103 "sample.go"
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 #line 103 "sample.go"
-	MOVD 1344(RSP), R19
+	MOVD 1360(RSP), R19
 #line 103 "sample.go"
-	MOVD 1104(RSP), R20
+	MOVD 1136(RSP), R20
 #line 103 "sample.go"
 	ADD R20<<0, R19, R16
 #line 103 "sample.go"
-	WORD $0x0e61283f // xtn v31.4h, v1.4s
+	WORD $0x0e61281f // xtn v31.4h, v0.4s
 #line 103 "sample.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 103 "sample.go"
 	FMOVS F31, 0(R16)
 #line 103 "sample.go"
-	MOVD 1328(RSP), R19
+	MOVD 1344(RSP), R19
 #line 103 "sample.go"
-	MOVD 1104(RSP), R20
+	MOVD 1136(RSP), R20
 #line 103 "sample.go"
 	ADD R20<<1, R19, R16
 #line 103 "sample.go"
-	WORD $0x0e61285f // xtn v31.4h, v2.4s
+	WORD $0x0e61283f // xtn v31.4h, v1.4s
 #line 103 "sample.go"
 	FMOVD F31, 0(R16)
 #line 103 "sample.go"
-	FMOVQ 816(RSP), F1
+	FMOVQ 832(RSP), F0
+#line 103 "sample.go"
+	MOVD 1328(RSP), R19
+#line 103 "sample.go"
+	MOVD 1136(RSP), R20
+#line 103 "sample.go"
+	ADD R20<<2, R19, R16
+#line 103 "sample.go"
+	FMOVQ F0, 0(R16)
+#line 103 "sample.go"
+	FMOVQ 848(RSP), F0
 #line 103 "sample.go"
 	MOVD 1312(RSP), R19
 #line 103 "sample.go"
-	MOVD 1104(RSP), R20
+	MOVD 1136(RSP), R20
 #line 103 "sample.go"
 	ADD R20<<2, R19, R16
 #line 103 "sample.go"
-	FMOVQ F1, 0(R16)
-#line 103 "sample.go"
-	FMOVQ 832(RSP), F1
-#line 103 "sample.go"
-	MOVD 1296(RSP), R19
-#line 103 "sample.go"
-	MOVD 1104(RSP), R20
-#line 103 "sample.go"
-	ADD R20<<2, R19, R16
-#line 103 "sample.go"
-	FMOVQ F1, 0(R16)
+	FMOVQ F0, 0(R16)
 #line 103 "sample.go"
 	ADD $4, R15, R15
 #line 103 "sample.go"
-	MOVD 1168(RSP), R19
+	MOVD 1184(RSP), R19
 #line 103 "sample.go"
 	CMP R19, R15
 	BLT neon_6
-neon_105:
+neon_121:
 #line 103 "sample.go"
-	MOVD 1120(RSP), R0
+	MOVD 1152(RSP), R0
 #line 103 "sample.go"
 	ADD $16, R0, R0
 #line 103 "sample.go"
-	MOVD R0, 1120(RSP)
+	MOVD R0, 1152(RSP)
 #line 103 "sample.go"
-	MOVD 1120(RSP), R0
+	MOVD 1152(RSP), R0
 #line 103 "sample.go"
-	MOVD 1520(RSP), R14
+	MOVD 1552(RSP), R14
 #line 103 "sample.go"
 	CMP R14, R0
 	BLT neon_3
-neon_106:
+neon_122:
 #line 103 "sample.go"
-	MOVD 1120(RSP), R0
+	MOVD 1152(RSP), R0
 #line 103 "sample.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
-neon_107:
+neon_123:
 #line 104 "sample.go"
-	FMOVQ 576(RSP), F1
+	FMOVQ 576(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 896(RSP)
+	FMOVQ F0, 928(RSP)
 #line 104 "sample.go"
-	FMOVQ 560(RSP), F1
+	FMOVQ 560(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 880(RSP)
+	FMOVQ F0, 912(RSP)
 #line 104 "sample.go"
-	FMOVQ 544(RSP), F1
+	FMOVQ 544(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 944(RSP)
+	FMOVQ F0, 976(RSP)
 #line 104 "sample.go"
-	FMOVQ 528(RSP), F1
+	FMOVQ 528(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 928(RSP)
+	FMOVQ F0, 960(RSP)
 #line 104 "sample.go"
-	FMOVQ 512(RSP), F1
+	FMOVQ 512(RSP), F0
 #line 104 "sample.go"
-	FMOVQ F1, 912(RSP)
+	FMOVQ F0, 944(RSP)
 #line 104 "sample.go"
-	MOVD 1088(RSP), R19
+	MOVD 1120(RSP), R19
 #line 104 "sample.go"
 	CMP R14, R19
 	BLT neon_9
 	JMP neon_8
-neon_109:
-#line 105 "sample.go"
-	FMOVQ 224(RSP), F11
-#line 105 "sample.go"
-	FMOVQ F11, 64(RSP)
-#line 105 "sample.go"
-	FMOVQ F18, 48(RSP)
-#line 105 "sample.go"
-	FMOVQ F19, 32(RSP)
-#line 105 "sample.go"
-	VMOV V20.B16, V11.B16
-#line 105 "sample.go"
-	VMOV V21.B16, V12.B16
-#line 108 "sample.go"
-	CMP R14, R21
-	BLT neon_17
-	JMP neon_16
-neon_111:
-#line 108 "sample.go"
-	VMOV V22.B16, V10.B16
-	JMP neon_21
-neon_113:
-#line 108 "sample.go"
-	VMOV V23.B16, V10.B16
-	JMP neon_26
-neon_114:
-#line 108 "sample.go"
-	MOVD R22, R21
-#line 108 "sample.go"
-	VMOV V22.B16, V10.B16
-	JMP neon_27
-neon_115:
-#line 108 "sample.go"
-	VMOV V12.B16, V10.B16
-#line 108 "sample.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 108 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_29
-	JMP neon_36
-neon_118:
-#line 108 "sample.go"
-	VMOV V17.B16, V10.B16
-	JMP neon_35
-neon_120:
-#line 111 "sample.go"
-	FMOVQ 496(RSP), F4
-#line 111 "sample.go"
-	FMOVQ 512(RSP), F5
-#line 111 "sample.go"
-	FMOVQ 528(RSP), F6
-	JMP neon_37
-neon_122:
-#line 104 "sample.go"
-	FMOVQ F2, 464(RSP)
-	JMP neon_39
-neon_124:
-#line 105 "sample.go"
-	FMOVQ 224(RSP), F11
-#line 105 "sample.go"
-	FMOVQ F11, 64(RSP)
-#line 105 "sample.go"
-	FMOVQ F18, 48(RSP)
-#line 105 "sample.go"
-	FMOVQ F19, 32(RSP)
-#line 105 "sample.go"
-	VMOV V20.B16, V11.B16
-#line 105 "sample.go"
-	VMOV V21.B16, V12.B16
-#line 108 "sample.go"
-	CMP R14, R21
-	BLT neon_48
-	JMP neon_47
 neon_126:
+#line 105 "sample.go"
+	FMOVQ 208(RSP), F11
+#line 105 "sample.go"
+	FMOVQ F11, 64(RSP)
+#line 105 "sample.go"
+	FMOVQ F18, 48(RSP)
+#line 105 "sample.go"
+	FMOVQ F19, 32(RSP)
+#line 105 "sample.go"
+	VMOV V20.B16, V11.B16
+#line 105 "sample.go"
+	VMOV V21.B16, V12.B16
 #line 108 "sample.go"
-	VMOV V22.B16, V10.B16
-	JMP neon_52
-neon_128:
-#line 108 "sample.go"
-	VMOV V23.B16, V10.B16
-	JMP neon_57
+	CMP R14, R19
+	BLT neon_19
+	JMP neon_18
 neon_129:
 #line 108 "sample.go"
-	MOVD R22, R21
+	VMOV V22.B16, V10.B16
+	JMP neon_25
+neon_132:
+#line 108 "sample.go"
+	VMOV V23.B16, V10.B16
+	JMP neon_32
+neon_133:
+#line 108 "sample.go"
+	MOVD R21, R19
 #line 108 "sample.go"
 	VMOV V22.B16, V10.B16
-	JMP neon_58
-neon_130:
+	JMP neon_33
+neon_134:
 #line 108 "sample.go"
 	VMOV V12.B16, V10.B16
 #line 108 "sample.go"
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_60
-	JMP neon_67
-neon_133:
+	CBNZ R16, neon_35
+	JMP neon_42
+neon_137:
 #line 108 "sample.go"
 	VMOV V17.B16, V10.B16
-	JMP neon_66
-neon_135:
+	JMP neon_41
+neon_139:
 #line 111 "sample.go"
-	FMOVQ 608(RSP), F4
+	FMOVQ 496(RSP), F3
 #line 111 "sample.go"
-	FMOVQ 624(RSP), F5
+	FMOVQ 512(RSP), F4
 #line 111 "sample.go"
-	FMOVQ 640(RSP), F6
-	JMP neon_68
-neon_137:
-#line 104 "sample.go"
-	FMOVQ F2, 464(RSP)
-	JMP neon_70
-neon_138:
-#line 104 "sample.go"
-	MOVD R19, 1088(RSP)
+	FMOVQ 528(RSP), F5
+	JMP neon_43
+neon_141:
 #line 104 "sample.go"
 	FMOVQ F1, 464(RSP)
-	JMP neon_71
-neon_139:
-#line 104 "sample.go"
-	FMOVQ F2, 464(RSP)
-#line 104 "sample.go"
-	FMOVQ 464(RSP), F1
-#line 104 "sample.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
-#line 104 "sample.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_73
-	JMP neon_104
-neon_141:
+	JMP neon_45
+neon_144:
 #line 105 "sample.go"
-	FMOVQ 224(RSP), F11
+	FMOVQ 208(RSP), F11
 #line 105 "sample.go"
 	FMOVQ F11, 64(RSP)
 #line 105 "sample.go"
@@ -8676,52 +8655,213 @@ neon_141:
 #line 105 "sample.go"
 	VMOV V21.B16, V12.B16
 #line 108 "sample.go"
-	CMP R14, R20
-	BLT neon_81
-	JMP neon_80
-neon_143:
+	CMP R14, R19
+	BLT neon_56
+	JMP neon_55
+neon_147:
 #line 108 "sample.go"
 	VMOV V22.B16, V10.B16
-	JMP neon_85
-neon_145:
+	JMP neon_62
+neon_150:
 #line 108 "sample.go"
 	VMOV V23.B16, V10.B16
-	JMP neon_90
-neon_146:
+	JMP neon_69
+neon_151:
 #line 108 "sample.go"
-	MOVD R21, R20
+	MOVD R21, R19
 #line 108 "sample.go"
 	VMOV V22.B16, V10.B16
-	JMP neon_91
-neon_147:
+	JMP neon_70
+neon_152:
 #line 108 "sample.go"
 	VMOV V12.B16, V10.B16
 #line 108 "sample.go"
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 108 "sample.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_93
-	JMP neon_100
-neon_150:
+	CBNZ R16, neon_72
+	JMP neon_79
+neon_155:
 #line 108 "sample.go"
 	VMOV V17.B16, V10.B16
-	JMP neon_99
-neon_152:
+	JMP neon_78
+neon_157:
 #line 111 "sample.go"
-	FMOVQ 688(RSP), F4
+	FMOVQ 624(RSP), F3
 #line 111 "sample.go"
-	FMOVQ 704(RSP), F5
+	FMOVQ 640(RSP), F4
 #line 111 "sample.go"
-	FMOVQ 720(RSP), F6
-	JMP neon_101
-neon_154:
+	FMOVQ 656(RSP), F5
+	JMP neon_80
+neon_159:
 #line 104 "sample.go"
-	FMOVQ F2, 464(RSP)
-	JMP neon_103
+	FMOVQ F1, 464(RSP)
+	JMP neon_82
+neon_160:
+#line 104 "sample.go"
+	MOVD R19, 1120(RSP)
+#line 104 "sample.go"
+	FMOVQ F0, 464(RSP)
+	JMP neon_83
+neon_161:
+#line 104 "sample.go"
+	FMOVQ F1, 464(RSP)
+#line 104 "sample.go"
+	FMOVQ 464(RSP), F0
+#line 104 "sample.go"
+	WORD $0x6ea0a41f // umaxp v31.4s, v0.4s, v0.4s
+#line 104 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_85
+	JMP neon_120
+neon_163:
+#line 105 "sample.go"
+	FMOVQ 208(RSP), F11
+#line 105 "sample.go"
+	FMOVQ F11, 64(RSP)
+#line 105 "sample.go"
+	FMOVQ F18, 48(RSP)
+#line 105 "sample.go"
+	FMOVQ F19, 32(RSP)
+#line 105 "sample.go"
+	VMOV V20.B16, V11.B16
+#line 105 "sample.go"
+	VMOV V21.B16, V12.B16
+#line 108 "sample.go"
+	CMP R14, R19
+	BLT neon_93
+	JMP neon_92
+neon_166:
+#line 108 "sample.go"
+	VMOV V22.B16, V10.B16
+	JMP neon_99
+neon_169:
+#line 108 "sample.go"
+	VMOV V23.B16, V10.B16
+	JMP neon_106
+neon_170:
+#line 108 "sample.go"
+	MOVD R21, R19
+#line 108 "sample.go"
+	VMOV V22.B16, V10.B16
+	JMP neon_107
+neon_171:
+#line 108 "sample.go"
+	VMOV V12.B16, V10.B16
+#line 108 "sample.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 108 "sample.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_109
+	JMP neon_116
+neon_174:
+#line 108 "sample.go"
+	VMOV V17.B16, V10.B16
+	JMP neon_115
+neon_176:
+#line 111 "sample.go"
+	FMOVQ 704(RSP), F3
+#line 111 "sample.go"
+	FMOVQ 720(RSP), F4
+#line 111 "sample.go"
+	FMOVQ 736(RSP), F5
+	JMP neon_117
+neon_178:
+#line 104 "sample.go"
+	FMOVQ F1, 464(RSP)
+	JMP neon_119
+neon_13:
+#line 104 "sample.go"
+	VDUP R21, V0.S4
+#line 104 "sample.go"
+	FMOVQ 336(RSP), F1
+#line 104 "sample.go"
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+#line 104 "sample.go"
+	FMOVQ 560(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+#line 104 "sample.go"
+	FMOVQ F1, 560(RSP)
+	JMP neon_14
+neon_23:
+#line 108 "sample.go"
+	VDUP R24, V23.S4
+#line 108 "sample.go"
+	FMOVQ 336(RSP), F24
+#line 108 "sample.go"
+	WORD $0x6eb88ef7 // cmeq v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	JMP neon_24
+neon_30:
+#line 108 "sample.go"
+	VDUP R24, V24.S4
+#line 108 "sample.go"
+	FMOVQ 336(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+#line 108 "sample.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	JMP neon_31
+neon_50:
+#line 104 "sample.go"
+	VDUP R21, V0.S4
+#line 104 "sample.go"
+	FMOVQ 336(RSP), F1
+#line 104 "sample.go"
+	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
+#line 104 "sample.go"
+	FMOVQ 592(RSP), F1
+#line 104 "sample.go"
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+#line 104 "sample.go"
+	FMOVQ F1, 592(RSP)
+	JMP neon_51
+neon_60:
+#line 108 "sample.go"
+	VDUP R24, V23.S4
+#line 108 "sample.go"
+	FMOVQ 336(RSP), F24
+#line 108 "sample.go"
+	WORD $0x6eb88ef7 // cmeq v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	JMP neon_61
+neon_67:
+#line 108 "sample.go"
+	VDUP R24, V24.S4
+#line 108 "sample.go"
+	FMOVQ 336(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+#line 108 "sample.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	JMP neon_68
+neon_97:
+#line 108 "sample.go"
+	VDUP R24, V23.S4
+#line 108 "sample.go"
+	FMOVQ 336(RSP), F24
+#line 108 "sample.go"
+	WORD $0x6eb88ef7 // cmeq v23.4s, v23.4s, v24.4s
+#line 108 "sample.go"
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	JMP neon_98
+neon_104:
+#line 108 "sample.go"
+	VDUP R24, V24.S4
+#line 108 "sample.go"
+	FMOVQ 336(RSP), F25
+#line 108 "sample.go"
+	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+#line 108 "sample.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	JMP neon_105
 neon_end:
 	RET
 
-TEXT ·_ShareVector(SB), 0, $256-40
+TEXT ·_ShareVector(SB), 0, $272-40
 #line 122 "sample.go"
 	MOVD frame+8(FP), R0
 #line 122 "sample.go"
@@ -8729,7 +8869,7 @@ TEXT ·_ShareVector(SB), 0, $256-40
 #line 122 "sample.go"
 	MOVD hi+24(FP), R2
 #line 122 "sample.go"
-	MOVD R2, 240(RSP)
+	MOVD R2, 256(RSP)
 #line 122 "sample.go"
 	MOVD R1, stop+32(FP)
 #line 122 "sample.go"
@@ -8741,11 +8881,15 @@ TEXT ·_ShareVector(SB), 0, $256-40
 #line 122 "sample.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 122 "sample.go"
+	MOVD $0, R2
+#line 122 "sample.go"
+	MOVD R2, 192(RSP)
+#line 122 "sample.go"
 	MOVD 32(R0), R2
 #line 122 "sample.go"
 	MOVD 0(R2), R3
 #line 122 "sample.go"
-	MOVD R3, 192(RSP)
+	MOVD R3, 208(RSP)
 #line 122 "sample.go"
 	MOVD 24(R0), R0
 #line 122 "sample.go"
@@ -8795,7 +8939,7 @@ TEXT ·_ShareVector(SB), 0, $256-40
 #line 124 "sample.go"
 	MOVD $36, R0
 #line 124 "sample.go"
-	MOVD R0, 224(RSP)
+	MOVD R0, 240(RSP)
 #line 124 "sample.go"
 	VMOVI $0, V3.B16
 #line 125 "sample.go"
@@ -8805,169 +8949,169 @@ TEXT ·_ShareVector(SB), 0, $256-40
 #line 124 "sample.go"
 	MOVD $64, R0
 #line 124 "sample.go"
-	MOVD R0, 208(RSP)
+	MOVD R0, 224(RSP)
 #line 122 "sample.go"
 	MOVD $0xffff, R16
 #line 122 "sample.go"
 	VDUP R16, V5.S4
-#line 122 "sample.go"
-	FMOVQ F5, 96(RSP)
 #line 127 "sample.go"
 	MOVD $0x80000000, R16
 #line 127 "sample.go"
-	VDUP R16, V5.S4
+	VDUP R16, V6.S4
 #line 127 "sample.go"
 	MOVD $0x41e0000000000000, R16
 #line 127 "sample.go"
-	VDUP R16, V6.D2
+	VDUP R16, V7.D2
 #line 127 "sample.go"
 	MOVD $0x4338000000000000, R16
 #line 127 "sample.go"
-	VDUP R16, V7.D2
+	VDUP R16, V8.D2
 #line 122 "sample.go"
-	MOVD 240(RSP), R0
+	MOVD 256(RSP), R0
 #line 122 "sample.go"
 	CMP R0, R1
-	BGE neon_24
+	BGE neon_28
 neon_3:
 #line 122 "sample.go"
 	ASR $1, R1, R0
 #line 122 "sample.go"
-	MOVD 192(RSP), R12
+	MOVD 208(RSP), R12
 #line 122 "sample.go"
 	ADD R0<<3, R12, R16
 #line 122 "sample.go"
 	MOVD 8(R16), R12
 #line 122 "sample.go"
-	VDUP R12, V8.S4
+	VDUP R12, V9.S4
 #line 122 "sample.go"
-	MOVD 192(RSP), R13
+	MOVD 208(RSP), R13
 #line 122 "sample.go"
 	ADD R0<<3, R13, R16
 #line 122 "sample.go"
 	MOVD 0(R16), R13
 #line 122 "sample.go"
-	MOVD R13, 80(RSP)
+	MOVD R13, 96(RSP)
 #line 122 "sample.go"
-	MOVD 192(RSP), R13
+	MOVD 208(RSP), R13
 #line 122 "sample.go"
 	ADD R0<<3, R13, R16
 #line 122 "sample.go"
 	MOVD 16(R16), R13
 #line 122 "sample.go"
-	MOVD R13, 64(RSP)
+	MOVD R13, 80(RSP)
 #line 124 "sample.go"
-	MOVD 192(RSP), R13
+	MOVD 208(RSP), R13
 #line 124 "sample.go"
 	ADD R0<<3, R13, R16
 #line 124 "sample.go"
 	MOVD 32(R16), R13
 #line 124 "sample.go"
-	MOVD R13, 48(RSP)
+	MOVD R13, 64(RSP)
 #line 124 "sample.go"
-	MOVD 192(RSP), R13
+	MOVD 208(RSP), R13
 #line 124 "sample.go"
 	ADD R0<<3, R13, R16
 #line 124 "sample.go"
 	MOVD 40(R16), R13
 #line 124 "sample.go"
-	MOVD R13, 32(RSP)
+	MOVD R13, 48(RSP)
 #line 124 "sample.go"
-	MOVD 192(RSP), R13
+	MOVD 208(RSP), R13
 #line 124 "sample.go"
 	ADD R0<<3, R13, R16
 #line 124 "sample.go"
 	MOVD 24(R16), R13
 #line 124 "sample.go"
-	MOVD R13, 16(RSP)
+	MOVD R13, 32(RSP)
 #line 124 "sample.go"
-	MOVD 192(RSP), R13
+	MOVD 208(RSP), R13
 #line 124 "sample.go"
 	ADD R0<<3, R13, R16
 #line 124 "sample.go"
 	MOVWU 48(R16), R13
 #line 124 "sample.go"
-	MOVD 224(RSP), R14
+	MOVD 240(RSP), R14
 #line 124 "sample.go"
 	MUL R14, R13, R13
 #line 124 "sample.go"
-	MOVD 192(RSP), R14
+	MOVD R13, 16(RSP)
+#line 124 "sample.go"
+	MOVD 208(RSP), R13
+#line 124 "sample.go"
+	ADD R0<<3, R13, R16
+#line 124 "sample.go"
+	MOVWU 52(R16), R13
+#line 124 "sample.go"
+	MOVD 240(RSP), R14
+#line 124 "sample.go"
+	MUL R14, R13, R13
+#line 124 "sample.go"
+	MOVD 208(RSP), R14
 #line 124 "sample.go"
 	ADD R0<<3, R14, R16
 #line 124 "sample.go"
-	MOVWU 52(R16), R14
+	MOVWU 56(R16), R14
 #line 124 "sample.go"
 	MOVD 224(RSP), R15
 #line 124 "sample.go"
 	MUL R15, R14, R14
 #line 124 "sample.go"
-	MOVD 192(RSP), R15
+	MOVD 208(RSP), R15
 #line 124 "sample.go"
 	ADD R0<<3, R15, R16
 #line 124 "sample.go"
-	MOVWU 56(R16), R15
-#line 124 "sample.go"
-	MOVD 208(RSP), R19
-#line 124 "sample.go"
-	MUL R19, R15, R15
-#line 124 "sample.go"
-	MOVD 192(RSP), R19
-#line 124 "sample.go"
-	ADD R0<<3, R19, R16
-#line 124 "sample.go"
 	MOVWU 60(R16), R0
 #line 124 "sample.go"
-	MOVD 208(RSP), R19
+	MOVD 224(RSP), R15
 #line 124 "sample.go"
-	MUL R19, R0, R0
+	MUL R15, R0, R0
 #line 122 "sample.go"
-	MOVD $0, R19
+	MOVD $0, R15
 #line 122 "sample.go"
-	CMP R12, R19
-	BGE neon_23
+	CMP R12, R15
+	BGE neon_27
 neon_6:
 #line 122 "sample.go"
-	ADD R19, R1, R20
+	ADD R15, R1, R19
 #line 122 "sample.go"
-	MOVD R20, stop+32(FP)
+	MOVD R19, stop+32(FP)
 #line 122 "sample.go"
-	VDUP R19, V9.S4
+	VDUP R15, V10.S4
 #line 122 "sample.go"
-	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
+	WORD $0x4eaa840a // add v10.4s, v0.4s, v10.4s
 #line 122 "sample.go"
-	WORD $0x4ea93509 // cmgt v9.4s, v8.4s, v9.4s
+	WORD $0x4eaa352a // cmgt v10.4s, v9.4s, v10.4s
+#line 122 "sample.go"
+	MOVD 96(RSP), R19
+#line 122 "sample.go"
+	ADD R19, R15, R19
 #line 122 "sample.go"
 	MOVD 80(RSP), R20
 #line 122 "sample.go"
-	ADD R20, R19, R20
+	ADD R20, R15, R20
 #line 122 "sample.go"
-	MOVD 64(RSP), R21
+	MOVD 176(RSP), R21
 #line 122 "sample.go"
-	ADD R21, R19, R21
+	ADD R19<<1, R21, R16
 #line 122 "sample.go"
-	MOVD 176(RSP), R22
+	FMOVD 0(R16), F11
 #line 122 "sample.go"
-	ADD R20<<1, R22, R16
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
 #line 122 "sample.go"
-	FMOVD 0(R16), F10
+	WORD $0x4f30556b // shl v11.4s, v11.4s, 16
 #line 122 "sample.go"
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-#line 122 "sample.go"
-	WORD $0x4f30554a // shl v10.4s, v10.4s, 16
-#line 122 "sample.go"
-	WORD $0x4f30054a // sshr v10.4s, v10.4s, 16
+	WORD $0x4f30056b // sshr v11.4s, v11.4s, 16
 #line 124 "sample.go"
-	MOVD 16(RSP), R22
+	MOVD 32(RSP), R21
 #line 124 "sample.go"
-	ADD R22, R19, R22
+	ADD R21, R15, R21
 #line 124 "sample.go"
-	VDUP R22, V11.S4
+	MOVD 192(RSP), R22
 #line 124 "sample.go"
-	WORD $0x4eab840b // add v11.4s, v0.4s, v11.4s
+	SUB R21, R22, R21
 #line 124 "sample.go"
-	MOVD 48(RSP), R22
+	MOVD 64(RSP), R22
 #line 124 "sample.go"
-	ADD R19<<2, R22, R16
+	ADD R15<<2, R22, R16
 #line 124 "sample.go"
 	FMOVQ 0(R16), F12
 #line 124 "sample.go"
@@ -8979,37 +9123,37 @@ neon_6:
 #line 124 "sample.go"
 	MOVD 160(RSP), R22
 #line 124 "sample.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 124 "sample.go"
 	FMOVQ 0(R16), F14
 #line 124 "sample.go"
 	MOVD 144(RSP), R22
 #line 124 "sample.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 124 "sample.go"
 	FMOVQ 0(R16), F15
 #line 124 "sample.go"
 	MOVD 128(RSP), R22
 #line 124 "sample.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 124 "sample.go"
 	FMOVQ 0(R16), F16
 #line 124 "sample.go"
-	MOVD 32(RSP), R20
+	MOVD 48(RSP), R19
 #line 124 "sample.go"
-	ADD R19<<2, R20, R16
+	ADD R15<<2, R19, R16
 #line 124 "sample.go"
 	FMOVQ 0(R16), F17
 #line 123 "sample.go"
 	VMOVI $0, V18.B16
 #line 124 "sample.go"
-	MOVD R13, R20
+	MOVD 16(RSP), R19
 #line 124 "sample.go"
-	CMP R14, R20
-	BGE neon_18
+	CMP R13, R19
+	BGE neon_22
 neon_9:
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	FMOVS 12(R16), F19
 #line 124 "sample.go"
@@ -9017,7 +9161,7 @@ neon_9:
 #line 124 "sample.go"
 	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	FMOVS 16(R16), F20
 #line 124 "sample.go"
@@ -9025,7 +9169,7 @@ neon_9:
 #line 124 "sample.go"
 	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	FMOVS 20(R16), F21
 #line 124 "sample.go"
@@ -9033,16 +9177,16 @@ neon_9:
 #line 124 "sample.go"
 	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	MOVWU 0(R16), R22
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	MOVWU 4(R16), R23
 #line 124 "sample.go"
 	CMP R23, R22
-	BGE neon_13
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 124 "sample.go"
@@ -9086,15 +9230,13 @@ neon_12:
 #line 124 "sample.go"
 	WORD $0x6eb6e5b6 // fcmgt v22.4s, v13.4s, v22.4s
 #line 124 "sample.go"
-	ADD R22<<2, R4, R16
+	ADD R21, R24, R24
 #line 124 "sample.go"
-	FMOVS 0(R16), F23
+	AND $-4, R24, R25
 #line 124 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 124 "sample.go"
-	WORD $0x6eab8ef7 // cmeq v23.4s, v23.4s, v11.4s
-#line 124 "sample.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
 #line 125 "sample.go"
 	WORD $0x4ea48657 // add v23.4s, v18.4s, v4.4s
 #line 125 "sample.go"
@@ -9108,34 +9250,34 @@ neon_12:
 #line 124 "sample.go"
 	CMP R23, R22
 	BLT neon_12
-neon_13:
+neon_15:
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	MOVWU 8(R16), R22
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	FMOVS 24(R16), F22
 #line 124 "sample.go"
 	VDUP V22.S[0], V22.S4
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	FMOVS 28(R16), F23
 #line 124 "sample.go"
 	VDUP V23.S[0], V23.S4
 #line 124 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 124 "sample.go"
 	FMOVS 32(R16), F24
 #line 124 "sample.go"
 	VDUP V24.S[0], V24.S4
 #line 124 "sample.go"
 	CMP R22, R23
-	BGE neon_17
+	BGE neon_21
 	PCALIGN $32
-neon_16:
+neon_18:
 #line 124 "sample.go"
 	ADD R23<<2, R4, R16
 #line 124 "sample.go"
@@ -9171,32 +9313,6 @@ neon_16:
 #line 124 "sample.go"
 	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
 #line 124 "sample.go"
-	AND R8, R24, R25
-#line 124 "sample.go"
-	ADD R25<<2, R9, R16
-#line 124 "sample.go"
-	FMOVS 0(R16), F28
-#line 124 "sample.go"
-	VDUP V28.S[0], V28.S4
-#line 124 "sample.go"
-	WORD $0x4e3cd59c // fadd v28.4s, v12.4s, v28.4s
-#line 124 "sample.go"
-	AND R10, R24, R24
-#line 124 "sample.go"
-	ADD R24<<2, R11, R16
-#line 124 "sample.go"
-	FMOVS 0(R16), F29
-#line 124 "sample.go"
-	VDUP V29.S[0], V29.S4
-#line 124 "sample.go"
-	WORD $0x4e3d1e3d // and v29.16b, v17.16b, v29.16b
-#line 124 "sample.go"
-	WORD $0x6ebd8c3d // cmeq v29.4s, v1.4s, v29.4s
-#line 124 "sample.go"
-	WORD $0x6ea3e79e // fcmgt v30.4s, v28.4s, v3.4s
-#line 124 "sample.go"
-	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
-#line 124 "sample.go"
 	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
 #line 124 "sample.go"
 	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
@@ -9207,21 +9323,45 @@ neon_16:
 #line 124 "sample.go"
 	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 #line 124 "sample.go"
-	WORD $0x6e3cdf9a // fmul v26.4s, v28.4s, v28.4s
+	AND R8, R24, R25
 #line 124 "sample.go"
-	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
-#line 124 "sample.go"
-	ADD R23<<2, R4, R16
+	ADD R25<<2, R9, R16
 #line 124 "sample.go"
 	FMOVS 0(R16), F26
 #line 124 "sample.go"
 	VDUP V26.S[0], V26.S4
 #line 124 "sample.go"
-	WORD $0x6eab8f5a // cmeq v26.4s, v26.4s, v11.4s
+	WORD $0x4e3ad59a // fadd v26.4s, v12.4s, v26.4s
 #line 124 "sample.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
+	AND R10, R24, R25
 #line 124 "sample.go"
-	WORD $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
+	ADD R25<<2, R11, R16
+#line 124 "sample.go"
+	FMOVS 0(R16), F27
+#line 124 "sample.go"
+	VDUP V27.S[0], V27.S4
+#line 124 "sample.go"
+	WORD $0x4e3b1e3b // and v27.16b, v17.16b, v27.16b
+#line 124 "sample.go"
+	WORD $0x6ebb8c3b // cmeq v27.4s, v1.4s, v27.4s
+#line 124 "sample.go"
+	WORD $0x6ea3e75c // fcmgt v28.4s, v26.4s, v3.4s
+#line 124 "sample.go"
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+#line 124 "sample.go"
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+#line 124 "sample.go"
+	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
+#line 124 "sample.go"
+	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
+#line 124 "sample.go"
+	ADD R21, R24, R24
+#line 124 "sample.go"
+	AND $-4, R24, R25
+#line 124 "sample.go"
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 125 "sample.go"
 	WORD $0x4ea4865a // add v26.4s, v18.4s, v4.4s
 #line 125 "sample.go"
@@ -9234,148 +9374,162 @@ neon_16:
 	ADD $1, R23, R23
 #line 124 "sample.go"
 	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 124 "sample.go"
-	ADD $36, R20, R20
-#line 124 "sample.go"
-	CMP R14, R20
-	BLT neon_9
-neon_18:
-#line 124 "sample.go"
-	MOVD R15, R20
-#line 124 "sample.go"
-	CMP R0, R20
-	BGE neon_22
-	PCALIGN $32
+	BLT neon_18
 neon_21:
 #line 124 "sample.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 124 "sample.go"
-	ADD R22<<2, R2, R16
-#line 124 "sample.go"
-	FMOVQ 0(R16), F11
-#line 124 "sample.go"
-	WORD $0x4eab344b // cmgt v11.4s, v2.4s, v11.4s
-#line 125 "sample.go"
-	WORD $0x4ea4864c // add v12.4s, v18.4s, v4.4s
-#line 125 "sample.go"
-	WORD $0x4f30558c // shl v12.4s, v12.4s, 16
-#line 125 "sample.go"
-	WORD $0x4f30058c // sshr v12.4s, v12.4s, 16
-#line 125 "sample.go"
-	WORD $0x6eab1e4c // bit v12.16b, v18.16b, v11.16b
-#line 124 "sample.go"
-	ADD $64, R20, R20
-#line 124 "sample.go"
-	VMOV V12.B16, V18.B16
-#line 124 "sample.go"
-	CMP R0, R20
-	BLT neon_21
+	CMP R13, R19
+	BLT neon_9
 neon_22:
+#line 124 "sample.go"
+	MOVD R14, R19
+#line 124 "sample.go"
+	CMP R0, R19
+	BGE neon_26
+	PCALIGN $32
+neon_25:
+#line 124 "sample.go"
+	ADD R15, R19, R21
+#line 124 "sample.go"
+	ADD R21<<2, R2, R16
+#line 124 "sample.go"
+	FMOVQ 0(R16), F12
+#line 124 "sample.go"
+	WORD $0x4eac344c // cmgt v12.4s, v2.4s, v12.4s
+#line 125 "sample.go"
+	WORD $0x4ea4864d // add v13.4s, v18.4s, v4.4s
+#line 125 "sample.go"
+	WORD $0x4f3055ad // shl v13.4s, v13.4s, 16
+#line 125 "sample.go"
+	WORD $0x4f3005ad // sshr v13.4s, v13.4s, 16
+#line 125 "sample.go"
+	WORD $0x6eac1e4d // bit v13.16b, v18.16b, v12.16b
+#line 124 "sample.go"
+	ADD $64, R19, R19
+#line 124 "sample.go"
+	VMOV V13.B16, V18.B16
+#line 124 "sample.go"
+	CMP R0, R19
+	BLT neon_25
+neon_26:
 #line 127 "sample.go"
-	WORD $0x6eb28c4b // cmeq v11.4s, v2.4s, v18.4s
+	WORD $0x6eb28c4c // cmeq v12.4s, v2.4s, v18.4s
 #line 127 "sample.go"
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
 #line 127 "sample.go"
-	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
 #line 127 "sample.go"
 	FMOVD F31, R16
 #line 127 "sample.go"
 	CBNZ R16, neon_end
 #line 127 "sample.go"
-	WORD $0x4f210549 // sshr v9.4s, v10.4s, 31
+	WORD $0x4f21056a // sshr v10.4s, v11.4s, 31
 #line 127 "sample.go"
-	WORD $0x6e291d4a // eor v10.16b, v10.16b, v9.16b
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
 #line 127 "sample.go"
-	WORD $0x6ea9854a // sub v10.4s, v10.4s, v9.4s
+	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
 #line 127 "sample.go"
-	WORD $0x4f21064b // sshr v11.4s, v18.4s, 31
+	WORD $0x4f21064c // sshr v12.4s, v18.4s, 31
 #line 127 "sample.go"
-	WORD $0x6e2b1e4c // eor v12.16b, v18.16b, v11.16b
+	WORD $0x6e2c1e4d // eor v13.16b, v18.16b, v12.16b
 #line 127 "sample.go"
-	WORD $0x6eab858c // sub v12.4s, v12.4s, v11.4s
+	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
 #line 127 "sample.go"
-	WORD $0x6e251d8c // eor v12.16b, v12.16b, v5.16b
+	WORD $0x6e261dad // eor v13.16b, v13.16b, v6.16b
 #line 127 "sample.go"
-	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
-#line 127 "sample.go"
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-#line 127 "sample.go"
-	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
-#line 127 "sample.go"
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-#line 127 "sample.go"
-	WORD $0x4e66d5ad // fadd v13.2d, v13.2d, v6.2d
-#line 127 "sample.go"
-	WORD $0x4e66d58c // fadd v12.2d, v12.2d, v6.2d
-#line 127 "sample.go"
-	WORD $0x6e251d4a // eor v10.16b, v10.16b, v5.16b
-#line 127 "sample.go"
-	WORD $0x0f20a54e // sxtl v14.2d, v10.2s
+	WORD $0x0f20a5ae // sxtl v14.2d, v13.2s
 #line 127 "sample.go"
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
 #line 127 "sample.go"
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
 #line 127 "sample.go"
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
 #line 127 "sample.go"
-	WORD $0x4e66d5ce // fadd v14.2d, v14.2d, v6.2d
+	WORD $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
 #line 127 "sample.go"
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
+	WORD $0x4e67d5ad // fadd v13.2d, v13.2d, v7.2d
 #line 127 "sample.go"
-	WORD $0x6e6dfdcd // fdiv v13.2d, v14.2d, v13.2d
+	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
 #line 127 "sample.go"
-	WORD $0x6e6cfd4a // fdiv v10.2d, v10.2d, v12.2d
+	WORD $0x0f20a56f // sxtl v15.2d, v11.2s
 #line 127 "sample.go"
-	WORD $0x4e6199ac // frintm v12.2d, v13.2d
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 #line 127 "sample.go"
-	WORD $0x4e61994a // frintm v10.2d, v10.2d
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
 #line 127 "sample.go"
-	WORD $0x4e67d58c // fadd v12.2d, v12.2d, v7.2d
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 #line 127 "sample.go"
-	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	WORD $0x4e67d5ef // fadd v15.2d, v15.2d, v7.2d
 #line 127 "sample.go"
-	WORD $0x4e8a198a // uzp1 v10.4s, v12.4s, v10.4s
+	WORD $0x4e67d56b // fadd v11.2d, v11.2d, v7.2d
 #line 127 "sample.go"
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e6efdee // fdiv v14.2d, v15.2d, v14.2d
 #line 127 "sample.go"
-	WORD $0x6e291d4a // eor v10.16b, v10.16b, v9.16b
+	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
 #line 127 "sample.go"
-	WORD $0x6ea98549 // sub v9.4s, v10.4s, v9.4s
+	WORD $0x4e6199cd // frintm v13.2d, v14.2d
 #line 127 "sample.go"
-	WORD $0x4f305529 // shl v9.4s, v9.4s, 16
+	WORD $0x4e61996b // frintm v11.2d, v11.2d
 #line 127 "sample.go"
-	WORD $0x4f300529 // sshr v9.4s, v9.4s, 16
+	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
+#line 127 "sample.go"
+	WORD $0x4e68d56b // fadd v11.2d, v11.2d, v8.2d
+#line 127 "sample.go"
+	WORD $0x4e8b19ab // uzp1 v11.4s, v13.4s, v11.4s
+#line 127 "sample.go"
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+#line 127 "sample.go"
+	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
+#line 127 "sample.go"
+	WORD $0x6eaa856a // sub v10.4s, v11.4s, v10.4s
+#line 127 "sample.go"
+	WORD $0x4f30554a // shl v10.4s, v10.4s, 16
+#line 127 "sample.go"
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, 16
 #line 122 "sample.go"
-	FMOVQ 96(RSP), F10
+	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
 #line 122 "sample.go"
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	MOVD 112(RSP), R19
 #line 122 "sample.go"
-	MOVD 112(RSP), R20
+	ADD R20<<1, R19, R16
 #line 122 "sample.go"
-	ADD R21<<1, R20, R16
-#line 122 "sample.go"
-	WORD $0x0e61293f // xtn v31.4h, v9.4s
+	WORD $0x0e61295f // xtn v31.4h, v10.4s
 #line 122 "sample.go"
 	FMOVD F31, 0(R16)
 #line 122 "sample.go"
-	ADD $4, R19, R19
+	ADD $4, R15, R15
 #line 122 "sample.go"
-	CMP R12, R19
+	CMP R12, R15
 	BLT neon_6
-neon_23:
+neon_27:
 #line 122 "sample.go"
 	ADD $16, R1, R1
 #line 122 "sample.go"
-	MOVD 240(RSP), R0
+	MOVD 256(RSP), R0
 #line 122 "sample.go"
 	CMP R0, R1
 	BLT neon_3
-neon_24:
+neon_28:
 #line 122 "sample.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 124 "sample.go"
+	VDUP R24, V23.S4
+#line 124 "sample.go"
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+#line 124 "sample.go"
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	JMP neon_14
+neon_19:
+#line 124 "sample.go"
+	VDUP R24, V26.S4
+#line 124 "sample.go"
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+#line 124 "sample.go"
+	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
+	JMP neon_20
 neon_end:
 	RET
 
@@ -9399,7 +9553,9 @@ TEXT ·_CensusVector(SB), 0, $480-40
 #line 133 "sample.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 133 "sample.go"
-	FMOVQ F0, 160(RSP)
+	MOVD $0, R2
+#line 133 "sample.go"
+	MOVD R2, 400(RSP)
 #line 133 "sample.go"
 	MOVD 32(R0), R2
 #line 133 "sample.go"
@@ -9411,7 +9567,7 @@ TEXT ·_CensusVector(SB), 0, $480-40
 #line 133 "sample.go"
 	MOVD 0(R0), R3
 #line 133 "sample.go"
-	MOVD R3, 400(RSP)
+	MOVD R3, 384(RSP)
 #line 133 "sample.go"
 	MOVD 8(R0), R3
 #line 133 "sample.go"
@@ -9419,15 +9575,15 @@ TEXT ·_CensusVector(SB), 0, $480-40
 #line 134 "sample.go"
 	MOVD 24(R2), R3
 #line 134 "sample.go"
-	MOVD R3, 384(RSP)
+	MOVD R3, 368(RSP)
 #line 134 "sample.go"
 	MOVD 32(R2), R3
 #line 134 "sample.go"
-	MOVD R3, 368(RSP)
+	MOVD R3, 352(RSP)
 #line 134 "sample.go"
 	MOVD 40(R2), R3
 #line 134 "sample.go"
-	MOVD R3, 352(RSP)
+	MOVD R3, 336(RSP)
 #line 134 "sample.go"
 	MOVD 112(R2), R3
 #line 134 "sample.go"
@@ -9455,213 +9611,211 @@ TEXT ·_CensusVector(SB), 0, $480-40
 #line 133 "sample.go"
 	MOVD 24(R0), R12
 #line 133 "sample.go"
-	MOVD 32(R0), R13
+	MOVD R12, 112(RSP)
+#line 133 "sample.go"
+	MOVD 32(R0), R12
 #line 133 "sample.go"
 	MOVD 40(R0), R0
 #line 133 "sample.go"
-	VMOVI $0, V0.B16
-#line 134 "sample.go"
-	MOVD $36, R14
-#line 134 "sample.go"
-	MOVD R14, 448(RSP)
-#line 134 "sample.go"
 	VMOVI $0, V1.B16
+#line 134 "sample.go"
+	MOVD $36, R13
+#line 134 "sample.go"
+	MOVD R13, 448(RSP)
+#line 134 "sample.go"
+	VMOVI $0, V2.B16
 #line 135 "sample.go"
 	MOVD $0x1, R16
 #line 135 "sample.go"
-	VDUP R16, V2.S4
+	VDUP R16, V3.S4
 #line 135 "sample.go"
 	MOVD $0x2, R16
-#line 135 "sample.go"
-	VDUP R16, V3.S4
-#line 135 "sample.go"
-	FMOVQ F3, 336(RSP)
-#line 134 "sample.go"
-	MOVD $64, R14
-#line 134 "sample.go"
-	MOVD R14, 432(RSP)
-#line 134 "sample.go"
-	VMOVI $0, V3.B16
-#line 134 "sample.go"
-	FMOVQ F3, 64(RSP)
-#line 137 "sample.go"
-	MOVD $0x408c200000000000, R16
-#line 137 "sample.go"
-	VDUP R16, V3.D2
-#line 137 "sample.go"
-	FMOVQ F3, 112(RSP)
-#line 135 "sample.go"
-	MOVD $0x80000000, R16
-#line 135 "sample.go"
-	VDUP R16, V3.S4
-#line 135 "sample.go"
-	MOVD $0x80000003, R16
 #line 135 "sample.go"
 	VDUP R16, V4.S4
 #line 135 "sample.go"
 	FMOVQ F4, 320(RSP)
+#line 134 "sample.go"
+	MOVD $64, R13
+#line 134 "sample.go"
+	MOVD R13, 432(RSP)
+#line 134 "sample.go"
+	VMOVI $0, V4.B16
+#line 134 "sample.go"
+	FMOVQ F4, 48(RSP)
+#line 137 "sample.go"
+	MOVD $0x408c200000000000, R16
+#line 137 "sample.go"
+	VDUP R16, V4.D2
+#line 137 "sample.go"
+	FMOVQ F4, 96(RSP)
+#line 135 "sample.go"
+	MOVD $0x80000000, R16
+#line 135 "sample.go"
+	VDUP R16, V4.S4
+#line 135 "sample.go"
+	MOVD $0x80000003, R16
+#line 135 "sample.go"
+	VDUP R16, V5.S4
+#line 135 "sample.go"
+	FMOVQ F5, 304(RSP)
 #line 133 "sample.go"
-	MOVD 464(RSP), R14
+	MOVD 464(RSP), R13
 #line 133 "sample.go"
-	CMP R14, R1
-	BGE neon_24
+	CMP R13, R1
+	BGE neon_28
 neon_3:
 #line 133 "sample.go"
-	ASR $1, R1, R14
+	ASR $1, R1, R13
 #line 133 "sample.go"
+	MOVD 416(RSP), R14
+#line 133 "sample.go"
+	ADD R13<<3, R14, R16
+#line 133 "sample.go"
+	MOVD 8(R16), R14
+#line 133 "sample.go"
+	MOVD R14, 160(RSP)
+#line 133 "sample.go"
+	MOVD 160(RSP), R14
+#line 133 "sample.go"
+	VDUP R14, V5.S4
+#line 133 "sample.go"
+	FMOVQ F5, 288(RSP)
+#line 133 "sample.go"
+	MOVD 416(RSP), R14
+#line 133 "sample.go"
+	ADD R13<<3, R14, R16
+#line 133 "sample.go"
+	MOVD 0(R16), R14
+#line 133 "sample.go"
+	MOVD R14, 272(RSP)
+#line 133 "sample.go"
+	MOVD 416(RSP), R14
+#line 133 "sample.go"
+	ADD R13<<3, R14, R16
+#line 133 "sample.go"
+	MOVD 16(R16), R14
+#line 133 "sample.go"
+	MOVD R14, 256(RSP)
+#line 134 "sample.go"
+	MOVD 416(RSP), R14
+#line 134 "sample.go"
+	ADD R13<<3, R14, R16
+#line 134 "sample.go"
+	MOVD 32(R16), R14
+#line 134 "sample.go"
+	MOVD R14, 240(RSP)
+#line 134 "sample.go"
+	MOVD 416(RSP), R14
+#line 134 "sample.go"
+	ADD R13<<3, R14, R16
+#line 134 "sample.go"
+	MOVD 40(R16), R14
+#line 134 "sample.go"
+	MOVD R14, 224(RSP)
+#line 134 "sample.go"
+	MOVD 416(RSP), R14
+#line 134 "sample.go"
+	ADD R13<<3, R14, R16
+#line 134 "sample.go"
+	MOVD 24(R16), R14
+#line 134 "sample.go"
+	MOVD R14, 208(RSP)
+#line 134 "sample.go"
+	MOVD 416(RSP), R14
+#line 134 "sample.go"
+	ADD R13<<3, R14, R16
+#line 134 "sample.go"
+	MOVWU 48(R16), R14
+#line 134 "sample.go"
+	MOVD 448(RSP), R15
+#line 134 "sample.go"
+	MUL R15, R14, R14
+#line 134 "sample.go"
+	MOVD R14, 192(RSP)
+#line 134 "sample.go"
+	MOVD 416(RSP), R14
+#line 134 "sample.go"
+	ADD R13<<3, R14, R16
+#line 134 "sample.go"
+	MOVWU 52(R16), R14
+#line 134 "sample.go"
+	MOVD 448(RSP), R15
+#line 134 "sample.go"
+	MUL R15, R14, R14
+#line 134 "sample.go"
 	MOVD 416(RSP), R15
-#line 133 "sample.go"
-	ADD R14<<3, R15, R16
-#line 133 "sample.go"
-	MOVD 8(R16), R15
-#line 133 "sample.go"
-	MOVD R15, 176(RSP)
-#line 133 "sample.go"
-	MOVD 176(RSP), R15
-#line 133 "sample.go"
-	VDUP R15, V4.S4
-#line 133 "sample.go"
-	FMOVQ F4, 304(RSP)
-#line 133 "sample.go"
-	MOVD 416(RSP), R15
-#line 133 "sample.go"
-	ADD R14<<3, R15, R16
-#line 133 "sample.go"
-	MOVD 0(R16), R15
-#line 133 "sample.go"
-	MOVD R15, 288(RSP)
-#line 133 "sample.go"
-	MOVD 416(RSP), R15
-#line 133 "sample.go"
-	ADD R14<<3, R15, R16
-#line 133 "sample.go"
-	MOVD 16(R16), R15
-#line 133 "sample.go"
-	MOVD R15, 272(RSP)
 #line 134 "sample.go"
-	MOVD 416(RSP), R15
+	ADD R13<<3, R15, R16
 #line 134 "sample.go"
-	ADD R14<<3, R15, R16
-#line 134 "sample.go"
-	MOVD 32(R16), R15
-#line 134 "sample.go"
-	MOVD R15, 256(RSP)
-#line 134 "sample.go"
-	MOVD 416(RSP), R15
-#line 134 "sample.go"
-	ADD R14<<3, R15, R16
-#line 134 "sample.go"
-	MOVD 40(R16), R15
-#line 134 "sample.go"
-	MOVD R15, 240(RSP)
-#line 134 "sample.go"
-	MOVD 416(RSP), R15
-#line 134 "sample.go"
-	ADD R14<<3, R15, R16
-#line 134 "sample.go"
-	MOVD 24(R16), R15
-#line 134 "sample.go"
-	MOVD R15, 224(RSP)
-#line 134 "sample.go"
-	MOVD 416(RSP), R15
-#line 134 "sample.go"
-	ADD R14<<3, R15, R16
-#line 134 "sample.go"
-	MOVWU 48(R16), R15
-#line 134 "sample.go"
-	MOVD 448(RSP), R19
-#line 134 "sample.go"
-	MUL R19, R15, R15
-#line 134 "sample.go"
-	MOVD R15, 208(RSP)
-#line 134 "sample.go"
-	MOVD 416(RSP), R15
-#line 134 "sample.go"
-	ADD R14<<3, R15, R16
-#line 134 "sample.go"
-	MOVWU 52(R16), R15
-#line 134 "sample.go"
-	MOVD 448(RSP), R19
-#line 134 "sample.go"
-	MUL R19, R15, R15
-#line 134 "sample.go"
-	MOVD 416(RSP), R19
-#line 134 "sample.go"
-	ADD R14<<3, R19, R16
-#line 134 "sample.go"
-	MOVWU 56(R16), R19
-#line 134 "sample.go"
-	MOVD 432(RSP), R20
-#line 134 "sample.go"
-	MUL R20, R19, R19
-#line 134 "sample.go"
-	MOVD R19, 192(RSP)
-#line 134 "sample.go"
-	MOVD 416(RSP), R19
-#line 134 "sample.go"
-	ADD R14<<3, R19, R16
-#line 134 "sample.go"
-	MOVWU 60(R16), R14
+	MOVWU 56(R16), R15
 #line 134 "sample.go"
 	MOVD 432(RSP), R19
 #line 134 "sample.go"
-	MUL R19, R14, R14
+	MUL R19, R15, R15
+#line 134 "sample.go"
+	MOVD R15, 176(RSP)
+#line 134 "sample.go"
+	MOVD 416(RSP), R15
+#line 134 "sample.go"
+	ADD R13<<3, R15, R16
+#line 134 "sample.go"
+	MOVWU 60(R16), R13
+#line 134 "sample.go"
+	MOVD 432(RSP), R15
+#line 134 "sample.go"
+	MUL R15, R13, R13
 #line 133 "sample.go"
-	MOVD $0, R19
+	MOVD $0, R15
 #line 133 "sample.go"
-	MOVD 176(RSP), R20
+	MOVD 160(RSP), R19
 #line 133 "sample.go"
-	CMP R20, R19
-	BGE neon_23
+	CMP R19, R15
+	BGE neon_27
 neon_6:
 #line 133 "sample.go"
-	ADD R19, R1, R20
+	ADD R15, R1, R19
 #line 133 "sample.go"
-	MOVD R20, stop+32(FP)
+	MOVD R19, stop+32(FP)
 #line 133 "sample.go"
-	VDUP R19, V4.S4
+	VDUP R15, V5.S4
 #line 133 "sample.go"
-	FMOVQ 160(RSP), F5
+	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
 #line 133 "sample.go"
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
+	FMOVQ 288(RSP), F6
 #line 133 "sample.go"
-	FMOVQ 304(RSP), F5
+	WORD $0x4ea534c5 // cmgt v5.4s, v6.4s, v5.4s
 #line 133 "sample.go"
-	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
+	MOVD 272(RSP), R19
 #line 133 "sample.go"
-	MOVD 288(RSP), R20
+	ADD R19, R15, R19
 #line 133 "sample.go"
-	ADD R20, R19, R20
+	MOVD 256(RSP), R20
 #line 133 "sample.go"
-	MOVD 272(RSP), R21
-#line 133 "sample.go"
-	ADD R21, R19, R21
+	ADD R20, R15, R20
 #line 134 "sample.go"
-	MOVD 224(RSP), R22
+	MOVD 208(RSP), R21
 #line 134 "sample.go"
-	ADD R22, R19, R22
+	ADD R21, R15, R21
 #line 134 "sample.go"
-	VDUP R22, V5.S4
+	MOVD 400(RSP), R22
 #line 134 "sample.go"
-	FMOVQ 160(RSP), F6
+	SUB R21, R22, R21
 #line 134 "sample.go"
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	MOVD 240(RSP), R22
 #line 134 "sample.go"
-	MOVD 256(RSP), R22
-#line 134 "sample.go"
-	ADD R19<<2, R22, R16
+	ADD R15<<2, R22, R16
 #line 134 "sample.go"
 	FMOVQ 0(R16), F6
 #line 134 "sample.go"
-	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
+	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
 #line 134 "sample.go"
 	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
 #line 134 "sample.go"
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 #line 133 "sample.go"
-	MOVD 400(RSP), R22
+	MOVD 384(RSP), R22
 #line 133 "sample.go"
-	ADD R20<<0, R22, R16
+	ADD R19<<0, R22, R16
 #line 133 "sample.go"
 	FMOVS 0(R16), F8
 #line 133 "sample.go"
@@ -9669,47 +9823,39 @@ neon_6:
 #line 133 "sample.go"
 	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
 #line 135 "sample.go"
-	WORD $0x6e231d09 // eor v9.16b, v8.16b, v3.16b
+	WORD $0x6e241d09 // eor v9.16b, v8.16b, v4.16b
 #line 135 "sample.go"
-	FMOVQ 320(RSP), F10
+	FMOVQ 304(RSP), F10
 #line 135 "sample.go"
 	WORD $0x4ea93549 // cmgt v9.4s, v10.4s, v9.4s
 #line 135 "sample.go"
-	WORD $0x6ea88c0a // cmeq v10.4s, v0.4s, v8.4s
+	WORD $0x6ea88c2a // cmeq v10.4s, v1.4s, v8.4s
 #line 135 "sample.go"
-	WORD $0x6ea88c4b // cmeq v11.4s, v2.4s, v8.4s
+	WORD $0x6ea88c6b // cmeq v11.4s, v3.4s, v8.4s
 #line 135 "sample.go"
-	FMOVQ 336(RSP), F12
+	FMOVQ 320(RSP), F12
 #line 135 "sample.go"
 	WORD $0x6ea88d88 // cmeq v8.4s, v12.4s, v8.4s
 #line 133 "sample.go"
 	MOVD 144(RSP), R22
 #line 133 "sample.go"
-	ADD R20<<3, R22, R16
+	ADD R19<<3, R22, R16
 #line 133 "sample.go"
 	FMOVQ 0(R16), F12
 #line 133 "sample.go"
-	FMOVQ F12, 96(RSP)
+	FMOVQ F12, 80(RSP)
 #line 133 "sample.go"
 	MOVD 144(RSP), R22
 #line 133 "sample.go"
-	ADD R20<<3, R22, R16
+	ADD R19<<3, R22, R16
 #line 133 "sample.go"
 	FMOVQ 16(R16), F12
 #line 133 "sample.go"
-	FMOVQ F12, 80(RSP)
-#line 134 "sample.go"
-	MOVD 384(RSP), R22
-#line 134 "sample.go"
-	ADD R20<<2, R22, R16
-#line 134 "sample.go"
-	FMOVQ 0(R16), F12
-#line 134 "sample.go"
-	FMOVQ F12, 48(RSP)
+	FMOVQ F12, 64(RSP)
 #line 134 "sample.go"
 	MOVD 368(RSP), R22
 #line 134 "sample.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 134 "sample.go"
 	FMOVQ 0(R16), F12
 #line 134 "sample.go"
@@ -9717,19 +9863,23 @@ neon_6:
 #line 134 "sample.go"
 	MOVD 352(RSP), R22
 #line 134 "sample.go"
-	ADD R20<<2, R22, R16
+	ADD R19<<2, R22, R16
 #line 134 "sample.go"
 	FMOVQ 0(R16), F12
 #line 134 "sample.go"
 	FMOVQ F12, 16(RSP)
 #line 134 "sample.go"
-	MOVD 240(RSP), R20
+	MOVD 336(RSP), R22
 #line 134 "sample.go"
-	ADD R19<<2, R20, R16
+	ADD R19<<2, R22, R16
 #line 134 "sample.go"
 	FMOVQ 0(R16), F12
-#line 133 "sample.go"
-	VMOVI $0, V13.B16
+#line 134 "sample.go"
+	MOVD 224(RSP), R19
+#line 134 "sample.go"
+	ADD R15<<2, R19, R16
+#line 134 "sample.go"
+	FMOVQ 0(R16), F13
 #line 133 "sample.go"
 	VMOVI $0, V14.B16
 #line 133 "sample.go"
@@ -9740,26 +9890,18 @@ neon_6:
 	VMOVI $0, V17.B16
 #line 133 "sample.go"
 	VMOVI $0, V18.B16
+#line 133 "sample.go"
+	VMOVI $0, V19.B16
 #line 134 "sample.go"
-	MOVD 208(RSP), R20
+	MOVD 192(RSP), R19
 #line 134 "sample.go"
-	CMP R15, R20
-	BGE neon_18
+	CMP R14, R19
+	BGE neon_22
 neon_9:
 #line 134 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 134 "sample.go"
-	FMOVS 12(R16), F19
-#line 134 "sample.go"
-	VDUP V19.S[0], V19.S4
-#line 134 "sample.go"
-	FMOVQ 48(RSP), F20
-#line 134 "sample.go"
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-#line 134 "sample.go"
-	ADD R20<<0, R3, R16
-#line 134 "sample.go"
-	FMOVS 16(R16), F20
+	FMOVS 12(R16), F20
 #line 134 "sample.go"
 	VDUP V20.S[0], V20.S4
 #line 134 "sample.go"
@@ -9767,9 +9909,9 @@ neon_9:
 #line 134 "sample.go"
 	WORD $0x4eb4d6b4 // fsub v20.4s, v21.4s, v20.4s
 #line 134 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 134 "sample.go"
-	FMOVS 20(R16), F21
+	FMOVS 16(R16), F21
 #line 134 "sample.go"
 	VDUP V21.S[0], V21.S4
 #line 134 "sample.go"
@@ -9777,16 +9919,24 @@ neon_9:
 #line 134 "sample.go"
 	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
 #line 134 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
+#line 134 "sample.go"
+	FMOVS 20(R16), F22
+#line 134 "sample.go"
+	VDUP V22.S[0], V22.S4
+#line 134 "sample.go"
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+#line 134 "sample.go"
+	ADD R19<<0, R3, R16
 #line 134 "sample.go"
 	MOVWU 0(R16), R22
 #line 134 "sample.go"
-	ADD R20<<0, R3, R16
+	ADD R19<<0, R3, R16
 #line 134 "sample.go"
 	MOVWU 4(R16), R23
 #line 134 "sample.go"
 	CMP R23, R22
-	BGE neon_13
+	BGE neon_15
 	PCALIGN $32
 neon_12:
 #line 134 "sample.go"
@@ -9796,21 +9946,13 @@ neon_12:
 #line 134 "sample.go"
 	ADD R24<<2, R5, R16
 #line 134 "sample.go"
-	FMOVS 0(R16), F22
-#line 134 "sample.go"
-	VDUP V22.S[0], V22.S4
-#line 134 "sample.go"
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-#line 134 "sample.go"
-	ADD R24<<2, R6, R16
-#line 134 "sample.go"
 	FMOVS 0(R16), F23
 #line 134 "sample.go"
 	VDUP V23.S[0], V23.S4
 #line 134 "sample.go"
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 #line 134 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R24<<2, R6, R16
 #line 134 "sample.go"
 	FMOVS 0(R16), F24
 #line 134 "sample.go"
@@ -9818,116 +9960,7 @@ neon_12:
 #line 134 "sample.go"
 	WORD $0x4eb5d718 // fsub v24.4s, v24.4s, v21.4s
 #line 134 "sample.go"
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-#line 134 "sample.go"
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-#line 134 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-#line 134 "sample.go"
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-#line 134 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-#line 134 "sample.go"
-	WORD $0x6eb6e4f6 // fcmgt v22.4s, v7.4s, v22.4s
-#line 134 "sample.go"
-	ADD R22<<2, R4, R16
-#line 134 "sample.go"
-	FMOVS 0(R16), F23
-#line 134 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 134 "sample.go"
-	WORD $0x6ea58ef7 // cmeq v23.4s, v23.4s, v5.4s
-#line 134 "sample.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
-#line 135 "sample.go"
-	WORD $0x4e691ed7 // bic v23.16b, v22.16b, v9.16b
-#line 135 "sample.go"
-	WORD $0x4e241ef7 // and v23.16b, v23.16b, v4.16b
-#line 135 "sample.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
-#line 135 "sample.go"
-	FMOVD F31, R16
-#line 135 "sample.go"
-	CBNZ R16, neon_end
-#line 135 "sample.go"
-	VMOV V13.B16, V23.B16
-#line 135 "sample.go"
-	WORD $0x6eab1df7 // bit v23.16b, v15.16b, v11.16b
-#line 135 "sample.go"
-	VMOV V14.B16, V24.B16
-#line 135 "sample.go"
-	WORD $0x6eab1e18 // bit v24.16b, v16.16b, v11.16b
-#line 135 "sample.go"
-	WORD $0x6ea81e37 // bit v23.16b, v17.16b, v8.16b
-#line 135 "sample.go"
-	WORD $0x6ea81e58 // bit v24.16b, v18.16b, v8.16b
-#line 135 "sample.go"
-	WORD $0x4ea286f9 // add v25.4s, v23.4s, v2.4s
-#line 135 "sample.go"
-	WORD $0x6e231f3a // eor v26.16b, v25.16b, v3.16b
-#line 135 "sample.go"
-	WORD $0x6e231ef7 // eor v23.16b, v23.16b, v3.16b
-#line 135 "sample.go"
-	WORD $0x4eba36f7 // cmgt v23.4s, v23.4s, v26.4s
-#line 135 "sample.go"
-	WORD $0x6eb78717 // sub v23.4s, v24.4s, v23.4s
-#line 135 "sample.go"
-	WORD $0x4e2a1ed8 // and v24.16b, v22.16b, v10.16b
-#line 135 "sample.go"
-	WORD $0x6eb81f2d // bit v13.16b, v25.16b, v24.16b
-#line 135 "sample.go"
-	WORD $0x6eb81eee // bit v14.16b, v23.16b, v24.16b
-#line 135 "sample.go"
-	WORD $0x4e2b1ed8 // and v24.16b, v22.16b, v11.16b
-#line 135 "sample.go"
-	WORD $0x6eb81f2f // bit v15.16b, v25.16b, v24.16b
-#line 135 "sample.go"
-	WORD $0x6eb81ef0 // bit v16.16b, v23.16b, v24.16b
-#line 135 "sample.go"
-	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
-#line 135 "sample.go"
-	WORD $0x6eb61f31 // bit v17.16b, v25.16b, v22.16b
-#line 135 "sample.go"
-	WORD $0x6eb61ef2 // bit v18.16b, v23.16b, v22.16b
-#line 134 "sample.go"
-	ADD $1, R22, R22
-#line 134 "sample.go"
-	CMP R23, R22
-	BLT neon_12
-neon_13:
-#line 134 "sample.go"
-	ADD R20<<0, R3, R16
-#line 134 "sample.go"
-	MOVWU 8(R16), R22
-#line 134 "sample.go"
-	ADD R20<<0, R3, R16
-#line 134 "sample.go"
-	FMOVS 24(R16), F22
-#line 134 "sample.go"
-	VDUP V22.S[0], V22.S4
-#line 134 "sample.go"
-	ADD R20<<0, R3, R16
-#line 134 "sample.go"
-	FMOVS 28(R16), F23
-#line 134 "sample.go"
-	VDUP V23.S[0], V23.S4
-#line 134 "sample.go"
-	ADD R20<<0, R3, R16
-#line 134 "sample.go"
-	FMOVS 32(R16), F24
-#line 134 "sample.go"
-	VDUP V24.S[0], V24.S4
-#line 134 "sample.go"
-	CMP R22, R23
-	BGE neon_17
-	PCALIGN $32
-neon_16:
-#line 134 "sample.go"
-	ADD R23<<2, R4, R16
-#line 134 "sample.go"
-	MOVWU 0(R16), R24
-#line 134 "sample.go"
-	ADD R24<<2, R5, R16
+	ADD R24<<2, R7, R16
 #line 134 "sample.go"
 	FMOVS 0(R16), F25
 #line 134 "sample.go"
@@ -9935,9 +9968,114 @@ neon_16:
 #line 134 "sample.go"
 	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
 #line 134 "sample.go"
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
 #line 134 "sample.go"
-	ADD R24<<2, R6, R16
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+#line 134 "sample.go"
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+#line 134 "sample.go"
+	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
+#line 134 "sample.go"
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+#line 134 "sample.go"
+	WORD $0x6eb7e4f7 // fcmgt v23.4s, v7.4s, v23.4s
+#line 134 "sample.go"
+	ADD R21, R24, R24
+#line 134 "sample.go"
+	AND $-4, R24, R25
+#line 134 "sample.go"
+	CMP $0, R25
+	BEQ neon_13
+neon_14:
+#line 135 "sample.go"
+	WORD $0x4e691ef8 // bic v24.16b, v23.16b, v9.16b
+#line 135 "sample.go"
+	WORD $0x4e251f18 // and v24.16b, v24.16b, v5.16b
+#line 135 "sample.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 135 "sample.go"
+	FMOVD F31, R16
+#line 135 "sample.go"
+	CBNZ R16, neon_end
+#line 135 "sample.go"
+	VMOV V14.B16, V24.B16
+#line 135 "sample.go"
+	WORD $0x6eab1e18 // bit v24.16b, v16.16b, v11.16b
+#line 135 "sample.go"
+	VMOV V15.B16, V25.B16
+#line 135 "sample.go"
+	WORD $0x6eab1e39 // bit v25.16b, v17.16b, v11.16b
+#line 135 "sample.go"
+	WORD $0x6ea81e58 // bit v24.16b, v18.16b, v8.16b
+#line 135 "sample.go"
+	WORD $0x6ea81e79 // bit v25.16b, v19.16b, v8.16b
+#line 135 "sample.go"
+	WORD $0x4ea3871a // add v26.4s, v24.4s, v3.4s
+#line 135 "sample.go"
+	WORD $0x6e241f5b // eor v27.16b, v26.16b, v4.16b
+#line 135 "sample.go"
+	WORD $0x6e241f18 // eor v24.16b, v24.16b, v4.16b
+#line 135 "sample.go"
+	WORD $0x4ebb3718 // cmgt v24.4s, v24.4s, v27.4s
+#line 135 "sample.go"
+	WORD $0x6eb88738 // sub v24.4s, v25.4s, v24.4s
+#line 135 "sample.go"
+	WORD $0x4e2a1ef9 // and v25.16b, v23.16b, v10.16b
+#line 135 "sample.go"
+	WORD $0x6eb91f4e // bit v14.16b, v26.16b, v25.16b
+#line 135 "sample.go"
+	WORD $0x6eb91f0f // bit v15.16b, v24.16b, v25.16b
+#line 135 "sample.go"
+	WORD $0x4e2b1ef9 // and v25.16b, v23.16b, v11.16b
+#line 135 "sample.go"
+	WORD $0x6eb91f50 // bit v16.16b, v26.16b, v25.16b
+#line 135 "sample.go"
+	WORD $0x6eb91f11 // bit v17.16b, v24.16b, v25.16b
+#line 135 "sample.go"
+	WORD $0x4e281ef7 // and v23.16b, v23.16b, v8.16b
+#line 135 "sample.go"
+	WORD $0x6eb71f52 // bit v18.16b, v26.16b, v23.16b
+#line 135 "sample.go"
+	WORD $0x6eb71f13 // bit v19.16b, v24.16b, v23.16b
+#line 134 "sample.go"
+	ADD $1, R22, R22
+#line 134 "sample.go"
+	CMP R23, R22
+	BLT neon_12
+neon_15:
+#line 134 "sample.go"
+	ADD R19<<0, R3, R16
+#line 134 "sample.go"
+	MOVWU 8(R16), R22
+#line 134 "sample.go"
+	ADD R19<<0, R3, R16
+#line 134 "sample.go"
+	FMOVS 24(R16), F23
+#line 134 "sample.go"
+	VDUP V23.S[0], V23.S4
+#line 134 "sample.go"
+	ADD R19<<0, R3, R16
+#line 134 "sample.go"
+	FMOVS 28(R16), F24
+#line 134 "sample.go"
+	VDUP V24.S[0], V24.S4
+#line 134 "sample.go"
+	ADD R19<<0, R3, R16
+#line 134 "sample.go"
+	FMOVS 32(R16), F25
+#line 134 "sample.go"
+	VDUP V25.S[0], V25.S4
+#line 134 "sample.go"
+	CMP R22, R23
+	BGE neon_21
+	PCALIGN $32
+neon_18:
+#line 134 "sample.go"
+	ADD R23<<2, R4, R16
+#line 134 "sample.go"
+	MOVWU 0(R16), R24
+#line 134 "sample.go"
+	ADD R24<<2, R5, R16
 #line 134 "sample.go"
 	FMOVS 0(R16), F26
 #line 134 "sample.go"
@@ -9947,7 +10085,7 @@ neon_16:
 #line 134 "sample.go"
 	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
 #line 134 "sample.go"
-	ADD R24<<2, R7, R16
+	ADD R24<<2, R6, R16
 #line 134 "sample.go"
 	FMOVS 0(R16), F27
 #line 134 "sample.go"
@@ -9957,287 +10095,315 @@ neon_16:
 #line 134 "sample.go"
 	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
 #line 134 "sample.go"
-	AND R8, R24, R25
-#line 134 "sample.go"
-	ADD R25<<2, R9, R16
+	ADD R24<<2, R7, R16
 #line 134 "sample.go"
 	FMOVS 0(R16), F28
 #line 134 "sample.go"
 	VDUP V28.S[0], V28.S4
 #line 134 "sample.go"
-	WORD $0x4e3cd4dc // fadd v28.4s, v6.4s, v28.4s
+	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
 #line 134 "sample.go"
-	AND R10, R24, R24
-#line 134 "sample.go"
-	ADD R24<<2, R11, R16
-#line 134 "sample.go"
-	FMOVS 0(R16), F29
-#line 134 "sample.go"
-	VDUP V29.S[0], V29.S4
-#line 134 "sample.go"
-	WORD $0x4e3d1d9d // and v29.16b, v12.16b, v29.16b
-#line 134 "sample.go"
-	WORD $0x6ebd8c1d // cmeq v29.4s, v0.4s, v29.4s
-#line 134 "sample.go"
-	WORD $0x6ea1e79e // fcmgt v30.4s, v28.4s, v1.4s
-#line 134 "sample.go"
-	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
-#line 134 "sample.go"
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
 #line 134 "sample.go"
 	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
 #line 134 "sample.go"
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
 #line 134 "sample.go"
-	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 #line 134 "sample.go"
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e3cdf9b // fmul v27.4s, v28.4s, v28.4s
 #line 134 "sample.go"
-	WORD $0x6e3cdf9a // fmul v26.4s, v28.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 #line 134 "sample.go"
-	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
+	AND R8, R24, R25
 #line 134 "sample.go"
-	ADD R23<<2, R4, R16
+	ADD R25<<2, R9, R16
 #line 134 "sample.go"
-	FMOVS 0(R16), F26
+	FMOVS 0(R16), F27
 #line 134 "sample.go"
-	VDUP V26.S[0], V26.S4
+	VDUP V27.S[0], V27.S4
 #line 134 "sample.go"
-	WORD $0x6ea58f5a // cmeq v26.4s, v26.4s, v5.4s
+	WORD $0x4e3bd4db // fadd v27.4s, v6.4s, v27.4s
 #line 134 "sample.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
+	AND R10, R24, R25
 #line 134 "sample.go"
-	WORD $0x4e7d1f39 // bic v25.16b, v25.16b, v29.16b
+	ADD R25<<2, R11, R16
+#line 134 "sample.go"
+	FMOVS 0(R16), F28
+#line 134 "sample.go"
+	VDUP V28.S[0], V28.S4
+#line 134 "sample.go"
+	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
+#line 134 "sample.go"
+	WORD $0x6ebc8c3c // cmeq v28.4s, v1.4s, v28.4s
+#line 134 "sample.go"
+	WORD $0x6ea2e77d // fcmgt v29.4s, v27.4s, v2.4s
+#line 134 "sample.go"
+	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
+#line 134 "sample.go"
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+#line 134 "sample.go"
+	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
+#line 134 "sample.go"
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+#line 134 "sample.go"
+	ADD R21, R24, R24
+#line 134 "sample.go"
+	AND $-4, R24, R25
+#line 134 "sample.go"
+	CMP $0, R25
+	BEQ neon_19
+neon_20:
 #line 135 "sample.go"
-	WORD $0x4e691f3a // bic v26.16b, v25.16b, v9.16b
+	WORD $0x4e691f5b // bic v27.16b, v26.16b, v9.16b
 #line 135 "sample.go"
-	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
+	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
 #line 135 "sample.go"
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 #line 135 "sample.go"
 	FMOVD F31, R16
 #line 135 "sample.go"
 	CBNZ R16, neon_end
-#line 135 "sample.go"
-	VMOV V13.B16, V26.B16
-#line 135 "sample.go"
-	WORD $0x6eab1dfa // bit v26.16b, v15.16b, v11.16b
 #line 135 "sample.go"
 	VMOV V14.B16, V27.B16
 #line 135 "sample.go"
 	WORD $0x6eab1e1b // bit v27.16b, v16.16b, v11.16b
 #line 135 "sample.go"
-	WORD $0x6ea81e3a // bit v26.16b, v17.16b, v8.16b
+	VMOV V15.B16, V28.B16
+#line 135 "sample.go"
+	WORD $0x6eab1e3c // bit v28.16b, v17.16b, v11.16b
 #line 135 "sample.go"
 	WORD $0x6ea81e5b // bit v27.16b, v18.16b, v8.16b
 #line 135 "sample.go"
-	WORD $0x4ea2875c // add v28.4s, v26.4s, v2.4s
+	WORD $0x6ea81e7c // bit v28.16b, v19.16b, v8.16b
 #line 135 "sample.go"
-	WORD $0x6e231f9d // eor v29.16b, v28.16b, v3.16b
+	WORD $0x4ea3877d // add v29.4s, v27.4s, v3.4s
 #line 135 "sample.go"
-	WORD $0x6e231f5a // eor v26.16b, v26.16b, v3.16b
+	WORD $0x6e241fbe // eor v30.16b, v29.16b, v4.16b
 #line 135 "sample.go"
-	WORD $0x4ebd375a // cmgt v26.4s, v26.4s, v29.4s
+	WORD $0x6e241f7b // eor v27.16b, v27.16b, v4.16b
 #line 135 "sample.go"
-	WORD $0x6eba877a // sub v26.4s, v27.4s, v26.4s
+	WORD $0x4ebe377b // cmgt v27.4s, v27.4s, v30.4s
 #line 135 "sample.go"
-	WORD $0x4e2a1f3b // and v27.16b, v25.16b, v10.16b
+	WORD $0x6ebb879b // sub v27.4s, v28.4s, v27.4s
 #line 135 "sample.go"
-	WORD $0x6ebb1f8d // bit v13.16b, v28.16b, v27.16b
+	WORD $0x4e2a1f5c // and v28.16b, v26.16b, v10.16b
 #line 135 "sample.go"
-	WORD $0x6ebb1f4e // bit v14.16b, v26.16b, v27.16b
+	WORD $0x6ebc1fae // bit v14.16b, v29.16b, v28.16b
 #line 135 "sample.go"
-	WORD $0x4e2b1f3b // and v27.16b, v25.16b, v11.16b
+	WORD $0x6ebc1f6f // bit v15.16b, v27.16b, v28.16b
 #line 135 "sample.go"
-	WORD $0x6ebb1f8f // bit v15.16b, v28.16b, v27.16b
+	WORD $0x4e2b1f5c // and v28.16b, v26.16b, v11.16b
 #line 135 "sample.go"
-	WORD $0x6ebb1f50 // bit v16.16b, v26.16b, v27.16b
+	WORD $0x6ebc1fb0 // bit v16.16b, v29.16b, v28.16b
 #line 135 "sample.go"
-	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
+	WORD $0x6ebc1f71 // bit v17.16b, v27.16b, v28.16b
 #line 135 "sample.go"
-	WORD $0x6eb91f91 // bit v17.16b, v28.16b, v25.16b
+	WORD $0x4e281f5a // and v26.16b, v26.16b, v8.16b
 #line 135 "sample.go"
-	WORD $0x6eb91f52 // bit v18.16b, v26.16b, v25.16b
+	WORD $0x6eba1fb2 // bit v18.16b, v29.16b, v26.16b
+#line 135 "sample.go"
+	WORD $0x6eba1f73 // bit v19.16b, v27.16b, v26.16b
 #line 134 "sample.go"
 	ADD $1, R23, R23
 #line 134 "sample.go"
 	CMP R22, R23
-	BLT neon_16
-neon_17:
-#line 134 "sample.go"
-	ADD $36, R20, R20
-#line 134 "sample.go"
-	CMP R15, R20
-	BLT neon_9
-neon_18:
-#line 134 "sample.go"
-	MOVD 192(RSP), R20
-#line 134 "sample.go"
-	CMP R14, R20
-	BGE neon_22
-	PCALIGN $32
+	BLT neon_18
 neon_21:
 #line 134 "sample.go"
-	ADD R19, R20, R22
+	ADD $36, R19, R19
 #line 134 "sample.go"
-	ADD R22<<2, R2, R16
+	CMP R14, R19
+	BLT neon_9
+neon_22:
 #line 134 "sample.go"
-	FMOVQ 0(R16), F5
+	MOVD 176(RSP), R19
 #line 134 "sample.go"
-	FMOVQ 64(RSP), F6
+	CMP R13, R19
+	BGE neon_26
+	PCALIGN $32
+neon_25:
 #line 134 "sample.go"
-	WORD $0x4ea534c5 // cmgt v5.4s, v6.4s, v5.4s
+	ADD R15, R19, R21
 #line 134 "sample.go"
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
+	ADD R21<<2, R2, R16
+#line 134 "sample.go"
+	FMOVQ 0(R16), F6
+#line 134 "sample.go"
+	FMOVQ 48(RSP), F7
+#line 134 "sample.go"
+	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
+#line 134 "sample.go"
+	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 #line 135 "sample.go"
-	WORD $0x4e691cc6 // bic v6.16b, v6.16b, v9.16b
+	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
 #line 135 "sample.go"
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 #line 135 "sample.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
 #line 135 "sample.go"
 	FMOVD F31, R16
 #line 135 "sample.go"
 	CBNZ R16, neon_end
-#line 135 "sample.go"
-	VMOV V13.B16, V6.B16
-#line 135 "sample.go"
-	WORD $0x6eab1de6 // bit v6.16b, v15.16b, v11.16b
 #line 135 "sample.go"
 	VMOV V14.B16, V7.B16
 #line 135 "sample.go"
 	WORD $0x6eab1e07 // bit v7.16b, v16.16b, v11.16b
 #line 135 "sample.go"
-	WORD $0x6ea81e26 // bit v6.16b, v17.16b, v8.16b
+	VMOV V15.B16, V12.B16
+#line 135 "sample.go"
+	WORD $0x6eab1e2c // bit v12.16b, v17.16b, v11.16b
 #line 135 "sample.go"
 	WORD $0x6ea81e47 // bit v7.16b, v18.16b, v8.16b
 #line 135 "sample.go"
-	WORD $0x4ea284cc // add v12.4s, v6.4s, v2.4s
+	WORD $0x6ea81e6c // bit v12.16b, v19.16b, v8.16b
 #line 135 "sample.go"
-	WORD $0x6e231d93 // eor v19.16b, v12.16b, v3.16b
+	WORD $0x4ea384ed // add v13.4s, v7.4s, v3.4s
 #line 135 "sample.go"
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
+	WORD $0x6e241db4 // eor v20.16b, v13.16b, v4.16b
 #line 135 "sample.go"
-	WORD $0x4eb334c6 // cmgt v6.4s, v6.4s, v19.4s
+	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
 #line 135 "sample.go"
-	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
+	WORD $0x4eb434e7 // cmgt v7.4s, v7.4s, v20.4s
 #line 135 "sample.go"
-	WORD $0x4e651d47 // bic v7.16b, v10.16b, v5.16b
+	WORD $0x6ea78587 // sub v7.4s, v12.4s, v7.4s
 #line 135 "sample.go"
-	WORD $0x6ea71d8d // bit v13.16b, v12.16b, v7.16b
+	WORD $0x4e661d4c // bic v12.16b, v10.16b, v6.16b
 #line 135 "sample.go"
-	WORD $0x6ea71cce // bit v14.16b, v6.16b, v7.16b
+	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
 #line 135 "sample.go"
-	WORD $0x4e651d67 // bic v7.16b, v11.16b, v5.16b
+	WORD $0x6eac1cef // bit v15.16b, v7.16b, v12.16b
 #line 135 "sample.go"
-	WORD $0x6ea71d8f // bit v15.16b, v12.16b, v7.16b
+	WORD $0x4e661d6c // bic v12.16b, v11.16b, v6.16b
 #line 135 "sample.go"
-	WORD $0x6ea71cd0 // bit v16.16b, v6.16b, v7.16b
+	WORD $0x6eac1db0 // bit v16.16b, v13.16b, v12.16b
 #line 135 "sample.go"
-	WORD $0x4e651d05 // bic v5.16b, v8.16b, v5.16b
+	WORD $0x6eac1cf1 // bit v17.16b, v7.16b, v12.16b
 #line 135 "sample.go"
-	WORD $0x6ea51d91 // bit v17.16b, v12.16b, v5.16b
+	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
 #line 135 "sample.go"
-	WORD $0x6ea51cd2 // bit v18.16b, v6.16b, v5.16b
+	WORD $0x6ea61db2 // bit v18.16b, v13.16b, v6.16b
+#line 135 "sample.go"
+	WORD $0x6ea61cf3 // bit v19.16b, v7.16b, v6.16b
 #line 134 "sample.go"
-	ADD $64, R20, R20
+	ADD $64, R19, R19
 #line 134 "sample.go"
-	CMP R14, R20
-	BLT neon_21
-neon_22:
-#line 137 "sample.go"
-	FMOVQ 96(RSP), F5
-#line 137 "sample.go"
-	FMOVQ 112(RSP), F6
-#line 137 "sample.go"
-	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	CMP R13, R19
+	BLT neon_25
+neon_26:
 #line 137 "sample.go"
 	FMOVQ 80(RSP), F6
 #line 137 "sample.go"
-	FMOVQ 112(RSP), F7
+	FMOVQ 96(RSP), F7
 #line 137 "sample.go"
 	WORD $0x6ee7e4c6 // fcmgt v6.2d, v6.2d, v7.2d
 #line 137 "sample.go"
-	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
+	FMOVQ 64(RSP), F7
 #line 137 "sample.go"
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	FMOVQ 96(RSP), F8
 #line 137 "sample.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+	WORD $0x6ee8e4e7 // fcmgt v7.2d, v7.2d, v8.2d
+#line 137 "sample.go"
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+#line 137 "sample.go"
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+#line 137 "sample.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 #line 137 "sample.go"
 	FMOVD F31, R16
 #line 137 "sample.go"
 	CBNZ R16, neon_end
 #line 133 "sample.go"
-	FMOVQ 96(RSP), F4
+	FMOVQ 80(RSP), F5
 #line 133 "sample.go"
-	MOVD 128(RSP), R20
+	MOVD 128(RSP), R19
 #line 133 "sample.go"
-	ADD R21<<3, R20, R16
+	ADD R20<<3, R19, R16
 #line 133 "sample.go"
-	FMOVQ F4, 0(R16)
+	FMOVQ F5, 0(R16)
 #line 133 "sample.go"
-	FMOVQ 80(RSP), F4
+	FMOVQ 64(RSP), F5
 #line 133 "sample.go"
-	MOVD 128(RSP), R20
+	MOVD 128(RSP), R19
 #line 133 "sample.go"
-	ADD R21<<3, R20, R16
-#line 133 "sample.go"
-	FMOVQ F4, 16(R16)
-#line 133 "sample.go"
-	WORD $0x4e8e39a4 // zip1 v4.4s, v13.4s, v14.4s
-#line 133 "sample.go"
-	WORD $0x4e8e79a5 // zip2 v5.4s, v13.4s, v14.4s
-#line 133 "sample.go"
-	ADD R21<<3, R12, R16
-#line 133 "sample.go"
-	FMOVQ F4, 0(R16)
-#line 133 "sample.go"
-	ADD R21<<3, R12, R16
+	ADD R20<<3, R19, R16
 #line 133 "sample.go"
 	FMOVQ F5, 16(R16)
 #line 133 "sample.go"
-	WORD $0x4e9039e4 // zip1 v4.4s, v15.4s, v16.4s
+	WORD $0x4e8f39c5 // zip1 v5.4s, v14.4s, v15.4s
 #line 133 "sample.go"
-	WORD $0x4e9079e5 // zip2 v5.4s, v15.4s, v16.4s
+	WORD $0x4e8f79c6 // zip2 v6.4s, v14.4s, v15.4s
 #line 133 "sample.go"
-	ADD R21<<3, R13, R16
+	MOVD 112(RSP), R19
 #line 133 "sample.go"
-	FMOVQ F4, 0(R16)
+	ADD R20<<3, R19, R16
 #line 133 "sample.go"
-	ADD R21<<3, R13, R16
+	FMOVQ F5, 0(R16)
 #line 133 "sample.go"
-	FMOVQ F5, 16(R16)
+	MOVD 112(RSP), R19
 #line 133 "sample.go"
-	WORD $0x4e923a24 // zip1 v4.4s, v17.4s, v18.4s
+	ADD R20<<3, R19, R16
 #line 133 "sample.go"
-	WORD $0x4e927a25 // zip2 v5.4s, v17.4s, v18.4s
+	FMOVQ F6, 16(R16)
 #line 133 "sample.go"
-	ADD R21<<3, R0, R16
+	WORD $0x4e913a05 // zip1 v5.4s, v16.4s, v17.4s
 #line 133 "sample.go"
-	FMOVQ F4, 0(R16)
+	WORD $0x4e917a06 // zip2 v6.4s, v16.4s, v17.4s
 #line 133 "sample.go"
-	ADD R21<<3, R0, R16
+	ADD R20<<3, R12, R16
 #line 133 "sample.go"
-	FMOVQ F5, 16(R16)
+	FMOVQ F5, 0(R16)
 #line 133 "sample.go"
-	ADD $4, R19, R19
+	ADD R20<<3, R12, R16
 #line 133 "sample.go"
-	MOVD 176(RSP), R20
+	FMOVQ F6, 16(R16)
 #line 133 "sample.go"
-	CMP R20, R19
+	WORD $0x4e933a45 // zip1 v5.4s, v18.4s, v19.4s
+#line 133 "sample.go"
+	WORD $0x4e937a46 // zip2 v6.4s, v18.4s, v19.4s
+#line 133 "sample.go"
+	ADD R20<<3, R0, R16
+#line 133 "sample.go"
+	FMOVQ F5, 0(R16)
+#line 133 "sample.go"
+	ADD R20<<3, R0, R16
+#line 133 "sample.go"
+	FMOVQ F6, 16(R16)
+#line 133 "sample.go"
+	ADD $4, R15, R15
+#line 133 "sample.go"
+	MOVD 160(RSP), R19
+#line 133 "sample.go"
+	CMP R19, R15
 	BLT neon_6
-neon_23:
+neon_27:
 #line 133 "sample.go"
 	ADD $16, R1, R1
 #line 133 "sample.go"
-	MOVD 464(RSP), R14
+	MOVD 464(RSP), R13
 #line 133 "sample.go"
-	CMP R14, R1
+	CMP R13, R1
 	BLT neon_3
-neon_24:
+neon_28:
 #line 133 "sample.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
+neon_13:
+#line 134 "sample.go"
+	VDUP R24, V24.S4
+#line 134 "sample.go"
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+#line 134 "sample.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	JMP neon_14
+neon_19:
+#line 134 "sample.go"
+	VDUP R24, V27.S4
+#line 134 "sample.go"
+	WORD $0x6ea08f7b // cmeq v27.4s, v27.4s, v0.4s
+#line 134 "sample.go"
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	JMP neon_20
 neon_end:
 	RET
 
