@@ -92,7 +92,7 @@ func TestMemoryFollowsTheBoidsAndNotTheBox(t *testing.T) {
 		return after.TotalAlloc - before.TotalAlloc
 	}
 	// Most of it is each worker's scratch memory.
-	if small, large := bytesFor(10), bytesFor(1e6); large > small*11/10 || large > 3<<19 {
+	if small, large := bytesFor(10), bytesFor(1e6); large > small*11/10 || large > 2<<20 {
 		t.Errorf("it took %d bytes in a small box, and %d in a large one", small, large)
 	}
 }
