@@ -123,12 +123,15 @@ func (cs *Commands) resolve(e Entity) Entity {
 // reset empties the buffers in cs.applying. It keeps their memory with a margin, so that a steady load allocates none.
 func (cs *Commands) reset() {
 	for _, b := range cs.applying {
-		b.words.Reset(&cs.wordPages)
-		b.pointers.Reset(&cs.pointerPages)
+		for pointers := range b.pointers.Pages {
+			clear(pointers) // so that a free page keeps nothing alive
+		}
+		b.words = merge.List[uint64]{}
+		b.pointers = merge.List[address]{}
 		b.spawns = 0
 	}
-	cs.wordPages.Restock()
-	cs.pointerPages.Restock()
+	cs.wordPages.Reset()
+	cs.pointerPages.Reset()
 	cs.applying = nil
 	cs.spawned = grow.Reserve(cs.spawned[:0], len(cs.spawned)*3/2)
 }

@@ -74,9 +74,9 @@ func (p *Publisher[T]) mergeOutboxes(w *jobs.Worker) {
 	*p.queue = slices.Grow(*p.queue, end-len(*p.queue))[:end]
 	w.For(len(p.moves), p.moveRange)
 	for _, outbox := range outboxes {
-		outbox.events.Release(&p.pages)
+		outbox.events = merge.List[T]{}
 	}
-	p.pages.Restock()
+	p.pages.Reset()
 	p.moves = slices.Grow(p.moves[:0], p.pages.Len()) // so that it allocates only when the pool does
 	p.queue = nil
 }
@@ -84,7 +84,6 @@ func (p *Publisher[T]) mergeOutboxes(w *jobs.Worker) {
 func (p *Publisher[T]) movePages(_ *jobs.Worker, lo, hi int) {
 	for _, m := range p.moves[lo:hi] {
 		copy((*p.queue)[m.to:], m.page)
-		clear(m.page)
 	}
 }
 

@@ -6,10 +6,11 @@ type List[T any] struct {
 	last  *page[T] // where Extend appends
 }
 
-// Extend appends n contiguous items, and returns them for the caller to fill. They stay in place until Reset.
+// Extend appends n contiguous items, and returns them for the caller to fill. They hold anything at first, and
+// stay in place until [Pool.Reset].
 func (l *List[T]) Extend(pool *Pool[T], n int) []T {
 	p := l.last
-	if p == nil || cap(p.items)-len(p.items) < n {
+	if !l.Fits(n) {
 		p = pool.take(n)
 		if l.last == nil {
 			l.first = p
@@ -31,25 +32,5 @@ func (l *List[T]) Pages(yield func(items []T) bool) {
 	}
 }
 
-// Reset empties the list, and gives its pages back to the pool. It takes no lock, so no other list of the pool may
-// be in use.
-func (l *List[T]) Reset(pool *Pool[T]) {
-	for items := range l.Pages {
-		clear(items) // so that a free page keeps nothing alive
-	}
-	l.Release(pool)
-}
-
-// Release is [List.Reset] for a caller who has cleared the items.
-func (l *List[T]) Release(pool *Pool[T]) {
-	for l.first != nil {
-		p := l.first
-		l.first = p.next
-		p.items = p.items[:0]
-
-		p.next = pool.free
-		pool.free = p
-		pool.returned++
-	}
-	l.last = nil
-}
+// Fits reports whether n more items need no new page.
+func (l *List[T]) Fits(n int) bool { return l.last != nil && cap(l.last.items)-len(l.last.items) >= n }

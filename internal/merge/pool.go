@@ -1,57 +1,54 @@
 package merge
 
-import "sync"
+import "sync/atomic"
 
 // pageItems is the capacity of a page, unless a single Extend has asked for more.
 const pageItems = 256
 
-// A page is a node of a [List] or of a [Pool]'s free list.
+// A page is a node of a [List].
 type page[T any] struct {
 	items []T
 	next  *page[T]
 	_     [96]byte // pads it to 128 bytes, as the next page in memory may belong to another worker
 }
 
+func newPage[T any]() *page[T] { return &page[T]{items: make([]T, 0, pageItems)} }
+
 // Pool is the pages that some lists share. Memory then follows their total, which is far steadier from step to step
 // than any one of them. The zero value is empty.
+//
+// Pages all come back at once, so taking one is a single atomic addition.
 type Pool[T any] struct {
-	mu        sync.Mutex // guards free and allocated while jobs extend their lists
-	free      *page[T]   // the head of the free list
-	allocated int        // the pages in all, free or in use
-	returned  int        // the pages that lists have given back since Restock
+	pages []*page[T]
+	taken atomic.Int64 // since Reset; those beyond the pool's own were made for the occasion
 }
 
 // Len returns the number of pages, free or in use. No list may be in use.
-func (p *Pool[T]) Len() int { return p.allocated }
+func (p *Pool[T]) Len() int { return len(p.pages) }
 
 // take returns an empty page with room for at least n items. Any number of goroutines may call it at once.
-func (p *Pool[T]) take(n int) *page[T] {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.free == nil {
-		p.growTo(p.allocated + 1)
+func (p *Pool[T]) take(n int) (taken *page[T]) {
+	if i := int(p.taken.Add(1)) - 1; i < len(p.pages) {
+		taken = p.pages[i]
+	} else {
+		taken = newPage[T]()
 	}
-	taken := p.free
-	p.free = taken.next
-	taken.next = nil
 	if n > cap(taken.items) {
 		taken.items = make([]T, 0, n)
 	}
+	taken.items = taken.items[:0]
+	taken.next = nil
 	return taken
 }
 
-// growTo adds free pages until the pool has allocated the given number.
-func (p *Pool[T]) growTo(pages int) {
-	for ; p.allocated < pages; p.allocated++ {
-		p.free = &page[T]{items: make([]T, 0, pageItems), next: p.free}
+// Reset takes back the pages of all its lists, which must be set to zero. It keeps a margin over what they used, so
+// that a steady load does not allocate at each new peak: when the margin falls below a half, it grows to a whole.
+func (p *Pool[T]) Reset() {
+	used := int(p.taken.Swap(0))
+	if used == 0 || len(p.pages) >= used*3/2+2 {
+		return
 	}
-}
-
-// Restock keeps a margin over what the lists reset since the last call had used, so that a steady load does not
-// allocate at each new peak. When the margin falls below a half, it grows to a whole. No list may be in use.
-func (p *Pool[T]) Restock() {
-	if p.returned > 0 && p.allocated < p.returned*3/2+2 {
-		p.growTo(2*p.returned + 4)
+	for len(p.pages) < 2*used+4 {
+		p.pages = append(p.pages, newPage[T]())
 	}
-	p.returned = 0
 }
