@@ -1,8 +1,9 @@
 package jobs
 
-import "time"
+import (
+	"time"
 
-var epoch = time.Now()
+	"github.com/skein/skein/internal/platform/clock"
+)
 
-// now reads the monotonic clock alone, at half the cost of [time.Now].
-func now() time.Duration { return time.Since(epoch) }
+func now() time.Duration { return clock.Monotonic() }
