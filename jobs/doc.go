@@ -15,6 +15,7 @@
 //   - Start and stop workers: [NewPool], [Pool.Do], [Pool.Close].
 //   - Loop over a range: [Worker.For], [Worker.ForContext], [Pool.For].
 //   - Add up a range, with the same bits on any workers: [Reducer].
+//   - Compute prefix sums, and sort stably: [Scanner], [Sorter].
 //   - Recurse: [Func.Fork] and [Future.Join].
 //   - Submit jobs one by one: [Group].
 //   - Run tasks that depend on each other: [Graph].
@@ -44,8 +45,8 @@
 //	       ┌─────────────┐        ┌───────────┐          ┌───────────┐
 //	top    │ oldest job  ├─steal─▶│  (empty)  │          │  (empty)  │
 //	       │ ...         │        └───────────┘          └───────────┘
-//	bottom │ newest job  │         runs the job,          listed in the
-//	       └───▲─────┬───┘         and sets job.done      parking lot
+//	bottom │ newest job  │         runs the job,          has its bit set
+//	       └───▲─────┬───┘         and sets job.done      in a bitmap
 //	     push: │     │ pop:                                    ▲
 //	     spawn │     ▼ join                                    │
 //	           └────────────── a spawn wakes one sleeper ──────┘
@@ -53,14 +54,16 @@
 // The life of a job, with the file to read for each part:
 //
 //  1. Spawn (job.go). The owner pushes the job at the bottom of its own deque (deque.go).
-//  2. Steal (steal.go). A worker with nothing to do picks a victim at random, and takes
-//     the job at the top of the victim's deque. That is the oldest, and so as a rule the
+//  2. Steal (steal.go). A worker with nothing to do picks one of the busy ones at random, and
+//     takes the job at the top of its deque. That is the oldest, and so as a rule the
 //     largest. Most jobs are never stolen.
 //  3. Join (job.go). The owner pops its deque. If the job is still there, the owner runs
 //     it like a plain call. If not, the owner steals other work until the job is done.
 //     Only the owner waits for a job, so one flag does the work of a shared counter.
 //  4. Park (park.go). A worker that has found nothing for a while sleeps, until a job is
 //     spawned or the one that it waits for ends.
+//
+// Each worker tends to get the same part of one loop after another (share.go).
 //
 // Loops, forks, groups and graphs are four kinds of record that embed a job. The
 // records are reused, so none may outlive the job that spawned it: each worker lists the

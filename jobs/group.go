@@ -89,6 +89,7 @@ func (g *Group[T]) checkOwner(w *Worker) {
 func (g *Group[T]) nextPage(w *Worker) {
 	if g.submitted == 0 {
 		g.owner = w
+		g.loop.id = w.tracker.NewLoop()
 		w.addPending(&g.pending)
 	}
 	g.checkOwner(w)

@@ -34,9 +34,13 @@ func (w *Worker) spawn(j *job) {
 		w.execute(j)
 		return
 	}
+	if !w.offering {
+		w.offering = true
+		w.bitmaps.offering.Or(w.bit)
+	}
 	// The push must come before this load; see park.
-	if lot := &w.pool.lot; lot.count.Load() != 0 {
-		lot.wakeOne()
+	if w.pool.sleepers.Load() != 0 {
+		w.pool.wakeOne()
 	}
 }
 
@@ -86,6 +90,8 @@ func (w *Worker) execute(j *job) {
 	mark := w.joinSerial // the pending joins that are added after this belong to j
 	outerObserver := w.observer
 	w.observer = j.observer
+	outerStrand := w.tracker.Current
+	w.tracker.Current = 0
 	if j.observer != nil && j.owner != w {
 		j.observer.BeginJob(w.index)
 	}
@@ -99,6 +105,7 @@ func (w *Worker) execute(j *job) {
 			j.failure = childFailure
 		}
 		w.observer = outerObserver
+		w.tracker.Current = outerStrand
 
 		owner := j.owner // j must not be touched once it is done
 		if stolen := owner != w; stolen {
@@ -109,9 +116,7 @@ func (w *Worker) execute(j *job) {
 		}
 		// The store must come before the load; see park.
 		j.done.Store(true)
-		if owner.parked.Load() {
-			w.pool.lot.wake(owner)
-		}
+		owner.wake()
 	}()
 	w.counters.jobs++
 	j.runner.run(w)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync/atomic"
 	"time"
+
+	"github.com/skein/skein/internal/strand"
 )
 
 const (
@@ -49,9 +51,12 @@ func (w *Worker) runLoop(cancel <-chan struct{}, n int, body func(w *Worker, lo,
 			piece = l.runPiece(nil, lo, hi)
 			lo = hi
 		}
+	case w.tracker.Meter != nil:
+		w.tracker.Meter.Loop(n, func(lo, hi int) { body(w, lo, hi) })
 	default:
-		root := w.newSpan(nil, 0, n)
-		root.rootLoop = loop{body: body, cancel: cancel}
+		root := w.newSpan(nil, 0, 0)
+		root.tickets = min(n, w.pool.size, maxShares)
+		root.rootLoop = loop{body: body, cancel: cancel, id: w.tracker.NewLoop(), items: n, shares: root.tickets}
 		root.loop = &root.rootLoop
 		failure := w.runInline(&root.job)
 		root.rootLoop = loop{}
@@ -60,12 +65,17 @@ func (w *Worker) runLoop(cancel <-chan struct{}, n int, body func(w *Worker, lo,
 	}
 }
 
-// loop is what the spans of one range share. They only read it, unless one fails.
+// loop is what the spans of one range share. They seldom write to it.
 type loop struct {
 	body   func(w *Worker, lo, hi int) // is called on each piece
 	label  func() string               // names the job if body only wraps the user's function, or is nil
 	cancel <-chan struct{}             // is closed to stop the loop, or is nil
 	stop   atomic.Bool                 // a span has panicked, or the group was cancelled
+	id     strand.Loop                 // tells this run from others
+
+	// A call of For is first cut into equal shares; see share.go. A group has none.
+	items, shares int
+	claimed       atomic.Uint64 // a bit for each share that a worker has begun
 }
 
 // stopped reports whether no more pieces should start.

@@ -1,8 +1,8 @@
 package jobs
 
 import (
+	"math/bits"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -11,66 +11,46 @@ import (
 //
 // No wake-up is lost, because each side stores before it loads:
 //
-//	the worker that parks            a worker that spawns     one that sets stop
-//	store  lot.count, w.parked       store  deque.bottom      store  stop
-//	load   every deque, stop         load   lot.count         load   w.parked
+//	the worker that parks             a worker that spawns          one that sets stop
+//	store  Pool.sleepers, its bit     store  deque.bottom, its bit  store  stop
+//	load   the deques, stop           load   Pool.sleepers          load   the parked bit
 //
 // Atomics are sequentially consistent, so at least one side sees the other's store. Either
-// w finds the news in its last look, or the other worker finds w in the lot and wakes it.
+// w finds the news in its last look, or the other worker finds w parked and wakes it.
 func (w *Worker) park(stop *atomic.Bool) {
-	lot := &w.pool.lot
-	lot.enter(w)
+	w.pool.sleepers.Add(1)
+	w.bitmaps.parked.Or(w.bit)
 	if victim, _ := w.findVictim(); victim != nil || stop.Load() {
 		// Another worker may have woken w first. Either way exactly one token is sent.
-		lot.wake(w)
+		w.wake()
 	} else {
 		w.counters.parks.Add(1)
 	}
 	<-w.wakeup
 }
 
-// parkingLot lists the workers that sleep. While all are awake it is only read.
-type parkingLot struct {
-	_      linePad
-	count  atomic.Int32 // len(parked), which every spawn reads without the lock
-	mu     sync.Mutex   // guards parked, and each change of count and Worker.parked
-	parked []*Worker    // in the order in which they came
-}
+func (w *Worker) isParked() bool { return w.bitmaps.parked.Load()&w.bit != 0 }
 
-// enter lists w, which must then receive from its wakeup channel.
-func (l *parkingLot) enter(w *Worker) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.parked = append(l.parked, w)
-	l.count.Add(1)
-	w.parked.Store(true)
-}
-
-// wakeOne wakes the worker that parked last, whose cache is the warmest.
-func (l *parkingLot) wakeOne() {
-	l.mu.Lock()
-	l.unlockAndWake(len(l.parked) - 1)
-}
-
-// wake wakes w if it is parked.
-func (l *parkingLot) wake(w *Worker) {
-	l.mu.Lock()
-	l.unlockAndWake(slices.Index(l.parked, w))
-}
-
-// unlockAndWake wakes parked[i], unless i is negative. It unlocks before it sends the
-// token, since that may make a system call.
-func (l *parkingLot) unlockAndWake(i int) {
-	if i < 0 {
-		l.mu.Unlock()
-		return
+// wake wakes w if it is parked, and reports whether it was. Whoever clears the bit sends the token, so it needs no lock.
+func (w *Worker) wake() bool {
+	if !w.isParked() || w.bitmaps.parked.And(^w.bit)&w.bit == 0 {
+		return false
 	}
-	w := l.parked[i]
-	l.parked = slices.Delete(l.parked, i, i+1)
-	l.count.Add(-1)
-	w.parked.Store(false)
-	l.mu.Unlock()
+	w.pool.sleepers.Add(-1)
 	w.wakeup <- struct{}{}
+	return true
+}
+
+// wakeOne wakes the parked worker with the lowest index, so that a light load keeps to the same few caches.
+func (p *Pool) wakeOne() {
+	workers := p.all()
+	for first := 0; first < len(workers); first += bitmapWorkers {
+		for parked := workers[first].bitmaps.parked.Load(); parked != 0; parked &= parked - 1 {
+			if i := first + bits.TrailingZeros64(parked); i < len(workers) && workers[i].wake() {
+				return
+			}
+		}
+	}
 }
 
 // warmParking fills the runtime's caches of the records that blocked goroutines take.

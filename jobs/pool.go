@@ -39,7 +39,11 @@ type Pool struct {
 
 	closed     atomic.Bool    // tells the goroutines to end
 	goroutines sync.WaitGroup // counts those that have not ended
-	lot        parkingLot     // the workers that sleep
+
+	_ linePad
+
+	// sleepers is at least the number of parked workers. Every spawn reads it.
+	sleepers atomic.Int32
 }
 
 // NewPool starts a pool, which the caller must [Pool.Close].
@@ -59,11 +63,10 @@ func NewPool(config Config) *Pool {
 		dequeTarget:    bits.Len(uint(size - 1)),
 		oversubscribed: size > min(processors, runtime.NumCPU()),
 	}
-	p.lot.parked = make([]*Worker, 0, size)
 
 	workers := make([]*Worker, size)
 	for i := range workers {
-		workers[i] = newWorker(p, i)
+		workers[i] = newWorker(p, workers[:i])
 	}
 	p.workers.Store(&workers)
 	if size > 1 {
@@ -86,7 +89,7 @@ func (p *Pool) Close() {
 		return
 	}
 	for _, w := range p.all() {
-		p.lot.wake(w)
+		w.wake()
 	}
 	p.goroutines.Wait()
 	for _, w := range p.all() {
@@ -98,12 +101,15 @@ func (p *Pool) Close() {
 // all the work that fn started has ended. Calls may overlap.
 func (p *Pool) Do(fn func(w *Worker)) {
 	w := p.acquireWorker()
+	w.tracker = w.ownTracker.Attach()
 	w.counters.resume(now())
 	returned := false
 	defer func() {
 		failure := w.joinPending(0, !returned)
 		w.counters.publish(now())
 		w.observer = nil
+		w.stopOffering()
+		w.ownTracker.Detach()
 		w.inUse.Store(false)
 		// If fn did not return, its own panic is on its way up and comes first.
 		if returned {
@@ -138,7 +144,7 @@ func (p *Pool) acquireWorker() *Worker {
 	}
 	p.growing.Lock()
 	defer p.growing.Unlock()
-	extra := newWorker(p, len(p.all()))
+	extra := newWorker(p, p.all())
 	extra.inUse.Store(true)
 	workers := append(slices.Clip(p.all()), extra)
 	p.workers.Store(&workers)

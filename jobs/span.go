@@ -15,6 +15,7 @@ type span struct {
 	job
 	loop     *loop // what it is a part of
 	lo, hi   int   // its range of items
+	tickets  int   // or how many of the loop's shares it is to claim; see share.go
 	next     *span // links the free list, or a list of spans that are still to be joined
 	rootLoop loop  // in the first span of a call of For, the storage that loop points to
 }
@@ -30,6 +31,7 @@ func (w *Worker) newSpan(l *loop, lo, hi int) *span {
 	s.runner = s
 	s.loop = l
 	s.lo, s.hi = lo, hi
+	s.tickets = 0
 	return s
 }
 
@@ -51,7 +53,7 @@ func (s *span) name() string {
 // run implements runner.
 func (s *span) run(w *Worker) {
 	l := s.loop
-	lo, hi := s.lo, s.hi
+	lo, hi, tickets := s.lo, s.hi, s.tickets
 	var spawned *span // the halves that are still to be joined, newest first
 	returned := false
 	defer func() {
@@ -61,20 +63,35 @@ func (s *span) run(w *Worker) {
 		}
 	}()
 
+	offer := func(half *span) {
+		half.next = spawned
+		spawned = half
+		w.spawn(&half.job)
+	}
+
 	piece := 1
 	if w.pool.size == 1 && l.cancel == nil && l.label == nil {
-		piece = hi - lo // nobody can help with this loop or cancel it
+		piece = l.items // nobody can help with this loop or cancel it
 	}
 	for {
+		for tickets > 1 {
+			half := w.newSpan(l, 0, 0)
+			half.tickets = tickets / 2
+			tickets -= half.tickets
+			offer(half)
+		}
+		if tickets == 1 {
+			tickets = 0
+			lo, hi = l.claimShare(w)
+		}
 		for lo < hi && !l.stopped() {
-			for hi-lo > piece && w.deque.len() < w.pool.dequeTarget {
-				half := w.newSpan(l, lo+(hi-lo)/2, hi)
-				hi = half.lo
-				half.next = spawned
-				spawned = half
-				w.spawn(&half.job)
+			for hi-lo > piece && w.deque.len() < w.pool.dequeTarget && l.allClaimed() {
+				middle := lo + (hi-lo)/2
+				offer(w.newSpan(l, middle, hi))
+				hi = middle
 			}
 			end := lo + min(piece, hi-lo)
+			w.tracker.Current = l.id.Strand(lo)
 			if end == hi && spawned == nil {
 				l.body(w, lo, end) // the last piece needs no timing
 			} else {
@@ -91,7 +108,7 @@ func (s *span) run(w *Worker) {
 		half := spawned
 		popped, failure := w.popOrWait(&half.job)
 		if popped {
-			lo, hi = half.lo, half.hi
+			lo, hi, tickets = half.lo, half.hi, half.tickets
 		}
 		spawned = half.next
 		w.freeSpan(half)

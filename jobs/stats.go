@@ -36,7 +36,7 @@ func (w *Worker) addStats(s *Stats) {
 	s.Steals += w.counters.steals.Load()
 	s.Parks += w.counters.parks.Load()
 	s.Busy += time.Duration(w.counters.busy.Load())
-	if w.parked.Load() {
+	if w.isParked() {
 		s.Parked++
 	}
 }

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"math/bits"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,7 @@ const (
 //
 // Whoever sets stop must then wake w if it is parked.
 func (w *Worker) stealOrPark(stop *atomic.Bool) *job {
+	w.stopOffering()
 	t := now()
 	w.counters.publish(t)
 	defer func() { w.counters.resume(t) }()
@@ -68,21 +70,33 @@ func (w *Worker) stealWhileWaiting(done *atomic.Bool) *job {
 	return w.stealOrPark(done)
 }
 
-// findVictim returns a worker whose deque is not empty, or nil, and the index of its oldest
-// job. It starts at a random worker, so that thieves spread out.
+// stopOffering tells thieves not to look at w's deque, which must be empty.
+func (w *Worker) stopOffering() {
+	if w.offering {
+		w.offering = false
+		w.bitmaps.offering.And(^w.bit)
+	}
+}
+
+// findVictim returns a worker whose deque is not empty, or nil, and the index of its oldest job. It looks only at
+// workers that are offering, so while a program runs serial code each thief reads one deque.
 func (w *Worker) findVictim() (victim *Worker, index int64) {
-	workers := w.pool.all()
-	// This is a linear congruential generator. Its high half is scaled to the number of
-	// workers by a multiplication, which is cheaper than a remainder.
+	// This is a linear congruential generator. Its high bits say where to start, so that thieves spread out.
 	w.random = w.random*6364136223846793005 + 1442695040888963407
-	i := int(((w.random >> 32) * uint64(len(workers))) >> 32)
-	for range workers {
-		if index, ok := workers[i].deque.oldest(); ok {
-			return workers[i], index
-		}
-		i++
-		if i == len(workers) {
-			i = 0
+	workers := w.pool.all()
+	start := int((w.random >> 32) * uint64(len(workers)) >> 32)
+	words := (len(workers) + bitmapWorkers - 1) / bitmapWorkers
+	for word := range words {
+		first := (start/bitmapWorkers + word) % words * bitmapWorkers
+		offering := bits.RotateLeft64(workers[first].bitmaps.offering.Load(), -start)
+		for ; offering != 0; offering &= offering - 1 {
+			i := first + (start+bits.TrailingZeros64(offering))%bitmapWorkers
+			if i >= len(workers) {
+				continue // it has only just joined the pool
+			}
+			if index, ok := workers[i].deque.oldest(); ok {
+				return workers[i], index
+			}
 		}
 	}
 	return nil, 0

@@ -1,6 +1,10 @@
 package jobs
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/skein/skein/internal/strand"
+)
 
 // Worker is a job's link to its pool. It is valid only in the function that it
 // was handed to, and on that goroutine.
@@ -10,6 +14,9 @@ type Worker struct {
 	index int // is unique in its pool
 	id    int // is unique among all open pools; see idAllocator
 
+	bitmaps *bitmaps // shared with the workers of nearby indices
+	bit     uint64   // its own in those
+
 	// Only the goroutine that acts as this worker writes these.
 	newestPending *pendingJoin // the end of the list of work that is still to be joined
 	joinSerial    uint64       // how many entries that list has ever had
@@ -17,6 +24,11 @@ type Worker struct {
 	random        uint64       // the state of the generator that picks victims
 	counters      counters     // what Stats reports
 	observer      Observer     // that of the job that is running, or nil
+	offering      bool         // its bit of bitmaps.offering is set
+
+	// tracker is that of the goroutine. It is ownTracker, unless the goroutine acts as another worker too.
+	tracker    *strand.Tracker
+	ownTracker strand.Tracker
 
 	_ linePad
 
@@ -24,11 +36,7 @@ type Worker struct {
 	// is what orders the plain fields above between one caller of Do and the next.
 	inUse atomic.Bool
 
-	// parked says that the worker is listed in the parking lot. It changes under the
-	// lot's lock, and is atomic so that a thief that ends a job can test it without.
-	parked atomic.Bool
-
-	// wakeup gets one token each time that the worker is taken off that list.
+	// wakeup gets one token each time that its bit of bitmaps.parked is cleared.
 	wakeup chan struct{}
 
 	_ linePad
@@ -36,17 +44,37 @@ type Worker struct {
 	deque deque // the jobs that it has spawned and that nobody has taken
 }
 
+// bitmapWorkers is how many workers share one bitmaps.
+const bitmapWorkers = 64
+
+// bitmaps has a bit for each of some workers, so that finding one in a given state takes a load and not a search.
+type bitmaps struct {
+	_        linePad
+	offering atomic.Uint64 // it has spawned a job since it was last idle; only the worker itself changes this
+	_        linePad
+	parked   atomic.Uint64 // it sleeps, or is about to
+	_        linePad
+}
+
 // initialSpans is how many span records a worker starts with. How deep a loop splits
 // depends on timing, so warming up would not find the most that it needs.
 const initialSpans = 128
 
-func newWorker(p *Pool, index int) *Worker {
+// newWorker returns the worker that comes after some others.
+func newWorker(p *Pool, earlier []*Worker) *Worker {
+	index := len(earlier)
 	w := &Worker{
+		bit:    1 << (index % bitmapWorkers),
 		pool:   p,
 		index:  index,
 		id:     workerIDs.acquire(),
 		random: uint64(index),
 		wakeup: make(chan struct{}, 1),
+	}
+	if index%bitmapWorkers == 0 {
+		w.bitmaps = new(bitmaps)
+	} else {
+		w.bitmaps = earlier[index-1].bitmaps
 	}
 	spans := make([]span, initialSpans)
 	for i := range spans {
@@ -71,6 +99,9 @@ func (w *Worker) Workers() int {
 	if w == nil {
 		return 1
 	}
+	if meter := w.tracker.Meter; meter != nil {
+		return meter.Workers
+	}
 	return w.pool.size
 }
 
@@ -78,7 +109,9 @@ func (w *Worker) Workers() int {
 // runs them until the pool closes.
 func (w *Worker) serve() {
 	closed := &w.pool.closed
+	w.tracker = w.ownTracker.Attach()
 	defer func() {
+		w.ownTracker.Detach()
 		// A job that calls runtime.Goexit ends the goroutine, so another takes its place.
 		if !closed.Load() {
 			w.pool.goroutines.Go(w.serve)
