@@ -176,6 +176,6 @@ func (a *App) runStepHook(w *jobs.Worker, hook func() error) (err error) {
 	}
 	a.hookZone.Begin(w.Index())
 	defer a.hookZone.End(w.Index())
-	a.profiler.Aside(func() { err = hook() })
+	a.profiler.AsideOften(func() { err = hook() })
 	return err
 }

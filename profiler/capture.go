@@ -172,7 +172,7 @@ func (p *Profiler) sumUp(c *Capture) {
 // zoneCost measures what opening and closing one zone takes on this machine.
 func zoneCost() time.Duration {
 	const rounds, calls = 5, 200
-	p := &Profiler{clock: clock.New(), lanes: []*lane{{}}}
+	p := &Profiler{clock: clock.New(), lanes: []*lane{{slices: new([laneSlices]Slice)}}}
 	z, best := &Zone{p: p}, time.Hour
 	for range rounds {
 		start := time.Now()

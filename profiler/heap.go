@@ -18,7 +18,16 @@ type heapMeter struct {
 	stats          runtime.MemStats
 	mark           uint64 // objects ever allocated, when counting last began
 	warmup, steady uint64
+	weight         uint64 // how many stretches the one since the mark stands for; 0 if there is no mark
+	stretches      int    // how many startSampled has begun
 }
+
+// An exact count stops the world. So of many short stretches, the first few are counted and then only a sample.
+// Its period is a prime, so that it does not keep missing something that recurs.
+const (
+	countedStretches = 64
+	samplingPeriod   = 61
+)
 
 func (m *heapMeter) init() {
 	for i, name := range []string{
@@ -42,7 +51,24 @@ func (m *heapMeter) read() Heap {
 // start forgets all that has happened since the last frame.
 func (m *heapMeter) start() {
 	runtime.ReadMemStats(&m.stats)
-	m.mark, m.last = m.stats.Mallocs, m.read()
+	m.mark = m.stats.Mallocs
+	m.weight = 1
+	m.last = m.read()
+}
+
+// startSampled is start, but seldom takes an exact count.
+func (m *heapMeter) startSampled() {
+	m.stretches++
+	switch {
+	case m.stretches <= countedStretches:
+		m.start()
+	case m.stretches%samplingPeriod == 0:
+		m.start()
+		m.weight = samplingPeriod
+	default:
+		m.weight = 0
+		m.last = m.read()
+	}
 }
 
 // pause ends counting, until start. Taking the exact count also brings the total of bytes up to date.
@@ -53,8 +79,12 @@ func (m *heapMeter) pause() {
 
 // count adds the objects allocated since the mark to the steady total.
 func (m *heapMeter) count() {
+	if m.weight == 0 {
+		return
+	}
 	runtime.ReadMemStats(&m.stats)
-	m.steady, m.mark = m.steady+m.stats.Mallocs-m.mark, m.stats.Mallocs
+	m.steady += m.weight * (m.stats.Mallocs - m.mark)
+	m.mark = m.stats.Mallocs
 }
 
 // countWarmup moves all that has been allocated so far to the warm-up's total.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/internal/platform/pages"
 )
 
 // history holds the recent frames in rings, and copies of the worst.
@@ -27,10 +28,16 @@ type worstFrame struct {
 	slices   []Slice
 }
 
-func newHistory() history {
-	h := history{frames: make([]recentFrame, keptFrames), slices: make([]Slice, keptSlices)}
+func newHistory(p *Profiler) history {
+	all := pages.Lazy[Slice](p, keptSlices+worstFrames*worstSlices)
+	zones := pages.Lazy[usage](p, worstFrames*maxZones)
+	h := history{frames: pages.Lazy[recentFrame](p, keptFrames), slices: all[:keptSlices]}
 	for i := range h.worst {
-		h.worst[i] = worstFrame{zones: make([]usage, 0, maxZones), counters: make([]int64, 0, maxCounters), slices: make([]Slice, 0, worstSlices)}
+		h.worst[i] = worstFrame{
+			zones:    zones[i*maxZones:][:0:maxZones],
+			counters: make([]int64, 0, maxCounters),
+			slices:   all[keptSlices+i*worstSlices:][:0:worstSlices],
+		}
 	}
 	return h
 }

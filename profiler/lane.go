@@ -14,7 +14,7 @@ type lane struct {
 	stats          LaneStats
 	open           [maxDepth]opening
 	tallies        [maxZones]tally
-	slices         [laneSlices]Slice
+	slices         *[laneSlices]Slice
 }
 
 type opening struct {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/skein/skein/internal/platform/clock"
+	"github.com/skein/skein/internal/platform/pages"
 )
 
 const (
@@ -58,18 +59,19 @@ type Profiler struct {
 	peeked  worstFrame
 }
 
-// New returns a profiler that has allocated all the memory that it will need, but for
-// about 70 kB for each zone.
+// New returns a profiler that has reserved all the memory that it will need, but for
+// about 100 kB for each zone.
 func New(config Config) *Profiler {
 	if config.Budget <= 0 {
 		config.Budget = time.Second / 60
 	}
-	p := &Profiler{config: config, clock: clock.New(), work: newHistogram(3), history: newHistory()}
+	p := &Profiler{config: config, clock: clock.New(), work: newHistogram(3)}
+	p.history = newHistory(p)
 	if config.Clock != nil {
 		p.origin = config.Clock()
 	}
 	for range max(1, config.Lanes) {
-		p.lanes = append(p.lanes, new(lane))
+		p.lanes = append(p.lanes, &lane{slices: (*[laneSlices]Slice)(pages.Lazy[Slice](p, laneSlices))})
 	}
 	p.heap.init()
 	return p
@@ -171,5 +173,13 @@ func (t *Totals) add(f *FrameStats, period, budget time.Duration) {
 func (p *Profiler) Aside(fn func()) {
 	p.heap.pause()
 	defer p.heap.start()
+	fn()
+}
+
+// AsideOften is [Profiler.Aside] for a function that is called in every step. After 64 calls it stops the world at
+// only two calls in 61, and the count of allocated objects becomes an estimate from the stretches between those.
+func (p *Profiler) AsideOften(fn func()) {
+	p.heap.pause()
+	defer p.heap.startSampled()
 	fn()
 }

@@ -5,6 +5,8 @@ import (
 	"runtime/pprof"
 	"slices"
 	"time"
+
+	"github.com/skein/skein/internal/platform/pages"
 )
 
 // Kind says what sort of work a zone covers.
@@ -68,7 +70,7 @@ func (p *Profiler) NewZone(info ZoneInfo) *Zone {
 	}
 	z := &Zone{
 		p: p, id: uint16(len(p.zones)), info: info, user: info.Kind == User, vital: info.Kind == Step || info.Kind == Waiting,
-		calls: newHistogram(digits), history: make([]usage, keptFrames),
+		calls: newHistogram(digits), history: pages.Lazy[usage](p, keptFrames),
 	}
 	if p.config.Labels && (info.Kind == System || info.Kind == Listener) {
 		z.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", info.Name))
