@@ -12,8 +12,8 @@ import (
 // maxArchetypes is bounded by the 16 bits that a slot has for its table.
 const maxArchetypes = math.MaxUint16
 
-// A table holds the entities of one archetype. Tables are never deleted, and their lists of columns never change, so
-// pointers to both may be cached.
+// A table holds the entities of one archetype. Its list of columns never changes, so pointers to both may be cached
+// until an empty table is reclaimed; see reclaim.go.
 type table struct {
 	rows                    // the columns are those of its components, in turn
 	id         uint16       // its index in World.tables
@@ -21,6 +21,7 @@ type table struct {
 	reserved   int          // how many rows World.Reserve has made room for
 	mask       mask         // the archetype; sparse components are no part of it
 	components []*component // those in the mask, ascending by id
+	simulated  []int        // their ids, without those for presentation
 }
 
 // tableFor returns the table of an archetype, making it if need be.
@@ -28,21 +29,29 @@ func (w *World) tableFor(archetype *mask) *table {
 	if t, ok := w.byMask[*archetype]; ok {
 		return t
 	}
-	if len(w.tables) > maxArchetypes {
+	if len(w.sortedTables) >= min(2*w.keptTables+spareTables, maxArchetypes) {
+		w.reclaimTables()
+	}
+	if len(w.sortedTables) == maxArchetypes {
 		panic(fmt.Sprintf("soa: a world holds at most %d archetypes; "+
 			"make the components that come and go Sparse", maxArchetypes))
 	}
-	t := &table{id: uint16(len(w.tables)), mask: *archetype}
+	t := &table{id: w.newTableID(), mask: *archetype}
 	for _, c := range w.components {
-		if archetype.has(c.id) {
-			t.components = append(t.components, c)
-			t.watched = t.watched || len(c.watchers) > 0
+		if !archetype.has(c.id) {
+			continue
+		}
+		t.components = append(t.components, c)
+		t.watched = t.watched || len(c.watchers) > 0
+		if !c.presentation {
+			t.simulated = append(t.simulated, c.id)
 		}
 	}
 	t.rows = newRows(t.components...)
 	t.indexColumns()
 
-	w.tables = append(w.tables, t)
+	w.tables[t.id] = t
+	w.tableVersion++
 	w.byMask[*archetype] = t
 	at, _ := slices.BinarySearchFunc(w.sortedTables, t, compareTables)
 	w.sortedTables = slices.Insert(w.sortedTables, at, t)
@@ -69,7 +78,7 @@ func (t *table) indexColumns() {
 			first = &t.columns[next]
 			next += len(c.layouts)
 		}
-		c.firstColumns = grow.Resize(c.firstColumns, int(t.id)+1)
+		c.firstColumns = grow.Resize(c.firstColumns, max(len(c.firstColumns), int(t.id)+1))
 		c.firstColumns[t.id] = first
 		if c.storage == InWhole {
 			c.wholeColumns = c.firstColumns
@@ -83,17 +92,7 @@ func (t *table) indexColumns() {
 // Presentation components only break ties, so that adding one to an archetype leaves the order of entities as it was.
 func compareTables(a, b *table) int {
 	return cmp.Or(
-		slices.Compare(a.simulatedIDs(), b.simulatedIDs()),
+		slices.Compare(a.simulated, b.simulated),
 		slices.Compare(a.mask[:], b.mask[:]),
 	)
-}
-
-// simulatedIDs returns the ids of t's components, without those for presentation.
-func (t *table) simulatedIDs() (ids []int) {
-	for _, c := range t.components {
-		if !c.presentation {
-			ids = append(ids, c.id)
-		}
-	}
-	return ids
 }

@@ -26,6 +26,7 @@ func (q *Query) Despawn() {
 		}
 		t.resize(0)
 	}
+	w.settle()
 }
 
 // Add is [World.Add] for every matching entity, a table at a time.
@@ -119,9 +120,16 @@ func (w *World) RemoveBatch(entities []Entity, components ...AnyComponent) {
 
 // DespawnBatch is [World.Despawn] for each of the entities.
 func (w *World) DespawnBatch(entities []Entity) {
-	for _, e := range w.stableList(entities) {
-		w.Despawn(e)
+	if w.locked() {
+		for _, e := range entities {
+			w.Despawn(e)
+		}
+		return
 	}
+	for _, e := range w.stableList(entities) {
+		w.despawn(e)
+	}
+	w.settle()
 }
 
 // stableList returns the entities in a list that moving rows leaves alone. The caller's own may be a view of a table,

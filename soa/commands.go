@@ -27,6 +27,7 @@ type Commands struct {
 	wordPages    merge.Pool[uint64]  // the memory of every Buffer.words
 	pointerPages merge.Pool[address] // the memory of every Buffer.pointers
 	sorters      []*DeferredSorter   // those of the access, whose requests Sort carries out
+	shrinks      int                 // World.shrinks when the memory was last given back
 
 	// These are used during Apply.
 	applying []*Buffer // by key, up to the highest that was used
@@ -60,6 +61,7 @@ func (cs *Commands) At(key int) *Buffer { return cs.buffers.At(key) }
 // its turn is skipped, and counted in the result and in [Stats].
 func (cs *Commands) Apply() (skipped int) {
 	if !cs.buffers.Used() {
+		cs.shrinkWithWorld()
 		return 0
 	}
 	w := cs.world()
@@ -86,6 +88,7 @@ func (cs *Commands) Apply() (skipped int) {
 		}
 	}
 	w.skippedCommands += skipped
+	w.settle()
 	return skipped
 }
 
@@ -102,7 +105,7 @@ func (cs *Commands) execute(cmd command) bool {
 	case cmd.op == opRemove:
 		Schema{c: w.components[cmd.argument]}.Remove(cmd.entity)
 	default:
-		w.Despawn(cmd.entity)
+		w.despawn(cmd.entity)
 	}
 	return true
 }
@@ -134,6 +137,18 @@ func (cs *Commands) reset() {
 	cs.pointerPages.Reset()
 	cs.applying = nil
 	cs.spawned = grow.Reserve(cs.spawned[:0], len(cs.spawned)*3/2)
+	cs.shrinkWithWorld()
+}
+
+// shrinkWithWorld gives back the memory of the empty buffers if the world has been shrunk since the last call.
+// The world cannot do so itself, as a list of all Commands would keep them alive.
+func (cs *Commands) shrinkWithWorld() {
+	if w := cs.access.world; w != nil && w.shrinks != cs.shrinks {
+		cs.shrinks = w.shrinks
+		cs.wordPages = merge.Pool[uint64]{}
+		cs.pointerPages = merge.Pool[address]{}
+		cs.spawned = nil
+	}
 }
 
 // Discard forgets all recorded commands, and what any [DeferredSorter] of the access has requested.

@@ -39,6 +39,7 @@ type DeferredSorter struct {
 // NewDeferredSorter returns a sorter for q's archetypes, and gives q's access [Commands].
 func NewDeferredSorter(q *Query) *DeferredSorter {
 	s := &DeferredSorter{sorter: newSorter(q)}
+	s.sorter.deferred = s
 	s.plan.init()
 	s.bypass = s.bypassMissingRows
 	s.gather = s.gatherChunks

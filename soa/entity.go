@@ -1,6 +1,9 @@
 package soa
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // MaxEntities is the most entities that a world can hold.
 const MaxEntities = 1<<31 - 2
@@ -19,6 +22,9 @@ func (e Entity) ID() uint64 { return uint64(e.generation)<<32 | uint64(e.index) 
 
 // entityFromID is the inverse of [Entity.ID].
 func entityFromID(id uint64) Entity { return Entity{index: uint32(id), generation: uint32(id >> 32)} }
+
+// compareIndices orders entities by their indices.
+func compareIndices(a, b Entity) int { return cmp.Compare(a.index, b.index) }
 
 // String returns the form "entity 12", with a suffix such as "v3" if the number
 // has been used before.
@@ -45,6 +51,7 @@ func (w *World) TrackSpawnOrder() {
 		return
 	}
 	w.tracksSpawnOrder = true
+	w.growSlots(0)
 	for index, s := range w.slots {
 		if s.table != noTable {
 			w.recordSpawn(Entity{index: uint32(index)})

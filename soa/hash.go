@@ -1,35 +1,83 @@
 package soa
 
 import (
-	"encoding/binary"
-
 	"github.com/zeebo/xxh3"
 
-	"github.com/skein/skein/internal/kernel/columns"
+	"github.com/skein/skein/jobs"
 )
 
 // Hash returns a digest of all that can affect what the world does next: entities,
 // their order, components, singletons, and the handles still to be given out. It
 // leaves out padding, unsaved fields and presentation components, treats all NaNs
 // alike, and is the same on every 64-bit target.
-func (w *World) Hash() uint64 {
+func (w *World) Hash() uint64 { return w.HashOn(nil) }
+
+// HashOn is [World.Hash] in parallel on a worker's pool.
+func (w *World) HashOn(worker *jobs.Worker) uint64 {
 	w.mustBeUnlocked("Hash")
-	h := &w.hasher
-	h.sum = uint64(len(w.slots))
-	h.addFreeList(&w.slotMap)
+	d := &w.digester
 	for _, t := range w.sortedTables {
-		if t.len() > 0 {
-			h.addNames(t.components...)
-			h.addRows(&t.rows)
-		}
+		d.addChunks(&t.rows, t.components...)
 	}
 	for _, c := range w.components {
-		if r := c.nonTableRows(); r != nil && r.len() > 0 && !c.presentation {
-			h.addNames(c)
-			h.addRows(r)
+		if r := c.nonTableRows(); r != nil && !c.presentation {
+			d.addChunks(r, c)
 		}
 	}
+	h := hasher{sum: uint64(w.issued)}
+	h.add(bytesOf(w.freeList))
+	h.add(bytesOf(w.runs))
+	h.add(bytesOf(d.run(worker)))
 	return h.sum
+}
+
+// A digester hashes each chunk by itself, so that jobs can share them out.
+type digester struct {
+	chunks  []hashedChunk
+	digests []uint64 // by chunk: at first its seed, and then its hash
+	hashers jobs.Scratch[hasher]
+	body    func(w *jobs.Worker, lo, hi int) // hashChunks, bound once
+}
+
+// A hashedChunk is the chunk that starts at a row.
+type hashedChunk struct {
+	rows *rows
+	lo   int
+}
+
+// addChunks lists the chunks of rows that hold the given components.
+func (d *digester) addChunks(r *rows, components ...*component) {
+	if r.len() == 0 {
+		return
+	}
+	var names hasher
+	names.addNames(components...)
+	for lo := 0; lo < r.len(); lo += chunkRows {
+		d.chunks = append(d.chunks, hashedChunk{rows: r, lo: lo})
+		d.digests = append(d.digests, names.sum)
+	}
+}
+
+// run returns the hashes of the chunks that were listed, and empties the list.
+func (d *digester) run(w *jobs.Worker) []uint64 {
+	if d.body == nil {
+		d.body = d.hashChunks
+	}
+	digests := d.digests
+	defer func() { d.chunks, d.digests = d.chunks[:0], d.digests[:0] }()
+	w.For(len(d.chunks), d.body)
+	return digests
+}
+
+func (d *digester) hashChunks(w *jobs.Worker, first, end int) {
+	h := d.hashers.Get(w)
+	defer d.hashers.Put(w, h)
+	for i := first; i < end; i++ {
+		chunk := d.chunks[i]
+		h.sum = d.digests[i]
+		h.addRows(chunk.rows, chunk.lo, min(chunk.lo+chunkRows, chunk.rows.len()))
+		d.digests[i] = h.sum
+	}
 }
 
 // Hash is like [World.Hash] for one component's values and the entities that have it,
@@ -41,11 +89,11 @@ func (s Schema) Hash() uint64 {
 	}
 	var h hasher
 	if r := c.nonTableRows(); r != nil {
-		h.addRows(r)
+		h.addRows(r, 0, r.len())
 	}
 	for _, t := range c.world.sortedTables {
 		if first := c.firstColumnIn(t.id); first != nil && t.len() > 0 {
-			h.addRows(&rows{entities: t.entities, columns: c.columns(first)})
+			h.addRows(&rows{entities: t.entities, columns: c.columns(first)}, 0, t.len())
 		}
 	}
 	return h.sum
@@ -71,19 +119,6 @@ func (h *hasher) flush() {
 	h.buffer = h.buffer[:0]
 }
 
-// addFreeList hashes the handles that the free slots will give out.
-func (h *hasher) addFreeList(m *slotMap) {
-	for free := m.freeList; len(free) > 0; {
-		n := min(len(free), hashBlock/8)
-		for _, index := range free[:n] {
-			next := Entity{index: index, generation: uint32(m.slots[index].generation)}
-			h.buffer = binary.LittleEndian.AppendUint64(h.buffer, next.ID())
-		}
-		h.flush()
-		free = free[n:]
-	}
-}
-
 // addNames hashes the names of those components that belong to the simulation.
 func (h *hasher) addNames(components ...*component) {
 	for _, c := range components {
@@ -93,26 +128,24 @@ func (h *hasher) addNames(components ...*component) {
 	}
 }
 
-// addRows hashes the entities, and then each column that has a saved field.
-func (h *hasher) addRows(r *rows) {
-	h.add(bytesOf(r.entities))
+// addRows hashes the rows [lo, hi): their entities, and then each column that has a saved field.
+func (h *hasher) addRows(r *rows, lo, hi int) {
+	h.add(bytesOf(r.entities[lo:hi]))
 	for i := range r.columns {
 		c := &r.columns[i]
 		if len(c.saved) == 0 {
 			continue
 		}
 		blockRows := int(max(1, hashBlock/c.stride))
-		for lo := 0; lo < r.len(); lo += blockRows {
-			h.addBlock(c, lo, min(r.len(), lo+blockRows))
+		for row := lo; row < hi; row += blockRows {
+			h.addBlock(c, row, min(hi, row+blockRows))
 		}
 	}
 }
 
 // addBlock hashes the portable form of the rows [lo, hi) of a column.
 func (h *hasher) addBlock(c *column, lo, hi int) {
-	// A packed column with no NaN is in its portable form already. One scan for float32 NaNs serves both sizes, since
-	// the high half of a float64 NaN is one. A false alarm is harmless, because both ways give the same bytes.
-	if c.packed && (!c.hasFloats || !columns.HasNaN(c.float32s(lo, hi))) {
+	if c.isPortable(lo, hi) {
 		h.add(c.bytes(lo, hi))
 		return
 	}

@@ -22,7 +22,7 @@ package soa
 // Archetypes form a graph, with an edge wherever one component makes the difference. An edge names the other table and
 // pairs up the columns of the two, so a move searches for nothing. Edges are made on first use, and are cached in
 // component.edges. An add of several components, or a move of a whole table, builds a temporary edge instead.
-// The callers are in addremove.go, bulk.go and, for removeRow, spawn.go.
+// The callers are in addremove.go, bulk.go and, for removeRow, despawn.go.
 
 import "github.com/skein/skein/internal/grow"
 
@@ -64,7 +64,7 @@ func (w *World) moveRow(e Entity, row int, transition *edge) (newRow int) {
 	// If e was in the last row then swapped is e, so e's slot must be set second.
 	swapped := from.swapRemoveEntity(row)
 	w.slots[swapped.index].row = uint32(row)
-	w.slots[e.index] = slot{row: uint32(newRow), table: to.id, generation: uint16(e.generation)}
+	w.setSlot(e, to.id, newRow)
 
 	if from.watched || to.watched {
 		from.markChanged(row, row+1)
@@ -87,7 +87,7 @@ func (w *World) moveAllRows(from, to *table) (firstRow int) {
 	to.resize(firstRow + from.len())
 	for i, e := range from.entities {
 		to.entities[firstRow+i] = e
-		w.slots[e.index] = slot{row: uint32(firstRow + i), table: to.id, generation: uint16(e.generation)}
+		w.setSlot(e, to.id, firstRow+i)
 	}
 	w.scratchEdge.connect(from, to)
 	for _, pair := range w.scratchEdge.columns {

@@ -11,6 +11,7 @@ package soa
 import (
 	"encoding/binary"
 
+	"github.com/skein/skein/internal/kernel/columns"
 	"github.com/skein/skein/internal/schema"
 )
 
@@ -24,6 +25,13 @@ func (f *field) portableSize() int {
 	default:
 		return int(f.size)
 	}
+}
+
+// isPortable reports whether the rows [lo, hi) are in their portable form as they lie: packed, and with no NaN.
+// One scan for float32 NaNs serves both sizes, since the high half of a float64 NaN is one. A false alarm is harmless,
+// because appendPortable then gives the same bytes.
+func (c *column) isPortable(lo, hi int) bool {
+	return c.packed && (!c.hasFloats || !columns.HasNaN(c.float32s(lo, hi)))
 }
 
 // appendPortable appends the portable form of the scalar f, from a row of the column that holds it.

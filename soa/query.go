@@ -1,6 +1,11 @@
 package soa
 
-import "github.com/skein/skein/jobs"
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/skein/skein/jobs"
+)
 
 // Query selects entities by their components, and stays up to date as archetypes
 // appear. Narrow it with [Read], [Write], [Query.With], [Query.Without] and
@@ -19,8 +24,9 @@ type Query struct {
 	written      mask         // those that it writes
 	watches      []watch      // if there are any, a chunk must have changed in one of them
 
-	tables     []*table // the matching ones, in the order of World.sortedTables
-	tablesSeen int      // how many tables the world had when those were listed; 0 forces a new list
+	tables     []*table      // the matching ones, in the order of World.sortedTables
+	tablesSeen atomic.Uint64 // World.tableVersion when those were listed; 0 forces a new list
+	listing    sync.Mutex    // held while they are listed
 
 	// The state of Each is kept here and not in a closure, so that it allocates nothing.
 	chunks []Chunk                          // those to visit
@@ -62,7 +68,7 @@ func (q *Query) bind(handle AnyComponent) *component {
 	if a.world == nil {
 		a.world = handle.info().world
 	}
-	q.tablesSeen = 0
+	q.tablesSeen.Store(0)
 	return a.world.componentOf(handle)
 }
 
@@ -85,23 +91,31 @@ func (q *Query) require(c *component) {
 	}
 }
 
-// refresh brings the list of tables up to date, and returns the world. Tables are never deleted, so their number tells
-// whether the list is stale.
+// refresh brings the list of tables up to date, and returns the world. Parallel jobs may call it at once.
 func (q *Query) refresh() *World {
 	w := q.Access().world
 	if w == nil {
 		panic("soa: the query has no components, and so no world; give it one, or make it with Access.Query")
 	}
-	if q.tablesSeen != len(w.tables) {
-		q.tablesSeen = len(w.tables)
-		q.tables = q.tables[:0]
-		for _, t := range w.sortedTables {
-			if q.matchesTable(t) {
-				q.tables = append(q.tables, t)
-			}
-		}
+	if q.tablesSeen.Load() != w.tableVersion {
+		q.listTables(w)
 	}
 	return w
+}
+
+func (q *Query) listTables(w *World) {
+	q.listing.Lock()
+	defer q.listing.Unlock()
+	if q.tablesSeen.Load() == w.tableVersion {
+		return // another job has listed them, and may be using the list
+	}
+	q.tables = q.tables[:0]
+	for _, t := range w.sortedTables {
+		if q.matchesTable(t) {
+			q.tables = append(q.tables, t)
+		}
+	}
+	q.tablesSeen.Store(w.tableVersion)
 }
 
 func (q *Query) matchesTable(t *table) bool {

@@ -111,7 +111,7 @@ func (w *World) register(c *component, t reflect.Type) *component {
 		c.addLayout(c.root)
 	}
 	if c.storage == InSparse {
-		c.sparse = &sparseSet{rows: newRows(c)}
+		c.sparse = &sparseSet{rows: newRows(c), owner: c}
 		w.sparseSets = append(w.sparseSets, c.sparse)
 	}
 	w.components = append(w.components, c)

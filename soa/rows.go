@@ -28,9 +28,9 @@ func (r *rows) reserve(n int) {
 	}
 }
 
-// reallocate moves every column to memory for at least n rows.
+// reallocate moves every column to new memory for at least n rows.
 func (r *rows) reallocate(n int) {
-	r.entities = grow.Reserve(r.entities, n)
+	r.entities = append(grow.Reserve([]Entity(nil), n), r.entities...)
 	for i := range r.columns {
 		c := &r.columns[i]
 		data := c.allocate(cap(r.entities))
@@ -66,20 +66,26 @@ func (r *rows) resize(n int) {
 	r.entities = r.entities[:n]
 }
 
-// copyFrom makes r equal to src, dirty bits included. Either both have the same columns, or one is the zero value.
-func (r *rows) copyFrom(src *rows) {
-	if r.columns == nil {
-		for i := range src.columns {
-			r.columns = append(r.columns, newColumn(src.columns[i].layout))
-		}
-	}
+// shapeLike gives r the length and the dirty bits of src, ready for its rows to be copied. Either both have the same
+// columns, or src is the zero value.
+func (r *rows) shapeLike(src *rows) {
 	r.resize(src.len())
-	copy(r.entities, src.entities)
 	for i := range src.columns {
-		to, from := &r.columns[i], &src.columns[i]
-		to.copyValues(to.data, from.data, src.len())
-		to.dirty = append(to.dirty[:0], from.dirty...)
+		r.columns[i].dirty = append(r.columns[i].dirty[:0], src.columns[i].dirty...)
 	}
+}
+
+// copyColumns copies the values in the rows [lo, hi) of src to the same rows of r.
+func (r *rows) copyColumns(src *rows, lo, hi int) {
+	for i := range src.columns {
+		to := &r.columns[i]
+		to.copyValues(to.at(lo), src.columns[i].at(lo), hi-lo)
+	}
+}
+
+// chunkEntities returns the entities of the chunk that starts at a row, which may lie past the end.
+func (r *rows) chunkEntities(lo int) []Entity {
+	return r.entities[min(lo, r.len()):min(lo+chunkRows, r.len())]
 }
 
 // footprint returns the bytes allocated.

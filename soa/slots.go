@@ -1,43 +1,34 @@
 package soa
 
-// Entities are generational indices into a slot map. A slot goes through these states:
+import "github.com/skein/skein/internal/grow"
+
+// Entities are generational indices into a slot map. An index goes through these states:
 //
 //	          newEntity                  placeEntity
 //	free ───────────────▶ allocated ───────────────▶ alive
-//	  ▲                   (no table yet)               │ freeEntity raises the generation
+//	  ▲                                                │ freeEntity raises the generation
 //	  └────────────────────────────────────────────────┴─────▶ retired, if that was the last one
 //
 // A handle is valid while its generation equals its slot's, so despawning invalidates every copy of it at once.
+// Only the slots of living entities matter, so the slots follow from the tables, and no snapshot holds them.
 
-import (
-	"fmt"
-	"math"
-
-	"github.com/skein/skein/internal/grow"
-)
-
-// A slot says where the entity with its index lives. The code in unsafe_slot.go depends on its layout.
+// A slot says where the entity with its index lives, or has noTable. The code in unsafe_slot.go depends on its layout.
 type slot struct {
 	row        uint32 // in the table
-	table      uint16 // the table's id, or noTable unless the entity is alive
-	generation uint16 // how many entities have had this slot and been despawned
+	table      uint16 // the table's id
+	generation uint16 // the entity's
 }
 
-const (
-	// noTable is the id of a table that has no rows and matches no query.
-	noTable = 0
-
-	// A slot that reaches retiredGeneration is never used again, so that no handle is ever given out twice.
-	retiredGeneration = math.MaxUint16
-)
+// noTable is the id of a table that has no rows and matches no query.
+const noTable = 0
 
 // A slotMap allocates entities, and finds their rows.
 type slotMap struct {
-	slots    []slot   // by entity index; slot 0 is never used, so that the zero Entity is dead
-	freeList []uint32 // the indices of free slots; a stack, as the latest is the likeliest to be in cache
+	slots []slot // by entity index; it covers those that are allocated or alive, and its length is its capacity
+	allocator
 
 	tracksSpawnOrder bool     // TrackSpawnOrder was called; the next two are kept only then
-	spawnNumbers     []uint64 // by entity index: how many entities were spawned before this one
+	spawnNumbers     []uint64 // as long as slots: how many entities were spawned before each
 	spawnCount       uint64   // the next spawn number
 }
 
@@ -51,19 +42,23 @@ func (m *slotMap) slotOf(e Entity) slot {
 	return slot{}
 }
 
-// newEntity allocates an entity, which comes alive when its slot is given a table.
+// setSlot records where e lives.
+func (m *slotMap) setSlot(e Entity, table uint16, row int) {
+	m.slots[e.index] = slot{row: uint32(row), table: table, generation: uint16(e.generation)}
+}
+
+// newEntity allocates an entity, which comes alive when its slot is set.
 func (m *slotMap) newEntity() Entity {
 	var e Entity
 	if last := len(m.freeList) - 1; last >= 0 {
-		e.index = m.freeList[last]
+		e = m.freeList[last]
 		m.freeList = m.freeList[:last]
-		e.generation = uint32(m.slots[e.index].generation)
 	} else {
-		e.index = uint32(len(m.slots))
-		if len(m.slots) == cap(m.slots) {
-			m.reserveSlots(1)
-		}
-		m.slots = append(m.slots, slot{})
+		run := m.takeRun(1)
+		e = Entity{index: run.first, generation: run.generation}
+	}
+	if int(e.index) >= len(m.slots) {
+		m.growSlots(int(e.index) + 1)
 	}
 	if m.tracksSpawnOrder {
 		m.recordSpawn(e)
@@ -71,26 +66,31 @@ func (m *slotMap) newEntity() Entity {
 	return e
 }
 
-// newEntities fills entities with new ones that live in a table, in consecutive rows from firstRow on.
-// They are the ones that as many calls of newEntity would give.
+// newEntities fills entities with the ones that as many calls of newEntity would give. Unless the table is noTable,
+// they come alive in it, in consecutive rows from firstRow on.
 func (m *slotMap) newEntities(entities []Entity, table uint16, firstRow int) {
-	reused := min(len(entities), len(m.freeList))
-	m.reserveSlots(len(entities) - reused)
-	firstFresh := len(m.slots)
-	stillFree := len(m.freeList) - reused
-	slots := m.slots[:firstFresh+len(entities)-reused]
-
-	for i, index := range m.freeList[stillFree:] {
-		at := reused - 1 - i // the top of the stack goes first
-		generation := slots[index].generation
-		slots[index] = slot{row: uint32(firstRow + at), table: table, generation: generation}
-		entities[at] = Entity{index: index, generation: uint32(generation)}
+	m.mustHaveRoom(len(entities))
+	done := min(len(entities), len(m.freeList))
+	for i := range done {
+		e := m.freeList[len(m.freeList)-1-i]
+		entities[i] = e
+		if int(e.index) >= len(m.slots) {
+			m.growSlots(int(e.index) + 1)
+		}
+		if table != noTable {
+			m.setSlot(e, table, firstRow+i)
+		}
 	}
-	first := slot{row: uint32(firstRow + reused), table: table}
-	fillFreshSlots(slots[firstFresh:], entities[reused:], uint32(firstFresh), first)
+	m.freeList = m.freeList[:len(m.freeList)-done]
 
-	m.slots = slots
-	m.freeList = m.freeList[:stillFree]
+	for done < len(entities) {
+		run := m.takeRun(len(entities) - done)
+		end := int(run.first + run.count)
+		m.growSlots(end)
+		first := slot{row: uint32(firstRow + done), table: table, generation: uint16(run.generation)}
+		fillRun(m.slots[run.first:end], entities[done:], run.first, first)
+		done += int(run.count)
+	}
 	if m.tracksSpawnOrder {
 		for _, e := range entities {
 			m.recordSpawn(e)
@@ -98,46 +98,38 @@ func (m *slotMap) newEntities(entities []Entity, table uint16, firstRow int) {
 	}
 }
 
-// freeEntity invalidates the handle of the living entity e, and puts its slot on the free list.
+// freeEntity invalidates the handle of e, which is allocated or alive.
 func (m *slotMap) freeEntity(e Entity) {
-	next := uint16(e.generation + 1)
-	m.slots[e.index] = slot{generation: next}
-	if next != retiredGeneration {
-		m.freeList = append(m.freeList, e.index)
+	m.slots[e.index] = slot{}
+	m.release(e)
+}
+
+// clearSlots empties the slots of entities whose rows are about to be overwritten.
+func (m *slotMap) clearSlots(entities []Entity) {
+	for _, e := range entities {
+		m.slots[e.index] = slot{}
 	}
 }
 
-// reserveSlots makes room for n more slots.
-func (m *slotMap) reserveSlots(n int) {
-	if n > MaxEntities+1-len(m.slots) {
-		panic(fmt.Sprintf("soa: a world holds at most %d entities; spawn fewer", MaxEntities))
-	}
-	m.slots = grow.Reserve(m.slots, len(m.slots)+n)
-	if m.tracksSpawnOrder {
-		m.spawnNumbers = grow.Reserve(m.spawnNumbers, cap(m.slots))
+// growSlots makes the slots cover the indices below n.
+func (m *slotMap) growSlots(n int) {
+	m.slots = grow.Reserve(m.slots, n)
+	m.slots = m.slots[:cap(m.slots)]
+	if m.tracksSpawnOrder && len(m.spawnNumbers) < len(m.slots) {
+		m.spawnNumbers = grow.Reserve(m.spawnNumbers, len(m.slots))[:len(m.slots)]
 	}
 }
 
 // recordSpawn gives e the next spawn number.
 func (m *slotMap) recordSpawn(e Entity) {
-	m.spawnNumbers = grow.Resize(m.spawnNumbers, max(len(m.spawnNumbers), int(e.index)+1))
 	m.spawnNumbers[e.index] = m.spawnCount
 	m.spawnCount++
 }
 
-// resetSlots forgets every entity and generation, and keeps the memory.
-func (m *slotMap) resetSlots() {
-	m.slots = m.slots[:1]
-	m.freeList = m.freeList[:0]
-	m.spawnNumbers = m.spawnNumbers[:0]
-	m.spawnCount = 0
-}
-
-// copySlotsFrom makes m equal to src, reusing m's memory.
-func (m *slotMap) copySlotsFrom(src *slotMap) {
-	m.slots = append(grow.Reserve(m.slots[:0], len(src.slots)), src.slots...)
-	m.freeList = append(grow.Reserve(m.freeList[:0], len(src.freeList)), src.freeList...)
-	m.spawnNumbers = append(grow.Reserve(m.spawnNumbers[:0], len(src.spawnNumbers)), src.spawnNumbers...)
-	m.tracksSpawnOrder = src.tracksSpawnOrder
-	m.spawnCount = src.spawnCount
+// indexLimit returns one more than the highest index among the entities.
+func indexLimit(entities []Entity) (limit int) {
+	for _, e := range entities {
+		limit = max(limit, int(e.index)+1)
+	}
+	return limit
 }

@@ -1,89 +1,149 @@
 package soa
 
-import "github.com/skein/skein/internal/grow"
+import (
+	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/jobs"
+)
 
 // Snapshot is a copy of a world's state: entities, components, singletons, row
 // order, the handles still to be given out, and which changes each query has seen.
-// It does not include commands that wait to be applied.
+// It does not include commands that wait to be applied. Its size follows what is alive.
 //
 // The zero value is empty. Saving into the same Snapshot again reuses its memory.
 type Snapshot struct {
-	// The world may gain tables and components afterwards, so the lists can be shorter than its own.
-	world         *World // whose ids and layouts the rest uses; nil if the snapshot is empty
-	slotMap              // where each entity lived
-	tables        []rows // by table id
+	world *World // whose components and layouts the rest uses; nil if the snapshot is empty
+	allocator
+	tracksSpawnOrder bool
+	spawnCount       uint64
+
+	tables   []*savedTable // those that had rows, in the order of World.sortedTables
+	reusable []*savedTable // by the id that the table had, with those that are empty now
+
+	// The world may gain components afterwards, so these can be shorter than its list.
 	nonTableRows  []rows // by component id: the rows of a sparse set or a singleton
 	watcherCounts []int  // by component id: how many queries watched it
 }
 
+// A savedTable names its archetype by the mask, as the world may reclaim the table and give its id to another.
+type savedTable struct {
+	rows
+	mask         mask
+	components   []*component
+	spawnNumbers []uint64 // by row, if the world tracks them
+}
+
+// A chunkCopy is one job of saving or restoring: the chunk that starts at a row, of a table or of other rows.
+type chunkCopy struct {
+	live, saved *rows
+	lo          int
+	archetype   *savedTable // that saved belongs to, if any
+	table       *table      // that live belongs to, if any
+	set         *sparseSet  // likewise
+	intact      bool        // the chunk has the same entities in both, so whatever finds their rows is right
+}
+
+// A copier saves and restores a world, a chunk to a job.
+type copier struct {
+	world    *World
+	snapshot *Snapshot
+	chunks   []chunkCopy
+	sources  []*savedTable // during a restore, by table id: where its rows come from, or nil
+
+	// These are bound once, so that a rollback allocates nothing.
+	save, unindex, restore func(w *jobs.Worker, lo, hi int)
+}
+
+func (c *copier) begin(w *World, s *Snapshot) {
+	if c.world == nil {
+		c.world = w
+		c.save, c.unindex, c.restore = c.saveChunks, c.unindexChunks, c.restoreChunks
+	}
+	c.snapshot = s
+}
+
+// end lets go of the snapshot.
+func (c *copier) end() {
+	clear(c.chunks)
+	clear(c.sources)
+	c.chunks = c.chunks[:0]
+	c.snapshot = nil
+}
+
+// addChunks lists a job like the given one for each chunk of that many rows.
+func (c *copier) addChunks(job chunkCopy, rows int) {
+	for job.lo = 0; job.lo < rows; job.lo += chunkRows {
+		c.chunks = append(c.chunks, job)
+	}
+}
+
 // Save copies the world into s.
-func (w *World) Save(s *Snapshot) {
+func (w *World) Save(s *Snapshot) { w.SaveOn(nil, s) }
+
+// SaveOn is [World.Save] in parallel on a worker's pool.
+func (w *World) SaveOn(worker *jobs.Worker, s *Snapshot) {
 	w.mustBeUnlocked("Save")
 	if s.world != w {
 		*s = Snapshot{world: w}
 	}
-	s.copySlotsFrom(&w.slotMap)
-	s.tables = grow.Resize(s.tables, len(w.tables))
-	for id, t := range w.tables {
-		s.tables[id].copyFrom(&t.rows)
+	s.allocator.copyFrom(&w.allocator)
+	s.tracksSpawnOrder = w.tracksSpawnOrder
+	s.spawnCount = w.spawnCount
+
+	c := &w.copier
+	c.begin(w, s)
+	defer c.end()
+	s.tables = s.tables[:0]
+	s.reusable = grow.Resize(s.reusable, len(w.tables))
+	for _, t := range w.sortedTables {
+		if t.len() > 0 {
+			saved := s.addTable(t)
+			c.addChunks(chunkCopy{live: &t.rows, saved: &saved.rows, archetype: saved}, t.len())
+		} else if saved := s.reusable[t.id]; saved != nil {
+			saved.resize(0)
+		}
 	}
 	s.nonTableRows = grow.Resize(s.nonTableRows, len(w.components))
 	s.watcherCounts = grow.Resize(s.watcherCounts, len(w.components))
-	for id, c := range w.components {
-		s.watcherCounts[id] = len(c.watchers)
-		if r := c.nonTableRows(); r != nil {
-			s.nonTableRows[id].copyFrom(r)
+	for id, component := range w.components {
+		s.watcherCounts[id] = len(component.watchers)
+		if live := component.nonTableRows(); live != nil {
+			saved := &s.nonTableRows[id]
+			if saved.columns == nil {
+				*saved = s.newRows(component)
+			}
+			saved.shapeLike(live)
+			c.addChunks(chunkCopy{live: live, saved: saved}, live.len())
 		}
 	}
+	worker.For(len(c.chunks), c.save)
 }
 
-// Restore takes the world back to s, which must come from its own [World.Save] or
-// [World.ReadSnapshot]. Singletons registered since then get their initial values.
-func (w *World) Restore(s *Snapshot) {
-	w.mustBeUnlocked("Restore")
-	if s.world != w {
-		panic("soa: Restore of a snapshot that is empty or from another world; " +
-			"carry it over with WriteTo and ReadSnapshot")
+// addTable lists a saved table with room for t's rows.
+func (s *Snapshot) addTable(t *table) *savedTable {
+	saved := s.reusable[t.id]
+	if saved == nil || saved.mask != t.mask {
+		saved = &savedTable{rows: s.newRows(t.components...), mask: t.mask, components: t.components}
+		s.reusable[t.id] = saved
 	}
-	trackedSpawnOrder := w.tracksSpawnOrder
-	w.copySlotsFrom(&s.slotMap)
-	for id, t := range w.tables {
-		t.copyFrom(rowsAt(s.tables, id))
+	saved.shapeLike(&t.rows)
+	if s.tracksSpawnOrder {
+		saved.spawnNumbers = grow.Reserve(saved.spawnNumbers[:0], t.len())[:t.len()]
 	}
-	for id, c := range w.components {
-		saved := rowsAt(s.nonTableRows, id)
-		switch {
-		case c.sparse != nil:
-			c.sparse.replace(saved)
-		case c.singleton != nil && saved.len() > 0:
-			c.singleton.copyFrom(saved)
-		case c.singleton != nil:
-			c.writeInitial(c.singleton)
-		case len(c.watchers) > 0:
-			c.markAllChanged(s.staleWatchers(c))
+	s.tables = append(s.tables, saved)
+	return saved
+}
+
+func (s *Snapshot) newRows(components ...*component) rows { return newRows(components...) }
+
+func (c *copier) saveChunks(_ *jobs.Worker, first, end int) {
+	for _, job := range c.chunks[first:end] {
+		entities := job.live.chunkEntities(job.lo)
+		copy(job.saved.entities[job.lo:], entities)
+		job.saved.copyColumns(job.live, job.lo, job.lo+len(entities))
+		if job.archetype != nil && c.snapshot.tracksSpawnOrder {
+			for i, e := range entities {
+				job.archetype.spawnNumbers[job.lo+i] = c.world.spawnNumbers[e.index]
+			}
 		}
 	}
-	if trackedSpawnOrder {
-		w.TrackSpawnOrder() // the snapshot may be from before it was asked for
-	}
-}
-
-// staleWatchers returns the bits of those watchers of c that must see every chunk again after a Restore. The others
-// carry on from the dirty bits in the snapshot.
-func (s *Snapshot) staleWatchers(c *component) uint64 {
-	if c.id >= len(s.watcherCounts) || s.watcherCounts[c.id] != len(c.watchers) {
-		return everyWatcher // the saved bits are those of another set of queries
-	}
-	return c.presenterBits()
-}
-
-// noRows is never written.
-var noRows rows
-
-// rowsAt returns list[id], or no rows if the snapshot is older than that table or component.
-func rowsAt(list []rows, id int) *rows {
-	if id < len(list) {
-		return &list[id]
-	}
-	return &noRows
 }

@@ -53,7 +53,7 @@ func TestBadFileIsAClearErrorAndChangesNothing(t *testing.T) {
 	}
 	refused(nil, "the file is empty")
 	refused([]byte("x,y,z\n1,2,3\n"), `not a snapshot: the file begins with "x,y,z\n1,"`)
-	refused(slices.Concat(good[:8], []byte{2}, good[9:]), "format version 2")
+	refused(slices.Concat(good[:8], []byte{3}, good[9:]), "format version 3")
 	for i := 1; i < len(good); i++ {
 		refused(good[:i], "cut short")
 		refused(slices.Concat(good[:i], []byte{^good[i]}, good[i+1:]), "snapshot")

@@ -12,8 +12,6 @@ import (
 	"slices"
 
 	"github.com/zeebo/xxh3"
-
-	"github.com/skein/skein/internal/grow"
 )
 
 // maxSnapshotSize bounds both a file's body and the memory that its rows may take.
@@ -24,7 +22,9 @@ const (
 	minComponentBytes = 4 + 1 + 1 + 4 // a name, a class, watchers and a count of fields
 	minFieldBytes     = 4 + 1 + 1     // a path, a kind and a size
 	minTableBytes     = 4 + 4         // a count of components and one of rows
-	indexBytes        = 4             // of an entity or a component
+	indexBytes        = 4             // of a component, or in version 1 of an entity
+	entityBytes       = 8
+	runBytes          = 12
 )
 
 // ReadSnapshot reads one snapshot that [Snapshot.WriteTo] wrote, in this program or
@@ -35,11 +35,11 @@ const (
 // an error, and so is a file that is foreign, cut short, damaged or over 64 GiB.
 func (w *World) ReadSnapshot(r io.Reader) (*Snapshot, error) {
 	w.mustBeUnlocked("ReadSnapshot")
-	body, err := readBody(r)
+	body, version, err := readBody(r)
 	if err != nil {
 		return nil, err
 	}
-	d := decoder{body: body, snapshot: &Snapshot{world: w}}
+	d := decoder{body: body, version: version, snapshot: &Snapshot{world: w}}
 	d.readSnapshot()
 	if d.err != nil {
 		return nil, d.err
@@ -48,57 +48,59 @@ func (w *World) ReadSnapshot(r io.Reader) (*Snapshot, error) {
 }
 
 // readBody reads a file's header, and returns the body if it matches that.
-func readBody(r io.Reader) ([]byte, error) {
+func readBody(r io.Reader) (body []byte, version uint32, err error) {
 	var header [headerSize]byte
 	n, err := io.ReadFull(r, header[:])
 	magic := header[:min(n, len(snapshotMagic))]
 	switch {
 	case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, fmt.Errorf("reading a snapshot: %w", err)
+		return nil, 0, fmt.Errorf("reading a snapshot: %w", err)
 	case n == 0:
-		return nil, errors.New("not a snapshot: the file is empty")
+		return nil, 0, errors.New("not a snapshot: the file is empty")
 	case !bytes.HasPrefix([]byte(snapshotMagic), magic):
-		return nil, fmt.Errorf("not a snapshot: the file begins with %q", magic)
+		return nil, 0, fmt.Errorf("not a snapshot: the file begins with %q", magic)
 	case n < headerSize:
-		return nil, fmt.Errorf("the snapshot is cut short: it ends at byte %d, inside its header", n)
+		return nil, 0, fmt.Errorf("the snapshot is cut short: it ends at byte %d, inside its header", n)
 	}
 
-	version := binary.LittleEndian.Uint32(header[versionOffset:])
+	version = binary.LittleEndian.Uint32(header[versionOffset:])
 	length := binary.LittleEndian.Uint64(header[lengthOffset:])
 	checksum := binary.LittleEndian.Uint64(header[checksumOffset:])
-	if version != snapshotVersion {
-		return nil, fmt.Errorf("the snapshot has format version %d, and this program reads version %d; "+
+	if version < 1 || version > snapshotVersion {
+		return nil, 0, fmt.Errorf("the snapshot has format version %d, and this program reads up to %d; "+
 			"use a newer build", version, snapshotVersion)
 	}
 	if length > maxSnapshotSize {
-		return nil, fmt.Errorf("the snapshot is damaged: it claims %d bytes, over the limit of 64 GiB", length)
+		return nil, 0, fmt.Errorf("the snapshot is damaged: it claims %d bytes, over the limit of 64 GiB", length)
 	}
 
 	// Memory grows with what is really there, and not with what the header claims.
-	body, err := io.ReadAll(io.LimitReader(r, int64(length)))
+	body, err = io.ReadAll(io.LimitReader(r, int64(length)))
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("reading a snapshot: %w", err)
+		return nil, 0, fmt.Errorf("reading a snapshot: %w", err)
 	case uint64(len(body)) < length:
-		return nil, fmt.Errorf("the snapshot is cut short: it has %d of %d bytes",
+		return nil, 0, fmt.Errorf("the snapshot is cut short: it has %d of %d bytes",
 			headerSize+len(body), uint64(headerSize)+length)
 	case xxh3.Hash(body) != checksum:
-		return nil, errors.New("the snapshot is damaged: its checksum does not match")
+		return nil, 0, errors.New("the snapshot is damaged: its checksum does not match")
 	}
-	return body, nil
+	return body, version, nil
 }
 
 // A decoder turns a file's body into a Snapshot. Its error is sticky: it keeps the first, after which every read gives
 // zero or nothing.
 type decoder struct {
 	body      []byte // the file without its header
+	version   uint32 // of the format
 	at        int    // how much of the body has been read
 	err       error  // the first
 	allocated uint64 // the bytes of the rows made so far
 
 	snapshot *Snapshot         // the result
 	stored   []storedComponent // the file's list of components
-	claimed  []bool            // by entity index: the slot has been found on the free list or in a table
+	living   []Entity          // those of all tables, by index once these have been read
+	slots    version1Slots     // only in that version
 }
 
 // A storedComponent is a component as the file describes it.
@@ -140,11 +142,12 @@ func (d *decoder) readUint(size uint64) uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-// readWords reads n numbers of 8 bytes.
-func (d *decoder) readWords(n int) []uint64 {
-	words := make([]uint64, n)
-	copy(bytesOf(words), d.readBytes(8*uint64(n)))
-	return words
+// readArray reads n values that a file holds as they lie in memory.
+func readArray[T uint16 | uint64 | indexRun](d *decoder, n int) []T {
+	values := make([]T, n)
+	memory := bytesOf(values)
+	copy(memory, d.readBytes(uint64(len(memory))))
+	return values
 }
 
 // readCount reads the length of a list whose items take at least itemSize bytes each.
@@ -167,25 +170,19 @@ func (d *decoder) readSnapshot() {
 	s.nonTableRows = make([]rows, len(w.components))
 	s.watcherCounts = make([]int, len(w.components))
 	d.readComponents()
-	d.readSlots()
-	tables := d.readTables()
+	if d.version == 1 {
+		d.readVersion1Handles()
+	} else {
+		d.readHandles()
+	}
+	d.readTables()
+	d.checkHandles()
 	for i := range d.stored {
-		if stored := &d.stored[i]; stored.storedClass != classTable {
+		if stored := &d.stored[i]; !stored.storedClass.inTables() {
 			d.readNonTableRows(stored)
 		}
 	}
-	if !d.require(d.at == len(d.body), "there is data after the end") {
-		return
-	}
-	// The world gains archetypes only once the whole file is known to be good.
-	for _, stored := range tables {
-		t := w.tableFor(&stored.mask)
-		s.tables = grow.Resize(s.tables, len(w.tables))
-		s.tables[t.id] = stored.rows
-		for _, e := range stored.entities {
-			s.slots[e.index].table = t.id
-		}
-	}
+	d.require(d.at == len(d.body), "there is data after the end")
 }
 
 func (d *decoder) readComponents() {
@@ -217,7 +214,9 @@ func (d *decoder) readComponent() storedComponent {
 	default:
 		listed := slices.ContainsFunc(d.stored, func(s storedComponent) bool { return s.component == c })
 		d.require(!listed, "a component is listed twice")
-		d.snapshot.watcherCounts[c.id] = stored.watcherCount
+		if stored.watcherCount == len(c.watchers) { // otherwise its dirty bits are those of other queries
+			d.snapshot.watcherCounts[c.id] = stored.watcherCount
+		}
 		for _, f := range c.savedFields() {
 			byPath[f.path] = f
 		}
@@ -238,71 +237,86 @@ func (d *decoder) readComponent() storedComponent {
 	return stored
 }
 
-func (d *decoder) readSlots() {
-	m := &d.snapshot.slotMap
-	m.slots = make([]slot, d.readCount(2))
-	for i := range m.slots {
-		m.slots[i].generation = uint16(d.readUint(2))
+func (d *decoder) readHandles() {
+	s := d.snapshot
+	s.issued = int(d.readUint(4))
+	d.require(s.issued > 0 && s.issued <= MaxEntities+1, "its number of entities is out of range")
+	for range d.readCount(entityBytes) {
+		s.freeList = append(s.freeList, d.readEntity())
 	}
-	d.claimed = make([]bool, len(m.slots))
-	d.require(len(m.slots) > 0, "it has no slots")
-	for range d.readCount(indexBytes) {
-		m.freeList = append(m.freeList, d.readUnclaimedEntity().index)
+	s.runs = readArray[indexRun](d, d.readCount(runBytes))
+	limit := uint64(s.issued)
+	for _, run := range s.runs {
+		ok := run.first > 0 && run.count > 0 && uint64(run.first)+uint64(run.count) <= limit
+		d.require(ok && run.generation < retiredGeneration, "a run of free entities is out of range")
+		limit = uint64(run.first)
+		s.inRuns += int(run.count)
 	}
-	m.spawnNumbers = d.readWords(d.readCount(8))
-	m.spawnCount = d.readUint(8)
-	m.tracksSpawnOrder = len(m.spawnNumbers) > 0
-	if m.tracksSpawnOrder {
-		m.spawnNumbers = grow.Resize(m.spawnNumbers, len(m.slots))
-	}
+	s.tracksSpawnOrder = d.readUint(1) != 0
+	s.spawnCount = d.readUint(8)
 }
 
-// readEntity reads an index, and returns the entity of that slot's generation.
-func (d *decoder) readEntity() Entity {
-	index := d.readUint(indexBytes)
-	slots := d.snapshot.slots
-	usable := index > 0 && index < uint64(len(slots)) && slots[index].generation != retiredGeneration
-	if !d.require(usable, "an entity is out of range") {
+// readEntity reads an entity that is alive or next to be given out.
+func (d *decoder) readEntity() (e Entity) {
+	if d.version == 1 {
+		e = d.slots.entityAt(d.readUint(indexBytes))
+	} else {
+		e = entityFromID(d.readUint(entityBytes))
+	}
+	ok := e.index > 0 && int(e.index) < d.snapshot.issued && e.generation < retiredGeneration
+	if !d.require(ok, "an entity is out of range") {
 		return Entity{}
-	}
-	return Entity{index: uint32(index), generation: uint32(slots[index].generation)}
-}
-
-// readUnclaimedEntity is readEntity for the free list and the tables, which between them may name a slot only once.
-func (d *decoder) readUnclaimedEntity() Entity {
-	e := d.readEntity()
-	if d.err == nil && d.require(!d.claimed[e.index], "an entity appears twice") {
-		d.claimed[e.index] = true
 	}
 	return e
 }
 
-// readTables returns tables that have no ids, and that the world does not know of.
-func (d *decoder) readTables() (tables []*table) {
-	w := d.snapshot.world
-	seen := map[mask]bool{}
-	archetypes := len(w.byMask) // how many the world will have
-	for range d.readCount(minTableBytes) {
-		t := d.readTable()
-		if _, known := w.byMask[t.mask]; !known {
-			archetypes++
-		}
-		ok := !seen[t.mask] && archetypes <= maxArchetypes
-		if !d.require(ok, "an archetype appears twice, or there are too many") {
-			break
-		}
-		seen[t.mask] = true
-		tables = append(tables, t)
+// checkHandles fails if the tables, the free list and the runs between them have an index twice.
+func (d *decoder) checkHandles() {
+	s := d.snapshot
+	for _, t := range s.tables {
+		d.living = append(d.living, t.entities...)
 	}
-	return tables
+	slices.SortFunc(d.living, compareIndices)
+	all := slices.Concat(d.living, s.freeList)
+	slices.SortFunc(all, compareIndices)
+
+	runs := s.runs
+	for i, e := range slices.Backward(all) {
+		for len(runs) > 0 && runs[0].first > e.index {
+			runs = runs[1:]
+		}
+		inRun := len(runs) > 0 && e.index < runs[0].first+runs[0].count
+		repeated := i > 0 && all[i-1].index == e.index
+		d.require(!inRun && !repeated, "an entity appears twice")
+	}
 }
 
-func (d *decoder) readTable() *table {
-	t := new(table)
+func (d *decoder) isAlive(e Entity) bool {
+	i, found := slices.BinarySearchFunc(d.living, e, compareIndices)
+	return found && d.living[i] == e
+}
+
+func (d *decoder) readTables() {
+	s := d.snapshot
+	seen := map[mask]bool{}
+	for range d.readCount(minTableBytes) {
+		t := d.readTable()
+		if !d.require(!seen[t.mask] && len(seen) < maxArchetypes, "an archetype appears twice, or there are too many") {
+			return
+		}
+		seen[t.mask] = true
+		if t.len() > 0 {
+			s.tables = append(s.tables, t)
+		}
+	}
+}
+
+func (d *decoder) readTable() *savedTable {
+	t := new(savedTable)
 	var members []*storedComponent // in the file's order, which need not be the world's
 	for range d.readCount(indexBytes) {
 		i := d.readUint(indexBytes)
-		known := i < uint64(len(d.stored)) && d.stored[i].storedClass == classTable
+		known := i < uint64(len(d.stored)) && d.stored[i].storedClass.inTables()
 		if !d.require(known, "an archetype has an unknown component") {
 			return t
 		}
@@ -323,15 +337,17 @@ func (d *decoder) readTable() *table {
 	n := d.readCount(minRowBytes(members...))
 	t.rows = d.allocateRows(n, t.components...)
 	for row := range t.entities {
-		e := d.readUnclaimedEntity()
-		t.entities[row] = e
-		if d.err == nil {
-			// Any id but noTable marks the entity as alive, until readSnapshot knows the real one.
-			d.snapshot.slots[e.index] = slot{row: uint32(row), table: noTable + 1, generation: uint16(e.generation)}
-		}
+		t.entities[row] = d.readEntity()
 	}
 	for _, stored := range members {
 		d.readValues(&t.rows, stored)
+	}
+	switch {
+	case !d.snapshot.tracksSpawnOrder:
+	case d.version == 1:
+		t.spawnNumbers = d.slots.spawnNumbersOf(t.entities)
+	default:
+		t.spawnNumbers = readArray[uint64](d, t.len())
 	}
 	return t
 }
@@ -347,7 +363,7 @@ func (d *decoder) readNonTableRows(stored *storedComponent) {
 	n := d.readCount(minRowBytes(stored))
 	r := d.allocateRows(n, stored.component)
 	if stored.storedClass == classSingleton && r.len() > 0 {
-		d.readBytes(indexBytes) // its row has no entity
+		d.readBytes(d.entitySize()) // its row has no entity
 		if d.require(r.len() == 1, "a singleton does not have one value") {
 			stored.writeInitial(&r) // for the fields that the file lacks
 		}
@@ -355,8 +371,7 @@ func (d *decoder) readNonTableRows(stored *storedComponent) {
 		seen := make(map[Entity]bool, r.len())
 		for row := range r.entities {
 			e := d.readEntity()
-			alive := d.snapshot.slotOf(e).table != noTable
-			d.require(alive && !seen[e], "a sparse component is on a dead entity, or on one twice")
+			d.require(d.isAlive(e) && !seen[e], "a sparse component is on a dead entity, or on one twice")
 			seen[e] = true
 			r.entities[row] = e
 		}
@@ -382,7 +397,7 @@ func (d *decoder) allocateRows(n int, components ...*component) rows {
 	for _, c := range components {
 		d.allocated += uint64(n) * uint64(c.root.size)
 	}
-	r := newRows(components...)
+	r := d.snapshot.newRows(components...)
 	if d.require(d.allocated <= maxSnapshotSize, "it would take over 64 GiB of memory") {
 		r.resize(n)
 	}
@@ -400,11 +415,11 @@ func (d *decoder) readValues(r *rows, stored *storedComponent) {
 			d.readPortable(f, &columns[f.column], row)
 		}
 	}
-	if stored.watcherCount == 0 || stored.storedClass != classTable {
+	if stored.watcherCount == 0 || !stored.storedClass.inTables() {
 		return
 	}
-	dirty := d.readWords(chunksFor(r.len()))
-	if len(stored.watchers) > 0 {
+	dirty := readArray[uint64](d, chunksFor(r.len()))
+	if len(stored.watchers) == stored.watcherCount {
 		columns[0].dirty = dirty
 	}
 }

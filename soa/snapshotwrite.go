@@ -6,16 +6,18 @@ package soa
 //	header      magic, version (4 bytes), length of the body (8), its XXH3 (8)
 //	components  a count; for each its name, class (1), watchers (1), and a count of
 //	            saved fields, each with its path, kind (1) and size (1)
-//	slots       a count of slots, each a generation (2); a count of free slots, each
-//	            an index (4); a count of spawn numbers (8 each); entities spawned (8)
+//	handles     the lowest index never used (4); a count of free entities; a count of
+//	            runs of free indices, each its first (4), count (4) and generation (4);
+//	            whether spawns are numbered (1); how many there have been (8)
 //	tables      a count; for each a count of components, each an index (4) into the
-//	            list above, and then its rows
+//	            list above, then its rows, and then any spawn numbers (8 each)
 //	the rest    the rows of each sparse component and singleton, in the list's order
 //
-// Rows are a count, an entity index (4) for each, and then for each component every
-// saved field in turn, for all the rows. In a table, a watched component ends with a
-// word (8) of dirty bits for each 2,048 rows. A string is a length (8) and bytes,
-// an entity an index (4) and a generation (4), and an asset its UUID.
+// Rows are a count, an entity for each, and then for each component every saved field
+// in turn, for all the rows. In a table, a watched component ends with a word (8) of
+// dirty bits for each 2,048 rows. Scalars are in their portable form (portable.go).
+//
+// Version 1 differs in its handles, which snapshotread1.go describes.
 //
 // Everything is found by name, so components and fields can be added and reordered.
 
@@ -24,13 +26,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
 
 const (
 	snapshotMagic   = "SKEINSOA"
-	snapshotVersion = 1
+	snapshotVersion = 2
 
 	// These are offsets into the header.
 	versionOffset  = len(snapshotMagic)
@@ -47,6 +50,8 @@ const (
 	classSparse
 	classSingleton
 )
+
+func (class storageClass) inTables() bool { return class == classTable }
 
 func (c *component) class() storageClass {
 	switch {
@@ -84,116 +89,168 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 	if s.world == nil {
 		return 0, errors.New("the snapshot is empty: nothing was saved into it")
 	}
-	e := encoder{file: make([]byte, headerSize)}
-	e.writeComponents(s)
-	e.writeSlots(&s.slotMap)
-	e.writeTables(s)
-	e.writeNonTableRows(s)
-	e.fillHeader()
+	// The header needs the checksum of the body. Encoding that twice saves holding it in memory.
+	checksum := xxh3.New()
+	length, _ := s.writeBody(checksum) // a hash takes any write
 
-	n, err := w.Write(e.file)
+	header := binary.LittleEndian.AppendUint32([]byte(snapshotMagic), snapshotVersion)
+	header = binary.LittleEndian.AppendUint64(header, uint64(length))
+	header = binary.LittleEndian.AppendUint64(header, checksum.Sum64())
+	n, err := w.Write(header)
+	var written int64
+	if err == nil {
+		written, err = s.writeBody(w)
+	}
 	if err != nil {
 		err = fmt.Errorf("writing a snapshot: %w", err)
 	}
-	return int64(n), err
+	return int64(n) + written, err
 }
 
-// An encoder builds a file in memory, since the header needs the checksum of all that follows it.
+func (s *Snapshot) writeBody(w io.Writer) (int64, error) {
+	e := encoder{snapshot: s, to: w}
+	e.writeComponents()
+	e.writeHandles()
+	e.writeTables()
+	e.writeNonTableRows()
+	e.flush()
+	return e.written, e.err
+}
+
+// An encoder writes the body of a file, in pieces. Its error is sticky.
 type encoder struct {
-	file []byte // room for the header, and the body so far
+	snapshot *Snapshot
+	to       io.Writer
+	piece    []byte // what has yet to be written
+	written  int64
+	err      error
+	numbers  []int // by component id: its index in the file's list
 }
 
-func (e *encoder) writeUint32(n int) { e.file = binary.LittleEndian.AppendUint32(e.file, uint32(n)) }
+// pieceSize is about how many bytes an encoder writes at once.
+const pieceSize = 256 << 10
+
+func (e *encoder) flush() {
+	if e.err == nil {
+		var n int
+		n, e.err = e.to.Write(e.piece)
+		e.written += int64(n)
+	}
+	e.piece = e.piece[:0]
+}
+
+func (e *encoder) flushIfFull() {
+	if len(e.piece) >= pieceSize {
+		e.flush()
+	}
+}
+
+func (e *encoder) writeBytes(b ...byte) {
+	for part := range slices.Chunk(b, pieceSize) {
+		e.piece = append(e.piece, part...)
+		e.flushIfFull()
+	}
+}
+
+func (e *encoder) writeUint32(n int) {
+	e.piece = binary.LittleEndian.AppendUint32(e.piece, uint32(n))
+	e.flushIfFull()
+}
 
 func (e *encoder) writeName(s string) {
 	e.writeUint32(len(s))
-	e.file = append(e.file, s...)
+	e.piece = append(e.piece, s...)
 }
 
-func (e *encoder) fillHeader() {
-	body := e.file[headerSize:]
-	copy(e.file, snapshotMagic)
-	binary.LittleEndian.PutUint32(e.file[versionOffset:], snapshotVersion)
-	binary.LittleEndian.PutUint64(e.file[lengthOffset:], uint64(len(body)))
-	binary.LittleEndian.PutUint64(e.file[checksumOffset:], xxh3.Hash(body))
+// components returns those that the file lists.
+func (e *encoder) components() []*component {
+	s := e.snapshot
+	return s.world.components[:len(s.watcherCounts)]
 }
 
-func (e *encoder) writeComponents(s *Snapshot) {
-	e.writeUint32(len(s.watcherCounts))
-	for id, watchers := range s.watcherCounts {
-		c := s.world.components[id]
+func (e *encoder) writeComponents() {
+	components := e.components()
+	e.numbers = make([]int, len(e.snapshot.watcherCounts))
+	e.writeUint32(len(components))
+	for number, c := range components {
+		e.numbers[c.id] = number
 		e.writeName(c.name)
-		e.file = append(e.file, byte(c.class()), byte(watchers))
+		e.writeBytes(byte(c.class()), byte(e.snapshot.watcherCounts[c.id]))
 		fields := c.savedFields()
 		e.writeUint32(len(fields))
 		for _, f := range fields {
 			e.writeName(f.path)
-			e.file = append(e.file, kindLetters[f.kind], byte(f.portableSize()))
+			e.writeBytes(kindLetters[f.kind], byte(f.portableSize()))
 		}
 	}
 }
 
-// writeSlots leaves out each slot's table and row, which a reader learns from the tables.
-func (e *encoder) writeSlots(m *slotMap) {
-	e.writeUint32(len(m.slots))
-	for _, s := range m.slots {
-		e.file = binary.LittleEndian.AppendUint16(e.file, s.generation)
-	}
-	e.writeUint32(len(m.freeList))
-	e.file = append(e.file, bytesOf(m.freeList)...)
-	e.writeUint32(len(m.spawnNumbers))
-	e.file = append(e.file, bytesOf(m.spawnNumbers)...)
-	e.file = binary.LittleEndian.AppendUint64(e.file, m.spawnCount)
+func (e *encoder) writeHandles() {
+	s := e.snapshot
+	e.writeUint32(s.issued)
+	e.writeUint32(len(s.freeList))
+	e.writeBytes(bytesOf(s.freeList)...)
+	e.writeUint32(len(s.runs))
+	e.writeBytes(bytesOf(s.runs)...)
+	e.writeBytes(bytesOf([]bool{s.tracksSpawnOrder})...)
+	e.piece = binary.LittleEndian.AppendUint64(e.piece, s.spawnCount)
 }
 
-// writeTables leaves out empty tables, so that a file does not depend on which archetypes a run has been through.
-func (e *encoder) writeTables(s *Snapshot) {
-	var occupied []*table
-	for _, t := range s.world.sortedTables {
-		if rowsAt(s.tables, int(t.id)).len() > 0 {
-			occupied = append(occupied, t)
-		}
-	}
-	e.writeUint32(len(occupied))
-	for _, t := range occupied {
+func (e *encoder) writeTables() {
+	s := e.snapshot
+	e.writeUint32(len(s.tables))
+	for _, t := range s.tables {
 		e.writeUint32(len(t.components))
 		for _, c := range t.components {
-			e.writeUint32(c.id)
+			e.writeUint32(e.numbers[c.id])
 		}
-		e.writeRows(&s.tables[t.id], s.watcherCounts, t.components...)
+		e.writeRows(&t.rows, t.components...)
+		if s.tracksSpawnOrder {
+			e.writeBytes(bytesOf(t.spawnNumbers)...)
+		}
 	}
 }
 
-func (e *encoder) writeNonTableRows(s *Snapshot) {
-	for id := range s.nonTableRows {
-		c := s.world.components[id]
+func (e *encoder) writeNonTableRows() {
+	for _, c := range e.components() {
 		switch {
-		case c.class() == classTable:
+		case c.class().inTables():
 		case c.class() == classSingleton && c.presentation:
 			e.writeUint32(0) // with no row, it is restored to its initial value
 		default:
-			e.writeRows(&s.nonTableRows[id], nil, c)
+			e.writeRows(e.snapshot.rowsOf(c), c)
 		}
 	}
 }
 
-// writeRows writes rows that hold the given components. Only for a table are there watcherCounts, and dirty bits.
-func (e *encoder) writeRows(r *rows, watcherCounts []int, components ...*component) {
+// writeRows writes rows that hold the given components.
+func (e *encoder) writeRows(r *rows, components ...*component) {
 	e.writeUint32(r.len())
-	for _, entity := range r.entities {
-		e.writeUint32(int(entity.index))
-	}
+	e.writeBytes(bytesOf(r.entities)...)
 	rest := r.columns
 	for _, c := range components {
 		columns := rest[:len(c.layouts)]
 		rest = rest[len(columns):]
 		for _, f := range c.savedFields() {
-			for row := range r.len() {
-				e.file = f.appendPortable(e.file, &columns[f.column], row)
-			}
+			e.writeField(f, &columns[f.column], r.len())
 		}
-		if watcherCounts != nil && watcherCounts[c.id] > 0 {
-			e.file = append(e.file, bytesOf(columns[0].dirty[:chunksFor(r.len())])...)
+		if e.snapshot.watcherCounts[c.id] > 0 {
+			e.writeBytes(bytesOf(columns[0].dirty[:chunksFor(r.len())])...)
+		}
+	}
+}
+
+// writeField writes one scalar of a column's first n rows.
+func (e *encoder) writeField(f *field, c *column, n int) {
+	for lo := 0; lo < n; lo += chunkRows {
+		hi := min(n, lo+chunkRows)
+		if len(c.saved) == 1 && c.isPortable(lo, hi) {
+			e.writeBytes(c.bytes(lo, hi)...)
+			continue
+		}
+		for row := lo; row < hi; row++ {
+			e.piece = f.appendPortable(e.piece, c, row)
+			e.flushIfFull()
 		}
 	}
 }

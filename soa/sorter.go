@@ -22,8 +22,9 @@ import (
 // An archetype has one owner: the first Sorter or [DeferredSorter] made whose query matches
 // it. Later ones leave it alone, so that two orders never fight.
 type Sorter struct {
-	query *Query // selects the archetypes
-	rank  int    // its index in World.sorters
+	query    *Query          // selects the archetypes
+	rank     int             // its index in World.sorters
+	deferred *DeferredSorter // that it is a part of, if any
 
 	partition    orderPartition    // splits the caller's order by table
 	plainScratch []uint64          // the memory of scratch, for any column without pointers

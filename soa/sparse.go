@@ -11,8 +11,10 @@ import "github.com/skein/skein/internal/grow"
 //
 // The index knows no generations. That is safe because Despawn takes an entity out of every set.
 type sparseSet struct {
-	rows           // with one column, or none if the type is empty
-	index []uint32 // by entity index: the row plus 1, or 0 for none; later entities may be missing
+	rows              // with one column, or none if the type is empty
+	index    []uint32 // by entity index: the row plus 1, or 0 for none; later entities may be missing
+	owner    *component
+	reserved int // how many rows World.Reserve has made room for
 }
 
 // row returns the row of the entity with the given index, or -1.
@@ -49,7 +51,7 @@ func (s *sparseSet) canAppend(e Entity) bool {
 // append adds a row for e, which the caller must fill. It requires canAppend.
 func (s *sparseSet) append(e Entity) (row int) {
 	row = s.appendEntity(e)
-	s.index[e.index] = uint32(row) + 1
+	s.setRow(e, row)
 	return row
 }
 
@@ -69,19 +71,17 @@ func (s *sparseSet) remove(e Entity) bool {
 	}
 	// If e was in the last row then swapped is e, so e's entry must be cleared second.
 	swapped := s.swapRemoveEntity(row)
-	s.index[swapped.index] = uint32(row) + 1
+	s.setRow(swapped, row)
 	s.index[e.index] = 0
 	return true
 }
 
-// replace makes src the set's contents, and rebuilds the index.
-func (s *sparseSet) replace(src *rows) {
-	for _, e := range s.entities {
+// setRow records that e is in a row.
+func (s *sparseSet) setRow(e Entity, row int) { s.index[e.index] = uint32(row) + 1 }
+
+// unindex forgets entities whose rows are about to be overwritten.
+func (s *sparseSet) unindex(entities []Entity) {
+	for _, e := range entities {
 		s.index[e.index] = 0
-	}
-	s.copyFrom(src)
-	for row, e := range s.entities {
-		s.growIndex(int(e.index) + 1)
-		s.index[e.index] = uint32(row) + 1
 	}
 }

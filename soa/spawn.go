@@ -31,10 +31,10 @@ func (w *World) Spawn(values ...Value) Entity {
 		plan = w.planFor(values)
 	}
 	var e Entity
-	if n := len(w.slots); len(w.freeList) == 0 && n < cap(w.slots) && n <= MaxEntities && !w.tracksSpawnOrder {
+	if w.free() == 0 && w.issued < min(len(w.slots), MaxEntities) && !w.tracksSpawnOrder {
 		// This is the common case of newEntity, without the call.
-		e.index = uint32(n)
-		w.slots = w.slots[:n+1]
+		e.index = uint32(w.issued)
+		w.issued++
 	} else {
 		e = w.newEntity()
 	}
@@ -47,7 +47,7 @@ func (w *World) placeEntity(e Entity, plan *spawnPlan, values []Value) {
 	t := plan.table
 	t.reserve(t.len() + 1)
 	row := t.appendEntity(e)
-	w.slots[e.index] = slot{row: uint32(row), table: t.id, generation: uint16(e.generation)}
+	w.setSlot(e, t.id, row)
 	for _, part := range plan.copies {
 		c := part.column
 		src := partOf(values[part.value].data, part.offset)
@@ -72,7 +72,7 @@ func (w *World) SpawnBatch(n int, values ...Value) []Entity {
 	w.mustBeUnlocked("SpawnBatch")
 	mustBeCount("SpawnBatch", n)
 	plan := w.planFor(values)
-	w.reserveSlots(max(0, n-len(w.freeList))) // so that a full world panics before the table has grown
+	w.mustHaveRoom(n) // so that a full world panics before the table has grown
 	t := plan.table
 	lo, hi := t.len(), t.len()+n
 	t.resize(hi)
@@ -146,23 +146,4 @@ func (w *World) makePlan(plan *spawnPlan, values []Value) {
 		}
 	}
 	plan.table = t // last, so that a panic above leaves a plan that matches nothing
-}
-
-// Despawn removes e and its components, and reports whether it was alive. Inside a
-// serial query, it takes effect when the query ends.
-func (w *World) Despawn(e Entity) bool {
-	if w.locked() {
-		w.deferredBuffer("Despawn").Despawn(e)
-		return w.Alive(e)
-	}
-	s := w.slotOf(e)
-	if s.table == noTable {
-		return false
-	}
-	for _, set := range w.sparseSets {
-		set.remove(e)
-	}
-	w.removeRow(w.tables[s.table], int(s.row))
-	w.freeEntity(e)
-	return true
 }

@@ -8,14 +8,14 @@ package soa
 
 import "unsafe"
 
-// fillFreshSlots pairs slots that have never been used with new entities, counting up from index and from first's row.
-func fillFreshSlots(slots []slot, entities []Entity, index uint32, first slot) {
+// fillRun pairs the slots of a run with new entities, counting up from index and from first's row.
+func fillRun(slots []slot, entities []Entity, index uint32, first slot) {
 	halves := unsafe.Slice((*[2]uint32)(unsafe.Pointer(unsafe.SliceData(slots))), len(slots))
 	firstHalves := *(*[2]uint32)(unsafe.Pointer(&first))
 	entities = entities[:len(halves)] // so that the loop checks no bounds
 	for i := range halves {
 		halves[i] = [2]uint32{firstHalves[0] + uint32(i), firstHalves[1]}
-		entities[i] = Entity{index: index + uint32(i)}
+		entities[i] = Entity{index: index + uint32(i), generation: uint32(first.generation)}
 	}
 }
 

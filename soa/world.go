@@ -10,7 +10,7 @@ import (
 // World is a set of entities and their components.
 type World struct {
 	slotMap          // where each entity lives
-	tables  []*table // by table id, which is the order of creation; the first is noTable
+	tables  []*table // by table id, or nil if the id is free; the first is noTable
 
 	// activity counts the queries and systems under way. The world is locked unless it is zero; see lock.go.
 	activity atomic.Int64
@@ -22,6 +22,9 @@ type World struct {
 	sparseSets   []*sparseSet          // one for each sparse component
 	byMask       map[mask]*table       // the table of each archetype
 	sortedTables []*table              // all but noTable, in the order of iteration; see compareTables
+	tableVersion uint64                // rises whenever a table comes or goes
+	freeTableIDs []uint16              // those of reclaimed tables
+	keptTables   int                   // how many the last reclaiming left
 	sorters      []*Sorter             // in the order of creation, which decides who owns an archetype
 
 	scratchEdge     edge          // for a move that has no cached edge
@@ -30,7 +33,10 @@ type World struct {
 	deferred        *Commands     // the structural changes asked for during a serial query
 	skippedCommands int           // see Stats
 	scratchEntities []Entity      // the entities of a change in bulk
-	hasher          hasher        // kept so that Hash reuses its buffer
+	freeBlocks      []freeBlock   // the scratch memory of allocator.compact
+	digester        digester      // the state of Hash
+	copier          copier        // that of Save and Restore
+	shrinks         int           // how many times Shrink has been called
 	writes          atomic.Uint64 // direct writes and Runs begun; counted in debug builds, for audits
 }
 
@@ -40,11 +46,12 @@ var lastSerial atomic.Uint32
 // NewWorld returns an empty world.
 func NewWorld() *World {
 	w := &World{
-		slotMap: slotMap{slots: make([]slot, 1)},
-		tables:  []*table{noTable: {}},
-		serial:  lastSerial.Add(1),
-		byName:  map[string]*component{},
-		byMask:  map[mask]*table{},
+		slotMap:      slotMap{allocator: allocator{issued: 1}},
+		tables:       []*table{noTable: {}},
+		serial:       lastSerial.Add(1),
+		tableVersion: 1,
+		byName:       map[string]*component{},
+		byMask:       map[mask]*table{},
 	}
 	w.lastPlan = &w.plans[0]
 	w.deferred = w.NewAccess().Commands()
@@ -70,23 +77,30 @@ func (w *World) Reserve(n int, components ...AnyComponent) {
 		if c := w.componentOf(handle); c.sparse == nil {
 			archetype.add(c.id)
 		} else {
-			c.sparse.reserve(c.sparse.len() + n)
+			c.sparse.reserved = max(c.sparse.reserved, c.sparse.len()+n)
+			c.sparse.reserve(c.sparse.reserved)
 		}
 	}
 	t := w.tableFor(&archetype)
 	t.reserved = max(t.reserved, t.len()+n)
 	t.reserve(t.reserved)
+	w.reserveHandles()
+}
 
-	// All tables share the slots, so there must be enough for every reservation at once.
+// reserveHandles makes room for the entities of every reservation at once, as all tables share the slots.
+func (w *World) reserveHandles() {
 	total := 0
 	for _, t := range w.sortedTables {
 		total += max(t.reserved, t.len())
 	}
-	w.reserveSlots(max(0, total+1-len(w.slots)))
-	w.freeList = grow.Reserve(w.freeList, cap(w.slots))
+	w.mustHaveRoom(total - w.Len())
+	w.growSlots(total + 1)
+	w.freeList = grow.Reserve(w.freeList, len(w.slots))
+	w.runs = grow.Reserve(w.runs, len(w.slots)/4+1) // at most a fifth of the indices are in use when it compacts
+	w.freeBlocks = grow.Reserve(w.freeBlocks, len(w.slots)/generationBlock+1)
 	for _, set := range w.sparseSets {
 		if cap(set.entities) > 0 {
-			set.growIndex(cap(w.slots))
+			set.growIndex(len(w.slots))
 		}
 	}
 }
@@ -96,17 +110,20 @@ func (w *World) Reserve(n int, components ...AnyComponent) {
 func (w *World) Reset() {
 	w.mustBeUnlocked("Reset")
 	for _, t := range w.sortedTables {
+		w.clearSlots(t.entities)
 		t.resize(0)
 	}
 	for _, set := range w.sparseSets {
-		set.replace(&rows{})
+		set.unindex(set.entities)
+		set.resize(0)
 	}
 	for _, c := range w.components {
 		if c.singleton != nil {
 			c.writeInitial(c.singleton)
 		}
 	}
-	w.resetSlots()
+	w.allocator.copyFrom(&allocator{issued: 1})
+	w.spawnCount = 0
 	w.skippedCommands = 0
 }
 
@@ -124,7 +141,7 @@ type Stats struct {
 // Stats returns the world's present figures.
 func (w *World) Stats() Stats {
 	s := Stats{SkippedCommands: w.skippedCommands}
-	s.Bytes = capacityBytes(w.slots) + capacityBytes(w.freeList) + capacityBytes(w.spawnNumbers)
+	s.Bytes = capacityBytes(w.slots) + capacityBytes(w.spawnNumbers) + capacityBytes(w.freeList) + capacityBytes(w.runs)
 	for _, t := range w.sortedTables {
 		s.Entities += t.len()
 		if t.len() > 0 {
