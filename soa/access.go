@@ -1,8 +1,12 @@
 package soa
 
-import "github.com/skein/skein/internal/platform/debug"
+import (
+	"sync/atomic"
 
-// Access is all that one system may touch. Its queries, lookups, singletons and
+	"github.com/skein/skein/internal/platform/debug"
+)
+
+// Access is all that one system may touch. Its queries, lookups, singletons, resources and
 // commands are made from it, so what it declares is what the system uses.
 type Access struct {
 	world     *World    // nil until the access of a zero Query is given a component
@@ -13,8 +17,10 @@ type Access struct {
 	presents  bool      // see Presents
 	commands  *Commands // nil until they are asked for
 
-	running  bool // it is inside Run
-	parallel bool // it is inside Query.Each or Query.For
+	// Other systems read these when they misuse its handles, and so they are atomic.
+	running  atomic.Bool           // it is inside Run, and not exclusive
+	parallel atomic.Bool           // it is inside Query.Each or Query.For
+	visiting atomic.Pointer[Query] // the query of that, if it has several chunks or items
 }
 
 // NewAccess returns an access that declares nothing yet.
@@ -24,14 +30,15 @@ func (w *World) NewAccess() *Access { return &Access{world: w} }
 func (a *Access) Query() *Query { return &Query{access: a} }
 
 // Exclusive declares the whole world. The system then runs alone, and may use
-// components directly and make structural changes at once.
+// components directly and make structural changes at once. In its parallel visits, direct
+// handles may set values in the job's own chunk, and read those that no other job writes.
 func (a *Access) Exclusive() { a.exclusive = true }
 
 // Presents declares that the system only shows the simulation. Whatever it has made of
 // the world is void after a [World.Restore], so its queries then see every chunk as changed.
 func (a *Access) Presents() { a.presents = true }
 
-// Writes returns the components and singletons that a may set, which if it is exclusive
+// Writes returns the components, singletons and resources that a may set, which if it is exclusive
 // are all of them.
 func (a *Access) Writes() (written []Schema) {
 	if a.world != nil {
@@ -46,7 +53,7 @@ func (a *Access) Writes() (written []Schema) {
 
 // Parallel reports whether one of a's queries is in [Query.Each] or [Query.For], so that
 // what is meant for serial code can refuse to run.
-func (a *Access) Parallel() bool { return a.parallel }
+func (a *Access) Parallel() bool { return a.parallel.Load() }
 
 // Structural reports whether a may add, remove or reorder rows: whether it is exclusive
 // or has commands.
@@ -72,16 +79,23 @@ func (a *Access) Conflict(b *Access) (Schema, bool) {
 // Run calls system with the world guarded: until it returns, anything that a running
 // access has not declared panics. Accesses that do not conflict may run at once.
 func (a *Access) Run(system func()) {
-	if a.world == nil || a.exclusive {
+	w := a.world
+	if w == nil {
 		system()
 		return
 	}
-	w := a.world
+	if a.exclusive {
+		outer := w.exclusive
+		w.exclusive = a
+		defer func() { w.exclusive = outer }()
+		system()
+		return
+	}
 	activity := w.activity.Add(guardedRun)
 	alone := activity < 2*guardedRun
-	a.running = true
+	a.running.Store(true)
 	defer func() {
-		a.running = false
+		a.running.Store(false)
 		w.activity.Add(-guardedRun)
 	}()
 	if !debug.Enabled {
@@ -107,33 +121,11 @@ func (a *Access) declare(c *component, write bool) {
 	if c.world != a.world {
 		c.fail("belongs to another world than the query or access that asks for it")
 	}
-	if a.running {
+	if a.running.Load() {
 		c.fail("was declared while its system runs; declare it once, at set-up")
 	}
 	a.reads.add(c.id)
 	if write {
 		a.writes.add(c.id)
-	}
-}
-
-// check panics if a handle to c that came from a is used by another system.
-func (a *Access) check(c *component) {
-	if a.world.activity.Load() >= guardedRun && !a.running {
-		c.fail("was used through another system's access; declare it in this system's own")
-	}
-}
-
-// checkShared panics unless it is safe to write a value that any job could reach.
-func (a *Access) checkShared(c *component, write bool) {
-	a.check(c)
-	c.mustBeWritable(write)
-	if a.parallel {
-		c.fail("cannot be set for others from a parallel query; use Commands")
-	}
-}
-
-func (c *component) mustBeWritable(write bool) {
-	if !write {
-		c.fail("was declared for reading only; declare it for writing")
 	}
 }

@@ -16,7 +16,7 @@ func (c Component[T, V]) Add(e Entity, value T) {
 		// A fast path: what the default branch does for a sparse component, without its call.
 		row := set.append(e)
 		*element[T](set.columns[0].data, row) = value
-	case c.c.storage == InSplit:
+	case !c.c.inPlace:
 		first, row := c.c.findOrAdd(e)
 		store(c.c, first, row, value)
 	default:
@@ -32,27 +32,65 @@ func (c Component[T, V]) addDeferred(e Entity, value T) { c.c.world.Add(e, c.Wit
 
 // Add gives e the components, replacing the values of any that it has. It panics if
 // e is dead. Inside a serial query, it takes effect when the query ends.
-func (w *World) Add(e Entity, values ...Value) {
+func (w *World) Add(e Entity, values ...Value) { w.exchange("Add", e, nil, values) }
+
+// Exchange takes some components from e and gives it others, in one move of its row. One that is in both lists
+// keeps its place, and gets the new value. In other ways it is like [World.Add].
+func (w *World) Exchange(e Entity, remove []AnyComponent, add ...Value) {
+	w.exchange("Exchange", e, remove, add)
+}
+
+func (w *World) exchange(operation string, e Entity, remove []AnyComponent, add []Value) {
 	if w.locked() {
-		w.deferredBuffer("Add").Add(e, values...)
+		w.deferredBuffer(operation).Exchange(e, remove, add...)
 		return
 	}
-	s := w.slotOf(e)
-	if s.table == noTable {
-		panic(fmt.Sprintf("soa: Add to %v, which is dead; check with Alive", e))
+	if !w.Alive(e) {
+		panic(fmt.Sprintf("soa: %s to %v, which is dead; check with Alive", operation, e))
 	}
-	from := w.tables[s.table]
-	if len(values) > 1 {
+	w.scratchRemovals = w.scratchRemovals[:0]
+	for _, handle := range remove {
+		w.scratchRemovals = append(w.scratchRemovals, w.componentOf(handle))
+	}
+	w.change(e, w.scratchRemovals, add)
+}
+
+// change is Exchange for a living entity in an unlocked world.
+func (w *World) change(e Entity, removals []*component, values []Value) {
+	switch {
+	case len(removals) == 1 && len(values) == 0:
+		Schema{c: removals[0]}.Remove(e)
+	case len(removals)+len(values) > 1:
 		// One move to the final archetype is cheaper than one for each component, and makes no tables on the way.
-		if to := w.tableWith(&from.mask, values); to != from {
+		s := w.slotOf(e)
+		from := w.tables[s.table]
+		archetype := from.mask
+		for _, c := range removals {
+			archetype.remove(c.id)
+		}
+		if to := w.tableWith(&archetype, values); to != from {
 			w.scratchEdge.connect(from, to)
 			w.moveRow(e, int(s.row), &w.scratchEdge)
 		}
+		removeSparse(e, removals, values)
 	}
 	for _, v := range values {
 		c := w.componentByKey(v.key)
 		first, row := c.findOrAdd(e)
 		c.writeRow(first, row, v.data)
+	}
+}
+
+// removeSparse takes from e those of the components that are sparse, and that it is not about to get a value of.
+func removeSparse(e Entity, removals []*component, values []Value) {
+	for _, c := range removals {
+		replaced := false
+		for _, v := range values {
+			replaced = replaced || v.key == c.key
+		}
+		if c.sparse != nil && !replaced {
+			c.sparse.remove(e)
+		}
 	}
 }
 
@@ -70,6 +108,7 @@ func (c *component) findOrAdd(e Entity) (first *column, row int) {
 	first = c.firstColumnIn(s.table)
 	if first != nil {
 		first.markRow(int(s.row), everyWatcher)
+		c.noteSet(e)
 		return first, int(s.row)
 	}
 	path := c.cachedEdge(s.table)

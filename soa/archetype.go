@@ -18,6 +18,7 @@ type table struct {
 	rows                    // the columns are those of its components, in turn
 	id         uint16       // its index in World.tables
 	watched    bool         // some query watches one of its components for changes
+	observed   bool         // one of its components is; see observer.go
 	reserved   int          // how many rows World.Reserve has made room for
 	mask       mask         // the archetype; sparse components are no part of it
 	components []*component // those in the mask, ascending by id
@@ -43,6 +44,7 @@ func (w *World) tableFor(archetype *mask) *table {
 		}
 		t.components = append(t.components, c)
 		t.watched = t.watched || len(c.watchers) > 0
+		t.observed = t.observed || c.observed
 		if !c.presentation {
 			t.simulated = append(t.simulated, c.id)
 		}

@@ -46,6 +46,10 @@ func (c *component) checksum() (sum uint64) {
 			for _, col := range c.columns(first) {
 				sum = xxh3.HashSeed(col.bytes(0, n), sum)
 			}
+			for row := 0; c.pool != nil && row < n; row++ {
+				elements, length := first.elementsOf(row)
+				sum = xxh3.HashSeed(elements.bytes(0, length), sum)
+			}
 		}
 	}
 	for _, t := range c.world.sortedTables {

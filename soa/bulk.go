@@ -19,6 +19,9 @@ func (q *Query) Despawn() {
 				set.remove(t.entities[i])
 			}
 		}
+		for row := 0; (t.observed || w.observesDeaths) && row < t.len(); row++ {
+			w.noteDespawn(t.entities[row], t, row)
+		}
 		// The free list is a stack, so freeing the last row first gives the next batch its slots in the same order.
 		w.freeList = grow.Reserve(w.freeList, len(w.freeList)+t.len())
 		for i := t.len() - 1; i >= 0; i-- {
@@ -58,9 +61,12 @@ func (q *Query) Add(values ...Value) {
 func (c *component) fillRows(t *table, firstRow int, src address) {
 	columns := c.columns(c.firstColumnIn(t.id))
 	for i := range columns {
-		columns[i].fill(firstRow, t.len(), partOf(src, columns[i].offset))
+		columns[i].storeRows(firstRow, t.len(), partOf(src, columns[i].offset))
 	}
 	c.markChanged(t, firstRow, t.len())
+	if c.relation != nil {
+		c.relation.noteFetch()
+	}
 }
 
 // Remove is [World.Remove] for every matching entity, a table at a time.

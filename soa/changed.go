@@ -55,6 +55,7 @@ func (q *Query) Changed(components ...AnyComponent) *Query {
 		bit := uint64(1) << len(c.watchers)
 		q.watches = append(q.watches, watch{component: c, bit: bit})
 		c.watchers = append(c.watchers, q)
+		c.unnoticed = false
 		c.markAllChanged(bit)
 	}
 	return q

@@ -1,6 +1,9 @@
 package soa
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // chunkRows is the unit of scheduling and of change detection, not of allocation:
 // a column is contiguous across its chunks. Changing it changes results.
@@ -16,6 +19,7 @@ type Chunk struct {
 	table         *table // that holds its rows
 	lo, hi        int32  // its rows are [lo, hi) of the table
 	index, offset int32  // see Index and Offset
+	nested        bool   // it comes from a loop inside a parallel visit; see check.go
 }
 
 // Len returns the number of rows, which is at least 1.
@@ -35,35 +39,45 @@ func (c Chunk) Entities() []Entity { return c.table.entities[c.lo:c.hi:c.hi] }
 // sparse components.
 func (c Chunk) Row(i int) Row {
 	_ = c.Entities()[i] // columns check no bounds, so a bad i must panic here
-	return Row{query: c.query, table: c.table, row: int(c.lo) + i}
+	return Row{query: c.query, table: c.table, row: int(c.lo) + i, nested: c.nested}
 }
 
 // Rows visits those of the chunk's rows that meet the query's conditions on sparse
 // components.
 func (c Chunk) Rows() iter.Seq[Row] {
-	return func(yield func(Row) bool) { c.walkRows(yield) }
-}
-
-// walkRows yields the chunk's matching rows, and reports whether yield wants more.
-func (c Chunk) walkRows(yield func(Row) bool) bool {
-	all := !c.query.filtersSparse()
-	for i := int(c.lo); i < int(c.hi); i++ {
-		if !all && !c.query.matchesSparse(c.table.entities[i]) {
-			continue
-		}
-		if !yield(Row{query: c.query, table: c.table, row: i}) {
-			return false
+	return func(yield func(Row) bool) {
+		for r := (Row{query: c.query, table: c.table, row: int(c.lo), nested: c.nested}); r.row < int(c.hi); r.row++ {
+			if (!r.query.bySparse || r.matchesSparse()) && !yield(r) {
+				return
+			}
 		}
 	}
-	return true
 }
 
 // Row is one entity, as a query sees it. It is valid until the next structural change.
 type Row struct {
-	query *Query // that yielded it, whose Columns alone may read it
-	table *table // that holds it
-	row   int    // in the table, not in the chunk
+	query  *Query // that yielded it, whose Columns alone may read it
+	table  *table // that holds it
+	row    int    // in the table, not in the chunk
+	nested bool   // as for its chunk
 }
 
 // Entity returns the row's entity.
 func (r Row) Entity() Entity { return r.table.entities[r.row] }
+
+// matchesSparse reports whether the row meets its query's conditions on sparse components.
+func (r Row) matchesSparse() bool {
+	index := r.Entity().index
+	has := func(set *sparseSet) bool { return set.row(index) >= 0 }
+	for _, set := range r.query.requiredSets {
+		if !has(set) {
+			return false
+		}
+	}
+	for i := range r.query.alternatives {
+		if one := &r.query.alternatives[i]; !r.table.mask.intersects(&one.mask) && !slices.ContainsFunc(one.sets, has) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(r.query.excludedSets, has)
+}

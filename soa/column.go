@@ -18,6 +18,8 @@ type layout struct {
 	saved        []*field     // the scalars in this part that are hashed and written to files
 	packed       bool         // those are plain numbers that cover every byte, so the memory can be hashed as it is
 	hasFloats    bool         // one of those can be NaN
+	zero         address      // a zero value of typ
+	elements     *layout      // those of a list, and otherwise nil
 }
 
 // A column is an array with a value for each row. The rows that it belongs to know its length and capacity.
@@ -29,6 +31,7 @@ type column struct {
 	small    bool    // copySmall can copy its values
 	wordwise bool    // copyWordwise can, and is worth it
 	*layout
+	pool *listPool // where its lists get their memory; nil unless it owns lists
 
 	// dirty has a word for each chunk, with a bit for each watcher that has yet to see the latest change. It is kept
 	// only in the first column of a watched component; see changed.go.
@@ -56,6 +59,7 @@ func (c *column) copyOne(dst, src address) {
 }
 
 // swapRemove overwrites a row's value with that of the last row, which the caller then drops.
+// The caller must have moved or released a list that was there.
 func (c *column) swapRemove(row, last int) {
 	c.copyValues(c.at(row), c.at(last), 1)
 	c.clearPointers(last, last+1)
@@ -80,7 +84,7 @@ func (c *column) fill(lo, hi int, src address) {
 // clearPointers zeroes the unused rows [lo, hi) if they hold pointers, so that they keep nothing alive.
 func (c *column) clearPointers(lo, hi int) {
 	if c.plain == 0 {
-		c.fill(lo, hi, c.owner.zero)
+		c.fill(lo, hi, c.zero)
 	}
 }
 

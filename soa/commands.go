@@ -4,7 +4,7 @@ package soa
 // own, keyed by its chunk and not by its worker, and Apply goes through the buffers in the order of their keys:
 //
 //	worker 1 visits chunk 0  ──▶  buffer 0   despawn A, spawn s0      ─┐
-//	worker 0 visits chunk 1  ──▶  buffer 1                             │  Apply, on one goroutine
+//	worker 0 visits chunk 1  ──▶  buffer 1                             │  Apply
 //	worker 1 visits chunk 2  ──▶  buffer 2   spawn s0, add to s0       ▼
 //
 // So the result does not depend on how many workers there are, or on which took which chunk.
@@ -14,8 +14,14 @@ package soa
 // else, and swaps them in as it decodes each command. The encoding is in unsafe_command.go.
 
 import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+
 	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/merge"
+	"github.com/skein/skein/jobs"
 )
 
 // Commands collects structural changes, from any number of jobs at once, and applies
@@ -30,16 +36,27 @@ type Commands struct {
 	shrinks      int                 // World.shrinks when the memory was last given back
 
 	// These are used during Apply.
-	applying []*Buffer // by key, up to the highest that was used
-	spawned  []Entity  // the real entities of all provisional ones, buffer by buffer
-	values   []Value   // those of the command that was decoded last
+	applying []*Buffer    // by key, up to the highest that was used
+	spawned  []Entity     // the real entities of all provisional ones, buffer by buffer
+	values   []Value      // those of the command that was decoded last
+	removals []*component // likewise
+
+	// An exclusive system may record in the commands of any access, which perhaps no system has. Its own apply those.
+	serial   uint64      // orders them, whichever job came first
+	lent     atomic.Bool // they are among some others' borrowed
+	borrowed []*Commands
 }
+
+var (
+	lastCommands atomic.Uint64 // the latest serial
+	borrowing    sync.Mutex    // held to borrow commands, which is rare
+)
 
 // Commands returns a's commands. A scheduler applies them; a program with none calls
 // [Commands.Apply] itself.
 func (a *Access) Commands() *Commands {
 	if a.commands == nil {
-		cs := &Commands{access: a}
+		cs := &Commands{access: a, serial: lastCommands.Add(1)}
 		cs.buffers.Init = func(b *Buffer, key int) {
 			b.commands = cs
 			b.key = uint32(key)
@@ -54,60 +71,148 @@ func (cs *Commands) For(c Chunk) *Buffer { return cs.At(c.Index()) }
 
 // At returns the buffer with the given key, for work that is cut up in another way
 // than by chunk; serial code can use 0. Keys should be small, must depend on the data
-// alone, and must each be used by one job at a time.
-func (cs *Commands) At(key int) *Buffer { return cs.buffers.At(key) }
+// alone, and must each be used by one job of a loop. Recording panics if two jobs share one.
+func (cs *Commands) At(key int) *Buffer {
+	cs.check()
+	return cs.buffers.At(key)
+}
+
+// check panics if the commands are used by a system that has not declared them.
+func (cs *Commands) check() {
+	a := cs.access
+	w := a.world
+	switch {
+	case w == nil || a.running.Load():
+	case w.isForeign(a):
+		panic("soa: commands were used through another system's access; take them from this system's own")
+	case w.exclusive != nil && w.exclusive != a && cs != w.deferred && !cs.lent.Load():
+		borrowing.Lock()
+		defer borrowing.Unlock()
+		if !cs.lent.Swap(true) {
+			own := w.exclusive.Commands()
+			own.borrowed = append(own.borrowed, cs)
+		}
+	}
+}
 
 // Apply carries out and forgets all recorded commands. One whose entity is dead by
 // its turn is skipped, and counted in the result and in [Stats].
-func (cs *Commands) Apply() (skipped int) {
-	if !cs.buffers.Used() {
-		cs.shrinkWithWorld()
-		return 0
+//
+// If the access is exclusive, Apply goes on to any other commands that were used within its [Access.Run].
+func (cs *Commands) Apply() (skipped int) { return cs.ApplyOn(nil) }
+
+// ApplyOn is [Commands.Apply], with the same result, in parallel on a worker's pool where that pays.
+func (cs *Commands) ApplyOn(worker *jobs.Worker) (skipped int) {
+	if cs.buffers.Used() {
+		skipped = cs.applyOwn(worker)
 	}
+	cs.shrinkWithWorld()
+	for _, other := range cs.takeBorrowed() {
+		skipped += other.ApplyOn(worker)
+	}
+	return skipped
+}
+
+// takeBorrowed empties the list of borrowed commands, and returns them in order.
+func (cs *Commands) takeBorrowed() []*Commands {
+	borrowed := cs.borrowed
+	if len(borrowed) == 0 {
+		return nil
+	}
+	cs.borrowed = borrowed[:0]
+	slices.SortFunc(borrowed, func(a, b *Commands) int { return cmp.Compare(a.serial, b.serial) })
+	for _, other := range borrowed {
+		other.lent.Store(false)
+	}
+	return borrowed
+}
+
+func (cs *Commands) applyOwn(worker *jobs.Worker) (skipped int) {
 	w := cs.world()
 	w.mustBeUnlocked("Commands.Apply")
 	cs.applying = cs.buffers.Take()
 	defer cs.reset()
 
 	// Entities are allocated first, so that any command can refer to any spawn.
+	commands, spawns := 0, 0
 	for _, b := range cs.applying {
-		b.firstSpawn = len(cs.spawned)
-		for range b.spawns {
-			cs.spawned = append(cs.spawned, w.newEntity())
-		}
+		b.firstCommand, b.firstSpawn = commands, spawns
+		commands += b.count
+		spawns += int(b.spawns)
 	}
-	for _, b := range cs.applying {
-		for words := range b.words.Pages {
-			for len(words) > 0 {
-				var cmd command
-				cmd, words = cs.decode(words)
-				if !cs.execute(cmd) {
-					skipped++
-				}
-			}
-		}
+	cs.spawned = grow.Scratch(cs.spawned, spawns)
+	w.newEntities(cs.spawned, noTable, 0)
+
+	done := false
+	if worthSharing(worker, commands) {
+		skipped, done = w.batch.apply(worker, cs, commands)
+	}
+	if !done {
+		skipped = cs.applyInOrder()
 	}
 	w.skippedCommands += skipped
 	w.settle()
 	return skipped
 }
 
-// execute carries out a command whose values are in cs.values. It reports false if the entity is dead.
-func (cs *Commands) execute(cmd command) bool {
+// applyInOrder carries out one command after another. It defines what a batch (batch.go) must give.
+func (cs *Commands) applyInOrder() (skipped int) {
+	for _, b := range cs.applying {
+		for words := range b.words.Pages {
+			for len(words) > 0 {
+				var cmd command
+				cmd, words = cs.decode(words)
+				if !cs.execute(&cmd) {
+					skipped++
+				}
+			}
+		}
+	}
+	return skipped
+}
+
+// execute carries out a command. It reports false if the entity is dead.
+func (cs *Commands) execute(cmd *command) bool {
 	w := cs.access.world
+	if cmd.op == opDespawn {
+		return w.despawn(cmd.entity)
+	}
+	cs.decodeEntries(cmd.entries)
 	switch {
 	case cmd.op == opSpawn:
-		w.placeEntity(cmd.entity, w.planFor(cs.values), cs.values)
+		plan := w.lastPlan
+		if !plan.matches(cs.values) {
+			plan = w.planFor(cs.values)
+		}
+		w.placeEntity(cmd.entity, plan, cs.values)
+		return true
+	case cmd.op == opClone && !w.Alive(cmd.original):
+		w.freeEntity(cmd.entity)
+		return false
+	case cmd.op == opClone:
+		w.placeClone(cmd.entity, cmd.original)
 	case !w.Alive(cmd.entity):
 		return false
-	case cmd.op == opAdd:
-		w.Add(cmd.entity, cs.values...)
-	case cmd.op == opRemove:
-		Schema{c: w.components[cmd.argument]}.Remove(cmd.entity)
-	default:
-		w.despawn(cmd.entity)
 	}
+	w.change(cmd.entity, cs.removals, cs.values)
 	return true
+}
+
+// decodeEntries leaves a command's entries in cs.values and cs.removals.
+func (cs *Commands) decodeEntries(entries []uint64) {
+	cs.values, cs.removals = cs.values[:0], cs.removals[:0]
+	for len(entries) > 0 {
+		c, value, rest := cs.access.world.nextEntry(entries)
+		entries = rest
+		if value == nil {
+			cs.removals = append(cs.removals, c)
+			continue
+		}
+		if len(c.entityOffsets) > 0 {
+			cs.resolveFields(c, value)
+		}
+		cs.values = append(cs.values, Value{key: c.key, data: value})
+	}
 }
 
 // resolve returns the real entity that e stands for, which is e itself unless it is provisional. A provisional entity
@@ -131,13 +236,12 @@ func (cs *Commands) reset() {
 		}
 		b.words = merge.List[uint64]{}
 		b.pointers = merge.List[address]{}
-		b.spawns = 0
+		b.count, b.spawns = 0, 0
 	}
 	cs.wordPages.Reset()
 	cs.pointerPages.Reset()
 	cs.applying = nil
 	cs.spawned = grow.Reserve(cs.spawned[:0], len(cs.spawned)*3/2)
-	cs.shrinkWithWorld()
 }
 
 // shrinkWithWorld gives back the memory of the empty buffers if the world has been shrunk since the last call.
@@ -153,6 +257,9 @@ func (cs *Commands) shrinkWithWorld() {
 
 // Discard forgets all recorded commands, and what any [DeferredSorter] of the access has requested.
 func (cs *Commands) Discard() {
+	for _, other := range cs.takeBorrowed() {
+		other.Discard()
+	}
 	for _, s := range cs.sorters {
 		s.plan.pending = false
 	}
@@ -165,44 +272,4 @@ func (cs *Commands) world() *World {
 		panic("soa: the commands belong to a query with no components, and so no world; give it one")
 	}
 	return cs.access.world
-}
-
-// Buffer records the commands of one job. See [Commands].
-type Buffer struct {
-	commands   *Commands           // that it belongs to
-	key        uint32              // its place in the order of application
-	spawns     uint32              // how many provisional entities it has given out
-	firstSpawn int                 // during Apply, where their real entities start in Commands.spawned
-	words      merge.List[uint64]  // the encoded commands
-	pointers   merge.List[address] // every pointer in those, to keep what it points to alive
-}
-
-// A provisional entity has this bit and its buffer's key for a generation, and for an index the number of spawns
-// before it in that buffer. A slot's generation has only 16 bits, so the world takes such a handle for dead.
-const provisionalBit = 1 << 31
-
-func (e Entity) provisional() bool { return e.generation&provisionalBit != 0 }
-
-// Spawn records a [World.Spawn]. The result is a stand-in that later commands of the
-// same [Commands] can use, as their entity or in the fields of their values, until
-// they are applied. It means nothing anywhere else.
-func (b *Buffer) Spawn(values ...Value) Entity {
-	e := Entity{index: b.spawns, generation: provisionalBit | b.key}
-	b.record(opSpawn, e, values)
-	b.spawns++
-	return e
-}
-
-// Despawn records a [World.Despawn].
-func (b *Buffer) Despawn(e Entity) { b.appendCommand(command{op: opDespawn, entity: e}, 0) }
-
-// Add records a [World.Add], which also serves to set another entity's values.
-func (b *Buffer) Add(e Entity, values ...Value) { b.record(opAdd, e, values) }
-
-// Remove records a [World.Remove].
-func (b *Buffer) Remove(e Entity, components ...AnyComponent) {
-	for _, handle := range components {
-		c := b.commands.world().componentOf(handle)
-		b.appendCommand(command{op: opRemove, argument: c.id, entity: e}, 0)
-	}
 }

@@ -70,7 +70,7 @@ func TestCommandsGiveOneResultOnAnyNumberOfWorkers(t *testing.T) {
 				step(w)
 			}
 		})
-		wantEqual(t, "hash", f.Hash(), 8025375809273410319)
+		wantEqual(t, "hash", f.Hash(), 8116192955805283368)
 	}
 }
 

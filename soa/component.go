@@ -3,6 +3,7 @@ package soa
 import (
 	"fmt"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/skein/skein/internal/platform/debug"
 )
@@ -29,19 +30,29 @@ type component struct {
 	firstColumns []*column  // by table id: its first column there, or nil; later tables may be missing
 	wholeColumns []*column  // firstColumns if it is Whole, and otherwise empty, which saves Get a test
 	storage      Storage    // the function that registered it
+	inPlace      bool       // a value is a T in one column, to be loaded and stored as such
+	unnoticed    bool       // nothing needs to hear of a write: no watcher, relation or audit
 	id           int        // its index in World.components, and its bit in a mask
 	key          valueKey   // what its Values carry
 	layouts      []*layout  // one for each of its columns
 	edges        []*edge    // by table id: the cached edge that adds it to that archetype or removes it, or nil
 	sparse       *sparseSet // its values if it is Sparse, and otherwise nil
 	singleton    *rows      // its one row if it is a singleton, and otherwise nil
+	pool         *listPool  // the memory of its values if it is a List, and otherwise nil
+	relation     *relation  // its index if it is a link, and otherwise nil
+	observed     bool       // it has observers or a relation
+	observers    observers
+	pointers     bool // some query writes it through Pointers
+
+	// The latest unguarded visits in which it was set in a job's own chunk, and read in another; see check.go.
+	writtenIn, readIn atomic.Uint32
 
 	name          string       // unique in the world; files find it by this
 	root          *field       // the tree of its fields
 	mirror        reflect.Type // the V of its handle
 	presentation  bool         // it was registered with the option Presentation
 	hidden        bool         // it was registered with the option Hidden
-	entityOffsets []uintptr    // where a value has fields of type Entity
+	entityOffsets []uintptr    // where a value, or an element of a list, has fields of type Entity
 	pointerWords  []bool       // for each word of a value, whether it is a pointer; nil if none is
 	watchers      []*Query     // those that filter by its changes; watcher i owns bit i of column.dirty
 	zero          address      // a zero value
@@ -65,13 +76,9 @@ type valueKey uint64
 func (c Component[T, V]) Get(e Entity) (value T, ok bool) {
 	// This is the fast path, for a Whole component that is present. Lookups in a scattered order wait on memory, and
 	// the processor can overlap them only if they are short.
-	w := c.c.world
-	if w.activity.Load() < guardedRun && int(e.index) < len(w.slots) {
-		s := &w.slots[e.index]
-		columns := c.c.wholeColumns
-		table := int(s.table)
-		if table < len(columns) && uint32(s.generation) == e.generation && columns[table] != nil {
-			return *element[T](columns[table].data, int(s.row)), true
+	if c.c.world.activity.Load() < parallelQuery {
+		if first, row := c.c.locateWhole(e); first != nil {
+			return *element[T](first.data, row), true
 		}
 	}
 	return c.getSlow(e)
@@ -81,14 +88,20 @@ func (c Component[T, V]) Get(e Entity) (value T, ok bool) {
 //
 //go:noinline
 func (c Component[T, V]) getSlow(e Entity) (T, bool) {
-	c.c.checkDirect()
+	c.c.checkRead(nil, e)
 	return getValue[T](c.c, e)
 }
 
 // Set replaces e's value. It panics if e is dead or lacks the component.
 func (c Component[T, V]) Set(e Entity, value T) {
-	c.c.checkDirect()
-	setValue(c.c, e, value)
+	_, first, row := c.locateForSet(e)
+	store(c.c, first, row, value)
+}
+
+func (c Component[T, V]) locateForSet(e Entity) (_ *component, first *column, row int) {
+	c.c.checkWrite(nil, true, e)
+	first, row = c.c.locateForWrite(e)
+	return c.c, first, row
 }
 
 func getValue[T any](c *component, e Entity) (value T, ok bool) {
@@ -99,9 +112,15 @@ func getValue[T any](c *component, e Entity) (value T, ok bool) {
 	return load[T](c, first, row), true
 }
 
-func setValue[T any](c *component, e Entity, value T) {
-	first, row := c.locateForWrite(e)
-	store(c, first, row, value)
+// locateWhole is locate for a Whole component, and small enough to inline. It finds no other.
+func (c *component) locateWhole(e Entity) (first *column, row int) {
+	if slots := c.world.slots; int(e.index) < len(slots) {
+		s := &slots[e.index]
+		if int(s.table) < len(c.wholeColumns) && uint32(s.generation) == e.generation {
+			return c.wholeColumns[s.table], int(s.row)
+		}
+	}
+	return nil, 0
 }
 
 // locate returns the first column and the row of e's value. The column is nil if e is dead or lacks the component.
@@ -129,6 +148,7 @@ func (c *component) mustLocate(e Entity) (first *column, row int) {
 func (c *component) locateForWrite(e Entity) (first *column, row int) {
 	first, row = c.mustLocate(e)
 	first.markRow(row, everyWatcher)
+	c.noteSet(e)
 	if debug.Enabled {
 		c.world.writes.Add(1)
 	}
@@ -159,24 +179,14 @@ func (c *component) nonTableRows() *rows {
 	return c.singleton
 }
 
-// checkDirect panics if systems run, since a direct use of c has declared no access.
-func (c *component) checkDirect() {
-	if c.world.activity.Load() >= guardedRun {
-		c.failDirect()
-	}
-}
-
-// failDirect is a function of its own so that checkDirect can be inlined.
-//
-//go:noinline
-func (c *component) failDirect() {
-	c.fail("was used directly while systems run; declare it with Read or Write on a query, " +
-		"with ReadLookup or WriteLookup, or with ReadSingleton or WriteSingleton")
-}
-
 // fail panics with a message that begins with the component's name.
-func (c *component) fail(format string, args ...any) {
-	panic(fmt.Sprintf("soa: component %q ", c.name) + fmt.Sprintf(format, args...))
+func (c *component) fail(format string, args ...any) { panic(c.message(fmt.Sprintf(format, args...))) }
+
+func (c *component) message(text string) string {
+	if c.storage == InResource {
+		return fmt.Sprintf("soa: resource %q %s", c.name, text)
+	}
+	return fmt.Sprintf("soa: component %q %s", c.name, text)
 }
 
 // componentOf returns the component behind a handle. It must be one of w's, and one that an entity can have.
@@ -185,7 +195,7 @@ func (w *World) componentOf(handle AnyComponent) *component {
 	if c.world != w {
 		c.fail("belongs to another world; register it with this one too")
 	}
-	if c.storage == InSingleton {
+	if c.storage == InSingleton || c.storage == InResource {
 		c.fail("is a singleton, which no entity can have")
 	}
 	return c

@@ -25,17 +25,24 @@ func (w *World) despawn(e Entity) bool {
 	for _, set := range w.sparseSets {
 		set.remove(e)
 	}
-	w.removeRow(w.tables[s.table], int(s.row))
+	t := w.tables[s.table]
+	if t.observed || w.observesDeaths {
+		w.noteDespawn(e, t, int(s.row))
+	}
+	w.removeRow(t, int(s.row))
 	w.freeEntity(e)
 	return true
 }
 
 // isUnsettled reports whether settle may have anything to do.
-func (w *World) isUnsettled() bool { return w.isBloated() }
+func (w *World) isUnsettled() bool { return w.enforcesLinks || w.isBloated() }
 
 // settle does what despawns have made due. It changes the state, so whether it is called must follow from the
 // program's calls alone: it ends each Despawn, each despawn in bulk, and each Apply of commands.
 func (w *World) settle() {
+	if w.enforcesLinks {
+		w.enforcePolicies()
+	}
 	if w.isBloated() {
 		w.freeBlocks = w.compact(w.freeBlocks)
 	}

@@ -35,7 +35,7 @@ func (d Draft) Take() Value {
 // [World.SetSingleton]. It uses the component directly, and panics if e lacks it.
 func (s Schema) Copy(e Entity) Value {
 	c := s.c
-	c.checkDirect()
+	c.checkRead(nil, e)
 	var first *column
 	var row int
 	if c.singleton != nil {
@@ -52,13 +52,17 @@ func (s Schema) Copy(e Entity) Value {
 		}
 		part.valueWithin(copied).Set(part.valueIn(&columns[i], row))
 	}
+	if c.pool != nil {
+		list := c.root.valueWithin(copied)
+		list.Set(reflect.AppendSlice(reflect.Zero(list.Type()), list))
+	}
 	return Value{key: c.key, data: copied}
 }
 
 // SetSingleton sets a singleton to a value from its [Schema.Copy].
 func (w *World) SetSingleton(v Value) {
 	c := w.components[uint32(v.key)]
-	c.checkDirect()
+	c.checkWrite(nil, true, Entity{})
 	if c.key != v.key || c.singleton == nil {
 		c.fail("is no singleton of this world; use Add")
 	}

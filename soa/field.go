@@ -1,6 +1,9 @@
 package soa
 
-import "reflect"
+import (
+	"reflect"
+	"strconv"
+)
 
 // Field is one part of a component's value.
 //
@@ -20,6 +23,7 @@ type Field struct {
 	access   *Access // that it was declared with; nil if it is used directly
 	write    bool    // that access may set it
 	detached address // the whole value if that is outside the world, as a Draft's is, and otherwise nil
+	index    int     // of the list's element that it is, or is a part of
 }
 
 // Kind is the sort of value that a [Field] holds.
@@ -39,6 +43,7 @@ const (
 	Vector                // a struct of floats named X, Y and perhaps Z and W; see [Field.Fields]
 	Struct                // see [Field.Fields]
 	Array                 // see [Field.Fields]
+	Slice                 // the root of a [List] component; see [Field.Len] and [Field.Element]
 )
 
 // Enumeration is an integer type whose values, from 0 up, have names.
@@ -62,8 +67,13 @@ func WriteFields(a *Access, s Schema) Field {
 	return Field{f: a.declareLookup(s, true).root, access: a, write: true}
 }
 
-// Name returns the name in the struct, or for an element of an array its index.
-func (f Field) Name() string { return f.f.name }
+// Name returns the name in the struct, or for an element of an array or a list its index.
+func (f Field) Name() string {
+	if f.f.inElement && f.f.path == "" {
+		return strconv.Itoa(f.index)
+	}
+	return f.f.name
+}
 
 // Key returns what files and scripts call it: its name in snake case, such as "max_speed",
 // or as it stands if another field of its struct would get the same.
@@ -73,7 +83,12 @@ func (f Field) Key() string { return f.f.key }
 func (f Field) Type() reflect.Type { return f.f.typ }
 
 // Path returns the name that [Schema.Field] knows it by.
-func (f Field) Path() string { return f.f.path }
+func (f Field) Path() string {
+	if f.f.inElement {
+		return f.elementPath()
+	}
+	return f.f.path
+}
 
 // Kind returns the sort of value that it holds.
 func (f Field) Kind() Kind { return f.f.kind }

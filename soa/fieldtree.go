@@ -13,18 +13,20 @@ import (
 
 // A field is the whole of a component's value, or a part of it at any depth. It does not change after registration.
 type field struct {
-	owner    *component
-	name     string       // see Field.Name
-	path     string       // see Field.Path
-	key      string       // see Field.Key; empty for the root and for an element of an array
-	typ      reflect.Type // see Field.Type
-	kind     Kind         // see Field.Kind
-	offset   uintptr      // within the component's value
-	size     uintptr      // in memory
-	column   int          // which of the component's columns holds it
-	children []*field     // the parts of a Vector, Struct or Array
-	choices  []string     // the names of an Enum's values
-	tags                  // its own, and those of all that it lies within
+	owner     *component
+	name      string       // see Field.Name
+	path      string       // see Field.Path
+	key       string       // see Field.Key; empty for the root and for an element of an array
+	typ       reflect.Type // see Field.Type
+	kind      Kind         // see Field.Kind
+	offset    uintptr      // within the component's value
+	size      uintptr      // in memory
+	column    int          // which of the component's columns holds it
+	children  []*field     // the parts of a Vector, Struct or Array
+	element   *field       // that of a Slice; see fieldlist.go
+	inElement bool         // it is such an element, or a part of one
+	choices   []string     // the names of an Enum's values
+	tags                   // its own, and those of all that it lies within
 }
 
 // tags are the words of a field's struct tag. See [Field] for what they mean.

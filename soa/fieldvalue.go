@@ -146,14 +146,14 @@ func (f Field) locate(e Entity, kinds []Kind, write bool) reflect.Value {
 	switch {
 	case !slices.Contains(kinds, f.f.kind):
 		c.fail("has a field %v of type %v, which this method does not fit; choose one by Field.Kind", f.f, f.f.typ)
+	case f.detached != nil && f.f.inElement:
+		return f.within(pointerTo[listHeader](f.detached))
 	case f.detached != nil:
 		return f.f.valueWithin(f.detached)
-	case f.access == nil:
-		c.checkDirect()
 	case write:
-		f.access.checkShared(c, f.write)
+		c.checkWrite(f.access, f.write, e)
 	default:
-		f.access.check(c)
+		c.checkRead(f.access, e)
 	}
 	var first *column
 	var row int
@@ -164,6 +164,9 @@ func (f Field) locate(e Entity, kinds []Kind, write bool) reflect.Value {
 		first, row = c.locateForWrite(e)
 	default:
 		first, row = c.mustLocate(e)
+	}
+	if f.f.inElement {
+		return f.within(first.listAt(row))
 	}
 	return f.f.valueIn(&c.columns(first)[f.f.column], row)
 }

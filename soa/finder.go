@@ -10,13 +10,13 @@ type Finder[T any] struct {
 
 // Finder returns a finder for the component, which must be [Whole].
 func (c Component[T, V]) Finder() Finder[T] {
-	c.c.checkDirect()
+	c.c.checkReadAll(nil)
 	return newFinder[T](c.c)
 }
 
 // Finder is like [Component.Finder].
 func (l Lookup[T]) Finder() Finder[T] {
-	l.access.check(l.c)
+	l.c.checkReadAll(l.access)
 	return newFinder[T](l.c)
 }
 

@@ -2,6 +2,7 @@ package soa_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,6 +75,13 @@ func wantPanic(t *testing.T, want string, fn func()) {
 func wantEqual[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
+		t.Fatalf("%s = %v; want %v", what, got, want)
+	}
+}
+
+func wantSame[T comparable](t *testing.T, what string, got, want []T) {
+	t.Helper()
+	if !slices.Equal(got, want) {
 		t.Fatalf("%s = %v; want %v", what, got, want)
 	}
 }

@@ -1,7 +1,7 @@
 package soa
 
 // Gatherer copies one component of many rows, in any order, at a fraction of the cost of
-// a [Column.Get] for each. The component can have any storage.
+// a [Column.Get] for each. The component can have any storage but that of a [List].
 type Gatherer[T any] struct {
 	query  *Query // that declared the column
 	c      *component
@@ -22,6 +22,9 @@ type gatherSource struct {
 
 // NewGatherer returns a gatherer for a column. It has no rows until [Gatherer.Bind].
 func NewGatherer[T, V any](col Column[T, V]) *Gatherer[T] {
+	if col.c.pool != nil {
+		col.c.fail("is a List, which cannot be gathered; use a Lookup")
+	}
 	return &Gatherer[T]{query: col.query, c: col.c, write: col.write, triple: col.c.isTriple()}
 }
 
@@ -37,6 +40,7 @@ func (c *component) isTriple() bool {
 // Bind sets the chunks that places refer to: chunk number i is chunks[i]. They must come from the
 // column's query, and the gatherer keeps the slice. Bind again after a structural change.
 func (g *Gatherer[T]) Bind(chunks []Chunk) {
+	g.c.check(g.query.access)
 	g.chunks = chunks
 	g.sources = g.sources[:0]
 	for _, chunk := range chunks {
@@ -107,8 +111,8 @@ func (g *Gatherer[T]) Set(place Place, value T) {
 	if first == nil {
 		g.failAbsent(place)
 	}
-	if len(first.dirty) > 0 {
-		first.markRow(row, ^g.query.ownBits(g.c))
+	if !g.c.unnoticed {
+		g.c.noteFetch(g.query, first, row)
 	}
 	if g.triple {
 		storeTriple(first, row, addressOf(&value))

@@ -1,6 +1,8 @@
 package soa
 
 import (
+	"encoding/binary"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/skein/skein/jobs"
@@ -133,12 +135,35 @@ func (h *hasher) addRows(r *rows, lo, hi int) {
 	h.add(bytesOf(r.entities[lo:hi]))
 	for i := range r.columns {
 		c := &r.columns[i]
+		if c.elements != nil && !c.owner.presentation {
+			h.addLists(c, lo, hi)
+		}
 		if len(c.saved) == 0 {
 			continue
 		}
 		blockRows := int(max(1, hashBlock/c.stride))
 		for row := lo; row < hi; row += blockRows {
 			h.addBlock(c, row, min(hi, row+blockRows))
+		}
+	}
+}
+
+// addLists hashes the lists in the rows [lo, hi): of each its length, and the portable form of its elements.
+func (h *hasher) addLists(c *column, lo, hi int) {
+	for row := lo; row < hi; row++ {
+		elements, n := c.elementsOf(row)
+		h.buffer = binary.LittleEndian.AppendUint32(h.buffer, uint32(n))
+		if n > 0 && elements.isPortable(0, n) {
+			h.buffer = append(h.buffer, elements.bytes(0, n)...)
+		} else {
+			for i := range n {
+				for _, f := range elements.saved {
+					h.buffer = f.appendPortable(h.buffer, &elements, i)
+				}
+			}
+		}
+		if len(h.buffer) >= hashBlock || row == hi-1 {
+			h.flush()
 		}
 	}
 }

@@ -3,7 +3,7 @@ package soa
 import (
 	"iter"
 
-	"github.com/skein/skein/internal/platform/debug"
+	"github.com/skein/skein/internal/strand"
 	"github.com/skein/skein/jobs"
 )
 
@@ -19,7 +19,17 @@ func (q *Query) Chunks() iter.Seq[Chunk] {
 // require and exclude sparse components.
 func (q *Query) Rows() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		q.runLocked(serialQuery, func() { q.walkRows(clearDirty, yield) })
+		// The loop is here, and not in a method, so that the compiler can inline the caller's body into it.
+		q.runLocked(serialQuery, func() {
+			q.walkRuns(clearDirty, func(run Chunk) bool {
+				for r := (Row{query: q, table: run.table, row: int(run.lo), nested: run.nested}); r.row < int(run.hi); r.row++ {
+					if !yield(r) {
+						return false
+					}
+				}
+				return true
+			})
+		})
 	}
 }
 
@@ -37,20 +47,47 @@ func (q *Query) Each(w *jobs.Worker, visit func(w *jobs.Worker, c Chunk)) {
 			q.chunks = append(q.chunks, c)
 			return true
 		})
-		w.For(len(q.chunks), q.body)
+		q.loop = q.tracker.Attach().NewLoop()
+		defer q.tracker.Detach()
+		q.startJobs(w, len(q.chunks), q.body)
 	})
 }
 
+// visitChunks makes each chunk a strand of its own, so that what is caught does not depend on how the loop is cut.
 func (q *Query) visitChunks(w *jobs.Worker, lo, hi int) {
-	for _, c := range q.chunks[lo:hi] {
-		q.visit(w, c)
+	var unknown strand.ID
+	current := &unknown
+	if tracker := strand.Here(); tracker != nil {
+		current = &tracker.Current
+	}
+	outer := *current
+	defer func() { *current = outer }()
+	for i := lo; i < hi; i++ {
+		*current = q.loop.Strand(i)
+		q.visit(w, q.chunks[i])
 	}
 }
 
 // For is [jobs.Worker.For] under the rules of [Query.Each], for work on the query's
 // rows that is cut up in another way than by chunk.
 func (q *Query) For(w *jobs.Worker, n int, body func(w *jobs.Worker, lo, hi int)) {
-	q.runParallel(func() { w.For(n, body) })
+	q.runParallel(func() {
+		q.loop = 0
+		q.startJobs(w, n, body)
+	})
+}
+
+// startJobs runs a parallel loop, and tells the checks of check.go that it is under way.
+func (q *Query) startJobs(w *jobs.Worker, n int, body func(w *jobs.Worker, lo, hi int)) {
+	a := q.access
+	if n > 1 {
+		a.visiting.Store(q)
+		defer a.visiting.Store(nil)
+		if !a.running.Load() && a.world.unguarded.CompareAndSwap(nil, q) {
+			defer a.world.unguarded.Store(nil)
+		}
+	}
+	w.For(n, body)
 }
 
 // Count returns the number of matching entities. It does not count as a visit for
@@ -60,8 +97,11 @@ func (q *Query) Count() (n int) {
 	if !q.filtersRows() {
 		return q.tableRows()
 	}
-	q.walkRows(keepDirty, func(Row) bool {
-		n++
+	if len(q.watches) > 0 {
+		q.used[0].check(q.access)
+	}
+	q.walkRuns(keepDirty, func(run Chunk) bool {
+		n += run.Len()
 		return true
 	})
 	return n
@@ -115,59 +155,15 @@ func (q *Query) Find(accept func(r Row) bool) (Entity, bool) {
 	return Entity{}, false
 }
 
-// runLocked calls run with the world locked, as a serialQuery or a parallelQuery. If that was the last lock, it then
-// applies the changes that were deferred, even if run panics.
-func (q *Query) runLocked(kind int64, run func()) {
-	w := q.refresh()
-	if len(q.used) > 0 {
-		q.access.check(q.used[0])
-	}
-	w.activity.Add(kind)
-	defer func() {
-		if remaining := w.activity.Add(-kind); remaining == 0 {
-			w.deferred.Apply()
-		}
-	}()
-	if !debug.Enabled {
-		run()
-		return
-	}
-	if q.written != (mask{}) && !q.access.running {
-		w.writes.Add(1)
-	}
-	audit := q.access.audit(q.used)
-	run()
-	audit.verify()
-}
-
-// runParallel is runLocked for a function that starts jobs. It first refuses what would let those jobs race.
-func (q *Query) runParallel(run func()) {
-	q.runLocked(parallelQuery, func() {
-		a := q.access
-		if a.parallel {
-			panic("soa: a parallel query inside another of the same access; use a Lookup to reach other entities")
-		}
-		for _, c := range q.used {
-			if q.written.has(c.id) && a.lookups.has(c.id) {
-				c.fail("is both written by a parallel query and looked up; " +
-					"write to a second component, or loop over Chunks")
-			}
-		}
-		a.parallel = true
-		defer func() { a.parallel = false }()
-		run()
-	})
-}
-
 // walkChunks yields the matching chunks. Those that Changed filters out still count towards indices and offsets.
 func (q *Query) walkChunks(mode dirtyMode, yield func(Chunk) bool) {
-	c := Chunk{query: q}
+	c := Chunk{query: q, nested: q.isNested()}
 	for _, t := range q.tables {
 		c.table = t
 		n := c.table.len()
 		for lo := 0; lo < n; lo += chunkRows {
 			c.lo, c.hi = int32(lo), int32(min(n, lo+chunkRows))
-			if q.matchesChunk(c.table, lo, mode) && !yield(c) {
+			if q.matchesChunk(t, lo, mode) && !q.offer(c, mode, yield) {
 				return
 			}
 			c.index++
@@ -176,18 +172,53 @@ func (q *Query) walkChunks(mode dirtyMode, yield func(Chunk) bool) {
 	}
 }
 
-// walkRows yields the matching rows, in the order of the driving set if there is one, and otherwise of the tables.
-func (q *Query) walkRows(mode dirtyMode, yield func(Row) bool) {
-	set := q.drivingSet()
-	if set == nil {
-		q.walkChunks(mode, func(c Chunk) bool { return c.walkRows(yield) })
+// offer yields rows, after whatever the query's Pointers need if this is a visit.
+func (q *Query) offer(c Chunk, mode dirtyMode, yield func(Chunk) bool) bool {
+	if len(q.pointed) > 0 && mode == clearDirty {
+		q.fetchPointed(c.table, int(c.lo), c.nested)
+	}
+	return yield(c)
+}
+
+// isNested reports whether a loop over q would be inside a parallel visit.
+func (q *Query) isNested() bool { return q.access.world.enclosingVisit(q.access) != nil }
+
+// walkRuns yields the matching rows as runs of consecutive ones, in the order of the driving set if there is one, and
+// otherwise of the tables. A run lies within one chunk, and its index and offset mean nothing.
+func (q *Query) walkRuns(mode dirtyMode, yield func(run Chunk) bool) {
+	if set := q.drivingSet(); set != nil {
+		q.walkSet(set, mode, yield)
 		return
 	}
+	if !q.bySparse {
+		q.walkChunks(mode, yield)
+		return
+	}
+	q.walkChunks(mode, func(c Chunk) bool {
+		run := c
+		for run.lo < c.hi {
+			run.hi = run.lo
+			for run.hi < c.hi && (Row{query: q, table: c.table, row: int(run.hi)}).matchesSparse() {
+				run.hi++
+			}
+			if run.hi > run.lo && !yield(run) {
+				return false
+			}
+			run.lo = run.hi + 1
+		}
+		return true
+	})
+}
+
+// walkSet is walkRuns in the order of a sparse set, a row at a time.
+func (q *Query) walkSet(set *sparseSet, mode dirtyMode, yield func(run Chunk) bool) {
 	w := q.access.world
+	run := Chunk{query: q, nested: q.isNested()}
 	for _, e := range set.entities {
 		s := w.slots[e.index]
-		t := w.tables[s.table]
-		if q.matchesTable(t) && q.matchesSparse(e) && !yield(Row{query: q, table: t, row: int(s.row)}) {
+		run.table = w.tables[s.table]
+		run.lo, run.hi = int32(s.row), int32(s.row)+1
+		if q.matchesTable(run.table) && run.Row(0).matchesSparse() && !q.offer(run, mode, yield) {
 			return
 		}
 	}

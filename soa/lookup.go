@@ -28,7 +28,13 @@ func (a *Access) declareLookup(handle AnyComponent, write bool) *component {
 
 // Get returns e's value, or false if e is dead or lacks the component.
 func (l Lookup[T]) Get(e Entity) (value T, ok bool) {
-	l.access.check(l.c)
+	if l.access.running.Load() {
+		// This is the fast path, as in Component.Get.
+		if first, row := l.c.locateWhole(e); first != nil {
+			return *element[T](first.data, row), true
+		}
+	}
+	l.c.checkRead(l.access, e)
 	return getValue[T](l.c, e)
 }
 
@@ -38,6 +44,12 @@ func (l Lookup[T]) Has(e Entity) bool { return Schema{c: l.c}.Has(e) }
 // Set replaces e's value. It panics if e is dead or lacks the component, and inside
 // a parallel query.
 func (l Lookup[T]) Set(e Entity, value T) {
-	l.access.checkShared(l.c, l.write)
-	setValue(l.c, e, value)
+	_, first, row := l.locateForSet(e)
+	store(l.c, first, row, value)
+}
+
+func (l Lookup[T]) locateForSet(e Entity) (c *component, first *column, row int) {
+	l.c.checkWrite(l.access, l.write, e)
+	first, row = l.c.locateForWrite(e)
+	return l.c, first, row
 }

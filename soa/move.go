@@ -42,6 +42,9 @@ type columnPair struct {
 // The caller must fill the columns that e gains.
 func (w *World) moveRow(e Entity, row int, transition *edge) (newRow int) {
 	from, to := transition.from, transition.to
+	if from.observed || to.observed {
+		noteMove(e, from, row, to)
+	}
 	to.reserve(to.len() + 1)
 	newRow = to.appendEntity(e)
 
@@ -77,6 +80,8 @@ func (w *World) moveRow(e Entity, row int, transition *edge) (newRow int) {
 func (pair columnPair) moveValue(row, newRow, last int) {
 	if pair.to != nil {
 		pair.to.copyValues(pair.to.at(newRow), pair.from.at(row), 1)
+	} else {
+		pair.from.releaseLists(row, row+1)
 	}
 	pair.from.swapRemove(row, last)
 }
@@ -86,6 +91,9 @@ func (w *World) moveAllRows(from, to *table) (firstRow int) {
 	firstRow = to.len()
 	to.resize(firstRow + from.len())
 	for i, e := range from.entities {
+		if from.observed || to.observed {
+			noteMove(e, from, i, to)
+		}
 		to.entities[firstRow+i] = e
 		w.setSlot(e, to.id, firstRow+i)
 	}
@@ -93,6 +101,7 @@ func (w *World) moveAllRows(from, to *table) (firstRow int) {
 	for _, pair := range w.scratchEdge.columns {
 		if pair.to != nil {
 			pair.to.copyValues(pair.to.at(firstRow), pair.from.data, from.len())
+			pair.from.clearPointers(0, from.len()) // so that lists that have moved are not released
 		}
 	}
 	from.resize(0)
@@ -108,6 +117,7 @@ func (w *World) removeRow(t *table, row int) {
 		if c := &columns[i]; c.small {
 			c.copySmall(c.at(row), c.at(last))
 		} else {
+			c.releaseLists(row, row+1)
 			c.swapRemove(row, last)
 		}
 	}
@@ -142,6 +152,9 @@ func (c *component) makeEdge(table uint16) *edge {
 
 // connect makes transition the edge between any two tables, reusing its memory.
 func (transition *edge) connect(from, to *table) {
+	if transition.from == from && transition.to == to {
+		return
+	}
 	transition.from, transition.to = from, to
 	transition.columns = transition.columns[:0]
 	for _, c := range from.components {

@@ -4,34 +4,46 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/skein/skein/internal/strand"
 	"github.com/skein/skein/jobs"
 )
 
 // Query selects entities by their components, and stays up to date as archetypes
-// appear. Narrow it with [Read], [Write], [Query.With], [Query.Without] and
+// appear. Narrow it with [Read], [Write], [Query.With], [Query.WithAny], [Query.Without] and
 // [Query.Changed].
 //
 // The zero value is ready for use, with an [Access] of its own, in the world of the
 // first component that it is given. It must not be copied.
 type Query struct {
 	// A query filters at three levels: tables by masks, rows by sparse sets, and chunks by watches.
-	access       *Access      // where it declares what it uses; nil until a zero Query is first used
-	required     mask         // an archetype must have all of these
-	excluded     mask         // and none of these
-	requiredSets []*sparseSet // an entity must be in all of these
-	excludedSets []*sparseSet // and in none of these
-	used         []*component // those that it reads or writes
-	written      mask         // those that it writes
-	watches      []watch      // if there are any, a chunk must have changed in one of them
+	access       *Access         // where it declares what it uses; nil until a zero Query is first used
+	required     mask            // an archetype must have all of these
+	excluded     mask            // and none of these
+	requiredSets []*sparseSet    // an entity must be in all of these
+	excludedSets []*sparseSet    // and in none of these
+	alternatives []alternative   // and it must meet each of these
+	bySparse     bool            // some condition is on a sparse component
+	pointed      []pointedColumn // what it has Pointers for
+	used         []*component    // those that it reads or writes
+	written      mask            // those that it writes
+	watches      []watch         // if there are any, a chunk must have changed in one of them
 
 	tables     []*table      // the matching ones, in the order of World.sortedTables
 	tablesSeen atomic.Uint64 // World.tableVersion when those were listed; 0 forces a new list
 	listing    sync.Mutex    // held while they are listed
 
 	// The state of Each is kept here and not in a closure, so that it allocates nothing.
-	chunks []Chunk                          // those to visit
-	visit  func(w *jobs.Worker, c Chunk)    // the caller's function
-	body   func(w *jobs.Worker, lo, hi int) // visitChunks, bound once
+	chunks  []Chunk                          // those to visit
+	visit   func(w *jobs.Worker, c Chunk)    // the caller's function
+	body    func(w *jobs.Worker, lo, hi int) // visitChunks, bound once
+	loop    strand.Loop                      // tells the jobs of this visit from all others; 0 in For
+	tracker strand.Tracker                   // follows a goroutine that is no worker
+}
+
+// An alternative is the components of which an entity must have at least one.
+type alternative struct {
+	mask mask
+	sets []*sparseSet
 }
 
 // Access returns the access that the query belongs to.
@@ -50,11 +62,28 @@ func (q *Query) With(components ...AnyComponent) *Query {
 	return q
 }
 
+// WithAny requires at least one of the components, without reading them. Each call is a condition of its own.
+func (q *Query) WithAny(components ...AnyComponent) *Query {
+	var one alternative
+	for _, handle := range components {
+		if c := q.bind(handle); c.sparse != nil {
+			one.sets = append(one.sets, c.sparse)
+			q.bySparse = true
+		} else {
+			one.mask.add(c.id)
+		}
+	}
+	q.alternatives = append(q.alternatives, one)
+	q.tablesSeen.Store(0)
+	return q
+}
+
 // Without leaves out entities that have any of the components.
 func (q *Query) Without(components ...AnyComponent) *Query {
 	for _, handle := range components {
 		if c := q.bind(handle); c.sparse != nil {
 			q.excludedSets = append(q.excludedSets, c.sparse)
+			q.bySparse = true
 		} else {
 			q.excluded.add(c.id)
 		}
@@ -86,6 +115,7 @@ func (q *Query) declare(handle AnyComponent, write bool) *component {
 func (q *Query) require(c *component) {
 	if c.sparse != nil {
 		q.requiredSets = append(q.requiredSets, c.sparse)
+		q.bySparse = true
 	} else {
 		q.required.add(c.id)
 	}
@@ -119,29 +149,16 @@ func (q *Query) listTables(w *World) {
 }
 
 func (q *Query) matchesTable(t *table) bool {
+	for i := range q.alternatives {
+		if one := &q.alternatives[i]; len(one.sets) == 0 && !t.mask.intersects(&one.mask) {
+			return false
+		}
+	}
 	return t.mask.contains(&q.required) && !t.mask.intersects(&q.excluded)
 }
 
-// matchesSparse reports whether the living entity e meets the conditions on sparse components.
-func (q *Query) matchesSparse(e Entity) bool {
-	for _, set := range q.requiredSets {
-		if set.row(e.index) < 0 {
-			return false
-		}
-	}
-	for _, set := range q.excludedSets {
-		if set.row(e.index) >= 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// filtersSparse reports whether q has any condition on sparse components.
-func (q *Query) filtersSparse() bool { return len(q.requiredSets)+len(q.excludedSets) > 0 }
-
 // filtersRows reports whether only part of a matching table may match.
-func (q *Query) filtersRows() bool { return q.filtersSparse() || len(q.watches) > 0 }
+func (q *Query) filtersRows() bool { return q.bySparse || len(q.watches) > 0 }
 
 // tableRows returns the number of rows in the matching tables.
 func (q *Query) tableRows() (n int) {

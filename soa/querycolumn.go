@@ -37,14 +37,14 @@ func WriteOptional[T, V any](q *Query, c Component[T, V]) Column[T, V] {
 func (col Column[T, V]) In(c Chunk) (slices V) {
 	first := col.c.inChunk(col.query, c, col.write)
 	if first != nil {
-		fillMirror(&slices, first, int(c.lo), int(c.hi))
+		fillMirror(&slices, first, int(c.lo), int(c.hi), col.write)
 	}
 	return slices
 }
 
 // Present reports whether the chunk's entities have the component.
 func (col Column[T, V]) Present(c Chunk) bool {
-	col.c.inChunk(col.query, c, false) // for its checks alone, since it gives nil for a tag that is present
+	col.c.checkChunk(col.query, c)
 	return col.c.firstColumnIn(c.table.id) != nil
 }
 
@@ -60,6 +60,9 @@ func (col Column[T, V]) Get(r Row) (value T) {
 	if first == nil {
 		return value
 	}
+	if r.nested {
+		col.c.checkNested(col.query, r.table, false)
+	}
 	return load[T](col.c, first, row)
 }
 
@@ -70,30 +73,59 @@ func (col Column[T, V]) Set(r Row, value T) {
 	if first == nil {
 		col.c.fail("is not on %v; check with Has", r.Entity())
 	}
-	if len(first.dirty) > 0 {
-		first.markRow(row, ^col.query.ownBits(col.c))
+	if r.nested {
+		col.c.checkNested(col.query, r.table, true)
+	}
+	if !col.c.unnoticed {
+		col.c.noteRowSet(r, first, row)
 	}
 	store(col.c, first, row, value)
 }
 
-// inChunk returns c's first column in a chunk of q, or nil if c is absent or has no data. A write marks the chunk as
-// changed for every watcher but q.
+// inChunk returns c's first column in a chunk of q, or nil if c is absent or has no data.
 func (c *component) inChunk(q *Query, chunk Chunk, write bool) *column {
-	if chunk.query != q {
-		c.failWrongQuery()
-	}
-	if c.sparse != nil || q.filtersSparse() {
-		c.fail("has no slices in a query on sparse components; " +
-			"go through Chunk.Rows, or use a Lookup for the sparse one")
-	}
+	c.checkChunk(q, chunk)
 	first := c.firstColumnIn(chunk.table.id)
 	if first == nil || len(c.layouts) == 0 {
 		return nil
 	}
-	if write && len(first.dirty) > 0 {
-		first.markRow(int(chunk.lo), ^q.ownBits(c))
+	if chunk.nested {
+		c.checkNested(q, chunk.table, write)
+	}
+	if write && !c.unnoticed {
+		c.noteFetch(q, first, int(chunk.lo))
 	}
 	return first
+}
+
+// checkChunk panics unless a column of q may have the chunk's slices.
+func (c *component) checkChunk(q *Query, chunk Chunk) {
+	if chunk.query != q {
+		c.failWrongQuery()
+	}
+	c.check(q.access)
+	if c.sparse != nil || q.bySparse {
+		c.fail("has no slices in a query on sparse components; " +
+			"go through Chunk.Rows, or use a Lookup for the sparse one")
+	}
+}
+
+// noteFetch notes that q may write anywhere in a row's chunk. That counts as changed for every watcher but q.
+func (c *component) noteFetch(q *Query, first *column, row int) {
+	first.markRow(row, ^q.ownBits(c))
+	if c.relation != nil {
+		c.relation.noteFetch()
+	}
+}
+
+// noteRowSet is noteFetch for a write to one row, of which a relation can hear at once.
+func (c *component) noteRowSet(r Row, first *column, row int) {
+	if r.query.access.Parallel() {
+		c.noteFetch(r.query, first, row) // or else the jobs would queue for the relation's lock
+		return
+	}
+	first.markRow(row, ^r.query.ownBits(c))
+	c.noteSet(r.Entity())
 }
 
 // inRow is like locate for a row of q.
@@ -107,6 +139,6 @@ func (c *component) inRow(q *Query, r Row) (first *column, row int) {
 	return c.firstColumnIn(r.table.id), r.row
 }
 
-func (c *component) failWrongQuery() {
-	c.fail("was declared by another query than the one in use; call Read or Write on this one")
-}
+const wrongQuery = "was declared by another query than the one in use; call Read or Write on this one"
+
+func (c *component) failWrongQuery() { c.fail(wrongQuery) }

@@ -90,7 +90,16 @@ func (w *World) Shrink() {
 		w.reserveHandles()
 	}
 
+	for _, c := range w.components {
+		if c.pool != nil {
+			c.repackLists()
+		}
+	}
+	for _, r := range w.relations {
+		r.shrink()
+	}
 	w.scratchEntities = nil
+	w.batch = batch{}
 	for _, s := range w.sorters {
 		s.plainScratch = nil
 		clear(s.typedScratch)

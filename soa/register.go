@@ -3,6 +3,8 @@ package soa
 import (
 	"reflect"
 	"slices"
+
+	"github.com/skein/skein/internal/platform/debug"
 )
 
 const (
@@ -21,6 +23,8 @@ const (
 	InSparse
 	InTag
 	InSingleton
+	InList
+	InResource // only in what an [Access] reports; a resource has no fields, and is not among [World.Schemas]
 )
 
 // Option changes how a component is registered.
@@ -65,7 +69,11 @@ func Tag(w *World, name string, options ...Option) Component[struct{}, struct{}]
 
 // register is the generic part of registration, kept small since it is compiled for every T.
 func register[T, V any](w *World, name string, storage Storage, options []Option) Schema {
-	c := &component{
+	return Schema{c: w.register(newComponent[T, V](name, storage, options), reflect.TypeFor[T]())}
+}
+
+func newComponent[T, V any](name string, storage Storage, options []Option) *component {
+	return &component{
 		name:         name,
 		storage:      storage,
 		mirror:       reflect.TypeFor[V](),
@@ -73,11 +81,10 @@ func register[T, V any](w *World, name string, storage Storage, options []Option
 		presentation: slices.Contains(options, Presentation),
 		hidden:       slices.Contains(options, Hidden),
 	}
-	return Schema{c: w.register(c, reflect.TypeFor[T]())}
 }
 
-// register completes c, whose values have type t, and adds it to the world. If the world has a component of that name
-// already, it returns that one instead.
+// register adds c, whose values have type t, and returns it. If the world has a component of that name already, it
+// returns that one instead.
 func (w *World) register(c *component, t reflect.Type) *component {
 	if old, ok := w.byName[c.name]; ok {
 		sameTypes := old.root.typ == t && old.mirror == c.mirror
@@ -86,6 +93,13 @@ func (w *World) register(c *component, t reflect.Type) *component {
 		}
 		return old
 	}
+	w.add(c, t)
+	w.byName[c.name] = c
+	return c
+}
+
+// add completes c, whose values have type t, and gives it an id.
+func (w *World) add(c *component, t reflect.Type) {
 	w.mustBeUnlocked("registering " + c.name)
 	switch {
 	case c.name == "" || len(c.name) > maxNameSize:
@@ -100,23 +114,36 @@ func (w *World) register(c *component, t reflect.Type) *component {
 	c.id = len(w.components)
 	c.key = valueKey(w.serial)<<32 | valueKey(c.id)
 	c.placeholder.data = c.zero
-	c.root = c.describe(t)
+	c.inPlace = c.storage != InSplit && c.storage != InList
+	c.unnoticed = !debug.Enabled
 	c.pointerWords = findPointerWords(t)
-	if c.storage == InSplit {
-		c.checkMirror(t)
-		for _, f := range c.root.children {
-			c.addLayout(f)
-		}
-	} else if t.Size() > 0 {
-		c.addLayout(c.root)
-	}
+	c.layOut(t)
 	if c.storage == InSparse {
 		c.sparse = &sparseSet{rows: newRows(c), owner: c}
 		w.sparseSets = append(w.sparseSets, c.sparse)
 	}
 	w.components = append(w.components, c)
-	w.byName[c.name] = c
-	return c
+}
+
+// layOut gives c its fields and its columns.
+func (c *component) layOut(t reflect.Type) {
+	if c.storage == InList {
+		c.root = c.describeList(t)
+		lists := c.newLayout(c.root)
+		lists.elements = c.newLayout(c.root.element)
+		c.layouts = []*layout{lists}
+		c.pool = &listPool{elements: lists.elements}
+		return
+	}
+	c.root = c.describe(t)
+	if c.storage == InSplit {
+		c.checkMirror(t)
+		for _, f := range c.root.children {
+			c.layouts = append(c.layouts, c.newLayout(f))
+		}
+	} else if t.Size() > 0 {
+		c.layouts = []*layout{c.newLayout(c.root)}
+	}
 }
 
 // checkMirror panics unless c's mirror is a slice for each field of t and nothing else. The soundness of fillMirror
@@ -141,14 +168,15 @@ func (c *component) checkMirror(t reflect.Type) {
 	}
 }
 
-// addLayout gives c one more column, which holds the given part of its value.
-func (c *component) addLayout(part *field) {
+// newLayout describes c's next column, which holds the given part of its value.
+func (c *component) newLayout(part *field) *layout {
 	l := &layout{
 		owner:        c,
 		ordinal:      c.world.layoutCount,
 		typ:          part.typ,
 		offset:       part.offset,
 		size:         part.size,
+		zero:         newValue(part.typ),
 		pointerWords: findPointerWords(part.typ),
 	}
 	c.world.layoutCount++
@@ -171,5 +199,5 @@ func (c *component) addLayout(part *field) {
 		}
 	})
 	l.packed = plainBytes == l.size
-	c.layouts = append(c.layouts, l)
+	return l
 }

@@ -20,6 +20,7 @@ func (w *World) RestoreOn(worker *jobs.Worker, s *Snapshot) {
 	w.allocator.copyFrom(&s.allocator)
 	w.tracksSpawnOrder = s.tracksSpawnOrder
 	w.spawnCount = s.spawnCount
+	w.forgetChanges()
 
 	// A rollback leaves most entities in their rows. Only the chunks that differ have their slots cleared and set.
 	c := &w.copier

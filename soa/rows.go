@@ -13,7 +13,9 @@ func newRows(components ...*component) rows {
 	var r rows
 	for _, c := range components {
 		for _, l := range c.layouts {
-			r.columns = append(r.columns, newColumn(l))
+			col := newColumn(l)
+			col.pool = c.pool
+			r.columns = append(r.columns, col)
 		}
 	}
 	return r
@@ -61,6 +63,7 @@ func (r *rows) swapRemoveEntity(row int) (swapped Entity) {
 func (r *rows) resize(n int) {
 	r.reserve(n)
 	for i := range r.columns {
+		r.columns[i].releaseLists(n, r.len())
 		r.columns[i].clearPointers(min(n, r.len()), r.len())
 	}
 	r.entities = r.entities[:n]
@@ -78,8 +81,7 @@ func (r *rows) shapeLike(src *rows) {
 // copyColumns copies the values in the rows [lo, hi) of src to the same rows of r.
 func (r *rows) copyColumns(src *rows, lo, hi int) {
 	for i := range src.columns {
-		to := &r.columns[i]
-		to.copyValues(to.at(lo), src.columns[i].at(lo), hi-lo)
+		r.columns[i].copyRows(&src.columns[i], lo, hi)
 	}
 }
 

@@ -15,9 +15,11 @@ func (s Schema) info() *component {
 // Schemas returns the world's components and singletons, in the order of their
 // registration.
 func (w *World) Schemas() []Schema {
-	schemas := make([]Schema, len(w.components))
-	for i, c := range w.components {
-		schemas[i] = Schema{c: c}
+	schemas := make([]Schema, 0, len(w.components))
+	for _, c := range w.components {
+		if c.storage != InResource {
+			schemas = append(schemas, Schema{c: c})
+		}
 	}
 	return schemas
 }
@@ -42,15 +44,20 @@ func (s Schema) Is(option Option) bool {
 // Root returns the field that is the whole value. Its path is empty.
 func (s Schema) Root() Field { return Field{f: s.c.root} }
 
-// Field returns the field with the given path, such as "Hull.Points[2].X".
+// Field returns the field with the given path, such as "Hull.Points[2].X", or in a list "[2].X".
 func (s Schema) Field(path string) (found Field, ok bool) {
-	s.c.root.walk(func(f *field) {
-		if f.path == path {
-			found = Field{f: f}
-			ok = true
+	root := s.Root()
+	if root.Kind() == Slice && path != "" {
+		if root, ok = root.elementAt(path); !ok {
+			return Field{}, false
+		}
+	}
+	root.f.walk(func(f *field) {
+		if candidate := (Field{f: f, index: root.index}); candidate.Path() == path {
+			found = candidate
 		}
 	})
-	return found, ok
+	return found, found.f != nil
 }
 
 // Has reports whether e is alive and has the component.

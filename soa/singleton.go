@@ -45,20 +45,12 @@ func (s Singleton[T]) Schema() Schema { return Schema{c: s.c} }
 
 // Get returns the value.
 func (s Singleton[T]) Get() T {
-	if s.access == nil {
-		s.c.checkDirect()
-	} else {
-		s.access.check(s.c)
-	}
+	s.c.check(s.access)
 	return load[T](s.c, s.c.firstColumnOf(s.c.singleton), 0)
 }
 
 // Set replaces the value. It panics inside a parallel query.
 func (s Singleton[T]) Set(value T) {
-	if s.access == nil {
-		s.c.checkDirect()
-	} else {
-		s.access.checkShared(s.c, s.write)
-	}
+	s.c.checkWrite(s.access, s.write, Entity{})
 	store(s.c, s.c.firstColumnOf(s.c.singleton), 0, value)
 }

@@ -20,8 +20,9 @@ type Snapshot struct {
 	reusable []*savedTable // by the id that the table had, with those that are empty now
 
 	// The world may gain components afterwards, so these can be shorter than its list.
-	nonTableRows  []rows // by component id: the rows of a sparse set or a singleton
-	watcherCounts []int  // by component id: how many queries watched it
+	nonTableRows  []rows      // by component id: the rows of a sparse set or a singleton
+	watcherCounts []int       // by component id: how many queries watched it
+	pools         []*listPool // by component id: the memory of its lists
 }
 
 // A savedTable names its archetype by the mask, as the world may reclaim the table and give its id to another.
@@ -121,7 +122,11 @@ func (w *World) SaveOn(worker *jobs.Worker, s *Snapshot) {
 // addTable lists a saved table with room for t's rows.
 func (s *Snapshot) addTable(t *table) *savedTable {
 	saved := s.reusable[t.id]
-	if saved == nil || saved.mask != t.mask {
+	if saved != nil && saved.mask != t.mask {
+		saved.resize(0) // so that its lists go back to their pools
+		saved = nil
+	}
+	if saved == nil {
 		saved = &savedTable{rows: s.newRows(t.components...), mask: t.mask, components: t.components}
 		s.reusable[t.id] = saved
 	}
@@ -133,7 +138,22 @@ func (s *Snapshot) addTable(t *table) *savedTable {
 	return saved
 }
 
-func (s *Snapshot) newRows(components ...*component) rows { return newRows(components...) }
+// newRows returns rows whose lists take their memory from the snapshot, so that it goes when that does.
+func (s *Snapshot) newRows(components ...*component) rows {
+	r := newRows(components...)
+	for i := range r.columns {
+		c := &r.columns[i]
+		if c.pool == nil {
+			continue
+		}
+		s.pools = grow.Resize(s.pools, len(s.world.components))
+		if s.pools[c.owner.id] == nil {
+			s.pools[c.owner.id] = &listPool{elements: c.elements}
+		}
+		c.pool = s.pools[c.owner.id]
+	}
+	return r
+}
 
 func (c *copier) saveChunks(_ *jobs.Worker, first, end int) {
 	for _, job := range c.chunks[first:end] {

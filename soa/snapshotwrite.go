@@ -15,7 +15,8 @@ package soa
 //
 // Rows are a count, an entity for each, and then for each component every saved field
 // in turn, for all the rows. In a table, a watched component ends with a word (8) of
-// dirty bits for each 2,048 rows. Scalars are in their portable form (portable.go).
+// dirty bits for each 2,048 rows. A list instead has, for each row, a count of elements
+// and then every saved field in turn, for all of those. Scalars are in their portable form (portable.go).
 //
 // Version 1 differs in its handles, which snapshotread1.go describes.
 //
@@ -49,9 +50,10 @@ const (
 	classTable storageClass = iota // Split, Whole or Tag
 	classSparse
 	classSingleton
+	classList
 )
 
-func (class storageClass) inTables() bool { return class == classTable }
+func (class storageClass) inTables() bool { return class == classTable || class == classList }
 
 func (c *component) class() storageClass {
 	switch {
@@ -59,12 +61,17 @@ func (c *component) class() storageClass {
 		return classSparse
 	case c.storage == InSingleton:
 		return classSingleton
+	case c.storage == InList:
+		return classList
 	}
 	return classTable
 }
 
 // savedFields returns the scalars of c that a file holds, in their order there.
 func (c *component) savedFields() (all []*field) {
+	if c.pool != nil {
+		return c.pool.elements.saved
+	}
 	for _, l := range c.layouts {
 		all = append(all, l.saved...)
 	}
@@ -165,7 +172,8 @@ func (e *encoder) writeName(s string) {
 // components returns those that the file lists.
 func (e *encoder) components() []*component {
 	s := e.snapshot
-	return s.world.components[:len(s.watcherCounts)]
+	known := slices.Clone(s.world.components[:len(s.watcherCounts)])
+	return slices.DeleteFunc(known, func(c *component) bool { return c.storage == InResource })
 }
 
 func (e *encoder) writeComponents() {
@@ -231,11 +239,29 @@ func (e *encoder) writeRows(r *rows, components ...*component) {
 	for _, c := range components {
 		columns := rest[:len(c.layouts)]
 		rest = rest[len(columns):]
-		for _, f := range c.savedFields() {
-			e.writeField(f, &columns[f.column], r.len())
+		if c.pool != nil {
+			e.writeLists(&columns[0], r.len())
+		} else {
+			for _, f := range c.savedFields() {
+				e.writeField(f, &columns[f.column], r.len())
+			}
 		}
 		if e.snapshot.watcherCounts[c.id] > 0 {
 			e.writeBytes(bytesOf(columns[0].dirty[:chunksFor(r.len())])...)
+		}
+	}
+}
+
+// writeLists writes a column's first n lists. Those for presentation are written as empty.
+func (e *encoder) writeLists(c *column, n int) {
+	for row := range n {
+		elements, length := c.elementsOf(row)
+		if c.owner.presentation {
+			length = 0
+		}
+		e.writeUint32(length)
+		for _, f := range elements.saved {
+			e.writeField(f, &elements, length)
 		}
 	}
 }

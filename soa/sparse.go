@@ -14,7 +14,8 @@ type sparseSet struct {
 	rows              // with one column, or none if the type is empty
 	index    []uint32 // by entity index: the row plus 1, or 0 for none; later entities may be missing
 	owner    *component
-	reserved int // how many rows World.Reserve has made room for
+	observed bool // as its owner is
+	reserved int  // how many rows World.Reserve has made room for
 }
 
 // row returns the row of the entity with the given index, or -1.
@@ -36,16 +37,20 @@ func (s *sparseSet) growIndex(n int) {
 func (s *sparseSet) insert(e Entity) (row int) {
 	row = s.row(e.index)
 	if row >= 0 {
+		s.owner.noteSet(e)
 		return row
+	}
+	if s.observed {
+		s.owner.noteAdded(e)
 	}
 	s.growIndex(int(e.index) + 1)
 	s.reserve(s.len() + 1)
 	return s.append(e)
 }
 
-// canAppend reports whether e is absent, and can be added without growing anything.
+// canAppend reports whether e is absent, and can be added without growing or telling anything.
 func (s *sparseSet) canAppend(e Entity) bool {
-	return int(e.index) < len(s.index) && s.index[e.index] == 0 && len(s.entities) < cap(s.entities)
+	return int(e.index) < len(s.index) && s.index[e.index] == 0 && len(s.entities) < cap(s.entities) && !s.observed
 }
 
 // append adds a row for e, which the caller must fill. It requires canAppend.
@@ -60,6 +65,9 @@ func (s *sparseSet) remove(e Entity) bool {
 	row := s.row(e.index)
 	if row < 0 || s.entities[row] != e {
 		return false
+	}
+	if s.observed {
+		s.owner.noteRemoved(e, s.owner.firstColumnOf(&s.rows), row)
 	}
 	last := len(s.entities) - 1
 	if len(s.columns) > 0 {

@@ -23,7 +23,7 @@ func (w *World) Spawn(values ...Value) Entity {
 		// Allocating a slot moves no row, so the caller gets a real handle at once.
 		deferred := w.deferredBuffer("Spawn")
 		e := w.newEntity()
-		deferred.record(opSpawn, e, values)
+		deferred.record(command{op: opSpawn, entity: e}, nil, values)
 		return e
 	}
 	plan := w.lastPlan
@@ -54,11 +54,14 @@ func (w *World) placeEntity(e Entity, plan *spawnPlan, values []Value) {
 		if c.wordwise {
 			c.copyWordwise(c.at(row), src)
 		} else {
-			c.copyValues(c.at(row), src, 1)
+			c.storeValue(row, src)
 		}
 	}
 	if t.watched {
 		t.markChanged(row, row+1)
+	}
+	if t.observed {
+		noteMove(e, w.tables[noTable], 0, t)
 	}
 	if plan.hasSparse {
 		w.addSparse(values, e)
@@ -79,9 +82,12 @@ func (w *World) SpawnBatch(n int, values ...Value) []Entity {
 	entities := t.entities[lo:hi:hi]
 	w.newEntities(entities, t.id, lo)
 	for _, part := range plan.copies {
-		part.column.fill(lo, hi, partOf(values[part.value].data, part.offset))
+		part.column.storeRows(lo, hi, partOf(values[part.value].data, part.offset))
 	}
 	t.markChanged(lo, hi)
+	for i := 0; t.observed && i < n; i++ {
+		noteMove(entities[i], w.tables[noTable], 0, t)
+	}
 	if plan.hasSparse {
 		w.addSparse(values, entities...)
 	}

@@ -38,7 +38,7 @@ func element[T any](data address, i int) *T {
 
 // load returns the value in a row of c, given its first column.
 func load[T any](c *component, first *column, row int) T {
-	if c.storage != InSplit {
+	if c.inPlace {
 		return *element[T](first.data, row)
 	}
 	var value T
@@ -48,7 +48,7 @@ func load[T any](c *component, first *column, row int) T {
 
 // store sets the value in a row of c, given its first column.
 func store[T any](c *component, first *column, row int, value T) {
-	if c.storage != InSplit {
+	if c.inPlace {
 		*element[T](first.data, row) = value
 		return
 	}
@@ -65,6 +65,11 @@ func (c *component) readRow(dst address, first *column, row int) {
 			col.copyValues(unsafe.Add(dst, col.offset), col.at(row), 1)
 		}
 	}
+	if c.pool != nil {
+		// Appending to the result must not write into the row's own block.
+		list := (*listHeader)(dst)
+		list.cap = list.len
+	}
 }
 
 // writeRow copies the parts of the value at src into a row's columns.
@@ -74,26 +79,51 @@ func (c *component) writeRow(first *column, row int, src address) {
 		if col := &columns[i]; col.wordwise {
 			col.copyWordwise(col.at(row), unsafe.Add(src, col.offset))
 		} else {
-			col.copyValues(col.at(row), unsafe.Add(src, col.offset), 1)
+			col.storeValue(row, unsafe.Add(src, col.offset))
 		}
 	}
 }
 
 // fillMirror points the slices of a mirror at the rows [lo, hi) of a component's columns. A V is one slice of the right
-// type for each column and nothing else: []T for a Whole component, and for a Split one what checkMirror has accepted.
-func fillMirror[V any](mirror *V, first *column, lo, hi int) {
-	type sliceHeader struct {
-		data     unsafe.Pointer
-		len, cap int
-	}
-	// The count is a constant for each V.
-	for i := range unsafe.Sizeof(*mirror) / unsafe.Sizeof(sliceHeader{}) {
-		slice := (*sliceHeader)(unsafe.Add(unsafe.Pointer(mirror), i*unsafe.Sizeof(sliceHeader{})))
+// type for each column: []T for a Whole component, and for a Split one what checkMirror has accepted. Only Lists has
+// anything else, its pool.
+func fillMirror[V any](mirror *V, first *column, lo, hi int, write bool) {
+	const sliceSize = unsafe.Sizeof(listHeader{})
+	// The count, and the test below, are constants for each V.
+	for i := range unsafe.Sizeof(*mirror) / sliceSize {
+		slice := (*listHeader)(unsafe.Add(unsafe.Pointer(mirror), i*sliceSize))
 		c := (*column)(unsafe.Add(unsafe.Pointer(first), i*unsafe.Sizeof(column{})))
 		slice.data = c.at(lo)
 		slice.len, slice.cap = hi-lo, hi-lo
 	}
+	if unsafe.Sizeof(*mirror)%sliceSize != 0 && write {
+		*(**listPool)(unsafe.Add(unsafe.Pointer(mirror), sliceSize)) = first.pool
+	}
 }
+
+// At returns the address of the row's value, which is valid until the next structural change.
+func (p Pointers[T]) At(r Row) *T {
+	if r.query != p.query {
+		panic(foreignRow{c: p.c})
+	}
+	var value T
+	return (*T)(unsafe.Add(p.c.firstColumns[r.table.id].data, uintptr(r.row)*unsafe.Sizeof(value)))
+}
+
+// listAt returns the slice in a row of a list's column.
+func (c *column) listAt(row int) *listHeader { return (*listHeader)(c.at(row)) }
+
+// spliceList is listPool.splice for a list of a known type.
+func spliceList[E any](p *listPool, list *[]E, keep int, values []E) {
+	if keep+len(values) <= cap(*list) {
+		*list = append((*list)[:keep], values...)
+		return
+	}
+	p.splice((*listHeader)(unsafe.Pointer(list)), keep, unsafe.Pointer(unsafe.SliceData(values)), len(values))
+}
+
+// releaseList is listPool.release for a list of a known type.
+func releaseList[E any](p *listPool, list *[]E) { p.release((*listHeader)(unsafe.Pointer(list))) }
 
 // addressIn returns the address of f in a row of the column that holds it.
 func (f *field) addressIn(c *column, row int) address {
@@ -112,3 +142,6 @@ func (f *field) valueWithin(whole address) reflect.Value {
 
 // asEntity returns a pointer to v, which is an addressable Entity.
 func asEntity(v reflect.Value) *Entity { return (*Entity)(v.Addr().UnsafePointer()) }
+
+// asList returns a pointer to v, which is an addressable slice.
+func asList(v reflect.Value) *listHeader { return (*listHeader)(v.Addr().UnsafePointer()) }

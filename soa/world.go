@@ -13,7 +13,9 @@ type World struct {
 	tables  []*table // by table id, or nil if the id is free; the first is noTable
 
 	// activity counts the queries and systems under way. The world is locked unless it is zero; see lock.go.
-	activity atomic.Int64
+	activity  atomic.Int64
+	unguarded atomic.Pointer[Query] // whose parallel visit is under way outside any guarded system; see check.go
+	exclusive *Access               // the exclusive one that is inside Run, if any
 
 	serial       uint32                // tells this world's Values from another's
 	components   []*component          // by component id, which is the order of registration
@@ -27,6 +29,13 @@ type World struct {
 	keptTables   int                   // how many the last reclaiming left
 	sorters      []*Sorter             // in the order of creation, which decides who owns an archetype
 
+	// What follows the world's changes; see observer.go.
+	observesDeaths bool // it has a relation or an observer of despawns
+	enforcesLinks  bool // some relation has had a policy other than KeepLink
+	relations      []*relation
+	deathObservers []*Observer[Entity]
+	discardRecords []func() // one for each observer
+
 	scratchEdge     edge          // for a move that has no cached edge
 	lastPlan        *spawnPlan    // the one of plans that was used last
 	plans           [16]spawnPlan // a direct-mapped cache, indexed by a hash of the components
@@ -35,6 +44,8 @@ type World struct {
 	scratchEntities []Entity      // the entities of a change in bulk
 	freeBlocks      []freeBlock   // the scratch memory of allocator.compact
 	digester        digester      // the state of Hash
+	scratchRemovals []*component  // those of one change
+	batch           batch         // the state of Commands.ApplyOn
 	copier          copier        // that of Save and Restore
 	shrinks         int           // how many times Shrink has been called
 	writes          atomic.Uint64 // direct writes and Runs begun; counted in debug builds, for audits
@@ -124,6 +135,7 @@ func (w *World) Reset() {
 	}
 	w.allocator.copyFrom(&allocator{issued: 1})
 	w.spawnCount = 0
+	w.forgetChanges()
 	w.skippedCommands = 0
 }
 
@@ -152,6 +164,14 @@ func (w *World) Stats() Stats {
 	}
 	for _, set := range w.sparseSets {
 		s.Bytes += set.footprint() + capacityBytes(set.index)
+	}
+	for _, c := range w.components {
+		if c.pool != nil {
+			s.Bytes += c.pool.footprint()
+		}
+	}
+	for _, r := range w.relations {
+		s.Bytes += r.footprint()
 	}
 	return s
 }

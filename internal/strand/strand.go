@@ -23,6 +23,9 @@ func (l Loop) Strand(item int) ID { return ID(l)<<32 | ID(uint32(item)) }
 // Loop returns the loop that the strand is part of.
 func (id ID) Loop() Loop { return Loop(id >> 32) }
 
+// Item returns the item at which the strand begins.
+func (id ID) Item() int { return int(uint32(id)) }
+
 // A Tracker follows one goroutine. Only that goroutine may use its exported fields.
 type Tracker struct {
 	Current ID
