@@ -39,6 +39,8 @@ type App struct {
 	profiler *profiler.Profiler // has a lane for each worker
 	log      *slog.Logger       // shared with the asset store
 	pool     *jobs.Pool         // nil unless the App is running
+	worker   *jobs.Worker       // that runs the frame under way, or nil
+	entities int                // how many a Stage was asked for, which need not be how many there are
 
 	// See lifecycle.go.
 	state   lifeState   // which only moves forwards
@@ -106,4 +108,16 @@ func (a *App) Log() *slog.Logger { return a.log }
 func (a *App) Pool() *jobs.Pool { return a.pool }
 
 // Hash returns the state hash. See [systems.Schedule.Hash].
-func (a *App) Hash() uint64 { return a.schedule.Hash() }
+func (a *App) Hash() (hash uint64) {
+	a.onPool(func(w *jobs.Worker) { hash = a.schedule.HashOn(w) })
+	return hash
+}
+
+// onPool calls fn with a worker of the pool, or with nil unless the App is running.
+func (a *App) onPool(fn func(w *jobs.Worker)) {
+	if a.worker != nil || a.pool == nil {
+		fn(a.worker)
+		return
+	}
+	a.pool.Do(fn)
+}

@@ -5,14 +5,15 @@ package skein
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/skein/skein/internal/format/numcsv"
 	"github.com/skein/skein/internal/platform/machine"
+	"github.com/skein/skein/internal/schema/vector"
 	"github.com/skein/skein/soa"
-	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
 )
 
@@ -69,20 +70,14 @@ func (s *Stage) readTable(options Options, capacity machine.Capacity) error {
 	return nil
 }
 
-// hasMotion reports whether the scenario has registered velocities. Asking package transform would register them.
-func (s *Stage) hasMotion() bool {
-	_, ok := s.world.Schema("velocity")
-	return ok
-}
-
 // Movers returns the entities that have a position and a velocity, in the order in which
-// they were spawned.
+// they were spawned. Those may be the program's own components, with fields x, y and perhaps z.
 func (s *Stage) Movers() []soa.Entity {
-	if !s.hasMotion() {
+	motion, found := vector.FindMotion(s.world)
+	if !found {
 		return nil
 	}
-	motion := transform.MotionOf(s.world)
-	entities := new(soa.Query).With(motion.Position, motion.Velocity).AppendEntities(nil)
+	entities := new(soa.Query).With(motion.Position.Schema, motion.Velocity.Schema).AppendEntities(nil)
 
 	type numbered struct {
 		number uint64
@@ -108,12 +103,14 @@ func (s *Stage) loadMotion() error {
 			"the scenario %q cannot load %s: for its %d rows it made %d entities with a position and a velocity",
 			s.scenario.name, s.loaded.name, s.entities, len(movers))
 	}
-	motion := transform.MotionOf(s.world)
+	motion, _ := vector.FindMotion(s.world)
 	positions := s.loaded.Vec3s("")
 	velocities := s.loaded.Vec3s("v")
 	for i, e := range movers {
-		motion.Position.Set(e, positions.At(i))
-		motion.Velocity.Set(e, velocities.At(i))
+		err := errors.Join(motion.Position.Set(e, positions.At(i)), motion.Velocity.Set(e, velocities.At(i)))
+		if err != nil {
+			return fmt.Errorf("%s: row %d: %w", s.loaded.name, i+1, err)
+		}
 	}
 	return nil
 }
@@ -131,7 +128,10 @@ func (s *Stage) OnDump(columns []string, rows func(row func(values ...float32)))
 }
 
 // CanDump reports whether the scenario has state for [Stage.Dump] to write.
-func (s *Stage) CanDump() bool { return s.dump != nil || s.hasMotion() }
+func (s *Stage) CanDump() bool {
+	_, moves := vector.FindMotion(s.world)
+	return s.dump != nil || moves
+}
 
 // Dump writes the state as CSV, with the digits to restore each number exactly.
 func (s *Stage) Dump(w io.Writer) error {
@@ -143,14 +143,10 @@ func (s *Stage) Dump(w io.Writer) error {
 
 func (s *Stage) dumpMotion(row func(values ...float32)) {
 	movers := s.Movers()
-	if len(movers) == 0 {
-		return
-	}
-	motion := transform.MotionOf(s.world)
+	motion, _ := vector.FindMotion(s.world)
 	buffer := make([]float32, 0, 6) // listing the arguments would allocate for each row
 	for _, e := range movers {
-		p, _ := motion.Position.Get(e)
-		v, _ := motion.Velocity.Get(e)
+		p, v := motion.Position.Get(e), motion.Velocity.Get(e)
 		row(append(buffer, p.X, p.Y, p.Z, v.X, v.Y, v.Z)...)
 	}
 }

@@ -120,6 +120,8 @@ func (a *App) warmingUp(plan *framePlan) bool {
 
 // runFrameBody is the body of a frame: input, the fixed steps, and then presentation.
 func (a *App) runFrameBody(w *jobs.Worker, plan *framePlan) error {
+	a.worker = w
+	defer func() { a.worker = nil }()
 	seconds := float32(plan.elapsed.Seconds())
 	if plan.sample {
 		if a.viewer != nil {

@@ -3,6 +3,7 @@ package skein
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -119,11 +120,12 @@ func (a *App) stop(first error) error {
 	return first
 }
 
-// callHook calls a subsystem's Start or Stop, which may be nil, and turns a panic into an error.
+// callHook calls a subsystem's Start or Stop, which may be nil, and turns a panic into an error that
+// ends with the stack.
 func (a *App) callHook(doing, name string, hook func(*App) error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = fmt.Errorf("%s %s: panic: %v", doing, name, value)
+			err = fmt.Errorf("%s %s: panic: %v\n\n%s", doing, name, value, debug.Stack())
 		}
 	}()
 	a.log.Debug(doing, "subsystem", name)

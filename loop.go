@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/skein/skein/internal/platform/clock"
 	"github.com/skein/skein/systems"
 )
 
@@ -59,8 +60,8 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 		warmUntil: a.stepsRun + (loop.Steps+1)/2,
 	}
 	var lastWork time.Duration // how long the frame before was busy
-	began := time.Now()        // when that frame began; it is kept only with a window
-	due := began               // when the next frame should; it is kept only in real time
+	began := clock.Monotonic() // when that frame began; it is kept only with a window
+	due := time.Now()          // when the next frame should; it is kept only in real time
 
 	for n := 0; loop.Steps == 0 || a.stepsRun < lastStep; n++ {
 		if err := ctx.Err(); err != nil {
@@ -68,8 +69,8 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 		}
 		plan.period = framePeriod(n, loop.FPS)
 		if a.viewer != nil {
-			plan.elapsed = time.Since(began)
-			began = began.Add(plan.elapsed)
+			plan.elapsed = clock.Monotonic() - began
+			began += plan.elapsed
 		} else {
 			plan.elapsed = max(plan.period, lastWork)
 		}

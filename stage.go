@@ -12,8 +12,7 @@ type Stage struct {
 	*App
 	scenario   *Scenario              // which may be on other stages too
 	params     params.Set             // this run's own settings
-	entities   int                    // how many were asked for, which need not be how many there are
-	countGiven bool                   // that number came from the Options, and is not the default
+	countGiven bool                   // the number of entities came from the Options, and is not the default
 	loaded     *Table                 // the CSV file of state; nil if there is none, and after set-up
 	metrics    []metric               // in the order in which they were added
 	dump       *dumper                // nil for the default

@@ -10,8 +10,8 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/format/numcsv"
 	"github.com/skein/skein/internal/platform/safefile"
+	"github.com/skein/skein/internal/schema/vector"
 	"github.com/skein/skein/internal/tool/command"
-	"github.com/skein/skein/systems/transform"
 )
 
 type streamFlags struct {
@@ -44,7 +44,7 @@ func (s *streams) open(flags streamFlags, stage *skein.Stage) error {
 	if flags.Series != "" && len(header) == 2 {
 		return command.Bad("--series: the scenario %q has no metrics; --frames writes its timings", stage.Scenario().Name())
 	}
-	if _, moves := stage.World().Schema("velocity"); flags.Trajectory != "" && !moves {
+	if _, moves := vector.FindMotion(stage.World()); flags.Trajectory != "" && !moves {
 		return command.Bad("--trajectory: nothing in the scenario %q has a position and a velocity", stage.Scenario().Name())
 	}
 	return cmp.Or(s.add(flags.Series, header, s.metrics), s.add(flags.Trajectory, strings.Split("step,id,x,y,z,vx,vy,vz", ","), s.motion))
@@ -80,11 +80,10 @@ func (s *streams) metrics(out *numcsv.Writer) {
 }
 
 func (s *streams) motion(out *numcsv.Writer) {
-	m := transform.MotionOf(s.stage.World())
+	m, _ := vector.FindMotion(s.stage.World())
 	for _, e := range s.stage.Movers() {
 		id, _ := s.stage.World().SpawnNumber(e)
-		p, _ := m.Position.Get(e)
-		v, _ := m.Velocity.Get(e)
+		p, v := m.Position.Get(e), m.Velocity.Get(e)
 		out.Int(int64(s.stage.Schedule().Steps()), int64(id))
 		out.Float32(p.X, p.Y, p.Z, v.X, v.Y, v.Z)
 		out.EndRow()

@@ -9,6 +9,8 @@ import (
 	"github.com/skein/skein/systems"
 )
 
+const endOfStep = "(end of the step)"
+
 // tracer gathers a run's digests in an order that does not depend on the workers.
 type tracer struct {
 	app  *skein.App
@@ -50,6 +52,22 @@ func (t *tracer) endStep() error {
 	}
 	slices.SortStableFunc(t.pending, func(a, b systems.Digest) int { return rank[a.System] - rank[b.System] })
 	t.done, t.pending = append(t.done, t.pending...), nil
-	t.addAll("(end of the step)")
+	t.addAll(endOfStep)
 	return err
+}
+
+// follow traces so many calls of step, or fewer if the session is interrupted.
+func (t *tracer) follow(s *session, steps int, step func() error) error {
+	for range steps {
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+		if err := step(); err != nil {
+			return err
+		}
+		if err := t.endStep(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

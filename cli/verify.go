@@ -67,12 +67,35 @@ func (c *verifyCommand) Run(s *session) error {
 			return err
 		}
 	}
+	if err := c.checkUntraced(s, want); err != nil {
+		return err
+	}
+	if err := c.checkSnapshots(s, first, want); err != nil {
+		return err
+	}
 	if c.Against != "" {
 		if err := s.compare(c.Against, theirs, want); err != nil {
 			return err
 		}
 	}
 	return s.print(fmt.Sprintf("%s gave the same bits in every run of %d steps.\n", c.Target, c.Steps))
+}
+
+// checkUntraced compares the ends of steps alone, since a schedule that is traced does not fuse systems.
+func (c *verifyCommand) checkUntraced(s *session, want trail) error {
+	var t tracer
+	stage, err := c.start(s, skein.Config{Workers: 2, Log: s.newLog()}, nil, t.attach)
+	if err != nil {
+		return err
+	}
+	stage.Schedule().Trace(nil)
+	if err := cmp.Or(t.endStep(), t.follow(s, int(c.Steps), stage.Step), stage.Stop()); err != nil {
+		return err
+	}
+	withinStep := func(d systems.Digest) bool { return d.System != endOfStep }
+	got := trail{Digests: slices.DeleteFunc(t.done, withinStep)}
+	want.Digests = slices.DeleteFunc(slices.Clone(want.Digests), withinStep)
+	return s.compare("fusing systems, with no frames", got, want)
 }
 
 func (s *session) compare(name string, got, want trail) error {
@@ -99,6 +122,9 @@ func (c *verifyCommand) ask(s *session) (theirs trail, err error) {
 	args := []string{"verify", c.Target, "--digests", fmt.Sprint("--steps=", c.Steps), fmt.Sprint("--seed=", valueOr(c.Seed, 1)), fmt.Sprint("--rate=", valueOr(c.Rate, 60)), "--load=" + c.Load}
 	if c.Entities != nil {
 		args = append(args, fmt.Sprint("--entities=", *c.Entities))
+	}
+	if c.Assets != "" {
+		args = append(args, "--assets="+c.Assets)
 	}
 	for _, setting := range c.Set {
 		args = append(args, "--set="+setting)

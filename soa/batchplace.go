@@ -56,7 +56,7 @@ func (b *batch) place() {
 		from, to := &b.tables[m.from], &b.tables[m.to]
 		row, token := b.locate(m)
 		dies := m.to == noTable
-		if m.noted || dies && (addsSparse || w.observesDeaths) || from.table.observed || to.table.observed {
+		if m.noted || dies && (addsSparse || w.observesDeaths.Load()) || from.table.observed || to.table.observed {
 			b.note(i, int(row))
 		}
 		if m.from == m.to {

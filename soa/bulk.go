@@ -19,7 +19,7 @@ func (q *Query) Despawn() {
 				set.remove(t.entities[i])
 			}
 		}
-		for row := 0; (t.observed || w.observesDeaths) && row < t.len(); row++ {
+		for row := 0; (t.observed || w.observesDeaths.Load()) && row < t.len(); row++ {
 			w.noteDespawn(t.entities[row], t, row)
 		}
 		// The free list is a stack, so freeing the last row first gives the next batch its slots in the same order.

@@ -26,7 +26,7 @@ func (w *World) despawn(e Entity) bool {
 		set.remove(e)
 	}
 	t := w.tables[s.table]
-	if t.observed || w.observesDeaths {
+	if t.observed || w.observesDeaths.Load() {
 		w.noteDespawn(e, t, int(s.row))
 	}
 	w.removeRow(t, int(s.row))

@@ -42,19 +42,28 @@ func (q *Query) Each(w *jobs.Worker, visit func(w *jobs.Worker, c Chunk)) {
 			q.body = q.visitChunks
 		}
 		q.visit = visit
-		q.chunks = q.chunks[:0]
-		q.walkChunks(clearDirty, func(c Chunk) bool {
-			q.chunks = append(q.chunks, c)
-			return true
-		})
+		q.listChunks()
 		q.loop = q.tracker.Attach().NewLoop()
 		defer q.tracker.Detach()
 		q.startJobs(w, len(q.chunks), q.body)
 	})
 }
 
-// visitChunks makes each chunk a strand of its own, so that what is caught does not depend on how the loop is cut.
+func (q *Query) listChunks() {
+	q.chunks = q.chunks[:0]
+	q.walkChunks(clearDirty, func(c Chunk) bool {
+		q.chunks = append(q.chunks, c)
+		return true
+	})
+}
+
 func (q *Query) visitChunks(w *jobs.Worker, lo, hi int) {
+	q.asStrands(lo, hi, func(i int) { q.visit(w, q.chunks[i]) })
+}
+
+// asStrands makes each item of q's loop a strand of its own, so that what is caught does not depend on how the loop
+// is cut.
+func (q *Query) asStrands(lo, hi int, visit func(i int)) {
 	var unknown strand.ID
 	current := &unknown
 	if tracker := strand.Here(); tracker != nil {
@@ -64,7 +73,7 @@ func (q *Query) visitChunks(w *jobs.Worker, lo, hi int) {
 	defer func() { *current = outer }()
 	for i := lo; i < hi; i++ {
 		*current = q.loop.Strand(i)
-		q.visit(w, q.chunks[i])
+		visit(i)
 	}
 }
 

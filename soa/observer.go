@@ -60,7 +60,7 @@ func Despawned(w *World) *Observer[Entity] {
 	w.mustBeUnlocked("Despawned")
 	o := newObserver[Entity](w)
 	w.deathObservers = append(w.deathObservers, o)
-	w.observesDeaths = true
+	w.observesDeaths.Store(true)
 	return o
 }
 

@@ -41,7 +41,6 @@ func NewRelation[V any](link Component[Entity, V]) Relation {
 	c.relation = newRelation(c)
 	c.unnoticed = false
 	c.world.relations = append(c.world.relations, c.relation)
-	c.world.observesDeaths = true
 	return Relation{r: c.relation}
 }
 

@@ -275,6 +275,7 @@ func (r *relation) groupFor(target Entity) uint32 {
 	default:
 		id = uint32(len(r.groups))
 		r.groups = append(r.groups, group{})
+		w.observesDeaths.Store(true) // only now, so that a relation that nothing uses costs despawns nothing
 	}
 	r.groups[id].target = target
 	if int(target.index) >= len(r.groupOf) {

@@ -30,8 +30,8 @@ type World struct {
 	sorters      []*Sorter             // in the order of creation, which decides who owns an archetype
 
 	// What follows the world's changes; see observer.go.
-	observesDeaths bool // it has a relation or an observer of despawns
-	enforcesLinks  bool // some relation has had a policy other than KeepLink
+	observesDeaths atomic.Bool // it has an observer of despawns, or a relation has indexed a target
+	enforcesLinks  bool        // some relation has had a policy other than KeepLink
 	relations      []*relation
 	deathObservers []*Observer[Entity]
 	discardRecords []func() // one for each observer

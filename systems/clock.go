@@ -16,14 +16,16 @@ type ClockConfig struct {
 }
 
 // Clock turns the lengths of frames into numbers of fixed steps. It counts in whole
-// nanoseconds times the rate, so it never drifts.
+// nanoseconds times the rate, so it never drifts. Steps and alpha together advance with each frame
+// by its length, to within a sixteenth, so motion is even at any frame rate.
 type Clock struct {
 	rate     int64 // steps a second
 	maxSteps int64 // in one frame
 
 	// accumulated is the time that has passed and that no step has covered, in units
-	// of which oneStep make a step. It is negative if a step has run early.
+	// of which oneStep make a step.
 	accumulated int64
+	lead        int64 // how far it has been put forward in all, in the same units
 
 	scale     float64 // simulated time over real time
 	paused    bool    // no time accumulates
@@ -34,8 +36,9 @@ const (
 	// A step lasts a second over the rate, so in nanoseconds times the rate it is a second.
 	oneStep = int64(time.Second)
 
-	// A step may run this early, so that rounding and jitter do not put it off a frame.
-	slack = oneStep / 16
+	// The clock may be put forward by this share of a frame at once, and by maxLead in its whole life.
+	nudgeShare = 16
+	maxLead    = oneStep / 4
 
 	// Longer frames count as this long, which keeps the products in range.
 	longestFrame = 24 * time.Hour
@@ -76,7 +79,7 @@ func (c *Clock) Advance(elapsed time.Duration) Tick {
 		tick.Steps = int(min(due, c.maxSteps))
 		tick.Dropped = time.Duration((due - int64(tick.Steps)) * oneStep / c.rate)
 	}
-	tick.Alpha = min(float32(max(0, c.accumulated))/float32(oneStep), maxAlpha)
+	tick.Alpha = min(float32(c.accumulated)/float32(oneStep), maxAlpha)
 	return tick
 }
 
@@ -85,20 +88,21 @@ func (c *Clock) accumulate(elapsed time.Duration) (steps int64) {
 	scaled := min(max(0, float64(elapsed)*c.scale), float64(longestFrame))
 	added := int64(scaled) * c.rate
 	c.accumulated += added
-	steps = max(0, c.accumulated+slack) / oneStep
+	steps = c.accumulated / oneStep
 
-	// Frames that keep time with the steps should not stutter between none and two. So one that
-	// lasts about a whole number of steps runs that number, unless the clock is a step out by then.
-	nearest := (added + oneStep/2) / oneStep
-	keepsTime := nearest > 0 && abs(added-nearest*oneStep) <= slack
-	if keepsTime && abs(c.accumulated-nearest*oneStep) < oneStep {
-		steps = nearest
+	// Frames that keep time with the steps would stutter between none and two, whenever rounding or jitter
+	// left one just short. Putting the clock forward for good gives them a margin. Running a step early and
+	// paying it back would not do: while the debt lasted, frames would be drawn at the same instant.
+	expected := max(1, (added+oneStep/2)/oneStep)
+	shortfall := oneStep - c.accumulated%oneStep
+	if steps < expected && shortfall <= min(added, oneStep)/nudgeShare && c.lead+shortfall <= maxLead {
+		c.lead += shortfall
+		c.accumulated += shortfall
+		steps++
 	}
 	c.accumulated -= steps * oneStep
 	return steps
 }
-
-func abs(x int64) int64 { return max(x, -x) }
 
 // SetPaused stops or restarts the steps. Frames go on.
 func (c *Clock) SetPaused(paused bool) {

@@ -54,6 +54,7 @@ func (s *Schedule) eventNamed(name string) eventType {
 // flush delivers the queued events, at the end of a phase. Taking them all first makes
 // whatever listeners publish wait for the next flush.
 func (s *Schedule) flush(w *jobs.Worker) error {
+	s.epoch++
 	for _, event := range s.events {
 		event.base().due = event.beginFlush()
 	}
@@ -77,6 +78,8 @@ type dispatcher struct {
 	zone      *profiler.Zone // times each delivery
 	due       int            // how many events the flush under way has for the listeners
 
+	readInFrames bool // a frame system has an Inbox for it
+
 	// listeners is in the order of registration. It is replaced and never modified, so
 	// that a delivery can go on while handlers add and stop listeners.
 	listeners []*Listener
@@ -99,12 +102,13 @@ func (d *dispatcher) deliver(w *jobs.Worker) error {
 		}
 		l.zone.Count(w.Index(), d.due)
 		l.execute(w, nil)
+		if l.failure == nil {
+			l.commit(w)
+		}
 		if l.failure != nil {
 			l.discardCommands()
 			return l.takeFailure()
 		}
-		l.sortRows(w)
-		l.applyCommands()
 	}
 	return nil
 }

@@ -20,9 +20,11 @@ type Event[T any] struct {
 	codec *flat.Codec[T] // gives an event's portable bytes, for snapshots and the hash
 
 	// queues is for the schedule's own use, while no system runs. Systems reach the same
-	// queues through singleton, and so cannot use them without declaring it.
-	queues    eventQueues[T]
-	singleton soa.Singleton[*eventQueues[T]]
+	// queues through resource, and so cannot use them without declaring it.
+	queues   eventQueues[T]
+	resource soa.Resource[eventQueues[T]]
+
+	observer *soa.Observer[T] // where its events come from, if it was made by Observe
 
 	delivering []T // what the latest flush took from a queue; the next swaps its memory back in
 }
@@ -31,6 +33,10 @@ type Event[T any] struct {
 type eventQueues[T any] struct {
 	step  []T // from every phase but Frame; these are part of the simulation's state
 	frame []T // from the Frame phase and from outside; these are not
+
+	// What the other phases have flushed since the last frame, if a frame system has an inbox.
+	sinceFrame []T
+	flushes    int // how many flushes that was
 }
 
 // of returns the queue that a phase publishes to and flushes.
@@ -39,6 +45,27 @@ func (q *eventQueues[T]) of(phase Phase) *[]T {
 		return &q.frame
 	}
 	return &q.step
+}
+
+// A program may step and never present. Past both of these limits, the events that wait for a frame are dropped.
+const (
+	maxFlushesSinceFrame = 64
+	maxBytesSinceFrame   = 16 << 20
+)
+
+// keepForFrame copies the step's queue, which is about to be flushed, for the inboxes of the next frame.
+func (q *eventQueues[T]) keepForFrame() {
+	bytes := len(q.sinceFrame) * int(reflect.TypeFor[T]().Size())
+	if q.flushes > maxFlushesSinceFrame && bytes > maxBytesSinceFrame {
+		q.forgetSinceFrame()
+	}
+	q.sinceFrame = append(q.sinceFrame, q.step...)
+	q.flushes++
+}
+
+func (q *eventQueues[T]) forgetSinceFrame() {
+	q.sinceFrame = q.sinceFrame[:0]
+	q.flushes = 0
 }
 
 // A queue starts with room for so many bytes, and for at least so many events.
@@ -61,21 +88,32 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 		delivering: make([]T, 0, capacity),
 	}
 	s.addEventType(e, name, int(reflect.TypeFor[T]().Size()))
-	// The pointer is the singleton's initial value and is never set, so it outlasts World.Reset and
-	// World.Restore. Presentation keeps it out of the world's hash and files; State has the events.
-	e.singleton = soa.NewSingleton(s.world, s.queueName(name), &e.queues, soa.Presentation, soa.Hidden)
+	// Presentation lets frame systems publish. They get a queue of their own, which is no part of the state.
+	e.resource = soa.NewResource(s.world, "event "+name, &e.queues, soa.Presentation)
 	return e
 }
 
-// queueName returns a free name for the singleton of an event's queues. Another schedule
-// on the same world may have an event of the same name, and the two must not share queues.
-func (s *Schedule) queueName(event string) string {
-	name := "event " + event
-	for n := 2; ; n++ {
-		if _, taken := s.world.Schema(name); !taken {
-			return name
-		}
-		name = fmt.Sprintf("event %s (%d)", event, n)
+// Observe adds a type of event that the world itself publishes: what an observer such as [soa.Added] has
+// recorded. Listeners get it at the end of the step, after its commands. Changes from listeners, or from
+// outside the schedule, come at the end of the next. Nothing else may drain the observer, and the event
+// can have no [Publisher] or [Inbox].
+func Observe[T any](s *Schedule, name string, observer *soa.Observer[T]) *Event[T] {
+	e := NewEvent[T](s, name)
+	e.observer = observer
+	return e
+}
+
+// collect moves what the observer has recorded to the queue.
+func (e *Event[T]) collect() {
+	if e.observer != nil {
+		e.queues.step = e.observer.Drain(e.queues.step)
+	}
+}
+
+func (e *Event[T]) mustNotBeObserved(handle string) {
+	if e.observer != nil {
+		panic(fmt.Sprintf("systems: the event %q comes from an observer, and so can have no %s; use Listen",
+			e.name, handle))
 	}
 }
 
@@ -107,7 +145,16 @@ func (e *Event[T]) failUndeclared() {
 
 // beginFlush implements eventType.
 func (e *Event[T]) beginFlush() int {
-	queue := e.queues.of(e.schedule.phase)
+	s := e.schedule
+	switch {
+	case s.phase == Frame:
+		e.queues.forgetSinceFrame()
+	case e.readInFrames && !s.rerun: // the frames have seen the step's first run
+		e.queues.keepForFrame()
+	default:
+		e.collect()
+	}
+	queue := e.queues.of(s.phase)
 	n := len(*queue)
 	if n == 0 {
 		return 0
@@ -127,6 +174,7 @@ func (e *Event[T]) shape() (layout string, size int) { return e.codec.Shape(), m
 
 // appendPending implements eventType.
 func (e *Event[T]) appendPending(b []byte) []byte {
+	e.collect()
 	pending := e.queues.step
 	for i := range pending {
 		b = e.codec.Append(b, &pending[i])
@@ -140,6 +188,7 @@ func (e *Event[T]) appendPending(b []byte) []byte {
 // setPending implements eventType.
 func (e *Event[T]) setPending(b []byte) {
 	_, size := e.shape()
+	e.collect()
 	e.queues.step = e.queues.step[:0]
 	for encoded := range slices.Chunk(b, size) {
 		e.queues.step = append(e.queues.step, e.codec.Decode(encoded))

@@ -99,8 +99,12 @@ func (s *Schedule) Sample() {
 	s.unconsumed.add(&sampled)
 }
 
-// logDeviceInput makes what has been sampled since the last step the keys and mouse of the next.
-func (s *Schedule) logDeviceInput() {
+// logFrameInput makes what the frames have gathered since the last step the input of the next: the keys and mouse,
+// and requests to turn systems on or off.
+func (s *Schedule) logFrameInput() {
+	if toggles := s.takeRequests(); !s.inputReplaced {
+		s.toggleLog.replace(s.step, toggles...)
+	}
 	switch {
 	case s.inputReplaced:
 		// The log has the step's input already, and the device is ignored.
@@ -123,6 +127,7 @@ func (s *Schedule) loadStepInput() {
 		delta = logged[len(logged)-1].Value
 	}
 	s.stepInput.apply(&delta)
+	s.applyToggles()
 }
 
 // ReadsInput reports whether any system has called [Context.Input] yet. Until one has, a

@@ -32,10 +32,10 @@ func (s *Schedule) prepare() error {
 		if err != nil {
 			return err
 		}
-		if err := s.checkInboxes(order); err != nil {
-			return err
-		}
 		s.plans[phase] = s.newPlan(phase, order, explicit)
+	}
+	if err := s.checkInboxes(); err != nil {
+		return err
 	}
 	s.planned = true
 	return nil
@@ -51,6 +51,7 @@ type planNode struct {
 // system to a later one, so there can be no cycle.
 func (s *Schedule) newPlan(phase Phase, order []*System, explicit predecessors) *plan {
 	p := &plan{schedule: s, phase: phase, order: order, waits: map[*System][]Wait{}, serial: true}
+	fusePairs(order)
 	nodes := map[*System]planNode{}
 	var systemZones []*profiler.Zone
 	for i, sys := range order {
@@ -100,6 +101,8 @@ func (s *Schedule) newPlan(phase Phase, order []*System, explicit predecessors) 
 func reasonToWait(sys, earlier *System, explicit predecessors) string {
 	component, conflict := sys.access.Conflict(earlier.access)
 	switch {
+	case earlier.fusedWith() == sys:
+		return "fused"
 	case slices.Contains(explicit[sys], earlier):
 		return "told to"
 	case conflict && component == (soa.Schema{}):
@@ -109,6 +112,8 @@ func reasonToWait(sys, earlier *System, explicit predecessors) string {
 	case sys.access == earlier.access:
 		// An access and its queries hold the state of the one system that is using them.
 		return "they share an access"
+	case sys.fusedWith() != nil && reasonToWait(sys.fusedWith(), earlier, explicit) != "":
+		return "fused with " + sys.fusedWith().name
 	}
 	return ""
 }

@@ -1,19 +1,22 @@
 package systems
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/skein/skein/internal/merge"
+	"github.com/skein/skein/internal/strand"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 )
 
 // Publisher publishes one type of event for the system or listener of an access.
 type Publisher[T any] struct {
-	access   *soa.Access            // what it was declared on
-	queue    *[]T                   // that of the phase while its system runs, and otherwise nil
-	outboxes merge.Table[Outbox[T]] // by key
-	pages    merge.Pool[T]          // the memory that the outboxes share
+	access   *soa.Access                  // what it was declared on
+	queues   soa.Resource[eventQueues[T]] // checks who uses it
+	queue    *[]T                         // that of the phase while its system runs, and otherwise nil
+	outboxes merge.Table[Outbox[T]]       // by key
+	pages    merge.Pool[T]                // the memory that the outboxes share
 
 	moves     []move[T]                        // of the merge under way
 	moveRange func(w *jobs.Worker, lo, hi int) // bound once, so that a step does not allocate
@@ -27,16 +30,18 @@ type move[T any] struct {
 
 // Publisher declares that access publishes the event.
 func (e *Event[T]) Publisher(access *soa.Access) *Publisher[T] {
-	queues := soa.WriteSingleton(access, e.singleton)
-	p := &Publisher[T]{access: access}
-	p.outboxes.Init = func(o *Outbox[T], _ int) { o.pages = &p.pages }
-
+	e.mustNotBeObserved("Publisher")
+	p := &Publisher[T]{access: access, queues: soa.WriteResource(access, e.resource)}
+	p.outboxes.Init = func(o *Outbox[T], key int) {
+		o.publisher = p
+		o.key = key
+	}
 	p.moveRange = p.movePages
 
 	s := e.schedule
 	use := s.eventUseOf(access)
 	use.publishes = append(use.publishes, e)
-	use.beforeRun = append(use.beforeRun, func() { p.queue = queues.Get().of(s.phase) })
+	use.beforeRun = append(use.beforeRun, func() { p.queue = e.queues.of(s.phase) })
 	use.afterRun = append(use.afterRun, p.mergeOutboxes)
 	s.planned = false
 	return p
@@ -44,14 +49,19 @@ func (e *Event[T]) Publisher(access *soa.Access) *Publisher[T] {
 
 // Publish queues an event. It is for serial code; parallel jobs use [Publisher.For].
 func (p *Publisher[T]) Publish(event T) {
-	// The messages are constant, so that this can be inlined.
-	if p.queue == nil {
-		panic("systems: a Publisher was used outside the system or listener of its access; use Event.Publish there")
-	}
+	p.check()
 	if p.access.Parallel() {
 		panic("systems: parallel jobs would race to publish; give each an outbox with Publisher.For or Publisher.At")
 	}
 	*p.queue = append(*p.queue, event)
+}
+
+// check panics unless the publisher's own system or listener is running.
+func (p *Publisher[T]) check() {
+	p.queues.Get()
+	if p.queue == nil {
+		panic("systems: a Publisher was used outside the system or listener of its access; use Event.Publish there")
+	}
 }
 
 // For returns the outbox for the job that is visiting c. Outboxes join the queue, in
@@ -59,7 +69,19 @@ func (p *Publisher[T]) Publish(event T) {
 func (p *Publisher[T]) For(c soa.Chunk) *Outbox[T] { return p.At(c.Index()) }
 
 // At returns the outbox with the given key, as [soa.Commands.At] does a buffer.
-func (p *Publisher[T]) At(key int) *Outbox[T] { return p.outboxes.At(key) }
+// It panics if two jobs of a loop share one.
+func (p *Publisher[T]) At(key int) *Outbox[T] {
+	p.check()
+	o := p.outboxes.At(key)
+	if !o.claim.Take() {
+		panic(fmt.Sprintf("systems: two parallel jobs publish under the key %d; "+
+			"give each its own with Publisher.For, or a key that follows from its items", key))
+	}
+	if !o.unowned && strand.Current() == 0 {
+		o.unowned = true
+	}
+	return o
+}
 
 // mergeOutboxes empties the outboxes into the queue, in the order of their keys, and lets go of the queue.
 func (p *Publisher[T]) mergeOutboxes(w *jobs.Worker) {
@@ -75,6 +97,7 @@ func (p *Publisher[T]) mergeOutboxes(w *jobs.Worker) {
 	w.For(len(p.moves), p.moveRange)
 	for _, outbox := range outboxes {
 		outbox.events = merge.List[T]{}
+		outbox.unowned = false
 	}
 	p.pages.Reset()
 	p.moves = slices.Grow(p.moves[:0], p.pages.Len()) // so that it allocates only when the pool does
@@ -89,9 +112,18 @@ func (p *Publisher[T]) movePages(_ *jobs.Worker, lo, hi int) {
 
 // Outbox takes the events of one job.
 type Outbox[T any] struct {
-	pages  *merge.Pool[T] // its publisher's
-	events merge.List[T]  // what the job has published
+	publisher *Publisher[T]
+	key       int
+	events    merge.List[T] // what the job has published
+	claim     strand.Claim  // catches two jobs that share it
+	unowned   bool          // serial code has asked for it, and may have handed it to any number of jobs
 }
 
 // Publish queues an event.
-func (o *Outbox[T]) Publish(event T) { o.events.Extend(o.pages, 1)[0] = event }
+func (o *Outbox[T]) Publish(event T) {
+	// A job that has asked for its outbox is checked again only at each new page, and so at its first event.
+	if o.unowned || !o.events.Fits(1) {
+		o.publisher.At(o.key)
+	}
+	o.events.Extend(&o.publisher.pages, 1)[0] = event
+}

@@ -47,6 +47,7 @@ func (s *Schedule) DropInput() {
 	s.device.LoseFocus()
 	s.Sample()
 	s.unconsumed = inputDelta{}
+	s.takeRequests()
 	for _, in := range s.inputs {
 		in.reset()
 	}

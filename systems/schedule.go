@@ -44,6 +44,13 @@ type Schedule struct {
 	rerun        bool    // the step under way was started by Rerun
 	dt           float32 // see Context.Dt
 	alpha        float32 // see Context.Alpha
+	epoch        uint64  // counts the phases and the flushes, between which a queue of events only grows
+
+	// See enable.go. SetEnabled reads the flags from any goroutine.
+	presenting atomic.Bool     // the Frame phase is under way
+	simulating atomic.Bool     // another is
+	toggleLog  *Orders[toggle] // what frames have asked of each step
+	toggles    []toggle        // is reused by takeRequests
 
 	// The keys and mouse; see input.go.
 	device        Device              // what has happened since the last Sample
@@ -77,6 +84,7 @@ func NewSchedule(world *soa.World, config Config) *Schedule {
 		stepZone:  config.Profiler.NewZone(profiler.ZoneInfo{Name: "step", Kind: profiler.Step}),
 	}
 	s.deviceLog = NewOrders[inputDelta](s, "systems.device")
+	s.toggleLog = NewOrders[toggle](s, "systems.enable")
 	return s
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/skein/skein/internal/schema/flat"
+	"github.com/skein/skein/jobs"
 )
 
 // State is all that a schedule adds to its world's state. With a snapshot of the world,
@@ -39,7 +40,7 @@ func (s *Schedule) Save(state *State) {
 	state.Held = heldCodec.Append(state.Held[:0], &s.stepInput.held)
 	state.Disabled = state.Disabled[:0]
 	for _, sys := range s.systems {
-		if sys.phase != Frame && !sys.Enabled() {
+		if sys.phase != Frame && sys.disabled.Load() {
 			state.Disabled = append(state.Disabled, sys.name)
 		}
 	}
@@ -87,7 +88,7 @@ func (s *Schedule) Restore(state *State) {
 	s.stepInput = Input{held: heldCodec.Decode(state.Held)}
 	for _, sys := range s.systems {
 		if sys.phase != Frame {
-			sys.SetEnabled(!slices.Contains(state.Disabled, sys.name))
+			sys.disabled.Store(slices.Contains(state.Disabled, sys.name))
 		}
 	}
 	for _, event := range s.events {
@@ -105,8 +106,12 @@ func (state *State) pendingValues(event string) []byte {
 	return nil
 }
 
-// Hash returns the state hash: a digest of the world, the held input and the pending events.
-func (s *Schedule) Hash() uint64 {
+// Hash returns the state hash: a digest of the world, the held input, the pending events, and
+// which fixed systems are off.
+func (s *Schedule) Hash() uint64 { return s.HashOn(nil) }
+
+// HashOn is [Schedule.Hash] in parallel on a worker's pool.
+func (s *Schedule) HashOn(w *jobs.Worker) uint64 {
 	s.mustBeIdle("hashing")
 	b := heldCodec.Append(s.hashBuffer[:0], &s.stepInput.held)
 	for _, event := range s.events {
@@ -117,6 +122,11 @@ func (s *Schedule) Hash() uint64 {
 			b = append(b, event.base().name...)
 		}
 	}
+	for _, sys := range s.systems {
+		if sys.phase == Fixed && sys.disabled.Load() {
+			b = append(append(b, sys.name...), 0)
+		}
+	}
 	s.hashBuffer = b
-	return xxh3.HashSeed(b, s.world.Hash())
+	return xxh3.HashSeed(b, s.world.HashOn(w))
 }

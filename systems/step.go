@@ -36,7 +36,7 @@ func (s *Schedule) Frame(w *jobs.Worker, seconds, alpha float32) error {
 // Step runs one fixed step. It takes whatever [Schedule.Sample] has gathered since the
 // step before. After a failure the world is part-way through the step.
 func (s *Schedule) Step(w *jobs.Worker) error {
-	s.logDeviceInput()
+	s.logFrameInput()
 	return s.runStep(w, false)
 }
 
@@ -79,7 +79,12 @@ func (s *Schedule) runPhase(w *jobs.Worker, phase Phase) error {
 	}
 	s.phase = phase
 	s.running = true
+	s.epoch++
+	s.presenting.Store(phase == Frame)
+	s.simulating.Store(phase != Frame)
 	defer func() {
+		s.presenting.Store(false)
+		s.simulating.Store(false)
 		s.phase = Frame // between phases, as in that one, listeners may only present
 		s.running = false
 	}()
@@ -108,19 +113,25 @@ func (p *plan) run(w *jobs.Worker) error {
 		p.runGraph(w)
 	}
 
-	var first error
+	err := p.takeFailure()
+	if err == nil {
+		err = p.commit(w)
+	}
+	if err != nil {
+		for _, sys := range p.order {
+			sys.discardCommands()
+		}
+	}
+	return err
+}
+
+// takeFailure clears the systems' failures, and returns the first.
+func (p *plan) takeFailure() (first error) {
 	for _, sys := range p.order {
 		failure := sys.takeFailure()
 		first = cmp.Or(first, failure)
 	}
-	if first != nil {
-		for _, sys := range p.order {
-			sys.discardCommands()
-		}
-		return first
-	}
-	p.applyCommands(w)
-	return nil
+	return first
 }
 
 // runInOrder runs one system after another, until one fails. Each may still use every worker.
@@ -146,19 +157,29 @@ func (sys *System) runUnlessSkipped(w *jobs.Worker) (ok bool) {
 	if !sys.skipped {
 		sys.execute(w, sys.conditions)
 	}
+	if sys.failure != nil {
+		sys.passOnBlame()
+	}
 	return sys.failure == nil
 }
 
-// applyCommands goes by the total order, and so not by the order in which the systems happened to end.
-func (p *plan) applyCommands(w *jobs.Worker) {
+// commit applies the commands in the total order, and so not in the order in which the systems happened to end.
+func (p *plan) commit(w *jobs.Worker) error {
 	p.commandsZone.Begin(w.Index())
 	defer p.commandsZone.End(w.Index())
+	if p.commandsZone != nil {
+		outer := w.Observe(p.commandsZone)
+		defer w.Observe(outer)
+	}
 	s := p.schedule
 	for _, sys := range p.order {
-		sys.sortRows(w)
-		sys.applyCommands()
+		sys.commit(w)
+		if sys.failure != nil {
+			return sys.takeFailure()
+		}
 		if s.trace != nil && sys.access.Structural() {
 			s.traceComponents(sys.name+" (commands)", s.world.Schemas())
 		}
 	}
+	return nil
 }

@@ -17,13 +17,16 @@ type System struct {
 	before     []string                 // the names of the systems that must wait for it
 	after      []string                 // the names of those that it must wait for
 	conditions []func(ctx Context) bool // must all hold for it to run
+	loop       *chunkLoop               // nil unless it came from Each
 
 	// Then links systems into a chain, which is ordered as one. Most chains have one system.
 	head *System // the first of its chain, which may be itself
 	next *System // the next of its chain, or nil
 
-	disabled atomic.Bool // is atomic because systems that run side by side may set it
-	skipped  bool        // disabled, as of the start of the phase
+	// See enable.go. These are atomic because systems that run side by side may set them.
+	disabled atomic.Bool
+	request  atomic.Uint32 // what a frame has asked for since the last step
+	skipped  bool          // disabled, as of the start of the phase
 }
 
 // A rank comes before the order of registration when systems are sorted.
@@ -50,15 +53,14 @@ func (s *Schedule) Run(name string, access *soa.Access, run func(ctx Context) er
 
 // Each adds a system that calls visit for every chunk of q, in parallel. See [soa.Query.Each].
 func (s *Schedule) Each(name string, q *soa.Query, visit func(ctx Context, c soa.Chunk)) *System {
-	var sys *System
-	each := func(w *jobs.Worker, c soa.Chunk) {
+	l := &chunkLoop{query: q}
+	sys := s.Run(name, q.Access(), l.run)
+	l.system = sys
+	l.visit = func(w *jobs.Worker, c soa.Chunk) {
 		sys.zone.Count(w.Index(), c.Len())
 		visit(Context{task: &sys.task, worker: w}, c)
 	}
-	sys = s.Run(name, q.Access(), func(ctx Context) error {
-		q.Each(ctx.worker, each)
-		return nil
-	})
+	sys.loop = l
 	return sys
 }
 
@@ -69,10 +71,12 @@ func (s *Schedule) Sync(name string) *System {
 	access := s.world.NewAccess()
 	access.Exclusive()
 	var sys *System
-	sys = s.Run(name, access, func(Context) error {
+	sys = s.Run(name, access, func(ctx Context) error {
 		order := s.plans[sys.phase].order
 		for _, earlier := range order[:slices.Index(order, sys)] {
-			earlier.applyCommands()
+			if earlier.access.Structural() {
+				earlier.access.Commands().ApplyOn(ctx.worker)
+			}
 		}
 		return nil
 	})
@@ -148,16 +152,6 @@ func (sys *System) If(condition func(ctx Context) bool) *System {
 	sys.conditions = append(sys.conditions, condition)
 	return sys
 }
-
-// SetEnabled turns the system on or off, from the next phase on. Systems may call it.
-// Snapshots include the setting, but replays do not record calls from outside.
-func (sys *System) SetEnabled(enabled bool) *System {
-	sys.disabled.Store(!enabled)
-	return sys
-}
-
-// Enabled reports whether the system is turned on.
-func (sys *System) Enabled() bool { return !sys.disabled.Load() }
 
 // invalidatePlans comes before any change to when the system runs.
 func (sys *System) invalidatePlans() {

@@ -16,7 +16,7 @@ type task struct {
 	events   *eventUse               // what that access publishes and reads
 	run      func(ctx Context) error // the user's function
 	zone     *profiler.Zone          // times it, or is nil
-	failure  error                   // the *Error of its latest run, until takeFailure
+	failure  *Error                  // of its latest run, until takeFailure
 }
 
 // newTask takes a nil access as one that declares nothing.
@@ -32,7 +32,8 @@ func (s *Schedule) newTask(name string, access *soa.Access, run func(ctx Context
 type eventUse struct {
 	publishes []eventType            // what it has a Publisher for
 	reads     []eventType            // what it has an Inbox for
-	beforeRun []func()               // give each publisher its queue, and fill each inbox
+	fills     []func(w *jobs.Worker) // fill each inbox
+	beforeRun []func()               // give each publisher its queue
 	afterRun  []func(w *jobs.Worker) // merge each publisher's outboxes, even after a panic
 }
 
@@ -47,14 +48,10 @@ func (s *Schedule) eventUseOf(access *soa.Access) *eventUse {
 // execute runs the task if all the conditions hold. An error or a panic becomes its failure.
 func (t *task) execute(w *jobs.Worker, conditions []func(ctx Context) bool) {
 	ctx := Context{task: t, worker: w}
-	defer func() {
-		if value := recover(); value != nil {
-			stack, err := describePanic(value)
-			t.fail(err, stack)
-		}
-	}()
+	defer t.failIfPanicking()
 	t.access.Run(func() {
 		for _, holds := range conditions {
+			t.events.fill(w) // it may ask whether there are any
 			if !holds(ctx) {
 				return
 			}
@@ -67,9 +64,7 @@ func (t *task) execute(w *jobs.Worker, conditions []func(ctx Context) bool) {
 			defer w.Observe(outer)
 		}
 		defer t.events.finish(w)
-		for _, hook := range t.events.beforeRun {
-			hook()
-		}
+		t.events.begin(w)
 		if err := t.run(ctx); err != nil {
 			t.fail(err, nil)
 		}
@@ -77,6 +72,27 @@ func (t *task) execute(w *jobs.Worker, conditions []func(ctx Context) bool) {
 	if t.schedule.trace != nil {
 		t.schedule.traceComponents(t.name, t.access.Writes())
 	}
+}
+
+// failIfPanicking turns a panic into the task's failure. It must be deferred.
+func (t *task) failIfPanicking() {
+	if value := recover(); value != nil {
+		stack, err := describePanic(value)
+		t.fail(err, stack)
+	}
+}
+
+func (u *eventUse) fill(w *jobs.Worker) {
+	for _, fill := range u.fills {
+		fill(w)
+	}
+}
+
+func (u *eventUse) begin(w *jobs.Worker) {
+	for _, hook := range u.beforeRun {
+		hook()
+	}
+	u.fill(w)
 }
 
 func (u *eventUse) finish(w *jobs.Worker) {
@@ -92,23 +108,24 @@ func (t *task) fail(err error, stack []byte) {
 
 // takeFailure returns and clears the failure of the latest run.
 func (t *task) takeFailure() error {
+	if t.failure == nil {
+		return nil
+	}
 	err := t.failure
 	t.failure = nil
 	return err
 }
 
-// applyCommands asks for the commands only if they may exist, since asking declares them.
-func (t *task) applyCommands() {
-	if t.access.Structural() {
-		t.access.Commands().Apply()
+// commit moves the rows that the task's [soa.DeferredSorter]s have requested, and applies its commands. A panic, as
+// at one of the world's limits, becomes its failure.
+func (t *task) commit(w *jobs.Worker) {
+	// Asking for the commands would declare them.
+	if !t.access.Structural() {
+		return
 	}
-}
-
-// sortRows carries out what the task's [soa.DeferredSorter]s have requested.
-func (t *task) sortRows(w *jobs.Worker) {
-	if t.access.Structural() {
-		t.access.Commands().Sort(w)
-	}
+	defer t.failIfPanicking()
+	t.access.Commands().Sort(w)
+	t.access.Commands().ApplyOn(w)
 }
 
 func (t *task) discardCommands() {

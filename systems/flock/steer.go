@@ -18,6 +18,9 @@ type steering struct {
 	settings Settings // as last checked
 	forces   forces
 
+	// sorted is one more than the last step in which Grid ran. It is in the world so that a rollback takes it back.
+	sorted soa.Singleton[uint64]
+
 	standard, withOptions *compiled.Pass
 	met                   rule.Sum[int] // neighbours, in the last step
 }
@@ -25,6 +28,8 @@ type steering struct {
 func addSteering(f *Flock) *steering {
 	q := f.query()
 	s := &steering{source: soa.ReadSingleton(q.Access(), f.Settings), settings: f.Settings.Get()}
+	sorted := soa.NewSingleton(f.schedule.World(), "flock.sorted", uint64(0), soa.Presentation, soa.Hidden)
+	s.sorted = soa.WriteSingleton(q.Access(), sorted)
 	s.index = nearby.New(q, f.Position, nearby.Config{Period: s.settings.period(), ReorderDeferred: true})
 	s.standard = newSteer(s.index, nearby.Search{}, &s.forces, f.Velocity, &s.met, f.Velocity)
 	s.withOptions = newSteerWithOptions(s.index, nearby.Search{}, &s.forces, f.Velocity, &s.met, f.Velocity)
@@ -40,10 +45,17 @@ func (s *steering) sort(ctx systems.Context) error {
 		s.index.SetPeriod(settings.period())
 		s.settings = settings
 	}
+	s.sorted.Set(ctx.Step() + 1)
 	return s.index.Build(ctx)
 }
 
 func (s *steering) steer(ctx systems.Context) error {
+	// With Grid turned off, the index would be that of some earlier step.
+	if s.sorted.Get() != ctx.Step()+1 {
+		if err := s.sort(ctx); err != nil {
+			return err
+		}
+	}
 	s.forces = s.settings.forces()
 	pass := s.standard
 	if s.forces.narrow || s.forces.noise > 0 {

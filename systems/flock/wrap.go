@@ -21,7 +21,7 @@ func addWrapping(f *Flock) {
 		confiner.Apply(c, settings.Get().box(), func(boid soa.Entity, jump vec.Vec3) {
 			outbox.Publish(Wrapped{Boid: boid, Jump: jump})
 		})
-	}).After(transform.Move)
+	}).After(transform.Move).Fusible()
 }
 
 // box returns the region that the boids are kept in.

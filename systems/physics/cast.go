@@ -26,7 +26,7 @@ type Hit struct {
 
 // Caster casts for one system, against the spheres as [Contacts] found them in this step.
 // Any number of its jobs can use it at once.
-type Caster struct{ spheres soa.Singleton[*spheres] }
+type Caster struct{ spheres soa.Singleton[foundSpheres] }
 
 // Caster declares that access casts. Its system must be a fixed one that runs after [Contacts].
 func (p *Physics) Caster(access *soa.Access) Caster {
@@ -44,8 +44,9 @@ type sweep struct {
 
 // Cast returns the first hit, if there is one.
 func (c Caster) Cast(ctx systems.Context, cast Cast) (Hit, bool) {
-	s := c.spheres.Get()
-	if s.step != ctx.Step()+1 {
+	found := c.spheres.Get()
+	s := found.spheres
+	if found.step != ctx.Step()+1 {
 		panic("physics: a cast came before this step's contacts; order the system After(physics.Contacts)")
 	}
 	path := cast.To.Sub(cast.From)

@@ -21,14 +21,18 @@ type spheres struct {
 	index    *nearby.Index                  // finds them by position, and numbers them
 	shapes   *nearby.Copy[Sphere, []Sphere] // by that number
 	entities *nearby.EntityList             // by that number
+}
 
-	step uint64 // the one for which it holds, plus 1
+// foundSpheres is the value of that singleton. A rollback takes its step back, and so voids the spheres.
+type foundSpheres struct {
+	spheres *spheres
+	step    uint64 // the one for which they hold, plus 1
 }
 
 // A contactFinder is the system Contacts.
 type contactFinder struct {
 	spheres
-	output   soa.Singleton[*spheres]         // where it leaves the spheres for casters
+	output   soa.Singleton[foundSpheres]     // where it leaves the spheres for casters
 	position soa.Column[vec.Vec3, vec.Vec3s] // takes the pushes
 	events   *systems.Publisher[Contact]     // takes the reports
 	tested   *profiler.Counter               // the pairs that were candidates
@@ -54,15 +58,13 @@ func (p *Physics) addContacts(schedule *systems.Schedule, reorder bool) {
 	s.radiusOf = s.checkedRadius
 	s.visit = s.touchBlock
 	// The spheres are found afresh in each step, so Presentation keeps them out of hashes and files.
-	// Being the initial value, the pointer outlasts World.Reset and World.Restore.
-	p.spheres = soa.NewSingleton(schedule.World(), "spheres", &s.spheres, soa.Presentation, soa.Hidden)
+	p.spheres = soa.NewSingleton(schedule.World(), "spheres", foundSpheres{}, soa.Presentation, soa.Hidden)
 	s.output = soa.WriteSingleton(q.Access(), p.spheres)
 	schedule.Run(Contacts, q.Access(), s.run).After(transform.Move)
 }
 
 func (s *contactFinder) run(ctx systems.Context) error {
-	s.output.Set(&s.spheres) // another schedule on the same world may have left its own there
-	s.step = ctx.Step() + 1
+	s.output.Set(foundSpheres{spheres: &s.spheres, step: ctx.Step() + 1})
 	if err := s.index.Build(ctx); err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ type Physics struct {
 	Contact  *systems.Event[Contact]
 	Struck   *systems.Event[Strike]
 
-	spheres soa.Singleton[*spheres] // what Contacts has found, for casters
+	spheres soa.Singleton[foundSpheres] // what Contacts has found, for casters
 }
 
 func install(s *systems.Schedule, settings Settings) (*Physics, error) {

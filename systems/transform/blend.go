@@ -46,6 +46,7 @@ func addRemembering(s *systems.Schedule, p Poses) {
 // so that they follow the arc of a parent that turns.
 type blending struct {
 	drawing
+	poses  Poses
 	query  *soa.Query
 	matrix soa.Column[vec.Affine, []vec.Affine]
 	tree   *tree
@@ -57,12 +58,13 @@ type blending struct {
 type drawnChunk struct {
 	poses    poses.Columns // with the drawn position, if it has one
 	matrices []vec.Affine  // the drawn ones, or else those of the last step, or nil
+	placed   []vec.Affine  // those of the last step, or nil
 	blended  bool
 }
 
 func addBlending(s *systems.Schedule, p Poses) {
 	q := new(soa.Query)
-	b := &blending{drawing: writeDrawn(q, p), query: q, matrix: soa.ReadOptional(q, p.Matrix)}
+	b := &blending{drawing: writeDrawn(q, p), poses: p, query: q, matrix: soa.ReadOptional(q, p.Matrix)}
 	b.tree, b.visit = newTree(q, p, b.inherit), b.blendChunk
 	s.Run(Blend, q.Access(), b.run).In(systems.Frame).Early()
 }
@@ -75,9 +77,14 @@ func (b *blending) run(ctx systems.Context) error {
 	}
 	b.chunks = b.chunks[:0]
 	for _, c := range b.tree.chunks {
-		chunk := drawnChunk{b.in(c.Chunk), b.pose.In(c.Chunk).Matrix, b.pose.Present(c.Chunk)}
+		chunk := drawnChunk{
+			poses:    b.in(c.Chunk),
+			matrices: b.pose.In(c.Chunk).Matrix,
+			placed:   b.matrix.In(c.Chunk),
+			blended:  b.pose.Present(c.Chunk),
+		}
 		if !chunk.blended {
-			chunk.matrices = b.matrix.In(c.Chunk)
+			chunk.matrices = chunk.placed
 		}
 		if point := b.point.In(c.Chunk); point.X != nil {
 			chunk.poses[0], chunk.poses[1], chunk.poses[2] = point.X, point.Y, point.Z
@@ -110,7 +117,14 @@ func (b *blending) inherit(lo, hi int) {
 	for i := lo; i < hi; i++ {
 		n := &b.tree.nodes[i]
 		own, above := &b.chunks[n.at.chunk], &b.chunks[n.above.chunk]
-		if !own.blended || n.up == orphan {
+		if !own.blended {
+			continue
+		}
+		if n.up == orphan {
+			// A parent that has died since the step's matrices were made leaves its child where that put it.
+			if placed := &own.placed[n.at.row]; b.poses.isDead(n.parent) && *placed != (vec.Affine{}) {
+				own.matrices[n.at.row] = *placed
+			}
 			continue
 		}
 		if m := &own.matrices[n.at.row]; above.matrices != nil {

@@ -21,7 +21,8 @@ func Confine(s *systems.Schedule, name string, q *soa.Query, box Box) *systems.S
 	box.mustBeValid()
 	Moving.Use(s)
 	confiner := NewConfiner(q, PosesOf(s.World()))
-	return s.Each(name, q, func(_ systems.Context, c soa.Chunk) { confiner.Apply(c, box, nil) }).After(Move)
+	confine := func(_ systems.Context, c soa.Chunk) { confiner.Apply(c, box, nil) }
+	return s.Each(name, q, confine).After(Move).Fusible()
 }
 
 // Confiner does the work of [Confine] in a system of one's own, which should run after [Move].

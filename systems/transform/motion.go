@@ -37,6 +37,6 @@ func installMoving(s *systems.Schedule, _ struct{}) (Motion, error) {
 			precision.inspect(c, positions, velocities, ctx.Dt())
 		}
 		positions.AddScaled(velocities, ctx.Dt())
-	})
+	}).Fusible()
 	return m, nil
 }

@@ -10,6 +10,7 @@ import (
 const (
 	Remember  = "transform.remember"  // first in a step: keeps the poses to blend from
 	Sync      = "transform.sync"      // late in a step, before Propagate: applies the commands so far
+	Orphans   = "transform.orphans"   // straight after Sync: keeps the children of dead parents in place
 	Propagate = "transform.propagate" // last in a step, after its commands: makes the matrices
 	Blend     = "transform.blend"     // first in a frame: makes the poses to draw
 )
@@ -26,7 +27,14 @@ type Poses struct {
 
 	// Parent has an effect only on an entity with a Matrix, and while the parent is alive
 	// and has a position. A cycle of parents fails the step.
+	//
+	// A child outlives its parent, and stays where its Matrix last had it: late in the step,
+	// that becomes its own pose, and its Parent the zero Entity.
 	Parent soa.Component[soa.Entity, []soa.Entity]
+
+	// Children is the index of Parent: its sources are an entity's children. Set its policy to
+	// [soa.DespawnSource] to have children die with their parents.
+	Children soa.Relation
 
 	// Give an entity one of these, at its zero value, to have it drawn between steps.
 	// The children of a blended entity should be blended too.
@@ -38,12 +46,18 @@ type Poses struct {
 
 // PosesOf returns a world's components of place, registering them if need be.
 func PosesOf(w *soa.World) Poses {
-	return Poses{
-		MotionOf(w), soa.Split[vec.Quat, vec.Quats](w, "rotation"), soa.Split[vec.Vec3, vec.Vec3s](w, "scale"),
-		soa.Whole[vec.Affine](w, "matrix", soa.Hidden), soa.Whole[soa.Entity](w, "parent"),
-		soa.Split[DrawnPoint, DrawnPoints](w, "drawn point", soa.Presentation, soa.Hidden),
-		soa.Split[DrawnPose, DrawnPoses](w, "drawn pose", soa.Presentation, soa.Hidden), w,
+	p := Poses{
+		Motion:     MotionOf(w),
+		Rotation:   soa.Split[vec.Quat, vec.Quats](w, "rotation"),
+		Scale:      soa.Split[vec.Vec3, vec.Vec3s](w, "scale"),
+		Matrix:     soa.Whole[vec.Affine](w, "matrix", soa.Hidden),
+		Parent:     soa.Whole[soa.Entity](w, "parent"),
+		DrawnPoint: soa.Split[DrawnPoint, DrawnPoints](w, "drawn point", soa.Presentation, soa.Hidden),
+		DrawnPose:  soa.Split[DrawnPose, DrawnPoses](w, "drawn pose", soa.Presentation, soa.Hidden),
+		world:      w,
 	}
+	p.Children = soa.NewRelation(p.Parent)
+	return p
 }
 
 // Placing is the module that keeps matrices and drawn poses up to date.
@@ -59,7 +73,7 @@ func installPlacing(s *systems.Schedule, _ struct{}) (Poses, error) {
 		if phase != systems.Fixed {
 			suffix = " (" + phase.String() + ")"
 		}
-		s.Sync(Sync + suffix).In(phase).Late()
+		s.Sync(Sync+suffix).In(phase).Late().Then(Orphans+suffix, p.releaseOrphans)
 		addPropagation(s, p, Propagate+suffix).In(phase).Late()
 	}
 	addBlending(s, p)

@@ -52,7 +52,7 @@ func TestGrandchildFollowsItsRootInTheSameStep(t *testing.T) {
 	p.Parent.Remove(child)
 	simtest.Equal(t, "x once its parent is detached", where(), 110)
 	sim.World().Despawn(child)
-	simtest.Equal(t, "x once its parent is gone", where(), 100)
+	simtest.Equal(t, "x once its parent is gone", where(), 110)
 }
 
 func TestParentCycleIsAnError(t *testing.T) {

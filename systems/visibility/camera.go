@@ -62,14 +62,18 @@ func (e *extent) add(s spheres) {
 		if s.radii != nil {
 			reach = vec.Vec3{X: 1, Y: 1, Z: 1}.Scale(s.radii[i])
 		}
-		lo, hi := s.centers.At(i).Sub(reach), s.centers.At(i).Add(reach)
-		switch usable := lo.LengthSquared()+hi.LengthSquared() < 1e30; {
-		case usable && e.some:
-			e.lo = vec.Vec3{X: min(e.lo.X, lo.X), Y: min(e.lo.Y, lo.Y), Z: min(e.lo.Z, lo.Z)}
-			e.hi = vec.Vec3{X: max(e.hi.X, hi.X), Y: max(e.hi.Y, hi.Y), Z: max(e.hi.Z, hi.Z)}
-		case usable:
-			*e = extent{lo, hi, true}
-		}
+		e.addBox(s.centers.At(i).Sub(reach), s.centers.At(i).Add(reach))
+	}
+}
+
+// addBox leaves out a box that is not finite.
+func (e *extent) addBox(lo, hi vec.Vec3) {
+	switch usable := lo.LengthSquared()+hi.LengthSquared() < 1e30; {
+	case usable && e.some:
+		e.lo = vec.Vec3{X: min(e.lo.X, lo.X), Y: min(e.lo.Y, lo.Y), Z: min(e.lo.Z, lo.Z)}
+		e.hi = vec.Vec3{X: max(e.hi.X, hi.X), Y: max(e.hi.Y, hi.Y), Z: max(e.hi.Z, hi.Z)}
+	case usable:
+		*e = extent{lo: lo, hi: hi, some: true}
 	}
 }
 

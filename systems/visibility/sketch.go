@@ -1,7 +1,11 @@
 package visibility
 
 import (
+	"image/color"
+	"reflect"
+
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/schema/vector"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/transform"
@@ -10,11 +14,10 @@ import (
 
 // Sketch shows a world that lacks [Module], and leaves it as it is. Whatever has a position
 // is a small shape that points along its velocity, in a colour for that direction.
+// Those may be the program's own components, with fields x, y and perhaps z.
 type Sketch struct {
 	schedule *systems.Schedule
-	query    *soa.Query
-	position soa.Column[vec.Vec3, vec.Vec3s]
-	velocity soa.Column[vec.Vec3, vec.Vec3s]
+	gather   func() // adds a point for each entity; nil until the world has positions
 	points   []gfx.Point
 	extent   extent // of all that it has seen, so that the view holds still
 }
@@ -30,13 +33,12 @@ func NewSketch(s *systems.Schedule) *Sketch {
 // Fill fills a target's list, between frames.
 func (s *Sketch) Fill(t Target) {
 	s.points = s.points[:0]
-	if _, placed := s.schedule.World().Schema("position"); placed && s.query == nil {
-		m := transform.MotionOf(s.schedule.World())
-		s.query = new(soa.Query)
-		s.position, s.velocity = soa.Read(s.query, m.Position), soa.ReadOptional(s.query, m.Velocity)
+	if s.gather == nil {
+		s.gather = s.newGatherer()
 	}
-	if s.query != nil {
-		s.addPoints()
+	if s.gather != nil {
+		s.gather()
+		s.scalePoints()
 	}
 	list := t.List
 	if list.View, list.Environment = s.extent.survey(list.Aspect()), defaultEnvironment; list.View.Camera.Projection == gfx.Orthographic {
@@ -50,22 +52,67 @@ func (s *Sketch) Fill(t Target) {
 	addHeadlight(list)
 }
 
-func (s *Sketch) addPoints() {
-	for c := range s.query.Chunks() {
-		s.extent.add(spheres{centers: s.position.In(c)})
+// newGatherer returns nil if the world has no positions.
+func (s *Sketch) newGatherer() func() {
+	w := s.schedule.World()
+	position, placed := vector.Find(w, "position")
+	velocity, moves := vector.Find(w, "velocity")
+	if !placed {
+		return nil
 	}
-	scale := max(s.extent.hi.Sub(s.extent.lo).Length(), 1e-3) / max(30, vec.Sqrt(float32(s.query.Count())))
-	for c := range s.query.Chunks() {
-		positions, velocities := s.position.In(c), s.velocity.In(c)
-		for i := range c.Len() {
-			point := gfx.Point{Position: positions.At(i), Scale: scale, Tint: untinted}
-			if velocities.X != nil {
-				point.Heading = velocities.At(i)
-				level := func(x float32) uint8 { return uint8(170 + vec.ToInt32(85*x)) }
-				unit := point.Heading.Normalize()
-				point.Tint.R, point.Tint.G, point.Tint.B = level(unit.X), level(unit.Y), level(-unit.X)
+	q := new(soa.Query).With(position.Schema)
+	if isStandard(position) && (velocity.Schema == soa.Schema{} || isStandard(velocity)) {
+		m := transform.MotionOf(w)
+		positions, velocities := soa.Read(q, m.Position), soa.ReadOptional(q, m.Velocity)
+		return func() {
+			for c := range q.Chunks() {
+				s.addChunk(positions.In(c), velocities.In(c))
 			}
-			s.points = append(s.points, point)
 		}
+	}
+	return func() {
+		for row := range q.Rows() {
+			e := row.Entity()
+			if moves && velocity.Has(e) {
+				s.addMover(position.Get(e), velocity.Get(e))
+			} else {
+				s.add(gfx.Point{Position: position.Get(e), Tint: untinted})
+			}
+		}
+	}
+}
+
+// isStandard reports whether a component is as [transform.MotionOf] registers it, and so can be read by columns.
+func isStandard(c vector.Component) bool {
+	return c.Storage() == soa.InSplit && c.Root().Type() == reflect.TypeFor[vec.Vec3]() && !c.Is(soa.Presentation)
+}
+
+func (s *Sketch) addChunk(positions, velocities vec.Vec3s) {
+	for i := range positions.Len() {
+		if velocities.X != nil {
+			s.addMover(positions.At(i), velocities.At(i))
+		} else {
+			s.add(gfx.Point{Position: positions.At(i), Tint: untinted})
+		}
+	}
+}
+
+func (s *Sketch) addMover(position, velocity vec.Vec3) {
+	level := func(x float32) uint8 { return uint8(170 + vec.ToInt32(85*x)) }
+	unit := velocity.Normalize()
+	tint := color.NRGBA{R: level(unit.X), G: level(unit.Y), B: level(-unit.X), A: untinted.A}
+	s.add(gfx.Point{Position: position, Heading: velocity, Tint: tint})
+}
+
+func (s *Sketch) add(point gfx.Point) {
+	s.extent.addBox(point.Position, point.Position)
+	s.points = append(s.points, point)
+}
+
+// scalePoints sizes the shapes to suit how many there are, and how far apart.
+func (s *Sketch) scalePoints() {
+	scale := max(s.extent.hi.Sub(s.extent.lo).Length(), 1e-3) / max(30, vec.Sqrt(float32(len(s.points))))
+	for i := range s.points {
+		s.points[i].Scale = scale
 	}
 }
