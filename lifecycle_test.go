@@ -13,6 +13,7 @@ import (
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
 )
 
@@ -29,6 +30,7 @@ func (d *diary) WithGroup(string) slog.Handler          { return d }
 
 func (d *diary) Handle(_ context.Context, r slog.Record) error {
 	line := strings.NewReplacer("starting", "+", "stopping", "-").Replace(r.Message)
+	line, _, _ = strings.Cut(line, "\n") // without any stack
 	r.Attrs(func(a slog.Attr) bool {
 		line += a.Value.String()
 		return true
@@ -52,6 +54,46 @@ func TestFailedStartRollsBackOnlyWhatCameUp(t *testing.T) {
 	simtest.Equal(t, "error", fmt.Sprint(err, errors.Is(err, errFirst)), "starting seventh: no device true")
 	simtest.Equal(t, "log", strings.Join(log.lines, ","), "+log,+jobs,+a,+b,+c,+d,+seventh,-d,-c,- c: panic: worse,-b,- b: stuck,-a,-jobs,-log")
 	simtest.Equal(t, "afterwards", []error{app.Step(), app.Stop()}, []error{skein.ErrStopped, nil})
+}
+
+func faultyDriver(*skein.App) error { panic("no such port") }
+
+func TestSubsystemsPanicKeepsItsStack(t *testing.T) {
+	app := skein.New(skein.Config{})
+	app.Add(skein.Subsystem{Name: "driver", Start: faultyDriver})
+	err := app.Start()
+	simtest.Fails(t, err, "starting driver: panic: no such port")
+	simtest.Fails(t, err, "faultyDriver")
+}
+
+func TestPanicWhileCommandsAreAppliedStopsInOrder(t *testing.T) {
+	app, stopped := skein.New(skein.Config{}), false
+	app.Add(skein.Subsystem{Name: "file", Stop: func(*skein.App) error {
+		stopped = true
+		return nil
+	}})
+	w := app.World()
+	var tags []soa.Value
+	for i := range 17 {
+		tags = append(tags, soa.Tag(w, fmt.Sprint("tag ", i)).Zero())
+	}
+	access := w.NewAccess()
+	commands := access.Commands()
+	app.Schedule().Run("diversify", access, func(systems.Context) error {
+		for bits := range 1 << 16 { // one archetype too many
+			var values []soa.Value
+			for i, tag := range tags {
+				if bits>>i&1 != 0 {
+					values = append(values, tag)
+				}
+			}
+			commands.At(0).Spawn(values...)
+		}
+		return nil
+	})
+	simtest.Must(t, app.Start())
+	simtest.Fails(t, app.Step(), `system "diversify" panicked in step 0: soa: a world holds at most 65535 archetypes`)
+	simtest.Equal(t, "whether it stopped", stopped, true)
 }
 
 func TestBadNeedsAreNamed(t *testing.T) {

@@ -2,6 +2,7 @@ package skein_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -189,4 +190,78 @@ func TestVersion1ReplayRepeatsKeysAndOrders(t *testing.T) {
 	if status != 3 || !strings.Contains(messages, want) {
 		t.Errorf("a run that cheats ends with status %d and %q; want 3 and %q", status, messages, want)
 	}
+}
+
+func TestRestoreRollsBackTheNumberOfEntities(t *testing.T) {
+	stage := startWith(t, skein.Options{}, func(stage *skein.Stage) { stage.OnResize(func(int) error { return nil }) })
+	var snapshot skein.Snapshot
+	stage.Save(&snapshot)
+	simtest.Must(t, stage.Resize(50))
+	simtest.Must(t, stage.Step())
+	resized := stage.Entities()
+	stage.Restore(&snapshot)
+	simtest.Equal(t, "entities", []int{resized, stage.Entities()}, []int{50, 2})
+}
+
+// addTribes sets up lists, a relation and observers that all feed each other.
+func addTribes(stage *skein.Stage) {
+	w, s := stage.World(), stage.Schedule()
+	chief, mourned := soa.Whole[soa.Entity](w, "chief"), soa.List[soa.Entity](w, "mourned")
+	tribes := soa.NewRelation(chief).SetPolicy(soa.DespawnSource)
+	bard := w.Spawn(mourned.Zero())
+	w.SpawnBatch(3000, chief.Zero())
+
+	q := new(soa.Query).With(chief)
+	followers, commands := soa.ReadRelation(q.Access(), tribes), q.Access().Commands()
+	s.Each("live", q, func(ctx systems.Context, c soa.Chunk) {
+		for _, e := range c.Entities() {
+			switch r := ctx.Rand(e, 0); {
+			case r.IntN(30) == 0:
+				commands.For(c).Despawn(e)
+			case r.IntN(10) == 0 && followers.Count(e) < 2:
+				commands.For(c).Spawn(chief.With(e))
+			}
+		}
+	})
+	access := w.NewAccess()
+	members := access.Query().With(chief)
+	song, revenge := soa.WriteLookup(access, mourned), access.Commands()
+	systems.Observe(s, "died", soa.Despawned(w)).Listen("mourn", access, func(_ systems.Context, dead []soa.Entity) error {
+		soa.Append(song, bard, dead...)
+		for row := range members.Rows() {
+			revenge.At(0).Despawn(row.Entity()) // a death that waits for the next step
+			break
+		}
+		return nil
+	})
+}
+
+func TestListsRelationsAndObserversRollBackAndResume(t *testing.T) {
+	const depth, steps = 4, 40
+	unbroken, rolled := startWith(t, skein.Options{}, addTribes), startWith(t, skein.Options{}, addTribes)
+	var snapshot skein.Snapshot
+	for range steps / depth {
+		rolled.Save(&snapshot)
+		for range depth {
+			simtest.Must(t, errors.Join(unbroken.Step(), rolled.Step()))
+		}
+		rolled.Restore(&snapshot)
+		for range depth {
+			simtest.Must(t, rolled.Rerun())
+		}
+		simtest.Equal(t, "hash", rolled.Hash(), unbroken.Hash())
+	}
+
+	var file bytes.Buffer
+	simtest.Must(t, rolled.WriteSnapshot(&file))
+	saved, err := skein.OpenSnapshot("saved", &file)
+	simtest.Must(t, err)
+	resumed := startWith(t, skein.Options{Resume: saved}, addTribes)
+	for range depth {
+		simtest.Must(t, errors.Join(unbroken.Step(), resumed.Step()))
+	}
+	simtest.Equal(t, "hash after resuming", resumed.Hash(), unbroken.Hash())
+	mourned := soa.List[soa.Entity](resumed.World(), "mourned")
+	bard := new(soa.Query).With(mourned).AppendEntities(nil)[0]
+	simtest.Equal(t, "whether thousands have died", len(simtest.Get(t, mourned, bard)) > 2000, true)
 }

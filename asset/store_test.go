@@ -48,7 +48,7 @@ func TestReferencesAreHashedAsUUIDsAndKeptOutOfEvents(t *testing.T) {
 		}
 		return w.Hash()
 	}
-	simtest.Equal(t, "hash", fmt.Sprintf("%x", hash("a", "a", "b", "b", "a")), "e2ebb421791e9064")
+	simtest.Equal(t, "hash", fmt.Sprintf("%x", hash("a", "a", "b", "b", "a")), "7d54ffa24718fafe")
 	simtest.Panics(t, "use its asset.UUID", func() { systems.NewEvent[asset.Ref[string]](simtest.New(t, 1).Schedule, "read") })
 }
 

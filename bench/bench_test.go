@@ -37,7 +37,7 @@ func TestBenchmarksGiveRightResults(t *testing.T) {
 		}
 	}
 	simtest.Must(t, json.Unmarshal([]byte(out), &report))
-	simtest.Equal(t, "results", len(report.Results), 47)
+	simtest.Equal(t, "results", len(report.Results), 50)
 	for _, r := range report.Results {
 		if r.Cost <= 0 || r.Rounds == 1 && r.Cost != r.Ours/r.Baseline {
 			t.Errorf("%+v", r)

@@ -48,6 +48,24 @@ var soaBenchmarks = []benchmark{
 		prepare:  getDuel((*store).sumByGet),
 	},
 	{
+		id:       "soa/set",
+		work:     "change a field of a whole component by entity, in shuffled order, with a WriteFinder",
+		baseline: plainLoopName,
+		prepare:  setDuel,
+	},
+	{
+		id:       "soa/rows",
+		work:     "position += velocity*dt entity by entity, with Chunk.Rows and Pointers, 100,000 entities",
+		baseline: plainLoopName,
+		prepare:  rowsDuel,
+	},
+	{
+		id:       "soa/related",
+		work:     "read a component of the 256 entities that point at one target, among 16,384, for each target",
+		baseline: plainLoopName,
+		prepare:  relatedDuel,
+	},
+	{
 		id:       "soa/spawn",
 		work:     "spawn one by one with two whole components, in warm memory",
 		baseline: plainLoopName,

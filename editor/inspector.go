@@ -103,6 +103,8 @@ func (s subject) show() {
 	case !kept:
 		s.report(s.doc.RemoveComponent(s.entity, s.schema))
 	case !open:
+	case root.Kind() == soa.Slice:
+		s.showList(root, s.schema.Name())
 	case s.widget(root) != nil:
 		s.showValue(root, s.schema.Name())
 	default:

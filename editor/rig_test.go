@@ -37,6 +37,8 @@ type gadget struct {
 }
 
 var gadgets = systems.NewModule("gadgets", struct{}{}, func(s *systems.Schedule, _ struct{}) (soa.Component[gadget, []gadget], error) {
+	soa.List[soa.Entity](s.World(), "friends")
+	soa.List[gadget](s.World(), "spares")
 	return soa.Whole[gadget](s.World(), "gadget"), nil
 })
 

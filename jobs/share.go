@@ -28,5 +28,8 @@ func (l *loop) shareStart(share int) int {
 	return l.items/l.shares*share + min(share, l.items%l.shares)
 }
 
-// allClaimed reports whether every share has been begun. Until then, a thief had better take a ticket than a range.
-func (l *loop) allClaimed() bool { return bits.OnesCount64(l.claimed.Load()) == l.shares }
+// maySplit reports whether ranges should be offered to thieves. Until every share has been begun they had better take
+// tickets, unless there are too few of those to go round.
+func (l *loop) maySplit(w *Worker) bool {
+	return w.pool.size > maxShares || bits.OnesCount64(l.claimed.Load()) == l.shares
+}

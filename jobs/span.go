@@ -85,7 +85,7 @@ func (s *span) run(w *Worker) {
 			lo, hi = l.claimShare(w)
 		}
 		for lo < hi && !l.stopped() {
-			for hi-lo > piece && w.deque.len() < w.pool.dequeTarget && l.allClaimed() {
+			for hi-lo > piece && w.deque.len() < w.pool.dequeTarget && l.maySplit(w) {
 				middle := lo + (hi-lo)/2
 				offer(w.newSpan(l, middle, hi))
 				hi = middle

@@ -202,3 +202,20 @@ func TestAllocationsAreCountedExactlyAndWarmupApart(t *testing.T) {
 		t.Errorf("they took only %d bytes", c.Heap.Bytes)
 	}
 }
+
+func TestAllocationsBesideFrequentAsidesAreEstimatedWell(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	const frames, each = 2000, 3
+	p := profiler.New(profiler.Config{})
+	for i := range frames + 1 {
+		p.BeginFrame()
+		for range each {
+			sink = make([]byte, 100)
+		}
+		p.AsideOften(func() { sink = append(make([]byte, 100), sink...) })
+		p.EndFrame(profiler.Outcome{Warmup: i == 0})
+	}
+	if got := p.Capture().Allocations; got < frames*each*9/10 || got > frames*each*11/10 {
+		t.Errorf("%d allocations; want about %d", got, frames*each)
+	}
+}

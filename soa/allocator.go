@@ -81,7 +81,7 @@ const generationBlock = 4096
 // run for each index in use and one for each block. So compaction takes constant time for each despawn, amortised.
 func (a *allocator) isBloated() bool {
 	inUse := a.issued - a.free()
-	return len(a.freeList)+len(a.runs) > 4*inUse+2*a.issued/generationBlock+generationBlock
+	return len(a.freeList)+len(a.runs) > 4*inUse+int(uint(a.issued)/(generationBlock/2))+generationBlock
 }
 
 // A freeBlock is what compaction knows of one block of indices.
@@ -100,7 +100,11 @@ func (b *freeBlock) add(index, n, generation uint32) {
 func (a *allocator) compact(blocks []freeBlock) []freeBlock {
 	blocks = grow.Resize(blocks[:0], a.issued/generationBlock+1)
 	for _, e := range a.freeList {
-		blocks[e.index/generationBlock].add(e.index, 1, e.generation)
+		b := &blocks[e.index/generationBlock]
+		b.free[e.index%generationBlock/64] |= 1 << (e.index % 64)
+		if e.generation > b.generation { // seldom, and so no store need wait for the last
+			b.generation = e.generation
+		}
 	}
 	for _, run := range a.runs {
 		for index, end := run.first, run.first+run.count; index < end; {

@@ -43,15 +43,37 @@ func (c Chunk) Row(i int) Row {
 }
 
 // Rows visits those of the chunk's rows that meet the query's conditions on sparse
-// components.
+// components. The compiler inlines the loop's body into it, so with [Pointers] this is the
+// fastest way to go entity by entity.
 func (c Chunk) Rows() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		for r := (Row{query: c.query, table: c.table, row: int(c.lo), nested: c.nested}); r.row < int(c.hi); r.row++ {
-			if (!r.query.bySparse || r.matchesSparse()) && !yield(r) {
-				return
+		// The inner loop has no call of its own, and so keeps its variables in registers.
+		for lo, hi := c.runFrom(c.lo); lo < hi; lo, hi = c.runFrom(hi) {
+			for row := lo; row < hi; row++ {
+				if !yield(Row{query: c.query, table: c.table, row: int(row), nested: c.nested}) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// runFrom returns the next run of the table's rows that are in the chunk and meet the conditions on sparse components.
+// It is empty if there is none.
+func (c Chunk) runFrom(row int32) (lo, hi int32) {
+	if !c.query.bySparse {
+		return row, c.hi
+	}
+	matches := func(row int32) bool { return Row{query: c.query, table: c.table, row: int(row)}.matchesSparse() }
+	lo = row
+	for lo < c.hi && !matches(lo) {
+		lo++
+	}
+	hi = lo
+	for hi < c.hi && matches(hi) {
+		hi++
+	}
+	return lo, hi
 }
 
 // Row is one entity, as a query sees it. It is valid until the next structural change.

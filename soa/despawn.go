@@ -7,9 +7,17 @@ func (w *World) Despawn(e Entity) bool {
 		w.deferredBuffer("Despawn").Despawn(e)
 		return w.Alive(e)
 	}
-	if !w.despawn(e) {
+	s := w.slotOf(e)
+	if s.table == noTable {
 		return false
 	}
+	// This is despawn without the call, which would cost a tenth more.
+	t := w.tables[s.table]
+	if w.despawnIsNoticed(t) {
+		w.announceDespawn(e, t, int(s.row))
+	}
+	w.removeRow(t, int(s.row))
+	w.freeEntity(e)
 	if w.isUnsettled() {
 		w.settle()
 	}
@@ -22,16 +30,28 @@ func (w *World) despawn(e Entity) bool {
 	if s.table == noTable {
 		return false
 	}
-	for _, set := range w.sparseSets {
-		set.remove(e)
-	}
 	t := w.tables[s.table]
-	if t.observed || w.observesDeaths.Load() {
-		w.noteDespawn(e, t, int(s.row))
+	if w.despawnIsNoticed(t) {
+		w.announceDespawn(e, t, int(s.row))
 	}
 	w.removeRow(t, int(s.row))
 	w.freeEntity(e)
 	return true
+}
+
+// despawnIsNoticed reports whether a despawn from a table may concern anything but that table.
+func (w *World) despawnIsNoticed(t *table) bool {
+	return len(w.sparseSets) > 0 || t.observed || w.observesDeaths.Load()
+}
+
+// announceDespawn takes e out of the sparse sets, and tells the observers and relations.
+func (w *World) announceDespawn(e Entity, t *table, row int) {
+	for _, set := range w.sparseSets {
+		set.remove(e)
+	}
+	if t.observed || w.observesDeaths.Load() {
+		w.noteDespawn(e, t, row)
+	}
 }
 
 // isUnsettled reports whether settle may have anything to do.

@@ -42,6 +42,23 @@ func (f Field) SetLen(e Entity, n int) error {
 	return nil
 }
 
+// MoveElement takes an element out of a [Slice] field, and puts it back so that it has the index to.
+// With [Field.SetLen], that inserts or removes one.
+func (f Field) MoveElement(e Entity, from, to int) {
+	list := f.set(e, Slice)
+	if min(from, to) < 0 || max(from, to) >= list.Len() {
+		f.f.owner.fail("cannot move element %d to %d in a list of %d; check Field.Len", from, to, list.Len())
+	}
+	moved := reflect.New(list.Type().Elem()).Elem()
+	moved.Set(list.Index(from))
+	if from < to {
+		reflect.Copy(list.Slice(from, to), list.Slice(from+1, to+1))
+	} else {
+		reflect.Copy(list.Slice(to+1, from+1), list.Slice(to, from))
+	}
+	list.Index(to).Set(moved)
+}
+
 // Element returns element i of a [Slice] field. It describes every element alike, whatever the lengths of the lists.
 // Getting or setting it panics unless i is below [Field.Len].
 func (f Field) Element(i int) Field {

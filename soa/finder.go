@@ -1,5 +1,7 @@
 package soa
 
+import "github.com/skein/skein/internal/platform/debug"
+
 // Finder reads a [Whole] component by entity, at about half the cost of Get: the checks
 // that do not depend on the entity were made once, and the rest is inlined. Take one before
 // a loop. It is valid until the next structural change.
@@ -25,4 +27,35 @@ func newFinder[T any](c *component) Finder[T] {
 		c.fail("has no Finder, since it is not Whole; use Get")
 	}
 	return Finder[T]{slots: c.world.slots, columns: c.firstColumns}
+}
+
+// WriteFinder is a [Finder] that changes values in place, at about half the cost of [Component.Pointer].
+// Taking one counts as a change to every value of the component.
+type WriteFinder[T any] struct{ finder Finder[T] }
+
+// WriteFinder returns a finder for the component, which must be [Whole]. It panics inside a parallel query.
+func (c Component[T, V]) WriteFinder() WriteFinder[T] { return newWriteFinder[T](c.c, nil, true) }
+
+// WriteFinder is like [Component.WriteFinder], for a lookup from [WriteLookup].
+func (l Lookup[T]) WriteFinder() WriteFinder[T] { return newWriteFinder[T](l.c, l.access, l.write) }
+
+func newWriteFinder[T any](c *component, a *Access, declared bool) WriteFinder[T] {
+	c.check(a)
+	c.mustBeWritable(declared)
+	c.mustTakePointers()
+	if a != nil && a.Parallel() || c.world.enclosingVisit(a) != nil {
+		c.failShared()
+	}
+	finder := newFinder[T](c)
+	if len(c.watchers) > 0 {
+		for _, t := range c.world.sortedTables {
+			for row := 0; t.mask.has(c.id) && row < t.len(); row += chunkRows {
+				c.firstColumnIn(t.id).markRow(row, everyWatcher)
+			}
+		}
+	}
+	if debug.Enabled {
+		c.world.writes.Add(1)
+	}
+	return WriteFinder[T]{finder: finder}
 }

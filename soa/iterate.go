@@ -16,14 +16,13 @@ func (q *Query) Chunks() iter.Seq[Chunk] {
 }
 
 // Rows is like [Query.Chunks], but visits one entity at a time, and so can also
-// require and exclude sparse components.
+// require and exclude sparse components. It costs a call for each, which [Chunk.Rows] does not.
 func (q *Query) Rows() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		// The loop is here, and not in a method, so that the compiler can inline the caller's body into it.
 		q.runLocked(serialQuery, func() {
 			q.walkRuns(clearDirty, func(run Chunk) bool {
-				for r := (Row{query: q, table: run.table, row: int(run.lo), nested: run.nested}); r.row < int(run.hi); r.row++ {
-					if !yield(r) {
+				for row := int(run.lo); row < int(run.hi); row++ {
+					if !yield(Row{query: q, table: run.table, row: row, nested: run.nested}) {
 						return false
 					}
 				}
@@ -199,21 +198,12 @@ func (q *Query) walkRuns(mode dirtyMode, yield func(run Chunk) bool) {
 		q.walkSet(set, mode, yield)
 		return
 	}
-	if !q.bySparse {
-		q.walkChunks(mode, yield)
-		return
-	}
 	q.walkChunks(mode, func(c Chunk) bool {
 		run := c
-		for run.lo < c.hi {
-			run.hi = run.lo
-			for run.hi < c.hi && (Row{query: q, table: c.table, row: int(run.hi)}).matchesSparse() {
-				run.hi++
-			}
-			if run.hi > run.lo && !yield(run) {
+		for run.lo, run.hi = c.runFrom(c.lo); run.lo < run.hi; run.lo, run.hi = c.runFrom(run.hi) {
+			if !yield(run) {
 				return false
 			}
-			run.lo = run.hi + 1
 		}
 		return true
 	})

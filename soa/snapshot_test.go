@@ -40,6 +40,24 @@ func TestVersion1FileLoads(t *testing.T) {
 	wantEqual(t, "hash", f.Hash(), want)
 }
 
+// sampleWithLists adds what only version 2 can hold: lists, and free handles as runs.
+func sampleWithLists() *fixture {
+	f := sample()
+	f.Spawn(soa.List[label](f.World, "path").With([]label{labelOf(3), labelOf(4)}))
+	f.DespawnBatch(f.SpawnBatch(5000))
+	return f
+}
+
+func TestVersion2FileLoads(t *testing.T) {
+	f := sampleWithLists()
+	file, err := os.ReadFile("testdata/v2.snapshot")
+	wantEqual(t, "error", err, nil)
+	want := f.Hash()
+	f.Reset()
+	wantEqual(t, "error", load(f.World, file), nil)
+	wantEqual(t, "hash", f.Hash(), want)
+}
+
 func TestBadFileIsAClearErrorAndChangesNothing(t *testing.T) {
 	f := sample()
 	good := save(t, f.World)

@@ -74,8 +74,10 @@ func (c *column) copySmall(dst, src address) {
 		*(*[4]byte)(dst) = *(*[4]byte)(src)
 		return
 	}
+	// Both loads come first. When the last row is copied onto itself, one that overlapped the first store would stall.
+	second := *(*uint64)(unsafe.Add(src, c.stride-8))
 	*(*[8]byte)(dst) = *(*[8]byte)(src)
-	*(*[8]byte)(unsafe.Add(dst, c.stride-8)) = *(*[8]byte)(unsafe.Add(src, c.stride-8))
+	*(*uint64)(unsafe.Add(dst, c.stride-8)) = second
 }
 
 // copyWordwise copies a value 4 bytes at a time. That suits one that has just been built field by field, since a load

@@ -33,3 +33,17 @@ func (f *Finder[T]) Get(e Entity) (value T, ok bool) {
 	}
 	return value, false
 }
+
+// Pointer returns the address of e's value, or nil if e is dead or lacks the component.
+func (w *WriteFinder[T]) Pointer(e Entity) *T {
+	// This is Finder.Get, and must likewise call nothing.
+	if int(e.index) < len(w.finder.slots) {
+		word := *(*uint64)(unsafe.Pointer(&w.finder.slots[e.index]))
+		table := word>>32 ^ uint64(e.generation)<<16
+		if table < uint64(len(w.finder.columns)) && w.finder.columns[table] != nil {
+			var value T
+			return (*T)(unsafe.Add(w.finder.columns[table].data, uintptr(uint32(word))*unsafe.Sizeof(value)))
+		}
+	}
+	return nil
+}

@@ -36,9 +36,10 @@ const (
 	// A step lasts a second over the rate, so in nanoseconds times the rate it is a second.
 	oneStep = int64(time.Second)
 
-	// The clock may be put forward by this share of a frame at once, and by maxLead in its whole life.
-	nudgeShare = 16
-	maxLead    = oneStep / 4
+	// At once, the clock may be put forward by one of these shares of a frame, and in its whole life by maxLead.
+	jitterShare   = 16 // if the frame lasts about a whole number of steps
+	roundingShare = 4096
+	maxLead       = oneStep / 4
 
 	// Longer frames count as this long, which keeps the products in range.
 	longestFrame = 24 * time.Hour
@@ -93,9 +94,12 @@ func (c *Clock) accumulate(elapsed time.Duration) (steps int64) {
 	// Frames that keep time with the steps would stutter between none and two, whenever rounding or jitter
 	// left one just short. Putting the clock forward for good gives them a margin. Running a step early and
 	// paying it back would not do: while the debt lasted, frames would be drawn at the same instant.
-	expected := max(1, (added+oneStep/2)/oneStep)
-	shortfall := oneStep - c.accumulated%oneStep
-	if steps < expected && shortfall <= min(added, oneStep)/nudgeShare && c.lead+shortfall <= maxLead {
+	nearest := (added + oneStep/2) / oneStep
+	nudge := min(added, oneStep) / roundingShare
+	if steps < nearest && nearest*oneStep-added <= oneStep/jitterShare {
+		nudge = min(added, oneStep) / jitterShare
+	}
+	if shortfall := oneStep - c.accumulated%oneStep; shortfall <= min(nudge, maxLead-c.lead) {
 		c.lead += shortfall
 		c.accumulated += shortfall
 		steps++

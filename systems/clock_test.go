@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -61,4 +62,24 @@ func TestPauseSingleStepAndScale(t *testing.T) {
 		steps = append(steps, clock.Advance(100*time.Millisecond).Steps)
 	}
 	simtest.Equal(t, "steps", steps, []int{10, 5, 0, 1, 0, 5})
+}
+
+func TestEveryFrameMovesThingsEvenlyAtAnyRate(t *testing.T) {
+	for _, hertz := range []float64{29.97, 30.1, 59.94, 60, 60.05, 60.5, 62.5, 75, 119.88, 120.2, 144, 240} {
+		clock := systems.NewClock(systems.ClockConfig{})
+		frame, even := time.Duration(1e9/hertz), 60/hertz
+		var alpha float32
+		for i := range int(120 * hertz) {
+			tick := clock.Advance(frame)
+			moved := float64(float32(tick.Steps) + tick.Alpha - alpha)
+			alpha = tick.Alpha
+			tolerance := 1e-3
+			if i < int(60*hertz) {
+				tolerance = 1.0 / 16 // while the clock may still be put forward
+			}
+			if math.Abs(moved/even-1) > tolerance {
+				t.Fatalf("at %v Hz, frame %d moves %v steps; want %v", hertz, i, moved, even)
+			}
+		}
+	}
 }

@@ -237,7 +237,7 @@ func TestAThousandStepsGiveOneHashOnAnyWorkers(t *testing.T) {
 		sim := simtest.New(t, workers)
 		ecology(sim)
 		sim.Advance(1000)
-		simtest.Equal(t, "hash and next entity", fmt.Sprintf("%016x %v", sim.Hash(), sim.World().Spawn()), "31db0c7a84a04fdf entity 329v8")
+		simtest.Equal(t, "hash and next entity", fmt.Sprintf("%016x %v", sim.Hash(), sim.World().Spawn()), "21c7a52534d6062e entity 329v8")
 	}
 }
 

@@ -71,7 +71,7 @@ func TestArmiesHaveAGoldenHash(t *testing.T) {
 		}
 		g := start(t, workers, "armies=2500")
 		must(t, g.Run(t.Context(), skein.Loop{Steps: 60}))
-		if got := fmt.Sprintf("%016x", g.Hash()); got != "1c1a7476d1f97b61" {
+		if got := fmt.Sprintf("%016x", g.Hash()); got != "bf49ed6e9f2193db" {
 			t.Errorf("the hash is %s", got)
 		}
 	}

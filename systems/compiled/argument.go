@@ -38,6 +38,9 @@ func newComponent[T, V any](
 	if c.Storage() == soa.InSparse {
 		panic("compiled: a rule cannot take the sparse component " + c.Name() + "; register it with Split or Whole")
 	}
+	if c.Storage() == soa.InList {
+		panic("compiled: a rule cannot take the list " + c.Name() + "; use it in a loop over chunks")
+	}
 	return Argument{
 		declare: func(q *soa.Query) source { return component[T, V]{declare(q, c)} },
 		typ:     reflect.TypeFor[T](), split: c.Storage() == soa.InSplit,

@@ -176,7 +176,7 @@ func (p *Pass) Run(ctx systems.Context) error {
 		t.begin(p.parts())
 	}
 	if p.near != nil {
-		p.near.run(ctx)
+		p.near.run(ctx) // whoever built the index has counted its entities
 	} else {
 		ctx.Count(p.query.Count())
 		p.query.Each(ctx.Worker(), p.runChunk)

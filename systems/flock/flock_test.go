@@ -127,10 +127,10 @@ func TestOneHashOnAnyWorkersAndKernel(t *testing.T) {
 	box := flock.BoxFor(3000, 4, 1, false)
 	kerneltest.Each(t, func(t *testing.T) {
 		for settings, want := range map[flock.Settings]string{
-			standard(box):                           "376ce81d6956a27e",
-			experiment(box, 230, flock.Periodic, 0): "3478515240e6a6cc",
-			experiment(box, 360, flock.Reflect, 0):  "0b846235f70ca9ae",
-			experiment(box, 360, flock.Periodic, 1): "0a2f7a81ad7dfc35",
+			standard(box):                           "cd4b65fad4749df9",
+			experiment(box, 230, flock.Periodic, 0): "ab4b97f5765b1a1a",
+			experiment(box, 360, flock.Reflect, 0):  "a26ec2cb65352823",
+			experiment(box, 360, flock.Periodic, 1): "5a9c6f9c7024b710",
 		} {
 			for _, workers := range simtest.Size([]int{1, 2, 3, 16}, []int{3}) {
 				w := newWorld(t, workers, settings)

@@ -56,6 +56,7 @@ func (s *steering) steer(ctx systems.Context) error {
 			return err
 		}
 	}
+	ctx.Count(s.index.Len())
 	s.forces = s.settings.forces()
 	pass := s.standard
 	if s.forces.narrow || s.forces.noise > 0 {

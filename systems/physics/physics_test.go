@@ -118,7 +118,7 @@ func TestCrowdHasOneHashAndAllocatesNothing(t *testing.T) {
 			simtest.Equal(t, "allocations", testing.AllocsPerRun(10, func() { sim.Advance(1) }), 0)
 		}
 	}
-	simtest.Equal(t, "hashes", fmt.Sprintf("%x", hashes), "[f6763fea468343ab f6763fea468343ab]")
+	simtest.Equal(t, "hashes", fmt.Sprintf("%x", hashes), "[26d06acf5d9f551a 26d06acf5d9f551a]")
 }
 
 func TestFastShotDoesNotTunnel(t *testing.T) {

@@ -15,6 +15,11 @@ type node struct {
 	soa.Field
 	path  string // as a script would write it
 	parts []*node
+
+	// See list.go.
+	elements []*node // of a list, as far as they have been used
+	list     *node   // that it is an element of, or a part of one; or nil
+	index    int     // of that element
 }
 
 func newNode(path string, f soa.Field) *node {
@@ -29,7 +34,7 @@ func newNode(path string, f soa.Field) *node {
 	return n
 }
 
-// A view is a struct, vector or array in the world. Setting its parts sets the component.
+// A view is a struct, vector, array or list in the world. Setting its parts sets the component.
 type view struct {
 	*node
 	entity soa.Entity
@@ -54,6 +59,7 @@ func (r *runner) part(n *node, key lua.LValue) *node {
 }
 
 func (r *runner) value(v view) lua.LValue {
+	r.mustExist(v.node, v.entity)
 	switch e := v.entity; v.Kind() {
 	case soa.Bool:
 		return lua.LBool(v.Bool(e))
@@ -76,8 +82,11 @@ func (r *runner) value(v view) lua.LValue {
 
 // assign sets a field. A table sets only the parts that it has.
 func (r *runner) assign(n *node, e soa.Entity, value lua.LValue) {
+	r.mustExist(n, e)
 	var err error
 	switch kind := n.Kind(); {
+	case kind == soa.Slice:
+		r.assignList(n, e, value)
 	case kind == soa.Bool && value.Type() == lua.LTBool:
 		n.SetBool(e, lua.LVAsBool(value))
 	case kind >= soa.Int && kind <= soa.Float && value.Type() == lua.LTNumber:
@@ -162,6 +171,9 @@ func (r *runner) viewMeta() *lua.LTable {
 	r.SetFuncs(meta, map[string]lua.LGFunction{
 		"__index": func(*lua.LState) int {
 			v := held[view](r.Get(1))
+			if v.Kind() == soa.Slice {
+				return r.result(r.indexList(v, r.Get(2)))
+			}
 			if method := r.metas.vector.RawGet(r.Get(2)); v.Kind() == soa.Vector && method != lua.LNil {
 				return r.result(method)
 			}
@@ -170,10 +182,20 @@ func (r *runner) viewMeta() *lua.LTable {
 		"__newindex": func(*lua.LState) int {
 			v := held[view](r.Get(1))
 			r.mustWrite(v.owner, v.path)
-			r.assign(r.part(v.node, r.Get(2)), v.entity, r.Get(3))
+			if v.Kind() == soa.Slice {
+				r.setElement(v, r.Get(2), r.Get(3))
+			} else {
+				r.assign(r.part(v.node, r.Get(2)), v.entity, r.Get(3))
+			}
 			return 0
 		},
-		"__len": func(*lua.LState) int { return r.result(lua.LNumber(len(held[view](r.Get(1)).parts))) },
+		"__len": func(*lua.LState) int {
+			v := held[view](r.Get(1))
+			if v.Kind() == soa.Slice {
+				return r.result(lua.LNumber(v.Len(v.entity)))
+			}
+			return r.result(lua.LNumber(len(v.parts)))
+		},
 	})
 	return meta
 }

@@ -35,6 +35,7 @@ func (r *runner) vector(value lua.LValue) (v vector) {
 	case from.node == nil || from.Kind() != soa.Vector:
 		r.RaiseError("%s is not a vector", r.describe(value))
 	default:
+		r.mustExist(from.node, from.entity)
 		for i, part := range from.parts {
 			v.x[i], v.n = float32(part.Float(from.entity)), i+1
 		}

@@ -116,6 +116,11 @@ func relink(f soa.Field, e soa.Entity, copies map[soa.Entity]soa.Entity) {
 	if f.Kind() == soa.EntityRef {
 		f.SetEntity(e, cmp.Or(copies[f.Entity(e)], f.Entity(e)))
 	}
+	if f.Kind() == soa.Slice {
+		for i := range f.Len(e) {
+			relink(f.Element(i), e, copies)
+		}
+	}
 	for _, part := range f.Fields() {
 		relink(part, e, copies)
 	}

@@ -52,6 +52,8 @@ func (d *Decoder) Decode(n *Node) {
 		}
 	case soa.AssetRef:
 		d.assetRef(n)
+	case soa.Slice:
+		d.list(n)
 	default:
 		if n.Tuple {
 			d.tuple(n)
@@ -59,6 +61,18 @@ func (d *Decoder) Decode(n *Node) {
 			d.Object(func(key []byte) { d.Member(n, key) })
 		}
 	}
+}
+
+// list replaces all of a list's elements.
+func (d *Decoder) list(n *Node) {
+	d.check(n.SetLen(nobody, 0))
+	d.Array(func(i int) {
+		if err := n.SetLen(nobody, i+1); err != nil {
+			d.check(err)
+			return
+		}
+		d.Decode(n.at(i))
+	})
 }
 
 func (d *Decoder) assetRef(n *Node) {

@@ -84,9 +84,22 @@ func (enc *Encoder) value(b []byte, n *Node, e soa.Entity) (_ []byte, zero bool)
 			return enc.Text(b, enc.Assets.Spell(n.Type(), id)), false
 		}
 		return append(b, "null"...), true
+	case soa.Slice:
+		return enc.list(b, n, e), n.Len(e) == 0
 	default:
 		return enc.parts(b, n, e)
 	}
+}
+
+func (enc *Encoder) list(b []byte, n *Node, e soa.Entity) []byte {
+	b = append(b, '[')
+	for i := range n.Len(e) {
+		if i > 0 {
+			b = append(b, ", "...)
+		}
+		b = enc.Append(b, n.at(i), e)
+	}
+	return append(b, ']')
 }
 
 // checkRange keeps a file that could not be loaded again from being written.

@@ -1,6 +1,6 @@
 // Package schemajson turns any value that has a schema into JSON and back.
 //
-// A struct is an object with the keys of [soa.Field.Key]. Vectors, colours and arrays are
+// A struct is an object with the keys of [soa.Field.Key]. Vectors, colours, arrays and lists are
 // arrays. Enumerations, assets and floats that are not finite are strings.
 package schemajson
 
@@ -20,6 +20,7 @@ type Node struct {
 	Tuple  bool // it is written as an array
 	Colour bool // it is R, G, B and A, and so can be written in hexadecimal too
 
+	element  *Node                 // of a list; it serves for each in turn
 	bits     int                   // of a float
 	resolved map[string]asset.UUID // of a reference: a large scene names the same few assets over and over
 }
@@ -40,7 +41,28 @@ func New(f soa.Field) *Node {
 	if f.Kind() == soa.AssetRef {
 		n.resolved = map[string]asset.UUID{}
 	}
+	if f.Kind() == soa.Slice {
+		n.element = New(f.Element(0))
+	}
 	return n
+}
+
+// at returns the node of a list's element, which is valid until the next call.
+func (n *Node) at(i int) *Node {
+	n.element.rebind(n.Element(i))
+	return n.element
+}
+
+// rebind makes the node stand for another field of the same shape.
+func (n *Node) rebind(f soa.Field) {
+	n.Field = f
+	parts := n.Parts
+	for _, part := range f.Fields() {
+		if part.Saved() {
+			parts[0].rebind(part)
+			parts = parts[1:]
+		}
+	}
 }
 
 // isColour reports whether the parts are R, G, B and A, and are all floats of one type or all bytes.

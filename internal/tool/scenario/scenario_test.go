@@ -14,13 +14,13 @@ import (
 
 // A change to any of these needs a new skein.SimulationVersion, once there is a release.
 var golden = map[string]string{
-	"flock":      "fdef2bb64743c474",
-	"spinners":   "585b2bf95a4474fa",
-	"materials":  "04987e88c5ca7fc0",
-	"particles":  "643cf131971cbb54",
-	"transforms": "1ff4e2ba98589b42",
-	"events":     "0f2d98eb62e3f038",
-	"churn":      "72078e86d08b75c1",
+	"flock":      "2ac86c3a2f2eec65",
+	"spinners":   "ff4e8b53432a6b60",
+	"materials":  "ae612be8bb988cee",
+	"particles":  "be61b701c9adcfaa",
+	"transforms": "8b59ba4bf96e0346",
+	"events":     "169138efbefd7abf",
+	"churn":      "1a6bcab8cc5db76b",
 }
 
 func start(t *testing.T, s *skein.Scenario, workers, entities int) *skein.Stage {

@@ -58,6 +58,11 @@ func writeField(w io.Writer, f soa.Field, e soa.Entity) {
 		fmt.Fprint(w, " ", f.Entity(e))
 	case soa.AssetRef:
 		fmt.Fprintf(w, " %x", f.UUID(e))
+	case soa.Slice:
+		fmt.Fprint(w, " ", f.Len(e))
+		for i := range f.Len(e) {
+			writeField(w, f.Element(i), e)
+		}
 	default:
 		for _, inner := range f.Fields() {
 			writeField(w, inner, e)

@@ -1,0 +1,102 @@
+package soa_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/skein/skein/internal/platform/debug"
+	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/soa"
+)
+
+func TestWorldKeepsItsOwnCopyOfAList(t *testing.T) {
+	f := newFixture()
+	orders := soa.List[int](f.World, "orders")
+	given := []int{1, 2}
+	both := f.SpawnBatch(2, orders.With(given))
+	a, b := both[0], both[1]
+	given[0] = 9
+	soa.Append(orders, a, 3)
+	clone := f.Clone(a)
+	valueOf(t, orders, a)[1] = 7
+
+	wantSame(t, "the list that was changed", valueOf(t, orders, a), []int{1, 7, 3})
+	wantSame(t, "its twin", valueOf(t, orders, b), []int{1, 2})
+	wantSame(t, "its clone", valueOf(t, orders, clone), []int{1, 2, 3})
+}
+
+func TestHashSeesWhereOneListEndsAndTheNextBegins(t *testing.T) {
+	hashOf := func(lists ...[]int32) uint64 {
+		w := soa.NewWorld()
+		for _, list := range lists {
+			w.Spawn(soa.List[int32](w, "numbers").With(list))
+		}
+		return w.Hash()
+	}
+	wantEqual(t, "whether they are alike", hashOf([]int32{1, 2}, []int32{3}) == hashOf([]int32{1}, []int32{2, 3}), false)
+	wantEqual(t, "hash of a nil list", hashOf(nil), hashOf([]int32{}))
+}
+
+func TestQueuesInParallelAllocateNothingOnceWarm(t *testing.T) {
+	f := newFixture()
+	queue := soa.List[int32](f.World, "queue")
+	entities := f.line(severalChunks, queue.Zero())
+	var q soa.Query
+	queues, next := soa.Write(&q, queue), int32(0)
+	visit := func(_ *jobs.Worker, c soa.Chunk) {
+		lists := queues.In(c)
+		for i := range lists.Len() {
+			lists.Append(i, next)
+			if len(lists.At(i)) > 1+(c.Offset()+i)%20 {
+				lists.Set(i, lists.At(i)[1:]...)
+			}
+		}
+	}
+	refill := []int32{1, 2, 3, 4, 5}
+	withWorkers(3, func(w *jobs.Worker) {
+		step := func() {
+			q.Each(w, visit)
+			f.Despawn(f.Spawn(queue.With(refill)))
+			next++
+		}
+		for range 40 {
+			step()
+		}
+		wantSame(t, "a queue of three", valueOf(t, queue, entities[2]), []int32{37, 38, 39})
+		if !debug.Enabled {
+			wantEqual(t, "allocations", testing.AllocsPerRun(20, step), 0)
+		}
+	})
+}
+
+func TestListThatWasDeclaredForReadingCannotGrow(t *testing.T) {
+	f := newFixture()
+	queue := soa.List[int32](f.World, "queue")
+	f.Spawn(queue.Zero())
+	var q soa.Query
+	queues := soa.Read(&q, queue)
+	wantPanic(t, "declare it with Write", func() {
+		for c := range q.Chunks() {
+			queues.In(c).Append(0, 1)
+		}
+	})
+}
+
+func TestFieldsReachAListsElements(t *testing.T) {
+	f := newFixture()
+	path := soa.List[label](f.World, "path")
+	e := f.Spawn(path.With([]label{labelOf(1), labelOf(2)}))
+	root := path.Root()
+	wantEqual(t, "error", root.SetLen(e, 3), nil)
+	rank, found := path.Field("[2].Rank")
+	wantEqual(t, "field", fmt.Sprint(found, rank.Path()), "true[2].Rank")
+	wantEqual(t, "error", rank.SetInt(e, 5), nil)
+	root.MoveElement(e, 2, 0)
+	wantSame(t, "after a move up", valueOf(t, path, e), []label{{Rank: 5}, labelOf(1), labelOf(2)})
+	root.MoveElement(e, 0, 1)
+	wantSame(t, "after a move down", valueOf(t, path, e), []label{labelOf(1), {Rank: 5}, labelOf(2)})
+
+	wantEqual(t, "error", root.SetLen(e, 1), nil)
+	wantPanic(t, "no element 2 in a list of 1", func() { rank.Int(e) })
+	wantEqual(t, "whether too long a list is refused", root.SetLen(e, 1<<24+1) != nil, true)
+}
