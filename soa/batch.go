@@ -70,8 +70,8 @@ const (
 	groupRun      = 64
 )
 
-// worthSharing reports whether a batch should be quicker than a plain loop. It does about twice the work, and starts
-// seven parallel loops.
+// worthSharing reports whether a batch should be quicker than a plain loop. It starts seven parallel loops and does
+// over twice the work, so two workers would only tie.
 func worthSharing(w *jobs.Worker, commands int) bool { return commands >= 2048 && w.Workers() >= 3 }
 
 // apply carries out the commands in cs.applying, whose entities have been allocated, unless it gives up.
@@ -85,6 +85,7 @@ func (b *batch) apply(w *jobs.Worker, cs *Commands, n int) (skipped int, ok bool
 	b.commands = grow.Scratch(b.commands, n)
 	b.moves = grow.Scratch(b.moves, n)
 	b.grouped = grow.Scratch(b.grouped, n)
+	b.resetTallies()
 	b.givenUp.Store(false)
 	b.addsSparse.Store(false)
 	b.skipped.Store(0)
@@ -108,11 +109,12 @@ func (b *batch) apply(w *jobs.Worker, cs *Commands, n int) (skipped int, ok bool
 
 func (b *batch) decodeBuffers(_ *jobs.Worker, first, end int) {
 	for _, buffer := range b.source.applying[first:end] {
+		b.world.numberSpawns(b.source.spawned[buffer.firstSpawn:][:buffer.spawns], buffer.firstSpawn)
 		i := buffer.firstCommand
 		for words := range buffer.words.Pages {
 			for ; len(words) > 0; i++ {
 				var cmd command
-				cmd, words = b.source.decode(words)
+				words = b.source.decode(words, &cmd)
 				b.commands[i] = routedCommand{op: cmd.op, entries: cmd.entries}
 				b.moves[i] = move{entity: cmd.entity}
 				b.grouped[i] = jobs.Keyed{Key: cmd.entity.index / groupRun % commandGroups, Value: uint32(i)}
@@ -136,8 +138,13 @@ func (b *batch) groups(first, end int) []jobs.Keyed {
 func (b *batch) routeGroups(_ *jobs.Worker, first, end int) {
 	w := b.world
 	var recent tableCache
+	var counts tallyCache
 	skipped := 0
-	for _, item := range b.groups(first, end) {
+	items := b.groups(first, end)
+	for i, item := range items {
+		if i%lookahead == 0 {
+			b.prefetchCommands(items[i:min(i+lookahead, len(items))])
+		}
 		cmd, m := &b.commands[item.Value], &b.moves[item.Value]
 		s := w.slotOf(m.entity)
 		if cmd.op == opClone {
@@ -155,6 +162,7 @@ func (b *batch) routeGroups(_ *jobs.Worker, first, end int) {
 			continue
 		}
 		m.from, m.to, m.row = from.id, to.id, s.row
+		counts.count(b.tables, m)
 		if from == to {
 			continue
 		}
@@ -166,7 +174,23 @@ func (b *batch) routeGroups(_ *jobs.Worker, first, end int) {
 		}
 		w.setSlot(m.entity, to.id, int(movedBit|item.Value))
 	}
+	counts.flush(b.tables)
 	b.skipped.Add(int64(skipped))
+}
+
+// prefetchCommands asks for some commands, and then for their entries and their entities' slots.
+func (b *batch) prefetchCommands(items []jobs.Keyed) {
+	for _, item := range items {
+		prefetch(&b.commands[item.Value])
+		prefetch(&b.moves[item.Value])
+	}
+	for _, item := range items {
+		b.world.prefetchSlot(b.moves[item.Value].entity)
+		if entries := b.commands[item.Value].entries; len(entries) > 0 {
+			prefetch(&entries[0])
+			prefetch(&entries[len(entries)-1])
+		}
+	}
 }
 
 // destination returns the table that a command leaves its entity in, or nil if there is none such yet.
@@ -231,7 +255,11 @@ func (b *batch) unrouteMoves(_ *jobs.Worker, lo, hi int) {
 // writeGroups stores each value whose entity and component are there in the end. The last one for each wins.
 func (b *batch) writeGroups(_ *jobs.Worker, first, end int) {
 	w := b.world
-	for _, item := range b.groups(first, end) {
+	items := b.groups(first, end)
+	for i, item := range items {
+		if i%lookahead == 0 {
+			b.prefetchCommands(items[i:min(i+lookahead, len(items))])
+		}
 		cmd := &b.commands[item.Value]
 		if cmd.skipped || len(cmd.entries) == 0 {
 			continue

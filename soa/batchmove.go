@@ -9,6 +9,9 @@ import "github.com/skein/skein/jobs"
 func (b *batch) gatherMoves(_ *jobs.Worker, lo, hi int) {
 	w := b.world
 	for i := lo; i < hi; i++ {
+		if ahead := i + lookahead/4; ahead < hi && b.moves[ahead].to != noTable {
+			w.prefetchRow(b.commands[ahead].origin)
+		}
 		cmd, m := &b.commands[i], &b.moves[i]
 		if m.from == m.to || cmd.superseded {
 			continue
@@ -88,7 +91,6 @@ func (b *batch) resizeTables() {
 			}
 		}
 		t.table = nil
-		t.removals, t.arrivals = 0, 0
 	}
 }
 

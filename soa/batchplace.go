@@ -18,8 +18,9 @@ import (
 
 // A tableBatch is what a batch knows of one table.
 type tableBatch struct {
-	table              *table // nil unless the batch touches it
-	removals, arrivals uint32
+	tally   tally
+	table   *table // nil unless the batch touches it
+	arrived uint32 // how many rows the batch has appended so far
 
 	base, tail uint32   // the tail is that many rows from base on; its tokens come first
 	length     uint32   // of the table, so far
@@ -42,10 +43,7 @@ type tokenRange struct {
 
 // place finds the final row of each token, and does all else that must happen in the commands' order.
 func (b *batch) place() {
-	b.countMoves()
-	for _, t := range b.touched {
-		t.prepare()
-	}
+	b.prepareTables()
 	w := b.world
 	addsSparse := b.addsSparse.Load()
 	for i := range b.moves {
@@ -68,53 +66,45 @@ func (b *batch) place() {
 		if dies {
 			w.release(m.entity)
 		} else {
+			m.arrival = to.arrived
+			to.arrived++
 			to.append(to.tail + m.arrival)
 		}
 	}
 	b.cutPieces()
 }
 
-// countMoves lists the tables that the batch touches, and numbers the arrivals in each.
-func (b *batch) countMoves() {
-	b.tables = grow.Resize(b.tables, max(len(b.tables), len(b.world.tables)))
+// prepareTables lists the tables that the batch touches, and makes their tokens.
+func (b *batch) prepareTables() {
 	b.touched = b.touched[:0]
-	for i := range b.moves {
-		m := &b.moves[i]
-		if m.from == m.to && !m.noted {
+	for id, table := range b.world.tables {
+		t := &b.tables[id]
+		if t.tally.visits.Load() == 0 {
 			continue
 		}
-		from, to := b.touch(m.from), b.touch(m.to)
-		if from != to {
-			from.removals++
-			m.arrival = to.arrivals
-			to.arrivals++
+		t.table = table
+		b.touched = append(b.touched, t)
+		if id == noTable {
+			t.prepare(0, 0)
+		} else {
+			t.prepare(t.tally.removals.Load(), t.tally.arrivals.Load())
 		}
 	}
-	absent := &b.tables[noTable]
-	absent.removals, absent.arrivals = 0, 0
 }
 
-func (b *batch) touch(id uint16) *tableBatch {
-	t := &b.tables[id]
-	if t.table == nil {
-		t.table = b.world.tables[id]
-		b.touched = append(b.touched, t)
-	}
-	return t
-}
-
-func (t *tableBatch) prepare() {
+func (t *tableBatch) prepare(removals, arrivals uint32) {
+	t.arrived = 0
 	t.length = uint32(t.table.len())
-	t.tail = min(t.removals, t.length)
+	t.tail = min(removals, t.length)
 	t.base = t.length - t.tail
-	tokens := int(t.tail + t.arrivals)
+	tokens := int(t.tail + arrivals)
 	t.rowOf = grow.Scratch(t.rowOf, tokens)
 	t.tokenAt = grow.Scratch(t.tokenAt, tokens)
 	for token := range t.tail {
 		t.rowOf[token] = t.base + token
 		t.tokenAt[token] = token
 	}
-	t.changed = grow.Resize(t.changed[:0], chunksFor(int(t.length+t.arrivals)))
+	t.changed = grow.Resize(t.changed[:0], chunksFor(int(t.length+arrivals)))
 
 	if t.stagingTable != t.table {
 		t.stagingTable = t.table

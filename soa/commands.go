@@ -141,15 +141,17 @@ func (cs *Commands) applyOwn(worker *jobs.Worker) (skipped int) {
 		spawns += int(b.spawns)
 	}
 	cs.spawned = grow.Scratch(cs.spawned, spawns)
-	w.newEntities(cs.spawned, noTable, 0)
+	w.allocate(cs.spawned, noTable, 0)
 
 	done := false
 	if worthSharing(worker, commands) {
 		skipped, done = w.batch.apply(worker, cs, commands)
 	}
 	if !done {
+		w.numberSpawns(cs.spawned, 0)
 		skipped = cs.applyInOrder()
 	}
+	w.countSpawns(spawns)
 	w.skippedCommands += skipped
 	w.settle()
 	return skipped
@@ -157,11 +159,15 @@ func (cs *Commands) applyOwn(worker *jobs.Worker) (skipped int) {
 
 // applyInOrder carries out one command after another. It defines what a batch (batch.go) must give.
 func (cs *Commands) applyInOrder() (skipped int) {
+	prefetching := cs.access.world.worthPrefetching()
+	var cmd command
 	for _, b := range cs.applying {
 		for words := range b.words.Pages {
+			if prefetching {
+				cs.prefetchPage(words)
+			}
 			for len(words) > 0 {
-				var cmd command
-				cmd, words = cs.decode(words)
+				words = cs.decode(words, &cmd)
 				if !cs.execute(&cmd) {
 					skipped++
 				}

@@ -69,6 +69,13 @@ func (m *slotMap) newEntity() Entity {
 // newEntities fills entities with the ones that as many calls of newEntity would give. Unless the table is noTable,
 // they come alive in it, in consecutive rows from firstRow on.
 func (m *slotMap) newEntities(entities []Entity, table uint16, firstRow int) {
+	m.allocate(entities, table, firstRow)
+	m.numberSpawns(entities, 0)
+	m.countSpawns(len(entities))
+}
+
+// allocate is newEntities, but leaves the spawn numbers to the caller.
+func (m *slotMap) allocate(entities []Entity, table uint16, firstRow int) {
 	m.mustHaveRoom(len(entities))
 	done := min(len(entities), len(m.freeList))
 	for i := range done {
@@ -91,10 +98,21 @@ func (m *slotMap) newEntities(entities []Entity, table uint16, firstRow int) {
 		fillRun(m.slots[run.first:end], entities[done:], run.first, first)
 		done += int(run.count)
 	}
+}
+
+// numberSpawns numbers the entities in turn, from the next spawn number plus an offset. Jobs may call it at once.
+func (m *slotMap) numberSpawns(entities []Entity, offset int) {
 	if m.tracksSpawnOrder {
-		for _, e := range entities {
-			m.recordSpawn(e)
+		for i, e := range entities {
+			m.spawnNumbers[e.index] = m.spawnCount + uint64(offset+i)
 		}
+	}
+}
+
+// countSpawns uses up the next n spawn numbers.
+func (m *slotMap) countSpawns(n int) {
+	if m.tracksSpawnOrder {
+		m.spawnCount += uint64(n)
 	}
 }
 

@@ -115,8 +115,9 @@ func (b *Buffer) encodeList(words []uint64, elements *layout, list *listHeader) 
 	}
 }
 
-// decode reads one command's header, and returns the words after the command. Provisional entities become real ones.
-func (cs *Commands) decode(words []uint64) (cmd command, rest []uint64) {
+// decode reads one command's header into cmd, and returns the words after the command. Provisional entities become
+// real ones. Returning the header would copy it, and that load would wait for every store before it.
+func (cs *Commands) decode(words []uint64, cmd *command) (rest []uint64) {
 	cmd.op = operation(words[0])
 	cmd.entity = cs.resolve(entityFromID(words[1]))
 	size := words[0] >> 8
@@ -126,7 +127,7 @@ func (cs *Commands) decode(words []uint64) (cmd command, rest []uint64) {
 		rest = rest[1:]
 	}
 	cmd.entries = rest[:size]
-	return cmd, rest[size:]
+	return rest[size:]
 }
 
 // nextEntry decodes the first of some entries. Its value points into the buffer, or is nil for a removal.
