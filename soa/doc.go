@@ -4,7 +4,7 @@
 // each entity and a contiguous column for each field of a [Split] component or for
 // each [Whole] one. A [Query] hands out those columns as plain slices, a [Chunk] of
 // rows at a time. A [Sparse] component lives outside the tables, so it comes and
-// goes without moving a row, and a [Tag] has no data.
+// goes without moving a row, a [Tag] has no data, and a [List] has any number of values.
 //
 // Asking for data declares the access. An [Access] collects what one system reads
 // and writes, which is how a scheduler can tell what may run side by side. Parallel
@@ -16,17 +16,21 @@
 //
 // # Index by task
 //
-//   - Make a world: [NewWorld], [World.Reserve], [World.Reset], [World.Stats].
-//   - Register components: [Split], [Whole], [Sparse], [Tag], [NewSingleton].
-//   - Make and remove entities: [World.Spawn], [World.SpawnBatch], [World.Despawn], [World.Alive].
-//   - Add and remove components: [Component.Add], [Schema.Remove], [World.Add], [World.Remove], [World.Edit].
+//   - Make a world: [NewWorld], [World.Reserve], [World.Shrink], [World.Reset], [World.Stats].
+//   - Register components: [Split], [Whole], [Sparse], [Tag], [List], [NewSingleton].
+//   - Make and remove entities: [World.Spawn], [World.SpawnBatch], [World.Clone], [World.Despawn].
+//   - Add and remove components: [World.Add], [World.Remove], [World.Exchange], [World.Edit].
 //   - Change many entities at once: [Query.Add], [Query.Remove], [Query.Despawn], [World.AddBatch].
-//   - Get and set one entity's value: [Component.Get], [Component.Set], and [Finder] in a hot loop.
-//   - Select entities: [Read], [Write], [ReadOptional], [Query.With], [Query.Without], [Query.Changed].
-//   - Loop over them: [Query.Chunks] with [Column.In], [Query.Rows], and in parallel [Query.Each].
-//   - Reach other data from a system: [ReadLookup], [WriteLookup], [ReadSingleton], [WriteSingleton].
+//   - Get and set one entity's value: [Component.Get], [Component.Set], [Component.Pointer].
+//   - Do that in a hot loop: [Finder], [WriteFinder].
+//   - Link entities, and find all that point at one: [Relation].
+//   - Learn what has come and gone: [Added], [Removed], [RemovedValues], [Despawned].
+//   - Select entities: [Read], [Write], [ReadOptional], [Query.With], [Query.WithAny], [Query.Without], [Query.Changed].
+//   - Loop over columns: [Query.Chunks] with [Column.In], and in parallel [Query.Each].
+//   - Loop entity by entity: [Query.Rows], or faster [Chunk.Rows] with [Pointers].
+//   - Reach other data from a system: [ReadLookup], [WriteLookup], [ReadSingleton], [WriteSingleton], [Resource].
 //   - Spawn and despawn from parallel jobs: [Access.Commands], [Commands.For], [Commands.Apply].
-//   - Write a scheduler: [World.NewAccess], [Access.Conflict], [Access.Run], [Commands.Sort].
+//   - Write a scheduler: [World.NewAccess], [Access.Conflict], [Access.Run], [Commands.Sort], [Fusion].
 //   - Put neighbours side by side in memory: [DeferredSorter] a little in each step, [Sorter] at once.
 //   - Copy a component of many rows, in any order: [Gatherer], [Place].
 //   - Roll back, save and load: [World.Save], [World.Restore], [Snapshot.WriteTo], [World.ReadSnapshot].
@@ -73,21 +77,24 @@ package soa
 // to the other table and swap-removed from its own. That is World.moveRow, in move.go.
 //
 // No row may move while a query runs, so the world is locked meanwhile (lock.go). Jobs record their changes in a
-// buffer for each chunk, and the buffers are applied in the order of the chunks (commands.go).
+// buffer for each chunk, and the buffers are applied in the order of the chunks (commands.go). Many commands are
+// applied in parallel, with the same result (batch.go).
 //
 // A watched column has a word for each chunk, with a dirty bit for each query that watches it (changed.go).
 //
 // Where to read
 //
-//	entities     entity.go, slots.go, handle.go
-//	components   register.go, component.go, singleton.go
-//	storage      world.go, archetype.go, mask.go, rows.go, column.go, sparse.go
-//	changes      spawn.go, addremove.go, move.go, bulk.go, commands.go, lock.go
-//	queries      query.go, iterate.go, chunk.go, querycolumn.go, changed.go, place.go, gatherer.go
-//	access       access.go, audit.go, lookup.go, finder.go
+//	entities     entity.go, slots.go, allocator.go, handle.go
+//	components   register.go, component.go, singleton.go, resource.go, list.go, listpool.go
+//	storage      world.go, archetype.go, mask.go, rows.go, column.go, sparse.go, reclaim.go
+//	changes      spawn.go, despawn.go, clone.go, addremove.go, move.go, bulk.go, lock.go
+//	commands     commands.go, buffer.go, batch.go, batchtally.go, batchplace.go, batchmove.go
+//	following    observer.go, relation.go, relationindex.go, changed.go
+//	queries      query.go, iterate.go, chunk.go, querycolumn.go, pointers.go, fusion.go, place.go, gatherer.go
+//	access       access.go, check.go, audit.go, lookup.go, finder.go
 //	row order    sorter.go, sortorder.go, deferredsorter.go, sortplan.go
-//	state        hash.go, snapshot.go, snapshotwrite.go, snapshotread.go, portable.go
-//	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, draft.go
-//	raw memory   unsafe_column.go, unsafe_value.go, unsafe_slot.go, unsafe_command.go, unsafe_gather.go
+//	state        hash.go, snapshot.go, snapshotrows.go, restore.go, portable.go
+//	files        snapshotwrite.go, snapshotread.go, snapshotread1.go
+//	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, fieldlist.go, draft.go
 //
-// Only the last five import unsafe, and each opens with the reasons why it is sound.
+// Only the files named unsafe_* import unsafe, and each opens with the reasons why it is sound.

@@ -136,3 +136,59 @@ func ExampleSchema() {
 	// <nil> 60
 	// lamp.Power cannot be 250; keep it from 0 to 100
 }
+
+func ExampleList() {
+	world := soa.NewWorld()
+	path := soa.List[vec.Vec3](world, "path")
+	walker := world.Spawn(path.With([]vec.Vec3{{X: 1}, {X: 2}}))
+	soa.Append(path, walker, vec.Vec3{X: 3})
+
+	var q soa.Query
+	paths := soa.Write(&q, path)
+	for c := range q.Chunks() {
+		lists := paths.In(c)
+		for i := range lists.Len() {
+			if waypoints := lists.At(i); len(waypoints) > 0 {
+				lists.Set(i, waypoints[1:]...) // the first has been reached
+			}
+		}
+	}
+
+	fmt.Println(path.Get(walker))
+	// Output: [{2 0 0} {3 0 0}] true
+}
+
+func ExampleRelation() {
+	world := soa.NewWorld()
+	carrier := soa.Whole[soa.Entity](world, "carrier")
+	cargo := soa.NewRelation(carrier).SetPolicy(soa.DespawnSource)
+
+	ship := world.Spawn()
+	crate := world.Spawn(carrier.With(ship))
+	for e := range cargo.Sources(ship) {
+		fmt.Println(e, "is aboard")
+	}
+	world.Despawn(ship) // and with it the crate
+
+	fmt.Println(world.Alive(crate))
+	// Output:
+	// entity 2 is aboard
+	// false
+}
+
+func ExamplePointers() {
+	world := soa.NewWorld()
+	health := soa.Whole[int](world, "health")
+	troll := world.Spawn(health.With(7))
+
+	var q soa.Query
+	points := soa.NewPointers(soa.Write(&q, health))
+	for c := range q.Chunks() {
+		for row := range c.Rows() {
+			*points.At(row)++
+		}
+	}
+
+	fmt.Println(health.Get(troll))
+	// Output: 8 true
+}

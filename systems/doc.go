@@ -16,9 +16,11 @@
 //   - Say when it runs: [System.In], [System.Before], [System.After], [System.Early],
 //     [System.Late], [System.Then], [System.If], [System.SetEnabled].
 //   - Apply commands in the middle of a phase: [Schedule.Sync].
+//   - Run two passes over the same columns as one: [System.Fusible].
 //   - Run the systems: [Schedule.Step] and [Schedule.Frame], paced by a [Clock].
 //   - Send events from a system: [NewEvent], [Event.Publisher], and in parallel jobs an [Outbox].
 //   - Receive them: [Event.Listen] at the end of the step, or an [Inbox] within it.
+//   - Hear of components that come and go, and of deaths: [Observe].
 //   - Use an event by name, without its Go type: [Schedule.Tap].
 //   - Call listeners at once, from outside the phases: [Signal].
 //   - Read keys and the mouse: [Context.Input], which a [Device] feeds.
@@ -46,7 +48,8 @@
 //
 // [Schedule.Step] (step.go) does this, in order:
 //
-//  1. It fixes the step's input: the keys and mouse, and the players' [Orders] (playerorders.go).
+//  1. It fixes the step's input: the keys and mouse, the players' [Orders] (playerorders.go),
+//     and the systems that frames have asked to turn on or off (enable.go).
 //  2. It runs the graph. Each system runs under the guard of its access (task.go).
 //  3. It moves any rows that are to be reordered, and applies the systems' commands, one
 //     system after another in the total order.
@@ -70,4 +73,5 @@
 //
 // Publishing declares a write of the queue and an inbox a read, so B waits for A like any
 // two systems that conflict (publisher.go). Commands stay in their buffers until 3, or a [Schedule.Sync].
+// An inbox groups its events by target with a parallel sort (grouping.go).
 package systems

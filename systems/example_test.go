@@ -40,3 +40,23 @@ func Example() {
 	}
 	// Output: step 2 [entity 1]
 }
+
+func ExampleObserve() {
+	world := soa.NewWorld()
+	voice := soa.Whole[int](world, "voice")
+	schedule := systems.NewSchedule(world, systems.Config{})
+
+	silenced := systems.Observe(schedule, "silenced", soa.RemovedValues(voice))
+	silenced.Listen("free voices", nil, func(_ systems.Context, removals []soa.Removal[int]) error {
+		for _, removal := range removals {
+			fmt.Println(removal.Entity, "no longer needs voice", removal.Value)
+		}
+		return nil
+	})
+
+	world.Despawn(world.Spawn(voice.With(4)))
+	if err := schedule.Step(nil); err != nil {
+		panic(err)
+	}
+	// Output: entity 1 no longer needs voice 4
+}
