@@ -33,9 +33,10 @@
 //   - Write a scheduler: [World.NewAccess], [Access.Conflict], [Access.Run], [Commands.Sort], [Fusion].
 //   - Put neighbours side by side in memory: [DeferredSorter] a little in each step, [Sorter] at once.
 //   - Copy a component of many rows, in any order: [Gatherer], [Place].
-//   - Roll back, save and load: [World.Save], [World.Restore], [Snapshot.WriteTo], [World.ReadSnapshot].
+//   - Roll back, save and load: [World.Save], [World.Restore], [World.WriteSnapshot], [World.ReadSnapshot].
 //   - Compare two runs: [World.Hash], [Schema.Hash].
 //   - Write a tool that knows no Go types: [World.Schemas], [Field], [Draft], [ReadFields].
+//   - Export a table: [Query.InSpawnOrder], [Field.GatherBits].
 //
 // # Limits and mistakes
 //
@@ -92,9 +93,9 @@ package soa
 //	following    observer.go, relation.go, relationindex.go, changed.go
 //	queries      query.go, iterate.go, chunk.go, querycolumn.go, pointers.go, fusion.go, place.go, gatherer.go
 //	access       access.go, check.go, audit.go, lookup.go, finder.go
-//	row order    sorter.go, sortorder.go, deferredsorter.go, sortplan.go
+//	row order    sorter.go, sortorder.go, deferredsorter.go, sortplan.go, spawnorder.go
 //	state        hash.go, snapshot.go, snapshotrows.go, restore.go, portable.go
 //	files        snapshotwrite.go, snapshotread.go, snapshotread1.go
-//	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, fieldlist.go, draft.go
+//	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, fieldbits.go, fieldlist.go, draft.go
 //
 // Only the files named unsafe_* import unsafe, and each opens with the reasons why it is sound.

@@ -38,6 +38,8 @@ type Query struct {
 	body    func(w *jobs.Worker, lo, hi int) // visitChunks, bound once
 	loop    strand.Loop                      // tells the jobs of this visit from all others; 0 in For
 	tracker strand.Tracker                   // follows a goroutine that is no worker
+
+	spawnSorter *spawnSorter // nil until InSpawnOrder is used
 }
 
 // An alternative is the components of which an entity must have at least one.

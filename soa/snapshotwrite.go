@@ -114,6 +114,38 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 	return int64(n) + written, err
 }
 
+// WriteSnapshot writes the file that [World.Save] and [Snapshot.WriteTo] would, without copying the world.
+func (w *World) WriteSnapshot(to io.Writer) error {
+	w.mustBeUnlocked("WriteSnapshot")
+	_, err := w.view().WriteTo(to)
+	return err
+}
+
+// view returns a snapshot that shares the world's memory, and is good only for writing at once.
+// Its tables have no spawn numbers.
+func (w *World) view() *Snapshot {
+	s := &Snapshot{
+		world:            w,
+		allocator:        w.allocator,
+		tracksSpawnOrder: w.tracksSpawnOrder,
+		spawnCount:       w.spawnCount,
+		nonTableRows:     make([]rows, len(w.components)),
+		watcherCounts:    make([]int, len(w.components)),
+	}
+	for _, t := range w.sortedTables {
+		if t.len() > 0 {
+			s.tables = append(s.tables, &savedTable{rows: t.rows, mask: t.mask, components: t.components})
+		}
+	}
+	for id, c := range w.components {
+		s.watcherCounts[id] = len(c.watchers)
+		if live := c.nonTableRows(); live != nil {
+			s.nonTableRows[id] = *live
+		}
+	}
+	return s
+}
+
 func (s *Snapshot) writeBody(w io.Writer) (int64, error) {
 	e := encoder{snapshot: s, to: w}
 	e.writeComponents()
@@ -214,8 +246,19 @@ func (e *encoder) writeTables() {
 		}
 		e.writeRows(&t.rows, t.components...)
 		if s.tracksSpawnOrder {
-			e.writeBytes(bytesOf(t.spawnNumbers)...)
+			e.writeSpawnNumbers(t)
 		}
+	}
+}
+
+func (e *encoder) writeSpawnNumbers(t *savedTable) {
+	if t.spawnNumbers != nil {
+		e.writeBytes(bytesOf(t.spawnNumbers)...)
+		return
+	}
+	for _, entity := range t.entities { // of a view
+		e.piece = binary.LittleEndian.AppendUint64(e.piece, e.snapshot.world.spawnNumbers[entity.index])
+		e.flushIfFull()
 	}
 }
 
