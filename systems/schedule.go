@@ -3,6 +3,7 @@ package systems
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"sync/atomic"
 
 	"github.com/skein/skein/asset"
@@ -14,6 +15,7 @@ import (
 type Config struct {
 	Seed     uint64             // keys the random numbers of [Context.Rand]
 	Rate     int                // fixed steps a second; the default is 60
+	Dt       float64            // the seconds that a fixed step simulates; the default is 1/Rate
 	Profiler *profiler.Profiler // gets a zone for each step, phase, system, event and listener
 	Assets   *asset.Store       // the default is an empty store
 }
@@ -72,6 +74,9 @@ func NewSchedule(world *soa.World, config Config) *Schedule {
 	if config.Rate < 0 || config.Rate > MaxRate {
 		panic(fmt.Sprintf("systems: a rate of %d steps a second; choose 1 to %d", config.Rate, MaxRate))
 	}
+	if err := checkDt(config.Dt); err != nil {
+		panic("systems: " + err.Error())
+	}
 	if config.Assets == nil {
 		config.Assets = asset.NewStore(nil)
 	}
@@ -102,6 +107,32 @@ func (s *Schedule) Seed() uint64 { return s.config.Seed }
 
 // Rate returns the number of fixed steps in a second.
 func (s *Schedule) Rate() int { return s.config.Rate }
+
+// Dt returns the seconds that a fixed step simulates. [Context.Dt] is the same as a float32.
+func (s *Schedule) Dt() float64 { return cmp.Or(s.config.Dt, 1/float64(s.config.Rate)) }
+
+// Time returns the seconds that have been simulated.
+func (s *Schedule) Time() float64 {
+	// Dividing gives the 0.3 that people expect of three steps of 0.1, where multiplying would not.
+	if perSecond := math.Round(1 / s.Dt()); 1/perSecond == s.Dt() {
+		return float64(s.step) / perSecond
+	}
+	return float64(s.step) * s.Dt()
+}
+
+// The bounds of a step's length, within which a float32 holds it well.
+const (
+	MinDt = 1e-30
+	MaxDt = 1e30
+)
+
+// checkDt accepts 0 too, which means the default.
+func checkDt(dt float64) error {
+	if usable := dt == 0 || dt >= MinDt && dt <= MaxDt; !usable {
+		return fmt.Errorf("a step cannot last %v seconds; choose %v to %v", dt, MinDt, MaxDt)
+	}
+	return nil
+}
 
 // Steps returns how many fixed steps have run, which is also the number of the next.
 func (s *Schedule) Steps() uint64 { return s.step }

@@ -16,6 +16,7 @@ type State struct {
 	Step     uint64         `json:"step"`
 	Seed     uint64         `json:"seed"`
 	Rate     int            `json:"rate"`
+	Dt       float64        `json:"dt,omitempty"`       // as in the [Config]
 	Held     []byte         `json:"held"`               // the keys that are down, and the pointer
 	Disabled []string       `json:"disabled,omitempty"` // systems, but for those of the frame phase
 	Pending  []PendingState `json:"pending,omitempty"`
@@ -37,6 +38,7 @@ func (s *Schedule) Save(state *State) {
 	state.Step = s.step
 	state.Seed = s.config.Seed
 	state.Rate = s.config.Rate
+	state.Dt = s.config.Dt
 	state.Held = heldCodec.Append(state.Held[:0], &s.stepInput.held)
 	state.Disabled = state.Disabled[:0]
 	for _, sys := range s.systems {
@@ -57,6 +59,9 @@ func (s *Schedule) Save(state *State) {
 func (s *Schedule) Check(state *State) error {
 	if state.Rate != s.config.Rate {
 		return fmt.Errorf("it was made at %d steps a second, and this run has %d", state.Rate, s.config.Rate)
+	}
+	if err := checkDt(state.Dt); err != nil {
+		return err
 	}
 	if len(state.Held) != heldCodec.Size() {
 		return fmt.Errorf("its held input has %d bytes, not %d", len(state.Held), heldCodec.Size())
@@ -85,6 +90,7 @@ func (s *Schedule) Restore(state *State) {
 	}
 	s.step = state.Step
 	s.config.Seed = state.Seed
+	s.config.Dt = state.Dt
 	s.stepInput = Input{held: heldCodec.Decode(state.Held)}
 	for _, sys := range s.systems {
 		if sys.phase != Frame {

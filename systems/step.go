@@ -74,7 +74,7 @@ func (s *Schedule) runPhase(w *jobs.Worker, phase Phase) error {
 		return err
 	}
 	if phase != Frame {
-		s.dt = 1 / float32(s.config.Rate)
+		s.dt = float32(s.Dt())
 		s.alpha = 0
 	}
 	s.phase = phase

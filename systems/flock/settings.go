@@ -15,13 +15,13 @@ import (
 // Settings are the flock's parameters.
 type Settings struct {
 	Size       Box      `help:"the box: one number, or x,y,z; a z of 0 makes it flat"`
-	Radius     float32  `help:"a neighbour is any other boid nearer than this"`
+	Radius     float32  `help:"a neighbour is any other boid nearer than this" branch:"ok"`
 	Personal   float32  `help:"reach of separation; at most the radius"`
 	Cohesion   float32  `help:"pull towards the neighbours' centre"`
 	Alignment  float32  `help:"pull towards the neighbours' velocity"`
 	Separation float32  `help:"push away from neighbours that are too near"`
-	MinSpeed   float32  `help:"least speed"`
-	MaxSpeed   float32  `help:"greatest speed"`
+	MinSpeed   float32  `help:"least speed" branch:"ok"`
+	MaxSpeed   float32  `help:"greatest speed" branch:"ok"`
 	FOV        float32  `help:"field of view around the heading, in degrees"`
 	Boundary   Boundary `help:"periodic, reflect for walls, or open for no sides"`
 	Noise      float32  `help:"strength of random acceleration"`

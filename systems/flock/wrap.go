@@ -12,6 +12,7 @@ func addWrapping(f *Flock) {
 	confiner := transform.NewConfiner(q, transform.PosesOf(f.schedule.World()))
 	settings := soa.ReadSingleton(q.Access(), f.Settings)
 	events := f.Wrapped.Publisher(q.Access())
+	transform.DeclareBox(f.schedule, func() transform.Box { return f.Settings.Get().box() })
 
 	f.schedule.Each(Wrap, q, func(_ systems.Context, c soa.Chunk) {
 		if settings.Get().Boundary == Open {
@@ -26,6 +27,9 @@ func addWrapping(f *Flock) {
 
 // box returns the region that the boids are kept in.
 func (s Settings) box() transform.Box {
+	if s.Boundary == Open {
+		return transform.Box{}
+	}
 	walls := s.Boundary == Reflect
 	return transform.Box{Size: vec.Vec3(s.Size), ReflectX: walls, ReflectY: walls, ReflectZ: walls}
 }

@@ -47,7 +47,7 @@ func (p *Particles) addDrawing(v *visibility.Visibility) {
 		if n > len(d.points) {
 			d.points = make([]gfx.Point, n+n/2)
 		}
-		d.back = (ctx.Alpha() - 1) / float32(p.schedule.Rate())
+		d.back = (ctx.Alpha() - 1) / float32(1/p.schedule.Dt())
 		q.Each(ctx.Worker(), fill)
 		for _, runs := range d.runs[:chunks] {
 			for _, r := range runs {

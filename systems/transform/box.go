@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/skein/skein/systems"
 	"github.com/skein/skein/vec"
 )
 
@@ -17,6 +18,26 @@ type Box struct {
 	// at the other. What leaves a reflecting one is mirrored back, and that part of its
 	// velocity changes sign at each wall that it meets.
 	ReflectX, ReflectY, ReflectZ bool
+}
+
+// declaredBox holds the argument of [DeclareBox] for a schedule.
+var declaredBox = systems.NewModule("transform.box", struct{}{},
+	func(*systems.Schedule, struct{}) (*func() Box, error) { return new(func() Box), nil })
+
+// DeclareBox says which box a schedule's entities are kept in, for the files that record it. [Confine] calls it.
+// The first call counts. The function is called between steps.
+func DeclareBox(s *systems.Schedule, box func() Box) {
+	if declared := declaredBox.Use(s); *declared == nil {
+		*declared = box
+	}
+}
+
+// BoxOf returns the box that [DeclareBox] was given, or else one that is open on all axes.
+func BoxOf(s *systems.Schedule) Box {
+	if declared, ok := declaredBox.Installed(s); ok {
+		return (*declared)()
+	}
+	return Box{}
 }
 
 // maxSide keeps the period of a reflection, which is twice the side, finite.
@@ -36,6 +57,17 @@ func (b Box) Period() vec.Vec3 {
 		period.Z = 0
 	}
 	return period
+}
+
+// Confined returns where [Confine] would put an entity that is at p.
+func (b Box) Confined(p vec.Vec3) vec.Vec3 {
+	inside := components(wrap(p, b.Period()))
+	for axis, side := range components(b.Size) {
+		if b.reflects()[axis] && side > 0 {
+			inside[axis], _ = mirror(inside[axis], side)
+		}
+	}
+	return vec.Vec3{X: inside[0], Y: inside[1], Z: inside[2]}
 }
 
 func (b Box) reflects() [3]bool { return [3]bool{b.ReflectX, b.ReflectY, b.ReflectZ} }

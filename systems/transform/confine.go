@@ -20,6 +20,7 @@ import (
 func Confine(s *systems.Schedule, name string, q *soa.Query, box Box) *systems.System {
 	box.mustBeValid()
 	Moving.Use(s)
+	DeclareBox(s, func() Box { return box })
 	confiner := NewConfiner(q, PosesOf(s.World()))
 	confine := func(_ systems.Context, c soa.Chunk) { confiner.Apply(c, box, nil) }
 	return s.Each(name, q, confine).After(Move).Fusible()

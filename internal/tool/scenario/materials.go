@@ -107,7 +107,7 @@ func setUpMaterials(stage *skein.Stage, _ *struct{}) error {
 			pose.Scale = pose.Scale.Scale(1.35)
 		}
 		look := visibility.Renderable{Mesh: e.mesh, Material: gfx.Materials.Named(e.label)}
-		turn := vec.AxisAngle(vec.Vec3{Y: 1}, 0.5/float32(stage.Schedule().Rate()))
+		turn := vec.AxisAngle(vec.Vec3{Y: 1}, 0.5/float32(1/stage.Schedule().Dt()))
 		v.Spawn(pose, v.Renderable.With(look), spin.With(turn), v.DrawnPose.Zero())
 	}
 	addSurroundings(store, v)

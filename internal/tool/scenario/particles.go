@@ -24,7 +24,7 @@ func Particles() *skein.Scenario {
 func setUpParticles(stage *skein.Stage, _ *struct{}) error {
 	const fountains, steps = 5, 100
 	n := stage.Entities()
-	life := steps / float32(stage.Schedule().Rate()) // in seconds
+	life := steps / float32(1/stage.Schedule().Dt()) // in seconds
 	p, err := particles.Module.Install(stage.Schedule(), particles.Settings{Limit: n})
 	if err != nil {
 		return err

@@ -59,7 +59,7 @@ func setUpSpinners(stage *skein.Stage, p *spinnersParams) error {
 			pose := transform.At(vec.Vec3{X: distance * cos, Y: 3 * vec.Cos(distance/5), Z: distance * sin})
 			r := vec.NewRand(stage.Schedule().Seed(), 0, uint64(i), 0)
 			axis := r.UnitVec3()
-			angle := r.Range(0.5, 4) / float32(stage.Schedule().Rate())
+			angle := r.Range(0.5, 4) / float32(1/stage.Schedule().Dt())
 			look := visibility.Renderable{Mesh: meshes[i/p.Materials%p.Meshes], Material: materials[i%p.Materials]}
 			v.Spawn(pose, spin.With(vec.AxisAngle(axis, angle)), v.Renderable.With(look), v.DrawnPose.Zero())
 		}

@@ -53,7 +53,7 @@ func setUpTransforms(stage *skein.Stage, p *transformsParams) error {
 			motion = v.Parent.With(family[(len(family)-1)/p.Children])
 			pose.Scale = pose.Scale.Scale(0.6)
 		}
-		turn := vec.AxisAngle(r.UnitVec3(), r.Range(0.5, 3)/float32(s.Rate()))
+		turn := vec.AxisAngle(r.UnitVec3(), r.Range(0.5, 3)/float32(1/s.Dt()))
 		e := v.Spawn(pose, motion, spin.With(turn), v.Renderable.With(look), v.DrawnPose.Zero())
 		family = append(family, e)
 	}
