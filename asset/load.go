@@ -167,15 +167,31 @@ func (s *Store) read(path string, id UUID) (f *File, err error) {
 	return f, err
 }
 
-// Sources returns the paths of the files that were read for a loaded asset.
-func (s *Store) Sources(id UUID) (paths []string) {
+// AllSources returns the paths of the files that were read for all the loaded assets.
+func (s *Store) AllSources() (paths []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for path, seen := range cmp.Or(s.loaded[id.family()], new(File)).stamps {
+	for _, f := range s.loaded {
+		paths = f.appendSources(paths)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (f *File) appendSources(paths []string) []string {
+	for path, seen := range f.stamps {
 		if seen != (stamp{}) {
 			paths = append(paths, path)
 		}
 	}
+	return paths
+}
+
+// Sources returns the paths of the files that were read for a loaded asset.
+func (s *Store) Sources(id UUID) (paths []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	paths = cmp.Or(s.loaded[id.family()], new(File)).appendSources(nil)
 	slices.Sort(paths)
 	return paths
 }

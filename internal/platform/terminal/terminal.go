@@ -17,10 +17,13 @@ func Is(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-// Interruptible returns a context that ends at Ctrl-C or a request to terminate.
-// A second one ends the process at once.
+// Interruptible returns a context that ends at Ctrl-C, at a request to terminate, or when the terminal hangs up.
+// A second Ctrl-C or request ends the process at once.
 func Interruptible() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	ctx, stop := signal.NotifyContext(context.Background(), append(hangUp(), os.Interrupt, syscall.SIGTERM)...)
+	context.AfterFunc(ctx, func() {
+		outliveTerminal()
+		stop()
+	})
 	return ctx, stop
 }
