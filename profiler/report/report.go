@@ -161,11 +161,21 @@ func New(run Run, c *profiler.Capture) *Report {
 }
 
 func (run Run) tidied() Run {
-	settings, metrics := map[string]json.RawMessage{}, map[string]float64{}
+	settings, metrics, nonFinite := map[string]json.RawMessage{}, map[string]float64{}, map[string]string{}
 	maps.Copy(settings, run.Settings)
-	maps.Copy(metrics, run.Metrics)
-	maps.DeleteFunc(metrics, func(_ string, x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
-	run.Settings, run.Metrics = settings, metrics
+	maps.Copy(nonFinite, run.NonFinite)
+	for name, x := range run.Metrics {
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			nonFinite[name] = fmt.Sprint(x)
+		} else {
+			metrics[name] = x
+		}
+	}
+	run.Settings = settings
+	run.Metrics = metrics
+	if len(nonFinite) > 0 {
+		run.NonFinite = nonFinite
+	}
 	return run
 }
 
@@ -231,9 +241,22 @@ func criticalPath(c *profiler.Capture) Path {
 	return longest
 }
 
-// WriteJSON writes the report as one line.
+// WriteJSON writes the report as one line. A metric that is not finite is null among the others.
 func (r *Report) WriteJSON(w io.Writer) error {
-	return describe("the report", json.NewEncoder(w).Encode(r))
+	if len(r.NonFinite) == 0 {
+		return describe("the report", json.NewEncoder(w).Encode(r))
+	}
+	withNulls := struct {
+		*Report
+		Metrics map[string]*float64 `json:"metrics"`
+	}{Report: r, Metrics: map[string]*float64{}}
+	for name, x := range r.Metrics {
+		withNulls.Metrics[name] = &x
+	}
+	for name := range r.NonFinite {
+		withNulls.Metrics[name] = nil
+	}
+	return describe("the report", json.NewEncoder(w).Encode(withNulls))
 }
 
 func describe(what string, err error) error {

@@ -19,9 +19,23 @@ type Run struct {
 	Machine     Machine                    `json:"machine"`
 	Seed        uint64                     `json:"seed"`
 	Settings    map[string]json.RawMessage `json:"settings"`
-	Metrics     map[string]float64         `json:"metrics"` // those that are not finite are left out
+	Metrics     map[string]float64         `json:"metrics"` // those that are finite
 	StateHash   string                     `json:"state_hash"`
 	Interrupted bool                       `json:"interrupted,omitempty"`
+
+	// NonFinite has the other metrics, each as "NaN", "+Inf" or "-Inf". [New] moves them here.
+	NonFinite map[string]string `json:"non_finite_metrics,omitempty"`
+
+	Averages map[string]Average `json:"averages,omitempty"` // of the metrics, over time
+	Dt       float64            `json:"dt,omitempty"`       // the seconds that a step simulates
+	Failure  string             `json:"failure,omitempty"`  // why the run has ended; it then has no hash or metrics
+}
+
+// Average is a metric's mean over some steps. A figure is nil if it is not finite, or there are too few samples.
+type Average struct {
+	Mean          *float64 `json:"mean"`
+	StandardError *float64 `json:"stderr"` // from the means of 16 to 31 blocks of steps
+	Samples       int      `json:"samples"`
 }
 
 // Machine describes a computer and a build.

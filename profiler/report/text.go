@@ -108,6 +108,22 @@ func (r *Report) textEvents(p *page) {
 	}
 }
 
+func (r *Report) averages() (averages []string) {
+	for _, name := range slices.Sorted(maps.Keys(r.Averages)) {
+		switch a := r.Averages[name]; {
+		case a.Samples == 0:
+			averages = append(averages, name+" has no samples")
+		case a.Mean == nil:
+			averages = append(averages, name+" is not finite")
+		case a.StandardError == nil:
+			averages = append(averages, name+" "+number(*a.Mean))
+		default:
+			averages = append(averages, name+" "+number(*a.Mean)+" ± "+number(*a.StandardError))
+		}
+	}
+	return averages
+}
+
 // A fact is a labelled sentence, for the text and the page.
 type fact struct{ Label, Text string }
 
@@ -121,7 +137,12 @@ func (r *Report) facts() (facts []fact) {
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
 		metrics = append(metrics, name+" "+number(r.Metrics[name]))
 	}
+	for _, name := range slices.Sorted(maps.Keys(r.NonFinite)) {
+		metrics = append(metrics, name+" "+r.NonFinite[name])
+	}
+	add("Failed", r.Failure)
 	add("Metrics", metrics...)
+	add("Averages", r.averages()...)
 	if r.Frames > 0 {
 		for _, c := range r.Counters {
 			counters = append(counters, fmt.Sprintf("%s %s a frame (at most %s)", c.Name, number(c.Mean), grouped(c.Max)))
