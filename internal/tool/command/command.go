@@ -2,10 +2,16 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"math/big"
+	"os"
+	"reflect"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +22,7 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/kernel"
 	"github.com/skein/skein/internal/platform/terminal"
+	"github.com/skein/skein/jobs"
 )
 
 // Bad returns an error that counts as bad input.
@@ -42,12 +49,18 @@ func Parse[G any](
 		kong.Writers(stdout, stdout),
 		kong.Exit(func(int) { helped = true }),
 		kong.WithHyphenPrefixedParameters(true),
+		kong.TypeMapper(reflect.TypeFor[int](), kong.MapperFunc(decodeWhole)),
+		kong.TypeMapper(reflect.TypeFor[uint64](), kong.MapperFunc(decodeWhole)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 	)
 	parser := kong.Must(grammar, options...)
 	parsed, err := parser.Parse(args)
 	if helped {
 		return nil, nil
+	}
+	if err == nil {
+		name = cmp.Or(parsed.Selected(), parser.Model.Node).FullPath()
+		err = checkValues(parsed, args)
 	}
 	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context.Selected() != nil {
 		name = parseErr.Context.Selected().FullPath()
@@ -56,6 +69,49 @@ func Parse[G any](
 		return nil, Bad("%s; see %s --help", strings.TrimRight(err.Error(), "?"), name)
 	}
 	return parsed, nil
+}
+
+// checkValues refuses a flag that has taken the next flag for its value. One hyphen may begin a negative number.
+func checkValues(parsed *kong.Context, args []string) error {
+	for i := 1; i < len(args) && args[i-1] != "--"; i++ {
+		takesNext := func(f *kong.Flag) bool {
+			return !f.IsBool() && (args[i-1] == "--"+f.Name || f.Short != 0 && args[i-1] == "-"+string(f.Short))
+		}
+		if strings.HasPrefix(args[i], "--") && slices.ContainsFunc(parsed.Flags(), takesNext) {
+			return fmt.Errorf("%s has no value, as %s is another flag", args[i-1], args[i])
+		}
+	}
+	return nil
+}
+
+// decodeWhole takes 010 as ten, where kong would take it as octal, and takes 1e3 too.
+func decodeWhole(ctx *kong.DecodeContext, target reflect.Value) error {
+	var text string
+	if err := ctx.Scan.PopValueInto("number", &text); err != nil {
+		return err
+	}
+	x, ok := new(big.Rat).SetString(text)
+	switch {
+	case !ok || !x.IsInt() || strings.Contains(text, "/"):
+		return fmt.Errorf("%q is not a whole number", text)
+	case target.CanInt() && x.Num().IsInt64():
+		target.SetInt(x.Num().Int64())
+	case target.CanUint() && x.Num().IsUint64():
+		target.SetUint(x.Num().Uint64())
+	default:
+		return fmt.Errorf("%s is out of range", text)
+	}
+	return nil
+}
+
+// Cores returns how many the process should use. Slurm may give a job fewer than it can see.
+func Cores() int {
+	cores := min(runtime.GOMAXPROCS(0), jobs.MaxWorkers)
+	allowed, err := strconv.Atoi(cmp.Or(os.Getenv("SLURM_CPUS_PER_TASK"), os.Getenv("SLURM_CPUS_ON_NODE")))
+	if err == nil && allowed > 0 {
+		return min(cores, allowed)
+	}
+	return cores
 }
 
 // Count is a whole number, 0 or more, that may be written 1000000, 1_000_000, 1,000,000 or 1e6.
