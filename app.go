@@ -23,6 +23,10 @@ type Config struct {
 	Rate     int    // fixed steps a second; the default is 60
 	MaxSteps int    // in one frame; the default is 5
 
+	// Dt is the seconds that a fixed step simulates, while Rate says how often one runs.
+	// The default is that of the scenario's [Recipe], or else 1/Rate.
+	Dt float64
+
 	// Profiler configures the profiler. The App sets its Lanes.
 	Profiler profiler.Config
 
@@ -79,6 +83,7 @@ func New(config Config) *App {
 	a.schedule = systems.NewSchedule(a.world, systems.Config{
 		Seed:     config.Seed,
 		Rate:     config.Rate,
+		Dt:       config.Dt,
 		Profiler: a.profiler,
 		Assets:   asset.NewStore(a.log),
 	})

@@ -4,7 +4,7 @@
 // way to fill an App, with typed settings, and a [Stage] is the two together. Hand scenarios to package cli, and a
 // program has every command and flag of the skein tool.
 //
-//	Recipe ──Define──▶ Scenario ──Start(app, Options)──▶ Stage    settings, metrics, CSV, snapshot files
+//	Recipe ──Define──▶ Scenario ──Start(app, Options)──▶ Stage    settings, metrics, tables, snapshot files
 //	scene ──FromFile──▶                                    │ embeds
 //	                                                      App
 //	                    ┌─────────┬──────────┬─────────────┼──────────┬───────────┐
@@ -41,7 +41,7 @@
 //   - Roll back: [App.Save], [App.Restore], [App.Rerun]
 //   - Save a run to a file, and resume it: [Stage.WriteSnapshot], [OpenSnapshot]
 //   - Define a scenario, and start it: [Recipe], [Define], [FromFile], [Scenario.Start]
-//   - Load and dump state as CSV: [Stage.Loaded], [Stage.OnDump], [Stage.Dump]
+//   - Load and dump state as a table: [Options], [Stage.Loaded], [Stage.WriteTable]
 //   - Change the number of entities in a run: [Stage.OnResize], [Stage.Resize]
 //   - Measure: [App.Profiler], [Stage.AddMetric]
 //   - See it: [App.OpenWindow], [App.Screenshot]

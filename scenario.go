@@ -2,10 +2,12 @@ package skein
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 
 	"github.com/skein/skein/internal/format/archive"
 	"github.com/skein/skein/internal/schema/params"
+	"github.com/skein/skein/systems"
 )
 
 // MaxEntities is the most entities that a scenario can be asked for.
@@ -16,6 +18,9 @@ const MaxEntities = 500_000_000
 // A field's key is its name in kebab case, or its tag "key", and its tag "help" describes
 // it. Embedded structs lend their fields. A field can be a bool, a number, a string, or a
 // type with MarshalText and UnmarshalText.
+//
+// A run that resumes from a snapshot may change the settings that do not affect the entities which set-up makes.
+// The tag branch:"ok" allows one that does, and branch:"no" forbids one that does not.
 type Recipe[P any] struct {
 	Name        string // what the command line calls it
 	Description string // what it shows
@@ -33,23 +38,27 @@ type Recipe[P any] struct {
 	// Entities is the default count, 50,000 unless given.
 	Entities int
 
+	// Dt is the default of [Config.Dt].
+	Dt float64
+
 	// BytesPerEntity is about how much memory an entity needs in all, 64 unless given.
 	// A count that would not fit the machine is refused before Setup.
 	BytesPerEntity int
 
-	// Columns and OptionalColumns name, in lower case, what Setup takes from a CSV file of
-	// state through [Stage.Loaded]. If there are none, a file's x, y, z, vx, vy and vz go to
-	// the entities that Setup spawns with the position and velocity of package transform.
+	// Columns and OptionalColumns name, in lower case, what Setup takes from a file of state
+	// through [Stage.Loaded], as float32s. Most recipes need none: after Setup, each other column
+	// goes to the component or field of its name, in that field's own type.
 	Columns, OptionalColumns []string
 }
 
 // Scenario is a named way to fill an [App].
 type Scenario struct {
-	name, description string // as in the Recipe
-	entities          int    // the default count
-	bytesPerEntity    int    // about how much memory each needs
+	name, description string  // as in the Recipe
+	entities          int     // the default count
+	bytesPerEntity    int     // about how much memory each needs
+	dt                float64 // the default length of a step, or 0
 
-	columns, optionalColumns []string // what set-up takes from a CSV file of state
+	columns, optionalColumns []string // what set-up takes from a file of state
 
 	// assetRoot finds the folder or the archive of its assets, or returns "" if it has none.
 	assetRoot func() string
@@ -65,6 +74,9 @@ func Define[P any](recipe Recipe[P]) *Scenario {
 	if recipe.Name == "" || recipe.Setup == nil {
 		panic("skein: a Recipe lacks its Name or its Setup; give it both")
 	}
+	if usable := recipe.Dt == 0 || recipe.Dt >= systems.MinDt && recipe.Dt <= systems.MaxDt; !usable {
+		panic(fmt.Sprintf("skein: a Recipe has a Dt of %v; choose %v to %v", recipe.Dt, systems.MinDt, systems.MaxDt))
+	}
 	params.Of(&recipe.Params) // it panics on a bad field, which should show at once
 	_, definedIn, _, _ := runtime.Caller(1)
 	return &Scenario{
@@ -72,6 +84,7 @@ func Define[P any](recipe Recipe[P]) *Scenario {
 		description:     recipe.Description,
 		entities:        cmp.Or(recipe.Entities, 50_000),
 		bytesPerEntity:  cmp.Or(recipe.BytesPerEntity, 64),
+		dt:              recipe.Dt,
 		columns:         recipe.Columns,
 		optionalColumns: recipe.OptionalColumns,
 		assetRoot:       func() string { return archive.Locate(recipe.Assets, definedIn) },
@@ -90,6 +103,9 @@ func (s *Scenario) Description() string { return s.description }
 
 // Entities returns the default number of entities.
 func (s *Scenario) Entities() int { return s.entities }
+
+// BytesPerEntity returns about how much memory an entity needs.
+func (s *Scenario) BytesPerEntity() int { return s.bytesPerEntity }
 
 // Setting is one parameter of a scenario.
 type Setting struct {

@@ -61,6 +61,7 @@ func (s *Stage) loadScene(file string, modules []systems.AnyModule) error {
 
 // scaleScene brings a loaded scene to the count that was asked for.
 func (s *Stage) scaleScene(scenes *scene.Manager, loaded *scene.Instance) error {
+	s.countUsed.Store(true)
 	singles := len(loaded.Entities) // those that stand only for themselves
 	copies := 0                     // how many the others stand for
 	var q soa.Query

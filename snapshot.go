@@ -41,25 +41,29 @@ type fileHeader struct {
 	Entities   int           `json:"entities"`
 	Settings   []string      `json:"settings"` // each KEY=VALUE
 	Schedule   systems.State `json:"schedule"`
+
+	Progress json.RawMessage `json:"progress,omitempty"` // see Stage.WriteCheckpoint
 }
 
 // WriteSnapshot writes the run's whole state, with its scenario and settings, as a
-// versioned and checksummed file for [OpenSnapshot].
-func (s *Stage) WriteSnapshot(w io.Writer) error {
-	var snapshot Snapshot
-	s.Save(&snapshot)
+// versioned and checksummed file for [OpenSnapshot]. It makes no copy of the world.
+func (s *Stage) WriteSnapshot(w io.Writer) error { return s.WriteCheckpoint(w, nil) }
+
+// WriteCheckpoint writes a snapshot with a record of the program's own, such as how much of its output is on disk.
+// [SavedRun.Progress] returns that.
+func (s *Stage) WriteCheckpoint(w io.Writer, progress json.RawMessage) error {
 	header := fileHeader{
 		Simulation: SimulationVersion,
 		Scenario:   s.scenario.name,
 		Entities:   s.entities,
 		Settings:   s.params.Assignments(),
-		Schedule:   snapshot.schedule,
+		Progress:   progress,
 	}
+	s.schedule.Save(&header.Schedule)
 	if err := writeHeader(w, header); err != nil {
 		return fmt.Errorf("writing a snapshot: %w", err)
 	}
-	_, err := snapshot.world.WriteTo(w)
-	return err
+	return s.world.WriteSnapshot(w)
 }
 
 // writeHeader writes the prefix and the header.
@@ -144,11 +148,20 @@ func readHeader(r io.Reader) (header fileHeader, err error) {
 	if rate := header.Schedule.Rate; rate < 1 || rate > systems.MaxRate {
 		return header, fmt.Errorf("the snapshot has a rate of %d steps a second", rate)
 	}
+	if dt := header.Schedule.Dt; dt != 0 && (dt < systems.MinDt || dt > systems.MaxDt) {
+		return header, fmt.Errorf("the snapshot has steps of %v seconds", dt)
+	}
 	return header, nil
 }
 
+// Progress returns the record that [Stage.WriteCheckpoint] was given, or nil.
+func (s *SavedRun) Progress() json.RawMessage { return s.header.Progress }
+
 // Scenario returns the name of the scenario that it was saved from.
 func (s *SavedRun) Scenario() string { return s.header.Scenario }
+
+// Steps returns how many steps had run.
+func (s *SavedRun) Steps() uint64 { return s.header.Schedule.Step }
 
 // Rate returns its fixed steps a second, which the App that resumes it must have too.
 func (s *SavedRun) Rate() int { return s.header.Schedule.Rate }
@@ -157,7 +170,8 @@ func (s *SavedRun) Rate() int { return s.header.Schedule.Rate }
 func (s *SavedRun) Comparable() bool { return s.header.Simulation == SimulationVersion }
 
 // restore reads the rest of the file into an App that its scenario has set up. If it fails, nothing has changed.
-func (s *SavedRun) restore(a *App) error {
+// The seed may be nil.
+func (s *SavedRun) restore(a *App, seed *uint64) error {
 	if err := a.schedule.Check(&s.header.Schedule); err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}
@@ -171,6 +185,10 @@ func (s *SavedRun) restore(a *App) error {
 			s.name, s.header.Simulation, SimulationVersion))
 	}
 	a.world.Restore(world)
-	a.schedule.Restore(&s.header.Schedule)
+	state := s.header.Schedule
+	if seed != nil {
+		state.Seed = *seed
+	}
+	a.schedule.Restore(&state)
 	return nil
 }

@@ -2,6 +2,7 @@ package skein
 
 import (
 	"encoding/json"
+	"sync/atomic"
 
 	"github.com/skein/skein/internal/schema/params"
 	"github.com/skein/skein/systems"
@@ -10,13 +11,18 @@ import (
 // Stage is a [Scenario] set up in an [App].
 type Stage struct {
 	*App
-	scenario   *Scenario              // which may be on other stages too
-	params     params.Set             // this run's own settings
-	countGiven bool                   // the number of entities came from the Options, and is not the default
-	loaded     *Table                 // the CSV file of state; nil if there is none, and after set-up
-	metrics    []metric               // in the order in which they were added
-	dump       *dumper                // nil for the default
-	resizes    *systems.Orders[int64] // counts that have been asked for; nil unless the scenario can be resized
+	scenario     *Scenario              // which may be on other stages too
+	params       params.Set             // this run's own settings
+	countGiven   bool                   // the number of entities came from the Options, and is not the default
+	countUsed    atomic.Bool            // the scenario has read or set that number
+	countIgnored bool                   // it had not when set-up ended
+	aliveAtStart int                    // how many entities there were then
+	branch       *branch                // nil unless it has resumed with other settings
+	branched     bool                   // likewise, or with another seed
+	loaded       *Table                 // the file of state; nil if there is none, and after set-up
+	metrics      []metric               // in the order in which they were added
+	dump         *dumper                // nil for the default
+	resizes      *systems.Orders[int64] // counts that have been asked for; nil unless the scenario can be resized
 }
 
 type metric struct {
@@ -34,10 +40,29 @@ type Metric struct {
 func (s *Stage) Scenario() *Scenario { return s.scenario }
 
 // Entities returns how many entities were asked for.
-func (s *Stage) Entities() int { return s.entities }
+func (s *Stage) Entities() int {
+	s.countUsed.Store(true)
+	return s.entities
+}
 
 // SetEntities changes what reports say, for a scenario whose count follows from something else.
-func (s *Stage) SetEntities(n int) { s.entities = n }
+func (s *Stage) SetEntities(n int) {
+	s.countUsed.Store(true)
+	s.entities = n
+}
+
+// Population returns the number of entities that reports state. That is [Stage.Entities], unless set-up has ignored
+// that number, or there have been fewer both then and now.
+func (s *Stage) Population() int {
+	alive := max(s.aliveAtStart, s.world.Len())
+	if s.countIgnored {
+		return alive
+	}
+	return min(s.entities, alive)
+}
+
+// Branched reports whether the run has resumed with another seed or other settings than were saved.
+func (s *Stage) Branched() bool { return s.branched }
 
 // Settings returns the value of each setting.
 func (s *Stage) Settings() map[string]json.RawMessage { return s.params.JSON() }

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/skein/skein/internal/format/numcsv"
+	"github.com/skein/skein/internal/format/csv"
 	"github.com/skein/skein/internal/platform/safefile"
 	"github.com/skein/skein/internal/tool/chart"
 	"github.com/skein/skein/profiler/report"
@@ -76,7 +76,7 @@ func (o *outcome) writeGo(w io.Writer) error {
 
 func (o *outcome) writeCSV(w io.Writer) error {
 	if o.findings == nil {
-		out := numcsv.NewWriter(w, "id", "cost", "cost_lo", "cost_hi", "ours_ns", "baseline_ns")
+		out := csv.NewWriter(w, "id", "cost", "cost_lo", "cost_hi", "ours_ns", "baseline_ns")
 		for _, r := range o.Results {
 			out.Text(r.ID)
 			out.Float64(r.Cost, r.CostLo, r.CostHi, r.OursNS, r.BaselineNS)
@@ -84,7 +84,7 @@ func (o *outcome) writeCSV(w io.Writer) error {
 		}
 		return out.Flush()
 	}
-	out := numcsv.NewWriter(w, "experiment", "workload", "layout", "code", "entities", "workers", "ns", "ns_lo", "ns_hi", "bytes_per_entity", "gb_per_s")
+	out := csv.NewWriter(w, "experiment", "workload", "layout", "code", "entities", "workers", "ns", "ns_lo", "ns_hi", "bytes_per_entity", "gb_per_s")
 	for _, r := range o.Rows {
 		for _, text := range []string{r.Experiment, r.Workload, r.Layout, r.Code} {
 			out.Text(text)

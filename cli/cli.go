@@ -47,42 +47,62 @@ func Main(scenarios ...*skein.Scenario) { Program{Scenarios: scenarios}.Main() }
 // Main runs the command in [os.Args], and exits.
 func (p Program) Main() {
 	ctx, stop := terminal.Interruptible()
-	status := p.Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	executable, _ := os.Executable() // without it, a sweep's runs share this process
+	s := &session{Program: p, ctx: ctx, args: os.Args[1:], stdout: os.Stdout, stderr: os.Stderr, executable: executable}
+	status := s.run()
 	stop()
 	os.Exit(status)
 }
 
 // Run runs one command and returns its exit status. The end of ctx interrupts it.
+// The runs of a sweep share the process, where [Program.Main] gives each its own.
 func (p Program) Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	if p.Name == "" {
-		p.Name = strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+	return (&session{Program: p, ctx: ctx, args: args, stdout: stdout, stderr: stderr}).run()
+}
+
+// The exit statuses but 0.
+const (
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitUnmet       = 3
+	exitInterrupted = 130
+)
+
+func (s *session) run() (status int) {
+	if s.Name == "" {
+		s.Name = strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 	}
-	err := (&session{p, ctx, stdout, stderr}).dispatch(args)
+	if len(s.args) == 0 {
+		s.args = s.Default
+	}
+	err := s.dispatch(s.args)
 	if err == nil {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {
-		fmt.Fprintf(stderr, "%s: interrupted\n", p.Name)
-		return 130
+		fmt.Fprintf(s.stderr, "%s: interrupted\n", s.Name)
+		return exitInterrupted
 	}
-	fmt.Fprintf(stderr, "%s: %v\n", p.Name, err)
+	fmt.Fprintf(s.stderr, "%s: %v\n", s.Name, err)
 	if failure, ok := errors.AsType[*systems.Error](err); ok && failure.Stack != nil {
-		fmt.Fprintf(stderr, "\n%s", failure.Stack)
+		fmt.Fprintf(s.stderr, "\n%s", failure.Stack)
 	}
 	if _, ok := errors.AsType[*skein.InputError](err); ok {
-		return 2
+		return exitBadInput
 	}
 	if errors.Is(err, ErrUnmet) {
-		return 3
+		return exitUnmet
 	}
-	return 1
+	return exitFailed
 }
 
 // A session is one call of Program.Run.
 type session struct {
 	Program
 	ctx            context.Context
+	args           []string
 	stdout, stderr io.Writer
+	executable     string // that would do the same with the same arguments, or ""
 }
 
 type grammar struct {
@@ -101,9 +121,6 @@ type grammar struct {
 }
 
 func (s *session) dispatch(args []string) error {
-	if len(args) == 0 {
-		args = s.Default
-	}
 	var options []kong.Option
 	for _, c := range s.Commands {
 		if len(args) > 0 && args[0] == c.Name {
@@ -125,12 +142,22 @@ func (s *session) dispatch(args []string) error {
 	return parsed.Run(s)
 }
 
+// builtIn returns the program's scenario with a name, or nil.
+func (p Program) builtIn(name string) *skein.Scenario {
+	for _, scenario := range p.Scenarios {
+		if scenario.Name() == name {
+			return scenario
+		}
+	}
+	return nil
+}
+
 func (s *session) scenario(name string) (*skein.Scenario, error) {
+	if scenario := s.builtIn(name); scenario != nil {
+		return scenario, nil
+	}
 	var names []string
 	for _, scenario := range s.Scenarios {
-		if scenario.Name() == name {
-			return scenario, nil
-		}
 		names = append(names, scenario.Name())
 	}
 	if filepath.Ext(name) != "" || strings.ContainsAny(name, `/\`) {

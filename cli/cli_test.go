@@ -77,16 +77,6 @@ func TestInterruptStillWritesTheReportAndEveryFile(t *testing.T) {
 	}
 }
 
-func TestFailedRunLeavesFilesAsTheyWere(t *testing.T) {
-	t.Chdir(t.TempDir())
-	simtest.Must(t, os.WriteFile("old", []byte("precious"), 0o600))
-	p := drift("fragile", func(ctx systems.Context, p vec.Vec3s) { p.X[ctx.Step()]++ })
-	wantFailure(t, p, "run drift --record old --dump new", 1, `mine: system "fragile" panicked in step 2: runtime error: index out of range`)
-	files, _ := os.ReadDir(".")
-	simtest.Equal(t, "files", len(files), 1)
-	simtest.Equal(t, "contents", read(t, "old"), "precious")
-}
-
 func TestReplayAndVerifyNameTheFirstDifference(t *testing.T) {
 	t.Chdir(t.TempDir())
 	calls := float32(0) // state outside the world

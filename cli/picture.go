@@ -1,18 +1,15 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"image/png"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/internal/platform/safefile"
 	"github.com/skein/skein/internal/tool/command"
 )
 
@@ -38,17 +35,7 @@ func (f *pictureFlags) check() error {
 	if ext := strings.ToLower(filepath.Ext(f.Screenshot)); ext != "" && ext != ".png" {
 		return command.Bad("--screenshot writes a PNG, and %s would not say so; end the name in .png", f.Screenshot)
 	}
-	if f.Movie == "" {
-		return nil
-	}
-	if _, err := os.Stat(f.frameName(0)); err == nil {
-		return command.Bad("--movie: %s has frames already, which the new ones would mix with; remove them or name another folder", f.Movie)
-	}
 	return nil
-}
-
-func (f *pictureFlags) frameName(n int) string {
-	return filepath.Join(f.Movie, fmt.Sprintf("frame-%06d.png", n))
 }
 
 func (f *pictureFlags) shoot(w io.Writer, app *skein.App, level png.CompressionLevel) error {
@@ -57,39 +44,4 @@ func (f *pictureFlags) shoot(w io.Writer, app *skein.App, level png.CompressionL
 		return err
 	}
 	return (&png.Encoder{CompressionLevel: level}).Encode(w, picture)
-}
-
-// film draws the first frame of any movie, and makes the loop draw the rest.
-func (f *pictureFlags) film(loop *skein.Loop, app *skein.App, every uint64) error {
-	if f.Movie == "" {
-		return nil
-	}
-	if err := os.MkdirAll(f.Movie, 0o777); err != nil {
-		return command.Bad("--movie: cannot make the folder %s: %w", f.Movie, errors.Unwrap(err))
-	}
-	frames := 0
-	draw := func() error {
-		frames++
-		return safefile.Write(f.frameName(frames-1), func(w io.Writer) error { return f.shoot(w, app, png.BestSpeed) })
-	}
-	afterStep(loop, func() error {
-		if app.Schedule().Steps()%every != 0 {
-			return nil
-		}
-		return draw()
-	})
-	return draw()
-}
-
-// afterStep adds to the loop's hook.
-func afterStep(loop *skein.Loop, hook func() error) {
-	earlier := loop.AfterStep
-	loop.AfterStep = func() error {
-		if earlier != nil {
-			if err := earlier(); err != nil {
-				return err
-			}
-		}
-		return hook()
-	}
 }

@@ -7,135 +7,171 @@ import (
 	"fmt"
 	"image/png"
 	"io"
-	"time"
+	"path/filepath"
 
 	"github.com/skein/skein"
+	"github.com/skein/skein/internal/format/tablefile"
+	"github.com/skein/skein/internal/schema/tabular"
 	"github.com/skein/skein/internal/tool/command"
-	"github.com/skein/skein/jobs"
-	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/profiler/report"
 )
 
-type runCommand struct {
-	startFlags
-
-	Steps    *command.Count `group:"Loop" placeholder:"K" help:"Exactly how many fixed steps to run (default: 600, or with a window no end)."`
-	Workers  *int           `group:"Loop" placeholder:"W" help:"Workers, counting the caller (default: GOMAXPROCS)."`
-	Kernel   string         `group:"Loop" placeholder:"NAME" default:"auto" help:"auto, avx512, avx2, neon or go; all give the same bits."`
-	FPS      *float64       `group:"Loop" placeholder:"R" help:"Frames a second (default: 60, or the display's). A frame lasts longer if its work does."`
-	MaxSteps int            `group:"Loop" placeholder:"M" default:"5" help:"Most steps in a frame; time beyond them is dropped (default: 5)."`
-	Realtime bool           `group:"Loop" help:"Wait out each frame rather than skipping its idle time."`
-	Lockstep bool           `group:"Loop" help:"Run exactly one step a frame, however long it takes."`
-
-	Dump     string `group:"State" placeholder:"F.csv" help:"Write the final state, in the form that --load reads."`
-	Snapshot string `group:"State" placeholder:"F" help:"Write the whole world at the end."`
-	Resume   string `group:"State" placeholder:"F" help:"Go on from a snapshot, for --steps more."`
-	Record   string `group:"State" placeholder:"F" help:"Write the start, and each step's input and hashes."`
-	Replay   string `group:"State" placeholder:"F" help:"Run a recording again; exit 3 at the first step that differs."`
-
-	streamFlags
-	pictureFlags
-	reportFlags
-	Capture  string  `group:"Profile" placeholder:"F" help:"Save the profile, for profile show and profile compare."`
-	PProf    string  `group:"Profile" name:"pprof" placeholder:"KIND" help:"Write KIND.pprof here, for cpu, mem, block or mutex; or trace.out for trace."`
-	Budget   budgets `group:"Profile" placeholder:"[SYSTEM=]TIME" sep:"none" help:"Exit 3 if the 99th percentile of frames, or of a system, is over this; repeatable."`
-	Profiler string  `group:"Profile" placeholder:"on|off" enum:"on,off" default:"on" help:"Off keeps only the times of frames and steps."`
-}
-
-func (c *runCommand) check() error {
-	workers, fps := valueOr(c.Workers, 1), valueOr(c.FPS, 60)
-	switch usable := fps >= 0.001 && fps <= 100_000; {
-	case workers < 1 || workers > jobs.MaxWorkers:
-		return command.Bad("--workers is %d, and must be from 1 to %d", workers, jobs.MaxWorkers)
-	case !usable:
-		return command.Bad("--fps is %v, and must be from 0.001 to 100000", fps)
-	case c.Every < 1:
-		return command.Bad("--every is 0, and must be at least 1")
-	case c.MaxSteps < 1:
-		return command.Bad("--max-steps is %d, and must be at least 1", c.MaxSteps)
-	case c.PProf != "" && sampleModes[c.PProf] == nil:
-		return command.Bad("--pprof is %q, and must be cpu, mem, block, mutex or trace", c.PProf)
-	case c.Resume != "" && c.Replay != "":
-		return command.Bad("a replay brings its own start; leave out --resume")
-	}
-	return cmp.Or(c.pictureFlags.check(), command.UseKernel(c.Kernel))
-}
-
-func (c *runCommand) config() skein.Config {
-	return skein.Config{
-		Workers: valueOr(c.Workers, 0), MaxSteps: c.MaxSteps,
-		Profiler: profiler.Config{Budget: cmp.Or(c.Budget.frame(), time.Duration(1e9/valueOr(c.FPS, 60))), FramesOnly: c.Profiler == "off", Labels: c.PProf != ""},
-	}
-}
+// A run writes what it can, however it ends:
+//
+//	it ends by               streams, replay, reports   dump, snapshot, screenshot   checkpoint      exit
+//	its last step            yes                        yes                          yes             0
+//	an interruption          yes                        yes                          yes             130
+//	a failure of a system    yes, replacing no file     no: the step is half done    the last good   1
+//	a failure of an output   all the others             all the others               the last good   1
 
 // A run is a runCommand under way.
 type run struct {
 	*runCommand
 	*session
-	window  *skein.Window // nil unless the command is view
-	stage   *skein.Stage
-	tape    tape
-	streams streams
-	sampler sampler
-	result  *report.Report
+	window *skein.Window // nil unless the command is view
+	folder string        // of the profile that --pprof writes, if it is not the working one
+
+	// deliver takes the report in place of standard output, if it is set.
+	deliver func(r *report.Report) error
+
+	stage    *skein.Stage
+	earlier  progress // of the run that this one resumes
+	workers  int
+	tape     tape
+	metrics  metrics
+	streams  []*stream
+	movie    movie
+	sampler  sampler
+	saver    checkpointer
+	began    bool                    // the loop has started, and so the streams may hold work
+	stop     context.CancelCauseFunc // ends the loop, leaving the App running
+	failures error                   // of outputs, during the loop
+	result   *report.Report
 }
 
 func (c *runCommand) Run(s *session) error { return (&run{runCommand: c, session: s}).execute() }
 
 func (r *run) execute() error {
-	defer r.tape.close()
-	defer r.streams.close()
-	defer r.sampler.close()
+	defer r.close()
 	if err := r.prepare(); err != nil {
 		if r.stage != nil {
 			_ = r.stage.Stop() // the first error is the one to report
 		}
 		return err
 	}
+	r.began = true
 	ended := r.loop()
 	r.stage.Profiler().Aside(r.sampler.stop)
-	interrupted := errors.Is(ended, context.Canceled)
-	if ended != nil && !interrupted && !errors.Is(ended, ErrUnmet) {
-		return ended // the App has stopped, part-way through a step
+	if _, bad := errors.AsType[*skein.InputError](ended); bad {
+		return ended
 	}
-	r.result = r.report(interrupted)
-	err := errors.Join(r.tape.finish(), r.streams.finish(), r.outputs().write(), r.show(r.session, r.result), r.stage.Stop())
-	return cmp.Or(err, ended, r.Budget.check(r.result))
+	if ended != nil && !errors.Is(ended, context.Canceled) && !errors.Is(ended, ErrUnmet) {
+		return errors.Join(ended, r.salvage(ended))
+	}
+	r.result = r.report()
+	r.result.Interrupted = errors.Is(ended, context.Canceled)
+	return cmp.Or(r.finish(), ended, r.Budget.check(r.result))
 }
 
-func (r *run) outputs() outputs {
+// finish writes everything, for a run whose state is good.
+func (r *run) finish() error {
+	reached := r.progress()
+	var err error
+	if r.Checkpoint != "" && r.failures == nil {
+		err = r.writeCheckpoint(reached)
+	}
+	for _, s := range r.streams {
+		err = errors.Join(err, s.finish())
+	}
+	err = errors.Join(r.failures, err, r.tape.finish(), r.stateOutputs(reached).write(), r.profileOutputs().write())
+	return errors.Join(err, r.show(), r.stage.Stop())
+}
+
+// salvage writes what is still good, once a system has failed and the App has stopped.
+func (r *run) salvage(failure error) error {
+	r.result = r.report()
+	r.result.Failure = failure.Error()
+	err := errors.Join(r.failures, r.tape.salvage(r.session, failure))
+	for _, s := range r.streams {
+		err = errors.Join(err, s.salvage(r.session))
+	}
+	return errors.Join(err, r.profileOutputs().salvage(r.session), r.show())
+}
+
+func (r *run) show() error {
+	if r.deliver != nil {
+		return r.deliver(r.result)
+	}
+	return r.reportFlags.show(r.session, r.result)
+}
+
+// close lets go of what neither finish nor salvage has, as after a refusal or a panic.
+func (r *run) close() {
+	r.sampler.close()
+	r.tape.close(r.began)
+	for _, s := range r.streams {
+		s.close(r.began)
+	}
+}
+
+func (r *run) stateOutputs(reached progress) outputs {
+	dump := func(w io.Writer) error { return r.stage.WriteTable(w, r.Dump, r.Columns...) }
+	snapshot := func(w io.Writer) error { return reached.write(w, r.stage) }
+	screenshot := func(w io.Writer) error { return r.shoot(w, r.stage.App, png.DefaultCompression) }
+	return outputs{
+		{flag: "--dump", name: r.Dump, write: dump},
+		{flag: "--snapshot", name: r.Snapshot, write: snapshot},
+		{flag: "--screenshot", name: r.Screenshot, write: screenshot},
+	}
+}
+
+func (r *run) profileOutputs() outputs {
 	return append(r.reportFlags.outputs(func() *report.Report { return r.result }),
-		output{"--capture", r.Capture, func(w io.Writer) error { return r.result.WriteCapture(w) }},
-		output{"--pprof", sampleFile(r.PProf), r.sampler.write},
-		output{"--dump", r.Dump, func(w io.Writer) error { return r.stage.Dump(w) }},
-		output{"--snapshot", r.Snapshot, func(w io.Writer) error { return r.stage.WriteSnapshot(w) }},
-		output{"--screenshot", r.Screenshot, func(w io.Writer) error { return r.shoot(w, r.stage.App, png.DefaultCompression) }},
-		output{"--record", r.Record, nil}, output{"--series", r.Series, nil}, output{"--trajectory", r.Trajectory, nil})
+		output{flag: "--capture", name: r.Capture, write: func(w io.Writer) error { return r.result.WriteCapture(w) }},
+		output{flag: "--pprof", name: within(r.folder, sampleFile(r.PProf)), write: r.sampler.write})
 }
 
+// within moves a file, which may be none, to a folder, which may be none.
+func within(folder, name string) string {
+	if folder == "" || name == "" {
+		return name
+	}
+	return filepath.Join(folder, filepath.Base(name))
+}
+
+func (r *run) allOutputs() outputs {
+	all := append(r.profileOutputs(), r.stateOutputs(progress{})...)
+	return append(all,
+		output{flag: "--checkpoint", name: r.Checkpoint},
+		output{flag: recordFlag, name: r.Record},
+		output{flag: seriesFlag, name: r.Series},
+		output{flag: trajectoryFlag, name: r.Trajectory})
+}
+
+// prepare makes every check that it can before it touches a file.
 func (r *run) prepare() error {
 	if err := r.check(); err != nil {
 		return err
 	}
-	if err := r.outputs().check(output{flag: "--load", name: r.Load}, output{flag: "--resume", name: r.Resume}, output{flag: "--replay", name: r.Replay}); err != nil {
-		return err
-	}
-	saved, err := r.tape.open(r.runCommand)
+	err := r.allOutputs().check(
+		output{flag: "--load", name: r.Load},
+		output{flag: "--resume", name: r.Resume},
+		output{flag: "--replay", name: r.Replay})
 	if err != nil {
 		return err
 	}
-	config, log := r.config(), r.newLog()
-	config.Log = log
-	if r.stage, err = r.start(r.session, config, saved, nil); err != nil {
+	log := r.newLog()
+	if err := r.startStage(log); err != nil {
 		return err
 	}
-	if r.Dump != "" && !r.stage.CanDump() {
-		return command.Bad("--dump: the scenario %q has no state to write as CSV; --snapshot saves any world", r.Target)
-	}
-	if err := r.Budget.validate(r.stage.App, r.Profiler == "on"); err != nil {
-		return err
-	}
-	if err := r.streams.open(r.streamFlags, r.stage); err != nil {
+	err = cmp.Or(
+		r.allOutputs().spare(r.sources()),
+		r.checkDump(),
+		r.checkUntil(),
+		r.Budget.validate(r.stage.App, r.Profiler == "on"),
+		r.planStreams(),
+		r.movie.plan(r.Movie, r.earlier.Movie))
+	if err != nil {
 		return err
 	}
 	if r.window != nil {
@@ -143,48 +179,193 @@ func (r *run) prepare() error {
 			return command.AsBad(err)
 		}
 	}
+	if err := r.openStreams(); err != nil {
+		return err
+	}
 	log.release()
-	return cmp.Or(r.tape.record(r.Record, r.stage), r.sampler.start(r.PProf))
+	return r.sampler.start(r.PProf)
+}
+
+func (r *run) startStage(log logHandler) error {
+	saved, err := r.tape.open(r.runCommand)
+	defer r.tape.closeSource() // some systems cannot replace a file that is open
+	if err != nil {
+		return err
+	}
+	if r.Resume != "" {
+		if r.earlier, err = progressOf(r.Resume, saved); err != nil {
+			return err
+		}
+	}
+	config := r.config()
+	config.Log = log
+	if r.stage, err = r.start(r.session, config, saved, nil); err != nil {
+		return err
+	}
+	r.workers = r.stage.Pool().Workers()
+	r.metrics.start(r.stage, r.AverageFrom, r.earlier)
+	return nil
+}
+
+// sources returns the files that the world was made from.
+func (r *run) sources() (files []string) {
+	if r.builtIn(r.Target) == nil {
+		files = append(files, r.Target)
+	}
+	assets := r.stage.Assets()
+	for _, path := range assets.AllSources() {
+		file := filepath.Join(assets.Root(), filepath.FromSlash(path))
+		files = append(files, file, file+".meta")
+	}
+	return append(files, assets.Root()) // which may be an archive
+}
+
+func (r *run) checkDump() error {
+	if r.Dump == "" {
+		return nil
+	}
+	kind := tablefile.KindOf(r.Dump)
+	export, err := tabular.NewExport(r.stage.Schedule(), tabular.Choice{Names: r.Columns})
+	switch {
+	case r.Columns == nil && !r.stage.CanDump():
+		return command.Bad("--dump: the scenario %q has no state to write by default; "+
+			"name its components with --columns, or give --columns all", r.Target)
+	case r.Columns == nil: // the scenario may have columns of its own
+		err = kind.Check()
+	case err != nil:
+		return command.Bad("--columns: %w", err)
+	default:
+		_, err = kind.Format(export.Columns())
+	}
+	if err != nil {
+		return command.Bad("--dump: %w", err)
+	}
+	return nil
+}
+
+func (r *run) checkUntil() error {
+	if at := r.stage.Schedule().Steps(); r.Until != nil && uint64(*r.Until) < at {
+		return command.Bad("--until is %d, and the run is at step %d already", *r.Until, at)
+	}
+	return r.tape.checkLength(r.steps())
+}
+
+// steps returns how many are to run, before any has.
+func (r *run) steps() int {
+	switch {
+	case r.Until != nil:
+		return int(*r.Until) - int(r.stage.Schedule().Steps())
+	case r.Steps == nil && r.tape.playing != nil:
+		return r.tape.playing.Steps()
+	}
+	return int(valueOr(r.Steps, defaultSteps))
 }
 
 func (r *run) loop() error {
-	loop := skein.Loop{Steps: r.tape.steps(r.Steps), FPS: valueOr(r.FPS, 0), Realtime: r.Realtime, Lockstep: r.Lockstep}
-	r.tape.attach(&loop, r.stage.App)
-	r.streams.attach(&loop)
-	if err := r.film(&loop, r.stage.App, uint64(r.Every)); err != nil || loop.Steps == 0 {
+	ctx, stop := context.WithCancelCause(r.ctx)
+	defer stop(nil)
+	r.stop = stop
+	loop := skein.Loop{Steps: r.steps(), FPS: valueOr(r.FPS, 0), Realtime: r.Realtime, Lockstep: r.Lockstep}
+	if err := r.beginOutputs(); err != nil || loop.Steps == 0 {
 		return err
 	}
-	var progress *command.Progress
+	if r.tape.playing != nil {
+		loop.BeforeStep = func() error { return command.AsBad(r.tape.playing.BeforeStep(r.stage.App)) }
+	}
+	if r.watchesSteps() {
+		loop.AfterStep = r.afterStep
+	}
+
+	var bar *command.Progress
 	if r.window == nil {
-		progress = command.NewProgress(r.stderr, r.Target, loop.Steps)
-	} else if r.Steps == nil && r.Replay == "" {
+		bar = command.NewProgress(r.stderr, r.Target, loop.Steps)
+	} else if r.Steps == nil && r.Until == nil && r.Replay == "" {
 		loop.Steps = 0
 	}
 	first := r.stage.Schedule().Steps()
-	defer r.stage.Profiler().Aside(progress.Clear)
+	defer r.stage.Profiler().Aside(bar.Clear)
 	loop.AfterFrame = func() error {
-		if progress.Due() {
-			r.stage.Profiler().Aside(func() { progress.Set(int(r.stage.Schedule().Steps() - first)) })
+		if bar.Due() {
+			r.stage.Profiler().Aside(func() { bar.Set(int(r.stage.Schedule().Steps() - first)) })
 		}
 		return nil
 	}
-	ctx, cancel := context.WithCancelCause(r.ctx)
-	defer cancel(nil)
-	r.tape.stop = cancel
+
 	err := r.stage.Run(ctx, loop)
-	if cause := context.Cause(ctx); errors.Is(cause, ErrUnmet) {
+	if cause := context.Cause(ctx); errors.Is(cause, ErrUnmet) && (err == nil || errors.Is(err, context.Canceled)) {
 		return cause
 	}
 	return err
 }
 
-func (r *run) report(interrupted bool) *report.Report {
+// watchesSteps reports whether anything happens between steps, which costs a little.
+func (r *run) watchesSteps() bool {
+	return cmp.Or(r.Replay, r.Record, r.Series, r.Trajectory, r.Movie, r.Checkpoint) != "" || r.AverageFrom != nil
+}
+
+// beginOutputs gives the start of the run to those that do not continue an earlier one.
+func (r *run) beginOutputs() error {
+	for _, s := range r.streams {
+		if !s.continues {
+			r.noteFailure(s.sample())
+		}
+	}
+	if r.Movie != "" && r.movie.Frames == 0 {
+		if err := r.film(); err != nil {
+			return err
+		}
+	}
+	r.beginCheckpoints()
+	return nil
+}
+
+func (r *run) afterStep() error {
+	if difference := r.tape.compare(r.stage.App); difference != "" {
+		r.stop(unmetError(difference))
+	}
+	r.noteFailure(r.tape.recordStep())
+	r.metrics.afterStep()
+	if r.stage.Schedule().Steps()%uint64(r.Every) == 0 {
+		for _, s := range r.streams {
+			r.noteFailure(s.sample())
+		}
+		if err := r.film(); err != nil {
+			return err
+		}
+	}
+	r.checkpointIfDue()
+	return nil
+}
+
+// noteFailure takes the error of an output that has given up, or nil. The run goes on for the sake of the others.
+// With a checkpoint it stops instead, since resuming from that will lose nothing.
+func (r *run) noteFailure(err error) {
+	if err == nil {
+		return
+	}
+	r.failures = errors.Join(r.failures, err)
+	if r.Checkpoint != "" {
+		r.stop(nil)
+	} else {
+		r.stage.Log().Warn(fmt.Sprintf("going on without one output: %v", err))
+	}
+}
+
+// report leaves out what a stopped App cannot tell.
+func (r *run) report() *report.Report {
 	capture, run := r.stage.Profiler().Capture(), report.ThisRun(r.Target)
-	run.Entities, run.Workers, run.Seed = r.stage.Entities(), r.stage.Pool().Workers(), r.stage.Schedule().Seed()
-	run.Settings, run.Metrics = r.stage.Settings(), map[string]float64{}
-	run.StateHash, run.Interrupted = fmt.Sprintf("%016x", r.stage.Hash()), interrupted
-	for _, m := range r.stage.Metrics() {
-		run.Metrics[m.Name] = m.Value
+	run.Entities = r.stage.Population()
+	run.Workers = r.workers
+	run.Seed = r.stage.Schedule().Seed()
+	run.Settings = r.stage.Settings()
+	run.Dt = r.stage.Schedule().Dt()
+	run.Averages = r.metrics.averages()
+	if running := r.stage.Pool() != nil; running {
+		run.StateHash = fmt.Sprintf("%016x", r.stage.Hash())
+		run.Metrics = map[string]float64{}
+		for _, m := range r.metrics.current() {
+			run.Metrics[m.Name] = m.Value
+		}
 	}
 	return report.New(run, capture)
 }

@@ -2,124 +2,240 @@ package cli
 
 import (
 	"cmp"
-	"compress/gzip"
 	"errors"
-	"io"
-	"strings"
+	"fmt"
+	"math"
+	"os"
+	"slices"
 
-	"github.com/skein/skein"
-	"github.com/skein/skein/internal/format/numcsv"
+	"github.com/skein/skein/internal/format/table"
+	"github.com/skein/skein/internal/format/tablefile"
 	"github.com/skein/skein/internal/platform/safefile"
-	"github.com/skein/skein/internal/schema/vector"
+	"github.com/skein/skein/internal/schema/tabular"
 	"github.com/skein/skein/internal/tool/command"
+	"github.com/skein/skein/jobs"
 )
 
-type streamFlags struct {
-	Series     string        `group:"State" placeholder:"F.csv" help:"Write a row of the scenario's metrics as the run goes."`
-	Trajectory string        `group:"State" placeholder:"F.csv[.gz]" help:"Write step,id,x,y,z,vx,vy,vz as the run goes."`
-	Every      command.Count `group:"State" placeholder:"K" default:"1" help:"Steps between the rows of those two, and the frames of --movie (default: 1)."`
-}
+// The flags of the files that grow as a run goes.
+const (
+	seriesFlag     = "--series"
+	trajectoryFlag = "--trajectory"
+	recordFlag     = "--record"
+)
 
-// streams is a run's --series and --trajectory. Each has rows for the start, and for every
-// step whose number is a multiple of --every.
-type streams struct {
-	stage *skein.Stage
-	every uint64
-	files []*stream
-}
-
+// A stream is a table that has rows for the start, and for every step whose number is a multiple of --every.
 type stream struct {
-	file   *safefile.File
-	zipped *gzip.Writer // may be nil
-	out    *numcsv.Writer
-	sample func(out *numcsv.Writer)
+	flag, name string
+	columns    []table.Column
+	format     table.Format
+	addRows    func(out *table.Writer) error
+
+	file      *safefile.File // nil unless it is open
+	out       *table.Writer
+	continues bool // it has the rows of an earlier run
 }
 
-func (s *streams) open(flags streamFlags, stage *skein.Stage) error {
-	s.stage, s.every = stage, uint64(flags.Every)
-	header := []string{"step", "time"}
-	for _, m := range stage.Metrics() {
-		header = append(header, m.Name)
+func (r *run) planStreams() error {
+	if r.Series != "" {
+		if err := r.planSeries(); err != nil {
+			return command.Bad("%s: %w", seriesFlag, err)
+		}
 	}
-	if flags.Series != "" && len(header) == 2 {
-		return command.Bad("--series: the scenario %q has no metrics; --frames writes its timings", stage.Scenario().Name())
-	}
-	if _, moves := vector.FindMotion(stage.World()); flags.Trajectory != "" && !moves {
-		return command.Bad("--trajectory: nothing in the scenario %q has a position and a velocity", stage.Scenario().Name())
-	}
-	return cmp.Or(s.add(flags.Series, header, s.metrics), s.add(flags.Trajectory, strings.Split("step,id,x,y,z,vx,vy,vz", ","), s.motion))
-}
-
-func (s *streams) add(name string, header []string, sample func(out *numcsv.Writer)) error {
-	if name == "" {
+	if r.Trajectory == "" {
 		return nil
 	}
-	file, err := safefile.Create(name)
+	choice := tabular.Choice{Names: r.Columns, Timed: true}
+	if earlier := r.earlier.Streams[trajectoryFlag]; earlier.Name == r.Trajectory {
+		choice.Earlier = earlier.Columns
+	}
+	export, err := tabular.NewExport(r.stage.Schedule(), choice)
+	if errors.Is(err, tabular.ErrNoPosition) {
+		return command.Bad("%s: nothing in the scenario %q has a position and a velocity; "+
+			"name its components with --columns, or give --columns all", trajectoryFlag, r.Target)
+	}
 	if err != nil {
+		return command.Bad("--columns: %w", err)
+	}
+	if r.Columns == nil && export.Rows() == 0 && r.stage.World().Len() > 0 {
+		r.stage.Log().Warn(trajectoryFlag + ": no entity has both a position and a velocity so far; " +
+			"--columns chooses other components")
+	}
+	err = r.plan(trajectoryFlag, r.Trajectory, export.Columns(), func(out *table.Writer) (err error) {
+		r.stage.Pool().Do(func(w *jobs.Worker) { err = export.WriteFrame(w, out) })
 		return err
+	})
+	if err != nil {
+		return command.Bad("%s: %w", trajectoryFlag, err)
 	}
-	added := &stream{file: file, sample: sample}
-	var w io.Writer = file
-	if strings.HasSuffix(strings.ToLower(name), ".gz") {
-		added.zipped, _ = gzip.NewWriterLevel(file, gzip.BestSpeed) // the level is valid
-		w = added.zipped
-	}
-	added.out, s.files = numcsv.NewWriter(w, header...), append(s.files, added)
-	sample(added.out)
 	return nil
 }
 
-func (s *streams) metrics(out *numcsv.Writer) {
-	schedule := s.stage.Schedule()
-	out.Int(int64(schedule.Steps()))
-	out.Float64(float64(schedule.Steps()) / float64(schedule.Rate()))
-	for _, m := range s.stage.Metrics() {
-		out.Float64(m.Value)
+func (r *run) planSeries() error {
+	if len(r.metrics.current()) == 0 {
+		return fmt.Errorf("the scenario %q has no metrics; --frames writes its timings", r.Target)
 	}
-	out.EndRow()
-}
-
-func (s *streams) motion(out *numcsv.Writer) {
-	m, _ := vector.FindMotion(s.stage.World())
-	for _, e := range s.stage.Movers() {
-		id, _ := s.stage.World().SpawnNumber(e)
-		p, v := m.Position.Get(e), m.Velocity.Get(e)
-		out.Int(int64(s.stage.Schedule().Steps()), int64(id))
-		out.Float32(p.X, p.Y, p.Z, v.X, v.Y, v.Z)
-		out.EndRow()
+	if tablefile.KindOf(r.Series) == tablefile.XYZ {
+		return errors.New("XYZ holds particles and no metrics; name a .csv, .csv.gz or .parquet file")
 	}
-}
-
-func (s *streams) attach(loop *skein.Loop) {
-	if len(s.files) == 0 {
-		return
+	columns := []table.Column{{Name: "step", Type: table.Int, Size: 8}, {Name: "time", Type: table.Float64}}
+	for _, m := range r.metrics.current() {
+		columns = append(columns, table.Column{Name: m.Name, Type: table.Float64})
 	}
-	afterStep(loop, func() (err error) {
-		for _, f := range s.files {
-			if err == nil && s.stage.Schedule().Steps()%s.every == 0 {
-				f.sample(f.out)
-				if err = f.out.Flush(); err != nil { // a full disk should end the run now
-					err = f.file.Commit(err)
-				}
-			}
+	return r.plan(seriesFlag, r.Series, columns, func(out *table.Writer) error {
+		batch, row := out.Grow(1)
+		batch.Values[0].Bits[row] = r.stage.Schedule().Steps()
+		batch.Values[1].Bits[row] = math.Float64bits(r.stage.Schedule().Time())
+		for i, m := range r.metrics.current()[:len(columns)-2] {
+			batch.Values[2+i].Bits[row] = math.Float64bits(m.Value)
 		}
-		return err
+		return out.EndFrame()
 	})
 }
 
-func (s *streams) finish() (failures error) {
-	for _, f := range s.files {
-		err := f.out.Flush()
-		if f.zipped != nil {
-			err = cmp.Or(err, f.zipped.Close())
-		}
-		failures = errors.Join(failures, f.file.Commit(err))
-	}
-	return failures
+func (r *run) plan(flag, name string, columns []table.Column, addRows func(out *table.Writer) error) error {
+	format, err := tablefile.KindOf(name).Format(columns)
+	r.streams = append(r.streams, &stream{flag: flag, name: name, columns: columns, format: format, addRows: addRows})
+	return err
 }
 
-func (s *streams) close() {
-	for _, f := range s.files {
-		f.file.Abort()
+func (s *stream) columnNames() (names []string) {
+	for _, c := range s.columns {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// openStreams finds out which files continue before it opens any, since that cuts them back.
+func (r *run) openStreams() error {
+	marks := make([]streamMark, len(r.streams))
+	for i, s := range r.streams {
+		var err error
+		if marks[i], err = r.markToContinue(s.flag, s.name, s.columnNames()); err != nil {
+			return err
+		}
+	}
+	var recorded streamMark
+	if r.earlier.Checkpoint && !r.stage.Branched() && r.Record != "" { // a replay has one seed and one set of settings
+		var err error
+		if recorded, err = r.markToContinue(recordFlag, r.Record, nil); err != nil {
+			return err
+		}
+	}
+	r.warnOfStreamsLeftOut()
+
+	for i, s := range r.streams {
+		file, err := safefile.Continue(s.name, marks[i].Mark)
+		if err != nil {
+			return command.Bad("%s: %w", s.flag, err)
+		}
+		s.file = file
+		s.continues = marks[i].Size > 0
+		from := table.Position{Size: marks[i].Size, Footer: marks[i].Footer}
+		s.out = table.NewWriter(file, s.columns, s.format, r.workers, from)
+	}
+	return r.tape.record(r.Record, recorded.Mark, r.stage)
+}
+
+// markToContinue returns where the resumed run had got to in a file, or zero if that is to start afresh.
+func (r *run) markToContinue(flag, name string, columns []string) (streamMark, error) {
+	mark, recorded := r.earlier.Streams[flag]
+	if !recorded {
+		return streamMark{}, nil
+	}
+	err := mark.Check(name)
+	if err == nil && (!slices.Equal(columns, mark.Columns) || tablefile.KindOf(name) != tablefile.KindOf(mark.Name)) {
+		err = fmt.Errorf("it has the columns %s", table.List(mark.Columns))
+	}
+	switch {
+	case err == nil:
+		return mark, nil
+	case name != mark.Name:
+	case r.earlier.Checkpoint && !errors.Is(err, os.ErrNotExist):
+		return mark, command.Bad("%s: %s cannot continue from %s, as %w; name another file to start a new one",
+			flag, name, r.Resume, err)
+	default:
+		r.stage.Log().Warn(fmt.Sprintf("%s: %s starts afresh at step %d, as %v", flag, name, r.stage.Schedule().Steps(), err))
+	}
+	return streamMark{}, nil
+}
+
+func (r *run) warnOfStreamsLeftOut() {
+	for _, o := range r.allOutputs() {
+		if mark, recorded := r.earlier.Streams[o.flag]; recorded && o.name == "" && r.earlier.Checkpoint {
+			r.stage.Log().Warn(fmt.Sprintf("the run of %s was writing %s; give %s again to continue that",
+				r.Resume, mark.Name, o.flag))
+		}
+	}
+}
+
+// sample adds the present step. A stream that fails says so once, and then does nothing.
+func (s *stream) sample() error {
+	if s.file == nil {
+		return nil
+	}
+	if err := s.addRows(s.out); err != nil {
+		return s.giveUp(err)
+	}
+	return nil
+}
+
+func (s *stream) mark() (streamMark, error) {
+	if s.file == nil {
+		return streamMark{}, nil
+	}
+	position, err := s.out.Flush()
+	if err != nil {
+		return streamMark{}, s.giveUp(err)
+	}
+	mark, err := s.file.Mark()
+	return streamMark{Mark: mark, Name: s.name, Columns: s.columnNames(), Footer: position.Footer}, err
+}
+
+func (s *stream) giveUp(failure error) error {
+	_, err := s.end(failure)
+	return err
+}
+
+// end completes the table, and hands over its file unless that has failed or was never open.
+func (s *stream) end(failure error) (*safefile.File, error) {
+	file := s.file
+	if file == nil {
+		return nil, nil //nolint:nilnil // it has ended before
+	}
+	s.file = nil
+	if err := cmp.Or(failure, s.out.Close()); err != nil {
+		return nil, file.Leave(err)
+	}
+	return file, nil
+}
+
+func (s *stream) finish() error {
+	file, err := s.end(nil)
+	if file == nil {
+		return err
+	}
+	return file.Commit(nil)
+}
+
+func (s *stream) salvage(log *session) error {
+	file, err := s.end(nil)
+	if file == nil {
+		return err
+	}
+	return log.salvage(s.name, file)
+}
+
+// close keeps a file that is still open under its partial name, if that has any work in it.
+func (s *stream) close(began bool) {
+	if file, _ := s.end(nil); file != nil {
+		release(file, began || s.continues)
+	}
+}
+
+func release(file *safefile.File, keep bool) {
+	if keep {
+		_ = file.Leave(nil)
+	} else {
+		file.Abort()
 	}
 }

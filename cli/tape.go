@@ -2,22 +2,26 @@ package cli
 
 import (
 	"bufio"
-	"context"
+	"cmp"
+	"errors"
 	"os"
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/cli/internal/replay"
 	"github.com/skein/skein/internal/platform/safefile"
 	"github.com/skein/skein/internal/tool/command"
+	"github.com/skein/skein/systems"
 )
 
 // tape is a run's --resume, --replay and --record.
 type tape struct {
-	source    *os.File
-	playing   *replay.Replay
-	recording *safefile.File
+	source  *os.File
+	playing *replay.Replay
+
+	name      string         // of the recording
+	recording *safefile.File // nil unless that is open
 	recorder  *replay.Recorder
-	stop      context.CancelCauseFunc // ends the loop, leaving the App running
+	continues bool // it has the steps of an earlier run
 }
 
 // open returns the saved start of the run, if it has one.
@@ -36,64 +40,108 @@ func (t *tape) open(c *runCommand) (saved *skein.SavedRun, err error) {
 	if t.playing, err = replay.Read(name, t.source); err != nil {
 		return nil, command.AsBad(err)
 	}
-	if steps := t.steps(c.Steps); steps > t.playing.Steps() {
-		return nil, command.Bad("--steps is %d, and %s has only %d", steps, name, t.playing.Steps())
-	}
 	return t.playing.Start, nil
 }
 
-func (t *tape) steps(flag *command.Count) int {
-	if flag == nil && t.playing != nil {
-		return t.playing.Steps()
+func (t *tape) closeSource() {
+	if t.source != nil {
+		_ = t.source.Close() // it was only read
 	}
-	return int(valueOr(flag, 600))
 }
 
-func (t *tape) record(name string, stage *skein.Stage) (err error) {
-	if t.source != nil {
-		_ = t.source.Close() // some systems cannot replace a file that is open
+func (t *tape) checkLength(steps int) error {
+	if t.playing != nil && steps > t.playing.Steps() {
+		return command.Bad("%d steps were asked for, and %s has only %d", steps, t.source.Name(), t.playing.Steps())
 	}
+	return nil
+}
+
+// compare returns how the step that has just run differs from any replay, or "".
+func (t *tape) compare(app *skein.App) (difference string) {
+	if t.playing == nil {
+		return ""
+	}
+	return t.playing.AfterStep(app)
+}
+
+// record starts a recording, if it has a name, or continues one from a mark.
+func (t *tape) record(name string, from safefile.Mark, stage *skein.Stage) (err error) {
 	if name == "" {
 		return nil
 	}
-	if t.recording, err = safefile.Create(name); err == nil {
+	if t.recording, err = safefile.Continue(name, from); err != nil {
+		return command.Bad("%s: %w", recordFlag, err)
+	}
+	t.name = name
+	t.continues = from.Size > 0
+	if t.continues {
+		t.recorder, err = replay.Continue(t.recording, t.recording.Written(from), stage)
+	} else {
 		t.recorder, err = replay.Record(t.recording, stage)
 	}
 	return err
 }
 
-func (t *tape) attach(loop *skein.Loop, app *skein.App) {
-	if t.playing != nil {
-		loop.BeforeStep = func() error { return command.AsBad(t.playing.BeforeStep(app)) }
-	}
-	if t.playing == nil && t.recorder == nil {
-		return
-	}
-	loop.AfterStep = func() error {
-		if t.playing != nil {
-			if difference := t.playing.AfterStep(app); difference != "" {
-				t.stop(unmetError(difference))
-			}
-		}
-		if t.recorder != nil {
-			return t.recorder.AfterStep()
-		}
+// recordStep records the one that has just run. A recording that fails says so once, and then does nothing.
+func (t *tape) recordStep() error {
+	if t.recording == nil {
 		return nil
 	}
+	return t.giveUpIf(t.recorder.AfterStep())
+}
+
+func (t *tape) giveUpIf(err error) error {
+	if err == nil {
+		return nil
+	}
+	return t.take().Leave(err)
+}
+
+// take hands over the recording's file.
+func (t *tape) take() *safefile.File {
+	file := t.recording
+	t.recording = nil
+	return file
+}
+
+func (t *tape) mark() (streamMark, error) {
+	if t.recording == nil {
+		return streamMark{}, nil
+	}
+	if err := t.giveUpIf(t.recorder.Flush()); err != nil {
+		return streamMark{}, err
+	}
+	mark, err := t.recording.Mark()
+	return streamMark{Mark: mark, Name: t.name}, err
 }
 
 func (t *tape) finish() error {
-	if t.recorder == nil {
+	if t.recording == nil {
 		return nil
 	}
-	return t.recording.Commit(t.recorder.Finish())
+	if err := t.giveUpIf(t.recorder.Finish()); err != nil {
+		return err
+	}
+	return t.take().Commit(nil)
 }
 
-func (t *tape) close() {
-	if t.source != nil {
-		_ = t.source.Close()
+// salvage ends the recording with the input of the step that has failed, so that it reproduces the failure.
+func (t *tape) salvage(log *session, failure error) error {
+	if t.recording == nil {
+		return nil
 	}
+	var err error
+	if failed, ok := errors.AsType[*systems.Error](failure); ok && failed.Phase == systems.Fixed {
+		err = t.recorder.AfterFailure(failed)
+	}
+	if err := t.giveUpIf(cmp.Or(err, t.recorder.Finish())); err != nil {
+		return err
+	}
+	return log.salvage(t.name, t.take())
+}
+
+func (t *tape) close(began bool) {
 	if t.recording != nil {
-		t.recording.Abort()
+		release(t.take(), began || t.continues)
 	}
 }

@@ -117,7 +117,7 @@ func (m *Manager) write(out io.Writer, assetRoot string) error {
 	singletons, components := m.savedSchemas()
 	assets := speller{Store: m.store, texts: map[asset.UUID]string{}, materials: maps.Clone(m.embedded)}
 	w := newWriter(out, assets, assetRoot)
-	w.Link = func(e soa.Entity) uint64 { return ids[e] }
+	w.Link = func(e soa.Entity) (uint64, bool) { return ids[e], ids[e] != 0 }
 
 	// A setting that a file leaves out keeps its default, which need not be zero, so these have every field.
 	w.Full = true
@@ -190,7 +190,8 @@ func (m *Manager) writeEntities(w *writer, entities []savedEntity, components []
 		e := saved.entity
 		name, _ := m.Name.Get(e)
 		parent, _ := m.poses.Parent.Get(e)
-		w.beginEntity(saved.id, name, w.Link(parent))
+		parentID, _ := w.Link(parent) // 0 stands for none
+		w.beginEntity(saved.id, name, parentID)
 		for i, s := range components {
 			if !s.Has(e) {
 				continue

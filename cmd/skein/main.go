@@ -5,6 +5,7 @@ import (
 	"github.com/skein/skein/bench"
 	"github.com/skein/skein/cli"
 	"github.com/skein/skein/internal/tool/scenario"
+	_ "github.com/skein/skein/parquet"
 )
 
 func main() {

@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 
-	"github.com/skein/skein/internal/format/numcsv"
+	"github.com/skein/skein/internal/format/csv"
 	"github.com/skein/skein/profiler"
 )
 
@@ -21,7 +21,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 		header = append(header, counter.Name)
 	}
 	flag := map[bool]int64{true: 1}
-	out := numcsv.NewWriter(w, header...)
+	out := csv.NewWriter(w, header...)
 	for _, f := range c.Recent {
 		out.Int(int64(f.Number))
 		out.Float64(ms(f.Start), ms(f.Work), ms(f.Wait), ms(c.Budget-f.Work))

@@ -95,6 +95,10 @@ func (r *Replay) BeforeStep(app *skein.App) error {
 func (r *Replay) AfterStep(app *skein.App) (difference string) {
 	want := r.steps[r.next]
 	r.next++
+	if want.Failure != "" {
+		return fmt.Sprintf("the run parts from %s in step %d, which now succeeds; it had ended with %q",
+			r.name, app.Schedule().Steps()-1, want.Failure)
+	}
 	if !r.Start.Comparable() || app.Hash() == want.Hash {
 		return ""
 	}

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"io"
@@ -20,20 +19,40 @@ type Recorder struct {
 	lines *json.Encoder // writes to both
 }
 
+func newRecorder(w io.Writer, stage *skein.Stage) *Recorder {
+	r := &Recorder{stage: stage, out: bufio.NewWriter(w), sum: xxh3.New()}
+	r.lines = json.NewEncoder(io.MultiWriter(r.out, r.sum))
+	return r
+}
+
 // Record starts a replay from the stage's present state.
 func Record(w io.Writer, stage *skein.Stage) (*Recorder, error) {
-	var snapshot bytes.Buffer
-	if err := stage.WriteSnapshot(&snapshot); err != nil {
+	// The snapshot's length comes before it. Encoding it twice saves holding it in memory.
+	var length counter
+	if err := stage.WriteSnapshot(&length); err != nil {
 		return nil, err
 	}
-	r := &Recorder{stage: stage, out: bufio.NewWriter(w), sum: xxh3.New()}
+	r := newRecorder(w, stage)
 	both := io.MultiWriter(r.out, r.sum)
-	r.lines = json.NewEncoder(both)
-
 	prefix := []byte(magic)
 	prefix = binary.LittleEndian.AppendUint32(prefix, version)
-	prefix = binary.LittleEndian.AppendUint64(prefix, uint64(snapshot.Len()))
-	_, err := io.Copy(both, io.MultiReader(bytes.NewReader(prefix), &snapshot))
+	prefix = binary.LittleEndian.AppendUint64(prefix, uint64(length))
+	_, _ = both.Write(prefix) // it fits the buffer
+	return r, stage.WriteSnapshot(both)
+}
+
+// A counter counts the bytes that are written to it.
+type counter uint64
+
+func (c *counter) Write(p []byte) (int, error) {
+	*c += counter(len(p))
+	return len(p), nil
+}
+
+// Continue adds to a replay, given all that had been flushed of it when the stage had its present state.
+func Continue(w io.Writer, earlier io.Reader, stage *skein.Stage) (*Recorder, error) {
+	r := newRecorder(w, stage)
+	_, err := io.Copy(r.sum, earlier)
 	return r, err
 }
 
@@ -45,6 +64,14 @@ func (r *Recorder) AfterStep() error {
 		Components: componentHashes(r.stage.World()),
 	})
 }
+
+// AfterFailure records the step that has just failed, which must be the last.
+func (r *Recorder) AfterFailure(failure error) error {
+	return r.lines.Encode(step{Input: r.stage.Schedule().AppendInput(nil), Failure: failure.Error()})
+}
+
+// Flush writes the steps so far.
+func (r *Recorder) Flush() error { return r.out.Flush() }
 
 // Finish ends the file.
 func (r *Recorder) Finish() error {

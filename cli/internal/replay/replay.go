@@ -31,8 +31,9 @@ const (
 // step is one line of the file.
 type step struct {
 	Input      []systems.RawOrder `json:"input,omitempty"`
-	Hash       uint64             `json:"hash,string"` // of the whole state after the step
-	Components map[string]string  `json:"components"`  // hashes by name, to say where a run has diverged
+	Hash       uint64             `json:"hash,string"`       // of the whole state after the step
+	Components map[string]string  `json:"components"`        // hashes by name, to say where a run has diverged
+	Failure    string             `json:"failure,omitempty"` // of the step, which then has no hashes
 }
 
 // componentHashes leaves out the components that have nothing to hash.

@@ -16,8 +16,8 @@ type Encoder struct {
 	Full   bool  // the fields of a struct are written even if they are zero
 	Err    error // the first value that could not be read back
 
-	// Link returns an entity's id, or 0 if it has none. It may be nil.
-	Link func(e soa.Entity) uint64
+	// Link returns an entity's id, if it has one. It may be nil.
+	Link func(e soa.Entity) (id uint64, ok bool)
 }
 
 // Append appends e's value to b.
@@ -74,7 +74,7 @@ func (enc *Encoder) value(b []byte, n *Node, e soa.Entity) (_ []byte, zero bool)
 		return enc.Text(b, x), x == ""
 	case soa.EntityRef:
 		if enc.Link != nil {
-			if id := enc.Link(n.Entity(e)); id != 0 {
+			if id, ok := enc.Link(n.Entity(e)); ok {
 				return AppendID(b, id), false
 			}
 		}

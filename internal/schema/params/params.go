@@ -26,6 +26,7 @@ type Set []Param
 // Param is one field.
 type Param struct {
 	Key, Help string
+	Branch    string // its tag "branch": "ok", "no" or empty
 	kind      schema.Kind
 	value     reflect.Value // the field itself, which can be set
 }
@@ -49,14 +50,18 @@ func Of[P any](p *P) (set Set) {
 			continue
 		}
 		param := Param{
-			Key:   cmp.Or(f.Tag.Get("key"), schema.KebabCase(f.Name)),
-			Help:  f.Tag.Get("help"),
-			kind:  f.Kind,
-			value: v.FieldByIndex(index),
+			Key:    cmp.Or(f.Tag.Get("key"), schema.KebabCase(f.Name)),
+			Help:   f.Tag.Get("help"),
+			Branch: f.Tag.Get("branch"),
+			kind:   f.Kind,
+			value:  v.FieldByIndex(index),
 		}
 		if !param.usable() {
 			panic(fmt.Sprintf("parameter %s has type %v; "+
 				"use a bool, number or string, or give it MarshalText and UnmarshalText", f.Name, f.Type))
+		}
+		if !slices.Contains([]string{"", "ok", "no"}, param.Branch) {
+			panic(fmt.Sprintf(`parameter %s has the tag branch:%q; use "ok" or "no"`, f.Name, param.Branch))
 		}
 		set = append(set, param)
 	}

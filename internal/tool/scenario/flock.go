@@ -7,12 +7,13 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems/flock"
+	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
 )
 
 type flockParams struct {
-	Density float32 `help:"boids per unit of volume; gives the default size"`
+	Density float32 `help:"boids per unit of volume; gives the default size" branch:"no"`
 	flock.Settings
 }
 
@@ -68,32 +69,48 @@ func setUpFlock(stage *skein.Stage, p *flockParams) error {
 	return nil
 }
 
-// placeLoaded gives the boids the positions and velocities of the loaded table, wrapped into the box.
+// placeLoaded gives the boids the positions and velocities of the loaded table, brought into the box.
 func placeLoaded(stage *skein.Stage, f *flock.Flock, boids []soa.Entity) error {
 	table := stage.Loaded()
-	box := f.Settings.Get().Size
+	settings := f.Settings.Get()
 	positions, velocities := table.Vec3s(""), table.Vec3s("v")
+	origin, _, _ := table.Box()
+	if settings.Size.Z == 0 {
+		origin.Z = 0
+	}
+	if origin != (vec.Vec3{}) {
+		stage.Log().Warn(fmt.Sprintf("%s: its box begins at %v, so all positions were moved to have it begin at 0",
+			table.Name(), origin))
+	}
+	box := transform.BoxOf(stage.Schedule())
 	outside := 0
 	for i, e := range boids {
-		if v := velocities.At(i); v.LengthSquared() > 1e30 {
-			return fmt.Errorf("%s: boid %d has the velocity %v; keep speeds below 1e15", table.Name(), i+1, v)
+		position, velocity := positions.At(i).Sub(origin), velocities.At(i)
+		if velocity.LengthSquared() > 1e30 {
+			return fmt.Errorf("%s: boid %d has the velocity %v; keep speeds below 1e15", table.Name(), i+1, velocity)
 		}
-		inside := box.Wrap(positions.At(i))
-		if f.Settings.Get().Boundary == flock.Open {
-			inside = positions.At(i)
-		}
-		if inside != positions.At(i) {
+		inside := box.Confined(position)
+		if inside != position && !onWall(box, position) {
 			outside++
 		}
 		f.Position.Set(e, inside)
-		f.Velocity.Set(e, velocities.At(i))
+		f.Velocity.Set(e, velocity)
 	}
 	if outside > 0 {
-		size, _ := box.MarshalText()
-		stage.Log().Warn(fmt.Sprintf("%s: %d of %d boids lay outside the box, from 0 to %s, and were wrapped into it; "+
-			"give its sides with --set size=X,Y,Z", table.Name(), outside, len(boids), size))
+		size, _ := settings.Size.MarshalText()
+		how := "wrapped"
+		if settings.Boundary == flock.Reflect {
+			how = "mirrored"
+		}
+		stage.Log().Warn(fmt.Sprintf("%s: %d of %d boids lay outside the box, from 0 to %s, and were %s into it; "+
+			"give its sides with --set size=X,Y,Z", table.Name(), outside, len(boids), size, how))
 	}
 	return nil
+}
+
+// onWall reports whether a position is in a box with walls, or exactly on one of those.
+func onWall(box transform.Box, p vec.Vec3) bool {
+	return box.ReflectX && min(p.X, p.Y, p.Z) >= 0 && p.X <= box.Size.X && p.Y <= box.Size.Y && p.Z <= box.Size.Z
 }
 
 // fitBox settles the size of the box for a loaded flock.
@@ -104,6 +121,12 @@ func fitBox(stage *skein.Stage, p *flockParams) error {
 	vz, hasVZ := table.Column("vz")
 	nonzero := func(x float32) bool { return x != 0 }
 	level := !slices.ContainsFunc(z, nonzero) && !slices.ContainsFunc(vz, nonzero)
+	if lo, hi, stated := table.Box(); stated && p.Size == (flock.Box{}) {
+		p.Size = flock.Box(hi.Sub(lo))
+		if level && lo.Z < 0 { // as LAMMPS gives a flat world
+			p.Size.Z = 0
+		}
+	}
 	switch {
 	case hasZ != hasVZ:
 		missing := "z"

@@ -1,11 +1,10 @@
-package numcsv
+package csv
 
 import (
 	"bufio"
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 )
 
 // Writer writes rows of cells. It keeps its first error for [Writer.Flush].
@@ -24,14 +23,7 @@ func NewWriter(w io.Writer, header ...string) *Writer {
 	return cw
 }
 
-// Float32 adds cells with the fewest digits that restore each value exactly.
-func (w *Writer) Float32(values ...float32) {
-	for _, x := range values {
-		w.row = append(strconv.AppendFloat(w.row, float64(x), 'g', -1, 32), ',')
-	}
-}
-
-// Float64 is like [Writer.Float32].
+// Float64 adds cells with the fewest digits that restore each value exactly.
 func (w *Writer) Float64(values ...float64) {
 	for _, x := range values {
 		w.row = append(strconv.AppendFloat(w.row, x, 'g', -1, 64), ',')
@@ -46,12 +38,13 @@ func (w *Writer) Int(values ...int64) {
 }
 
 // Text adds a cell that no spreadsheet will take for a formula.
-func (w *Writer) Text(s string) {
-	if strings.IndexAny(strings.TrimLeft(s, " "), "=+-@\t\r") == 0 {
-		s = "'" + s
-	}
-	if strings.ContainsAny(s, ",;\"\r\n\t") {
-		s = `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
+func (w *Writer) Text(s string) { w.row = append(AppendText(w.row, s), ',') }
+
+// Value adds a number as it is spelt, and anything else as [Writer.Text] does.
+func (w *Writer) Value(s string) {
+	if _, err := strconv.ParseFloat(s, 64); err != nil {
+		w.Text(s)
+		return
 	}
 	w.row = append(append(w.row, s...), ',')
 }
