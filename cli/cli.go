@@ -108,6 +108,7 @@ type session struct {
 type grammar struct {
 	Run      runCommand      `cmd:"" help:"Run a scenario with no window, and print the frame report."`
 	View     viewCommand     `cmd:"" help:"Run a scenario in a window, with a live profile (build tag gl)."`
+	Sweep    sweepCommand    `cmd:"" help:"Run every combination of some settings and seeds, here or on a cluster, and sum them up."`
 	Edit     editCommand     `cmd:"" help:"Open a scene in the editor (build tags gl,editor)."`
 	List     listCommand     `cmd:"" help:"List the scenarios and their --set keys."`
 	Schedule scheduleCommand `cmd:"" help:"Show what runs when, and which conflict forces each wait."`

@@ -34,11 +34,12 @@ type Chart struct {
 	Lines []Line
 }
 
-// Axis is linear from 0, or logarithmic.
+// Axis is linear and takes in 0, or is logarithmic.
 type Axis struct {
 	Label string
 	Log   bool
 	Marks []Mark // drawn as dashed lines across the chart
+	Ticks []Mark // in place of round numbers, if there are any
 }
 
 // Mark is a named value on an axis.
@@ -112,15 +113,15 @@ func (c Chart) Drawing() Drawing {
 	x, y := fit(c.X, xs, left, right), fit(c.Y, ys, bottom, top)
 	d := Drawing{
 		Chart:  c,
-		XTicks: x.place(x.ticks()),
-		YTicks: y.place(y.ticks()),
+		XTicks: x.place(x.ticks(c.X)),
+		YTicks: y.place(y.ticks(c.Y)),
 		XMarks: x.place(c.X.Marks),
 		YMarks: y.place(c.Y.Marks),
 	}
 	for i, line := range c.Lines {
 		stroke := Stroke{Name: line.Name, Colour: colours[i%len(colours)], LegendY: top + 8 + 18*i}
 		for _, p := range line.Points {
-			if p.Hi == 0 {
+			if p.Lo == 0 && p.Hi == 0 {
 				p.Lo, p.Hi = p.Y, p.Y
 			}
 			tip := fmt.Sprintf("%s: %s at %s", line.Name, Short(p.Y), Short(p.X))
@@ -139,34 +140,44 @@ type scale struct {
 	from, to float64 // the pixels at its ends
 }
 
-// fit returns a scale that takes in the positive values, with a margin.
+// fit returns a scale that takes in the values, with a margin. A logarithmic one leaves out all but the positive.
 func fit(a Axis, values []float64, from, to float64) scale {
-	s := scale{log: a.Log, lo: math.Inf(1), from: from, to: to}
+	s := scale{log: a.Log, from: from, to: to}
+	if s.log {
+		s.lo = math.Inf(1)
+	}
 	for _, v := range values {
-		if v > 0 {
+		if v > 0 || !s.log {
 			s.lo, s.hi = min(s.lo, v), max(s.hi, v)
 		}
 	}
-	if s.hi == 0 {
-		s.lo, s.hi = 1, 1
-	}
-	if s.log {
+	switch {
+	case s.log && s.hi == 0:
+		s.lo, s.hi = 1/1.2, 1.2
+	case s.log:
 		s.lo, s.hi = s.lo/1.2, s.hi*1.2
-	} else {
-		s.lo, s.hi = 0, s.hi*1.05
+	case s.lo == s.hi:
+		s.hi = 1.05
+	case a.Ticks != nil:
+		s.hi++
+	default:
+		s.lo, s.hi = s.lo*1.05, s.hi*1.05
 	}
 	return s
 }
 
 func (s scale) pixel(v float64) float64 {
-	share := v / s.hi
+	share := (v - s.lo) / (s.hi - s.lo)
 	if s.log {
 		share = math.Log(max(v, s.lo)/s.lo) / math.Log(s.hi/s.lo)
 	}
 	return math.Round((s.from+share*(s.to-s.from))*10) / 10
 }
 
-func (s scale) ticks() (ticks []Mark) {
+func (s scale) ticks(a Axis) (ticks []Mark) {
+	if a.Ticks != nil {
+		return a.Ticks
+	}
 	add := func(v float64) { ticks = append(ticks, Mark{Name: Short(v), At: v}) }
 	if s.log {
 		for power := math.Pow10(int(math.Floor(math.Log10(s.lo)))); power <= s.hi; power *= 10 {
@@ -178,14 +189,15 @@ func (s scale) ticks() (ticks []Mark) {
 		}
 		return ticks
 	}
-	step := math.Pow10(int(math.Floor(math.Log10(s.hi / 6))))
+	span := s.hi - s.lo
+	step := math.Pow10(int(math.Floor(math.Log10(span / 6))))
 	for _, factor := range []float64{2, 2.5, 2} {
-		if s.hi/step > 7 {
+		if span/step > 7 {
 			step *= factor
 		}
 	}
-	for i := 0.0; i*step <= s.hi; i++ {
-		add(i * step)
+	for i := math.Ceil(s.lo / step); i*step <= s.hi && len(ticks) < 10; i++ {
+		add(i*step + 0) // which is never -0
 	}
 	return ticks
 }
@@ -202,9 +214,12 @@ func (s scale) place(marks []Mark) (placed []Mark) {
 
 // Short gives a number to three figures, with k or M for thousands and millions.
 func Short(v float64) string {
+	if size := math.Abs(v); size >= 1e12 || size > 0 && size < 1e-4 {
+		return strconv.FormatFloat(v, 'g', 3, 64)
+	}
 	suffix := ""
 	for _, next := range []string{"k", "M"} {
-		if v >= 999.5 {
+		if math.Abs(v) >= 999.5 {
 			v /= 1000
 			suffix = next
 		}
