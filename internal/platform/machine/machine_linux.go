@@ -1,52 +1,69 @@
 package machine
 
 import (
+	"io/fs"
 	"os"
-	"path"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
-// field returns what follows the key on its line of a file, or "".
-func field(file, key string) string {
-	text, _ := os.ReadFile(file) // a missing file has no fields
-	for line := range strings.Lines(string(text)) {
-		if rest, ok := strings.CutPrefix(line, key); ok {
-			return strings.Trim(rest, ": \t\n")
+// A tree is the files in which the kernel describes the machine. Tests bring their own.
+type tree struct{ files fs.FS }
+
+var host = tree{files: os.DirFS("/")}
+
+// read returns the text of the file with an absolute path, or "" if that cannot be read.
+func (t tree) read(file string) string {
+	text, _ := fs.ReadFile(t.files, strings.TrimPrefix(file, "/")) // which files there are depends on the kernel
+	return strings.TrimSpace(string(text))
+}
+
+// field returns what follows the key on its line of a text, or "".
+func field(text, key string) string {
+	const separators = ": \t\n"
+	for line := range strings.Lines(text) {
+		rest, found := strings.CutPrefix(line, key)
+		if found && strings.IndexAny(rest, separators) == 0 {
+			return strings.Trim(rest, separators)
 		}
 	}
 	return ""
 }
 
-// size parses a number of bytes or kilobytes. Anything else means no limit.
-func size(text string) int64 {
+// sizeOr parses a number of bytes or kilobytes. For anything else, such as "max", it returns otherwise.
+func sizeOr(text string, otherwise int64) int64 {
 	digits, kilo := strings.CutSuffix(text, " kB")
 	n, err := strconv.ParseInt(digits, 10, 64)
 	switch {
 	case err != nil:
-		return Unknown
+		return otherwise
 	case kilo:
 		return n << 10
 	}
 	return n
 }
 
-func cpuName() string { return field("/proc/cpuinfo", "model name") }
+func cpuName() string { return field(host.read("/proc/cpuinfo"), "model name") }
 
 func availableMemory() int64 {
-	available := min(size(field("/proc/meminfo", "MemAvailable")), size(field("/sys/fs/cgroup/memory/memory.limit_in_bytes", "")))
-	for group := path.Join("/", field("/proc/self/cgroup", "0::")); ; group = path.Dir(group) {
-		if available = min(available, size(field(path.Join("/sys/fs/cgroup", group, "memory.max"), ""))); group == "/" {
-			break
-		}
+	return min(host.availableMemory(), roomUnder(unix.RLIMIT_AS, "VmSize"), roomUnder(unix.RLIMIT_DATA, "VmData"))
+}
+
+// availableMemory returns the least that the machine or any control group of the process has left.
+func (t tree) availableMemory() int64 {
+	inMachine := sizeOr(field(t.read("/proc/meminfo"), "MemAvailable"), Unknown)
+	return min(inMachine, t.roomInCgroups(&cgroupV1), t.roomInCgroups(&cgroupV2))
+}
+
+// roomUnder returns what is left of a resource limit, whose use has the given key in the process's status.
+func roomUnder(resource int, key string) int64 {
+	var limit unix.Rlimit
+	err := unix.Getrlimit(resource, &limit)
+	used := sizeOr(field(host.read("/proc/self/status"), key), Unknown)
+	if err != nil || limit.Cur >= Unknown || used == Unknown {
+		return Unknown
 	}
-	for resource, key := range map[int]string{unix.RLIMIT_AS: "VmSize", unix.RLIMIT_DATA: "VmData"} {
-		var limit unix.Rlimit
-		if used := size(field("/proc/self/status", key)); unix.Getrlimit(resource, &limit) == nil && limit.Cur < Unknown && used != Unknown {
-			available = min(available, max(0, int64(limit.Cur)-used))
-		}
-	}
-	return available
+	return max(0, int64(limit.Cur)-used)
 }
