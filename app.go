@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/skein/skein/asset"
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/display/screen"
 	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/jobs"
@@ -58,6 +59,7 @@ type App struct {
 	viewer      *viewer.Viewer             // nil with no window
 	displayZone *profiler.Zone             // the wait for the display, which is not work
 	resize      func(factor float64) error // multiplies the number of entities, for the viewer's keys
+	heldView    *gfx.View                  // of screenshots; nil unless HoldView is on
 }
 
 // New returns an App that has yet to start: add systems and subsystems, and then call

@@ -125,8 +125,20 @@ func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 	return a.screen.Image(), nil
 }
 
+// HoldView says whether screenshots are frames of a movie, whose view should hold still. It matters only to a world
+// with no camera, where each screenshot otherwise frames all that there is. The view is fitted, with a margin, to the
+// next screenshot that has anything to show. A window's own frames are not held.
+func (a *App) HoldView(hold bool) {
+	a.heldView = nil
+	if hold {
+		a.heldView = new(gfx.View)
+	}
+}
+
 // drawStill draws a frame in which no time passes.
 func (a *App) drawStill(w *jobs.Worker, size image.Point) error {
+	a.screen.Target.HeldView = a.heldView
+	defer func() { a.screen.Target.HeldView = nil }()
 	a.screen.Aim(size, 1)
 	err := a.schedule.Frame(w, 0, lastAlpha)
 	a.screen.Gather() // even after a failure, as it undoes Aim

@@ -47,6 +47,12 @@ func (f *pictureFlags) check() error {
 	return nil
 }
 
+// setUpPictures tells a started App how to draw.
+func (f *pictureFlags) setUpPictures(app *skein.App) error {
+	app.HoldView(f.Movie != "")
+	return nil
+}
+
 func (f *pictureFlags) frameName(n int) string {
 	return filepath.Join(f.Movie, fmt.Sprintf("frame-%06d.png", n))
 }

@@ -132,7 +132,7 @@ func (r *run) prepare() error {
 	if r.Dump != "" && !r.stage.CanDump() {
 		return command.Bad("--dump: the scenario %q has no state to write as CSV; --snapshot saves any world", r.Target)
 	}
-	if err := r.Budget.validate(r.stage.App, r.Profiler == "on"); err != nil {
+	if err := cmp.Or(r.Budget.validate(r.stage.App, r.Profiler == "on"), r.setUpPictures(r.stage.App)); err != nil {
 		return err
 	}
 	if err := r.streams.open(r.streamFlags, r.stage); err != nil {

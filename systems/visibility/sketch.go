@@ -1,6 +1,7 @@
 package visibility
 
 import (
+	"cmp"
 	"image/color"
 	"reflect"
 
@@ -19,7 +20,8 @@ type Sketch struct {
 	schedule *systems.Schedule
 	gather   func() // adds a point for each entity; nil until the world has positions
 	points   []gfx.Point
-	extent   extent // of all that it has seen, so that the view holds still
+	extent   extent // of all that it has seen, so that the view never shrinks
+	held     extent // what a target's held view was fitted to
 }
 
 var sketched = gfx.Materials.Named("sketch")
@@ -38,10 +40,13 @@ func (s *Sketch) Fill(t Target) {
 	}
 	if s.gather != nil {
 		s.gather()
-		s.scalePoints()
 	}
 	list := t.List
-	if list.View, list.Environment = s.extent.survey(list.Aspect()), defaultEnvironment; list.View.Camera.Projection == gfx.Orthographic {
+	var shown extent
+	list.View, shown = s.automaticView(t)
+	s.scalePoints(shown.diagonal())
+	list.Environment = defaultEnvironment
+	if list.View.Camera.Projection == gfx.Orthographic {
 		list.Environment.Up = vec.Vec3{Z: 1}
 	}
 	if t.View != nil {
@@ -50,6 +55,32 @@ func (s *Sketch) Fill(t Target) {
 	list.View.Aspect = list.Aspect()
 	list.Runs = append(list.Runs, gfx.Run{Mesh: gfx.Bird, Material: sketched, Points: s.points})
 	addHeadlight(list)
+}
+
+// automaticView returns the view that the sketch chooses, and the box that it was fitted to.
+func (s *Sketch) automaticView(t Target) (gfx.View, extent) {
+	if t.HeldView != nil && !t.isHolding() && s.extent.some {
+		s.held = s.expectedExtent()
+		*t.HeldView = s.held.surveyWithMargin(t.List.Aspect())
+	}
+	if t.isHolding() {
+		return *t.HeldView, cmp.Or(s.held, s.extent) // the caller may have filled the view in
+	}
+	return s.extent.survey(t.List.Aspect()), s.extent
+}
+
+// expectedExtent returns the box to hold a view on. Entities that all start at one point say nothing of the world's
+// size, so then it takes in where their velocities lead.
+func (s *Sketch) expectedExtent() extent {
+	const seconds = 10 // the length of a default run
+	expected := s.extent
+	if expected.lo == expected.hi {
+		for _, p := range s.points {
+			ahead := p.Position.Add(p.Heading.Scale(seconds))
+			expected.addBox(ahead, ahead)
+		}
+	}
+	return expected
 }
 
 // newGatherer returns nil if the world has no positions.
@@ -109,9 +140,9 @@ func (s *Sketch) add(point gfx.Point) {
 	s.points = append(s.points, point)
 }
 
-// scalePoints sizes the shapes to suit how many there are, and how far apart.
-func (s *Sketch) scalePoints() {
-	scale := max(s.extent.hi.Sub(s.extent.lo).Length(), 1e-3) / max(30, vec.Sqrt(float32(len(s.points))))
+// scalePoints sizes the shapes to suit how many there are, and the diagonal of the box that is shown.
+func (s *Sketch) scalePoints(diagonal float32) {
+	scale := max(diagonal, 1e-3) / max(30, vec.Sqrt(float32(len(s.points))))
 	for i := range s.points {
 		s.points[i].Scale = scale
 	}

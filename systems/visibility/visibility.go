@@ -92,7 +92,14 @@ type Target struct {
 	List    *gfx.DrawList    // is filled by each frame; reset it before
 	View    *gfx.View        // if set, is used in place of the world's camera
 	Frustum *spatial.Frustum // if set, culls in place of the view's own
+
+	// HeldView, if set, keeps the view of a world with no camera from following its entities. While it
+	// points to a zero View, the first frame that has anything to show fills it in. Later frames use it.
+	HeldView *gfx.View
 }
+
+// isHolding reports whether there is a held view, and it has been filled in.
+func (t *Target) isHolding() bool { return t.HeldView != nil && *t.HeldView != gfx.View{} }
 
 // SetTarget changes the target between frames, and returns the old one. An App with a
 // window, or taking a screenshot, does so itself.
