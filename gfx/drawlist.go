@@ -5,6 +5,7 @@ import (
 	"image/color"
 
 	"github.com/skein/skein/asset"
+	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )
 
@@ -25,6 +26,9 @@ type DrawList struct {
 
 	// Live says that the list goes to a window, so that someone is there to hear sounds.
 	Live bool
+
+	// Identify asks for [Run.Entities], which colouring by a field needs.
+	Identify bool
 }
 
 // Reset empties the list, for a picture of a size with scale pixels to a unit of the canvas.
@@ -47,6 +51,10 @@ type Run struct {
 	Mirrored  bool // the instances' matrices have negative determinants
 	Instances []Instance
 	Points    []Point
+
+	// Entities says whose each object is: the instances first, and then the points. It is needed only if
+	// [DrawList.Identify] is set. A run without it keeps its look when others are coloured by a field.
+	Entities []soa.Entity
 }
 
 // Instance is an object with a whole pose.

@@ -26,11 +26,15 @@ type drawing struct {
 	back   float32 // seconds from the last step to the frame
 	points []gfx.Point
 	runs   [][]run // by chunk
+
+	identify bool         // the list asks whose the points are
+	owners   []soa.Entity // of the points, if so
 }
 
 type run struct {
 	effect asset.Ref[Effect]
 	points []gfx.Point
+	owners []soa.Entity // nil unless the list asks
 }
 
 func (p *Particles) addDrawing(v *visibility.Visibility) {
@@ -47,12 +51,18 @@ func (p *Particles) addDrawing(v *visibility.Visibility) {
 		if n > len(d.points) {
 			d.points = make([]gfx.Point, n+n/2)
 		}
+		d.identify = list.Identify
+		if d.identify && n > len(d.owners) {
+			d.owners = make([]soa.Entity, len(d.points))
+		}
 		d.back = (ctx.Alpha() - 1) / float32(p.schedule.Rate())
 		q.Each(ctx.Worker(), fill)
 		for _, runs := range d.runs[:chunks] {
 			for _, r := range runs {
 				effect := Effects.Get(d.store, r.effect)
-				list.Runs = append(list.Runs, gfx.Run{Mesh: effect.Mesh, Material: d.material(effect), Points: r.points})
+				list.Runs = append(list.Runs, gfx.Run{
+					Mesh: effect.Mesh, Material: d.material(effect), Points: r.points, Entities: r.owners,
+				})
 			}
 		}
 		ctx.Count(n)
@@ -89,9 +99,27 @@ func (d *drawing) fillChunk(_ *jobs.Worker, c soa.Chunk) {
 				})
 			}
 		}
-		runs = append(runs, run{ref, points[start:]})
+		runs = append(runs, run{effect: ref, points: points[start:]})
+	}
+	if d.identify {
+		d.findOwners(c, runs)
 	}
 	d.runs[c.Index()] = runs
+}
+
+// findOwners gives each of a chunk's runs the entities of its points.
+func (d *drawing) findOwners(c soa.Chunk, runs []run) {
+	effects := d.state.In(c).Effect
+	owners := d.owners[c.Offset():c.Offset()]
+	for i := range runs {
+		start := len(owners)
+		for row, e := range c.Entities() {
+			if effects[row] == runs[i].effect {
+				owners = append(owners, e)
+			}
+		}
+		runs[i].owners = owners[start:]
+	}
 }
 
 // mix goes from a to b as t goes from 0 to 256.

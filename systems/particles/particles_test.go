@@ -59,6 +59,27 @@ func TestEffectFromAFileFallsFadesAndIsDrawn(t *testing.T) {
 	}
 }
 
+func TestEachDrawnParticleNamesItsEntityIfTheListAsks(t *testing.T) {
+	sim := simtest.New(t, 2)
+	p := particles.Module.Use(sim.Schedule)
+	for _, name := range []string{"one", "another"} { // their particles share chunks
+		effect := &particles.Effect{Rate: 30_000, Speed: [2]float32{1, 2}, Spread: 1}
+		emitter := particles.Emitter{Effect: particles.Effects.MustAdd(sim.Assets(), name, effect)}
+		sim.World().Spawn(p.Position.Zero(), p.Emitter.With(emitter))
+	}
+	list := &gfx.DrawList{Identify: true}
+	visibility.Module.Use(sim.Schedule).SetTarget(visibility.Target{List: list})
+	sim.Tick(5, 0)
+	drawn := 0
+	for _, run := range list.Runs {
+		for i, point := range run.Points {
+			simtest.Equal(t, "velocity", simtest.Get(t, p.Velocity, run.Entities[i]), point.Heading)
+			drawn++
+		}
+	}
+	simtest.Equal(t, "all are drawn, in several chunks", drawn == p.Len() && drawn > 4096, true)
+}
+
 func TestVersion1EffectLoadsWhole(t *testing.T) {
 	store := simtest.Reopen(t, "testdata").Store
 	particles.Module.Use(systems.NewSchedule(soa.NewWorld(), systems.Config{Assets: store}))

@@ -36,6 +36,7 @@ type culler struct {
 	found     []soa.Entity
 	instances []gfx.Instance
 	points    []gfx.Point
+	owners    []soa.Entity // found, in the order of the runs; only for a list that asks
 
 	visible []soa.Entity                     // what was found, with the gaps closed
 	join    func(w *jobs.Worker, lo, hi int) // closeGaps, bound like visit
@@ -139,6 +140,9 @@ func (k *culler) divide() (total int) {
 		}
 	}
 	k.found = slices.Grow(k.found[:0], total)[:total]
+	if k.target.List != nil && k.target.List.Identify {
+		k.owners = slices.Grow(k.owners[:0], total)[:total]
+	}
 	total += len(k.scenery.entities)
 	k.visible = slices.Grow(k.visible, total)
 	if k.target.List != nil {
@@ -176,14 +180,18 @@ func (k *culler) cullChunk(w *jobs.Worker, c soa.Chunk) {
 		return
 	}
 	ws.group(ws.rows, b.looks, b.matrices)
+	var owners []soa.Entity
+	if k.target.List.Identify {
+		owners = ws.arrange(k.owners[s.lo:s.hi], ws.rows, entities)
+	}
 	if b.matrices != nil {
 		instances := k.instances[s.slot:]
 		for i, row := range ws.rows {
 			instances[ws.slots[i]] = gfx.Instance{Matrix: b.matrices[row], Tint: b.tint(row)}
 		}
-		s.runs = ws.appendRuns(s.runs, instances, nil)
+		s.runs = ws.appendRuns(s.runs, instances, nil, owners)
 	} else {
 		b.fillPoints(k.points[s.slot:], ws.rows, ws.slots)
-		s.runs = ws.appendRuns(s.runs, nil, k.points[s.slot:])
+		s.runs = ws.appendRuns(s.runs, nil, k.points[s.slot:], owners)
 	}
 }

@@ -2,6 +2,7 @@ package visibility
 
 import (
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )
 
@@ -62,8 +63,18 @@ func (g *grouper) group(rows []int32, looks []Renderable, matrices []vec.Affine)
 	}
 }
 
-// appendRuns cuts whichever list the objects were put in.
-func (g *grouper) appendRuns(runs []gfx.Run, instances []gfx.Instance, points []gfx.Point) []gfx.Run {
+// arrange puts the entities of the rows that were grouped in their objects' slots, and returns owners.
+func (g *grouper) arrange(owners []soa.Entity, rows []int32, entities []soa.Entity) []soa.Entity {
+	for i, row := range rows {
+		owners[g.slots[i]] = entities[row]
+	}
+	return owners
+}
+
+// appendRuns cuts whichever list the objects were put in, and their owners unless that is nil.
+func (g *grouper) appendRuns(
+	runs []gfx.Run, instances []gfx.Instance, points []gfx.Point, owners []soa.Entity,
+) []gfx.Run {
 	var start int32
 	for _, found := range g.groups {
 		run := gfx.Run{Mesh: found.Mesh, Material: found.Material, Mirrored: found.mirrored}
@@ -71,6 +82,9 @@ func (g *grouper) appendRuns(runs []gfx.Run, instances []gfx.Instance, points []
 			run.Instances = instances[start:found.end]
 		} else {
 			run.Points = points[start:found.end]
+		}
+		if owners != nil {
+			run.Entities = owners[start:found.end]
 		}
 		runs, start = append(runs, run), found.end
 	}

@@ -31,6 +31,7 @@ type scenery struct {
 	found     []int32
 	grouper   grouper
 	instances []gfx.Instance
+	owners    []soa.Entity // of the instances; only for a list that asks
 }
 
 func (s *scenery) init(access *soa.Access, v *Visibility) {
@@ -97,7 +98,12 @@ func (s *scenery) cull(visible []soa.Entity, f *spatial.Frustum, list *gfx.DrawL
 		for i, index := range s.found {
 			s.instances[s.grouper.slots[i]] = gfx.Instance{Matrix: s.matrices[index], Tint: s.tints[index]}
 		}
-		list.Runs = s.grouper.appendRuns(list.Runs, s.instances, nil)
+		var owners []soa.Entity
+		if list.Identify {
+			s.owners = slices.Grow(s.owners[:0], len(s.entities))
+			owners = s.grouper.arrange(s.owners[:len(s.found)], s.found, s.entities)
+		}
+		list.Runs = s.grouper.appendRuns(list.Runs, s.instances, nil, owners)
 	}
 	return visible
 }

@@ -18,10 +18,12 @@ import (
 // Those may be the program's own components, with fields x, y and perhaps z.
 type Sketch struct {
 	schedule *systems.Schedule
-	gather   func() // adds a point for each entity; nil until the world has positions
+	gather   func()     // adds a point for each entity; nil until the world has positions
+	placed   *soa.Query // those entities, in the order of their points
 	points   []gfx.Point
-	extent   extent // of all that it has seen, so that the view never shrinks
-	held     extent // what a target's held view was fitted to
+	owners   []soa.Entity // of the points; only for a list that asks
+	extent   extent       // of all that it has seen, so that the view never shrinks
+	held     extent       // what a target's held view was fitted to
 }
 
 var sketched = gfx.Materials.Named("sketch")
@@ -48,12 +50,18 @@ func (s *Sketch) Fill(t Target) {
 	list.Environment = defaultEnvironment
 	if list.View.Camera.Projection == gfx.Orthographic {
 		list.Environment.Up = vec.Vec3{Z: 1}
+		s.layRestingPointsFlat()
 	}
 	if t.View != nil {
 		list.View = *t.View
 	}
 	list.View.Aspect = list.Aspect()
-	list.Runs = append(list.Runs, gfx.Run{Mesh: gfx.Bird, Material: sketched, Points: s.points})
+	run := gfx.Run{Mesh: gfx.Bird, Material: sketched, Points: s.points}
+	if list.Identify && s.placed != nil {
+		s.owners = s.placed.AppendEntities(s.owners[:0])
+		run.Entities = s.owners
+	}
+	list.Runs = append(list.Runs, run)
 	addHeadlight(list)
 }
 
@@ -92,6 +100,7 @@ func (s *Sketch) newGatherer() func() {
 		return nil
 	}
 	q := new(soa.Query).With(position.Schema)
+	s.placed = q
 	if isStandard(position) && (velocity.Schema == soa.Schema{} || isStandard(velocity)) {
 		m := transform.MotionOf(w)
 		positions, velocities := soa.Read(q, m.Position), soa.ReadOptional(q, m.Velocity)
@@ -145,5 +154,14 @@ func (s *Sketch) scalePoints(diagonal float32) {
 	scale := max(diagonal, 1e-3) / max(30, vec.Sqrt(float32(len(s.points))))
 	for i := range s.points {
 		s.points[i].Scale = scale
+	}
+}
+
+// layRestingPointsFlat turns the shapes that have no heading, which a view from above would see edge on.
+func (s *Sketch) layRestingPointsFlat() {
+	for i := range s.points {
+		if s.points[i].Heading == origin {
+			s.points[i].Heading = vec.Vec3{Y: 1}
+		}
 	}
 }
