@@ -9,6 +9,7 @@ import (
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/display/colorby"
 	"github.com/skein/skein/internal/display/screen"
 	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/jobs"
@@ -60,6 +61,7 @@ type App struct {
 	displayZone *profiler.Zone             // the wait for the display, which is not work
 	resize      func(factor float64) error // multiplies the number of entities, for the viewer's keys
 	heldView    *gfx.View                  // of screenshots; nil unless HoldView is on
+	coloring    *colorby.Coloring          // nil unless pictures are coloured by a field
 }
 
 // New returns an App that has yet to start: add systems and subsystems, and then call

@@ -87,10 +87,8 @@ func checkPictureSize(width, height int) error {
 
 // presentInWindow runs the frame phase, and draws it in the window.
 func (a *App) presentInWindow(w *jobs.Worker, seconds, alpha float32) error {
-	a.screen.Aim(a.screen.Window.Size())
-	err := a.schedule.Frame(w, seconds, alpha)
-	a.screen.Gather() // even after a failure, as it undoes Aim
-	if err != nil {
+	size, scale := a.screen.Window.Size()
+	if err := a.fillDrawList(w, size, scale, seconds, alpha); err != nil {
 		return err
 	}
 	a.viewer.Decorate()
@@ -139,11 +137,20 @@ func (a *App) HoldView(hold bool) {
 func (a *App) drawStill(w *jobs.Worker, size image.Point) error {
 	a.screen.Target.HeldView = a.heldView
 	defer func() { a.screen.Target.HeldView = nil }()
-	a.screen.Aim(size, 1)
-	err := a.schedule.Frame(w, 0, lastAlpha)
-	a.screen.Gather() // even after a failure, as it undoes Aim
-	if err != nil {
+	if err := a.fillDrawList(w, size, 1, 0, lastAlpha); err != nil {
 		return err
 	}
 	return a.screen.Draw(w)
+}
+
+// fillDrawList runs the frame phase into the screen's list, for a picture with scale pixels to a unit.
+func (a *App) fillDrawList(w *jobs.Worker, size image.Point, scale, seconds, alpha float32) error {
+	a.screen.List.Identify = a.coloring != nil
+	a.screen.Aim(size, scale)
+	err := a.schedule.Frame(w, seconds, alpha)
+	a.screen.Gather() // even after a failure, as it undoes Aim
+	if err == nil && a.coloring != nil {
+		a.coloring.Apply(w, &a.screen.List)
+	}
+	return err
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/dev/simtest/desktop"
 	"github.com/skein/skein/internal/tool/scenario"
+	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
 )
@@ -68,4 +70,27 @@ func TestGameGetsItsKeysAndLosesThemWithTheFocus(t *testing.T) {
 	defer desktop.Xdotool(t, "keyup w")
 	send("mousemove 900 600 windowfocus 0", func() bool { return !in.Down(systems.KeyW) })
 	simtest.Equal(t, "paused", app.Clock().Paused(), false)
+}
+
+func TestWindowIsColoredAndFollowsTheWorldWhileAMovieHoldsStill(t *testing.T) {
+	r := newRow(t, asPoints, 3)
+	heat := soa.Whole[float32](r.World(), "heat")
+	r.give(heat.With(0), heat.With(1), heat.With(2))
+	var list *gfx.DrawList
+	visibility.Module.Use(r.Schedule()).Draw("spy", nil, func(_ systems.Context, l *gfx.DrawList) { list = l })
+	simtest.Must(t, r.ColorBy("heat", 0, 0))
+	r.HoldView(true)
+	simtest.Must(t, r.Start())
+	simtest.Must(t, r.OpenWindow(skein.Window{Width: 320, Height: 240}))
+	r.want("in OpenGL", low, middle, high)
+	r.World().Despawn(r.camera)
+	r.shoot()
+	held := list.View
+
+	transform.MotionOf(r.World()).Position.Set(r.entities[2], vec.Vec3{X: 1000})
+	simtest.Must(t, r.Frame(0))
+	simtest.Equal(t, "the window has followed", list.View.Position.X > 400, true)
+	simtest.Equal(t, "the first tint in the window", list.Runs[0].Points[0].Tint, low)
+	r.shoot()
+	simtest.Equal(t, "the movie's view", list.View, held)
 }

@@ -20,6 +20,9 @@ type pictureFlags struct {
 	Screenshot string     `group:"Pictures" placeholder:"F.png" help:"Draw the final state."`
 	Movie      string     `group:"Pictures" placeholder:"DIR" help:"Draw the start and every --every steps, as frame-000000.png and so on."`
 	Resolution resolution `group:"Pictures" placeholder:"WxH" default:"1280x720" help:"Size of pictures and of the window (default: 1280x720)."`
+
+	ColorBy    string      `group:"Pictures" placeholder:"FIELD" help:"Colour pictures and the window by a field, such as speed, x or component.field."`
+	ColorRange *colorRange `group:"Pictures" placeholder:"LO:HI" help:"The values at the ends of the colour bar (default: the least and greatest drawn so far)."`
 }
 
 type resolution struct{ width, height int }
@@ -50,7 +53,7 @@ func (f *pictureFlags) check() error {
 // setUpPictures tells a started App how to draw.
 func (f *pictureFlags) setUpPictures(app *skein.App) error {
 	app.HoldView(f.Movie != "")
-	return nil
+	return f.setUpColors(app)
 }
 
 func (f *pictureFlags) frameName(n int) string {

@@ -29,7 +29,7 @@ func (l *List) Text(at vec.Vec2, text string, size float32, align vec.Vec2, c co
 // TextBytes is like [List.Text].
 func (l *List) TextBytes(at vec.Vec2, text []byte, size float32, align vec.Vec2, c color.NRGBA) {
 	l.atlas.init()
-	pixels := int(min(max(vec.ToInt32(cmp.Or(size, defaultTextSize)*l.scale+0.5), 1), maxTextSize))
+	pixels := l.textPixels(size)
 	height := lineSpacing * float32(pixels)
 	top := at.Y*l.scale - align.Y*height*float32(1+bytes.Count(text, []byte{'\n'}))
 	for more := true; more; top += height {
@@ -42,6 +42,17 @@ func (l *List) TextBytes(at vec.Vec2, text []byte, size float32, align vec.Vec2,
 		}
 		l.drawLine(line, pen, pixels, c)
 	}
+}
+
+// TextWidth returns how many units wide one line of text is.
+func (l *List) TextWidth(line []byte, size float32) float32 {
+	l.atlas.init()
+	return l.drawLine(line, vec.Vec2{}, l.textPixels(size), color.NRGBA{}) / l.scale
+}
+
+// textPixels returns a size of text in whole pixels.
+func (l *List) textPixels(size float32) int {
+	return int(min(max(vec.ToInt32(cmp.Or(size, defaultTextSize)*l.scale+0.5), 1), maxTextSize))
 }
 
 // drawLine draws one line of text, and returns the x at which the pen ends. In a transparent colour it only measures.

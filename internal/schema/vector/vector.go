@@ -45,6 +45,9 @@ func named(fields []soa.Field, names ...string) (found []soa.Field) {
 	return found
 }
 
+// Axes returns the fields x, y and perhaps z. Do not modify the slice.
+func (c Component) Axes() []soa.Field { return c.axes }
+
 // Get returns the value of an entity, which must have one.
 func (c Component) Get(e soa.Entity) vec.Vec3 {
 	var v [3]float32

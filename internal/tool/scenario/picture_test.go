@@ -47,6 +47,21 @@ func TestDrawingNeverChangesTheHashAndWorkersNeverThePicture(t *testing.T) {
 	}
 }
 
+func TestColoringNeverChangesTheHashAndWorkersNeverTheColors(t *testing.T) {
+	for _, s := range []*skein.Scenario{scenario.Flock(), scenario.Spinners(), scenario.Particles(), scenario.Churn()} {
+		colored, serial, plain := start(t, s, 3, 4500), start(t, s, 1, 4500), start(t, s, 1, 4500)
+		simtest.Must(t, colored.ColorBy("x", -1, 1))
+		simtest.Must(t, serial.ColorBy("x", -1, 1))
+		shoot(t, colored, 32, 18)
+		for _, stage := range []*skein.Stage{colored, serial, plain} {
+			simtest.Must(t, stage.Run(t.Context(), skein.Loop{Steps: simtest.Size(30, 3)}))
+		}
+		picture := shoot(t, colored, 160, 90)
+		simtest.Equal(t, "hash of "+s.Name(), colored.Hash(), plain.Hash())
+		simtest.Equal(t, "agreement of "+s.Name(), simtest.Agreement(picture, shoot(t, serial, 160, 90), 0), 1)
+	}
+}
+
 func TestCullingChangesNoPixel(t *testing.T) {
 	for _, s := range []*skein.Scenario{scenario.Flock(), scenario.Transforms()} {
 		stage := start(t, s, 2, 1500)
