@@ -48,11 +48,22 @@ func (k *key) draw(canvas *gfx.Canvas, f *field, s *scale) {
 	if k.room.X < 3*k.em || k.room.Y < 2*rowHeight*k.em {
 		return // it would hide the picture, and still be too small to read
 	}
-	if f.categories != nil {
+	switch {
+	case f.categories != nil:
 		k.drawLegend(f)
-	} else {
+	case s.isEmpty():
+		k.drawNote(f.name, "no values")
+	default:
 		k.drawBar(f, s)
 	}
+}
+
+// drawNote draws a panel with one line of text.
+func (k *key) drawNote(title, note string) {
+	k.setName(note, k.room.X)
+	corner := k.drawPanel(title, vec.Vec2{X: k.textWidth(), Y: rowHeight * k.em})
+	k.setName(note, k.room.X)
+	k.drawText(corner.Add(vec.Vec2{Y: rowHeight * k.em / 2}))
 }
 
 // drawPanel draws the panel and its title for contents of a size, and returns where their top left corner goes.
