@@ -50,7 +50,8 @@ func (e *extent) survey(aspect float32) gfx.View {
 	}
 	distance, from := 1.5*side/min(1, aspect), vec.Vec3{X: 0.35, Y: 0.35, Z: 1}.Normalize()
 	camera := gfx.Camera{FOV: fov, Near: distance / 200, Far: 10 * distance}
-	return gfx.View{Camera: camera, Position: center.Add(from.Scale(distance)), Rotation: vec.LookAlong(from.Scale(-1), vec.Vec3{Y: 1})}
+	rotation := vec.LookAlong(from.Scale(-1), vec.Vec3{Y: 1})
+	return gfx.View{Camera: camera, Position: center.Add(from.Scale(distance)), Rotation: rotation}
 }
 
 // surveyWithMargin is like survey, for a view that will stay as it is while things move.
