@@ -89,7 +89,7 @@ func setUp(stage *skein.Stage, p *params) error {
 }
 
 var scenario = skein.Define(skein.Recipe[params]{
-	Name: "argon", Description: "a Lennard-Jones fluid in a periodic box", Entities: 8000,
+	Name: "argon", Description: "a Lennard-Jones fluid in a periodic box", Entities: 8000, BytesPerEntity: 250,
 	Params: params{Density: 0.8, Temperature: 1}, Setup: setUp,
 })
 

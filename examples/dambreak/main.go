@@ -59,7 +59,7 @@ func greatest(total *rule.Greatest[float32]) float64 {
 }
 
 var scenario = skein.Define(skein.Recipe[params]{
-	Name: "dam", Description: "a column of water that collapses", Entities: 10_000,
+	Name: "dam", Description: "a column of water that collapses", Entities: 10_000, BytesPerEntity: 250,
 	Params: params{Viscosity: 0.5}, Setup: setUp,
 })
 

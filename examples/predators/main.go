@@ -24,7 +24,7 @@ var scenario = skein.Define(skein.Recipe[params]{
 	Description:    "predators and prey on a flat, periodic world",
 	Params:         params{Sight: 1.5, Grazing: 1.5, Hunger: 0.15, Meal: 0.45},
 	Entities:       100_000,
-	BytesPerEntity: 256,
+	BytesPerEntity: 600,
 	Setup:          setUp,
 })
 

@@ -43,5 +43,6 @@ func setUp(stage *skein.Stage, p *params) error {
 func main() {
 	cli.Main(skein.Define(skein.Recipe[params]{
 		Name: "bounce", Description: "balls on a floor", Params: params{Gravity: 9.8}, Setup: setUp,
+		BytesPerEntity: 150,
 	}))
 }

@@ -73,7 +73,7 @@ func setUp(stage *skein.Stage, p *params) error {
 }
 
 var scenario = skein.Define(skein.Recipe[params]{
-	Name: "vicsek", Description: "particles that align, in a periodic plane", Entities: 20_000,
+	Name: "vicsek", Description: "particles that align, in a periodic plane", Entities: 20_000, BytesPerEntity: 250,
 	Params: params{Density: 4, Noise: 2, Stride: 0.03}, Setup: setUp,
 })
 

@@ -20,7 +20,7 @@ func Churn() *skein.Scenario {
 		Name:           "churn",
 		Description:    "entities spawn, change archetype and despawn from parallel jobs",
 		Params:         churnParams{Share: 0.02},
-		BytesPerEntity: 300,
+		BytesPerEntity: 200,
 		Setup:          setUpChurn,
 	})
 }

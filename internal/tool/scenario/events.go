@@ -14,7 +14,7 @@ func Events() *skein.Scenario {
 		Name:           "events",
 		Description:    "every entity hits another each step, through queued events",
 		Entities:       4000,
-		BytesPerEntity: 400,
+		BytesPerEntity: 220,
 		Setup:          setUpEvents,
 	})
 }

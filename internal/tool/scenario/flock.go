@@ -25,7 +25,7 @@ func Flock() *skein.Scenario {
 		Description:     "boids with exact neighbourhoods in a periodic box",
 		Params:          defaults,
 		Setup:           setUpFlock,
-		BytesPerEntity:  200,
+		BytesPerEntity:  300,
 		Columns:         []string{"x", "y", "vx", "vy"},
 		OptionalColumns: []string{"z", "vz"},
 	})

@@ -23,7 +23,7 @@ func Materials() *skein.Scenario {
 		Name:           "materials",
 		Description:    "every kind of material and light, with fog and bloom",
 		Entities:       12,
-		BytesPerEntity: 500,
+		BytesPerEntity: 600,
 		Setup:          setUpMaterials,
 	})
 }

@@ -16,7 +16,7 @@ func Particles() *skein.Scenario {
 		Name:           "particles",
 		Description:    "fountains of sparks that fall, age and are replaced",
 		Entities:       1_000_000,
-		BytesPerEntity: 200,
+		BytesPerEntity: 120,
 		Setup:          setUpParticles,
 	})
 }

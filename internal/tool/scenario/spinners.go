@@ -26,7 +26,7 @@ func Spinners() *skein.Scenario {
 		Description:    "meshes that each turn at their own speed, drawn instanced",
 		Params:         spinnersParams{Meshes: 1, Materials: 4},
 		Entities:       10_000,
-		BytesPerEntity: 500,
+		BytesPerEntity: 600,
 		Setup:          setUpSpinners,
 	})
 }

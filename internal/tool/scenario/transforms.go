@@ -24,7 +24,7 @@ func Transforms() *skein.Scenario {
 		Description:    "moving, spinning objects in hierarchies, blended and culled",
 		Params:         transformsParams{Family: 10, Children: 3},
 		Entities:       20_000,
-		BytesPerEntity: 500,
+		BytesPerEntity: 950,
 		Setup:          setUpTransforms,
 	})
 }
