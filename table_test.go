@@ -111,7 +111,7 @@ func TestColumnsChooseFieldsAndRows(t *testing.T) {
 	d.World().Spawn(d.cells.Name.With("late"))
 	simtest.Equal(t, "fields", d.table(t, "", "cell.born", "id", "Cell.Phase", "pet_name", "marked", "mother"),
 		"cell.born,id,cell.phase,pet name,marked,mother\n20240132,1,growing,,true,3\n20240133,2,in mitosis,two words,false,\n"+
-			"20240134,3,resting,\" padded \",false,\n20240135,4,growing,'=1+1,true,3\n")
+			"20240134,3,resting,\" padded \",false,\n20240135,4,growing,'=1+1,true,1\n")
 	simtest.Equal(t, "the rows of the first component", d.table(t, "", "pet name"),
 		"pet name\n\"\"\ntwo words\n\" padded \"\n'=1+1\nlate\n")
 

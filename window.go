@@ -87,10 +87,8 @@ func checkPictureSize(width, height int) error {
 
 // presentInWindow runs the frame phase, and draws it in the window.
 func (a *App) presentInWindow(w *jobs.Worker, seconds, alpha float32) error {
-	a.screen.Aim(a.screen.Window.Size())
-	err := a.schedule.Frame(w, seconds, alpha)
-	a.screen.Gather() // even after a failure, as it undoes Aim
-	if err != nil {
+	size, scale := a.screen.Window.Size()
+	if err := a.fillDrawList(w, size, scale, seconds, alpha); err != nil {
 		return err
 	}
 	a.viewer.Decorate()
@@ -125,13 +123,29 @@ func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 	return a.screen.Image(), nil
 }
 
+// HoldView makes screenshots the frames of a movie, whose view holds still, until it is given nil. That matters only
+// to a world with no camera, where each screenshot otherwise frames all that there is. A zero view is first fitted, with
+// a margin, to the next screenshot that has anything to show. A window's own frames are not held.
+func (a *App) HoldView(view *gfx.View) { a.heldView = view }
+
 // drawStill draws a frame in which no time passes.
 func (a *App) drawStill(w *jobs.Worker, size image.Point) error {
-	a.screen.Aim(size, 1)
-	err := a.schedule.Frame(w, 0, lastAlpha)
-	a.screen.Gather() // even after a failure, as it undoes Aim
-	if err != nil {
+	a.screen.Target.HeldView = a.heldView
+	defer func() { a.screen.Target.HeldView = nil }()
+	if err := a.fillDrawList(w, size, 1, 0, lastAlpha); err != nil {
 		return err
 	}
 	return a.screen.Draw(w)
+}
+
+// fillDrawList runs the frame phase into the screen's list, for a picture with scale pixels to a unit.
+func (a *App) fillDrawList(w *jobs.Worker, size image.Point, scale, seconds, alpha float32) error {
+	a.screen.List.Identify = a.coloring != nil
+	a.screen.Aim(size, scale)
+	err := a.schedule.Frame(w, seconds, alpha)
+	a.screen.Gather() // even after a failure, as it undoes Aim
+	if err == nil && a.coloring != nil {
+		a.coloring.Apply(w, &a.screen.List)
+	}
+	return err
 }

@@ -8,14 +8,16 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/platform/safefile"
 	"github.com/skein/skein/internal/tool/command"
 )
 
 // movie is the state of --movie.
 type movie struct {
-	Folder string `json:"folder"` // empty if there is none, or it has failed
-	Frames int    `json:"frames"` // how many have been drawn
+	Folder string   `json:"folder"`        // empty if there is none, or it has failed
+	Frames int      `json:"frames"`        // how many have been drawn
+	View   gfx.View `json:"view,omitzero"` // that a world with no camera is seen from
 }
 
 func (m *movie) frameName(n int) string {
@@ -28,7 +30,7 @@ func (m *movie) plan(folder string, earlier movie) error {
 	switch {
 	case folder == "":
 	case folder == earlier.Folder && safefile.Taken(m.frameName(earlier.Frames-1)):
-		m.Frames = earlier.Frames
+		*m = earlier
 	case safefile.Taken(m.frameName(0)):
 		return command.Bad("--movie: %s has frames already, which the new ones would mix with; "+
 			"remove them or name another folder", folder)

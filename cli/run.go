@@ -169,10 +169,14 @@ func (r *run) prepare() error {
 		r.checkDump(),
 		r.checkUntil(),
 		r.Budget.validate(r.stage.App, r.Profiler == "on"),
+		r.setUpColors(r.stage.App),
 		r.planStreams(),
 		r.movie.plan(r.Movie, r.earlier.Movie))
 	if err != nil {
 		return err
+	}
+	if r.Movie != "" {
+		r.stage.HoldView(&r.movie.View)
 	}
 	if r.window != nil {
 		if err := r.stage.OpenWindow(*r.window); err != nil {

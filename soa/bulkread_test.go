@@ -37,7 +37,7 @@ func newChurned(n, rounds int) churned {
 	c.names = soa.List[string](w, "names")
 	soa.NewSingleton(w, "total", 7)
 	r := rand.New(rand.NewPCG(uint64(n), 1))
-	alive := w.SpawnBatch(n, c.whole.Zero())
+	alive := slices.Clone(w.SpawnBatch(n, c.whole.Zero()))
 	for range rounds * n {
 		i, x := r.IntN(n), r.Int64()
 		w.Despawn(alive[i])

@@ -45,7 +45,7 @@ func named(fields []soa.Field, names ...string) (found []soa.Field) {
 	return found
 }
 
-// Axes returns the fields of its two or three coordinates.
+// Axes returns the fields x, y and perhaps z. Do not modify the slice.
 func (c Component) Axes() []soa.Field { return c.axes }
 
 // Get returns the value of an entity, which must have one.

@@ -4,6 +4,7 @@ package cells
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/skein/skein"
 	"github.com/skein/skein/soa"
@@ -97,6 +98,7 @@ func register(stage *skein.Stage, p *Params) *World {
 func (w *World) populate(stage *skein.Stage, p *Params) {
 	entities := stage.World().SpawnBatch(stage.Entities(),
 		w.Position.Zero(), w.Velocity.Zero(), w.Cell.Zero(), w.Name.Zero(), w.Mother.Zero(), w.Visited.Zero())
+	entities = slices.Clone(entities) // as adding a component moves rows
 	if p.Blank {
 		return
 	}
