@@ -11,24 +11,26 @@ func (c Component[T, V]) Add(e Entity, value T) {
 	set := c.c.sparse
 	switch {
 	case w.locked():
-		c.addDeferred(e, value)
+		c.addThroughWorld(e, value)
 	case set != nil && len(set.columns) > 0 && set.canAppend(e) && w.Alive(e):
-		// A fast path: what the default branch does for a sparse component, without its call.
+		// A fast path: what the next case does for a sparse component, without its call.
 		row := set.append(e)
 		*element[T](set.columns[0].data, row) = value
-	case !c.c.inPlace:
-		first, row := c.c.findOrAdd(e)
-		store(c.c, first, row, value)
-	default:
+	case c.c.inPlace:
 		first, row := c.c.findOrAdd(e)
 		*element[T](first.data, row) = value
+	case c.c.pool != nil && !c.Has(e):
+		c.addThroughWorld(e, value) // which stages the list before e's row moves
+	default:
+		first, row := c.c.findOrAdd(e)
+		store(c.c, first, row, value)
 	}
 }
 
-// addDeferred takes the address of its own copy of the value, so that Add can keep the value in registers.
+// addThroughWorld takes the address of its own copy of the value, so that Add can keep the value in registers.
 //
 //go:noinline
-func (c Component[T, V]) addDeferred(e Entity, value T) { c.c.world.Add(e, c.With(value)) }
+func (c Component[T, V]) addThroughWorld(e Entity, value T) { c.c.world.Add(e, c.With(value)) }
 
 // Add gives e the components, replacing the values of any that it has. It panics if
 // e is dead. Inside a serial query, it takes effect when the query ends.
@@ -52,10 +54,14 @@ func (w *World) exchange(operation string, e Entity, remove []AnyComponent, add 
 	for _, handle := range remove {
 		w.scratchRemovals = append(w.scratchRemovals, w.componentOf(handle))
 	}
+	if w.hasList(add) {
+		w.withStagedLists(add, func() { w.change(e, w.scratchRemovals, add) })
+		return
+	}
 	w.change(e, w.scratchRemovals, add)
 }
 
-// change is Exchange for a living entity in an unlocked world.
+// change is Exchange for a living entity in an unlocked world. The caller stages any list that it could overwrite.
 func (w *World) change(e Entity, removals []*component, values []Value) {
 	switch {
 	case len(removals) == 1 && len(values) == 0:
@@ -77,7 +83,7 @@ func (w *World) change(e Entity, removals []*component, values []Value) {
 	for _, v := range values {
 		c := w.componentByKey(v.key)
 		first, row := c.findOrAdd(e)
-		c.writeRow(first, row, v.data)
+		c.writeRow(first, row, c.sourceOf(v))
 	}
 }
 

@@ -39,7 +39,11 @@ func (q *Query) Add(values ...Value) {
 		w.AddBatch(q.listEntities(), values...)
 		return
 	}
-	for _, from := range q.tables {
+	w.withStagedLists(values, func() { w.addToTables(q.tables, values) })
+}
+
+func (w *World) addToTables(tables []*table, values []Value) {
+	for _, from := range tables {
 		if from.len() == 0 {
 			continue
 		}
@@ -51,7 +55,7 @@ func (q *Query) Add(values ...Value) {
 		}
 		for _, v := range values {
 			if c := w.componentByKey(v.key); c.sparse == nil {
-				c.fillRows(to, firstRow, v.data)
+				c.fillRows(to, firstRow, c.sourceOf(v))
 			}
 		}
 	}
@@ -110,11 +114,21 @@ func (q *Query) listEntities() []Entity {
 
 // AddBatch is [World.Add] for each of the entities that is alive.
 func (w *World) AddBatch(entities []Entity, values ...Value) {
-	for _, e := range w.stableList(entities) {
-		if w.Alive(e) {
-			w.Add(e, values...)
+	if w.locked() {
+		for _, e := range entities {
+			if w.Alive(e) {
+				w.Add(e, values...)
+			}
 		}
+		return
 	}
+	w.withStagedLists(values, func() {
+		for _, e := range w.stableList(entities) {
+			if w.Alive(e) {
+				w.change(e, nil, values)
+			}
+		}
+	})
 }
 
 // RemoveBatch is [World.Remove] for each of the entities.

@@ -85,7 +85,7 @@ package soa
 // Where to read
 //
 //	entities     entity.go, slots.go, allocator.go, handle.go
-//	components   register.go, component.go, singleton.go, resource.go, list.go, listpool.go
+//	components   register.go, component.go, singleton.go, resource.go, list.go, listpool.go, liststaging.go
 //	storage      world.go, archetype.go, mask.go, rows.go, column.go, sparse.go, reclaim.go
 //	changes      spawn.go, despawn.go, clone.go, addremove.go, move.go, bulk.go, lock.go
 //	commands     commands.go, buffer.go, batch.go, batchtally.go, batchplace.go, batchmove.go

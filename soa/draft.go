@@ -53,10 +53,15 @@ func (s Schema) Copy(e Entity) Value {
 		part.valueWithin(copied).Set(part.valueIn(&columns[i], row))
 	}
 	if c.pool != nil {
-		list := c.root.valueWithin(copied)
-		list.Set(reflect.AppendSlice(reflect.Zero(list.Type()), list))
+		c.cloneList(copied)
 	}
 	return Value{key: c.key, data: copied}
+}
+
+// cloneList gives the slice at an address, which may be a view, elements of its own on the heap.
+func (c *component) cloneList(slice address) {
+	list := c.root.valueWithin(slice)
+	list.Set(reflect.AppendSlice(reflect.Zero(list.Type()), list))
 }
 
 // SetSingleton sets a singleton to a value from its [Schema.Copy].
@@ -74,6 +79,9 @@ func (w *World) SetSingleton(v Value) {
 // SetDefault sets what an editor gives an entity that gets the component, and returns c.
 func (c Component[T, V]) SetDefault(value T) Component[T, V] {
 	c.c.initial = addressOf(&value)
+	if c.c.pool != nil {
+		c.c.cloneList(c.c.initial)
+	}
 	return c
 }
 

@@ -17,7 +17,8 @@ const maxListLength = 1 << 24
 // path, an inventory, a queue of orders. E may be whatever a [Whole] component may. In other ways it is like [Split].
 //
 // The world keeps its own copy of each list that it is given. A slice that it returns is a view, valid until
-// that list is next changed or the next structural change.
+// that list is next changed or the next structural change. A view is safe as the argument of any call,
+// even one that changes that list.
 func List[E any](w *World, name string, options ...Option) Component[[]E, Lists[E]] {
 	return Component[[]E, Lists[E]]{Schema: register[[]E, Lists[E]](w, name, InList, options)}
 }

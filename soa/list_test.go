@@ -2,6 +2,7 @@ package soa_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/skein/skein/internal/platform/debug"
@@ -99,4 +100,71 @@ func TestFieldsReachAListsElements(t *testing.T) {
 	wantEqual(t, "error", root.SetLen(e, 1), nil)
 	wantPanic(t, "no element 2 in a list of 1", func() { rank.Int(e) })
 	wantEqual(t, "whether too long a list is refused", root.SetLen(e, 1<<24+1) != nil, true)
+}
+
+func TestExchangeMovesAListToAnotherComponent(t *testing.T) {
+	w := soa.NewWorld()
+	inventory, loot := soa.List[string](w, "inventory"), soa.List[string](w, "loot")
+	e := w.Spawn(inventory.With([]string{"sword", "key"}))
+	w.Exchange(e, []soa.AnyComponent{inventory}, loot.With(valueOf(t, inventory, e)))
+	wantSame(t, "loot", valueOf(t, loot, e), []string{"sword", "key"})
+}
+
+// waysToAdd are the calls that give values to the entities, which must be all those of the query.
+var waysToAdd = map[string]func(w *soa.World, q *soa.Query, entities []soa.Entity, values ...soa.Value){
+	"Query.Add": func(_ *soa.World, q *soa.Query, _ []soa.Entity, values ...soa.Value) { q.Add(values...) },
+	"Query.Add, row by row": func(w *soa.World, q *soa.Query, _ []soa.Entity, values ...soa.Value) {
+		q.Without(soa.Sparse[int](w, "absent")).Add(values...)
+	},
+	"AddBatch": func(w *soa.World, _ *soa.Query, entities []soa.Entity, values ...soa.Value) {
+		w.AddBatch(entities, values...)
+	},
+	"AddBatch inside a query": func(w *soa.World, q *soa.Query, entities []soa.Entity, values ...soa.Value) {
+		for range q.Chunks() {
+			w.AddBatch(entities, values...)
+		}
+	},
+}
+
+func TestOneCallSwapsTwoLists(t *testing.T) {
+	w := soa.NewWorld()
+	a, b := soa.List[int](w, "a"), soa.List[int](w, "b")
+	e := w.Spawn(a.With([]int{1, 2}), b.With([]int{3, 4}))
+	w.Add(e, a.With(valueOf(t, b, e)), b.With(valueOf(t, a, e)))
+	wantEqual(t, "lists", fmt.Sprint(valueOf(t, a, e), valueOf(t, b, e)), "[3 4] [1 2]")
+
+	clone := w.Clone(e, a.With(valueOf(t, b, e)), b.With(valueOf(t, a, e)))
+	wantEqual(t, "lists of a clone", fmt.Sprint(valueOf(t, a, clone), valueOf(t, b, clone)), "[1 2] [3 4]")
+}
+
+func TestEveryEntityGetsAViewAsItWasBeforeTheCall(t *testing.T) {
+	for name, add := range waysToAdd {
+		w := soa.NewWorld()
+		path, history := soa.List[int](w, "path"), soa.List[int](w, "history")
+		leader, follower := w.Spawn(path.With([]int{1, 2, 3})), w.Spawn(path.Zero())
+		both, view := []soa.Entity{leader, follower}, valueOf(t, path, leader)
+		add(w, new(soa.Query).With(path), both, path.With(view[1:]), history.With(view))
+		for _, e := range both {
+			wantSame(t, "path after "+name, valueOf(t, path, e), []int{2, 3})
+			wantSame(t, "history after "+name, valueOf(t, history, e), []int{1, 2, 3})
+		}
+	}
+}
+
+func TestListIsGivenAViewOfTheTableThatItsEntityLeaves(t *testing.T) {
+	w := soa.NewWorld()
+	squad := soa.List[soa.Entity](w, "squad")
+	view := w.SpawnBatch(3)
+	members := slices.Clone(view)
+	squad.Add(view[0], view)
+	wantSame(t, "squad", valueOf(t, squad, members[0]), members)
+}
+
+func TestDefaultOfAListIsACopy(t *testing.T) {
+	w := soa.NewWorld()
+	path := soa.List[int](w, "path")
+	e := w.Spawn(path.With([]int{1, 2}))
+	path.SetDefault(valueOf(t, path, e))
+	path.Set(e, []int{8, 9})
+	wantSame(t, "default", valueOf(t, path, w.Spawn(path.Default())), []int{1, 2})
 }

@@ -18,6 +18,10 @@ type listPool struct {
 	elements *layout
 	mu       sync.Mutex
 	classes  [32]sizeClass // by the logarithm of the capacity
+
+	// See liststaging.go. Only structural changes use these, so they need no lock.
+	staged  listHeader // a copy of the list that the call under way was given
+	staging bool       // there is such a call
 }
 
 // A sizeClass is the blocks of one capacity.

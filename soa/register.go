@@ -133,6 +133,7 @@ func (c *component) layOut(t reflect.Type) {
 		lists.elements = c.newLayout(c.root.element)
 		c.layouts = []*layout{lists}
 		c.pool = &listPool{elements: lists.elements}
+		c.world.hasLists = true
 		return
 	}
 	c.root = c.describe(t)

@@ -21,6 +21,7 @@ type World struct {
 	components   []*component          // by component id, which is the order of registration
 	byName       map[string]*component // the same components
 	layoutCount  int                   // how many column layouts the components have in all
+	hasLists     bool                  // one of the components is a List
 	sparseSets   []*sparseSet          // one for each sparse component
 	byMask       map[mask]*table       // the table of each archetype
 	sortedTables []*table              // all but noTable, in the order of iteration; see compareTables
