@@ -1,5 +1,7 @@
 package soa
 
+import "github.com/skein/skein/internal/private"
+
 // Observing costs nothing until something asks. Each structural change tests one flag, on its table, its sparse set or
 // the world, and only then comes here. Relations (relation.go) hear of changes in the same way.
 
@@ -8,9 +10,13 @@ package soa
 //
 // The record grows until it is drained. A schedule does that, and delivers it as events.
 type Observer[E any] struct {
+	sharedRecord[E]
 	world  *World
-	events []E
+	record private.Record[E]
 }
+
+// A sharedRecord lets a schedule hash and save a record without draining it.
+type sharedRecord[E any] = private.Part[private.Record[E]]
 
 // Removal is the last value that an entity had of a component.
 type Removal[T any] struct {
@@ -50,7 +56,7 @@ func RemovedValues[T, V any](handle Component[T, V]) *Observer[Removal[T]] {
 	c := observe(handle)
 	o := newObserver[Removal[T]](c.world)
 	c.observers.removedValues = append(c.observers.removedValues, func(e Entity, first *column, row int) {
-		o.events = append(o.events, Removal[T]{Entity: e, Value: load[T](c, first, row)})
+		o.record.Events = append(o.record.Events, Removal[T]{Entity: e, Value: load[T](c, first, row)})
 	})
 	return o
 }
@@ -67,18 +73,19 @@ func Despawned(w *World) *Observer[Entity] {
 // Drain appends the record to list, and empties it. It may not be called inside a query, or while systems run.
 func (o *Observer[E]) Drain(list []E) []E {
 	o.world.mustBeUnlocked("Observer.Drain")
-	list = append(list, o.events...)
+	list = append(list, o.record.Events...)
 	o.discard()
 	return list
 }
 
 func (o *Observer[E]) discard() {
-	clear(o.events)
-	o.events = o.events[:0]
+	clear(o.record.Events)
+	o.record.Events = o.record.Events[:0]
 }
 
 func newObserver[E any](w *World) *Observer[E] {
 	o := &Observer[E]{world: w}
+	o.sharedRecord = private.Share(&o.record)
 	w.discardRecords = append(w.discardRecords, o.discard)
 	return o
 }
@@ -156,6 +163,6 @@ func (w *World) noteDespawn(e Entity, t *table, row int) {
 
 func record(observers []*Observer[Entity], e Entity) {
 	for _, o := range observers {
-		o.events = append(o.events, e)
+		o.record.Events = append(o.record.Events, e)
 	}
 }

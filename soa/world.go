@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/skein/skein/internal/grow"
+	"github.com/skein/skein/internal/private"
 )
 
 // World is a set of entities and their components.
@@ -36,6 +37,8 @@ type World struct {
 	relations      []*relation
 	deathObservers []*Observer[Entity]
 	discardRecords []func() // one for each observer
+	hooks          private.Hooks
+	sharedHooks
 
 	scratchEdge     edge          // for a move that has no cached edge
 	lastPlan        *spawnPlan    // the one of plans that was used last
@@ -52,6 +55,9 @@ type World struct {
 	writes          atomic.Uint64 // direct writes and Runs begun; counted in debug builds, for audits
 }
 
+// sharedHooks lets a schedule add to World.hooks.
+type sharedHooks = private.Part[private.Hooks]
+
 // lastSerial is the serial of the latest world. No world has 0, so the zero Value belongs to none.
 var lastSerial atomic.Uint32
 
@@ -65,6 +71,7 @@ func NewWorld() *World {
 		byName:       map[string]*component{},
 		byMask:       map[mask]*table{},
 	}
+	w.sharedHooks = private.Share(&w.hooks)
 	w.lastPlan = &w.plans[0]
 	w.deferred = w.NewAccess().Commands()
 	return w
@@ -138,6 +145,9 @@ func (w *World) Reset() {
 	w.spawnCount = 0
 	w.forgetChanges()
 	w.skippedCommands = 0
+	for _, hook := range w.hooks.Reset {
+		hook()
+	}
 }
 
 // Stats describes a world's size.

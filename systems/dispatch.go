@@ -22,6 +22,7 @@ type eventType interface {
 	shape() (layout string, size int)
 
 	// appendPending appends the events that wait for the next step, in their portable form.
+	// It changes nothing, since hashing and saving must have no effect.
 	appendPending(b []byte) []byte
 
 	// setPending replaces those events with some from appendPending.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/internal/schema/flat"
 	"github.com/skein/skein/soa"
 )
@@ -24,7 +25,9 @@ type Event[T any] struct {
 	queues   eventQueues[T]
 	resource soa.Resource[eventQueues[T]]
 
-	observer *soa.Observer[T] // where its events come from, if it was made by Observe
+	// If it was made by Observe, its events wait in this record until a flush, and queues.step holds only those that
+	// were restored. Otherwise the record is nil.
+	record *private.Record[T]
 
 	delivering []T // what the latest flush took from a queue; the next swaps its memory back in
 }
@@ -99,19 +102,22 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 // can have no [Publisher] or [Inbox].
 func Observe[T any](s *Schedule, name string, observer *soa.Observer[T]) *Event[T] {
 	e := NewEvent[T](s, name)
-	e.observer = observer
+	e.record = private.Of(observer)
+	hooks := private.Of(s.world)
+	hooks.Reset = append(hooks.Reset, func() { e.queues.step = e.queues.step[:0] })
 	return e
 }
 
 // collect moves what the observer has recorded to the queue.
 func (e *Event[T]) collect() {
-	if e.observer != nil {
-		e.queues.step = e.observer.Drain(e.queues.step)
+	if e.record != nil {
+		e.queues.step = append(e.queues.step, e.record.Events...)
+		e.record.Events = e.record.Events[:0]
 	}
 }
 
 func (e *Event[T]) mustNotBeObserved(handle string) {
-	if e.observer != nil {
+	if e.record != nil {
 		panic(fmt.Sprintf("systems: the event %q comes from an observer, and so can have no %s; use Listen",
 			e.name, handle))
 	}
@@ -174,10 +180,16 @@ func (e *Event[T]) shape() (layout string, size int) { return e.codec.Shape(), m
 
 // appendPending implements eventType.
 func (e *Event[T]) appendPending(b []byte) []byte {
-	e.collect()
-	pending := e.queues.step
-	for i := range pending {
-		b = e.codec.Append(b, &pending[i])
+	b = e.appendEncoded(b, e.queues.step)
+	if e.record != nil {
+		b = e.appendEncoded(b, e.record.Events)
+	}
+	return b
+}
+
+func (e *Event[T]) appendEncoded(b []byte, events []T) []byte {
+	for i := range events {
+		b = e.codec.Append(b, &events[i])
 		if e.codec.Size() == 0 {
 			b = append(b, 0) // so that the bytes still tell how many
 		}
@@ -188,7 +200,9 @@ func (e *Event[T]) appendPending(b []byte) []byte {
 // setPending implements eventType.
 func (e *Event[T]) setPending(b []byte) {
 	_, size := e.shape()
-	e.collect()
+	if e.record != nil {
+		e.record.Events = e.record.Events[:0]
+	}
 	e.queues.step = e.queues.step[:0]
 	for encoded := range slices.Chunk(b, size) {
 		e.queues.step = append(e.queues.step, e.codec.Decode(encoded))
