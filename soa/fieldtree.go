@@ -50,6 +50,17 @@ func (f *field) walk(visit func(*field)) {
 	}
 }
 
+// unsavedParts returns the outermost fields, from f down, that are neither hashed nor written to files.
+func (f *field) unsavedParts() (parts []*field) {
+	if f.unsaved || f.owner.presentation {
+		return []*field{f}
+	}
+	for _, child := range f.children {
+		parts = append(parts, child.unsavedParts()...)
+	}
+	return parts
+}
+
 // describe returns the fields of a value of type t. It panics if t cannot be c's type.
 func (c *component) describe(t reflect.Type) *field { return c.newField(schema.Of(t), tags{}) }
 

@@ -49,6 +49,9 @@ func Removed(handle AnyComponent) *Observer[Entity] {
 
 // RemovedValues is like [Removed], and also keeps the values, so that whatever they stand for can be cleaned up.
 // The component must not be a [List].
+//
+// A schedule's hash and snapshots leave out the same as the world's: the value of a [Presentation] component, and
+// unsaved fields. So those are zero in an event that a snapshot has brought back.
 func RemovedValues[T, V any](handle Component[T, V]) *Observer[Removal[T]] {
 	if handle.info().pool != nil {
 		handle.c.fail("is a List, whose values do not outlast it; use Removed")
@@ -58,6 +61,16 @@ func RemovedValues[T, V any](handle Component[T, V]) *Observer[Removal[T]] {
 	c.observers.removedValues = append(c.observers.removedValues, func(e Entity, first *column, row int) {
 		o.record.Events = append(o.record.Events, Removal[T]{Entity: e, Value: load[T](c, first, row)})
 	})
+	if unsaved := c.root.unsavedParts(); len(unsaved) > 0 {
+		value := new(T) // made once, since reflection would move each event to the heap
+		o.record.Saved = func(removal Removal[T]) Removal[T] {
+			*value = removal.Value
+			for _, f := range unsaved {
+				f.valueWithin(addressOf(value)).SetZero()
+			}
+			return Removal[T]{Entity: removal.Entity, Value: *value}
+		}
+	}
 	return o
 }
 

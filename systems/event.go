@@ -27,7 +27,8 @@ type Event[T any] struct {
 
 	// If it was made by Observe, its events wait in this record until a flush, and queues.step holds only those that
 	// were restored. Otherwise the record is nil.
-	record *private.Record[T]
+	record   *private.Record[T]
+	stripped T // the latest result of saved, kept here so that it is not allocated
 
 	delivering []T // what the latest flush took from a queue; the next swaps its memory back in
 }
@@ -189,12 +190,22 @@ func (e *Event[T]) appendPending(b []byte) []byte {
 
 func (e *Event[T]) appendEncoded(b []byte, events []T) []byte {
 	for i := range events {
-		b = e.codec.Append(b, &events[i])
+		b = e.codec.Append(b, e.saved(&events[i]))
 		if e.codec.Size() == 0 {
 			b = append(b, 0) // so that the bytes still tell how many
 		}
 	}
 	return b
+}
+
+// saved returns an event without what is no part of the state, such as the removed value of a presentation component,
+// which depends on the frames. The result is valid until the next call.
+func (e *Event[T]) saved(event *T) *T {
+	if e.record == nil || e.record.Saved == nil {
+		return event
+	}
+	e.stripped = e.record.Saved(*event)
+	return &e.stripped
 }
 
 // setPending implements eventType.

@@ -34,6 +34,7 @@ func (e *Event[T]) newTap() *Tap {
 func (t *Tap) Publisher(access *soa.Access) (publish func()) { return t.event.publisher(access) }
 
 // Listen is like [Event.Listen], but calls handle with each event of a flush at hand in turn.
+// In one from [soa.RemovedValues], whatever is no part of the state is zero.
 func (t *Tap) Listen(name string, access *soa.Access, handle func(ctx Context, i int) error) *Listener {
 	return t.event.listen(name, access, handle)
 }
@@ -56,7 +57,7 @@ func (b *eventBuffer[T]) publisher(access *soa.Access) (publish func()) {
 func (b *eventBuffer[T]) listen(name string, access *soa.Access, handle func(ctx Context, i int) error) *Listener {
 	return b.event.Listen(name, access, func(ctx Context, events []T) error {
 		for i := range events {
-			b.value = events[i]
+			b.value = *b.event.saved(&events[i])
 			if err := handle(ctx, i); err != nil {
 				return err
 			}
