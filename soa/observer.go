@@ -96,10 +96,13 @@ func (o *Observer[E]) discard() {
 	o.record.Events = o.record.Events[:0]
 }
 
+func (o *Observer[E]) shrink() { o.record.Events = trimmed(o.record.Events, len(o.record.Events)) }
+
 func newObserver[E any](w *World) *Observer[E] {
 	o := &Observer[E]{world: w}
 	o.sharedRecord = private.Share(&o.record)
 	w.discardRecords = append(w.discardRecords, o.discard)
+	w.hooks.Shrink = append(w.hooks.Shrink, o.shrink)
 	return o
 }
 

@@ -68,6 +68,8 @@ func (w *World) forgetTable(t *table) {
 // Shrink gives back the memory that the living entities do not need, as after a mass despawn. What
 // [World.Reserve] has made room for stays, and so do 8 bytes for each entity number up to the highest
 // that is alive. It is a structural change, but alters no result. Steps allocate again until they are warm.
+//
+// Observers, and the events of the world's schedule, give back all but the memory of what still waits in them.
 func (w *World) Shrink() {
 	w.mustBeUnlocked("Shrink")
 	w.reclaimTables()
@@ -103,6 +105,9 @@ func (w *World) Shrink() {
 	for _, s := range w.sorters {
 		s.plainScratch = nil
 		clear(s.typedScratch)
+	}
+	for _, hook := range w.hooks.Shrink {
+		hook()
 	}
 	w.shrinks++
 	w.deferred.Apply()

@@ -27,6 +27,9 @@ type eventType interface {
 
 	// setPending replaces those events with some from appendPending.
 	setPending(b []byte)
+
+	// shrink gives back all memory but that of the events that wait. No system or listener may be running.
+	shrink()
 }
 
 // addEventType registers an event or a signal. The size of one, in bytes, is for the profiler.
@@ -68,6 +71,11 @@ func (s *Schedule) flush(w *jobs.Worker) error {
 			return err
 		}
 	}
+	for _, event := range s.events {
+		if event.base().shrinkDue {
+			event.shrink()
+		}
+	}
 	return nil
 }
 
@@ -80,6 +88,7 @@ type dispatcher struct {
 	due       int            // how many events the flush under way has for the listeners
 
 	readInFrames bool // a frame system has an Inbox for it
+	shrinkDue    bool // the world has been shrunk during a phase, and the event not yet
 
 	// listeners is in the order of registration. It is replaced and never modified, so
 	// that a delivery can go on while handlers add and stop listeners.

@@ -31,6 +31,8 @@ type Event[T any] struct {
 	stripped T // the latest result of saved, kept here so that it is not allocated
 
 	delivering []T // what the latest flush took from a queue; the next swaps its memory back in
+
+	shrinkHandles []func() // give back the memory of each Publisher and Inbox
 }
 
 // eventQueues holds the events of one type that wait for a flush.
@@ -94,6 +96,8 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 	s.addEventType(e, name, int(reflect.TypeFor[T]().Size()))
 	// Presentation lets frame systems publish. They get a queue of their own, which is no part of the state.
 	e.resource = soa.NewResource(s.world, "event "+name, &e.queues, soa.Presentation)
+	hooks := private.Of(s.world)
+	hooks.Shrink = append(hooks.Shrink, e.requestShrink)
 	return e
 }
 
@@ -174,6 +178,29 @@ func (e *Event[T]) beginFlush() int {
 	e.delivering = *queue
 	*queue = spare
 	return n
+}
+
+// requestShrink is called by World.Shrink. If that comes from an exclusive system or listener, the events may be in
+// use, so the phase's flush shrinks them as it ends.
+func (e *Event[T]) requestShrink() {
+	if e.schedule.running {
+		e.shrinkDue = true
+		return
+	}
+	e.shrink()
+}
+
+// shrink implements eventType.
+func (e *Event[T]) shrink() {
+	e.shrinkDue = false
+	e.queues.step = append([]T(nil), e.queues.step...)
+	e.queues.frame = append([]T(nil), e.queues.frame...)
+	e.queues.sinceFrame = append([]T(nil), e.queues.sinceFrame...)
+	e.delivering = nil
+	e.schedule.hashBuffer = nil // it has held the pending events
+	for _, shrinkHandle := range e.shrinkHandles {
+		shrinkHandle()
+	}
 }
 
 // shape implements eventType.

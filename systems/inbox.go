@@ -26,6 +26,7 @@ func (e *Event[T]) Inbox(access *soa.Access, target func(event *T) soa.Entity) *
 	e.mustNotBeObserved("Inbox")
 	in := &Inbox[T]{event: e, queues: soa.ReadResource(access, e.resource)}
 	in.groups.init(target)
+	e.shrinkHandles = append(e.shrinkHandles, in.shrink)
 
 	use := e.schedule.eventUseOf(access)
 	use.reads = append(use.reads, e)
@@ -71,4 +72,13 @@ func (in *Inbox[T]) fill(w *jobs.Worker) {
 	in.events = events
 	in.groups.fill(w, events)
 	in.epoch = s.epoch
+}
+
+// shrink empties the inbox, and gives back its memory.
+func (in *Inbox[T]) shrink() {
+	in.events = nil
+	in.joined = nil
+	target := in.groups.target
+	in.groups = grouping[T]{}
+	in.groups.init(target)
 }

@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/skein/skein/internal/dev/simtest"
@@ -97,4 +98,89 @@ func TestUnsavedFieldsOfARemovedValueStayOutOfTheState(t *testing.T) {
 	hash := hashOf(wheel{Size: 1})
 	simtest.Equal(t, "hash with another cache", hashOf(wheel{Size: 1, Cache: 5}), hash)
 	simtest.Equal(t, "whether a saved field counts", hashOf(wheel{Size: 2}) != hash, true)
+}
+
+func liveBytes() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func TestShrinkGivesBackTheMemoryOfABurstOfEvents(t *testing.T) {
+	const burst = 200_000 // each buffer of that many events takes over a megabyte
+	for _, fromSystem := range []bool{false, true} {
+		sim := simtest.New(t, 2)
+		w := sim.World()
+		mass := soa.Whole[int](w, "mass")
+		systems.Observe(sim.Schedule, "died", soa.Despawned(w))
+		systems.Observe(sim.Schedule, "lost", soa.RemovedValues(mass))
+		hit := systems.NewEvent[soa.Entity](sim.Schedule, "hit")
+		q := new(soa.Query).With(mass)
+		hits := hit.Publisher(q.Access())
+		sim.Each("hit", q, func(_ systems.Context, c soa.Chunk) {
+			for _, e := range c.Entities() {
+				hits.For(c).Publish(e)
+			}
+		})
+		reader, received := w.NewAccess(), 0
+		inbox := hit.Inbox(reader, func(e *soa.Entity) soa.Entity { return *e })
+		sim.Run("count", reader, func(systems.Context) error {
+			received = len(inbox.All())
+			return nil
+		})
+		exclusive := w.NewAccess()
+		exclusive.Exclusive()
+		shrinker := sim.Run("shrink", exclusive, func(systems.Context) error {
+			w.Shrink()
+			return nil
+		}).SetEnabled(false)
+		sim.Advance(1)
+		before := liveBytes()
+
+		w.SpawnBatch(burst, mass.Zero())
+		sim.Advance(1)
+		simtest.Equal(t, "events of the burst", received, burst)
+		q.Despawn()
+		sim.Hash()
+		sim.Advance(1)
+		if fromSystem {
+			shrinker.SetEnabled(true)
+			sim.Advance(1)
+		} else {
+			w.Shrink()
+		}
+		if kept := liveBytes() - before; kept > 512<<10 {
+			t.Errorf("%d KiB are kept after a Shrink; from a system: %v", kept>>10, fromSystem)
+		}
+
+		w.Spawn(mass.Zero())
+		sim.Advance(1)
+		simtest.Equal(t, "events after the Shrink", received, 1)
+	}
+}
+
+func TestShrinkLosesNoEvent(t *testing.T) {
+	sim := simtest.New(t, 1)
+	w := sim.World()
+	died := systems.Observe(sim.Schedule, "died", soa.Despawned(w))
+	echo := systems.NewEvent[soa.Entity](sim.Schedule, "echo")
+	exclusive := w.NewAccess()
+	exclusive.Exclusive()
+	out := echo.Publisher(exclusive)
+	died.Listen("shrink", exclusive, func(_ systems.Context, dead []soa.Entity) error {
+		out.At(0).Publish(dead[0])
+		w.Shrink()
+		return nil
+	})
+	deaths, echoes := collect(died), collect(echo)
+
+	e := w.Spawn()
+	w.Despawn(e)
+	hash := sim.Hash()
+	w.Shrink()
+	simtest.Equal(t, "hash", sim.Hash(), hash)
+	sim.Advance(2)
+	simtest.Equal(t, "deaths", *deaths, []soa.Entity{e})
+	simtest.Equal(t, "echoes", *echoes, []soa.Entity{e})
 }

@@ -37,6 +37,7 @@ func (e *Event[T]) Publisher(access *soa.Access) *Publisher[T] {
 		o.key = key
 	}
 	p.moveRange = p.movePages
+	e.shrinkHandles = append(e.shrinkHandles, p.shrink)
 
 	s := e.schedule
 	use := s.eventUseOf(access)
@@ -108,6 +109,12 @@ func (p *Publisher[T]) movePages(_ *jobs.Worker, lo, hi int) {
 	for _, m := range p.moves[lo:hi] {
 		copy((*p.queue)[m.to:], m.page)
 	}
+}
+
+// shrink gives back the pages, which are all free between runs of the publisher's system.
+func (p *Publisher[T]) shrink() {
+	p.pages = merge.Pool[T]{}
+	p.moves = nil
 }
 
 // Outbox takes the events of one job.

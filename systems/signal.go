@@ -76,3 +76,4 @@ func (*Signal[T]) beginFlush() int                  { return 0 }
 func (*Signal[T]) shape() (layout string, size int) { return "", 1 }
 func (*Signal[T]) appendPending(b []byte) []byte    { return b }
 func (*Signal[T]) setPending([]byte)                {}
+func (*Signal[T]) shrink()                          {}

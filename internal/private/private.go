@@ -26,5 +26,6 @@ type Record[E any] struct {
 
 // Hooks is what a soa.World shares with its schedule: functions that it calls, in the order of their registration.
 type Hooks struct {
-	Reset []func() // by World.Reset
+	Reset  []func() // by World.Reset
+	Shrink []func() // by World.Shrink
 }
