@@ -49,7 +49,8 @@ func requestFor(enabled bool) uint32 {
 	return requestOff
 }
 
-// takeRequests clears what frames have asked for since the last step, and returns those that change anything.
+// takeRequests clears what frames have asked for since the last step, and returns it. That includes a request that
+// changes nothing now, since it may when the step is run again after a rollback.
 func (s *Schedule) takeRequests() []toggle {
 	s.toggles = s.toggles[:0]
 	for _, sys := range s.systems {
@@ -57,9 +58,7 @@ func (s *Schedule) takeRequests() []toggle {
 			continue
 		}
 		enabled := sys.request.Swap(noRequest) == requestOn
-		if enabled == sys.disabled.Load() {
-			s.toggles = append(s.toggles, toggle{System: xxh3.HashString(sys.name), Enabled: enabled})
-		}
+		s.toggles = append(s.toggles, toggle{System: xxh3.HashString(sys.name), Enabled: enabled})
 	}
 	return s.toggles
 }

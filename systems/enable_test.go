@@ -67,3 +67,38 @@ func TestHashSeesWhichFixedSystemsAreOff(t *testing.T) {
 	p.System("tick").SetEnabled(false)
 	simtest.Equal(t, "whether a fixed one counts", p.Hash() != hash, true)
 }
+
+func TestRequestThatChangedNothingAtFirstIsRepeatedInARollback(t *testing.T) {
+	run := func(late bool) uint64 {
+		sim := simtest.New(t, 1)
+		orders := systems.NewOrders[int32](sim.Schedule, "rain dance")
+		rain := sim.Run("rain", nil, func(systems.Context) error { return nil }).SetEnabled(false)
+		sim.Run("obey", nil, func(systems.Context) error {
+			if len(orders.Current()) > 0 {
+				rain.SetEnabled(true)
+			}
+			return nil
+		})
+		sim.Run("menu", nil, func(systems.Context) error {
+			rain.SetEnabled(false)
+			return nil
+		}).In(systems.Frame)
+
+		var start systems.State
+		sim.Save(&start)
+		if !late {
+			simtest.Must(t, orders.Submit(0, 1, 1))
+		}
+		sim.Tick(1, 0)
+		sim.Advance(1)
+		if late {
+			simtest.Must(t, orders.Submit(0, 1, 1))
+			sim.Restore(&start)
+			simtest.Must(t, sim.Rerun(nil))
+			simtest.Must(t, sim.Rerun(nil))
+		}
+		simtest.Equal(t, "whether it rains", rain.Enabled(), false)
+		return sim.Hash()
+	}
+	simtest.Equal(t, "hash with a late order", run(true), run(false))
+}
