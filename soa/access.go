@@ -17,6 +17,11 @@ type Access struct {
 	presents  bool      // see Presents
 	commands  *Commands // nil until they are asked for
 
+	// See fusion.go.
+	queried   mask   // the components that one of its queries uses
+	requeried mask   // those that more than one does
+	fusedWith *Query // during Fusion.Each, the query of the other access
+
 	// Other systems read these when they misuse its handles, and so they are atomic.
 	running  atomic.Bool           // it is inside Run, and not exclusive
 	parallel atomic.Bool           // it is inside Query.Each or Query.For

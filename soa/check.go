@@ -164,6 +164,7 @@ func (c *component) checkNested(q *Query, t *table, write bool) {
 	case outer.written.has(c.id):
 		c.failRace()
 	default:
+		outer.checkFused(c, t)
 		outer.noteUse(c, &c.readIn, &c.writtenIn)
 	}
 }

@@ -1,6 +1,10 @@
 package soa
 
-import "github.com/skein/skein/jobs"
+import (
+	"slices"
+
+	"github.com/skein/skein/jobs"
+)
 
 // Fusion runs the parallel visits of two queries as one loop. Each chunk gets the second visit straight after the
 // first, while its columns are still in the cache. It is for a scheduler.
@@ -15,7 +19,7 @@ type Fusion struct {
 
 // NewFusion returns the fusion of two queries. It reports false if what they declare shows that one needs the other
 // to have ended: if their accesses are exclusive or the same, if the second watches for changes, or if they
-// conflict in anything but columns of their own chunks.
+// conflict in anything but columns of their own chunks, as through a lookup or another query of either access.
 func NewFusion(first, second *Query) (*Fusion, bool) {
 	a, b := first.Access(), second.Access()
 	if a == b || a.world == nil || a.world != b.world || a.exclusive || b.exclusive || len(second.watches) > 0 {
@@ -24,13 +28,39 @@ func NewFusion(first, second *Query) (*Fusion, bool) {
 	for _, c := range a.world.components {
 		conflict := a.writes.has(c.id) && b.reads.has(c.id) || b.writes.has(c.id) && a.reads.has(c.id)
 		inColumns := c.storage == InSplit || c.storage == InWhole || c.storage == InList
-		if conflict && (!inColumns || a.lookups.has(c.id) || b.lookups.has(c.id)) {
+		if conflict && (!inColumns || first.reachesBeyond(c) || second.reachesBeyond(c)) {
 			return nil, false
 		}
 	}
 	f := &Fusion{queries: [2]*Query{first, second}}
 	f.body = f.visitPairs
 	return f, true
+}
+
+// noteQueried comes before q adds c to the components that it uses.
+func (q *Query) noteQueried(c *component) {
+	a := q.access
+	if a.queried.has(c.id) && !slices.Contains(q.used, c) {
+		a.requeried.add(c.id)
+	}
+	a.queried.add(c.id)
+}
+
+// reachesBeyond reports whether q's access has a way to c other than q: a lookup, or another query.
+func (q *Query) reachesBeyond(c *component) bool {
+	a := q.access
+	if a.lookups.has(c.id) || a.requeried.has(c.id) {
+		return true
+	}
+	return a.queried.has(c.id) && !slices.Contains(q.used, c)
+}
+
+// checkFused checks a read of c in a table, by a loop inside q's visit. A loop over q itself declares nothing that
+// NewFusion could see, and yet reaches chunks that the other visit may or may not have written by then.
+func (q *Query) checkFused(c *component, t *table) {
+	if other := q.access.fusedWith; other != nil && other.written.has(c.id) && other.matchesTable(t) {
+		c.fail("is read for other chunks while a fused system writes it; do not make this system Fusible")
+	}
 }
 
 // Each is like [Query.Each] for both queries. It must be called inside the [Access.Run] of both.
@@ -42,6 +72,12 @@ func (f *Fusion) Each(w *jobs.Worker, visitFirst, visitSecond func(w *jobs.Worke
 	f.visits = [2]func(w *jobs.Worker, c Chunk){visitFirst, visitSecond}
 	first.runParallel(func() {
 		second.runParallel(func() {
+			first.access.fusedWith = second
+			second.access.fusedWith = first
+			defer func() {
+				first.access.fusedWith = nil
+				second.access.fusedWith = nil
+			}()
 			first.listChunks()
 			second.listChunks()
 			f.pairChunks()

@@ -105,6 +105,7 @@ func (q *Query) bind(handle AnyComponent) *component {
 func (q *Query) declare(handle AnyComponent, write bool) *component {
 	c := q.bind(handle)
 	q.access.declare(c, write)
+	q.noteQueried(c)
 	q.used = append(q.used, c)
 	if write {
 		q.written.add(c.id)

@@ -15,6 +15,7 @@ type pipeline struct {
 	*simtest.Sim
 	number      soa.Component[int, []int]
 	first, next *systems.System
+	firstQuery  *soa.Query
 	second      *soa.Query
 	events      *[]int
 	broken      bool // the second system panics
@@ -30,6 +31,7 @@ func newPipeline(t *testing.T, workers int) *pipeline {
 	w.SpawnBatch(2500, p.number.With(3), right.Zero())
 
 	first := new(soa.Query).With(left)
+	p.firstQuery = first
 	added := soa.Write(first, p.number)
 	p.first = p.Each("add", first, func(_ systems.Context, c soa.Chunk) {
 		for i := range c.Len() {
@@ -84,13 +86,65 @@ func TestFusedSystemsGiveWhatSeparateOnesDo(t *testing.T) {
 
 func TestSystemsThatNeedMoreThanTheirChunkAreNotFused(t *testing.T) {
 	for name, change := range map[string]func(p *pipeline){
-		"lookup":    func(p *pipeline) { soa.ReadLookup(p.second.Access(), p.number) },
-		"watch":     func(p *pipeline) { p.second.Changed(p.number) },
-		"condition": func(p *pipeline) { p.next.If(func(systems.Context) bool { return true }) },
-		"exclusive": func(p *pipeline) { p.second.Access().Exclusive() },
+		"lookup":                    func(p *pipeline) { soa.ReadLookup(p.second.Access(), p.number) },
+		"inner query of the second": func(p *pipeline) { soa.Read(p.second.Access().Query(), p.number) },
+		"inner query of the first":  func(p *pipeline) { soa.Read(p.firstQuery.Access().Query(), p.number) },
+		"watch":                     func(p *pipeline) { p.second.Changed(p.number) },
+		"condition":                 func(p *pipeline) { p.next.If(func(systems.Context) bool { return true }) },
+		"exclusive":                 func(p *pipeline) { p.second.Access().Exclusive() },
 	} {
 		p := newPipeline(t, 1).fuse()
 		change(p)
 		simtest.Equal(t, "whether it is fused with a "+name, p.isFused(t), false)
 	}
+}
+
+func TestInnerQueryThatConflictsWithNothingLeavesSystemsFused(t *testing.T) {
+	p := newPipeline(t, 1).fuse()
+	soa.Read(p.second, p.number) // a second column of the same query
+	soa.Read(p.second.Access().Query(), soa.Whole[int](p.World(), "other"))
+	simtest.Equal(t, "whether it is fused", p.isFused(t), !debug.Enabled)
+}
+
+func TestInnerQuerySeesAllThatAFusibleSystemBeforeItWrote(t *testing.T) {
+	sim := simtest.New(t, 3)
+	w := sim.World()
+	place, aim, player := soa.Whole[int](w, "place"), soa.Whole[int](w, "aim"), soa.Tag(w, "player")
+	hunters := slices.Clone(w.SpawnBatch(10_000, place.Zero(), aim.Zero()))
+	w.Spawn(place.Zero(), player.Zero())
+
+	var moving, aiming soa.Query
+	places, aims := soa.Write(&moving, place), soa.Write(&aiming, aim)
+	players := aiming.Access().Query().With(player)
+	playerPlaces := soa.Read(players, place)
+	sim.Each("move", &moving, func(_ systems.Context, c soa.Chunk) { places.In(c)[0]++ }).Fusible()
+	sim.Each("aim", &aiming, func(_ systems.Context, c soa.Chunk) {
+		for target := range players.Chunks() {
+			for i := range c.Len() {
+				aims.In(c)[i] = playerPlaces.In(target)[0]
+			}
+		}
+	}).Fusible()
+	sim.Advance(3)
+	for _, e := range hunters {
+		simtest.Equal(t, "aim", simtest.Get(t, aim, e), 3)
+	}
+}
+
+func TestFusedSystemThatLoopsOverItsOwnQueryIsCaught(t *testing.T) {
+	if debug.Enabled {
+		t.Skip("a debug build fuses nothing")
+	}
+	sim := simtest.New(t, 1)
+	place := soa.Whole[int](sim.World(), "place")
+	sim.World().SpawnBatch(5000, place.Zero())
+	var moving, looking soa.Query
+	moved, seen := soa.Write(&moving, place), soa.Read(&looking, place)
+	sim.Each("move", &moving, func(_ systems.Context, c soa.Chunk) { moved.In(c)[0]++ }).Fusible()
+	sim.Each("look", &looking, func(systems.Context, soa.Chunk) {
+		for other := range looking.Chunks() {
+			seen.In(other)
+		}
+	}).Fusible()
+	simtest.Fails(t, sim.Try(), `"place" is read for other chunks while a fused system writes it`)
 }
