@@ -17,6 +17,10 @@ import (
 // The last is a visit of an exclusive system, or of a program with no scheduler. In any parallel visit, an inner loop
 // over a query may read what the visit does not write. A visit with a single chunk or item can race with nothing, and
 // is spared those two checks.
+//
+// A handle counts as a system's own whenever its access is running, since asking which system the calling goroutine
+// is in would cost more than most uses of a handle. So two systems that run at once, or fused, can use each other's
+// unnoticed. A debug build runs one at a time.
 
 // isForeign reports whether systems run, and a's is not among them. A nil access is that of a direct handle.
 func (w *World) isForeign(a *Access) bool {

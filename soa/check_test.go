@@ -160,3 +160,22 @@ func TestResourceOrdersSystemsAndIsNoState(t *testing.T) {
 	f.Reset()
 	reader.Run(func() { wantEqual(t, "value after a reset", (*read.Get())[1], 2) })
 }
+
+func TestInnerQueryMayReadWhatAVisitOfOneChunkWrites(t *testing.T) {
+	w := soa.NewWorld()
+	number := soa.Whole[int](w, "number")
+	first := w.SpawnBatch(2048, number.With(1))[0]
+	var outer soa.Query
+	inner := outer.Access().Query()
+	written, read := soa.Write(&outer, number), soa.Read(inner, number)
+	addSecond := func(c soa.Chunk) {
+		for other := range inner.Chunks() {
+			written.In(c)[0] += read.In(other)[1]
+		}
+	}
+	visitInParallel(1, &outer, addSecond)
+	wantEqual(t, "sum", valueOf(t, number, first), 2)
+
+	w.Spawn(number.Zero()) // which begins a second chunk
+	wantPanic(t, "read for other entities within it", func() { visitInParallel(1, &outer, addSecond) })
+}

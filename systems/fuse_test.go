@@ -148,3 +148,24 @@ func TestFusedSystemThatLoopsOverItsOwnQueryIsCaught(t *testing.T) {
 	}).Fusible()
 	simtest.Fails(t, sim.Try(), `"place" is read for other chunks while a fused system writes it`)
 }
+
+func TestHandleOfAFusibleNeighbourIsCaughtWhereTheyRunApart(t *testing.T) {
+	for _, fusible := range []bool{false, true} {
+		if fusible && !debug.Enabled {
+			continue // both accesses run at once, so the handle passes for the second's own
+		}
+		sim := simtest.New(t, 1)
+		w := sim.World()
+		body, mass := soa.Tag(w, "body"), soa.Whole[int](w, "mass")
+		e := w.Spawn(body.Zero(), mass.Zero())
+		owning, borrowing := new(soa.Query).With(body), new(soa.Query).With(body)
+		masses := soa.ReadLookup(owning.Access(), mass)
+		owner := sim.Each("own", owning, func(systems.Context, soa.Chunk) {})
+		borrower := sim.Each("borrow", borrowing, func(systems.Context, soa.Chunk) { masses.Get(e) }).After("own")
+		if fusible {
+			owner.Fusible()
+			borrower.Fusible()
+		}
+		simtest.Fails(t, sim.Try(), `"mass" was used through another system's access`)
+	}
+}
