@@ -66,13 +66,15 @@ func ReadRelation(a *Access, r Relation) Relation {
 	return Relation{r: r.r, access: a}
 }
 
-// Sources visits the entities that point at a target, or none if it is dead. They come in the order of
-// their numbers, whenever they were linked. As in a query, structural changes wait until the loop ends.
+// Sources visits the entities that point at a target as the loop begins, or none if it is dead. They come in the order
+// of their numbers, whenever they were linked. As in a query, structural changes wait until the loop ends. A link that
+// is set meanwhile counts at once for [Relation.Count] and for inner loops.
 func (r Relation) Sources(target Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		r.refresh()
-		sources := r.r.sorted(r.r.groupAt(target))
-		r.hold(func() {
+		id := r.r.groupAt(target)
+		sources := r.r.sorted(id)
+		r.hold(id, func() {
 			for _, e := range sources {
 				if !yield(e) {
 					return
@@ -93,7 +95,7 @@ func (r Relation) Orphans() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		r.refresh()
 		orphans := r.r.sorted(orphanGroup)
-		r.hold(func() {
+		r.hold(orphanGroup, func() {
 			for _, e := range orphans {
 				if !yield(e) {
 					return
@@ -116,24 +118,33 @@ func (r Relation) refresh() {
 	r.r.refresh()
 }
 
-// hold calls loop, and keeps the index as it is meanwhile.
-func (r Relation) hold(loop func()) {
+// hold calls loop, and meanwhile keeps the slice that holds a group's sources as it is.
+func (r Relation) hold(id uint32, loop func()) {
+	sources := r.r.groups[id].sources
+	if len(sources) == 0 || !r.maySetLink() {
+		loop() // with no pin, since jobs must not all write to one counter
+		return
+	}
+	w := r.r.link.world
+	w.activity.Add(serialQuery)
+	r.r.groups[id].pins.Add(1)
+	defer func() {
+		r.r.unpin(id, sources)
+		w.unlock(serialQuery)
+	}()
+	loop()
+}
+
+// maySetLink reports whether the code that uses r could also change the index.
+func (r Relation) maySetLink() bool {
 	link := r.r.link
-	w := link.world
-	activity := w.activity.Load()
-	switch {
-	case activity >= guardedRun && (!r.access.writes.has(link.id) || r.access.Parallel()),
-		activity < guardedRun && activity >= parallelQuery:
-		// Nothing can change the index, and jobs must not all write to one counter.
-		loop()
+	switch activity := link.world.activity.Load(); {
+	case activity >= guardedRun:
+		return r.access.writes.has(link.id) && !r.access.Parallel()
+	case activity >= parallelQuery:
+		return link.world.unguarded.Load() == nil // the visit has a single chunk, and so is spared the checks
 	default:
-		w.activity.Add(serialQuery)
-		r.r.loops.Add(1)
-		defer func() {
-			r.r.loops.Add(-1)
-			w.unlock(serialQuery)
-		}()
-		loop()
+		return true
 	}
 }
 

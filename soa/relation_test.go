@@ -2,10 +2,12 @@ package soa_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/skein/skein/internal/platform/debug"
+	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 )
 
@@ -102,4 +104,70 @@ func TestObserversRecordChangesInTheirOrder(t *testing.T) {
 	wantSame(t, "despawned", died.Drain(nil), []soa.Entity{c, b})
 	wantSame(t, "removed", removed.Drain(nil), []soa.Removal[life]{{Entity: a, Value: lifeOf(3)}, {Entity: b, Value: lifeOf(2)}})
 	wantSame(t, "added, once drained", added.Drain(nil), nil)
+}
+
+func TestLinksThatAreSetInsideALoopCountAtOnce(t *testing.T) {
+	w := soa.NewWorld()
+	home := soa.Whole[soa.Entity](w, "home")
+	residents := soa.NewRelation(home)
+	old, small, large := w.Spawn(), w.Spawn(), w.Spawn()
+	people := slices.Clone(w.SpawnBatch(9, home.With(old)))
+	var visited []soa.Entity
+	rehouse := func() {
+		visited = visited[:0]
+		for _, e := range people {
+			home.Set(e, old)
+		}
+		for e := range residents.Sources(old) {
+			visited = append(visited, e)
+			if residents.Count(small) < 2 {
+				home.Set(e, small)
+			} else {
+				home.Set(e, large)
+			}
+		}
+	}
+	check := func() {
+		t.Helper()
+		wantSame(t, "those visited", visited, people)
+		wantSame(t, "those in the small home", slices.Collect(residents.Sources(small)), people[:2])
+		wantSame(t, "those in the large home", slices.Collect(residents.Sources(large)), people[2:])
+	}
+	rehouse()
+	check()
+	new(soa.Query).With(home).Each(nil, func(*jobs.Worker, soa.Chunk) { rehouse() })
+	check()
+	if !debug.Enabled {
+		wantEqual(t, "allocations", testing.AllocsPerRun(20, rehouse), 0)
+	}
+}
+
+func TestNestedLoopsEachVisitTheSourcesThatTheyBeganWith(t *testing.T) {
+	w := soa.NewWorld()
+	link := soa.Whole[soa.Entity](w, "link")
+	relation := soa.NewRelation(link)
+	targets := slices.Clone(w.SpawnBatch(3))
+	sources := slices.Clone(w.SpawnBatch(8, link.With(targets[0])))
+	random := rand.New(rand.NewPCG(3, 3))
+	var loop func(depth int)
+	loop = func(depth int) {
+		target := targets[random.IntN(len(targets))]
+		pointsElsewhere := func(e soa.Entity) bool { return valueOf(t, link, e) != target }
+		want := slices.DeleteFunc(slices.Clone(sources), pointsElsewhere)
+		wantEqual(t, "count", relation.Count(target), len(want))
+		var got []soa.Entity
+		for e := range relation.Sources(target) {
+			got = append(got, e)
+			if random.IntN(2) == 0 {
+				link.Set(sources[random.IntN(len(sources))], targets[random.IntN(len(targets))])
+			}
+			if depth > 0 {
+				loop(depth - 1)
+			}
+		}
+		wantSame(t, "sources", got, want)
+	}
+	for range 100 {
+		loop(3)
+	}
 }

@@ -17,6 +17,9 @@ import (
 //
 // The index is a cache. A change only notes which source to look at again, in constant time, and the next read files
 // those. A group is sorted when it is read, so that no result shows the order in which its sources came.
+//
+// A loop over a group pins its slice. If the group must change meanwhile, it goes on with a copy (copy-on-write), and
+// the slice is retired until its last loop ends.
 
 // A relation is the index behind every [Relation] handle of one link.
 type relation struct {
@@ -28,6 +31,7 @@ type relation struct {
 	groupOf    []uint32 // by the index of a living target; later ones may be missing
 	freeGroups []uint32
 	pool       *listPool // the memory of the groups' sources
+	retired    []retiredSlice
 
 	// Jobs and systems that only read the link may still find the index out of date, all at once.
 	mu      sync.Mutex
@@ -38,7 +42,12 @@ type relation struct {
 
 	fetched atomic.Bool  // a query has handed out slices of the link for writing
 	writers atomic.Int32 // how many loops that may still write to those are under way
-	loops   atomic.Int32 // how many loops over groups are under way, in code that may set the link
+}
+
+// A retiredSlice is the former sources of a group, which loops are still going through.
+type retiredSlice struct {
+	sources []Entity
+	pins    int32
 }
 
 // A filing says where a source is in the index.
@@ -53,6 +62,7 @@ type group struct {
 	target   Entity
 	sources  []Entity
 	unsorted atomic.Bool
+	pins     atomic.Int32 // how many loops are going through sources, in code that may set the link
 }
 
 // These groups always exist.
@@ -141,9 +151,9 @@ func (r *relation) endWrites() {
 	}
 }
 
-// refresh brings the index up to date, unless a loop is going through it.
+// refresh brings the index up to date.
 func (r *relation) refresh() {
-	if r.fresh.Load() || r.loops.Load() > 0 {
+	if r.fresh.Load() {
 		return
 	}
 	r.mu.Lock()
@@ -210,7 +220,7 @@ func (r *relation) file(source, target Entity) {
 	old := *f
 	f.group = id
 	if id != noGroup {
-		g := &r.groups[id]
+		g := r.groupToChange(id)
 		f.place = uint32(len(g.sources))
 		if f.place > 0 && g.sources[f.place-1].index > source.index {
 			g.unsorted.Store(true)
@@ -224,7 +234,7 @@ func (r *relation) file(source, target Entity) {
 
 // unfile swap-removes a source from its group, and frees a group that is left empty.
 func (r *relation) unfile(f filing) {
-	g := &r.groups[f.group]
+	g := r.groupToChange(f.group)
 	last := len(g.sources) - 1
 	if int(f.place) < last {
 		g.sources[f.place] = g.sources[last]
@@ -240,6 +250,35 @@ func (r *relation) unfile(f filing) {
 	}
 	releaseList(r.pool, &g.sources)
 	r.freeGroups = append(r.freeGroups, f.group)
+}
+
+// groupToChange returns a group whose sources no loop is going through.
+func (r *relation) groupToChange(id uint32) *group {
+	g := &r.groups[id]
+	if g.pins.Load() > 0 {
+		pinned := g.sources
+		r.retired = append(r.retired, retiredSlice{sources: pinned, pins: g.pins.Swap(0)})
+		g.sources = nil
+		spliceList(r.pool, &g.sources, 0, pinned)
+	}
+	return g
+}
+
+// unpin ends a loop over what were a group's sources when it began, which are not empty.
+func (r *relation) unpin(id uint32, sources []Entity) {
+	for i := range r.retired {
+		old := &r.retired[i]
+		if &old.sources[0] != &sources[0] {
+			continue
+		}
+		old.pins--
+		if old.pins == 0 {
+			releaseList(r.pool, &old.sources)
+			r.retired = slices.Delete(r.retired, i, i+1)
+		}
+		return
+	}
+	r.groups[id].pins.Add(-1)
 }
 
 func (r *relation) filingOf(index uint32) *filing {
