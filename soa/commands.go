@@ -96,7 +96,8 @@ func (cs *Commands) check() {
 }
 
 // Apply carries out and forgets all recorded commands. One whose entity is dead by
-// its turn is skipped, and counted in the result and in [Stats].
+// its turn is skipped, and counted in the result and in [Stats]. It then enforces each [LinkPolicy], even
+// if there were no commands.
 //
 // If the access is exclusive, Apply goes on to any other commands that were used within its [Access.Run].
 func (cs *Commands) Apply() (skipped int) { return cs.ApplyOn(nil) }
@@ -105,6 +106,8 @@ func (cs *Commands) Apply() (skipped int) { return cs.ApplyOn(nil) }
 func (cs *Commands) ApplyOn(worker *jobs.Worker) (skipped int) {
 	if cs.buffers.Used() {
 		skipped = cs.applyOwn(worker)
+	} else if w := cs.access.world; w != nil && w.enforcesLinks && !w.locked() {
+		w.settle() // a link may have been made to a dead target
 	}
 	cs.shrinkWithWorld()
 	for _, other := range cs.takeBorrowed() {

@@ -110,7 +110,7 @@ func (w *World) Shrink() {
 		hook()
 	}
 	w.shrinks++
-	w.deferred.Apply()
+	w.deferred.shrinkWithWorld()
 }
 
 // shrink moves the rows to the least memory that holds them, and the given number.

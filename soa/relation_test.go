@@ -171,3 +171,21 @@ func TestNestedLoopsEachVisitTheSourcesThatTheyBeganWith(t *testing.T) {
 		loop(3)
 	}
 }
+
+func TestApplyOfNoCommandsEnforcesPolicies(t *testing.T) {
+	w := soa.NewWorld()
+	carrier := soa.Whole[soa.Entity](w, "carrier")
+	soa.NewRelation(carrier).SetPolicy(soa.DespawnSource)
+	ship := w.Spawn()
+	w.Despawn(ship)
+	crate := w.Spawn(carrier.With(ship))
+	commands := w.NewAccess().Commands()
+
+	w.Shrink()
+	for range new(soa.Query).With(carrier).Chunks() {
+		commands.Apply() // which may move no row here
+	}
+	wantEqual(t, "whether the crate outlives a Shrink and a query", w.Alive(crate), true)
+	commands.Apply()
+	wantEqual(t, "whether the crate outlives an Apply", w.Alive(crate), false)
+}
