@@ -114,7 +114,11 @@ func (r Relation) link() *component {
 
 // refresh checks the access, and brings the index up to date.
 func (r Relation) refresh() {
-	r.link().checkReadAll(r.access)
+	link := r.link()
+	if r.access == nil && link.world.isForeign(nil) {
+		link.fail("was used directly, through its Relation, while systems run; declare that with ReadRelation")
+	}
+	link.checkReadAll(r.access)
 	r.r.refresh()
 }
 
@@ -165,6 +169,9 @@ func (r *relation) enforcePolicy() bool {
 	r.refresh()
 	orphans := r.sorted(orphanGroup) // which stays as it is until the next refresh
 	for _, e := range orphans {
+		r.mustNotPointAtStandIn(e)
+	}
+	for _, e := range orphans {
 		if r.policy == DespawnSource {
 			r.link.world.despawn(e)
 		} else {
@@ -172,4 +179,12 @@ func (r *relation) enforcePolicy() bool {
 		}
 	}
 	return len(orphans) > 0
+}
+
+// mustNotPointAtStandIn keeps a policy from taking a provisional entity, which is never alive, for one that has died.
+func (r *relation) mustNotPointAtStandIn(source Entity) {
+	if target, _ := getValue[Entity](r.link, source); target.provisional() {
+		r.link.fail("of %v was set to a stand-in from Buffer.Spawn or Buffer.Clone, which only commands can use; "+
+			"set the link with Buffer.Add", source)
+	}
 }

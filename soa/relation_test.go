@@ -48,7 +48,8 @@ func TestJobsReadARelationThatAnEarlierSystemWrote(t *testing.T) {
 		wantEqual(t, "attackers of a unit", valueOf(t, f.life, units[3000]).Points, int32(spread))
 		wantSame(t, "who they are", slices.Collect(targets.Sources(units[10])), units[10*spread:11*spread])
 	}
-	wantPanic(t, `"target" was used directly`, func() { counting.Access().Run(func() { targets.Count(units[0]) }) })
+	wantPanic(t, `"target" was used directly, through its Relation, while systems run; declare that with ReadRelation`,
+		func() { counting.Access().Run(func() { targets.Count(units[0]) }) })
 }
 
 func TestLinkToAnEntityThatIsSpawnedInsideAQuery(t *testing.T) {
@@ -188,4 +189,24 @@ func TestApplyOfNoCommandsEnforcesPolicies(t *testing.T) {
 	wantEqual(t, "whether the crate outlives a Shrink and a query", w.Alive(crate), true)
 	commands.Apply()
 	wantEqual(t, "whether the crate outlives an Apply", w.Alive(crate), false)
+}
+
+func TestStandInThatIsSetDirectlyAsALinkIsNamed(t *testing.T) {
+	for _, policy := range []soa.LinkPolicy{soa.RemoveLink, soa.DespawnSource} {
+		w := soa.NewWorld()
+		carrier := soa.Whole[soa.Entity](w, "carrier")
+		soa.NewRelation(carrier).SetPolicy(policy)
+		crate := w.Spawn(carrier.Zero())
+		var q soa.Query
+		carriers, commands := soa.Write(&q, carrier), q.Access().Commands()
+		for c := range q.Chunks() {
+			carriers.In(c)[0] = commands.For(c).Spawn()
+		}
+		wantPanic(t, `"carrier" of entity 1 was set to a stand-in`, func() { commands.Apply() })
+
+		buffer := commands.At(0)
+		buffer.Add(crate, carrier.With(buffer.Spawn()))
+		commands.Apply()
+		wantEqual(t, "whether the remedy gives a living carrier", w.Alive(valueOf(t, carrier, crate)), true)
+	}
 }

@@ -104,10 +104,16 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 // Observe adds a type of event that the world itself publishes: what an observer such as [soa.Added] has
 // recorded. Listeners get it at the end of the step, after its commands. Changes from listeners, or from
 // outside the schedule, come at the end of the next. Nothing else may drain the observer, and the event
-// can have no [Publisher] or [Inbox].
+// can have no [Publisher] or [Inbox]. T must be flat, as for [NewEvent].
 func Observe[T any](s *Schedule, name string, observer *soa.Observer[T]) *Event[T] {
+	record := private.Of(observer)
+	if record.Event != "" {
+		panic(fmt.Sprintf("systems: the event %q cannot have the observer of the event %q; "+
+			"make another observer, or Listen to that event again", name, record.Event))
+	}
 	e := NewEvent[T](s, name)
-	e.record = private.Of(observer)
+	e.record = record
+	record.Event = name
 	hooks := private.Of(s.world)
 	hooks.Reset = append(hooks.Reset, func() { e.queues.step = e.queues.step[:0] })
 	return e

@@ -184,3 +184,16 @@ func TestShrinkLosesNoEvent(t *testing.T) {
 	simtest.Equal(t, "deaths", *deaths, []soa.Entity{e})
 	simtest.Equal(t, "echoes", *echoes, []soa.Entity{e})
 }
+
+func TestObserverServesOneFlatEvent(t *testing.T) {
+	sim := simtest.New(t, 1)
+	name := soa.Whole[string](sim.World(), "name")
+	named := soa.Added(name)
+	systems.Observe(sim.Schedule, "named", named)
+	simtest.Panics(t, `"born" cannot have the observer of the event "named"; make another observer`, func() {
+		systems.Observe(sim.Schedule, "born", named)
+	})
+	simtest.Panics(t, "has type string, which is not flat", func() {
+		systems.Observe(sim.Schedule, "unnamed", soa.RemovedValues(name))
+	})
+}

@@ -17,7 +17,8 @@ func Of[T any](owner interface{ shared() *T }) *T { return owner.shared() }
 
 // Record is what a soa.Observer shares with the event that delivers it.
 type Record[E any] struct {
-	Events []E // those that have not been drained, in order
+	Events []E    // those that have not been drained, in order
+	Event  string // the name of the event that delivers them, or empty
 
 	// Saved returns an event with zero in every field that is no part of the state. It is nil if there is no such
 	// field. It is for one goroutine at a time.

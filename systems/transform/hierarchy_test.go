@@ -44,6 +44,19 @@ func TestChildrenFollowParentAndCanDieWithIt(t *testing.T) {
 	simtest.Equal(t, "survivors", sim.World().Len(), 0)
 }
 
+func TestChildKeepsItsLocalPoseUnderRemoveLink(t *testing.T) {
+	sim, p := setUp(t)
+	p.Children.SetPolicy(soa.RemoveLink)
+	parent, child := p.Spawn(atX(10)), p.Spawn(atX(1))
+	simtest.Must(t, p.Attach(child, parent))
+	sim.Advance(1)
+	local := simtest.Get(t, p.Position, child)
+	sim.World().Despawn(parent)
+	sim.Advance(1)
+	simtest.Equal(t, "its position", simtest.Get(t, p.Position, child), local)
+	wantNear(t, "its matrix", simtest.Get(t, p.Matrix, child), p.World(p.Spawn(transform.At(local))))
+}
+
 // At a quadratic cost, these chains would take a quarter of an hour each.
 func TestLongChainsAreBuiltFromEitherEnd(t *testing.T) {
 	for _, upwards := range []bool{false, true} {

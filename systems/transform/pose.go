@@ -33,7 +33,8 @@ type Poses struct {
 	Parent soa.Component[soa.Entity, []soa.Entity]
 
 	// Children is the index of Parent: its sources are an entity's children. Set its policy to
-	// [soa.DespawnSource] to have children die with their parents.
+	// [soa.DespawnSource] to have children die with their parents. Under [soa.RemoveLink], a child
+	// keeps its local pose, which then counts from the world's origin.
 	Children soa.Relation
 
 	// Give an entity one of these, at its zero value, to have it drawn between steps.
