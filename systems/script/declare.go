@@ -26,6 +26,7 @@ type component struct {
 	soa.Schema
 	*node
 	write bool
+	trial *node // see trialList; nil until it is needed
 }
 
 type event struct {
@@ -110,10 +111,11 @@ func (r *runner) declare(source *Source, table *lua.LTable) (*version, error) {
 func (d *declaration) components(v *version) {
 	reads, writes, with := d.schemas("reads"), d.schemas("writes"), d.schemas("with")
 	for _, s := range reads {
-		v.components[s.Name()] = &component{s, newNode(s.Name(), soa.ReadFields(d.access, s)), false}
+		v.components[s.Name()] = &component{Schema: s, node: newNode(s.Name(), soa.ReadFields(d.access, s))}
 	}
 	for _, s := range writes {
-		v.components[s.Name()] = &component{s, newNode(s.Name(), soa.WriteFields(d.access, s)), true}
+		root := newNode(s.Name(), soa.WriteFields(d.access, s))
+		v.components[s.Name()] = &component{Schema: s, node: root, write: true}
 	}
 	isSingleton := func(s soa.Schema) bool { return s.Storage() == soa.InSingleton }
 	if d.table.RawGetString("with") == lua.LNil {

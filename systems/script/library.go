@@ -37,6 +37,9 @@ func (r *runner) furnish() {
 	r.metas.entity, r.metas.vector, r.metas.view = r.holderMeta(false), r.vectorMeta(), r.viewMeta()
 
 	globals, functions := libraries["_G"], r.worldFunctions()
+	for _, name := range []string{"ipairs", "pairs"} {
+		globals.RawSetString(name, r.overSequences(globals.RawGetString(name)))
+	}
 	maps.Copy(functions, r.vectorFunctions())
 	functions["print"], functions["tostring"] = r.print, func(*lua.LState) int { return r.result(lua.LString(r.describe(r.Get(1)))) }
 	r.SetFuncs(globals, functions).RawSetString("world", &lua.LUserData{Metatable: r.holderMeta(true)})

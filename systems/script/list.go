@@ -1,12 +1,15 @@
 package script
 
 import (
-	"reflect"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/skein/skein/soa"
 )
+
+// This file is what a script can do to a list. Each change first tries its value on a draft, so that an error leaves
+// the list as it was. It then tells the views that the script holds (listview.go), and only then writes.
 
 // element returns the node of a list's element, counted from 0.
 func (n *node) element(i int) *node {
@@ -15,24 +18,8 @@ func (n *node) element(i int) *node {
 	}
 	if n.elements[i] == nil {
 		n.elements[i] = newNode(n.path+"[]", n.Element(i))
-		n.elements[i].placeIn(n, i)
 	}
 	return n.elements[i]
-}
-
-func (n *node) placeIn(list *node, index int) {
-	n.list = list
-	n.index = index
-	for _, part := range n.parts {
-		part.placeIn(list, index)
-	}
-}
-
-// mustExist raises an error for a view of an element that its list has since lost.
-func (r *runner) mustExist(n *node, e soa.Entity) {
-	if n.list != nil && n.index >= n.list.Len(e) {
-		r.RaiseError("%s no longer has an element %d", n.list.path, n.index+1)
-	}
 }
 
 // indexIn turns a Lua key from 1 to last into an index from 0.
@@ -54,28 +41,47 @@ func (r *runner) mustIndex(list *node, key lua.LValue, last int) int {
 
 // indexList returns an element or a method. As for a table, a number past the end gives nil.
 func (r *runner) indexList(v view, key lua.LValue) lua.LValue {
-	if i, ok := indexIn(key, v.Len(v.entity)); ok {
-		return r.value(view{node: v.element(i), entity: v.entity, owner: v.owner})
+	if i, ok := indexIn(key, v.length()); ok {
+		return r.partValue(v, i)
 	}
 	switch {
 	case key == lua.LString("insert"):
 		return r.NewFunction(r.insertElement)
 	case key == lua.LString("remove"):
 		return r.NewFunction(r.removeElement)
+	case key == lua.LString("copy"):
+		return r.NewFunction(r.copyView)
 	case key.Type() != lua.LTNumber:
-		r.RaiseError("%s is a list, and has no field %s; it has insert, remove and numbers", v.path, r.describe(key))
+		r.RaiseError("%s is a list, and has no field %s; it has insert, remove, copy and numbers",
+			v.path, r.describe(key))
 	}
 	return lua.LNil
 }
 
+// trialList returns a list of c's type that belongs to no entity.
+func (c *component) trialList() *node {
+	if c.trial == nil {
+		c.trial = newNode(c.path, c.NewDraft().Root())
+	}
+	return c.trial
+}
+
+// mustFitElement raises the error that assigning a value to an element of the list would.
+func (r *runner) mustFitElement(list view, value lua.LValue) {
+	trial := list.owner.trialList()
+	r.setLen(trial, soa.Entity{}, 1)
+	r.assign(trial.element(0), soa.Entity{}, value)
+}
+
 // setElement sets an element, or appends one just past the end.
 func (r *runner) setElement(v view, key, value lua.LValue) {
-	length := v.Len(v.entity)
+	length := v.length()
 	i := r.mustIndex(v.node, key, length+1)
+	r.mustFitElement(v, value)
 	if i == length {
 		r.setLen(v.node, v.entity, length+1)
 	}
-	r.assign(v.element(i), v.entity, value)
+	r.setPart(v, i, value)
 }
 
 func (r *runner) setLen(list *node, e soa.Entity, length int) {
@@ -90,27 +96,31 @@ func (r *runner) receiver() view {
 	if v.node == nil || v.Kind() != soa.Slice {
 		r.RaiseError("call a list's methods with a colon, as in e.path:insert(x)")
 	}
-	r.mustWrite(v.owner, v.path)
+	r.mustWriteThrough(v)
 	return v
 }
 
 // insertElement is list:insert([index,] value), like table.insert.
 func (r *runner) insertElement(*lua.LState) int {
 	v := r.receiver()
-	last := v.Len(v.entity)
+	last := v.length()
 	at, value := last, r.CheckAny(2)
 	if r.GetTop() > 2 {
 		at, value = r.mustIndex(v.node, r.Get(2), last+1), r.Get(3)
 	}
 	r.setElement(v, lua.LNumber(last+1), value)
 	v.MoveElement(v.entity, last, at)
+	if at < len(v.known.parts) {
+		v.known.parts = slices.Insert(v.known.parts, at, nil)
+		v.renumber(at)
+	}
 	return 0
 }
 
 // removeElement is list:remove([index]), like table.remove. It returns a copy of the element.
 func (r *runner) removeElement(*lua.LState) int {
 	v := r.receiver()
-	last := v.Len(v.entity) - 1
+	last := v.length() - 1
 	if last < 0 {
 		return r.result(lua.LNil)
 	}
@@ -118,13 +128,28 @@ func (r *runner) removeElement(*lua.LState) int {
 	if r.GetTop() > 1 {
 		at = r.mustIndex(v.node, r.Get(2), last+1)
 	}
-	removed := r.detach(v.element(at), r.indexList(v, lua.LNumber(at+1)))
+	removed := r.partValue(v, at)
+	r.freeze(removed)
 	v.MoveElement(v.entity, at, last)
 	r.setLen(v.node, v.entity, last)
-	return r.result(removed)
+	if at < len(v.known.parts) {
+		v.known.parts = slices.Delete(v.known.parts, at, at+1)
+		v.renumber(at)
+	}
+	return r.result(r.copyOf(removed))
 }
 
-// assignList replaces all of a list's elements with those of a sequence or of a list.
+// replaceList is an assignment to the whole of an entity's list.
+func (r *runner) replaceList(c *component, e soa.Entity, value lua.LValue) {
+	r.assignList(c.trialList(), soa.Entity{}, value)
+	key := listKey{component: c, entity: e}
+	r.freeze(r.lists[key])
+	delete(r.lists, key)
+	r.assignList(c.node, e, value)
+}
+
+// assignList replaces all of a list's elements with those of a sequence or of a list. No view within the value may
+// still show the list itself.
 func (r *runner) assignList(list *node, e soa.Entity, value lua.LValue) {
 	var values []lua.LValue
 	table, isTable := value.(*lua.LTable)
@@ -136,15 +161,11 @@ func (r *runner) assignList(list *node, e soa.Entity, value lua.LValue) {
 			values = append(values, table.RawGetInt(i+1))
 		}
 	case from.node != nil && from.Kind() == soa.Slice:
-		for i := range from.Len(from.entity) {
-			values = append(values, r.indexList(from, lua.LNumber(i+1)))
+		for i := range from.length() {
+			values = append(values, r.partValue(from, i))
 		}
 	default:
 		r.RaiseError("%s is a list, and cannot be %s; give it a table", list.path, r.describe(value))
-	}
-	// The values may be views of the very elements that they replace.
-	for i := range values {
-		values[i] = r.detach(list.element(0), values[i])
 	}
 	r.setLen(list, e, 0)
 	r.setLen(list, e, len(values))
@@ -153,29 +174,69 @@ func (r *runner) assignList(list *node, e soa.Entity, value lua.LValue) {
 	}
 }
 
-// detach returns a value that is meant for a field of n's shape, with copies in place of any views.
-func (r *runner) detach(n *node, value lua.LValue) lua.LValue {
-	table, isTable := value.(*lua.LTable)
+// copyView is view:copy() for a list, an array or a struct.
+func (r *runner) copyView(*lua.LState) int {
+	if !holds[view](r.Get(1)) {
+		r.RaiseError("call copy with a colon, as in e.path:copy()")
+	}
+	return r.result(r.copyOf(r.Get(1)))
+}
+
+// copyOf returns a view's value as plain tables and vectors. Any other value is its own copy.
+func (r *runner) copyOf(value lua.LValue) lua.LValue {
 	from := held[view](value)
 	switch {
-	case len(n.parts) == 0 || !isTable && from.node == nil:
+	case from.node == nil:
 		return value
-	case isTable:
-		copied := r.NewTable()
-		for k, v := table.Next(lua.LNil); k != lua.LNil; k, v = table.Next(k) {
-			copied.RawSet(k, r.detach(r.part(n, k), v))
-		}
-		return copied
-	case from.Kind() == soa.Vector && from.parts[0].Type().Kind() == reflect.Float32:
+	case from.isFloat32Vector():
 		return &lua.LUserData{Value: r.vector(value), Metatable: r.metas.vector}
 	}
 	copied := r.NewTable()
-	for i, part := range from.parts {
-		var key lua.LValue = lua.LString(part.Key())
-		if from.Kind() == soa.Array {
-			key = lua.LNumber(i + 1)
+	for i := range from.length() {
+		part := r.copyOf(r.partValue(from, i))
+		if part == lua.LNil {
+			part = lua.LFalse // no entity; a table cannot hold nil, and would lose the element or field
 		}
-		copied.RawSet(key, r.detach(part, r.value(view{node: part, entity: from.entity, owner: from.owner})))
+		if from.isSequence() {
+			copied.RawSetInt(i+1, part)
+		} else {
+			copied.RawSetString(from.parts[i].Key(), part)
+		}
 	}
+	r.meter.left -= from.length()
 	return copied
+}
+
+// overSequences extends Lua's ipairs or pairs to views of lists and arrays.
+func (r *runner) overSequences(overTables lua.LValue) *lua.LFunction {
+	next := r.NewFunction(r.nextElement)
+	return r.NewFunction(func(*lua.LState) int {
+		if v := held[view](r.Get(1)); v.node != nil && v.isSequence() {
+			r.Push(next)
+			r.Push(r.Get(1))
+			r.Push(lua.LNumber(0))
+			return 3
+		}
+		table := r.CheckTable(1)
+		r.Push(overTables)
+		r.Push(table)
+		r.Call(1, 3)
+		return 3
+	})
+}
+
+// nextElement is the iterator of overSequences. It goes by the length, so an element that is no entity does not end it.
+func (r *runner) nextElement(*lua.LState) int {
+	v := held[view](r.Get(1))
+	if v.node == nil || !v.isSequence() {
+		r.ArgError(1, "a list is wanted")
+	}
+	key := r.CheckNumber(2) + 1
+	i, ok := indexIn(key, v.length())
+	if !ok {
+		return r.result(lua.LNil)
+	}
+	r.Push(key)
+	r.Push(r.partValue(v, i))
+	return 2
 }

@@ -72,6 +72,7 @@ type runner struct {
 	running  bool
 	table    *lua.LTable
 	entities map[soa.Entity]*lua.LUserData
+	lists    map[listKey]lua.LValue // see listview.go
 	list     []soa.Entity
 	random   vec.Rand
 }
@@ -82,6 +83,7 @@ func newRunner(s *systems.Schedule, ref asset.Ref[Source], name string) *runner 
 		LState: lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 200, RegistryMaxSize: 1 << 20}), meter: meter{Context: context.Background()},
 		queries: map[string]*soa.Query{}, drafts: map[string]*draft{}, entities: map[soa.Entity]*lua.LUserData{},
 	}
+	r.lists = map[listKey]lua.LValue{}
 	r.system = s.Run(name, r.access, r.step)
 	r.furnish()
 	r.SetContext(&r.meter)
@@ -115,6 +117,7 @@ func (r *runner) adopt(source *Source) error {
 func (r *runner) evaluate(source *Source) error {
 	r.running = false
 	clear(r.entities)
+	clear(r.lists)
 	chunk := r.NewFunctionFromProto(source.code)
 	chunk.Env = r.NewTable()
 	chunk.Env.Metatable = r.globals
@@ -197,7 +200,7 @@ func (r *runner) listener(name string, fields *node) func(ctx systems.Context, i
 		if err == nil {
 			r.running = true
 			r.seed(soa.Entity{}, stream+uint64(i))
-			_, err = r.call(v.Source, r.handler(name), r.value(view{fields, soa.Entity{}, nil}))
+			_, err = r.call(v.Source, r.handler(name), r.value(view{node: fields}))
 		}
 		return r.survive(err)
 	}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -16,10 +17,7 @@ type node struct {
 	path  string // as a script would write it
 	parts []*node
 
-	// See list.go.
 	elements []*node // of a list, as far as they have been used
-	list     *node   // that it is an element of, or a part of one; or nil
-	index    int     // of that element
 }
 
 func newNode(path string, f soa.Field) *node {
@@ -38,14 +36,29 @@ func newNode(path string, f soa.Field) *node {
 type view struct {
 	*node
 	entity soa.Entity
-	owner  *component // nil for an event
+	owner  *component  // nil for an event
+	known  *knownParts // nil unless it is a list or lies in one; see listview.go
 }
 
-func (r *runner) part(n *node, key lua.LValue) *node {
+// isSequence reports whether the parts go by number alone.
+func (n *node) isSequence() bool { return n.Kind() == soa.Slice || n.Kind() == soa.Array }
+
+// isFloat32Vector reports whether a vector can hold the value exactly.
+func (n *node) isFloat32Vector() bool {
+	return n.Kind() == soa.Vector && n.parts[0].Type().Kind() == reflect.Float32
+}
+
+// fieldIndex returns the index of the part that a key names, or -1.
+func (n *node) fieldIndex(key lua.LValue) int {
+	return slices.IndexFunc(n.parts, func(p *node) bool { return lua.LString(p.Key()) == key && n.Kind() != soa.Array })
+}
+
+// partIndex returns the index of the part that a key names or numbers, which must exist.
+func (r *runner) partIndex(n *node, key lua.LValue) int {
 	if i, ok := key.(lua.LNumber); ok && i >= 1 && i <= lua.LNumber(len(n.parts)) && n.Kind() != soa.Struct {
-		return n.parts[int(i)-1]
+		return int(i) - 1
 	}
-	i := slices.IndexFunc(n.parts, func(p *node) bool { return lua.LString(p.Key()) == key && n.Kind() != soa.Array })
+	i := n.fieldIndex(key)
 	if i < 0 && n.Kind() == soa.Array {
 		r.RaiseError("%s has the elements 1 to %d, and not %s", n.path, len(n.parts), r.describe(key))
 	} else if i < 0 {
@@ -55,11 +68,10 @@ func (r *runner) part(n *node, key lua.LValue) *node {
 		}
 		r.RaiseError("%s has no field %s; it has %s", n.path, r.describe(key), strings.Join(keys, ", "))
 	}
-	return n.parts[i]
+	return i
 }
 
 func (r *runner) value(v view) lua.LValue {
-	r.mustExist(v.node, v.entity)
 	switch e := v.entity; v.Kind() {
 	case soa.Bool:
 		return lua.LBool(v.Bool(e))
@@ -82,7 +94,6 @@ func (r *runner) value(v view) lua.LValue {
 
 // assign sets a field. A table sets only the parts that it has.
 func (r *runner) assign(n *node, e soa.Entity, value lua.LValue) {
-	r.mustExist(n, e)
 	var err error
 	switch kind := n.Kind(); {
 	case kind == soa.Slice:
@@ -93,7 +104,7 @@ func (r *runner) assign(n *node, e soa.Entity, value lua.LValue) {
 		err = r.assignNumber(n, e, float64(lua.LVAsNumber(value)))
 	case (kind == soa.Enum || kind == soa.String) && value.Type() == lua.LTString:
 		err = n.SetText(e, value.String())
-	case kind == soa.EntityRef && value == lua.LNil:
+	case kind == soa.EntityRef && lua.LVIsFalse(value):
 		n.SetEntity(e, soa.Entity{})
 	case kind == soa.EntityRef && holds[soa.Entity](value):
 		n.SetEntity(e, held[soa.Entity](value))
@@ -124,10 +135,18 @@ func (r *runner) assignNumber(n *node, e soa.Entity, x float64) error {
 }
 
 func (r *runner) assignParts(n *node, e soa.Entity, value lua.LValue) {
-	switch table, isTable := value.(*lua.LTable); {
+	table, isTable := value.(*lua.LTable)
+	from := held[view](value)
+	sameType := from.node != nil && from.Type() == n.Type()
+	switch {
 	case isTable:
 		for k, v := table.Next(lua.LNil); k != lua.LNil; k, v = table.Next(k) {
-			r.assign(r.part(n, k), e, v)
+			r.assign(n.parts[r.partIndex(n, k)], e, v)
+		}
+	case sameType && (n.Kind() != soa.Vector || from.known != nil):
+		// A vector from a list comes this way too, so that moving an element does not round it to float32.
+		for i, part := range n.parts {
+			r.assign(part, e, r.partValue(from, i))
 		}
 	case n.Kind() == soa.Vector && (holds[vector](value) || holds[view](value)):
 		v := r.vector(value)
@@ -136,11 +155,6 @@ func (r *runner) assignParts(n *node, e soa.Entity, value lua.LValue) {
 		}
 		for i, part := range n.parts {
 			r.assign(part, e, lua.LNumber(v.x[i]))
-		}
-	case holds[view](value) && held[view](value).Type() == n.Type():
-		from := held[view](value)
-		for i, part := range n.parts {
-			r.assign(part, e, r.value(view{from.parts[i], from.entity, from.owner}))
 		}
 	case value != lua.LTrue: // which stands for a tag
 		r.RaiseError("%s cannot be %s; give it a table", n.path, r.describe(value))
@@ -177,24 +191,23 @@ func (r *runner) viewMeta() *lua.LTable {
 			if method := r.metas.vector.RawGet(r.Get(2)); v.Kind() == soa.Vector && method != lua.LNil {
 				return r.result(method)
 			}
-			return r.result(r.value(view{r.part(v.node, r.Get(2)), v.entity, v.owner}))
+			if key := r.Get(2); key == lua.LString("copy") && v.fieldIndex(key) < 0 {
+				return r.result(r.NewFunction(r.copyView))
+			}
+			return r.result(r.partValue(v, r.partIndex(v.node, r.Get(2))))
 		},
 		"__newindex": func(*lua.LState) int {
 			v := held[view](r.Get(1))
-			r.mustWrite(v.owner, v.path)
+			r.mustWriteThrough(v)
 			if v.Kind() == soa.Slice {
 				r.setElement(v, r.Get(2), r.Get(3))
 			} else {
-				r.assign(r.part(v.node, r.Get(2)), v.entity, r.Get(3))
+				r.setPart(v, r.partIndex(v.node, r.Get(2)), r.Get(3))
 			}
 			return 0
 		},
 		"__len": func(*lua.LState) int {
-			v := held[view](r.Get(1))
-			if v.Kind() == soa.Slice {
-				return r.result(lua.LNumber(v.Len(v.entity)))
-			}
-			return r.result(lua.LNumber(len(v.parts)))
+			return r.result(lua.LNumber(held[view](r.Get(1)).length()))
 		},
 	})
 	return meta

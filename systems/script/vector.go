@@ -34,8 +34,12 @@ func (r *runner) vector(value lua.LValue) (v vector) {
 		return held[vector](value)
 	case from.node == nil || from.Kind() != soa.Vector:
 		r.RaiseError("%s is not a vector", r.describe(value))
+	case from.isFrozen():
+		v.n = from.length()
+		for i, number := range from.known.parts {
+			v.x[i] = float32(lua.LVAsNumber(number))
+		}
 	default:
-		r.mustExist(from.node, from.entity)
 		for i, part := range from.parts {
 			v.x[i], v.n = float32(part.Float(from.entity)), i+1
 		}

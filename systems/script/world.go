@@ -65,14 +65,21 @@ func (r *runner) holderMeta(singleton bool) *lua.LTable {
 			if !singleton && !c.Has(e) {
 				return r.result(lua.LNil)
 			}
-			return r.result(r.value(view{c.node, e, c}))
+			if c.Kind() == soa.Slice {
+				return r.result(r.listView(c, e))
+			}
+			return r.result(r.value(view{node: c.node, entity: e, owner: c}))
 		},
 		"__newindex": func(*lua.LState) int {
 			c, e := r.component(r.CheckString(2), singleton), held[soa.Entity](r.Get(1))
 			if r.mustWrite(c, c.path); !singleton && !c.Has(e) {
 				r.RaiseError("%v has no %s; give it one with add", e, c.path)
 			}
-			r.assign(c.node, e, r.Get(3))
+			if c.Kind() == soa.Slice {
+				r.replaceList(c, e, r.Get(3))
+			} else {
+				r.assign(c.node, e, r.Get(3))
+			}
 			return 0
 		},
 	})
