@@ -61,7 +61,8 @@ type component struct {
 }
 
 // Value is a component with a value for it, made by [Component.With] or
-// [Schema.Zero]. Passing one straight to a function of this package allocates nothing.
+// [Schema.Zero]. Passing one straight to a function of this package allocates nothing,
+// but for the slice literal of a [List].
 type Value struct {
 	// Escape analysis does not tell fields apart. If this were a pointer to the component, data would escape to the
 	// heap whenever that pointer did.

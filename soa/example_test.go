@@ -192,3 +192,18 @@ func ExamplePointers() {
 	fmt.Println(health.Get(troll))
 	// Output: 8 true
 }
+
+func ExampleList_withoutAllocating() {
+	world := soa.NewWorld()
+	path := soa.List[vec.Vec3](world, "path")
+	start, goal := vec.Vec3{X: 1}, vec.Vec3{X: 2}
+
+	var scratch []vec.Vec3 // declared once, at set-up
+	spawnWalker := func() soa.Entity {
+		scratch = append(scratch[:0], start, goal)
+		return world.Spawn(path.With(scratch))
+	}
+
+	fmt.Println(path.Get(spawnWalker()))
+	// Output: [{1 0 0} {2 0 0}] true
+}

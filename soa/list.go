@@ -19,6 +19,9 @@ const maxListLength = 1 << 24
 // The world keeps its own copy of each list that it is given. A slice that it returns is a view, valid until
 // that list is next changed or the next structural change. A view is safe as the argument of any call,
 // even one that changes that list.
+//
+// Go allocates a slice literal that is passed to With, Add or Set. To allocate nothing, reuse a slice, or pass the
+// elements to [Append] or [Lists.Set].
 func List[E any](w *World, name string, options ...Option) Component[[]E, Lists[E]] {
 	return Component[[]E, Lists[E]]{Schema: register[[]E, Lists[E]](w, name, InList, options)}
 }

@@ -168,3 +168,36 @@ func TestDefaultOfAListIsACopy(t *testing.T) {
 	path.Set(e, []int{8, 9})
 	wantSame(t, "default", valueOf(t, path, w.Spawn(path.Default())), []int{1, 2})
 }
+
+func TestListsAreGivenWithoutAllocating(t *testing.T) {
+	if debug.Enabled {
+		t.Skip("audits allocate")
+	}
+	w := soa.NewWorld()
+	path := soa.List[int](w, "path")
+	e, commands := w.Spawn(path.Zero()), w.NewAccess().Commands()
+	var q soa.Query
+	paths := soa.Write(&q, path)
+	var scratch []int
+	n := 0
+	step := func() {
+		n++
+		scratch = append(scratch[:0], n, n)
+		w.Despawn(w.Spawn(path.With(scratch)))
+		buffer := commands.At(0)
+		buffer.Despawn(buffer.Spawn(path.With(scratch)))
+		commands.Apply()
+		path.Remove(e)
+		path.Add(e, scratch)
+		path.Set(e, scratch)
+		q.Add(path.With(scratch))
+		for c := range q.Chunks() {
+			paths.In(c).Set(0, n, 1)
+			paths.In(c).Append(0, n, 2)
+		}
+		soa.Append(path, e, n, 3)
+	}
+	step()
+	wantEqual(t, "allocations", testing.AllocsPerRun(20, step), 0)
+	wantSame(t, "path", valueOf(t, path, e), []int{n, 1, n, 2, n, 3})
+}
