@@ -1,5 +1,7 @@
 package soa
 
+import "github.com/skein/skein/internal/private"
+
 // Observing costs nothing until something asks. Each structural change tests one flag, on its table, its sparse set or
 // the world, and only then comes here. Relations (relation.go) hear of changes in the same way.
 
@@ -8,9 +10,13 @@ package soa
 //
 // The record grows until it is drained. A schedule does that, and delivers it as events.
 type Observer[E any] struct {
+	sharedRecord[E]
 	world  *World
-	events []E
+	record private.Record[E]
 }
+
+// A sharedRecord lets a schedule hash and save a record without draining it.
+type sharedRecord[E any] = private.Part[private.Record[E]]
 
 // Removal is the last value that an entity had of a component.
 type Removal[T any] struct {
@@ -43,6 +49,9 @@ func Removed(handle AnyComponent) *Observer[Entity] {
 
 // RemovedValues is like [Removed], and also keeps the values, so that whatever they stand for can be cleaned up.
 // The component must not be a [List].
+//
+// A schedule's hash and snapshots leave out the same as the world's: the value of a [Presentation] component, and
+// unsaved fields. So those are zero in an event that a snapshot has brought back.
 func RemovedValues[T, V any](handle Component[T, V]) *Observer[Removal[T]] {
 	if handle.info().pool != nil {
 		handle.c.fail("is a List, whose values do not outlast it; use Removed")
@@ -50,8 +59,18 @@ func RemovedValues[T, V any](handle Component[T, V]) *Observer[Removal[T]] {
 	c := observe(handle)
 	o := newObserver[Removal[T]](c.world)
 	c.observers.removedValues = append(c.observers.removedValues, func(e Entity, first *column, row int) {
-		o.events = append(o.events, Removal[T]{Entity: e, Value: load[T](c, first, row)})
+		o.record.Events = append(o.record.Events, Removal[T]{Entity: e, Value: load[T](c, first, row)})
 	})
+	if unsaved := c.root.unsavedParts(); len(unsaved) > 0 {
+		value := new(T) // made once, since reflection would move each event to the heap
+		o.record.Saved = func(removal Removal[T]) Removal[T] {
+			*value = removal.Value
+			for _, f := range unsaved {
+				f.valueWithin(addressOf(value)).SetZero()
+			}
+			return Removal[T]{Entity: removal.Entity, Value: *value}
+		}
+	}
 	return o
 }
 
@@ -67,19 +86,23 @@ func Despawned(w *World) *Observer[Entity] {
 // Drain appends the record to list, and empties it. It may not be called inside a query, or while systems run.
 func (o *Observer[E]) Drain(list []E) []E {
 	o.world.mustBeUnlocked("Observer.Drain")
-	list = append(list, o.events...)
+	list = append(list, o.record.Events...)
 	o.discard()
 	return list
 }
 
 func (o *Observer[E]) discard() {
-	clear(o.events)
-	o.events = o.events[:0]
+	clear(o.record.Events)
+	o.record.Events = o.record.Events[:0]
 }
+
+func (o *Observer[E]) shrink() { o.record.Events = trimmed(o.record.Events, len(o.record.Events)) }
 
 func newObserver[E any](w *World) *Observer[E] {
 	o := &Observer[E]{world: w}
+	o.sharedRecord = private.Share(&o.record)
 	w.discardRecords = append(w.discardRecords, o.discard)
+	w.hooks.Shrink = append(w.hooks.Shrink, o.shrink)
 	return o
 }
 
@@ -156,6 +179,6 @@ func (w *World) noteDespawn(e Entity, t *table, row int) {
 
 func record(observers []*Observer[Entity], e Entity) {
 	for _, o := range observers {
-		o.events = append(o.events, e)
+		o.record.Events = append(o.record.Events, e)
 	}
 }

@@ -66,13 +66,15 @@ func ReadRelation(a *Access, r Relation) Relation {
 	return Relation{r: r.r, access: a}
 }
 
-// Sources visits the entities that point at a target, or none if it is dead. They come in the order of
-// their numbers, whenever they were linked. As in a query, structural changes wait until the loop ends.
+// Sources visits the entities that point at a target as the loop begins, or none if it is dead. They come in the order
+// of their numbers, whenever they were linked. As in a query, structural changes wait until the loop ends. A link that
+// is set meanwhile counts at once for [Relation.Count] and for inner loops.
 func (r Relation) Sources(target Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		r.refresh()
-		sources := r.r.sorted(r.r.groupAt(target))
-		r.hold(func() {
+		id := r.r.groupAt(target)
+		sources := r.r.sorted(id)
+		r.hold(id, func() {
 			for _, e := range sources {
 				if !yield(e) {
 					return
@@ -93,7 +95,7 @@ func (r Relation) Orphans() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		r.refresh()
 		orphans := r.r.sorted(orphanGroup)
-		r.hold(func() {
+		r.hold(orphanGroup, func() {
 			for _, e := range orphans {
 				if !yield(e) {
 					return
@@ -112,28 +114,41 @@ func (r Relation) link() *component {
 
 // refresh checks the access, and brings the index up to date.
 func (r Relation) refresh() {
-	r.link().checkReadAll(r.access)
+	link := r.link()
+	if r.access == nil && link.world.isForeign(nil) {
+		link.fail("was used directly, through its Relation, while systems run; declare that with ReadRelation")
+	}
+	link.checkReadAll(r.access)
 	r.r.refresh()
 }
 
-// hold calls loop, and keeps the index as it is meanwhile.
-func (r Relation) hold(loop func()) {
+// hold calls loop, and meanwhile keeps the slice that holds a group's sources as it is.
+func (r Relation) hold(id uint32, loop func()) {
+	sources := r.r.groups[id].sources
+	if len(sources) == 0 || !r.maySetLink() {
+		loop() // with no pin, since jobs must not all write to one counter
+		return
+	}
+	w := r.r.link.world
+	w.activity.Add(serialQuery)
+	r.r.groups[id].pins.Add(1)
+	defer func() {
+		r.r.unpin(id, sources)
+		w.unlock(serialQuery)
+	}()
+	loop()
+}
+
+// maySetLink reports whether the code that uses r could also change the index.
+func (r Relation) maySetLink() bool {
 	link := r.r.link
-	w := link.world
-	activity := w.activity.Load()
-	switch {
-	case activity >= guardedRun && (!r.access.writes.has(link.id) || r.access.Parallel()),
-		activity < guardedRun && activity >= parallelQuery:
-		// Nothing can change the index, and jobs must not all write to one counter.
-		loop()
+	switch activity := link.world.activity.Load(); {
+	case activity >= guardedRun:
+		return r.access.writes.has(link.id) && !r.access.Parallel()
+	case activity >= parallelQuery:
+		return link.world.unguarded.Load() == nil // the visit has a single chunk, and so is spared the checks
 	default:
-		w.activity.Add(serialQuery)
-		r.r.loops.Add(1)
-		defer func() {
-			r.r.loops.Add(-1)
-			w.unlock(serialQuery)
-		}()
-		loop()
+		return true
 	}
 }
 
@@ -154,6 +169,9 @@ func (r *relation) enforcePolicy() bool {
 	r.refresh()
 	orphans := r.sorted(orphanGroup) // which stays as it is until the next refresh
 	for _, e := range orphans {
+		r.mustNotPointAtStandIn(e)
+	}
+	for _, e := range orphans {
 		if r.policy == DespawnSource {
 			r.link.world.despawn(e)
 		} else {
@@ -161,4 +179,12 @@ func (r *relation) enforcePolicy() bool {
 		}
 	}
 	return len(orphans) > 0
+}
+
+// mustNotPointAtStandIn keeps a policy from taking a provisional entity, which is never alive, for one that has died.
+func (r *relation) mustNotPointAtStandIn(source Entity) {
+	if target, _ := getValue[Entity](r.link, source); target.provisional() {
+		r.link.fail("of %v was set to a stand-in from Buffer.Spawn or Buffer.Clone, which only commands can use; "+
+			"set the link with Buffer.Add", source)
+	}
 }

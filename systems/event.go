@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/internal/schema/flat"
 	"github.com/skein/skein/soa"
 )
@@ -24,9 +25,14 @@ type Event[T any] struct {
 	queues   eventQueues[T]
 	resource soa.Resource[eventQueues[T]]
 
-	observer *soa.Observer[T] // where its events come from, if it was made by Observe
+	// If it was made by Observe, its events wait in this record until a flush, and queues.step holds only those that
+	// were restored. Otherwise the record is nil.
+	record   *private.Record[T]
+	stripped T // the latest result of saved, kept here so that it is not allocated
 
 	delivering []T // what the latest flush took from a queue; the next swaps its memory back in
+
+	shrinkHandles []func() // give back the memory of each Publisher and Inbox
 }
 
 // eventQueues holds the events of one type that wait for a flush.
@@ -90,28 +96,39 @@ func NewEvent[T any](s *Schedule, name string) *Event[T] {
 	s.addEventType(e, name, int(reflect.TypeFor[T]().Size()))
 	// Presentation lets frame systems publish. They get a queue of their own, which is no part of the state.
 	e.resource = soa.NewResource(s.world, "event "+name, &e.queues, soa.Presentation)
+	hooks := private.Of(s.world)
+	hooks.Shrink = append(hooks.Shrink, e.requestShrink)
 	return e
 }
 
 // Observe adds a type of event that the world itself publishes: what an observer such as [soa.Added] has
 // recorded. Listeners get it at the end of the step, after its commands. Changes from listeners, or from
 // outside the schedule, come at the end of the next. Nothing else may drain the observer, and the event
-// can have no [Publisher] or [Inbox].
+// can have no [Publisher] or [Inbox]. T must be flat, as for [NewEvent].
 func Observe[T any](s *Schedule, name string, observer *soa.Observer[T]) *Event[T] {
+	record := private.Of(observer)
+	if record.Event != "" {
+		panic(fmt.Sprintf("systems: the event %q cannot have the observer of the event %q; "+
+			"make another observer, or Listen to that event again", name, record.Event))
+	}
 	e := NewEvent[T](s, name)
-	e.observer = observer
+	e.record = record
+	record.Event = name
+	hooks := private.Of(s.world)
+	hooks.Reset = append(hooks.Reset, func() { e.queues.step = e.queues.step[:0] })
 	return e
 }
 
 // collect moves what the observer has recorded to the queue.
 func (e *Event[T]) collect() {
-	if e.observer != nil {
-		e.queues.step = e.observer.Drain(e.queues.step)
+	if e.record != nil {
+		e.queues.step = append(e.queues.step, e.record.Events...)
+		e.record.Events = e.record.Events[:0]
 	}
 }
 
 func (e *Event[T]) mustNotBeObserved(handle string) {
-	if e.observer != nil {
+	if e.record != nil {
 		panic(fmt.Sprintf("systems: the event %q comes from an observer, and so can have no %s; use Listen",
 			e.name, handle))
 	}
@@ -169,15 +186,44 @@ func (e *Event[T]) beginFlush() int {
 	return n
 }
 
+// requestShrink is called by World.Shrink. If that comes from an exclusive system or listener, the events may be in
+// use, so the phase's flush shrinks them as it ends.
+func (e *Event[T]) requestShrink() {
+	if e.schedule.running {
+		e.shrinkDue = true
+		return
+	}
+	e.shrink()
+}
+
+// shrink implements eventType.
+func (e *Event[T]) shrink() {
+	e.shrinkDue = false
+	e.queues.step = append([]T(nil), e.queues.step...)
+	e.queues.frame = append([]T(nil), e.queues.frame...)
+	e.queues.sinceFrame = append([]T(nil), e.queues.sinceFrame...)
+	e.delivering = nil
+	e.schedule.hashBuffer = nil // it has held the pending events
+	for _, shrinkHandle := range e.shrinkHandles {
+		shrinkHandle()
+	}
+}
+
 // shape implements eventType.
 func (e *Event[T]) shape() (layout string, size int) { return e.codec.Shape(), max(1, e.codec.Size()) }
 
 // appendPending implements eventType.
 func (e *Event[T]) appendPending(b []byte) []byte {
-	e.collect()
-	pending := e.queues.step
-	for i := range pending {
-		b = e.codec.Append(b, &pending[i])
+	b = e.appendEncoded(b, e.queues.step)
+	if e.record != nil {
+		b = e.appendEncoded(b, e.record.Events)
+	}
+	return b
+}
+
+func (e *Event[T]) appendEncoded(b []byte, events []T) []byte {
+	for i := range events {
+		b = e.codec.Append(b, e.saved(&events[i]))
 		if e.codec.Size() == 0 {
 			b = append(b, 0) // so that the bytes still tell how many
 		}
@@ -185,10 +231,22 @@ func (e *Event[T]) appendPending(b []byte) []byte {
 	return b
 }
 
+// saved returns an event without what is no part of the state, such as the removed value of a presentation component,
+// which depends on the frames. The result is valid until the next call.
+func (e *Event[T]) saved(event *T) *T {
+	if e.record == nil || e.record.Saved == nil {
+		return event
+	}
+	e.stripped = e.record.Saved(*event)
+	return &e.stripped
+}
+
 // setPending implements eventType.
 func (e *Event[T]) setPending(b []byte) {
 	_, size := e.shape()
-	e.collect()
+	if e.record != nil {
+		e.record.Events = e.record.Events[:0]
+	}
 	e.queues.step = e.queues.step[:0]
 	for encoded := range slices.Chunk(b, size) {
 		e.queues.step = append(e.queues.step, e.codec.Decode(encoded))
