@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 
 	"github.com/zeebo/xxh3"
 
@@ -25,6 +26,8 @@ const (
 	fileMagic     = "SKEINAPP"
 	fileVersion   = 1
 	maxHeaderSize = 1 << 30
+
+	largeWorld = 100_000 // entities, whose snapshot takes far longer to read than to collect
 )
 
 type filePrefix struct {
@@ -185,6 +188,9 @@ func (s *SavedRun) restore(a *App, seed *uint64) error {
 			s.name, s.header.Simulation, SimulationVersion))
 	}
 	a.world.Restore(world)
+	if a.world.Len() >= largeWorld {
+		runtime.GC() // so that the first steps reuse the snapshot's memory
+	}
 	state := s.header.Schedule
 	if seed != nil {
 		state.Seed = *seed

@@ -69,7 +69,8 @@ func (sw *sweeper) copyProgram(folder string) (string, error) {
 	if sw.executable == "" {
 		return "", command.Bad("--slurm must start this program again, which needs its main function to call cli.Main")
 	}
-	name := filepath.Join(folder, filepath.Base(sw.executable)+"-"+digestOf(sw.executable))
+	folder = filepath.Join(folder, digestOf(sw.executable))
+	name := filepath.Join(folder, filepath.Base(sw.executable))
 	if safefile.Taken(name) {
 		return name, os.Chmod(name, 0o755)
 	}

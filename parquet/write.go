@@ -42,6 +42,9 @@ func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 // nodeOf leaves floats uncompressed, since their low bits are noise.
 func nodeOf(c table.Column) (node parquet.Node) {
+	if c.IsStep || c.IsID {
+		return parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)
+	}
 	switch c.Type {
 	case table.Bool:
 		node = parquet.Leaf(parquet.BooleanType)

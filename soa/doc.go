@@ -95,7 +95,7 @@ package soa
 //	access       access.go, check.go, audit.go, lookup.go, finder.go
 //	row order    sorter.go, sortorder.go, deferredsorter.go, sortplan.go, spawnorder.go
 //	state        hash.go, snapshot.go, snapshotrows.go, restore.go, portable.go
-//	files        snapshotwrite.go, snapshotread.go, snapshotread1.go
+//	files        snapshotwrite.go, snapshotread.go, snapshotread1.go, snapshotblocks.go
 //	reflection   schema.go, field.go, fieldtree.go, fieldvalue.go, fieldbits.go, fieldlist.go, draft.go
 //
 // Only the files named unsafe_* import unsafe, and each opens with the reasons why it is sound.

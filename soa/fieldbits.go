@@ -37,29 +37,42 @@ func (f Field) GatherBits(entities []Entity, bits []uint64, missing []bool) {
 func gatherBits[T int8 | int16 | int32 | uint8 | uint16 | uint32 | uint64](
 	f *field, entities []Entity, bits []uint64, missing []bool,
 ) {
+	// Nearly every read misses the cache. They overlap only in a loop that does nothing else.
+	var addresses [256]address
+	for lo := 0; lo < len(entities); lo += len(addresses) {
+		hi := min(lo+len(addresses), len(entities))
+		f.locateAll(entities[lo:hi], addresses[:], missing[lo:hi])
+		for i := range bits[lo:hi] {
+			bits[lo+i] = uint64(*pointerTo[T](addresses[i]))
+		}
+	}
+}
+
+// locateAll finds the field of each entity, or a zero for one that lacks it.
+func (f *field) locateAll(entities []Entity, addresses []address, missing []bool) {
 	c := f.owner
-	var (
-		first  *column // the component's, in the rows of the entity before
-		data   address // of the field in row 0 there
-		stride uintptr
-	)
+	var first *column // the component's, in the rows of the entity before
+	data, stride := f.startIn(first)
 	for i, e := range entities {
-		// Reads miss the cache. The fewer instructions lie between them, the more of them overlap.
 		at := c.world.slotOf(e)
 		located, row := c.firstColumnIn(at.table), int(at.row)
 		if c.sparse != nil {
 			located, row = c.locate(e)
 		}
-		missing[i] = located == nil
-		if located == nil {
-			bits[i] = 0
-			continue
-		}
 		if located != first {
 			first = located
-			holder := &c.columns(first)[f.column]
-			data, stride = f.addressIn(holder, 0), holder.stride
+			data, stride = f.startIn(first)
 		}
-		bits[i] = uint64(*pointerTo[T](partOf(data, uintptr(row)*stride)))
+		addresses[i] = partOf(data, uintptr(row)*stride)
+		missing[i] = located == nil
 	}
+}
+
+// startIn returns the field's address in row 0 of the component's columns, which may be nil, and the size of a row.
+func (f *field) startIn(first *column) (data address, stride uintptr) {
+	if first == nil {
+		return partOf(f.owner.zero, f.offset), 0
+	}
+	holder := &f.owner.columns(first)[f.column]
+	return f.addressIn(holder, 0), holder.stride
 }

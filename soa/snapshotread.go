@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-
-	"github.com/zeebo/xxh3"
 )
 
 // maxSnapshotSize bounds both a file's body and the memory that its rows may take.
@@ -48,7 +46,7 @@ func (w *World) ReadSnapshot(r io.Reader) (*Snapshot, error) {
 }
 
 // readBody reads a file's header, and returns the body if it matches that.
-func readBody(r io.Reader) (body []byte, version uint32, err error) {
+func readBody(r io.Reader) (body *blocks, version uint32, err error) {
 	var header [headerSize]byte
 	n, err := io.ReadFull(r, header[:])
 	magic := header[:min(n, len(snapshotMagic))]
@@ -75,14 +73,14 @@ func readBody(r io.Reader) (body []byte, version uint32, err error) {
 	}
 
 	// Memory grows with what is really there, and not with what the header claims.
-	body, err = io.ReadAll(io.LimitReader(r, int64(length)))
+	body, err = readBlocks(io.LimitReader(r, int64(length)))
 	switch {
 	case err != nil:
 		return nil, 0, fmt.Errorf("reading a snapshot: %w", err)
-	case uint64(len(body)) < length:
+	case uint64(body.size) < length:
 		return nil, 0, fmt.Errorf("the snapshot is cut short: it has %d of %d bytes",
-			headerSize+len(body), uint64(headerSize)+length)
-	case xxh3.Hash(body) != checksum:
+			headerSize+body.size, uint64(headerSize)+length)
+	case body.sum != checksum:
 		return nil, 0, errors.New("the snapshot is damaged: its checksum does not match")
 	}
 	return body, version, nil
@@ -91,11 +89,11 @@ func readBody(r io.Reader) (body []byte, version uint32, err error) {
 // A decoder turns a file's body into a Snapshot. Its error is sticky: it keeps the first, after which every read gives
 // zero or nothing.
 type decoder struct {
-	body      []byte // the file without its header
-	version   uint32 // of the format
-	at        int    // how much of the body has been read
-	err       error  // the first
-	allocated uint64 // the bytes of the rows made so far
+	body      *blocks // the file without its header
+	version   uint32  // of the format
+	at        int     // how much of the body has been read
+	err       error   // the first
+	allocated uint64  // the bytes of the rows made so far
 
 	snapshot *Snapshot         // the result
 	stored   []storedComponent // the file's list of components
@@ -126,13 +124,13 @@ func (d *decoder) require(ok bool, reason string) bool {
 	return d.err == nil
 }
 
+// readBytes returns memory that is valid until the next read.
 func (d *decoder) readBytes(n uint64) []byte {
-	if !d.require(n <= uint64(len(d.body)-d.at), "its data ends too soon") {
+	if !d.require(n <= uint64(d.body.size-d.at), "its data ends too soon") {
 		return nil
 	}
-	start := d.at
 	d.at += int(n)
-	return d.body[start:d.at]
+	return d.body.take(int(n))
 }
 
 // readUint reads a number of up to 8 bytes.
@@ -145,15 +143,16 @@ func (d *decoder) readUint(size uint64) uint64 {
 // readArray reads n values that a file holds as they lie in memory.
 func readArray[T uint16 | uint64 | indexRun](d *decoder, n int) []T {
 	values := make([]T, n)
-	memory := bytesOf(values)
-	copy(memory, d.readBytes(uint64(len(memory))))
+	for part := range slices.Chunk(bytesOf(values), blockSize) {
+		copy(part, d.readBytes(uint64(len(part))))
+	}
 	return values
 }
 
 // readCount reads the length of a list whose items take at least itemSize bytes each.
 func (d *decoder) readCount(itemSize uint64) int {
 	n := d.readUint(4)
-	if !d.require(n <= MaxEntities+1 && n*itemSize <= uint64(len(d.body)-d.at), "a list is longer than the file") {
+	if !d.require(n <= MaxEntities+1 && n*itemSize <= uint64(d.body.size-d.at), "a list is longer than the file") {
 		return 0
 	}
 	return int(n)
@@ -182,7 +181,7 @@ func (d *decoder) readSnapshot() {
 			d.readNonTableRows(stored)
 		}
 	}
-	d.require(d.at == len(d.body), "there is data after the end")
+	d.require(d.at == d.body.size, "there is data after the end")
 }
 
 func (d *decoder) readComponents() {

@@ -25,6 +25,7 @@ type Column struct {
 	Size     int  // of an Int or a Uint, in bytes
 	Optional bool // a row may have no value in it
 	IsStep   bool // it repeats the step of each row's frame
+	IsID     bool // it numbers the entities, and rises within a frame
 }
 
 // Batch is some consecutive rows, column by column.

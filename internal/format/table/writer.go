@@ -39,8 +39,11 @@ type Position struct {
 }
 
 const (
-	batchCells = 1 << 19 // about 4 MiB
-	maxBatches = 12
+	batchCells  = 1 << 19 // about 4 MiB
+	maxEncoders = 12
+
+	// There is a batch for each encoder, and that many more, so that a small frame never waits.
+	spareBatches = 3
 
 	// A reader who follows a growing file sees each frame, or else one of about this age.
 	promptness = 100 * time.Millisecond
@@ -74,12 +77,13 @@ type queued struct {
 // NewWriter starts a table, or if from is not zero continues one whose first from.Size bytes have been written.
 // Up to that many workers encode it. The caller must close it.
 func NewWriter(out io.Writer, columns []Column, format Format, workers int, from Position) *Writer {
+	encoders := min(max(workers, 1), maxEncoders)
 	w := &Writer{
 		columns: columns,
 		format:  format,
 		maxRows: max(1, batchCells/len(columns)),
-		free:    make(chan *Batch, maxBatches),
-		queue:   make(chan queued, maxBatches),
+		free:    make(chan *Batch, encoders+spareBatches),
+		queue:   make(chan queued, encoders+spareBatches),
 		last:    make(chan struct{}),
 		out:     out,
 		size:    from.Size,
@@ -90,7 +94,7 @@ func NewWriter(out io.Writer, columns []Column, format Format, workers int, from
 	} else if format.Index != nil {
 		w.fail(format.Index.Restore(from.Footer))
 	}
-	for range min(max(workers, 1), maxBatches) {
+	for range encoders {
 		go w.encode()
 	}
 	return w
@@ -157,7 +161,7 @@ func (w *Writer) open() *Batch {
 	}
 	switch {
 	case w.batch != nil:
-	case len(w.free) == 0 && w.made < maxBatches:
+	case len(w.free) == 0 && w.made < cap(w.free):
 		w.batch = &Batch{Values: make([]Values, len(w.columns))}
 		w.made++
 	default:

@@ -141,7 +141,7 @@ func (x *Export) addMotion(fields []field, timed bool) error {
 
 func (x *Export) addID() {
 	if !x.has("id") {
-		x.add(table.Column{Name: "id", Type: table.Int, Size: 8}, x.gatherIDs)
+		x.add(table.Column{Name: "id", Type: table.Int, Size: 8, IsID: true}, x.gatherIDs)
 	}
 }
 
