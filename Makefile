@@ -7,7 +7,7 @@ CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/compiled .
 SIMULATION := $(CORE) ./systems/... ./scene ./examples/... ./internal/kernel/...
 
 .PHONY: build view dist test vet generate generated api api-record variants race tagged arm64 wasm
-.PHONY: display editor packing windows installing browser lint fuzz benchmarks ci
+.PHONY: display editor packing windows installing browser outside cluster lint fuzz benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -89,6 +89,15 @@ browser:
 	npm --prefix profiler/report/testdata/browser ci --no-audit --no-fund
 	SKEIN_BROWSER="$$(command -v chromium)" go test -count=1 -run Chromium -v ./profiler/report
 
+outside: bin/.python
+	SKEIN_PYTHON=$(CURDIR)/bin/.python/bin/python go test -count=1 -run Pyarrow -v ./cmd/skein
+
+bin/.python:
+	micromamba create -q -y -p $(CURDIR)/$@ -c conda-forge pyarrow ase
+
+cluster:
+	SKEIN_SLURM=1 go test -count=1 -run Slurm -v $(if $(filter 0,$(shell id -u)),,-exec "sudo -E env PATH=$$PATH") ./cmd/skein
+
 lint: bin/golangci-lint
 	for module in . $(API); do for config in .golangci.yml .golangci-new.yml; do \
 		(cd $$module && $(CURDIR)/bin/golangci-lint run --config $(CURDIR)/$$config) || exit; \
@@ -106,6 +115,7 @@ fuzz:
 
 # Measures the figures and plots of the docs again.
 benchmarks: build
+	rm -rf bin/vicsek
 	PATH="$(CURDIR)/bin:$$PATH" go run ./internal/dev/docgen docs/benchmarks.md docs/experiments.md
 	cd docs/plots && rm -f transform.svg branchy.svg cull.svg flock.svg
 

@@ -105,7 +105,7 @@ func TestCommandsInTheREADMEWork(t *testing.T) {
 	// Later flags win, and these keep each command short.
 	smaller := map[string]string{
 		"run": "--steps 2 --resolution 64x36", "verify": "--entities 200 --steps 2", "stress": "--max-entities 200 --steps 5 --budget 1m",
-		"bench": "--entities 1000",
+		"bench": "--entities 1000", "sweep": "--entities 200 --steps 2",
 	}
 	commands := regexp.MustCompile(`(?m)^    (skein|go run \S+) ([^#\n]*)`).FindAllStringSubmatch(page(t, "README.md"), -1)
 	for _, line := range commands {

@@ -6,7 +6,7 @@
 //
 // The others each own one format:
 //
-//	numcsv     tables of numbers in CSV
+//	csv, xyz   tables, and so does lammps; they share package table, and tablefile chooses among them
 //	archive    the zip file that holds a packed game's assets
 //	gltf, obj  models, which both become an importer.Model
 //	unity      levels and their manifests, exported from Unity

@@ -1,12 +1,10 @@
 // Docgen measures the figures in the docs again. Run it through "make benchmarks".
 //
 // In each page that it is given, it runs every "sh" block that is followed by a "text" block,
-// and puts the output in the latter. Then it plots the sweep that a page may have left.
+// and puts the output in the latter. Then it takes the plot from the report of a sweep that a page may have left.
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +15,6 @@ import (
 	"regexp"
 
 	"github.com/skein/skein/internal/platform/safefile"
-	"github.com/skein/skein/internal/tool/chart"
 )
 
 var blocks = regexp.MustCompile("```sh\n([^`]*)```\n\n```text\n[^`]*```\n")
@@ -28,7 +25,7 @@ func main() {
 			log.Fatalf("%s: %v", page, err)
 		}
 	}
-	if err := plotSweep("noise.jsonl", "docs/plots/noise.svg"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := takePlot("vicsek.html", "docs/plots/vicsek.svg"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		log.Fatal(err)
 	}
 }
@@ -55,21 +52,12 @@ func refresh(page string) error {
 	})
 }
 
-func plotSweep(sweep, svg string) error {
-	text, err := os.ReadFile(sweep)
+// takePlot keeps the first chart of a report, and removes the report.
+func takePlot(report, svg string) error {
+	page, err := os.ReadFile(report)
 	if err != nil {
 		return err
 	}
-	plot := chart.Chart{Title: "Order against noise", X: chart.Axis{Label: "noise"}, Y: chart.Axis{Label: "order"}}
-	for line := range bytes.Lines(text) {
-		var run struct {
-			Settings struct{ Noise, FOV float64 }
-			Metrics  struct{ Order float64 }
-		}
-		if err := json.Unmarshal(line, &run); err != nil {
-			return err
-		}
-		plot.Add(fmt.Sprint("fov ", run.Settings.FOV), chart.Point{X: run.Settings.Noise, Y: run.Metrics.Order})
-	}
-	return errors.Join(safefile.Write(svg, plot.WriteSVG), os.Remove(sweep))
+	plot := regexp.MustCompile(`(?s)<svg .*?</svg>\n`).Find(page)
+	return errors.Join(os.WriteFile(svg, plot, 0o666), os.Remove(report))
 }
