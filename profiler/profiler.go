@@ -42,6 +42,8 @@ type Config struct {
 // Its other methods belong to the one that drives the frames, at moments when no
 // other is recording.
 type Profiler struct {
+	sharedTimelines
+
 	config Config
 	clock  clock.Clock
 	origin time.Duration // what Config.Clock read at first
@@ -67,6 +69,7 @@ func New(config Config) *Profiler {
 	}
 	p := &Profiler{config: config, clock: clock.New(), work: newHistogram(3)}
 	p.history = newHistory(p)
+	p.shareTimelines()
 	if config.Clock != nil {
 		p.origin = config.Clock()
 	}

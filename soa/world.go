@@ -37,7 +37,7 @@ type World struct {
 	relations      []*relation
 	deathObservers []*Observer[Entity]
 	discardRecords []func() // one for each observer
-	hooks          private.Hooks
+	hooks          private.Hooks[Entity]
 	sharedHooks
 
 	scratchEdge     edge          // for a move that has no cached edge
@@ -56,7 +56,7 @@ type World struct {
 }
 
 // sharedHooks lets a schedule add to World.hooks.
-type sharedHooks = private.Part[private.Hooks]
+type sharedHooks = private.Part[private.Hooks[Entity]]
 
 // lastSerial is the serial of the latest world. No world has 0, so the zero Value belongs to none.
 var lastSerial atomic.Uint32
@@ -71,6 +71,8 @@ func NewWorld() *World {
 		byName:       map[string]*component{},
 		byMask:       map[mask]*table{},
 	}
+	w.hooks.Slots = w.slotCount
+	w.hooks.EntityAt = w.entityInSlot
 	w.sharedHooks = private.Share(&w.hooks)
 	w.lastPlan = &w.plans[0]
 	w.deferred = w.NewAccess().Commands()

@@ -1,4 +1,4 @@
-// Package private lets package systems reach parts of package soa that are not in the public API.
+// Package private lets the engine's own packages reach parts of soa and profiler that are not in the public API.
 //
 // A public type embeds a [Part] under an unexported name. That gives it no exported field or method, so only a package
 // that may import this one can get at the value, with [Of].
@@ -25,8 +25,13 @@ type Record[E any] struct {
 	Saved func(event E) E
 }
 
-// Hooks is what a soa.World shares with its schedule: functions that it calls, in the order of their registration.
-type Hooks struct {
+// Hooks is what a soa.World shares with its schedule and with tools. E is soa.Entity, which cannot be imported here.
+type Hooks[E any] struct {
+	// The world calls these, in the order of their registration.
 	Reset  []func() // by World.Reset
 	Shrink []func() // by World.Shrink
+
+	// The world sets these two, for a scan that lasts several steps: rows move meanwhile, but an entity keeps its slot.
+	Slots    func() int                      // how many there are, free ones included
+	EntityAt func(slot int) (e E, used bool) // any slot may be asked for
 }
