@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skein/skein/internal/display/charts"
 	"github.com/skein/skein/profiler"
 )
 
@@ -78,8 +79,8 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	if settings != nil {
 		facts = append(facts, fact{"Settings", strings.Join(settings, ", ")})
 	}
-	style, _ := web.ReadFile("web/page.css") // both are embedded
-	script, _ := web.ReadFile("web/page.js")
+	own, _ := web.ReadFile("web/page.js") // it is embedded
+	style, script := charts.Style, charts.Script+string(own)
 	return describe("the page", page.Execute(w, struct {
 		*Report
 		Title, Verdict string

@@ -1,29 +1,54 @@
+// The charts of a profile, for the HTML report and the live page. A page has the canvases "frames", "stack",
+// "histogram" and "timeline", calls setProfile and then drawCharts, and answers a pick by calling showFrame.
+//
+// Times are in milliseconds. A frame is { number, work, wait, steps, dropped, warmup, collections, wall, slices },
+// where wall is by zone, and a slice is [lane, depth, zone, role, start, end].
+//
 // Names come from users, so they reach the page only through textContent and fillText.
-const byId = id => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const { frames, zones, budget } = data;
+export const byId = id => document.getElementById(id);
 
-const theme = name => getComputedStyle(document.body).getPropertyValue(`--${name}`);
-const short = x => String(Number(x.toPrecision(3)));
-const ms = x => (x > 0 && x < 0.1 ? `${short(x * 1000)} µs` : `${short(x)} ms`);
-const plural = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-const largest = (list, of) => list.reduce((most, item) => Math.max(most, of(item)), 0);
+export const theme = name => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+export const short = x => String(Number(x.toPrecision(3)));
+export const ms = x => (x > 0 && x < 0.1 ? `${short(x * 1000)} µs` : `${short(x)} ms`);
+export const plural = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+export const largest = (list, of) => list.reduce((most, item) => Math.max(most, of(item)), 0);
 
 // The heaviest systems get the most distinct colours, and the same ones in every chart.
 const palette = ["#6ea8e6", "#f0a35e", "#6cc59a", "#c99be0", "#e88a9a", "#d9c65c", "#63c7d1", "#b39a84", "#a3c264", "#9aa0ee"];
-const ranked = zones
-  .map((zone, index) => ({ ...zone, index, total: frames.reduce((sum, f) => sum + f.wall[index], 0) }))
-  .sort((a, b) => b.total - a.total);
-const coloured = ranked.filter(z => ["system", "event", "listener", "zone"].includes(z.kind));
-const colours = new Map(coloured.map((z, rank) => [z.index, palette[rank % palette.length]]));
-const outermost = coloured.filter(z => z.total > 0 && (z.kind === "system" || z.kind === "event"));
-const stacked = outermost.length > 0 ? outermost : coloured.filter(z => z.total > 0);
+const colours = new Map(); // by the index of a zone
 
-let chosen = null;
-let view = [0, 1]; // the part of the chosen frame that the timeline shows
+let frames = [], zones = [], budget = 0, lanes = 0;
+let stacked = []; // the zones in the chart by system, heaviest first
+let pick = () => {}; // is called with the number of a frame that the user has picked
+let chosen = null; // the frame in the timeline
+let view = [0, 1]; // the part of it that the timeline shows
+
+// setProfile replaces what the charts show. A zone keeps the colour that it got first.
+export function setProfile(profile) {
+  ({ frames, zones, budget, lanes } = profile);
+  const coloured = zones
+    .map((zone, index) => ({ ...zone, index, total: frames.reduce((sum, f) => sum + f.wall[index], 0) }))
+    .filter(z => ["system", "event", "listener", "zone"].includes(z.kind))
+    .sort((a, b) => b.total - a.total);
+  for (const { index } of coloured) {
+    if (!colours.has(index)) colours.set(index, palette[colours.size % palette.length]);
+  }
+  const used = coloured.filter(z => z.total > 0);
+  const outermost = used.filter(z => z.kind === "system" || z.kind === "event");
+  stacked = outermost.length > 0 ? outermost : used;
+}
+
+// onPick sets what a click on a frame calls, or an arrow key in the chart of frames.
+export function onPick(handle) {
+  pick = handle;
+  byId("frames").onkeydown = event => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (chosen && step) pick(chosen.number + step);
+  };
+}
 
 // surface clears a canvas, and returns its context and the box inside its axes.
-function surface(id, left = 52) {
+export function surface(id, left = 52) {
   const canvas = byId(id), scale = devicePixelRatio, { clientWidth: width, clientHeight: height } = canvas;
   Object.assign(canvas, { width: width * scale, height: height * scale });
   const g = canvas.getContext("2d");
@@ -32,19 +57,19 @@ function surface(id, left = 52) {
   return { g, canvas, left, top: 14, right: width - 8, bottom: height - 20, width: width - 8 - left, height: height - 34 };
 }
 
-function ticks(lo, hi, count, least = 0) {
+export function ticks(lo, hi, count, least = 0) {
   const rough = Math.max((hi - lo) / Math.max(1, count), least, 1e-9), power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find(m => m * power >= rough), values = [];
   for (let i = Math.ceil(lo / step); i * step <= hi; i++) values.push(Number((i * step).toPrecision(10)));
   return values;
 }
 
-function box(g, colour, x, y, width, height) {
+export function box(g, colour, x, y, width, height) {
   g.fillStyle = colour;
   g.fillRect(x, y, width, height);
 }
 
-function text(g, words, x, y, textAlign, fillStyle = theme("faint")) {
+export function text(g, words, x, y, textAlign, fillStyle = theme("faint")) {
   Object.assign(g, { textAlign, fillStyle }).fillText(words, x, y);
 }
 
@@ -58,7 +83,7 @@ function valueAxis(s, most, label, least) {
   return y;
 }
 
-function legend(id, entries) {
+export function legend(id, entries) {
   byId(id).replaceChildren(...entries.map(([name, colour]) => {
     const item = document.createElement("li"), swatch = document.createElement("i");
     swatch.style.background = colour;
@@ -68,7 +93,7 @@ function legend(id, entries) {
 }
 
 // tips shows what describe says about the point under the mouse.
-function tips(canvas, describe) {
+export function tips(canvas, describe) {
   const tip = byId("tip");
   canvas.onmouseleave = () => (tip.hidden = true);
   canvas.onmousemove = event => {
@@ -79,7 +104,7 @@ function tips(canvas, describe) {
   };
 }
 
-const summary = f => [
+export const summary = f => [
   `Frame ${f.number}: ${ms(f.work)}`, plural(f.steps, "step"),
   f.dropped > 0 && `clamped, dropping ${ms(f.dropped)}`, f.collections > 0 && plural(f.collections, "collection"), f.warmup && "warm-up",
 ].filter(Boolean).join(", ");
@@ -99,7 +124,7 @@ function frameBars(s, describe) {
     }
   }
   const at = x => bars[Math.floor((x - s.left) / pitch)]?.frame;
-  s.canvas.onclick = event => at(event.offsetX) && choose(at(event.offsetX).number);
+  s.canvas.onclick = event => at(event.offsetX) && pick(at(event.offsetX).number);
   tips(s.canvas, x => at(x) && describe(at(x)));
   return bars;
 }
@@ -150,7 +175,7 @@ function drawHistogram() {
 
 function drawTimeline() {
   const row = 20, gap = 8, tops = [0], slices = chosen?.slices ?? [];
-  for (let lane = 0; lane < data.lanes; lane++) tops.push(tops[lane] + gap + row * (1 + largest(slices, s => (s[0] === lane ? s[1] : 0))));
+  for (let lane = 0; lane < lanes; lane++) tops.push(tops[lane] + gap + row * (1 + largest(slices, s => (s[0] === lane ? s[1] : 0))));
   byId("timeline").style.height = `${tops.at(-1) + 20}px`;
   const s = surface("timeline", 64), { g } = s, x = t => s.left + ((t - view[0]) / (view[1] - view[0])) * s.width;
   for (const t of ticks(...view, s.width / 90)) {
@@ -189,20 +214,29 @@ function enableZoom(s) {
   s.canvas.ondblclick = () => show(0, whole);
 }
 
-function choose(number) {
-  const frame = data.worst.find(f => f.number === number) ?? frames.find(f => f.number === number);
-  if (!frame) return;
-  [chosen, view] = [frame, [0, frame.work + frame.wait || 1]];
+// showFrame puts a frame in the timeline, under a sentence that may be empty.
+export function showFrame(frame, explanation) {
+  chosen = frame;
+  view = [0, frame.work + frame.wait || 1];
   byId("chosen").textContent = summary(frame);
-  byId("explanation").textContent = frame.slices.length === 0
-    ? "This frame has no timeline: only the most recent frames and the worst keep theirs."
-    : document.querySelector(`[data-frame="${number}"]`)?.textContent ?? "";
+  byId("explanation").textContent = explanation;
   drawFrames();
   drawTimeline();
 }
 
-function makeSortable(table) {
-  const headings = [...table.tHead.rows[0].cells], body = table.tBodies[0];
+// sortRows orders a table by the heading that was last clicked, if any. A cell's data-value counts before its text.
+export function sortRows(table) {
+  const heading = table.querySelector("th[aria-sort]"), body = table.tBodies[0];
+  if (!heading) return;
+  const sign = heading.ariaSort === "ascending" ? 1 : -1;
+  body.append(...[...body.rows].sort((p, q) => {
+    const a = p.cells[heading.cellIndex], b = q.cells[heading.cellIndex];
+    return sign * (a.dataset.value ? a.dataset.value - b.dataset.value : a.textContent.localeCompare(b.textContent));
+  }));
+}
+
+export function makeSortable(table) {
+  const headings = [...table.tHead.rows[0].cells];
   headings.forEach((heading, column) => {
     const button = document.createElement("button");
     button.append(...heading.childNodes);
@@ -211,25 +245,20 @@ function makeSortable(table) {
       const ascending = heading.ariaSort ? heading.ariaSort === "descending" : column === 0;
       headings.forEach(h => h.removeAttribute("aria-sort"));
       heading.ariaSort = ascending ? "ascending" : "descending";
-      body.append(...[...body.rows].sort((p, q) => {
-        const [a, b] = (ascending ? [p, q] : [q, p]).map(row => row.cells[column]);
-        return a.dataset.value ? a.dataset.value - b.dataset.value : a.textContent.localeCompare(b.textContent);
-      }));
+      sortRows(table);
     };
   });
 }
 
-const drawAll = () => [drawFrames, drawStack, drawHistogram, drawTimeline].forEach(draw => draw());
-
-document.querySelectorAll("table").forEach(makeSortable);
-for (const button of document.querySelectorAll("[data-frame]")) {
-  button.onclick = () => {
-    choose(Number(button.dataset.frame));
-    byId("timeline").scrollIntoView({ block: "nearest" });
-  };
+export function drawCharts() {
+  drawFrames();
+  drawStack();
+  drawHistogram();
+  drawTimeline();
 }
-byId("frames").onkeydown = event => chosen && choose(chosen.number + { ArrowLeft: -1, ArrowRight: 1 }[event.key]);
-addEventListener("resize", drawAll);
-matchMedia("(prefers-color-scheme: dark)").onchange = drawAll;
-drawAll();
-choose((data.worst[0] ?? frames.at(-1))?.number);
+
+// onRestyle calls draw whenever a canvas would be left with the wrong size or colours.
+export function onRestyle(draw) {
+  addEventListener("resize", draw);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+}
