@@ -10,6 +10,7 @@ import (
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/display/colorby"
+	"github.com/skein/skein/internal/display/live"
 	"github.com/skein/skein/internal/display/screen"
 	"github.com/skein/skein/internal/display/viewer"
 	"github.com/skein/skein/jobs"
@@ -66,6 +67,10 @@ type App struct {
 	resize      func(factor float64) error // multiplies the number of entities, for the viewer's keys
 	heldView    *gfx.View                  // of screenshots; nil unless HoldView is on
 	coloring    *colorby.Coloring          // nil unless pictures are coloured by a field
+
+	// See live.go.
+	live  *live.Monitor // nil unless the live page is served
+	stage *Stage        // nil unless a scenario has filled the App
 }
 
 // New returns an App that has yet to start: add systems and subsystems, and then call

@@ -45,6 +45,7 @@
 //   - Change the number of entities in a run: [Stage.OnResize], [Stage.Resize]
 //   - Measure: [App.Profiler], [Stage.AddMetric]
 //   - See it: [App.OpenWindow], [App.Screenshot]
+//   - Watch it from a browser: [App.ServeLive]
 package skein
 
 // SimulationVersion changes whenever a release changes the bits of a result. Snapshots and

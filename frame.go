@@ -106,6 +106,9 @@ func (a *App) runFrame(plan *framePlan) (work time.Duration, err error) {
 	if err != nil {
 		return work, a.stop(err)
 	}
+	if a.live != nil && !plan.rerun { // a rollback is not shown until it has caught up
+		a.live.AfterFrame(work, plan.loop != nil && plan.loop.Lockstep)
+	}
 	return work, nil
 }
 

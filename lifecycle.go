@@ -109,6 +109,9 @@ func (a *App) stop(first error) error {
 	started := a.started
 	a.started = nil // a hook may call Stop
 	a.state = stopped
+	if a.live != nil && first != nil {
+		a.live.NoteFailure(first)
+	}
 	for _, s := range slices.Backward(started) {
 		err := a.callHook("stopping", s.Name, s.Stop)
 		if first == nil {

@@ -64,10 +64,11 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 	due := time.Now()          // when the next frame should; it is kept only in real time
 
 	for n := 0; loop.Steps == 0 || a.stepsRun < lastStep; n++ {
+		plan.period = framePeriod(n, loop.FPS)
+		a.idleWhilePaused(&plan)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		plan.period = framePeriod(n, loop.FPS)
 		if a.viewer != nil {
 			plan.elapsed = clock.Monotonic() - began
 			began += plan.elapsed
@@ -92,7 +93,7 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 			return err
 		}
 		lastWork = work
-		if loop.Realtime {
+		if loop.Realtime || a.inSlowMotion(&loop) {
 			due = waitUntil(due.Add(plan.period), plan.cancel)
 		}
 	}

@@ -40,6 +40,7 @@ func (s *Scenario) Start(app *App, options Options) (*Stage, error) {
 	defer func() { stage.loaded = nil }() // the table may be large, and is only for set-up
 	app.world.TrackSpawnOrder()           // which is the order of the rows of a table
 	app.resize = stage.resizeBy
+	app.stage = stage
 
 	if err := stage.setUp(options, setup); err != nil {
 		return nil, app.stop(&InputError{Err: err})

@@ -163,7 +163,9 @@ func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
 			t.Errorf("%s should be linked with the tag editor, and only then", word)
 		}
 	}
-	heavy := []string{"kong", module + "/cli", module + "/gfx", "/internal/tool", "/internal/rhi", "image", "html"}
+	heavy := []string{
+		"kong", module + "/cli", module + "/gfx", "/internal/tool", "/internal/rhi", "image", "html", "net/http",
+	}
 	for _, pkg := range []string{"./soa", "./jobs", "./spatial", "./profiler", "./vec"} {
 		deps := linked("gl,editor,audio", pkg)
 		for _, word := range heavy {
