@@ -21,6 +21,8 @@ type logSink struct {
 	mu       sync.Mutex
 	held     []string
 	released bool
+
+	holdsInfo bool // messages below warnings are held back too
 }
 
 func (s *session) newLog() logHandler { return logHandler{logSink: &logSink{session: s}} }
@@ -51,7 +53,8 @@ func (h logHandler) Handle(_ context.Context, r slog.Record) error {
 	})
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if r.Level == slog.LevelWarn && !h.released {
+	holds := r.Level == slog.LevelWarn || h.holdsInfo && r.Level < slog.LevelWarn
+	if holds && !h.released {
 		h.held = append(h.held, line)
 	} else {
 		fmt.Fprintln(h.session.stderr, line)

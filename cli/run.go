@@ -161,6 +161,7 @@ func (r *run) prepare() error {
 		return err
 	}
 	log := r.newLog()
+	log.holdsInfo = r.Live != nil // the page's URL must be the first line
 	if err := r.startStage(log); err != nil {
 		return err
 	}
@@ -183,9 +184,14 @@ func (r *run) prepare() error {
 			return command.AsBad(err)
 		}
 	}
+	liveURL, err := r.serveLive()
+	if err != nil {
+		return err
+	}
 	if err := r.openStreams(); err != nil {
 		return err
 	}
+	r.announceLive(liveURL)
 	log.release()
 	return r.sampler.start(r.PProf)
 }

@@ -43,6 +43,7 @@ type runCommand struct {
 	Capture  string  `group:"Profile" placeholder:"F" help:"Save the profile, for profile show and profile compare."`
 	PProf    string  `group:"Profile" name:"pprof" placeholder:"KIND" help:"Write KIND.pprof here, for cpu, mem, block or mutex; or trace.out for trace."`
 	Budget   budgets `group:"Profile" placeholder:"[SYSTEM=]TIME" sep:"none" help:"Exit 3 if the 99th percentile of frames, or of a system, is over this; repeatable."`
+	Live     *string `group:"Profile" placeholder:"ADDRESS" help:"Serve a live page of frames, entities and a map, and print its URL. A port alone means loopback, and 0 a free one."`
 	Profiler string  `group:"Profile" placeholder:"on|off" enum:"on,off" default:"on" help:"Off keeps only the times of frames and steps."`
 }
 

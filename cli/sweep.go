@@ -89,6 +89,8 @@ func (c *sweepCommand) checkSweep() error {
 		return command.Bad("--cores and --shards must be at least 1")
 	case c.Replay != "":
 		return command.Bad("a replay is one run; use the command run for it")
+	case c.Live != nil:
+		return command.Bad("--live shows one run; use the command run or view for it")
 	case c.Slurm && c.Shard != nil && !c.SlurmTask:
 		return command.Bad("--slurm makes the shards itself; give their number with --shards")
 	case !c.Slurm && c.Shards != nil:
