@@ -87,7 +87,7 @@ installing:
 
 browser:
 	npm --prefix profiler/report/testdata/browser ci --no-audit --no-fund
-	SKEIN_BROWSER="$$(command -v chromium)" go test -count=1 -run Chromium -v ./profiler/report
+	SKEIN_BROWSER="$$(command -v chromium)" go test -count=1 -p 1 -run Chromium -v ./profiler/report ./internal/display/live
 
 outside: bin/.python
 	SKEIN_PYTHON=$(CURDIR)/bin/.python/bin/python go test -count=1 -run Pyarrow -v ./cmd/skein

@@ -94,7 +94,11 @@ func (a *App) Run(ctx context.Context, loop Loop) error {
 		}
 		lastWork = work
 		if loop.Realtime || a.inSlowMotion(&loop) {
-			due = waitUntil(due.Add(plan.period), plan.cancel)
+			due = due.Add(plan.period)
+			if a.live != nil {
+				a.live.UseSpareTime(due)
+			}
+			due = waitUntil(due, plan.cancel)
 		}
 	}
 	return nil

@@ -163,6 +163,7 @@ func TestBadSweepIsRefusedBeforeAnyRun(t *testing.T) {
 		"--shard 1/2x":                        "is no shard",
 		"--dump a/x --series b/x":             "two files named x",
 		"--load missing.csv":                  "cannot read missing.csv",
+		"--live 0":                            "--live shows one run",
 		"stray":                               "unexpected argument stray",
 	} {
 		wantFailure(t, lab(nil), "sweep cells -o out "+flags, 2, want)

@@ -16,6 +16,7 @@ export const largest = (list, of) => list.reduce((most, item) => Math.max(most, 
 // The heaviest systems get the most distinct colours, and the same ones in every chart.
 const palette = ["#6ea8e6", "#f0a35e", "#6cc59a", "#c99be0", "#e88a9a", "#d9c65c", "#63c7d1", "#b39a84", "#a3c264", "#9aa0ee"];
 const colours = new Map(); // by the index of a zone
+const depths = []; // the deepest slice that each lane has shown; lanes never shrink, or the page would jump
 
 let frames = [], zones = [], budget = 0, lanes = 0;
 let stacked = []; // the zones in the chart by system, heaviest first
@@ -175,7 +176,10 @@ function drawHistogram() {
 
 function drawTimeline() {
   const row = 20, gap = 8, tops = [0], slices = chosen?.slices ?? [];
-  for (let lane = 0; lane < lanes; lane++) tops.push(tops[lane] + gap + row * (1 + largest(slices, s => (s[0] === lane ? s[1] : 0))));
+  for (let lane = 0; lane < lanes; lane++) {
+    depths[lane] = Math.max(depths[lane] ?? 0, largest(slices, s => (s[0] === lane ? s[1] : 0)));
+    tops.push(tops[lane] + gap + row * (1 + depths[lane]));
+  }
   byId("timeline").style.height = `${tops.at(-1) + 20}px`;
   const s = surface("timeline", 64), { g } = s, x = t => s.left + ((t - view[0]) / (view[1] - view[0])) * s.width;
   for (const t of ticks(...view, s.width / 90)) {

@@ -24,6 +24,9 @@ const (
 	// The wait for the next turn is at most this, since a turn also lasts long when its thread is descheduled.
 	longestRest = 250 * time.Millisecond
 
+	// With less time than this before the next frame, a task that overran its turn could make that late.
+	leastSpareTime = 6 * time.Millisecond
+
 	// A paused App looks this often at whether it is to quit.
 	quitInterval = 50 * time.Millisecond
 
@@ -97,7 +100,7 @@ func (m *Monitor) AfterFrame(work time.Duration, lockstep bool) {
 	m.lockstep = lockstep
 	m.control.stepPending = false
 	m.control.paused = m.control.paused && m.config.Clock.Paused() // the program may have restarted the clock
-	if len(m.queue) == 0 && len(m.unfinished) == 0 {
+	if !m.hasTasks() {
 		return
 	}
 	began := time.Now()
@@ -108,6 +111,18 @@ func (m *Monitor) AfterFrame(work time.Duration, lockstep bool) {
 	rest := min(time.Since(began)*(timeShare-1), longestRest)
 	m.nextTurn = time.Now().Add(rest)
 }
+
+// UseSpareTime gives waiting tasks half of the time until the next frame, which a loop would otherwise sleep away.
+func (m *Monitor) UseSpareTime(nextFrame time.Time) {
+	if !m.hasTasks() {
+		return
+	}
+	if spare := time.Until(nextFrame); spare > leastSpareTime {
+		m.takeTurn(time.Now().Add(spare / 2))
+	}
+}
+
+func (m *Monitor) hasTasks() bool { return len(m.queue) > 0 || len(m.unfinished) > 0 }
 
 // Idle runs tasks and otherwise sleeps, until the clock has a step to run, cancel is closed or quit is set.
 //

@@ -10,6 +10,7 @@ import (
 	"github.com/skein/skein/internal/private"
 	"github.com/skein/skein/internal/schema/vector"
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/vec"
 )
 
 const (
@@ -25,8 +26,7 @@ type sample struct {
 	total    int // how many have a position
 	entities []soa.Entity
 	ids      []uint64
-	axes     [][]uint64 // the bits of x, y and perhaps z
-	narrow   []bool     // by axis: the bits are those of a float32
+	axes     [][]float64 // x, y and perhaps z
 	color    *colorby.Reader
 	values   []float64 // NaN where an entity lacks the field
 	err      error
@@ -62,15 +62,12 @@ func (m *Monitor) answerMap(r *http.Request) (mapReply, error) {
 		IDs:   packed(s.ids, func(id uint64) float64 { return float64(id) }),
 		Slots: packed(s.entities, func(e soa.Entity) float64 { return float64(slotOf(e)) }),
 	}
-	for i, bits := range s.axes {
-		decode := math.Float64frombits
-		if s.narrow[i] {
-			decode = func(b uint64) float64 { return float64(math.Float32frombits(uint32(b))) }
-		}
-		answer.Axes = append(answer.Axes, packed(bits, decode))
+	same := func(x float64) float64 { return x }
+	for _, coordinates := range s.axes {
+		answer.Axes = append(answer.Axes, packed(coordinates, same))
 	}
 	if s.color != nil {
-		answer.Values = packed(s.values, func(x float64) float64 { return x })
+		answer.Values = packed(s.values, same)
 		answer.Categories = s.color.Categories()
 		answer.Palette = s.color.Palette()
 		answer.Precision = s.color.Precision()
@@ -103,17 +100,54 @@ func (m *Monitor) takeSample(field string) (s sample) {
 	for i, e := range s.entities {
 		s.ids[i] = idOf(m.world, e)
 	}
-	missing := make([]bool, len(s.entities))
-	for _, axis := range position.Axes() {
-		bits := make([]uint64, len(s.entities))
-		axis.GatherBits(s.entities, bits, missing)
-		s.axes = append(s.axes, bits)
-		s.narrow = append(s.narrow, axis.Type().Kind() == reflect.Float32)
-	}
+	s.axes = readAxes(position, s.entities)
+	placeChildren(m.world, s.entities, s.axes)
 	if s.color != nil {
 		s.values = readValues(s.color, s.entities)
 	}
 	return s
+}
+
+func readAxes(position vector.Component, entities []soa.Entity) (axes [][]float64) {
+	bits := make([]uint64, len(entities))
+	missing := make([]bool, len(entities))
+	for _, axis := range position.Axes() {
+		axis.GatherBits(entities, bits, missing)
+		narrow := axis.Type().Kind() == reflect.Float32
+		coordinates := make([]float64, len(entities))
+		for i, b := range bits {
+			if narrow {
+				coordinates[i] = float64(math.Float32frombits(uint32(b)))
+			} else {
+				coordinates[i] = math.Float64frombits(b)
+			}
+		}
+		axes = append(axes, coordinates)
+	}
+	return axes
+}
+
+// placeChildren replaces the position of an entity that has a parent, which is in the parent's space, with the origin
+// of its world matrix. It finds both components by name, since package transform would register them if asked.
+func placeChildren(world *soa.World, entities []soa.Entity, axes [][]float64) {
+	parent, hasParents := world.Schema("parent")
+	matrix, hasMatrices := world.Schema("matrix")
+	if !hasParents || !hasMatrices || matrix.Storage() != soa.InWhole {
+		return
+	}
+	if matrix.Root().Type() != reflect.TypeFor[vec.Affine]() {
+		return
+	}
+	origin, _ := matrix.Field("Origin")
+	coordinates := origin.Fields()
+	for i, e := range entities {
+		if !parent.Has(e) || !matrix.Has(e) {
+			continue
+		}
+		for axis := range axes {
+			axes[axis][i] = coordinates[axis].Float(e)
+		}
+	}
 }
 
 // colorReader returns nil for no field. It keeps the last reader, since finding a field goes through all schemas.

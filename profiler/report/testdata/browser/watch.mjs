@@ -1,0 +1,19 @@
+// usage: node watch.mjs CHROMIUM URL
+// Keeps the live page's map open for a benchmark. It reads the lines "show" and "hide", and answers each with a line.
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+const [executablePath, url] = process.argv.slice(2);
+const browser = await chromium.launch({ executablePath });
+const page = await browser.newPage();
+await page.goto(`${url}#map-view`);
+
+// The run may have no frames yet, so the field cannot be picked from a list that it has sent.
+await page.$eval("#colour", select => select.add(new Option("speed", "speed", true, true)));
+
+for await (const command of createInterface({ input: process.stdin })) {
+  // A hidden page asks for nothing, but a headless one is never really hidden.
+  await page.evaluate(value => Object.defineProperty(document, "hidden", { value, configurable: true }), command === "hide");
+  console.log("done");
+}
+await browser.close();
