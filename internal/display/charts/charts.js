@@ -7,7 +7,13 @@
 // Names come from users, so they reach the page only through textContent and fillText.
 export const byId = id => document.getElementById(id);
 
-export const theme = name => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+const themeColours = new Map(); // reading a style for every bar would be slow
+
+export function theme(name) {
+  if (!themeColours.has(name)) themeColours.set(name, getComputedStyle(document.body).getPropertyValue(`--${name}`));
+  return themeColours.get(name);
+}
+
 export const short = x => String(Number(x.toPrecision(3)));
 export const ms = x => (x > 0 && x < 0.1 ? `${short(x * 1000)} µs` : `${short(x)} ms`);
 export const plural = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
@@ -264,5 +270,8 @@ export function drawCharts() {
 // onRestyle calls draw whenever a canvas would be left with the wrong size or colours.
 export function onRestyle(draw) {
   addEventListener("resize", draw);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+    themeColours.clear();
+    draw();
+  });
 }

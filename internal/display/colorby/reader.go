@@ -6,7 +6,9 @@ package colorby
 import (
 	"fmt"
 	"image/color"
+	"math"
 
+	"github.com/skein/skein/internal/schema/vector"
 	"github.com/skein/skein/soa"
 )
 
@@ -33,12 +35,37 @@ func Names(world *soa.World) []string {
 	return names
 }
 
-// Value returns an entity's number, or false if it lacks the field.
-func (r *Reader) Value(e soa.Entity) (float64, bool) {
-	if !r.field.has(e) {
-		return 0, false
+// Values returns each entity's number, or NaN if it lacks the field.
+func (r *Reader) Values(entities []soa.Entity) []float64 {
+	f := &r.field
+	switch {
+	case len(f.parts) > 1:
+		return lengths(f.parts, entities)
+	case !f.isTag() && !f.isWhole():
+		return vector.GatherFloats(f.parts[0], entities)
 	}
-	return r.field.value(e), true
+	values := make([]float64, len(entities))
+	for i, e := range entities {
+		values[i] = math.NaN()
+		if f.has(e) {
+			values[i] = f.value(e)
+		}
+	}
+	return values
+}
+
+// lengths returns that of each entity's vector, given the fields of its coordinates.
+func lengths(coordinates []soa.Field, entities []soa.Entity) []float64 {
+	values := make([]float64, len(entities))
+	for _, coordinate := range coordinates {
+		for i, x := range vector.GatherFloats(coordinate, entities) {
+			values[i] += x * x
+		}
+	}
+	for i, squares := range values {
+		values[i] = math.Sqrt(squares)
+	}
+	return values
 }
 
 // Categories names the numbers from 0 up. It is nil unless the field is a bool, a tag or an enumeration.

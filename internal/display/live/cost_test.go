@@ -17,6 +17,7 @@ import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/tool/scenario"
+	"github.com/skein/skein/profiler"
 )
 
 // A stretch has one step that reorders rows, like any other 16 in a row.
@@ -28,16 +29,18 @@ type watcher func() (stop func())
 // BenchmarkWatchedFlock steps a million boids in stretches that are watched and unwatched in turns, and reports by
 // how much the watched ones are slower. A stretch is timed whole, with all that happens between its frames.
 //
-// "requests" makes those of the map's view, the costliest, as a browser on another machine would. "chromium" has a
-// real one show that view on this machine, where its drawing competes for the cores.
+// "requests" makes those of the map's view, the costliest, as a browser on another machine would. The others have a
+// real one show a view on this machine, where its drawing competes for the cores.
 func BenchmarkWatchedFlock(b *testing.B) {
 	b.Run("requests", func(b *testing.B) { compareStretches(b, pollingWatcher) })
-	b.Run("chromium", func(b *testing.B) {
-		if os.Getenv("SKEIN_BROWSER") == "" {
-			b.Skip("SKEIN_BROWSER does not name a Chromium")
-		}
-		compareStretches(b, chromiumWatcher)
-	})
+	for _, view := range []string{"frames", "map"} {
+		b.Run("chromium-"+view, func(b *testing.B) {
+			if os.Getenv("SKEIN_BROWSER") == "" {
+				b.Skip("SKEIN_BROWSER does not name a Chromium")
+			}
+			compareStretches(b, func(p page) watcher { return chromiumWatcher(p, view) })
+		})
+	}
 }
 
 func compareStretches(b *testing.B, newWatcher func(p page) watcher) {
@@ -48,25 +51,36 @@ func compareStretches(b *testing.B, newWatcher func(p page) watcher) {
 		if watched {
 			defer watch()()
 		}
-		before := stage.Profiler().Capture().Work.Total
+		var work time.Duration
+		var profile profiler.Capture
+		addWork := func() error {
+			stage.Profiler().Peek(&profile, 1)
+			work += profile.Recent[0].Work
+			return nil
+		}
 		began := time.Now()
-		simtest.Must(b, stage.Run(b.Context(), skein.Loop{Steps: stretchSteps, Lockstep: true}))
+		simtest.Must(b, stage.Run(b.Context(), skein.Loop{Steps: stretchSteps, Lockstep: true, AfterFrame: addWork}))
 		took := time.Since(began)
 		if watched {
-			between += took - (stage.Profiler().Capture().Work.Total - before)
+			between += took - work
 		}
 		return took
 	}
 	stretch(false)
 	stretch(false)
 
-	// The order within a round is symmetrical, so that a flock that grows denser favours neither side.
+	// The order within a round is symmetrical, and alternates, so that a flock that grows denser favours neither side.
 	var percents []float64
 	var allWatched time.Duration
 	for b.Loop() {
-		unwatched := stretch(false)
-		watched := stretch(true) + stretch(true)
-		unwatched += stretch(false)
+		watchedFirst := len(percents)%2 == 1
+		outer := stretch(watchedFirst)
+		inner := stretch(!watchedFirst) + stretch(!watchedFirst)
+		outer += stretch(watchedFirst)
+		watched, unwatched := inner, outer
+		if watchedFirst {
+			watched, unwatched = outer, inner
+		}
 		percents = append(percents, 100*(watched.Seconds()/unwatched.Seconds()-1))
 		allWatched += watched
 	}
@@ -88,11 +102,11 @@ func compareStretches(b *testing.B, newWatcher func(p page) watcher) {
 }
 
 func pollingWatcher(p page) watcher {
-	const interval = 250 * time.Millisecond // as in the page's scripts
+	const interval = 1500 * time.Millisecond // as in the page's scripts, for a large world
 	return func() (stop func()) {
 		ctx, cancel := context.WithCancel(p.t.Context())
 		var pollers sync.WaitGroup
-		for _, path := range []string{"api/frames?from=0", "api/map?color=speed", "api/entity?id=1000"} {
+		for _, path := range []string{"api/frames", "api/entity?id=1000", "api/map?color=speed"} {
 			request := p.request(path).WithContext(ctx)
 			pollers.Go(func() {
 				for ctx.Err() == nil {
@@ -113,8 +127,8 @@ func pollingWatcher(p page) watcher {
 	}
 }
 
-func chromiumWatcher(p page) watcher {
-	script := exec.Command("node", scripts+"watch.mjs", os.Getenv("SKEIN_BROWSER"), p.url.String())
+func chromiumWatcher(p page, view string) watcher {
+	script := exec.Command("node", scripts+"watch.mjs", os.Getenv("SKEIN_BROWSER"), p.url.String(), view)
 	script.Stderr = os.Stderr
 	input, err := script.StdinPipe()
 	simtest.Must(p.t, err)

@@ -100,31 +100,14 @@ func (m *Monitor) takeSample(field string) (s sample) {
 	for i, e := range s.entities {
 		s.ids[i] = idOf(m.world, e)
 	}
-	s.axes = readAxes(position, s.entities)
+	for _, axis := range position.Axes() {
+		s.axes = append(s.axes, vector.GatherFloats(axis, s.entities))
+	}
 	placeChildren(m.world, s.entities, s.axes)
 	if s.color != nil {
-		s.values = readValues(s.color, s.entities)
+		s.values = s.color.Values(s.entities)
 	}
 	return s
-}
-
-func readAxes(position vector.Component, entities []soa.Entity) (axes [][]float64) {
-	bits := make([]uint64, len(entities))
-	missing := make([]bool, len(entities))
-	for _, axis := range position.Axes() {
-		axis.GatherBits(entities, bits, missing)
-		narrow := axis.Type().Kind() == reflect.Float32
-		coordinates := make([]float64, len(entities))
-		for i, b := range bits {
-			if narrow {
-				coordinates[i] = float64(math.Float32frombits(uint32(b)))
-			} else {
-				coordinates[i] = math.Float64frombits(b)
-			}
-		}
-		axes = append(axes, coordinates)
-	}
-	return axes
 }
 
 // placeChildren replaces the position of an entity that has a parent, which is in the parent's space, with the origin
@@ -164,18 +147,6 @@ func (m *Monitor) colorReader(field string) (*colorby.Reader, error) {
 		m.colorName = field
 	}
 	return m.color, nil
-}
-
-func readValues(field *colorby.Reader, entities []soa.Entity) []float64 {
-	values := make([]float64, len(entities))
-	for i, e := range entities {
-		value, has := field.Value(e)
-		if !has {
-			value = math.NaN()
-		}
-		values[i] = value
-	}
-	return values
 }
 
 // chooseEntities returns all that have a position, or if they are too many a stratified sample: one slot from each

@@ -183,7 +183,10 @@ func TestIDIsTheSpawnNumberEvenInAReusedSlot(t *testing.T) {
 }
 
 func TestMapHasAllOfASmallWorld(t *testing.T) {
-	s := ask[sample](watch(t, herd(), 2), "api/map?color="+markup+".mood")
+	p := watch(t, herd(), 2)
+	speed := float64(float32(1e-3))
+	simtest.Equal(t, "speeds", unpack(ask[sample](p, "api/map?color=speed").Values), []float64{speed, speed, math.NaN()})
+	s := ask[sample](p, "api/map?color="+markup+".mood")
 	simtest.Equal(t, "ids", unpack(s.IDs), []float64{0, 1, 2})
 	simtest.Equal(t, "x", unpack(s.Axes[0]), []float64{0, 1, 0.5})
 	simtest.Equal(t, "values", unpack(s.Values), []float64{math.NaN(), math.NaN(), 1})

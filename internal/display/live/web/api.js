@@ -31,8 +31,8 @@ export async function ask(name, parameters = {}, { method = "GET", signal, as = 
   return null;
 }
 
-// poll calls refresh again and again while the page is visible, and waits for an interval after each call has ended.
-// It returns a function that cuts the wait short.
+// poll calls refresh again and again while the page is visible, and after each call has ended waits for as many
+// milliseconds as interval returns. It returns a function that cuts the wait short.
 export function poll(refresh, interval) {
   let wake = () => {}, hurried = false;
   (async () => {
@@ -42,7 +42,7 @@ export function poll(refresh, interval) {
       if (hurried) continue;
       await new Promise(resolve => {
         wake = resolve;
-        setTimeout(resolve, interval);
+        setTimeout(resolve, interval());
       });
     }
   })();

@@ -8,6 +8,10 @@ const scales = [0.01, 0.1, 0.25, 0.5, 1, 2, 4, 16];
 let status = null; // the latest
 let afterControl = () => {};
 
+// A large world keeps every core busy, and a browser on the same machine draws at its expense. A sample of it also
+// misses the cache at every entity. So the views refresh less often.
+export const isLargeWorld = () => status?.entities > 200_000;
+
 export function onControl(handle) {
   afterControl = handle;
 }

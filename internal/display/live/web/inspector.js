@@ -1,9 +1,10 @@
 // The fields of the selected entity, beside the search and the map.
 import { ask } from "./api.js";
 import { byId } from "./charts.js";
+import { isLargeWorld } from "./controls.js";
 import { counted, element, isShown, setText } from "./dom.js";
 
-export const interval = 250; // ms
+export const interval = () => (isLargeWorld() ? 1500 : 400); // ms
 
 let selected = null; // { id, slot, gone }
 let layout = ""; // all that is shown but the values, as JSON

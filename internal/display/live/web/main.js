@@ -1,7 +1,7 @@
 // The page: it switches between the views, and keeps the one that is shown up to date. Hidden views ask for nothing.
 import { ask, disconnect, isConnected, onProblem, poll } from "./api.js";
 import { byId, makeSortable, onRestyle } from "./charts.js";
-import { onControl, showEnd, showNotice, showStatus, showWaiting } from "./controls.js";
+import { isLargeWorld, onControl, showEnd, showNotice, showStatus, showWaiting } from "./controls.js";
 import * as entities from "./entities.js";
 import * as frames from "./frames.js";
 import * as inspector from "./inspector.js";
@@ -9,7 +9,8 @@ import * as map from "./map.js";
 import * as schedule from "./schedule.js";
 import * as world from "./world.js";
 
-// A view may have enter(), which is called as it is shown; refresh(), which is called at its interval; and draw().
+// A view may have enter(), which is called as it is shown; refresh(), which is called every interval()
+// milliseconds; and draw().
 const views = {
   "frames-view": frames,
   "world-view": world,
@@ -18,7 +19,7 @@ const views = {
   "map-view": map,
 };
 
-const statusInterval = 250; // ms
+const statusInterval = () => (isLargeWorld() ? 1500 : 400); // ms
 const patience = 3000; // ms for which a request may wait for a frame before the page says so
 
 const currentName = () => (Object.hasOwn(views, location.hash.slice(1)) ? location.hash.slice(1) : "frames-view");

@@ -2,10 +2,11 @@
 import { ask } from "./api.js";
 import { box, byId, surface, text, theme, ticks, tips } from "./charts.js";
 import { colourer, figure, Range, showKey } from "./colours.js";
+import { isLargeWorld } from "./controls.js";
 import { addOptions, counted, grouped, isShown } from "./dom.js";
 import { onSelect, select, selection } from "./inspector.js";
 
-export const interval = 250; // ms
+export const interval = () => (isLargeWorld() ? 1500 : 250); // ms
 
 const reach = 12; // how many pixels a click may miss a point by
 const dragThreshold = 4; // pixels, below which a press is a click

@@ -3,7 +3,7 @@ import { ask } from "./api.js";
 import { byId } from "./charts.js";
 import { element, row } from "./dom.js";
 
-export const interval = 2000; // ms
+export const interval = () => 2000; // ms
 
 let shown = ""; // the schedule on the page, as JSON
 

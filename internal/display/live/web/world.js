@@ -3,7 +3,7 @@ import { ask } from "./api.js";
 import { byId } from "./charts.js";
 import { byteSize, element, fillFigures, fillTable, grouped, numberCell, percent, row } from "./dom.js";
 
-export const interval = 1000; // ms
+export const interval = () => 1000; // ms
 
 const countCell = n => numberCell(n, grouped(n));
 const sizeCell = bytes => numberCell(bytes, byteSize(bytes));

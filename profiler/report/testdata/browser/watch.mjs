@@ -1,12 +1,12 @@
-// usage: node watch.mjs CHROMIUM URL
-// Keeps the live page's map open for a benchmark. It reads the lines "show" and "hide", and answers each with a line.
+// usage: node watch.mjs CHROMIUM URL frames|map
+// Keeps a view of the live page open for a benchmark. It reads the lines "show" and "hide", and answers each with a line.
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
-const [executablePath, url] = process.argv.slice(2);
+const [executablePath, url, view] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath });
 const page = await browser.newPage();
-await page.goto(`${url}#map-view`);
+await page.goto(`${url}#${view}-view`);
 
 // The run may have no frames yet, so the field cannot be picked from a list that it has sent.
 await page.$eval("#colour", select => select.add(new Option("speed", "speed", true, true)));
