@@ -25,7 +25,8 @@ func TestEveryViewWorksInChromium(t *testing.T) {
 			p := serve(t, stage.App)
 			wait, _ := runInBackground(t, stage.App, skein.Loop{Realtime: true})
 
-			script := exec.CommandContext(t.Context(), "node", scripts+"live.mjs", browser, p.url.String(), look[0], look[1])
+			arguments := []string{scripts + "live.mjs", browser, p.url.String(), look[0], look[1]}
+			script := exec.CommandContext(t.Context(), "node", arguments...)
 			var complaints strings.Builder
 			script.Stderr = &complaints
 			output, err := script.StdoutPipe()

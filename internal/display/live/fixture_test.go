@@ -38,7 +38,7 @@ type vitals struct {
 // herd has entities on the x axis, each at its id, which drift along y. After them comes a leader, off to one side,
 // which has a name and every other kind of component.
 func herd() *skein.Scenario {
-	return skein.Define(skein.Recipe[struct{}]{Name: "herd" + markup, Setup: func(stage *skein.Stage, _ *struct{}) error {
+	setUp := func(stage *skein.Stage, _ *struct{}) error {
 		world, schedule := stage.World(), stage.Schedule()
 		motion := transform.Moving.Use(schedule)
 		name := soa.Whole[string](world, "name")
@@ -67,7 +67,8 @@ func herd() *skein.Scenario {
 		}).After(transform.Move)
 		calls.Listen("hear"+markup, nil, func(systems.Context, []int32) error { return nil })
 		return nil
-	}})
+	}
+	return skein.Define(skein.Recipe[struct{}]{Name: "herd" + markup, Setup: setUp})
 }
 
 func start(t testing.TB, scenario *skein.Scenario, entities int) *skein.Stage {

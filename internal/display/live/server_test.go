@@ -69,7 +69,8 @@ func TestEveryRequestNeedsTheTokenTheHostAndTheOrigin(t *testing.T) {
 		{"another port's origin", origin("http://127.0.0.1:1"), http.StatusForbidden},
 		{"an opaque origin", origin("null"), http.StatusForbidden},
 	}
-	for _, path := range []string{"", "main.js", "charts.css", "api/frames", "api/capture", "api/control?action=resume"} {
+	paths := []string{"", "main.js", "charts.css", "api/frames", "api/capture", "api/control?action=resume"}
+	for _, path := range paths {
 		for _, c := range cases {
 			r := p.request(path)
 			c.change(r)

@@ -185,7 +185,8 @@ func TestIDIsTheSpawnNumberEvenInAReusedSlot(t *testing.T) {
 func TestMapHasAllOfASmallWorld(t *testing.T) {
 	p := watch(t, herd(), 2)
 	speed := float64(float32(1e-3))
-	simtest.Equal(t, "speeds", unpack(ask[sample](p, "api/map?color=speed").Values), []float64{speed, speed, math.NaN()})
+	speeds := unpack(ask[sample](p, "api/map?color=speed").Values)
+	simtest.Equal(t, "speeds", speeds, []float64{speed, speed, math.NaN()})
 	s := ask[sample](p, "api/map?color="+markup+".mood")
 	simtest.Equal(t, "ids", unpack(s.IDs), []float64{0, 1, 2})
 	simtest.Equal(t, "x", unpack(s.Axes[0]), []float64{0, 1, 0.5})

@@ -16,7 +16,7 @@ export function disconnect() {
 
 export const isConnected = () => connected;
 
-// ask returns the answer to a request, or null if there is none: the run has ended, or the request was aborted or failed.
+// ask returns the answer to a request, or null if the run has ended, or the request was aborted or has failed.
 export async function ask(name, parameters = {}, { method = "GET", signal, as = "json" } = {}) {
   if (!connected) return null;
   try {

@@ -84,11 +84,12 @@ export function draw() {
 function showFigures(report) {
   const works = frames.map(f => f.work).sort((a, b) => a - b);
   const percentile = share => works[Math.ceil(share * works.length) - 1];
+  const overBudget = report.over_budget_frames;
   fillFigures("frame-figures", [
     { value: ms(percentile(0.5)), label: `median of ${frames.length}` },
     { value: ms(percentile(0.99)), label: "99th percentile", bad: percentile(0.99) > report.budget_ms },
     { value: grouped(report.frames), label: "frames in all" },
-    { value: grouped(report.over_budget_frames), label: `over ${ms(report.budget_ms)}`, bad: report.over_budget_frames > 0 },
+    { value: grouped(overBudget), label: `over ${ms(report.budget_ms)}`, bad: overBudget > 0 },
     { value: grouped(report.clamped_frames), label: "clamped", bad: report.clamped_frames > 0 },
     { value: `${short(report.dropped_ms / 1000)} s`, label: "dropped", bad: report.dropped_ms > 0 },
   ]);

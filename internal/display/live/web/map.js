@@ -69,7 +69,8 @@ function project(s) {
   const names = byId("plane").value, [across, up] = [...names].map(name => "xyz".indexOf(name));
   const middle = range => (range.isEmpty ? 0 : range.low / 2 + range.high / 2);
   const extent = range => (range.isEmpty ? 0 : range.high - range.low);
-  const unitsPerPixel = 1.04 * Math.max(extent(bounds[across]) / s.width, extent(bounds[up]) / s.height) || 1 / s.height;
+  const tightFit = Math.max(extent(bounds[across]) / s.width, extent(bounds[up]) / s.height);
+  const unitsPerPixel = tightFit > 0 ? 1.04 * tightFit : 1 / s.height;
   const { x, y, zoom } = camera ?? { x: middle(bounds[across]), y: middle(bounds[up]), zoom: 1 };
   const scale = zoom / unitsPerPixel, centreX = s.left + s.width / 2, centreY = s.top + s.height / 2;
   return {

@@ -31,7 +31,8 @@ function systemCard(system) {
   if (system.conditional) notes.unshift("on a condition");
   if (system.disabled) notes.unshift("disabled");
   const name = element("strong", "", system.name);
-  return element("div", system.disabled ? "system off" : "system", name, ...notes.map(note => element("p", "hint", note)));
+  const hints = notes.map(note => element("p", "hint", note));
+  return element("div", system.disabled ? "system off" : "system", name, ...hints);
 }
 
 function eventSection(events) {

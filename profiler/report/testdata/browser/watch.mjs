@@ -1,5 +1,5 @@
 // usage: node watch.mjs CHROMIUM URL frames|map
-// Keeps a view of the live page open for a benchmark. It reads the lines "show" and "hide", and answers each with a line.
+// Keeps a view of the live page open for a benchmark. It answers each line "show" or "hide" with a line.
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
@@ -13,7 +13,8 @@ await page.$eval("#colour", select => select.add(new Option("speed", "speed", tr
 
 for await (const command of createInterface({ input: process.stdin })) {
   // A hidden page asks for nothing, but a headless one is never really hidden.
-  await page.evaluate(value => Object.defineProperty(document, "hidden", { value, configurable: true }), command === "hide");
+  const setHidden = value => Object.defineProperty(document, "hidden", { value, configurable: true }).hidden;
+  await page.evaluate(setHidden, command === "hide");
   console.log("done");
 }
 await browser.close();
