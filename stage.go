@@ -52,13 +52,15 @@ func (s *Stage) SetEntities(n int) {
 }
 
 // Population returns the number of entities that reports state. That is [Stage.Entities], unless set-up has ignored
-// that number, or there have been fewer both then and now.
+// that number, or has made fewer and the world still has those.
 func (s *Stage) Population() int {
-	alive := max(s.aliveAtStart, s.world.Len())
-	if s.countIgnored {
-		return alive
+	switch alive := s.world.Len(); {
+	case s.countIgnored:
+		return max(s.aliveAtStart, alive)
+	case alive == s.aliveAtStart:
+		return min(s.entities, alive)
 	}
-	return min(s.entities, alive)
+	return s.entities
 }
 
 // Branched reports whether the run has resumed with another seed or other settings than were saved.

@@ -140,12 +140,24 @@ func TestEmptyCellsTakeAComponentAwayWithAWarning(t *testing.T) {
 	simtest.Equal(t, "warnings", strings.Count(d.log.String(), "1 rows have no dose"), 1)
 }
 
+func TestTablesFromOtherToolsLoad(t *testing.T) {
+	for table, want := range map[string]string{
+		"Ward 3\npet name,cell.phase\nX,resting\nY,growing\n": "X,resting,,false\nY,growing,,false\n",
+		"\"pet name\",\"dose\",\"mother\"\n\"a\",NA,NA\n":     "a,resting,,false\n",
+		"marked,mother,x,y,vx,vy\n1,Eve,0,0,0,0\n":            ",resting,,false\n", // which only share the names
+	} {
+		got := newDish(t, blankWith(table)).table(t, "", "pet name", "cell.phase", "dose", "marked")
+		simtest.Equal(t, table, got, "pet name,cell.phase,dose,marked\n"+want)
+	}
+}
+
 func TestCellThatDoesNotFitItsFieldIsRefused(t *testing.T) {
 	for table, want := range map[string]string{
 		"cell.age\n300\n":                   "t, line 2, column 1 (cell.age): cell.Age cannot hold 300",
 		"cell.born\n1.5\n":                  `"1.5" is not a whole number`,
 		"cell.born\n1.000\n":                "may have a thousands separator",
 		"cell.born\n9223372036854775808\n":  "does not fit an int64",
+		"x,pet name\n1,Zo\xeb\n":            "is not UTF-8",
 		"cell.copies\n-1\n":                 "is negative",
 		"x,cell.phase\n1,asleep\n":          "choose one of resting, growing, in mitosis",
 		"x,marked\n1,perhaps\n":             "neither true nor false",

@@ -124,7 +124,7 @@ func (a *App) Screenshot(width, height int) (picture *image.NRGBA, err error) {
 }
 
 // HoldView makes screenshots the frames of a movie, whose view holds still, until it is given nil. That matters only
-// to a world with no camera, where each screenshot otherwise frames all that there is. A zero view is first fitted, with
+// to a world with no camera, where each screenshot otherwise frames all that there is. A zero view is fitted, with
 // a margin, to the next screenshot that has anything to show. A window's own frames are not held.
 func (a *App) HoldView(view *gfx.View) { a.heldView = view }
 

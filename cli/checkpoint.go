@@ -21,6 +21,7 @@ const progressVersion = 1
 type progress struct {
 	Version    int                   `json:"version"`
 	Checkpoint bool                  `json:"checkpoint,omitempty"` // it is from --checkpoint, and not --snapshot
+	Unfinished bool                  `json:"unfinished,omitempty"` // the run had steps left
 	Streams    map[string]streamMark `json:"streams,omitempty"`    // by flag
 	Movie      movie                 `json:"movie,omitzero"`
 	Metrics    []savedMetric         `json:"metrics,omitempty"`
@@ -44,7 +45,8 @@ func progressOf(name string, saved *skein.SavedRun) (p progress, err error) {
 		return progress{}, nil //nolint:nilerr // as above
 	}
 	if p.Version > progressVersion {
-		return p, command.Bad("%s records its outputs in version %d, and this program reads version %d; use a newer build",
+		return p, command.Bad(
+			"%s records its outputs in version %d, and this program reads version %d; use a newer build",
 			name, p.Version, progressVersion)
 	}
 	return p, nil
@@ -107,10 +109,41 @@ type checkpointer struct {
 	written time.Time // when the last ended
 }
 
-// beginCheckpoints writes one at once if there is none, so that a run can be resumed however early it is killed.
+// resumesCheckpoint reports whether the run goes on from the file that it is to keep up to date.
+func (r *run) resumesCheckpoint() bool {
+	return r.Resume != "" && safefile.Resolve(r.Resume) == safefile.Resolve(r.Checkpoint)
+}
+
+// spareCheckpoint refuses to start over a run that is waiting to be resumed.
+func (r *run) spareCheckpoint() error {
+	if !safefile.Taken(r.Checkpoint) || r.resumesCheckpoint() {
+		return nil
+	}
+	saved, err := headerOf(r.Checkpoint)
+	if err != nil {
+		return nil //nolint:nilerr // it is any file, and is replaced like any output
+	}
+	if p, _ := progressOf(r.Checkpoint, saved); p.Unfinished && saved.Steps() > 0 {
+		return command.Bad("%s is from a run that stopped early, at step %d; go on with --resume %[1]s, "+
+			"or remove it to start again", r.Checkpoint, saved.Steps())
+	}
+	return nil
+}
+
+// headerOf reads no more of a snapshot than that.
+func headerOf(name string) (*skein.SavedRun, error) {
+	file, err := open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return skein.OpenSnapshot(name, file)
+}
+
+// beginCheckpoints writes one at once, so that however early the run is killed, the file is its own.
 func (r *run) beginCheckpoints() {
 	r.saver = checkpointer{every: valueOr(r.CheckpointEvery, interval{duration: 10 * time.Minute}), written: time.Now()}
-	if r.Checkpoint != "" && !safefile.Taken(r.Checkpoint) {
+	if r.Checkpoint != "" && (!r.resumesCheckpoint() || r.stage.Branched()) {
 		r.checkpoint()
 	}
 }
@@ -139,5 +172,6 @@ func (r *run) checkpoint() {
 
 func (r *run) writeCheckpoint(reached progress) error {
 	reached.Checkpoint = true
+	reached.Unfinished = r.stage.Schedule().Steps() < r.lastStep
 	return writeFile(r.Checkpoint, func(w io.Writer) error { return reached.write(w, r.stage) })
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 
 	"github.com/skein/skein"
@@ -15,8 +16,9 @@ import (
 type metrics struct {
 	stage    *skein.Stage
 	values   []skein.Metric
-	measured uint64    // the step that those are of
-	sums     *timeSums // nil without --average-from
+	measured uint64      // the step that those are of
+	sums     *timeSums   // nil without --average-from
+	fail     func(error) // hears of a metric that panics; nil once one has
 }
 
 // timeSums is the state of --average-from.
@@ -31,10 +33,11 @@ type savedMetric struct {
 	Value average.Exact `json:"value"`
 }
 
-func (m *metrics) start(stage *skein.Stage, averageFrom *command.Count, earlier progress) {
+func (m *metrics) start(stage *skein.Stage, averageFrom *command.Count, earlier progress, fail func(error)) {
 	m.stage = stage
+	m.fail = fail
 	m.measured = stage.Schedule().Steps()
-	m.values = stage.Metrics()
+	m.measure()
 	// Many metrics are totals of the last step, which no snapshot of the world holds.
 	for i, metric := range m.values {
 		if at := slices.IndexFunc(earlier.Metrics, func(s savedMetric) bool { return s.Name == metric.Name }); at >= 0 {
@@ -45,13 +48,13 @@ func (m *metrics) start(stage *skein.Stage, averageFrom *command.Count, earlier 
 		return
 	}
 	from := uint64(*averageFrom)
-	if earlier.Sums != nil && earlier.Sums.From == from && earlier.Sums.Series != nil && !stage.Branched() {
+	if earlier.Sums != nil && earlier.Sums.From == from && earlier.Sums.Series != nil {
 		m.sums = earlier.Sums
 		return
 	}
 	if from < m.measured {
-		stage.Log().Warn(fmt.Sprintf("--average-from is %d, but the averages can only begin where this run does, at step %d",
-			from, m.measured))
+		stage.Log().Warn(fmt.Sprintf(
+			"--average-from is %d, but the averages can only begin where this run does, at step %d", from, m.measured))
 	}
 	m.sums = &timeSums{From: from, Series: map[string]*average.Series{}}
 	m.afterStep()
@@ -59,10 +62,27 @@ func (m *metrics) start(stage *skein.Stage, averageFrom *command.Count, earlier 
 
 func (m *metrics) current() []skein.Metric {
 	if step := m.stage.Schedule().Steps(); step != m.measured {
-		m.values = m.stage.Metrics()
+		m.measure()
 		m.measured = step
 	}
 	return m.values
+}
+
+// measure gives up on the metrics if one panics, and keeps them at NaN, so that the run's other results are not lost.
+func (m *metrics) measure() {
+	if m.fail == nil {
+		return
+	}
+	defer func() {
+		if value := recover(); value != nil {
+			for i := range m.values {
+				m.values[i].Value = math.NaN()
+			}
+			m.fail(fmt.Errorf("a metric panicked at step %d: %v\n\n%s", m.stage.Schedule().Steps(), value, debug.Stack()))
+			m.fail = nil
+		}
+	}()
+	m.values = m.stage.Metrics()
 }
 
 func (m *metrics) afterStep() {

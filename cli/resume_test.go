@@ -239,3 +239,25 @@ func TestProgramWithoutParquetSaysHowToGetIt(t *testing.T) {
 		wantFailure(t, lab(nil), "run cells "+flags, 2, `import _ "github.com/skein/skein/parquet"`)
 	}
 }
+
+func TestNewRunReplacesOnlyAFinishedCheckpoint(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustRun(t, "--steps 9 --checkpoint c")
+	reportOf(t, lab(nil), "--seed 7 --set fail-at=3 --checkpoint c", 1)
+	resumed := mustRun(t, "--resume c --steps 2")
+	simtest.Equal(t, "the hash after an early failure", resumed.StateHash, mustRun(t, "--seed 7 --steps 2").StateHash)
+
+	reportOf(t, lab(nil), "--set fail-at=3 --checkpoint c --checkpoint-every 2", 1)
+	wantFailure(t, lab(nil), "run cells --checkpoint c", 2, "stopped early, at step 2; go on with --resume c")
+}
+
+func TestMetricThatPanicsLosesNothingElse(t *testing.T) {
+	t.Chdir(t.TempDir())
+	p := lab(func(stage *skein.Stage, _ *cells.World) {
+		stage.AddMetric("brittle", func() float64 { return []float64{1, 2}[stage.Schedule().Steps()] })
+	})
+	got, _ := reportOf(t, p, "--steps 5 --dump d.csv --series s.csv", 1)
+	simtest.Equal(t, "hash", got.StateHash, mustRun(t, "--steps 5").StateHash)
+	simtest.Equal(t, "files", filesIn(t, "."), []string{"d.csv", "s.csv"})
+	simtest.Equal(t, "whether it says why", strings.HasPrefix(got.Failure, "a metric panicked at step 2"), true)
+}

@@ -31,12 +31,17 @@ type run struct {
 	window *skein.Window // nil unless the command is view
 	folder string        // of the profile that --pprof writes, if it is not the working one
 
+	// apart makes a resumed run count as a branch, although it may have the snapshot's own settings and seed.
+	// All the runs of a sweep must be measured alike.
+	apart bool
+
 	// deliver takes the report in place of standard output, if it is set.
 	deliver func(r *report.Report) error
 
 	stage    *skein.Stage
 	earlier  progress // of the run that this one resumes
 	workers  int
+	lastStep uint64 // that it is to reach
 	tape     tape
 	metrics  metrics
 	streams  []*stream
@@ -69,7 +74,7 @@ func (r *run) execute() error {
 		return errors.Join(ended, r.salvage(ended))
 	}
 	r.result = r.report()
-	r.result.Interrupted = errors.Is(ended, context.Canceled)
+	r.result.Interrupted = errors.Is(ended, context.Canceled) && r.ctx.Err() != nil
 	return cmp.Or(r.finish(), ended, r.Budget.check(r.result))
 }
 
@@ -83,8 +88,11 @@ func (r *run) finish() error {
 	for _, s := range r.streams {
 		err = errors.Join(err, s.finish())
 	}
-	err = errors.Join(r.failures, err, r.tape.finish(), r.stateOutputs(reached).write(), r.profileOutputs().write())
-	return errors.Join(err, r.show(), r.stage.Stop())
+	err = errors.Join(r.failures, err, r.tape.finish(), r.stateOutputs(reached).write())
+	if err != nil {
+		r.result.Failure = err.Error()
+	}
+	return errors.Join(err, r.profileOutputs().write(), r.deliverReport(), r.stage.Stop())
 }
 
 // salvage writes what is still good, once a system has failed and the App has stopped.
@@ -95,14 +103,14 @@ func (r *run) salvage(failure error) error {
 	for _, s := range r.streams {
 		err = errors.Join(err, s.salvage(r.session))
 	}
-	return errors.Join(err, r.profileOutputs().salvage(r.session), r.show())
+	return errors.Join(err, r.profileOutputs().salvage(r.session), r.deliverReport())
 }
 
-func (r *run) show() error {
+func (r *run) deliverReport() error {
 	if r.deliver != nil {
 		return r.deliver(r.result)
 	}
-	return r.reportFlags.show(r.session, r.result)
+	return r.show(r.session, r.result)
 }
 
 // close lets go of what neither finish nor salvage has, as after a refusal or a panic.
@@ -160,6 +168,9 @@ func (r *run) prepare() error {
 	if err != nil {
 		return err
 	}
+	if err := r.spareCheckpoint(); err != nil {
+		return err
+	}
 	log := r.newLog()
 	if err := r.startStage(log); err != nil {
 		return err
@@ -207,7 +218,15 @@ func (r *run) startStage(log logHandler) error {
 		return err
 	}
 	r.workers = r.stage.Pool().Workers()
-	r.metrics.start(r.stage, r.AverageFrom, r.earlier)
+	r.lastStep = r.stage.Schedule().Steps() + uint64(max(0, r.steps()))
+	if r.apart || r.stage.Branched() { // averages and replays have one seed, and one set of settings
+		r.earlier.Sums = nil
+		delete(r.earlier.Streams, recordFlag)
+	}
+	r.metrics.start(r.stage, r.AverageFrom, r.earlier, r.noteFailure)
+	if r.AverageFrom != nil && uint64(*r.AverageFrom) > r.lastStep && r.window == nil {
+		r.stage.Log().Warn(fmt.Sprintf("--average-from is %d, and the run ends at step %d", *r.AverageFrom, r.lastStep))
+	}
 	return nil
 }
 
@@ -348,7 +367,7 @@ func (r *run) noteFailure(err error) {
 		return
 	}
 	r.failures = errors.Join(r.failures, err)
-	if r.Checkpoint != "" {
+	if r.Checkpoint != "" && r.stop != nil {
 		r.stop(nil)
 	} else {
 		r.stage.Log().Warn(fmt.Sprintf("going on without one output: %v", err))

@@ -115,7 +115,7 @@ func (r *run) openStreams() error {
 		}
 	}
 	var recorded streamMark
-	if r.earlier.Checkpoint && !r.stage.Branched() && r.Record != "" { // a replay has one seed and one set of settings
+	if r.earlier.Checkpoint && r.Record != "" {
 		var err error
 		if recorded, err = r.markToContinue(recordFlag, r.Record, nil); err != nil {
 			return err
@@ -154,7 +154,8 @@ func (r *run) markToContinue(flag, name string, columns []string) (streamMark, e
 		return mark, command.Bad("%s: %s cannot continue from %s, as %w; name another file to start a new one",
 			flag, name, r.Resume, err)
 	default:
-		r.stage.Log().Warn(fmt.Sprintf("%s: %s starts afresh at step %d, as %v", flag, name, r.stage.Schedule().Steps(), err))
+		step := r.stage.Schedule().Steps()
+		r.stage.Log().Warn(fmt.Sprintf("%s: %s starts afresh at step %d, as %v", flag, name, step, err))
 	}
 	return streamMark{}, nil
 }

@@ -61,7 +61,7 @@ func TestSweepSumsUpTheSameRunsAsAShellLoop(t *testing.T) {
 			mass := *r.Averages["mass"].Mean
 			sum += mass
 			squares += mass * mass
-			dump := fmt.Sprintf("out/runs/growth=%s,entities=%s,seed=%d/d.csv", values[0], values[1], seed)
+			dump := fmt.Sprintf("out/runs/entities=%s,growth=%s,seed=%d/d.csv", values[1], values[0], seed)
 			simtest.Equal(t, dump, read(t, dump), read(t, "sub/d.csv"))
 		}
 		row := rows[1+i]
@@ -168,4 +168,11 @@ func TestBadSweepIsRefusedBeforeAnyRun(t *testing.T) {
 		wantFailure(t, lab(nil), "sweep cells -o out "+flags, 2, want)
 	}
 	simtest.Equal(t, "files", filesIn(t, "."), nil)
+}
+
+func TestBranchesOfASweepAreAveragedAlike(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustRun(t, "--steps 10 --average-from 0 --snapshot warm")
+	wantFailure(t, lab(nil), "sweep cells --resume warm --steps 4 --average-from 0 --vary growth=1,2 -o out", 0, "")
+	simtest.Equal(t, "averages of five samples", strings.Count(read(t, "out/runs.jsonl"), `"samples":5}`), 2*2)
 }

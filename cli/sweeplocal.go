@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -76,10 +75,10 @@ func (sw *sweeper) runJob(job sweep.Job, t *tally) {
 	var printed excerpt
 	status := sw.launch(args, job.Workers, &printed)
 	var err error
-	if len(printed.text) > 0 && status != exitInterrupted {
+	if len(printed.text) > 0 && sw.ctx.Err() == nil {
 		err = os.WriteFile(sw.store.LogOf(job.Run), printed.text, 0o666)
 	}
-	failed := !sw.store.Finished(job.Run) && status != exitInterrupted && sw.ctx.Err() == nil
+	failed := !sw.store.Finished(job.Run) && sw.ctx.Err() == nil
 	cause := printed.cause(sw.Name, status)
 	if failed {
 		err = sw.store.Fail(job.Run, sw.Target, cause)
@@ -128,9 +127,6 @@ func (sw *sweeper) launch(args []string, workers int, out io.Writer) (status int
 	err := cmd.Run()
 	if cmd.ProcessState == nil || !cmd.ProcessState.Exited() {
 		fmt.Fprintf(out, "%s: %v\n", sw.Name, err)
-		if errors.Is(err, context.Canceled) {
-			return exitInterrupted
-		}
 		return exitFailed
 	}
 	return cmd.ProcessState.ExitCode()

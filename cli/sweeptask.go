@@ -3,9 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"os"
 
-	"github.com/skein/skein"
 	"github.com/skein/skein/internal/platform/safefile"
 	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/profiler/report"
@@ -36,6 +34,7 @@ func (sw *sweeper) runTask(number int) error {
 	}
 
 	r := &run{runCommand: c, session: sw.session, folder: folder, deliver: func(*report.Report) error { return nil }}
+	r.apart = !r.resumesCheckpoint()
 	ended := r.execute()
 	if ended != nil && !errors.Is(ended, ErrUnmet) {
 		return ended
@@ -52,11 +51,14 @@ func (c *runCommand) resumeOrRestart() error {
 		return nil
 	}
 	if c.Until == nil {
-		began, err := stepOf(c.Resume)
-		if err != nil {
-			return err
+		c.Until = new(valueOr(c.Steps, defaultSteps))
+		if c.Resume != "" {
+			base, err := headerOf(c.Resume)
+			if err != nil {
+				return err
+			}
+			*c.Until += command.Count(base.Steps())
 		}
-		c.Until = new(command.Count(began) + valueOr(c.Steps, defaultSteps))
 		c.Steps = nil
 	}
 	c.Resume = c.Checkpoint
@@ -64,21 +66,4 @@ func (c *runCommand) resumeOrRestart() error {
 	c.Column = nil
 	c.LoadFrame = ""
 	return nil
-}
-
-// stepOf returns the step that a snapshot was taken at, or 0 if there is none.
-func stepOf(name string) (uint64, error) {
-	if name == "" {
-		return 0, nil
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	saved, err := skein.OpenSnapshot(name, file)
-	if err != nil {
-		return 0, err
-	}
-	return saved.Steps(), nil
 }

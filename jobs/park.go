@@ -31,7 +31,8 @@ func (w *Worker) park(stop *atomic.Bool) {
 
 func (w *Worker) isParked() bool { return w.bitmaps.parked.Load()&w.bit != 0 }
 
-// wake wakes w if it is parked, and reports whether it was. Whoever clears the bit sends the token, so it needs no lock.
+// wake wakes w if it is parked, and reports whether it was.
+// Whoever clears the bit sends the token, so it needs no lock.
 func (w *Worker) wake() bool {
 	if !w.isParked() || w.bitmaps.parked.And(^w.bit)&w.bit == 0 {
 		return false

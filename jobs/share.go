@@ -6,7 +6,8 @@ import "math/bits"
 // another over the same data finds it in the caches where the last one left it, with no record kept between them.
 //
 // Thieves cannot choose what they steal. So the first jobs of a loop are not ranges but tickets, each good for any one
-// share. A worker that finds its own share taken has the next that is free, and stealing within shares evens out the rest.
+// share. A worker that finds its own share taken has the next that is free,
+// and stealing within shares evens out the rest.
 
 // maxShares is the bits of a word. Beyond that many workers, several prefer each share.
 const maxShares = 64

@@ -15,7 +15,7 @@ import (
 
 // cellsOf returns the text of each cell of some columns, or of all.
 func cellsOf(data []byte, wanted ...int) (names, cells []string, err error) {
-	file, err := tablefile.Open("", bytes.NewReader(data), func([]string) (int, bool) { return 0, false })
+	file, err := tablefile.Open("", bytes.NewReader(data), func([]string) bool { return false })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -42,12 +42,13 @@ type foreign struct {
 	Price    int64   `parquet:"Price,decimal(2:10)"`
 	Wide     [9]byte `parquet:"Wide,decimal(1:20)"`
 	Note     *string `parquet:"Note,dict,zstd"`
+	Day      int32   `parquet:"Day,date"`
 	Path     []int32
 }
 
 func foreignFile(t testing.TB) []byte {
 	minusTwo := [9]byte{255, 255, 255, 255, 255, 255, 255, 255, 254}
-	rows := []foreign{{Count: 1<<32 - 1, Price: -150, Wide: minusTwo, Note: new("a"), Path: []int32{1, 2}}, {}}
+	rows := []foreign{{Count: 1<<32 - 1, Price: -150, Wide: minusTwo, Note: new("a"), Day: 19783, Path: []int32{1, 2}}, {}}
 	rows[0].Position.X = 0.1
 	var file bytes.Buffer
 	simtest.Must(t, parquet.Write(&file, rows))
@@ -55,10 +56,10 @@ func foreignFile(t testing.TB) []byte {
 }
 
 func TestOtherWritersTypesAreRead(t *testing.T) {
-	names, cells, err := cellsOf(foreignFile(t), 0, 1, 2, 3, 4)
+	names, cells, err := cellsOf(foreignFile(t), 0, 1, 2, 3, 4, 5)
 	simtest.Must(t, err)
-	simtest.Equal(t, "names", names, []string{"Position.X", "Count", "Price", "Wide", "Note", "Path"})
-	simtest.Equal(t, "cells", fmt.Sprintf("%q", cells), `["0.1" "4294967295" "-150e-2" "-2e-1" "a" "0" "0" "0e-2" "0e-1" ""]`)
+	simtest.Equal(t, "names", names, []string{"Position.X", "Count", "Price", "Wide", "Note", "Day", "Path"})
+	simtest.Equal(t, "cells", fmt.Sprintf("%q", cells), `["0.1" "4294967295" "-150e-2" "-2e-1" "a" "2024-03-01" "0" "0" "0e-2" "0e-1" "" "1970-01-01"]`)
 	_, _, err = cellsOf(foreignFile(t))
 	simtest.Fails(t, err, `the column "Path" holds lists`)
 }

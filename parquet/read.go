@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/big"
 	"strings"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -59,7 +60,7 @@ func (f *file) Scan(wanted []int, visit func(row *table.Row) error) (err error) 
 	defer recoverDamage(&err)
 	for _, column := range wanted {
 		if f.leaves[column].MaxRepetitionLevel > 0 {
-			return fmt.Errorf("the column %s holds lists; store them as JSON text", table.List(f.names[column:column+1]))
+			return fmt.Errorf("the column %.40q holds lists; store them as JSON text", f.names[column])
 		}
 	}
 	row := table.Row{Cells: make([]table.Cell, len(wanted)), Place: table.Place{Unit: "row"}}
@@ -76,7 +77,8 @@ func (f *file) scanGroup(number int, wanted []int, row *table.Row, visit func(ro
 	var cursors []*cursor
 	for _, column := range wanted {
 		leaf := f.leaves[column]
-		if err := checkPages(f.source, f.Size(), &f.Metadata().RowGroups[number].Columns[leaf.ColumnIndex].MetaData); err != nil {
+		chunk := &f.Metadata().RowGroups[number].Columns[leaf.ColumnIndex]
+		if err := checkPages(f.source, f.Size(), &chunk.MetaData); err != nil {
 			return err
 		}
 		reader := parquet.NewColumnChunkValueReader(group.ColumnChunks()[leaf.ColumnIndex])
@@ -105,8 +107,9 @@ type cursor struct {
 	buffer   []parquet.Value
 	unread   []parquet.Value
 	unsigned bool
-	decimal  *format.DecimalType // nil unless it holds those
-	isText   bool                // its byte arrays are
+	decimal  *format.DecimalType  // nil unless it holds those
+	moment   func(n int64) string // spells a date or a timestamp; nil unless it holds those
+	isText   bool                 // its byte arrays are
 }
 
 func newCursor(reader parquet.ValueReader, t parquet.Type) *cursor {
@@ -115,8 +118,24 @@ func newCursor(reader parquet.ValueReader, t parquet.Type) *cursor {
 		integer, isInteger := logical.Value.(*format.IntType)
 		c.unsigned = isInteger && !integer.IsSigned
 		c.decimal, _ = logical.Value.(*format.DecimalType)
+		c.moment = momentSpeller(logical.Value)
 	}
 	return c
+}
+
+// momentSpeller makes text of dates and timestamps, since their numbers mean nothing without their units.
+func momentSpeller(logical format.LogicalTypeValue) func(n int64) string {
+	const secondsInDay = 24 * 60 * 60
+	switch t := logical.(type) {
+	case *format.DateType:
+		return func(days int64) string { return time.Unix(days*secondsInDay, 0).UTC().Format(time.DateOnly) }
+	case *format.TimestampType:
+		perSecond := int64(time.Second / t.Unit.Value.Duration())
+		return func(n int64) string {
+			return time.Unix(n/perSecond, n%perSecond*(1e9/perSecond)).UTC().Format(time.RFC3339Nano)
+		}
+	}
+	return nil
 }
 
 func (c *cursor) next() (table.Cell, error) {
@@ -138,6 +157,10 @@ func (c *cursor) cellOf(v parquet.Value) (table.Cell, error) {
 		return table.Cell{Empty: true}, nil
 	case c.decimal != nil:
 		return decimalCell(v, c.decimal.Scale)
+	case c.moment != nil && kind == parquet.Int32:
+		return table.TextCell([]byte(c.moment(int64(v.Int32())))), nil
+	case c.moment != nil:
+		return table.TextCell([]byte(c.moment(v.Int64()))), nil
 	case kind == parquet.Boolean:
 		return table.Cell{Type: table.Bool, Bits: uint64(v.Byte())}, nil
 	case kind == parquet.Float:

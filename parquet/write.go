@@ -25,7 +25,7 @@ func newFormat(columns []table.Column) (table.Format, error) {
 	schema := parquet.NewSchema("skein", root)
 	newEncoder := func() table.Encoder {
 		e := &encoder{columns: columns, values: make([]parquet.Value, 0, valuesAtOnce)}
-		e.writer = parquet.NewWriter(&e.out, schema, parquet.WriteBufferSize(0), parquet.DataPageVersion(1))
+		e.writer = parquet.NewGenericWriter[struct{}](&e.out, schema, parquet.WriteBufferSize(0), parquet.DataPageVersion(1))
 		return e.encode
 	}
 	index, err := newIndex(schema)
@@ -70,7 +70,7 @@ const valuesAtOnce = 1024
 
 type encoder struct {
 	columns []table.Column
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[struct{}] // whose rows are written by column
 	out     bytes.Buffer
 	values  []parquet.Value
 }
@@ -83,7 +83,8 @@ func (e *encoder) encode(piece []byte, b *table.Batch) ([]byte, error) {
 	e.writer.Reset(&e.out)
 	for i, column := range e.writer.ColumnWriters() {
 		for lo := 0; lo < b.Rows; lo += valuesAtOnce {
-			if _, err := column.WriteRowValues(e.convert(i, &b.Values[i], lo, min(b.Rows, lo+valuesAtOnce))); err != nil {
+			values := e.convert(i, &b.Values[i], lo, min(b.Rows, lo+valuesAtOnce))
+			if _, err := column.WriteRowValues(values); err != nil {
 				return piece, err
 			}
 		}

@@ -65,8 +65,8 @@ func (a *allocator) release(e Entity) {
 	}
 }
 
-// copyFrom makes a equal to src, reusing a's memory.
-func (a *allocator) copyFrom(src *allocator) {
+// copyAllocator makes a equal to src, reusing a's memory.
+func (a *allocator) copyAllocator(src *allocator) {
 	a.freeList = append(grow.Reserve(a.freeList[:0], len(src.freeList)), src.freeList...)
 	a.runs = append(grow.Reserve(a.runs[:0], len(src.runs)), src.runs...)
 	a.inRuns = src.inRuns

@@ -63,8 +63,7 @@ func TestCommandsInParallelLeaveWhatTheyDoInOrder(t *testing.T) {
 		for i, m := range both {
 			// The first rounds meet new archetypes, one has clones, and the last has an observer of values.
 			m.recordCommands(2100+2000*(round%3), round == 5)
-			for range watchers[i].Chunks() {
-			}
+			_ = slices.Collect(watchers[i].Chunks()) // which marks their changes as seen
 			if round == rounds-1 {
 				lostLives = append(lostLives, soa.RemovedValues(m.life))
 			}
@@ -85,8 +84,7 @@ func TestParallelCommandsMarkOnlyTheChunksThatChange(t *testing.T) {
 		entities := f.line(40_000, f.life.Zero())
 		f.Spawn(f.position.Zero(), f.life.Zero(), f.flag.Zero())
 		watcher := new(soa.Query).Changed(f.life)
-		for range watcher.Chunks() {
-		}
+		_ = slices.Collect(watcher.Chunks()) // which marks their changes as seen
 		commands := f.NewAccess().Commands()
 		for j := range 1000 {
 			commands.At(0).Despawn(entities[2100+j])

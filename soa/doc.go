@@ -25,7 +25,8 @@
 //   - Do that in a hot loop: [Finder], [WriteFinder].
 //   - Link entities, and find all that point at one: [Relation].
 //   - Learn what has come and gone: [Added], [Removed], [RemovedValues], [Despawned].
-//   - Select entities: [Read], [Write], [ReadOptional], [Query.With], [Query.WithAny], [Query.Without], [Query.Changed].
+//   - Select entities: [Read], [Write], [ReadOptional], [Query.With], [Query.WithAny], [Query.Without],
+//     [Query.Changed].
 //   - Loop over columns: [Query.Chunks] with [Column.In], and in parallel [Query.Each].
 //   - Loop entity by entity: [Query.Rows], or faster [Chunk.Rows] with [Pointers].
 //   - Reach other data from a system: [ReadLookup], [WriteLookup], [ReadSingleton], [WriteSingleton], [Resource].

@@ -3,8 +3,8 @@ package soa
 import "reflect"
 
 // GatherBits reads a [Bool], [Int], [Uint], [Float] or [Enum] field of many entities, at a fraction of the cost of a
-// getter for each. It sets bits[i] to the value of entities[i]: a bool as 0 or 1, an integer as converted to uint64, and
-// a float as its IEEE 754 bits. If that entity lacks the component, it sets bits[i] to 0 and missing[i] to true.
+// getter for each. It sets bits[i] to the value of entities[i]: a bool as 0 or 1, an integer converted to uint64,
+// and a float as its IEEE 754 bits. If that entity lacks the component, it sets bits[i] to 0 and missing[i] to true.
 //
 // Any number of jobs can call it at once. The component must not be a singleton or a [List].
 func (f Field) GatherBits(entities []Entity, bits []uint64, missing []bool) {

@@ -17,7 +17,7 @@ func (w *World) RestoreOn(worker *jobs.Worker, s *Snapshot) {
 			"carry it over with WriteTo and ReadSnapshot")
 	}
 	trackedSpawnOrder := w.tracksSpawnOrder
-	w.allocator.copyFrom(&s.allocator)
+	w.copyAllocator(&s.allocator)
 	w.tracksSpawnOrder = s.tracksSpawnOrder
 	w.spawnCount = s.spawnCount
 	w.forgetChanges()

@@ -86,7 +86,7 @@ func (w *World) SaveOn(worker *jobs.Worker, s *Snapshot) {
 	if s.world != w {
 		*s = Snapshot{world: w}
 	}
-	s.allocator.copyFrom(&w.allocator)
+	s.copyAllocator(&w.allocator)
 	s.tracksSpawnOrder = w.tracksSpawnOrder
 	s.spawnCount = w.spawnCount
 

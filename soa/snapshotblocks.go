@@ -8,7 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// A file's body must be read whole before it is trusted. It is kept in blocks, each of which is dropped once it has been
+// A file's body must be read whole before it is trusted. It is kept in blocks, each of which is dropped once it is
 // decoded, so that the body and the rows made from it are never both in memory. A run that only just fits its machine
 // must still be able to resume there.
 

@@ -141,7 +141,7 @@ func (w *World) Reset() {
 			c.writeInitial(c.singleton)
 		}
 	}
-	w.allocator.copyFrom(&allocator{issued: 1})
+	w.copyAllocator(&allocator{issued: 1})
 	w.spawnCount = 0
 	w.forgetChanges()
 	w.skippedCommands = 0

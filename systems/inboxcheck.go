@@ -86,13 +86,14 @@ func (t placedTask) sees(publisher placedTask) bool {
 
 func (t placedTask) blindError(event eventType, publisher placedTask) error {
 	name := event.base().name
-	switch {
-	case t.phase == inListener:
+	switch t.phase {
+	case inListener:
 		return fmt.Errorf("listener %q has an inbox for the event %q, which the flush has emptied by then; "+
 			"listen to that event", t.name, name)
-	case t.phase == publisher.phase:
+	case publisher.phase:
 		return fmt.Errorf("system %q reads the event %q before %q publishes it, and so would never see one; "+
 			"order it with After", t.name, name, publisher.name)
+	default:
 	}
 	remedy := "put them in one phase, or use Listen"
 	if publisher.phase == Frame {

@@ -14,7 +14,7 @@ func Format(columns []table.Column) table.Format {
 	}
 	header[len(header)-1] = '\n'
 
-	encode := func(piece []byte, b *table.Batch) ([]byte, error) {
+	encode := func(piece []byte, b *table.Batch) ([]byte, error) { //nolint:unparam // it is a table.Encoder
 		for row := range b.Rows {
 			for i := range columns {
 				switch values := &b.Values[i]; {
@@ -47,7 +47,7 @@ func AppendText(b []byte, text string) []byte {
 		text = "'" + text
 	}
 	padded := strings.Trim(text, padding) != text
-	if padded || strings.ContainsAny(text, ",;\"\r\n\t") || strings.HasPrefix(text, "#") {
+	if padded || strings.ContainsAny(text, ",;\"\r\n\t") || strings.HasPrefix(text, "#") || text == notAvailable {
 		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return append(b, text...)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/skein/skein/internal/format/table"
 )
@@ -24,72 +25,71 @@ type header struct {
 	mayLackRowNames bool // it looks like R's, which has no cell above the names of the rows
 }
 
-// Expected counts how many of the columns that the program looks for are among some names, and reports whether that
-// is all of them.
-type Expected func(names []string) (found int, complete bool)
+// Expected reports whether some names include all the columns that the program looks for.
+type Expected func(names []string) bool
 
-// findHeader returns the first line that names every expected column. Failing that, it is the line that names most of
-// them, or else one that only looks like a header.
+// findHeader returns the line that names every expected column, or failing that one which looks like a header.
 func findHeader(open table.Opener, expected Expected) (header, error) {
 	lines := table.NewLines(open)
-	var nearest, plausible, previous header
-	var previousText []byte
-	most, completed := 0, false
-	for size := 0; size <= maxPreambleBytes && lines.NextFilled() && lines.Number <= maxPreamble; size += len(lines.Text) {
-		h, found, complete := bestReading(lines, expected)
-		switch {
-		case complete: // A comment that lists the columns may come before the header proper.
-			nearest = h
-			completed = true
-		case completed && !isComment(lines.Text) && hasCells(lines.Text):
-			return nearest, nil
-		case !completed && found > most:
-			nearest = h
-			most = found
-		}
+	// The candidates, from the best down. The last is the first line with several cells, or else the very first.
+	var complete, aboveNumbers, first header
+	var previous []byte
+	previousNumber := 0
+	for size := 0; size <= maxPreambleBytes && lines.Number < maxPreamble && lines.NextFilled(); {
+		size += len(lines.Text)
 		if !hasCells(lines.Text) {
 			continue
 		}
-		if plausible.names == nil && previousText != nil && !isComment(lines.Text) {
-			plausible = aboveData(previous.line, previousText, lines.Text)
+		if h, fits := asExpected(lines, expected); fits {
+			complete = h // A comment that lists the columns may come before the header proper.
+		} else if complete.names != nil && !isComment(lines.Text) {
+			break
 		}
-		previous = h
-		previousText = append(previousText[:0], lines.Text...)
+		if aboveNumbers.names == nil && previous != nil && !isComment(lines.Text) {
+			aboveNumbers = aboveData(previousNumber, previous, lines.Text)
+		}
+		if h := widestReading(lines); len(first.names) < min(len(h.names), 2) {
+			first = h
+		}
+		previous = append(previous[:0], lines.Text...)
+		previousNumber = lines.Number
 	}
 	switch {
 	case lines.Err != nil:
 		return header{}, lines.Err
-	case nearest.names != nil && (completed || most > 1 || plausible.names == nil):
-		return nearest, nil
-	case plausible.names != nil:
-		return plausible, nil
-	case previousText == nil:
+	case complete.names != nil:
+		return complete, nil
+	case aboveNumbers.names != nil:
+		return aboveNumbers, nil
+	case first.names == nil:
 		return header{}, errors.New("the file is empty; it needs a header that names its columns")
 	}
-	return firstLine(open)
+	if word, _, _ := strings.Cut(first.names[0], " "); isNumber(word) {
+		return header{}, errors.New("no header names the columns; add one as the first line")
+	}
+	return first, nil
 }
 
 // read splits a line as a header.
 func read(number int, line []byte, separator byte) header {
 	line = bytes.TrimPrefix(line, []byte("#"))
 	cells, _ := split(nil, line, separator) // an open quote ends the names
-	h := header{line: number, separator: separator, mayLackRowNames: separator != ',' || bytes.HasPrefix(line, []byte(`"`))}
+	h := header{line: number, separator: separator}
+	h.mayLackRowNames = separator != ',' || bytes.HasPrefix(line, []byte(`"`))
 	for _, cell := range cells[:min(len(cells), table.MaxColumns+1)] {
 		h.names = append(h.names, string(trim(unquote(cell))))
 	}
 	return h
 }
 
-// bestReading tries each separator on the current line, and returns the reading that has most of the expected columns.
-func bestReading(lines *table.Lines, expected Expected) (best header, most int, complete bool) {
-	best.line = lines.Number
+// asExpected tries each separator on the current line.
+func asExpected(lines *table.Lines, expected Expected) (h header, fits bool) {
 	for _, separator := range []byte(separators) {
-		h := read(lines.Number, lines.Text, separator)
-		if found, all := expected(h.names); found > most {
-			best, most, complete = h, found, all
+		if h := read(lines.Number, lines.Text, separator); expected(h.names) {
+			return h, true
 		}
 	}
-	return best, most, complete
+	return header{}, false
 }
 
 // aboveData returns a line as a header if it has no number, and the next is as wide and has one.
@@ -107,20 +107,14 @@ func aboveData(number int, line, next []byte) header {
 	return header{}
 }
 
-// firstLine returns the header of a table that has only text, or no rows.
-func firstLine(open table.Opener) (header, error) {
-	lines := table.NewLines(open)
-	lines.NextFilled()
-	h := read(lines.Number, lines.Text, ',')
-	for _, separator := range []byte(";\t|") {
-		if other := read(lines.Number, lines.Text, separator); len(other.names) > len(h.names) {
-			h = other
+// widestReading splits the current line for a table that has only text, in which blanks separate nothing.
+func widestReading(lines *table.Lines) (widest header) {
+	for _, separator := range []byte(strings.TrimSuffix(separators, " ")) {
+		if h := read(lines.Number, lines.Text, separator); len(h.names) > len(widest.names) {
+			widest = h
 		}
 	}
-	if words := read(lines.Number, lines.Text, ' '); isNumber(h.names[0]) || isNumber(words.names[0]) {
-		return header{}, errors.New("no header names the columns; add one as the first line")
-	}
-	return h, nil
+	return widest
 }
 
 func isNumber(cell string) bool {

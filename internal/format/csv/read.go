@@ -4,15 +4,22 @@ package csv
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
 
 	"github.com/skein/skein/internal/format/table"
 )
 
+// notAvailable is what R writes for a value that is missing.
+const notAvailable = "NA"
+
 // File is a [table.File] in CSV.
 type File struct {
 	open   table.Opener
 	header header
+
+	// These are the first line at which a scan has met each doubt, or 0.
+	rowLikeComment, thousands int
 }
 
 // Open finds a file's header.
@@ -26,6 +33,22 @@ func (f *File) Columns() []string { return f.header.names }
 
 // HeaderPlace returns where the header is.
 func (f *File) HeaderPlace() table.Place { return table.Line(f.header.line) }
+
+// Doubts returns what the scans so far may have misread.
+func (f *File) Doubts() (doubts []string) {
+	if f.rowLikeComment > 0 {
+		doubts = append(doubts, fmt.Sprintf("line %d and any like it begin with #, and so are comments; "+
+			"if they are rows, put their first cells in quotes", f.rowLikeComment))
+	}
+	if f.thousands > 0 {
+		doubts = append(doubts, fmt.Sprintf("in a number such as that on line %d, a comma is a decimal mark; "+
+			"if it marks thousands, save the file without those", f.thousands))
+	}
+	return doubts
+}
+
+// thousands is a quoted number whose comma could be of either kind.
+var thousands = regexp.MustCompile(`^"-?[1-9]\d{0,2},\d{3}"$`)
 
 // formulaError is what a spreadsheet leaves in a cell, such as #N/A, which is no comment.
 var formulaError = regexp.MustCompile(`^(#[A-Z/0]+[!?]|#N/A|#NV|###+[,;\t])`)
@@ -41,7 +64,11 @@ func (f *File) Scan(wanted []int, visit func(row *table.Row) error) error {
 	row := table.Row{Cells: make([]table.Cell, len(wanted)), Place: table.Line(0)}
 	first := true
 	for r.Next() {
-		if r.Number <= f.header.line || isComment(r.Text) {
+		if r.Number <= f.header.line {
+			continue
+		}
+		if isComment(r.Text) {
+			f.noteComment(&r)
 			continue
 		}
 		row.Place.Number = r.Number
@@ -69,12 +96,26 @@ func (f *File) Scan(wanted []int, visit func(row *table.Row) error) error {
 	return r.Err
 }
 
+func (f *File) noteComment(r *rowReader) {
+	r.cells, _ = split(r.cells, r.Text, r.separator)
+	if f.rowLikeComment == 0 && len(r.cells) == len(f.header.names) && !bytes.HasPrefix(trim(r.Text), []byte("# ")) {
+		f.rowLikeComment = r.Number
+	}
+}
+
 func (f *File) fill(row *table.Row, cells [][]byte, wanted []int) error {
 	for i, column := range wanted {
 		if column+row.Place.Skip >= len(cells) {
 			return row.Place.InColumn(f, column, errors.New("the row ends before this cell"))
 		}
-		row.Cells[i] = table.TextCell(unquote(cells[column+row.Place.Skip]))
+		cell := cells[column+row.Place.Skip]
+		row.Cells[i] = table.TextCell(unquote(cell))
+		if string(cell) == notAvailable {
+			row.Cells[i].Empty = true // but as text it stays what it is
+		}
+		if f.header.separator == ',' && f.thousands == 0 && bytes.HasPrefix(cell, []byte(`"`)) && thousands.Match(cell) {
+			f.thousands = row.Place.Number
+		}
 	}
 	return nil
 }

@@ -15,7 +15,6 @@ package lammps
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +25,7 @@ import (
 // IsItem reports whether a line begins an item, as the first of a dump does.
 func IsItem(line []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(line), []byte("ITEM:")) }
 
-// File is a [table.File] in a dump. If it has no columns x, y and z, its unwrapped or scaled positions go by those names.
+// File is a [table.File] in a dump. If it lacks x, y and z, its unwrapped or scaled positions go by those names.
 type File struct {
 	open   table.Opener
 	stated []string // the names as the file has them
@@ -67,8 +66,6 @@ func (f *File) Columns() []string { return f.names }
 // Scan visits the rows of all the frames.
 func (f *File) Scan(wanted []int, visit func(row *table.Row) error) error {
 	lines := table.NewLines(f.open)
-	row := table.Row{Cells: make([]table.Cell, len(wanted))}
-	var words [][]byte
 	for number := 0; lines.NextFilled(); number++ {
 		h, err := readHead(lines, number)
 		if err != nil {
@@ -77,20 +74,9 @@ func (f *File) Scan(wanted []int, visit func(row *table.Row) error) error {
 		if !slices.Equal(h.columns, f.stated) {
 			return lines.Errorf("its columns differ from those of the first frame; give each frame the same")
 		}
-		row.Block = &h.block
-		for done := range h.rows {
-			if !lines.NextFilled() {
-				return lines.CutShort(fmt.Sprintf("the last %d of the frame's %d atoms", h.rows-done, h.rows))
-			}
-			words = lines.Words(words)
-			row.Place = table.Line(lines.Number)
-			row.EndsBlock = done == h.rows-1
-			if err := f.fill(&row, h, words, wanted); err != nil {
-				return err
-			}
-			if err := visit(&row); err != nil {
-				return err
-			}
+		fill := func(row *table.Row, words [][]byte) error { return f.fill(row, h, words, wanted) }
+		if err := lines.ScanBlock(&h.block, h.rows, len(wanted), fill, visit); err != nil {
+			return err
 		}
 	}
 	return lines.Err

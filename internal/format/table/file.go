@@ -25,6 +25,7 @@ type Row struct {
 	Block *Block // nil unless the format lays each frame out as a block of its own
 
 	EndsBlock bool // it is the last row of that
+	Absent    bool // it has no cells, and only stands for a block that has no rows
 }
 
 // Block is what a file says about a frame, above its rows.

@@ -12,9 +12,12 @@ import (
 // maxFrames is the most that a file may have.
 const maxFrames = 10_000_000
 
-// A row's frame is its block, or else its value in the first of these columns that the file has. The last two are often
-// a property of an entity, such as the time of its birth, and so count only if an id comes twice.
-var frameColumns = []string{"frame", "step", "timestep", "time", "t"}
+// FrameColumns may say which frame a row is in, unless it is in a block. The first that a file has counts. The last two
+// are often a property of an entity, such as the time of its birth, and so count only if an id comes twice.
+var FrameColumns = []string{"frame", "step", "timestep", "time", "t"}
+
+// IDColumns may say which entity a row is of.
+var IDColumns = []string{"id", "particle", "track", "track_id"}
 
 // Selection is a [File] with the rows of one frame.
 type Selection struct {
@@ -103,13 +106,13 @@ func (s *Selection) choose(frames []frameKey, choice string, number float64) (in
 
 // findColumn sets s.Column. Unless a frame was asked for, a column of time needs an id that repeats.
 func (s *Selection) findColumn(names Names, own []int, asked bool) error {
-	for _, name := range frameColumns {
+	for _, name := range FrameColumns {
 		column, _ := names.Find(s.Columns(), name) // of two, the first will do
 		if column < 0 || slices.Contains(own, column) {
 			continue
 		}
 		if doubtful := name == "time" || name == "t"; doubtful && !asked {
-			repeats, err := s.firstIDRepeats(names)
+			repeats, err := s.anyIDRepeats(names)
 			if !repeats {
 				return err
 			}
@@ -120,22 +123,31 @@ func (s *Selection) findColumn(names Names, own []int, asked bool) error {
 	return nil
 }
 
-func (s *Selection) firstIDRepeats(names Names) (bool, error) {
-	column := -1
-	for _, name := range []string{"id", "particle", "track", "track_id"} {
-		if column < 0 {
-			column, _ = names.Find(s.Columns(), name)
+func (s *Selection) anyIDRepeats(names Names) (bool, error) {
+	const remembered = 1 << 20
+	var columns []int
+	for _, name := range IDColumns {
+		if column, _ := names.Find(s.Columns(), name); column >= 0 { // of two, the first will do
+			columns = append(columns, column)
 		}
 	}
-	if column < 0 {
+	if columns == nil {
 		return false, nil
 	}
-	var first *string
-	err := s.File.Scan([]int{column}, func(row *Row) error {
-		if first == nil {
-			first = new(string(row.Cells[0].Bytes()))
-		} else if *first == string(row.Cells[0].Bytes()) {
-			return errEnough
+	type id struct {
+		column int
+		text   string
+	}
+	seen := map[id]bool{}
+	err := s.File.Scan(columns, func(row *Row) error {
+		for i, cell := range row.Cells {
+			key := id{column: i, text: string(cell.Bytes())}
+			if seen[key] {
+				return errEnough
+			}
+			if len(seen) < remembered {
+				seen[key] = true
+			}
 		}
 		return nil
 	})
@@ -172,11 +184,19 @@ func (s *Selection) survey(enough func(frameKey) bool) (map[frameKey]Box, error)
 // Scan visits the rows of the frame.
 func (s *Selection) Scan(wanted []int, visit func(row *Row) error) error {
 	if s.all {
-		return s.File.Scan(wanted, visit)
+		return s.File.Scan(wanted, func(row *Row) error {
+			if row.Absent {
+				return nil
+			}
+			return visit(row)
+		})
 	}
 	return s.scanFrames(wanted, func(key frameKey, row *Row) error {
-		if key != s.frame {
+		switch {
+		case key != s.frame:
 			return nil
+		case row.Absent:
+			return errEnough
 		}
 		if err := visit(row); err != nil || !row.EndsBlock {
 			return err

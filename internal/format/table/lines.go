@@ -103,3 +103,27 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	}
 	return end + 1, data[:end+1], nil
 }
+
+// ScanBlock visits the next so many lines as the rows of a block. The function fill sets a row's cells from its words.
+func (l *Lines) ScanBlock(block *Block, rows, cells int, fill func(*Row, [][]byte) error, visit func(*Row) error) error {
+	if rows == 0 {
+		return visit(&Row{Place: Line(l.Number), Block: block, Absent: true})
+	}
+	row := Row{Cells: make([]Cell, cells), Block: block}
+	var words [][]byte
+	for done := range rows {
+		if !l.NextFilled() {
+			return l.CutShort(fmt.Sprintf("the last %d of the frame's %d rows", rows-done, rows))
+		}
+		words = l.Words(words)
+		row.Place = Line(l.Number)
+		row.EndsBlock = done == rows-1
+		if err := fill(&row, words); err != nil {
+			return err
+		}
+		if err := visit(&row); err != nil {
+			return err
+		}
+	}
+	return nil
+}

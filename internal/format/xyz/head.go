@@ -105,7 +105,7 @@ func parseProperties(source string) (layout, error) {
 	for property := range slices.Chunk(parts, 3) {
 		name, kind := string(unescape([]byte(property[0]))), property[1]
 		count, err := strconv.Atoi(property[2])
-		if err != nil || count < 1 || len(kind) != 1 || !strings.Contains("SRIL", kind) {
+		if err != nil || count < 1 || !slices.Contains([]string{"S", "R", "I", "L"}, kind) {
 			return l, fmt.Errorf("the property %s needs the type S, R, I or L, and a count", table.List(property[:1]))
 		}
 		if count > table.MaxColumns-len(l.names) {

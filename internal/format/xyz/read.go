@@ -41,8 +41,6 @@ func (f *File) Columns() []string { return f.layout.names }
 // Scan visits the rows of all the frames.
 func (f *File) Scan(wanted []int, visit func(row *table.Row) error) error {
 	lines := table.NewLines(f.open)
-	row := table.Row{Cells: make([]table.Cell, len(wanted))}
-	var words [][]byte
 	for number := 0; lines.NextFilled(); number++ {
 		h, err := readHead(lines, number)
 		if err != nil {
@@ -51,20 +49,9 @@ func (f *File) Scan(wanted []int, visit func(row *table.Row) error) error {
 		if h.properties != f.layout.source {
 			return lines.Errorf("its properties differ from those of the first frame; give each frame the same")
 		}
-		row.Block = &h.block
-		for done := range h.rows {
-			if !lines.NextFilled() {
-				return lines.CutShort(fmt.Sprintf("the last %d of the frame's %d particles", h.rows-done, h.rows))
-			}
-			words = lines.Words(words)
-			row.Place = table.Line(lines.Number)
-			row.EndsBlock = done == h.rows-1
-			if err := f.fill(&row, words, wanted); err != nil {
-				return err
-			}
-			if err := visit(&row); err != nil {
-				return err
-			}
+		fill := func(row *table.Row, words [][]byte) error { return f.fill(row, words, wanted) }
+		if err := lines.ScanBlock(&h.block, h.rows, len(wanted), fill, visit); err != nil {
+			return err
 		}
 	}
 	return lines.Err

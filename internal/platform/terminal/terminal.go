@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 )
@@ -18,12 +19,13 @@ func Is(w io.Writer) bool {
 }
 
 // Interruptible returns a context that ends at Ctrl-C, at a request to terminate, or when the terminal hangs up.
-// A second Ctrl-C or request ends the process at once.
+// Another Ctrl-C or request, a second or more later, ends the process at once. One that comes sooner is the same,
+// passed on by a parent that has had it too.
 func Interruptible() (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(context.Background(), append(hangUp(), os.Interrupt, syscall.SIGTERM)...)
 	context.AfterFunc(ctx, func() {
 		outliveTerminal()
-		stop()
+		time.AfterFunc(time.Second, stop)
 	})
 	return ctx, stop
 }

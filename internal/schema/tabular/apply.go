@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/skein/skein/internal/format/jsonfile"
 	"github.com/skein/skein/internal/format/schemajson"
@@ -14,7 +15,15 @@ import (
 )
 
 // Apply sets the fields of a world that has been set up, from the columns that set-up has not taken.
-func (im *Import) Apply(s *systems.Schedule) error { return im.describe(im.apply(s)) }
+func (im *Import) Apply(s *systems.Schedule) error {
+	err := im.apply(s)
+	if im.csv != nil {
+		for _, doubt := range im.csv.Doubts() {
+			im.warn("%s", doubt)
+		}
+	}
+	return im.describe(err)
+}
 
 func (im *Import) apply(s *systems.Schedule) error {
 	fields := fieldsOf(s.World())
@@ -209,6 +218,8 @@ func (l *loader) set(f field, e soa.Entity, cell table.Cell) error {
 		return l.setAsset(f, e, cell)
 	case kind == soa.Slice:
 		return l.setList(f, e, cell)
+	case !utf8.Valid(cell.Text):
+		return fmt.Errorf("%s is not UTF-8; save the file in that encoding", table.Excerpt(cell.Text))
 	}
 	return f.SetText(e, string(cell.Bytes()))
 }

@@ -68,7 +68,9 @@ func TestEveryFormLoadsLikeTheCleanFile(t *testing.T) {
 		"units":                    {"x (m),y [m]\n1.5,-2\n0.001,4\n", ""},
 		"full names":               {"position.x,Position.Y\n1.5,-2\n0.001,4\n", ""},
 		"a title that is a number": {"2024\n" + clean, ""},
-		"a time for each entity":   {"id,t,x,y\n1,7,1.5,-2\n2,9,0.001,4\n", `\"t\"`},
+		"a time for each entity":   {"id,t,x,y\n1,7,1.5,-2\n2,9,0.001,4\n", ""},
+		"a comment like a row":     {"x,y\n1.5,-2\n#3,4\n0.001,4\n", "line 3 and any like it begin with #"},
+		"perhaps thousands":        {"x,y\n\"1,500\",-2\n\"0,001\",4\n", "if it marks thousands"},
 		"Latin-1":                  {"x,y,gr\xf6\xdfe\n1.5,-2,\xe4\n0.001,4,\n", "xdfe"},
 	} {
 		im, warned, err := readXY("f.csv", iotest.OneByteReader(strings.NewReader(c.text)), "")

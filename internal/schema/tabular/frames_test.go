@@ -117,3 +117,16 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTimeIsAFrameIfAnyIDRepeats(t *testing.T) {
+	_, _, err := readXY("f.csv", strings.NewReader("time,id,particle,x,y\n0,1,1,0,0\n0,2,2,0,0\n1,3,2,0,0\n"), "")
+	simtest.Fails(t, err, "holds 2 time frames")
+}
+
+func TestFrameMayHaveNoRows(t *testing.T) {
+	for choice, rows := range map[string]int{"last": 0, "9": 0, "all": 1} {
+		im, _, err := readXY("f.xyz", strings.NewReader("1\nstep=3\nX 1 1 1\n0\nstep=9\n"), choice)
+		simtest.Must(t, err)
+		simtest.Equal(t, "rows of "+choice, im.Rows, rows)
+	}
+}

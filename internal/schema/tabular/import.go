@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skein/skein/internal/format/csv"
 	"github.com/skein/skein/internal/format/table"
 	"github.com/skein/skein/internal/format/tablefile"
 	"github.com/skein/skein/internal/platform/machine"
@@ -35,7 +36,7 @@ type Import struct {
 
 	options Options
 	file    *table.Selection
-	header  *table.Place // where that is, if the format has one line for it
+	csv     *csv.File // the same file, or nil if it has another format
 	names   table.Names
 	taken   []int // the file's columns that set-up takes
 }
@@ -69,12 +70,12 @@ func (im *Import) warn(format string, args ...any) {
 }
 
 func (im *Import) open(r io.Reader) error {
-	file, err := tablefile.Open(im.options.Name, r, im.countExpected)
+	file, err := tablefile.Open(im.options.Name, r, im.isHeader)
 	if err != nil {
 		return err
 	}
-	if placed, ok := file.(interface{ HeaderPlace() table.Place }); ok {
-		im.header = new(placed.HeaderPlace())
+	if text, isCSV := file.(*csv.File); isCSV {
+		im.csv = text
 	}
 	header := file.Columns()
 	if len(header) > table.MaxColumns {
@@ -104,14 +105,13 @@ func (im *Import) open(r io.Reader) error {
 	return err
 }
 
-// countExpected tells the header of a CSV file from any lines above it.
-func (im *Import) countExpected(header []string) (found int, complete bool) {
+// isHeader tells the header of a CSV file from any lines above it.
+func (im *Import) isHeader(names []string) bool {
 	expected := im.options.Required
 	if len(expected) == 0 {
 		expected = motionNames
 	}
-	found = len(expected) - len(im.names.Missing(header, expected))
-	return found, found == len(expected)
+	return im.names.Missing(names, expected) == nil
 }
 
 // find returns those of the names that the header has, and their columns.
@@ -130,10 +130,10 @@ func (im *Import) find(header, names []string) (found []string, columns []int, e
 }
 
 func (im *Import) inHeader(err error) error {
-	if im.header == nil {
+	if im.csv == nil {
 		return err
 	}
-	return im.header.Errorf("%w", err)
+	return im.csv.HeaderPlace().Errorf("%w", err)
 }
 
 func (im *Import) lacks(header, missing, needed []string) error {

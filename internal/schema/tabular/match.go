@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ type match struct {
 }
 
 // bookkeeping is the columns that say which row is which. A file may have them with no warning.
-var bookkeeping = []string{"id", "frame", "step", "timestep", "time", "element"}
+var bookkeeping = slices.Concat(table.IDColumns, table.FrameColumns, []string{"element"})
 
 // match pairs the world's fields with the file's columns, in the file's order. It warns of the columns that are left.
 func (im *Import) match(fields []field) ([]match, error) {
@@ -32,7 +33,7 @@ func (im *Import) match(fields []field) ([]match, error) {
 		if err != nil {
 			return nil, im.inHeader(err)
 		}
-		if column >= 0 && !used[column] {
+		if column >= 0 && !used[column] && im.couldHold(column, f) {
 			matches = append(matches, match{field: f, column: column})
 			used[column] = true
 		}
@@ -44,8 +45,8 @@ func (im *Import) match(fields []field) ([]match, error) {
 	}
 	var ignored []string
 	for column, name := range header {
-		isFlat := name == "z" || name == "vz" // a default dump has these even for a vector of two
 		known := used[column] || slices.Contains(im.taken, column) || column == im.file.Column
+		isFlat := !known && (name == "z" || name == "vz") && im.isAllZero(column) // as a flat world's dump has
 		if !known && name != "" && !isFlat && !slices.Contains(bookkeeping, table.Key(name)) {
 			ignored = append(ignored, name)
 		}
@@ -57,6 +58,36 @@ func (im *Import) match(fields []field) ([]match, error) {
 		im.warn("ignoring extra columns: %s", table.List(ignored))
 	}
 	return matches, nil
+}
+
+func (im *Import) isAllZero(column int) bool {
+	var parser table.Parser
+	return im.file.Scan([]int{column}, func(row *table.Row) error {
+		if x, err := parser.Float(row.Cells[0], 64); x != 0 || err != nil {
+			return io.EOF
+		}
+		return nil
+	}) == nil
+}
+
+// couldHold is false for a column that only shares the name of a tag or a link, as its first cell shows. A column
+// "boid" that numbers the boids would otherwise take the tag from number 0.
+func (im *Import) couldHold(column int, f field) bool {
+	if _, asked := im.names.Renames[table.Key(f.name)]; asked || !f.isTag() && f.Kind() != soa.EntityRef {
+		return true
+	}
+	could := true
+	_ = im.file.Scan([]int{column}, func(row *table.Row) error { // loading reports any fault
+		var parser table.Parser
+		_, notNumber := parser.Int(row.Cells[0])
+		if f.isTag() {
+			could = notNumber != nil
+		} else {
+			could = notNumber == nil || row.Cells[0].Empty
+		}
+		return io.EOF
+	})
+	return could
 }
 
 // columnOf returns -1 for a field that the file lacks.
@@ -83,7 +114,8 @@ func (im *Import) checkRenames(fields []field, used map[int]bool) error {
 	for _, name := range slices.Sorted(maps.Keys(im.names.Renames)) {
 		column, _ := im.names.Find(im.file.Columns(), name) // Open has found it
 		if !used[column] && !slices.Contains(im.taken, column) && !slices.Contains(bookkeeping, name) {
-			return fmt.Errorf("--column names %q, which is no field; the components are %s", name, componentNames(fields))
+			return fmt.Errorf("--column names %q, which is no field; the components are %s",
+				name, componentNames(fields))
 		}
 	}
 	return nil

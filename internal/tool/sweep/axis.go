@@ -41,7 +41,8 @@ func ParseAxis(text string) (Axis, error) {
 	return a, nil
 }
 
-// expand returns the values of a range, or else the item itself. It counts in decimals, so 0:1:0.1 has 0.3 and ends at 1.
+// expand returns the values of a range, or else the item itself.
+// It counts in decimals, so 0:1:0.1 has 0.3 and ends at 1.
 func expand(item string) ([]string, error) {
 	if item == "" {
 		return nil, errors.New("a value is empty")
@@ -50,7 +51,7 @@ func expand(item string) ([]string, error) {
 	for part := range strings.SplitSeq(item, ":") {
 		x, exact := new(big.Rat).SetString(part)
 		if _, err := strconv.ParseFloat(part, 64); err != nil || !exact {
-			return []string{item}, nil //nolint:nilerr // it is no range
+			return []string{item}, nil // it is no range
 		}
 		bounds = append(bounds, x)
 	}

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -74,6 +75,7 @@ func (p Plan) Name(number int) string {
 	for i, a := range p.Axes {
 		parts = append(parts, escape(a.Key)+"="+escape(run.Values[i]))
 	}
+	slices.Sort(parts) // so that the order of the axes does not matter
 	name := strings.Join(append(parts, fmt.Sprint("seed=", run.Seed)), ",")
 	if len(name) > longest {
 		return fmt.Sprintf("%s~%016x", name[:longest], xxh3.HashString(name))

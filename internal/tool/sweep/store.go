@@ -24,8 +24,10 @@ const (
 	failureFile    = "failure.json"
 	logFile        = "log.txt"
 	lockFile       = "lock"
+)
 
-	// RunsFile and SummaryFile are in the folder once all the runs are.
+// These are in the folder once all the runs are.
+const (
 	RunsFile    = "runs.jsonl"
 	SummaryFile = "summary.csv"
 )

@@ -49,8 +49,8 @@ type Dish struct {
 
 // Names are awkward for some format or spreadsheet.
 var Names = []string{
-	"plain", "", "two words", " padded ", "=1+1", "'=1+1", "-5", "007", "a,b;c", `say "hi"`, "line\r\nbreak", "#1", "100%",
-	"%41", "nan", "größe 細胞", "'", "\t",
+	"plain", "", "two words", " padded ", "=1+1", "'=1+1", "-5", "007", "a,b;c", `say "hi"`, "line\r\nbreak", "#1",
+	"100%", "NA", "%41", "nan", "größe 細胞", "'", "\t",
 }
 
 // World is the scenario's components.
