@@ -226,14 +226,22 @@ func addTribes(stage *skein.Stage) {
 	access := w.NewAccess()
 	members := access.Query().With(chief)
 	song, revenge := soa.WriteLookup(access, mourned), access.Commands()
-	systems.Observe(s, "died", soa.Despawned(w)).Listen("mourn", access, func(_ systems.Context, dead []soa.Entity) error {
-		soa.Append(song, bard, dead...)
-		for row := range members.Rows() {
-			revenge.At(0).Despawn(row.Entity()) // a death that waits for the next step
-			break
-		}
-		return nil
-	})
+	systems.Observe(
+		s,
+		"died",
+		soa.Despawned(w),
+	).Listen(
+		"mourn",
+		access,
+		func(_ systems.Context, dead []soa.Entity) error {
+			soa.Append(song, bard, dead...)
+			for row := range members.Rows() {
+				revenge.At(0).Despawn(row.Entity()) // a death that waits for the next step
+				break
+			}
+			return nil
+		},
+	)
 }
 
 func TestListsRelationsAndObserversRollBackAndResume(t *testing.T) {

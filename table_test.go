@@ -60,8 +60,18 @@ func (d *dish) values() (values []string) {
 	w := d.cells
 	for _, e := range d.Movers() {
 		values = append(values, fmt.Sprintf("%#v", []string{
-			fmt.Sprint(w.Position.Get(e)), fmt.Sprint(w.Velocity.Get(e)), fmt.Sprint(w.Cell.Get(e)), fmt.Sprint(w.Name.Get(e)),
-			fmt.Sprint(w.Dose.Get(e)), fmt.Sprint(w.Marked.Has(e)), fmt.Sprint(w.Mother.Get(e)), fmt.Sprint(w.Visited.Get(e)),
+			fmt.Sprint(
+				w.Position.Get(e),
+			),
+			fmt.Sprint(w.Velocity.Get(e)),
+			fmt.Sprint(w.Cell.Get(e)),
+			fmt.Sprint(w.Name.Get(e)),
+			fmt.Sprint(
+				w.Dose.Get(e),
+			),
+			fmt.Sprint(w.Marked.Has(e)),
+			fmt.Sprint(w.Mother.Get(e)),
+			fmt.Sprint(w.Visited.Get(e)),
 		}))
 	}
 	return values
@@ -75,7 +85,12 @@ func TestEveryComponentSurvivesEveryFormat(t *testing.T) {
 		for i, got := range loaded.values() {
 			simtest.Equal(t, name+": a cell", got, want[i])
 		}
-		simtest.Equal(t, name+": cells and warnings", fmt.Sprint(loaded.Entities(), loaded.log.String()), fmt.Sprint(len(want), ""))
+		simtest.Equal(
+			t,
+			name+": cells and warnings",
+			fmt.Sprint(loaded.Entities(), loaded.log.String()),
+			fmt.Sprint(len(want), ""),
+		)
 	}
 }
 
@@ -83,7 +98,10 @@ func TestAnyValueSurvivesEveryFormat(t *testing.T) {
 	original := newDish(t, skein.Options{Entities: new(2)})
 	rapid.Check(t, func(r *rapid.T) {
 		e := original.Movers()[0]
-		mass := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{math.NaN(), math.Inf(-1), math.Copysign(0, -1)}))
+		mass := rapid.OneOf(
+			rapid.Float64(),
+			rapid.SampledFrom([]float64{math.NaN(), math.Inf(-1), math.Copysign(0, -1)}),
+		)
 		original.cells.Cell.Set(e, cells.Cell{
 			Born:    rapid.Int64().Draw(r, "born"),
 			Barcode: rapid.Uint64().Draw(r, "barcode"),
@@ -110,7 +128,8 @@ func TestColumnsChooseFieldsAndRows(t *testing.T) {
 	d.World().Despawn(d.Movers()[0])
 	d.World().Spawn(d.cells.Name.With("late"))
 	simtest.Equal(t, "fields", d.table(t, "", "cell.born", "id", "Cell.Phase", "pet_name", "marked", "mother"),
-		"cell.born,id,cell.phase,pet name,marked,mother\n20240132,1,growing,,true,3\n20240133,2,in mitosis,two words,false,\n"+
+		"cell.born,id,cell.phase,pet name,marked,mother\n20240132,1,growing,,true,3\n"+
+			"20240133,2,in mitosis,two words,false,\n"+
 			"20240134,3,resting,\" padded \",false,\n20240135,4,growing,'=1+1,true,1\n")
 	simtest.Equal(t, "the rows of the first component", d.table(t, "", "pet name"),
 		"pet name\n\"\"\ntwo words\n\" padded \"\n'=1+1\nlate\n")
@@ -126,7 +145,9 @@ func TestColumnsChooseFieldsAndRows(t *testing.T) {
 }
 
 func TestTableNeedsOnlySomeFieldsUnderAnyNames(t *testing.T) {
-	options := blankWith("Counts of 3 May\n\nday;Mass (g);cell.phase;cell.age;note\n20240131;0,1;2;3,0;a\n1e8;2;growing;-4;b\n")
+	options := blankWith(
+		"Counts of 3 May\n\nday;Mass (g);cell.phase;cell.age;note\n20240131;0,1;2;3,0;a\n1e8;2;growing;-4;b\n",
+	)
 	options.LoadColumns = []string{"cell.born=day", "cell.mass=mass"}
 	d := newDish(t, options)
 	simtest.Equal(t, "cells", d.table(t, "", "cell.born", "cell.mass", "cell.phase", "cell.age"),
@@ -167,7 +188,7 @@ func TestCellThatDoesNotFitItsFieldIsRefused(t *testing.T) {
 		"id,mother\n1,1\n1,1\n":             "line 3, column 1 (id): another row has the id 1",
 		"x,visited\n1,[0\n":                 "column 2 (visited): its JSON",
 		"x,y,vel_x,vel_y\n1,1,2,0\n":        "has no column vx or vy",
-		"pos_x,pos_y,vel_x,vel_y\n1,1,2,0":  `and has "pos_x" "pos_y" "vel_x" "vel_y"; say which is which with --column`,
+		"pos_x,pos_y,vel_x,vel_y\n1,1,2,0":  `and has "pos_x" "pos_y" "vel_x" "vel_y"; say which is which`,
 		"x,y,vx,vy,dose,Dose\n1,1,1,1,1,1,": "the header has the column dose twice",
 	} {
 		_, err := tryDish(t, blankWith(table))

@@ -78,7 +78,9 @@ func (m *metrics) measure() {
 			for i := range m.values {
 				m.values[i].Value = math.NaN()
 			}
-			m.fail(fmt.Errorf("a metric panicked at step %d: %v\n\n%s", m.stage.Schedule().Steps(), value, debug.Stack()))
+			m.fail(
+				fmt.Errorf("a metric panicked at step %d: %v\n\n%s", m.stage.Schedule().Steps(), value, debug.Stack()),
+			)
 			m.fail = nil
 		}
 	}()

@@ -110,7 +110,12 @@ func TestFullDiskUnderOneOutputLosesNoOther(t *testing.T) {
 	for _, flag := range []string{"--trajectory", "--record", "--snapshot", "--checkpoint", "--frames"} {
 		got, stderr := reportOf(t, lab(nil), "--steps 50 --series s.csv --dump d.csv "+flag+" /dev/full", 1)
 		simtest.Equal(t, flag+": hash", got.StateHash, want.StateHash)
-		simtest.Equal(t, flag+": files", read(t, "s.csv")+read(t, "d.csv"), read(t, "whole.csv")+read(t, "whole-dump.csv"))
+		simtest.Equal(
+			t,
+			flag+": files",
+			read(t, "s.csv")+read(t, "d.csv"),
+			read(t, "whole.csv")+read(t, "whole-dump.csv"),
+		)
 		simtest.Equal(t, flag+": whether it says why", strings.Contains(stderr, "/dev/full: no space left"), true)
 		simtest.Must(t, errors.Join(os.Remove("s.csv"), os.Remove("d.csv")))
 	}
@@ -175,8 +180,12 @@ func TestRunBranchesWithOtherSettingsOrAnotherSeed(t *testing.T) {
 	simtest.Equal(t, "the hash with the start's own flags", repeated.StateHash, same.StateHash)
 
 	reseeded := mustRun(t, "--resume start --steps 5 --seed 4")
-	simtest.Equal(t, "seeds, and whether they differ", fmt.Sprint(same.Seed, reseeded.Seed, reseeded.StateHash != same.StateHash),
-		"3 4 true")
+	simtest.Equal(
+		t,
+		"seeds, and whether they differ",
+		fmt.Sprint(same.Seed, reseeded.Seed, reseeded.StateHash != same.StateHash),
+		"3 4 true",
+	)
 	branch := mustRun(t, "--resume start --steps 5 --set growth=0 --set drag=0.5 --snapshot branch")
 	simtest.Equal(t, "metrics", branch.Metrics, map[string]float64{"mass": start.Metrics["mass"], "drag": 0.5})
 	simtest.Equal(t, "metrics later on", mustRun(t, "--resume branch --steps 1").Metrics, branch.Metrics)
@@ -213,7 +222,13 @@ func TestAveragesAreThoseOfTheSeries(t *testing.T) {
 		sum += mass
 	}
 	if got.Samples != 128 || math.Abs(*got.Mean-sum/128) > 1e-9 || *got.StandardError <= 0 {
-		t.Errorf("%d samples have the mean %v ± %v; want 128 and %v", got.Samples, *got.Mean, *got.StandardError, sum/128)
+		t.Errorf(
+			"%d samples have the mean %v ± %v; want 128 and %v",
+			got.Samples,
+			*got.Mean,
+			*got.StandardError,
+			sum/128,
+		)
 	}
 }
 

@@ -123,7 +123,10 @@ const (
 )
 
 func (sw *sweeper) isSetting(key string) bool {
-	return slices.ContainsFunc(sw.target.Settings(), func(s skein.Setting) bool { return strings.EqualFold(s.Key, key) })
+	return slices.ContainsFunc(
+		sw.target.Settings(),
+		func(s skein.Setting) bool { return strings.EqualFold(s.Key, key) },
+	)
 }
 
 func (sw *sweeper) plan() error {
@@ -201,8 +204,25 @@ func (sw *sweeper) commandOf(number int) *runCommand {
 
 // freeFlags may differ between the processes of one sweep, as they change no result.
 var freeFlags = []string{
-	"help", "vary", "seed", "seeds", "output", "cores", "shard", "slurm", "shards", "slurm-task", "task", "task-workers",
-	"workers", "kernel", "json", "report", "budget", "checkpoint", "checkpoint-every",
+	"help",
+	"vary",
+	"seed",
+	"seeds",
+	"output",
+	"cores",
+	"shard",
+	"slurm",
+	"shards",
+	"slurm-task",
+	"task",
+	"task-workers",
+	"workers",
+	"kernel",
+	"json",
+	"report",
+	"budget",
+	"checkpoint",
+	"checkpoint-every",
 }
 
 // define ties the folder to the flags, and to the files that they name.

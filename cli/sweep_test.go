@@ -46,7 +46,13 @@ func hashesIn(t *testing.T, folder string) (hashes []string) {
 func TestSweepSumsUpTheSameRunsAsAShellLoop(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const flags = " --steps 20 --average-from 10 --dump sub/d.csv"
-	wantFailure(t, lab(nil), "sweep cells --vary growth=-0.1:0.1:0.2 --vary entities=3,1e1 --seeds 3 -o out --report r.html"+flags, 0, "")
+	wantFailure(
+		t,
+		lab(nil),
+		"sweep cells --vary growth=-0.1:0.1:0.2 --vary entities=3,1e1 --seeds 3 -o out --report r.html"+flags,
+		0,
+		"",
+	)
 	rows := summaryIn(t, "out")
 	simtest.Equal(t, "header", strings.Join(rows[0], ","),
 		"growth,entities,runs,failed,drag_mean,drag_stderr,mass_mean,mass_stderr,step_ms_mean,step_ms_stderr")
@@ -122,7 +128,8 @@ func TestFailedRunOfASweepStopsNoOther(t *testing.T) {
 func TestInterruptedSweepGoesOnFromItsCheckpoints(t *testing.T) {
 	t.Chdir(t.TempDir())
 	mustRun(t, "--steps 4 --snapshot warm")
-	const sweep = "sweep cells --resume warm --steps 10 --vary drag=0.5 --seeds 2 --cores 1 --checkpoint c --series s.csv -o "
+	const sweep = "sweep cells --resume warm --steps 10 --vary drag=0.5 --seeds 2 --cores 1 " +
+		"--checkpoint c --series s.csv -o "
 	wantFailure(t, lab(nil), sweep+"whole", 0, "")
 
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -137,7 +144,12 @@ func TestInterruptedSweepGoesOnFromItsCheckpoints(t *testing.T) {
 		})
 	})
 	status, _, stderr := run(ctx, p, sweep+"out")
-	simtest.Equal(t, "status and advice", fmt.Sprint(status, strings.Contains(stderr, "1 of 2 runs are still to do")), "130 true")
+	simtest.Equal(
+		t,
+		"status and advice",
+		fmt.Sprint(status, strings.Contains(stderr, "1 of 2 runs are still to do")),
+		"130 true",
+	)
 	wantFailure(t, p, sweep+"out", 0, "")
 	simtest.Equal(t, "steps in all", steps, 20)
 	simtest.Equal(t, "hashes", hashesIn(t, "out"), hashesIn(t, "whole"))

@@ -24,7 +24,10 @@ const defaultShards = 100
 func (sw *sweeper) submit(runs []int) error {
 	for _, option := range sw.Sbatch {
 		if strings.HasPrefix(option, "--array") || strings.HasPrefix(option, "-a") || option == "--wait" {
-			return command.Bad("the sweep makes the array and waits for it, so leave out %s; --shards gives its size", option)
+			return command.Bad(
+				"the sweep makes the array and waits for it, so leave out %s; --shards gives its size",
+				option,
+			)
 		}
 	}
 	if len(runs) == 0 {
@@ -58,7 +61,12 @@ func (sw *sweeper) submit(runs []int) error {
 		sw.Name, job, len(runs), len(array.Tasks), logs)
 	sw.await(job, slices.Clone(runs))
 	if sw.ctx.Err() != nil {
-		fmt.Fprintf(sw.stderr, "%s: the job goes on, and its last task sums the sweep up; scancel %s stops it\n", sw.Name, job)
+		fmt.Fprintf(
+			sw.stderr,
+			"%s: the job goes on, and its last task sums the sweep up; scancel %s stops it\n",
+			sw.Name,
+			job,
+		)
 	}
 	return nil
 }

@@ -13,7 +13,8 @@ import (
 
 func TestInspectorEditsAList(t *testing.T) {
 	r := newRig(t, simtest.NewFolder(t, "a.json", `{"format": "skein scene", "version": 1, "modules": {"gadgets": {}},
-		"entities": [{"id": "1", "name": "it", "components": {"friends": ["1"], "spares": [{"on": true}]}}, {"name": "boss"},
+		"entities": [{"id": "1", "name": "it", "components": {"friends": ["1"], "spares": [{"on": true}]}},
+		{"name": "boss"},
 		{"name": "crowd", "components": {"friends": [`+strings.Repeat(`"1", `, 500)+`null]}}]}`), "a.json", nil)
 	it, boss := r.named("it"), r.named("boss")
 	friends := func() []soa.Entity {

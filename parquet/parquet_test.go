@@ -48,7 +48,10 @@ type foreign struct {
 
 func foreignFile(t testing.TB) []byte {
 	minusTwo := [9]byte{255, 255, 255, 255, 255, 255, 255, 255, 254}
-	rows := []foreign{{Count: 1<<32 - 1, Price: -150, Wide: minusTwo, Note: new("a"), Day: 19783, Path: []int32{1, 2}}, {}}
+	rows := []foreign{
+		{Count: 1<<32 - 1, Price: -150, Wide: minusTwo, Note: new("a"), Day: 19783, Path: []int32{1, 2}},
+		{},
+	}
 	rows[0].Position.X = 0.1
 	var file bytes.Buffer
 	simtest.Must(t, parquet.Write(&file, rows))
@@ -59,7 +62,12 @@ func TestOtherWritersTypesAreRead(t *testing.T) {
 	names, cells, err := cellsOf(foreignFile(t), 0, 1, 2, 3, 4, 5)
 	simtest.Must(t, err)
 	simtest.Equal(t, "names", names, []string{"Position.X", "Count", "Price", "Wide", "Note", "Day", "Path"})
-	simtest.Equal(t, "cells", fmt.Sprintf("%q", cells), `["0.1" "4294967295" "-150e-2" "-2e-1" "a" "2024-03-01" "0" "0" "0e-2" "0e-1" "" "1970-01-01"]`)
+	simtest.Equal(
+		t,
+		"cells",
+		fmt.Sprintf("%q", cells),
+		`["0.1" "4294967295" "-150e-2" "-2e-1" "a" "2024-03-01" "0" "0" "0e-2" "0e-1" "" "1970-01-01"]`,
+	)
 	_, _, err = cellsOf(foreignFile(t))
 	simtest.Fails(t, err, `the column "Path" holds lists`)
 }

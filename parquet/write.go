@@ -25,7 +25,12 @@ func newFormat(columns []table.Column) (table.Format, error) {
 	schema := parquet.NewSchema("skein", root)
 	newEncoder := func() table.Encoder {
 		e := &encoder{columns: columns, values: make([]parquet.Value, 0, valuesAtOnce)}
-		e.writer = parquet.NewGenericWriter[struct{}](&e.out, schema, parquet.WriteBufferSize(0), parquet.DataPageVersion(1))
+		e.writer = parquet.NewGenericWriter[struct{}](
+			&e.out,
+			schema,
+			parquet.WriteBufferSize(0),
+			parquet.DataPageVersion(1),
+		)
 		return e.encode
 	}
 	index, err := newIndex(schema)

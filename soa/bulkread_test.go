@@ -42,7 +42,13 @@ func newChurned(n, rounds int) churned {
 		i, x := r.IntN(n), r.Int64()
 		w.Despawn(alive[i])
 		value := scalars{
-			Flag: x%2 == 0, Tiny: int8(x), Short: int16(x), Wide: uint32(x), Long: -x, Ratio: r.Float32(), Exact: -r.Float64(),
+			Flag:  x%2 == 0,
+			Tiny:  int8(x),
+			Short: int16(x),
+			Wide:  uint32(x),
+			Long:  -x,
+			Ratio: r.Float32(),
+			Exact: -r.Float64(),
 		}
 		switch x % 3 {
 		case 0:
@@ -96,7 +102,15 @@ func TestGatherBitsAgreesWithGet(t *testing.T) {
 					want[0] = 1
 				}
 				if bits[i] != want[column] || missing[i] == has {
-					t.Fatalf("%s of %v is %#x, missing %v; want %#x, %v", f.Name(), e, bits[i], missing[i], want[column], !has)
+					t.Fatalf(
+						"%s of %v is %#x, missing %v; want %#x, %v",
+						f.Name(),
+						e,
+						bits[i],
+						missing[i],
+						want[column],
+						!has,
+					)
 				}
 			}
 		}

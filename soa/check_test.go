@@ -116,7 +116,10 @@ func TestJobsThatShareACommandKeyAreCaughtOnOneWorker(t *testing.T) {
 	q := new(soa.Query).With(f.position)
 	commands := q.Access().Commands()
 	kept := commands.At(3)
-	for _, shared := range []func() *soa.Buffer{func() *soa.Buffer { return commands.At(3) }, func() *soa.Buffer { return kept }} {
+	for _, shared := range []func() *soa.Buffer{
+		func() *soa.Buffer { return commands.At(3) },
+		func() *soa.Buffer { return kept },
+	} {
 		wantPanic(t, "two parallel jobs record commands under the key 3", func() {
 			visitInParallel(1, q, func(c soa.Chunk) { shared().Despawn(c.Entities()[0]) })
 		})

@@ -34,7 +34,12 @@ func TestHashSeesWhereOneListEndsAndTheNextBegins(t *testing.T) {
 		}
 		return w.Hash()
 	}
-	wantEqual(t, "whether they are alike", hashOf([]int32{1, 2}, []int32{3}) == hashOf([]int32{1}, []int32{2, 3}), false)
+	wantEqual(
+		t,
+		"whether they are alike",
+		hashOf([]int32{1, 2}, []int32{3}) == hashOf([]int32{1}, []int32{2, 3}),
+		false,
+	)
 	wantEqual(t, "hash of a nil list", hashOf(nil), hashOf([]int32{}))
 }
 

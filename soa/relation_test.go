@@ -103,7 +103,12 @@ func TestObserversRecordChangesInTheirOrder(t *testing.T) {
 
 	wantSame(t, "added", added.Drain(nil), []soa.Entity{b, a})
 	wantSame(t, "despawned", died.Drain(nil), []soa.Entity{c, b})
-	wantSame(t, "removed", removed.Drain(nil), []soa.Removal[life]{{Entity: a, Value: lifeOf(3)}, {Entity: b, Value: lifeOf(2)}})
+	wantSame(
+		t,
+		"removed",
+		removed.Drain(nil),
+		[]soa.Removal[life]{{Entity: a, Value: lifeOf(3)}, {Entity: b, Value: lifeOf(2)}},
+	)
 	wantSame(t, "added, once drained", added.Drain(nil), nil)
 }
 

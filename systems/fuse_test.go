@@ -40,7 +40,12 @@ func newPipeline(t *testing.T, workers int) *pipeline {
 	})
 	p.second = new(soa.Query).With(right)
 	event := systems.NewEvent[int](p.Schedule, "tripled")
-	tripled, out, commands := soa.Write(p.second, p.number), event.Publisher(p.second.Access()), p.second.Access().Commands()
+	tripled, out, commands := soa.Write(
+		p.second,
+		p.number,
+	), event.Publisher(
+		p.second.Access(),
+	), p.second.Access().Commands()
 	p.next = p.Each("triple", p.second, func(_ systems.Context, c soa.Chunk) {
 		if p.broken {
 			panic("broken")

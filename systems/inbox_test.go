@@ -93,7 +93,12 @@ func TestFrameInboxGetsEachStepsEventsOnceAtAnyFrameRate(t *testing.T) {
 	sim.Tick(0, 0)
 	event.Publish(-1)
 	sim.Tick(3, 0)
-	simtest.Equal(t, "what the inbox and the listener got", [][]int{*got, *heard}, [][]int{{1, 2, 3, 4, 5, -1}, {1, 2, 3, 4, 5, -1}})
+	simtest.Equal(
+		t,
+		"what the inbox and the listener got",
+		[][]int{*got, *heard},
+		[][]int{{1, 2, 3, 4, 5, -1}, {1, 2, 3, 4, 5, -1}},
+	)
 
 	var state systems.State
 	sim.Save(&state)

@@ -237,7 +237,12 @@ func TestAThousandStepsGiveOneHashOnAnyWorkers(t *testing.T) {
 		sim := simtest.New(t, workers)
 		ecology(sim)
 		sim.Advance(1000)
-		simtest.Equal(t, "hash and next entity", fmt.Sprintf("%016x %v", sim.Hash(), sim.World().Spawn()), "21c7a52534d6062e entity 329v8")
+		simtest.Equal(
+			t,
+			"hash and next entity",
+			fmt.Sprintf("%016x %v", sim.Hash(), sim.World().Spawn()),
+			"21c7a52534d6062e entity 329v8",
+		)
 	}
 }
 

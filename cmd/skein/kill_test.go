@@ -138,7 +138,12 @@ func TestHangUpWritesEverything(t *testing.T) {
 
 	second := start(t, folder, args...)
 	second.exits(t, 2)
-	simtest.Equal(t, "a second run", second.stderr.String(), "skein: --series: cannot write s.csv: another run is writing it\n")
+	simtest.Equal(
+		t,
+		"a second run",
+		second.stderr.String(),
+		"skein: --series: cannot write s.csv: another run is writing it\n",
+	)
 
 	simtest.Must(t, p.Process.Signal(syscall.SIGHUP))
 	_ = p.Process.Signal(syscall.SIGHUP) // the shell sends one too, if there is time
@@ -160,7 +165,12 @@ func TestSweepRunsInProcessesOfTheirOwn(t *testing.T) {
 	simtest.Must(t, err)
 
 	lines := string(start(t, folder, p.Args[1:]...).exits(t, 1))
-	simtest.Equal(t, "whether the first run was kept", strings.HasPrefix(lines, strings.TrimSuffix(string(first), "}\n")), true)
+	simtest.Equal(
+		t,
+		"whether the first run was kept",
+		strings.HasPrefix(lines, strings.TrimSuffix(string(first), "}\n")),
+		true,
+	)
 	simtest.Equal(t, "reports and failures",
 		[]int{strings.Count(lines, `"state_hash"`), strings.Count(lines, `"failure":"noise is -1`)}, []int{3, 3})
 }

@@ -66,6 +66,16 @@ func TestPyarrowAndASEExchangeTables(t *testing.T) {
 		simtest.Equal(t, "cells from pyarrow with "+codec,
 			tableOf(t, load(codec+".parquet"), "", "all"), tableOf(t, original, "", "all"))
 	}
-	simtest.Equal(t, "cells from ASE", tableOf(t, load("again.xyz"), "", forASE[2:]...), tableOf(t, original, "", forASE[2:]...))
-	simtest.Equal(t, "atoms from ASE", tableOf(t, load("atoms.xyz"), ""), "x,y,z,vx,vy,vz\n1,2,3,0.5,0,-2\n4,5,6.25,0,1,0\n")
+	simtest.Equal(
+		t,
+		"cells from ASE",
+		tableOf(t, load("again.xyz"), "", forASE[2:]...),
+		tableOf(t, original, "", forASE[2:]...),
+	)
+	simtest.Equal(
+		t,
+		"atoms from ASE",
+		tableOf(t, load("atoms.xyz"), ""),
+		"x,y,z,vx,vy,vz\n1,2,3,0.5,0,-2\n4,5,6.25,0,1,0\n",
+	)
 }

@@ -31,7 +31,10 @@ func startSlurm(t *testing.T) {
 	template, err := os.ReadFile("testdata/slurm.conf")
 	simtest.Must(t, err)
 	config := filepath.Join(dir, "slurm.conf")
-	simtest.Must(t, os.WriteFile(config, []byte(strings.NewReplacer("$DIR", dir, "$HOST", host).Replace(string(template))), 0o600))
+	simtest.Must(
+		t,
+		os.WriteFile(config, []byte(strings.NewReplacer("$DIR", dir, "$HOST", host).Replace(string(template))), 0o600),
+	)
 	t.Setenv("SLURM_CONF", config)
 
 	daemon := func(command string) {
@@ -51,7 +54,12 @@ func startSlurm(t *testing.T) {
 	daemon("slurmd -D -N a")
 	daemon("slurmd -D -N b")
 	until(t, "both nodes are idle", func() bool {
-		out, _ := exec.CommandContext(t.Context(), "sinfo", "--noheader", "--format=%D %t").Output() // it fails at first
+		out, _ := exec.CommandContext(
+			t.Context(),
+			"sinfo",
+			"--noheader",
+			"--format=%D %t",
+		).Output() // it fails at first
 		return string(out) == "2 idle\n"
 	})
 }
@@ -90,15 +98,25 @@ func testSlurmHashes(t *testing.T) {
 	slurm(t, "go", "build", "-o", vicsek, "../../examples/vicsek")
 	t.Chdir(folder)
 	const odd = `it's 100% "$(odd)"` // which must stay text
-	args := strings.Fields("sweep vicsek --entities 400 --steps 300 --average-from 100 --vary noise=0:5:1 --seeds 3 --json")
+	args := strings.Fields(
+		"sweep vicsek --entities 400 --steps 300 --average-from 100 --vary noise=0:5:1 --seeds 3 --json",
+	)
 	here := hashes([]byte(slurm(t, vicsek, append(slices.Clone(args), "-o", "here")...)))
-	there := slurm(t, vicsek, append(args, "-o", odd, "--report", "r.html", "--slurm", "--shards", "4", "--", "--time=5")...)
+	there := slurm(
+		t,
+		vicsek,
+		append(args, "-o", odd, "--report", "r.html", "--slurm", "--shards", "4", "--", "--time=5")...)
 	simtest.Equal(t, "runs", len(here), 18)
 	simtest.Equal(t, "hashes", hashes([]byte(there)), here)
 	simtest.Equal(t, "runs with one worker", strings.Count(there, `"workers":1,`), 18)
 	logs, err := os.ReadDir(filepath.Join(odd, "slurm"))
 	simtest.Must(t, err)
-	simtest.Equal(t, "logs and the program, and whether there is a report", fmt.Sprint(len(logs), exists("r.html")), "5 true")
+	simtest.Equal(
+		t,
+		"logs and the program, and whether there is a report",
+		fmt.Sprint(len(logs), exists("r.html")),
+		"5 true",
+	)
 }
 
 func testSlurmFailures(t *testing.T) {
@@ -126,7 +144,12 @@ func testSlurmFailures(t *testing.T) {
 	slurm(t, "scontrol", "release", job+"_2")
 	p.exits(t, 1)
 	simtest.Equal(t, "whether the requeued task has finished", exists(report(6)), true)
-	simtest.Equal(t, "whether it says what is left", strings.Contains(p.stderr.String(), "2 of 6 runs are still to do"), true)
+	simtest.Equal(
+		t,
+		"whether it says what is left",
+		strings.Contains(p.stderr.String(), "2 of 6 runs are still to do"),
+		true,
+	)
 
 	again := start(t, folder, args...)
 	simtest.Equal(t, "hashes", hashes(again.exits(t, 0)), want)

@@ -33,7 +33,11 @@ func TestGoldenHashHoldsAndResumesFromASnapshot(t *testing.T) {
 	must(t, err)
 	for _, stage := range []*skein.Stage{whole, start(t, 3, skein.Options{Resume: saved})} {
 		must(t, stage.Run(t.Context(), skein.Loop{Steps: 160}))
-		if got := fmt.Sprintf("%016x %v", stage.Hash(), stage.Metrics()); got != "1c0a68864649cd2e [{score 60} {enemies 4}]" {
+		if got := fmt.Sprintf(
+			"%016x %v",
+			stage.Hash(),
+			stage.Metrics(),
+		); got != "1c0a68864649cd2e [{score 60} {enemies 4}]" {
 			t.Errorf("it ends as %s", got)
 		}
 	}

@@ -28,7 +28,7 @@ type Run struct {
 
 	Averages map[string]Average `json:"averages,omitempty"` // of the metrics, over time
 	Dt       float64            `json:"dt,omitempty"`       // the seconds that a step simulates
-	Failure  string             `json:"failure,omitempty"`  // of an output; or of a system, which leaves no hash or metrics
+	Failure  string             `json:"failure,omitempty"`  // that of a system leaves no hash or metrics
 }
 
 // Average is a metric's mean over some steps. A figure is nil if it is not finite, or there are too few samples.

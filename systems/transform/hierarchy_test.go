@@ -15,7 +15,9 @@ import (
 
 func TestChildStaysWhereItWasWhenItsParentDies(t *testing.T) {
 	sim, p := setUp(t)
-	parent := p.Spawn(transform.Pose{Position: vec.Vec3{X: 5}, Rotation: vec.AxisAngle(yAxis, 1), Scale: vec.Vec3{X: 2, Y: 2, Z: 2}})
+	parent := p.Spawn(
+		transform.Pose{Position: vec.Vec3{X: 5}, Rotation: vec.AxisAngle(yAxis, 1), Scale: vec.Vec3{X: 2, Y: 2, Z: 2}},
+	)
 	child := sim.World().Spawn(p.Position.With(vec.Vec3{Z: 3}), p.DrawnPose.Zero())
 	grandchild := p.Spawn(atX(1))
 	simtest.Must(t, errors.Join(p.Attach(child, parent), p.Attach(grandchild, child)))

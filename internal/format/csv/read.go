@@ -113,7 +113,8 @@ func (f *File) fill(row *table.Row, cells [][]byte, wanted []int) error {
 		if string(cell) == notAvailable {
 			row.Cells[i].Empty = true // but as text it stays what it is
 		}
-		if f.header.separator == ',' && f.thousands == 0 && bytes.HasPrefix(cell, []byte(`"`)) && thousands.Match(cell) {
+		if f.header.separator == ',' && f.thousands == 0 && bytes.HasPrefix(cell, []byte(`"`)) &&
+			thousands.Match(cell) {
 			f.thousands = row.Place.Number
 		}
 	}

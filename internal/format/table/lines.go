@@ -105,7 +105,12 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 }
 
 // ScanBlock visits the next so many lines as the rows of a block. The function fill sets a row's cells from its words.
-func (l *Lines) ScanBlock(block *Block, rows, cells int, fill func(*Row, [][]byte) error, visit func(*Row) error) error {
+func (l *Lines) ScanBlock(
+	block *Block,
+	rows, cells int,
+	fill func(*Row, [][]byte) error,
+	visit func(*Row) error,
+) error {
 	if rows == 0 {
 		return visit(&Row{Place: Line(l.Number), Block: block, Absent: true})
 	}

@@ -137,7 +137,12 @@ func (f *File) Commit(failure error) error {
 	}
 	// On Windows this tries again for a while, as a virus scanner may have either file open.
 	if err := robustio.Rename(f.file.Name(), f.target); err != nil {
-		return fmt.Errorf("cannot replace %s: %w; its new contents are in %s", f.name, errors.Unwrap(err), f.file.Name())
+		return fmt.Errorf(
+			"cannot replace %s: %w; its new contents are in %s",
+			f.name,
+			errors.Unwrap(err),
+			f.file.Name(),
+		)
 	}
 	return nil
 }

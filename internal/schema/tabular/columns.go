@@ -153,7 +153,11 @@ func (x *Export) addField(f field) {
 		return
 	}
 	x.fields = append(x.fields, f)
-	column := table.Column{Name: f.name, Size: int(f.Type().Size()), Optional: !slices.Contains(x.required, f.component)}
+	column := table.Column{
+		Name:     f.name,
+		Size:     int(f.Type().Size()),
+		Optional: !slices.Contains(x.required, f.component),
+	}
 	for x.has(column.Name) {
 		column.Name += valueSuffix
 	}

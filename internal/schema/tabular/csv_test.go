@@ -46,6 +46,7 @@ func utf16(order unicode.Endianness, bom unicode.BOMPolicy, text string) string 
 
 func TestEveryFormLoadsLikeTheCleanFile(t *testing.T) {
 	const clean = "x,y\n1.5,-2\n0.001,4\n"
+	tabbed := strings.ReplaceAll(clean, ",", "\t")
 	for form, c := range map[string]struct{ text, ignored string }{
 		"clean":                    {clean, ""},
 		"no final newline":         {strings.TrimSpace(clean), ""},
@@ -57,7 +58,7 @@ func TestEveryFormLoadsLikeTheCleanFile(t *testing.T) {
 		"NumPy savetxt":            {"# x y\n1.5e+00  -2e0\n  1e-03\t4\n", ""},
 		"BOM and CRLF":             {"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), ""},
 		"lone CR":                  {strings.ReplaceAll(clean, "\n", "\r"), ""},
-		"UTF-16 with tabs":         {utf16(unicode.LittleEndian, unicode.UseBOM, strings.ReplaceAll(clean, ",", "\t")), ""},
+		"UTF-16 with tabs":         {utf16(unicode.LittleEndian, unicode.UseBOM, tabbed), ""},
 		"UTF-16 with no BOM":       {utf16(unicode.BigEndian, unicode.IgnoreBOM, clean), ""},
 		"UTF-16 LE with no BOM":    {utf16(unicode.LittleEndian, unicode.IgnoreBOM, clean), ""},
 		"decimal commas":           {"sep=;\nx;y\n1,5;−2\n1,0E-3;4\n", ""},

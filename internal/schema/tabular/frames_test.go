@@ -31,7 +31,12 @@ func TestOneTimeFrameIsTaken(t *testing.T) {
 			im, warned, err := readXY(name, strings.NewReader(text), choice)
 			simtest.Must(t, err)
 			simtest.Equal(t, name+" "+choice, fmt.Sprint(im.Columns["x"], im.Columns["y"]), x+" [1 2]")
-			simtest.Equal(t, "whether it says that it counts frames", strings.Contains(warned, "counts frames"), choice == "2")
+			simtest.Equal(
+				t,
+				"whether it says that it counts frames",
+				strings.Contains(warned, "counts frames"),
+				choice == "2",
+			)
 		}
 		im, _, err := readXY(name, strings.NewReader(text), "all")
 		simtest.Must(t, err)

@@ -73,8 +73,13 @@ func (s Store) Define(d Definition) (rebuilt bool, err error) {
 	}
 	for _, flag := range slices.Sorted(maps.Keys(stored.Flags)) {
 		if now, known := d.Flags[flag]; known && now != stored.Flags[flag] {
-			return false, fmt.Errorf("%s has runs for which %s was %q, and now it is %q; give the same, or another folder",
-				s.Folder, flag, stored.Flags[flag], now)
+			return false, fmt.Errorf(
+				"%s has runs for which %s was %q, and now it is %q; give the same, or another folder",
+				s.Folder,
+				flag,
+				stored.Flags[flag],
+				now,
+			)
 		}
 	}
 	return stored.Program != d.Program, nil
