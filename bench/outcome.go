@@ -84,20 +84,8 @@ func (o *outcome) writeCSV(w io.Writer) error {
 		}
 		return out.Flush()
 	}
-	out := csv.NewWriter(
-		w,
-		"experiment",
-		"workload",
-		"layout",
-		"code",
-		"entities",
-		"workers",
-		"ns",
-		"ns_lo",
-		"ns_hi",
-		"bytes_per_entity",
-		"gb_per_s",
-	)
+	out := csv.NewWriter(w, "experiment", "workload", "layout", "code", "entities", "workers",
+		"ns", "ns_lo", "ns_hi", "bytes_per_entity", "gb_per_s")
 	for _, r := range o.Rows {
 		for _, text := range []string{r.Experiment, r.Workload, r.Layout, r.Code} {
 			out.Text(text)

@@ -204,25 +204,8 @@ func (sw *sweeper) commandOf(number int) *runCommand {
 
 // freeFlags may differ between the processes of one sweep, as they change no result.
 var freeFlags = []string{
-	"help",
-	"vary",
-	"seed",
-	"seeds",
-	"output",
-	"cores",
-	"shard",
-	"slurm",
-	"shards",
-	"slurm-task",
-	"task",
-	"task-workers",
-	"workers",
-	"kernel",
-	"json",
-	"report",
-	"budget",
-	"checkpoint",
-	"checkpoint-every",
+	"help", "json", "report", "budget", "workers", "kernel", "checkpoint", "checkpoint-every",
+	"vary", "seed", "seeds", "output", "cores", "shard", "slurm", "shards", "slurm-task", "task", "task-workers",
 }
 
 // define ties the folder to the flags, and to the files that they name.
