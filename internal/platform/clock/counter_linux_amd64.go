@@ -4,15 +4,14 @@ package clock
 
 import (
 	"os"
-	"slices"
 	"strings"
 )
 
 // ticks reads the time stamp counter, without waiting for earlier instructions to end.
 func ticks() uint64
 
-// counterIsSteady asks Linux, which withdraws the counter if its rate varies or the cores disagree.
+// counterIsSteady asks Linux, which keeps its own time by the counter only if its rate is fixed and the cores agree.
 func counterIsSteady() bool {
-	sources, _ := os.ReadFile("/sys/devices/system/clocksource/clocksource0/available_clocksource") // none on failure
-	return slices.Contains(strings.Fields(string(sources)), "tsc")
+	source, _ := os.ReadFile("/sys/devices/system/clocksource/clocksource0/current_clocksource") // none on failure
+	return strings.TrimSpace(string(source)) == "tsc"
 }
