@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
@@ -29,7 +30,7 @@ type Config struct {
 	// The default is that of the scenario's [Recipe], or else 1/Rate.
 	Dt float64
 
-	// Profiler configures the profiler. The App sets its Lanes.
+	// Profiler configures the profiler. The App sets its Lanes and Asleep.
 	Profiler profiler.Config
 
 	// Log gets the App's messages. The default is the handler of [slog.Default].
@@ -76,7 +77,9 @@ func New(config Config) *App {
 	if config.Log == nil {
 		config.Log = slog.Default().Handler()
 	}
-	a := &App{
+	var a *App
+	config.Profiler.Asleep = func() time.Duration { return a.asleep() }
+	a = &App{
 		config:   config,
 		world:    soa.NewWorld(),
 		profiler: profiler.New(config.Profiler),
@@ -93,6 +96,14 @@ func New(config Config) *App {
 	})
 	a.hookZone = a.profiler.NewZone(profiler.ZoneInfo{Name: "(between steps)", Kind: profiler.Waiting})
 	return a
+}
+
+// asleep returns how long the workers have been parked.
+func (a *App) asleep() time.Duration {
+	if a.pool == nil {
+		return 0
+	}
+	return a.pool.Stats().Asleep
 }
 
 // World returns the entities.

@@ -29,7 +29,7 @@ type job struct {
 // Either way w must go on to call join or popOrWait.
 func (w *Worker) spawn(j *job) {
 	j.owner = w
-	j.observer = w.observer
+	j.observer = w.spawnObserver()
 	if pushed := w.deque.push(j); !pushed {
 		w.execute(j)
 		return

@@ -26,7 +26,9 @@ func (w *Worker) park(stop *atomic.Bool) {
 	} else {
 		w.counters.parks.Add(1)
 	}
+	w.counters.fallAsleep(now())
 	<-w.wakeup
+	w.counters.wakeUp(now())
 }
 
 func (w *Worker) isParked() bool { return w.bitmaps.parked.Load()&w.bit != 0 }

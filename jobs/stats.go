@@ -13,6 +13,7 @@ type Stats struct {
 	Parks  uint64        // times that a worker went to sleep
 	Parked int           // workers asleep now
 	Busy   time.Duration // time not spent looking for work or asleep
+	Asleep time.Duration // time parked, up to this moment
 }
 
 // Stats returns the totals over all workers.
@@ -36,6 +37,7 @@ func (w *Worker) addStats(s *Stats) {
 	s.Steals += w.counters.steals.Load()
 	s.Parks += w.counters.parks.Load()
 	s.Busy += time.Duration(w.counters.busy.Load())
+	s.Asleep += w.counters.asleepUntil(now())
 	if w.isParked() {
 		s.Parked++
 	}
@@ -52,6 +54,22 @@ type counters struct {
 	steals        atomic.Uint64 // the jobs that it has stolen
 	parks         atomic.Uint64 // the times that it has slept
 	busy          atomic.Int64  // in nanoseconds, as of the last publish
+
+	// sleep is the nanoseconds of the sleeps that have ended, times two. During one it is odd, and less the
+	// time at which that began. One word lets Stats read it whole.
+	sleep atomic.Int64
+}
+
+func (c *counters) fallAsleep(t time.Duration) { c.sleep.Add(1 - 2*int64(t)) }
+
+func (c *counters) wakeUp(t time.Duration) { c.sleep.Add(2*int64(t) - 1) }
+
+func (c *counters) asleepUntil(t time.Duration) time.Duration {
+	sleep := c.sleep.Load()
+	if sleep&1 != 0 {
+		return time.Duration(sleep>>1) + t
+	}
+	return time.Duration(sleep >> 1)
 }
 
 // resume notes that the worker is busy from time t on.

@@ -17,8 +17,9 @@ type Capture struct {
 	Lanes      []LaneStats    `json:"lanes"`
 	Zones      []ZoneStats    `json:"zones"`
 	Counters   []CounterStats `json:"counters"`
-	Recent     []Frame        `json:"recent"` // oldest first; Frames less these were not kept
-	Worst      []Frame        `json:"worst"`  // worst first; warm-up aside
+	Recent     []Frame        `json:"recent"`            // oldest first; Frames less these were not kept
+	Worst      []Frame        `json:"worst"`             // worst first; warm-up aside
+	Periods    []Period       `json:"periods,omitempty"` // of the whole run, if Recent does not cover that
 }
 
 // Totals sums up the whole run, warm-up included.
@@ -31,6 +32,7 @@ type Totals struct {
 	Elapsed    time.Duration `json:"elapsed"` // work and waiting
 	Heap       Heap          `json:"heap"`
 	Warmup     Warmup        `json:"warmup"`
+	Contention Contention    `json:"contention,omitzero"`
 
 	Allocations uint64        `json:"allocations"` // objects, exactly, in the whole process after warm-up
 	LostSlices  int           `json:"lost_slices"` // for which a lane had no room
@@ -76,11 +78,17 @@ type LaneStats struct {
 // ZoneStats sums up one zone.
 type ZoneStats struct {
 	ZoneInfo
-	Wall  Times         `json:"wall"` // of its calls
-	CPU   time.Duration `json:"cpu"`  // that workers spent on its calls and its jobs
+	Wall  Times         `json:"wall"` // of its calls; the total leaves out those inside others
+	CPU   time.Duration `json:"cpu"`  // the wall time that workers were busy with its calls and its jobs
 	Self  time.Duration `json:"self"` // the part of that outside nested zones
 	Items int64         `json:"items"`
 	After []int         `json:"after,omitempty"` // see Zone.WaitsFor; indices into Capture.Zones
+
+	Recursive time.Duration `json:"recursive,omitempty"` // the wall time of its calls inside its other calls
+
+	// These are 0 without [Config.ProcessorCounters].
+	Instructions int64 `json:"instructions,omitempty"`
+	CacheMisses  int64 `json:"cache_misses,omitempty"`
 }
 
 // CounterStats sums up one counter.
@@ -101,6 +109,7 @@ type FrameStats struct {
 	Warmup     bool          `json:"warmup,omitempty"`
 	Heap       Heap          `json:"heap,omitzero"`
 	LostSlices int           `json:"lost_slices,omitempty"`
+	Lost       time.Duration `json:"lost,omitempty"` // by all workers together to other programs; right to some milliseconds
 }
 
 // Frame is one frame in full.
@@ -130,6 +139,9 @@ const (
 	Call Role = iota
 	Job
 	Wait
+
+	// withinJob is a zone that was open round a job's spawning, opened again inside that job. Its slice is a Job.
+	withinJob
 )
 
 // Capture returns a copy of all that has been recorded up to the last frame's end.
@@ -145,13 +157,22 @@ func (p *Profiler) capture() *Capture {
 	if c.Frames > 0 {
 		c.Allocations, c.Warmup.Allocations = p.heap.steady, p.heap.warmup
 	}
-	c.Overhead += time.Duration(p.history.written+c.LostSlices) * zoneCost()
+	timed := int64(p.history.written + c.LostSlices)
+	for _, z := range p.zones {
+		if z.info.Fine {
+			timed += z.total.calls / fineSampling
+		}
+	}
+	c.Overhead += time.Duration(timed) * zoneCost()
 	p.sumUp(c)
 	for i, z := range p.zones {
 		wall, calls := &c.Zones[i].Wall, z.calls.times()
 		wall.P50, wall.P95, wall.P99, c.Zones[i].After = calls.P50, calls.P95, calls.P99, slices.Clone(z.after)
 	}
 	c.Recent, c.Worst = p.exportFrames()
+	if c.Frames > len(c.Recent) {
+		c.Periods = slices.Clone(p.periods.list)
+	}
 	return c
 }
 
@@ -162,7 +183,16 @@ func (p *Profiler) sumUp(c *Capture) {
 	}
 	for _, z := range p.zones {
 		wall := Times{Count: z.total.calls, Total: z.total.wall, Max: z.total.longest}
-		c.Zones = append(c.Zones, ZoneStats{z.info, wall, z.total.cpu, z.total.self, z.total.items, nil})
+		c.Zones = append(c.Zones, ZoneStats{
+			ZoneInfo:     z.info,
+			Wall:         wall,
+			CPU:          z.total.cpu,
+			Self:         max(0, z.total.self), // the time of a fine zone inside it is an estimate
+			Items:        z.total.items,
+			Recursive:    z.total.recursive,
+			Instructions: z.events.instructions.Load(),
+			CacheMisses:  z.events.cacheMisses.Load(),
+		})
 	}
 	for _, counter := range p.counters {
 		c.Counters = append(c.Counters, CounterStats{counter.name, counter.total, counter.highest})

@@ -6,7 +6,7 @@
 // opening and closing a zone takes no lock and allocates nothing; in a program with no
 // workers, use lane 0. At the end of a frame the lanes are folded into totals and
 // histograms that cover the whole run. The most recent frames and the worst ones are
-// also kept in full.
+// also kept in full, and the whole run in periods. [Contention] says how much of the time workers had a processor.
 //
 // # Limits
 //

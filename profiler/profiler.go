@@ -6,6 +6,7 @@ import (
 
 	"github.com/skein/skein/internal/platform/clock"
 	"github.com/skein/skein/internal/platform/pages"
+	"github.com/skein/skein/internal/platform/pmu"
 )
 
 const (
@@ -35,7 +36,16 @@ type Config struct {
 	Labels bool
 
 	// Clock returns the time since some fixed moment. The default is the monotonic clock.
+	// With another, [Contention] is not measured.
 	Clock func() time.Duration
+
+	// Asleep returns the time that the lanes' workers have slept so far, as in [jobs.Stats]. Without it, a worker
+	// counts as awake only inside zones, and one that spins outside them hides some lost time.
+	Asleep func() time.Duration
+
+	// ProcessorCounters counts the instructions and cache misses of each system and listener, where the machine
+	// offers that. It costs some microseconds for each of their slices.
+	ProcessorCounters bool
 }
 
 // Profiler records frames. Zones and counters can be made and used from any goroutine.
@@ -51,12 +61,14 @@ type Profiler struct {
 	zones    []*Zone
 	counters []*Counter
 
-	totals  Totals
-	work    histogram
-	started time.Duration // when the frame under way did
-	heap    heapMeter
-	history history
-	peeked  worstFrame
+	totals     Totals
+	work       histogram
+	started    time.Duration // when the frame under way did
+	heap       heapMeter
+	history    history
+	periods    periods
+	contention contentionMeter
+	peeked     worstFrame
 }
 
 // New returns a profiler that has reserved all the memory that it will need, but for
@@ -73,6 +85,9 @@ func New(config Config) *Profiler {
 	for range max(1, config.Lanes) {
 		p.lanes = append(p.lanes, &lane{slices: (*[laneSlices]Slice)(pages.Lazy[Slice](p, laneSlices))})
 	}
+	p.periods.list = make([]Period, 0, maxPeriods)
+	p.config.ProcessorCounters = config.ProcessorCounters && pmu.Check() == nil
+	p.initContention()
 	p.heap.init()
 	return p
 }
@@ -98,6 +113,9 @@ type Outcome struct {
 	Warmup bool
 }
 
+// FramesOnly returns [Config.FramesOnly] as it is now.
+func (p *Profiler) FramesOnly() bool { return p.config.FramesOnly }
+
 // SetFramesOnly changes [Config.FramesOnly] while no zone that it affects is open, and
 // returns what it was.
 func (p *Profiler) SetFramesOnly(framesOnly bool) (was bool) {
@@ -111,6 +129,7 @@ func (p *Profiler) BeginFrame() {
 		p.heap.start()
 		p.heap.steady = 0
 	}
+	p.resumeWork(p.now())
 	p.started = p.now()
 }
 
@@ -120,6 +139,10 @@ func (p *Profiler) EndFrame(outcome Outcome) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	f := FrameStats{Number: p.totals.Frames, Start: p.started, Work: end - p.started, Dropped: outcome.Dropped, Warmup: outcome.Warmup}
+	p.pauseWork(end)
+	f.Lost = p.contention.frame.Lost - p.contention.frame.Blocked
+	p.totals.Contention.add(p.contention.frame)
+	p.contention.frame = Contention{}
 	for _, z := range p.zones {
 		if p.config.FramesOnly && !z.vital {
 			z.history[f.Number%keptFrames] = usage{}
@@ -144,6 +167,7 @@ func (p *Profiler) EndFrame(outcome Outcome) time.Duration {
 	}
 	p.work.record(f.Work)
 	p.totals.add(&f, outcome.Period, p.config.Budget)
+	p.periods.add(&f)
 	p.keep(f)
 	p.totals.Overhead += p.now() - end
 	return f.Work

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime/pprof"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/skein/skein/internal/platform/pages"
@@ -18,6 +19,7 @@ const (
 	Step     Kind = "step" // one whole fixed step
 	Phase    Kind = "phase"
 	System   Kind = "system"
+	Part     Kind = "part"  // of a system or a listener
 	Event    Kind = "event" // the delivery of one type of event
 	Listener Kind = "listener"
 	Waiting  Kind = "waiting" // not work, such as the wait for a display; only on lane 0
@@ -27,23 +29,37 @@ const (
 type ZoneInfo struct {
 	Name     string `json:"name"`
 	Kind     Kind   `json:"kind"`
-	Group    string `json:"group,omitempty"`     // a system's phase, or a listener's event
+	Group    string `json:"group,omitempty"`     // a system's phase, a listener's event or a part's system
 	ItemSize int    `json:"item_size,omitempty"` // in bytes, of what [Zone.Count] counts
+
+	// Fine is for work that comes in thousands of pieces a frame. It has no slices or percentiles, and its
+	// times are estimated from one call in 17. No other zone may be opened inside it.
+	Fine bool `json:"fine,omitempty"`
+
+	// BuiltIn marks a system whose code is the engine's, and so not its user's to change.
+	BuiltIn bool `json:"built_in,omitempty"`
 }
 
 // Zone is a named piece of work. A nil *Zone is valid, and records nothing.
 type Zone struct {
-	p      *Profiler
-	id     uint16
-	info   ZoneInfo
-	user   bool
-	vital  bool            // it records even with FramesOnly
-	labels context.Context // for pprof, if it has its own
-	after  []int
+	p       *Profiler
+	id      uint16
+	info    ZoneInfo
+	user    bool
+	pauses  bool            // it is a wait, in which the contention is not measured
+	inner   bool            // it is opened inside systems, and so follows their jobs; see nesting.go
+	counted bool            // the processor's counters are read as it opens and closes
+	vital   bool            // it records even with FramesOnly
+	labels  context.Context // for pprof, if it has its own
+	after   []int
 
 	calls   histogram
 	total   tally
 	history []usage // by frame number, modulo keptFrames
+
+	paths     atomic.Pointer[path] // those that end in it
+	firstPath path                 // the memory of one
+	events    struct{ instructions, cacheMisses atomic.Int64 }
 }
 
 // Zone returns the zone of kind [User] with the given name, making it if need be.
@@ -72,6 +88,9 @@ func (p *Profiler) NewZone(info ZoneInfo) *Zone {
 		p: p, id: uint16(len(p.zones)), info: info, user: info.Kind == User, vital: info.Kind == Step || info.Kind == Waiting,
 		calls: newHistogram(digits), history: pages.Lazy[usage](p, keptFrames),
 	}
+	z.pauses = info.Kind == Waiting
+	z.inner = (info.Kind == User || info.Kind == Part) && !info.Fine
+	z.counted = p.config.ProcessorCounters && (info.Kind == System || info.Kind == Listener)
 	if p.config.Labels && (info.Kind == System || info.Kind == Listener) {
 		z.labels = pprof.WithLabels(context.Background(), pprof.Labels("system", info.Name))
 	}
@@ -111,7 +130,7 @@ func (z *Zone) lane(index int) *lane {
 
 func (z *Zone) begin(index int, role Role) {
 	l := z.lane(index)
-	if l == nil {
+	if l == nil || z.info.Fine && l.tallies[z.id%maxZones].skips() {
 		return
 	}
 	if l.depth == maxDepth {
@@ -122,16 +141,23 @@ func (z *Zone) begin(index int, role Role) {
 	if z.labels != nil {
 		pprof.SetGoroutineLabels(z.labels)
 	}
+	if z.counted {
+		l.chargeEvents()
+	}
+	l.tallies[z.id%maxZones].open++
 	o := &l.open[l.depth]
 	l.depth++
 	o.zone, o.role, o.inner, o.away = z, role, 0, 0
 	o.start = z.p.now()
+	if z.pauses && l.depth == 1 {
+		z.p.pauseWork(o.start)
+	}
 }
 
 // End closes the zone on a lane, along with any left open inside it.
 func (z *Zone) End(lane int) {
 	l := z.lane(lane)
-	if l == nil {
+	if l == nil || z.info.Fine && l.tallies[z.id%maxZones].skipping {
 		return
 	}
 	if l.tooDeep > 0 {
@@ -166,8 +192,9 @@ type usage struct {
 func (z *Zone) fold(frame int) usage {
 	var sum tally
 	for _, l := range z.p.lanes {
-		sum.add(&l.tallies[z.id])
-		l.tallies[z.id] = tally{}
+		t := &l.tallies[z.id]
+		sum.add(t)
+		*t = tally{open: t.open, untimed: t.untimed}
 	}
 	z.total.add(&sum)
 	z.history[frame%keptFrames] = sum.usage
