@@ -16,7 +16,7 @@
 //
 // # Index by task
 //
-//   - Make a world: [NewWorld], [World.Reserve], [World.Shrink], [World.Reset], [World.Stats].
+//   - Make a world: [NewWorld], [World.Reserve], [World.Shrink], [World.Reset], [World.Stats], [World.Footprints].
 //   - Register components: [Split], [Whole], [Sparse], [Tag], [List], [NewSingleton].
 //   - Make and remove entities: [World.Spawn], [World.SpawnBatch], [World.Clone], [World.Despawn].
 //   - Add and remove components: [World.Add], [World.Remove], [World.Exchange], [World.Edit].
@@ -88,7 +88,7 @@ package soa
 //
 //	entities     entity.go, slots.go, allocator.go, handle.go
 //	components   register.go, component.go, singleton.go, resource.go, list.go, listpool.go, liststaging.go
-//	storage      world.go, archetype.go, mask.go, rows.go, column.go, sparse.go, reclaim.go
+//	storage      world.go, archetype.go, mask.go, rows.go, column.go, sparse.go, reclaim.go, footprint.go
 //	changes      spawn.go, despawn.go, clone.go, addremove.go, move.go, bulk.go, lock.go
 //	commands     commands.go, buffer.go, batch.go, batchtally.go, batchplace.go, batchmove.go
 //	following    observer.go, relation.go, relationindex.go, changed.go

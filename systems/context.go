@@ -2,6 +2,7 @@ package systems
 
 import (
 	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
 )
@@ -18,6 +19,9 @@ func (c Context) Worker() *jobs.Worker { return c.worker }
 
 // On returns the context for a job that the system has started.
 func (c Context) On(w *jobs.Worker) Context { return Context{task: c.task, worker: w} }
+
+// Profiler returns the schedule's, which may be nil.
+func (c Context) Profiler() *profiler.Profiler { return c.task.schedule.config.Profiler }
 
 // Lane returns the lane on which to open zones of the profiler.
 func (c Context) Lane() int { return c.worker.Index() }

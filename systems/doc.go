@@ -26,6 +26,7 @@
 //   - Read keys and the mouse: [Context.Input], which a [Device] feeds.
 //   - Take input of one's own, such as that of other players: [Orders].
 //   - Save, compare and roll back: [Schedule.Save], [Schedule.Hash], [Schedule.Restore], [Schedule.Rerun].
+//   - Time a part of a system: [Context.Zone].
 //   - Bundle components and systems: [Module].
 //   - Find out why a system waits, or where two runs part: [Schedule.Describe], [Schedule.Trace].
 //

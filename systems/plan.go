@@ -83,15 +83,15 @@ func (s *Schedule) newPlan(phase Phase, order []*System, explicit predecessors) 
 		task := p.addTask(sys, afterTasks)
 		nodes[sys] = planNode{task: task, ancestors: ancestors}
 
-		sys.zone = p.newZone(sys.name, profiler.System)
+		sys.zone = p.newZone(sys.name, profiler.System, sys.builtIn)
 		sys.zone.WaitsFor(afterZones...)
 		systemZones = append(systemZones, sys.zone)
 	}
 	if len(order) > 0 {
-		p.zone = p.newZone(phase.String(), profiler.Phase)
+		p.zone = p.newZone(phase.String(), profiler.Phase, false)
 	}
 	if slices.ContainsFunc(order, func(sys *System) bool { return sys.access.Structural() }) {
-		p.commandsZone = p.newZone("(commands)", profiler.System)
+		p.commandsZone = p.newZone("(commands)", profiler.System, true)
 		p.commandsZone.WaitsFor(systemZones...)
 	}
 	return p
@@ -129,11 +129,12 @@ func (p *plan) addTask(sys *System, after []jobs.Task) jobs.Task {
 }
 
 // newZone returns nil for the Start and Stop phases, which are part of no frame.
-func (p *plan) newZone(name string, kind profiler.Kind) *profiler.Zone {
+func (p *plan) newZone(name string, kind profiler.Kind, builtIn bool) *profiler.Zone {
 	if p.phase == Start || p.phase == Stop {
 		return nil
 	}
-	return p.schedule.config.Profiler.NewZone(profiler.ZoneInfo{Name: name, Kind: kind, Group: p.phase.String()})
+	info := profiler.ZoneInfo{Name: name, Kind: kind, Group: p.phase.String(), BuiltIn: builtIn}
+	return p.schedule.config.Profiler.NewZone(info)
 }
 
 // prepareForFrame panics if a frame system could change the simulation, by itself or through

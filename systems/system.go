@@ -2,6 +2,7 @@ package systems
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"sync/atomic"
 
@@ -55,6 +56,7 @@ func (s *Schedule) Run(name string, access *soa.Access, run func(ctx Context) er
 func (s *Schedule) Each(name string, q *soa.Query, visit func(ctx Context, c soa.Chunk)) *System {
 	l := &chunkLoop{query: q}
 	sys := s.Run(name, q.Access(), l.run)
+	sys.builtIn = isEngines(reflect.ValueOf(visit))
 	l.system = sys
 	l.visit = func(w *jobs.Worker, c soa.Chunk) {
 		sys.zone.Count(w.Index(), c.Len())

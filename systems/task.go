@@ -2,6 +2,7 @@ package systems
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
@@ -16,6 +17,8 @@ type task struct {
 	events   *eventUse               // what that access publishes and reads
 	run      func(ctx Context) error // the user's function
 	zone     *profiler.Zone          // times it, or is nil
+	parts    *parts                  // the zones inside that
+	builtIn  bool                    // its function is the engine's
 	failure  *Error                  // of its latest run, until takeFailure
 }
 
@@ -24,7 +27,15 @@ func (s *Schedule) newTask(name string, access *soa.Access, run func(ctx Context
 	if access == nil {
 		access = s.world.NewAccess()
 	}
-	return task{schedule: s, name: name, access: access, events: s.eventUseOf(access), run: run}
+	return task{
+		schedule: s,
+		name:     name,
+		access:   access,
+		events:   s.eventUseOf(access),
+		run:      run,
+		parts:    &parts{zones: map[profiler.ZoneInfo]*profiler.Zone{}},
+		builtIn:  isEngines(reflect.ValueOf(run)),
+	}
 }
 
 // An eventUse is the publishers and inboxes of one access. They belong to the access and not

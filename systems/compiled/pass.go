@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/skein/skein/jobs"
+	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/rule"
 	"github.com/skein/skein/rule/abi"
 	"github.com/skein/skein/soa"
@@ -28,6 +29,9 @@ type Pass struct {
 	totals  []boundTotal
 	scratch jobs.Scratch[workspace]
 	fault   fault
+
+	zoneName string
+	zone     *profiler.Zone // of the rule, in the system that is running it
 
 	runChunk func(w *jobs.Worker, c soa.Chunk) // bound once, so that no step allocates
 	staged   []*column                         // those that are not dense
@@ -70,7 +74,7 @@ func newPass(program *abi.Program, q *soa.Query, env unsafe.Pointer, args []Argu
 	if err := program.Check(); err != nil {
 		panic(err)
 	}
-	p := &Pass{program: program, query: q, env: env}
+	p := &Pass{program: program, query: q, env: env, zoneName: "rule " + program.Name}
 	if env == nil && program.HasEnv {
 		panic(fmt.Sprintf("rule %s: its env is nil; pass a pointer to a variable", program.Name))
 	}
@@ -179,7 +183,10 @@ func (p *Pass) Run(ctx systems.Context) error {
 		p.near.run(ctx) // whoever built the index has counted its entities
 	} else {
 		ctx.Count(p.query.Count())
+		p.zone = ctx.Zone(p.zoneName)
+		p.zone.Begin(ctx.Lane())
 		p.query.Each(ctx.Worker(), p.runChunk)
+		p.zone.End(ctx.Lane())
 	}
 	if p.fault.err != nil {
 		return p.fault.err

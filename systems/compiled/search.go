@@ -108,10 +108,14 @@ func (s *search) run(ctx systems.Context) {
 	if s.pass.Search.Among != s.among {
 		panic("compiled: the Among of a pass was changed; make a pass for each index")
 	}
+	copying := ctx.Zone("index.copy")
+	copying.Begin(ctx.Lane())
 	for _, entities := range s.sets {
 		entities.locate()
 		entities.copySorted(ctx.Worker(), s.inputs)
 	}
+	copying.End(ctx.Lane())
+	s.pass.zone = ctx.FineZone(s.pass.zoneName)
 	s.out.plan(s.outputs, s.sets[0].inWorld)
 	s.hints.Columns = s.hints.Columns[:0]
 	for number, c := range s.pass.program.Columns {
@@ -185,7 +189,10 @@ func (s *search) runBlock(ctx systems.Context, block *nearby.Block) {
 	ws.places = ws.places[:0]
 	for search := range block.Searches(&s.hints) {
 		ws.frame.Search = search
-		if row, ok := p.program.Run(&ws.frame, len(search.Groups)*abi.GroupLanes); !ok {
+		p.zone.Begin(ctx.Lane())
+		row, ok := p.program.Run(&ws.frame, len(search.Groups)*abi.GroupLanes)
+		p.zone.End(ctx.Lane())
+		if !ok {
 			number := search.Groups[row/abi.GroupLanes].First + row%abi.GroupLanes
 			p.fail(block.Index(), own.index.Entity(number), ws.frame.Fault)
 			return

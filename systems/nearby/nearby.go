@@ -51,6 +51,7 @@ type Index struct {
 	filling  []copier           // those of them that are being taken
 	resets   []func(blocks int) // of the sums
 	passed   bool               // a pass may have written since the copies were taken
+	yield    yield
 
 	// What the caller has passed to the call under way.
 	ctx     systems.Context
@@ -80,7 +81,10 @@ func New(q *soa.Query, position soa.Component[vec.Vec3, vec.Vec3s], config Confi
 // Build indexes the entities and copies their components. What it finds holds until the
 // next structural change. The error names an entity whose position is not finite.
 func (x *Index) Build(ctx systems.Context) error {
+	build := ctx.Zone("index.build")
+	build.Begin(ctx.Lane())
 	err := x.entities.Build(ctx)
+	build.End(ctx.Lane())
 	for _, reset := range x.resets {
 		reset(x.Blocks())
 	}
@@ -110,6 +114,9 @@ func (x *Index) takeCopies(ctx systems.Context) {
 		c.prepare()
 	}
 	if len(x.filling) > 0 {
+		zone := ctx.Zone("index.copy")
+		zone.Begin(ctx.Lane())
+		defer zone.End(ctx.Lane())
 		ctx.Worker().For(x.Len(), x.copyAll)
 	}
 }

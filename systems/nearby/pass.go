@@ -55,7 +55,11 @@ func (x *Index) Search(ctx systems.Context, search Search, visit func(ctx system
 	x.ctx = ctx
 	x.visit = visit
 	x.ignored = search.IgnoreOf
+	zone := ctx.Zone("index.search")
+	zone.Begin(ctx.Lane())
 	x.query.For(ctx.Worker(), x.Blocks(), body)
+	zone.End(ctx.Lane())
+	x.yield.count(ctx, x, search)
 }
 
 // Blocks returns the number of blocks that a pass over the last build visits.
