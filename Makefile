@@ -7,7 +7,7 @@ CORE := . ./jobs ./soa ./spatial ./profiler ./vec ./systems ./systems/compiled .
 SIMULATION := $(CORE) ./systems/... ./scene ./examples/... ./internal/kernel/...
 
 .PHONY: build view dist test vet generate generated api api-record variants race tagged arm64 wasm
-.PHONY: display editor packing windows installing browser outside cluster lint fuzz benchmarks ci
+.PHONY: display editor packing windows installing browser outside cluster busy lint fuzz benchmarks ci
 
 build:
 	go build -o bin/skein ./cmd/skein
@@ -97,6 +97,9 @@ bin/.python:
 
 cluster:
 	SKEIN_SLURM=1 go test -count=1 -run Slurm -v $(if $(filter 0,$(shell id -u)),,-exec "sudo -E env PATH=$$PATH") ./cmd/skein
+
+busy:
+	SKEIN_ALONE=1 go test -count=1 -run BusyMachine -v ./cmd/skein
 
 lint: bin/golangci-lint
 	for module in . $(API); do for config in .golangci.yml .golangci-new.yml; do \

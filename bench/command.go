@@ -98,6 +98,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil && ctx.Err() == nil {
 		return err
 	}
+	if warning := o.Load.warning(); warning != "" && f.Format != "table" {
+		fmt.Fprintln(stderr, "skein: warning: "+warning)
+	}
 	return cmp.Or(errors.Join(f.writeFiles(o), o.write(stdout, f.Format)), err)
 }
 
@@ -118,12 +121,13 @@ func (f *flags) explore(ctx context.Context, experiment func(*lab) error, o *out
 	if f.Struct == "" && f.IDs[0] == "layout" {
 		races = f.Count * f.races()
 	}
-	l := &lab{ctx: ctx, flags: f, progress: command.NewProgress(stderr, f.IDs[0], races)}
+	l := &lab{ctx: ctx, flags: f, load: &o.Load, progress: command.NewProgress(stderr, f.IDs[0], races)}
 	defer l.progress.Clear()
 	for i := 0; i < f.Count && err == nil; i++ {
 		l.progress.Set(l.done)
 		err = experiment(l)
 	}
+	o.Load.sample()
 	o.findings = &l.findings
 	o.page = l.page
 	return err
@@ -181,6 +185,7 @@ func (f *flags) measure(ctx context.Context, chosen []benchmark, o *outcome, std
 		if err != nil {
 			return err
 		}
+		o.Load.sample()
 		o.Results = append(o.Results, r)
 		*table = append(*table, []string{r.ID, fmt.Sprintf("%.3f", r.Cost), chart.Short(r.CostLo) + "-" + chart.Short(r.CostHi), chart.Short(r.OursNS), chart.Short(r.BaselineNS)})
 	}

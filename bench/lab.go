@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/skein/skein/internal/platform/pmu"
 	"github.com/skein/skein/internal/tool/chart"
 	"github.com/skein/skein/internal/tool/command"
 )
@@ -17,6 +18,7 @@ type lab struct {
 	flags    *flags
 	progress *command.Progress
 	done     int
+	load     *load
 	findings
 }
 
@@ -41,6 +43,10 @@ type row struct {
 	Hi         float64 `json:"ns_hi"`
 	Bytes      float64 `json:"bytes_per_entity"`
 	Speed      float64 `json:"gb_per_s"` // of the bytes that the loop needs
+
+	// These are 0 where the processor has no counters, and with several workers.
+	Instructions float64 `json:"instructions,omitempty"`
+	CacheMisses  float64 `json:"cache_misses,omitempty"`
 }
 
 func (r row) id() string {
@@ -122,11 +128,47 @@ func (l *lab) race(variants []variant, bytesNeeded int) ([]row, error) {
 		v.NS = quartile(times[i], 2)
 		trim := min(1, (len(times[i])-1)/2)
 		v.Lo, v.Hi, v.Speed = times[i][trim], times[i][len(times[i])-1-trim], float64(bytesNeeded)/v.NS
+		v.count(passes)
 		rows[i] = v.row
 	}
+	l.load.sample()
 	l.Rows, l.done = append(l.Rows, rows...), l.done+1
 	l.progress.Set(l.done)
 	return rows, nil
+}
+
+// count reads the processor's counters round some more passes, if it has any. Every variant makes them, as all must
+// end alike.
+func (v *variant) count(passes int) {
+	if pmu.Check() != nil {
+		return
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	v.run() // which fills the caches, as in the timed passes
+	before := pmu.Read()
+	for range passes {
+		v.run()
+	}
+	if instructions, cacheMisses, ok := pmu.Read().Since(before); ok && v.Workers == 1 {
+		v.Instructions = float64(instructions) / float64(passes*v.Entities)
+		v.CacheMisses = float64(cacheMisses) / float64(passes*v.Entities)
+	}
+}
+
+// countersOf returns the instructions and cache misses of some rows, or why there are none.
+func countersOf(workloads [][]row) chart.Section {
+	section := chart.Section{Heading: "Instructions and cache misses"}
+	if err := pmu.Check(); err != nil {
+		section.Intro = fmt.Sprintf("There are no counts of these: %v.", err)
+		return section
+	}
+	section.Table = [][]string{{"for each entity", "instructions", "cache misses"}}
+	for _, r := range slices.Concat(workloads...) {
+		section.Table = append(section.Table,
+			[]string{r.Workload + ", " + r.Layout, chart.Short(r.Instructions), chart.Short(r.CacheMisses)})
+	}
+	return section
 }
 
 func sameChecksums(rows []row, checksum func(i int) uint64) error {

@@ -66,6 +66,7 @@ func (l *lab) layouts() error {
 		results = append(results, rows)
 	}
 	l.showLayouts(results)
+	l.page.Sections = append(l.page.Sections, countersOf(results[len(results)-1]))
 	n := min(sizes[len(sizes)-1], 1_000_000)
 	if err := l.effects(n); err != nil {
 		return err
@@ -142,6 +143,10 @@ func ranking(rows []row) string {
 		if winner, _ := contest(best, r); winner == "tie" {
 			leaders = append(leaders, r.Layout)
 		}
+	}
+	if gap := worst.NS / best.NS; len(leaders) == len(rows) && gap >= tieFactor {
+		return fmt.Sprintf("At %s, %s took %.1f times as long as %s, but the rounds varied too much for a verdict.",
+			chart.Short(float64(best.Entities)), worst.Layout, gap, best.Layout)
 	}
 	if len(leaders) == len(rows) {
 		return fmt.Sprintf("At %s, layout makes no clear difference.", chart.Short(float64(best.Entities)))

@@ -23,6 +23,7 @@ type outcome struct {
 	Kernel  string         `json:"kernel"`
 	Machine report.Machine `json:"machine"`
 	Results []result       `json:"results"`
+	Load    load           `json:"contention"`
 	*findings
 
 	page chart.Page
@@ -48,6 +49,9 @@ func (o *outcome) write(w io.Writer, format string) error {
 // signed returns the page with a last line that says where it was measured.
 func (o *outcome) signed() chart.Page {
 	m, page := o.Machine, o.page
+	if warning := o.Load.warning(); warning != "" {
+		page.Title = warning + " " + page.Title
+	}
 	page.Sections = append(page.Sections, chart.Section{Intro: fmt.Sprintf("Measured on %s, %d cores, %s/%s, %s, %s kernel.", m.CPU, m.Cores, m.OS, m.Arch, m.Go, o.Kernel)})
 	return page
 }

@@ -70,6 +70,9 @@ func (all budgets) check(r *report.Report) error {
 		}
 	}
 	if missed != nil {
+		if warning := r.Warning(); warning != "" {
+			return unmetError(strings.Join(missed, "; ") + ". " + warning)
+		}
 		return unmetError(strings.Join(missed, "; "))
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/pkg/profile"
 )
@@ -50,6 +51,9 @@ func (s *sampler) start(kind string) (err error) {
 
 func (s *sampler) stop() {
 	if s.running != nil {
+		if s.name == sampleFile("mem") {
+			runtime.GC() // the profile has only what was allocated before the last collection
+		}
 		s.running.Stop()
 		s.running = nil
 	}

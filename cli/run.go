@@ -382,6 +382,8 @@ func (r *run) report() *report.Report {
 	run.Seed = r.stage.Schedule().Seed()
 	run.Settings = r.stage.Settings()
 	run.Dt = r.stage.Schedule().Dt()
+	run.World = report.WorldOf(r.stage.World())
+	run.ProcessorCounters = r.countersState()
 	run.Averages = r.metrics.averages()
 	if running := r.stage.Pool() != nil; running {
 		run.StateHash = fmt.Sprintf("%016x", r.stage.Hash())

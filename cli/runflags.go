@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/skein/skein"
+	"github.com/skein/skein/internal/platform/pmu"
 	"github.com/skein/skein/internal/tool/command"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
@@ -43,6 +44,7 @@ type runCommand struct {
 	Capture  string  `group:"Profile" placeholder:"F" help:"Save the profile, for profile show and profile compare."`
 	PProf    string  `group:"Profile" name:"pprof" placeholder:"KIND" help:"Write KIND.pprof here, for cpu, mem, block or mutex; or trace.out for trace."`
 	Budget   budgets `group:"Profile" placeholder:"[SYSTEM=]TIME" sep:"none" help:"Exit 3 if the 99th percentile of frames, or of a system, is over this; repeatable."`
+	Counters bool    `group:"Profile" help:"Count each system's instructions and cache misses, where the processor can."`
 	Profiler string  `group:"Profile" placeholder:"on|off" enum:"on,off" default:"on" help:"Off keeps only the times of frames and steps."`
 }
 
@@ -86,9 +88,21 @@ func (c *runCommand) config() skein.Config {
 		Workers:  valueOr(c.Workers, command.Cores()),
 		MaxSteps: c.MaxSteps,
 		Profiler: profiler.Config{
-			Budget:     cmp.Or(c.Budget.frame(), period),
-			FramesOnly: c.Profiler == "off",
-			Labels:     c.PProf != "",
+			Budget:            cmp.Or(c.Budget.frame(), period),
+			FramesOnly:        c.Profiler == "off",
+			Labels:            c.PProf != "",
+			ProcessorCounters: c.Counters,
 		},
 	}
+}
+
+// countersState returns the report's account of the processor's counters.
+func (c *runCommand) countersState() string {
+	switch err := pmu.Check(); {
+	case err != nil:
+		return err.Error()
+	case !c.Counters || c.Profiler == "off":
+		return "they take time to read, so ask for them with --counters"
+	}
+	return "on"
 }

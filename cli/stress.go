@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
@@ -23,7 +22,7 @@ type stressCommand struct {
 	Scenario    string        `arg:"" help:"A scenario, which list shows, or a scene file."`
 	Budget      time.Duration `default:"16.6ms" placeholder:"TIME" help:"What the 99th percentile of frames may take (default: 16.6ms)."`
 	Steps       command.Count `default:"600" placeholder:"K" help:"Length of the run that confirms the answer (default: 600)."`
-	Warmup      command.Count `default:"20" placeholder:"K" help:"Steps that each trial runs before it is judged (default: 20)."`
+	Warmup      warmup        `default:"20" placeholder:"K|steps" help:"Steps that each trial runs before it is judged, or as many as --steps (default: 20)."`
 	MinEntities command.Count `default:"100" placeholder:"N" help:"The smallest count to try (default: 100)."`
 	MaxEntities command.Count `default:"500000000" placeholder:"N" help:"The largest count to try."`
 	MaxMemory   command.Count `placeholder:"MB" help:"Megabytes to stay under (default: half of what is available)."`
@@ -36,6 +35,20 @@ type stressCommand struct {
 	Report      string        `placeholder:"F.html" help:"Write a page that plots cost against entities and against workers."`
 }
 
+// A warmup is a count of steps, or the word "steps".
+type warmup struct {
+	count   command.Count
+	asSteps bool
+}
+
+func (w *warmup) UnmarshalText(text []byte) error {
+	*w = warmup{asSteps: string(text) == "steps"}
+	if w.asSteps {
+		return nil
+	}
+	return w.count.UnmarshalText(text)
+}
+
 type stressResult struct {
 	Format   int            `json:"format"`
 	Scenario string         `json:"scenario"`
@@ -44,6 +57,8 @@ type stressResult struct {
 	Machine  report.Machine `json:"machine"`
 	BudgetMS float64        `json:"budget_ms"`
 	System   string         `json:"limiting_system"`
+	Warmup   int            `json:"warmup_steps"` // that each trial leaves out
+	TooBusy  bool           `json:"too_busy"`     // the machine was, in a trial that missed the budget
 	stress.Result
 	Scaling []stress.Trial `json:"scaling"` // the answer's size on fewer workers
 }
@@ -61,10 +76,13 @@ func (c *stressCommand) check(workers int) error {
 }
 
 func (c *stressCommand) Run(s *session) error {
-	workers := valueOr(c.Workers, runtime.GOMAXPROCS(0))
+	workers := valueOr(c.Workers, command.Cores())
 	scenario, err := s.scenario(c.Scenario)
 	if err := cmp.Or(err, c.check(workers)); err != nil {
 		return err
+	}
+	if c.Warmup.asSteps {
+		c.Warmup.count = c.Steps
 	}
 	subject := stress.Subject{
 		Scenario: scenario,
@@ -72,7 +90,7 @@ func (c *stressCommand) Run(s *session) error {
 		Set:      c.Set,
 		Assets:   c.Assets,
 		Budget:   c.Budget,
-		Warmup:   int(c.Warmup),
+		Warmup:   int(c.Warmup.count),
 	}
 	progress, trials := command.NewProgress(s.stderr, "trials", -1), 0
 	here := report.ThisRun(c.Scenario)
@@ -90,6 +108,8 @@ func (c *stressCommand) Run(s *session) error {
 			return subject.Try(ctx, entities, frames)
 		},
 	}.Run(s.ctx)
+	r.Warmup = subject.Warmup
+	r.TooBusy = r.busiest().TooBusy
 	subject.Budget = time.Hour // these runs measure, and are not cut short
 	for count := 1; err == nil && r.MaxEntities > 0 && count < 2*workers; count *= 2 {
 		var t stress.Trial
@@ -122,9 +142,28 @@ func (r *stressResult) answer() (t stress.Trial) {
 	return t
 }
 
+// busiest returns the trial that lost most time, of those that a busy machine may have made miss the budget.
+func (r *stressResult) busiest() (worst stress.Trial) {
+	for _, t := range r.Trials {
+		if t.TooBusy && !t.Holds && t.LostShare > worst.LostShare {
+			worst = t
+		}
+	}
+	return worst
+}
+
+// omissions says what the trials do not cover.
+func (r *stressResult) omissions() string {
+	return fmt.Sprintf("Each trial leaves out its set-up and its first %d steps, and draws nothing. "+
+		"If the scenario gets dearer later on, raise --warmup.", r.Warmup)
+}
+
 func (r *stressResult) verdict() string {
 	t := r.answer()
 	switch {
+	case r.TooBusy:
+		return fmt.Sprintf("The machine was too busy for a verdict: the workers had no processor for up to %.0f%% of "+
+			"a trial. Under that load %d entities held %v ms.", 100*r.busiest().LostShare, r.MaxEntities, r.BudgetMS)
 	case len(r.Trials) == 0:
 		return "Interrupted before any trial had ended."
 	case r.MaxEntities == 0:
@@ -157,6 +196,7 @@ func (c *stressCommand) show(s *session, r *stressResult) error {
 	page := chart.Page{Title: r.Scenario + ": " + r.verdict(), Sections: []chart.Section{
 		section("Cost against entities", chart.Axis{Label: "entities", Log: true}, r.Trials, func(t stress.Trial) int { return t.Entities }),
 	}}
+	page.Sections[0].Intro = r.omissions()
 	if len(r.Scaling) > 0 {
 		page.Sections = append(page.Sections, section("Cost against workers", chart.Axis{Label: "workers"}, r.Scaling, func(t stress.Trial) int { return t.Workers }))
 	}

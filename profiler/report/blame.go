@@ -23,6 +23,7 @@ const (
 	CauseGarbage = "(garbage)"
 	CauseSteps   = "(extra steps)"
 	CauseUnknown = "(outside any zone)"
+	CauseMachine = "(the operating system)"
 	CauseLoad    = "(the usual load)"
 )
 
@@ -91,6 +92,14 @@ func (u *usual) explain(c *profiler.Capture, f *profiler.Frame) Spike {
 	head := fmt.Sprintf("Frame %d took %s, where %s is usual", f.Number, duration(f.Work), duration(u.work))
 	if excess <= u.work/20 {
 		spike.Sentence = head + ": nothing took much longer than it always does."
+		return spike
+	}
+
+	// One worker that is held up holds the frame up, and any zone may have been open at the time.
+	if f.Lost > excess/2 {
+		spike.Cause = CauseMachine
+		spike.ExcessMS = ms(min(f.Lost, excess))
+		spike.Sentence = fmt.Sprintf("%s: the operating system held its workers up for %s.", head, duration(f.Lost))
 		return spike
 	}
 

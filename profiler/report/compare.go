@@ -52,6 +52,7 @@ type Comparison struct {
 	Summary  string   `json:"summary"`
 	Changes  []Change `json:"changes"` // the whole step first
 	Warnings []string `json:"warnings"`
+	TooBusy  bool     `json:"too_busy,omitempty"` // the machine was, in some of the runs
 }
 
 // Change is that of one system, listener or zone, in its time per step.
@@ -134,6 +135,7 @@ func Compare(before, after []*Report, config CompareConfig) *Comparison {
 		change.Verdict = judge(change.Interval, config.Limit)
 	}
 	c.conclude(config.Limit)
+	c.noteContention(slices.Concat(before, after))
 	return c
 }
 
@@ -197,6 +199,16 @@ func (c *Comparison) conclude(limit *float64) {
 	}
 }
 
+// noteContention leaves the verdict as it is, since its interval allows for noise that all runs share.
+func (c *Comparison) noteContention(reports []*Report) {
+	busy := slices.DeleteFunc(slices.Clone(reports), func(r *Report) bool { return !r.Contention.TooBusy })
+	if len(busy) > 0 {
+		c.TooBusy = true
+		c.Summary += fmt.Sprintf("; but the machine was too busy for a sound verdict in %d of %d runs",
+			len(busy), len(reports))
+	}
+}
+
 // differences names what should have been the same in all runs, but was not.
 func differences(reports []*Report) []string {
 	values := map[string][]string{}
@@ -231,13 +243,32 @@ func signed(change float64) string {
 	return fmt.Sprintf("%+.1f%%", 100*change)
 }
 
+// listedShare is the share of the step below which a change, however large in percent, is only noise to a reader.
+const listedShare = 0.01
+
+// worthListing returns the whole step, and then the changes that have moved it most. It counts the others.
+func (c *Comparison) worthListing() (changes []Change, minor int) {
+	if len(c.Changes) == 0 {
+		return nil, 0
+	}
+	whole := c.Changes[0]
+	changes = slices.DeleteFunc(slices.Clone(c.Changes[1:]), func(change Change) bool {
+		return change.OldMS < listedShare*whole.OldMS && change.NewMS < listedShare*whole.NewMS
+	})
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Compare(math.Abs(b.NewMS-b.OldMS), math.Abs(a.NewMS-a.OldMS))
+	})
+	return append([]Change{whole}, changes...), len(c.Changes) - 1 - len(changes)
+}
+
 // WriteText writes the comparison, but not its warnings, for a terminal of 80 columns.
 func (c *Comparison) WriteText(w io.Writer) error {
 	var p page
 	p.paragraph("", "%s against %s. The intervals of the rows that decide, which have %.0f%% of the step, hold together with %.0f%% confidence.",
 		plural(c.OldRuns, "old run"), plural(c.NewRuns, "new run"), 100*material, 100*confidence)
 	rows := [][]string{{"ms a step", "old", "new", "change", "interval", ""}}
-	for _, change := range c.Changes {
+	changes, minor := c.worthListing()
+	for _, change := range changes {
 		row := []string{change.Name, millis(change.OldMS), millis(change.NewMS), signed(change.Change), "", ""}
 		if change.Interval != nil {
 			row[4] = signed(change.Interval[0]) + " to " + signed(change.Interval[1])
@@ -254,6 +285,14 @@ func (c *Comparison) WriteText(w io.Writer) error {
 	}
 	p.blank()
 	p.table(rows)
+	if minor > 0 {
+		p.paragraph(
+			"",
+			"Left out: %s with under %s of the step; --json has all.",
+			plural(minor, "row"),
+			percent(listedShare),
+		)
+	}
 	p.blank()
 	p.paragraph("", "%s: %s.", c.Verdict, c.Summary)
 	_, err := io.WriteString(w, p.String())

@@ -61,6 +61,7 @@ func pageFrames(frames []profiler.Frame) []pageFrame {
 func (r *Report) WriteHTML(w io.Writer) error {
 	page, err := template.New("page.html").Funcs(template.FuncMap{
 		"millis": millis, "number": number, "percent": percent, "bytes": byteSize, "grouped": grouped[int64], "count": grouped[int],
+		"size": func(bytes int) string { return byteSize(int64(bytes)) },
 	}).ParseFS(web, "web/page.html")
 	if err != nil {
 		return describe("the page", err)
@@ -78,15 +79,21 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	if settings != nil {
 		facts = append(facts, fact{"Settings", strings.Join(settings, ", ")})
 	}
+	rows, _ := r.tableRows()
+	history, err := r.historyChart()
+	if err != nil {
+		return describe("the page", err)
+	}
 	style, _ := web.ReadFile("web/page.css") // both are embedded
 	script, _ := web.ReadFile("web/page.js")
 	return describe("the page", page.Execute(w, struct {
 		*Report
 		Title, Verdict string
-		Rows           []Zone
+		Rows           []tableRow
+		Chart          template.HTML
 		Facts          []fact
 		Data           pageData
 		Style          template.CSS
 		Script         template.JS
-	}{r, r.title(), r.verdict(), slices.Concat(r.Systems, r.Zones), facts, data, template.CSS(style), template.JS(script)}))
+	}{r, r.title(), r.summary(), rows, history, facts, data, template.CSS(style), template.JS(script)}))
 }

@@ -29,16 +29,19 @@ type Report struct {
 	StepMS           Times   `json:"step_ms"`
 	FrameMS          Times   `json:"frame_ms"` // work, without waiting
 
-	Phases       []Zone    `json:"phases"`
-	Systems      []Zone    `json:"systems"`
-	Zones        []Zone    `json:"zones"` // users' own
-	Events       []Event   `json:"events"`
-	Counters     []Counter `json:"counters"`
-	Lanes        []Lane    `json:"lanes"`
-	CriticalPath Path      `json:"critical_path"`
-	Memory       Memory    `json:"memory"`
-	Warmup       Warmup    `json:"warmup"`
-	Worst        []Spike   `json:"worst_frames"`
+	Phases       []Zone     `json:"phases"`
+	Systems      []Zone     `json:"systems"`
+	Zones        []Zone     `json:"zones"` // users' own, and the parts of systems
+	Events       []Event    `json:"events"`
+	Counters     []Counter  `json:"counters"`
+	Lanes        []Lane     `json:"lanes"`
+	CriticalPath Path       `json:"critical_path"`
+	Memory       Memory     `json:"memory"`
+	Warmup       Warmup     `json:"warmup"`
+	Worst        []Spike    `json:"worst_frames"`
+	Contention   Contention `json:"contention"`
+	Advice       []Advice   `json:"advice"`
+	History      []Period   `json:"history,omitempty"` // if there are too many frames to list
 
 	OverheadShare float64 `json:"overhead_share"` // the profiler's own time, over the frames' work
 	LostSlices    int     `json:"lost_slices"`
@@ -63,11 +66,16 @@ type Zone struct {
 	Calls       int64   `json:"calls"`
 	MS          Times   `json:"ms"` // the wall time of one call
 	TotalMS     float64 `json:"total_ms"`
-	CPUMS       float64 `json:"cpu_ms"`       // on all workers
+	CPUMS       float64 `json:"cpu_ms"`       // the wall time that all workers were busy with it
 	SelfMS      float64 `json:"self_ms"`      // the part of that outside nested zones
 	BudgetShare float64 `json:"budget_share"` // of the mean frame's budget
 	NSPerEntity float64 `json:"ns_per_entity"`
-	Efficiency  float64 `json:"efficiency"` // CPU time, over wall time × workers
+	Efficiency  float64 `json:"efficiency"` // busy time, over wall time × workers
+
+	System       string `json:"system,omitempty"` // or listener, that it is a part of
+	Fine         bool   `json:"fine,omitempty"`   // it has no percentiles, and its wall time adds up over workers
+	Instructions int64  `json:"instructions,omitempty"`
+	CacheMisses  int64  `json:"cache_misses,omitempty"`
 }
 
 // Event sums up one type of event.
@@ -157,6 +165,9 @@ func New(run Run, c *profiler.Capture) *Report {
 	for _, lane := range c.Lanes {
 		r.Lanes = append(r.Lanes, Lane{ms(lane.Busy), min(1, ratio(lane.Busy, c.Work.Total)), lane.Steals})
 	}
+	r.Contention = contentionOf(c.Contention)
+	r.History = historyOf(c)
+	r.Advice = r.advise()
 	return r
 }
 
@@ -197,18 +208,36 @@ func (r *Report) addZone(z profiler.ZoneStats) {
 		r.Phases = append(r.Phases, r.zone(z))
 	case z.Kind == profiler.System:
 		r.Systems = append(r.Systems, r.zone(z))
-	case z.Kind == profiler.User:
+	case z.Kind == profiler.User || z.Kind == profiler.Part:
 		r.Zones = append(r.Zones, r.zone(z))
 	}
 }
 
 func (r *Report) zone(z profiler.ZoneStats) Zone {
 	c := r.capture
-	return Zone{
-		z.Name, z.Group, z.Wall.Count, times(z.Wall), ms(z.Wall.Total), ms(z.CPU), ms(z.Self),
-		ratio(z.Wall.Total, float64(c.Frames)*float64(c.Budget)), ratio(z.Wall.Total, z.Items),
-		ratio(z.CPU, float64(z.Wall.Total)*float64(len(c.Lanes))),
+	zone := Zone{
+		Name:         z.Name,
+		Phase:        z.Group,
+		Calls:        z.Wall.Count,
+		MS:           times(z.Wall),
+		TotalMS:      ms(z.Wall.Total),
+		CPUMS:        ms(z.CPU),
+		SelfMS:       ms(z.Self),
+		BudgetShare:  ratio(z.Wall.Total, float64(c.Frames)*float64(c.Budget)),
+		NSPerEntity:  ratio(z.Wall.Total, z.Items),
+		Efficiency:   ratio(z.CPU, float64(z.Wall.Total)*float64(len(c.Lanes))),
+		Fine:         z.Fine,
+		Instructions: z.Instructions,
+		CacheMisses:  z.CacheMisses,
 	}
+	if z.Recursive > 0 {
+		zone.MS.Mean = ratio(ms(z.Wall.Total+z.Recursive), z.Wall.Count)
+	}
+	if z.Kind == profiler.Part {
+		zone.Phase = ""
+		zone.System = z.Group
+	}
+	return zone
 }
 
 // criticalPath finds the heaviest chain among the systems of the fixed phase.

@@ -117,7 +117,8 @@ func TestEachPlantedFaultIsBlamedRightly(t *testing.T) {
 	for _, want := range []string{
 		"Frame 30 took 40.0 ms, where 10.0 ms is usual: the listener sluggish to ping took 30.1 ms, 30.0 ms more than usual.",
 		"the system =1+1 took 23.0 ms, 20.0 ms more than usual; it allocated 67.1 MB, and ",
-		"it ran 5 steps rather than 1", "1 frame clamped, dropping 66.7 ms", "Critical </script><b> > =1+1: ",
+		"it ran 5 steps rather than 1", "fell 66.7 ms behind the clock; no step was skipped",
+		"Critical </script><b> > =1+1: ",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the report lacks %q:\n%s", want, text)

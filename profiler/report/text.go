@@ -46,7 +46,8 @@ func (r *Report) verdict() string {
 	if r.ClampedFrames == 0 {
 		return verdict + " No frame was clamped."
 	}
-	return verdict + fmt.Sprintf(" %s clamped, dropping %s ms of simulated time.", plural(r.ClampedFrames, "frame"), millis(r.DroppedMS))
+	return verdict + fmt.Sprintf(" %s clamped, so the simulation fell %s ms behind the clock; no step was skipped.",
+		plural(r.ClampedFrames, "frame"), millis(r.DroppedMS))
 }
 
 func (r *Report) textHead(p *page) {
@@ -55,7 +56,19 @@ func (r *Report) textHead(p *page) {
 		p.paragraph("", "Interrupted: this covers the steps that had run.")
 	}
 	p.blank()
-	p.paragraph("", "%s", r.verdict())
+	p.paragraph("", "%s", r.summary())
+	if len(r.Advice) > 0 {
+		p.blank()
+		p.paragraph("", "Advice")
+	}
+	for _, advice := range r.Advice {
+		p.paragraph("  - ", "%s", advice.Sentence)
+	}
+}
+
+// summary is what a reader should know first.
+func (r *Report) summary() string {
+	return strings.TrimSpace(r.Warning() + " " + r.lead() + " " + r.verdict())
 }
 
 func (t Times) cells() []string {
@@ -73,24 +86,35 @@ func (r *Report) textTimes(p *page) {
 	if r.Steps > 0 {
 		rows = append(rows, row("step", int64(r.Steps), r.StepMS, ratio(r.StepMS.Mean*float64(r.Steps), r.BudgetMS*float64(r.Frames))))
 	}
-	costs := [][]string{{"Totals, ms", "wall", "CPU", "self", "parallel", "ns/entity"}}
-	for i, z := range slices.Concat(r.Systems, r.Zones) {
-		name := "  " + z.Name
-		if i >= len(r.Systems) {
-			name = "  zone " + z.Name
+	costs := [][]string{{"Totals, ms", "wall", "busy", "self", "parallel", "ns/entity"}}
+	events := [][]string{{"Processor, a call", "instructions", "cache misses"}}
+	listed, _ := r.tableRows()
+	for _, z := range listed {
+		name := "  " + z.Label
+		if z.Inner {
+			name = "  " + name
 		}
 		perEntity := "-"
 		if z.NSPerEntity > 0 {
 			perEntity = number(z.NSPerEntity)
 		}
+		if z.Fine {
+			costs = append(costs, []string{name, "-", millis(z.CPUMS), millis(z.SelfMS), "-", perEntity})
+			continue
+		}
 		rows = append(rows, row(name, z.Calls, z.MS, z.BudgetShare))
-		costs = append(costs, []string{name, millis(z.TotalMS), millis(z.CPUMS), millis(z.SelfMS), percent(z.Efficiency), perEntity})
+		costs = append(costs,
+			[]string{name, millis(z.TotalMS), millis(z.CPUMS), millis(z.SelfMS), percent(z.Efficiency), perEntity})
+		if z.Instructions > 0 {
+			events = append(events,
+				[]string{name, number(ratio(z.Instructions, z.Calls)), number(ratio(z.CacheMisses, z.Calls))})
+		}
 	}
-	p.blank()
-	p.table(rows)
-	if len(costs) > 1 {
-		p.blank()
-		p.table(costs)
+	for _, table := range [][][]string{rows, costs, events} {
+		if len(table) > 1 {
+			p.blank()
+			p.table(table)
+		}
 	}
 }
 
@@ -133,7 +157,7 @@ func (r *Report) facts() (facts []fact) {
 			facts = append(facts, fact{label, text})
 		}
 	}
-	var metrics, counters, lanes []string
+	var metrics, counters, passes, lanes []string
 	for _, name := range slices.Sorted(maps.Keys(r.Metrics)) {
 		metrics = append(metrics, name+" "+number(r.Metrics[name]))
 	}
@@ -144,18 +168,28 @@ func (r *Report) facts() (facts []fact) {
 	add("Metrics", metrics...)
 	add("Averages", r.averages()...)
 	if r.Frames > 0 {
-		for _, c := range r.Counters {
+		add("Idle", r.idleFact())
+		for i, c := range r.Counters {
+			if pass, timed := gpuPass(c.Name); timed {
+				passes = append(passes, fmt.Sprintf("%s %s ms a frame", pass, millis(r.meanWhereMeasured(i)/1e6)))
+				continue
+			}
 			counters = append(counters, fmt.Sprintf("%s %s a frame (at most %s)", c.Name, number(c.Mean), grouped(c.Max)))
 		}
 		add("Counters", counters...)
+		add("GPU", passes...)
 		for _, l := range r.Lanes {
 			lanes = append(lanes, fmt.Sprintf("%s busy with %s", percent(l.BusyShare), plural(l.Steals, "steal")))
 		}
 		if len(r.Systems) > 0 {
 			add("Workers", lanes...)
 		}
-		if path := r.CriticalPath; len(path.Systems) > 0 {
-			add("Critical", fmt.Sprintf("%s: %s ms a step", strings.Join(path.Systems, " > "), millis(path.MS)))
+		add("Processor", r.Contention.fact())
+		if r.ProcessorCounters != "on" && r.ProcessorCounters != "" {
+			add("Caches", "no counts of misses or instructions: "+r.ProcessorCounters)
+		}
+		if path := r.withoutIdle(r.CriticalPath.Systems); len(path) > 0 {
+			add("Critical", fmt.Sprintf("%s: %s ms a step", strings.Join(path, " > "), millis(r.CriticalPath.MS)))
 		}
 		memory := number(r.AllocsPerStep) + " allocations a step after warm-up"
 		if r.Steps == 0 {
@@ -166,8 +200,10 @@ func (r *Report) facts() (facts []fact) {
 		}
 		add("Memory", memory)
 		add("Warm-up", r.warmupFact())
+		add("History", r.historyFact())
 		add("Profiler", r.profilerFact()...)
 	}
+	add("World", r.World.fact())
 	add("State", r.StateHash)
 	return facts
 }
@@ -190,7 +226,10 @@ func (r *Report) profilerFact() []string {
 		parts = append(parts, fmt.Sprintf("had no room for %s in timelines and percentiles", plural(r.LostSlices, "slice")))
 	}
 	if r.LostFrames > 0 {
-		parts = append(parts, fmt.Sprintf("keeps only totals of the first %s", plural(r.LostFrames, "frame")))
+		parts = append(
+			parts,
+			fmt.Sprintf("keeps only a thinned history of the first %s", plural(r.LostFrames, "frame")),
+		)
 	}
 	return parts
 }

@@ -17,6 +17,9 @@ type Trial struct {
 	Heaviest string  `json:"heaviest_system"`
 	Share    float64 `json:"heaviest_share"` // of the frames' work
 	Bytes    int64   `json:"bytes"`          // of live memory at the end
+
+	LostShare float64 `json:"lost_share"` // of the workers' time, without a processor
+	TooBusy   bool    `json:"too_busy"`   // the machine was, for a verdict
 }
 
 // The reasons why a search went no higher.

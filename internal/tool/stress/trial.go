@@ -37,9 +37,13 @@ func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
 	}
 	defer stage.Stop() //nolint:errcheck // the trial's result is known by then
 	var times []time.Duration
+	var opening, whole profiler.Capture // the totals after the warm-up, and at the end
 	missed := 0
 	farOver := 0 // frames in a row that took several times the budget
 	for frame := -s.Warmup; frame < frames && missed <= frames/100; frame++ {
+		if frame == 0 {
+			stage.Profiler().Peek(&opening, 0)
+		}
 		start := time.Now()
 		if err := cmp.Or(ctx.Err(), stage.Frame(time.Second/time.Duration(stage.Schedule().Rate()))); err != nil {
 			return Trial{}, err
@@ -66,7 +70,15 @@ func (s Subject) Try(ctx context.Context, entities, frames int) (Trial, error) {
 		P99:      times[len(times)-1-len(times)/100].Seconds() * 1e3,
 		Bytes:    liveBytes() - before,
 	}
-	t.Heaviest, t.Share = heaviest(stage.Profiler().Capture())
+	stage.Profiler().Peek(&whole, 0)
+	var judged time.Duration
+	for _, took := range times {
+		judged += took
+	}
+	t.Heaviest, t.Share = heaviest(&opening, &whole, judged)
+	contention := whole.Contention.Since(opening.Contention)
+	t.LostShare = contention.LostShare()
+	t.TooBusy = contention.TooBusy()
 	return t, nil
 }
 
@@ -77,13 +89,17 @@ func liveBytes() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-// heaviest returns the system or listener that took the most time, and its share of the work.
-func heaviest(c *profiler.Capture) (name string, share float64) {
-	for _, z := range c.Zones {
-		own := float64(z.Wall.Total) / float64(max(1, c.Work.Total))
+// heaviest returns the system or listener that took the most time after the opening, and its share of the work.
+func heaviest(opening, whole *profiler.Capture, work time.Duration) (name string, share float64) {
+	for i, z := range whole.Zones {
+		took := z.Wall.Total
+		if i < len(opening.Zones) {
+			took -= opening.Zones[i].Wall.Total
+		}
+		own := float64(took) / float64(max(1, work))
 		if own > share && (z.Kind == profiler.System || z.Kind == profiler.Listener) {
 			name, share = z.Name, own
 		}
 	}
-	return name, share
+	return name, min(share, 1)
 }

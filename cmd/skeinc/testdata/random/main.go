@@ -156,7 +156,18 @@ func randomBits(r *rand.Rand) uint64 {
 }
 
 var specials = []float64{
-	0, math.Copysign(0, -1), math.NaN(), math.Inf(1), math.Inf(-1), 1e-40, -1e-45, 5e-324, math.MaxFloat32, 0.5, -1.5, 2.5,
+	0,
+	math.Copysign(0, -1),
+	math.NaN(),
+	math.Inf(1),
+	math.Inf(-1),
+	1e-40,
+	-1e-45,
+	5e-324,
+	math.MaxFloat32,
+	0.5,
+	-1.5,
+	2.5,
 }
 
 func randomFloat(r *rand.Rand) float64 {
@@ -186,8 +197,16 @@ func randomEnv(r *rand.Rand) *Env {
 	rows := randomRows(r, 100)
 	first, columns := rows[0], transpose(rows)
 	env := &Env{
-		Scale: first.Float32, Bias: first.Float64, Count: first.Int32, Seed: first.Uint64, Small: first.Int8, On: first.Bool,
-		Bytes: columns.Uint8[r.IntN(4):], Shorts: [100]int16(columns.Int16), Floats: columns.Float32, Longs: columns.Int,
+		Scale:  first.Float32,
+		Bias:   first.Float64,
+		Count:  first.Int32,
+		Seed:   first.Uint64,
+		Small:  first.Int8,
+		On:     first.Bool,
+		Bytes:  columns.Uint8[r.IntN(4):],
+		Shorts: [100]int16(columns.Int16),
+		Floats: columns.Float32,
+		Longs:  columns.Int,
 	}
 	for i, row := range rows[:len(env.Kinds)] {
 		env.Kinds[i] = Kind{Fierce: row.Bool, Mass: row.Float64, Home: vec.Vec3{X: row.Float32, Y: 2}}
