@@ -5,6 +5,7 @@ package skein_test
 import (
 	"errors"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/skein/skein"
@@ -93,4 +94,27 @@ func TestWindowIsColoredAndFollowsTheWorldWhileAMovieHoldsStill(t *testing.T) {
 	simtest.Equal(t, "the first tint in the window", list.Runs[0].Points[0].Tint, low)
 	r.shoot()
 	simtest.Equal(t, "the movie's view", list.View, held)
+}
+
+func TestWindowFramesAreTimedOnTheGPUAndScreenshotsAreNot(t *testing.T) {
+	stage, err := scenario.Flock().Start(skein.New(skein.Config{}), skein.Options{Entities: new(100)})
+	simtest.Must(t, err)
+	t.Cleanup(func() { simtest.Must(t, stage.Stop()) })
+	simtest.Must(t, stage.OpenWindow(skein.Window{Width: 320, Height: 240}))
+	gpuCounters := func() map[string]int64 {
+		totals := map[string]int64{}
+		for _, counter := range stage.Profiler().Capture().Counters {
+			if strings.HasPrefix(counter.Name, "gpu ") {
+				totals[counter.Name] = counter.Total
+			}
+		}
+		return totals
+	}
+
+	_, err = stage.Screenshot(64, 64)
+	simtest.Must(t, err)
+	simtest.Equal(t, "the GPU's counters after a screenshot", len(gpuCounters()), 0)
+
+	frame := func() { simtest.Must(t, stage.Frame(0)) }
+	simtest.Until(t, "a time for the birds", frame, func() bool { return gpuCounters()["gpu opaque ns"] > 0 })
 }

@@ -14,13 +14,17 @@ import (
 	"github.com/skein/skein/render"
 )
 
-func newGLRig(t *testing.T) *rig {
+func newGLDevice(t *testing.T) rhi.Device {
 	w, err := window.Open(window.Config{Width: 64, Height: 64, Hidden: true})
 	simtest.Must(t, err)
 	t.Cleanup(w.Close)
 	device, err := gl.New(w)
 	simtest.Must(t, err)
-	return newRig(t, render.Config{Device: rhi.Choose(device)})
+	return device
+}
+
+func newGLRig(t *testing.T) *rig {
+	return newRig(t, render.Config{Device: rhi.Choose(newGLDevice(t))})
 }
 
 func TestOpenGL(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 // Config describes a [Renderer].
 type Config struct {
 	Assets   *asset.Store       // it must be set; its log gets the errors of users' shaders
-	Profiler *profiler.Profiler // gets two zones and the counter "draws"
+	Profiler *profiler.Profiler // gets two zones and the counter "draws"; in a window, also the GPU's times
 
 	// Device is for the engine's own use. The default is the software rasteriser, which
 	// needs no display and no cgo.
@@ -35,6 +35,7 @@ type Renderer struct {
 
 	prepare, submit *profiler.Zone
 	draws           *profiler.Counter
+	gpu             gpuTimes
 }
 
 // Stats describes the world in the last frame, leaving out the sky, effects and canvas.
@@ -54,6 +55,7 @@ func New(config Config) *Renderer {
 	}
 	r.cache.init(r.device, config.Assets)
 	r.batcher.init(&r.cache)
+	r.gpu.init(device, p)
 	r.canvas.vertices, r.canvas.indices = r.device.NewBuffer(), r.device.NewBuffer()
 	return r
 }
@@ -81,7 +83,14 @@ func (r *Renderer) Draw(w *jobs.Worker, list *gfx.DrawList) error {
 	r.draws.Add(r.stats.Draws)
 	r.submit.Begin(lane)
 	defer r.submit.End(lane)
-	return r.device.Submit(w, &r.commands)
+	r.commands.Timed = r.gpu.wanted()
+	if err := r.device.Submit(w, &r.commands); err != nil {
+		return err
+	}
+	if r.commands.Timed {
+		r.gpu.record()
+	}
+	return nil
 }
 
 func (r *Renderer) record(w *jobs.Worker, list *gfx.DrawList) error {

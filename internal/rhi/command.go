@@ -14,6 +14,9 @@ type CommandList struct {
 	Passes  []Pass
 	Draws   []Draw
 	Present Texture // a Screen to show in the device's window, if it has one
+
+	// Timed asks a [Timer] to measure the list. The draws of each [Stage] must then be consecutive.
+	Timed bool
 }
 
 // Pass is some draws into one target. A Screen starts black.
@@ -23,7 +26,12 @@ type Pass struct {
 }
 
 // Reset empties the list.
-func (l *CommandList) Reset() { l.Passes, l.Draws, l.Present = l.Passes[:0], l.Draws[:0], 0 }
+func (l *CommandList) Reset() {
+	l.Passes = l.Passes[:0]
+	l.Draws = l.Draws[:0]
+	l.Present = 0
+	l.Timed = false
+}
 
 // Begin starts a pass.
 func (l *CommandList) Begin(target Texture) {

@@ -33,7 +33,7 @@ func Choose(d Device) Choice { return Choice{d} }
 // Chosen returns the device, which is nil for the zero Choice.
 func Chosen(c Choice) Device { return c.device }
 
-// Device draws. Its methods belong to the goroutine that made it.
+// Device draws. Its methods belong to the goroutine that made it. One that draws on a GPU is also a [Timer].
 type Device interface {
 	NewBuffer() Buffer
 

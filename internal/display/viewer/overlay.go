@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/skein/skein/gfx"
@@ -115,6 +116,7 @@ func (o *overlay) draw(v *Viewer, canvas *gfx.Canvas) {
 	o.drawBars("Systems", profiler.System, mostSystems)
 	o.drawBars("Events", profiler.Event, mostEvents)
 	o.drawCounters()
+	o.drawGPU()
 	o.height = o.y - 2
 }
 
@@ -219,10 +221,48 @@ func (o *overlay) drawBars(heading string, kind profiler.Kind, most int) {
 	}
 }
 
+// isGPUTime reports whether a counter holds the GPU's nanoseconds for a render pass.
+func isGPUTime(counter string) bool {
+	return strings.HasPrefix(counter, "gpu ") && strings.HasSuffix(counter, " ns")
+}
+
+// drawGPU shows the GPU's mean time for a frame. Frames that got no times are left out, as they would lower the mean.
+func (o *overlay) drawGPU() {
+	var total time.Duration
+	measured := 0
+	for i := range o.recent {
+		if elapsed := o.gpuTime(&o.recent[i]); elapsed > 0 {
+			total += elapsed
+			measured++
+		}
+	}
+	// The line is there before any time arrives, so that its letters are added to the atlas during the warm-up.
+	o.add("GPU").left(faintColor)
+	if measured == 0 {
+		o.add("not measured").right(faintColor)
+		return
+	}
+	o.ms(total / time.Duration(measured)).right(textColor)
+}
+
+// gpuTime returns the sum of the passes' times that arrived in a frame.
+func (o *overlay) gpuTime(f *profiler.Frame) time.Duration {
+	var sum time.Duration
+	for i, counter := range o.capture.Counters {
+		if isGPUTime(counter.Name) {
+			sum += time.Duration(f.Counters[i])
+		}
+	}
+	return sum
+}
+
 func (o *overlay) drawCounters() {
 	last := &o.recent[len(o.recent)-1]
 	o.y += gap
 	for i, counter := range o.capture.Counters {
+		if isGPUTime(counter.Name) {
+			continue // drawGPU shows their sum
+		}
 		o.add(counter.Name).left(faintColor)
 		o.count(int(last.Counters[i])).right(textColor)
 	}

@@ -27,6 +27,8 @@ type device struct {
 	scene     uint32     // the buffer of uniforms
 	staged    *rhi.Scene // C may not see the list, which holds pointers
 	bound     bindings
+	queries   driverQueries
+	timer     timer
 }
 
 // A resource uses the fields of its sort. Names are OpenGL's.
@@ -49,6 +51,7 @@ func New(window Window) (rhi.Device, error) {
 		return nil, fmt.Errorf("the graphics driver lacks %w, which is part of OpenGL 4.1; update it", err)
 	}
 	d := &device{window: window, staged: new(rhi.Scene), programs: map[rhi.State]*program{}, samplers: map[rhi.Sampler]uint32{}}
+	d.timer.queries = &d.queries
 	gl.GenVertexArrays(layouts, &d.arrays[0])
 	gl.GenBuffers(1, &d.scene)
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, 0, d.scene)
@@ -132,5 +135,6 @@ func (d *device) Close() int {
 	}
 	gl.DeleteVertexArrays(layouts, &d.arrays[0])
 	gl.DeleteBuffers(1, &d.scene)
+	d.queries.free()
 	return leaked
 }

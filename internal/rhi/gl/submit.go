@@ -36,23 +36,37 @@ func (d *device) Submit(_ *jobs.Worker, list *rhi.CommandList) error {
 	gl.BindBuffer(gl.UNIFORM_BUFFER, d.scene)
 	*d.staged = list.Scene
 	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(list.Scene)), unsafe.Pointer(d.staged), gl.STREAM_DRAW)
-	for _, pass := range list.Passes {
-		target := d.resources.Get(rhi.Resource(pass.Target))
-		begin(target)
-		d.bound = bindings{}
-		for i := pass.First; i < pass.First+pass.Count; i++ {
-			d.draw(target, &list.Draws[i])
-		}
-		if gl.Disable(gl.SCISSOR_TEST); target.format == rhi.World {
-			blit(target.sampled, target.frame, target.size)
-		}
+	if list.Timed {
+		d.timer.beginFrame()
 	}
+	for _, pass := range list.Passes {
+		d.drawPass(d.resources.Get(rhi.Resource(pass.Target)), list.Draws[pass.First:][:pass.Count])
+	}
+	d.timer.endFrame() // before the copy to the window, which may wait for the display
 	if list.Present != 0 {
 		shown := d.resources.Get(rhi.Resource(list.Present))
 		blit(shown.frame, 0, shown.size)
 	}
 	d.resources.Collect(d.free)
 	return check("drawing")
+}
+
+func (d *device) drawPass(target *resource, draws []rhi.Draw) {
+	if len(draws) > 0 {
+		// Clearing the target counts towards the stage that draws to it first.
+		first := d.resources.Get(rhi.Resource(draws[0].Pipeline))
+		d.timer.enter(first.state.Stage())
+	}
+	begin(target)
+	d.bound = bindings{}
+	for i := range draws {
+		d.draw(target, &draws[i])
+	}
+	gl.Disable(gl.SCISSOR_TEST)
+	if target.format == rhi.World {
+		d.timer.enter(rhi.ResolveStage)
+		blit(target.sampled, target.frame, target.size)
+	}
 }
 
 func begin(target *resource) {
@@ -89,6 +103,7 @@ func enable(feature uint32, on bool) {
 func (d *device) draw(target *resource, draw *rhi.Draw) {
 	pipeline := d.resources.Get(rhi.Resource(draw.Pipeline))
 	if d.bound.pipeline != draw.Pipeline {
+		d.timer.enter(pipeline.state.Stage())
 		d.use(pipeline)
 		d.bound = bindings{pipeline: draw.Pipeline, maps: d.bound.maps}
 	}
