@@ -147,7 +147,7 @@ func TestProcessorCountsGoToTheInnermostSystem(t *testing.T) {
 	p.EndFrame(profiler.Outcome{})
 	zones := p.Capture().Zones
 	faults := int64(len(fresh) / os.Getpagesize())
-	if zones[1].CacheMisses < faults || zones[0].CacheMisses >= faults || zones[1].Instructions == 0 {
+	if zones[1].CacheMisses < faults || zones[0].CacheMisses >= faults || zones[1].Instructions < faults {
 		t.Errorf("the outer system has %d faults and the inner %d; want the inner to have the %d",
 			zones[0].CacheMisses, zones[1].CacheMisses, faults)
 	}

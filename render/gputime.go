@@ -10,7 +10,6 @@ type gpuTimes struct {
 	timer    rhi.Timer // nil in software
 	profiler *profiler.Profiler
 	counters [rhi.StageCount]*profiler.Counter // nil until the stage is drawn, so a profile lists no others
-	peeked   profiler.Capture                  // scratch space for wanted
 }
 
 func (g *gpuTimes) init(device rhi.Device, p *profiler.Profiler) {
@@ -21,11 +20,7 @@ func (g *gpuTimes) init(device rhi.Device, p *profiler.Profiler) {
 // wanted reports whether the next frame can be timed, and its times kept. A profiler that records frames only
 // ignores counters, and an App puts it in that mode during a screenshot.
 func (g *gpuTimes) wanted() bool {
-	if g.timer == nil || g.profiler == nil {
-		return false
-	}
-	g.profiler.Peek(&g.peeked, 0) // the only way to read the mode without also setting it
-	return !g.peeked.FramesOnly
+	return g.timer != nil && g.profiler != nil && !g.profiler.FramesOnly()
 }
 
 // record follows the submission of a timed list. It adds an earlier frame's times to this frame's counters.

@@ -60,8 +60,8 @@ func gpuPass(counter string) (pass string, ok bool) {
 	return pass, ok && timed
 }
 
-// meanWhereMeasured returns a counter's mean over the recent frames in which it is not 0. The GPU's times come late, and
-// some not at all.
+// meanWhereMeasured returns a counter's mean over the recent frames in which it is not 0.
+// The GPU's times come late, and some not at all.
 func (r *Report) meanWhereMeasured(counter int) float64 {
 	var total, frames int64
 	for _, f := range r.capture.Recent {

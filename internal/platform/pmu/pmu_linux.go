@@ -15,11 +15,11 @@ var events = [2]unix.PerfEventAttr{
 	{Type: unix.PERF_TYPE_HARDWARE, Config: unix.PERF_COUNT_HW_CACHE_MISSES},
 }
 
-// UseStandIns counts nanoseconds and page faults instead, so that tests can run where there are no counters.
+// UseStandIns counts page faults as both, so that tests can run where there are no counters.
 // It must come before any reading.
 func UseStandIns() {
 	events = [2]unix.PerfEventAttr{
-		{Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_TASK_CLOCK},
+		{Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_PAGE_FAULTS_MIN},
 		{Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_PAGE_FAULTS},
 	}
 }
@@ -48,7 +48,7 @@ func open() (*group, error) {
 		}
 		g[i] = descriptor
 	}
-	// An event that joins a running group does not count until the thread is next scheduled.
+	// They start together.
 	if err := unix.IoctlSetInt(g[0], unix.PERF_EVENT_IOC_ENABLE, unix.PERF_IOC_FLAG_GROUP); err != nil {
 		g.close()
 		return nil, err
