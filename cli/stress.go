@@ -57,10 +57,10 @@ type stressResult struct {
 	Machine  report.Machine `json:"machine"`
 	BudgetMS float64        `json:"budget_ms"`
 	System   string         `json:"limiting_system"`
-	Warmup   int            `json:"warmup_steps"` // that each trial leaves out
-	TooBusy  bool           `json:"too_busy"`     // the machine was, in a trial that missed the budget
 	stress.Result
-	Scaling []stress.Trial `json:"scaling"` // the answer's size on fewer workers
+	Scaling []stress.Trial `json:"scaling"`      // the answer's size on fewer workers
+	Warmup  int            `json:"warmup_steps"` // that each trial leaves out
+	TooBusy bool           `json:"too_busy"`     // the machine was, in a trial that missed the budget
 }
 
 func (c *stressCommand) check(workers int) error {
