@@ -110,7 +110,12 @@ func TestFullDiskUnderOneOutputLosesNoOther(t *testing.T) {
 	for _, flag := range []string{"--trajectory", "--record", "--snapshot", "--checkpoint", "--frames"} {
 		got, stderr := reportOf(t, lab(nil), "--steps 50 --series s.csv --dump d.csv "+flag+" /dev/full", 1)
 		simtest.Equal(t, flag+": hash", got.StateHash, want.StateHash)
-		simtest.Equal(t, flag+": files", read(t, "s.csv")+read(t, "d.csv"), read(t, "whole.csv")+read(t, "whole-dump.csv"))
+		simtest.Equal(
+			t,
+			flag+": files",
+			read(t, "s.csv")+read(t, "d.csv"),
+			read(t, "whole.csv")+read(t, "whole-dump.csv"),
+		)
 		simtest.Equal(t, flag+": whether it says why", strings.Contains(stderr, "/dev/full: no space left"), true)
 		simtest.Must(t, errors.Join(os.Remove("s.csv"), os.Remove("d.csv")))
 	}
@@ -175,8 +180,12 @@ func TestRunBranchesWithOtherSettingsOrAnotherSeed(t *testing.T) {
 	simtest.Equal(t, "the hash with the start's own flags", repeated.StateHash, same.StateHash)
 
 	reseeded := mustRun(t, "--resume start --steps 5 --seed 4")
-	simtest.Equal(t, "seeds, and whether they differ", fmt.Sprint(same.Seed, reseeded.Seed, reseeded.StateHash != same.StateHash),
-		"3 4 true")
+	simtest.Equal(
+		t,
+		"seeds, and whether they differ",
+		fmt.Sprint(same.Seed, reseeded.Seed, reseeded.StateHash != same.StateHash),
+		"3 4 true",
+	)
 	branch := mustRun(t, "--resume start --steps 5 --set growth=0 --set drag=0.5 --snapshot branch")
 	simtest.Equal(t, "metrics", branch.Metrics, map[string]float64{"mass": start.Metrics["mass"], "drag": 0.5})
 	simtest.Equal(t, "metrics later on", mustRun(t, "--resume branch --steps 1").Metrics, branch.Metrics)
@@ -213,7 +222,13 @@ func TestAveragesAreThoseOfTheSeries(t *testing.T) {
 		sum += mass
 	}
 	if got.Samples != 128 || math.Abs(*got.Mean-sum/128) > 1e-9 || *got.StandardError <= 0 {
-		t.Errorf("%d samples have the mean %v ± %v; want 128 and %v", got.Samples, *got.Mean, *got.StandardError, sum/128)
+		t.Errorf(
+			"%d samples have the mean %v ± %v; want 128 and %v",
+			got.Samples,
+			*got.Mean,
+			*got.StandardError,
+			sum/128,
+		)
 	}
 }
 
@@ -238,4 +253,26 @@ func TestProgramWithoutParquetSaysHowToGetIt(t *testing.T) {
 	for _, flags := range []string{"--dump d.parquet", "--series s.parquet", "--load in.parquet"} {
 		wantFailure(t, lab(nil), "run cells "+flags, 2, `import _ "github.com/skein/skein/parquet"`)
 	}
+}
+
+func TestNewRunReplacesOnlyAFinishedCheckpoint(t *testing.T) {
+	t.Chdir(t.TempDir())
+	mustRun(t, "--steps 9 --checkpoint c")
+	reportOf(t, lab(nil), "--seed 7 --set fail-at=3 --checkpoint c", 1)
+	resumed := mustRun(t, "--resume c --steps 2")
+	simtest.Equal(t, "the hash after an early failure", resumed.StateHash, mustRun(t, "--seed 7 --steps 2").StateHash)
+
+	reportOf(t, lab(nil), "--set fail-at=3 --checkpoint c --checkpoint-every 2", 1)
+	wantFailure(t, lab(nil), "run cells --checkpoint c", 2, "stopped early, at step 2; go on with --resume c")
+}
+
+func TestMetricThatPanicsLosesNothingElse(t *testing.T) {
+	t.Chdir(t.TempDir())
+	p := lab(func(stage *skein.Stage, _ *cells.World) {
+		stage.AddMetric("brittle", func() float64 { return []float64{1, 2}[stage.Schedule().Steps()] })
+	})
+	got, _ := reportOf(t, p, "--steps 5 --dump d.csv --series s.csv", 1)
+	simtest.Equal(t, "hash", got.StateHash, mustRun(t, "--steps 5").StateHash)
+	simtest.Equal(t, "files", filesIn(t, "."), []string{"d.csv", "s.csv"})
+	simtest.Equal(t, "whether it says why", strings.HasPrefix(got.Failure, "a metric panicked at step 2"), true)
 }

@@ -26,12 +26,15 @@ func (w *Worker) park(stop *atomic.Bool) {
 	} else {
 		w.counters.parks.Add(1)
 	}
+	w.counters.fallAsleep(now())
 	<-w.wakeup
+	w.counters.wakeUp(now())
 }
 
 func (w *Worker) isParked() bool { return w.bitmaps.parked.Load()&w.bit != 0 }
 
-// wake wakes w if it is parked, and reports whether it was. Whoever clears the bit sends the token, so it needs no lock.
+// wake wakes w if it is parked, and reports whether it was.
+// Whoever clears the bit sends the token, so it needs no lock.
 func (w *Worker) wake() bool {
 	if !w.isParked() || w.bitmaps.parked.And(^w.bit)&w.bit == 0 {
 		return false

@@ -46,6 +46,7 @@ func utf16(order unicode.Endianness, bom unicode.BOMPolicy, text string) string 
 
 func TestEveryFormLoadsLikeTheCleanFile(t *testing.T) {
 	const clean = "x,y\n1.5,-2\n0.001,4\n"
+	tabbed := strings.ReplaceAll(clean, ",", "\t")
 	for form, c := range map[string]struct{ text, ignored string }{
 		"clean":                    {clean, ""},
 		"no final newline":         {strings.TrimSpace(clean), ""},
@@ -57,7 +58,7 @@ func TestEveryFormLoadsLikeTheCleanFile(t *testing.T) {
 		"NumPy savetxt":            {"# x y\n1.5e+00  -2e0\n  1e-03\t4\n", ""},
 		"BOM and CRLF":             {"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), ""},
 		"lone CR":                  {strings.ReplaceAll(clean, "\n", "\r"), ""},
-		"UTF-16 with tabs":         {utf16(unicode.LittleEndian, unicode.UseBOM, strings.ReplaceAll(clean, ",", "\t")), ""},
+		"UTF-16 with tabs":         {utf16(unicode.LittleEndian, unicode.UseBOM, tabbed), ""},
 		"UTF-16 with no BOM":       {utf16(unicode.BigEndian, unicode.IgnoreBOM, clean), ""},
 		"UTF-16 LE with no BOM":    {utf16(unicode.LittleEndian, unicode.IgnoreBOM, clean), ""},
 		"decimal commas":           {"sep=;\nx;y\n1,5;−2\n1,0E-3;4\n", ""},
@@ -68,7 +69,9 @@ func TestEveryFormLoadsLikeTheCleanFile(t *testing.T) {
 		"units":                    {"x (m),y [m]\n1.5,-2\n0.001,4\n", ""},
 		"full names":               {"position.x,Position.Y\n1.5,-2\n0.001,4\n", ""},
 		"a title that is a number": {"2024\n" + clean, ""},
-		"a time for each entity":   {"id,t,x,y\n1,7,1.5,-2\n2,9,0.001,4\n", `\"t\"`},
+		"a time for each entity":   {"id,t,x,y\n1,7,1.5,-2\n2,9,0.001,4\n", ""},
+		"a comment like a row":     {"x,y\n1.5,-2\n#3,4\n0.001,4\n", "line 3 and any like it begin with #"},
+		"perhaps thousands":        {"x,y\n\"1,500\",-2\n\"0,001\",4\n", "if it marks thousands"},
 		"Latin-1":                  {"x,y,gr\xf6\xdfe\n1.5,-2,\xe4\n0.001,4,\n", "xdfe"},
 	} {
 		im, warned, err := readXY("f.csv", iotest.OneByteReader(strings.NewReader(c.text)), "")
