@@ -5,7 +5,12 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 )
+
+// wakingTime is more than a worker takes to wake on an idle machine. One that takes longer is waiting for a
+// processor, and no longer counts as asleep.
+const wakingTime = 200 * time.Microsecond
 
 // park sleeps until there may be a job to steal, or stop is set.
 //
@@ -28,7 +33,7 @@ func (w *Worker) park(stop *atomic.Bool) {
 	}
 	w.counters.fallAsleep(now())
 	<-w.wakeup
-	w.counters.wakeUp(now())
+	w.counters.wakeUp(min(now(), w.wokenAt+wakingTime))
 }
 
 func (w *Worker) isParked() bool { return w.bitmaps.parked.Load()&w.bit != 0 }
@@ -40,6 +45,7 @@ func (w *Worker) wake() bool {
 		return false
 	}
 	w.pool.sleepers.Add(-1)
+	w.wokenAt = now()
 	w.wakeup <- struct{}{}
 	return true
 }

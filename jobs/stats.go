@@ -13,7 +13,7 @@ type Stats struct {
 	Parks  uint64        // times that a worker went to sleep
 	Parked int           // workers asleep now
 	Busy   time.Duration // time not spent looking for work or asleep
-	Asleep time.Duration // time parked, up to this moment
+	Asleep time.Duration // time parked so far, without waits for a processor
 }
 
 // Stats returns the totals over all workers.

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/skein/skein/internal/strand"
 )
@@ -37,7 +38,8 @@ type Worker struct {
 	inUse atomic.Bool
 
 	// wakeup gets one token each time that its bit of bitmaps.parked is cleared.
-	wakeup chan struct{}
+	wakeup  chan struct{}
+	wokenAt time.Duration // when that was; the token publishes it
 
 	_ linePad
 

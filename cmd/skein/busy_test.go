@@ -17,7 +17,7 @@ import (
 func lostShare(t *testing.T) float64 {
 	t.Helper()
 	var r report.Report
-	printed := start(t, t.TempDir(), strings.Fields("run flock --entities 20000 --steps 200 --json")...).exits(t, 0)
+	printed := start(t, t.TempDir(), strings.Fields("run flock --steps 200 --json")...).exits(t, 0)
 	simtest.Must(t, json.Unmarshal(printed, &r))
 	return r.Contention.LostShare
 }
