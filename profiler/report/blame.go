@@ -99,7 +99,11 @@ func (u *usual) explain(c *profiler.Capture, f *profiler.Frame) Spike {
 	if f.Lost > excess/2 {
 		spike.Cause = CauseMachine
 		spike.ExcessMS = ms(min(f.Lost, excess))
-		spike.Sentence = fmt.Sprintf("%s: the operating system held its workers up for %s.", head, duration(min(f.Lost, f.Work)))
+		spike.Sentence = fmt.Sprintf(
+			"%s: the operating system held its workers up for %s.",
+			head,
+			duration(min(f.Lost, f.Work)),
+		)
 		return spike
 	}
 
