@@ -134,7 +134,7 @@ func (r *run) stateOutputs(reached progress) outputs {
 }
 
 func (r *run) profileOutputs() outputs {
-	return append(r.reportFlags.outputs(func() *report.Report { return r.result }),
+	return append(r.outputs(func() *report.Report { return r.result }),
 		output{flag: "--capture", name: r.Capture, write: func(w io.Writer) error { return r.result.WriteCapture(w) }},
 		output{flag: "--pprof", name: within(r.folder, sampleFile(r.PProf)), write: r.sampler.write})
 }

@@ -103,7 +103,7 @@ func TestOwnLoopIsServedAndObeysTheClock(t *testing.T) {
 	app := skein.New(skein.Config{Workers: 1})
 	e := app.World().Spawn(transform.MotionOf(app.World()).Position.Zero())
 	simtest.Must(t, app.Start())
-	defer app.Stop()
+	defer func() { simtest.Must(t, app.Stop()) }()
 	hash := app.World().Hash()
 	p := serve(t, app)
 	whileFramesRun := func(path string) (body string) {
