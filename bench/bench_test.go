@@ -14,7 +14,7 @@ import (
 
 func run(t *testing.T, args string) (string, error) {
 	var out strings.Builder
-	err := bench.Command().Run(t.Context(), strings.Fields(args), &out, &out)
+	err := bench.Command().Run(t.Context(), strings.Fields(args), &out, t.Output()) // a busy machine gets a warning
 	return out.String(), err
 }
 
