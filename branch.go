@@ -145,7 +145,7 @@ func (b *branch) restore(w *soa.World, load func() error) error {
 func startingStateOf(w *soa.World) startingState {
 	state := startingState{components: map[string]uint64{}, singletons: map[string]singletonField{}}
 	for _, c := range w.Schemas() {
-		if c.Storage() == soa.InSingleton {
+		if c.Storage() == soa.InSingleton && c.Root().Kind() != soa.Slice {
 			state.addFields(c.Name(), c.Root())
 		} else if hash := c.Hash(); hash != 0 {
 			state.components[c.Name()] = hash

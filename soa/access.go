@@ -16,6 +16,7 @@ type Access struct {
 	exclusive bool      // see Exclusive
 	presents  bool      // see Presents
 	commands  *Commands // nil until they are asked for
+	loans     []*loan   // the variables that hold a singleton while it runs
 
 	// See fusion.go.
 	queried   mask   // the components that one of its queries uses
@@ -88,6 +89,10 @@ func (a *Access) Run(system func()) {
 	if w == nil {
 		system()
 		return
+	}
+	if len(a.loans) > 0 {
+		a.beginLoans()
+		defer a.endLoans()
 	}
 	if a.exclusive {
 		outer := w.exclusive

@@ -39,7 +39,7 @@ func (au *audit) verify() {
 	}
 }
 
-// checksum hashes the raw memory of c's values in the tables or its sparse set. Unlike Hash, it is not portable.
+// checksum hashes the raw memory of c's values wherever a slice can reach them. Unlike Hash, it is not portable.
 func (c *component) checksum() (sum uint64) {
 	add := func(first *column, n int) {
 		if first != nil && n > 0 {
@@ -55,8 +55,8 @@ func (c *component) checksum() (sum uint64) {
 	for _, t := range c.world.sortedTables {
 		add(c.firstColumnIn(t.id), t.len())
 	}
-	if c.sparse != nil {
-		add(c.firstColumnOf(&c.sparse.rows), c.sparse.len())
+	if r := c.nonTableRows(); r != nil && (c.sparse != nil || c.pool != nil) {
+		add(c.firstColumnOf(r), r.len())
 	}
 	return sum
 }

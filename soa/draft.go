@@ -71,7 +71,9 @@ func (w *World) SetSingleton(v Value) {
 	if c.key != v.key || c.singleton == nil {
 		c.fail("is no singleton of this world; use Add")
 	}
-	if len(c.layouts) > 0 {
+	if c.pool != nil {
+		c.writeRow(c.firstColumnOf(c.singleton), 0, v.data)
+	} else if len(c.layouts) > 0 {
 		c.root.valueIn(c.firstColumnOf(c.singleton), 0).Set(c.root.valueWithin(v.data))
 	}
 }

@@ -47,6 +47,9 @@ func (w *World) Footprints() (components, archetypes []Footprint) {
 			*f = c.sparse.rowFootprint("")
 			f.Reserved += capacityBytes(c.sparse.index)
 		}
+		if c.pool != nil && c.singleton != nil {
+			c.singleton.addListElements(byID)
+		}
 		if c.pool != nil {
 			f.Reserved += c.pool.footprint()
 		}

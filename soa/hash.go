@@ -135,7 +135,11 @@ func (h *hasher) addRows(r *rows, lo, hi int) {
 	h.add(bytesOf(r.entities[lo:hi]))
 	for i := range r.columns {
 		c := &r.columns[i]
-		if c.elements != nil && !c.owner.presentation {
+		switch {
+		case c.elements == nil || c.owner.presentation:
+		case c.owner.singleton != nil:
+			h.addLongList(c)
+		default:
 			h.addLists(c, lo, hi)
 		}
 		if len(c.saved) == 0 {
@@ -165,6 +169,15 @@ func (h *hasher) addLists(c *column, lo, hi int) {
 		if len(h.buffer) >= hashBlock || row == hi-1 {
 			h.flush()
 		}
+	}
+}
+
+// addLongList hashes the list of a singleton. That may have millions of elements, so it is hashed where it lies.
+func (h *hasher) addLongList(c *column) {
+	elements, n := c.elementsOf(0)
+	blockRows := int(max(1, hashBlock/elements.stride))
+	for row := 0; row < n; row += blockRows {
+		h.addBlock(&elements, row, min(n, row+blockRows))
 	}
 }
 

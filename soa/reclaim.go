@@ -93,7 +93,7 @@ func (w *World) Shrink() {
 	}
 
 	for _, c := range w.components {
-		if c.pool != nil {
+		if c.storage == InList {
 			c.repackLists()
 		}
 	}

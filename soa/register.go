@@ -114,10 +114,10 @@ func (w *World) add(c *component, t reflect.Type) {
 	c.id = len(w.components)
 	c.key = valueKey(w.serial)<<32 | valueKey(c.id)
 	c.placeholder.data = c.zero
-	c.inPlace = c.storage != InSplit && c.storage != InList
 	c.unnoticed = !debug.Enabled
 	c.pointerWords = findPointerWords(t)
 	c.layOut(t)
+	c.inPlace = c.storage != InSplit && c.pool == nil
 	if c.storage == InSparse {
 		c.sparse = &sparseSet{rows: newRows(c), owner: c}
 		w.sparseSets = append(w.sparseSets, c.sparse)
@@ -127,7 +127,7 @@ func (w *World) add(c *component, t reflect.Type) {
 
 // layOut gives c its fields and its columns.
 func (c *component) layOut(t reflect.Type) {
-	if c.storage == InList {
+	if c.storage == InList || c.storage == InSingleton && t.Kind() == reflect.Slice {
 		c.root = c.describeList(t)
 		lists := c.newLayout(c.root)
 		lists.elements = c.newLayout(c.root.element)

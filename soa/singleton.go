@@ -13,6 +13,8 @@ type Singleton[T any] struct {
 
 // NewSingleton registers a singleton, whose value is initial now and after
 // [World.Reset]. Registering it again returns the same one, with its present value.
+//
+// T may be a slice, which is kept as a [List] is. Whoever may set it may also change its elements in place.
 func NewSingleton[T any](w *World, name string, initial T, options ...Option) Singleton[T] {
 	c := register[T, struct{}](w, name, InSingleton, options).c
 	if c.singleton == nil {
@@ -20,6 +22,9 @@ func NewSingleton[T any](w *World, name string, initial T, options ...Option) Si
 		r.resize(1)
 		c.singleton = &r
 		c.initial = addressOf(&initial)
+		if c.pool != nil {
+			c.cloneList(c.initial)
+		}
 		c.writeInitial(c.singleton)
 	}
 	return Singleton[T]{c: c}

@@ -70,7 +70,7 @@ func (d *decoder) readNonTableRows(stored *storedComponent) {
 	}
 	n := d.readCount(minRowBytes(stored))
 	r := d.allocateRows(n, stored.component)
-	if stored.storedClass == classSingleton && r.len() > 0 {
+	if stored.storedClass.isSingleton() && r.len() > 0 {
 		d.readBytes(d.entitySize()) // its row has no entity
 		if d.require(r.len() == 1, "a singleton does not have one value") {
 			stored.writeInitial(&r) // for the fields that the file lacks
@@ -92,7 +92,7 @@ func (d *decoder) readNonTableRows(stored *storedComponent) {
 func minRowBytes(members ...*storedComponent) uint64 {
 	size := uint64(indexBytes)
 	for _, stored := range members {
-		if stored.storedClass == classList {
+		if stored.storedClass.isList() {
 			size += 4 // its length
 		} else {
 			size += stored.valueBytes()
@@ -135,7 +135,7 @@ func (d *decoder) readValues(r *rows, stored *storedComponent) {
 	if i := slices.IndexFunc(r.columns, func(c column) bool { return c.owner == stored.component }); i >= 0 {
 		columns = r.columns[i:]
 	}
-	if stored.storedClass == classList {
+	if stored.storedClass.isList() {
 		for row := 0; row < r.len() && d.err == nil; row++ {
 			d.readList(&columns[0], row, stored)
 		}

@@ -51,7 +51,14 @@ const (
 	classSparse
 	classSingleton
 	classList
+	classListSingleton
 )
+
+func (class storageClass) isList() bool { return class == classList || class == classListSingleton }
+
+func (class storageClass) isSingleton() bool {
+	return class == classSingleton || class == classListSingleton
+}
 
 func (class storageClass) inTables() bool { return class == classTable || class == classList }
 
@@ -59,6 +66,8 @@ func (c *component) class() storageClass {
 	switch {
 	case c.sparse != nil:
 		return classSparse
+	case c.storage == InSingleton && c.pool != nil:
+		return classListSingleton
 	case c.storage == InSingleton:
 		return classSingleton
 	case c.storage == InList:
@@ -266,7 +275,7 @@ func (e *encoder) writeNonTableRows() {
 	for _, c := range e.components() {
 		switch {
 		case c.class().inTables():
-		case c.class() == classSingleton && c.presentation:
+		case c.class().isSingleton() && c.presentation:
 			e.writeUint32(0) // with no row, it is restored to its initial value
 		default:
 			e.writeRows(e.snapshot.rowsOf(c), c)

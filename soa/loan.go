@@ -1,0 +1,62 @@
+package soa
+
+import (
+	"slices"
+	"sync"
+)
+
+// A loan is a variable that holds a singleton's value while any access that has asked for that is running.
+//
+// Readers may run side by side and share the variable, so the first to begin fills it and the last to end clears it.
+// No writer can run among them, so they all want the same value.
+type loan struct {
+	variable    address
+	fill, clear func()
+
+	mu        sync.Mutex
+	borrowers int // how many of those accesses are running
+}
+
+// Lend makes a variable hold the value whenever the handle's access runs, and zero at other times. That is how a
+// compiled rule sees state in its env. The handle must come from [ReadSingleton] or [WriteSingleton].
+//
+// The variable is a copy from the start of the run: changing it sets nothing, and a Set does not reach it. Only the
+// elements of a slice are shared. Several accesses may use one variable.
+func (s Singleton[T]) Lend(variable *T) {
+	if s.access == nil {
+		s.c.fail("cannot be lent through a direct handle; declare it with ReadSingleton or WriteSingleton")
+	}
+	c := s.c
+	i := slices.IndexFunc(c.loans, func(l *loan) bool { return l.variable == addressOf(variable) })
+	if i < 0 {
+		i = len(c.loans)
+		c.loans = append(c.loans, &loan{
+			variable: addressOf(variable),
+			fill:     func() { *variable = load[T](c, c.firstColumnOf(c.singleton), 0) },
+			clear:    func() { *variable = *pointerTo[T](c.zero) },
+		})
+	}
+	s.access.loans = append(s.access.loans, c.loans[i])
+}
+
+func (a *Access) beginLoans() {
+	for _, l := range a.loans {
+		l.mu.Lock()
+		if l.borrowers == 0 {
+			l.fill()
+		}
+		l.borrowers++
+		l.mu.Unlock()
+	}
+}
+
+func (a *Access) endLoans() {
+	for _, l := range a.loans {
+		l.mu.Lock()
+		l.borrowers--
+		if l.borrowers == 0 {
+			l.clear()
+		}
+		l.mu.Unlock()
+	}
+}
