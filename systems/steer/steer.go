@@ -6,6 +6,7 @@ import (
 
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/compiled"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
 )
@@ -34,9 +35,13 @@ type Agent struct {
 	Pull                      vec.Vec3 `soa:"hidden"` // the acceleration asked for so far in this step
 }
 
-// toward asks for the acceleration that would reach a velocity in a quarter of a second.
+// responseTime is the seconds in which a behaviour aims to reach the velocity that it wants.
+const responseTime = 0.25
+
+// toward asks for the acceleration that would reach a velocity within the response time.
 func (a *Agent) toward(desired, velocity vec.Vec3, weight float32) {
-	a.Pull = a.Pull.Add(desired.Sub(velocity).Scale(4).ClampLength(a.MaxAcceleration).Scale(cmp.Or(weight, 1)))
+	pull := desired.Sub(velocity).Scale(1 / responseTime).ClampLength(a.MaxAcceleration)
+	a.Pull = a.Pull.Add(pull.Scale(cmp.Or(weight, 1)))
 }
 
 // Steering is the components of the behaviours.
@@ -77,23 +82,11 @@ func install(schedule *systems.Schedule, settings Settings) (*Steering, error) {
 	s.addAvoiding()
 	s.addCrowds()
 
-	var q soa.Query
-	agent, velocity := soa.Write(&q, s.Agent), soa.Write(&q, s.Velocity)
-	schedule.Each(Apply, &q, func(ctx systems.Context, c soa.Chunk) {
-		agents, velocities := agent.In(c), velocity.In(c)
-		for i := range agents {
-			a := &agents[i]
-			change := s.level(a.Pull).ClampLength(a.MaxAcceleration).Scale(ctx.Dt())
-			velocities.Set(i, velocities.At(i).Add(change).ClampLength(a.MaxSpeed))
-			a.Pull = vec.Vec3{}
-		}
-	}).Before(transform.Move)
+	compiled.Add(schedule, Apply, newApply(new(soa.Query), &s.settings, s.Agent, s.Velocity)).Before(transform.Move)
 	return s, nil
 }
 
-func (s *Steering) level(v vec.Vec3) vec.Vec3 {
-	return v.Sub(s.settings.Plane.Scale(v.Dot(s.settings.Plane)))
-}
+func (s *Steering) level(v vec.Vec3) vec.Vec3 { return s.settings.level(v) }
 
 // between returns the shortest way that an agent can go from one point to another.
 func (s *Steering) between(from, to vec.Vec3) vec.Vec3 {
