@@ -6,6 +6,7 @@ import (
 	"github.com/skein/skein/systems"
 	"github.com/skein/skein/systems/audio"
 	"github.com/skein/skein/systems/flock"
+	"github.com/skein/skein/systems/flow"
 	"github.com/skein/skein/systems/particles"
 	"github.com/skein/skein/systems/physics"
 	"github.com/skein/skein/systems/script"
@@ -16,7 +17,7 @@ import (
 // Modules returns those that come with the engine, for scene files.
 func Modules() []systems.AnyModule {
 	return []systems.AnyModule{
-		steer.Module, flock.Module, physics.Module, particles.Module, audio.Module, ui.Module, script.Module,
+		steer.Module, flow.Module, flock.Module, physics.Module, particles.Module, audio.Module, ui.Module, script.Module,
 	}
 }
 

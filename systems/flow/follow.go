@@ -1,0 +1,52 @@
+package flow
+
+//go:generate go tool skeinc
+
+import (
+	"cmp"
+
+	"github.com/skein/skein/rule"
+	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/compiled"
+	"github.com/skein/skein/systems/steer"
+	"github.com/skein/skein/systems/transform"
+	"github.com/skein/skein/vec"
+)
+
+func (f *Flows) addFollowing(schedule *systems.Schedule, s *steer.Steering) {
+	view := new(View)
+
+	followers := new(soa.Query)
+	f.Read(followers.Access(), view)
+	following := newFollow(followers, view, f.Follow, s.Position, s.Velocity, s.Agent)
+	compiled.Add(schedule, "flow.follow", following).After(Build).Before(steer.Apply)
+
+	colliders := new(soa.Query).WithAny(f.Follow, f.Collider)
+	f.Read(colliders.Access(), view)
+	colliding := newCollide(colliders, view, s.Position, s.Velocity)
+	compiled.Add(schedule, Collide, colliding).After(steer.Apply).Late().Before(transform.Move)
+}
+
+//skein:rule
+func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {
+	speed := agent.MaxSpeed
+	cell, inside := env.cellAt(position)
+	if inside && env.depth[cell] == 0 {
+		var left float32
+		if distance := env.distance[env.inFlow(own.Flow, cell)]; distance > own.Within {
+			left = distance - own.Within
+		}
+		// It goes no faster than half its acceleration could stop it.
+		speed = min(speed, vec.Sqrt(agent.MaxAcceleration*min(left, Blocked)))
+	}
+	desired := env.Direction(own.Flow, position).Scale(speed)
+	// As the other behaviours do, it asks for what would reach that in a quarter of a second.
+	pull := desired.Sub(velocity).Mul(env.axes()).Scale(4).ClampLength(agent.MaxAcceleration)
+	agent.Pull = agent.Pull.Add(pull.Scale(cmp.Or(own.Weight, 1)))
+}
+
+//skein:rule
+func collide(env *View, step rule.Step, position vec.Vec3, velocity *vec.Vec3) {
+	*velocity = env.Slide(position, *velocity, step.Dt)
+}
