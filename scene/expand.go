@@ -19,7 +19,7 @@ const (
 // Copies makes one entity in a file stand for many, such as all the boids of a flock. The
 // others have its components but not its children, and are not saved. Each is placed at
 // random in a box that starts at the entity's position, and if there is a speed, flies in a
-// random direction. A box with no Z is flat.
+// random direction. A box with a side of 0 is flat, and they stay in its plane: with no Y, on the ground.
 type Copies struct {
 	Count              uint32 // the entity itself included
 	Box                vec.Vec3
@@ -188,9 +188,17 @@ func (x *expander) inherited(s soa.Schema) bool {
 // velocity draws that of one copy. In a flat box it lies in the plane.
 func (c *Copies) velocity(r *vec.Rand) vec.Vec3 {
 	heading := r.UnitVec3()
-	if c.Box.Z == 0 && c.Box != (vec.Vec3{}) {
+	switch {
+	case c.Box == vec.Vec3{}:
+	case c.Box.Y == 0:
+		flat := r.UnitVec2()
+		heading = vec.Vec3{X: flat.X, Z: flat.Y}
+	case c.Box.Z == 0:
 		flat := r.UnitVec2()
 		heading = vec.Vec3{X: flat.X, Y: flat.Y}
+	case c.Box.X == 0:
+		flat := r.UnitVec2()
+		heading = vec.Vec3{Y: flat.X, Z: flat.Y}
 	}
 	return heading.Scale(r.Range(c.MinSpeed, c.MaxSpeed))
 }
