@@ -16,6 +16,10 @@ type KindConfig[T any] struct {
 	// Builtin, if set, makes the assets that every store has, by name. The one named
 	// "missing" stands in for any that cannot be found, and the one named "" for none.
 	Builtin func() map[string]*T
+
+	// Labels says that the kind's references are only names, like those of animation clips. No store holds values for
+	// them, so any text is a name, and none is ever loaded or missing.
+	Labels bool
 }
 
 // Kind is one type of asset. Keep it in a package-level variable.
@@ -59,6 +63,7 @@ func (k *Kind[T]) Register(s *Store) {
 		return
 	}
 	s.kinds[reflect.TypeFor[Ref[T]]()] = k.config.Name
+	s.labelKinds[k.config.Name] = k.config.Labels
 	for name, value := range k.builtin() {
 		if name != "" {
 			s.put(k.Named(name).number, &entry{k.config.Name, name, value})
@@ -70,6 +75,9 @@ func (k *Kind[T]) Register(s *Store) {
 func (k *Kind[T]) Named(name string) Ref[T] {
 	if name == "" {
 		return Ref[T]{}
+	}
+	if k.config.Labels {
+		return RefTo[T](label(k.config.Name, name))
 	}
 	return RefTo[T](derive(k.config.Name, name))
 }

@@ -124,6 +124,9 @@ func (s *Store) fetch(ids []UUID) (failure error) {
 }
 
 func (s *Store) fetchOne(id UUID) (needs []UUID, err error) {
+	if _, isLabel := labelName(id); isLabel {
+		return nil, nil
+	}
 	key := id.family()
 	result, err, _ := s.flights.Do(string(key[:]), func() (any, error) {
 		s.mu.Lock()

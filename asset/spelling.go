@@ -51,6 +51,9 @@ func (s *Store) Resolve(ref reflect.Type, text string) (id UUID, err error) {
 type spelt struct{ kind, text string }
 
 func (s *Store) resolve(kind, text string) (id UUID, err error) {
+	if s.labelKinds[kind] {
+		return resolveLabel(kind, text), nil
+	}
 	if named := derive(kind, text); s.find(numberOf(named)) != nil {
 		return named, nil
 	}
@@ -118,6 +121,9 @@ func (s *Store) spell(ref reflect.Type, id UUID, forPeople bool) string {
 func (s *Store) describe(kind string, id UUID, forPeople bool) string {
 	if e := s.find(numberOf(id)); e != nil && e.name != "" {
 		return e.name
+	}
+	if name, ok := labelName(id); ok {
+		return name
 	}
 	text, file, ok := s.locate(id)
 	if !ok {

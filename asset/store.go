@@ -30,6 +30,8 @@ type Store struct {
 	warned    map[uint32]bool
 	said      map[string]bool
 
+	labelKinds map[string]bool // by name: whether a kind has KindConfig.Labels
+
 	flights   singleflight.Group
 	watcher   *watch.Watcher
 	refreshed []func()
@@ -49,6 +51,7 @@ func NewStore(log *slog.Logger) *Store {
 	s := &Store{
 		log: log, kinds: map[reflect.Type]string{}, readers: map[string]*reader{}, loaded: map[family]*File{}, wanted: map[UUID]int{},
 		resolved: map[spelt]UUID{}, spellings: map[UUID]string{}, paths: map[family]string{}, warned: map[uint32]bool{}, said: map[string]bool{},
+		labelKinds: map[string]bool{},
 	}
 	s.slots.Store(new([]atomic.Pointer[entry]))
 	return s

@@ -73,11 +73,16 @@ func prepareDuel(r *rig) duel {
 	r.must(s.Step())
 	drawn := 0
 	s.device.submit = func(_ *jobs.Worker, list *rhi.CommandList) error {
-		drawn = list.Draws[1].InstanceCount // the first is the sky
+		drawn = 0
+		for _, draw := range list.Draws[1:list.Passes[0].Count] { // the first is the sky
+			drawn += draw.InstanceCount
+		}
 		return nil
 	}
 	return duel{items: population, ours: side{run: s.frame}, baseline: plainSide(population), check: func() error {
-		return cmp.Or(agree("whether about half are drawn", drawn > population*45/100 && drawn < population*55/100, true), agree("the count of draws", s.renderer.Stats().Draws, 1))
+		return cmp.Or(
+			agree("whether about half are drawn", drawn > population*45/100 && drawn < population*55/100, true),
+			agree("the count of draws, one for each level of detail", s.renderer.Stats().Draws, 2))
 	}}
 }
 
@@ -92,6 +97,7 @@ func rerecord(to, from *rhi.CommandList, split bool) {
 				draw.InstanceCount = 1
 				to.Add(&draw)
 				draw.FirstInstance++
+				draw.Skin.FirstPose++
 			}
 			to.Add(&draw)
 		}

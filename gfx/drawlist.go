@@ -51,6 +51,11 @@ type Run struct {
 	Mirrored  bool // the instances' matrices have negative determinants
 	Instances []Instance
 	Points    []Point
+	Facing    Facing // if set, it overrides that of the mesh
+
+	// Poses is for a mesh with a [Skeleton], and has one for each object: the instances first, and then the points.
+	// Without it they are at rest.
+	Poses []Pose
 
 	// Entities says whose each object is: the instances first, and then the points. It is needed only if
 	// [DrawList.Identify] is set. A run without it keeps its look when others are coloured by a field.
@@ -67,7 +72,7 @@ type Instance struct {
 type Point struct {
 	Position vec.Vec3
 	Scale    float32
-	Heading  vec.Vec3 // where its -Z points, upright in the environment; zero leaves it unturned
+	Heading  vec.Vec3 // where its front points, upright in the environment; zero leaves it unturned
 	Tint     color.NRGBA
 }
 

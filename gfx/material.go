@@ -103,4 +103,6 @@ func Register(s *asset.Store) {
 	Textures.Register(s)
 	Materials.Register(s)
 	Shaders.Register(s)
+	Models.Register(s)
+	Clips.Register(s)
 }

@@ -17,7 +17,8 @@ var (
 	Sphere = Meshes.Named("sphere")
 	Plane  = Meshes.Named("plane") // faces +Y
 	Quad   = Meshes.Named("quad")  // faces +Z, which suits a billboard
-	Bird   = Meshes.Named("bird")  // flies along -Z; give it a two-sided material
+	Bird   = Meshes.Named("bird")  // flies along -Z; give it a two-sided material. On an entity it beats its wings
+	Speck  = Meshes.Named("speck") // one point, three pixels across, for the last [Level] of a model
 )
 
 // Vertex is one corner of a mesh.
@@ -47,12 +48,21 @@ type Mesh struct {
 	Indices  []uint32
 	Topology Topology
 	Colored  bool // the vertices' colours multiply the material's
+	Facing   Facing
+
+	// A mesh with a skeleton is skinned, and has an influence for each vertex.
+	Skeleton   *Skeleton
+	Influences []Influence
+
+	// DrawnAs, if set, is what an entity with this mesh draws in its place. That gives a mesh levels of detail or an
+	// idle clip, and leaves the entities that refer to it as they are.
+	DrawnAs asset.Ref[Model]
 
 	center vec.Vec3
 	radius float32
 }
 
-// Bounds returns a sphere around all of a mesh that is in a store.
+// Bounds returns a sphere around all of a mesh that is in a store, in every pose.
 func (m *Mesh) Bounds() (center vec.Vec3, radius float32) { return m.center, m.radius }
 
 func (m *Mesh) prepare() error {
@@ -64,20 +74,22 @@ func (m *Mesh) prepare() error {
 			return fmt.Errorf("index %d is %d, and there are %d vertices", i, index, len(m.Vertices))
 		}
 	}
-	var lo, hi vec.Vec3
 	for i, v := range m.Vertices {
-		p := v.Position
-		if p.Sub(p) != (vec.Vec3{}) {
-			return fmt.Errorf("vertex %d is at %v, which is not finite", i, p)
+		if !finite(v.Position) {
+			return fmt.Errorf("vertex %d is at %v, which is not finite", i, v.Position)
 		}
-		if i == 0 {
-			lo, hi = p, p
-		}
-		lo, hi = vec.Vec3{X: min(lo.X, p.X), Y: min(lo.Y, p.Y), Z: min(lo.Z, p.Z)}, vec.Vec3{X: max(hi.X, p.X), Y: max(hi.Y, p.Y), Z: max(hi.Z, p.Z)}
 	}
+	if m.Facing > FacesPlusX {
+		return errFacing
+	}
+	if err := m.prepareSkin(); err != nil {
+		return err
+	}
+	hull := m.hull()
+	lo, hi := boxAround(hull)
 	m.center, m.radius = lo.Lerp(hi, 0.5), 0
-	for _, v := range m.Vertices {
-		m.radius = max(m.radius, v.Position.Sub(m.center).Length())
+	for p := range hull {
+		m.radius = max(m.radius, p.Sub(m.center).Length())
 	}
 	return nil
 }

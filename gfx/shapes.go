@@ -15,7 +15,20 @@ func builtinMeshes() map[string]*Mesh {
 	for i := range missing.Vertices {
 		missing.Vertices[i].Normal, missing.Vertices[i].Color = vec.Vec3{}, [2]Color{magenta, {A: 1}}[i%2]
 	}
-	return map[string]*Mesh{"cube": cube(), "sphere": sphere(), "plane": plane, "quad": quad, "bird": bird(), "missing": missing, "": {}}
+	speck := &Mesh{Vertices: []Vertex{{Normal: vec.Vec3{Y: 1}}}, Indices: []uint32{0}, Topology: Points}
+	return map[string]*Mesh{
+		"":        {},
+		"missing": missing,
+		"cube":    cube(),
+		"sphere":  sphere(),
+		"plane":   plane,
+		"quad":    quad,
+		"speck":   speck,
+
+		"bird":          bird(),
+		beatingBirdName: beatingBird(),
+		distantBirdName: distantBird(),
+	}
 }
 
 func (m *Mesh) addSquare(center, right, up vec.Vec3) {
@@ -50,21 +63,6 @@ func sphere() *Mesh {
 				m.Indices = append(m.Indices, at, below+1, at+1)
 			}
 		}
-	}
-	return m
-}
-
-// bird has few triangles, as there may be millions: a keel, a tail, and bent wings.
-func bird() *Mesh {
-	m := new(Mesh)
-	beak, rump := vec.Vec3{Z: -0.3}, vec.Vec3{Z: 0.16}
-	m.AddFace(White, beak, vec.Vec3{Y: -0.09, Z: -0.08}, rump)
-	m.AddFace(White, vec.Vec3{}, vec.Vec3{X: -0.08, Z: 0.32}, vec.Vec3{X: 0.08, Z: 0.32})
-	for _, side := range []float32{1, -1} {
-		shoulder, wrist := vec.Vec3{Z: -0.17}, vec.Vec3{X: 0.22 * side, Y: 0.1, Z: -0.16}
-		back, tip := vec.Vec3{Z: 0.1}, vec.Vec3{X: 0.48 * side, Y: 0.06, Z: 0.1}
-		m.AddFace(White, shoulder, back, wrist)
-		m.AddFace(White, wrist, back.Lerp(wrist, 0.3).Add(vec.Vec3{X: 0.02 * side}), tip)
 	}
 	return m
 }

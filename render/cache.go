@@ -20,6 +20,7 @@ type cache struct {
 	err        error // the first in this frame
 
 	meshes    map[asset.Ref[gfx.Mesh]]*mesh
+	skeletons map[*gfx.Skeleton]*skeleton
 	line      *mesh
 	textures  map[asset.Ref[gfx.Texture]]texture
 	materials map[asset.Ref[gfx.Material]]*material
@@ -31,6 +32,10 @@ type mesh struct {
 	source            *gfx.Mesh
 	id                asset.UUID
 	vertices, indices rhi.Buffer
+
+	// Only a skinned mesh has these.
+	influences rhi.Buffer
+	skeleton   *skeleton
 }
 
 type texture struct {
@@ -50,6 +55,7 @@ func (c *cache) init(device rhi.Device, store *asset.Store) {
 	*c = cache{
 		device: device, store: store, meshes: map[asset.Ref[gfx.Mesh]]*mesh{}, textures: map[asset.Ref[gfx.Texture]]texture{},
 		materials: map[asset.Ref[gfx.Material]]*material{}, pipelines: map[rhi.State]rhi.Pipeline{}, broken: map[*gfx.Shader]bool{},
+		skeletons: map[*gfx.Skeleton]*skeleton{},
 	}
 	c.line = c.upload(&gfx.Mesh{Vertices: []gfx.Vertex{{}, {Position: unitX}}, Indices: []uint32{0, 1}, Topology: gfx.Lines})
 }
@@ -70,8 +76,7 @@ func (c *cache) refresh() {
 func (c *cache) release(all bool) {
 	for ref, m := range c.meshes {
 		if all || gfx.Meshes.Find(c.store, ref) != m.source {
-			release(c.device, m.vertices, m.indices)
-			delete(c.meshes, ref)
+			c.dropMesh(ref)
 		}
 	}
 	for ref, t := range c.textures {
@@ -102,7 +107,19 @@ func (c *cache) mesh(ref asset.Ref[gfx.Mesh]) *mesh {
 		m = c.upload(gfx.Meshes.Get(c.store, ref))
 		m.id, c.meshes[ref] = ref.ID(), m
 	}
+	if m.skeleton != nil && m.skeleton.bones == 0 {
+		c.dropMesh(ref) // The frame fails, and the next one tries again.
+	}
 	return m
+}
+
+func (c *cache) dropMesh(ref asset.Ref[gfx.Mesh]) {
+	m := c.meshes[ref]
+	release(c.device, m.vertices, m.indices, m.influences)
+	if m.skeleton != nil {
+		c.dropSkeleton(m.source.Skeleton)
+	}
+	delete(c.meshes, ref)
 }
 
 func (c *cache) upload(source *gfx.Mesh) *mesh {
@@ -116,6 +133,11 @@ func (c *cache) upload(source *gfx.Mesh) *mesh {
 	}
 	c.device.Unmap(m.vertices)
 	rhi.Upload(c.device, m.indices, source.Indices)
+	if source.Skeleton != nil {
+		m.skeleton = c.useSkeleton(source.Skeleton)
+		m.influences = c.device.NewBuffer()
+		rhi.Upload(c.device, m.influences, source.Influences)
+	}
 	return m
 }
 

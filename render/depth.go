@@ -31,7 +31,8 @@ func (d *depthSorter) init() { d.measure = d.measureRange }
 func (d *depthSorter) sort(w *jobs.Worker, pieces []piece, view *gfx.View) {
 	total := 0
 	for i := range pieces {
-		pieces[i].slot, total = total, total+pieces[i].len()
+		pieces[i].slots.object = int32(total)
+		total += pieces[i].len()
 	}
 	d.order, d.spare = grow.Scratch(d.order, total), grow.Scratch(d.spare, total)
 	d.pieces, d.eye, d.back = pieces, view.Position, view.Rotation.Rotate(unitZ)
@@ -61,12 +62,12 @@ func (d *depthSorter) measureRange(_ *jobs.Worker, lo, hi int) {
 		for row := range p.len() {
 			var at vec.Vec3
 			if p.points {
-				at = p.run.Points[row].Position
+				at = p.pointList[row].Position
 			} else {
-				at = p.run.Instances[row].Matrix.Point(center)
+				at = p.instanceList[row].Matrix.Point(center)
 			}
 			key := math.Float32bits(at.Sub(d.eye).Dot(d.back))
-			d.order[p.slot+row] = sorted{key ^ (uint32(int32(key)>>31) | 1<<31), uint32(i*pieceSize + row)}
+			d.order[int(p.slots.object)+row] = sorted{key ^ (uint32(int32(key)>>31) | 1<<31), uint32(i*pieceSize + row)}
 		}
 	}
 }

@@ -134,7 +134,8 @@ func (r *Renderer) Image() *image.NRGBA {
 func (r *Renderer) Close() error {
 	r.cache.release(true)
 	r.targets.release(r.device)
-	release(r.device, r.batcher.instanceBuffer, r.batcher.pointBuffer, r.canvas.vertices, r.canvas.indices)
+	release(r.device, r.batcher.instanceBuffer, r.batcher.pointBuffer, r.batcher.poseBuffer)
+	release(r.device, r.canvas.vertices, r.canvas.indices)
 	release(r.device, r.canvas.atlas)
 	if r.device.Close() > 0 {
 		return errors.New("the renderer has leaked resources of its device")

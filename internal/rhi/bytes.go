@@ -4,13 +4,14 @@ import (
 	"unsafe"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/rhi/baked"
 	"github.com/skein/skein/internal/rhi/paint"
 )
 
 // Element is what a buffer can hold. Viewing bytes as these is sound because none has a
 // pointer, and buffers are aligned to at least four bytes.
 type Element interface {
-	uint32 | gfx.Vertex | gfx.Instance | gfx.Point | paint.Vertex
+	uint32 | gfx.Vertex | gfx.Instance | gfx.Point | gfx.Influence | baked.Frames | paint.Vertex
 }
 
 // SizeOf returns the bytes that an element takes.

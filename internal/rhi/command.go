@@ -53,6 +53,15 @@ type Draw struct {
 	Maps                         [3]Sampler      // for Surface: diffuse, specular and emission
 	Area                         image.Rectangle // from the top left: the viewport of Composite, or the clip of Flat
 	Uniforms                     Uniforms
+	Skin                         Skin
+}
+
+// Skin is what a draw needs if its pipeline is Skinned.
+type Skin struct {
+	Influences Buffer // a gfx.Influence for each vertex
+	Bones      Texture
+	Poses      Buffer // a baked.Frames for each instance
+	FirstPose  int
 }
 
 // Sampler is a texture and how it is read. Filtering is trilinear.
@@ -80,7 +89,8 @@ type Uniforms struct {
 	Params mgl32.Vec4
 
 	Fogless float32
-	_       [3]float32
+	Joints  float32    // in each frame of the Skin's bones
+	Turn    mgl32.Vec2 // the cosine and the sine of the turn about +Y that brings the front of a point's mesh to -Z
 }
 
 // Scene is what all draws share, laid out by the rules of std140.

@@ -9,6 +9,7 @@ import (
 	"image"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/rhi/baked"
 	"github.com/skein/skein/jobs"
 )
 
@@ -44,6 +45,10 @@ type Device interface {
 
 	// NewImage returns an sRGB texture, given its levels of detail from the largest down.
 	NewImage(levels []*image.NRGBA) (Texture, error)
+
+	// NewBones returns a texture of a skeleton's matrices, for [Skin].
+	NewBones(table *baked.Table) (Texture, error)
+
 	NewTarget(format Format, size image.Point) (Texture, error)
 	NewPipeline(state State) (Pipeline, error)
 
@@ -88,6 +93,7 @@ type State struct {
 	Blend    gfx.Blend // only Opaque and Masked write depth
 	Topology gfx.Topology
 	Points   bool // instances are gfx.Point, not gfx.Instance
+	Skinned  bool // draws have a Skin
 	TwoSided bool
 	Mirrored bool // front faces are clockwise
 	Shader   *gfx.Shader

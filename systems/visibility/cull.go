@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/profiler"
 	"github.com/skein/skein/soa"
@@ -13,6 +14,7 @@ import (
 
 // A culler is the system Cull.
 type culler struct {
+	schedule    *systems.Schedule              // gives the simulation's time
 	drawList    soa.Singleton[*Target]         // gives the target
 	environment soa.Singleton[gfx.Environment] // is copied to the draw list
 	cameras     placed[gfx.Camera]             // all of them
@@ -23,6 +25,8 @@ type culler struct {
 	view    gfx.View        // what it showed, if viewing
 	viewing bool            // it had a camera, or a view from elsewhere
 	frustum spatial.Frustum // what it culled with
+	gauge   gauge           // what measured sizes on the screen
+	clock   clock           // what posed the skinned meshes
 	seconds float64         // the lengths of all frames up to it
 
 	moving  *soa.Query                        // the entities that are not static
@@ -50,6 +54,8 @@ type share struct {
 	at     int       // in visible
 	slot   int       // in the instances or the points
 	runs   []gfx.Run // for the draw list
+
+	poses []gfx.Pose // of the runs; empty until the chunk shows a skinned mesh
 }
 
 // A workspace is the memory for culling one chunk.
@@ -62,13 +68,15 @@ type workspace struct {
 func (ws *workspace) init() {
 	const room = 2048 + 16
 	ws.rows = make([]int32, 0, room)
-	ws.slots = make([]int32, 0, room)
+	ws.groupOf = make([]int32, 0, room)
+	ws.sorted = make([]int32, 0, room)
 	for range room {
 		ws.add(origin, 0)
 	}
 }
 
 func (k *culler) init(access *soa.Access, v *Visibility) {
+	k.schedule = v.schedule
 	k.drawList = soa.WriteSingleton(access, v.drawList)
 	k.environment = soa.ReadSingleton(access, v.Environment)
 	k.cameras = newPlaced(access.Query(), v.Poses, v.Camera)
@@ -94,6 +102,10 @@ func (k *culler) run(ctx systems.Context) error {
 	if k.target.Frustum != nil {
 		k.frustum = *k.target.Frustum
 	}
+	if k.target.List != nil {
+		k.gauge = newGauge(k.view, k.target.List.Viewport.Dy())
+		k.clock = newClock(k.schedule, ctx.Alpha())
+	}
 	k.scenery.update(ctx.Worker())
 	total := k.divide()
 	k.moving.Each(ctx.Worker(), k.visit)
@@ -109,8 +121,9 @@ func (k *culler) run(ctx systems.Context) error {
 		}
 	}
 	ctx.Worker().For(len(k.shares), k.join)
-	k.visible = k.scenery.cull(k.visible, &k.frustum, list)
+	k.visible = k.scenery.cull(k.visible, &k.frustum)
 	if list != nil {
+		k.scenery.draw(list, &k.gauge, &k.clock)
 		list.View = k.view
 		list.Environment = k.environment.Get()
 		list.Time = float32(k.seconds)
@@ -133,7 +146,7 @@ func (k *culler) divide() (total int) {
 			filled = &instances
 		}
 		s := &k.shares[c.Index()]
-		*s = share{lo: total, hi: total, slot: *filled, runs: s.runs[:0]}
+		*s = share{lo: total, hi: total, slot: *filled, runs: s.runs[:0], poses: s.poses}
 		if k.things.bounded(c) {
 			total += c.Len()
 			*filled += c.Len()
@@ -176,22 +189,32 @@ func (k *culler) cullChunk(w *jobs.Worker, c soa.Chunk) {
 	for i, row := range ws.rows {
 		out[i] = entities[row]
 	}
-	if k.target.List == nil || b.looks == nil || len(ws.rows) == 0 {
-		return
+	if k.target.List != nil && b.drawn() && len(ws.rows) > 0 {
+		k.drawChunk(s, &b, ws, balls)
 	}
-	ws.group(ws.rows, b.looks, b.matrices)
-	var owners []soa.Entity
-	if k.target.List.Identify {
-		owners = ws.arrange(k.owners[s.lo:s.hi], ws.rows, entities)
-	}
+}
+
+// drawChunk makes the runs of a chunk whose rows in view are in ws.
+func (k *culler) drawChunk(s *share, b *batch, ws *workspace, balls spheres) {
+	rows := ws.group(ws.rows, b, balls, &k.gauge)
+	var all gfx.Run
 	if b.matrices != nil {
-		instances := k.instances[s.slot:]
-		for i, row := range ws.rows {
-			instances[ws.slots[i]] = gfx.Instance{Matrix: b.matrices[row], Tint: b.tint(row)}
-		}
-		s.runs = ws.appendRuns(s.runs, instances, nil, owners)
+		all.Instances = k.instances[s.slot:][:len(rows)]
+		b.fillInstances(all.Instances, rows)
 	} else {
-		b.fillPoints(k.points[s.slot:], ws.rows, ws.slots)
-		s.runs = ws.appendRuns(s.runs, nil, k.points[s.slot:], owners)
+		all.Points = k.points[s.slot:][:len(rows)]
+		for _, g := range ws.groups {
+			b.fillPoints(all.Points[g.start:g.end], rows[g.start:g.end])
+		}
 	}
+	if k.target.List.Identify {
+		all.Entities = k.owners[s.lo:s.hi]
+		b.fillOwners(all.Entities, rows)
+	}
+	if ws.skinned {
+		s.poses = grow.Scratch(s.poses, len(b.entities))
+		all.Poses = s.poses
+		k.clock.fillPoses(all.Poses, rows, ws.groups, b)
+	}
+	s.runs = ws.appendRuns(s.runs, &all)
 }

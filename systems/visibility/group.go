@@ -1,92 +1,166 @@
 package visibility
 
 import (
+	"slices"
+
+	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
-	"github.com/skein/skein/soa"
-	"github.com/skein/skein/vec"
+	"github.com/skein/skein/internal/grow"
 )
 
 // A grouper is a counting sort that brings objects that look alike together.
+//
+// Each look has a group for its full detail, and straight after that one for each further level. A group becomes a run
+// for each of its meshes, and those runs share their objects.
 type grouper struct {
-	slots  []int32 // where each object goes
-	groups []group
-	index  map[look]int32
+	groups  []group
+	meshes  []Renderable       // of all the groups
+	index   map[groupKey]int32 // the first group of each look
+	skinned bool               // one of the groups is
+
+	groupOf []int32 // by object
+	sorted  []int32 // the rows, by group
 }
 
-type look struct {
-	Renderable
+type groupKey struct {
+	look
 	mirrored bool
 }
 
 type group struct {
-	look
-	end int32
+	start, end         int32 // its objects, once they are sorted
+	firstMesh, endMesh int32
+	mirrored           bool
+	skinned            bool // one of its meshes has a skeleton
+
+	// These come from the model, if there is one.
+	levels []gfx.Level
+	facing gfx.Facing
+	idle   asset.Ref[gfx.Clip]
 }
 
-// group sorts some rows, of which there is at least one. Matrices may be nil.
-func (g *grouper) group(rows []int32, looks []Renderable, matrices []vec.Affine) {
+// group returns some rows, of which there is at least one, in the order of their groups.
+func (g *grouper) group(rows []int32, b *batch, balls spheres, gauge *gauge) []int32 {
 	if g.index == nil {
-		g.index = map[look]int32{}
+		g.index = map[groupKey]int32{}
 	}
 	clear(g.index)
-	g.slots, g.groups = append(g.slots[:0], rows...), g.groups[:0]
-	var last look
-	at := int32(-1)
-	for i, row := range rows {
-		if l := (look{looks[row], matrices != nil && matrices[row].Determinant() < 0}); l != last || at < 0 {
-			var known bool
-			if at, known = g.index[l]; !known {
-				at, g.groups = int32(len(g.groups)), append(g.groups, group{look: l})
-				g.index[l] = at
-			}
-			last = l
+	g.groups = g.groups[:0]
+	g.meshes = g.meshes[:0]
+	g.skinned = false
+	g.groupOf = grow.Scratch(g.groupOf, len(rows))
+
+	for lo := 0; lo < len(rows); {
+		key, n := b.leadingLook(rows[lo:])
+		first, known := g.index[key]
+		if !known {
+			first = g.addLook(b.store, key)
 		}
-		g.slots[i] = at
+		groupOf := g.groupOf[lo : lo+n]
+		for i := range groupOf {
+			groupOf[i] = first
+		}
+		if levels := g.groups[first].levels; len(levels) > 0 {
+			gauge.addLevels(groupOf, rows[lo:lo+n], &balls, levels)
+		}
+		lo += n
 	}
 	if len(g.groups) == 1 {
-		for i := range g.slots {
-			g.slots[i] = int32(i)
-		}
 		g.groups[0].end = int32(len(rows))
-		return
+		return rows
 	}
-	for _, at := range g.slots {
-		g.groups[at].end++
+	return g.sort(rows)
+}
+
+// leadingLook returns the key of the first of some rows, and how many in a row have that.
+func (b *batch) leadingLook(rows []int32) (key groupKey, n int) {
+	key = groupKey{look: b.look(int(rows[0])), mirrored: b.mirrored(rows[0])}
+	for n = 1; n < len(rows); n++ {
+		row := rows[n]
+		if b.look(int(row)) != key.look || b.matrices != nil && b.mirrored(row) != key.mirrored {
+			break
+		}
+	}
+	return key, n
+}
+
+func (b *batch) mirrored(row int32) bool {
+	return b.matrices != nil && b.matrices[row].Determinant() < 0
+}
+
+// addLook adds the groups of a look, and returns the first.
+func (g *grouper) addLook(store *asset.Store, key groupKey) int32 {
+	first := int32(len(g.groups))
+	g.index[key] = first
+	like := group{mirrored: key.mirrored}
+	model := key.drawnAs(store)
+	if model == nil {
+		g.addGroup(store, like, []gfx.Part{{Mesh: key.Mesh}}, key.Material)
+		return first
+	}
+	like.levels = model.Levels
+	like.facing = model.Facing
+	like.idle = model.Idle
+	g.addGroup(store, like, model.Parts, key.Material)
+	for _, level := range model.Levels {
+		g.addGroup(store, like, level.Parts, key.Material)
+	}
+	return first
+}
+
+func (g *grouper) addGroup(store *asset.Store, added group, parts []gfx.Part, fallback asset.Ref[gfx.Material]) {
+	added.firstMesh = int32(len(g.meshes))
+	eachMesh(store, parts, fallback, 1, func(part Renderable) {
+		g.meshes = append(g.meshes, part)
+		added.skinned = added.skinned || gfx.Meshes.Get(store, part.Mesh).Skeleton != nil
+	})
+	added.endMesh = int32(len(g.meshes))
+	g.skinned = g.skinned || added.skinned
+	g.groups = append(g.groups, added)
+}
+
+func (g *grouper) sort(rows []int32) []int32 {
+	groups := g.groups
+	for _, at := range g.groupOf {
+		groups[at].end++
 	}
 	var sum int32
-	for i := range g.groups {
-		g.groups[i].end, sum = sum, sum+g.groups[i].end
+	for i := range groups {
+		count := groups[i].end
+		groups[i].start, groups[i].end = sum, sum
+		sum += count
 	}
-	for i, at := range g.slots {
-		g.slots[i] = g.groups[at].end
-		g.groups[at].end++
+	g.sorted = grow.Scratch(g.sorted, len(rows))
+	for i, at := range g.groupOf {
+		g.sorted[groups[at].end] = rows[i]
+		groups[at].end++
 	}
+	return g.sorted
 }
 
-// arrange puts the entities of the rows that were grouped in their objects' slots, and returns owners.
-func (g *grouper) arrange(owners []soa.Entity, rows []int32, entities []soa.Entity) []soa.Entity {
-	for i, row := range rows {
-		owners[g.slots[i]] = entities[row]
-	}
-	return owners
-}
-
-// appendRuns cuts whichever list the objects were put in, and their owners unless that is nil.
-func (g *grouper) appendRuns(
-	runs []gfx.Run, instances []gfx.Instance, points []gfx.Point, owners []soa.Entity,
-) []gfx.Run {
-	var start int32
+// appendRuns cuts up the lists of a run that holds all the sorted objects.
+func (g *grouper) appendRuns(runs []gfx.Run, all *gfx.Run) []gfx.Run {
+	runs = slices.Grow(runs, len(g.meshes)) // so that a level that comes into view allocates nothing
 	for _, found := range g.groups {
-		run := gfx.Run{Mesh: found.Mesh, Material: found.Material, Mirrored: found.mirrored}
-		if instances != nil {
-			run.Instances = instances[start:found.end]
+		if found.start == found.end {
+			continue
+		}
+		run := gfx.Run{Mirrored: found.mirrored, Facing: found.facing}
+		if all.Instances != nil {
+			run.Instances = all.Instances[found.start:found.end]
 		} else {
-			run.Points = points[start:found.end]
+			run.Points = all.Points[found.start:found.end]
 		}
-		if owners != nil {
-			run.Entities = owners[start:found.end]
+		if all.Entities != nil {
+			run.Entities = all.Entities[found.start:found.end]
 		}
-		runs, start = append(runs, run), found.end
+		if found.skinned {
+			run.Poses = all.Poses[found.start:found.end]
+		}
+		for _, part := range g.meshes[found.firstMesh:found.endMesh] {
+			run.Mesh, run.Material = part.Mesh, part.Material
+			runs = append(runs, run)
+		}
 	}
 	return runs
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/soa"
+	"github.com/skein/skein/systems/animation"
 	"github.com/skein/skein/vec"
 )
 
@@ -23,31 +24,74 @@ type things struct {
 	velocity soa.Column[vec.Vec3, vec.Vec3s]
 	radius   soa.Column[float32, []float32]
 	center   soa.Column[vec.Vec3, []vec.Vec3]
+	model    soa.Column[asset.Ref[gfx.Model], []asset.Ref[gfx.Model]]
+	heading  soa.Column[vec.Vec3, vec.Vec3s]
+	playback soa.Column[animation.Playback, []animation.Playback]
 }
 
 func readThings(q *soa.Query, v *Visibility) things {
 	return things{
-		readPlaces(q.Without(v.Hidden), v.Poses), v.schedule.Assets(), soa.ReadOptional(q, v.Renderable), soa.ReadOptional(q, v.Tint),
-		soa.ReadOptional(q, v.Velocity), soa.ReadOptional(q, v.Radius), soa.ReadOptional(q, v.Center),
+		places:   readPlaces(q.Without(v.Hidden), v.Poses),
+		store:    v.schedule.Assets(),
+		look:     soa.ReadOptional(q, v.Renderable),
+		tint:     soa.ReadOptional(q, v.Tint),
+		velocity: soa.ReadOptional(q, v.Velocity),
+		radius:   soa.ReadOptional(q, v.Radius),
+		center:   soa.ReadOptional(q, v.Center),
+		model:    soa.ReadOptional(q, v.Model),
+		heading:  soa.ReadOptional(q, v.Heading),
+		playback: soa.ReadOptional(q, v.playback),
 	}
 }
 
-func (t *things) bounded(c soa.Chunk) bool { return t.radius.Present(c) || t.look.Present(c) }
+func (t *things) bounded(c soa.Chunk) bool {
+	return t.radius.Present(c) || t.look.Present(c) || t.model.Present(c)
+}
 
 // A batch is the columns of one chunk. Those that it lacks are nil.
 type batch struct {
-	store              *asset.Store
-	matrices           []vec.Affine
-	points, velocities vec.Vec3s
-	looks              []Renderable
-	tints              []color.NRGBA
-	radii              []float32
-	centers            []vec.Vec3
+	store            *asset.Store
+	entities         []soa.Entity
+	matrices         []vec.Affine
+	points, headings vec.Vec3s
+	looks            []Renderable
+	models           []asset.Ref[gfx.Model]
+	playbacks        []animation.Playback
+	tints            []color.NRGBA
+	radii            []float32
+	centers          []vec.Vec3
 }
 
 func (t *things) in(c soa.Chunk, blended bool) batch {
-	matrices, points := t.places.in(c, blended)
-	return batch{t.store, matrices, points, t.velocity.In(c), t.look.In(c), t.tint.In(c), t.radius.In(c), t.center.In(c)}
+	b := batch{
+		store:     t.store,
+		entities:  c.Entities(),
+		headings:  t.velocity.In(c),
+		looks:     t.look.In(c),
+		models:    t.model.In(c),
+		playbacks: t.playback.In(c),
+		tints:     t.tint.In(c),
+		radii:     t.radius.In(c),
+		centers:   t.center.In(c),
+	}
+	b.matrices, b.points = t.places.in(c, blended)
+	if t.heading.Present(c) {
+		b.headings = t.heading.In(c)
+	}
+	return b
+}
+
+// drawn reports whether the rows have a look, and are not only culled.
+func (b *batch) drawn() bool { return b.looks != nil || b.models != nil }
+
+func (b *batch) look(row int) (l look) {
+	if b.looks != nil {
+		l.Renderable = b.looks[row]
+	}
+	if b.models != nil {
+		l.model = b.models[row]
+	}
+	return l
 }
 
 func (b *batch) tint(row int32) color.NRGBA {
@@ -55,12 +99,6 @@ func (b *batch) tint(row int32) color.NRGBA {
 		return untinted
 	}
 	return b.tints[row]
-}
-
-// reach returns how far a row's mesh goes from its origin.
-func (b *batch) reach(row int) float32 {
-	center, radius := gfx.Meshes.Get(b.store, b.looks[row].Mesh).Bounds()
-	return center.Length() + radius
 }
 
 // spheres is a list of spheres, as columns.
@@ -81,10 +119,11 @@ func (s *spheres) add(center vec.Vec3, radius float32) {
 // spheres returns the rows' spheres in the world: the chunk's own columns if they will do,
 // and otherwise scratch.
 func (b *batch) spheres(scratch *spheres) spheres {
-	if b.matrices == nil && b.radii != nil && (b.centers == nil || b.looks != nil) {
+	if b.matrices == nil && b.radii != nil && (b.centers == nil || b.drawn()) {
 		return spheres{b.points, b.radii}
 	}
 	scratch.reset()
+	var memo boundsMemo
 	for i := range max(len(b.matrices), b.points.Len()) {
 		var center vec.Vec3
 		var radius float32
@@ -94,9 +133,10 @@ func (b *batch) spheres(scratch *spheres) spheres {
 		case b.radii != nil:
 			radius = b.radii[i]
 		case b.matrices == nil: // it turns about its origin
-			radius = b.reach(i)
+			radius = memo.of(b, i).reach
 		default:
-			center, radius = gfx.Meshes.Get(b.store, b.looks[i].Mesh).Bounds()
+			own := memo.of(b, i)
+			center, radius = own.center, own.radius
 		}
 		if b.matrices == nil {
 			scratch.add(b.points.At(i).Add(center), radius)
@@ -115,21 +155,36 @@ func stretch(m *vec.Affine) float32 {
 	return vec.Sqrt(max(m.X.Dot(m.X)+xy+xz, m.Y.Dot(m.Y)+xy+yz, m.Z.Dot(m.Z)+xz+yz))
 }
 
-// fillPoints puts each of some rows in its slot.
-func (b *batch) fillPoints(out []gfx.Point, rows, slots []int32) {
-	p, v, radii := b.points, b.velocities, b.radii
-	mesh, perReach := b.looks[rows[0]].Mesh, 1/b.reach(int(rows[0]))
+// fillPoints makes a point of each of some rows, which all have the same look.
+func (b *batch) fillPoints(out []gfx.Point, rows []int32) {
+	if len(rows) == 0 {
+		return
+	}
+	p, h, radii := b.points, b.headings, b.radii
+	perReach := 1 / b.look(int(rows[0])).bounds(b.store).reach
 	for i, row := range rows {
-		point := &out[slots[i]]
-		point.Position, point.Scale, point.Tint = vec.Vec3{X: p.X[row], Y: p.Y[row], Z: p.Z[row]}, 1, b.tint(row)
-		if point.Heading = origin; v.X != nil {
-			point.Heading = vec.Vec3{X: v.X[row], Y: v.Y[row], Z: v.Z[row]}
+		point := &out[i]
+		point.Position = vec.Vec3{X: p.X[row], Y: p.Y[row], Z: p.Z[row]}
+		point.Tint = b.tint(row)
+		point.Heading = origin
+		if h.X != nil {
+			point.Heading = vec.Vec3{X: h.X[row], Y: h.Y[row], Z: h.Z[row]}
 		}
+		point.Scale = 1
 		if radii != nil {
-			if b.looks[row].Mesh != mesh {
-				mesh, perReach = b.looks[row].Mesh, 1/b.reach(int(row))
-			}
 			point.Scale = radii[row] * perReach
 		}
+	}
+}
+
+func (b *batch) fillInstances(out []gfx.Instance, rows []int32) {
+	for i, row := range rows {
+		out[i] = gfx.Instance{Matrix: b.matrices[row], Tint: b.tint(row)}
+	}
+}
+
+func (b *batch) fillOwners(out []soa.Entity, rows []int32) {
+	for i, row := range rows {
+		out[i] = b.entities[row]
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/spatial"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/animation"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
 )
@@ -35,12 +36,20 @@ type Visibility struct {
 	Center     soa.Component[vec.Vec3, []vec.Vec3]       // of that sphere, if it is not the origin
 	Static     soa.Component[struct{}, struct{}]         // it seldom moves, and is never blended
 
+	// Model is drawn in place of the mesh of a Renderable, which the entity then needs only to give a material to the
+	// parts that have none.
+	Model soa.Component[asset.Ref[gfx.Model], []asset.Ref[gfx.Model]]
+
+	// Heading is where a point faces, in place of its velocity. With it, a unit can stop and still face its enemy.
+	Heading soa.Component[vec.Vec3, vec.Vec3s]
+
 	// With no camera, a picture shows everything; with no light, one shines from the camera.
 	Camera soa.Component[gfx.Camera, []gfx.Camera]
 	Light  soa.Component[gfx.Light, []gfx.Light]
 
 	Environment soa.Singleton[gfx.Environment]
 
+	playback soa.Component[animation.Playback, []animation.Playback]
 	schedule *systems.Schedule // the one that it is installed in
 	culler   culler            // the system Cull
 
@@ -70,6 +79,9 @@ func install(s *systems.Schedule, _ struct{}) (*Visibility, error) {
 		Camera:      soa.Whole[gfx.Camera](w, "camera"),
 		Light:       soa.Whole[gfx.Light](w, "light"),
 		Environment: soa.NewSingleton(w, "environment", defaultEnvironment),
+		Model:       soa.Whole[asset.Ref[gfx.Model]](w, "visibility.model"),
+		Heading:     soa.Split[vec.Vec3, vec.Vec3s](w, "visibility.heading"),
+		playback:    animation.Of(w).Playback,
 		schedule:    s,
 	}
 	// The singleton holds a pointer that is never set, so World.Reset and World.Restore leave the target alone.

@@ -31,9 +31,10 @@ type Coloring struct {
 
 	// These are for the frame under way.
 	pieces    []piece
-	values    []float64      // the pieces share these three out
+	values    []float64      // the pieces share these four out
 	instances []gfx.Instance // copies, since a run's own slices belong to whoever added it
 	points    []gfx.Point
+	poses     []gfx.Pose
 
 	read, paint func(w *jobs.Worker, lo, hi int) // readPieces and paintPieces, bound once
 }
@@ -45,6 +46,7 @@ type piece struct {
 	// The objects are copied with those that have the field first, and the rest after them.
 	instances []gfx.Instance
 	points    []gfx.Point
+	poses     []gfx.Pose
 	values    []float64 // of those that have the field
 	span      span      // of those values
 }
@@ -97,12 +99,15 @@ func (c *Coloring) takeRuns(list *gfx.DrawList) {
 			kept = append(kept, run)
 			continue
 		}
-		look := gfx.Run{Mesh: run.Mesh, Material: run.Material, Mirrored: run.Mirrored}
+		look := gfx.Run{Mesh: run.Mesh, Material: run.Material, Mirrored: run.Mirrored, Facing: run.Facing}
 		for lo := 0; lo < len(run.Instances); lo += pieceSize {
 			hi := min(lo+pieceSize, len(run.Instances))
 			part := look
 			part.Instances = run.Instances[lo:hi]
 			part.Entities = run.Entities[lo:hi]
+			if len(run.Poses) == len(run.Entities) {
+				part.Poses = run.Poses[lo:hi]
+			}
 			c.pieces = append(c.pieces, piece{source: part})
 		}
 		for lo := 0; lo < len(run.Points); lo += pieceSize {
@@ -110,6 +115,9 @@ func (c *Coloring) takeRuns(list *gfx.DrawList) {
 			part := look
 			part.Points = run.Points[lo:hi]
 			part.Entities = run.Entities[len(run.Instances):][lo:hi]
+			if len(run.Poses) == len(run.Entities) {
+				part.Poses = run.Poses[len(run.Instances):][lo:hi]
+			}
 			c.pieces = append(c.pieces, piece{source: part})
 		}
 	}
@@ -118,21 +126,25 @@ func (c *Coloring) takeRuns(list *gfx.DrawList) {
 
 // shareBuffers gives each piece room for its values and its copies.
 func (c *Coloring) shareBuffers() {
-	var instances, points int
+	var instances, points, poses int
 	for i := range c.pieces {
 		instances += len(c.pieces[i].source.Instances)
 		points += len(c.pieces[i].source.Points)
+		poses += len(c.pieces[i].source.Poses)
 	}
+	c.poses = grow.Scratch(c.poses, poses)
 	c.values = grow.Scratch(c.values, instances+points)
 	c.instances = grow.Scratch(c.instances, instances)
 	c.points = grow.Scratch(c.points, points)
 
-	instances, points = 0, 0
+	instances, points, poses = 0, 0, 0
 	for i := range c.pieces {
 		p := &c.pieces[i]
 		p.values = c.values[instances+points:][:0]
 		p.instances = c.instances[instances:][:len(p.source.Instances)]
 		p.points = c.points[points:][:len(p.source.Points)]
+		p.poses = c.poses[poses:][:len(p.source.Poses)]
+		poses += len(p.poses)
 		instances += len(p.instances)
 		points += len(p.points)
 	}
@@ -164,6 +176,9 @@ func (c *Coloring) readPieces(_ *jobs.Worker, lo, hi int) {
 }
 
 func (p *piece) copyObject(to, from int) {
+	if len(p.poses) > 0 {
+		p.poses[to] = p.source.Poses[from]
+	}
 	if p.source.Instances != nil {
 		p.instances[to] = p.source.Instances[from]
 	} else {
@@ -214,7 +229,10 @@ func (c *Coloring) appendRuns(runs []gfx.Run, p *piece) []gfx.Run {
 
 // run returns the copies [lo, hi), with the source's look.
 func (p *piece) run(lo, hi int) gfx.Run {
-	run := gfx.Run{Mesh: p.source.Mesh, Material: p.source.Material, Mirrored: p.source.Mirrored}
+	run := gfx.Run{Mesh: p.source.Mesh, Material: p.source.Material, Mirrored: p.source.Mirrored, Facing: p.source.Facing}
+	if len(p.poses) > 0 {
+		run.Poses = p.poses[lo:hi]
+	}
 	if p.source.Instances != nil {
 		run.Instances = p.instances[lo:hi]
 	} else {

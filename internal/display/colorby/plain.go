@@ -57,7 +57,9 @@ func (l *plainLooks) mesh(ref asset.Ref[gfx.Mesh]) asset.Ref[gfx.Mesh] {
 		return ref
 	}
 	return l.meshes.get(l.store, gfx.Meshes, ref, func(own *gfx.Mesh) *gfx.Mesh {
-		return &gfx.Mesh{Vertices: own.Vertices, Indices: own.Indices, Topology: own.Topology}
+		plain := *own
+		plain.Colored = false
+		return &plain
 	})
 }
 

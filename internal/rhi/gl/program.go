@@ -23,7 +23,9 @@ type program struct {
 
 func (d *device) NewPipeline(state rhi.State) (rhi.Pipeline, error) {
 	d.enter()
-	key := rhi.State{Program: state.Program, Blend: state.Blend, Points: state.Points, Shader: state.Shader}
+	key := rhi.State{
+		Program: state.Program, Blend: state.Blend, Points: state.Points, Skinned: state.Skinned, Shader: state.Shader,
+	}
 	if d.programs[key] == nil {
 		p, err := link(key)
 		if err != nil {
@@ -59,6 +61,7 @@ func link(key rhi.State) (*program, error) {
 	for unit := range len(rhi.Draw{}.Maps) {
 		gl.Uniform1i(gl.GetUniformLocation(p.name, gl.Str("skein_map"+strconv.Itoa(unit)+"\x00")), int32(unit))
 	}
+	gl.Uniform1i(gl.GetUniformLocation(p.name, gl.Str("skein_bones\x00")), bonesUnit)
 	return p, nil // its block of uniforms is at binding 0 already
 }
 

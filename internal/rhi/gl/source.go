@@ -35,6 +35,9 @@ func Source(state rhi.State) (vertex, fragment string) {
 	if state.Points {
 		head += "#define POINTS\n"
 	}
+	if state.Skinned {
+		head += "#define SKINNED\n"
+	}
 	if state.Blend == gfx.Masked {
 		head += "#define MASKED\n"
 	}
@@ -49,7 +52,7 @@ func Source(state rhi.State) (vertex, fragment string) {
 	}
 	uniforms := "\n#line " + strconv.Itoa(ownLines) + "\n" + shaderFile("uniforms.glsl")
 	files := stages[state.Program]
-	vertex = head + uniforms + shaderFile(files.vertex)
+	vertex = head + uniforms + shaderFile("skin.glsl") + shaderFile(files.vertex)
 	fragment = head + shaderFile("interface.glsl") + user + uniforms + shaderFile(files.fragment)
 	return vertex, fragment
 }

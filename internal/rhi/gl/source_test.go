@@ -29,6 +29,7 @@ func TestShadersAreValidGLSL410(t *testing.T) {
 	}
 	for _, state := range []rhi.State{
 		{}, {Points: true, Blend: gfx.Masked}, {Blend: gfx.Additive}, {Shader: &gfx.Shader{Source: string(own)}},
+		{Skinned: true}, {Skinned: true, Points: true}, {Skinned: true, Shader: &gfx.Shader{Source: string(own)}},
 		{Program: rhi.Sky}, {Program: rhi.Blur}, {Program: rhi.Composite}, {Program: rhi.Flat},
 	} {
 		if out, err := validate(state); err != nil {

@@ -20,6 +20,8 @@ const (
 	flatVertices
 	withInstances
 	withPoints
+	withSkinnedInstances
+	withSkinnedPoints
 	layouts
 )
 
@@ -143,6 +145,10 @@ func (d *device) use(pipeline *resource) {
 	switch {
 	case s.Program == rhi.Flat:
 		layout = flatVertices
+	case s.Skinned && s.Points:
+		layout = withSkinnedPoints
+	case s.Skinned:
+		layout = withSkinnedInstances
 	case s.Points:
 		layout = withPoints
 	case s.Program == rhi.Surface:
@@ -174,6 +180,9 @@ func (d *device) drawSurface(draw *rhi.Draw, state *rhi.State) {
 		d.bind(gl.ARRAY_BUFFER, draw.Vertices)
 		attributes(0, 0, rhi.SizeOf[gfx.Vertex](), 0, 3, 3, 4, 4)
 		d.bound.vertices = draw.Vertices
+	}
+	if state.Skinned {
+		d.bindSkin(&draw.Skin)
 	}
 	// OpenGL 4.1 has no first instance, so the attributes start there. The tint comes last
 	// in both layouts, and has one location.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/skein/skein/internal/rhi"
+	"github.com/skein/skein/internal/rhi/baked"
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/vec"
 )
@@ -22,6 +23,7 @@ type device struct {
 type resource struct {
 	bytes  []byte // a buffer's, or a Screen's pixels
 	levels []*image.NRGBA
+	bones  *baked.Table
 	format rhi.Format
 	size   image.Point
 	light  []vec.Vec3
@@ -52,6 +54,10 @@ func (*device) Unmap(rhi.Buffer) {}
 
 func (d *device) NewImage(levels []*image.NRGBA) (rhi.Texture, error) {
 	return rhi.Texture(d.resources.Add(&resource{levels: slices.Clone(levels)})), nil
+}
+
+func (d *device) NewBones(table *baked.Table) (rhi.Texture, error) {
+	return rhi.Texture(d.resources.Add(&resource{bones: table})), nil
 }
 
 func (d *device) NewTarget(format rhi.Format, size image.Point) (rhi.Texture, error) {

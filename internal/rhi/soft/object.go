@@ -18,6 +18,7 @@ type object struct {
 	model    vec.Affine
 	tint     gfx.Color
 	toClip   [4]clipPoint // by column
+	posed    posedJoints
 }
 
 type clipPoint struct{ x, y, z, w float32 }
@@ -29,7 +30,7 @@ func (o *object) place(scene *rhi.Scene, c *call, instance int) {
 	m := &o.model
 	if c.Points {
 		p := &c.points[instance]
-		x, y, z := headingAxes(p.Heading, xyz(scene.Vertical))
+		x, y, z := headingAxes(p.Heading, xyz(scene.Vertical), c.Uniforms.Turn)
 		*m, tint = vec.Affine{X: x.Scale(p.Scale), Y: y.Scale(p.Scale), Z: z.Scale(p.Scale), Origin: p.Position}, p.Tint
 	} else {
 		*m, tint = c.instances[instance].Matrix, c.instances[instance].Tint
@@ -38,6 +39,9 @@ func (o *object) place(scene *rhi.Scene, c *call, instance int) {
 		m.X, m.Y, m.Z = xyz(scene.Right).Scale(m.X.Length()), xyz(scene.Up).Scale(m.Y.Length()), xyz(scene.Back).Scale(m.Z.Length())
 	}
 	o.call, o.instance, o.tint = c, instance, gfx.Linear(tint)
+	if c.Skinned {
+		o.posed.reset(c.poses[instance])
+	}
 	k := &scene.Clip
 	for i, v := range [...]*vec.Vec3{&m.X, &m.Y, &m.Z, &m.Origin} {
 		o.toClip[i] = clipPoint{k[0]*v.X + k[4]*v.Y + k[8]*v.Z, k[1]*v.X + k[5]*v.Y + k[9]*v.Z, k[2]*v.X + k[6]*v.Y + k[10]*v.Z, k[3]*v.X + k[7]*v.Y + k[11]*v.Z}
@@ -46,7 +50,7 @@ func (o *object) place(scene *rhi.Scene, c *call, instance int) {
 	*last = clipPoint{last.x + k[12], last.y + k[13], last.z + k[14], last.w + k[15]}
 }
 
-func headingAxes(heading, vertical vec.Vec3) (x, y, z vec.Vec3) {
+func headingAxes(heading, vertical vec.Vec3, turn mgl32.Vec2) (x, y, z vec.Vec3) {
 	if heading.LengthSquared() < 1e-24 {
 		return vec.Vec3{X: 1}, vec.Vec3{Y: 1}, vec.Vec3{Z: 1}
 	}
@@ -55,20 +59,23 @@ func headingAxes(heading, vertical vec.Vec3) (x, y, z vec.Vec3) {
 		x = vec.Vec3{X: vertical.Y, Y: vertical.Z, Z: -vertical.X}.Cross(z)
 	}
 	x = x.Normalize()
-	return x, z.Cross(x), z
+	cos, sin := turn[0], turn[1]
+	return x.Scale(cos).Sub(z.Scale(sin)), z.Cross(x), x.Scale(sin).Add(z.Scale(cos))
 }
 
 func (o *object) clip(index uint32) clipPoint {
-	p, m := &o.call.vertices[index].Position, &o.toClip
+	p, m := o.call.vertices[index].Position, &o.toClip
+	if o.call.Skinned {
+		p = o.skinnedPosition(index)
+	}
 	return clipPoint{
 		m[0].x*p.X + m[1].x*p.Y + m[2].x*p.Z + m[3].x, m[0].y*p.X + m[1].y*p.Y + m[2].y*p.Z + m[3].y,
 		m[0].z*p.X + m[1].z*p.Y + m[2].z*p.Z + m[3].z, m[0].w*p.X + m[1].w*p.Y + m[2].w*p.Z + m[3].w,
 	}
 }
 
-// normal turns a normal by the cofactors of the model, which stay right under uneven scales.
-func (o *object) normal(n vec.Vec3) vec.Vec3 {
-	m := &o.model
+// turnNormal turns a normal by the cofactors of a matrix, which stay right under uneven scales.
+func turnNormal(m *vec.Affine, n vec.Vec3) vec.Vec3 {
 	x := m.Y.Cross(m.Z)
 	n = x.Scale(n.X).Add(m.Z.Cross(m.X).Scale(n.Y)).Add(m.X.Cross(m.Y).Scale(n.Z)).Normalize()
 	if x.Dot(m.X) < 0 {

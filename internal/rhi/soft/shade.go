@@ -45,7 +45,8 @@ func (t *tile) shade(g *triangle, e [3]int64, covered uint) (light vec.Vec3, alp
 	if !t.ready {
 		for i, index := range t.primitive {
 			v[i] = t.call.vertices[index]
-			v[i].Position, v[i].Normal = t.model.Point(v[i].Position), t.normal(v[i].Normal)
+			m := t.vertexMatrix(index)
+			v[i].Position, v[i].Normal = m.Point(v[i].Position), turnNormal(&m, v[i].Normal)
 		}
 		t.ready = true
 	}

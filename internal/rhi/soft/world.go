@@ -8,6 +8,7 @@ import (
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/grow"
 	"github.com/skein/skein/internal/rhi"
+	"github.com/skein/skein/internal/rhi/baked"
 	"github.com/skein/skein/jobs"
 )
 
@@ -51,6 +52,9 @@ type call struct {
 	indices          []uint32
 	instances        []gfx.Instance
 	points           []gfx.Point
+	influences       []gfx.Influence // these three only if it is Skinned
+	poses            []baked.Frames
+	bones            *baked.Table
 	maps             [3]sampler
 	first, end, each int // its packets, and how many an instance has
 }
@@ -83,6 +87,11 @@ func (p *worldPass) add(d *device, c call) {
 		c.points = rhi.As[gfx.Point](instances)[c.FirstInstance:]
 	} else {
 		c.instances = rhi.As[gfx.Instance](instances)[c.FirstInstance:]
+	}
+	if c.Skinned {
+		c.influences = rhi.As[gfx.Influence](d.buffer(c.Skin.Influences))
+		c.poses = rhi.As[baked.Frames](d.buffer(c.Skin.Poses))[c.Skin.FirstPose:]
+		c.bones = d.texture(c.Skin.Bones).bones
 	}
 	for i, m := range c.Maps {
 		c.maps[i] = sampler{m, d.texture(m.Texture).levels}

@@ -4,6 +4,7 @@ package scenario
 import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/animation"
 	"github.com/skein/skein/systems/audio"
 	"github.com/skein/skein/systems/flock"
 	"github.com/skein/skein/systems/particles"
@@ -17,6 +18,7 @@ import (
 func Modules() []systems.AnyModule {
 	return []systems.AnyModule{
 		steer.Module, flock.Module, physics.Module, particles.Module, audio.Module, ui.Module, script.Module,
+		animation.Module,
 	}
 }
 

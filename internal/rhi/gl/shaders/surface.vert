@@ -22,7 +22,7 @@ mat4x3 model() {
 		vec3 vertical = skein_scene.vertical.xyz, z = -normalize(heading), x = cross(vertical, z);
 		if (dot(x, x) < 1e-8) x = cross(vec3(vertical.yz, -vertical.x), z);
 		x = normalize(x);
-		axes = mat3(x, cross(z, x), z);
+		axes = mat3(skein_turn.x * x - skein_turn.y * z, cross(z, x), skein_turn.y * x + skein_turn.x * z);
 	}
 	axes *= place.w;
 	return mat4x3(axes[0], axes[1], axes[2], place.xyz);
@@ -36,6 +36,9 @@ void main() {
 	if (skein_billboard) {
 		m = mat4x3(skein_scene.right.xyz * length(m[0]), skein_scene.up.xyz * length(m[1]), skein_scene.back.xyz * length(m[2]), m[3]);
 	}
+#ifdef SKINNED
+	m = m * mat4(skin());
+#endif
 	mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
 	skein_normal = skein_unit(cofactors * normal) * (dot(cofactors[0], m[0]) < 0.0 ? -1.0 : 1.0);
 	skein_position = m * vec4(position, 1.0);

@@ -24,6 +24,8 @@ uniform sampler2D skein_map0, skein_map1, skein_map2;
 #define skein_unlit (skein_draw[4].w != 0.0)
 #define skein_params skein_draw[5]
 #define skein_fogless (skein_draw[6].x != 0.0)
+#define skein_joints int(skein_draw[6].y)
+#define skein_turn skein_draw[6].zw
 
 float skein_saturate(float x) { return clamp(x, 0.0, 1.0); }
 
