@@ -15,13 +15,14 @@ import (
 )
 
 // AddFormats lets a store read scenes (.json), models (.gltf, .glb, .obj), images (.png, .jpg),
-// materials (.material) and shaders (.glsl). Installing [Module] does so too.
+// materials (.material), models with levels of detail (.model) and shaders (.glsl). Installing [Module] does so too.
 func AddFormats(s *asset.Store) {
 	gfx.Register(s)
 	Scenes.AddFormat(s, asset.Format[Scene]{Extensions: []string{".json"}, Sniff: looksLikeScene, Read: readScene})
 	Scenes.AddFormat(s, modelFormat(gltf.Read, ".gltf", ".glb"))
 	Scenes.AddFormat(s, modelFormat(obj.Read, ".obj"))
 	gfx.Materials.AddFormat(s, JSONFormat[gfx.Material](".material"))
+	gfx.Models.AddFormat(s, asset.Format[gfx.Model]{Extensions: []string{".model"}, Read: readModel})
 	gfx.Shaders.AddFormat(s, asset.Format[gfx.Shader]{Extensions: []string{".glsl"}, Read: readShader})
 	gfx.Textures.AddFormat(s, asset.Format[gfx.Texture]{
 		Extensions: []string{".png", ".jpg", ".jpeg"},

@@ -1,7 +1,7 @@
 package scene
 
 // A model becomes a scene by way of a scene's own text, so that it loads by the same code as any other. Its meshes,
-// materials and textures become parts of its file in the asset store.
+// materials and textures become parts of its file in the asset store, and so does a gfx.Model of the whole of it.
 
 import (
 	"bytes"
@@ -19,7 +19,7 @@ type modelReader func(name string, data []byte, source importer.Source) (*import
 func modelFormat(read modelReader, extensions ...string) asset.Format[Scene] {
 	return asset.Format[Scene]{
 		Extensions: extensions,
-		Parts:      []string{"mesh", "material", "texture"},
+		Parts:      []string{"mesh", "material", "texture", "model"},
 		Read: func(f *asset.File) (*Scene, error) {
 			model, err := read(f.Name, f.Data, f)
 			if err != nil {
@@ -32,7 +32,11 @@ func modelFormat(read modelReader, extensions ...string) asset.Format[Scene] {
 
 // modelScene makes an entity of each node. An entity draws one mesh, so a node's further parts become its children.
 func modelScene(f *asset.File, model *importer.Model) (*Scene, error) {
+	merged, isMerged := model.Merge(f)
 	parts, err := addParts(f, model)
+	if err == nil && isMerged {
+		err = parts.addModel(f, merged)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +76,17 @@ type modelParts struct {
 
 func (p *modelParts) renderable(part importer.Part) visibility.Renderable {
 	return visibility.Renderable{Mesh: p.meshes[part.Mesh], Material: optional(p.materials, part.Material)}
+}
+
+// addModel adds the form of the model that one entity draws.
+func (p *modelParts) addModel(f *asset.File, merged []importer.Part) error {
+	model := new(gfx.Model)
+	for _, part := range merged {
+		look := p.renderable(part)
+		model.Parts = append(model.Parts, gfx.Part{Mesh: look.Mesh, Material: look.Material})
+	}
+	_, err := gfx.Models.AddPart(f, 0, model)
+	return err
 }
 
 // optional returns the reference at an index that may be [importer.None].

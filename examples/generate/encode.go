@@ -24,7 +24,8 @@ func glb(s *shape) []byte {
 		lo, hi = vec.Vec3{X: min(lo.X, p.X), Y: min(lo.Y, p.Y), Z: min(lo.Z, p.Z)}, vec.Vec3{X: max(hi.X, p.X), Y: max(hi.Y, p.Y), Z: max(hi.Z, p.Z)}
 	}
 	n, data := len(positions), append(append(pack(positions...), pack(colors...)...), pack(s.Indices...)...)
-	text := fmt.Sprintf(`{"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],`+
+	text := fmt.Sprintf(`{"asset":{"version":"2.0","extras":{"facing":"-z"}},`+
+		`"scene":0,"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],`+
 		`"meshes":[{"primitives":[{"attributes":{"POSITION":0,"COLOR_0":1},"indices":2,"material":0}]}],`+
 		`"materials":[{"pbrMetallicRoughness":{"metallicFactor":0,"roughnessFactor":0.6}}],`+
 		`"accessors":[{"bufferView":0,"componentType":5126,"count":%d,"type":"VEC3","min":[%v,%v,%v],"max":[%v,%v,%v]},`+

@@ -84,7 +84,7 @@ var components = map[whole]component{
 }
 
 // typeWidths is how many numbers make an element of each type of accessor.
-var typeWidths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+var typeWidths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 // elements returns count × width numbers from a buffer view.
 func (r *reader) elements(view, offset, kind, count whole, width int) []float64 {

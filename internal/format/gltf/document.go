@@ -25,7 +25,10 @@ type vector []*float32
 
 // document is the parts of the JSON that we use.
 type document struct {
-	Asset              struct{ Version, MinVersion string }
+	Asset struct {
+		Version, MinVersion string
+		Extras              json.RawMessage
+	}
 	ExtensionsUsed     []string
 	ExtensionsRequired []string
 	Extensions         struct {
@@ -48,14 +51,35 @@ type document struct {
 		URI        string
 		BufferView *whole
 	}
-	Cameras           []camera
-	Skins, Animations []struct{}
+	Cameras []camera
+	Skins   []struct {
+		Joints              []whole
+		InverseBindMatrices *whole
+	}
+	Animations []animation
+}
+
+type animation struct {
+	Name     string
+	Channels []channel
+	Samplers []struct {
+		Input, Output whole
+		Interpolation string
+	}
+}
+
+type channel struct {
+	Sampler whole
+	Target  struct {
+		Node *whole
+		Path string
+	}
 }
 
 type node struct {
 	Name                                 string
 	Children                             []whole
-	Mesh, Camera                         *whole
+	Mesh, Camera, Skin                   *whole
 	Matrix, Translation, Rotation, Scale vector
 	Extensions                           struct {
 		Light struct{ Light *whole } `json:"KHR_lights_punctual"`

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/importer"
 	"github.com/skein/skein/internal/format/jsonfile"
 	"github.com/skein/skein/internal/format/text"
@@ -34,6 +35,8 @@ type reader struct {
 	binary  []byte            // the binary chunk of a .glb
 	buffers [][]byte          // the contents of those that have been read, by index
 	parts   [][]importer.Part // by mesh
+	placed  []int             // by node: its index in the model, or importer.None if it is not in the scene
+	facing  gfx.Facing        // of all the meshes
 	tried   map[whole]bool    // the images that have been read, or have failed
 	budget  int               // how many more numbers the file may decode to
 	where   string            // what errors begin with, such as "nodes[3]: "
@@ -51,7 +54,8 @@ func Read(name string, data []byte, source importer.Source) (*importer.Model, er
 	if err := r.parse(name, document); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(){r.checkHeader, r.readMaterials, r.readMeshes, r.readNodes} {
+	steps := []func(){r.checkHeader, r.readMaterials, r.readMeshes, r.readNodes, r.readSkins, r.readAnimations}
+	for _, step := range steps {
 		step()
 		if r.err != nil {
 			return nil, fmt.Errorf("%s: %w", name, r.err)
@@ -178,17 +182,26 @@ func (r *reader) checkHeader() {
 			r.Warn(fmt.Sprintf("the extension %.60q is ignored", extension))
 		}
 	}
-	if len(r.Skins) > 0 {
-		r.Warn("skins are not supported, so their meshes stay in the rest pose")
-	}
-	if len(r.Animations) > 0 {
-		r.Warn("animations are not supported, so the model stays in its rest pose")
-	}
+	r.readFacing()
 	r.buffers = make([][]byte, len(r.Buffers))
 	r.model.Counts = importer.Counts{
 		Nodes:     len(r.Nodes),
 		Meshes:    len(r.Meshes),
 		Materials: len(r.Materials),
 		Images:    len(r.Images),
+	}
+}
+
+// readFacing lets a file that does not face +Z, as glTF asks, say so in asset.extras.facing.
+func (r *reader) readFacing() {
+	r.facing = gfx.FacesPlusZ
+	var extras struct{ Facing string }
+	if json.Unmarshal(r.Asset.Extras, &extras) != nil || extras.Facing == "" { // Extras can hold anything.
+		return
+	}
+	if i := slices.Index(r.facing.EnumNames(), extras.Facing); i > 0 {
+		r.facing = gfx.Facing(i)
+	} else {
+		r.Warn(fmt.Sprintf(`asset.extras.facing is %.20q, and is ignored; give "+z", "-z", "+x" or "-x"`, extras.Facing))
 	}
 }

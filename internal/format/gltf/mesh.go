@@ -22,7 +22,9 @@ func (r *reader) readMeshes() {
 				part.Material = int(*p.Material)
 			}
 			r.parts[i] = append(r.parts[i], part)
-			r.model.Meshes = append(r.model.Meshes, r.primitive(p, mat))
+			shape, influences := r.primitive(p, mat)
+			r.model.Meshes = append(r.model.Meshes, shape)
+			r.model.Influences = append(r.model.Influences, influences)
 			morphs = morphs || len(p.Targets) > 0
 		}
 	}
@@ -32,11 +34,11 @@ func (r *reader) readMeshes() {
 	}
 }
 
-func (r *reader) primitive(p *primitive, mat *material) *gfx.Mesh {
-	m := new(gfx.Mesh)
+func (r *reader) primitive(p *primitive, mat *material) (*gfx.Mesh, []gfx.Influence) {
+	m := &gfx.Mesh{Facing: r.facing}
 	place, ok := p.Attributes["POSITION"]
 	if !ok { // the specification says to skip it
-		return m
+		return m, nil
 	}
 	positions, _ := r.read("POSITION", place, 3)
 	m.Vertices = make([]gfx.Vertex, len(positions)/3)
@@ -59,11 +61,21 @@ func (r *reader) primitive(p *primitive, mat *material) *gfx.Mesh {
 	name, transformed = r.coordinates(mat.EmissiveTexture)
 	r.attribute(p, m, name, func(v *gfx.Vertex, x []float64) { v.UV2 = transformed(x) }, 2)
 
+	influences := r.influences(p, len(m.Vertices))
 	r.assemble(m, r.indices(p, len(m.Vertices)), valueOr(p.Mode, 4))
 	if !hasNormals && m.Topology == gfx.Triangles && r.spend(3*len(m.Indices)) {
+		influences = byCorner(influences, m.Indices)
 		importer.Facet(m)
 	}
-	return m
+	return m, influences
+}
+
+// byCorner does to influences, which may be nil, what [importer.Facet] does to vertices.
+func byCorner(influences []gfx.Influence, indices []uint32) (corners []gfx.Influence) {
+	for i := 0; i < len(indices) && influences != nil; i++ {
+		corners = append(corners, influences[indices[i]])
+	}
+	return corners
 }
 
 func vec3(x []float64) vec.Vec3 {

@@ -40,10 +40,12 @@ func (r *reader) readNodes() {
 		}
 	}
 	push(roots, importer.None)
+	r.placed = slices.Repeat([]int{importer.None}, len(r.Nodes))
 	for len(stack) > 0 && r.err == nil {
 		v := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		push(r.Nodes[v.node].Children, len(r.model.Nodes))
+		r.placed[v.node] = len(r.model.Nodes)
 		r.model.Nodes = append(r.model.Nodes, r.node(int(v.node), v.parent))
 	}
 }

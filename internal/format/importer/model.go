@@ -23,6 +23,9 @@ type Model struct {
 	Materials []Material
 	Images    []*gfx.Texture // nil if unused or missing
 	Counts    Counts
+
+	Influences [][]gfx.Influence // by mesh, if it has any; their joints are those of a node's Skin
+	Clips      []gfx.Clip        // the joint of each track is an index into Nodes
 }
 
 // Counts are the lengths of the file's own lists.
@@ -42,6 +45,9 @@ type Node struct {
 	Parts  []Part
 	Camera *gfx.Camera
 	Light  *gfx.Light
+	Skin   *Skin
+
+	unposed []Part // the parts as they were before RestSkins, if that has seen them
 }
 
 // Part is the indices of a mesh and its material.
@@ -64,13 +70,9 @@ type Summary struct {
 // Summary counts the triangles of each node, and finds the box around all that is drawn.
 func (m *Model) Summary() Summary {
 	s := Summary{Counts: m.Counts}
-	matrices := make([]vec.Affine, len(m.Nodes))
+	matrices := m.matrices()
 	first := true
 	for i, n := range m.Nodes {
-		matrices[i] = n.Pose.Matrix()
-		if n.Parent != None {
-			matrices[i] = matrices[n.Parent].Mul(matrices[i])
-		}
 		for _, part := range n.Parts {
 			mesh := m.Meshes[part.Mesh]
 			if mesh.Topology == gfx.Triangles {
