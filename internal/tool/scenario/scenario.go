@@ -4,6 +4,7 @@ package scenario
 import (
 	"github.com/skein/skein"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/animation"
 	"github.com/skein/skein/systems/audio"
 	"github.com/skein/skein/systems/flock"
 	"github.com/skein/skein/systems/flow"
@@ -17,7 +18,8 @@ import (
 // Modules returns those that come with the engine, for scene files.
 func Modules() []systems.AnyModule {
 	return []systems.AnyModule{
-		steer.Module, flow.Module, flock.Module, physics.Module, particles.Module, audio.Module, ui.Module, script.Module,
+		steer.Module, flow.Module, flock.Module, physics.Module, particles.Module,
+		animation.Module, audio.Module, ui.Module, script.Module,
 	}
 }
 
