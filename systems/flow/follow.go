@@ -3,7 +3,7 @@ package flow
 //go:generate go tool skeinc
 
 import (
-	"cmp"
+	"math"
 
 	"github.com/skein/skein/rule"
 	"github.com/skein/skein/soa"
@@ -30,20 +30,22 @@ func (f *Flows) addFollowing(schedule *systems.Schedule, s *steer.Steering) {
 
 //skein:rule
 func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {
-	speed := agent.MaxSpeed
 	cell, inside := env.cellAt(position)
-	if inside && env.depth[cell] == 0 {
-		var left float32
-		if distance := env.distance[env.inFlow(own.Flow, cell)]; distance > own.Within {
-			left = distance - own.Within
-		}
+	index := env.inFlow(own.Flow, cell)
+	desired := env.heading[index].direction().Scale(agent.MaxSpeed)
+	if !inside {
+		desired = env.inward(position).Scale(agent.MaxSpeed)
+	} else if distance := env.distance[index]; distance < math.MaxFloat32 { // which it is not in a wall
 		// It goes no faster than half its acceleration could stop it.
-		speed = min(speed, vec.Sqrt(agent.MaxAcceleration*min(left, Blocked)))
+		left := max(0, distance-own.Within)
+		desired = desired.ClampLength(vec.Sqrt(agent.MaxAcceleration * left))
 	}
-	desired := env.Direction(own.Flow, position).Scale(speed)
 	// As the other behaviours do, it asks for what would reach that in a quarter of a second.
 	pull := desired.Sub(velocity).Mul(env.axes()).Scale(4).ClampLength(agent.MaxAcceleration)
-	agent.Pull = agent.Pull.Add(pull.Scale(cmp.Or(own.Weight, 1)))
+	if own.Weight != 0 {
+		pull = pull.Scale(own.Weight)
+	}
+	agent.Pull = agent.Pull.Add(pull)
 }
 
 //skein:rule

@@ -55,7 +55,7 @@ var _followProgram = abi.Program{
 	Name:    "follow",
 	Twin:    _followTwin,
 	Own:     4,
-	Cost:    31,
+	Cost:    350,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 1, Read: true, Write: false},
@@ -74,15 +74,14 @@ var _followProgram = abi.Program{
 		{Argument: 3, Offset: 16, Size: 4, Read: true, Write: true},
 	},
 	Sources: []abi.Source{
-		{File: "flow.go", Text: _followSource0, FirstLine: "const Blocked = 1e20", Len: 20, Checksum: 0x5ab7922b},
 		{File: "flow.go", Text: _followSource0, FirstLine: "type Follow struct {", Len: 168, Checksum: 0xe32e9bf8},
-		{File: "follow.go", Text: _followSource1, FirstLine: "func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {", Len: 772, Checksum: 0x7e6a8488},
+		{File: "follow.go", Text: _followSource1, FirstLine: "func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {", Len: 851, Checksum: 0x54c8c410},
 		{File: "heading.go", Text: _followSource2, FirstLine: "type heading int32", Len: 18, Checksum: 0x32b69ac6},
 		{File: "heading.go", Text: _followSource2, FirstLine: "func (h heading) direction() vec.Vec3 {", Len: 150, Checksum: 0x5879afa2},
 		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 285, Checksum: 0x29e7fef2},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) cellAt(p vec.Vec3) (index int32, inside bool) {", Len: 260, Checksum: 0x54794617},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) inFlow(flow uint8, cell int32) int32 {", Len: 250, Checksum: 0x3a983c7c},
-		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) Direction(flow uint8, p vec.Vec3) vec.Vec3 {", Len: 235, Checksum: 0x5fe6a096},
+		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) inward(p vec.Vec3) vec.Vec3 {", Len: 120, Checksum: 0xf08a346f},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) axes() vec.Vec3 { return axesOf(v.Lattice) }", Len: 59, Checksum: 0x574641a0},
 		{File: "view.go", Text: _followSource3, FirstLine: "func axesOf(l field.Lattice) vec.Vec3 {", Len: 157, Checksum: 0xb7b86ff5},
 	},
@@ -159,47 +158,40 @@ var _followSource3 string
 var _followSource4 string
 
 func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v9, v13, v57, v64, v65, v66, v67, v70, v73, v120, v121, v123 bool
-	var v127, v128, v129, v131, v141, v142, v144, v148, v149, v150, v152, v162 bool
-	var v163, v165, v169, v170, v171, v173, v174, v181, v186, v190, v194, v198 bool
-	var v215, v216, v218, v222, v223, v224, v226, v235, v236, v238, v242, v243 bool
-	var v244, v246, v255, v256, v258, v262, v263, v264, v266, v267, v275, v279 bool
-	var v300, v315, v316, v318, v322, v323, v324, v326, v335, v336, v338, v342 bool
-	var v343, v344, v346, v355, v356, v358, v362, v392, v420, v430, v432, v434 bool
-	var v436, v437 bool
-	var v12, v14, v17, v19, v53, v54, v55, v58, v59, v60, v61, v62 int32
-	var v69, v72, v75, v79, v84, v85, v87, v88, v90, v91, v122, v124 int32
-	var v125, v126, v130, v143, v145, v146, v147, v151, v164, v166, v167, v168 int32
-	var v172, v175, v176, v177, v178, v187, v188, v189, v217, v219, v220, v221 int32
-	var v225, v237, v239, v240, v241, v245, v257, v259, v260, v261, v265, v268 int32
-	var v269, v270, v271, v272, v273, v274, v282, v283, v284, v287, v288, v291 int32
-	var v292, v317, v319, v320, v321, v325, v337, v339, v340, v341, v345, v357 int32
-	var v359, v360, v361, v363 int32
-	var v10, v20, v22, v23, v24, v56, v96 uint32
-	var v27, v29, v30, v48, v63, v78, v82, v179, v184, v192, v196, v277 int64
-	var v281, v428, v429 int64
-	var v28, v76, v80, v83, v180, v193, v278, v431 uint64
-	var v11, v15, v16, v18, v21, v25, v26, v49, v50, v51, v52, v68 float32
-	var v71, v74, v86, v89, v92, v97, v98, v99, v100, v101, v102, v103 float32
-	var v104, v105, v106, v107, v108, v109, v111, v112, v113, v114, v115, v116 float32
-	var v117, v118, v119, v132, v133, v134, v135, v136, v137, v138, v139, v140 float32
-	var v153, v154, v155, v156, v157, v158, v159, v160, v161, v185, v197, v199 float32
-	var v200, v201, v202, v203, v204, v205, v207, v208, v209, v210, v211, v212 float32
-	var v213, v214, v227, v228, v229, v230, v231, v232, v233, v234, v247, v248 float32
-	var v249, v250, v251, v252, v253, v254, v285, v289, v293, v294, v295, v296 float32
-	var v297, v298, v299, v301, v302, v303, v304, v305, v306, v307, v308, v309 float32
-	var v310, v311, v312, v313, v314, v327, v328, v329, v330, v331, v332, v333 float32
-	var v334, v347, v348, v349, v350, v351, v352, v353, v354, v364, v365, v366 float32
-	var v367, v368, v369, v370, v371, v372, v373, v374, v375, v376, v377, v378 float32
-	var v379, v380, v381, v382, v383, v384, v385, v386, v387, v388, v389, v390 float32
-	var v391, v393, v394, v395, v396, v397, v398, v399, v400, v401, v402, v403 float32
-	var v404, v405, v406, v407, v408, v409, v410, v411, v412, v413, v414, v415 float32
-	var v416, v417, v418, v419, v421, v422, v423, v424, v425, v426, v427, v435 float32
-	var v438, v439, v440, v441, v442, v443, v444 float32
-	var v1, v2, v4, v5, v6, v7, v8, v93, v448 int
-	var v0, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40, v41 unsafe.Pointer
-	var v42, v43, v44, v45, v46, v47, v77, v81 unsafe.Pointer
-	var v94 bool
+	var v9, v13, v52, v59, v60, v61, v62, v65, v68, v114, v115, v117 bool
+	var v121, v122, v123, v125, v135, v136, v138, v142, v143, v144, v146, v156 bool
+	var v157, v159, v163, v164, v165, v167, v168, v176, v180, v202, v212, v215 bool
+	var v226, v242, v243, v245, v249, v250, v251, v253, v262, v263, v265, v269 bool
+	var v270, v271, v273, v282, v283, v285, v289, v319, v347, v355, v356 bool
+	var v12, v14, v17, v19, v48, v49, v50, v53, v54, v55, v56, v57 int32
+	var v64, v67, v70, v73, v78, v79, v81, v82, v84, v85, v116, v118 int32
+	var v119, v120, v124, v137, v139, v140, v141, v145, v158, v160, v161, v162 int32
+	var v166, v169, v170, v171, v172, v173, v174, v175, v184, v185, v186, v189 int32
+	var v190, v193, v194, v244, v246, v247, v248, v252, v264, v266, v267, v268 int32
+	var v272, v284, v286, v287, v288, v290 int32
+	var v10, v20, v21, v22, v23, v51, v90 uint32
+	var v43, v58, v72, v75, v178, v183 int64
+	var v76, v77, v179 uint64
+	var v11, v15, v16, v18, v24, v25, v26, v44, v45, v46, v47, v63 float32
+	var v66, v69, v80, v83, v86, v91, v92, v93, v94, v95, v96, v97 float32
+	var v98, v99, v100, v101, v102, v103, v105, v106, v107, v108, v109, v110 float32
+	var v111, v112, v113, v126, v127, v128, v129, v130, v131, v132, v133, v134 float32
+	var v147, v148, v149, v150, v151, v152, v153, v154, v155, v187, v191, v195 float32
+	var v196, v197, v198, v199, v200, v201, v203, v204, v205, v206, v207, v208 float32
+	var v209, v210, v211, v214, v216, v217, v218, v219, v220, v221, v222, v223 float32
+	var v224, v225, v227, v228, v229, v230, v231, v232, v233, v234, v235, v236 float32
+	var v237, v238, v239, v240, v241, v254, v255, v256, v257, v258, v259, v260 float32
+	var v261, v274, v275, v276, v277, v278, v279, v280, v281, v291, v292, v293 float32
+	var v294, v295, v296, v297, v298, v299, v300, v301, v302, v303, v304, v305 float32
+	var v306, v307, v308, v309, v310, v311, v312, v313, v314, v315, v316, v317 float32
+	var v318, v320, v321, v322, v323, v324, v325, v326, v327, v328, v329, v330 float32
+	var v331, v332, v333, v334, v335, v336, v337, v338, v339, v340, v341, v342 float32
+	var v343, v344, v345, v346, v348, v349, v350, v351, v352, v353, v354, v357 float32
+	var v358, v359, v360, v361, v362, v363, v364, v365 float32
+	var v1, v2, v4, v5, v6, v7, v8, v87, v369 int
+	var v0, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37 unsafe.Pointer
+	var v38, v39, v40, v41, v42, v71, v74 unsafe.Pointer
+	var v88 bool
 	// follow.go:32
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -225,115 +217,106 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v19 = -2147483648
 	// follow.go:35
 	v20 = 2
-	// follow.go:41
-	v21 = 1e+20
 	// heading.go:18
-	v22 = 24
-	v23 = 16
-	v24 = 8
-	// view.go:81
+	v21 = 24
+	v22 = 16
+	v23 = 8
+	// follow.go:38
+	v24 = 3.4028235e+38
+	// view.go:88
 	v25 = 0.5
-	// follow.go:45
+	// follow.go:44
 	v26 = 4
-	// follow.go:46
-	v27 = 2
-	v28 = 2
-	v29 = 1
-	v30 = -1
 	// follow.go:32
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+0)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+8)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+16)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+24)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+32)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+40)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+48)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+56)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+64)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+72)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+80)))
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+88)))
-	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+96)))
-	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v32, v8*1+104)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+0)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+8)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+16)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+24)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+32)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+40)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+48)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+56)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+64)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+72)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+80)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+88)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+96)))
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+104)))
 	// view.go:47
-	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+32)))
-	v48 = int64(*(*int64)(unsafe.Add(v31, v8*1+40)))
-	v49 = float32(*(*float32)(unsafe.Add(v31, v8*1+0)))
-	v50 = float32(*(*float32)(unsafe.Add(v31, v8*1+4)))
-	v51 = float32(*(*float32)(unsafe.Add(v31, v8*1+8)))
-	v52 = float32(*(*float32)(unsafe.Add(v31, v8*1+12)))
-	v53 = int32(*(*int32)(unsafe.Add(v31, v8*1+16)))
-	v54 = int32(*(*int32)(unsafe.Add(v31, v8*1+20)))
-	v55 = int32(*(*int32)(unsafe.Add(v31, v8*1+24)))
-	v56 = uint32(*(*uint8)(unsafe.Add(v31, v8*1+28)))
-	v57 = v56 != v10
-	v58 = abi.Max(v53, v14)
-	v59 = abi.Max(v54, v14)
-	v60 = abi.Max(v55, v14)
-	v61 = v58 * v59
-	v62 = v61 * v60
-	v63 = int64(v62)
-	v64 = v48 == v63
-	v65 = !v64
+	v43 = int64(*(*int64)(unsafe.Add(v27, v8*1+40)))
+	v44 = float32(*(*float32)(unsafe.Add(v27, v8*1+0)))
+	v45 = float32(*(*float32)(unsafe.Add(v27, v8*1+4)))
+	v46 = float32(*(*float32)(unsafe.Add(v27, v8*1+8)))
+	v47 = float32(*(*float32)(unsafe.Add(v27, v8*1+12)))
+	v48 = int32(*(*int32)(unsafe.Add(v27, v8*1+16)))
+	v49 = int32(*(*int32)(unsafe.Add(v27, v8*1+20)))
+	v50 = int32(*(*int32)(unsafe.Add(v27, v8*1+24)))
+	v51 = uint32(*(*uint8)(unsafe.Add(v27, v8*1+28)))
+	v52 = v51 != v10
+	v53 = abi.Max(v48, v14)
+	v54 = abi.Max(v49, v14)
+	v55 = abi.Max(v50, v14)
+	v56 = v53 * v54
+	v57 = v56 * v55
+	v58 = int64(v57)
+	v59 = v43 == v58
+	v60 = !v59
 	// view.go:50
-	v66 = v58 == v14
-	v67 = v52 == v11
-	v68 = float32(v58)
-	v69 = v58 - v14
-	v70 = v59 == v14
-	v71 = float32(v59)
-	v72 = v59 - v14
-	v73 = v60 == v14
-	v74 = float32(v60)
-	v75 = v60 - v14
-	// follow.go:35
-	v76 = uint64(v48)
-	// follow.go:37
-	v77 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+80)))
-	v78 = int64(*(*int64)(unsafe.Add(v31, v8*1+88)))
+	v61 = v53 == v14
+	v62 = v47 == v11
+	v63 = float32(v53)
+	v64 = v53 - v14
+	v65 = v54 == v14
+	v66 = float32(v54)
+	v67 = v54 - v14
+	v68 = v55 == v14
+	v69 = float32(v55)
+	v70 = v55 - v14
 	// view.go:57
-	v79 = int32(v78)
-	// follow.go:37
-	v80 = uint64(v78)
-	// view.go:83
-	v81 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+104)))
-	v82 = int64(*(*int64)(unsafe.Add(v31, v8*1+112)))
-	v83 = uint64(v82)
-	// view.go:90
-	v84 = v53 - v14
+	v71 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+80)))
+	v72 = int64(*(*int64)(unsafe.Add(v27, v8*1+88)))
+	v73 = int32(v72)
+	// follow.go:35
+	v74 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+104)))
+	v75 = int64(*(*int64)(unsafe.Add(v27, v8*1+112)))
+	v76 = uint64(v75)
+	// follow.go:38
+	v77 = uint64(v72)
+	// view.go:95
+	v78 = v48 - v14
+	v79 = abi.Min(v78, v14)
+	v80 = float32(v79)
+	v81 = v49 - v14
+	v82 = abi.Min(v81, v14)
+	v83 = float32(v82)
+	v84 = v50 - v14
 	v85 = abi.Min(v84, v14)
 	v86 = float32(v85)
-	v87 = v54 - v14
-	v88 = abi.Min(v87, v14)
-	v89 = float32(v88)
-	v90 = v55 - v14
-	v91 = abi.Min(v90, v14)
-	v92 = float32(v91)
-	v93 = v1
+	v87 = v1
 b1:
 	// follow.go:32
-	v94 = v93 < v7
-	if !v94 {
-		goto b207
+	v88 = v87 < v7
+	if !v88 {
+		goto b145
 	}
-	stop = v93
-	v96 = uint32(*(*uint8)(unsafe.Add(v33, v93*1+0)))
-	v97 = float32(*(*float32)(unsafe.Add(v34, v93*4+0)))
-	v98 = float32(*(*float32)(unsafe.Add(v35, v93*4+0)))
-	v99 = float32(*(*float32)(unsafe.Add(v36, v93*4+0)))
-	v100 = float32(*(*float32)(unsafe.Add(v37, v93*4+0)))
-	v101 = float32(*(*float32)(unsafe.Add(v38, v93*4+0)))
-	v102 = float32(*(*float32)(unsafe.Add(v39, v93*4+0)))
-	v103 = float32(*(*float32)(unsafe.Add(v40, v93*4+0)))
-	v104 = float32(*(*float32)(unsafe.Add(v41, v93*4+0)))
-	v105 = float32(*(*float32)(unsafe.Add(v42, v93*4+0)))
-	v106 = float32(*(*float32)(unsafe.Add(v43, v93*4+0)))
-	v107 = float32(*(*float32)(unsafe.Add(v44, v93*4+0)))
-	v108 = float32(*(*float32)(unsafe.Add(v45, v93*4+0)))
-	v109 = float32(*(*float32)(unsafe.Add(v46, v93*4+0)))
-	if !v65 {
+	stop = v87
+	v90 = uint32(*(*uint8)(unsafe.Add(v29, v87*1+0)))
+	v91 = float32(*(*float32)(unsafe.Add(v30, v87*4+0)))
+	v92 = float32(*(*float32)(unsafe.Add(v31, v87*4+0)))
+	v93 = float32(*(*float32)(unsafe.Add(v32, v87*4+0)))
+	v94 = float32(*(*float32)(unsafe.Add(v33, v87*4+0)))
+	v95 = float32(*(*float32)(unsafe.Add(v34, v87*4+0)))
+	v96 = float32(*(*float32)(unsafe.Add(v35, v87*4+0)))
+	v97 = float32(*(*float32)(unsafe.Add(v36, v87*4+0)))
+	v98 = float32(*(*float32)(unsafe.Add(v37, v87*4+0)))
+	v99 = float32(*(*float32)(unsafe.Add(v38, v87*4+0)))
+	v100 = float32(*(*float32)(unsafe.Add(v39, v87*4+0)))
+	v101 = float32(*(*float32)(unsafe.Add(v40, v87*4+0)))
+	v102 = float32(*(*float32)(unsafe.Add(v41, v87*4+0)))
+	v103 = float32(*(*float32)(unsafe.Add(v42, v87*4+0)))
+	if !v60 {
 		goto b4
 	}
 	// view.go:48
@@ -344,883 +327,632 @@ b1:
 	return
 b4:
 	// view.go:50
-	v111 = v99 - v49
-	if !v66 {
+	v105 = v93 - v44
+	if !v61 {
 		goto b6
 	}
-	v130, v131 = v12, v9
+	v124, v125 = v12, v9
 	goto b21
 b6:
-	if !v67 {
+	if !v62 {
 		goto b8
 	}
-	v112 = v15
+	v106 = v15
 	goto b9
 b8:
-	v112 = v52
+	v106 = v47
 b9:
-	v113 = float32(v111 / v112)
-	v114 = float32(math.Floor(float64(v113)))
-	if !v57 {
-		v119 = v114
+	v107 = float32(v105 / v106)
+	v108 = float32(math.Floor(float64(v107)))
+	if !v52 {
+		v113 = v108
 		goto b11
 	}
-	v115 = float32(v114 / v68)
-	v116 = float32(math.Floor(float64(v115)))
-	v117 = float32(v68 * v116)
-	v118 = v114 - v117
-	v119 = v118
+	v109 = float32(v108 / v63)
+	v110 = float32(math.Floor(float64(v109)))
+	v111 = float32(v63 * v110)
+	v112 = v108 - v111
+	v113 = v112
 b11:
-	v120 = v16 <= v119
-	if !v120 {
+	v114 = v16 <= v113
+	if !v114 {
 		goto b13
 	}
-	v124 = v17
+	v118 = v17
 	goto b18
 b13:
-	v121 = v18 < v119
-	if !v121 {
+	v115 = v18 < v113
+	if !v115 {
 		goto b15
 	}
-	v122 = abi.Saturate[int32](v119)
-	v124 = v122
+	v116 = abi.Saturate[int32](v113)
+	v118 = v116
 	goto b18
 b15:
-	v123 = v119 < v11
-	if !v123 {
+	v117 = v113 < v11
+	if !v117 {
 		goto b17
 	}
-	v124 = v19
+	v118 = v19
 	goto b18
 b17:
-	v124 = v12
+	v118 = v12
 b18:
-	v125 = abi.Min(v124, v69)
-	v126 = abi.Max(v125, v12)
-	v127 = v11 <= v119
-	if !v127 {
-		v129 = v13
+	v119 = abi.Min(v118, v64)
+	v120 = abi.Max(v119, v12)
+	v121 = v11 <= v113
+	if !v121 {
+		v123 = v13
 		goto b20
 	}
-	v128 = v119 < v68
-	v129 = v128
+	v122 = v113 < v63
+	v123 = v122
 b20:
-	v130, v131 = v126, v129
+	v124, v125 = v120, v123
 b21:
-	v132 = v100 - v50
-	if !v70 {
+	v126 = v94 - v45
+	if !v65 {
 		goto b23
 	}
-	v151, v152 = v12, v9
+	v145, v146 = v12, v9
 	goto b38
 b23:
-	if !v67 {
+	if !v62 {
 		goto b25
 	}
-	v133 = v15
+	v127 = v15
 	goto b26
 b25:
-	v133 = v52
+	v127 = v47
 b26:
-	v134 = float32(v132 / v133)
-	v135 = float32(math.Floor(float64(v134)))
-	if !v57 {
-		v140 = v135
+	v128 = float32(v126 / v127)
+	v129 = float32(math.Floor(float64(v128)))
+	if !v52 {
+		v134 = v129
 		goto b28
 	}
-	v136 = float32(v135 / v71)
-	v137 = float32(math.Floor(float64(v136)))
-	v138 = float32(v71 * v137)
-	v139 = v135 - v138
-	v140 = v139
+	v130 = float32(v129 / v66)
+	v131 = float32(math.Floor(float64(v130)))
+	v132 = float32(v66 * v131)
+	v133 = v129 - v132
+	v134 = v133
 b28:
-	v141 = v16 <= v140
-	if !v141 {
+	v135 = v16 <= v134
+	if !v135 {
 		goto b30
 	}
-	v145 = v17
+	v139 = v17
 	goto b35
 b30:
-	v142 = v18 < v140
-	if !v142 {
+	v136 = v18 < v134
+	if !v136 {
 		goto b32
 	}
-	v143 = abi.Saturate[int32](v140)
-	v145 = v143
+	v137 = abi.Saturate[int32](v134)
+	v139 = v137
 	goto b35
 b32:
-	v144 = v140 < v11
-	if !v144 {
+	v138 = v134 < v11
+	if !v138 {
 		goto b34
 	}
-	v145 = v19
+	v139 = v19
 	goto b35
 b34:
-	v145 = v12
+	v139 = v12
 b35:
-	v146 = abi.Min(v145, v72)
-	v147 = abi.Max(v146, v12)
-	v148 = v11 <= v140
-	if !v148 {
-		v150 = v13
+	v140 = abi.Min(v139, v67)
+	v141 = abi.Max(v140, v12)
+	v142 = v11 <= v134
+	if !v142 {
+		v144 = v13
 		goto b37
 	}
-	v149 = v140 < v71
-	v150 = v149
+	v143 = v134 < v66
+	v144 = v143
 b37:
-	v151, v152 = v147, v150
+	v145, v146 = v141, v144
 b38:
-	v153 = v101 - v51
-	if !v73 {
+	v147 = v95 - v46
+	if !v68 {
 		goto b40
 	}
-	v172, v173 = v12, v9
+	v166, v167 = v12, v9
 	goto b55
 b40:
-	if !v67 {
+	if !v62 {
 		goto b42
 	}
-	v154 = v15
+	v148 = v15
 	goto b43
 b42:
-	v154 = v52
+	v148 = v47
 b43:
-	v155 = float32(v153 / v154)
-	v156 = float32(math.Floor(float64(v155)))
-	if !v57 {
-		v161 = v156
+	v149 = float32(v147 / v148)
+	v150 = float32(math.Floor(float64(v149)))
+	if !v52 {
+		v155 = v150
 		goto b45
 	}
-	v157 = float32(v156 / v74)
-	v158 = float32(math.Floor(float64(v157)))
-	v159 = float32(v74 * v158)
-	v160 = v156 - v159
-	v161 = v160
+	v151 = float32(v150 / v69)
+	v152 = float32(math.Floor(float64(v151)))
+	v153 = float32(v69 * v152)
+	v154 = v150 - v153
+	v155 = v154
 b45:
-	v162 = v16 <= v161
-	if !v162 {
+	v156 = v16 <= v155
+	if !v156 {
 		goto b47
 	}
-	v166 = v17
+	v160 = v17
 	goto b52
 b47:
-	v163 = v18 < v161
-	if !v163 {
+	v157 = v18 < v155
+	if !v157 {
 		goto b49
 	}
-	v164 = abi.Saturate[int32](v161)
-	v166 = v164
+	v158 = abi.Saturate[int32](v155)
+	v160 = v158
 	goto b52
 b49:
-	v165 = v161 < v11
-	if !v165 {
+	v159 = v155 < v11
+	if !v159 {
 		goto b51
 	}
-	v166 = v19
+	v160 = v19
 	goto b52
 b51:
-	v166 = v12
+	v160 = v12
 b52:
-	v167 = abi.Min(v166, v75)
-	v168 = abi.Max(v167, v12)
-	v169 = v11 <= v161
-	if !v169 {
-		v171 = v13
+	v161 = abi.Min(v160, v70)
+	v162 = abi.Max(v161, v12)
+	v163 = v11 <= v155
+	if !v163 {
+		v165 = v13
 		goto b54
 	}
-	v170 = v161 < v74
-	v171 = v170
+	v164 = v155 < v69
+	v165 = v164
 b54:
-	v172, v173 = v168, v171
+	v166, v167 = v162, v165
 b55:
-	if !v131 {
-		v174 = v13
+	if !v125 {
+		v168 = v13
 		goto b58
 	}
-	if !v152 {
-		v174 = v13
+	if !v146 {
+		v168 = v13
 		goto b58
 	}
-	v174 = v173
+	v168 = v167
 b58:
 	// view.go:51
-	v175 = v59 * v172
-	v176 = v151 + v175
-	v177 = v58 * v176
-	v178 = v130 + v177
-	if !v174 {
-		v205 = v105
-		goto b65
+	v169 = v54 * v166
+	v170 = v145 + v169
+	v171 = v53 * v170
+	v172 = v124 + v171
+	// view.go:56
+	v173 = int32(v90)
+	v174 = v173 * v57
+	v175 = v174 + v172
+	// view.go:57
+	v176 = v73 <= v175
+	if !v176 {
+		goto b60
 	}
+	// view.go:58
+	if !v13 {
+		frame.Fault = "view.go:58: panic: flow: there is no flow of that number; they count from 0, so raise the setting Flows"
+		return
+	}
+	return
+b60:
 	// follow.go:35
-	v179 = int64(v178)
-	v180 = uint64(v179)
-	v181 = v180 < v76
-	if !v181 {
+	v178 = int64(v175)
+	v179 = uint64(v178)
+	v180 = v179 < v76
+	if !v180 {
 		frame.Fault = "follow.go:35: index out of range"
 		return
 	}
-	v184 = v179 << v20
-	v185 = float32(*(*float32)(unsafe.Add(v47, v184)))
-	v186 = v185 == v11
-	if !v186 {
-		v205 = v105
-		goto b65
-	}
-	// view.go:56
-	v187 = int32(v96)
-	v188 = v187 * v62
-	v189 = v188 + v178
-	// view.go:57
-	v190 = v79 <= v189
-	if !v190 {
+	v183 = v178 << v20
+	v184 = int32(*(*int32)(unsafe.Add(v74, v183)))
+	// heading.go:18
+	v185 = v184 << v21
+	v186 = v185 >> v21
+	v187 = float32(v186)
+	v189 = v184 << v22
+	v190 = v189 >> v21
+	v191 = float32(v190)
+	v193 = v184 << v23
+	v194 = v193 >> v21
+	v195 = float32(v194)
+	v196 = float32(v187 * v187)
+	v197 = float32(v191 * v191)
+	v198 = v196 + v197
+	v199 = float32(v195 * v195)
+	v200 = v198 + v199
+	v201 = float32(math.Sqrt(float64(v200)))
+	v202 = v201 == v11
+	if !v202 {
 		goto b62
 	}
-	// view.go:58
-	if !v13 {
-		frame.Fault = "view.go:58: panic: flow: there is no flow of that number; they count from 0, so raise the setting Flows"
-		return
-	}
-	return
+	v206, v207, v208 = v11, v11, v11
+	goto b63
 b62:
-	// follow.go:37
-	v192 = int64(v189)
-	v193 = uint64(v192)
-	v194 = v193 < v80
-	if !v194 {
-		frame.Fault = "follow.go:37: index out of range"
-		return
-	}
-	v196 = v192 << v20
-	v197 = float32(*(*float32)(unsafe.Add(v77, v196)))
-	v198 = v97 < v197
-	if !v198 {
-		v200 = v11
-		goto b64
-	}
-	// follow.go:38
-	v199 = v197 - v97
-	v200 = v199
-b64:
-	// follow.go:41
-	v201 = abi.Min(v200, v21)
-	v202 = float32(v106 * v201)
-	v203 = float32(math.Sqrt(float64(v202)))
-	v204 = abi.Min(v105, v203)
-	v205 = v204
-b65:
-	if !v65 {
-		goto b67
-	}
-	// view.go:48
-	if !v13 {
-		frame.Fault = "view.go:48: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
-		return
-	}
-	return
-b67:
-	if !v66 {
+	v203 = float32(v187 / v201)
+	v204 = float32(v191 / v201)
+	v205 = float32(v195 / v201)
+	v206, v207, v208 = v203, v204, v205
+b63:
+	// follow.go:35
+	v209 = float32(v206 * v99)
+	v210 = float32(v207 * v99)
+	v211 = float32(v208 * v99)
+	if !v168 {
 		goto b69
 	}
-	v225, v226 = v12, v9
-	goto b84
-b69:
-	if !v67 {
-		goto b71
+	// follow.go:38
+	v212 = v179 < v77
+	if !v212 {
+		frame.Fault = "follow.go:38: index out of range"
+		return
 	}
-	v207 = v15
-	goto b72
-b71:
-	v207 = v52
-b72:
-	// view.go:50
-	v208 = float32(v111 / v207)
-	v209 = float32(math.Floor(float64(v208)))
-	if !v57 {
-		v214 = v209
-		goto b74
-	}
-	v210 = float32(v209 / v68)
-	v211 = float32(math.Floor(float64(v210)))
-	v212 = float32(v68 * v211)
-	v213 = v209 - v212
-	v214 = v213
-b74:
-	v215 = v16 <= v214
+	v214 = float32(*(*float32)(unsafe.Add(v71, v183)))
+	v215 = v214 < v24
 	if !v215 {
-		goto b76
-	}
-	v219 = v17
-	goto b81
-b76:
-	v216 = v18 < v214
-	if !v216 {
-		goto b78
-	}
-	v217 = abi.Saturate[int32](v214)
-	v219 = v217
-	goto b81
-b78:
-	v218 = v214 < v11
-	if !v218 {
-		goto b80
-	}
-	v219 = v19
-	goto b81
-b80:
-	v219 = v12
-b81:
-	v220 = abi.Min(v219, v69)
-	v221 = abi.Max(v220, v12)
-	v222 = v11 <= v214
-	if !v222 {
-		v224 = v13
-		goto b83
-	}
-	v223 = v214 < v68
-	v224 = v223
-b83:
-	v225, v226 = v221, v224
-b84:
-	if !v70 {
-		goto b86
-	}
-	v245, v246 = v12, v9
-	goto b101
-b86:
-	if !v67 {
-		goto b88
-	}
-	v227 = v15
-	goto b89
-b88:
-	v227 = v52
-b89:
-	v228 = float32(v132 / v227)
-	v229 = float32(math.Floor(float64(v228)))
-	if !v57 {
-		v234 = v229
-		goto b91
-	}
-	v230 = float32(v229 / v71)
-	v231 = float32(math.Floor(float64(v230)))
-	v232 = float32(v71 * v231)
-	v233 = v229 - v232
-	v234 = v233
-b91:
-	v235 = v16 <= v234
-	if !v235 {
-		goto b93
-	}
-	v239 = v17
-	goto b98
-b93:
-	v236 = v18 < v234
-	if !v236 {
-		goto b95
-	}
-	v237 = abi.Saturate[int32](v234)
-	v239 = v237
-	goto b98
-b95:
-	v238 = v234 < v11
-	if !v238 {
-		goto b97
-	}
-	v239 = v19
-	goto b98
-b97:
-	v239 = v12
-b98:
-	v240 = abi.Min(v239, v72)
-	v241 = abi.Max(v240, v12)
-	v242 = v11 <= v234
-	if !v242 {
-		v244 = v13
-		goto b100
-	}
-	v243 = v234 < v71
-	v244 = v243
-b100:
-	v245, v246 = v241, v244
-b101:
-	if !v73 {
-		goto b103
-	}
-	v265, v266 = v12, v9
-	goto b118
-b103:
-	if !v67 {
-		goto b105
-	}
-	v247 = v15
-	goto b106
-b105:
-	v247 = v52
-b106:
-	v248 = float32(v153 / v247)
-	v249 = float32(math.Floor(float64(v248)))
-	if !v57 {
-		v254 = v249
-		goto b108
-	}
-	v250 = float32(v249 / v74)
-	v251 = float32(math.Floor(float64(v250)))
-	v252 = float32(v74 * v251)
-	v253 = v249 - v252
-	v254 = v253
-b108:
-	v255 = v16 <= v254
-	if !v255 {
-		goto b110
-	}
-	v259 = v17
-	goto b115
-b110:
-	v256 = v18 < v254
-	if !v256 {
-		goto b112
-	}
-	v257 = abi.Saturate[int32](v254)
-	v259 = v257
-	goto b115
-b112:
-	v258 = v254 < v11
-	if !v258 {
-		goto b114
-	}
-	v259 = v19
-	goto b115
-b114:
-	v259 = v12
-b115:
-	v260 = abi.Min(v259, v75)
-	v261 = abi.Max(v260, v12)
-	v262 = v11 <= v254
-	if !v262 {
-		v264 = v13
-		goto b117
-	}
-	v263 = v254 < v74
-	v264 = v263
-b117:
-	v265, v266 = v261, v264
-b118:
-	if !v226 {
-		v267 = v13
-		goto b121
-	}
-	if !v246 {
-		v267 = v13
-		goto b121
-	}
-	v267 = v266
-b121:
-	// view.go:51
-	v268 = v59 * v265
-	v269 = v245 + v268
-	v270 = v58 * v269
-	v271 = v225 + v270
-	if !v267 {
-		goto b128
-	}
-	// view.go:56
-	v272 = int32(v96)
-	v273 = v272 * v62
-	v274 = v273 + v271
-	// view.go:57
-	v275 = v79 <= v274
-	if !v275 {
-		goto b124
-	}
-	// view.go:58
-	if !v13 {
-		frame.Fault = "view.go:58: panic: flow: there is no flow of that number; they count from 0, so raise the setting Flows"
-		return
-	}
-	return
-b124:
-	// view.go:83
-	v277 = int64(v274)
-	v278 = uint64(v277)
-	v279 = v278 < v83
-	if !v279 {
-		frame.Fault = "view.go:83: index out of range"
-		return
-	}
-	v281 = v277 << v20
-	v282 = int32(*(*int32)(unsafe.Add(v81, v281)))
-	// heading.go:18
-	v283 = v282 << v22
-	v284 = v283 >> v22
-	v285 = float32(v284)
-	v287 = v282 << v23
-	v288 = v287 >> v22
-	v289 = float32(v288)
-	v291 = v282 << v24
-	v292 = v291 >> v22
-	v293 = float32(v292)
-	v294 = float32(v285 * v285)
-	v295 = float32(v289 * v289)
-	v296 = v294 + v295
-	v297 = float32(v293 * v293)
-	v298 = v296 + v297
-	v299 = float32(math.Sqrt(float64(v298)))
-	v300 = v299 == v11
-	if !v300 {
-		goto b126
-	}
-	v304, v305, v306 = v11, v11, v11
-	goto b127
-b126:
-	v301 = float32(v285 / v299)
-	v302 = float32(v289 / v299)
-	v303 = float32(v293 / v299)
-	v304, v305, v306 = v301, v302, v303
-b127:
-	v399, v400, v401 = v304, v305, v306
-	goto b198
-b128:
-	if !v66 {
-		goto b130
-	}
-	v325, v326 = v12, v9
-	goto b145
-b130:
-	if !v67 {
-		goto b132
-	}
-	v307 = v15
-	goto b133
-b132:
-	v307 = v52
-b133:
-	// view.go:80
-	v308 = float32(v111 / v307)
-	v309 = float32(math.Floor(float64(v308)))
-	if !v57 {
-		v314 = v309
-		goto b135
-	}
-	v310 = float32(v309 / v68)
-	v311 = float32(math.Floor(float64(v310)))
-	v312 = float32(v68 * v311)
-	v313 = v309 - v312
-	v314 = v313
-b135:
-	v315 = v16 <= v314
-	if !v315 {
-		goto b137
-	}
-	v319 = v17
-	goto b142
-b137:
-	v316 = v18 < v314
-	if !v316 {
+		v329, v330, v331 = v209, v210, v211
 		goto b139
 	}
-	v317 = abi.Saturate[int32](v314)
-	v319 = v317
-	goto b142
+	// follow.go:40
+	v216 = v214 - v91
+	v217 = abi.Max(v216, v11)
+	// follow.go:41
+	v218 = float32(v100 * v217)
+	v219 = float32(math.Sqrt(float64(v218)))
+	v220 = float32(v209 * v209)
+	v221 = float32(v210 * v210)
+	v222 = v220 + v221
+	v223 = float32(v211 * v211)
+	v224 = v222 + v223
+	v225 = float32(math.Sqrt(float64(v224)))
+	v226 = v219 < v225
+	if !v226 {
+		goto b67
+	}
+	v227 = float32(v219 / v225)
+	v228 = float32(v209 * v227)
+	v229 = float32(v210 * v227)
+	v230 = float32(v211 * v227)
+	v231, v232, v233 = v228, v229, v230
+	goto b68
+b67:
+	v231, v232, v233 = v209, v210, v211
+b68:
+	v329, v330, v331 = v231, v232, v233
+	goto b139
+b69:
+	if !v61 {
+		goto b71
+	}
+	v252, v253 = v12, v9
+	goto b86
+b71:
+	if !v62 {
+		goto b73
+	}
+	v234 = v15
+	goto b74
+b73:
+	v234 = v47
+b74:
+	// view.go:87
+	v235 = float32(v105 / v234)
+	v236 = float32(math.Floor(float64(v235)))
+	if !v52 {
+		v241 = v236
+		goto b76
+	}
+	v237 = float32(v236 / v63)
+	v238 = float32(math.Floor(float64(v237)))
+	v239 = float32(v63 * v238)
+	v240 = v236 - v239
+	v241 = v240
+b76:
+	v242 = v16 <= v241
+	if !v242 {
+		goto b78
+	}
+	v246 = v17
+	goto b83
+b78:
+	v243 = v18 < v241
+	if !v243 {
+		goto b80
+	}
+	v244 = abi.Saturate[int32](v241)
+	v246 = v244
+	goto b83
+b80:
+	v245 = v241 < v11
+	if !v245 {
+		goto b82
+	}
+	v246 = v19
+	goto b83
+b82:
+	v246 = v12
+b83:
+	v247 = abi.Min(v246, v64)
+	v248 = abi.Max(v247, v12)
+	v249 = v11 <= v241
+	if !v249 {
+		v251 = v13
+		goto b85
+	}
+	v250 = v241 < v63
+	v251 = v250
+b85:
+	v252, v253 = v248, v251
+b86:
+	if !v65 {
+		goto b88
+	}
+	v272, v273 = v12, v9
+	goto b103
+b88:
+	if !v62 {
+		goto b90
+	}
+	v254 = v15
+	goto b91
+b90:
+	v254 = v47
+b91:
+	v255 = float32(v126 / v254)
+	v256 = float32(math.Floor(float64(v255)))
+	if !v52 {
+		v261 = v256
+		goto b93
+	}
+	v257 = float32(v256 / v66)
+	v258 = float32(math.Floor(float64(v257)))
+	v259 = float32(v66 * v258)
+	v260 = v256 - v259
+	v261 = v260
+b93:
+	v262 = v16 <= v261
+	if !v262 {
+		goto b95
+	}
+	v266 = v17
+	goto b100
+b95:
+	v263 = v18 < v261
+	if !v263 {
+		goto b97
+	}
+	v264 = abi.Saturate[int32](v261)
+	v266 = v264
+	goto b100
+b97:
+	v265 = v261 < v11
+	if !v265 {
+		goto b99
+	}
+	v266 = v19
+	goto b100
+b99:
+	v266 = v12
+b100:
+	v267 = abi.Min(v266, v67)
+	v268 = abi.Max(v267, v12)
+	v269 = v11 <= v261
+	if !v269 {
+		v271 = v13
+		goto b102
+	}
+	v270 = v261 < v66
+	v271 = v270
+b102:
+	v272, v273 = v268, v271
+b103:
+	if !v68 {
+		goto b105
+	}
+	v290 = v12
+	goto b120
+b105:
+	if !v62 {
+		goto b107
+	}
+	v274 = v15
+	goto b108
+b107:
+	v274 = v47
+b108:
+	v275 = float32(v147 / v274)
+	v276 = float32(math.Floor(float64(v275)))
+	if !v52 {
+		v281 = v276
+		goto b110
+	}
+	v277 = float32(v276 / v69)
+	v278 = float32(math.Floor(float64(v277)))
+	v279 = float32(v69 * v278)
+	v280 = v276 - v279
+	v281 = v280
+b110:
+	v282 = v16 <= v281
+	if !v282 {
+		goto b112
+	}
+	v286 = v17
+	goto b117
+b112:
+	v283 = v18 < v281
+	if !v283 {
+		goto b114
+	}
+	v284 = abi.Saturate[int32](v281)
+	v286 = v284
+	goto b117
+b114:
+	v285 = v281 < v11
+	if !v285 {
+		goto b116
+	}
+	v286 = v19
+	goto b117
+b116:
+	v286 = v12
+b117:
+	v287 = abi.Min(v286, v70)
+	v288 = abi.Max(v287, v12)
+	v289 = v11 <= v281
+	if !v289 {
+		goto b119
+	}
+b119:
+	v290 = v288
+b120:
+	if !v253 {
+		goto b123
+	}
+	if !v273 {
+		goto b123
+	}
+b123:
+	if !v61 {
+		goto b125
+	}
+	v293 = v11
+	goto b126
+b125:
+	// view.go:88
+	v291 = float32(v252)
+	v292 = v291 + v25
+	v293 = v292
+b126:
+	if !v65 {
+		goto b128
+	}
+	v296 = v11
+	goto b129
+b128:
+	v294 = float32(v272)
+	v295 = v294 + v25
+	v296 = v295
+b129:
+	if !v68 {
+		goto b131
+	}
+	v299 = v11
+	goto b132
+b131:
+	v297 = float32(v290)
+	v298 = v297 + v25
+	v299 = v298
+b132:
+	if !v62 {
+		goto b134
+	}
+	v300 = v15
+	goto b135
+b134:
+	v300 = v47
+b135:
+	v301 = float32(v293 * v300)
+	v302 = float32(v296 * v300)
+	v303 = float32(v299 * v300)
+	v304 = v44 + v301
+	v305 = v45 + v302
+	v306 = v46 + v303
+	v307 = v304 - v93
+	v308 = v305 - v94
+	v309 = v306 - v95
+	v310 = float32(v307 * v80)
+	v311 = float32(v308 * v83)
+	v312 = float32(v309 * v86)
+	v313 = float32(v310 * v310)
+	v314 = float32(v311 * v311)
+	v315 = v313 + v314
+	v316 = float32(v312 * v312)
+	v317 = v315 + v316
+	v318 = float32(math.Sqrt(float64(v317)))
+	v319 = v318 == v11
+	if !v319 {
+		goto b137
+	}
+	v323, v324, v325 = v11, v11, v11
+	goto b138
+b137:
+	v320 = float32(v310 / v318)
+	v321 = float32(v311 / v318)
+	v322 = float32(v312 / v318)
+	v323, v324, v325 = v320, v321, v322
+b138:
+	// follow.go:37
+	v326 = float32(v323 * v99)
+	v327 = float32(v324 * v99)
+	v328 = float32(v325 * v99)
+	v329, v330, v331 = v326, v327, v328
 b139:
-	v318 = v314 < v11
-	if !v318 {
+	// follow.go:44
+	v332 = v329 - v96
+	v333 = v330 - v97
+	v334 = v331 - v98
+	v335 = float32(v332 * v80)
+	v336 = float32(v333 * v83)
+	v337 = float32(v334 * v86)
+	v338 = float32(v335 * v26)
+	v339 = float32(v336 * v26)
+	v340 = float32(v337 * v26)
+	v341 = float32(v338 * v338)
+	v342 = float32(v339 * v339)
+	v343 = v341 + v342
+	v344 = float32(v340 * v340)
+	v345 = v343 + v344
+	v346 = float32(math.Sqrt(float64(v345)))
+	v347 = v100 < v346
+	if !v347 {
 		goto b141
 	}
-	v319 = v19
+	v348 = float32(v100 / v346)
+	v349 = float32(v338 * v348)
+	v350 = float32(v339 * v348)
+	v351 = float32(v340 * v348)
+	v352, v353, v354 = v349, v350, v351
 	goto b142
 b141:
-	v319 = v12
+	v352, v353, v354 = v338, v339, v340
 b142:
-	v320 = abi.Min(v319, v69)
-	v321 = abi.Max(v320, v12)
-	v322 = v11 <= v314
-	if !v322 {
-		v324 = v13
+	// follow.go:45
+	v355 = v92 == v11
+	v356 = !v355
+	if !v356 {
+		v360, v361, v362 = v352, v353, v354
 		goto b144
 	}
-	v323 = v314 < v68
-	v324 = v323
-b144:
-	v325, v326 = v321, v324
-b145:
-	if !v70 {
-		goto b147
-	}
-	v345, v346 = v12, v9
-	goto b162
-b147:
-	if !v67 {
-		goto b149
-	}
-	v327 = v15
-	goto b150
-b149:
-	v327 = v52
-b150:
-	v328 = float32(v132 / v327)
-	v329 = float32(math.Floor(float64(v328)))
-	if !v57 {
-		v334 = v329
-		goto b152
-	}
-	v330 = float32(v329 / v71)
-	v331 = float32(math.Floor(float64(v330)))
-	v332 = float32(v71 * v331)
-	v333 = v329 - v332
-	v334 = v333
-b152:
-	v335 = v16 <= v334
-	if !v335 {
-		goto b154
-	}
-	v339 = v17
-	goto b159
-b154:
-	v336 = v18 < v334
-	if !v336 {
-		goto b156
-	}
-	v337 = abi.Saturate[int32](v334)
-	v339 = v337
-	goto b159
-b156:
-	v338 = v334 < v11
-	if !v338 {
-		goto b158
-	}
-	v339 = v19
-	goto b159
-b158:
-	v339 = v12
-b159:
-	v340 = abi.Min(v339, v72)
-	v341 = abi.Max(v340, v12)
-	v342 = v11 <= v334
-	if !v342 {
-		v344 = v13
-		goto b161
-	}
-	v343 = v334 < v71
-	v344 = v343
-b161:
-	v345, v346 = v341, v344
-b162:
-	if !v73 {
-		goto b164
-	}
-	v363 = v12
-	goto b179
-b164:
-	if !v67 {
-		goto b166
-	}
-	v347 = v15
-	goto b167
-b166:
-	v347 = v52
-b167:
-	v348 = float32(v153 / v347)
-	v349 = float32(math.Floor(float64(v348)))
-	if !v57 {
-		v354 = v349
-		goto b169
-	}
-	v350 = float32(v349 / v74)
-	v351 = float32(math.Floor(float64(v350)))
-	v352 = float32(v74 * v351)
-	v353 = v349 - v352
-	v354 = v353
-b169:
-	v355 = v16 <= v354
-	if !v355 {
-		goto b171
-	}
-	v359 = v17
-	goto b176
-b171:
-	v356 = v18 < v354
-	if !v356 {
-		goto b173
-	}
-	v357 = abi.Saturate[int32](v354)
-	v359 = v357
-	goto b176
-b173:
-	v358 = v354 < v11
-	if !v358 {
-		goto b175
-	}
-	v359 = v19
-	goto b176
-b175:
-	v359 = v12
-b176:
-	v360 = abi.Min(v359, v75)
-	v361 = abi.Max(v360, v12)
-	v362 = v11 <= v354
-	if !v362 {
-		goto b178
-	}
-b178:
-	v363 = v361
-b179:
-	if !v326 {
-		goto b182
-	}
-	if !v346 {
-		goto b182
-	}
-b182:
-	if !v66 {
-		goto b184
-	}
-	v366 = v11
-	goto b185
-b184:
-	// view.go:81
-	v364 = float32(v325)
-	v365 = v364 + v25
-	v366 = v365
-b185:
-	if !v70 {
-		goto b187
-	}
-	v369 = v11
-	goto b188
-b187:
-	v367 = float32(v345)
-	v368 = v367 + v25
-	v369 = v368
-b188:
-	if !v73 {
-		goto b190
-	}
-	v372 = v11
-	goto b191
-b190:
-	v370 = float32(v363)
-	v371 = v370 + v25
-	v372 = v371
-b191:
-	if !v67 {
-		goto b193
-	}
-	v373 = v15
-	goto b194
-b193:
-	v373 = v52
-b194:
-	v374 = float32(v366 * v373)
-	v375 = float32(v369 * v373)
-	v376 = float32(v372 * v373)
-	v377 = v49 + v374
-	v378 = v50 + v375
-	v379 = v51 + v376
-	v380 = v377 - v99
-	v381 = v378 - v100
-	v382 = v379 - v101
-	v383 = float32(v380 * v86)
-	v384 = float32(v381 * v89)
-	v385 = float32(v382 * v92)
-	v386 = float32(v383 * v383)
-	v387 = float32(v384 * v384)
-	v388 = v386 + v387
-	v389 = float32(v385 * v385)
-	v390 = v388 + v389
-	v391 = float32(math.Sqrt(float64(v390)))
-	v392 = v391 == v11
-	if !v392 {
-		goto b196
-	}
-	v396, v397, v398 = v11, v11, v11
-	goto b197
-b196:
-	v393 = float32(v383 / v391)
-	v394 = float32(v384 / v391)
-	v395 = float32(v385 / v391)
-	v396, v397, v398 = v393, v394, v395
-b197:
-	v399, v400, v401 = v396, v397, v398
-b198:
-	// follow.go:43
-	v402 = float32(v399 * v205)
-	v403 = float32(v400 * v205)
-	v404 = float32(v401 * v205)
-	// follow.go:45
-	v405 = v402 - v102
-	v406 = v403 - v103
-	v407 = v404 - v104
-	v408 = float32(v405 * v86)
-	v409 = float32(v406 * v89)
-	v410 = float32(v407 * v92)
-	v411 = float32(v408 * v26)
-	v412 = float32(v409 * v26)
-	v413 = float32(v410 * v26)
-	v414 = float32(v411 * v411)
-	v415 = float32(v412 * v412)
-	v416 = v414 + v415
-	v417 = float32(v413 * v413)
-	v418 = v416 + v417
-	v419 = float32(math.Sqrt(float64(v418)))
-	v420 = v106 < v419
-	if !v420 {
-		goto b200
-	}
-	v421 = float32(v106 / v419)
-	v422 = float32(v411 * v421)
-	v423 = float32(v412 * v421)
-	v424 = float32(v413 * v421)
-	v425, v426, v427 = v422, v423, v424
-	goto b201
-b200:
-	v425, v426, v427 = v411, v412, v413
-b201:
-	v428 = v30
-b202:
 	// follow.go:46
-	v429 = v428 + v29
-	v430 = v429 < v27
-	if !v430 {
-		goto b205
-	}
-	v431 = uint64(v429)
-	v432 = v431 < v28
-	if !v432 {
-		frame.Fault = "follow.go:46: index out of range"
-		return
-	}
-	v434 = v429 == v29
-	v435 = v98
-	if v434 {
-		v435 = v15
-	}
-	v436 = v435 == v11
-	v437 = !v436
-	if !v437 {
-		v428 = v429
-		goto b202
-	}
-	v438 = v435
-	goto b206
-b205:
-	v438 = v11
-b206:
-	v439 = float32(v425 * v438)
-	v440 = float32(v426 * v438)
-	v441 = float32(v427 * v438)
-	v442 = v107 + v439
-	v443 = v108 + v440
-	v444 = v109 + v441
+	v357 = float32(v352 * v92)
+	v358 = float32(v353 * v92)
+	v359 = float32(v354 * v92)
+	v360, v361, v362 = v357, v358, v359
+b144:
+	// follow.go:48
+	v363 = v101 + v360
+	v364 = v102 + v361
+	v365 = v103 + v362
 	// follow.go:32
-	*(*float32)(unsafe.Add(v44, v93*4+0)) = float32(v442)
-	*(*float32)(unsafe.Add(v45, v93*4+0)) = float32(v443)
-	*(*float32)(unsafe.Add(v46, v93*4+0)) = float32(v444)
-	v448 = v93 + v4
-	v93 = v448
+	*(*float32)(unsafe.Add(v40, v87*4+0)) = float32(v363)
+	*(*float32)(unsafe.Add(v41, v87*4+0)) = float32(v364)
+	*(*float32)(unsafe.Add(v42, v87*4+0)) = float32(v365)
+	v369 = v87 + v4
+	v87 = v369
 	goto b1
-b207:
-	stop = v93
+b145:
+	stop = v87
 	return
 }
 
@@ -1267,7 +999,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	var v1, v2, v4, v5, v6, v7, v8, v66, v472 int
 	var v0, v23, v24, v26, v27, v28, v29, v30, v31, v32, v33 unsafe.Pointer
 	var v67 bool
-	// follow.go:50
+	// follow.go:52
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
 	v2 = int(hi)
@@ -1296,7 +1028,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v21 = 2147483648
 	// walls.go:37
 	v22 = 1.6777216e+07
-	// follow.go:50
+	// follow.go:52
 	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
 	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
 	v25 = float32(*(*float32)(unsafe.Add(v24, v8*1+16)))
@@ -1348,7 +1080,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v65 = v14 < v41
 	v66 = v1
 b1:
-	// follow.go:50
+	// follow.go:52
 	v67 = v66 < v7
 	if !v67 {
 		goto b266
@@ -2447,7 +2179,7 @@ b263:
 	}
 	v468 = v10
 b265:
-	// follow.go:50
+	// follow.go:52
 	*(*float32)(unsafe.Add(v30, v66*4+0)) = float32(v263)
 	*(*float32)(unsafe.Add(v31, v66*4+0)) = float32(v372)
 	*(*float32)(unsafe.Add(v32, v66*4+0)) = float32(v468)

@@ -4,24 +4,21 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0xffffffff
-DATA constants<>+8(SB)/8, $0x1
-DATA constants<>+16(SB)/8, $0x40800000
-DATA constants<>+24(SB)/8, $0x3f000000
-DATA constants<>+32(SB)/8, $0x60ad78ec
-DATA constants<>+40(SB)/8, $0x2
-DATA constants<>+48(SB)/8, $0x80000000
-DATA constants<>+56(SB)/8, $0xcf000000
-DATA constants<>+64(SB)/8, $0x7fffffff
-DATA constants<>+72(SB)/8, $0x4f000000
-DATA constants<>+80(SB)/8, $0x1ffffffc
-DATA constants<>+88(SB)/8, $0x3f800000
-DATA constants<>+96(SB)/8, $0x80000002
-DATA constants<>+104(SB)/8, $0x9ffffffc
-DATA constants<>+112(SB)/8, $0x4b800000
-GLOBL constants<>(SB), RODATA|NOPTR, $120
+DATA constants<>+0(SB)/8, $0x40800000
+DATA constants<>+8(SB)/8, $0x3f000000
+DATA constants<>+16(SB)/8, $0x7f7fffff
+DATA constants<>+24(SB)/8, $0x80000000
+DATA constants<>+32(SB)/8, $0xcf000000
+DATA constants<>+40(SB)/8, $0x7fffffff
+DATA constants<>+48(SB)/8, $0x4f000000
+DATA constants<>+56(SB)/8, $0x1ffffffc
+DATA constants<>+64(SB)/8, $0x3f800000
+DATA constants<>+72(SB)/8, $0x1
+DATA constants<>+80(SB)/8, $0x9ffffffc
+DATA constants<>+88(SB)/8, $0x4b800000
+GLOBL constants<>(SB), RODATA|NOPTR, $96
 
-TEXT ·_followVector(SB), 0, $4224-40
+TEXT ·_followVector(SB), 0, $3840-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -41,57 +38,55 @@ TEXT ·_followVector(SB), 0, $4224-40
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
+	MOVQ DX, 512(R14)
+#line 32 "follow.go"
 	MOVQ 24(AX), AX
 #line 32 "follow.go"
-	MOVQ 0(AX), SI
+	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 2304(R14)
+	MOVQ DX, 2112(R14)
 #line 32 "follow.go"
-	MOVQ 8(AX), SI
+	MOVQ 8(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 2240(R14)
+	MOVQ DX, 2048(R14)
 #line 32 "follow.go"
-	MOVQ 16(AX), SI
+	MOVQ 16(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 2176(R14)
+	MOVQ DX, 1984(R14)
 #line 32 "follow.go"
-	MOVQ 24(AX), SI
+	MOVQ 24(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 2112(R14)
+	MOVQ DX, 1920(R14)
 #line 32 "follow.go"
-	MOVQ 32(AX), SI
+	MOVQ 32(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 2048(R14)
+	MOVQ DX, 1856(R14)
 #line 32 "follow.go"
-	MOVQ 40(AX), SI
+	MOVQ 40(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 1984(R14)
+	MOVQ DX, 2176(R14)
 #line 32 "follow.go"
-	MOVQ 48(AX), SI
-#line 32 "follow.go"
-	MOVQ SI, 1920(R14)
+	MOVQ 48(AX), DX
 #line 32 "follow.go"
 	MOVQ 56(AX), SI
 #line 32 "follow.go"
-	MOVQ SI, 2368(R14)
+	MOVQ 64(AX), DI
 #line 32 "follow.go"
-	MOVQ 64(AX), SI
+	MOVQ 72(AX), R8
 #line 32 "follow.go"
-	MOVQ 72(AX), DI
+	MOVQ 80(AX), R9
 #line 32 "follow.go"
-	MOVQ 80(AX), R8
+	MOVQ 88(AX), R10
 #line 32 "follow.go"
-	MOVQ 88(AX), R9
-#line 32 "follow.go"
-	MOVQ 96(AX), R10
+	MOVQ 96(AX), R11
 #line 32 "follow.go"
 	MOVQ 104(AX), AX
 #line 47 "view.go"
-	MOVQ 32(DX), R11
+	MOVQ 512(R14), R12
 #line 47 "view.go"
-	MOVBLZX 28(DX), R12
+	MOVBLZX 28(R12), R13
 #line 47 "view.go"
-	VMOVD R12, X0
+	VMOVD R13, X0
 #line 47 "view.go"
 	VPBROADCASTD X0, Z0
 #line 32 "follow.go"
@@ -99,306 +94,330 @@ TEXT ·_followVector(SB), 0, $4224-40
 #line 47 "view.go"
 	VPCMPUD $4, Z1, Z0, K1
 #line 47 "view.go"
-	KMOVW K1, 256(R14)
+	KMOVW K1, 448(R14)
 #line 47 "view.go"
-	VBROADCASTSS 16(DX), Z0
+	MOVQ 512(R14), R12
 #line 47 "view.go"
-	VBROADCASTSS constants<>+8(SB), Z2
+	VBROADCASTSS 16(R12), Z0
+#line 47 "view.go"
+	VBROADCASTSS constants<>+72(SB), Z2
 #line 47 "view.go"
 	VPMAXSD Z2, Z0, Z3
 #line 47 "view.go"
-	VMOVAPS Z3, 1472(R14)
+	VMOVAPS Z3, 1216(R14)
 #line 47 "view.go"
-	VBROADCASTSS 20(DX), Z3
+	MOVQ 512(R14), R12
+#line 47 "view.go"
+	VBROADCASTSS 20(R12), Z3
 #line 47 "view.go"
 	VPMAXSD Z2, Z3, Z4
 #line 47 "view.go"
-	VMOVAPS Z4, 1408(R14)
+	VMOVAPS Z4, 1152(R14)
 #line 47 "view.go"
-	VBROADCASTSS 24(DX), Z4
+	MOVQ 512(R14), R12
+#line 47 "view.go"
+	VBROADCASTSS 24(R12), Z4
 #line 47 "view.go"
 	VPMAXSD Z2, Z4, Z5
 #line 47 "view.go"
-	VMOVAPS 1472(R14), Z6
+	VMOVAPS 1216(R14), Z6
 #line 47 "view.go"
-	VPMULLD 1408(R14), Z6, Z6
+	VPMULLD 1152(R14), Z6, Z6
 #line 47 "view.go"
 	VPMULLD Z5, Z6, Z6
 #line 47 "view.go"
-	VMOVAPS Z6, 512(R14)
+	VMOVAPS Z6, 1280(R14)
 #line 47 "view.go"
-	VMOVAPS 512(R14), Z6
+	VMOVAPS 1280(R14), Z6
 #line 47 "view.go"
 	VPSRAD $31, Z6, Z6
 #line 47 "view.go"
-	VBROADCASTSS 44(DX), Z7
+	MOVQ 512(R14), R12
 #line 47 "view.go"
-	VMOVAPS Z7, 576(R14)
+	VPCMPUD.BCST $0, 44(R12), Z6, K1
 #line 47 "view.go"
-	VMOVAPS 576(R14), Z7
+	MOVQ 512(R14), R12
 #line 47 "view.go"
-	VPCMPUD $0, Z6, Z7, K1
+	VMOVAPS 1280(R14), Z6
 #line 47 "view.go"
-	VBROADCASTSS 40(DX), Z6
-#line 47 "view.go"
-	VMOVAPS Z6, 1536(R14)
-#line 47 "view.go"
-	VMOVAPS 1536(R14), Z6
-#line 47 "view.go"
-	VPCMPUD $0, 512(R14), Z6, K1, K1
+	VPCMPUD.BCST $0, 40(R12), Z6, K1, K1
 #line 47 "view.go"
 	KNOTW K1, K1
 #line 47 "view.go"
-	KMOVW K1, 1344(R14)
+	KMOVW K1, 1792(R14)
 #line 50 "view.go"
-	VMOVAPS 1472(R14), Z6
+	VMOVAPS 1216(R14), Z6
 #line 50 "view.go"
 	VPCMPD $0, Z2, Z6, K1
 #line 50 "view.go"
 	KMOVW K1, 64(R14)
 #line 47 "view.go"
-	VBROADCASTSS 12(DX), Z6
+	MOVQ 512(R14), R12
+#line 47 "view.go"
+	VBROADCASTSS 12(R12), Z6
 #line 32 "follow.go"
 	VXORPS Z7, Z7, Z7
 #line 50 "view.go"
 	VCMPPS $0, Z7, Z6, K1
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Z8
+	VBROADCASTSS constants<>+64(SB), Z8
 #line 50 "view.go"
 	VBLENDMPS Z8, Z6, K1, Z6
 #line 50 "view.go"
-	VMOVAPS 1472(R14), Z9
+	VMOVAPS 1216(R14), Z8
 #line 50 "view.go"
-	VCVTDQ2PS Z9, Z9
+	VCVTDQ2PS Z8, Z8
 #line 50 "view.go"
-	VMOVAPS Z9, 192(R14)
+	VMOVAPS Z8, 384(R14)
 #line 50 "view.go"
-	VMOVAPS 1472(R14), Z9
+	VMOVAPS 1216(R14), Z8
 #line 50 "view.go"
-	VPSUBD Z2, Z9, Z9
+	VPSUBD Z2, Z8, Z8
 #line 50 "view.go"
-	VMOVAPS Z9, 1856(R14)
+	VMOVAPS Z8, 1728(R14)
 #line 50 "view.go"
-	VMOVAPS 1408(R14), Z9
+	VMOVAPS 1152(R14), Z8
 #line 50 "view.go"
-	VPCMPD $0, Z2, Z9, K1
+	VPCMPD $0, Z2, Z8, K1
 #line 50 "view.go"
 	KMOVW K1, 0(R14)
 #line 50 "view.go"
-	VMOVAPS 1408(R14), Z9
+	VMOVAPS 1152(R14), Z8
 #line 50 "view.go"
-	VCVTDQ2PS Z9, Z9
+	VCVTDQ2PS Z8, Z8
 #line 50 "view.go"
-	VMOVAPS Z9, 128(R14)
+	VMOVAPS Z8, 320(R14)
 #line 50 "view.go"
-	VMOVAPS 1408(R14), Z9
+	VMOVAPS 1152(R14), Z8
 #line 50 "view.go"
-	VPSUBD Z2, Z9, Z9
+	VPSUBD Z2, Z8, Z8
 #line 50 "view.go"
-	VMOVAPS Z9, 1792(R14)
+	VMOVAPS Z8, 1664(R14)
 #line 50 "view.go"
 	VPCMPD $0, Z2, Z5, K1
 #line 50 "view.go"
-	VCVTDQ2PS Z5, Z9
+	VCVTDQ2PS Z5, Z8
+#line 50 "view.go"
+	VMOVAPS Z8, 256(R14)
 #line 50 "view.go"
 	VPSUBD Z2, Z5, Z5
 #line 50 "view.go"
-	VMOVAPS Z5, 1728(R14)
-#line 47 "view.go"
-	VBROADCASTSS 52(DX), Z5
+	VMOVAPS Z5, 1600(R14)
+#line 57 "view.go"
+	MOVQ 512(R14), R12
+#line 57 "view.go"
+	MOVQ 80(R12), R12
+#line 57 "view.go"
+	MOVQ 512(R14), R13
+#line 57 "view.go"
+	VBROADCASTSS 88(R13), Z5
+#line 57 "view.go"
+	VMOVAPS Z5, 1088(R14)
+#line 35 "follow.go"
+	MOVQ 512(R14), R13
+#line 35 "follow.go"
+	MOVQ 104(R13), R13
+#line 35 "follow.go"
+	MOVQ 512(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 124(R15), Z5
 #line 35 "follow.go"
 	VPCMPUD $0, Z1, Z5, K2
+#line 35 "follow.go"
+	MOVQ 512(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 120(R15), Z8
+#line 35 "follow.go"
+	VBROADCASTSS constants<>+56(SB), Z9
+#line 35 "follow.go"
+	VPCMPUD $2, Z9, Z8, K2, K2
 #line 47 "view.go"
-	VBROADCASTSS 48(DX), Z10
+	VXORPS Z8, Z8, Z8
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+80(SB), Z11
-#line 35 "follow.go"
-	VPCMPUD $2, Z11, Z10, K2, K2
-#line 47 "view.go"
-	VXORPS Z10, Z10, Z10
-#line 35 "follow.go"
-	VPCMPD $1, Z10, Z5, K3
+	VPCMPD $1, Z8, Z5, K3
 #line 35 "follow.go"
 	KORW K3, K2, K2
 #line 35 "follow.go"
-	KMOVW K2, 1280(R14)
-#line 37 "follow.go"
-	MOVQ 80(DX), R12
-#line 37 "follow.go"
-	VBROADCASTSS 88(DX), Z5
-#line 37 "follow.go"
-	VBROADCASTSS 100(DX), Z12
-#line 37 "follow.go"
-	VPCMPUD $0, Z1, Z12, K2
-#line 37 "follow.go"
-	VBROADCASTSS 96(DX), Z13
-#line 37 "follow.go"
-	VPCMPUD $2, Z11, Z13, K2, K2
-#line 37 "follow.go"
-	VPCMPD $1, Z10, Z12, K3
-#line 37 "follow.go"
+	KMOVW K2, 1344(R14)
+#line 35 "follow.go"
+	KMOVW 1344(R14), K2
+#line 35 "follow.go"
+	KNOTW K2, K2
+#line 35 "follow.go"
+	KMOVW K2, 1536(R14)
+#line 57 "view.go"
+	MOVQ 512(R14), R15
+#line 57 "view.go"
+	VBROADCASTSS 100(R15), Z5
+#line 38 "follow.go"
+	VPCMPUD $0, Z1, Z5, K2
+#line 57 "view.go"
+	MOVQ 512(R14), R15
+#line 57 "view.go"
+	VBROADCASTSS 96(R15), Z1
+#line 38 "follow.go"
+	VPCMPUD $2, Z9, Z1, K2, K2
+#line 38 "follow.go"
+	VPCMPD $1, Z8, Z5, K3
+#line 38 "follow.go"
 	KORW K3, K2, K2
-#line 37 "follow.go"
-	KMOVW K2, 1216(R14)
-#line 83 "view.go"
-	MOVQ 104(DX), R13
-#line 83 "view.go"
-	VBROADCASTSS 124(DX), Z12
-#line 83 "view.go"
-	VPCMPUD $0, Z1, Z12, K2
-#line 83 "view.go"
-	VBROADCASTSS 120(DX), Z13
-#line 83 "view.go"
-	VPCMPUD $2, Z11, Z13, K2, K2
-#line 83 "view.go"
-	VPCMPD $1, Z10, Z12, K3
-#line 83 "view.go"
-	KORW K3, K2, K2
-#line 83 "view.go"
-	KMOVW K2, 1152(R14)
-#line 90 "view.go"
+#line 38 "follow.go"
+	KMOVW K2, 1024(R14)
+#line 95 "view.go"
 	VPSUBD Z2, Z0, Z0
-#line 90 "view.go"
+#line 95 "view.go"
 	VPMINSD Z2, Z0, Z0
-#line 90 "view.go"
+#line 95 "view.go"
 	VCVTDQ2PS Z0, Z0
-#line 90 "view.go"
-	VMOVAPS Z0, 1088(R14)
-#line 90 "view.go"
-	VPSUBD Z2, Z3, Z0
-#line 90 "view.go"
-	VPMINSD Z2, Z0, Z0
-#line 90 "view.go"
-	VCVTDQ2PS Z0, Z0
-#line 90 "view.go"
-	VMOVAPS Z0, 1024(R14)
-#line 90 "view.go"
-	VPSUBD Z2, Z4, Z0
-#line 90 "view.go"
-	VPMINSD Z2, Z0, Z0
-#line 90 "view.go"
-	VCVTDQ2PS Z0, Z0
-#line 90 "view.go"
+#line 95 "view.go"
 	VMOVAPS Z0, 960(R14)
+#line 95 "view.go"
+	VPSUBD Z2, Z3, Z0
+#line 95 "view.go"
+	VPMINSD Z2, Z0, Z0
+#line 95 "view.go"
+	VCVTDQ2PS Z0, Z0
+#line 95 "view.go"
+	VMOVAPS Z0, 896(R14)
+#line 95 "view.go"
+	VPSUBD Z2, Z4, Z0
+#line 95 "view.go"
+	VPMINSD Z2, Z0, Z0
+#line 95 "view.go"
+	VCVTDQ2PS Z0, Z0
+#line 95 "view.go"
+	VMOVAPS Z0, 832(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z0
+	VBROADCASTSS constants<>+48(SB), Z0
 #line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z2
+	VMOVAPS Z0, 192(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+56(SB), Z3
+	VBROADCASTSS constants<>+40(SB), Z0
 #line 50 "view.go"
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+32(SB), Z1
+#line 50 "view.go"
+	VMOVAPS Z1, 128(R14)
+#line 50 "view.go"
+	VBROADCASTSS constants<>+24(SB), Z1
+#line 38 "follow.go"
+	VBROADCASTSS constants<>+16(SB), Z2
+#line 38 "follow.go"
+	VMOVAPS Z2, 1472(R14)
+#line 88 "view.go"
+	VBROADCASTSS constants<>+8(SB), Z2
+#line 44 "follow.go"
+	VBROADCASTSS constants<>+0(SB), Z3
+#line 47 "view.go"
+	MOVQ 512(R14), R15
+#line 47 "view.go"
+	VBROADCASTSS 0(R15), Z4
+#line 47 "view.go"
+	VMOVAPS Z4, 768(R14)
+#line 47 "view.go"
+	MOVQ 512(R14), R15
+#line 47 "view.go"
+	VBROADCASTSS 4(R15), Z4
+#line 47 "view.go"
+	VMOVAPS Z4, 704(R14)
+#line 47 "view.go"
+	MOVQ 512(R14), R15
+#line 47 "view.go"
+	VBROADCASTSS 8(R15), Z4
+#line 47 "view.go"
+	VMOVAPS Z4, 640(R14)
+#line 57 "view.go"
+	MOVQ 512(R14), R15
+#line 57 "view.go"
+	VBROADCASTSS 92(R15), Z4
+#line 57 "view.go"
+	VMOVAPS Z4, 576(R14)
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+40(SB), Z11
-#line 41 "follow.go"
-	VBROADCASTSS constants<>+32(SB), Z12
-#line 41 "follow.go"
-	VMOVAPS Z12, 1664(R14)
-#line 81 "view.go"
-	VBROADCASTSS constants<>+24(SB), Z12
-#line 45 "follow.go"
-	VBROADCASTSS constants<>+16(SB), Z13
-#line 46 "follow.go"
-	VBROADCASTSS constants<>+8(SB), Z14
-#line 47 "view.go"
-	VBROADCASTSS 0(DX), Z15
-#line 47 "view.go"
-	VMOVAPS Z15, 896(R14)
-#line 47 "view.go"
-	VBROADCASTSS 4(DX), Z15
-#line 47 "view.go"
-	VMOVAPS Z15, 832(R14)
-#line 47 "view.go"
-	VBROADCASTSS 8(DX), Z15
-#line 47 "view.go"
-	VMOVAPS Z15, 768(R14)
-#line 37 "follow.go"
-	VBROADCASTSS 92(DX), Z15
-#line 37 "follow.go"
-	VMOVAPS Z15, 704(R14)
-#line 83 "view.go"
-	VBROADCASTSS 112(DX), Z15
-#line 83 "view.go"
-	VMOVAPS Z15, 1600(R14)
-#line 83 "view.go"
-	VBROADCASTSS 116(DX), Z15
-#line 83 "view.go"
-	VMOVAPS Z15, 640(R14)
-	MOVQ $2097152, DX
+	MOVQ 512(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 112(R15), Z4
+#line 35 "follow.go"
+	VMOVAPS Z4, 1408(R14)
+#line 35 "follow.go"
+	MOVQ 512(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 116(R15), Z4
+#line 35 "follow.go"
+	VMOVAPS Z4, 512(R14)
 #line 32 "follow.go"
 	CMPQ BX, CX
-	JGE avx512_16
+	JGE avx512_8
+	PCALIGN $32
 avx512_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "view.go"
-	KMOVW 1344(R14), K2
+	KMOVW 1792(R14), K2
 #line 47 "view.go"
 	KORTESTW K2, K2
 #line 47 "view.go"
 	JNE avx512_end
 #line 32 "follow.go"
-	MOVQ 2112(R14), R15
+	MOVQ 1920(R14), R15
 #line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z15
+	VMOVUPS 0(R15)(BX*4), Z4
 #line 50 "view.go"
-	VSUBPS 896(R14), Z15, Z16
+	VSUBPS 768(R14), Z4, Z5
 #line 50 "view.go"
-	VDIVPS Z6, Z16, Z16
+	VDIVPS Z6, Z5, Z5
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z16, Z16
+	VRNDSCALEPS $9, Z5, Z5
 #line 50 "view.go"
-	VDIVPS 192(R14), Z16, Z17
+	VDIVPS 384(R14), Z5, Z9
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z17, Z17
+	VRNDSCALEPS $9, Z9, Z9
 #line 50 "view.go"
-	VMULPS 192(R14), Z17, Z17
+	VMULPS 384(R14), Z9, Z9
 #line 50 "view.go"
-	KMOVW 256(R14), K2
+	KMOVW 448(R14), K2
 #line 50 "view.go"
-	VSUBPS Z17, Z16, K2, Z16
+	VSUBPS Z9, Z5, K2, Z5
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z16, K2
+	VCMPPS $13, 192(R14), Z5, K2
 #line 50 "view.go"
 	KNOTW K2, K3
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z16, K4
+	VCMPPS $14, 128(R14), Z5, K4
 #line 50 "view.go"
-	VCMPPS $0, Z16, Z16, K5
+	VCMPPS $0, Z5, Z5, K5
 #line 50 "view.go"
-	VMOVAPS.Z Z16, K5, Z17
+	VMOVAPS.Z Z5, K5, Z9
 #line 50 "view.go"
-	VCVTTPS2DQ Z17, Z17
+	VCVTTPS2DQ Z9, Z9
 #line 50 "view.go"
-	VBLENDMPS Z2, Z17, K2, Z17
+	VBLENDMPS Z0, Z9, K2, Z9
 #line 50 "view.go"
 	KANDNW K4, K2, K2
 #line 50 "view.go"
-	VBLENDMPS Z17, Z2, K2, Z17
+	VBLENDMPS Z9, Z0, K2, Z9
 #line 50 "view.go"
-	VCMPPS $1, Z7, Z16, K2
+	VCMPPS $1, Z7, Z5, K2
 #line 50 "view.go"
 	KANDNW K3, K4, K3
 #line 50 "view.go"
 	KANDW K3, K2, K4
 #line 50 "view.go"
-	VBLENDMPS Z4, Z17, K4, Z17
+	VBLENDMPS Z1, Z9, K4, Z9
 #line 50 "view.go"
 	KANDNW K3, K2, K2
 #line 50 "view.go"
-	VBLENDMPS Z10, Z17, K2, Z17
+	VBLENDMPS Z8, Z9, K2, Z9
 #line 50 "view.go"
-	VPMINSD 1856(R14), Z17, Z17
+	VPMINSD 1728(R14), Z9, Z9
 #line 50 "view.go"
-	VPMAXSD Z10, Z17, Z17
+	VPMAXSD Z8, Z9, Z9
 #line 50 "view.go"
-	VCMPPS $13, Z7, Z16, K2
+	VCMPPS $13, Z7, Z5, K2
 #line 50 "view.go"
-	VCMPPS $1, 192(R14), Z16, K2, K2
+	VCMPPS $1, 384(R14), Z5, K2, K2
 #line 50 "view.go"
 	KMOVW 64(R14), K3
 #line 50 "view.go"
-	VBLENDMPS Z10, Z17, K3, Z16
+	VBLENDMPS Z8, Z9, K3, Z5
 #line 50 "view.go"
 	KMOVW 64(R14), K3
 #line 50 "view.go"
@@ -408,67 +427,67 @@ avx512_3:
 #line 50 "view.go"
 	KORW K3, K2, K2
 #line 32 "follow.go"
-	MOVQ 2048(R14), R15
+	MOVQ 1856(R14), R15
 #line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z17
+	VMOVUPS 0(R15)(BX*4), Z9
 #line 50 "view.go"
-	VSUBPS 832(R14), Z17, Z18
+	VSUBPS 704(R14), Z9, Z10
 #line 50 "view.go"
-	VDIVPS Z6, Z18, Z18
+	VDIVPS Z6, Z10, Z10
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z18, Z18
+	VRNDSCALEPS $9, Z10, Z10
 #line 50 "view.go"
-	VDIVPS 128(R14), Z18, Z19
+	VDIVPS 320(R14), Z10, Z11
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z19, Z19
+	VRNDSCALEPS $9, Z11, Z11
 #line 50 "view.go"
-	VMULPS 128(R14), Z19, Z19
+	VMULPS 320(R14), Z11, Z11
 #line 50 "view.go"
-	KMOVW 256(R14), K3
+	KMOVW 448(R14), K3
 #line 50 "view.go"
-	VSUBPS Z19, Z18, K3, Z18
+	VSUBPS Z11, Z10, K3, Z10
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z18, K3
+	VCMPPS $13, 192(R14), Z10, K3
 #line 50 "view.go"
 	KNOTW K3, K4
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z18, K5
+	VCMPPS $14, 128(R14), Z10, K5
 #line 50 "view.go"
-	VCMPPS $0, Z18, Z18, K6
+	VCMPPS $0, Z10, Z10, K6
 #line 50 "view.go"
-	VMOVAPS.Z Z18, K6, Z19
+	VMOVAPS.Z Z10, K6, Z11
 #line 50 "view.go"
-	VCVTTPS2DQ Z19, Z19
+	VCVTTPS2DQ Z11, Z11
 #line 50 "view.go"
-	VBLENDMPS Z2, Z19, K3, Z19
+	VBLENDMPS Z0, Z11, K3, Z11
 #line 50 "view.go"
 	KANDNW K5, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z19, Z2, K3, Z19
+	VBLENDMPS Z11, Z0, K3, Z11
 #line 50 "view.go"
-	VCMPPS $1, Z7, Z18, K3
+	VCMPPS $1, Z7, Z10, K3
 #line 50 "view.go"
 	KANDNW K4, K5, K4
 #line 50 "view.go"
 	KANDW K4, K3, K5
 #line 50 "view.go"
-	VBLENDMPS Z4, Z19, K5, Z19
+	VBLENDMPS Z1, Z11, K5, Z11
 #line 50 "view.go"
 	KANDNW K4, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z10, Z19, K3, Z19
+	VBLENDMPS Z8, Z11, K3, Z11
 #line 50 "view.go"
-	VPMINSD 1792(R14), Z19, Z19
+	VPMINSD 1664(R14), Z11, Z11
 #line 50 "view.go"
-	VPMAXSD Z10, Z19, Z19
+	VPMAXSD Z8, Z11, Z11
 #line 50 "view.go"
-	VCMPPS $13, Z7, Z18, K3
+	VCMPPS $13, Z7, Z10, K3
 #line 50 "view.go"
-	VCMPPS $1, 128(R14), Z18, K3, K3
+	VCMPPS $1, 320(R14), Z10, K3, K3
 #line 50 "view.go"
 	KMOVW 0(R14), K4
 #line 50 "view.go"
-	VBLENDMPS Z10, Z19, K4, Z18
+	VBLENDMPS Z8, Z11, K4, Z10
 #line 50 "view.go"
 	KMOVW 0(R14), K4
 #line 50 "view.go"
@@ -478,65 +497,65 @@ avx512_3:
 #line 50 "view.go"
 	KORW K4, K3, K3
 #line 32 "follow.go"
-	MOVQ 1984(R14), R15
+	MOVQ 2176(R14), R15
 #line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z19
+	VMOVUPS 0(R15)(BX*4), Z11
 #line 50 "view.go"
-	VSUBPS 768(R14), Z19, Z20
+	VSUBPS 640(R14), Z11, Z12
 #line 50 "view.go"
-	VDIVPS Z6, Z20, Z20
+	VDIVPS Z6, Z12, Z12
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z20, Z20
+	VRNDSCALEPS $9, Z12, Z12
 #line 50 "view.go"
-	VDIVPS Z9, Z20, Z21
+	VDIVPS 256(R14), Z12, Z13
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z21, Z21
+	VRNDSCALEPS $9, Z13, Z13
 #line 50 "view.go"
-	VMULPS Z9, Z21, Z21
+	VMULPS 256(R14), Z13, Z13
 #line 50 "view.go"
-	KMOVW 256(R14), K4
+	KMOVW 448(R14), K4
 #line 50 "view.go"
-	VSUBPS Z21, Z20, K4, Z20
+	VSUBPS Z13, Z12, K4, Z12
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z20, K4
+	VCMPPS $13, 192(R14), Z12, K4
 #line 50 "view.go"
 	KNOTW K4, K5
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z20, K6
+	VCMPPS $14, 128(R14), Z12, K6
 #line 50 "view.go"
-	VCMPPS $0, Z20, Z20, K7
+	VCMPPS $0, Z12, Z12, K7
 #line 50 "view.go"
-	VMOVAPS.Z Z20, K7, Z21
+	VMOVAPS.Z Z12, K7, Z13
 #line 50 "view.go"
-	VCVTTPS2DQ Z21, Z21
+	VCVTTPS2DQ Z13, Z13
 #line 50 "view.go"
-	VBLENDMPS Z2, Z21, K4, Z21
+	VBLENDMPS Z0, Z13, K4, Z13
 #line 50 "view.go"
 	KANDNW K6, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z21, Z2, K4, Z21
+	VBLENDMPS Z13, Z0, K4, Z13
 #line 50 "view.go"
-	VCMPPS $1, Z7, Z20, K4
+	VCMPPS $1, Z7, Z12, K4
 #line 50 "view.go"
 	KANDNW K5, K6, K5
 #line 50 "view.go"
 	KANDW K5, K4, K6
 #line 50 "view.go"
-	VBLENDMPS Z4, Z21, K6, Z21
+	VBLENDMPS Z1, Z13, K6, Z13
 #line 50 "view.go"
 	KANDNW K5, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z10, Z21, K4, Z21
+	VBLENDMPS Z8, Z13, K4, Z13
 #line 50 "view.go"
-	VPMINSD 1728(R14), Z21, Z21
+	VPMINSD 1600(R14), Z13, Z13
 #line 50 "view.go"
-	VPMAXSD Z10, Z21, Z21
+	VPMAXSD Z8, Z13, Z13
 #line 50 "view.go"
-	VCMPPS $13, Z7, Z20, K4
+	VCMPPS $13, Z7, Z12, K4
 #line 50 "view.go"
-	VCMPPS $1, Z9, Z20, K4, K4
+	VCMPPS $1, 256(R14), Z12, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z10, Z21, K1, Z20
+	VBLENDMPS Z8, Z13, K1, Z12
 #line 50 "view.go"
 	KANDNW K4, K1, K4
 #line 50 "view.go"
@@ -546,489 +565,391 @@ avx512_3:
 #line 50 "view.go"
 	KANDW K2, K4, K2
 #line 51 "view.go"
-	VPMULLD 1408(R14), Z20, Z21
+	VPMULLD 1152(R14), Z12, Z13
 #line 51 "view.go"
-	VPADDD Z21, Z18, Z21
+	VPADDD Z13, Z10, Z13
 #line 51 "view.go"
-	VPMULLD 1472(R14), Z21, Z21
+	VPMULLD 1216(R14), Z13, Z13
 #line 51 "view.go"
-	VPADDD Z21, Z16, Z21
+	VPADDD Z13, Z5, Z13
 #line 32 "follow.go"
-	MOVQ 2304(R14), R15
+	MOVQ 2112(R14), R15
 #line 32 "follow.go"
-	VPMOVZXBD 0(R15)(BX*1), Z22
-#line 32 "follow.go"
-	MOVQ 2240(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z23
-#line 32 "follow.go"
-	MOVQ 2176(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z24
-#line 32 "follow.go"
-	MOVQ 1920(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z25
-#line 32 "follow.go"
-	MOVQ 2368(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z26
-#line 32 "follow.go"
-	VMOVUPS 0(SI)(BX*4), Z27
-#line 32 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Z28
-#line 32 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Z29
-#line 32 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Z30
-#line 32 "follow.go"
-	VMOVAPS Z30, 448(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Z30
-#line 32 "follow.go"
-	VMOVAPS Z30, 384(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Z30
-#line 32 "follow.go"
-	VMOVAPS Z30, 320(R14)
-#line 51 "view.go"
-	KORTESTW K2, K2
-	JEQ avx512_7
+	VPMOVZXBD 0(R15)(BX*1), Z14
+#line 56 "view.go"
+	VPMULLD 1280(R14), Z14, Z14
+#line 56 "view.go"
+	VPADDD Z13, Z14, Z13
+#line 57 "view.go"
+	VMOVAPS 1088(R14), Z14
+#line 57 "view.go"
+	VPCMPD $2, Z13, Z14, K3
+#line 57 "view.go"
+	KORTESTW K3, K3
+#line 57 "view.go"
+	JNE avx512_end
 #line 35 "follow.go"
-	VPSRAD $31, Z21, Z30
+	VPSRAD $31, Z13, Z14
 #line 35 "follow.go"
-	VPCMPUD $0, 576(R14), Z30, K3
+	VPCMPUD $0, 512(R14), Z14, K3
 #line 35 "follow.go"
-	VPCMPUD $1, 1536(R14), Z21, K3, K3
+	VPCMPUD $1, 1408(R14), Z13, K3, K3
 #line 35 "follow.go"
-	VPCMPUD $1, 576(R14), Z30, K4
+	VPCMPUD $1, 512(R14), Z14, K4
 #line 35 "follow.go"
 	KORW K4, K3, K3
 #line 35 "follow.go"
-	KANDNW K2, K3, K4
+	KNOTW K3, K4
 #line 35 "follow.go"
 	KORTESTW K4, K4
 #line 35 "follow.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	KMOVW 1280(R14), K4
-#line 35 "follow.go"
-	KANDNW K2, K4, K4
+	KMOVW 1536(R14), K4
 #line 35 "follow.go"
 	KORTESTW K4, K4
 #line 35 "follow.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	VPSLLD $2, Z21, Z30
+	VPSLLD $2, Z13, Z15
 #line 35 "follow.go"
-	KMOVW 1280(R14), K4
+	KMOVW 1344(R14), K4
 #line 35 "follow.go"
 	KANDW K4, K3, K3
 #line 35 "follow.go"
-	VXORPS Z31, Z31, Z31
+	VXORPS Z16, Z16, Z16
 #line 35 "follow.go"
 	KMOVW K3, K4
 #line 35 "follow.go"
-	VPGATHERDD 0(R11)(Z30*1), K4, Z31
+	VPGATHERDD 0(R13)(Z15*1), K4, Z16
+#line 18 "heading.go"
+	VPSLLD $24, Z16, Z17
+#line 18 "heading.go"
+	VPSRAD $24, Z17, Z17
+#line 18 "heading.go"
+	VCVTDQ2PS Z17, Z17
+#line 18 "heading.go"
+	VPSLLD $16, Z16, Z18
+#line 18 "heading.go"
+	VPSRAD $24, Z18, Z18
+#line 18 "heading.go"
+	VCVTDQ2PS Z18, Z18
+#line 18 "heading.go"
+	VPSLLD $8, Z16, Z16
+#line 18 "heading.go"
+	VPSRAD $24, Z16, Z16
+#line 18 "heading.go"
+	VCVTDQ2PS Z16, Z16
+#line 18 "heading.go"
+	VMULPS Z17, Z17, Z19
+#line 18 "heading.go"
+	VMULPS Z18, Z18, Z20
+#line 18 "heading.go"
+	VADDPS Z20, Z19, Z19
+#line 18 "heading.go"
+	VMULPS Z16, Z16, Z20
+#line 18 "heading.go"
+	VADDPS Z20, Z19, Z19
+#line 18 "heading.go"
+	VSQRTPS Z19, Z19
+#line 18 "heading.go"
+	VCMPPS $0, Z7, Z19, K3
+#line 18 "heading.go"
+	VDIVPS Z19, Z17, Z17
+#line 18 "heading.go"
+	VDIVPS Z19, Z18, Z18
+#line 18 "heading.go"
+	VDIVPS Z19, Z16, Z16
+#line 18 "heading.go"
+	VBLENDMPS Z7, Z17, K3, Z17
+#line 18 "heading.go"
+	VBLENDMPS Z7, Z18, K3, Z18
+#line 18 "heading.go"
+	VBLENDMPS Z7, Z16, K3, Z16
+#line 32 "follow.go"
+	VMOVUPS 0(R8)(BX*4), Z19
 #line 35 "follow.go"
-	VCMPPS $0, Z7, Z31, K2, K3
+	VMULPS Z19, Z17, Z17
 #line 35 "follow.go"
-	KORTESTW K3, K3
-	JEQ avx512_7
-#line 56 "view.go"
-	VPMULLD 512(R14), Z22, Z30
-#line 56 "view.go"
-	VPADDD Z21, Z30, Z30
-#line 57 "view.go"
-	VPCMPD $2, Z30, Z5, K3, K4
-#line 57 "view.go"
-	KORTESTW K4, K4
-#line 57 "view.go"
-	JNE avx512_end
-#line 37 "follow.go"
-	VPSRAD $31, Z30, Z31
-#line 37 "follow.go"
-	VPCMPUD $0, 704(R14), Z31, K4
-#line 37 "follow.go"
-	VPCMPUD $1, Z5, Z30, K4, K4
-#line 37 "follow.go"
-	VPCMPUD $1, 704(R14), Z31, K5
-#line 37 "follow.go"
-	KORW K5, K4, K4
-#line 37 "follow.go"
-	KANDNW K3, K4, K5
-#line 37 "follow.go"
-	KORTESTW K5, K5
-#line 37 "follow.go"
-	JNE avx512_end
-#line 37 "follow.go"
-	KMOVW 1216(R14), K5
-#line 37 "follow.go"
-	KANDNW K3, K5, K5
-#line 37 "follow.go"
-	KORTESTW K5, K5
-#line 37 "follow.go"
-	JNE avx512_end
-#line 37 "follow.go"
-	VPSLLD $2, Z30, Z30
-#line 37 "follow.go"
-	KMOVW 1216(R14), K5
-#line 37 "follow.go"
-	KANDW K5, K4, K4
-#line 37 "follow.go"
-	VXORPS Z31, Z31, Z31
-#line 37 "follow.go"
-	KMOVW K4, K5
-#line 37 "follow.go"
-	VPGATHERDD 0(R12)(Z30*1), K5, Z31
-#line 37 "follow.go"
-	VCMPPS $14, Z23, Z31, K4
-#line 38 "follow.go"
-	VSUBPS.Z Z23, Z31, K4, Z23
-#line 41 "follow.go"
-	VMOVAPS 1664(R14), Z30
-#line 41 "follow.go"
-	VMINPS Z23, Z30, Z23
-#line 41 "follow.go"
-	VMULPS Z29, Z23, Z23
-#line 41 "follow.go"
-	VSQRTPS Z23, Z23
-#line 41 "follow.go"
-	VMINPS Z23, Z28, Z30
-#line 41 "follow.go"
-	VMINPS Z28, Z23, Z23
-#line 41 "follow.go"
-	VORPS Z23, Z30, K3, Z28
-avx512_7:
-#line 41 "follow.go"
-	KMOVW 1344(R14), K3
-#line 41 "follow.go"
-	KORTESTW K3, K3
-#line 41 "follow.go"
-	JNE avx512_end
-#line 51 "view.go"
+	VMULPS Z19, Z18, Z18
+#line 35 "follow.go"
+	VMULPS Z19, Z16, Z16
+#line 35 "follow.go"
 	KNOTW K2, K3
 #line 32 "follow.go"
-	VXORPS Z23, Z23, Z23
+	MOVQ 2048(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z20
+#line 32 "follow.go"
+	MOVQ 1984(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z21
+#line 32 "follow.go"
+	VMOVUPS 0(DX)(BX*4), Z22
+#line 32 "follow.go"
+	VMOVUPS 0(SI)(BX*4), Z23
+#line 32 "follow.go"
+	VMOVUPS 0(DI)(BX*4), Z24
+#line 32 "follow.go"
+	VMOVUPS 0(R9)(BX*4), Z25
+#line 32 "follow.go"
+	VMOVUPS 0(R10)(BX*4), Z26
+#line 32 "follow.go"
+	VMOVUPS 0(R11)(BX*4), Z27
+#line 32 "follow.go"
+	VMOVUPS 0(AX)(BX*4), Z28
+#line 32 "follow.go"
+	VXORPS Z29, Z29, Z29
 #line 32 "follow.go"
 	VXORPS Z30, Z30, Z30
 #line 32 "follow.go"
 	VXORPS Z31, Z31, Z31
-#line 51 "view.go"
+#line 35 "follow.go"
 	KORTESTW K2, K2
 	JEQ avx512_9
-#line 56 "view.go"
-	VPMULLD 512(R14), Z22, Z22
-#line 56 "view.go"
-	VPADDD Z21, Z22, Z21
-#line 57 "view.go"
-	VPCMPD $2, Z21, Z5, K2, K4
-#line 57 "view.go"
-	KORTESTW K4, K4
-#line 57 "view.go"
-	JNE avx512_end
-#line 83 "view.go"
-	VPSRAD $31, Z21, Z22
-#line 83 "view.go"
-	VPCMPUD $0, 640(R14), Z22, K4
-#line 83 "view.go"
-	VPCMPUD $1, 1600(R14), Z21, K4, K4
-#line 83 "view.go"
-	VPCMPUD $1, 640(R14), Z22, K5
-#line 83 "view.go"
+#line 38 "follow.go"
+	VMOVAPS 576(R14), Z29
+#line 38 "follow.go"
+	VPCMPUD $0, Z14, Z29, K4
+#line 38 "follow.go"
+	VPCMPUD $1, 1088(R14), Z13, K4, K4
+#line 38 "follow.go"
+	VPCMPUD $1, 576(R14), Z14, K5
+#line 38 "follow.go"
 	KORW K5, K4, K4
-#line 83 "view.go"
+#line 38 "follow.go"
 	KANDNW K2, K4, K5
-#line 83 "view.go"
+#line 38 "follow.go"
 	KORTESTW K5, K5
-#line 83 "view.go"
+#line 38 "follow.go"
 	JNE avx512_end
-#line 83 "view.go"
-	KMOVW 1152(R14), K5
-#line 83 "view.go"
+#line 38 "follow.go"
+	KMOVW 1024(R14), K5
+#line 38 "follow.go"
 	KANDNW K2, K5, K5
-#line 83 "view.go"
+#line 38 "follow.go"
 	KORTESTW K5, K5
-#line 83 "view.go"
+#line 38 "follow.go"
 	JNE avx512_end
-#line 83 "view.go"
-	VPSLLD $2, Z21, Z21
-#line 83 "view.go"
-	KMOVW 1152(R14), K5
-#line 83 "view.go"
+#line 38 "follow.go"
+	KMOVW 1024(R14), K5
+#line 38 "follow.go"
 	KANDW K5, K4, K4
-#line 83 "view.go"
-	VXORPS Z22, Z22, Z22
-#line 83 "view.go"
+#line 38 "follow.go"
+	VXORPS Z13, Z13, Z13
+#line 38 "follow.go"
 	KMOVW K4, K5
-#line 83 "view.go"
-	VPGATHERDD 0(R13)(Z21*1), K5, Z22
-#line 18 "heading.go"
-	VPSLLD $24, Z22, Z21
-#line 18 "heading.go"
-	VPSRAD $24, Z21, Z21
-#line 18 "heading.go"
-	VCVTDQ2PS Z21, Z21
-#line 18 "heading.go"
-	VPSLLD $16, Z22, Z23
-#line 18 "heading.go"
-	VPSRAD $24, Z23, Z23
-#line 18 "heading.go"
-	VCVTDQ2PS Z23, Z23
-#line 18 "heading.go"
-	VPSLLD $8, Z22, Z22
-#line 18 "heading.go"
-	VPSRAD $24, Z22, Z22
-#line 18 "heading.go"
-	VCVTDQ2PS Z22, Z22
-#line 18 "heading.go"
-	VMULPS Z21, Z21, Z30
-#line 18 "heading.go"
-	VMULPS Z23, Z23, Z31
-#line 18 "heading.go"
-	VADDPS Z31, Z30, Z30
-#line 18 "heading.go"
-	VMULPS Z22, Z22, Z31
-#line 18 "heading.go"
-	VADDPS Z31, Z30, Z30
-#line 18 "heading.go"
-	VSQRTPS Z30, Z30
-#line 18 "heading.go"
-	VCMPPS $0, Z7, Z30, K4
-#line 18 "heading.go"
-	VDIVPS Z30, Z21, Z21
-#line 18 "heading.go"
-	VDIVPS Z30, Z23, Z31
-#line 18 "heading.go"
-	VDIVPS Z30, Z22, Z22
-#line 18 "heading.go"
-	VBLENDMPS Z7, Z21, K4, Z23
-#line 18 "heading.go"
-	VBLENDMPS Z7, Z31, K4, Z30
-#line 18 "heading.go"
-	VBLENDMPS Z7, Z22, K4, Z31
-avx512_9:
-#line 18 "heading.go"
+#line 38 "follow.go"
+	VPGATHERDD 0(R12)(Z15*1), K5, Z13
+#line 40 "follow.go"
+	VSUBPS Z20, Z13, Z14
+#line 40 "follow.go"
+	VMAXPS Z14, Z7, Z14
+#line 40 "follow.go"
+	VADDPS Z7, Z14, Z14
+#line 41 "follow.go"
+	VMULPS Z25, Z14, Z14
+#line 41 "follow.go"
+	VSQRTPS Z14, Z14
+#line 41 "follow.go"
+	VMULPS Z17, Z17, Z15
+#line 41 "follow.go"
+	VMULPS Z18, Z18, Z20
+#line 41 "follow.go"
+	VADDPS Z20, Z15, Z15
+#line 41 "follow.go"
+	VMULPS Z16, Z16, Z20
+#line 41 "follow.go"
+	VADDPS Z20, Z15, Z15
+#line 41 "follow.go"
+	VSQRTPS Z15, Z15
+#line 41 "follow.go"
+	VDIVPS Z15, Z14, Z20
+#line 41 "follow.go"
+	VCMPPS $1, 1472(R14), Z13, K2, K4
+#line 41 "follow.go"
+	VCMPPS $1, Z15, Z14, K4, K4
+#line 41 "follow.go"
+	VMULPS Z17, Z20, K4, Z17
+#line 41 "follow.go"
+	VMULPS Z18, Z20, K4, Z18
+#line 41 "follow.go"
+	VMULPS Z16, Z20, K4, Z16
+#line 41 "follow.go"
 	KORTESTW K3, K3
-	JEQ avx512_11
-#line 81 "view.go"
-	VCVTDQ2PS Z16, Z16
-#line 81 "view.go"
-	VADDPS Z12, Z16, Z16
-#line 81 "view.go"
+	JEQ avx512_7
+avx512_6:
+#line 88 "view.go"
+	VCVTDQ2PS Z5, Z5
+#line 88 "view.go"
+	VADDPS Z2, Z5, Z5
+#line 88 "view.go"
 	KMOVW 64(R14), K3
-#line 81 "view.go"
-	VBLENDMPS Z7, Z16, K3, Z16
-#line 81 "view.go"
-	VCVTDQ2PS Z18, Z18
-#line 81 "view.go"
-	VADDPS Z12, Z18, Z18
-#line 81 "view.go"
+#line 88 "view.go"
+	VBLENDMPS Z7, Z5, K3, Z5
+#line 88 "view.go"
+	VCVTDQ2PS Z10, Z10
+#line 88 "view.go"
+	VADDPS Z2, Z10, Z10
+#line 88 "view.go"
 	KMOVW 0(R14), K3
-#line 81 "view.go"
-	VBLENDMPS Z7, Z18, K3, Z18
-#line 81 "view.go"
-	VCVTDQ2PS Z20, Z20
-#line 81 "view.go"
-	VADDPS Z12, Z20, Z20
-#line 81 "view.go"
-	VBLENDMPS Z7, Z20, K1, Z20
-#line 81 "view.go"
-	VMULPS Z6, Z16, Z16
-#line 81 "view.go"
-	VMULPS Z6, Z18, Z18
-#line 81 "view.go"
-	VMULPS Z6, Z20, Z20
-#line 81 "view.go"
-	VADDPS 896(R14), Z16, Z16
-#line 81 "view.go"
-	VADDPS 832(R14), Z18, Z18
-#line 81 "view.go"
-	VADDPS 768(R14), Z20, Z20
-#line 81 "view.go"
-	VSUBPS Z15, Z16, Z15
-#line 81 "view.go"
-	VSUBPS Z17, Z18, Z16
-#line 81 "view.go"
-	VSUBPS Z19, Z20, Z17
-#line 81 "view.go"
-	VMULPS 1088(R14), Z15, Z15
-#line 81 "view.go"
-	VMULPS 1024(R14), Z16, Z16
-#line 81 "view.go"
-	VMULPS 960(R14), Z17, Z17
-#line 81 "view.go"
-	VMULPS Z15, Z15, Z18
-#line 81 "view.go"
-	VMULPS Z16, Z16, Z19
-#line 81 "view.go"
-	VADDPS Z19, Z18, Z18
-#line 81 "view.go"
-	VMULPS Z17, Z17, Z19
-#line 81 "view.go"
-	VADDPS Z19, Z18, Z18
-#line 81 "view.go"
-	VSQRTPS Z18, Z18
-#line 81 "view.go"
-	VCMPPS $0, Z7, Z18, K3
-#line 81 "view.go"
-	VDIVPS Z18, Z15, Z15
-#line 81 "view.go"
-	VDIVPS Z18, Z16, Z16
-#line 81 "view.go"
-	VDIVPS Z18, Z17, Z17
-#line 81 "view.go"
-	VBLENDMPS Z7, Z15, K3, Z15
-#line 81 "view.go"
-	VBLENDMPS Z7, Z16, K3, Z16
-#line 81 "view.go"
-	VBLENDMPS Z7, Z17, K3, Z17
-#line 81 "view.go"
-	VBLENDMPS Z23, Z15, K2, Z23
-#line 81 "view.go"
-	VBLENDMPS Z30, Z16, K2, Z30
-#line 81 "view.go"
-	VBLENDMPS Z31, Z17, K2, Z31
-avx512_11:
-#line 43 "follow.go"
-	VMULPS Z28, Z23, Z15
-#line 43 "follow.go"
-	VMULPS Z28, Z30, Z16
-#line 43 "follow.go"
-	VMULPS Z28, Z31, Z17
+#line 88 "view.go"
+	VBLENDMPS Z7, Z10, K3, Z10
+#line 88 "view.go"
+	VCVTDQ2PS Z12, Z12
+#line 88 "view.go"
+	VADDPS Z2, Z12, Z12
+#line 88 "view.go"
+	VBLENDMPS Z7, Z12, K1, Z12
+#line 88 "view.go"
+	VMULPS Z6, Z5, Z5
+#line 88 "view.go"
+	VMULPS Z6, Z10, Z10
+#line 88 "view.go"
+	VMULPS Z6, Z12, Z12
+#line 88 "view.go"
+	VADDPS 768(R14), Z5, Z5
+#line 88 "view.go"
+	VADDPS 704(R14), Z10, Z10
+#line 88 "view.go"
+	VADDPS 640(R14), Z12, Z12
+#line 88 "view.go"
+	VSUBPS Z4, Z5, Z4
+#line 88 "view.go"
+	VSUBPS Z9, Z10, Z5
+#line 88 "view.go"
+	VSUBPS Z11, Z12, Z9
+#line 88 "view.go"
+	VMULPS 960(R14), Z4, Z4
+#line 88 "view.go"
+	VMULPS 896(R14), Z5, Z5
+#line 88 "view.go"
+	VMULPS 832(R14), Z9, Z9
+#line 88 "view.go"
+	VMULPS Z4, Z4, Z10
+#line 88 "view.go"
+	VMULPS Z5, Z5, Z11
+#line 88 "view.go"
+	VADDPS Z11, Z10, Z10
+#line 88 "view.go"
+	VMULPS Z9, Z9, Z11
+#line 88 "view.go"
+	VADDPS Z11, Z10, Z10
+#line 88 "view.go"
+	VSQRTPS Z10, Z10
+#line 88 "view.go"
+	VCMPPS $0, Z7, Z10, K3
+#line 88 "view.go"
+	VDIVPS Z10, Z4, Z4
+#line 88 "view.go"
+	VDIVPS Z10, Z5, Z5
+#line 88 "view.go"
+	VDIVPS Z10, Z9, Z9
+#line 88 "view.go"
+	VBLENDMPS Z7, Z4, K3, Z4
+#line 88 "view.go"
+	VBLENDMPS Z7, Z5, K3, Z5
+#line 88 "view.go"
+	VBLENDMPS Z7, Z9, K3, Z9
+#line 37 "follow.go"
+	VMULPS Z19, Z4, Z4
+#line 37 "follow.go"
+	VMULPS Z19, Z5, Z5
+#line 37 "follow.go"
+	VMULPS Z19, Z9, Z9
+#line 37 "follow.go"
+	VBLENDMPS Z17, Z4, K2, Z17
+#line 37 "follow.go"
+	VBLENDMPS Z18, Z5, K2, Z18
+#line 37 "follow.go"
+	VBLENDMPS Z16, Z9, K2, Z16
+avx512_7:
+#line 44 "follow.go"
+	VSUBPS Z22, Z17, Z4
+#line 44 "follow.go"
+	VSUBPS Z23, Z18, Z5
+#line 44 "follow.go"
+	VSUBPS Z24, Z16, Z9
+#line 44 "follow.go"
+	VMULPS 960(R14), Z4, Z4
+#line 44 "follow.go"
+	VMULPS 896(R14), Z5, Z5
+#line 44 "follow.go"
+	VMULPS 832(R14), Z9, Z9
+#line 44 "follow.go"
+	VMULPS Z3, Z4, Z4
+#line 44 "follow.go"
+	VMULPS Z3, Z5, Z5
+#line 44 "follow.go"
+	VMULPS Z3, Z9, Z9
+#line 44 "follow.go"
+	VMULPS Z4, Z4, Z10
+#line 44 "follow.go"
+	VMULPS Z5, Z5, Z11
+#line 44 "follow.go"
+	VADDPS Z11, Z10, Z10
+#line 44 "follow.go"
+	VMULPS Z9, Z9, Z11
+#line 44 "follow.go"
+	VADDPS Z11, Z10, Z10
+#line 44 "follow.go"
+	VSQRTPS Z10, Z10
+#line 44 "follow.go"
+	VCMPPS $14, Z25, Z10, K2
+#line 44 "follow.go"
+	VDIVPS Z10, Z25, Z10
+#line 44 "follow.go"
+	VMULPS Z10, Z4, K2, Z4
+#line 44 "follow.go"
+	VMULPS Z10, Z5, K2, Z5
+#line 44 "follow.go"
+	VMULPS Z10, Z9, K2, Z9
 #line 45 "follow.go"
-	VSUBPS Z25, Z15, Z15
-#line 45 "follow.go"
-	VSUBPS Z26, Z16, Z16
-#line 45 "follow.go"
-	VSUBPS Z27, Z17, Z17
-#line 45 "follow.go"
-	VMULPS 1088(R14), Z15, Z15
-#line 45 "follow.go"
-	VMULPS 1024(R14), Z16, Z16
-#line 45 "follow.go"
-	VMULPS 960(R14), Z17, Z17
-#line 45 "follow.go"
-	VMULPS Z13, Z15, Z15
-#line 45 "follow.go"
-	VMULPS Z13, Z16, Z16
-#line 45 "follow.go"
-	VMULPS Z13, Z17, Z17
-#line 45 "follow.go"
-	VMULPS Z15, Z15, Z18
-#line 45 "follow.go"
-	VMULPS Z16, Z16, Z19
-#line 45 "follow.go"
-	VADDPS Z19, Z18, Z18
-#line 45 "follow.go"
-	VMULPS Z17, Z17, Z19
-#line 45 "follow.go"
-	VADDPS Z19, Z18, Z18
-#line 45 "follow.go"
-	VSQRTPS Z18, Z18
-#line 45 "follow.go"
-	VCMPPS $14, Z29, Z18, K2
-#line 45 "follow.go"
-	VDIVPS Z18, Z29, Z18
-#line 45 "follow.go"
-	VMULPS Z18, Z15, K2, Z15
-#line 45 "follow.go"
-	VMULPS Z18, Z16, K2, Z16
-#line 45 "follow.go"
-	VMULPS Z18, Z17, K2, Z17
-	KXNORW K0, K0, K2
+	VCMPPS $0, Z21, Z7, K2
 #line 46 "follow.go"
-	VBROADCASTSS constants<>+0(SB), Z18
+	VMULPS Z21, Z4, Z10
 #line 46 "follow.go"
-	VBROADCASTSS constants<>+0(SB), Z19
+	VMULPS Z21, Z5, Z11
+#line 46 "follow.go"
+	VMULPS Z21, Z9, Z12
+#line 46 "follow.go"
+	VBLENDMPS Z4, Z10, K2, Z4
+#line 46 "follow.go"
+	VBLENDMPS Z5, Z11, K2, Z5
+#line 46 "follow.go"
+	VBLENDMPS Z9, Z12, K2, Z9
+#line 48 "follow.go"
+	VADDPS Z26, Z4, Z4
+#line 48 "follow.go"
+	VADDPS Z27, Z5, Z5
+#line 48 "follow.go"
+	VADDPS Z28, Z9, Z9
 #line 32 "follow.go"
-	VXORPS Z20, Z20, Z20
-	PCALIGN $32
-avx512_12:
-#line 46 "follow.go"
-	VPADDD Z14, Z18, Z21
-#line 46 "follow.go"
-	VPCMPUD $1, Z18, Z21, K3
-#line 46 "follow.go"
-	VPADDD Z14, Z19, K3, Z19
-#line 46 "follow.go"
-	VPCMPUD $0, Z1, Z19, K3
-#line 46 "follow.go"
-	VPCMPUD $1, Z11, Z21, K3, K4
-#line 46 "follow.go"
-	VPCMPD $1, Z10, Z19, K5
-#line 46 "follow.go"
-	KORW K5, K4, K5
-#line 46 "follow.go"
-	KORTESTW K5, K5
-	JEQ avx512_15
-#line 46 "follow.go"
-	KANDNW K2, K4, K4
-#line 46 "follow.go"
-	KORTESTW K4, K4
-#line 46 "follow.go"
-	JNE avx512_end
-#line 46 "follow.go"
-	VPCMPUD $0, Z21, Z14, K3, K3
-#line 46 "follow.go"
-	VBLENDMPS Z8, Z24, K3, Z18
-#line 46 "follow.go"
-	VCMPPS $0, Z7, Z18, K3
-#line 46 "follow.go"
-	KANDNW K2, K3, K4
-#line 46 "follow.go"
-	VBLENDMPS Z18, Z20, K4, Z20
-#line 46 "follow.go"
-	KANDW K2, K3, K2
-#line 46 "follow.go"
-	SUBQ $14, DX
-#line 46 "follow.go"
-	CMPQ DX, $0
-#line 46 "follow.go"
-	JLT avx512_end
-	KXORW K0, K0, K3
-#line 46 "follow.go"
-	KORTESTW K2, K2
-	JNE avx512_21
-	JMP avx512_22
-avx512_15:
-#line 46 "follow.go"
-	VBLENDMPS Z7, Z20, K2, Z18
-#line 46 "follow.go"
-	VMULPS Z15, Z18, Z15
-#line 46 "follow.go"
-	VMULPS Z16, Z18, Z16
-#line 46 "follow.go"
-	VMULPS Z17, Z18, Z17
-#line 46 "follow.go"
-	VADDPS 448(R14), Z15, Z15
-#line 46 "follow.go"
-	VADDPS 384(R14), Z16, Z16
-#line 46 "follow.go"
-	VADDPS 320(R14), Z17, Z17
+	VMOVUPS Z4, 0(R10)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Z15, 0(R9)(BX*4)
+	VMOVUPS Z5, 0(R11)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Z16, 0(R10)(BX*4)
-#line 32 "follow.go"
-	VMOVUPS Z17, 0(AX)(BX*4)
+	VMOVUPS Z9, 0(AX)(BX*4)
 #line 32 "follow.go"
 	ADDQ $16, BX
 #line 32 "follow.go"
 	CMPQ BX, CX
 	JLT avx512_3
-avx512_16:
+avx512_8:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
-avx512_21:
-#line 45 "follow.go"
-	VMOVAPS Z21, Z18
-	JMP avx512_12
-avx512_22:
-#line 46 "follow.go"
-	KMOVW K3, K2
-	JMP avx512_15
+avx512_9:
+#line 32 "follow.go"
+	VMOVAPS Z29, Z17
+#line 32 "follow.go"
+	VMOVAPS Z30, Z18
+#line 32 "follow.go"
+	VMOVAPS Z31, Z16
+#line 41 "follow.go"
+	KORTESTW K3, K3
+	JNE avx512_6
+	JMP avx512_7
 avx512_end:
 	VZEROUPPER
 	RET
@@ -1048,57 +969,55 @@ avx2:
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
+	MOVQ DX, 64(R14)
+#line 32 "follow.go"
 	MOVQ 24(AX), AX
 #line 32 "follow.go"
-	MOVQ 0(AX), SI
+	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 3968(R14)
+	MOVQ DX, 3648(R14)
 #line 32 "follow.go"
-	MOVQ 8(AX), SI
+	MOVQ 8(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 3904(R14)
+	MOVQ DX, 3584(R14)
 #line 32 "follow.go"
-	MOVQ 16(AX), SI
+	MOVQ 16(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 3840(R14)
+	MOVQ DX, 3520(R14)
 #line 32 "follow.go"
-	MOVQ 24(AX), SI
+	MOVQ 24(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 3776(R14)
+	MOVQ DX, 3456(R14)
 #line 32 "follow.go"
-	MOVQ 32(AX), SI
+	MOVQ 32(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 3712(R14)
+	MOVQ DX, 3392(R14)
 #line 32 "follow.go"
-	MOVQ 40(AX), SI
+	MOVQ 40(AX), DX
 #line 32 "follow.go"
-	MOVQ SI, 3648(R14)
+	MOVQ DX, 3712(R14)
 #line 32 "follow.go"
-	MOVQ 48(AX), SI
-#line 32 "follow.go"
-	MOVQ SI, 3584(R14)
+	MOVQ 48(AX), DX
 #line 32 "follow.go"
 	MOVQ 56(AX), SI
 #line 32 "follow.go"
-	MOVQ SI, 4096(R14)
+	MOVQ 64(AX), DI
 #line 32 "follow.go"
-	MOVQ 64(AX), SI
+	MOVQ 72(AX), R8
 #line 32 "follow.go"
-	MOVQ 72(AX), DI
+	MOVQ 80(AX), R9
 #line 32 "follow.go"
-	MOVQ 80(AX), R8
+	MOVQ 88(AX), R10
 #line 32 "follow.go"
-	MOVQ 88(AX), R9
-#line 32 "follow.go"
-	MOVQ 96(AX), R10
+	MOVQ 96(AX), R11
 #line 32 "follow.go"
 	MOVQ 104(AX), AX
 #line 47 "view.go"
-	MOVQ 32(DX), R11
+	MOVQ 64(R14), R12
 #line 47 "view.go"
-	MOVBLZX 28(DX), R12
+	MOVBLZX 28(R12), R13
 #line 47 "view.go"
-	VMOVD R12, X0
+	VMOVD R13, X0
 #line 47 "view.go"
 	VPBROADCASTD X0, Y0
 #line 32 "follow.go"
@@ -1106,105 +1025,115 @@ avx2:
 #line 47 "view.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 47 "view.go"
-	VMOVAPS Y0, 1600(R14)
+	VMOVAPS Y0, 1728(R14)
 #line 47 "view.go"
-	VBROADCASTSS 16(DX), Y0
+	MOVQ 64(R14), R12
 #line 47 "view.go"
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS 16(R12), Y0
+#line 47 "view.go"
+	VBROADCASTSS constants<>+72(SB), Y2
 #line 47 "view.go"
 	VPMAXSD Y2, Y0, Y3
 #line 47 "view.go"
-	VMOVAPS Y3, 2688(R14)
+	VMOVAPS Y3, 2368(R14)
 #line 47 "view.go"
-	VBROADCASTSS 20(DX), Y3
+	MOVQ 64(R14), R12
+#line 47 "view.go"
+	VBROADCASTSS 20(R12), Y3
 #line 47 "view.go"
 	VPMAXSD Y2, Y3, Y4
 #line 47 "view.go"
-	VMOVAPS Y4, 2624(R14)
+	VMOVAPS Y4, 2304(R14)
 #line 47 "view.go"
-	VBROADCASTSS 24(DX), Y4
+	MOVQ 64(R14), R12
+#line 47 "view.go"
+	VBROADCASTSS 24(R12), Y4
 #line 47 "view.go"
 	VPMAXSD Y2, Y4, Y5
 #line 47 "view.go"
-	VMOVAPS 2688(R14), Y6
+	VMOVAPS 2368(R14), Y6
 #line 47 "view.go"
-	VPMULLD 2624(R14), Y6, Y6
+	VPMULLD 2304(R14), Y6, Y6
 #line 47 "view.go"
 	VPMULLD Y5, Y6, Y6
 #line 47 "view.go"
-	VMOVAPS Y6, 1856(R14)
+	VMOVAPS Y6, 2432(R14)
 #line 47 "view.go"
-	VMOVAPS 1856(R14), Y6
+	VMOVAPS 2432(R14), Y6
 #line 47 "view.go"
 	VPSRAD $31, Y6, Y6
 #line 47 "view.go"
-	VBROADCASTSS 44(DX), Y7
+	MOVQ 64(R14), R12
 #line 47 "view.go"
-	VMOVAPS Y7, 2752(R14)
-#line 47 "view.go"
-	VMOVAPS 2752(R14), Y7
+	VBROADCASTSS 44(R12), Y7
 #line 47 "view.go"
 	VPCMPEQD Y6, Y7, Y6
 #line 47 "view.go"
-	VBROADCASTSS 40(DX), Y7
+	MOVQ 64(R14), R12
 #line 47 "view.go"
-	VPCMPEQD 1856(R14), Y7, Y8
+	VBROADCASTSS 40(R12), Y7
 #line 47 "view.go"
-	VANDPS Y8, Y6, Y6
+	VPCMPEQD 2432(R14), Y7, Y7
 #line 47 "view.go"
-	VPCMPEQD Y8, Y8, Y8
+	VANDPS Y7, Y6, Y6
 #line 47 "view.go"
-	VXORPS Y8, Y6, Y6
+	VPCMPEQD Y7, Y7, Y7
 #line 47 "view.go"
-	VMOVAPS Y6, 2560(R14)
+	VXORPS Y7, Y6, Y6
+#line 47 "view.go"
+	VMOVAPS Y6, 3328(R14)
 #line 50 "view.go"
-	VMOVAPS 2688(R14), Y6
+	VMOVAPS 2368(R14), Y6
 #line 50 "view.go"
 	VPCMPEQD Y2, Y6, Y6
 #line 50 "view.go"
 	VMOVAPS Y6, 1024(R14)
 #line 47 "view.go"
-	VBROADCASTSS 12(DX), Y6
+	MOVQ 64(R14), R12
+#line 47 "view.go"
+	VBROADCASTSS 12(R12), Y6
 #line 32 "follow.go"
-	VXORPS Y8, Y8, Y8
+	VXORPS Y7, Y7, Y7
+#line 32 "follow.go"
+	VMOVAPS Y7, 0(R14)
 #line 50 "view.go"
-	VCMPPS $0, Y8, Y6, Y9
+	VCMPPS $0, 0(R14), Y6, Y7
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Y10
+	VBROADCASTSS constants<>+64(SB), Y8
 #line 50 "view.go"
-	VBLENDVPS Y9, Y10, Y6, Y6
+	VBLENDVPS Y7, Y8, Y6, Y6
 #line 50 "view.go"
-	VMOVAPS Y6, 832(R14)
+	VMOVAPS Y6, 448(R14)
 #line 50 "view.go"
-	VMOVAPS 2688(R14), Y6
+	VMOVAPS 2368(R14), Y6
 #line 50 "view.go"
 	VCVTDQ2PS Y6, Y6
 #line 50 "view.go"
-	VMOVAPS Y6, 1536(R14)
+	VMOVAPS Y6, 1664(R14)
 #line 50 "view.go"
-	VMOVAPS 2688(R14), Y6
+	VMOVAPS 2368(R14), Y6
 #line 50 "view.go"
 	VPSUBD Y2, Y6, Y6
 #line 50 "view.go"
-	VMOVAPS Y6, 3520(R14)
+	VMOVAPS Y6, 3264(R14)
 #line 50 "view.go"
-	VMOVAPS 2624(R14), Y6
+	VMOVAPS 2304(R14), Y6
 #line 50 "view.go"
 	VPCMPEQD Y2, Y6, Y6
 #line 50 "view.go"
 	VMOVAPS Y6, 960(R14)
 #line 50 "view.go"
-	VMOVAPS 2624(R14), Y6
+	VMOVAPS 2304(R14), Y6
 #line 50 "view.go"
 	VCVTDQ2PS Y6, Y6
 #line 50 "view.go"
-	VMOVAPS Y6, 1472(R14)
+	VMOVAPS Y6, 1600(R14)
 #line 50 "view.go"
-	VMOVAPS 2624(R14), Y6
+	VMOVAPS 2304(R14), Y6
 #line 50 "view.go"
 	VPSUBD Y2, Y6, Y6
 #line 50 "view.go"
-	VMOVAPS Y6, 3456(R14)
+	VMOVAPS Y6, 3200(R14)
 #line 50 "view.go"
 	VPCMPEQD Y2, Y5, Y6
 #line 50 "view.go"
@@ -1212,1046 +1141,903 @@ avx2:
 #line 50 "view.go"
 	VCVTDQ2PS Y5, Y6
 #line 50 "view.go"
-	VMOVAPS Y6, 1408(R14)
+	VMOVAPS Y6, 1536(R14)
 #line 50 "view.go"
 	VPSUBD Y2, Y5, Y5
 #line 50 "view.go"
-	VMOVAPS Y5, 3392(R14)
-#line 47 "view.go"
-	VBROADCASTSS 52(DX), Y5
+	VMOVAPS Y5, 3136(R14)
+#line 57 "view.go"
+	MOVQ 64(R14), R12
+#line 57 "view.go"
+	MOVQ 80(R12), R12
+#line 57 "view.go"
+	MOVQ 64(R14), R13
+#line 57 "view.go"
+	VBROADCASTSS 88(R13), Y5
+#line 57 "view.go"
+	VMOVAPS Y5, 2688(R14)
+#line 35 "follow.go"
+	MOVQ 64(R14), R13
+#line 35 "follow.go"
+	MOVQ 104(R13), R13
+#line 35 "follow.go"
+	MOVQ 64(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 124(R15), Y5
 #line 35 "follow.go"
 	VPCMPEQD Y1, Y5, Y6
+#line 35 "follow.go"
+	MOVQ 64(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 120(R15), Y7
+#line 35 "follow.go"
+	VBROADCASTSS constants<>+24(SB), Y8
+#line 35 "follow.go"
+	VMOVAPS Y8, 1792(R14)
+#line 35 "follow.go"
+	VXORPS 1792(R14), Y7, Y7
+#line 35 "follow.go"
+	VBROADCASTSS constants<>+80(SB), Y8
+#line 35 "follow.go"
+	VPCMPGTD Y8, Y7, Y7
+#line 35 "follow.go"
+	VANDNPS Y6, Y7, Y6
 #line 47 "view.go"
-	VBROADCASTSS 48(DX), Y9
-#line 35 "follow.go"
-	VBROADCASTSS constants<>+48(SB), Y11
-#line 35 "follow.go"
-	VXORPS Y11, Y9, Y9
-#line 35 "follow.go"
-	VBROADCASTSS constants<>+104(SB), Y12
-#line 35 "follow.go"
-	VPCMPGTD Y12, Y9, Y9
-#line 35 "follow.go"
-	VANDNPS Y6, Y9, Y6
+	VXORPS Y7, Y7, Y7
 #line 47 "view.go"
-	VXORPS Y9, Y9, Y9
+	VMOVAPS Y7, 1152(R14)
 #line 35 "follow.go"
-	VPCMPGTD Y5, Y9, Y5
+	VMOVAPS 1152(R14), Y7
+#line 35 "follow.go"
+	VPCMPGTD Y5, Y7, Y5
 #line 35 "follow.go"
 	VORPS Y6, Y5, Y5
 #line 35 "follow.go"
-	VMOVAPS Y5, 2496(R14)
-#line 37 "follow.go"
-	MOVQ 80(DX), R12
-#line 37 "follow.go"
-	VBROADCASTSS 88(DX), Y5
-#line 37 "follow.go"
-	VMOVAPS Y5, 1920(R14)
-#line 37 "follow.go"
-	VBROADCASTSS 100(DX), Y5
-#line 37 "follow.go"
-	VPCMPEQD Y1, Y5, Y6
-#line 37 "follow.go"
-	VBROADCASTSS 96(DX), Y13
-#line 37 "follow.go"
-	VXORPS Y11, Y13, Y13
-#line 37 "follow.go"
-	VPCMPGTD Y12, Y13, Y13
-#line 37 "follow.go"
-	VANDNPS Y6, Y13, Y6
-#line 37 "follow.go"
-	VPCMPGTD Y5, Y9, Y5
-#line 37 "follow.go"
-	VORPS Y6, Y5, Y5
-#line 37 "follow.go"
-	VMOVAPS Y5, 2432(R14)
-#line 83 "view.go"
-	MOVQ 104(DX), R13
-#line 83 "view.go"
-	VBROADCASTSS 124(DX), Y5
-#line 83 "view.go"
-	VPCMPEQD Y1, Y5, Y6
-#line 83 "view.go"
-	VBROADCASTSS 120(DX), Y13
-#line 83 "view.go"
-	VXORPS Y11, Y13, Y13
-#line 83 "view.go"
-	VPCMPGTD Y12, Y13, Y12
-#line 83 "view.go"
-	VANDNPS Y6, Y12, Y6
-#line 83 "view.go"
-	VPCMPGTD Y5, Y9, Y5
-#line 83 "view.go"
-	VORPS Y6, Y5, Y5
-#line 83 "view.go"
-	VMOVAPS Y5, 2368(R14)
-#line 90 "view.go"
+	VMOVAPS Y5, 2624(R14)
+#line 35 "follow.go"
+	VMOVAPS 2624(R14), Y5
+#line 35 "follow.go"
+	VPCMPEQD Y6, Y6, Y6
+#line 35 "follow.go"
+	VXORPS Y6, Y5, Y5
+#line 35 "follow.go"
+	VMOVAPS Y5, 3072(R14)
+#line 57 "view.go"
+	MOVQ 64(R14), R15
+#line 57 "view.go"
+	VBROADCASTSS 100(R15), Y5
+#line 38 "follow.go"
+	VPCMPEQD Y1, Y5, Y1
+#line 57 "view.go"
+	MOVQ 64(R14), R15
+#line 57 "view.go"
+	VBROADCASTSS 96(R15), Y6
+#line 38 "follow.go"
+	VXORPS 1792(R14), Y6, Y6
+#line 38 "follow.go"
+	VPCMPGTD Y8, Y6, Y6
+#line 38 "follow.go"
+	VANDNPS Y1, Y6, Y1
+#line 38 "follow.go"
+	VMOVAPS 1152(R14), Y6
+#line 38 "follow.go"
+	VPCMPGTD Y5, Y6, Y5
+#line 38 "follow.go"
+	VORPS Y1, Y5, Y1
+#line 38 "follow.go"
+	VMOVAPS Y1, 2240(R14)
+#line 95 "view.go"
 	VPSUBD Y2, Y0, Y0
-#line 90 "view.go"
+#line 95 "view.go"
 	VPMINSD Y2, Y0, Y0
-#line 90 "view.go"
+#line 95 "view.go"
 	VCVTDQ2PS Y0, Y0
-#line 90 "view.go"
-	VMOVAPS Y0, 2304(R14)
-#line 90 "view.go"
-	VPSUBD Y2, Y3, Y0
-#line 90 "view.go"
-	VPMINSD Y2, Y0, Y0
-#line 90 "view.go"
-	VCVTDQ2PS Y0, Y0
-#line 90 "view.go"
-	VMOVAPS Y0, 2240(R14)
-#line 90 "view.go"
-	VPSUBD Y2, Y4, Y0
-#line 90 "view.go"
-	VPMINSD Y2, Y0, Y0
-#line 90 "view.go"
-	VCVTDQ2PS Y0, Y0
-#line 90 "view.go"
+#line 95 "view.go"
 	VMOVAPS Y0, 2176(R14)
+#line 95 "view.go"
+	VPSUBD Y2, Y3, Y0
+#line 95 "view.go"
+	VPMINSD Y2, Y0, Y0
+#line 95 "view.go"
+	VCVTDQ2PS Y0, Y0
+#line 95 "view.go"
+	VMOVAPS Y0, 2112(R14)
+#line 95 "view.go"
+	VPSUBD Y2, Y4, Y0
+#line 95 "view.go"
+	VPMINSD Y2, Y0, Y0
+#line 95 "view.go"
+	VCVTDQ2PS Y0, Y0
+#line 95 "view.go"
+	VMOVAPS Y0, 2048(R14)
 #line 35 "follow.go"
-	VXORPS Y11, Y7, Y0
+	MOVQ 64(R14), R15
 #line 35 "follow.go"
-	VMOVAPS Y0, 3328(R14)
+	VBROADCASTSS 112(R15), Y0
 #line 35 "follow.go"
-	VMOVAPS 2752(R14), Y0
+	VXORPS 1792(R14), Y0, Y0
 #line 35 "follow.go"
-	VXORPS Y11, Y0, Y0
-#line 35 "follow.go"
-	VMOVAPS Y0, 3264(R14)
-#line 37 "follow.go"
-	VMOVAPS 1920(R14), Y0
-#line 37 "follow.go"
-	VXORPS Y11, Y0, Y0
-#line 37 "follow.go"
-	VMOVAPS Y0, 3200(R14)
-#line 37 "follow.go"
-	VBROADCASTSS 92(DX), Y0
-#line 37 "follow.go"
-	VMOVAPS Y0, 2880(R14)
-#line 37 "follow.go"
-	VMOVAPS 2880(R14), Y0
-#line 37 "follow.go"
-	VXORPS Y11, Y0, Y0
-#line 37 "follow.go"
-	VMOVAPS Y0, 3136(R14)
-#line 83 "view.go"
-	VBROADCASTSS 112(DX), Y0
-#line 83 "view.go"
-	VXORPS Y11, Y0, Y0
-#line 83 "view.go"
-	VMOVAPS Y0, 3072(R14)
-#line 83 "view.go"
-	VBROADCASTSS 116(DX), Y0
-#line 83 "view.go"
-	VMOVAPS Y0, 2816(R14)
-#line 83 "view.go"
-	VMOVAPS 2816(R14), Y0
-#line 83 "view.go"
-	VXORPS Y11, Y0, Y0
-#line 83 "view.go"
 	VMOVAPS Y0, 3008(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y0
-#line 50 "view.go"
-	VMOVAPS Y0, 1344(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y0
-#line 50 "view.go"
-	VMOVAPS Y0, 768(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+56(SB), Y0
-#line 50 "view.go"
-	VMOVAPS Y0, 1280(R14)
+#line 35 "follow.go"
+	MOVQ 64(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 116(R15), Y0
+#line 35 "follow.go"
+	VMOVAPS Y0, 2560(R14)
+#line 35 "follow.go"
+	VMOVAPS 2560(R14), Y0
+#line 35 "follow.go"
+	VXORPS 1792(R14), Y0, Y0
+#line 35 "follow.go"
+	VMOVAPS Y0, 2944(R14)
+#line 38 "follow.go"
+	VMOVAPS 2688(R14), Y0
+#line 38 "follow.go"
+	VXORPS 1792(R14), Y0, Y0
+#line 38 "follow.go"
+	VMOVAPS Y0, 2880(R14)
+#line 57 "view.go"
+	MOVQ 64(R14), R15
+#line 57 "view.go"
+	VBROADCASTSS 92(R15), Y0
+#line 57 "view.go"
+	VMOVAPS Y0, 2496(R14)
+#line 38 "follow.go"
+	VMOVAPS 2496(R14), Y0
+#line 38 "follow.go"
+	VXORPS 1792(R14), Y0, Y0
+#line 38 "follow.go"
+	VMOVAPS Y0, 2816(R14)
 #line 50 "view.go"
 	VBROADCASTSS constants<>+48(SB), Y0
 #line 50 "view.go"
-	VMOVAPS Y0, 1216(R14)
-#line 41 "follow.go"
+	VMOVAPS Y0, 1472(R14)
+#line 50 "view.go"
+	VBROADCASTSS constants<>+40(SB), Y0
+#line 50 "view.go"
+	VMOVAPS Y0, 320(R14)
+#line 50 "view.go"
 	VBROADCASTSS constants<>+32(SB), Y0
-#line 41 "follow.go"
-	VMOVAPS Y0, 2944(R14)
-#line 81 "view.go"
+#line 50 "view.go"
+	VMOVAPS Y0, 1408(R14)
+#line 50 "view.go"
 	VBROADCASTSS constants<>+24(SB), Y0
-#line 81 "view.go"
-	VMOVAPS Y0, 1152(R14)
-#line 45 "follow.go"
+#line 50 "view.go"
+	VMOVAPS Y0, 1344(R14)
+#line 38 "follow.go"
 	VBROADCASTSS constants<>+16(SB), Y0
-#line 45 "follow.go"
-	VMOVAPS Y0, 1088(R14)
-#line 46 "follow.go"
+#line 38 "follow.go"
+	VMOVAPS Y0, 2752(R14)
+#line 88 "view.go"
 	VBROADCASTSS constants<>+8(SB), Y0
+#line 88 "view.go"
+	VMOVAPS Y0, 1280(R14)
+#line 44 "follow.go"
+	VBROADCASTSS constants<>+0(SB), Y0
+#line 44 "follow.go"
+	VMOVAPS Y0, 1216(R14)
 #line 47 "view.go"
-	VBROADCASTSS 0(DX), Y2
+	MOVQ 64(R14), R15
 #line 47 "view.go"
-	VMOVAPS Y2, 2112(R14)
+	VBROADCASTSS 0(R15), Y0
 #line 47 "view.go"
-	VBROADCASTSS 4(DX), Y2
+	VMOVAPS Y0, 1984(R14)
 #line 47 "view.go"
-	VMOVAPS Y2, 2048(R14)
+	MOVQ 64(R14), R15
 #line 47 "view.go"
-	VBROADCASTSS 8(DX), Y2
+	VBROADCASTSS 4(R15), Y0
 #line 47 "view.go"
-	VMOVAPS Y2, 1984(R14)
-#line 46 "follow.go"
-	VBROADCASTSS constants<>+96(SB), Y2
-	MOVQ $2097152, DX
+	VMOVAPS Y0, 1920(R14)
+#line 47 "view.go"
+	MOVQ 64(R14), R15
+#line 47 "view.go"
+	VBROADCASTSS 8(R15), Y0
+#line 47 "view.go"
+	VMOVAPS Y0, 1856(R14)
 #line 32 "follow.go"
 	CMPQ BX, CX
-	JGE avx2_16
+	JGE avx2_8
+	PCALIGN $32
 avx2_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "view.go"
-	VMOVAPS 2560(R14), Y3
+	VMOVAPS 3328(R14), Y0
 #line 47 "view.go"
-	VTESTPS Y3, Y3
+	VTESTPS Y0, Y0
 #line 47 "view.go"
 	JNE avx2_end
 #line 32 "follow.go"
-	MOVQ 3776(R14), R15
+	MOVQ 3456(R14), R15
 #line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y3
+	VMOVUPS 0(R15)(BX*4), Y0
 #line 32 "follow.go"
-	VMOVAPS Y3, 704(R14)
+	VMOVAPS Y0, 1088(R14)
 #line 50 "view.go"
-	VMOVAPS 704(R14), Y3
+	VMOVAPS 1088(R14), Y0
 #line 50 "view.go"
-	VSUBPS 2112(R14), Y3, Y3
+	VSUBPS 1984(R14), Y0, Y0
 #line 50 "view.go"
-	VDIVPS 832(R14), Y3, Y3
+	VDIVPS 448(R14), Y0, Y0
 #line 50 "view.go"
-	VROUNDPS $9, Y3, Y3
+	VROUNDPS $9, Y0, Y0
 #line 50 "view.go"
-	VDIVPS 1536(R14), Y3, Y4
+	VDIVPS 1664(R14), Y0, Y1
 #line 50 "view.go"
-	VROUNDPS $9, Y4, Y4
+	VROUNDPS $9, Y1, Y1
 #line 50 "view.go"
-	VMULPS 1536(R14), Y4, Y4
+	VMULPS 1664(R14), Y1, Y1
 #line 50 "view.go"
-	VMOVAPS 1600(R14), Y5
+	VMOVAPS 1728(R14), Y2
 #line 50 "view.go"
-	VANDNPS Y4, Y5, Y4
+	VANDNPS Y1, Y2, Y1
 #line 50 "view.go"
-	VSUBPS Y4, Y3, Y3
+	VSUBPS Y1, Y0, Y0
 #line 50 "view.go"
-	VCMPPS $13, 1344(R14), Y3, Y4
+	VCMPPS $13, 1472(R14), Y0, Y1
 #line 50 "view.go"
-	VPCMPEQD Y5, Y5, Y5
+	VPCMPEQD Y2, Y2, Y2
 #line 50 "view.go"
-	VXORPS Y5, Y4, Y6
+	VXORPS Y2, Y1, Y3
 #line 50 "view.go"
-	VCMPPS $14, 1280(R14), Y3, Y5
+	VCMPPS $14, 1408(R14), Y0, Y2
 #line 50 "view.go"
-	VCMPPS $0, Y3, Y3, Y7
+	VCMPPS $0, Y0, Y0, Y4
 #line 50 "view.go"
-	VANDPS Y3, Y7, Y7
+	VANDPS Y0, Y4, Y4
 #line 50 "view.go"
-	VCVTTPS2DQ Y7, Y7
+	VCVTTPS2DQ Y4, Y4
 #line 50 "view.go"
-	VBLENDVPS Y4, 768(R14), Y7, Y7
+	VBLENDVPS Y1, 320(R14), Y4, Y4
 #line 50 "view.go"
-	VANDNPS Y5, Y4, Y4
-#line 50 "view.go"
-	VMOVAPS 768(R14), Y12
-#line 50 "view.go"
-	VBLENDVPS Y4, Y7, Y12, Y4
-#line 50 "view.go"
-	VCMPPS $1, Y8, Y3, Y7
-#line 50 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 50 "view.go"
-	VANDPS Y7, Y5, Y6
-#line 50 "view.go"
-	VBLENDVPS Y6, 1216(R14), Y4, Y4
-#line 50 "view.go"
-	VANDNPS Y5, Y7, Y5
-#line 50 "view.go"
-	VANDNPS Y4, Y5, Y4
-#line 50 "view.go"
-	VPMINSD 3520(R14), Y4, Y4
-#line 50 "view.go"
-	VPMAXSD Y9, Y4, Y4
-#line 50 "view.go"
-	VCMPPS $13, Y8, Y3, Y5
-#line 50 "view.go"
-	VCMPPS $1, 1536(R14), Y3, Y3
-#line 50 "view.go"
-	VANDPS Y3, Y5, Y3
-#line 50 "view.go"
-	VMOVAPS 1024(R14), Y5
-#line 50 "view.go"
-	VANDNPS Y4, Y5, Y4
-#line 50 "view.go"
-	VMOVAPS Y4, 384(R14)
-#line 50 "view.go"
-	VMOVAPS 1024(R14), Y4
-#line 50 "view.go"
-	VANDNPS Y3, Y4, Y3
-#line 50 "view.go"
-	VORPS 1024(R14), Y3, Y3
-#line 32 "follow.go"
-	MOVQ 3712(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y4
-#line 32 "follow.go"
-	VMOVAPS Y4, 448(R14)
-#line 50 "view.go"
-	VMOVAPS 448(R14), Y4
-#line 50 "view.go"
-	VSUBPS 2048(R14), Y4, Y4
-#line 50 "view.go"
-	VDIVPS 832(R14), Y4, Y4
-#line 50 "view.go"
-	VROUNDPS $9, Y4, Y4
-#line 50 "view.go"
-	VDIVPS 1472(R14), Y4, Y5
-#line 50 "view.go"
-	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
-	VMULPS 1472(R14), Y5, Y5
-#line 50 "view.go"
-	VMOVAPS 1600(R14), Y6
-#line 50 "view.go"
-	VANDNPS Y5, Y6, Y5
-#line 50 "view.go"
-	VSUBPS Y5, Y4, Y4
-#line 50 "view.go"
-	VCMPPS $13, 1344(R14), Y4, Y5
-#line 50 "view.go"
-	VPCMPEQD Y6, Y6, Y6
-#line 50 "view.go"
-	VXORPS Y6, Y5, Y7
-#line 50 "view.go"
-	VCMPPS $14, 1280(R14), Y4, Y6
-#line 50 "view.go"
-	VCMPPS $0, Y4, Y4, Y12
-#line 50 "view.go"
-	VANDPS Y4, Y12, Y12
-#line 50 "view.go"
-	VCVTTPS2DQ Y12, Y12
-#line 50 "view.go"
-	VBLENDVPS Y5, 768(R14), Y12, Y12
-#line 50 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 50 "view.go"
-	VMOVAPS 768(R14), Y13
-#line 50 "view.go"
-	VBLENDVPS Y5, Y12, Y13, Y5
-#line 50 "view.go"
-	VCMPPS $1, Y8, Y4, Y12
-#line 50 "view.go"
-	VANDNPS Y7, Y6, Y6
-#line 50 "view.go"
-	VANDPS Y12, Y6, Y7
-#line 50 "view.go"
-	VBLENDVPS Y7, 1216(R14), Y5, Y5
-#line 50 "view.go"
-	VANDNPS Y6, Y12, Y6
-#line 50 "view.go"
-	VANDNPS Y5, Y6, Y5
-#line 50 "view.go"
-	VPMINSD 3456(R14), Y5, Y5
-#line 50 "view.go"
-	VPMAXSD Y9, Y5, Y5
-#line 50 "view.go"
-	VCMPPS $13, Y8, Y4, Y6
-#line 50 "view.go"
-	VCMPPS $1, 1472(R14), Y4, Y4
-#line 50 "view.go"
-	VANDPS Y4, Y6, Y4
-#line 50 "view.go"
-	VMOVAPS 960(R14), Y6
-#line 50 "view.go"
-	VANDNPS Y5, Y6, Y5
-#line 50 "view.go"
-	VMOVAPS Y5, 256(R14)
-#line 50 "view.go"
-	VMOVAPS 960(R14), Y5
-#line 50 "view.go"
-	VANDNPS Y4, Y5, Y4
-#line 50 "view.go"
-	VORPS 960(R14), Y4, Y4
-#line 32 "follow.go"
-	MOVQ 3648(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y5
-#line 32 "follow.go"
-	VMOVAPS Y5, 320(R14)
+	VANDNPS Y2, Y1, Y1
 #line 50 "view.go"
 	VMOVAPS 320(R14), Y5
 #line 50 "view.go"
-	VSUBPS 1984(R14), Y5, Y5
+	VBLENDVPS Y1, Y4, Y5, Y1
 #line 50 "view.go"
-	VDIVPS 832(R14), Y5, Y5
+	VCMPPS $1, 0(R14), Y0, Y4
 #line 50 "view.go"
-	VROUNDPS $9, Y5, Y5
+	VANDNPS Y3, Y2, Y2
 #line 50 "view.go"
-	VDIVPS 1408(R14), Y5, Y6
+	VANDPS Y4, Y2, Y3
 #line 50 "view.go"
-	VROUNDPS $9, Y6, Y6
+	VBLENDVPS Y3, 1344(R14), Y1, Y1
 #line 50 "view.go"
-	VMULPS 1408(R14), Y6, Y6
+	VANDNPS Y2, Y4, Y2
 #line 50 "view.go"
-	VMOVAPS 1600(R14), Y7
+	VANDNPS Y1, Y2, Y1
 #line 50 "view.go"
-	VANDNPS Y6, Y7, Y6
+	VPMINSD 3264(R14), Y1, Y1
 #line 50 "view.go"
-	VSUBPS Y6, Y5, Y5
+	VPMAXSD 1152(R14), Y1, Y1
 #line 50 "view.go"
-	VCMPPS $13, 1344(R14), Y5, Y6
+	VCMPPS $13, 0(R14), Y0, Y2
 #line 50 "view.go"
-	VPCMPEQD Y7, Y7, Y7
+	VCMPPS $1, 1664(R14), Y0, Y0
 #line 50 "view.go"
-	VXORPS Y7, Y6, Y12
+	VANDPS Y0, Y2, Y0
 #line 50 "view.go"
-	VCMPPS $14, 1280(R14), Y5, Y7
+	VMOVAPS 1024(R14), Y2
 #line 50 "view.go"
-	VCMPPS $0, Y5, Y5, Y13
+	VANDNPS Y1, Y2, Y1
 #line 50 "view.go"
-	VANDPS Y5, Y13, Y13
+	VMOVAPS Y1, 768(R14)
 #line 50 "view.go"
-	VCVTTPS2DQ Y13, Y13
+	VMOVAPS 1024(R14), Y1
 #line 50 "view.go"
-	VBLENDVPS Y6, 768(R14), Y13, Y13
+	VANDNPS Y0, Y1, Y0
 #line 50 "view.go"
-	VANDNPS Y7, Y6, Y6
+	VORPS 1024(R14), Y0, Y0
+#line 32 "follow.go"
+	MOVQ 3392(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y1
+#line 32 "follow.go"
+	VMOVAPS Y1, 832(R14)
 #line 50 "view.go"
-	VMOVAPS 768(R14), Y14
+	VMOVAPS 832(R14), Y1
 #line 50 "view.go"
-	VBLENDVPS Y6, Y13, Y14, Y6
+	VSUBPS 1920(R14), Y1, Y1
 #line 50 "view.go"
-	VCMPPS $1, Y8, Y5, Y13
+	VDIVPS 448(R14), Y1, Y1
 #line 50 "view.go"
-	VANDNPS Y12, Y7, Y7
+	VROUNDPS $9, Y1, Y1
 #line 50 "view.go"
-	VANDPS Y13, Y7, Y12
+	VDIVPS 1600(R14), Y1, Y2
 #line 50 "view.go"
-	VBLENDVPS Y12, 1216(R14), Y6, Y6
+	VROUNDPS $9, Y2, Y2
 #line 50 "view.go"
-	VANDNPS Y7, Y13, Y7
+	VMULPS 1600(R14), Y2, Y2
 #line 50 "view.go"
-	VANDNPS Y6, Y7, Y6
+	VMOVAPS 1728(R14), Y3
 #line 50 "view.go"
-	VPMINSD 3392(R14), Y6, Y6
+	VANDNPS Y2, Y3, Y2
 #line 50 "view.go"
-	VPMAXSD Y9, Y6, Y6
+	VSUBPS Y2, Y1, Y1
 #line 50 "view.go"
-	VCMPPS $13, Y8, Y5, Y7
+	VCMPPS $13, 1472(R14), Y1, Y2
 #line 50 "view.go"
-	VCMPPS $1, 1408(R14), Y5, Y5
+	VPCMPEQD Y3, Y3, Y3
 #line 50 "view.go"
-	VANDPS Y5, Y7, Y5
+	VXORPS Y3, Y2, Y4
 #line 50 "view.go"
-	VMOVAPS 896(R14), Y7
+	VCMPPS $14, 1408(R14), Y1, Y3
 #line 50 "view.go"
-	VANDNPS Y6, Y7, Y6
+	VCMPPS $0, Y1, Y1, Y5
 #line 50 "view.go"
-	VMOVAPS Y6, 192(R14)
+	VANDPS Y1, Y5, Y5
 #line 50 "view.go"
-	VMOVAPS 896(R14), Y6
+	VCVTTPS2DQ Y5, Y5
 #line 50 "view.go"
-	VANDNPS Y5, Y6, Y5
+	VBLENDVPS Y2, 320(R14), Y5, Y5
 #line 50 "view.go"
-	VORPS 896(R14), Y5, Y5
+	VANDNPS Y3, Y2, Y2
 #line 50 "view.go"
-	VANDPS Y4, Y3, Y3
+	VMOVAPS 320(R14), Y6
 #line 50 "view.go"
+	VBLENDVPS Y2, Y5, Y6, Y2
+#line 50 "view.go"
+	VCMPPS $1, 0(R14), Y1, Y5
+#line 50 "view.go"
+	VANDNPS Y4, Y3, Y3
+#line 50 "view.go"
+	VANDPS Y5, Y3, Y4
+#line 50 "view.go"
+	VBLENDVPS Y4, 1344(R14), Y2, Y2
+#line 50 "view.go"
+	VANDNPS Y3, Y5, Y3
+#line 50 "view.go"
+	VANDNPS Y2, Y3, Y2
+#line 50 "view.go"
+	VPMINSD 3200(R14), Y2, Y2
+#line 50 "view.go"
+	VPMAXSD 1152(R14), Y2, Y2
+#line 50 "view.go"
+	VCMPPS $13, 0(R14), Y1, Y3
+#line 50 "view.go"
+	VCMPPS $1, 1600(R14), Y1, Y1
+#line 50 "view.go"
+	VANDPS Y1, Y3, Y1
+#line 50 "view.go"
+	VMOVAPS 960(R14), Y3
+#line 50 "view.go"
+	VANDNPS Y2, Y3, Y2
+#line 50 "view.go"
+	VMOVAPS Y2, 384(R14)
+#line 50 "view.go"
+	VMOVAPS 960(R14), Y2
+#line 50 "view.go"
+	VANDNPS Y1, Y2, Y1
+#line 50 "view.go"
+	VORPS 960(R14), Y1, Y1
+#line 32 "follow.go"
+	MOVQ 3712(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y2
+#line 32 "follow.go"
+	VMOVAPS Y2, 512(R14)
+#line 50 "view.go"
+	VMOVAPS 512(R14), Y2
+#line 50 "view.go"
+	VSUBPS 1856(R14), Y2, Y2
+#line 50 "view.go"
+	VDIVPS 448(R14), Y2, Y2
+#line 50 "view.go"
+	VROUNDPS $9, Y2, Y2
+#line 50 "view.go"
+	VDIVPS 1536(R14), Y2, Y3
+#line 50 "view.go"
+	VROUNDPS $9, Y3, Y3
+#line 50 "view.go"
+	VMULPS 1536(R14), Y3, Y3
+#line 50 "view.go"
+	VMOVAPS 1728(R14), Y4
+#line 50 "view.go"
+	VANDNPS Y3, Y4, Y3
+#line 50 "view.go"
+	VSUBPS Y3, Y2, Y2
+#line 50 "view.go"
+	VCMPPS $13, 1472(R14), Y2, Y3
+#line 50 "view.go"
+	VPCMPEQD Y4, Y4, Y4
+#line 50 "view.go"
+	VXORPS Y4, Y3, Y5
+#line 50 "view.go"
+	VCMPPS $14, 1408(R14), Y2, Y4
+#line 50 "view.go"
+	VCMPPS $0, Y2, Y2, Y6
+#line 50 "view.go"
+	VANDPS Y2, Y6, Y6
+#line 50 "view.go"
+	VCVTTPS2DQ Y6, Y6
+#line 50 "view.go"
+	VBLENDVPS Y3, 320(R14), Y6, Y6
+#line 50 "view.go"
+	VANDNPS Y4, Y3, Y3
+#line 50 "view.go"
+	VMOVAPS 320(R14), Y7
+#line 50 "view.go"
+	VBLENDVPS Y3, Y6, Y7, Y3
+#line 50 "view.go"
+	VCMPPS $1, 0(R14), Y2, Y6
+#line 50 "view.go"
+	VANDNPS Y5, Y4, Y4
+#line 50 "view.go"
+	VANDPS Y6, Y4, Y5
+#line 50 "view.go"
+	VBLENDVPS Y5, 1344(R14), Y3, Y3
+#line 50 "view.go"
+	VANDNPS Y4, Y6, Y4
+#line 50 "view.go"
+	VANDNPS Y3, Y4, Y3
+#line 50 "view.go"
+	VPMINSD 3136(R14), Y3, Y3
+#line 50 "view.go"
+	VPMAXSD 1152(R14), Y3, Y3
+#line 50 "view.go"
+	VCMPPS $13, 0(R14), Y2, Y4
+#line 50 "view.go"
+	VCMPPS $1, 1536(R14), Y2, Y2
+#line 50 "view.go"
+	VANDPS Y2, Y4, Y2
+#line 50 "view.go"
+	VMOVAPS 896(R14), Y4
+#line 50 "view.go"
+	VANDNPS Y3, Y4, Y3
+#line 50 "view.go"
+	VMOVAPS Y3, 64(R14)
+#line 50 "view.go"
+	VMOVAPS 896(R14), Y3
+#line 50 "view.go"
+	VANDNPS Y2, Y3, Y2
+#line 50 "view.go"
+	VORPS 896(R14), Y2, Y2
+#line 50 "view.go"
+	VANDPS Y1, Y0, Y0
+#line 50 "view.go"
+	VANDPS Y2, Y0, Y0
+#line 51 "view.go"
+	VMOVAPS 64(R14), Y1
+#line 51 "view.go"
+	VPMULLD 2304(R14), Y1, Y1
+#line 51 "view.go"
+	VMOVAPS 384(R14), Y2
+#line 51 "view.go"
+	VPADDD Y1, Y2, Y1
+#line 51 "view.go"
+	VPMULLD 2368(R14), Y1, Y1
+#line 51 "view.go"
+	VMOVAPS 768(R14), Y2
+#line 51 "view.go"
+	VPADDD Y1, Y2, Y1
+#line 32 "follow.go"
+	MOVQ 3648(R14), R15
+#line 32 "follow.go"
+	VPMOVZXBD 0(R15)(BX*1), Y2
+#line 56 "view.go"
+	VPMULLD 2432(R14), Y2, Y2
+#line 56 "view.go"
+	VPADDD Y1, Y2, Y1
+#line 57 "view.go"
+	VMOVAPS 2688(R14), Y2
+#line 57 "view.go"
+	VPCMPGTD Y1, Y2, Y2
+#line 57 "view.go"
+	VPCMPEQD Y3, Y3, Y3
+#line 57 "view.go"
+	VXORPS Y3, Y2, Y2
+#line 57 "view.go"
+	VTESTPS Y2, Y2
+#line 57 "view.go"
+	JNE avx2_end
+#line 35 "follow.go"
+	VPSRAD $31, Y1, Y2
+#line 35 "follow.go"
+	VPCMPEQD 2560(R14), Y2, Y3
+#line 35 "follow.go"
+	VXORPS 1792(R14), Y1, Y4
+#line 35 "follow.go"
+	VMOVAPS 3008(R14), Y5
+#line 35 "follow.go"
+	VPCMPGTD Y4, Y5, Y5
+#line 35 "follow.go"
 	VANDPS Y5, Y3, Y3
-#line 50 "view.go"
-	VMOVAPS Y3, 0(R14)
-#line 51 "view.go"
-	VMOVAPS 192(R14), Y3
-#line 51 "view.go"
-	VPMULLD 2624(R14), Y3, Y3
-#line 51 "view.go"
-	VMOVAPS 256(R14), Y4
-#line 51 "view.go"
-	VPADDD Y3, Y4, Y3
-#line 51 "view.go"
-	VPMULLD 2688(R14), Y3, Y3
-#line 51 "view.go"
-	VMOVAPS 384(R14), Y4
-#line 51 "view.go"
-	VPADDD Y3, Y4, Y3
-#line 32 "follow.go"
-	MOVQ 3968(R14), R15
-#line 32 "follow.go"
-	VPMOVZXBD 0(R15)(BX*1), Y4
-#line 32 "follow.go"
-	VMOVAPS Y4, 4032(R14)
-#line 32 "follow.go"
-	MOVQ 3904(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y4
-#line 32 "follow.go"
-	MOVQ 3840(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y5
-#line 32 "follow.go"
-	MOVQ 3584(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y6
-#line 32 "follow.go"
-	VMOVAPS Y6, 640(R14)
-#line 32 "follow.go"
-	MOVQ 4096(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y6
-#line 32 "follow.go"
-	VMOVAPS Y6, 576(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(SI)(BX*4), Y6
-#line 32 "follow.go"
-	VMOVAPS Y6, 512(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Y6
-#line 32 "follow.go"
-	VMOVAPS Y6, 64(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Y6
-#line 32 "follow.go"
-	VMOVAPS Y6, 128(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Y6
-#line 32 "follow.go"
-	VMOVAPS Y6, 1792(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Y6
-#line 32 "follow.go"
-	VMOVAPS Y6, 1728(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Y6
-#line 32 "follow.go"
-	VMOVAPS Y6, 1664(R14)
-#line 51 "view.go"
-	VMOVAPS 0(R14), Y6
-#line 51 "view.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_7
 #line 35 "follow.go"
-	VPSRAD $31, Y3, Y6
+	VXORPS 1792(R14), Y2, Y5
 #line 35 "follow.go"
-	VPCMPEQD 2752(R14), Y6, Y7
+	VMOVAPS 2944(R14), Y6
 #line 35 "follow.go"
-	VXORPS Y11, Y3, Y12
+	VPCMPGTD Y5, Y6, Y6
 #line 35 "follow.go"
-	VMOVAPS 3328(R14), Y13
+	VORPS Y3, Y6, Y3
 #line 35 "follow.go"
-	VPCMPGTD Y12, Y13, Y12
-#line 35 "follow.go"
-	VANDPS Y12, Y7, Y7
-#line 35 "follow.go"
-	VXORPS Y11, Y6, Y6
-#line 35 "follow.go"
-	VMOVAPS 3264(R14), Y12
-#line 35 "follow.go"
-	VPCMPGTD Y6, Y12, Y6
-#line 35 "follow.go"
-	VORPS Y7, Y6, Y6
-#line 35 "follow.go"
-	VANDNPS 0(R14), Y6, Y7
-#line 35 "follow.go"
-	VTESTPS Y7, Y7
-#line 35 "follow.go"
-	JNE avx2_end
-#line 35 "follow.go"
-	VMOVAPS 2496(R14), Y7
-#line 35 "follow.go"
-	VANDNPS 0(R14), Y7, Y7
-#line 35 "follow.go"
-	VTESTPS Y7, Y7
-#line 35 "follow.go"
-	JNE avx2_end
-#line 35 "follow.go"
-	VPSLLD $2, Y3, Y7
-#line 35 "follow.go"
-	VANDPS 2496(R14), Y6, Y6
-#line 35 "follow.go"
-	VXORPS Y13, Y13, Y13
-#line 35 "follow.go"
-	VMOVAPS Y6, Y12
-#line 35 "follow.go"
-	VPGATHERDD Y12, 0(R11)(Y7*1), Y13
-#line 35 "follow.go"
-	VCMPPS $0, Y8, Y13, Y6
-#line 35 "follow.go"
-	VANDPS 0(R14), Y6, Y6
-#line 35 "follow.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_7
-#line 56 "view.go"
-	VMOVAPS 4032(R14), Y7
-#line 56 "view.go"
-	VPMULLD 1856(R14), Y7, Y7
-#line 56 "view.go"
-	VPADDD Y3, Y7, Y7
-#line 57 "view.go"
-	VMOVAPS 1920(R14), Y12
-#line 57 "view.go"
-	VPCMPGTD Y7, Y12, Y12
-#line 57 "view.go"
-	VANDNPS Y6, Y12, Y12
-#line 57 "view.go"
-	VTESTPS Y12, Y12
-#line 57 "view.go"
-	JNE avx2_end
-#line 37 "follow.go"
-	VPSRAD $31, Y7, Y12
-#line 37 "follow.go"
-	VPCMPEQD 2880(R14), Y12, Y13
-#line 37 "follow.go"
-	VXORPS Y11, Y7, Y14
-#line 37 "follow.go"
-	VMOVAPS 3200(R14), Y15
-#line 37 "follow.go"
-	VPCMPGTD Y14, Y15, Y14
-#line 37 "follow.go"
-	VANDPS Y14, Y13, Y13
-#line 37 "follow.go"
-	VXORPS Y11, Y12, Y12
-#line 37 "follow.go"
-	VMOVAPS 3136(R14), Y14
-#line 37 "follow.go"
-	VPCMPGTD Y12, Y14, Y12
-#line 37 "follow.go"
-	VORPS Y13, Y12, Y12
-#line 37 "follow.go"
-	VANDNPS Y6, Y12, Y13
-#line 37 "follow.go"
-	VTESTPS Y13, Y13
-#line 37 "follow.go"
-	JNE avx2_end
-#line 37 "follow.go"
-	VMOVAPS 2432(R14), Y13
-#line 37 "follow.go"
-	VANDNPS Y6, Y13, Y13
-#line 37 "follow.go"
-	VTESTPS Y13, Y13
-#line 37 "follow.go"
-	JNE avx2_end
-#line 37 "follow.go"
-	VPSLLD $2, Y7, Y7
-#line 37 "follow.go"
-	VANDPS 2432(R14), Y12, Y12
-#line 37 "follow.go"
-	VXORPS Y14, Y14, Y14
-#line 37 "follow.go"
-	VMOVAPS Y12, Y13
-#line 37 "follow.go"
-	VPGATHERDD Y13, 0(R12)(Y7*1), Y14
-#line 37 "follow.go"
-	VCMPPS $14, Y4, Y14, Y7
-#line 38 "follow.go"
-	VSUBPS Y4, Y14, Y4
-#line 38 "follow.go"
-	VANDPS Y4, Y7, Y4
-#line 41 "follow.go"
-	VMOVAPS 2944(R14), Y7
-#line 41 "follow.go"
-	VMINPS Y4, Y7, Y4
-#line 41 "follow.go"
-	VMULPS 128(R14), Y4, Y4
-#line 41 "follow.go"
-	VSQRTPS Y4, Y4
-#line 41 "follow.go"
-	VMOVAPS 64(R14), Y7
-#line 41 "follow.go"
-	VMINPS Y4, Y7, Y7
-#line 41 "follow.go"
-	VMINPS 64(R14), Y4, Y4
-#line 41 "follow.go"
-	VORPS Y4, Y7, Y4
-#line 41 "follow.go"
-	VMOVAPS 64(R14), Y7
-#line 41 "follow.go"
-	VBLENDVPS Y6, Y4, Y7, Y7
-#line 41 "follow.go"
-	VMOVAPS Y7, 64(R14)
-avx2_7:
-#line 41 "follow.go"
-	VMOVAPS 2560(R14), Y4
-#line 41 "follow.go"
-	VTESTPS Y4, Y4
-#line 41 "follow.go"
-	JNE avx2_end
-#line 51 "view.go"
-	VMOVAPS 0(R14), Y4
-#line 51 "view.go"
 	VPCMPEQD Y6, Y6, Y6
-#line 51 "view.go"
-	VXORPS Y6, Y4, Y4
-#line 32 "follow.go"
-	VXORPS Y6, Y6, Y6
-#line 32 "follow.go"
-	VXORPS Y7, Y7, Y7
-#line 32 "follow.go"
-	VXORPS Y12, Y12, Y12
-#line 51 "view.go"
-	VMOVAPS 0(R14), Y13
-#line 51 "view.go"
-	VTESTPS Y13, Y13
-	JEQ avx2_9
-#line 56 "view.go"
-	VMOVAPS 4032(R14), Y6
-#line 56 "view.go"
-	VPMULLD 1856(R14), Y6, Y6
-#line 56 "view.go"
-	VPADDD Y3, Y6, Y3
-#line 57 "view.go"
-	VMOVAPS 1920(R14), Y6
-#line 57 "view.go"
-	VPCMPGTD Y3, Y6, Y6
-#line 57 "view.go"
-	VANDNPS 0(R14), Y6, Y6
-#line 57 "view.go"
+#line 35 "follow.go"
+	VXORPS Y6, Y3, Y7
+#line 35 "follow.go"
+	VTESTPS Y7, Y7
+#line 35 "follow.go"
+	JNE avx2_end
+#line 35 "follow.go"
+	VMOVAPS 3072(R14), Y6
+#line 35 "follow.go"
 	VTESTPS Y6, Y6
-#line 57 "view.go"
+#line 35 "follow.go"
 	JNE avx2_end
-#line 83 "view.go"
-	VPSRAD $31, Y3, Y6
-#line 83 "view.go"
-	VPCMPEQD 2816(R14), Y6, Y7
-#line 83 "view.go"
-	VXORPS Y11, Y3, Y12
-#line 83 "view.go"
-	VMOVAPS 3072(R14), Y13
-#line 83 "view.go"
-	VPCMPGTD Y12, Y13, Y12
-#line 83 "view.go"
-	VANDPS Y12, Y7, Y7
-#line 83 "view.go"
-	VXORPS Y11, Y6, Y6
-#line 83 "view.go"
-	VMOVAPS 3008(R14), Y12
-#line 83 "view.go"
-	VPCMPGTD Y6, Y12, Y6
-#line 83 "view.go"
-	VORPS Y7, Y6, Y6
-#line 83 "view.go"
-	VANDNPS 0(R14), Y6, Y7
-#line 83 "view.go"
-	VTESTPS Y7, Y7
-#line 83 "view.go"
-	JNE avx2_end
-#line 83 "view.go"
-	VMOVAPS 2368(R14), Y7
-#line 83 "view.go"
-	VANDNPS 0(R14), Y7, Y7
-#line 83 "view.go"
-	VTESTPS Y7, Y7
-#line 83 "view.go"
-	JNE avx2_end
-#line 83 "view.go"
-	VPSLLD $2, Y3, Y3
-#line 83 "view.go"
-	VANDPS 2368(R14), Y6, Y6
-#line 83 "view.go"
-	VXORPS Y12, Y12, Y12
-#line 83 "view.go"
-	VMOVAPS Y6, Y7
-#line 83 "view.go"
-	VPGATHERDD Y7, 0(R13)(Y3*1), Y12
+#line 35 "follow.go"
+	VPSLLD $2, Y1, Y1
+#line 35 "follow.go"
+	VANDPS 2624(R14), Y3, Y3
+#line 35 "follow.go"
+	VXORPS Y7, Y7, Y7
+#line 35 "follow.go"
+	VMOVAPS Y3, Y6
+#line 35 "follow.go"
+	VPGATHERDD Y6, 0(R13)(Y1*1), Y7
 #line 18 "heading.go"
-	VPSLLD $24, Y12, Y3
+	VPSLLD $24, Y7, Y3
 #line 18 "heading.go"
 	VPSRAD $24, Y3, Y3
 #line 18 "heading.go"
 	VCVTDQ2PS Y3, Y3
 #line 18 "heading.go"
-	VPSLLD $16, Y12, Y6
+	VPSLLD $16, Y7, Y6
 #line 18 "heading.go"
 	VPSRAD $24, Y6, Y6
 #line 18 "heading.go"
 	VCVTDQ2PS Y6, Y6
 #line 18 "heading.go"
-	VPSLLD $8, Y12, Y7
+	VPSLLD $8, Y7, Y7
 #line 18 "heading.go"
 	VPSRAD $24, Y7, Y7
 #line 18 "heading.go"
 	VCVTDQ2PS Y7, Y7
 #line 18 "heading.go"
-	VMULPS Y3, Y3, Y12
+	VMULPS Y3, Y3, Y8
 #line 18 "heading.go"
-	VMULPS Y6, Y6, Y13
+	VMULPS Y6, Y6, Y9
 #line 18 "heading.go"
-	VADDPS Y13, Y12, Y12
+	VADDPS Y9, Y8, Y8
 #line 18 "heading.go"
-	VMULPS Y7, Y7, Y13
+	VMULPS Y7, Y7, Y9
 #line 18 "heading.go"
-	VADDPS Y13, Y12, Y12
+	VADDPS Y9, Y8, Y8
 #line 18 "heading.go"
-	VSQRTPS Y12, Y12
+	VSQRTPS Y8, Y8
 #line 18 "heading.go"
-	VCMPPS $0, Y8, Y12, Y13
+	VCMPPS $0, 0(R14), Y8, Y9
 #line 18 "heading.go"
-	VDIVPS Y12, Y3, Y3
+	VDIVPS Y8, Y3, Y3
 #line 18 "heading.go"
-	VDIVPS Y12, Y6, Y14
+	VDIVPS Y8, Y6, Y6
 #line 18 "heading.go"
-	VDIVPS Y12, Y7, Y12
+	VDIVPS Y8, Y7, Y7
 #line 18 "heading.go"
-	VANDNPS Y3, Y13, Y6
+	VANDNPS Y3, Y9, Y3
 #line 18 "heading.go"
-	VANDNPS Y14, Y13, Y7
+	VANDNPS Y6, Y9, Y6
 #line 18 "heading.go"
-	VANDNPS Y12, Y13, Y12
-avx2_9:
-#line 18 "heading.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_11
-#line 81 "view.go"
-	VMOVAPS 384(R14), Y3
-#line 81 "view.go"
-	VCVTDQ2PS Y3, Y3
-#line 81 "view.go"
-	VADDPS 1152(R14), Y3, Y3
-#line 81 "view.go"
-	VMOVAPS 1024(R14), Y4
-#line 81 "view.go"
-	VANDNPS Y3, Y4, Y3
-#line 81 "view.go"
-	VMOVAPS 256(R14), Y4
-#line 81 "view.go"
-	VCVTDQ2PS Y4, Y4
-#line 81 "view.go"
-	VADDPS 1152(R14), Y4, Y4
-#line 81 "view.go"
-	VMOVAPS 960(R14), Y13
-#line 81 "view.go"
-	VANDNPS Y4, Y13, Y4
-#line 81 "view.go"
-	VMOVAPS 192(R14), Y13
-#line 81 "view.go"
-	VCVTDQ2PS Y13, Y13
-#line 81 "view.go"
-	VADDPS 1152(R14), Y13, Y13
-#line 81 "view.go"
-	VMOVAPS 896(R14), Y14
-#line 81 "view.go"
-	VANDNPS Y13, Y14, Y13
-#line 81 "view.go"
-	VMULPS 832(R14), Y3, Y3
-#line 81 "view.go"
-	VMULPS 832(R14), Y4, Y4
-#line 81 "view.go"
-	VMULPS 832(R14), Y13, Y13
-#line 81 "view.go"
-	VADDPS 2112(R14), Y3, Y3
-#line 81 "view.go"
-	VADDPS 2048(R14), Y4, Y4
-#line 81 "view.go"
-	VADDPS 1984(R14), Y13, Y13
-#line 81 "view.go"
-	VSUBPS 704(R14), Y3, Y3
-#line 81 "view.go"
-	VSUBPS 448(R14), Y4, Y4
-#line 81 "view.go"
-	VSUBPS 320(R14), Y13, Y13
-#line 81 "view.go"
-	VMULPS 2304(R14), Y3, Y3
-#line 81 "view.go"
-	VMULPS 2240(R14), Y4, Y4
-#line 81 "view.go"
-	VMULPS 2176(R14), Y13, Y13
-#line 81 "view.go"
-	VMULPS Y3, Y3, Y14
-#line 81 "view.go"
-	VMULPS Y4, Y4, Y15
-#line 81 "view.go"
-	VADDPS Y15, Y14, Y14
-#line 81 "view.go"
-	VMULPS Y13, Y13, Y15
-#line 81 "view.go"
-	VADDPS Y15, Y14, Y14
-#line 81 "view.go"
-	VSQRTPS Y14, Y14
-#line 81 "view.go"
-	VCMPPS $0, Y8, Y14, Y15
-#line 81 "view.go"
-	VDIVPS Y14, Y3, Y3
-#line 81 "view.go"
-	VDIVPS Y14, Y4, Y4
-#line 81 "view.go"
-	VDIVPS Y14, Y13, Y13
-#line 81 "view.go"
-	VANDNPS Y3, Y15, Y3
-#line 81 "view.go"
-	VANDNPS Y4, Y15, Y4
-#line 81 "view.go"
-	VANDNPS Y13, Y15, Y13
-#line 81 "view.go"
-	VMOVAPS 0(R14), Y14
-#line 81 "view.go"
-	VBLENDVPS Y14, Y6, Y3, Y6
-#line 81 "view.go"
-	VMOVAPS 0(R14), Y3
-#line 81 "view.go"
-	VBLENDVPS Y3, Y7, Y4, Y7
-#line 81 "view.go"
-	VMOVAPS 0(R14), Y3
-#line 81 "view.go"
-	VBLENDVPS Y3, Y12, Y13, Y12
-avx2_11:
-#line 43 "follow.go"
-	VMULPS 64(R14), Y6, Y3
-#line 43 "follow.go"
-	VMULPS 64(R14), Y7, Y4
-#line 43 "follow.go"
-	VMULPS 64(R14), Y12, Y6
-#line 45 "follow.go"
-	VSUBPS 640(R14), Y3, Y3
-#line 45 "follow.go"
-	VSUBPS 576(R14), Y4, Y4
-#line 45 "follow.go"
-	VSUBPS 512(R14), Y6, Y6
-#line 45 "follow.go"
-	VMULPS 2304(R14), Y3, Y3
-#line 45 "follow.go"
-	VMULPS 2240(R14), Y4, Y4
-#line 45 "follow.go"
-	VMULPS 2176(R14), Y6, Y6
-#line 45 "follow.go"
-	VMULPS 1088(R14), Y3, Y3
-#line 45 "follow.go"
-	VMULPS 1088(R14), Y4, Y4
-#line 45 "follow.go"
-	VMULPS 1088(R14), Y6, Y6
-#line 45 "follow.go"
-	VMULPS Y3, Y3, Y7
-#line 45 "follow.go"
-	VMULPS Y4, Y4, Y12
-#line 45 "follow.go"
-	VADDPS Y12, Y7, Y7
-#line 45 "follow.go"
-	VMULPS Y6, Y6, Y12
-#line 45 "follow.go"
-	VADDPS Y12, Y7, Y7
-#line 45 "follow.go"
-	VSQRTPS Y7, Y7
-#line 45 "follow.go"
-	VCMPPS $14, 128(R14), Y7, Y12
-#line 45 "follow.go"
-	VMOVAPS 128(R14), Y13
-#line 45 "follow.go"
-	VDIVPS Y7, Y13, Y7
-#line 45 "follow.go"
-	VMULPS Y7, Y3, Y13
-#line 45 "follow.go"
-	VMULPS Y7, Y4, Y14
-#line 45 "follow.go"
-	VMULPS Y7, Y6, Y7
-#line 45 "follow.go"
-	VBLENDVPS Y12, Y13, Y3, Y3
-#line 45 "follow.go"
-	VMOVAPS Y3, 64(R14)
-#line 45 "follow.go"
-	VBLENDVPS Y12, Y14, Y4, Y3
-#line 45 "follow.go"
-	VMOVAPS Y3, 0(R14)
-#line 45 "follow.go"
-	VBLENDVPS Y12, Y7, Y6, Y3
-	VPCMPEQD Y4, Y4, Y4
-#line 46 "follow.go"
-	VPCMPEQD Y6, Y6, Y6
-#line 46 "follow.go"
-	VPCMPEQD Y7, Y7, Y7
+	VANDNPS Y7, Y9, Y7
 #line 32 "follow.go"
-	VXORPS Y12, Y12, Y12
-	PCALIGN $32
-avx2_12:
-#line 46 "follow.go"
-	VPADDD Y0, Y6, Y13
-#line 46 "follow.go"
-	VXORPS Y11, Y13, Y14
-#line 46 "follow.go"
-	VXORPS Y11, Y6, Y6
-#line 46 "follow.go"
-	VPCMPGTD Y14, Y6, Y6
-#line 46 "follow.go"
-	VPSUBD Y6, Y7, Y7
-#line 46 "follow.go"
-	VPCMPEQD Y1, Y7, Y6
-#line 46 "follow.go"
-	VPCMPGTD Y14, Y2, Y14
-#line 46 "follow.go"
-	VANDPS Y14, Y6, Y14
-#line 46 "follow.go"
-	VPCMPGTD Y7, Y9, Y15
-#line 46 "follow.go"
-	VORPS Y14, Y15, Y15
-#line 46 "follow.go"
-	VTESTPS Y15, Y15
-	JEQ avx2_15
-#line 46 "follow.go"
-	VANDNPS Y4, Y14, Y14
-#line 46 "follow.go"
-	VTESTPS Y14, Y14
-#line 46 "follow.go"
+	VMOVUPS 0(R8)(BX*4), Y8
+#line 35 "follow.go"
+	VMULPS Y8, Y3, Y3
+#line 35 "follow.go"
+	VMULPS Y8, Y6, Y6
+#line 35 "follow.go"
+	VMULPS Y8, Y7, Y7
+#line 35 "follow.go"
+	VPCMPEQD Y9, Y9, Y9
+#line 35 "follow.go"
+	VXORPS Y9, Y0, Y10
+#line 32 "follow.go"
+	MOVQ 3584(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y9
+#line 32 "follow.go"
+	MOVQ 3520(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y11
+#line 32 "follow.go"
+	VMOVUPS 0(DX)(BX*4), Y12
+#line 32 "follow.go"
+	VMOVAPS Y12, 256(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(SI)(BX*4), Y12
+#line 32 "follow.go"
+	VMOVAPS Y12, 192(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(DI)(BX*4), Y12
+#line 32 "follow.go"
+	VMOVAPS Y12, 128(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(R9)(BX*4), Y12
+#line 32 "follow.go"
+	VMOVUPS 0(R10)(BX*4), Y13
+#line 32 "follow.go"
+	VMOVAPS Y13, 704(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(R11)(BX*4), Y13
+#line 32 "follow.go"
+	VMOVAPS Y13, 640(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(AX)(BX*4), Y13
+#line 32 "follow.go"
+	VMOVAPS Y13, 576(R14)
+#line 32 "follow.go"
+	VXORPS Y13, Y13, Y13
+#line 32 "follow.go"
+	VXORPS Y14, Y14, Y14
+#line 32 "follow.go"
+	VXORPS Y15, Y15, Y15
+#line 35 "follow.go"
+	VTESTPS Y0, Y0
+	JEQ avx2_5
+#line 38 "follow.go"
+	VMOVAPS 2496(R14), Y13
+#line 38 "follow.go"
+	VPCMPEQD Y2, Y13, Y2
+#line 38 "follow.go"
+	VMOVAPS 2880(R14), Y13
+#line 38 "follow.go"
+	VPCMPGTD Y4, Y13, Y4
+#line 38 "follow.go"
+	VANDPS Y4, Y2, Y2
+#line 38 "follow.go"
+	VMOVAPS 2816(R14), Y4
+#line 38 "follow.go"
+	VPCMPGTD Y5, Y4, Y4
+#line 38 "follow.go"
+	VORPS Y2, Y4, Y2
+#line 38 "follow.go"
+	VANDNPS Y0, Y2, Y4
+#line 38 "follow.go"
+	VTESTPS Y4, Y4
+#line 38 "follow.go"
 	JNE avx2_end
-#line 46 "follow.go"
-	VPCMPEQD Y13, Y0, Y14
-#line 46 "follow.go"
-	VANDPS Y6, Y14, Y6
-#line 46 "follow.go"
-	VBLENDVPS Y6, Y10, Y5, Y6
-#line 46 "follow.go"
-	VCMPPS $0, Y8, Y6, Y14
-#line 46 "follow.go"
-	VANDNPS Y4, Y14, Y15
-#line 46 "follow.go"
-	VBLENDVPS Y15, Y6, Y12, Y12
-#line 46 "follow.go"
-	VANDPS Y14, Y4, Y4
-#line 46 "follow.go"
-	SUBQ $14, DX
-#line 46 "follow.go"
-	CMPQ DX, $0
-#line 46 "follow.go"
-	JLT avx2_end
-	VXORPS Y6, Y6, Y6
-#line 46 "follow.go"
+#line 38 "follow.go"
+	VMOVAPS 2240(R14), Y4
+#line 38 "follow.go"
+	VANDNPS Y0, Y4, Y4
+#line 38 "follow.go"
 	VTESTPS Y4, Y4
-	JNE avx2_21
-	JMP avx2_22
-avx2_15:
+#line 38 "follow.go"
+	JNE avx2_end
+#line 38 "follow.go"
+	VANDPS 2240(R14), Y2, Y2
+#line 38 "follow.go"
+	VXORPS Y5, Y5, Y5
+#line 38 "follow.go"
+	VMOVAPS Y2, Y4
+#line 38 "follow.go"
+	VPGATHERDD Y4, 0(R12)(Y1*1), Y5
+#line 38 "follow.go"
+	VCMPPS $1, 2752(R14), Y5, Y1
+#line 40 "follow.go"
+	VSUBPS Y9, Y5, Y2
+#line 40 "follow.go"
+	VMOVAPS 0(R14), Y4
+#line 40 "follow.go"
+	VMAXPS Y2, Y4, Y2
+#line 40 "follow.go"
+	VADDPS 0(R14), Y2, Y2
+#line 41 "follow.go"
+	VMULPS Y12, Y2, Y2
+#line 41 "follow.go"
+	VSQRTPS Y2, Y2
+#line 41 "follow.go"
+	VMULPS Y3, Y3, Y4
+#line 41 "follow.go"
+	VMULPS Y6, Y6, Y5
+#line 41 "follow.go"
+	VADDPS Y5, Y4, Y4
+#line 41 "follow.go"
+	VMULPS Y7, Y7, Y5
+#line 41 "follow.go"
+	VADDPS Y5, Y4, Y4
+#line 41 "follow.go"
+	VSQRTPS Y4, Y4
+#line 41 "follow.go"
+	VCMPPS $1, Y4, Y2, Y5
+#line 41 "follow.go"
+	VDIVPS Y4, Y2, Y2
+#line 41 "follow.go"
+	VMULPS Y3, Y2, Y4
+#line 41 "follow.go"
+	VMULPS Y6, Y2, Y9
+#line 41 "follow.go"
+	VMULPS Y7, Y2, Y2
+#line 41 "follow.go"
+	VANDPS Y0, Y1, Y1
+#line 41 "follow.go"
+	VANDPS Y5, Y1, Y1
+#line 41 "follow.go"
+	VBLENDVPS Y1, Y4, Y3, Y13
+#line 41 "follow.go"
+	VBLENDVPS Y1, Y9, Y6, Y14
+#line 41 "follow.go"
+	VBLENDVPS Y1, Y2, Y7, Y15
+avx2_5:
+#line 41 "follow.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_7
+#line 88 "view.go"
+	VMOVAPS 768(R14), Y1
+#line 88 "view.go"
+	VCVTDQ2PS Y1, Y1
+#line 88 "view.go"
+	VADDPS 1280(R14), Y1, Y1
+#line 88 "view.go"
+	VMOVAPS 1024(R14), Y2
+#line 88 "view.go"
+	VANDNPS Y1, Y2, Y1
+#line 88 "view.go"
+	VMOVAPS 384(R14), Y2
+#line 88 "view.go"
+	VCVTDQ2PS Y2, Y2
+#line 88 "view.go"
+	VADDPS 1280(R14), Y2, Y2
+#line 88 "view.go"
+	VMOVAPS 960(R14), Y3
+#line 88 "view.go"
+	VANDNPS Y2, Y3, Y2
+#line 88 "view.go"
+	VMOVAPS 64(R14), Y3
+#line 88 "view.go"
+	VCVTDQ2PS Y3, Y3
+#line 88 "view.go"
+	VADDPS 1280(R14), Y3, Y3
+#line 88 "view.go"
+	VMOVAPS 896(R14), Y4
+#line 88 "view.go"
+	VANDNPS Y3, Y4, Y3
+#line 88 "view.go"
+	VMULPS 448(R14), Y1, Y1
+#line 88 "view.go"
+	VMULPS 448(R14), Y2, Y2
+#line 88 "view.go"
+	VMULPS 448(R14), Y3, Y3
+#line 88 "view.go"
+	VADDPS 1984(R14), Y1, Y1
+#line 88 "view.go"
+	VADDPS 1920(R14), Y2, Y2
+#line 88 "view.go"
+	VADDPS 1856(R14), Y3, Y3
+#line 88 "view.go"
+	VSUBPS 1088(R14), Y1, Y1
+#line 88 "view.go"
+	VSUBPS 832(R14), Y2, Y2
+#line 88 "view.go"
+	VSUBPS 512(R14), Y3, Y3
+#line 88 "view.go"
+	VMULPS 2176(R14), Y1, Y1
+#line 88 "view.go"
+	VMULPS 2112(R14), Y2, Y2
+#line 88 "view.go"
+	VMULPS 2048(R14), Y3, Y3
+#line 88 "view.go"
+	VMULPS Y1, Y1, Y4
+#line 88 "view.go"
+	VMULPS Y2, Y2, Y5
+#line 88 "view.go"
+	VADDPS Y5, Y4, Y4
+#line 88 "view.go"
+	VMULPS Y3, Y3, Y5
+#line 88 "view.go"
+	VADDPS Y5, Y4, Y4
+#line 88 "view.go"
+	VSQRTPS Y4, Y4
+#line 88 "view.go"
+	VCMPPS $0, 0(R14), Y4, Y5
+#line 88 "view.go"
+	VDIVPS Y4, Y1, Y1
+#line 88 "view.go"
+	VDIVPS Y4, Y2, Y2
+#line 88 "view.go"
+	VDIVPS Y4, Y3, Y3
+#line 88 "view.go"
+	VANDNPS Y1, Y5, Y1
+#line 88 "view.go"
+	VANDNPS Y2, Y5, Y2
+#line 88 "view.go"
+	VANDNPS Y3, Y5, Y3
+#line 37 "follow.go"
+	VMULPS Y8, Y1, Y1
+#line 37 "follow.go"
+	VMULPS Y8, Y2, Y2
+#line 37 "follow.go"
+	VMULPS Y8, Y3, Y3
+#line 37 "follow.go"
+	VBLENDVPS Y0, Y13, Y1, Y13
+#line 37 "follow.go"
+	VBLENDVPS Y0, Y14, Y2, Y14
+#line 37 "follow.go"
+	VBLENDVPS Y0, Y15, Y3, Y15
+avx2_7:
+#line 44 "follow.go"
+	VSUBPS 256(R14), Y13, Y0
+#line 44 "follow.go"
+	VSUBPS 192(R14), Y14, Y1
+#line 44 "follow.go"
+	VSUBPS 128(R14), Y15, Y2
+#line 44 "follow.go"
+	VMULPS 2176(R14), Y0, Y0
+#line 44 "follow.go"
+	VMULPS 2112(R14), Y1, Y1
+#line 44 "follow.go"
+	VMULPS 2048(R14), Y2, Y2
+#line 44 "follow.go"
+	VMULPS 1216(R14), Y0, Y0
+#line 44 "follow.go"
+	VMULPS 1216(R14), Y1, Y1
+#line 44 "follow.go"
+	VMULPS 1216(R14), Y2, Y2
+#line 44 "follow.go"
+	VMULPS Y0, Y0, Y3
+#line 44 "follow.go"
+	VMULPS Y1, Y1, Y4
+#line 44 "follow.go"
+	VADDPS Y4, Y3, Y3
+#line 44 "follow.go"
+	VMULPS Y2, Y2, Y4
+#line 44 "follow.go"
+	VADDPS Y4, Y3, Y3
+#line 44 "follow.go"
+	VSQRTPS Y3, Y3
+#line 44 "follow.go"
+	VCMPPS $14, Y12, Y3, Y4
+#line 44 "follow.go"
+	VDIVPS Y3, Y12, Y3
+#line 44 "follow.go"
+	VMULPS Y3, Y0, Y5
+#line 44 "follow.go"
+	VMULPS Y3, Y1, Y6
+#line 44 "follow.go"
+	VMULPS Y3, Y2, Y3
+#line 44 "follow.go"
+	VBLENDVPS Y4, Y5, Y0, Y0
+#line 44 "follow.go"
+	VBLENDVPS Y4, Y6, Y1, Y1
+#line 44 "follow.go"
+	VBLENDVPS Y4, Y3, Y2, Y2
+#line 45 "follow.go"
+	VMOVAPS 0(R14), Y3
+#line 45 "follow.go"
+	VCMPPS $0, Y11, Y3, Y3
 #line 46 "follow.go"
-	VANDNPS Y12, Y4, Y4
+	VMULPS Y11, Y0, Y4
 #line 46 "follow.go"
-	VMULPS 64(R14), Y4, Y5
+	VMULPS Y11, Y1, Y5
 #line 46 "follow.go"
-	VMULPS 0(R14), Y4, Y6
+	VMULPS Y11, Y2, Y6
 #line 46 "follow.go"
-	VMULPS Y3, Y4, Y3
+	VBLENDVPS Y3, Y0, Y4, Y0
 #line 46 "follow.go"
-	VADDPS 1792(R14), Y5, Y4
+	VBLENDVPS Y3, Y1, Y5, Y1
 #line 46 "follow.go"
-	VADDPS 1728(R14), Y6, Y5
-#line 46 "follow.go"
-	VADDPS 1664(R14), Y3, Y3
+	VBLENDVPS Y3, Y2, Y6, Y2
+#line 48 "follow.go"
+	VADDPS 704(R14), Y0, Y0
+#line 48 "follow.go"
+	VADDPS 640(R14), Y1, Y1
+#line 48 "follow.go"
+	VADDPS 576(R14), Y2, Y2
 #line 32 "follow.go"
-	VMOVUPS Y4, 0(R9)(BX*4)
+	VMOVUPS Y0, 0(R10)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Y5, 0(R10)(BX*4)
+	VMOVUPS Y1, 0(R11)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Y3, 0(AX)(BX*4)
+	VMOVUPS Y2, 0(AX)(BX*4)
 #line 32 "follow.go"
 	ADDQ $8, BX
 #line 32 "follow.go"
 	CMPQ BX, CX
 	JLT avx2_3
-avx2_16:
+avx2_8:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
-avx2_21:
-#line 45 "follow.go"
-	VMOVAPS Y13, Y6
-	JMP avx2_12
-avx2_22:
-#line 46 "follow.go"
-	VMOVAPS Y6, Y4
-	JMP avx2_15
 avx2_end:
 	VZEROUPPER
 	RET
@@ -2261,35 +2047,35 @@ TEXT ·_collideVector(SB), 0, $3968-40
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
 	JNE avx2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ frame+8(FP), AX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ lo+16(FP), BX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ hi+24(FP), CX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	SUBQ $16, CX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADDQ $1, CX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 0(AX), DX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 8(AX), SI
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 24(AX), AX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 0(AX), DI
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 8(AX), R8
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 16(AX), R9
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 24(AX), R10
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 32(AX), R11
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 40(AX), AX
 #line 47 "view.go"
 	MOVQ 32(DX), R12
@@ -2308,7 +2094,7 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 47 "view.go"
 	VBROADCASTSS 16(DX), Z0
 #line 47 "view.go"
-	VBROADCASTSS constants<>+8(SB), Z2
+	VBROADCASTSS constants<>+72(SB), Z2
 #line 47 "view.go"
 	VPMAXSD Z2, Z0, Z3
 #line 47 "view.go"
@@ -2361,14 +2147,14 @@ TEXT ·_collideVector(SB), 0, $3968-40
 	VBROADCASTSS 12(DX), Z6
 #line 47 "view.go"
 	VMOVAPS Z6, 2048(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z6, Z6, Z6
 #line 50 "view.go"
 	VMOVAPS 2048(R14), Z7
 #line 50 "view.go"
 	VCMPPS $0, Z6, Z7, K1
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Z7
+	VBROADCASTSS constants<>+64(SB), Z7
 #line 50 "view.go"
 	VMOVAPS Z7, 640(R14)
 #line 50 "view.go"
@@ -2418,7 +2204,7 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 47 "view.go"
 	VBROADCASTSS 48(DX), Z1
 #line 13 "walls.go"
-	VBROADCASTSS constants<>+80(SB), Z12
+	VBROADCASTSS constants<>+56(SB), Z12
 #line 13 "walls.go"
 	VPCMPUD $2, Z12, Z1, K1, K1
 #line 47 "view.go"
@@ -2448,24 +2234,24 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 21 "walls.go"
 	KMOVW K1, 1984(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z0
+	VBROADCASTSS constants<>+48(SB), Z0
 #line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z2
+	VBROADCASTSS constants<>+40(SB), Z2
 #line 50 "view.go"
-	VBROADCASTSS constants<>+56(SB), Z3
+	VBROADCASTSS constants<>+32(SB), Z3
 #line 50 "view.go"
-	VBROADCASTSS constants<>+48(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z4
 #line 36 "walls.go"
-	VBROADCASTSS constants<>+48(SB), Z5
+	VBROADCASTSS constants<>+24(SB), Z5
 #line 36 "walls.go"
 	VMOVAPS Z5, 2240(R14)
 #line 37 "walls.go"
-	VBROADCASTSS constants<>+112(SB), Z5
+	VBROADCASTSS constants<>+88(SB), Z5
 #line 37 "walls.go"
 	VMOVAPS Z5, 2176(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VBROADCASTSS 16(SI), Z5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Z5, 2112(R14)
 #line 47 "view.go"
 	VBROADCASTSS 0(DX), Z5
@@ -2480,11 +2266,11 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 47 "view.go"
 	VMOVAPS Z5, 896(R14)
 	MOVQ $2097152, DX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	CMPQ BX, CX
 	JGE avx512_28
 avx512_3:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "view.go"
 	KMOVW 2368(R14), K1
@@ -2492,7 +2278,7 @@ avx512_3:
 	KORTESTW K1, K1
 #line 47 "view.go"
 	JNE avx512_end
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(DI)(BX*4), Z5
 #line 50 "view.go"
 	VSUBPS 1024(R14), Z5, Z12
@@ -2560,7 +2346,7 @@ avx512_3:
 	KMOVW 256(R14), K2
 #line 50 "view.go"
 	KORW K2, K1, K1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(R8)(BX*4), Z13
 #line 50 "view.go"
 	VSUBPS 960(R14), Z13, Z14
@@ -2628,7 +2414,7 @@ avx512_3:
 	KMOVW 192(R14), K3
 #line 50 "view.go"
 	KORW K3, K2, K2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(R9)(BX*4), Z15
 #line 50 "view.go"
 	VSUBPS 896(R14), Z15, Z16
@@ -2746,17 +2532,17 @@ avx512_3:
 	VPGATHERDD 0(R12)(Z12*1), K2, Z14
 #line 13 "walls.go"
 	VMOVAPS Z14, 1344(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Z12, 1920(R14)
 #line 14 "walls.go"
 	VMOVAPS 1920(R14), Z12
 #line 14 "walls.go"
 	VMULPS 2112(R14), Z12, Z12
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(R11)(BX*4), Z14
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Z14, 1856(R14)
 #line 14 "walls.go"
 	VMOVAPS 1856(R14), Z14
@@ -2764,9 +2550,9 @@ avx512_3:
 	VMULPS 2112(R14), Z14, Z14
 #line 14 "walls.go"
 	VMOVAPS Z14, 1408(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(AX)(BX*4), Z14
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Z14, 1792(R14)
 #line 14 "walls.go"
 	VMOVAPS 1792(R14), Z14
@@ -2811,27 +2597,27 @@ avx512_3:
 	KMOVW K1, 512(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 384(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z16, Z16, Z16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z17, Z17, Z17
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z18, Z18, Z18
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K1
 #line 37 "walls.go"
 	KORTESTW K2, K2
 	JEQ avx512_10
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Z16
-#line 50 "follow.go"
+	VBROADCASTSS constants<>+64(SB), Z16
+#line 52 "follow.go"
 	VXORPS Z17, Z17, Z17
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z18, Z18, Z18
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z19, Z19, Z19
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z20, Z20, Z20
 	KXORW K0, K0, K1
 	KMOVW K1, 64(R14)
@@ -2881,15 +2667,15 @@ avx512_6:
 	KORW K3, K2, K3
 #line 41 "walls.go"
 	KMOVW K3, 384(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z25, Z25, Z25
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z26, Z26, Z26
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z27, Z27, Z27
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z28, Z28, Z28
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z29, Z29, Z29
 	KXORW K0, K0, K3
 	KXORW K0, K0, K2
@@ -3393,27 +3179,27 @@ avx512_11:
 	KMOVW K1, 1536(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 384(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z14, Z14, Z14
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z16, Z16, Z16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z17, Z17, Z17
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z18, Z18, Z18
 	KXORW K0, K0, K1
 #line 37 "walls.go"
 	KORTESTW K2, K2
 	JEQ avx512_18
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Z14
-#line 50 "follow.go"
+	VBROADCASTSS constants<>+64(SB), Z14
+#line 52 "follow.go"
 	VXORPS Z16, Z16, Z16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z17, Z17, Z17
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z18, Z18, Z18
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K1
 	KMOVW K1, 64(R14)
@@ -3463,15 +3249,15 @@ avx512_14:
 	KORW K3, K2, K3
 #line 41 "walls.go"
 	KMOVW K3, 384(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z24, Z24, Z24
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z25, Z25, Z25
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z26, Z26, Z26
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z27, Z27, Z27
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z28, Z28, Z28
 	KXORW K0, K0, K3
 	KXORW K0, K0, K2
@@ -3971,7 +3757,7 @@ avx512_19:
 	KORTESTW K2, K2
 	JEQ avx512_26
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Z14
+	VBROADCASTSS constants<>+64(SB), Z14
 	KXORW K0, K0, K1
 	KMOVW K1, 0(R14)
 	PCALIGN $32
@@ -3988,9 +3774,9 @@ avx512_22:
 	KORW K2, K1, K2
 #line 41 "walls.go"
 	KMOVW K2, 0(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z16, Z16, Z16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Z17, Z17, Z17
 	KXORW K0, K0, K1
 	KXORW K0, K0, K2
@@ -4313,25 +4099,25 @@ avx512_26:
 #line 41 "walls.go"
 	VMOVAPS Z5, 1792(R14)
 avx512_27:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS 1920(R14), Z5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS Z5, 0(R10)(BX*4)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS 1856(R14), Z5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS Z5, 0(R11)(BX*4)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS 1792(R14), Z5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS Z5, 0(AX)(BX*4)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADDQ $16, BX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	CMPQ BX, CX
 	JLT avx512_3
 avx512_28:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
 avx512_29:
@@ -4380,35 +4166,35 @@ avx512_end:
 	VZEROUPPER
 	RET
 avx2:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ frame+8(FP), AX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ lo+16(FP), BX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ hi+24(FP), CX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	SUBQ $8, CX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADDQ $1, CX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 0(AX), DX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 8(AX), SI
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 24(AX), AX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 0(AX), DI
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 8(AX), R8
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 16(AX), R9
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 24(AX), R10
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 32(AX), R11
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ 40(AX), AX
 #line 47 "view.go"
 	MOVQ 32(DX), R12
@@ -4427,7 +4213,7 @@ avx2:
 #line 47 "view.go"
 	VBROADCASTSS 16(DX), Y0
 #line 47 "view.go"
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+72(SB), Y2
 #line 47 "view.go"
 	VPMAXSD Y2, Y0, Y3
 #line 47 "view.go"
@@ -4484,14 +4270,14 @@ avx2:
 	VBROADCASTSS 12(DX), Y6
 #line 47 "view.go"
 	VMOVAPS Y6, 3584(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y6, Y6, Y6
 #line 50 "view.go"
 	VMOVAPS 3584(R14), Y7
 #line 50 "view.go"
 	VCMPPS $0, Y6, Y7, Y7
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Y9
+	VBROADCASTSS constants<>+64(SB), Y9
 #line 50 "view.go"
 	VMOVAPS Y9, 1984(R14)
 #line 50 "view.go"
@@ -4549,13 +4335,13 @@ avx2:
 #line 47 "view.go"
 	VBROADCASTSS 48(DX), Y7
 #line 36 "walls.go"
-	VBROADCASTSS constants<>+48(SB), Y9
+	VBROADCASTSS constants<>+24(SB), Y9
 #line 36 "walls.go"
 	VMOVAPS Y9, 1600(R14)
 #line 13 "walls.go"
 	VXORPS 1600(R14), Y7, Y7
 #line 13 "walls.go"
-	VBROADCASTSS constants<>+104(SB), Y9
+	VBROADCASTSS constants<>+80(SB), Y9
 #line 13 "walls.go"
 	VPCMPGTD Y9, Y7, Y7
 #line 13 "walls.go"
@@ -4603,26 +4389,26 @@ avx2:
 #line 13 "walls.go"
 	VMOVAPS Y0, 2432(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y0
+	VBROADCASTSS constants<>+48(SB), Y0
 #line 50 "view.go"
 	VMOVAPS Y0, 832(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y0
+	VBROADCASTSS constants<>+40(SB), Y0
 #line 50 "view.go"
-	VBROADCASTSS constants<>+56(SB), Y1
+	VBROADCASTSS constants<>+32(SB), Y1
 #line 50 "view.go"
 	VMOVAPS Y1, 768(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+48(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y1
 #line 50 "view.go"
 	VMOVAPS Y1, 704(R14)
 #line 37 "walls.go"
-	VBROADCASTSS constants<>+112(SB), Y1
+	VBROADCASTSS constants<>+88(SB), Y1
 #line 37 "walls.go"
 	VMOVAPS Y1, 3712(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VBROADCASTSS 16(SI), Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y1, 3648(R14)
 #line 47 "view.go"
 	VBROADCASTSS 0(DX), Y1
@@ -4637,11 +4423,11 @@ avx2:
 #line 47 "view.go"
 	VMOVAPS Y1, 2240(R14)
 	MOVQ $2097152, DX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	CMPQ BX, CX
 	JGE avx2_28
 avx2_3:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "view.go"
 	VMOVAPS 3840(R14), Y1
@@ -4649,9 +4435,9 @@ avx2_3:
 	VTESTPS Y1, Y1
 #line 47 "view.go"
 	JNE avx2_end
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(DI)(BX*4), Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y1, 1920(R14)
 #line 50 "view.go"
 	VMOVAPS 1920(R14), Y1
@@ -4725,9 +4511,9 @@ avx2_3:
 	VANDNPS Y1, Y3, Y1
 #line 50 "view.go"
 	VORPS 1280(R14), Y1, Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(R8)(BX*4), Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 1856(R14)
 #line 50 "view.go"
 	VMOVAPS 1856(R14), Y3
@@ -4801,9 +4587,9 @@ avx2_3:
 	VANDNPS Y3, Y5, Y3
 #line 50 "view.go"
 	VORPS 1088(R14), Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(R9)(BX*4), Y5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y5, 1792(R14)
 #line 50 "view.go"
 	VMOVAPS 1792(R14), Y5
@@ -4937,9 +4723,9 @@ avx2_3:
 	VPGATHERDD Y3, 0(R12)(Y1*1), Y4
 #line 13 "walls.go"
 	VMOVAPS Y4, 2816(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y1, 3456(R14)
 #line 14 "walls.go"
 	VMOVAPS 3456(R14), Y1
@@ -4947,9 +4733,9 @@ avx2_3:
 	VMULPS 3648(R14), Y1, Y1
 #line 14 "walls.go"
 	VMOVAPS Y1, 1664(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(R11)(BX*4), Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y1, 3392(R14)
 #line 14 "walls.go"
 	VMOVAPS 3392(R14), Y1
@@ -4957,9 +4743,9 @@ avx2_3:
 	VMULPS 3648(R14), Y1, Y1
 #line 14 "walls.go"
 	VMOVAPS Y1, 2880(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS 0(AX)(BX*4), Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y1, 3328(R14)
 #line 14 "walls.go"
 	VMOVAPS 3328(R14), Y1
@@ -5002,35 +4788,35 @@ avx2_3:
 	VMOVAPS Y1, 3008(R14)
 	VXORPS Y1, Y1, Y1
 	VMOVAPS Y1, 1408(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y1, Y1, Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y4, Y4, Y4
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y5, Y5, Y5
 	VXORPS Y7, Y7, Y7
 #line 37 "walls.go"
 	VTESTPS Y2, Y2
 	JEQ avx2_10
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Y1
-#line 50 "follow.go"
+	VBROADCASTSS constants<>+64(SB), Y1
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 192(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 256(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 320(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 384(R14)
 	VXORPS Y7, Y7, Y7
 	VXORPS Y3, Y3, Y3
@@ -5097,21 +4883,21 @@ avx2_6:
 	VORPS Y2, Y5, Y5
 #line 41 "walls.go"
 	VMOVAPS Y5, 1408(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y5, Y5, Y5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y2, 128(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y2, 64(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y2, 0(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y2, Y2, Y2
@@ -5653,35 +5439,35 @@ avx2_11:
 	VMOVAPS Y1, 3008(R14)
 	VXORPS Y1, Y1, Y1
 	VMOVAPS Y1, 1408(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y1, Y1, Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y4, Y4, Y4
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y5, Y5, Y5
 	VXORPS Y7, Y7, Y7
 #line 37 "walls.go"
 	VTESTPS Y2, Y2
 	JEQ avx2_18
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Y1
-#line 50 "follow.go"
+	VBROADCASTSS constants<>+64(SB), Y1
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 192(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 256(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 320(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y3, 384(R14)
 	VXORPS Y7, Y7, Y7
 	VXORPS Y3, Y3, Y3
@@ -5748,21 +5534,21 @@ avx2_14:
 	VORPS Y2, Y5, Y5
 #line 41 "walls.go"
 	VMOVAPS Y5, 1408(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y5, Y5, Y5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y2, 128(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y2, 64(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS Y2, 0(R14)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y2, Y2, Y2
@@ -6301,7 +6087,7 @@ avx2_19:
 	VTESTPS Y3, Y3
 	JEQ avx2_26
 #line 50 "view.go"
-	VBROADCASTSS constants<>+88(SB), Y5
+	VBROADCASTSS constants<>+64(SB), Y5
 	VXORPS Y4, Y4, Y4
 	PCALIGN $32
 avx2_22:
@@ -6313,9 +6099,9 @@ avx2_22:
 	VANDNPS Y3, Y7, Y3
 #line 41 "walls.go"
 	VORPS Y3, Y4, Y4
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y7, Y7, Y7
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y3, Y3, Y3
@@ -6656,25 +6442,25 @@ avx2_26:
 #line 41 "walls.go"
 	VMOVAPS Y1, 3328(R14)
 avx2_27:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS 3456(R14), Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS Y1, 0(R10)(BX*4)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS 3392(R14), Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS Y1, 0(R11)(BX*4)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVAPS 3328(R14), Y1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVUPS Y1, 0(AX)(BX*4)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADDQ $8, BX
-#line 50 "follow.go"
+#line 52 "follow.go"
 	CMPQ BX, CX
 	JLT avx2_3
 avx2_28:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
 avx2_29:

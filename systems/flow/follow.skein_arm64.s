@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_followVector(SB), 0, $688-40
+TEXT ·_followVector(SB), 0, $624-40
 #line 32 "follow.go"
 	MOVD frame+8(FP), R0
 #line 32 "follow.go"
@@ -50,8 +50,6 @@ TEXT ·_followVector(SB), 0, $688-40
 #line 32 "follow.go"
 	MOVD 104(R0), R0
 #line 47 "view.go"
-	MOVD 32(R3), R20
-#line 47 "view.go"
 	MOVBU 28(R3), R16
 #line 47 "view.go"
 	VDUP R16, V0.S4
@@ -60,7 +58,7 @@ TEXT ·_followVector(SB), 0, $688-40
 #line 47 "view.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 #line 47 "view.go"
-	FMOVQ F0, 176(RSP)
+	FMOVQ F0, 208(RSP)
 #line 47 "view.go"
 	FMOVS 16(R3), F0
 #line 47 "view.go"
@@ -72,7 +70,7 @@ TEXT ·_followVector(SB), 0, $688-40
 #line 47 "view.go"
 	WORD $0x4ea26403 // smax v3.4s, v0.4s, v2.4s
 #line 47 "view.go"
-	FMOVQ F3, 448(RSP)
+	FMOVQ F3, 368(RSP)
 #line 47 "view.go"
 	FMOVS 20(R3), F3
 #line 47 "view.go"
@@ -80,7 +78,7 @@ TEXT ·_followVector(SB), 0, $688-40
 #line 47 "view.go"
 	WORD $0x4ea26464 // smax v4.4s, v3.4s, v2.4s
 #line 47 "view.go"
-	FMOVQ F4, 432(RSP)
+	FMOVQ F4, 352(RSP)
 #line 47 "view.go"
 	FMOVS 24(R3), F4
 #line 47 "view.go"
@@ -88,17 +86,17 @@ TEXT ·_followVector(SB), 0, $688-40
 #line 47 "view.go"
 	WORD $0x4ea26485 // smax v5.4s, v4.4s, v2.4s
 #line 47 "view.go"
-	FMOVQ 448(RSP), F6
+	FMOVQ 368(RSP), F6
 #line 47 "view.go"
-	FMOVQ 432(RSP), F7
+	FMOVQ 352(RSP), F7
 #line 47 "view.go"
 	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
 #line 47 "view.go"
 	WORD $0x4ea59cc6 // mul v6.4s, v6.4s, v5.4s
 #line 47 "view.go"
-	FMOVQ F6, 240(RSP)
+	FMOVQ F6, 384(RSP)
 #line 47 "view.go"
-	FMOVQ 240(RSP), F6
+	FMOVQ 384(RSP), F6
 #line 47 "view.go"
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, 31
 #line 47 "view.go"
@@ -106,27 +104,23 @@ TEXT ·_followVector(SB), 0, $688-40
 #line 47 "view.go"
 	VDUP V7.S[0], V7.S4
 #line 47 "view.go"
-	FMOVQ F7, 464(RSP)
-#line 47 "view.go"
-	FMOVQ 464(RSP), F7
-#line 47 "view.go"
 	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
 #line 47 "view.go"
 	FMOVS 40(R3), F7
 #line 47 "view.go"
 	VDUP V7.S[0], V7.S4
 #line 47 "view.go"
-	FMOVQ 240(RSP), F8
+	FMOVQ 384(RSP), F8
 #line 47 "view.go"
-	WORD $0x6ea78d08 // cmeq v8.4s, v8.4s, v7.4s
+	WORD $0x6ea78d07 // cmeq v7.4s, v8.4s, v7.4s
 #line 47 "view.go"
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 #line 47 "view.go"
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 #line 47 "view.go"
-	FMOVQ F6, 416(RSP)
+	FMOVQ F6, 608(RSP)
 #line 50 "view.go"
-	FMOVQ 448(RSP), F6
+	FMOVQ 368(RSP), F6
 #line 50 "view.go"
 	WORD $0x6ea68c46 // cmeq v6.4s, v2.4s, v6.4s
 #line 50 "view.go"
@@ -136,221 +130,213 @@ TEXT ·_followVector(SB), 0, $688-40
 #line 47 "view.go"
 	VDUP V6.S[0], V6.S4
 #line 32 "follow.go"
-	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
 #line 50 "view.go"
-	WORD $0x4e26e509 // fcmeq v9.4s, v8.4s, v6.4s
+	WORD $0x4e26e4e8 // fcmeq v8.4s, v7.4s, v6.4s
 #line 50 "view.go"
 	MOVD $0x3f800000, R16
 #line 50 "view.go"
-	VDUP R16, V10.S4
+	VDUP R16, V9.S4
 #line 50 "view.go"
-	WORD $0x6ea91d46 // bit v6.16b, v10.16b, v9.16b
+	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
 #line 50 "view.go"
-	FMOVQ 448(RSP), F9
+	FMOVQ 368(RSP), F8
 #line 50 "view.go"
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 #line 50 "view.go"
-	FMOVQ F9, 160(RSP)
+	FMOVQ F8, 192(RSP)
 #line 50 "view.go"
-	FMOVQ 448(RSP), F9
+	FMOVQ 368(RSP), F8
 #line 50 "view.go"
-	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
 #line 50 "view.go"
-	FMOVQ F9, 656(RSP)
+	FMOVQ F8, 592(RSP)
 #line 50 "view.go"
-	FMOVQ 432(RSP), F9
+	FMOVQ 352(RSP), F8
 #line 50 "view.go"
-	WORD $0x6ea98c49 // cmeq v9.4s, v2.4s, v9.4s
+	WORD $0x6ea88c48 // cmeq v8.4s, v2.4s, v8.4s
 #line 50 "view.go"
-	FMOVQ F9, 16(RSP)
+	FMOVQ F8, 16(RSP)
 #line 50 "view.go"
-	FMOVQ 432(RSP), F9
+	FMOVQ 352(RSP), F8
 #line 50 "view.go"
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 #line 50 "view.go"
-	FMOVQ F9, 144(RSP)
+	FMOVQ F8, 176(RSP)
 #line 50 "view.go"
-	FMOVQ 432(RSP), F9
+	FMOVQ 352(RSP), F8
 #line 50 "view.go"
-	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
 #line 50 "view.go"
-	FMOVQ F9, 640(RSP)
+	FMOVQ F8, 576(RSP)
 #line 50 "view.go"
-	WORD $0x6ea58c49 // cmeq v9.4s, v2.4s, v5.4s
-#line 50 "view.go"
-	FMOVQ F9, 672(RSP)
+	WORD $0x6ea58c48 // cmeq v8.4s, v2.4s, v5.4s
 #line 50 "view.go"
 	WORD $0x4e21d8a9 // scvtf v9.4s, v5.4s
 #line 50 "view.go"
-	FMOVQ F9, 128(RSP)
+	FMOVQ F9, 160(RSP)
 #line 50 "view.go"
 	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
 #line 50 "view.go"
-	FMOVQ F5, 624(RSP)
-#line 47 "view.go"
-	FMOVS 52(R3), F5
-#line 47 "view.go"
+	FMOVQ F5, 560(RSP)
+#line 57 "view.go"
+	MOVD 80(R3), R20
+#line 57 "view.go"
+	FMOVS 88(R3), F5
+#line 57 "view.go"
+	VDUP V5.S[0], V5.S4
+#line 57 "view.go"
+	FMOVQ F5, 448(RSP)
+#line 35 "follow.go"
+	MOVD 104(R3), R21
+#line 35 "follow.go"
+	FMOVS 124(R3), F5
+#line 35 "follow.go"
 	VDUP V5.S[0], V5.S4
 #line 35 "follow.go"
 	WORD $0x6ea58c29 // cmeq v9.4s, v1.4s, v5.4s
-#line 47 "view.go"
-	FMOVS 48(R3), F11
-#line 47 "view.go"
-	VDUP V11.S[0], V11.S4
+#line 35 "follow.go"
+	FMOVS 120(R3), F10
+#line 35 "follow.go"
+	VDUP V10.S[0], V10.S4
 #line 35 "follow.go"
 	MOVD $0x80000000, R16
 #line 35 "follow.go"
-	VDUP R16, V12.S4
+	VDUP R16, V11.S4
 #line 35 "follow.go"
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	FMOVQ F11, 224(RSP)
+#line 35 "follow.go"
+	FMOVQ 224(RSP), F11
+#line 35 "follow.go"
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
 #line 35 "follow.go"
 	MOVD $0x9ffffffc, R16
 #line 35 "follow.go"
-	VDUP R16, V13.S4
+	VDUP R16, V11.S4
 #line 35 "follow.go"
-	WORD $0x4ead356b // cmgt v11.4s, v11.4s, v13.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
 #line 35 "follow.go"
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
 #line 47 "view.go"
-	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+#line 47 "view.go"
+	FMOVQ F10, 64(RSP)
 #line 35 "follow.go"
-	WORD $0x4ea53565 // cmgt v5.4s, v11.4s, v5.4s
+	FMOVQ 64(RSP), F10
+#line 35 "follow.go"
+	WORD $0x4ea53545 // cmgt v5.4s, v10.4s, v5.4s
 #line 35 "follow.go"
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
 #line 35 "follow.go"
-	FMOVQ F5, 400(RSP)
-#line 37 "follow.go"
-	MOVD 80(R3), R21
-#line 37 "follow.go"
-	FMOVS 88(R3), F5
-#line 37 "follow.go"
-	VDUP V5.S[0], V5.S4
-#line 37 "follow.go"
-	FMOVQ F5, 256(RSP)
-#line 37 "follow.go"
+	FMOVQ F5, 432(RSP)
+#line 35 "follow.go"
+	FMOVQ 432(RSP), F5
+#line 35 "follow.go"
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+#line 35 "follow.go"
+	FMOVQ F5, 544(RSP)
+#line 57 "view.go"
 	FMOVS 100(R3), F5
-#line 37 "follow.go"
+#line 57 "view.go"
 	VDUP V5.S[0], V5.S4
-#line 37 "follow.go"
-	WORD $0x6ea58c29 // cmeq v9.4s, v1.4s, v5.4s
-#line 37 "follow.go"
-	FMOVS 96(R3), F14
-#line 37 "follow.go"
-	VDUP V14.S[0], V14.S4
-#line 37 "follow.go"
-	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
-#line 37 "follow.go"
-	WORD $0x4ead35ce // cmgt v14.4s, v14.4s, v13.4s
-#line 37 "follow.go"
-	WORD $0x4e6e1d29 // bic v9.16b, v9.16b, v14.16b
-#line 37 "follow.go"
-	WORD $0x4ea53565 // cmgt v5.4s, v11.4s, v5.4s
-#line 37 "follow.go"
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-#line 37 "follow.go"
-	FMOVQ F5, 384(RSP)
-#line 83 "view.go"
-	MOVD 104(R3), R22
-#line 83 "view.go"
-	FMOVS 124(R3), F5
-#line 83 "view.go"
-	VDUP V5.S[0], V5.S4
-#line 83 "view.go"
-	WORD $0x6ea58c29 // cmeq v9.4s, v1.4s, v5.4s
-#line 83 "view.go"
-	FMOVS 120(R3), F14
-#line 83 "view.go"
-	VDUP V14.S[0], V14.S4
-#line 83 "view.go"
-	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
-#line 83 "view.go"
-	WORD $0x4ead35cd // cmgt v13.4s, v14.4s, v13.4s
-#line 83 "view.go"
-	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
-#line 83 "view.go"
-	WORD $0x4ea53565 // cmgt v5.4s, v11.4s, v5.4s
-#line 83 "view.go"
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-#line 83 "view.go"
-	FMOVQ F5, 368(RSP)
-#line 90 "view.go"
+#line 38 "follow.go"
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+#line 57 "view.go"
+	FMOVS 96(R3), F9
+#line 57 "view.go"
+	VDUP V9.S[0], V9.S4
+#line 38 "follow.go"
+	FMOVQ 224(RSP), F10
+#line 38 "follow.go"
+	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
+#line 38 "follow.go"
+	WORD $0x4eab3529 // cmgt v9.4s, v9.4s, v11.4s
+#line 38 "follow.go"
+	WORD $0x4e691c21 // bic v1.16b, v1.16b, v9.16b
+#line 38 "follow.go"
+	FMOVQ 64(RSP), F9
+#line 38 "follow.go"
+	WORD $0x4ea53525 // cmgt v5.4s, v9.4s, v5.4s
+#line 38 "follow.go"
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+#line 38 "follow.go"
+	FMOVQ F1, 336(RSP)
+#line 95 "view.go"
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-#line 90 "view.go"
+#line 95 "view.go"
 	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
-#line 90 "view.go"
+#line 95 "view.go"
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-#line 90 "view.go"
-	FMOVQ F0, 352(RSP)
-#line 90 "view.go"
-	WORD $0x6ea28460 // sub v0.4s, v3.4s, v2.4s
-#line 90 "view.go"
-	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
-#line 90 "view.go"
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-#line 90 "view.go"
-	FMOVQ F0, 336(RSP)
-#line 90 "view.go"
-	WORD $0x6ea28480 // sub v0.4s, v4.4s, v2.4s
-#line 90 "view.go"
-	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
-#line 90 "view.go"
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-#line 90 "view.go"
+#line 95 "view.go"
 	FMOVQ F0, 320(RSP)
+#line 95 "view.go"
+	WORD $0x6ea28460 // sub v0.4s, v3.4s, v2.4s
+#line 95 "view.go"
+	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+#line 95 "view.go"
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+#line 95 "view.go"
+	FMOVQ F0, 304(RSP)
+#line 95 "view.go"
+	WORD $0x6ea28480 // sub v0.4s, v4.4s, v2.4s
+#line 95 "view.go"
+	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
+#line 95 "view.go"
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+#line 95 "view.go"
+	FMOVQ F0, 288(RSP)
 #line 35 "follow.go"
-	WORD $0x6e2c1ce0 // eor v0.16b, v7.16b, v12.16b
-#line 35 "follow.go"
-	FMOVQ F0, 608(RSP)
-#line 35 "follow.go"
-	FMOVQ 464(RSP), F0
-#line 35 "follow.go"
-	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-#line 35 "follow.go"
-	FMOVQ F0, 592(RSP)
-#line 37 "follow.go"
-	FMOVQ 256(RSP), F0
-#line 37 "follow.go"
-	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-#line 37 "follow.go"
-	FMOVQ F0, 576(RSP)
-#line 37 "follow.go"
-	FMOVS 92(R3), F0
-#line 37 "follow.go"
-	VDUP V0.S[0], V0.S4
-#line 37 "follow.go"
-	FMOVQ F0, 496(RSP)
-#line 37 "follow.go"
-	FMOVQ 496(RSP), F0
-#line 37 "follow.go"
-	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-#line 37 "follow.go"
-	FMOVQ F0, 560(RSP)
-#line 83 "view.go"
 	FMOVS 112(R3), F0
-#line 83 "view.go"
+#line 35 "follow.go"
 	VDUP V0.S[0], V0.S4
-#line 83 "view.go"
-	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-#line 83 "view.go"
-	FMOVQ F0, 544(RSP)
-#line 83 "view.go"
-	FMOVS 116(R3), F0
-#line 83 "view.go"
-	VDUP V0.S[0], V0.S4
-#line 83 "view.go"
-	FMOVQ F0, 480(RSP)
-#line 83 "view.go"
-	FMOVQ 480(RSP), F0
-#line 83 "view.go"
-	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-#line 83 "view.go"
+#line 35 "follow.go"
+	FMOVQ 224(RSP), F1
+#line 35 "follow.go"
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+#line 35 "follow.go"
 	FMOVQ F0, 528(RSP)
+#line 35 "follow.go"
+	FMOVS 116(R3), F0
+#line 35 "follow.go"
+	VDUP V0.S[0], V0.S4
+#line 35 "follow.go"
+	FMOVQ F0, 416(RSP)
+#line 35 "follow.go"
+	FMOVQ 416(RSP), F0
+#line 35 "follow.go"
+	FMOVQ 224(RSP), F1
+#line 35 "follow.go"
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+#line 35 "follow.go"
+	FMOVQ F0, 512(RSP)
+#line 38 "follow.go"
+	FMOVQ 448(RSP), F0
+#line 38 "follow.go"
+	FMOVQ 224(RSP), F1
+#line 38 "follow.go"
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+#line 38 "follow.go"
+	FMOVQ F0, 496(RSP)
+#line 57 "view.go"
+	FMOVS 92(R3), F0
+#line 57 "view.go"
+	VDUP V0.S[0], V0.S4
+#line 57 "view.go"
+	FMOVQ F0, 400(RSP)
+#line 38 "follow.go"
+	FMOVQ 400(RSP), F0
+#line 38 "follow.go"
+	FMOVQ 224(RSP), F1
+#line 38 "follow.go"
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+#line 38 "follow.go"
+	FMOVQ F0, 480(RSP)
 #line 50 "view.go"
 	MOVD $0x4f000000, R16
 #line 50 "view.go"
 	VDUP R16, V0.S4
 #line 50 "view.go"
-	FMOVQ F0, 112(RSP)
+	FMOVQ F0, 144(RSP)
 #line 50 "view.go"
 	MOVD $0x7fffffff, R16
 #line 50 "view.go"
@@ -358,70 +344,62 @@ TEXT ·_followVector(SB), 0, $688-40
 #line 50 "view.go"
 	MOVD $0xcf000000, R16
 #line 50 "view.go"
-	VDUP R16, V2.S4
+	VDUP R16, V1.S4
 #line 50 "view.go"
-	FMOVQ F2, 96(RSP)
+	FMOVQ F1, 128(RSP)
 #line 50 "view.go"
 	MOVD $0x80000000, R16
 #line 50 "view.go"
-	VDUP R16, V2.S4
+	VDUP R16, V1.S4
 #line 50 "view.go"
-	FMOVQ F2, 80(RSP)
-#line 41 "follow.go"
-	MOVD $0x60ad78ec, R16
-#line 41 "follow.go"
-	VDUP R16, V2.S4
-#line 41 "follow.go"
-	FMOVQ F2, 512(RSP)
-#line 81 "view.go"
+	FMOVQ F1, 112(RSP)
+#line 38 "follow.go"
+	MOVD $0x7f7fffff, R16
+#line 38 "follow.go"
+	VDUP R16, V1.S4
+#line 38 "follow.go"
+	FMOVQ F1, 464(RSP)
+#line 88 "view.go"
 	MOVD $0x3f000000, R16
-#line 81 "view.go"
-	VDUP R16, V2.S4
-#line 81 "view.go"
-	FMOVQ F2, 64(RSP)
-#line 45 "follow.go"
+#line 88 "view.go"
+	VDUP R16, V1.S4
+#line 88 "view.go"
+	FMOVQ F1, 96(RSP)
+#line 44 "follow.go"
 	MOVD $0x40800000, R16
-#line 45 "follow.go"
-	VDUP R16, V2.S4
-#line 45 "follow.go"
-	FMOVQ F2, 48(RSP)
-#line 46 "follow.go"
-	MOVD $0x1, R16
-#line 46 "follow.go"
-	VDUP R16, V2.S4
+#line 44 "follow.go"
+	VDUP R16, V1.S4
+#line 44 "follow.go"
+	FMOVQ F1, 80(RSP)
 #line 47 "view.go"
-	FMOVS 0(R3), F3
+	FMOVS 0(R3), F1
 #line 47 "view.go"
-	VDUP V3.S[0], V3.S4
+	VDUP V1.S[0], V1.S4
 #line 47 "view.go"
-	FMOVQ F3, 304(RSP)
+	FMOVQ F1, 272(RSP)
 #line 47 "view.go"
-	FMOVS 4(R3), F3
+	FMOVS 4(R3), F1
 #line 47 "view.go"
-	VDUP V3.S[0], V3.S4
+	VDUP V1.S[0], V1.S4
 #line 47 "view.go"
-	FMOVQ F3, 288(RSP)
+	FMOVQ F1, 256(RSP)
 #line 47 "view.go"
-	FMOVS 8(R3), F3
+	FMOVS 8(R3), F1
 #line 47 "view.go"
-	VDUP V3.S[0], V3.S4
+	VDUP V1.S[0], V1.S4
 #line 47 "view.go"
-	FMOVQ F3, 272(RSP)
-#line 46 "follow.go"
-	MOVD $0x80000002, R16
-#line 46 "follow.go"
-	VDUP R16, V3.S4
-	MOVD $2097152, R3
+	FMOVQ F1, 240(RSP)
 #line 32 "follow.go"
 	CMP R2, R1
-	BGE neon_16
+	BGE neon_8
+	PCALIGN $32
 neon_3:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
 #line 47 "view.go"
-	FMOVQ 416(RSP), F4
+	FMOVQ 608(RSP), F1
 #line 47 "view.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 #line 47 "view.go"
 	FMOVD F31, R16
 #line 47 "view.go"
@@ -429,325 +407,497 @@ neon_3:
 #line 32 "follow.go"
 	ADD R1<<2, R7, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F4
+	FMOVQ 0(R16), F1
+#line 32 "follow.go"
+	FMOVQ F1, 48(RSP)
 #line 50 "view.go"
-	FMOVQ 304(RSP), F5
+	FMOVQ 48(RSP), F1
 #line 50 "view.go"
-	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	FMOVQ 272(RSP), F2
 #line 50 "view.go"
-	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 #line 50 "view.go"
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	WORD $0x6e26fc21 // fdiv v1.4s, v1.4s, v6.4s
 #line 50 "view.go"
-	FMOVQ 160(RSP), F7
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
 #line 50 "view.go"
-	WORD $0x6e27fca7 // fdiv v7.4s, v5.4s, v7.4s
+	FMOVQ 192(RSP), F2
 #line 50 "view.go"
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
 #line 50 "view.go"
-	FMOVQ 160(RSP), F9
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
 #line 50 "view.go"
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	FMOVQ 192(RSP), F3
 #line 50 "view.go"
-	FMOVQ 176(RSP), F9
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
 #line 50 "view.go"
-	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	FMOVQ 208(RSP), F3
 #line 50 "view.go"
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
 #line 50 "view.go"
-	FMOVQ 112(RSP), F7
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 #line 50 "view.go"
-	WORD $0x6e27e4a7 // fcmge v7.4s, v5.4s, v7.4s
+	FMOVQ 144(RSP), F2
 #line 50 "view.go"
-	WORD $0x6e2058e9 // mvn v9.16b, v7.16b
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F13
+	WORD $0x6e205843 // mvn v3.16b, v2.16b
 #line 50 "view.go"
-	WORD $0x6eade4ad // fcmgt v13.4s, v5.4s, v13.4s
+	FMOVQ 128(RSP), F4
 #line 50 "view.go"
-	WORD $0x4e25e4ae // fcmeq v14.4s, v5.4s, v5.4s
+	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
 #line 50 "view.go"
-	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
+	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
 #line 50 "view.go"
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
 #line 50 "view.go"
-	WORD $0x6ea71c0e // bit v14.16b, v0.16b, v7.16b
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 #line 50 "view.go"
-	WORD $0x4e671da7 // bic v7.16b, v13.16b, v7.16b
+	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
 #line 50 "view.go"
-	VMOV V0.B16, V15.B16
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
 #line 50 "view.go"
-	WORD $0x6ea71dcf // bit v15.16b, v14.16b, v7.16b
+	VMOV V0.B16, V9.B16
 #line 50 "view.go"
-	WORD $0x6ea5e507 // fcmgt v7.4s, v8.4s, v5.4s
+	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
 #line 50 "view.go"
-	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
+	WORD $0x6ea1e4e2 // fcmgt v2.4s, v7.4s, v1.4s
 #line 50 "view.go"
-	WORD $0x4e271d2d // and v13.16b, v9.16b, v7.16b
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
 #line 50 "view.go"
-	FMOVQ 80(RSP), F14
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
 #line 50 "view.go"
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
+	FMOVQ 112(RSP), F5
 #line 50 "view.go"
-	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	WORD $0x6ea41ca9 // bit v9.16b, v5.16b, v4.16b
 #line 50 "view.go"
-	WORD $0x4e671de7 // bic v7.16b, v15.16b, v7.16b
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
 #line 50 "view.go"
-	FMOVQ 656(RSP), F9
+	WORD $0x4e621d22 // bic v2.16b, v9.16b, v2.16b
 #line 50 "view.go"
-	WORD $0x4ea96ce7 // smin v7.4s, v7.4s, v9.4s
+	FMOVQ 592(RSP), F3
 #line 50 "view.go"
-	WORD $0x4eab64e7 // smax v7.4s, v7.4s, v11.4s
+	WORD $0x4ea36c42 // smin v2.4s, v2.4s, v3.4s
 #line 50 "view.go"
-	WORD $0x6e28e4a9 // fcmge v9.4s, v5.4s, v8.4s
+	FMOVQ 64(RSP), F3
 #line 50 "view.go"
-	FMOVQ 160(RSP), F13
+	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
 #line 50 "view.go"
-	WORD $0x6ea5e5a5 // fcmgt v5.4s, v13.4s, v5.4s
+	WORD $0x6e27e423 // fcmge v3.4s, v1.4s, v7.4s
 #line 50 "view.go"
-	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	FMOVQ 192(RSP), F4
 #line 50 "view.go"
-	FMOVQ 32(RSP), F9
+	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
 #line 50 "view.go"
-	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 #line 50 "view.go"
-	FMOVQ 32(RSP), F9
+	FMOVQ 32(RSP), F3
 #line 50 "view.go"
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
 #line 50 "view.go"
-	FMOVQ 32(RSP), F9
+	FMOVQ 32(RSP), F3
 #line 50 "view.go"
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+#line 50 "view.go"
+	FMOVQ 32(RSP), F3
+#line 50 "view.go"
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
 #line 32 "follow.go"
 	ADD R1<<2, R8, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F9
+	FMOVQ 0(R16), F3
 #line 50 "view.go"
-	FMOVQ 288(RSP), F13
+	FMOVQ 256(RSP), F4
 #line 50 "view.go"
-	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
 #line 50 "view.go"
-	WORD $0x6e26fdad // fdiv v13.4s, v13.4s, v6.4s
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
 #line 50 "view.go"
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
 #line 50 "view.go"
-	FMOVQ 144(RSP), F14
+	FMOVQ 176(RSP), F5
 #line 50 "view.go"
-	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
+	WORD $0x6e25fc85 // fdiv v5.4s, v4.4s, v5.4s
 #line 50 "view.go"
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
 #line 50 "view.go"
-	FMOVQ 144(RSP), F15
+	FMOVQ 176(RSP), F9
 #line 50 "view.go"
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
 #line 50 "view.go"
-	FMOVQ 176(RSP), F15
+	FMOVQ 208(RSP), F9
 #line 50 "view.go"
-	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 #line 50 "view.go"
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 #line 50 "view.go"
-	FMOVQ 112(RSP), F14
+	FMOVQ 144(RSP), F5
 #line 50 "view.go"
-	WORD $0x6e2ee5ae // fcmge v14.4s, v13.4s, v14.4s
+	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
 #line 50 "view.go"
-	WORD $0x6e2059cf // mvn v15.16b, v14.16b
+	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
 #line 50 "view.go"
-	FMOVQ 96(RSP), F16
+	FMOVQ 128(RSP), F10
 #line 50 "view.go"
-	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
+	WORD $0x6eaae48a // fcmgt v10.4s, v4.4s, v10.4s
 #line 50 "view.go"
-	WORD $0x4e2de5b1 // fcmeq v17.4s, v13.4s, v13.4s
+	WORD $0x4e24e48b // fcmeq v11.4s, v4.4s, v4.4s
 #line 50 "view.go"
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
 #line 50 "view.go"
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
 #line 50 "view.go"
-	WORD $0x6eae1c11 // bit v17.16b, v0.16b, v14.16b
+	WORD $0x6ea51c0b // bit v11.16b, v0.16b, v5.16b
 #line 50 "view.go"
-	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
+	WORD $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
 #line 50 "view.go"
-	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V12.B16
 #line 50 "view.go"
-	WORD $0x6eae1e32 // bit v18.16b, v17.16b, v14.16b
+	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
 #line 50 "view.go"
-	WORD $0x6eade50e // fcmgt v14.4s, v8.4s, v13.4s
+	WORD $0x6ea4e4e5 // fcmgt v5.4s, v7.4s, v4.4s
 #line 50 "view.go"
-	WORD $0x4e701def // bic v15.16b, v15.16b, v16.16b
+	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
 #line 50 "view.go"
-	WORD $0x4e2e1df0 // and v16.16b, v15.16b, v14.16b
+	WORD $0x4e251d2a // and v10.16b, v9.16b, v5.16b
 #line 50 "view.go"
-	FMOVQ 80(RSP), F17
+	FMOVQ 112(RSP), F11
 #line 50 "view.go"
-	WORD $0x6eb01e32 // bit v18.16b, v17.16b, v16.16b
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
 #line 50 "view.go"
-	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
 #line 50 "view.go"
-	WORD $0x4e6e1e4e // bic v14.16b, v18.16b, v14.16b
+	WORD $0x4e651d85 // bic v5.16b, v12.16b, v5.16b
 #line 50 "view.go"
-	FMOVQ 640(RSP), F15
+	FMOVQ 576(RSP), F9
 #line 50 "view.go"
-	WORD $0x4eaf6dce // smin v14.4s, v14.4s, v15.4s
+	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
 #line 50 "view.go"
-	WORD $0x4eab65ce // smax v14.4s, v14.4s, v11.4s
+	FMOVQ 64(RSP), F9
 #line 50 "view.go"
-	WORD $0x6e28e5af // fcmge v15.4s, v13.4s, v8.4s
+	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
 #line 50 "view.go"
-	FMOVQ 144(RSP), F16
+	WORD $0x6e27e489 // fcmge v9.4s, v4.4s, v7.4s
 #line 50 "view.go"
-	WORD $0x6eade60d // fcmgt v13.4s, v16.4s, v13.4s
+	FMOVQ 176(RSP), F10
 #line 50 "view.go"
-	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x6ea4e544 // fcmgt v4.4s, v10.4s, v4.4s
 #line 50 "view.go"
-	FMOVQ 16(RSP), F15
+	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 #line 50 "view.go"
-	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+	FMOVQ 16(RSP), F9
 #line 50 "view.go"
-	FMOVQ 16(RSP), F15
+	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
 #line 50 "view.go"
-	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
+	FMOVQ 16(RSP), F9
 #line 50 "view.go"
-	FMOVQ 16(RSP), F15
+	WORD $0x4e691c84 // bic v4.16b, v4.16b, v9.16b
 #line 50 "view.go"
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	FMOVQ 16(RSP), F9
+#line 50 "view.go"
+	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
 #line 32 "follow.go"
 	ADD R1<<2, R9, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F15
+	FMOVQ 0(R16), F9
 #line 50 "view.go"
-	FMOVQ 272(RSP), F16
+	FMOVQ 240(RSP), F10
 #line 50 "view.go"
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
 #line 50 "view.go"
-	WORD $0x6e26fe10 // fdiv v16.4s, v16.4s, v6.4s
+	WORD $0x6e26fd4a // fdiv v10.4s, v10.4s, v6.4s
 #line 50 "view.go"
-	WORD $0x4e219a10 // frintm v16.4s, v16.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F17
+	FMOVQ 160(RSP), F11
 #line 50 "view.go"
-	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
+	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
 #line 50 "view.go"
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F18
+	FMOVQ 160(RSP), F12
 #line 50 "view.go"
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 #line 50 "view.go"
-	FMOVQ 176(RSP), F18
+	FMOVQ 208(RSP), F12
 #line 50 "view.go"
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
 #line 50 "view.go"
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 #line 50 "view.go"
-	FMOVQ 112(RSP), F17
+	FMOVQ 144(RSP), F11
 #line 50 "view.go"
-	WORD $0x6e31e611 // fcmge v17.4s, v16.4s, v17.4s
+	WORD $0x6e2be54b // fcmge v11.4s, v10.4s, v11.4s
 #line 50 "view.go"
-	WORD $0x6e205a32 // mvn v18.16b, v17.16b
+	WORD $0x6e20596c // mvn v12.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ 96(RSP), F19
+	FMOVQ 128(RSP), F13
 #line 50 "view.go"
-	WORD $0x6eb3e613 // fcmgt v19.4s, v16.4s, v19.4s
+	WORD $0x6eade54d // fcmgt v13.4s, v10.4s, v13.4s
 #line 50 "view.go"
-	WORD $0x4e30e614 // fcmeq v20.4s, v16.4s, v16.4s
+	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 #line 50 "view.go"
-	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
 #line 50 "view.go"
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
 #line 50 "view.go"
-	WORD $0x6eb11c14 // bit v20.16b, v0.16b, v17.16b
+	WORD $0x6eab1c0e // bit v14.16b, v0.16b, v11.16b
 #line 50 "view.go"
-	WORD $0x4e711e71 // bic v17.16b, v19.16b, v17.16b
+	WORD $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
 #line 50 "view.go"
-	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V15.B16
 #line 50 "view.go"
-	WORD $0x6eb11e95 // bit v21.16b, v20.16b, v17.16b
+	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
 #line 50 "view.go"
-	WORD $0x6eb0e511 // fcmgt v17.4s, v8.4s, v16.4s
+	WORD $0x6eaae4eb // fcmgt v11.4s, v7.4s, v10.4s
 #line 50 "view.go"
-	WORD $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
+	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
 #line 50 "view.go"
-	WORD $0x4e311e53 // and v19.16b, v18.16b, v17.16b
+	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ 80(RSP), F20
+	FMOVQ 112(RSP), F14
 #line 50 "view.go"
-	WORD $0x6eb31e95 // bit v21.16b, v20.16b, v19.16b
+	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
 #line 50 "view.go"
-	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
+	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
 #line 50 "view.go"
-	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
+	WORD $0x4e6b1deb // bic v11.16b, v15.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ 624(RSP), F18
+	FMOVQ 560(RSP), F12
 #line 50 "view.go"
-	WORD $0x4eb26e31 // smin v17.4s, v17.4s, v18.4s
+	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
 #line 50 "view.go"
-	WORD $0x4eab6631 // smax v17.4s, v17.4s, v11.4s
+	FMOVQ 64(RSP), F12
 #line 50 "view.go"
-	WORD $0x6e28e612 // fcmge v18.4s, v16.4s, v8.4s
+	WORD $0x4eac656b // smax v11.4s, v11.4s, v12.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F19
+	WORD $0x6e27e54c // fcmge v12.4s, v10.4s, v7.4s
 #line 50 "view.go"
-	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
+	FMOVQ 160(RSP), F13
 #line 50 "view.go"
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD $0x6eaae5aa // fcmgt v10.4s, v13.4s, v10.4s
 #line 50 "view.go"
-	FMOVQ 672(RSP), F18
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
 #line 50 "view.go"
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	WORD $0x4e681d6b // bic v11.16b, v11.16b, v8.16b
 #line 50 "view.go"
-	FMOVQ 672(RSP), F18
+	WORD $0x4e681d4a // bic v10.16b, v10.16b, v8.16b
 #line 50 "view.go"
-	WORD $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
 #line 50 "view.go"
-	FMOVQ 672(RSP), F18
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
 #line 50 "view.go"
-	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
-#line 50 "view.go"
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-#line 50 "view.go"
-	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
 #line 51 "view.go"
-	FMOVQ 432(RSP), F13
+	FMOVQ 352(RSP), F4
 #line 51 "view.go"
-	WORD $0x4eb19dad // mul v13.4s, v13.4s, v17.4s
+	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
 #line 51 "view.go"
-	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
+	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
 #line 51 "view.go"
-	FMOVQ 448(RSP), F16
+	FMOVQ 368(RSP), F10
 #line 51 "view.go"
-	WORD $0x4ead9e0d // mul v13.4s, v16.4s, v13.4s
+	WORD $0x4ea49d44 // mul v4.4s, v10.4s, v4.4s
 #line 51 "view.go"
-	WORD $0x4ead84ed // add v13.4s, v7.4s, v13.4s
+	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
 #line 32 "follow.go"
 	ADD R1<<0, R4, R16
 #line 32 "follow.go"
-	FMOVS 0(R16), F16
+	FMOVS 0(R16), F10
 #line 32 "follow.go"
-	WORD $0x2f08a610 // uxtl v16.8h, v16.8b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
 #line 32 "follow.go"
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+#line 56 "view.go"
+	FMOVQ 384(RSP), F12
+#line 56 "view.go"
+	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
+#line 56 "view.go"
+	WORD $0x4ea48544 // add v4.4s, v10.4s, v4.4s
+#line 57 "view.go"
+	FMOVQ 448(RSP), F10
+#line 57 "view.go"
+	WORD $0x4ea4354a // cmgt v10.4s, v10.4s, v4.4s
+#line 57 "view.go"
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+#line 57 "view.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 57 "view.go"
+	FMOVD F31, R16
+#line 57 "view.go"
+	CBNZ R16, neon_end
+#line 35 "follow.go"
+	WORD $0x4f21048a // sshr v10.4s, v4.4s, 31
+#line 35 "follow.go"
+	FMOVQ 416(RSP), F12
+#line 35 "follow.go"
+	WORD $0x6eaa8d8c // cmeq v12.4s, v12.4s, v10.4s
+#line 35 "follow.go"
+	FMOVQ 224(RSP), F13
+#line 35 "follow.go"
+	WORD $0x6e2d1c8d // eor v13.16b, v4.16b, v13.16b
+#line 35 "follow.go"
+	FMOVQ 528(RSP), F14
+#line 35 "follow.go"
+	WORD $0x4ead35ce // cmgt v14.4s, v14.4s, v13.4s
+#line 35 "follow.go"
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+#line 35 "follow.go"
+	FMOVQ 224(RSP), F14
+#line 35 "follow.go"
+	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
+#line 35 "follow.go"
+	FMOVQ 512(RSP), F15
+#line 35 "follow.go"
+	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
+#line 35 "follow.go"
+	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
+#line 35 "follow.go"
+	WORD $0x6e20598f // mvn v15.16b, v12.16b
+#line 35 "follow.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 35 "follow.go"
+	FMOVD F31, R16
+#line 35 "follow.go"
+	CBNZ R16, neon_end
+#line 35 "follow.go"
+	FMOVQ 544(RSP), F15
+#line 35 "follow.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 35 "follow.go"
+	FMOVD F31, R16
+#line 35 "follow.go"
+	CBNZ R16, neon_end
+#line 35 "follow.go"
+	WORD $0x4f225484 // shl v4.4s, v4.4s, 2
+#line 35 "follow.go"
+	FMOVQ 432(RSP), F15
+#line 35 "follow.go"
+	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
+#line 35 "follow.go"
+	VMOVI $0, V15.B16
+#line 35 "follow.go"
+	VMOV V12.S[0], R16
+#line 35 "follow.go"
+	CBZW R16, 5(PC)
+#line 35 "follow.go"
+	VMOV V4.S[0], R16
+#line 35 "follow.go"
+	ADD R16.SXTW, R21, R16
+#line 35 "follow.go"
+	MOVWU 0(R16), R16
+#line 35 "follow.go"
+	VMOV R16, V15.S[0]
+#line 35 "follow.go"
+	VMOV V12.S[1], R16
+#line 35 "follow.go"
+	CBZW R16, 5(PC)
+#line 35 "follow.go"
+	VMOV V4.S[1], R16
+#line 35 "follow.go"
+	ADD R16.SXTW, R21, R16
+#line 35 "follow.go"
+	MOVWU 0(R16), R16
+#line 35 "follow.go"
+	VMOV R16, V15.S[1]
+#line 35 "follow.go"
+	VMOV V12.S[2], R16
+#line 35 "follow.go"
+	CBZW R16, 5(PC)
+#line 35 "follow.go"
+	VMOV V4.S[2], R16
+#line 35 "follow.go"
+	ADD R16.SXTW, R21, R16
+#line 35 "follow.go"
+	MOVWU 0(R16), R16
+#line 35 "follow.go"
+	VMOV R16, V15.S[2]
+#line 35 "follow.go"
+	VMOV V12.S[3], R16
+#line 35 "follow.go"
+	CBZW R16, 5(PC)
+#line 35 "follow.go"
+	VMOV V4.S[3], R16
+#line 35 "follow.go"
+	ADD R16.SXTW, R21, R16
+#line 35 "follow.go"
+	MOVWU 0(R16), R16
+#line 35 "follow.go"
+	VMOV R16, V15.S[3]
+#line 18 "heading.go"
+	WORD $0x4f3855ec // shl v12.4s, v15.4s, 24
+#line 18 "heading.go"
+	WORD $0x4f28058c // sshr v12.4s, v12.4s, 24
+#line 18 "heading.go"
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+#line 18 "heading.go"
+	WORD $0x4f3055f0 // shl v16.4s, v15.4s, 16
+#line 18 "heading.go"
+	WORD $0x4f280610 // sshr v16.4s, v16.4s, 24
+#line 18 "heading.go"
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+#line 18 "heading.go"
+	WORD $0x4f2855ef // shl v15.4s, v15.4s, 8
+#line 18 "heading.go"
+	WORD $0x4f2805ef // sshr v15.4s, v15.4s, 24
+#line 18 "heading.go"
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+#line 18 "heading.go"
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+#line 18 "heading.go"
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+#line 18 "heading.go"
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+#line 18 "heading.go"
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+#line 18 "heading.go"
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+#line 18 "heading.go"
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+#line 18 "heading.go"
+	WORD $0x4e31e4f2 // fcmeq v18.4s, v7.4s, v17.4s
+#line 18 "heading.go"
+	WORD $0x6e31fd8c // fdiv v12.4s, v12.4s, v17.4s
+#line 18 "heading.go"
+	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
+#line 18 "heading.go"
+	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
+#line 18 "heading.go"
+	WORD $0x4e721d8c // bic v12.16b, v12.16b, v18.16b
+#line 18 "heading.go"
+	WORD $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
+#line 18 "heading.go"
+	WORD $0x4e721def // bic v15.16b, v15.16b, v18.16b
+#line 32 "follow.go"
+	ADD R1<<2, R13, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F17
+#line 35 "follow.go"
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+#line 35 "follow.go"
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+#line 35 "follow.go"
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+#line 35 "follow.go"
+	WORD $0x6e205832 // mvn v18.16b, v1.16b
 #line 32 "follow.go"
 	ADD R1<<2, R5, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F18
+	FMOVQ 0(R16), F19
 #line 32 "follow.go"
 	ADD R1<<2, R6, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F19
+	FMOVQ 0(R16), F20
 #line 32 "follow.go"
 	ADD R1<<2, R10, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F20
+	FMOVQ 0(R16), F21
 #line 32 "follow.go"
 	ADD R1<<2, R11, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F21
-#line 32 "follow.go"
-	ADD R1<<2, R12, R16
-#line 32 "follow.go"
 	FMOVQ 0(R16), F22
 #line 32 "follow.go"
-	ADD R1<<2, R13, R16
+	ADD R1<<2, R12, R16
 #line 32 "follow.go"
 	FMOVQ 0(R16), F23
 #line 32 "follow.go"
@@ -759,772 +909,419 @@ neon_3:
 #line 32 "follow.go"
 	FMOVQ 0(R16), F25
 #line 32 "follow.go"
-	FMOVQ F25, 224(RSP)
-#line 32 "follow.go"
 	ADD R1<<2, R19, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F25
-#line 32 "follow.go"
-	FMOVQ F25, 208(RSP)
+	FMOVQ 0(R16), F26
 #line 32 "follow.go"
 	ADD R1<<2, R0, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F25
+	FMOVQ 0(R16), F27
 #line 32 "follow.go"
-	FMOVQ F25, 192(RSP)
-#line 51 "view.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-#line 51 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_7
-#line 35 "follow.go"
-	WORD $0x4f2105b9 // sshr v25.4s, v13.4s, 31
-#line 35 "follow.go"
-	FMOVQ 464(RSP), F26
-#line 35 "follow.go"
-	WORD $0x6eb98f5a // cmeq v26.4s, v26.4s, v25.4s
-#line 35 "follow.go"
-	WORD $0x6e2c1dbb // eor v27.16b, v13.16b, v12.16b
-#line 35 "follow.go"
-	FMOVQ 608(RSP), F28
-#line 35 "follow.go"
-	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
-#line 35 "follow.go"
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-#line 35 "follow.go"
-	WORD $0x6e2c1f39 // eor v25.16b, v25.16b, v12.16b
-#line 35 "follow.go"
-	FMOVQ 592(RSP), F27
-#line 35 "follow.go"
-	WORD $0x4eb93779 // cmgt v25.4s, v27.4s, v25.4s
-#line 35 "follow.go"
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-#line 35 "follow.go"
-	WORD $0x4e791cba // bic v26.16b, v5.16b, v25.16b
-#line 35 "follow.go"
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 35 "follow.go"
-	FMOVD F31, R16
-#line 35 "follow.go"
-	CBNZ R16, neon_end
-#line 35 "follow.go"
-	FMOVQ 400(RSP), F26
-#line 35 "follow.go"
-	WORD $0x4e7a1cba // bic v26.16b, v5.16b, v26.16b
-#line 35 "follow.go"
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 35 "follow.go"
-	FMOVD F31, R16
-#line 35 "follow.go"
-	CBNZ R16, neon_end
-#line 35 "follow.go"
-	WORD $0x4f2255ba // shl v26.4s, v13.4s, 2
-#line 35 "follow.go"
-	FMOVQ 400(RSP), F27
-#line 35 "follow.go"
-	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
-#line 35 "follow.go"
-	VMOVI $0, V27.B16
-#line 35 "follow.go"
-	VMOV V25.S[0], R16
-#line 35 "follow.go"
-	CBZW R16, 5(PC)
-#line 35 "follow.go"
-	VMOV V26.S[0], R16
-#line 35 "follow.go"
-	ADD R16.SXTW, R20, R16
-#line 35 "follow.go"
-	MOVWU 0(R16), R16
-#line 35 "follow.go"
-	VMOV R16, V27.S[0]
-#line 35 "follow.go"
-	VMOV V25.S[1], R16
-#line 35 "follow.go"
-	CBZW R16, 5(PC)
-#line 35 "follow.go"
-	VMOV V26.S[1], R16
-#line 35 "follow.go"
-	ADD R16.SXTW, R20, R16
-#line 35 "follow.go"
-	MOVWU 0(R16), R16
-#line 35 "follow.go"
-	VMOV R16, V27.S[1]
-#line 35 "follow.go"
-	VMOV V25.S[2], R16
-#line 35 "follow.go"
-	CBZW R16, 5(PC)
-#line 35 "follow.go"
-	VMOV V26.S[2], R16
-#line 35 "follow.go"
-	ADD R16.SXTW, R20, R16
-#line 35 "follow.go"
-	MOVWU 0(R16), R16
-#line 35 "follow.go"
-	VMOV R16, V27.S[2]
-#line 35 "follow.go"
-	VMOV V25.S[3], R16
-#line 35 "follow.go"
-	CBZW R16, 5(PC)
-#line 35 "follow.go"
-	VMOV V26.S[3], R16
-#line 35 "follow.go"
-	ADD R16.SXTW, R20, R16
-#line 35 "follow.go"
-	MOVWU 0(R16), R16
-#line 35 "follow.go"
-	VMOV R16, V27.S[3]
-#line 35 "follow.go"
-	WORD $0x4e3be519 // fcmeq v25.4s, v8.4s, v27.4s
-#line 35 "follow.go"
-	WORD $0x4e391cb9 // and v25.16b, v5.16b, v25.16b
-#line 35 "follow.go"
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
-#line 35 "follow.go"
-	FMOVD F31, R16
-	CBZ R16, neon_7
-#line 56 "view.go"
-	FMOVQ 240(RSP), F26
-#line 56 "view.go"
-	WORD $0x4eba9e1a // mul v26.4s, v16.4s, v26.4s
-#line 56 "view.go"
-	WORD $0x4ead875a // add v26.4s, v26.4s, v13.4s
-#line 57 "view.go"
-	FMOVQ 256(RSP), F27
-#line 57 "view.go"
-	WORD $0x4eba377b // cmgt v27.4s, v27.4s, v26.4s
-#line 57 "view.go"
-	WORD $0x4e7b1f3b // bic v27.16b, v25.16b, v27.16b
-#line 57 "view.go"
-	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
-#line 57 "view.go"
-	FMOVD F31, R16
-#line 57 "view.go"
-	CBNZ R16, neon_end
-#line 37 "follow.go"
-	WORD $0x4f21075b // sshr v27.4s, v26.4s, 31
-#line 37 "follow.go"
-	FMOVQ 496(RSP), F28
-#line 37 "follow.go"
-	WORD $0x6ebb8f9c // cmeq v28.4s, v28.4s, v27.4s
-#line 37 "follow.go"
-	WORD $0x6e2c1f5d // eor v29.16b, v26.16b, v12.16b
-#line 37 "follow.go"
-	FMOVQ 576(RSP), F30
-#line 37 "follow.go"
-	WORD $0x4ebd37dd // cmgt v29.4s, v30.4s, v29.4s
-#line 37 "follow.go"
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-#line 37 "follow.go"
-	WORD $0x6e2c1f7b // eor v27.16b, v27.16b, v12.16b
-#line 37 "follow.go"
-	FMOVQ 560(RSP), F29
-#line 37 "follow.go"
-	WORD $0x4ebb37bb // cmgt v27.4s, v29.4s, v27.4s
-#line 37 "follow.go"
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-#line 37 "follow.go"
-	WORD $0x4e7b1f3c // bic v28.16b, v25.16b, v27.16b
-#line 37 "follow.go"
-	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
-#line 37 "follow.go"
-	FMOVD F31, R16
-#line 37 "follow.go"
-	CBNZ R16, neon_end
-#line 37 "follow.go"
-	FMOVQ 384(RSP), F28
-#line 37 "follow.go"
-	WORD $0x4e7c1f3c // bic v28.16b, v25.16b, v28.16b
-#line 37 "follow.go"
-	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
-#line 37 "follow.go"
-	FMOVD F31, R16
-#line 37 "follow.go"
-	CBNZ R16, neon_end
-#line 37 "follow.go"
-	WORD $0x4f22575a // shl v26.4s, v26.4s, 2
-#line 37 "follow.go"
-	FMOVQ 384(RSP), F28
-#line 37 "follow.go"
-	WORD $0x4e3b1f9b // and v27.16b, v28.16b, v27.16b
-#line 37 "follow.go"
 	VMOVI $0, V28.B16
-#line 37 "follow.go"
-	VMOV V27.S[0], R16
-#line 37 "follow.go"
-	CBZW R16, 5(PC)
-#line 37 "follow.go"
-	VMOV V26.S[0], R16
-#line 37 "follow.go"
-	ADD R16.SXTW, R21, R16
-#line 37 "follow.go"
-	MOVWU 0(R16), R16
-#line 37 "follow.go"
-	VMOV R16, V28.S[0]
-#line 37 "follow.go"
-	VMOV V27.S[1], R16
-#line 37 "follow.go"
-	CBZW R16, 5(PC)
-#line 37 "follow.go"
-	VMOV V26.S[1], R16
-#line 37 "follow.go"
-	ADD R16.SXTW, R21, R16
-#line 37 "follow.go"
-	MOVWU 0(R16), R16
-#line 37 "follow.go"
-	VMOV R16, V28.S[1]
-#line 37 "follow.go"
-	VMOV V27.S[2], R16
-#line 37 "follow.go"
-	CBZW R16, 5(PC)
-#line 37 "follow.go"
-	VMOV V26.S[2], R16
-#line 37 "follow.go"
-	ADD R16.SXTW, R21, R16
-#line 37 "follow.go"
-	MOVWU 0(R16), R16
-#line 37 "follow.go"
-	VMOV R16, V28.S[2]
-#line 37 "follow.go"
-	VMOV V27.S[3], R16
-#line 37 "follow.go"
-	CBZW R16, 5(PC)
-#line 37 "follow.go"
-	VMOV V26.S[3], R16
-#line 37 "follow.go"
-	ADD R16.SXTW, R21, R16
-#line 37 "follow.go"
-	MOVWU 0(R16), R16
-#line 37 "follow.go"
-	VMOV R16, V28.S[3]
-#line 37 "follow.go"
-	WORD $0x6eb2e79a // fcmgt v26.4s, v28.4s, v18.4s
-#line 38 "follow.go"
-	WORD $0x4eb2d792 // fsub v18.4s, v28.4s, v18.4s
-#line 38 "follow.go"
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-#line 41 "follow.go"
-	FMOVQ 512(RSP), F26
-#line 41 "follow.go"
-	WORD $0x4ebaf652 // fmin v18.4s, v18.4s, v26.4s
-#line 41 "follow.go"
-	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x4eb2f6f2 // fmin v18.4s, v23.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x6eb91e57 // bit v23.16b, v18.16b, v25.16b
-neon_7:
-#line 41 "follow.go"
-	FMOVQ 416(RSP), F18
-#line 41 "follow.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 41 "follow.go"
-	FMOVD F31, R16
-#line 41 "follow.go"
-	CBNZ R16, neon_end
-#line 51 "view.go"
-	WORD $0x6e2058b2 // mvn v18.16b, v5.16b
 #line 32 "follow.go"
-	VMOVI $0, V25.B16
+	VMOVI $0, V29.B16
 #line 32 "follow.go"
-	VMOVI $0, V26.B16
-#line 32 "follow.go"
-	VMOVI $0, V27.B16
-#line 51 "view.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-#line 51 "view.go"
+	VMOVI $0, V30.B16
+#line 35 "follow.go"
+	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+#line 35 "follow.go"
 	FMOVD F31, R16
 	CBZ R16, neon_9
-#line 56 "view.go"
-	FMOVQ 240(RSP), F25
-#line 56 "view.go"
-	WORD $0x4eb99e10 // mul v16.4s, v16.4s, v25.4s
-#line 56 "view.go"
-	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
-#line 57 "view.go"
-	FMOVQ 256(RSP), F16
-#line 57 "view.go"
-	WORD $0x4ead3610 // cmgt v16.4s, v16.4s, v13.4s
-#line 57 "view.go"
-	WORD $0x4e701cb0 // bic v16.16b, v5.16b, v16.16b
-#line 57 "view.go"
-	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
-#line 57 "view.go"
+#line 38 "follow.go"
+	FMOVQ 400(RSP), F28
+#line 38 "follow.go"
+	WORD $0x6eaa8f8a // cmeq v10.4s, v28.4s, v10.4s
+#line 38 "follow.go"
+	FMOVQ 496(RSP), F28
+#line 38 "follow.go"
+	WORD $0x4ead378d // cmgt v13.4s, v28.4s, v13.4s
+#line 38 "follow.go"
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+#line 38 "follow.go"
+	FMOVQ 480(RSP), F13
+#line 38 "follow.go"
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+#line 38 "follow.go"
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+#line 38 "follow.go"
+	WORD $0x4e6a1c2d // bic v13.16b, v1.16b, v10.16b
+#line 38 "follow.go"
+	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
+#line 38 "follow.go"
 	FMOVD F31, R16
-#line 57 "view.go"
+#line 38 "follow.go"
 	CBNZ R16, neon_end
-#line 83 "view.go"
-	WORD $0x4f2105b0 // sshr v16.4s, v13.4s, 31
-#line 83 "view.go"
-	FMOVQ 480(RSP), F25
-#line 83 "view.go"
-	WORD $0x6eb08f39 // cmeq v25.4s, v25.4s, v16.4s
-#line 83 "view.go"
-	WORD $0x6e2c1dba // eor v26.16b, v13.16b, v12.16b
-#line 83 "view.go"
-	FMOVQ 544(RSP), F27
-#line 83 "view.go"
-	WORD $0x4eba377a // cmgt v26.4s, v27.4s, v26.4s
-#line 83 "view.go"
-	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
-#line 83 "view.go"
-	WORD $0x6e2c1e10 // eor v16.16b, v16.16b, v12.16b
-#line 83 "view.go"
-	FMOVQ 528(RSP), F26
-#line 83 "view.go"
-	WORD $0x4eb03750 // cmgt v16.4s, v26.4s, v16.4s
-#line 83 "view.go"
-	WORD $0x4eb91e10 // orr v16.16b, v16.16b, v25.16b
-#line 83 "view.go"
-	WORD $0x4e701cb9 // bic v25.16b, v5.16b, v16.16b
-#line 83 "view.go"
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
-#line 83 "view.go"
-	FMOVD F31, R16
-#line 83 "view.go"
-	CBNZ R16, neon_end
-#line 83 "view.go"
-	FMOVQ 368(RSP), F25
-#line 83 "view.go"
-	WORD $0x4e791cb9 // bic v25.16b, v5.16b, v25.16b
-#line 83 "view.go"
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
-#line 83 "view.go"
-	FMOVD F31, R16
-#line 83 "view.go"
-	CBNZ R16, neon_end
-#line 83 "view.go"
-	WORD $0x4f2255ad // shl v13.4s, v13.4s, 2
-#line 83 "view.go"
-	FMOVQ 368(RSP), F25
-#line 83 "view.go"
-	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
-#line 83 "view.go"
-	VMOVI $0, V25.B16
-#line 83 "view.go"
-	VMOV V16.S[0], R16
-#line 83 "view.go"
-	CBZW R16, 5(PC)
-#line 83 "view.go"
-	VMOV V13.S[0], R16
-#line 83 "view.go"
-	ADD R16.SXTW, R22, R16
-#line 83 "view.go"
-	MOVWU 0(R16), R16
-#line 83 "view.go"
-	VMOV R16, V25.S[0]
-#line 83 "view.go"
-	VMOV V16.S[1], R16
-#line 83 "view.go"
-	CBZW R16, 5(PC)
-#line 83 "view.go"
-	VMOV V13.S[1], R16
-#line 83 "view.go"
-	ADD R16.SXTW, R22, R16
-#line 83 "view.go"
-	MOVWU 0(R16), R16
-#line 83 "view.go"
-	VMOV R16, V25.S[1]
-#line 83 "view.go"
-	VMOV V16.S[2], R16
-#line 83 "view.go"
-	CBZW R16, 5(PC)
-#line 83 "view.go"
-	VMOV V13.S[2], R16
-#line 83 "view.go"
-	ADD R16.SXTW, R22, R16
-#line 83 "view.go"
-	MOVWU 0(R16), R16
-#line 83 "view.go"
-	VMOV R16, V25.S[2]
-#line 83 "view.go"
-	VMOV V16.S[3], R16
-#line 83 "view.go"
-	CBZW R16, 5(PC)
-#line 83 "view.go"
-	VMOV V13.S[3], R16
-#line 83 "view.go"
-	ADD R16.SXTW, R22, R16
-#line 83 "view.go"
-	MOVWU 0(R16), R16
-#line 83 "view.go"
-	VMOV R16, V25.S[3]
-#line 18 "heading.go"
-	WORD $0x4f38572d // shl v13.4s, v25.4s, 24
-#line 18 "heading.go"
-	WORD $0x4f2805ad // sshr v13.4s, v13.4s, 24
-#line 18 "heading.go"
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-#line 18 "heading.go"
-	WORD $0x4f305730 // shl v16.4s, v25.4s, 16
-#line 18 "heading.go"
-	WORD $0x4f280610 // sshr v16.4s, v16.4s, 24
-#line 18 "heading.go"
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-#line 18 "heading.go"
-	WORD $0x4f285739 // shl v25.4s, v25.4s, 8
-#line 18 "heading.go"
-	WORD $0x4f280739 // sshr v25.4s, v25.4s, 24
-#line 18 "heading.go"
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-#line 18 "heading.go"
-	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
-#line 18 "heading.go"
-	WORD $0x6e30de1b // fmul v27.4s, v16.4s, v16.4s
-#line 18 "heading.go"
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-#line 18 "heading.go"
-	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
-#line 18 "heading.go"
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-#line 18 "heading.go"
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-#line 18 "heading.go"
-	WORD $0x4e3ae51b // fcmeq v27.4s, v8.4s, v26.4s
-#line 18 "heading.go"
-	WORD $0x6e3afdad // fdiv v13.4s, v13.4s, v26.4s
-#line 18 "heading.go"
-	WORD $0x6e3afe10 // fdiv v16.4s, v16.4s, v26.4s
-#line 18 "heading.go"
-	WORD $0x6e3aff3c // fdiv v28.4s, v25.4s, v26.4s
-#line 18 "heading.go"
-	WORD $0x4e7b1db9 // bic v25.16b, v13.16b, v27.16b
-#line 18 "heading.go"
-	WORD $0x4e7b1e1a // bic v26.16b, v16.16b, v27.16b
-#line 18 "heading.go"
-	WORD $0x4e7b1f9b // bic v27.16b, v28.16b, v27.16b
-neon_9:
-#line 18 "heading.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 18 "heading.go"
-	FMOVD F31, R16
-	CBZ R16, neon_20
-#line 81 "view.go"
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-#line 81 "view.go"
-	FMOVQ 64(RSP), F13
-#line 81 "view.go"
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-#line 81 "view.go"
-	FMOVQ 32(RSP), F13
-#line 81 "view.go"
-	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
-#line 81 "view.go"
-	WORD $0x4e21d9cd // scvtf v13.4s, v14.4s
-#line 81 "view.go"
-	FMOVQ 64(RSP), F14
-#line 81 "view.go"
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-#line 81 "view.go"
-	FMOVQ 16(RSP), F14
-#line 81 "view.go"
-	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-#line 81 "view.go"
-	WORD $0x4e21da2e // scvtf v14.4s, v17.4s
-#line 81 "view.go"
-	FMOVQ 64(RSP), F16
-#line 81 "view.go"
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-#line 81 "view.go"
-	FMOVQ 672(RSP), F16
-#line 81 "view.go"
-	WORD $0x4e701dce // bic v14.16b, v14.16b, v16.16b
-#line 81 "view.go"
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-#line 81 "view.go"
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-#line 81 "view.go"
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-#line 81 "view.go"
-	FMOVQ 304(RSP), F16
-#line 81 "view.go"
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-#line 81 "view.go"
-	FMOVQ 288(RSP), F16
-#line 81 "view.go"
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-#line 81 "view.go"
-	FMOVQ 272(RSP), F16
-#line 81 "view.go"
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-#line 81 "view.go"
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-#line 81 "view.go"
-	WORD $0x4ea9d5a7 // fsub v7.4s, v13.4s, v9.4s
-#line 81 "view.go"
-	WORD $0x4eafd5c9 // fsub v9.4s, v14.4s, v15.4s
-#line 81 "view.go"
-	FMOVQ 352(RSP), F13
-#line 81 "view.go"
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-#line 81 "view.go"
+#line 38 "follow.go"
 	FMOVQ 336(RSP), F13
-#line 81 "view.go"
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-#line 81 "view.go"
-	FMOVQ 320(RSP), F13
-#line 81 "view.go"
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-#line 81 "view.go"
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-#line 81 "view.go"
-	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
-#line 81 "view.go"
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-#line 81 "view.go"
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-#line 81 "view.go"
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-#line 81 "view.go"
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-#line 81 "view.go"
-	WORD $0x4e2de50e // fcmeq v14.4s, v8.4s, v13.4s
-#line 81 "view.go"
-	WORD $0x6e2dfc84 // fdiv v4.4s, v4.4s, v13.4s
-#line 81 "view.go"
-	WORD $0x6e2dfce7 // fdiv v7.4s, v7.4s, v13.4s
-#line 81 "view.go"
-	WORD $0x6e2dfd29 // fdiv v9.4s, v9.4s, v13.4s
-#line 81 "view.go"
-	WORD $0x4e6e1c84 // bic v4.16b, v4.16b, v14.16b
-#line 81 "view.go"
-	WORD $0x4e6e1ce7 // bic v7.16b, v7.16b, v14.16b
-#line 81 "view.go"
-	WORD $0x4e6e1d29 // bic v9.16b, v9.16b, v14.16b
-#line 81 "view.go"
-	WORD $0x6ea51f24 // bit v4.16b, v25.16b, v5.16b
-#line 81 "view.go"
-	WORD $0x6ea51f47 // bit v7.16b, v26.16b, v5.16b
-#line 81 "view.go"
-	WORD $0x6ea51f69 // bit v9.16b, v27.16b, v5.16b
-neon_11:
-#line 43 "follow.go"
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-#line 43 "follow.go"
-	WORD $0x6e37dce5 // fmul v5.4s, v7.4s, v23.4s
-#line 43 "follow.go"
-	WORD $0x6e37dd27 // fmul v7.4s, v9.4s, v23.4s
-#line 45 "follow.go"
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-#line 45 "follow.go"
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-#line 45 "follow.go"
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-#line 45 "follow.go"
-	FMOVQ 352(RSP), F9
-#line 45 "follow.go"
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-#line 45 "follow.go"
-	FMOVQ 336(RSP), F9
-#line 45 "follow.go"
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-#line 45 "follow.go"
-	FMOVQ 320(RSP), F9
-#line 45 "follow.go"
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-#line 45 "follow.go"
-	FMOVQ 48(RSP), F9
-#line 45 "follow.go"
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-#line 45 "follow.go"
-	FMOVQ 48(RSP), F9
-#line 45 "follow.go"
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-#line 45 "follow.go"
-	FMOVQ 48(RSP), F9
-#line 45 "follow.go"
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-#line 45 "follow.go"
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-#line 45 "follow.go"
-	WORD $0x6e25dcad // fmul v13.4s, v5.4s, v5.4s
-#line 45 "follow.go"
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-#line 45 "follow.go"
-	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
-#line 45 "follow.go"
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-#line 45 "follow.go"
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-#line 45 "follow.go"
-	WORD $0x6eb8e52d // fcmgt v13.4s, v9.4s, v24.4s
-#line 45 "follow.go"
-	WORD $0x6e29ff09 // fdiv v9.4s, v24.4s, v9.4s
-#line 45 "follow.go"
-	WORD $0x6e29dc8e // fmul v14.4s, v4.4s, v9.4s
-#line 45 "follow.go"
-	WORD $0x6e29dcaf // fmul v15.4s, v5.4s, v9.4s
-#line 45 "follow.go"
-	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
-#line 45 "follow.go"
-	WORD $0x6ead1dc4 // bit v4.16b, v14.16b, v13.16b
-#line 45 "follow.go"
-	WORD $0x6ead1de5 // bit v5.16b, v15.16b, v13.16b
-#line 45 "follow.go"
-	WORD $0x6ead1d27 // bit v7.16b, v9.16b, v13.16b
-	VMOVI $255, V9.B16
-#line 46 "follow.go"
-	VMOVI $255, V13.B16
-#line 46 "follow.go"
-	VMOVI $255, V14.B16
-#line 32 "follow.go"
-	VMOVI $0, V15.B16
-	PCALIGN $32
-neon_12:
-#line 46 "follow.go"
-	WORD $0x4ea285b0 // add v16.4s, v13.4s, v2.4s
-#line 46 "follow.go"
-	WORD $0x6e2c1e11 // eor v17.16b, v16.16b, v12.16b
-#line 46 "follow.go"
-	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
-#line 46 "follow.go"
-	WORD $0x4eb135ad // cmgt v13.4s, v13.4s, v17.4s
-#line 46 "follow.go"
-	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
-#line 46 "follow.go"
-	WORD $0x6eae8c2d // cmeq v13.4s, v1.4s, v14.4s
-#line 46 "follow.go"
-	WORD $0x4eb13471 // cmgt v17.4s, v3.4s, v17.4s
-#line 46 "follow.go"
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-#line 46 "follow.go"
-	WORD $0x4eae3572 // cmgt v18.4s, v11.4s, v14.4s
-#line 46 "follow.go"
-	WORD $0x4eb11e52 // orr v18.16b, v18.16b, v17.16b
-#line 46 "follow.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 46 "follow.go"
+#line 38 "follow.go"
+	WORD $0x4e6d1c2d // bic v13.16b, v1.16b, v13.16b
+#line 38 "follow.go"
+	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
+#line 38 "follow.go"
 	FMOVD F31, R16
-	CBZ R16, neon_15
-#line 46 "follow.go"
-	WORD $0x4e711d31 // bic v17.16b, v9.16b, v17.16b
-#line 46 "follow.go"
-	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
-#line 46 "follow.go"
-	FMOVD F31, R16
-#line 46 "follow.go"
+#line 38 "follow.go"
 	CBNZ R16, neon_end
-#line 46 "follow.go"
-	WORD $0x6eb08c51 // cmeq v17.4s, v2.4s, v16.4s
-#line 46 "follow.go"
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-#line 46 "follow.go"
-	VMOV V19.B16, V17.B16
-#line 46 "follow.go"
-	WORD $0x6ead1d51 // bit v17.16b, v10.16b, v13.16b
-#line 46 "follow.go"
-	WORD $0x4e31e50d // fcmeq v13.4s, v8.4s, v17.4s
-#line 46 "follow.go"
-	WORD $0x4e6d1d32 // bic v18.16b, v9.16b, v13.16b
-#line 46 "follow.go"
-	WORD $0x6eb21e2f // bit v15.16b, v17.16b, v18.16b
-#line 46 "follow.go"
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-#line 46 "follow.go"
-	SUB $14, R3, R3
-#line 46 "follow.go"
-	CMP $0, R3
-#line 46 "follow.go"
-	BLT neon_end
+#line 38 "follow.go"
+	FMOVQ 336(RSP), F13
+#line 38 "follow.go"
+	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+#line 38 "follow.go"
 	VMOVI $0, V13.B16
-#line 46 "follow.go"
-	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
-#line 46 "follow.go"
+#line 38 "follow.go"
+	VMOV V10.S[0], R16
+#line 38 "follow.go"
+	CBZW R16, 5(PC)
+#line 38 "follow.go"
+	VMOV V4.S[0], R16
+#line 38 "follow.go"
+	ADD R16.SXTW, R20, R16
+#line 38 "follow.go"
+	MOVWU 0(R16), R16
+#line 38 "follow.go"
+	VMOV R16, V13.S[0]
+#line 38 "follow.go"
+	VMOV V10.S[1], R16
+#line 38 "follow.go"
+	CBZW R16, 5(PC)
+#line 38 "follow.go"
+	VMOV V4.S[1], R16
+#line 38 "follow.go"
+	ADD R16.SXTW, R20, R16
+#line 38 "follow.go"
+	MOVWU 0(R16), R16
+#line 38 "follow.go"
+	VMOV R16, V13.S[1]
+#line 38 "follow.go"
+	VMOV V10.S[2], R16
+#line 38 "follow.go"
+	CBZW R16, 5(PC)
+#line 38 "follow.go"
+	VMOV V4.S[2], R16
+#line 38 "follow.go"
+	ADD R16.SXTW, R20, R16
+#line 38 "follow.go"
+	MOVWU 0(R16), R16
+#line 38 "follow.go"
+	VMOV R16, V13.S[2]
+#line 38 "follow.go"
+	VMOV V10.S[3], R16
+#line 38 "follow.go"
+	CBZW R16, 5(PC)
+#line 38 "follow.go"
+	VMOV V4.S[3], R16
+#line 38 "follow.go"
+	ADD R16.SXTW, R20, R16
+#line 38 "follow.go"
+	MOVWU 0(R16), R16
+#line 38 "follow.go"
+	VMOV R16, V13.S[3]
+#line 38 "follow.go"
+	FMOVQ 464(RSP), F4
+#line 38 "follow.go"
+	WORD $0x6eade484 // fcmgt v4.4s, v4.4s, v13.4s
+#line 40 "follow.go"
+	WORD $0x4eb3d5aa // fsub v10.4s, v13.4s, v19.4s
+#line 40 "follow.go"
+	WORD $0x4e27f54a // fmax v10.4s, v10.4s, v7.4s
+#line 41 "follow.go"
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+#line 41 "follow.go"
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+#line 41 "follow.go"
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+#line 41 "follow.go"
+	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+#line 41 "follow.go"
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+#line 41 "follow.go"
+	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
+#line 41 "follow.go"
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+#line 41 "follow.go"
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+#line 41 "follow.go"
+	WORD $0x6eaae5ae // fcmgt v14.4s, v13.4s, v10.4s
+#line 41 "follow.go"
+	WORD $0x6e2dfd4a // fdiv v10.4s, v10.4s, v13.4s
+#line 41 "follow.go"
+	WORD $0x6e2add8d // fmul v13.4s, v12.4s, v10.4s
+#line 41 "follow.go"
+	WORD $0x6e2ade13 // fmul v19.4s, v16.4s, v10.4s
+#line 41 "follow.go"
+	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+#line 41 "follow.go"
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+#line 41 "follow.go"
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+#line 41 "follow.go"
+	WORD $0x6ea41dac // bit v12.16b, v13.16b, v4.16b
+#line 41 "follow.go"
+	WORD $0x6ea41e70 // bit v16.16b, v19.16b, v4.16b
+#line 41 "follow.go"
+	WORD $0x6ea41d4f // bit v15.16b, v10.16b, v4.16b
+#line 41 "follow.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 41 "follow.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_21
-	JMP neon_22
-neon_15:
+	CBZ R16, neon_10
+neon_6:
+#line 88 "view.go"
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+#line 88 "view.go"
+	FMOVQ 96(RSP), F4
+#line 88 "view.go"
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+#line 88 "view.go"
+	FMOVQ 32(RSP), F4
+#line 88 "view.go"
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+#line 88 "view.go"
+	WORD $0x4e21d8a4 // scvtf v4.4s, v5.4s
+#line 88 "view.go"
+	FMOVQ 96(RSP), F5
+#line 88 "view.go"
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+#line 88 "view.go"
+	FMOVQ 16(RSP), F5
+#line 88 "view.go"
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+#line 88 "view.go"
+	WORD $0x4e21d965 // scvtf v5.4s, v11.4s
+#line 88 "view.go"
+	FMOVQ 96(RSP), F10
+#line 88 "view.go"
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+#line 88 "view.go"
+	WORD $0x4e681ca5 // bic v5.16b, v5.16b, v8.16b
+#line 88 "view.go"
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+#line 88 "view.go"
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+#line 88 "view.go"
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+#line 88 "view.go"
+	FMOVQ 272(RSP), F10
+#line 88 "view.go"
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+#line 88 "view.go"
+	FMOVQ 256(RSP), F10
+#line 88 "view.go"
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+#line 88 "view.go"
+	FMOVQ 240(RSP), F10
+#line 88 "view.go"
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+#line 88 "view.go"
+	FMOVQ 48(RSP), F10
+#line 88 "view.go"
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+#line 88 "view.go"
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+#line 88 "view.go"
+	WORD $0x4ea9d4a4 // fsub v4.4s, v5.4s, v9.4s
+#line 88 "view.go"
+	FMOVQ 320(RSP), F5
+#line 88 "view.go"
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+#line 88 "view.go"
+	FMOVQ 304(RSP), F5
+#line 88 "view.go"
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+#line 88 "view.go"
+	FMOVQ 288(RSP), F5
+#line 88 "view.go"
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+#line 88 "view.go"
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+#line 88 "view.go"
+	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+#line 88 "view.go"
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+#line 88 "view.go"
+	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+#line 88 "view.go"
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+#line 88 "view.go"
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+#line 88 "view.go"
+	WORD $0x4e25e4e9 // fcmeq v9.4s, v7.4s, v5.4s
+#line 88 "view.go"
+	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+#line 88 "view.go"
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+#line 88 "view.go"
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+#line 88 "view.go"
+	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+#line 88 "view.go"
+	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
+#line 88 "view.go"
+	WORD $0x4e691c84 // bic v4.16b, v4.16b, v9.16b
+#line 37 "follow.go"
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+#line 37 "follow.go"
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+#line 37 "follow.go"
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+#line 37 "follow.go"
+	WORD $0x6ea11d82 // bit v2.16b, v12.16b, v1.16b
+#line 37 "follow.go"
+	WORD $0x6ea11e03 // bit v3.16b, v16.16b, v1.16b
+#line 37 "follow.go"
+	WORD $0x6ea11de4 // bit v4.16b, v15.16b, v1.16b
+neon_7:
+#line 44 "follow.go"
+	WORD $0x4eb5d441 // fsub v1.4s, v2.4s, v21.4s
+#line 44 "follow.go"
+	WORD $0x4eb6d462 // fsub v2.4s, v3.4s, v22.4s
+#line 44 "follow.go"
+	WORD $0x4eb7d483 // fsub v3.4s, v4.4s, v23.4s
+#line 44 "follow.go"
+	FMOVQ 320(RSP), F4
+#line 44 "follow.go"
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+#line 44 "follow.go"
+	FMOVQ 304(RSP), F4
+#line 44 "follow.go"
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+#line 44 "follow.go"
+	FMOVQ 288(RSP), F4
+#line 44 "follow.go"
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+#line 44 "follow.go"
+	FMOVQ 80(RSP), F4
+#line 44 "follow.go"
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+#line 44 "follow.go"
+	FMOVQ 80(RSP), F4
+#line 44 "follow.go"
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+#line 44 "follow.go"
+	FMOVQ 80(RSP), F4
+#line 44 "follow.go"
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+#line 44 "follow.go"
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+#line 44 "follow.go"
+	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+#line 44 "follow.go"
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+#line 44 "follow.go"
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+#line 44 "follow.go"
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+#line 44 "follow.go"
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+#line 44 "follow.go"
+	WORD $0x6eb8e485 // fcmgt v5.4s, v4.4s, v24.4s
+#line 44 "follow.go"
+	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
+#line 44 "follow.go"
+	WORD $0x6e24dc29 // fmul v9.4s, v1.4s, v4.4s
+#line 44 "follow.go"
+	WORD $0x6e24dc4a // fmul v10.4s, v2.4s, v4.4s
+#line 44 "follow.go"
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+#line 44 "follow.go"
+	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+#line 44 "follow.go"
+	WORD $0x6ea51d42 // bit v2.16b, v10.16b, v5.16b
+#line 44 "follow.go"
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+#line 45 "follow.go"
+	WORD $0x4e34e4e4 // fcmeq v4.4s, v7.4s, v20.4s
 #line 46 "follow.go"
-	WORD $0x4e691de9 // bic v9.16b, v15.16b, v9.16b
+	WORD $0x6e34dc25 // fmul v5.4s, v1.4s, v20.4s
 #line 46 "follow.go"
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e34dc49 // fmul v9.4s, v2.4s, v20.4s
 #line 46 "follow.go"
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e34dc6a // fmul v10.4s, v3.4s, v20.4s
 #line 46 "follow.go"
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
 #line 46 "follow.go"
-	FMOVQ 224(RSP), F9
+	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
 #line 46 "follow.go"
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-#line 46 "follow.go"
-	FMOVQ 208(RSP), F9
-#line 46 "follow.go"
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-#line 46 "follow.go"
-	FMOVQ 192(RSP), F9
-#line 46 "follow.go"
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
+#line 48 "follow.go"
+	WORD $0x4e25d721 // fadd v1.4s, v25.4s, v5.4s
+#line 48 "follow.go"
+	WORD $0x4e29d742 // fadd v2.4s, v26.4s, v9.4s
+#line 48 "follow.go"
+	WORD $0x4e2ad763 // fadd v3.4s, v27.4s, v10.4s
 #line 32 "follow.go"
 	ADD R1<<2, R15, R16
 #line 32 "follow.go"
-	FMOVQ F4, 0(R16)
+	FMOVQ F1, 0(R16)
 #line 32 "follow.go"
 	ADD R1<<2, R19, R16
 #line 32 "follow.go"
-	FMOVQ F5, 0(R16)
+	FMOVQ F2, 0(R16)
 #line 32 "follow.go"
 	ADD R1<<2, R0, R16
 #line 32 "follow.go"
-	FMOVQ F7, 0(R16)
+	FMOVQ F3, 0(R16)
 #line 32 "follow.go"
 	ADD $4, R1, R1
 #line 32 "follow.go"
 	CMP R2, R1
 	BLT neon_3
-neon_16:
+neon_8:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_20:
-#line 81 "view.go"
-	VMOV V25.B16, V4.B16
-#line 81 "view.go"
-	VMOV V26.B16, V7.B16
-#line 81 "view.go"
-	VMOV V27.B16, V9.B16
-	JMP neon_11
-neon_21:
-#line 45 "follow.go"
-	VMOV V16.B16, V13.B16
-	JMP neon_12
-neon_22:
-#line 46 "follow.go"
-	VMOV V13.B16, V9.B16
-	JMP neon_15
+neon_9:
+#line 32 "follow.go"
+	VMOV V28.B16, V12.B16
+#line 32 "follow.go"
+	VMOV V29.B16, V16.B16
+#line 32 "follow.go"
+	VMOV V30.B16, V15.B16
+#line 41 "follow.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 41 "follow.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_6
+neon_10:
+#line 37 "follow.go"
+	VMOV V12.B16, V2.B16
+#line 37 "follow.go"
+	VMOV V16.B16, V3.B16
+#line 37 "follow.go"
+	VMOV V15.B16, V4.B16
+	JMP neon_7
 neon_end:
 	RET
 
 TEXT ·_collideVector(SB), 0, $768-40
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD frame+8(FP), R0
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD lo+16(FP), R1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD hi+24(FP), R2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD R1, stop+32(FP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	SUB $4, R2, R2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD $1, R2, R2
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 0(R0), R3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 8(R0), R4
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 24(R0), R0
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 0(R0), R5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 8(R0), R6
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 16(R0), R7
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 24(R0), R8
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 32(R0), R9
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD 40(R0), R0
 #line 47 "view.go"
 	MOVD 32(R3), R10
@@ -1612,7 +1409,7 @@ TEXT ·_collideVector(SB), 0, $768-40
 	VDUP V6.S[0], V6.S4
 #line 47 "view.go"
 	FMOVQ F6, 688(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V6.B16
 #line 50 "view.go"
 	FMOVQ 688(RSP), F7
@@ -1764,11 +1561,11 @@ TEXT ·_collideVector(SB), 0, $768-40
 	VDUP R16, V3.S4
 #line 37 "walls.go"
 	FMOVQ F3, 720(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVS 16(R4), F3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VDUP V3.S[0], V3.S4
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F3, 704(RSP)
 #line 47 "view.go"
 	FMOVS 0(R3), F3
@@ -1789,11 +1586,11 @@ TEXT ·_collideVector(SB), 0, $768-40
 #line 47 "view.go"
 	FMOVQ F3, 352(RSP)
 	MOVD $2097152, R3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	CMP R2, R1
 	BGE neon_28
 neon_3:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD R1, stop+32(FP)
 #line 47 "view.go"
 	FMOVQ 752(RSP), F3
@@ -1803,11 +1600,11 @@ neon_3:
 	FMOVD F31, R16
 #line 47 "view.go"
 	CBNZ R16, neon_end
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R5, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 0(R16), F3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F3, 272(RSP)
 #line 50 "view.go"
 	FMOVQ 272(RSP), F3
@@ -1895,11 +1692,11 @@ neon_3:
 	FMOVQ 112(RSP), F5
 #line 50 "view.go"
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R6, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 0(R16), F5
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F5, 256(RSP)
 #line 50 "view.go"
 	FMOVQ 256(RSP), F5
@@ -1987,11 +1784,11 @@ neon_3:
 	FMOVQ 80(RSP), F10
 #line 50 "view.go"
 	WORD $0x4ea51d45 // orr v5.16b, v10.16b, v5.16b
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R7, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 0(R16), F10
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F10, 240(RSP)
 #line 50 "view.go"
 	FMOVQ 240(RSP), F10
@@ -2197,11 +1994,11 @@ neon_3:
 	VMOV R16, V5.S[3]
 #line 13 "walls.go"
 	FMOVQ F5, 480(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R8, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 0(R16), F3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F3, 656(RSP)
 #line 14 "walls.go"
 	FMOVQ 656(RSP), F3
@@ -2211,11 +2008,11 @@ neon_3:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 #line 14 "walls.go"
 	FMOVQ F3, 208(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R9, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 0(R16), F3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F3, 640(RSP)
 #line 14 "walls.go"
 	FMOVQ 640(RSP), F3
@@ -2225,11 +2022,11 @@ neon_3:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 #line 14 "walls.go"
 	FMOVQ F3, 512(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R0, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 0(R16), F3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F3, 624(RSP)
 #line 14 "walls.go"
 	FMOVQ 624(RSP), F3
@@ -2290,13 +2087,13 @@ neon_3:
 	FMOVQ F3, 544(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 144(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V3.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V5.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V8.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 #line 37 "walls.go"
@@ -2308,13 +2105,13 @@ neon_3:
 	MOVD $0x3f800000, R16
 #line 50 "view.go"
 	VDUP R16, V3.S4
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V5.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V8.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V10.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -2361,15 +2158,15 @@ neon_6:
 	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
 #line 41 "walls.go"
 	FMOVQ F18, 144(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V18.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V20.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V21.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V22.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V4.B16
@@ -3059,13 +2856,13 @@ neon_11:
 	FMOVQ F3, 544(RSP)
 	VMOVI $0, V3.B16
 	FMOVQ F3, 144(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V3.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V5.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V8.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 #line 37 "walls.go"
@@ -3077,13 +2874,13 @@ neon_11:
 	MOVD $0x3f800000, R16
 #line 50 "view.go"
 	VDUP R16, V3.S4
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V5.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V8.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V10.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
@@ -3130,15 +2927,15 @@ neon_14:
 	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
 #line 41 "walls.go"
 	FMOVQ F18, 144(RSP)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V18.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V20.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V21.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V22.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V4.B16
@@ -3833,9 +3630,9 @@ neon_22:
 	WORD $0x4e6b1ca5 // bic v5.16b, v5.16b, v11.16b
 #line 41 "walls.go"
 	WORD $0x4ea51d08 // orr v8.16b, v8.16b, v5.16b
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V11.B16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V5.B16
@@ -4294,31 +4091,31 @@ neon_26:
 #line 41 "walls.go"
 	FMOVQ F4, 624(RSP)
 neon_27:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 656(RSP), F3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R8, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F3, 0(R16)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 640(RSP), F3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R9, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F3, 0(R16)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ 624(RSP), F3
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD R1<<2, R0, R16
-#line 50 "follow.go"
+#line 52 "follow.go"
 	FMOVQ F3, 0(R16)
-#line 50 "follow.go"
+#line 52 "follow.go"
 	ADD $4, R1, R1
-#line 50 "follow.go"
+#line 52 "follow.go"
 	CMP R2, R1
 	BLT neon_3
 neon_28:
-#line 50 "follow.go"
+#line 52 "follow.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
 neon_29:

@@ -77,10 +77,15 @@ func (v *View) Distance(flow uint8, p vec.Vec3) float32 {
 func (v *View) Direction(flow uint8, p vec.Vec3) vec.Vec3 {
 	cell, inside := v.cellAt(p)
 	if !inside {
-		c, _ := v.Locate(p)
-		return v.Center(c).Sub(p).Mul(v.axes()).Normalize()
+		return v.inward(p)
 	}
 	return v.heading[v.inFlow(flow, cell)].direction()
+}
+
+// inward returns the direction from a point to the nearest cell.
+func (v *View) inward(p vec.Vec3) vec.Vec3 {
+	c, _ := v.Locate(p)
+	return v.Center(c).Sub(p).Mul(v.axes()).Normalize()
 }
 
 func (v *View) axes() vec.Vec3 { return axesOf(v.Lattice) }

@@ -41,22 +41,37 @@ type bystander struct {
 //skein:rule
 func keepApart(self soa.Entity, own Apart, agent *Agent, near rule.Near[bystander]) {
 	var pull vec.Vec3
-	var crowded bool
+	var stacked bool
+	perDistance := 1 / own.Distance
 	for other := range near.All() {
-		distance := vec.Sqrt(other.Distance2)
-		away := other.Offset.Scale(-1 / distance)
-		if distance == 0 { // they part along X, in opposite directions
-			away = vec.Vec3{X: 1}
-			if self.ID() < other.Entity.ID() {
-				away.X = -1
-			}
+		if other.Distance2 == 0 {
+			stacked = true
+			continue
 		}
-		pull = pull.Add(away.Scale(max(0, 1-distance/own.Distance)))
-		crowded = true
+		// The push falls from 1 to 0 over the distance. Dividing once costs less than making a unit vector first.
+		pull = pull.Sub(other.Offset.Scale(max(0, 1/vec.Sqrt(other.Distance2)-perDistance)))
 	}
-	if crowded {
-		agent.Pull = agent.Pull.Add(pull.Scale(cmp.Or(own.Weight, 1)).Scale(agent.MaxAcceleration))
+	if stacked {
+		pull.X += unstack(self, near)
 	}
+	if own.Weight != 0 {
+		pull = pull.Scale(own.Weight)
+	}
+	agent.Pull = agent.Pull.Add(pull.Scale(agent.MaxAcceleration))
+}
+
+// unstack returns the push along X that parts an agent from those on the very same point.
+func unstack(self soa.Entity, near rule.Near[bystander]) (push float32) {
+	for other := range near.All() {
+		switch {
+		case other.Distance2 != 0:
+		case self.ID() < other.Entity.ID():
+			push--
+		default:
+			push++
+		}
+	}
+	return push
 }
 
 type member struct {

@@ -51,7 +51,7 @@ var _keepApartProgram = abi.Program{
 	Name:    "keepApart",
 	Twin:    _keepApartTwin,
 	Own:     3,
-	Cost:    63,
+	Cost:    83,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
 		{Argument: 0, Offset: 4, Size: 4, Read: true, Write: false},
@@ -70,7 +70,8 @@ var _keepApartProgram = abi.Program{
 	Sources: []abi.Source{
 		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "type Apart struct {", Len: 78, Checksum: 0x2d92ef7e},
 		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "type bystander struct {", Len: 60, Checksum: 0xcdc6a2ab},
-		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "func keepApart(self soa.Entity, own Apart, agent *Agent, near rule.Near[bystander]) {", Len: 589, Checksum: 0x174446db},
+		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "func keepApart(self soa.Entity, own Apart, agent *Agent, near rule.Near[bystander]) {", Len: 621, Checksum: 0xe79e143b},
+		{File: "crowd.go", Text: _keepApartSource0, FirstLine: "func unstack(self soa.Entity, near rule.Near[bystander]) (push float32) {", Len: 237, Checksum: 0xdf94edff},
 		{File: "steer.go", Text: _keepApartSource1, FirstLine: "type Agent struct {", Len: 179, Checksum: 0xf8b757e5},
 	},
 }
@@ -142,37 +143,43 @@ var _keepApartSource0 string
 var _keepApartSource1 string
 
 func _keepApartTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v8, v11, v90, v102, v116, v130, v132, v140, v145, v161, v171, v194 bool
-	var v195, v198, v199, v201, v209, v214, v230, v237, v241, v260, v265, v281 bool
-	var v285, v287, v289, v291, v292 bool
-	var v18, v240 int32
-	var v9, v16, v19, v75, v76, v87, v133, v134, v192, v193, v202, v203 uint32
-	var v253, v254 uint32
-	var v13, v20, v22, v250, v252, v283, v284 int64
-	var v21, v93, v95, v96, v97, v141, v142, v143, v144, v210, v211, v212 uint64
-	var v213, v261, v262, v263, v264, v286 uint64
-	var v10, v14, v15, v77, v78, v79, v80, v81, v82, v83, v84, v85 float32
-	var v86, v91, v92, v99, v100, v101, v104, v105, v106, v107, v108, v109 float32
-	var v113, v114, v115, v119, v120, v121, v122, v123, v124, v125, v126, v127 float32
-	var v128, v129, v135, v136, v137, v138, v139, v146, v147, v148, v149, v150 float32
-	var v151, v152, v153, v154, v155, v156, v157, v158, v159, v160, v163, v164 float32
-	var v165, v168, v169, v170, v174, v175, v176, v177, v178, v179, v180, v181 float32
-	var v182, v183, v184, v185, v186, v187, v189, v190, v196, v197, v204, v205 float32
-	var v206, v207, v208, v215, v216, v217, v218, v219, v220, v221, v222, v223 float32
-	var v224, v225, v226, v227, v228, v229, v234, v235, v236, v242, v243, v244 float32
-	var v245, v246, v247, v248, v249, v255, v256, v257, v258, v259, v266, v267 float32
-	var v268, v269, v270, v271, v272, v273, v274, v275, v276, v277, v278, v279 float32
-	var v280, v290, v293, v294, v295, v296, v297, v298, v299, v300, v301, v302 float32
-	var v303, v304, v305 float32
-	var v1, v2, v4, v5, v6, v7, v12, v17, v44, v46, v52, v54 int
-	var v55, v56, v57, v60, v61, v62, v63, v64, v65, v66, v67, v68 int
-	var v69, v71, v73, v74, v88, v89, v98, v110, v111, v112, v118, v131 int
-	var v162, v166, v167, v173, v188, v191, v200, v231, v232, v233, v239, v282 int
-	var v309, v310 int
-	var v0, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33 unsafe.Pointer
-	var v34, v35, v36, v37, v38, v39, v40, v41, v42, v43, v45, v47 unsafe.Pointer
-	var v48, v49, v50, v51, v58, v59 unsafe.Pointer
-	var v53, v70, v103, v117, v172, v238 bool
+	var v8, v10, v84, v91, v105, v119, v121, v122, v133, v140, v150, v173 bool
+	var v174, v177, v178, v180, v181, v192, v199, v206, v210, v219, v230, v237 bool
+	var v270, v272, v275, v276, v281, v315, v316, v319, v320, v322, v325, v326 bool
+	var v331, v343, v357, v358, v363, v371, v372 bool
+	var v15, v209, v342 int32
+	var v13, v16, v17, v68, v69, v81, v171, v172, v273, v274, v313, v314 uint32
+	var v323, v324, v355, v356 uint32
+	var v352, v354 int64
+	var v239, v241, v242, v243, v277, v278, v279, v280, v327, v328, v329, v330 uint64
+	var v359, v360, v361, v362 uint64
+	var v9, v11, v70, v71, v72, v73, v74, v75, v76, v77, v78, v79 float32
+	var v80, v85, v86, v88, v89, v90, v93, v94, v95, v96, v97, v98 float32
+	var v102, v103, v104, v108, v109, v110, v111, v112, v113, v114, v115, v116 float32
+	var v117, v118, v123, v124, v125, v126, v127, v128, v129, v130, v131, v132 float32
+	var v134, v135, v136, v137, v138, v139, v142, v143, v144, v147, v148, v149 float32
+	var v153, v154, v155, v156, v157, v158, v159, v160, v161, v162, v163, v164 float32
+	var v165, v166, v168, v169, v175, v176, v182, v183, v184, v185, v186, v187 float32
+	var v188, v189, v190, v191, v193, v194, v195, v196, v197, v198, v203, v204 float32
+	var v205, v211, v212, v213, v214, v215, v216, v217, v218, v220, v221, v222 float32
+	var v223, v224, v225, v226, v227, v228, v229, v231, v232, v233, v234, v235 float32
+	var v236, v245, v247, v248, v249, v250, v251, v252, v256, v259, v260, v261 float32
+	var v262, v263, v264, v265, v266, v267, v268, v269, v282, v283, v284, v285 float32
+	var v287, v288, v289, v292, v295, v296, v297, v298, v299, v300, v301, v302 float32
+	var v303, v304, v305, v306, v307, v308, v310, v311, v317, v318, v332, v333 float32
+	var v334, v335, v339, v344, v345, v346, v347, v348, v349, v350, v351, v364 float32
+	var v365, v366, v367, v369, v370, v373, v374, v375, v376, v377, v378, v379 float32
+	var v380, v381, v382, v383, v384 float32
+	var v1, v2, v4, v5, v6, v7, v12, v14, v37, v39, v47, v49 int
+	var v50, v51, v52, v55, v56, v57, v58, v59, v60, v61, v62, v63 int
+	var v64, v66, v67, v82, v83, v87, v99, v100, v101, v107, v120, v141 int
+	var v145, v146, v152, v167, v170, v179, v200, v201, v202, v208, v238, v244 int
+	var v253, v254, v255, v258, v271, v286, v290, v291, v294, v309, v312, v321 int
+	var v336, v337, v338, v341, v368, v388, v389 int
+	var v0, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28 unsafe.Pointer
+	var v29, v30, v31, v32, v33, v34, v35, v36, v38, v40, v41, v42 unsafe.Pointer
+	var v43, v44, v45, v46, v53, v54 unsafe.Pointer
+	var v48, v65, v92, v106, v151, v207, v246, v257, v293, v340 bool
 	// crowd.go:42
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -184,422 +191,561 @@ func _keepApartTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v7 = 1
 	v8 = true
 	v9 = 0
-	v10 = 0
 	// crowd.go:44
-	v11 = false
+	v10 = false
 	// crowd.go:45
+	v11 = 1
+	// crowd.go:46
 	v12 = 36
-	// crowd.go:56
-	v13 = -1
-	// crowd.go:47
-	v14 = -1
-	// crowd.go:49
-	v15 = 1
-	// crowd.go:50
-	v16 = 32
-	// crowd.go:45
-	v17 = 64
-	v18 = 0
-	v19 = 2
-	// crowd.go:58
-	v20 = 2
-	v21 = 2
-	v22 = 1
+	v13 = 0
+	v14 = 64
+	v15 = 0
+	v16 = 2
+	// crowd.go:68
+	v17 = 32
 	// crowd.go:42
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+0)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+0)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+8)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+16)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+24)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+32)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+40)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+48)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+56)))
-	// crowd.go:45
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+24)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+32)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+40)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+112)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+104)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+48)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+56)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+64)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+64)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+72)))
-	v44 = int(*(*int)(unsafe.Add(v23, v6*1+88)))
-	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+72)))
-	v46 = int(*(*int)(unsafe.Add(v23, v6*1+96)))
-	v47 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+80)))
-	v48 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v6*1+120)))
+	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
+	v19 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+0)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+0)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+8)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+16)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+24)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+32)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+40)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+48)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+56)))
+	// crowd.go:46
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+24)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+32)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+40)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+112)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+104)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+48)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+56)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+64)))
+	v37 = int(*(*int)(unsafe.Add(v18, v6*1+88)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+72)))
+	v39 = int(*(*int)(unsafe.Add(v18, v6*1+96)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+80)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v18, v6*1+120)))
+	// crowd.go:65
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+64)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+72)))
 	// crowd.go:42
-	v49 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+80)))
-	v50 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+88)))
-	v51 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v6*1+96)))
-	v52 = v1
+	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+80)))
+	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+88)))
+	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+96)))
+	v47 = v1
 b1:
-	v53 = v52 < v2
-	if !v53 {
-		goto b40
+	v48 = v47 < v2
+	if !v48 {
+		goto b67
 	}
-	v54 = v52 >> v5
-	v55 = int(*(*int)(unsafe.Add(v24, v54*8+8)))
-	v56 = int(*(*int)(unsafe.Add(v24, v54*8+0)))
-	v57 = int(*(*int)(unsafe.Add(v24, v54*8+16)))
-	// crowd.go:45
-	v58 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v54*8+32)))
-	v59 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v54*8+40)))
-	v60 = int(*(*int)(unsafe.Add(v24, v54*8+24)))
-	v61 = int(*(*uint32)(unsafe.Add(v24, v54*8+48)))
-	v62 = v61 * v12
-	v63 = int(*(*uint32)(unsafe.Add(v24, v54*8+52)))
-	v64 = v63 * v12
-	v65 = int(*(*uint32)(unsafe.Add(v24, v54*8+56)))
-	v66 = v65 * v17
-	v67 = int(*(*uint32)(unsafe.Add(v24, v54*8+60)))
-	v68 = v67 * v17
-	v69 = v6
+	v49 = v47 >> v5
+	v50 = int(*(*int)(unsafe.Add(v19, v49*8+8)))
+	v51 = int(*(*int)(unsafe.Add(v19, v49*8+0)))
+	v52 = int(*(*int)(unsafe.Add(v19, v49*8+16)))
+	// crowd.go:46
+	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v49*8+32)))
+	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v19, v49*8+40)))
+	v55 = int(*(*int)(unsafe.Add(v19, v49*8+24)))
+	v56 = int(*(*uint32)(unsafe.Add(v19, v49*8+48)))
+	v57 = v56 * v12
+	v58 = int(*(*uint32)(unsafe.Add(v19, v49*8+52)))
+	v59 = v58 * v12
+	v60 = int(*(*uint32)(unsafe.Add(v19, v49*8+56)))
+	v61 = v60 * v14
+	v62 = int(*(*uint32)(unsafe.Add(v19, v49*8+60)))
+	v63 = v62 * v14
+	v64 = v6
 b3:
 	// crowd.go:42
-	v70 = v69 < v55
-	if !v70 {
-		goto b39
+	v65 = v64 < v50
+	if !v65 {
+		goto b66
 	}
-	v71 = v52 + v69
-	stop = v71
-	v73 = v69 + v56
-	v74 = v69 + v57
-	v75 = uint32(*(*uint32)(unsafe.Add(v26, v73*4+0)))
-	v76 = uint32(*(*uint32)(unsafe.Add(v27, v73*4+0)))
-	v77 = float32(*(*float32)(unsafe.Add(v28, v73*4+0)))
-	v78 = float32(*(*float32)(unsafe.Add(v29, v73*4+0)))
-	v79 = float32(*(*float32)(unsafe.Add(v30, v73*4+0)))
-	v80 = float32(*(*float32)(unsafe.Add(v31, v73*4+0)))
-	v81 = float32(*(*float32)(unsafe.Add(v32, v73*4+0)))
-	v82 = float32(*(*float32)(unsafe.Add(v33, v73*4+0)))
+	v66 = v64 + v51
+	v67 = v64 + v52
+	v68 = uint32(*(*uint32)(unsafe.Add(v21, v66*4+0)))
+	v69 = uint32(*(*uint32)(unsafe.Add(v22, v66*4+0)))
+	v70 = float32(*(*float32)(unsafe.Add(v23, v66*4+0)))
+	v71 = float32(*(*float32)(unsafe.Add(v24, v66*4+0)))
+	v72 = float32(*(*float32)(unsafe.Add(v25, v66*4+0)))
+	v73 = float32(*(*float32)(unsafe.Add(v26, v66*4+0)))
+	v74 = float32(*(*float32)(unsafe.Add(v27, v66*4+0)))
+	v75 = float32(*(*float32)(unsafe.Add(v28, v66*4+0)))
 	// crowd.go:45
-	v83 = float32(*(*float32)(unsafe.Add(v34, v73*4+0)))
-	v84 = float32(*(*float32)(unsafe.Add(v35, v73*4+0)))
-	v85 = float32(*(*float32)(unsafe.Add(v36, v73*4+0)))
-	v86 = float32(*(*float32)(unsafe.Add(v58, v69*4+0)))
-	v87 = uint32(*(*uint32)(unsafe.Add(v59, v69*4+0)))
-	v88 = v69 + v60
-	v89 = v6 - v88
-	v90 = v10 < v86
-	v91 = v10
-	if v90 {
-		v91 = v86
+	v76 = float32(v11 / v70)
+	// crowd.go:46
+	v77 = float32(*(*float32)(unsafe.Add(v29, v66*4+0)))
+	v78 = float32(*(*float32)(unsafe.Add(v30, v66*4+0)))
+	v79 = float32(*(*float32)(unsafe.Add(v31, v66*4+0)))
+	v80 = float32(*(*float32)(unsafe.Add(v53, v64*4+0)))
+	v81 = uint32(*(*uint32)(unsafe.Add(v54, v64*4+0)))
+	v82 = v64 + v55
+	v83 = v6 - v82
+	v84 = v9 < v80
+	v85 = v9
+	if v84 {
+		v85 = v80
 	}
-	v92 = float32(v91 * v91)
-	// crowd.go:50
-	v93 = uint64(v76)
-	v95 = v93 << v16
-	v96 = uint64(v75)
-	v97 = v95 | v96
-	v98, v99, v100, v101, v102 = v62, v10, v10, v10, v11
+	v86 = float32(v85 * v85)
+	v87, v88, v89, v90, v91 = v57, v9, v9, v9, v10
 b5:
-	// crowd.go:45
-	v103 = v98 < v64
-	if !v103 {
+	v92 = v87 < v59
+	if !v92 {
 		goto b23
 	}
-	v104 = float32(*(*float32)(unsafe.Add(v37, v98*1+12)))
-	v105 = v83 - v104
-	v106 = float32(*(*float32)(unsafe.Add(v37, v98*1+16)))
-	v107 = v84 - v106
-	v108 = float32(*(*float32)(unsafe.Add(v37, v98*1+20)))
-	v109 = v85 - v108
-	v110 = int(*(*uint32)(unsafe.Add(v37, v98*1+0)))
-	v111 = int(*(*uint32)(unsafe.Add(v37, v98*1+4)))
-	v112, v113, v114, v115, v116 = v110, v99, v100, v101, v102
+	v93 = float32(*(*float32)(unsafe.Add(v32, v87*1+12)))
+	v94 = v77 - v93
+	v95 = float32(*(*float32)(unsafe.Add(v32, v87*1+16)))
+	v96 = v78 - v95
+	v97 = float32(*(*float32)(unsafe.Add(v32, v87*1+20)))
+	v98 = v79 - v97
+	v99 = int(*(*uint32)(unsafe.Add(v32, v87*1+0)))
+	v100 = int(*(*uint32)(unsafe.Add(v32, v87*1+4)))
+	v101, v102, v103, v104, v105 = v99, v88, v89, v90, v91
 b7:
-	v117 = v112 < v111
-	if !v117 {
+	v106 = v101 < v100
+	if !v106 {
 		goto b14
 	}
-	v118 = int(*(*uint32)(unsafe.Add(v38, v112*4+0)))
-	v119 = float32(*(*float32)(unsafe.Add(v39, v118*4+0)))
-	v120 = v119 - v105
-	v121 = float32(*(*float32)(unsafe.Add(v40, v118*4+0)))
-	v122 = v121 - v107
-	v123 = float32(*(*float32)(unsafe.Add(v41, v118*4+0)))
-	v124 = v123 - v109
-	v125 = float32(v120 * v120)
-	v126 = float32(v122 * v122)
-	v127 = v125 + v126
-	v128 = float32(v124 * v124)
-	v129 = v127 + v128
-	v130 = v129 < v92
-	v131 = v118 + v89
-	v132 = v130 && v131 != 0
-	if !v132 {
-		v158, v159, v160, v161 = v113, v114, v115, v116
+	v107 = int(*(*uint32)(unsafe.Add(v33, v101*4+0)))
+	v108 = float32(*(*float32)(unsafe.Add(v34, v107*4+0)))
+	v109 = v108 - v94
+	v110 = float32(*(*float32)(unsafe.Add(v35, v107*4+0)))
+	v111 = v110 - v96
+	v112 = float32(*(*float32)(unsafe.Add(v36, v107*4+0)))
+	v113 = v112 - v98
+	v114 = float32(v109 * v109)
+	v115 = float32(v111 * v111)
+	v116 = v114 + v115
+	v117 = float32(v113 * v113)
+	v118 = v116 + v117
+	v119 = v118 < v86
+	v120 = v107 + v83
+	v121 = v119 && v120 != 0
+	if !v121 {
+		v137, v138, v139, v140 = v102, v103, v104, v105
 		goto b13
 	}
-	v133 = uint32(*(*uint32)(unsafe.Add(v42, v118*4+0)))
-	v134 = uint32(*(*uint32)(unsafe.Add(v43, v118*4+0)))
-	// crowd.go:46
-	v135 = float32(math.Sqrt(float64(v129)))
 	// crowd.go:47
-	v136 = float32(v14 / v135)
-	v137 = float32(v120 * v136)
-	v138 = float32(v122 * v136)
-	v139 = float32(v124 * v136)
-	// crowd.go:48
-	v140 = v135 == v10
-	if !v140 {
-		v146, v147, v148 = v137, v138, v139
-		goto b12
+	v122 = v118 == v9
+	if !v122 {
+		goto b11
 	}
-	// crowd.go:50
-	v141 = uint64(v134)
-	v142 = v141 << v16
-	v143 = uint64(v133)
-	v144 = v142 | v143
-	v145 = v97 < v144
-	if !v145 {
-		v146, v147, v148 = v15, v10, v10
-		goto b12
-	}
-	v146, v147, v148 = v14, v10, v10
+	v133, v134, v135, v136 = v8, v102, v103, v104
+	goto b12
+b11:
+	// crowd.go:52
+	v123 = float32(math.Sqrt(float64(v118)))
+	v124 = float32(v11 / v123)
+	v125 = v124 - v76
+	v126 = abi.Max(v125, v9)
+	v127 = float32(v109 * v126)
+	v128 = float32(v111 * v126)
+	v129 = float32(v113 * v126)
+	v130 = v102 - v127
+	v131 = v103 - v128
+	v132 = v104 - v129
+	v133, v134, v135, v136 = v105, v130, v131, v132
 b12:
-	// crowd.go:54
-	v149 = float32(v135 / v77)
-	v150 = v15 - v149
-	v151 = abi.Max(v150, v10)
-	v152 = float32(v146 * v151)
-	v153 = float32(v147 * v151)
-	v154 = float32(v148 * v151)
-	v155 = v113 + v152
-	v156 = v114 + v153
-	v157 = v115 + v154
-	v158, v159, v160, v161 = v155, v156, v157, v8
+	v137, v138, v139, v140 = v134, v135, v136, v133
 b13:
-	// crowd.go:45
-	v162 = v112 + v5
-	v112, v113, v114, v115, v116 = v162, v158, v159, v160, v161
+	// crowd.go:46
+	v141 = v101 + v5
+	v101, v102, v103, v104, v105 = v141, v137, v138, v139, v140
 	goto b7
 b14:
-	v163 = float32(*(*float32)(unsafe.Add(v37, v98*1+24)))
-	v164 = float32(*(*float32)(unsafe.Add(v37, v98*1+28)))
-	v165 = float32(*(*float32)(unsafe.Add(v37, v98*1+32)))
-	v166 = int(*(*uint32)(unsafe.Add(v37, v98*1+8)))
-	v167, v168, v169, v170, v171 = v111, v113, v114, v115, v116
+	v142 = float32(*(*float32)(unsafe.Add(v32, v87*1+24)))
+	v143 = float32(*(*float32)(unsafe.Add(v32, v87*1+28)))
+	v144 = float32(*(*float32)(unsafe.Add(v32, v87*1+32)))
+	v145 = int(*(*uint32)(unsafe.Add(v32, v87*1+8)))
+	v146, v147, v148, v149, v150 = v100, v102, v103, v104, v105
 b15:
-	v172 = v167 < v166
-	if !v172 {
+	v151 = v146 < v145
+	if !v151 {
 		goto b22
 	}
-	v173 = int(*(*uint32)(unsafe.Add(v38, v167*4+0)))
-	v174 = float32(*(*float32)(unsafe.Add(v39, v173*4+0)))
-	v175 = v174 - v163
-	v176 = v175 - v105
-	v177 = float32(*(*float32)(unsafe.Add(v40, v173*4+0)))
-	v178 = v177 - v164
-	v179 = v178 - v107
-	v180 = float32(*(*float32)(unsafe.Add(v41, v173*4+0)))
-	v181 = v180 - v165
-	v182 = v181 - v109
-	v183 = float32(v176 * v176)
-	v184 = float32(v179 * v179)
-	v185 = v183 + v184
-	v186 = float32(v182 * v182)
-	v187 = v185 + v186
-	v188 = v173 & v44
-	v189 = float32(*(*float32)(unsafe.Add(v45, v188*4+0)))
-	v190 = v86 + v189
-	v191 = v173 & v46
-	v192 = uint32(*(*uint32)(unsafe.Add(v47, v191*4+0)))
-	v193 = v87 & v192
-	v194 = v193 != v9
-	v195 = v10 < v190
-	v196 = v10
-	if v195 {
-		v196 = v190
+	v152 = int(*(*uint32)(unsafe.Add(v33, v146*4+0)))
+	v153 = float32(*(*float32)(unsafe.Add(v34, v152*4+0)))
+	v154 = v153 - v142
+	v155 = v154 - v94
+	v156 = float32(*(*float32)(unsafe.Add(v35, v152*4+0)))
+	v157 = v156 - v143
+	v158 = v157 - v96
+	v159 = float32(*(*float32)(unsafe.Add(v36, v152*4+0)))
+	v160 = v159 - v144
+	v161 = v160 - v98
+	v162 = float32(v155 * v155)
+	v163 = float32(v158 * v158)
+	v164 = v162 + v163
+	v165 = float32(v161 * v161)
+	v166 = v164 + v165
+	v167 = v152 & v37
+	v168 = float32(*(*float32)(unsafe.Add(v38, v167*4+0)))
+	v169 = v80 + v168
+	v170 = v152 & v39
+	v171 = uint32(*(*uint32)(unsafe.Add(v40, v170*4+0)))
+	v172 = v81 & v171
+	v173 = v172 != v13
+	v174 = v9 < v169
+	v175 = v9
+	if v174 {
+		v175 = v169
 	}
-	v197 = float32(v196 * v196)
-	v198 = v187 < v197
-	v199 = v198 && v194
-	v200 = v173 + v89
-	v201 = v199 && v200 != 0
-	if !v201 {
-		v227, v228, v229, v230 = v168, v169, v170, v171
+	v176 = float32(v175 * v175)
+	v177 = v166 < v176
+	v178 = v177 && v173
+	v179 = v152 + v83
+	v180 = v178 && v179 != 0
+	if !v180 {
+		v196, v197, v198, v199 = v147, v148, v149, v150
 		goto b21
 	}
-	v202 = uint32(*(*uint32)(unsafe.Add(v42, v173*4+0)))
-	v203 = uint32(*(*uint32)(unsafe.Add(v43, v173*4+0)))
-	// crowd.go:46
-	v204 = float32(math.Sqrt(float64(v187)))
 	// crowd.go:47
-	v205 = float32(v14 / v204)
-	v206 = float32(v176 * v205)
-	v207 = float32(v179 * v205)
-	v208 = float32(v182 * v205)
-	// crowd.go:48
-	v209 = v204 == v10
-	if !v209 {
-		v215, v216, v217 = v206, v207, v208
-		goto b20
+	v181 = v166 == v9
+	if !v181 {
+		goto b19
 	}
-	// crowd.go:50
-	v210 = uint64(v203)
-	v211 = v210 << v16
-	v212 = uint64(v202)
-	v213 = v211 | v212
-	v214 = v97 < v213
-	if !v214 {
-		v215, v216, v217 = v15, v10, v10
-		goto b20
-	}
-	v215, v216, v217 = v14, v10, v10
+	v192, v193, v194, v195 = v8, v147, v148, v149
+	goto b20
+b19:
+	// crowd.go:52
+	v182 = float32(math.Sqrt(float64(v166)))
+	v183 = float32(v11 / v182)
+	v184 = v183 - v76
+	v185 = abi.Max(v184, v9)
+	v186 = float32(v155 * v185)
+	v187 = float32(v158 * v185)
+	v188 = float32(v161 * v185)
+	v189 = v147 - v186
+	v190 = v148 - v187
+	v191 = v149 - v188
+	v192, v193, v194, v195 = v150, v189, v190, v191
 b20:
-	// crowd.go:54
-	v218 = float32(v204 / v77)
-	v219 = v15 - v218
-	v220 = abi.Max(v219, v10)
-	v221 = float32(v215 * v220)
-	v222 = float32(v216 * v220)
-	v223 = float32(v217 * v220)
-	v224 = v168 + v221
-	v225 = v169 + v222
-	v226 = v170 + v223
-	v227, v228, v229, v230 = v224, v225, v226, v8
+	v196, v197, v198, v199 = v193, v194, v195, v192
 b21:
-	// crowd.go:45
-	v231 = v167 + v5
-	v167, v168, v169, v170, v171 = v231, v227, v228, v229, v230
+	// crowd.go:46
+	v200 = v146 + v5
+	v146, v147, v148, v149, v150 = v200, v196, v197, v198, v199
 	goto b15
 b22:
-	v232 = v98 + v12
-	v98, v99, v100, v101, v102 = v232, v168, v169, v170, v171
+	v201 = v87 + v12
+	v87, v88, v89, v90, v91 = v201, v147, v148, v149, v150
 	goto b5
 b23:
-	v233, v234, v235, v236, v237 = v66, v99, v100, v101, v102
+	v202, v203, v204, v205, v206 = v61, v88, v89, v90, v91
 b24:
-	v238 = v233 < v68
-	if !v238 {
+	v207 = v202 < v63
+	if !v207 {
 		goto b31
 	}
-	v239 = v233 + v69
-	v240 = int32(*(*int32)(unsafe.Add(v48, v239*4+0)))
-	v241 = v18 <= v240
-	v242 = float32(*(*float32)(unsafe.Add(v48, v239*4+64)))
-	v243 = float32(*(*float32)(unsafe.Add(v48, v239*4+128)))
-	v244 = float32(*(*float32)(unsafe.Add(v48, v239*4+192)))
-	v245 = float32(v242 * v242)
-	v246 = float32(v243 * v243)
-	v247 = v245 + v246
-	v248 = float32(v244 * v244)
-	v249 = v247 + v248
-	if !v241 {
-		v278, v279, v280, v281 = v234, v235, v236, v237
+	v208 = v202 + v64
+	v209 = int32(*(*int32)(unsafe.Add(v41, v208*4+0)))
+	v210 = v15 <= v209
+	v211 = float32(*(*float32)(unsafe.Add(v41, v208*4+64)))
+	v212 = float32(*(*float32)(unsafe.Add(v41, v208*4+128)))
+	v213 = float32(*(*float32)(unsafe.Add(v41, v208*4+192)))
+	v214 = float32(v211 * v211)
+	v215 = float32(v212 * v212)
+	v216 = v214 + v215
+	v217 = float32(v213 * v213)
+	v218 = v216 + v217
+	if !v210 {
+		v234, v235, v236, v237 = v203, v204, v205, v206
 		goto b30
 	}
-	v250 = int64(v240)
-	v252 = v250 << v19
-	v253 = uint32(*(*uint32)(unsafe.Add(v42, v252)))
-	v254 = uint32(*(*uint32)(unsafe.Add(v43, v252)))
-	// crowd.go:46
-	v255 = float32(math.Sqrt(float64(v249)))
 	// crowd.go:47
-	v256 = float32(v14 / v255)
-	v257 = float32(v242 * v256)
-	v258 = float32(v243 * v256)
-	v259 = float32(v244 * v256)
-	// crowd.go:48
-	v260 = v255 == v10
-	if !v260 {
-		v266, v267, v268 = v257, v258, v259
-		goto b29
+	v219 = v218 == v9
+	if !v219 {
+		goto b28
 	}
-	// crowd.go:50
-	v261 = uint64(v254)
-	v262 = v261 << v16
-	v263 = uint64(v253)
-	v264 = v262 | v263
-	v265 = v97 < v264
-	if !v265 {
-		v266, v267, v268 = v15, v10, v10
-		goto b29
-	}
-	v266, v267, v268 = v14, v10, v10
+	v230, v231, v232, v233 = v8, v203, v204, v205
+	goto b29
+b28:
+	// crowd.go:52
+	v220 = float32(math.Sqrt(float64(v218)))
+	v221 = float32(v11 / v220)
+	v222 = v221 - v76
+	v223 = abi.Max(v222, v9)
+	v224 = float32(v211 * v223)
+	v225 = float32(v212 * v223)
+	v226 = float32(v213 * v223)
+	v227 = v203 - v224
+	v228 = v204 - v225
+	v229 = v205 - v226
+	v230, v231, v232, v233 = v206, v227, v228, v229
 b29:
-	// crowd.go:54
-	v269 = float32(v255 / v77)
-	v270 = v15 - v269
-	v271 = abi.Max(v270, v10)
-	v272 = float32(v266 * v271)
-	v273 = float32(v267 * v271)
-	v274 = float32(v268 * v271)
-	v275 = v234 + v272
-	v276 = v235 + v273
-	v277 = v236 + v274
-	v278, v279, v280, v281 = v275, v276, v277, v8
+	v234, v235, v236, v237 = v231, v232, v233, v230
 b30:
-	// crowd.go:45
-	v282 = v233 + v17
-	v233, v234, v235, v236, v237 = v282, v278, v279, v280, v281
+	// crowd.go:46
+	v238 = v202 + v14
+	v202, v203, v204, v205, v206 = v238, v234, v235, v236, v237
 	goto b24
 b31:
-	if !v237 {
-		v303, v304, v305 = v80, v81, v82
-		goto b38
+	if !v206 {
+		v370 = v203
+		goto b63
 	}
-	v283 = v13
+	// crowd.go:68
+	v239 = uint64(v69)
+	v241 = v239 << v17
+	v242 = uint64(v68)
+	v243 = v241 | v242
+	v244, v245 = v57, v9
 b33:
-	// crowd.go:58
-	v284 = v283 + v22
-	v285 = v284 < v20
-	if !v285 {
-		goto b36
+	// crowd.go:65
+	v246 = v244 < v59
+	if !v246 {
+		goto b53
 	}
-	v286 = uint64(v284)
-	v287 = v286 < v21
-	if !v287 {
-		frame.Fault = "crowd.go:58: index out of range"
-		return
+	v247 = float32(*(*float32)(unsafe.Add(v32, v244*1+12)))
+	v248 = v77 - v247
+	v249 = float32(*(*float32)(unsafe.Add(v32, v244*1+16)))
+	v250 = v78 - v249
+	v251 = float32(*(*float32)(unsafe.Add(v32, v244*1+20)))
+	v252 = v79 - v251
+	v253 = int(*(*uint32)(unsafe.Add(v32, v244*1+0)))
+	v254 = int(*(*uint32)(unsafe.Add(v32, v244*1+4)))
+	v255, v256 = v253, v245
+b35:
+	v257 = v255 < v254
+	if !v257 {
+		goto b43
 	}
-	v289 = v284 == v22
-	v290 = v78
-	if v289 {
-		v290 = v15
+	v258 = int(*(*uint32)(unsafe.Add(v33, v255*4+0)))
+	v259 = float32(*(*float32)(unsafe.Add(v34, v258*4+0)))
+	v260 = v259 - v248
+	v261 = float32(*(*float32)(unsafe.Add(v35, v258*4+0)))
+	v262 = v261 - v250
+	v263 = float32(*(*float32)(unsafe.Add(v36, v258*4+0)))
+	v264 = v263 - v252
+	v265 = float32(v260 * v260)
+	v266 = float32(v262 * v262)
+	v267 = v265 + v266
+	v268 = float32(v264 * v264)
+	v269 = v267 + v268
+	v270 = v269 < v86
+	v271 = v258 + v83
+	v272 = v270 && v271 != 0
+	if !v272 {
+		v285 = v256
+		goto b42
 	}
-	v291 = v290 == v10
-	v292 = !v291
-	if !v292 {
-		v283 = v284
-		goto b33
+	v273 = uint32(*(*uint32)(unsafe.Add(v42, v258*4+0)))
+	v274 = uint32(*(*uint32)(unsafe.Add(v43, v258*4+0)))
+	// crowd.go:67
+	v275 = v269 == v9
+	v276 = !v275
+	if v276 {
+		v284 = v256
+		goto b41
 	}
-	v293 = v290
-	goto b37
-b36:
-	v293 = v10
-b37:
-	v294 = float32(v234 * v293)
-	v295 = float32(v235 * v293)
-	v296 = float32(v236 * v293)
-	v297 = float32(v294 * v79)
-	v298 = float32(v295 * v79)
-	v299 = float32(v296 * v79)
-	v300 = v80 + v297
-	v301 = v81 + v298
-	v302 = v82 + v299
-	v303, v304, v305 = v300, v301, v302
-b38:
-	// crowd.go:42
-	*(*float32)(unsafe.Add(v49, v74*4+0)) = float32(v303)
-	*(*float32)(unsafe.Add(v50, v74*4+0)) = float32(v304)
-	*(*float32)(unsafe.Add(v51, v74*4+0)) = float32(v305)
-	v309 = v69 + v7
-	v69 = v309
-	goto b3
-b39:
-	v310 = v52 + v4
-	v52 = v310
-	goto b1
+	// crowd.go:68
+	v277 = uint64(v274)
+	v278 = v277 << v17
+	v279 = uint64(v273)
+	v280 = v278 | v279
+	v281 = v243 < v280
+	if !v281 {
+		goto b40
+	}
+	// crowd.go:69
+	v282 = v256 - v11
+	v284 = v282
+	goto b41
 b40:
-	stop = v52
+	// crowd.go:71
+	v283 = v256 + v11
+	v284 = v283
+b41:
+	v285 = v284
+b42:
+	// crowd.go:65
+	v286 = v255 + v5
+	v255, v256 = v286, v285
+	goto b35
+b43:
+	v287 = float32(*(*float32)(unsafe.Add(v32, v244*1+24)))
+	v288 = float32(*(*float32)(unsafe.Add(v32, v244*1+28)))
+	v289 = float32(*(*float32)(unsafe.Add(v32, v244*1+32)))
+	v290 = int(*(*uint32)(unsafe.Add(v32, v244*1+8)))
+	v291, v292 = v254, v256
+b44:
+	v293 = v291 < v290
+	if !v293 {
+		goto b52
+	}
+	v294 = int(*(*uint32)(unsafe.Add(v33, v291*4+0)))
+	v295 = float32(*(*float32)(unsafe.Add(v34, v294*4+0)))
+	v296 = v295 - v287
+	v297 = v296 - v248
+	v298 = float32(*(*float32)(unsafe.Add(v35, v294*4+0)))
+	v299 = v298 - v288
+	v300 = v299 - v250
+	v301 = float32(*(*float32)(unsafe.Add(v36, v294*4+0)))
+	v302 = v301 - v289
+	v303 = v302 - v252
+	v304 = float32(v297 * v297)
+	v305 = float32(v300 * v300)
+	v306 = v304 + v305
+	v307 = float32(v303 * v303)
+	v308 = v306 + v307
+	v309 = v294 & v37
+	v310 = float32(*(*float32)(unsafe.Add(v38, v309*4+0)))
+	v311 = v80 + v310
+	v312 = v294 & v39
+	v313 = uint32(*(*uint32)(unsafe.Add(v40, v312*4+0)))
+	v314 = v81 & v313
+	v315 = v314 != v13
+	v316 = v9 < v311
+	v317 = v9
+	if v316 {
+		v317 = v311
+	}
+	v318 = float32(v317 * v317)
+	v319 = v308 < v318
+	v320 = v319 && v315
+	v321 = v294 + v83
+	v322 = v320 && v321 != 0
+	if !v322 {
+		v335 = v292
+		goto b51
+	}
+	v323 = uint32(*(*uint32)(unsafe.Add(v42, v294*4+0)))
+	v324 = uint32(*(*uint32)(unsafe.Add(v43, v294*4+0)))
+	// crowd.go:67
+	v325 = v308 == v9
+	v326 = !v325
+	if v326 {
+		v334 = v292
+		goto b50
+	}
+	// crowd.go:68
+	v327 = uint64(v324)
+	v328 = v327 << v17
+	v329 = uint64(v323)
+	v330 = v328 | v329
+	v331 = v243 < v330
+	if !v331 {
+		goto b49
+	}
+	// crowd.go:69
+	v332 = v292 - v11
+	v334 = v332
+	goto b50
+b49:
+	// crowd.go:71
+	v333 = v292 + v11
+	v334 = v333
+b50:
+	v335 = v334
+b51:
+	// crowd.go:65
+	v336 = v291 + v5
+	v291, v292 = v336, v335
+	goto b44
+b52:
+	v337 = v244 + v12
+	v244, v245 = v337, v292
+	goto b33
+b53:
+	v338, v339 = v61, v245
+b54:
+	v340 = v338 < v63
+	if !v340 {
+		goto b62
+	}
+	v341 = v338 + v64
+	v342 = int32(*(*int32)(unsafe.Add(v41, v341*4+0)))
+	v343 = v15 <= v342
+	v344 = float32(*(*float32)(unsafe.Add(v41, v341*4+64)))
+	v345 = float32(*(*float32)(unsafe.Add(v41, v341*4+128)))
+	v346 = float32(*(*float32)(unsafe.Add(v41, v341*4+192)))
+	v347 = float32(v344 * v344)
+	v348 = float32(v345 * v345)
+	v349 = v347 + v348
+	v350 = float32(v346 * v346)
+	v351 = v349 + v350
+	if !v343 {
+		v367 = v339
+		goto b61
+	}
+	v352 = int64(v342)
+	v354 = v352 << v16
+	v355 = uint32(*(*uint32)(unsafe.Add(v42, v354)))
+	v356 = uint32(*(*uint32)(unsafe.Add(v43, v354)))
+	// crowd.go:67
+	v357 = v351 == v9
+	v358 = !v357
+	if v358 {
+		v366 = v339
+		goto b60
+	}
+	// crowd.go:68
+	v359 = uint64(v356)
+	v360 = v359 << v17
+	v361 = uint64(v355)
+	v362 = v360 | v361
+	v363 = v243 < v362
+	if !v363 {
+		goto b59
+	}
+	// crowd.go:69
+	v364 = v339 - v11
+	v366 = v364
+	goto b60
+b59:
+	// crowd.go:71
+	v365 = v339 + v11
+	v366 = v365
+b60:
+	v367 = v366
+b61:
+	// crowd.go:65
+	v368 = v338 + v14
+	v338, v339 = v368, v367
+	goto b54
+b62:
+	// crowd.go:55
+	v369 = v203 + v339
+	v370 = v369
+b63:
+	// crowd.go:57
+	v371 = v71 == v9
+	v372 = !v371
+	if !v372 {
+		v376, v377, v378 = v370, v204, v205
+		goto b65
+	}
+	// crowd.go:58
+	v373 = float32(v370 * v71)
+	v374 = float32(v204 * v71)
+	v375 = float32(v205 * v71)
+	v376, v377, v378 = v373, v374, v375
+b65:
+	// crowd.go:60
+	v379 = float32(v376 * v72)
+	v380 = float32(v377 * v72)
+	v381 = float32(v378 * v72)
+	v382 = v73 + v379
+	v383 = v74 + v380
+	v384 = v75 + v381
+	// crowd.go:42
+	*(*float32)(unsafe.Add(v44, v67*4+0)) = float32(v382)
+	*(*float32)(unsafe.Add(v45, v67*4+0)) = float32(v383)
+	*(*float32)(unsafe.Add(v46, v67*4+0)) = float32(v384)
+	v388 = v64 + v7
+	v64 = v388
+	goto b3
+b66:
+	v389 = v47 + v4
+	v47 = v389
+	goto b1
+b67:
+	stop = v47
 	return
 }
 
@@ -630,7 +776,7 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	var v31, v32, v33, v34, v35, v36, v37, v38, v40, v42, v43, v44 unsafe.Pointer
 	var v45, v46, v53, v54 unsafe.Pointer
 	var v48, v65, v92, v106, v149, v203 bool
-	// crowd.go:68
+	// crowd.go:83
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
 	v2 = int(hi)
@@ -641,23 +787,23 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v7 = 1
 	v8 = 0
 	v9 = 0
-	// crowd.go:71
+	// crowd.go:86
 	v10 = 36
-	// crowd.go:78
+	// crowd.go:93
 	v11 = -1
-	// crowd.go:74
+	// crowd.go:89
 	v12 = -1
-	// crowd.go:77
+	// crowd.go:92
 	v13 = 1
-	// crowd.go:71
+	// crowd.go:86
 	v14 = 64
 	v15 = 0
 	v16 = 2
-	// crowd.go:80
+	// crowd.go:95
 	v17 = 2
 	v18 = 2
 	v19 = 1
-	// crowd.go:68
+	// crowd.go:83
 	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+32)))
 	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+0)))
 	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v6*1+24)))
@@ -668,7 +814,7 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+32)))
 	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+40)))
 	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+48)))
-	// crowd.go:71
+	// crowd.go:86
 	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+24)))
 	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+32)))
 	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+40)))
@@ -683,7 +829,7 @@ func _joinTeamTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v41 = int(*(*int)(unsafe.Add(v20, v6*1+96)))
 	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+80)))
 	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v6*1+120)))
-	// crowd.go:68
+	// crowd.go:83
 	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+64)))
 	v45 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+72)))
 	v46 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v22, v6*1+80)))
@@ -697,7 +843,7 @@ b1:
 	v50 = int(*(*int)(unsafe.Add(v21, v49*8+8)))
 	v51 = int(*(*int)(unsafe.Add(v21, v49*8+0)))
 	v52 = int(*(*int)(unsafe.Add(v21, v49*8+16)))
-	// crowd.go:71
+	// crowd.go:86
 	v53 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v49*8+32)))
 	v54 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v49*8+40)))
 	v55 = int(*(*int)(unsafe.Add(v21, v49*8+24)))
@@ -711,7 +857,7 @@ b1:
 	v63 = v62 * v14
 	v64 = v6
 b3:
-	// crowd.go:68
+	// crowd.go:83
 	v65 = v64 < v50
 	if !v65 {
 		goto b36
@@ -727,7 +873,7 @@ b3:
 	v74 = float32(*(*float32)(unsafe.Add(v27, v68*4+0)))
 	v75 = float32(*(*float32)(unsafe.Add(v28, v68*4+0)))
 	v76 = float32(*(*float32)(unsafe.Add(v29, v68*4+0)))
-	// crowd.go:71
+	// crowd.go:86
 	v77 = float32(*(*float32)(unsafe.Add(v30, v68*4+0)))
 	v78 = float32(*(*float32)(unsafe.Add(v31, v68*4+0)))
 	v79 = float32(*(*float32)(unsafe.Add(v32, v68*4+0)))
@@ -781,28 +927,28 @@ b7:
 		goto b12
 	}
 	v122 = uint32(*(*uint32)(unsafe.Add(v38, v107*4+0)))
-	// crowd.go:73
+	// crowd.go:88
 	v123 = v122 == v70
 	v124 = !v123
 	if !v124 {
 		v128, v129, v130 = v109, v111, v113
 		goto b11
 	}
-	// crowd.go:74
+	// crowd.go:89
 	v125 = float32(v109 * v12)
 	v126 = float32(v111 * v12)
 	v127 = float32(v113 * v12)
 	v128, v129, v130 = v125, v126, v127
 b11:
-	// crowd.go:76
+	// crowd.go:91
 	v131 = v102 + v128
 	v132 = v103 + v129
 	v133 = v104 + v130
-	// crowd.go:77
+	// crowd.go:92
 	v134 = v105 + v13
 	v135, v136, v137, v138 = v131, v132, v133, v134
 b12:
-	// crowd.go:71
+	// crowd.go:86
 	v139 = v101 + v5
 	v101, v102, v103, v104, v105 = v139, v135, v136, v137, v138
 	goto b7
@@ -854,28 +1000,28 @@ b14:
 		goto b19
 	}
 	v179 = uint32(*(*uint32)(unsafe.Add(v38, v150*4+0)))
-	// crowd.go:73
+	// crowd.go:88
 	v180 = v179 == v70
 	v181 = !v180
 	if !v181 {
 		v185, v186, v187 = v153, v156, v159
 		goto b18
 	}
-	// crowd.go:74
+	// crowd.go:89
 	v182 = float32(v153 * v12)
 	v183 = float32(v156 * v12)
 	v184 = float32(v159 * v12)
 	v185, v186, v187 = v182, v183, v184
 b18:
-	// crowd.go:76
+	// crowd.go:91
 	v188 = v145 + v185
 	v189 = v146 + v186
 	v190 = v147 + v187
-	// crowd.go:77
+	// crowd.go:92
 	v191 = v148 + v13
 	v192, v193, v194, v195 = v188, v189, v190, v191
 b19:
-	// crowd.go:71
+	// crowd.go:86
 	v196 = v144 + v5
 	v144, v145, v146, v147, v148 = v196, v192, v193, v194, v195
 	goto b14
@@ -903,33 +1049,33 @@ b22:
 	v210 = int64(v205)
 	v212 = v210 << v16
 	v213 = uint32(*(*uint32)(unsafe.Add(v38, v212)))
-	// crowd.go:73
+	// crowd.go:88
 	v214 = v213 == v70
 	v215 = !v214
 	if !v215 {
 		v219, v220, v221 = v207, v208, v209
 		goto b26
 	}
-	// crowd.go:74
+	// crowd.go:89
 	v216 = float32(v207 * v12)
 	v217 = float32(v208 * v12)
 	v218 = float32(v209 * v12)
 	v219, v220, v221 = v216, v217, v218
 b26:
-	// crowd.go:76
+	// crowd.go:91
 	v222 = v199 + v219
 	v223 = v200 + v220
 	v224 = v201 + v221
-	// crowd.go:77
+	// crowd.go:92
 	v225 = v202 + v13
 	v226, v227, v228, v229 = v222, v223, v224, v225
 b27:
-	// crowd.go:71
+	// crowd.go:86
 	v230 = v198 + v14
 	v198, v199, v200, v201, v202 = v230, v226, v227, v228, v229
 	goto b22
 b28:
-	// crowd.go:79
+	// crowd.go:94
 	v231 = v9 < v202
 	if !v231 {
 		v254, v255, v256 = v74, v75, v76
@@ -937,7 +1083,7 @@ b28:
 	}
 	v232 = v11
 b30:
-	// crowd.go:80
+	// crowd.go:95
 	v233 = v232 + v19
 	v234 = v233 < v17
 	if !v234 {
@@ -946,7 +1092,7 @@ b30:
 	v235 = uint64(v233)
 	v236 = v235 < v18
 	if !v236 {
-		frame.Fault = "crowd.go:80: index out of range"
+		frame.Fault = "crowd.go:95: index out of range"
 		return
 	}
 	v238 = v233 == v19
@@ -970,7 +1116,7 @@ b34:
 	v245 = float32(v199 * v244)
 	v246 = float32(v200 * v244)
 	v247 = float32(v201 * v244)
-	// crowd.go:81
+	// crowd.go:96
 	v248 = float32(v245 * v73)
 	v249 = float32(v246 * v73)
 	v250 = float32(v247 * v73)
@@ -979,7 +1125,7 @@ b34:
 	v253 = v76 + v250
 	v254, v255, v256 = v251, v252, v253
 b35:
-	// crowd.go:68
+	// crowd.go:83
 	*(*float32)(unsafe.Add(v44, v69*4+0)) = float32(v254)
 	*(*float32)(unsafe.Add(v45, v69*4+0)) = float32(v255)
 	*(*float32)(unsafe.Add(v46, v69*4+0)) = float32(v256)

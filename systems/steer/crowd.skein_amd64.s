@@ -4,18 +4,18 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0xffffffff
-DATA constants<>+8(SB)/8, $0x1
-DATA constants<>+16(SB)/8, $0x2
-DATA constants<>+24(SB)/8, $0x3f800000
-DATA constants<>+32(SB)/8, $0xbf800000
-DATA constants<>+40(SB)/8, $0x706050403020100
-DATA constants<>+48(SB)/8, $0xf0e0d0c0b0a0908
-DATA constants<>+56(SB)/8, $0x80000002
-DATA constants<>+64(SB)/8, $0x80000000
+DATA constants<>+0(SB)/8, $0x3f800000
+DATA constants<>+8(SB)/8, $0x706050403020100
+DATA constants<>+16(SB)/8, $0xf0e0d0c0b0a0908
+DATA constants<>+24(SB)/8, $0x80000000
+DATA constants<>+32(SB)/8, $0xffffffff
+DATA constants<>+40(SB)/8, $0x1
+DATA constants<>+48(SB)/8, $0x2
+DATA constants<>+56(SB)/8, $0xbf800000
+DATA constants<>+64(SB)/8, $0x80000002
 GLOBL constants<>(SB), RODATA|NOPTR, $72
 
-TEXT ·_keepApartVector(SB), 0, $4352-40
+TEXT ·_keepApartVector(SB), 0, $3712-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -25,968 +25,1113 @@ TEXT ·_keepApartVector(SB), 0, $4352-40
 #line 42 "crowd.go"
 	MOVQ lo+16(FP), BX
 #line 42 "crowd.go"
-	MOVQ BX, 960(R14)
+	MOVQ BX, 2240(R14)
 #line 42 "crowd.go"
 	MOVQ hi+24(FP), BX
 #line 42 "crowd.go"
-	MOVQ BX, 2624(R14)
+	MOVQ BX, 2304(R14)
 #line 42 "crowd.go"
-	MOVQ 960(R14), BX
+	MOVQ 2240(R14), BX
 #line 42 "crowd.go"
 	MOVQ BX, stop+32(FP)
 #line 42 "crowd.go"
-	VPMOVZXBD constants<>+40(SB), Z0
-#line 42 "crowd.go"
-	VMOVAPS Z0, 448(R14)
-#line 42 "crowd.go"
 	MOVQ $0, BX
 #line 42 "crowd.go"
-	MOVQ BX, 2496(R14)
+	MOVQ BX, 2112(R14)
 #line 42 "crowd.go"
 	MOVQ 32(AX), BX
 #line 42 "crowd.go"
 	MOVQ 0(BX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2560(R14)
+	MOVQ CX, 2176(R14)
 #line 42 "crowd.go"
 	MOVQ 24(AX), AX
 #line 42 "crowd.go"
 	MOVQ 0(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2432(R14)
+	MOVQ CX, 2048(R14)
 #line 42 "crowd.go"
 	MOVQ 8(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2368(R14)
+	MOVQ CX, 1984(R14)
 #line 42 "crowd.go"
 	MOVQ 16(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2304(R14)
+	MOVQ CX, 1920(R14)
 #line 42 "crowd.go"
 	MOVQ 24(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2240(R14)
+	MOVQ CX, 1856(R14)
 #line 42 "crowd.go"
 	MOVQ 32(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2176(R14)
+	MOVQ CX, 1792(R14)
 #line 42 "crowd.go"
 	MOVQ 40(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2112(R14)
+	MOVQ CX, 1728(R14)
 #line 42 "crowd.go"
 	MOVQ 48(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 2048(R14)
+	MOVQ CX, 1664(R14)
 #line 42 "crowd.go"
 	MOVQ 56(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 1984(R14)
-#line 45 "crowd.go"
+	MOVQ CX, 1600(R14)
+#line 46 "crowd.go"
 	MOVQ 24(BX), CX
-#line 45 "crowd.go"
-	MOVQ CX, 1920(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ CX, 1536(R14)
+#line 46 "crowd.go"
 	MOVQ 32(BX), CX
-#line 45 "crowd.go"
-	MOVQ CX, 1856(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ CX, 1472(R14)
+#line 46 "crowd.go"
 	MOVQ 40(BX), CX
-#line 45 "crowd.go"
-	MOVQ CX, 1792(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ CX, 1408(R14)
+#line 46 "crowd.go"
 	MOVQ 112(BX), CX
-#line 45 "crowd.go"
-	MOVQ CX, 256(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ CX, 192(R14)
+#line 46 "crowd.go"
 	MOVQ 104(BX), CX
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 48(BX), DX
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 56(BX), SI
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 64(BX), DI
-#line 45 "crowd.go"
-	MOVQ 64(AX), R8
-#line 45 "crowd.go"
-	MOVQ 72(AX), R9
-#line 45 "crowd.go"
-	MOVQ 88(BX), R10
-#line 45 "crowd.go"
-	MOVQ R10, 128(R14)
-#line 45 "crowd.go"
-	MOVQ 72(BX), R10
-#line 45 "crowd.go"
-	MOVQ R10, 64(R14)
-#line 45 "crowd.go"
-	MOVQ 96(BX), R10
-#line 45 "crowd.go"
-	MOVQ R10, 0(R14)
-#line 45 "crowd.go"
-	MOVQ 80(BX), R10
-#line 45 "crowd.go"
-	MOVQ R10, 2688(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 88(BX), R8
+#line 46 "crowd.go"
+	MOVQ R8, 64(R14)
+#line 46 "crowd.go"
+	MOVQ 72(BX), R8
+#line 46 "crowd.go"
+	MOVQ R8, 0(R14)
+#line 46 "crowd.go"
+	MOVQ 96(BX), R8
+#line 46 "crowd.go"
+	MOVQ R8, 2368(R14)
+#line 46 "crowd.go"
+	MOVQ 80(BX), R8
+#line 46 "crowd.go"
 	MOVQ 120(BX), BX
-#line 45 "crowd.go"
-	MOVQ BX, 384(R14)
+#line 46 "crowd.go"
+	MOVQ BX, 256(R14)
+#line 65 "crowd.go"
+	MOVQ 64(AX), BX
+#line 65 "crowd.go"
+	MOVQ 72(AX), R9
 #line 42 "crowd.go"
-	MOVQ 80(AX), BX
+	MOVQ 80(AX), R10
 #line 42 "crowd.go"
-	MOVQ BX, 1728(R14)
+	MOVQ R10, 1344(R14)
 #line 42 "crowd.go"
-	MOVQ 88(AX), BX
+	MOVQ 88(AX), R10
 #line 42 "crowd.go"
-	MOVQ BX, 1664(R14)
+	MOVQ R10, 1280(R14)
 #line 42 "crowd.go"
 	MOVQ 96(AX), AX
 #line 42 "crowd.go"
-	MOVQ AX, 1600(R14)
-#line 42 "crowd.go"
-	VXORPS Z0, Z0, Z0
+	MOVQ AX, 1216(R14)
+#line 46 "crowd.go"
+	VPMOVZXBD constants<>+8(SB), Z0
 #line 42 "crowd.go"
 	VXORPS Z1, Z1, Z1
-#line 47 "crowd.go"
-	VBROADCASTSS constants<>+32(SB), Z2
-#line 49 "crowd.go"
-	VBROADCASTSS constants<>+24(SB), Z3
 #line 45 "crowd.go"
+	VBROADCASTSS constants<>+0(SB), Z2
+#line 46 "crowd.go"
+	VXORPS Z3, Z3, Z3
+#line 46 "crowd.go"
 	VXORPS Z4, Z4, Z4
-#line 45 "crowd.go"
-	VBROADCASTSS constants<>+16(SB), Z5
-#line 58 "crowd.go"
-	VBROADCASTSS constants<>+8(SB), Z6
-	MOVQ $2097152, AX
 #line 42 "crowd.go"
-	MOVQ 960(R14), BX
+	MOVQ 2240(R14), AX
 #line 42 "crowd.go"
-	CMPQ BX, 2624(R14)
-	JGE avx512_40
+	CMPQ AX, 2304(R14)
+	JGE avx512_52
 avx512_3:
 #line 42 "crowd.go"
-	MOVQ 960(R14), BX
+	MOVQ 2240(R14), AX
 #line 42 "crowd.go"
-	SARQ $1, BX
-#line 42 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 42 "crowd.go"
-	MOVQ 8(R10)(BX*8), R10
-#line 42 "crowd.go"
-	MOVQ R10, 1024(R14)
-#line 42 "crowd.go"
-	MOVQ 1024(R14), R10
-#line 42 "crowd.go"
-	VPBROADCASTD R10, Z7
-#line 42 "crowd.go"
-	VMOVAPS Z7, 1536(R14)
-#line 42 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 42 "crowd.go"
-	MOVQ 0(R10)(BX*8), R10
-#line 42 "crowd.go"
-	MOVQ R10, 1472(R14)
-#line 42 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 42 "crowd.go"
-	MOVQ 16(R10)(BX*8), R10
-#line 42 "crowd.go"
-	MOVQ R10, 1408(R14)
-#line 45 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 45 "crowd.go"
-	MOVQ 32(R10)(BX*8), R10
-#line 45 "crowd.go"
-	MOVQ R10, 1344(R14)
-#line 45 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 45 "crowd.go"
-	MOVQ 40(R10)(BX*8), R10
-#line 45 "crowd.go"
-	MOVQ R10, 1280(R14)
-#line 45 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 45 "crowd.go"
-	MOVQ 24(R10)(BX*8), R10
-#line 45 "crowd.go"
-	MOVQ R10, 1216(R14)
-#line 45 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 45 "crowd.go"
-	MOVL 48(R10)(BX*8), R10
-#line 45 "crowd.go"
-	IMUL3Q $36, R10, R10
-#line 45 "crowd.go"
-	MOVQ R10, 1152(R14)
-#line 45 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 45 "crowd.go"
-	MOVL 52(R10)(BX*8), R10
-#line 45 "crowd.go"
-	IMUL3Q $36, R10, R10
-#line 45 "crowd.go"
-	MOVQ R10, 576(R14)
-#line 45 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 45 "crowd.go"
-	MOVL 56(R10)(BX*8), R10
-#line 45 "crowd.go"
-	IMUL3Q $64, R10, R10
-#line 45 "crowd.go"
-	MOVQ R10, 1088(R14)
-#line 45 "crowd.go"
-	MOVQ 2560(R14), R10
-#line 45 "crowd.go"
-	MOVL 60(R10)(BX*8), BX
-#line 45 "crowd.go"
-	IMUL3Q $64, BX, BX
-#line 45 "crowd.go"
-	MOVQ BX, 512(R14)
-#line 42 "crowd.go"
-	MOVQ $0, BX
-#line 42 "crowd.go"
-	MOVQ BX, 320(R14)
-#line 42 "crowd.go"
-	MOVQ 320(R14), BX
-#line 42 "crowd.go"
-	CMPQ BX, 1024(R14)
-	JGE avx512_39
-avx512_6:
-#line 42 "crowd.go"
-	MOVQ 960(R14), BX
-#line 42 "crowd.go"
-	MOVQ 320(R14), R10
-#line 42 "crowd.go"
-	LEAQ (BX)(R10*1), BX
-#line 42 "crowd.go"
-	MOVQ BX, stop+32(FP)
-#line 42 "crowd.go"
-	MOVQ 320(R14), BX
-#line 42 "crowd.go"
-	VPBROADCASTD BX, Z7
-#line 42 "crowd.go"
-	VPADDD 448(R14), Z7, Z7
-#line 42 "crowd.go"
-	VPCMPD $1, 1536(R14), Z7, K1
-#line 42 "crowd.go"
-	MOVQ 320(R14), BX
-#line 42 "crowd.go"
-	MOVQ 1472(R14), R10
-#line 42 "crowd.go"
-	LEAQ (BX)(R10*1), BX
-#line 42 "crowd.go"
-	MOVQ 320(R14), R10
-#line 42 "crowd.go"
-	MOVQ 1408(R14), R11
-#line 42 "crowd.go"
-	LEAQ (R10)(R11*1), R10
-#line 42 "crowd.go"
-	MOVQ R10, 896(R14)
-#line 45 "crowd.go"
-	MOVQ 320(R14), R10
-#line 45 "crowd.go"
-	MOVQ 1216(R14), R11
-#line 45 "crowd.go"
-	LEAQ (R10)(R11*1), R10
-#line 45 "crowd.go"
-	MOVQ 2496(R14), R11
-#line 45 "crowd.go"
-	SUBQ R10, R11
-#line 45 "crowd.go"
-	MOVQ 1344(R14), R10
-#line 45 "crowd.go"
-	MOVQ 320(R14), R12
-#line 45 "crowd.go"
-	VMOVUPS 0(R10)(R12*4), Z7
-#line 45 "crowd.go"
-	VMAXPS Z1, Z7, Z8
-#line 45 "crowd.go"
-	VMULPS Z8, Z8, Z8
-#line 42 "crowd.go"
-	MOVQ 2432(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z9
-#line 42 "crowd.go"
-	MOVQ 2368(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z10
-#line 42 "crowd.go"
-	MOVQ 2304(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z11
-#line 42 "crowd.go"
-	MOVQ 2240(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z12
+	SARQ $1, AX
 #line 42 "crowd.go"
 	MOVQ 2176(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z13
+	MOVQ 8(R10)(AX*8), R10
 #line 42 "crowd.go"
-	VMOVAPS Z13, 832(R14)
+	MOVQ R10, 1152(R14)
 #line 42 "crowd.go"
-	MOVQ 2112(R14), R10
+	MOVQ 2176(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z13
+	MOVQ 0(R10)(AX*8), R10
 #line 42 "crowd.go"
-	VMOVAPS Z13, 640(R14)
+	MOVQ R10, 1088(R14)
 #line 42 "crowd.go"
-	MOVQ 2048(R14), R10
+	MOVQ 2176(R14), R10
 #line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z13
+	MOVQ 16(R10)(AX*8), R10
 #line 42 "crowd.go"
-	VMOVAPS Z13, 704(R14)
+	MOVQ R10, 1024(R14)
+#line 46 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 46 "crowd.go"
+	MOVQ 32(R10)(AX*8), R10
+#line 46 "crowd.go"
+	MOVQ R10, 960(R14)
+#line 46 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 46 "crowd.go"
+	MOVQ 40(R10)(AX*8), R10
+#line 46 "crowd.go"
+	MOVQ R10, 896(R14)
+#line 46 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 46 "crowd.go"
+	MOVQ 24(R10)(AX*8), R10
+#line 46 "crowd.go"
+	MOVQ R10, 832(R14)
+#line 46 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 46 "crowd.go"
+	MOVL 48(R10)(AX*8), R10
+#line 46 "crowd.go"
+	IMUL3Q $36, R10, R10
+#line 46 "crowd.go"
+	MOVQ R10, 640(R14)
+#line 46 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 46 "crowd.go"
+	MOVL 52(R10)(AX*8), R10
+#line 46 "crowd.go"
+	IMUL3Q $36, R10, R10
+#line 46 "crowd.go"
+	MOVQ R10, 448(R14)
+#line 46 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 46 "crowd.go"
+	MOVL 56(R10)(AX*8), R10
+#line 46 "crowd.go"
+	IMUL3Q $64, R10, R10
+#line 46 "crowd.go"
+	MOVQ R10, 576(R14)
+#line 46 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 46 "crowd.go"
+	MOVL 60(R10)(AX*8), AX
+#line 46 "crowd.go"
+	IMUL3Q $64, AX, AX
+#line 46 "crowd.go"
+	MOVQ AX, 384(R14)
 #line 42 "crowd.go"
-	MOVQ 1984(R14), R10
+	MOVQ $0, AX
 #line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z13
+	MOVQ AX, 320(R14)
 #line 42 "crowd.go"
-	VMOVAPS Z13, 768(R14)
+	MOVQ 320(R14), AX
+#line 42 "crowd.go"
+	CMPQ AX, 1152(R14)
+	JGE avx512_51
+avx512_6:
+#line 42 "crowd.go"
+	MOVQ 320(R14), AX
+#line 42 "crowd.go"
+	MOVQ 1088(R14), R10
+#line 42 "crowd.go"
+	LEAQ (AX)(R10*1), AX
+#line 42 "crowd.go"
+	MOVQ 320(R14), R10
+#line 42 "crowd.go"
+	MOVQ 1024(R14), R11
+#line 42 "crowd.go"
+	LEAQ (R10)(R11*1), R10
+#line 42 "crowd.go"
+	MOVQ R10, 512(R14)
 #line 45 "crowd.go"
 	MOVQ 1920(R14), R10
 #line 45 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z13
-#line 45 "crowd.go"
-	MOVQ 1856(R14), R10
-#line 45 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z14
-#line 45 "crowd.go"
-	MOVQ 1792(R14), R10
-#line 45 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Z15
-#line 45 "crowd.go"
-	MOVQ 1280(R14), BX
-#line 45 "crowd.go"
+	VDIVPS 0(R10)(AX*4), Z2, Z5
+#line 46 "crowd.go"
 	MOVQ 320(R14), R10
-#line 45 "crowd.go"
-	VMOVUPS 0(BX)(R10*4), Z16
+#line 46 "crowd.go"
+	MOVQ 832(R14), R11
+#line 46 "crowd.go"
+	LEAQ (R10)(R11*1), R10
+#line 46 "crowd.go"
+	MOVQ 2112(R14), R11
+#line 46 "crowd.go"
+	SUBQ R10, R11
+#line 46 "crowd.go"
+	MOVQ 960(R14), R10
+#line 46 "crowd.go"
+	MOVQ 320(R14), R12
+#line 46 "crowd.go"
+	VMOVUPS 0(R10)(R12*4), Z6
+#line 46 "crowd.go"
+	VMAXPS Z1, Z6, Z7
+#line 46 "crowd.go"
+	VMULPS Z7, Z7, Z7
+#line 42 "crowd.go"
+	MOVQ 2048(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z8
+#line 42 "crowd.go"
+	MOVQ 1984(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z9
+#line 42 "crowd.go"
+	MOVQ 1856(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z10
+#line 42 "crowd.go"
+	MOVQ 1792(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z11
+#line 42 "crowd.go"
+	MOVQ 1728(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z12
+#line 42 "crowd.go"
+	VMOVAPS Z12, 768(R14)
+#line 42 "crowd.go"
+	MOVQ 1664(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z12
+#line 42 "crowd.go"
+	VMOVAPS Z12, 704(R14)
+#line 42 "crowd.go"
+	MOVQ 1600(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z12
+#line 46 "crowd.go"
+	MOVQ 1536(R14), R10
+#line 46 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z13
+#line 46 "crowd.go"
+	MOVQ 1472(R14), R10
+#line 46 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z14
+#line 46 "crowd.go"
+	MOVQ 1408(R14), R10
+#line 46 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Z15
+#line 46 "crowd.go"
+	MOVQ 896(R14), AX
+#line 46 "crowd.go"
+	MOVQ 320(R14), R10
+#line 46 "crowd.go"
+	VMOVUPS 0(AX)(R10*4), Z16
 #line 42 "crowd.go"
 	VXORPS Z17, Z17, Z17
 #line 42 "crowd.go"
 	VXORPS Z18, Z18, Z18
 #line 42 "crowd.go"
 	VXORPS Z19, Z19, Z19
-	KXORW K0, K0, K2
-#line 45 "crowd.go"
-	MOVQ 1152(R14), BX
-#line 45 "crowd.go"
-	MOVQ BX, 192(R14)
-#line 45 "crowd.go"
-	MOVQ 192(R14), BX
-#line 45 "crowd.go"
-	CMPQ BX, 576(R14)
-	JGE avx512_26
+	KXORW K0, K0, K1
+#line 46 "crowd.go"
+	MOVQ 640(R14), AX
+#line 46 "crowd.go"
+	MOVQ AX, 128(R14)
+#line 46 "crowd.go"
+	MOVQ 128(R14), AX
+#line 46 "crowd.go"
+	CMPQ AX, 448(R14)
+	JGE avx512_22
 avx512_9:
-#line 45 "crowd.go"
-	MOVQ 256(R14), BX
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 192(R14), AX
+#line 46 "crowd.go"
+	MOVQ 128(R14), R10
+#line 46 "crowd.go"
+	VSUBPS.BCST 12(AX)(R10*1), Z13, Z20
+#line 46 "crowd.go"
+	MOVQ 192(R14), AX
+#line 46 "crowd.go"
+	MOVQ 128(R14), R10
+#line 46 "crowd.go"
+	VSUBPS.BCST 16(AX)(R10*1), Z14, Z21
+#line 46 "crowd.go"
+	MOVQ 192(R14), AX
+#line 46 "crowd.go"
+	MOVQ 128(R14), R10
+#line 46 "crowd.go"
+	VSUBPS.BCST 20(AX)(R10*1), Z15, Z22
+#line 46 "crowd.go"
+	MOVQ 192(R14), AX
+#line 46 "crowd.go"
+	MOVQ 128(R14), R10
+#line 46 "crowd.go"
+	MOVL 0(AX)(R10*1), AX
+#line 46 "crowd.go"
 	MOVQ 192(R14), R10
-#line 45 "crowd.go"
-	VSUBPS.BCST 12(BX)(R10*1), Z13, Z20
-#line 45 "crowd.go"
-	MOVQ 256(R14), BX
-#line 45 "crowd.go"
-	MOVQ 192(R14), R10
-#line 45 "crowd.go"
-	VSUBPS.BCST 16(BX)(R10*1), Z14, Z21
-#line 45 "crowd.go"
-	MOVQ 256(R14), BX
-#line 45 "crowd.go"
-	MOVQ 192(R14), R10
-#line 45 "crowd.go"
-	VSUBPS.BCST 20(BX)(R10*1), Z15, Z22
-#line 45 "crowd.go"
-	MOVQ 256(R14), BX
-#line 45 "crowd.go"
-	MOVQ 192(R14), R10
-#line 45 "crowd.go"
-	MOVL 0(BX)(R10*1), BX
-#line 45 "crowd.go"
-	MOVQ 256(R14), R10
-#line 45 "crowd.go"
-	MOVQ 192(R14), R12
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 128(R14), R12
+#line 46 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 45 "crowd.go"
-	CMPQ BX, R10
-	JGE avx512_17
+#line 46 "crowd.go"
+	CMPQ AX, R10
+	JGE avx512_15
 	PCALIGN $32
 avx512_12:
-#line 45 "crowd.go"
-	MOVL 0(CX)(BX*4), R12
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVL 0(CX)(AX*4), R12
+#line 46 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z23
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z20, Z23, Z23
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z24
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z21, Z24, Z24
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z25
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z22, Z25, Z25
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VMULPS Z23, Z23, Z26
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VMULPS Z24, Z24, Z27
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VMULPS Z25, Z25, Z27
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 45 "crowd.go"
-	VCMPPS $1, Z8, Z26, K3
-#line 45 "crowd.go"
-	LEAQ (R12)(R11*1), R13
-#line 45 "crowd.go"
-	TESTQ $-16, R13
+#line 46 "crowd.go"
+	VCMPPS $1, Z7, Z26, K2
+#line 46 "crowd.go"
+	LEAQ (R12)(R11*1), R12
+#line 46 "crowd.go"
+	TESTQ $-16, R12
 	JEQ avx512_13
 avx512_14:
-#line 45 "crowd.go"
-	KANDNW K2, K3, K2
-#line 45 "crowd.go"
-	KORTESTW K3, K3
-	JEQ avx512_16
 #line 46 "crowd.go"
+	KANDNW K1, K2, K3
+#line 47 "crowd.go"
+	VCMPPS $0, Z26, Z1, K4
+#line 52 "crowd.go"
 	VSQRTPS Z26, Z26
-#line 47 "crowd.go"
-	VDIVPS Z26, Z2, Z27
-#line 47 "crowd.go"
-	VMULPS Z23, Z27, Z23
-#line 47 "crowd.go"
-	VMULPS Z24, Z27, Z24
-#line 47 "crowd.go"
-	VMULPS Z25, Z27, Z25
-#line 48 "crowd.go"
-	VCMPPS $0, Z1, Z26, K4
-#line 45 "crowd.go"
-	VBROADCASTSS 0(R9)(R12*4), Z27
-#line 50 "crowd.go"
-	VPCMPUD $0, Z10, Z27, K5
-#line 50 "crowd.go"
-	VPCMPUD.BCST $1, 0(R8)(R12*4), Z9, K5, K5
-#line 50 "crowd.go"
-	VPCMPUD $1, Z27, Z10, K6
-#line 50 "crowd.go"
-	KORW K6, K5, K5
-#line 50 "crowd.go"
-	KANDNW K4, K5, K6
-#line 50 "crowd.go"
-	VBLENDMPS Z3, Z23, K6, Z23
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z24, K6, Z24
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z25, K6, Z25
-#line 50 "crowd.go"
-	KANDW K4, K5, K4
-#line 50 "crowd.go"
-	VBLENDMPS Z2, Z23, K4, Z23
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z24, K4, Z24
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z25, K4, Z25
-#line 54 "crowd.go"
-	VDIVPS Z11, Z26, Z26
-#line 54 "crowd.go"
-	VSUBPS Z26, Z3, Z26
-#line 54 "crowd.go"
+#line 52 "crowd.go"
+	VDIVPS Z26, Z2, Z26
+#line 52 "crowd.go"
+	VSUBPS Z5, Z26, Z26
+#line 52 "crowd.go"
 	VMAXPS Z26, Z1, Z26
-#line 54 "crowd.go"
+#line 52 "crowd.go"
 	VADDPS Z1, Z26, Z26
-#line 54 "crowd.go"
-	VMULPS Z26, Z23, Z23
-#line 54 "crowd.go"
-	VMULPS Z26, Z24, Z24
-#line 54 "crowd.go"
-	VMULPS Z26, Z25, Z25
-#line 54 "crowd.go"
-	VADDPS Z23, Z17, K3, Z17
-#line 54 "crowd.go"
-	VADDPS Z24, Z18, K3, Z18
-#line 54 "crowd.go"
-	VADDPS Z25, Z19, K3, Z19
-#line 54 "crowd.go"
-	KANDNW K2, K3, K2
-#line 54 "crowd.go"
-	KORW K3, K2, K2
-avx512_16:
-#line 45 "crowd.go"
-	ADDQ $1, BX
-#line 45 "crowd.go"
-	CMPQ BX, R10
+#line 52 "crowd.go"
+	VMULPS Z23, Z26, Z23
+#line 52 "crowd.go"
+	VMULPS Z24, Z26, Z24
+#line 52 "crowd.go"
+	VMULPS Z25, Z26, Z25
+#line 52 "crowd.go"
+	VSUBPS Z23, Z17, Z23
+#line 52 "crowd.go"
+	VSUBPS Z24, Z18, Z24
+#line 52 "crowd.go"
+	VSUBPS Z25, Z19, Z25
+#line 52 "crowd.go"
+	KANDNW K1, K4, K1
+#line 52 "crowd.go"
+	KORW K4, K1, K1
+#line 52 "crowd.go"
+	VBLENDMPS Z17, Z23, K4, Z23
+#line 52 "crowd.go"
+	VBLENDMPS Z18, Z24, K4, Z24
+#line 52 "crowd.go"
+	VBLENDMPS Z19, Z25, K4, Z25
+#line 52 "crowd.go"
+	VBLENDMPS Z23, Z17, K2, Z17
+#line 52 "crowd.go"
+	VBLENDMPS Z24, Z18, K2, Z18
+#line 52 "crowd.go"
+	VBLENDMPS Z25, Z19, K2, Z19
+#line 52 "crowd.go"
+	KANDW K2, K1, K1
+#line 52 "crowd.go"
+	KANDNW K3, K2, K2
+#line 52 "crowd.go"
+	KORW K1, K2, K1
+#line 46 "crowd.go"
+	ADDQ $1, AX
+#line 46 "crowd.go"
+	CMPQ AX, R10
 	JLT avx512_12
-avx512_17:
-#line 45 "crowd.go"
-	MOVQ 256(R14), BX
-#line 45 "crowd.go"
+avx512_15:
+#line 46 "crowd.go"
+	MOVQ 192(R14), AX
+#line 46 "crowd.go"
+	MOVQ 128(R14), R12
+#line 46 "crowd.go"
+	MOVL 8(AX)(R12*1), AX
+#line 46 "crowd.go"
 	MOVQ 192(R14), R12
-#line 45 "crowd.go"
-	MOVL 8(BX)(R12*1), BX
-#line 45 "crowd.go"
-	MOVQ 256(R14), R12
-#line 45 "crowd.go"
-	MOVQ 192(R14), R13
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 128(R14), R13
+#line 46 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Z23
-#line 45 "crowd.go"
-	MOVQ 256(R14), R12
-#line 45 "crowd.go"
-	MOVQ 192(R14), R13
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 192(R14), R12
+#line 46 "crowd.go"
+	MOVQ 128(R14), R13
+#line 46 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Z24
-#line 45 "crowd.go"
-	MOVQ 256(R14), R12
-#line 45 "crowd.go"
-	MOVQ 192(R14), R13
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 192(R14), R12
+#line 46 "crowd.go"
+	MOVQ 128(R14), R13
+#line 46 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Z25
-#line 45 "crowd.go"
-	CMPQ R10, BX
-	JGE avx512_25
+#line 46 "crowd.go"
+	CMPQ R10, AX
+	JGE avx512_21
 	PCALIGN $32
-avx512_20:
-#line 45 "crowd.go"
+avx512_18:
+#line 46 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z26
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z23, Z26, Z26
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z20, Z26, Z26
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z24, Z27, Z27
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z21, Z27, Z27
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z28
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z25, Z28, Z28
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VSUBPS Z22, Z28, Z28
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VMULPS Z26, Z26, Z29
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VMULPS Z27, Z27, Z30
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VADDPS Z30, Z29, Z29
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VMULPS Z28, Z28, Z30
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VADDPS Z30, Z29, Z29
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ R12, R13
-#line 45 "crowd.go"
-	ANDQ 128(R14), R13
-#line 45 "crowd.go"
-	MOVQ 64(R14), R15
-#line 45 "crowd.go"
-	VADDPS.BCST 0(R15)(R13*4), Z7, Z30
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	ANDQ 64(R14), R13
+#line 46 "crowd.go"
+	MOVQ 0(R14), R15
+#line 46 "crowd.go"
+	VADDPS.BCST 0(R15)(R13*4), Z6, Z30
+#line 46 "crowd.go"
 	MOVQ R12, R13
-#line 45 "crowd.go"
-	ANDQ 0(R14), R13
-#line 45 "crowd.go"
-	MOVQ 2688(R14), R15
-#line 45 "crowd.go"
-	VANDPS.BCST 0(R15)(R13*4), Z16, Z31
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	ANDQ 2368(R14), R13
+#line 46 "crowd.go"
+	VANDPS.BCST 0(R8)(R13*4), Z16, Z31
+#line 46 "crowd.go"
 	VMAXPS Z1, Z30, Z30
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	VMULPS Z30, Z30, Z30
-#line 45 "crowd.go"
-	VCMPPS $1, Z30, Z29, K3
-#line 45 "crowd.go"
-	VPCMPUD $4, Z0, Z31, K3, K3
-#line 45 "crowd.go"
-	LEAQ (R12)(R11*1), R13
-#line 45 "crowd.go"
-	TESTQ $-16, R13
-	JEQ avx512_21
-avx512_22:
-#line 45 "crowd.go"
-	KANDNW K2, K3, K2
-#line 45 "crowd.go"
-	KORTESTW K3, K3
-	JEQ avx512_24
 #line 46 "crowd.go"
+	VCMPPS $1, Z30, Z29, K2
+#line 46 "crowd.go"
+	VPCMPUD $4, Z3, Z31, K2, K2
+#line 46 "crowd.go"
+	LEAQ (R12)(R11*1), R12
+#line 46 "crowd.go"
+	TESTQ $-16, R12
+	JEQ avx512_19
+avx512_20:
+#line 46 "crowd.go"
+	KANDNW K1, K2, K3
+#line 47 "crowd.go"
+	VCMPPS $0, Z29, Z1, K4
+#line 52 "crowd.go"
 	VSQRTPS Z29, Z29
-#line 47 "crowd.go"
-	VDIVPS Z29, Z2, Z30
-#line 47 "crowd.go"
-	VMULPS Z26, Z30, Z26
-#line 47 "crowd.go"
-	VMULPS Z27, Z30, Z27
-#line 47 "crowd.go"
-	VMULPS Z28, Z30, Z28
-#line 48 "crowd.go"
-	VCMPPS $0, Z1, Z29, K4
-#line 45 "crowd.go"
-	VBROADCASTSS 0(R9)(R12*4), Z30
-#line 50 "crowd.go"
-	VPCMPUD $0, Z10, Z30, K5
-#line 50 "crowd.go"
-	VPCMPUD.BCST $1, 0(R8)(R12*4), Z9, K5, K5
-#line 50 "crowd.go"
-	VPCMPUD $1, Z30, Z10, K6
-#line 50 "crowd.go"
-	KORW K6, K5, K5
-#line 50 "crowd.go"
-	KANDNW K4, K5, K6
-#line 50 "crowd.go"
-	VBLENDMPS Z3, Z26, K6, Z26
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z27, K6, Z27
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z28, K6, Z28
-#line 50 "crowd.go"
-	KANDW K4, K5, K4
-#line 50 "crowd.go"
-	VBLENDMPS Z2, Z26, K4, Z26
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z27, K4, Z27
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z28, K4, Z28
-#line 54 "crowd.go"
-	VDIVPS Z11, Z29, Z29
-#line 54 "crowd.go"
-	VSUBPS Z29, Z3, Z29
-#line 54 "crowd.go"
+#line 52 "crowd.go"
+	VDIVPS Z29, Z2, Z29
+#line 52 "crowd.go"
+	VSUBPS Z5, Z29, Z29
+#line 52 "crowd.go"
 	VMAXPS Z29, Z1, Z29
-#line 54 "crowd.go"
+#line 52 "crowd.go"
 	VADDPS Z1, Z29, Z29
-#line 54 "crowd.go"
-	VMULPS Z29, Z26, Z26
-#line 54 "crowd.go"
-	VMULPS Z29, Z27, Z27
-#line 54 "crowd.go"
-	VMULPS Z29, Z28, Z28
-#line 54 "crowd.go"
-	VADDPS Z26, Z17, K3, Z17
-#line 54 "crowd.go"
-	VADDPS Z27, Z18, K3, Z18
-#line 54 "crowd.go"
-	VADDPS Z28, Z19, K3, Z19
-#line 54 "crowd.go"
-	KANDNW K2, K3, K2
-#line 54 "crowd.go"
-	KORW K3, K2, K2
-avx512_24:
-#line 45 "crowd.go"
-	ADDQ $1, R10
-#line 45 "crowd.go"
-	CMPQ R10, BX
-	JLT avx512_20
-avx512_25:
-#line 45 "crowd.go"
-	MOVQ 192(R14), BX
-#line 45 "crowd.go"
-	ADDQ $36, BX
-#line 45 "crowd.go"
-	MOVQ BX, 192(R14)
-#line 45 "crowd.go"
-	MOVQ 192(R14), BX
-#line 45 "crowd.go"
-	CMPQ BX, 576(R14)
-	JLT avx512_9
-avx512_26:
-#line 45 "crowd.go"
-	MOVQ 1088(R14), BX
-#line 45 "crowd.go"
-	CMPQ BX, 512(R14)
-	JGE avx512_32
-	PCALIGN $32
-avx512_29:
-#line 45 "crowd.go"
-	MOVQ 320(R14), R10
-#line 45 "crowd.go"
-	LEAQ (BX)(R10*1), R10
-#line 45 "crowd.go"
-	MOVQ 384(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 0(R11)(R10*4), Z7
-#line 45 "crowd.go"
-	VPCMPD $2, Z7, Z4, K3
-#line 45 "crowd.go"
-	MOVQ 384(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 64(R11)(R10*4), Z8
-#line 45 "crowd.go"
-	VMULPS Z8, Z8, Z13
-#line 45 "crowd.go"
-	MOVQ 384(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 128(R11)(R10*4), Z14
-#line 45 "crowd.go"
-	VMULPS Z14, Z14, Z15
-#line 45 "crowd.go"
-	VADDPS Z15, Z13, Z13
-#line 45 "crowd.go"
-	MOVQ 384(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 192(R11)(R10*4), Z15
-#line 45 "crowd.go"
-	VMULPS Z15, Z15, Z16
-#line 45 "crowd.go"
-	VADDPS Z16, Z13, Z13
-#line 45 "crowd.go"
-	KANDNW K2, K3, K2
-#line 45 "crowd.go"
-	KORTESTW K3, K3
-	JEQ avx512_31
-#line 45 "crowd.go"
-	VPSLLD $2, Z7, Z7
-#line 45 "crowd.go"
-	VXORPS Z16, Z16, Z16
-#line 45 "crowd.go"
-	KMOVW K3, K4
-#line 45 "crowd.go"
-	VPGATHERDD 0(R8)(Z7*1), K4, Z16
-#line 45 "crowd.go"
-	VXORPS Z20, Z20, Z20
-#line 45 "crowd.go"
-	KMOVW K3, K4
-#line 45 "crowd.go"
-	VPGATHERDD 0(R9)(Z7*1), K4, Z20
+#line 52 "crowd.go"
+	VMULPS Z26, Z29, Z26
+#line 52 "crowd.go"
+	VMULPS Z27, Z29, Z27
+#line 52 "crowd.go"
+	VMULPS Z28, Z29, Z28
+#line 52 "crowd.go"
+	VSUBPS Z26, Z17, Z26
+#line 52 "crowd.go"
+	VSUBPS Z27, Z18, Z27
+#line 52 "crowd.go"
+	VSUBPS Z28, Z19, Z28
+#line 52 "crowd.go"
+	KANDNW K1, K4, K1
+#line 52 "crowd.go"
+	KORW K4, K1, K1
+#line 52 "crowd.go"
+	VBLENDMPS Z17, Z26, K4, Z26
+#line 52 "crowd.go"
+	VBLENDMPS Z18, Z27, K4, Z27
+#line 52 "crowd.go"
+	VBLENDMPS Z19, Z28, K4, Z28
+#line 52 "crowd.go"
+	VBLENDMPS Z26, Z17, K2, Z17
+#line 52 "crowd.go"
+	VBLENDMPS Z27, Z18, K2, Z18
+#line 52 "crowd.go"
+	VBLENDMPS Z28, Z19, K2, Z19
+#line 52 "crowd.go"
+	KANDW K2, K1, K1
+#line 52 "crowd.go"
+	KANDNW K3, K2, K2
+#line 52 "crowd.go"
+	KORW K1, K2, K1
 #line 46 "crowd.go"
-	VSQRTPS Z13, Z7
-#line 47 "crowd.go"
-	VDIVPS Z7, Z2, Z13
-#line 47 "crowd.go"
-	VMULPS Z8, Z13, Z8
-#line 47 "crowd.go"
-	VMULPS Z14, Z13, Z14
-#line 47 "crowd.go"
-	VMULPS Z15, Z13, Z13
-#line 48 "crowd.go"
-	VCMPPS $0, Z1, Z7, K4
-#line 50 "crowd.go"
-	VPCMPUD $0, Z10, Z20, K5
-#line 50 "crowd.go"
-	VPCMPUD $1, Z16, Z9, K5, K5
-#line 50 "crowd.go"
-	VPCMPUD $1, Z20, Z10, K6
-#line 50 "crowd.go"
-	KORW K6, K5, K5
-#line 50 "crowd.go"
-	KANDNW K4, K5, K6
-#line 50 "crowd.go"
-	VBLENDMPS Z3, Z8, K6, Z8
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z14, K6, Z14
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z13, K6, Z13
-#line 50 "crowd.go"
-	KANDW K4, K5, K4
-#line 50 "crowd.go"
-	VBLENDMPS Z2, Z8, K4, Z8
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z14, K4, Z14
-#line 50 "crowd.go"
-	VBLENDMPS Z1, Z13, K4, Z13
-#line 54 "crowd.go"
-	VDIVPS Z11, Z7, Z7
-#line 54 "crowd.go"
-	VSUBPS Z7, Z3, Z7
-#line 54 "crowd.go"
-	VMAXPS Z7, Z1, Z7
-#line 54 "crowd.go"
-	VADDPS Z1, Z7, Z7
-#line 54 "crowd.go"
-	VMULPS Z7, Z8, Z8
-#line 54 "crowd.go"
-	VMULPS Z7, Z14, Z14
-#line 54 "crowd.go"
-	VMULPS Z7, Z13, Z7
-#line 54 "crowd.go"
-	VADDPS Z8, Z17, K3, Z17
-#line 54 "crowd.go"
-	VADDPS Z14, Z18, K3, Z18
-#line 54 "crowd.go"
-	VADDPS Z7, Z19, K3, Z19
-#line 54 "crowd.go"
-	KANDNW K2, K3, K2
-#line 54 "crowd.go"
-	KORW K3, K2, K2
-avx512_31:
-#line 45 "crowd.go"
-	ADDQ $64, BX
-#line 45 "crowd.go"
-	CMPQ BX, 512(R14)
-	JLT avx512_29
-avx512_32:
-#line 45 "crowd.go"
-	KORTESTW K2, K2
-	JEQ avx512_38
-#line 56 "crowd.go"
-	VBROADCASTSS constants<>+0(SB), Z7
-#line 56 "crowd.go"
-	VBROADCASTSS constants<>+0(SB), Z8
-#line 42 "crowd.go"
-	VXORPS Z9, Z9, Z9
-#line 45 "crowd.go"
-	KMOVW K2, K3
+	ADDQ $1, R10
+#line 46 "crowd.go"
+	CMPQ R10, AX
+	JLT avx512_18
+avx512_21:
+#line 46 "crowd.go"
+	MOVQ 128(R14), AX
+#line 46 "crowd.go"
+	ADDQ $36, AX
+#line 46 "crowd.go"
+	MOVQ AX, 128(R14)
+#line 46 "crowd.go"
+	MOVQ 128(R14), AX
+#line 46 "crowd.go"
+	CMPQ AX, 448(R14)
+	JLT avx512_9
+avx512_22:
+#line 46 "crowd.go"
+	MOVQ 576(R14), AX
+#line 46 "crowd.go"
+	CMPQ AX, 384(R14)
+	JGE avx512_26
 	PCALIGN $32
-avx512_34:
-#line 58 "crowd.go"
-	VPADDD Z6, Z7, Z10
-#line 58 "crowd.go"
-	VPCMPUD $1, Z7, Z10, K4
-#line 58 "crowd.go"
-	VPADDD Z6, Z8, K4, Z8
-#line 58 "crowd.go"
-	VPCMPUD $0, Z0, Z8, K4
-#line 58 "crowd.go"
-	VPCMPUD $1, Z5, Z10, K4, K5
-#line 58 "crowd.go"
-	VPCMPD $1, Z4, Z8, K6
-#line 58 "crowd.go"
-	KORW K6, K5, K6
-#line 58 "crowd.go"
-	KORTESTW K6, K6
-	JEQ avx512_37
-#line 58 "crowd.go"
-	KANDNW K3, K5, K5
-#line 58 "crowd.go"
-	KANDW K5, K1, K5
-#line 58 "crowd.go"
-	KORTESTW K5, K5
-#line 58 "crowd.go"
-	JNE avx512_end
-#line 58 "crowd.go"
-	VPCMPUD $0, Z10, Z6, K4, K4
-#line 58 "crowd.go"
-	VBLENDMPS Z3, Z12, K4, Z7
-#line 58 "crowd.go"
-	VCMPPS $0, Z1, Z7, K4
-#line 58 "crowd.go"
-	KANDNW K3, K4, K5
-#line 58 "crowd.go"
-	VBLENDMPS Z7, Z9, K5, Z9
-#line 58 "crowd.go"
-	KANDW K3, K4, K3
-#line 58 "crowd.go"
-	SUBQ $14, AX
-#line 58 "crowd.go"
-	CMPQ AX, $0
-#line 58 "crowd.go"
-	JLT avx512_end
-#line 58 "crowd.go"
-	KANDW K3, K1, K4
-	KXORW K0, K0, K5
-#line 58 "crowd.go"
-	KORTESTW K4, K4
-	JNE avx512_46
-	JMP avx512_47
-avx512_37:
-#line 58 "crowd.go"
-	VBLENDMPS Z1, Z9, K3, Z7
-#line 58 "crowd.go"
-	VMULPS Z7, Z17, Z8
-#line 58 "crowd.go"
-	VMULPS Z7, Z18, Z9
-#line 58 "crowd.go"
-	VMULPS Z7, Z19, Z7
-#line 58 "crowd.go"
-	VMULPS 832(R14), Z8, Z8
-#line 58 "crowd.go"
-	VMULPS 832(R14), Z9, Z9
-#line 58 "crowd.go"
-	VMULPS 832(R14), Z7, Z7
-#line 58 "crowd.go"
-	VMOVAPS 640(R14), Z10
-#line 58 "crowd.go"
-	VADDPS Z10, Z8, K2, Z10
-#line 58 "crowd.go"
-	VMOVAPS Z10, 640(R14)
-#line 58 "crowd.go"
-	VMOVAPS 704(R14), Z8
-#line 58 "crowd.go"
-	VADDPS Z8, Z9, K2, Z8
-#line 58 "crowd.go"
-	VMOVAPS Z8, 704(R14)
-#line 58 "crowd.go"
-	VMOVAPS 768(R14), Z8
-#line 58 "crowd.go"
-	VADDPS Z8, Z7, K2, Z8
-#line 58 "crowd.go"
-	VMOVAPS Z8, 768(R14)
-avx512_38:
+avx512_25:
+#line 46 "crowd.go"
+	MOVQ 320(R14), R10
+#line 46 "crowd.go"
+	LEAQ (AX)(R10*1), R10
+#line 46 "crowd.go"
+	MOVQ 256(R14), R12
+#line 46 "crowd.go"
+	VPCMPD $2, 0(R12)(R10*4), Z4, K2
+#line 46 "crowd.go"
+	MOVQ 256(R14), R12
+#line 46 "crowd.go"
+	VMOVUPS 64(R12)(R10*4), Z20
+#line 46 "crowd.go"
+	VMULPS Z20, Z20, Z21
+#line 46 "crowd.go"
+	MOVQ 256(R14), R12
+#line 46 "crowd.go"
+	VMOVUPS 128(R12)(R10*4), Z22
+#line 46 "crowd.go"
+	VMULPS Z22, Z22, Z23
+#line 46 "crowd.go"
+	VADDPS Z23, Z21, Z21
+#line 46 "crowd.go"
+	MOVQ 256(R14), R12
+#line 46 "crowd.go"
+	VMOVUPS 192(R12)(R10*4), Z23
+#line 46 "crowd.go"
+	VMULPS Z23, Z23, Z24
+#line 46 "crowd.go"
+	VADDPS Z24, Z21, Z21
+#line 46 "crowd.go"
+	KANDNW K1, K2, K3
+#line 47 "crowd.go"
+	VCMPPS $0, Z1, Z21, K4
+#line 52 "crowd.go"
+	VSQRTPS Z21, Z21
+#line 52 "crowd.go"
+	VDIVPS Z21, Z2, Z21
+#line 52 "crowd.go"
+	VSUBPS Z5, Z21, Z21
+#line 52 "crowd.go"
+	VMAXPS Z21, Z1, Z21
+#line 52 "crowd.go"
+	VADDPS Z1, Z21, Z21
+#line 52 "crowd.go"
+	VMULPS Z21, Z20, Z20
+#line 52 "crowd.go"
+	VMULPS Z21, Z22, Z22
+#line 52 "crowd.go"
+	VMULPS Z21, Z23, Z21
+#line 52 "crowd.go"
+	VSUBPS Z20, Z17, Z20
+#line 52 "crowd.go"
+	VSUBPS Z22, Z18, Z22
+#line 52 "crowd.go"
+	VSUBPS Z21, Z19, Z21
+#line 52 "crowd.go"
+	KANDNW K1, K4, K1
+#line 52 "crowd.go"
+	KORW K4, K1, K1
+#line 52 "crowd.go"
+	VBLENDMPS Z17, Z20, K4, Z20
+#line 52 "crowd.go"
+	VBLENDMPS Z18, Z22, K4, Z22
+#line 52 "crowd.go"
+	VBLENDMPS Z19, Z21, K4, Z21
+#line 52 "crowd.go"
+	VBLENDMPS Z20, Z17, K2, Z17
+#line 52 "crowd.go"
+	VBLENDMPS Z22, Z18, K2, Z18
+#line 52 "crowd.go"
+	VBLENDMPS Z21, Z19, K2, Z19
+#line 52 "crowd.go"
+	KANDW K2, K1, K1
+#line 52 "crowd.go"
+	KANDNW K3, K2, K2
+#line 52 "crowd.go"
+	KORW K1, K2, K1
+#line 46 "crowd.go"
+	ADDQ $64, AX
+#line 46 "crowd.go"
+	CMPQ AX, 384(R14)
+	JLT avx512_25
+avx512_26:
+#line 46 "crowd.go"
+	KORTESTW K1, K1
+	JEQ avx512_50
 #line 42 "crowd.go"
-	VMOVAPS 640(R14), Z7
-#line 42 "crowd.go"
-	MOVQ 1728(R14), BX
-#line 42 "crowd.go"
-	MOVQ 896(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R10*4)
-#line 42 "crowd.go"
-	VMOVAPS 704(R14), Z7
-#line 42 "crowd.go"
-	MOVQ 1664(R14), BX
-#line 42 "crowd.go"
-	MOVQ 896(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R10*4)
-#line 42 "crowd.go"
-	VMOVAPS 768(R14), Z7
-#line 42 "crowd.go"
-	MOVQ 1600(R14), BX
-#line 42 "crowd.go"
-	MOVQ 896(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS Z7, 0(BX)(R10*4)
-#line 42 "crowd.go"
-	MOVQ 320(R14), BX
-#line 42 "crowd.go"
-	ADDQ $16, BX
-#line 42 "crowd.go"
-	MOVQ BX, 320(R14)
-#line 42 "crowd.go"
-	MOVQ 320(R14), BX
-#line 42 "crowd.go"
-	CMPQ BX, 1024(R14)
-	JLT avx512_6
+	VXORPS Z5, Z5, Z5
+#line 46 "crowd.go"
+	MOVQ 640(R14), AX
+#line 46 "crowd.go"
+	MOVQ AX, 128(R14)
+#line 65 "crowd.go"
+	MOVQ 128(R14), AX
+#line 65 "crowd.go"
+	CMPQ AX, 448(R14)
+	JGE avx512_43
+avx512_30:
+#line 65 "crowd.go"
+	MOVQ 192(R14), AX
+#line 65 "crowd.go"
+	MOVQ 128(R14), R10
+#line 65 "crowd.go"
+	VSUBPS.BCST 12(AX)(R10*1), Z13, Z20
+#line 65 "crowd.go"
+	MOVQ 192(R14), AX
+#line 65 "crowd.go"
+	MOVQ 128(R14), R10
+#line 65 "crowd.go"
+	VSUBPS.BCST 16(AX)(R10*1), Z14, Z21
+#line 65 "crowd.go"
+	MOVQ 192(R14), AX
+#line 65 "crowd.go"
+	MOVQ 128(R14), R10
+#line 65 "crowd.go"
+	VSUBPS.BCST 20(AX)(R10*1), Z15, Z22
+#line 65 "crowd.go"
+	MOVQ 192(R14), AX
+#line 65 "crowd.go"
+	MOVQ 128(R14), R10
+#line 65 "crowd.go"
+	MOVL 0(AX)(R10*1), AX
+#line 65 "crowd.go"
+	MOVQ 192(R14), R10
+#line 65 "crowd.go"
+	MOVQ 128(R14), R12
+#line 65 "crowd.go"
+	MOVL 4(R10)(R12*1), R10
+#line 65 "crowd.go"
+	CMPQ AX, R10
+	JGE avx512_36
+	PCALIGN $32
+avx512_33:
+#line 65 "crowd.go"
+	MOVL 0(CX)(AX*4), R12
+#line 65 "crowd.go"
+	VBROADCASTSS 0(DX)(R12*4), Z23
+#line 65 "crowd.go"
+	VSUBPS Z20, Z23, Z23
+#line 65 "crowd.go"
+	VBROADCASTSS 0(SI)(R12*4), Z24
+#line 65 "crowd.go"
+	VSUBPS Z21, Z24, Z24
+#line 65 "crowd.go"
+	VBROADCASTSS 0(DI)(R12*4), Z25
+#line 65 "crowd.go"
+	VSUBPS Z22, Z25, Z25
+#line 65 "crowd.go"
+	VMULPS Z23, Z23, Z23
+#line 65 "crowd.go"
+	VMULPS Z24, Z24, Z24
+#line 65 "crowd.go"
+	VADDPS Z24, Z23, Z23
+#line 65 "crowd.go"
+	VMULPS Z25, Z25, Z24
+#line 65 "crowd.go"
+	VADDPS Z24, Z23, Z23
+#line 65 "crowd.go"
+	VCMPPS $1, Z7, Z23, K2
+#line 65 "crowd.go"
+	LEAQ (R12)(R11*1), R13
+#line 65 "crowd.go"
+	TESTQ $-16, R13
+	JEQ avx512_34
+avx512_35:
+#line 67 "crowd.go"
+	VCMPPS $0, Z23, Z1, K3
+#line 65 "crowd.go"
+	VBROADCASTSS 0(R9)(R12*4), Z23
+#line 68 "crowd.go"
+	VPCMPUD $0, Z9, Z23, K4
+#line 68 "crowd.go"
+	VPCMPUD.BCST $1, 0(BX)(R12*4), Z8, K4, K4
+#line 68 "crowd.go"
+	VPCMPUD $1, Z23, Z9, K5
+#line 68 "crowd.go"
+	KORW K5, K4, K4
+#line 69 "crowd.go"
+	KANDW K3, K4, K5
+#line 69 "crowd.go"
+	VMOVAPS Z5, Z23
+#line 69 "crowd.go"
+	VSUBPS Z2, Z23, K5, Z23
+#line 71 "crowd.go"
+	KANDNW K3, K4, K3
+#line 71 "crowd.go"
+	VADDPS Z2, Z5, K3, Z23
+#line 71 "crowd.go"
+	VBLENDMPS Z23, Z5, K2, Z5
+#line 65 "crowd.go"
+	ADDQ $1, AX
+#line 65 "crowd.go"
+	CMPQ AX, R10
+	JLT avx512_33
+avx512_36:
+#line 65 "crowd.go"
+	MOVQ 192(R14), AX
+#line 65 "crowd.go"
+	MOVQ 128(R14), R12
+#line 65 "crowd.go"
+	MOVL 8(AX)(R12*1), AX
+#line 65 "crowd.go"
+	MOVQ 192(R14), R12
+#line 65 "crowd.go"
+	MOVQ 128(R14), R13
+#line 65 "crowd.go"
+	VBROADCASTSS 24(R12)(R13*1), Z23
+#line 65 "crowd.go"
+	MOVQ 192(R14), R12
+#line 65 "crowd.go"
+	MOVQ 128(R14), R13
+#line 65 "crowd.go"
+	VBROADCASTSS 28(R12)(R13*1), Z24
+#line 65 "crowd.go"
+	MOVQ 192(R14), R12
+#line 65 "crowd.go"
+	MOVQ 128(R14), R13
+#line 65 "crowd.go"
+	VBROADCASTSS 32(R12)(R13*1), Z25
+#line 65 "crowd.go"
+	CMPQ R10, AX
+	JGE avx512_42
+	PCALIGN $32
 avx512_39:
+#line 65 "crowd.go"
+	MOVL 0(CX)(R10*4), R12
+#line 65 "crowd.go"
+	VBROADCASTSS 0(DX)(R12*4), Z26
+#line 65 "crowd.go"
+	VSUBPS Z23, Z26, Z26
+#line 65 "crowd.go"
+	VSUBPS Z20, Z26, Z26
+#line 65 "crowd.go"
+	VBROADCASTSS 0(SI)(R12*4), Z27
+#line 65 "crowd.go"
+	VSUBPS Z24, Z27, Z27
+#line 65 "crowd.go"
+	VSUBPS Z21, Z27, Z27
+#line 65 "crowd.go"
+	VBROADCASTSS 0(DI)(R12*4), Z28
+#line 65 "crowd.go"
+	VSUBPS Z25, Z28, Z28
+#line 65 "crowd.go"
+	VSUBPS Z22, Z28, Z28
+#line 65 "crowd.go"
+	VMULPS Z26, Z26, Z26
+#line 65 "crowd.go"
+	VMULPS Z27, Z27, Z27
+#line 65 "crowd.go"
+	VADDPS Z27, Z26, Z26
+#line 65 "crowd.go"
+	VMULPS Z28, Z28, Z27
+#line 65 "crowd.go"
+	VADDPS Z27, Z26, Z26
+#line 65 "crowd.go"
+	MOVQ R12, R13
+#line 65 "crowd.go"
+	ANDQ 64(R14), R13
+#line 65 "crowd.go"
+	MOVQ 0(R14), R15
+#line 65 "crowd.go"
+	VADDPS.BCST 0(R15)(R13*4), Z6, Z27
+#line 65 "crowd.go"
+	MOVQ R12, R13
+#line 65 "crowd.go"
+	ANDQ 2368(R14), R13
+#line 65 "crowd.go"
+	VANDPS.BCST 0(R8)(R13*4), Z16, Z28
+#line 65 "crowd.go"
+	VMAXPS Z1, Z27, Z27
+#line 65 "crowd.go"
+	VMULPS Z27, Z27, Z27
+#line 65 "crowd.go"
+	VCMPPS $1, Z27, Z26, K2
+#line 65 "crowd.go"
+	VPCMPUD $4, Z3, Z28, K2, K2
+#line 65 "crowd.go"
+	LEAQ (R12)(R11*1), R13
+#line 65 "crowd.go"
+	TESTQ $-16, R13
+	JEQ avx512_40
+avx512_41:
+#line 67 "crowd.go"
+	VCMPPS $0, Z26, Z1, K3
+#line 65 "crowd.go"
+	VBROADCASTSS 0(R9)(R12*4), Z26
+#line 68 "crowd.go"
+	VPCMPUD $0, Z9, Z26, K4
+#line 68 "crowd.go"
+	VPCMPUD.BCST $1, 0(BX)(R12*4), Z8, K4, K4
+#line 68 "crowd.go"
+	VPCMPUD $1, Z26, Z9, K5
+#line 68 "crowd.go"
+	KORW K5, K4, K4
+#line 69 "crowd.go"
+	KANDW K3, K4, K5
+#line 69 "crowd.go"
+	VMOVAPS Z5, Z26
+#line 69 "crowd.go"
+	VSUBPS Z2, Z26, K5, Z26
+#line 71 "crowd.go"
+	KANDNW K3, K4, K3
+#line 71 "crowd.go"
+	VADDPS Z2, Z5, K3, Z26
+#line 71 "crowd.go"
+	VBLENDMPS Z26, Z5, K2, Z5
+#line 65 "crowd.go"
+	ADDQ $1, R10
+#line 65 "crowd.go"
+	CMPQ R10, AX
+	JLT avx512_39
+avx512_42:
+#line 65 "crowd.go"
+	MOVQ 128(R14), AX
+#line 65 "crowd.go"
+	ADDQ $36, AX
+#line 65 "crowd.go"
+	MOVQ AX, 128(R14)
+#line 65 "crowd.go"
+	MOVQ 128(R14), AX
+#line 65 "crowd.go"
+	CMPQ AX, 448(R14)
+	JLT avx512_30
+avx512_43:
+#line 65 "crowd.go"
+	MOVQ 576(R14), AX
+#line 65 "crowd.go"
+	CMPQ AX, 384(R14)
+	JGE avx512_49
+	PCALIGN $32
+avx512_46:
+#line 65 "crowd.go"
+	MOVQ 320(R14), R10
+#line 65 "crowd.go"
+	LEAQ (AX)(R10*1), R10
+#line 65 "crowd.go"
+	MOVQ 256(R14), R11
+#line 65 "crowd.go"
+	VMOVUPS 0(R11)(R10*4), Z6
+#line 65 "crowd.go"
+	VPCMPD $2, Z6, Z4, K2
+#line 65 "crowd.go"
+	MOVQ 256(R14), R11
+#line 65 "crowd.go"
+	VMOVUPS 64(R11)(R10*4), Z7
+#line 65 "crowd.go"
+	VMULPS Z7, Z7, Z7
+#line 65 "crowd.go"
+	MOVQ 256(R14), R11
+#line 65 "crowd.go"
+	VMOVUPS 128(R11)(R10*4), Z13
+#line 65 "crowd.go"
+	VMULPS Z13, Z13, Z13
+#line 65 "crowd.go"
+	VADDPS Z13, Z7, Z7
+#line 65 "crowd.go"
+	MOVQ 256(R14), R11
+#line 65 "crowd.go"
+	VMOVUPS 192(R11)(R10*4), Z13
+#line 65 "crowd.go"
+	VMULPS Z13, Z13, Z13
+#line 65 "crowd.go"
+	VADDPS Z13, Z7, Z7
+#line 65 "crowd.go"
+	KANDW K1, K2, K3
+#line 65 "crowd.go"
+	KORTESTW K3, K3
+	JEQ avx512_48
+#line 65 "crowd.go"
+	VPSLLD $2, Z6, Z6
+#line 65 "crowd.go"
+	VXORPS Z13, Z13, Z13
+#line 65 "crowd.go"
+	KMOVW K2, K3
+#line 65 "crowd.go"
+	VPGATHERDD 0(BX)(Z6*1), K3, Z13
+#line 65 "crowd.go"
+	VXORPS Z14, Z14, Z14
+#line 65 "crowd.go"
+	KMOVW K2, K3
+#line 65 "crowd.go"
+	VPGATHERDD 0(R9)(Z6*1), K3, Z14
+#line 67 "crowd.go"
+	VCMPPS $0, Z7, Z1, K3
+#line 68 "crowd.go"
+	VPCMPUD $0, Z9, Z14, K4
+#line 68 "crowd.go"
+	VPCMPUD $1, Z13, Z8, K4, K4
+#line 68 "crowd.go"
+	VPCMPUD $1, Z14, Z9, K5
+#line 68 "crowd.go"
+	KORW K5, K4, K4
+#line 69 "crowd.go"
+	KANDW K3, K4, K5
+#line 69 "crowd.go"
+	VMOVAPS Z5, Z6
+#line 69 "crowd.go"
+	VSUBPS Z2, Z6, K5, Z6
+#line 71 "crowd.go"
+	KANDNW K3, K4, K3
+#line 71 "crowd.go"
+	VADDPS Z2, Z5, K3, Z6
+#line 71 "crowd.go"
+	VBLENDMPS Z6, Z5, K2, Z5
+avx512_48:
+#line 65 "crowd.go"
+	ADDQ $64, AX
+#line 65 "crowd.go"
+	CMPQ AX, 384(R14)
+	JLT avx512_46
+avx512_49:
+#line 55 "crowd.go"
+	VADDPS Z5, Z17, K1, Z17
+avx512_50:
+#line 57 "crowd.go"
+	VCMPPS $0, Z10, Z1, K1
+#line 58 "crowd.go"
+	VMULPS Z10, Z17, Z5
+#line 58 "crowd.go"
+	VMULPS Z10, Z18, Z6
+#line 58 "crowd.go"
+	VMULPS Z10, Z19, Z7
+#line 58 "crowd.go"
+	VBLENDMPS Z17, Z5, K1, Z5
+#line 58 "crowd.go"
+	VBLENDMPS Z18, Z6, K1, Z6
+#line 58 "crowd.go"
+	VBLENDMPS Z19, Z7, K1, Z7
+#line 60 "crowd.go"
+	VMULPS Z11, Z5, Z5
+#line 60 "crowd.go"
+	VMULPS Z11, Z6, Z6
+#line 60 "crowd.go"
+	VMULPS Z11, Z7, Z7
+#line 60 "crowd.go"
+	VADDPS 768(R14), Z5, Z5
+#line 60 "crowd.go"
+	VADDPS 704(R14), Z6, Z6
+#line 60 "crowd.go"
+	VADDPS Z12, Z7, Z7
 #line 42 "crowd.go"
-	MOVQ 960(R14), BX
+	MOVQ 1344(R14), AX
 #line 42 "crowd.go"
-	ADDQ $16, BX
+	MOVQ 512(R14), R10
 #line 42 "crowd.go"
-	MOVQ BX, 960(R14)
+	VMOVUPS Z5, 0(AX)(R10*4)
 #line 42 "crowd.go"
-	MOVQ 960(R14), BX
+	MOVQ 1280(R14), AX
 #line 42 "crowd.go"
-	CMPQ BX, 2624(R14)
+	MOVQ 512(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS Z6, 0(AX)(R10*4)
+#line 42 "crowd.go"
+	MOVQ 1216(R14), AX
+#line 42 "crowd.go"
+	MOVQ 512(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS Z7, 0(AX)(R10*4)
+#line 42 "crowd.go"
+	MOVQ 320(R14), AX
+#line 42 "crowd.go"
+	ADDQ $16, AX
+#line 42 "crowd.go"
+	MOVQ AX, 320(R14)
+#line 42 "crowd.go"
+	MOVQ 320(R14), AX
+#line 42 "crowd.go"
+	CMPQ AX, 1152(R14)
+	JLT avx512_6
+avx512_51:
+#line 42 "crowd.go"
+	MOVQ 2240(R14), AX
+#line 42 "crowd.go"
+	ADDQ $16, AX
+#line 42 "crowd.go"
+	MOVQ AX, 2240(R14)
+#line 42 "crowd.go"
+	MOVQ 2240(R14), AX
+#line 42 "crowd.go"
+	CMPQ AX, 2304(R14)
 	JLT avx512_3
-avx512_40:
+avx512_52:
 #line 42 "crowd.go"
-	MOVQ 960(R14), AX
+	MOVQ 2240(R14), AX
 #line 42 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_46:
-#line 45 "crowd.go"
-	VMOVAPS Z10, Z7
-	JMP avx512_34
-avx512_47:
-#line 58 "crowd.go"
-	KMOVW K5, K3
-	JMP avx512_37
 avx512_13:
-#line 45 "crowd.go"
-	VPBROADCASTD R13, Z27
-#line 45 "crowd.go"
-	VPCMPD $4, 448(R14), Z27, K3, K3
+#line 46 "crowd.go"
+	VPBROADCASTD R12, Z27
+#line 46 "crowd.go"
+	VPCMPD $4, Z0, Z27, K2, K2
 	JMP avx512_14
-avx512_21:
-#line 45 "crowd.go"
-	VPBROADCASTD R13, Z30
-#line 45 "crowd.go"
-	VPCMPD $4, 448(R14), Z30, K3, K3
-	JMP avx512_22
+avx512_19:
+#line 46 "crowd.go"
+	VPBROADCASTD R12, Z30
+#line 46 "crowd.go"
+	VPCMPD $4, Z0, Z30, K2, K2
+	JMP avx512_20
+avx512_34:
+#line 65 "crowd.go"
+	VPBROADCASTD R13, Z24
+#line 65 "crowd.go"
+	VPCMPD $4, Z0, Z24, K2, K2
+	JMP avx512_35
+avx512_40:
+#line 65 "crowd.go"
+	VPBROADCASTD R13, Z27
+#line 65 "crowd.go"
+	VPCMPD $4, Z0, Z27, K2, K2
+	JMP avx512_41
 avx512_end:
 	VZEROUPPER
 	RET
@@ -996,1144 +1141,1259 @@ avx2:
 #line 42 "crowd.go"
 	MOVQ lo+16(FP), BX
 #line 42 "crowd.go"
-	MOVQ BX, 2432(R14)
+	MOVQ BX, 3456(R14)
 #line 42 "crowd.go"
 	MOVQ hi+24(FP), BX
 #line 42 "crowd.go"
-	MOVQ BX, 4096(R14)
+	MOVQ BX, 3520(R14)
 #line 42 "crowd.go"
-	MOVQ 2432(R14), BX
+	MOVQ 3456(R14), BX
 #line 42 "crowd.go"
 	MOVQ BX, stop+32(FP)
 #line 42 "crowd.go"
-	VPMOVZXBD constants<>+40(SB), Y0
-#line 42 "crowd.go"
-	VMOVAPS Y0, 1920(R14)
-#line 42 "crowd.go"
 	MOVQ $0, BX
 #line 42 "crowd.go"
-	MOVQ BX, 3968(R14)
+	MOVQ BX, 3328(R14)
 #line 42 "crowd.go"
 	MOVQ 32(AX), BX
 #line 42 "crowd.go"
 	MOVQ 0(BX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 4032(R14)
+	MOVQ CX, 3392(R14)
 #line 42 "crowd.go"
 	MOVQ 24(AX), AX
 #line 42 "crowd.go"
 	MOVQ 0(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3904(R14)
+	MOVQ CX, 3264(R14)
 #line 42 "crowd.go"
 	MOVQ 8(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3840(R14)
+	MOVQ CX, 3200(R14)
 #line 42 "crowd.go"
 	MOVQ 16(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3776(R14)
+	MOVQ CX, 3136(R14)
 #line 42 "crowd.go"
 	MOVQ 24(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3712(R14)
+	MOVQ CX, 3072(R14)
 #line 42 "crowd.go"
 	MOVQ 32(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3648(R14)
+	MOVQ CX, 3008(R14)
 #line 42 "crowd.go"
 	MOVQ 40(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3584(R14)
+	MOVQ CX, 2944(R14)
 #line 42 "crowd.go"
 	MOVQ 48(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3520(R14)
+	MOVQ CX, 2880(R14)
 #line 42 "crowd.go"
 	MOVQ 56(AX), CX
 #line 42 "crowd.go"
-	MOVQ CX, 3456(R14)
-#line 45 "crowd.go"
+	MOVQ CX, 2816(R14)
+#line 46 "crowd.go"
 	MOVQ 24(BX), CX
-#line 45 "crowd.go"
-	MOVQ CX, 3392(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ CX, 2752(R14)
+#line 46 "crowd.go"
 	MOVQ 32(BX), CX
-#line 45 "crowd.go"
-	MOVQ CX, 3328(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ CX, 2688(R14)
+#line 46 "crowd.go"
 	MOVQ 40(BX), CX
-#line 45 "crowd.go"
-	MOVQ CX, 3264(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ CX, 2624(R14)
+#line 46 "crowd.go"
 	MOVQ 112(BX), CX
-#line 45 "crowd.go"
-	MOVQ CX, 1536(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ CX, 832(R14)
+#line 46 "crowd.go"
 	MOVQ 104(BX), CX
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 48(BX), DX
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 56(BX), SI
-#line 45 "crowd.go"
+#line 46 "crowd.go"
 	MOVQ 64(BX), DI
-#line 45 "crowd.go"
-	MOVQ 64(AX), R8
-#line 45 "crowd.go"
-	MOVQ 72(AX), R9
-#line 45 "crowd.go"
-	MOVQ 88(BX), R10
-#line 45 "crowd.go"
-	MOVQ R10, 1408(R14)
-#line 45 "crowd.go"
-	MOVQ 72(BX), R10
-#line 45 "crowd.go"
-	MOVQ R10, 1344(R14)
-#line 45 "crowd.go"
-	MOVQ 96(BX), R10
-#line 45 "crowd.go"
-	MOVQ R10, 1280(R14)
-#line 45 "crowd.go"
-	MOVQ 80(BX), R10
-#line 45 "crowd.go"
-	MOVQ R10, 4160(R14)
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 88(BX), R8
+#line 46 "crowd.go"
+	MOVQ R8, 704(R14)
+#line 46 "crowd.go"
+	MOVQ 72(BX), R8
+#line 46 "crowd.go"
+	MOVQ R8, 640(R14)
+#line 46 "crowd.go"
+	MOVQ 96(BX), R8
+#line 46 "crowd.go"
+	MOVQ R8, 3584(R14)
+#line 46 "crowd.go"
+	MOVQ 80(BX), R8
+#line 46 "crowd.go"
 	MOVQ 120(BX), BX
-#line 45 "crowd.go"
-	MOVQ BX, 1664(R14)
+#line 46 "crowd.go"
+	MOVQ BX, 896(R14)
+#line 65 "crowd.go"
+	MOVQ 64(AX), BX
+#line 65 "crowd.go"
+	MOVQ 72(AX), R9
 #line 42 "crowd.go"
-	MOVQ 80(AX), BX
+	MOVQ 80(AX), R10
 #line 42 "crowd.go"
-	MOVQ BX, 3200(R14)
+	MOVQ R10, 2560(R14)
 #line 42 "crowd.go"
-	MOVQ 88(AX), BX
-#line 42 "crowd.go"
-	MOVQ BX, 3136(R14)
-#line 42 "crowd.go"
-	MOVQ 96(AX), AX
-#line 42 "crowd.go"
-	MOVQ AX, 3072(R14)
-#line 42 "crowd.go"
-	VXORPS Y0, Y0, Y0
-#line 42 "crowd.go"
-	VMOVAPS Y0, 704(R14)
-#line 42 "crowd.go"
-	VXORPS Y0, Y0, Y0
-#line 47 "crowd.go"
-	VBROADCASTSS constants<>+32(SB), Y1
-#line 47 "crowd.go"
-	VMOVAPS Y1, 0(R14)
-#line 49 "crowd.go"
-	VBROADCASTSS constants<>+24(SB), Y1
-#line 45 "crowd.go"
-	VXORPS Y2, Y2, Y2
-#line 45 "crowd.go"
-	VMOVAPS Y2, 768(R14)
-#line 58 "crowd.go"
-	VBROADCASTSS constants<>+8(SB), Y2
-#line 58 "crowd.go"
-	VMOVAPS Y2, 640(R14)
-#line 50 "crowd.go"
-	VBROADCASTSS constants<>+64(SB), Y2
-#line 58 "crowd.go"
-	VBROADCASTSS constants<>+56(SB), Y3
-#line 58 "crowd.go"
-	VMOVAPS Y3, 896(R14)
-	MOVQ $2097152, AX
-#line 42 "crowd.go"
-	MOVQ 2432(R14), BX
-#line 42 "crowd.go"
-	CMPQ BX, 4096(R14)
-	JGE avx2_40
-avx2_3:
-#line 42 "crowd.go"
-	MOVQ 2432(R14), BX
-#line 42 "crowd.go"
-	SARQ $1, BX
-#line 42 "crowd.go"
-	MOVQ 4032(R14), R10
-#line 42 "crowd.go"
-	MOVQ 8(R10)(BX*8), R10
+	MOVQ 88(AX), R10
 #line 42 "crowd.go"
 	MOVQ R10, 2496(R14)
 #line 42 "crowd.go"
-	MOVQ 2496(R14), R10
+	MOVQ 96(AX), AX
 #line 42 "crowd.go"
-	VMOVD R10, X3
+	MOVQ AX, 2432(R14)
+#line 46 "crowd.go"
+	VPMOVZXBD constants<>+8(SB), Y0
+#line 46 "crowd.go"
+	VMOVAPS Y0, 1216(R14)
 #line 42 "crowd.go"
-	VPBROADCASTD X3, Y3
+	VXORPS Y0, Y0, Y0
+#line 45 "crowd.go"
+	VBROADCASTSS constants<>+0(SB), Y1
+#line 46 "crowd.go"
+	VXORPS Y2, Y2, Y2
+#line 46 "crowd.go"
+	VMOVAPS Y2, 576(R14)
+#line 46 "crowd.go"
+	VXORPS Y2, Y2, Y2
+#line 46 "crowd.go"
+	VMOVAPS Y2, 1408(R14)
+#line 68 "crowd.go"
+	VBROADCASTSS constants<>+24(SB), Y2
+#line 68 "crowd.go"
+	VMOVAPS Y2, 64(R14)
 #line 42 "crowd.go"
-	VMOVAPS Y3, 3008(R14)
+	MOVQ 3456(R14), AX
 #line 42 "crowd.go"
-	MOVQ 4032(R14), R10
+	CMPQ AX, 3520(R14)
+	JGE avx2_52
+avx2_3:
 #line 42 "crowd.go"
-	MOVQ 0(R10)(BX*8), R10
+	MOVQ 3456(R14), AX
 #line 42 "crowd.go"
-	MOVQ R10, 2944(R14)
+	SARQ $1, AX
 #line 42 "crowd.go"
-	MOVQ 4032(R14), R10
+	MOVQ 3392(R14), R10
 #line 42 "crowd.go"
-	MOVQ 16(R10)(BX*8), R10
+	MOVQ 8(R10)(AX*8), R10
 #line 42 "crowd.go"
-	MOVQ R10, 2880(R14)
-#line 45 "crowd.go"
-	MOVQ 4032(R14), R10
-#line 45 "crowd.go"
-	MOVQ 32(R10)(BX*8), R10
-#line 45 "crowd.go"
-	MOVQ R10, 2816(R14)
-#line 45 "crowd.go"
-	MOVQ 4032(R14), R10
-#line 45 "crowd.go"
-	MOVQ 40(R10)(BX*8), R10
-#line 45 "crowd.go"
-	MOVQ R10, 2752(R14)
-#line 45 "crowd.go"
-	MOVQ 4032(R14), R10
-#line 45 "crowd.go"
-	MOVQ 24(R10)(BX*8), R10
-#line 45 "crowd.go"
-	MOVQ R10, 2688(R14)
-#line 45 "crowd.go"
-	MOVQ 4032(R14), R10
-#line 45 "crowd.go"
-	MOVL 48(R10)(BX*8), R10
-#line 45 "crowd.go"
-	IMUL3Q $36, R10, R10
-#line 45 "crowd.go"
-	MOVQ R10, 2624(R14)
-#line 45 "crowd.go"
-	MOVQ 4032(R14), R10
-#line 45 "crowd.go"
-	MOVL 52(R10)(BX*8), R10
-#line 45 "crowd.go"
-	IMUL3Q $36, R10, R10
-#line 45 "crowd.go"
+	MOVQ R10, 2368(R14)
+#line 42 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 42 "crowd.go"
+	MOVQ 0(R10)(AX*8), R10
+#line 42 "crowd.go"
+	MOVQ R10, 2304(R14)
+#line 42 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 42 "crowd.go"
+	MOVQ 16(R10)(AX*8), R10
+#line 42 "crowd.go"
+	MOVQ R10, 2240(R14)
+#line 46 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 46 "crowd.go"
+	MOVQ 32(R10)(AX*8), R10
+#line 46 "crowd.go"
+	MOVQ R10, 2176(R14)
+#line 46 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 46 "crowd.go"
+	MOVQ 40(R10)(AX*8), R10
+#line 46 "crowd.go"
+	MOVQ R10, 2112(R14)
+#line 46 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 46 "crowd.go"
+	MOVQ 24(R10)(AX*8), R10
+#line 46 "crowd.go"
 	MOVQ R10, 2048(R14)
-#line 45 "crowd.go"
-	MOVQ 4032(R14), R10
-#line 45 "crowd.go"
-	MOVL 56(R10)(BX*8), R10
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 46 "crowd.go"
+	MOVL 48(R10)(AX*8), R10
+#line 46 "crowd.go"
+	IMUL3Q $36, R10, R10
+#line 46 "crowd.go"
+	MOVQ R10, 1792(R14)
+#line 46 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 46 "crowd.go"
+	MOVL 52(R10)(AX*8), R10
+#line 46 "crowd.go"
+	IMUL3Q $36, R10, R10
+#line 46 "crowd.go"
+	MOVQ R10, 1344(R14)
+#line 46 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 46 "crowd.go"
+	MOVL 56(R10)(AX*8), R10
+#line 46 "crowd.go"
 	IMUL3Q $64, R10, R10
-#line 45 "crowd.go"
-	MOVQ R10, 2560(R14)
-#line 45 "crowd.go"
-	MOVQ 4032(R14), R10
-#line 45 "crowd.go"
-	MOVL 60(R10)(BX*8), BX
-#line 45 "crowd.go"
-	IMUL3Q $64, BX, BX
-#line 45 "crowd.go"
-	MOVQ BX, 1984(R14)
+#line 46 "crowd.go"
+	MOVQ R10, 1728(R14)
+#line 46 "crowd.go"
+	MOVQ 3392(R14), R10
+#line 46 "crowd.go"
+	MOVL 60(R10)(AX*8), AX
+#line 46 "crowd.go"
+	IMUL3Q $64, AX, AX
+#line 46 "crowd.go"
+	MOVQ AX, 1280(R14)
 #line 42 "crowd.go"
-	MOVQ $0, BX
+	MOVQ $0, AX
 #line 42 "crowd.go"
-	MOVQ BX, 1600(R14)
+	MOVQ AX, 960(R14)
 #line 42 "crowd.go"
-	MOVQ 1600(R14), BX
+	MOVQ 960(R14), AX
 #line 42 "crowd.go"
-	CMPQ BX, 2496(R14)
-	JGE avx2_39
+	CMPQ AX, 2368(R14)
+	JGE avx2_51
 avx2_6:
 #line 42 "crowd.go"
-	MOVQ 2432(R14), BX
+	MOVQ 960(R14), AX
 #line 42 "crowd.go"
-	MOVQ 1600(R14), R10
+	MOVQ 2304(R14), R10
 #line 42 "crowd.go"
-	LEAQ (BX)(R10*1), BX
+	LEAQ (AX)(R10*1), AX
 #line 42 "crowd.go"
-	MOVQ BX, stop+32(FP)
+	MOVQ 960(R14), R10
 #line 42 "crowd.go"
-	MOVQ 1600(R14), BX
+	MOVQ 2240(R14), R11
 #line 42 "crowd.go"
-	VMOVD BX, X3
+	LEAQ (R10)(R11*1), R10
 #line 42 "crowd.go"
-	VPBROADCASTD X3, Y3
+	MOVQ R10, 1600(R14)
+#line 45 "crowd.go"
+	MOVQ 3136(R14), R10
+#line 45 "crowd.go"
+	VDIVPS 0(R10)(AX*4), Y1, Y2
+#line 45 "crowd.go"
+	VMOVAPS Y2, 0(R14)
+#line 46 "crowd.go"
+	MOVQ 960(R14), R10
+#line 46 "crowd.go"
+	MOVQ 2048(R14), R11
+#line 46 "crowd.go"
+	LEAQ (R10)(R11*1), R10
+#line 46 "crowd.go"
+	MOVQ 3328(R14), R11
+#line 46 "crowd.go"
+	SUBQ R10, R11
+#line 46 "crowd.go"
+	MOVQ 2176(R14), R10
+#line 46 "crowd.go"
+	MOVQ 960(R14), R12
+#line 46 "crowd.go"
+	VMOVUPS 0(R10)(R12*4), Y2
+#line 46 "crowd.go"
+	VMOVAPS Y2, 448(R14)
+#line 46 "crowd.go"
+	VMOVAPS 448(R14), Y2
+#line 46 "crowd.go"
+	VMAXPS Y0, Y2, Y2
+#line 46 "crowd.go"
+	VMULPS Y2, Y2, Y2
+#line 46 "crowd.go"
+	VMOVAPS Y2, 128(R14)
 #line 42 "crowd.go"
-	VPADDD 1920(R14), Y3, Y3
+	MOVQ 3264(R14), R10
 #line 42 "crowd.go"
-	VMOVAPS 3008(R14), Y4
+	VMOVUPS 0(R10)(AX*4), Y2
 #line 42 "crowd.go"
-	VPCMPGTD Y3, Y4, Y3
+	VMOVAPS Y2, 1664(R14)
 #line 42 "crowd.go"
-	VMOVAPS Y3, 576(R14)
+	MOVQ 3200(R14), R10
 #line 42 "crowd.go"
-	MOVQ 1600(R14), BX
+	VMOVUPS 0(R10)(AX*4), Y2
+#line 42 "crowd.go"
+	VMOVAPS Y2, 192(R14)
+#line 42 "crowd.go"
+	MOVQ 3072(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Y2
+#line 42 "crowd.go"
+	VMOVAPS Y2, 1472(R14)
+#line 42 "crowd.go"
+	MOVQ 3008(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Y2
+#line 42 "crowd.go"
+	VMOVAPS Y2, 1536(R14)
 #line 42 "crowd.go"
 	MOVQ 2944(R14), R10
 #line 42 "crowd.go"
-	LEAQ (BX)(R10*1), BX
+	VMOVUPS 0(R10)(AX*4), Y2
 #line 42 "crowd.go"
-	MOVQ 1600(R14), R10
+	VMOVAPS Y2, 1984(R14)
 #line 42 "crowd.go"
-	MOVQ 2880(R14), R11
+	MOVQ 2880(R14), R10
 #line 42 "crowd.go"
-	LEAQ (R10)(R11*1), R10
+	VMOVUPS 0(R10)(AX*4), Y2
 #line 42 "crowd.go"
-	MOVQ R10, 2368(R14)
-#line 45 "crowd.go"
-	MOVQ 1600(R14), R10
-#line 45 "crowd.go"
-	MOVQ 2688(R14), R11
-#line 45 "crowd.go"
-	LEAQ (R10)(R11*1), R10
-#line 45 "crowd.go"
-	MOVQ 3968(R14), R11
-#line 45 "crowd.go"
-	SUBQ R10, R11
-#line 45 "crowd.go"
+	VMOVAPS Y2, 1920(R14)
+#line 42 "crowd.go"
 	MOVQ 2816(R14), R10
-#line 45 "crowd.go"
-	MOVQ 1600(R14), R12
-#line 45 "crowd.go"
-	VMOVUPS 0(R10)(R12*4), Y3
-#line 45 "crowd.go"
-	VMOVAPS Y3, 1152(R14)
-#line 45 "crowd.go"
-	VMOVAPS 1152(R14), Y3
-#line 45 "crowd.go"
-	VMAXPS Y0, Y3, Y3
-#line 45 "crowd.go"
-	VMULPS Y3, Y3, Y3
-#line 45 "crowd.go"
-	VMOVAPS Y3, 512(R14)
-#line 50 "crowd.go"
-	MOVQ 3904(R14), R10
-#line 50 "crowd.go"
-	VXORPS 0(R10)(BX*4), Y2, Y3
-#line 50 "crowd.go"
-	VMOVAPS Y3, 448(R14)
 #line 42 "crowd.go"
-	MOVQ 3840(R14), R10
+	VMOVUPS 0(R10)(AX*4), Y2
 #line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
+	VMOVAPS Y2, 1856(R14)
+#line 46 "crowd.go"
+	MOVQ 2752(R14), R10
+#line 46 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Y2
+#line 46 "crowd.go"
+	VMOVAPS Y2, 1152(R14)
+#line 46 "crowd.go"
+	MOVQ 2688(R14), R10
+#line 46 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Y2
+#line 46 "crowd.go"
+	VMOVAPS Y2, 1088(R14)
+#line 46 "crowd.go"
+	MOVQ 2624(R14), R10
+#line 46 "crowd.go"
+	VMOVUPS 0(R10)(AX*4), Y2
+#line 46 "crowd.go"
+	VMOVAPS Y2, 1024(R14)
+#line 46 "crowd.go"
+	MOVQ 2112(R14), AX
+#line 46 "crowd.go"
+	MOVQ 960(R14), R10
+#line 46 "crowd.go"
+	VMOVUPS 0(AX)(R10*4), Y2
+#line 46 "crowd.go"
+	VMOVAPS Y2, 512(R14)
 #line 42 "crowd.go"
-	VMOVAPS Y3, 256(R14)
-#line 50 "crowd.go"
-	VMOVAPS 256(R14), Y3
-#line 50 "crowd.go"
-	VXORPS Y2, Y3, Y3
-#line 50 "crowd.go"
-	VMOVAPS Y3, 384(R14)
-#line 42 "crowd.go"
-	MOVQ 3776(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 42 "crowd.go"
-	VMOVAPS Y3, 320(R14)
-#line 42 "crowd.go"
-	MOVQ 3712(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 42 "crowd.go"
-	VMOVAPS Y3, 832(R14)
-#line 42 "crowd.go"
-	MOVQ 3648(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 42 "crowd.go"
-	VMOVAPS Y3, 2304(R14)
-#line 42 "crowd.go"
-	MOVQ 3584(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 42 "crowd.go"
-	VMOVAPS Y3, 2112(R14)
-#line 42 "crowd.go"
-	MOVQ 3520(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 42 "crowd.go"
-	VMOVAPS Y3, 2176(R14)
-#line 42 "crowd.go"
-	MOVQ 3456(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 42 "crowd.go"
-	VMOVAPS Y3, 2240(R14)
-#line 45 "crowd.go"
-	MOVQ 3392(R14), R10
-#line 45 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 45 "crowd.go"
-	VMOVAPS Y3, 1856(R14)
-#line 45 "crowd.go"
-	MOVQ 3328(R14), R10
-#line 45 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 45 "crowd.go"
-	VMOVAPS Y3, 1792(R14)
-#line 45 "crowd.go"
-	MOVQ 3264(R14), R10
-#line 45 "crowd.go"
-	VMOVUPS 0(R10)(BX*4), Y3
-#line 45 "crowd.go"
-	VMOVAPS Y3, 1728(R14)
-#line 45 "crowd.go"
-	MOVQ 2752(R14), BX
-#line 45 "crowd.go"
-	MOVQ 1600(R14), R10
-#line 45 "crowd.go"
-	VMOVUPS 0(BX)(R10*4), Y3
-#line 45 "crowd.go"
-	VMOVAPS Y3, 1216(R14)
+	VXORPS Y2, Y2, Y2
 #line 42 "crowd.go"
 	VXORPS Y3, Y3, Y3
 #line 42 "crowd.go"
 	VXORPS Y4, Y4, Y4
-#line 42 "crowd.go"
 	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-#line 45 "crowd.go"
-	MOVQ 2624(R14), BX
-#line 45 "crowd.go"
-	MOVQ BX, 1472(R14)
-#line 45 "crowd.go"
-	MOVQ 1472(R14), BX
-#line 45 "crowd.go"
-	CMPQ BX, 2048(R14)
-	JGE avx2_26
+#line 46 "crowd.go"
+	MOVQ 1792(R14), AX
+#line 46 "crowd.go"
+	MOVQ AX, 768(R14)
+#line 46 "crowd.go"
+	MOVQ 768(R14), AX
+#line 46 "crowd.go"
+	CMPQ AX, 1344(R14)
+	JGE avx2_22
 avx2_9:
-#line 45 "crowd.go"
-	MOVQ 1536(R14), BX
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R10
-#line 45 "crowd.go"
-	VBROADCASTSS 12(BX)(R10*1), Y7
-#line 45 "crowd.go"
-	VMOVAPS 1856(R14), Y8
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 832(R14), AX
+#line 46 "crowd.go"
+	MOVQ 768(R14), R10
+#line 46 "crowd.go"
+	VBROADCASTSS 12(AX)(R10*1), Y6
+#line 46 "crowd.go"
+	VMOVAPS 1152(R14), Y7
+#line 46 "crowd.go"
+	VSUBPS Y6, Y7, Y6
+#line 46 "crowd.go"
+	MOVQ 832(R14), AX
+#line 46 "crowd.go"
+	MOVQ 768(R14), R10
+#line 46 "crowd.go"
+	VBROADCASTSS 16(AX)(R10*1), Y7
+#line 46 "crowd.go"
+	VMOVAPS 1088(R14), Y8
+#line 46 "crowd.go"
 	VSUBPS Y7, Y8, Y7
-#line 45 "crowd.go"
-	VMOVAPS Y7, 192(R14)
-#line 45 "crowd.go"
-	MOVQ 1536(R14), BX
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R10
-#line 45 "crowd.go"
-	VBROADCASTSS 16(BX)(R10*1), Y7
-#line 45 "crowd.go"
-	VMOVAPS 1792(R14), Y8
-#line 45 "crowd.go"
-	VSUBPS Y7, Y8, Y7
-#line 45 "crowd.go"
-	VMOVAPS Y7, 128(R14)
-#line 45 "crowd.go"
-	MOVQ 1536(R14), BX
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R10
-#line 45 "crowd.go"
-	VBROADCASTSS 20(BX)(R10*1), Y7
-#line 45 "crowd.go"
-	VMOVAPS 1728(R14), Y8
-#line 45 "crowd.go"
-	VSUBPS Y7, Y8, Y7
-#line 45 "crowd.go"
-	VMOVAPS Y7, 64(R14)
-#line 45 "crowd.go"
-	MOVQ 1536(R14), BX
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R10
-#line 45 "crowd.go"
-	MOVL 0(BX)(R10*1), BX
-#line 45 "crowd.go"
-	MOVQ 1536(R14), R10
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R12
-#line 45 "crowd.go"
+#line 46 "crowd.go"
+	MOVQ 832(R14), AX
+#line 46 "crowd.go"
+	MOVQ 768(R14), R10
+#line 46 "crowd.go"
+	VBROADCASTSS 20(AX)(R10*1), Y8
+#line 46 "crowd.go"
+	VMOVAPS 1024(R14), Y9
+#line 46 "crowd.go"
+	VSUBPS Y8, Y9, Y8
+#line 46 "crowd.go"
+	MOVQ 832(R14), AX
+#line 46 "crowd.go"
+	MOVQ 768(R14), R10
+#line 46 "crowd.go"
+	MOVL 0(AX)(R10*1), AX
+#line 46 "crowd.go"
+	MOVQ 832(R14), R10
+#line 46 "crowd.go"
+	MOVQ 768(R14), R12
+#line 46 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 45 "crowd.go"
-	CMPQ BX, R10
-	JGE avx2_17
+#line 46 "crowd.go"
+	CMPQ AX, R10
+	JGE avx2_15
 	PCALIGN $32
 avx2_12:
-#line 45 "crowd.go"
-	MOVL 0(CX)(BX*4), R12
-#line 45 "crowd.go"
-	VBROADCASTSS 0(DX)(R12*4), Y7
-#line 45 "crowd.go"
-	VSUBPS 192(R14), Y7, Y7
-#line 45 "crowd.go"
-	VBROADCASTSS 0(SI)(R12*4), Y8
-#line 45 "crowd.go"
-	VSUBPS 128(R14), Y8, Y8
-#line 45 "crowd.go"
-	VBROADCASTSS 0(DI)(R12*4), Y9
-#line 45 "crowd.go"
-	VSUBPS 64(R14), Y9, Y9
-#line 45 "crowd.go"
-	VMULPS Y7, Y7, Y10
-#line 45 "crowd.go"
-	VMULPS Y8, Y8, Y11
-#line 45 "crowd.go"
-	VADDPS Y11, Y10, Y10
-#line 45 "crowd.go"
-	VMULPS Y9, Y9, Y11
-#line 45 "crowd.go"
-	VADDPS Y11, Y10, Y10
-#line 45 "crowd.go"
-	VCMPPS $1, 512(R14), Y10, Y11
-#line 45 "crowd.go"
-	LEAQ (R12)(R11*1), R13
-#line 45 "crowd.go"
-	TESTQ $-8, R13
+#line 46 "crowd.go"
+	MOVL 0(CX)(AX*4), R12
+#line 46 "crowd.go"
+	VBROADCASTSS 0(DX)(R12*4), Y9
+#line 46 "crowd.go"
+	VSUBPS Y6, Y9, Y9
+#line 46 "crowd.go"
+	VBROADCASTSS 0(SI)(R12*4), Y10
+#line 46 "crowd.go"
+	VSUBPS Y7, Y10, Y10
+#line 46 "crowd.go"
+	VBROADCASTSS 0(DI)(R12*4), Y11
+#line 46 "crowd.go"
+	VSUBPS Y8, Y11, Y11
+#line 46 "crowd.go"
+	VMULPS Y9, Y9, Y12
+#line 46 "crowd.go"
+	VMULPS Y10, Y10, Y13
+#line 46 "crowd.go"
+	VADDPS Y13, Y12, Y12
+#line 46 "crowd.go"
+	VMULPS Y11, Y11, Y13
+#line 46 "crowd.go"
+	VADDPS Y13, Y12, Y12
+#line 46 "crowd.go"
+	VCMPPS $1, 128(R14), Y12, Y13
+#line 46 "crowd.go"
+	LEAQ (R12)(R11*1), R12
+#line 46 "crowd.go"
+	TESTQ $-8, R12
 	JEQ avx2_13
 avx2_14:
-#line 45 "crowd.go"
-	VANDNPS Y6, Y11, Y6
-#line 45 "crowd.go"
-	VTESTPS Y11, Y11
-	JEQ avx2_16
 #line 46 "crowd.go"
-	VSQRTPS Y10, Y10
+	VANDNPS Y5, Y13, Y14
 #line 47 "crowd.go"
-	VMOVAPS 0(R14), Y12
-#line 47 "crowd.go"
-	VDIVPS Y10, Y12, Y12
-#line 47 "crowd.go"
-	VMULPS Y7, Y12, Y7
-#line 47 "crowd.go"
-	VMULPS Y8, Y12, Y8
-#line 47 "crowd.go"
+	VCMPPS $0, Y12, Y0, Y15
+#line 52 "crowd.go"
+	VSQRTPS Y12, Y12
+#line 52 "crowd.go"
+	VDIVPS Y12, Y1, Y12
+#line 52 "crowd.go"
+	VSUBPS 0(R14), Y12, Y12
+#line 52 "crowd.go"
+	VMAXPS Y12, Y0, Y12
+#line 52 "crowd.go"
+	VADDPS Y0, Y12, Y12
+#line 52 "crowd.go"
 	VMULPS Y9, Y12, Y9
-#line 48 "crowd.go"
-	VCMPPS $0, Y0, Y10, Y12
-#line 45 "crowd.go"
-	VBROADCASTSS 0(R9)(R12*4), Y13
-#line 50 "crowd.go"
-	VPCMPEQD 256(R14), Y13, Y14
-#line 45 "crowd.go"
-	VBROADCASTSS 0(R8)(R12*4), Y15
-#line 50 "crowd.go"
-	VXORPS Y2, Y15, Y15
-#line 50 "crowd.go"
-	VPCMPGTD 448(R14), Y15, Y15
-#line 50 "crowd.go"
-	VANDPS Y15, Y14, Y14
-#line 50 "crowd.go"
-	VXORPS Y2, Y13, Y13
-#line 50 "crowd.go"
-	VPCMPGTD 384(R14), Y13, Y13
-#line 50 "crowd.go"
-	VORPS Y14, Y13, Y13
-#line 50 "crowd.go"
-	VANDNPS Y12, Y13, Y14
-#line 50 "crowd.go"
-	VBLENDVPS Y14, Y1, Y7, Y7
-#line 50 "crowd.go"
-	VANDNPS Y8, Y14, Y8
-#line 50 "crowd.go"
-	VANDNPS Y9, Y14, Y9
-#line 50 "crowd.go"
-	VANDPS Y13, Y12, Y12
-#line 50 "crowd.go"
-	VBLENDVPS Y12, 0(R14), Y7, Y7
-#line 50 "crowd.go"
-	VANDNPS Y8, Y12, Y8
-#line 50 "crowd.go"
-	VANDNPS Y9, Y12, Y9
-#line 54 "crowd.go"
-	VDIVPS 320(R14), Y10, Y10
-#line 54 "crowd.go"
-	VSUBPS Y10, Y1, Y10
-#line 54 "crowd.go"
-	VMAXPS Y10, Y0, Y10
-#line 54 "crowd.go"
-	VADDPS Y0, Y10, Y10
-#line 54 "crowd.go"
-	VMULPS Y10, Y7, Y7
-#line 54 "crowd.go"
-	VMULPS Y10, Y8, Y8
-#line 54 "crowd.go"
-	VMULPS Y10, Y9, Y9
-#line 54 "crowd.go"
-	VANDPS Y7, Y11, Y7
-#line 54 "crowd.go"
-	VADDPS Y7, Y3, Y3
-#line 54 "crowd.go"
-	VANDPS Y8, Y11, Y7
-#line 54 "crowd.go"
-	VADDPS Y7, Y4, Y4
-#line 54 "crowd.go"
-	VANDPS Y9, Y11, Y7
-#line 54 "crowd.go"
-	VADDPS Y7, Y5, Y5
-#line 54 "crowd.go"
-	VANDNPS Y6, Y11, Y6
-#line 54 "crowd.go"
-	VORPS Y6, Y11, Y6
-avx2_16:
-#line 45 "crowd.go"
-	ADDQ $1, BX
-#line 45 "crowd.go"
-	CMPQ BX, R10
+#line 52 "crowd.go"
+	VMULPS Y10, Y12, Y10
+#line 52 "crowd.go"
+	VMULPS Y11, Y12, Y11
+#line 52 "crowd.go"
+	VSUBPS Y9, Y2, Y9
+#line 52 "crowd.go"
+	VSUBPS Y10, Y3, Y10
+#line 52 "crowd.go"
+	VSUBPS Y11, Y4, Y11
+#line 52 "crowd.go"
+	VANDNPS Y5, Y15, Y5
+#line 52 "crowd.go"
+	VORPS Y5, Y15, Y5
+#line 52 "crowd.go"
+	VBLENDVPS Y15, Y2, Y9, Y9
+#line 52 "crowd.go"
+	VBLENDVPS Y15, Y3, Y10, Y10
+#line 52 "crowd.go"
+	VBLENDVPS Y15, Y4, Y11, Y11
+#line 52 "crowd.go"
+	VBLENDVPS Y13, Y9, Y2, Y2
+#line 52 "crowd.go"
+	VBLENDVPS Y13, Y10, Y3, Y3
+#line 52 "crowd.go"
+	VBLENDVPS Y13, Y11, Y4, Y4
+#line 52 "crowd.go"
+	VANDPS Y5, Y13, Y5
+#line 52 "crowd.go"
+	VANDNPS Y14, Y13, Y9
+#line 52 "crowd.go"
+	VORPS Y9, Y5, Y5
+#line 46 "crowd.go"
+	ADDQ $1, AX
+#line 46 "crowd.go"
+	CMPQ AX, R10
 	JLT avx2_12
-avx2_17:
-#line 45 "crowd.go"
-	MOVQ 1536(R14), BX
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R12
-#line 45 "crowd.go"
-	MOVL 8(BX)(R12*1), BX
-#line 45 "crowd.go"
-	MOVQ 1536(R14), R12
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R13
-#line 45 "crowd.go"
-	VBROADCASTSS 24(R12)(R13*1), Y7
-#line 45 "crowd.go"
-	VMOVAPS Y7, 1088(R14)
-#line 45 "crowd.go"
-	MOVQ 1536(R14), R12
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R13
-#line 45 "crowd.go"
-	VBROADCASTSS 28(R12)(R13*1), Y7
-#line 45 "crowd.go"
-	VMOVAPS Y7, 1024(R14)
-#line 45 "crowd.go"
-	MOVQ 1536(R14), R12
-#line 45 "crowd.go"
-	MOVQ 1472(R14), R13
-#line 45 "crowd.go"
-	VBROADCASTSS 32(R12)(R13*1), Y7
-#line 45 "crowd.go"
-	VMOVAPS Y7, 960(R14)
-#line 45 "crowd.go"
-	CMPQ R10, BX
-	JGE avx2_25
+avx2_15:
+#line 46 "crowd.go"
+	MOVQ 832(R14), AX
+#line 46 "crowd.go"
+	MOVQ 768(R14), R12
+#line 46 "crowd.go"
+	MOVL 8(AX)(R12*1), AX
+#line 46 "crowd.go"
+	MOVQ 832(R14), R12
+#line 46 "crowd.go"
+	MOVQ 768(R14), R13
+#line 46 "crowd.go"
+	VBROADCASTSS 24(R12)(R13*1), Y9
+#line 46 "crowd.go"
+	VMOVAPS Y9, 384(R14)
+#line 46 "crowd.go"
+	MOVQ 832(R14), R12
+#line 46 "crowd.go"
+	MOVQ 768(R14), R13
+#line 46 "crowd.go"
+	VBROADCASTSS 28(R12)(R13*1), Y9
+#line 46 "crowd.go"
+	VMOVAPS Y9, 320(R14)
+#line 46 "crowd.go"
+	MOVQ 832(R14), R12
+#line 46 "crowd.go"
+	MOVQ 768(R14), R13
+#line 46 "crowd.go"
+	VBROADCASTSS 32(R12)(R13*1), Y9
+#line 46 "crowd.go"
+	VMOVAPS Y9, 256(R14)
+#line 46 "crowd.go"
+	CMPQ R10, AX
+	JGE avx2_21
 	PCALIGN $32
-avx2_20:
-#line 45 "crowd.go"
+avx2_18:
+#line 46 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 45 "crowd.go"
-	VBROADCASTSS 0(DX)(R12*4), Y7
-#line 45 "crowd.go"
-	VSUBPS 1088(R14), Y7, Y7
-#line 45 "crowd.go"
-	VSUBPS 192(R14), Y7, Y7
-#line 45 "crowd.go"
-	VBROADCASTSS 0(SI)(R12*4), Y8
-#line 45 "crowd.go"
-	VSUBPS 1024(R14), Y8, Y8
-#line 45 "crowd.go"
-	VSUBPS 128(R14), Y8, Y8
-#line 45 "crowd.go"
-	VBROADCASTSS 0(DI)(R12*4), Y9
-#line 45 "crowd.go"
-	VSUBPS 960(R14), Y9, Y9
-#line 45 "crowd.go"
-	VSUBPS 64(R14), Y9, Y9
-#line 45 "crowd.go"
-	VMULPS Y7, Y7, Y10
-#line 45 "crowd.go"
-	VMULPS Y8, Y8, Y11
-#line 45 "crowd.go"
-	VADDPS Y11, Y10, Y10
-#line 45 "crowd.go"
-	VMULPS Y9, Y9, Y11
-#line 45 "crowd.go"
-	VADDPS Y11, Y10, Y10
-#line 45 "crowd.go"
-	MOVQ R12, R13
-#line 45 "crowd.go"
-	ANDQ 1408(R14), R13
-#line 45 "crowd.go"
-	MOVQ 1344(R14), R15
-#line 45 "crowd.go"
-	VBROADCASTSS 0(R15)(R13*4), Y11
-#line 45 "crowd.go"
-	VADDPS 1152(R14), Y11, Y11
-#line 45 "crowd.go"
-	MOVQ R12, R13
-#line 45 "crowd.go"
-	ANDQ 1280(R14), R13
-#line 45 "crowd.go"
-	MOVQ 4160(R14), R15
-#line 45 "crowd.go"
-	VBROADCASTSS 0(R15)(R13*4), Y12
-#line 45 "crowd.go"
-	VANDPS 1216(R14), Y12, Y12
-#line 45 "crowd.go"
-	VPCMPEQD 704(R14), Y12, Y12
-#line 45 "crowd.go"
-	VMAXPS Y0, Y11, Y11
-#line 45 "crowd.go"
-	VMULPS Y11, Y11, Y11
-#line 45 "crowd.go"
-	VCMPPS $1, Y11, Y10, Y11
-#line 45 "crowd.go"
-	VANDNPS Y11, Y12, Y11
-#line 45 "crowd.go"
-	LEAQ (R12)(R11*1), R13
-#line 45 "crowd.go"
-	TESTQ $-8, R13
-	JEQ avx2_21
-avx2_22:
-#line 45 "crowd.go"
-	VANDNPS Y6, Y11, Y6
-#line 45 "crowd.go"
-	VTESTPS Y11, Y11
-	JEQ avx2_24
 #line 46 "crowd.go"
-	VSQRTPS Y10, Y10
+	VBROADCASTSS 0(DX)(R12*4), Y9
+#line 46 "crowd.go"
+	VSUBPS 384(R14), Y9, Y9
+#line 46 "crowd.go"
+	VSUBPS Y6, Y9, Y9
+#line 46 "crowd.go"
+	VBROADCASTSS 0(SI)(R12*4), Y10
+#line 46 "crowd.go"
+	VSUBPS 320(R14), Y10, Y10
+#line 46 "crowd.go"
+	VSUBPS Y7, Y10, Y10
+#line 46 "crowd.go"
+	VBROADCASTSS 0(DI)(R12*4), Y11
+#line 46 "crowd.go"
+	VSUBPS 256(R14), Y11, Y11
+#line 46 "crowd.go"
+	VSUBPS Y8, Y11, Y11
+#line 46 "crowd.go"
+	VMULPS Y9, Y9, Y12
+#line 46 "crowd.go"
+	VMULPS Y10, Y10, Y13
+#line 46 "crowd.go"
+	VADDPS Y13, Y12, Y12
+#line 46 "crowd.go"
+	VMULPS Y11, Y11, Y13
+#line 46 "crowd.go"
+	VADDPS Y13, Y12, Y12
+#line 46 "crowd.go"
+	MOVQ R12, R13
+#line 46 "crowd.go"
+	ANDQ 704(R14), R13
+#line 46 "crowd.go"
+	MOVQ 640(R14), R15
+#line 46 "crowd.go"
+	VBROADCASTSS 0(R15)(R13*4), Y13
+#line 46 "crowd.go"
+	VADDPS 448(R14), Y13, Y13
+#line 46 "crowd.go"
+	MOVQ R12, R13
+#line 46 "crowd.go"
+	ANDQ 3584(R14), R13
+#line 46 "crowd.go"
+	VBROADCASTSS 0(R8)(R13*4), Y14
+#line 46 "crowd.go"
+	VANDPS 512(R14), Y14, Y14
+#line 46 "crowd.go"
+	VPCMPEQD 576(R14), Y14, Y14
+#line 46 "crowd.go"
+	VMAXPS Y0, Y13, Y13
+#line 46 "crowd.go"
+	VMULPS Y13, Y13, Y13
+#line 46 "crowd.go"
+	VCMPPS $1, Y13, Y12, Y13
+#line 46 "crowd.go"
+	VANDNPS Y13, Y14, Y13
+#line 46 "crowd.go"
+	LEAQ (R12)(R11*1), R12
+#line 46 "crowd.go"
+	TESTQ $-8, R12
+	JEQ avx2_19
+avx2_20:
+#line 46 "crowd.go"
+	VANDNPS Y5, Y13, Y14
 #line 47 "crowd.go"
-	VMOVAPS 0(R14), Y12
-#line 47 "crowd.go"
-	VDIVPS Y10, Y12, Y12
-#line 47 "crowd.go"
-	VMULPS Y7, Y12, Y7
-#line 47 "crowd.go"
-	VMULPS Y8, Y12, Y8
-#line 47 "crowd.go"
+	VCMPPS $0, Y12, Y0, Y15
+#line 52 "crowd.go"
+	VSQRTPS Y12, Y12
+#line 52 "crowd.go"
+	VDIVPS Y12, Y1, Y12
+#line 52 "crowd.go"
+	VSUBPS 0(R14), Y12, Y12
+#line 52 "crowd.go"
+	VMAXPS Y12, Y0, Y12
+#line 52 "crowd.go"
+	VADDPS Y0, Y12, Y12
+#line 52 "crowd.go"
 	VMULPS Y9, Y12, Y9
-#line 48 "crowd.go"
-	VCMPPS $0, Y0, Y10, Y12
-#line 45 "crowd.go"
-	VBROADCASTSS 0(R9)(R12*4), Y13
-#line 50 "crowd.go"
-	VPCMPEQD 256(R14), Y13, Y14
-#line 45 "crowd.go"
-	VBROADCASTSS 0(R8)(R12*4), Y15
-#line 50 "crowd.go"
-	VXORPS Y2, Y15, Y15
-#line 50 "crowd.go"
-	VPCMPGTD 448(R14), Y15, Y15
-#line 50 "crowd.go"
-	VANDPS Y15, Y14, Y14
-#line 50 "crowd.go"
-	VXORPS Y2, Y13, Y13
-#line 50 "crowd.go"
-	VPCMPGTD 384(R14), Y13, Y13
-#line 50 "crowd.go"
-	VORPS Y14, Y13, Y13
-#line 50 "crowd.go"
-	VANDNPS Y12, Y13, Y14
-#line 50 "crowd.go"
-	VBLENDVPS Y14, Y1, Y7, Y7
-#line 50 "crowd.go"
-	VANDNPS Y8, Y14, Y8
-#line 50 "crowd.go"
-	VANDNPS Y9, Y14, Y9
-#line 50 "crowd.go"
-	VANDPS Y13, Y12, Y12
-#line 50 "crowd.go"
-	VBLENDVPS Y12, 0(R14), Y7, Y7
-#line 50 "crowd.go"
-	VANDNPS Y8, Y12, Y8
-#line 50 "crowd.go"
-	VANDNPS Y9, Y12, Y9
-#line 54 "crowd.go"
-	VDIVPS 320(R14), Y10, Y10
-#line 54 "crowd.go"
-	VSUBPS Y10, Y1, Y10
-#line 54 "crowd.go"
-	VMAXPS Y10, Y0, Y10
-#line 54 "crowd.go"
-	VADDPS Y0, Y10, Y10
-#line 54 "crowd.go"
-	VMULPS Y10, Y7, Y7
-#line 54 "crowd.go"
-	VMULPS Y10, Y8, Y8
-#line 54 "crowd.go"
-	VMULPS Y10, Y9, Y9
-#line 54 "crowd.go"
-	VANDPS Y7, Y11, Y7
-#line 54 "crowd.go"
-	VADDPS Y7, Y3, Y3
-#line 54 "crowd.go"
-	VANDPS Y8, Y11, Y7
-#line 54 "crowd.go"
-	VADDPS Y7, Y4, Y4
-#line 54 "crowd.go"
-	VANDPS Y9, Y11, Y7
-#line 54 "crowd.go"
-	VADDPS Y7, Y5, Y5
-#line 54 "crowd.go"
-	VANDNPS Y6, Y11, Y6
-#line 54 "crowd.go"
-	VORPS Y6, Y11, Y6
-avx2_24:
-#line 45 "crowd.go"
-	ADDQ $1, R10
-#line 45 "crowd.go"
-	CMPQ R10, BX
-	JLT avx2_20
-avx2_25:
-#line 45 "crowd.go"
-	MOVQ 1472(R14), BX
-#line 45 "crowd.go"
-	ADDQ $36, BX
-#line 45 "crowd.go"
-	MOVQ BX, 1472(R14)
-#line 45 "crowd.go"
-	MOVQ 1472(R14), BX
-#line 45 "crowd.go"
-	CMPQ BX, 2048(R14)
-	JLT avx2_9
-avx2_26:
-#line 45 "crowd.go"
-	MOVQ 2560(R14), BX
-#line 45 "crowd.go"
-	CMPQ BX, 1984(R14)
-	JGE avx2_32
-	PCALIGN $32
-avx2_29:
-#line 45 "crowd.go"
-	MOVQ 1600(R14), R10
-#line 45 "crowd.go"
-	LEAQ (BX)(R10*1), R10
-#line 45 "crowd.go"
-	MOVQ 1664(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 0(R11)(R10*4), Y7
-#line 45 "crowd.go"
-	VMOVAPS 768(R14), Y8
-#line 45 "crowd.go"
-	VPCMPGTD Y7, Y8, Y8
-#line 45 "crowd.go"
-	VMOVAPS Y8, 4224(R14)
-#line 45 "crowd.go"
-	VMOVAPS 4224(R14), Y8
-#line 45 "crowd.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 45 "crowd.go"
-	VXORPS Y9, Y8, Y8
-#line 45 "crowd.go"
-	VMOVAPS Y8, 64(R14)
-#line 45 "crowd.go"
-	MOVQ 1664(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 64(R11)(R10*4), Y8
-#line 45 "crowd.go"
-	VMULPS Y8, Y8, Y9
-#line 45 "crowd.go"
-	MOVQ 1664(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 128(R11)(R10*4), Y10
-#line 45 "crowd.go"
-	VMULPS Y10, Y10, Y11
-#line 45 "crowd.go"
-	VADDPS Y11, Y9, Y9
-#line 45 "crowd.go"
-	MOVQ 1664(R14), R11
-#line 45 "crowd.go"
-	VMOVUPS 192(R11)(R10*4), Y11
-#line 45 "crowd.go"
-	VMULPS Y11, Y11, Y12
-#line 45 "crowd.go"
-	VADDPS Y12, Y9, Y9
-#line 45 "crowd.go"
-	VANDPS 4224(R14), Y6, Y6
-#line 45 "crowd.go"
-	VMOVAPS 64(R14), Y12
-#line 45 "crowd.go"
-	VTESTPS Y12, Y12
-	JEQ avx2_31
-#line 45 "crowd.go"
-	VPSLLD $2, Y7, Y7
-#line 45 "crowd.go"
-	VMOVAPS 64(R14), Y12
-#line 45 "crowd.go"
-	VXORPS Y14, Y14, Y14
-#line 45 "crowd.go"
-	VMOVAPS Y12, Y13
-#line 45 "crowd.go"
-	VPGATHERDD Y13, 0(R8)(Y7*1), Y14
-#line 45 "crowd.go"
-	VMOVAPS 64(R14), Y12
-#line 45 "crowd.go"
-	VXORPS Y15, Y15, Y15
-#line 45 "crowd.go"
-	VMOVAPS Y12, Y13
-#line 45 "crowd.go"
-	VPGATHERDD Y13, 0(R9)(Y7*1), Y15
+#line 52 "crowd.go"
+	VMULPS Y10, Y12, Y10
+#line 52 "crowd.go"
+	VMULPS Y11, Y12, Y11
+#line 52 "crowd.go"
+	VSUBPS Y9, Y2, Y9
+#line 52 "crowd.go"
+	VSUBPS Y10, Y3, Y10
+#line 52 "crowd.go"
+	VSUBPS Y11, Y4, Y11
+#line 52 "crowd.go"
+	VANDNPS Y5, Y15, Y5
+#line 52 "crowd.go"
+	VORPS Y5, Y15, Y5
+#line 52 "crowd.go"
+	VBLENDVPS Y15, Y2, Y9, Y9
+#line 52 "crowd.go"
+	VBLENDVPS Y15, Y3, Y10, Y10
+#line 52 "crowd.go"
+	VBLENDVPS Y15, Y4, Y11, Y11
+#line 52 "crowd.go"
+	VBLENDVPS Y13, Y9, Y2, Y2
+#line 52 "crowd.go"
+	VBLENDVPS Y13, Y10, Y3, Y3
+#line 52 "crowd.go"
+	VBLENDVPS Y13, Y11, Y4, Y4
+#line 52 "crowd.go"
+	VANDPS Y5, Y13, Y5
+#line 52 "crowd.go"
+	VANDNPS Y14, Y13, Y9
+#line 52 "crowd.go"
+	VORPS Y9, Y5, Y5
 #line 46 "crowd.go"
-	VSQRTPS Y9, Y7
-#line 47 "crowd.go"
-	VMOVAPS 0(R14), Y9
-#line 47 "crowd.go"
-	VDIVPS Y7, Y9, Y9
-#line 47 "crowd.go"
-	VMULPS Y8, Y9, Y8
-#line 47 "crowd.go"
-	VMULPS Y10, Y9, Y10
-#line 47 "crowd.go"
-	VMULPS Y11, Y9, Y9
-#line 48 "crowd.go"
-	VCMPPS $0, Y0, Y7, Y11
-#line 50 "crowd.go"
-	VPCMPEQD 256(R14), Y15, Y12
-#line 50 "crowd.go"
-	VXORPS Y2, Y14, Y13
-#line 50 "crowd.go"
-	VPCMPGTD 448(R14), Y13, Y13
-#line 50 "crowd.go"
-	VANDPS Y13, Y12, Y12
-#line 50 "crowd.go"
-	VXORPS Y2, Y15, Y13
-#line 50 "crowd.go"
-	VPCMPGTD 384(R14), Y13, Y13
-#line 50 "crowd.go"
-	VORPS Y12, Y13, Y12
-#line 50 "crowd.go"
-	VANDNPS Y11, Y12, Y13
-#line 50 "crowd.go"
-	VBLENDVPS Y13, Y1, Y8, Y8
-#line 50 "crowd.go"
-	VANDNPS Y10, Y13, Y10
-#line 50 "crowd.go"
-	VANDNPS Y9, Y13, Y9
-#line 50 "crowd.go"
-	VANDPS Y12, Y11, Y11
-#line 50 "crowd.go"
-	VBLENDVPS Y11, 0(R14), Y8, Y8
-#line 50 "crowd.go"
-	VANDNPS Y10, Y11, Y10
-#line 50 "crowd.go"
-	VANDNPS Y9, Y11, Y9
-#line 54 "crowd.go"
-	VDIVPS 320(R14), Y7, Y7
-#line 54 "crowd.go"
-	VSUBPS Y7, Y1, Y7
-#line 54 "crowd.go"
-	VMAXPS Y7, Y0, Y7
-#line 54 "crowd.go"
-	VADDPS Y0, Y7, Y7
-#line 54 "crowd.go"
-	VMULPS Y7, Y8, Y8
-#line 54 "crowd.go"
-	VMULPS Y7, Y10, Y10
-#line 54 "crowd.go"
-	VMULPS Y7, Y9, Y7
-#line 54 "crowd.go"
-	VMOVAPS 4224(R14), Y9
-#line 54 "crowd.go"
-	VANDNPS Y8, Y9, Y8
-#line 54 "crowd.go"
-	VADDPS Y8, Y3, Y3
-#line 54 "crowd.go"
-	VMOVAPS 4224(R14), Y8
-#line 54 "crowd.go"
-	VANDNPS Y10, Y8, Y8
-#line 54 "crowd.go"
-	VADDPS Y8, Y4, Y4
-#line 54 "crowd.go"
-	VMOVAPS 4224(R14), Y8
-#line 54 "crowd.go"
-	VANDNPS Y7, Y8, Y7
-#line 54 "crowd.go"
-	VADDPS Y7, Y5, Y5
-#line 54 "crowd.go"
-	VORPS 64(R14), Y6, Y6
-avx2_31:
-#line 45 "crowd.go"
-	ADDQ $64, BX
-#line 45 "crowd.go"
-	CMPQ BX, 1984(R14)
-	JLT avx2_29
-avx2_32:
-#line 45 "crowd.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_38
-#line 56 "crowd.go"
-	VPCMPEQD Y7, Y7, Y7
-#line 56 "crowd.go"
-	VPCMPEQD Y8, Y8, Y8
-#line 42 "crowd.go"
-	VXORPS Y9, Y9, Y9
-#line 45 "crowd.go"
-	VMOVAPS Y6, Y10
+	ADDQ $1, R10
+#line 46 "crowd.go"
+	CMPQ R10, AX
+	JLT avx2_18
+avx2_21:
+#line 46 "crowd.go"
+	MOVQ 768(R14), AX
+#line 46 "crowd.go"
+	ADDQ $36, AX
+#line 46 "crowd.go"
+	MOVQ AX, 768(R14)
+#line 46 "crowd.go"
+	MOVQ 768(R14), AX
+#line 46 "crowd.go"
+	CMPQ AX, 1344(R14)
+	JLT avx2_9
+avx2_22:
+#line 46 "crowd.go"
+	MOVQ 1728(R14), AX
+#line 46 "crowd.go"
+	CMPQ AX, 1280(R14)
+	JGE avx2_26
 	PCALIGN $32
-avx2_34:
-#line 58 "crowd.go"
-	VPADDD 640(R14), Y7, Y11
-#line 58 "crowd.go"
-	VXORPS Y2, Y11, Y12
-#line 58 "crowd.go"
-	VXORPS Y2, Y7, Y7
-#line 58 "crowd.go"
-	VPCMPGTD Y12, Y7, Y7
-#line 58 "crowd.go"
-	VPSUBD Y7, Y8, Y8
-#line 58 "crowd.go"
-	VPCMPEQD 704(R14), Y8, Y7
-#line 58 "crowd.go"
-	VMOVAPS 896(R14), Y13
-#line 58 "crowd.go"
-	VPCMPGTD Y12, Y13, Y12
-#line 58 "crowd.go"
-	VANDPS Y12, Y7, Y12
-#line 58 "crowd.go"
-	VMOVAPS 768(R14), Y13
-#line 58 "crowd.go"
-	VPCMPGTD Y8, Y13, Y13
-#line 58 "crowd.go"
-	VORPS Y12, Y13, Y13
-#line 58 "crowd.go"
-	VTESTPS Y13, Y13
-	JEQ avx2_37
-#line 58 "crowd.go"
-	VANDNPS Y10, Y12, Y12
-#line 58 "crowd.go"
-	VANDPS 576(R14), Y12, Y12
-#line 58 "crowd.go"
-	VTESTPS Y12, Y12
-#line 58 "crowd.go"
-	JNE avx2_end
-#line 58 "crowd.go"
-	VMOVAPS 640(R14), Y12
-#line 58 "crowd.go"
-	VPCMPEQD Y11, Y12, Y12
-#line 58 "crowd.go"
-	VANDPS Y7, Y12, Y7
-#line 58 "crowd.go"
-	VMOVAPS 832(R14), Y12
-#line 58 "crowd.go"
-	VBLENDVPS Y7, Y1, Y12, Y7
-#line 58 "crowd.go"
-	VCMPPS $0, Y0, Y7, Y12
-#line 58 "crowd.go"
-	VANDNPS Y10, Y12, Y13
-#line 58 "crowd.go"
-	VBLENDVPS Y13, Y7, Y9, Y9
-#line 58 "crowd.go"
-	VANDPS Y12, Y10, Y10
-#line 58 "crowd.go"
-	SUBQ $14, AX
-#line 58 "crowd.go"
-	CMPQ AX, $0
-#line 58 "crowd.go"
-	JLT avx2_end
-#line 58 "crowd.go"
-	VANDPS 576(R14), Y10, Y7
-	VXORPS Y12, Y12, Y12
-#line 58 "crowd.go"
-	VTESTPS Y7, Y7
-	JNE avx2_46
-	JMP avx2_47
-avx2_37:
-#line 58 "crowd.go"
-	VANDNPS Y9, Y10, Y7
-#line 58 "crowd.go"
-	VMULPS Y7, Y3, Y3
-#line 58 "crowd.go"
-	VMULPS Y7, Y4, Y4
-#line 58 "crowd.go"
-	VMULPS Y7, Y5, Y5
-#line 58 "crowd.go"
-	VMULPS 2304(R14), Y3, Y3
-#line 58 "crowd.go"
-	VMULPS 2304(R14), Y4, Y4
-#line 58 "crowd.go"
-	VMULPS 2304(R14), Y5, Y5
-#line 58 "crowd.go"
-	VADDPS 2112(R14), Y3, Y3
-#line 58 "crowd.go"
-	VADDPS 2176(R14), Y4, Y4
-#line 58 "crowd.go"
-	VADDPS 2240(R14), Y5, Y5
-#line 58 "crowd.go"
-	VMOVAPS 2112(R14), Y7
-#line 58 "crowd.go"
-	VBLENDVPS Y6, Y3, Y7, Y7
-#line 58 "crowd.go"
-	VMOVAPS Y7, 2112(R14)
-#line 58 "crowd.go"
-	VMOVAPS 2176(R14), Y3
-#line 58 "crowd.go"
-	VBLENDVPS Y6, Y4, Y3, Y3
-#line 58 "crowd.go"
-	VMOVAPS Y3, 2176(R14)
-#line 58 "crowd.go"
-	VMOVAPS 2240(R14), Y3
-#line 58 "crowd.go"
-	VBLENDVPS Y6, Y5, Y3, Y3
-#line 58 "crowd.go"
-	VMOVAPS Y3, 2240(R14)
-avx2_38:
+avx2_25:
+#line 46 "crowd.go"
+	MOVQ 960(R14), R10
+#line 46 "crowd.go"
+	LEAQ (AX)(R10*1), R10
+#line 46 "crowd.go"
+	MOVQ 896(R14), R12
+#line 46 "crowd.go"
+	VMOVAPS 1408(R14), Y6
+#line 46 "crowd.go"
+	VPCMPGTD 0(R12)(R10*4), Y6, Y6
+#line 46 "crowd.go"
+	MOVQ 896(R14), R12
+#line 46 "crowd.go"
+	VMOVUPS 64(R12)(R10*4), Y7
+#line 46 "crowd.go"
+	VMULPS Y7, Y7, Y8
+#line 46 "crowd.go"
+	MOVQ 896(R14), R12
+#line 46 "crowd.go"
+	VMOVUPS 128(R12)(R10*4), Y9
+#line 46 "crowd.go"
+	VMULPS Y9, Y9, Y10
+#line 46 "crowd.go"
+	VADDPS Y10, Y8, Y8
+#line 46 "crowd.go"
+	MOVQ 896(R14), R12
+#line 46 "crowd.go"
+	VMOVUPS 192(R12)(R10*4), Y10
+#line 46 "crowd.go"
+	VMULPS Y10, Y10, Y11
+#line 46 "crowd.go"
+	VADDPS Y11, Y8, Y8
+#line 46 "crowd.go"
+	VANDPS Y6, Y5, Y11
+#line 47 "crowd.go"
+	VCMPPS $0, Y0, Y8, Y12
+#line 52 "crowd.go"
+	VSQRTPS Y8, Y8
+#line 52 "crowd.go"
+	VDIVPS Y8, Y1, Y8
+#line 52 "crowd.go"
+	VSUBPS 0(R14), Y8, Y8
+#line 52 "crowd.go"
+	VMAXPS Y8, Y0, Y8
+#line 52 "crowd.go"
+	VADDPS Y0, Y8, Y8
+#line 52 "crowd.go"
+	VMULPS Y8, Y7, Y7
+#line 52 "crowd.go"
+	VMULPS Y8, Y9, Y9
+#line 52 "crowd.go"
+	VMULPS Y8, Y10, Y8
+#line 52 "crowd.go"
+	VSUBPS Y7, Y2, Y7
+#line 52 "crowd.go"
+	VSUBPS Y9, Y3, Y9
+#line 52 "crowd.go"
+	VSUBPS Y8, Y4, Y8
+#line 52 "crowd.go"
+	VANDNPS Y5, Y12, Y5
+#line 52 "crowd.go"
+	VORPS Y5, Y12, Y5
+#line 52 "crowd.go"
+	VBLENDVPS Y12, Y2, Y7, Y7
+#line 52 "crowd.go"
+	VBLENDVPS Y12, Y3, Y9, Y9
+#line 52 "crowd.go"
+	VBLENDVPS Y12, Y4, Y8, Y8
+#line 52 "crowd.go"
+	VBLENDVPS Y6, Y2, Y7, Y2
+#line 52 "crowd.go"
+	VBLENDVPS Y6, Y3, Y9, Y3
+#line 52 "crowd.go"
+	VBLENDVPS Y6, Y4, Y8, Y4
+#line 52 "crowd.go"
+	VANDNPS Y5, Y6, Y5
+#line 52 "crowd.go"
+	VORPS Y11, Y5, Y5
+#line 46 "crowd.go"
+	ADDQ $64, AX
+#line 46 "crowd.go"
+	CMPQ AX, 1280(R14)
+	JLT avx2_25
+avx2_26:
+#line 46 "crowd.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_50
+#line 68 "crowd.go"
+	VMOVAPS 64(R14), Y6
+#line 68 "crowd.go"
+	VXORPS 1664(R14), Y6, Y6
+#line 68 "crowd.go"
+	VMOVAPS Y6, 0(R14)
+#line 68 "crowd.go"
+	VMOVAPS 64(R14), Y6
+#line 68 "crowd.go"
+	VXORPS 192(R14), Y6, Y6
 #line 42 "crowd.go"
-	VMOVAPS 2112(R14), Y3
-#line 42 "crowd.go"
-	MOVQ 3200(R14), BX
-#line 42 "crowd.go"
-	MOVQ 2368(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS Y3, 0(BX)(R10*4)
-#line 42 "crowd.go"
-	VMOVAPS 2176(R14), Y3
-#line 42 "crowd.go"
-	MOVQ 3136(R14), BX
-#line 42 "crowd.go"
-	MOVQ 2368(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS Y3, 0(BX)(R10*4)
-#line 42 "crowd.go"
-	VMOVAPS 2240(R14), Y3
-#line 42 "crowd.go"
-	MOVQ 3072(R14), BX
-#line 42 "crowd.go"
-	MOVQ 2368(R14), R10
-#line 42 "crowd.go"
-	VMOVUPS Y3, 0(BX)(R10*4)
-#line 42 "crowd.go"
-	MOVQ 1600(R14), BX
-#line 42 "crowd.go"
-	ADDQ $8, BX
-#line 42 "crowd.go"
-	MOVQ BX, 1600(R14)
-#line 42 "crowd.go"
-	MOVQ 1600(R14), BX
-#line 42 "crowd.go"
-	CMPQ BX, 2496(R14)
-	JLT avx2_6
+	VXORPS Y7, Y7, Y7
+#line 46 "crowd.go"
+	MOVQ 1792(R14), AX
+#line 46 "crowd.go"
+	MOVQ AX, 768(R14)
+#line 65 "crowd.go"
+	MOVQ 768(R14), AX
+#line 65 "crowd.go"
+	CMPQ AX, 1344(R14)
+	JGE avx2_43
+avx2_30:
+#line 65 "crowd.go"
+	MOVQ 832(R14), AX
+#line 65 "crowd.go"
+	MOVQ 768(R14), R10
+#line 65 "crowd.go"
+	VBROADCASTSS 12(AX)(R10*1), Y8
+#line 65 "crowd.go"
+	VMOVAPS 1152(R14), Y9
+#line 65 "crowd.go"
+	VSUBPS Y8, Y9, Y8
+#line 65 "crowd.go"
+	MOVQ 832(R14), AX
+#line 65 "crowd.go"
+	MOVQ 768(R14), R10
+#line 65 "crowd.go"
+	VBROADCASTSS 16(AX)(R10*1), Y9
+#line 65 "crowd.go"
+	VMOVAPS 1088(R14), Y10
+#line 65 "crowd.go"
+	VSUBPS Y9, Y10, Y9
+#line 65 "crowd.go"
+	MOVQ 832(R14), AX
+#line 65 "crowd.go"
+	MOVQ 768(R14), R10
+#line 65 "crowd.go"
+	VBROADCASTSS 20(AX)(R10*1), Y10
+#line 65 "crowd.go"
+	VMOVAPS 1024(R14), Y11
+#line 65 "crowd.go"
+	VSUBPS Y10, Y11, Y10
+#line 65 "crowd.go"
+	MOVQ 832(R14), AX
+#line 65 "crowd.go"
+	MOVQ 768(R14), R10
+#line 65 "crowd.go"
+	MOVL 0(AX)(R10*1), AX
+#line 65 "crowd.go"
+	MOVQ 832(R14), R10
+#line 65 "crowd.go"
+	MOVQ 768(R14), R12
+#line 65 "crowd.go"
+	MOVL 4(R10)(R12*1), R10
+#line 65 "crowd.go"
+	CMPQ AX, R10
+	JGE avx2_36
+	PCALIGN $32
+avx2_33:
+#line 65 "crowd.go"
+	MOVL 0(CX)(AX*4), R12
+#line 65 "crowd.go"
+	VBROADCASTSS 0(DX)(R12*4), Y11
+#line 65 "crowd.go"
+	VSUBPS Y8, Y11, Y11
+#line 65 "crowd.go"
+	VBROADCASTSS 0(SI)(R12*4), Y12
+#line 65 "crowd.go"
+	VSUBPS Y9, Y12, Y12
+#line 65 "crowd.go"
+	VBROADCASTSS 0(DI)(R12*4), Y13
+#line 65 "crowd.go"
+	VSUBPS Y10, Y13, Y13
+#line 65 "crowd.go"
+	VMULPS Y11, Y11, Y11
+#line 65 "crowd.go"
+	VMULPS Y12, Y12, Y12
+#line 65 "crowd.go"
+	VADDPS Y12, Y11, Y11
+#line 65 "crowd.go"
+	VMULPS Y13, Y13, Y12
+#line 65 "crowd.go"
+	VADDPS Y12, Y11, Y11
+#line 65 "crowd.go"
+	VCMPPS $1, 128(R14), Y11, Y12
+#line 65 "crowd.go"
+	LEAQ (R12)(R11*1), R13
+#line 65 "crowd.go"
+	TESTQ $-8, R13
+	JEQ avx2_34
+avx2_35:
+#line 67 "crowd.go"
+	VCMPPS $0, Y11, Y0, Y11
+#line 65 "crowd.go"
+	VBROADCASTSS 0(R9)(R12*4), Y13
+#line 68 "crowd.go"
+	VPCMPEQD 192(R14), Y13, Y14
+#line 65 "crowd.go"
+	VBROADCASTSS 0(BX)(R12*4), Y15
+#line 68 "crowd.go"
+	VXORPS 64(R14), Y15, Y15
+#line 68 "crowd.go"
+	VPCMPGTD 0(R14), Y15, Y15
+#line 68 "crowd.go"
+	VANDPS Y15, Y14, Y14
+#line 68 "crowd.go"
+	VXORPS 64(R14), Y13, Y13
+#line 68 "crowd.go"
+	VPCMPGTD Y6, Y13, Y13
+#line 68 "crowd.go"
+	VORPS Y14, Y13, Y13
+#line 69 "crowd.go"
+	VANDPS Y13, Y11, Y14
+#line 69 "crowd.go"
+	VANDPS Y1, Y14, Y14
+#line 69 "crowd.go"
+	VSUBPS Y14, Y7, Y14
+#line 71 "crowd.go"
+	VADDPS Y1, Y7, Y15
+#line 71 "crowd.go"
+	VANDNPS Y11, Y13, Y11
+#line 71 "crowd.go"
+	VBLENDVPS Y11, Y15, Y14, Y11
+#line 71 "crowd.go"
+	VBLENDVPS Y12, Y11, Y7, Y7
+#line 65 "crowd.go"
+	ADDQ $1, AX
+#line 65 "crowd.go"
+	CMPQ AX, R10
+	JLT avx2_33
+avx2_36:
+#line 65 "crowd.go"
+	MOVQ 832(R14), AX
+#line 65 "crowd.go"
+	MOVQ 768(R14), R12
+#line 65 "crowd.go"
+	MOVL 8(AX)(R12*1), AX
+#line 65 "crowd.go"
+	MOVQ 832(R14), R12
+#line 65 "crowd.go"
+	MOVQ 768(R14), R13
+#line 65 "crowd.go"
+	VBROADCASTSS 24(R12)(R13*1), Y11
+#line 65 "crowd.go"
+	VMOVAPS Y11, 384(R14)
+#line 65 "crowd.go"
+	MOVQ 832(R14), R12
+#line 65 "crowd.go"
+	MOVQ 768(R14), R13
+#line 65 "crowd.go"
+	VBROADCASTSS 28(R12)(R13*1), Y11
+#line 65 "crowd.go"
+	VMOVAPS Y11, 320(R14)
+#line 65 "crowd.go"
+	MOVQ 832(R14), R12
+#line 65 "crowd.go"
+	MOVQ 768(R14), R13
+#line 65 "crowd.go"
+	VBROADCASTSS 32(R12)(R13*1), Y11
+#line 65 "crowd.go"
+	VMOVAPS Y11, 256(R14)
+#line 65 "crowd.go"
+	CMPQ R10, AX
+	JGE avx2_42
+	PCALIGN $32
 avx2_39:
+#line 65 "crowd.go"
+	MOVL 0(CX)(R10*4), R12
+#line 65 "crowd.go"
+	VBROADCASTSS 0(DX)(R12*4), Y11
+#line 65 "crowd.go"
+	VSUBPS 384(R14), Y11, Y11
+#line 65 "crowd.go"
+	VSUBPS Y8, Y11, Y11
+#line 65 "crowd.go"
+	VBROADCASTSS 0(SI)(R12*4), Y12
+#line 65 "crowd.go"
+	VSUBPS 320(R14), Y12, Y12
+#line 65 "crowd.go"
+	VSUBPS Y9, Y12, Y12
+#line 65 "crowd.go"
+	VBROADCASTSS 0(DI)(R12*4), Y13
+#line 65 "crowd.go"
+	VSUBPS 256(R14), Y13, Y13
+#line 65 "crowd.go"
+	VSUBPS Y10, Y13, Y13
+#line 65 "crowd.go"
+	VMULPS Y11, Y11, Y11
+#line 65 "crowd.go"
+	VMULPS Y12, Y12, Y12
+#line 65 "crowd.go"
+	VADDPS Y12, Y11, Y11
+#line 65 "crowd.go"
+	VMULPS Y13, Y13, Y12
+#line 65 "crowd.go"
+	VADDPS Y12, Y11, Y11
+#line 65 "crowd.go"
+	MOVQ R12, R13
+#line 65 "crowd.go"
+	ANDQ 704(R14), R13
+#line 65 "crowd.go"
+	MOVQ 640(R14), R15
+#line 65 "crowd.go"
+	VBROADCASTSS 0(R15)(R13*4), Y12
+#line 65 "crowd.go"
+	VADDPS 448(R14), Y12, Y12
+#line 65 "crowd.go"
+	MOVQ R12, R13
+#line 65 "crowd.go"
+	ANDQ 3584(R14), R13
+#line 65 "crowd.go"
+	VBROADCASTSS 0(R8)(R13*4), Y13
+#line 65 "crowd.go"
+	VANDPS 512(R14), Y13, Y13
+#line 65 "crowd.go"
+	VPCMPEQD 576(R14), Y13, Y13
+#line 65 "crowd.go"
+	VMAXPS Y0, Y12, Y12
+#line 65 "crowd.go"
+	VMULPS Y12, Y12, Y12
+#line 65 "crowd.go"
+	VCMPPS $1, Y12, Y11, Y12
+#line 65 "crowd.go"
+	VANDNPS Y12, Y13, Y12
+#line 65 "crowd.go"
+	LEAQ (R12)(R11*1), R13
+#line 65 "crowd.go"
+	TESTQ $-8, R13
+	JEQ avx2_40
+avx2_41:
+#line 67 "crowd.go"
+	VCMPPS $0, Y11, Y0, Y11
+#line 65 "crowd.go"
+	VBROADCASTSS 0(R9)(R12*4), Y13
+#line 68 "crowd.go"
+	VPCMPEQD 192(R14), Y13, Y14
+#line 65 "crowd.go"
+	VBROADCASTSS 0(BX)(R12*4), Y15
+#line 68 "crowd.go"
+	VXORPS 64(R14), Y15, Y15
+#line 68 "crowd.go"
+	VPCMPGTD 0(R14), Y15, Y15
+#line 68 "crowd.go"
+	VANDPS Y15, Y14, Y14
+#line 68 "crowd.go"
+	VXORPS 64(R14), Y13, Y13
+#line 68 "crowd.go"
+	VPCMPGTD Y6, Y13, Y13
+#line 68 "crowd.go"
+	VORPS Y14, Y13, Y13
+#line 69 "crowd.go"
+	VANDPS Y13, Y11, Y14
+#line 69 "crowd.go"
+	VANDPS Y1, Y14, Y14
+#line 69 "crowd.go"
+	VSUBPS Y14, Y7, Y14
+#line 71 "crowd.go"
+	VADDPS Y1, Y7, Y15
+#line 71 "crowd.go"
+	VANDNPS Y11, Y13, Y11
+#line 71 "crowd.go"
+	VBLENDVPS Y11, Y15, Y14, Y11
+#line 71 "crowd.go"
+	VBLENDVPS Y12, Y11, Y7, Y7
+#line 65 "crowd.go"
+	ADDQ $1, R10
+#line 65 "crowd.go"
+	CMPQ R10, AX
+	JLT avx2_39
+avx2_42:
+#line 65 "crowd.go"
+	MOVQ 768(R14), AX
+#line 65 "crowd.go"
+	ADDQ $36, AX
+#line 65 "crowd.go"
+	MOVQ AX, 768(R14)
+#line 65 "crowd.go"
+	MOVQ 768(R14), AX
+#line 65 "crowd.go"
+	CMPQ AX, 1344(R14)
+	JLT avx2_30
+avx2_43:
+#line 65 "crowd.go"
+	MOVQ 1728(R14), AX
+#line 65 "crowd.go"
+	CMPQ AX, 1280(R14)
+	JGE avx2_49
+	PCALIGN $32
+avx2_46:
+#line 65 "crowd.go"
+	MOVQ 960(R14), R10
+#line 65 "crowd.go"
+	LEAQ (AX)(R10*1), R10
+#line 65 "crowd.go"
+	MOVQ 896(R14), R11
+#line 65 "crowd.go"
+	VMOVUPS 0(R11)(R10*4), Y8
+#line 65 "crowd.go"
+	VMOVAPS 1408(R14), Y9
+#line 65 "crowd.go"
+	VPCMPGTD Y8, Y9, Y9
+#line 65 "crowd.go"
+	VPCMPEQD Y10, Y10, Y10
+#line 65 "crowd.go"
+	VXORPS Y10, Y9, Y11
+#line 65 "crowd.go"
+	MOVQ 896(R14), R11
+#line 65 "crowd.go"
+	VMOVUPS 64(R11)(R10*4), Y10
+#line 65 "crowd.go"
+	VMULPS Y10, Y10, Y10
+#line 65 "crowd.go"
+	MOVQ 896(R14), R11
+#line 65 "crowd.go"
+	VMOVUPS 128(R11)(R10*4), Y12
+#line 65 "crowd.go"
+	VMULPS Y12, Y12, Y12
+#line 65 "crowd.go"
+	VADDPS Y12, Y10, Y10
+#line 65 "crowd.go"
+	MOVQ 896(R14), R11
+#line 65 "crowd.go"
+	VMOVUPS 192(R11)(R10*4), Y12
+#line 65 "crowd.go"
+	VMULPS Y12, Y12, Y12
+#line 65 "crowd.go"
+	VADDPS Y12, Y10, Y10
+#line 65 "crowd.go"
+	VANDNPS Y5, Y9, Y12
+#line 65 "crowd.go"
+	VTESTPS Y12, Y12
+	JEQ avx2_48
+#line 65 "crowd.go"
+	VPSLLD $2, Y8, Y8
+#line 65 "crowd.go"
+	VXORPS Y13, Y13, Y13
+#line 65 "crowd.go"
+	VMOVAPS Y11, Y12
+#line 65 "crowd.go"
+	VPGATHERDD Y12, 0(BX)(Y8*1), Y13
+#line 65 "crowd.go"
+	VXORPS Y14, Y14, Y14
+#line 65 "crowd.go"
+	VMOVAPS Y11, Y12
+#line 65 "crowd.go"
+	VPGATHERDD Y12, 0(R9)(Y8*1), Y14
+#line 67 "crowd.go"
+	VCMPPS $0, Y10, Y0, Y8
+#line 68 "crowd.go"
+	VPCMPEQD 192(R14), Y14, Y10
+#line 68 "crowd.go"
+	VXORPS 64(R14), Y13, Y11
+#line 68 "crowd.go"
+	VPCMPGTD 0(R14), Y11, Y11
+#line 68 "crowd.go"
+	VANDPS Y11, Y10, Y10
+#line 68 "crowd.go"
+	VXORPS 64(R14), Y14, Y11
+#line 68 "crowd.go"
+	VPCMPGTD Y6, Y11, Y11
+#line 68 "crowd.go"
+	VORPS Y10, Y11, Y10
+#line 69 "crowd.go"
+	VANDPS Y10, Y8, Y11
+#line 69 "crowd.go"
+	VANDPS Y1, Y11, Y11
+#line 69 "crowd.go"
+	VSUBPS Y11, Y7, Y11
+#line 71 "crowd.go"
+	VADDPS Y1, Y7, Y12
+#line 71 "crowd.go"
+	VANDNPS Y8, Y10, Y8
+#line 71 "crowd.go"
+	VBLENDVPS Y8, Y12, Y11, Y8
+#line 71 "crowd.go"
+	VBLENDVPS Y9, Y7, Y8, Y7
+avx2_48:
+#line 65 "crowd.go"
+	ADDQ $64, AX
+#line 65 "crowd.go"
+	CMPQ AX, 1280(R14)
+	JLT avx2_46
+avx2_49:
+#line 55 "crowd.go"
+	VANDPS Y7, Y5, Y5
+#line 55 "crowd.go"
+	VADDPS Y5, Y2, Y2
+avx2_50:
+#line 57 "crowd.go"
+	VCMPPS $0, 1472(R14), Y0, Y5
+#line 58 "crowd.go"
+	VMULPS 1472(R14), Y2, Y6
+#line 58 "crowd.go"
+	VMULPS 1472(R14), Y3, Y7
+#line 58 "crowd.go"
+	VMULPS 1472(R14), Y4, Y8
+#line 58 "crowd.go"
+	VBLENDVPS Y5, Y2, Y6, Y2
+#line 58 "crowd.go"
+	VBLENDVPS Y5, Y3, Y7, Y3
+#line 58 "crowd.go"
+	VBLENDVPS Y5, Y4, Y8, Y4
+#line 60 "crowd.go"
+	VMULPS 1536(R14), Y2, Y2
+#line 60 "crowd.go"
+	VMULPS 1536(R14), Y3, Y3
+#line 60 "crowd.go"
+	VMULPS 1536(R14), Y4, Y4
+#line 60 "crowd.go"
+	VADDPS 1984(R14), Y2, Y2
+#line 60 "crowd.go"
+	VADDPS 1920(R14), Y3, Y3
+#line 60 "crowd.go"
+	VADDPS 1856(R14), Y4, Y4
 #line 42 "crowd.go"
-	MOVQ 2432(R14), BX
+	MOVQ 2560(R14), AX
 #line 42 "crowd.go"
-	ADDQ $16, BX
+	MOVQ 1600(R14), R10
 #line 42 "crowd.go"
-	MOVQ BX, 2432(R14)
+	VMOVUPS Y2, 0(AX)(R10*4)
 #line 42 "crowd.go"
-	MOVQ 2432(R14), BX
+	MOVQ 2496(R14), AX
 #line 42 "crowd.go"
-	CMPQ BX, 4096(R14)
-	JLT avx2_3
-avx2_40:
+	MOVQ 1600(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS Y3, 0(AX)(R10*4)
 #line 42 "crowd.go"
 	MOVQ 2432(R14), AX
 #line 42 "crowd.go"
+	MOVQ 1600(R14), R10
+#line 42 "crowd.go"
+	VMOVUPS Y4, 0(AX)(R10*4)
+#line 42 "crowd.go"
+	MOVQ 960(R14), AX
+#line 42 "crowd.go"
+	ADDQ $8, AX
+#line 42 "crowd.go"
+	MOVQ AX, 960(R14)
+#line 42 "crowd.go"
+	MOVQ 960(R14), AX
+#line 42 "crowd.go"
+	CMPQ AX, 2368(R14)
+	JLT avx2_6
+avx2_51:
+#line 42 "crowd.go"
+	MOVQ 3456(R14), AX
+#line 42 "crowd.go"
+	ADDQ $16, AX
+#line 42 "crowd.go"
+	MOVQ AX, 3456(R14)
+#line 42 "crowd.go"
+	MOVQ 3456(R14), AX
+#line 42 "crowd.go"
+	CMPQ AX, 3520(R14)
+	JLT avx2_3
+avx2_52:
+#line 42 "crowd.go"
+	MOVQ 3456(R14), AX
+#line 42 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
-avx2_46:
-#line 45 "crowd.go"
-	VMOVAPS Y11, Y7
-	JMP avx2_34
-avx2_47:
-#line 58 "crowd.go"
-	VMOVAPS Y12, Y10
-	JMP avx2_37
 avx2_13:
-#line 45 "crowd.go"
-	VMOVD R13, X12
-#line 45 "crowd.go"
-	VPBROADCASTD X12, Y12
-#line 45 "crowd.go"
-	VPCMPEQD 1920(R14), Y12, Y12
-#line 45 "crowd.go"
-	VANDNPS Y11, Y12, Y11
+#line 46 "crowd.go"
+	VMOVD R12, X14
+#line 46 "crowd.go"
+	VPBROADCASTD X14, Y14
+#line 46 "crowd.go"
+	VPCMPEQD 1216(R14), Y14, Y14
+#line 46 "crowd.go"
+	VANDNPS Y13, Y14, Y13
 	JMP avx2_14
-avx2_21:
-#line 45 "crowd.go"
-	VMOVD R13, X12
-#line 45 "crowd.go"
-	VPBROADCASTD X12, Y12
-#line 45 "crowd.go"
-	VPCMPEQD 1920(R14), Y12, Y12
-#line 45 "crowd.go"
-	VANDNPS Y11, Y12, Y11
-	JMP avx2_22
+avx2_19:
+#line 46 "crowd.go"
+	VMOVD R12, X14
+#line 46 "crowd.go"
+	VPBROADCASTD X14, Y14
+#line 46 "crowd.go"
+	VPCMPEQD 1216(R14), Y14, Y14
+#line 46 "crowd.go"
+	VANDNPS Y13, Y14, Y13
+	JMP avx2_20
+avx2_34:
+#line 65 "crowd.go"
+	VMOVD R13, X13
+#line 65 "crowd.go"
+	VPBROADCASTD X13, Y13
+#line 65 "crowd.go"
+	VPCMPEQD 1216(R14), Y13, Y13
+#line 65 "crowd.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_35
+avx2_40:
+#line 65 "crowd.go"
+	VMOVD R13, X13
+#line 65 "crowd.go"
+	VPBROADCASTD X13, Y13
+#line 65 "crowd.go"
+	VPCMPEQD 1216(R14), Y13, Y13
+#line 65 "crowd.go"
+	VANDNPS Y12, Y13, Y12
+	JMP avx2_41
 avx2_end:
 	VZEROUPPER
 	RET
@@ -2143,1756 +2403,1756 @@ TEXT ·_joinTeamVector(SB), 0, $3968-40
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
 	JNE avx2
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ frame+8(FP), AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ lo+16(FP), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 832(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ hi+24(FP), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 2496(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 832(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 68 "crowd.go"
-	VPMOVZXBD constants<>+40(SB), Z0
-#line 68 "crowd.go"
+#line 83 "crowd.go"
+	VPMOVZXBD constants<>+8(SB), Z0
+#line 83 "crowd.go"
 	MOVQ $0, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 2368(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 32(AX), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 0(BX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 2432(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 24(AX), AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 0(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 2304(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 8(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 2240(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 16(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 2176(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 24(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 2112(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 32(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 2048(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 40(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 1984(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 48(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 1920(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 24(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ CX, 1856(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 32(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ CX, 1792(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 40(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ CX, 1728(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 112(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ CX, 192(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 104(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 48(BX), DX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 56(BX), SI
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 64(BX), DI
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 56(AX), R8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 88(BX), R9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R9, 64(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 72(BX), R9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R9, 0(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 96(BX), R9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R9, 2560(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 80(BX), R9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 120(BX), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ BX, 320(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 64(AX), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 1664(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 72(AX), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 1600(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 80(AX), AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ AX, 1536(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Z1, Z1, Z1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Z2, Z2, Z2
-#line 74 "crowd.go"
-	VBROADCASTSS constants<>+32(SB), Z3
-#line 77 "crowd.go"
-	VBROADCASTSS constants<>+24(SB), Z4
-#line 71 "crowd.go"
+#line 89 "crowd.go"
+	VBROADCASTSS constants<>+56(SB), Z3
+#line 92 "crowd.go"
+	VBROADCASTSS constants<>+0(SB), Z4
+#line 86 "crowd.go"
 	VXORPS Z5, Z5, Z5
-#line 71 "crowd.go"
-	VBROADCASTSS constants<>+16(SB), Z6
-#line 80 "crowd.go"
-	VBROADCASTSS constants<>+8(SB), Z7
+#line 86 "crowd.go"
+	VBROADCASTSS constants<>+48(SB), Z6
+#line 95 "crowd.go"
+	VBROADCASTSS constants<>+40(SB), Z7
 	MOVQ $2097152, AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 832(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	CMPQ BX, 2496(R14)
 	JGE avx512_34
 avx512_3:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 832(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	SARQ $1, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 8(R10)(BX*8), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ R10, 960(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 960(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VPBROADCASTD R10, Z8
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Z8, 1472(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 0(R10)(BX*8), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ R10, 1408(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 16(R10)(BX*8), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ R10, 1344(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 32(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 1280(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 40(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 1216(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 24(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 1152(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 48(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 1088(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 52(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 448(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 56(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	IMUL3Q $64, R10, R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 1024(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2432(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 60(R10)(BX*8), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	IMUL3Q $64, BX, BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ BX, 384(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ $0, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 256(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 256(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	CMPQ BX, 960(R14)
 	JGE avx512_33
 avx512_6:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 832(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 256(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	LEAQ (BX)(R10*1), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 256(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VPBROADCASTD BX, Z8
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VPADDD Z0, Z8, Z8
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VPCMPD $1, 1472(R14), Z8, K1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 256(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1408(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	LEAQ (BX)(R10*1), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 256(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ R10, 768(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 256(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2368(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	SUBQ R10, R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 256(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R10)(R12*4), Z8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMAXPS Z2, Z8, Z9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Z9, Z9, Z9
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2304(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2240(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z11
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Z11, 896(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2176(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z11
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2112(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Z12, 704(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Z12, 512(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1984(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Z12, 576(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1920(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Z12, 640(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1856(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1792(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1728(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Z14
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 256(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(BX)(R10*4), Z15
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Z16, Z16, Z16
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Z17, Z17, Z17
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Z18, Z18, Z18
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Z19, Z19, Z19
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1088(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ BX, 128(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, 448(R14)
 	JGE avx512_22
 avx512_9:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS.BCST 12(BX)(R10*1), Z12, Z20
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS.BCST 16(BX)(R10*1), Z13, Z21
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS.BCST 20(BX)(R10*1), Z14, Z22
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 0(BX)(R10*1), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, R10
 	JGE avx512_15
 	PCALIGN $32
 avx512_12:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 0(CX)(BX*4), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z23
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z20, Z23, Z23
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z24
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z21, Z24, Z24
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z25
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z22, Z25, Z25
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Z23, Z23, Z26
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Z24, Z24, Z27
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Z25, Z25, Z27
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS Z27, Z26, Z26
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VCMPPS $1, Z9, Z26, K2
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	TESTQ $-16, R13
 	JEQ avx512_13
 avx512_14:
-#line 73 "crowd.go"
+#line 88 "crowd.go"
 	VPCMPUD.BCST $0, 0(R8)(R12*4), Z10, K3
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z23, Z3, Z26
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z24, Z3, Z27
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z25, Z3, Z28
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z23, Z26, K3, Z23
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z24, Z27, K3, Z24
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z25, Z28, K3, Z25
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z23, Z16, K2, Z16
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z24, Z17, K2, Z17
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z25, Z18, K2, Z18
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z4, Z19, K2, Z19
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ADDQ $1, BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, R10
 	JLT avx512_12
 avx512_15:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 8(BX)(R12*1), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Z23
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Z24
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 192(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Z25
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ R10, BX
 	JGE avx512_21
 	PCALIGN $32
 avx512_18:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Z26
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z23, Z26, Z26
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z20, Z26, Z26
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Z27
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z24, Z27, Z27
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z21, Z27, Z27
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Z28
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z25, Z28, Z28
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Z22, Z28, Z28
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Z26, Z26, Z29
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Z27, Z27, Z30
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS Z30, Z29, Z29
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Z28, Z28, Z30
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS Z30, Z29, Z29
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R12, R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ANDQ 64(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 0(R14), R15
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS.BCST 0(R15)(R13*4), Z8, Z30
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R12, R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ANDQ 2560(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VANDPS.BCST 0(R9)(R13*4), Z15, Z31
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMAXPS Z2, Z30, Z30
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Z30, Z30, Z30
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VCMPPS $1, Z30, Z29, K2
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPUD $4, Z1, Z31, K2, K2
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	TESTQ $-16, R13
 	JEQ avx512_19
 avx512_20:
-#line 73 "crowd.go"
+#line 88 "crowd.go"
 	VPCMPUD.BCST $0, 0(R8)(R12*4), Z10, K3
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z26, Z3, Z29
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z27, Z3, Z30
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z28, Z3, Z31
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z26, Z29, K3, Z26
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z27, Z30, K3, Z27
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z28, Z31, K3, Z28
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z26, Z16, K2, Z16
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z27, Z17, K2, Z17
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z28, Z18, K2, Z18
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z4, Z19, K2, Z19
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ADDQ $1, R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ R10, BX
 	JLT avx512_18
 avx512_21:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ADDQ $36, BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ BX, 128(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 128(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, 448(R14)
 	JLT avx512_9
 avx512_22:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1024(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, 384(R14)
 	JGE avx512_26
 	PCALIGN $32
 avx512_25:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 256(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	LEAQ (BX)(R10*1), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 320(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R11)(R10*4), Z8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPD $2, Z8, Z5, K2
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPSLLD $2, Z8, Z8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VXORPS Z9, Z9, Z9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	KMOVW K2, K3
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPGATHERDD 0(R8)(Z8*1), K3, Z9
-#line 73 "crowd.go"
+#line 88 "crowd.go"
 	VPCMPUD $0, Z10, Z9, K3
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 320(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 64(R11)(R10*4), Z8
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z3, Z8, Z9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 320(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 128(R11)(R10*4), Z12
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z3, Z12, Z13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 320(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 192(R11)(R10*4), Z14
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Z3, Z14, Z15
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z8, Z9, K3, Z8
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z12, Z13, K3, Z9
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDMPS Z14, Z15, K3, Z12
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z8, Z16, K2, Z16
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z9, Z17, K2, Z17
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z12, Z18, K2, Z18
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Z4, Z19, K2, Z19
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ADDQ $64, BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, 384(R14)
 	JLT avx512_25
 avx512_26:
-#line 79 "crowd.go"
+#line 94 "crowd.go"
 	VCMPPS $14, Z2, Z19, K2
-#line 79 "crowd.go"
+#line 94 "crowd.go"
 	KORTESTW K2, K2
 	JEQ avx512_32
-#line 78 "crowd.go"
-	VBROADCASTSS constants<>+0(SB), Z8
-#line 78 "crowd.go"
-	VBROADCASTSS constants<>+0(SB), Z9
-#line 68 "crowd.go"
+#line 93 "crowd.go"
+	VBROADCASTSS constants<>+32(SB), Z8
+#line 93 "crowd.go"
+	VBROADCASTSS constants<>+32(SB), Z9
+#line 83 "crowd.go"
 	VXORPS Z10, Z10, Z10
-#line 79 "crowd.go"
+#line 94 "crowd.go"
 	KMOVW K2, K3
 	PCALIGN $32
 avx512_28:
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPADDD Z7, Z8, Z12
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPUD $1, Z8, Z12, K4
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPADDD Z7, Z9, K4, Z9
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPUD $0, Z1, Z9, K4
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPUD $1, Z6, Z12, K4, K5
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPD $1, Z5, Z9, K6
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KORW K6, K5, K6
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KORTESTW K6, K6
 	JEQ avx512_31
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KANDNW K3, K5, K5
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KANDW K5, K1, K5
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KORTESTW K5, K5
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	JNE avx512_end
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPUD $0, Z12, Z7, K4, K4
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VBLENDMPS Z4, Z11, K4, Z8
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VCMPPS $0, Z2, Z8, K4
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KANDNW K3, K4, K5
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VBLENDMPS Z8, Z10, K5, Z10
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KANDW K3, K4, K3
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	SUBQ $14, AX
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	CMPQ AX, $0
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	JLT avx512_end
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KANDW K3, K1, K4
 	KXORW K0, K0, K5
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KORTESTW K4, K4
 	JNE avx512_37
 	JMP avx512_38
 avx512_31:
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VBLENDMPS Z2, Z10, K3, Z8
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMULPS 896(R14), Z19, Z9
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VDIVPS Z9, Z8, Z8
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMULPS Z8, Z16, Z9
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMULPS Z8, Z17, Z10
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMULPS Z8, Z18, Z8
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMULPS 704(R14), Z9, Z9
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMULPS 704(R14), Z10, Z10
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMULPS 704(R14), Z8, Z8
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS 512(R14), Z11
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z11, Z9, K2, Z11
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS Z11, 512(R14)
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS 576(R14), Z9
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z9, Z10, K2, Z9
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS Z9, 576(R14)
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS 640(R14), Z9
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS Z9, Z8, K2, Z9
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS Z9, 640(R14)
 avx512_32:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS 512(R14), Z8
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1664(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 768(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS Z8, 0(BX)(R10*4)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS 576(R14), Z8
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1600(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 768(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS Z8, 0(BX)(R10*4)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS 640(R14), Z8
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1536(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 768(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS Z8, 0(BX)(R10*4)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 256(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	ADDQ $16, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 256(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 256(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	CMPQ BX, 960(R14)
 	JLT avx512_6
 avx512_33:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 832(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	ADDQ $16, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 832(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 832(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	CMPQ BX, 2496(R14)
 	JLT avx512_3
 avx512_34:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 832(R14), AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
 avx512_37:
-#line 79 "crowd.go"
+#line 94 "crowd.go"
 	VMOVAPS Z12, Z8
 	JMP avx512_28
 avx512_38:
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	KMOVW K5, K3
 	JMP avx512_31
 avx512_13:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPBROADCASTD R13, Z26
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPD $4, Z0, Z26, K2, K2
 	JMP avx512_14
 avx512_19:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPBROADCASTD R13, Z29
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPD $4, Z0, Z29, K2, K2
 	JMP avx512_20
 avx512_end:
 	VZEROUPPER
 	RET
 avx2:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ frame+8(FP), AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ lo+16(FP), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 2112(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ hi+24(FP), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 3776(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 68 "crowd.go"
-	VPMOVZXBD constants<>+40(SB), Y0
-#line 68 "crowd.go"
+#line 83 "crowd.go"
+	VPMOVZXBD constants<>+8(SB), Y0
+#line 83 "crowd.go"
 	VMOVAPS Y0, 1600(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ $0, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 3648(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 32(AX), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 0(BX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 3712(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 24(AX), AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 0(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 3584(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 8(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 3520(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 16(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 3456(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 24(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 3392(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 32(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 3328(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 40(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 3264(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 48(AX), CX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ CX, 3200(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 24(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ CX, 3136(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 32(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ CX, 3072(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 40(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ CX, 3008(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 112(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ CX, 1216(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 104(BX), CX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 48(BX), DX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 56(BX), SI
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 64(BX), DI
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 56(AX), R8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 88(BX), R9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R9, 1088(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 72(BX), R9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R9, 1024(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 96(BX), R9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R9, 3840(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 80(BX), R9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 120(BX), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ BX, 1344(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 64(AX), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 2944(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 72(AX), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 2880(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 80(AX), AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ AX, 2816(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Y0, Y0, Y0
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y0, 448(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Y0, Y0, Y0
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y0, 384(R14)
-#line 74 "crowd.go"
-	VBROADCASTSS constants<>+32(SB), Y0
-#line 77 "crowd.go"
-	VBROADCASTSS constants<>+24(SB), Y1
-#line 77 "crowd.go"
+#line 89 "crowd.go"
+	VBROADCASTSS constants<>+56(SB), Y0
+#line 92 "crowd.go"
+	VBROADCASTSS constants<>+0(SB), Y1
+#line 92 "crowd.go"
 	VMOVAPS Y1, 0(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VXORPS Y1, Y1, Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y1, 512(R14)
-#line 80 "crowd.go"
-	VBROADCASTSS constants<>+8(SB), Y1
-#line 80 "crowd.go"
+#line 95 "crowd.go"
+	VBROADCASTSS constants<>+40(SB), Y1
+#line 95 "crowd.go"
 	VMOVAPS Y1, 320(R14)
-#line 80 "crowd.go"
-	VBROADCASTSS constants<>+64(SB), Y1
-#line 80 "crowd.go"
+#line 95 "crowd.go"
+	VBROADCASTSS constants<>+24(SB), Y1
+#line 95 "crowd.go"
 	VMOVAPS Y1, 256(R14)
-#line 80 "crowd.go"
-	VBROADCASTSS constants<>+56(SB), Y1
-#line 80 "crowd.go"
+#line 95 "crowd.go"
+	VBROADCASTSS constants<>+64(SB), Y1
+#line 95 "crowd.go"
 	VMOVAPS Y1, 640(R14)
 	MOVQ $2097152, AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	CMPQ BX, 3776(R14)
 	JGE avx2_34
 avx2_3:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	SARQ $1, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 8(R10)(BX*8), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ R10, 2240(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2240(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVD R10, X1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VPBROADCASTD X1, Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 2752(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 0(R10)(BX*8), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ R10, 2688(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 16(R10)(BX*8), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ R10, 2624(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 32(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 2560(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 40(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 2496(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 24(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 2432(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 48(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 2368(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 52(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	IMUL3Q $36, R10, R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 1728(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 56(R10)(BX*8), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	IMUL3Q $64, R10, R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R10, 2304(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3712(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 60(R10)(BX*8), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	IMUL3Q $64, BX, BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ BX, 1664(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ $0, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 1280(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	CMPQ BX, 2240(R14)
 	JGE avx2_33
 avx2_6:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	LEAQ (BX)(R10*1), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, stop+32(FP)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVD BX, X1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VPBROADCASTD X1, Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VPADDD 1600(R14), Y1, Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS 2752(R14), Y2
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VPCMPGTD Y1, Y2, Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 192(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2688(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	LEAQ (BX)(R10*1), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2624(R14), R11
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ R10, 2048(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2432(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	LEAQ (R10)(R11*1), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3648(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	SUBQ R10, R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2560(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1280(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R10)(R12*4), Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y1, 896(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS 896(R14), Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMAXPS 384(R14), Y1, Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Y1, Y1, Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y1, 128(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3584(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 64(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3520(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 2176(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3456(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 576(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3392(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 1984(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3328(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 1792(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3264(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 1856(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 3200(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS Y1, 1920(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3136(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y1, 1536(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3072(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y1, 1472(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 3008(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R10)(BX*4), Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y1, 1408(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2496(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(BX)(R10*4), Y1
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y1, 960(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Y1, Y1, Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Y2, Y2, Y2
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Y3, Y3, Y3
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Y4, Y4, Y4
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2368(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ BX, 1152(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, 1728(R14)
 	JGE avx2_22
 avx2_9:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 12(BX)(R10*1), Y5
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS 1536(R14), Y6
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y5, Y6, Y5
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 16(BX)(R10*1), Y6
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS 1472(R14), Y7
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y6, Y7, Y6
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 20(BX)(R10*1), Y7
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS 1408(R14), Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y7, Y8, Y7
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 0(BX)(R10*1), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 4(R10)(R12*1), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, R10
 	JGE avx2_15
 	PCALIGN $32
 avx2_12:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 0(CX)(BX*4), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y5, Y8, Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y6, Y9, Y9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y7, Y10, Y10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Y8, Y8, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Y9, Y9, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Y10, Y10, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VCMPPS $1, 128(R14), Y11, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	TESTQ $-8, R13
 	JEQ avx2_13
 avx2_14:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
-#line 73 "crowd.go"
+#line 88 "crowd.go"
 	VPCMPEQD 64(R14), Y12, Y12
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y8, Y0, Y13
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y9, Y0, Y14
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y10, Y0, Y15
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y12, Y8, Y13, Y8
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y12, Y9, Y14, Y9
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y12, Y10, Y15, Y10
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDPS Y8, Y11, Y8
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y8, Y1, Y1
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDPS Y9, Y11, Y8
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y8, Y2, Y2
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDPS Y10, Y11, Y8
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y8, Y3, Y3
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDPS 0(R14), Y11, Y8
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y8, Y4, Y4
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ADDQ $1, BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, R10
 	JLT avx2_12
 avx2_15:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 8(BX)(R12*1), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 24(R12)(R13*1), Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y8, 832(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 28(R12)(R13*1), Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y8, 768(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1216(R14), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 32(R12)(R13*1), Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y8, 704(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ R10, BX
 	JGE avx2_21
 	PCALIGN $32
 avx2_18:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVL 0(CX)(R10*4), R12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(DX)(R12*4), Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS 832(R14), Y8, Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y5, Y8, Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(SI)(R12*4), Y9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS 768(R14), Y9, Y9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y6, Y9, Y9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(DI)(R12*4), Y10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS 704(R14), Y10, Y10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VSUBPS Y7, Y10, Y10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Y8, Y8, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Y9, Y9, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Y10, Y10, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS Y12, Y11, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R12, R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ANDQ 1088(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1024(R14), R15
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(R15)(R13*4), Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VADDPS 896(R14), Y12, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ R12, R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ANDQ 3840(R14), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(R9)(R13*4), Y13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VANDPS 960(R14), Y13, Y13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPEQD 448(R14), Y13, Y13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMAXPS 384(R14), Y12, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMULPS Y12, Y12, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VCMPPS $1, Y12, Y11, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VANDNPS Y11, Y13, Y11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	LEAQ (R12)(R11*1), R13
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	TESTQ $-8, R13
 	JEQ avx2_19
 avx2_20:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VBROADCASTSS 0(R8)(R12*4), Y12
-#line 73 "crowd.go"
+#line 88 "crowd.go"
 	VPCMPEQD 64(R14), Y12, Y12
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y8, Y0, Y13
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y9, Y0, Y14
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y10, Y0, Y15
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y12, Y8, Y13, Y8
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y12, Y9, Y14, Y9
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y12, Y10, Y15, Y10
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDPS Y8, Y11, Y8
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y8, Y1, Y1
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDPS Y9, Y11, Y8
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y8, Y2, Y2
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDPS Y10, Y11, Y8
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y8, Y3, Y3
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDPS 0(R14), Y11, Y8
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y8, Y4, Y4
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ADDQ $1, R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ R10, BX
 	JLT avx2_18
 avx2_21:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ADDQ $36, BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ BX, 1152(R14)
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1152(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, 1728(R14)
 	JLT avx2_9
 avx2_22:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 2304(R14), BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, 1664(R14)
 	JGE avx2_26
 	PCALIGN $32
 avx2_25:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1280(R14), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	LEAQ (BX)(R10*1), R10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 0(R11)(R10*4), Y5
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS 512(R14), Y6
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPGTD Y5, Y6, Y6
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VXORPS Y7, Y6, Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPSLLD $2, Y5, Y5
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VXORPS Y9, Y9, Y9
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVAPS Y8, Y7
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPGATHERDD Y7, 0(R8)(Y5*1), Y9
-#line 73 "crowd.go"
+#line 88 "crowd.go"
 	VPCMPEQD 64(R14), Y9, Y5
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 64(R11)(R10*4), Y7
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y0, Y7, Y8
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 128(R11)(R10*4), Y9
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y0, Y9, Y10
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	MOVQ 1344(R14), R11
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVUPS 192(R11)(R10*4), Y11
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VMULPS Y0, Y11, Y12
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y5, Y7, Y8, Y7
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y5, Y9, Y10, Y8
-#line 74 "crowd.go"
+#line 89 "crowd.go"
 	VBLENDVPS Y5, Y11, Y12, Y5
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDNPS Y7, Y6, Y7
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y7, Y1, Y1
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDNPS Y8, Y6, Y7
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y7, Y2, Y2
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDNPS Y5, Y6, Y5
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y5, Y3, Y3
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VANDNPS 0(R14), Y6, Y5
-#line 77 "crowd.go"
+#line 92 "crowd.go"
 	VADDPS Y5, Y4, Y4
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	ADDQ $64, BX
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	CMPQ BX, 1664(R14)
 	JLT avx2_25
 avx2_26:
-#line 79 "crowd.go"
+#line 94 "crowd.go"
 	VCMPPS $14, 384(R14), Y4, Y5
-#line 79 "crowd.go"
+#line 94 "crowd.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_32
-#line 78 "crowd.go"
+#line 93 "crowd.go"
 	VPCMPEQD Y6, Y6, Y6
-#line 78 "crowd.go"
+#line 93 "crowd.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VXORPS Y8, Y8, Y8
-#line 79 "crowd.go"
+#line 94 "crowd.go"
 	VMOVAPS Y5, Y9
 	PCALIGN $32
 avx2_28:
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPADDD 320(R14), Y6, Y10
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VXORPS 256(R14), Y10, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VXORPS 256(R14), Y6, Y6
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPGTD Y11, Y6, Y6
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPSUBD Y6, Y7, Y7
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPEQD 448(R14), Y7, Y6
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMOVAPS 640(R14), Y12
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPGTD Y11, Y12, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VANDPS Y11, Y6, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMOVAPS 512(R14), Y12
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPGTD Y7, Y12, Y12
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VORPS Y11, Y12, Y12
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_31
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VANDNPS Y9, Y11, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VANDPS 192(R14), Y11, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VTESTPS Y11, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	JNE avx2_end
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMOVAPS 320(R14), Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VPCMPEQD Y10, Y11, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VANDPS Y6, Y11, Y6
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMOVAPS 576(R14), Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VBLENDVPS Y6, 0(R14), Y11, Y6
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VCMPPS $0, 384(R14), Y6, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VANDNPS Y9, Y11, Y12
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VBLENDVPS Y12, Y6, Y8, Y8
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VANDPS Y11, Y9, Y9
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	SUBQ $14, AX
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	CMPQ AX, $0
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	JLT avx2_end
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VANDPS 192(R14), Y9, Y6
 	VXORPS Y11, Y11, Y11
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VTESTPS Y6, Y6
 	JNE avx2_37
 	JMP avx2_38
 avx2_31:
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VANDNPS Y8, Y9, Y6
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMULPS 2176(R14), Y4, Y4
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VDIVPS Y4, Y6, Y4
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMULPS Y4, Y1, Y1
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMULPS Y4, Y2, Y2
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMULPS Y4, Y3, Y3
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMULPS 1984(R14), Y1, Y1
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMULPS 1984(R14), Y2, Y2
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMULPS 1984(R14), Y3, Y3
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS 1792(R14), Y1, Y1
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS 1856(R14), Y2, Y2
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VADDPS 1920(R14), Y3, Y3
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS 1792(R14), Y4
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VBLENDVPS Y5, Y1, Y4, Y4
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS Y4, 1792(R14)
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS 1856(R14), Y1
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VBLENDVPS Y5, Y2, Y1, Y1
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS Y1, 1856(R14)
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS 1920(R14), Y1
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VBLENDVPS Y5, Y3, Y1, Y1
-#line 81 "crowd.go"
+#line 96 "crowd.go"
 	VMOVAPS Y1, 1920(R14)
 avx2_32:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS 1792(R14), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2944(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS Y1, 0(BX)(R10*4)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS 1856(R14), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2880(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS Y1, 0(BX)(R10*4)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVAPS 1920(R14), Y1
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2816(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2048(R14), R10
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	VMOVUPS Y1, 0(BX)(R10*4)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	ADDQ $8, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 1280(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 1280(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	CMPQ BX, 2240(R14)
 	JLT avx2_6
 avx2_33:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	ADDQ $16, BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ BX, 2112(R14)
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2112(R14), BX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	CMPQ BX, 3776(R14)
 	JLT avx2_3
 avx2_34:
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ 2112(R14), AX
-#line 68 "crowd.go"
+#line 83 "crowd.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
 avx2_37:
-#line 79 "crowd.go"
+#line 94 "crowd.go"
 	VMOVAPS Y10, Y6
 	JMP avx2_28
 avx2_38:
-#line 80 "crowd.go"
+#line 95 "crowd.go"
 	VMOVAPS Y11, Y9
 	JMP avx2_31
 avx2_13:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVD R13, X12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPBROADCASTD X12, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPEQD 1600(R14), Y12, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VANDNPS Y11, Y12, Y11
 	JMP avx2_14
 avx2_19:
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VMOVD R13, X12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPBROADCASTD X12, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VPCMPEQD 1600(R14), Y12, Y12
-#line 71 "crowd.go"
+#line 86 "crowd.go"
 	VANDNPS Y11, Y12, Y11
 	JMP avx2_20
 avx2_end:
