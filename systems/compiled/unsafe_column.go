@@ -103,8 +103,23 @@ func (c *column) mover() mover { return movers[c.Size] }
 type moverOf[T any] struct{}
 
 func (moverOf[T]) copyRows(to unsafe.Pointer, toStride uintptr, from unsafe.Pointer, fromStride uintptr, n int) {
-	for i := range uintptr(n) {
-		*(*T)(unsafe.Add(to, i*toStride)) = *(*T)(unsafe.Add(from, i*fromStride))
+	// Go does not unroll, and the loop's own work would be most of the time.
+	var toAt, fromAt uintptr
+	for ; n >= 4; n -= 4 {
+		dst, src := unsafe.Add(to, toAt), unsafe.Add(from, fromAt)
+		a, b := *(*T)(src), *(*T)(unsafe.Add(src, fromStride))
+		c, d := *(*T)(unsafe.Add(src, 2*fromStride)), *(*T)(unsafe.Add(src, 3*fromStride))
+		*(*T)(dst) = a
+		*(*T)(unsafe.Add(dst, toStride)) = b
+		*(*T)(unsafe.Add(dst, 2*toStride)) = c
+		*(*T)(unsafe.Add(dst, 3*toStride)) = d
+		toAt += 4 * toStride
+		fromAt += 4 * fromStride
+	}
+	for range n {
+		*(*T)(unsafe.Add(to, toAt)) = *(*T)(unsafe.Add(from, fromAt))
+		toAt += toStride
+		fromAt += fromStride
 	}
 }
 

@@ -187,6 +187,14 @@ func (s *shape) followsUniformExit(block *ir.Block) bool {
 	return slices.ContainsFunc(header.Succs, func(next *ir.Block) bool { return !header.Loop.Holds(next) })
 }
 
+// worthSkipping reports whether a block, with all that it dominates, should get a branch round it.
+func (s *shape) worthSkipping(block *ir.Block) bool {
+	if from := block.Idom; len(block.Preds) == 1 && from.Cond != nil && s.isUniform(from.Cond, from) {
+		return s.cost(block) >= uniformSkipCost
+	}
+	return s.cost(block) >= skipCost
+}
+
 // cost returns that of a block and all that it dominates in its region. A loop counts as too costly to run for nothing.
 func (s *shape) cost(block *ir.Block) (cost int) {
 	if block.IsHeader() {

@@ -27,6 +27,9 @@ const (
 	// skipCost is the least cost that is worth a branch, which may well be mispredicted.
 	skipCost = 48
 
+	// uniformSkipCost is the same for a branch on a setting, which goes the same way every time.
+	uniformSkipCost = 12
+
 	// budget is the cost that a call may spend in loops: under a millisecond, as assembly cannot be preempted.
 	budget = 1 << 21
 )
@@ -124,7 +127,7 @@ func (z *vectoriser) children(blocks []*ir.Block) {
 			continue
 		}
 		mask := z.Get(z.arrivals[arrival{block: child}])
-		if z.cost(child) < skipCost {
+		if !z.worthSkipping(child) {
 			z.subtree(child, mask)
 			continue
 		}

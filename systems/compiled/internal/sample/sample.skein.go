@@ -141,7 +141,7 @@ var _MeetProgram = abi.Program{
 	Name:    "Meet",
 	Twin:    _MeetTwin,
 	Own:     4,
-	Cost:    93,
+	Cost:    122,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 26, Size: 2, Read: true, Write: false},
 		{Argument: 0, Offset: 32, Size: 4, Read: true, Write: false},

@@ -2221,7 +2221,7 @@ avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_MeetVector(SB), 0, $5184-40
+TEXT ·_MeetVector(SB), 0, $5376-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -2428,7 +2428,7 @@ TEXT ·_MeetVector(SB), 0, $5184-40
 	MOVQ 3776(R14), AX
 #line 84 "sample.go"
 	CMPQ AX, 3840(R14)
-	JGE avx512_34
+	JGE avx512_38
 avx512_3:
 #line 84 "sample.go"
 	MOVQ 3776(R14), AX
@@ -2510,7 +2510,7 @@ avx512_3:
 	MOVQ 832(R14), AX
 #line 84 "sample.go"
 	CMPQ AX, 2432(R14)
-	JGE avx512_33
+	JGE avx512_37
 avx512_6:
 #line 84 "sample.go"
 	MOVQ 832(R14), AX
@@ -2629,7 +2629,7 @@ avx512_6:
 	MOVQ 704(R14), AX
 #line 86 "sample.go"
 	CMPQ AX, 1344(R14)
-	JGE avx512_26
+	JGE avx512_30
 avx512_9:
 #line 86 "sample.go"
 	MOVQ 768(R14), AX
@@ -2669,7 +2669,7 @@ avx512_9:
 	MOVL 4(BX)(R13*1), BX
 #line 86 "sample.go"
 	CMPQ AX, BX
-	JGE avx512_17
+	JGE avx512_19
 	PCALIGN $32
 avx512_12:
 #line 86 "sample.go"
@@ -2712,7 +2712,7 @@ avx512_14:
 	KANDNW K1, K2, K1
 #line 86 "sample.go"
 	KORTESTW K2, K2
-	JEQ avx512_36
+	JEQ avx512_18
 #line 86 "sample.go"
 	MOVBLZX 0(R8)(R13*1), R15
 #line 86 "sample.go"
@@ -2720,74 +2720,118 @@ avx512_14:
 #line 86 "sample.go"
 	VPBROADCASTD X23, Z23
 #line 86 "sample.go"
+	VPCMPUD $4, Z0, Z23, K3
+#line 86 "sample.go"
 	MOVWLZX 0(R9)(R13*2), R15
 #line 86 "sample.go"
-	VMOVD R15, X24
+	VMOVD R15, X23
 #line 86 "sample.go"
-	VPBROADCASTD X24, Z24
+	VPBROADCASTD X23, Z23
 #line 86 "sample.go"
-	VPSLLD $16, Z24, Z24
+	VPSLLD $16, Z23, Z23
 #line 86 "sample.go"
-	VPSRAD $16, Z24, Z24
+	VPSRAD $16, Z23, Z23
 #line 88 "sample.go"
-	VPADDD Z1, Z14, Z25
+	VPADDD Z1, Z14, Z24
+#line 88 "sample.go"
+	VPCMPUD $1, Z14, Z24, K4
+#line 88 "sample.go"
+	VPADDD Z1, Z15, Z25
 #line 89 "sample.go"
 	VMULPS Z2, Z11, Z26
 #line 89 "sample.go"
 	VMULPS Z2, Z12, Z27
 #line 89 "sample.go"
 	VMULPS Z2, Z13, Z28
-#line 93 "sample.go"
-	VDIVPS.BCST 0(R10)(R13*4), Z22, Z22
+#line 89 "sample.go"
+	VADDPS Z19, Z26, Z19
+#line 89 "sample.go"
+	VADDPS Z20, Z27, Z20
+#line 89 "sample.go"
+	VADDPS Z21, Z28, Z21
+#line 89 "sample.go"
+	KANDW K2, K3, K5
+#line 86 "sample.go"
+	VBROADCASTSS 0(SI)(R13*4), Z26
+#line 86 "sample.go"
+	VBROADCASTSS 0(DI)(R13*4), Z27
+#line 86 "sample.go"
+	VBROADCASTSS 0(R10)(R13*4), Z28
 #line 86 "sample.go"
 	VBROADCASTSD 0(R11)(R13*8), Z29
+#line 89 "sample.go"
+	KORTESTW K5, K5
+	JEQ avx512_40
+#line 93 "sample.go"
+	VDIVPS Z28, Z22, Z22
 #line 94 "sample.go"
-	VDIVPD Z3, Z29, Z29
+	VDIVPD Z3, Z29, Z28
 #line 95 "sample.go"
-	VPADDD Z24, Z4, Z24
+	VPADDD Z23, Z4, Z23
 #line 95 "sample.go"
-	VPSLLD $16, Z24, Z24
+	VPSLLD $16, Z23, Z23
 #line 95 "sample.go"
-	VBLENDMPS Z25, Z14, K2, Z30
+	VMOVAPS Z6, Z29
 #line 95 "sample.go"
-	VPCMPUD $1, Z14, Z25, K2, K3
+	VADDPS Z22, Z29, K3, Z29
 #line 95 "sample.go"
-	VPADDD Z1, Z15, K3, Z15
+	KSHIFTRW $0, K3, K5
 #line 95 "sample.go"
-	VADDPS Z19, Z26, K2, Z11
+	KSHIFTRW $8, K3, K6
 #line 95 "sample.go"
-	VADDPS Z20, Z27, K2, Z12
+	VMOVAPS Z7, Z22
 #line 95 "sample.go"
-	VADDPS Z21, Z28, K2, Z13
+	VSUBPD Z28, Z22, K5, Z22
 #line 95 "sample.go"
-	VPCMPUD $4, Z0, Z23, K2, K3
+	VMOVAPS Z8, Z30
 #line 95 "sample.go"
-	VADDPS Z22, Z6, K3, Z6
+	VSUBPD Z28, Z30, K6, Z30
 #line 95 "sample.go"
-	KSHIFTRW $0, K3, K4
+	VMOVAPS Z4, Z28
 #line 95 "sample.go"
-	KSHIFTRW $8, K3, K5
+	VPSRAD $16, Z23, K3, Z28
 #line 95 "sample.go"
-	VSUBPD Z29, Z7, K4, Z7
+	VBLENDMPS Z26, Z9, K3, Z23
 #line 95 "sample.go"
-	VSUBPD Z29, Z8, K5, Z8
+	VBLENDMPS Z27, Z10, K3, Z26
+avx512_17:
 #line 95 "sample.go"
-	VPSRAD $16, Z24, K3, Z4
+	VBLENDMPS Z24, Z14, K2, Z14
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(SI)(R13*4), Z9, K3, Z9
+	KANDW K2, K4, K3
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(DI)(R13*4), Z10, K3, Z10
+	VBLENDMPS Z25, Z15, K3, Z15
+#line 95 "sample.go"
+	VBLENDMPS Z19, Z11, K2, Z11
+#line 95 "sample.go"
+	VBLENDMPS Z20, Z12, K2, Z12
+#line 95 "sample.go"
+	VBLENDMPS Z21, Z13, K2, Z13
+#line 95 "sample.go"
+	VBLENDMPS Z29, Z6, K2, Z6
+#line 95 "sample.go"
+	KSHIFTRW $0, K2, K3
+#line 95 "sample.go"
+	KSHIFTRW $8, K2, K4
+#line 95 "sample.go"
+	VBLENDMPD Z22, Z7, K3, Z7
+#line 95 "sample.go"
+	VBLENDMPD Z30, Z8, K4, Z8
+#line 95 "sample.go"
+	VBLENDMPS Z28, Z4, K2, Z4
+#line 95 "sample.go"
+	VBLENDMPS Z23, Z9, K2, Z9
+#line 95 "sample.go"
+	VBLENDMPS Z26, Z10, K2, Z10
 #line 95 "sample.go"
 	KANDNW K1, K2, K1
-avx512_16:
+avx512_18:
 #line 86 "sample.go"
 	ADDQ $1, AX
 #line 86 "sample.go"
-	VMOVAPS Z30, Z14
-#line 86 "sample.go"
 	CMPQ AX, BX
 	JLT avx512_12
-avx512_17:
+avx512_19:
 #line 86 "sample.go"
 	MOVQ 768(R14), AX
 #line 86 "sample.go"
@@ -2820,9 +2864,9 @@ avx512_17:
 	VBROADCASTSS 32(AX)(R13*1), Z19
 #line 86 "sample.go"
 	CMPQ BX, 3904(R14)
-	JGE avx512_25
+	JGE avx512_29
 	PCALIGN $32
-avx512_20:
+avx512_22:
 #line 86 "sample.go"
 	MOVQ 64(R14), AX
 #line 86 "sample.go"
@@ -2889,13 +2933,13 @@ avx512_20:
 	LEAQ (AX)(R12*1), R13
 #line 86 "sample.go"
 	TESTQ $-16, R13
-	JEQ avx512_21
-avx512_22:
+	JEQ avx512_23
+avx512_24:
 #line 86 "sample.go"
 	KANDNW K1, K2, K1
 #line 86 "sample.go"
 	KORTESTW K2, K2
-	JEQ avx512_38
+	JEQ avx512_28
 #line 86 "sample.go"
 	MOVBLZX 0(R8)(AX*1), R13
 #line 86 "sample.go"
@@ -2903,74 +2947,118 @@ avx512_22:
 #line 86 "sample.go"
 	VPBROADCASTD X24, Z24
 #line 86 "sample.go"
+	VPCMPUD $4, Z0, Z24, K3
+#line 86 "sample.go"
 	MOVWLZX 0(R9)(AX*2), R13
 #line 86 "sample.go"
-	VMOVD R13, X25
+	VMOVD R13, X24
 #line 86 "sample.go"
-	VPBROADCASTD X25, Z25
+	VPBROADCASTD X24, Z24
 #line 86 "sample.go"
-	VPSLLD $16, Z25, Z25
+	VPSLLD $16, Z24, Z24
 #line 86 "sample.go"
-	VPSRAD $16, Z25, Z25
+	VPSRAD $16, Z24, Z24
 #line 88 "sample.go"
-	VPADDD Z1, Z14, Z26
+	VPADDD Z1, Z14, Z25
+#line 88 "sample.go"
+	VPCMPUD $1, Z14, Z25, K4
+#line 88 "sample.go"
+	VPADDD Z1, Z15, Z26
 #line 89 "sample.go"
 	VMULPS Z2, Z11, Z27
 #line 89 "sample.go"
 	VMULPS Z2, Z12, Z28
 #line 89 "sample.go"
 	VMULPS Z2, Z13, Z29
-#line 93 "sample.go"
-	VDIVPS.BCST 0(R10)(AX*4), Z23, Z23
+#line 89 "sample.go"
+	VADDPS Z20, Z27, Z20
+#line 89 "sample.go"
+	VADDPS Z21, Z28, Z21
+#line 89 "sample.go"
+	VADDPS Z22, Z29, Z22
+#line 89 "sample.go"
+	KANDW K2, K3, K5
+#line 86 "sample.go"
+	VBROADCASTSS 0(SI)(AX*4), Z27
+#line 86 "sample.go"
+	VBROADCASTSS 0(DI)(AX*4), Z28
+#line 86 "sample.go"
+	VBROADCASTSS 0(R10)(AX*4), Z29
 #line 86 "sample.go"
 	VBROADCASTSD 0(R11)(AX*8), Z30
+#line 89 "sample.go"
+	KORTESTW K5, K5
+	JEQ avx512_43
+#line 93 "sample.go"
+	VDIVPS Z29, Z23, Z23
 #line 94 "sample.go"
-	VDIVPD Z3, Z30, Z30
+	VDIVPD Z3, Z30, Z29
 #line 95 "sample.go"
-	VPADDD Z25, Z4, Z25
+	VPADDD Z24, Z4, Z24
 #line 95 "sample.go"
-	VPSLLD $16, Z25, Z25
+	VPSLLD $16, Z24, Z24
 #line 95 "sample.go"
-	VBLENDMPS Z26, Z14, K2, Z31
+	VMOVAPS Z6, Z30
 #line 95 "sample.go"
-	VPCMPUD $1, Z14, Z26, K2, K3
+	VADDPS Z23, Z30, K3, Z30
 #line 95 "sample.go"
-	VPADDD Z1, Z15, K3, Z15
+	KSHIFTRW $0, K3, K5
 #line 95 "sample.go"
-	VADDPS Z20, Z27, K2, Z11
+	KSHIFTRW $8, K3, K6
 #line 95 "sample.go"
-	VADDPS Z21, Z28, K2, Z12
+	VMOVAPS Z7, Z23
 #line 95 "sample.go"
-	VADDPS Z22, Z29, K2, Z13
+	VSUBPD Z29, Z23, K5, Z23
 #line 95 "sample.go"
-	VPCMPUD $4, Z0, Z24, K2, K3
+	VMOVAPS Z8, Z31
 #line 95 "sample.go"
-	VADDPS Z23, Z6, K3, Z6
+	VSUBPD Z29, Z31, K6, Z31
 #line 95 "sample.go"
-	KSHIFTRW $0, K3, K4
+	VMOVAPS Z4, Z29
 #line 95 "sample.go"
-	KSHIFTRW $8, K3, K5
+	VPSRAD $16, Z24, K3, Z29
 #line 95 "sample.go"
-	VSUBPD Z30, Z7, K4, Z7
+	VBLENDMPS Z27, Z9, K3, Z24
 #line 95 "sample.go"
-	VSUBPD Z30, Z8, K5, Z8
+	VBLENDMPS Z28, Z10, K3, Z27
+avx512_27:
 #line 95 "sample.go"
-	VPSRAD $16, Z25, K3, Z4
+	VBLENDMPS Z25, Z14, K2, Z14
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(SI)(AX*4), Z9, K3, Z9
+	KANDW K2, K4, K3
 #line 95 "sample.go"
-	VBLENDMPS.BCST 0(DI)(AX*4), Z10, K3, Z10
+	VBLENDMPS Z26, Z15, K3, Z15
+#line 95 "sample.go"
+	VBLENDMPS Z20, Z11, K2, Z11
+#line 95 "sample.go"
+	VBLENDMPS Z21, Z12, K2, Z12
+#line 95 "sample.go"
+	VBLENDMPS Z22, Z13, K2, Z13
+#line 95 "sample.go"
+	VBLENDMPS Z30, Z6, K2, Z6
+#line 95 "sample.go"
+	KSHIFTRW $0, K2, K3
+#line 95 "sample.go"
+	KSHIFTRW $8, K2, K4
+#line 95 "sample.go"
+	VBLENDMPD Z23, Z7, K3, Z7
+#line 95 "sample.go"
+	VBLENDMPD Z31, Z8, K4, Z8
+#line 95 "sample.go"
+	VBLENDMPS Z29, Z4, K2, Z4
+#line 95 "sample.go"
+	VBLENDMPS Z24, Z9, K2, Z9
+#line 95 "sample.go"
+	VBLENDMPS Z27, Z10, K2, Z10
 #line 95 "sample.go"
 	KANDNW K1, K2, K1
-avx512_24:
+avx512_28:
 #line 86 "sample.go"
 	ADDQ $1, BX
 #line 86 "sample.go"
-	VMOVAPS Z31, Z14
-#line 86 "sample.go"
 	CMPQ BX, 3904(R14)
-	JLT avx512_20
-avx512_25:
+	JLT avx512_22
+avx512_29:
 #line 86 "sample.go"
 	MOVQ 704(R14), AX
 #line 86 "sample.go"
@@ -2982,14 +3070,14 @@ avx512_25:
 #line 86 "sample.go"
 	CMPQ AX, 1344(R14)
 	JLT avx512_9
-avx512_26:
+avx512_30:
 #line 86 "sample.go"
 	MOVQ 1984(R14), AX
 #line 86 "sample.go"
 	CMPQ AX, 1280(R14)
-	JGE avx512_32
+	JGE avx512_36
 	PCALIGN $32
-avx512_29:
+avx512_33:
 #line 86 "sample.go"
 	MOVQ 832(R14), BX
 #line 86 "sample.go"
@@ -3028,7 +3116,7 @@ avx512_29:
 	KANDNW K1, K2, K1
 #line 86 "sample.go"
 	KORTESTW K2, K2
-	JEQ avx512_39
+	JEQ avx512_45
 #line 86 "sample.go"
 	VPSLLD $2, Z5, Z20
 #line 86 "sample.go"
@@ -3169,15 +3257,15 @@ avx512_29:
 	VBLENDMPS Z22, Z10, K3, Z10
 #line 95 "sample.go"
 	KANDNW K1, K2, K1
-avx512_31:
+avx512_35:
 #line 86 "sample.go"
 	ADDQ $64, AX
 #line 86 "sample.go"
 	VMOVAPS Z27, Z14
 #line 86 "sample.go"
 	CMPQ AX, 1280(R14)
-	JLT avx512_29
-avx512_32:
+	JLT avx512_33
+avx512_36:
 #line 84 "sample.go"
 	VANDPS 1216(R14), Z4, Z4
 #line 84 "sample.go"
@@ -3277,7 +3365,7 @@ avx512_32:
 #line 84 "sample.go"
 	CMPQ AX, 2432(R14)
 	JLT avx512_6
-avx512_33:
+avx512_37:
 #line 84 "sample.go"
 	MOVQ 3776(R14), AX
 #line 84 "sample.go"
@@ -3289,36 +3377,56 @@ avx512_33:
 #line 84 "sample.go"
 	CMPQ AX, 3840(R14)
 	JLT avx512_3
-avx512_34:
+avx512_38:
 #line 84 "sample.go"
 	MOVQ 3776(R14), AX
 #line 84 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx512_end
-avx512_36:
+avx512_40:
 #line 95 "sample.go"
-	VMOVAPS Z14, Z30
-	JMP avx512_16
-avx512_38:
+	VMOVAPS Z6, Z29
 #line 95 "sample.go"
-	VMOVAPS Z14, Z31
-	JMP avx512_24
-avx512_39:
+	VMOVAPS Z7, Z22
+#line 95 "sample.go"
+	VMOVAPS Z8, Z30
+#line 95 "sample.go"
+	VMOVAPS Z4, Z28
+#line 95 "sample.go"
+	VMOVAPS Z9, Z23
+#line 95 "sample.go"
+	VMOVAPS Z10, Z26
+	JMP avx512_17
+avx512_43:
+#line 95 "sample.go"
+	VMOVAPS Z6, Z30
+#line 95 "sample.go"
+	VMOVAPS Z7, Z23
+#line 95 "sample.go"
+	VMOVAPS Z8, Z31
+#line 95 "sample.go"
+	VMOVAPS Z4, Z29
+#line 95 "sample.go"
+	VMOVAPS Z9, Z24
+#line 95 "sample.go"
+	VMOVAPS Z10, Z27
+	JMP avx512_27
+avx512_45:
 #line 95 "sample.go"
 	VMOVAPS Z14, Z27
-	JMP avx512_31
+	JMP avx512_35
 avx512_13:
 #line 86 "sample.go"
 	VPBROADCASTD R15, Z23
 #line 86 "sample.go"
 	VPCMPD $4, 1408(R14), Z23, K2, K2
 	JMP avx512_14
-avx512_21:
+avx512_23:
 #line 86 "sample.go"
 	VPBROADCASTD R13, Z24
 #line 86 "sample.go"
 	VPCMPD $4, 1408(R14), Z24, K2, K2
-	JMP avx512_22
+	JMP avx512_24
 avx512_end:
 	VZEROUPPER
 	RET
@@ -3328,83 +3436,83 @@ avx2:
 #line 84 "sample.go"
 	MOVQ lo+16(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 4928(R14)
+	MOVQ BX, 5120(R14)
 #line 84 "sample.go"
 	MOVQ hi+24(FP), BX
 #line 84 "sample.go"
-	MOVQ BX, 4992(R14)
+	MOVQ BX, 5184(R14)
 #line 84 "sample.go"
-	MOVQ 4928(R14), BX
+	MOVQ 5120(R14), BX
 #line 84 "sample.go"
 	MOVQ BX, stop+32(FP)
 #line 84 "sample.go"
 	MOVQ $0, BX
 #line 84 "sample.go"
-	MOVQ BX, 4800(R14)
+	MOVQ BX, 4992(R14)
 #line 84 "sample.go"
 	MOVQ 32(AX), BX
 #line 84 "sample.go"
 	MOVQ 0(BX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4864(R14)
+	MOVQ CX, 5056(R14)
 #line 84 "sample.go"
 	MOVQ 24(AX), AX
 #line 84 "sample.go"
 	MOVQ 0(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4736(R14)
+	MOVQ CX, 4928(R14)
 #line 84 "sample.go"
 	MOVQ 8(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4672(R14)
+	MOVQ CX, 4864(R14)
 #line 84 "sample.go"
 	MOVQ 16(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 3072(R14)
+	MOVQ CX, 3264(R14)
 #line 84 "sample.go"
 	MOVQ 24(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4608(R14)
+	MOVQ CX, 4800(R14)
 #line 84 "sample.go"
 	MOVQ 32(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4544(R14)
+	MOVQ CX, 4736(R14)
 #line 84 "sample.go"
 	MOVQ 40(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4480(R14)
+	MOVQ CX, 4672(R14)
 #line 84 "sample.go"
 	MOVQ 48(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4416(R14)
+	MOVQ CX, 4608(R14)
 #line 84 "sample.go"
 	MOVQ 56(AX), CX
 #line 84 "sample.go"
-	MOVQ CX, 4352(R14)
+	MOVQ CX, 4544(R14)
 #line 86 "sample.go"
 	MOVQ 24(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 4288(R14)
+	MOVQ CX, 4480(R14)
 #line 86 "sample.go"
 	MOVQ 32(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 4224(R14)
+	MOVQ CX, 4416(R14)
 #line 86 "sample.go"
 	MOVQ 40(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 4160(R14)
+	MOVQ CX, 4352(R14)
 #line 86 "sample.go"
 	MOVQ 112(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 1920(R14)
+	MOVQ CX, 2112(R14)
 #line 86 "sample.go"
 	MOVQ 104(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 1088(R14)
+	MOVQ CX, 1280(R14)
 #line 86 "sample.go"
 	MOVQ 48(BX), CX
 #line 86 "sample.go"
-	MOVQ CX, 1024(R14)
+	MOVQ CX, 1216(R14)
 #line 86 "sample.go"
 	MOVQ 56(BX), CX
 #line 86 "sample.go"
@@ -3424,427 +3532,430 @@ avx2:
 #line 86 "sample.go"
 	MOVQ 88(BX), R12
 #line 86 "sample.go"
-	MOVQ R12, 1792(R14)
+	MOVQ R12, 1984(R14)
 #line 86 "sample.go"
 	MOVQ 72(BX), R12
 #line 86 "sample.go"
-	MOVQ R12, 1728(R14)
+	MOVQ R12, 1920(R14)
 #line 86 "sample.go"
 	MOVQ 96(BX), R12
 #line 86 "sample.go"
-	MOVQ R12, 1664(R14)
+	MOVQ R12, 1856(R14)
 #line 86 "sample.go"
 	MOVQ 80(BX), R12
 #line 86 "sample.go"
-	MOVQ R12, 1600(R14)
+	MOVQ R12, 1792(R14)
 #line 86 "sample.go"
 	MOVQ 120(BX), BX
 #line 86 "sample.go"
-	MOVQ BX, 2048(R14)
+	MOVQ BX, 2240(R14)
 #line 84 "sample.go"
 	MOVQ 112(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 4096(R14)
+	MOVQ BX, 4288(R14)
 #line 84 "sample.go"
 	MOVQ 120(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 4032(R14)
+	MOVQ BX, 4224(R14)
 #line 84 "sample.go"
 	MOVQ 128(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3008(R14)
+	MOVQ BX, 3200(R14)
 #line 84 "sample.go"
 	MOVQ 136(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3968(R14)
+	MOVQ BX, 4160(R14)
 #line 84 "sample.go"
 	MOVQ 144(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3904(R14)
+	MOVQ BX, 4096(R14)
 #line 84 "sample.go"
 	MOVQ 152(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3840(R14)
+	MOVQ BX, 4032(R14)
 #line 84 "sample.go"
 	MOVQ 160(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3776(R14)
+	MOVQ BX, 3968(R14)
 #line 84 "sample.go"
 	MOVQ 168(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 3712(R14)
+	MOVQ BX, 3904(R14)
 #line 84 "sample.go"
 	MOVQ 176(AX), BX
 #line 84 "sample.go"
-	MOVQ BX, 2944(R14)
+	MOVQ BX, 3136(R14)
 #line 84 "sample.go"
 	MOVQ 184(AX), AX
 #line 84 "sample.go"
-	MOVQ AX, 3648(R14)
+	MOVQ AX, 3840(R14)
 #line 86 "sample.go"
 	VPMOVZXBD constants<>+184(SB), Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 2560(R14)
+	VMOVAPS Y0, 2752(R14)
 #line 86 "sample.go"
 	VMOVD R8, X0
 #line 86 "sample.go"
 	VPBROADCASTD X0, Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 2816(R14)
+	VMOVAPS Y0, 3008(R14)
 #line 86 "sample.go"
 	VMOVD R9, X0
 #line 86 "sample.go"
 	VPBROADCASTD X0, Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 2752(R14)
+	VMOVAPS Y0, 2944(R14)
 #line 84 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 84 "sample.go"
-	VMOVAPS Y0, 640(R14)
+	VMOVAPS Y0, 832(R14)
 #line 86 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 1536(R14)
+	VMOVAPS Y0, 1728(R14)
 #line 86 "sample.go"
 	VXORPS Y0, Y0, Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 2688(R14)
+	VMOVAPS Y0, 2880(R14)
 #line 88 "sample.go"
 	VBROADCASTSS constants<>+32(SB), Y0
 #line 88 "sample.go"
-	VMOVAPS Y0, 960(R14)
+	VMOVAPS Y0, 1152(R14)
 #line 89 "sample.go"
 	VBROADCASTSS constants<>+176(SB), Y0
 #line 89 "sample.go"
-	VMOVAPS Y0, 192(R14)
+	VMOVAPS Y0, 640(R14)
 #line 94 "sample.go"
 	VBROADCASTSD constants<>+168(SB), Y0
 #line 94 "sample.go"
-	VMOVAPS Y0, 896(R14)
+	VMOVAPS Y0, 1088(R14)
 #line 84 "sample.go"
 	VBROADCASTSS constants<>+40(SB), Y0
 #line 84 "sample.go"
-	VMOVAPS Y0, 2368(R14)
+	VMOVAPS Y0, 2560(R14)
 #line 86 "sample.go"
 	VBROADCASTSS constants<>+160(SB), Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y0, 2304(R14)
 #line 86 "sample.go"
 	VBROADCASTSS constants<>+56(SB), Y0
 #line 86 "sample.go"
-	VMOVAPS Y0, 2624(R14)
+	VMOVAPS Y0, 2816(R14)
 #line 88 "sample.go"
 	VBROADCASTSS constants<>+144(SB), Y0
 #line 88 "sample.go"
-	VMOVAPS Y0, 576(R14)
+	VMOVAPS Y0, 768(R14)
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 5120(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 4992(R14)
-	JGE avx2_34
+	CMPQ AX, 5184(R14)
+	JGE avx2_38
 avx2_3:
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 5120(R14), AX
 #line 84 "sample.go"
 	SARQ $1, AX
 #line 84 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 84 "sample.go"
 	MOVQ 8(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 3584(R14)
+	MOVQ BX, 3776(R14)
 #line 84 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 84 "sample.go"
 	MOVQ 0(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 3520(R14)
+	MOVQ BX, 3712(R14)
 #line 84 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 84 "sample.go"
 	MOVQ 16(BX)(AX*8), BX
 #line 84 "sample.go"
-	MOVQ BX, 3456(R14)
+	MOVQ BX, 3648(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 86 "sample.go"
 	MOVQ 32(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 3392(R14)
+	MOVQ BX, 3584(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 86 "sample.go"
 	MOVQ 40(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 3328(R14)
+	MOVQ BX, 3520(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 86 "sample.go"
 	MOVQ 24(BX)(AX*8), BX
 #line 86 "sample.go"
-	MOVQ BX, 3264(R14)
+	MOVQ BX, 3456(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 86 "sample.go"
 	MOVL 48(BX)(AX*8), BX
 #line 86 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 86 "sample.go"
-	MOVQ BX, 3200(R14)
+	MOVQ BX, 3392(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 86 "sample.go"
 	MOVL 52(BX)(AX*8), BX
 #line 86 "sample.go"
 	IMUL3Q $36, BX, BX
 #line 86 "sample.go"
-	MOVQ BX, 2496(R14)
+	MOVQ BX, 2688(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 86 "sample.go"
 	MOVL 56(BX)(AX*8), BX
 #line 86 "sample.go"
 	IMUL3Q $64, BX, BX
 #line 86 "sample.go"
-	MOVQ BX, 3136(R14)
+	MOVQ BX, 3328(R14)
 #line 86 "sample.go"
-	MOVQ 4864(R14), BX
+	MOVQ 5056(R14), BX
 #line 86 "sample.go"
 	MOVL 60(BX)(AX*8), AX
 #line 86 "sample.go"
 	IMUL3Q $64, AX, AX
 #line 86 "sample.go"
-	MOVQ AX, 2432(R14)
+	MOVQ AX, 2624(R14)
 #line 84 "sample.go"
 	MOVQ $0, AX
 #line 84 "sample.go"
-	MOVQ AX, 1984(R14)
+	MOVQ AX, 2176(R14)
 #line 84 "sample.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2176(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 3584(R14)
-	JGE avx2_33
+	CMPQ AX, 3776(R14)
+	JGE avx2_37
 avx2_6:
 #line 84 "sample.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2176(R14), AX
 #line 84 "sample.go"
-	MOVQ 3520(R14), BX
+	MOVQ 3712(R14), BX
 #line 84 "sample.go"
 	LEAQ (AX)(BX*1), AX
 #line 84 "sample.go"
-	MOVQ 1984(R14), BX
+	MOVQ 2176(R14), BX
 #line 84 "sample.go"
-	MOVQ 3456(R14), R12
+	MOVQ 3648(R14), R12
 #line 84 "sample.go"
 	LEAQ (BX)(R12*1), BX
 #line 84 "sample.go"
-	MOVQ BX, 2880(R14)
+	MOVQ BX, 3072(R14)
 #line 84 "sample.go"
-	MOVQ 4736(R14), BX
+	MOVQ 4928(R14), BX
 #line 84 "sample.go"
 	VPMOVZXWD 0(BX)(AX*2), Y0
 #line 84 "sample.go"
 	VPSLLD $16, Y0, Y0
 #line 84 "sample.go"
 	VPSRAD $16, Y0, Y0
-#line 84 "sample.go"
-	VMOVAPS Y0, 128(R14)
 #line 86 "sample.go"
-	MOVQ 1984(R14), BX
+	MOVQ 2176(R14), BX
 #line 86 "sample.go"
-	MOVQ 3264(R14), R12
+	MOVQ 3456(R14), R12
 #line 86 "sample.go"
 	LEAQ (BX)(R12*1), BX
 #line 86 "sample.go"
-	MOVQ 4800(R14), R12
+	MOVQ 4992(R14), R12
 #line 86 "sample.go"
 	SUBQ BX, R12
 #line 86 "sample.go"
-	MOVQ 3392(R14), BX
+	MOVQ 3584(R14), BX
 #line 86 "sample.go"
-	MOVQ 1984(R14), R13
+	MOVQ 2176(R14), R13
 #line 86 "sample.go"
-	VMOVUPS 0(BX)(R13*4), Y0
+	VMOVUPS 0(BX)(R13*4), Y1
 #line 86 "sample.go"
-	VMOVAPS Y0, 1408(R14)
+	VMOVAPS Y1, 1600(R14)
 #line 86 "sample.go"
-	VMOVAPS 1408(R14), Y0
+	VMOVAPS 1600(R14), Y1
 #line 86 "sample.go"
-	VMAXPS 1536(R14), Y0, Y0
+	VMAXPS 1728(R14), Y1, Y1
 #line 86 "sample.go"
-	VMULPS Y0, Y0, Y0
+	VMULPS Y1, Y1, Y1
 #line 86 "sample.go"
-	VMOVAPS Y0, 1152(R14)
+	VMOVAPS Y1, 1344(R14)
 #line 84 "sample.go"
-	MOVQ 4672(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y0
-#line 84 "sample.go"
-	VMOVAPS Y0, 64(R14)
-#line 84 "sample.go"
-	MOVQ 3072(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 0(BX)(AX*8), Y0
-#line 84 "sample.go"
-	VMOVAPS Y0, 320(R14)
-#line 84 "sample.go"
-	MOVQ 3072(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 32(BX)(AX*8), Y0
-#line 84 "sample.go"
-	VMOVAPS Y0, 384(R14)
-#line 84 "sample.go"
-	MOVQ 4608(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y0
-#line 84 "sample.go"
-	VMOVAPS Y0, 448(R14)
-#line 84 "sample.go"
-	MOVQ 4544(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y0
-#line 84 "sample.go"
-	VMOVAPS Y0, 512(R14)
-#line 84 "sample.go"
-	MOVQ 4480(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y0
-#line 84 "sample.go"
-	MOVQ 4416(R14), BX
+	MOVQ 4864(R14), BX
 #line 84 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y1
 #line 84 "sample.go"
+	MOVQ 3264(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 0(BX)(AX*8), Y2
+#line 84 "sample.go"
+	VMOVAPS Y2, 192(R14)
+#line 84 "sample.go"
+	MOVQ 3264(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 32(BX)(AX*8), Y2
+#line 84 "sample.go"
+	VMOVAPS Y2, 256(R14)
+#line 84 "sample.go"
+	MOVQ 4800(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y2
+#line 84 "sample.go"
+	VMOVAPS Y2, 320(R14)
+#line 84 "sample.go"
+	MOVQ 4736(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y2
+#line 84 "sample.go"
+	VMOVAPS Y2, 384(R14)
+#line 84 "sample.go"
+	MOVQ 4672(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y2
+#line 84 "sample.go"
+	VMOVAPS Y2, 448(R14)
+#line 84 "sample.go"
+	MOVQ 4608(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y2
+#line 84 "sample.go"
+	VMOVAPS Y2, 512(R14)
+#line 84 "sample.go"
+	MOVQ 4544(R14), BX
+#line 84 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y2
+#line 84 "sample.go"
+	VMOVAPS Y2, 576(R14)
+#line 86 "sample.go"
+	MOVQ 4480(R14), BX
+#line 86 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y2
+#line 86 "sample.go"
+	VMOVAPS Y2, 2496(R14)
+#line 86 "sample.go"
+	MOVQ 4416(R14), BX
+#line 86 "sample.go"
+	VMOVUPS 0(BX)(AX*4), Y2
+#line 86 "sample.go"
+	VMOVAPS Y2, 2432(R14)
+#line 86 "sample.go"
 	MOVQ 4352(R14), BX
-#line 84 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y2
-#line 84 "sample.go"
-	VMOVAPS Y2, 0(R14)
-#line 86 "sample.go"
-	MOVQ 4288(R14), BX
 #line 86 "sample.go"
 	VMOVUPS 0(BX)(AX*4), Y2
 #line 86 "sample.go"
-	VMOVAPS Y2, 2304(R14)
+	VMOVAPS Y2, 2368(R14)
 #line 86 "sample.go"
-	MOVQ 4224(R14), BX
+	MOVQ 3520(R14), AX
 #line 86 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y2
-#line 86 "sample.go"
-	VMOVAPS Y2, 2240(R14)
-#line 86 "sample.go"
-	MOVQ 4160(R14), BX
-#line 86 "sample.go"
-	VMOVUPS 0(BX)(AX*4), Y2
-#line 86 "sample.go"
-	VMOVAPS Y2, 2176(R14)
-#line 86 "sample.go"
-	MOVQ 3328(R14), AX
-#line 86 "sample.go"
-	MOVQ 1984(R14), BX
+	MOVQ 2176(R14), BX
 #line 86 "sample.go"
 	VMOVUPS 0(AX)(BX*4), Y2
 #line 86 "sample.go"
-	VMOVAPS Y2, 1472(R14)
+	VMOVAPS Y2, 1664(R14)
 #line 84 "sample.go"
 	VXORPS Y2, Y2, Y2
 #line 84 "sample.go"
-	VXORPS Y3, Y3, Y3
+	VMOVAPS Y2, 64(R14)
 #line 84 "sample.go"
-	VMOVAPS Y3, 256(R14)
-	VPCMPEQD Y3, Y3, Y3
+	VXORPS Y2, Y2, Y2
+#line 84 "sample.go"
+	VMOVAPS Y2, 704(R14)
+	VPCMPEQD Y2, Y2, Y2
+	VMOVAPS Y2, 128(R14)
 #line 86 "sample.go"
-	MOVQ 3200(R14), AX
+	MOVQ 3392(R14), AX
 #line 86 "sample.go"
-	MOVQ AX, 1856(R14)
+	MOVQ AX, 2048(R14)
 #line 86 "sample.go"
-	MOVQ 1856(R14), AX
+	MOVQ 2048(R14), AX
 #line 86 "sample.go"
-	CMPQ AX, 2496(R14)
-	JGE avx2_26
+	CMPQ AX, 2688(R14)
+	JGE avx2_30
 avx2_9:
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 2112(R14), AX
 #line 86 "sample.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 86 "sample.go"
-	VBROADCASTSS 12(AX)(BX*1), Y4
+	VBROADCASTSS 12(AX)(BX*1), Y2
 #line 86 "sample.go"
-	VMOVAPS 2304(R14), Y5
+	VMOVAPS 2496(R14), Y3
 #line 86 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y2, Y3, Y2
 #line 86 "sample.go"
-	VMOVAPS Y4, 832(R14)
+	VMOVAPS Y2, 1024(R14)
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 2112(R14), AX
 #line 86 "sample.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 86 "sample.go"
-	VBROADCASTSS 16(AX)(BX*1), Y4
+	VBROADCASTSS 16(AX)(BX*1), Y2
 #line 86 "sample.go"
-	VMOVAPS 2240(R14), Y5
+	VMOVAPS 2432(R14), Y3
 #line 86 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y2, Y3, Y2
 #line 86 "sample.go"
-	VMOVAPS Y4, 768(R14)
+	VMOVAPS Y2, 960(R14)
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 2112(R14), AX
 #line 86 "sample.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 86 "sample.go"
-	VBROADCASTSS 20(AX)(BX*1), Y4
+	VBROADCASTSS 20(AX)(BX*1), Y2
 #line 86 "sample.go"
-	VMOVAPS 2176(R14), Y5
+	VMOVAPS 2368(R14), Y3
 #line 86 "sample.go"
-	VSUBPS Y4, Y5, Y4
+	VSUBPS Y2, Y3, Y2
 #line 86 "sample.go"
-	VMOVAPS Y4, 704(R14)
+	VMOVAPS Y2, 896(R14)
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 2112(R14), AX
 #line 86 "sample.go"
-	MOVQ 1856(R14), BX
+	MOVQ 2048(R14), BX
 #line 86 "sample.go"
 	MOVL 0(AX)(BX*1), AX
 #line 86 "sample.go"
-	MOVQ 1920(R14), BX
+	MOVQ 2112(R14), BX
 #line 86 "sample.go"
-	MOVQ 1856(R14), R13
+	MOVQ 2048(R14), R13
 #line 86 "sample.go"
 	MOVL 4(BX)(R13*1), BX
 #line 86 "sample.go"
 	CMPQ AX, BX
-	JGE avx2_17
+	JGE avx2_19
 	PCALIGN $32
 avx2_12:
 #line 86 "sample.go"
-	MOVQ 1088(R14), R13
+	MOVQ 1280(R14), R13
 #line 86 "sample.go"
 	MOVL 0(R13)(AX*4), R13
 #line 86 "sample.go"
-	MOVQ 1024(R14), R15
+	MOVQ 1216(R14), R15
 #line 86 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y4
+	VBROADCASTSS 0(R15)(R13*4), Y2
 #line 86 "sample.go"
-	VSUBPS 832(R14), Y4, Y4
+	VSUBPS 1024(R14), Y2, Y2
 #line 86 "sample.go"
-	VBROADCASTSS 0(CX)(R13*4), Y5
+	VBROADCASTSS 0(CX)(R13*4), Y3
 #line 86 "sample.go"
-	VSUBPS 768(R14), Y5, Y5
+	VSUBPS 960(R14), Y3, Y3
 #line 86 "sample.go"
-	VBROADCASTSS 0(DX)(R13*4), Y6
+	VBROADCASTSS 0(DX)(R13*4), Y4
 #line 86 "sample.go"
-	VSUBPS 704(R14), Y6, Y6
+	VSUBPS 896(R14), Y4, Y4
 #line 86 "sample.go"
-	VMULPS Y4, Y4, Y7
+	VMULPS Y2, Y2, Y5
 #line 86 "sample.go"
-	VMULPS Y5, Y5, Y8
+	VMULPS Y3, Y3, Y6
 #line 86 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VADDPS Y6, Y5, Y5
 #line 86 "sample.go"
-	VMULPS Y6, Y6, Y8
+	VMULPS Y4, Y4, Y6
 #line 86 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VADDPS Y6, Y5, Y5
 #line 86 "sample.go"
-	VCMPPS $1, 1152(R14), Y7, Y8
+	VCMPPS $1, 1344(R14), Y5, Y6
 #line 86 "sample.go"
 	LEAQ (R13)(R12*1), R15
 #line 86 "sample.go"
@@ -3852,463 +3963,543 @@ avx2_12:
 	JEQ avx2_13
 avx2_14:
 #line 86 "sample.go"
-	VANDNPS Y3, Y8, Y3
+	VANDNPS 128(R14), Y6, Y7
 #line 86 "sample.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_16
+	VMOVAPS Y7, 128(R14)
+#line 86 "sample.go"
+	VTESTPS Y6, Y6
+	JEQ avx2_18
 #line 86 "sample.go"
 	MOVBLZX 0(R8)(R13*1), R15
 #line 86 "sample.go"
-	VMOVD R15, X9
+	VMOVD R15, X7
 #line 86 "sample.go"
-	VPBROADCASTD X9, Y9
+	VPBROADCASTD X7, Y7
 #line 86 "sample.go"
-	VPCMPEQD 640(R14), Y9, Y9
+	VPCMPEQD 832(R14), Y7, Y7
+#line 86 "sample.go"
+	VPCMPEQD Y8, Y8, Y8
+#line 86 "sample.go"
+	VXORPS Y8, Y7, Y9
 #line 86 "sample.go"
 	MOVWLZX 0(R9)(R13*2), R15
 #line 86 "sample.go"
-	VMOVD R15, X10
+	VMOVD R15, X8
 #line 86 "sample.go"
-	VPBROADCASTD X10, Y10
+	VPBROADCASTD X8, Y8
 #line 86 "sample.go"
-	VPSLLD $16, Y10, Y10
+	VPSLLD $16, Y8, Y8
 #line 86 "sample.go"
-	VPSRAD $16, Y10, Y10
+	VPSRAD $16, Y8, Y8
 #line 88 "sample.go"
-	VPADDD 960(R14), Y2, Y11
+	VMOVAPS 64(R14), Y10
 #line 88 "sample.go"
-	VXORPS 576(R14), Y11, Y12
+	VPADDD 1152(R14), Y10, Y10
 #line 88 "sample.go"
-	VXORPS 576(R14), Y2, Y13
+	VXORPS 768(R14), Y10, Y11
 #line 88 "sample.go"
-	VPCMPGTD Y12, Y13, Y12
+	VMOVAPS 64(R14), Y12
+#line 88 "sample.go"
+	VXORPS 768(R14), Y12, Y12
+#line 88 "sample.go"
+	VPCMPGTD Y11, Y12, Y11
+#line 88 "sample.go"
+	VMOVAPS Y11, 0(R14)
 #line 89 "sample.go"
-	VMULPS 192(R14), Y0, Y13
+	VMOVAPS 448(R14), Y11
 #line 89 "sample.go"
-	VMULPS 192(R14), Y1, Y14
+	VMULPS 640(R14), Y11, Y11
 #line 89 "sample.go"
-	VMOVAPS 0(R14), Y15
+	VMOVAPS 512(R14), Y12
 #line 89 "sample.go"
-	VMULPS 192(R14), Y15, Y15
+	VMULPS 640(R14), Y12, Y12
+#line 89 "sample.go"
+	VMOVAPS 576(R14), Y13
+#line 89 "sample.go"
+	VMULPS 640(R14), Y13, Y13
+#line 89 "sample.go"
+	VADDPS Y2, Y11, Y2
+#line 89 "sample.go"
+	VADDPS Y3, Y12, Y3
 #line 89 "sample.go"
 	VADDPS Y4, Y13, Y4
 #line 89 "sample.go"
-	VADDPS Y5, Y14, Y5
+	VANDNPS Y6, Y7, Y11
+#line 86 "sample.go"
+	VBROADCASTSS 0(SI)(R13*4), Y12
+#line 86 "sample.go"
+	VBROADCASTSS 0(DI)(R13*4), Y13
+#line 86 "sample.go"
+	VBROADCASTSS 0(R10)(R13*4), Y14
+#line 86 "sample.go"
+	VBROADCASTSD 0(R11)(R13*8), Y15
 #line 89 "sample.go"
-	VADDPS Y6, Y15, Y6
-#line 86 "sample.go"
-	VBROADCASTSS 0(R10)(R13*4), Y13
+	VTESTPS Y11, Y11
+	JEQ avx2_40
 #line 93 "sample.go"
-	VDIVPS Y13, Y7, Y7
+	VDIVPS Y14, Y5, Y5
 #line 93 "sample.go"
-	VMOVAPS 64(R14), Y13
-#line 93 "sample.go"
-	VADDPS Y7, Y13, Y7
-#line 86 "sample.go"
-	VBROADCASTSD 0(R11)(R13*8), Y13
+	VADDPS Y5, Y1, Y5
 #line 94 "sample.go"
-	VDIVPD 896(R14), Y13, Y13
+	VDIVPD 1088(R14), Y15, Y11
 #line 95 "sample.go"
-	VMOVAPS 128(R14), Y14
+	VPADDD Y8, Y0, Y8
 #line 95 "sample.go"
-	VPADDD Y10, Y14, Y10
+	VPSLLD $16, Y8, Y8
 #line 95 "sample.go"
-	VPSLLD $16, Y10, Y10
+	VPSRAD $16, Y8, Y8
 #line 95 "sample.go"
-	VPSRAD $16, Y10, Y10
+	VBLENDVPS Y7, Y1, Y5, Y5
 #line 95 "sample.go"
-	VBLENDVPS Y8, Y11, Y2, Y2
+	VPMOVSXDQ X9, Y14
 #line 95 "sample.go"
-	VANDPS Y12, Y8, Y11
+	VEXTRACTF128 $1, Y9, X9
 #line 95 "sample.go"
-	VMOVAPS 256(R14), Y12
+	VPMOVSXDQ X9, Y9
 #line 95 "sample.go"
-	VPSUBD Y11, Y12, Y12
+	VANDPS Y11, Y14, Y14
 #line 95 "sample.go"
-	VMOVAPS Y12, 256(R14)
+	VMOVAPS 192(R14), Y15
 #line 95 "sample.go"
-	VBLENDVPS Y8, Y4, Y0, Y0
+	VSUBPD Y14, Y15, Y14
 #line 95 "sample.go"
-	VBLENDVPS Y8, Y5, Y1, Y1
+	VANDPS Y11, Y9, Y9
 #line 95 "sample.go"
-	VMOVAPS 0(R14), Y4
+	VMOVAPS 256(R14), Y11
 #line 95 "sample.go"
-	VBLENDVPS Y8, Y6, Y4, Y4
+	VSUBPD Y9, Y11, Y9
 #line 95 "sample.go"
-	VMOVAPS Y4, 0(R14)
+	VBLENDVPS Y7, Y0, Y8, Y8
 #line 95 "sample.go"
-	VANDNPS Y8, Y9, Y4
+	VBLENDVPS Y7, 320(R14), Y12, Y11
 #line 95 "sample.go"
-	VMOVAPS 64(R14), Y5
+	VBLENDVPS Y7, 384(R14), Y13, Y7
+avx2_17:
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y7, Y5, Y5
+	VMOVAPS 64(R14), Y12
 #line 95 "sample.go"
-	VMOVAPS Y5, 64(R14)
+	VBLENDVPS Y6, Y10, Y12, Y12
 #line 95 "sample.go"
-	VPMOVSXDQ X4, Y5
+	VMOVAPS Y12, 64(R14)
 #line 95 "sample.go"
-	VEXTRACTF128 $1, Y4, X6
+	VANDPS 0(R14), Y6, Y10
 #line 95 "sample.go"
-	VPMOVSXDQ X6, Y6
+	VMOVAPS 704(R14), Y12
 #line 95 "sample.go"
-	VANDPS Y13, Y5, Y5
+	VPSUBD Y10, Y12, Y12
 #line 95 "sample.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS Y12, 704(R14)
 #line 95 "sample.go"
-	VSUBPD Y5, Y7, Y7
+	VMOVAPS 448(R14), Y10
 #line 95 "sample.go"
-	VMOVAPS Y7, 320(R14)
+	VBLENDVPS Y6, Y2, Y10, Y10
 #line 95 "sample.go"
-	VANDPS Y13, Y6, Y5
+	VMOVAPS Y10, 448(R14)
 #line 95 "sample.go"
-	VMOVAPS 384(R14), Y6
+	VMOVAPS 512(R14), Y2
 #line 95 "sample.go"
-	VSUBPD Y5, Y6, Y6
+	VBLENDVPS Y6, Y3, Y2, Y2
 #line 95 "sample.go"
-	VMOVAPS Y6, 384(R14)
+	VMOVAPS Y2, 512(R14)
 #line 95 "sample.go"
-	VMOVAPS 128(R14), Y5
+	VMOVAPS 576(R14), Y2
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y10, Y5, Y5
+	VBLENDVPS Y6, Y4, Y2, Y2
 #line 95 "sample.go"
-	VMOVAPS Y5, 128(R14)
-#line 86 "sample.go"
-	VBROADCASTSS 0(SI)(R13*4), Y5
+	VMOVAPS Y2, 576(R14)
 #line 95 "sample.go"
-	VMOVAPS 448(R14), Y6
+	VBLENDVPS Y6, Y5, Y1, Y1
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y5, Y6, Y6
+	VPMOVSXDQ X6, Y2
 #line 95 "sample.go"
-	VMOVAPS Y6, 448(R14)
-#line 86 "sample.go"
-	VBROADCASTSS 0(DI)(R13*4), Y5
+	VEXTRACTF128 $1, Y6, X3
 #line 95 "sample.go"
-	VMOVAPS 512(R14), Y6
+	VPMOVSXDQ X3, Y3
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y5, Y6, Y6
+	VMOVAPS 192(R14), Y4
 #line 95 "sample.go"
-	VMOVAPS Y6, 512(R14)
+	VBLENDVPS Y2, Y14, Y4, Y4
 #line 95 "sample.go"
-	VANDNPS Y3, Y8, Y3
-avx2_16:
+	VMOVAPS Y4, 192(R14)
+#line 95 "sample.go"
+	VMOVAPS 256(R14), Y2
+#line 95 "sample.go"
+	VBLENDVPS Y3, Y9, Y2, Y2
+#line 95 "sample.go"
+	VMOVAPS Y2, 256(R14)
+#line 95 "sample.go"
+	VBLENDVPS Y6, Y8, Y0, Y0
+#line 95 "sample.go"
+	VMOVAPS 320(R14), Y2
+#line 95 "sample.go"
+	VBLENDVPS Y6, Y11, Y2, Y2
+#line 95 "sample.go"
+	VMOVAPS Y2, 320(R14)
+#line 95 "sample.go"
+	VMOVAPS 384(R14), Y2
+#line 95 "sample.go"
+	VBLENDVPS Y6, Y7, Y2, Y2
+#line 95 "sample.go"
+	VMOVAPS Y2, 384(R14)
+#line 95 "sample.go"
+	VANDNPS 128(R14), Y6, Y2
+#line 95 "sample.go"
+	VMOVAPS Y2, 128(R14)
+avx2_18:
 #line 86 "sample.go"
 	ADDQ $1, AX
 #line 86 "sample.go"
 	CMPQ AX, BX
 	JLT avx2_12
-avx2_17:
+avx2_19:
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 2112(R14), AX
 #line 86 "sample.go"
-	MOVQ 1856(R14), R13
+	MOVQ 2048(R14), R13
 #line 86 "sample.go"
 	MOVL 8(AX)(R13*1), AX
 #line 86 "sample.go"
-	MOVQ AX, 5056(R14)
+	MOVQ AX, 5248(R14)
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 2112(R14), AX
 #line 86 "sample.go"
-	MOVQ 1856(R14), R13
+	MOVQ 2048(R14), R13
 #line 86 "sample.go"
-	VBROADCASTSS 24(AX)(R13*1), Y4
+	VBROADCASTSS 24(AX)(R13*1), Y2
 #line 86 "sample.go"
-	VMOVAPS Y4, 1344(R14)
+	VMOVAPS Y2, 1536(R14)
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 2112(R14), AX
 #line 86 "sample.go"
-	MOVQ 1856(R14), R13
+	MOVQ 2048(R14), R13
 #line 86 "sample.go"
-	VBROADCASTSS 28(AX)(R13*1), Y4
+	VBROADCASTSS 28(AX)(R13*1), Y2
 #line 86 "sample.go"
-	VMOVAPS Y4, 1280(R14)
+	VMOVAPS Y2, 1472(R14)
 #line 86 "sample.go"
-	MOVQ 1920(R14), AX
+	MOVQ 2112(R14), AX
 #line 86 "sample.go"
-	MOVQ 1856(R14), R13
+	MOVQ 2048(R14), R13
 #line 86 "sample.go"
-	VBROADCASTSS 32(AX)(R13*1), Y4
+	VBROADCASTSS 32(AX)(R13*1), Y2
 #line 86 "sample.go"
-	VMOVAPS Y4, 1216(R14)
+	VMOVAPS Y2, 1408(R14)
 #line 86 "sample.go"
-	CMPQ BX, 5056(R14)
-	JGE avx2_25
+	CMPQ BX, 5248(R14)
+	JGE avx2_29
 	PCALIGN $32
-avx2_20:
+avx2_22:
 #line 86 "sample.go"
-	MOVQ 1088(R14), AX
+	MOVQ 1280(R14), AX
 #line 86 "sample.go"
 	MOVL 0(AX)(BX*4), AX
 #line 86 "sample.go"
-	MOVQ 1024(R14), R13
+	MOVQ 1216(R14), R13
 #line 86 "sample.go"
-	VBROADCASTSS 0(R13)(AX*4), Y4
+	VBROADCASTSS 0(R13)(AX*4), Y2
 #line 86 "sample.go"
-	VSUBPS 1344(R14), Y4, Y4
+	VSUBPS 1536(R14), Y2, Y2
 #line 86 "sample.go"
-	VSUBPS 832(R14), Y4, Y4
+	VSUBPS 1024(R14), Y2, Y2
 #line 86 "sample.go"
-	VBROADCASTSS 0(CX)(AX*4), Y5
+	VBROADCASTSS 0(CX)(AX*4), Y3
 #line 86 "sample.go"
-	VSUBPS 1280(R14), Y5, Y5
+	VSUBPS 1472(R14), Y3, Y3
 #line 86 "sample.go"
-	VSUBPS 768(R14), Y5, Y5
+	VSUBPS 960(R14), Y3, Y3
 #line 86 "sample.go"
-	VBROADCASTSS 0(DX)(AX*4), Y6
+	VBROADCASTSS 0(DX)(AX*4), Y4
 #line 86 "sample.go"
-	VSUBPS 1216(R14), Y6, Y6
+	VSUBPS 1408(R14), Y4, Y4
 #line 86 "sample.go"
-	VSUBPS 704(R14), Y6, Y6
+	VSUBPS 896(R14), Y4, Y4
 #line 86 "sample.go"
-	VMULPS Y4, Y4, Y7
+	VMULPS Y2, Y2, Y5
 #line 86 "sample.go"
-	VMULPS Y5, Y5, Y8
+	VMULPS Y3, Y3, Y6
 #line 86 "sample.go"
-	VADDPS Y8, Y7, Y7
+	VADDPS Y6, Y5, Y5
 #line 86 "sample.go"
-	VMULPS Y6, Y6, Y8
+	VMULPS Y4, Y4, Y6
 #line 86 "sample.go"
-	VADDPS Y8, Y7, Y7
-#line 86 "sample.go"
-	MOVQ AX, R13
-#line 86 "sample.go"
-	ANDQ 1792(R14), R13
-#line 86 "sample.go"
-	MOVQ 1728(R14), R15
-#line 86 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y8
-#line 86 "sample.go"
-	VADDPS 1408(R14), Y8, Y8
+	VADDPS Y6, Y5, Y5
 #line 86 "sample.go"
 	MOVQ AX, R13
 #line 86 "sample.go"
-	ANDQ 1664(R14), R13
+	ANDQ 1984(R14), R13
 #line 86 "sample.go"
-	MOVQ 1600(R14), R15
+	MOVQ 1920(R14), R15
 #line 86 "sample.go"
-	VBROADCASTSS 0(R15)(R13*4), Y9
+	VBROADCASTSS 0(R15)(R13*4), Y6
 #line 86 "sample.go"
-	VANDPS 1472(R14), Y9, Y9
+	VADDPS 1600(R14), Y6, Y6
 #line 86 "sample.go"
-	VPCMPEQD 640(R14), Y9, Y9
+	MOVQ AX, R13
 #line 86 "sample.go"
-	VMAXPS 1536(R14), Y8, Y8
+	ANDQ 1856(R14), R13
 #line 86 "sample.go"
-	VMULPS Y8, Y8, Y8
+	MOVQ 1792(R14), R15
 #line 86 "sample.go"
-	VCMPPS $1, Y8, Y7, Y8
+	VBROADCASTSS 0(R15)(R13*4), Y7
 #line 86 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	VANDPS 1664(R14), Y7, Y7
+#line 86 "sample.go"
+	VPCMPEQD 832(R14), Y7, Y7
+#line 86 "sample.go"
+	VMAXPS 1728(R14), Y6, Y6
+#line 86 "sample.go"
+	VMULPS Y6, Y6, Y6
+#line 86 "sample.go"
+	VCMPPS $1, Y6, Y5, Y6
+#line 86 "sample.go"
+	VANDNPS Y6, Y7, Y6
 #line 86 "sample.go"
 	LEAQ (AX)(R12*1), R13
 #line 86 "sample.go"
 	TESTQ $-8, R13
-	JEQ avx2_21
-avx2_22:
+	JEQ avx2_23
+avx2_24:
 #line 86 "sample.go"
-	VANDNPS Y3, Y8, Y3
+	VANDNPS 128(R14), Y6, Y7
 #line 86 "sample.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_24
+	VMOVAPS Y7, 128(R14)
+#line 86 "sample.go"
+	VTESTPS Y6, Y6
+	JEQ avx2_28
 #line 86 "sample.go"
 	MOVBLZX 0(R8)(AX*1), R13
 #line 86 "sample.go"
-	VMOVD R13, X9
+	VMOVD R13, X7
 #line 86 "sample.go"
-	VPBROADCASTD X9, Y9
+	VPBROADCASTD X7, Y7
 #line 86 "sample.go"
-	VPCMPEQD 640(R14), Y9, Y9
+	VPCMPEQD 832(R14), Y7, Y7
+#line 86 "sample.go"
+	VPCMPEQD Y8, Y8, Y8
+#line 86 "sample.go"
+	VXORPS Y8, Y7, Y9
 #line 86 "sample.go"
 	MOVWLZX 0(R9)(AX*2), R13
 #line 86 "sample.go"
-	VMOVD R13, X10
+	VMOVD R13, X8
 #line 86 "sample.go"
-	VPBROADCASTD X10, Y10
+	VPBROADCASTD X8, Y8
 #line 86 "sample.go"
-	VPSLLD $16, Y10, Y10
+	VPSLLD $16, Y8, Y8
 #line 86 "sample.go"
-	VPSRAD $16, Y10, Y10
+	VPSRAD $16, Y8, Y8
 #line 88 "sample.go"
-	VPADDD 960(R14), Y2, Y11
+	VMOVAPS 64(R14), Y10
 #line 88 "sample.go"
-	VXORPS 576(R14), Y11, Y12
+	VPADDD 1152(R14), Y10, Y10
 #line 88 "sample.go"
-	VXORPS 576(R14), Y2, Y13
+	VXORPS 768(R14), Y10, Y11
 #line 88 "sample.go"
-	VPCMPGTD Y12, Y13, Y12
+	VMOVAPS 64(R14), Y12
+#line 88 "sample.go"
+	VXORPS 768(R14), Y12, Y12
+#line 88 "sample.go"
+	VPCMPGTD Y11, Y12, Y11
+#line 88 "sample.go"
+	VMOVAPS Y11, 0(R14)
 #line 89 "sample.go"
-	VMULPS 192(R14), Y0, Y13
+	VMOVAPS 448(R14), Y11
 #line 89 "sample.go"
-	VMULPS 192(R14), Y1, Y14
+	VMULPS 640(R14), Y11, Y11
 #line 89 "sample.go"
-	VMOVAPS 0(R14), Y15
+	VMOVAPS 512(R14), Y12
 #line 89 "sample.go"
-	VMULPS 192(R14), Y15, Y15
+	VMULPS 640(R14), Y12, Y12
+#line 89 "sample.go"
+	VMOVAPS 576(R14), Y13
+#line 89 "sample.go"
+	VMULPS 640(R14), Y13, Y13
+#line 89 "sample.go"
+	VADDPS Y2, Y11, Y2
+#line 89 "sample.go"
+	VADDPS Y3, Y12, Y3
 #line 89 "sample.go"
 	VADDPS Y4, Y13, Y4
 #line 89 "sample.go"
-	VADDPS Y5, Y14, Y5
+	VANDNPS Y6, Y7, Y11
+#line 86 "sample.go"
+	VBROADCASTSS 0(SI)(AX*4), Y12
+#line 86 "sample.go"
+	VBROADCASTSS 0(DI)(AX*4), Y13
+#line 86 "sample.go"
+	VBROADCASTSS 0(R10)(AX*4), Y14
+#line 86 "sample.go"
+	VBROADCASTSD 0(R11)(AX*8), Y15
 #line 89 "sample.go"
-	VADDPS Y6, Y15, Y6
-#line 86 "sample.go"
-	VBROADCASTSS 0(R10)(AX*4), Y13
+	VTESTPS Y11, Y11
+	JEQ avx2_43
 #line 93 "sample.go"
-	VDIVPS Y13, Y7, Y7
+	VDIVPS Y14, Y5, Y5
 #line 93 "sample.go"
-	VMOVAPS 64(R14), Y13
-#line 93 "sample.go"
-	VADDPS Y7, Y13, Y7
-#line 86 "sample.go"
-	VBROADCASTSD 0(R11)(AX*8), Y13
+	VADDPS Y5, Y1, Y5
 #line 94 "sample.go"
-	VDIVPD 896(R14), Y13, Y13
+	VDIVPD 1088(R14), Y15, Y11
 #line 95 "sample.go"
-	VMOVAPS 128(R14), Y14
+	VPADDD Y8, Y0, Y8
 #line 95 "sample.go"
-	VPADDD Y10, Y14, Y10
+	VPSLLD $16, Y8, Y8
 #line 95 "sample.go"
-	VPSLLD $16, Y10, Y10
+	VPSRAD $16, Y8, Y8
 #line 95 "sample.go"
-	VPSRAD $16, Y10, Y10
+	VBLENDVPS Y7, Y1, Y5, Y5
 #line 95 "sample.go"
-	VBLENDVPS Y8, Y11, Y2, Y2
+	VPMOVSXDQ X9, Y14
 #line 95 "sample.go"
-	VANDPS Y12, Y8, Y11
+	VEXTRACTF128 $1, Y9, X9
 #line 95 "sample.go"
-	VMOVAPS 256(R14), Y12
+	VPMOVSXDQ X9, Y9
 #line 95 "sample.go"
-	VPSUBD Y11, Y12, Y12
+	VANDPS Y11, Y14, Y14
 #line 95 "sample.go"
-	VMOVAPS Y12, 256(R14)
+	VMOVAPS 192(R14), Y15
 #line 95 "sample.go"
-	VBLENDVPS Y8, Y4, Y0, Y0
+	VSUBPD Y14, Y15, Y14
 #line 95 "sample.go"
-	VBLENDVPS Y8, Y5, Y1, Y1
+	VANDPS Y11, Y9, Y9
 #line 95 "sample.go"
-	VMOVAPS 0(R14), Y4
+	VMOVAPS 256(R14), Y11
 #line 95 "sample.go"
-	VBLENDVPS Y8, Y6, Y4, Y4
+	VSUBPD Y9, Y11, Y9
 #line 95 "sample.go"
-	VMOVAPS Y4, 0(R14)
+	VBLENDVPS Y7, Y0, Y8, Y8
 #line 95 "sample.go"
-	VANDNPS Y8, Y9, Y4
+	VBLENDVPS Y7, 320(R14), Y12, Y11
 #line 95 "sample.go"
-	VMOVAPS 64(R14), Y5
+	VBLENDVPS Y7, 384(R14), Y13, Y7
+avx2_27:
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y7, Y5, Y5
+	VMOVAPS 64(R14), Y12
 #line 95 "sample.go"
-	VMOVAPS Y5, 64(R14)
+	VBLENDVPS Y6, Y10, Y12, Y12
 #line 95 "sample.go"
-	VPMOVSXDQ X4, Y5
+	VMOVAPS Y12, 64(R14)
 #line 95 "sample.go"
-	VEXTRACTF128 $1, Y4, X6
+	VANDPS 0(R14), Y6, Y10
 #line 95 "sample.go"
-	VPMOVSXDQ X6, Y6
+	VMOVAPS 704(R14), Y12
 #line 95 "sample.go"
-	VANDPS Y13, Y5, Y5
+	VPSUBD Y10, Y12, Y12
 #line 95 "sample.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS Y12, 704(R14)
 #line 95 "sample.go"
-	VSUBPD Y5, Y7, Y7
+	VMOVAPS 448(R14), Y10
 #line 95 "sample.go"
-	VMOVAPS Y7, 320(R14)
+	VBLENDVPS Y6, Y2, Y10, Y10
 #line 95 "sample.go"
-	VANDPS Y13, Y6, Y5
+	VMOVAPS Y10, 448(R14)
 #line 95 "sample.go"
-	VMOVAPS 384(R14), Y6
+	VMOVAPS 512(R14), Y2
 #line 95 "sample.go"
-	VSUBPD Y5, Y6, Y6
+	VBLENDVPS Y6, Y3, Y2, Y2
 #line 95 "sample.go"
-	VMOVAPS Y6, 384(R14)
+	VMOVAPS Y2, 512(R14)
 #line 95 "sample.go"
-	VMOVAPS 128(R14), Y5
+	VMOVAPS 576(R14), Y2
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y10, Y5, Y5
+	VBLENDVPS Y6, Y4, Y2, Y2
 #line 95 "sample.go"
-	VMOVAPS Y5, 128(R14)
-#line 86 "sample.go"
-	VBROADCASTSS 0(SI)(AX*4), Y5
+	VMOVAPS Y2, 576(R14)
 #line 95 "sample.go"
-	VMOVAPS 448(R14), Y6
+	VBLENDVPS Y6, Y5, Y1, Y1
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y5, Y6, Y6
+	VPMOVSXDQ X6, Y2
 #line 95 "sample.go"
-	VMOVAPS Y6, 448(R14)
-#line 86 "sample.go"
-	VBROADCASTSS 0(DI)(AX*4), Y5
+	VEXTRACTF128 $1, Y6, X3
 #line 95 "sample.go"
-	VMOVAPS 512(R14), Y6
+	VPMOVSXDQ X3, Y3
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y5, Y6, Y6
+	VMOVAPS 192(R14), Y4
 #line 95 "sample.go"
-	VMOVAPS Y6, 512(R14)
+	VBLENDVPS Y2, Y14, Y4, Y4
 #line 95 "sample.go"
-	VANDNPS Y3, Y8, Y3
-avx2_24:
+	VMOVAPS Y4, 192(R14)
+#line 95 "sample.go"
+	VMOVAPS 256(R14), Y2
+#line 95 "sample.go"
+	VBLENDVPS Y3, Y9, Y2, Y2
+#line 95 "sample.go"
+	VMOVAPS Y2, 256(R14)
+#line 95 "sample.go"
+	VBLENDVPS Y6, Y8, Y0, Y0
+#line 95 "sample.go"
+	VMOVAPS 320(R14), Y2
+#line 95 "sample.go"
+	VBLENDVPS Y6, Y11, Y2, Y2
+#line 95 "sample.go"
+	VMOVAPS Y2, 320(R14)
+#line 95 "sample.go"
+	VMOVAPS 384(R14), Y2
+#line 95 "sample.go"
+	VBLENDVPS Y6, Y7, Y2, Y2
+#line 95 "sample.go"
+	VMOVAPS Y2, 384(R14)
+#line 95 "sample.go"
+	VANDNPS 128(R14), Y6, Y2
+#line 95 "sample.go"
+	VMOVAPS Y2, 128(R14)
+avx2_28:
 #line 86 "sample.go"
 	ADDQ $1, BX
 #line 86 "sample.go"
-	CMPQ BX, 5056(R14)
-	JLT avx2_20
-avx2_25:
+	CMPQ BX, 5248(R14)
+	JLT avx2_22
+avx2_29:
 #line 86 "sample.go"
-	MOVQ 1856(R14), AX
+	MOVQ 2048(R14), AX
 #line 86 "sample.go"
 	ADDQ $36, AX
 #line 86 "sample.go"
-	MOVQ AX, 1856(R14)
+	MOVQ AX, 2048(R14)
 #line 86 "sample.go"
-	MOVQ 1856(R14), AX
+	MOVQ 2048(R14), AX
 #line 86 "sample.go"
-	CMPQ AX, 2496(R14)
+	CMPQ AX, 2688(R14)
 	JLT avx2_9
-avx2_26:
+avx2_30:
 #line 86 "sample.go"
-	MOVQ 3136(R14), AX
+	MOVQ 3328(R14), AX
 #line 86 "sample.go"
-	CMPQ AX, 2432(R14)
-	JGE avx2_32
+	CMPQ AX, 2624(R14)
+	JGE avx2_36
 	PCALIGN $32
-avx2_29:
+avx2_33:
 #line 86 "sample.go"
-	MOVQ 1984(R14), BX
+	MOVQ 2176(R14), BX
 #line 86 "sample.go"
 	LEAQ (AX)(BX*1), BX
 #line 86 "sample.go"
-	MOVQ 2048(R14), R12
+	MOVQ 2240(R14), R12
 #line 86 "sample.go"
-	VMOVUPS 0(R12)(BX*4), Y4
+	VMOVUPS 0(R12)(BX*4), Y2
 #line 86 "sample.go"
-	VMOVAPS 2688(R14), Y5
+	VMOVAPS 2880(R14), Y3
 #line 86 "sample.go"
-	VPCMPGTD Y4, Y5, Y5
+	VPCMPGTD Y2, Y3, Y3
 #line 86 "sample.go"
-	VPCMPEQD Y6, Y6, Y6
+	VPCMPEQD Y4, Y4, Y4
 #line 86 "sample.go"
-	VXORPS Y6, Y5, Y7
+	VXORPS Y4, Y3, Y5
 #line 86 "sample.go"
-	MOVQ 2048(R14), R12
+	MOVQ 2240(R14), R12
 #line 86 "sample.go"
-	VMOVUPS 64(R12)(BX*4), Y6
+	VMOVUPS 64(R12)(BX*4), Y4
 #line 86 "sample.go"
-	VMOVAPS Y6, 768(R14)
+	VMULPS Y4, Y4, Y6
 #line 86 "sample.go"
-	VMOVAPS 768(R14), Y6
+	MOVQ 2240(R14), R12
 #line 86 "sample.go"
-	VMULPS Y6, Y6, Y6
+	VMOVUPS 128(R12)(BX*4), Y7
 #line 86 "sample.go"
-	MOVQ 2048(R14), R12
-#line 86 "sample.go"
-	VMOVUPS 128(R12)(BX*4), Y8
-#line 86 "sample.go"
-	VMOVAPS Y8, 704(R14)
-#line 86 "sample.go"
-	VMOVAPS 704(R14), Y8
-#line 86 "sample.go"
-	VMULPS Y8, Y8, Y8
+	VMULPS Y7, Y7, Y8
 #line 86 "sample.go"
 	VADDPS Y8, Y6, Y6
 #line 86 "sample.go"
-	MOVQ 2048(R14), R12
+	MOVQ 2240(R14), R12
 #line 86 "sample.go"
 	VMOVUPS 192(R12)(BX*4), Y8
 #line 86 "sample.go"
@@ -4316,60 +4507,64 @@ avx2_29:
 #line 86 "sample.go"
 	VADDPS Y9, Y6, Y6
 #line 86 "sample.go"
-	VMOVAPS Y6, 1152(R14)
+	VMOVAPS Y6, 896(R14)
 #line 86 "sample.go"
-	VANDPS Y5, Y3, Y3
+	VMOVAPS 128(R14), Y6
 #line 86 "sample.go"
-	VTESTPS Y7, Y7
-	JEQ avx2_31
+	VANDPS Y3, Y6, Y6
 #line 86 "sample.go"
-	VPSLLD $2, Y4, Y6
+	VMOVAPS Y6, 128(R14)
+#line 86 "sample.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_35
+#line 86 "sample.go"
+	VPSLLD $2, Y2, Y6
 #line 86 "sample.go"
 	VXORPS Y10, Y10, Y10
 #line 86 "sample.go"
-	VMOVAPS Y7, Y9
+	VMOVAPS Y5, Y9
 #line 86 "sample.go"
 	VPGATHERDD Y9, 0(SI)(Y6*1), Y10
 #line 86 "sample.go"
-	VMOVAPS Y10, 1280(R14)
+	VMOVAPS Y10, 1024(R14)
 #line 86 "sample.go"
 	VXORPS Y10, Y10, Y10
 #line 86 "sample.go"
-	VMOVAPS Y7, Y9
+	VMOVAPS Y5, Y9
 #line 86 "sample.go"
 	VPGATHERDD Y9, 0(DI)(Y6*1), Y10
 #line 86 "sample.go"
-	VMOVAPS Y10, 1216(R14)
+	VMOVAPS Y10, 960(R14)
 #line 86 "sample.go"
-	VMOVAPS 2816(R14), Y9
+	VMOVAPS 3008(R14), Y9
 #line 86 "sample.go"
-	VPADDD Y4, Y9, Y9
+	VPADDD Y2, Y9, Y9
 #line 86 "sample.go"
-	VANDPS 2112(R14), Y9, Y9
+	VANDPS 2304(R14), Y9, Y9
 #line 86 "sample.go"
 	VPSLLD $3, Y9, Y10
 #line 86 "sample.go"
-	VPSUBD Y9, Y4, Y9
+	VPSUBD Y9, Y2, Y9
 #line 86 "sample.go"
 	VXORPS Y12, Y12, Y12
 #line 86 "sample.go"
-	VMOVAPS Y7, Y11
+	VMOVAPS Y5, Y11
 #line 86 "sample.go"
 	VPGATHERDD Y11, 0(R8)(Y9*1), Y12
 #line 86 "sample.go"
 	VPSRLVD Y10, Y12, Y9
 #line 86 "sample.go"
-	VANDPS 2624(R14), Y9, Y9
+	VANDPS 2816(R14), Y9, Y9
 #line 86 "sample.go"
-	VPCMPEQD 640(R14), Y9, Y9
+	VPCMPEQD 832(R14), Y9, Y9
 #line 86 "sample.go"
-	VMOVAPS Y9, 832(R14)
+	VMOVAPS Y9, 0(R14)
 #line 86 "sample.go"
-	VPSLLD $1, Y4, Y9
+	VPSLLD $1, Y2, Y9
 #line 86 "sample.go"
-	VPADDD 2752(R14), Y9, Y10
+	VPADDD 2944(R14), Y9, Y10
 #line 86 "sample.go"
-	VANDPS 2112(R14), Y10, Y10
+	VANDPS 2304(R14), Y10, Y10
 #line 86 "sample.go"
 	VPSLLD $3, Y10, Y11
 #line 86 "sample.go"
@@ -4377,13 +4572,13 @@ avx2_29:
 #line 86 "sample.go"
 	VXORPS Y12, Y12, Y12
 #line 86 "sample.go"
-	VMOVAPS Y7, Y10
+	VMOVAPS Y5, Y10
 #line 86 "sample.go"
 	VPGATHERDD Y10, 0(R9)(Y9*1), Y12
 #line 86 "sample.go"
 	VPSRLVD Y11, Y12, Y9
 #line 86 "sample.go"
-	VANDPS 2368(R14), Y9, Y9
+	VANDPS 2560(R14), Y9, Y9
 #line 86 "sample.go"
 	VPSLLD $16, Y9, Y9
 #line 86 "sample.go"
@@ -4391,317 +4586,353 @@ avx2_29:
 #line 86 "sample.go"
 	VXORPS Y11, Y11, Y11
 #line 86 "sample.go"
-	VMOVAPS Y7, Y10
+	VMOVAPS Y5, Y10
 #line 86 "sample.go"
 	VPGATHERDD Y10, 0(R10)(Y6*1), Y11
 #line 86 "sample.go"
-	VPSLLD $3, Y4, Y4
+	VPSLLD $3, Y2, Y2
 #line 86 "sample.go"
 	VXORPS Y10, Y10, Y10
 #line 86 "sample.go"
-	VMOVAPS Y7, Y6
+	VMOVAPS Y5, Y6
 #line 86 "sample.go"
-	VPGATHERDD Y6, 4(R11)(Y4*1), Y10
+	VPGATHERDD Y6, 4(R11)(Y2*1), Y10
 #line 86 "sample.go"
 	VXORPS Y12, Y12, Y12
 #line 86 "sample.go"
-	VMOVAPS Y7, Y6
+	VMOVAPS Y5, Y6
 #line 86 "sample.go"
-	VPGATHERDD Y6, 0(R11)(Y4*1), Y12
+	VPGATHERDD Y6, 0(R11)(Y2*1), Y12
 #line 86 "sample.go"
-	VPERMQ $0x50, Y10, Y4
+	VPERMQ $0x50, Y10, Y2
 #line 86 "sample.go"
 	VPERMQ $0x50, Y12, Y6
 #line 86 "sample.go"
-	VUNPCKLPS Y4, Y6, Y6
+	VUNPCKLPS Y2, Y6, Y6
 #line 86 "sample.go"
-	VPERMQ $0xfa, Y10, Y4
+	VPERMQ $0xfa, Y10, Y2
 #line 86 "sample.go"
 	VPERMQ $0xfa, Y12, Y10
 #line 86 "sample.go"
-	VUNPCKLPS Y4, Y10, Y10
+	VUNPCKLPS Y2, Y10, Y10
 #line 88 "sample.go"
-	VPADDD 960(R14), Y2, Y4
+	VMOVAPS 64(R14), Y2
 #line 88 "sample.go"
-	VXORPS 576(R14), Y4, Y12
+	VPADDD 1152(R14), Y2, Y2
 #line 88 "sample.go"
-	VXORPS 576(R14), Y2, Y13
+	VXORPS 768(R14), Y2, Y12
+#line 88 "sample.go"
+	VMOVAPS 64(R14), Y13
+#line 88 "sample.go"
+	VXORPS 768(R14), Y13, Y13
 #line 88 "sample.go"
 	VPCMPGTD Y12, Y13, Y12
 #line 89 "sample.go"
-	VMULPS 192(R14), Y0, Y13
+	VMOVAPS 448(R14), Y13
 #line 89 "sample.go"
-	VMULPS 192(R14), Y1, Y14
+	VMULPS 640(R14), Y13, Y13
 #line 89 "sample.go"
-	VMOVAPS 0(R14), Y15
+	VMOVAPS 512(R14), Y14
 #line 89 "sample.go"
-	VMULPS 192(R14), Y15, Y15
+	VMULPS 640(R14), Y14, Y14
 #line 89 "sample.go"
-	VADDPS 768(R14), Y13, Y13
+	VMOVAPS 576(R14), Y15
 #line 89 "sample.go"
-	VADDPS 704(R14), Y14, Y14
+	VMULPS 640(R14), Y15, Y15
+#line 89 "sample.go"
+	VADDPS Y4, Y13, Y4
+#line 89 "sample.go"
+	VADDPS Y7, Y14, Y7
 #line 89 "sample.go"
 	VADDPS Y8, Y15, Y8
 #line 93 "sample.go"
-	VMOVAPS 1152(R14), Y15
+	VMOVAPS 896(R14), Y13
 #line 93 "sample.go"
-	VDIVPS Y11, Y15, Y11
+	VDIVPS Y11, Y13, Y11
 #line 93 "sample.go"
-	VMOVAPS 64(R14), Y15
-#line 93 "sample.go"
-	VADDPS Y11, Y15, Y11
+	VADDPS Y11, Y1, Y11
 #line 94 "sample.go"
-	VDIVPD 896(R14), Y6, Y6
+	VDIVPD 1088(R14), Y6, Y6
 #line 94 "sample.go"
-	VDIVPD 896(R14), Y10, Y10
+	VDIVPD 1088(R14), Y10, Y10
 #line 95 "sample.go"
-	VMOVAPS 128(R14), Y15
-#line 95 "sample.go"
-	VPADDD Y9, Y15, Y9
+	VPADDD Y9, Y0, Y9
 #line 95 "sample.go"
 	VPSLLD $16, Y9, Y9
 #line 95 "sample.go"
 	VPSRAD $16, Y9, Y9
 #line 95 "sample.go"
-	VBLENDVPS Y5, Y2, Y4, Y2
+	VBLENDVPS Y3, 64(R14), Y2, Y2
 #line 95 "sample.go"
-	VANDNPS Y12, Y5, Y4
+	VMOVAPS Y2, 64(R14)
 #line 95 "sample.go"
-	VMOVAPS 256(R14), Y12
+	VANDNPS Y12, Y3, Y2
 #line 95 "sample.go"
-	VPSUBD Y4, Y12, Y12
+	VMOVAPS 704(R14), Y12
 #line 95 "sample.go"
-	VMOVAPS Y12, 256(R14)
+	VPSUBD Y2, Y12, Y12
 #line 95 "sample.go"
-	VBLENDVPS Y5, Y0, Y13, Y0
+	VMOVAPS Y12, 704(R14)
 #line 95 "sample.go"
-	VBLENDVPS Y5, Y1, Y14, Y1
+	VBLENDVPS Y3, 448(R14), Y4, Y2
 #line 95 "sample.go"
-	VBLENDVPS Y5, 0(R14), Y8, Y4
+	VMOVAPS Y2, 448(R14)
 #line 95 "sample.go"
-	VMOVAPS Y4, 0(R14)
+	VBLENDVPS Y3, 512(R14), Y7, Y2
 #line 95 "sample.go"
-	VMOVAPS 832(R14), Y4
+	VMOVAPS Y2, 512(R14)
 #line 95 "sample.go"
-	VANDNPS Y7, Y4, Y4
+	VBLENDVPS Y3, 576(R14), Y8, Y2
 #line 95 "sample.go"
-	VMOVAPS 64(R14), Y5
+	VMOVAPS Y2, 576(R14)
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y11, Y5, Y5
+	VMOVAPS 0(R14), Y2
 #line 95 "sample.go"
-	VMOVAPS Y5, 64(R14)
+	VANDNPS Y5, Y2, Y2
 #line 95 "sample.go"
-	VPMOVSXDQ X4, Y5
+	VBLENDVPS Y2, Y11, Y1, Y1
 #line 95 "sample.go"
-	VEXTRACTF128 $1, Y4, X7
+	VPMOVSXDQ X2, Y3
 #line 95 "sample.go"
-	VPMOVSXDQ X7, Y7
+	VEXTRACTF128 $1, Y2, X4
 #line 95 "sample.go"
-	VANDPS Y6, Y5, Y5
+	VPMOVSXDQ X4, Y4
 #line 95 "sample.go"
-	VMOVAPS 320(R14), Y6
+	VANDPS Y6, Y3, Y3
 #line 95 "sample.go"
-	VSUBPD Y5, Y6, Y6
+	VMOVAPS 192(R14), Y5
 #line 95 "sample.go"
-	VMOVAPS Y6, 320(R14)
+	VSUBPD Y3, Y5, Y5
 #line 95 "sample.go"
-	VANDPS Y10, Y7, Y5
+	VMOVAPS Y5, 192(R14)
 #line 95 "sample.go"
-	VMOVAPS 384(R14), Y6
+	VANDPS Y10, Y4, Y3
 #line 95 "sample.go"
-	VSUBPD Y5, Y6, Y6
+	VMOVAPS 256(R14), Y4
 #line 95 "sample.go"
-	VMOVAPS Y6, 384(R14)
+	VSUBPD Y3, Y4, Y4
 #line 95 "sample.go"
-	VMOVAPS 128(R14), Y5
+	VMOVAPS Y4, 256(R14)
 #line 95 "sample.go"
-	VBLENDVPS Y4, Y9, Y5, Y5
+	VBLENDVPS Y2, Y9, Y0, Y0
 #line 95 "sample.go"
-	VMOVAPS Y5, 128(R14)
+	VMOVAPS 320(R14), Y3
 #line 95 "sample.go"
-	VMOVAPS 448(R14), Y5
+	VBLENDVPS Y2, 1024(R14), Y3, Y3
 #line 95 "sample.go"
-	VBLENDVPS Y4, 1280(R14), Y5, Y5
+	VMOVAPS Y3, 320(R14)
 #line 95 "sample.go"
-	VMOVAPS Y5, 448(R14)
+	VMOVAPS 384(R14), Y3
 #line 95 "sample.go"
-	VMOVAPS 512(R14), Y5
+	VBLENDVPS Y2, 960(R14), Y3, Y3
 #line 95 "sample.go"
-	VBLENDVPS Y4, 1216(R14), Y5, Y5
-#line 95 "sample.go"
-	VMOVAPS Y5, 512(R14)
-avx2_31:
+	VMOVAPS Y3, 384(R14)
+avx2_35:
 #line 86 "sample.go"
 	ADDQ $64, AX
 #line 86 "sample.go"
-	CMPQ AX, 2432(R14)
-	JLT avx2_29
-avx2_32:
+	CMPQ AX, 2624(R14)
+	JLT avx2_33
+avx2_36:
 #line 84 "sample.go"
-	VMOVAPS 128(R14), Y4
+	VANDPS 2560(R14), Y0, Y0
 #line 84 "sample.go"
-	VANDPS 2368(R14), Y4, Y4
+	VMOVAPS 128(R14), Y2
 #line 84 "sample.go"
-	VANDPS 960(R14), Y3, Y3
+	VANDPS 1152(R14), Y2, Y2
 #line 84 "sample.go"
-	MOVQ 4096(R14), AX
+	MOVQ 4288(R14), AX
 #line 84 "sample.go"
-	MOVQ 2880(R14), BX
+	MOVQ 3072(R14), BX
 #line 84 "sample.go"
-	VEXTRACTI128 $1, Y4, X5
+	VEXTRACTI128 $1, Y0, X3
 #line 84 "sample.go"
-	VPACKUSDW X5, X4, X5
+	VPACKUSDW X3, X0, X3
 #line 84 "sample.go"
-	VMOVDQU X5, 0(AX)(BX*2)
+	VMOVDQU X3, 0(AX)(BX*2)
 #line 84 "sample.go"
-	VMOVAPS 64(R14), Y4
+	MOVQ 4224(R14), AX
 #line 84 "sample.go"
-	MOVQ 4032(R14), AX
-#line 84 "sample.go"
-	MOVQ 2880(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
-#line 84 "sample.go"
-	VMOVAPS 320(R14), Y4
-#line 84 "sample.go"
-	MOVQ 3008(R14), AX
-#line 84 "sample.go"
-	MOVQ 2880(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Y4, 0(AX)(BX*8)
-#line 84 "sample.go"
-	VMOVAPS 384(R14), Y4
-#line 84 "sample.go"
-	MOVQ 3008(R14), AX
-#line 84 "sample.go"
-	MOVQ 2880(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Y4, 32(AX)(BX*8)
-#line 84 "sample.go"
-	VMOVAPS 448(R14), Y4
-#line 84 "sample.go"
-	MOVQ 3968(R14), AX
-#line 84 "sample.go"
-	MOVQ 2880(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
-#line 84 "sample.go"
-	VMOVAPS 512(R14), Y4
-#line 84 "sample.go"
-	MOVQ 3904(R14), AX
-#line 84 "sample.go"
-	MOVQ 2880(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
-#line 84 "sample.go"
-	MOVQ 3840(R14), AX
-#line 84 "sample.go"
-	MOVQ 2880(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Y0, 0(AX)(BX*4)
-#line 84 "sample.go"
-	MOVQ 3776(R14), AX
-#line 84 "sample.go"
-	MOVQ 2880(R14), BX
+	MOVQ 3072(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y1, 0(AX)(BX*4)
 #line 84 "sample.go"
-	VMOVAPS 0(R14), Y0
+	VMOVAPS 192(R14), Y0
 #line 84 "sample.go"
-	MOVQ 3712(R14), AX
+	MOVQ 3200(R14), AX
 #line 84 "sample.go"
-	MOVQ 2880(R14), BX
-#line 84 "sample.go"
-	VMOVUPS Y0, 0(AX)(BX*4)
-#line 84 "sample.go"
-	VMOVAPS 256(R14), Y0
-#line 84 "sample.go"
-	VPERMQ $0x50, Y0, Y1
-#line 84 "sample.go"
-	VPERMQ $0x50, Y2, Y0
-#line 84 "sample.go"
-	VUNPCKLPS Y1, Y0, Y0
-#line 84 "sample.go"
-	VMOVAPS 256(R14), Y1
-#line 84 "sample.go"
-	VPERMQ $0xfa, Y1, Y4
-#line 84 "sample.go"
-	VPERMQ $0xfa, Y2, Y1
-#line 84 "sample.go"
-	VUNPCKLPS Y4, Y1, Y1
-#line 84 "sample.go"
-	MOVQ 2944(R14), AX
-#line 84 "sample.go"
-	MOVQ 2880(R14), BX
+	MOVQ 3072(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y0, 0(AX)(BX*8)
 #line 84 "sample.go"
-	MOVQ 2944(R14), AX
+	VMOVAPS 256(R14), Y0
 #line 84 "sample.go"
-	MOVQ 2880(R14), BX
+	MOVQ 3200(R14), AX
+#line 84 "sample.go"
+	MOVQ 3072(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Y0, 32(AX)(BX*8)
+#line 84 "sample.go"
+	VMOVAPS 320(R14), Y0
+#line 84 "sample.go"
+	MOVQ 4160(R14), AX
+#line 84 "sample.go"
+	MOVQ 3072(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Y0, 0(AX)(BX*4)
+#line 84 "sample.go"
+	VMOVAPS 384(R14), Y0
+#line 84 "sample.go"
+	MOVQ 4096(R14), AX
+#line 84 "sample.go"
+	MOVQ 3072(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Y0, 0(AX)(BX*4)
+#line 84 "sample.go"
+	VMOVAPS 448(R14), Y0
+#line 84 "sample.go"
+	MOVQ 4032(R14), AX
+#line 84 "sample.go"
+	MOVQ 3072(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Y0, 0(AX)(BX*4)
+#line 84 "sample.go"
+	VMOVAPS 512(R14), Y0
+#line 84 "sample.go"
+	MOVQ 3968(R14), AX
+#line 84 "sample.go"
+	MOVQ 3072(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Y0, 0(AX)(BX*4)
+#line 84 "sample.go"
+	VMOVAPS 576(R14), Y0
+#line 84 "sample.go"
+	MOVQ 3904(R14), AX
+#line 84 "sample.go"
+	MOVQ 3072(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Y0, 0(AX)(BX*4)
+#line 84 "sample.go"
+	VMOVAPS 64(R14), Y0
+#line 84 "sample.go"
+	VMOVAPS 704(R14), Y1
+#line 84 "sample.go"
+	VPERMQ $0x50, Y1, Y3
+#line 84 "sample.go"
+	VPERMQ $0x50, Y0, Y0
+#line 84 "sample.go"
+	VUNPCKLPS Y3, Y0, Y0
+#line 84 "sample.go"
+	VMOVAPS 64(R14), Y1
+#line 84 "sample.go"
+	VMOVAPS 704(R14), Y3
+#line 84 "sample.go"
+	VPERMQ $0xfa, Y3, Y4
+#line 84 "sample.go"
+	VPERMQ $0xfa, Y1, Y1
+#line 84 "sample.go"
+	VUNPCKLPS Y4, Y1, Y1
+#line 84 "sample.go"
+	MOVQ 3136(R14), AX
+#line 84 "sample.go"
+	MOVQ 3072(R14), BX
+#line 84 "sample.go"
+	VMOVUPS Y0, 0(AX)(BX*8)
+#line 84 "sample.go"
+	MOVQ 3136(R14), AX
+#line 84 "sample.go"
+	MOVQ 3072(R14), BX
 #line 84 "sample.go"
 	VMOVUPS Y1, 32(AX)(BX*8)
 #line 84 "sample.go"
-	MOVQ 3648(R14), AX
+	MOVQ 3840(R14), AX
 #line 84 "sample.go"
-	MOVQ 2880(R14), BX
+	MOVQ 3072(R14), BX
 #line 84 "sample.go"
-	VEXTRACTI128 $1, Y3, X0
+	VEXTRACTI128 $1, Y2, X0
 #line 84 "sample.go"
-	VPACKUSDW X0, X3, X0
+	VPACKUSDW X0, X2, X0
 #line 84 "sample.go"
 	VPACKUSWB X0, X0, X0
 #line 84 "sample.go"
 	VMOVQ X0, 0(AX)(BX*1)
 #line 84 "sample.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2176(R14), AX
 #line 84 "sample.go"
 	ADDQ $8, AX
 #line 84 "sample.go"
-	MOVQ AX, 1984(R14)
+	MOVQ AX, 2176(R14)
 #line 84 "sample.go"
-	MOVQ 1984(R14), AX
+	MOVQ 2176(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 3584(R14)
+	CMPQ AX, 3776(R14)
 	JLT avx2_6
-avx2_33:
+avx2_37:
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 5120(R14), AX
 #line 84 "sample.go"
 	ADDQ $16, AX
 #line 84 "sample.go"
-	MOVQ AX, 4928(R14)
+	MOVQ AX, 5120(R14)
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 5120(R14), AX
 #line 84 "sample.go"
-	CMPQ AX, 4992(R14)
+	CMPQ AX, 5184(R14)
 	JLT avx2_3
-avx2_34:
+avx2_38:
 #line 84 "sample.go"
-	MOVQ 4928(R14), AX
+	MOVQ 5120(R14), AX
 #line 84 "sample.go"
 	MOVQ AX, stop+32(FP)
 	JMP avx2_end
+avx2_40:
+#line 95 "sample.go"
+	VMOVAPS Y1, Y5
+#line 95 "sample.go"
+	VMOVAPS 192(R14), Y14
+#line 95 "sample.go"
+	VMOVAPS 256(R14), Y9
+#line 95 "sample.go"
+	VMOVAPS Y0, Y8
+#line 95 "sample.go"
+	VMOVAPS 320(R14), Y11
+#line 95 "sample.go"
+	VMOVAPS 384(R14), Y7
+	JMP avx2_17
+avx2_43:
+#line 95 "sample.go"
+	VMOVAPS Y1, Y5
+#line 95 "sample.go"
+	VMOVAPS 192(R14), Y14
+#line 95 "sample.go"
+	VMOVAPS 256(R14), Y9
+#line 95 "sample.go"
+	VMOVAPS Y0, Y8
+#line 95 "sample.go"
+	VMOVAPS 320(R14), Y11
+#line 95 "sample.go"
+	VMOVAPS 384(R14), Y7
+	JMP avx2_27
 avx2_13:
 #line 86 "sample.go"
-	VMOVD R15, X9
+	VMOVD R15, X7
 #line 86 "sample.go"
-	VPBROADCASTD X9, Y9
+	VPBROADCASTD X7, Y7
 #line 86 "sample.go"
-	VPCMPEQD 2560(R14), Y9, Y9
+	VPCMPEQD 2752(R14), Y7, Y7
 #line 86 "sample.go"
-	VANDNPS Y8, Y9, Y8
+	VANDNPS Y6, Y7, Y6
 	JMP avx2_14
-avx2_21:
+avx2_23:
 #line 86 "sample.go"
-	VMOVD R13, X9
+	VMOVD R13, X7
 #line 86 "sample.go"
-	VPBROADCASTD X9, Y9
+	VPBROADCASTD X7, Y7
 #line 86 "sample.go"
-	VPCMPEQD 2560(R14), Y9, Y9
+	VPCMPEQD 2752(R14), Y7, Y7
 #line 86 "sample.go"
-	VANDNPS Y8, Y9, Y8
-	JMP avx2_22
+	VANDNPS Y6, Y7, Y6
+	JMP avx2_24
 avx2_end:
 	VZEROUPPER
 	RET

@@ -1208,77 +1208,77 @@ neon_7:
 neon_end:
 	RET
 
-TEXT ·_MeetVector(SB), 0, $928-40
+TEXT ·_MeetVector(SB), 0, $976-40
 #line 84 "sample.go"
 	MOVD frame+8(FP), R0
 #line 84 "sample.go"
 	MOVD lo+16(FP), R1
 #line 84 "sample.go"
-	MOVD R1, 864(RSP)
+	MOVD R1, 912(RSP)
 #line 84 "sample.go"
 	MOVD hi+24(FP), R1
 #line 84 "sample.go"
-	MOVD R1, 912(RSP)
+	MOVD R1, 960(RSP)
 #line 84 "sample.go"
-	MOVD 864(RSP), R1
+	MOVD 912(RSP), R1
 #line 84 "sample.go"
 	MOVD R1, stop+32(FP)
 #line 84 "sample.go"
 	MOVD $0, R1
 #line 84 "sample.go"
-	MOVD R1, 832(RSP)
+	MOVD R1, 880(RSP)
 #line 84 "sample.go"
 	MOVD 32(R0), R1
 #line 84 "sample.go"
 	MOVD 0(R1), R2
 #line 84 "sample.go"
-	MOVD R2, 848(RSP)
+	MOVD R2, 896(RSP)
 #line 84 "sample.go"
 	MOVD 24(R0), R0
 #line 84 "sample.go"
 	MOVD 0(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 816(RSP)
+	MOVD R2, 864(RSP)
 #line 84 "sample.go"
 	MOVD 8(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 800(RSP)
+	MOVD R2, 848(RSP)
 #line 84 "sample.go"
 	MOVD 16(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 400(RSP)
+	MOVD R2, 448(RSP)
 #line 84 "sample.go"
 	MOVD 24(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 784(RSP)
+	MOVD R2, 832(RSP)
 #line 84 "sample.go"
 	MOVD 32(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 768(RSP)
+	MOVD R2, 816(RSP)
 #line 84 "sample.go"
 	MOVD 40(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 752(RSP)
+	MOVD R2, 800(RSP)
 #line 84 "sample.go"
 	MOVD 48(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 736(RSP)
+	MOVD R2, 784(RSP)
 #line 84 "sample.go"
 	MOVD 56(R0), R2
 #line 84 "sample.go"
-	MOVD R2, 720(RSP)
+	MOVD R2, 768(RSP)
 #line 86 "sample.go"
 	MOVD 24(R1), R2
 #line 86 "sample.go"
-	MOVD R2, 704(RSP)
+	MOVD R2, 752(RSP)
 #line 86 "sample.go"
 	MOVD 32(R1), R2
 #line 86 "sample.go"
-	MOVD R2, 688(RSP)
+	MOVD R2, 736(RSP)
 #line 86 "sample.go"
 	MOVD 40(R1), R2
 #line 86 "sample.go"
-	MOVD R2, 672(RSP)
+	MOVD R2, 720(RSP)
 #line 86 "sample.go"
 	MOVD 112(R1), R2
 #line 86 "sample.go"
@@ -1312,47 +1312,47 @@ TEXT ·_MeetVector(SB), 0, $928-40
 #line 86 "sample.go"
 	MOVD 120(R1), R1
 #line 86 "sample.go"
-	MOVD R1, 144(RSP)
+	MOVD R1, 192(RSP)
 #line 84 "sample.go"
 	MOVD 112(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 656(RSP)
+	MOVD R1, 704(RSP)
 #line 84 "sample.go"
 	MOVD 120(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 640(RSP)
+	MOVD R1, 688(RSP)
 #line 84 "sample.go"
 	MOVD 128(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 384(RSP)
+	MOVD R1, 432(RSP)
 #line 84 "sample.go"
 	MOVD 136(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 624(RSP)
+	MOVD R1, 672(RSP)
 #line 84 "sample.go"
 	MOVD 144(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 608(RSP)
+	MOVD R1, 656(RSP)
 #line 84 "sample.go"
 	MOVD 152(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 592(RSP)
+	MOVD R1, 640(RSP)
 #line 84 "sample.go"
 	MOVD 160(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 576(RSP)
+	MOVD R1, 624(RSP)
 #line 84 "sample.go"
 	MOVD 168(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 560(RSP)
+	MOVD R1, 608(RSP)
 #line 84 "sample.go"
 	MOVD 176(R0), R1
 #line 84 "sample.go"
-	MOVD R1, 368(RSP)
+	MOVD R1, 416(RSP)
 #line 84 "sample.go"
 	MOVD 184(R0), R0
 #line 84 "sample.go"
-	MOVD R0, 544(RSP)
+	MOVD R0, 592(RSP)
 #line 86 "sample.go"
 	MOVD $0x03020100, R16
 #line 86 "sample.go"
@@ -1362,35 +1362,35 @@ TEXT ·_MeetVector(SB), 0, $928-40
 #line 86 "sample.go"
 	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 #line 86 "sample.go"
-	FMOVQ F0, 272(RSP)
+	FMOVQ F0, 320(RSP)
 #line 86 "sample.go"
 	VDUP R9, V0.S4
 #line 86 "sample.go"
-	FMOVQ F0, 336(RSP)
+	FMOVQ F0, 384(RSP)
 #line 86 "sample.go"
 	VDUP R10, V0.S4
 #line 86 "sample.go"
-	FMOVQ F0, 320(RSP)
+	FMOVQ F0, 368(RSP)
 #line 84 "sample.go"
 	VMOVI $0, V0.B16
 #line 86 "sample.go"
 	MOVD $36, R0
 #line 86 "sample.go"
-	MOVD R0, 896(RSP)
+	MOVD R0, 944(RSP)
 #line 86 "sample.go"
 	VMOVI $0, V1.B16
 #line 86 "sample.go"
-	FMOVQ F1, 128(RSP)
+	FMOVQ F1, 176(RSP)
 #line 86 "sample.go"
 	VMOVI $0, V1.B16
 #line 86 "sample.go"
-	FMOVQ F1, 304(RSP)
+	FMOVQ F1, 352(RSP)
 #line 88 "sample.go"
 	MOVD $0x1, R16
 #line 88 "sample.go"
 	VDUP R16, V1.S4
 #line 88 "sample.go"
-	FMOVQ F1, 16(RSP)
+	FMOVQ F1, 64(RSP)
 #line 89 "sample.go"
 	MOVD $0x3f000000, R16
 #line 89 "sample.go"
@@ -1399,323 +1399,329 @@ TEXT ·_MeetVector(SB), 0, $928-40
 	MOVD $0x4008000000000000, R16
 #line 94 "sample.go"
 	VDUP R16, V2.D2
+#line 94 "sample.go"
+	FMOVQ F2, 48(RSP)
 #line 86 "sample.go"
 	MOVD $64, R0
 #line 86 "sample.go"
-	MOVD R0, 880(RSP)
+	MOVD R0, 928(RSP)
 #line 84 "sample.go"
 	MOVD $0xffff, R16
 #line 84 "sample.go"
-	VDUP R16, V3.S4
+	VDUP R16, V2.S4
 #line 84 "sample.go"
-	FMOVQ F3, 224(RSP)
+	FMOVQ F2, 272(RSP)
 #line 86 "sample.go"
 	MOVD $0x3, R16
 #line 86 "sample.go"
-	VDUP R16, V3.S4
+	VDUP R16, V2.S4
 #line 86 "sample.go"
-	FMOVQ F3, 160(RSP)
+	FMOVQ F2, 208(RSP)
 #line 86 "sample.go"
 	MOVD $0xff, R16
 #line 86 "sample.go"
-	VDUP R16, V3.S4
+	VDUP R16, V2.S4
 #line 86 "sample.go"
-	FMOVQ F3, 288(RSP)
+	FMOVQ F2, 336(RSP)
 #line 88 "sample.go"
 	MOVD $0x80000000, R16
 #line 88 "sample.go"
-	VDUP R16, V3.S4
+	VDUP R16, V2.S4
 #line 84 "sample.go"
-	MOVD 864(RSP), R0
+	MOVD 912(RSP), R0
 #line 84 "sample.go"
-	MOVD 912(RSP), R1
+	MOVD 960(RSP), R1
 #line 84 "sample.go"
 	CMP R1, R0
-	BGE neon_34
+	BGE neon_38
 neon_3:
 #line 84 "sample.go"
-	MOVD 864(RSP), R0
+	MOVD 912(RSP), R0
 #line 84 "sample.go"
 	ASR $1, R0, R0
 #line 84 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 84 "sample.go"
 	ADD R0<<3, R1, R16
 #line 84 "sample.go"
 	MOVD 8(R16), R1
 #line 84 "sample.go"
-	MOVD R1, 528(RSP)
+	MOVD R1, 576(RSP)
 #line 84 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 84 "sample.go"
 	ADD R0<<3, R1, R16
 #line 84 "sample.go"
 	MOVD 0(R16), R1
 #line 84 "sample.go"
-	MOVD R1, 512(RSP)
+	MOVD R1, 560(RSP)
 #line 84 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 84 "sample.go"
 	ADD R0<<3, R1, R16
 #line 84 "sample.go"
 	MOVD 16(R16), R1
 #line 84 "sample.go"
-	MOVD R1, 496(RSP)
+	MOVD R1, 544(RSP)
 #line 86 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 86 "sample.go"
 	ADD R0<<3, R1, R16
 #line 86 "sample.go"
 	MOVD 32(R16), R1
 #line 86 "sample.go"
-	MOVD R1, 480(RSP)
+	MOVD R1, 528(RSP)
 #line 86 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 86 "sample.go"
 	ADD R0<<3, R1, R16
 #line 86 "sample.go"
 	MOVD 40(R16), R1
 #line 86 "sample.go"
-	MOVD R1, 464(RSP)
+	MOVD R1, 512(RSP)
 #line 86 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 86 "sample.go"
 	ADD R0<<3, R1, R16
 #line 86 "sample.go"
 	MOVD 24(R16), R1
 #line 86 "sample.go"
-	MOVD R1, 448(RSP)
+	MOVD R1, 496(RSP)
 #line 86 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 86 "sample.go"
 	ADD R0<<3, R1, R16
 #line 86 "sample.go"
 	MOVWU 48(R16), R1
 #line 86 "sample.go"
-	MOVD 896(RSP), R20
+	MOVD 944(RSP), R20
 #line 86 "sample.go"
 	MUL R20, R1, R1
 #line 86 "sample.go"
-	MOVD R1, 432(RSP)
+	MOVD R1, 480(RSP)
 #line 86 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 86 "sample.go"
 	ADD R0<<3, R1, R16
 #line 86 "sample.go"
 	MOVWU 52(R16), R1
 #line 86 "sample.go"
-	MOVD 896(RSP), R20
+	MOVD 944(RSP), R20
 #line 86 "sample.go"
 	MUL R20, R1, R1
 #line 86 "sample.go"
-	MOVD R1, 256(RSP)
+	MOVD R1, 304(RSP)
 #line 86 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 86 "sample.go"
 	ADD R0<<3, R1, R16
 #line 86 "sample.go"
 	MOVWU 56(R16), R1
 #line 86 "sample.go"
-	MOVD 880(RSP), R20
+	MOVD 928(RSP), R20
 #line 86 "sample.go"
 	MUL R20, R1, R1
 #line 86 "sample.go"
-	MOVD R1, 416(RSP)
+	MOVD R1, 464(RSP)
 #line 86 "sample.go"
-	MOVD 848(RSP), R1
+	MOVD 896(RSP), R1
 #line 86 "sample.go"
 	ADD R0<<3, R1, R16
 #line 86 "sample.go"
 	MOVWU 60(R16), R0
 #line 86 "sample.go"
-	MOVD 880(RSP), R1
+	MOVD 928(RSP), R1
 #line 86 "sample.go"
 	MUL R1, R0, R0
 #line 86 "sample.go"
-	MOVD R0, 240(RSP)
+	MOVD R0, 288(RSP)
 #line 84 "sample.go"
 	MOVD $0, R0
 #line 84 "sample.go"
-	MOVD 528(RSP), R1
+	MOVD 576(RSP), R1
 #line 84 "sample.go"
 	CMP R1, R0
-	BGE neon_33
+	BGE neon_37
 neon_6:
 #line 84 "sample.go"
-	MOVD 512(RSP), R1
+	MOVD 560(RSP), R1
 #line 84 "sample.go"
 	ADD R1, R0, R1
 #line 84 "sample.go"
-	MOVD 496(RSP), R20
+	MOVD 544(RSP), R20
 #line 84 "sample.go"
 	ADD R20, R0, R20
 #line 84 "sample.go"
-	MOVD R20, 352(RSP)
+	MOVD R20, 400(RSP)
 #line 84 "sample.go"
-	MOVD 816(RSP), R20
+	MOVD 864(RSP), R20
 #line 84 "sample.go"
 	ADD R1<<1, R20, R16
 #line 84 "sample.go"
-	FMOVD 0(R16), F4
+	FMOVD 0(R16), F3
 #line 84 "sample.go"
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 #line 84 "sample.go"
-	WORD $0x4f305484 // shl v4.4s, v4.4s, 16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, 16
 #line 84 "sample.go"
-	WORD $0x4f300484 // sshr v4.4s, v4.4s, 16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, 16
 #line 86 "sample.go"
-	MOVD 448(RSP), R20
+	MOVD 496(RSP), R20
 #line 86 "sample.go"
 	ADD R20, R0, R20
 #line 86 "sample.go"
-	MOVD 832(RSP), R21
+	MOVD 880(RSP), R21
 #line 86 "sample.go"
 	SUB R20, R21, R20
 #line 86 "sample.go"
-	MOVD 480(RSP), R21
+	MOVD 528(RSP), R21
 #line 86 "sample.go"
 	ADD R0<<2, R21, R16
 #line 86 "sample.go"
-	FMOVQ 0(R16), F5
+	FMOVQ 0(R16), F4
 #line 86 "sample.go"
-	FMOVQ F5, 96(RSP)
+	FMOVQ F4, 144(RSP)
 #line 86 "sample.go"
-	FMOVQ 96(RSP), F5
+	FMOVQ 144(RSP), F4
 #line 86 "sample.go"
-	FMOVQ 128(RSP), F6
+	FMOVQ 176(RSP), F5
 #line 86 "sample.go"
-	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 #line 86 "sample.go"
-	FMOVQ 96(RSP), F6
+	FMOVQ 144(RSP), F5
 #line 86 "sample.go"
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 #line 86 "sample.go"
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 #line 86 "sample.go"
-	FMOVQ F5, 32(RSP)
+	FMOVQ F4, 80(RSP)
 #line 84 "sample.go"
-	MOVD 800(RSP), R21
+	MOVD 848(RSP), R21
 #line 84 "sample.go"
 	ADD R1<<2, R21, R16
 #line 84 "sample.go"
+	FMOVQ 0(R16), F4
+#line 84 "sample.go"
+	MOVD 448(RSP), R21
+#line 84 "sample.go"
+	ADD R1<<3, R21, R16
+#line 84 "sample.go"
 	FMOVQ 0(R16), F5
 #line 84 "sample.go"
-	MOVD 400(RSP), R21
+	MOVD 448(RSP), R21
 #line 84 "sample.go"
 	ADD R1<<3, R21, R16
 #line 84 "sample.go"
-	FMOVQ 0(R16), F6
+	FMOVQ 16(R16), F6
 #line 84 "sample.go"
-	MOVD 400(RSP), R21
+	MOVD 832(RSP), R21
 #line 84 "sample.go"
-	ADD R1<<3, R21, R16
+	ADD R1<<2, R21, R16
 #line 84 "sample.go"
-	FMOVQ 16(R16), F7
+	FMOVQ 0(R16), F7
 #line 84 "sample.go"
-	MOVD 784(RSP), R21
+	MOVD 816(RSP), R21
 #line 84 "sample.go"
 	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F8
 #line 84 "sample.go"
-	MOVD 768(RSP), R21
+	MOVD 800(RSP), R21
 #line 84 "sample.go"
 	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F9
 #line 84 "sample.go"
-	MOVD 752(RSP), R21
+	MOVD 784(RSP), R21
 #line 84 "sample.go"
 	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F10
 #line 84 "sample.go"
-	MOVD 736(RSP), R21
+	MOVD 768(RSP), R21
 #line 84 "sample.go"
 	ADD R1<<2, R21, R16
 #line 84 "sample.go"
 	FMOVQ 0(R16), F11
-#line 84 "sample.go"
-	MOVD 720(RSP), R21
-#line 84 "sample.go"
+#line 86 "sample.go"
+	MOVD 752(RSP), R21
+#line 86 "sample.go"
 	ADD R1<<2, R21, R16
-#line 84 "sample.go"
+#line 86 "sample.go"
 	FMOVQ 0(R16), F12
 #line 86 "sample.go"
-	MOVD 704(RSP), R21
+	FMOVQ F12, 256(RSP)
+#line 86 "sample.go"
+	MOVD 736(RSP), R21
 #line 86 "sample.go"
 	ADD R1<<2, R21, R16
 #line 86 "sample.go"
-	FMOVQ 0(R16), F13
+	FMOVQ 0(R16), F12
 #line 86 "sample.go"
-	FMOVQ F13, 208(RSP)
+	FMOVQ F12, 240(RSP)
 #line 86 "sample.go"
-	MOVD 688(RSP), R21
-#line 86 "sample.go"
-	ADD R1<<2, R21, R16
-#line 86 "sample.go"
-	FMOVQ 0(R16), F13
-#line 86 "sample.go"
-	FMOVQ F13, 192(RSP)
-#line 86 "sample.go"
-	MOVD 672(RSP), R21
+	MOVD 720(RSP), R21
 #line 86 "sample.go"
 	ADD R1<<2, R21, R16
 #line 86 "sample.go"
-	FMOVQ 0(R16), F13
+	FMOVQ 0(R16), F12
 #line 86 "sample.go"
-	FMOVQ F13, 176(RSP)
+	FMOVQ F12, 224(RSP)
 #line 86 "sample.go"
-	MOVD 464(RSP), R1
+	MOVD 512(RSP), R1
 #line 86 "sample.go"
 	ADD R0<<2, R1, R16
 #line 86 "sample.go"
-	FMOVQ 0(R16), F13
+	FMOVQ 0(R16), F12
 #line 86 "sample.go"
-	FMOVQ F13, 112(RSP)
+	FMOVQ F12, 160(RSP)
+#line 84 "sample.go"
+	VMOVI $0, V12.B16
 #line 84 "sample.go"
 	VMOVI $0, V13.B16
-#line 84 "sample.go"
-	VMOVI $0, V14.B16
-	VMOVI $255, V15.B16
+	VMOVI $255, V14.B16
 #line 86 "sample.go"
-	MOVD 432(RSP), R1
+	MOVD 480(RSP), R1
 #line 86 "sample.go"
-	MOVD 256(RSP), R21
+	MOVD 304(RSP), R21
 #line 86 "sample.go"
 	CMP R21, R1
-	BGE neon_26
+	BGE neon_30
 neon_9:
 #line 86 "sample.go"
 	ADD R1<<0, R2, R16
 #line 86 "sample.go"
-	FMOVS 12(R16), F16
+	FMOVS 12(R16), F15
 #line 86 "sample.go"
-	VDUP V16.S[0], V16.S4
+	VDUP V15.S[0], V15.S4
 #line 86 "sample.go"
-	FMOVQ 208(RSP), F17
+	FMOVQ 256(RSP), F16
 #line 86 "sample.go"
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
 #line 86 "sample.go"
-	ADD R1<<0, R2, R16
-#line 86 "sample.go"
-	FMOVS 16(R16), F17
-#line 86 "sample.go"
-	VDUP V17.S[0], V17.S4
-#line 86 "sample.go"
-	FMOVQ 192(RSP), F18
-#line 86 "sample.go"
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	FMOVQ F15, 32(RSP)
 #line 86 "sample.go"
 	ADD R1<<0, R2, R16
 #line 86 "sample.go"
-	FMOVS 20(R16), F18
+	FMOVS 16(R16), F15
 #line 86 "sample.go"
-	VDUP V18.S[0], V18.S4
+	VDUP V15.S[0], V15.S4
 #line 86 "sample.go"
-	FMOVQ 176(RSP), F19
+	FMOVQ 240(RSP), F16
 #line 86 "sample.go"
-	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+#line 86 "sample.go"
+	FMOVQ F15, 16(RSP)
+#line 86 "sample.go"
+	ADD R1<<0, R2, R16
+#line 86 "sample.go"
+	FMOVS 20(R16), F15
+#line 86 "sample.go"
+	VDUP V15.S[0], V15.S4
+#line 86 "sample.go"
+	FMOVQ 224(RSP), F16
+#line 86 "sample.go"
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
 #line 86 "sample.go"
 	ADD R1<<0, R2, R16
 #line 86 "sample.go"
@@ -1726,7 +1732,7 @@ neon_9:
 	MOVWU 4(R16), R22
 #line 86 "sample.go"
 	CMP R22, R21
-	BGE neon_17
+	BGE neon_19
 	PCALIGN $32
 neon_12:
 #line 86 "sample.go"
@@ -1736,41 +1742,45 @@ neon_12:
 #line 86 "sample.go"
 	ADD R23<<2, R4, R16
 #line 86 "sample.go"
-	FMOVS 0(R16), F19
+	FMOVS 0(R16), F16
 #line 86 "sample.go"
-	VDUP V19.S[0], V19.S4
+	VDUP V16.S[0], V16.S4
 #line 86 "sample.go"
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	FMOVQ 32(RSP), F17
+#line 86 "sample.go"
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 #line 86 "sample.go"
 	ADD R23<<2, R5, R16
 #line 86 "sample.go"
-	FMOVS 0(R16), F20
+	FMOVS 0(R16), F17
 #line 86 "sample.go"
-	VDUP V20.S[0], V20.S4
+	VDUP V17.S[0], V17.S4
 #line 86 "sample.go"
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	FMOVQ 16(RSP), F18
+#line 86 "sample.go"
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 #line 86 "sample.go"
 	ADD R23<<2, R6, R16
 #line 86 "sample.go"
-	FMOVS 0(R16), F21
+	FMOVS 0(R16), F18
 #line 86 "sample.go"
-	VDUP V21.S[0], V21.S4
+	VDUP V18.S[0], V18.S4
 #line 86 "sample.go"
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 #line 86 "sample.go"
-	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
 #line 86 "sample.go"
-	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
 #line 86 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 86 "sample.go"
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
 #line 86 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 86 "sample.go"
-	FMOVQ 32(RSP), F23
+	FMOVQ 80(RSP), F20
 #line 86 "sample.go"
-	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
+	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
 #line 86 "sample.go"
 	ADD R20, R23, R24
 #line 86 "sample.go"
@@ -1780,131 +1790,157 @@ neon_12:
 	BEQ neon_13
 neon_14:
 #line 86 "sample.go"
-	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
 #line 86 "sample.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 #line 86 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_16
+	CBZ R16, neon_18
 #line 86 "sample.go"
 	ADD R23<<0, R9, R16
 #line 86 "sample.go"
 	MOVBU 0(R16), R16
 #line 86 "sample.go"
-	VDUP R16, V24.S4
+	VDUP R16, V21.S4
 #line 86 "sample.go"
-	WORD $0x6eb88c18 // cmeq v24.4s, v0.4s, v24.4s
+	WORD $0x6eb58c15 // cmeq v21.4s, v0.4s, v21.4s
+#line 86 "sample.go"
+	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
 #line 86 "sample.go"
 	ADD R23<<1, R10, R16
 #line 86 "sample.go"
 	MOVHU 0(R16), R16
 #line 86 "sample.go"
-	VDUP R16, V25.S4
+	VDUP R16, V23.S4
 #line 86 "sample.go"
-	WORD $0x4f305739 // shl v25.4s, v25.4s, 16
+	WORD $0x4f3056f7 // shl v23.4s, v23.4s, 16
 #line 86 "sample.go"
-	WORD $0x4f300739 // sshr v25.4s, v25.4s, 16
+	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, 16
 #line 88 "sample.go"
-	FMOVQ 16(RSP), F26
+	FMOVQ 64(RSP), F24
 #line 88 "sample.go"
-	WORD $0x4eba85ba // add v26.4s, v13.4s, v26.4s
+	WORD $0x4eb88598 // add v24.4s, v12.4s, v24.4s
 #line 88 "sample.go"
-	WORD $0x6e231f5b // eor v27.16b, v26.16b, v3.16b
+	WORD $0x6e221f19 // eor v25.16b, v24.16b, v2.16b
 #line 88 "sample.go"
-	WORD $0x6e231dbc // eor v28.16b, v13.16b, v3.16b
+	WORD $0x6e221d9a // eor v26.16b, v12.16b, v2.16b
 #line 88 "sample.go"
-	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
+	WORD $0x4eb93759 // cmgt v25.4s, v26.4s, v25.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd5c // fmul v28.4s, v10.4s, v1.4s
+	WORD $0x6e21dd3a // fmul v26.4s, v9.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
+	WORD $0x6e21dd5b // fmul v27.4s, v10.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
+	WORD $0x6e21dd7c // fmul v28.4s, v11.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
+	WORD $0x4e30d750 // fadd v16.4s, v26.4s, v16.4s
 #line 89 "sample.go"
-	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
+	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
 #line 89 "sample.go"
-	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+#line 89 "sample.go"
+	WORD $0x4e751e9a // bic v26.16b, v20.16b, v21.16b
 #line 86 "sample.go"
-	ADD R23<<2, R11, R16
+	ADD R23<<2, R7, R16
+#line 86 "sample.go"
+	FMOVS 0(R16), F27
+#line 86 "sample.go"
+	VDUP V27.S[0], V27.S4
+#line 86 "sample.go"
+	ADD R23<<2, R8, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F28
 #line 86 "sample.go"
 	VDUP V28.S[0], V28.S4
-#line 93 "sample.go"
-	WORD $0x6e3cfed6 // fdiv v22.4s, v22.4s, v28.4s
-#line 93 "sample.go"
-	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
+#line 86 "sample.go"
+	ADD R23<<2, R11, R16
+#line 86 "sample.go"
+	FMOVS 0(R16), F29
+#line 86 "sample.go"
+	VDUP V29.S[0], V29.S4
 #line 86 "sample.go"
 	ADD R23<<3, R12, R16
 #line 86 "sample.go"
-	FMOVD 0(R16), F28
+	FMOVD 0(R16), F30
 #line 86 "sample.go"
-	VDUP V28.D[0], V28.D2
+	VDUP V30.D[0], V30.D2
+#line 89 "sample.go"
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+#line 89 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_40
+#line 93 "sample.go"
+	WORD $0x6e3dfe73 // fdiv v19.4s, v19.4s, v29.4s
+#line 93 "sample.go"
+	WORD $0x4e33d493 // fadd v19.4s, v4.4s, v19.4s
 #line 94 "sample.go"
-	WORD $0x6e62ff9c // fdiv v28.2d, v28.2d, v2.2d
+	FMOVQ 48(RSP), F26
+#line 94 "sample.go"
+	WORD $0x6e7affda // fdiv v26.2d, v30.2d, v26.2d
 #line 95 "sample.go"
-	WORD $0x4eb98499 // add v25.4s, v4.4s, v25.4s
+	WORD $0x4eb78477 // add v23.4s, v3.4s, v23.4s
 #line 95 "sample.go"
-	WORD $0x4f305739 // shl v25.4s, v25.4s, 16
+	WORD $0x4f3056f7 // shl v23.4s, v23.4s, 16
 #line 95 "sample.go"
-	WORD $0x4f300739 // sshr v25.4s, v25.4s, 16
+	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, 16
 #line 95 "sample.go"
-	WORD $0x6eb71f4d // bit v13.16b, v26.16b, v23.16b
+	WORD $0x6eb51c93 // bit v19.16b, v4.16b, v21.16b
 #line 95 "sample.go"
-	WORD $0x4e3b1efa // and v26.16b, v23.16b, v27.16b
+	WORD $0x0f20a6dd // sxtl v29.2d, v22.2s
 #line 95 "sample.go"
-	WORD $0x6eba85ce // sub v14.4s, v14.4s, v26.4s
+	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
 #line 95 "sample.go"
-	WORD $0x6eb71e6a // bit v10.16b, v19.16b, v23.16b
+	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
 #line 95 "sample.go"
-	WORD $0x6eb71e8b // bit v11.16b, v20.16b, v23.16b
+	WORD $0x4efdd4bd // fsub v29.2d, v5.2d, v29.2d
 #line 95 "sample.go"
-	WORD $0x6eb71eac // bit v12.16b, v21.16b, v23.16b
+	WORD $0x4e361f56 // and v22.16b, v26.16b, v22.16b
 #line 95 "sample.go"
-	WORD $0x4e781ef3 // bic v19.16b, v23.16b, v24.16b
+	WORD $0x4ef6d4d6 // fsub v22.2d, v6.2d, v22.2d
 #line 95 "sample.go"
-	WORD $0x6eb31ec5 // bit v5.16b, v22.16b, v19.16b
+	WORD $0x6eb51c77 // bit v23.16b, v3.16b, v21.16b
 #line 95 "sample.go"
-	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
+	WORD $0x6eb51cfb // bit v27.16b, v7.16b, v21.16b
 #line 95 "sample.go"
-	WORD $0x4f20a675 // sxtl2 v21.2d, v19.4s
+	WORD $0x6eb51d1c // bit v28.16b, v8.16b, v21.16b
+neon_17:
 #line 95 "sample.go"
-	WORD $0x4e341f94 // and v20.16b, v28.16b, v20.16b
+	WORD $0x6eb41f0c // bit v12.16b, v24.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
+	WORD $0x4e391e95 // and v21.16b, v20.16b, v25.16b
 #line 95 "sample.go"
-	WORD $0x4e351f94 // and v20.16b, v28.16b, v21.16b
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
 #line 95 "sample.go"
-	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
+	WORD $0x6eb41e09 // bit v9.16b, v16.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x6eb31f24 // bit v4.16b, v25.16b, v19.16b
-#line 86 "sample.go"
-	ADD R23<<2, R7, R16
-#line 86 "sample.go"
-	FMOVS 0(R16), F20
-#line 86 "sample.go"
-	VDUP V20.S[0], V20.S4
+	WORD $0x6eb41e2a // bit v10.16b, v17.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
-#line 86 "sample.go"
-	ADD R23<<2, R8, R16
-#line 86 "sample.go"
-	FMOVS 0(R16), F20
-#line 86 "sample.go"
-	VDUP V20.S[0], V20.S4
+	WORD $0x6eb41e4b // bit v11.16b, v18.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x6eb31e89 // bit v9.16b, v20.16b, v19.16b
+	WORD $0x6eb41e64 // bit v4.16b, v19.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
-neon_16:
+	WORD $0x0f20a690 // sxtl v16.2d, v20.2s
+#line 95 "sample.go"
+	WORD $0x4f20a691 // sxtl2 v17.2d, v20.4s
+#line 95 "sample.go"
+	WORD $0x6eb01fa5 // bit v5.16b, v29.16b, v16.16b
+#line 95 "sample.go"
+	WORD $0x6eb11ec6 // bit v6.16b, v22.16b, v17.16b
+#line 95 "sample.go"
+	WORD $0x6eb41ee3 // bit v3.16b, v23.16b, v20.16b
+#line 95 "sample.go"
+	WORD $0x6eb41f67 // bit v7.16b, v27.16b, v20.16b
+#line 95 "sample.go"
+	WORD $0x6eb41f88 // bit v8.16b, v28.16b, v20.16b
+#line 95 "sample.go"
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
+neon_18:
 #line 86 "sample.go"
 	ADD $1, R21, R21
 #line 86 "sample.go"
 	CMP R22, R21
 	BLT neon_12
-neon_17:
+neon_19:
 #line 86 "sample.go"
 	ADD R1<<0, R2, R16
 #line 86 "sample.go"
@@ -1912,32 +1948,32 @@ neon_17:
 #line 86 "sample.go"
 	ADD R1<<0, R2, R16
 #line 86 "sample.go"
-	FMOVS 24(R16), F19
+	FMOVS 24(R16), F16
 #line 86 "sample.go"
-	VDUP V19.S[0], V19.S4
+	VDUP V16.S[0], V16.S4
 #line 86 "sample.go"
-	FMOVQ F19, 80(RSP)
-#line 86 "sample.go"
-	ADD R1<<0, R2, R16
-#line 86 "sample.go"
-	FMOVS 28(R16), F19
-#line 86 "sample.go"
-	VDUP V19.S[0], V19.S4
-#line 86 "sample.go"
-	FMOVQ F19, 64(RSP)
+	FMOVQ F16, 128(RSP)
 #line 86 "sample.go"
 	ADD R1<<0, R2, R16
 #line 86 "sample.go"
-	FMOVS 32(R16), F19
+	FMOVS 28(R16), F16
 #line 86 "sample.go"
-	VDUP V19.S[0], V19.S4
+	VDUP V16.S[0], V16.S4
 #line 86 "sample.go"
-	FMOVQ F19, 48(RSP)
+	FMOVQ F16, 112(RSP)
+#line 86 "sample.go"
+	ADD R1<<0, R2, R16
+#line 86 "sample.go"
+	FMOVS 32(R16), F16
+#line 86 "sample.go"
+	VDUP V16.S[0], V16.S4
+#line 86 "sample.go"
+	FMOVQ F16, 96(RSP)
 #line 86 "sample.go"
 	CMP R21, R22
-	BGE neon_25
+	BGE neon_29
 	PCALIGN $32
-neon_20:
+neon_22:
 #line 86 "sample.go"
 	ADD R22<<2, R3, R16
 #line 86 "sample.go"
@@ -1945,299 +1981,327 @@ neon_20:
 #line 86 "sample.go"
 	ADD R23<<2, R4, R16
 #line 86 "sample.go"
-	FMOVS 0(R16), F19
+	FMOVS 0(R16), F16
 #line 86 "sample.go"
-	VDUP V19.S[0], V19.S4
+	VDUP V16.S[0], V16.S4
 #line 86 "sample.go"
-	FMOVQ 80(RSP), F20
+	FMOVQ 128(RSP), F17
 #line 86 "sample.go"
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 #line 86 "sample.go"
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
+	FMOVQ 32(RSP), F17
+#line 86 "sample.go"
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 #line 86 "sample.go"
 	ADD R23<<2, R5, R16
 #line 86 "sample.go"
-	FMOVS 0(R16), F20
+	FMOVS 0(R16), F17
 #line 86 "sample.go"
-	VDUP V20.S[0], V20.S4
+	VDUP V17.S[0], V17.S4
 #line 86 "sample.go"
-	FMOVQ 64(RSP), F21
+	FMOVQ 112(RSP), F18
 #line 86 "sample.go"
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 #line 86 "sample.go"
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	FMOVQ 16(RSP), F18
+#line 86 "sample.go"
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 #line 86 "sample.go"
 	ADD R23<<2, R6, R16
 #line 86 "sample.go"
-	FMOVS 0(R16), F21
+	FMOVS 0(R16), F18
 #line 86 "sample.go"
-	VDUP V21.S[0], V21.S4
+	VDUP V18.S[0], V18.S4
 #line 86 "sample.go"
-	FMOVQ 48(RSP), F22
+	FMOVQ 96(RSP), F19
 #line 86 "sample.go"
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 #line 86 "sample.go"
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 #line 86 "sample.go"
-	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
 #line 86 "sample.go"
-	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
 #line 86 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 86 "sample.go"
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
 #line 86 "sample.go"
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 #line 86 "sample.go"
 	AND R13, R23, R24
 #line 86 "sample.go"
 	ADD R24<<2, R14, R16
 #line 86 "sample.go"
-	FMOVS 0(R16), F23
+	FMOVS 0(R16), F20
 #line 86 "sample.go"
-	VDUP V23.S[0], V23.S4
+	VDUP V20.S[0], V20.S4
 #line 86 "sample.go"
-	FMOVQ 96(RSP), F24
+	FMOVQ 144(RSP), F21
 #line 86 "sample.go"
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
 #line 86 "sample.go"
 	AND R15, R23, R24
 #line 86 "sample.go"
 	ADD R24<<2, R19, R16
 #line 86 "sample.go"
-	FMOVS 0(R16), F24
+	FMOVS 0(R16), F21
 #line 86 "sample.go"
-	VDUP V24.S[0], V24.S4
+	VDUP V21.S[0], V21.S4
 #line 86 "sample.go"
-	FMOVQ 112(RSP), F25
+	FMOVQ 160(RSP), F22
 #line 86 "sample.go"
-	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
 #line 86 "sample.go"
-	WORD $0x6eb88c18 // cmeq v24.4s, v0.4s, v24.4s
+	WORD $0x6eb58c15 // cmeq v21.4s, v0.4s, v21.4s
 #line 86 "sample.go"
-	FMOVQ 128(RSP), F25
+	FMOVQ 176(RSP), F22
 #line 86 "sample.go"
-	WORD $0x6eb9e6f9 // fcmgt v25.4s, v23.4s, v25.4s
+	WORD $0x6eb6e696 // fcmgt v22.4s, v20.4s, v22.4s
 #line 86 "sample.go"
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 #line 86 "sample.go"
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
 #line 86 "sample.go"
-	WORD $0x6eb6e6f7 // fcmgt v23.4s, v23.4s, v22.4s
+	WORD $0x6eb3e694 // fcmgt v20.4s, v20.4s, v19.4s
 #line 86 "sample.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
 #line 86 "sample.go"
 	ADD R20, R23, R24
 #line 86 "sample.go"
 	AND $-4, R24, R25
 #line 86 "sample.go"
 	CMP $0, R25
-	BEQ neon_21
-neon_22:
+	BEQ neon_23
+neon_24:
 #line 86 "sample.go"
-	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
 #line 86 "sample.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
 #line 86 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_24
+	CBZ R16, neon_28
 #line 86 "sample.go"
 	ADD R23<<0, R9, R16
 #line 86 "sample.go"
 	MOVBU 0(R16), R16
 #line 86 "sample.go"
-	VDUP R16, V24.S4
+	VDUP R16, V21.S4
 #line 86 "sample.go"
-	WORD $0x6eb88c18 // cmeq v24.4s, v0.4s, v24.4s
+	WORD $0x6eb58c15 // cmeq v21.4s, v0.4s, v21.4s
+#line 86 "sample.go"
+	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
 #line 86 "sample.go"
 	ADD R23<<1, R10, R16
 #line 86 "sample.go"
 	MOVHU 0(R16), R16
 #line 86 "sample.go"
-	VDUP R16, V25.S4
+	VDUP R16, V23.S4
 #line 86 "sample.go"
-	WORD $0x4f305739 // shl v25.4s, v25.4s, 16
+	WORD $0x4f3056f7 // shl v23.4s, v23.4s, 16
 #line 86 "sample.go"
-	WORD $0x4f300739 // sshr v25.4s, v25.4s, 16
+	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, 16
 #line 88 "sample.go"
-	FMOVQ 16(RSP), F26
+	FMOVQ 64(RSP), F24
 #line 88 "sample.go"
-	WORD $0x4eba85ba // add v26.4s, v13.4s, v26.4s
+	WORD $0x4eb88598 // add v24.4s, v12.4s, v24.4s
 #line 88 "sample.go"
-	WORD $0x6e231f5b // eor v27.16b, v26.16b, v3.16b
+	WORD $0x6e221f19 // eor v25.16b, v24.16b, v2.16b
 #line 88 "sample.go"
-	WORD $0x6e231dbc // eor v28.16b, v13.16b, v3.16b
+	WORD $0x6e221d9a // eor v26.16b, v12.16b, v2.16b
 #line 88 "sample.go"
-	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
+	WORD $0x4eb93759 // cmgt v25.4s, v26.4s, v25.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd5c // fmul v28.4s, v10.4s, v1.4s
+	WORD $0x6e21dd3a // fmul v26.4s, v9.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
+	WORD $0x6e21dd5b // fmul v27.4s, v10.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
+	WORD $0x6e21dd7c // fmul v28.4s, v11.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
+	WORD $0x4e30d750 // fadd v16.4s, v26.4s, v16.4s
 #line 89 "sample.go"
-	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
+	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
 #line 89 "sample.go"
-	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+#line 89 "sample.go"
+	WORD $0x4e751e9a // bic v26.16b, v20.16b, v21.16b
 #line 86 "sample.go"
-	ADD R23<<2, R11, R16
+	ADD R23<<2, R7, R16
+#line 86 "sample.go"
+	FMOVS 0(R16), F27
+#line 86 "sample.go"
+	VDUP V27.S[0], V27.S4
+#line 86 "sample.go"
+	ADD R23<<2, R8, R16
 #line 86 "sample.go"
 	FMOVS 0(R16), F28
 #line 86 "sample.go"
 	VDUP V28.S[0], V28.S4
-#line 93 "sample.go"
-	WORD $0x6e3cfed6 // fdiv v22.4s, v22.4s, v28.4s
-#line 93 "sample.go"
-	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
+#line 86 "sample.go"
+	ADD R23<<2, R11, R16
+#line 86 "sample.go"
+	FMOVS 0(R16), F29
+#line 86 "sample.go"
+	VDUP V29.S[0], V29.S4
 #line 86 "sample.go"
 	ADD R23<<3, R12, R16
 #line 86 "sample.go"
-	FMOVD 0(R16), F28
+	FMOVD 0(R16), F30
 #line 86 "sample.go"
-	VDUP V28.D[0], V28.D2
+	VDUP V30.D[0], V30.D2
+#line 89 "sample.go"
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+#line 89 "sample.go"
+	FMOVD F31, R16
+	CBZ R16, neon_43
+#line 93 "sample.go"
+	WORD $0x6e3dfe73 // fdiv v19.4s, v19.4s, v29.4s
+#line 93 "sample.go"
+	WORD $0x4e33d493 // fadd v19.4s, v4.4s, v19.4s
 #line 94 "sample.go"
-	WORD $0x6e62ff9c // fdiv v28.2d, v28.2d, v2.2d
+	FMOVQ 48(RSP), F26
+#line 94 "sample.go"
+	WORD $0x6e7affda // fdiv v26.2d, v30.2d, v26.2d
 #line 95 "sample.go"
-	WORD $0x4eb98499 // add v25.4s, v4.4s, v25.4s
+	WORD $0x4eb78477 // add v23.4s, v3.4s, v23.4s
 #line 95 "sample.go"
-	WORD $0x4f305739 // shl v25.4s, v25.4s, 16
+	WORD $0x4f3056f7 // shl v23.4s, v23.4s, 16
 #line 95 "sample.go"
-	WORD $0x4f300739 // sshr v25.4s, v25.4s, 16
+	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, 16
 #line 95 "sample.go"
-	WORD $0x6eb71f4d // bit v13.16b, v26.16b, v23.16b
+	WORD $0x6eb51c93 // bit v19.16b, v4.16b, v21.16b
 #line 95 "sample.go"
-	WORD $0x4e3b1efa // and v26.16b, v23.16b, v27.16b
+	WORD $0x0f20a6dd // sxtl v29.2d, v22.2s
 #line 95 "sample.go"
-	WORD $0x6eba85ce // sub v14.4s, v14.4s, v26.4s
+	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
 #line 95 "sample.go"
-	WORD $0x6eb71e6a // bit v10.16b, v19.16b, v23.16b
+	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
 #line 95 "sample.go"
-	WORD $0x6eb71e8b // bit v11.16b, v20.16b, v23.16b
+	WORD $0x4efdd4bd // fsub v29.2d, v5.2d, v29.2d
 #line 95 "sample.go"
-	WORD $0x6eb71eac // bit v12.16b, v21.16b, v23.16b
+	WORD $0x4e361f56 // and v22.16b, v26.16b, v22.16b
 #line 95 "sample.go"
-	WORD $0x4e781ef3 // bic v19.16b, v23.16b, v24.16b
+	WORD $0x4ef6d4d6 // fsub v22.2d, v6.2d, v22.2d
 #line 95 "sample.go"
-	WORD $0x6eb31ec5 // bit v5.16b, v22.16b, v19.16b
+	WORD $0x6eb51c77 // bit v23.16b, v3.16b, v21.16b
 #line 95 "sample.go"
-	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
+	WORD $0x6eb51cfb // bit v27.16b, v7.16b, v21.16b
 #line 95 "sample.go"
-	WORD $0x4f20a675 // sxtl2 v21.2d, v19.4s
+	WORD $0x6eb51d1c // bit v28.16b, v8.16b, v21.16b
+neon_27:
 #line 95 "sample.go"
-	WORD $0x4e341f94 // and v20.16b, v28.16b, v20.16b
+	WORD $0x6eb41f0c // bit v12.16b, v24.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x4ef4d4c6 // fsub v6.2d, v6.2d, v20.2d
+	WORD $0x4e391e95 // and v21.16b, v20.16b, v25.16b
 #line 95 "sample.go"
-	WORD $0x4e351f94 // and v20.16b, v28.16b, v21.16b
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
 #line 95 "sample.go"
-	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
+	WORD $0x6eb41e09 // bit v9.16b, v16.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x6eb31f24 // bit v4.16b, v25.16b, v19.16b
-#line 86 "sample.go"
-	ADD R23<<2, R7, R16
-#line 86 "sample.go"
-	FMOVS 0(R16), F20
-#line 86 "sample.go"
-	VDUP V20.S[0], V20.S4
+	WORD $0x6eb41e2a // bit v10.16b, v17.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x6eb31e88 // bit v8.16b, v20.16b, v19.16b
-#line 86 "sample.go"
-	ADD R23<<2, R8, R16
-#line 86 "sample.go"
-	FMOVS 0(R16), F20
-#line 86 "sample.go"
-	VDUP V20.S[0], V20.S4
+	WORD $0x6eb41e4b // bit v11.16b, v18.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x6eb31e89 // bit v9.16b, v20.16b, v19.16b
+	WORD $0x6eb41e64 // bit v4.16b, v19.16b, v20.16b
 #line 95 "sample.go"
-	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
-neon_24:
+	WORD $0x0f20a690 // sxtl v16.2d, v20.2s
+#line 95 "sample.go"
+	WORD $0x4f20a691 // sxtl2 v17.2d, v20.4s
+#line 95 "sample.go"
+	WORD $0x6eb01fa5 // bit v5.16b, v29.16b, v16.16b
+#line 95 "sample.go"
+	WORD $0x6eb11ec6 // bit v6.16b, v22.16b, v17.16b
+#line 95 "sample.go"
+	WORD $0x6eb41ee3 // bit v3.16b, v23.16b, v20.16b
+#line 95 "sample.go"
+	WORD $0x6eb41f67 // bit v7.16b, v27.16b, v20.16b
+#line 95 "sample.go"
+	WORD $0x6eb41f88 // bit v8.16b, v28.16b, v20.16b
+#line 95 "sample.go"
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
+neon_28:
 #line 86 "sample.go"
 	ADD $1, R22, R22
 #line 86 "sample.go"
 	CMP R21, R22
-	BLT neon_20
-neon_25:
+	BLT neon_22
+neon_29:
 #line 86 "sample.go"
 	ADD $36, R1, R1
 #line 86 "sample.go"
-	MOVD 256(RSP), R21
+	MOVD 304(RSP), R21
 #line 86 "sample.go"
 	CMP R21, R1
 	BLT neon_9
-neon_26:
+neon_30:
 #line 86 "sample.go"
-	MOVD 416(RSP), R1
+	MOVD 464(RSP), R1
 #line 86 "sample.go"
-	MOVD 240(RSP), R20
+	MOVD 288(RSP), R20
 #line 86 "sample.go"
 	CMP R20, R1
-	BGE neon_32
+	BGE neon_36
 	PCALIGN $32
-neon_29:
+neon_33:
 #line 86 "sample.go"
 	ADD R0, R1, R20
 #line 86 "sample.go"
-	MOVD 144(RSP), R21
+	MOVD 192(RSP), R21
 #line 86 "sample.go"
 	ADD R20<<2, R21, R16
 #line 86 "sample.go"
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R16), F15
 #line 86 "sample.go"
-	FMOVQ 304(RSP), F17
+	FMOVQ 352(RSP), F16
 #line 86 "sample.go"
-	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
+	WORD $0x4eaf3610 // cmgt v16.4s, v16.4s, v15.4s
 #line 86 "sample.go"
-	WORD $0x6e205a32 // mvn v18.16b, v17.16b
+	WORD $0x6e205a11 // mvn v17.16b, v16.16b
 #line 86 "sample.go"
-	MOVD 144(RSP), R21
-#line 86 "sample.go"
-	ADD R20<<2, R21, R16
-#line 86 "sample.go"
-	FMOVQ 64(R16), F19
-#line 86 "sample.go"
-	WORD $0x6e33de74 // fmul v20.4s, v19.4s, v19.4s
-#line 86 "sample.go"
-	MOVD 144(RSP), R21
+	MOVD 192(RSP), R21
 #line 86 "sample.go"
 	ADD R20<<2, R21, R16
 #line 86 "sample.go"
-	FMOVQ 128(R16), F21
+	FMOVQ 64(R16), F18
+#line 86 "sample.go"
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+#line 86 "sample.go"
+	MOVD 192(RSP), R21
+#line 86 "sample.go"
+	ADD R20<<2, R21, R16
+#line 86 "sample.go"
+	FMOVQ 128(R16), F20
+#line 86 "sample.go"
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+#line 86 "sample.go"
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+#line 86 "sample.go"
+	MOVD 192(RSP), R21
+#line 86 "sample.go"
+	ADD R20<<2, R21, R16
+#line 86 "sample.go"
+	FMOVQ 192(R16), F21
 #line 86 "sample.go"
 	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
 #line 86 "sample.go"
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 #line 86 "sample.go"
-	MOVD 144(RSP), R21
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 #line 86 "sample.go"
-	ADD R20<<2, R21, R16
-#line 86 "sample.go"
-	FMOVQ 192(R16), F22
-#line 86 "sample.go"
-	WORD $0x6e36ded7 // fmul v23.4s, v22.4s, v22.4s
-#line 86 "sample.go"
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-#line 86 "sample.go"
-	FMOVQ F20, 32(RSP)
-#line 86 "sample.go"
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-#line 86 "sample.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 #line 86 "sample.go"
 	FMOVD F31, R16
-	CBZ R16, neon_39
+	CBZ R16, neon_45
 #line 86 "sample.go"
-	WORD $0x4f225614 // shl v20.4s, v16.4s, 2
+	WORD $0x4f2255f6 // shl v22.4s, v15.4s, 2
 #line 86 "sample.go"
 	VMOVI $0, V23.B16
 #line 86 "sample.go"
-	VMOV V18.S[0], R16
+	VMOV V17.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[0], R16
+	VMOV V22.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R7, R16
 #line 86 "sample.go"
@@ -2245,11 +2309,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V23.S[0]
 #line 86 "sample.go"
-	VMOV V18.S[1], R16
+	VMOV V17.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[1], R16
+	VMOV V22.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R7, R16
 #line 86 "sample.go"
@@ -2257,11 +2321,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V23.S[1]
 #line 86 "sample.go"
-	VMOV V18.S[2], R16
+	VMOV V17.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[2], R16
+	VMOV V22.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R7, R16
 #line 86 "sample.go"
@@ -2269,11 +2333,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V23.S[2]
 #line 86 "sample.go"
-	VMOV V18.S[3], R16
+	VMOV V17.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[3], R16
+	VMOV V22.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R7, R16
 #line 86 "sample.go"
@@ -2281,15 +2345,15 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V23.S[3]
 #line 86 "sample.go"
-	FMOVQ F23, 64(RSP)
+	FMOVQ F23, 32(RSP)
 #line 86 "sample.go"
 	VMOVI $0, V23.B16
 #line 86 "sample.go"
-	VMOV V18.S[0], R16
+	VMOV V17.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[0], R16
+	VMOV V22.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R8, R16
 #line 86 "sample.go"
@@ -2297,11 +2361,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V23.S[0]
 #line 86 "sample.go"
-	VMOV V18.S[1], R16
+	VMOV V17.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[1], R16
+	VMOV V22.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R8, R16
 #line 86 "sample.go"
@@ -2309,11 +2373,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V23.S[1]
 #line 86 "sample.go"
-	VMOV V18.S[2], R16
+	VMOV V17.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[2], R16
+	VMOV V22.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R8, R16
 #line 86 "sample.go"
@@ -2321,11 +2385,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V23.S[2]
 #line 86 "sample.go"
-	VMOV V18.S[3], R16
+	VMOV V17.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[3], R16
+	VMOV V22.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R8, R16
 #line 86 "sample.go"
@@ -2333,23 +2397,23 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V23.S[3]
 #line 86 "sample.go"
-	FMOVQ F23, 48(RSP)
+	FMOVQ F23, 16(RSP)
 #line 86 "sample.go"
-	FMOVQ 336(RSP), F23
+	FMOVQ 384(RSP), F23
 #line 86 "sample.go"
-	WORD $0x4eb78617 // add v23.4s, v16.4s, v23.4s
+	WORD $0x4eb785f7 // add v23.4s, v15.4s, v23.4s
 #line 86 "sample.go"
-	FMOVQ 160(RSP), F24
+	FMOVQ 208(RSP), F24
 #line 86 "sample.go"
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 #line 86 "sample.go"
 	WORD $0x4f2356f8 // shl v24.4s, v23.4s, 3
 #line 86 "sample.go"
-	WORD $0x6eb78617 // sub v23.4s, v16.4s, v23.4s
+	WORD $0x6eb785f7 // sub v23.4s, v15.4s, v23.4s
 #line 86 "sample.go"
 	VMOVI $0, V25.B16
 #line 86 "sample.go"
-	VMOV V18.S[0], R16
+	VMOV V17.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2361,7 +2425,7 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[0]
 #line 86 "sample.go"
-	VMOV V18.S[1], R16
+	VMOV V17.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2373,7 +2437,7 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[1]
 #line 86 "sample.go"
-	VMOV V18.S[2], R16
+	VMOV V17.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2385,7 +2449,7 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[2]
 #line 86 "sample.go"
-	VMOV V18.S[3], R16
+	VMOV V17.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2407,19 +2471,19 @@ neon_29:
 #line 86 "sample.go"
 	WORD $0x6ebf4737 // ushl v23.4s, v25.4s, v31.4s
 #line 86 "sample.go"
-	FMOVQ 288(RSP), F24
+	FMOVQ 336(RSP), F24
 #line 86 "sample.go"
 	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 #line 86 "sample.go"
 	WORD $0x6eb78c17 // cmeq v23.4s, v0.4s, v23.4s
 #line 86 "sample.go"
-	WORD $0x4f215618 // shl v24.4s, v16.4s, 1
+	WORD $0x4f2155f8 // shl v24.4s, v15.4s, 1
 #line 86 "sample.go"
-	FMOVQ 320(RSP), F25
+	FMOVQ 368(RSP), F25
 #line 86 "sample.go"
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
 #line 86 "sample.go"
-	FMOVQ 160(RSP), F26
+	FMOVQ 208(RSP), F26
 #line 86 "sample.go"
 	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 #line 86 "sample.go"
@@ -2429,7 +2493,7 @@ neon_29:
 #line 86 "sample.go"
 	VMOVI $0, V25.B16
 #line 86 "sample.go"
-	VMOV V18.S[0], R16
+	VMOV V17.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2441,7 +2505,7 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[0]
 #line 86 "sample.go"
-	VMOV V18.S[1], R16
+	VMOV V17.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2453,7 +2517,7 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[1]
 #line 86 "sample.go"
-	VMOV V18.S[2], R16
+	VMOV V17.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2465,7 +2529,7 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[2]
 #line 86 "sample.go"
-	VMOV V18.S[3], R16
+	VMOV V17.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
@@ -2487,7 +2551,7 @@ neon_29:
 #line 86 "sample.go"
 	WORD $0x6ebf4738 // ushl v24.4s, v25.4s, v31.4s
 #line 86 "sample.go"
-	FMOVQ 224(RSP), F25
+	FMOVQ 272(RSP), F25
 #line 86 "sample.go"
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 #line 86 "sample.go"
@@ -2497,11 +2561,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOVI $0, V25.B16
 #line 86 "sample.go"
-	VMOV V18.S[0], R16
+	VMOV V17.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[0], R16
+	VMOV V22.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R11, R16
 #line 86 "sample.go"
@@ -2509,11 +2573,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[0]
 #line 86 "sample.go"
-	VMOV V18.S[1], R16
+	VMOV V17.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[1], R16
+	VMOV V22.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R11, R16
 #line 86 "sample.go"
@@ -2521,11 +2585,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[1]
 #line 86 "sample.go"
-	VMOV V18.S[2], R16
+	VMOV V17.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[2], R16
+	VMOV V22.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R11, R16
 #line 86 "sample.go"
@@ -2533,11 +2597,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[2]
 #line 86 "sample.go"
-	VMOV V18.S[3], R16
+	VMOV V17.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V20.S[3], R16
+	VMOV V22.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R11, R16
 #line 86 "sample.go"
@@ -2545,65 +2609,65 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V25.S[3]
 #line 86 "sample.go"
-	WORD $0x4f235610 // shl v16.4s, v16.4s, 3
+	WORD $0x4f2355ef // shl v15.4s, v15.4s, 3
 #line 86 "sample.go"
-	VMOVI $0, V20.B16
+	VMOVI $0, V22.B16
 #line 86 "sample.go"
-	VMOV V18.S[0], R16
+	VMOV V17.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V16.S[0], R16
+	VMOV V15.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
 	MOVWU 4(R16), R16
 #line 86 "sample.go"
-	VMOV R16, V20.S[0]
+	VMOV R16, V22.S[0]
 #line 86 "sample.go"
-	VMOV V18.S[1], R16
+	VMOV V17.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V16.S[1], R16
+	VMOV V15.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
 	MOVWU 4(R16), R16
 #line 86 "sample.go"
-	VMOV R16, V20.S[1]
+	VMOV R16, V22.S[1]
 #line 86 "sample.go"
-	VMOV V18.S[2], R16
+	VMOV V17.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V16.S[2], R16
+	VMOV V15.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
 	MOVWU 4(R16), R16
 #line 86 "sample.go"
-	VMOV R16, V20.S[2]
+	VMOV R16, V22.S[2]
 #line 86 "sample.go"
-	VMOV V18.S[3], R16
+	VMOV V17.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V16.S[3], R16
+	VMOV V15.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
 	MOVWU 4(R16), R16
 #line 86 "sample.go"
-	VMOV R16, V20.S[3]
+	VMOV R16, V22.S[3]
 #line 86 "sample.go"
 	VMOVI $0, V26.B16
 #line 86 "sample.go"
-	VMOV V18.S[0], R16
+	VMOV V17.S[0], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V16.S[0], R16
+	VMOV V15.S[0], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
@@ -2611,11 +2675,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V26.S[0]
 #line 86 "sample.go"
-	VMOV V18.S[1], R16
+	VMOV V17.S[1], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V16.S[1], R16
+	VMOV V15.S[1], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
@@ -2623,11 +2687,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V26.S[1]
 #line 86 "sample.go"
-	VMOV V18.S[2], R16
+	VMOV V17.S[2], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V16.S[2], R16
+	VMOV V15.S[2], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
@@ -2635,11 +2699,11 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V26.S[2]
 #line 86 "sample.go"
-	VMOV V18.S[3], R16
+	VMOV V17.S[3], R16
 #line 86 "sample.go"
 	CBZW R16, 5(PC)
 #line 86 "sample.go"
-	VMOV V16.S[3], R16
+	VMOV V15.S[3], R16
 #line 86 "sample.go"
 	ADD R16.SXTW, R12, R16
 #line 86 "sample.go"
@@ -2647,212 +2711,214 @@ neon_29:
 #line 86 "sample.go"
 	VMOV R16, V26.S[3]
 #line 86 "sample.go"
-	WORD $0x4e943b50 // zip1 v16.4s, v26.4s, v20.4s
+	WORD $0x4e963b4f // zip1 v15.4s, v26.4s, v22.4s
 #line 86 "sample.go"
-	WORD $0x4e947b54 // zip2 v20.4s, v26.4s, v20.4s
+	WORD $0x4e967b56 // zip2 v22.4s, v26.4s, v22.4s
 #line 88 "sample.go"
-	FMOVQ 16(RSP), F26
+	FMOVQ 64(RSP), F26
 #line 88 "sample.go"
-	WORD $0x4eba85ba // add v26.4s, v13.4s, v26.4s
+	WORD $0x4eba859a // add v26.4s, v12.4s, v26.4s
 #line 88 "sample.go"
-	WORD $0x6e231f5b // eor v27.16b, v26.16b, v3.16b
+	WORD $0x6e221f5b // eor v27.16b, v26.16b, v2.16b
 #line 88 "sample.go"
-	WORD $0x6e231dbc // eor v28.16b, v13.16b, v3.16b
+	WORD $0x6e221d9c // eor v28.16b, v12.16b, v2.16b
 #line 88 "sample.go"
 	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd5c // fmul v28.4s, v10.4s, v1.4s
+	WORD $0x6e21dd3c // fmul v28.4s, v9.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd7d // fmul v29.4s, v11.4s, v1.4s
+	WORD $0x6e21dd5d // fmul v29.4s, v10.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
+	WORD $0x6e21dd7e // fmul v30.4s, v11.4s, v1.4s
 #line 89 "sample.go"
-	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
 #line 89 "sample.go"
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
 #line 89 "sample.go"
-	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
+	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
 #line 93 "sample.go"
-	FMOVQ 32(RSP), F28
+	WORD $0x6e39fe73 // fdiv v19.4s, v19.4s, v25.4s
 #line 93 "sample.go"
-	WORD $0x6e39ff99 // fdiv v25.4s, v28.4s, v25.4s
-#line 93 "sample.go"
-	WORD $0x4e39d4b9 // fadd v25.4s, v5.4s, v25.4s
+	WORD $0x4e33d493 // fadd v19.4s, v4.4s, v19.4s
 #line 94 "sample.go"
-	WORD $0x6e62fe10 // fdiv v16.2d, v16.2d, v2.2d
+	FMOVQ 48(RSP), F25
 #line 94 "sample.go"
-	WORD $0x6e62fe94 // fdiv v20.2d, v20.2d, v2.2d
+	WORD $0x6e79fdef // fdiv v15.2d, v15.2d, v25.2d
+#line 94 "sample.go"
+	FMOVQ 48(RSP), F25
+#line 94 "sample.go"
+	WORD $0x6e79fed6 // fdiv v22.2d, v22.2d, v25.2d
 #line 95 "sample.go"
-	WORD $0x4eb88498 // add v24.4s, v4.4s, v24.4s
+	WORD $0x4eb88478 // add v24.4s, v3.4s, v24.4s
 #line 95 "sample.go"
 	WORD $0x4f305718 // shl v24.4s, v24.4s, 16
 #line 95 "sample.go"
 	WORD $0x4f300718 // sshr v24.4s, v24.4s, 16
 #line 95 "sample.go"
-	WORD $0x6eb11dba // bit v26.16b, v13.16b, v17.16b
+	WORD $0x6eb01d9a // bit v26.16b, v12.16b, v16.16b
 #line 95 "sample.go"
-	WORD $0x4e711f6d // bic v13.16b, v27.16b, v17.16b
+	WORD $0x4e701f6c // bic v12.16b, v27.16b, v16.16b
 #line 95 "sample.go"
-	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
+	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
 #line 95 "sample.go"
-	WORD $0x6eb11d53 // bit v19.16b, v10.16b, v17.16b
+	WORD $0x6eb01d32 // bit v18.16b, v9.16b, v16.16b
 #line 95 "sample.go"
-	WORD $0x6eb11d75 // bit v21.16b, v11.16b, v17.16b
+	WORD $0x6eb01d54 // bit v20.16b, v10.16b, v16.16b
 #line 95 "sample.go"
-	WORD $0x6eb11d96 // bit v22.16b, v12.16b, v17.16b
+	WORD $0x6eb01d75 // bit v21.16b, v11.16b, v16.16b
 #line 95 "sample.go"
-	WORD $0x4e771e4a // bic v10.16b, v18.16b, v23.16b
+	WORD $0x4e771e29 // bic v9.16b, v17.16b, v23.16b
 #line 95 "sample.go"
-	WORD $0x6eaa1f25 // bit v5.16b, v25.16b, v10.16b
+	WORD $0x6ea91e64 // bit v4.16b, v19.16b, v9.16b
 #line 95 "sample.go"
-	WORD $0x0f20a54b // sxtl v11.2d, v10.2s
+	WORD $0x0f20a52a // sxtl v10.2d, v9.2s
 #line 95 "sample.go"
-	WORD $0x4f20a54c // sxtl2 v12.2d, v10.4s
+	WORD $0x4f20a52b // sxtl2 v11.2d, v9.4s
 #line 95 "sample.go"
-	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
+	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
 #line 95 "sample.go"
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
+	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
 #line 95 "sample.go"
-	WORD $0x4e2c1e8b // and v11.16b, v20.16b, v12.16b
+	WORD $0x4e2b1eca // and v10.16b, v22.16b, v11.16b
 #line 95 "sample.go"
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
 #line 95 "sample.go"
-	WORD $0x6eaa1f04 // bit v4.16b, v24.16b, v10.16b
+	WORD $0x6ea91f03 // bit v3.16b, v24.16b, v9.16b
 #line 95 "sample.go"
-	FMOVQ 64(RSP), F11
+	FMOVQ 32(RSP), F10
 #line 95 "sample.go"
-	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
+	WORD $0x6ea91d47 // bit v7.16b, v10.16b, v9.16b
 #line 95 "sample.go"
-	FMOVQ 48(RSP), F11
+	FMOVQ 16(RSP), F10
 #line 95 "sample.go"
-	WORD $0x6eaa1d69 // bit v9.16b, v11.16b, v10.16b
-neon_31:
+	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
+neon_35:
 #line 86 "sample.go"
 	ADD $64, R1, R1
 #line 86 "sample.go"
-	VMOV V26.B16, V13.B16
+	VMOV V26.B16, V12.B16
 #line 86 "sample.go"
-	VMOV V19.B16, V10.B16
+	VMOV V18.B16, V9.B16
+#line 86 "sample.go"
+	VMOV V20.B16, V10.B16
 #line 86 "sample.go"
 	VMOV V21.B16, V11.B16
 #line 86 "sample.go"
-	VMOV V22.B16, V12.B16
-#line 86 "sample.go"
-	MOVD 240(RSP), R20
+	MOVD 288(RSP), R20
 #line 86 "sample.go"
 	CMP R20, R1
-	BLT neon_29
-neon_32:
+	BLT neon_33
+neon_36:
 #line 84 "sample.go"
-	FMOVQ 224(RSP), F16
+	FMOVQ 272(RSP), F15
 #line 84 "sample.go"
-	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
+	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
 #line 84 "sample.go"
-	FMOVQ 16(RSP), F16
+	FMOVQ 64(RSP), F15
 #line 84 "sample.go"
-	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
+	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
 #line 84 "sample.go"
-	MOVD 656(RSP), R1
+	MOVD 704(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<1, R1, R16
 #line 84 "sample.go"
-	WORD $0x0e61289f // xtn v31.4h, v4.4s
+	WORD $0x0e61287f // xtn v31.4h, v3.4s
 #line 84 "sample.go"
 	FMOVD F31, 0(R16)
 #line 84 "sample.go"
-	MOVD 640(RSP), R1
+	MOVD 688(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<2, R1, R16
 #line 84 "sample.go"
+	FMOVQ F4, 0(R16)
+#line 84 "sample.go"
+	MOVD 432(RSP), R1
+#line 84 "sample.go"
+	MOVD 400(RSP), R20
+#line 84 "sample.go"
+	ADD R20<<3, R1, R16
+#line 84 "sample.go"
 	FMOVQ F5, 0(R16)
 #line 84 "sample.go"
-	MOVD 384(RSP), R1
+	MOVD 432(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
-#line 84 "sample.go"
-	ADD R20<<3, R1, R16
-#line 84 "sample.go"
-	FMOVQ F6, 0(R16)
-#line 84 "sample.go"
-	MOVD 384(RSP), R1
-#line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<3, R1, R16
 #line 84 "sample.go"
-	FMOVQ F7, 16(R16)
+	FMOVQ F6, 16(R16)
 #line 84 "sample.go"
-	MOVD 624(RSP), R1
+	MOVD 672(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
+#line 84 "sample.go"
+	ADD R20<<2, R1, R16
+#line 84 "sample.go"
+	FMOVQ F7, 0(R16)
+#line 84 "sample.go"
+	MOVD 656(RSP), R1
+#line 84 "sample.go"
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F8, 0(R16)
 #line 84 "sample.go"
-	MOVD 608(RSP), R1
+	MOVD 640(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F9, 0(R16)
 #line 84 "sample.go"
-	MOVD 592(RSP), R1
+	MOVD 624(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F10, 0(R16)
 #line 84 "sample.go"
-	MOVD 576(RSP), R1
+	MOVD 608(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<2, R1, R16
 #line 84 "sample.go"
 	FMOVQ F11, 0(R16)
 #line 84 "sample.go"
-	MOVD 560(RSP), R1
+	WORD $0x4e8d3983 // zip1 v3.4s, v12.4s, v13.4s
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	WORD $0x4e8d7984 // zip2 v4.4s, v12.4s, v13.4s
 #line 84 "sample.go"
-	ADD R20<<2, R1, R16
+	MOVD 416(RSP), R1
 #line 84 "sample.go"
-	FMOVQ F12, 0(R16)
-#line 84 "sample.go"
-	WORD $0x4e8e39a4 // zip1 v4.4s, v13.4s, v14.4s
-#line 84 "sample.go"
-	WORD $0x4e8e79a5 // zip2 v5.4s, v13.4s, v14.4s
-#line 84 "sample.go"
-	MOVD 368(RSP), R1
-#line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<3, R1, R16
 #line 84 "sample.go"
-	FMOVQ F4, 0(R16)
+	FMOVQ F3, 0(R16)
 #line 84 "sample.go"
-	MOVD 368(RSP), R1
+	MOVD 416(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<3, R1, R16
 #line 84 "sample.go"
-	FMOVQ F5, 16(R16)
+	FMOVQ F4, 16(R16)
 #line 84 "sample.go"
-	MOVD 544(RSP), R1
+	MOVD 592(RSP), R1
 #line 84 "sample.go"
-	MOVD 352(RSP), R20
+	MOVD 400(RSP), R20
 #line 84 "sample.go"
 	ADD R20<<0, R1, R16
 #line 84 "sample.go"
-	WORD $0x0e6129ff // xtn v31.4h, v15.4s
+	WORD $0x0e6129df // xtn v31.4h, v14.4s
 #line 84 "sample.go"
 	WORD $0x0e212bff // xtn v31.8b, v31.8h
 #line 84 "sample.go"
@@ -2860,60 +2926,88 @@ neon_32:
 #line 84 "sample.go"
 	ADD $4, R0, R0
 #line 84 "sample.go"
-	MOVD 528(RSP), R1
+	MOVD 576(RSP), R1
 #line 84 "sample.go"
 	CMP R1, R0
 	BLT neon_6
-neon_33:
+neon_37:
 #line 84 "sample.go"
-	MOVD 864(RSP), R0
+	MOVD 912(RSP), R0
 #line 84 "sample.go"
 	ADD $16, R0, R0
 #line 84 "sample.go"
-	MOVD R0, 864(RSP)
+	MOVD R0, 912(RSP)
 #line 84 "sample.go"
-	MOVD 864(RSP), R0
+	MOVD 912(RSP), R0
 #line 84 "sample.go"
-	MOVD 912(RSP), R1
+	MOVD 960(RSP), R1
 #line 84 "sample.go"
 	CMP R1, R0
 	BLT neon_3
-neon_34:
+neon_38:
 #line 84 "sample.go"
-	MOVD 864(RSP), R0
+	MOVD 912(RSP), R0
 #line 84 "sample.go"
 	MOVD R0, stop+32(FP)
 	JMP neon_end
-neon_39:
+neon_40:
 #line 95 "sample.go"
-	VMOV V13.B16, V26.B16
+	VMOV V4.B16, V19.B16
 #line 95 "sample.go"
-	VMOV V10.B16, V19.B16
+	VMOV V5.B16, V29.B16
+#line 95 "sample.go"
+	VMOV V6.B16, V22.B16
+#line 95 "sample.go"
+	VMOV V3.B16, V23.B16
+#line 95 "sample.go"
+	VMOV V7.B16, V27.B16
+#line 95 "sample.go"
+	VMOV V8.B16, V28.B16
+	JMP neon_17
+neon_43:
+#line 95 "sample.go"
+	VMOV V4.B16, V19.B16
+#line 95 "sample.go"
+	VMOV V5.B16, V29.B16
+#line 95 "sample.go"
+	VMOV V6.B16, V22.B16
+#line 95 "sample.go"
+	VMOV V3.B16, V23.B16
+#line 95 "sample.go"
+	VMOV V7.B16, V27.B16
+#line 95 "sample.go"
+	VMOV V8.B16, V28.B16
+	JMP neon_27
+neon_45:
+#line 95 "sample.go"
+	VMOV V12.B16, V26.B16
+#line 95 "sample.go"
+	VMOV V9.B16, V18.B16
+#line 95 "sample.go"
+	VMOV V10.B16, V20.B16
 #line 95 "sample.go"
 	VMOV V11.B16, V21.B16
-#line 95 "sample.go"
-	VMOV V12.B16, V22.B16
-	JMP neon_31
+	JMP neon_35
 neon_13:
 #line 86 "sample.go"
-	VDUP R24, V24.S4
+	VDUP R24, V21.S4
 #line 86 "sample.go"
-	FMOVQ 272(RSP), F25
+	FMOVQ 320(RSP), F22
 #line 86 "sample.go"
-	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
 #line 86 "sample.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
 	JMP neon_14
-neon_21:
+neon_23:
 #line 86 "sample.go"
-	VDUP R24, V24.S4
+	VDUP R24, V21.S4
 #line 86 "sample.go"
-	FMOVQ 272(RSP), F25
+	FMOVQ 320(RSP), F22
 #line 86 "sample.go"
-	WORD $0x6eb98f18 // cmeq v24.4s, v24.4s, v25.4s
+	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
 #line 86 "sample.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-	JMP neon_22
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	JMP neon_24
 neon_end:
 	RET
 

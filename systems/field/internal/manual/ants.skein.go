@@ -48,7 +48,7 @@ var _sniffProgram = abi.Program{
 	Name:    "sniff",
 	Twin:    _sniffTwin,
 	Own:     2,
-	Cost:    487,
+	Cost:    496,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},

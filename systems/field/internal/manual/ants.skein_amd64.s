@@ -15,7 +15,7 @@ DATA constants<>+56(SB)/8, $0x1
 DATA constants<>+64(SB)/8, $0x9ffffffc
 GLOBL constants<>(SB), RODATA|NOPTR, $72
 
-TEXT ·_sniffVector(SB), 0, $2880-40
+TEXT ·_sniffVector(SB), 0, $3072-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -63,8 +63,6 @@ TEXT ·_sniffVector(SB), 0, $2880-40
 #line 19 "ants.go"
 	VPCMPUD $4, Z1, Z0, K1
 #line 19 "ants.go"
-	KMOVW K1, 0(R14)
-#line 19 "ants.go"
 	VBROADCASTSS constants<>+56(SB), Z0
 #line 19 "ants.go"
 	VPMAXSD.BCST 16(DX), Z0, Z2
@@ -87,35 +85,41 @@ TEXT ·_sniffVector(SB), 0, $2880-40
 #line 19 "ants.go"
 	VBROADCASTSS 44(DX), Z8
 #line 19 "ants.go"
-	VPCMPUD $0, Z7, Z8, K1
+	VPCMPUD $0, Z7, Z8, K2
 #line 19 "ants.go"
 	VBROADCASTSS 40(DX), Z7
 #line 19 "ants.go"
-	VPCMPUD $0, Z6, Z7, K1, K1
+	VPCMPUD $0, Z6, Z7, K2, K2
 #line 19 "ants.go"
-	KNOTW K1, K1
+	KNOTW K2, K2
 #line 19 "ants.go"
-	KMOVW K1, 1280(R14)
+	KMOVW K2, 1472(R14)
 #line 19 "ants.go"
-	VPCMPD $0, Z0, Z2, K1
+	VPCMPD $0, Z0, Z2, K2
 #line 19 "ants.go"
-	KMOVW K1, 320(R14)
+	KMOVW K2, 192(R14)
 #line 19 "ants.go"
-	KMOVW 320(R14), K1
+	KMOVW 192(R14), K2
 #line 19 "ants.go"
-	KNOTW K1, K1
+	KNOTW K2, K2
 #line 19 "ants.go"
-	KMOVW K1, 1216(R14)
+	KMOVW K2, 1408(R14)
 #line 19 "ants.go"
 	VBROADCASTSS 12(DX), Z6
 #line 18 "ants.go"
 	VXORPS Z9, Z9, Z9
 #line 19 "ants.go"
-	VCMPPS $0, Z9, Z6, K1
+	VCMPPS $0, Z9, Z6, K2
 #line 19 "ants.go"
 	VBROADCASTSS constants<>+48(SB), Z10
 #line 19 "ants.go"
-	VBLENDMPS Z10, Z6, K1, Z6
+	VBLENDMPS Z10, Z6, K2, Z6
+#line 19 "ants.go"
+	KMOVW 192(R14), K2
+#line 19 "ants.go"
+	KANDNW K1, K2, K2
+#line 19 "ants.go"
+	KMOVW K2, 1344(R14)
 #line 19 "ants.go"
 	VCVTDQ2PS Z2, Z11
 #line 19 "ants.go"
@@ -123,15 +127,21 @@ TEXT ·_sniffVector(SB), 0, $2880-40
 #line 19 "ants.go"
 	VMOVAPS Z12, 896(R14)
 #line 19 "ants.go"
-	VPCMPD $0, Z0, Z4, K1
+	VPCMPD $0, Z0, Z4, K2
 #line 19 "ants.go"
-	KMOVW K1, 256(R14)
+	KMOVW K2, 128(R14)
 #line 19 "ants.go"
-	KMOVW 256(R14), K1
+	KMOVW 128(R14), K2
 #line 19 "ants.go"
-	KNOTW K1, K1
+	KNOTW K2, K2
 #line 19 "ants.go"
-	KMOVW K1, 1152(R14)
+	KMOVW K2, 1280(R14)
+#line 19 "ants.go"
+	KMOVW 128(R14), K2
+#line 19 "ants.go"
+	KANDNW K1, K2, K2
+#line 19 "ants.go"
+	KMOVW K2, 1216(R14)
 #line 19 "ants.go"
 	VCVTDQ2PS Z4, Z12
 #line 19 "ants.go"
@@ -139,11 +149,21 @@ TEXT ·_sniffVector(SB), 0, $2880-40
 #line 19 "ants.go"
 	VMOVAPS Z4, 832(R14)
 #line 19 "ants.go"
-	VPCMPD $0, Z0, Z5, K1
+	VPCMPD $0, Z0, Z5, K2
 #line 19 "ants.go"
-	KNOTW K1, K2
+	KMOVW K2, 0(R14)
+#line 19 "ants.go"
+	KMOVW 0(R14), K2
+#line 19 "ants.go"
+	KNOTW K2, K2
 #line 19 "ants.go"
 	KMOVW K2, 64(R14)
+#line 19 "ants.go"
+	KMOVW 0(R14), K2
+#line 19 "ants.go"
+	KANDNW K1, K2, K2
+#line 19 "ants.go"
+	KMOVW K2, 1152(R14)
 #line 19 "ants.go"
 	VCVTDQ2PS Z5, Z4
 #line 19 "ants.go"
@@ -175,9 +195,9 @@ TEXT ·_sniffVector(SB), 0, $2880-40
 #line 19 "ants.go"
 	KNOTW K3, K4
 #line 19 "ants.go"
-	KMOVW K4, 192(R14)
+	KMOVW K4, 320(R14)
 #line 19 "ants.go"
-	KMOVW 192(R14), K4
+	KMOVW 320(R14), K4
 #line 19 "ants.go"
 	KANDNW K4, K2, K4
 #line 19 "ants.go"
@@ -193,9 +213,9 @@ TEXT ·_sniffVector(SB), 0, $2880-40
 #line 19 "ants.go"
 	KANDNW K4, K3, K4
 #line 19 "ants.go"
-	KMOVW K4, 128(R14)
+	KMOVW K4, 256(R14)
 #line 19 "ants.go"
-	KMOVW 128(R14), K4
+	KMOVW 256(R14), K4
 #line 19 "ants.go"
 	KANDNW K4, K2, K4
 #line 19 "ants.go"
@@ -228,13 +248,13 @@ TEXT ·_sniffVector(SB), 0, $2880-40
 	VMOVAPS Z17, 960(R14)
 #line 18 "ants.go"
 	CMPQ BX, CX
-	JGE avx512_16
+	JGE avx512_22
 	PCALIGN $32
 avx512_3:
 #line 18 "ants.go"
 	MOVQ BX, stop+32(FP)
 #line 19 "ants.go"
-	KMOVW 1280(R14), K4
+	KMOVW 1472(R14), K4
 #line 19 "ants.go"
 	KORTESTW K4, K4
 #line 19 "ants.go"
@@ -262,10 +282,10 @@ avx512_3:
 #line 18 "ants.go"
 	VXORPS Z24, Z24, Z24
 #line 19 "ants.go"
-	KMOVW 1216(R14), K4
+	KMOVW 1408(R14), K4
 #line 19 "ants.go"
 	KORTESTW K4, K4
-	JEQ avx512_5
+	JEQ avx512_7
 #line 19 "ants.go"
 	VDIVPS Z6, Z17, Z17
 #line 19 "ants.go"
@@ -276,6 +296,11 @@ avx512_3:
 	VADDPS Z10, Z22, Z23
 #line 19 "ants.go"
 	VSUBPS Z22, Z17, Z17
+#line 19 "ants.go"
+	KMOVW 1344(R14), K4
+#line 19 "ants.go"
+	KORTESTW K4, K4
+	JEQ avx512_6
 #line 19 "ants.go"
 	VDIVPS Z11, Z22, Z24
 #line 19 "ants.go"
@@ -289,13 +314,10 @@ avx512_3:
 #line 19 "ants.go"
 	VMULPS Z11, Z25, Z25
 #line 19 "ants.go"
-	KMOVW 0(R14), K4
+	VSUBPS Z24, Z22, K1, Z22
 #line 19 "ants.go"
-	VSUBPS Z24, Z22, K4, Z22
-#line 19 "ants.go"
-	KMOVW 0(R14), K4
-#line 19 "ants.go"
-	VSUBPS Z25, Z23, K4, Z23
+	VSUBPS Z25, Z23, K1, Z23
+avx512_6:
 #line 19 "ants.go"
 	VCMPPS $13, Z5, Z22, K4
 #line 19 "ants.go"
@@ -365,18 +387,18 @@ avx512_3:
 #line 19 "ants.go"
 	VPMAXSD Z1, Z23, Z23
 #line 19 "ants.go"
-	KMOVW 320(R14), K4
+	KMOVW 192(R14), K4
 #line 19 "ants.go"
 	VBLENDMPS Z1, Z22, K4, Z22
 #line 19 "ants.go"
-	KMOVW 320(R14), K4
+	KMOVW 192(R14), K4
 #line 19 "ants.go"
 	VBLENDMPS Z1, Z23, K4, Z23
 #line 19 "ants.go"
-	KMOVW 320(R14), K4
+	KMOVW 192(R14), K4
 #line 19 "ants.go"
 	VBLENDMPS Z9, Z17, K4, Z24
-avx512_5:
+avx512_7:
 #line 19 "ants.go"
 	VSUBPS 1024(R14), Z18, Z17
 #line 19 "ants.go"
@@ -386,10 +408,10 @@ avx512_5:
 #line 18 "ants.go"
 	VXORPS Z26, Z26, Z26
 #line 19 "ants.go"
-	KMOVW 1152(R14), K4
+	KMOVW 1280(R14), K4
 #line 19 "ants.go"
 	KORTESTW K4, K4
-	JEQ avx512_7
+	JEQ avx512_11
 #line 19 "ants.go"
 	VDIVPS Z6, Z17, Z17
 #line 19 "ants.go"
@@ -400,6 +422,11 @@ avx512_5:
 	VADDPS Z10, Z18, Z25
 #line 19 "ants.go"
 	VSUBPS Z18, Z17, Z17
+#line 19 "ants.go"
+	KMOVW 1216(R14), K4
+#line 19 "ants.go"
+	KORTESTW K4, K4
+	JEQ avx512_10
 #line 19 "ants.go"
 	VDIVPS Z12, Z18, Z26
 #line 19 "ants.go"
@@ -413,13 +440,10 @@ avx512_5:
 #line 19 "ants.go"
 	VMULPS Z12, Z27, Z27
 #line 19 "ants.go"
-	KMOVW 0(R14), K4
+	VSUBPS Z26, Z18, K1, Z18
 #line 19 "ants.go"
-	VSUBPS Z26, Z18, K4, Z18
-#line 19 "ants.go"
-	KMOVW 0(R14), K4
-#line 19 "ants.go"
-	VSUBPS Z27, Z25, K4, Z25
+	VSUBPS Z27, Z25, K1, Z25
+avx512_10:
 #line 19 "ants.go"
 	VCMPPS $13, Z5, Z18, K4
 #line 19 "ants.go"
@@ -493,18 +517,18 @@ avx512_5:
 #line 19 "ants.go"
 	VPMULLD Z2, Z25, Z25
 #line 19 "ants.go"
-	KMOVW 256(R14), K4
+	KMOVW 128(R14), K4
 #line 19 "ants.go"
 	VBLENDMPS Z1, Z18, K4, Z18
 #line 19 "ants.go"
-	KMOVW 256(R14), K4
+	KMOVW 128(R14), K4
 #line 19 "ants.go"
 	VBLENDMPS Z1, Z25, K4, Z25
 #line 19 "ants.go"
-	KMOVW 256(R14), K4
+	KMOVW 128(R14), K4
 #line 19 "ants.go"
 	VBLENDMPS Z9, Z17, K4, Z26
-avx512_7:
+avx512_11:
 #line 19 "ants.go"
 	VSUBPS 960(R14), Z19, Z17
 #line 19 "ants.go"
@@ -517,7 +541,7 @@ avx512_7:
 	KMOVW 64(R14), K4
 #line 19 "ants.go"
 	KORTESTW K4, K4
-	JEQ avx512_9
+	JEQ avx512_15
 #line 19 "ants.go"
 	VDIVPS Z6, Z17, Z17
 #line 19 "ants.go"
@@ -528,6 +552,11 @@ avx512_7:
 	VADDPS Z10, Z19, Z27
 #line 19 "ants.go"
 	VSUBPS Z19, Z17, Z17
+#line 19 "ants.go"
+	KMOVW 1152(R14), K4
+#line 19 "ants.go"
+	KORTESTW K4, K4
+	JEQ avx512_14
 #line 19 "ants.go"
 	VDIVPS Z4, Z19, Z28
 #line 19 "ants.go"
@@ -541,13 +570,10 @@ avx512_7:
 #line 19 "ants.go"
 	VMULPS Z4, Z29, Z29
 #line 19 "ants.go"
-	KMOVW 0(R14), K4
+	VSUBPS Z28, Z19, K1, Z19
 #line 19 "ants.go"
-	VSUBPS Z28, Z19, K4, Z19
-#line 19 "ants.go"
-	KMOVW 0(R14), K4
-#line 19 "ants.go"
-	VSUBPS Z29, Z27, K4, Z27
+	VSUBPS Z29, Z27, K1, Z27
+avx512_14:
 #line 19 "ants.go"
 	VCMPPS $13, Z5, Z19, K4
 #line 19 "ants.go"
@@ -621,12 +647,18 @@ avx512_7:
 #line 19 "ants.go"
 	VPMULLD 448(R14), Z27, Z27
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z19, K1, Z19
+	KMOVW 0(R14), K4
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z27, K1, Z27
+	VBLENDMPS Z1, Z19, K4, Z19
 #line 19 "ants.go"
-	VBLENDMPS Z9, Z17, K1, Z28
-avx512_9:
+	KMOVW 0(R14), K4
+#line 19 "ants.go"
+	VBLENDMPS Z1, Z27, K4, Z27
+#line 19 "ants.go"
+	KMOVW 0(R14), K4
+#line 19 "ants.go"
+	VBLENDMPS Z9, Z17, K4, Z28
+avx512_15:
 #line 19 "ants.go"
 	VPADDD Z18, Z19, Z17
 #line 19 "ants.go"
@@ -706,10 +738,10 @@ avx512_9:
 #line 18 "ants.go"
 	VXORPS Z30, Z30, Z30
 #line 19 "ants.go"
-	KMOVW 192(R14), K4
+	KMOVW 320(R14), K4
 #line 19 "ants.go"
 	KORTESTW K4, K4
-	JEQ avx512_11
+	JEQ avx512_17
 #line 19 "ants.go"
 	VPADDD Z25, Z19, Z19
 #line 19 "ants.go"
@@ -725,7 +757,7 @@ avx512_9:
 #line 19 "ants.go"
 	KORW K5, K4, K4
 #line 19 "ants.go"
-	KMOVW 192(R14), K5
+	KMOVW 320(R14), K5
 #line 19 "ants.go"
 	KANDNW K5, K4, K5
 #line 19 "ants.go"
@@ -761,7 +793,7 @@ avx512_9:
 #line 19 "ants.go"
 	KORW K5, K4, K4
 #line 19 "ants.go"
-	KMOVW 192(R14), K5
+	KMOVW 320(R14), K5
 #line 19 "ants.go"
 	KANDNW K5, K4, K5
 #line 19 "ants.go"
@@ -808,14 +840,14 @@ avx512_9:
 	VBLENDMPS Z17, Z19, K3, Z17
 #line 19 "ants.go"
 	VBLENDMPS Z9, Z30, K3, Z30
-avx512_11:
+avx512_17:
 #line 18 "ants.go"
 	VXORPS Z19, Z19, Z19
 #line 19 "ants.go"
 	KMOVW 64(R14), K4
 #line 19 "ants.go"
 	KORTESTW K4, K4
-	JEQ avx512_15
+	JEQ avx512_21
 #line 19 "ants.go"
 	VPADDD Z18, Z27, Z18
 #line 19 "ants.go"
@@ -899,10 +931,10 @@ avx512_11:
 #line 18 "ants.go"
 	VXORPS Z31, Z31, Z31
 #line 19 "ants.go"
-	KMOVW 128(R14), K4
+	KMOVW 256(R14), K4
 #line 19 "ants.go"
 	KORTESTW K4, K4
-	JEQ avx512_14
+	JEQ avx512_20
 #line 19 "ants.go"
 	VPADDD Z25, Z27, Z25
 #line 19 "ants.go"
@@ -918,7 +950,7 @@ avx512_11:
 #line 19 "ants.go"
 	KORW K5, K4, K4
 #line 19 "ants.go"
-	KMOVW 128(R14), K5
+	KMOVW 256(R14), K5
 #line 19 "ants.go"
 	KANDNW K5, K4, K5
 #line 19 "ants.go"
@@ -954,7 +986,7 @@ avx512_11:
 #line 19 "ants.go"
 	KORW K5, K4, K4
 #line 19 "ants.go"
-	KMOVW 128(R14), K5
+	KMOVW 256(R14), K5
 #line 19 "ants.go"
 	KANDNW K5, K4, K5
 #line 19 "ants.go"
@@ -1001,7 +1033,7 @@ avx512_11:
 	VBLENDMPS Z18, Z22, K3, Z18
 #line 19 "ants.go"
 	VBLENDMPS Z9, Z23, K3, Z31
-avx512_14:
+avx512_20:
 #line 19 "ants.go"
 	VSUBPS Z17, Z18, Z18
 #line 19 "ants.go"
@@ -1017,12 +1049,18 @@ avx512_14:
 #line 19 "ants.go"
 	VSUBPS Z29, Z19, Z19
 #line 19 "ants.go"
-	VBLENDMPS Z17, Z18, K1, Z17
+	KMOVW 0(R14), K4
 #line 19 "ants.go"
-	VBLENDMPS Z30, Z22, K1, Z30
+	VBLENDMPS Z17, Z18, K4, Z17
 #line 19 "ants.go"
-	VBLENDMPS Z9, Z19, K1, Z19
-avx512_15:
+	KMOVW 0(R14), K4
+#line 19 "ants.go"
+	VBLENDMPS Z30, Z22, K4, Z30
+#line 19 "ants.go"
+	KMOVW 0(R14), K4
+#line 19 "ants.go"
+	VBLENDMPS Z9, Z19, K4, Z19
+avx512_21:
 #line 19 "ants.go"
 	VMULPS Z0, Z17, Z17
 #line 19 "ants.go"
@@ -1078,7 +1116,7 @@ avx512_15:
 #line 18 "ants.go"
 	CMPQ BX, CX
 	JLT avx512_3
-avx512_16:
+avx512_22:
 #line 18 "ants.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
@@ -1129,141 +1167,165 @@ avx2:
 #line 19 "ants.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 19 "ants.go"
-	VMOVAPS Y0, 768(R14)
+	VMOVAPS Y0, 576(R14)
 #line 19 "ants.go"
-	VBROADCASTSS 16(DX), Y0
+	VMOVAPS 576(R14), Y0
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+56(SB), Y2
+	VPCMPEQD Y2, Y2, Y2
 #line 19 "ants.go"
-	VPMAXSD Y2, Y0, Y0
+	VXORPS Y2, Y0, Y0
 #line 19 "ants.go"
-	VMOVAPS Y0, 1600(R14)
+	VBROADCASTSS 16(DX), Y2
 #line 19 "ants.go"
-	VBROADCASTSS 20(DX), Y0
+	VBROADCASTSS constants<>+56(SB), Y3
 #line 19 "ants.go"
-	VPMAXSD Y2, Y0, Y3
+	VPMAXSD Y3, Y2, Y2
 #line 19 "ants.go"
-	VBROADCASTSS 24(DX), Y4
+	VMOVAPS Y2, 1600(R14)
 #line 19 "ants.go"
-	VPMAXSD Y2, Y4, Y4
+	VBROADCASTSS 20(DX), Y2
 #line 19 "ants.go"
-	VMOVAPS 1600(R14), Y5
+	VPMAXSD Y3, Y2, Y4
 #line 19 "ants.go"
-	VPMULLD Y3, Y5, Y5
+	VBROADCASTSS 24(DX), Y5
 #line 19 "ants.go"
-	VMOVAPS Y5, 1856(R14)
+	VPMAXSD Y3, Y5, Y5
 #line 19 "ants.go"
-	VMOVAPS 1856(R14), Y5
+	VMOVAPS 1600(R14), Y6
 #line 19 "ants.go"
-	VPMULLD Y4, Y5, Y5
+	VPMULLD Y4, Y6, Y6
 #line 19 "ants.go"
-	VPSRAD $31, Y5, Y6
+	VMOVAPS Y6, 1856(R14)
 #line 19 "ants.go"
-	VBROADCASTSS 44(DX), Y7
+	VMOVAPS 1856(R14), Y6
 #line 19 "ants.go"
-	VMOVAPS Y7, 192(R14)
+	VPMULLD Y5, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS 192(R14), Y7
+	VPSRAD $31, Y6, Y7
 #line 19 "ants.go"
-	VPCMPEQD Y6, Y7, Y6
+	VBROADCASTSS 44(DX), Y8
 #line 19 "ants.go"
-	VBROADCASTSS 40(DX), Y7
+	VMOVAPS Y8, 192(R14)
 #line 19 "ants.go"
-	VPCMPEQD Y5, Y7, Y5
+	VMOVAPS 192(R14), Y8
 #line 19 "ants.go"
-	VANDPS Y5, Y6, Y5
+	VPCMPEQD Y7, Y8, Y7
 #line 19 "ants.go"
-	VPCMPEQD Y6, Y6, Y6
+	VBROADCASTSS 40(DX), Y8
 #line 19 "ants.go"
-	VXORPS Y6, Y5, Y5
+	VPCMPEQD Y6, Y8, Y6
 #line 19 "ants.go"
-	VMOVAPS Y5, 2688(R14)
+	VANDPS Y6, Y7, Y6
 #line 19 "ants.go"
-	VMOVAPS 1600(R14), Y5
+	VPCMPEQD Y7, Y7, Y7
 #line 19 "ants.go"
-	VPCMPEQD Y2, Y5, Y5
+	VXORPS Y7, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y5, 1344(R14)
+	VMOVAPS Y6, 2880(R14)
 #line 19 "ants.go"
-	VMOVAPS 1344(R14), Y5
+	VMOVAPS 1600(R14), Y6
 #line 19 "ants.go"
-	VPCMPEQD Y6, Y6, Y6
+	VPCMPEQD Y3, Y6, Y6
 #line 19 "ants.go"
-	VXORPS Y6, Y5, Y5
+	VMOVAPS Y6, 1216(R14)
 #line 19 "ants.go"
-	VMOVAPS Y5, 2624(R14)
+	VMOVAPS 1216(R14), Y6
 #line 19 "ants.go"
-	VBROADCASTSS 12(DX), Y5
+	VPCMPEQD Y7, Y7, Y7
+#line 19 "ants.go"
+	VXORPS Y7, Y6, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 2816(R14)
+#line 19 "ants.go"
+	VBROADCASTSS 12(DX), Y6
 #line 18 "ants.go"
-	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
 #line 18 "ants.go"
-	VMOVAPS Y6, 384(R14)
+	VMOVAPS Y7, 384(R14)
 #line 19 "ants.go"
-	VCMPPS $0, 384(R14), Y5, Y6
+	VCMPPS $0, 384(R14), Y6, Y7
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+48(SB), Y8
+	VBROADCASTSS constants<>+48(SB), Y9
 #line 19 "ants.go"
-	VMOVAPS Y8, 1088(R14)
+	VMOVAPS Y9, 1152(R14)
 #line 19 "ants.go"
-	VBLENDVPS Y6, 1088(R14), Y5, Y5
+	VBLENDVPS Y7, 1152(R14), Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y5, 1280(R14)
+	VMOVAPS Y6, 1344(R14)
 #line 19 "ants.go"
-	VMOVAPS 1600(R14), Y5
+	VMOVAPS 1216(R14), Y6
 #line 19 "ants.go"
-	VCVTDQ2PS Y5, Y5
+	VANDNPS Y0, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y5, 1024(R14)
+	VMOVAPS Y6, 2752(R14)
 #line 19 "ants.go"
-	VMOVAPS 1600(R14), Y5
+	VMOVAPS 1600(R14), Y6
 #line 19 "ants.go"
-	VPSUBD Y2, Y5, Y5
+	VCVTDQ2PS Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y5, 2304(R14)
+	VMOVAPS Y6, 1024(R14)
 #line 19 "ants.go"
-	VPCMPEQD Y2, Y3, Y5
+	VMOVAPS 1600(R14), Y6
 #line 19 "ants.go"
-	VMOVAPS Y5, 1216(R14)
+	VPSUBD Y3, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y5
+	VMOVAPS Y6, 2304(R14)
+#line 19 "ants.go"
+	VPCMPEQD Y3, Y4, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 1088(R14)
+#line 19 "ants.go"
+	VMOVAPS 1088(R14), Y6
+#line 19 "ants.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 19 "ants.go"
+	VXORPS Y7, Y6, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 2688(R14)
+#line 19 "ants.go"
+	VMOVAPS 1088(R14), Y6
+#line 19 "ants.go"
+	VANDNPS Y0, Y6, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 2624(R14)
+#line 19 "ants.go"
+	VCVTDQ2PS Y4, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 960(R14)
+#line 19 "ants.go"
+	VPSUBD Y3, Y4, Y4
+#line 19 "ants.go"
+	VMOVAPS Y4, 2240(R14)
+#line 19 "ants.go"
+	VPCMPEQD Y3, Y5, Y4
+#line 19 "ants.go"
+	VMOVAPS Y4, 448(R14)
+#line 19 "ants.go"
+	VMOVAPS 448(R14), Y4
 #line 19 "ants.go"
 	VPCMPEQD Y6, Y6, Y6
 #line 19 "ants.go"
-	VXORPS Y6, Y5, Y5
+	VXORPS Y6, Y4, Y4
 #line 19 "ants.go"
-	VMOVAPS Y5, 2560(R14)
+	VMOVAPS Y4, 832(R14)
 #line 19 "ants.go"
-	VCVTDQ2PS Y3, Y5
+	VMOVAPS 448(R14), Y4
 #line 19 "ants.go"
-	VMOVAPS Y5, 960(R14)
+	VANDNPS Y0, Y4, Y0
 #line 19 "ants.go"
-	VPSUBD Y2, Y3, Y3
+	VMOVAPS Y0, 2560(R14)
 #line 19 "ants.go"
-	VMOVAPS Y3, 2240(R14)
+	VCVTDQ2PS Y5, Y0
 #line 19 "ants.go"
-	VPCMPEQD Y2, Y4, Y3
+	VMOVAPS Y0, 896(R14)
 #line 19 "ants.go"
-	VMOVAPS Y3, 448(R14)
+	VPSUBD Y3, Y5, Y0
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Y3
+	VMOVAPS Y0, 2176(R14)
 #line 19 "ants.go"
-	VPCMPEQD Y5, Y5, Y5
+	VBROADCASTSS 52(DX), Y0
 #line 19 "ants.go"
-	VXORPS Y5, Y3, Y3
-#line 19 "ants.go"
-	VMOVAPS Y3, 832(R14)
-#line 19 "ants.go"
-	VCVTDQ2PS Y4, Y3
-#line 19 "ants.go"
-	VMOVAPS Y3, 896(R14)
-#line 19 "ants.go"
-	VPSUBD Y2, Y4, Y3
-#line 19 "ants.go"
-	VMOVAPS Y3, 2176(R14)
-#line 19 "ants.go"
-	VBROADCASTSS 52(DX), Y3
-#line 19 "ants.go"
-	VPCMPEQD Y1, Y3, Y1
+	VPCMPEQD Y1, Y0, Y1
 #line 19 "ants.go"
 	VBROADCASTSS 48(DX), Y4
 #line 19 "ants.go"
@@ -1283,21 +1345,21 @@ avx2:
 #line 19 "ants.go"
 	VMOVAPS 512(R14), Y4
 #line 19 "ants.go"
-	VPCMPGTD Y3, Y4, Y3
+	VPCMPGTD Y0, Y4, Y0
 #line 19 "ants.go"
-	VORPS Y1, Y3, Y1
+	VORPS Y1, Y0, Y0
 #line 19 "ants.go"
-	VMOVAPS Y1, 128(R14)
+	VMOVAPS Y0, 128(R14)
 #line 19 "ants.go"
-	VMOVAPS 128(R14), Y1
+	VMOVAPS 128(R14), Y0
 #line 19 "ants.go"
-	VPCMPEQD Y3, Y3, Y3
+	VPCMPEQD Y1, Y1, Y1
 #line 19 "ants.go"
-	VXORPS Y3, Y1, Y1
+	VXORPS Y1, Y0, Y0
 #line 19 "ants.go"
-	VMOVAPS Y1, 2112(R14)
+	VMOVAPS Y0, 2112(R14)
 #line 19 "ants.go"
-	VPCMPGTD Y2, Y0, Y0
+	VPCMPGTD Y3, Y2, Y0
 #line 19 "ants.go"
 	VMOVAPS 128(R14), Y1
 #line 19 "ants.go"
@@ -1315,21 +1377,21 @@ avx2:
 #line 19 "ants.go"
 	VANDNPS Y0, Y1, Y1
 #line 19 "ants.go"
-	VMOVAPS Y1, 1152(R14)
+	VMOVAPS Y1, 1280(R14)
 #line 19 "ants.go"
 	VMOVAPS 128(R14), Y1
 #line 19 "ants.go"
-	VANDNPS 1152(R14), Y1, Y1
+	VANDNPS 1280(R14), Y1, Y1
 #line 19 "ants.go"
 	VMOVAPS Y1, 1920(R14)
 #line 19 "ants.go"
-	VMOVAPS 1088(R14), Y1
+	VMOVAPS 1152(R14), Y1
 #line 19 "ants.go"
-	VDIVPS 1280(R14), Y1, Y1
+	VDIVPS 1344(R14), Y1, Y1
 #line 19 "ants.go"
 	VMOVAPS Y1, 1536(R14)
 #line 19 "ants.go"
-	VXORPS Y5, Y7, Y1
+	VXORPS Y5, Y8, Y1
 #line 19 "ants.go"
 	VMOVAPS Y1, 320(R14)
 #line 19 "ants.go"
@@ -1345,17 +1407,17 @@ avx2:
 #line 19 "ants.go"
 	VBROADCASTSS constants<>+24(SB), Y1
 #line 19 "ants.go"
-	VMOVAPS Y1, 704(R14)
+	VMOVAPS Y1, 768(R14)
 #line 19 "ants.go"
 	VBROADCASTSS constants<>+16(SB), Y1
 #line 19 "ants.go"
 	VBROADCASTSS constants<>+8(SB), Y2
 #line 19 "ants.go"
-	VMOVAPS Y2, 640(R14)
+	VMOVAPS Y2, 704(R14)
 #line 19 "ants.go"
 	VBROADCASTSS constants<>+0(SB), Y2
 #line 19 "ants.go"
-	VMOVAPS Y2, 576(R14)
+	VMOVAPS Y2, 640(R14)
 #line 18 "ants.go"
 	VBROADCASTSS 16(SI), Y2
 #line 18 "ants.go"
@@ -1374,13 +1436,13 @@ avx2:
 	VMOVAPS Y2, 2368(R14)
 #line 18 "ants.go"
 	CMPQ BX, CX
-	JGE avx2_16
+	JGE avx2_22
 	PCALIGN $32
 avx2_3:
 #line 18 "ants.go"
 	MOVQ BX, stop+32(FP)
 #line 19 "ants.go"
-	VMOVAPS 2688(R14), Y2
+	VMOVAPS 2880(R14), Y2
 #line 19 "ants.go"
 	VTESTPS Y2, Y2
 #line 19 "ants.go"
@@ -1410,26 +1472,31 @@ avx2_3:
 #line 19 "ants.go"
 	VXORPS Y7, Y7, Y7
 #line 19 "ants.go"
-	VMOVAPS Y7, 2752(R14)
+	VMOVAPS Y7, 2944(R14)
 #line 18 "ants.go"
 	VXORPS Y7, Y7, Y7
 #line 18 "ants.go"
 	VMOVAPS Y7, 0(R14)
 #line 19 "ants.go"
-	VMOVAPS 2624(R14), Y7
+	VMOVAPS 2816(R14), Y7
 #line 19 "ants.go"
 	VTESTPS Y7, Y7
-	JEQ avx2_5
+	JEQ avx2_7
 #line 19 "ants.go"
-	VDIVPS 1280(R14), Y2, Y2
+	VDIVPS 1344(R14), Y2, Y2
 #line 19 "ants.go"
 	VSUBPS 1472(R14), Y2, Y2
 #line 19 "ants.go"
 	VROUNDPS $9, Y2, Y6
 #line 19 "ants.go"
-	VADDPS 1088(R14), Y6, Y7
+	VADDPS 1152(R14), Y6, Y7
 #line 19 "ants.go"
 	VSUBPS Y6, Y2, Y2
+#line 19 "ants.go"
+	VMOVAPS 2752(R14), Y8
+#line 19 "ants.go"
+	VTESTPS Y8, Y8
+	JEQ avx2_6
 #line 19 "ants.go"
 	VDIVPS 1024(R14), Y6, Y8
 #line 19 "ants.go"
@@ -1443,25 +1510,26 @@ avx2_3:
 #line 19 "ants.go"
 	VMULPS 1024(R14), Y9, Y9
 #line 19 "ants.go"
-	VMOVAPS 768(R14), Y10
+	VMOVAPS 576(R14), Y10
 #line 19 "ants.go"
 	VANDNPS Y8, Y10, Y8
 #line 19 "ants.go"
 	VSUBPS Y8, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS 768(R14), Y8
+	VMOVAPS 576(R14), Y8
 #line 19 "ants.go"
 	VANDNPS Y9, Y8, Y8
 #line 19 "ants.go"
 	VSUBPS Y8, Y7, Y7
+avx2_6:
 #line 19 "ants.go"
-	VCMPPS $13, 704(R14), Y6, Y8
+	VCMPPS $13, 768(R14), Y6, Y8
 #line 19 "ants.go"
 	VPCMPEQD Y9, Y9, Y9
 #line 19 "ants.go"
 	VXORPS Y9, Y8, Y10
 #line 19 "ants.go"
-	VCMPPS $14, 640(R14), Y6, Y9
+	VCMPPS $14, 704(R14), Y6, Y9
 #line 19 "ants.go"
 	VCMPPS $0, Y6, Y6, Y11
 #line 19 "ants.go"
@@ -1481,7 +1549,7 @@ avx2_3:
 #line 19 "ants.go"
 	VANDPS Y6, Y9, Y10
 #line 19 "ants.go"
-	VBLENDVPS Y10, 576(R14), Y8, Y8
+	VBLENDVPS Y10, 640(R14), Y8, Y8
 #line 19 "ants.go"
 	VANDNPS Y9, Y6, Y6
 #line 19 "ants.go"
@@ -1491,13 +1559,13 @@ avx2_3:
 #line 19 "ants.go"
 	VPMAXSD 512(R14), Y6, Y6
 #line 19 "ants.go"
-	VCMPPS $13, 704(R14), Y7, Y8
+	VCMPPS $13, 768(R14), Y7, Y8
 #line 19 "ants.go"
 	VPCMPEQD Y9, Y9, Y9
 #line 19 "ants.go"
 	VXORPS Y9, Y8, Y10
 #line 19 "ants.go"
-	VCMPPS $14, 640(R14), Y7, Y9
+	VCMPPS $14, 704(R14), Y7, Y9
 #line 19 "ants.go"
 	VCMPPS $0, Y7, Y7, Y11
 #line 19 "ants.go"
@@ -1517,7 +1585,7 @@ avx2_3:
 #line 19 "ants.go"
 	VANDPS Y7, Y9, Y10
 #line 19 "ants.go"
-	VBLENDVPS Y10, 576(R14), Y8, Y8
+	VBLENDVPS Y10, 640(R14), Y8, Y8
 #line 19 "ants.go"
 	VANDNPS Y9, Y7, Y7
 #line 19 "ants.go"
@@ -1527,22 +1595,22 @@ avx2_3:
 #line 19 "ants.go"
 	VPMAXSD 512(R14), Y7, Y7
 #line 19 "ants.go"
-	VMOVAPS 1344(R14), Y8
+	VMOVAPS 1216(R14), Y8
 #line 19 "ants.go"
 	VANDNPS Y6, Y8, Y6
 #line 19 "ants.go"
-	VMOVAPS 1344(R14), Y8
+	VMOVAPS 1216(R14), Y8
 #line 19 "ants.go"
 	VANDNPS Y7, Y8, Y7
 #line 19 "ants.go"
-	VMOVAPS Y7, 2752(R14)
+	VMOVAPS Y7, 2944(R14)
 #line 19 "ants.go"
-	VMOVAPS 1344(R14), Y7
+	VMOVAPS 1216(R14), Y7
 #line 19 "ants.go"
 	VANDNPS Y2, Y7, Y2
 #line 19 "ants.go"
 	VMOVAPS Y2, 0(R14)
-avx2_5:
+avx2_7:
 #line 19 "ants.go"
 	VSUBPS 2432(R14), Y3, Y2
 #line 19 "ants.go"
@@ -1554,20 +1622,25 @@ avx2_5:
 #line 18 "ants.go"
 	VXORPS Y7, Y7, Y7
 #line 19 "ants.go"
-	VMOVAPS 2560(R14), Y8
+	VMOVAPS 2688(R14), Y8
 #line 19 "ants.go"
 	VTESTPS Y8, Y8
-	JEQ avx2_7
+	JEQ avx2_11
 #line 19 "ants.go"
-	VDIVPS 1280(R14), Y2, Y2
+	VDIVPS 1344(R14), Y2, Y2
 #line 19 "ants.go"
 	VSUBPS 1472(R14), Y2, Y2
 #line 19 "ants.go"
 	VROUNDPS $9, Y2, Y3
 #line 19 "ants.go"
-	VADDPS 1088(R14), Y3, Y7
+	VADDPS 1152(R14), Y3, Y7
 #line 19 "ants.go"
 	VSUBPS Y3, Y2, Y2
+#line 19 "ants.go"
+	VMOVAPS 2624(R14), Y8
+#line 19 "ants.go"
+	VTESTPS Y8, Y8
+	JEQ avx2_10
 #line 19 "ants.go"
 	VDIVPS 960(R14), Y3, Y8
 #line 19 "ants.go"
@@ -1581,25 +1654,26 @@ avx2_5:
 #line 19 "ants.go"
 	VMULPS 960(R14), Y9, Y9
 #line 19 "ants.go"
-	VMOVAPS 768(R14), Y10
+	VMOVAPS 576(R14), Y10
 #line 19 "ants.go"
 	VANDNPS Y8, Y10, Y8
 #line 19 "ants.go"
 	VSUBPS Y8, Y3, Y3
 #line 19 "ants.go"
-	VMOVAPS 768(R14), Y8
+	VMOVAPS 576(R14), Y8
 #line 19 "ants.go"
 	VANDNPS Y9, Y8, Y8
 #line 19 "ants.go"
 	VSUBPS Y8, Y7, Y7
+avx2_10:
 #line 19 "ants.go"
-	VCMPPS $13, 704(R14), Y3, Y8
+	VCMPPS $13, 768(R14), Y3, Y8
 #line 19 "ants.go"
 	VPCMPEQD Y9, Y9, Y9
 #line 19 "ants.go"
 	VXORPS Y9, Y8, Y10
 #line 19 "ants.go"
-	VCMPPS $14, 640(R14), Y3, Y9
+	VCMPPS $14, 704(R14), Y3, Y9
 #line 19 "ants.go"
 	VCMPPS $0, Y3, Y3, Y11
 #line 19 "ants.go"
@@ -1619,7 +1693,7 @@ avx2_5:
 #line 19 "ants.go"
 	VANDPS Y3, Y9, Y10
 #line 19 "ants.go"
-	VBLENDVPS Y10, 576(R14), Y8, Y8
+	VBLENDVPS Y10, 640(R14), Y8, Y8
 #line 19 "ants.go"
 	VANDNPS Y9, Y3, Y3
 #line 19 "ants.go"
@@ -1631,13 +1705,13 @@ avx2_5:
 #line 19 "ants.go"
 	VPMULLD 1600(R14), Y3, Y3
 #line 19 "ants.go"
-	VCMPPS $13, 704(R14), Y7, Y8
+	VCMPPS $13, 768(R14), Y7, Y8
 #line 19 "ants.go"
 	VPCMPEQD Y9, Y9, Y9
 #line 19 "ants.go"
 	VXORPS Y9, Y8, Y10
 #line 19 "ants.go"
-	VCMPPS $14, 640(R14), Y7, Y9
+	VCMPPS $14, 704(R14), Y7, Y9
 #line 19 "ants.go"
 	VCMPPS $0, Y7, Y7, Y11
 #line 19 "ants.go"
@@ -1657,7 +1731,7 @@ avx2_5:
 #line 19 "ants.go"
 	VANDPS Y7, Y9, Y10
 #line 19 "ants.go"
-	VBLENDVPS Y10, 576(R14), Y8, Y8
+	VBLENDVPS Y10, 640(R14), Y8, Y8
 #line 19 "ants.go"
 	VANDNPS Y9, Y7, Y7
 #line 19 "ants.go"
@@ -1669,20 +1743,20 @@ avx2_5:
 #line 19 "ants.go"
 	VPMULLD 1600(R14), Y7, Y7
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y8
+	VMOVAPS 1088(R14), Y8
 #line 19 "ants.go"
 	VANDNPS Y3, Y8, Y3
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y8
+	VMOVAPS 1088(R14), Y8
 #line 19 "ants.go"
 	VANDNPS Y7, Y8, Y7
 #line 19 "ants.go"
 	VMOVAPS Y7, 64(R14)
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y7
+	VMOVAPS 1088(R14), Y7
 #line 19 "ants.go"
 	VANDNPS Y2, Y7, Y7
-avx2_7:
+avx2_11:
 #line 19 "ants.go"
 	VSUBPS 2368(R14), Y4, Y2
 #line 19 "ants.go"
@@ -1695,17 +1769,22 @@ avx2_7:
 	VMOVAPS 832(R14), Y10
 #line 19 "ants.go"
 	VTESTPS Y10, Y10
-	JEQ avx2_9
+	JEQ avx2_15
 #line 19 "ants.go"
-	VDIVPS 1280(R14), Y2, Y2
+	VDIVPS 1344(R14), Y2, Y2
 #line 19 "ants.go"
 	VSUBPS 1472(R14), Y2, Y2
 #line 19 "ants.go"
 	VROUNDPS $9, Y2, Y4
 #line 19 "ants.go"
-	VADDPS 1088(R14), Y4, Y8
+	VADDPS 1152(R14), Y4, Y8
 #line 19 "ants.go"
 	VSUBPS Y4, Y2, Y2
+#line 19 "ants.go"
+	VMOVAPS 2560(R14), Y9
+#line 19 "ants.go"
+	VTESTPS Y9, Y9
+	JEQ avx2_14
 #line 19 "ants.go"
 	VDIVPS 896(R14), Y4, Y9
 #line 19 "ants.go"
@@ -1719,25 +1798,26 @@ avx2_7:
 #line 19 "ants.go"
 	VMULPS 896(R14), Y10, Y10
 #line 19 "ants.go"
-	VMOVAPS 768(R14), Y11
+	VMOVAPS 576(R14), Y11
 #line 19 "ants.go"
 	VANDNPS Y9, Y11, Y9
 #line 19 "ants.go"
 	VSUBPS Y9, Y4, Y4
 #line 19 "ants.go"
-	VMOVAPS 768(R14), Y9
+	VMOVAPS 576(R14), Y9
 #line 19 "ants.go"
 	VANDNPS Y10, Y9, Y9
 #line 19 "ants.go"
 	VSUBPS Y9, Y8, Y8
+avx2_14:
 #line 19 "ants.go"
-	VCMPPS $13, 704(R14), Y4, Y9
+	VCMPPS $13, 768(R14), Y4, Y9
 #line 19 "ants.go"
 	VPCMPEQD Y10, Y10, Y10
 #line 19 "ants.go"
 	VXORPS Y10, Y9, Y11
 #line 19 "ants.go"
-	VCMPPS $14, 640(R14), Y4, Y10
+	VCMPPS $14, 704(R14), Y4, Y10
 #line 19 "ants.go"
 	VCMPPS $0, Y4, Y4, Y12
 #line 19 "ants.go"
@@ -1757,7 +1837,7 @@ avx2_7:
 #line 19 "ants.go"
 	VANDPS Y4, Y10, Y11
 #line 19 "ants.go"
-	VBLENDVPS Y11, 576(R14), Y9, Y9
+	VBLENDVPS Y11, 640(R14), Y9, Y9
 #line 19 "ants.go"
 	VANDNPS Y10, Y4, Y4
 #line 19 "ants.go"
@@ -1769,13 +1849,13 @@ avx2_7:
 #line 19 "ants.go"
 	VPMULLD 1856(R14), Y4, Y4
 #line 19 "ants.go"
-	VCMPPS $13, 704(R14), Y8, Y9
+	VCMPPS $13, 768(R14), Y8, Y9
 #line 19 "ants.go"
 	VPCMPEQD Y10, Y10, Y10
 #line 19 "ants.go"
 	VXORPS Y10, Y9, Y11
 #line 19 "ants.go"
-	VCMPPS $14, 640(R14), Y8, Y10
+	VCMPPS $14, 704(R14), Y8, Y10
 #line 19 "ants.go"
 	VCMPPS $0, Y8, Y8, Y12
 #line 19 "ants.go"
@@ -1795,7 +1875,7 @@ avx2_7:
 #line 19 "ants.go"
 	VANDPS Y8, Y10, Y11
 #line 19 "ants.go"
-	VBLENDVPS Y11, 576(R14), Y9, Y9
+	VBLENDVPS Y11, 640(R14), Y9, Y9
 #line 19 "ants.go"
 	VANDNPS Y10, Y8, Y8
 #line 19 "ants.go"
@@ -1818,7 +1898,7 @@ avx2_7:
 	VMOVAPS 448(R14), Y9
 #line 19 "ants.go"
 	VANDNPS Y2, Y9, Y9
-avx2_9:
+avx2_15:
 #line 19 "ants.go"
 	VPADDD Y3, Y4, Y2
 #line 19 "ants.go"
@@ -1868,7 +1948,7 @@ avx2_9:
 #line 19 "ants.go"
 	VPGATHERDD Y12, 0(R12)(Y10*1), Y13
 #line 19 "ants.go"
-	VPADDD 2752(R14), Y2, Y2
+	VPADDD 2944(R14), Y2, Y2
 #line 19 "ants.go"
 	VPSRAD $31, Y2, Y10
 #line 19 "ants.go"
@@ -1923,7 +2003,7 @@ avx2_9:
 	VXORPS Y11, Y11, Y11
 #line 19 "ants.go"
 	VTESTPS Y0, Y0
-	JEQ avx2_11
+	JEQ avx2_17
 #line 19 "ants.go"
 	VPADDD 64(R14), Y4, Y4
 #line 19 "ants.go"
@@ -1971,7 +2051,7 @@ avx2_9:
 #line 19 "ants.go"
 	VPGATHERDD Y13, 0(R12)(Y11*1), Y14
 #line 19 "ants.go"
-	VPADDD 2752(R14), Y4, Y4
+	VPADDD 2944(R14), Y4, Y4
 #line 19 "ants.go"
 	VPSRAD $31, Y4, Y11
 #line 19 "ants.go"
@@ -2038,14 +2118,14 @@ avx2_9:
 	VBLENDVPS Y0, Y4, Y2, Y2
 #line 19 "ants.go"
 	VANDPS Y11, Y0, Y11
-avx2_11:
+avx2_17:
 #line 18 "ants.go"
 	VXORPS Y4, Y4, Y4
 #line 19 "ants.go"
 	VMOVAPS 832(R14), Y12
 #line 19 "ants.go"
 	VTESTPS Y12, Y12
-	JEQ avx2_15
+	JEQ avx2_21
 #line 19 "ants.go"
 	VPADDD Y3, Y8, Y3
 #line 19 "ants.go"
@@ -2093,7 +2173,7 @@ avx2_11:
 #line 19 "ants.go"
 	VPGATHERDD Y13, 0(R12)(Y4*1), Y14
 #line 19 "ants.go"
-	VPADDD 2752(R14), Y3, Y3
+	VPADDD 2944(R14), Y3, Y3
 #line 19 "ants.go"
 	VPSRAD $31, Y3, Y4
 #line 19 "ants.go"
@@ -2145,10 +2225,10 @@ avx2_11:
 #line 18 "ants.go"
 	VXORPS Y12, Y12, Y12
 #line 19 "ants.go"
-	VMOVAPS 1152(R14), Y13
+	VMOVAPS 1280(R14), Y13
 #line 19 "ants.go"
 	VTESTPS Y13, Y13
-	JEQ avx2_14
+	JEQ avx2_20
 #line 19 "ants.go"
 	VPADDD 64(R14), Y8, Y8
 #line 19 "ants.go"
@@ -2174,7 +2254,7 @@ avx2_11:
 #line 19 "ants.go"
 	VORPS Y13, Y12, Y12
 #line 19 "ants.go"
-	VANDNPS 1152(R14), Y12, Y13
+	VANDNPS 1280(R14), Y12, Y13
 #line 19 "ants.go"
 	VTESTPS Y13, Y13
 #line 19 "ants.go"
@@ -2196,7 +2276,7 @@ avx2_11:
 #line 19 "ants.go"
 	VPGATHERDD Y13, 0(R12)(Y6*1), Y14
 #line 19 "ants.go"
-	VPADDD 2752(R14), Y8, Y6
+	VPADDD 2944(R14), Y8, Y6
 #line 19 "ants.go"
 	VPSRAD $31, Y6, Y8
 #line 19 "ants.go"
@@ -2218,7 +2298,7 @@ avx2_11:
 #line 19 "ants.go"
 	VORPS Y12, Y8, Y8
 #line 19 "ants.go"
-	VANDNPS 1152(R14), Y8, Y12
+	VANDNPS 1280(R14), Y8, Y12
 #line 19 "ants.go"
 	VTESTPS Y12, Y12
 #line 19 "ants.go"
@@ -2263,7 +2343,7 @@ avx2_11:
 	VBLENDVPS Y0, Y6, Y3, Y3
 #line 19 "ants.go"
 	VANDPS Y8, Y0, Y12
-avx2_14:
+avx2_20:
 #line 19 "ants.go"
 	VSUBPS Y2, Y3, Y3
 #line 19 "ants.go"
@@ -2290,7 +2370,7 @@ avx2_14:
 	VMOVAPS 448(R14), Y3
 #line 19 "ants.go"
 	VANDNPS Y4, Y3, Y4
-avx2_15:
+avx2_21:
 #line 19 "ants.go"
 	VMULPS 1536(R14), Y2, Y2
 #line 19 "ants.go"
@@ -2346,7 +2426,7 @@ avx2_15:
 #line 18 "ants.go"
 	CMPQ BX, CX
 	JLT avx2_3
-avx2_16:
+avx2_22:
 #line 18 "ants.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end

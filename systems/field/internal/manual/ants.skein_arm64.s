@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_sniffVector(SB), 0, $464-40
+TEXT ·_sniffVector(SB), 0, $512-40
 #line 18 "ants.go"
 	MOVD frame+8(FP), R0
 #line 18 "ants.go"
@@ -46,111 +46,65 @@ TEXT ·_sniffVector(SB), 0, $464-40
 #line 19 "ants.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 #line 19 "ants.go"
-	FMOVS 16(R3), F2
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
 #line 19 "ants.go"
-	VDUP V2.S[0], V2.S4
+	FMOVS 16(R3), F3
+#line 19 "ants.go"
+	VDUP V3.S[0], V3.S4
 #line 19 "ants.go"
 	MOVD $0x1, R16
 #line 19 "ants.go"
-	VDUP R16, V3.S4
+	VDUP R16, V4.S4
 #line 19 "ants.go"
-	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
 #line 19 "ants.go"
-	FMOVQ F2, 176(RSP)
+	FMOVQ F3, 176(RSP)
 #line 19 "ants.go"
-	FMOVS 20(R3), F2
+	FMOVS 20(R3), F3
 #line 19 "ants.go"
-	VDUP V2.S[0], V2.S4
+	VDUP V3.S[0], V3.S4
 #line 19 "ants.go"
-	WORD $0x4ea36444 // smax v4.4s, v2.4s, v3.4s
+	WORD $0x4ea46465 // smax v5.4s, v3.4s, v4.4s
 #line 19 "ants.go"
-	FMOVS 24(R3), F5
-#line 19 "ants.go"
-	VDUP V5.S[0], V5.S4
-#line 19 "ants.go"
-	WORD $0x4ea364a5 // smax v5.4s, v5.4s, v3.4s
-#line 19 "ants.go"
-	FMOVQ 176(RSP), F6
-#line 19 "ants.go"
-	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
-#line 19 "ants.go"
-	FMOVQ F6, 240(RSP)
-#line 19 "ants.go"
-	FMOVQ 240(RSP), F6
-#line 19 "ants.go"
-	WORD $0x4ea59cc6 // mul v6.4s, v6.4s, v5.4s
-#line 19 "ants.go"
-	WORD $0x4f2104c7 // sshr v7.4s, v6.4s, 31
-#line 19 "ants.go"
-	FMOVS 44(R3), F8
-#line 19 "ants.go"
-	VDUP V8.S[0], V8.S4
-#line 19 "ants.go"
-	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
-#line 19 "ants.go"
-	FMOVS 40(R3), F9
-#line 19 "ants.go"
-	VDUP V9.S[0], V9.S4
-#line 19 "ants.go"
-	WORD $0x6ea98cc6 // cmeq v6.4s, v6.4s, v9.4s
-#line 19 "ants.go"
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-#line 19 "ants.go"
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-#line 19 "ants.go"
-	FMOVQ F6, 448(RSP)
-#line 19 "ants.go"
-	FMOVQ 176(RSP), F6
-#line 19 "ants.go"
-	WORD $0x6ea68c66 // cmeq v6.4s, v3.4s, v6.4s
-#line 19 "ants.go"
-	FMOVQ F6, 112(RSP)
-#line 19 "ants.go"
-	FMOVQ 112(RSP), F6
-#line 19 "ants.go"
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-#line 19 "ants.go"
-	FMOVQ F6, 432(RSP)
-#line 19 "ants.go"
-	FMOVS 12(R3), F6
+	FMOVS 24(R3), F6
 #line 19 "ants.go"
 	VDUP V6.S[0], V6.S4
 #line 19 "ants.go"
-	FMOVQ F6, 48(RSP)
-#line 18 "ants.go"
-	VMOVI $0, V6.B16
-#line 19 "ants.go"
-	FMOVQ 48(RSP), F7
-#line 19 "ants.go"
-	WORD $0x4e27e4c7 // fcmeq v7.4s, v6.4s, v7.4s
-#line 19 "ants.go"
-	MOVD $0x3f800000, R16
-#line 19 "ants.go"
-	VDUP R16, V10.S4
-#line 19 "ants.go"
-	FMOVQ F10, 64(RSP)
-#line 19 "ants.go"
-	FMOVQ 64(RSP), F10
-#line 19 "ants.go"
-	FMOVQ 48(RSP), F11
-#line 19 "ants.go"
-	WORD $0x6ea71d4b // bit v11.16b, v10.16b, v7.16b
-#line 19 "ants.go"
-	FMOVQ F11, 48(RSP)
+	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
 #line 19 "ants.go"
 	FMOVQ 176(RSP), F7
 #line 19 "ants.go"
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4ea59ce7 // mul v7.4s, v7.4s, v5.4s
 #line 19 "ants.go"
-	FMOVQ F7, 32(RSP)
+	FMOVQ F7, 240(RSP)
+#line 19 "ants.go"
+	FMOVQ 240(RSP), F7
+#line 19 "ants.go"
+	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
+#line 19 "ants.go"
+	WORD $0x4f2104e8 // sshr v8.4s, v7.4s, 31
+#line 19 "ants.go"
+	FMOVS 44(R3), F9
+#line 19 "ants.go"
+	VDUP V9.S[0], V9.S4
+#line 19 "ants.go"
+	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
+#line 19 "ants.go"
+	FMOVS 40(R3), F10
+#line 19 "ants.go"
+	VDUP V10.S[0], V10.S4
+#line 19 "ants.go"
+	WORD $0x6eaa8ce7 // cmeq v7.4s, v7.4s, v10.4s
+#line 19 "ants.go"
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+#line 19 "ants.go"
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+#line 19 "ants.go"
+	FMOVQ F7, 496(RSP)
 #line 19 "ants.go"
 	FMOVQ 176(RSP), F7
 #line 19 "ants.go"
-	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
-#line 19 "ants.go"
-	FMOVQ F7, 352(RSP)
-#line 19 "ants.go"
-	WORD $0x6ea48c67 // cmeq v7.4s, v3.4s, v4.4s
+	WORD $0x6ea78c87 // cmeq v7.4s, v4.4s, v7.4s
 #line 19 "ants.go"
 	FMOVQ F7, 96(RSP)
 #line 19 "ants.go"
@@ -158,31 +112,95 @@ TEXT ·_sniffVector(SB), 0, $464-40
 #line 19 "ants.go"
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 #line 19 "ants.go"
-	FMOVQ F7, 416(RSP)
+	FMOVQ F7, 480(RSP)
 #line 19 "ants.go"
-	WORD $0x4e21d887 // scvtf v7.4s, v4.4s
+	FMOVS 12(R3), F7
 #line 19 "ants.go"
-	FMOVQ F7, 16(RSP)
+	VDUP V7.S[0], V7.S4
 #line 19 "ants.go"
-	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
+	FMOVQ F7, 48(RSP)
+#line 18 "ants.go"
+	VMOVI $0, V7.B16
 #line 19 "ants.go"
-	FMOVQ F4, 336(RSP)
+	FMOVQ 48(RSP), F8
 #line 19 "ants.go"
-	WORD $0x6ea58c64 // cmeq v4.4s, v3.4s, v5.4s
+	WORD $0x4e28e4e8 // fcmeq v8.4s, v7.4s, v8.4s
 #line 19 "ants.go"
-	WORD $0x6e205887 // mvn v7.16b, v4.16b
+	MOVD $0x3f800000, R16
 #line 19 "ants.go"
-	WORD $0x4e21d8aa // scvtf v10.4s, v5.4s
+	VDUP R16, V11.S4
 #line 19 "ants.go"
-	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
+	FMOVQ F11, 80(RSP)
 #line 19 "ants.go"
-	FMOVQ F5, 320(RSP)
+	FMOVQ 80(RSP), F11
 #line 19 "ants.go"
-	FMOVS 52(R3), F5
+	FMOVQ 48(RSP), F12
 #line 19 "ants.go"
-	VDUP V5.S[0], V5.S4
+	WORD $0x6ea81d6c // bit v12.16b, v11.16b, v8.16b
 #line 19 "ants.go"
-	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+	FMOVQ F12, 48(RSP)
+#line 19 "ants.go"
+	FMOVQ 96(RSP), F8
+#line 19 "ants.go"
+	WORD $0x4e681c48 // bic v8.16b, v2.16b, v8.16b
+#line 19 "ants.go"
+	FMOVQ F8, 464(RSP)
+#line 19 "ants.go"
+	FMOVQ 176(RSP), F8
+#line 19 "ants.go"
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+#line 19 "ants.go"
+	FMOVQ F8, 32(RSP)
+#line 19 "ants.go"
+	FMOVQ 176(RSP), F8
+#line 19 "ants.go"
+	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
+#line 19 "ants.go"
+	FMOVQ F8, 352(RSP)
+#line 19 "ants.go"
+	WORD $0x6ea58c88 // cmeq v8.4s, v4.4s, v5.4s
+#line 19 "ants.go"
+	FMOVQ F8, 64(RSP)
+#line 19 "ants.go"
+	FMOVQ 64(RSP), F8
+#line 19 "ants.go"
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+#line 19 "ants.go"
+	FMOVQ F8, 448(RSP)
+#line 19 "ants.go"
+	FMOVQ 64(RSP), F8
+#line 19 "ants.go"
+	WORD $0x4e681c48 // bic v8.16b, v2.16b, v8.16b
+#line 19 "ants.go"
+	FMOVQ F8, 432(RSP)
+#line 19 "ants.go"
+	WORD $0x4e21d8a8 // scvtf v8.4s, v5.4s
+#line 19 "ants.go"
+	FMOVQ F8, 16(RSP)
+#line 19 "ants.go"
+	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
+#line 19 "ants.go"
+	FMOVQ F5, 336(RSP)
+#line 19 "ants.go"
+	WORD $0x6ea68c85 // cmeq v5.4s, v4.4s, v6.4s
+#line 19 "ants.go"
+	WORD $0x6e2058a8 // mvn v8.16b, v5.16b
+#line 19 "ants.go"
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+#line 19 "ants.go"
+	FMOVQ F2, 416(RSP)
+#line 19 "ants.go"
+	WORD $0x4e21d8c2 // scvtf v2.4s, v6.4s
+#line 19 "ants.go"
+	WORD $0x6ea484c6 // sub v6.4s, v6.4s, v4.4s
+#line 19 "ants.go"
+	FMOVQ F6, 320(RSP)
+#line 19 "ants.go"
+	FMOVS 52(R3), F6
+#line 19 "ants.go"
+	VDUP V6.S[0], V6.S4
+#line 19 "ants.go"
+	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
 #line 19 "ants.go"
 	FMOVS 48(R3), F11
 #line 19 "ants.go"
@@ -204,55 +222,55 @@ TEXT ·_sniffVector(SB), 0, $464-40
 #line 19 "ants.go"
 	VMOVI $0, V11.B16
 #line 19 "ants.go"
-	WORD $0x4ea53565 // cmgt v5.4s, v11.4s, v5.4s
+	WORD $0x4ea63566 // cmgt v6.4s, v11.4s, v6.4s
 #line 19 "ants.go"
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
 #line 19 "ants.go"
-	WORD $0x6e205825 // mvn v5.16b, v1.16b
+	WORD $0x6e205826 // mvn v6.16b, v1.16b
 #line 19 "ants.go"
-	FMOVQ F5, 304(RSP)
+	FMOVQ F6, 304(RSP)
 #line 19 "ants.go"
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 #line 19 "ants.go"
-	WORD $0x4e611c43 // bic v3.16b, v2.16b, v1.16b
+	WORD $0x4e611c64 // bic v4.16b, v3.16b, v1.16b
 #line 19 "ants.go"
-	FMOVQ F3, 288(RSP)
+	FMOVQ F4, 288(RSP)
 #line 19 "ants.go"
-	WORD $0x4e611ce3 // bic v3.16b, v7.16b, v1.16b
+	WORD $0x4e611d04 // bic v4.16b, v8.16b, v1.16b
 #line 19 "ants.go"
-	FMOVQ F3, 272(RSP)
+	FMOVQ F4, 272(RSP)
 #line 19 "ants.go"
-	WORD $0x4e641c43 // bic v3.16b, v2.16b, v4.16b
+	WORD $0x4e651c64 // bic v4.16b, v3.16b, v5.16b
 #line 19 "ants.go"
-	FMOVQ F3, 80(RSP)
+	FMOVQ F4, 112(RSP)
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F3
+	FMOVQ 112(RSP), F4
 #line 19 "ants.go"
-	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
 #line 19 "ants.go"
-	FMOVQ F3, 256(RSP)
+	FMOVQ F4, 256(RSP)
 #line 19 "ants.go"
-	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
 #line 19 "ants.go"
-	FMOVQ 48(RSP), F5
+	FMOVQ 48(RSP), F6
 #line 19 "ants.go"
-	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
 #line 19 "ants.go"
-	FMOVQ F3, 160(RSP)
+	FMOVQ F4, 160(RSP)
 #line 19 "ants.go"
-	WORD $0x6e2c1d23 // eor v3.16b, v9.16b, v12.16b
+	WORD $0x6e2c1d44 // eor v4.16b, v10.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1d05 // eor v5.16b, v8.16b, v12.16b
+	WORD $0x6e2c1d26 // eor v6.16b, v9.16b, v12.16b
 #line 19 "ants.go"
 	MOVD $0x3f000000, R16
 #line 19 "ants.go"
-	VDUP R16, V9.S4
+	VDUP R16, V10.S4
 #line 19 "ants.go"
-	FMOVQ F9, 144(RSP)
+	FMOVQ F10, 144(RSP)
 #line 19 "ants.go"
 	MOVD $0x4f000000, R16
 #line 19 "ants.go"
-	VDUP R16, V9.S4
+	VDUP R16, V10.S4
 #line 19 "ants.go"
 	MOVD $0x7fffffff, R16
 #line 19 "ants.go"
@@ -291,13 +309,13 @@ TEXT ·_sniffVector(SB), 0, $464-40
 	FMOVQ F16, 368(RSP)
 #line 18 "ants.go"
 	CMP R2, R1
-	BGE neon_16
+	BGE neon_22
 	PCALIGN $32
 neon_3:
 #line 18 "ants.go"
 	MOVD R1, stop+32(FP)
 #line 19 "ants.go"
-	FMOVQ 448(RSP), F16
+	FMOVQ 496(RSP), F16
 #line 19 "ants.go"
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 #line 19 "ants.go"
@@ -345,12 +363,12 @@ neon_3:
 #line 18 "ants.go"
 	VMOVI $0, V21.B16
 #line 19 "ants.go"
-	FMOVQ 432(RSP), F22
+	FMOVQ 480(RSP), F22
 #line 19 "ants.go"
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
-	CBZ R16, neon_5
+	CBZ R16, neon_7
 #line 19 "ants.go"
 	FMOVQ 48(RSP), F19
 #line 19 "ants.go"
@@ -362,11 +380,18 @@ neon_3:
 #line 19 "ants.go"
 	WORD $0x4e219a13 // frintm v19.4s, v16.4s
 #line 19 "ants.go"
-	FMOVQ 64(RSP), F20
+	FMOVQ 80(RSP), F20
 #line 19 "ants.go"
 	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
 #line 19 "ants.go"
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+#line 19 "ants.go"
+	FMOVQ 464(RSP), F21
+#line 19 "ants.go"
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+#line 19 "ants.go"
+	FMOVD F31, R16
+	CBZ R16, neon_6
 #line 19 "ants.go"
 	FMOVQ 32(RSP), F21
 #line 19 "ants.go"
@@ -395,8 +420,9 @@ neon_3:
 	WORD $0x4e601ed5 // bic v21.16b, v22.16b, v0.16b
 #line 19 "ants.go"
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+neon_6:
 #line 19 "ants.go"
-	WORD $0x6e29e675 // fcmge v21.4s, v19.4s, v9.4s
+	WORD $0x6e2ae675 // fcmge v21.4s, v19.4s, v10.4s
 #line 19 "ants.go"
 	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
 #line 19 "ants.go"
@@ -416,7 +442,7 @@ neon_3:
 #line 19 "ants.go"
 	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
 #line 19 "ants.go"
-	WORD $0x6eb3e4d3 // fcmgt v19.4s, v6.4s, v19.4s
+	WORD $0x6eb3e4f3 // fcmgt v19.4s, v7.4s, v19.4s
 #line 19 "ants.go"
 	WORD $0x4e771ed5 // bic v21.16b, v22.16b, v23.16b
 #line 19 "ants.go"
@@ -434,7 +460,7 @@ neon_3:
 #line 19 "ants.go"
 	WORD $0x4eab6673 // smax v19.4s, v19.4s, v11.4s
 #line 19 "ants.go"
-	WORD $0x6e29e695 // fcmge v21.4s, v20.4s, v9.4s
+	WORD $0x6e2ae695 // fcmge v21.4s, v20.4s, v10.4s
 #line 19 "ants.go"
 	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
 #line 19 "ants.go"
@@ -454,7 +480,7 @@ neon_3:
 #line 19 "ants.go"
 	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
 #line 19 "ants.go"
-	WORD $0x6eb4e4d4 // fcmgt v20.4s, v6.4s, v20.4s
+	WORD $0x6eb4e4f4 // fcmgt v20.4s, v7.4s, v20.4s
 #line 19 "ants.go"
 	WORD $0x4e771ed5 // bic v21.16b, v22.16b, v23.16b
 #line 19 "ants.go"
@@ -472,18 +498,18 @@ neon_3:
 #line 19 "ants.go"
 	WORD $0x4eab6694 // smax v20.4s, v20.4s, v11.4s
 #line 19 "ants.go"
-	FMOVQ 112(RSP), F21
+	FMOVQ 96(RSP), F21
 #line 19 "ants.go"
 	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
 #line 19 "ants.go"
-	FMOVQ 112(RSP), F21
+	FMOVQ 96(RSP), F21
 #line 19 "ants.go"
 	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
 #line 19 "ants.go"
-	FMOVQ 112(RSP), F21
+	FMOVQ 96(RSP), F21
 #line 19 "ants.go"
 	WORD $0x4e751e15 // bic v21.16b, v16.16b, v21.16b
-neon_5:
+neon_7:
 #line 19 "ants.go"
 	FMOVQ 384(RSP), F16
 #line 19 "ants.go"
@@ -495,12 +521,12 @@ neon_5:
 #line 18 "ants.go"
 	VMOVI $0, V23.B16
 #line 19 "ants.go"
-	FMOVQ 416(RSP), F24
+	FMOVQ 448(RSP), F24
 #line 19 "ants.go"
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
-	CBZ R16, neon_7
+	CBZ R16, neon_11
 #line 19 "ants.go"
 	FMOVQ 48(RSP), F17
 #line 19 "ants.go"
@@ -512,11 +538,18 @@ neon_5:
 #line 19 "ants.go"
 	WORD $0x4e219a11 // frintm v17.4s, v16.4s
 #line 19 "ants.go"
-	FMOVQ 64(RSP), F22
+	FMOVQ 80(RSP), F22
 #line 19 "ants.go"
 	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
 #line 19 "ants.go"
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+#line 19 "ants.go"
+	FMOVQ 432(RSP), F23
+#line 19 "ants.go"
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+#line 19 "ants.go"
+	FMOVD F31, R16
+	CBZ R16, neon_10
 #line 19 "ants.go"
 	FMOVQ 16(RSP), F23
 #line 19 "ants.go"
@@ -545,8 +578,9 @@ neon_5:
 	WORD $0x4e601f17 // bic v23.16b, v24.16b, v0.16b
 #line 19 "ants.go"
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+neon_10:
 #line 19 "ants.go"
-	WORD $0x6e29e637 // fcmge v23.4s, v17.4s, v9.4s
+	WORD $0x6e2ae637 // fcmge v23.4s, v17.4s, v10.4s
 #line 19 "ants.go"
 	WORD $0x6e205af8 // mvn v24.16b, v23.16b
 #line 19 "ants.go"
@@ -566,7 +600,7 @@ neon_5:
 #line 19 "ants.go"
 	WORD $0x6eb71f5b // bit v27.16b, v26.16b, v23.16b
 #line 19 "ants.go"
-	WORD $0x6eb1e4d1 // fcmgt v17.4s, v6.4s, v17.4s
+	WORD $0x6eb1e4f1 // fcmgt v17.4s, v7.4s, v17.4s
 #line 19 "ants.go"
 	WORD $0x4e791f17 // bic v23.16b, v24.16b, v25.16b
 #line 19 "ants.go"
@@ -588,7 +622,7 @@ neon_5:
 #line 19 "ants.go"
 	WORD $0x4eb79e31 // mul v17.4s, v17.4s, v23.4s
 #line 19 "ants.go"
-	WORD $0x6e29e6d7 // fcmge v23.4s, v22.4s, v9.4s
+	WORD $0x6e2ae6d7 // fcmge v23.4s, v22.4s, v10.4s
 #line 19 "ants.go"
 	WORD $0x6e205af8 // mvn v24.16b, v23.16b
 #line 19 "ants.go"
@@ -608,7 +642,7 @@ neon_5:
 #line 19 "ants.go"
 	WORD $0x6eb71f5b // bit v27.16b, v26.16b, v23.16b
 #line 19 "ants.go"
-	WORD $0x6eb6e4d6 // fcmgt v22.4s, v6.4s, v22.4s
+	WORD $0x6eb6e4f6 // fcmgt v22.4s, v7.4s, v22.4s
 #line 19 "ants.go"
 	WORD $0x4e791f17 // bic v23.16b, v24.16b, v25.16b
 #line 19 "ants.go"
@@ -630,18 +664,18 @@ neon_5:
 #line 19 "ants.go"
 	WORD $0x4eb79ed6 // mul v22.4s, v22.4s, v23.4s
 #line 19 "ants.go"
-	FMOVQ 96(RSP), F23
+	FMOVQ 64(RSP), F23
 #line 19 "ants.go"
 	WORD $0x4e771e31 // bic v17.16b, v17.16b, v23.16b
 #line 19 "ants.go"
-	FMOVQ 96(RSP), F23
+	FMOVQ 64(RSP), F23
 #line 19 "ants.go"
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 #line 19 "ants.go"
-	FMOVQ 96(RSP), F23
+	FMOVQ 64(RSP), F23
 #line 19 "ants.go"
 	WORD $0x4e771e17 // bic v23.16b, v16.16b, v23.16b
-neon_7:
+neon_11:
 #line 19 "ants.go"
 	FMOVQ 368(RSP), F16
 #line 19 "ants.go"
@@ -653,10 +687,10 @@ neon_7:
 #line 18 "ants.go"
 	VMOVI $0, V25.B16
 #line 19 "ants.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
-	CBZ R16, neon_9
+	CBZ R16, neon_15
 #line 19 "ants.go"
 	FMOVQ 48(RSP), F18
 #line 19 "ants.go"
@@ -668,23 +702,30 @@ neon_7:
 #line 19 "ants.go"
 	WORD $0x4e219a12 // frintm v18.4s, v16.4s
 #line 19 "ants.go"
-	FMOVQ 64(RSP), F24
+	FMOVQ 80(RSP), F24
 #line 19 "ants.go"
 	WORD $0x4e38d658 // fadd v24.4s, v18.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 #line 19 "ants.go"
-	WORD $0x6e2afe59 // fdiv v25.4s, v18.4s, v10.4s
+	FMOVQ 416(RSP), F25
+#line 19 "ants.go"
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+#line 19 "ants.go"
+	FMOVD F31, R16
+	CBZ R16, neon_14
+#line 19 "ants.go"
+	WORD $0x6e22fe59 // fdiv v25.4s, v18.4s, v2.4s
 #line 19 "ants.go"
 	WORD $0x4e219b39 // frintm v25.4s, v25.4s
 #line 19 "ants.go"
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
 #line 19 "ants.go"
-	WORD $0x6e2aff1a // fdiv v26.4s, v24.4s, v10.4s
+	WORD $0x6e22ff1a // fdiv v26.4s, v24.4s, v2.4s
 #line 19 "ants.go"
 	WORD $0x4e219b5a // frintm v26.4s, v26.4s
 #line 19 "ants.go"
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
+	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
 #line 19 "ants.go"
 	WORD $0x4e601f39 // bic v25.16b, v25.16b, v0.16b
 #line 19 "ants.go"
@@ -693,8 +734,9 @@ neon_7:
 	WORD $0x4e601f59 // bic v25.16b, v26.16b, v0.16b
 #line 19 "ants.go"
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+neon_14:
 #line 19 "ants.go"
-	WORD $0x6e29e659 // fcmge v25.4s, v18.4s, v9.4s
+	WORD $0x6e2ae659 // fcmge v25.4s, v18.4s, v10.4s
 #line 19 "ants.go"
 	WORD $0x6e205b3a // mvn v26.16b, v25.16b
 #line 19 "ants.go"
@@ -714,7 +756,7 @@ neon_7:
 #line 19 "ants.go"
 	WORD $0x6eb91f9d // bit v29.16b, v28.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x6eb2e4d2 // fcmgt v18.4s, v6.4s, v18.4s
+	WORD $0x6eb2e4f2 // fcmgt v18.4s, v7.4s, v18.4s
 #line 19 "ants.go"
 	WORD $0x4e7b1f59 // bic v25.16b, v26.16b, v27.16b
 #line 19 "ants.go"
@@ -736,7 +778,7 @@ neon_7:
 #line 19 "ants.go"
 	WORD $0x4eb99e52 // mul v18.4s, v18.4s, v25.4s
 #line 19 "ants.go"
-	WORD $0x6e29e719 // fcmge v25.4s, v24.4s, v9.4s
+	WORD $0x6e2ae719 // fcmge v25.4s, v24.4s, v10.4s
 #line 19 "ants.go"
 	WORD $0x6e205b3a // mvn v26.16b, v25.16b
 #line 19 "ants.go"
@@ -756,7 +798,7 @@ neon_7:
 #line 19 "ants.go"
 	WORD $0x6eb91f9d // bit v29.16b, v28.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x6eb8e4d8 // fcmgt v24.4s, v6.4s, v24.4s
+	WORD $0x6eb8e4f8 // fcmgt v24.4s, v7.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x4e7b1f59 // bic v25.16b, v26.16b, v27.16b
 #line 19 "ants.go"
@@ -778,12 +820,12 @@ neon_7:
 #line 19 "ants.go"
 	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
 #line 19 "ants.go"
-	WORD $0x4e641e52 // bic v18.16b, v18.16b, v4.16b
+	WORD $0x4e651e52 // bic v18.16b, v18.16b, v5.16b
 #line 19 "ants.go"
-	WORD $0x4e641f18 // bic v24.16b, v24.16b, v4.16b
+	WORD $0x4e651f18 // bic v24.16b, v24.16b, v5.16b
 #line 19 "ants.go"
-	WORD $0x4e641e19 // bic v25.16b, v16.16b, v4.16b
-neon_9:
+	WORD $0x4e651e19 // bic v25.16b, v16.16b, v5.16b
+neon_15:
 #line 19 "ants.go"
 	WORD $0x4eb18650 // add v16.4s, v18.4s, v17.4s
 #line 19 "ants.go"
@@ -791,17 +833,17 @@ neon_9:
 #line 19 "ants.go"
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, 31
 #line 19 "ants.go"
-	WORD $0x6ebb8d1c // cmeq v28.4s, v8.4s, v27.4s
+	WORD $0x6ebb8d3c // cmeq v28.4s, v9.4s, v27.4s
 #line 19 "ants.go"
 	WORD $0x6e2c1f5d // eor v29.16b, v26.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebd347d // cmgt v29.4s, v3.4s, v29.4s
+	WORD $0x4ebd349d // cmgt v29.4s, v4.4s, v29.4s
 #line 19 "ants.go"
 	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 #line 19 "ants.go"
 	WORD $0x6e2c1f7b // eor v27.16b, v27.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebb34bb // cmgt v27.4s, v5.4s, v27.4s
+	WORD $0x4ebb34db // cmgt v27.4s, v6.4s, v27.4s
 #line 19 "ants.go"
 	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
 #line 19 "ants.go"
@@ -879,17 +921,17 @@ neon_9:
 #line 19 "ants.go"
 	WORD $0x4f21061a // sshr v26.4s, v16.4s, 31
 #line 19 "ants.go"
-	WORD $0x6eba8d1b // cmeq v27.4s, v8.4s, v26.4s
+	WORD $0x6eba8d3b // cmeq v27.4s, v9.4s, v26.4s
 #line 19 "ants.go"
 	WORD $0x6e2c1e1d // eor v29.16b, v16.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebd347d // cmgt v29.4s, v3.4s, v29.4s
+	WORD $0x4ebd349d // cmgt v29.4s, v4.4s, v29.4s
 #line 19 "ants.go"
 	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
 #line 19 "ants.go"
 	WORD $0x6e2c1f5a // eor v26.16b, v26.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4eba34ba // cmgt v26.4s, v5.4s, v26.4s
+	WORD $0x4eba34da // cmgt v26.4s, v6.4s, v26.4s
 #line 19 "ants.go"
 	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
 #line 19 "ants.go"
@@ -971,10 +1013,10 @@ neon_9:
 #line 18 "ants.go"
 	VMOVI $0, V27.B16
 #line 19 "ants.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
-	CBZ R16, neon_11
+	CBZ R16, neon_17
 #line 19 "ants.go"
 	WORD $0x4eb68652 // add v18.4s, v18.4s, v22.4s
 #line 19 "ants.go"
@@ -982,21 +1024,21 @@ neon_9:
 #line 19 "ants.go"
 	WORD $0x4f21077c // sshr v28.4s, v27.4s, 31
 #line 19 "ants.go"
-	WORD $0x6ebc8d1d // cmeq v29.4s, v8.4s, v28.4s
+	WORD $0x6ebc8d3d // cmeq v29.4s, v9.4s, v28.4s
 #line 19 "ants.go"
 	WORD $0x6e2c1f7e // eor v30.16b, v27.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebe347e // cmgt v30.4s, v3.4s, v30.4s
+	WORD $0x4ebe349e // cmgt v30.4s, v4.4s, v30.4s
 #line 19 "ants.go"
 	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
 #line 19 "ants.go"
 	WORD $0x6e2c1f9c // eor v28.16b, v28.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebc34bc // cmgt v28.4s, v5.4s, v28.4s
+	WORD $0x4ebc34dc // cmgt v28.4s, v6.4s, v28.4s
 #line 19 "ants.go"
 	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
 #line 19 "ants.go"
-	WORD $0x4e7c1c5d // bic v29.16b, v2.16b, v28.16b
+	WORD $0x4e7c1c7d // bic v29.16b, v3.16b, v28.16b
 #line 19 "ants.go"
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 #line 19 "ants.go"
@@ -1070,21 +1112,21 @@ neon_9:
 #line 19 "ants.go"
 	WORD $0x4f21065b // sshr v27.4s, v18.4s, 31
 #line 19 "ants.go"
-	WORD $0x6ebb8d1c // cmeq v28.4s, v8.4s, v27.4s
+	WORD $0x6ebb8d3c // cmeq v28.4s, v9.4s, v27.4s
 #line 19 "ants.go"
 	WORD $0x6e2c1e5e // eor v30.16b, v18.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebe347e // cmgt v30.4s, v3.4s, v30.4s
+	WORD $0x4ebe349e // cmgt v30.4s, v4.4s, v30.4s
 #line 19 "ants.go"
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 #line 19 "ants.go"
 	WORD $0x6e2c1f7b // eor v27.16b, v27.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebb34bb // cmgt v27.4s, v5.4s, v27.4s
+	WORD $0x4ebb34db // cmgt v27.4s, v6.4s, v27.4s
 #line 19 "ants.go"
 	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
 #line 19 "ants.go"
-	WORD $0x4e7b1c5c // bic v28.16b, v2.16b, v27.16b
+	WORD $0x4e7b1c7c // bic v28.16b, v3.16b, v27.16b
 #line 19 "ants.go"
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 #line 19 "ants.go"
@@ -1172,19 +1214,19 @@ neon_9:
 #line 19 "ants.go"
 	WORD $0x4e3cd75c // fadd v28.4s, v26.4s, v28.4s
 #line 19 "ants.go"
-	WORD $0x6ea21f9a // bit v26.16b, v28.16b, v2.16b
+	WORD $0x6ea31f9a // bit v26.16b, v28.16b, v3.16b
 #line 19 "ants.go"
-	WORD $0x6ea21e50 // bit v16.16b, v18.16b, v2.16b
+	WORD $0x6ea31e50 // bit v16.16b, v18.16b, v3.16b
 #line 19 "ants.go"
-	WORD $0x4e221f7b // and v27.16b, v27.16b, v2.16b
-neon_11:
+	WORD $0x4e231f7b // and v27.16b, v27.16b, v3.16b
+neon_17:
 #line 18 "ants.go"
 	VMOVI $0, V18.B16
 #line 19 "ants.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
-	CBZ R16, neon_22
+	CBZ R16, neon_31
 #line 19 "ants.go"
 	WORD $0x4eb18711 // add v17.4s, v24.4s, v17.4s
 #line 19 "ants.go"
@@ -1192,21 +1234,21 @@ neon_11:
 #line 19 "ants.go"
 	WORD $0x4f21065c // sshr v28.4s, v18.4s, 31
 #line 19 "ants.go"
-	WORD $0x6ebc8d1d // cmeq v29.4s, v8.4s, v28.4s
+	WORD $0x6ebc8d3d // cmeq v29.4s, v9.4s, v28.4s
 #line 19 "ants.go"
 	WORD $0x6e2c1e5e // eor v30.16b, v18.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebe347e // cmgt v30.4s, v3.4s, v30.4s
+	WORD $0x4ebe349e // cmgt v30.4s, v4.4s, v30.4s
 #line 19 "ants.go"
 	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
 #line 19 "ants.go"
 	WORD $0x6e2c1f9c // eor v28.16b, v28.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebc34bc // cmgt v28.4s, v5.4s, v28.4s
+	WORD $0x4ebc34dc // cmgt v28.4s, v6.4s, v28.4s
 #line 19 "ants.go"
 	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
 #line 19 "ants.go"
-	WORD $0x4e7c1cfd // bic v29.16b, v7.16b, v28.16b
+	WORD $0x4e7c1d1d // bic v29.16b, v8.16b, v28.16b
 #line 19 "ants.go"
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 #line 19 "ants.go"
@@ -1280,21 +1322,21 @@ neon_11:
 #line 19 "ants.go"
 	WORD $0x4f210632 // sshr v18.4s, v17.4s, 31
 #line 19 "ants.go"
-	WORD $0x6eb28d1c // cmeq v28.4s, v8.4s, v18.4s
+	WORD $0x6eb28d3c // cmeq v28.4s, v9.4s, v18.4s
 #line 19 "ants.go"
 	WORD $0x6e2c1e3e // eor v30.16b, v17.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebe347e // cmgt v30.4s, v3.4s, v30.4s
+	WORD $0x4ebe349e // cmgt v30.4s, v4.4s, v30.4s
 #line 19 "ants.go"
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 #line 19 "ants.go"
 	WORD $0x6e2c1e52 // eor v18.16b, v18.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4eb234b2 // cmgt v18.4s, v5.4s, v18.4s
+	WORD $0x4eb234d2 // cmgt v18.4s, v6.4s, v18.4s
 #line 19 "ants.go"
 	WORD $0x4ebc1e52 // orr v18.16b, v18.16b, v28.16b
 #line 19 "ants.go"
-	WORD $0x4e721cfc // bic v28.16b, v7.16b, v18.16b
+	WORD $0x4e721d1c // bic v28.16b, v8.16b, v18.16b
 #line 19 "ants.go"
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 #line 19 "ants.go"
@@ -1372,12 +1414,12 @@ neon_11:
 #line 18 "ants.go"
 	VMOVI $0, V28.B16
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F29
+	FMOVQ 112(RSP), F29
 #line 19 "ants.go"
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
-	CBZ R16, neon_14
+	CBZ R16, neon_20
 #line 19 "ants.go"
 	WORD $0x4eb68716 // add v22.4s, v24.4s, v22.4s
 #line 19 "ants.go"
@@ -1385,21 +1427,21 @@ neon_11:
 #line 19 "ants.go"
 	WORD $0x4f210678 // sshr v24.4s, v19.4s, 31
 #line 19 "ants.go"
-	WORD $0x6eb88d1c // cmeq v28.4s, v8.4s, v24.4s
+	WORD $0x6eb88d3c // cmeq v28.4s, v9.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x6e2c1e7d // eor v29.16b, v19.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4ebd347d // cmgt v29.4s, v3.4s, v29.4s
+	WORD $0x4ebd349d // cmgt v29.4s, v4.4s, v29.4s
 #line 19 "ants.go"
 	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 #line 19 "ants.go"
 	WORD $0x6e2c1f18 // eor v24.16b, v24.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4eb834b8 // cmgt v24.4s, v5.4s, v24.4s
+	WORD $0x4eb834d8 // cmgt v24.4s, v6.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F28
+	FMOVQ 112(RSP), F28
 #line 19 "ants.go"
 	WORD $0x4e781f9c // bic v28.16b, v28.16b, v24.16b
 #line 19 "ants.go"
@@ -1475,21 +1517,21 @@ neon_11:
 #line 19 "ants.go"
 	WORD $0x4f210674 // sshr v20.4s, v19.4s, 31
 #line 19 "ants.go"
-	WORD $0x6eb48d16 // cmeq v22.4s, v8.4s, v20.4s
+	WORD $0x6eb48d36 // cmeq v22.4s, v9.4s, v20.4s
 #line 19 "ants.go"
 	WORD $0x6e2c1e78 // eor v24.16b, v19.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4eb83478 // cmgt v24.4s, v3.4s, v24.4s
+	WORD $0x4eb83498 // cmgt v24.4s, v4.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 #line 19 "ants.go"
 	WORD $0x6e2c1e94 // eor v20.16b, v20.16b, v12.16b
 #line 19 "ants.go"
-	WORD $0x4eb434b4 // cmgt v20.4s, v5.4s, v20.4s
+	WORD $0x4eb434d4 // cmgt v20.4s, v6.4s, v20.4s
 #line 19 "ants.go"
 	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F22
+	FMOVQ 112(RSP), F22
 #line 19 "ants.go"
 	WORD $0x4e741ed6 // bic v22.16b, v22.16b, v20.16b
 #line 19 "ants.go"
@@ -1579,12 +1621,12 @@ neon_11:
 #line 19 "ants.go"
 	WORD $0x4e35d655 // fadd v21.4s, v18.4s, v21.4s
 #line 19 "ants.go"
-	WORD $0x6ea21eb2 // bit v18.16b, v21.16b, v2.16b
+	WORD $0x6ea31eb2 // bit v18.16b, v21.16b, v3.16b
 #line 19 "ants.go"
-	WORD $0x6ea21e71 // bit v17.16b, v19.16b, v2.16b
+	WORD $0x6ea31e71 // bit v17.16b, v19.16b, v3.16b
 #line 19 "ants.go"
-	WORD $0x4e221e9c // and v28.16b, v20.16b, v2.16b
-neon_14:
+	WORD $0x4e231e9c // and v28.16b, v20.16b, v3.16b
+neon_20:
 #line 19 "ants.go"
 	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
 #line 19 "ants.go"
@@ -1600,12 +1642,12 @@ neon_14:
 #line 19 "ants.go"
 	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
 #line 19 "ants.go"
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
+	WORD $0x6ea51e11 // bit v17.16b, v16.16b, v5.16b
 #line 19 "ants.go"
-	WORD $0x6ea41f73 // bit v19.16b, v27.16b, v4.16b
+	WORD $0x6ea51f73 // bit v19.16b, v27.16b, v5.16b
 #line 19 "ants.go"
-	WORD $0x4e641e52 // bic v18.16b, v18.16b, v4.16b
-neon_15:
+	WORD $0x4e651e52 // bic v18.16b, v18.16b, v5.16b
+neon_21:
 #line 19 "ants.go"
 	FMOVQ 160(RSP), F16
 #line 19 "ants.go"
@@ -1655,7 +1697,7 @@ neon_15:
 #line 20 "ants.go"
 	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
 #line 20 "ants.go"
-	WORD $0x4e33e4d4 // fcmeq v20.4s, v6.4s, v19.4s
+	WORD $0x4e33e4f4 // fcmeq v20.4s, v7.4s, v19.4s
 #line 20 "ants.go"
 	WORD $0x6e33fe10 // fdiv v16.4s, v16.4s, v19.4s
 #line 20 "ants.go"
@@ -1685,15 +1727,15 @@ neon_15:
 #line 18 "ants.go"
 	CMP R2, R1
 	BLT neon_3
-neon_16:
+neon_22:
 #line 18 "ants.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_22:
+neon_31:
 #line 19 "ants.go"
 	VMOV V16.B16, V17.B16
 #line 19 "ants.go"
 	VMOV V27.B16, V19.B16
-	JMP neon_15
+	JMP neon_21
 neon_end:
 	RET
