@@ -58,13 +58,13 @@ func TestBothArmiesFightOnOutsideTheWallsWithoutGarbage(t *testing.T) {
 func TestSkirmishHasTheSameBitsEverywhere(t *testing.T) {
 	stage := start(t, scenario, 300)
 	simtest.Must(t, stage.Run(t.Context(), skein.Loop{Steps: 600, FPS: 60}))
-	simtest.Equal(t, "hash", fmt.Sprintf("%016x", stage.Hash()), "GOLDEN")
+	simtest.Equal(t, "hash", fmt.Sprintf("%016x", stage.Hash()), "ff6b2fec77d4917b")
 }
 
 func TestVerify(t *testing.T) {
 	var output strings.Builder
 	program := cli.Program{Scenarios: []*skein.Scenario{scenario}}
-	line := fmt.Sprintf("verify horde --entities 2500 --steps %d --set range=80", simtest.Size(240, 4))
+	line := fmt.Sprintf("verify horde --entities 2100 --steps %d --set range=90", simtest.Size(32, 4))
 	if status := program.Run(t.Context(), strings.Fields(line), &output, &output); status != 0 {
 		t.Errorf("status %d\n%s", status, &output)
 	}

@@ -63,7 +63,7 @@ var _paceProgram = abi.Program{
 	Name:    "pace",
 	Twin:    _paceTwin,
 	Own:     6,
-	Cost:    547,
+	Cost:    559,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},

@@ -283,7 +283,7 @@ TEXT ·_paceVector(SB), 0, $3584-40
 	VMOVAPS Z14, 1024(R14)
 #line 54 "march.go"
 	CMPQ BX, CX
-	JGE avx512_18
+	JGE avx512_24
 	PCALIGN $32
 avx512_3:
 #line 54 "march.go"
@@ -340,7 +340,7 @@ avx512_3:
 	VBROADCASTSS constants<>+0(SB), Z24
 #line 66 "march.go"
 	KORTESTW K2, K2
-	JEQ avx512_17
+	JEQ avx512_23
 #line 67 "march.go"
 	VMOVAPS 320(R14), Z23
 #line 67 "march.go"
@@ -381,7 +381,7 @@ avx512_3:
 	VXORPS Z25, Z25, Z25
 #line 67 "march.go"
 	KORTESTW K3, K3
-	JEQ avx512_6
+	JEQ avx512_8
 #line 67 "march.go"
 	VDIVPS 448(R14), Z17, Z17
 #line 67 "march.go"
@@ -392,6 +392,13 @@ avx512_3:
 	VADDPS Z9, Z23, Z24
 #line 67 "march.go"
 	VSUBPS Z23, Z17, Z17
+#line 67 "march.go"
+	KMOVW 0(R14), K4
+#line 67 "march.go"
+	KANDW K3, K4, K3
+#line 67 "march.go"
+	KORTESTW K3, K3
+	JEQ avx512_7
 #line 67 "march.go"
 	VDIVPS Z5, Z23, Z25
 #line 67 "march.go"
@@ -412,6 +419,7 @@ avx512_3:
 	KMOVW 0(R14), K3
 #line 67 "march.go"
 	VSUBPS Z26, Z24, K3, Z24
+avx512_7:
 #line 67 "march.go"
 	VCMPPS $13, Z2, Z23, K3
 #line 67 "march.go"
@@ -492,7 +500,7 @@ avx512_3:
 	KMOVW 256(R14), K3
 #line 67 "march.go"
 	VBLENDMPS Z8, Z17, K3, Z25
-avx512_6:
+avx512_8:
 #line 67 "march.go"
 	VSUBPS 1088(R14), Z18, Z17
 #line 67 "march.go"
@@ -507,7 +515,7 @@ avx512_6:
 	VXORPS Z27, Z27, Z27
 #line 67 "march.go"
 	KORTESTW K3, K3
-	JEQ avx512_8
+	JEQ avx512_12
 #line 67 "march.go"
 	VDIVPS 448(R14), Z17, Z17
 #line 67 "march.go"
@@ -518,6 +526,13 @@ avx512_6:
 	VADDPS Z9, Z18, Z26
 #line 67 "march.go"
 	VSUBPS Z18, Z17, Z17
+#line 67 "march.go"
+	KMOVW 0(R14), K4
+#line 67 "march.go"
+	KANDW K3, K4, K3
+#line 67 "march.go"
+	KORTESTW K3, K3
+	JEQ avx512_11
 #line 67 "march.go"
 	VDIVPS Z10, Z18, Z27
 #line 67 "march.go"
@@ -538,6 +553,7 @@ avx512_6:
 	KMOVW 0(R14), K3
 #line 67 "march.go"
 	VSUBPS Z28, Z26, K3, Z26
+avx512_11:
 #line 67 "march.go"
 	VCMPPS $13, Z2, Z18, K3
 #line 67 "march.go"
@@ -622,7 +638,7 @@ avx512_6:
 	KMOVW 192(R14), K3
 #line 67 "march.go"
 	VBLENDMPS Z8, Z17, K3, Z27
-avx512_8:
+avx512_12:
 #line 67 "march.go"
 	VSUBPS 1024(R14), Z19, Z17
 #line 67 "march.go"
@@ -637,7 +653,7 @@ avx512_8:
 	VXORPS Z29, Z29, Z29
 #line 67 "march.go"
 	KORTESTW K3, K3
-	JEQ avx512_10
+	JEQ avx512_16
 #line 67 "march.go"
 	VDIVPS 448(R14), Z17, Z17
 #line 67 "march.go"
@@ -648,6 +664,13 @@ avx512_8:
 	VADDPS Z9, Z19, Z28
 #line 67 "march.go"
 	VSUBPS Z19, Z17, Z17
+#line 67 "march.go"
+	KMOVW 0(R14), K4
+#line 67 "march.go"
+	KANDW K3, K4, K4
+#line 67 "march.go"
+	KORTESTW K4, K4
+	JEQ avx512_15
 #line 67 "march.go"
 	VDIVPS Z3, Z19, Z29
 #line 67 "march.go"
@@ -668,6 +691,7 @@ avx512_8:
 	KMOVW 0(R14), K4
 #line 67 "march.go"
 	VSUBPS Z30, Z28, K4, Z28
+avx512_15:
 #line 67 "march.go"
 	VCMPPS $13, Z2, Z19, K4
 #line 67 "march.go"
@@ -752,7 +776,7 @@ avx512_8:
 	KMOVW 64(R14), K4
 #line 67 "march.go"
 	VBLENDMPS Z8, Z17, K4, Z29
-avx512_10:
+avx512_16:
 #line 67 "march.go"
 	VPADDD Z18, Z19, Z17
 #line 67 "march.go"
@@ -833,7 +857,7 @@ avx512_10:
 	KANDNW K2, K4, K4
 #line 67 "march.go"
 	KORTESTW K4, K4
-	JEQ avx512_12
+	JEQ avx512_18
 #line 67 "march.go"
 	VPADDD Z26, Z19, Z19
 #line 67 "march.go"
@@ -918,10 +942,10 @@ avx512_10:
 	KMOVW 128(R14), K4
 #line 67 "march.go"
 	VBLENDMPS Z17, Z19, K4, Z17
-avx512_12:
+avx512_18:
 #line 67 "march.go"
 	KORTESTW K3, K3
-	JEQ avx512_16
+	JEQ avx512_22
 #line 67 "march.go"
 	VPADDD Z18, Z28, Z18
 #line 67 "march.go"
@@ -1002,7 +1026,7 @@ avx512_12:
 	KANDNW K3, K4, K3
 #line 67 "march.go"
 	KORTESTW K3, K3
-	JEQ avx512_15
+	JEQ avx512_21
 #line 67 "march.go"
 	VPADDD Z26, Z28, Z19
 #line 67 "march.go"
@@ -1087,7 +1111,7 @@ avx512_12:
 	KMOVW 128(R14), K3
 #line 67 "march.go"
 	VBLENDMPS Z18, Z19, K3, Z18
-avx512_15:
+avx512_21:
 #line 67 "march.go"
 	VSUBPS Z17, Z18, Z18
 #line 67 "march.go"
@@ -1098,7 +1122,7 @@ avx512_15:
 	KMOVW 64(R14), K3
 #line 67 "march.go"
 	VBLENDMPS Z17, Z18, K3, Z17
-avx512_16:
+avx512_22:
 #line 67 "march.go"
 	VMOVAPS 1344(R14), Z18
 #line 67 "march.go"
@@ -1139,7 +1163,7 @@ avx512_16:
 	VMOVAPS Z9, Z24
 #line 70 "march.go"
 	VSQRTPS Z25, K2, Z24
-avx512_17:
+avx512_23:
 #line 72 "march.go"
 	VMULPS 384(R14), Z14, Z14
 #line 72 "march.go"
@@ -1193,7 +1217,7 @@ avx512_17:
 #line 54 "march.go"
 	CMPQ BX, CX
 	JLT avx512_3
-avx512_18:
+avx512_24:
 #line 54 "march.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
@@ -1274,7 +1298,7 @@ avx2:
 #line 67 "march.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 832(R14)
+	VMOVAPS Y0, 256(R14)
 #line 67 "march.go"
 	MOVQ 64(R14), R13
 #line 67 "march.go"
@@ -1314,9 +1338,9 @@ avx2:
 #line 67 "march.go"
 	VBROADCASTSS 44(R13), Y7
 #line 67 "march.go"
-	VMOVAPS Y7, 256(R14)
+	VMOVAPS Y7, 320(R14)
 #line 67 "march.go"
-	VMOVAPS 256(R14), Y7
+	VMOVAPS 320(R14), Y7
 #line 67 "march.go"
 	VPCMPEQD Y6, Y7, Y6
 #line 67 "march.go"
@@ -1412,9 +1436,9 @@ avx2:
 #line 57 "march.go"
 	VXORPS Y4, Y4, Y4
 #line 57 "march.go"
-	VMOVAPS Y4, 576(R14)
+	VMOVAPS Y4, 640(R14)
 #line 67 "march.go"
-	VMOVAPS 576(R14), Y4
+	VMOVAPS 640(R14), Y4
 #line 67 "march.go"
 	VPCMPGTD Y3, Y4, Y3
 #line 67 "march.go"
@@ -1440,13 +1464,13 @@ avx2:
 #line 67 "march.go"
 	VXORPS Y5, Y7, Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 384(R14)
+	VMOVAPS Y0, 448(R14)
 #line 67 "march.go"
-	VMOVAPS 256(R14), Y0
+	VMOVAPS 320(R14), Y0
 #line 67 "march.go"
 	VXORPS Y5, Y0, Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 320(R14)
+	VMOVAPS Y0, 384(R14)
 #line 64 "march.go"
 	VBROADCASTSS constants<>+8(SB), Y0
 #line 64 "march.go"
@@ -1462,17 +1486,17 @@ avx2:
 #line 67 "march.go"
 	VBROADCASTSS constants<>+72(SB), Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 768(R14)
+	VMOVAPS Y0, 832(R14)
 #line 67 "march.go"
 	VBROADCASTSS constants<>+64(SB), Y0
 #line 67 "march.go"
 	VBROADCASTSS constants<>+56(SB), Y2
 #line 67 "march.go"
-	VMOVAPS Y2, 704(R14)
+	VMOVAPS Y2, 768(R14)
 #line 67 "march.go"
 	VBROADCASTSS constants<>+48(SB), Y2
 #line 67 "march.go"
-	VMOVAPS Y2, 640(R14)
+	VMOVAPS Y2, 704(R14)
 #line 67 "march.go"
 	VBROADCASTSS constants<>+40(SB), Y2
 #line 67 "march.go"
@@ -1509,7 +1533,7 @@ avx2:
 	VMOVAPS Y2, 2688(R14)
 #line 54 "march.go"
 	CMPQ BX, CX
-	JGE avx2_18
+	JGE avx2_24
 	PCALIGN $32
 avx2_3:
 #line 54 "march.go"
@@ -1588,7 +1612,7 @@ avx2_3:
 	VBROADCASTSS constants<>+0(SB), Y8
 #line 66 "march.go"
 	VTESTPS Y2, Y2
-	JEQ avx2_17
+	JEQ avx2_23
 #line 67 "march.go"
 	VMOVAPS 1920(R14), Y7
 #line 67 "march.go"
@@ -1635,85 +1659,57 @@ avx2_3:
 	VMOVAPS Y8, 192(R14)
 #line 67 "march.go"
 	VTESTPS Y7, Y7
-	JEQ avx2_6
+	JEQ avx2_8
 #line 67 "march.go"
 	VDIVPS 2048(R14), Y3, Y3
 #line 67 "march.go"
 	VSUBPS 1856(R14), Y3, Y3
 #line 67 "march.go"
-	VROUNDPS $9, Y3, Y7
+	VROUNDPS $9, Y3, Y8
 #line 67 "march.go"
-	VADDPS 1088(R14), Y7, Y8
+	VADDPS 1088(R14), Y8, Y9
 #line 67 "march.go"
-	VSUBPS Y7, Y3, Y3
+	VSUBPS Y8, Y3, Y3
 #line 67 "march.go"
-	VDIVPS 1472(R14), Y7, Y9
+	VMOVAPS 256(R14), Y10
 #line 67 "march.go"
-	VROUNDPS $9, Y9, Y9
+	VANDNPS Y7, Y10, Y7
 #line 67 "march.go"
-	VMULPS 1472(R14), Y9, Y9
+	VTESTPS Y7, Y7
+	JEQ avx2_7
 #line 67 "march.go"
-	VDIVPS 1472(R14), Y8, Y10
+	VDIVPS 1472(R14), Y8, Y7
+#line 67 "march.go"
+	VROUNDPS $9, Y7, Y7
+#line 67 "march.go"
+	VMULPS 1472(R14), Y7, Y7
+#line 67 "march.go"
+	VDIVPS 1472(R14), Y9, Y10
 #line 67 "march.go"
 	VROUNDPS $9, Y10, Y10
 #line 67 "march.go"
 	VMULPS 1472(R14), Y10, Y10
 #line 67 "march.go"
-	VMOVAPS 832(R14), Y11
+	VMOVAPS 256(R14), Y11
 #line 67 "march.go"
-	VANDNPS Y9, Y11, Y9
+	VANDNPS Y7, Y11, Y7
 #line 67 "march.go"
-	VSUBPS Y9, Y7, Y7
+	VSUBPS Y7, Y8, Y8
 #line 67 "march.go"
-	VMOVAPS 832(R14), Y9
-#line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
-#line 67 "march.go"
-	VSUBPS Y9, Y8, Y8
-#line 67 "march.go"
-	VCMPPS $13, 768(R14), Y7, Y9
-#line 67 "march.go"
-	VPCMPEQD Y10, Y10, Y10
-#line 67 "march.go"
-	VXORPS Y10, Y9, Y11
-#line 67 "march.go"
-	VCMPPS $14, 704(R14), Y7, Y10
-#line 67 "march.go"
-	VCMPPS $0, Y7, Y7, Y12
-#line 67 "march.go"
-	VANDPS Y7, Y12, Y12
-#line 67 "march.go"
-	VCVTTPS2DQ Y12, Y12
-#line 67 "march.go"
-	VBLENDVPS Y9, Y0, Y12, Y12
-#line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
-#line 67 "march.go"
-	VBLENDVPS Y9, Y12, Y0, Y9
-#line 67 "march.go"
-	VCMPPS $1, 0(R14), Y7, Y7
-#line 67 "march.go"
-	VANDNPS Y11, Y10, Y10
-#line 67 "march.go"
-	VANDPS Y7, Y10, Y11
-#line 67 "march.go"
-	VBLENDVPS Y11, 640(R14), Y9, Y9
+	VMOVAPS 256(R14), Y7
 #line 67 "march.go"
 	VANDNPS Y10, Y7, Y7
 #line 67 "march.go"
-	VANDNPS Y9, Y7, Y7
+	VSUBPS Y7, Y9, Y9
+avx2_7:
 #line 67 "march.go"
-	VPMINSD 2624(R14), Y7, Y7
-#line 67 "march.go"
-	VPMAXSD 576(R14), Y7, Y7
-#line 67 "march.go"
-	VCMPPS $13, 768(R14), Y8, Y9
+	VCMPPS $13, 832(R14), Y8, Y7
 #line 67 "march.go"
 	VPCMPEQD Y10, Y10, Y10
 #line 67 "march.go"
-	VXORPS Y10, Y9, Y11
+	VXORPS Y10, Y7, Y11
 #line 67 "march.go"
-	VCMPPS $14, 704(R14), Y8, Y10
+	VCMPPS $14, 768(R14), Y8, Y10
 #line 67 "march.go"
 	VCMPPS $0, Y8, Y8, Y12
 #line 67 "march.go"
@@ -1721,11 +1717,11 @@ avx2_3:
 #line 67 "march.go"
 	VCVTTPS2DQ Y12, Y12
 #line 67 "march.go"
-	VBLENDVPS Y9, Y0, Y12, Y12
+	VBLENDVPS Y7, Y0, Y12, Y12
 #line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
+	VANDNPS Y10, Y7, Y7
 #line 67 "march.go"
-	VBLENDVPS Y9, Y12, Y0, Y9
+	VBLENDVPS Y7, Y12, Y0, Y7
 #line 67 "march.go"
 	VCMPPS $1, 0(R14), Y8, Y8
 #line 67 "march.go"
@@ -1733,15 +1729,51 @@ avx2_3:
 #line 67 "march.go"
 	VANDPS Y8, Y10, Y11
 #line 67 "march.go"
-	VBLENDVPS Y11, 640(R14), Y9, Y9
+	VBLENDVPS Y11, 704(R14), Y7, Y7
 #line 67 "march.go"
 	VANDNPS Y10, Y8, Y8
 #line 67 "march.go"
-	VANDNPS Y9, Y8, Y8
+	VANDNPS Y7, Y8, Y7
+#line 67 "march.go"
+	VPMINSD 2624(R14), Y7, Y7
+#line 67 "march.go"
+	VPMAXSD 640(R14), Y7, Y7
+#line 67 "march.go"
+	VCMPPS $13, 832(R14), Y9, Y8
+#line 67 "march.go"
+	VPCMPEQD Y10, Y10, Y10
+#line 67 "march.go"
+	VXORPS Y10, Y8, Y11
+#line 67 "march.go"
+	VCMPPS $14, 768(R14), Y9, Y10
+#line 67 "march.go"
+	VCMPPS $0, Y9, Y9, Y12
+#line 67 "march.go"
+	VANDPS Y9, Y12, Y12
+#line 67 "march.go"
+	VCVTTPS2DQ Y12, Y12
+#line 67 "march.go"
+	VBLENDVPS Y8, Y0, Y12, Y12
+#line 67 "march.go"
+	VANDNPS Y10, Y8, Y8
+#line 67 "march.go"
+	VBLENDVPS Y8, Y12, Y0, Y8
+#line 67 "march.go"
+	VCMPPS $1, 0(R14), Y9, Y9
+#line 67 "march.go"
+	VANDNPS Y11, Y10, Y10
+#line 67 "march.go"
+	VANDPS Y9, Y10, Y11
+#line 67 "march.go"
+	VBLENDVPS Y11, 704(R14), Y8, Y8
+#line 67 "march.go"
+	VANDNPS Y10, Y9, Y9
+#line 67 "march.go"
+	VANDNPS Y8, Y9, Y8
 #line 67 "march.go"
 	VPMINSD 2624(R14), Y8, Y8
 #line 67 "march.go"
-	VPMAXSD 576(R14), Y8, Y8
+	VPMAXSD 640(R14), Y8, Y8
 #line 67 "march.go"
 	VMOVAPS 1536(R14), Y9
 #line 67 "march.go"
@@ -1760,7 +1792,7 @@ avx2_3:
 	VANDNPS Y3, Y7, Y3
 #line 67 "march.go"
 	VMOVAPS Y3, 192(R14)
-avx2_6:
+avx2_8:
 #line 67 "march.go"
 	VSUBPS 2752(R14), Y4, Y3
 #line 67 "march.go"
@@ -1776,90 +1808,60 @@ avx2_6:
 #line 56 "march.go"
 	VXORPS Y8, Y8, Y8
 #line 56 "march.go"
-	VMOVAPS Y8, 512(R14)
+	VMOVAPS Y8, 576(R14)
 #line 67 "march.go"
 	VTESTPS Y4, Y4
-	JEQ avx2_8
+	JEQ avx2_12
 #line 67 "march.go"
 	VDIVPS 2048(R14), Y3, Y3
 #line 67 "march.go"
 	VSUBPS 1856(R14), Y3, Y3
 #line 67 "march.go"
-	VROUNDPS $9, Y3, Y4
+	VROUNDPS $9, Y3, Y7
 #line 67 "march.go"
-	VADDPS 1088(R14), Y4, Y7
+	VADDPS 1088(R14), Y7, Y8
 #line 67 "march.go"
-	VSUBPS Y4, Y3, Y3
+	VSUBPS Y7, Y3, Y3
 #line 67 "march.go"
-	VDIVPS 1344(R14), Y4, Y8
+	VMOVAPS 256(R14), Y9
 #line 67 "march.go"
-	VROUNDPS $9, Y8, Y8
+	VANDNPS Y4, Y9, Y4
 #line 67 "march.go"
-	VMULPS 1344(R14), Y8, Y8
+	VTESTPS Y4, Y4
+	JEQ avx2_11
 #line 67 "march.go"
-	VDIVPS 1344(R14), Y7, Y9
+	VDIVPS 1344(R14), Y7, Y4
+#line 67 "march.go"
+	VROUNDPS $9, Y4, Y4
+#line 67 "march.go"
+	VMULPS 1344(R14), Y4, Y4
+#line 67 "march.go"
+	VDIVPS 1344(R14), Y8, Y9
 #line 67 "march.go"
 	VROUNDPS $9, Y9, Y9
 #line 67 "march.go"
 	VMULPS 1344(R14), Y9, Y9
 #line 67 "march.go"
-	VMOVAPS 832(R14), Y10
+	VMOVAPS 256(R14), Y10
 #line 67 "march.go"
-	VANDNPS Y8, Y10, Y8
+	VANDNPS Y4, Y10, Y4
 #line 67 "march.go"
-	VSUBPS Y8, Y4, Y4
+	VSUBPS Y4, Y7, Y7
 #line 67 "march.go"
-	VMOVAPS 832(R14), Y8
-#line 67 "march.go"
-	VANDNPS Y9, Y8, Y8
-#line 67 "march.go"
-	VSUBPS Y8, Y7, Y7
-#line 67 "march.go"
-	VCMPPS $13, 768(R14), Y4, Y8
-#line 67 "march.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 67 "march.go"
-	VXORPS Y9, Y8, Y10
-#line 67 "march.go"
-	VCMPPS $14, 704(R14), Y4, Y9
-#line 67 "march.go"
-	VCMPPS $0, Y4, Y4, Y11
-#line 67 "march.go"
-	VANDPS Y4, Y11, Y11
-#line 67 "march.go"
-	VCVTTPS2DQ Y11, Y11
-#line 67 "march.go"
-	VBLENDVPS Y8, Y0, Y11, Y11
-#line 67 "march.go"
-	VANDNPS Y9, Y8, Y8
-#line 67 "march.go"
-	VBLENDVPS Y8, Y11, Y0, Y8
-#line 67 "march.go"
-	VCMPPS $1, 0(R14), Y4, Y4
-#line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
-#line 67 "march.go"
-	VANDPS Y4, Y9, Y10
-#line 67 "march.go"
-	VBLENDVPS Y10, 640(R14), Y8, Y8
+	VMOVAPS 256(R14), Y4
 #line 67 "march.go"
 	VANDNPS Y9, Y4, Y4
 #line 67 "march.go"
-	VANDNPS Y8, Y4, Y4
+	VSUBPS Y4, Y8, Y8
+avx2_11:
 #line 67 "march.go"
-	VPMINSD 2560(R14), Y4, Y4
-#line 67 "march.go"
-	VPMAXSD 576(R14), Y4, Y4
-#line 67 "march.go"
-	VPMULLD 2112(R14), Y4, Y4
-#line 67 "march.go"
-	VCMPPS $13, 768(R14), Y7, Y8
+	VCMPPS $13, 832(R14), Y7, Y4
 #line 67 "march.go"
 	VPCMPEQD Y9, Y9, Y9
 #line 67 "march.go"
-	VXORPS Y9, Y8, Y10
+	VXORPS Y9, Y4, Y10
 #line 67 "march.go"
-	VCMPPS $14, 704(R14), Y7, Y9
+	VCMPPS $14, 768(R14), Y7, Y9
 #line 67 "march.go"
 	VCMPPS $0, Y7, Y7, Y11
 #line 67 "march.go"
@@ -1867,11 +1869,11 @@ avx2_6:
 #line 67 "march.go"
 	VCVTTPS2DQ Y11, Y11
 #line 67 "march.go"
-	VBLENDVPS Y8, Y0, Y11, Y11
+	VBLENDVPS Y4, Y0, Y11, Y11
 #line 67 "march.go"
-	VANDNPS Y9, Y8, Y8
+	VANDNPS Y9, Y4, Y4
 #line 67 "march.go"
-	VBLENDVPS Y8, Y11, Y0, Y8
+	VBLENDVPS Y4, Y11, Y0, Y4
 #line 67 "march.go"
 	VCMPPS $1, 0(R14), Y7, Y7
 #line 67 "march.go"
@@ -1879,15 +1881,53 @@ avx2_6:
 #line 67 "march.go"
 	VANDPS Y7, Y9, Y10
 #line 67 "march.go"
-	VBLENDVPS Y10, 640(R14), Y8, Y8
+	VBLENDVPS Y10, 704(R14), Y4, Y4
 #line 67 "march.go"
 	VANDNPS Y9, Y7, Y7
 #line 67 "march.go"
-	VANDNPS Y8, Y7, Y7
+	VANDNPS Y4, Y7, Y4
+#line 67 "march.go"
+	VPMINSD 2560(R14), Y4, Y4
+#line 67 "march.go"
+	VPMAXSD 640(R14), Y4, Y4
+#line 67 "march.go"
+	VPMULLD 2112(R14), Y4, Y4
+#line 67 "march.go"
+	VCMPPS $13, 832(R14), Y8, Y7
+#line 67 "march.go"
+	VPCMPEQD Y9, Y9, Y9
+#line 67 "march.go"
+	VXORPS Y9, Y7, Y10
+#line 67 "march.go"
+	VCMPPS $14, 768(R14), Y8, Y9
+#line 67 "march.go"
+	VCMPPS $0, Y8, Y8, Y11
+#line 67 "march.go"
+	VANDPS Y8, Y11, Y11
+#line 67 "march.go"
+	VCVTTPS2DQ Y11, Y11
+#line 67 "march.go"
+	VBLENDVPS Y7, Y0, Y11, Y11
+#line 67 "march.go"
+	VANDNPS Y9, Y7, Y7
+#line 67 "march.go"
+	VBLENDVPS Y7, Y11, Y0, Y7
+#line 67 "march.go"
+	VCMPPS $1, 0(R14), Y8, Y8
+#line 67 "march.go"
+	VANDNPS Y10, Y9, Y9
+#line 67 "march.go"
+	VANDPS Y8, Y9, Y10
+#line 67 "march.go"
+	VBLENDVPS Y10, 704(R14), Y7, Y7
+#line 67 "march.go"
+	VANDNPS Y9, Y8, Y8
+#line 67 "march.go"
+	VANDNPS Y7, Y8, Y7
 #line 67 "march.go"
 	VPMINSD 2560(R14), Y7, Y7
 #line 67 "march.go"
-	VPMAXSD 576(R14), Y7, Y7
+	VPMAXSD 640(R14), Y7, Y7
 #line 67 "march.go"
 	VPMULLD 2112(R14), Y7, Y8
 #line 67 "march.go"
@@ -1905,8 +1945,8 @@ avx2_6:
 #line 67 "march.go"
 	VANDNPS Y3, Y4, Y3
 #line 67 "march.go"
-	VMOVAPS Y3, 512(R14)
-avx2_8:
+	VMOVAPS Y3, 576(R14)
+avx2_12:
 #line 67 "march.go"
 	VSUBPS 2688(R14), Y6, Y3
 #line 67 "march.go"
@@ -1920,10 +1960,10 @@ avx2_8:
 #line 56 "march.go"
 	VXORPS Y9, Y9, Y9
 #line 56 "march.go"
-	VMOVAPS Y9, 448(R14)
+	VMOVAPS Y9, 512(R14)
 #line 67 "march.go"
 	VTESTPS Y4, Y4
-	JEQ avx2_10
+	JEQ avx2_16
 #line 67 "march.go"
 	VDIVPS 2048(R14), Y3, Y3
 #line 67 "march.go"
@@ -1934,6 +1974,13 @@ avx2_8:
 	VADDPS 1088(R14), Y6, Y8
 #line 67 "march.go"
 	VSUBPS Y6, Y3, Y3
+#line 67 "march.go"
+	VMOVAPS 256(R14), Y9
+#line 67 "march.go"
+	VANDNPS Y4, Y9, Y9
+#line 67 "march.go"
+	VTESTPS Y9, Y9
+	JEQ avx2_15
 #line 67 "march.go"
 	VDIVPS 1280(R14), Y6, Y9
 #line 67 "march.go"
@@ -1947,25 +1994,26 @@ avx2_8:
 #line 67 "march.go"
 	VMULPS 1280(R14), Y10, Y10
 #line 67 "march.go"
-	VMOVAPS 832(R14), Y11
+	VMOVAPS 256(R14), Y11
 #line 67 "march.go"
 	VANDNPS Y9, Y11, Y9
 #line 67 "march.go"
 	VSUBPS Y9, Y6, Y6
 #line 67 "march.go"
-	VMOVAPS 832(R14), Y9
+	VMOVAPS 256(R14), Y9
 #line 67 "march.go"
 	VANDNPS Y10, Y9, Y9
 #line 67 "march.go"
 	VSUBPS Y9, Y8, Y8
+avx2_15:
 #line 67 "march.go"
-	VCMPPS $13, 768(R14), Y6, Y9
+	VCMPPS $13, 832(R14), Y6, Y9
 #line 67 "march.go"
 	VPCMPEQD Y10, Y10, Y10
 #line 67 "march.go"
 	VXORPS Y10, Y9, Y11
 #line 67 "march.go"
-	VCMPPS $14, 704(R14), Y6, Y10
+	VCMPPS $14, 768(R14), Y6, Y10
 #line 67 "march.go"
 	VCMPPS $0, Y6, Y6, Y12
 #line 67 "march.go"
@@ -1985,7 +2033,7 @@ avx2_8:
 #line 67 "march.go"
 	VANDPS Y6, Y10, Y11
 #line 67 "march.go"
-	VBLENDVPS Y11, 640(R14), Y9, Y9
+	VBLENDVPS Y11, 704(R14), Y9, Y9
 #line 67 "march.go"
 	VANDNPS Y10, Y6, Y6
 #line 67 "march.go"
@@ -1993,17 +2041,17 @@ avx2_8:
 #line 67 "march.go"
 	VPMINSD 2496(R14), Y6, Y6
 #line 67 "march.go"
-	VPMAXSD 576(R14), Y6, Y6
+	VPMAXSD 640(R14), Y6, Y6
 #line 67 "march.go"
 	VPMULLD 2368(R14), Y6, Y6
 #line 67 "march.go"
-	VCMPPS $13, 768(R14), Y8, Y9
+	VCMPPS $13, 832(R14), Y8, Y9
 #line 67 "march.go"
 	VPCMPEQD Y10, Y10, Y10
 #line 67 "march.go"
 	VXORPS Y10, Y9, Y11
 #line 67 "march.go"
-	VCMPPS $14, 704(R14), Y8, Y10
+	VCMPPS $14, 768(R14), Y8, Y10
 #line 67 "march.go"
 	VCMPPS $0, Y8, Y8, Y12
 #line 67 "march.go"
@@ -2023,7 +2071,7 @@ avx2_8:
 #line 67 "march.go"
 	VANDPS Y8, Y10, Y11
 #line 67 "march.go"
-	VBLENDVPS Y11, 640(R14), Y9, Y9
+	VBLENDVPS Y11, 704(R14), Y9, Y9
 #line 67 "march.go"
 	VANDNPS Y10, Y8, Y8
 #line 67 "march.go"
@@ -2031,7 +2079,7 @@ avx2_8:
 #line 67 "march.go"
 	VPMINSD 2496(R14), Y8, Y8
 #line 67 "march.go"
-	VPMAXSD 576(R14), Y8, Y8
+	VPMAXSD 640(R14), Y8, Y8
 #line 67 "march.go"
 	VPMULLD 2368(R14), Y8, Y8
 #line 67 "march.go"
@@ -2047,8 +2095,8 @@ avx2_8:
 #line 67 "march.go"
 	VANDNPS Y3, Y9, Y3
 #line 67 "march.go"
-	VMOVAPS Y3, 448(R14)
-avx2_10:
+	VMOVAPS Y3, 512(R14)
+avx2_16:
 #line 67 "march.go"
 	VPADDD Y7, Y6, Y3
 #line 67 "march.go"
@@ -2056,11 +2104,11 @@ avx2_10:
 #line 67 "march.go"
 	VPSRAD $31, Y9, Y10
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y10, Y11
+	VPCMPEQD 320(R14), Y10, Y11
 #line 67 "march.go"
 	VXORPS Y5, Y9, Y12
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y13
+	VMOVAPS 448(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y12, Y13, Y12
 #line 67 "march.go"
@@ -2068,7 +2116,7 @@ avx2_10:
 #line 67 "march.go"
 	VXORPS Y5, Y10, Y10
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y12
+	VMOVAPS 384(R14), Y12
 #line 67 "march.go"
 	VPCMPGTD Y10, Y12, Y10
 #line 67 "march.go"
@@ -2100,11 +2148,11 @@ avx2_10:
 #line 67 "march.go"
 	VPSRAD $31, Y3, Y9
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y9, Y10
+	VPCMPEQD 320(R14), Y9, Y10
 #line 67 "march.go"
 	VXORPS Y5, Y3, Y12
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y14
+	VMOVAPS 448(R14), Y14
 #line 67 "march.go"
 	VPCMPGTD Y12, Y14, Y12
 #line 67 "march.go"
@@ -2112,7 +2160,7 @@ avx2_10:
 #line 67 "march.go"
 	VXORPS Y5, Y9, Y9
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y12
+	VMOVAPS 384(R14), Y12
 #line 67 "march.go"
 	VPCMPGTD Y9, Y12, Y9
 #line 67 "march.go"
@@ -2149,7 +2197,7 @@ avx2_10:
 	VANDPS Y2, Y9, Y9
 #line 67 "march.go"
 	VTESTPS Y9, Y9
-	JEQ avx2_12
+	JEQ avx2_18
 #line 67 "march.go"
 	VPADDD 128(R14), Y6, Y6
 #line 67 "march.go"
@@ -2157,11 +2205,11 @@ avx2_10:
 #line 67 "march.go"
 	VPSRAD $31, Y10, Y11
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y11, Y12
+	VPCMPEQD 320(R14), Y11, Y12
 #line 67 "march.go"
 	VXORPS Y5, Y10, Y13
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y14
+	VMOVAPS 448(R14), Y14
 #line 67 "march.go"
 	VPCMPGTD Y13, Y14, Y13
 #line 67 "march.go"
@@ -2169,7 +2217,7 @@ avx2_10:
 #line 67 "march.go"
 	VXORPS Y5, Y11, Y11
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y13
+	VMOVAPS 384(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y11, Y13, Y11
 #line 67 "march.go"
@@ -2201,11 +2249,11 @@ avx2_10:
 #line 67 "march.go"
 	VPSRAD $31, Y6, Y10
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y10, Y11
+	VPCMPEQD 320(R14), Y10, Y11
 #line 67 "march.go"
 	VXORPS Y5, Y6, Y13
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y15
+	VMOVAPS 448(R14), Y15
 #line 67 "march.go"
 	VPCMPGTD Y13, Y15, Y13
 #line 67 "march.go"
@@ -2213,7 +2261,7 @@ avx2_10:
 #line 67 "march.go"
 	VXORPS Y5, Y10, Y10
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y13
+	VMOVAPS 384(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y10, Y13, Y10
 #line 67 "march.go"
@@ -2247,17 +2295,17 @@ avx2_10:
 #line 67 "march.go"
 	VSUBPS Y3, Y6, Y6
 #line 67 "march.go"
-	VMULPS 512(R14), Y6, Y6
+	VMULPS 576(R14), Y6, Y6
 #line 67 "march.go"
 	VADDPS Y3, Y6, Y6
 #line 67 "march.go"
 	VMOVAPS 1216(R14), Y9
 #line 67 "march.go"
 	VBLENDVPS Y9, Y6, Y3, Y3
-avx2_12:
+avx2_18:
 #line 67 "march.go"
 	VTESTPS Y4, Y4
-	JEQ avx2_16
+	JEQ avx2_22
 #line 67 "march.go"
 	VPADDD Y7, Y8, Y6
 #line 67 "march.go"
@@ -2265,11 +2313,11 @@ avx2_12:
 #line 67 "march.go"
 	VPSRAD $31, Y7, Y9
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y9, Y10
+	VPCMPEQD 320(R14), Y9, Y10
 #line 67 "march.go"
 	VXORPS Y5, Y7, Y11
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y12
+	VMOVAPS 448(R14), Y12
 #line 67 "march.go"
 	VPCMPGTD Y11, Y12, Y11
 #line 67 "march.go"
@@ -2277,7 +2325,7 @@ avx2_12:
 #line 67 "march.go"
 	VXORPS Y5, Y9, Y9
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y11
+	VMOVAPS 384(R14), Y11
 #line 67 "march.go"
 	VPCMPGTD Y9, Y11, Y9
 #line 67 "march.go"
@@ -2309,11 +2357,11 @@ avx2_12:
 #line 67 "march.go"
 	VPSRAD $31, Y6, Y7
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y7, Y9
+	VPCMPEQD 320(R14), Y7, Y9
 #line 67 "march.go"
 	VXORPS Y5, Y6, Y11
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y13
+	VMOVAPS 448(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y11, Y13, Y11
 #line 67 "march.go"
@@ -2321,7 +2369,7 @@ avx2_12:
 #line 67 "march.go"
 	VXORPS Y5, Y7, Y7
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y11
+	VMOVAPS 384(R14), Y11
 #line 67 "march.go"
 	VPCMPGTD Y7, Y11, Y7
 #line 67 "march.go"
@@ -2358,7 +2406,7 @@ avx2_12:
 	VANDPS Y4, Y7, Y4
 #line 67 "march.go"
 	VTESTPS Y4, Y4
-	JEQ avx2_15
+	JEQ avx2_21
 #line 67 "march.go"
 	VPADDD 128(R14), Y8, Y7
 #line 67 "march.go"
@@ -2366,11 +2414,11 @@ avx2_12:
 #line 67 "march.go"
 	VPSRAD $31, Y8, Y9
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y9, Y10
+	VPCMPEQD 320(R14), Y9, Y10
 #line 67 "march.go"
 	VXORPS Y5, Y8, Y11
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y12
+	VMOVAPS 448(R14), Y12
 #line 67 "march.go"
 	VPCMPGTD Y11, Y12, Y11
 #line 67 "march.go"
@@ -2378,7 +2426,7 @@ avx2_12:
 #line 67 "march.go"
 	VXORPS Y5, Y9, Y9
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y11
+	VMOVAPS 384(R14), Y11
 #line 67 "march.go"
 	VPCMPGTD Y9, Y11, Y9
 #line 67 "march.go"
@@ -2410,11 +2458,11 @@ avx2_12:
 #line 67 "march.go"
 	VPSRAD $31, Y7, Y8
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y8, Y9
+	VPCMPEQD 320(R14), Y8, Y9
 #line 67 "march.go"
 	VXORPS Y5, Y7, Y11
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y13
+	VMOVAPS 448(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y11, Y13, Y11
 #line 67 "march.go"
@@ -2422,7 +2470,7 @@ avx2_12:
 #line 67 "march.go"
 	VXORPS Y5, Y8, Y8
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y11
+	VMOVAPS 384(R14), Y11
 #line 67 "march.go"
 	VPCMPGTD Y8, Y11, Y8
 #line 67 "march.go"
@@ -2456,25 +2504,25 @@ avx2_12:
 #line 67 "march.go"
 	VSUBPS Y6, Y4, Y4
 #line 67 "march.go"
-	VMULPS 512(R14), Y4, Y4
+	VMULPS 576(R14), Y4, Y4
 #line 67 "march.go"
 	VADDPS Y6, Y4, Y4
 #line 67 "march.go"
 	VMOVAPS 1216(R14), Y7
 #line 67 "march.go"
 	VBLENDVPS Y7, Y4, Y6, Y6
-avx2_15:
+avx2_21:
 #line 67 "march.go"
 	VSUBPS Y3, Y6, Y4
 #line 67 "march.go"
-	VMULPS 448(R14), Y4, Y4
+	VMULPS 512(R14), Y4, Y4
 #line 67 "march.go"
 	VADDPS Y4, Y3, Y4
 #line 67 "march.go"
 	VMOVAPS 1152(R14), Y6
 #line 67 "march.go"
 	VBLENDVPS Y6, Y3, Y4, Y3
-avx2_16:
+avx2_22:
 #line 67 "march.go"
 	VMOVAPS 3008(R14), Y4
 #line 67 "march.go"
@@ -2541,7 +2589,7 @@ avx2_16:
 	VMOVAPS 1088(R14), Y3
 #line 70 "march.go"
 	VBLENDVPS Y2, Y8, Y3, Y8
-avx2_17:
+avx2_23:
 #line 72 "march.go"
 	VMOVAPS 1024(R14), Y2
 #line 72 "march.go"
@@ -2601,7 +2649,7 @@ avx2_17:
 #line 54 "march.go"
 	CMPQ BX, CX
 	JLT avx2_3
-avx2_18:
+avx2_24:
 #line 54 "march.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end

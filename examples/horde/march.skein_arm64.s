@@ -68,7 +68,7 @@ TEXT ·_paceVector(SB), 0, $560-40
 #line 67 "march.go"
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
 #line 67 "march.go"
-	FMOVQ F2, 352(RSP)
+	FMOVQ F2, 304(RSP)
 #line 67 "march.go"
 	FMOVS 20(R3), F2
 #line 67 "march.go"
@@ -82,7 +82,7 @@ TEXT ·_paceVector(SB), 0, $560-40
 #line 67 "march.go"
 	WORD $0x4ea364a5 // smax v5.4s, v5.4s, v3.4s
 #line 67 "march.go"
-	FMOVQ 352(RSP), F6
+	FMOVQ 304(RSP), F6
 #line 67 "march.go"
 	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
 #line 67 "march.go"
@@ -110,7 +110,7 @@ TEXT ·_paceVector(SB), 0, $560-40
 #line 67 "march.go"
 	FMOVQ F6, 544(RSP)
 #line 67 "march.go"
-	FMOVQ 352(RSP), F6
+	FMOVQ 304(RSP), F6
 #line 67 "march.go"
 	WORD $0x6ea68c66 // cmeq v6.4s, v3.4s, v6.4s
 #line 67 "march.go"
@@ -142,13 +142,13 @@ TEXT ·_paceVector(SB), 0, $560-40
 #line 67 "march.go"
 	FMOVQ F11, 224(RSP)
 #line 67 "march.go"
-	FMOVQ 352(RSP), F7
+	FMOVQ 304(RSP), F7
 #line 67 "march.go"
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 #line 67 "march.go"
 	FMOVQ F7, 144(RSP)
 #line 67 "march.go"
-	FMOVQ 352(RSP), F7
+	FMOVQ 304(RSP), F7
 #line 67 "march.go"
 	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
 #line 67 "march.go"
@@ -309,7 +309,7 @@ TEXT ·_paceVector(SB), 0, $560-40
 	FMOVQ F12, 448(RSP)
 #line 54 "march.go"
 	CMP R2, R1
-	BGE neon_18
+	BGE neon_24
 	PCALIGN $32
 neon_3:
 #line 54 "march.go"
@@ -361,19 +361,19 @@ neon_3:
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 336(RSP)
+	FMOVQ F17, 352(RSP)
 #line 54 "march.go"
 	ADD R1<<2, R12, R16
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 320(RSP)
+	FMOVQ F17, 336(RSP)
 #line 54 "march.go"
 	ADD R1<<2, R13, R16
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 304(RSP)
+	FMOVQ F17, 320(RSP)
 #line 54 "march.go"
 	ADD R1<<2, R14, R16
 #line 54 "march.go"
@@ -404,7 +404,7 @@ neon_3:
 	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
 #line 66 "march.go"
 	FMOVD F31, R16
-	CBZ R16, neon_17
+	CBZ R16, neon_23
 #line 67 "march.go"
 	FMOVQ 208(RSP), F17
 #line 67 "march.go"
@@ -457,37 +457,44 @@ neon_3:
 	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 #line 67 "march.go"
 	FMOVD F31, R16
-	CBZ R16, neon_6
+	CBZ R16, neon_8
 #line 67 "march.go"
-	FMOVQ 224(RSP), F17
+	FMOVQ 224(RSP), F18
 #line 67 "march.go"
-	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
+	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
 #line 67 "march.go"
-	FMOVQ 256(RSP), F17
+	FMOVQ 256(RSP), F18
 #line 67 "march.go"
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
 #line 67 "march.go"
-	WORD $0x4e2199d1 // frintm v17.4s, v14.4s
+	WORD $0x4e2199d2 // frintm v18.4s, v14.4s
 #line 67 "march.go"
-	FMOVQ 48(RSP), F18
+	FMOVQ 48(RSP), F19
 #line 67 "march.go"
-	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
+	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
 #line 67 "march.go"
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
 #line 67 "march.go"
-	FMOVQ 144(RSP), F19
+	WORD $0x4e601e31 // bic v17.16b, v17.16b, v0.16b
 #line 67 "march.go"
-	WORD $0x6e33fe33 // fdiv v19.4s, v17.4s, v19.4s
+	WORD $0x6eb1a63f // umaxp v31.4s, v17.4s, v17.4s
 #line 67 "march.go"
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	FMOVD F31, R16
+	CBZ R16, neon_7
+#line 67 "march.go"
+	FMOVQ 144(RSP), F17
+#line 67 "march.go"
+	WORD $0x6e31fe51 // fdiv v17.4s, v18.4s, v17.4s
+#line 67 "march.go"
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
 #line 67 "march.go"
 	FMOVQ 144(RSP), F20
 #line 67 "march.go"
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
 #line 67 "march.go"
 	FMOVQ 144(RSP), F20
 #line 67 "march.go"
-	WORD $0x6e34fe54 // fdiv v20.4s, v18.4s, v20.4s
+	WORD $0x6e34fe74 // fdiv v20.4s, v19.4s, v20.4s
 #line 67 "march.go"
 	WORD $0x4e219a94 // frintm v20.4s, v20.4s
 #line 67 "march.go"
@@ -495,55 +502,18 @@ neon_3:
 #line 67 "march.go"
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 #line 67 "march.go"
-	WORD $0x4e601e73 // bic v19.16b, v19.16b, v0.16b
+	WORD $0x4e601e31 // bic v17.16b, v17.16b, v0.16b
 #line 67 "march.go"
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 #line 67 "march.go"
-	WORD $0x4e601e93 // bic v19.16b, v20.16b, v0.16b
+	WORD $0x4e601e91 // bic v17.16b, v20.16b, v0.16b
 #line 67 "march.go"
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+neon_7:
 #line 67 "march.go"
-	WORD $0x6e24e633 // fcmge v19.4s, v17.4s, v4.4s
+	WORD $0x6e24e651 // fcmge v17.4s, v18.4s, v4.4s
 #line 67 "march.go"
-	WORD $0x6e205a74 // mvn v20.16b, v19.16b
-#line 67 "march.go"
-	WORD $0x6eaae635 // fcmgt v21.4s, v17.4s, v10.4s
-#line 67 "march.go"
-	WORD $0x4e31e636 // fcmeq v22.4s, v17.4s, v17.4s
-#line 67 "march.go"
-	WORD $0x4e361e36 // and v22.16b, v17.16b, v22.16b
-#line 67 "march.go"
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-#line 67 "march.go"
-	WORD $0x6eb31d36 // bit v22.16b, v9.16b, v19.16b
-#line 67 "march.go"
-	WORD $0x4e731eb3 // bic v19.16b, v21.16b, v19.16b
-#line 67 "march.go"
-	VMOV V9.B16, V23.B16
-#line 67 "march.go"
-	WORD $0x6eb31ed7 // bit v23.16b, v22.16b, v19.16b
-#line 67 "march.go"
-	WORD $0x6eb1e4d1 // fcmgt v17.4s, v6.4s, v17.4s
-#line 67 "march.go"
-	WORD $0x4e751e93 // bic v19.16b, v20.16b, v21.16b
-#line 67 "march.go"
-	WORD $0x4e311e74 // and v20.16b, v19.16b, v17.16b
-#line 67 "march.go"
-	WORD $0x6eb41d77 // bit v23.16b, v11.16b, v20.16b
-#line 67 "march.go"
-	WORD $0x4e711e71 // bic v17.16b, v19.16b, v17.16b
-#line 67 "march.go"
-	WORD $0x4e711ef1 // bic v17.16b, v23.16b, v17.16b
-#line 67 "march.go"
-	FMOVQ 432(RSP), F19
-#line 67 "march.go"
-	WORD $0x4eb36e31 // smin v17.4s, v17.4s, v19.4s
-#line 67 "march.go"
-	WORD $0x4ea56631 // smax v17.4s, v17.4s, v5.4s
-#line 67 "march.go"
-	WORD $0x6e24e653 // fcmge v19.4s, v18.4s, v4.4s
-#line 67 "march.go"
-	WORD $0x6e205a74 // mvn v20.16b, v19.16b
+	WORD $0x6e205a34 // mvn v20.16b, v17.16b
 #line 67 "march.go"
 	WORD $0x6eaae655 // fcmgt v21.4s, v18.4s, v10.4s
 #line 67 "march.go"
@@ -553,15 +523,53 @@ neon_3:
 #line 67 "march.go"
 	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
 #line 67 "march.go"
-	WORD $0x6eb31d36 // bit v22.16b, v9.16b, v19.16b
+	WORD $0x6eb11d36 // bit v22.16b, v9.16b, v17.16b
 #line 67 "march.go"
-	WORD $0x4e731eb3 // bic v19.16b, v21.16b, v19.16b
+	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
 #line 67 "march.go"
 	VMOV V9.B16, V23.B16
 #line 67 "march.go"
-	WORD $0x6eb31ed7 // bit v23.16b, v22.16b, v19.16b
+	WORD $0x6eb11ed7 // bit v23.16b, v22.16b, v17.16b
 #line 67 "march.go"
-	WORD $0x6eb2e4d2 // fcmgt v18.4s, v6.4s, v18.4s
+	WORD $0x6eb2e4d1 // fcmgt v17.4s, v6.4s, v18.4s
+#line 67 "march.go"
+	WORD $0x4e751e92 // bic v18.16b, v20.16b, v21.16b
+#line 67 "march.go"
+	WORD $0x4e311e54 // and v20.16b, v18.16b, v17.16b
+#line 67 "march.go"
+	WORD $0x6eb41d77 // bit v23.16b, v11.16b, v20.16b
+#line 67 "march.go"
+	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
+#line 67 "march.go"
+	WORD $0x4e711ef1 // bic v17.16b, v23.16b, v17.16b
+#line 67 "march.go"
+	FMOVQ 432(RSP), F18
+#line 67 "march.go"
+	WORD $0x4eb26e31 // smin v17.4s, v17.4s, v18.4s
+#line 67 "march.go"
+	WORD $0x4ea56631 // smax v17.4s, v17.4s, v5.4s
+#line 67 "march.go"
+	WORD $0x6e24e672 // fcmge v18.4s, v19.4s, v4.4s
+#line 67 "march.go"
+	WORD $0x6e205a54 // mvn v20.16b, v18.16b
+#line 67 "march.go"
+	WORD $0x6eaae675 // fcmgt v21.4s, v19.4s, v10.4s
+#line 67 "march.go"
+	WORD $0x4e33e676 // fcmeq v22.4s, v19.4s, v19.4s
+#line 67 "march.go"
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+#line 67 "march.go"
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+#line 67 "march.go"
+	WORD $0x6eb21d36 // bit v22.16b, v9.16b, v18.16b
+#line 67 "march.go"
+	WORD $0x4e721eb2 // bic v18.16b, v21.16b, v18.16b
+#line 67 "march.go"
+	VMOV V9.B16, V23.B16
+#line 67 "march.go"
+	WORD $0x6eb21ed7 // bit v23.16b, v22.16b, v18.16b
+#line 67 "march.go"
+	WORD $0x6eb3e4d2 // fcmgt v18.4s, v6.4s, v19.4s
 #line 67 "march.go"
 	WORD $0x4e751e93 // bic v19.16b, v20.16b, v21.16b
 #line 67 "march.go"
@@ -590,7 +598,7 @@ neon_3:
 	FMOVQ 160(RSP), F17
 #line 67 "march.go"
 	WORD $0x4e711dd4 // bic v20.16b, v14.16b, v17.16b
-neon_6:
+neon_8:
 #line 67 "march.go"
 	FMOVQ 464(RSP), F14
 #line 67 "march.go"
@@ -609,37 +617,44 @@ neon_6:
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 67 "march.go"
 	FMOVD F31, R16
-	CBZ R16, neon_8
+	CBZ R16, neon_12
 #line 67 "march.go"
-	FMOVQ 224(RSP), F15
+	FMOVQ 224(RSP), F17
 #line 67 "march.go"
-	WORD $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
+	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
 #line 67 "march.go"
-	FMOVQ 256(RSP), F15
+	FMOVQ 256(RSP), F17
 #line 67 "march.go"
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 #line 67 "march.go"
-	WORD $0x4e2199cf // frintm v15.4s, v14.4s
+	WORD $0x4e2199d1 // frintm v17.4s, v14.4s
 #line 67 "march.go"
-	FMOVQ 48(RSP), F17
+	FMOVQ 48(RSP), F21
 #line 67 "march.go"
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
+	WORD $0x4e35d635 // fadd v21.4s, v17.4s, v21.4s
 #line 67 "march.go"
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 #line 67 "march.go"
-	FMOVQ 112(RSP), F21
+	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
 #line 67 "march.go"
-	WORD $0x6e35fdf5 // fdiv v21.4s, v15.4s, v21.4s
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 67 "march.go"
-	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+	FMOVD F31, R16
+	CBZ R16, neon_11
+#line 67 "march.go"
+	FMOVQ 112(RSP), F15
+#line 67 "march.go"
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+#line 67 "march.go"
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
 #line 67 "march.go"
 	FMOVQ 112(RSP), F22
 #line 67 "march.go"
-	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
 #line 67 "march.go"
 	FMOVQ 112(RSP), F22
 #line 67 "march.go"
-	WORD $0x6e36fe36 // fdiv v22.4s, v17.4s, v22.4s
+	WORD $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
 #line 67 "march.go"
 	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
 #line 67 "march.go"
@@ -647,59 +662,18 @@ neon_6:
 #line 67 "march.go"
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
 #line 67 "march.go"
-	WORD $0x4e601eb5 // bic v21.16b, v21.16b, v0.16b
+	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
 #line 67 "march.go"
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
 #line 67 "march.go"
-	WORD $0x4e601ed5 // bic v21.16b, v22.16b, v0.16b
+	WORD $0x4e601ecf // bic v15.16b, v22.16b, v0.16b
 #line 67 "march.go"
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+neon_11:
 #line 67 "march.go"
-	WORD $0x6e24e5f5 // fcmge v21.4s, v15.4s, v4.4s
+	WORD $0x6e24e62f // fcmge v15.4s, v17.4s, v4.4s
 #line 67 "march.go"
-	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
-#line 67 "march.go"
-	WORD $0x6eaae5f7 // fcmgt v23.4s, v15.4s, v10.4s
-#line 67 "march.go"
-	WORD $0x4e2fe5f8 // fcmeq v24.4s, v15.4s, v15.4s
-#line 67 "march.go"
-	WORD $0x4e381df8 // and v24.16b, v15.16b, v24.16b
-#line 67 "march.go"
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-#line 67 "march.go"
-	WORD $0x6eb51d38 // bit v24.16b, v9.16b, v21.16b
-#line 67 "march.go"
-	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
-#line 67 "march.go"
-	VMOV V9.B16, V25.B16
-#line 67 "march.go"
-	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
-#line 67 "march.go"
-	WORD $0x6eafe4cf // fcmgt v15.4s, v6.4s, v15.4s
-#line 67 "march.go"
-	WORD $0x4e771ed5 // bic v21.16b, v22.16b, v23.16b
-#line 67 "march.go"
-	WORD $0x4e2f1eb6 // and v22.16b, v21.16b, v15.16b
-#line 67 "march.go"
-	WORD $0x6eb61d79 // bit v25.16b, v11.16b, v22.16b
-#line 67 "march.go"
-	WORD $0x4e6f1eaf // bic v15.16b, v21.16b, v15.16b
-#line 67 "march.go"
-	WORD $0x4e6f1f2f // bic v15.16b, v25.16b, v15.16b
-#line 67 "march.go"
-	FMOVQ 416(RSP), F21
-#line 67 "march.go"
-	WORD $0x4eb56def // smin v15.4s, v15.4s, v21.4s
-#line 67 "march.go"
-	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
-#line 67 "march.go"
-	FMOVQ 352(RSP), F21
-#line 67 "march.go"
-	WORD $0x4eb59def // mul v15.4s, v15.4s, v21.4s
-#line 67 "march.go"
-	WORD $0x6e24e635 // fcmge v21.4s, v17.4s, v4.4s
-#line 67 "march.go"
-	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
+	WORD $0x6e2059f6 // mvn v22.16b, v15.16b
 #line 67 "march.go"
 	WORD $0x6eaae637 // fcmgt v23.4s, v17.4s, v10.4s
 #line 67 "march.go"
@@ -709,15 +683,57 @@ neon_6:
 #line 67 "march.go"
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 #line 67 "march.go"
-	WORD $0x6eb51d38 // bit v24.16b, v9.16b, v21.16b
+	WORD $0x6eaf1d38 // bit v24.16b, v9.16b, v15.16b
 #line 67 "march.go"
-	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
+	WORD $0x4e6f1eef // bic v15.16b, v23.16b, v15.16b
 #line 67 "march.go"
 	VMOV V9.B16, V25.B16
 #line 67 "march.go"
-	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
+	WORD $0x6eaf1f19 // bit v25.16b, v24.16b, v15.16b
 #line 67 "march.go"
-	WORD $0x6eb1e4d1 // fcmgt v17.4s, v6.4s, v17.4s
+	WORD $0x6eb1e4cf // fcmgt v15.4s, v6.4s, v17.4s
+#line 67 "march.go"
+	WORD $0x4e771ed1 // bic v17.16b, v22.16b, v23.16b
+#line 67 "march.go"
+	WORD $0x4e2f1e36 // and v22.16b, v17.16b, v15.16b
+#line 67 "march.go"
+	WORD $0x6eb61d79 // bit v25.16b, v11.16b, v22.16b
+#line 67 "march.go"
+	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+#line 67 "march.go"
+	WORD $0x4e6f1f2f // bic v15.16b, v25.16b, v15.16b
+#line 67 "march.go"
+	FMOVQ 416(RSP), F17
+#line 67 "march.go"
+	WORD $0x4eb16def // smin v15.4s, v15.4s, v17.4s
+#line 67 "march.go"
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+#line 67 "march.go"
+	FMOVQ 304(RSP), F17
+#line 67 "march.go"
+	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
+#line 67 "march.go"
+	WORD $0x6e24e6b1 // fcmge v17.4s, v21.4s, v4.4s
+#line 67 "march.go"
+	WORD $0x6e205a36 // mvn v22.16b, v17.16b
+#line 67 "march.go"
+	WORD $0x6eaae6b7 // fcmgt v23.4s, v21.4s, v10.4s
+#line 67 "march.go"
+	WORD $0x4e35e6b8 // fcmeq v24.4s, v21.4s, v21.4s
+#line 67 "march.go"
+	WORD $0x4e381eb8 // and v24.16b, v21.16b, v24.16b
+#line 67 "march.go"
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+#line 67 "march.go"
+	WORD $0x6eb11d38 // bit v24.16b, v9.16b, v17.16b
+#line 67 "march.go"
+	WORD $0x4e711ef1 // bic v17.16b, v23.16b, v17.16b
+#line 67 "march.go"
+	VMOV V9.B16, V25.B16
+#line 67 "march.go"
+	WORD $0x6eb11f19 // bit v25.16b, v24.16b, v17.16b
+#line 67 "march.go"
+	WORD $0x6eb5e4d1 // fcmgt v17.4s, v6.4s, v21.4s
 #line 67 "march.go"
 	WORD $0x4e771ed5 // bic v21.16b, v22.16b, v23.16b
 #line 67 "march.go"
@@ -735,7 +751,7 @@ neon_6:
 #line 67 "march.go"
 	WORD $0x4ea56631 // smax v17.4s, v17.4s, v5.4s
 #line 67 "march.go"
-	FMOVQ 352(RSP), F21
+	FMOVQ 304(RSP), F21
 #line 67 "march.go"
 	WORD $0x4eb59e35 // mul v21.4s, v17.4s, v21.4s
 #line 67 "march.go"
@@ -750,7 +766,7 @@ neon_6:
 	FMOVQ 128(RSP), F15
 #line 67 "march.go"
 	WORD $0x4e6f1dd6 // bic v22.16b, v14.16b, v15.16b
-neon_8:
+neon_12:
 #line 67 "march.go"
 	FMOVQ 448(RSP), F14
 #line 67 "march.go"
@@ -769,7 +785,7 @@ neon_8:
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 67 "march.go"
 	FMOVD F31, R16
-	CBZ R16, neon_10
+	CBZ R16, neon_16
 #line 67 "march.go"
 	FMOVQ 224(RSP), F16
 #line 67 "march.go"
@@ -786,6 +802,13 @@ neon_8:
 	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
 #line 67 "march.go"
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+#line 67 "march.go"
+	WORD $0x4e601df8 // bic v24.16b, v15.16b, v0.16b
+#line 67 "march.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 67 "march.go"
+	FMOVD F31, R16
+	CBZ R16, neon_15
 #line 67 "march.go"
 	FMOVQ 96(RSP), F24
 #line 67 "march.go"
@@ -814,6 +837,7 @@ neon_8:
 	WORD $0x4e601f38 // bic v24.16b, v25.16b, v0.16b
 #line 67 "march.go"
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+neon_15:
 #line 67 "march.go"
 	WORD $0x6e24e618 // fcmge v24.4s, v16.4s, v4.4s
 #line 67 "march.go"
@@ -910,7 +934,7 @@ neon_8:
 	FMOVQ 64(RSP), F24
 #line 67 "march.go"
 	WORD $0x4e781dd8 // bic v24.16b, v14.16b, v24.16b
-neon_10:
+neon_16:
 #line 67 "march.go"
 	WORD $0x4eb1860e // add v14.4s, v16.4s, v17.4s
 #line 67 "march.go"
@@ -1101,7 +1125,7 @@ neon_10:
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 #line 67 "march.go"
 	FMOVD F31, R16
-	CBZ R16, neon_12
+	CBZ R16, neon_18
 #line 67 "march.go"
 	WORD $0x4eb58610 // add v16.4s, v16.4s, v21.4s
 #line 67 "march.go"
@@ -1294,12 +1318,12 @@ neon_10:
 	FMOVQ 80(RSP), F25
 #line 67 "march.go"
 	WORD $0x6eb91e0e // bit v14.16b, v16.16b, v25.16b
-neon_12:
+neon_18:
 #line 67 "march.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 67 "march.go"
 	FMOVD F31, R16
-	CBZ R16, neon_24
+	CBZ R16, neon_33
 #line 67 "march.go"
 	WORD $0x4eb186f0 // add v16.4s, v23.4s, v17.4s
 #line 67 "march.go"
@@ -1490,7 +1514,7 @@ neon_12:
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 67 "march.go"
 	FMOVD F31, R16
-	CBZ R16, neon_15
+	CBZ R16, neon_21
 #line 67 "march.go"
 	WORD $0x4eb586f1 // add v17.4s, v23.4s, v21.4s
 #line 67 "march.go"
@@ -1683,7 +1707,7 @@ neon_12:
 	FMOVQ 80(RSP), F17
 #line 67 "march.go"
 	WORD $0x6eb11df0 // bit v16.16b, v15.16b, v17.16b
-neon_15:
+neon_21:
 #line 67 "march.go"
 	WORD $0x4eaed60f // fsub v15.4s, v16.4s, v14.4s
 #line 67 "march.go"
@@ -1694,7 +1718,7 @@ neon_15:
 	FMOVQ 64(RSP), F16
 #line 67 "march.go"
 	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
-neon_16:
+neon_22:
 #line 67 "march.go"
 	FMOVQ 528(RSP), F14
 #line 67 "march.go"
@@ -1716,19 +1740,19 @@ neon_16:
 #line 68 "march.go"
 	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
 #line 69 "march.go"
-	FMOVQ 336(RSP), F15
+	FMOVQ 352(RSP), F15
 #line 69 "march.go"
 	FMOVQ 240(RSP), F16
 #line 69 "march.go"
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 #line 69 "march.go"
-	FMOVQ 320(RSP), F16
+	FMOVQ 336(RSP), F16
 #line 69 "march.go"
 	FMOVQ 240(RSP), F17
 #line 69 "march.go"
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 #line 69 "march.go"
-	FMOVQ 304(RSP), F17
+	FMOVQ 320(RSP), F17
 #line 69 "march.go"
 	FMOVQ 240(RSP), F18
 #line 69 "march.go"
@@ -1767,7 +1791,7 @@ neon_16:
 	FMOVQ 48(RSP), F18
 #line 70 "march.go"
 	WORD $0x6eac1e72 // bit v18.16b, v19.16b, v12.16b
-neon_17:
+neon_23:
 #line 72 "march.go"
 	FMOVQ 32(RSP), F12
 #line 72 "march.go"
@@ -1847,13 +1871,13 @@ neon_17:
 #line 54 "march.go"
 	CMP R2, R1
 	BLT neon_3
-neon_18:
+neon_24:
 #line 54 "march.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_24:
+neon_33:
 #line 67 "march.go"
 	VMOV V14.B16, V15.B16
-	JMP neon_16
+	JMP neon_22
 neon_end:
 	RET

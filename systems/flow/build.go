@@ -139,7 +139,8 @@ func (b *builder) loadTerrain(w *jobs.Worker) error {
 		i := slices.IndexFunc(b.cost.Values, func(cost float32) bool { return !(cost > 0) })
 		return fmt.Errorf("the cell %+v costs %v; a cost must be above 0", b.Lattice.Coords(int32(i)), b.cost.Values[i])
 	}
-	if b.wallsMoved.Load() {
+	moved := b.wallsMoved.Load() || b.digests[b.Flows] == 0
+	if moved {
 		// The way out of the walls is itself a flow: over even ground, to every open cell.
 		for i, cost := range b.combined {
 			b.view.depth[i] = infinity
@@ -151,6 +152,13 @@ func (b *builder) loadTerrain(w *jobs.Worker) error {
 		b.solvers[0].solve(w, b.view.depth, b.view.escape, nil)
 	}
 	b.graph.load(w, b.combined)
+	if moved {
+		for cell, slot := range b.graph.home {
+			if b.graph.links[slot] == b.graph.everyMove() {
+				b.view.escape[cell] = inTheOpen
+			}
+		}
+	}
 	return nil
 }
 

@@ -41,7 +41,7 @@ func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Age
 		desired = desired.ClampLength(vec.Sqrt(agent.MaxAcceleration * left))
 	}
 	// As the other behaviours do, it asks for what would reach that in a quarter of a second.
-	pull := desired.Sub(velocity).Mul(env.axes()).Scale(4).ClampLength(agent.MaxAcceleration)
+	pull := desired.Sub(velocity).Scale(4).ClampLength(agent.MaxAcceleration)
 	if own.Weight != 0 {
 		pull = pull.Scale(own.Weight)
 	}

@@ -55,7 +55,7 @@ var _followProgram = abi.Program{
 	Name:    "follow",
 	Twin:    _followTwin,
 	Own:     4,
-	Cost:    350,
+	Cost:    476,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 1, Read: true, Write: false},
@@ -75,10 +75,10 @@ var _followProgram = abi.Program{
 	},
 	Sources: []abi.Source{
 		{File: "flow.go", Text: _followSource0, FirstLine: "type Follow struct {", Len: 168, Checksum: 0xe32e9bf8},
-		{File: "follow.go", Text: _followSource1, FirstLine: "func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {", Len: 851, Checksum: 0x54c8c410},
+		{File: "follow.go", Text: _followSource1, FirstLine: "func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {", Len: 835, Checksum: 0xf53b5c2f},
 		{File: "heading.go", Text: _followSource2, FirstLine: "type heading int32", Len: 18, Checksum: 0x32b69ac6},
 		{File: "heading.go", Text: _followSource2, FirstLine: "func (h heading) direction() vec.Vec3 {", Len: 150, Checksum: 0x5879afa2},
-		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 285, Checksum: 0x29e7fef2},
+		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 299, Checksum: 0x7db70803},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) cellAt(p vec.Vec3) (index int32, inside bool) {", Len: 260, Checksum: 0x54794617},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) inFlow(flow uint8, cell int32) int32 {", Len: 250, Checksum: 0x3a983c7c},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) inward(p vec.Vec3) vec.Vec3 {", Len: 120, Checksum: 0xf08a346f},
@@ -121,7 +121,7 @@ var _collideProgram = abi.Program{
 	Name:    "collide",
 	Twin:    _collideTwin,
 	Own:     2,
-	Cost:    646,
+	Cost:    735,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -134,9 +134,10 @@ var _collideProgram = abi.Program{
 	Sources: []abi.Source{
 		{File: "follow.go", Text: _followSource1, FirstLine: "func collide(env *View, step rule.Step, position vec.Vec3, velocity *vec.Vec3) {", Len: 135, Checksum: 0x1971dcb6},
 		{File: "heading.go", Text: _followSource2, FirstLine: "type heading int32", Len: 18, Checksum: 0x32b69ac6},
-		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 285, Checksum: 0x29e7fef2},
+		{File: "heading.go", Text: _followSource2, FirstLine: "const inTheOpen heading = 1 << 24", Len: 33, Checksum: 0x1914d0bb},
+		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 299, Checksum: 0x7db70803},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) cellAt(p vec.Vec3) (index int32, inside bool) {", Len: 260, Checksum: 0x54794617},
-		{File: "walls.go", Text: _followSource4, FirstLine: "func (v *View) Slide(p, velocity vec.Vec3, dt float32) vec.Vec3 {", Len: 445, Checksum: 0x17857b27},
+		{File: "walls.go", Text: _followSource4, FirstLine: "func (v *View) Slide(p, velocity vec.Vec3, dt float32) vec.Vec3 {", Len: 550, Checksum: 0x54755843},
 		{File: "walls.go", Text: _followSource4, FirstLine: "type walker struct {", Len: 101, Checksum: 0x9b19e9c3},
 		{File: "walls.go", Text: _followSource4, FirstLine: "func (w *walker) try(v *View, move vec.Vec3, length float32) bool {", Len: 501, Checksum: 0xb13194dc},
 	},
@@ -162,7 +163,7 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	var v121, v122, v123, v125, v135, v136, v138, v142, v143, v144, v146, v156 bool
 	var v157, v159, v163, v164, v165, v167, v168, v176, v180, v202, v212, v215 bool
 	var v226, v242, v243, v245, v249, v250, v251, v253, v262, v263, v265, v269 bool
-	var v270, v271, v273, v282, v283, v285, v289, v319, v347, v355, v356 bool
+	var v270, v271, v273, v282, v283, v285, v289, v319, v344, v352, v353 bool
 	var v12, v14, v17, v19, v48, v49, v50, v53, v54, v55, v56, v57 int32
 	var v64, v67, v70, v73, v78, v79, v81, v82, v84, v85, v116, v118 int32
 	var v119, v120, v124, v137, v139, v140, v141, v145, v158, v160, v161, v162 int32
@@ -186,9 +187,9 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	var v306, v307, v308, v309, v310, v311, v312, v313, v314, v315, v316, v317 float32
 	var v318, v320, v321, v322, v323, v324, v325, v326, v327, v328, v329, v330 float32
 	var v331, v332, v333, v334, v335, v336, v337, v338, v339, v340, v341, v342 float32
-	var v343, v344, v345, v346, v348, v349, v350, v351, v352, v353, v354, v357 float32
-	var v358, v359, v360, v361, v362, v363, v364, v365 float32
-	var v1, v2, v4, v5, v6, v7, v8, v87, v369 int
+	var v343, v345, v346, v347, v348, v349, v350, v351, v354, v355, v356, v357 float32
+	var v358, v359, v360, v361, v362 float32
+	var v1, v2, v4, v5, v6, v7, v8, v87, v366 int
 	var v0, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37 unsafe.Pointer
 	var v38, v39, v40, v41, v42, v71, v74 unsafe.Pointer
 	var v88 bool
@@ -217,7 +218,7 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v19 = -2147483648
 	// follow.go:35
 	v20 = 2
-	// heading.go:18
+	// heading.go:21
 	v21 = 24
 	v22 = 16
 	v23 = 8
@@ -557,7 +558,7 @@ b60:
 	}
 	v183 = v178 << v20
 	v184 = int32(*(*int32)(unsafe.Add(v74, v183)))
-	// heading.go:18
+	// heading.go:21
 	v185 = v184 << v21
 	v186 = v185 >> v21
 	v187 = float32(v186)
@@ -902,54 +903,51 @@ b139:
 	v332 = v329 - v96
 	v333 = v330 - v97
 	v334 = v331 - v98
-	v335 = float32(v332 * v80)
-	v336 = float32(v333 * v83)
-	v337 = float32(v334 * v86)
-	v338 = float32(v335 * v26)
-	v339 = float32(v336 * v26)
-	v340 = float32(v337 * v26)
-	v341 = float32(v338 * v338)
-	v342 = float32(v339 * v339)
-	v343 = v341 + v342
-	v344 = float32(v340 * v340)
-	v345 = v343 + v344
-	v346 = float32(math.Sqrt(float64(v345)))
-	v347 = v100 < v346
-	if !v347 {
+	v335 = float32(v332 * v26)
+	v336 = float32(v333 * v26)
+	v337 = float32(v334 * v26)
+	v338 = float32(v335 * v335)
+	v339 = float32(v336 * v336)
+	v340 = v338 + v339
+	v341 = float32(v337 * v337)
+	v342 = v340 + v341
+	v343 = float32(math.Sqrt(float64(v342)))
+	v344 = v100 < v343
+	if !v344 {
 		goto b141
 	}
-	v348 = float32(v100 / v346)
-	v349 = float32(v338 * v348)
-	v350 = float32(v339 * v348)
-	v351 = float32(v340 * v348)
-	v352, v353, v354 = v349, v350, v351
+	v345 = float32(v100 / v343)
+	v346 = float32(v335 * v345)
+	v347 = float32(v336 * v345)
+	v348 = float32(v337 * v345)
+	v349, v350, v351 = v346, v347, v348
 	goto b142
 b141:
-	v352, v353, v354 = v338, v339, v340
+	v349, v350, v351 = v335, v336, v337
 b142:
 	// follow.go:45
-	v355 = v92 == v11
-	v356 = !v355
-	if !v356 {
-		v360, v361, v362 = v352, v353, v354
+	v352 = v92 == v11
+	v353 = !v352
+	if !v353 {
+		v357, v358, v359 = v349, v350, v351
 		goto b144
 	}
 	// follow.go:46
-	v357 = float32(v352 * v92)
-	v358 = float32(v353 * v92)
-	v359 = float32(v354 * v92)
-	v360, v361, v362 = v357, v358, v359
+	v354 = float32(v349 * v92)
+	v355 = float32(v350 * v92)
+	v356 = float32(v351 * v92)
+	v357, v358, v359 = v354, v355, v356
 b144:
 	// follow.go:48
-	v363 = v101 + v360
-	v364 = v102 + v361
-	v365 = v103 + v362
+	v360 = v101 + v357
+	v361 = v102 + v358
+	v362 = v103 + v359
 	// follow.go:32
-	*(*float32)(unsafe.Add(v40, v87*4+0)) = float32(v363)
-	*(*float32)(unsafe.Add(v41, v87*4+0)) = float32(v364)
-	*(*float32)(unsafe.Add(v42, v87*4+0)) = float32(v365)
-	v369 = v87 + v4
-	v87 = v369
+	*(*float32)(unsafe.Add(v40, v87*4+0)) = float32(v360)
+	*(*float32)(unsafe.Add(v41, v87*4+0)) = float32(v361)
+	*(*float32)(unsafe.Add(v42, v87*4+0)) = float32(v362)
+	v366 = v87 + v4
+	v87 = v366
 	goto b1
 b145:
 	stop = v87
@@ -957,48 +955,49 @@ b145:
 }
 
 func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v9, v13, v43, v50, v51, v52, v53, v56, v59, v63, v64, v65 bool
-	var v85, v86, v88, v92, v93, v94, v96, v106, v107, v109, v113, v114 bool
-	var v115, v117, v127, v128, v130, v134, v135, v136, v138, v139, v146, v161 bool
-	var v167, v168, v185, v186, v188, v192, v193, v194, v196, v206, v207, v209 bool
-	var v213, v214, v215, v217, v227, v228, v230, v234, v235, v236, v238, v239 bool
-	var v246, v250, v252, v257, v262, v270, v276, v277, v294, v295, v297, v301 bool
-	var v302, v303, v305, v315, v316, v318, v322, v323, v324, v326, v336, v337 bool
-	var v339, v343, v344, v345, v347, v348, v355, v359, v361, v366, v371, v379 bool
-	var v382, v383, v400, v401, v403, v407, v408, v409, v411, v421, v422, v424 bool
-	var v428, v429, v430, v432, v442, v443, v445, v449, v450, v451, v453, v454 bool
-	var v461, v465, v467 bool
-	var v12, v14, v17, v19, v39, v40, v41, v44, v45, v46, v47, v48 int32
-	var v55, v58, v61, v87, v89, v90, v91, v95, v108, v110, v111, v112 int32
-	var v116, v129, v131, v132, v133, v137, v140, v141, v142, v143, v187, v189 int32
-	var v190, v191, v195, v208, v210, v211, v212, v216, v229, v231, v232, v233 int32
-	var v237, v240, v241, v242, v243, v296, v298, v299, v300, v304, v317, v319 int32
-	var v320, v321, v325, v338, v340, v341, v342, v346, v349, v350, v351, v352 int32
-	var v402, v404, v405, v406, v410, v423, v425, v426, v427, v431, v444, v446 int32
-	var v447, v448, v452, v455, v456, v457, v458 int32
-	var v11, v20, v21, v42, v154, v156, v264, v265, v373, v374 uint32
-	var v34, v49, v144, v149, v244, v248, v353, v357, v459, v463 int64
-	var v62, v145, v245, v354, v460 uint64
-	var v10, v15, v16, v18, v22, v25, v35, v36, v37, v38, v54, v57 float32
-	var v60, v69, v70, v71, v72, v73, v74, v76, v77, v78, v79, v80 float32
-	var v81, v82, v83, v84, v97, v98, v99, v100, v101, v102, v103, v104 float32
-	var v105, v118, v119, v120, v121, v122, v123, v124, v125, v126, v150, v151 float32
-	var v152, v153, v157, v158, v159, v160, v162, v163, v164, v165, v166, v169 float32
-	var v170, v171, v172, v173, v174, v176, v177, v178, v179, v180, v181, v182 float32
-	var v183, v184, v197, v198, v199, v200, v201, v202, v203, v204, v205, v218 float32
-	var v219, v220, v221, v222, v223, v224, v225, v226, v249, v251, v253, v254 float32
-	var v255, v256, v258, v259, v260, v261, v263, v266, v267, v268, v269, v271 float32
-	var v272, v273, v274, v275, v278, v279, v280, v281, v282, v283, v285, v286 float32
-	var v287, v288, v289, v290, v291, v292, v293, v306, v307, v308, v309, v310 float32
-	var v311, v312, v313, v314, v327, v328, v329, v330, v331, v332, v333, v334 float32
-	var v335, v358, v360, v362, v363, v364, v365, v367, v368, v369, v370, v372 float32
-	var v375, v376, v377, v378, v380, v381, v384, v385, v386, v387, v388, v389 float32
-	var v391, v392, v393, v394, v395, v396, v397, v398, v399, v412, v413, v414 float32
-	var v415, v416, v417, v418, v419, v420, v433, v434, v435, v436, v437, v438 float32
-	var v439, v440, v441, v464, v466, v468 float32
-	var v1, v2, v4, v5, v6, v7, v8, v66, v472 int
-	var v0, v23, v24, v26, v27, v28, v29, v30, v31, v32, v33 unsafe.Pointer
-	var v67 bool
+	var v9, v13, v45, v52, v53, v54, v55, v58, v61, v70, v71, v72 bool
+	var v92, v93, v95, v99, v100, v101, v103, v113, v114, v116, v120, v121 bool
+	var v122, v124, v134, v135, v137, v141, v142, v143, v145, v146, v156, v161 bool
+	var v167, v168, v178, v184, v185, v202, v203, v205, v209, v210, v211, v213 bool
+	var v223, v224, v226, v230, v231, v232, v234, v244, v245, v247, v251, v252 bool
+	var v253, v255, v256, v263, v267, v269, v274, v279, v287, v293, v294, v311 bool
+	var v312, v314, v318, v319, v320, v322, v332, v333, v335, v339, v340, v341 bool
+	var v343, v353, v354, v356, v360, v361, v362, v364, v365, v372, v376, v378 bool
+	var v383, v388, v396, v399, v400, v417, v418, v420, v424, v425, v426, v428 bool
+	var v438, v439, v441, v445, v446, v447, v449, v459, v460, v462, v466, v467 bool
+	var v468, v470, v471, v478, v482, v484 bool
+	var v12, v14, v17, v19, v21, v41, v42, v43, v46, v47, v48, v49 int32
+	var v50, v57, v60, v63, v94, v96, v97, v98, v102, v115, v117, v118 int32
+	var v119, v123, v136, v138, v139, v140, v144, v147, v148, v149, v150, v160 int32
+	var v204, v206, v207, v208, v212, v225, v227, v228, v229, v233, v246, v248 int32
+	var v249, v250, v254, v257, v258, v259, v260, v313, v315, v316, v317, v321 int32
+	var v334, v336, v337, v338, v342, v355, v357, v358, v359, v363, v366, v367 int32
+	var v368, v369, v419, v421, v422, v423, v427, v440, v442, v443, v444, v448 int32
+	var v461, v463, v464, v465, v469, v472, v473, v474, v475 int32
+	var v11, v20, v23, v44, v171, v173, v281, v282, v390, v391 uint32
+	var v36, v51, v65, v154, v159, v261, v265, v370, v374, v476, v480 int64
+	var v66, v69, v155, v262, v371, v477 uint64
+	var v10, v15, v16, v18, v22, v24, v27, v37, v38, v39, v40, v56 float32
+	var v59, v62, v67, v68, v76, v77, v78, v79, v80, v81, v83, v84 float32
+	var v85, v86, v87, v88, v89, v90, v91, v104, v105, v106, v107, v108 float32
+	var v109, v110, v111, v112, v125, v126, v127, v128, v129, v130, v131, v132 float32
+	var v133, v151, v152, v153, v162, v163, v164, v165, v166, v170, v174, v175 float32
+	var v176, v177, v179, v180, v181, v182, v183, v186, v187, v188, v189, v190 float32
+	var v191, v193, v194, v195, v196, v197, v198, v199, v200, v201, v214, v215 float32
+	var v216, v217, v218, v219, v220, v221, v222, v235, v236, v237, v238, v239 float32
+	var v240, v241, v242, v243, v266, v268, v270, v271, v272, v273, v275, v276 float32
+	var v277, v278, v280, v283, v284, v285, v286, v288, v289, v290, v291, v292 float32
+	var v295, v296, v297, v298, v299, v300, v302, v303, v304, v305, v306, v307 float32
+	var v308, v309, v310, v323, v324, v325, v326, v327, v328, v329, v330, v331 float32
+	var v344, v345, v346, v347, v348, v349, v350, v351, v352, v375, v377, v379 float32
+	var v380, v381, v382, v384, v385, v386, v387, v389, v392, v393, v394, v395 float32
+	var v397, v398, v401, v402, v403, v404, v405, v406, v408, v409, v410, v411 float32
+	var v412, v413, v414, v415, v416, v429, v430, v431, v432, v433, v434, v435 float32
+	var v436, v437, v450, v451, v452, v453, v454, v455, v456, v457, v458, v481 float32
+	var v483, v485, v486, v487, v488 float32
+	var v1, v2, v4, v5, v6, v7, v8, v73, v492 int
+	var v0, v25, v26, v28, v29, v30, v31, v32, v33, v34, v35, v64 unsafe.Pointer
+	var v74 bool
 	// follow.go:52
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -1022,77 +1021,85 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v17 = 2147483647
 	v18 = -2.1474836e+09
 	v19 = -2147483648
-	// walls.go:13
+	// walls.go:14
 	v20 = 2
-	// walls.go:36
-	v21 = 2147483648
-	// walls.go:37
-	v22 = 1.6777216e+07
+	v21 = 16777216
+	v22 = 0.25
+	// walls.go:39
+	v23 = 2147483648
+	// walls.go:40
+	v24 = 1.6777216e+07
 	// follow.go:52
-	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
-	v25 = float32(*(*float32)(unsafe.Add(v24, v8*1+16)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v8*1+0)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v8*1+8)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v8*1+16)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v8*1+24)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v8*1+32)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v26, v8*1+40)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
+	v27 = float32(*(*float32)(unsafe.Add(v26, v8*1+16)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+0)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+8)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+16)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+24)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+32)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+40)))
 	// view.go:47
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v23, v8*1+32)))
-	v34 = int64(*(*int64)(unsafe.Add(v23, v8*1+40)))
-	v35 = float32(*(*float32)(unsafe.Add(v23, v8*1+0)))
-	v36 = float32(*(*float32)(unsafe.Add(v23, v8*1+4)))
-	v37 = float32(*(*float32)(unsafe.Add(v23, v8*1+8)))
-	v38 = float32(*(*float32)(unsafe.Add(v23, v8*1+12)))
-	v39 = int32(*(*int32)(unsafe.Add(v23, v8*1+16)))
-	v40 = int32(*(*int32)(unsafe.Add(v23, v8*1+20)))
-	v41 = int32(*(*int32)(unsafe.Add(v23, v8*1+24)))
-	v42 = uint32(*(*uint8)(unsafe.Add(v23, v8*1+28)))
-	v43 = v42 != v11
-	v44 = abi.Max(v39, v14)
-	v45 = abi.Max(v40, v14)
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+32)))
+	v36 = int64(*(*int64)(unsafe.Add(v25, v8*1+40)))
+	v37 = float32(*(*float32)(unsafe.Add(v25, v8*1+0)))
+	v38 = float32(*(*float32)(unsafe.Add(v25, v8*1+4)))
+	v39 = float32(*(*float32)(unsafe.Add(v25, v8*1+8)))
+	v40 = float32(*(*float32)(unsafe.Add(v25, v8*1+12)))
+	v41 = int32(*(*int32)(unsafe.Add(v25, v8*1+16)))
+	v42 = int32(*(*int32)(unsafe.Add(v25, v8*1+20)))
+	v43 = int32(*(*int32)(unsafe.Add(v25, v8*1+24)))
+	v44 = uint32(*(*uint8)(unsafe.Add(v25, v8*1+28)))
+	v45 = v44 != v11
 	v46 = abi.Max(v41, v14)
-	v47 = v44 * v45
-	v48 = v47 * v46
-	v49 = int64(v48)
-	v50 = v34 == v49
-	v51 = !v50
+	v47 = abi.Max(v42, v14)
+	v48 = abi.Max(v43, v14)
+	v49 = v46 * v47
+	v50 = v49 * v48
+	v51 = int64(v50)
+	v52 = v36 == v51
+	v53 = !v52
 	// view.go:50
-	v52 = v44 == v14
-	v53 = v38 == v10
-	v54 = float32(v44)
-	v55 = v44 - v14
-	v56 = v45 == v14
-	v57 = float32(v45)
-	v58 = v45 - v14
-	v59 = v46 == v14
-	v60 = float32(v46)
-	v61 = v46 - v14
-	// walls.go:13
-	v62 = uint64(v34)
-	// walls.go:15
-	v63 = v14 < v39
+	v54 = v46 == v14
+	v55 = v40 == v10
+	v56 = float32(v46)
+	v57 = v46 - v14
+	v58 = v47 == v14
+	v59 = float32(v47)
+	v60 = v47 - v14
+	v61 = v48 == v14
+	v62 = float32(v48)
+	v63 = v48 - v14
+	// walls.go:14
+	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+56)))
+	v65 = int64(*(*int64)(unsafe.Add(v25, v8*1+64)))
+	v66 = uint64(v65)
+	v67 = float32(v40 * v40)
+	v68 = float32(v67 * v22)
+	// walls.go:17
+	v69 = uint64(v36)
 	// walls.go:18
-	v64 = v14 < v40
+	v70 = v14 < v41
 	// walls.go:21
-	v65 = v14 < v41
-	v66 = v1
+	v71 = v14 < v42
+	// walls.go:24
+	v72 = v14 < v43
+	v73 = v1
 b1:
 	// follow.go:52
-	v67 = v66 < v7
-	if !v67 {
-		goto b266
+	v74 = v73 < v7
+	if !v74 {
+		goto b270
 	}
-	stop = v66
-	v69 = float32(*(*float32)(unsafe.Add(v27, v66*4+0)))
-	v70 = float32(*(*float32)(unsafe.Add(v28, v66*4+0)))
-	v71 = float32(*(*float32)(unsafe.Add(v29, v66*4+0)))
-	v72 = float32(*(*float32)(unsafe.Add(v30, v66*4+0)))
-	v73 = float32(*(*float32)(unsafe.Add(v31, v66*4+0)))
-	v74 = float32(*(*float32)(unsafe.Add(v32, v66*4+0)))
-	if !v51 {
+	stop = v73
+	v76 = float32(*(*float32)(unsafe.Add(v29, v73*4+0)))
+	v77 = float32(*(*float32)(unsafe.Add(v30, v73*4+0)))
+	v78 = float32(*(*float32)(unsafe.Add(v31, v73*4+0)))
+	v79 = float32(*(*float32)(unsafe.Add(v32, v73*4+0)))
+	v80 = float32(*(*float32)(unsafe.Add(v33, v73*4+0)))
+	v81 = float32(*(*float32)(unsafe.Add(v34, v73*4+0)))
+	if !v53 {
 		goto b4
 	}
 	// view.go:48
@@ -1103,256 +1110,279 @@ b1:
 	return
 b4:
 	// view.go:50
-	v76 = v69 - v35
-	if !v52 {
+	v83 = v76 - v37
+	if !v54 {
 		goto b6
 	}
-	v95, v96 = v12, v9
+	v102, v103 = v12, v9
 	goto b21
 b6:
-	if !v53 {
+	if !v55 {
 		goto b8
 	}
-	v77 = v15
+	v84 = v15
 	goto b9
 b8:
-	v77 = v38
+	v84 = v40
 b9:
-	v78 = float32(v76 / v77)
-	v79 = float32(math.Floor(float64(v78)))
-	if !v43 {
-		v84 = v79
+	v85 = float32(v83 / v84)
+	v86 = float32(math.Floor(float64(v85)))
+	if !v45 {
+		v91 = v86
 		goto b11
 	}
-	v80 = float32(v79 / v54)
-	v81 = float32(math.Floor(float64(v80)))
-	v82 = float32(v54 * v81)
-	v83 = v79 - v82
-	v84 = v83
+	v87 = float32(v86 / v56)
+	v88 = float32(math.Floor(float64(v87)))
+	v89 = float32(v56 * v88)
+	v90 = v86 - v89
+	v91 = v90
 b11:
-	v85 = v16 <= v84
-	if !v85 {
+	v92 = v16 <= v91
+	if !v92 {
 		goto b13
 	}
-	v89 = v17
+	v96 = v17
 	goto b18
 b13:
-	v86 = v18 < v84
-	if !v86 {
+	v93 = v18 < v91
+	if !v93 {
 		goto b15
 	}
-	v87 = abi.Saturate[int32](v84)
-	v89 = v87
+	v94 = abi.Saturate[int32](v91)
+	v96 = v94
 	goto b18
 b15:
-	v88 = v84 < v10
-	if !v88 {
+	v95 = v91 < v10
+	if !v95 {
 		goto b17
 	}
-	v89 = v19
+	v96 = v19
 	goto b18
 b17:
-	v89 = v12
+	v96 = v12
 b18:
-	v90 = abi.Min(v89, v55)
-	v91 = abi.Max(v90, v12)
-	v92 = v10 <= v84
-	if !v92 {
-		v94 = v13
+	v97 = abi.Min(v96, v57)
+	v98 = abi.Max(v97, v12)
+	v99 = v10 <= v91
+	if !v99 {
+		v101 = v13
 		goto b20
 	}
-	v93 = v84 < v54
-	v94 = v93
+	v100 = v91 < v56
+	v101 = v100
 b20:
-	v95, v96 = v91, v94
+	v102, v103 = v98, v101
 b21:
-	v97 = v70 - v36
-	if !v56 {
+	v104 = v77 - v38
+	if !v58 {
 		goto b23
 	}
-	v116, v117 = v12, v9
+	v123, v124 = v12, v9
 	goto b38
 b23:
-	if !v53 {
+	if !v55 {
 		goto b25
 	}
-	v98 = v15
+	v105 = v15
 	goto b26
 b25:
-	v98 = v38
+	v105 = v40
 b26:
-	v99 = float32(v97 / v98)
-	v100 = float32(math.Floor(float64(v99)))
-	if !v43 {
-		v105 = v100
+	v106 = float32(v104 / v105)
+	v107 = float32(math.Floor(float64(v106)))
+	if !v45 {
+		v112 = v107
 		goto b28
 	}
-	v101 = float32(v100 / v57)
-	v102 = float32(math.Floor(float64(v101)))
-	v103 = float32(v57 * v102)
-	v104 = v100 - v103
-	v105 = v104
+	v108 = float32(v107 / v59)
+	v109 = float32(math.Floor(float64(v108)))
+	v110 = float32(v59 * v109)
+	v111 = v107 - v110
+	v112 = v111
 b28:
-	v106 = v16 <= v105
-	if !v106 {
+	v113 = v16 <= v112
+	if !v113 {
 		goto b30
 	}
-	v110 = v17
+	v117 = v17
 	goto b35
 b30:
-	v107 = v18 < v105
-	if !v107 {
+	v114 = v18 < v112
+	if !v114 {
 		goto b32
 	}
-	v108 = abi.Saturate[int32](v105)
-	v110 = v108
+	v115 = abi.Saturate[int32](v112)
+	v117 = v115
 	goto b35
 b32:
-	v109 = v105 < v10
-	if !v109 {
+	v116 = v112 < v10
+	if !v116 {
 		goto b34
 	}
-	v110 = v19
+	v117 = v19
 	goto b35
 b34:
-	v110 = v12
+	v117 = v12
 b35:
-	v111 = abi.Min(v110, v58)
-	v112 = abi.Max(v111, v12)
-	v113 = v10 <= v105
-	if !v113 {
-		v115 = v13
+	v118 = abi.Min(v117, v60)
+	v119 = abi.Max(v118, v12)
+	v120 = v10 <= v112
+	if !v120 {
+		v122 = v13
 		goto b37
 	}
-	v114 = v105 < v57
-	v115 = v114
+	v121 = v112 < v59
+	v122 = v121
 b37:
-	v116, v117 = v112, v115
+	v123, v124 = v119, v122
 b38:
-	v118 = v71 - v37
-	if !v59 {
+	v125 = v78 - v39
+	if !v61 {
 		goto b40
 	}
-	v137, v138 = v12, v9
+	v144, v145 = v12, v9
 	goto b55
 b40:
-	if !v53 {
+	if !v55 {
 		goto b42
 	}
-	v119 = v15
+	v126 = v15
 	goto b43
 b42:
-	v119 = v38
+	v126 = v40
 b43:
-	v120 = float32(v118 / v119)
-	v121 = float32(math.Floor(float64(v120)))
-	if !v43 {
-		v126 = v121
+	v127 = float32(v125 / v126)
+	v128 = float32(math.Floor(float64(v127)))
+	if !v45 {
+		v133 = v128
 		goto b45
 	}
-	v122 = float32(v121 / v60)
-	v123 = float32(math.Floor(float64(v122)))
-	v124 = float32(v60 * v123)
-	v125 = v121 - v124
-	v126 = v125
+	v129 = float32(v128 / v62)
+	v130 = float32(math.Floor(float64(v129)))
+	v131 = float32(v62 * v130)
+	v132 = v128 - v131
+	v133 = v132
 b45:
-	v127 = v16 <= v126
-	if !v127 {
+	v134 = v16 <= v133
+	if !v134 {
 		goto b47
 	}
-	v131 = v17
+	v138 = v17
 	goto b52
 b47:
-	v128 = v18 < v126
-	if !v128 {
+	v135 = v18 < v133
+	if !v135 {
 		goto b49
 	}
-	v129 = abi.Saturate[int32](v126)
-	v131 = v129
+	v136 = abi.Saturate[int32](v133)
+	v138 = v136
 	goto b52
 b49:
-	v130 = v126 < v10
-	if !v130 {
+	v137 = v133 < v10
+	if !v137 {
 		goto b51
 	}
-	v131 = v19
+	v138 = v19
 	goto b52
 b51:
-	v131 = v12
+	v138 = v12
 b52:
-	v132 = abi.Min(v131, v61)
-	v133 = abi.Max(v132, v12)
-	v134 = v10 <= v126
-	if !v134 {
-		v136 = v13
+	v139 = abi.Min(v138, v63)
+	v140 = abi.Max(v139, v12)
+	v141 = v10 <= v133
+	if !v141 {
+		v143 = v13
 		goto b54
 	}
-	v135 = v126 < v60
-	v136 = v135
+	v142 = v133 < v62
+	v143 = v142
 b54:
-	v137, v138 = v133, v136
+	v144, v145 = v140, v143
 b55:
-	if !v96 {
-		v139 = v13
+	if !v103 {
+		v146 = v13
 		goto b58
 	}
-	if !v117 {
-		v139 = v13
+	if !v124 {
+		v146 = v13
 		goto b58
 	}
-	v139 = v138
+	v146 = v145
 b58:
 	// view.go:51
-	v140 = v45 * v137
-	v141 = v116 + v140
-	v142 = v44 * v141
-	v143 = v95 + v142
+	v147 = v47 * v144
+	v148 = v123 + v147
+	v149 = v46 * v148
+	v150 = v102 + v149
 	// walls.go:13
-	v144 = int64(v143)
-	v145 = uint64(v144)
-	v146 = v145 < v62
-	if !v146 {
-		frame.Fault = "walls.go:13: index out of range"
+	v151 = float32(v79 * v27)
+	v152 = float32(v80 * v27)
+	v153 = float32(v81 * v27)
+	// walls.go:14
+	v154 = int64(v150)
+	v155 = uint64(v154)
+	v156 = v155 < v66
+	if !v156 {
+		frame.Fault = "walls.go:14: index out of range"
 		return
 	}
-	v149 = v144 << v20
-	v150 = float32(*(*float32)(unsafe.Add(v33, v149)))
-	// walls.go:14
-	v151 = float32(v72 * v25)
-	v152 = float32(v73 * v25)
-	v153 = float32(v74 * v25)
-	if !v63 {
-		v258, v259, v260, v261, v262, v263 = v69, v70, v71, v150, v139, v72
+	v159 = v154 << v20
+	v160 = int32(*(*int32)(unsafe.Add(v64, v159)))
+	v161 = v160 == v21
+	if !v161 {
+		goto b61
+	}
+	v162 = float32(v151 * v151)
+	v163 = float32(v152 * v152)
+	v164 = v162 + v163
+	v165 = float32(v153 * v153)
+	v166 = v164 + v165
+	v167 = v166 < v68
+	if !v167 {
+		goto b61
+	}
+	v486, v487, v488 = v79, v80, v81
+	goto b269
+b61:
+	// walls.go:17
+	v168 = v155 < v69
+	if !v168 {
+		frame.Fault = "walls.go:17: index out of range"
+		return
+	}
+	v170 = float32(*(*float32)(unsafe.Add(v35, v159)))
+	if !v70 {
+		v275, v276, v277, v278, v279, v280 = v76, v77, v78, v170, v146, v79
+		goto b130
+	}
+	// walls.go:39
+	v171 = uint32(math.Float32bits(v151))
+	v173 = v171 &^ v23
+	v174 = math.Float32frombits(uint32(v173))
+	v175 = float32(v174 / v40)
+	v176 = float32(math.Floor(float64(v175)))
+	v177 = v176 + v15
+	// walls.go:40
+	v178 = v177 < v24
+	if !v178 {
 		goto b127
 	}
-	// walls.go:36
-	v154 = uint32(math.Float32bits(v151))
-	v156 = v154 &^ v21
-	v157 = math.Float32frombits(uint32(v156))
-	v158 = float32(v157 / v38)
-	v159 = float32(math.Floor(float64(v158)))
-	v160 = v159 + v15
-	// walls.go:37
-	v161 = v160 < v22
-	if !v161 {
-		goto b124
+	v179, v180, v181, v182, v183, v184 = v15, v76, v77, v78, v170, v146
+b64:
+	// walls.go:44
+	v185 = v179 <= v177
+	if !v185 {
+		goto b126
 	}
-	v162, v163, v164, v165, v166, v167 = v15, v69, v70, v71, v150, v139
-b61:
-	// walls.go:41
-	v168 = v162 <= v160
-	if !v168 {
-		goto b123
-	}
-	// walls.go:42
-	v169 = float32(v162 / v160)
-	v170 = float32(v151 * v169)
-	v171 = float32(v169 * v10)
-	v172 = v69 + v170
-	v173 = v70 + v171
-	v174 = v71 + v171
-	if !v51 {
-		goto b64
+	// walls.go:45
+	v186 = float32(v179 / v177)
+	v187 = float32(v151 * v186)
+	v188 = float32(v186 * v10)
+	v189 = v76 + v187
+	v190 = v77 + v188
+	v191 = v78 + v188
+	if !v53 {
+		goto b67
 	}
 	// view.go:48
 	if !v13 {
@@ -1360,285 +1390,285 @@ b61:
 		return
 	}
 	return
-b64:
+b67:
 	// view.go:50
-	v176 = v172 - v35
-	if !v52 {
-		goto b66
+	v193 = v189 - v37
+	if !v54 {
+		goto b69
 	}
-	v195, v196 = v12, v9
-	goto b81
-b66:
-	if !v53 {
-		goto b68
-	}
-	v177 = v15
-	goto b69
-b68:
-	v177 = v38
+	v212, v213 = v12, v9
+	goto b84
 b69:
-	v178 = float32(v176 / v177)
-	v179 = float32(math.Floor(float64(v178)))
-	if !v43 {
-		v184 = v179
+	if !v55 {
 		goto b71
 	}
-	v180 = float32(v179 / v54)
-	v181 = float32(math.Floor(float64(v180)))
-	v182 = float32(v54 * v181)
-	v183 = v179 - v182
-	v184 = v183
+	v194 = v15
+	goto b72
 b71:
-	v185 = v16 <= v184
-	if !v185 {
-		goto b73
+	v194 = v40
+b72:
+	v195 = float32(v193 / v194)
+	v196 = float32(math.Floor(float64(v195)))
+	if !v45 {
+		v201 = v196
+		goto b74
 	}
-	v189 = v17
-	goto b78
-b73:
-	v186 = v18 < v184
-	if !v186 {
-		goto b75
+	v197 = float32(v196 / v56)
+	v198 = float32(math.Floor(float64(v197)))
+	v199 = float32(v56 * v198)
+	v200 = v196 - v199
+	v201 = v200
+b74:
+	v202 = v16 <= v201
+	if !v202 {
+		goto b76
 	}
-	v187 = abi.Saturate[int32](v184)
-	v189 = v187
-	goto b78
-b75:
-	v188 = v184 < v10
-	if !v188 {
-		goto b77
+	v206 = v17
+	goto b81
+b76:
+	v203 = v18 < v201
+	if !v203 {
+		goto b78
 	}
-	v189 = v19
-	goto b78
-b77:
-	v189 = v12
+	v204 = abi.Saturate[int32](v201)
+	v206 = v204
+	goto b81
 b78:
-	v190 = abi.Min(v189, v55)
-	v191 = abi.Max(v190, v12)
-	v192 = v10 <= v184
-	if !v192 {
-		v194 = v13
+	v205 = v201 < v10
+	if !v205 {
 		goto b80
 	}
-	v193 = v184 < v54
-	v194 = v193
+	v206 = v19
+	goto b81
 b80:
-	v195, v196 = v191, v194
+	v206 = v12
 b81:
-	v197 = v173 - v36
-	if !v56 {
+	v207 = abi.Min(v206, v57)
+	v208 = abi.Max(v207, v12)
+	v209 = v10 <= v201
+	if !v209 {
+		v211 = v13
 		goto b83
 	}
-	v216, v217 = v12, v9
-	goto b98
+	v210 = v201 < v56
+	v211 = v210
 b83:
-	if !v53 {
-		goto b85
+	v212, v213 = v208, v211
+b84:
+	v214 = v190 - v38
+	if !v58 {
+		goto b86
 	}
-	v198 = v15
-	goto b86
-b85:
-	v198 = v38
+	v233, v234 = v12, v9
+	goto b101
 b86:
-	v199 = float32(v197 / v198)
-	v200 = float32(math.Floor(float64(v199)))
-	if !v43 {
-		v205 = v200
+	if !v55 {
 		goto b88
 	}
-	v201 = float32(v200 / v57)
-	v202 = float32(math.Floor(float64(v201)))
-	v203 = float32(v57 * v202)
-	v204 = v200 - v203
-	v205 = v204
+	v215 = v15
+	goto b89
 b88:
-	v206 = v16 <= v205
-	if !v206 {
-		goto b90
+	v215 = v40
+b89:
+	v216 = float32(v214 / v215)
+	v217 = float32(math.Floor(float64(v216)))
+	if !v45 {
+		v222 = v217
+		goto b91
 	}
-	v210 = v17
-	goto b95
-b90:
-	v207 = v18 < v205
-	if !v207 {
-		goto b92
+	v218 = float32(v217 / v59)
+	v219 = float32(math.Floor(float64(v218)))
+	v220 = float32(v59 * v219)
+	v221 = v217 - v220
+	v222 = v221
+b91:
+	v223 = v16 <= v222
+	if !v223 {
+		goto b93
 	}
-	v208 = abi.Saturate[int32](v205)
-	v210 = v208
-	goto b95
-b92:
-	v209 = v205 < v10
-	if !v209 {
-		goto b94
+	v227 = v17
+	goto b98
+b93:
+	v224 = v18 < v222
+	if !v224 {
+		goto b95
 	}
-	v210 = v19
-	goto b95
-b94:
-	v210 = v12
+	v225 = abi.Saturate[int32](v222)
+	v227 = v225
+	goto b98
 b95:
-	v211 = abi.Min(v210, v58)
-	v212 = abi.Max(v211, v12)
-	v213 = v10 <= v205
-	if !v213 {
-		v215 = v13
+	v226 = v222 < v10
+	if !v226 {
 		goto b97
 	}
-	v214 = v205 < v57
-	v215 = v214
+	v227 = v19
+	goto b98
 b97:
-	v216, v217 = v212, v215
+	v227 = v12
 b98:
-	v218 = v174 - v37
-	if !v59 {
+	v228 = abi.Min(v227, v60)
+	v229 = abi.Max(v228, v12)
+	v230 = v10 <= v222
+	if !v230 {
+		v232 = v13
 		goto b100
 	}
-	v237, v238 = v12, v9
-	goto b115
+	v231 = v222 < v59
+	v232 = v231
 b100:
-	if !v53 {
-		goto b102
+	v233, v234 = v229, v232
+b101:
+	v235 = v191 - v39
+	if !v61 {
+		goto b103
 	}
-	v219 = v15
-	goto b103
-b102:
-	v219 = v38
+	v254, v255 = v12, v9
+	goto b118
 b103:
-	v220 = float32(v218 / v219)
-	v221 = float32(math.Floor(float64(v220)))
-	if !v43 {
-		v226 = v221
+	if !v55 {
 		goto b105
 	}
-	v222 = float32(v221 / v60)
-	v223 = float32(math.Floor(float64(v222)))
-	v224 = float32(v60 * v223)
-	v225 = v221 - v224
-	v226 = v225
+	v236 = v15
+	goto b106
 b105:
-	v227 = v16 <= v226
-	if !v227 {
-		goto b107
+	v236 = v40
+b106:
+	v237 = float32(v235 / v236)
+	v238 = float32(math.Floor(float64(v237)))
+	if !v45 {
+		v243 = v238
+		goto b108
 	}
-	v231 = v17
-	goto b112
-b107:
-	v228 = v18 < v226
-	if !v228 {
-		goto b109
+	v239 = float32(v238 / v62)
+	v240 = float32(math.Floor(float64(v239)))
+	v241 = float32(v62 * v240)
+	v242 = v238 - v241
+	v243 = v242
+b108:
+	v244 = v16 <= v243
+	if !v244 {
+		goto b110
 	}
-	v229 = abi.Saturate[int32](v226)
-	v231 = v229
-	goto b112
-b109:
-	v230 = v226 < v10
-	if !v230 {
-		goto b111
+	v248 = v17
+	goto b115
+b110:
+	v245 = v18 < v243
+	if !v245 {
+		goto b112
 	}
-	v231 = v19
-	goto b112
-b111:
-	v231 = v12
+	v246 = abi.Saturate[int32](v243)
+	v248 = v246
+	goto b115
 b112:
-	v232 = abi.Min(v231, v61)
-	v233 = abi.Max(v232, v12)
-	v234 = v10 <= v226
-	if !v234 {
-		v236 = v13
+	v247 = v243 < v10
+	if !v247 {
 		goto b114
 	}
-	v235 = v226 < v60
-	v236 = v235
+	v248 = v19
+	goto b115
 b114:
-	v237, v238 = v233, v236
+	v248 = v12
 b115:
-	if !v196 {
-		v239 = v13
-		goto b118
+	v249 = abi.Min(v248, v63)
+	v250 = abi.Max(v249, v12)
+	v251 = v10 <= v243
+	if !v251 {
+		v253 = v13
+		goto b117
 	}
-	if !v217 {
-		v239 = v13
-		goto b118
-	}
-	v239 = v238
+	v252 = v243 < v62
+	v253 = v252
+b117:
+	v254, v255 = v250, v253
 b118:
-	// view.go:51
-	v240 = v45 * v237
-	v241 = v216 + v240
-	v242 = v44 * v241
-	v243 = v195 + v242
-	// walls.go:44
-	v244 = int64(v243)
-	v245 = uint64(v244)
-	v246 = v245 < v62
-	if !v246 {
-		frame.Fault = "walls.go:44: index out of range"
-		return
-	}
-	v248 = v244 << v20
-	v249 = float32(*(*float32)(unsafe.Add(v33, v248)))
-	// walls.go:45
-	v250 = v166 < v249
-	if v250 {
+	if !v213 {
+		v256 = v13
 		goto b121
 	}
-	if !v167 {
-		goto b122
+	if !v234 {
+		v256 = v13
+		goto b121
 	}
-	if v239 {
-		goto b122
-	}
+	v256 = v255
 b121:
-	v252, v253, v254, v255, v256, v257 = v13, v69, v70, v71, v150, v139
-	goto b125
-b122:
-	// walls.go:41
-	v251 = v162 + v15
-	v162, v163, v164, v165, v166, v167 = v251, v172, v173, v174, v249, v239
-	goto b61
-b123:
-	v252, v253, v254, v255, v256, v257 = v9, v163, v164, v165, v166, v167
-	goto b125
-b124:
-	v252, v253, v254, v255, v256, v257 = v13, v69, v70, v71, v150, v139
-b125:
-	if v252 {
-		v258, v259, v260, v261, v262, v263 = v253, v254, v255, v256, v257, v72
-		goto b127
+	// view.go:51
+	v257 = v47 * v254
+	v258 = v233 + v257
+	v259 = v46 * v258
+	v260 = v212 + v259
+	// walls.go:47
+	v261 = int64(v260)
+	v262 = uint64(v261)
+	v263 = v262 < v69
+	if !v263 {
+		frame.Fault = "walls.go:47: index out of range"
+		return
 	}
-	v258, v259, v260, v261, v262, v263 = v253, v254, v255, v256, v257, v10
+	v265 = v261 << v20
+	v266 = float32(*(*float32)(unsafe.Add(v35, v265)))
+	// walls.go:48
+	v267 = v183 < v266
+	if v267 {
+		goto b124
+	}
+	if !v184 {
+		goto b125
+	}
+	if v256 {
+		goto b125
+	}
+b124:
+	v269, v270, v271, v272, v273, v274 = v13, v76, v77, v78, v170, v146
+	goto b128
+b125:
+	// walls.go:44
+	v268 = v179 + v15
+	v179, v180, v181, v182, v183, v184 = v268, v189, v190, v191, v266, v256
+	goto b64
+b126:
+	v269, v270, v271, v272, v273, v274 = v9, v180, v181, v182, v183, v184
+	goto b128
 b127:
-	if !v64 {
-		v367, v368, v369, v370, v371, v372 = v258, v259, v260, v261, v262, v73
+	v269, v270, v271, v272, v273, v274 = v13, v76, v77, v78, v170, v146
+b128:
+	if v269 {
+		v275, v276, v277, v278, v279, v280 = v270, v271, v272, v273, v274, v79
+		goto b130
+	}
+	v275, v276, v277, v278, v279, v280 = v270, v271, v272, v273, v274, v10
+b130:
+	if !v71 {
+		v384, v385, v386, v387, v388, v389 = v275, v276, v277, v278, v279, v80
+		goto b199
+	}
+	// walls.go:39
+	v281 = uint32(math.Float32bits(v152))
+	v282 = v281 &^ v23
+	v283 = math.Float32frombits(uint32(v282))
+	v284 = float32(v283 / v40)
+	v285 = float32(math.Floor(float64(v284)))
+	v286 = v285 + v15
+	// walls.go:40
+	v287 = v286 < v24
+	if !v287 {
 		goto b196
 	}
-	// walls.go:36
-	v264 = uint32(math.Float32bits(v152))
-	v265 = v264 &^ v21
-	v266 = math.Float32frombits(uint32(v265))
-	v267 = float32(v266 / v38)
-	v268 = float32(math.Floor(float64(v267)))
-	v269 = v268 + v15
-	// walls.go:37
-	v270 = v269 < v22
-	if !v270 {
-		goto b193
+	v288, v289, v290, v291, v292, v293 = v15, v275, v276, v277, v278, v279
+b133:
+	// walls.go:44
+	v294 = v288 <= v286
+	if !v294 {
+		goto b195
 	}
-	v271, v272, v273, v274, v275, v276 = v15, v258, v259, v260, v261, v262
-b130:
-	// walls.go:41
-	v277 = v271 <= v269
-	if !v277 {
-		goto b192
-	}
-	// walls.go:42
-	v278 = float32(v271 / v269)
-	v279 = float32(v278 * v10)
-	v280 = float32(v152 * v278)
-	v281 = v258 + v279
-	v282 = v259 + v280
-	v283 = v260 + v279
-	if !v51 {
-		goto b133
+	// walls.go:45
+	v295 = float32(v288 / v286)
+	v296 = float32(v295 * v10)
+	v297 = float32(v152 * v295)
+	v298 = v275 + v296
+	v299 = v276 + v297
+	v300 = v277 + v296
+	if !v53 {
+		goto b136
 	}
 	// view.go:48
 	if !v13 {
@@ -1646,285 +1676,285 @@ b130:
 		return
 	}
 	return
-b133:
+b136:
 	// view.go:50
-	v285 = v281 - v35
-	if !v52 {
-		goto b135
+	v302 = v298 - v37
+	if !v54 {
+		goto b138
 	}
-	v304, v305 = v12, v9
-	goto b150
-b135:
-	if !v53 {
-		goto b137
-	}
-	v286 = v15
-	goto b138
-b137:
-	v286 = v38
+	v321, v322 = v12, v9
+	goto b153
 b138:
-	v287 = float32(v285 / v286)
-	v288 = float32(math.Floor(float64(v287)))
-	if !v43 {
-		v293 = v288
+	if !v55 {
 		goto b140
 	}
-	v289 = float32(v288 / v54)
-	v290 = float32(math.Floor(float64(v289)))
-	v291 = float32(v54 * v290)
-	v292 = v288 - v291
-	v293 = v292
+	v303 = v15
+	goto b141
 b140:
-	v294 = v16 <= v293
-	if !v294 {
-		goto b142
+	v303 = v40
+b141:
+	v304 = float32(v302 / v303)
+	v305 = float32(math.Floor(float64(v304)))
+	if !v45 {
+		v310 = v305
+		goto b143
 	}
-	v298 = v17
-	goto b147
-b142:
-	v295 = v18 < v293
-	if !v295 {
-		goto b144
+	v306 = float32(v305 / v56)
+	v307 = float32(math.Floor(float64(v306)))
+	v308 = float32(v56 * v307)
+	v309 = v305 - v308
+	v310 = v309
+b143:
+	v311 = v16 <= v310
+	if !v311 {
+		goto b145
 	}
-	v296 = abi.Saturate[int32](v293)
-	v298 = v296
-	goto b147
-b144:
-	v297 = v293 < v10
-	if !v297 {
-		goto b146
+	v315 = v17
+	goto b150
+b145:
+	v312 = v18 < v310
+	if !v312 {
+		goto b147
 	}
-	v298 = v19
-	goto b147
-b146:
-	v298 = v12
+	v313 = abi.Saturate[int32](v310)
+	v315 = v313
+	goto b150
 b147:
-	v299 = abi.Min(v298, v55)
-	v300 = abi.Max(v299, v12)
-	v301 = v10 <= v293
-	if !v301 {
-		v303 = v13
+	v314 = v310 < v10
+	if !v314 {
 		goto b149
 	}
-	v302 = v293 < v54
-	v303 = v302
+	v315 = v19
+	goto b150
 b149:
-	v304, v305 = v300, v303
+	v315 = v12
 b150:
-	v306 = v282 - v36
-	if !v56 {
+	v316 = abi.Min(v315, v57)
+	v317 = abi.Max(v316, v12)
+	v318 = v10 <= v310
+	if !v318 {
+		v320 = v13
 		goto b152
 	}
-	v325, v326 = v12, v9
-	goto b167
+	v319 = v310 < v56
+	v320 = v319
 b152:
-	if !v53 {
-		goto b154
+	v321, v322 = v317, v320
+b153:
+	v323 = v299 - v38
+	if !v58 {
+		goto b155
 	}
-	v307 = v15
-	goto b155
-b154:
-	v307 = v38
+	v342, v343 = v12, v9
+	goto b170
 b155:
-	v308 = float32(v306 / v307)
-	v309 = float32(math.Floor(float64(v308)))
-	if !v43 {
-		v314 = v309
+	if !v55 {
 		goto b157
 	}
-	v310 = float32(v309 / v57)
-	v311 = float32(math.Floor(float64(v310)))
-	v312 = float32(v57 * v311)
-	v313 = v309 - v312
-	v314 = v313
+	v324 = v15
+	goto b158
 b157:
-	v315 = v16 <= v314
-	if !v315 {
-		goto b159
+	v324 = v40
+b158:
+	v325 = float32(v323 / v324)
+	v326 = float32(math.Floor(float64(v325)))
+	if !v45 {
+		v331 = v326
+		goto b160
 	}
-	v319 = v17
-	goto b164
-b159:
-	v316 = v18 < v314
-	if !v316 {
-		goto b161
+	v327 = float32(v326 / v59)
+	v328 = float32(math.Floor(float64(v327)))
+	v329 = float32(v59 * v328)
+	v330 = v326 - v329
+	v331 = v330
+b160:
+	v332 = v16 <= v331
+	if !v332 {
+		goto b162
 	}
-	v317 = abi.Saturate[int32](v314)
-	v319 = v317
-	goto b164
-b161:
-	v318 = v314 < v10
-	if !v318 {
-		goto b163
+	v336 = v17
+	goto b167
+b162:
+	v333 = v18 < v331
+	if !v333 {
+		goto b164
 	}
-	v319 = v19
-	goto b164
-b163:
-	v319 = v12
+	v334 = abi.Saturate[int32](v331)
+	v336 = v334
+	goto b167
 b164:
-	v320 = abi.Min(v319, v58)
-	v321 = abi.Max(v320, v12)
-	v322 = v10 <= v314
-	if !v322 {
-		v324 = v13
+	v335 = v331 < v10
+	if !v335 {
 		goto b166
 	}
-	v323 = v314 < v57
-	v324 = v323
+	v336 = v19
+	goto b167
 b166:
-	v325, v326 = v321, v324
+	v336 = v12
 b167:
-	v327 = v283 - v37
-	if !v59 {
+	v337 = abi.Min(v336, v60)
+	v338 = abi.Max(v337, v12)
+	v339 = v10 <= v331
+	if !v339 {
+		v341 = v13
 		goto b169
 	}
-	v346, v347 = v12, v9
-	goto b184
+	v340 = v331 < v59
+	v341 = v340
 b169:
-	if !v53 {
-		goto b171
+	v342, v343 = v338, v341
+b170:
+	v344 = v300 - v39
+	if !v61 {
+		goto b172
 	}
-	v328 = v15
-	goto b172
-b171:
-	v328 = v38
+	v363, v364 = v12, v9
+	goto b187
 b172:
-	v329 = float32(v327 / v328)
-	v330 = float32(math.Floor(float64(v329)))
-	if !v43 {
-		v335 = v330
+	if !v55 {
 		goto b174
 	}
-	v331 = float32(v330 / v60)
-	v332 = float32(math.Floor(float64(v331)))
-	v333 = float32(v60 * v332)
-	v334 = v330 - v333
-	v335 = v334
+	v345 = v15
+	goto b175
 b174:
-	v336 = v16 <= v335
-	if !v336 {
-		goto b176
+	v345 = v40
+b175:
+	v346 = float32(v344 / v345)
+	v347 = float32(math.Floor(float64(v346)))
+	if !v45 {
+		v352 = v347
+		goto b177
 	}
-	v340 = v17
-	goto b181
-b176:
-	v337 = v18 < v335
-	if !v337 {
-		goto b178
+	v348 = float32(v347 / v62)
+	v349 = float32(math.Floor(float64(v348)))
+	v350 = float32(v62 * v349)
+	v351 = v347 - v350
+	v352 = v351
+b177:
+	v353 = v16 <= v352
+	if !v353 {
+		goto b179
 	}
-	v338 = abi.Saturate[int32](v335)
-	v340 = v338
-	goto b181
-b178:
-	v339 = v335 < v10
-	if !v339 {
-		goto b180
+	v357 = v17
+	goto b184
+b179:
+	v354 = v18 < v352
+	if !v354 {
+		goto b181
 	}
-	v340 = v19
-	goto b181
-b180:
-	v340 = v12
+	v355 = abi.Saturate[int32](v352)
+	v357 = v355
+	goto b184
 b181:
-	v341 = abi.Min(v340, v61)
-	v342 = abi.Max(v341, v12)
-	v343 = v10 <= v335
-	if !v343 {
-		v345 = v13
+	v356 = v352 < v10
+	if !v356 {
 		goto b183
 	}
-	v344 = v335 < v60
-	v345 = v344
+	v357 = v19
+	goto b184
 b183:
-	v346, v347 = v342, v345
+	v357 = v12
 b184:
-	if !v305 {
-		v348 = v13
-		goto b187
+	v358 = abi.Min(v357, v63)
+	v359 = abi.Max(v358, v12)
+	v360 = v10 <= v352
+	if !v360 {
+		v362 = v13
+		goto b186
 	}
-	if !v326 {
-		v348 = v13
-		goto b187
-	}
-	v348 = v347
+	v361 = v352 < v62
+	v362 = v361
+b186:
+	v363, v364 = v359, v362
 b187:
-	// view.go:51
-	v349 = v45 * v346
-	v350 = v325 + v349
-	v351 = v44 * v350
-	v352 = v304 + v351
-	// walls.go:44
-	v353 = int64(v352)
-	v354 = uint64(v353)
-	v355 = v354 < v62
-	if !v355 {
-		frame.Fault = "walls.go:44: index out of range"
-		return
-	}
-	v357 = v353 << v20
-	v358 = float32(*(*float32)(unsafe.Add(v33, v357)))
-	// walls.go:45
-	v359 = v275 < v358
-	if v359 {
+	if !v322 {
+		v365 = v13
 		goto b190
 	}
-	if !v276 {
-		goto b191
+	if !v343 {
+		v365 = v13
+		goto b190
 	}
-	if v348 {
-		goto b191
-	}
+	v365 = v364
 b190:
-	v361, v362, v363, v364, v365, v366 = v13, v258, v259, v260, v261, v262
-	goto b194
-b191:
-	// walls.go:41
-	v360 = v271 + v15
-	v271, v272, v273, v274, v275, v276 = v360, v281, v282, v283, v358, v348
-	goto b130
-b192:
-	v361, v362, v363, v364, v365, v366 = v9, v272, v273, v274, v275, v276
-	goto b194
-b193:
-	v361, v362, v363, v364, v365, v366 = v13, v258, v259, v260, v261, v262
-b194:
-	if v361 {
-		v367, v368, v369, v370, v371, v372 = v362, v363, v364, v365, v366, v73
-		goto b196
+	// view.go:51
+	v366 = v47 * v363
+	v367 = v342 + v366
+	v368 = v46 * v367
+	v369 = v321 + v368
+	// walls.go:47
+	v370 = int64(v369)
+	v371 = uint64(v370)
+	v372 = v371 < v69
+	if !v372 {
+		frame.Fault = "walls.go:47: index out of range"
+		return
 	}
-	v367, v368, v369, v370, v371, v372 = v362, v363, v364, v365, v366, v10
+	v374 = v370 << v20
+	v375 = float32(*(*float32)(unsafe.Add(v35, v374)))
+	// walls.go:48
+	v376 = v292 < v375
+	if v376 {
+		goto b193
+	}
+	if !v293 {
+		goto b194
+	}
+	if v365 {
+		goto b194
+	}
+b193:
+	v378, v379, v380, v381, v382, v383 = v13, v275, v276, v277, v278, v279
+	goto b197
+b194:
+	// walls.go:44
+	v377 = v288 + v15
+	v288, v289, v290, v291, v292, v293 = v377, v298, v299, v300, v375, v365
+	goto b133
+b195:
+	v378, v379, v380, v381, v382, v383 = v9, v289, v290, v291, v292, v293
+	goto b197
 b196:
-	if !v65 {
-		v468 = v74
+	v378, v379, v380, v381, v382, v383 = v13, v275, v276, v277, v278, v279
+b197:
+	if v378 {
+		v384, v385, v386, v387, v388, v389 = v379, v380, v381, v382, v383, v80
+		goto b199
+	}
+	v384, v385, v386, v387, v388, v389 = v379, v380, v381, v382, v383, v10
+b199:
+	if !v72 {
+		v485 = v81
+		goto b268
+	}
+	// walls.go:39
+	v390 = uint32(math.Float32bits(v153))
+	v391 = v390 &^ v23
+	v392 = math.Float32frombits(uint32(v391))
+	v393 = float32(v392 / v40)
+	v394 = float32(math.Floor(float64(v393)))
+	v395 = v394 + v15
+	// walls.go:40
+	v396 = v395 < v24
+	if !v396 {
 		goto b265
 	}
-	// walls.go:36
-	v373 = uint32(math.Float32bits(v153))
-	v374 = v373 &^ v21
-	v375 = math.Float32frombits(uint32(v374))
-	v376 = float32(v375 / v38)
-	v377 = float32(math.Floor(float64(v376)))
-	v378 = v377 + v15
-	// walls.go:37
-	v379 = v378 < v22
-	if !v379 {
-		goto b262
+	v397, v398, v399 = v15, v387, v388
+b202:
+	// walls.go:44
+	v400 = v397 <= v395
+	if !v400 {
+		goto b264
 	}
-	v380, v381, v382 = v15, v370, v371
-b199:
-	// walls.go:41
-	v383 = v380 <= v378
-	if !v383 {
-		goto b261
-	}
-	// walls.go:42
-	v384 = float32(v380 / v378)
-	v385 = float32(v384 * v10)
-	v386 = float32(v153 * v384)
-	v387 = v367 + v385
-	v388 = v368 + v385
-	v389 = v369 + v386
-	if !v51 {
-		goto b202
+	// walls.go:45
+	v401 = float32(v397 / v395)
+	v402 = float32(v401 * v10)
+	v403 = float32(v153 * v401)
+	v404 = v384 + v402
+	v405 = v385 + v402
+	v406 = v386 + v403
+	if !v53 {
+		goto b205
 	}
 	// view.go:48
 	if !v13 {
@@ -1932,261 +1962,263 @@ b199:
 		return
 	}
 	return
-b202:
+b205:
 	// view.go:50
-	v391 = v387 - v35
-	if !v52 {
-		goto b204
+	v408 = v404 - v37
+	if !v54 {
+		goto b207
 	}
-	v410, v411 = v12, v9
-	goto b219
-b204:
-	if !v53 {
-		goto b206
-	}
-	v392 = v15
-	goto b207
-b206:
-	v392 = v38
+	v427, v428 = v12, v9
+	goto b222
 b207:
-	v393 = float32(v391 / v392)
-	v394 = float32(math.Floor(float64(v393)))
-	if !v43 {
-		v399 = v394
+	if !v55 {
 		goto b209
 	}
-	v395 = float32(v394 / v54)
-	v396 = float32(math.Floor(float64(v395)))
-	v397 = float32(v54 * v396)
-	v398 = v394 - v397
-	v399 = v398
+	v409 = v15
+	goto b210
 b209:
-	v400 = v16 <= v399
-	if !v400 {
-		goto b211
+	v409 = v40
+b210:
+	v410 = float32(v408 / v409)
+	v411 = float32(math.Floor(float64(v410)))
+	if !v45 {
+		v416 = v411
+		goto b212
 	}
-	v404 = v17
-	goto b216
-b211:
-	v401 = v18 < v399
-	if !v401 {
-		goto b213
+	v412 = float32(v411 / v56)
+	v413 = float32(math.Floor(float64(v412)))
+	v414 = float32(v56 * v413)
+	v415 = v411 - v414
+	v416 = v415
+b212:
+	v417 = v16 <= v416
+	if !v417 {
+		goto b214
 	}
-	v402 = abi.Saturate[int32](v399)
-	v404 = v402
-	goto b216
-b213:
-	v403 = v399 < v10
-	if !v403 {
-		goto b215
+	v421 = v17
+	goto b219
+b214:
+	v418 = v18 < v416
+	if !v418 {
+		goto b216
 	}
-	v404 = v19
-	goto b216
-b215:
-	v404 = v12
+	v419 = abi.Saturate[int32](v416)
+	v421 = v419
+	goto b219
 b216:
-	v405 = abi.Min(v404, v55)
-	v406 = abi.Max(v405, v12)
-	v407 = v10 <= v399
-	if !v407 {
-		v409 = v13
+	v420 = v416 < v10
+	if !v420 {
 		goto b218
 	}
-	v408 = v399 < v54
-	v409 = v408
+	v421 = v19
+	goto b219
 b218:
-	v410, v411 = v406, v409
+	v421 = v12
 b219:
-	v412 = v388 - v36
-	if !v56 {
+	v422 = abi.Min(v421, v57)
+	v423 = abi.Max(v422, v12)
+	v424 = v10 <= v416
+	if !v424 {
+		v426 = v13
 		goto b221
 	}
-	v431, v432 = v12, v9
-	goto b236
+	v425 = v416 < v56
+	v426 = v425
 b221:
-	if !v53 {
-		goto b223
+	v427, v428 = v423, v426
+b222:
+	v429 = v405 - v38
+	if !v58 {
+		goto b224
 	}
-	v413 = v15
-	goto b224
-b223:
-	v413 = v38
+	v448, v449 = v12, v9
+	goto b239
 b224:
-	v414 = float32(v412 / v413)
-	v415 = float32(math.Floor(float64(v414)))
-	if !v43 {
-		v420 = v415
+	if !v55 {
 		goto b226
 	}
-	v416 = float32(v415 / v57)
-	v417 = float32(math.Floor(float64(v416)))
-	v418 = float32(v57 * v417)
-	v419 = v415 - v418
-	v420 = v419
+	v430 = v15
+	goto b227
 b226:
-	v421 = v16 <= v420
-	if !v421 {
-		goto b228
+	v430 = v40
+b227:
+	v431 = float32(v429 / v430)
+	v432 = float32(math.Floor(float64(v431)))
+	if !v45 {
+		v437 = v432
+		goto b229
 	}
-	v425 = v17
-	goto b233
-b228:
-	v422 = v18 < v420
-	if !v422 {
-		goto b230
+	v433 = float32(v432 / v59)
+	v434 = float32(math.Floor(float64(v433)))
+	v435 = float32(v59 * v434)
+	v436 = v432 - v435
+	v437 = v436
+b229:
+	v438 = v16 <= v437
+	if !v438 {
+		goto b231
 	}
-	v423 = abi.Saturate[int32](v420)
-	v425 = v423
-	goto b233
-b230:
-	v424 = v420 < v10
-	if !v424 {
-		goto b232
+	v442 = v17
+	goto b236
+b231:
+	v439 = v18 < v437
+	if !v439 {
+		goto b233
 	}
-	v425 = v19
-	goto b233
-b232:
-	v425 = v12
+	v440 = abi.Saturate[int32](v437)
+	v442 = v440
+	goto b236
 b233:
-	v426 = abi.Min(v425, v58)
-	v427 = abi.Max(v426, v12)
-	v428 = v10 <= v420
-	if !v428 {
-		v430 = v13
+	v441 = v437 < v10
+	if !v441 {
 		goto b235
 	}
-	v429 = v420 < v57
-	v430 = v429
+	v442 = v19
+	goto b236
 b235:
-	v431, v432 = v427, v430
+	v442 = v12
 b236:
-	v433 = v389 - v37
-	if !v59 {
+	v443 = abi.Min(v442, v60)
+	v444 = abi.Max(v443, v12)
+	v445 = v10 <= v437
+	if !v445 {
+		v447 = v13
 		goto b238
 	}
-	v452, v453 = v12, v9
-	goto b253
+	v446 = v437 < v59
+	v447 = v446
 b238:
-	if !v53 {
-		goto b240
+	v448, v449 = v444, v447
+b239:
+	v450 = v406 - v39
+	if !v61 {
+		goto b241
 	}
-	v434 = v15
-	goto b241
-b240:
-	v434 = v38
+	v469, v470 = v12, v9
+	goto b256
 b241:
-	v435 = float32(v433 / v434)
-	v436 = float32(math.Floor(float64(v435)))
-	if !v43 {
-		v441 = v436
+	if !v55 {
 		goto b243
 	}
-	v437 = float32(v436 / v60)
-	v438 = float32(math.Floor(float64(v437)))
-	v439 = float32(v60 * v438)
-	v440 = v436 - v439
-	v441 = v440
+	v451 = v15
+	goto b244
 b243:
-	v442 = v16 <= v441
-	if !v442 {
-		goto b245
+	v451 = v40
+b244:
+	v452 = float32(v450 / v451)
+	v453 = float32(math.Floor(float64(v452)))
+	if !v45 {
+		v458 = v453
+		goto b246
 	}
-	v446 = v17
-	goto b250
-b245:
-	v443 = v18 < v441
-	if !v443 {
-		goto b247
+	v454 = float32(v453 / v62)
+	v455 = float32(math.Floor(float64(v454)))
+	v456 = float32(v62 * v455)
+	v457 = v453 - v456
+	v458 = v457
+b246:
+	v459 = v16 <= v458
+	if !v459 {
+		goto b248
 	}
-	v444 = abi.Saturate[int32](v441)
-	v446 = v444
-	goto b250
-b247:
-	v445 = v441 < v10
-	if !v445 {
-		goto b249
+	v463 = v17
+	goto b253
+b248:
+	v460 = v18 < v458
+	if !v460 {
+		goto b250
 	}
-	v446 = v19
-	goto b250
-b249:
-	v446 = v12
+	v461 = abi.Saturate[int32](v458)
+	v463 = v461
+	goto b253
 b250:
-	v447 = abi.Min(v446, v61)
-	v448 = abi.Max(v447, v12)
-	v449 = v10 <= v441
-	if !v449 {
-		v451 = v13
+	v462 = v458 < v10
+	if !v462 {
 		goto b252
 	}
-	v450 = v441 < v60
-	v451 = v450
+	v463 = v19
+	goto b253
 b252:
-	v452, v453 = v448, v451
+	v463 = v12
 b253:
-	if !v411 {
-		v454 = v13
-		goto b256
+	v464 = abi.Min(v463, v63)
+	v465 = abi.Max(v464, v12)
+	v466 = v10 <= v458
+	if !v466 {
+		v468 = v13
+		goto b255
 	}
-	if !v432 {
-		v454 = v13
-		goto b256
-	}
-	v454 = v453
+	v467 = v458 < v62
+	v468 = v467
+b255:
+	v469, v470 = v465, v468
 b256:
-	// view.go:51
-	v455 = v45 * v452
-	v456 = v431 + v455
-	v457 = v44 * v456
-	v458 = v410 + v457
-	// walls.go:44
-	v459 = int64(v458)
-	v460 = uint64(v459)
-	v461 = v460 < v62
-	if !v461 {
-		frame.Fault = "walls.go:44: index out of range"
-		return
-	}
-	v463 = v459 << v20
-	v464 = float32(*(*float32)(unsafe.Add(v33, v463)))
-	// walls.go:45
-	v465 = v381 < v464
-	if v465 {
+	if !v428 {
+		v471 = v13
 		goto b259
 	}
-	if !v382 {
-		goto b260
+	if !v449 {
+		v471 = v13
+		goto b259
 	}
-	if v454 {
-		goto b260
-	}
+	v471 = v470
 b259:
-	v467 = v13
-	goto b263
-b260:
-	// walls.go:41
-	v466 = v380 + v15
-	v380, v381, v382 = v466, v464, v454
-	goto b199
-b261:
-	v467 = v9
-	goto b263
-b262:
-	v467 = v13
-b263:
-	if v467 {
-		v468 = v74
-		goto b265
+	// view.go:51
+	v472 = v47 * v469
+	v473 = v448 + v472
+	v474 = v46 * v473
+	v475 = v427 + v474
+	// walls.go:47
+	v476 = int64(v475)
+	v477 = uint64(v476)
+	v478 = v477 < v69
+	if !v478 {
+		frame.Fault = "walls.go:47: index out of range"
+		return
 	}
-	v468 = v10
+	v480 = v476 << v20
+	v481 = float32(*(*float32)(unsafe.Add(v35, v480)))
+	// walls.go:48
+	v482 = v398 < v481
+	if v482 {
+		goto b262
+	}
+	if !v399 {
+		goto b263
+	}
+	if v471 {
+		goto b263
+	}
+b262:
+	v484 = v13
+	goto b266
+b263:
+	// walls.go:44
+	v483 = v397 + v15
+	v397, v398, v399 = v483, v481, v471
+	goto b202
+b264:
+	v484 = v9
+	goto b266
 b265:
-	// follow.go:52
-	*(*float32)(unsafe.Add(v30, v66*4+0)) = float32(v263)
-	*(*float32)(unsafe.Add(v31, v66*4+0)) = float32(v372)
-	*(*float32)(unsafe.Add(v32, v66*4+0)) = float32(v468)
-	v472 = v66 + v4
-	v66 = v472
-	goto b1
+	v484 = v13
 b266:
-	stop = v66
+	if v484 {
+		v485 = v81
+		goto b268
+	}
+	v485 = v10
+b268:
+	v486, v487, v488 = v280, v389, v485
+b269:
+	// follow.go:52
+	*(*float32)(unsafe.Add(v32, v73*4+0)) = float32(v486)
+	*(*float32)(unsafe.Add(v33, v73*4+0)) = float32(v487)
+	*(*float32)(unsafe.Add(v34, v73*4+0)) = float32(v488)
+	v492 = v73 + v4
+	v73 = v492
+	goto b1
+b270:
+	stop = v73
 	return
 }

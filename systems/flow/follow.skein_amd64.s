@@ -16,9 +16,11 @@ DATA constants<>+64(SB)/8, $0x3f800000
 DATA constants<>+72(SB)/8, $0x1
 DATA constants<>+80(SB)/8, $0x9ffffffc
 DATA constants<>+88(SB)/8, $0x4b800000
-GLOBL constants<>(SB), RODATA|NOPTR, $96
+DATA constants<>+96(SB)/8, $0x1000000
+DATA constants<>+104(SB)/8, $0x3e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $112
 
-TEXT ·_followVector(SB), 0, $3840-40
+TEXT ·_followVector(SB), 0, $4224-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -38,33 +40,33 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 512(R14)
+	MOVQ DX, 192(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), AX
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2112(R14)
+	MOVQ DX, 2496(R14)
 #line 32 "follow.go"
 	MOVQ 8(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2048(R14)
+	MOVQ DX, 2432(R14)
 #line 32 "follow.go"
 	MOVQ 16(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 1984(R14)
+	MOVQ DX, 2368(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 1920(R14)
+	MOVQ DX, 2304(R14)
 #line 32 "follow.go"
 	MOVQ 32(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 1856(R14)
+	MOVQ DX, 2240(R14)
 #line 32 "follow.go"
 	MOVQ 40(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2176(R14)
+	MOVQ DX, 2560(R14)
 #line 32 "follow.go"
 	MOVQ 48(AX), DX
 #line 32 "follow.go"
@@ -82,7 +84,7 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 32 "follow.go"
 	MOVQ 104(AX), AX
 #line 47 "view.go"
-	MOVQ 512(R14), R12
+	MOVQ 192(R14), R12
 #line 47 "view.go"
 	MOVBLZX 28(R12), R13
 #line 47 "view.go"
@@ -94,9 +96,7 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 47 "view.go"
 	VPCMPUD $4, Z1, Z0, K1
 #line 47 "view.go"
-	KMOVW K1, 448(R14)
-#line 47 "view.go"
-	MOVQ 512(R14), R12
+	MOVQ 192(R14), R12
 #line 47 "view.go"
 	VBROADCASTSS 16(R12), Z0
 #line 47 "view.go"
@@ -106,7 +106,7 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 47 "view.go"
 	VMOVAPS Z3, 1216(R14)
 #line 47 "view.go"
-	MOVQ 512(R14), R12
+	MOVQ 192(R14), R12
 #line 47 "view.go"
 	VBROADCASTSS 20(R12), Z3
 #line 47 "view.go"
@@ -114,7 +114,7 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 47 "view.go"
 	VMOVAPS Z4, 1152(R14)
 #line 47 "view.go"
-	MOVQ 512(R14), R12
+	MOVQ 192(R14), R12
 #line 47 "view.go"
 	VBROADCASTSS 24(R12), Z4
 #line 47 "view.go"
@@ -132,109 +132,141 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 47 "view.go"
 	VPSRAD $31, Z6, Z6
 #line 47 "view.go"
-	MOVQ 512(R14), R12
+	MOVQ 192(R14), R12
 #line 47 "view.go"
-	VPCMPUD.BCST $0, 44(R12), Z6, K1
+	VPCMPUD.BCST $0, 44(R12), Z6, K2
 #line 47 "view.go"
-	MOVQ 512(R14), R12
+	MOVQ 192(R14), R12
 #line 47 "view.go"
 	VMOVAPS 1280(R14), Z6
 #line 47 "view.go"
-	VPCMPUD.BCST $0, 40(R12), Z6, K1, K1
+	VPCMPUD.BCST $0, 40(R12), Z6, K2, K2
 #line 47 "view.go"
-	KNOTW K1, K1
+	KNOTW K2, K2
 #line 47 "view.go"
-	KMOVW K1, 1792(R14)
+	KMOVW K2, 2176(R14)
 #line 50 "view.go"
 	VMOVAPS 1216(R14), Z6
 #line 50 "view.go"
-	VPCMPD $0, Z2, Z6, K1
+	VPCMPD $0, Z2, Z6, K2
 #line 50 "view.go"
-	KMOVW K1, 64(R14)
+	KMOVW K2, 128(R14)
+#line 50 "view.go"
+	KMOVW 128(R14), K2
+#line 50 "view.go"
+	KNOTW K2, K2
+#line 50 "view.go"
+	KMOVW K2, 2112(R14)
 #line 47 "view.go"
-	MOVQ 512(R14), R12
+	MOVQ 192(R14), R12
 #line 47 "view.go"
 	VBROADCASTSS 12(R12), Z6
 #line 32 "follow.go"
 	VXORPS Z7, Z7, Z7
 #line 50 "view.go"
-	VCMPPS $0, Z7, Z6, K1
+	VCMPPS $0, Z7, Z6, K2
 #line 50 "view.go"
 	VBROADCASTSS constants<>+64(SB), Z8
 #line 50 "view.go"
-	VBLENDMPS Z8, Z6, K1, Z6
+	VBLENDMPS Z8, Z6, K2, Z6
+#line 50 "view.go"
+	KMOVW 128(R14), K2
+#line 50 "view.go"
+	KANDNW K1, K2, K2
+#line 50 "view.go"
+	KMOVW K2, 2048(R14)
 #line 50 "view.go"
 	VMOVAPS 1216(R14), Z8
 #line 50 "view.go"
 	VCVTDQ2PS Z8, Z8
 #line 50 "view.go"
-	VMOVAPS Z8, 384(R14)
+	VMOVAPS 1216(R14), Z9
 #line 50 "view.go"
-	VMOVAPS 1216(R14), Z8
+	VPSUBD Z2, Z9, Z9
 #line 50 "view.go"
-	VPSUBD Z2, Z8, Z8
+	VMOVAPS Z9, 1088(R14)
 #line 50 "view.go"
-	VMOVAPS Z8, 1728(R14)
+	VMOVAPS 1152(R14), Z9
 #line 50 "view.go"
-	VMOVAPS 1152(R14), Z8
+	VPCMPD $0, Z2, Z9, K2
 #line 50 "view.go"
-	VPCMPD $0, Z2, Z8, K1
+	KMOVW K2, 64(R14)
 #line 50 "view.go"
-	KMOVW K1, 0(R14)
+	KMOVW 64(R14), K2
 #line 50 "view.go"
-	VMOVAPS 1152(R14), Z8
+	KNOTW K2, K2
 #line 50 "view.go"
-	VCVTDQ2PS Z8, Z8
+	KMOVW K2, 1984(R14)
 #line 50 "view.go"
-	VMOVAPS Z8, 320(R14)
+	KMOVW 64(R14), K2
 #line 50 "view.go"
-	VMOVAPS 1152(R14), Z8
+	KANDNW K1, K2, K2
 #line 50 "view.go"
-	VPSUBD Z2, Z8, Z8
+	KMOVW K2, 1920(R14)
 #line 50 "view.go"
-	VMOVAPS Z8, 1664(R14)
+	VMOVAPS 1152(R14), Z9
 #line 50 "view.go"
-	VPCMPD $0, Z2, Z5, K1
+	VCVTDQ2PS Z9, Z9
 #line 50 "view.go"
-	VCVTDQ2PS Z5, Z8
+	VMOVAPS 1152(R14), Z10
 #line 50 "view.go"
-	VMOVAPS Z8, 256(R14)
+	VPSUBD Z2, Z10, Z10
+#line 50 "view.go"
+	VMOVAPS Z10, 1024(R14)
+#line 50 "view.go"
+	VPCMPD $0, Z2, Z5, K2
+#line 50 "view.go"
+	KMOVW K2, 0(R14)
+#line 50 "view.go"
+	KMOVW 0(R14), K2
+#line 50 "view.go"
+	KNOTW K2, K2
+#line 50 "view.go"
+	KMOVW K2, 1856(R14)
+#line 50 "view.go"
+	KMOVW 0(R14), K2
+#line 50 "view.go"
+	KANDNW K1, K2, K2
+#line 50 "view.go"
+	KMOVW K2, 1792(R14)
+#line 50 "view.go"
+	VCVTDQ2PS Z5, Z10
 #line 50 "view.go"
 	VPSUBD Z2, Z5, Z5
 #line 50 "view.go"
-	VMOVAPS Z5, 1600(R14)
+	VMOVAPS Z5, 960(R14)
 #line 57 "view.go"
-	MOVQ 512(R14), R12
+	MOVQ 192(R14), R12
 #line 57 "view.go"
 	MOVQ 80(R12), R12
 #line 57 "view.go"
-	MOVQ 512(R14), R13
+	MOVQ 192(R14), R13
 #line 57 "view.go"
 	VBROADCASTSS 88(R13), Z5
 #line 57 "view.go"
-	VMOVAPS Z5, 1088(R14)
+	VMOVAPS Z5, 896(R14)
 #line 35 "follow.go"
-	MOVQ 512(R14), R13
+	MOVQ 192(R14), R13
 #line 35 "follow.go"
 	MOVQ 104(R13), R13
 #line 35 "follow.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 35 "follow.go"
 	VBROADCASTSS 124(R15), Z5
 #line 35 "follow.go"
 	VPCMPUD $0, Z1, Z5, K2
 #line 35 "follow.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 120(R15), Z8
+	VBROADCASTSS 120(R15), Z11
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+56(SB), Z9
+	VBROADCASTSS constants<>+56(SB), Z12
 #line 35 "follow.go"
-	VPCMPUD $2, Z9, Z8, K2, K2
+	VPCMPUD $2, Z12, Z11, K2, K2
 #line 47 "view.go"
-	VXORPS Z8, Z8, Z8
+	VXORPS Z11, Z11, Z11
 #line 35 "follow.go"
-	VPCMPD $1, Z8, Z5, K3
+	VPCMPD $1, Z11, Z5, K3
 #line 35 "follow.go"
 	KORW K3, K2, K2
 #line 35 "follow.go"
@@ -244,25 +276,25 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 35 "follow.go"
 	KNOTW K2, K2
 #line 35 "follow.go"
-	KMOVW K2, 1536(R14)
+	KMOVW K2, 1728(R14)
 #line 57 "view.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 57 "view.go"
 	VBROADCASTSS 100(R15), Z5
 #line 38 "follow.go"
 	VPCMPUD $0, Z1, Z5, K2
 #line 57 "view.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 57 "view.go"
 	VBROADCASTSS 96(R15), Z1
 #line 38 "follow.go"
-	VPCMPUD $2, Z9, Z1, K2, K2
+	VPCMPUD $2, Z12, Z1, K2, K2
 #line 38 "follow.go"
-	VPCMPD $1, Z8, Z5, K3
+	VPCMPD $1, Z11, Z5, K3
 #line 38 "follow.go"
 	KORW K3, K2, K2
 #line 38 "follow.go"
-	KMOVW K2, 1024(R14)
+	KMOVW K2, 832(R14)
 #line 95 "view.go"
 	VPSUBD Z2, Z0, Z0
 #line 95 "view.go"
@@ -270,7 +302,7 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 95 "view.go"
 	VCVTDQ2PS Z0, Z0
 #line 95 "view.go"
-	VMOVAPS Z0, 960(R14)
+	VMOVAPS Z0, 1664(R14)
 #line 95 "view.go"
 	VPSUBD Z2, Z3, Z0
 #line 95 "view.go"
@@ -278,7 +310,7 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 95 "view.go"
 	VCVTDQ2PS Z0, Z0
 #line 95 "view.go"
-	VMOVAPS Z0, 896(R14)
+	VMOVAPS Z0, 1600(R14)
 #line 95 "view.go"
 	VPSUBD Z2, Z4, Z0
 #line 95 "view.go"
@@ -286,316 +318,388 @@ TEXT ·_followVector(SB), 0, $3840-40
 #line 95 "view.go"
 	VCVTDQ2PS Z0, Z0
 #line 95 "view.go"
-	VMOVAPS Z0, 832(R14)
+	VMOVAPS Z0, 1536(R14)
 #line 50 "view.go"
 	VBROADCASTSS constants<>+48(SB), Z0
 #line 50 "view.go"
-	VMOVAPS Z0, 192(R14)
+	VBROADCASTSS constants<>+40(SB), Z1
 #line 50 "view.go"
-	VBROADCASTSS constants<>+40(SB), Z0
+	VBROADCASTSS constants<>+32(SB), Z2
 #line 50 "view.go"
-	VBROADCASTSS constants<>+32(SB), Z1
-#line 50 "view.go"
-	VMOVAPS Z1, 128(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+24(SB), Z1
+	VBROADCASTSS constants<>+24(SB), Z3
 #line 38 "follow.go"
-	VBROADCASTSS constants<>+16(SB), Z2
+	VBROADCASTSS constants<>+16(SB), Z4
 #line 38 "follow.go"
-	VMOVAPS Z2, 1472(R14)
+	VMOVAPS Z4, 1472(R14)
 #line 88 "view.go"
-	VBROADCASTSS constants<>+8(SB), Z2
+	VBROADCASTSS constants<>+8(SB), Z4
 #line 44 "follow.go"
-	VBROADCASTSS constants<>+0(SB), Z3
+	VBROADCASTSS constants<>+0(SB), Z5
 #line 47 "view.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 47 "view.go"
-	VBROADCASTSS 0(R15), Z4
+	VBROADCASTSS 0(R15), Z12
 #line 47 "view.go"
-	VMOVAPS Z4, 768(R14)
+	VMOVAPS Z12, 768(R14)
 #line 47 "view.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 47 "view.go"
-	VBROADCASTSS 4(R15), Z4
+	VBROADCASTSS 4(R15), Z12
 #line 47 "view.go"
-	VMOVAPS Z4, 704(R14)
+	VMOVAPS Z12, 704(R14)
 #line 47 "view.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 47 "view.go"
-	VBROADCASTSS 8(R15), Z4
+	VBROADCASTSS 8(R15), Z12
 #line 47 "view.go"
-	VMOVAPS Z4, 640(R14)
+	VMOVAPS Z12, 640(R14)
 #line 57 "view.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 57 "view.go"
-	VBROADCASTSS 92(R15), Z4
+	VBROADCASTSS 92(R15), Z12
 #line 57 "view.go"
-	VMOVAPS Z4, 576(R14)
+	VMOVAPS Z12, 576(R14)
 #line 35 "follow.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 112(R15), Z4
+	VBROADCASTSS 112(R15), Z12
 #line 35 "follow.go"
-	VMOVAPS Z4, 1408(R14)
+	VMOVAPS Z12, 1408(R14)
 #line 35 "follow.go"
-	MOVQ 512(R14), R15
+	MOVQ 192(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 116(R15), Z4
+	VBROADCASTSS 116(R15), Z12
 #line 35 "follow.go"
-	VMOVAPS Z4, 512(R14)
+	VMOVAPS Z12, 512(R14)
 #line 32 "follow.go"
 	CMPQ BX, CX
-	JGE avx512_8
+	JGE avx512_32
 	PCALIGN $32
 avx512_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "view.go"
-	KMOVW 1792(R14), K2
+	KMOVW 2176(R14), K2
 #line 47 "view.go"
 	KORTESTW K2, K2
 #line 47 "view.go"
 	JNE avx512_end
 #line 32 "follow.go"
-	MOVQ 1920(R14), R15
+	MOVQ 2304(R14), R15
 #line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z4
+	VMOVUPS 0(R15)(BX*4), Z12
 #line 50 "view.go"
-	VSUBPS 768(R14), Z4, Z5
+	VSUBPS 768(R14), Z12, Z13
+#line 32 "follow.go"
+	MOVQ 2496(R14), R15
+#line 32 "follow.go"
+	VPMOVZXBD 0(R15)(BX*1), Z14
+#line 32 "follow.go"
+	MOVQ 2432(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z15
+#line 32 "follow.go"
+	MOVQ 2368(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z16
+#line 32 "follow.go"
+	MOVQ 2240(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z17
+#line 32 "follow.go"
+	MOVQ 2560(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z18
+#line 32 "follow.go"
+	VMOVUPS 0(DX)(BX*4), Z19
+#line 32 "follow.go"
+	VMOVAPS Z19, 256(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(SI)(BX*4), Z19
+#line 32 "follow.go"
+	VMOVAPS Z19, 192(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(DI)(BX*4), Z19
+#line 32 "follow.go"
+	VMOVUPS 0(R8)(BX*4), Z20
+#line 32 "follow.go"
+	VMOVUPS 0(R9)(BX*4), Z21
+#line 32 "follow.go"
+	VMOVUPS 0(R10)(BX*4), Z22
+#line 32 "follow.go"
+	VMOVAPS Z22, 448(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(R11)(BX*4), Z22
+#line 32 "follow.go"
+	VMOVAPS Z22, 384(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(AX)(BX*4), Z22
+#line 32 "follow.go"
+	VMOVAPS Z22, 320(R14)
+#line 47 "view.go"
+	VXORPS Z22, Z22, Z22
 #line 50 "view.go"
-	VDIVPS Z6, Z5, Z5
+	KMOVW 2112(R14), K2
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z5, Z5
+	KORTESTW K2, K2
+	JEQ avx512_34
 #line 50 "view.go"
-	VDIVPS 384(R14), Z5, Z9
+	VDIVPS Z6, Z13, Z22
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z9, Z9
+	VRNDSCALEPS $9, Z22, Z22
 #line 50 "view.go"
-	VMULPS 384(R14), Z9, Z9
+	KMOVW 2048(R14), K2
 #line 50 "view.go"
-	KMOVW 448(R14), K2
+	KORTESTW K2, K2
+	JEQ avx512_6
 #line 50 "view.go"
-	VSUBPS Z9, Z5, K2, Z5
+	VDIVPS Z8, Z22, Z23
 #line 50 "view.go"
-	VCMPPS $13, 192(R14), Z5, K2
+	VRNDSCALEPS $9, Z23, Z23
+#line 50 "view.go"
+	VMULPS Z8, Z23, Z23
+#line 50 "view.go"
+	VSUBPS Z23, Z22, K1, Z22
+avx512_6:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z22, K2
 #line 50 "view.go"
 	KNOTW K2, K3
 #line 50 "view.go"
-	VCMPPS $14, 128(R14), Z5, K4
+	VCMPPS $14, Z2, Z22, K4
 #line 50 "view.go"
-	VCMPPS $0, Z5, Z5, K5
+	VCMPPS $0, Z22, Z22, K5
 #line 50 "view.go"
-	VMOVAPS.Z Z5, K5, Z9
+	VMOVAPS.Z Z22, K5, Z23
 #line 50 "view.go"
-	VCVTTPS2DQ Z9, Z9
+	VCVTTPS2DQ Z23, Z23
 #line 50 "view.go"
-	VBLENDMPS Z0, Z9, K2, Z9
+	VBLENDMPS Z1, Z23, K2, Z23
 #line 50 "view.go"
 	KANDNW K4, K2, K2
 #line 50 "view.go"
-	VBLENDMPS Z9, Z0, K2, Z9
+	VBLENDMPS Z23, Z1, K2, Z23
 #line 50 "view.go"
-	VCMPPS $1, Z7, Z5, K2
+	VCMPPS $1, Z7, Z22, K2
 #line 50 "view.go"
 	KANDNW K3, K4, K3
 #line 50 "view.go"
 	KANDW K3, K2, K4
 #line 50 "view.go"
-	VBLENDMPS Z1, Z9, K4, Z9
+	VBLENDMPS Z3, Z23, K4, Z23
 #line 50 "view.go"
 	KANDNW K3, K2, K2
 #line 50 "view.go"
-	VBLENDMPS Z8, Z9, K2, Z9
+	VBLENDMPS Z11, Z23, K2, Z23
 #line 50 "view.go"
-	VPMINSD 1728(R14), Z9, Z9
+	VPMINSD 1088(R14), Z23, Z23
 #line 50 "view.go"
-	VPMAXSD Z8, Z9, Z9
+	VPMAXSD Z11, Z23, Z23
 #line 50 "view.go"
-	VCMPPS $13, Z7, Z5, K2
+	VCMPPS $13, Z7, Z22, K2
 #line 50 "view.go"
-	VCMPPS $1, 384(R14), Z5, K2, K2
+	VCMPPS $1, Z8, Z22, K2, K2
 #line 50 "view.go"
-	KMOVW 64(R14), K3
+	KMOVW 128(R14), K3
 #line 50 "view.go"
-	VBLENDMPS Z8, Z9, K3, Z5
+	VBLENDMPS Z11, Z23, K3, Z22
 #line 50 "view.go"
-	KMOVW 64(R14), K3
+	KMOVW 128(R14), K3
 #line 50 "view.go"
 	KANDNW K2, K3, K2
 #line 50 "view.go"
-	KMOVW 64(R14), K3
+	KMOVW 128(R14), K3
 #line 50 "view.go"
 	KORW K3, K2, K2
-#line 32 "follow.go"
-	MOVQ 1856(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z9
+avx512_7:
 #line 50 "view.go"
-	VSUBPS 704(R14), Z9, Z10
+	VSUBPS 704(R14), Z17, Z23
+#line 47 "view.go"
+	VXORPS Z24, Z24, Z24
 #line 50 "view.go"
-	VDIVPS Z6, Z10, Z10
+	KMOVW 1984(R14), K3
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z10, Z10
+	KORTESTW K3, K3
+	JEQ avx512_36
 #line 50 "view.go"
-	VDIVPS 320(R14), Z10, Z11
+	VDIVPS Z6, Z23, Z24
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z11, Z11
+	VRNDSCALEPS $9, Z24, Z24
 #line 50 "view.go"
-	VMULPS 320(R14), Z11, Z11
+	KMOVW 1920(R14), K3
 #line 50 "view.go"
-	KMOVW 448(R14), K3
+	KORTESTW K3, K3
+	JEQ avx512_10
 #line 50 "view.go"
-	VSUBPS Z11, Z10, K3, Z10
+	VDIVPS Z9, Z24, Z25
 #line 50 "view.go"
-	VCMPPS $13, 192(R14), Z10, K3
+	VRNDSCALEPS $9, Z25, Z25
+#line 50 "view.go"
+	VMULPS Z9, Z25, Z25
+#line 50 "view.go"
+	VSUBPS Z25, Z24, K1, Z24
+avx512_10:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z24, K3
 #line 50 "view.go"
 	KNOTW K3, K4
 #line 50 "view.go"
-	VCMPPS $14, 128(R14), Z10, K5
+	VCMPPS $14, Z2, Z24, K5
 #line 50 "view.go"
-	VCMPPS $0, Z10, Z10, K6
+	VCMPPS $0, Z24, Z24, K6
 #line 50 "view.go"
-	VMOVAPS.Z Z10, K6, Z11
+	VMOVAPS.Z Z24, K6, Z25
 #line 50 "view.go"
-	VCVTTPS2DQ Z11, Z11
+	VCVTTPS2DQ Z25, Z25
 #line 50 "view.go"
-	VBLENDMPS Z0, Z11, K3, Z11
+	VBLENDMPS Z1, Z25, K3, Z25
 #line 50 "view.go"
 	KANDNW K5, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z11, Z0, K3, Z11
+	VBLENDMPS Z25, Z1, K3, Z25
 #line 50 "view.go"
-	VCMPPS $1, Z7, Z10, K3
+	VCMPPS $1, Z7, Z24, K3
 #line 50 "view.go"
 	KANDNW K4, K5, K4
 #line 50 "view.go"
 	KANDW K4, K3, K5
 #line 50 "view.go"
-	VBLENDMPS Z1, Z11, K5, Z11
+	VBLENDMPS Z3, Z25, K5, Z25
 #line 50 "view.go"
 	KANDNW K4, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z8, Z11, K3, Z11
+	VBLENDMPS Z11, Z25, K3, Z25
 #line 50 "view.go"
-	VPMINSD 1664(R14), Z11, Z11
+	VPMINSD 1024(R14), Z25, Z25
 #line 50 "view.go"
-	VPMAXSD Z8, Z11, Z11
+	VPMAXSD Z11, Z25, Z25
 #line 50 "view.go"
-	VCMPPS $13, Z7, Z10, K3
+	VCMPPS $13, Z7, Z24, K3
 #line 50 "view.go"
-	VCMPPS $1, 320(R14), Z10, K3, K3
+	VCMPPS $1, Z9, Z24, K3, K3
 #line 50 "view.go"
-	KMOVW 0(R14), K4
+	KMOVW 64(R14), K4
 #line 50 "view.go"
-	VBLENDMPS Z8, Z11, K4, Z10
+	VBLENDMPS Z11, Z25, K4, Z24
 #line 50 "view.go"
-	KMOVW 0(R14), K4
+	KMOVW 64(R14), K4
 #line 50 "view.go"
 	KANDNW K3, K4, K3
 #line 50 "view.go"
-	KMOVW 0(R14), K4
+	KMOVW 64(R14), K4
 #line 50 "view.go"
 	KORW K4, K3, K3
-#line 32 "follow.go"
-	MOVQ 2176(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z11
+avx512_11:
 #line 50 "view.go"
-	VSUBPS 640(R14), Z11, Z12
+	VSUBPS 640(R14), Z18, Z25
+#line 47 "view.go"
+	VXORPS Z26, Z26, Z26
 #line 50 "view.go"
-	VDIVPS Z6, Z12, Z12
+	KMOVW 1856(R14), K4
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z12, Z12
+	KORTESTW K4, K4
+	JEQ avx512_38
 #line 50 "view.go"
-	VDIVPS 256(R14), Z12, Z13
+	VDIVPS Z6, Z25, Z26
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z13, Z13
+	VRNDSCALEPS $9, Z26, Z26
 #line 50 "view.go"
-	VMULPS 256(R14), Z13, Z13
+	KMOVW 1792(R14), K4
 #line 50 "view.go"
-	KMOVW 448(R14), K4
+	KORTESTW K4, K4
+	JEQ avx512_14
 #line 50 "view.go"
-	VSUBPS Z13, Z12, K4, Z12
+	VDIVPS Z10, Z26, Z27
 #line 50 "view.go"
-	VCMPPS $13, 192(R14), Z12, K4
+	VRNDSCALEPS $9, Z27, Z27
+#line 50 "view.go"
+	VMULPS Z10, Z27, Z27
+#line 50 "view.go"
+	VSUBPS Z27, Z26, K1, Z26
+avx512_14:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z26, K4
 #line 50 "view.go"
 	KNOTW K4, K5
 #line 50 "view.go"
-	VCMPPS $14, 128(R14), Z12, K6
+	VCMPPS $14, Z2, Z26, K6
 #line 50 "view.go"
-	VCMPPS $0, Z12, Z12, K7
+	VCMPPS $0, Z26, Z26, K7
 #line 50 "view.go"
-	VMOVAPS.Z Z12, K7, Z13
+	VMOVAPS.Z Z26, K7, Z27
 #line 50 "view.go"
-	VCVTTPS2DQ Z13, Z13
+	VCVTTPS2DQ Z27, Z27
 #line 50 "view.go"
-	VBLENDMPS Z0, Z13, K4, Z13
+	VBLENDMPS Z1, Z27, K4, Z27
 #line 50 "view.go"
 	KANDNW K6, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z13, Z0, K4, Z13
+	VBLENDMPS Z27, Z1, K4, Z27
 #line 50 "view.go"
-	VCMPPS $1, Z7, Z12, K4
+	VCMPPS $1, Z7, Z26, K4
 #line 50 "view.go"
 	KANDNW K5, K6, K5
 #line 50 "view.go"
 	KANDW K5, K4, K6
 #line 50 "view.go"
-	VBLENDMPS Z1, Z13, K6, Z13
+	VBLENDMPS Z3, Z27, K6, Z27
 #line 50 "view.go"
 	KANDNW K5, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z8, Z13, K4, Z13
+	VBLENDMPS Z11, Z27, K4, Z27
 #line 50 "view.go"
-	VPMINSD 1600(R14), Z13, Z13
+	VPMINSD 960(R14), Z27, Z27
 #line 50 "view.go"
-	VPMAXSD Z8, Z13, Z13
+	VPMAXSD Z11, Z27, Z27
 #line 50 "view.go"
-	VCMPPS $13, Z7, Z12, K4
+	VCMPPS $13, Z7, Z26, K4
 #line 50 "view.go"
-	VCMPPS $1, 256(R14), Z12, K4, K4
+	VCMPPS $1, Z10, Z26, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z8, Z13, K1, Z12
+	KMOVW 0(R14), K5
 #line 50 "view.go"
-	KANDNW K4, K1, K4
+	VBLENDMPS Z11, Z27, K5, Z26
 #line 50 "view.go"
-	KORW K1, K4, K4
+	KMOVW 0(R14), K5
+#line 50 "view.go"
+	KANDNW K4, K5, K4
+#line 50 "view.go"
+	KMOVW 0(R14), K5
+#line 50 "view.go"
+	KORW K5, K4, K4
+avx512_15:
 #line 50 "view.go"
 	KANDW K2, K3, K2
 #line 50 "view.go"
 	KANDW K2, K4, K2
 #line 51 "view.go"
-	VPMULLD 1152(R14), Z12, Z13
+	VPMULLD 1152(R14), Z26, Z26
 #line 51 "view.go"
-	VPADDD Z13, Z10, Z13
+	VPADDD Z26, Z24, Z24
 #line 51 "view.go"
-	VPMULLD 1216(R14), Z13, Z13
+	VPMULLD 1216(R14), Z24, Z24
 #line 51 "view.go"
-	VPADDD Z13, Z5, Z13
-#line 32 "follow.go"
-	MOVQ 2112(R14), R15
-#line 32 "follow.go"
-	VPMOVZXBD 0(R15)(BX*1), Z14
+	VPADDD Z24, Z22, Z22
 #line 56 "view.go"
 	VPMULLD 1280(R14), Z14, Z14
 #line 56 "view.go"
-	VPADDD Z13, Z14, Z13
+	VPADDD Z22, Z14, Z14
 #line 57 "view.go"
-	VMOVAPS 1088(R14), Z14
+	VMOVAPS 896(R14), Z22
 #line 57 "view.go"
-	VPCMPD $2, Z13, Z14, K3
+	VPCMPD $2, Z14, Z22, K3
 #line 57 "view.go"
 	KORTESTW K3, K3
 #line 57 "view.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	VPSRAD $31, Z13, Z14
+	VPSRAD $31, Z14, Z22
 #line 35 "follow.go"
-	VPCMPUD $0, 512(R14), Z14, K3
+	VPCMPUD $0, 512(R14), Z22, K3
 #line 35 "follow.go"
-	VPCMPUD $1, 1408(R14), Z13, K3, K3
+	VPCMPUD $1, 1408(R14), Z14, K3, K3
 #line 35 "follow.go"
-	VPCMPUD $1, 512(R14), Z14, K4
+	VPCMPUD $1, 512(R14), Z22, K4
 #line 35 "follow.go"
 	KORW K4, K3, K3
 #line 35 "follow.go"
@@ -605,99 +709,75 @@ avx512_3:
 #line 35 "follow.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	KMOVW 1536(R14), K4
+	KMOVW 1728(R14), K4
 #line 35 "follow.go"
 	KORTESTW K4, K4
 #line 35 "follow.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	VPSLLD $2, Z13, Z15
+	VPSLLD $2, Z14, Z24
 #line 35 "follow.go"
 	KMOVW 1344(R14), K4
 #line 35 "follow.go"
 	KANDW K4, K3, K3
 #line 35 "follow.go"
-	VXORPS Z16, Z16, Z16
+	VXORPS Z26, Z26, Z26
 #line 35 "follow.go"
 	KMOVW K3, K4
 #line 35 "follow.go"
-	VPGATHERDD 0(R13)(Z15*1), K4, Z16
-#line 18 "heading.go"
-	VPSLLD $24, Z16, Z17
-#line 18 "heading.go"
-	VPSRAD $24, Z17, Z17
-#line 18 "heading.go"
-	VCVTDQ2PS Z17, Z17
-#line 18 "heading.go"
-	VPSLLD $16, Z16, Z18
-#line 18 "heading.go"
-	VPSRAD $24, Z18, Z18
-#line 18 "heading.go"
-	VCVTDQ2PS Z18, Z18
-#line 18 "heading.go"
-	VPSLLD $8, Z16, Z16
-#line 18 "heading.go"
-	VPSRAD $24, Z16, Z16
-#line 18 "heading.go"
-	VCVTDQ2PS Z16, Z16
-#line 18 "heading.go"
-	VMULPS Z17, Z17, Z19
-#line 18 "heading.go"
-	VMULPS Z18, Z18, Z20
-#line 18 "heading.go"
-	VADDPS Z20, Z19, Z19
-#line 18 "heading.go"
-	VMULPS Z16, Z16, Z20
-#line 18 "heading.go"
-	VADDPS Z20, Z19, Z19
-#line 18 "heading.go"
-	VSQRTPS Z19, Z19
-#line 18 "heading.go"
-	VCMPPS $0, Z7, Z19, K3
-#line 18 "heading.go"
-	VDIVPS Z19, Z17, Z17
-#line 18 "heading.go"
-	VDIVPS Z19, Z18, Z18
-#line 18 "heading.go"
-	VDIVPS Z19, Z16, Z16
-#line 18 "heading.go"
-	VBLENDMPS Z7, Z17, K3, Z17
-#line 18 "heading.go"
-	VBLENDMPS Z7, Z18, K3, Z18
-#line 18 "heading.go"
-	VBLENDMPS Z7, Z16, K3, Z16
-#line 32 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Z19
+	VPGATHERDD 0(R13)(Z24*1), K4, Z26
+#line 21 "heading.go"
+	VPSLLD $24, Z26, Z27
+#line 21 "heading.go"
+	VPSRAD $24, Z27, Z27
+#line 21 "heading.go"
+	VCVTDQ2PS Z27, Z27
+#line 21 "heading.go"
+	VPSLLD $16, Z26, Z28
+#line 21 "heading.go"
+	VPSRAD $24, Z28, Z28
+#line 21 "heading.go"
+	VCVTDQ2PS Z28, Z28
+#line 21 "heading.go"
+	VPSLLD $8, Z26, Z26
+#line 21 "heading.go"
+	VPSRAD $24, Z26, Z26
+#line 21 "heading.go"
+	VCVTDQ2PS Z26, Z26
+#line 21 "heading.go"
+	VMULPS Z27, Z27, Z29
+#line 21 "heading.go"
+	VMULPS Z28, Z28, Z30
+#line 21 "heading.go"
+	VADDPS Z30, Z29, Z29
+#line 21 "heading.go"
+	VMULPS Z26, Z26, Z30
+#line 21 "heading.go"
+	VADDPS Z30, Z29, Z29
+#line 21 "heading.go"
+	VSQRTPS Z29, Z29
+#line 21 "heading.go"
+	VCMPPS $0, Z7, Z29, K3
+#line 21 "heading.go"
+	VDIVPS Z29, Z27, Z27
+#line 21 "heading.go"
+	VDIVPS Z29, Z28, Z28
+#line 21 "heading.go"
+	VDIVPS Z29, Z26, Z26
+#line 21 "heading.go"
+	VBLENDMPS Z7, Z27, K3, Z27
+#line 21 "heading.go"
+	VBLENDMPS Z7, Z28, K3, Z28
+#line 21 "heading.go"
+	VBLENDMPS Z7, Z26, K3, Z26
 #line 35 "follow.go"
-	VMULPS Z19, Z17, Z17
+	VMULPS Z20, Z27, Z27
 #line 35 "follow.go"
-	VMULPS Z19, Z18, Z18
+	VMULPS Z20, Z28, Z28
 #line 35 "follow.go"
-	VMULPS Z19, Z16, Z16
+	VMULPS Z20, Z26, Z26
 #line 35 "follow.go"
 	KNOTW K2, K3
-#line 32 "follow.go"
-	MOVQ 2048(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z20
-#line 32 "follow.go"
-	MOVQ 1984(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z21
-#line 32 "follow.go"
-	VMOVUPS 0(DX)(BX*4), Z22
-#line 32 "follow.go"
-	VMOVUPS 0(SI)(BX*4), Z23
-#line 32 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Z24
-#line 32 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Z25
-#line 32 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Z26
-#line 32 "follow.go"
-	VMOVUPS 0(R11)(BX*4), Z27
-#line 32 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Z28
 #line 32 "follow.go"
 	VXORPS Z29, Z29, Z29
 #line 32 "follow.go"
@@ -706,15 +786,15 @@ avx512_3:
 	VXORPS Z31, Z31, Z31
 #line 35 "follow.go"
 	KORTESTW K2, K2
-	JEQ avx512_9
+	JEQ avx512_39
 #line 38 "follow.go"
 	VMOVAPS 576(R14), Z29
 #line 38 "follow.go"
-	VPCMPUD $0, Z14, Z29, K4
+	VPCMPUD $0, Z22, Z29, K4
 #line 38 "follow.go"
-	VPCMPUD $1, 1088(R14), Z13, K4, K4
+	VPCMPUD $1, 896(R14), Z14, K4, K4
 #line 38 "follow.go"
-	VPCMPUD $1, 576(R14), Z14, K5
+	VPCMPUD $1, 576(R14), Z22, K5
 #line 38 "follow.go"
 	KORW K5, K4, K4
 #line 38 "follow.go"
@@ -724,7 +804,7 @@ avx512_3:
 #line 38 "follow.go"
 	JNE avx512_end
 #line 38 "follow.go"
-	KMOVW 1024(R14), K5
+	KMOVW 832(R14), K5
 #line 38 "follow.go"
 	KANDNW K2, K5, K5
 #line 38 "follow.go"
@@ -732,224 +812,430 @@ avx512_3:
 #line 38 "follow.go"
 	JNE avx512_end
 #line 38 "follow.go"
-	KMOVW 1024(R14), K5
+	KMOVW 832(R14), K5
 #line 38 "follow.go"
 	KANDW K5, K4, K4
 #line 38 "follow.go"
-	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
 #line 38 "follow.go"
 	KMOVW K4, K5
 #line 38 "follow.go"
-	VPGATHERDD 0(R12)(Z15*1), K5, Z13
+	VPGATHERDD 0(R12)(Z24*1), K5, Z14
 #line 40 "follow.go"
-	VSUBPS Z20, Z13, Z14
+	VSUBPS Z15, Z14, Z15
 #line 40 "follow.go"
-	VMAXPS Z14, Z7, Z14
+	VMAXPS Z15, Z7, Z15
 #line 40 "follow.go"
-	VADDPS Z7, Z14, Z14
+	VADDPS Z7, Z15, Z15
 #line 41 "follow.go"
-	VMULPS Z25, Z14, Z14
-#line 41 "follow.go"
-	VSQRTPS Z14, Z14
-#line 41 "follow.go"
-	VMULPS Z17, Z17, Z15
-#line 41 "follow.go"
-	VMULPS Z18, Z18, Z20
-#line 41 "follow.go"
-	VADDPS Z20, Z15, Z15
-#line 41 "follow.go"
-	VMULPS Z16, Z16, Z20
-#line 41 "follow.go"
-	VADDPS Z20, Z15, Z15
+	VMULPS Z21, Z15, Z15
 #line 41 "follow.go"
 	VSQRTPS Z15, Z15
 #line 41 "follow.go"
-	VDIVPS Z15, Z14, Z20
+	VMULPS Z27, Z27, Z22
 #line 41 "follow.go"
-	VCMPPS $1, 1472(R14), Z13, K2, K4
+	VMULPS Z28, Z28, Z24
 #line 41 "follow.go"
-	VCMPPS $1, Z15, Z14, K4, K4
+	VADDPS Z24, Z22, Z22
 #line 41 "follow.go"
-	VMULPS Z17, Z20, K4, Z17
+	VMULPS Z26, Z26, Z24
 #line 41 "follow.go"
-	VMULPS Z18, Z20, K4, Z18
+	VADDPS Z24, Z22, Z22
 #line 41 "follow.go"
-	VMULPS Z16, Z20, K4, Z16
+	VSQRTPS Z22, Z22
+#line 41 "follow.go"
+	VDIVPS Z22, Z15, Z24
+#line 41 "follow.go"
+	VCMPPS $1, 1472(R14), Z14, K2, K4
+#line 41 "follow.go"
+	VCMPPS $1, Z22, Z15, K4, K4
+#line 41 "follow.go"
+	VMULPS Z27, Z24, K4, Z27
+#line 41 "follow.go"
+	VMULPS Z28, Z24, K4, Z28
+#line 41 "follow.go"
+	VMULPS Z26, Z24, K4, Z26
 #line 41 "follow.go"
 	KORTESTW K3, K3
-	JEQ avx512_7
-avx512_6:
+	JEQ avx512_31
+avx512_18:
+#line 41 "follow.go"
+	KMOVW 128(R14), K4
+#line 41 "follow.go"
+	KANDNW K3, K4, K4
+#line 47 "view.go"
+	VXORPS Z14, Z14, Z14
+#line 41 "follow.go"
+	KORTESTW K4, K4
+	JEQ avx512_22
+#line 87 "view.go"
+	VDIVPS Z6, Z13, Z13
+#line 87 "view.go"
+	VRNDSCALEPS $9, Z13, Z13
+#line 87 "view.go"
+	KANDW K4, K1, K4
+#line 87 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_21
+#line 87 "view.go"
+	VDIVPS Z8, Z13, Z14
+#line 87 "view.go"
+	VRNDSCALEPS $9, Z14, Z14
+#line 87 "view.go"
+	VMULPS Z8, Z14, Z14
+#line 87 "view.go"
+	VSUBPS Z14, Z13, K1, Z13
+avx512_21:
+#line 87 "view.go"
+	VCMPPS $13, Z0, Z13, K4
+#line 87 "view.go"
+	KNOTW K4, K5
+#line 87 "view.go"
+	VCMPPS $14, Z2, Z13, K6
+#line 87 "view.go"
+	VCMPPS $0, Z13, Z13, K7
+#line 87 "view.go"
+	VMOVAPS.Z Z13, K7, Z14
+#line 87 "view.go"
+	VCVTTPS2DQ Z14, Z14
+#line 87 "view.go"
+	VBLENDMPS Z1, Z14, K4, Z14
+#line 87 "view.go"
+	KANDNW K6, K4, K4
+#line 87 "view.go"
+	VBLENDMPS Z14, Z1, K4, Z14
+#line 87 "view.go"
+	VCMPPS $1, Z7, Z13, K4
+#line 87 "view.go"
+	KANDNW K5, K6, K5
+#line 87 "view.go"
+	KANDW K5, K4, K6
+#line 87 "view.go"
+	VBLENDMPS Z3, Z14, K6, Z13
+#line 87 "view.go"
+	KANDNW K5, K4, K4
+#line 87 "view.go"
+	VBLENDMPS Z11, Z13, K4, Z13
+#line 87 "view.go"
+	VPMINSD 1088(R14), Z13, Z13
+#line 87 "view.go"
+	VPMAXSD Z11, Z13, Z13
+#line 87 "view.go"
+	KMOVW 128(R14), K4
+#line 87 "view.go"
+	VBLENDMPS Z11, Z13, K4, Z14
+avx512_22:
+#line 87 "view.go"
+	KMOVW 64(R14), K4
+#line 87 "view.go"
+	KANDNW K3, K4, K4
+#line 47 "view.go"
+	VXORPS Z13, Z13, Z13
+#line 87 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_26
+#line 87 "view.go"
+	VDIVPS Z6, Z23, Z13
+#line 87 "view.go"
+	VRNDSCALEPS $9, Z13, Z13
+#line 87 "view.go"
+	KANDW K4, K1, K4
+#line 87 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_25
+#line 87 "view.go"
+	VDIVPS Z9, Z13, Z15
+#line 87 "view.go"
+	VRNDSCALEPS $9, Z15, Z15
+#line 87 "view.go"
+	VMULPS Z9, Z15, Z15
+#line 87 "view.go"
+	VSUBPS Z15, Z13, K1, Z13
+avx512_25:
+#line 87 "view.go"
+	VCMPPS $13, Z0, Z13, K4
+#line 87 "view.go"
+	KNOTW K4, K5
+#line 87 "view.go"
+	VCMPPS $14, Z2, Z13, K6
+#line 87 "view.go"
+	VCMPPS $0, Z13, Z13, K7
+#line 87 "view.go"
+	VMOVAPS.Z Z13, K7, Z15
+#line 87 "view.go"
+	VCVTTPS2DQ Z15, Z15
+#line 87 "view.go"
+	VBLENDMPS Z1, Z15, K4, Z15
+#line 87 "view.go"
+	KANDNW K6, K4, K4
+#line 87 "view.go"
+	VBLENDMPS Z15, Z1, K4, Z15
+#line 87 "view.go"
+	VCMPPS $1, Z7, Z13, K4
+#line 87 "view.go"
+	KANDNW K5, K6, K5
+#line 87 "view.go"
+	KANDW K5, K4, K6
+#line 87 "view.go"
+	VBLENDMPS Z3, Z15, K6, Z13
+#line 87 "view.go"
+	KANDNW K5, K4, K4
+#line 87 "view.go"
+	VBLENDMPS Z11, Z13, K4, Z13
+#line 87 "view.go"
+	VPMINSD 1024(R14), Z13, Z13
+#line 87 "view.go"
+	VPMAXSD Z11, Z13, Z13
+#line 87 "view.go"
+	KMOVW 64(R14), K4
+#line 87 "view.go"
+	VBLENDMPS Z11, Z13, K4, Z13
+avx512_26:
+#line 87 "view.go"
+	KMOVW 0(R14), K4
+#line 87 "view.go"
+	KANDNW K3, K4, K3
+#line 47 "view.go"
+	VXORPS Z15, Z15, Z15
+#line 87 "view.go"
+	KORTESTW K3, K3
+	JEQ avx512_30
+#line 87 "view.go"
+	VDIVPS Z6, Z25, Z15
+#line 87 "view.go"
+	VRNDSCALEPS $9, Z15, Z15
+#line 87 "view.go"
+	KANDW K3, K1, K3
+#line 87 "view.go"
+	KORTESTW K3, K3
+	JEQ avx512_29
+#line 87 "view.go"
+	VDIVPS Z10, Z15, Z22
+#line 87 "view.go"
+	VRNDSCALEPS $9, Z22, Z22
+#line 87 "view.go"
+	VMULPS Z10, Z22, Z22
+#line 87 "view.go"
+	VSUBPS Z22, Z15, K1, Z15
+avx512_29:
+#line 87 "view.go"
+	VCMPPS $13, Z0, Z15, K3
+#line 87 "view.go"
+	KNOTW K3, K4
+#line 87 "view.go"
+	VCMPPS $14, Z2, Z15, K5
+#line 87 "view.go"
+	VCMPPS $0, Z15, Z15, K6
+#line 87 "view.go"
+	VMOVAPS.Z Z15, K6, Z22
+#line 87 "view.go"
+	VCVTTPS2DQ Z22, Z22
+#line 87 "view.go"
+	VBLENDMPS Z1, Z22, K3, Z22
+#line 87 "view.go"
+	KANDNW K5, K3, K3
+#line 87 "view.go"
+	VBLENDMPS Z22, Z1, K3, Z22
+#line 87 "view.go"
+	VCMPPS $1, Z7, Z15, K3
+#line 87 "view.go"
+	KANDNW K4, K5, K4
+#line 87 "view.go"
+	KANDW K4, K3, K5
+#line 87 "view.go"
+	VBLENDMPS Z3, Z22, K5, Z15
+#line 87 "view.go"
+	KANDNW K4, K3, K3
+#line 87 "view.go"
+	VBLENDMPS Z11, Z15, K3, Z15
+#line 87 "view.go"
+	VPMINSD 960(R14), Z15, Z15
+#line 87 "view.go"
+	VPMAXSD Z11, Z15, Z15
+#line 87 "view.go"
+	KMOVW 0(R14), K3
+#line 87 "view.go"
+	VBLENDMPS Z11, Z15, K3, Z15
+avx512_30:
 #line 88 "view.go"
-	VCVTDQ2PS Z5, Z5
+	VCVTDQ2PS Z14, Z14
 #line 88 "view.go"
-	VADDPS Z2, Z5, Z5
+	VADDPS Z4, Z14, Z14
+#line 88 "view.go"
+	KMOVW 128(R14), K3
+#line 88 "view.go"
+	VBLENDMPS Z7, Z14, K3, Z14
+#line 88 "view.go"
+	VCVTDQ2PS Z13, Z13
+#line 88 "view.go"
+	VADDPS Z4, Z13, Z13
 #line 88 "view.go"
 	KMOVW 64(R14), K3
 #line 88 "view.go"
-	VBLENDMPS Z7, Z5, K3, Z5
+	VBLENDMPS Z7, Z13, K3, Z13
 #line 88 "view.go"
-	VCVTDQ2PS Z10, Z10
+	VCVTDQ2PS Z15, Z15
 #line 88 "view.go"
-	VADDPS Z2, Z10, Z10
+	VADDPS Z4, Z15, Z15
 #line 88 "view.go"
 	KMOVW 0(R14), K3
 #line 88 "view.go"
-	VBLENDMPS Z7, Z10, K3, Z10
+	VBLENDMPS Z7, Z15, K3, Z15
 #line 88 "view.go"
-	VCVTDQ2PS Z12, Z12
+	VMULPS Z6, Z14, Z14
 #line 88 "view.go"
-	VADDPS Z2, Z12, Z12
+	VMULPS Z6, Z13, Z13
 #line 88 "view.go"
-	VBLENDMPS Z7, Z12, K1, Z12
+	VMULPS Z6, Z15, Z15
 #line 88 "view.go"
-	VMULPS Z6, Z5, Z5
+	VADDPS 768(R14), Z14, Z14
 #line 88 "view.go"
-	VMULPS Z6, Z10, Z10
+	VADDPS 704(R14), Z13, Z13
 #line 88 "view.go"
-	VMULPS Z6, Z12, Z12
+	VADDPS 640(R14), Z15, Z15
 #line 88 "view.go"
-	VADDPS 768(R14), Z5, Z5
+	VSUBPS Z12, Z14, Z12
 #line 88 "view.go"
-	VADDPS 704(R14), Z10, Z10
+	VSUBPS Z17, Z13, Z13
 #line 88 "view.go"
-	VADDPS 640(R14), Z12, Z12
+	VSUBPS Z18, Z15, Z14
 #line 88 "view.go"
-	VSUBPS Z4, Z5, Z4
+	VMULPS 1664(R14), Z12, Z12
 #line 88 "view.go"
-	VSUBPS Z9, Z10, Z5
+	VMULPS 1600(R14), Z13, Z13
 #line 88 "view.go"
-	VSUBPS Z11, Z12, Z9
+	VMULPS 1536(R14), Z14, Z14
 #line 88 "view.go"
-	VMULPS 960(R14), Z4, Z4
+	VMULPS Z12, Z12, Z15
 #line 88 "view.go"
-	VMULPS 896(R14), Z5, Z5
+	VMULPS Z13, Z13, Z17
 #line 88 "view.go"
-	VMULPS 832(R14), Z9, Z9
+	VADDPS Z17, Z15, Z15
 #line 88 "view.go"
-	VMULPS Z4, Z4, Z10
+	VMULPS Z14, Z14, Z17
 #line 88 "view.go"
-	VMULPS Z5, Z5, Z11
+	VADDPS Z17, Z15, Z15
 #line 88 "view.go"
-	VADDPS Z11, Z10, Z10
+	VSQRTPS Z15, Z15
 #line 88 "view.go"
-	VMULPS Z9, Z9, Z11
+	VCMPPS $0, Z7, Z15, K3
 #line 88 "view.go"
-	VADDPS Z11, Z10, Z10
+	VDIVPS Z15, Z12, Z12
 #line 88 "view.go"
-	VSQRTPS Z10, Z10
+	VDIVPS Z15, Z13, Z13
 #line 88 "view.go"
-	VCMPPS $0, Z7, Z10, K3
+	VDIVPS Z15, Z14, Z14
 #line 88 "view.go"
-	VDIVPS Z10, Z4, Z4
+	VBLENDMPS Z7, Z12, K3, Z12
 #line 88 "view.go"
-	VDIVPS Z10, Z5, Z5
+	VBLENDMPS Z7, Z13, K3, Z13
 #line 88 "view.go"
-	VDIVPS Z10, Z9, Z9
-#line 88 "view.go"
-	VBLENDMPS Z7, Z4, K3, Z4
-#line 88 "view.go"
-	VBLENDMPS Z7, Z5, K3, Z5
-#line 88 "view.go"
-	VBLENDMPS Z7, Z9, K3, Z9
+	VBLENDMPS Z7, Z14, K3, Z14
 #line 37 "follow.go"
-	VMULPS Z19, Z4, Z4
+	VMULPS Z20, Z12, Z12
 #line 37 "follow.go"
-	VMULPS Z19, Z5, Z5
+	VMULPS Z20, Z13, Z13
 #line 37 "follow.go"
-	VMULPS Z19, Z9, Z9
+	VMULPS Z20, Z14, Z14
 #line 37 "follow.go"
-	VBLENDMPS Z17, Z4, K2, Z17
+	VBLENDMPS Z27, Z12, K2, Z27
 #line 37 "follow.go"
-	VBLENDMPS Z18, Z5, K2, Z18
+	VBLENDMPS Z28, Z13, K2, Z28
 #line 37 "follow.go"
-	VBLENDMPS Z16, Z9, K2, Z16
-avx512_7:
+	VBLENDMPS Z26, Z14, K2, Z26
+avx512_31:
 #line 44 "follow.go"
-	VSUBPS Z22, Z17, Z4
+	VSUBPS 256(R14), Z27, Z12
 #line 44 "follow.go"
-	VSUBPS Z23, Z18, Z5
+	VSUBPS 192(R14), Z28, Z13
 #line 44 "follow.go"
-	VSUBPS Z24, Z16, Z9
+	VSUBPS Z19, Z26, Z14
 #line 44 "follow.go"
-	VMULPS 960(R14), Z4, Z4
+	VMULPS Z5, Z12, Z12
 #line 44 "follow.go"
-	VMULPS 896(R14), Z5, Z5
+	VMULPS Z5, Z13, Z13
 #line 44 "follow.go"
-	VMULPS 832(R14), Z9, Z9
+	VMULPS Z5, Z14, Z14
 #line 44 "follow.go"
-	VMULPS Z3, Z4, Z4
+	VMULPS Z12, Z12, Z15
 #line 44 "follow.go"
-	VMULPS Z3, Z5, Z5
+	VMULPS Z13, Z13, Z17
 #line 44 "follow.go"
-	VMULPS Z3, Z9, Z9
+	VADDPS Z17, Z15, Z15
 #line 44 "follow.go"
-	VMULPS Z4, Z4, Z10
+	VMULPS Z14, Z14, Z17
 #line 44 "follow.go"
-	VMULPS Z5, Z5, Z11
+	VADDPS Z17, Z15, Z15
 #line 44 "follow.go"
-	VADDPS Z11, Z10, Z10
+	VSQRTPS Z15, Z15
 #line 44 "follow.go"
-	VMULPS Z9, Z9, Z11
+	VCMPPS $14, Z21, Z15, K2
 #line 44 "follow.go"
-	VADDPS Z11, Z10, Z10
+	VDIVPS Z15, Z21, Z15
 #line 44 "follow.go"
-	VSQRTPS Z10, Z10
+	VMULPS Z15, Z12, K2, Z12
 #line 44 "follow.go"
-	VCMPPS $14, Z25, Z10, K2
+	VMULPS Z15, Z13, K2, Z13
 #line 44 "follow.go"
-	VDIVPS Z10, Z25, Z10
-#line 44 "follow.go"
-	VMULPS Z10, Z4, K2, Z4
-#line 44 "follow.go"
-	VMULPS Z10, Z5, K2, Z5
-#line 44 "follow.go"
-	VMULPS Z10, Z9, K2, Z9
+	VMULPS Z15, Z14, K2, Z14
 #line 45 "follow.go"
-	VCMPPS $0, Z21, Z7, K2
+	VCMPPS $0, Z16, Z7, K2
 #line 46 "follow.go"
-	VMULPS Z21, Z4, Z10
+	VMULPS Z16, Z12, Z15
 #line 46 "follow.go"
-	VMULPS Z21, Z5, Z11
+	VMULPS Z16, Z13, Z17
 #line 46 "follow.go"
-	VMULPS Z21, Z9, Z12
+	VMULPS Z16, Z14, Z16
 #line 46 "follow.go"
-	VBLENDMPS Z4, Z10, K2, Z4
+	VBLENDMPS Z12, Z15, K2, Z12
 #line 46 "follow.go"
-	VBLENDMPS Z5, Z11, K2, Z5
+	VBLENDMPS Z13, Z17, K2, Z13
 #line 46 "follow.go"
-	VBLENDMPS Z9, Z12, K2, Z9
+	VBLENDMPS Z14, Z16, K2, Z14
 #line 48 "follow.go"
-	VADDPS Z26, Z4, Z4
+	VADDPS 448(R14), Z12, Z12
 #line 48 "follow.go"
-	VADDPS Z27, Z5, Z5
+	VADDPS 384(R14), Z13, Z13
 #line 48 "follow.go"
-	VADDPS Z28, Z9, Z9
+	VADDPS 320(R14), Z14, Z14
 #line 32 "follow.go"
-	VMOVUPS Z4, 0(R10)(BX*4)
+	VMOVUPS Z12, 0(R10)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Z5, 0(R11)(BX*4)
+	VMOVUPS Z13, 0(R11)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Z9, 0(AX)(BX*4)
+	VMOVUPS Z14, 0(AX)(BX*4)
 #line 32 "follow.go"
 	ADDQ $16, BX
 #line 32 "follow.go"
 	CMPQ BX, CX
 	JLT avx512_3
-avx512_8:
+avx512_32:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
-avx512_9:
+avx512_34:
+#line 50 "view.go"
+	KMOVW 128(R14), K2
+	JMP avx512_7
+avx512_36:
+#line 50 "view.go"
+	KMOVW 64(R14), K3
+	JMP avx512_11
+avx512_38:
+#line 50 "view.go"
+	KMOVW 0(R14), K4
+	JMP avx512_15
+avx512_39:
 #line 32 "follow.go"
-	VMOVAPS Z29, Z17
+	VMOVAPS Z29, Z27
 #line 32 "follow.go"
-	VMOVAPS Z30, Z18
+	VMOVAPS Z30, Z28
 #line 32 "follow.go"
-	VMOVAPS Z31, Z16
+	VMOVAPS Z31, Z26
 #line 41 "follow.go"
 	KORTESTW K3, K3
-	JNE avx512_6
-	JMP avx512_7
+	JNE avx512_18
+	JMP avx512_31
 avx512_end:
 	VZEROUPPER
 	RET
@@ -969,33 +1255,33 @@ avx2:
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 64(R14)
+	MOVQ DX, 0(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), AX
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3648(R14)
+	MOVQ DX, 4032(R14)
 #line 32 "follow.go"
 	MOVQ 8(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3584(R14)
+	MOVQ DX, 3968(R14)
 #line 32 "follow.go"
 	MOVQ 16(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3520(R14)
+	MOVQ DX, 3904(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3456(R14)
+	MOVQ DX, 3840(R14)
 #line 32 "follow.go"
 	MOVQ 32(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3392(R14)
+	MOVQ DX, 3776(R14)
 #line 32 "follow.go"
 	MOVQ 40(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3712(R14)
+	MOVQ DX, 4096(R14)
 #line 32 "follow.go"
 	MOVQ 48(AX), DX
 #line 32 "follow.go"
@@ -1013,7 +1299,7 @@ avx2:
 #line 32 "follow.go"
 	MOVQ 104(AX), AX
 #line 47 "view.go"
-	MOVQ 64(R14), R12
+	MOVQ 0(R14), R12
 #line 47 "view.go"
 	MOVBLZX 28(R12), R13
 #line 47 "view.go"
@@ -1025,1024 +1311,1314 @@ avx2:
 #line 47 "view.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 47 "view.go"
-	VMOVAPS Y0, 1728(R14)
+	VPCMPEQD Y2, Y2, Y2
 #line 47 "view.go"
-	MOVQ 64(R14), R12
+	VXORPS Y2, Y0, Y3
 #line 47 "view.go"
-	VBROADCASTSS 16(R12), Y0
+	MOVQ 0(R14), R12
 #line 47 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y2
+	VBROADCASTSS 16(R12), Y2
 #line 47 "view.go"
-	VPMAXSD Y2, Y0, Y3
+	VBROADCASTSS constants<>+72(SB), Y4
 #line 47 "view.go"
-	VMOVAPS Y3, 2368(R14)
+	VPMAXSD Y4, Y2, Y5
 #line 47 "view.go"
-	MOVQ 64(R14), R12
+	VMOVAPS Y5, 2368(R14)
 #line 47 "view.go"
-	VBROADCASTSS 20(R12), Y3
+	MOVQ 0(R14), R12
 #line 47 "view.go"
-	VPMAXSD Y2, Y3, Y4
+	VBROADCASTSS 20(R12), Y5
 #line 47 "view.go"
-	VMOVAPS Y4, 2304(R14)
+	VPMAXSD Y4, Y5, Y6
 #line 47 "view.go"
-	MOVQ 64(R14), R12
+	VMOVAPS Y6, 2304(R14)
 #line 47 "view.go"
-	VBROADCASTSS 24(R12), Y4
+	MOVQ 0(R14), R12
 #line 47 "view.go"
-	VPMAXSD Y2, Y4, Y5
+	VBROADCASTSS 24(R12), Y6
 #line 47 "view.go"
-	VMOVAPS 2368(R14), Y6
+	VPMAXSD Y4, Y6, Y7
 #line 47 "view.go"
-	VPMULLD 2304(R14), Y6, Y6
+	VMOVAPS 2368(R14), Y8
 #line 47 "view.go"
-	VPMULLD Y5, Y6, Y6
+	VPMULLD 2304(R14), Y8, Y8
 #line 47 "view.go"
-	VMOVAPS Y6, 2432(R14)
+	VPMULLD Y7, Y8, Y8
 #line 47 "view.go"
-	VMOVAPS 2432(R14), Y6
+	VMOVAPS Y8, 2432(R14)
 #line 47 "view.go"
-	VPSRAD $31, Y6, Y6
+	VMOVAPS 2432(R14), Y8
 #line 47 "view.go"
-	MOVQ 64(R14), R12
+	VPSRAD $31, Y8, Y8
 #line 47 "view.go"
-	VBROADCASTSS 44(R12), Y7
+	MOVQ 0(R14), R12
 #line 47 "view.go"
-	VPCMPEQD Y6, Y7, Y6
+	VBROADCASTSS 44(R12), Y9
 #line 47 "view.go"
-	MOVQ 64(R14), R12
+	VPCMPEQD Y8, Y9, Y8
 #line 47 "view.go"
-	VBROADCASTSS 40(R12), Y7
+	MOVQ 0(R14), R12
 #line 47 "view.go"
-	VPCMPEQD 2432(R14), Y7, Y7
+	VBROADCASTSS 40(R12), Y9
 #line 47 "view.go"
-	VANDPS Y7, Y6, Y6
+	VPCMPEQD 2432(R14), Y9, Y9
 #line 47 "view.go"
-	VPCMPEQD Y7, Y7, Y7
+	VANDPS Y9, Y8, Y8
 #line 47 "view.go"
-	VXORPS Y7, Y6, Y6
+	VPCMPEQD Y9, Y9, Y9
 #line 47 "view.go"
-	VMOVAPS Y6, 3328(R14)
+	VXORPS Y9, Y8, Y8
+#line 47 "view.go"
+	VMOVAPS Y8, 3712(R14)
 #line 50 "view.go"
-	VMOVAPS 2368(R14), Y6
+	VMOVAPS 2368(R14), Y8
 #line 50 "view.go"
-	VPCMPEQD Y2, Y6, Y6
+	VPCMPEQD Y4, Y8, Y8
 #line 50 "view.go"
-	VMOVAPS Y6, 1024(R14)
+	VMOVAPS Y8, 192(R14)
+#line 50 "view.go"
+	VMOVAPS 192(R14), Y8
+#line 50 "view.go"
+	VPCMPEQD Y9, Y9, Y9
+#line 50 "view.go"
+	VXORPS Y9, Y8, Y8
+#line 50 "view.go"
+	VMOVAPS Y8, 3648(R14)
 #line 47 "view.go"
-	MOVQ 64(R14), R12
+	MOVQ 0(R14), R12
 #line 47 "view.go"
-	VBROADCASTSS 12(R12), Y6
+	VBROADCASTSS 12(R12), Y8
 #line 32 "follow.go"
-	VXORPS Y7, Y7, Y7
-#line 32 "follow.go"
-	VMOVAPS Y7, 0(R14)
+	VXORPS Y9, Y9, Y9
 #line 50 "view.go"
-	VCMPPS $0, 0(R14), Y6, Y7
+	VCMPPS $0, Y9, Y8, Y10
 #line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y8
+	VBROADCASTSS constants<>+64(SB), Y11
 #line 50 "view.go"
-	VBLENDVPS Y7, Y8, Y6, Y6
+	VBLENDVPS Y10, Y11, Y8, Y8
 #line 50 "view.go"
-	VMOVAPS Y6, 448(R14)
+	VMOVAPS 192(R14), Y10
 #line 50 "view.go"
-	VMOVAPS 2368(R14), Y6
+	VANDNPS Y3, Y10, Y10
 #line 50 "view.go"
-	VCVTDQ2PS Y6, Y6
+	VMOVAPS Y10, 3584(R14)
 #line 50 "view.go"
-	VMOVAPS Y6, 1664(R14)
+	VMOVAPS 2368(R14), Y10
 #line 50 "view.go"
-	VMOVAPS 2368(R14), Y6
+	VCVTDQ2PS Y10, Y10
 #line 50 "view.go"
-	VPSUBD Y2, Y6, Y6
+	VMOVAPS Y10, 896(R14)
 #line 50 "view.go"
-	VMOVAPS Y6, 3264(R14)
+	VMOVAPS 2368(R14), Y10
 #line 50 "view.go"
-	VMOVAPS 2304(R14), Y6
+	VPSUBD Y4, Y10, Y10
 #line 50 "view.go"
-	VPCMPEQD Y2, Y6, Y6
+	VMOVAPS Y10, 2240(R14)
 #line 50 "view.go"
-	VMOVAPS Y6, 960(R14)
+	VMOVAPS 2304(R14), Y10
 #line 50 "view.go"
-	VMOVAPS 2304(R14), Y6
+	VPCMPEQD Y4, Y10, Y10
 #line 50 "view.go"
-	VCVTDQ2PS Y6, Y6
+	VMOVAPS Y10, 128(R14)
 #line 50 "view.go"
-	VMOVAPS Y6, 1600(R14)
+	VMOVAPS 128(R14), Y10
 #line 50 "view.go"
-	VMOVAPS 2304(R14), Y6
+	VPCMPEQD Y11, Y11, Y11
 #line 50 "view.go"
-	VPSUBD Y2, Y6, Y6
+	VXORPS Y11, Y10, Y10
 #line 50 "view.go"
-	VMOVAPS Y6, 3200(R14)
+	VMOVAPS Y10, 3520(R14)
 #line 50 "view.go"
-	VPCMPEQD Y2, Y5, Y6
+	VMOVAPS 128(R14), Y10
 #line 50 "view.go"
-	VMOVAPS Y6, 896(R14)
+	VANDNPS Y3, Y10, Y10
 #line 50 "view.go"
-	VCVTDQ2PS Y5, Y6
+	VMOVAPS Y10, 3456(R14)
 #line 50 "view.go"
-	VMOVAPS Y6, 1536(R14)
+	VMOVAPS 2304(R14), Y10
 #line 50 "view.go"
-	VPSUBD Y2, Y5, Y5
+	VCVTDQ2PS Y10, Y10
 #line 50 "view.go"
-	VMOVAPS Y5, 3136(R14)
+	VMOVAPS Y10, 832(R14)
+#line 50 "view.go"
+	VMOVAPS 2304(R14), Y10
+#line 50 "view.go"
+	VPSUBD Y4, Y10, Y10
+#line 50 "view.go"
+	VMOVAPS Y10, 2176(R14)
+#line 50 "view.go"
+	VPCMPEQD Y4, Y7, Y10
+#line 50 "view.go"
+	VMOVAPS Y10, 64(R14)
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y10
+#line 50 "view.go"
+	VPCMPEQD Y11, Y11, Y11
+#line 50 "view.go"
+	VXORPS Y11, Y10, Y10
+#line 50 "view.go"
+	VMOVAPS Y10, 3392(R14)
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y10
+#line 50 "view.go"
+	VANDNPS Y3, Y10, Y3
+#line 50 "view.go"
+	VMOVAPS Y3, 3328(R14)
+#line 50 "view.go"
+	VCVTDQ2PS Y7, Y3
+#line 50 "view.go"
+	VMOVAPS Y3, 768(R14)
+#line 50 "view.go"
+	VPSUBD Y4, Y7, Y3
+#line 50 "view.go"
+	VMOVAPS Y3, 2112(R14)
 #line 57 "view.go"
-	MOVQ 64(R14), R12
+	MOVQ 0(R14), R12
 #line 57 "view.go"
 	MOVQ 80(R12), R12
 #line 57 "view.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 57 "view.go"
-	VBROADCASTSS 88(R13), Y5
+	VBROADCASTSS 88(R13), Y3
 #line 57 "view.go"
-	VMOVAPS Y5, 2688(R14)
+	VMOVAPS Y3, 2688(R14)
 #line 35 "follow.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 35 "follow.go"
 	MOVQ 104(R13), R13
 #line 35 "follow.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 124(R15), Y5
+	VBROADCASTSS 124(R15), Y3
 #line 35 "follow.go"
-	VPCMPEQD Y1, Y5, Y6
+	VPCMPEQD Y1, Y3, Y7
 #line 35 "follow.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 120(R15), Y7
+	VBROADCASTSS 120(R15), Y10
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+24(SB), Y8
+	VBROADCASTSS constants<>+24(SB), Y11
 #line 35 "follow.go"
-	VMOVAPS Y8, 1792(R14)
+	VMOVAPS Y11, 1408(R14)
 #line 35 "follow.go"
-	VXORPS 1792(R14), Y7, Y7
+	VXORPS 1408(R14), Y10, Y10
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+80(SB), Y8
+	VBROADCASTSS constants<>+80(SB), Y11
 #line 35 "follow.go"
-	VPCMPGTD Y8, Y7, Y7
+	VPCMPGTD Y11, Y10, Y10
 #line 35 "follow.go"
-	VANDNPS Y6, Y7, Y6
+	VANDNPS Y7, Y10, Y7
 #line 47 "view.go"
-	VXORPS Y7, Y7, Y7
+	VXORPS Y10, Y10, Y10
 #line 47 "view.go"
-	VMOVAPS Y7, 1152(R14)
+	VMOVAPS Y10, 256(R14)
 #line 35 "follow.go"
-	VMOVAPS 1152(R14), Y7
+	VMOVAPS 256(R14), Y10
 #line 35 "follow.go"
-	VPCMPGTD Y5, Y7, Y5
+	VPCMPGTD Y3, Y10, Y3
 #line 35 "follow.go"
-	VORPS Y6, Y5, Y5
+	VORPS Y7, Y3, Y3
 #line 35 "follow.go"
-	VMOVAPS Y5, 2624(R14)
+	VMOVAPS Y3, 2624(R14)
 #line 35 "follow.go"
-	VMOVAPS 2624(R14), Y5
+	VMOVAPS 2624(R14), Y3
 #line 35 "follow.go"
-	VPCMPEQD Y6, Y6, Y6
+	VPCMPEQD Y7, Y7, Y7
 #line 35 "follow.go"
-	VXORPS Y6, Y5, Y5
+	VXORPS Y7, Y3, Y3
 #line 35 "follow.go"
-	VMOVAPS Y5, 3072(R14)
+	VMOVAPS Y3, 3264(R14)
 #line 57 "view.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 57 "view.go"
-	VBROADCASTSS 100(R15), Y5
+	VBROADCASTSS 100(R15), Y3
 #line 38 "follow.go"
-	VPCMPEQD Y1, Y5, Y1
+	VPCMPEQD Y1, Y3, Y1
 #line 57 "view.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 57 "view.go"
-	VBROADCASTSS 96(R15), Y6
+	VBROADCASTSS 96(R15), Y7
 #line 38 "follow.go"
-	VXORPS 1792(R14), Y6, Y6
+	VXORPS 1408(R14), Y7, Y7
 #line 38 "follow.go"
-	VPCMPGTD Y8, Y6, Y6
+	VPCMPGTD Y11, Y7, Y7
 #line 38 "follow.go"
-	VANDNPS Y1, Y6, Y1
+	VANDNPS Y1, Y7, Y1
 #line 38 "follow.go"
-	VMOVAPS 1152(R14), Y6
+	VMOVAPS 256(R14), Y7
 #line 38 "follow.go"
-	VPCMPGTD Y5, Y6, Y5
+	VPCMPGTD Y3, Y7, Y3
 #line 38 "follow.go"
-	VORPS Y1, Y5, Y1
+	VORPS Y1, Y3, Y1
 #line 38 "follow.go"
-	VMOVAPS Y1, 2240(R14)
+	VMOVAPS Y1, 2048(R14)
 #line 95 "view.go"
-	VPSUBD Y2, Y0, Y0
+	VPSUBD Y4, Y2, Y1
 #line 95 "view.go"
-	VPMINSD Y2, Y0, Y0
+	VPMINSD Y4, Y1, Y1
 #line 95 "view.go"
-	VCVTDQ2PS Y0, Y0
+	VCVTDQ2PS Y1, Y1
 #line 95 "view.go"
-	VMOVAPS Y0, 2176(R14)
+	VMOVAPS Y1, 3200(R14)
 #line 95 "view.go"
-	VPSUBD Y2, Y3, Y0
+	VPSUBD Y4, Y5, Y1
 #line 95 "view.go"
-	VPMINSD Y2, Y0, Y0
+	VPMINSD Y4, Y1, Y1
 #line 95 "view.go"
-	VCVTDQ2PS Y0, Y0
+	VCVTDQ2PS Y1, Y1
 #line 95 "view.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y1, 3136(R14)
 #line 95 "view.go"
-	VPSUBD Y2, Y4, Y0
+	VPSUBD Y4, Y6, Y1
 #line 95 "view.go"
-	VPMINSD Y2, Y0, Y0
+	VPMINSD Y4, Y1, Y1
 #line 95 "view.go"
-	VCVTDQ2PS Y0, Y0
+	VCVTDQ2PS Y1, Y1
 #line 95 "view.go"
-	VMOVAPS Y0, 2048(R14)
+	VMOVAPS Y1, 3072(R14)
 #line 35 "follow.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 112(R15), Y0
+	VBROADCASTSS 112(R15), Y1
 #line 35 "follow.go"
-	VXORPS 1792(R14), Y0, Y0
+	VXORPS 1408(R14), Y1, Y1
 #line 35 "follow.go"
-	VMOVAPS Y0, 3008(R14)
+	VMOVAPS Y1, 3008(R14)
 #line 35 "follow.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 116(R15), Y0
+	VBROADCASTSS 116(R15), Y1
 #line 35 "follow.go"
-	VMOVAPS Y0, 2560(R14)
+	VMOVAPS Y1, 2560(R14)
 #line 35 "follow.go"
-	VMOVAPS 2560(R14), Y0
+	VMOVAPS 2560(R14), Y1
 #line 35 "follow.go"
-	VXORPS 1792(R14), Y0, Y0
+	VXORPS 1408(R14), Y1, Y1
 #line 35 "follow.go"
-	VMOVAPS Y0, 2944(R14)
+	VMOVAPS Y1, 2944(R14)
 #line 38 "follow.go"
-	VMOVAPS 2688(R14), Y0
+	VMOVAPS 2688(R14), Y1
 #line 38 "follow.go"
-	VXORPS 1792(R14), Y0, Y0
+	VXORPS 1408(R14), Y1, Y1
 #line 38 "follow.go"
-	VMOVAPS Y0, 2880(R14)
+	VMOVAPS Y1, 2880(R14)
 #line 57 "view.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 57 "view.go"
-	VBROADCASTSS 92(R15), Y0
+	VBROADCASTSS 92(R15), Y1
 #line 57 "view.go"
-	VMOVAPS Y0, 2496(R14)
+	VMOVAPS Y1, 2496(R14)
 #line 38 "follow.go"
-	VMOVAPS 2496(R14), Y0
+	VMOVAPS 2496(R14), Y1
 #line 38 "follow.go"
-	VXORPS 1792(R14), Y0, Y0
+	VXORPS 1408(R14), Y1, Y1
 #line 38 "follow.go"
-	VMOVAPS Y0, 2816(R14)
+	VMOVAPS Y1, 2816(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+48(SB), Y0
+	VBROADCASTSS constants<>+48(SB), Y1
 #line 50 "view.go"
-	VMOVAPS Y0, 1472(R14)
+	VMOVAPS Y1, 448(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+40(SB), Y0
+	VBROADCASTSS constants<>+40(SB), Y1
 #line 50 "view.go"
-	VMOVAPS Y0, 320(R14)
+	VBROADCASTSS constants<>+32(SB), Y2
 #line 50 "view.go"
-	VBROADCASTSS constants<>+32(SB), Y0
+	VMOVAPS Y2, 384(R14)
 #line 50 "view.go"
-	VMOVAPS Y0, 1408(R14)
+	VBROADCASTSS constants<>+24(SB), Y2
 #line 50 "view.go"
-	VBROADCASTSS constants<>+24(SB), Y0
-#line 50 "view.go"
-	VMOVAPS Y0, 1344(R14)
+	VMOVAPS Y2, 320(R14)
 #line 38 "follow.go"
-	VBROADCASTSS constants<>+16(SB), Y0
+	VBROADCASTSS constants<>+16(SB), Y2
 #line 38 "follow.go"
-	VMOVAPS Y0, 2752(R14)
+	VMOVAPS Y2, 2752(R14)
 #line 88 "view.go"
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+8(SB), Y2
 #line 88 "view.go"
-	VMOVAPS Y0, 1280(R14)
+	VMOVAPS Y2, 1344(R14)
 #line 44 "follow.go"
-	VBROADCASTSS constants<>+0(SB), Y0
+	VBROADCASTSS constants<>+0(SB), Y2
 #line 44 "follow.go"
-	VMOVAPS Y0, 1216(R14)
+	VMOVAPS Y2, 1280(R14)
 #line 47 "view.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 47 "view.go"
-	VBROADCASTSS 0(R15), Y0
+	VBROADCASTSS 0(R15), Y2
 #line 47 "view.go"
-	VMOVAPS Y0, 1984(R14)
+	VMOVAPS Y2, 1984(R14)
 #line 47 "view.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 47 "view.go"
-	VBROADCASTSS 4(R15), Y0
+	VBROADCASTSS 4(R15), Y2
 #line 47 "view.go"
-	VMOVAPS Y0, 1920(R14)
+	VMOVAPS Y2, 1920(R14)
 #line 47 "view.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 47 "view.go"
-	VBROADCASTSS 8(R15), Y0
+	VBROADCASTSS 8(R15), Y2
 #line 47 "view.go"
-	VMOVAPS Y0, 1856(R14)
+	VMOVAPS Y2, 1856(R14)
 #line 32 "follow.go"
 	CMPQ BX, CX
-	JGE avx2_8
+	JGE avx2_32
 	PCALIGN $32
 avx2_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "view.go"
-	VMOVAPS 3328(R14), Y0
+	VMOVAPS 3712(R14), Y2
 #line 47 "view.go"
-	VTESTPS Y0, Y0
+	VTESTPS Y2, Y2
 #line 47 "view.go"
 	JNE avx2_end
 #line 32 "follow.go"
-	MOVQ 3456(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y0
-#line 32 "follow.go"
-	VMOVAPS Y0, 1088(R14)
-#line 50 "view.go"
-	VMOVAPS 1088(R14), Y0
-#line 50 "view.go"
-	VSUBPS 1984(R14), Y0, Y0
-#line 50 "view.go"
-	VDIVPS 448(R14), Y0, Y0
-#line 50 "view.go"
-	VROUNDPS $9, Y0, Y0
-#line 50 "view.go"
-	VDIVPS 1664(R14), Y0, Y1
-#line 50 "view.go"
-	VROUNDPS $9, Y1, Y1
-#line 50 "view.go"
-	VMULPS 1664(R14), Y1, Y1
-#line 50 "view.go"
-	VMOVAPS 1728(R14), Y2
-#line 50 "view.go"
-	VANDNPS Y1, Y2, Y1
-#line 50 "view.go"
-	VSUBPS Y1, Y0, Y0
-#line 50 "view.go"
-	VCMPPS $13, 1472(R14), Y0, Y1
-#line 50 "view.go"
-	VPCMPEQD Y2, Y2, Y2
-#line 50 "view.go"
-	VXORPS Y2, Y1, Y3
-#line 50 "view.go"
-	VCMPPS $14, 1408(R14), Y0, Y2
-#line 50 "view.go"
-	VCMPPS $0, Y0, Y0, Y4
-#line 50 "view.go"
-	VANDPS Y0, Y4, Y4
-#line 50 "view.go"
-	VCVTTPS2DQ Y4, Y4
-#line 50 "view.go"
-	VBLENDVPS Y1, 320(R14), Y4, Y4
-#line 50 "view.go"
-	VANDNPS Y2, Y1, Y1
-#line 50 "view.go"
-	VMOVAPS 320(R14), Y5
-#line 50 "view.go"
-	VBLENDVPS Y1, Y4, Y5, Y1
-#line 50 "view.go"
-	VCMPPS $1, 0(R14), Y0, Y4
-#line 50 "view.go"
-	VANDNPS Y3, Y2, Y2
-#line 50 "view.go"
-	VANDPS Y4, Y2, Y3
-#line 50 "view.go"
-	VBLENDVPS Y3, 1344(R14), Y1, Y1
-#line 50 "view.go"
-	VANDNPS Y2, Y4, Y2
-#line 50 "view.go"
-	VANDNPS Y1, Y2, Y1
-#line 50 "view.go"
-	VPMINSD 3264(R14), Y1, Y1
-#line 50 "view.go"
-	VPMAXSD 1152(R14), Y1, Y1
-#line 50 "view.go"
-	VCMPPS $13, 0(R14), Y0, Y2
-#line 50 "view.go"
-	VCMPPS $1, 1664(R14), Y0, Y0
-#line 50 "view.go"
-	VANDPS Y0, Y2, Y0
-#line 50 "view.go"
-	VMOVAPS 1024(R14), Y2
-#line 50 "view.go"
-	VANDNPS Y1, Y2, Y1
-#line 50 "view.go"
-	VMOVAPS Y1, 768(R14)
-#line 50 "view.go"
-	VMOVAPS 1024(R14), Y1
-#line 50 "view.go"
-	VANDNPS Y0, Y1, Y0
-#line 50 "view.go"
-	VORPS 1024(R14), Y0, Y0
-#line 32 "follow.go"
-	MOVQ 3392(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y1
-#line 32 "follow.go"
-	VMOVAPS Y1, 832(R14)
-#line 50 "view.go"
-	VMOVAPS 832(R14), Y1
-#line 50 "view.go"
-	VSUBPS 1920(R14), Y1, Y1
-#line 50 "view.go"
-	VDIVPS 448(R14), Y1, Y1
-#line 50 "view.go"
-	VROUNDPS $9, Y1, Y1
-#line 50 "view.go"
-	VDIVPS 1600(R14), Y1, Y2
-#line 50 "view.go"
-	VROUNDPS $9, Y2, Y2
-#line 50 "view.go"
-	VMULPS 1600(R14), Y2, Y2
-#line 50 "view.go"
-	VMOVAPS 1728(R14), Y3
-#line 50 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 50 "view.go"
-	VSUBPS Y2, Y1, Y1
-#line 50 "view.go"
-	VCMPPS $13, 1472(R14), Y1, Y2
-#line 50 "view.go"
-	VPCMPEQD Y3, Y3, Y3
-#line 50 "view.go"
-	VXORPS Y3, Y2, Y4
-#line 50 "view.go"
-	VCMPPS $14, 1408(R14), Y1, Y3
-#line 50 "view.go"
-	VCMPPS $0, Y1, Y1, Y5
-#line 50 "view.go"
-	VANDPS Y1, Y5, Y5
-#line 50 "view.go"
-	VCVTTPS2DQ Y5, Y5
-#line 50 "view.go"
-	VBLENDVPS Y2, 320(R14), Y5, Y5
-#line 50 "view.go"
-	VANDNPS Y3, Y2, Y2
-#line 50 "view.go"
-	VMOVAPS 320(R14), Y6
-#line 50 "view.go"
-	VBLENDVPS Y2, Y5, Y6, Y2
-#line 50 "view.go"
-	VCMPPS $1, 0(R14), Y1, Y5
-#line 50 "view.go"
-	VANDNPS Y4, Y3, Y3
-#line 50 "view.go"
-	VANDPS Y5, Y3, Y4
-#line 50 "view.go"
-	VBLENDVPS Y4, 1344(R14), Y2, Y2
-#line 50 "view.go"
-	VANDNPS Y3, Y5, Y3
-#line 50 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 50 "view.go"
-	VPMINSD 3200(R14), Y2, Y2
-#line 50 "view.go"
-	VPMAXSD 1152(R14), Y2, Y2
-#line 50 "view.go"
-	VCMPPS $13, 0(R14), Y1, Y3
-#line 50 "view.go"
-	VCMPPS $1, 1600(R14), Y1, Y1
-#line 50 "view.go"
-	VANDPS Y1, Y3, Y1
-#line 50 "view.go"
-	VMOVAPS 960(R14), Y3
-#line 50 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 50 "view.go"
-	VMOVAPS Y2, 384(R14)
-#line 50 "view.go"
-	VMOVAPS 960(R14), Y2
-#line 50 "view.go"
-	VANDNPS Y1, Y2, Y1
-#line 50 "view.go"
-	VORPS 960(R14), Y1, Y1
-#line 32 "follow.go"
-	MOVQ 3712(R14), R15
+	MOVQ 3840(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Y2
 #line 32 "follow.go"
-	VMOVAPS Y2, 512(R14)
+	VMOVAPS Y2, 1216(R14)
 #line 50 "view.go"
-	VMOVAPS 512(R14), Y2
+	VMOVAPS 1216(R14), Y2
 #line 50 "view.go"
-	VSUBPS 1856(R14), Y2, Y2
+	VSUBPS 1984(R14), Y2, Y2
 #line 50 "view.go"
-	VDIVPS 448(R14), Y2, Y2
+	VMOVAPS Y2, 640(R14)
+#line 32 "follow.go"
+	MOVQ 4032(R14), R15
+#line 32 "follow.go"
+	VPMOVZXBD 0(R15)(BX*1), Y2
+#line 32 "follow.go"
+	MOVQ 3968(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1024(R14)
+#line 32 "follow.go"
+	MOVQ 3904(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 704(R14)
+#line 32 "follow.go"
+	MOVQ 3776(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1152(R14)
+#line 32 "follow.go"
+	MOVQ 4096(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1088(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(DX)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1600(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(SI)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1536(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(DI)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1472(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(R8)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 0(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(R9)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 960(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(R10)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1792(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(R11)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1728(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(AX)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1664(R14)
+#line 47 "view.go"
+	VXORPS Y3, Y3, Y3
 #line 50 "view.go"
-	VROUNDPS $9, Y2, Y2
+	VMOVAPS 3648(R14), Y4
 #line 50 "view.go"
-	VDIVPS 1536(R14), Y2, Y3
+	VTESTPS Y4, Y4
+	JEQ avx2_34
+#line 50 "view.go"
+	VMOVAPS 640(R14), Y3
+#line 50 "view.go"
+	VDIVPS Y8, Y3, Y3
 #line 50 "view.go"
 	VROUNDPS $9, Y3, Y3
 #line 50 "view.go"
-	VMULPS 1536(R14), Y3, Y3
+	VMOVAPS 3584(R14), Y4
 #line 50 "view.go"
-	VMOVAPS 1728(R14), Y4
+	VTESTPS Y4, Y4
+	JEQ avx2_6
 #line 50 "view.go"
-	VANDNPS Y3, Y4, Y3
+	VDIVPS 896(R14), Y3, Y4
 #line 50 "view.go"
-	VSUBPS Y3, Y2, Y2
+	VROUNDPS $9, Y4, Y4
 #line 50 "view.go"
-	VCMPPS $13, 1472(R14), Y2, Y3
+	VMULPS 896(R14), Y4, Y4
 #line 50 "view.go"
-	VPCMPEQD Y4, Y4, Y4
+	VANDNPS Y4, Y0, Y4
 #line 50 "view.go"
-	VXORPS Y4, Y3, Y5
+	VSUBPS Y4, Y3, Y3
+avx2_6:
 #line 50 "view.go"
-	VCMPPS $14, 1408(R14), Y2, Y4
+	VCMPPS $13, 448(R14), Y3, Y4
 #line 50 "view.go"
-	VCMPPS $0, Y2, Y2, Y6
+	VPCMPEQD Y5, Y5, Y5
 #line 50 "view.go"
-	VANDPS Y2, Y6, Y6
+	VXORPS Y5, Y4, Y6
 #line 50 "view.go"
-	VCVTTPS2DQ Y6, Y6
+	VCMPPS $14, 384(R14), Y3, Y5
 #line 50 "view.go"
-	VBLENDVPS Y3, 320(R14), Y6, Y6
+	VCMPPS $0, Y3, Y3, Y7
 #line 50 "view.go"
-	VANDNPS Y4, Y3, Y3
+	VANDPS Y3, Y7, Y7
 #line 50 "view.go"
-	VMOVAPS 320(R14), Y7
+	VCVTTPS2DQ Y7, Y7
 #line 50 "view.go"
-	VBLENDVPS Y3, Y6, Y7, Y3
-#line 50 "view.go"
-	VCMPPS $1, 0(R14), Y2, Y6
+	VBLENDVPS Y4, Y1, Y7, Y7
 #line 50 "view.go"
 	VANDNPS Y5, Y4, Y4
 #line 50 "view.go"
-	VANDPS Y6, Y4, Y5
+	VBLENDVPS Y4, Y7, Y1, Y4
 #line 50 "view.go"
-	VBLENDVPS Y5, 1344(R14), Y3, Y3
+	VCMPPS $1, Y9, Y3, Y7
 #line 50 "view.go"
-	VANDNPS Y4, Y6, Y4
+	VANDNPS Y6, Y5, Y5
 #line 50 "view.go"
-	VANDNPS Y3, Y4, Y3
+	VANDPS Y7, Y5, Y6
 #line 50 "view.go"
-	VPMINSD 3136(R14), Y3, Y3
+	VBLENDVPS Y6, 320(R14), Y4, Y4
 #line 50 "view.go"
-	VPMAXSD 1152(R14), Y3, Y3
+	VANDNPS Y5, Y7, Y5
 #line 50 "view.go"
-	VCMPPS $13, 0(R14), Y2, Y4
+	VANDNPS Y4, Y5, Y4
 #line 50 "view.go"
-	VCMPPS $1, 1536(R14), Y2, Y2
+	VPMINSD 2240(R14), Y4, Y4
 #line 50 "view.go"
-	VANDPS Y2, Y4, Y2
+	VPMAXSD 256(R14), Y4, Y4
 #line 50 "view.go"
-	VMOVAPS 896(R14), Y4
+	VCMPPS $13, Y9, Y3, Y5
 #line 50 "view.go"
-	VANDNPS Y3, Y4, Y3
+	VCMPPS $1, 896(R14), Y3, Y3
 #line 50 "view.go"
-	VMOVAPS Y3, 64(R14)
+	VANDPS Y3, Y5, Y5
 #line 50 "view.go"
-	VMOVAPS 896(R14), Y3
+	VMOVAPS 192(R14), Y3
 #line 50 "view.go"
-	VANDNPS Y2, Y3, Y2
+	VANDNPS Y4, Y3, Y3
 #line 50 "view.go"
-	VORPS 896(R14), Y2, Y2
+	VMOVAPS 192(R14), Y4
 #line 50 "view.go"
-	VANDPS Y1, Y0, Y0
+	VANDNPS Y5, Y4, Y4
 #line 50 "view.go"
-	VANDPS Y2, Y0, Y0
+	VORPS 192(R14), Y4, Y4
+avx2_7:
+#line 50 "view.go"
+	VMOVAPS 1152(R14), Y5
+#line 50 "view.go"
+	VSUBPS 1920(R14), Y5, Y5
+#line 50 "view.go"
+	VMOVAPS Y5, 576(R14)
+#line 47 "view.go"
+	VXORPS Y5, Y5, Y5
+#line 50 "view.go"
+	VMOVAPS 3520(R14), Y6
+#line 50 "view.go"
+	VTESTPS Y6, Y6
+	JEQ avx2_36
+#line 50 "view.go"
+	VMOVAPS 576(R14), Y5
+#line 50 "view.go"
+	VDIVPS Y8, Y5, Y5
+#line 50 "view.go"
+	VROUNDPS $9, Y5, Y5
+#line 50 "view.go"
+	VMOVAPS 3456(R14), Y6
+#line 50 "view.go"
+	VTESTPS Y6, Y6
+	JEQ avx2_10
+#line 50 "view.go"
+	VDIVPS 832(R14), Y5, Y6
+#line 50 "view.go"
+	VROUNDPS $9, Y6, Y6
+#line 50 "view.go"
+	VMULPS 832(R14), Y6, Y6
+#line 50 "view.go"
+	VANDNPS Y6, Y0, Y6
+#line 50 "view.go"
+	VSUBPS Y6, Y5, Y5
+avx2_10:
+#line 50 "view.go"
+	VCMPPS $13, 448(R14), Y5, Y6
+#line 50 "view.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 50 "view.go"
+	VXORPS Y7, Y6, Y10
+#line 50 "view.go"
+	VCMPPS $14, 384(R14), Y5, Y7
+#line 50 "view.go"
+	VCMPPS $0, Y5, Y5, Y11
+#line 50 "view.go"
+	VANDPS Y5, Y11, Y11
+#line 50 "view.go"
+	VCVTTPS2DQ Y11, Y11
+#line 50 "view.go"
+	VBLENDVPS Y6, Y1, Y11, Y11
+#line 50 "view.go"
+	VANDNPS Y7, Y6, Y6
+#line 50 "view.go"
+	VBLENDVPS Y6, Y11, Y1, Y6
+#line 50 "view.go"
+	VCMPPS $1, Y9, Y5, Y11
+#line 50 "view.go"
+	VANDNPS Y10, Y7, Y7
+#line 50 "view.go"
+	VANDPS Y11, Y7, Y10
+#line 50 "view.go"
+	VBLENDVPS Y10, 320(R14), Y6, Y6
+#line 50 "view.go"
+	VANDNPS Y7, Y11, Y7
+#line 50 "view.go"
+	VANDNPS Y6, Y7, Y6
+#line 50 "view.go"
+	VPMINSD 2176(R14), Y6, Y6
+#line 50 "view.go"
+	VPMAXSD 256(R14), Y6, Y6
+#line 50 "view.go"
+	VCMPPS $13, Y9, Y5, Y7
+#line 50 "view.go"
+	VCMPPS $1, 832(R14), Y5, Y5
+#line 50 "view.go"
+	VANDPS Y5, Y7, Y7
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y5
+#line 50 "view.go"
+	VANDNPS Y6, Y5, Y5
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y6
+#line 50 "view.go"
+	VANDNPS Y7, Y6, Y6
+#line 50 "view.go"
+	VORPS 128(R14), Y6, Y6
+avx2_11:
+#line 50 "view.go"
+	VMOVAPS 1088(R14), Y7
+#line 50 "view.go"
+	VSUBPS 1856(R14), Y7, Y7
+#line 50 "view.go"
+	VMOVAPS Y7, 512(R14)
+#line 47 "view.go"
+	VXORPS Y7, Y7, Y7
+#line 50 "view.go"
+	VMOVAPS 3392(R14), Y10
+#line 50 "view.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_38
+#line 50 "view.go"
+	VMOVAPS 512(R14), Y7
+#line 50 "view.go"
+	VDIVPS Y8, Y7, Y7
+#line 50 "view.go"
+	VROUNDPS $9, Y7, Y7
+#line 50 "view.go"
+	VMOVAPS 3328(R14), Y10
+#line 50 "view.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_14
+#line 50 "view.go"
+	VDIVPS 768(R14), Y7, Y10
+#line 50 "view.go"
+	VROUNDPS $9, Y10, Y10
+#line 50 "view.go"
+	VMULPS 768(R14), Y10, Y10
+#line 50 "view.go"
+	VANDNPS Y10, Y0, Y10
+#line 50 "view.go"
+	VSUBPS Y10, Y7, Y7
+avx2_14:
+#line 50 "view.go"
+	VCMPPS $13, 448(R14), Y7, Y10
+#line 50 "view.go"
+	VPCMPEQD Y11, Y11, Y11
+#line 50 "view.go"
+	VXORPS Y11, Y10, Y12
+#line 50 "view.go"
+	VCMPPS $14, 384(R14), Y7, Y11
+#line 50 "view.go"
+	VCMPPS $0, Y7, Y7, Y13
+#line 50 "view.go"
+	VANDPS Y7, Y13, Y13
+#line 50 "view.go"
+	VCVTTPS2DQ Y13, Y13
+#line 50 "view.go"
+	VBLENDVPS Y10, Y1, Y13, Y13
+#line 50 "view.go"
+	VANDNPS Y11, Y10, Y10
+#line 50 "view.go"
+	VBLENDVPS Y10, Y13, Y1, Y10
+#line 50 "view.go"
+	VCMPPS $1, Y9, Y7, Y13
+#line 50 "view.go"
+	VANDNPS Y12, Y11, Y11
+#line 50 "view.go"
+	VANDPS Y13, Y11, Y12
+#line 50 "view.go"
+	VBLENDVPS Y12, 320(R14), Y10, Y10
+#line 50 "view.go"
+	VANDNPS Y11, Y13, Y11
+#line 50 "view.go"
+	VANDNPS Y10, Y11, Y10
+#line 50 "view.go"
+	VPMINSD 2112(R14), Y10, Y10
+#line 50 "view.go"
+	VPMAXSD 256(R14), Y10, Y10
+#line 50 "view.go"
+	VCMPPS $13, Y9, Y7, Y11
+#line 50 "view.go"
+	VCMPPS $1, 768(R14), Y7, Y7
+#line 50 "view.go"
+	VANDPS Y7, Y11, Y11
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y7
+#line 50 "view.go"
+	VANDNPS Y10, Y7, Y7
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y10
+#line 50 "view.go"
+	VANDNPS Y11, Y10, Y10
+#line 50 "view.go"
+	VORPS 64(R14), Y10, Y10
+avx2_15:
+#line 50 "view.go"
+	VANDPS Y6, Y4, Y4
+#line 50 "view.go"
+	VANDPS Y10, Y4, Y4
 #line 51 "view.go"
-	VMOVAPS 64(R14), Y1
+	VPMULLD 2304(R14), Y7, Y6
 #line 51 "view.go"
-	VPMULLD 2304(R14), Y1, Y1
+	VPADDD Y6, Y5, Y5
 #line 51 "view.go"
-	VMOVAPS 384(R14), Y2
+	VPMULLD 2368(R14), Y5, Y5
 #line 51 "view.go"
-	VPADDD Y1, Y2, Y1
-#line 51 "view.go"
-	VPMULLD 2368(R14), Y1, Y1
-#line 51 "view.go"
-	VMOVAPS 768(R14), Y2
-#line 51 "view.go"
-	VPADDD Y1, Y2, Y1
-#line 32 "follow.go"
-	MOVQ 3648(R14), R15
-#line 32 "follow.go"
-	VPMOVZXBD 0(R15)(BX*1), Y2
+	VPADDD Y5, Y3, Y3
 #line 56 "view.go"
 	VPMULLD 2432(R14), Y2, Y2
 #line 56 "view.go"
-	VPADDD Y1, Y2, Y1
+	VPADDD Y3, Y2, Y2
 #line 57 "view.go"
-	VMOVAPS 2688(R14), Y2
+	VMOVAPS 2688(R14), Y3
 #line 57 "view.go"
-	VPCMPGTD Y1, Y2, Y2
+	VPCMPGTD Y2, Y3, Y3
 #line 57 "view.go"
-	VPCMPEQD Y3, Y3, Y3
+	VPCMPEQD Y5, Y5, Y5
 #line 57 "view.go"
-	VXORPS Y3, Y2, Y2
+	VXORPS Y5, Y3, Y3
 #line 57 "view.go"
-	VTESTPS Y2, Y2
+	VTESTPS Y3, Y3
 #line 57 "view.go"
 	JNE avx2_end
 #line 35 "follow.go"
-	VPSRAD $31, Y1, Y2
+	VPSRAD $31, Y2, Y3
 #line 35 "follow.go"
-	VPCMPEQD 2560(R14), Y2, Y3
+	VPCMPEQD 2560(R14), Y3, Y5
 #line 35 "follow.go"
-	VXORPS 1792(R14), Y1, Y4
+	VXORPS 1408(R14), Y2, Y6
 #line 35 "follow.go"
-	VMOVAPS 3008(R14), Y5
+	VMOVAPS 3008(R14), Y7
 #line 35 "follow.go"
-	VPCMPGTD Y4, Y5, Y5
+	VPCMPGTD Y6, Y7, Y7
 #line 35 "follow.go"
-	VANDPS Y5, Y3, Y3
+	VANDPS Y7, Y5, Y5
 #line 35 "follow.go"
-	VXORPS 1792(R14), Y2, Y5
+	VXORPS 1408(R14), Y3, Y7
 #line 35 "follow.go"
-	VMOVAPS 2944(R14), Y6
+	VMOVAPS 2944(R14), Y10
 #line 35 "follow.go"
-	VPCMPGTD Y5, Y6, Y6
+	VPCMPGTD Y7, Y10, Y10
 #line 35 "follow.go"
-	VORPS Y3, Y6, Y3
+	VORPS Y5, Y10, Y5
 #line 35 "follow.go"
-	VPCMPEQD Y6, Y6, Y6
+	VPCMPEQD Y10, Y10, Y10
 #line 35 "follow.go"
-	VXORPS Y6, Y3, Y7
+	VXORPS Y10, Y5, Y11
 #line 35 "follow.go"
-	VTESTPS Y7, Y7
-#line 35 "follow.go"
-	JNE avx2_end
-#line 35 "follow.go"
-	VMOVAPS 3072(R14), Y6
-#line 35 "follow.go"
-	VTESTPS Y6, Y6
+	VTESTPS Y11, Y11
 #line 35 "follow.go"
 	JNE avx2_end
 #line 35 "follow.go"
-	VPSLLD $2, Y1, Y1
+	VMOVAPS 3264(R14), Y10
 #line 35 "follow.go"
-	VANDPS 2624(R14), Y3, Y3
+	VTESTPS Y10, Y10
 #line 35 "follow.go"
-	VXORPS Y7, Y7, Y7
+	JNE avx2_end
 #line 35 "follow.go"
-	VMOVAPS Y3, Y6
+	VPSLLD $2, Y2, Y2
 #line 35 "follow.go"
-	VPGATHERDD Y6, 0(R13)(Y1*1), Y7
-#line 18 "heading.go"
-	VPSLLD $24, Y7, Y3
-#line 18 "heading.go"
-	VPSRAD $24, Y3, Y3
-#line 18 "heading.go"
-	VCVTDQ2PS Y3, Y3
-#line 18 "heading.go"
-	VPSLLD $16, Y7, Y6
-#line 18 "heading.go"
-	VPSRAD $24, Y6, Y6
-#line 18 "heading.go"
-	VCVTDQ2PS Y6, Y6
-#line 18 "heading.go"
-	VPSLLD $8, Y7, Y7
-#line 18 "heading.go"
-	VPSRAD $24, Y7, Y7
-#line 18 "heading.go"
-	VCVTDQ2PS Y7, Y7
-#line 18 "heading.go"
-	VMULPS Y3, Y3, Y8
-#line 18 "heading.go"
-	VMULPS Y6, Y6, Y9
-#line 18 "heading.go"
-	VADDPS Y9, Y8, Y8
-#line 18 "heading.go"
-	VMULPS Y7, Y7, Y9
-#line 18 "heading.go"
-	VADDPS Y9, Y8, Y8
-#line 18 "heading.go"
-	VSQRTPS Y8, Y8
-#line 18 "heading.go"
-	VCMPPS $0, 0(R14), Y8, Y9
-#line 18 "heading.go"
-	VDIVPS Y8, Y3, Y3
-#line 18 "heading.go"
-	VDIVPS Y8, Y6, Y6
-#line 18 "heading.go"
-	VDIVPS Y8, Y7, Y7
-#line 18 "heading.go"
-	VANDNPS Y3, Y9, Y3
-#line 18 "heading.go"
-	VANDNPS Y6, Y9, Y6
-#line 18 "heading.go"
-	VANDNPS Y7, Y9, Y7
-#line 32 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Y8
+	VANDPS 2624(R14), Y5, Y5
 #line 35 "follow.go"
-	VMULPS Y8, Y3, Y3
+	VXORPS Y11, Y11, Y11
 #line 35 "follow.go"
-	VMULPS Y8, Y6, Y6
+	VMOVAPS Y5, Y10
 #line 35 "follow.go"
-	VMULPS Y8, Y7, Y7
+	VPGATHERDD Y10, 0(R13)(Y2*1), Y11
+#line 21 "heading.go"
+	VPSLLD $24, Y11, Y5
+#line 21 "heading.go"
+	VPSRAD $24, Y5, Y5
+#line 21 "heading.go"
+	VCVTDQ2PS Y5, Y5
+#line 21 "heading.go"
+	VPSLLD $16, Y11, Y10
+#line 21 "heading.go"
+	VPSRAD $24, Y10, Y10
+#line 21 "heading.go"
+	VCVTDQ2PS Y10, Y10
+#line 21 "heading.go"
+	VPSLLD $8, Y11, Y11
+#line 21 "heading.go"
+	VPSRAD $24, Y11, Y11
+#line 21 "heading.go"
+	VCVTDQ2PS Y11, Y11
+#line 21 "heading.go"
+	VMULPS Y5, Y5, Y12
+#line 21 "heading.go"
+	VMULPS Y10, Y10, Y13
+#line 21 "heading.go"
+	VADDPS Y13, Y12, Y12
+#line 21 "heading.go"
+	VMULPS Y11, Y11, Y13
+#line 21 "heading.go"
+	VADDPS Y13, Y12, Y12
+#line 21 "heading.go"
+	VSQRTPS Y12, Y12
+#line 21 "heading.go"
+	VCMPPS $0, Y9, Y12, Y13
+#line 21 "heading.go"
+	VDIVPS Y12, Y5, Y5
+#line 21 "heading.go"
+	VDIVPS Y12, Y10, Y10
+#line 21 "heading.go"
+	VDIVPS Y12, Y11, Y11
+#line 21 "heading.go"
+	VANDNPS Y5, Y13, Y5
+#line 21 "heading.go"
+	VANDNPS Y10, Y13, Y10
+#line 21 "heading.go"
+	VANDNPS Y11, Y13, Y11
 #line 35 "follow.go"
-	VPCMPEQD Y9, Y9, Y9
+	VMULPS 0(R14), Y5, Y5
 #line 35 "follow.go"
-	VXORPS Y9, Y0, Y10
+	VMULPS 0(R14), Y10, Y10
+#line 35 "follow.go"
+	VMULPS 0(R14), Y11, Y11
+#line 35 "follow.go"
+	VPCMPEQD Y12, Y12, Y12
+#line 35 "follow.go"
+	VXORPS Y12, Y4, Y13
 #line 32 "follow.go"
-	MOVQ 3584(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y9
-#line 32 "follow.go"
-	MOVQ 3520(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y11
-#line 32 "follow.go"
-	VMOVUPS 0(DX)(BX*4), Y12
-#line 32 "follow.go"
-	VMOVAPS Y12, 256(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(SI)(BX*4), Y12
-#line 32 "follow.go"
-	VMOVAPS Y12, 192(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Y12
-#line 32 "follow.go"
-	VMOVAPS Y12, 128(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Y12
-#line 32 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Y13
-#line 32 "follow.go"
-	VMOVAPS Y13, 704(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(R11)(BX*4), Y13
-#line 32 "follow.go"
-	VMOVAPS Y13, 640(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Y13
-#line 32 "follow.go"
-	VMOVAPS Y13, 576(R14)
-#line 32 "follow.go"
-	VXORPS Y13, Y13, Y13
+	VXORPS Y12, Y12, Y12
 #line 32 "follow.go"
 	VXORPS Y14, Y14, Y14
 #line 32 "follow.go"
 	VXORPS Y15, Y15, Y15
 #line 35 "follow.go"
-	VTESTPS Y0, Y0
-	JEQ avx2_5
+	VTESTPS Y4, Y4
+	JEQ avx2_17
 #line 38 "follow.go"
-	VMOVAPS 2496(R14), Y13
+	VMOVAPS 2496(R14), Y12
 #line 38 "follow.go"
-	VPCMPEQD Y2, Y13, Y2
+	VPCMPEQD Y3, Y12, Y3
 #line 38 "follow.go"
-	VMOVAPS 2880(R14), Y13
+	VMOVAPS 2880(R14), Y12
 #line 38 "follow.go"
-	VPCMPGTD Y4, Y13, Y4
+	VPCMPGTD Y6, Y12, Y6
 #line 38 "follow.go"
+	VANDPS Y6, Y3, Y3
+#line 38 "follow.go"
+	VMOVAPS 2816(R14), Y6
+#line 38 "follow.go"
+	VPCMPGTD Y7, Y6, Y6
+#line 38 "follow.go"
+	VORPS Y3, Y6, Y3
+#line 38 "follow.go"
+	VANDNPS Y4, Y3, Y6
+#line 38 "follow.go"
+	VTESTPS Y6, Y6
+#line 38 "follow.go"
+	JNE avx2_end
+#line 38 "follow.go"
+	VMOVAPS 2048(R14), Y6
+#line 38 "follow.go"
+	VANDNPS Y4, Y6, Y6
+#line 38 "follow.go"
+	VTESTPS Y6, Y6
+#line 38 "follow.go"
+	JNE avx2_end
+#line 38 "follow.go"
+	VANDPS 2048(R14), Y3, Y3
+#line 38 "follow.go"
+	VXORPS Y7, Y7, Y7
+#line 38 "follow.go"
+	VMOVAPS Y3, Y6
+#line 38 "follow.go"
+	VPGATHERDD Y6, 0(R12)(Y2*1), Y7
+#line 38 "follow.go"
+	VCMPPS $1, 2752(R14), Y7, Y2
+#line 40 "follow.go"
+	VSUBPS 1024(R14), Y7, Y3
+#line 40 "follow.go"
+	VMAXPS Y3, Y9, Y3
+#line 40 "follow.go"
+	VADDPS Y9, Y3, Y3
+#line 41 "follow.go"
+	VMULPS 960(R14), Y3, Y3
+#line 41 "follow.go"
+	VSQRTPS Y3, Y3
+#line 41 "follow.go"
+	VMULPS Y5, Y5, Y6
+#line 41 "follow.go"
+	VMULPS Y10, Y10, Y7
+#line 41 "follow.go"
+	VADDPS Y7, Y6, Y6
+#line 41 "follow.go"
+	VMULPS Y11, Y11, Y7
+#line 41 "follow.go"
+	VADDPS Y7, Y6, Y6
+#line 41 "follow.go"
+	VSQRTPS Y6, Y6
+#line 41 "follow.go"
+	VCMPPS $1, Y6, Y3, Y7
+#line 41 "follow.go"
+	VDIVPS Y6, Y3, Y3
+#line 41 "follow.go"
+	VMULPS Y5, Y3, Y6
+#line 41 "follow.go"
+	VMULPS Y10, Y3, Y14
+#line 41 "follow.go"
+	VMULPS Y11, Y3, Y3
+#line 41 "follow.go"
 	VANDPS Y4, Y2, Y2
-#line 38 "follow.go"
-	VMOVAPS 2816(R14), Y4
-#line 38 "follow.go"
-	VPCMPGTD Y5, Y4, Y4
-#line 38 "follow.go"
-	VORPS Y2, Y4, Y2
-#line 38 "follow.go"
-	VANDNPS Y0, Y2, Y4
-#line 38 "follow.go"
-	VTESTPS Y4, Y4
-#line 38 "follow.go"
-	JNE avx2_end
-#line 38 "follow.go"
-	VMOVAPS 2240(R14), Y4
-#line 38 "follow.go"
-	VANDNPS Y0, Y4, Y4
-#line 38 "follow.go"
-	VTESTPS Y4, Y4
-#line 38 "follow.go"
-	JNE avx2_end
-#line 38 "follow.go"
-	VANDPS 2240(R14), Y2, Y2
-#line 38 "follow.go"
+#line 41 "follow.go"
+	VANDPS Y7, Y2, Y2
+#line 41 "follow.go"
+	VBLENDVPS Y2, Y6, Y5, Y12
+#line 41 "follow.go"
+	VBLENDVPS Y2, Y14, Y10, Y14
+#line 41 "follow.go"
+	VBLENDVPS Y2, Y3, Y11, Y15
+avx2_17:
+#line 41 "follow.go"
+	VTESTPS Y13, Y13
+	JEQ avx2_31
+#line 41 "follow.go"
+	VMOVAPS 192(R14), Y2
+#line 41 "follow.go"
+	VANDNPS Y13, Y2, Y2
+#line 47 "view.go"
+	VXORPS Y3, Y3, Y3
+#line 41 "follow.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_22
+#line 87 "view.go"
+	VMOVAPS 640(R14), Y3
+#line 87 "view.go"
+	VDIVPS Y8, Y3, Y3
+#line 87 "view.go"
+	VROUNDPS $9, Y3, Y3
+#line 87 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 87 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_21
+#line 87 "view.go"
+	VDIVPS 896(R14), Y3, Y2
+#line 87 "view.go"
+	VROUNDPS $9, Y2, Y2
+#line 87 "view.go"
+	VMULPS 896(R14), Y2, Y2
+#line 87 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 87 "view.go"
+	VSUBPS Y2, Y3, Y3
+avx2_21:
+#line 87 "view.go"
+	VCMPPS $13, 448(R14), Y3, Y2
+#line 87 "view.go"
+	VPCMPEQD Y5, Y5, Y5
+#line 87 "view.go"
+	VXORPS Y5, Y2, Y6
+#line 87 "view.go"
+	VCMPPS $14, 384(R14), Y3, Y5
+#line 87 "view.go"
+	VCMPPS $0, Y3, Y3, Y7
+#line 87 "view.go"
+	VANDPS Y3, Y7, Y7
+#line 87 "view.go"
+	VCVTTPS2DQ Y7, Y7
+#line 87 "view.go"
+	VBLENDVPS Y2, Y1, Y7, Y7
+#line 87 "view.go"
+	VANDNPS Y5, Y2, Y2
+#line 87 "view.go"
+	VBLENDVPS Y2, Y7, Y1, Y2
+#line 87 "view.go"
+	VCMPPS $1, Y9, Y3, Y3
+#line 87 "view.go"
+	VANDNPS Y6, Y5, Y5
+#line 87 "view.go"
+	VANDPS Y3, Y5, Y6
+#line 87 "view.go"
+	VBLENDVPS Y6, 320(R14), Y2, Y2
+#line 87 "view.go"
+	VANDNPS Y5, Y3, Y3
+#line 87 "view.go"
+	VANDNPS Y2, Y3, Y2
+#line 87 "view.go"
+	VPMINSD 2240(R14), Y2, Y2
+#line 87 "view.go"
+	VPMAXSD 256(R14), Y2, Y2
+#line 87 "view.go"
+	VMOVAPS 192(R14), Y3
+#line 87 "view.go"
+	VANDNPS Y2, Y3, Y3
+avx2_22:
+#line 87 "view.go"
+	VMOVAPS 128(R14), Y2
+#line 87 "view.go"
+	VANDNPS Y13, Y2, Y2
+#line 47 "view.go"
 	VXORPS Y5, Y5, Y5
-#line 38 "follow.go"
-	VMOVAPS Y2, Y4
-#line 38 "follow.go"
-	VPGATHERDD Y4, 0(R12)(Y1*1), Y5
-#line 38 "follow.go"
-	VCMPPS $1, 2752(R14), Y5, Y1
-#line 40 "follow.go"
-	VSUBPS Y9, Y5, Y2
-#line 40 "follow.go"
-	VMOVAPS 0(R14), Y4
-#line 40 "follow.go"
-	VMAXPS Y2, Y4, Y2
-#line 40 "follow.go"
-	VADDPS 0(R14), Y2, Y2
-#line 41 "follow.go"
-	VMULPS Y12, Y2, Y2
-#line 41 "follow.go"
-	VSQRTPS Y2, Y2
-#line 41 "follow.go"
-	VMULPS Y3, Y3, Y4
-#line 41 "follow.go"
-	VMULPS Y6, Y6, Y5
-#line 41 "follow.go"
-	VADDPS Y5, Y4, Y4
-#line 41 "follow.go"
-	VMULPS Y7, Y7, Y5
-#line 41 "follow.go"
-	VADDPS Y5, Y4, Y4
-#line 41 "follow.go"
-	VSQRTPS Y4, Y4
-#line 41 "follow.go"
-	VCMPPS $1, Y4, Y2, Y5
-#line 41 "follow.go"
-	VDIVPS Y4, Y2, Y2
-#line 41 "follow.go"
-	VMULPS Y3, Y2, Y4
-#line 41 "follow.go"
-	VMULPS Y6, Y2, Y9
-#line 41 "follow.go"
-	VMULPS Y7, Y2, Y2
-#line 41 "follow.go"
-	VANDPS Y0, Y1, Y1
-#line 41 "follow.go"
-	VANDPS Y5, Y1, Y1
-#line 41 "follow.go"
-	VBLENDVPS Y1, Y4, Y3, Y13
-#line 41 "follow.go"
-	VBLENDVPS Y1, Y9, Y6, Y14
-#line 41 "follow.go"
-	VBLENDVPS Y1, Y2, Y7, Y15
-avx2_5:
-#line 41 "follow.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_7
+#line 87 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_26
+#line 87 "view.go"
+	VMOVAPS 576(R14), Y5
+#line 87 "view.go"
+	VDIVPS Y8, Y5, Y5
+#line 87 "view.go"
+	VROUNDPS $9, Y5, Y5
+#line 87 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 87 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_25
+#line 87 "view.go"
+	VDIVPS 832(R14), Y5, Y2
+#line 87 "view.go"
+	VROUNDPS $9, Y2, Y2
+#line 87 "view.go"
+	VMULPS 832(R14), Y2, Y2
+#line 87 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 87 "view.go"
+	VSUBPS Y2, Y5, Y5
+avx2_25:
+#line 87 "view.go"
+	VCMPPS $13, 448(R14), Y5, Y2
+#line 87 "view.go"
+	VPCMPEQD Y6, Y6, Y6
+#line 87 "view.go"
+	VXORPS Y6, Y2, Y7
+#line 87 "view.go"
+	VCMPPS $14, 384(R14), Y5, Y6
+#line 87 "view.go"
+	VCMPPS $0, Y5, Y5, Y10
+#line 87 "view.go"
+	VANDPS Y5, Y10, Y10
+#line 87 "view.go"
+	VCVTTPS2DQ Y10, Y10
+#line 87 "view.go"
+	VBLENDVPS Y2, Y1, Y10, Y10
+#line 87 "view.go"
+	VANDNPS Y6, Y2, Y2
+#line 87 "view.go"
+	VBLENDVPS Y2, Y10, Y1, Y2
+#line 87 "view.go"
+	VCMPPS $1, Y9, Y5, Y5
+#line 87 "view.go"
+	VANDNPS Y7, Y6, Y6
+#line 87 "view.go"
+	VANDPS Y5, Y6, Y7
+#line 87 "view.go"
+	VBLENDVPS Y7, 320(R14), Y2, Y2
+#line 87 "view.go"
+	VANDNPS Y6, Y5, Y5
+#line 87 "view.go"
+	VANDNPS Y2, Y5, Y2
+#line 87 "view.go"
+	VPMINSD 2176(R14), Y2, Y2
+#line 87 "view.go"
+	VPMAXSD 256(R14), Y2, Y2
+#line 87 "view.go"
+	VMOVAPS 128(R14), Y5
+#line 87 "view.go"
+	VANDNPS Y2, Y5, Y5
+avx2_26:
+#line 87 "view.go"
+	VMOVAPS 64(R14), Y2
+#line 87 "view.go"
+	VANDNPS Y13, Y2, Y2
+#line 47 "view.go"
+	VXORPS Y6, Y6, Y6
+#line 87 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_30
+#line 87 "view.go"
+	VMOVAPS 512(R14), Y6
+#line 87 "view.go"
+	VDIVPS Y8, Y6, Y6
+#line 87 "view.go"
+	VROUNDPS $9, Y6, Y6
+#line 87 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 87 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_29
+#line 87 "view.go"
+	VDIVPS 768(R14), Y6, Y2
+#line 87 "view.go"
+	VROUNDPS $9, Y2, Y2
+#line 87 "view.go"
+	VMULPS 768(R14), Y2, Y2
+#line 87 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 87 "view.go"
+	VSUBPS Y2, Y6, Y6
+avx2_29:
+#line 87 "view.go"
+	VCMPPS $13, 448(R14), Y6, Y2
+#line 87 "view.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 87 "view.go"
+	VXORPS Y7, Y2, Y10
+#line 87 "view.go"
+	VCMPPS $14, 384(R14), Y6, Y7
+#line 87 "view.go"
+	VCMPPS $0, Y6, Y6, Y11
+#line 87 "view.go"
+	VANDPS Y6, Y11, Y11
+#line 87 "view.go"
+	VCVTTPS2DQ Y11, Y11
+#line 87 "view.go"
+	VBLENDVPS Y2, Y1, Y11, Y11
+#line 87 "view.go"
+	VANDNPS Y7, Y2, Y2
+#line 87 "view.go"
+	VBLENDVPS Y2, Y11, Y1, Y2
+#line 87 "view.go"
+	VCMPPS $1, Y9, Y6, Y6
+#line 87 "view.go"
+	VANDNPS Y10, Y7, Y7
+#line 87 "view.go"
+	VANDPS Y6, Y7, Y10
+#line 87 "view.go"
+	VBLENDVPS Y10, 320(R14), Y2, Y2
+#line 87 "view.go"
+	VANDNPS Y7, Y6, Y6
+#line 87 "view.go"
+	VANDNPS Y2, Y6, Y2
+#line 87 "view.go"
+	VPMINSD 2112(R14), Y2, Y2
+#line 87 "view.go"
+	VPMAXSD 256(R14), Y2, Y2
+#line 87 "view.go"
+	VMOVAPS 64(R14), Y6
+#line 87 "view.go"
+	VANDNPS Y2, Y6, Y6
+avx2_30:
 #line 88 "view.go"
-	VMOVAPS 768(R14), Y1
+	VCVTDQ2PS Y3, Y2
 #line 88 "view.go"
-	VCVTDQ2PS Y1, Y1
+	VADDPS 1344(R14), Y2, Y2
 #line 88 "view.go"
-	VADDPS 1280(R14), Y1, Y1
-#line 88 "view.go"
-	VMOVAPS 1024(R14), Y2
-#line 88 "view.go"
-	VANDNPS Y1, Y2, Y1
-#line 88 "view.go"
-	VMOVAPS 384(R14), Y2
-#line 88 "view.go"
-	VCVTDQ2PS Y2, Y2
-#line 88 "view.go"
-	VADDPS 1280(R14), Y2, Y2
-#line 88 "view.go"
-	VMOVAPS 960(R14), Y3
+	VMOVAPS 192(R14), Y3
 #line 88 "view.go"
 	VANDNPS Y2, Y3, Y2
 #line 88 "view.go"
-	VMOVAPS 64(R14), Y3
+	VCVTDQ2PS Y5, Y3
 #line 88 "view.go"
-	VCVTDQ2PS Y3, Y3
+	VADDPS 1344(R14), Y3, Y3
 #line 88 "view.go"
-	VADDPS 1280(R14), Y3, Y3
-#line 88 "view.go"
-	VMOVAPS 896(R14), Y4
-#line 88 "view.go"
-	VANDNPS Y3, Y4, Y3
-#line 88 "view.go"
-	VMULPS 448(R14), Y1, Y1
-#line 88 "view.go"
-	VMULPS 448(R14), Y2, Y2
-#line 88 "view.go"
-	VMULPS 448(R14), Y3, Y3
-#line 88 "view.go"
-	VADDPS 1984(R14), Y1, Y1
-#line 88 "view.go"
-	VADDPS 1920(R14), Y2, Y2
-#line 88 "view.go"
-	VADDPS 1856(R14), Y3, Y3
-#line 88 "view.go"
-	VSUBPS 1088(R14), Y1, Y1
-#line 88 "view.go"
-	VSUBPS 832(R14), Y2, Y2
-#line 88 "view.go"
-	VSUBPS 512(R14), Y3, Y3
-#line 88 "view.go"
-	VMULPS 2176(R14), Y1, Y1
-#line 88 "view.go"
-	VMULPS 2112(R14), Y2, Y2
-#line 88 "view.go"
-	VMULPS 2048(R14), Y3, Y3
-#line 88 "view.go"
-	VMULPS Y1, Y1, Y4
-#line 88 "view.go"
-	VMULPS Y2, Y2, Y5
-#line 88 "view.go"
-	VADDPS Y5, Y4, Y4
-#line 88 "view.go"
-	VMULPS Y3, Y3, Y5
-#line 88 "view.go"
-	VADDPS Y5, Y4, Y4
-#line 88 "view.go"
-	VSQRTPS Y4, Y4
-#line 88 "view.go"
-	VCMPPS $0, 0(R14), Y4, Y5
-#line 88 "view.go"
-	VDIVPS Y4, Y1, Y1
-#line 88 "view.go"
-	VDIVPS Y4, Y2, Y2
-#line 88 "view.go"
-	VDIVPS Y4, Y3, Y3
-#line 88 "view.go"
-	VANDNPS Y1, Y5, Y1
-#line 88 "view.go"
-	VANDNPS Y2, Y5, Y2
+	VMOVAPS 128(R14), Y5
 #line 88 "view.go"
 	VANDNPS Y3, Y5, Y3
-#line 37 "follow.go"
-	VMULPS Y8, Y1, Y1
-#line 37 "follow.go"
+#line 88 "view.go"
+	VCVTDQ2PS Y6, Y5
+#line 88 "view.go"
+	VADDPS 1344(R14), Y5, Y5
+#line 88 "view.go"
+	VMOVAPS 64(R14), Y6
+#line 88 "view.go"
+	VANDNPS Y5, Y6, Y5
+#line 88 "view.go"
 	VMULPS Y8, Y2, Y2
-#line 37 "follow.go"
+#line 88 "view.go"
 	VMULPS Y8, Y3, Y3
+#line 88 "view.go"
+	VMULPS Y8, Y5, Y5
+#line 88 "view.go"
+	VADDPS 1984(R14), Y2, Y2
+#line 88 "view.go"
+	VADDPS 1920(R14), Y3, Y3
+#line 88 "view.go"
+	VADDPS 1856(R14), Y5, Y5
+#line 88 "view.go"
+	VSUBPS 1216(R14), Y2, Y2
+#line 88 "view.go"
+	VSUBPS 1152(R14), Y3, Y3
+#line 88 "view.go"
+	VSUBPS 1088(R14), Y5, Y5
+#line 88 "view.go"
+	VMULPS 3200(R14), Y2, Y2
+#line 88 "view.go"
+	VMULPS 3136(R14), Y3, Y3
+#line 88 "view.go"
+	VMULPS 3072(R14), Y5, Y5
+#line 88 "view.go"
+	VMULPS Y2, Y2, Y6
+#line 88 "view.go"
+	VMULPS Y3, Y3, Y7
+#line 88 "view.go"
+	VADDPS Y7, Y6, Y6
+#line 88 "view.go"
+	VMULPS Y5, Y5, Y7
+#line 88 "view.go"
+	VADDPS Y7, Y6, Y6
+#line 88 "view.go"
+	VSQRTPS Y6, Y6
+#line 88 "view.go"
+	VCMPPS $0, Y9, Y6, Y7
+#line 88 "view.go"
+	VDIVPS Y6, Y2, Y2
+#line 88 "view.go"
+	VDIVPS Y6, Y3, Y3
+#line 88 "view.go"
+	VDIVPS Y6, Y5, Y5
+#line 88 "view.go"
+	VANDNPS Y2, Y7, Y2
+#line 88 "view.go"
+	VANDNPS Y3, Y7, Y3
+#line 88 "view.go"
+	VANDNPS Y5, Y7, Y5
 #line 37 "follow.go"
-	VBLENDVPS Y0, Y13, Y1, Y13
+	VMULPS 0(R14), Y2, Y2
 #line 37 "follow.go"
-	VBLENDVPS Y0, Y14, Y2, Y14
+	VMULPS 0(R14), Y3, Y3
 #line 37 "follow.go"
-	VBLENDVPS Y0, Y15, Y3, Y15
-avx2_7:
+	VMULPS 0(R14), Y5, Y5
+#line 37 "follow.go"
+	VBLENDVPS Y4, Y12, Y2, Y12
+#line 37 "follow.go"
+	VBLENDVPS Y4, Y14, Y3, Y14
+#line 37 "follow.go"
+	VBLENDVPS Y4, Y15, Y5, Y15
+avx2_31:
 #line 44 "follow.go"
-	VSUBPS 256(R14), Y13, Y0
+	VSUBPS 1600(R14), Y12, Y2
 #line 44 "follow.go"
-	VSUBPS 192(R14), Y14, Y1
+	VSUBPS 1536(R14), Y14, Y3
 #line 44 "follow.go"
-	VSUBPS 128(R14), Y15, Y2
+	VSUBPS 1472(R14), Y15, Y4
 #line 44 "follow.go"
-	VMULPS 2176(R14), Y0, Y0
+	VMULPS 1280(R14), Y2, Y2
 #line 44 "follow.go"
-	VMULPS 2112(R14), Y1, Y1
+	VMULPS 1280(R14), Y3, Y3
 #line 44 "follow.go"
-	VMULPS 2048(R14), Y2, Y2
+	VMULPS 1280(R14), Y4, Y4
 #line 44 "follow.go"
-	VMULPS 1216(R14), Y0, Y0
+	VMULPS Y2, Y2, Y5
 #line 44 "follow.go"
-	VMULPS 1216(R14), Y1, Y1
+	VMULPS Y3, Y3, Y6
 #line 44 "follow.go"
-	VMULPS 1216(R14), Y2, Y2
+	VADDPS Y6, Y5, Y5
 #line 44 "follow.go"
-	VMULPS Y0, Y0, Y3
+	VMULPS Y4, Y4, Y6
 #line 44 "follow.go"
-	VMULPS Y1, Y1, Y4
+	VADDPS Y6, Y5, Y5
 #line 44 "follow.go"
-	VADDPS Y4, Y3, Y3
+	VSQRTPS Y5, Y5
 #line 44 "follow.go"
-	VMULPS Y2, Y2, Y4
+	VCMPPS $14, 960(R14), Y5, Y6
 #line 44 "follow.go"
-	VADDPS Y4, Y3, Y3
+	VMOVAPS 960(R14), Y7
 #line 44 "follow.go"
-	VSQRTPS Y3, Y3
+	VDIVPS Y5, Y7, Y5
 #line 44 "follow.go"
-	VCMPPS $14, Y12, Y3, Y4
+	VMULPS Y5, Y2, Y7
 #line 44 "follow.go"
-	VDIVPS Y3, Y12, Y3
+	VMULPS Y5, Y3, Y10
 #line 44 "follow.go"
-	VMULPS Y3, Y0, Y5
+	VMULPS Y5, Y4, Y5
 #line 44 "follow.go"
-	VMULPS Y3, Y1, Y6
+	VBLENDVPS Y6, Y7, Y2, Y2
 #line 44 "follow.go"
-	VMULPS Y3, Y2, Y3
+	VBLENDVPS Y6, Y10, Y3, Y3
 #line 44 "follow.go"
-	VBLENDVPS Y4, Y5, Y0, Y0
-#line 44 "follow.go"
-	VBLENDVPS Y4, Y6, Y1, Y1
-#line 44 "follow.go"
-	VBLENDVPS Y4, Y3, Y2, Y2
+	VBLENDVPS Y6, Y5, Y4, Y4
 #line 45 "follow.go"
-	VMOVAPS 0(R14), Y3
-#line 45 "follow.go"
-	VCMPPS $0, Y11, Y3, Y3
+	VCMPPS $0, 704(R14), Y9, Y5
 #line 46 "follow.go"
-	VMULPS Y11, Y0, Y4
+	VMULPS 704(R14), Y2, Y6
 #line 46 "follow.go"
-	VMULPS Y11, Y1, Y5
+	VMULPS 704(R14), Y3, Y7
 #line 46 "follow.go"
-	VMULPS Y11, Y2, Y6
+	VMULPS 704(R14), Y4, Y10
 #line 46 "follow.go"
-	VBLENDVPS Y3, Y0, Y4, Y0
+	VBLENDVPS Y5, Y2, Y6, Y2
 #line 46 "follow.go"
-	VBLENDVPS Y3, Y1, Y5, Y1
+	VBLENDVPS Y5, Y3, Y7, Y3
 #line 46 "follow.go"
-	VBLENDVPS Y3, Y2, Y6, Y2
+	VBLENDVPS Y5, Y4, Y10, Y4
 #line 48 "follow.go"
-	VADDPS 704(R14), Y0, Y0
+	VADDPS 1792(R14), Y2, Y2
 #line 48 "follow.go"
-	VADDPS 640(R14), Y1, Y1
+	VADDPS 1728(R14), Y3, Y3
 #line 48 "follow.go"
-	VADDPS 576(R14), Y2, Y2
+	VADDPS 1664(R14), Y4, Y4
 #line 32 "follow.go"
-	VMOVUPS Y0, 0(R10)(BX*4)
+	VMOVUPS Y2, 0(R10)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Y1, 0(R11)(BX*4)
+	VMOVUPS Y3, 0(R11)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Y2, 0(AX)(BX*4)
+	VMOVUPS Y4, 0(AX)(BX*4)
 #line 32 "follow.go"
 	ADDQ $8, BX
 #line 32 "follow.go"
 	CMPQ BX, CX
 	JLT avx2_3
-avx2_8:
+avx2_32:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
+avx2_34:
+#line 50 "view.go"
+	VMOVAPS 192(R14), Y4
+	JMP avx2_7
+avx2_36:
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y6
+	JMP avx2_11
+avx2_38:
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y10
+	JMP avx2_15
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_collideVector(SB), 0, $3968-40
+TEXT ·_collideVector(SB), 0, $4800-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -2090,7 +2666,7 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 47 "view.go"
 	VPCMPUD $4, Z1, Z0, K1
 #line 47 "view.go"
-	KMOVW K1, 320(R14)
+	KMOVW K1, 64(R14)
 #line 47 "view.go"
 	VBROADCASTSS 16(DX), Z0
 #line 47 "view.go"
@@ -2136,13 +2712,19 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 47 "view.go"
 	KNOTW K1, K1
 #line 47 "view.go"
-	KMOVW K1, 2368(R14)
+	KMOVW K1, 3136(R14)
 #line 50 "view.go"
 	VMOVAPS 768(R14), Z6
 #line 50 "view.go"
 	VPCMPD $0, Z2, Z6, K1
 #line 50 "view.go"
 	KMOVW K1, 256(R14)
+#line 50 "view.go"
+	KMOVW 256(R14), K1
+#line 50 "view.go"
+	KNOTW K1, K1
+#line 50 "view.go"
+	KMOVW K1, 3072(R14)
 #line 47 "view.go"
 	VBROADCASTSS 12(DX), Z6
 #line 47 "view.go"
@@ -2162,6 +2744,14 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 50 "view.go"
 	VBLENDMPS 640(R14), Z7, K1, Z7
 #line 50 "view.go"
+	KMOVW 64(R14), K1
+#line 50 "view.go"
+	KMOVW 256(R14), K2
+#line 50 "view.go"
+	KANDNW K1, K2, K1
+#line 50 "view.go"
+	KMOVW K1, 3008(R14)
+#line 50 "view.go"
 	VMOVAPS 768(R14), Z9
 #line 50 "view.go"
 	VCVTDQ2PS Z9, Z9
@@ -2178,6 +2768,20 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 50 "view.go"
 	KMOVW K1, 192(R14)
 #line 50 "view.go"
+	KMOVW 192(R14), K1
+#line 50 "view.go"
+	KNOTW K1, K1
+#line 50 "view.go"
+	KMOVW K1, 2944(R14)
+#line 50 "view.go"
+	KMOVW 64(R14), K1
+#line 50 "view.go"
+	KMOVW 192(R14), K2
+#line 50 "view.go"
+	KANDNW K1, K2, K1
+#line 50 "view.go"
+	KMOVW K1, 2880(R14)
+#line 50 "view.go"
 	VMOVAPS 704(R14), Z10
 #line 50 "view.go"
 	VCVTDQ2PS Z10, Z10
@@ -2192,152 +2796,233 @@ TEXT ·_collideVector(SB), 0, $3968-40
 #line 50 "view.go"
 	KMOVW K1, 128(R14)
 #line 50 "view.go"
+	KMOVW 128(R14), K1
+#line 50 "view.go"
+	KNOTW K1, K1
+#line 50 "view.go"
+	KMOVW K1, 2816(R14)
+#line 50 "view.go"
+	KMOVW 64(R14), K1
+#line 50 "view.go"
+	KMOVW 128(R14), K2
+#line 50 "view.go"
+	KANDNW K1, K2, K1
+#line 50 "view.go"
+	KMOVW K1, 2752(R14)
+#line 50 "view.go"
 	VCVTDQ2PS Z5, Z11
 #line 50 "view.go"
 	VPSUBD Z2, Z5, Z5
 #line 50 "view.go"
 	VMOVAPS Z5, 1088(R14)
+#line 14 "walls.go"
+	MOVQ 56(DX), R13
+#line 14 "walls.go"
+	VBROADCASTSS 76(DX), Z5
+#line 14 "walls.go"
+	VPCMPUD $0, Z1, Z5, K1
+#line 14 "walls.go"
+	VBROADCASTSS 72(DX), Z12
+#line 14 "walls.go"
+	VBROADCASTSS constants<>+56(SB), Z13
+#line 14 "walls.go"
+	VPCMPUD $2, Z13, Z12, K1, K1
+#line 47 "view.go"
+	VXORPS Z12, Z12, Z12
+#line 14 "walls.go"
+	VPCMPD $1, Z12, Z5, K2
+#line 14 "walls.go"
+	KORW K2, K1, K1
+#line 14 "walls.go"
+	KMOVW K1, 2432(R14)
+#line 14 "walls.go"
+	KMOVW 2432(R14), K1
+#line 14 "walls.go"
+	KNOTW K1, K1
+#line 14 "walls.go"
+	KMOVW K1, 2688(R14)
+#line 14 "walls.go"
+	VMOVAPS 2048(R14), Z5
+#line 14 "walls.go"
+	VMULPS Z5, Z5, Z5
+#line 14 "walls.go"
+	VBROADCASTSS constants<>+104(SB), Z14
+#line 14 "walls.go"
+	VMULPS Z14, Z5, Z5
+#line 14 "walls.go"
+	VMOVAPS Z5, 2624(R14)
 #line 47 "view.go"
 	VBROADCASTSS 52(DX), Z5
-#line 13 "walls.go"
+#line 17 "walls.go"
 	VPCMPUD $0, Z1, Z5, K1
 #line 47 "view.go"
 	VBROADCASTSS 48(DX), Z1
-#line 13 "walls.go"
-	VBROADCASTSS constants<>+56(SB), Z12
-#line 13 "walls.go"
-	VPCMPUD $2, Z12, Z1, K1, K1
-#line 47 "view.go"
-	VXORPS Z1, Z1, Z1
-#line 13 "walls.go"
-	VPCMPD $1, Z1, Z5, K2
-#line 13 "walls.go"
+#line 17 "walls.go"
+	VPCMPUD $2, Z13, Z1, K1, K1
+#line 17 "walls.go"
+	VPCMPD $1, Z12, Z5, K2
+#line 17 "walls.go"
 	KORW K2, K1, K1
-#line 13 "walls.go"
+#line 17 "walls.go"
 	KMOVW K1, 576(R14)
-#line 13 "walls.go"
-	KMOVW 576(R14), K1
-#line 13 "walls.go"
-	KNOTW K1, K1
-#line 13 "walls.go"
-	KMOVW K1, 2304(R14)
-#line 15 "walls.go"
+#line 18 "walls.go"
 	VPCMPD $1, Z0, Z2, K1
-#line 15 "walls.go"
-	KMOVW K1, 1728(R14)
 #line 18 "walls.go"
-	VPCMPD $1, Z3, Z2, K1
-#line 18 "walls.go"
-	KMOVW K1, 1664(R14)
-#line 21 "walls.go"
-	VPCMPD $1, Z4, Z2, K1
-#line 21 "walls.go"
 	KMOVW K1, 1984(R14)
+#line 21 "walls.go"
+	VPCMPD $1, Z3, Z2, K1
+#line 21 "walls.go"
+	KMOVW K1, 1920(R14)
+#line 24 "walls.go"
+	VPCMPD $1, Z4, Z2, K1
+#line 24 "walls.go"
+	KMOVW K1, 2368(R14)
 #line 50 "view.go"
 	VBROADCASTSS constants<>+48(SB), Z0
 #line 50 "view.go"
-	VBROADCASTSS constants<>+40(SB), Z2
+	VBROADCASTSS constants<>+40(SB), Z1
 #line 50 "view.go"
-	VBROADCASTSS constants<>+32(SB), Z3
+	VBROADCASTSS constants<>+32(SB), Z2
 #line 50 "view.go"
+	VBROADCASTSS constants<>+24(SB), Z3
+#line 14 "walls.go"
+	VBROADCASTSS constants<>+96(SB), Z4
+#line 14 "walls.go"
+	VMOVAPS Z4, 2560(R14)
+#line 39 "walls.go"
 	VBROADCASTSS constants<>+24(SB), Z4
-#line 36 "walls.go"
-	VBROADCASTSS constants<>+24(SB), Z5
-#line 36 "walls.go"
-	VMOVAPS Z5, 2240(R14)
-#line 37 "walls.go"
-	VBROADCASTSS constants<>+88(SB), Z5
-#line 37 "walls.go"
-	VMOVAPS Z5, 2176(R14)
+#line 39 "walls.go"
+	VMOVAPS Z4, 2240(R14)
+#line 40 "walls.go"
+	VBROADCASTSS constants<>+88(SB), Z4
+#line 40 "walls.go"
+	VMOVAPS Z4, 2176(R14)
 #line 52 "follow.go"
-	VBROADCASTSS 16(SI), Z5
+	VBROADCASTSS 16(SI), Z4
 #line 52 "follow.go"
-	VMOVAPS Z5, 2112(R14)
+	VMOVAPS Z4, 2112(R14)
 #line 47 "view.go"
-	VBROADCASTSS 0(DX), Z5
+	VBROADCASTSS 0(DX), Z4
 #line 47 "view.go"
-	VMOVAPS Z5, 1024(R14)
+	VMOVAPS Z4, 1024(R14)
 #line 47 "view.go"
-	VBROADCASTSS 4(DX), Z5
+	VBROADCASTSS 4(DX), Z4
 #line 47 "view.go"
-	VMOVAPS Z5, 960(R14)
+	VMOVAPS Z4, 960(R14)
 #line 47 "view.go"
-	VBROADCASTSS 8(DX), Z5
+	VBROADCASTSS 8(DX), Z4
 #line 47 "view.go"
-	VMOVAPS Z5, 896(R14)
+	VMOVAPS Z4, 896(R14)
+#line 14 "walls.go"
+	VBROADCASTSS 64(DX), Z4
+#line 14 "walls.go"
+	VMOVAPS Z4, 2496(R14)
+#line 14 "walls.go"
+	VBROADCASTSS 68(DX), Z4
+#line 14 "walls.go"
+	VMOVAPS Z4, 2304(R14)
 	MOVQ $2097152, DX
 #line 52 "follow.go"
 	CMPQ BX, CX
-	JGE avx512_28
+	JGE avx512_78
 avx512_3:
 #line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "view.go"
-	KMOVW 2368(R14), K1
+	KMOVW 3136(R14), K1
 #line 47 "view.go"
 	KORTESTW K1, K1
 #line 47 "view.go"
 	JNE avx512_end
 #line 52 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Z5
+	VMOVUPS 0(DI)(BX*4), Z4
 #line 50 "view.go"
-	VSUBPS 1024(R14), Z5, Z12
+	VSUBPS 1024(R14), Z4, Z5
+#line 52 "follow.go"
+	VMOVUPS 0(R8)(BX*4), Z13
+#line 52 "follow.go"
+	VMOVUPS 0(R9)(BX*4), Z14
+#line 52 "follow.go"
+	VMOVUPS 0(R10)(BX*4), Z15
+#line 52 "follow.go"
+	VMOVAPS Z15, 1728(R14)
+#line 52 "follow.go"
+	VMOVUPS 0(R11)(BX*4), Z15
+#line 52 "follow.go"
+	VMOVAPS Z15, 1792(R14)
+#line 52 "follow.go"
+	VMOVUPS 0(AX)(BX*4), Z15
+#line 52 "follow.go"
+	VMOVAPS Z15, 1856(R14)
+#line 47 "view.go"
+	VXORPS Z15, Z15, Z15
 #line 50 "view.go"
-	VDIVPS Z7, Z12, Z12
+	KMOVW 3072(R14), K1
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z12, Z12
+	KORTESTW K1, K1
+	JEQ avx512_80
 #line 50 "view.go"
-	VDIVPS Z9, Z12, Z13
+	VDIVPS Z7, Z5, Z5
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z13, Z13
+	VRNDSCALEPS $9, Z5, Z5
 #line 50 "view.go"
-	VMULPS Z9, Z13, Z13
+	KMOVW 3008(R14), K1
 #line 50 "view.go"
-	KMOVW 320(R14), K1
+	KORTESTW K1, K1
+	JEQ avx512_6
 #line 50 "view.go"
-	VSUBPS Z13, Z12, K1, Z12
+	VDIVPS Z9, Z5, Z15
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z12, K1
+	VRNDSCALEPS $9, Z15, Z15
+#line 50 "view.go"
+	VMULPS Z9, Z15, Z15
+#line 50 "view.go"
+	KMOVW 64(R14), K1
+#line 50 "view.go"
+	VSUBPS Z15, Z5, K1, Z5
+avx512_6:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z5, K1
 #line 50 "view.go"
 	KNOTW K1, K2
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z12, K3
+	VCMPPS $14, Z2, Z5, K3
 #line 50 "view.go"
-	VCMPPS $0, Z12, Z12, K4
+	VCMPPS $0, Z5, Z5, K4
 #line 50 "view.go"
-	VMOVAPS.Z Z12, K4, Z13
+	VMOVAPS.Z Z5, K4, Z15
 #line 50 "view.go"
-	VCVTTPS2DQ Z13, Z13
+	VCVTTPS2DQ Z15, Z15
 #line 50 "view.go"
-	VBLENDMPS Z2, Z13, K1, Z13
+	VBLENDMPS Z1, Z15, K1, Z15
 #line 50 "view.go"
 	KANDNW K3, K1, K1
 #line 50 "view.go"
-	VBLENDMPS Z13, Z2, K1, Z13
+	VBLENDMPS Z15, Z1, K1, Z15
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z12, K1
+	VCMPPS $1, Z6, Z5, K1
 #line 50 "view.go"
 	KANDNW K2, K3, K2
 #line 50 "view.go"
 	KANDW K2, K1, K3
 #line 50 "view.go"
-	VBLENDMPS Z4, Z13, K3, Z13
+	VBLENDMPS Z3, Z15, K3, Z15
 #line 50 "view.go"
 	KANDNW K2, K1, K1
 #line 50 "view.go"
-	VBLENDMPS Z1, Z13, K1, Z13
+	VBLENDMPS Z12, Z15, K1, Z15
 #line 50 "view.go"
-	VPMINSD 1216(R14), Z13, Z13
+	VPMINSD 1216(R14), Z15, Z15
 #line 50 "view.go"
-	VPMAXSD Z1, Z13, Z13
+	VPMAXSD Z12, Z15, Z15
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z12, K1
+	VCMPPS $13, Z6, Z5, K1
 #line 50 "view.go"
-	VCMPPS $1, Z9, Z12, K1, K1
+	VCMPPS $1, Z9, Z5, K1, K1
 #line 50 "view.go"
 	KMOVW 256(R14), K2
 #line 50 "view.go"
-	VBLENDMPS Z1, Z13, K2, Z12
+	VBLENDMPS Z12, Z15, K2, Z15
 #line 50 "view.go"
 	KMOVW 256(R14), K2
 #line 50 "view.go"
@@ -2346,66 +3031,78 @@ avx512_3:
 	KMOVW 256(R14), K2
 #line 50 "view.go"
 	KORW K2, K1, K1
-#line 52 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Z13
+avx512_7:
 #line 50 "view.go"
-	VSUBPS 960(R14), Z13, Z14
+	VSUBPS 960(R14), Z13, Z5
+#line 47 "view.go"
+	VXORPS Z16, Z16, Z16
 #line 50 "view.go"
-	VDIVPS Z7, Z14, Z14
+	KMOVW 2944(R14), K2
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z14, Z14
+	KORTESTW K2, K2
+	JEQ avx512_82
 #line 50 "view.go"
-	VDIVPS Z10, Z14, Z15
+	VDIVPS Z7, Z5, Z5
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z15, Z15
+	VRNDSCALEPS $9, Z5, Z5
 #line 50 "view.go"
-	VMULPS Z10, Z15, Z15
+	KMOVW 2880(R14), K2
 #line 50 "view.go"
-	KMOVW 320(R14), K2
+	KORTESTW K2, K2
+	JEQ avx512_10
 #line 50 "view.go"
-	VSUBPS Z15, Z14, K2, Z14
+	VDIVPS Z10, Z5, Z16
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z14, K2
+	VRNDSCALEPS $9, Z16, Z16
+#line 50 "view.go"
+	VMULPS Z10, Z16, Z16
+#line 50 "view.go"
+	KMOVW 64(R14), K2
+#line 50 "view.go"
+	VSUBPS Z16, Z5, K2, Z5
+avx512_10:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z5, K2
 #line 50 "view.go"
 	KNOTW K2, K3
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z14, K4
+	VCMPPS $14, Z2, Z5, K4
 #line 50 "view.go"
-	VCMPPS $0, Z14, Z14, K5
+	VCMPPS $0, Z5, Z5, K5
 #line 50 "view.go"
-	VMOVAPS.Z Z14, K5, Z15
+	VMOVAPS.Z Z5, K5, Z16
 #line 50 "view.go"
-	VCVTTPS2DQ Z15, Z15
+	VCVTTPS2DQ Z16, Z16
 #line 50 "view.go"
-	VBLENDMPS Z2, Z15, K2, Z15
+	VBLENDMPS Z1, Z16, K2, Z16
 #line 50 "view.go"
 	KANDNW K4, K2, K2
 #line 50 "view.go"
-	VBLENDMPS Z15, Z2, K2, Z15
+	VBLENDMPS Z16, Z1, K2, Z16
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z14, K2
+	VCMPPS $1, Z6, Z5, K2
 #line 50 "view.go"
 	KANDNW K3, K4, K3
 #line 50 "view.go"
 	KANDW K3, K2, K4
 #line 50 "view.go"
-	VBLENDMPS Z4, Z15, K4, Z15
+	VBLENDMPS Z3, Z16, K4, Z16
 #line 50 "view.go"
 	KANDNW K3, K2, K2
 #line 50 "view.go"
-	VBLENDMPS Z1, Z15, K2, Z15
+	VBLENDMPS Z12, Z16, K2, Z16
 #line 50 "view.go"
-	VPMINSD 1152(R14), Z15, Z15
+	VPMINSD 1152(R14), Z16, Z16
 #line 50 "view.go"
-	VPMAXSD Z1, Z15, Z15
+	VPMAXSD Z12, Z16, Z16
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z14, K2
+	VCMPPS $13, Z6, Z5, K2
 #line 50 "view.go"
-	VCMPPS $1, Z10, Z14, K2, K2
+	VCMPPS $1, Z10, Z5, K2, K2
 #line 50 "view.go"
 	KMOVW 192(R14), K3
 #line 50 "view.go"
-	VBLENDMPS Z1, Z15, K3, Z14
+	VBLENDMPS Z12, Z16, K3, Z16
 #line 50 "view.go"
 	KMOVW 192(R14), K3
 #line 50 "view.go"
@@ -2414,66 +3111,78 @@ avx512_3:
 	KMOVW 192(R14), K3
 #line 50 "view.go"
 	KORW K3, K2, K2
-#line 52 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Z15
+avx512_11:
 #line 50 "view.go"
-	VSUBPS 896(R14), Z15, Z16
+	VSUBPS 896(R14), Z14, Z5
+#line 47 "view.go"
+	VXORPS Z17, Z17, Z17
 #line 50 "view.go"
-	VDIVPS Z7, Z16, Z16
+	KMOVW 2816(R14), K3
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z16, Z16
+	KORTESTW K3, K3
+	JEQ avx512_84
 #line 50 "view.go"
-	VDIVPS Z11, Z16, Z17
+	VDIVPS Z7, Z5, Z5
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z5, Z5
+#line 50 "view.go"
+	KMOVW 2752(R14), K3
+#line 50 "view.go"
+	KORTESTW K3, K3
+	JEQ avx512_14
+#line 50 "view.go"
+	VDIVPS Z11, Z5, Z17
 #line 50 "view.go"
 	VRNDSCALEPS $9, Z17, Z17
 #line 50 "view.go"
 	VMULPS Z11, Z17, Z17
 #line 50 "view.go"
-	KMOVW 320(R14), K3
+	KMOVW 64(R14), K3
 #line 50 "view.go"
-	VSUBPS Z17, Z16, K3, Z16
+	VSUBPS Z17, Z5, K3, Z5
+avx512_14:
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z16, K3
+	VCMPPS $13, Z0, Z5, K3
 #line 50 "view.go"
 	KNOTW K3, K4
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z16, K5
+	VCMPPS $14, Z2, Z5, K5
 #line 50 "view.go"
-	VCMPPS $0, Z16, Z16, K6
+	VCMPPS $0, Z5, Z5, K6
 #line 50 "view.go"
-	VMOVAPS.Z Z16, K6, Z17
+	VMOVAPS.Z Z5, K6, Z17
 #line 50 "view.go"
 	VCVTTPS2DQ Z17, Z17
 #line 50 "view.go"
-	VBLENDMPS Z2, Z17, K3, Z17
+	VBLENDMPS Z1, Z17, K3, Z17
 #line 50 "view.go"
 	KANDNW K5, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z17, Z2, K3, Z17
+	VBLENDMPS Z17, Z1, K3, Z17
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z16, K3
+	VCMPPS $1, Z6, Z5, K3
 #line 50 "view.go"
 	KANDNW K4, K5, K4
 #line 50 "view.go"
 	KANDW K4, K3, K5
 #line 50 "view.go"
-	VBLENDMPS Z4, Z17, K5, Z17
+	VBLENDMPS Z3, Z17, K5, Z17
 #line 50 "view.go"
 	KANDNW K4, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z1, Z17, K3, Z17
+	VBLENDMPS Z12, Z17, K3, Z17
 #line 50 "view.go"
 	VPMINSD 1088(R14), Z17, Z17
 #line 50 "view.go"
-	VPMAXSD Z1, Z17, Z17
+	VPMAXSD Z12, Z17, Z17
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z16, K3
+	VCMPPS $13, Z6, Z5, K3
 #line 50 "view.go"
-	VCMPPS $1, Z11, Z16, K3, K3
+	VCMPPS $1, Z11, Z5, K3, K3
 #line 50 "view.go"
 	KMOVW 128(R14), K4
 #line 50 "view.go"
-	VBLENDMPS Z1, Z17, K4, Z16
+	VBLENDMPS Z12, Z17, K4, Z17
 #line 50 "view.go"
 	KMOVW 128(R14), K4
 #line 50 "view.go"
@@ -2482,6 +3191,7 @@ avx512_3:
 	KMOVW 128(R14), K4
 #line 50 "view.go"
 	KORW K4, K3, K3
+avx512_15:
 #line 50 "view.go"
 	KANDW K1, K2, K1
 #line 50 "view.go"
@@ -2489,111 +3199,164 @@ avx512_3:
 #line 50 "view.go"
 	KMOVW K1, 1536(R14)
 #line 51 "view.go"
-	VPMULLD 704(R14), Z16, Z16
+	VPMULLD 704(R14), Z17, Z5
 #line 51 "view.go"
-	VPADDD Z16, Z14, Z14
+	VPADDD Z5, Z16, Z5
 #line 51 "view.go"
-	VPMULLD 768(R14), Z14, Z14
+	VPMULLD 768(R14), Z5, Z5
 #line 51 "view.go"
-	VPADDD Z14, Z12, Z12
+	VPADDD Z5, Z15, Z5
 #line 13 "walls.go"
-	VPSRAD $31, Z12, Z14
+	VMOVAPS 2112(R14), Z15
 #line 13 "walls.go"
-	VPCMPUD $0, Z8, Z14, K1
+	VMULPS 1728(R14), Z15, Z15
 #line 13 "walls.go"
-	VPCMPUD $1, 832(R14), Z12, K1, K1
+	VMOVAPS 2112(R14), Z16
 #line 13 "walls.go"
-	VPCMPUD $1, Z8, Z14, K2
+	VMULPS 1792(R14), Z16, Z16
 #line 13 "walls.go"
+	VMOVAPS Z16, 1408(R14)
+#line 13 "walls.go"
+	VMOVAPS 2112(R14), Z16
+#line 13 "walls.go"
+	VMULPS 1856(R14), Z16, Z16
+#line 13 "walls.go"
+	VMOVAPS Z16, 1472(R14)
+#line 14 "walls.go"
+	VPSRAD $31, Z5, Z16
+#line 14 "walls.go"
+	VPCMPUD $0, 2304(R14), Z16, K1
+#line 14 "walls.go"
+	VPCMPUD $1, 2496(R14), Z5, K1, K1
+#line 14 "walls.go"
+	VPCMPUD $1, 2304(R14), Z16, K2
+#line 14 "walls.go"
 	KORW K2, K1, K1
-#line 13 "walls.go"
+#line 14 "walls.go"
 	KNOTW K1, K2
-#line 13 "walls.go"
+#line 14 "walls.go"
 	KORTESTW K2, K2
-#line 13 "walls.go"
+#line 14 "walls.go"
 	JNE avx512_end
-#line 13 "walls.go"
-	KMOVW 2304(R14), K2
-#line 13 "walls.go"
+#line 14 "walls.go"
+	KMOVW 2688(R14), K2
+#line 14 "walls.go"
 	KORTESTW K2, K2
-#line 13 "walls.go"
+#line 14 "walls.go"
 	JNE avx512_end
-#line 13 "walls.go"
-	VPSLLD $2, Z12, Z12
-#line 13 "walls.go"
-	KMOVW 576(R14), K2
-#line 13 "walls.go"
+#line 14 "walls.go"
+	VPSLLD $2, Z5, Z17
+#line 14 "walls.go"
+	KMOVW 2432(R14), K2
+#line 14 "walls.go"
 	KANDW K2, K1, K1
-#line 13 "walls.go"
-	VXORPS Z14, Z14, Z14
-#line 13 "walls.go"
+#line 14 "walls.go"
+	VXORPS Z18, Z18, Z18
+#line 14 "walls.go"
 	KMOVW K1, K2
-#line 13 "walls.go"
-	VPGATHERDD 0(R12)(Z12*1), K2, Z14
-#line 13 "walls.go"
-	VMOVAPS Z14, 1344(R14)
-#line 52 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Z12
-#line 52 "follow.go"
-	VMOVAPS Z12, 1920(R14)
 #line 14 "walls.go"
-	VMOVAPS 1920(R14), Z12
+	VPGATHERDD 0(R13)(Z17*1), K2, Z18
 #line 14 "walls.go"
-	VMULPS 2112(R14), Z12, Z12
-#line 52 "follow.go"
-	VMOVUPS 0(R11)(BX*4), Z14
-#line 52 "follow.go"
-	VMOVAPS Z14, 1856(R14)
+	VPCMPD $0, 2560(R14), Z18, K1
 #line 14 "walls.go"
-	VMOVAPS 1856(R14), Z14
+	KNOTW K1, K2
 #line 14 "walls.go"
-	VMULPS 2112(R14), Z14, Z14
+	VMULPS Z15, Z15, Z18
 #line 14 "walls.go"
-	VMOVAPS Z14, 1408(R14)
-#line 52 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Z14
-#line 52 "follow.go"
-	VMOVAPS Z14, 1792(R14)
+	VMOVAPS 1408(R14), Z19
 #line 14 "walls.go"
-	VMOVAPS 1792(R14), Z14
+	VMULPS Z19, Z19, Z19
 #line 14 "walls.go"
-	VMULPS 2112(R14), Z14, Z14
+	VADDPS Z19, Z18, Z18
 #line 14 "walls.go"
-	VMOVAPS Z14, 1472(R14)
-#line 15 "walls.go"
-	KMOVW 1536(R14), K1
-#line 15 "walls.go"
-	KMOVW 1728(R14), K2
-#line 15 "walls.go"
-	KANDNW K1, K2, K1
-#line 15 "walls.go"
+	VMOVAPS 1472(R14), Z19
+#line 14 "walls.go"
+	VMULPS Z19, Z19, Z19
+#line 14 "walls.go"
+	VADDPS Z19, Z18, Z18
+#line 14 "walls.go"
+	VCMPPS $5, 2624(R14), Z18, K1, K1
+#line 14 "walls.go"
+	KORW K2, K1, K1
+#line 14 "walls.go"
 	KMOVW K1, 1600(R14)
-#line 15 "walls.go"
-	KMOVW 1728(R14), K1
-#line 15 "walls.go"
+#line 14 "walls.go"
+	KMOVW 1600(R14), K1
+#line 14 "walls.go"
 	KORTESTW K1, K1
-	JEQ avx512_11
-#line 36 "walls.go"
-	VMOVAPS 2240(R14), Z14
-#line 36 "walls.go"
-	VANDNPS Z12, Z14, Z14
-#line 36 "walls.go"
-	VDIVPS 2048(R14), Z14, Z14
-#line 36 "walls.go"
-	VRNDSCALEPS $9, Z14, Z14
-#line 36 "walls.go"
-	VADDPS 640(R14), Z14, Z14
-#line 37 "walls.go"
-	VCMPPS $1, 2176(R14), Z14, K1
-#line 37 "walls.go"
-	KMOVW 1728(R14), K2
-#line 37 "walls.go"
-	KANDW K2, K1, K2
-#line 37 "walls.go"
-	KMOVW 1728(R14), K3
-#line 37 "walls.go"
-	KANDNW K3, K1, K1
-#line 37 "walls.go"
+	JEQ avx512_77
+#line 17 "walls.go"
+	VPCMPUD $0, Z16, Z8, K1
+#line 17 "walls.go"
+	VPCMPUD $1, 832(R14), Z5, K1, K1
+#line 17 "walls.go"
+	VPCMPUD $1, Z8, Z16, K2
+#line 17 "walls.go"
+	KORW K2, K1, K1
+#line 17 "walls.go"
+	KMOVW 1600(R14), K2
+#line 17 "walls.go"
+	KANDNW K2, K1, K2
+#line 17 "walls.go"
+	KORTESTW K2, K2
+#line 17 "walls.go"
+	JNE avx512_end
+#line 17 "walls.go"
+	KMOVW 1600(R14), K2
+#line 17 "walls.go"
+	KMOVW 576(R14), K3
+#line 17 "walls.go"
+	KANDNW K2, K3, K2
+#line 17 "walls.go"
+	KORTESTW K2, K2
+#line 17 "walls.go"
+	JNE avx512_end
+#line 17 "walls.go"
+	KMOVW 576(R14), K2
+#line 17 "walls.go"
+	KANDW K2, K1, K1
+#line 17 "walls.go"
+	VXORPS Z5, Z5, Z5
+#line 17 "walls.go"
+	KMOVW K1, K2
+#line 17 "walls.go"
+	VPGATHERDD 0(R12)(Z17*1), K2, Z5
+#line 17 "walls.go"
+	VMOVAPS Z5, 1344(R14)
+#line 18 "walls.go"
+	KMOVW 1600(R14), K1
+#line 18 "walls.go"
+	KMOVW 1984(R14), K2
+#line 18 "walls.go"
+	KANDW K1, K2, K1
+#line 18 "walls.go"
+	KMOVW 1536(R14), K2
+#line 18 "walls.go"
+	KMOVW 1984(R14), K3
+#line 18 "walls.go"
+	KANDNW K2, K3, K2
+#line 18 "walls.go"
+	KMOVW K2, 1664(R14)
+#line 18 "walls.go"
+	KORTESTW K1, K1
+	JEQ avx512_94
+#line 39 "walls.go"
+	VMOVAPS 2240(R14), Z5
+#line 39 "walls.go"
+	VANDNPS Z15, Z5, Z5
+#line 39 "walls.go"
+	VDIVPS 2048(R14), Z5, Z5
+#line 39 "walls.go"
+	VRNDSCALEPS $9, Z5, Z5
+#line 39 "walls.go"
+	VADDPS 640(R14), Z5, Z5
+#line 40 "walls.go"
+	VCMPPS $1, 2176(R14), Z5, K2
+#line 40 "walls.go"
+	KANDW K1, K2, K3
+#line 40 "walls.go"
+	KANDNW K1, K2, K1
+#line 40 "walls.go"
 	KMOVW K1, 512(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 384(R14)
@@ -2606,9 +3369,9 @@ avx512_3:
 #line 52 "follow.go"
 	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K1
-#line 37 "walls.go"
-	KORTESTW K2, K2
-	JEQ avx512_10
+#line 40 "walls.go"
+	KORTESTW K3, K3
+	JEQ avx512_35
 #line 50 "view.go"
 	VBROADCASTSS constants<>+64(SB), Z16
 #line 52 "follow.go"
@@ -2620,52 +3383,56 @@ avx512_3:
 #line 52 "follow.go"
 	VXORPS Z20, Z20, Z20
 	KXORW K0, K0, K1
-	KMOVW K1, 64(R14)
+	KMOVW K1, 320(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 384(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 448(R14)
-#line 37 "walls.go"
-	VMOVAPS Z5, Z21
-#line 37 "walls.go"
+#line 40 "walls.go"
+	VMOVAPS Z4, Z21
+#line 40 "walls.go"
 	VMOVAPS Z13, Z22
-#line 37 "walls.go"
-	VMOVAPS Z15, Z23
-#line 37 "walls.go"
+#line 40 "walls.go"
+	VMOVAPS Z14, Z23
+#line 40 "walls.go"
 	VMOVAPS 1344(R14), Z24
-#line 37 "walls.go"
+#line 40 "walls.go"
 	KMOVW 1536(R14), K1
+#line 40 "walls.go"
+	KMOVW K1, 0(R14)
 	PCALIGN $32
-avx512_6:
-#line 41 "walls.go"
-	VCMPPS $2, Z14, Z16, K3
-#line 41 "walls.go"
-	KANDW K2, K3, K4
-#line 41 "walls.go"
-	KANDNW K2, K3, K2
-#line 41 "walls.go"
-	VBLENDMPS Z21, Z17, K2, Z17
-#line 41 "walls.go"
-	VBLENDMPS Z22, Z18, K2, Z18
-#line 41 "walls.go"
-	VBLENDMPS Z23, Z19, K2, Z19
-#line 41 "walls.go"
-	VBLENDMPS Z24, Z20, K2, Z20
-#line 41 "walls.go"
-	KANDW K2, K1, K3
-#line 41 "walls.go"
-	KMOVW 64(R14), K5
-#line 41 "walls.go"
-	KANDNW K5, K2, K5
-#line 41 "walls.go"
-	KORW K3, K5, K3
-#line 41 "walls.go"
-	KMOVW K3, 64(R14)
-#line 41 "walls.go"
+avx512_19:
+#line 44 "walls.go"
+	VCMPPS $2, Z5, Z16, K1
+#line 44 "walls.go"
+	KANDW K3, K1, K2
+#line 44 "walls.go"
+	KANDNW K3, K1, K1
+#line 44 "walls.go"
+	VBLENDMPS Z21, Z17, K1, Z17
+#line 44 "walls.go"
+	VBLENDMPS Z22, Z18, K1, Z18
+#line 44 "walls.go"
+	VBLENDMPS Z23, Z19, K1, Z19
+#line 44 "walls.go"
+	VBLENDMPS Z24, Z20, K1, Z20
+#line 44 "walls.go"
+	KMOVW 0(R14), K3
+#line 44 "walls.go"
+	KANDW K1, K3, K3
+#line 44 "walls.go"
+	KMOVW 320(R14), K4
+#line 44 "walls.go"
+	KANDNW K4, K1, K4
+#line 44 "walls.go"
+	KORW K3, K4, K3
+#line 44 "walls.go"
+	KMOVW K3, 320(R14)
+#line 44 "walls.go"
 	KMOVW 384(R14), K3
-#line 41 "walls.go"
-	KORW K3, K2, K3
-#line 41 "walls.go"
+#line 44 "walls.go"
+	KORW K3, K1, K3
+#line 44 "walls.go"
 	KMOVW K3, 384(R14)
 #line 52 "follow.go"
 	VXORPS Z25, Z25, Z25
@@ -2677,37 +3444,53 @@ avx512_6:
 	VXORPS Z28, Z28, Z28
 #line 52 "follow.go"
 	VXORPS Z29, Z29, Z29
+	KXORW K0, K0, K1
 	KXORW K0, K0, K3
-	KXORW K0, K0, K2
-#line 41 "walls.go"
-	KORTESTW K4, K4
-	JEQ avx512_30
-#line 42 "walls.go"
-	VDIVPS Z14, Z16, Z25
-#line 42 "walls.go"
-	VMULPS Z12, Z25, Z26
-#line 42 "walls.go"
-	VMULPS Z6, Z25, Z25
-#line 42 "walls.go"
-	VADDPS Z5, Z26, Z26
-#line 42 "walls.go"
-	VADDPS Z13, Z25, Z27
-#line 42 "walls.go"
-	VADDPS Z15, Z25, Z28
-#line 42 "walls.go"
-	KMOVW 1280(R14), K2
-#line 42 "walls.go"
-	KANDNW K4, K2, K2
-#line 42 "walls.go"
+#line 44 "walls.go"
 	KORTESTW K2, K2
-#line 42 "walls.go"
+	JEQ avx512_92
+#line 45 "walls.go"
+	VDIVPS Z5, Z16, Z25
+#line 45 "walls.go"
+	VMULPS Z15, Z25, Z26
+#line 45 "walls.go"
+	VMULPS Z6, Z25, Z25
+#line 45 "walls.go"
+	VADDPS Z4, Z26, Z26
+#line 45 "walls.go"
+	VADDPS Z13, Z25, Z27
+#line 45 "walls.go"
+	VADDPS Z14, Z25, Z28
+#line 45 "walls.go"
+	KMOVW 1280(R14), K1
+#line 45 "walls.go"
+	KANDNW K2, K1, K1
+#line 45 "walls.go"
+	KORTESTW K1, K1
+#line 45 "walls.go"
 	JNE avx512_end
 #line 50 "view.go"
 	VSUBPS 1024(R14), Z26, Z25
 #line 50 "view.go"
+	KMOVW 256(R14), K1
+#line 50 "view.go"
+	KANDNW K2, K1, K1
+#line 47 "view.go"
+	VXORPS Z29, Z29, Z29
+#line 50 "view.go"
+	KORTESTW K1, K1
+	JEQ avx512_87
+#line 50 "view.go"
 	VDIVPS Z7, Z25, Z25
 #line 50 "view.go"
 	VRNDSCALEPS $9, Z25, Z25
+#line 50 "view.go"
+	KMOVW 64(R14), K3
+#line 50 "view.go"
+	KANDW K1, K3, K1
+#line 50 "view.go"
+	KORTESTW K1, K1
+	JEQ avx512_23
 #line 50 "view.go"
 	VDIVPS Z9, Z25, Z29
 #line 50 "view.go"
@@ -2715,484 +3498,510 @@ avx512_6:
 #line 50 "view.go"
 	VMULPS Z9, Z29, Z29
 #line 50 "view.go"
-	KMOVW 320(R14), K2
+	KMOVW 64(R14), K1
 #line 50 "view.go"
-	VSUBPS Z29, Z25, K2, Z25
+	VSUBPS Z29, Z25, K1, Z25
+avx512_23:
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z25, K2
+	VCMPPS $13, Z0, Z25, K1
 #line 50 "view.go"
-	KNOTW K2, K3
+	KNOTW K1, K3
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z25, K5
+	VCMPPS $14, Z2, Z25, K4
 #line 50 "view.go"
-	VCMPPS $0, Z25, Z25, K6
+	VCMPPS $0, Z25, Z25, K5
 #line 50 "view.go"
-	VMOVAPS.Z Z25, K6, Z29
+	VMOVAPS.Z Z25, K5, Z29
 #line 50 "view.go"
 	VCVTTPS2DQ Z29, Z29
 #line 50 "view.go"
-	VBLENDMPS Z2, Z29, K2, Z29
+	VBLENDMPS Z1, Z29, K1, Z29
 #line 50 "view.go"
-	KANDNW K5, K2, K2
+	KANDNW K4, K1, K1
 #line 50 "view.go"
-	VBLENDMPS Z29, Z2, K2, Z29
+	VBLENDMPS Z29, Z1, K1, Z29
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z25, K2
+	VCMPPS $1, Z6, Z25, K1
 #line 50 "view.go"
-	KANDNW K3, K5, K3
+	KANDNW K3, K4, K3
 #line 50 "view.go"
-	KANDW K3, K2, K5
+	KANDW K3, K1, K4
 #line 50 "view.go"
-	VBLENDMPS Z4, Z29, K5, Z29
+	VBLENDMPS Z3, Z29, K4, Z29
 #line 50 "view.go"
-	KANDNW K3, K2, K2
+	KANDNW K3, K1, K1
 #line 50 "view.go"
-	VBLENDMPS Z1, Z29, K2, Z29
+	VBLENDMPS Z12, Z29, K1, Z29
 #line 50 "view.go"
 	VPMINSD 1216(R14), Z29, Z29
 #line 50 "view.go"
-	VPMAXSD Z1, Z29, Z29
+	VPMAXSD Z12, Z29, Z29
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z25, K2
+	VCMPPS $13, Z6, Z25, K1
 #line 50 "view.go"
-	VCMPPS $1, Z9, Z25, K2, K2
-#line 50 "view.go"
-	KMOVW 256(R14), K3
-#line 50 "view.go"
-	VBLENDMPS Z1, Z29, K3, Z25
+	VCMPPS $1, Z9, Z25, K1, K1
 #line 50 "view.go"
 	KMOVW 256(R14), K3
 #line 50 "view.go"
-	KANDNW K2, K3, K2
+	VBLENDMPS Z12, Z29, K3, Z29
 #line 50 "view.go"
 	KMOVW 256(R14), K3
 #line 50 "view.go"
-	KORW K3, K2, K2
+	KANDNW K1, K3, K1
 #line 50 "view.go"
-	KMOVW K2, 0(R14)
+	KMOVW 256(R14), K3
 #line 50 "view.go"
-	VSUBPS 960(R14), Z27, Z29
+	KORW K3, K1, K1
+avx512_24:
 #line 50 "view.go"
-	VDIVPS Z7, Z29, Z29
+	VSUBPS 960(R14), Z27, Z25
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z29, Z29
+	KMOVW 192(R14), K3
 #line 50 "view.go"
-	VDIVPS Z10, Z29, Z30
+	KANDNW K2, K3, K3
+#line 47 "view.go"
+	VXORPS Z30, Z30, Z30
+#line 50 "view.go"
+	KORTESTW K3, K3
+	JEQ avx512_89
+#line 50 "view.go"
+	VDIVPS Z7, Z25, Z25
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z25, Z25
+#line 50 "view.go"
+	KMOVW 64(R14), K4
+#line 50 "view.go"
+	KANDW K3, K4, K3
+#line 50 "view.go"
+	KORTESTW K3, K3
+	JEQ avx512_27
+#line 50 "view.go"
+	VDIVPS Z10, Z25, Z30
 #line 50 "view.go"
 	VRNDSCALEPS $9, Z30, Z30
 #line 50 "view.go"
 	VMULPS Z10, Z30, Z30
 #line 50 "view.go"
-	KMOVW 320(R14), K2
+	KMOVW 64(R14), K3
 #line 50 "view.go"
-	VSUBPS Z30, Z29, K2, Z29
+	VSUBPS Z30, Z25, K3, Z25
+avx512_27:
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z29, K2
+	VCMPPS $13, Z0, Z25, K3
 #line 50 "view.go"
-	KNOTW K2, K3
+	KNOTW K3, K4
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z29, K5
+	VCMPPS $14, Z2, Z25, K5
 #line 50 "view.go"
-	VCMPPS $0, Z29, Z29, K6
+	VCMPPS $0, Z25, Z25, K6
 #line 50 "view.go"
-	VMOVAPS.Z Z29, K6, Z30
+	VMOVAPS.Z Z25, K6, Z30
 #line 50 "view.go"
 	VCVTTPS2DQ Z30, Z30
 #line 50 "view.go"
-	VBLENDMPS Z2, Z30, K2, Z30
+	VBLENDMPS Z1, Z30, K3, Z30
 #line 50 "view.go"
-	KANDNW K5, K2, K2
+	KANDNW K5, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z30, Z2, K2, Z30
+	VBLENDMPS Z30, Z1, K3, Z30
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z29, K2
+	VCMPPS $1, Z6, Z25, K3
 #line 50 "view.go"
-	KANDNW K3, K5, K3
+	KANDNW K4, K5, K4
 #line 50 "view.go"
-	KANDW K3, K2, K5
+	KANDW K4, K3, K5
 #line 50 "view.go"
-	VBLENDMPS Z4, Z30, K5, Z30
+	VBLENDMPS Z3, Z30, K5, Z30
 #line 50 "view.go"
-	KANDNW K3, K2, K2
+	KANDNW K4, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z1, Z30, K2, Z30
+	VBLENDMPS Z12, Z30, K3, Z30
 #line 50 "view.go"
 	VPMINSD 1152(R14), Z30, Z30
 #line 50 "view.go"
-	VPMAXSD Z1, Z30, Z30
+	VPMAXSD Z12, Z30, Z30
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z29, K2
+	VCMPPS $13, Z6, Z25, K3
 #line 50 "view.go"
-	VCMPPS $1, Z10, Z29, K2, K2
+	VCMPPS $1, Z10, Z25, K3, K3
 #line 50 "view.go"
-	KMOVW 192(R14), K3
+	KMOVW 192(R14), K4
 #line 50 "view.go"
-	VBLENDMPS Z1, Z30, K3, Z29
+	VBLENDMPS Z12, Z30, K4, Z30
 #line 50 "view.go"
-	KMOVW 192(R14), K3
+	KMOVW 192(R14), K4
 #line 50 "view.go"
-	KANDNW K2, K3, K2
+	KANDNW K3, K4, K3
 #line 50 "view.go"
-	KMOVW 192(R14), K3
+	KMOVW 192(R14), K4
 #line 50 "view.go"
-	KORW K3, K2, K2
+	KORW K4, K3, K3
+avx512_28:
 #line 50 "view.go"
-	VSUBPS 896(R14), Z28, Z30
+	VSUBPS 896(R14), Z28, Z25
 #line 50 "view.go"
-	VDIVPS Z7, Z30, Z30
+	KMOVW 128(R14), K4
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z30, Z30
+	KANDNW K2, K4, K4
+#line 47 "view.go"
+	VXORPS Z31, Z31, Z31
 #line 50 "view.go"
-	VDIVPS Z11, Z30, Z31
+	KORTESTW K4, K4
+	JEQ avx512_91
+#line 50 "view.go"
+	VDIVPS Z7, Z25, Z25
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z25, Z25
+#line 50 "view.go"
+	KMOVW 64(R14), K5
+#line 50 "view.go"
+	KANDW K4, K5, K4
+#line 50 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_31
+#line 50 "view.go"
+	VDIVPS Z11, Z25, Z31
 #line 50 "view.go"
 	VRNDSCALEPS $9, Z31, Z31
 #line 50 "view.go"
 	VMULPS Z11, Z31, Z31
 #line 50 "view.go"
-	KMOVW 320(R14), K3
+	KMOVW 64(R14), K4
 #line 50 "view.go"
-	VSUBPS Z31, Z30, K3, Z30
+	VSUBPS Z31, Z25, K4, Z25
+avx512_31:
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z30, K3
+	VCMPPS $13, Z0, Z25, K4
 #line 50 "view.go"
-	KNOTW K3, K5
+	KNOTW K4, K5
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z30, K6
+	VCMPPS $14, Z2, Z25, K6
 #line 50 "view.go"
-	VCMPPS $0, Z30, Z30, K7
+	VCMPPS $0, Z25, Z25, K7
 #line 50 "view.go"
-	VMOVAPS.Z Z30, K7, Z31
+	VMOVAPS.Z Z25, K7, Z31
 #line 50 "view.go"
 	VCVTTPS2DQ Z31, Z31
 #line 50 "view.go"
-	VBLENDMPS Z2, Z31, K3, Z31
+	VBLENDMPS Z1, Z31, K4, Z31
 #line 50 "view.go"
-	KANDNW K6, K3, K3
+	KANDNW K6, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z31, Z2, K3, Z31
+	VBLENDMPS Z31, Z1, K4, Z31
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z30, K3
+	VCMPPS $1, Z6, Z25, K4
 #line 50 "view.go"
 	KANDNW K5, K6, K5
 #line 50 "view.go"
-	KANDW K5, K3, K6
+	KANDW K5, K4, K6
 #line 50 "view.go"
-	VBLENDMPS Z4, Z31, K6, Z31
+	VBLENDMPS Z3, Z31, K6, Z31
 #line 50 "view.go"
-	KANDNW K5, K3, K3
+	KANDNW K5, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z1, Z31, K3, Z31
+	VBLENDMPS Z12, Z31, K4, Z31
 #line 50 "view.go"
 	VPMINSD 1088(R14), Z31, Z31
 #line 50 "view.go"
-	VPMAXSD Z1, Z31, Z31
+	VPMAXSD Z12, Z31, Z31
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z30, K3
+	VCMPPS $13, Z6, Z25, K4
 #line 50 "view.go"
-	VCMPPS $1, Z11, Z30, K3, K3
-#line 50 "view.go"
-	KMOVW 128(R14), K5
-#line 50 "view.go"
-	VBLENDMPS Z1, Z31, K5, Z30
+	VCMPPS $1, Z11, Z25, K4, K4
 #line 50 "view.go"
 	KMOVW 128(R14), K5
 #line 50 "view.go"
-	KANDNW K3, K5, K3
+	VBLENDMPS Z12, Z31, K5, Z31
 #line 50 "view.go"
 	KMOVW 128(R14), K5
 #line 50 "view.go"
-	KORW K5, K3, K3
+	KANDNW K4, K5, K4
 #line 50 "view.go"
-	KMOVW 0(R14), K5
+	KMOVW 128(R14), K5
 #line 50 "view.go"
-	KANDW K5, K2, K2
+	KORW K5, K4, K4
+avx512_32:
 #line 50 "view.go"
-	KANDW K2, K3, K3
+	KANDW K1, K3, K1
+#line 50 "view.go"
+	KANDW K1, K4, K1
 #line 51 "view.go"
-	VPMULLD 704(R14), Z30, Z30
+	VPMULLD 704(R14), Z31, Z25
 #line 51 "view.go"
-	VPADDD Z30, Z29, Z29
+	VPADDD Z25, Z30, Z25
 #line 51 "view.go"
-	VPMULLD 768(R14), Z29, Z29
+	VPMULLD 768(R14), Z25, Z25
 #line 51 "view.go"
-	VPADDD Z29, Z25, Z25
-#line 44 "walls.go"
+	VPADDD Z25, Z29, Z25
+#line 47 "walls.go"
 	VPSRAD $31, Z25, Z29
-#line 44 "walls.go"
-	VPCMPUD $0, Z8, Z29, K2
-#line 44 "walls.go"
-	VPCMPUD $1, 832(R14), Z25, K2, K2
-#line 44 "walls.go"
-	VPCMPUD $1, Z8, Z29, K5
-#line 44 "walls.go"
-	KORW K5, K2, K2
-#line 44 "walls.go"
-	KANDNW K4, K2, K5
-#line 44 "walls.go"
-	KORTESTW K5, K5
-#line 44 "walls.go"
-	JNE avx512_end
-#line 44 "walls.go"
-	KMOVW 576(R14), K5
-#line 44 "walls.go"
-	KANDNW K4, K5, K5
-#line 44 "walls.go"
-	KORTESTW K5, K5
-#line 44 "walls.go"
-	JNE avx512_end
-#line 44 "walls.go"
-	VPSLLD $2, Z25, Z25
-#line 44 "walls.go"
-	KMOVW 576(R14), K5
-#line 44 "walls.go"
-	KANDW K5, K2, K2
-#line 44 "walls.go"
-	VXORPS Z29, Z29, Z29
-#line 44 "walls.go"
-	KMOVW K2, K5
-#line 44 "walls.go"
-	VPGATHERDD 0(R12)(Z25*1), K5, Z29
-#line 45 "walls.go"
-	VCMPPS $1, Z29, Z24, K2
-#line 45 "walls.go"
-	KANDW K4, K2, K5
-#line 45 "walls.go"
-	VBLENDMPS Z21, Z17, K5, Z17
-#line 45 "walls.go"
-	VBLENDMPS Z22, Z18, K5, Z18
-#line 45 "walls.go"
-	VBLENDMPS Z23, Z19, K5, Z19
-#line 45 "walls.go"
-	VBLENDMPS Z24, Z20, K5, Z20
-#line 45 "walls.go"
-	KANDW K5, K1, K6
-#line 45 "walls.go"
-	KMOVW 64(R14), K7
-#line 45 "walls.go"
-	KANDNW K7, K5, K7
-#line 45 "walls.go"
-	KORW K6, K7, K6
-#line 45 "walls.go"
-	KMOVW 448(R14), K7
-#line 45 "walls.go"
-	KORW K7, K5, K5
-#line 45 "walls.go"
-	KANDNW K4, K2, K2
-#line 45 "walls.go"
-	KANDW K2, K1, K4
-#line 45 "walls.go"
-	KANDNW K2, K1, K1
-#line 45 "walls.go"
-	KANDW K4, K3, K2
-#line 45 "walls.go"
-	KORW K1, K2, K2
-#line 45 "walls.go"
-	KANDNW K4, K3, K1
-#line 45 "walls.go"
-	VBLENDMPS Z21, Z17, K1, Z17
-#line 45 "walls.go"
-	VBLENDMPS Z22, Z18, K1, Z18
-#line 45 "walls.go"
-	VBLENDMPS Z23, Z19, K1, Z19
-#line 45 "walls.go"
-	VBLENDMPS Z24, Z20, K1, Z20
-#line 45 "walls.go"
-	KANDNW K6, K1, K4
-#line 45 "walls.go"
-	KORW K1, K4, K4
-#line 45 "walls.go"
-	KMOVW K4, 64(R14)
-#line 45 "walls.go"
-	KORW K5, K1, K1
-#line 45 "walls.go"
-	KMOVW K1, 448(R14)
-#line 41 "walls.go"
-	VADDPS 640(R14), Z16, Z16
-#line 41 "walls.go"
-	KANDW K2, K3, K1
-avx512_8:
-#line 41 "walls.go"
-	SUBQ $149, DX
-#line 41 "walls.go"
-	CMPQ DX, $0
-#line 41 "walls.go"
-	JLT avx512_end
-#line 41 "walls.go"
-	KORTESTW K2, K2
-	JNE avx512_29
-#line 41 "walls.go"
-	KMOVW 448(R14), K1
-#line 41 "walls.go"
-	KMOVW 1536(R14), K2
-#line 41 "walls.go"
-	KANDW K1, K2, K1
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	VBLENDMPS Z17, Z5, K2, Z16
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	VBLENDMPS Z18, Z13, K2, Z17
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	VBLENDMPS Z19, Z15, K2, Z18
-#line 41 "walls.go"
-	VMOVAPS 1344(R14), Z12
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	VBLENDMPS Z20, Z12, K2, Z19
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	KMOVW 64(R14), K3
-#line 41 "walls.go"
-	KANDW K2, K3, K2
-#line 41 "walls.go"
-	KMOVW 384(R14), K3
-#line 41 "walls.go"
-	KANDNW K1, K3, K1
-#line 41 "walls.go"
-	KORW K2, K1, K1
-avx512_10:
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	KMOVW 512(R14), K3
-#line 41 "walls.go"
-	KANDNW K2, K3, K2
-#line 41 "walls.go"
-	KMOVW 512(R14), K3
-#line 41 "walls.go"
-	VBLENDMPS Z5, Z16, K3, Z12
-#line 41 "walls.go"
-	KMOVW 512(R14), K3
-#line 41 "walls.go"
-	VBLENDMPS Z13, Z17, K3, Z14
-#line 41 "walls.go"
-	KMOVW 512(R14), K3
-#line 41 "walls.go"
-	VBLENDMPS Z15, Z18, K3, Z16
-#line 41 "walls.go"
-	KMOVW 512(R14), K3
-#line 41 "walls.go"
-	VBLENDMPS 1344(R14), Z19, K3, Z17
-#line 41 "walls.go"
-	KMOVW 512(R14), K3
-#line 41 "walls.go"
-	KMOVW 1536(R14), K4
-#line 41 "walls.go"
-	KANDW K3, K4, K3
-#line 41 "walls.go"
-	KMOVW 512(R14), K4
-#line 41 "walls.go"
-	KANDNW K1, K4, K1
-#line 41 "walls.go"
-	KORW K3, K1, K1
-#line 41 "walls.go"
-	KMOVW 1728(R14), K3
-#line 41 "walls.go"
-	KANDW K3, K2, K3
-#line 41 "walls.go"
-	VBLENDMPS Z12, Z5, K3, Z5
-#line 41 "walls.go"
-	VBLENDMPS Z14, Z13, K3, Z13
-#line 41 "walls.go"
-	VBLENDMPS Z16, Z15, K3, Z15
-#line 41 "walls.go"
-	VMOVAPS 1344(R14), Z18
-#line 41 "walls.go"
-	VBLENDMPS Z17, Z18, K3, Z18
-#line 41 "walls.go"
-	KANDW K3, K1, K4
-#line 41 "walls.go"
-	KMOVW 1600(R14), K5
-#line 41 "walls.go"
-	KANDNW K5, K3, K3
-#line 41 "walls.go"
+#line 47 "walls.go"
+	VPCMPUD $0, Z8, Z29, K3
+#line 47 "walls.go"
+	VPCMPUD $1, 832(R14), Z25, K3, K3
+#line 47 "walls.go"
+	VPCMPUD $1, Z8, Z29, K4
+#line 47 "walls.go"
 	KORW K4, K3, K3
-#line 41 "walls.go"
-	KMOVW 1728(R14), K4
-#line 41 "walls.go"
+#line 47 "walls.go"
+	KANDNW K2, K3, K4
+#line 47 "walls.go"
+	KORTESTW K4, K4
+#line 47 "walls.go"
+	JNE avx512_end
+#line 47 "walls.go"
+	KMOVW 576(R14), K4
+#line 47 "walls.go"
+	KANDNW K2, K4, K4
+#line 47 "walls.go"
+	KORTESTW K4, K4
+#line 47 "walls.go"
+	JNE avx512_end
+#line 47 "walls.go"
+	VPSLLD $2, Z25, Z25
+#line 47 "walls.go"
+	KMOVW 576(R14), K4
+#line 47 "walls.go"
+	KANDW K4, K3, K3
+#line 47 "walls.go"
+	VXORPS Z29, Z29, Z29
+#line 47 "walls.go"
+	KMOVW K3, K4
+#line 47 "walls.go"
+	VPGATHERDD 0(R12)(Z25*1), K4, Z29
+#line 48 "walls.go"
+	VCMPPS $1, Z29, Z24, K3
+#line 48 "walls.go"
+	KANDW K2, K3, K4
+#line 48 "walls.go"
+	VBLENDMPS Z21, Z17, K4, Z17
+#line 48 "walls.go"
+	VBLENDMPS Z22, Z18, K4, Z18
+#line 48 "walls.go"
+	VBLENDMPS Z23, Z19, K4, Z19
+#line 48 "walls.go"
+	VBLENDMPS Z24, Z20, K4, Z20
+#line 48 "walls.go"
+	KMOVW 0(R14), K5
+#line 48 "walls.go"
+	KANDW K4, K5, K5
+#line 48 "walls.go"
+	KMOVW 320(R14), K6
+#line 48 "walls.go"
+	KANDNW K6, K4, K6
+#line 48 "walls.go"
+	KORW K5, K6, K5
+#line 48 "walls.go"
+	KMOVW 448(R14), K6
+#line 48 "walls.go"
+	KORW K6, K4, K4
+#line 48 "walls.go"
+	KANDNW K2, K3, K2
+#line 48 "walls.go"
+	KMOVW 0(R14), K3
+#line 48 "walls.go"
+	KANDW K2, K3, K6
+#line 48 "walls.go"
+	KMOVW 0(R14), K3
+#line 48 "walls.go"
+	KANDNW K2, K3, K2
+#line 48 "walls.go"
+	KANDW K6, K1, K3
+#line 48 "walls.go"
+	KORW K2, K3, K3
+#line 48 "walls.go"
+	KANDNW K6, K1, K2
+#line 48 "walls.go"
+	VBLENDMPS Z21, Z17, K2, Z17
+#line 48 "walls.go"
+	VBLENDMPS Z22, Z18, K2, Z18
+#line 48 "walls.go"
+	VBLENDMPS Z23, Z19, K2, Z19
+#line 48 "walls.go"
+	VBLENDMPS Z24, Z20, K2, Z20
+#line 48 "walls.go"
+	KANDNW K5, K2, K5
+#line 48 "walls.go"
+	KORW K2, K5, K5
+#line 48 "walls.go"
+	KMOVW K5, 320(R14)
+#line 48 "walls.go"
+	KORW K4, K2, K2
+#line 48 "walls.go"
+	KMOVW K2, 448(R14)
+#line 44 "walls.go"
+	VADDPS 640(R14), Z16, Z16
+#line 44 "walls.go"
+	KANDW K3, K1, K1
+#line 44 "walls.go"
+	KMOVW K1, 0(R14)
+avx512_33:
+#line 44 "walls.go"
+	SUBQ $149, DX
+#line 44 "walls.go"
+	CMPQ DX, $0
+#line 44 "walls.go"
+	JLT avx512_end
+#line 44 "walls.go"
+	KORTESTW K3, K3
+	JNE avx512_85
+#line 44 "walls.go"
+	KMOVW 448(R14), K1
+#line 44 "walls.go"
+	KMOVW 1536(R14), K2
+#line 44 "walls.go"
+	KANDW K1, K2, K1
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z17, Z4, K2, Z16
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z18, Z13, K2, Z17
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z19, Z14, K2, Z18
+#line 44 "walls.go"
+	VMOVAPS 1344(R14), Z5
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z20, Z5, K2, Z19
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	KMOVW 320(R14), K3
+#line 44 "walls.go"
+	KANDW K2, K3, K2
+#line 44 "walls.go"
+	KMOVW 384(R14), K3
+#line 44 "walls.go"
+	KANDNW K1, K3, K1
+#line 44 "walls.go"
+	KORW K2, K1, K1
+avx512_35:
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	KMOVW 512(R14), K3
+#line 44 "walls.go"
+	KANDNW K2, K3, K2
+#line 44 "walls.go"
+	KMOVW 512(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS Z4, Z16, K3, Z5
+#line 44 "walls.go"
+	KMOVW 512(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS Z13, Z17, K3, Z15
+#line 44 "walls.go"
+	KMOVW 512(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS Z14, Z18, K3, Z16
+#line 44 "walls.go"
+	KMOVW 512(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS 1344(R14), Z19, K3, Z17
+#line 44 "walls.go"
+	KMOVW 512(R14), K3
+#line 44 "walls.go"
+	KMOVW 1536(R14), K4
+#line 44 "walls.go"
+	KANDW K3, K4, K3
+#line 44 "walls.go"
+	KMOVW 512(R14), K4
+#line 44 "walls.go"
+	KANDNW K1, K4, K1
+#line 44 "walls.go"
+	KORW K3, K1, K1
+#line 44 "walls.go"
+	KMOVW 1984(R14), K3
+#line 44 "walls.go"
+	KANDW K3, K2, K3
+#line 44 "walls.go"
+	VBLENDMPS Z5, Z4, K3, Z4
+#line 44 "walls.go"
+	VBLENDMPS Z15, Z13, K3, Z13
+#line 44 "walls.go"
+	VBLENDMPS Z16, Z14, K3, Z14
+#line 44 "walls.go"
+	VMOVAPS 1344(R14), Z18
+#line 44 "walls.go"
+	VBLENDMPS Z17, Z18, K3, Z18
+#line 44 "walls.go"
+	KANDW K3, K1, K4
+#line 44 "walls.go"
+	KMOVW 1664(R14), K5
+#line 44 "walls.go"
+	KANDNW K5, K3, K3
+#line 44 "walls.go"
+	KORW K4, K3, K3
+#line 44 "walls.go"
+	KMOVW 1984(R14), K4
+#line 44 "walls.go"
 	KANDNW K4, K2, K2
-#line 41 "walls.go"
-	VBLENDMPS Z12, Z5, K2, Z5
-#line 41 "walls.go"
-	VBLENDMPS Z14, Z13, K2, Z13
-#line 41 "walls.go"
-	VBLENDMPS Z16, Z15, K2, Z15
-#line 41 "walls.go"
-	VBLENDMPS Z17, Z18, K2, Z12
-#line 41 "walls.go"
-	VMOVAPS Z12, 1344(R14)
-#line 41 "walls.go"
+#line 44 "walls.go"
+	VBLENDMPS Z5, Z4, K2, Z4
+#line 44 "walls.go"
+	VBLENDMPS Z15, Z13, K2, Z13
+#line 44 "walls.go"
+	VBLENDMPS Z16, Z14, K2, Z14
+#line 44 "walls.go"
+	VBLENDMPS Z17, Z18, K2, Z5
+#line 44 "walls.go"
+	VMOVAPS Z5, 1344(R14)
+#line 44 "walls.go"
 	KANDW K2, K1, K1
-#line 41 "walls.go"
+#line 44 "walls.go"
 	KANDNW K3, K2, K3
-#line 41 "walls.go"
+#line 44 "walls.go"
 	KORW K1, K3, K1
-#line 41 "walls.go"
-	KMOVW K1, 1600(R14)
-#line 41 "walls.go"
-	VMOVAPS 1920(R14), Z12
-#line 41 "walls.go"
-	VBLENDMPS Z6, Z12, K2, Z12
-#line 41 "walls.go"
-	VMOVAPS Z12, 1920(R14)
-avx512_11:
-#line 18 "walls.go"
+#line 44 "walls.go"
+	KMOVW K1, 1664(R14)
+#line 44 "walls.go"
+	VMOVAPS 1728(R14), Z5
+#line 44 "walls.go"
+	VBLENDMPS Z6, Z5, K2, Z5
+avx512_36:
+#line 21 "walls.go"
 	KMOVW 1600(R14), K1
-#line 18 "walls.go"
+#line 21 "walls.go"
+	KMOVW 1920(R14), K2
+#line 21 "walls.go"
+	KANDW K1, K2, K1
+#line 21 "walls.go"
 	KMOVW 1664(R14), K2
-#line 18 "walls.go"
-	KANDNW K1, K2, K1
-#line 18 "walls.go"
-	KMOVW K1, 448(R14)
-#line 18 "walls.go"
-	KMOVW 1664(R14), K1
-#line 18 "walls.go"
+#line 21 "walls.go"
+	KMOVW 1920(R14), K3
+#line 21 "walls.go"
+	KANDNW K2, K3, K2
+#line 21 "walls.go"
+	KMOVW K2, 448(R14)
+#line 21 "walls.go"
 	KORTESTW K1, K1
-	JEQ avx512_19
-#line 36 "walls.go"
-	VMOVAPS 2240(R14), Z12
-#line 36 "walls.go"
-	VANDNPS 1408(R14), Z12, Z12
-#line 36 "walls.go"
-	VDIVPS 2048(R14), Z12, Z12
-#line 36 "walls.go"
-	VRNDSCALEPS $9, Z12, Z12
-#line 36 "walls.go"
-	VADDPS 640(R14), Z12, Z12
-#line 37 "walls.go"
-	VCMPPS $1, 2176(R14), Z12, K1
-#line 37 "walls.go"
-	KMOVW 1664(R14), K2
-#line 37 "walls.go"
-	KANDW K2, K1, K2
-#line 37 "walls.go"
-	KMOVW 1664(R14), K3
-#line 37 "walls.go"
-	KANDNW K3, K1, K1
-#line 37 "walls.go"
+	JEQ avx512_104
+#line 39 "walls.go"
+	VMOVAPS 2240(R14), Z15
+#line 39 "walls.go"
+	VANDNPS 1408(R14), Z15, Z15
+#line 39 "walls.go"
+	VDIVPS 2048(R14), Z15, Z15
+#line 39 "walls.go"
+	VRNDSCALEPS $9, Z15, Z15
+#line 39 "walls.go"
+	VADDPS 640(R14), Z15, Z15
+#line 40 "walls.go"
+	VCMPPS $1, 2176(R14), Z15, K2
+#line 40 "walls.go"
+	KANDW K1, K2, K3
+#line 40 "walls.go"
+	KANDNW K1, K2, K1
+#line 40 "walls.go"
 	KMOVW K1, 1536(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 384(R14)
-#line 52 "follow.go"
-	VXORPS Z14, Z14, Z14
-#line 52 "follow.go"
-	VXORPS Z16, Z16, Z16
-#line 52 "follow.go"
-	VXORPS Z17, Z17, Z17
-#line 52 "follow.go"
-	VXORPS Z18, Z18, Z18
-	KXORW K0, K0, K1
-#line 37 "walls.go"
-	KORTESTW K2, K2
-	JEQ avx512_18
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z14
 #line 52 "follow.go"
 	VXORPS Z16, Z16, Z16
 #line 52 "follow.go"
@@ -3202,55 +4011,71 @@ avx512_11:
 #line 52 "follow.go"
 	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K1
-	KMOVW K1, 64(R14)
+#line 40 "walls.go"
+	KORTESTW K3, K3
+	JEQ avx512_55
+#line 50 "view.go"
+	VBROADCASTSS constants<>+64(SB), Z16
+#line 52 "follow.go"
+	VXORPS Z17, Z17, Z17
+#line 52 "follow.go"
+	VXORPS Z18, Z18, Z18
+#line 52 "follow.go"
+	VXORPS Z19, Z19, Z19
+#line 52 "follow.go"
+	VXORPS Z20, Z20, Z20
+	KXORW K0, K0, K1
+	KMOVW K1, 320(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 384(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 512(R14)
-#line 37 "walls.go"
-	VMOVAPS Z5, Z20
-#line 37 "walls.go"
-	VMOVAPS Z13, Z21
-#line 37 "walls.go"
-	VMOVAPS Z15, Z22
-#line 37 "walls.go"
-	VMOVAPS 1344(R14), Z23
-#line 37 "walls.go"
-	KMOVW 1600(R14), K1
+#line 40 "walls.go"
+	VMOVAPS Z4, Z21
+#line 40 "walls.go"
+	VMOVAPS Z13, Z22
+#line 40 "walls.go"
+	VMOVAPS Z14, Z23
+#line 40 "walls.go"
+	VMOVAPS 1344(R14), Z24
+#line 40 "walls.go"
+	KMOVW 1664(R14), K1
+#line 40 "walls.go"
+	KMOVW K1, 0(R14)
 	PCALIGN $32
-avx512_14:
-#line 41 "walls.go"
-	VCMPPS $2, Z12, Z14, K3
-#line 41 "walls.go"
-	KANDW K2, K3, K4
-#line 41 "walls.go"
-	KANDNW K2, K3, K2
-#line 41 "walls.go"
-	VBLENDMPS Z20, Z16, K2, Z16
-#line 41 "walls.go"
-	VBLENDMPS Z21, Z17, K2, Z17
-#line 41 "walls.go"
-	VBLENDMPS Z22, Z18, K2, Z18
-#line 41 "walls.go"
-	VBLENDMPS Z23, Z19, K2, Z19
-#line 41 "walls.go"
-	KANDW K2, K1, K3
-#line 41 "walls.go"
-	KMOVW 64(R14), K5
-#line 41 "walls.go"
-	KANDNW K5, K2, K5
-#line 41 "walls.go"
-	KORW K3, K5, K3
-#line 41 "walls.go"
-	KMOVW K3, 64(R14)
-#line 41 "walls.go"
+avx512_39:
+#line 44 "walls.go"
+	VCMPPS $2, Z15, Z16, K1
+#line 44 "walls.go"
+	KANDW K3, K1, K2
+#line 44 "walls.go"
+	KANDNW K3, K1, K1
+#line 44 "walls.go"
+	VBLENDMPS Z21, Z17, K1, Z17
+#line 44 "walls.go"
+	VBLENDMPS Z22, Z18, K1, Z18
+#line 44 "walls.go"
+	VBLENDMPS Z23, Z19, K1, Z19
+#line 44 "walls.go"
+	VBLENDMPS Z24, Z20, K1, Z20
+#line 44 "walls.go"
+	KMOVW 0(R14), K3
+#line 44 "walls.go"
+	KANDW K1, K3, K3
+#line 44 "walls.go"
+	KMOVW 320(R14), K4
+#line 44 "walls.go"
+	KANDNW K4, K1, K4
+#line 44 "walls.go"
+	KORW K3, K4, K3
+#line 44 "walls.go"
+	KMOVW K3, 320(R14)
+#line 44 "walls.go"
 	KMOVW 384(R14), K3
-#line 41 "walls.go"
-	KORW K3, K2, K3
-#line 41 "walls.go"
+#line 44 "walls.go"
+	KORW K3, K1, K3
+#line 44 "walls.go"
 	KMOVW K3, 384(R14)
-#line 52 "follow.go"
-	VXORPS Z24, Z24, Z24
 #line 52 "follow.go"
 	VXORPS Z25, Z25, Z25
 #line 52 "follow.go"
@@ -3259,740 +4084,276 @@ avx512_14:
 	VXORPS Z27, Z27, Z27
 #line 52 "follow.go"
 	VXORPS Z28, Z28, Z28
+#line 52 "follow.go"
+	VXORPS Z29, Z29, Z29
+	KXORW K0, K0, K1
 	KXORW K0, K0, K3
-	KXORW K0, K0, K2
-#line 41 "walls.go"
-	KORTESTW K4, K4
-	JEQ avx512_34
-#line 42 "walls.go"
-	VDIVPS Z12, Z14, Z24
-#line 42 "walls.go"
-	VMULPS Z6, Z24, Z27
-#line 42 "walls.go"
-	VMULPS 1408(R14), Z24, Z24
-#line 42 "walls.go"
-	VADDPS Z27, Z5, Z25
-#line 42 "walls.go"
-	VADDPS Z24, Z13, Z26
-#line 42 "walls.go"
-	VADDPS Z27, Z15, Z27
-#line 42 "walls.go"
-	KMOVW 1280(R14), K2
-#line 42 "walls.go"
-	KANDNW K4, K2, K2
-#line 42 "walls.go"
+#line 44 "walls.go"
 	KORTESTW K2, K2
-#line 42 "walls.go"
+	JEQ avx512_102
+#line 45 "walls.go"
+	VDIVPS Z15, Z16, Z25
+#line 45 "walls.go"
+	VMULPS Z6, Z25, Z28
+#line 45 "walls.go"
+	VMULPS 1408(R14), Z25, Z25
+#line 45 "walls.go"
+	VADDPS Z28, Z4, Z26
+#line 45 "walls.go"
+	VADDPS Z25, Z13, Z27
+#line 45 "walls.go"
+	VADDPS Z28, Z14, Z28
+#line 45 "walls.go"
+	KMOVW 1280(R14), K1
+#line 45 "walls.go"
+	KANDNW K2, K1, K1
+#line 45 "walls.go"
+	KORTESTW K1, K1
+#line 45 "walls.go"
 	JNE avx512_end
 #line 50 "view.go"
-	VSUBPS 1024(R14), Z25, Z24
+	VSUBPS 1024(R14), Z26, Z25
 #line 50 "view.go"
-	VDIVPS Z7, Z24, Z24
+	KMOVW 256(R14), K1
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z24, Z24
+	KANDNW K2, K1, K1
+#line 47 "view.go"
+	VXORPS Z29, Z29, Z29
 #line 50 "view.go"
-	VDIVPS Z9, Z24, Z28
+	KORTESTW K1, K1
+	JEQ avx512_97
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z28, Z28
+	VDIVPS Z7, Z25, Z25
 #line 50 "view.go"
-	VMULPS Z9, Z28, Z28
+	VRNDSCALEPS $9, Z25, Z25
 #line 50 "view.go"
-	KMOVW 320(R14), K2
+	KMOVW 64(R14), K3
 #line 50 "view.go"
-	VSUBPS Z28, Z24, K2, Z24
+	KANDW K1, K3, K1
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z24, K2
+	KORTESTW K1, K1
+	JEQ avx512_43
 #line 50 "view.go"
-	KNOTW K2, K3
-#line 50 "view.go"
-	VCMPPS $14, Z3, Z24, K5
-#line 50 "view.go"
-	VCMPPS $0, Z24, Z24, K6
-#line 50 "view.go"
-	VMOVAPS.Z Z24, K6, Z28
-#line 50 "view.go"
-	VCVTTPS2DQ Z28, Z28
-#line 50 "view.go"
-	VBLENDMPS Z2, Z28, K2, Z28
-#line 50 "view.go"
-	KANDNW K5, K2, K2
-#line 50 "view.go"
-	VBLENDMPS Z28, Z2, K2, Z28
-#line 50 "view.go"
-	VCMPPS $1, Z6, Z24, K2
-#line 50 "view.go"
-	KANDNW K3, K5, K3
-#line 50 "view.go"
-	KANDW K3, K2, K5
-#line 50 "view.go"
-	VBLENDMPS Z4, Z28, K5, Z28
-#line 50 "view.go"
-	KANDNW K3, K2, K2
-#line 50 "view.go"
-	VBLENDMPS Z1, Z28, K2, Z28
-#line 50 "view.go"
-	VPMINSD 1216(R14), Z28, Z28
-#line 50 "view.go"
-	VPMAXSD Z1, Z28, Z28
-#line 50 "view.go"
-	VCMPPS $13, Z6, Z24, K2
-#line 50 "view.go"
-	VCMPPS $1, Z9, Z24, K2, K2
-#line 50 "view.go"
-	KMOVW 256(R14), K3
-#line 50 "view.go"
-	VBLENDMPS Z1, Z28, K3, Z24
-#line 50 "view.go"
-	KMOVW 256(R14), K3
-#line 50 "view.go"
-	KANDNW K2, K3, K2
-#line 50 "view.go"
-	KMOVW 256(R14), K3
-#line 50 "view.go"
-	KORW K3, K2, K2
-#line 50 "view.go"
-	KMOVW K2, 0(R14)
-#line 50 "view.go"
-	VSUBPS 960(R14), Z26, Z28
-#line 50 "view.go"
-	VDIVPS Z7, Z28, Z28
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z28, Z28
-#line 50 "view.go"
-	VDIVPS Z10, Z28, Z29
+	VDIVPS Z9, Z25, Z29
 #line 50 "view.go"
 	VRNDSCALEPS $9, Z29, Z29
 #line 50 "view.go"
-	VMULPS Z10, Z29, Z29
+	VMULPS Z9, Z29, Z29
 #line 50 "view.go"
-	KMOVW 320(R14), K2
+	KMOVW 64(R14), K1
 #line 50 "view.go"
-	VSUBPS Z29, Z28, K2, Z28
+	VSUBPS Z29, Z25, K1, Z25
+avx512_43:
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z28, K2
+	VCMPPS $13, Z0, Z25, K1
 #line 50 "view.go"
-	KNOTW K2, K3
+	KNOTW K1, K3
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z28, K5
+	VCMPPS $14, Z2, Z25, K4
 #line 50 "view.go"
-	VCMPPS $0, Z28, Z28, K6
+	VCMPPS $0, Z25, Z25, K5
 #line 50 "view.go"
-	VMOVAPS.Z Z28, K6, Z29
+	VMOVAPS.Z Z25, K5, Z29
 #line 50 "view.go"
 	VCVTTPS2DQ Z29, Z29
 #line 50 "view.go"
-	VBLENDMPS Z2, Z29, K2, Z29
-#line 50 "view.go"
-	KANDNW K5, K2, K2
-#line 50 "view.go"
-	VBLENDMPS Z29, Z2, K2, Z29
-#line 50 "view.go"
-	VCMPPS $1, Z6, Z28, K2
-#line 50 "view.go"
-	KANDNW K3, K5, K3
-#line 50 "view.go"
-	KANDW K3, K2, K5
-#line 50 "view.go"
-	VBLENDMPS Z4, Z29, K5, Z29
-#line 50 "view.go"
-	KANDNW K3, K2, K2
-#line 50 "view.go"
-	VBLENDMPS Z1, Z29, K2, Z29
-#line 50 "view.go"
-	VPMINSD 1152(R14), Z29, Z29
-#line 50 "view.go"
-	VPMAXSD Z1, Z29, Z29
-#line 50 "view.go"
-	VCMPPS $13, Z6, Z28, K2
-#line 50 "view.go"
-	VCMPPS $1, Z10, Z28, K2, K2
-#line 50 "view.go"
-	KMOVW 192(R14), K3
-#line 50 "view.go"
-	VBLENDMPS Z1, Z29, K3, Z28
-#line 50 "view.go"
-	KMOVW 192(R14), K3
-#line 50 "view.go"
-	KANDNW K2, K3, K2
-#line 50 "view.go"
-	KMOVW 192(R14), K3
-#line 50 "view.go"
-	KORW K3, K2, K2
-#line 50 "view.go"
-	VSUBPS 896(R14), Z27, Z29
-#line 50 "view.go"
-	VDIVPS Z7, Z29, Z29
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z29, Z29
-#line 50 "view.go"
-	VDIVPS Z11, Z29, Z30
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z30, Z30
-#line 50 "view.go"
-	VMULPS Z11, Z30, Z30
-#line 50 "view.go"
-	KMOVW 320(R14), K3
-#line 50 "view.go"
-	VSUBPS Z30, Z29, K3, Z29
-#line 50 "view.go"
-	VCMPPS $13, Z0, Z29, K3
-#line 50 "view.go"
-	KNOTW K3, K5
-#line 50 "view.go"
-	VCMPPS $14, Z3, Z29, K6
-#line 50 "view.go"
-	VCMPPS $0, Z29, Z29, K7
-#line 50 "view.go"
-	VMOVAPS.Z Z29, K7, Z30
-#line 50 "view.go"
-	VCVTTPS2DQ Z30, Z30
-#line 50 "view.go"
-	VBLENDMPS Z2, Z30, K3, Z30
-#line 50 "view.go"
-	KANDNW K6, K3, K3
-#line 50 "view.go"
-	VBLENDMPS Z30, Z2, K3, Z30
-#line 50 "view.go"
-	VCMPPS $1, Z6, Z29, K3
-#line 50 "view.go"
-	KANDNW K5, K6, K5
-#line 50 "view.go"
-	KANDW K5, K3, K6
-#line 50 "view.go"
-	VBLENDMPS Z4, Z30, K6, Z30
-#line 50 "view.go"
-	KANDNW K5, K3, K3
-#line 50 "view.go"
-	VBLENDMPS Z1, Z30, K3, Z30
-#line 50 "view.go"
-	VPMINSD 1088(R14), Z30, Z30
-#line 50 "view.go"
-	VPMAXSD Z1, Z30, Z30
-#line 50 "view.go"
-	VCMPPS $13, Z6, Z29, K3
-#line 50 "view.go"
-	VCMPPS $1, Z11, Z29, K3, K3
-#line 50 "view.go"
-	KMOVW 128(R14), K5
-#line 50 "view.go"
-	VBLENDMPS Z1, Z30, K5, Z29
-#line 50 "view.go"
-	KMOVW 128(R14), K5
-#line 50 "view.go"
-	KANDNW K3, K5, K3
-#line 50 "view.go"
-	KMOVW 128(R14), K5
-#line 50 "view.go"
-	KORW K5, K3, K3
-#line 50 "view.go"
-	KMOVW 0(R14), K5
-#line 50 "view.go"
-	KANDW K5, K2, K2
-#line 50 "view.go"
-	KANDW K2, K3, K3
-#line 51 "view.go"
-	VPMULLD 704(R14), Z29, Z29
-#line 51 "view.go"
-	VPADDD Z29, Z28, Z28
-#line 51 "view.go"
-	VPMULLD 768(R14), Z28, Z28
-#line 51 "view.go"
-	VPADDD Z28, Z24, Z24
-#line 44 "walls.go"
-	VPSRAD $31, Z24, Z28
-#line 44 "walls.go"
-	VPCMPUD $0, Z8, Z28, K2
-#line 44 "walls.go"
-	VPCMPUD $1, 832(R14), Z24, K2, K2
-#line 44 "walls.go"
-	VPCMPUD $1, Z8, Z28, K5
-#line 44 "walls.go"
-	KORW K5, K2, K2
-#line 44 "walls.go"
-	KANDNW K4, K2, K5
-#line 44 "walls.go"
-	KORTESTW K5, K5
-#line 44 "walls.go"
-	JNE avx512_end
-#line 44 "walls.go"
-	KMOVW 576(R14), K5
-#line 44 "walls.go"
-	KANDNW K4, K5, K5
-#line 44 "walls.go"
-	KORTESTW K5, K5
-#line 44 "walls.go"
-	JNE avx512_end
-#line 44 "walls.go"
-	VPSLLD $2, Z24, Z24
-#line 44 "walls.go"
-	KMOVW 576(R14), K5
-#line 44 "walls.go"
-	KANDW K5, K2, K2
-#line 44 "walls.go"
-	VXORPS Z28, Z28, Z28
-#line 44 "walls.go"
-	KMOVW K2, K5
-#line 44 "walls.go"
-	VPGATHERDD 0(R12)(Z24*1), K5, Z28
-#line 45 "walls.go"
-	VCMPPS $1, Z28, Z23, K2
-#line 45 "walls.go"
-	KANDW K4, K2, K5
-#line 45 "walls.go"
-	VBLENDMPS Z20, Z16, K5, Z16
-#line 45 "walls.go"
-	VBLENDMPS Z21, Z17, K5, Z17
-#line 45 "walls.go"
-	VBLENDMPS Z22, Z18, K5, Z18
-#line 45 "walls.go"
-	VBLENDMPS Z23, Z19, K5, Z19
-#line 45 "walls.go"
-	KANDW K5, K1, K6
-#line 45 "walls.go"
-	KMOVW 64(R14), K7
-#line 45 "walls.go"
-	KANDNW K7, K5, K7
-#line 45 "walls.go"
-	KORW K6, K7, K6
-#line 45 "walls.go"
-	KMOVW 512(R14), K7
-#line 45 "walls.go"
-	KORW K7, K5, K5
-#line 45 "walls.go"
-	KANDNW K4, K2, K2
-#line 45 "walls.go"
-	KANDW K2, K1, K4
-#line 45 "walls.go"
-	KANDNW K2, K1, K1
-#line 45 "walls.go"
-	KANDW K4, K3, K2
-#line 45 "walls.go"
-	KORW K1, K2, K2
-#line 45 "walls.go"
-	KANDNW K4, K3, K1
-#line 45 "walls.go"
-	VBLENDMPS Z20, Z16, K1, Z16
-#line 45 "walls.go"
-	VBLENDMPS Z21, Z17, K1, Z17
-#line 45 "walls.go"
-	VBLENDMPS Z22, Z18, K1, Z18
-#line 45 "walls.go"
-	VBLENDMPS Z23, Z19, K1, Z19
-#line 45 "walls.go"
-	KANDNW K6, K1, K4
-#line 45 "walls.go"
-	KORW K1, K4, K4
-#line 45 "walls.go"
-	KMOVW K4, 64(R14)
-#line 45 "walls.go"
-	KORW K5, K1, K1
-#line 45 "walls.go"
-	KMOVW K1, 512(R14)
-#line 41 "walls.go"
-	VADDPS 640(R14), Z14, Z14
-#line 41 "walls.go"
-	KANDW K2, K3, K1
-avx512_16:
-#line 41 "walls.go"
-	SUBQ $149, DX
-#line 41 "walls.go"
-	CMPQ DX, $0
-#line 41 "walls.go"
-	JLT avx512_end
-#line 41 "walls.go"
-	KORTESTW K2, K2
-	JNE avx512_33
-#line 41 "walls.go"
-	KMOVW 512(R14), K1
-#line 41 "walls.go"
-	KMOVW 1600(R14), K2
-#line 41 "walls.go"
-	KANDW K1, K2, K1
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	VBLENDMPS Z16, Z5, K2, Z14
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	VBLENDMPS Z17, Z13, K2, Z16
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	VBLENDMPS Z18, Z15, K2, Z17
-#line 41 "walls.go"
-	VMOVAPS 1344(R14), Z12
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	VBLENDMPS Z19, Z12, K2, Z18
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	KMOVW 64(R14), K3
-#line 41 "walls.go"
-	KANDW K2, K3, K2
-#line 41 "walls.go"
-	KMOVW 384(R14), K3
-#line 41 "walls.go"
-	KANDNW K1, K3, K1
-#line 41 "walls.go"
-	KORW K2, K1, K1
-avx512_18:
-#line 41 "walls.go"
-	KMOVW 384(R14), K2
-#line 41 "walls.go"
-	KMOVW 1536(R14), K3
-#line 41 "walls.go"
-	KANDNW K2, K3, K2
-#line 41 "walls.go"
-	KMOVW 1536(R14), K3
-#line 41 "walls.go"
-	VBLENDMPS Z5, Z14, K3, Z12
-#line 41 "walls.go"
-	KMOVW 1536(R14), K3
-#line 41 "walls.go"
-	VBLENDMPS Z13, Z16, K3, Z14
-#line 41 "walls.go"
-	KMOVW 1536(R14), K3
-#line 41 "walls.go"
-	VBLENDMPS Z15, Z17, K3, Z16
-#line 41 "walls.go"
-	KMOVW 1536(R14), K3
-#line 41 "walls.go"
-	VBLENDMPS 1344(R14), Z18, K3, Z17
-#line 41 "walls.go"
-	KMOVW 1536(R14), K3
-#line 41 "walls.go"
-	KMOVW 1600(R14), K4
-#line 41 "walls.go"
-	KANDW K3, K4, K3
-#line 41 "walls.go"
-	KMOVW 1536(R14), K4
-#line 41 "walls.go"
-	KANDNW K1, K4, K1
-#line 41 "walls.go"
-	KORW K3, K1, K1
-#line 41 "walls.go"
-	KMOVW 1664(R14), K3
-#line 41 "walls.go"
-	KANDW K3, K2, K3
-#line 41 "walls.go"
-	VBLENDMPS Z12, Z5, K3, Z5
-#line 41 "walls.go"
-	VBLENDMPS Z14, Z13, K3, Z13
-#line 41 "walls.go"
-	VBLENDMPS Z16, Z15, K3, Z15
-#line 41 "walls.go"
-	VMOVAPS 1344(R14), Z18
-#line 41 "walls.go"
-	VBLENDMPS Z17, Z18, K3, Z18
-#line 41 "walls.go"
-	KANDW K3, K1, K4
-#line 41 "walls.go"
-	KMOVW 448(R14), K5
-#line 41 "walls.go"
-	KANDNW K5, K3, K3
-#line 41 "walls.go"
-	KORW K4, K3, K3
-#line 41 "walls.go"
-	KMOVW 1664(R14), K4
-#line 41 "walls.go"
-	KANDNW K4, K2, K2
-#line 41 "walls.go"
-	VBLENDMPS Z12, Z5, K2, Z5
-#line 41 "walls.go"
-	VBLENDMPS Z14, Z13, K2, Z13
-#line 41 "walls.go"
-	VBLENDMPS Z16, Z15, K2, Z15
-#line 41 "walls.go"
-	VBLENDMPS Z17, Z18, K2, Z12
-#line 41 "walls.go"
-	VMOVAPS Z12, 1344(R14)
-#line 41 "walls.go"
-	KANDW K2, K1, K1
-#line 41 "walls.go"
-	KANDNW K3, K2, K3
-#line 41 "walls.go"
-	KORW K1, K3, K1
-#line 41 "walls.go"
-	KMOVW K1, 448(R14)
-#line 41 "walls.go"
-	VMOVAPS 1856(R14), Z12
-#line 41 "walls.go"
-	VBLENDMPS Z6, Z12, K2, Z12
-#line 41 "walls.go"
-	VMOVAPS Z12, 1856(R14)
-avx512_19:
-#line 21 "walls.go"
-	KMOVW 1984(R14), K1
-#line 21 "walls.go"
-	KORTESTW K1, K1
-	JEQ avx512_27
-#line 36 "walls.go"
-	VMOVAPS 2240(R14), Z12
-#line 36 "walls.go"
-	VANDNPS 1472(R14), Z12, Z12
-#line 36 "walls.go"
-	VDIVPS 2048(R14), Z12, Z12
-#line 36 "walls.go"
-	VRNDSCALEPS $9, Z12, Z12
-#line 36 "walls.go"
-	VADDPS 640(R14), Z12, Z12
-#line 37 "walls.go"
-	VCMPPS $1, 2176(R14), Z12, K1
-#line 37 "walls.go"
-	KMOVW 1984(R14), K2
-#line 37 "walls.go"
-	KANDW K2, K1, K2
-#line 37 "walls.go"
-	KMOVW 1984(R14), K3
-#line 37 "walls.go"
-	KANDNW K3, K1, K1
-#line 37 "walls.go"
-	KMOVW K1, 64(R14)
-	KXORW K0, K0, K1
-	KMOVW K1, 0(R14)
-#line 37 "walls.go"
-	KORTESTW K2, K2
-	JEQ avx512_26
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z14
-	KXORW K0, K0, K1
-	KMOVW K1, 0(R14)
-	PCALIGN $32
-avx512_22:
-#line 41 "walls.go"
-	VCMPPS $2, Z12, Z14, K1
-#line 41 "walls.go"
-	KANDW K2, K1, K3
-#line 41 "walls.go"
-	KANDNW K2, K1, K1
-#line 41 "walls.go"
-	KMOVW 0(R14), K2
-#line 41 "walls.go"
-	KORW K2, K1, K2
-#line 41 "walls.go"
-	KMOVW K2, 0(R14)
-#line 52 "follow.go"
-	VXORPS Z16, Z16, Z16
-#line 52 "follow.go"
-	VXORPS Z17, Z17, Z17
-	KXORW K0, K0, K1
-	KXORW K0, K0, K2
-#line 41 "walls.go"
-	KORTESTW K3, K3
-	JEQ avx512_38
-#line 42 "walls.go"
-	VDIVPS Z12, Z14, Z16
-#line 42 "walls.go"
-	VMULPS Z6, Z16, Z17
-#line 42 "walls.go"
-	VMULPS 1472(R14), Z16, Z16
-#line 42 "walls.go"
-	VADDPS Z17, Z5, Z18
-#line 42 "walls.go"
-	VADDPS Z17, Z13, Z17
-#line 42 "walls.go"
-	VADDPS Z16, Z15, Z16
-#line 42 "walls.go"
-	KMOVW 1280(R14), K1
-#line 42 "walls.go"
-	KANDNW K3, K1, K1
-#line 42 "walls.go"
-	KORTESTW K1, K1
-#line 42 "walls.go"
-	JNE avx512_end
-#line 50 "view.go"
-	VSUBPS 1024(R14), Z18, Z18
-#line 50 "view.go"
-	VDIVPS Z7, Z18, Z18
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z18, Z18
-#line 50 "view.go"
-	VDIVPS Z9, Z18, Z19
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z19, Z19
-#line 50 "view.go"
-	VMULPS Z9, Z19, Z19
-#line 50 "view.go"
-	KMOVW 320(R14), K1
-#line 50 "view.go"
-	VSUBPS Z19, Z18, K1, Z18
-#line 50 "view.go"
-	VCMPPS $13, Z0, Z18, K1
-#line 50 "view.go"
-	KNOTW K1, K2
-#line 50 "view.go"
-	VCMPPS $14, Z3, Z18, K4
-#line 50 "view.go"
-	VCMPPS $0, Z18, Z18, K5
-#line 50 "view.go"
-	VMOVAPS.Z Z18, K5, Z19
-#line 50 "view.go"
-	VCVTTPS2DQ Z19, Z19
-#line 50 "view.go"
-	VBLENDMPS Z2, Z19, K1, Z19
+	VBLENDMPS Z1, Z29, K1, Z29
 #line 50 "view.go"
 	KANDNW K4, K1, K1
 #line 50 "view.go"
-	VBLENDMPS Z19, Z2, K1, Z19
+	VBLENDMPS Z29, Z1, K1, Z29
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z18, K1
+	VCMPPS $1, Z6, Z25, K1
 #line 50 "view.go"
-	KANDNW K2, K4, K2
+	KANDNW K3, K4, K3
 #line 50 "view.go"
-	KANDW K2, K1, K4
+	KANDW K3, K1, K4
 #line 50 "view.go"
-	VBLENDMPS Z4, Z19, K4, Z19
+	VBLENDMPS Z3, Z29, K4, Z29
 #line 50 "view.go"
-	KANDNW K2, K1, K1
+	KANDNW K3, K1, K1
 #line 50 "view.go"
-	VBLENDMPS Z1, Z19, K1, Z19
+	VBLENDMPS Z12, Z29, K1, Z29
 #line 50 "view.go"
-	VPMINSD 1216(R14), Z19, Z19
+	VPMINSD 1216(R14), Z29, Z29
 #line 50 "view.go"
-	VPMAXSD Z1, Z19, Z19
+	VPMAXSD Z12, Z29, Z29
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z18, K1
+	VCMPPS $13, Z6, Z25, K1
 #line 50 "view.go"
-	VCMPPS $1, Z9, Z18, K1, K1
+	VCMPPS $1, Z9, Z25, K1, K1
 #line 50 "view.go"
-	KMOVW 256(R14), K2
+	KMOVW 256(R14), K3
 #line 50 "view.go"
-	VBLENDMPS Z1, Z19, K2, Z18
+	VBLENDMPS Z12, Z29, K3, Z29
 #line 50 "view.go"
-	KMOVW 256(R14), K2
+	KMOVW 256(R14), K3
 #line 50 "view.go"
-	KANDNW K1, K2, K1
+	KANDNW K1, K3, K1
 #line 50 "view.go"
-	KMOVW 256(R14), K2
+	KMOVW 256(R14), K3
 #line 50 "view.go"
-	KORW K2, K1, K1
+	KORW K3, K1, K1
+avx512_44:
 #line 50 "view.go"
-	VSUBPS 960(R14), Z17, Z17
+	VSUBPS 960(R14), Z27, Z25
 #line 50 "view.go"
-	VDIVPS Z7, Z17, Z17
+	KMOVW 192(R14), K3
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z17, Z17
+	KANDNW K2, K3, K3
+#line 47 "view.go"
+	VXORPS Z30, Z30, Z30
 #line 50 "view.go"
-	VDIVPS Z10, Z17, Z19
+	KORTESTW K3, K3
+	JEQ avx512_99
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z19, Z19
+	VDIVPS Z7, Z25, Z25
 #line 50 "view.go"
-	VMULPS Z10, Z19, Z19
+	VRNDSCALEPS $9, Z25, Z25
 #line 50 "view.go"
-	KMOVW 320(R14), K2
+	KMOVW 64(R14), K4
 #line 50 "view.go"
-	VSUBPS Z19, Z17, K2, Z17
+	KANDW K3, K4, K3
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z17, K2
+	KORTESTW K3, K3
+	JEQ avx512_47
 #line 50 "view.go"
-	KNOTW K2, K4
+	VDIVPS Z10, Z25, Z30
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z17, K5
+	VRNDSCALEPS $9, Z30, Z30
 #line 50 "view.go"
-	VCMPPS $0, Z17, Z17, K6
+	VMULPS Z10, Z30, Z30
 #line 50 "view.go"
-	VMOVAPS.Z Z17, K6, Z19
+	KMOVW 64(R14), K3
 #line 50 "view.go"
-	VCVTTPS2DQ Z19, Z19
+	VSUBPS Z30, Z25, K3, Z25
+avx512_47:
 #line 50 "view.go"
-	VBLENDMPS Z2, Z19, K2, Z19
+	VCMPPS $13, Z0, Z25, K3
 #line 50 "view.go"
-	KANDNW K5, K2, K2
+	KNOTW K3, K4
 #line 50 "view.go"
-	VBLENDMPS Z19, Z2, K2, Z19
+	VCMPPS $14, Z2, Z25, K5
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z17, K2
+	VCMPPS $0, Z25, Z25, K6
+#line 50 "view.go"
+	VMOVAPS.Z Z25, K6, Z30
+#line 50 "view.go"
+	VCVTTPS2DQ Z30, Z30
+#line 50 "view.go"
+	VBLENDMPS Z1, Z30, K3, Z30
+#line 50 "view.go"
+	KANDNW K5, K3, K3
+#line 50 "view.go"
+	VBLENDMPS Z30, Z1, K3, Z30
+#line 50 "view.go"
+	VCMPPS $1, Z6, Z25, K3
 #line 50 "view.go"
 	KANDNW K4, K5, K4
 #line 50 "view.go"
-	KANDW K4, K2, K5
+	KANDW K4, K3, K5
 #line 50 "view.go"
-	VBLENDMPS Z4, Z19, K5, Z19
+	VBLENDMPS Z3, Z30, K5, Z30
 #line 50 "view.go"
-	KANDNW K4, K2, K2
+	KANDNW K4, K3, K3
 #line 50 "view.go"
-	VBLENDMPS Z1, Z19, K2, Z19
+	VBLENDMPS Z12, Z30, K3, Z30
 #line 50 "view.go"
-	VPMINSD 1152(R14), Z19, Z19
+	VPMINSD 1152(R14), Z30, Z30
 #line 50 "view.go"
-	VPMAXSD Z1, Z19, Z19
+	VPMAXSD Z12, Z30, Z30
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z17, K2
+	VCMPPS $13, Z6, Z25, K3
 #line 50 "view.go"
-	VCMPPS $1, Z10, Z17, K2, K2
-#line 50 "view.go"
-	KMOVW 192(R14), K4
-#line 50 "view.go"
-	VBLENDMPS Z1, Z19, K4, Z17
+	VCMPPS $1, Z10, Z25, K3, K3
 #line 50 "view.go"
 	KMOVW 192(R14), K4
 #line 50 "view.go"
-	KANDNW K2, K4, K2
+	VBLENDMPS Z12, Z30, K4, Z30
 #line 50 "view.go"
 	KMOVW 192(R14), K4
 #line 50 "view.go"
-	KORW K4, K2, K2
+	KANDNW K3, K4, K3
 #line 50 "view.go"
-	VSUBPS 896(R14), Z16, Z16
+	KMOVW 192(R14), K4
 #line 50 "view.go"
-	VDIVPS Z7, Z16, Z16
+	KORW K4, K3, K3
+avx512_48:
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z16, Z16
+	VSUBPS 896(R14), Z28, Z25
 #line 50 "view.go"
-	VDIVPS Z11, Z16, Z19
+	KMOVW 128(R14), K4
 #line 50 "view.go"
-	VRNDSCALEPS $9, Z19, Z19
+	KANDNW K2, K4, K4
+#line 47 "view.go"
+	VXORPS Z31, Z31, Z31
 #line 50 "view.go"
-	VMULPS Z11, Z19, Z19
+	KORTESTW K4, K4
+	JEQ avx512_101
 #line 50 "view.go"
-	KMOVW 320(R14), K4
+	VDIVPS Z7, Z25, Z25
 #line 50 "view.go"
-	VSUBPS Z19, Z16, K4, Z16
+	VRNDSCALEPS $9, Z25, Z25
 #line 50 "view.go"
-	VCMPPS $13, Z0, Z16, K4
+	KMOVW 64(R14), K5
+#line 50 "view.go"
+	KANDW K4, K5, K4
+#line 50 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_51
+#line 50 "view.go"
+	VDIVPS Z11, Z25, Z31
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z31, Z31
+#line 50 "view.go"
+	VMULPS Z11, Z31, Z31
+#line 50 "view.go"
+	KMOVW 64(R14), K4
+#line 50 "view.go"
+	VSUBPS Z31, Z25, K4, Z25
+avx512_51:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z25, K4
 #line 50 "view.go"
 	KNOTW K4, K5
 #line 50 "view.go"
-	VCMPPS $14, Z3, Z16, K6
+	VCMPPS $14, Z2, Z25, K6
 #line 50 "view.go"
-	VCMPPS $0, Z16, Z16, K7
+	VCMPPS $0, Z25, Z25, K7
 #line 50 "view.go"
-	VMOVAPS.Z Z16, K7, Z19
+	VMOVAPS.Z Z25, K7, Z31
 #line 50 "view.go"
-	VCVTTPS2DQ Z19, Z19
+	VCVTTPS2DQ Z31, Z31
 #line 50 "view.go"
-	VBLENDMPS Z2, Z19, K4, Z19
+	VBLENDMPS Z1, Z31, K4, Z31
 #line 50 "view.go"
 	KANDNW K6, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z19, Z2, K4, Z19
+	VBLENDMPS Z31, Z1, K4, Z31
 #line 50 "view.go"
-	VCMPPS $1, Z6, Z16, K4
+	VCMPPS $1, Z6, Z25, K4
 #line 50 "view.go"
 	KANDNW K5, K6, K5
 #line 50 "view.go"
 	KANDW K5, K4, K6
 #line 50 "view.go"
-	VBLENDMPS Z4, Z19, K6, Z19
+	VBLENDMPS Z3, Z31, K6, Z31
 #line 50 "view.go"
 	KANDNW K5, K4, K4
 #line 50 "view.go"
-	VBLENDMPS Z1, Z19, K4, Z19
+	VBLENDMPS Z12, Z31, K4, Z31
 #line 50 "view.go"
-	VPMINSD 1088(R14), Z19, Z19
+	VPMINSD 1088(R14), Z31, Z31
 #line 50 "view.go"
-	VPMAXSD Z1, Z19, Z19
+	VPMAXSD Z12, Z31, Z31
 #line 50 "view.go"
-	VCMPPS $13, Z6, Z16, K4
+	VCMPPS $13, Z6, Z25, K4
 #line 50 "view.go"
-	VCMPPS $1, Z11, Z16, K4, K4
+	VCMPPS $1, Z11, Z25, K4, K4
 #line 50 "view.go"
 	KMOVW 128(R14), K5
 #line 50 "view.go"
-	VBLENDMPS Z1, Z19, K5, Z16
+	VBLENDMPS Z12, Z31, K5, Z31
 #line 50 "view.go"
 	KMOVW 128(R14), K5
 #line 50 "view.go"
@@ -4001,167 +4362,826 @@ avx512_22:
 	KMOVW 128(R14), K5
 #line 50 "view.go"
 	KORW K5, K4, K4
+avx512_52:
 #line 50 "view.go"
-	KANDW K1, K2, K1
+	KANDW K1, K3, K1
 #line 50 "view.go"
 	KANDW K1, K4, K1
 #line 51 "view.go"
-	VPMULLD 704(R14), Z16, Z16
+	VPMULLD 704(R14), Z31, Z25
 #line 51 "view.go"
-	VPADDD Z16, Z17, Z16
+	VPADDD Z25, Z30, Z25
 #line 51 "view.go"
-	VPMULLD 768(R14), Z16, Z16
+	VPMULLD 768(R14), Z25, Z25
 #line 51 "view.go"
-	VPADDD Z16, Z18, Z16
-#line 44 "walls.go"
-	VPSRAD $31, Z16, Z17
-#line 44 "walls.go"
-	VPCMPUD $0, Z8, Z17, K2
-#line 44 "walls.go"
-	VPCMPUD $1, 832(R14), Z16, K2, K2
-#line 44 "walls.go"
-	VPCMPUD $1, Z8, Z17, K4
-#line 44 "walls.go"
+	VPADDD Z25, Z29, Z25
+#line 47 "walls.go"
+	VPSRAD $31, Z25, Z29
+#line 47 "walls.go"
+	VPCMPUD $0, Z8, Z29, K3
+#line 47 "walls.go"
+	VPCMPUD $1, 832(R14), Z25, K3, K3
+#line 47 "walls.go"
+	VPCMPUD $1, Z8, Z29, K4
+#line 47 "walls.go"
+	KORW K4, K3, K3
+#line 47 "walls.go"
+	KANDNW K2, K3, K4
+#line 47 "walls.go"
+	KORTESTW K4, K4
+#line 47 "walls.go"
+	JNE avx512_end
+#line 47 "walls.go"
+	KMOVW 576(R14), K4
+#line 47 "walls.go"
+	KANDNW K2, K4, K4
+#line 47 "walls.go"
+	KORTESTW K4, K4
+#line 47 "walls.go"
+	JNE avx512_end
+#line 47 "walls.go"
+	VPSLLD $2, Z25, Z25
+#line 47 "walls.go"
+	KMOVW 576(R14), K4
+#line 47 "walls.go"
+	KANDW K4, K3, K3
+#line 47 "walls.go"
+	VXORPS Z29, Z29, Z29
+#line 47 "walls.go"
+	KMOVW K3, K4
+#line 47 "walls.go"
+	VPGATHERDD 0(R12)(Z25*1), K4, Z29
+#line 48 "walls.go"
+	VCMPPS $1, Z29, Z24, K3
+#line 48 "walls.go"
+	KANDW K2, K3, K4
+#line 48 "walls.go"
+	VBLENDMPS Z21, Z17, K4, Z17
+#line 48 "walls.go"
+	VBLENDMPS Z22, Z18, K4, Z18
+#line 48 "walls.go"
+	VBLENDMPS Z23, Z19, K4, Z19
+#line 48 "walls.go"
+	VBLENDMPS Z24, Z20, K4, Z20
+#line 48 "walls.go"
+	KMOVW 0(R14), K5
+#line 48 "walls.go"
+	KANDW K4, K5, K5
+#line 48 "walls.go"
+	KMOVW 320(R14), K6
+#line 48 "walls.go"
+	KANDNW K6, K4, K6
+#line 48 "walls.go"
+	KORW K5, K6, K5
+#line 48 "walls.go"
+	KMOVW 512(R14), K6
+#line 48 "walls.go"
+	KORW K6, K4, K4
+#line 48 "walls.go"
+	KANDNW K2, K3, K2
+#line 48 "walls.go"
+	KMOVW 0(R14), K3
+#line 48 "walls.go"
+	KANDW K2, K3, K6
+#line 48 "walls.go"
+	KMOVW 0(R14), K3
+#line 48 "walls.go"
+	KANDNW K2, K3, K2
+#line 48 "walls.go"
+	KANDW K6, K1, K3
+#line 48 "walls.go"
+	KORW K2, K3, K3
+#line 48 "walls.go"
+	KANDNW K6, K1, K2
+#line 48 "walls.go"
+	VBLENDMPS Z21, Z17, K2, Z17
+#line 48 "walls.go"
+	VBLENDMPS Z22, Z18, K2, Z18
+#line 48 "walls.go"
+	VBLENDMPS Z23, Z19, K2, Z19
+#line 48 "walls.go"
+	VBLENDMPS Z24, Z20, K2, Z20
+#line 48 "walls.go"
+	KANDNW K5, K2, K5
+#line 48 "walls.go"
+	KORW K2, K5, K5
+#line 48 "walls.go"
+	KMOVW K5, 320(R14)
+#line 48 "walls.go"
 	KORW K4, K2, K2
+#line 48 "walls.go"
+	KMOVW K2, 512(R14)
 #line 44 "walls.go"
-	KANDNW K3, K2, K4
+	VADDPS 640(R14), Z16, Z16
 #line 44 "walls.go"
-	KORTESTW K4, K4
+	KANDW K3, K1, K1
 #line 44 "walls.go"
-	JNE avx512_end
+	KMOVW K1, 0(R14)
+avx512_53:
 #line 44 "walls.go"
-	KMOVW 576(R14), K4
-#line 44 "walls.go"
-	KANDNW K3, K4, K4
-#line 44 "walls.go"
-	KORTESTW K4, K4
-#line 44 "walls.go"
-	JNE avx512_end
-#line 44 "walls.go"
-	VPSLLD $2, Z16, Z16
-#line 44 "walls.go"
-	KMOVW 576(R14), K4
-#line 44 "walls.go"
-	KANDW K4, K2, K2
-#line 44 "walls.go"
-	VXORPS Z17, Z17, Z17
-#line 44 "walls.go"
-	KMOVW K2, K4
-#line 44 "walls.go"
-	VPGATHERDD 0(R12)(Z16*1), K4, Z17
-#line 45 "walls.go"
-	VMOVAPS 1344(R14), Z16
-#line 45 "walls.go"
-	VCMPPS $5, Z17, Z16, K3, K2
-#line 45 "walls.go"
-	KMOVW 448(R14), K3
-#line 45 "walls.go"
-	KANDW K2, K3, K3
-#line 45 "walls.go"
-	KMOVW 448(R14), K4
-#line 45 "walls.go"
-	KANDNW K2, K4, K2
-#line 45 "walls.go"
-	KANDW K3, K1, K3
-#line 45 "walls.go"
-	KORW K2, K3, K2
-#line 41 "walls.go"
-	VADDPS 640(R14), Z14, Z14
-#line 41 "walls.go"
-	KANDW K2, K1, K1
-#line 41 "walls.go"
-	KMOVW K1, 448(R14)
-avx512_24:
-#line 41 "walls.go"
 	SUBQ $149, DX
-#line 41 "walls.go"
+#line 44 "walls.go"
 	CMPQ DX, $0
-#line 41 "walls.go"
+#line 44 "walls.go"
 	JLT avx512_end
-#line 41 "walls.go"
-	KORTESTW K2, K2
-	JNE avx512_37
-avx512_26:
-#line 41 "walls.go"
-	KMOVW 0(R14), K1
-#line 41 "walls.go"
-	KMOVW 64(R14), K2
-#line 41 "walls.go"
+#line 44 "walls.go"
+	KORTESTW K3, K3
+	JNE avx512_95
+#line 44 "walls.go"
+	KMOVW 512(R14), K1
+#line 44 "walls.go"
+	KMOVW 1664(R14), K2
+#line 44 "walls.go"
+	KANDW K1, K2, K1
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z17, Z4, K2, Z16
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z18, Z13, K2, Z17
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z19, Z14, K2, Z18
+#line 44 "walls.go"
+	VMOVAPS 1344(R14), Z15
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z20, Z15, K2, Z19
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	KMOVW 320(R14), K3
+#line 44 "walls.go"
+	KANDW K2, K3, K2
+#line 44 "walls.go"
+	KMOVW 384(R14), K3
+#line 44 "walls.go"
+	KANDNW K1, K3, K1
+#line 44 "walls.go"
+	KORW K2, K1, K1
+avx512_55:
+#line 44 "walls.go"
+	KMOVW 384(R14), K2
+#line 44 "walls.go"
+	KMOVW 1536(R14), K3
+#line 44 "walls.go"
+	KANDNW K2, K3, K2
+#line 44 "walls.go"
+	KMOVW 1536(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS Z4, Z16, K3, Z15
+#line 44 "walls.go"
+	KMOVW 1536(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS Z13, Z17, K3, Z16
+#line 44 "walls.go"
+	KMOVW 1536(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS Z14, Z18, K3, Z17
+#line 44 "walls.go"
+	KMOVW 1536(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS 1344(R14), Z19, K3, Z18
+#line 44 "walls.go"
+	KMOVW 1536(R14), K3
+#line 44 "walls.go"
+	KMOVW 1664(R14), K4
+#line 44 "walls.go"
+	KANDW K3, K4, K3
+#line 44 "walls.go"
+	KMOVW 1536(R14), K4
+#line 44 "walls.go"
+	KANDNW K1, K4, K1
+#line 44 "walls.go"
+	KORW K3, K1, K1
+#line 44 "walls.go"
+	KMOVW 1920(R14), K3
+#line 44 "walls.go"
+	KANDW K3, K2, K3
+#line 44 "walls.go"
+	VBLENDMPS Z15, Z4, K3, Z4
+#line 44 "walls.go"
+	VBLENDMPS Z16, Z13, K3, Z13
+#line 44 "walls.go"
+	VBLENDMPS Z17, Z14, K3, Z14
+#line 44 "walls.go"
+	VMOVAPS 1344(R14), Z19
+#line 44 "walls.go"
+	VBLENDMPS Z18, Z19, K3, Z19
+#line 44 "walls.go"
+	KANDW K3, K1, K4
+#line 44 "walls.go"
+	KMOVW 448(R14), K5
+#line 44 "walls.go"
+	KANDNW K5, K3, K3
+#line 44 "walls.go"
+	KORW K4, K3, K3
+#line 44 "walls.go"
+	KMOVW 1920(R14), K4
+#line 44 "walls.go"
+	KANDNW K4, K2, K2
+#line 44 "walls.go"
+	VBLENDMPS Z15, Z4, K2, Z4
+#line 44 "walls.go"
+	VBLENDMPS Z16, Z13, K2, Z13
+#line 44 "walls.go"
+	VBLENDMPS Z17, Z14, K2, Z14
+#line 44 "walls.go"
+	VBLENDMPS Z18, Z19, K2, Z15
+#line 44 "walls.go"
+	VMOVAPS Z15, 1344(R14)
+#line 44 "walls.go"
+	KANDW K2, K1, K1
+#line 44 "walls.go"
+	KANDNW K3, K2, K3
+#line 44 "walls.go"
+	KORW K1, K3, K1
+#line 44 "walls.go"
+	KMOVW K1, 448(R14)
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Z15
+#line 44 "walls.go"
+	VBLENDMPS Z6, Z15, K2, Z15
+avx512_56:
+#line 24 "walls.go"
+	KMOVW 1600(R14), K1
+#line 24 "walls.go"
+	KMOVW 2368(R14), K2
+#line 24 "walls.go"
+	KANDW K1, K2, K1
+#line 24 "walls.go"
+	KORTESTW K1, K1
+	JEQ avx512_114
+#line 39 "walls.go"
+	VMOVAPS 2240(R14), Z16
+#line 39 "walls.go"
+	VANDNPS 1472(R14), Z16, Z16
+#line 39 "walls.go"
+	VDIVPS 2048(R14), Z16, Z16
+#line 39 "walls.go"
+	VRNDSCALEPS $9, Z16, Z16
+#line 39 "walls.go"
+	VADDPS 640(R14), Z16, Z16
+#line 40 "walls.go"
+	VCMPPS $1, 2176(R14), Z16, K2
+#line 40 "walls.go"
+	KANDW K1, K2, K3
+#line 40 "walls.go"
 	KANDNW K1, K2, K1
-#line 41 "walls.go"
-	KMOVW 1984(R14), K2
-#line 41 "walls.go"
+#line 40 "walls.go"
+	KMOVW K1, 320(R14)
+	KXORW K0, K0, K1
+	KMOVW K1, 0(R14)
+#line 40 "walls.go"
+	KORTESTW K3, K3
+	JEQ avx512_75
+#line 50 "view.go"
+	VBROADCASTSS constants<>+64(SB), Z17
+	KXORW K0, K0, K1
+	KMOVW K1, 0(R14)
+	PCALIGN $32
+avx512_59:
+#line 44 "walls.go"
+	VCMPPS $2, Z16, Z17, K1
+#line 44 "walls.go"
+	KANDW K3, K1, K2
+#line 44 "walls.go"
+	KANDNW K3, K1, K1
+#line 44 "walls.go"
+	KMOVW 0(R14), K3
+#line 44 "walls.go"
+	KORW K3, K1, K3
+#line 44 "walls.go"
+	KMOVW K3, 0(R14)
+#line 52 "follow.go"
+	VXORPS Z18, Z18, Z18
+#line 52 "follow.go"
+	VXORPS Z19, Z19, Z19
+	KXORW K0, K0, K1
+	KXORW K0, K0, K3
+#line 44 "walls.go"
+	KORTESTW K2, K2
+	JEQ avx512_112
+#line 45 "walls.go"
+	VDIVPS Z16, Z17, Z18
+#line 45 "walls.go"
+	VMULPS Z6, Z18, Z19
+#line 45 "walls.go"
+	VMULPS 1472(R14), Z18, Z18
+#line 45 "walls.go"
+	VADDPS Z19, Z4, Z20
+#line 45 "walls.go"
+	VADDPS Z19, Z13, Z19
+#line 45 "walls.go"
+	VADDPS Z18, Z14, Z18
+#line 45 "walls.go"
+	KMOVW 1280(R14), K1
+#line 45 "walls.go"
 	KANDNW K2, K1, K1
-#line 41 "walls.go"
+#line 45 "walls.go"
+	KORTESTW K1, K1
+#line 45 "walls.go"
+	JNE avx512_end
+#line 50 "view.go"
+	VSUBPS 1024(R14), Z20, Z20
+#line 50 "view.go"
+	KMOVW 256(R14), K1
+#line 50 "view.go"
+	KANDNW K2, K1, K1
+#line 47 "view.go"
+	VXORPS Z21, Z21, Z21
+#line 50 "view.go"
+	KORTESTW K1, K1
+	JEQ avx512_107
+#line 50 "view.go"
+	VDIVPS Z7, Z20, Z20
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z20, Z20
+#line 50 "view.go"
+	KMOVW 64(R14), K3
+#line 50 "view.go"
+	KANDW K1, K3, K1
+#line 50 "view.go"
+	KORTESTW K1, K1
+	JEQ avx512_63
+#line 50 "view.go"
+	VDIVPS Z9, Z20, Z21
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z21, Z21
+#line 50 "view.go"
+	VMULPS Z9, Z21, Z21
+#line 50 "view.go"
+	KMOVW 64(R14), K1
+#line 50 "view.go"
+	VSUBPS Z21, Z20, K1, Z20
+avx512_63:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z20, K1
+#line 50 "view.go"
+	KNOTW K1, K3
+#line 50 "view.go"
+	VCMPPS $14, Z2, Z20, K4
+#line 50 "view.go"
+	VCMPPS $0, Z20, Z20, K5
+#line 50 "view.go"
+	VMOVAPS.Z Z20, K5, Z21
+#line 50 "view.go"
+	VCVTTPS2DQ Z21, Z21
+#line 50 "view.go"
+	VBLENDMPS Z1, Z21, K1, Z21
+#line 50 "view.go"
+	KANDNW K4, K1, K1
+#line 50 "view.go"
+	VBLENDMPS Z21, Z1, K1, Z21
+#line 50 "view.go"
+	VCMPPS $1, Z6, Z20, K1
+#line 50 "view.go"
+	KANDNW K3, K4, K3
+#line 50 "view.go"
+	KANDW K3, K1, K4
+#line 50 "view.go"
+	VBLENDMPS Z3, Z21, K4, Z21
+#line 50 "view.go"
+	KANDNW K3, K1, K1
+#line 50 "view.go"
+	VBLENDMPS Z12, Z21, K1, Z21
+#line 50 "view.go"
+	VPMINSD 1216(R14), Z21, Z21
+#line 50 "view.go"
+	VPMAXSD Z12, Z21, Z21
+#line 50 "view.go"
+	VCMPPS $13, Z6, Z20, K1
+#line 50 "view.go"
+	VCMPPS $1, Z9, Z20, K1, K1
+#line 50 "view.go"
+	KMOVW 256(R14), K3
+#line 50 "view.go"
+	VBLENDMPS Z12, Z21, K3, Z21
+#line 50 "view.go"
+	KMOVW 256(R14), K3
+#line 50 "view.go"
+	KANDNW K1, K3, K1
+#line 50 "view.go"
+	KMOVW 256(R14), K3
+#line 50 "view.go"
+	KORW K3, K1, K1
+avx512_64:
+#line 50 "view.go"
+	VSUBPS 960(R14), Z19, Z19
+#line 50 "view.go"
+	KMOVW 192(R14), K3
+#line 50 "view.go"
+	KANDNW K2, K3, K3
+#line 47 "view.go"
+	VXORPS Z20, Z20, Z20
+#line 50 "view.go"
+	KORTESTW K3, K3
+	JEQ avx512_109
+#line 50 "view.go"
+	VDIVPS Z7, Z19, Z19
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z19, Z19
+#line 50 "view.go"
+	KMOVW 64(R14), K4
+#line 50 "view.go"
+	KANDW K3, K4, K3
+#line 50 "view.go"
+	KORTESTW K3, K3
+	JEQ avx512_67
+#line 50 "view.go"
+	VDIVPS Z10, Z19, Z20
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z20, Z20
+#line 50 "view.go"
+	VMULPS Z10, Z20, Z20
+#line 50 "view.go"
+	KMOVW 64(R14), K3
+#line 50 "view.go"
+	VSUBPS Z20, Z19, K3, Z19
+avx512_67:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z19, K3
+#line 50 "view.go"
+	KNOTW K3, K4
+#line 50 "view.go"
+	VCMPPS $14, Z2, Z19, K5
+#line 50 "view.go"
+	VCMPPS $0, Z19, Z19, K6
+#line 50 "view.go"
+	VMOVAPS.Z Z19, K6, Z20
+#line 50 "view.go"
+	VCVTTPS2DQ Z20, Z20
+#line 50 "view.go"
+	VBLENDMPS Z1, Z20, K3, Z20
+#line 50 "view.go"
+	KANDNW K5, K3, K3
+#line 50 "view.go"
+	VBLENDMPS Z20, Z1, K3, Z20
+#line 50 "view.go"
+	VCMPPS $1, Z6, Z19, K3
+#line 50 "view.go"
+	KANDNW K4, K5, K4
+#line 50 "view.go"
+	KANDW K4, K3, K5
+#line 50 "view.go"
+	VBLENDMPS Z3, Z20, K5, Z20
+#line 50 "view.go"
+	KANDNW K4, K3, K3
+#line 50 "view.go"
+	VBLENDMPS Z12, Z20, K3, Z20
+#line 50 "view.go"
+	VPMINSD 1152(R14), Z20, Z20
+#line 50 "view.go"
+	VPMAXSD Z12, Z20, Z20
+#line 50 "view.go"
+	VCMPPS $13, Z6, Z19, K3
+#line 50 "view.go"
+	VCMPPS $1, Z10, Z19, K3, K3
+#line 50 "view.go"
+	KMOVW 192(R14), K4
+#line 50 "view.go"
+	VBLENDMPS Z12, Z20, K4, Z20
+#line 50 "view.go"
+	KMOVW 192(R14), K4
+#line 50 "view.go"
+	KANDNW K3, K4, K3
+#line 50 "view.go"
+	KMOVW 192(R14), K4
+#line 50 "view.go"
+	KORW K4, K3, K3
+avx512_68:
+#line 50 "view.go"
+	VSUBPS 896(R14), Z18, Z18
+#line 50 "view.go"
+	KMOVW 128(R14), K4
+#line 50 "view.go"
+	KANDNW K2, K4, K4
+#line 47 "view.go"
+	VXORPS Z19, Z19, Z19
+#line 50 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_111
+#line 50 "view.go"
+	VDIVPS Z7, Z18, Z18
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z18, Z18
+#line 50 "view.go"
+	KMOVW 64(R14), K5
+#line 50 "view.go"
+	KANDW K4, K5, K4
+#line 50 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_71
+#line 50 "view.go"
+	VDIVPS Z11, Z18, Z19
+#line 50 "view.go"
+	VRNDSCALEPS $9, Z19, Z19
+#line 50 "view.go"
+	VMULPS Z11, Z19, Z19
+#line 50 "view.go"
+	KMOVW 64(R14), K4
+#line 50 "view.go"
+	VSUBPS Z19, Z18, K4, Z18
+avx512_71:
+#line 50 "view.go"
+	VCMPPS $13, Z0, Z18, K4
+#line 50 "view.go"
+	KNOTW K4, K5
+#line 50 "view.go"
+	VCMPPS $14, Z2, Z18, K6
+#line 50 "view.go"
+	VCMPPS $0, Z18, Z18, K7
+#line 50 "view.go"
+	VMOVAPS.Z Z18, K7, Z19
+#line 50 "view.go"
+	VCVTTPS2DQ Z19, Z19
+#line 50 "view.go"
+	VBLENDMPS Z1, Z19, K4, Z19
+#line 50 "view.go"
+	KANDNW K6, K4, K4
+#line 50 "view.go"
+	VBLENDMPS Z19, Z1, K4, Z19
+#line 50 "view.go"
+	VCMPPS $1, Z6, Z18, K4
+#line 50 "view.go"
+	KANDNW K5, K6, K5
+#line 50 "view.go"
+	KANDW K5, K4, K6
+#line 50 "view.go"
+	VBLENDMPS Z3, Z19, K6, Z19
+#line 50 "view.go"
+	KANDNW K5, K4, K4
+#line 50 "view.go"
+	VBLENDMPS Z12, Z19, K4, Z19
+#line 50 "view.go"
+	VPMINSD 1088(R14), Z19, Z19
+#line 50 "view.go"
+	VPMAXSD Z12, Z19, Z19
+#line 50 "view.go"
+	VCMPPS $13, Z6, Z18, K4
+#line 50 "view.go"
+	VCMPPS $1, Z11, Z18, K4, K4
+#line 50 "view.go"
+	KMOVW 128(R14), K5
+#line 50 "view.go"
+	VBLENDMPS Z12, Z19, K5, Z19
+#line 50 "view.go"
+	KMOVW 128(R14), K5
+#line 50 "view.go"
+	KANDNW K4, K5, K4
+#line 50 "view.go"
+	KMOVW 128(R14), K5
+#line 50 "view.go"
+	KORW K5, K4, K4
+avx512_72:
+#line 50 "view.go"
+	KANDW K1, K3, K1
+#line 50 "view.go"
+	KANDW K1, K4, K1
+#line 51 "view.go"
+	VPMULLD 704(R14), Z19, Z18
+#line 51 "view.go"
+	VPADDD Z18, Z20, Z18
+#line 51 "view.go"
+	VPMULLD 768(R14), Z18, Z18
+#line 51 "view.go"
+	VPADDD Z18, Z21, Z18
+#line 47 "walls.go"
+	VPSRAD $31, Z18, Z19
+#line 47 "walls.go"
+	VPCMPUD $0, Z8, Z19, K3
+#line 47 "walls.go"
+	VPCMPUD $1, 832(R14), Z18, K3, K3
+#line 47 "walls.go"
+	VPCMPUD $1, Z8, Z19, K4
+#line 47 "walls.go"
+	KORW K4, K3, K3
+#line 47 "walls.go"
+	KANDNW K2, K3, K4
+#line 47 "walls.go"
+	KORTESTW K4, K4
+#line 47 "walls.go"
+	JNE avx512_end
+#line 47 "walls.go"
+	KMOVW 576(R14), K4
+#line 47 "walls.go"
+	KANDNW K2, K4, K4
+#line 47 "walls.go"
+	KORTESTW K4, K4
+#line 47 "walls.go"
+	JNE avx512_end
+#line 47 "walls.go"
+	VPSLLD $2, Z18, Z18
+#line 47 "walls.go"
+	KMOVW 576(R14), K4
+#line 47 "walls.go"
+	KANDW K4, K3, K3
+#line 47 "walls.go"
+	VXORPS Z19, Z19, Z19
+#line 47 "walls.go"
+	KMOVW K3, K4
+#line 47 "walls.go"
+	VPGATHERDD 0(R12)(Z18*1), K4, Z19
+#line 48 "walls.go"
+	VMOVAPS 1344(R14), Z18
+#line 48 "walls.go"
+	VCMPPS $5, Z19, Z18, K2, K2
+#line 48 "walls.go"
+	KMOVW 448(R14), K3
+#line 48 "walls.go"
+	KANDW K2, K3, K3
+#line 48 "walls.go"
+	KMOVW 448(R14), K4
+#line 48 "walls.go"
+	KANDNW K2, K4, K2
+#line 48 "walls.go"
+	KANDW K3, K1, K3
+#line 48 "walls.go"
+	KORW K2, K3, K3
+#line 44 "walls.go"
+	VADDPS 640(R14), Z17, Z17
+#line 44 "walls.go"
+	KANDW K3, K1, K1
+#line 44 "walls.go"
+	KMOVW K1, 448(R14)
+avx512_73:
+#line 44 "walls.go"
+	SUBQ $149, DX
+#line 44 "walls.go"
+	CMPQ DX, $0
+#line 44 "walls.go"
+	JLT avx512_end
+#line 44 "walls.go"
+	KORTESTW K3, K3
+	JNE avx512_105
+avx512_75:
+#line 44 "walls.go"
+	KMOVW 0(R14), K1
+#line 44 "walls.go"
+	KMOVW 320(R14), K2
+#line 44 "walls.go"
+	KANDNW K1, K2, K1
+#line 44 "walls.go"
+	KMOVW 2368(R14), K2
+#line 44 "walls.go"
+	KANDNW K2, K1, K1
+#line 44 "walls.go"
+	VMOVAPS 1856(R14), Z4
+#line 44 "walls.go"
+	VBLENDMPS Z6, Z4, K1, Z4
+avx512_76:
+#line 44 "walls.go"
+	VMOVAPS 1728(R14), Z13
+#line 44 "walls.go"
+	KMOVW 1600(R14), K1
+#line 44 "walls.go"
+	VBLENDMPS Z5, Z13, K1, Z13
+#line 44 "walls.go"
+	VMOVAPS Z13, 1728(R14)
+#line 44 "walls.go"
 	VMOVAPS 1792(R14), Z5
-#line 41 "walls.go"
-	VBLENDMPS Z6, Z5, K1, Z5
-#line 41 "walls.go"
+#line 44 "walls.go"
+	KMOVW 1600(R14), K1
+#line 44 "walls.go"
+	VBLENDMPS Z15, Z5, K1, Z5
+#line 44 "walls.go"
 	VMOVAPS Z5, 1792(R14)
-avx512_27:
-#line 52 "follow.go"
-	VMOVAPS 1920(R14), Z5
-#line 52 "follow.go"
-	VMOVUPS Z5, 0(R10)(BX*4)
-#line 52 "follow.go"
+#line 44 "walls.go"
 	VMOVAPS 1856(R14), Z5
+#line 44 "walls.go"
+	KMOVW 1600(R14), K1
+#line 44 "walls.go"
+	VBLENDMPS Z4, Z5, K1, Z5
+#line 44 "walls.go"
+	VMOVAPS Z5, 1856(R14)
+avx512_77:
 #line 52 "follow.go"
-	VMOVUPS Z5, 0(R11)(BX*4)
+	VMOVAPS 1728(R14), Z4
 #line 52 "follow.go"
-	VMOVAPS 1792(R14), Z5
+	VMOVUPS Z4, 0(R10)(BX*4)
 #line 52 "follow.go"
-	VMOVUPS Z5, 0(AX)(BX*4)
+	VMOVAPS 1792(R14), Z4
+#line 52 "follow.go"
+	VMOVUPS Z4, 0(R11)(BX*4)
+#line 52 "follow.go"
+	VMOVAPS 1856(R14), Z4
+#line 52 "follow.go"
+	VMOVUPS Z4, 0(AX)(BX*4)
 #line 52 "follow.go"
 	ADDQ $16, BX
 #line 52 "follow.go"
 	CMPQ BX, CX
 	JLT avx512_3
-avx512_28:
+avx512_78:
 #line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
-avx512_29:
-#line 37 "walls.go"
+avx512_80:
+#line 50 "view.go"
+	KMOVW 256(R14), K1
+	JMP avx512_7
+avx512_82:
+#line 50 "view.go"
+	KMOVW 192(R14), K2
+	JMP avx512_11
+avx512_84:
+#line 50 "view.go"
+	KMOVW 128(R14), K3
+	JMP avx512_15
+avx512_85:
+#line 40 "walls.go"
 	VMOVAPS Z26, Z21
-#line 37 "walls.go"
+#line 40 "walls.go"
 	VMOVAPS Z27, Z22
-#line 37 "walls.go"
+#line 40 "walls.go"
 	VMOVAPS Z28, Z23
-#line 37 "walls.go"
+#line 40 "walls.go"
 	VMOVAPS Z29, Z24
-	JMP avx512_6
-avx512_30:
-#line 41 "walls.go"
-	VMOVAPS Z25, Z16
-#line 41 "walls.go"
-	KMOVW K3, K1
-	JMP avx512_8
-avx512_33:
-#line 37 "walls.go"
-	VMOVAPS Z25, Z20
-#line 37 "walls.go"
-	VMOVAPS Z26, Z21
-#line 37 "walls.go"
-	VMOVAPS Z27, Z22
-#line 37 "walls.go"
-	VMOVAPS Z28, Z23
-	JMP avx512_14
-avx512_34:
-#line 41 "walls.go"
-	VMOVAPS Z24, Z14
-#line 41 "walls.go"
-	KMOVW K3, K1
-	JMP avx512_16
-avx512_37:
-#line 37 "walls.go"
-	VMOVAPS Z17, 1344(R14)
-	JMP avx512_22
-avx512_38:
-#line 41 "walls.go"
-	VMOVAPS Z16, Z14
-#line 41 "walls.go"
-	KMOVW K1, 448(R14)
+	JMP avx512_19
+avx512_87:
+#line 50 "view.go"
+	KMOVW 256(R14), K1
 	JMP avx512_24
+avx512_89:
+#line 50 "view.go"
+	KMOVW 192(R14), K3
+	JMP avx512_28
+avx512_91:
+#line 50 "view.go"
+	KMOVW 128(R14), K4
+	JMP avx512_32
+avx512_92:
+#line 44 "walls.go"
+	VMOVAPS Z25, Z16
+#line 44 "walls.go"
+	KMOVW K1, 0(R14)
+	JMP avx512_33
+avx512_94:
+#line 44 "walls.go"
+	VMOVAPS 1728(R14), Z5
+	JMP avx512_36
+avx512_95:
+#line 40 "walls.go"
+	VMOVAPS Z26, Z21
+#line 40 "walls.go"
+	VMOVAPS Z27, Z22
+#line 40 "walls.go"
+	VMOVAPS Z28, Z23
+#line 40 "walls.go"
+	VMOVAPS Z29, Z24
+	JMP avx512_39
+avx512_97:
+#line 50 "view.go"
+	KMOVW 256(R14), K1
+	JMP avx512_44
+avx512_99:
+#line 50 "view.go"
+	KMOVW 192(R14), K3
+	JMP avx512_48
+avx512_101:
+#line 50 "view.go"
+	KMOVW 128(R14), K4
+	JMP avx512_52
+avx512_102:
+#line 44 "walls.go"
+	VMOVAPS Z25, Z16
+#line 44 "walls.go"
+	KMOVW K1, 0(R14)
+	JMP avx512_53
+avx512_104:
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Z15
+	JMP avx512_56
+avx512_105:
+#line 40 "walls.go"
+	VMOVAPS Z19, 1344(R14)
+	JMP avx512_59
+avx512_107:
+#line 50 "view.go"
+	KMOVW 256(R14), K1
+	JMP avx512_64
+avx512_109:
+#line 50 "view.go"
+	KMOVW 192(R14), K3
+	JMP avx512_68
+avx512_111:
+#line 50 "view.go"
+	KMOVW 128(R14), K4
+	JMP avx512_72
+avx512_112:
+#line 44 "walls.go"
+	VMOVAPS Z18, Z17
+#line 44 "walls.go"
+	KMOVW K1, 448(R14)
+	JMP avx512_73
+avx512_114:
+#line 44 "walls.go"
+	VMOVAPS 1856(R14), Z4
+	JMP avx512_76
 avx512_end:
 	VZEROUPPER
 	RET
@@ -4209,1432 +5229,1001 @@ avx2:
 #line 47 "view.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 47 "view.go"
-	VMOVAPS Y0, 1344(R14)
+	VPCMPEQD Y2, Y2, Y2
 #line 47 "view.go"
-	VBROADCASTSS 16(DX), Y0
+	VXORPS Y2, Y0, Y3
 #line 47 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y2
+	VBROADCASTSS 16(DX), Y2
 #line 47 "view.go"
-	VPMAXSD Y2, Y0, Y3
+	VBROADCASTSS constants<>+72(SB), Y4
 #line 47 "view.go"
-	VMOVAPS Y3, 2112(R14)
+	VPMAXSD Y4, Y2, Y5
 #line 47 "view.go"
-	VBROADCASTSS 20(DX), Y3
+	VMOVAPS Y5, 2112(R14)
 #line 47 "view.go"
-	VPMAXSD Y2, Y3, Y4
+	VBROADCASTSS 20(DX), Y5
 #line 47 "view.go"
-	VMOVAPS Y4, 2048(R14)
+	VPMAXSD Y4, Y5, Y6
 #line 47 "view.go"
-	VBROADCASTSS 24(DX), Y4
+	VMOVAPS Y6, 2048(R14)
 #line 47 "view.go"
-	VPMAXSD Y2, Y4, Y5
+	VBROADCASTSS 24(DX), Y6
 #line 47 "view.go"
-	VMOVAPS 2112(R14), Y6
+	VPMAXSD Y4, Y6, Y7
 #line 47 "view.go"
-	VPMULLD 2048(R14), Y6, Y6
+	VMOVAPS 2112(R14), Y8
 #line 47 "view.go"
-	VPMULLD Y5, Y6, Y6
+	VPMULLD 2048(R14), Y8, Y8
 #line 47 "view.go"
-	VPSRAD $31, Y6, Y7
+	VPMULLD Y7, Y8, Y8
 #line 47 "view.go"
-	VBROADCASTSS 44(DX), Y8
+	VPSRAD $31, Y8, Y9
 #line 47 "view.go"
-	VMOVAPS Y8, 2176(R14)
+	VBROADCASTSS 44(DX), Y10
 #line 47 "view.go"
-	VMOVAPS 2176(R14), Y8
+	VMOVAPS Y10, 2176(R14)
 #line 47 "view.go"
-	VPCMPEQD Y7, Y8, Y7
+	VMOVAPS 2176(R14), Y10
 #line 47 "view.go"
-	VBROADCASTSS 40(DX), Y8
+	VPCMPEQD Y9, Y10, Y9
 #line 47 "view.go"
-	VPCMPEQD Y6, Y8, Y6
+	VBROADCASTSS 40(DX), Y10
 #line 47 "view.go"
-	VANDPS Y6, Y7, Y6
+	VPCMPEQD Y8, Y10, Y8
 #line 47 "view.go"
-	VMOVAPS Y6, 2752(R14)
+	VANDPS Y8, Y9, Y8
 #line 47 "view.go"
-	VMOVAPS 2752(R14), Y6
+	VMOVAPS Y8, 2752(R14)
 #line 47 "view.go"
-	VPCMPEQD Y7, Y7, Y7
+	VMOVAPS 2752(R14), Y8
 #line 47 "view.go"
-	VXORPS Y7, Y6, Y6
+	VPCMPEQD Y9, Y9, Y9
 #line 47 "view.go"
-	VMOVAPS Y6, 3840(R14)
+	VXORPS Y9, Y8, Y8
+#line 47 "view.go"
+	VMOVAPS Y8, 4672(R14)
 #line 50 "view.go"
-	VMOVAPS 2112(R14), Y6
+	VMOVAPS 2112(R14), Y8
 #line 50 "view.go"
-	VPCMPEQD Y2, Y6, Y6
+	VPCMPEQD Y4, Y8, Y8
 #line 50 "view.go"
-	VMOVAPS Y6, 1280(R14)
+	VMOVAPS Y8, 128(R14)
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y8
+#line 50 "view.go"
+	VPCMPEQD Y9, Y9, Y9
+#line 50 "view.go"
+	VXORPS Y9, Y8, Y8
+#line 50 "view.go"
+	VMOVAPS Y8, 4608(R14)
 #line 47 "view.go"
-	VBROADCASTSS 12(DX), Y6
+	VBROADCASTSS 12(DX), Y8
 #line 47 "view.go"
-	VMOVAPS Y6, 3584(R14)
+	VMOVAPS Y8, 3584(R14)
 #line 52 "follow.go"
-	VXORPS Y6, Y6, Y6
-#line 50 "view.go"
-	VMOVAPS 3584(R14), Y7
-#line 50 "view.go"
-	VCMPPS $0, Y6, Y7, Y7
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y9
-#line 50 "view.go"
-	VMOVAPS Y9, 1984(R14)
+	VXORPS Y8, Y8, Y8
 #line 50 "view.go"
 	VMOVAPS 3584(R14), Y9
 #line 50 "view.go"
-	VBLENDVPS Y7, 1984(R14), Y9, Y7
+	VCMPPS $0, Y8, Y9, Y9
 #line 50 "view.go"
-	VMOVAPS Y7, 1216(R14)
+	VBROADCASTSS constants<>+64(SB), Y11
 #line 50 "view.go"
-	VMOVAPS 2112(R14), Y7
+	VMOVAPS Y11, 1984(R14)
 #line 50 "view.go"
-	VCVTDQ2PS Y7, Y7
+	VMOVAPS 3584(R14), Y11
 #line 50 "view.go"
-	VMOVAPS Y7, 1152(R14)
+	VBLENDVPS Y9, 1984(R14), Y11, Y9
 #line 50 "view.go"
-	VMOVAPS 2112(R14), Y7
+	VMOVAPS Y9, 1344(R14)
 #line 50 "view.go"
-	VPSUBD Y2, Y7, Y7
+	VMOVAPS 128(R14), Y9
 #line 50 "view.go"
-	VMOVAPS Y7, 2688(R14)
+	VANDNPS Y3, Y9, Y9
 #line 50 "view.go"
-	VMOVAPS 2048(R14), Y7
+	VMOVAPS Y9, 4544(R14)
 #line 50 "view.go"
-	VPCMPEQD Y2, Y7, Y7
+	VMOVAPS 2112(R14), Y9
 #line 50 "view.go"
-	VMOVAPS Y7, 1088(R14)
+	VCVTDQ2PS Y9, Y9
 #line 50 "view.go"
-	VMOVAPS 2048(R14), Y7
+	VMOVAPS Y9, 1280(R14)
 #line 50 "view.go"
-	VCVTDQ2PS Y7, Y7
+	VMOVAPS 2112(R14), Y9
 #line 50 "view.go"
-	VMOVAPS Y7, 1024(R14)
+	VPSUBD Y4, Y9, Y9
 #line 50 "view.go"
-	VMOVAPS 2048(R14), Y7
+	VMOVAPS Y9, 2688(R14)
 #line 50 "view.go"
-	VPSUBD Y2, Y7, Y7
+	VMOVAPS 2048(R14), Y9
 #line 50 "view.go"
-	VMOVAPS Y7, 2624(R14)
+	VPCMPEQD Y4, Y9, Y9
 #line 50 "view.go"
-	VPCMPEQD Y2, Y5, Y7
+	VMOVAPS Y9, 64(R14)
 #line 50 "view.go"
-	VMOVAPS Y7, 960(R14)
+	VMOVAPS 64(R14), Y9
 #line 50 "view.go"
-	VCVTDQ2PS Y5, Y7
+	VPCMPEQD Y11, Y11, Y11
 #line 50 "view.go"
-	VMOVAPS Y7, 896(R14)
+	VXORPS Y11, Y9, Y9
 #line 50 "view.go"
-	VPSUBD Y2, Y5, Y5
+	VMOVAPS Y9, 4480(R14)
 #line 50 "view.go"
-	VMOVAPS Y5, 2560(R14)
+	VMOVAPS 64(R14), Y9
+#line 50 "view.go"
+	VANDNPS Y3, Y9, Y9
+#line 50 "view.go"
+	VMOVAPS Y9, 4416(R14)
+#line 50 "view.go"
+	VMOVAPS 2048(R14), Y9
+#line 50 "view.go"
+	VCVTDQ2PS Y9, Y9
+#line 50 "view.go"
+	VMOVAPS Y9, 1216(R14)
+#line 50 "view.go"
+	VMOVAPS 2048(R14), Y9
+#line 50 "view.go"
+	VPSUBD Y4, Y9, Y9
+#line 50 "view.go"
+	VMOVAPS Y9, 2624(R14)
+#line 50 "view.go"
+	VPCMPEQD Y4, Y7, Y9
+#line 50 "view.go"
+	VMOVAPS Y9, 0(R14)
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y9
+#line 50 "view.go"
+	VPCMPEQD Y11, Y11, Y11
+#line 50 "view.go"
+	VXORPS Y11, Y9, Y9
+#line 50 "view.go"
+	VMOVAPS Y9, 4352(R14)
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y9
+#line 50 "view.go"
+	VANDNPS Y3, Y9, Y3
+#line 50 "view.go"
+	VMOVAPS Y3, 4288(R14)
+#line 50 "view.go"
+	VCVTDQ2PS Y7, Y3
+#line 50 "view.go"
+	VMOVAPS Y3, 1152(R14)
+#line 50 "view.go"
+	VPSUBD Y4, Y7, Y3
+#line 50 "view.go"
+	VMOVAPS Y3, 2560(R14)
+#line 14 "walls.go"
+	MOVQ 56(DX), R13
+#line 14 "walls.go"
+	VBROADCASTSS 76(DX), Y3
+#line 14 "walls.go"
+	VPCMPEQD Y1, Y3, Y7
+#line 14 "walls.go"
+	VBROADCASTSS 72(DX), Y9
+#line 39 "walls.go"
+	VBROADCASTSS constants<>+24(SB), Y11
+#line 39 "walls.go"
+	VMOVAPS Y11, 1600(R14)
+#line 14 "walls.go"
+	VXORPS 1600(R14), Y9, Y9
+#line 14 "walls.go"
+	VBROADCASTSS constants<>+80(SB), Y11
+#line 14 "walls.go"
+	VPCMPGTD Y11, Y9, Y9
+#line 14 "walls.go"
+	VANDNPS Y7, Y9, Y7
 #line 47 "view.go"
-	VBROADCASTSS 52(DX), Y5
-#line 13 "walls.go"
-	VPCMPEQD Y1, Y5, Y1
+	VXORPS Y9, Y9, Y9
+#line 47 "view.go"
+	VMOVAPS Y9, 896(R14)
+#line 14 "walls.go"
+	VMOVAPS 896(R14), Y9
+#line 14 "walls.go"
+	VPCMPGTD Y3, Y9, Y3
+#line 14 "walls.go"
+	VORPS Y7, Y3, Y3
+#line 14 "walls.go"
+	VMOVAPS Y3, 3904(R14)
+#line 14 "walls.go"
+	VMOVAPS 3904(R14), Y3
+#line 14 "walls.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 14 "walls.go"
+	VXORPS Y7, Y3, Y3
+#line 14 "walls.go"
+	VMOVAPS Y3, 4224(R14)
+#line 14 "walls.go"
+	VMOVAPS 3584(R14), Y3
+#line 14 "walls.go"
+	VMULPS Y3, Y3, Y3
+#line 14 "walls.go"
+	VBROADCASTSS constants<>+104(SB), Y7
+#line 14 "walls.go"
+	VMULPS Y7, Y3, Y3
+#line 14 "walls.go"
+	VMOVAPS Y3, 4160(R14)
+#line 47 "view.go"
+	VBROADCASTSS 52(DX), Y3
+#line 17 "walls.go"
+	VPCMPEQD Y1, Y3, Y1
 #line 47 "view.go"
 	VBROADCASTSS 48(DX), Y7
-#line 36 "walls.go"
-	VBROADCASTSS constants<>+24(SB), Y9
-#line 36 "walls.go"
-	VMOVAPS Y9, 1600(R14)
-#line 13 "walls.go"
+#line 17 "walls.go"
 	VXORPS 1600(R14), Y7, Y7
-#line 13 "walls.go"
-	VBROADCASTSS constants<>+80(SB), Y9
-#line 13 "walls.go"
-	VPCMPGTD Y9, Y7, Y7
-#line 13 "walls.go"
+#line 17 "walls.go"
+	VPCMPGTD Y11, Y7, Y7
+#line 17 "walls.go"
 	VANDNPS Y1, Y7, Y1
-#line 47 "view.go"
-	VXORPS Y7, Y7, Y7
-#line 47 "view.go"
-	VMOVAPS Y7, 640(R14)
-#line 13 "walls.go"
-	VMOVAPS 640(R14), Y7
-#line 13 "walls.go"
-	VPCMPGTD Y5, Y7, Y5
-#line 13 "walls.go"
-	VORPS Y1, Y5, Y1
-#line 13 "walls.go"
+#line 17 "walls.go"
+	VMOVAPS 896(R14), Y7
+#line 17 "walls.go"
+	VPCMPGTD Y3, Y7, Y3
+#line 17 "walls.go"
+	VORPS Y1, Y3, Y1
+#line 17 "walls.go"
 	VMOVAPS Y1, 1728(R14)
-#line 13 "walls.go"
-	VMOVAPS 1728(R14), Y1
-#line 13 "walls.go"
-	VPCMPEQD Y5, Y5, Y5
-#line 13 "walls.go"
-	VXORPS Y5, Y1, Y1
-#line 13 "walls.go"
+#line 18 "walls.go"
+	VPCMPGTD Y4, Y2, Y1
+#line 18 "walls.go"
+	VMOVAPS Y1, 3520(R14)
+#line 21 "walls.go"
+	VPCMPGTD Y4, Y5, Y1
+#line 21 "walls.go"
+	VMOVAPS Y1, 3456(R14)
+#line 24 "walls.go"
+	VPCMPGTD Y4, Y6, Y1
+#line 24 "walls.go"
 	VMOVAPS Y1, 3776(R14)
-#line 15 "walls.go"
-	VPCMPGTD Y2, Y0, Y0
-#line 15 "walls.go"
-	VMOVAPS Y0, 3264(R14)
-#line 18 "walls.go"
-	VPCMPGTD Y2, Y3, Y0
-#line 18 "walls.go"
-	VMOVAPS Y0, 3200(R14)
-#line 21 "walls.go"
-	VPCMPGTD Y2, Y4, Y0
-#line 21 "walls.go"
-	VMOVAPS Y0, 3520(R14)
-#line 13 "walls.go"
-	VXORPS 1600(R14), Y8, Y0
-#line 13 "walls.go"
-	VMOVAPS Y0, 2496(R14)
-#line 13 "walls.go"
-	VMOVAPS 2176(R14), Y0
-#line 13 "walls.go"
-	VXORPS 1600(R14), Y0, Y0
-#line 13 "walls.go"
-	VMOVAPS Y0, 2432(R14)
+#line 14 "walls.go"
+	VBROADCASTSS 64(DX), Y1
+#line 14 "walls.go"
+	VXORPS 1600(R14), Y1, Y1
+#line 14 "walls.go"
+	VMOVAPS Y1, 4096(R14)
+#line 14 "walls.go"
+	VBROADCASTSS 68(DX), Y1
+#line 14 "walls.go"
+	VMOVAPS Y1, 3840(R14)
+#line 14 "walls.go"
+	VMOVAPS 3840(R14), Y1
+#line 14 "walls.go"
+	VXORPS 1600(R14), Y1, Y1
+#line 14 "walls.go"
+	VMOVAPS Y1, 4032(R14)
+#line 17 "walls.go"
+	VXORPS 1600(R14), Y10, Y1
+#line 17 "walls.go"
+	VMOVAPS Y1, 2496(R14)
+#line 17 "walls.go"
+	VMOVAPS 2176(R14), Y1
+#line 17 "walls.go"
+	VXORPS 1600(R14), Y1, Y1
+#line 17 "walls.go"
+	VMOVAPS Y1, 2432(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+48(SB), Y0
+	VBROADCASTSS constants<>+48(SB), Y1
 #line 50 "view.go"
-	VMOVAPS Y0, 832(R14)
+	VMOVAPS Y1, 1088(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+40(SB), Y0
+	VBROADCASTSS constants<>+40(SB), Y1
 #line 50 "view.go"
-	VBROADCASTSS constants<>+32(SB), Y1
+	VBROADCASTSS constants<>+32(SB), Y2
 #line 50 "view.go"
-	VMOVAPS Y1, 768(R14)
+	VMOVAPS Y2, 1024(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+24(SB), Y1
+	VBROADCASTSS constants<>+24(SB), Y2
 #line 50 "view.go"
-	VMOVAPS Y1, 704(R14)
-#line 37 "walls.go"
-	VBROADCASTSS constants<>+88(SB), Y1
-#line 37 "walls.go"
-	VMOVAPS Y1, 3712(R14)
+	VMOVAPS Y2, 960(R14)
+#line 14 "walls.go"
+	VBROADCASTSS constants<>+96(SB), Y2
+#line 14 "walls.go"
+	VMOVAPS Y2, 3968(R14)
+#line 40 "walls.go"
+	VBROADCASTSS constants<>+88(SB), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 3712(R14)
 #line 52 "follow.go"
-	VBROADCASTSS 16(SI), Y1
+	VBROADCASTSS 16(SI), Y2
 #line 52 "follow.go"
-	VMOVAPS Y1, 3648(R14)
+	VMOVAPS Y2, 3648(R14)
 #line 47 "view.go"
-	VBROADCASTSS 0(DX), Y1
+	VBROADCASTSS 0(DX), Y2
 #line 47 "view.go"
-	VMOVAPS Y1, 2368(R14)
+	VMOVAPS Y2, 2368(R14)
 #line 47 "view.go"
-	VBROADCASTSS 4(DX), Y1
+	VBROADCASTSS 4(DX), Y2
 #line 47 "view.go"
-	VMOVAPS Y1, 2304(R14)
+	VMOVAPS Y2, 2304(R14)
 #line 47 "view.go"
-	VBROADCASTSS 8(DX), Y1
+	VBROADCASTSS 8(DX), Y2
 #line 47 "view.go"
-	VMOVAPS Y1, 2240(R14)
+	VMOVAPS Y2, 2240(R14)
 	MOVQ $2097152, DX
 #line 52 "follow.go"
 	CMPQ BX, CX
-	JGE avx2_28
+	JGE avx2_78
 avx2_3:
 #line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 47 "view.go"
-	VMOVAPS 3840(R14), Y1
+	VMOVAPS 4672(R14), Y2
 #line 47 "view.go"
-	VTESTPS Y1, Y1
+	VTESTPS Y2, Y2
 #line 47 "view.go"
 	JNE avx2_end
 #line 52 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Y1
+	VMOVUPS 0(DI)(BX*4), Y2
 #line 52 "follow.go"
-	VMOVAPS Y1, 1920(R14)
+	VMOVAPS Y2, 1920(R14)
 #line 50 "view.go"
-	VMOVAPS 1920(R14), Y1
+	VMOVAPS 1920(R14), Y2
 #line 50 "view.go"
-	VSUBPS 2368(R14), Y1, Y1
-#line 50 "view.go"
-	VDIVPS 1216(R14), Y1, Y1
-#line 50 "view.go"
-	VROUNDPS $9, Y1, Y1
-#line 50 "view.go"
-	VDIVPS 1152(R14), Y1, Y2
-#line 50 "view.go"
-	VROUNDPS $9, Y2, Y2
-#line 50 "view.go"
-	VMULPS 1152(R14), Y2, Y2
-#line 50 "view.go"
-	VMOVAPS 1344(R14), Y3
-#line 50 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 50 "view.go"
-	VSUBPS Y2, Y1, Y1
-#line 50 "view.go"
-	VCMPPS $13, 832(R14), Y1, Y2
-#line 50 "view.go"
-	VPCMPEQD Y3, Y3, Y3
-#line 50 "view.go"
-	VXORPS Y3, Y2, Y4
-#line 50 "view.go"
-	VCMPPS $14, 768(R14), Y1, Y3
-#line 50 "view.go"
-	VCMPPS $0, Y1, Y1, Y5
-#line 50 "view.go"
-	VANDPS Y1, Y5, Y5
-#line 50 "view.go"
-	VCVTTPS2DQ Y5, Y5
-#line 50 "view.go"
-	VBLENDVPS Y2, Y0, Y5, Y5
-#line 50 "view.go"
-	VANDNPS Y3, Y2, Y2
-#line 50 "view.go"
-	VBLENDVPS Y2, Y5, Y0, Y2
-#line 50 "view.go"
-	VCMPPS $1, Y6, Y1, Y5
-#line 50 "view.go"
-	VANDNPS Y4, Y3, Y3
-#line 50 "view.go"
-	VANDPS Y5, Y3, Y4
-#line 50 "view.go"
-	VBLENDVPS Y4, 704(R14), Y2, Y2
-#line 50 "view.go"
-	VANDNPS Y3, Y5, Y3
-#line 50 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 50 "view.go"
-	VPMINSD 2688(R14), Y2, Y2
-#line 50 "view.go"
-	VPMAXSD 640(R14), Y2, Y2
-#line 50 "view.go"
-	VCMPPS $13, Y6, Y1, Y3
-#line 50 "view.go"
-	VCMPPS $1, 1152(R14), Y1, Y1
-#line 50 "view.go"
-	VANDPS Y1, Y3, Y1
-#line 50 "view.go"
-	VMOVAPS 1280(R14), Y3
-#line 50 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 50 "view.go"
-	VMOVAPS 1280(R14), Y3
-#line 50 "view.go"
-	VANDNPS Y1, Y3, Y1
-#line 50 "view.go"
-	VORPS 1280(R14), Y1, Y1
+	VSUBPS 2368(R14), Y2, Y2
 #line 52 "follow.go"
 	VMOVUPS 0(R8)(BX*4), Y3
 #line 52 "follow.go"
 	VMOVAPS Y3, 1856(R14)
+#line 52 "follow.go"
+	VMOVUPS 0(R9)(BX*4), Y3
+#line 52 "follow.go"
+	VMOVAPS Y3, 1792(R14)
+#line 52 "follow.go"
+	VMOVUPS 0(R10)(BX*4), Y3
+#line 52 "follow.go"
+	VMOVAPS Y3, 3264(R14)
+#line 52 "follow.go"
+	VMOVUPS 0(R11)(BX*4), Y3
+#line 52 "follow.go"
+	VMOVAPS Y3, 3328(R14)
+#line 52 "follow.go"
+	VMOVUPS 0(AX)(BX*4), Y3
+#line 52 "follow.go"
+	VMOVAPS Y3, 3392(R14)
+#line 47 "view.go"
+	VXORPS Y3, Y3, Y3
 #line 50 "view.go"
-	VMOVAPS 1856(R14), Y3
+	VMOVAPS 4608(R14), Y4
 #line 50 "view.go"
-	VSUBPS 2304(R14), Y3, Y3
+	VTESTPS Y4, Y4
+	JEQ avx2_80
 #line 50 "view.go"
-	VDIVPS 1216(R14), Y3, Y3
+	VDIVPS 1344(R14), Y2, Y2
+#line 50 "view.go"
+	VROUNDPS $9, Y2, Y2
+#line 50 "view.go"
+	VMOVAPS 4544(R14), Y3
+#line 50 "view.go"
+	VTESTPS Y3, Y3
+	JEQ avx2_6
+#line 50 "view.go"
+	VDIVPS 1280(R14), Y2, Y3
 #line 50 "view.go"
 	VROUNDPS $9, Y3, Y3
 #line 50 "view.go"
-	VDIVPS 1024(R14), Y3, Y4
+	VMULPS 1280(R14), Y3, Y3
 #line 50 "view.go"
-	VROUNDPS $9, Y4, Y4
+	VANDNPS Y3, Y0, Y3
 #line 50 "view.go"
-	VMULPS 1024(R14), Y4, Y4
+	VSUBPS Y3, Y2, Y2
+avx2_6:
 #line 50 "view.go"
-	VMOVAPS 1344(R14), Y5
+	VCMPPS $13, 1088(R14), Y2, Y3
 #line 50 "view.go"
-	VANDNPS Y4, Y5, Y4
+	VPCMPEQD Y4, Y4, Y4
 #line 50 "view.go"
-	VSUBPS Y4, Y3, Y3
+	VXORPS Y4, Y3, Y5
 #line 50 "view.go"
-	VCMPPS $13, 832(R14), Y3, Y4
+	VCMPPS $14, 1024(R14), Y2, Y4
 #line 50 "view.go"
-	VPCMPEQD Y5, Y5, Y5
+	VCMPPS $0, Y2, Y2, Y6
 #line 50 "view.go"
-	VXORPS Y5, Y4, Y7
+	VANDPS Y2, Y6, Y6
 #line 50 "view.go"
-	VCMPPS $14, 768(R14), Y3, Y5
+	VCVTTPS2DQ Y6, Y6
 #line 50 "view.go"
-	VCMPPS $0, Y3, Y3, Y8
+	VBLENDVPS Y3, Y1, Y6, Y6
 #line 50 "view.go"
-	VANDPS Y3, Y8, Y8
+	VANDNPS Y4, Y3, Y3
 #line 50 "view.go"
-	VCVTTPS2DQ Y8, Y8
+	VBLENDVPS Y3, Y6, Y1, Y3
 #line 50 "view.go"
-	VBLENDVPS Y4, Y0, Y8, Y8
+	VCMPPS $1, Y8, Y2, Y6
 #line 50 "view.go"
 	VANDNPS Y5, Y4, Y4
 #line 50 "view.go"
-	VBLENDVPS Y4, Y8, Y0, Y4
+	VANDPS Y6, Y4, Y5
 #line 50 "view.go"
-	VCMPPS $1, Y6, Y3, Y8
+	VBLENDVPS Y5, 960(R14), Y3, Y3
 #line 50 "view.go"
-	VANDNPS Y7, Y5, Y5
+	VANDNPS Y4, Y6, Y4
 #line 50 "view.go"
-	VANDPS Y8, Y5, Y7
+	VANDNPS Y3, Y4, Y3
 #line 50 "view.go"
-	VBLENDVPS Y7, 704(R14), Y4, Y4
+	VPMINSD 2688(R14), Y3, Y3
 #line 50 "view.go"
-	VANDNPS Y5, Y8, Y5
+	VPMAXSD 896(R14), Y3, Y3
 #line 50 "view.go"
-	VANDNPS Y4, Y5, Y4
+	VCMPPS $13, Y8, Y2, Y4
 #line 50 "view.go"
-	VPMINSD 2624(R14), Y4, Y4
+	VCMPPS $1, 1280(R14), Y2, Y2
 #line 50 "view.go"
-	VPMAXSD 640(R14), Y4, Y4
+	VANDPS Y2, Y4, Y2
 #line 50 "view.go"
-	VCMPPS $13, Y6, Y3, Y5
+	VMOVAPS 128(R14), Y4
 #line 50 "view.go"
-	VCMPPS $1, 1024(R14), Y3, Y3
+	VANDNPS Y3, Y4, Y3
 #line 50 "view.go"
-	VANDPS Y3, Y5, Y3
+	VMOVAPS 128(R14), Y4
 #line 50 "view.go"
-	VMOVAPS 1088(R14), Y5
+	VANDNPS Y2, Y4, Y2
 #line 50 "view.go"
-	VANDNPS Y4, Y5, Y4
+	VORPS 128(R14), Y2, Y2
+avx2_7:
 #line 50 "view.go"
-	VMOVAPS 1088(R14), Y5
+	VMOVAPS 1856(R14), Y4
 #line 50 "view.go"
-	VANDNPS Y3, Y5, Y3
+	VSUBPS 2304(R14), Y4, Y4
+#line 47 "view.go"
+	VXORPS Y5, Y5, Y5
 #line 50 "view.go"
-	VORPS 1088(R14), Y3, Y3
-#line 52 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Y5
-#line 52 "follow.go"
-	VMOVAPS Y5, 1792(R14)
+	VMOVAPS 4480(R14), Y6
 #line 50 "view.go"
-	VMOVAPS 1792(R14), Y5
+	VTESTPS Y6, Y6
+	JEQ avx2_82
 #line 50 "view.go"
-	VSUBPS 2240(R14), Y5, Y5
+	VDIVPS 1344(R14), Y4, Y4
 #line 50 "view.go"
-	VDIVPS 1216(R14), Y5, Y5
+	VROUNDPS $9, Y4, Y4
+#line 50 "view.go"
+	VMOVAPS 4416(R14), Y5
+#line 50 "view.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_10
+#line 50 "view.go"
+	VDIVPS 1216(R14), Y4, Y5
 #line 50 "view.go"
 	VROUNDPS $9, Y5, Y5
 #line 50 "view.go"
-	VDIVPS 896(R14), Y5, Y7
+	VMULPS 1216(R14), Y5, Y5
+#line 50 "view.go"
+	VANDNPS Y5, Y0, Y5
+#line 50 "view.go"
+	VSUBPS Y5, Y4, Y4
+avx2_10:
+#line 50 "view.go"
+	VCMPPS $13, 1088(R14), Y4, Y5
+#line 50 "view.go"
+	VPCMPEQD Y6, Y6, Y6
+#line 50 "view.go"
+	VXORPS Y6, Y5, Y7
+#line 50 "view.go"
+	VCMPPS $14, 1024(R14), Y4, Y6
+#line 50 "view.go"
+	VCMPPS $0, Y4, Y4, Y9
+#line 50 "view.go"
+	VANDPS Y4, Y9, Y9
+#line 50 "view.go"
+	VCVTTPS2DQ Y9, Y9
+#line 50 "view.go"
+	VBLENDVPS Y5, Y1, Y9, Y9
+#line 50 "view.go"
+	VANDNPS Y6, Y5, Y5
+#line 50 "view.go"
+	VBLENDVPS Y5, Y9, Y1, Y5
+#line 50 "view.go"
+	VCMPPS $1, Y8, Y4, Y9
+#line 50 "view.go"
+	VANDNPS Y7, Y6, Y6
+#line 50 "view.go"
+	VANDPS Y9, Y6, Y7
+#line 50 "view.go"
+	VBLENDVPS Y7, 960(R14), Y5, Y5
+#line 50 "view.go"
+	VANDNPS Y6, Y9, Y6
+#line 50 "view.go"
+	VANDNPS Y5, Y6, Y5
+#line 50 "view.go"
+	VPMINSD 2624(R14), Y5, Y5
+#line 50 "view.go"
+	VPMAXSD 896(R14), Y5, Y5
+#line 50 "view.go"
+	VCMPPS $13, Y8, Y4, Y6
+#line 50 "view.go"
+	VCMPPS $1, 1216(R14), Y4, Y4
+#line 50 "view.go"
+	VANDPS Y4, Y6, Y4
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y6
+#line 50 "view.go"
+	VANDNPS Y5, Y6, Y5
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y6
+#line 50 "view.go"
+	VANDNPS Y4, Y6, Y4
+#line 50 "view.go"
+	VORPS 64(R14), Y4, Y4
+avx2_11:
+#line 50 "view.go"
+	VMOVAPS 1792(R14), Y6
+#line 50 "view.go"
+	VSUBPS 2240(R14), Y6, Y6
+#line 47 "view.go"
+	VXORPS Y7, Y7, Y7
+#line 50 "view.go"
+	VMOVAPS 4352(R14), Y9
+#line 50 "view.go"
+	VTESTPS Y9, Y9
+	JEQ avx2_84
+#line 50 "view.go"
+	VDIVPS 1344(R14), Y6, Y6
+#line 50 "view.go"
+	VROUNDPS $9, Y6, Y6
+#line 50 "view.go"
+	VMOVAPS 4288(R14), Y7
+#line 50 "view.go"
+	VTESTPS Y7, Y7
+	JEQ avx2_14
+#line 50 "view.go"
+	VDIVPS 1152(R14), Y6, Y7
 #line 50 "view.go"
 	VROUNDPS $9, Y7, Y7
 #line 50 "view.go"
-	VMULPS 896(R14), Y7, Y7
+	VMULPS 1152(R14), Y7, Y7
 #line 50 "view.go"
-	VMOVAPS 1344(R14), Y8
+	VANDNPS Y7, Y0, Y7
 #line 50 "view.go"
-	VANDNPS Y7, Y8, Y7
+	VSUBPS Y7, Y6, Y6
+avx2_14:
 #line 50 "view.go"
-	VSUBPS Y7, Y5, Y5
+	VCMPPS $13, 1088(R14), Y6, Y7
 #line 50 "view.go"
-	VCMPPS $13, 832(R14), Y5, Y7
+	VPCMPEQD Y9, Y9, Y9
 #line 50 "view.go"
-	VPCMPEQD Y8, Y8, Y8
+	VXORPS Y9, Y7, Y10
 #line 50 "view.go"
-	VXORPS Y8, Y7, Y9
+	VCMPPS $14, 1024(R14), Y6, Y9
 #line 50 "view.go"
-	VCMPPS $14, 768(R14), Y5, Y8
+	VCMPPS $0, Y6, Y6, Y11
 #line 50 "view.go"
-	VCMPPS $0, Y5, Y5, Y10
+	VANDPS Y6, Y11, Y11
 #line 50 "view.go"
-	VANDPS Y5, Y10, Y10
+	VCVTTPS2DQ Y11, Y11
 #line 50 "view.go"
-	VCVTTPS2DQ Y10, Y10
+	VBLENDVPS Y7, Y1, Y11, Y11
 #line 50 "view.go"
-	VBLENDVPS Y7, Y0, Y10, Y10
+	VANDNPS Y9, Y7, Y7
 #line 50 "view.go"
-	VANDNPS Y8, Y7, Y7
+	VBLENDVPS Y7, Y11, Y1, Y7
 #line 50 "view.go"
-	VBLENDVPS Y7, Y10, Y0, Y7
+	VCMPPS $1, Y8, Y6, Y11
 #line 50 "view.go"
-	VCMPPS $1, Y6, Y5, Y10
+	VANDNPS Y10, Y9, Y9
 #line 50 "view.go"
-	VANDNPS Y9, Y8, Y8
+	VANDPS Y11, Y9, Y10
 #line 50 "view.go"
-	VANDPS Y10, Y8, Y9
+	VBLENDVPS Y10, 960(R14), Y7, Y7
 #line 50 "view.go"
-	VBLENDVPS Y9, 704(R14), Y7, Y7
+	VANDNPS Y9, Y11, Y9
 #line 50 "view.go"
-	VANDNPS Y8, Y10, Y8
-#line 50 "view.go"
-	VANDNPS Y7, Y8, Y7
+	VANDNPS Y7, Y9, Y7
 #line 50 "view.go"
 	VPMINSD 2560(R14), Y7, Y7
 #line 50 "view.go"
-	VPMAXSD 640(R14), Y7, Y7
+	VPMAXSD 896(R14), Y7, Y7
 #line 50 "view.go"
-	VCMPPS $13, Y6, Y5, Y8
+	VCMPPS $13, Y8, Y6, Y9
 #line 50 "view.go"
-	VCMPPS $1, 896(R14), Y5, Y5
+	VCMPPS $1, 1152(R14), Y6, Y6
 #line 50 "view.go"
-	VANDPS Y5, Y8, Y5
+	VANDPS Y6, Y9, Y6
 #line 50 "view.go"
-	VMOVAPS 960(R14), Y8
+	VMOVAPS 0(R14), Y9
 #line 50 "view.go"
-	VANDNPS Y7, Y8, Y7
+	VANDNPS Y7, Y9, Y7
 #line 50 "view.go"
-	VMOVAPS 960(R14), Y8
+	VMOVAPS 0(R14), Y9
 #line 50 "view.go"
-	VANDNPS Y5, Y8, Y5
+	VANDNPS Y6, Y9, Y6
 #line 50 "view.go"
-	VORPS 960(R14), Y5, Y5
+	VORPS 0(R14), Y6, Y6
+avx2_15:
 #line 50 "view.go"
-	VANDPS Y3, Y1, Y1
+	VANDPS Y4, Y2, Y2
 #line 50 "view.go"
-	VANDPS Y5, Y1, Y1
+	VANDPS Y6, Y2, Y2
 #line 50 "view.go"
-	VMOVAPS Y1, 3072(R14)
+	VMOVAPS Y2, 3072(R14)
 #line 51 "view.go"
-	VPMULLD 2048(R14), Y7, Y1
+	VPMULLD 2048(R14), Y7, Y2
 #line 51 "view.go"
-	VPADDD Y1, Y4, Y1
-#line 51 "view.go"
-	VPMULLD 2112(R14), Y1, Y1
-#line 51 "view.go"
-	VPADDD Y1, Y2, Y1
-#line 13 "walls.go"
-	VPSRAD $31, Y1, Y2
-#line 13 "walls.go"
-	VPCMPEQD 2176(R14), Y2, Y3
-#line 13 "walls.go"
-	VXORPS 1600(R14), Y1, Y4
-#line 13 "walls.go"
-	VMOVAPS 2496(R14), Y5
-#line 13 "walls.go"
-	VPCMPGTD Y4, Y5, Y4
-#line 13 "walls.go"
-	VANDPS Y4, Y3, Y3
-#line 13 "walls.go"
-	VXORPS 1600(R14), Y2, Y2
-#line 13 "walls.go"
-	VMOVAPS 2432(R14), Y4
-#line 13 "walls.go"
-	VPCMPGTD Y2, Y4, Y2
-#line 13 "walls.go"
-	VORPS Y3, Y2, Y2
-#line 13 "walls.go"
-	VPCMPEQD Y3, Y3, Y3
-#line 13 "walls.go"
-	VXORPS Y3, Y2, Y4
-#line 13 "walls.go"
-	VTESTPS Y4, Y4
-#line 13 "walls.go"
-	JNE avx2_end
-#line 13 "walls.go"
-	VMOVAPS 3776(R14), Y3
-#line 13 "walls.go"
-	VTESTPS Y3, Y3
-#line 13 "walls.go"
-	JNE avx2_end
-#line 13 "walls.go"
-	VPSLLD $2, Y1, Y1
-#line 13 "walls.go"
-	VANDPS 1728(R14), Y2, Y2
-#line 13 "walls.go"
-	VXORPS Y4, Y4, Y4
-#line 13 "walls.go"
-	VMOVAPS Y2, Y3
-#line 13 "walls.go"
-	VPGATHERDD Y3, 0(R12)(Y1*1), Y4
-#line 13 "walls.go"
-	VMOVAPS Y4, 2816(R14)
-#line 52 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Y1
-#line 52 "follow.go"
-	VMOVAPS Y1, 3456(R14)
-#line 14 "walls.go"
-	VMOVAPS 3456(R14), Y1
-#line 14 "walls.go"
-	VMULPS 3648(R14), Y1, Y1
-#line 14 "walls.go"
-	VMOVAPS Y1, 1664(R14)
-#line 52 "follow.go"
-	VMOVUPS 0(R11)(BX*4), Y1
-#line 52 "follow.go"
-	VMOVAPS Y1, 3392(R14)
-#line 14 "walls.go"
-	VMOVAPS 3392(R14), Y1
-#line 14 "walls.go"
-	VMULPS 3648(R14), Y1, Y1
-#line 14 "walls.go"
-	VMOVAPS Y1, 2880(R14)
-#line 52 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Y1
-#line 52 "follow.go"
-	VMOVAPS Y1, 3328(R14)
-#line 14 "walls.go"
-	VMOVAPS 3328(R14), Y1
-#line 14 "walls.go"
-	VMULPS 3648(R14), Y1, Y1
-#line 14 "walls.go"
-	VMOVAPS Y1, 2944(R14)
-#line 15 "walls.go"
-	VMOVAPS 3264(R14), Y1
-#line 15 "walls.go"
-	VANDNPS 3072(R14), Y1, Y1
-#line 15 "walls.go"
-	VMOVAPS Y1, 3136(R14)
-#line 15 "walls.go"
-	VMOVAPS 3264(R14), Y1
-#line 15 "walls.go"
-	VTESTPS Y1, Y1
-	JEQ avx2_11
-#line 36 "walls.go"
-	VMOVAPS 1600(R14), Y1
-#line 36 "walls.go"
-	VANDNPS 1664(R14), Y1, Y1
-#line 36 "walls.go"
-	VDIVPS 3584(R14), Y1, Y1
-#line 36 "walls.go"
-	VROUNDPS $9, Y1, Y1
-#line 36 "walls.go"
-	VADDPS 1984(R14), Y1, Y1
-#line 36 "walls.go"
-	VMOVAPS Y1, 1536(R14)
-#line 37 "walls.go"
-	VMOVAPS 1536(R14), Y1
-#line 37 "walls.go"
-	VCMPPS $1, 3712(R14), Y1, Y1
-#line 37 "walls.go"
-	VANDPS 3264(R14), Y1, Y2
-#line 37 "walls.go"
-	VANDNPS 3264(R14), Y1, Y1
-#line 37 "walls.go"
-	VMOVAPS Y1, 3008(R14)
-	VXORPS Y1, Y1, Y1
-	VMOVAPS Y1, 1408(R14)
-#line 52 "follow.go"
-	VXORPS Y1, Y1, Y1
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VXORPS Y4, Y4, Y4
-#line 52 "follow.go"
-	VXORPS Y5, Y5, Y5
-	VXORPS Y7, Y7, Y7
-#line 37 "walls.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_10
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y1
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VMOVAPS Y3, 192(R14)
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VMOVAPS Y3, 256(R14)
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VMOVAPS Y3, 320(R14)
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VMOVAPS Y3, 384(R14)
-	VXORPS Y7, Y7, Y7
-	VXORPS Y3, Y3, Y3
-	VMOVAPS Y3, 1408(R14)
-	VXORPS Y3, Y3, Y3
-	VMOVAPS Y3, 1472(R14)
-#line 37 "walls.go"
-	VMOVAPS 1920(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 576(R14)
-#line 37 "walls.go"
-	VMOVAPS 1856(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 512(R14)
-#line 37 "walls.go"
-	VMOVAPS 1792(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 448(R14)
-#line 37 "walls.go"
-	VMOVAPS 2816(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS 3072(R14), Y4
-	PCALIGN $32
-avx2_6:
-#line 41 "walls.go"
-	VCMPPS $2, 1536(R14), Y1, Y5
-#line 41 "walls.go"
-	VANDPS Y5, Y2, Y8
-#line 41 "walls.go"
-	VANDNPS Y2, Y5, Y2
-#line 41 "walls.go"
-	VMOVAPS 192(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y2, 576(R14), Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 192(R14)
-#line 41 "walls.go"
-	VMOVAPS 256(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y2, 512(R14), Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 256(R14)
-#line 41 "walls.go"
-	VMOVAPS 320(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y2, 448(R14), Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 320(R14)
-#line 41 "walls.go"
-	VMOVAPS 384(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y3, Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 384(R14)
-#line 41 "walls.go"
-	VANDPS Y4, Y2, Y5
-#line 41 "walls.go"
-	VANDNPS Y7, Y2, Y7
-#line 41 "walls.go"
-	VORPS Y7, Y5, Y7
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y5
-#line 41 "walls.go"
-	VORPS Y2, Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 1408(R14)
-#line 52 "follow.go"
-	VXORPS Y5, Y5, Y5
-#line 52 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
-	VMOVAPS Y2, 128(R14)
-#line 52 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
-	VMOVAPS Y2, 64(R14)
-#line 52 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
-	VMOVAPS Y2, 0(R14)
-#line 52 "follow.go"
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y2, Y2, Y2
-#line 41 "walls.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_30
-#line 42 "walls.go"
-	VDIVPS 1536(R14), Y1, Y2
-#line 42 "walls.go"
-	VMULPS 1664(R14), Y2, Y5
-#line 42 "walls.go"
-	VMULPS Y6, Y2, Y2
-#line 42 "walls.go"
-	VADDPS 1920(R14), Y5, Y5
-#line 42 "walls.go"
-	VMOVAPS Y5, 128(R14)
-#line 42 "walls.go"
-	VADDPS 1856(R14), Y2, Y5
-#line 42 "walls.go"
-	VMOVAPS Y5, 64(R14)
-#line 42 "walls.go"
-	VADDPS 1792(R14), Y2, Y2
-#line 42 "walls.go"
-	VMOVAPS Y2, 0(R14)
-#line 42 "walls.go"
-	VMOVAPS 2752(R14), Y2
-#line 42 "walls.go"
-	VANDNPS Y8, Y2, Y2
-#line 42 "walls.go"
-	VTESTPS Y2, Y2
-#line 42 "walls.go"
-	JNE avx2_end
-#line 50 "view.go"
-	VMOVAPS 128(R14), Y2
-#line 50 "view.go"
-	VSUBPS 2368(R14), Y2, Y2
-#line 50 "view.go"
-	VDIVPS 1216(R14), Y2, Y2
-#line 50 "view.go"
-	VROUNDPS $9, Y2, Y2
-#line 50 "view.go"
-	VDIVPS 1152(R14), Y2, Y5
-#line 50 "view.go"
-	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
-	VMULPS 1152(R14), Y5, Y5
-#line 50 "view.go"
-	VMOVAPS 1344(R14), Y9
-#line 50 "view.go"
-	VANDNPS Y5, Y9, Y5
-#line 50 "view.go"
-	VSUBPS Y5, Y2, Y2
-#line 50 "view.go"
-	VCMPPS $13, 832(R14), Y2, Y5
-#line 50 "view.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 50 "view.go"
-	VXORPS Y9, Y5, Y10
-#line 50 "view.go"
-	VCMPPS $14, 768(R14), Y2, Y9
-#line 50 "view.go"
-	VCMPPS $0, Y2, Y2, Y11
-#line 50 "view.go"
-	VANDPS Y2, Y11, Y11
-#line 50 "view.go"
-	VCVTTPS2DQ Y11, Y11
-#line 50 "view.go"
-	VBLENDVPS Y5, Y0, Y11, Y11
-#line 50 "view.go"
-	VANDNPS Y9, Y5, Y5
-#line 50 "view.go"
-	VBLENDVPS Y5, Y11, Y0, Y5
-#line 50 "view.go"
-	VCMPPS $1, Y6, Y2, Y11
-#line 50 "view.go"
-	VANDNPS Y10, Y9, Y9
-#line 50 "view.go"
-	VANDPS Y11, Y9, Y10
-#line 50 "view.go"
-	VBLENDVPS Y10, 704(R14), Y5, Y5
-#line 50 "view.go"
-	VANDNPS Y9, Y11, Y9
-#line 50 "view.go"
-	VANDNPS Y5, Y9, Y5
-#line 50 "view.go"
-	VPMINSD 2688(R14), Y5, Y5
-#line 50 "view.go"
-	VPMAXSD 640(R14), Y5, Y5
-#line 50 "view.go"
-	VCMPPS $13, Y6, Y2, Y9
-#line 50 "view.go"
-	VCMPPS $1, 1152(R14), Y2, Y2
-#line 50 "view.go"
-	VANDPS Y2, Y9, Y2
-#line 50 "view.go"
-	VMOVAPS 1280(R14), Y9
-#line 50 "view.go"
-	VANDNPS Y5, Y9, Y5
-#line 50 "view.go"
-	VMOVAPS 1280(R14), Y9
-#line 50 "view.go"
-	VANDNPS Y2, Y9, Y2
-#line 50 "view.go"
-	VORPS 1280(R14), Y2, Y2
-#line 50 "view.go"
-	VMOVAPS 64(R14), Y9
-#line 50 "view.go"
-	VSUBPS 2304(R14), Y9, Y9
-#line 50 "view.go"
-	VDIVPS 1216(R14), Y9, Y9
-#line 50 "view.go"
-	VROUNDPS $9, Y9, Y9
-#line 50 "view.go"
-	VDIVPS 1024(R14), Y9, Y10
-#line 50 "view.go"
-	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
-	VMULPS 1024(R14), Y10, Y10
-#line 50 "view.go"
-	VMOVAPS 1344(R14), Y11
-#line 50 "view.go"
-	VANDNPS Y10, Y11, Y10
-#line 50 "view.go"
-	VSUBPS Y10, Y9, Y9
-#line 50 "view.go"
-	VCMPPS $13, 832(R14), Y9, Y10
-#line 50 "view.go"
-	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
-	VXORPS Y11, Y10, Y12
-#line 50 "view.go"
-	VCMPPS $14, 768(R14), Y9, Y11
-#line 50 "view.go"
-	VCMPPS $0, Y9, Y9, Y13
-#line 50 "view.go"
-	VANDPS Y9, Y13, Y13
-#line 50 "view.go"
-	VCVTTPS2DQ Y13, Y13
-#line 50 "view.go"
-	VBLENDVPS Y10, Y0, Y13, Y13
-#line 50 "view.go"
-	VANDNPS Y11, Y10, Y10
-#line 50 "view.go"
-	VBLENDVPS Y10, Y13, Y0, Y10
-#line 50 "view.go"
-	VCMPPS $1, Y6, Y9, Y13
-#line 50 "view.go"
-	VANDNPS Y12, Y11, Y11
-#line 50 "view.go"
-	VANDPS Y13, Y11, Y12
-#line 50 "view.go"
-	VBLENDVPS Y12, 704(R14), Y10, Y10
-#line 50 "view.go"
-	VANDNPS Y11, Y13, Y11
-#line 50 "view.go"
-	VANDNPS Y10, Y11, Y10
-#line 50 "view.go"
-	VPMINSD 2624(R14), Y10, Y10
-#line 50 "view.go"
-	VPMAXSD 640(R14), Y10, Y10
-#line 50 "view.go"
-	VCMPPS $13, Y6, Y9, Y11
-#line 50 "view.go"
-	VCMPPS $1, 1024(R14), Y9, Y9
-#line 50 "view.go"
-	VANDPS Y9, Y11, Y9
-#line 50 "view.go"
-	VMOVAPS 1088(R14), Y11
-#line 50 "view.go"
-	VANDNPS Y10, Y11, Y10
-#line 50 "view.go"
-	VMOVAPS 1088(R14), Y11
-#line 50 "view.go"
-	VANDNPS Y9, Y11, Y9
-#line 50 "view.go"
-	VORPS 1088(R14), Y9, Y9
-#line 50 "view.go"
-	VMOVAPS 0(R14), Y11
-#line 50 "view.go"
-	VSUBPS 2240(R14), Y11, Y11
-#line 50 "view.go"
-	VDIVPS 1216(R14), Y11, Y11
-#line 50 "view.go"
-	VROUNDPS $9, Y11, Y11
-#line 50 "view.go"
-	VDIVPS 896(R14), Y11, Y12
-#line 50 "view.go"
-	VROUNDPS $9, Y12, Y12
-#line 50 "view.go"
-	VMULPS 896(R14), Y12, Y12
-#line 50 "view.go"
-	VMOVAPS 1344(R14), Y13
-#line 50 "view.go"
-	VANDNPS Y12, Y13, Y12
-#line 50 "view.go"
-	VSUBPS Y12, Y11, Y11
-#line 50 "view.go"
-	VCMPPS $13, 832(R14), Y11, Y12
-#line 50 "view.go"
-	VPCMPEQD Y13, Y13, Y13
-#line 50 "view.go"
-	VXORPS Y13, Y12, Y14
-#line 50 "view.go"
-	VCMPPS $14, 768(R14), Y11, Y13
-#line 50 "view.go"
-	VCMPPS $0, Y11, Y11, Y15
-#line 50 "view.go"
-	VANDPS Y11, Y15, Y15
-#line 50 "view.go"
-	VCVTTPS2DQ Y15, Y15
-#line 50 "view.go"
-	VBLENDVPS Y12, Y0, Y15, Y15
-#line 50 "view.go"
-	VANDNPS Y13, Y12, Y12
-#line 50 "view.go"
-	VBLENDVPS Y12, Y15, Y0, Y12
-#line 50 "view.go"
-	VCMPPS $1, Y6, Y11, Y15
-#line 50 "view.go"
-	VANDNPS Y14, Y13, Y13
-#line 50 "view.go"
-	VANDPS Y15, Y13, Y14
-#line 50 "view.go"
-	VBLENDVPS Y14, 704(R14), Y12, Y12
-#line 50 "view.go"
-	VANDNPS Y13, Y15, Y13
-#line 50 "view.go"
-	VANDNPS Y12, Y13, Y12
-#line 50 "view.go"
-	VPMINSD 2560(R14), Y12, Y12
-#line 50 "view.go"
-	VPMAXSD 640(R14), Y12, Y12
-#line 50 "view.go"
-	VCMPPS $13, Y6, Y11, Y13
-#line 50 "view.go"
-	VCMPPS $1, 896(R14), Y11, Y11
-#line 50 "view.go"
-	VANDPS Y11, Y13, Y11
-#line 50 "view.go"
-	VMOVAPS 960(R14), Y13
-#line 50 "view.go"
-	VANDNPS Y12, Y13, Y12
-#line 50 "view.go"
-	VMOVAPS 960(R14), Y13
-#line 50 "view.go"
-	VANDNPS Y11, Y13, Y11
-#line 50 "view.go"
-	VORPS 960(R14), Y11, Y11
-#line 50 "view.go"
-	VANDPS Y9, Y2, Y2
-#line 50 "view.go"
-	VANDPS Y11, Y2, Y11
-#line 51 "view.go"
-	VPMULLD 2048(R14), Y12, Y2
-#line 51 "view.go"
-	VPADDD Y2, Y10, Y2
+	VPADDD Y2, Y5, Y2
 #line 51 "view.go"
 	VPMULLD 2112(R14), Y2, Y2
 #line 51 "view.go"
-	VPADDD Y2, Y5, Y2
-#line 44 "walls.go"
-	VPSRAD $31, Y2, Y5
-#line 44 "walls.go"
-	VPCMPEQD 2176(R14), Y5, Y9
-#line 44 "walls.go"
-	VXORPS 1600(R14), Y2, Y10
-#line 44 "walls.go"
-	VMOVAPS 2496(R14), Y12
-#line 44 "walls.go"
-	VPCMPGTD Y10, Y12, Y10
-#line 44 "walls.go"
-	VANDPS Y10, Y9, Y9
-#line 44 "walls.go"
-	VXORPS 1600(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS 2432(R14), Y10
-#line 44 "walls.go"
-	VPCMPGTD Y5, Y10, Y5
-#line 44 "walls.go"
-	VORPS Y9, Y5, Y5
-#line 44 "walls.go"
-	VANDNPS Y8, Y5, Y9
-#line 44 "walls.go"
+	VPADDD Y2, Y3, Y2
+#line 13 "walls.go"
+	VMOVAPS 3648(R14), Y3
+#line 13 "walls.go"
+	VMULPS 3264(R14), Y3, Y3
+#line 13 "walls.go"
+	VMOVAPS Y3, 1664(R14)
+#line 13 "walls.go"
+	VMOVAPS 3648(R14), Y3
+#line 13 "walls.go"
+	VMULPS 3328(R14), Y3, Y3
+#line 13 "walls.go"
+	VMOVAPS Y3, 2880(R14)
+#line 13 "walls.go"
+	VMOVAPS 3648(R14), Y3
+#line 13 "walls.go"
+	VMULPS 3392(R14), Y3, Y3
+#line 13 "walls.go"
+	VMOVAPS Y3, 2944(R14)
+#line 14 "walls.go"
+	VPSRAD $31, Y2, Y3
+#line 14 "walls.go"
+	VPCMPEQD 3840(R14), Y3, Y4
+#line 14 "walls.go"
+	VXORPS 1600(R14), Y2, Y5
+#line 14 "walls.go"
+	VMOVAPS 4096(R14), Y6
+#line 14 "walls.go"
+	VPCMPGTD Y5, Y6, Y6
+#line 14 "walls.go"
+	VANDPS Y6, Y4, Y4
+#line 14 "walls.go"
+	VXORPS 1600(R14), Y3, Y6
+#line 14 "walls.go"
+	VMOVAPS 4032(R14), Y7
+#line 14 "walls.go"
+	VPCMPGTD Y6, Y7, Y7
+#line 14 "walls.go"
+	VORPS Y4, Y7, Y4
+#line 14 "walls.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 14 "walls.go"
+	VXORPS Y7, Y4, Y9
+#line 14 "walls.go"
 	VTESTPS Y9, Y9
-#line 44 "walls.go"
+#line 14 "walls.go"
 	JNE avx2_end
-#line 44 "walls.go"
-	VMOVAPS 1728(R14), Y9
-#line 44 "walls.go"
-	VANDNPS Y8, Y9, Y9
-#line 44 "walls.go"
-	VTESTPS Y9, Y9
-#line 44 "walls.go"
+#line 14 "walls.go"
+	VMOVAPS 4224(R14), Y7
+#line 14 "walls.go"
+	VTESTPS Y7, Y7
+#line 14 "walls.go"
 	JNE avx2_end
-#line 44 "walls.go"
+#line 14 "walls.go"
 	VPSLLD $2, Y2, Y2
-#line 44 "walls.go"
-	VANDPS 1728(R14), Y5, Y5
-#line 44 "walls.go"
+#line 14 "walls.go"
+	VANDPS 3904(R14), Y4, Y4
+#line 14 "walls.go"
 	VXORPS Y9, Y9, Y9
-#line 44 "walls.go"
-	VMOVAPS Y5, Y10
-#line 44 "walls.go"
-	VPGATHERDD Y10, 0(R12)(Y2*1), Y9
-#line 45 "walls.go"
-	VCMPPS $1, Y9, Y3, Y2
-#line 45 "walls.go"
-	VANDPS Y8, Y2, Y5
-#line 45 "walls.go"
-	VMOVAPS 192(R14), Y10
-#line 45 "walls.go"
-	VBLENDVPS Y5, 576(R14), Y10, Y10
-#line 45 "walls.go"
-	VMOVAPS 256(R14), Y12
-#line 45 "walls.go"
-	VBLENDVPS Y5, 512(R14), Y12, Y12
-#line 45 "walls.go"
-	VMOVAPS 320(R14), Y13
-#line 45 "walls.go"
-	VBLENDVPS Y5, 448(R14), Y13, Y13
-#line 45 "walls.go"
-	VMOVAPS 384(R14), Y14
-#line 45 "walls.go"
-	VBLENDVPS Y5, Y3, Y14, Y14
-#line 45 "walls.go"
-	VANDPS Y4, Y5, Y15
-#line 45 "walls.go"
-	VANDNPS Y7, Y5, Y7
-#line 45 "walls.go"
-	VORPS Y7, Y15, Y7
-#line 45 "walls.go"
-	VMOVAPS 1472(R14), Y15
-#line 45 "walls.go"
-	VORPS Y5, Y15, Y5
-#line 45 "walls.go"
-	VANDNPS Y8, Y2, Y2
-#line 45 "walls.go"
-	VANDPS Y4, Y2, Y8
-#line 45 "walls.go"
-	VANDNPS Y2, Y4, Y2
-#line 45 "walls.go"
-	VANDPS Y11, Y8, Y4
-#line 45 "walls.go"
-	VORPS Y4, Y2, Y2
-#line 45 "walls.go"
-	VANDNPS Y8, Y11, Y4
-#line 45 "walls.go"
-	VBLENDVPS Y4, 576(R14), Y10, Y8
-#line 45 "walls.go"
-	VMOVAPS Y8, 192(R14)
-#line 45 "walls.go"
-	VBLENDVPS Y4, 512(R14), Y12, Y8
-#line 45 "walls.go"
-	VMOVAPS Y8, 256(R14)
-#line 45 "walls.go"
-	VBLENDVPS Y4, 448(R14), Y13, Y8
-#line 45 "walls.go"
-	VMOVAPS Y8, 320(R14)
-#line 45 "walls.go"
-	VBLENDVPS Y4, Y3, Y14, Y3
-#line 45 "walls.go"
-	VMOVAPS Y3, 384(R14)
-#line 45 "walls.go"
-	VANDNPS Y7, Y4, Y3
-#line 45 "walls.go"
-	VORPS Y3, Y4, Y7
-#line 45 "walls.go"
-	VORPS Y4, Y5, Y3
-#line 45 "walls.go"
-	VMOVAPS Y3, 1472(R14)
-#line 41 "walls.go"
-	VADDPS 1984(R14), Y1, Y1
-#line 41 "walls.go"
-	VANDPS Y11, Y2, Y4
-avx2_8:
-#line 41 "walls.go"
-	SUBQ $149, DX
-#line 41 "walls.go"
-	CMPQ DX, $0
-#line 41 "walls.go"
-	JLT avx2_end
-#line 41 "walls.go"
-	VTESTPS Y2, Y2
-	JNE avx2_29
-#line 41 "walls.go"
-	VMOVAPS 1472(R14), Y1
-#line 41 "walls.go"
-	VANDPS 3072(R14), Y1, Y2
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y1
-#line 41 "walls.go"
-	VMOVAPS 1920(R14), Y3
-#line 41 "walls.go"
-	VBLENDVPS Y1, 192(R14), Y3, Y1
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y3
-#line 41 "walls.go"
-	VMOVAPS 1856(R14), Y4
-#line 41 "walls.go"
-	VBLENDVPS Y3, 256(R14), Y4, Y3
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y4
-#line 41 "walls.go"
-	VMOVAPS 1792(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y4, 320(R14), Y5, Y4
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y5
-#line 41 "walls.go"
-	VMOVAPS 2816(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y5, 384(R14), Y8, Y5
-#line 41 "walls.go"
-	VANDPS 1408(R14), Y7, Y7
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y8
-#line 41 "walls.go"
-	VANDNPS Y2, Y8, Y2
-#line 41 "walls.go"
-	VORPS Y2, Y7, Y7
-avx2_10:
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y2
-#line 41 "walls.go"
-	VANDNPS 1408(R14), Y2, Y2
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y8, 1920(R14), Y1, Y1
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y8, 1856(R14), Y3, Y3
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y8, 1792(R14), Y4, Y4
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y8, 2816(R14), Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS 3072(R14), Y8
-#line 41 "walls.go"
-	VANDPS 3008(R14), Y8, Y8
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 41 "walls.go"
-	VANDNPS Y7, Y9, Y7
-#line 41 "walls.go"
-	VORPS Y7, Y8, Y7
-#line 41 "walls.go"
-	VANDPS 3264(R14), Y2, Y8
-#line 41 "walls.go"
-	VMOVAPS 1920(R14), Y9
-#line 41 "walls.go"
-	VBLENDVPS Y8, Y1, Y9, Y9
-#line 41 "walls.go"
-	VMOVAPS 1856(R14), Y10
-#line 41 "walls.go"
-	VBLENDVPS Y8, Y3, Y10, Y10
-#line 41 "walls.go"
-	VMOVAPS 1792(R14), Y11
-#line 41 "walls.go"
-	VBLENDVPS Y8, Y4, Y11, Y11
-#line 41 "walls.go"
-	VMOVAPS 2816(R14), Y12
-#line 41 "walls.go"
-	VBLENDVPS Y8, Y5, Y12, Y12
-#line 41 "walls.go"
-	VANDPS Y7, Y8, Y13
-#line 41 "walls.go"
-	VANDNPS 3136(R14), Y8, Y8
-#line 41 "walls.go"
-	VORPS Y8, Y13, Y8
-#line 41 "walls.go"
-	VANDNPS 3264(R14), Y2, Y2
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y1, Y9, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 1920(R14)
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y3, Y10, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 1856(R14)
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y4, Y11, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 1792(R14)
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y5, Y12, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 2816(R14)
-#line 41 "walls.go"
-	VANDPS Y7, Y2, Y1
-#line 41 "walls.go"
-	VANDNPS Y8, Y2, Y3
-#line 41 "walls.go"
-	VORPS Y3, Y1, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 3136(R14)
-#line 41 "walls.go"
-	VANDNPS 3456(R14), Y2, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 3456(R14)
-avx2_11:
-#line 18 "walls.go"
-	VMOVAPS 3200(R14), Y1
-#line 18 "walls.go"
-	VANDNPS 3136(R14), Y1, Y1
-#line 18 "walls.go"
-	VMOVAPS Y1, 1472(R14)
-#line 18 "walls.go"
-	VMOVAPS 3200(R14), Y1
-#line 18 "walls.go"
-	VTESTPS Y1, Y1
-	JEQ avx2_19
-#line 36 "walls.go"
-	VMOVAPS 1600(R14), Y1
-#line 36 "walls.go"
-	VANDNPS 2880(R14), Y1, Y1
-#line 36 "walls.go"
-	VDIVPS 3584(R14), Y1, Y1
-#line 36 "walls.go"
-	VROUNDPS $9, Y1, Y1
-#line 36 "walls.go"
-	VADDPS 1984(R14), Y1, Y1
-#line 36 "walls.go"
-	VMOVAPS Y1, 1664(R14)
-#line 37 "walls.go"
-	VMOVAPS 1664(R14), Y1
-#line 37 "walls.go"
-	VCMPPS $1, 3712(R14), Y1, Y1
-#line 37 "walls.go"
-	VANDPS 3200(R14), Y1, Y2
-#line 37 "walls.go"
-	VANDNPS 3200(R14), Y1, Y1
-#line 37 "walls.go"
-	VMOVAPS Y1, 3008(R14)
-	VXORPS Y1, Y1, Y1
-	VMOVAPS Y1, 1408(R14)
-#line 52 "follow.go"
-	VXORPS Y1, Y1, Y1
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VXORPS Y4, Y4, Y4
-#line 52 "follow.go"
-	VXORPS Y5, Y5, Y5
-	VXORPS Y7, Y7, Y7
-#line 37 "walls.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_18
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y1
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VMOVAPS Y3, 192(R14)
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VMOVAPS Y3, 256(R14)
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VMOVAPS Y3, 320(R14)
-#line 52 "follow.go"
-	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
-	VMOVAPS Y3, 384(R14)
-	VXORPS Y7, Y7, Y7
-	VXORPS Y3, Y3, Y3
-	VMOVAPS Y3, 1408(R14)
-	VXORPS Y3, Y3, Y3
-	VMOVAPS Y3, 1536(R14)
-#line 37 "walls.go"
-	VMOVAPS 1920(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 576(R14)
-#line 37 "walls.go"
-	VMOVAPS 1856(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 512(R14)
-#line 37 "walls.go"
-	VMOVAPS 1792(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 448(R14)
-#line 37 "walls.go"
-	VMOVAPS 2816(R14), Y3
-#line 37 "walls.go"
+#line 14 "walls.go"
+	VMOVAPS Y4, Y7
+#line 14 "walls.go"
+	VPGATHERDD Y7, 0(R13)(Y2*1), Y9
+#line 14 "walls.go"
+	VPCMPEQD 3968(R14), Y9, Y4
+#line 14 "walls.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 14 "walls.go"
+	VXORPS Y7, Y4, Y9
+#line 14 "walls.go"
+	VMOVAPS 1664(R14), Y7
+#line 14 "walls.go"
+	VMULPS Y7, Y7, Y7
+#line 14 "walls.go"
+	VMOVAPS 2880(R14), Y10
+#line 14 "walls.go"
+	VMULPS Y10, Y10, Y10
+#line 14 "walls.go"
+	VADDPS Y10, Y7, Y7
+#line 14 "walls.go"
+	VMOVAPS 2944(R14), Y10
+#line 14 "walls.go"
+	VMULPS Y10, Y10, Y10
+#line 14 "walls.go"
+	VADDPS Y10, Y7, Y7
+#line 14 "walls.go"
+	VCMPPS $1, 4160(R14), Y7, Y7
+#line 14 "walls.go"
+	VANDNPS Y4, Y7, Y4
+#line 14 "walls.go"
+	VORPS Y4, Y9, Y4
+#line 14 "walls.go"
+	VMOVAPS Y4, 3136(R14)
+#line 14 "walls.go"
 	VMOVAPS 3136(R14), Y4
+#line 14 "walls.go"
+	VTESTPS Y4, Y4
+	JEQ avx2_77
+#line 17 "walls.go"
+	VMOVAPS 2176(R14), Y4
+#line 17 "walls.go"
+	VPCMPEQD Y3, Y4, Y3
+#line 17 "walls.go"
+	VMOVAPS 2496(R14), Y4
+#line 17 "walls.go"
+	VPCMPGTD Y5, Y4, Y4
+#line 17 "walls.go"
+	VANDPS Y4, Y3, Y3
+#line 17 "walls.go"
+	VMOVAPS 2432(R14), Y4
+#line 17 "walls.go"
+	VPCMPGTD Y6, Y4, Y4
+#line 17 "walls.go"
+	VORPS Y3, Y4, Y3
+#line 17 "walls.go"
+	VANDNPS 3136(R14), Y3, Y4
+#line 17 "walls.go"
+	VTESTPS Y4, Y4
+#line 17 "walls.go"
+	JNE avx2_end
+#line 17 "walls.go"
+	VMOVAPS 1728(R14), Y4
+#line 17 "walls.go"
+	VANDNPS 3136(R14), Y4, Y4
+#line 17 "walls.go"
+	VTESTPS Y4, Y4
+#line 17 "walls.go"
+	JNE avx2_end
+#line 17 "walls.go"
+	VANDPS 1728(R14), Y3, Y3
+#line 17 "walls.go"
+	VXORPS Y5, Y5, Y5
+#line 17 "walls.go"
+	VMOVAPS Y3, Y4
+#line 17 "walls.go"
+	VPGATHERDD Y4, 0(R12)(Y2*1), Y5
+#line 17 "walls.go"
+	VMOVAPS Y5, 2816(R14)
+#line 18 "walls.go"
+	VMOVAPS 3520(R14), Y2
+#line 18 "walls.go"
+	VANDPS 3136(R14), Y2, Y2
+#line 18 "walls.go"
+	VMOVAPS 3520(R14), Y3
+#line 18 "walls.go"
+	VANDNPS 3072(R14), Y3, Y3
+#line 18 "walls.go"
+	VMOVAPS Y3, 3200(R14)
+#line 18 "walls.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_94
+#line 39 "walls.go"
+	VMOVAPS 1600(R14), Y3
+#line 39 "walls.go"
+	VANDNPS 1664(R14), Y3, Y3
+#line 39 "walls.go"
+	VDIVPS 3584(R14), Y3, Y3
+#line 39 "walls.go"
+	VROUNDPS $9, Y3, Y3
+#line 39 "walls.go"
+	VADDPS 1984(R14), Y3, Y3
+#line 39 "walls.go"
+	VMOVAPS Y3, 1536(R14)
+#line 40 "walls.go"
+	VMOVAPS 1536(R14), Y3
+#line 40 "walls.go"
+	VCMPPS $1, 3712(R14), Y3, Y3
+#line 40 "walls.go"
+	VANDPS Y2, Y3, Y4
+#line 40 "walls.go"
+	VANDNPS Y2, Y3, Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 3008(R14)
+	VXORPS Y2, Y2, Y2
+	VMOVAPS Y2, 1408(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VXORPS Y3, Y3, Y3
+#line 52 "follow.go"
+	VXORPS Y5, Y5, Y5
+#line 52 "follow.go"
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+#line 40 "walls.go"
+	VTESTPS Y4, Y4
+	JEQ avx2_35
+#line 50 "view.go"
+	VBROADCASTSS constants<>+64(SB), Y2
+#line 50 "view.go"
+	VMOVAPS Y2, 192(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VMOVAPS Y2, 448(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VMOVAPS Y2, 512(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VMOVAPS Y2, 576(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VMOVAPS Y2, 640(R14)
+	VXORPS Y7, Y7, Y7
+	VXORPS Y2, Y2, Y2
+	VMOVAPS Y2, 1408(R14)
+	VXORPS Y2, Y2, Y2
+	VMOVAPS Y2, 1472(R14)
+#line 40 "walls.go"
+	VMOVAPS 1920(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 832(R14)
+#line 40 "walls.go"
+	VMOVAPS 1856(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 768(R14)
+#line 40 "walls.go"
+	VMOVAPS 1792(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 704(R14)
+#line 40 "walls.go"
+	VMOVAPS 2816(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS 3072(R14), Y3
 	PCALIGN $32
-avx2_14:
-#line 41 "walls.go"
-	VCMPPS $2, 1664(R14), Y1, Y5
-#line 41 "walls.go"
-	VANDPS Y5, Y2, Y8
-#line 41 "walls.go"
-	VANDNPS Y2, Y5, Y2
-#line 41 "walls.go"
+avx2_19:
+#line 44 "walls.go"
 	VMOVAPS 192(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y2, 576(R14), Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 192(R14)
-#line 41 "walls.go"
-	VMOVAPS 256(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y2, 512(R14), Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 256(R14)
-#line 41 "walls.go"
-	VMOVAPS 320(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y2, 448(R14), Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 320(R14)
-#line 41 "walls.go"
-	VMOVAPS 384(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y3, Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS Y5, 384(R14)
-#line 41 "walls.go"
-	VANDPS Y4, Y2, Y5
-#line 41 "walls.go"
-	VANDNPS Y7, Y2, Y7
-#line 41 "walls.go"
+#line 44 "walls.go"
+	VCMPPS $2, 1536(R14), Y5, Y5
+#line 44 "walls.go"
+	VANDPS Y5, Y4, Y6
+#line 44 "walls.go"
+	VANDNPS Y4, Y5, Y4
+#line 44 "walls.go"
+	VMOVAPS 448(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, 832(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 448(R14)
+#line 44 "walls.go"
+	VMOVAPS 512(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, 768(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 512(R14)
+#line 44 "walls.go"
+	VMOVAPS 576(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, 704(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 576(R14)
+#line 44 "walls.go"
+	VMOVAPS 640(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y2, Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 640(R14)
+#line 44 "walls.go"
+	VANDPS Y3, Y4, Y5
+#line 44 "walls.go"
+	VANDNPS Y7, Y4, Y7
+#line 44 "walls.go"
 	VORPS Y7, Y5, Y7
-#line 41 "walls.go"
+#line 44 "walls.go"
 	VMOVAPS 1408(R14), Y5
-#line 41 "walls.go"
-	VORPS Y2, Y5, Y5
-#line 41 "walls.go"
+#line 44 "walls.go"
+	VORPS Y4, Y5, Y5
+#line 44 "walls.go"
 	VMOVAPS Y5, 1408(R14)
 #line 52 "follow.go"
 	VXORPS Y5, Y5, Y5
 #line 52 "follow.go"
-	VXORPS Y2, Y2, Y2
+	VXORPS Y4, Y4, Y4
 #line 52 "follow.go"
-	VMOVAPS Y2, 128(R14)
+	VMOVAPS Y4, 384(R14)
 #line 52 "follow.go"
-	VXORPS Y2, Y2, Y2
+	VXORPS Y4, Y4, Y4
 #line 52 "follow.go"
-	VMOVAPS Y2, 64(R14)
+	VMOVAPS Y4, 320(R14)
 #line 52 "follow.go"
-	VXORPS Y2, Y2, Y2
+	VXORPS Y4, Y4, Y4
 #line 52 "follow.go"
-	VMOVAPS Y2, 0(R14)
+	VMOVAPS Y4, 256(R14)
 #line 52 "follow.go"
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
-	VXORPS Y2, Y2, Y2
-#line 41 "walls.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_34
-#line 42 "walls.go"
-	VDIVPS 1664(R14), Y1, Y2
-#line 42 "walls.go"
-	VMULPS Y6, Y2, Y5
-#line 42 "walls.go"
-	VMULPS 2880(R14), Y2, Y2
-#line 42 "walls.go"
-	VMOVAPS 1920(R14), Y9
-#line 42 "walls.go"
-	VADDPS Y5, Y9, Y9
-#line 42 "walls.go"
-	VMOVAPS Y9, 128(R14)
-#line 42 "walls.go"
-	VMOVAPS 1856(R14), Y9
-#line 42 "walls.go"
-	VADDPS Y2, Y9, Y2
-#line 42 "walls.go"
-	VMOVAPS Y2, 64(R14)
-#line 42 "walls.go"
-	VMOVAPS 1792(R14), Y2
-#line 42 "walls.go"
-	VADDPS Y5, Y2, Y2
-#line 42 "walls.go"
-	VMOVAPS Y2, 0(R14)
-#line 42 "walls.go"
-	VMOVAPS 2752(R14), Y2
-#line 42 "walls.go"
-	VANDNPS Y8, Y2, Y2
-#line 42 "walls.go"
-	VTESTPS Y2, Y2
-#line 42 "walls.go"
+	VXORPS Y4, Y4, Y4
+#line 44 "walls.go"
+	VTESTPS Y6, Y6
+	JEQ avx2_92
+#line 45 "walls.go"
+	VMOVAPS 192(R14), Y4
+#line 45 "walls.go"
+	VDIVPS 1536(R14), Y4, Y4
+#line 45 "walls.go"
+	VMULPS 1664(R14), Y4, Y5
+#line 45 "walls.go"
+	VMULPS Y8, Y4, Y4
+#line 45 "walls.go"
+	VADDPS 1920(R14), Y5, Y5
+#line 45 "walls.go"
+	VMOVAPS Y5, 384(R14)
+#line 45 "walls.go"
+	VADDPS 1856(R14), Y4, Y5
+#line 45 "walls.go"
+	VMOVAPS Y5, 320(R14)
+#line 45 "walls.go"
+	VADDPS 1792(R14), Y4, Y4
+#line 45 "walls.go"
+	VMOVAPS Y4, 256(R14)
+#line 45 "walls.go"
+	VMOVAPS 2752(R14), Y4
+#line 45 "walls.go"
+	VANDNPS Y6, Y4, Y4
+#line 45 "walls.go"
+	VTESTPS Y4, Y4
+#line 45 "walls.go"
 	JNE avx2_end
 #line 50 "view.go"
-	VMOVAPS 128(R14), Y2
+	VMOVAPS 384(R14), Y4
 #line 50 "view.go"
-	VSUBPS 2368(R14), Y2, Y2
+	VSUBPS 2368(R14), Y4, Y4
 #line 50 "view.go"
-	VDIVPS 1216(R14), Y2, Y2
+	VMOVAPS 128(R14), Y5
 #line 50 "view.go"
-	VROUNDPS $9, Y2, Y2
+	VANDNPS Y6, Y5, Y5
+#line 47 "view.go"
+	VXORPS Y9, Y9, Y9
 #line 50 "view.go"
-	VDIVPS 1152(R14), Y2, Y5
+	VTESTPS Y5, Y5
+	JEQ avx2_87
+#line 50 "view.go"
+	VDIVPS 1344(R14), Y4, Y4
+#line 50 "view.go"
+	VROUNDPS $9, Y4, Y4
+#line 50 "view.go"
+	VANDNPS Y5, Y0, Y5
+#line 50 "view.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_23
+#line 50 "view.go"
+	VDIVPS 1280(R14), Y4, Y5
 #line 50 "view.go"
 	VROUNDPS $9, Y5, Y5
 #line 50 "view.go"
-	VMULPS 1152(R14), Y5, Y5
+	VMULPS 1280(R14), Y5, Y5
 #line 50 "view.go"
-	VMOVAPS 1344(R14), Y9
+	VANDNPS Y5, Y0, Y5
 #line 50 "view.go"
-	VANDNPS Y5, Y9, Y5
+	VSUBPS Y5, Y4, Y4
+avx2_23:
 #line 50 "view.go"
-	VSUBPS Y5, Y2, Y2
-#line 50 "view.go"
-	VCMPPS $13, 832(R14), Y2, Y5
+	VCMPPS $13, 1088(R14), Y4, Y5
 #line 50 "view.go"
 	VPCMPEQD Y9, Y9, Y9
 #line 50 "view.go"
 	VXORPS Y9, Y5, Y10
 #line 50 "view.go"
-	VCMPPS $14, 768(R14), Y2, Y9
+	VCMPPS $14, 1024(R14), Y4, Y9
 #line 50 "view.go"
-	VCMPPS $0, Y2, Y2, Y11
+	VCMPPS $0, Y4, Y4, Y11
 #line 50 "view.go"
-	VANDPS Y2, Y11, Y11
+	VANDPS Y4, Y11, Y11
 #line 50 "view.go"
 	VCVTTPS2DQ Y11, Y11
 #line 50 "view.go"
-	VBLENDVPS Y5, Y0, Y11, Y11
+	VBLENDVPS Y5, Y1, Y11, Y11
 #line 50 "view.go"
 	VANDNPS Y9, Y5, Y5
 #line 50 "view.go"
-	VBLENDVPS Y5, Y11, Y0, Y5
+	VBLENDVPS Y5, Y11, Y1, Y5
 #line 50 "view.go"
-	VCMPPS $1, Y6, Y2, Y11
+	VCMPPS $1, Y8, Y4, Y11
 #line 50 "view.go"
 	VANDNPS Y10, Y9, Y9
 #line 50 "view.go"
 	VANDPS Y11, Y9, Y10
 #line 50 "view.go"
-	VBLENDVPS Y10, 704(R14), Y5, Y5
+	VBLENDVPS Y10, 960(R14), Y5, Y5
 #line 50 "view.go"
 	VANDNPS Y9, Y11, Y9
 #line 50 "view.go"
@@ -5642,71 +6231,85 @@ avx2_14:
 #line 50 "view.go"
 	VPMINSD 2688(R14), Y5, Y5
 #line 50 "view.go"
-	VPMAXSD 640(R14), Y5, Y5
+	VPMAXSD 896(R14), Y5, Y5
 #line 50 "view.go"
-	VCMPPS $13, Y6, Y2, Y9
+	VCMPPS $13, Y8, Y4, Y9
 #line 50 "view.go"
-	VCMPPS $1, 1152(R14), Y2, Y2
+	VCMPPS $1, 1280(R14), Y4, Y4
 #line 50 "view.go"
-	VANDPS Y2, Y9, Y2
+	VANDPS Y4, Y9, Y4
 #line 50 "view.go"
-	VMOVAPS 1280(R14), Y9
+	VMOVAPS 128(R14), Y9
 #line 50 "view.go"
-	VANDNPS Y5, Y9, Y5
+	VANDNPS Y5, Y9, Y9
 #line 50 "view.go"
-	VMOVAPS 1280(R14), Y9
+	VMOVAPS 128(R14), Y5
 #line 50 "view.go"
-	VANDNPS Y2, Y9, Y2
+	VANDNPS Y4, Y5, Y4
 #line 50 "view.go"
-	VORPS 1280(R14), Y2, Y2
+	VORPS 128(R14), Y4, Y4
+avx2_24:
 #line 50 "view.go"
-	VMOVAPS 64(R14), Y9
+	VMOVAPS 320(R14), Y5
 #line 50 "view.go"
-	VSUBPS 2304(R14), Y9, Y9
+	VSUBPS 2304(R14), Y5, Y5
 #line 50 "view.go"
-	VDIVPS 1216(R14), Y9, Y9
+	VMOVAPS 64(R14), Y10
 #line 50 "view.go"
-	VROUNDPS $9, Y9, Y9
+	VANDNPS Y6, Y10, Y10
+#line 47 "view.go"
+	VXORPS Y11, Y11, Y11
 #line 50 "view.go"
-	VDIVPS 1024(R14), Y9, Y10
+	VTESTPS Y10, Y10
+	JEQ avx2_89
+#line 50 "view.go"
+	VDIVPS 1344(R14), Y5, Y5
+#line 50 "view.go"
+	VROUNDPS $9, Y5, Y5
+#line 50 "view.go"
+	VANDNPS Y10, Y0, Y10
+#line 50 "view.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_27
+#line 50 "view.go"
+	VDIVPS 1216(R14), Y5, Y10
 #line 50 "view.go"
 	VROUNDPS $9, Y10, Y10
 #line 50 "view.go"
-	VMULPS 1024(R14), Y10, Y10
+	VMULPS 1216(R14), Y10, Y10
 #line 50 "view.go"
-	VMOVAPS 1344(R14), Y11
+	VANDNPS Y10, Y0, Y10
 #line 50 "view.go"
-	VANDNPS Y10, Y11, Y10
+	VSUBPS Y10, Y5, Y5
+avx2_27:
 #line 50 "view.go"
-	VSUBPS Y10, Y9, Y9
-#line 50 "view.go"
-	VCMPPS $13, 832(R14), Y9, Y10
+	VCMPPS $13, 1088(R14), Y5, Y10
 #line 50 "view.go"
 	VPCMPEQD Y11, Y11, Y11
 #line 50 "view.go"
 	VXORPS Y11, Y10, Y12
 #line 50 "view.go"
-	VCMPPS $14, 768(R14), Y9, Y11
+	VCMPPS $14, 1024(R14), Y5, Y11
 #line 50 "view.go"
-	VCMPPS $0, Y9, Y9, Y13
+	VCMPPS $0, Y5, Y5, Y13
 #line 50 "view.go"
-	VANDPS Y9, Y13, Y13
+	VANDPS Y5, Y13, Y13
 #line 50 "view.go"
 	VCVTTPS2DQ Y13, Y13
 #line 50 "view.go"
-	VBLENDVPS Y10, Y0, Y13, Y13
+	VBLENDVPS Y10, Y1, Y13, Y13
 #line 50 "view.go"
 	VANDNPS Y11, Y10, Y10
 #line 50 "view.go"
-	VBLENDVPS Y10, Y13, Y0, Y10
+	VBLENDVPS Y10, Y13, Y1, Y10
 #line 50 "view.go"
-	VCMPPS $1, Y6, Y9, Y13
+	VCMPPS $1, Y8, Y5, Y13
 #line 50 "view.go"
 	VANDNPS Y12, Y11, Y11
 #line 50 "view.go"
 	VANDPS Y13, Y11, Y12
 #line 50 "view.go"
-	VBLENDVPS Y12, 704(R14), Y10, Y10
+	VBLENDVPS Y12, 960(R14), Y10, Y10
 #line 50 "view.go"
 	VANDNPS Y11, Y13, Y11
 #line 50 "view.go"
@@ -5714,71 +6317,85 @@ avx2_14:
 #line 50 "view.go"
 	VPMINSD 2624(R14), Y10, Y10
 #line 50 "view.go"
-	VPMAXSD 640(R14), Y10, Y10
+	VPMAXSD 896(R14), Y10, Y10
 #line 50 "view.go"
-	VCMPPS $13, Y6, Y9, Y11
+	VCMPPS $13, Y8, Y5, Y11
 #line 50 "view.go"
-	VCMPPS $1, 1024(R14), Y9, Y9
+	VCMPPS $1, 1216(R14), Y5, Y5
 #line 50 "view.go"
-	VANDPS Y9, Y11, Y9
+	VANDPS Y5, Y11, Y5
 #line 50 "view.go"
-	VMOVAPS 1088(R14), Y11
+	VMOVAPS 64(R14), Y11
 #line 50 "view.go"
-	VANDNPS Y10, Y11, Y10
+	VANDNPS Y10, Y11, Y11
 #line 50 "view.go"
-	VMOVAPS 1088(R14), Y11
+	VMOVAPS 64(R14), Y10
 #line 50 "view.go"
-	VANDNPS Y9, Y11, Y9
+	VANDNPS Y5, Y10, Y5
 #line 50 "view.go"
-	VORPS 1088(R14), Y9, Y9
+	VORPS 64(R14), Y5, Y5
+avx2_28:
 #line 50 "view.go"
-	VMOVAPS 0(R14), Y11
+	VMOVAPS 256(R14), Y10
 #line 50 "view.go"
-	VSUBPS 2240(R14), Y11, Y11
+	VSUBPS 2240(R14), Y10, Y10
 #line 50 "view.go"
-	VDIVPS 1216(R14), Y11, Y11
+	VMOVAPS 0(R14), Y12
 #line 50 "view.go"
-	VROUNDPS $9, Y11, Y11
+	VANDNPS Y6, Y12, Y12
+#line 47 "view.go"
+	VXORPS Y13, Y13, Y13
 #line 50 "view.go"
-	VDIVPS 896(R14), Y11, Y12
+	VTESTPS Y12, Y12
+	JEQ avx2_91
+#line 50 "view.go"
+	VDIVPS 1344(R14), Y10, Y10
+#line 50 "view.go"
+	VROUNDPS $9, Y10, Y10
+#line 50 "view.go"
+	VANDNPS Y12, Y0, Y12
+#line 50 "view.go"
+	VTESTPS Y12, Y12
+	JEQ avx2_31
+#line 50 "view.go"
+	VDIVPS 1152(R14), Y10, Y12
 #line 50 "view.go"
 	VROUNDPS $9, Y12, Y12
 #line 50 "view.go"
-	VMULPS 896(R14), Y12, Y12
+	VMULPS 1152(R14), Y12, Y12
 #line 50 "view.go"
-	VMOVAPS 1344(R14), Y13
+	VANDNPS Y12, Y0, Y12
 #line 50 "view.go"
-	VANDNPS Y12, Y13, Y12
+	VSUBPS Y12, Y10, Y10
+avx2_31:
 #line 50 "view.go"
-	VSUBPS Y12, Y11, Y11
-#line 50 "view.go"
-	VCMPPS $13, 832(R14), Y11, Y12
+	VCMPPS $13, 1088(R14), Y10, Y12
 #line 50 "view.go"
 	VPCMPEQD Y13, Y13, Y13
 #line 50 "view.go"
 	VXORPS Y13, Y12, Y14
 #line 50 "view.go"
-	VCMPPS $14, 768(R14), Y11, Y13
+	VCMPPS $14, 1024(R14), Y10, Y13
 #line 50 "view.go"
-	VCMPPS $0, Y11, Y11, Y15
+	VCMPPS $0, Y10, Y10, Y15
 #line 50 "view.go"
-	VANDPS Y11, Y15, Y15
+	VANDPS Y10, Y15, Y15
 #line 50 "view.go"
 	VCVTTPS2DQ Y15, Y15
 #line 50 "view.go"
-	VBLENDVPS Y12, Y0, Y15, Y15
+	VBLENDVPS Y12, Y1, Y15, Y15
 #line 50 "view.go"
 	VANDNPS Y13, Y12, Y12
 #line 50 "view.go"
-	VBLENDVPS Y12, Y15, Y0, Y12
+	VBLENDVPS Y12, Y15, Y1, Y12
 #line 50 "view.go"
-	VCMPPS $1, Y6, Y11, Y15
+	VCMPPS $1, Y8, Y10, Y15
 #line 50 "view.go"
 	VANDNPS Y14, Y13, Y13
 #line 50 "view.go"
 	VANDPS Y15, Y13, Y14
 #line 50 "view.go"
-	VBLENDVPS Y14, 704(R14), Y12, Y12
+	VBLENDVPS Y14, 960(R14), Y12, Y12
 #line 50 "view.go"
 	VANDNPS Y13, Y15, Y13
 #line 50 "view.go"
@@ -5786,380 +6403,1113 @@ avx2_14:
 #line 50 "view.go"
 	VPMINSD 2560(R14), Y12, Y12
 #line 50 "view.go"
-	VPMAXSD 640(R14), Y12, Y12
+	VPMAXSD 896(R14), Y12, Y12
 #line 50 "view.go"
-	VCMPPS $13, Y6, Y11, Y13
+	VCMPPS $13, Y8, Y10, Y13
 #line 50 "view.go"
-	VCMPPS $1, 896(R14), Y11, Y11
+	VCMPPS $1, 1152(R14), Y10, Y10
 #line 50 "view.go"
-	VANDPS Y11, Y13, Y11
+	VANDPS Y10, Y13, Y10
 #line 50 "view.go"
-	VMOVAPS 960(R14), Y13
+	VMOVAPS 0(R14), Y13
 #line 50 "view.go"
-	VANDNPS Y12, Y13, Y12
+	VANDNPS Y12, Y13, Y13
 #line 50 "view.go"
-	VMOVAPS 960(R14), Y13
+	VMOVAPS 0(R14), Y12
 #line 50 "view.go"
-	VANDNPS Y11, Y13, Y11
+	VANDNPS Y10, Y12, Y10
 #line 50 "view.go"
-	VORPS 960(R14), Y11, Y11
+	VORPS 0(R14), Y10, Y10
+avx2_32:
 #line 50 "view.go"
-	VANDPS Y9, Y2, Y2
+	VANDPS Y5, Y4, Y4
 #line 50 "view.go"
-	VANDPS Y11, Y2, Y11
+	VANDPS Y10, Y4, Y5
 #line 51 "view.go"
-	VPMULLD 2048(R14), Y12, Y2
+	VPMULLD 2048(R14), Y13, Y4
 #line 51 "view.go"
-	VPADDD Y2, Y10, Y2
+	VPADDD Y4, Y11, Y4
 #line 51 "view.go"
-	VPMULLD 2112(R14), Y2, Y2
+	VPMULLD 2112(R14), Y4, Y4
 #line 51 "view.go"
-	VPADDD Y2, Y5, Y2
-#line 44 "walls.go"
-	VPSRAD $31, Y2, Y5
-#line 44 "walls.go"
-	VPCMPEQD 2176(R14), Y5, Y9
-#line 44 "walls.go"
-	VXORPS 1600(R14), Y2, Y10
-#line 44 "walls.go"
+	VPADDD Y4, Y9, Y4
+#line 47 "walls.go"
+	VPSRAD $31, Y4, Y9
+#line 47 "walls.go"
+	VPCMPEQD 2176(R14), Y9, Y10
+#line 47 "walls.go"
+	VXORPS 1600(R14), Y4, Y11
+#line 47 "walls.go"
 	VMOVAPS 2496(R14), Y12
-#line 44 "walls.go"
-	VPCMPGTD Y10, Y12, Y10
-#line 44 "walls.go"
-	VANDPS Y10, Y9, Y9
-#line 44 "walls.go"
-	VXORPS 1600(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS 2432(R14), Y10
-#line 44 "walls.go"
-	VPCMPGTD Y5, Y10, Y5
-#line 44 "walls.go"
-	VORPS Y9, Y5, Y5
-#line 44 "walls.go"
-	VANDNPS Y8, Y5, Y9
-#line 44 "walls.go"
-	VTESTPS Y9, Y9
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VPCMPGTD Y11, Y12, Y11
+#line 47 "walls.go"
+	VANDPS Y11, Y10, Y10
+#line 47 "walls.go"
+	VXORPS 1600(R14), Y9, Y9
+#line 47 "walls.go"
+	VMOVAPS 2432(R14), Y11
+#line 47 "walls.go"
+	VPCMPGTD Y9, Y11, Y9
+#line 47 "walls.go"
+	VORPS Y10, Y9, Y9
+#line 47 "walls.go"
+	VANDNPS Y6, Y9, Y10
+#line 47 "walls.go"
+	VTESTPS Y10, Y10
+#line 47 "walls.go"
 	JNE avx2_end
-#line 44 "walls.go"
-	VMOVAPS 1728(R14), Y9
-#line 44 "walls.go"
-	VANDNPS Y8, Y9, Y9
-#line 44 "walls.go"
-	VTESTPS Y9, Y9
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOVAPS 1728(R14), Y10
+#line 47 "walls.go"
+	VANDNPS Y6, Y10, Y10
+#line 47 "walls.go"
+	VTESTPS Y10, Y10
+#line 47 "walls.go"
 	JNE avx2_end
-#line 44 "walls.go"
-	VPSLLD $2, Y2, Y2
-#line 44 "walls.go"
-	VANDPS 1728(R14), Y5, Y5
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VPSLLD $2, Y4, Y4
+#line 47 "walls.go"
+	VANDPS 1728(R14), Y9, Y10
+#line 47 "walls.go"
 	VXORPS Y9, Y9, Y9
-#line 44 "walls.go"
-	VMOVAPS Y5, Y10
-#line 44 "walls.go"
-	VPGATHERDD Y10, 0(R12)(Y2*1), Y9
-#line 45 "walls.go"
-	VCMPPS $1, Y9, Y3, Y2
-#line 45 "walls.go"
-	VANDPS Y8, Y2, Y5
-#line 45 "walls.go"
-	VMOVAPS 192(R14), Y10
-#line 45 "walls.go"
-	VBLENDVPS Y5, 576(R14), Y10, Y10
-#line 45 "walls.go"
-	VMOVAPS 256(R14), Y12
-#line 45 "walls.go"
-	VBLENDVPS Y5, 512(R14), Y12, Y12
-#line 45 "walls.go"
-	VMOVAPS 320(R14), Y13
-#line 45 "walls.go"
-	VBLENDVPS Y5, 448(R14), Y13, Y13
-#line 45 "walls.go"
-	VMOVAPS 384(R14), Y14
-#line 45 "walls.go"
-	VBLENDVPS Y5, Y3, Y14, Y14
-#line 45 "walls.go"
-	VANDPS Y4, Y5, Y15
-#line 45 "walls.go"
-	VANDNPS Y7, Y5, Y7
-#line 45 "walls.go"
+#line 47 "walls.go"
+	VMOVAPS Y10, Y11
+#line 47 "walls.go"
+	VPGATHERDD Y11, 0(R12)(Y4*1), Y9
+#line 48 "walls.go"
+	VCMPPS $1, Y9, Y2, Y4
+#line 48 "walls.go"
+	VANDPS Y6, Y4, Y10
+#line 48 "walls.go"
+	VMOVAPS 448(R14), Y11
+#line 48 "walls.go"
+	VBLENDVPS Y10, 832(R14), Y11, Y11
+#line 48 "walls.go"
+	VMOVAPS 512(R14), Y12
+#line 48 "walls.go"
+	VBLENDVPS Y10, 768(R14), Y12, Y12
+#line 48 "walls.go"
+	VMOVAPS 576(R14), Y13
+#line 48 "walls.go"
+	VBLENDVPS Y10, 704(R14), Y13, Y13
+#line 48 "walls.go"
+	VMOVAPS 640(R14), Y14
+#line 48 "walls.go"
+	VBLENDVPS Y10, Y2, Y14, Y14
+#line 48 "walls.go"
+	VANDPS Y3, Y10, Y15
+#line 48 "walls.go"
+	VANDNPS Y7, Y10, Y7
+#line 48 "walls.go"
 	VORPS Y7, Y15, Y7
-#line 45 "walls.go"
-	VMOVAPS 1536(R14), Y15
-#line 45 "walls.go"
-	VORPS Y5, Y15, Y5
-#line 45 "walls.go"
-	VANDNPS Y8, Y2, Y2
-#line 45 "walls.go"
-	VANDPS Y4, Y2, Y8
-#line 45 "walls.go"
-	VANDNPS Y2, Y4, Y2
-#line 45 "walls.go"
-	VANDPS Y11, Y8, Y4
-#line 45 "walls.go"
-	VORPS Y4, Y2, Y2
-#line 45 "walls.go"
-	VANDNPS Y8, Y11, Y4
-#line 45 "walls.go"
-	VBLENDVPS Y4, 576(R14), Y10, Y8
-#line 45 "walls.go"
-	VMOVAPS Y8, 192(R14)
-#line 45 "walls.go"
-	VBLENDVPS Y4, 512(R14), Y12, Y8
-#line 45 "walls.go"
-	VMOVAPS Y8, 256(R14)
-#line 45 "walls.go"
-	VBLENDVPS Y4, 448(R14), Y13, Y8
-#line 45 "walls.go"
-	VMOVAPS Y8, 320(R14)
-#line 45 "walls.go"
-	VBLENDVPS Y4, Y3, Y14, Y3
-#line 45 "walls.go"
-	VMOVAPS Y3, 384(R14)
-#line 45 "walls.go"
-	VANDNPS Y7, Y4, Y3
-#line 45 "walls.go"
-	VORPS Y3, Y4, Y7
-#line 45 "walls.go"
-	VORPS Y4, Y5, Y3
-#line 45 "walls.go"
-	VMOVAPS Y3, 1536(R14)
-#line 41 "walls.go"
-	VADDPS 1984(R14), Y1, Y1
-#line 41 "walls.go"
-	VANDPS Y11, Y2, Y4
-avx2_16:
-#line 41 "walls.go"
+#line 48 "walls.go"
+	VMOVAPS 1472(R14), Y15
+#line 48 "walls.go"
+	VORPS Y10, Y15, Y10
+#line 48 "walls.go"
+	VANDNPS Y6, Y4, Y4
+#line 48 "walls.go"
+	VANDPS Y3, Y4, Y6
+#line 48 "walls.go"
+	VANDNPS Y4, Y3, Y3
+#line 48 "walls.go"
+	VANDPS Y5, Y6, Y4
+#line 48 "walls.go"
+	VORPS Y4, Y3, Y4
+#line 48 "walls.go"
+	VANDNPS Y6, Y5, Y3
+#line 48 "walls.go"
+	VBLENDVPS Y3, 832(R14), Y11, Y6
+#line 48 "walls.go"
+	VMOVAPS Y6, 448(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, 768(R14), Y12, Y6
+#line 48 "walls.go"
+	VMOVAPS Y6, 512(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, 704(R14), Y13, Y6
+#line 48 "walls.go"
+	VMOVAPS Y6, 576(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, Y2, Y14, Y2
+#line 48 "walls.go"
+	VMOVAPS Y2, 640(R14)
+#line 48 "walls.go"
+	VANDNPS Y7, Y3, Y2
+#line 48 "walls.go"
+	VORPS Y2, Y3, Y7
+#line 48 "walls.go"
+	VORPS Y3, Y10, Y2
+#line 48 "walls.go"
+	VMOVAPS Y2, 1472(R14)
+#line 44 "walls.go"
+	VMOVAPS 192(R14), Y2
+#line 44 "walls.go"
+	VADDPS 1984(R14), Y2, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 192(R14)
+#line 44 "walls.go"
+	VANDPS Y5, Y4, Y3
+avx2_33:
+#line 44 "walls.go"
 	SUBQ $149, DX
-#line 41 "walls.go"
+#line 44 "walls.go"
 	CMPQ DX, $0
-#line 41 "walls.go"
+#line 44 "walls.go"
 	JLT avx2_end
-#line 41 "walls.go"
-	VTESTPS Y2, Y2
-	JNE avx2_33
-#line 41 "walls.go"
-	VMOVAPS 1536(R14), Y1
-#line 41 "walls.go"
-	VANDPS 3136(R14), Y1, Y2
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y1
-#line 41 "walls.go"
+#line 44 "walls.go"
+	VTESTPS Y4, Y4
+	JNE avx2_85
+#line 44 "walls.go"
+	VMOVAPS 1472(R14), Y2
+#line 44 "walls.go"
+	VANDPS 3072(R14), Y2, Y4
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y2
+#line 44 "walls.go"
 	VMOVAPS 1920(R14), Y3
-#line 41 "walls.go"
-	VBLENDVPS Y1, 192(R14), Y3, Y1
-#line 41 "walls.go"
+#line 44 "walls.go"
+	VBLENDVPS Y2, 448(R14), Y3, Y2
+#line 44 "walls.go"
 	VMOVAPS 1408(R14), Y3
-#line 41 "walls.go"
-	VMOVAPS 1856(R14), Y4
-#line 41 "walls.go"
-	VBLENDVPS Y3, 256(R14), Y4, Y3
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y4
-#line 41 "walls.go"
-	VMOVAPS 1792(R14), Y5
-#line 41 "walls.go"
-	VBLENDVPS Y4, 320(R14), Y5, Y4
-#line 41 "walls.go"
+#line 44 "walls.go"
+	VMOVAPS 1856(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y3, 512(R14), Y5, Y3
+#line 44 "walls.go"
 	VMOVAPS 1408(R14), Y5
-#line 41 "walls.go"
-	VMOVAPS 2816(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y5, 384(R14), Y8, Y5
-#line 41 "walls.go"
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y5, 576(R14), Y6, Y5
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y6
+#line 44 "walls.go"
+	VMOVAPS 2816(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y6, 640(R14), Y9, Y6
+#line 44 "walls.go"
 	VANDPS 1408(R14), Y7, Y7
-#line 41 "walls.go"
-	VMOVAPS 1408(R14), Y8
-#line 41 "walls.go"
-	VANDNPS Y2, Y8, Y2
-#line 41 "walls.go"
-	VORPS Y2, Y7, Y7
-avx2_18:
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y2
-#line 41 "walls.go"
-	VANDNPS 1408(R14), Y2, Y2
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y8, 1920(R14), Y1, Y1
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y8, 1856(R14), Y3, Y3
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y8, 1792(R14), Y4, Y4
-#line 41 "walls.go"
-	VMOVAPS 3008(R14), Y8
-#line 41 "walls.go"
-	VBLENDVPS Y8, 2816(R14), Y5, Y5
-#line 41 "walls.go"
-	VMOVAPS 3136(R14), Y8
-#line 41 "walls.go"
-	VANDPS 3008(R14), Y8, Y8
-#line 41 "walls.go"
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y9
+#line 44 "walls.go"
+	VANDNPS Y4, Y9, Y4
+#line 44 "walls.go"
+	VORPS Y4, Y7, Y7
+avx2_35:
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y4
+#line 44 "walls.go"
+	VANDNPS 1408(R14), Y4, Y4
+#line 44 "walls.go"
 	VMOVAPS 3008(R14), Y9
-#line 41 "walls.go"
-	VANDNPS Y7, Y9, Y7
-#line 41 "walls.go"
-	VORPS Y7, Y8, Y7
-#line 41 "walls.go"
-	VANDPS 3200(R14), Y2, Y8
-#line 41 "walls.go"
-	VMOVAPS 1920(R14), Y9
-#line 41 "walls.go"
-	VBLENDVPS Y8, Y1, Y9, Y9
-#line 41 "walls.go"
-	VMOVAPS 1856(R14), Y10
-#line 41 "walls.go"
-	VBLENDVPS Y8, Y3, Y10, Y10
-#line 41 "walls.go"
-	VMOVAPS 1792(R14), Y11
-#line 41 "walls.go"
-	VBLENDVPS Y8, Y4, Y11, Y11
-#line 41 "walls.go"
-	VMOVAPS 2816(R14), Y12
-#line 41 "walls.go"
-	VBLENDVPS Y8, Y5, Y12, Y12
-#line 41 "walls.go"
-	VANDPS Y7, Y8, Y13
-#line 41 "walls.go"
-	VANDNPS 1472(R14), Y8, Y8
-#line 41 "walls.go"
-	VORPS Y8, Y13, Y8
-#line 41 "walls.go"
-	VANDNPS 3200(R14), Y2, Y2
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y1, Y9, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 1920(R14)
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y3, Y10, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 1856(R14)
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y4, Y11, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 1792(R14)
-#line 41 "walls.go"
-	VBLENDVPS Y2, Y5, Y12, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 2816(R14)
-#line 41 "walls.go"
-	VANDPS Y7, Y2, Y1
-#line 41 "walls.go"
-	VANDNPS Y8, Y2, Y3
-#line 41 "walls.go"
-	VORPS Y3, Y1, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 1472(R14)
-#line 41 "walls.go"
-	VANDNPS 3392(R14), Y2, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 3392(R14)
-avx2_19:
+#line 44 "walls.go"
+	VBLENDVPS Y9, 1920(R14), Y2, Y2
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y9, 1856(R14), Y3, Y3
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y9, 1792(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y9, 2816(R14), Y6, Y6
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y9
+#line 44 "walls.go"
+	VANDPS 3008(R14), Y9, Y9
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y10
+#line 44 "walls.go"
+	VANDNPS Y7, Y10, Y7
+#line 44 "walls.go"
+	VORPS Y7, Y9, Y7
+#line 44 "walls.go"
+	VANDPS 3520(R14), Y4, Y9
+#line 44 "walls.go"
+	VMOVAPS 1920(R14), Y10
+#line 44 "walls.go"
+	VBLENDVPS Y9, Y2, Y10, Y10
+#line 44 "walls.go"
+	VMOVAPS 1856(R14), Y11
+#line 44 "walls.go"
+	VBLENDVPS Y9, Y3, Y11, Y11
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Y12
+#line 44 "walls.go"
+	VBLENDVPS Y9, Y5, Y12, Y12
+#line 44 "walls.go"
+	VMOVAPS 2816(R14), Y13
+#line 44 "walls.go"
+	VBLENDVPS Y9, Y6, Y13, Y13
+#line 44 "walls.go"
+	VANDPS Y7, Y9, Y14
+#line 44 "walls.go"
+	VANDNPS 3200(R14), Y9, Y9
+#line 44 "walls.go"
+	VORPS Y9, Y14, Y9
+#line 44 "walls.go"
+	VANDNPS 3520(R14), Y4, Y4
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y2, Y10, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 1920(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y3, Y11, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 1856(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y5, Y12, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 1792(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y6, Y13, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 2816(R14)
+#line 44 "walls.go"
+	VANDPS Y7, Y4, Y2
+#line 44 "walls.go"
+	VANDNPS Y9, Y4, Y3
+#line 44 "walls.go"
+	VORPS Y3, Y2, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 3200(R14)
+#line 44 "walls.go"
+	VANDNPS 3264(R14), Y4, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 3072(R14)
+avx2_36:
 #line 21 "walls.go"
-	VMOVAPS 3520(R14), Y1
+	VMOVAPS 3456(R14), Y2
 #line 21 "walls.go"
-	VTESTPS Y1, Y1
-	JEQ avx2_27
-#line 36 "walls.go"
-	VMOVAPS 1600(R14), Y1
-#line 36 "walls.go"
-	VANDNPS 2944(R14), Y1, Y1
-#line 36 "walls.go"
-	VDIVPS 3584(R14), Y1, Y1
-#line 36 "walls.go"
-	VROUNDPS $9, Y1, Y1
-#line 36 "walls.go"
-	VADDPS 1984(R14), Y1, Y1
-#line 37 "walls.go"
-	VCMPPS $1, 3712(R14), Y1, Y2
-#line 37 "walls.go"
-	VANDPS 3520(R14), Y2, Y3
-#line 37 "walls.go"
-	VANDNPS 3520(R14), Y2, Y2
-	VXORPS Y4, Y4, Y4
-#line 37 "walls.go"
-	VTESTPS Y3, Y3
-	JEQ avx2_26
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y5
-	VXORPS Y4, Y4, Y4
-	PCALIGN $32
-avx2_22:
-#line 41 "walls.go"
-	VCMPPS $2, Y1, Y5, Y7
-#line 41 "walls.go"
-	VANDPS Y7, Y3, Y8
-#line 41 "walls.go"
-	VANDNPS Y3, Y7, Y3
-#line 41 "walls.go"
-	VORPS Y3, Y4, Y4
+	VANDPS 3136(R14), Y2, Y2
+#line 21 "walls.go"
+	VMOVAPS 3456(R14), Y3
+#line 21 "walls.go"
+	VANDNPS 3200(R14), Y3, Y3
+#line 21 "walls.go"
+	VMOVAPS Y3, 1472(R14)
+#line 21 "walls.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_104
+#line 39 "walls.go"
+	VMOVAPS 1600(R14), Y3
+#line 39 "walls.go"
+	VANDNPS 2880(R14), Y3, Y3
+#line 39 "walls.go"
+	VDIVPS 3584(R14), Y3, Y3
+#line 39 "walls.go"
+	VROUNDPS $9, Y3, Y3
+#line 39 "walls.go"
+	VADDPS 1984(R14), Y3, Y3
+#line 39 "walls.go"
+	VMOVAPS Y3, 1664(R14)
+#line 40 "walls.go"
+	VMOVAPS 1664(R14), Y3
+#line 40 "walls.go"
+	VCMPPS $1, 3712(R14), Y3, Y3
+#line 40 "walls.go"
+	VANDPS Y2, Y3, Y4
+#line 40 "walls.go"
+	VANDNPS Y2, Y3, Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 3008(R14)
+	VXORPS Y2, Y2, Y2
+	VMOVAPS Y2, 1408(R14)
 #line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VXORPS Y3, Y3, Y3
+#line 52 "follow.go"
+	VXORPS Y5, Y5, Y5
+#line 52 "follow.go"
+	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
+#line 40 "walls.go"
+	VTESTPS Y4, Y4
+	JEQ avx2_55
+#line 50 "view.go"
+	VBROADCASTSS constants<>+64(SB), Y2
+#line 50 "view.go"
+	VMOVAPS Y2, 192(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VMOVAPS Y2, 448(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VMOVAPS Y2, 512(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VMOVAPS Y2, 576(R14)
+#line 52 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 52 "follow.go"
+	VMOVAPS Y2, 640(R14)
+	VXORPS Y7, Y7, Y7
+	VXORPS Y2, Y2, Y2
+	VMOVAPS Y2, 1408(R14)
+	VXORPS Y2, Y2, Y2
+	VMOVAPS Y2, 1536(R14)
+#line 40 "walls.go"
+	VMOVAPS 1920(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 832(R14)
+#line 40 "walls.go"
+	VMOVAPS 1856(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 768(R14)
+#line 40 "walls.go"
+	VMOVAPS 1792(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 704(R14)
+#line 40 "walls.go"
+	VMOVAPS 2816(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS 3200(R14), Y3
+	PCALIGN $32
+avx2_39:
+#line 44 "walls.go"
+	VMOVAPS 192(R14), Y5
+#line 44 "walls.go"
+	VCMPPS $2, 1664(R14), Y5, Y5
+#line 44 "walls.go"
+	VANDPS Y5, Y4, Y6
+#line 44 "walls.go"
+	VANDNPS Y4, Y5, Y4
+#line 44 "walls.go"
+	VMOVAPS 448(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, 832(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 448(R14)
+#line 44 "walls.go"
+	VMOVAPS 512(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, 768(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 512(R14)
+#line 44 "walls.go"
+	VMOVAPS 576(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, 704(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 576(R14)
+#line 44 "walls.go"
+	VMOVAPS 640(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y2, Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 640(R14)
+#line 44 "walls.go"
+	VANDPS Y3, Y4, Y5
+#line 44 "walls.go"
+	VANDNPS Y7, Y4, Y7
+#line 44 "walls.go"
+	VORPS Y7, Y5, Y7
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y5
+#line 44 "walls.go"
+	VORPS Y4, Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS Y5, 1408(R14)
+#line 52 "follow.go"
+	VXORPS Y5, Y5, Y5
+#line 52 "follow.go"
+	VXORPS Y4, Y4, Y4
+#line 52 "follow.go"
+	VMOVAPS Y4, 384(R14)
+#line 52 "follow.go"
+	VXORPS Y4, Y4, Y4
+#line 52 "follow.go"
+	VMOVAPS Y4, 320(R14)
+#line 52 "follow.go"
+	VXORPS Y4, Y4, Y4
+#line 52 "follow.go"
+	VMOVAPS Y4, 256(R14)
 #line 52 "follow.go"
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
-	VXORPS Y3, Y3, Y3
-#line 41 "walls.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_38
-#line 42 "walls.go"
-	VDIVPS Y1, Y5, Y3
-#line 42 "walls.go"
-	VMULPS Y6, Y3, Y7
-#line 42 "walls.go"
-	VMULPS 2944(R14), Y3, Y3
-#line 42 "walls.go"
+	VXORPS Y4, Y4, Y4
+#line 44 "walls.go"
+	VTESTPS Y6, Y6
+	JEQ avx2_102
+#line 45 "walls.go"
+	VMOVAPS 192(R14), Y4
+#line 45 "walls.go"
+	VDIVPS 1664(R14), Y4, Y4
+#line 45 "walls.go"
+	VMULPS Y8, Y4, Y5
+#line 45 "walls.go"
+	VMULPS 2880(R14), Y4, Y4
+#line 45 "walls.go"
 	VMOVAPS 1920(R14), Y9
-#line 42 "walls.go"
-	VADDPS Y7, Y9, Y9
-#line 42 "walls.go"
-	VMOVAPS 1856(R14), Y10
-#line 42 "walls.go"
-	VADDPS Y7, Y10, Y7
-#line 42 "walls.go"
-	VMOVAPS 1792(R14), Y10
-#line 42 "walls.go"
-	VADDPS Y3, Y10, Y3
-#line 42 "walls.go"
-	VMOVAPS 2752(R14), Y10
-#line 42 "walls.go"
-	VANDNPS Y8, Y10, Y10
-#line 42 "walls.go"
+#line 45 "walls.go"
+	VADDPS Y5, Y9, Y9
+#line 45 "walls.go"
+	VMOVAPS Y9, 384(R14)
+#line 45 "walls.go"
+	VMOVAPS 1856(R14), Y9
+#line 45 "walls.go"
+	VADDPS Y4, Y9, Y4
+#line 45 "walls.go"
+	VMOVAPS Y4, 320(R14)
+#line 45 "walls.go"
+	VMOVAPS 1792(R14), Y4
+#line 45 "walls.go"
+	VADDPS Y5, Y4, Y4
+#line 45 "walls.go"
+	VMOVAPS Y4, 256(R14)
+#line 45 "walls.go"
+	VMOVAPS 2752(R14), Y4
+#line 45 "walls.go"
+	VANDNPS Y6, Y4, Y4
+#line 45 "walls.go"
+	VTESTPS Y4, Y4
+#line 45 "walls.go"
+	JNE avx2_end
+#line 50 "view.go"
+	VMOVAPS 384(R14), Y4
+#line 50 "view.go"
+	VSUBPS 2368(R14), Y4, Y4
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y5
+#line 50 "view.go"
+	VANDNPS Y6, Y5, Y5
+#line 47 "view.go"
+	VXORPS Y9, Y9, Y9
+#line 50 "view.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_97
+#line 50 "view.go"
+	VDIVPS 1344(R14), Y4, Y4
+#line 50 "view.go"
+	VROUNDPS $9, Y4, Y4
+#line 50 "view.go"
+	VANDNPS Y5, Y0, Y5
+#line 50 "view.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_43
+#line 50 "view.go"
+	VDIVPS 1280(R14), Y4, Y5
+#line 50 "view.go"
+	VROUNDPS $9, Y5, Y5
+#line 50 "view.go"
+	VMULPS 1280(R14), Y5, Y5
+#line 50 "view.go"
+	VANDNPS Y5, Y0, Y5
+#line 50 "view.go"
+	VSUBPS Y5, Y4, Y4
+avx2_43:
+#line 50 "view.go"
+	VCMPPS $13, 1088(R14), Y4, Y5
+#line 50 "view.go"
+	VPCMPEQD Y9, Y9, Y9
+#line 50 "view.go"
+	VXORPS Y9, Y5, Y10
+#line 50 "view.go"
+	VCMPPS $14, 1024(R14), Y4, Y9
+#line 50 "view.go"
+	VCMPPS $0, Y4, Y4, Y11
+#line 50 "view.go"
+	VANDPS Y4, Y11, Y11
+#line 50 "view.go"
+	VCVTTPS2DQ Y11, Y11
+#line 50 "view.go"
+	VBLENDVPS Y5, Y1, Y11, Y11
+#line 50 "view.go"
+	VANDNPS Y9, Y5, Y5
+#line 50 "view.go"
+	VBLENDVPS Y5, Y11, Y1, Y5
+#line 50 "view.go"
+	VCMPPS $1, Y8, Y4, Y11
+#line 50 "view.go"
+	VANDNPS Y10, Y9, Y9
+#line 50 "view.go"
+	VANDPS Y11, Y9, Y10
+#line 50 "view.go"
+	VBLENDVPS Y10, 960(R14), Y5, Y5
+#line 50 "view.go"
+	VANDNPS Y9, Y11, Y9
+#line 50 "view.go"
+	VANDNPS Y5, Y9, Y5
+#line 50 "view.go"
+	VPMINSD 2688(R14), Y5, Y5
+#line 50 "view.go"
+	VPMAXSD 896(R14), Y5, Y5
+#line 50 "view.go"
+	VCMPPS $13, Y8, Y4, Y9
+#line 50 "view.go"
+	VCMPPS $1, 1280(R14), Y4, Y4
+#line 50 "view.go"
+	VANDPS Y4, Y9, Y4
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y9
+#line 50 "view.go"
+	VANDNPS Y5, Y9, Y9
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y5
+#line 50 "view.go"
+	VANDNPS Y4, Y5, Y4
+#line 50 "view.go"
+	VORPS 128(R14), Y4, Y4
+avx2_44:
+#line 50 "view.go"
+	VMOVAPS 320(R14), Y5
+#line 50 "view.go"
+	VSUBPS 2304(R14), Y5, Y5
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y10
+#line 50 "view.go"
+	VANDNPS Y6, Y10, Y10
+#line 47 "view.go"
+	VXORPS Y11, Y11, Y11
+#line 50 "view.go"
 	VTESTPS Y10, Y10
-#line 42 "walls.go"
+	JEQ avx2_99
+#line 50 "view.go"
+	VDIVPS 1344(R14), Y5, Y5
+#line 50 "view.go"
+	VROUNDPS $9, Y5, Y5
+#line 50 "view.go"
+	VANDNPS Y10, Y0, Y10
+#line 50 "view.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_47
+#line 50 "view.go"
+	VDIVPS 1216(R14), Y5, Y10
+#line 50 "view.go"
+	VROUNDPS $9, Y10, Y10
+#line 50 "view.go"
+	VMULPS 1216(R14), Y10, Y10
+#line 50 "view.go"
+	VANDNPS Y10, Y0, Y10
+#line 50 "view.go"
+	VSUBPS Y10, Y5, Y5
+avx2_47:
+#line 50 "view.go"
+	VCMPPS $13, 1088(R14), Y5, Y10
+#line 50 "view.go"
+	VPCMPEQD Y11, Y11, Y11
+#line 50 "view.go"
+	VXORPS Y11, Y10, Y12
+#line 50 "view.go"
+	VCMPPS $14, 1024(R14), Y5, Y11
+#line 50 "view.go"
+	VCMPPS $0, Y5, Y5, Y13
+#line 50 "view.go"
+	VANDPS Y5, Y13, Y13
+#line 50 "view.go"
+	VCVTTPS2DQ Y13, Y13
+#line 50 "view.go"
+	VBLENDVPS Y10, Y1, Y13, Y13
+#line 50 "view.go"
+	VANDNPS Y11, Y10, Y10
+#line 50 "view.go"
+	VBLENDVPS Y10, Y13, Y1, Y10
+#line 50 "view.go"
+	VCMPPS $1, Y8, Y5, Y13
+#line 50 "view.go"
+	VANDNPS Y12, Y11, Y11
+#line 50 "view.go"
+	VANDPS Y13, Y11, Y12
+#line 50 "view.go"
+	VBLENDVPS Y12, 960(R14), Y10, Y10
+#line 50 "view.go"
+	VANDNPS Y11, Y13, Y11
+#line 50 "view.go"
+	VANDNPS Y10, Y11, Y10
+#line 50 "view.go"
+	VPMINSD 2624(R14), Y10, Y10
+#line 50 "view.go"
+	VPMAXSD 896(R14), Y10, Y10
+#line 50 "view.go"
+	VCMPPS $13, Y8, Y5, Y11
+#line 50 "view.go"
+	VCMPPS $1, 1216(R14), Y5, Y5
+#line 50 "view.go"
+	VANDPS Y5, Y11, Y5
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y11
+#line 50 "view.go"
+	VANDNPS Y10, Y11, Y11
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y10
+#line 50 "view.go"
+	VANDNPS Y5, Y10, Y5
+#line 50 "view.go"
+	VORPS 64(R14), Y5, Y5
+avx2_48:
+#line 50 "view.go"
+	VMOVAPS 256(R14), Y10
+#line 50 "view.go"
+	VSUBPS 2240(R14), Y10, Y10
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y12
+#line 50 "view.go"
+	VANDNPS Y6, Y12, Y12
+#line 47 "view.go"
+	VXORPS Y13, Y13, Y13
+#line 50 "view.go"
+	VTESTPS Y12, Y12
+	JEQ avx2_101
+#line 50 "view.go"
+	VDIVPS 1344(R14), Y10, Y10
+#line 50 "view.go"
+	VROUNDPS $9, Y10, Y10
+#line 50 "view.go"
+	VANDNPS Y12, Y0, Y12
+#line 50 "view.go"
+	VTESTPS Y12, Y12
+	JEQ avx2_51
+#line 50 "view.go"
+	VDIVPS 1152(R14), Y10, Y12
+#line 50 "view.go"
+	VROUNDPS $9, Y12, Y12
+#line 50 "view.go"
+	VMULPS 1152(R14), Y12, Y12
+#line 50 "view.go"
+	VANDNPS Y12, Y0, Y12
+#line 50 "view.go"
+	VSUBPS Y12, Y10, Y10
+avx2_51:
+#line 50 "view.go"
+	VCMPPS $13, 1088(R14), Y10, Y12
+#line 50 "view.go"
+	VPCMPEQD Y13, Y13, Y13
+#line 50 "view.go"
+	VXORPS Y13, Y12, Y14
+#line 50 "view.go"
+	VCMPPS $14, 1024(R14), Y10, Y13
+#line 50 "view.go"
+	VCMPPS $0, Y10, Y10, Y15
+#line 50 "view.go"
+	VANDPS Y10, Y15, Y15
+#line 50 "view.go"
+	VCVTTPS2DQ Y15, Y15
+#line 50 "view.go"
+	VBLENDVPS Y12, Y1, Y15, Y15
+#line 50 "view.go"
+	VANDNPS Y13, Y12, Y12
+#line 50 "view.go"
+	VBLENDVPS Y12, Y15, Y1, Y12
+#line 50 "view.go"
+	VCMPPS $1, Y8, Y10, Y15
+#line 50 "view.go"
+	VANDNPS Y14, Y13, Y13
+#line 50 "view.go"
+	VANDPS Y15, Y13, Y14
+#line 50 "view.go"
+	VBLENDVPS Y14, 960(R14), Y12, Y12
+#line 50 "view.go"
+	VANDNPS Y13, Y15, Y13
+#line 50 "view.go"
+	VANDNPS Y12, Y13, Y12
+#line 50 "view.go"
+	VPMINSD 2560(R14), Y12, Y12
+#line 50 "view.go"
+	VPMAXSD 896(R14), Y12, Y12
+#line 50 "view.go"
+	VCMPPS $13, Y8, Y10, Y13
+#line 50 "view.go"
+	VCMPPS $1, 1152(R14), Y10, Y10
+#line 50 "view.go"
+	VANDPS Y10, Y13, Y10
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y13
+#line 50 "view.go"
+	VANDNPS Y12, Y13, Y13
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y12
+#line 50 "view.go"
+	VANDNPS Y10, Y12, Y10
+#line 50 "view.go"
+	VORPS 0(R14), Y10, Y10
+avx2_52:
+#line 50 "view.go"
+	VANDPS Y5, Y4, Y4
+#line 50 "view.go"
+	VANDPS Y10, Y4, Y5
+#line 51 "view.go"
+	VPMULLD 2048(R14), Y13, Y4
+#line 51 "view.go"
+	VPADDD Y4, Y11, Y4
+#line 51 "view.go"
+	VPMULLD 2112(R14), Y4, Y4
+#line 51 "view.go"
+	VPADDD Y4, Y9, Y4
+#line 47 "walls.go"
+	VPSRAD $31, Y4, Y9
+#line 47 "walls.go"
+	VPCMPEQD 2176(R14), Y9, Y10
+#line 47 "walls.go"
+	VXORPS 1600(R14), Y4, Y11
+#line 47 "walls.go"
+	VMOVAPS 2496(R14), Y12
+#line 47 "walls.go"
+	VPCMPGTD Y11, Y12, Y11
+#line 47 "walls.go"
+	VANDPS Y11, Y10, Y10
+#line 47 "walls.go"
+	VXORPS 1600(R14), Y9, Y9
+#line 47 "walls.go"
+	VMOVAPS 2432(R14), Y11
+#line 47 "walls.go"
+	VPCMPGTD Y9, Y11, Y9
+#line 47 "walls.go"
+	VORPS Y10, Y9, Y9
+#line 47 "walls.go"
+	VANDNPS Y6, Y9, Y10
+#line 47 "walls.go"
+	VTESTPS Y10, Y10
+#line 47 "walls.go"
+	JNE avx2_end
+#line 47 "walls.go"
+	VMOVAPS 1728(R14), Y10
+#line 47 "walls.go"
+	VANDNPS Y6, Y10, Y10
+#line 47 "walls.go"
+	VTESTPS Y10, Y10
+#line 47 "walls.go"
+	JNE avx2_end
+#line 47 "walls.go"
+	VPSLLD $2, Y4, Y4
+#line 47 "walls.go"
+	VANDPS 1728(R14), Y9, Y10
+#line 47 "walls.go"
+	VXORPS Y9, Y9, Y9
+#line 47 "walls.go"
+	VMOVAPS Y10, Y11
+#line 47 "walls.go"
+	VPGATHERDD Y11, 0(R12)(Y4*1), Y9
+#line 48 "walls.go"
+	VCMPPS $1, Y9, Y2, Y4
+#line 48 "walls.go"
+	VANDPS Y6, Y4, Y10
+#line 48 "walls.go"
+	VMOVAPS 448(R14), Y11
+#line 48 "walls.go"
+	VBLENDVPS Y10, 832(R14), Y11, Y11
+#line 48 "walls.go"
+	VMOVAPS 512(R14), Y12
+#line 48 "walls.go"
+	VBLENDVPS Y10, 768(R14), Y12, Y12
+#line 48 "walls.go"
+	VMOVAPS 576(R14), Y13
+#line 48 "walls.go"
+	VBLENDVPS Y10, 704(R14), Y13, Y13
+#line 48 "walls.go"
+	VMOVAPS 640(R14), Y14
+#line 48 "walls.go"
+	VBLENDVPS Y10, Y2, Y14, Y14
+#line 48 "walls.go"
+	VANDPS Y3, Y10, Y15
+#line 48 "walls.go"
+	VANDNPS Y7, Y10, Y7
+#line 48 "walls.go"
+	VORPS Y7, Y15, Y7
+#line 48 "walls.go"
+	VMOVAPS 1536(R14), Y15
+#line 48 "walls.go"
+	VORPS Y10, Y15, Y10
+#line 48 "walls.go"
+	VANDNPS Y6, Y4, Y4
+#line 48 "walls.go"
+	VANDPS Y3, Y4, Y6
+#line 48 "walls.go"
+	VANDNPS Y4, Y3, Y3
+#line 48 "walls.go"
+	VANDPS Y5, Y6, Y4
+#line 48 "walls.go"
+	VORPS Y4, Y3, Y4
+#line 48 "walls.go"
+	VANDNPS Y6, Y5, Y3
+#line 48 "walls.go"
+	VBLENDVPS Y3, 832(R14), Y11, Y6
+#line 48 "walls.go"
+	VMOVAPS Y6, 448(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, 768(R14), Y12, Y6
+#line 48 "walls.go"
+	VMOVAPS Y6, 512(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, 704(R14), Y13, Y6
+#line 48 "walls.go"
+	VMOVAPS Y6, 576(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, Y2, Y14, Y2
+#line 48 "walls.go"
+	VMOVAPS Y2, 640(R14)
+#line 48 "walls.go"
+	VANDNPS Y7, Y3, Y2
+#line 48 "walls.go"
+	VORPS Y2, Y3, Y7
+#line 48 "walls.go"
+	VORPS Y3, Y10, Y2
+#line 48 "walls.go"
+	VMOVAPS Y2, 1536(R14)
+#line 44 "walls.go"
+	VMOVAPS 192(R14), Y2
+#line 44 "walls.go"
+	VADDPS 1984(R14), Y2, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 192(R14)
+#line 44 "walls.go"
+	VANDPS Y5, Y4, Y3
+avx2_53:
+#line 44 "walls.go"
+	SUBQ $149, DX
+#line 44 "walls.go"
+	CMPQ DX, $0
+#line 44 "walls.go"
+	JLT avx2_end
+#line 44 "walls.go"
+	VTESTPS Y4, Y4
+	JNE avx2_95
+#line 44 "walls.go"
+	VMOVAPS 1536(R14), Y2
+#line 44 "walls.go"
+	VANDPS 3200(R14), Y2, Y4
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y2
+#line 44 "walls.go"
+	VMOVAPS 1920(R14), Y3
+#line 44 "walls.go"
+	VBLENDVPS Y2, 448(R14), Y3, Y2
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y3
+#line 44 "walls.go"
+	VMOVAPS 1856(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y3, 512(R14), Y5, Y3
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y5
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y5, 576(R14), Y6, Y5
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y6
+#line 44 "walls.go"
+	VMOVAPS 2816(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y6, 640(R14), Y9, Y6
+#line 44 "walls.go"
+	VANDPS 1408(R14), Y7, Y7
+#line 44 "walls.go"
+	VMOVAPS 1408(R14), Y9
+#line 44 "walls.go"
+	VANDNPS Y4, Y9, Y4
+#line 44 "walls.go"
+	VORPS Y4, Y7, Y7
+avx2_55:
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y4
+#line 44 "walls.go"
+	VANDNPS 1408(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y9, 1920(R14), Y2, Y2
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y9, 1856(R14), Y3, Y3
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y9, 1792(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y9, 2816(R14), Y6, Y6
+#line 44 "walls.go"
+	VMOVAPS 3200(R14), Y9
+#line 44 "walls.go"
+	VANDPS 3008(R14), Y9, Y9
+#line 44 "walls.go"
+	VMOVAPS 3008(R14), Y10
+#line 44 "walls.go"
+	VANDNPS Y7, Y10, Y7
+#line 44 "walls.go"
+	VORPS Y7, Y9, Y7
+#line 44 "walls.go"
+	VANDPS 3456(R14), Y4, Y9
+#line 44 "walls.go"
+	VMOVAPS 1920(R14), Y10
+#line 44 "walls.go"
+	VBLENDVPS Y9, Y2, Y10, Y10
+#line 44 "walls.go"
+	VMOVAPS 1856(R14), Y11
+#line 44 "walls.go"
+	VBLENDVPS Y9, Y3, Y11, Y11
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Y12
+#line 44 "walls.go"
+	VBLENDVPS Y9, Y5, Y12, Y12
+#line 44 "walls.go"
+	VMOVAPS 2816(R14), Y13
+#line 44 "walls.go"
+	VBLENDVPS Y9, Y6, Y13, Y13
+#line 44 "walls.go"
+	VANDPS Y7, Y9, Y14
+#line 44 "walls.go"
+	VANDNPS 1472(R14), Y9, Y9
+#line 44 "walls.go"
+	VORPS Y9, Y14, Y9
+#line 44 "walls.go"
+	VANDNPS 3456(R14), Y4, Y4
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y2, Y10, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 1920(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y3, Y11, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 1856(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y5, Y12, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 1792(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y4, Y6, Y13, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 2816(R14)
+#line 44 "walls.go"
+	VANDPS Y7, Y4, Y2
+#line 44 "walls.go"
+	VANDNPS Y9, Y4, Y3
+#line 44 "walls.go"
+	VORPS Y3, Y2, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 1472(R14)
+#line 44 "walls.go"
+	VANDNPS 3328(R14), Y4, Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 192(R14)
+#line 24 "walls.go"
+	VMOVAPS 3776(R14), Y2
+#line 24 "walls.go"
+	VANDPS 3136(R14), Y2, Y2
+#line 24 "walls.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_114
+avx2_57:
+#line 39 "walls.go"
+	VMOVAPS 1600(R14), Y3
+#line 39 "walls.go"
+	VANDNPS 2944(R14), Y3, Y3
+#line 39 "walls.go"
+	VDIVPS 3584(R14), Y3, Y3
+#line 39 "walls.go"
+	VROUNDPS $9, Y3, Y3
+#line 39 "walls.go"
+	VADDPS 1984(R14), Y3, Y3
+#line 40 "walls.go"
+	VCMPPS $1, 3712(R14), Y3, Y4
+#line 40 "walls.go"
+	VANDPS Y2, Y4, Y5
+#line 40 "walls.go"
+	VANDNPS Y2, Y4, Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 256(R14)
+	VXORPS Y2, Y2, Y2
+#line 40 "walls.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_75
+#line 50 "view.go"
+	VBROADCASTSS constants<>+64(SB), Y4
+	VXORPS Y2, Y2, Y2
+	PCALIGN $32
+avx2_59:
+#line 44 "walls.go"
+	VCMPPS $2, Y3, Y4, Y6
+#line 44 "walls.go"
+	VANDPS Y6, Y5, Y7
+#line 44 "walls.go"
+	VANDNPS Y5, Y6, Y5
+#line 44 "walls.go"
+	VORPS Y5, Y2, Y2
+#line 52 "follow.go"
+	VXORPS Y6, Y6, Y6
+#line 52 "follow.go"
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y5, Y5, Y5
+#line 44 "walls.go"
+	VTESTPS Y7, Y7
+	JEQ avx2_112
+#line 45 "walls.go"
+	VDIVPS Y3, Y4, Y5
+#line 45 "walls.go"
+	VMULPS Y8, Y5, Y6
+#line 45 "walls.go"
+	VMULPS 2944(R14), Y5, Y5
+#line 45 "walls.go"
+	VMOVAPS 1920(R14), Y9
+#line 45 "walls.go"
+	VADDPS Y6, Y9, Y9
+#line 45 "walls.go"
+	VMOVAPS 1856(R14), Y10
+#line 45 "walls.go"
+	VADDPS Y6, Y10, Y6
+#line 45 "walls.go"
+	VMOVAPS 1792(R14), Y10
+#line 45 "walls.go"
+	VADDPS Y5, Y10, Y5
+#line 45 "walls.go"
+	VMOVAPS 2752(R14), Y10
+#line 45 "walls.go"
+	VANDNPS Y7, Y10, Y10
+#line 45 "walls.go"
+	VTESTPS Y10, Y10
+#line 45 "walls.go"
 	JNE avx2_end
 #line 50 "view.go"
 	VSUBPS 2368(R14), Y9, Y9
 #line 50 "view.go"
-	VDIVPS 1216(R14), Y9, Y9
+	VMOVAPS 128(R14), Y10
+#line 50 "view.go"
+	VANDNPS Y7, Y10, Y10
+#line 47 "view.go"
+	VXORPS Y11, Y11, Y11
+#line 50 "view.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_107
+#line 50 "view.go"
+	VDIVPS 1344(R14), Y9, Y9
 #line 50 "view.go"
 	VROUNDPS $9, Y9, Y9
 #line 50 "view.go"
-	VDIVPS 1152(R14), Y9, Y10
+	VANDNPS Y10, Y0, Y10
+#line 50 "view.go"
+	VTESTPS Y10, Y10
+	JEQ avx2_63
+#line 50 "view.go"
+	VDIVPS 1280(R14), Y9, Y10
 #line 50 "view.go"
 	VROUNDPS $9, Y10, Y10
 #line 50 "view.go"
-	VMULPS 1152(R14), Y10, Y10
+	VMULPS 1280(R14), Y10, Y10
 #line 50 "view.go"
-	VMOVAPS 1344(R14), Y11
-#line 50 "view.go"
-	VANDNPS Y10, Y11, Y10
+	VANDNPS Y10, Y0, Y10
 #line 50 "view.go"
 	VSUBPS Y10, Y9, Y9
+avx2_63:
 #line 50 "view.go"
-	VCMPPS $13, 832(R14), Y9, Y10
+	VCMPPS $13, 1088(R14), Y9, Y10
 #line 50 "view.go"
 	VPCMPEQD Y11, Y11, Y11
 #line 50 "view.go"
 	VXORPS Y11, Y10, Y12
 #line 50 "view.go"
-	VCMPPS $14, 768(R14), Y9, Y11
+	VCMPPS $14, 1024(R14), Y9, Y11
 #line 50 "view.go"
 	VCMPPS $0, Y9, Y9, Y13
 #line 50 "view.go"
@@ -6167,19 +7517,19 @@ avx2_22:
 #line 50 "view.go"
 	VCVTTPS2DQ Y13, Y13
 #line 50 "view.go"
-	VBLENDVPS Y10, Y0, Y13, Y13
+	VBLENDVPS Y10, Y1, Y13, Y13
 #line 50 "view.go"
 	VANDNPS Y11, Y10, Y10
 #line 50 "view.go"
-	VBLENDVPS Y10, Y13, Y0, Y10
+	VBLENDVPS Y10, Y13, Y1, Y10
 #line 50 "view.go"
-	VCMPPS $1, Y6, Y9, Y13
+	VCMPPS $1, Y8, Y9, Y13
 #line 50 "view.go"
 	VANDNPS Y12, Y11, Y11
 #line 50 "view.go"
 	VANDPS Y13, Y11, Y12
 #line 50 "view.go"
-	VBLENDVPS Y12, 704(R14), Y10, Y10
+	VBLENDVPS Y12, 960(R14), Y10, Y10
 #line 50 "view.go"
 	VANDNPS Y11, Y13, Y11
 #line 50 "view.go"
@@ -6187,336 +7537,461 @@ avx2_22:
 #line 50 "view.go"
 	VPMINSD 2688(R14), Y10, Y10
 #line 50 "view.go"
-	VPMAXSD 640(R14), Y10, Y10
+	VPMAXSD 896(R14), Y10, Y10
 #line 50 "view.go"
-	VCMPPS $13, Y6, Y9, Y11
+	VCMPPS $13, Y8, Y9, Y11
 #line 50 "view.go"
-	VCMPPS $1, 1152(R14), Y9, Y9
+	VCMPPS $1, 1280(R14), Y9, Y9
 #line 50 "view.go"
 	VANDPS Y9, Y11, Y9
 #line 50 "view.go"
-	VMOVAPS 1280(R14), Y11
+	VMOVAPS 128(R14), Y11
 #line 50 "view.go"
-	VANDNPS Y10, Y11, Y10
+	VANDNPS Y10, Y11, Y11
 #line 50 "view.go"
-	VMOVAPS 1280(R14), Y11
+	VMOVAPS 128(R14), Y10
 #line 50 "view.go"
-	VANDNPS Y9, Y11, Y9
+	VANDNPS Y9, Y10, Y9
 #line 50 "view.go"
-	VORPS 1280(R14), Y9, Y9
+	VORPS 128(R14), Y9, Y9
+avx2_64:
 #line 50 "view.go"
-	VSUBPS 2304(R14), Y7, Y7
+	VSUBPS 2304(R14), Y6, Y6
 #line 50 "view.go"
-	VDIVPS 1216(R14), Y7, Y7
+	VMOVAPS 64(R14), Y10
 #line 50 "view.go"
-	VROUNDPS $9, Y7, Y7
+	VANDNPS Y7, Y10, Y10
+#line 47 "view.go"
+	VXORPS Y12, Y12, Y12
 #line 50 "view.go"
-	VDIVPS 1024(R14), Y7, Y11
+	VTESTPS Y10, Y10
+	JEQ avx2_109
 #line 50 "view.go"
-	VROUNDPS $9, Y11, Y11
+	VDIVPS 1344(R14), Y6, Y6
 #line 50 "view.go"
-	VMULPS 1024(R14), Y11, Y11
+	VROUNDPS $9, Y6, Y6
 #line 50 "view.go"
-	VMOVAPS 1344(R14), Y12
+	VANDNPS Y10, Y0, Y10
 #line 50 "view.go"
-	VANDNPS Y11, Y12, Y11
+	VTESTPS Y10, Y10
+	JEQ avx2_67
 #line 50 "view.go"
-	VSUBPS Y11, Y7, Y7
+	VDIVPS 1216(R14), Y6, Y10
 #line 50 "view.go"
-	VCMPPS $13, 832(R14), Y7, Y11
+	VROUNDPS $9, Y10, Y10
+#line 50 "view.go"
+	VMULPS 1216(R14), Y10, Y10
+#line 50 "view.go"
+	VANDNPS Y10, Y0, Y10
+#line 50 "view.go"
+	VSUBPS Y10, Y6, Y6
+avx2_67:
+#line 50 "view.go"
+	VCMPPS $13, 1088(R14), Y6, Y10
 #line 50 "view.go"
 	VPCMPEQD Y12, Y12, Y12
 #line 50 "view.go"
-	VXORPS Y12, Y11, Y13
+	VXORPS Y12, Y10, Y13
 #line 50 "view.go"
-	VCMPPS $14, 768(R14), Y7, Y12
+	VCMPPS $14, 1024(R14), Y6, Y12
 #line 50 "view.go"
-	VCMPPS $0, Y7, Y7, Y14
+	VCMPPS $0, Y6, Y6, Y14
 #line 50 "view.go"
-	VANDPS Y7, Y14, Y14
+	VANDPS Y6, Y14, Y14
 #line 50 "view.go"
 	VCVTTPS2DQ Y14, Y14
 #line 50 "view.go"
-	VBLENDVPS Y11, Y0, Y14, Y14
+	VBLENDVPS Y10, Y1, Y14, Y14
 #line 50 "view.go"
-	VANDNPS Y12, Y11, Y11
+	VANDNPS Y12, Y10, Y10
 #line 50 "view.go"
-	VBLENDVPS Y11, Y14, Y0, Y11
+	VBLENDVPS Y10, Y14, Y1, Y10
 #line 50 "view.go"
-	VCMPPS $1, Y6, Y7, Y14
+	VCMPPS $1, Y8, Y6, Y14
 #line 50 "view.go"
 	VANDNPS Y13, Y12, Y12
 #line 50 "view.go"
 	VANDPS Y14, Y12, Y13
 #line 50 "view.go"
-	VBLENDVPS Y13, 704(R14), Y11, Y11
+	VBLENDVPS Y13, 960(R14), Y10, Y10
 #line 50 "view.go"
 	VANDNPS Y12, Y14, Y12
 #line 50 "view.go"
-	VANDNPS Y11, Y12, Y11
+	VANDNPS Y10, Y12, Y10
 #line 50 "view.go"
-	VPMINSD 2624(R14), Y11, Y11
+	VPMINSD 2624(R14), Y10, Y10
 #line 50 "view.go"
-	VPMAXSD 640(R14), Y11, Y11
+	VPMAXSD 896(R14), Y10, Y10
 #line 50 "view.go"
-	VCMPPS $13, Y6, Y7, Y12
+	VCMPPS $13, Y8, Y6, Y12
 #line 50 "view.go"
-	VCMPPS $1, 1024(R14), Y7, Y7
+	VCMPPS $1, 1216(R14), Y6, Y6
 #line 50 "view.go"
-	VANDPS Y7, Y12, Y7
+	VANDPS Y6, Y12, Y6
 #line 50 "view.go"
-	VMOVAPS 1088(R14), Y12
+	VMOVAPS 64(R14), Y12
 #line 50 "view.go"
-	VANDNPS Y11, Y12, Y11
+	VANDNPS Y10, Y12, Y12
 #line 50 "view.go"
-	VMOVAPS 1088(R14), Y12
+	VMOVAPS 64(R14), Y10
 #line 50 "view.go"
-	VANDNPS Y7, Y12, Y7
+	VANDNPS Y6, Y10, Y6
 #line 50 "view.go"
-	VORPS 1088(R14), Y7, Y7
+	VORPS 64(R14), Y6, Y6
+avx2_68:
 #line 50 "view.go"
-	VSUBPS 2240(R14), Y3, Y3
+	VSUBPS 2240(R14), Y5, Y5
 #line 50 "view.go"
-	VDIVPS 1216(R14), Y3, Y3
+	VMOVAPS 0(R14), Y10
 #line 50 "view.go"
-	VROUNDPS $9, Y3, Y3
+	VANDNPS Y7, Y10, Y10
+#line 47 "view.go"
+	VXORPS Y13, Y13, Y13
 #line 50 "view.go"
-	VDIVPS 896(R14), Y3, Y12
+	VTESTPS Y10, Y10
+	JEQ avx2_111
 #line 50 "view.go"
-	VROUNDPS $9, Y12, Y12
+	VDIVPS 1344(R14), Y5, Y5
 #line 50 "view.go"
-	VMULPS 896(R14), Y12, Y12
+	VROUNDPS $9, Y5, Y5
 #line 50 "view.go"
-	VMOVAPS 1344(R14), Y13
+	VANDNPS Y10, Y0, Y10
 #line 50 "view.go"
-	VANDNPS Y12, Y13, Y12
+	VTESTPS Y10, Y10
+	JEQ avx2_71
 #line 50 "view.go"
-	VSUBPS Y12, Y3, Y3
+	VDIVPS 1152(R14), Y5, Y10
 #line 50 "view.go"
-	VCMPPS $13, 832(R14), Y3, Y12
+	VROUNDPS $9, Y10, Y10
+#line 50 "view.go"
+	VMULPS 1152(R14), Y10, Y10
+#line 50 "view.go"
+	VANDNPS Y10, Y0, Y10
+#line 50 "view.go"
+	VSUBPS Y10, Y5, Y5
+avx2_71:
+#line 50 "view.go"
+	VCMPPS $13, 1088(R14), Y5, Y10
 #line 50 "view.go"
 	VPCMPEQD Y13, Y13, Y13
 #line 50 "view.go"
-	VXORPS Y13, Y12, Y14
+	VXORPS Y13, Y10, Y14
 #line 50 "view.go"
-	VCMPPS $14, 768(R14), Y3, Y13
+	VCMPPS $14, 1024(R14), Y5, Y13
 #line 50 "view.go"
-	VCMPPS $0, Y3, Y3, Y15
+	VCMPPS $0, Y5, Y5, Y15
 #line 50 "view.go"
-	VANDPS Y3, Y15, Y15
+	VANDPS Y5, Y15, Y15
 #line 50 "view.go"
 	VCVTTPS2DQ Y15, Y15
 #line 50 "view.go"
-	VBLENDVPS Y12, Y0, Y15, Y15
+	VBLENDVPS Y10, Y1, Y15, Y15
 #line 50 "view.go"
-	VANDNPS Y13, Y12, Y12
+	VANDNPS Y13, Y10, Y10
 #line 50 "view.go"
-	VBLENDVPS Y12, Y15, Y0, Y12
+	VBLENDVPS Y10, Y15, Y1, Y10
 #line 50 "view.go"
-	VCMPPS $1, Y6, Y3, Y15
+	VCMPPS $1, Y8, Y5, Y15
 #line 50 "view.go"
 	VANDNPS Y14, Y13, Y13
 #line 50 "view.go"
 	VANDPS Y15, Y13, Y14
 #line 50 "view.go"
-	VBLENDVPS Y14, 704(R14), Y12, Y12
+	VBLENDVPS Y14, 960(R14), Y10, Y10
 #line 50 "view.go"
 	VANDNPS Y13, Y15, Y13
 #line 50 "view.go"
-	VANDNPS Y12, Y13, Y12
+	VANDNPS Y10, Y13, Y10
 #line 50 "view.go"
-	VPMINSD 2560(R14), Y12, Y12
+	VPMINSD 2560(R14), Y10, Y10
 #line 50 "view.go"
-	VPMAXSD 640(R14), Y12, Y12
+	VPMAXSD 896(R14), Y10, Y10
 #line 50 "view.go"
-	VCMPPS $13, Y6, Y3, Y13
+	VCMPPS $13, Y8, Y5, Y13
 #line 50 "view.go"
-	VCMPPS $1, 896(R14), Y3, Y3
+	VCMPPS $1, 1152(R14), Y5, Y5
 #line 50 "view.go"
-	VANDPS Y3, Y13, Y3
+	VANDPS Y5, Y13, Y5
 #line 50 "view.go"
-	VMOVAPS 960(R14), Y13
+	VMOVAPS 0(R14), Y13
 #line 50 "view.go"
-	VANDNPS Y12, Y13, Y12
+	VANDNPS Y10, Y13, Y13
 #line 50 "view.go"
-	VMOVAPS 960(R14), Y13
+	VMOVAPS 0(R14), Y10
 #line 50 "view.go"
-	VANDNPS Y3, Y13, Y3
+	VANDNPS Y5, Y10, Y5
 #line 50 "view.go"
-	VORPS 960(R14), Y3, Y3
+	VORPS 0(R14), Y5, Y5
+avx2_72:
 #line 50 "view.go"
-	VANDPS Y7, Y9, Y7
+	VANDPS Y6, Y9, Y6
 #line 50 "view.go"
-	VANDPS Y3, Y7, Y7
+	VANDPS Y5, Y6, Y6
 #line 51 "view.go"
-	VPMULLD 2048(R14), Y12, Y3
+	VPMULLD 2048(R14), Y13, Y5
 #line 51 "view.go"
-	VPADDD Y3, Y11, Y3
+	VPADDD Y5, Y12, Y5
 #line 51 "view.go"
-	VPMULLD 2112(R14), Y3, Y3
+	VPMULLD 2112(R14), Y5, Y5
 #line 51 "view.go"
-	VPADDD Y3, Y10, Y3
-#line 44 "walls.go"
-	VPSRAD $31, Y3, Y9
-#line 44 "walls.go"
+	VPADDD Y5, Y11, Y5
+#line 47 "walls.go"
+	VPSRAD $31, Y5, Y9
+#line 47 "walls.go"
 	VPCMPEQD 2176(R14), Y9, Y10
-#line 44 "walls.go"
-	VXORPS 1600(R14), Y3, Y11
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VXORPS 1600(R14), Y5, Y11
+#line 47 "walls.go"
 	VMOVAPS 2496(R14), Y12
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VPCMPGTD Y11, Y12, Y11
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VANDPS Y11, Y10, Y10
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VXORPS 1600(R14), Y9, Y9
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOVAPS 2432(R14), Y11
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VPCMPGTD Y9, Y11, Y9
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VORPS Y10, Y9, Y9
-#line 44 "walls.go"
-	VANDNPS Y8, Y9, Y10
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VANDNPS Y7, Y9, Y10
+#line 47 "walls.go"
 	VTESTPS Y10, Y10
-#line 44 "walls.go"
+#line 47 "walls.go"
 	JNE avx2_end
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOVAPS 1728(R14), Y10
-#line 44 "walls.go"
-	VANDNPS Y8, Y10, Y10
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VANDNPS Y7, Y10, Y10
+#line 47 "walls.go"
 	VTESTPS Y10, Y10
-#line 44 "walls.go"
+#line 47 "walls.go"
 	JNE avx2_end
-#line 44 "walls.go"
-	VPSLLD $2, Y3, Y3
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VPSLLD $2, Y5, Y5
+#line 47 "walls.go"
 	VANDPS 1728(R14), Y9, Y10
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VXORPS Y9, Y9, Y9
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOVAPS Y10, Y11
-#line 44 "walls.go"
-	VPGATHERDD Y11, 0(R12)(Y3*1), Y9
-#line 45 "walls.go"
-	VMOVAPS 2816(R14), Y3
-#line 45 "walls.go"
-	VCMPPS $1, Y9, Y3, Y3
-#line 45 "walls.go"
-	VANDNPS Y8, Y3, Y3
-#line 45 "walls.go"
-	VANDPS 1472(R14), Y3, Y8
-#line 45 "walls.go"
+#line 47 "walls.go"
+	VPGATHERDD Y11, 0(R12)(Y5*1), Y9
+#line 48 "walls.go"
+	VMOVAPS 2816(R14), Y5
+#line 48 "walls.go"
+	VCMPPS $1, Y9, Y5, Y5
+#line 48 "walls.go"
+	VANDNPS Y7, Y5, Y5
+#line 48 "walls.go"
+	VANDPS 1472(R14), Y5, Y7
+#line 48 "walls.go"
 	VMOVAPS 1472(R14), Y10
-#line 45 "walls.go"
-	VANDNPS Y3, Y10, Y3
-#line 45 "walls.go"
-	VANDPS Y7, Y8, Y8
-#line 45 "walls.go"
-	VORPS Y8, Y3, Y3
-#line 41 "walls.go"
-	VADDPS 1984(R14), Y5, Y5
-#line 41 "walls.go"
-	VANDPS Y7, Y3, Y7
-#line 41 "walls.go"
-	VMOVAPS Y7, 1472(R14)
-avx2_24:
-#line 41 "walls.go"
+#line 48 "walls.go"
+	VANDNPS Y5, Y10, Y5
+#line 48 "walls.go"
+	VANDPS Y6, Y7, Y7
+#line 48 "walls.go"
+	VORPS Y7, Y5, Y5
+#line 44 "walls.go"
+	VADDPS 1984(R14), Y4, Y4
+#line 44 "walls.go"
+	VANDPS Y6, Y5, Y6
+#line 44 "walls.go"
+	VMOVAPS Y6, 1472(R14)
+avx2_73:
+#line 44 "walls.go"
 	SUBQ $149, DX
-#line 41 "walls.go"
+#line 44 "walls.go"
 	CMPQ DX, $0
-#line 41 "walls.go"
+#line 44 "walls.go"
 	JLT avx2_end
-#line 41 "walls.go"
-	VTESTPS Y3, Y3
-	JNE avx2_37
-avx2_26:
-#line 41 "walls.go"
-	VANDNPS Y4, Y2, Y1
-#line 41 "walls.go"
-	VANDNPS 3520(R14), Y1, Y1
-#line 41 "walls.go"
-	VANDNPS 3328(R14), Y1, Y1
-#line 41 "walls.go"
-	VMOVAPS Y1, 3328(R14)
-avx2_27:
+#line 44 "walls.go"
+	VTESTPS Y5, Y5
+	JNE avx2_105
+avx2_75:
+#line 44 "walls.go"
+	VMOVAPS 256(R14), Y3
+#line 44 "walls.go"
+	VANDNPS Y2, Y3, Y2
+#line 44 "walls.go"
+	VANDNPS 3776(R14), Y2, Y2
+#line 44 "walls.go"
+	VANDNPS 3392(R14), Y2, Y2
+avx2_76:
+#line 44 "walls.go"
+	VMOVAPS 3136(R14), Y3
+#line 44 "walls.go"
+	VMOVAPS 3264(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y3, 3072(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 3264(R14)
+#line 44 "walls.go"
+	VMOVAPS 3136(R14), Y3
+#line 44 "walls.go"
+	VMOVAPS 3328(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y3, 192(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 3328(R14)
+#line 44 "walls.go"
+	VMOVAPS 3136(R14), Y3
+#line 44 "walls.go"
+	VMOVAPS 3392(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y3, Y2, Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 3392(R14)
+avx2_77:
 #line 52 "follow.go"
-	VMOVAPS 3456(R14), Y1
+	VMOVAPS 3264(R14), Y2
 #line 52 "follow.go"
-	VMOVUPS Y1, 0(R10)(BX*4)
+	VMOVUPS Y2, 0(R10)(BX*4)
 #line 52 "follow.go"
-	VMOVAPS 3392(R14), Y1
+	VMOVAPS 3328(R14), Y2
 #line 52 "follow.go"
-	VMOVUPS Y1, 0(R11)(BX*4)
+	VMOVUPS Y2, 0(R11)(BX*4)
 #line 52 "follow.go"
-	VMOVAPS 3328(R14), Y1
+	VMOVAPS 3392(R14), Y2
 #line 52 "follow.go"
-	VMOVUPS Y1, 0(AX)(BX*4)
+	VMOVUPS Y2, 0(AX)(BX*4)
 #line 52 "follow.go"
 	ADDQ $8, BX
 #line 52 "follow.go"
 	CMPQ BX, CX
 	JLT avx2_3
-avx2_28:
+avx2_78:
 #line 52 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
-avx2_29:
-#line 37 "walls.go"
-	VMOVAPS 128(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 576(R14)
-#line 37 "walls.go"
-	VMOVAPS 64(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 512(R14)
-#line 37 "walls.go"
-	VMOVAPS 0(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 448(R14)
-#line 37 "walls.go"
-	VMOVAPS Y9, Y3
-	JMP avx2_6
-avx2_30:
-#line 41 "walls.go"
-	VMOVAPS Y5, Y1
-#line 41 "walls.go"
-	VMOVAPS Y10, Y4
-	JMP avx2_8
-avx2_33:
-#line 37 "walls.go"
-	VMOVAPS 128(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 576(R14)
-#line 37 "walls.go"
-	VMOVAPS 64(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 512(R14)
-#line 37 "walls.go"
-	VMOVAPS 0(R14), Y3
-#line 37 "walls.go"
-	VMOVAPS Y3, 448(R14)
-#line 37 "walls.go"
-	VMOVAPS Y9, Y3
-	JMP avx2_14
-avx2_34:
-#line 41 "walls.go"
-	VMOVAPS Y5, Y1
-#line 41 "walls.go"
-	VMOVAPS Y10, Y4
-	JMP avx2_16
-avx2_37:
-#line 37 "walls.go"
-	VMOVAPS Y9, 2816(R14)
-	JMP avx2_22
-avx2_38:
-#line 41 "walls.go"
-	VMOVAPS Y7, Y5
-#line 41 "walls.go"
-	VMOVAPS Y10, 1472(R14)
+avx2_80:
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y2
+	JMP avx2_7
+avx2_82:
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y4
+	JMP avx2_11
+avx2_84:
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y6
+	JMP avx2_15
+avx2_85:
+#line 40 "walls.go"
+	VMOVAPS 384(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 832(R14)
+#line 40 "walls.go"
+	VMOVAPS 320(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 768(R14)
+#line 40 "walls.go"
+	VMOVAPS 256(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 704(R14)
+#line 40 "walls.go"
+	VMOVAPS Y9, Y2
+	JMP avx2_19
+avx2_87:
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y4
 	JMP avx2_24
+avx2_89:
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y5
+	JMP avx2_28
+avx2_91:
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y10
+	JMP avx2_32
+avx2_92:
+#line 44 "walls.go"
+	VMOVAPS Y5, 192(R14)
+#line 44 "walls.go"
+	VMOVAPS Y10, Y3
+	JMP avx2_33
+avx2_94:
+#line 44 "walls.go"
+	VMOVAPS 3264(R14), Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 3072(R14)
+	JMP avx2_36
+avx2_95:
+#line 40 "walls.go"
+	VMOVAPS 384(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 832(R14)
+#line 40 "walls.go"
+	VMOVAPS 320(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 768(R14)
+#line 40 "walls.go"
+	VMOVAPS 256(R14), Y2
+#line 40 "walls.go"
+	VMOVAPS Y2, 704(R14)
+#line 40 "walls.go"
+	VMOVAPS Y9, Y2
+	JMP avx2_39
+avx2_97:
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y4
+	JMP avx2_44
+avx2_99:
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y5
+	JMP avx2_48
+avx2_101:
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y10
+	JMP avx2_52
+avx2_102:
+#line 44 "walls.go"
+	VMOVAPS Y5, 192(R14)
+#line 44 "walls.go"
+	VMOVAPS Y10, Y3
+	JMP avx2_53
+avx2_104:
+#line 44 "walls.go"
+	VMOVAPS 3328(R14), Y2
+#line 44 "walls.go"
+	VMOVAPS Y2, 192(R14)
+#line 24 "walls.go"
+	VMOVAPS 3776(R14), Y2
+#line 24 "walls.go"
+	VANDPS 3136(R14), Y2, Y2
+#line 24 "walls.go"
+	VTESTPS Y2, Y2
+	JNE avx2_57
+	JMP avx2_114
+avx2_105:
+#line 40 "walls.go"
+	VMOVAPS Y9, 2816(R14)
+	JMP avx2_59
+avx2_107:
+#line 50 "view.go"
+	VMOVAPS 128(R14), Y9
+	JMP avx2_64
+avx2_109:
+#line 50 "view.go"
+	VMOVAPS 64(R14), Y6
+	JMP avx2_68
+avx2_111:
+#line 50 "view.go"
+	VMOVAPS 0(R14), Y5
+	JMP avx2_72
+avx2_112:
+#line 44 "walls.go"
+	VMOVAPS Y6, Y4
+#line 44 "walls.go"
+	VMOVAPS Y10, 1472(R14)
+	JMP avx2_73
+avx2_114:
+#line 44 "walls.go"
+	VMOVAPS 3392(R14), Y2
+	JMP avx2_76
 avx2_end:
 	VZEROUPPER
 	RET

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_followVector(SB), 0, $624-40
+TEXT ·_followVector(SB), 0, $720-40
 #line 32 "follow.go"
 	MOVD frame+8(FP), R0
 #line 32 "follow.go"
@@ -58,348 +58,350 @@ TEXT ·_followVector(SB), 0, $624-40
 #line 47 "view.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 #line 47 "view.go"
-	FMOVQ F0, 208(RSP)
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
 #line 47 "view.go"
-	FMOVS 16(R3), F0
-#line 47 "view.go"
-	VDUP V0.S[0], V0.S4
-#line 47 "view.go"
-	MOVD $0x1, R16
-#line 47 "view.go"
-	VDUP R16, V2.S4
-#line 47 "view.go"
-	WORD $0x4ea26403 // smax v3.4s, v0.4s, v2.4s
-#line 47 "view.go"
-	FMOVQ F3, 368(RSP)
-#line 47 "view.go"
-	FMOVS 20(R3), F3
+	FMOVS 16(R3), F3
 #line 47 "view.go"
 	VDUP V3.S[0], V3.S4
 #line 47 "view.go"
-	WORD $0x4ea26464 // smax v4.4s, v3.4s, v2.4s
+	MOVD $0x1, R16
 #line 47 "view.go"
-	FMOVQ F4, 352(RSP)
+	VDUP R16, V4.S4
 #line 47 "view.go"
-	FMOVS 24(R3), F4
+	WORD $0x4ea46465 // smax v5.4s, v3.4s, v4.4s
 #line 47 "view.go"
-	VDUP V4.S[0], V4.S4
+	FMOVQ F5, 368(RSP)
 #line 47 "view.go"
-	WORD $0x4ea26485 // smax v5.4s, v4.4s, v2.4s
+	FMOVS 20(R3), F5
 #line 47 "view.go"
-	FMOVQ 368(RSP), F6
+	VDUP V5.S[0], V5.S4
 #line 47 "view.go"
-	FMOVQ 352(RSP), F7
+	WORD $0x4ea464a6 // smax v6.4s, v5.4s, v4.4s
 #line 47 "view.go"
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 352(RSP)
 #line 47 "view.go"
-	WORD $0x4ea59cc6 // mul v6.4s, v6.4s, v5.4s
+	FMOVS 24(R3), F6
 #line 47 "view.go"
-	FMOVQ F6, 384(RSP)
+	VDUP V6.S[0], V6.S4
 #line 47 "view.go"
-	FMOVQ 384(RSP), F6
+	WORD $0x4ea464c7 // smax v7.4s, v6.4s, v4.4s
 #line 47 "view.go"
-	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, 31
+	FMOVQ 368(RSP), F8
 #line 47 "view.go"
-	FMOVS 44(R3), F7
+	FMOVQ 352(RSP), F9
 #line 47 "view.go"
-	VDUP V7.S[0], V7.S4
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
 #line 47 "view.go"
-	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea79d08 // mul v8.4s, v8.4s, v7.4s
 #line 47 "view.go"
-	FMOVS 40(R3), F7
-#line 47 "view.go"
-	VDUP V7.S[0], V7.S4
+	FMOVQ F8, 384(RSP)
 #line 47 "view.go"
 	FMOVQ 384(RSP), F8
 #line 47 "view.go"
-	WORD $0x6ea78d07 // cmeq v7.4s, v8.4s, v7.4s
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, 31
 #line 47 "view.go"
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVS 44(R3), F9
 #line 47 "view.go"
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	VDUP V9.S[0], V9.S4
 #line 47 "view.go"
-	FMOVQ F6, 608(RSP)
+	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
+#line 47 "view.go"
+	FMOVS 40(R3), F9
+#line 47 "view.go"
+	VDUP V9.S[0], V9.S4
+#line 47 "view.go"
+	FMOVQ 384(RSP), F10
+#line 47 "view.go"
+	WORD $0x6ea98d49 // cmeq v9.4s, v10.4s, v9.4s
+#line 47 "view.go"
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+#line 47 "view.go"
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+#line 47 "view.go"
+	FMOVQ F8, 704(RSP)
 #line 50 "view.go"
-	FMOVQ 368(RSP), F6
+	FMOVQ 368(RSP), F8
 #line 50 "view.go"
-	WORD $0x6ea68c46 // cmeq v6.4s, v2.4s, v6.4s
+	WORD $0x6ea88c88 // cmeq v8.4s, v4.4s, v8.4s
 #line 50 "view.go"
-	FMOVQ F6, 32(RSP)
+	WORD $0x6e205909 // mvn v9.16b, v8.16b
+#line 50 "view.go"
+	FMOVQ F9, 688(RSP)
 #line 47 "view.go"
-	FMOVS 12(R3), F6
+	FMOVS 12(R3), F9
 #line 47 "view.go"
-	VDUP V6.S[0], V6.S4
+	VDUP V9.S[0], V9.S4
 #line 32 "follow.go"
-	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
 #line 50 "view.go"
-	WORD $0x4e26e4e8 // fcmeq v8.4s, v7.4s, v6.4s
+	WORD $0x4e29e54b // fcmeq v11.4s, v10.4s, v9.4s
 #line 50 "view.go"
 	MOVD $0x3f800000, R16
 #line 50 "view.go"
-	VDUP R16, V9.S4
+	VDUP R16, V12.S4
 #line 50 "view.go"
-	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
+	WORD $0x6eab1d89 // bit v9.16b, v12.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ 368(RSP), F8
+	WORD $0x4e681c4b // bic v11.16b, v2.16b, v8.16b
 #line 50 "view.go"
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ F11, 672(RSP)
 #line 50 "view.go"
-	FMOVQ F8, 192(RSP)
+	FMOVQ 368(RSP), F11
 #line 50 "view.go"
-	FMOVQ 368(RSP), F8
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 #line 50 "view.go"
-	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	FMOVQ 368(RSP), F12
 #line 50 "view.go"
-	FMOVQ F8, 592(RSP)
+	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
 #line 50 "view.go"
-	FMOVQ 352(RSP), F8
+	FMOVQ F12, 336(RSP)
 #line 50 "view.go"
-	WORD $0x6ea88c48 // cmeq v8.4s, v2.4s, v8.4s
+	FMOVQ 352(RSP), F12
 #line 50 "view.go"
-	FMOVQ F8, 16(RSP)
+	WORD $0x6eac8c8c // cmeq v12.4s, v4.4s, v12.4s
 #line 50 "view.go"
-	FMOVQ 352(RSP), F8
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
 #line 50 "view.go"
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ F13, 656(RSP)
 #line 50 "view.go"
-	FMOVQ F8, 176(RSP)
+	WORD $0x4e6c1c4d // bic v13.16b, v2.16b, v12.16b
 #line 50 "view.go"
-	FMOVQ 352(RSP), F8
+	FMOVQ F13, 640(RSP)
 #line 50 "view.go"
-	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	FMOVQ 352(RSP), F13
 #line 50 "view.go"
-	FMOVQ F8, 576(RSP)
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
 #line 50 "view.go"
-	WORD $0x6ea58c48 // cmeq v8.4s, v2.4s, v5.4s
+	FMOVQ 352(RSP), F14
 #line 50 "view.go"
-	WORD $0x4e21d8a9 // scvtf v9.4s, v5.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
 #line 50 "view.go"
-	FMOVQ F9, 160(RSP)
+	FMOVQ F14, 320(RSP)
 #line 50 "view.go"
-	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x6ea78c8e // cmeq v14.4s, v4.4s, v7.4s
 #line 50 "view.go"
-	FMOVQ F5, 560(RSP)
+	WORD $0x6e2059cf // mvn v15.16b, v14.16b
+#line 50 "view.go"
+	FMOVQ F15, 624(RSP)
+#line 50 "view.go"
+	WORD $0x4e6e1c42 // bic v2.16b, v2.16b, v14.16b
+#line 50 "view.go"
+	FMOVQ F2, 608(RSP)
+#line 50 "view.go"
+	WORD $0x4e21d8e2 // scvtf v2.4s, v7.4s
+#line 50 "view.go"
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+#line 50 "view.go"
+	FMOVQ F7, 304(RSP)
 #line 57 "view.go"
 	MOVD 80(R3), R20
 #line 57 "view.go"
-	FMOVS 88(R3), F5
+	FMOVS 88(R3), F7
 #line 57 "view.go"
-	VDUP V5.S[0], V5.S4
+	VDUP V7.S[0], V7.S4
 #line 57 "view.go"
-	FMOVQ F5, 448(RSP)
+	FMOVQ F7, 448(RSP)
 #line 35 "follow.go"
 	MOVD 104(R3), R21
 #line 35 "follow.go"
-	FMOVS 124(R3), F5
+	FMOVS 124(R3), F7
 #line 35 "follow.go"
-	VDUP V5.S[0], V5.S4
+	VDUP V7.S[0], V7.S4
 #line 35 "follow.go"
-	WORD $0x6ea58c29 // cmeq v9.4s, v1.4s, v5.4s
+	WORD $0x6ea78c2f // cmeq v15.4s, v1.4s, v7.4s
 #line 35 "follow.go"
-	FMOVS 120(R3), F10
+	FMOVS 120(R3), F16
 #line 35 "follow.go"
-	VDUP V10.S[0], V10.S4
+	VDUP V16.S[0], V16.S4
 #line 35 "follow.go"
 	MOVD $0x80000000, R16
 #line 35 "follow.go"
-	VDUP R16, V11.S4
+	VDUP R16, V17.S4
 #line 35 "follow.go"
-	FMOVQ F11, 224(RSP)
+	FMOVQ F17, 128(RSP)
 #line 35 "follow.go"
-	FMOVQ 224(RSP), F11
+	FMOVQ 128(RSP), F17
 #line 35 "follow.go"
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
 #line 35 "follow.go"
 	MOVD $0x9ffffffc, R16
 #line 35 "follow.go"
-	VDUP R16, V11.S4
+	VDUP R16, V17.S4
 #line 35 "follow.go"
-	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
 #line 35 "follow.go"
-	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
+	WORD $0x4e701def // bic v15.16b, v15.16b, v16.16b
 #line 47 "view.go"
-	VMOVI $0, V10.B16
-#line 47 "view.go"
-	FMOVQ F10, 64(RSP)
+	VMOVI $0, V16.B16
 #line 35 "follow.go"
-	FMOVQ 64(RSP), F10
+	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
 #line 35 "follow.go"
-	WORD $0x4ea53545 // cmgt v5.4s, v10.4s, v5.4s
+	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
 #line 35 "follow.go"
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	FMOVQ F7, 432(RSP)
 #line 35 "follow.go"
-	FMOVQ F5, 432(RSP)
+	FMOVQ 432(RSP), F7
 #line 35 "follow.go"
-	FMOVQ 432(RSP), F5
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 #line 35 "follow.go"
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-#line 35 "follow.go"
-	FMOVQ F5, 544(RSP)
+	FMOVQ F7, 592(RSP)
 #line 57 "view.go"
-	FMOVS 100(R3), F5
+	FMOVS 100(R3), F7
 #line 57 "view.go"
-	VDUP V5.S[0], V5.S4
+	VDUP V7.S[0], V7.S4
 #line 38 "follow.go"
-	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+	WORD $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
 #line 57 "view.go"
-	FMOVS 96(R3), F9
+	FMOVS 96(R3), F15
 #line 57 "view.go"
-	VDUP V9.S[0], V9.S4
+	VDUP V15.S[0], V15.S4
 #line 38 "follow.go"
-	FMOVQ 224(RSP), F10
+	FMOVQ 128(RSP), F18
 #line 38 "follow.go"
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
+	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
 #line 38 "follow.go"
-	WORD $0x4eab3529 // cmgt v9.4s, v9.4s, v11.4s
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
 #line 38 "follow.go"
-	WORD $0x4e691c21 // bic v1.16b, v1.16b, v9.16b
+	WORD $0x4e6f1c21 // bic v1.16b, v1.16b, v15.16b
 #line 38 "follow.go"
-	FMOVQ 64(RSP), F9
+	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
 #line 38 "follow.go"
-	WORD $0x4ea53525 // cmgt v5.4s, v9.4s, v5.4s
+	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
 #line 38 "follow.go"
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	FMOVQ F1, 288(RSP)
+#line 95 "view.go"
+	WORD $0x6ea48461 // sub v1.4s, v3.4s, v4.4s
+#line 95 "view.go"
+	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
+#line 95 "view.go"
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+#line 95 "view.go"
+	FMOVQ F1, 576(RSP)
+#line 95 "view.go"
+	WORD $0x6ea484a1 // sub v1.4s, v5.4s, v4.4s
+#line 95 "view.go"
+	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
+#line 95 "view.go"
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+#line 95 "view.go"
+	FMOVQ F1, 560(RSP)
+#line 95 "view.go"
+	WORD $0x6ea484c1 // sub v1.4s, v6.4s, v4.4s
+#line 95 "view.go"
+	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
+#line 95 "view.go"
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+#line 95 "view.go"
+	FMOVQ F1, 544(RSP)
+#line 35 "follow.go"
+	FMOVS 112(R3), F1
+#line 35 "follow.go"
+	VDUP V1.S[0], V1.S4
+#line 35 "follow.go"
+	FMOVQ 128(RSP), F3
+#line 35 "follow.go"
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+#line 35 "follow.go"
+	FMOVQ F1, 528(RSP)
+#line 35 "follow.go"
+	FMOVS 116(R3), F1
+#line 35 "follow.go"
+	VDUP V1.S[0], V1.S4
+#line 35 "follow.go"
+	FMOVQ F1, 416(RSP)
+#line 35 "follow.go"
+	FMOVQ 416(RSP), F1
+#line 35 "follow.go"
+	FMOVQ 128(RSP), F3
+#line 35 "follow.go"
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+#line 35 "follow.go"
+	FMOVQ F1, 512(RSP)
 #line 38 "follow.go"
-	FMOVQ F1, 336(RSP)
-#line 95 "view.go"
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-#line 95 "view.go"
-	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
-#line 95 "view.go"
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-#line 95 "view.go"
-	FMOVQ F0, 320(RSP)
-#line 95 "view.go"
-	WORD $0x6ea28460 // sub v0.4s, v3.4s, v2.4s
-#line 95 "view.go"
-	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
-#line 95 "view.go"
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-#line 95 "view.go"
-	FMOVQ F0, 304(RSP)
-#line 95 "view.go"
-	WORD $0x6ea28480 // sub v0.4s, v4.4s, v2.4s
-#line 95 "view.go"
-	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
-#line 95 "view.go"
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-#line 95 "view.go"
-	FMOVQ F0, 288(RSP)
-#line 35 "follow.go"
-	FMOVS 112(R3), F0
-#line 35 "follow.go"
-	VDUP V0.S[0], V0.S4
-#line 35 "follow.go"
-	FMOVQ 224(RSP), F1
-#line 35 "follow.go"
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-#line 35 "follow.go"
-	FMOVQ F0, 528(RSP)
-#line 35 "follow.go"
-	FMOVS 116(R3), F0
-#line 35 "follow.go"
-	VDUP V0.S[0], V0.S4
-#line 35 "follow.go"
-	FMOVQ F0, 416(RSP)
-#line 35 "follow.go"
-	FMOVQ 416(RSP), F0
-#line 35 "follow.go"
-	FMOVQ 224(RSP), F1
-#line 35 "follow.go"
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-#line 35 "follow.go"
-	FMOVQ F0, 512(RSP)
+	FMOVQ 448(RSP), F1
 #line 38 "follow.go"
-	FMOVQ 448(RSP), F0
+	FMOVQ 128(RSP), F3
 #line 38 "follow.go"
-	FMOVQ 224(RSP), F1
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 #line 38 "follow.go"
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-#line 38 "follow.go"
-	FMOVQ F0, 496(RSP)
+	FMOVQ F1, 496(RSP)
 #line 57 "view.go"
-	FMOVS 92(R3), F0
+	FMOVS 92(R3), F1
 #line 57 "view.go"
-	VDUP V0.S[0], V0.S4
+	VDUP V1.S[0], V1.S4
 #line 57 "view.go"
-	FMOVQ F0, 400(RSP)
+	FMOVQ F1, 400(RSP)
 #line 38 "follow.go"
-	FMOVQ 400(RSP), F0
+	FMOVQ 400(RSP), F1
 #line 38 "follow.go"
-	FMOVQ 224(RSP), F1
+	FMOVQ 128(RSP), F3
 #line 38 "follow.go"
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 #line 38 "follow.go"
-	FMOVQ F0, 480(RSP)
+	FMOVQ F1, 480(RSP)
 #line 50 "view.go"
 	MOVD $0x4f000000, R16
 #line 50 "view.go"
-	VDUP R16, V0.S4
-#line 50 "view.go"
-	FMOVQ F0, 144(RSP)
+	VDUP R16, V1.S4
 #line 50 "view.go"
 	MOVD $0x7fffffff, R16
 #line 50 "view.go"
-	VDUP R16, V0.S4
+	VDUP R16, V3.S4
 #line 50 "view.go"
 	MOVD $0xcf000000, R16
 #line 50 "view.go"
-	VDUP R16, V1.S4
-#line 50 "view.go"
-	FMOVQ F1, 128(RSP)
+	VDUP R16, V4.S4
 #line 50 "view.go"
 	MOVD $0x80000000, R16
 #line 50 "view.go"
-	VDUP R16, V1.S4
-#line 50 "view.go"
-	FMOVQ F1, 112(RSP)
+	VDUP R16, V5.S4
 #line 38 "follow.go"
 	MOVD $0x7f7fffff, R16
 #line 38 "follow.go"
-	VDUP R16, V1.S4
+	VDUP R16, V6.S4
 #line 38 "follow.go"
-	FMOVQ F1, 464(RSP)
+	FMOVQ F6, 464(RSP)
 #line 88 "view.go"
 	MOVD $0x3f000000, R16
 #line 88 "view.go"
-	VDUP R16, V1.S4
+	VDUP R16, V6.S4
 #line 88 "view.go"
-	FMOVQ F1, 96(RSP)
+	FMOVQ F6, 112(RSP)
 #line 44 "follow.go"
 	MOVD $0x40800000, R16
 #line 44 "follow.go"
-	VDUP R16, V1.S4
+	VDUP R16, V6.S4
 #line 44 "follow.go"
-	FMOVQ F1, 80(RSP)
+	FMOVQ F6, 96(RSP)
 #line 47 "view.go"
-	FMOVS 0(R3), F1
+	FMOVS 0(R3), F6
 #line 47 "view.go"
-	VDUP V1.S[0], V1.S4
+	VDUP V6.S[0], V6.S4
 #line 47 "view.go"
-	FMOVQ F1, 272(RSP)
+	FMOVQ F6, 272(RSP)
 #line 47 "view.go"
-	FMOVS 4(R3), F1
+	FMOVS 4(R3), F6
 #line 47 "view.go"
-	VDUP V1.S[0], V1.S4
+	VDUP V6.S[0], V6.S4
 #line 47 "view.go"
-	FMOVQ F1, 256(RSP)
+	FMOVQ F6, 256(RSP)
 #line 47 "view.go"
-	FMOVS 8(R3), F1
+	FMOVS 8(R3), F6
 #line 47 "view.go"
-	VDUP V1.S[0], V1.S4
+	VDUP V6.S[0], V6.S4
 #line 47 "view.go"
-	FMOVQ F1, 240(RSP)
+	FMOVQ F6, 240(RSP)
 #line 32 "follow.go"
 	CMP R2, R1
-	BGE neon_8
+	BGE neon_32
 	PCALIGN $32
 neon_3:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
 #line 47 "view.go"
-	FMOVQ 608(RSP), F1
+	FMOVQ 704(RSP), F6
 #line 47 "view.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 #line 47 "view.go"
 	FMOVD F31, R16
 #line 47 "view.go"
@@ -407,515 +409,533 @@ neon_3:
 #line 32 "follow.go"
 	ADD R1<<2, R7, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F1
+	FMOVQ 0(R16), F6
 #line 32 "follow.go"
-	FMOVQ F1, 48(RSP)
+	FMOVQ F6, 80(RSP)
 #line 50 "view.go"
-	FMOVQ 48(RSP), F1
+	FMOVQ 80(RSP), F6
 #line 50 "view.go"
-	FMOVQ 272(RSP), F2
+	FMOVQ 272(RSP), F7
 #line 50 "view.go"
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-#line 50 "view.go"
-	WORD $0x6e26fc21 // fdiv v1.4s, v1.4s, v6.4s
-#line 50 "view.go"
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-#line 50 "view.go"
-	FMOVQ 192(RSP), F2
-#line 50 "view.go"
-	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
-#line 50 "view.go"
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-#line 50 "view.go"
-	FMOVQ 192(RSP), F3
-#line 50 "view.go"
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-#line 50 "view.go"
-	FMOVQ 208(RSP), F3
-#line 50 "view.go"
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-#line 50 "view.go"
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-#line 50 "view.go"
-	FMOVQ 144(RSP), F2
-#line 50 "view.go"
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
-#line 50 "view.go"
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-#line 50 "view.go"
-	FMOVQ 128(RSP), F4
-#line 50 "view.go"
-	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-#line 50 "view.go"
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-#line 50 "view.go"
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-#line 50 "view.go"
-	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
-#line 50 "view.go"
-	VMOV V0.B16, V9.B16
-#line 50 "view.go"
-	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
-#line 50 "view.go"
-	WORD $0x6ea1e4e2 // fcmgt v2.4s, v7.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 50 "view.go"
-	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F5
-#line 50 "view.go"
-	WORD $0x6ea41ca9 // bit v9.16b, v5.16b, v4.16b
-#line 50 "view.go"
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-#line 50 "view.go"
-	WORD $0x4e621d22 // bic v2.16b, v9.16b, v2.16b
-#line 50 "view.go"
-	FMOVQ 592(RSP), F3
-#line 50 "view.go"
-	WORD $0x4ea36c42 // smin v2.4s, v2.4s, v3.4s
-#line 50 "view.go"
-	FMOVQ 64(RSP), F3
-#line 50 "view.go"
-	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
-#line 50 "view.go"
-	WORD $0x6e27e423 // fcmge v3.4s, v1.4s, v7.4s
-#line 50 "view.go"
-	FMOVQ 192(RSP), F4
-#line 50 "view.go"
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-#line 50 "view.go"
-	FMOVQ 32(RSP), F3
-#line 50 "view.go"
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-#line 50 "view.go"
-	FMOVQ 32(RSP), F3
-#line 50 "view.go"
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-#line 50 "view.go"
-	FMOVQ 32(RSP), F3
-#line 50 "view.go"
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-#line 32 "follow.go"
-	ADD R1<<2, R8, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F3
-#line 50 "view.go"
-	FMOVQ 256(RSP), F4
-#line 50 "view.go"
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
-#line 50 "view.go"
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-#line 50 "view.go"
-	FMOVQ 176(RSP), F5
-#line 50 "view.go"
-	WORD $0x6e25fc85 // fdiv v5.4s, v4.4s, v5.4s
-#line 50 "view.go"
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-#line 50 "view.go"
-	FMOVQ 176(RSP), F9
-#line 50 "view.go"
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-#line 50 "view.go"
-	FMOVQ 208(RSP), F9
-#line 50 "view.go"
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-#line 50 "view.go"
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-#line 50 "view.go"
-	FMOVQ 144(RSP), F5
-#line 50 "view.go"
-	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
-#line 50 "view.go"
-	WORD $0x6e2058a9 // mvn v9.16b, v5.16b
-#line 50 "view.go"
-	FMOVQ 128(RSP), F10
-#line 50 "view.go"
-	WORD $0x6eaae48a // fcmgt v10.4s, v4.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4e24e48b // fcmeq v11.4s, v4.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x4e2b1c8b // and v11.16b, v4.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-#line 50 "view.go"
-	WORD $0x6ea51c0b // bit v11.16b, v0.16b, v5.16b
-#line 50 "view.go"
-	WORD $0x4e651d45 // bic v5.16b, v10.16b, v5.16b
-#line 50 "view.go"
-	VMOV V0.B16, V12.B16
-#line 50 "view.go"
-	WORD $0x6ea51d6c // bit v12.16b, v11.16b, v5.16b
-#line 50 "view.go"
-	WORD $0x6ea4e4e5 // fcmgt v5.4s, v7.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x4e6a1d29 // bic v9.16b, v9.16b, v10.16b
-#line 50 "view.go"
-	WORD $0x4e251d2a // and v10.16b, v9.16b, v5.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F11
-#line 50 "view.go"
-	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
-#line 50 "view.go"
-	WORD $0x4e651d25 // bic v5.16b, v9.16b, v5.16b
-#line 50 "view.go"
-	WORD $0x4e651d85 // bic v5.16b, v12.16b, v5.16b
-#line 50 "view.go"
-	FMOVQ 576(RSP), F9
-#line 50 "view.go"
-	WORD $0x4ea96ca5 // smin v5.4s, v5.4s, v9.4s
-#line 50 "view.go"
-	FMOVQ 64(RSP), F9
-#line 50 "view.go"
-	WORD $0x4ea964a5 // smax v5.4s, v5.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x6e27e489 // fcmge v9.4s, v4.4s, v7.4s
-#line 50 "view.go"
-	FMOVQ 176(RSP), F10
-#line 50 "view.go"
-	WORD $0x6ea4e544 // fcmgt v4.4s, v10.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
-#line 50 "view.go"
-	FMOVQ 16(RSP), F9
-#line 50 "view.go"
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-#line 50 "view.go"
-	FMOVQ 16(RSP), F9
-#line 50 "view.go"
-	WORD $0x4e691c84 // bic v4.16b, v4.16b, v9.16b
-#line 50 "view.go"
-	FMOVQ 16(RSP), F9
-#line 50 "view.go"
-	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
-#line 32 "follow.go"
-	ADD R1<<2, R9, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F9
-#line 50 "view.go"
-	FMOVQ 240(RSP), F10
-#line 50 "view.go"
-	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x6e26fd4a // fdiv v10.4s, v10.4s, v6.4s
-#line 50 "view.go"
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-#line 50 "view.go"
-	FMOVQ 160(RSP), F11
-#line 50 "view.go"
-	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
-#line 50 "view.go"
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-#line 50 "view.go"
-	FMOVQ 160(RSP), F12
-#line 50 "view.go"
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-#line 50 "view.go"
-	FMOVQ 208(RSP), F12
-#line 50 "view.go"
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-#line 50 "view.go"
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-#line 50 "view.go"
-	FMOVQ 144(RSP), F11
-#line 50 "view.go"
-	WORD $0x6e2be54b // fcmge v11.4s, v10.4s, v11.4s
-#line 50 "view.go"
-	WORD $0x6e20596c // mvn v12.16b, v11.16b
-#line 50 "view.go"
-	FMOVQ 128(RSP), F13
-#line 50 "view.go"
-	WORD $0x6eade54d // fcmgt v13.4s, v10.4s, v13.4s
-#line 50 "view.go"
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-#line 50 "view.go"
-	WORD $0x6eab1c0e // bit v14.16b, v0.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
-#line 50 "view.go"
-	VMOV V0.B16, V15.B16
-#line 50 "view.go"
-	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x6eaae4eb // fcmgt v11.4s, v7.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-#line 50 "view.go"
-	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F14
-#line 50 "view.go"
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-#line 50 "view.go"
-	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x4e6b1deb // bic v11.16b, v15.16b, v11.16b
-#line 50 "view.go"
-	FMOVQ 560(RSP), F12
-#line 50 "view.go"
-	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
-#line 50 "view.go"
-	FMOVQ 64(RSP), F12
-#line 50 "view.go"
-	WORD $0x4eac656b // smax v11.4s, v11.4s, v12.4s
-#line 50 "view.go"
-	WORD $0x6e27e54c // fcmge v12.4s, v10.4s, v7.4s
-#line 50 "view.go"
-	FMOVQ 160(RSP), F13
-#line 50 "view.go"
-	WORD $0x6eaae5aa // fcmgt v10.4s, v13.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-#line 50 "view.go"
-	WORD $0x4e681d6b // bic v11.16b, v11.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x4e681d4a // bic v10.16b, v10.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-#line 50 "view.go"
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-#line 50 "view.go"
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
-#line 51 "view.go"
-	FMOVQ 352(RSP), F4
-#line 51 "view.go"
-	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
-#line 51 "view.go"
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-#line 51 "view.go"
-	FMOVQ 368(RSP), F10
-#line 51 "view.go"
-	WORD $0x4ea49d44 // mul v4.4s, v10.4s, v4.4s
-#line 51 "view.go"
-	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 #line 32 "follow.go"
 	ADD R1<<0, R4, R16
 #line 32 "follow.go"
-	FMOVS 0(R16), F10
+	FMOVS 0(R16), F7
 #line 32 "follow.go"
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 #line 32 "follow.go"
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-#line 56 "view.go"
-	FMOVQ 384(RSP), F12
-#line 56 "view.go"
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-#line 56 "view.go"
-	WORD $0x4ea48544 // add v4.4s, v10.4s, v4.4s
-#line 57 "view.go"
-	FMOVQ 448(RSP), F10
-#line 57 "view.go"
-	WORD $0x4ea4354a // cmgt v10.4s, v10.4s, v4.4s
-#line 57 "view.go"
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-#line 57 "view.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 57 "view.go"
-	FMOVD F31, R16
-#line 57 "view.go"
-	CBNZ R16, neon_end
-#line 35 "follow.go"
-	WORD $0x4f21048a // sshr v10.4s, v4.4s, 31
-#line 35 "follow.go"
-	FMOVQ 416(RSP), F12
-#line 35 "follow.go"
-	WORD $0x6eaa8d8c // cmeq v12.4s, v12.4s, v10.4s
-#line 35 "follow.go"
-	FMOVQ 224(RSP), F13
-#line 35 "follow.go"
-	WORD $0x6e2d1c8d // eor v13.16b, v4.16b, v13.16b
-#line 35 "follow.go"
-	FMOVQ 528(RSP), F14
-#line 35 "follow.go"
-	WORD $0x4ead35ce // cmgt v14.4s, v14.4s, v13.4s
-#line 35 "follow.go"
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-#line 35 "follow.go"
-	FMOVQ 224(RSP), F14
-#line 35 "follow.go"
-	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
-#line 35 "follow.go"
-	FMOVQ 512(RSP), F15
-#line 35 "follow.go"
-	WORD $0x4eae35ef // cmgt v15.4s, v15.4s, v14.4s
-#line 35 "follow.go"
-	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
-#line 35 "follow.go"
-	WORD $0x6e20598f // mvn v15.16b, v12.16b
-#line 35 "follow.go"
-	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 35 "follow.go"
-	FMOVD F31, R16
-#line 35 "follow.go"
-	CBNZ R16, neon_end
-#line 35 "follow.go"
-	FMOVQ 544(RSP), F15
-#line 35 "follow.go"
-	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 35 "follow.go"
-	FMOVD F31, R16
-#line 35 "follow.go"
-	CBNZ R16, neon_end
-#line 35 "follow.go"
-	WORD $0x4f225484 // shl v4.4s, v4.4s, 2
-#line 35 "follow.go"
-	FMOVQ 432(RSP), F15
-#line 35 "follow.go"
-	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-#line 35 "follow.go"
-	VMOVI $0, V15.B16
-#line 35 "follow.go"
-	VMOV V12.S[0], R16
-#line 35 "follow.go"
-	CBZW R16, 5(PC)
-#line 35 "follow.go"
-	VMOV V4.S[0], R16
-#line 35 "follow.go"
-	ADD R16.SXTW, R21, R16
-#line 35 "follow.go"
-	MOVWU 0(R16), R16
-#line 35 "follow.go"
-	VMOV R16, V15.S[0]
-#line 35 "follow.go"
-	VMOV V12.S[1], R16
-#line 35 "follow.go"
-	CBZW R16, 5(PC)
-#line 35 "follow.go"
-	VMOV V4.S[1], R16
-#line 35 "follow.go"
-	ADD R16.SXTW, R21, R16
-#line 35 "follow.go"
-	MOVWU 0(R16), R16
-#line 35 "follow.go"
-	VMOV R16, V15.S[1]
-#line 35 "follow.go"
-	VMOV V12.S[2], R16
-#line 35 "follow.go"
-	CBZW R16, 5(PC)
-#line 35 "follow.go"
-	VMOV V4.S[2], R16
-#line 35 "follow.go"
-	ADD R16.SXTW, R21, R16
-#line 35 "follow.go"
-	MOVWU 0(R16), R16
-#line 35 "follow.go"
-	VMOV R16, V15.S[2]
-#line 35 "follow.go"
-	VMOV V12.S[3], R16
-#line 35 "follow.go"
-	CBZW R16, 5(PC)
-#line 35 "follow.go"
-	VMOV V4.S[3], R16
-#line 35 "follow.go"
-	ADD R16.SXTW, R21, R16
-#line 35 "follow.go"
-	MOVWU 0(R16), R16
-#line 35 "follow.go"
-	VMOV R16, V15.S[3]
-#line 18 "heading.go"
-	WORD $0x4f3855ec // shl v12.4s, v15.4s, 24
-#line 18 "heading.go"
-	WORD $0x4f28058c // sshr v12.4s, v12.4s, 24
-#line 18 "heading.go"
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-#line 18 "heading.go"
-	WORD $0x4f3055f0 // shl v16.4s, v15.4s, 16
-#line 18 "heading.go"
-	WORD $0x4f280610 // sshr v16.4s, v16.4s, 24
-#line 18 "heading.go"
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-#line 18 "heading.go"
-	WORD $0x4f2855ef // shl v15.4s, v15.4s, 8
-#line 18 "heading.go"
-	WORD $0x4f2805ef // sshr v15.4s, v15.4s, 24
-#line 18 "heading.go"
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-#line 18 "heading.go"
-	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
-#line 18 "heading.go"
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-#line 18 "heading.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-#line 18 "heading.go"
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-#line 18 "heading.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-#line 18 "heading.go"
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-#line 18 "heading.go"
-	WORD $0x4e31e4f2 // fcmeq v18.4s, v7.4s, v17.4s
-#line 18 "heading.go"
-	WORD $0x6e31fd8c // fdiv v12.4s, v12.4s, v17.4s
-#line 18 "heading.go"
-	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
-#line 18 "heading.go"
-	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
-#line 18 "heading.go"
-	WORD $0x4e721d8c // bic v12.16b, v12.16b, v18.16b
-#line 18 "heading.go"
-	WORD $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
-#line 18 "heading.go"
-	WORD $0x4e721def // bic v15.16b, v15.16b, v18.16b
+	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+#line 32 "follow.go"
+	ADD R1<<2, R5, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F15
+#line 32 "follow.go"
+	FMOVQ F15, 32(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R6, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F15
+#line 32 "follow.go"
+	ADD R1<<2, R8, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F17
+#line 32 "follow.go"
+	FMOVQ F17, 64(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R9, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F17
+#line 32 "follow.go"
+	FMOVQ F17, 48(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R10, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F17
+#line 32 "follow.go"
+	FMOVQ F17, 176(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R11, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F17
+#line 32 "follow.go"
+	FMOVQ F17, 160(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R12, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F17
+#line 32 "follow.go"
+	FMOVQ F17, 144(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R13, R16
 #line 32 "follow.go"
 	FMOVQ 0(R16), F17
-#line 35 "follow.go"
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-#line 35 "follow.go"
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-#line 35 "follow.go"
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-#line 35 "follow.go"
-	WORD $0x6e205832 // mvn v18.16b, v1.16b
-#line 32 "follow.go"
-	ADD R1<<2, R5, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F19
-#line 32 "follow.go"
-	ADD R1<<2, R6, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F20
-#line 32 "follow.go"
-	ADD R1<<2, R10, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F21
-#line 32 "follow.go"
-	ADD R1<<2, R11, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F22
-#line 32 "follow.go"
-	ADD R1<<2, R12, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F23
 #line 32 "follow.go"
 	ADD R1<<2, R14, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F24
+	FMOVQ 0(R16), F18
+#line 32 "follow.go"
+	FMOVQ F18, 16(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R15, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F25
+	FMOVQ 0(R16), F18
+#line 32 "follow.go"
+	FMOVQ F18, 224(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R19, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F26
+	FMOVQ 0(R16), F18
+#line 32 "follow.go"
+	FMOVQ F18, 208(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R0, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F27
+	FMOVQ 0(R16), F18
+#line 32 "follow.go"
+	FMOVQ F18, 192(RSP)
+#line 47 "view.go"
+	VMOVI $0, V18.B16
+#line 50 "view.go"
+	FMOVQ 688(RSP), F19
+#line 50 "view.go"
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_34
+#line 50 "view.go"
+	WORD $0x6e29fcd2 // fdiv v18.4s, v6.4s, v9.4s
+#line 50 "view.go"
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+#line 50 "view.go"
+	FMOVQ 672(RSP), F19
+#line 50 "view.go"
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_6
+#line 50 "view.go"
+	WORD $0x6e2bfe53 // fdiv v19.4s, v18.4s, v11.4s
+#line 50 "view.go"
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+#line 50 "view.go"
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+#line 50 "view.go"
+	WORD $0x4e601e73 // bic v19.16b, v19.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+neon_6:
+#line 50 "view.go"
+	WORD $0x6e21e653 // fcmge v19.4s, v18.4s, v1.4s
+#line 50 "view.go"
+	WORD $0x6e205a74 // mvn v20.16b, v19.16b
+#line 50 "view.go"
+	WORD $0x6ea4e655 // fcmgt v21.4s, v18.4s, v4.4s
+#line 50 "view.go"
+	WORD $0x4e32e656 // fcmeq v22.4s, v18.4s, v18.4s
+#line 50 "view.go"
+	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
+#line 50 "view.go"
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+#line 50 "view.go"
+	WORD $0x6eb31c76 // bit v22.16b, v3.16b, v19.16b
+#line 50 "view.go"
+	WORD $0x4e731eb3 // bic v19.16b, v21.16b, v19.16b
+#line 50 "view.go"
+	VMOV V3.B16, V23.B16
+#line 50 "view.go"
+	WORD $0x6eb31ed7 // bit v23.16b, v22.16b, v19.16b
+#line 50 "view.go"
+	WORD $0x6eb2e553 // fcmgt v19.4s, v10.4s, v18.4s
+#line 50 "view.go"
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+#line 50 "view.go"
+	WORD $0x4e331e95 // and v21.16b, v20.16b, v19.16b
+#line 50 "view.go"
+	WORD $0x6eb51cb7 // bit v23.16b, v5.16b, v21.16b
+#line 50 "view.go"
+	WORD $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
+#line 50 "view.go"
+	WORD $0x4e731ef3 // bic v19.16b, v23.16b, v19.16b
+#line 50 "view.go"
+	FMOVQ 336(RSP), F20
+#line 50 "view.go"
+	WORD $0x4eb46e73 // smin v19.4s, v19.4s, v20.4s
+#line 50 "view.go"
+	WORD $0x4eb06673 // smax v19.4s, v19.4s, v16.4s
+#line 50 "view.go"
+	WORD $0x6e2ae654 // fcmge v20.4s, v18.4s, v10.4s
+#line 50 "view.go"
+	WORD $0x6eb2e572 // fcmgt v18.4s, v11.4s, v18.4s
+#line 50 "view.go"
+	WORD $0x4e321e94 // and v20.16b, v20.16b, v18.16b
+#line 50 "view.go"
+	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
+#line 50 "view.go"
+	WORD $0x4e681e93 // bic v19.16b, v20.16b, v8.16b
+#line 50 "view.go"
+	WORD $0x4eb31d13 // orr v19.16b, v8.16b, v19.16b
+neon_7:
+#line 50 "view.go"
+	FMOVQ 64(RSP), F20
+#line 50 "view.go"
+	FMOVQ 256(RSP), F21
+#line 50 "view.go"
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+#line 47 "view.go"
+	VMOVI $0, V21.B16
+#line 50 "view.go"
+	FMOVQ 656(RSP), F22
+#line 50 "view.go"
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_36
+#line 50 "view.go"
+	WORD $0x6e29fe95 // fdiv v21.4s, v20.4s, v9.4s
+#line 50 "view.go"
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+#line 50 "view.go"
+	FMOVQ 640(RSP), F22
+#line 50 "view.go"
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_10
+#line 50 "view.go"
+	WORD $0x6e2dfeb6 // fdiv v22.4s, v21.4s, v13.4s
+#line 50 "view.go"
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
+#line 50 "view.go"
+	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
+#line 50 "view.go"
+	WORD $0x4e601ed6 // bic v22.16b, v22.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+neon_10:
+#line 50 "view.go"
+	WORD $0x6e21e6b6 // fcmge v22.4s, v21.4s, v1.4s
+#line 50 "view.go"
+	WORD $0x6e205ad7 // mvn v23.16b, v22.16b
+#line 50 "view.go"
+	WORD $0x6ea4e6b8 // fcmgt v24.4s, v21.4s, v4.4s
+#line 50 "view.go"
+	WORD $0x4e35e6b9 // fcmeq v25.4s, v21.4s, v21.4s
+#line 50 "view.go"
+	WORD $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
+#line 50 "view.go"
+	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
+#line 50 "view.go"
+	WORD $0x6eb61c79 // bit v25.16b, v3.16b, v22.16b
+#line 50 "view.go"
+	WORD $0x4e761f16 // bic v22.16b, v24.16b, v22.16b
+#line 50 "view.go"
+	VMOV V3.B16, V26.B16
+#line 50 "view.go"
+	WORD $0x6eb61f3a // bit v26.16b, v25.16b, v22.16b
+#line 50 "view.go"
+	WORD $0x6eb5e556 // fcmgt v22.4s, v10.4s, v21.4s
+#line 50 "view.go"
+	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
+#line 50 "view.go"
+	WORD $0x4e361ef8 // and v24.16b, v23.16b, v22.16b
+#line 50 "view.go"
+	WORD $0x6eb81cba // bit v26.16b, v5.16b, v24.16b
+#line 50 "view.go"
+	WORD $0x4e761ef6 // bic v22.16b, v23.16b, v22.16b
+#line 50 "view.go"
+	WORD $0x4e761f56 // bic v22.16b, v26.16b, v22.16b
+#line 50 "view.go"
+	FMOVQ 320(RSP), F23
+#line 50 "view.go"
+	WORD $0x4eb76ed6 // smin v22.4s, v22.4s, v23.4s
+#line 50 "view.go"
+	WORD $0x4eb066d6 // smax v22.4s, v22.4s, v16.4s
+#line 50 "view.go"
+	WORD $0x6e2ae6b7 // fcmge v23.4s, v21.4s, v10.4s
+#line 50 "view.go"
+	WORD $0x6eb5e5b5 // fcmgt v21.4s, v13.4s, v21.4s
+#line 50 "view.go"
+	WORD $0x4e351ef7 // and v23.16b, v23.16b, v21.16b
+#line 50 "view.go"
+	WORD $0x4e6c1ed5 // bic v21.16b, v22.16b, v12.16b
+#line 50 "view.go"
+	WORD $0x4e6c1ef6 // bic v22.16b, v23.16b, v12.16b
+#line 50 "view.go"
+	WORD $0x4eb61d96 // orr v22.16b, v12.16b, v22.16b
+neon_11:
+#line 50 "view.go"
+	FMOVQ 48(RSP), F23
+#line 50 "view.go"
+	FMOVQ 240(RSP), F24
+#line 50 "view.go"
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+#line 47 "view.go"
+	VMOVI $0, V24.B16
+#line 50 "view.go"
+	FMOVQ 624(RSP), F25
+#line 50 "view.go"
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_38
+#line 50 "view.go"
+	WORD $0x6e29fef8 // fdiv v24.4s, v23.4s, v9.4s
+#line 50 "view.go"
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+#line 50 "view.go"
+	FMOVQ 608(RSP), F25
+#line 50 "view.go"
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_14
+#line 50 "view.go"
+	WORD $0x6e22ff19 // fdiv v25.4s, v24.4s, v2.4s
+#line 50 "view.go"
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+#line 50 "view.go"
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
+#line 50 "view.go"
+	WORD $0x4e601f39 // bic v25.16b, v25.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+neon_14:
+#line 50 "view.go"
+	WORD $0x6e21e719 // fcmge v25.4s, v24.4s, v1.4s
+#line 50 "view.go"
+	WORD $0x6e205b3a // mvn v26.16b, v25.16b
+#line 50 "view.go"
+	WORD $0x6ea4e71b // fcmgt v27.4s, v24.4s, v4.4s
+#line 50 "view.go"
+	WORD $0x4e38e71c // fcmeq v28.4s, v24.4s, v24.4s
+#line 50 "view.go"
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+#line 50 "view.go"
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+#line 50 "view.go"
+	WORD $0x6eb91c7c // bit v28.16b, v3.16b, v25.16b
+#line 50 "view.go"
+	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
+#line 50 "view.go"
+	VMOV V3.B16, V29.B16
+#line 50 "view.go"
+	WORD $0x6eb91f9d // bit v29.16b, v28.16b, v25.16b
+#line 50 "view.go"
+	WORD $0x6eb8e559 // fcmgt v25.4s, v10.4s, v24.4s
+#line 50 "view.go"
+	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+#line 50 "view.go"
+	WORD $0x4e391f5b // and v27.16b, v26.16b, v25.16b
+#line 50 "view.go"
+	WORD $0x6ebb1cbd // bit v29.16b, v5.16b, v27.16b
+#line 50 "view.go"
+	WORD $0x4e791f59 // bic v25.16b, v26.16b, v25.16b
+#line 50 "view.go"
+	WORD $0x4e791fb9 // bic v25.16b, v29.16b, v25.16b
+#line 50 "view.go"
+	FMOVQ 304(RSP), F26
+#line 50 "view.go"
+	WORD $0x4eba6f39 // smin v25.4s, v25.4s, v26.4s
+#line 50 "view.go"
+	WORD $0x4eb06739 // smax v25.4s, v25.4s, v16.4s
+#line 50 "view.go"
+	WORD $0x6e2ae71a // fcmge v26.4s, v24.4s, v10.4s
+#line 50 "view.go"
+	WORD $0x6eb8e458 // fcmgt v24.4s, v2.4s, v24.4s
+#line 50 "view.go"
+	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
+#line 50 "view.go"
+	WORD $0x4e6e1f38 // bic v24.16b, v25.16b, v14.16b
+#line 50 "view.go"
+	WORD $0x4e6e1f59 // bic v25.16b, v26.16b, v14.16b
+#line 50 "view.go"
+	WORD $0x4eb91dd9 // orr v25.16b, v14.16b, v25.16b
+neon_15:
+#line 50 "view.go"
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+#line 50 "view.go"
+	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
+#line 51 "view.go"
+	FMOVQ 352(RSP), F22
+#line 51 "view.go"
+	WORD $0x4eb89ed6 // mul v22.4s, v22.4s, v24.4s
+#line 51 "view.go"
+	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
+#line 51 "view.go"
+	FMOVQ 368(RSP), F22
+#line 51 "view.go"
+	WORD $0x4eb59ed5 // mul v21.4s, v22.4s, v21.4s
+#line 51 "view.go"
+	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
+#line 56 "view.go"
+	FMOVQ 384(RSP), F21
+#line 56 "view.go"
+	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
+#line 56 "view.go"
+	WORD $0x4eb284e7 // add v7.4s, v7.4s, v18.4s
+#line 57 "view.go"
+	FMOVQ 448(RSP), F18
+#line 57 "view.go"
+	WORD $0x4ea73652 // cmgt v18.4s, v18.4s, v7.4s
+#line 57 "view.go"
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+#line 57 "view.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 57 "view.go"
+	FMOVD F31, R16
+#line 57 "view.go"
+	CBNZ R16, neon_end
+#line 35 "follow.go"
+	WORD $0x4f2104f2 // sshr v18.4s, v7.4s, 31
+#line 35 "follow.go"
+	FMOVQ 416(RSP), F21
+#line 35 "follow.go"
+	WORD $0x6eb28eb5 // cmeq v21.4s, v21.4s, v18.4s
+#line 35 "follow.go"
+	FMOVQ 128(RSP), F22
+#line 35 "follow.go"
+	WORD $0x6e361cf6 // eor v22.16b, v7.16b, v22.16b
+#line 35 "follow.go"
+	FMOVQ 528(RSP), F24
+#line 35 "follow.go"
+	WORD $0x4eb63718 // cmgt v24.4s, v24.4s, v22.4s
+#line 35 "follow.go"
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+#line 35 "follow.go"
+	FMOVQ 128(RSP), F24
+#line 35 "follow.go"
+	WORD $0x6e381e58 // eor v24.16b, v18.16b, v24.16b
+#line 35 "follow.go"
+	FMOVQ 512(RSP), F25
+#line 35 "follow.go"
+	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
+#line 35 "follow.go"
+	WORD $0x4eb51f35 // orr v21.16b, v25.16b, v21.16b
+#line 35 "follow.go"
+	WORD $0x6e205ab9 // mvn v25.16b, v21.16b
+#line 35 "follow.go"
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+#line 35 "follow.go"
+	FMOVD F31, R16
+#line 35 "follow.go"
+	CBNZ R16, neon_end
+#line 35 "follow.go"
+	FMOVQ 592(RSP), F25
+#line 35 "follow.go"
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
+#line 35 "follow.go"
+	FMOVD F31, R16
+#line 35 "follow.go"
+	CBNZ R16, neon_end
+#line 35 "follow.go"
+	WORD $0x4f2254e7 // shl v7.4s, v7.4s, 2
+#line 35 "follow.go"
+	FMOVQ 432(RSP), F25
+#line 35 "follow.go"
+	WORD $0x4e351f35 // and v21.16b, v25.16b, v21.16b
+#line 35 "follow.go"
+	VMOVI $0, V25.B16
+#line 35 "follow.go"
+	VMOV V21.S[0], R16
+#line 35 "follow.go"
+	CBZW R16, 5(PC)
+#line 35 "follow.go"
+	VMOV V7.S[0], R16
+#line 35 "follow.go"
+	ADD R16.SXTW, R21, R16
+#line 35 "follow.go"
+	MOVWU 0(R16), R16
+#line 35 "follow.go"
+	VMOV R16, V25.S[0]
+#line 35 "follow.go"
+	VMOV V21.S[1], R16
+#line 35 "follow.go"
+	CBZW R16, 5(PC)
+#line 35 "follow.go"
+	VMOV V7.S[1], R16
+#line 35 "follow.go"
+	ADD R16.SXTW, R21, R16
+#line 35 "follow.go"
+	MOVWU 0(R16), R16
+#line 35 "follow.go"
+	VMOV R16, V25.S[1]
+#line 35 "follow.go"
+	VMOV V21.S[2], R16
+#line 35 "follow.go"
+	CBZW R16, 5(PC)
+#line 35 "follow.go"
+	VMOV V7.S[2], R16
+#line 35 "follow.go"
+	ADD R16.SXTW, R21, R16
+#line 35 "follow.go"
+	MOVWU 0(R16), R16
+#line 35 "follow.go"
+	VMOV R16, V25.S[2]
+#line 35 "follow.go"
+	VMOV V21.S[3], R16
+#line 35 "follow.go"
+	CBZW R16, 5(PC)
+#line 35 "follow.go"
+	VMOV V7.S[3], R16
+#line 35 "follow.go"
+	ADD R16.SXTW, R21, R16
+#line 35 "follow.go"
+	MOVWU 0(R16), R16
+#line 35 "follow.go"
+	VMOV R16, V25.S[3]
+#line 21 "heading.go"
+	WORD $0x4f385735 // shl v21.4s, v25.4s, 24
+#line 21 "heading.go"
+	WORD $0x4f2806b5 // sshr v21.4s, v21.4s, 24
+#line 21 "heading.go"
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+#line 21 "heading.go"
+	WORD $0x4f30573a // shl v26.4s, v25.4s, 16
+#line 21 "heading.go"
+	WORD $0x4f28075a // sshr v26.4s, v26.4s, 24
+#line 21 "heading.go"
+	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
+#line 21 "heading.go"
+	WORD $0x4f285739 // shl v25.4s, v25.4s, 8
+#line 21 "heading.go"
+	WORD $0x4f280739 // sshr v25.4s, v25.4s, 24
+#line 21 "heading.go"
+	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
+#line 21 "heading.go"
+	WORD $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
+#line 21 "heading.go"
+	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
+#line 21 "heading.go"
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+#line 21 "heading.go"
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+#line 21 "heading.go"
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+#line 21 "heading.go"
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+#line 21 "heading.go"
+	WORD $0x4e3be55c // fcmeq v28.4s, v10.4s, v27.4s
+#line 21 "heading.go"
+	WORD $0x6e3bfeb5 // fdiv v21.4s, v21.4s, v27.4s
+#line 21 "heading.go"
+	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
+#line 21 "heading.go"
+	WORD $0x6e3bff39 // fdiv v25.4s, v25.4s, v27.4s
+#line 21 "heading.go"
+	WORD $0x4e7c1eb5 // bic v21.16b, v21.16b, v28.16b
+#line 21 "heading.go"
+	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
+#line 21 "heading.go"
+	WORD $0x4e7c1f39 // bic v25.16b, v25.16b, v28.16b
+#line 35 "follow.go"
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+#line 35 "follow.go"
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+#line 35 "follow.go"
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+#line 35 "follow.go"
+	WORD $0x6e205a7b // mvn v27.16b, v19.16b
 #line 32 "follow.go"
 	VMOVI $0, V28.B16
 #line 32 "follow.go"
@@ -923,376 +943,612 @@ neon_3:
 #line 32 "follow.go"
 	VMOVI $0, V30.B16
 #line 35 "follow.go"
-	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
 #line 35 "follow.go"
 	FMOVD F31, R16
-	CBZ R16, neon_9
+	CBZ R16, neon_39
 #line 38 "follow.go"
 	FMOVQ 400(RSP), F28
 #line 38 "follow.go"
-	WORD $0x6eaa8f8a // cmeq v10.4s, v28.4s, v10.4s
+	WORD $0x6eb28f92 // cmeq v18.4s, v28.4s, v18.4s
 #line 38 "follow.go"
 	FMOVQ 496(RSP), F28
 #line 38 "follow.go"
-	WORD $0x4ead378d // cmgt v13.4s, v28.4s, v13.4s
+	WORD $0x4eb63796 // cmgt v22.4s, v28.4s, v22.4s
 #line 38 "follow.go"
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
 #line 38 "follow.go"
-	FMOVQ 480(RSP), F13
+	FMOVQ 480(RSP), F22
 #line 38 "follow.go"
-	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 #line 38 "follow.go"
-	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+	WORD $0x4eb21ed2 // orr v18.16b, v22.16b, v18.16b
 #line 38 "follow.go"
-	WORD $0x4e6a1c2d // bic v13.16b, v1.16b, v10.16b
+	WORD $0x4e721e76 // bic v22.16b, v19.16b, v18.16b
 #line 38 "follow.go"
-	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
-#line 38 "follow.go"
-	FMOVD F31, R16
-#line 38 "follow.go"
-	CBNZ R16, neon_end
-#line 38 "follow.go"
-	FMOVQ 336(RSP), F13
-#line 38 "follow.go"
-	WORD $0x4e6d1c2d // bic v13.16b, v1.16b, v13.16b
-#line 38 "follow.go"
-	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 38 "follow.go"
 	FMOVD F31, R16
 #line 38 "follow.go"
 	CBNZ R16, neon_end
 #line 38 "follow.go"
-	FMOVQ 336(RSP), F13
+	FMOVQ 288(RSP), F22
 #line 38 "follow.go"
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
+	WORD $0x4e761e76 // bic v22.16b, v19.16b, v22.16b
 #line 38 "follow.go"
-	VMOVI $0, V13.B16
+	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 38 "follow.go"
-	VMOV V10.S[0], R16
+	FMOVD F31, R16
+#line 38 "follow.go"
+	CBNZ R16, neon_end
+#line 38 "follow.go"
+	FMOVQ 288(RSP), F22
+#line 38 "follow.go"
+	WORD $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
+#line 38 "follow.go"
+	VMOVI $0, V22.B16
+#line 38 "follow.go"
+	VMOV V18.S[0], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
-	VMOV V4.S[0], R16
+	VMOV V7.S[0], R16
 #line 38 "follow.go"
 	ADD R16.SXTW, R20, R16
 #line 38 "follow.go"
 	MOVWU 0(R16), R16
 #line 38 "follow.go"
-	VMOV R16, V13.S[0]
+	VMOV R16, V22.S[0]
 #line 38 "follow.go"
-	VMOV V10.S[1], R16
+	VMOV V18.S[1], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
-	VMOV V4.S[1], R16
+	VMOV V7.S[1], R16
 #line 38 "follow.go"
 	ADD R16.SXTW, R20, R16
 #line 38 "follow.go"
 	MOVWU 0(R16), R16
 #line 38 "follow.go"
-	VMOV R16, V13.S[1]
+	VMOV R16, V22.S[1]
 #line 38 "follow.go"
-	VMOV V10.S[2], R16
+	VMOV V18.S[2], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
-	VMOV V4.S[2], R16
+	VMOV V7.S[2], R16
 #line 38 "follow.go"
 	ADD R16.SXTW, R20, R16
 #line 38 "follow.go"
 	MOVWU 0(R16), R16
 #line 38 "follow.go"
-	VMOV R16, V13.S[2]
+	VMOV R16, V22.S[2]
 #line 38 "follow.go"
-	VMOV V10.S[3], R16
+	VMOV V18.S[3], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
-	VMOV V4.S[3], R16
+	VMOV V7.S[3], R16
 #line 38 "follow.go"
 	ADD R16.SXTW, R20, R16
 #line 38 "follow.go"
 	MOVWU 0(R16), R16
 #line 38 "follow.go"
-	VMOV R16, V13.S[3]
+	VMOV R16, V22.S[3]
 #line 38 "follow.go"
-	FMOVQ 464(RSP), F4
+	FMOVQ 464(RSP), F7
 #line 38 "follow.go"
-	WORD $0x6eade484 // fcmgt v4.4s, v4.4s, v13.4s
+	WORD $0x6eb6e4e7 // fcmgt v7.4s, v7.4s, v22.4s
 #line 40 "follow.go"
-	WORD $0x4eb3d5aa // fsub v10.4s, v13.4s, v19.4s
+	FMOVQ 32(RSP), F18
 #line 40 "follow.go"
-	WORD $0x4e27f54a // fmax v10.4s, v10.4s, v7.4s
+	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+#line 40 "follow.go"
+	WORD $0x4e2af652 // fmax v18.4s, v18.4s, v10.4s
 #line 41 "follow.go"
-	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	FMOVQ 16(RSP), F22
 #line 41 "follow.go"
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
 #line 41 "follow.go"
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
 #line 41 "follow.go"
-	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
 #line 41 "follow.go"
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e3adf58 // fmul v24.4s, v26.4s, v26.4s
 #line 41 "follow.go"
-	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 #line 41 "follow.go"
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
 #line 41 "follow.go"
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 #line 41 "follow.go"
-	WORD $0x6eaae5ae // fcmgt v14.4s, v13.4s, v10.4s
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
 #line 41 "follow.go"
-	WORD $0x6e2dfd4a // fdiv v10.4s, v10.4s, v13.4s
+	WORD $0x6eb2e6d8 // fcmgt v24.4s, v22.4s, v18.4s
 #line 41 "follow.go"
-	WORD $0x6e2add8d // fmul v13.4s, v12.4s, v10.4s
+	WORD $0x6e36fe52 // fdiv v18.4s, v18.4s, v22.4s
 #line 41 "follow.go"
-	WORD $0x6e2ade13 // fmul v19.4s, v16.4s, v10.4s
+	WORD $0x6e32deb6 // fmul v22.4s, v21.4s, v18.4s
 #line 41 "follow.go"
-	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+	WORD $0x6e32df5c // fmul v28.4s, v26.4s, v18.4s
 #line 41 "follow.go"
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
 #line 41 "follow.go"
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4e271e67 // and v7.16b, v19.16b, v7.16b
 #line 41 "follow.go"
-	WORD $0x6ea41dac // bit v12.16b, v13.16b, v4.16b
+	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
 #line 41 "follow.go"
-	WORD $0x6ea41e70 // bit v16.16b, v19.16b, v4.16b
+	WORD $0x6ea71ed5 // bit v21.16b, v22.16b, v7.16b
 #line 41 "follow.go"
-	WORD $0x6ea41d4f // bit v15.16b, v10.16b, v4.16b
+	WORD $0x6ea71f9a // bit v26.16b, v28.16b, v7.16b
 #line 41 "follow.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+	WORD $0x6ea71e59 // bit v25.16b, v18.16b, v7.16b
+#line 41 "follow.go"
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 #line 41 "follow.go"
 	FMOVD F31, R16
-	CBZ R16, neon_10
-neon_6:
+	CBZ R16, neon_46
+neon_18:
+#line 41 "follow.go"
+	WORD $0x4e681f67 // bic v7.16b, v27.16b, v8.16b
+#line 47 "view.go"
+	VMOVI $0, V18.B16
+#line 41 "follow.go"
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+#line 41 "follow.go"
+	FMOVD F31, R16
+	CBZ R16, neon_22
+#line 87 "view.go"
+	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
+#line 87 "view.go"
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+#line 87 "view.go"
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
+#line 87 "view.go"
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+#line 87 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_21
+#line 87 "view.go"
+	WORD $0x6e2bfcc7 // fdiv v7.4s, v6.4s, v11.4s
+#line 87 "view.go"
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+#line 87 "view.go"
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+#line 87 "view.go"
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
+#line 87 "view.go"
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+neon_21:
+#line 87 "view.go"
+	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
+#line 87 "view.go"
+	WORD $0x6e2058f2 // mvn v18.16b, v7.16b
+#line 87 "view.go"
+	WORD $0x6ea4e4d6 // fcmgt v22.4s, v6.4s, v4.4s
+#line 87 "view.go"
+	WORD $0x4e26e4d8 // fcmeq v24.4s, v6.4s, v6.4s
+#line 87 "view.go"
+	WORD $0x4e381cd8 // and v24.16b, v6.16b, v24.16b
+#line 87 "view.go"
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+#line 87 "view.go"
+	WORD $0x6ea71c78 // bit v24.16b, v3.16b, v7.16b
+#line 87 "view.go"
+	WORD $0x4e671ec7 // bic v7.16b, v22.16b, v7.16b
+#line 87 "view.go"
+	VMOV V3.B16, V28.B16
+#line 87 "view.go"
+	WORD $0x6ea71f1c // bit v28.16b, v24.16b, v7.16b
+#line 87 "view.go"
+	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
+#line 87 "view.go"
+	WORD $0x4e761e47 // bic v7.16b, v18.16b, v22.16b
+#line 87 "view.go"
+	WORD $0x4e261cf2 // and v18.16b, v7.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x6eb21cbc // bit v28.16b, v5.16b, v18.16b
+#line 87 "view.go"
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x4e661f86 // bic v6.16b, v28.16b, v6.16b
+#line 87 "view.go"
+	FMOVQ 336(RSP), F7
+#line 87 "view.go"
+	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+#line 87 "view.go"
+	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
+#line 87 "view.go"
+	WORD $0x4e681cd2 // bic v18.16b, v6.16b, v8.16b
+neon_22:
+#line 87 "view.go"
+	WORD $0x4e6c1f66 // bic v6.16b, v27.16b, v12.16b
+#line 47 "view.go"
+	VMOVI $0, V7.B16
+#line 87 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 87 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_26
+#line 87 "view.go"
+	WORD $0x6e29fe87 // fdiv v7.4s, v20.4s, v9.4s
+#line 87 "view.go"
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+#line 87 "view.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 87 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 87 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_25
+#line 87 "view.go"
+	WORD $0x6e2dfce6 // fdiv v6.4s, v7.4s, v13.4s
+#line 87 "view.go"
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+#line 87 "view.go"
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+#line 87 "view.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 87 "view.go"
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+neon_25:
+#line 87 "view.go"
+	WORD $0x6e21e4e6 // fcmge v6.4s, v7.4s, v1.4s
+#line 87 "view.go"
+	WORD $0x6e2058d4 // mvn v20.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x6ea4e4f6 // fcmgt v22.4s, v7.4s, v4.4s
+#line 87 "view.go"
+	WORD $0x4e27e4f8 // fcmeq v24.4s, v7.4s, v7.4s
+#line 87 "view.go"
+	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
+#line 87 "view.go"
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+#line 87 "view.go"
+	WORD $0x6ea61c78 // bit v24.16b, v3.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x4e661ec6 // bic v6.16b, v22.16b, v6.16b
+#line 87 "view.go"
+	VMOV V3.B16, V28.B16
+#line 87 "view.go"
+	WORD $0x6ea61f1c // bit v28.16b, v24.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x6ea7e546 // fcmgt v6.4s, v10.4s, v7.4s
+#line 87 "view.go"
+	WORD $0x4e761e87 // bic v7.16b, v20.16b, v22.16b
+#line 87 "view.go"
+	WORD $0x4e261cf4 // and v20.16b, v7.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x6eb41cbc // bit v28.16b, v5.16b, v20.16b
+#line 87 "view.go"
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x4e661f86 // bic v6.16b, v28.16b, v6.16b
+#line 87 "view.go"
+	FMOVQ 320(RSP), F7
+#line 87 "view.go"
+	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+#line 87 "view.go"
+	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
+#line 87 "view.go"
+	WORD $0x4e6c1cc7 // bic v7.16b, v6.16b, v12.16b
+neon_26:
+#line 87 "view.go"
+	WORD $0x4e6e1f66 // bic v6.16b, v27.16b, v14.16b
+#line 47 "view.go"
+	VMOVI $0, V20.B16
+#line 87 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 87 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_30
+#line 87 "view.go"
+	WORD $0x6e29fef4 // fdiv v20.4s, v23.4s, v9.4s
+#line 87 "view.go"
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+#line 87 "view.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 87 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 87 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_29
+#line 87 "view.go"
+	WORD $0x6e22fe86 // fdiv v6.4s, v20.4s, v2.4s
+#line 87 "view.go"
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+#line 87 "view.go"
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+#line 87 "view.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 87 "view.go"
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
+neon_29:
+#line 87 "view.go"
+	WORD $0x6e21e686 // fcmge v6.4s, v20.4s, v1.4s
+#line 87 "view.go"
+	WORD $0x6e2058d6 // mvn v22.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x6ea4e697 // fcmgt v23.4s, v20.4s, v4.4s
+#line 87 "view.go"
+	WORD $0x4e34e698 // fcmeq v24.4s, v20.4s, v20.4s
+#line 87 "view.go"
+	WORD $0x4e381e98 // and v24.16b, v20.16b, v24.16b
+#line 87 "view.go"
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+#line 87 "view.go"
+	WORD $0x6ea61c78 // bit v24.16b, v3.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x4e661ee6 // bic v6.16b, v23.16b, v6.16b
+#line 87 "view.go"
+	VMOV V3.B16, V27.B16
+#line 87 "view.go"
+	WORD $0x6ea61f1b // bit v27.16b, v24.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x6eb4e546 // fcmgt v6.4s, v10.4s, v20.4s
+#line 87 "view.go"
+	WORD $0x4e771ed4 // bic v20.16b, v22.16b, v23.16b
+#line 87 "view.go"
+	WORD $0x4e261e96 // and v22.16b, v20.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x6eb61cbb // bit v27.16b, v5.16b, v22.16b
+#line 87 "view.go"
+	WORD $0x4e661e86 // bic v6.16b, v20.16b, v6.16b
+#line 87 "view.go"
+	WORD $0x4e661f66 // bic v6.16b, v27.16b, v6.16b
+#line 87 "view.go"
+	FMOVQ 304(RSP), F20
+#line 87 "view.go"
+	WORD $0x4eb46cc6 // smin v6.4s, v6.4s, v20.4s
+#line 87 "view.go"
+	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
+#line 87 "view.go"
+	WORD $0x4e6e1cd4 // bic v20.16b, v6.16b, v14.16b
+neon_30:
 #line 88 "view.go"
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21da46 // scvtf v6.4s, v18.4s
 #line 88 "view.go"
-	FMOVQ 96(RSP), F4
+	FMOVQ 112(RSP), F18
 #line 88 "view.go"
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
 #line 88 "view.go"
-	FMOVQ 32(RSP), F4
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
 #line 88 "view.go"
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 #line 88 "view.go"
-	WORD $0x4e21d8a4 // scvtf v4.4s, v5.4s
+	FMOVQ 112(RSP), F18
 #line 88 "view.go"
-	FMOVQ 96(RSP), F5
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
 #line 88 "view.go"
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
 #line 88 "view.go"
-	FMOVQ 16(RSP), F5
+	WORD $0x4e21da92 // scvtf v18.4s, v20.4s
 #line 88 "view.go"
-	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	FMOVQ 112(RSP), F20
 #line 88 "view.go"
-	WORD $0x4e21d965 // scvtf v5.4s, v11.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 #line 88 "view.go"
-	FMOVQ 96(RSP), F10
+	WORD $0x4e6e1e52 // bic v18.16b, v18.16b, v14.16b
 #line 88 "view.go"
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 #line 88 "view.go"
-	WORD $0x4e681ca5 // bic v5.16b, v5.16b, v8.16b
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 #line 88 "view.go"
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 #line 88 "view.go"
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 272(RSP), F20
 #line 88 "view.go"
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
 #line 88 "view.go"
-	FMOVQ 272(RSP), F10
+	FMOVQ 256(RSP), F20
 #line 88 "view.go"
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
 #line 88 "view.go"
-	FMOVQ 256(RSP), F10
+	FMOVQ 240(RSP), F20
 #line 88 "view.go"
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
 #line 88 "view.go"
-	FMOVQ 240(RSP), F10
+	FMOVQ 80(RSP), F20
 #line 88 "view.go"
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
 #line 88 "view.go"
-	FMOVQ 48(RSP), F10
+	FMOVQ 64(RSP), F20
 #line 88 "view.go"
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
 #line 88 "view.go"
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	FMOVQ 48(RSP), F20
 #line 88 "view.go"
-	WORD $0x4ea9d4a4 // fsub v4.4s, v5.4s, v9.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 #line 88 "view.go"
-	FMOVQ 320(RSP), F5
+	FMOVQ 576(RSP), F20
 #line 88 "view.go"
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
 #line 88 "view.go"
-	FMOVQ 304(RSP), F5
+	FMOVQ 560(RSP), F20
 #line 88 "view.go"
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
 #line 88 "view.go"
-	FMOVQ 288(RSP), F5
+	FMOVQ 544(RSP), F20
 #line 88 "view.go"
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 #line 88 "view.go"
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x6e26dcd4 // fmul v20.4s, v6.4s, v6.4s
 #line 88 "view.go"
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+	WORD $0x6e27dcf6 // fmul v22.4s, v7.4s, v7.4s
 #line 88 "view.go"
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 #line 88 "view.go"
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
 #line 88 "view.go"
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 #line 88 "view.go"
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
 #line 88 "view.go"
-	WORD $0x4e25e4e9 // fcmeq v9.4s, v7.4s, v5.4s
+	WORD $0x4e34e556 // fcmeq v22.4s, v10.4s, v20.4s
 #line 88 "view.go"
-	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
+	WORD $0x6e34fcc6 // fdiv v6.4s, v6.4s, v20.4s
 #line 88 "view.go"
-	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	WORD $0x6e34fce7 // fdiv v7.4s, v7.4s, v20.4s
 #line 88 "view.go"
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	WORD $0x6e34fe52 // fdiv v18.4s, v18.4s, v20.4s
 #line 88 "view.go"
-	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
+	WORD $0x4e761cc6 // bic v6.16b, v6.16b, v22.16b
 #line 88 "view.go"
-	WORD $0x4e691c63 // bic v3.16b, v3.16b, v9.16b
+	WORD $0x4e761ce7 // bic v7.16b, v7.16b, v22.16b
 #line 88 "view.go"
-	WORD $0x4e691c84 // bic v4.16b, v4.16b, v9.16b
+	WORD $0x4e761e52 // bic v18.16b, v18.16b, v22.16b
 #line 37 "follow.go"
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
 #line 37 "follow.go"
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
 #line 37 "follow.go"
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 #line 37 "follow.go"
-	WORD $0x6ea11d82 // bit v2.16b, v12.16b, v1.16b
+	WORD $0x6eb31ea6 // bit v6.16b, v21.16b, v19.16b
 #line 37 "follow.go"
-	WORD $0x6ea11e03 // bit v3.16b, v16.16b, v1.16b
+	WORD $0x6eb31f47 // bit v7.16b, v26.16b, v19.16b
 #line 37 "follow.go"
-	WORD $0x6ea11de4 // bit v4.16b, v15.16b, v1.16b
-neon_7:
+	WORD $0x6eb31f31 // bit v17.16b, v25.16b, v19.16b
+neon_31:
 #line 44 "follow.go"
-	WORD $0x4eb5d441 // fsub v1.4s, v2.4s, v21.4s
+	FMOVQ 176(RSP), F18
 #line 44 "follow.go"
-	WORD $0x4eb6d462 // fsub v2.4s, v3.4s, v22.4s
+	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x4eb7d483 // fsub v3.4s, v4.4s, v23.4s
+	FMOVQ 160(RSP), F18
 #line 44 "follow.go"
-	FMOVQ 320(RSP), F4
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 144(RSP), F18
 #line 44 "follow.go"
-	FMOVQ 304(RSP), F4
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 96(RSP), F18
 #line 44 "follow.go"
-	FMOVQ 288(RSP), F4
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 96(RSP), F18
 #line 44 "follow.go"
-	FMOVQ 80(RSP), F4
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 96(RSP), F18
 #line 44 "follow.go"
-	FMOVQ 80(RSP), F4
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e26dcd2 // fmul v18.4s, v6.4s, v6.4s
 #line 44 "follow.go"
-	FMOVQ 80(RSP), F4
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 #line 44 "follow.go"
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
 #line 44 "follow.go"
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 #line 44 "follow.go"
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	FMOVQ 16(RSP), F19
 #line 44 "follow.go"
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6eb3e653 // fcmgt v19.4s, v18.4s, v19.4s
 #line 44 "follow.go"
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	FMOVQ 16(RSP), F20
 #line 44 "follow.go"
-	WORD $0x6eb8e485 // fcmgt v5.4s, v4.4s, v24.4s
+	WORD $0x6e32fe92 // fdiv v18.4s, v20.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
+	WORD $0x6e32dcd4 // fmul v20.4s, v6.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc29 // fmul v9.4s, v1.4s, v4.4s
+	WORD $0x6e32dcf5 // fmul v21.4s, v7.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc4a // fmul v10.4s, v2.4s, v4.4s
+	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
 #line 44 "follow.go"
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x6eb31e86 // bit v6.16b, v20.16b, v19.16b
 #line 44 "follow.go"
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
+	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
 #line 44 "follow.go"
-	WORD $0x6ea51d42 // bit v2.16b, v10.16b, v5.16b
-#line 44 "follow.go"
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+	WORD $0x6eb31e51 // bit v17.16b, v18.16b, v19.16b
 #line 45 "follow.go"
-	WORD $0x4e34e4e4 // fcmeq v4.4s, v7.4s, v20.4s
+	WORD $0x4e2fe552 // fcmeq v18.4s, v10.4s, v15.4s
 #line 46 "follow.go"
-	WORD $0x6e34dc25 // fmul v5.4s, v1.4s, v20.4s
+	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
 #line 46 "follow.go"
-	WORD $0x6e34dc49 // fmul v9.4s, v2.4s, v20.4s
+	WORD $0x6e2fdcf4 // fmul v20.4s, v7.4s, v15.4s
 #line 46 "follow.go"
-	WORD $0x6e34dc6a // fmul v10.4s, v3.4s, v20.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
 #line 46 "follow.go"
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
+	WORD $0x6eb21cd3 // bit v19.16b, v6.16b, v18.16b
 #line 46 "follow.go"
-	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
+	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
 #line 46 "follow.go"
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
+	WORD $0x6eb21e2f // bit v15.16b, v17.16b, v18.16b
 #line 48 "follow.go"
-	WORD $0x4e25d721 // fadd v1.4s, v25.4s, v5.4s
+	FMOVQ 224(RSP), F6
 #line 48 "follow.go"
-	WORD $0x4e29d742 // fadd v2.4s, v26.4s, v9.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 #line 48 "follow.go"
-	WORD $0x4e2ad763 // fadd v3.4s, v27.4s, v10.4s
+	FMOVQ 208(RSP), F7
+#line 48 "follow.go"
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+#line 48 "follow.go"
+	FMOVQ 192(RSP), F17
+#line 48 "follow.go"
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
 #line 32 "follow.go"
 	ADD R1<<2, R15, R16
 #line 32 "follow.go"
-	FMOVQ F1, 0(R16)
+	FMOVQ F6, 0(R16)
 #line 32 "follow.go"
 	ADD R1<<2, R19, R16
 #line 32 "follow.go"
-	FMOVQ F2, 0(R16)
+	FMOVQ F7, 0(R16)
 #line 32 "follow.go"
 	ADD R1<<2, R0, R16
 #line 32 "follow.go"
-	FMOVQ F3, 0(R16)
+	FMOVQ F15, 0(R16)
 #line 32 "follow.go"
 	ADD $4, R1, R1
 #line 32 "follow.go"
 	CMP R2, R1
 	BLT neon_3
-neon_8:
+neon_32:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_9:
+neon_34:
+#line 50 "view.go"
+	VMOV V8.B16, V19.B16
+	JMP neon_7
+neon_36:
+#line 50 "view.go"
+	VMOV V12.B16, V22.B16
+	JMP neon_11
+neon_38:
+#line 50 "view.go"
+	VMOV V14.B16, V25.B16
+	JMP neon_15
+neon_39:
 #line 32 "follow.go"
-	VMOV V28.B16, V12.B16
+	VMOV V28.B16, V21.B16
 #line 32 "follow.go"
-	VMOV V29.B16, V16.B16
+	VMOV V29.B16, V26.B16
 #line 32 "follow.go"
-	VMOV V30.B16, V15.B16
+	VMOV V30.B16, V25.B16
 #line 41 "follow.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 #line 41 "follow.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_6
-neon_10:
+	CBNZ R16, neon_18
+neon_46:
 #line 37 "follow.go"
-	VMOV V12.B16, V2.B16
+	VMOV V21.B16, V6.B16
 #line 37 "follow.go"
-	VMOV V16.B16, V3.B16
+	VMOV V26.B16, V7.B16
 #line 37 "follow.go"
-	VMOV V15.B16, V4.B16
-	JMP neon_7
+	VMOV V25.B16, V17.B16
+	JMP neon_31
 neon_end:
 	RET
 
-TEXT ·_collideVector(SB), 0, $768-40
+TEXT ·_collideVector(SB), 0, $976-40
 #line 52 "follow.go"
 	MOVD frame+8(FP), R0
 #line 52 "follow.go"
@@ -1334,268 +1590,370 @@ TEXT ·_collideVector(SB), 0, $768-40
 #line 47 "view.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
 #line 47 "view.go"
-	FMOVQ F0, 128(RSP)
+	WORD $0x6e205802 // mvn v2.16b, v0.16b
 #line 47 "view.go"
-	FMOVS 16(R3), F0
-#line 47 "view.go"
-	VDUP V0.S[0], V0.S4
-#line 47 "view.go"
-	MOVD $0x1, R16
-#line 47 "view.go"
-	VDUP R16, V2.S4
-#line 47 "view.go"
-	WORD $0x4ea26403 // smax v3.4s, v0.4s, v2.4s
-#line 47 "view.go"
-	FMOVQ F3, 320(RSP)
-#line 47 "view.go"
-	FMOVS 20(R3), F3
+	FMOVS 16(R3), F3
 #line 47 "view.go"
 	VDUP V3.S[0], V3.S4
 #line 47 "view.go"
-	WORD $0x4ea26464 // smax v4.4s, v3.4s, v2.4s
+	MOVD $0x1, R16
 #line 47 "view.go"
-	FMOVQ F4, 304(RSP)
+	VDUP R16, V4.S4
 #line 47 "view.go"
-	FMOVS 24(R3), F4
+	WORD $0x4ea46465 // smax v5.4s, v3.4s, v4.4s
 #line 47 "view.go"
-	VDUP V4.S[0], V4.S4
+	FMOVQ F5, 320(RSP)
 #line 47 "view.go"
-	WORD $0x4ea26485 // smax v5.4s, v4.4s, v2.4s
+	FMOVS 20(R3), F5
 #line 47 "view.go"
-	FMOVQ 320(RSP), F6
+	VDUP V5.S[0], V5.S4
 #line 47 "view.go"
-	FMOVQ 304(RSP), F7
+	WORD $0x4ea464a6 // smax v6.4s, v5.4s, v4.4s
 #line 47 "view.go"
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 304(RSP)
 #line 47 "view.go"
-	WORD $0x4ea59cc6 // mul v6.4s, v6.4s, v5.4s
-#line 47 "view.go"
-	WORD $0x4f2104c7 // sshr v7.4s, v6.4s, 31
-#line 47 "view.go"
-	FMOVS 44(R3), F8
-#line 47 "view.go"
-	VDUP V8.S[0], V8.S4
-#line 47 "view.go"
-	FMOVQ F8, 336(RSP)
-#line 47 "view.go"
-	FMOVQ 336(RSP), F8
-#line 47 "view.go"
-	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
-#line 47 "view.go"
-	FMOVS 40(R3), F8
-#line 47 "view.go"
-	VDUP V8.S[0], V8.S4
-#line 47 "view.go"
-	WORD $0x6ea88cc6 // cmeq v6.4s, v6.4s, v8.4s
-#line 47 "view.go"
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-#line 47 "view.go"
-	FMOVQ F6, 496(RSP)
-#line 47 "view.go"
-	FMOVQ 496(RSP), F6
-#line 47 "view.go"
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-#line 47 "view.go"
-	FMOVQ F6, 752(RSP)
-#line 50 "view.go"
-	FMOVQ 320(RSP), F6
-#line 50 "view.go"
-	WORD $0x6ea68c46 // cmeq v6.4s, v2.4s, v6.4s
-#line 50 "view.go"
-	FMOVQ F6, 112(RSP)
-#line 47 "view.go"
-	FMOVS 12(R3), F6
+	FMOVS 24(R3), F6
 #line 47 "view.go"
 	VDUP V6.S[0], V6.S4
 #line 47 "view.go"
-	FMOVQ F6, 688(RSP)
+	WORD $0x4ea464c7 // smax v7.4s, v6.4s, v4.4s
+#line 47 "view.go"
+	FMOVQ 320(RSP), F8
+#line 47 "view.go"
+	FMOVQ 304(RSP), F9
+#line 47 "view.go"
+	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+#line 47 "view.go"
+	WORD $0x4ea79d08 // mul v8.4s, v8.4s, v7.4s
+#line 47 "view.go"
+	WORD $0x4f210509 // sshr v9.4s, v8.4s, 31
+#line 47 "view.go"
+	FMOVS 44(R3), F10
+#line 47 "view.go"
+	VDUP V10.S[0], V10.S4
+#line 47 "view.go"
+	FMOVQ F10, 336(RSP)
+#line 47 "view.go"
+	FMOVQ 336(RSP), F10
+#line 47 "view.go"
+	WORD $0x6eaa8d29 // cmeq v9.4s, v9.4s, v10.4s
+#line 47 "view.go"
+	FMOVS 40(R3), F10
+#line 47 "view.go"
+	VDUP V10.S[0], V10.S4
+#line 47 "view.go"
+	WORD $0x6eaa8d08 // cmeq v8.4s, v8.4s, v10.4s
+#line 47 "view.go"
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+#line 47 "view.go"
+	FMOVQ F8, 496(RSP)
+#line 47 "view.go"
+	FMOVQ 496(RSP), F8
+#line 47 "view.go"
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+#line 47 "view.go"
+	FMOVQ F8, 960(RSP)
+#line 50 "view.go"
+	FMOVQ 320(RSP), F8
+#line 50 "view.go"
+	WORD $0x6ea88c88 // cmeq v8.4s, v4.4s, v8.4s
+#line 50 "view.go"
+	WORD $0x6e205909 // mvn v9.16b, v8.16b
+#line 50 "view.go"
+	FMOVQ F9, 944(RSP)
+#line 47 "view.go"
+	FMOVS 12(R3), F9
+#line 47 "view.go"
+	VDUP V9.S[0], V9.S4
+#line 47 "view.go"
+	FMOVQ F9, 688(RSP)
 #line 52 "follow.go"
-	VMOVI $0, V6.B16
+	VMOVI $0, V9.B16
 #line 50 "view.go"
-	FMOVQ 688(RSP), F7
+	FMOVQ 688(RSP), F11
 #line 50 "view.go"
-	WORD $0x4e27e4c7 // fcmeq v7.4s, v6.4s, v7.4s
+	WORD $0x4e2be52b // fcmeq v11.4s, v9.4s, v11.4s
 #line 50 "view.go"
 	MOVD $0x3f800000, R16
 #line 50 "view.go"
-	VDUP R16, V9.S4
+	VDUP R16, V12.S4
 #line 50 "view.go"
-	FMOVQ F9, 288(RSP)
+	FMOVQ F12, 288(RSP)
 #line 50 "view.go"
-	FMOVQ 688(RSP), F9
+	FMOVQ 688(RSP), F12
 #line 50 "view.go"
-	FMOVQ 288(RSP), F10
+	FMOVQ F12, 32(RSP)
 #line 50 "view.go"
-	WORD $0x6ea71d49 // bit v9.16b, v10.16b, v7.16b
+	FMOVQ 288(RSP), F12
 #line 50 "view.go"
-	FMOVQ 320(RSP), F7
+	FMOVQ 32(RSP), F13
 #line 50 "view.go"
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ F7, 96(RSP)
+	FMOVQ F13, 32(RSP)
 #line 50 "view.go"
-	FMOVQ 320(RSP), F7
+	WORD $0x4e681c4b // bic v11.16b, v2.16b, v8.16b
 #line 50 "view.go"
-	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	FMOVQ F11, 928(RSP)
 #line 50 "view.go"
-	FMOVQ F7, 464(RSP)
+	FMOVQ 320(RSP), F11
 #line 50 "view.go"
-	FMOVQ 304(RSP), F7
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 #line 50 "view.go"
-	WORD $0x6ea78c47 // cmeq v7.4s, v2.4s, v7.4s
+	FMOVQ F11, 128(RSP)
 #line 50 "view.go"
-	FMOVQ F7, 80(RSP)
+	FMOVQ 320(RSP), F11
 #line 50 "view.go"
-	FMOVQ 304(RSP), F7
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
 #line 50 "view.go"
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F11, 464(RSP)
 #line 50 "view.go"
-	FMOVQ F7, 64(RSP)
+	FMOVQ 304(RSP), F11
 #line 50 "view.go"
-	FMOVQ 304(RSP), F7
+	WORD $0x6eab8c8b // cmeq v11.4s, v4.4s, v11.4s
 #line 50 "view.go"
-	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6e20596c // mvn v12.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ F7, 448(RSP)
+	FMOVQ F12, 912(RSP)
 #line 50 "view.go"
-	WORD $0x6ea58c47 // cmeq v7.4s, v2.4s, v5.4s
+	WORD $0x4e6b1c4c // bic v12.16b, v2.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ F7, 48(RSP)
+	FMOVQ F12, 896(RSP)
 #line 50 "view.go"
-	WORD $0x4e21d8a7 // scvtf v7.4s, v5.4s
+	FMOVQ 304(RSP), F12
 #line 50 "view.go"
-	FMOVQ F7, 32(RSP)
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 #line 50 "view.go"
-	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	FMOVQ F12, 112(RSP)
 #line 50 "view.go"
-	FMOVQ F5, 432(RSP)
+	FMOVQ 304(RSP), F12
+#line 50 "view.go"
+	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
+#line 50 "view.go"
+	FMOVQ F12, 448(RSP)
+#line 50 "view.go"
+	WORD $0x6ea78c8c // cmeq v12.4s, v4.4s, v7.4s
+#line 50 "view.go"
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
+#line 50 "view.go"
+	FMOVQ F13, 880(RSP)
+#line 50 "view.go"
+	WORD $0x4e6c1c42 // bic v2.16b, v2.16b, v12.16b
+#line 50 "view.go"
+	FMOVQ F2, 864(RSP)
+#line 50 "view.go"
+	WORD $0x4e21d8e2 // scvtf v2.4s, v7.4s
+#line 50 "view.go"
+	FMOVQ F2, 96(RSP)
+#line 50 "view.go"
+	WORD $0x6ea484e2 // sub v2.4s, v7.4s, v4.4s
+#line 50 "view.go"
+	FMOVQ F2, 432(RSP)
+#line 14 "walls.go"
+	MOVD 56(R3), R11
+#line 14 "walls.go"
+	FMOVS 76(R3), F2
+#line 14 "walls.go"
+	VDUP V2.S[0], V2.S4
+#line 14 "walls.go"
+	WORD $0x6ea28c27 // cmeq v7.4s, v1.4s, v2.4s
+#line 14 "walls.go"
+	FMOVS 72(R3), F13
+#line 14 "walls.go"
+	VDUP V13.S[0], V13.S4
+#line 39 "walls.go"
+	MOVD $0x80000000, R16
+#line 39 "walls.go"
+	VDUP R16, V14.S4
+#line 39 "walls.go"
+	FMOVQ F14, 192(RSP)
+#line 14 "walls.go"
+	FMOVQ 192(RSP), F14
+#line 14 "walls.go"
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+#line 14 "walls.go"
+	MOVD $0x9ffffffc, R16
+#line 14 "walls.go"
+	VDUP R16, V14.S4
+#line 14 "walls.go"
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+#line 14 "walls.go"
+	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
 #line 47 "view.go"
-	FMOVS 52(R3), F5
+	VMOVI $0, V13.B16
 #line 47 "view.go"
-	VDUP V5.S[0], V5.S4
-#line 13 "walls.go"
-	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+	FMOVQ F13, 16(RSP)
+#line 14 "walls.go"
+	FMOVQ 16(RSP), F13
+#line 14 "walls.go"
+	WORD $0x4ea235a2 // cmgt v2.4s, v13.4s, v2.4s
+#line 14 "walls.go"
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+#line 14 "walls.go"
+	FMOVQ F2, 768(RSP)
+#line 14 "walls.go"
+	FMOVQ 768(RSP), F2
+#line 14 "walls.go"
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+#line 14 "walls.go"
+	FMOVQ F2, 848(RSP)
+#line 14 "walls.go"
+	FMOVQ 688(RSP), F2
+#line 14 "walls.go"
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+#line 14 "walls.go"
+	MOVD $0x3e800000, R16
+#line 14 "walls.go"
+	VDUP R16, V7.S4
+#line 14 "walls.go"
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+#line 14 "walls.go"
+	FMOVQ F2, 832(RSP)
+#line 47 "view.go"
+	FMOVS 52(R3), F2
+#line 47 "view.go"
+	VDUP V2.S[0], V2.S4
+#line 17 "walls.go"
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 #line 47 "view.go"
 	FMOVS 48(R3), F7
 #line 47 "view.go"
 	VDUP V7.S[0], V7.S4
-#line 36 "walls.go"
-	MOVD $0x80000000, R16
-#line 36 "walls.go"
-	VDUP R16, V10.S4
-#line 36 "walls.go"
-	FMOVQ F10, 192(RSP)
-#line 13 "walls.go"
-	FMOVQ 192(RSP), F10
-#line 13 "walls.go"
-	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
-#line 13 "walls.go"
-	MOVD $0x9ffffffc, R16
-#line 13 "walls.go"
-	VDUP R16, V10.S4
-#line 13 "walls.go"
-	WORD $0x4eaa34e7 // cmgt v7.4s, v7.4s, v10.4s
-#line 13 "walls.go"
+#line 17 "walls.go"
+	FMOVQ 192(RSP), F13
+#line 17 "walls.go"
+	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
+#line 17 "walls.go"
+	WORD $0x4eae34e7 // cmgt v7.4s, v7.4s, v14.4s
+#line 17 "walls.go"
 	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-#line 47 "view.go"
-	VMOVI $0, V7.B16
-#line 13 "walls.go"
-	WORD $0x4ea534e5 // cmgt v5.4s, v7.4s, v5.4s
-#line 13 "walls.go"
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-#line 13 "walls.go"
+#line 17 "walls.go"
+	FMOVQ 16(RSP), F7
+#line 17 "walls.go"
+	WORD $0x4ea234e2 // cmgt v2.4s, v7.4s, v2.4s
+#line 17 "walls.go"
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+#line 17 "walls.go"
 	FMOVQ F1, 224(RSP)
-#line 13 "walls.go"
-	FMOVQ 224(RSP), F1
-#line 13 "walls.go"
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-#line 13 "walls.go"
+#line 18 "walls.go"
+	WORD $0x4ea43461 // cmgt v1.4s, v3.4s, v4.4s
+#line 18 "walls.go"
+	FMOVQ F1, 672(RSP)
+#line 21 "walls.go"
+	WORD $0x4ea434a1 // cmgt v1.4s, v5.4s, v4.4s
+#line 21 "walls.go"
+	FMOVQ F1, 656(RSP)
+#line 24 "walls.go"
+	WORD $0x4ea434c1 // cmgt v1.4s, v6.4s, v4.4s
+#line 24 "walls.go"
 	FMOVQ F1, 736(RSP)
-#line 15 "walls.go"
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-#line 15 "walls.go"
-	FMOVQ F0, 608(RSP)
-#line 18 "walls.go"
-	WORD $0x4ea23460 // cmgt v0.4s, v3.4s, v2.4s
-#line 18 "walls.go"
-	FMOVQ F0, 592(RSP)
-#line 21 "walls.go"
-	WORD $0x4ea23480 // cmgt v0.4s, v4.4s, v2.4s
-#line 21 "walls.go"
-	FMOVQ F0, 672(RSP)
-#line 13 "walls.go"
-	FMOVQ 192(RSP), F0
-#line 13 "walls.go"
-	WORD $0x6e201d00 // eor v0.16b, v8.16b, v0.16b
-#line 13 "walls.go"
-	FMOVQ F0, 416(RSP)
-#line 13 "walls.go"
-	FMOVQ 336(RSP), F0
-#line 13 "walls.go"
+#line 14 "walls.go"
+	FMOVS 64(R3), F1
+#line 14 "walls.go"
+	VDUP V1.S[0], V1.S4
+#line 14 "walls.go"
+	FMOVQ 192(RSP), F2
+#line 14 "walls.go"
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+#line 14 "walls.go"
+	FMOVQ F1, 816(RSP)
+#line 14 "walls.go"
+	FMOVS 68(R3), F1
+#line 14 "walls.go"
+	VDUP V1.S[0], V1.S4
+#line 14 "walls.go"
+	FMOVQ F1, 752(RSP)
+#line 14 "walls.go"
+	FMOVQ 752(RSP), F1
+#line 14 "walls.go"
+	FMOVQ 192(RSP), F2
+#line 14 "walls.go"
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+#line 14 "walls.go"
+	FMOVQ F1, 800(RSP)
+#line 17 "walls.go"
 	FMOVQ 192(RSP), F1
-#line 13 "walls.go"
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-#line 13 "walls.go"
-	FMOVQ F0, 400(RSP)
+#line 17 "walls.go"
+	WORD $0x6e211d41 // eor v1.16b, v10.16b, v1.16b
+#line 17 "walls.go"
+	FMOVQ F1, 416(RSP)
+#line 17 "walls.go"
+	FMOVQ 336(RSP), F1
+#line 17 "walls.go"
+	FMOVQ 192(RSP), F2
+#line 17 "walls.go"
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+#line 17 "walls.go"
+	FMOVQ F1, 400(RSP)
 #line 50 "view.go"
 	MOVD $0x4f000000, R16
 #line 50 "view.go"
-	VDUP R16, V0.S4
+	VDUP R16, V1.S4
 #line 50 "view.go"
-	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 80(RSP)
 #line 50 "view.go"
 	MOVD $0x7fffffff, R16
 #line 50 "view.go"
-	VDUP R16, V0.S4
+	VDUP R16, V1.S4
 #line 50 "view.go"
 	MOVD $0xcf000000, R16
 #line 50 "view.go"
-	VDUP R16, V1.S4
+	VDUP R16, V2.S4
+#line 50 "view.go"
+	FMOVQ F2, 64(RSP)
 #line 50 "view.go"
 	MOVD $0x80000000, R16
 #line 50 "view.go"
 	VDUP R16, V2.S4
-#line 37 "walls.go"
+#line 50 "view.go"
+	FMOVQ F2, 48(RSP)
+#line 14 "walls.go"
+	MOVD $0x1000000, R16
+#line 14 "walls.go"
+	VDUP R16, V2.S4
+#line 14 "walls.go"
+	FMOVQ F2, 784(RSP)
+#line 40 "walls.go"
 	MOVD $0x4b800000, R16
-#line 37 "walls.go"
-	VDUP R16, V3.S4
-#line 37 "walls.go"
-	FMOVQ F3, 720(RSP)
+#line 40 "walls.go"
+	VDUP R16, V2.S4
+#line 40 "walls.go"
+	FMOVQ F2, 720(RSP)
 #line 52 "follow.go"
-	FMOVS 16(R4), F3
+	FMOVS 16(R4), F2
 #line 52 "follow.go"
-	VDUP V3.S[0], V3.S4
+	VDUP V2.S[0], V2.S4
 #line 52 "follow.go"
-	FMOVQ F3, 704(RSP)
+	FMOVQ F2, 704(RSP)
 #line 47 "view.go"
-	FMOVS 0(R3), F3
+	FMOVS 0(R3), F2
 #line 47 "view.go"
-	VDUP V3.S[0], V3.S4
+	VDUP V2.S[0], V2.S4
 #line 47 "view.go"
-	FMOVQ F3, 384(RSP)
+	FMOVQ F2, 384(RSP)
 #line 47 "view.go"
-	FMOVS 4(R3), F3
+	FMOVS 4(R3), F2
 #line 47 "view.go"
-	VDUP V3.S[0], V3.S4
+	VDUP V2.S[0], V2.S4
 #line 47 "view.go"
-	FMOVQ F3, 368(RSP)
+	FMOVQ F2, 368(RSP)
 #line 47 "view.go"
-	FMOVS 8(R3), F3
+	FMOVS 8(R3), F2
 #line 47 "view.go"
-	VDUP V3.S[0], V3.S4
+	VDUP V2.S[0], V2.S4
 #line 47 "view.go"
-	FMOVQ F3, 352(RSP)
+	FMOVQ F2, 352(RSP)
 	MOVD $2097152, R3
 #line 52 "follow.go"
 	CMP R2, R1
-	BGE neon_28
+	BGE neon_78
 neon_3:
 #line 52 "follow.go"
 	MOVD R1, stop+32(FP)
 #line 47 "view.go"
-	FMOVQ 752(RSP), F3
+	FMOVQ 960(RSP), F2
 #line 47 "view.go"
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 #line 47 "view.go"
 	FMOVD F31, R16
 #line 47 "view.go"
@@ -1603,560 +1961,745 @@ neon_3:
 #line 52 "follow.go"
 	ADD R1<<2, R5, R16
 #line 52 "follow.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F2
 #line 52 "follow.go"
-	FMOVQ F3, 272(RSP)
+	FMOVQ F2, 272(RSP)
 #line 50 "view.go"
-	FMOVQ 272(RSP), F3
+	FMOVQ 272(RSP), F2
 #line 50 "view.go"
-	FMOVQ 384(RSP), F4
+	FMOVQ 384(RSP), F3
 #line 50 "view.go"
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-#line 50 "view.go"
-	FMOVQ 96(RSP), F4
-#line 50 "view.go"
-	WORD $0x6e24fc64 // fdiv v4.4s, v3.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-#line 50 "view.go"
-	FMOVQ 96(RSP), F5
-#line 50 "view.go"
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-#line 50 "view.go"
-	FMOVQ 128(RSP), F5
-#line 50 "view.go"
-	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
-#line 50 "view.go"
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-#line 50 "view.go"
-	FMOVQ 16(RSP), F4
-#line 50 "view.go"
-	WORD $0x6e24e464 // fcmge v4.4s, v3.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-#line 50 "view.go"
-	WORD $0x6ea1e468 // fcmgt v8.4s, v3.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-#line 50 "view.go"
-	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
-#line 50 "view.go"
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x6ea41c0a // bit v10.16b, v0.16b, v4.16b
-#line 50 "view.go"
-	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
-#line 50 "view.go"
-	VMOV V0.B16, V11.B16
-#line 50 "view.go"
-	WORD $0x6ea41d4b // bit v11.16b, v10.16b, v4.16b
-#line 50 "view.go"
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-#line 50 "view.go"
-	WORD $0x4e681ca5 // bic v5.16b, v5.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x4e241ca8 // and v8.16b, v5.16b, v4.16b
-#line 50 "view.go"
-	WORD $0x6ea81c4b // bit v11.16b, v2.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
-#line 50 "view.go"
-	WORD $0x4e641d64 // bic v4.16b, v11.16b, v4.16b
-#line 50 "view.go"
-	FMOVQ 464(RSP), F5
-#line 50 "view.go"
-	WORD $0x4ea56c84 // smin v4.4s, v4.4s, v5.4s
-#line 50 "view.go"
-	WORD $0x4ea76484 // smax v4.4s, v4.4s, v7.4s
-#line 50 "view.go"
-	WORD $0x6e26e465 // fcmge v5.4s, v3.4s, v6.4s
-#line 50 "view.go"
-	FMOVQ 96(RSP), F8
-#line 50 "view.go"
-	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
-#line 50 "view.go"
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F5
-#line 50 "view.go"
-	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F5
-#line 50 "view.go"
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F5
-#line 50 "view.go"
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 #line 52 "follow.go"
 	ADD R1<<2, R6, R16
 #line 52 "follow.go"
-	FMOVQ 0(R16), F5
+	FMOVQ 0(R16), F3
 #line 52 "follow.go"
-	FMOVQ F5, 256(RSP)
-#line 50 "view.go"
-	FMOVQ 256(RSP), F5
-#line 50 "view.go"
-	FMOVQ 368(RSP), F8
-#line 50 "view.go"
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-#line 50 "view.go"
-	WORD $0x6e29fca5 // fdiv v5.4s, v5.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-#line 50 "view.go"
-	FMOVQ 64(RSP), F8
-#line 50 "view.go"
-	WORD $0x6e28fca8 // fdiv v8.4s, v5.4s, v8.4s
-#line 50 "view.go"
-	WORD $0x4e219908 // frintm v8.4s, v8.4s
-#line 50 "view.go"
-	FMOVQ 64(RSP), F10
-#line 50 "view.go"
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-#line 50 "view.go"
-	FMOVQ 128(RSP), F10
-#line 50 "view.go"
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-#line 50 "view.go"
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-#line 50 "view.go"
-	FMOVQ 16(RSP), F8
-#line 50 "view.go"
-	WORD $0x6e28e4a8 // fcmge v8.4s, v5.4s, v8.4s
-#line 50 "view.go"
-	WORD $0x6e20590a // mvn v10.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x6ea1e4ab // fcmgt v11.4s, v5.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x4e25e4ac // fcmeq v12.4s, v5.4s, v5.4s
-#line 50 "view.go"
-	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
-#line 50 "view.go"
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-#line 50 "view.go"
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x4e681d68 // bic v8.16b, v11.16b, v8.16b
-#line 50 "view.go"
-	VMOV V0.B16, V13.B16
-#line 50 "view.go"
-	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x6ea5e4c8 // fcmgt v8.4s, v6.4s, v5.4s
-#line 50 "view.go"
-	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x4e281d4b // and v11.16b, v10.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x6eab1c4d // bit v13.16b, v2.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x4e681d48 // bic v8.16b, v10.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x4e681da8 // bic v8.16b, v13.16b, v8.16b
-#line 50 "view.go"
-	FMOVQ 448(RSP), F10
-#line 50 "view.go"
-	WORD $0x4eaa6d08 // smin v8.4s, v8.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4ea76508 // smax v8.4s, v8.4s, v7.4s
-#line 50 "view.go"
-	WORD $0x6e26e4aa // fcmge v10.4s, v5.4s, v6.4s
-#line 50 "view.go"
-	FMOVQ 64(RSP), F11
-#line 50 "view.go"
-	WORD $0x6ea5e565 // fcmgt v5.4s, v11.4s, v5.4s
-#line 50 "view.go"
-	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
-#line 50 "view.go"
-	FMOVQ 80(RSP), F10
-#line 50 "view.go"
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-#line 50 "view.go"
-	FMOVQ 80(RSP), F10
-#line 50 "view.go"
-	WORD $0x4e6a1ca5 // bic v5.16b, v5.16b, v10.16b
-#line 50 "view.go"
-	FMOVQ 80(RSP), F10
-#line 50 "view.go"
-	WORD $0x4ea51d45 // orr v5.16b, v10.16b, v5.16b
+	FMOVQ F3, 256(RSP)
 #line 52 "follow.go"
 	ADD R1<<2, R7, R16
 #line 52 "follow.go"
-	FMOVQ 0(R16), F10
+	FMOVQ 0(R16), F3
 #line 52 "follow.go"
-	FMOVQ F10, 240(RSP)
-#line 50 "view.go"
-	FMOVQ 240(RSP), F10
-#line 50 "view.go"
-	FMOVQ 352(RSP), F11
-#line 50 "view.go"
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-#line 50 "view.go"
-	WORD $0x6e29fd4a // fdiv v10.4s, v10.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-#line 50 "view.go"
-	FMOVQ 32(RSP), F11
-#line 50 "view.go"
-	WORD $0x6e2bfd4b // fdiv v11.4s, v10.4s, v11.4s
-#line 50 "view.go"
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-#line 50 "view.go"
-	FMOVQ 32(RSP), F12
-#line 50 "view.go"
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-#line 50 "view.go"
-	FMOVQ 128(RSP), F12
-#line 50 "view.go"
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-#line 50 "view.go"
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-#line 50 "view.go"
-	FMOVQ 16(RSP), F11
-#line 50 "view.go"
-	WORD $0x6e2be54b // fcmge v11.4s, v10.4s, v11.4s
-#line 50 "view.go"
-	WORD $0x6e20596c // mvn v12.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x6ea1e54d // fcmgt v13.4s, v10.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-#line 50 "view.go"
-	WORD $0x6eab1c0e // bit v14.16b, v0.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x4e6b1dab // bic v11.16b, v13.16b, v11.16b
-#line 50 "view.go"
-	VMOV V0.B16, V15.B16
-#line 50 "view.go"
-	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x6eaae4cb // fcmgt v11.4s, v6.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
-#line 50 "view.go"
-	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x6ead1c4f // bit v15.16b, v2.16b, v13.16b
-#line 50 "view.go"
-	WORD $0x4e6b1d8b // bic v11.16b, v12.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x4e6b1deb // bic v11.16b, v15.16b, v11.16b
-#line 50 "view.go"
-	FMOVQ 432(RSP), F12
-#line 50 "view.go"
-	WORD $0x4eac6d6b // smin v11.4s, v11.4s, v12.4s
-#line 50 "view.go"
-	WORD $0x4ea7656b // smax v11.4s, v11.4s, v7.4s
-#line 50 "view.go"
-	WORD $0x6e26e54c // fcmge v12.4s, v10.4s, v6.4s
-#line 50 "view.go"
-	FMOVQ 32(RSP), F13
-#line 50 "view.go"
-	WORD $0x6eaae5aa // fcmgt v10.4s, v13.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-#line 50 "view.go"
-	FMOVQ 48(RSP), F12
-#line 50 "view.go"
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-#line 50 "view.go"
-	FMOVQ 48(RSP), F12
-#line 50 "view.go"
-	WORD $0x4e6c1d4a // bic v10.16b, v10.16b, v12.16b
-#line 50 "view.go"
-	FMOVQ 48(RSP), F12
-#line 50 "view.go"
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-#line 50 "view.go"
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-#line 50 "view.go"
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-#line 50 "view.go"
-	FMOVQ F3, 560(RSP)
-#line 51 "view.go"
-	FMOVQ 304(RSP), F3
-#line 51 "view.go"
-	WORD $0x4eab9c63 // mul v3.4s, v3.4s, v11.4s
-#line 51 "view.go"
-	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
-#line 51 "view.go"
-	FMOVQ 320(RSP), F5
-#line 51 "view.go"
-	WORD $0x4ea39ca3 // mul v3.4s, v5.4s, v3.4s
-#line 51 "view.go"
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-#line 13 "walls.go"
-	WORD $0x4f210464 // sshr v4.4s, v3.4s, 31
-#line 13 "walls.go"
-	FMOVQ 336(RSP), F5
-#line 13 "walls.go"
-	WORD $0x6ea48ca5 // cmeq v5.4s, v5.4s, v4.4s
-#line 13 "walls.go"
-	FMOVQ 192(RSP), F8
-#line 13 "walls.go"
-	WORD $0x6e281c68 // eor v8.16b, v3.16b, v8.16b
-#line 13 "walls.go"
-	FMOVQ 416(RSP), F10
-#line 13 "walls.go"
-	WORD $0x4ea83548 // cmgt v8.4s, v10.4s, v8.4s
-#line 13 "walls.go"
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-#line 13 "walls.go"
-	FMOVQ 192(RSP), F8
-#line 13 "walls.go"
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-#line 13 "walls.go"
-	FMOVQ 400(RSP), F8
-#line 13 "walls.go"
-	WORD $0x4ea43504 // cmgt v4.4s, v8.4s, v4.4s
-#line 13 "walls.go"
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-#line 13 "walls.go"
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-#line 13 "walls.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-#line 13 "walls.go"
-	FMOVD F31, R16
-#line 13 "walls.go"
-	CBNZ R16, neon_end
-#line 13 "walls.go"
-	FMOVQ 736(RSP), F5
-#line 13 "walls.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-#line 13 "walls.go"
-	FMOVD F31, R16
-#line 13 "walls.go"
-	CBNZ R16, neon_end
-#line 13 "walls.go"
-	WORD $0x4f225463 // shl v3.4s, v3.4s, 2
-#line 13 "walls.go"
-	FMOVQ 224(RSP), F5
-#line 13 "walls.go"
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-#line 13 "walls.go"
-	VMOVI $0, V5.B16
-#line 13 "walls.go"
-	VMOV V4.S[0], R16
-#line 13 "walls.go"
-	CBZW R16, 5(PC)
-#line 13 "walls.go"
-	VMOV V3.S[0], R16
-#line 13 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 13 "walls.go"
-	MOVWU 0(R16), R16
-#line 13 "walls.go"
-	VMOV R16, V5.S[0]
-#line 13 "walls.go"
-	VMOV V4.S[1], R16
-#line 13 "walls.go"
-	CBZW R16, 5(PC)
-#line 13 "walls.go"
-	VMOV V3.S[1], R16
-#line 13 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 13 "walls.go"
-	MOVWU 0(R16), R16
-#line 13 "walls.go"
-	VMOV R16, V5.S[1]
-#line 13 "walls.go"
-	VMOV V4.S[2], R16
-#line 13 "walls.go"
-	CBZW R16, 5(PC)
-#line 13 "walls.go"
-	VMOV V3.S[2], R16
-#line 13 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 13 "walls.go"
-	MOVWU 0(R16), R16
-#line 13 "walls.go"
-	VMOV R16, V5.S[2]
-#line 13 "walls.go"
-	VMOV V4.S[3], R16
-#line 13 "walls.go"
-	CBZW R16, 5(PC)
-#line 13 "walls.go"
-	VMOV V3.S[3], R16
-#line 13 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 13 "walls.go"
-	MOVWU 0(R16), R16
-#line 13 "walls.go"
-	VMOV R16, V5.S[3]
-#line 13 "walls.go"
-	FMOVQ F5, 480(RSP)
+	FMOVQ F3, 240(RSP)
 #line 52 "follow.go"
 	ADD R1<<2, R8, R16
 #line 52 "follow.go"
 	FMOVQ 0(R16), F3
 #line 52 "follow.go"
-	FMOVQ F3, 656(RSP)
-#line 14 "walls.go"
-	FMOVQ 656(RSP), F3
-#line 14 "walls.go"
-	FMOVQ 704(RSP), F4
-#line 14 "walls.go"
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-#line 14 "walls.go"
-	FMOVQ F3, 208(RSP)
+	FMOVQ F3, 608(RSP)
 #line 52 "follow.go"
 	ADD R1<<2, R9, R16
 #line 52 "follow.go"
 	FMOVQ 0(R16), F3
 #line 52 "follow.go"
-	FMOVQ F3, 640(RSP)
-#line 14 "walls.go"
-	FMOVQ 640(RSP), F3
-#line 14 "walls.go"
-	FMOVQ 704(RSP), F4
-#line 14 "walls.go"
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-#line 14 "walls.go"
-	FMOVQ F3, 512(RSP)
+	FMOVQ F3, 624(RSP)
 #line 52 "follow.go"
 	ADD R1<<2, R0, R16
 #line 52 "follow.go"
 	FMOVQ 0(R16), F3
 #line 52 "follow.go"
-	FMOVQ F3, 624(RSP)
-#line 14 "walls.go"
-	FMOVQ 624(RSP), F3
-#line 14 "walls.go"
-	FMOVQ 704(RSP), F4
-#line 14 "walls.go"
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-#line 14 "walls.go"
-	FMOVQ F3, 528(RSP)
-#line 15 "walls.go"
-	FMOVQ 560(RSP), F3
-#line 15 "walls.go"
-	FMOVQ 608(RSP), F4
-#line 15 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 15 "walls.go"
-	FMOVQ F3, 576(RSP)
-#line 15 "walls.go"
-	FMOVQ 608(RSP), F3
-#line 15 "walls.go"
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 15 "walls.go"
-	FMOVD F31, R16
-	CBZ R16, neon_11
-#line 36 "walls.go"
-	FMOVQ 208(RSP), F3
-#line 36 "walls.go"
-	FMOVQ 192(RSP), F4
-#line 36 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 36 "walls.go"
-	FMOVQ 688(RSP), F4
-#line 36 "walls.go"
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-#line 36 "walls.go"
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-#line 36 "walls.go"
-	FMOVQ 288(RSP), F4
-#line 36 "walls.go"
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-#line 36 "walls.go"
-	FMOVQ F3, 176(RSP)
-#line 37 "walls.go"
-	FMOVQ 720(RSP), F3
-#line 37 "walls.go"
-	FMOVQ 176(RSP), F4
-#line 37 "walls.go"
-	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
-#line 37 "walls.go"
-	FMOVQ 608(RSP), F4
-#line 37 "walls.go"
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-#line 37 "walls.go"
-	FMOVQ 608(RSP), F5
-#line 37 "walls.go"
-	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
-#line 37 "walls.go"
-	FMOVQ F3, 544(RSP)
+	FMOVQ F3, 640(RSP)
+#line 47 "view.go"
 	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
-#line 52 "follow.go"
-	VMOVI $0, V3.B16
-#line 52 "follow.go"
-	VMOVI $0, V5.B16
-#line 52 "follow.go"
-	VMOVI $0, V8.B16
-#line 52 "follow.go"
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-#line 37 "walls.go"
+#line 50 "view.go"
+	FMOVQ 944(RSP), F4
+#line 50 "view.go"
 	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 37 "walls.go"
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_80
+#line 50 "view.go"
+	FMOVQ 32(RSP), F3
+#line 50 "view.go"
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+#line 50 "view.go"
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+#line 50 "view.go"
+	FMOVQ 928(RSP), F3
+#line 50 "view.go"
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_6
+#line 50 "view.go"
+	FMOVQ 128(RSP), F3
+#line 50 "view.go"
+	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
+#line 50 "view.go"
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+#line 50 "view.go"
+	FMOVQ 128(RSP), F4
+#line 50 "view.go"
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+#line 50 "view.go"
+	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+neon_6:
+#line 50 "view.go"
+	FMOVQ 80(RSP), F3
+#line 50 "view.go"
+	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
+#line 50 "view.go"
+	WORD $0x6e205864 // mvn v4.16b, v3.16b
+#line 50 "view.go"
+	FMOVQ 64(RSP), F5
+#line 50 "view.go"
+	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
+#line 50 "view.go"
+	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
+#line 50 "view.go"
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+#line 50 "view.go"
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+#line 50 "view.go"
+	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
+#line 50 "view.go"
+	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+#line 50 "view.go"
+	VMOV V1.B16, V7.B16
+#line 50 "view.go"
+	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
+#line 50 "view.go"
+	WORD $0x6ea2e523 // fcmgt v3.4s, v9.4s, v2.4s
+#line 50 "view.go"
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+#line 50 "view.go"
+	WORD $0x4e231c85 // and v5.16b, v4.16b, v3.16b
+#line 50 "view.go"
+	FMOVQ 48(RSP), F6
+#line 50 "view.go"
+	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
+#line 50 "view.go"
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+#line 50 "view.go"
+	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
+#line 50 "view.go"
+	FMOVQ 464(RSP), F4
+#line 50 "view.go"
+	WORD $0x4ea46c63 // smin v3.4s, v3.4s, v4.4s
+#line 50 "view.go"
+	FMOVQ 16(RSP), F4
+#line 50 "view.go"
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+#line 50 "view.go"
+	WORD $0x6e29e444 // fcmge v4.4s, v2.4s, v9.4s
+#line 50 "view.go"
+	FMOVQ 128(RSP), F5
+#line 50 "view.go"
+	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
+#line 50 "view.go"
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+#line 50 "view.go"
+	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
+#line 50 "view.go"
+	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
+#line 50 "view.go"
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+neon_7:
+#line 50 "view.go"
+	FMOVQ 256(RSP), F4
+#line 50 "view.go"
+	FMOVQ 368(RSP), F5
+#line 50 "view.go"
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+#line 47 "view.go"
+	VMOVI $0, V5.B16
+#line 50 "view.go"
+	FMOVQ 912(RSP), F6
+#line 50 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_82
+#line 50 "view.go"
+	FMOVQ 32(RSP), F5
+#line 50 "view.go"
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+#line 50 "view.go"
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+#line 50 "view.go"
+	FMOVQ 896(RSP), F5
+#line 50 "view.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+#line 50 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_10
 #line 50 "view.go"
-	MOVD $0x3f800000, R16
+	FMOVQ 112(RSP), F5
 #line 50 "view.go"
-	VDUP R16, V3.S4
+	WORD $0x6e25fc85 // fdiv v5.4s, v4.4s, v5.4s
+#line 50 "view.go"
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+#line 50 "view.go"
+	FMOVQ 112(RSP), F6
+#line 50 "view.go"
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+#line 50 "view.go"
+	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+neon_10:
+#line 50 "view.go"
+	FMOVQ 80(RSP), F5
+#line 50 "view.go"
+	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
+#line 50 "view.go"
+	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
+#line 50 "view.go"
+	FMOVQ 64(RSP), F7
+#line 50 "view.go"
+	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
+#line 50 "view.go"
+	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
+#line 50 "view.go"
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+#line 50 "view.go"
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+#line 50 "view.go"
+	WORD $0x6ea51c2a // bit v10.16b, v1.16b, v5.16b
+#line 50 "view.go"
+	WORD $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+#line 50 "view.go"
+	VMOV V1.B16, V13.B16
+#line 50 "view.go"
+	WORD $0x6ea51d4d // bit v13.16b, v10.16b, v5.16b
+#line 50 "view.go"
+	WORD $0x6ea4e525 // fcmgt v5.4s, v9.4s, v4.4s
+#line 50 "view.go"
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+#line 50 "view.go"
+	WORD $0x4e251cc7 // and v7.16b, v6.16b, v5.16b
+#line 50 "view.go"
+	FMOVQ 48(RSP), F10
+#line 50 "view.go"
+	WORD $0x6ea71d4d // bit v13.16b, v10.16b, v7.16b
+#line 50 "view.go"
+	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+#line 50 "view.go"
+	WORD $0x4e651da5 // bic v5.16b, v13.16b, v5.16b
+#line 50 "view.go"
+	FMOVQ 448(RSP), F6
+#line 50 "view.go"
+	WORD $0x4ea66ca5 // smin v5.4s, v5.4s, v6.4s
+#line 50 "view.go"
+	FMOVQ 16(RSP), F6
+#line 50 "view.go"
+	WORD $0x4ea664a5 // smax v5.4s, v5.4s, v6.4s
+#line 50 "view.go"
+	WORD $0x6e29e486 // fcmge v6.4s, v4.4s, v9.4s
+#line 50 "view.go"
+	FMOVQ 112(RSP), F7
+#line 50 "view.go"
+	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
+#line 50 "view.go"
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+#line 50 "view.go"
+	WORD $0x4e6b1ca5 // bic v5.16b, v5.16b, v11.16b
+#line 50 "view.go"
+	WORD $0x4e6b1c84 // bic v4.16b, v4.16b, v11.16b
+#line 50 "view.go"
+	WORD $0x4ea41d64 // orr v4.16b, v11.16b, v4.16b
+neon_11:
+#line 50 "view.go"
+	FMOVQ 240(RSP), F6
+#line 50 "view.go"
+	FMOVQ 352(RSP), F7
+#line 50 "view.go"
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+#line 47 "view.go"
+	VMOVI $0, V7.B16
+#line 50 "view.go"
+	FMOVQ 880(RSP), F10
+#line 50 "view.go"
+	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_84
+#line 50 "view.go"
+	FMOVQ 32(RSP), F7
+#line 50 "view.go"
+	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
+#line 50 "view.go"
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+#line 50 "view.go"
+	FMOVQ 864(RSP), F7
+#line 50 "view.go"
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_14
+#line 50 "view.go"
+	FMOVQ 96(RSP), F7
+#line 50 "view.go"
+	WORD $0x6e27fcc7 // fdiv v7.4s, v6.4s, v7.4s
+#line 50 "view.go"
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+#line 50 "view.go"
+	FMOVQ 96(RSP), F10
+#line 50 "view.go"
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+#line 50 "view.go"
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+neon_14:
+#line 50 "view.go"
+	FMOVQ 80(RSP), F7
+#line 50 "view.go"
+	WORD $0x6e27e4c7 // fcmge v7.4s, v6.4s, v7.4s
+#line 50 "view.go"
+	WORD $0x6e2058ea // mvn v10.16b, v7.16b
+#line 50 "view.go"
+	FMOVQ 64(RSP), F13
+#line 50 "view.go"
+	WORD $0x6eade4cd // fcmgt v13.4s, v6.4s, v13.4s
+#line 50 "view.go"
+	WORD $0x4e26e4ce // fcmeq v14.4s, v6.4s, v6.4s
+#line 50 "view.go"
+	WORD $0x4e2e1cce // and v14.16b, v6.16b, v14.16b
+#line 50 "view.go"
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+#line 50 "view.go"
+	WORD $0x6ea71c2e // bit v14.16b, v1.16b, v7.16b
+#line 50 "view.go"
+	WORD $0x4e671da7 // bic v7.16b, v13.16b, v7.16b
+#line 50 "view.go"
+	VMOV V1.B16, V15.B16
+#line 50 "view.go"
+	WORD $0x6ea71dcf // bit v15.16b, v14.16b, v7.16b
+#line 50 "view.go"
+	WORD $0x6ea6e527 // fcmgt v7.4s, v9.4s, v6.4s
+#line 50 "view.go"
+	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+#line 50 "view.go"
+	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
+#line 50 "view.go"
+	FMOVQ 48(RSP), F14
+#line 50 "view.go"
+	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
+#line 50 "view.go"
+	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
+#line 50 "view.go"
+	WORD $0x4e671de7 // bic v7.16b, v15.16b, v7.16b
+#line 50 "view.go"
+	FMOVQ 432(RSP), F10
+#line 50 "view.go"
+	WORD $0x4eaa6ce7 // smin v7.4s, v7.4s, v10.4s
+#line 50 "view.go"
+	FMOVQ 16(RSP), F10
+#line 50 "view.go"
+	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
+#line 50 "view.go"
+	WORD $0x6e29e4ca // fcmge v10.4s, v6.4s, v9.4s
+#line 50 "view.go"
+	FMOVQ 96(RSP), F13
+#line 50 "view.go"
+	WORD $0x6ea6e5a6 // fcmgt v6.4s, v13.4s, v6.4s
+#line 50 "view.go"
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+#line 50 "view.go"
+	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
+#line 50 "view.go"
+	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
+#line 50 "view.go"
+	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
+neon_15:
+#line 50 "view.go"
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+#line 50 "view.go"
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+#line 50 "view.go"
+	FMOVQ F2, 560(RSP)
+#line 51 "view.go"
+	FMOVQ 304(RSP), F2
+#line 51 "view.go"
+	WORD $0x4ea79c42 // mul v2.4s, v2.4s, v7.4s
+#line 51 "view.go"
+	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
+#line 51 "view.go"
+	FMOVQ 320(RSP), F4
+#line 51 "view.go"
+	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
+#line 51 "view.go"
+	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+#line 13 "walls.go"
+	FMOVQ 608(RSP), F3
+#line 13 "walls.go"
+	FMOVQ 704(RSP), F4
+#line 13 "walls.go"
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+#line 13 "walls.go"
+	FMOVQ F3, 208(RSP)
+#line 13 "walls.go"
+	FMOVQ 624(RSP), F3
+#line 13 "walls.go"
+	FMOVQ 704(RSP), F4
+#line 13 "walls.go"
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+#line 13 "walls.go"
+	FMOVQ F3, 512(RSP)
+#line 13 "walls.go"
+	FMOVQ 640(RSP), F3
+#line 13 "walls.go"
+	FMOVQ 704(RSP), F4
+#line 13 "walls.go"
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+#line 13 "walls.go"
+	FMOVQ F3, 528(RSP)
+#line 14 "walls.go"
+	WORD $0x4f210443 // sshr v3.4s, v2.4s, 31
+#line 14 "walls.go"
+	FMOVQ 752(RSP), F4
+#line 14 "walls.go"
+	WORD $0x6ea38c84 // cmeq v4.4s, v4.4s, v3.4s
+#line 14 "walls.go"
+	FMOVQ 192(RSP), F5
+#line 14 "walls.go"
+	WORD $0x6e251c45 // eor v5.16b, v2.16b, v5.16b
+#line 14 "walls.go"
+	FMOVQ 816(RSP), F6
+#line 14 "walls.go"
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+#line 14 "walls.go"
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+#line 14 "walls.go"
+	FMOVQ 192(RSP), F6
+#line 14 "walls.go"
+	WORD $0x6e261c66 // eor v6.16b, v3.16b, v6.16b
+#line 14 "walls.go"
+	FMOVQ 800(RSP), F7
+#line 14 "walls.go"
+	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
+#line 14 "walls.go"
+	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
+#line 14 "walls.go"
+	WORD $0x6e205887 // mvn v7.16b, v4.16b
+#line 14 "walls.go"
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+#line 14 "walls.go"
+	FMOVD F31, R16
+#line 14 "walls.go"
+	CBNZ R16, neon_end
+#line 14 "walls.go"
+	FMOVQ 848(RSP), F7
+#line 14 "walls.go"
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+#line 14 "walls.go"
+	FMOVD F31, R16
+#line 14 "walls.go"
+	CBNZ R16, neon_end
+#line 14 "walls.go"
+	WORD $0x4f225442 // shl v2.4s, v2.4s, 2
+#line 14 "walls.go"
+	FMOVQ 768(RSP), F7
+#line 14 "walls.go"
+	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
+#line 14 "walls.go"
+	VMOVI $0, V7.B16
+#line 14 "walls.go"
+	VMOV V4.S[0], R16
+#line 14 "walls.go"
+	CBZW R16, 5(PC)
+#line 14 "walls.go"
+	VMOV V2.S[0], R16
+#line 14 "walls.go"
+	ADD R16.SXTW, R11, R16
+#line 14 "walls.go"
+	MOVWU 0(R16), R16
+#line 14 "walls.go"
+	VMOV R16, V7.S[0]
+#line 14 "walls.go"
+	VMOV V4.S[1], R16
+#line 14 "walls.go"
+	CBZW R16, 5(PC)
+#line 14 "walls.go"
+	VMOV V2.S[1], R16
+#line 14 "walls.go"
+	ADD R16.SXTW, R11, R16
+#line 14 "walls.go"
+	MOVWU 0(R16), R16
+#line 14 "walls.go"
+	VMOV R16, V7.S[1]
+#line 14 "walls.go"
+	VMOV V4.S[2], R16
+#line 14 "walls.go"
+	CBZW R16, 5(PC)
+#line 14 "walls.go"
+	VMOV V2.S[2], R16
+#line 14 "walls.go"
+	ADD R16.SXTW, R11, R16
+#line 14 "walls.go"
+	MOVWU 0(R16), R16
+#line 14 "walls.go"
+	VMOV R16, V7.S[2]
+#line 14 "walls.go"
+	VMOV V4.S[3], R16
+#line 14 "walls.go"
+	CBZW R16, 5(PC)
+#line 14 "walls.go"
+	VMOV V2.S[3], R16
+#line 14 "walls.go"
+	ADD R16.SXTW, R11, R16
+#line 14 "walls.go"
+	MOVWU 0(R16), R16
+#line 14 "walls.go"
+	VMOV R16, V7.S[3]
+#line 14 "walls.go"
+	FMOVQ 784(RSP), F4
+#line 14 "walls.go"
+	WORD $0x6ea78c84 // cmeq v4.4s, v4.4s, v7.4s
+#line 14 "walls.go"
+	WORD $0x6e205887 // mvn v7.16b, v4.16b
+#line 14 "walls.go"
+	FMOVQ 208(RSP), F10
+#line 14 "walls.go"
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+#line 14 "walls.go"
+	FMOVQ 512(RSP), F13
+#line 14 "walls.go"
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+#line 14 "walls.go"
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+#line 14 "walls.go"
+	FMOVQ 528(RSP), F13
+#line 14 "walls.go"
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+#line 14 "walls.go"
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+#line 14 "walls.go"
+	FMOVQ 832(RSP), F13
+#line 14 "walls.go"
+	WORD $0x6eaae5aa // fcmgt v10.4s, v13.4s, v10.4s
+#line 14 "walls.go"
+	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
+#line 14 "walls.go"
+	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
+#line 14 "walls.go"
+	FMOVQ F4, 576(RSP)
+#line 14 "walls.go"
+	FMOVQ 576(RSP), F4
+#line 14 "walls.go"
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+#line 14 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_77
+#line 17 "walls.go"
+	FMOVQ 336(RSP), F4
+#line 17 "walls.go"
+	WORD $0x6ea38c83 // cmeq v3.4s, v4.4s, v3.4s
+#line 17 "walls.go"
+	FMOVQ 416(RSP), F4
+#line 17 "walls.go"
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+#line 17 "walls.go"
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+#line 17 "walls.go"
+	FMOVQ 400(RSP), F4
+#line 17 "walls.go"
+	WORD $0x4ea63484 // cmgt v4.4s, v4.4s, v6.4s
+#line 17 "walls.go"
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+#line 17 "walls.go"
+	FMOVQ 576(RSP), F4
+#line 17 "walls.go"
+	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
+#line 17 "walls.go"
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+#line 17 "walls.go"
+	FMOVD F31, R16
+#line 17 "walls.go"
+	CBNZ R16, neon_end
+#line 17 "walls.go"
+	FMOVQ 576(RSP), F4
+#line 17 "walls.go"
+	FMOVQ 224(RSP), F5
+#line 17 "walls.go"
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+#line 17 "walls.go"
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+#line 17 "walls.go"
+	FMOVD F31, R16
+#line 17 "walls.go"
+	CBNZ R16, neon_end
+#line 17 "walls.go"
+	FMOVQ 224(RSP), F4
+#line 17 "walls.go"
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+#line 17 "walls.go"
+	VMOVI $0, V4.B16
+#line 17 "walls.go"
+	VMOV V3.S[0], R16
+#line 17 "walls.go"
+	CBZW R16, 5(PC)
+#line 17 "walls.go"
+	VMOV V2.S[0], R16
+#line 17 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 17 "walls.go"
+	MOVWU 0(R16), R16
+#line 17 "walls.go"
+	VMOV R16, V4.S[0]
+#line 17 "walls.go"
+	VMOV V3.S[1], R16
+#line 17 "walls.go"
+	CBZW R16, 5(PC)
+#line 17 "walls.go"
+	VMOV V2.S[1], R16
+#line 17 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 17 "walls.go"
+	MOVWU 0(R16), R16
+#line 17 "walls.go"
+	VMOV R16, V4.S[1]
+#line 17 "walls.go"
+	VMOV V3.S[2], R16
+#line 17 "walls.go"
+	CBZW R16, 5(PC)
+#line 17 "walls.go"
+	VMOV V2.S[2], R16
+#line 17 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 17 "walls.go"
+	MOVWU 0(R16), R16
+#line 17 "walls.go"
+	VMOV R16, V4.S[2]
+#line 17 "walls.go"
+	VMOV V3.S[3], R16
+#line 17 "walls.go"
+	CBZW R16, 5(PC)
+#line 17 "walls.go"
+	VMOV V2.S[3], R16
+#line 17 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 17 "walls.go"
+	MOVWU 0(R16), R16
+#line 17 "walls.go"
+	VMOV R16, V4.S[3]
+#line 17 "walls.go"
+	FMOVQ F4, 480(RSP)
+#line 18 "walls.go"
+	FMOVQ 576(RSP), F2
+#line 18 "walls.go"
+	FMOVQ 672(RSP), F3
+#line 18 "walls.go"
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+#line 18 "walls.go"
+	FMOVQ 560(RSP), F3
+#line 18 "walls.go"
+	FMOVQ 672(RSP), F4
+#line 18 "walls.go"
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+#line 18 "walls.go"
+	FMOVQ F3, 592(RSP)
+#line 18 "walls.go"
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+#line 18 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_94
+#line 39 "walls.go"
+	FMOVQ 208(RSP), F3
+#line 39 "walls.go"
+	FMOVQ 192(RSP), F4
+#line 39 "walls.go"
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+#line 39 "walls.go"
+	FMOVQ 688(RSP), F4
+#line 39 "walls.go"
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
+#line 39 "walls.go"
+	WORD $0x4e219863 // frintm v3.4s, v3.4s
+#line 39 "walls.go"
+	FMOVQ 288(RSP), F4
+#line 39 "walls.go"
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+#line 39 "walls.go"
+	FMOVQ F3, 176(RSP)
+#line 40 "walls.go"
+	FMOVQ 720(RSP), F3
+#line 40 "walls.go"
+	FMOVQ 176(RSP), F4
+#line 40 "walls.go"
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+#line 40 "walls.go"
+	WORD $0x4e231c44 // and v4.16b, v2.16b, v3.16b
+#line 40 "walls.go"
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+#line 40 "walls.go"
+	FMOVQ F2, 544(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 144(RSP)
+#line 52 "follow.go"
+	VMOVI $0, V2.B16
+#line 52 "follow.go"
+	VMOVI $0, V3.B16
 #line 52 "follow.go"
 	VMOVI $0, V5.B16
 #line 52 "follow.go"
-	VMOVI $0, V8.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+#line 40 "walls.go"
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+#line 40 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_35
+#line 50 "view.go"
+	MOVD $0x3f800000, R16
+#line 50 "view.go"
+	VDUP R16, V2.S4
 #line 52 "follow.go"
+	VMOVI $0, V3.B16
+#line 52 "follow.go"
+	VMOVI $0, V5.B16
+#line 52 "follow.go"
+	VMOVI $0, V6.B16
+#line 52 "follow.go"
+	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
-#line 52 "follow.go"
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	FMOVQ F13, 144(RSP)
 	VMOVI $0, V13.B16
 	FMOVQ F13, 160(RSP)
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 272(RSP), F13
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 256(RSP), F14
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 240(RSP), F15
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 480(RSP), F16
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 560(RSP), F17
 	PCALIGN $32
-neon_6:
-#line 41 "walls.go"
+neon_19:
+#line 44 "walls.go"
 	FMOVQ 176(RSP), F18
-#line 41 "walls.go"
-	WORD $0x6e23e652 // fcmge v18.4s, v18.4s, v3.4s
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x6e22e652 // fcmge v18.4s, v18.4s, v2.4s
+#line 44 "walls.go"
 	WORD $0x4e321c93 // and v19.16b, v4.16b, v18.16b
-#line 41 "walls.go"
+#line 44 "walls.go"
 	WORD $0x4e721c84 // bic v4.16b, v4.16b, v18.16b
-#line 41 "walls.go"
-	WORD $0x6ea41da5 // bit v5.16b, v13.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x6ea41dc8 // bit v8.16b, v14.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x6ea41dea // bit v10.16b, v15.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x6ea41e0b // bit v11.16b, v16.16b, v4.16b
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x6ea41da3 // bit v3.16b, v13.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x6ea41dc5 // bit v5.16b, v14.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x6ea41de6 // bit v6.16b, v15.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x6ea41e07 // bit v7.16b, v16.16b, v4.16b
+#line 44 "walls.go"
 	WORD $0x4e311c92 // and v18.16b, v4.16b, v17.16b
-#line 41 "walls.go"
-	WORD $0x4e641d8c // bic v12.16b, v12.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x4eac1e4c // orr v12.16b, v18.16b, v12.16b
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
+#line 44 "walls.go"
 	FMOVQ 144(RSP), F18
-#line 41 "walls.go"
+#line 44 "walls.go"
 	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
-#line 41 "walls.go"
+#line 44 "walls.go"
 	FMOVQ F18, 144(RSP)
 #line 52 "follow.go"
 	VMOVI $0, V18.B16
@@ -2170,75 +2713,94 @@ neon_6:
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V4.B16
-#line 41 "walls.go"
+#line 44 "walls.go"
 	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 41 "walls.go"
+#line 44 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_30
-#line 42 "walls.go"
+	CBZ R16, neon_92
+#line 45 "walls.go"
 	FMOVQ 176(RSP), F4
-#line 42 "walls.go"
-	WORD $0x6e24fc64 // fdiv v4.4s, v3.4s, v4.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
+	WORD $0x6e24fc44 // fdiv v4.4s, v2.4s, v4.4s
+#line 45 "walls.go"
 	FMOVQ 208(RSP), F18
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-#line 42 "walls.go"
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+#line 45 "walls.go"
 	FMOVQ 272(RSP), F20
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVQ 256(RSP), F18
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x4e24d655 // fadd v21.4s, v18.4s, v4.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVQ 240(RSP), F18
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x4e24d656 // fadd v22.4s, v18.4s, v4.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVQ 496(RSP), F4
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x4e641e64 // bic v4.16b, v19.16b, v4.16b
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVD F31, R16
-#line 42 "walls.go"
+#line 45 "walls.go"
 	CBNZ R16, neon_end
 #line 50 "view.go"
 	FMOVQ 384(RSP), F4
 #line 50 "view.go"
 	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
 #line 50 "view.go"
-	WORD $0x6e29fc84 // fdiv v4.4s, v4.4s, v9.4s
+	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
+#line 47 "view.go"
+	VMOVI $0, V23.B16
+#line 50 "view.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_87
+#line 50 "view.go"
+	FMOVQ 32(RSP), F23
+#line 50 "view.go"
+	WORD $0x6e37fc84 // fdiv v4.4s, v4.4s, v23.4s
 #line 50 "view.go"
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F18
+	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_23
+#line 50 "view.go"
+	FMOVQ 128(RSP), F18
 #line 50 "view.go"
 	WORD $0x6e32fc92 // fdiv v18.4s, v4.4s, v18.4s
 #line 50 "view.go"
 	WORD $0x4e219a52 // frintm v18.4s, v18.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F23
+	FMOVQ 128(RSP), F23
 #line 50 "view.go"
 	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F23
-#line 50 "view.go"
-	WORD $0x4e771e52 // bic v18.16b, v18.16b, v23.16b
+	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
 #line 50 "view.go"
 	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+neon_23:
 #line 50 "view.go"
-	FMOVQ 16(RSP), F18
+	FMOVQ 80(RSP), F18
 #line 50 "view.go"
 	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
 #line 50 "view.go"
 	WORD $0x6e205a57 // mvn v23.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x6ea1e498 // fcmgt v24.4s, v4.4s, v1.4s
+	FMOVQ 64(RSP), F24
+#line 50 "view.go"
+	WORD $0x6eb8e498 // fcmgt v24.4s, v4.4s, v24.4s
 #line 50 "view.go"
 	WORD $0x4e24e499 // fcmeq v25.4s, v4.4s, v4.4s
 #line 50 "view.go"
@@ -2246,21 +2808,23 @@ neon_6:
 #line 50 "view.go"
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
 #line 50 "view.go"
-	WORD $0x6eb21c19 // bit v25.16b, v0.16b, v18.16b
+	WORD $0x6eb21c39 // bit v25.16b, v1.16b, v18.16b
 #line 50 "view.go"
 	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
 #line 50 "view.go"
-	VMOV V0.B16, V26.B16
+	VMOV V1.B16, V26.B16
 #line 50 "view.go"
 	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x6ea4e4d2 // fcmgt v18.4s, v6.4s, v4.4s
+	WORD $0x6ea4e532 // fcmgt v18.4s, v9.4s, v4.4s
 #line 50 "view.go"
 	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
 #line 50 "view.go"
 	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x6eb81c5a // bit v26.16b, v2.16b, v24.16b
+	FMOVQ 48(RSP), F25
+#line 50 "view.go"
+	WORD $0x6eb81f3a // bit v26.16b, v25.16b, v24.16b
 #line 50 "view.go"
 	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
 #line 50 "view.go"
@@ -2270,81 +2834,99 @@ neon_6:
 #line 50 "view.go"
 	WORD $0x4eb76e52 // smin v18.4s, v18.4s, v23.4s
 #line 50 "view.go"
-	WORD $0x4ea76652 // smax v18.4s, v18.4s, v7.4s
+	FMOVQ 16(RSP), F23
 #line 50 "view.go"
-	WORD $0x6e26e497 // fcmge v23.4s, v4.4s, v6.4s
+	WORD $0x4eb76652 // smax v18.4s, v18.4s, v23.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F24
+	WORD $0x6e29e497 // fcmge v23.4s, v4.4s, v9.4s
+#line 50 "view.go"
+	FMOVQ 128(RSP), F24
 #line 50 "view.go"
 	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
 #line 50 "view.go"
 	WORD $0x4e241ee4 // and v4.16b, v23.16b, v4.16b
 #line 50 "view.go"
-	FMOVQ 112(RSP), F23
+	WORD $0x4e681e57 // bic v23.16b, v18.16b, v8.16b
 #line 50 "view.go"
-	WORD $0x4e771e52 // bic v18.16b, v18.16b, v23.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 #line 50 "view.go"
-	FMOVQ 112(RSP), F23
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+neon_24:
 #line 50 "view.go"
-	WORD $0x4e771c84 // bic v4.16b, v4.16b, v23.16b
+	FMOVQ 368(RSP), F18
 #line 50 "view.go"
-	FMOVQ 112(RSP), F23
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 #line 50 "view.go"
-	WORD $0x4ea41ee4 // orr v4.16b, v23.16b, v4.16b
+	WORD $0x4e6b1e78 // bic v24.16b, v19.16b, v11.16b
+#line 47 "view.go"
+	VMOVI $0, V25.B16
 #line 50 "view.go"
-	FMOVQ 368(RSP), F23
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
 #line 50 "view.go"
-	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	FMOVD F31, R16
+	CBZ R16, neon_89
 #line 50 "view.go"
-	WORD $0x6e29fef7 // fdiv v23.4s, v23.4s, v9.4s
+	FMOVQ 32(RSP), F25
 #line 50 "view.go"
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
 #line 50 "view.go"
-	FMOVQ 64(RSP), F24
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
 #line 50 "view.go"
-	WORD $0x6e38fef8 // fdiv v24.4s, v23.4s, v24.4s
+	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_27
+#line 50 "view.go"
+	FMOVQ 112(RSP), F24
+#line 50 "view.go"
+	WORD $0x6e38fe58 // fdiv v24.4s, v18.4s, v24.4s
 #line 50 "view.go"
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
 #line 50 "view.go"
-	FMOVQ 64(RSP), F25
+	FMOVQ 112(RSP), F25
 #line 50 "view.go"
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F25
+	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
 #line 50 "view.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+neon_27:
 #line 50 "view.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	FMOVQ 80(RSP), F24
 #line 50 "view.go"
-	FMOVQ 16(RSP), F24
-#line 50 "view.go"
-	WORD $0x6e38e6f8 // fcmge v24.4s, v23.4s, v24.4s
+	WORD $0x6e38e658 // fcmge v24.4s, v18.4s, v24.4s
 #line 50 "view.go"
 	WORD $0x6e205b19 // mvn v25.16b, v24.16b
 #line 50 "view.go"
-	WORD $0x6ea1e6fa // fcmgt v26.4s, v23.4s, v1.4s
+	FMOVQ 64(RSP), F26
 #line 50 "view.go"
-	WORD $0x4e37e6fb // fcmeq v27.4s, v23.4s, v23.4s
+	WORD $0x6ebae65a // fcmgt v26.4s, v18.4s, v26.4s
 #line 50 "view.go"
-	WORD $0x4e3b1efb // and v27.16b, v23.16b, v27.16b
+	WORD $0x4e32e65b // fcmeq v27.4s, v18.4s, v18.4s
+#line 50 "view.go"
+	WORD $0x4e3b1e5b // and v27.16b, v18.16b, v27.16b
 #line 50 "view.go"
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
 #line 50 "view.go"
-	WORD $0x6eb81c1b // bit v27.16b, v0.16b, v24.16b
+	WORD $0x6eb81c3b // bit v27.16b, v1.16b, v24.16b
 #line 50 "view.go"
 	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
 #line 50 "view.go"
-	VMOV V0.B16, V28.B16
+	VMOV V1.B16, V28.B16
 #line 50 "view.go"
 	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
 #line 50 "view.go"
-	WORD $0x6eb7e4d8 // fcmgt v24.4s, v6.4s, v23.4s
+	WORD $0x6eb2e538 // fcmgt v24.4s, v9.4s, v18.4s
 #line 50 "view.go"
 	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
 #line 50 "view.go"
 	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
 #line 50 "view.go"
-	WORD $0x6eba1c5c // bit v28.16b, v2.16b, v26.16b
+	FMOVQ 48(RSP), F27
+#line 50 "view.go"
+	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
 #line 50 "view.go"
 	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
 #line 50 "view.go"
@@ -2354,81 +2936,99 @@ neon_6:
 #line 50 "view.go"
 	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
 #line 50 "view.go"
-	WORD $0x4ea76718 // smax v24.4s, v24.4s, v7.4s
+	FMOVQ 16(RSP), F25
 #line 50 "view.go"
-	WORD $0x6e26e6f9 // fcmge v25.4s, v23.4s, v6.4s
+	WORD $0x4eb96718 // smax v24.4s, v24.4s, v25.4s
 #line 50 "view.go"
-	FMOVQ 64(RSP), F26
+	WORD $0x6e29e659 // fcmge v25.4s, v18.4s, v9.4s
 #line 50 "view.go"
-	WORD $0x6eb7e757 // fcmgt v23.4s, v26.4s, v23.4s
+	FMOVQ 112(RSP), F26
 #line 50 "view.go"
-	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
 #line 50 "view.go"
-	FMOVQ 80(RSP), F25
+	WORD $0x4e321f32 // and v18.16b, v25.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	WORD $0x4e6b1f19 // bic v25.16b, v24.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ 80(RSP), F25
+	WORD $0x4e6b1e52 // bic v18.16b, v18.16b, v11.16b
 #line 50 "view.go"
-	WORD $0x4e791ef7 // bic v23.16b, v23.16b, v25.16b
+	WORD $0x4eb21d72 // orr v18.16b, v11.16b, v18.16b
+neon_28:
 #line 50 "view.go"
-	FMOVQ 80(RSP), F25
+	FMOVQ 352(RSP), F24
 #line 50 "view.go"
-	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
 #line 50 "view.go"
-	FMOVQ 352(RSP), F25
+	WORD $0x4e6c1e7a // bic v26.16b, v19.16b, v12.16b
+#line 47 "view.go"
+	VMOVI $0, V27.B16
 #line 50 "view.go"
-	WORD $0x4eb9d6d9 // fsub v25.4s, v22.4s, v25.4s
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
 #line 50 "view.go"
-	WORD $0x6e29ff39 // fdiv v25.4s, v25.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e219b39 // frintm v25.4s, v25.4s
-#line 50 "view.go"
-	FMOVQ 32(RSP), F26
-#line 50 "view.go"
-	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
-#line 50 "view.go"
-	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	FMOVD F31, R16
+	CBZ R16, neon_91
 #line 50 "view.go"
 	FMOVQ 32(RSP), F27
 #line 50 "view.go"
+	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
+#line 50 "view.go"
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+#line 50 "view.go"
+	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_31
+#line 50 "view.go"
+	FMOVQ 96(RSP), F26
+#line 50 "view.go"
+	WORD $0x6e3aff1a // fdiv v26.4s, v24.4s, v26.4s
+#line 50 "view.go"
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+#line 50 "view.go"
+	FMOVQ 96(RSP), F27
+#line 50 "view.go"
 	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F27
+	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
 #line 50 "view.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+neon_31:
 #line 50 "view.go"
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	FMOVQ 80(RSP), F26
 #line 50 "view.go"
-	FMOVQ 16(RSP), F26
-#line 50 "view.go"
-	WORD $0x6e3ae73a // fcmge v26.4s, v25.4s, v26.4s
+	WORD $0x6e3ae71a // fcmge v26.4s, v24.4s, v26.4s
 #line 50 "view.go"
 	WORD $0x6e205b5b // mvn v27.16b, v26.16b
 #line 50 "view.go"
-	WORD $0x6ea1e73c // fcmgt v28.4s, v25.4s, v1.4s
+	FMOVQ 64(RSP), F28
 #line 50 "view.go"
-	WORD $0x4e39e73d // fcmeq v29.4s, v25.4s, v25.4s
+	WORD $0x6ebce71c // fcmgt v28.4s, v24.4s, v28.4s
 #line 50 "view.go"
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
+	WORD $0x4e38e71d // fcmeq v29.4s, v24.4s, v24.4s
+#line 50 "view.go"
+	WORD $0x4e3d1f1d // and v29.16b, v24.16b, v29.16b
 #line 50 "view.go"
 	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
 #line 50 "view.go"
-	WORD $0x6eba1c1d // bit v29.16b, v0.16b, v26.16b
+	WORD $0x6eba1c3d // bit v29.16b, v1.16b, v26.16b
 #line 50 "view.go"
 	WORD $0x4e7a1f9a // bic v26.16b, v28.16b, v26.16b
 #line 50 "view.go"
-	VMOV V0.B16, V30.B16
+	VMOV V1.B16, V30.B16
 #line 50 "view.go"
 	WORD $0x6eba1fbe // bit v30.16b, v29.16b, v26.16b
 #line 50 "view.go"
-	WORD $0x6eb9e4da // fcmgt v26.4s, v6.4s, v25.4s
+	WORD $0x6eb8e53a // fcmgt v26.4s, v9.4s, v24.4s
 #line 50 "view.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
 #line 50 "view.go"
 	WORD $0x4e3a1f7c // and v28.16b, v27.16b, v26.16b
 #line 50 "view.go"
-	WORD $0x6ebc1c5e // bit v30.16b, v2.16b, v28.16b
+	FMOVQ 48(RSP), F29
+#line 50 "view.go"
+	WORD $0x6ebc1fbe // bit v30.16b, v29.16b, v28.16b
 #line 50 "view.go"
 	WORD $0x4e7a1f7a // bic v26.16b, v27.16b, v26.16b
 #line 50 "view.go"
@@ -2438,494 +3038,491 @@ neon_6:
 #line 50 "view.go"
 	WORD $0x4ebb6f5a // smin v26.4s, v26.4s, v27.4s
 #line 50 "view.go"
-	WORD $0x4ea7675a // smax v26.4s, v26.4s, v7.4s
+	FMOVQ 16(RSP), F27
 #line 50 "view.go"
-	WORD $0x6e26e73b // fcmge v27.4s, v25.4s, v6.4s
+	WORD $0x4ebb675a // smax v26.4s, v26.4s, v27.4s
 #line 50 "view.go"
-	FMOVQ 32(RSP), F28
+	WORD $0x6e29e71b // fcmge v27.4s, v24.4s, v9.4s
 #line 50 "view.go"
-	WORD $0x6eb9e799 // fcmgt v25.4s, v28.4s, v25.4s
+	FMOVQ 96(RSP), F28
 #line 50 "view.go"
-	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
 #line 50 "view.go"
-	FMOVQ 48(RSP), F27
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
 #line 50 "view.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x4e6c1f5b // bic v27.16b, v26.16b, v12.16b
 #line 50 "view.go"
-	FMOVQ 48(RSP), F27
+	WORD $0x4e6c1f18 // bic v24.16b, v24.16b, v12.16b
 #line 50 "view.go"
-	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
+	WORD $0x4eb81d98 // orr v24.16b, v12.16b, v24.16b
+neon_32:
 #line 50 "view.go"
-	FMOVQ 48(RSP), F27
+	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x4eb91f79 // orr v25.16b, v27.16b, v25.16b
-#line 50 "view.go"
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-#line 50 "view.go"
-	WORD $0x4e391c99 // and v25.16b, v4.16b, v25.16b
+	WORD $0x4e381c92 // and v18.16b, v4.16b, v24.16b
 #line 51 "view.go"
 	FMOVQ 304(RSP), F4
 #line 51 "view.go"
-	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
+	WORD $0x4ebb9c84 // mul v4.4s, v4.4s, v27.4s
 #line 51 "view.go"
-	WORD $0x4ea48704 // add v4.4s, v24.4s, v4.4s
+	WORD $0x4ea48724 // add v4.4s, v25.4s, v4.4s
 #line 51 "view.go"
-	FMOVQ 320(RSP), F23
+	FMOVQ 320(RSP), F24
 #line 51 "view.go"
-	WORD $0x4ea49ee4 // mul v4.4s, v23.4s, v4.4s
+	WORD $0x4ea49f04 // mul v4.4s, v24.4s, v4.4s
 #line 51 "view.go"
-	WORD $0x4ea48644 // add v4.4s, v18.4s, v4.4s
-#line 44 "walls.go"
-	WORD $0x4f210492 // sshr v18.4s, v4.4s, 31
-#line 44 "walls.go"
-	FMOVQ 336(RSP), F23
-#line 44 "walls.go"
-	WORD $0x6eb28ef7 // cmeq v23.4s, v23.4s, v18.4s
-#line 44 "walls.go"
-	FMOVQ 192(RSP), F24
-#line 44 "walls.go"
-	WORD $0x6e381c98 // eor v24.16b, v4.16b, v24.16b
-#line 44 "walls.go"
+	WORD $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
+#line 47 "walls.go"
+	WORD $0x4f210497 // sshr v23.4s, v4.4s, 31
+#line 47 "walls.go"
+	FMOVQ 336(RSP), F24
+#line 47 "walls.go"
+	WORD $0x6eb78f18 // cmeq v24.4s, v24.4s, v23.4s
+#line 47 "walls.go"
+	FMOVQ 192(RSP), F25
+#line 47 "walls.go"
+	WORD $0x6e391c99 // eor v25.16b, v4.16b, v25.16b
+#line 47 "walls.go"
 	FMOVQ 416(RSP), F26
-#line 44 "walls.go"
-	WORD $0x4eb83758 // cmgt v24.4s, v26.4s, v24.4s
-#line 44 "walls.go"
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-#line 44 "walls.go"
-	FMOVQ 192(RSP), F24
-#line 44 "walls.go"
-	WORD $0x6e381e52 // eor v18.16b, v18.16b, v24.16b
-#line 44 "walls.go"
-	FMOVQ 400(RSP), F24
-#line 44 "walls.go"
-	WORD $0x4eb23712 // cmgt v18.4s, v24.4s, v18.4s
-#line 44 "walls.go"
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-#line 44 "walls.go"
-	WORD $0x4e721e77 // bic v23.16b, v19.16b, v18.16b
-#line 44 "walls.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
-#line 44 "walls.go"
+#line 47 "walls.go"
+	WORD $0x4eb93759 // cmgt v25.4s, v26.4s, v25.4s
+#line 47 "walls.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 192(RSP), F25
+#line 47 "walls.go"
+	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 400(RSP), F25
+#line 47 "walls.go"
+	WORD $0x4eb73737 // cmgt v23.4s, v25.4s, v23.4s
+#line 47 "walls.go"
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+#line 47 "walls.go"
+	WORD $0x4e771e78 // bic v24.16b, v19.16b, v23.16b
+#line 47 "walls.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 47 "walls.go"
 	FMOVD F31, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	CBNZ R16, neon_end
-#line 44 "walls.go"
-	FMOVQ 224(RSP), F23
-#line 44 "walls.go"
-	WORD $0x4e771e77 // bic v23.16b, v19.16b, v23.16b
-#line 44 "walls.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
-#line 44 "walls.go"
+#line 47 "walls.go"
+	FMOVQ 224(RSP), F24
+#line 47 "walls.go"
+	WORD $0x4e781e78 // bic v24.16b, v19.16b, v24.16b
+#line 47 "walls.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 47 "walls.go"
 	FMOVD F31, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	CBNZ R16, neon_end
-#line 44 "walls.go"
+#line 47 "walls.go"
 	WORD $0x4f225484 // shl v4.4s, v4.4s, 2
-#line 44 "walls.go"
-	FMOVQ 224(RSP), F23
-#line 44 "walls.go"
-	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
-#line 44 "walls.go"
+#line 47 "walls.go"
+	FMOVQ 224(RSP), F24
+#line 47 "walls.go"
+	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+#line 47 "walls.go"
 	VMOVI $0, V23.B16
-#line 44 "walls.go"
-	VMOV V18.S[0], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V24.S[0], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV V4.S[0], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV R16, V23.S[0]
-#line 44 "walls.go"
-	VMOV V18.S[1], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V24.S[1], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV V4.S[1], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV R16, V23.S[1]
-#line 44 "walls.go"
-	VMOV V18.S[2], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V24.S[2], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV V4.S[2], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV R16, V23.S[2]
-#line 44 "walls.go"
-	VMOV V18.S[3], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V24.S[3], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV V4.S[3], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV R16, V23.S[3]
-#line 45 "walls.go"
+#line 48 "walls.go"
 	WORD $0x6eb0e6e4 // fcmgt v4.4s, v23.4s, v16.4s
-#line 45 "walls.go"
-	WORD $0x4e241e72 // and v18.16b, v19.16b, v4.16b
-#line 45 "walls.go"
-	WORD $0x6eb21da5 // bit v5.16b, v13.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x6eb21dc8 // bit v8.16b, v14.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x6eb21dea // bit v10.16b, v15.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x6eb21e0b // bit v11.16b, v16.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x4e311e58 // and v24.16b, v18.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4e721d8c // bic v12.16b, v12.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x4eac1f0c // orr v12.16b, v24.16b, v12.16b
-#line 45 "walls.go"
-	FMOVQ 160(RSP), F24
-#line 45 "walls.go"
-	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
+	WORD $0x4e241e78 // and v24.16b, v19.16b, v4.16b
+#line 48 "walls.go"
+	WORD $0x6eb81da3 // bit v3.16b, v13.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81dc5 // bit v5.16b, v14.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81de6 // bit v6.16b, v15.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81e07 // bit v7.16b, v16.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4e311f19 // and v25.16b, v24.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e781d4a // bic v10.16b, v10.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4eaa1f2a // orr v10.16b, v25.16b, v10.16b
+#line 48 "walls.go"
+	FMOVQ 160(RSP), F25
+#line 48 "walls.go"
+	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+#line 48 "walls.go"
 	WORD $0x4e641e64 // bic v4.16b, v19.16b, v4.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
 	WORD $0x4e311c93 // and v19.16b, v4.16b, v17.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
 	WORD $0x4e711c84 // bic v4.16b, v4.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4e391e71 // and v17.16b, v19.16b, v25.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
+	WORD $0x4e321e71 // and v17.16b, v19.16b, v18.16b
+#line 48 "walls.go"
 	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4e791e71 // bic v17.16b, v19.16b, v25.16b
-#line 45 "walls.go"
-	WORD $0x6eb11da5 // bit v5.16b, v13.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x6eb11dc8 // bit v8.16b, v14.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x6eb11dea // bit v10.16b, v15.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x6eb11e0b // bit v11.16b, v16.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4e711d8c // bic v12.16b, v12.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
-#line 45 "walls.go"
-	WORD $0x4eb11e4d // orr v13.16b, v18.16b, v17.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
+	WORD $0x4e721e71 // bic v17.16b, v19.16b, v18.16b
+#line 48 "walls.go"
+	WORD $0x6eb11da3 // bit v3.16b, v13.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11dc5 // bit v5.16b, v14.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11de6 // bit v6.16b, v15.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11e07 // bit v7.16b, v16.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e711d4a // bic v10.16b, v10.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
+#line 48 "walls.go"
+	WORD $0x4eb11f0d // orr v13.16b, v24.16b, v17.16b
+#line 48 "walls.go"
 	FMOVQ F13, 160(RSP)
-#line 41 "walls.go"
+#line 44 "walls.go"
 	FMOVQ 288(RSP), F13
-#line 41 "walls.go"
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-#line 41 "walls.go"
-	WORD $0x4e391c91 // and v17.16b, v4.16b, v25.16b
-neon_8:
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+#line 44 "walls.go"
+	WORD $0x4e321c91 // and v17.16b, v4.16b, v18.16b
+neon_33:
+#line 44 "walls.go"
 	SUB $149, R3, R3
-#line 41 "walls.go"
+#line 44 "walls.go"
 	CMP $0, R3
-#line 41 "walls.go"
+#line 44 "walls.go"
 	BLT neon_end
-#line 41 "walls.go"
+#line 44 "walls.go"
 	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 41 "walls.go"
+#line 44 "walls.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_29
-#line 41 "walls.go"
-	FMOVQ 160(RSP), F3
-#line 41 "walls.go"
+	CBNZ R16, neon_85
+#line 44 "walls.go"
+	FMOVQ 160(RSP), F2
+#line 44 "walls.go"
 	FMOVQ 560(RSP), F4
-#line 41 "walls.go"
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ 272(RSP), F3
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ 272(RSP), F2
+#line 44 "walls.go"
 	FMOVQ 144(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1ca3 // bit v3.16b, v5.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 256(RSP), F5
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d05 // bit v5.16b, v8.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 240(RSP), F8
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d48 // bit v8.16b, v10.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 480(RSP), F10
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d6a // bit v10.16b, v11.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F11
-#line 41 "walls.go"
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F12
-#line 41 "walls.go"
-	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
-#line 41 "walls.go"
-	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
-neon_10:
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F4
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F12
-#line 41 "walls.go"
-	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ 272(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d83 // bit v3.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 256(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d85 // bit v5.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 240(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d88 // bit v8.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 480(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d8a // bit v10.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 560(RSP), F13
-#line 41 "walls.go"
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
-#line 41 "walls.go"
-	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
-#line 41 "walls.go"
-	FMOVQ 608(RSP), F12
-#line 41 "walls.go"
-	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ F13, 272(RSP)
-#line 41 "walls.go"
-	FMOVQ 256(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6eac1cad // bit v13.16b, v5.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ F13, 256(RSP)
-#line 41 "walls.go"
-	FMOVQ 240(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6eac1d0d // bit v13.16b, v8.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ F13, 240(RSP)
-#line 41 "walls.go"
-	FMOVQ 480(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6eac1d4d // bit v13.16b, v10.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ F13, 480(RSP)
-#line 41 "walls.go"
-	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
-#line 41 "walls.go"
-	FMOVQ 576(RSP), F14
-#line 41 "walls.go"
-	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
-#line 41 "walls.go"
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ 608(RSP), F13
-#line 41 "walls.go"
-	WORD $0x4e641da4 // bic v4.16b, v13.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ea41c6d // bit v13.16b, v3.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F13, 272(RSP)
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x6ead1c62 // bit v2.16b, v3.16b, v13.16b
+#line 44 "walls.go"
 	FMOVQ 256(RSP), F3
-#line 41 "walls.go"
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F3, 256(RSP)
-#line 41 "walls.go"
-	FMOVQ 240(RSP), F3
-#line 41 "walls.go"
-	WORD $0x6ea41d03 // bit v3.16b, v8.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F3, 240(RSP)
-#line 41 "walls.go"
-	FMOVQ 480(RSP), F3
-#line 41 "walls.go"
-	WORD $0x6ea41d43 // bit v3.16b, v10.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F3, 480(RSP)
-#line 41 "walls.go"
-	WORD $0x4e2b1c83 // and v3.16b, v4.16b, v11.16b
-#line 41 "walls.go"
-	WORD $0x4e641d85 // bic v5.16b, v12.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-#line 41 "walls.go"
-	FMOVQ F3, 576(RSP)
-#line 41 "walls.go"
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1ca3 // bit v3.16b, v5.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F5
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1cc5 // bit v5.16b, v6.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 480(RSP), F6
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1ce6 // bit v6.16b, v7.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F7
+#line 44 "walls.go"
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F10
+#line 44 "walls.go"
+	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
+#line 44 "walls.go"
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+neon_35:
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F4
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F10
+#line 44 "walls.go"
+	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ 272(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d42 // bit v2.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 256(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d43 // bit v3.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d45 // bit v5.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 480(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d46 // bit v6.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 560(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
+#line 44 "walls.go"
+	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+#line 44 "walls.go"
+	FMOVQ 672(RSP), F10
+#line 44 "walls.go"
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ 272(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eaa1c4d // bit v13.16b, v2.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F13, 272(RSP)
+#line 44 "walls.go"
+	FMOVQ 256(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F13, 256(RSP)
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eaa1cad // bit v13.16b, v5.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F13, 240(RSP)
+#line 44 "walls.go"
+	FMOVQ 480(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eaa1ccd // bit v13.16b, v6.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F13, 480(RSP)
+#line 44 "walls.go"
+	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
+#line 44 "walls.go"
+	FMOVQ 592(RSP), F14
+#line 44 "walls.go"
+	WORD $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
+#line 44 "walls.go"
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ 672(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e641da4 // bic v4.16b, v13.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ 272(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ea41c4d // bit v13.16b, v2.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F13, 272(RSP)
+#line 44 "walls.go"
+	FMOVQ 256(RSP), F2
+#line 44 "walls.go"
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F2, 256(RSP)
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F2
+#line 44 "walls.go"
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F2, 240(RSP)
+#line 44 "walls.go"
+	FMOVQ 480(RSP), F2
+#line 44 "walls.go"
+	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F2, 480(RSP)
+#line 44 "walls.go"
+	WORD $0x4e271c82 // and v2.16b, v4.16b, v7.16b
+#line 44 "walls.go"
+	WORD $0x4e641d43 // bic v3.16b, v10.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+#line 44 "walls.go"
+	FMOVQ F2, 592(RSP)
+#line 44 "walls.go"
+	FMOVQ 608(RSP), F2
+#line 44 "walls.go"
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F2, 560(RSP)
+neon_36:
+#line 21 "walls.go"
+	FMOVQ 576(RSP), F2
+#line 21 "walls.go"
 	FMOVQ 656(RSP), F3
-#line 41 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F3, 656(RSP)
-neon_11:
-#line 18 "walls.go"
-	FMOVQ 576(RSP), F3
-#line 18 "walls.go"
-	FMOVQ 592(RSP), F4
-#line 18 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 18 "walls.go"
-	FMOVQ F3, 160(RSP)
-#line 18 "walls.go"
+#line 21 "walls.go"
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+#line 21 "walls.go"
 	FMOVQ 592(RSP), F3
-#line 18 "walls.go"
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 18 "walls.go"
-	FMOVD F31, R16
-	CBZ R16, neon_19
-#line 36 "walls.go"
-	FMOVQ 512(RSP), F3
-#line 36 "walls.go"
-	FMOVQ 192(RSP), F4
-#line 36 "walls.go"
+#line 21 "walls.go"
+	FMOVQ 656(RSP), F4
+#line 21 "walls.go"
 	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 36 "walls.go"
+#line 21 "walls.go"
+	FMOVQ F3, 160(RSP)
+#line 21 "walls.go"
+	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+#line 21 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_104
+#line 39 "walls.go"
+	FMOVQ 512(RSP), F3
+#line 39 "walls.go"
+	FMOVQ 192(RSP), F4
+#line 39 "walls.go"
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+#line 39 "walls.go"
 	FMOVQ 688(RSP), F4
-#line 36 "walls.go"
+#line 39 "walls.go"
 	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-#line 36 "walls.go"
+#line 39 "walls.go"
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
-#line 36 "walls.go"
+#line 39 "walls.go"
 	FMOVQ 288(RSP), F4
-#line 36 "walls.go"
+#line 39 "walls.go"
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-#line 36 "walls.go"
+#line 39 "walls.go"
 	FMOVQ F3, 208(RSP)
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 720(RSP), F3
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 208(RSP), F4
-#line 37 "walls.go"
+#line 40 "walls.go"
 	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
-#line 37 "walls.go"
-	FMOVQ 592(RSP), F4
-#line 37 "walls.go"
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-#line 37 "walls.go"
-	FMOVQ 592(RSP), F5
-#line 37 "walls.go"
-	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
-#line 37 "walls.go"
-	FMOVQ F3, 544(RSP)
-	VMOVI $0, V3.B16
-	FMOVQ F3, 144(RSP)
+#line 40 "walls.go"
+	WORD $0x4e231c44 // and v4.16b, v2.16b, v3.16b
+#line 40 "walls.go"
+	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
+#line 40 "walls.go"
+	FMOVQ F2, 544(RSP)
+	VMOVI $0, V2.B16
+	FMOVQ F2, 144(RSP)
+#line 52 "follow.go"
+	VMOVI $0, V2.B16
 #line 52 "follow.go"
 	VMOVI $0, V3.B16
 #line 52 "follow.go"
 	VMOVI $0, V5.B16
 #line 52 "follow.go"
-	VMOVI $0, V8.B16
-#line 52 "follow.go"
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-#line 37 "walls.go"
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+#line 40 "walls.go"
 	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_18
+	CBZ R16, neon_55
 #line 50 "view.go"
 	MOVD $0x3f800000, R16
 #line 50 "view.go"
-	VDUP R16, V3.S4
+	VDUP R16, V2.S4
+#line 52 "follow.go"
+	VMOVI $0, V3.B16
 #line 52 "follow.go"
 	VMOVI $0, V5.B16
 #line 52 "follow.go"
-	VMOVI $0, V8.B16
+	VMOVI $0, V6.B16
 #line 52 "follow.go"
+	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
-#line 52 "follow.go"
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	FMOVQ F13, 144(RSP)
 	VMOVI $0, V13.B16
 	FMOVQ F13, 176(RSP)
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 272(RSP), F13
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 256(RSP), F14
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 240(RSP), F15
-#line 37 "walls.go"
+#line 40 "walls.go"
 	FMOVQ 480(RSP), F16
-#line 37 "walls.go"
-	FMOVQ 576(RSP), F17
+#line 40 "walls.go"
+	FMOVQ 592(RSP), F17
 	PCALIGN $32
-neon_14:
-#line 41 "walls.go"
+neon_39:
+#line 44 "walls.go"
 	FMOVQ 208(RSP), F18
-#line 41 "walls.go"
-	WORD $0x6e23e652 // fcmge v18.4s, v18.4s, v3.4s
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x6e22e652 // fcmge v18.4s, v18.4s, v2.4s
+#line 44 "walls.go"
 	WORD $0x4e321c93 // and v19.16b, v4.16b, v18.16b
-#line 41 "walls.go"
+#line 44 "walls.go"
 	WORD $0x4e721c84 // bic v4.16b, v4.16b, v18.16b
-#line 41 "walls.go"
-	WORD $0x6ea41da5 // bit v5.16b, v13.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x6ea41dc8 // bit v8.16b, v14.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x6ea41dea // bit v10.16b, v15.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x6ea41e0b // bit v11.16b, v16.16b, v4.16b
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x6ea41da3 // bit v3.16b, v13.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x6ea41dc5 // bit v5.16b, v14.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x6ea41de6 // bit v6.16b, v15.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x6ea41e07 // bit v7.16b, v16.16b, v4.16b
+#line 44 "walls.go"
 	WORD $0x4e311c92 // and v18.16b, v4.16b, v17.16b
-#line 41 "walls.go"
-	WORD $0x4e641d8c // bic v12.16b, v12.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x4eac1e4c // orr v12.16b, v18.16b, v12.16b
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
+#line 44 "walls.go"
 	FMOVQ 144(RSP), F18
-#line 41 "walls.go"
+#line 44 "walls.go"
 	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
-#line 41 "walls.go"
+#line 44 "walls.go"
 	FMOVQ F18, 144(RSP)
 #line 52 "follow.go"
 	VMOVI $0, V18.B16
@@ -2939,75 +3536,94 @@ neon_14:
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V4.B16
-#line 41 "walls.go"
+#line 44 "walls.go"
 	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 41 "walls.go"
+#line 44 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_34
-#line 42 "walls.go"
+	CBZ R16, neon_102
+#line 45 "walls.go"
 	FMOVQ 208(RSP), F4
-#line 42 "walls.go"
-	WORD $0x6e24fc64 // fdiv v4.4s, v3.4s, v4.4s
-#line 42 "walls.go"
-	WORD $0x6e26dc92 // fmul v18.4s, v4.4s, v6.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
+	WORD $0x6e24fc44 // fdiv v4.4s, v2.4s, v4.4s
+#line 45 "walls.go"
+	WORD $0x6e29dc92 // fmul v18.4s, v4.4s, v9.4s
+#line 45 "walls.go"
 	FMOVQ 512(RSP), F20
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVQ 272(RSP), F20
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVQ 256(RSP), F21
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVQ 240(RSP), F4
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x4e32d496 // fadd v22.4s, v4.4s, v18.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVQ 496(RSP), F4
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x4e641e64 // bic v4.16b, v19.16b, v4.16b
-#line 42 "walls.go"
+#line 45 "walls.go"
 	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 42 "walls.go"
+#line 45 "walls.go"
 	FMOVD F31, R16
-#line 42 "walls.go"
+#line 45 "walls.go"
 	CBNZ R16, neon_end
 #line 50 "view.go"
 	FMOVQ 384(RSP), F4
 #line 50 "view.go"
 	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
 #line 50 "view.go"
-	WORD $0x6e29fc84 // fdiv v4.4s, v4.4s, v9.4s
+	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
+#line 47 "view.go"
+	VMOVI $0, V23.B16
+#line 50 "view.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_97
+#line 50 "view.go"
+	FMOVQ 32(RSP), F23
+#line 50 "view.go"
+	WORD $0x6e37fc84 // fdiv v4.4s, v4.4s, v23.4s
 #line 50 "view.go"
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F18
+	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_43
+#line 50 "view.go"
+	FMOVQ 128(RSP), F18
 #line 50 "view.go"
 	WORD $0x6e32fc92 // fdiv v18.4s, v4.4s, v18.4s
 #line 50 "view.go"
 	WORD $0x4e219a52 // frintm v18.4s, v18.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F23
+	FMOVQ 128(RSP), F23
 #line 50 "view.go"
 	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F23
-#line 50 "view.go"
-	WORD $0x4e771e52 // bic v18.16b, v18.16b, v23.16b
+	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
 #line 50 "view.go"
 	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+neon_43:
 #line 50 "view.go"
-	FMOVQ 16(RSP), F18
+	FMOVQ 80(RSP), F18
 #line 50 "view.go"
 	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
 #line 50 "view.go"
 	WORD $0x6e205a57 // mvn v23.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x6ea1e498 // fcmgt v24.4s, v4.4s, v1.4s
+	FMOVQ 64(RSP), F24
+#line 50 "view.go"
+	WORD $0x6eb8e498 // fcmgt v24.4s, v4.4s, v24.4s
 #line 50 "view.go"
 	WORD $0x4e24e499 // fcmeq v25.4s, v4.4s, v4.4s
 #line 50 "view.go"
@@ -3015,21 +3631,23 @@ neon_14:
 #line 50 "view.go"
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
 #line 50 "view.go"
-	WORD $0x6eb21c19 // bit v25.16b, v0.16b, v18.16b
+	WORD $0x6eb21c39 // bit v25.16b, v1.16b, v18.16b
 #line 50 "view.go"
 	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
 #line 50 "view.go"
-	VMOV V0.B16, V26.B16
+	VMOV V1.B16, V26.B16
 #line 50 "view.go"
 	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x6ea4e4d2 // fcmgt v18.4s, v6.4s, v4.4s
+	WORD $0x6ea4e532 // fcmgt v18.4s, v9.4s, v4.4s
 #line 50 "view.go"
 	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
 #line 50 "view.go"
 	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x6eb81c5a // bit v26.16b, v2.16b, v24.16b
+	FMOVQ 48(RSP), F25
+#line 50 "view.go"
+	WORD $0x6eb81f3a // bit v26.16b, v25.16b, v24.16b
 #line 50 "view.go"
 	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
 #line 50 "view.go"
@@ -3039,81 +3657,99 @@ neon_14:
 #line 50 "view.go"
 	WORD $0x4eb76e52 // smin v18.4s, v18.4s, v23.4s
 #line 50 "view.go"
-	WORD $0x4ea76652 // smax v18.4s, v18.4s, v7.4s
+	FMOVQ 16(RSP), F23
 #line 50 "view.go"
-	WORD $0x6e26e497 // fcmge v23.4s, v4.4s, v6.4s
+	WORD $0x4eb76652 // smax v18.4s, v18.4s, v23.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F24
+	WORD $0x6e29e497 // fcmge v23.4s, v4.4s, v9.4s
+#line 50 "view.go"
+	FMOVQ 128(RSP), F24
 #line 50 "view.go"
 	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
 #line 50 "view.go"
 	WORD $0x4e241ee4 // and v4.16b, v23.16b, v4.16b
 #line 50 "view.go"
-	FMOVQ 112(RSP), F23
+	WORD $0x4e681e57 // bic v23.16b, v18.16b, v8.16b
 #line 50 "view.go"
-	WORD $0x4e771e52 // bic v18.16b, v18.16b, v23.16b
+	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
 #line 50 "view.go"
-	FMOVQ 112(RSP), F23
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+neon_44:
 #line 50 "view.go"
-	WORD $0x4e771c84 // bic v4.16b, v4.16b, v23.16b
+	FMOVQ 368(RSP), F18
 #line 50 "view.go"
-	FMOVQ 112(RSP), F23
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 #line 50 "view.go"
-	WORD $0x4ea41ee4 // orr v4.16b, v23.16b, v4.16b
+	WORD $0x4e6b1e78 // bic v24.16b, v19.16b, v11.16b
+#line 47 "view.go"
+	VMOVI $0, V25.B16
 #line 50 "view.go"
-	FMOVQ 368(RSP), F23
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
 #line 50 "view.go"
-	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	FMOVD F31, R16
+	CBZ R16, neon_99
 #line 50 "view.go"
-	WORD $0x6e29fef7 // fdiv v23.4s, v23.4s, v9.4s
+	FMOVQ 32(RSP), F25
 #line 50 "view.go"
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
 #line 50 "view.go"
-	FMOVQ 64(RSP), F24
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
 #line 50 "view.go"
-	WORD $0x6e38fef8 // fdiv v24.4s, v23.4s, v24.4s
+	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_47
+#line 50 "view.go"
+	FMOVQ 112(RSP), F24
+#line 50 "view.go"
+	WORD $0x6e38fe58 // fdiv v24.4s, v18.4s, v24.4s
 #line 50 "view.go"
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
 #line 50 "view.go"
-	FMOVQ 64(RSP), F25
+	FMOVQ 112(RSP), F25
 #line 50 "view.go"
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F25
+	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
 #line 50 "view.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+neon_47:
 #line 50 "view.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	FMOVQ 80(RSP), F24
 #line 50 "view.go"
-	FMOVQ 16(RSP), F24
-#line 50 "view.go"
-	WORD $0x6e38e6f8 // fcmge v24.4s, v23.4s, v24.4s
+	WORD $0x6e38e658 // fcmge v24.4s, v18.4s, v24.4s
 #line 50 "view.go"
 	WORD $0x6e205b19 // mvn v25.16b, v24.16b
 #line 50 "view.go"
-	WORD $0x6ea1e6fa // fcmgt v26.4s, v23.4s, v1.4s
+	FMOVQ 64(RSP), F26
 #line 50 "view.go"
-	WORD $0x4e37e6fb // fcmeq v27.4s, v23.4s, v23.4s
+	WORD $0x6ebae65a // fcmgt v26.4s, v18.4s, v26.4s
 #line 50 "view.go"
-	WORD $0x4e3b1efb // and v27.16b, v23.16b, v27.16b
+	WORD $0x4e32e65b // fcmeq v27.4s, v18.4s, v18.4s
+#line 50 "view.go"
+	WORD $0x4e3b1e5b // and v27.16b, v18.16b, v27.16b
 #line 50 "view.go"
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
 #line 50 "view.go"
-	WORD $0x6eb81c1b // bit v27.16b, v0.16b, v24.16b
+	WORD $0x6eb81c3b // bit v27.16b, v1.16b, v24.16b
 #line 50 "view.go"
 	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
 #line 50 "view.go"
-	VMOV V0.B16, V28.B16
+	VMOV V1.B16, V28.B16
 #line 50 "view.go"
 	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
 #line 50 "view.go"
-	WORD $0x6eb7e4d8 // fcmgt v24.4s, v6.4s, v23.4s
+	WORD $0x6eb2e538 // fcmgt v24.4s, v9.4s, v18.4s
 #line 50 "view.go"
 	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
 #line 50 "view.go"
 	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
 #line 50 "view.go"
-	WORD $0x6eba1c5c // bit v28.16b, v2.16b, v26.16b
+	FMOVQ 48(RSP), F27
+#line 50 "view.go"
+	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
 #line 50 "view.go"
 	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
 #line 50 "view.go"
@@ -3123,81 +3759,99 @@ neon_14:
 #line 50 "view.go"
 	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
 #line 50 "view.go"
-	WORD $0x4ea76718 // smax v24.4s, v24.4s, v7.4s
+	FMOVQ 16(RSP), F25
 #line 50 "view.go"
-	WORD $0x6e26e6f9 // fcmge v25.4s, v23.4s, v6.4s
+	WORD $0x4eb96718 // smax v24.4s, v24.4s, v25.4s
 #line 50 "view.go"
-	FMOVQ 64(RSP), F26
+	WORD $0x6e29e659 // fcmge v25.4s, v18.4s, v9.4s
 #line 50 "view.go"
-	WORD $0x6eb7e757 // fcmgt v23.4s, v26.4s, v23.4s
+	FMOVQ 112(RSP), F26
 #line 50 "view.go"
-	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
 #line 50 "view.go"
-	FMOVQ 80(RSP), F25
+	WORD $0x4e321f32 // and v18.16b, v25.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+	WORD $0x4e6b1f19 // bic v25.16b, v24.16b, v11.16b
 #line 50 "view.go"
-	FMOVQ 80(RSP), F25
+	WORD $0x4e6b1e52 // bic v18.16b, v18.16b, v11.16b
 #line 50 "view.go"
-	WORD $0x4e791ef7 // bic v23.16b, v23.16b, v25.16b
+	WORD $0x4eb21d72 // orr v18.16b, v11.16b, v18.16b
+neon_48:
 #line 50 "view.go"
-	FMOVQ 80(RSP), F25
+	FMOVQ 352(RSP), F24
 #line 50 "view.go"
-	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
 #line 50 "view.go"
-	FMOVQ 352(RSP), F25
+	WORD $0x4e6c1e7a // bic v26.16b, v19.16b, v12.16b
+#line 47 "view.go"
+	VMOVI $0, V27.B16
 #line 50 "view.go"
-	WORD $0x4eb9d6d9 // fsub v25.4s, v22.4s, v25.4s
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
 #line 50 "view.go"
-	WORD $0x6e29ff39 // fdiv v25.4s, v25.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e219b39 // frintm v25.4s, v25.4s
-#line 50 "view.go"
-	FMOVQ 32(RSP), F26
-#line 50 "view.go"
-	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
-#line 50 "view.go"
-	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+	FMOVD F31, R16
+	CBZ R16, neon_101
 #line 50 "view.go"
 	FMOVQ 32(RSP), F27
 #line 50 "view.go"
+	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
+#line 50 "view.go"
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+#line 50 "view.go"
+	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_51
+#line 50 "view.go"
+	FMOVQ 96(RSP), F26
+#line 50 "view.go"
+	WORD $0x6e3aff1a // fdiv v26.4s, v24.4s, v26.4s
+#line 50 "view.go"
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+#line 50 "view.go"
+	FMOVQ 96(RSP), F27
+#line 50 "view.go"
 	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F27
+	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
 #line 50 "view.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+neon_51:
 #line 50 "view.go"
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	FMOVQ 80(RSP), F26
 #line 50 "view.go"
-	FMOVQ 16(RSP), F26
-#line 50 "view.go"
-	WORD $0x6e3ae73a // fcmge v26.4s, v25.4s, v26.4s
+	WORD $0x6e3ae71a // fcmge v26.4s, v24.4s, v26.4s
 #line 50 "view.go"
 	WORD $0x6e205b5b // mvn v27.16b, v26.16b
 #line 50 "view.go"
-	WORD $0x6ea1e73c // fcmgt v28.4s, v25.4s, v1.4s
+	FMOVQ 64(RSP), F28
 #line 50 "view.go"
-	WORD $0x4e39e73d // fcmeq v29.4s, v25.4s, v25.4s
+	WORD $0x6ebce71c // fcmgt v28.4s, v24.4s, v28.4s
 #line 50 "view.go"
-	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
+	WORD $0x4e38e71d // fcmeq v29.4s, v24.4s, v24.4s
+#line 50 "view.go"
+	WORD $0x4e3d1f1d // and v29.16b, v24.16b, v29.16b
 #line 50 "view.go"
 	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
 #line 50 "view.go"
-	WORD $0x6eba1c1d // bit v29.16b, v0.16b, v26.16b
+	WORD $0x6eba1c3d // bit v29.16b, v1.16b, v26.16b
 #line 50 "view.go"
 	WORD $0x4e7a1f9a // bic v26.16b, v28.16b, v26.16b
 #line 50 "view.go"
-	VMOV V0.B16, V30.B16
+	VMOV V1.B16, V30.B16
 #line 50 "view.go"
 	WORD $0x6eba1fbe // bit v30.16b, v29.16b, v26.16b
 #line 50 "view.go"
-	WORD $0x6eb9e4da // fcmgt v26.4s, v6.4s, v25.4s
+	WORD $0x6eb8e53a // fcmgt v26.4s, v9.4s, v24.4s
 #line 50 "view.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
 #line 50 "view.go"
 	WORD $0x4e3a1f7c // and v28.16b, v27.16b, v26.16b
 #line 50 "view.go"
-	WORD $0x6ebc1c5e // bit v30.16b, v2.16b, v28.16b
+	FMOVQ 48(RSP), F29
+#line 50 "view.go"
+	WORD $0x6ebc1fbe // bit v30.16b, v29.16b, v28.16b
 #line 50 "view.go"
 	WORD $0x4e7a1f7a // bic v26.16b, v27.16b, v26.16b
 #line 50 "view.go"
@@ -3207,958 +3861,1094 @@ neon_14:
 #line 50 "view.go"
 	WORD $0x4ebb6f5a // smin v26.4s, v26.4s, v27.4s
 #line 50 "view.go"
-	WORD $0x4ea7675a // smax v26.4s, v26.4s, v7.4s
+	FMOVQ 16(RSP), F27
 #line 50 "view.go"
-	WORD $0x6e26e73b // fcmge v27.4s, v25.4s, v6.4s
+	WORD $0x4ebb675a // smax v26.4s, v26.4s, v27.4s
 #line 50 "view.go"
-	FMOVQ 32(RSP), F28
+	WORD $0x6e29e71b // fcmge v27.4s, v24.4s, v9.4s
 #line 50 "view.go"
-	WORD $0x6eb9e799 // fcmgt v25.4s, v28.4s, v25.4s
+	FMOVQ 96(RSP), F28
 #line 50 "view.go"
-	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
+	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
 #line 50 "view.go"
-	FMOVQ 48(RSP), F27
+	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
 #line 50 "view.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
+	WORD $0x4e6c1f5b // bic v27.16b, v26.16b, v12.16b
 #line 50 "view.go"
-	FMOVQ 48(RSP), F27
+	WORD $0x4e6c1f18 // bic v24.16b, v24.16b, v12.16b
 #line 50 "view.go"
-	WORD $0x4e7b1f39 // bic v25.16b, v25.16b, v27.16b
+	WORD $0x4eb81d98 // orr v24.16b, v12.16b, v24.16b
+neon_52:
 #line 50 "view.go"
-	FMOVQ 48(RSP), F27
+	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x4eb91f79 // orr v25.16b, v27.16b, v25.16b
-#line 50 "view.go"
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-#line 50 "view.go"
-	WORD $0x4e391c99 // and v25.16b, v4.16b, v25.16b
+	WORD $0x4e381c92 // and v18.16b, v4.16b, v24.16b
 #line 51 "view.go"
 	FMOVQ 304(RSP), F4
 #line 51 "view.go"
-	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
+	WORD $0x4ebb9c84 // mul v4.4s, v4.4s, v27.4s
 #line 51 "view.go"
-	WORD $0x4ea48704 // add v4.4s, v24.4s, v4.4s
+	WORD $0x4ea48724 // add v4.4s, v25.4s, v4.4s
 #line 51 "view.go"
-	FMOVQ 320(RSP), F23
+	FMOVQ 320(RSP), F24
 #line 51 "view.go"
-	WORD $0x4ea49ee4 // mul v4.4s, v23.4s, v4.4s
+	WORD $0x4ea49f04 // mul v4.4s, v24.4s, v4.4s
 #line 51 "view.go"
-	WORD $0x4ea48644 // add v4.4s, v18.4s, v4.4s
-#line 44 "walls.go"
-	WORD $0x4f210492 // sshr v18.4s, v4.4s, 31
-#line 44 "walls.go"
-	FMOVQ 336(RSP), F23
-#line 44 "walls.go"
-	WORD $0x6eb28ef7 // cmeq v23.4s, v23.4s, v18.4s
-#line 44 "walls.go"
-	FMOVQ 192(RSP), F24
-#line 44 "walls.go"
-	WORD $0x6e381c98 // eor v24.16b, v4.16b, v24.16b
-#line 44 "walls.go"
+	WORD $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
+#line 47 "walls.go"
+	WORD $0x4f210497 // sshr v23.4s, v4.4s, 31
+#line 47 "walls.go"
+	FMOVQ 336(RSP), F24
+#line 47 "walls.go"
+	WORD $0x6eb78f18 // cmeq v24.4s, v24.4s, v23.4s
+#line 47 "walls.go"
+	FMOVQ 192(RSP), F25
+#line 47 "walls.go"
+	WORD $0x6e391c99 // eor v25.16b, v4.16b, v25.16b
+#line 47 "walls.go"
 	FMOVQ 416(RSP), F26
-#line 44 "walls.go"
-	WORD $0x4eb83758 // cmgt v24.4s, v26.4s, v24.4s
-#line 44 "walls.go"
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-#line 44 "walls.go"
-	FMOVQ 192(RSP), F24
-#line 44 "walls.go"
-	WORD $0x6e381e52 // eor v18.16b, v18.16b, v24.16b
-#line 44 "walls.go"
-	FMOVQ 400(RSP), F24
-#line 44 "walls.go"
-	WORD $0x4eb23712 // cmgt v18.4s, v24.4s, v18.4s
-#line 44 "walls.go"
-	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
-#line 44 "walls.go"
-	WORD $0x4e721e77 // bic v23.16b, v19.16b, v18.16b
-#line 44 "walls.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
-#line 44 "walls.go"
+#line 47 "walls.go"
+	WORD $0x4eb93759 // cmgt v25.4s, v26.4s, v25.4s
+#line 47 "walls.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 192(RSP), F25
+#line 47 "walls.go"
+	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 400(RSP), F25
+#line 47 "walls.go"
+	WORD $0x4eb73737 // cmgt v23.4s, v25.4s, v23.4s
+#line 47 "walls.go"
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+#line 47 "walls.go"
+	WORD $0x4e771e78 // bic v24.16b, v19.16b, v23.16b
+#line 47 "walls.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 47 "walls.go"
 	FMOVD F31, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	CBNZ R16, neon_end
-#line 44 "walls.go"
-	FMOVQ 224(RSP), F23
-#line 44 "walls.go"
-	WORD $0x4e771e77 // bic v23.16b, v19.16b, v23.16b
-#line 44 "walls.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
-#line 44 "walls.go"
+#line 47 "walls.go"
+	FMOVQ 224(RSP), F24
+#line 47 "walls.go"
+	WORD $0x4e781e78 // bic v24.16b, v19.16b, v24.16b
+#line 47 "walls.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 47 "walls.go"
 	FMOVD F31, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	CBNZ R16, neon_end
-#line 44 "walls.go"
+#line 47 "walls.go"
 	WORD $0x4f225484 // shl v4.4s, v4.4s, 2
-#line 44 "walls.go"
-	FMOVQ 224(RSP), F23
-#line 44 "walls.go"
-	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
-#line 44 "walls.go"
+#line 47 "walls.go"
+	FMOVQ 224(RSP), F24
+#line 47 "walls.go"
+	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+#line 47 "walls.go"
 	VMOVI $0, V23.B16
-#line 44 "walls.go"
-	VMOV V18.S[0], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V24.S[0], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV V4.S[0], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV R16, V23.S[0]
-#line 44 "walls.go"
-	VMOV V18.S[1], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V24.S[1], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV V4.S[1], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV R16, V23.S[1]
-#line 44 "walls.go"
-	VMOV V18.S[2], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V24.S[2], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV V4.S[2], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV R16, V23.S[2]
-#line 44 "walls.go"
-	VMOV V18.S[3], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V24.S[3], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV V4.S[3], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	VMOV R16, V23.S[3]
-#line 45 "walls.go"
+#line 48 "walls.go"
 	WORD $0x6eb0e6e4 // fcmgt v4.4s, v23.4s, v16.4s
-#line 45 "walls.go"
-	WORD $0x4e241e72 // and v18.16b, v19.16b, v4.16b
-#line 45 "walls.go"
-	WORD $0x6eb21da5 // bit v5.16b, v13.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x6eb21dc8 // bit v8.16b, v14.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x6eb21dea // bit v10.16b, v15.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x6eb21e0b // bit v11.16b, v16.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x4e311e58 // and v24.16b, v18.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4e721d8c // bic v12.16b, v12.16b, v18.16b
-#line 45 "walls.go"
-	WORD $0x4eac1f0c // orr v12.16b, v24.16b, v12.16b
-#line 45 "walls.go"
-	FMOVQ 176(RSP), F24
-#line 45 "walls.go"
-	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
+	WORD $0x4e241e78 // and v24.16b, v19.16b, v4.16b
+#line 48 "walls.go"
+	WORD $0x6eb81da3 // bit v3.16b, v13.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81dc5 // bit v5.16b, v14.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81de6 // bit v6.16b, v15.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81e07 // bit v7.16b, v16.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4e311f19 // and v25.16b, v24.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e781d4a // bic v10.16b, v10.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4eaa1f2a // orr v10.16b, v25.16b, v10.16b
+#line 48 "walls.go"
+	FMOVQ 176(RSP), F25
+#line 48 "walls.go"
+	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+#line 48 "walls.go"
 	WORD $0x4e641e64 // bic v4.16b, v19.16b, v4.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
 	WORD $0x4e311c93 // and v19.16b, v4.16b, v17.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
 	WORD $0x4e711c84 // bic v4.16b, v4.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4e391e71 // and v17.16b, v19.16b, v25.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
+	WORD $0x4e321e71 // and v17.16b, v19.16b, v18.16b
+#line 48 "walls.go"
 	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4e791e71 // bic v17.16b, v19.16b, v25.16b
-#line 45 "walls.go"
-	WORD $0x6eb11da5 // bit v5.16b, v13.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x6eb11dc8 // bit v8.16b, v14.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x6eb11dea // bit v10.16b, v15.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x6eb11e0b // bit v11.16b, v16.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4e711d8c // bic v12.16b, v12.16b, v17.16b
-#line 45 "walls.go"
-	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
-#line 45 "walls.go"
-	WORD $0x4eb11e4d // orr v13.16b, v18.16b, v17.16b
-#line 45 "walls.go"
+#line 48 "walls.go"
+	WORD $0x4e721e71 // bic v17.16b, v19.16b, v18.16b
+#line 48 "walls.go"
+	WORD $0x6eb11da3 // bit v3.16b, v13.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11dc5 // bit v5.16b, v14.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11de6 // bit v6.16b, v15.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11e07 // bit v7.16b, v16.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e711d4a // bic v10.16b, v10.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
+#line 48 "walls.go"
+	WORD $0x4eb11f0d // orr v13.16b, v24.16b, v17.16b
+#line 48 "walls.go"
 	FMOVQ F13, 176(RSP)
-#line 41 "walls.go"
+#line 44 "walls.go"
 	FMOVQ 288(RSP), F13
-#line 41 "walls.go"
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-#line 41 "walls.go"
-	WORD $0x4e391c91 // and v17.16b, v4.16b, v25.16b
-neon_16:
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+#line 44 "walls.go"
+	WORD $0x4e321c91 // and v17.16b, v4.16b, v18.16b
+neon_53:
+#line 44 "walls.go"
 	SUB $149, R3, R3
-#line 41 "walls.go"
+#line 44 "walls.go"
 	CMP $0, R3
-#line 41 "walls.go"
+#line 44 "walls.go"
 	BLT neon_end
-#line 41 "walls.go"
+#line 44 "walls.go"
 	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 41 "walls.go"
+#line 44 "walls.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_33
-#line 41 "walls.go"
-	FMOVQ 176(RSP), F3
-#line 41 "walls.go"
-	FMOVQ 576(RSP), F4
-#line 41 "walls.go"
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ 272(RSP), F3
-#line 41 "walls.go"
+	CBNZ R16, neon_95
+#line 44 "walls.go"
+	FMOVQ 176(RSP), F2
+#line 44 "walls.go"
+	FMOVQ 592(RSP), F4
+#line 44 "walls.go"
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ 272(RSP), F2
+#line 44 "walls.go"
 	FMOVQ 144(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1ca3 // bit v3.16b, v5.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 256(RSP), F5
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d05 // bit v5.16b, v8.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 240(RSP), F8
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d48 // bit v8.16b, v10.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 480(RSP), F10
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d6a // bit v10.16b, v11.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F11
-#line 41 "walls.go"
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F12
-#line 41 "walls.go"
-	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
-#line 41 "walls.go"
-	WORD $0x4ea41d6b // orr v11.16b, v11.16b, v4.16b
-neon_18:
-#line 41 "walls.go"
-	FMOVQ 144(RSP), F4
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F12
-#line 41 "walls.go"
-	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ 272(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d83 // bit v3.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 256(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d85 // bit v5.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 240(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d88 // bit v8.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 480(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ead1d8a // bit v10.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F12
-#line 41 "walls.go"
-	FMOVQ 576(RSP), F13
-#line 41 "walls.go"
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-#line 41 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 41 "walls.go"
-	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
-#line 41 "walls.go"
-	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
-#line 41 "walls.go"
-	FMOVQ 592(RSP), F12
-#line 41 "walls.go"
-	WORD $0x4e241d8c // and v12.16b, v12.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ F13, 272(RSP)
-#line 41 "walls.go"
-	FMOVQ 256(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6eac1cad // bit v13.16b, v5.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ F13, 256(RSP)
-#line 41 "walls.go"
-	FMOVQ 240(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6eac1d0d // bit v13.16b, v8.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ F13, 240(RSP)
-#line 41 "walls.go"
-	FMOVQ 480(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6eac1d4d // bit v13.16b, v10.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ F13, 480(RSP)
-#line 41 "walls.go"
-	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
-#line 41 "walls.go"
-	FMOVQ 160(RSP), F14
-#line 41 "walls.go"
-	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
-#line 41 "walls.go"
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ 592(RSP), F13
-#line 41 "walls.go"
-	WORD $0x4e641da4 // bic v4.16b, v13.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 41 "walls.go"
-	WORD $0x6ea41c6d // bit v13.16b, v3.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F13, 272(RSP)
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x6ead1c62 // bit v2.16b, v3.16b, v13.16b
+#line 44 "walls.go"
 	FMOVQ 256(RSP), F3
-#line 41 "walls.go"
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F3, 256(RSP)
-#line 41 "walls.go"
-	FMOVQ 240(RSP), F3
-#line 41 "walls.go"
-	WORD $0x6ea41d03 // bit v3.16b, v8.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F3, 240(RSP)
-#line 41 "walls.go"
-	FMOVQ 480(RSP), F3
-#line 41 "walls.go"
-	WORD $0x6ea41d43 // bit v3.16b, v10.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F3, 480(RSP)
-#line 41 "walls.go"
-	WORD $0x4e2b1c83 // and v3.16b, v4.16b, v11.16b
-#line 41 "walls.go"
-	WORD $0x4e641d85 // bic v5.16b, v12.16b, v4.16b
-#line 41 "walls.go"
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-#line 41 "walls.go"
-	FMOVQ F3, 160(RSP)
-#line 41 "walls.go"
-	FMOVQ 640(RSP), F3
-#line 41 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ F3, 640(RSP)
-neon_19:
-#line 21 "walls.go"
-	FMOVQ 672(RSP), F3
-#line 21 "walls.go"
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1ca3 // bit v3.16b, v5.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F5
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1cc5 // bit v5.16b, v6.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 480(RSP), F6
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1ce6 // bit v6.16b, v7.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F7
+#line 44 "walls.go"
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F10
+#line 44 "walls.go"
+	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
+#line 44 "walls.go"
+	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
+neon_55:
+#line 44 "walls.go"
+	FMOVQ 144(RSP), F4
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F10
+#line 44 "walls.go"
+	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ 272(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d42 // bit v2.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 256(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d43 // bit v3.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d45 // bit v5.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 480(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d46 // bit v6.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F10
+#line 44 "walls.go"
+	FMOVQ 592(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
+#line 44 "walls.go"
+	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+#line 44 "walls.go"
+	FMOVQ 656(RSP), F10
+#line 44 "walls.go"
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ 272(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eaa1c4d // bit v13.16b, v2.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F13, 272(RSP)
+#line 44 "walls.go"
+	FMOVQ 256(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F13, 256(RSP)
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eaa1cad // bit v13.16b, v5.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F13, 240(RSP)
+#line 44 "walls.go"
+	FMOVQ 480(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eaa1ccd // bit v13.16b, v6.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F13, 480(RSP)
+#line 44 "walls.go"
+	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
+#line 44 "walls.go"
+	FMOVQ 160(RSP), F14
+#line 44 "walls.go"
+	WORD $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
+#line 44 "walls.go"
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ 656(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e641da4 // bic v4.16b, v13.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ 272(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ea41c4d // bit v13.16b, v2.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F13, 272(RSP)
+#line 44 "walls.go"
+	FMOVQ 256(RSP), F2
+#line 44 "walls.go"
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F2, 256(RSP)
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F2
+#line 44 "walls.go"
+	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F2, 240(RSP)
+#line 44 "walls.go"
+	FMOVQ 480(RSP), F2
+#line 44 "walls.go"
+	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F2, 480(RSP)
+#line 44 "walls.go"
+	WORD $0x4e271c82 // and v2.16b, v4.16b, v7.16b
+#line 44 "walls.go"
+	WORD $0x4e641d43 // bic v3.16b, v10.16b, v4.16b
+#line 44 "walls.go"
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+#line 44 "walls.go"
+	FMOVQ F2, 160(RSP)
+#line 44 "walls.go"
+	FMOVQ 624(RSP), F2
+#line 44 "walls.go"
+	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
+neon_56:
+#line 24 "walls.go"
+	FMOVQ 576(RSP), F3
+#line 24 "walls.go"
+	FMOVQ 736(RSP), F4
+#line 24 "walls.go"
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+#line 24 "walls.go"
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 21 "walls.go"
+#line 24 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_27
-#line 36 "walls.go"
-	FMOVQ 528(RSP), F3
-#line 36 "walls.go"
-	FMOVQ 192(RSP), F4
-#line 36 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 36 "walls.go"
-	FMOVQ 688(RSP), F4
-#line 36 "walls.go"
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-#line 36 "walls.go"
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-#line 36 "walls.go"
-	FMOVQ 288(RSP), F4
-#line 36 "walls.go"
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-#line 37 "walls.go"
-	FMOVQ 720(RSP), F4
-#line 37 "walls.go"
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-#line 37 "walls.go"
-	FMOVQ 672(RSP), F5
-#line 37 "walls.go"
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-#line 37 "walls.go"
-	FMOVQ 672(RSP), F8
-#line 37 "walls.go"
-	WORD $0x4e641d04 // bic v4.16b, v8.16b, v4.16b
-	VMOVI $0, V8.B16
-#line 37 "walls.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-#line 37 "walls.go"
+	CBZ R16, neon_114
+#line 39 "walls.go"
+	FMOVQ 528(RSP), F4
+#line 39 "walls.go"
+	FMOVQ 192(RSP), F5
+#line 39 "walls.go"
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+#line 39 "walls.go"
+	FMOVQ 688(RSP), F5
+#line 39 "walls.go"
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+#line 39 "walls.go"
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+#line 39 "walls.go"
+	FMOVQ 288(RSP), F5
+#line 39 "walls.go"
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+#line 40 "walls.go"
+	FMOVQ 720(RSP), F5
+#line 40 "walls.go"
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+#line 40 "walls.go"
+	WORD $0x4e251c66 // and v6.16b, v3.16b, v5.16b
+#line 40 "walls.go"
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+	VMOVI $0, V5.B16
+#line 40 "walls.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 40 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_26
+	CBZ R16, neon_75
 #line 50 "view.go"
 	MOVD $0x3f800000, R16
 #line 50 "view.go"
-	VDUP R16, V10.S4
-	VMOVI $0, V8.B16
-	PCALIGN $32
-neon_22:
-#line 41 "walls.go"
-	WORD $0x6e2ae46b // fcmge v11.4s, v3.4s, v10.4s
-#line 41 "walls.go"
-	WORD $0x4e2b1cac // and v12.16b, v5.16b, v11.16b
-#line 41 "walls.go"
-	WORD $0x4e6b1ca5 // bic v5.16b, v5.16b, v11.16b
-#line 41 "walls.go"
-	WORD $0x4ea51d08 // orr v8.16b, v8.16b, v5.16b
-#line 52 "follow.go"
-	VMOVI $0, V11.B16
-#line 52 "follow.go"
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
+	VDUP R16, V7.S4
 	VMOVI $0, V5.B16
-#line 41 "walls.go"
-	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
-#line 41 "walls.go"
+	PCALIGN $32
+neon_59:
+#line 44 "walls.go"
+	WORD $0x6e27e48a // fcmge v10.4s, v4.4s, v7.4s
+#line 44 "walls.go"
+	WORD $0x4e2a1ccd // and v13.16b, v6.16b, v10.16b
+#line 44 "walls.go"
+	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
+#line 44 "walls.go"
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+#line 52 "follow.go"
+	VMOVI $0, V10.B16
+#line 52 "follow.go"
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V6.B16
+#line 44 "walls.go"
+	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
+#line 44 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_38
-#line 42 "walls.go"
-	WORD $0x6e23fd45 // fdiv v5.4s, v10.4s, v3.4s
-#line 42 "walls.go"
-	WORD $0x6e26dcab // fmul v11.4s, v5.4s, v6.4s
-#line 42 "walls.go"
-	FMOVQ 528(RSP), F13
-#line 42 "walls.go"
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-#line 42 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 42 "walls.go"
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-#line 42 "walls.go"
-	FMOVQ 256(RSP), F14
-#line 42 "walls.go"
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-#line 42 "walls.go"
-	FMOVQ 240(RSP), F14
-#line 42 "walls.go"
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-#line 42 "walls.go"
-	FMOVQ 496(RSP), F14
-#line 42 "walls.go"
-	WORD $0x4e6e1d8e // bic v14.16b, v12.16b, v14.16b
-#line 42 "walls.go"
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
-#line 42 "walls.go"
+	CBZ R16, neon_112
+#line 45 "walls.go"
+	WORD $0x6e24fce6 // fdiv v6.4s, v7.4s, v4.4s
+#line 45 "walls.go"
+	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
+#line 45 "walls.go"
+	FMOVQ 528(RSP), F14
+#line 45 "walls.go"
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+#line 45 "walls.go"
+	FMOVQ 272(RSP), F14
+#line 45 "walls.go"
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+#line 45 "walls.go"
+	FMOVQ 256(RSP), F15
+#line 45 "walls.go"
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+#line 45 "walls.go"
+	FMOVQ 240(RSP), F15
+#line 45 "walls.go"
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+#line 45 "walls.go"
+	FMOVQ 496(RSP), F15
+#line 45 "walls.go"
+	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
+#line 45 "walls.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 45 "walls.go"
 	FMOVD F31, R16
-#line 42 "walls.go"
+#line 45 "walls.go"
 	CBNZ R16, neon_end
 #line 50 "view.go"
-	FMOVQ 384(RSP), F14
+	FMOVQ 384(RSP), F15
 #line 50 "view.go"
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 #line 50 "view.go"
-	WORD $0x6e29fdad // fdiv v13.4s, v13.4s, v9.4s
+	WORD $0x4e681daf // bic v15.16b, v13.16b, v8.16b
+#line 47 "view.go"
+	VMOVI $0, V16.B16
 #line 50 "view.go"
-	WORD $0x4e2199ad // frintm v13.4s, v13.4s
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F14
+	FMOVD F31, R16
+	CBZ R16, neon_107
 #line 50 "view.go"
-	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
+	FMOVQ 32(RSP), F16
+#line 50 "view.go"
+	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
 #line 50 "view.go"
 	WORD $0x4e2199ce // frintm v14.4s, v14.4s
 #line 50 "view.go"
-	FMOVQ 96(RSP), F15
+	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
 #line 50 "view.go"
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_63
 #line 50 "view.go"
 	FMOVQ 128(RSP), F15
 #line 50 "view.go"
-	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-#line 50 "view.go"
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-#line 50 "view.go"
-	FMOVQ 16(RSP), F14
-#line 50 "view.go"
-	WORD $0x6e2ee5ae // fcmge v14.4s, v13.4s, v14.4s
-#line 50 "view.go"
-	WORD $0x6e2059cf // mvn v15.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x6ea1e5b0 // fcmgt v16.4s, v13.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x4e2de5b1 // fcmeq v17.4s, v13.4s, v13.4s
-#line 50 "view.go"
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-#line 50 "view.go"
-	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
-#line 50 "view.go"
-	WORD $0x6eae1c11 // bit v17.16b, v0.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x4e6e1e0e // bic v14.16b, v16.16b, v14.16b
-#line 50 "view.go"
-	VMOV V0.B16, V18.B16
-#line 50 "view.go"
-	WORD $0x6eae1e32 // bit v18.16b, v17.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x6eade4ce // fcmgt v14.4s, v6.4s, v13.4s
-#line 50 "view.go"
-	WORD $0x4e701def // bic v15.16b, v15.16b, v16.16b
-#line 50 "view.go"
-	WORD $0x4e2e1df0 // and v16.16b, v15.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x6eb01c52 // bit v18.16b, v2.16b, v16.16b
-#line 50 "view.go"
-	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x4e6e1e4e // bic v14.16b, v18.16b, v14.16b
-#line 50 "view.go"
-	FMOVQ 464(RSP), F15
-#line 50 "view.go"
-	WORD $0x4eaf6dce // smin v14.4s, v14.4s, v15.4s
-#line 50 "view.go"
-	WORD $0x4ea765ce // smax v14.4s, v14.4s, v7.4s
-#line 50 "view.go"
-	WORD $0x6e26e5af // fcmge v15.4s, v13.4s, v6.4s
-#line 50 "view.go"
-	FMOVQ 96(RSP), F16
-#line 50 "view.go"
-	WORD $0x6eade60d // fcmgt v13.4s, v16.4s, v13.4s
-#line 50 "view.go"
-	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F15
-#line 50 "view.go"
-	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F15
-#line 50 "view.go"
-	WORD $0x4e6f1dad // bic v13.16b, v13.16b, v15.16b
-#line 50 "view.go"
-	FMOVQ 112(RSP), F15
-#line 50 "view.go"
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-#line 50 "view.go"
-	FMOVQ 368(RSP), F15
-#line 50 "view.go"
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-#line 50 "view.go"
-	WORD $0x6e29fd6b // fdiv v11.4s, v11.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-#line 50 "view.go"
-	FMOVQ 64(RSP), F15
-#line 50 "view.go"
-	WORD $0x6e2ffd6f // fdiv v15.4s, v11.4s, v15.4s
+	WORD $0x6e2ffdcf // fdiv v15.4s, v14.4s, v15.4s
 #line 50 "view.go"
 	WORD $0x4e2199ef // frintm v15.4s, v15.4s
 #line 50 "view.go"
-	FMOVQ 64(RSP), F16
+	FMOVQ 128(RSP), F16
 #line 50 "view.go"
 	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
 #line 50 "view.go"
-	FMOVQ 128(RSP), F16
+	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
 #line 50 "view.go"
-	WORD $0x4e701def // bic v15.16b, v15.16b, v16.16b
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+neon_63:
 #line 50 "view.go"
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	FMOVQ 80(RSP), F15
 #line 50 "view.go"
-	FMOVQ 16(RSP), F15
-#line 50 "view.go"
-	WORD $0x6e2fe56f // fcmge v15.4s, v11.4s, v15.4s
+	WORD $0x6e2fe5cf // fcmge v15.4s, v14.4s, v15.4s
 #line 50 "view.go"
 	WORD $0x6e2059f0 // mvn v16.16b, v15.16b
 #line 50 "view.go"
-	WORD $0x6ea1e571 // fcmgt v17.4s, v11.4s, v1.4s
+	FMOVQ 64(RSP), F17
 #line 50 "view.go"
-	WORD $0x4e2be572 // fcmeq v18.4s, v11.4s, v11.4s
+	WORD $0x6eb1e5d1 // fcmgt v17.4s, v14.4s, v17.4s
 #line 50 "view.go"
-	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
+	WORD $0x4e2ee5d2 // fcmeq v18.4s, v14.4s, v14.4s
+#line 50 "view.go"
+	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
 #line 50 "view.go"
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
 #line 50 "view.go"
-	WORD $0x6eaf1c12 // bit v18.16b, v0.16b, v15.16b
+	WORD $0x6eaf1c32 // bit v18.16b, v1.16b, v15.16b
 #line 50 "view.go"
 	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
 #line 50 "view.go"
-	VMOV V0.B16, V19.B16
+	VMOV V1.B16, V19.B16
 #line 50 "view.go"
 	WORD $0x6eaf1e53 // bit v19.16b, v18.16b, v15.16b
 #line 50 "view.go"
-	WORD $0x6eabe4cf // fcmgt v15.4s, v6.4s, v11.4s
+	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
 #line 50 "view.go"
 	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
 #line 50 "view.go"
 	WORD $0x4e2f1e11 // and v17.16b, v16.16b, v15.16b
 #line 50 "view.go"
-	WORD $0x6eb11c53 // bit v19.16b, v2.16b, v17.16b
+	FMOVQ 48(RSP), F18
+#line 50 "view.go"
+	WORD $0x6eb11e53 // bit v19.16b, v18.16b, v17.16b
 #line 50 "view.go"
 	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
 #line 50 "view.go"
 	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
 #line 50 "view.go"
-	FMOVQ 448(RSP), F16
+	FMOVQ 464(RSP), F16
 #line 50 "view.go"
 	WORD $0x4eb06def // smin v15.4s, v15.4s, v16.4s
 #line 50 "view.go"
-	WORD $0x4ea765ef // smax v15.4s, v15.4s, v7.4s
+	FMOVQ 16(RSP), F16
 #line 50 "view.go"
-	WORD $0x6e26e570 // fcmge v16.4s, v11.4s, v6.4s
+	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
 #line 50 "view.go"
-	FMOVQ 64(RSP), F17
-#line 50 "view.go"
-	WORD $0x6eabe62b // fcmgt v11.4s, v17.4s, v11.4s
-#line 50 "view.go"
-	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
-#line 50 "view.go"
-	FMOVQ 80(RSP), F16
-#line 50 "view.go"
-	WORD $0x4e701def // bic v15.16b, v15.16b, v16.16b
-#line 50 "view.go"
-	FMOVQ 80(RSP), F16
-#line 50 "view.go"
-	WORD $0x4e701d6b // bic v11.16b, v11.16b, v16.16b
-#line 50 "view.go"
-	FMOVQ 80(RSP), F16
-#line 50 "view.go"
-	WORD $0x4eab1e0b // orr v11.16b, v16.16b, v11.16b
-#line 50 "view.go"
-	FMOVQ 352(RSP), F16
-#line 50 "view.go"
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-#line 50 "view.go"
-	WORD $0x6e29fca5 // fdiv v5.4s, v5.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-#line 50 "view.go"
-	FMOVQ 32(RSP), F16
-#line 50 "view.go"
-	WORD $0x6e30fcb0 // fdiv v16.4s, v5.4s, v16.4s
-#line 50 "view.go"
-	WORD $0x4e219a10 // frintm v16.4s, v16.4s
-#line 50 "view.go"
-	FMOVQ 32(RSP), F17
-#line 50 "view.go"
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x6e29e5d0 // fcmge v16.4s, v14.4s, v9.4s
 #line 50 "view.go"
 	FMOVQ 128(RSP), F17
 #line 50 "view.go"
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
 #line 50 "view.go"
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
 #line 50 "view.go"
-	FMOVQ 16(RSP), F16
+	WORD $0x4e681df0 // bic v16.16b, v15.16b, v8.16b
 #line 50 "view.go"
-	WORD $0x6e30e4b0 // fcmge v16.4s, v5.4s, v16.4s
+	WORD $0x4e681dce // bic v14.16b, v14.16b, v8.16b
 #line 50 "view.go"
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
+	WORD $0x4eae1d0e // orr v14.16b, v8.16b, v14.16b
+neon_64:
 #line 50 "view.go"
-	WORD $0x6ea1e4b2 // fcmgt v18.4s, v5.4s, v1.4s
+	FMOVQ 368(RSP), F15
 #line 50 "view.go"
-	WORD $0x4e25e4b3 // fcmeq v19.4s, v5.4s, v5.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 #line 50 "view.go"
-	WORD $0x4e331cb3 // and v19.16b, v5.16b, v19.16b
+	WORD $0x4e6b1daf // bic v15.16b, v13.16b, v11.16b
+#line 47 "view.go"
+	VMOVI $0, V17.B16
+#line 50 "view.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_109
+#line 50 "view.go"
+	FMOVQ 32(RSP), F17
+#line 50 "view.go"
+	WORD $0x6e31fd4a // fdiv v10.4s, v10.4s, v17.4s
+#line 50 "view.go"
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
+#line 50 "view.go"
+	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_67
+#line 50 "view.go"
+	FMOVQ 112(RSP), F15
+#line 50 "view.go"
+	WORD $0x6e2ffd4f // fdiv v15.4s, v10.4s, v15.4s
+#line 50 "view.go"
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+#line 50 "view.go"
+	FMOVQ 112(RSP), F17
+#line 50 "view.go"
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+#line 50 "view.go"
+	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+neon_67:
+#line 50 "view.go"
+	FMOVQ 80(RSP), F15
+#line 50 "view.go"
+	WORD $0x6e2fe54f // fcmge v15.4s, v10.4s, v15.4s
+#line 50 "view.go"
+	WORD $0x6e2059f1 // mvn v17.16b, v15.16b
+#line 50 "view.go"
+	FMOVQ 64(RSP), F18
+#line 50 "view.go"
+	WORD $0x6eb2e552 // fcmgt v18.4s, v10.4s, v18.4s
+#line 50 "view.go"
+	WORD $0x4e2ae553 // fcmeq v19.4s, v10.4s, v10.4s
+#line 50 "view.go"
+	WORD $0x4e331d53 // and v19.16b, v10.16b, v19.16b
 #line 50 "view.go"
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
 #line 50 "view.go"
-	WORD $0x6eb01c13 // bit v19.16b, v0.16b, v16.16b
+	WORD $0x6eaf1c33 // bit v19.16b, v1.16b, v15.16b
 #line 50 "view.go"
-	WORD $0x4e701e50 // bic v16.16b, v18.16b, v16.16b
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
 #line 50 "view.go"
-	VMOV V0.B16, V20.B16
+	VMOV V1.B16, V20.B16
 #line 50 "view.go"
-	WORD $0x6eb01e74 // bit v20.16b, v19.16b, v16.16b
+	WORD $0x6eaf1e74 // bit v20.16b, v19.16b, v15.16b
 #line 50 "view.go"
-	WORD $0x6ea5e4d0 // fcmgt v16.4s, v6.4s, v5.4s
+	WORD $0x6eaae52f // fcmgt v15.4s, v9.4s, v10.4s
 #line 50 "view.go"
 	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x4e301e32 // and v18.16b, v17.16b, v16.16b
+	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
 #line 50 "view.go"
-	WORD $0x6eb21c54 // bit v20.16b, v2.16b, v18.16b
+	FMOVQ 48(RSP), F19
 #line 50 "view.go"
-	WORD $0x4e701e30 // bic v16.16b, v17.16b, v16.16b
+	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
 #line 50 "view.go"
-	WORD $0x4e701e90 // bic v16.16b, v20.16b, v16.16b
+	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
 #line 50 "view.go"
-	FMOVQ 432(RSP), F17
+	WORD $0x4e6f1e8f // bic v15.16b, v20.16b, v15.16b
 #line 50 "view.go"
-	WORD $0x4eb16e10 // smin v16.4s, v16.4s, v17.4s
+	FMOVQ 448(RSP), F17
 #line 50 "view.go"
-	WORD $0x4ea76610 // smax v16.4s, v16.4s, v7.4s
+	WORD $0x4eb16def // smin v15.4s, v15.4s, v17.4s
 #line 50 "view.go"
-	WORD $0x6e26e4b1 // fcmge v17.4s, v5.4s, v6.4s
+	FMOVQ 16(RSP), F17
+#line 50 "view.go"
+	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
+#line 50 "view.go"
+	WORD $0x6e29e551 // fcmge v17.4s, v10.4s, v9.4s
+#line 50 "view.go"
+	FMOVQ 112(RSP), F18
+#line 50 "view.go"
+	WORD $0x6eaae64a // fcmgt v10.4s, v18.4s, v10.4s
+#line 50 "view.go"
+	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
+#line 50 "view.go"
+	WORD $0x4e6b1df1 // bic v17.16b, v15.16b, v11.16b
+#line 50 "view.go"
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+#line 50 "view.go"
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+neon_68:
+#line 50 "view.go"
+	FMOVQ 352(RSP), F15
+#line 50 "view.go"
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+#line 50 "view.go"
+	WORD $0x4e6c1daf // bic v15.16b, v13.16b, v12.16b
+#line 47 "view.go"
+	VMOVI $0, V18.B16
+#line 50 "view.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 50 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_111
 #line 50 "view.go"
 	FMOVQ 32(RSP), F18
 #line 50 "view.go"
-	WORD $0x6ea5e645 // fcmgt v5.4s, v18.4s, v5.4s
+	WORD $0x6e32fcc6 // fdiv v6.4s, v6.4s, v18.4s
 #line 50 "view.go"
-	WORD $0x4e251e25 // and v5.16b, v17.16b, v5.16b
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
 #line 50 "view.go"
-	FMOVQ 48(RSP), F17
+	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
 #line 50 "view.go"
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 50 "view.go"
-	FMOVQ 48(RSP), F17
-#line 50 "view.go"
-	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
-#line 50 "view.go"
-	FMOVQ 48(RSP), F17
-#line 50 "view.go"
-	WORD $0x4ea51e25 // orr v5.16b, v17.16b, v5.16b
-#line 50 "view.go"
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-#line 50 "view.go"
-	WORD $0x4e251d6b // and v11.16b, v11.16b, v5.16b
-#line 51 "view.go"
-	FMOVQ 304(RSP), F5
-#line 51 "view.go"
-	WORD $0x4eb09ca5 // mul v5.4s, v5.4s, v16.4s
-#line 51 "view.go"
-	WORD $0x4ea585e5 // add v5.4s, v15.4s, v5.4s
-#line 51 "view.go"
-	FMOVQ 320(RSP), F13
-#line 51 "view.go"
-	WORD $0x4ea59da5 // mul v5.4s, v13.4s, v5.4s
-#line 51 "view.go"
-	WORD $0x4ea585c5 // add v5.4s, v14.4s, v5.4s
-#line 44 "walls.go"
-	WORD $0x4f2104ad // sshr v13.4s, v5.4s, 31
-#line 44 "walls.go"
-	FMOVQ 336(RSP), F14
-#line 44 "walls.go"
-	WORD $0x6ead8dce // cmeq v14.4s, v14.4s, v13.4s
-#line 44 "walls.go"
-	FMOVQ 192(RSP), F15
-#line 44 "walls.go"
-	WORD $0x6e2f1caf // eor v15.16b, v5.16b, v15.16b
-#line 44 "walls.go"
-	FMOVQ 416(RSP), F16
-#line 44 "walls.go"
-	WORD $0x4eaf360f // cmgt v15.4s, v16.4s, v15.4s
-#line 44 "walls.go"
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-#line 44 "walls.go"
-	FMOVQ 192(RSP), F15
-#line 44 "walls.go"
-	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-#line 44 "walls.go"
-	FMOVQ 400(RSP), F15
-#line 44 "walls.go"
-	WORD $0x4ead35ed // cmgt v13.4s, v15.4s, v13.4s
-#line 44 "walls.go"
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-#line 44 "walls.go"
-	WORD $0x4e6d1d8e // bic v14.16b, v12.16b, v13.16b
-#line 44 "walls.go"
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
-#line 44 "walls.go"
 	FMOVD F31, R16
-#line 44 "walls.go"
-	CBNZ R16, neon_end
-#line 44 "walls.go"
-	FMOVQ 224(RSP), F14
-#line 44 "walls.go"
-	WORD $0x4e6e1d8e // bic v14.16b, v12.16b, v14.16b
-#line 44 "walls.go"
-	WORD $0x6eaea5df // umaxp v31.4s, v14.4s, v14.4s
-#line 44 "walls.go"
+	CBZ R16, neon_71
+#line 50 "view.go"
+	FMOVQ 96(RSP), F15
+#line 50 "view.go"
+	WORD $0x6e2ffccf // fdiv v15.4s, v6.4s, v15.4s
+#line 50 "view.go"
+	WORD $0x4e2199ef // frintm v15.4s, v15.4s
+#line 50 "view.go"
+	FMOVQ 96(RSP), F18
+#line 50 "view.go"
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+#line 50 "view.go"
+	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
+#line 50 "view.go"
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+neon_71:
+#line 50 "view.go"
+	FMOVQ 80(RSP), F15
+#line 50 "view.go"
+	WORD $0x6e2fe4cf // fcmge v15.4s, v6.4s, v15.4s
+#line 50 "view.go"
+	WORD $0x6e2059f2 // mvn v18.16b, v15.16b
+#line 50 "view.go"
+	FMOVQ 64(RSP), F19
+#line 50 "view.go"
+	WORD $0x6eb3e4d3 // fcmgt v19.4s, v6.4s, v19.4s
+#line 50 "view.go"
+	WORD $0x4e26e4d4 // fcmeq v20.4s, v6.4s, v6.4s
+#line 50 "view.go"
+	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
+#line 50 "view.go"
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+#line 50 "view.go"
+	WORD $0x6eaf1c34 // bit v20.16b, v1.16b, v15.16b
+#line 50 "view.go"
+	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
+#line 50 "view.go"
+	VMOV V1.B16, V21.B16
+#line 50 "view.go"
+	WORD $0x6eaf1e95 // bit v21.16b, v20.16b, v15.16b
+#line 50 "view.go"
+	WORD $0x6ea6e52f // fcmgt v15.4s, v9.4s, v6.4s
+#line 50 "view.go"
+	WORD $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
+#line 50 "view.go"
+	WORD $0x4e2f1e53 // and v19.16b, v18.16b, v15.16b
+#line 50 "view.go"
+	FMOVQ 48(RSP), F20
+#line 50 "view.go"
+	WORD $0x6eb31e95 // bit v21.16b, v20.16b, v19.16b
+#line 50 "view.go"
+	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
+#line 50 "view.go"
+	WORD $0x4e6f1eaf // bic v15.16b, v21.16b, v15.16b
+#line 50 "view.go"
+	FMOVQ 432(RSP), F18
+#line 50 "view.go"
+	WORD $0x4eb26def // smin v15.4s, v15.4s, v18.4s
+#line 50 "view.go"
+	FMOVQ 16(RSP), F18
+#line 50 "view.go"
+	WORD $0x4eb265ef // smax v15.4s, v15.4s, v18.4s
+#line 50 "view.go"
+	WORD $0x6e29e4d2 // fcmge v18.4s, v6.4s, v9.4s
+#line 50 "view.go"
+	FMOVQ 96(RSP), F19
+#line 50 "view.go"
+	WORD $0x6ea6e666 // fcmgt v6.4s, v19.4s, v6.4s
+#line 50 "view.go"
+	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
+#line 50 "view.go"
+	WORD $0x4e6c1df2 // bic v18.16b, v15.16b, v12.16b
+#line 50 "view.go"
+	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
+#line 50 "view.go"
+	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
+neon_72:
+#line 50 "view.go"
+	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+#line 50 "view.go"
+	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+#line 51 "view.go"
+	FMOVQ 304(RSP), F6
+#line 51 "view.go"
+	WORD $0x4eb29cc6 // mul v6.4s, v6.4s, v18.4s
+#line 51 "view.go"
+	WORD $0x4ea68626 // add v6.4s, v17.4s, v6.4s
+#line 51 "view.go"
+	FMOVQ 320(RSP), F14
+#line 51 "view.go"
+	WORD $0x4ea69dc6 // mul v6.4s, v14.4s, v6.4s
+#line 51 "view.go"
+	WORD $0x4ea68606 // add v6.4s, v16.4s, v6.4s
+#line 47 "walls.go"
+	WORD $0x4f2104ce // sshr v14.4s, v6.4s, 31
+#line 47 "walls.go"
+	FMOVQ 336(RSP), F15
+#line 47 "walls.go"
+	WORD $0x6eae8def // cmeq v15.4s, v15.4s, v14.4s
+#line 47 "walls.go"
+	FMOVQ 192(RSP), F16
+#line 47 "walls.go"
+	WORD $0x6e301cd0 // eor v16.16b, v6.16b, v16.16b
+#line 47 "walls.go"
+	FMOVQ 416(RSP), F17
+#line 47 "walls.go"
+	WORD $0x4eb03630 // cmgt v16.4s, v17.4s, v16.4s
+#line 47 "walls.go"
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+#line 47 "walls.go"
+	FMOVQ 192(RSP), F16
+#line 47 "walls.go"
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+#line 47 "walls.go"
+	FMOVQ 400(RSP), F16
+#line 47 "walls.go"
+	WORD $0x4eae360e // cmgt v14.4s, v16.4s, v14.4s
+#line 47 "walls.go"
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+#line 47 "walls.go"
+	WORD $0x4e6e1daf // bic v15.16b, v13.16b, v14.16b
+#line 47 "walls.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 47 "walls.go"
 	FMOVD F31, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	CBNZ R16, neon_end
-#line 44 "walls.go"
-	WORD $0x4f2254a5 // shl v5.4s, v5.4s, 2
-#line 44 "walls.go"
-	FMOVQ 224(RSP), F14
-#line 44 "walls.go"
-	WORD $0x4e2d1dce // and v14.16b, v14.16b, v13.16b
-#line 44 "walls.go"
-	VMOVI $0, V13.B16
-#line 44 "walls.go"
-	VMOV V14.S[0], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	FMOVQ 224(RSP), F15
+#line 47 "walls.go"
+	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
+#line 47 "walls.go"
+	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
+#line 47 "walls.go"
+	FMOVD F31, R16
+#line 47 "walls.go"
+	CBNZ R16, neon_end
+#line 47 "walls.go"
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, 2
+#line 47 "walls.go"
+	FMOVQ 224(RSP), F15
+#line 47 "walls.go"
+	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
+#line 47 "walls.go"
+	VMOVI $0, V14.B16
+#line 47 "walls.go"
+	VMOV V15.S[0], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
-	VMOV V5.S[0], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V6.S[0], R16
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
-	VMOV R16, V13.S[0]
-#line 44 "walls.go"
-	VMOV V14.S[1], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV R16, V14.S[0]
+#line 47 "walls.go"
+	VMOV V15.S[1], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
-	VMOV V5.S[1], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V6.S[1], R16
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
-	VMOV R16, V13.S[1]
-#line 44 "walls.go"
-	VMOV V14.S[2], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV R16, V14.S[1]
+#line 47 "walls.go"
+	VMOV V15.S[2], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
-	VMOV V5.S[2], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V6.S[2], R16
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
-#line 44 "walls.go"
-	VMOV R16, V13.S[2]
-#line 44 "walls.go"
-	VMOV V14.S[3], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV R16, V14.S[2]
+#line 47 "walls.go"
+	VMOV V15.S[3], R16
+#line 47 "walls.go"
 	CBZW R16, 5(PC)
-#line 44 "walls.go"
-	VMOV V5.S[3], R16
-#line 44 "walls.go"
+#line 47 "walls.go"
+	VMOV V6.S[3], R16
+#line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
-#line 44 "walls.go"
+#line 47 "walls.go"
 	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V14.S[3]
+#line 48 "walls.go"
+	FMOVQ 480(RSP), F6
+#line 48 "walls.go"
+	WORD $0x6ea6e5c6 // fcmgt v6.4s, v14.4s, v6.4s
+#line 48 "walls.go"
+	WORD $0x4e661da6 // bic v6.16b, v13.16b, v6.16b
+#line 48 "walls.go"
+	FMOVQ 160(RSP), F13
+#line 48 "walls.go"
+	WORD $0x4e2d1ccd // and v13.16b, v6.16b, v13.16b
+#line 48 "walls.go"
+	FMOVQ 160(RSP), F15
+#line 48 "walls.go"
+	WORD $0x4e6f1cc6 // bic v6.16b, v6.16b, v15.16b
+#line 48 "walls.go"
+	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
+#line 48 "walls.go"
+	WORD $0x4ead1cc6 // orr v6.16b, v6.16b, v13.16b
 #line 44 "walls.go"
-	VMOV R16, V13.S[3]
-#line 45 "walls.go"
-	FMOVQ 480(RSP), F5
-#line 45 "walls.go"
-	WORD $0x6ea5e5a5 // fcmgt v5.4s, v13.4s, v5.4s
-#line 45 "walls.go"
-	WORD $0x4e651d85 // bic v5.16b, v12.16b, v5.16b
-#line 45 "walls.go"
-	FMOVQ 160(RSP), F12
-#line 45 "walls.go"
-	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
-#line 45 "walls.go"
-	FMOVQ 160(RSP), F14
-#line 45 "walls.go"
-	WORD $0x4e6e1ca5 // bic v5.16b, v5.16b, v14.16b
-#line 45 "walls.go"
-	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-#line 45 "walls.go"
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-#line 41 "walls.go"
-	FMOVQ 288(RSP), F12
-#line 41 "walls.go"
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-#line 41 "walls.go"
-	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
-#line 41 "walls.go"
-	FMOVQ F11, 160(RSP)
-neon_24:
-#line 41 "walls.go"
+	FMOVQ 288(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+#line 44 "walls.go"
+	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
+#line 44 "walls.go"
+	FMOVQ F10, 160(RSP)
+neon_73:
+#line 44 "walls.go"
 	SUB $149, R3, R3
-#line 41 "walls.go"
+#line 44 "walls.go"
 	CMP $0, R3
-#line 41 "walls.go"
+#line 44 "walls.go"
 	BLT neon_end
-#line 41 "walls.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-#line 41 "walls.go"
+#line 44 "walls.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 44 "walls.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_37
-neon_26:
-#line 41 "walls.go"
-	WORD $0x4e641d03 // bic v3.16b, v8.16b, v4.16b
-#line 41 "walls.go"
-	FMOVQ 672(RSP), F4
-#line 41 "walls.go"
+	CBNZ R16, neon_105
+neon_75:
+#line 44 "walls.go"
+	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+#line 44 "walls.go"
+	FMOVQ 736(RSP), F4
+#line 44 "walls.go"
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-#line 41 "walls.go"
-	FMOVQ 624(RSP), F4
-#line 41 "walls.go"
-	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-#line 41 "walls.go"
-	FMOVQ F4, 624(RSP)
-neon_27:
+#line 44 "walls.go"
+	FMOVQ 640(RSP), F4
+#line 44 "walls.go"
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+neon_76:
+#line 44 "walls.go"
+	FMOVQ 560(RSP), F4
+#line 44 "walls.go"
+	FMOVQ 576(RSP), F5
+#line 44 "walls.go"
+	FMOVQ 608(RSP), F6
+#line 44 "walls.go"
+	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F6, 608(RSP)
+#line 44 "walls.go"
+	FMOVQ 576(RSP), F4
+#line 44 "walls.go"
+	FMOVQ 624(RSP), F5
+#line 44 "walls.go"
+	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F5, 624(RSP)
+#line 44 "walls.go"
+	FMOVQ 576(RSP), F2
+#line 44 "walls.go"
+	FMOVQ 640(RSP), F4
+#line 44 "walls.go"
+	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
+#line 44 "walls.go"
+	FMOVQ F4, 640(RSP)
+neon_77:
 #line 52 "follow.go"
-	FMOVQ 656(RSP), F3
+	FMOVQ 608(RSP), F2
 #line 52 "follow.go"
 	ADD R1<<2, R8, R16
 #line 52 "follow.go"
-	FMOVQ F3, 0(R16)
+	FMOVQ F2, 0(R16)
 #line 52 "follow.go"
-	FMOVQ 640(RSP), F3
+	FMOVQ 624(RSP), F2
 #line 52 "follow.go"
 	ADD R1<<2, R9, R16
 #line 52 "follow.go"
-	FMOVQ F3, 0(R16)
+	FMOVQ F2, 0(R16)
 #line 52 "follow.go"
-	FMOVQ 624(RSP), F3
+	FMOVQ 640(RSP), F2
 #line 52 "follow.go"
 	ADD R1<<2, R0, R16
 #line 52 "follow.go"
-	FMOVQ F3, 0(R16)
+	FMOVQ F2, 0(R16)
 #line 52 "follow.go"
 	ADD $4, R1, R1
 #line 52 "follow.go"
 	CMP R2, R1
 	BLT neon_3
-neon_28:
+neon_78:
 #line 52 "follow.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_29:
-#line 37 "walls.go"
+neon_80:
+#line 50 "view.go"
+	VMOV V8.B16, V2.B16
+	JMP neon_7
+neon_82:
+#line 50 "view.go"
+	VMOV V11.B16, V4.B16
+	JMP neon_11
+neon_84:
+#line 50 "view.go"
+	VMOV V12.B16, V6.B16
+	JMP neon_15
+neon_85:
+#line 40 "walls.go"
 	VMOV V20.B16, V13.B16
-#line 37 "walls.go"
+#line 40 "walls.go"
 	VMOV V21.B16, V14.B16
-#line 37 "walls.go"
+#line 40 "walls.go"
 	VMOV V22.B16, V15.B16
-#line 37 "walls.go"
+#line 40 "walls.go"
 	VMOV V23.B16, V16.B16
-	JMP neon_6
-neon_30:
-#line 41 "walls.go"
-	VMOV V18.B16, V3.B16
-#line 41 "walls.go"
-	VMOV V24.B16, V17.B16
-	JMP neon_8
-neon_33:
-#line 37 "walls.go"
-	VMOV V20.B16, V13.B16
-#line 37 "walls.go"
-	VMOV V21.B16, V14.B16
-#line 37 "walls.go"
-	VMOV V22.B16, V15.B16
-#line 37 "walls.go"
-	VMOV V23.B16, V16.B16
-	JMP neon_14
-neon_34:
-#line 41 "walls.go"
-	VMOV V18.B16, V3.B16
-#line 41 "walls.go"
-	VMOV V24.B16, V17.B16
-	JMP neon_16
-neon_37:
-#line 37 "walls.go"
-	FMOVQ F13, 480(RSP)
-	JMP neon_22
-neon_38:
-#line 41 "walls.go"
-	VMOV V11.B16, V10.B16
-#line 41 "walls.go"
-	FMOVQ F14, 160(RSP)
+	JMP neon_19
+neon_87:
+#line 50 "view.go"
+	VMOV V8.B16, V4.B16
 	JMP neon_24
+neon_89:
+#line 50 "view.go"
+	VMOV V11.B16, V18.B16
+	JMP neon_28
+neon_91:
+#line 50 "view.go"
+	VMOV V12.B16, V24.B16
+	JMP neon_32
+neon_92:
+#line 44 "walls.go"
+	VMOV V18.B16, V2.B16
+#line 44 "walls.go"
+	VMOV V24.B16, V17.B16
+	JMP neon_33
+neon_94:
+#line 44 "walls.go"
+	FMOVQ 608(RSP), F2
+#line 44 "walls.go"
+	FMOVQ F2, 560(RSP)
+	JMP neon_36
+neon_95:
+#line 40 "walls.go"
+	VMOV V20.B16, V13.B16
+#line 40 "walls.go"
+	VMOV V21.B16, V14.B16
+#line 40 "walls.go"
+	VMOV V22.B16, V15.B16
+#line 40 "walls.go"
+	VMOV V23.B16, V16.B16
+	JMP neon_39
+neon_97:
+#line 50 "view.go"
+	VMOV V8.B16, V4.B16
+	JMP neon_44
+neon_99:
+#line 50 "view.go"
+	VMOV V11.B16, V18.B16
+	JMP neon_48
+neon_101:
+#line 50 "view.go"
+	VMOV V12.B16, V24.B16
+	JMP neon_52
+neon_102:
+#line 44 "walls.go"
+	VMOV V18.B16, V2.B16
+#line 44 "walls.go"
+	VMOV V24.B16, V17.B16
+	JMP neon_53
+neon_104:
+#line 44 "walls.go"
+	FMOVQ 624(RSP), F2
+	JMP neon_56
+neon_105:
+#line 40 "walls.go"
+	FMOVQ F14, 480(RSP)
+	JMP neon_59
+neon_107:
+#line 50 "view.go"
+	VMOV V8.B16, V14.B16
+	JMP neon_64
+neon_109:
+#line 50 "view.go"
+	VMOV V11.B16, V10.B16
+	JMP neon_68
+neon_111:
+#line 50 "view.go"
+	VMOV V12.B16, V6.B16
+	JMP neon_72
+neon_112:
+#line 44 "walls.go"
+	VMOV V10.B16, V7.B16
+#line 44 "walls.go"
+	FMOVQ F15, 160(RSP)
+	JMP neon_73
+neon_114:
+#line 44 "walls.go"
+	FMOVQ 640(RSP), F3
+	JMP neon_76
 neon_end:
 	RET

@@ -153,7 +153,7 @@ func TestChaseRepeatsOnAnyWorkersAndKernelAndAfterARollback(t *testing.T) {
 				r.World().Restore(&world)
 				r.Restore(&schedule)
 				r.Advance(20)
-				simtest.Equal(t, "hash", fmt.Sprintf("%016x", r.World().Hash()), "c1ba8febabfbd677")
+				simtest.Equal(t, "hash", fmt.Sprintf("%016x", r.World().Hash()), "e20f2eb76e9cacea")
 			}
 			if !debug.Enabled {
 				simtest.Equal(t, "allocations", testing.AllocsPerRun(5, func() { r.Advance(3) }), 0)

@@ -179,6 +179,8 @@ func (g *graph) loadRange(_ *jobs.Worker, lo, hi int) {
 	}
 }
 
+func (g *graph) everyMove() moveSet { return 1<<len(g.moves) - 1 }
+
 func (g *graph) allowed(slot int32) moveSet {
 	if g.cost[slot] == infinity {
 		return 0
@@ -189,7 +191,7 @@ func (g *graph) allowed(slot int32) moveSet {
 			closed |= 1 << i
 		}
 	}
-	links := moveSet(1)<<len(g.moves) - 1
+	links := g.everyMove()
 	for i := 0; closed != 0 && i < len(g.moves); i++ {
 		if g.moves[i].needs&closed != 0 {
 			links &^= 1 << i

@@ -8,6 +8,9 @@ import (
 // A heading is a direction, as three signed bytes with X in the lowest. So a rule fetches it in one go.
 type heading int32
 
+// inTheOpen is the escape of a cell from which every move is allowed. It has no direction.
+const inTheOpen heading = 1 << 24
+
 // headingOf takes a direction none of whose components is beyond 1 or -1.
 func headingOf(d vec.Vec3) heading {
 	byteOf := func(x float32) heading { return heading(x*127) & 0xff }

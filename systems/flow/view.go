@@ -11,7 +11,7 @@ import (
 type View struct {
 	field.Lattice
 	depth    []float32 // by cell: how far it is to an open one, so 0 if it is open itself
-	escape   []heading // by cell: the way there
+	escape   []heading // by cell: the way there, or inTheOpen
 	distance []float32 // by flow and then by cell
 	heading  []heading // likewise; in a blocked cell it is the escape
 }

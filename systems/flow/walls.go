@@ -10,8 +10,11 @@ import (
 // may go any way but deeper.
 func (v *View) Slide(p, velocity vec.Vec3, dt float32) vec.Vec3 {
 	cell, inside := v.cellAt(p)
-	w := walker{at: p, depth: v.depth[cell], inside: inside}
 	move := velocity.Scale(dt)
+	if v.escape[cell] == inTheOpen && move.LengthSquared() < v.CellSize*v.CellSize/4 {
+		return velocity
+	}
+	w := walker{at: p, depth: v.depth[cell], inside: inside}
 	if v.Cells.X > 1 && !w.try(v, vec.Vec3{X: move.X}, move.X) {
 		velocity.X = 0
 	}
