@@ -2,6 +2,7 @@ package soa_test
 
 import (
 	"bytes"
+	"os"
 	"sync"
 	"testing"
 
@@ -69,4 +70,19 @@ func TestLentVariableHoldsTheValueOnlyWhileItsAccessesRun(t *testing.T) {
 		wantSame(t, "in the first, once the second has ended", []int{lent}, []int{10})
 	})
 	wantSame(t, "afterwards", []int{lent}, []int{0})
+}
+
+func TestStoredSingletonListLoads(t *testing.T) {
+	world := soa.NewWorld()
+	heights := soa.NewSingleton(world, "heights", []float32{9})
+	file, err := os.ReadFile("testdata/v2-singleton-list.snapshot")
+	if err != nil {
+		t.Fatal(err)
+	}
+	snapshot, err := world.ReadSnapshot(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	world.Restore(snapshot)
+	wantSame(t, "the list", heights.Get(), []float32{1, 2.5, -3})
 }

@@ -128,7 +128,9 @@ func TestSceneAndScriptInTheManualRun(t *testing.T) {
 	const hopper = `{"format": "skein scene", "version": 1, "modules": {"motion": {}, "script": {}},
 		"entities": [{"components": {"position": [0, 0, 0], "velocity": [0, 0, 0], "script": "hop.lua"}}]}`
 	folder := simtest.NewFolder(t, "flock.json", blocks(page(t, "docs/scenes.md"), "json")[0],
+		"maze.json", blocks(page(t, "docs/crowds.md"), "json")[0],
 		"hop.json", hopper, "hop.lua", blocks(page(t, "docs/scripts.md"), "lua")[0]).Dir
 	runIn(t, folder, "skein", "run", "flock.json", "--steps", "2", "--entities", "100")
+	runIn(t, folder, "skein", "run", "maze.json", "--steps", "2")
 	runIn(t, folder, "skein", "run", "hop.json", "--steps", "2")
 }
