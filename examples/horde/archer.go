@@ -101,7 +101,8 @@ func (f *figure) face(joint uint16, c gfx.Color, corners ...vec.Vec3) {
 // scaled by taper at the top.
 func (f *figure) limb(joint uint16, c gfx.Color, from, to vec.Vec3, width, depth, taper float32) {
 	var low, high [4]vec.Vec3
-	for i, corner := range []vec.Vec3{xyz(-width, 0, depth), xyz(width, 0, depth), xyz(width, 0, -depth), xyz(-width, 0, -depth)} {
+	corners := []vec.Vec3{xyz(-width, 0, depth), xyz(width, 0, depth), xyz(width, 0, -depth), xyz(-width, 0, -depth)}
+	for i, corner := range corners {
 		low[i] = from.Add(corner)
 		high[i] = to.Add(corner.Scale(taper))
 	}

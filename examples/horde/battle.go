@@ -74,7 +74,8 @@ func setUp(stage *skein.Stage, p *params) error {
 	schedule, world := stage.Schedule(), stage.World()
 	companies := stage.Entities()/2/(company*company) + 1
 	b := &battle{params: *p, abreast: int(vec.Sqrt(float32(3*companies))) + 1}
-	b.extent = vec.Vec3{X: noMansLand + float32(float32(companies/b.abreast+2)*plot), Z: float32(b.abreast+1) * plot / 2}
+	b.extent.X = noMansLand + float32(float32(companies/b.abreast+2)*plot)
+	b.extent.Z = float32(b.abreast+1) * plot / 2
 
 	var err error
 	b.steering, err = steer.Module.Install(schedule, steer.Settings{Plane: vec.Vec3{Y: 1}, Reorder: true})

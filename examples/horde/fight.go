@@ -62,7 +62,8 @@ func (b *battle) addShooting(schedule *systems.Schedule) {
 			at, r := positions.At(i), step.Rand(c.Entities()[i], reloading)
 			if enemy, found := sight(a.Side, at); found {
 				miss := r.UnitVec2().Scale(r.Range(0, scatter))
-				b.shoot(commands.For(c), a.Side, at, enemy.Offset.Add(xyz(miss.X, 0, miss.Y)), index.Entity(enemy.Index))
+				offset := enemy.Offset.Add(xyz(miss.X, 0, miss.Y))
+				b.shoot(commands.For(c), a.Side, at, offset, index.Entity(enemy.Index))
 				a.Aim = enemy.Offset.Normalize()
 				a.Reload = b.Reload * r.Range(0.7, 1.3)
 				playbacks[i].PlayOnce(shooting, 0.15)
@@ -107,7 +108,9 @@ func (b *battle) addArrows(schedule *systems.Schedule, soldiers int) {
 	positions, commands := soa.ReadLookup(access, b.Position), access.Commands()
 
 	// The dead keep what draws them, and cost next to nothing.
-	living := []soa.AnyComponent{b.archer, b.Velocity, b.DrawnPoint, b.steering.Agent, b.steering.Apart, b.Follow, b.Goal}
+	living := []soa.AnyComponent{
+		b.archer, b.Velocity, b.DrawnPoint, b.steering.Agent, b.steering.Apart, b.Follow, b.Goal,
+	}
 	schedule.World().Reserve(soldiers, b.Position, b.Model, b.Heading, b.playback)
 	schedule.World().Reserve(soldiers/4, b.arrow, b.Position, b.Velocity, b.DrawnPoint, b.Renderable)
 

@@ -40,7 +40,8 @@ func newArt(store *asset.Store) (a art) {
 			},
 		})
 		fire := gfx.Material{Color: flames[own].Scale(5), Unlit: true, TwoSided: true}
-		a.arrows[own] = visibility.Renderable{Mesh: arrowMesh, Material: gfx.Materials.MustAdd(store, name("fire"), &fire)}
+		a.arrows[own].Mesh = arrowMesh
+		a.arrows[own].Material = gfx.Materials.MustAdd(store, name("fire"), &fire)
 	}
 	return a
 }
@@ -66,7 +67,8 @@ func (b *battle) addScenery(stage *skein.Stage) {
 		return pose
 	}
 	b.Spawn(looking(vec.Vec3{}, xyz(0.7, -0.45, -0.25)), b.Light.With(gfx.Light{Color: gfx.Hex(0xffc088).Scale(1.5)}))
-	b.Spawn(looking(xyz(-8, 15, b.extent.Z-8), xyz(0.12, -0.27, -1)), b.Camera.With(gfx.Camera{FOV: 0.8, Near: 0.5, Far: 20_000}))
+	lens := gfx.Camera{FOV: 0.8, Near: 0.5, Far: 20_000}
+	b.Spawn(looking(xyz(-8, 15, b.extent.Z-8), xyz(0.12, -0.27, -1)), b.Camera.With(lens))
 
 	grass := gfx.Materials.MustAdd(stage.Assets(), "grass", &gfx.Material{Color: gfx.Hex(0x56603a)})
 	ground := transform.At(vec.Vec3{})

@@ -1,4 +1,4 @@
-// Package field keeps a number for each cell of a lattice in two or three dimensions: a cost, a density, a scent, grass.
+// Package field keeps a number for each cell of a lattice in two or three dimensions: cost, density, scent or grass.
 //
 // A [Field] is part of the state, so hashes, snapshots and rollback cover it. A system declares that it reads or
 // writes one, and sees it through a [View], whose methods a compiled rule can call too.

@@ -63,7 +63,9 @@ func offsetTo(l field.Lattice, index int, p vec.Vec3) [3]float64 {
 func sumOfTents(v *field.View, p vec.Vec3) (sum float64) {
 	if !v.Periodic {
 		low, high := v.Center(field.Coords{}), v.Center(v.Coords(int32(v.Len()-1)))
-		p = vec.Vec3{X: vec.Clamp(p.X, low.X, high.X), Y: vec.Clamp(p.Y, low.Y, high.Y), Z: vec.Clamp(p.Z, low.Z, high.Z)}
+		p.X = vec.Clamp(p.X, low.X, high.X)
+		p.Y = vec.Clamp(p.Y, low.Y, high.Y)
+		p.Z = vec.Clamp(p.Z, low.Z, high.Z)
 	}
 	for i, value := range v.Values {
 		weight := 1.0
@@ -79,7 +81,7 @@ func TestLookupsAgreeWithBruteForce(t *testing.T) {
 	eachLattice(t, func(t *testing.T, l field.Lattice) {
 		v := randomView(l)
 		var r vec.Rand
-		for range 200 {
+		for range simtest.Size(200, 10) {
 			p := somewhere(&r)
 			nearest, least := 0, math.Inf(1)
 			for i := range v.Values {
@@ -123,7 +125,7 @@ func TestPaintingAgreesWithBruteForce(t *testing.T) {
 	eachLattice(t, func(t *testing.T, l field.Lattice) {
 		box, sphere := randomView(l), randomView(l)
 		var r vec.Rand
-		for range 100 {
+		for range simtest.Size(100, 10) {
 			center, radius := somewhere(&r), r.Range(0, 14)
 			half := vec.Vec3{X: radius, Y: radius, Z: radius}
 			box.Fill(0)

@@ -24,7 +24,8 @@ func TestEveryPointOfAnObstacleIsBlockedAndLittleElse(t *testing.T) {
 		if sphere {
 			r.place(center, r.steering.Obstacle.With(half.X))
 		} else {
-			r.place(center, r.Box.With(half), poses.Scale.With(vec.Vec3{X: 2, Y: -2, Z: 2}), poses.Rotation.With(rotation))
+			scale := vec.Vec3{X: 2, Y: -2, Z: 2}
+			r.place(center, r.Box.With(half), poses.Scale.With(scale), poses.Rotation.With(rotation))
 		}
 		r.Advance(1)
 
@@ -56,7 +57,8 @@ func TestEveryPointOfAnObstacleIsBlockedAndLittleElse(t *testing.T) {
 func TestWallAlongTheCellsBlocksExactlyThose(t *testing.T) {
 	r := newRig(t, 1, ground(10, 10))
 	quarter := vec.AxisAngle(vec.Vec3{Y: 1}, math.Pi/2)
-	r.place(vec.Vec3{X: 4.5, Z: 5}, r.Box.With(vec.Vec3{X: 4, Y: 1, Z: 1}), transform.Placing.Use(r.Schedule).Rotation.With(quarter))
+	poses := transform.Placing.Use(r.Schedule)
+	r.place(vec.Vec3{X: 4.5, Z: 5}, r.Box.With(vec.Vec3{X: 4, Y: 1, Z: 1}), poses.Rotation.With(quarter))
 	r.Advance(1)
 	for i := range r.Len() {
 		c := r.Coords(int32(i))
@@ -131,7 +133,8 @@ func TestClearAgreesWithATestOfEveryCell(t *testing.T) {
 			around := field.Lattice{Origin: vec.Vec3{X: -8, Y: -8, Z: -8}, Cells: field.Coords{X: 24, Y: 24, Z: 24}}
 			for i := range int32(around.Len()) {
 				center := around.Center(around.Coords(i))
-				if view.Blocked(center) && crosses(from, to, center.Sub(vec.Vec3{X: 0.5, Y: 0.5, Z: 0.5}), seed%2 == 0) {
+				corner := center.Sub(vec.Vec3{X: 0.5, Y: 0.5, Z: 0.5})
+				if view.Blocked(center) && crosses(from, to, corner, seed%2 == 0) {
 					want = false
 				}
 			}
@@ -146,8 +149,10 @@ func TestMistakesAreNamed(t *testing.T) {
 	for want, spoil := range map[string]func(r rig){
 		"the cell {X:3 Y:0 Z:1} costs 0": func(r rig) { r.Cost.View().Values[13] = 0 },
 		"is a goal of flow 1":            func(r rig) { r.place(vec.Vec3{}, r.Goal.With(flow.Goal{Flow: 1})) },
-		"no flow of that number":         func(r rig) { r.Follow.Set(r.follower(vec.Vec3{}, walker), flow.Follow{Flow: 1}) },
-		"has +Inf in its position":       func(r rig) { r.place(vec.Vec3{X: infinity}, r.Box.Zero()) },
+		"no flow of that number": func(r rig) {
+			r.Follow.Set(r.follower(vec.Vec3{}, walker), flow.Follow{Flow: 1})
+		},
+		"has +Inf in its position": func(r rig) { r.place(vec.Vec3{X: infinity}, r.Box.Zero()) },
 	} {
 		r := newRig(t, 1, ground(10, 10))
 		spoil(r)

@@ -119,7 +119,9 @@ func TestFlowsHaveTheBitsOfAPlainDijkstra(t *testing.T) {
 		random := vec.NewRand(seed, 0, 0, 0)
 		side := func(most int) int32 { return int32(1 + random.IntN(most)) }
 		shapes := []field.Coords{
-			{X: side(100), Z: side(100) + 1}, {X: side(70) + 1, Y: side(70)}, {X: side(36) + 1, Y: side(20), Z: side(20)},
+			{X: side(100), Z: side(100) + 1},
+			{X: side(70) + 1, Y: side(70)},
+			{X: side(36) + 1, Y: side(20), Z: side(20)},
 		}
 		lattice := field.Lattice{CellSize: random.Range(0.1, 3), Cells: shapes[seed%3], Periodic: seed%4 == 3}
 		r := newRig(t, 1+random.IntN(4), flow.Settings{Lattice: lattice, Flows: 2})

@@ -35,7 +35,10 @@ type obstacles struct {
 }
 
 func newObstacles(
-	a *soa.Access, poses transform.Poses, box soa.Component[vec.Vec3, []vec.Vec3], sphere soa.Component[float32, []float32],
+	a *soa.Access,
+	poses transform.Poses,
+	box soa.Component[vec.Vec3, []vec.Vec3],
+	sphere soa.Component[float32, []float32],
 ) obstacles {
 	boxes, spheres := a.Query(), a.Query()
 	return obstacles{
@@ -82,9 +85,9 @@ func (o *obstacles) list() (digest uint64, err error) {
 
 func (o *obstacles) add(e soa.Entity, s shape, digest *uint64) error {
 	s.half = abs(s.half)
-	q := s.rotation
+	c, h, q := s.center, s.half, s.rotation
 	var own uint64
-	for _, x := range [...]float32{s.center.X, s.center.Y, s.center.Z, s.half.X, s.half.Y, s.half.Z, q.X, q.Y, q.Z, q.W} {
+	for _, x := range [...]float32{c.X, c.Y, c.Z, h.X, h.Y, h.Z, q.X, q.Y, q.Z, q.W} {
 		if !(vec.Abs(x) <= math.MaxFloat32) {
 			return fmt.Errorf("the obstacle %v has %v in its position, size or rotation", e, x)
 		}

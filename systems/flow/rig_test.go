@@ -22,7 +22,8 @@ func newRig(t testing.TB, workers int, settings flow.Settings) rig {
 	sim := simtest.New(t, workers)
 	flows, err := flow.Module.Install(sim.Schedule, settings)
 	simtest.Must(t, err)
-	return rig{Sim: sim, Flows: flows, Lattice: settings.Lattice.WithDefaults(), steering: steer.Module.Use(sim.Schedule)}
+	steering := steer.Module.Use(sim.Schedule)
+	return rig{Sim: sim, Flows: flows, Lattice: settings.Lattice.WithDefaults(), steering: steering}
 }
 
 func ground(x, z int32) flow.Settings {

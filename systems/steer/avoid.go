@@ -34,8 +34,8 @@ type obstacles struct {
 	radii *nearby.Copy[float32, []float32]
 }
 
-// addWithObstacles adds a system that calls act for each agent that avoids obstacles, if there are any.
-func (s *Steering) addWithObstacles(name string, act func(o *obstacles, b *body, own Avoid, dt float32)) *systems.System {
+// addWithObstacles adds a system that calls act, with the step's seconds, for each agent that avoids obstacles.
+func (s *Steering) addWithObstacles(name string, act func(*obstacles, *body, Avoid, float32)) *systems.System {
 	access := s.schedule.World().NewAccess()
 	spheres := access.Query()
 	o := &obstacles{Steering: s, index: nearby.New(spheres, s.Position, nearby.Config{Period: s.settings.Period})}
@@ -82,7 +82,7 @@ func (o *obstacles) turn(b *body, own Avoid, _ float32) {
 		ahead: wanted.Normalize(),
 		reach: float32(max(wanted.Length(), b.velocity.Length()) * cmp.Or(own.Seconds, 1)),
 	}
-	aside, blocked := o.firstAhead(b, own.Clearance, f.ahead, f.reach)
+	aside, blocked := o.firstAhead(b, own.Clearance, &f)
 	if !blocked {
 		return
 	}
@@ -95,8 +95,9 @@ func (o *obstacles) turn(b *body, own Avoid, _ float32) {
 	b.Pull = b.Pull.Lerp(needed, min(cmp.Or(own.Weight, 1), 1))
 }
 
-// firstAhead finds the first obstacle along a heading, and returns how its centre lies off that line.
-func (o *obstacles) firstAhead(b *body, clearance float32, heading vec.Vec3, reach float32) (aside vec.Vec3, found bool) {
+// firstAhead finds the first obstacle on a fan's first ray, and returns how its centre lies off that line.
+func (o *obstacles) firstAhead(b *body, clearance float32, f *fan) (aside vec.Vec3, found bool) {
+	heading, reach := f.ahead, f.reach
 	if !(reach > 0) {
 		return aside, false
 	}

@@ -38,7 +38,7 @@ func TestAgentsStayOutOfAWallOfOverlappingSpheresAndGoRoundIt(t *testing.T) {
 			}
 			r.build(wall, 1)
 			var agents []soa.Entity
-			for i := range simtest.Size(100, 10) {
+			for i := range simtest.Size(100, 2) {
 				random := vec.NewRand(1, 0, uint64(i), 0)
 				at := vec.Vec3{X: random.Range(-5, 5), Z: random.Range(-12, 12)}
 				seek := steer.Seek{Goal: steer.Goal{Point: vec.Vec3{X: 30}}}
@@ -68,7 +68,7 @@ func TestAgentsTooFastToTurnStayInACageOfSpheres(t *testing.T) {
 	}
 	r.build(cage, 0.5)
 	var agents []soa.Entity
-	for i := range 30 {
+	for i := range simtest.Size(30, 3) {
 		random := vec.NewRand(2, 0, uint64(i), 0)
 		way := random.UnitVec2()
 		velocity := vec.Vec3{X: way.X, Z: way.Y}.Scale(200) // over three times a sphere's width in a step
