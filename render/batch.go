@@ -264,10 +264,7 @@ func (p *piece) fillFrames(out []baked.Frames, row int, unknown *clipRef) {
 		clear(out)
 		return
 	}
-	poses := p.poses[row:][:len(out)]
-	for i := range poses {
-		out[i] = p.mesh.skeleton.frames(&poses[i], unknown)
-	}
+	p.mesh.skeleton.fillFrames(out, p.poses[row:][:len(out)], unknown)
 }
 
 // checkClips sets unknownClip for a blended piece. The jobs that scatter its objects share it, and so cannot.

@@ -50,6 +50,35 @@ func (c *cache) dropSkeleton(source *gfx.Skeleton) {
 	}
 }
 
+// fillFrames converts poses. It has a fast path for the usual one: the same looping clip as the last, and no fade.
+func (s *skeleton) fillFrames(out []baked.Frames, poses []gfx.Pose, unknown *clipRef) {
+	var (
+		clip    clipRef
+		loop    baked.Loop // of clip; the zero value suits none, as it gives the rest pose
+		hasLoop = true
+	)
+	out = out[:len(poses)]
+	for i := range poses {
+		p := &poses[i]
+		if p.Clip != clip {
+			clip = p.Clip
+			loop, hasLoop = s.loop(clip)
+		}
+		if hasLoop && !p.Once && p.Fade == 0 {
+			out[i] = baked.Frames{Now: loop.Place(p.Time)}
+		} else {
+			out[i] = s.frames(p, unknown)
+		}
+	}
+}
+
+func (s *skeleton) loop(clip clipRef) (baked.Loop, bool) {
+	if i := slices.Index(s.names, clip); i >= 0 {
+		return s.clips[i].Loop()
+	}
+	return baked.Loop{}, false
+}
+
 // frames returns a pose as the device takes it. A clip that the skeleton lacks is the rest pose, and is noted in
 // unknown, unless it has had its warning.
 func (s *skeleton) frames(p *gfx.Pose, unknown *clipRef) baked.Frames {

@@ -66,7 +66,7 @@ type workspace struct {
 }
 
 func (ws *workspace) init() {
-	const room = 2048 + 16
+	const room = chunkRows + 16
 	ws.rows = make([]int32, 0, room)
 	ws.groupOf = make([]int32, 0, room)
 	ws.sorted = make([]int32, 0, room)

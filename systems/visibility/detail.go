@@ -23,25 +23,30 @@ func newGauge(view gfx.View, height int) gauge {
 	return gauge{eye: view.Position, perspective: true, pixels: float32(height) * cos / sin}
 }
 
-// addLevels adds to each of groups how many of the levels its row is small enough for.
-func (g *gauge) addLevels(groups, rows []int32, balls *spheres, levels []gfx.Level) {
-	x, y, z, radii := balls.centers.X, balls.centers.Y, balls.centers.Z, balls.radii
-	groups = groups[:len(rows)]
-	for _, level := range levels {
-		// The test is radius × pixels < Below × distance, squared so that it needs no root and no division.
-		limit := level.Below / g.pixels
-		limit *= limit
-		for i, row := range rows {
-			distance2 := float32(1)
-			if g.perspective {
-				dx, dy, dz := x[row]-g.eye.X, y[row]-g.eye.Y, z[row]-g.eye.Z
-				distance2 = dx*dx + dy*dy + dz*dz
-			}
-			var small int32
-			if radii[row]*radii[row] < limit*distance2 {
-				small = 1
-			}
-			groups[i] += small
-		}
+// partition moves the rows that are at least so many pixels across to the front, and returns how many they are. Both
+// sorts keep their order. Spare must have room for all the rows.
+func (g *gauge) partition(rows, spare []int32, balls *spheres, pixels float32) (large int) {
+	// The test is radius × g.pixels < pixels × distance, squared so that it needs no root and no division.
+	limit := pixels / g.pixels
+	limit *= limit
+	perDistance2, fixed := limit, float32(0)
+	if !g.perspective {
+		perDistance2, fixed = 0, limit
 	}
+	eye, radii := g.eye, balls.radii
+	x, y, z := balls.centers.X[:len(radii)], balls.centers.Y[:len(radii)], balls.centers.Z[:len(radii)]
+
+	// Each row is written to both lists, and only one of them advances, so there is no branch to mispredict.
+	for i, row := range rows {
+		dx, dy, dz := x[row]-eye.X, y[row]-eye.Y, z[row]-eye.Z
+		rows[large] = row
+		spare[i-large] = row
+		isLarge := 1
+		if radii[row]*radii[row] < fixed+perDistance2*(dx*dx+dy*dy+dz*dz) {
+			isLarge = 0
+		}
+		large += isLarge
+	}
+	copy(rows[large:], spare)
+	return large
 }

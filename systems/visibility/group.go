@@ -34,12 +34,12 @@ type group struct {
 	skinned            bool // one of its meshes has a skeleton
 
 	// These come from the model, if there is one.
-	levels []gfx.Level
+	below  float32 // the Below of its level, or 0 for the full detail
 	facing gfx.Facing
 	idle   asset.Ref[gfx.Clip]
 }
 
-// group returns some rows, of which there is at least one, in the order of their groups.
+// group returns some rows, of which there is at least one, in the order of their groups. It may overwrite them.
 func (g *grouper) group(rows []int32, b *batch, balls spheres, gauge *gauge) []int32 {
 	if g.index == nil {
 		g.index = map[groupKey]int32{}
@@ -49,39 +49,67 @@ func (g *grouper) group(rows []int32, b *batch, balls spheres, gauge *gauge) []i
 	g.meshes = g.meshes[:0]
 	g.skinned = false
 	g.groupOf = grow.Scratch(g.groupOf, len(rows))
-
-	for lo := 0; lo < len(rows); {
-		key, n := b.leadingLook(rows[lo:])
-		first, known := g.index[key]
-		if !known {
-			first = g.addLook(b.store, key)
-		}
-		groupOf := g.groupOf[lo : lo+n]
-		for i := range groupOf {
-			groupOf[i] = first
-		}
-		if levels := g.groups[first].levels; len(levels) > 0 {
-			gauge.addLevels(groupOf, rows[lo:lo+n], &balls, levels)
-		}
-		lo += n
-	}
-	if len(g.groups) == 1 {
+	if b.alike(rows) {
+		g.addLook(b.store, b.key(rows[0]))
 		g.groups[0].end = int32(len(rows))
-		return rows
+	} else {
+		g.assign(rows, b)
+		rows = g.sort(rows)
 	}
-	return g.sort(rows)
+
+	// Each level takes the small objects from the one before. The sort is over, so groupOf is spare.
+	for i := 1; i < len(g.groups); i++ {
+		finer, level := &g.groups[i-1], &g.groups[i]
+		if level.below > 0 {
+			level.end = finer.end
+			finer.end = finer.start + int32(gauge.partition(rows[finer.start:finer.end], g.groupOf, &balls, level.below))
+			level.start = finer.end
+		}
+	}
+	return rows
 }
 
-// leadingLook returns the key of the first of some rows, and how many in a row have that.
-func (b *batch) leadingLook(rows []int32) (key groupKey, n int) {
-	key = groupKey{look: b.look(int(rows[0])), mirrored: b.mirrored(rows[0])}
-	for n = 1; n < len(rows); n++ {
-		row := rows[n]
-		if b.look(int(row)) != key.look || b.matrices != nil && b.mirrored(row) != key.mirrored {
-			break
+// assign gives each row the first group of its look.
+func (g *grouper) assign(rows []int32, b *batch) {
+	var last groupKey
+	at := int32(-1)
+	for i, row := range rows {
+		if key := b.key(row); key != last || at < 0 {
+			var known bool
+			at, known = g.index[key]
+			if !known {
+				at = g.addLook(b.store, key)
+			}
+			last = key
+		}
+		g.groupOf[i] = at
+	}
+}
+
+func (b *batch) key(row int32) groupKey {
+	return groupKey{look: b.look(int(row)), mirrored: b.mirrored(row)}
+}
+
+// alike reports whether some rows all have one key, as those of a crowd usually do.
+func (b *batch) alike(rows []int32) bool {
+	if !allEqual(b.looks, rows) || !allEqual(b.models, rows) {
+		return false
+	}
+	return b.matrices == nil || !slices.ContainsFunc(rows, b.mirrored)
+}
+
+// allEqual reports whether a column, which may be nil, has one value in some rows.
+func allEqual[T comparable](column []T, rows []int32) bool {
+	if column == nil {
+		return true
+	}
+	first := column[rows[0]]
+	for _, row := range rows {
+		if column[row] != first {
+			return false
 		}
 	}
-	return key, n
+	return true
 }
 
 func (b *batch) mirrored(row int32) bool {
@@ -98,11 +126,11 @@ func (g *grouper) addLook(store *asset.Store, key groupKey) int32 {
 		g.addGroup(store, like, []gfx.Part{{Mesh: key.Mesh}}, key.Material)
 		return first
 	}
-	like.levels = model.Levels
 	like.facing = model.Facing
 	like.idle = model.Idle
 	g.addGroup(store, like, model.Parts, key.Material)
 	for _, level := range model.Levels {
+		like.below = level.Below
 		g.addGroup(store, like, level.Parts, key.Material)
 	}
 	return first

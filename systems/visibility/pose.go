@@ -65,13 +65,15 @@ func (c *clock) fillPoses(poses []gfx.Pose, rows []int32, groups []group, b *bat
 		if !g.skinned {
 			continue
 		}
-		out := poses[g.start:g.end]
-		for i, row := range rows[g.start:g.end] {
-			if b.playbacks != nil {
-				c.play(&out[i], &b.playbacks[row], b.entities[row])
-			} else {
+		out, rows := poses[g.start:g.end], rows[g.start:g.end]
+		if b.playbacks == nil {
+			for i, row := range rows {
 				c.idle(&out[i], g.idle, b.entities[row])
 			}
+			continue
+		}
+		for i, row := range rows {
+			c.play(&out[i], &b.playbacks[row], b.entities[row])
 		}
 	}
 }

@@ -2,6 +2,7 @@ package visibility
 
 import (
 	"image/color"
+	"slices"
 
 	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
@@ -13,7 +14,13 @@ import (
 var (
 	origin   vec.Vec3
 	untinted = gfx.Tint(0xffffff)
+
+	// These stand in for columns that a chunk lacks.
+	zeros = make([]float32, chunkRows)
+	ones  = slices.Repeat([]float32{1}, chunkRows)
 )
+
+const chunkRows = 2048
 
 // things reads all that culling and drawing need of entities, through one query.
 type things struct {
@@ -160,19 +167,30 @@ func (b *batch) fillPoints(out []gfx.Point, rows []int32) {
 	if len(rows) == 0 {
 		return
 	}
-	p, h, radii := b.points, b.headings, b.radii
-	perReach := 1 / b.look(int(rows[0])).bounds(b.store).reach
+	out = out[:len(rows)]
+	p, h := b.points, b.headings
+	n := len(p.X)
+	if h.X == nil {
+		h = vec.Vec3s{X: zeros, Y: zeros, Z: zeros}
+	}
+	radii, perReach := ones, float32(1)
+	if b.radii != nil {
+		radii, perReach = b.radii, 1/b.look(int(rows[0])).bounds(b.store).reach
+	}
+
+	// Columns of one length need only one bounds check for a row.
+	x, y, z, hx, hy, hz := p.X, p.Y[:n], p.Z[:n], h.X[:n], h.Y[:n], h.Z[:n]
+	radii = radii[:n]
 	for i, row := range rows {
 		point := &out[i]
-		point.Position = vec.Vec3{X: p.X[row], Y: p.Y[row], Z: p.Z[row]}
-		point.Tint = b.tint(row)
-		point.Heading = origin
-		if h.X != nil {
-			point.Heading = vec.Vec3{X: h.X[row], Y: h.Y[row], Z: h.Z[row]}
-		}
-		point.Scale = 1
-		if radii != nil {
-			point.Scale = radii[row] * perReach
+		point.Position = vec.Vec3{X: x[row], Y: y[row], Z: z[row]}
+		point.Scale = radii[row] * perReach
+		point.Heading = vec.Vec3{X: hx[row], Y: hy[row], Z: hz[row]}
+		point.Tint = untinted
+	}
+	if b.tints != nil {
+		for i, row := range rows {
+			out[i].Tint = b.tints[row]
 		}
 	}
 }

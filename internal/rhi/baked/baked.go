@@ -66,6 +66,9 @@ type Clip struct {
 	duration    float64
 	perDuration float64
 
+	// even says that the frames are equally spaced, as they usually are, so that a place needs no look at the times.
+	even bool
+
 	// buckets spares a search. It cuts the clip into equal spans, and holds a frame at or before the start of each.
 	buckets []int32
 }
@@ -77,6 +80,11 @@ func NewClip(first int, times []float32) Clip {
 		return c
 	}
 	c.perDuration = 1 / c.duration
+	c.even = true
+	for i, time := range times {
+		const tolerance = 1e-3 // of a frame
+		c.even = c.even && math.Abs(float64(time)*c.perDuration*float64(len(times)-1)-float64(i)) < tolerance
+	}
 	c.buckets = make([]int32, 4*len(times))
 	frame := 0
 	for i := range c.buckets {
@@ -105,6 +113,9 @@ func (c *Clip) Place(seconds float64, once bool) float32 {
 	if begun := phase > 0; !begun { // NaN has not begun.
 		phase = 0
 	}
+	if c.even {
+		return float32(float64(c.first) + phase*float64(last))
+	}
 	now := float32(phase * c.duration)
 	frame := int(c.buckets[int(phase*float64(len(c.buckets)))])
 	for frame < last && c.times[frame+1] <= now {
@@ -114,6 +125,29 @@ func (c *Clip) Place(seconds float64, once bool) float32 {
 		return float32(c.first + last)
 	}
 	return float32(c.first+frame) + (now-c.times[frame])/(c.times[frame+1]-c.times[frame])
+}
+
+// A Loop is a shortcut to [Clip.Place] for a clip that repeats, small enough to be inlined in a loop over a crowd.
+type Loop struct {
+	perDuration float64
+	first       float32
+	perUnit     float32 // frames, for each unit of a phase that counts to 2²⁴
+}
+
+// Loop returns the clip's shortcut, or false if its frames are not evenly spaced.
+func (c *Clip) Loop() (Loop, bool) {
+	return Loop{
+		perDuration: c.perDuration * phaseUnits,
+		first:       float32(c.first),
+		perUnit:     float32(len(c.times)-1) / phaseUnits,
+	}, c.even
+}
+
+const phaseUnits = 1 << 24
+
+// Place is like [Clip.Place]. It wraps the phase with a mask, so whatever the time the place is within the clip.
+func (l Loop) Place(seconds float64) float32 {
+	return l.first + float32(int64(seconds*l.perDuration)&(phaseUnits-1))*l.perUnit
 }
 
 // Holder lets a public type own a table without offering it to programs, as paint.Holder does for triangles.
