@@ -5,6 +5,7 @@ package editor
 import (
 	"math"
 
+	"github.com/skein/skein/asset"
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/vec"
@@ -13,6 +14,9 @@ import (
 // shapeOf returns an entity's mesh, and where that is drawn.
 func (e *editor) shapeOf(entity soa.Entity) (*gfx.Mesh, vec.Affine) {
 	d := e.doc
+	if model, _ := d.Model.Get(entity); model != (asset.Ref[gfx.Model]{}) {
+		return gfx.Meshes.Get(d.Schedule.Assets(), gfx.Sphere), e.sphereAround(entity, model)
+	}
 	look, _ := d.Renderable.Get(entity)
 	mesh, m := gfx.Meshes.Get(d.Schedule.Assets(), look.Mesh), d.World(entity)
 	if radius, sized := d.Radius.Get(entity); sized && !d.Matrix.Has(entity) {
@@ -20,6 +24,25 @@ func (e *editor) shapeOf(entity soa.Entity) (*gfx.Mesh, vec.Affine) {
 		m = vec.Compose(m.Origin, vec.IdentityQuat(), vec.Vec3{X: 1, Y: 1, Z: 1}.Scale(radius/max(center.Length()+own, 1e-9)))
 	}
 	return mesh, m
+}
+
+// sphereAround returns where a sphere mesh stands in for an entity's model, whose triangles may be in any pose.
+func (e *editor) sphereAround(entity soa.Entity, model asset.Ref[gfx.Model]) vec.Affine {
+	d, store := e.doc, e.doc.Schedule.Assets()
+	var center vec.Vec3 // of the largest part
+	var radius float32
+	for _, part := range gfx.Models.Get(store, model).Parts {
+		for _, inner := range append([]gfx.Part{part}, gfx.Models.Get(store, part.Model).Parts...) {
+			if c, r := gfx.Meshes.Get(store, inner.Mesh).Bounds(); r > radius {
+				center, radius = c, r
+			}
+		}
+	}
+	if own, sized := d.Radius.Get(entity); sized && !d.Matrix.Has(entity) {
+		center, radius = vec.Vec3{}, own
+	}
+	diameter := vec.Vec3{X: 2, Y: 2, Z: 2}.Scale(radius)
+	return d.World(entity).Mul(vec.Compose(center, vec.IdentityQuat(), diameter))
 }
 
 // owner returns the entity of the scene that one from a prefab belongs to.
@@ -69,7 +92,7 @@ func (r ray) hit(mesh *gfx.Mesh) float32 {
 func (e *editor) focus() {
 	d, reach := e.doc, float32(0)
 	at := d.World(e.selected).Origin
-	for _, entity := range new(soa.Query).With(d.Renderable, d.Position).AppendEntities(nil) {
+	for _, entity := range new(soa.Query).With(d.Position).WithAny(d.Renderable, d.Model).AppendEntities(nil) {
 		above := entity
 		for above != e.selected && d.Parent.Has(above) {
 			above, _ = d.Parent.Get(above)

@@ -36,7 +36,7 @@ type Model struct {
 // Part is one piece of a [Model]. It has either a mesh, or another model.
 type Part struct {
 	Mesh  asset.Ref[Mesh]
-	Model asset.Ref[Model] // stands for that model's Parts, and nothing else of it. Models nest up to 4 deep
+	Model asset.Ref[Model] // stands for that model's Parts alone, which must all be meshes
 
 	// Material is, if it is not set, that of the part that holds this one, or else the entity's own.
 	Material asset.Ref[Material]

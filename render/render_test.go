@@ -75,6 +75,8 @@ func grey(light float64) color.NRGBA {
 
 // cases run on every back end.
 var cases = map[string]func(r *rig){
+	"skinned meshes look like bent ones":         skinnedMeshesLookLikeBentOnes,
+	"points turn their fronts to their headings": pointsTurnTheirFrontsToTheirHeadings,
 	"an unlit colour comes out as it went in": func(r *rig) {
 		r.wall(gfx.Material{Color: gfx.Hex(0x3377cc), Unlit: true}, 1)
 		r.expect(9, 50, gfx.Tint(0x3377cc))

@@ -138,7 +138,7 @@ func (g *grouper) addLook(store *asset.Store, key groupKey) int32 {
 
 func (g *grouper) addGroup(store *asset.Store, added group, parts []gfx.Part, fallback asset.Ref[gfx.Material]) {
 	added.firstMesh = int32(len(g.meshes))
-	eachMesh(store, parts, fallback, 1, func(part Renderable) {
+	eachMesh(store, parts, fallback, func(part Renderable) {
 		g.meshes = append(g.meshes, part)
 		added.skinned = added.skinned || gfx.Meshes.Get(store, part.Mesh).Skeleton != nil
 	})

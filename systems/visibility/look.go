@@ -8,8 +8,7 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// maxNesting is how deep models can hold each other, which also ends the descent into one that holds itself.
-const maxNesting = 4
+var missingMesh = gfx.Meshes.Named("missing")
 
 // A look is the assets that an entity names.
 type look struct {
@@ -31,15 +30,22 @@ func (l look) drawnAs(store *asset.Store) *gfx.Model {
 }
 
 // eachMesh visits the meshes of some parts and of the models that those hold. A part with no material gets fallback.
-func eachMesh(
-	store *asset.Store, parts []gfx.Part, fallback asset.Ref[gfx.Material], depth int, visit func(Renderable),
-) {
+//
+// It goes only one model deep, so models that hold each other do no harm. The missing mesh shows where it stopped.
+func eachMesh(store *asset.Store, parts []gfx.Part, fallback asset.Ref[gfx.Material], visit func(Renderable)) {
+	var none asset.Ref[gfx.Model]
 	for _, part := range parts {
 		material := cmp.Or(part.Material, fallback)
-		if part.Model == (asset.Ref[gfx.Model]{}) {
+		if part.Model == none {
 			visit(Renderable{Mesh: part.Mesh, Material: material})
-		} else if depth < maxNesting {
-			eachMesh(store, gfx.Models.Get(store, part.Model).Parts, material, depth+1, visit)
+			continue
+		}
+		for _, inner := range gfx.Models.Get(store, part.Model).Parts {
+			mesh := inner.Mesh
+			if inner.Model != none {
+				mesh = missingMesh
+			}
+			visit(Renderable{Mesh: mesh, Material: cmp.Or(inner.Material, material)})
 		}
 	}
 }
@@ -59,11 +65,19 @@ func (l look) bounds(store *asset.Store) bounds {
 		return b
 	}
 	include := func(part Renderable) { b.include(gfx.Meshes.Get(store, part.Mesh)) }
-	eachMesh(store, model.Parts, l.Material, 1, include)
+	eachMesh(store, model.Parts, l.Material, include)
 	for _, level := range model.Levels {
-		eachMesh(store, level.Parts, l.Material, 1, include)
+		eachMesh(store, level.Parts, l.Material, include)
 	}
 	return b
+}
+
+// perReach returns the scale at which the look reaches 1. A speck reaches nowhere at any scale.
+func (b *bounds) perReach() float32 {
+	if b.reach == 0 {
+		return 1
+	}
+	return 1 / b.reach
 }
 
 // include grows the bounds to hold a mesh.

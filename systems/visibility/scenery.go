@@ -85,7 +85,7 @@ func (s *scenery) add(c soa.Chunk) {
 			matrix = b.matrices[i]
 		default:
 			pose := transform.At(center)
-			pose.Scale = pose.Scale.Scale(balls.radii[i] / memo.of(&b, i).reach)
+			pose.Scale = pose.Scale.Scale(balls.radii[i] * memo.of(&b, i).perReach())
 			matrix = pose.Matrix()
 		}
 		look := b.look(i)

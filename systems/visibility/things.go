@@ -175,7 +175,8 @@ func (b *batch) fillPoints(out []gfx.Point, rows []int32) {
 	}
 	radii, perReach := ones, float32(1)
 	if b.radii != nil {
-		radii, perReach = b.radii, 1/b.look(int(rows[0])).bounds(b.store).reach
+		own := b.look(int(rows[0])).bounds(b.store)
+		radii, perReach = b.radii, own.perReach()
 	}
 
 	// Columns of one length need only one bounds check for a row.

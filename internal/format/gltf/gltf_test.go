@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/dev/simtest/gltftest"
 	"github.com/skein/skein/internal/format/gltf"
 	"github.com/skein/skein/internal/format/importer"
 	"github.com/skein/skein/vec"
@@ -132,10 +133,12 @@ func TestKhronosSamplesMatchTheirTable(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(plain)
+	f.Add(gltftest.Puppet())
 	f.Add(glb(with(`"nodes"`, `"materials": [{"emissiveTexture": {"index": 0}}], "textures": [{}], "scenes": [{"nodes": [0]}], "nodes"`)))
 	f.Fuzz(func(t *testing.T, text string) {
 		if model, err := read(text); err == nil {
 			model.Summary() // it panics if an index is out of range
+			model.Merge(new(simtest.Files))
 		} else if !strings.HasPrefix(err.Error(), "a.gltf") {
 			t.Error(err)
 		}

@@ -1,0 +1,86 @@
+package gltf_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/skein/skein/gfx"
+	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/internal/dev/simtest/gltftest"
+)
+
+// edited returns the puppet with one change to its text.
+func edited(old, changed string) string { return strings.Replace(gltftest.Puppet(), old, changed, 1) }
+
+// spoilt returns the puppet with one number of an accessor changed.
+func spoilt(accessor, i int, x float64) string {
+	accessors := gltftest.PuppetAccessors()
+	accessors[accessor].Numbers[i] = float32(x)
+	return gltftest.PuppetWith(accessors)
+}
+
+func TestFaultsOfSkinsAndClipsAreNamed(t *testing.T) {
+	const primitive, channel = "meshes[0].primitives[0]: ", "animations[0].channels[0]: "
+	const rotation = `{"sampler": 0, "target": {"node": 3, "path": "rotation"}}`
+	for want, text := range map[string]string{
+		primitive + "it has only one of JOINTS_0 and WEIGHTS_0":   edited(`, "WEIGHTS_0": 2`, ""),
+		primitive + "JOINTS_0 has 6 elements and WEIGHTS_0 has 3": edited(`"WEIGHTS_0": 2`, `"WEIGHTS_0": 5`),
+		primitive + "vertex 1 has the weight -1":                  spoilt(2, 4, -1),
+		primitive + "vertex 1 has the weight NaN":                 spoilt(2, 4, math.NaN()),
+		primitive + "vertex 0 has the joint 0.5":                  spoilt(1, 0, 0.5),
+
+		"nodes[1]: its mesh follows joint 9, and skins[0] has 2 joints": spoilt(1, 0, 9),
+		"nodes[1]: the index 1 is out of range":                         edited(`"skin": 0`, `"skin": 1`),
+		"skins[0]: it has no joints":                                    edited(`"joints": [2, 3]`, `"joints": []`),
+		"skins[0]: the index 9 is out of range":                         edited(`"joints": [2, 3]`, `"joints": [2, 9]`),
+		"skins[0]: it has 2 inverseBindMatrices for 3 joints":           edited(`[2, 3], "inv`, `[2, 3, 4], "inv`),
+		"skins[0]: element 1 of inverseBindMatrices has +Inf":           spoilt(3, 20, math.Inf(1)),
+
+		channel + "key 1 is at 0.05 s":                            spoilt(4, 1, 0.05),
+		channel + "key 0 is at -1 s":                              spoilt(4, 0, -1),
+		channel + "element 2 of its input has NaN":                spoilt(4, 2, math.NaN()),
+		channel + "element 1 of its output has NaN":               spoilt(5, 4, math.NaN()),
+		channel + `its output cannot be of the type "VEC3"`:       edited(`"output": 5`, `"output": 6`),
+		channel + "its output has 6 elements":                     edited(`"output": 5`, `"output": 1`),
+		channel + "the index 1 is out of range, as the animation": edited(`"sampler": 0`, `"sampler": 1`),
+		channel + "the index 8 is out of range":                   edited(`"node": 3`, `"node": 8`),
+		channel + `there is no path "spin"`:                       edited(`"rotation"`, `"spin"`),
+
+		`animations[1].channels[0]: there is no interpolation "JUMP"`: edited(`"STEP"`, `"JUMP"`),
+		"channels[1]: an earlier channel moves the rotation":          edited(rotation, rotation+","+rotation),
+	} {
+		_, err := read(text)
+		simtest.Fails(t, err, want)
+	}
+}
+
+func TestStrongestFourInfluencesAreKept(t *testing.T) {
+	accessors := append(gltftest.PuppetAccessors(),
+		gltftest.Accessor{Type: "VEC4", Numbers: slices.Repeat([]float32{0.01, 0.5, 0.4, 0.3}, 6)})
+	text := strings.Replace(gltftest.PuppetWith(accessors), `"WEIGHTS_0": 2`,
+		`"WEIGHTS_0": 2, "JOINTS_1": 1, "WEIGHTS_1": 8`, 1)
+	model, err := read(text)
+	simtest.Must(t, err)
+	weights := model.Influences[0][2].Weights
+	simtest.Equal(t, "weights", slices.Sorted(slices.Values(weights[:])), []float32{0.3, 0.4, 0.5, 0.75})
+}
+
+func TestClipsGetNamesOfTheirOwn(t *testing.T) {
+	model, err := read(edited(`"name": "hop"`, `"name": "bend"`))
+	simtest.Must(t, err)
+	names := []string{model.Clips[0].Name, model.Clips[1].Name, model.Clips[2].Name}
+	simtest.Equal(t, "names", names, []string{"bend", "bend 1", "animation 2"})
+}
+
+func TestFileCanSayWhichWayItFaces(t *testing.T) {
+	for extras, want := range map[string]gfx.Facing{
+		`{}`: gfx.FacesPlusZ, `[1]`: gfx.FacesPlusZ, `{"facing": "up"}`: gfx.FacesPlusZ,
+		`{"facing": "-z"}`: gfx.FacesMinusZ, `{"facing": "+x"}`: gfx.FacesPlusX,
+	} {
+		model, err := read(with(`"2.0"`, `"2.0", "extras": `+extras))
+		simtest.Must(t, err)
+		simtest.Equal(t, extras, model.Meshes[0].Facing, want)
+	}
+}
