@@ -16,6 +16,7 @@ import (
 	"github.com/skein/skein/internal/platform/debug"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
+	"github.com/skein/skein/systems/animation"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/systems/visibility"
 	"github.com/skein/skein/vec"
@@ -319,6 +320,31 @@ func TestOwnRunsAreColoredIfTheyNameTheirEntities(t *testing.T) {
 	v.Draw("own", nil, func(_ systems.Context, list *gfx.DrawList) { list.Runs = append(list.Runs, own) })
 	r.wantBy("heat", red, low, high, red)
 	simtest.Equal(t, "the run's own tint", own.Points[4999].Tint, red)
+}
+
+func TestColoredEntitiesKeepTheirPoses(t *testing.T) {
+	for _, how := range []route{asPoints, asInstances, asScenery} {
+		r := newRow(t, how, 4)
+		v := visibility.Module.Use(r.Schedule())
+		lift := gfx.Track{Times: []float32{0}, Positions: []vec.Vec3{{Y: 3}}}
+		skeleton, err := gfx.NewSkeleton([]gfx.Joint{{}}, gfx.Clip{Name: "lift", Tracks: []gfx.Track{lift}})
+		simtest.Must(t, err)
+		quad := *gfx.Meshes.Get(r.Assets(), gfx.Quad)
+		quad.Colored, quad.Skeleton, quad.Influences = true, skeleton, make([]gfx.Influence, 4)
+		look := simtest.Get(t, v.Renderable, r.entities[0])
+		look.Mesh = gfx.Meshes.MustAdd(r.Assets(), "lifted", &quad)
+
+		// The first is lifted off the middle of the picture. It lacks the field, so colouring puts it last.
+		playback, heat := animation.Of(r.World()).Playback, soa.Whole[float32](r.World(), "heat")
+		for _, e := range r.entities {
+			r.World().Add(e, v.Renderable.With(look), playback.Zero())
+		}
+		playback.Set(r.entities[0], animation.Playback{Clip: gfx.Clips.Named("lift")})
+		for i, e := range r.entities[1:] {
+			heat.Add(e, float32(i))
+		}
+		r.wantBy("heat", low, middle, high)
+	}
 }
 
 func TestColoringAddsNoAllocationToASteadyFrame(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -58,4 +59,24 @@ func Example() {
 	ref := lyrics.MustAdd(store, "chorus", new("la la la")) // components hold this
 	fmt.Println(*lyrics.Get(store, ref))
 	// Output: la la la
+}
+
+func TestLabelsAreAnyTextAndNeverMissing(t *testing.T) {
+	moods := asset.NewKind(asset.KindConfig[int]{Name: "mood", Labels: true})
+	store, ref := simtest.NewFolder(t), reflect.TypeFor[asset.Ref[int]]()
+	moods.Register(store.Store)
+	for _, name := range []string{"calm", "../odd.png#2"} {
+		id, err := store.Resolve(ref, name)
+		simtest.Must(t, err)
+		simtest.Equal(t, "the reference", asset.RefTo[int](id), moods.Named(name))
+		simtest.Equal(t, "its spelling", store.Spell(ref, id), name)
+		_, err = store.Load(id)
+		simtest.Must(t, err)
+	}
+	store.Logged()
+
+	stranger := asset.UUID{1}
+	id, err := store.Resolve(ref, store.Spell(ref, stranger))
+	simtest.Must(t, err)
+	simtest.Equal(t, "one whose name is unknown", id, stranger)
 }

@@ -82,6 +82,6 @@ func beatingBird() *Mesh {
 // that a flock in level flight does not vanish when seen from the side.
 func distantBird() *Mesh {
 	m := new(Mesh)
-	m.AddFace(White, vec.Vec3{Y: -0.09, Z: -0.2}, vec.Vec3{X: -0.4, Y: 0.12, Z: 0.1}, vec.Vec3{X: 0.4, Z: 0.1})
+	m.AddFace(White, vec.Vec3{Y: -0.1, Z: -0.28}, vec.Vec3{X: -0.41, Y: 0.12, Z: 0.14}, vec.Vec3{X: 0.41, Z: 0.14})
 	return m
 }

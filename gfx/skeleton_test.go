@@ -25,7 +25,7 @@ func TestFaultySkeletonsAreNamed(t *testing.T) {
 	nan := float32(math.NaN())
 	root := []gfx.Joint{{}}
 	withTrack := func(track gfx.Track) []gfx.Clip { return []gfx.Clip{{Name: "a", Tracks: []gfx.Track{track}}} }
-	times := []float32{0}
+	notFinite := gfx.Track{Times: []float32{0}, Rotations: []vec.Quat{{W: nan}}}
 	for want, c := range map[string]struct {
 		joints []gfx.Joint
 		clips  []gfx.Clip
@@ -40,7 +40,7 @@ func TestFaultySkeletonsAreNamed(t *testing.T) {
 		"it has no keys":                      {root, withTrack(gfx.Track{})},
 		"key 1 is at 1 s":                     {root, []gfx.Clip{sliding(gfx.LinearKeys, 2, 1)}},
 		"has 2 values, and its 2 keys need 6": {root, []gfx.Clip{sliding(gfx.CubicKeys, 0, 1)}},
-		"one of its values is not finite":     {root, withTrack(gfx.Track{Times: times, Rotations: []vec.Quat{{W: nan}}})},
+		"one of its values is not finite":     {root, withTrack(notFinite)},
 		"take over 65536 frames":              {root, []gfx.Clip{sliding(gfx.LinearKeys, 0, 1e38)}},
 		"take over 1024 frames":               {make([]gfx.Joint, 1024), []gfx.Clip{sliding(gfx.LinearKeys, 0, 18)}},
 	} {
@@ -99,7 +99,8 @@ func TestBoundsHoldEveryPose(t *testing.T) {
 		mesh := &gfx.Mesh{Skeleton: skeleton}
 		for range vertices {
 			mesh.Vertices = append(mesh.Vertices, gfx.Vertex{Position: random.UnitVec3()})
-			mesh.Influences = append(mesh.Influences, gfx.Influence{Joints: [4]uint16{uint16(random.IntN(len(joints)))}})
+			joint := uint16(random.IntN(len(joints)))
+			mesh.Influences = append(mesh.Influences, gfx.Influence{Joints: [4]uint16{joint}})
 		}
 		gfx.Meshes.MustAdd(asset.NewStore(nil), "a", mesh)
 		center, radius := mesh.Bounds()

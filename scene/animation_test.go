@@ -227,7 +227,7 @@ func TestMirroredNodeKeepsItsFrontsWhenMerged(t *testing.T) {
 	flag := newRig(t, simtest.NewFolder(t, "a.gltf", file)).loadMeshes("a.gltf")[1]
 	a, b, c := flag.Vertices[flag.Indices[0]], flag.Vertices[flag.Indices[1]], flag.Vertices[flag.Indices[2]]
 	front := b.Position.Sub(a.Position).Cross(c.Position.Sub(a.Position))
-	simtest.Equal(t, "whether the winding and the normal face +Z", []bool{front.Z > 0, a.Normal.Z > 0}, []bool{true, true})
+	simtest.Equal(t, "whether the winding and the normal face +Z", front.Z > 0 && a.Normal.Z > 0, true)
 }
 
 func TestVersion1ModelFileOpens(t *testing.T) {
@@ -240,7 +240,9 @@ func TestVersion1ModelFileOpens(t *testing.T) {
 	simtest.Equal(t, "facing", model.Facing, gfx.FacesPlusX)
 	simtest.Equal(t, "idle", model.Idle, gfx.Clips.Named("Armature.001|swing"))
 	simtest.Equal(t, "levels", model.Levels, []gfx.Level{
-		{Below: 40, Parts: []gfx.Part{{Mesh: gfx.Cube}}}, {Below: 4, Parts: []gfx.Part{{Mesh: gfx.Speck}}}, {Below: 0.5},
+		{Below: 40, Parts: []gfx.Part{{Mesh: gfx.Cube}}},
+		{Below: 4, Parts: []gfx.Part{{Mesh: gfx.Speck}}},
+		{Below: 0.5},
 	})
 	part := model.Parts[0]
 	if gfx.Models.Find(r.Store, part.Model) == nil || part.Material == (asset.Ref[gfx.Material]{}) {

@@ -62,7 +62,8 @@ func (g *grouper) group(rows []int32, b *batch, balls spheres, gauge *gauge) []i
 		finer, level := &g.groups[i-1], &g.groups[i]
 		if level.below > 0 {
 			level.end = finer.end
-			finer.end = finer.start + int32(gauge.partition(rows[finer.start:finer.end], g.groupOf, &balls, level.below))
+			large := gauge.partition(rows[finer.start:finer.end], g.groupOf, &balls, level.below)
+			finer.end = finer.start + int32(large)
 			level.start = finer.end
 		}
 	}

@@ -100,7 +100,9 @@ func TestLevelsFollowTheSizeOnTheScreen(t *testing.T) {
 		gfx.Models.MustAdd(s.Assets(), "fine", &gfx.Model{
 			Parts: []gfx.Part{{Mesh: gfx.Sphere}, {Mesh: gfx.Plane}},
 			Levels: []gfx.Level{
-				{Below: 9, Parts: []gfx.Part{{Mesh: gfx.Cube}}}, {Below: 4, Parts: []gfx.Part{{Mesh: gfx.Speck}}}, {Below: 2},
+				{Below: 9, Parts: []gfx.Part{{Mesh: gfx.Cube}}},
+				{Below: 4, Parts: []gfx.Part{{Mesh: gfx.Speck}}},
+				{Below: 2},
 			},
 		}),
 		gfx.Models.MustAdd(s.Assets(), "plain", &gfx.Model{Parts: []gfx.Part{{Mesh: gfx.Quad}}}),

@@ -229,7 +229,8 @@ func (c *Coloring) appendRuns(runs []gfx.Run, p *piece) []gfx.Run {
 
 // run returns the copies [lo, hi), with the source's look.
 func (p *piece) run(lo, hi int) gfx.Run {
-	run := gfx.Run{Mesh: p.source.Mesh, Material: p.source.Material, Mirrored: p.source.Mirrored, Facing: p.source.Facing}
+	run := gfx.Run{Mesh: p.source.Mesh, Material: p.source.Material, Mirrored: p.source.Mirrored}
+	run.Facing = p.source.Facing
 	if len(p.poses) > 0 {
 		run.Poses = p.poses[lo:hi]
 	}

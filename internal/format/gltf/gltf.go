@@ -202,6 +202,7 @@ func (r *reader) readFacing() {
 	if i := slices.Index(r.facing.EnumNames(), extras.Facing); i > 0 {
 		r.facing = gfx.Facing(i)
 	} else {
-		r.Warn(fmt.Sprintf(`asset.extras.facing is %.20q, and is ignored; give "+z", "-z", "+x" or "-x"`, extras.Facing))
+		r.Warn(fmt.Sprintf(`asset.extras.facing is %.20q, and is ignored; give "+z", "-z", "+x" or "-x"`,
+			extras.Facing))
 	}
 }

@@ -168,7 +168,8 @@ func (o *Oracle) local(node, animation int, time float64) mgl64.Mat4 {
 		}
 	}
 	t, s := parts["translation"], parts["scale"]
-	return mgl64.Translate3D(t[0], t[1], t[2]).Mul4(quat(parts["rotation"]).Mat4()).Mul4(mgl64.Scale3D(s[0], s[1], s[2]))
+	rotation := quat(parts["rotation"]).Mat4()
+	return mgl64.Translate3D(t[0], t[1], t[2]).Mul4(rotation).Mul4(mgl64.Scale3D(s[0], s[1], s[2]))
 }
 
 // Corners returns those of all the triangles, at a time of an animation, or for -1 at rest. They are grouped by
