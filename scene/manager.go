@@ -128,7 +128,7 @@ func (m *Manager) List(modules ...systems.AnyModule) (err error) {
 // saved reports whether files list a schema among their components or singletons. The others are made
 // again on loading, or have keys of their own.
 func (m *Manager) saved(s soa.Schema) bool {
-	return !s.Is(soa.Presentation) && !slices.Contains([]soa.Schema{
+	return !s.Is(soa.Presentation) && !s.Is(soa.Derived) && !slices.Contains([]soa.Schema{
 		m.Name.Schema, m.ID.Schema, m.Transient.Schema, m.Unknown.Schema, m.member.Schema,
 		m.poses.Parent.Schema, m.poses.Matrix.Schema,
 		m.expander.expanded.Schema, m.expander.copied.Schema, m.expander.depth.Schema,

@@ -52,10 +52,10 @@ type component struct {
 	mirror        reflect.Type // the V of its handle
 	presentation  bool         // it was registered with the option Presentation
 	hidden        bool         // it was registered with the option Hidden
+	derived       bool         // it was registered with the option Derived
 	entityOffsets []uintptr    // where a value, or an element of a list, has fields of type Entity
 	pointerWords  []bool       // for each word of a value, whether it is a pointer; nil if none is
 	watchers      []*Query     // those that filter by its changes; watcher i owns bit i of column.dirty
-	loans         []*loan      // of a singleton, one for each variable
 	zero          address      // a zero value
 	initial       address      // a singleton's initial value or a component's default; may be nil
 	placeholder   column       // serves as its first column if it has none, so that nil always means absent

@@ -10,6 +10,7 @@ import (
 // Readers may run side by side and share the variable, so the first to begin fills it and the last to end clears it.
 // No writer can run among them, so they all want the same value.
 type loan struct {
+	singleton   *component
 	variable    address
 	fill, clear func()
 
@@ -21,22 +22,26 @@ type loan struct {
 // compiled rule sees state in its env. The handle must come from [ReadSingleton] or [WriteSingleton].
 //
 // The variable is a copy from the start of the run: changing it sets nothing, and a Set does not reach it. Only the
-// elements of a slice are shared. Several accesses may use one variable.
+// elements of a slice are shared. Several accesses may use one variable for one singleton.
 func (s Singleton[T]) Lend(variable *T) {
 	if s.access == nil {
 		s.c.fail("cannot be lent through a direct handle; declare it with ReadSingleton or WriteSingleton")
 	}
-	c := s.c
-	i := slices.IndexFunc(c.loans, func(l *loan) bool { return l.variable == addressOf(variable) })
+	c, w := s.c, s.c.world
+	i := slices.IndexFunc(w.loans, func(l *loan) bool { return l.variable == addressOf(variable) })
 	if i < 0 {
-		i = len(c.loans)
-		c.loans = append(c.loans, &loan{
-			variable: addressOf(variable),
-			fill:     func() { *variable = load[T](c, c.firstColumnOf(c.singleton), 0) },
-			clear:    func() { *variable = *pointerTo[T](c.zero) },
+		i = len(w.loans)
+		w.loans = append(w.loans, &loan{
+			singleton: c,
+			variable:  addressOf(variable),
+			fill:      func() { *variable = load[T](c, c.firstColumnOf(c.singleton), 0) },
+			clear:     func() { *variable = *pointerTo[T](c.zero) },
 		})
 	}
-	s.access.loans = append(s.access.loans, c.loans[i])
+	if other := w.loans[i].singleton; other != c {
+		c.fail("is lent to the variable that holds %q; give each its own", other.name)
+	}
+	s.access.loans = append(s.access.loans, w.loans[i])
 }
 
 func (a *Access) beginLoans() {

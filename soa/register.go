@@ -37,6 +37,10 @@ const (
 
 	// Hidden marks a component that editors should not show.
 	Hidden
+
+	// Derived marks state that a system works out from other state, such as a flow field. Hashes and
+	// snapshots cover it, but scenes leave it out.
+	Derived
 )
 
 // Split registers a component whose fields each get a column, which suits vector
@@ -80,6 +84,7 @@ func newComponent[T, V any](name string, storage Storage, options []Option) *com
 		zero:         addressOf(new(T)),
 		presentation: slices.Contains(options, Presentation),
 		hidden:       slices.Contains(options, Hidden),
+		derived:      slices.Contains(options, Derived),
 	}
 }
 

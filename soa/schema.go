@@ -38,7 +38,15 @@ func (s Schema) Storage() Storage { return s.c.storage }
 
 // Is reports whether it was registered with the option.
 func (s Schema) Is(option Option) bool {
-	return option == Presentation && s.c.presentation || option == Hidden && s.c.hidden
+	switch option {
+	case Presentation:
+		return s.c.presentation
+	case Hidden:
+		return s.c.hidden
+	case Derived:
+		return s.c.derived
+	}
+	return false
 }
 
 // Root returns the field that is the whole value. Its path is empty.

@@ -22,6 +22,7 @@ type World struct {
 	components   []*component          // by component id, which is the order of registration
 	byName       map[string]*component // the same components
 	layoutCount  int                   // how many column layouts the components have in all
+	loans        []*loan               // one for each variable that a singleton is lent to
 	hasLists     bool                  // one of the components is a List
 	sparseSets   []*sparseSet          // one for each sparse component
 	byMask       map[mask]*table       // the table of each archetype

@@ -13,10 +13,14 @@ type Field struct {
 	values  soa.Singleton[[]float32]
 }
 
-// New registers a field whose cells all start with one value. It panics unless [Lattice.Check] passes.
+// New registers a field whose cells all start with one value. It panics if the name is taken, or if
+// [Lattice.Check] fails.
 func New(w *soa.World, name string, lattice Lattice, initial float32) Field {
 	if err := lattice.Check(); err != nil {
 		panic(fmt.Sprintf("field %q: %v", name, err))
+	}
+	if _, taken := w.Schema(name); taken {
+		panic(fmt.Sprintf("field %q: the world has that name already; choose another", name))
 	}
 	values := slices.Repeat([]float32{initial}, lattice.Len())
 	return Field{lattice: lattice.WithDefaults(), values: soa.NewSingleton(w, name, values, soa.Hidden)}

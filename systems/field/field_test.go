@@ -145,6 +145,18 @@ func TestPaintingAgreesWithBruteForce(t *testing.T) {
 	})
 }
 
+func TestEndlessShapesPaintAllCells(t *testing.T) {
+	eachLattice(t, func(t *testing.T, l field.Lattice) {
+		far := float32(math.Inf(1))
+		corner := vec.Vec3{X: far, Y: far, Z: far}
+		v := randomView(l)
+		v.FillBox(corner.Scale(-1), corner, 2)
+		simtest.Equal(t, "after the box", v.Values, slices.Repeat([]float32{2}, l.Len()))
+		v.FillSphere(vec.Vec3{}, far, 3)
+		simtest.Equal(t, "after the sphere", v.Values, slices.Repeat([]float32{3}, l.Len()))
+	})
+}
+
 func TestDepositsHaveTheBitsOfASerialLoop(t *testing.T) {
 	eachLattice(t, func(t *testing.T, l field.Lattice) {
 		sim := simtest.New(t, 3)
@@ -247,6 +259,15 @@ func TestViewOfAnotherSystemIsRefused(t *testing.T) {
 		return nil
 	})
 	simtest.Fails(t, sim.Step(nil), "a view is used outside the system that declared it")
+}
+
+func TestTwoFieldsShareNoNameAndNoView(t *testing.T) {
+	world := soa.NewWorld()
+	grass, mud := field.New(world, "grass", field.Lattice{}, 1), field.New(world, "mud", field.Lattice{}, 1)
+	simtest.Panics(t, "has that name already", func() { field.New(world, "mud", field.Lattice{}, 0) })
+	var view field.View
+	grass.Read(world.NewAccess(), &view)
+	simtest.Panics(t, `the variable that holds "grass"`, func() { mud.Read(world.NewAccess(), &view) })
 }
 
 func TestBadLatticesAreRefused(t *testing.T) {

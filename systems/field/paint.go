@@ -2,6 +2,7 @@ package field
 
 import (
 	"iter"
+	"math"
 
 	"github.com/skein/skein/vec"
 )
@@ -71,6 +72,9 @@ func (l Lattice) span(low, high float32, count int32) span {
 		return span{length: 1, count: 1}
 	}
 	side, period := l.side(), float32(count)
+	if high-low > math.MaxFloat32 { // it has no middle
+		low, high = l.finite(low, high, period)
+	}
 	first := vec.Floor(low / side)
 	end := max(-vec.Floor(-high/side), first+1)
 	mid := float32((low + high) / 2)
@@ -92,6 +96,15 @@ func (l Lattice) span(low, high float32, count int32) span {
 		offset: float32((first+0.5)*side) - mid,
 		side:   side,
 	}
+}
+
+// finite returns an interval that overlaps the same cells as an endless one.
+func (l Lattice) finite(low, high, period float32) (from, to float32) {
+	length := float32(period * l.side())
+	if l.Periodic {
+		return 0, length
+	}
+	return max(low, -length), min(high, 2*length)
 }
 
 func (s span) at(i int32) (cell int32, offset float32) {
