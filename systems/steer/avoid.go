@@ -14,7 +14,7 @@ import (
 
 // Avoid keeps an agent out of obstacles. If the way that its other behaviours want is blocked, it takes the nearest
 // free way on the side to which it is going already, and so follows a wall. If it cannot turn in time, it slides along
-// the surface. It sees only what is near: to get through a maze, use package flow.
+// the surface. It sees only what is near: to get out of a dead end, use package flow.
 type Avoid struct {
 	Clearance float32 // kept from an obstacle's surface
 	Seconds   float32 // how far ahead to look; the default is 1
@@ -75,7 +75,9 @@ func (s *Steering) addWithObstacles(name string, act func(*obstacles, *body, Avo
 func within(distance float32) spatial.Filter { return spatial.Filter{Radius: distance, Touching: true} }
 
 // turn replaces an agent's pull, if that leads into an obstacle.
-func (o *obstacles) turn(b *body, own Avoid, _ float32) {
+func (o *obstacles) turn(b *body, own Avoid, dt float32) {
+	// With any less, it would head for gaps at which the slide stops it.
+	own.Clearance = own.margin(b, 2*dt)
 	asked := o.level(b.Pull).ClampLength(b.MaxAcceleration)
 	wanted := o.level(b.velocity).Add(asked.Scale(responseTime)).ClampLength(b.MaxSpeed)
 	f := fan{

@@ -59,6 +59,34 @@ func TestAgentsStayOutOfAWallOfOverlappingSpheresAndGoRoundIt(t *testing.T) {
 	}
 }
 
+func TestAgentsOnAPlaneDoNotStallAtSlitsBetweenRaisedSpheres(t *testing.T) {
+	walls := []struct{ height, spacing, clearance, speed float32 }{
+		{0.68, 1.5, 0, 4}, {0.7, 1.5, 0, 4}, {0.5, 1.8, 0, 4}, {1, 1.5, 0.2, 4}, {0, 2.05, 0, 12}, {0, 2.1, 0, 12},
+	}
+	for _, wall := range simtest.Size(walls, walls[:1]) {
+		sim := simtest.New(t, 1)
+		steering, err := steer.Module.Install(sim.Schedule, steer.Settings{Plane: vec.Vec3{Y: 1}})
+		simtest.Must(t, err)
+		r := rig{sim, steering}
+		for z := float32(-15); z <= 15; z += wall.spacing {
+			r.build([]vec.Vec3{{X: 10, Y: wall.height, Z: z}}, 1)
+		}
+		var agents []soa.Entity
+		for i := range simtest.Size(20, 1) {
+			seek := r.Seek.With(steer.Seek{Goal: steer.Goal{Point: vec.Vec3{X: 30}}})
+			e := r.spawn(vec.Vec3{Z: float32(i-10) / 5}, seek, r.Avoid.With(steer.Avoid{Clearance: wall.clearance}))
+			r.Agent.Set(e, steer.Agent{MaxSpeed: wall.speed, MaxAcceleration: 3 * wall.speed})
+			agents = append(agents, e)
+		}
+		r.Advance(2400)
+		for _, e := range agents {
+			if r.at(e).X < 15 {
+				t.Errorf("with the wall %+v, an agent is still at %v", wall, r.at(e))
+			}
+		}
+	}
+}
+
 func TestAgentsTooFastToTurnStayInACageOfSpheres(t *testing.T) {
 	r := newRig(t)
 	var cage []vec.Vec3
