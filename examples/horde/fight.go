@@ -34,7 +34,7 @@ func (b *battle) addShooting(schedule *systems.Schedule) {
 	archers, playback := soa.Write(&q, b.archer), soa.Write(&q, b.playback)
 	position, commands := soa.Read(&q, b.Position), q.Access().Commands()
 	var walls flow.View
-	b.Flows.Read(q.Access(), &walls)
+	b.Read(q.Access(), &walls)
 
 	// The visit changes archers, and so it looks at their enemies through a query of its own.
 	targets := q.Access().Query()

@@ -9,7 +9,6 @@ import (
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/soa"
 	"github.com/skein/skein/systems"
-	"github.com/skein/skein/systems/field"
 	"github.com/skein/skein/systems/steer"
 	"github.com/skein/skein/systems/transform"
 	"github.com/skein/skein/vec"
@@ -25,14 +24,13 @@ type builder struct {
 
 	// The state, while it runs.
 	view    View
-	cost    field.View
 	digests []uint64
 
 	costSchema soa.Schema
 	obstacles  obstacles
 	goals      *soa.Query
 	goal       soa.Column[Goal, []Goal]
-	goalAt     soa.Column[vec.Vec3, vec.Vec3s]
+	goalAt     places
 
 	// Working memory, which is made by the first build.
 	graph      *graph
@@ -57,10 +55,9 @@ func newBuilder(a *soa.Access, f *Flows, settings Settings, s *steer.Steering, p
 		obstacles:  newObstacles(a, poses, f.Box, s.Obstacle),
 		goals:      goals,
 		goal:       soa.Read(goals, f.Goal),
-		goalAt:     soa.Read(goals, poses.Position),
+		goalAt:     newPlaces(goals, poses),
 	}
 	f.lend(a, &b.view, soa.WriteSingleton[[]float32], soa.WriteSingleton[[]heading])
-	f.Cost.Read(a, &b.cost)
 	soa.WriteSingleton(a, f.digests).Lend(&b.digests)
 	b.coverShapes = b.cover
 	b.combineCells = b.combine
@@ -81,7 +78,7 @@ func (b *builder) run(ctx systems.Context) error {
 	if err != nil {
 		return err
 	}
-	terrain := mix(shapes, b.costSchema.Hash())
+	terrain := mix(b.Settings.digest(), mix(shapes, b.costSchema.Hash()))
 	if terrain != b.digests[b.Flows] || terrain != b.graphFor {
 		if err := b.loadTerrain(ctx.Worker()); err != nil {
 			return err
@@ -103,10 +100,21 @@ func (b *builder) run(ctx systems.Context) error {
 	return nil
 }
 
+// digest tells the flows of a resumed run from those that its settings now ask for.
+func (s Settings) digest() uint64 {
+	l := s.Lattice
+	var periodic float32
+	if l.Periodic {
+		periodic = 1
+	}
+	x, y, z := float32(l.Cells.X), float32(l.Cells.Y), float32(l.Cells.Z)
+	return digestOf(l.Origin.X, l.Origin.Y, l.Origin.Z, l.CellSize, x, y, z, periodic, s.Clearance)
+}
+
 func (b *builder) check() error {
 	cells, flows := b.Lattice.Len(), int(b.Flows)
 	v := &b.view
-	fitsWalls := len(b.cost.Values) == cells && len(v.depth) == cells && len(v.escape) == cells
+	fitsWalls := len(b.view.cost.Values) == cells && len(v.depth) == cells && len(v.escape) == cells
 	fitsFlows := len(v.distance) == flows*cells && len(v.heading) == flows*cells && len(b.digests) == flows+1
 	if !fitsWalls || !fitsFlows {
 		return fmt.Errorf("the costs or flows were saved for other settings than %d flows of %d cells", flows, cells)
@@ -136,10 +144,10 @@ func (b *builder) loadTerrain(w *jobs.Worker) error {
 	w.For(len(b.obstacles.shapes), b.coverShapes)
 	w.For(len(b.combined), b.combineCells)
 	if b.badCost.Load() {
-		i := slices.IndexFunc(b.cost.Values, func(cost float32) bool { return !(cost > 0) })
-		return fmt.Errorf("the cell %+v costs %v; a cost must be above 0", b.Lattice.Coords(int32(i)), b.cost.Values[i])
+		i := slices.IndexFunc(b.view.cost.Values, func(cost float32) bool { return !(cost > 0) })
+		return fmt.Errorf("the cell %+v costs %v; a cost must be above 0", b.Lattice.Coords(int32(i)), b.view.cost.Values[i])
 	}
-	moved := b.wallsMoved.Load() || b.digests[b.Flows] == 0
+	moved := b.wallsMoved.Load() || b.digests[b.Flows] == 0 || b.graphFor == 0 // the lattice may be another
 	if moved {
 		// The way out of the walls is itself a flow: over even ground, to every open cell.
 		for i, cost := range b.combined {
@@ -172,7 +180,7 @@ func (b *builder) cover(_ *jobs.Worker, lo, hi int) {
 func (b *builder) combine(_ *jobs.Worker, lo, hi int) {
 	var bad, moved bool
 	for i := lo; i < hi; i++ {
-		cost := b.cost.Values[i]
+		cost := b.view.cost.Values[i]
 		bad = bad || !(cost > 0)
 		blocked := cost >= Blocked || b.covered[i].Load()
 		if blocked {
@@ -196,24 +204,28 @@ func (b *builder) listGoals() error {
 		s.clearGoals()
 	}
 	for c := range b.goals.Chunks() {
-		positions := b.goalAt.In(c)
+		placed := b.goalAt.in(c)
 		for i, goal := range b.goal.In(c) {
 			if goal.Flow >= b.Flows {
 				return fmt.Errorf("%v is a goal of flow %d, but they go from 0 to %d; raise the setting Flows",
 					c.Entities()[i], goal.Flow, b.Flows-1)
 			}
-			b.addGoal(b.solvers[goal.Flow], positions.At(i), goal.Radius)
+			b.addGoal(b.solvers[goal.Flow], placed.position(i), goal.Radius)
 		}
 	}
 	return nil
 }
 
 func (b *builder) addGoal(s *solver, at vec.Vec3, radius float32) {
-	cell, _ := b.view.cellAt(at)
-	if b.view.depth[cell] == 0 {
+	cell, inside := b.view.cellAt(at)
+	if depth := b.view.depth[cell]; depth == 0 {
 		s.addGoal(cell)
-	} else if b.view.depth[cell] < infinity {
-		s.addGoal(b.nearestOpen(cell))
+	} else if depth < infinity {
+		if !inside {
+			at = b.Lattice.Center(b.Lattice.Coords(cell))
+		}
+		// This reaches the nearest open cell from any corner of the goal's own.
+		radius = max(radius, depth+float32(0.87*b.Lattice.CellSize))
 	}
 	if !(radius > 0) {
 		return
@@ -224,18 +236,6 @@ func (b *builder) addGoal(s *solver, at vec.Vec3, radius float32) {
 			s.addGoal(cell)
 		}
 	}
-}
-
-// nearestOpen follows the way out of a wall, so that a goal can be inside an obstacle, such as a building.
-func (b *builder) nearestOpen(cell int32) int32 {
-	for b.view.depth[cell] > 0 {
-		next := b.graph.lowestNeighbour(cell, b.view.depth)
-		if next == cell {
-			break // only if a file has given the depths
-		}
-		cell = next
-	}
-	return cell
 }
 
 func (b *builder) solve(w *jobs.Worker, lo, hi int) {

@@ -1,10 +1,13 @@
 package flow_test
 
 import (
+	"bytes"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/skein/skein/internal/dev/simtest"
+	"github.com/skein/skein/scene"
 	"github.com/skein/skein/systems/field"
 	"github.com/skein/skein/systems/flow"
 	"github.com/skein/skein/systems/transform"
@@ -92,6 +95,67 @@ func TestFlowFollowsEveryChange(t *testing.T) {
 	check("to a goal inside a building", 2)
 }
 
+func TestGoalInAGatehouseIsReachedFromBothSides(t *testing.T) {
+	r := newRig(t, 1, ground(40, 40))
+	r.place(vec.Vec3{X: 20, Z: 20}, r.Goal.Zero(), r.Box.With(vec.Vec3{X: 6, Y: 2, Z: 6}))
+	r.place(vec.Vec3{X: 20, Z: 20}, r.Box.With(vec.Vec3{X: 0.1, Y: 2, Z: 40}))
+	r.Advance(1)
+	for _, x := range []float32{5.5, 34.5} {
+		simtest.Equal(t, "the distance", r.View().Distance(0, vec.Vec3{X: x, Z: 20.5}), 11)
+	}
+}
+
+func TestFlowsSavedWithAnotherClearanceAreRebuilt(t *testing.T) {
+	var file bytes.Buffer
+	var distances [3]float32
+	for i, clearance := range []float32{0, 2, 2} { // the second resumes from the first
+		settings := ground(20, 20)
+		settings.Clearance = clearance
+		r := newRig(t, 1, settings)
+		r.place(vec.Vec3{X: 1, Z: 1}, r.Goal.Zero())
+		r.place(vec.Vec3{X: 10, Z: 5}, r.Box.With(vec.Vec3{X: 1, Z: 10}))
+		if i == 1 {
+			saved, err := r.World().ReadSnapshot(&file)
+			simtest.Must(t, err)
+			r.World().Restore(saved)
+		}
+		r.Advance(1)
+		simtest.Must(t, r.World().WriteSnapshot(&file))
+		distances[i] = r.View().Distance(0, vec.Vec3{X: 19, Z: 1})
+	}
+	if distances[1] != distances[2] || distances[1] <= distances[0] {
+		t.Errorf("the distances are %v", distances)
+	}
+}
+
+func TestSceneHasWallsWithParentsAndSavesNoFlows(t *testing.T) {
+	const text = `{"format": "skein scene", "version": 1,
+		"modules": {"flow": {"lattice": {"cells": {"x": 20, "z": 20}}, "interval": 100}},
+		"entities": [
+			{"id": 1, "components": {"position": [10, 0, 10], "scale": [2, 2, 2]}},
+			{"parent": 1, "components": {"position": [1, 0, 0], "flow.box": [1, 1, 1]}},
+			{"parent": 1, "components": {"position": [-2, 0, 0], "flow.goal": {}}}
+		]}`
+	sim := simtest.New(t, 1)
+	scenes := scene.Module.Use(sim.Schedule)
+	scenes.Offer(flow.Module)
+	parsed, err := scene.Parse("level.json", []byte(text))
+	simtest.Must(t, err)
+	_, err = scenes.Load(parsed)
+	simtest.Must(t, err)
+	simtest.Must(t, sim.Start(nil))
+	sim.Advance(1)
+
+	view := flow.Module.Use(sim.Schedule).View()
+	simtest.Equal(t, "the wall is in its place", view.Blocked(vec.Vec3{X: 11.1, Z: 9.1}), true)
+	simtest.Equal(t, "the distance from the goal", view.Distance(0, vec.Vec3{X: 6, Z: 10}), 0)
+	var saved strings.Builder
+	simtest.Must(t, scenes.Write(&saved))
+	if saved.Len() > 1000 {
+		t.Errorf("it is saved as:\n%s", &saved)
+	}
+}
+
 func TestIntervalPutsOffAChange(t *testing.T) {
 	settings := ground(20, 1)
 	settings.Interval = 10
@@ -138,6 +202,8 @@ func TestClearAgreesWithATestOfEveryCell(t *testing.T) {
 					want = false
 				}
 			}
+			a, b := r.centerOf(random.IntN(r.Len())), r.centerOf(random.IntN(r.Len()))
+			simtest.Equal(t, "sight the other way", view.Clear(b, a), view.Clear(a, b))
 			if view.Clear(from, to) != want {
 				t.Errorf("seed %d: whether %v sees %v should be %v", seed, from, to, want)
 			}
@@ -152,7 +218,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"no flow of that number": func(r rig) {
 			r.Follow.Set(r.follower(vec.Vec3{}, walker), flow.Follow{Flow: 1})
 		},
-		"has +Inf in its position": func(r rig) { r.place(vec.Vec3{X: infinity}, r.Box.Zero()) },
+		"that is not finite": func(r rig) { r.place(vec.Vec3{X: infinity}, r.Box.Zero()) },
 	} {
 		r := newRig(t, 1, ground(10, 10))
 		spoil(r)

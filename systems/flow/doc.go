@@ -9,5 +9,5 @@
 //
 // A path steps to any of a cell's 8 neighbours, or 26 in space, and never cuts a blocked corner. A step costs its
 // length times the mean cost of its two cells. The flows are part of the state, and are rebuilt when what they follow
-// from changes. Goals and obstacles are found by their position, so they should have no parent.
+// from changes. A goal or an obstacle with a parent counts from where it was at the end of the last step.
 package flow

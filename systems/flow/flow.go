@@ -39,14 +39,16 @@ type Settings struct {
 	Interval uint32
 }
 
-// Goal makes an entity's place a goal of one flow.
+// Goal makes an entity's place a goal of one flow. If that is blocked, as inside a building, the nearest open cells
+// are the goal.
 type Goal struct {
 	Flow   uint8
-	Radius float32 `soa:"range=0..1e9"` // cells whose centres are this near count too
+	Radius float32 `soa:"range=0..1e9"` // cells whose centres are this near count too, even beyond a wall
 }
 
 // Follow makes a steering agent head for the goal of a flow that is cheapest to reach, and stop there.
-// With no way to any, it stands still. It never walks into a blocked cell, and leaves one that it finds itself in.
+// With no way to any, it stands still. It never walks into a blocked cell, and leaves one that it finds itself in by
+// the shortest way, wherever that leads.
 type Follow struct {
 	Flow   uint8
 	Within float32 // it stops once its [View.Distance] is no more than this
@@ -59,7 +61,8 @@ type Flows struct {
 	Follow soa.Component[Follow, []Follow]
 
 	// Box is the sides of an obstacle that is centred on its entity, and turns and scales with it.
-	// The spheres of [steer.Steering.Obstacle] are obstacles too.
+	// The spheres of [steer.Steering.Obstacle] are obstacles too. On a flat lattice an obstacle
+	// blocks the cells of its shadow, at whatever height it is.
 	Box soa.Component[vec.Vec3, []vec.Vec3]
 
 	// Collider keeps an entity that follows no flow, such as the player, out of blocked cells too.
@@ -104,6 +107,7 @@ func install(schedule *systems.Schedule, settings Settings) (*Flows, error) {
 
 	w := schedule.World()
 	cells, flows := settings.Lattice.Len(), int(settings.Flows)
+	derived := []soa.Option{soa.Hidden, soa.Derived}
 	f := &Flows{
 		Goal:     soa.Whole[Goal](w, "flow.goal"),
 		Follow:   soa.Whole[Follow](w, "flow.follow"),
@@ -111,11 +115,11 @@ func install(schedule *systems.Schedule, settings Settings) (*Flows, error) {
 		Collider: soa.Tag(w, "flow.collider"),
 		Cost:     field.New(w, "flow.cost", settings.Lattice, 1),
 		lattice:  settings.Lattice,
-		depth:    soa.NewSingleton(w, "flow.depth", make([]float32, cells), soa.Hidden),
-		escape:   soa.NewSingleton(w, "flow.escape", make([]heading, cells), soa.Hidden),
-		distance: soa.NewSingleton(w, "flow.distance", slices.Repeat([]float32{infinity}, flows*cells), soa.Hidden),
-		heading:  soa.NewSingleton(w, "flow.heading", make([]heading, flows*cells), soa.Hidden),
-		digests:  soa.NewSingleton(w, "flow.digests", make([]uint64, flows+1), soa.Hidden),
+		depth:    soa.NewSingleton(w, "flow.depth", make([]float32, cells), derived...),
+		escape:   soa.NewSingleton(w, "flow.escape", make([]heading, cells), derived...),
+		distance: soa.NewSingleton(w, "flow.distance", slices.Repeat([]float32{infinity}, flows*cells), derived...),
+		heading:  soa.NewSingleton(w, "flow.heading", make([]heading, flows*cells), derived...),
+		digests:  soa.NewSingleton(w, "flow.digests", make([]uint64, flows+1), derived...),
 	}
 	b := newBuilder(w.NewAccess(), f, settings, steering, poses)
 	schedule.Run(Build, b.access, b.run)

@@ -36,8 +36,9 @@ func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Age
 	if !inside {
 		desired = env.inward(position).Scale(agent.MaxSpeed)
 	} else if distance := env.distance[index]; distance < math.MaxFloat32 { // which it is not in a wall
-		// It goes no faster than half its acceleration could stop it.
-		left := max(0, distance-own.Within)
+		// It goes no faster than half its acceleration could stop it. Where cells are cheap, the way is longer than
+		// its cost.
+		left := max(0, distance-own.Within) / max(min(env.cost.Values[cell], 1), 1/Blocked)
 		desired = desired.ClampLength(vec.Sqrt(agent.MaxAcceleration * left))
 	}
 	// As the other behaviours do, it asks for what would reach that in a quarter of a second.

@@ -55,7 +55,7 @@ var _followProgram = abi.Program{
 	Name:    "follow",
 	Twin:    _followTwin,
 	Own:     4,
-	Cost:    476,
+	Cost:    512,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 1, Read: true, Write: false},
@@ -74,11 +74,12 @@ var _followProgram = abi.Program{
 		{Argument: 3, Offset: 16, Size: 4, Read: true, Write: true},
 	},
 	Sources: []abi.Source{
+		{File: "flow.go", Text: _followSource0, FirstLine: "const Blocked = 1e20", Len: 20, Checksum: 0x5ab7922b},
 		{File: "flow.go", Text: _followSource0, FirstLine: "type Follow struct {", Len: 168, Checksum: 0xe32e9bf8},
-		{File: "follow.go", Text: _followSource1, FirstLine: "func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {", Len: 835, Checksum: 0xf53b5c2f},
+		{File: "follow.go", Text: _followSource1, FirstLine: "func follow(env *View, own Follow, position, velocity vec.Vec3, agent *steer.Agent) {", Len: 944, Checksum: 0x20a8d08},
 		{File: "heading.go", Text: _followSource2, FirstLine: "type heading int32", Len: 18, Checksum: 0x32b69ac6},
 		{File: "heading.go", Text: _followSource2, FirstLine: "func (h heading) direction() vec.Vec3 {", Len: 150, Checksum: 0x5879afa2},
-		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 299, Checksum: 0x7db70803},
+		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 320, Checksum: 0xd7f7813d},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) cellAt(p vec.Vec3) (index int32, inside bool) {", Len: 260, Checksum: 0x54794617},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) inFlow(flow uint8, cell int32) int32 {", Len: 250, Checksum: 0x3a983c7c},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) inward(p vec.Vec3) vec.Vec3 {", Len: 120, Checksum: 0xf08a346f},
@@ -135,7 +136,7 @@ var _collideProgram = abi.Program{
 		{File: "follow.go", Text: _followSource1, FirstLine: "func collide(env *View, step rule.Step, position vec.Vec3, velocity *vec.Vec3) {", Len: 135, Checksum: 0x1971dcb6},
 		{File: "heading.go", Text: _followSource2, FirstLine: "type heading int32", Len: 18, Checksum: 0x32b69ac6},
 		{File: "heading.go", Text: _followSource2, FirstLine: "const inTheOpen heading = 1 << 24", Len: 33, Checksum: 0x1914d0bb},
-		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 299, Checksum: 0x7db70803},
+		{File: "view.go", Text: _followSource3, FirstLine: "type View struct {", Len: 320, Checksum: 0xd7f7813d},
 		{File: "view.go", Text: _followSource3, FirstLine: "func (v *View) cellAt(p vec.Vec3) (index int32, inside bool) {", Len: 260, Checksum: 0x54794617},
 		{File: "walls.go", Text: _followSource4, FirstLine: "func (v *View) Slide(p, velocity vec.Vec3, dt float32) vec.Vec3 {", Len: 550, Checksum: 0x54755843},
 		{File: "walls.go", Text: _followSource4, FirstLine: "type walker struct {", Len: 101, Checksum: 0x9b19e9c3},
@@ -159,40 +160,40 @@ var _followSource3 string
 var _followSource4 string
 
 func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v9, v13, v52, v59, v60, v61, v62, v65, v68, v114, v115, v117 bool
-	var v121, v122, v123, v125, v135, v136, v138, v142, v143, v144, v146, v156 bool
-	var v157, v159, v163, v164, v165, v167, v168, v176, v180, v202, v212, v215 bool
-	var v226, v242, v243, v245, v249, v250, v251, v253, v262, v263, v265, v269 bool
-	var v270, v271, v273, v282, v283, v285, v289, v319, v344, v352, v353 bool
-	var v12, v14, v17, v19, v48, v49, v50, v53, v54, v55, v56, v57 int32
-	var v64, v67, v70, v73, v78, v79, v81, v82, v84, v85, v116, v118 int32
-	var v119, v120, v124, v137, v139, v140, v141, v145, v158, v160, v161, v162 int32
-	var v166, v169, v170, v171, v172, v173, v174, v175, v184, v185, v186, v189 int32
-	var v190, v193, v194, v244, v246, v247, v248, v252, v264, v266, v267, v268 int32
-	var v272, v284, v286, v287, v288, v290 int32
-	var v10, v20, v21, v22, v23, v51, v90 uint32
-	var v43, v58, v72, v75, v178, v183 int64
-	var v76, v77, v179 uint64
-	var v11, v15, v16, v18, v24, v25, v26, v44, v45, v46, v47, v63 float32
-	var v66, v69, v80, v83, v86, v91, v92, v93, v94, v95, v96, v97 float32
-	var v98, v99, v100, v101, v102, v103, v105, v106, v107, v108, v109, v110 float32
-	var v111, v112, v113, v126, v127, v128, v129, v130, v131, v132, v133, v134 float32
-	var v147, v148, v149, v150, v151, v152, v153, v154, v155, v187, v191, v195 float32
-	var v196, v197, v198, v199, v200, v201, v203, v204, v205, v206, v207, v208 float32
-	var v209, v210, v211, v214, v216, v217, v218, v219, v220, v221, v222, v223 float32
-	var v224, v225, v227, v228, v229, v230, v231, v232, v233, v234, v235, v236 float32
-	var v237, v238, v239, v240, v241, v254, v255, v256, v257, v258, v259, v260 float32
-	var v261, v274, v275, v276, v277, v278, v279, v280, v281, v291, v292, v293 float32
-	var v294, v295, v296, v297, v298, v299, v300, v301, v302, v303, v304, v305 float32
-	var v306, v307, v308, v309, v310, v311, v312, v313, v314, v315, v316, v317 float32
-	var v318, v320, v321, v322, v323, v324, v325, v326, v327, v328, v329, v330 float32
-	var v331, v332, v333, v334, v335, v336, v337, v338, v339, v340, v341, v342 float32
-	var v343, v345, v346, v347, v348, v349, v350, v351, v354, v355, v356, v357 float32
-	var v358, v359, v360, v361, v362 float32
-	var v1, v2, v4, v5, v6, v7, v8, v87, v366 int
-	var v0, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37 unsafe.Pointer
-	var v38, v39, v40, v41, v42, v71, v74 unsafe.Pointer
-	var v88 bool
+	var v9, v13, v53, v60, v61, v62, v63, v66, v69, v118, v119, v121 bool
+	var v125, v126, v127, v129, v139, v140, v142, v146, v147, v148, v150, v160 bool
+	var v161, v163, v167, v168, v169, v171, v172, v180, v184, v206, v216, v219 bool
+	var v224, v239, v255, v256, v258, v262, v263, v264, v266, v275, v276, v278 bool
+	var v282, v283, v284, v286, v295, v296, v298, v302, v332, v357, v365, v366 bool
+	var v12, v14, v17, v19, v49, v50, v51, v54, v55, v56, v57, v58 int32
+	var v65, v68, v71, v74, v82, v83, v85, v86, v88, v89, v120, v122 int32
+	var v123, v124, v128, v141, v143, v144, v145, v149, v162, v164, v165, v166 int32
+	var v170, v173, v174, v175, v176, v177, v178, v179, v188, v189, v190, v193 int32
+	var v194, v197, v198, v257, v259, v260, v261, v265, v277, v279, v280, v281 int32
+	var v285, v297, v299, v300, v301, v303 int32
+	var v10, v20, v21, v22, v23, v52, v94 uint32
+	var v44, v59, v73, v76, v80, v182, v187, v222, v226 int64
+	var v77, v78, v81, v183, v223 uint64
+	var v11, v15, v16, v18, v24, v25, v26, v27, v45, v46, v47, v48 float32
+	var v64, v67, v70, v84, v87, v90, v95, v96, v97, v98, v99, v100 float32
+	var v101, v102, v103, v104, v105, v106, v107, v109, v110, v111, v112, v113 float32
+	var v114, v115, v116, v117, v130, v131, v132, v133, v134, v135, v136, v137 float32
+	var v138, v151, v152, v153, v154, v155, v156, v157, v158, v159, v191, v195 float32
+	var v199, v200, v201, v202, v203, v204, v205, v207, v208, v209, v210, v211 float32
+	var v212, v213, v214, v215, v218, v220, v221, v227, v228, v229, v230, v231 float32
+	var v232, v233, v234, v235, v236, v237, v238, v240, v241, v242, v243, v244 float32
+	var v245, v246, v247, v248, v249, v250, v251, v252, v253, v254, v267, v268 float32
+	var v269, v270, v271, v272, v273, v274, v287, v288, v289, v290, v291, v292 float32
+	var v293, v294, v304, v305, v306, v307, v308, v309, v310, v311, v312, v313 float32
+	var v314, v315, v316, v317, v318, v319, v320, v321, v322, v323, v324, v325 float32
+	var v326, v327, v328, v329, v330, v331, v333, v334, v335, v336, v337, v338 float32
+	var v339, v340, v341, v342, v343, v344, v345, v346, v347, v348, v349, v350 float32
+	var v351, v352, v353, v354, v355, v356, v358, v359, v360, v361, v362, v363 float32
+	var v364, v367, v368, v369, v370, v371, v372, v373, v374, v375 float32
+	var v1, v2, v4, v5, v6, v7, v8, v91, v379 int
+	var v0, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38 unsafe.Pointer
+	var v39, v40, v41, v42, v43, v72, v75, v79 unsafe.Pointer
+	var v92 bool
 	// follow.go:32
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -206,11 +207,11 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v9 = true
 	v10 = 0
 	v11 = 0
-	// view.go:47
+	// view.go:50
 	v12 = 0
 	v13 = false
 	v14 = 1
-	// view.go:50
+	// view.go:53
 	v15 = 1
 	v16 = 2.1474836e+09
 	v17 = 2147483647
@@ -224,733 +225,751 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v23 = 8
 	// follow.go:38
 	v24 = 3.4028235e+38
-	// view.go:88
-	v25 = 0.5
-	// follow.go:44
-	v26 = 4
+	// follow.go:41
+	v25 = 1e-20
+	// view.go:91
+	v26 = 0.5
+	// follow.go:45
+	v27 = 4
 	// follow.go:32
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+0)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+8)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+16)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+24)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+32)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+40)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+48)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+56)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+64)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+72)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+80)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+88)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+96)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+104)))
-	// view.go:47
-	v43 = int64(*(*int64)(unsafe.Add(v27, v8*1+40)))
-	v44 = float32(*(*float32)(unsafe.Add(v27, v8*1+0)))
-	v45 = float32(*(*float32)(unsafe.Add(v27, v8*1+4)))
-	v46 = float32(*(*float32)(unsafe.Add(v27, v8*1+8)))
-	v47 = float32(*(*float32)(unsafe.Add(v27, v8*1+12)))
-	v48 = int32(*(*int32)(unsafe.Add(v27, v8*1+16)))
-	v49 = int32(*(*int32)(unsafe.Add(v27, v8*1+20)))
-	v50 = int32(*(*int32)(unsafe.Add(v27, v8*1+24)))
-	v51 = uint32(*(*uint8)(unsafe.Add(v27, v8*1+28)))
-	v52 = v51 != v10
-	v53 = abi.Max(v48, v14)
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+0)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+8)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+16)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+24)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+32)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+40)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+48)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+56)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+64)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+72)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+80)))
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+88)))
+	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+96)))
+	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+104)))
+	// view.go:50
+	v44 = int64(*(*int64)(unsafe.Add(v28, v8*1+96)))
+	v45 = float32(*(*float32)(unsafe.Add(v28, v8*1+0)))
+	v46 = float32(*(*float32)(unsafe.Add(v28, v8*1+4)))
+	v47 = float32(*(*float32)(unsafe.Add(v28, v8*1+8)))
+	v48 = float32(*(*float32)(unsafe.Add(v28, v8*1+12)))
+	v49 = int32(*(*int32)(unsafe.Add(v28, v8*1+16)))
+	v50 = int32(*(*int32)(unsafe.Add(v28, v8*1+20)))
+	v51 = int32(*(*int32)(unsafe.Add(v28, v8*1+24)))
+	v52 = uint32(*(*uint8)(unsafe.Add(v28, v8*1+28)))
+	v53 = v52 != v10
 	v54 = abi.Max(v49, v14)
 	v55 = abi.Max(v50, v14)
-	v56 = v53 * v54
-	v57 = v56 * v55
-	v58 = int64(v57)
-	v59 = v43 == v58
-	v60 = !v59
-	// view.go:50
-	v61 = v53 == v14
-	v62 = v47 == v11
-	v63 = float32(v53)
-	v64 = v53 - v14
-	v65 = v54 == v14
-	v66 = float32(v54)
-	v67 = v54 - v14
-	v68 = v55 == v14
-	v69 = float32(v55)
-	v70 = v55 - v14
-	// view.go:57
-	v71 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+80)))
-	v72 = int64(*(*int64)(unsafe.Add(v27, v8*1+88)))
-	v73 = int32(v72)
+	v56 = abi.Max(v51, v14)
+	v57 = v54 * v55
+	v58 = v57 * v56
+	v59 = int64(v58)
+	v60 = v44 == v59
+	v61 = !v60
+	// view.go:53
+	v62 = v54 == v14
+	v63 = v48 == v11
+	v64 = float32(v54)
+	v65 = v54 - v14
+	v66 = v55 == v14
+	v67 = float32(v55)
+	v68 = v55 - v14
+	v69 = v56 == v14
+	v70 = float32(v56)
+	v71 = v56 - v14
+	// view.go:60
+	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+136)))
+	v73 = int64(*(*int64)(unsafe.Add(v28, v8*1+144)))
+	v74 = int32(v73)
 	// follow.go:35
-	v74 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+104)))
-	v75 = int64(*(*int64)(unsafe.Add(v27, v8*1+112)))
-	v76 = uint64(v75)
+	v75 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+160)))
+	v76 = int64(*(*int64)(unsafe.Add(v28, v8*1+168)))
+	v77 = uint64(v76)
 	// follow.go:38
-	v77 = uint64(v72)
-	// view.go:95
-	v78 = v48 - v14
-	v79 = abi.Min(v78, v14)
-	v80 = float32(v79)
-	v81 = v49 - v14
-	v82 = abi.Min(v81, v14)
-	v83 = float32(v82)
-	v84 = v50 - v14
-	v85 = abi.Min(v84, v14)
-	v86 = float32(v85)
-	v87 = v1
+	v78 = uint64(v73)
+	// follow.go:41
+	v79 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+64)))
+	v80 = int64(*(*int64)(unsafe.Add(v28, v8*1+72)))
+	v81 = uint64(v80)
+	// view.go:98
+	v82 = v49 - v14
+	v83 = abi.Min(v82, v14)
+	v84 = float32(v83)
+	v85 = v50 - v14
+	v86 = abi.Min(v85, v14)
+	v87 = float32(v86)
+	v88 = v51 - v14
+	v89 = abi.Min(v88, v14)
+	v90 = float32(v89)
+	v91 = v1
 b1:
 	// follow.go:32
-	v88 = v87 < v7
-	if !v88 {
+	v92 = v91 < v7
+	if !v92 {
 		goto b145
 	}
-	stop = v87
-	v90 = uint32(*(*uint8)(unsafe.Add(v29, v87*1+0)))
-	v91 = float32(*(*float32)(unsafe.Add(v30, v87*4+0)))
-	v92 = float32(*(*float32)(unsafe.Add(v31, v87*4+0)))
-	v93 = float32(*(*float32)(unsafe.Add(v32, v87*4+0)))
-	v94 = float32(*(*float32)(unsafe.Add(v33, v87*4+0)))
-	v95 = float32(*(*float32)(unsafe.Add(v34, v87*4+0)))
-	v96 = float32(*(*float32)(unsafe.Add(v35, v87*4+0)))
-	v97 = float32(*(*float32)(unsafe.Add(v36, v87*4+0)))
-	v98 = float32(*(*float32)(unsafe.Add(v37, v87*4+0)))
-	v99 = float32(*(*float32)(unsafe.Add(v38, v87*4+0)))
-	v100 = float32(*(*float32)(unsafe.Add(v39, v87*4+0)))
-	v101 = float32(*(*float32)(unsafe.Add(v40, v87*4+0)))
-	v102 = float32(*(*float32)(unsafe.Add(v41, v87*4+0)))
-	v103 = float32(*(*float32)(unsafe.Add(v42, v87*4+0)))
-	if !v60 {
+	stop = v91
+	v94 = uint32(*(*uint8)(unsafe.Add(v30, v91*1+0)))
+	v95 = float32(*(*float32)(unsafe.Add(v31, v91*4+0)))
+	v96 = float32(*(*float32)(unsafe.Add(v32, v91*4+0)))
+	v97 = float32(*(*float32)(unsafe.Add(v33, v91*4+0)))
+	v98 = float32(*(*float32)(unsafe.Add(v34, v91*4+0)))
+	v99 = float32(*(*float32)(unsafe.Add(v35, v91*4+0)))
+	v100 = float32(*(*float32)(unsafe.Add(v36, v91*4+0)))
+	v101 = float32(*(*float32)(unsafe.Add(v37, v91*4+0)))
+	v102 = float32(*(*float32)(unsafe.Add(v38, v91*4+0)))
+	v103 = float32(*(*float32)(unsafe.Add(v39, v91*4+0)))
+	v104 = float32(*(*float32)(unsafe.Add(v40, v91*4+0)))
+	v105 = float32(*(*float32)(unsafe.Add(v41, v91*4+0)))
+	v106 = float32(*(*float32)(unsafe.Add(v42, v91*4+0)))
+	v107 = float32(*(*float32)(unsafe.Add(v43, v91*4+0)))
+	if !v61 {
 		goto b4
 	}
-	// view.go:48
+	// view.go:51
 	if !v13 {
-		frame.Fault = "view.go:48: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
 b4:
-	// view.go:50
-	v105 = v93 - v44
-	if !v61 {
+	// view.go:53
+	v109 = v97 - v45
+	if !v62 {
 		goto b6
 	}
-	v124, v125 = v12, v9
+	v128, v129 = v12, v9
 	goto b21
 b6:
-	if !v62 {
+	if !v63 {
 		goto b8
 	}
-	v106 = v15
+	v110 = v15
 	goto b9
 b8:
-	v106 = v47
+	v110 = v48
 b9:
-	v107 = float32(v105 / v106)
-	v108 = float32(math.Floor(float64(v107)))
-	if !v52 {
-		v113 = v108
+	v111 = float32(v109 / v110)
+	v112 = float32(math.Floor(float64(v111)))
+	if !v53 {
+		v117 = v112
 		goto b11
 	}
-	v109 = float32(v108 / v63)
-	v110 = float32(math.Floor(float64(v109)))
-	v111 = float32(v63 * v110)
-	v112 = v108 - v111
-	v113 = v112
+	v113 = float32(v112 / v64)
+	v114 = float32(math.Floor(float64(v113)))
+	v115 = float32(v64 * v114)
+	v116 = v112 - v115
+	v117 = v116
 b11:
-	v114 = v16 <= v113
-	if !v114 {
+	v118 = v16 <= v117
+	if !v118 {
 		goto b13
 	}
-	v118 = v17
+	v122 = v17
 	goto b18
 b13:
-	v115 = v18 < v113
-	if !v115 {
+	v119 = v18 < v117
+	if !v119 {
 		goto b15
 	}
-	v116 = abi.Saturate[int32](v113)
-	v118 = v116
+	v120 = abi.Saturate[int32](v117)
+	v122 = v120
 	goto b18
 b15:
-	v117 = v113 < v11
-	if !v117 {
+	v121 = v117 < v11
+	if !v121 {
 		goto b17
 	}
-	v118 = v19
+	v122 = v19
 	goto b18
 b17:
-	v118 = v12
+	v122 = v12
 b18:
-	v119 = abi.Min(v118, v64)
-	v120 = abi.Max(v119, v12)
-	v121 = v11 <= v113
-	if !v121 {
-		v123 = v13
+	v123 = abi.Min(v122, v65)
+	v124 = abi.Max(v123, v12)
+	v125 = v11 <= v117
+	if !v125 {
+		v127 = v13
 		goto b20
 	}
-	v122 = v113 < v63
-	v123 = v122
+	v126 = v117 < v64
+	v127 = v126
 b20:
-	v124, v125 = v120, v123
+	v128, v129 = v124, v127
 b21:
-	v126 = v94 - v45
-	if !v65 {
+	v130 = v98 - v46
+	if !v66 {
 		goto b23
 	}
-	v145, v146 = v12, v9
+	v149, v150 = v12, v9
 	goto b38
 b23:
-	if !v62 {
+	if !v63 {
 		goto b25
 	}
-	v127 = v15
+	v131 = v15
 	goto b26
 b25:
-	v127 = v47
+	v131 = v48
 b26:
-	v128 = float32(v126 / v127)
-	v129 = float32(math.Floor(float64(v128)))
-	if !v52 {
-		v134 = v129
+	v132 = float32(v130 / v131)
+	v133 = float32(math.Floor(float64(v132)))
+	if !v53 {
+		v138 = v133
 		goto b28
 	}
-	v130 = float32(v129 / v66)
-	v131 = float32(math.Floor(float64(v130)))
-	v132 = float32(v66 * v131)
-	v133 = v129 - v132
-	v134 = v133
+	v134 = float32(v133 / v67)
+	v135 = float32(math.Floor(float64(v134)))
+	v136 = float32(v67 * v135)
+	v137 = v133 - v136
+	v138 = v137
 b28:
-	v135 = v16 <= v134
-	if !v135 {
+	v139 = v16 <= v138
+	if !v139 {
 		goto b30
 	}
-	v139 = v17
+	v143 = v17
 	goto b35
 b30:
-	v136 = v18 < v134
-	if !v136 {
+	v140 = v18 < v138
+	if !v140 {
 		goto b32
 	}
-	v137 = abi.Saturate[int32](v134)
-	v139 = v137
+	v141 = abi.Saturate[int32](v138)
+	v143 = v141
 	goto b35
 b32:
-	v138 = v134 < v11
-	if !v138 {
+	v142 = v138 < v11
+	if !v142 {
 		goto b34
 	}
-	v139 = v19
+	v143 = v19
 	goto b35
 b34:
-	v139 = v12
+	v143 = v12
 b35:
-	v140 = abi.Min(v139, v67)
-	v141 = abi.Max(v140, v12)
-	v142 = v11 <= v134
-	if !v142 {
-		v144 = v13
+	v144 = abi.Min(v143, v68)
+	v145 = abi.Max(v144, v12)
+	v146 = v11 <= v138
+	if !v146 {
+		v148 = v13
 		goto b37
 	}
-	v143 = v134 < v66
-	v144 = v143
+	v147 = v138 < v67
+	v148 = v147
 b37:
-	v145, v146 = v141, v144
+	v149, v150 = v145, v148
 b38:
-	v147 = v95 - v46
-	if !v68 {
+	v151 = v99 - v47
+	if !v69 {
 		goto b40
 	}
-	v166, v167 = v12, v9
+	v170, v171 = v12, v9
 	goto b55
 b40:
-	if !v62 {
+	if !v63 {
 		goto b42
 	}
-	v148 = v15
+	v152 = v15
 	goto b43
 b42:
-	v148 = v47
+	v152 = v48
 b43:
-	v149 = float32(v147 / v148)
-	v150 = float32(math.Floor(float64(v149)))
-	if !v52 {
-		v155 = v150
+	v153 = float32(v151 / v152)
+	v154 = float32(math.Floor(float64(v153)))
+	if !v53 {
+		v159 = v154
 		goto b45
 	}
-	v151 = float32(v150 / v69)
-	v152 = float32(math.Floor(float64(v151)))
-	v153 = float32(v69 * v152)
-	v154 = v150 - v153
-	v155 = v154
+	v155 = float32(v154 / v70)
+	v156 = float32(math.Floor(float64(v155)))
+	v157 = float32(v70 * v156)
+	v158 = v154 - v157
+	v159 = v158
 b45:
-	v156 = v16 <= v155
-	if !v156 {
+	v160 = v16 <= v159
+	if !v160 {
 		goto b47
 	}
-	v160 = v17
+	v164 = v17
 	goto b52
 b47:
-	v157 = v18 < v155
-	if !v157 {
+	v161 = v18 < v159
+	if !v161 {
 		goto b49
 	}
-	v158 = abi.Saturate[int32](v155)
-	v160 = v158
+	v162 = abi.Saturate[int32](v159)
+	v164 = v162
 	goto b52
 b49:
-	v159 = v155 < v11
-	if !v159 {
+	v163 = v159 < v11
+	if !v163 {
 		goto b51
 	}
-	v160 = v19
+	v164 = v19
 	goto b52
 b51:
-	v160 = v12
+	v164 = v12
 b52:
-	v161 = abi.Min(v160, v70)
-	v162 = abi.Max(v161, v12)
-	v163 = v11 <= v155
-	if !v163 {
-		v165 = v13
+	v165 = abi.Min(v164, v71)
+	v166 = abi.Max(v165, v12)
+	v167 = v11 <= v159
+	if !v167 {
+		v169 = v13
 		goto b54
 	}
-	v164 = v155 < v69
-	v165 = v164
+	v168 = v159 < v70
+	v169 = v168
 b54:
-	v166, v167 = v162, v165
+	v170, v171 = v166, v169
 b55:
-	if !v125 {
-		v168 = v13
+	if !v129 {
+		v172 = v13
 		goto b58
 	}
-	if !v146 {
-		v168 = v13
+	if !v150 {
+		v172 = v13
 		goto b58
 	}
-	v168 = v167
+	v172 = v171
 b58:
-	// view.go:51
-	v169 = v54 * v166
-	v170 = v145 + v169
-	v171 = v53 * v170
-	v172 = v124 + v171
-	// view.go:56
-	v173 = int32(v90)
-	v174 = v173 * v57
-	v175 = v174 + v172
-	// view.go:57
-	v176 = v73 <= v175
-	if !v176 {
+	// view.go:54
+	v173 = v55 * v170
+	v174 = v149 + v173
+	v175 = v54 * v174
+	v176 = v128 + v175
+	// view.go:59
+	v177 = int32(v94)
+	v178 = v177 * v58
+	v179 = v178 + v176
+	// view.go:60
+	v180 = v74 <= v179
+	if !v180 {
 		goto b60
 	}
-	// view.go:58
+	// view.go:61
 	if !v13 {
-		frame.Fault = "view.go:58: panic: flow: there is no flow of that number; they count from 0, so raise the setting Flows"
+		frame.Fault = "view.go:61: panic: flow: there is no flow of that number; they count from 0, so raise the setting Flows"
 		return
 	}
 	return
 b60:
 	// follow.go:35
-	v178 = int64(v175)
-	v179 = uint64(v178)
-	v180 = v179 < v76
-	if !v180 {
+	v182 = int64(v179)
+	v183 = uint64(v182)
+	v184 = v183 < v77
+	if !v184 {
 		frame.Fault = "follow.go:35: index out of range"
 		return
 	}
-	v183 = v178 << v20
-	v184 = int32(*(*int32)(unsafe.Add(v74, v183)))
+	v187 = v182 << v20
+	v188 = int32(*(*int32)(unsafe.Add(v75, v187)))
 	// heading.go:21
-	v185 = v184 << v21
-	v186 = v185 >> v21
-	v187 = float32(v186)
-	v189 = v184 << v22
+	v189 = v188 << v21
 	v190 = v189 >> v21
 	v191 = float32(v190)
-	v193 = v184 << v23
+	v193 = v188 << v22
 	v194 = v193 >> v21
 	v195 = float32(v194)
-	v196 = float32(v187 * v187)
-	v197 = float32(v191 * v191)
-	v198 = v196 + v197
-	v199 = float32(v195 * v195)
-	v200 = v198 + v199
-	v201 = float32(math.Sqrt(float64(v200)))
-	v202 = v201 == v11
-	if !v202 {
+	v197 = v188 << v23
+	v198 = v197 >> v21
+	v199 = float32(v198)
+	v200 = float32(v191 * v191)
+	v201 = float32(v195 * v195)
+	v202 = v200 + v201
+	v203 = float32(v199 * v199)
+	v204 = v202 + v203
+	v205 = float32(math.Sqrt(float64(v204)))
+	v206 = v205 == v11
+	if !v206 {
 		goto b62
 	}
-	v206, v207, v208 = v11, v11, v11
+	v210, v211, v212 = v11, v11, v11
 	goto b63
 b62:
-	v203 = float32(v187 / v201)
-	v204 = float32(v191 / v201)
-	v205 = float32(v195 / v201)
-	v206, v207, v208 = v203, v204, v205
+	v207 = float32(v191 / v205)
+	v208 = float32(v195 / v205)
+	v209 = float32(v199 / v205)
+	v210, v211, v212 = v207, v208, v209
 b63:
 	// follow.go:35
-	v209 = float32(v206 * v99)
-	v210 = float32(v207 * v99)
-	v211 = float32(v208 * v99)
-	if !v168 {
+	v213 = float32(v210 * v103)
+	v214 = float32(v211 * v103)
+	v215 = float32(v212 * v103)
+	if !v172 {
 		goto b69
 	}
 	// follow.go:38
-	v212 = v179 < v77
-	if !v212 {
+	v216 = v183 < v78
+	if !v216 {
 		frame.Fault = "follow.go:38: index out of range"
 		return
 	}
-	v214 = float32(*(*float32)(unsafe.Add(v71, v183)))
-	v215 = v214 < v24
-	if !v215 {
-		v329, v330, v331 = v209, v210, v211
+	v218 = float32(*(*float32)(unsafe.Add(v72, v187)))
+	v219 = v218 < v24
+	if !v219 {
+		v342, v343, v344 = v213, v214, v215
 		goto b139
 	}
-	// follow.go:40
-	v216 = v214 - v91
-	v217 = abi.Max(v216, v11)
 	// follow.go:41
-	v218 = float32(v100 * v217)
-	v219 = float32(math.Sqrt(float64(v218)))
-	v220 = float32(v209 * v209)
-	v221 = float32(v210 * v210)
-	v222 = v220 + v221
-	v223 = float32(v211 * v211)
-	v224 = v222 + v223
-	v225 = float32(math.Sqrt(float64(v224)))
-	v226 = v219 < v225
-	if !v226 {
+	v220 = v218 - v95
+	v221 = abi.Max(v220, v11)
+	v222 = int64(v176)
+	v223 = uint64(v222)
+	v224 = v223 < v81
+	if !v224 {
+		frame.Fault = "follow.go:41: index out of range"
+		return
+	}
+	v226 = v222 << v20
+	v227 = float32(*(*float32)(unsafe.Add(v79, v226)))
+	v228 = abi.Min(v227, v15)
+	v229 = abi.Max(v228, v25)
+	v230 = float32(v221 / v229)
+	// follow.go:42
+	v231 = float32(v104 * v230)
+	v232 = float32(math.Sqrt(float64(v231)))
+	v233 = float32(v213 * v213)
+	v234 = float32(v214 * v214)
+	v235 = v233 + v234
+	v236 = float32(v215 * v215)
+	v237 = v235 + v236
+	v238 = float32(math.Sqrt(float64(v237)))
+	v239 = v232 < v238
+	if !v239 {
 		goto b67
 	}
-	v227 = float32(v219 / v225)
-	v228 = float32(v209 * v227)
-	v229 = float32(v210 * v227)
-	v230 = float32(v211 * v227)
-	v231, v232, v233 = v228, v229, v230
+	v240 = float32(v232 / v238)
+	v241 = float32(v213 * v240)
+	v242 = float32(v214 * v240)
+	v243 = float32(v215 * v240)
+	v244, v245, v246 = v241, v242, v243
 	goto b68
 b67:
-	v231, v232, v233 = v209, v210, v211
+	v244, v245, v246 = v213, v214, v215
 b68:
-	v329, v330, v331 = v231, v232, v233
+	v342, v343, v344 = v244, v245, v246
 	goto b139
 b69:
-	if !v61 {
+	if !v62 {
 		goto b71
 	}
-	v252, v253 = v12, v9
+	v265, v266 = v12, v9
 	goto b86
 b71:
-	if !v62 {
+	if !v63 {
 		goto b73
 	}
-	v234 = v15
+	v247 = v15
 	goto b74
 b73:
-	v234 = v47
+	v247 = v48
 b74:
-	// view.go:87
-	v235 = float32(v105 / v234)
-	v236 = float32(math.Floor(float64(v235)))
-	if !v52 {
-		v241 = v236
+	// view.go:90
+	v248 = float32(v109 / v247)
+	v249 = float32(math.Floor(float64(v248)))
+	if !v53 {
+		v254 = v249
 		goto b76
 	}
-	v237 = float32(v236 / v63)
-	v238 = float32(math.Floor(float64(v237)))
-	v239 = float32(v63 * v238)
-	v240 = v236 - v239
-	v241 = v240
+	v250 = float32(v249 / v64)
+	v251 = float32(math.Floor(float64(v250)))
+	v252 = float32(v64 * v251)
+	v253 = v249 - v252
+	v254 = v253
 b76:
-	v242 = v16 <= v241
-	if !v242 {
+	v255 = v16 <= v254
+	if !v255 {
 		goto b78
 	}
-	v246 = v17
+	v259 = v17
 	goto b83
 b78:
-	v243 = v18 < v241
-	if !v243 {
+	v256 = v18 < v254
+	if !v256 {
 		goto b80
 	}
-	v244 = abi.Saturate[int32](v241)
-	v246 = v244
+	v257 = abi.Saturate[int32](v254)
+	v259 = v257
 	goto b83
 b80:
-	v245 = v241 < v11
-	if !v245 {
+	v258 = v254 < v11
+	if !v258 {
 		goto b82
 	}
-	v246 = v19
+	v259 = v19
 	goto b83
 b82:
-	v246 = v12
+	v259 = v12
 b83:
-	v247 = abi.Min(v246, v64)
-	v248 = abi.Max(v247, v12)
-	v249 = v11 <= v241
-	if !v249 {
-		v251 = v13
+	v260 = abi.Min(v259, v65)
+	v261 = abi.Max(v260, v12)
+	v262 = v11 <= v254
+	if !v262 {
+		v264 = v13
 		goto b85
 	}
-	v250 = v241 < v63
-	v251 = v250
+	v263 = v254 < v64
+	v264 = v263
 b85:
-	v252, v253 = v248, v251
+	v265, v266 = v261, v264
 b86:
-	if !v65 {
+	if !v66 {
 		goto b88
 	}
-	v272, v273 = v12, v9
+	v285, v286 = v12, v9
 	goto b103
 b88:
-	if !v62 {
+	if !v63 {
 		goto b90
 	}
-	v254 = v15
+	v267 = v15
 	goto b91
 b90:
-	v254 = v47
+	v267 = v48
 b91:
-	v255 = float32(v126 / v254)
-	v256 = float32(math.Floor(float64(v255)))
-	if !v52 {
-		v261 = v256
+	v268 = float32(v130 / v267)
+	v269 = float32(math.Floor(float64(v268)))
+	if !v53 {
+		v274 = v269
 		goto b93
 	}
-	v257 = float32(v256 / v66)
-	v258 = float32(math.Floor(float64(v257)))
-	v259 = float32(v66 * v258)
-	v260 = v256 - v259
-	v261 = v260
+	v270 = float32(v269 / v67)
+	v271 = float32(math.Floor(float64(v270)))
+	v272 = float32(v67 * v271)
+	v273 = v269 - v272
+	v274 = v273
 b93:
-	v262 = v16 <= v261
-	if !v262 {
+	v275 = v16 <= v274
+	if !v275 {
 		goto b95
 	}
-	v266 = v17
+	v279 = v17
 	goto b100
 b95:
-	v263 = v18 < v261
-	if !v263 {
+	v276 = v18 < v274
+	if !v276 {
 		goto b97
 	}
-	v264 = abi.Saturate[int32](v261)
-	v266 = v264
+	v277 = abi.Saturate[int32](v274)
+	v279 = v277
 	goto b100
 b97:
-	v265 = v261 < v11
-	if !v265 {
+	v278 = v274 < v11
+	if !v278 {
 		goto b99
 	}
-	v266 = v19
+	v279 = v19
 	goto b100
 b99:
-	v266 = v12
+	v279 = v12
 b100:
-	v267 = abi.Min(v266, v67)
-	v268 = abi.Max(v267, v12)
-	v269 = v11 <= v261
-	if !v269 {
-		v271 = v13
+	v280 = abi.Min(v279, v68)
+	v281 = abi.Max(v280, v12)
+	v282 = v11 <= v274
+	if !v282 {
+		v284 = v13
 		goto b102
 	}
-	v270 = v261 < v66
-	v271 = v270
+	v283 = v274 < v67
+	v284 = v283
 b102:
-	v272, v273 = v268, v271
+	v285, v286 = v281, v284
 b103:
-	if !v68 {
+	if !v69 {
 		goto b105
 	}
-	v290 = v12
+	v303 = v12
 	goto b120
 b105:
-	if !v62 {
+	if !v63 {
 		goto b107
 	}
-	v274 = v15
+	v287 = v15
 	goto b108
 b107:
-	v274 = v47
+	v287 = v48
 b108:
-	v275 = float32(v147 / v274)
-	v276 = float32(math.Floor(float64(v275)))
-	if !v52 {
-		v281 = v276
+	v288 = float32(v151 / v287)
+	v289 = float32(math.Floor(float64(v288)))
+	if !v53 {
+		v294 = v289
 		goto b110
 	}
-	v277 = float32(v276 / v69)
-	v278 = float32(math.Floor(float64(v277)))
-	v279 = float32(v69 * v278)
-	v280 = v276 - v279
-	v281 = v280
+	v290 = float32(v289 / v70)
+	v291 = float32(math.Floor(float64(v290)))
+	v292 = float32(v70 * v291)
+	v293 = v289 - v292
+	v294 = v293
 b110:
-	v282 = v16 <= v281
-	if !v282 {
+	v295 = v16 <= v294
+	if !v295 {
 		goto b112
 	}
-	v286 = v17
+	v299 = v17
 	goto b117
 b112:
-	v283 = v18 < v281
-	if !v283 {
+	v296 = v18 < v294
+	if !v296 {
 		goto b114
 	}
-	v284 = abi.Saturate[int32](v281)
-	v286 = v284
+	v297 = abi.Saturate[int32](v294)
+	v299 = v297
 	goto b117
 b114:
-	v285 = v281 < v11
-	if !v285 {
+	v298 = v294 < v11
+	if !v298 {
 		goto b116
 	}
-	v286 = v19
+	v299 = v19
 	goto b117
 b116:
-	v286 = v12
+	v299 = v12
 b117:
-	v287 = abi.Min(v286, v70)
-	v288 = abi.Max(v287, v12)
-	v289 = v11 <= v281
-	if !v289 {
+	v300 = abi.Min(v299, v71)
+	v301 = abi.Max(v300, v12)
+	v302 = v11 <= v294
+	if !v302 {
 		goto b119
 	}
 b119:
-	v290 = v288
+	v303 = v301
 b120:
-	if !v253 {
+	if !v266 {
 		goto b123
 	}
-	if !v273 {
+	if !v286 {
 		goto b123
 	}
 b123:
-	if !v61 {
+	if !v62 {
 		goto b125
 	}
-	v293 = v11
+	v306 = v11
 	goto b126
 b125:
-	// view.go:88
-	v291 = float32(v252)
-	v292 = v291 + v25
-	v293 = v292
+	// view.go:91
+	v304 = float32(v265)
+	v305 = v304 + v26
+	v306 = v305
 b126:
-	if !v65 {
+	if !v66 {
 		goto b128
 	}
-	v296 = v11
+	v309 = v11
 	goto b129
 b128:
-	v294 = float32(v272)
-	v295 = v294 + v25
-	v296 = v295
+	v307 = float32(v285)
+	v308 = v307 + v26
+	v309 = v308
 b129:
-	if !v68 {
+	if !v69 {
 		goto b131
 	}
-	v299 = v11
+	v312 = v11
 	goto b132
 b131:
-	v297 = float32(v290)
-	v298 = v297 + v25
-	v299 = v298
+	v310 = float32(v303)
+	v311 = v310 + v26
+	v312 = v311
 b132:
-	if !v62 {
+	if !v63 {
 		goto b134
 	}
-	v300 = v15
+	v313 = v15
 	goto b135
 b134:
-	v300 = v47
+	v313 = v48
 b135:
-	v301 = float32(v293 * v300)
-	v302 = float32(v296 * v300)
-	v303 = float32(v299 * v300)
-	v304 = v44 + v301
-	v305 = v45 + v302
-	v306 = v46 + v303
-	v307 = v304 - v93
-	v308 = v305 - v94
-	v309 = v306 - v95
-	v310 = float32(v307 * v80)
-	v311 = float32(v308 * v83)
-	v312 = float32(v309 * v86)
-	v313 = float32(v310 * v310)
-	v314 = float32(v311 * v311)
-	v315 = v313 + v314
-	v316 = float32(v312 * v312)
-	v317 = v315 + v316
-	v318 = float32(math.Sqrt(float64(v317)))
-	v319 = v318 == v11
-	if !v319 {
+	v314 = float32(v306 * v313)
+	v315 = float32(v309 * v313)
+	v316 = float32(v312 * v313)
+	v317 = v45 + v314
+	v318 = v46 + v315
+	v319 = v47 + v316
+	v320 = v317 - v97
+	v321 = v318 - v98
+	v322 = v319 - v99
+	v323 = float32(v320 * v84)
+	v324 = float32(v321 * v87)
+	v325 = float32(v322 * v90)
+	v326 = float32(v323 * v323)
+	v327 = float32(v324 * v324)
+	v328 = v326 + v327
+	v329 = float32(v325 * v325)
+	v330 = v328 + v329
+	v331 = float32(math.Sqrt(float64(v330)))
+	v332 = v331 == v11
+	if !v332 {
 		goto b137
 	}
-	v323, v324, v325 = v11, v11, v11
+	v336, v337, v338 = v11, v11, v11
 	goto b138
 b137:
-	v320 = float32(v310 / v318)
-	v321 = float32(v311 / v318)
-	v322 = float32(v312 / v318)
-	v323, v324, v325 = v320, v321, v322
+	v333 = float32(v323 / v331)
+	v334 = float32(v324 / v331)
+	v335 = float32(v325 / v331)
+	v336, v337, v338 = v333, v334, v335
 b138:
 	// follow.go:37
-	v326 = float32(v323 * v99)
-	v327 = float32(v324 * v99)
-	v328 = float32(v325 * v99)
-	v329, v330, v331 = v326, v327, v328
+	v339 = float32(v336 * v103)
+	v340 = float32(v337 * v103)
+	v341 = float32(v338 * v103)
+	v342, v343, v344 = v339, v340, v341
 b139:
-	// follow.go:44
-	v332 = v329 - v96
-	v333 = v330 - v97
-	v334 = v331 - v98
-	v335 = float32(v332 * v26)
-	v336 = float32(v333 * v26)
-	v337 = float32(v334 * v26)
-	v338 = float32(v335 * v335)
-	v339 = float32(v336 * v336)
-	v340 = v338 + v339
-	v341 = float32(v337 * v337)
-	v342 = v340 + v341
-	v343 = float32(math.Sqrt(float64(v342)))
-	v344 = v100 < v343
-	if !v344 {
+	// follow.go:45
+	v345 = v342 - v100
+	v346 = v343 - v101
+	v347 = v344 - v102
+	v348 = float32(v345 * v27)
+	v349 = float32(v346 * v27)
+	v350 = float32(v347 * v27)
+	v351 = float32(v348 * v348)
+	v352 = float32(v349 * v349)
+	v353 = v351 + v352
+	v354 = float32(v350 * v350)
+	v355 = v353 + v354
+	v356 = float32(math.Sqrt(float64(v355)))
+	v357 = v104 < v356
+	if !v357 {
 		goto b141
 	}
-	v345 = float32(v100 / v343)
-	v346 = float32(v335 * v345)
-	v347 = float32(v336 * v345)
-	v348 = float32(v337 * v345)
-	v349, v350, v351 = v346, v347, v348
+	v358 = float32(v104 / v356)
+	v359 = float32(v348 * v358)
+	v360 = float32(v349 * v358)
+	v361 = float32(v350 * v358)
+	v362, v363, v364 = v359, v360, v361
 	goto b142
 b141:
-	v349, v350, v351 = v335, v336, v337
+	v362, v363, v364 = v348, v349, v350
 b142:
-	// follow.go:45
-	v352 = v92 == v11
-	v353 = !v352
-	if !v353 {
-		v357, v358, v359 = v349, v350, v351
+	// follow.go:46
+	v365 = v96 == v11
+	v366 = !v365
+	if !v366 {
+		v370, v371, v372 = v362, v363, v364
 		goto b144
 	}
-	// follow.go:46
-	v354 = float32(v349 * v92)
-	v355 = float32(v350 * v92)
-	v356 = float32(v351 * v92)
-	v357, v358, v359 = v354, v355, v356
+	// follow.go:47
+	v367 = float32(v362 * v96)
+	v368 = float32(v363 * v96)
+	v369 = float32(v364 * v96)
+	v370, v371, v372 = v367, v368, v369
 b144:
-	// follow.go:48
-	v360 = v101 + v357
-	v361 = v102 + v358
-	v362 = v103 + v359
+	// follow.go:49
+	v373 = v105 + v370
+	v374 = v106 + v371
+	v375 = v107 + v372
 	// follow.go:32
-	*(*float32)(unsafe.Add(v40, v87*4+0)) = float32(v360)
-	*(*float32)(unsafe.Add(v41, v87*4+0)) = float32(v361)
-	*(*float32)(unsafe.Add(v42, v87*4+0)) = float32(v362)
-	v366 = v87 + v4
-	v87 = v366
+	*(*float32)(unsafe.Add(v41, v91*4+0)) = float32(v373)
+	*(*float32)(unsafe.Add(v42, v91*4+0)) = float32(v374)
+	*(*float32)(unsafe.Add(v43, v91*4+0)) = float32(v375)
+	v379 = v91 + v4
+	v91 = v379
 	goto b1
 b145:
-	stop = v87
+	stop = v91
 	return
 }
 
@@ -998,7 +1017,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	var v1, v2, v4, v5, v6, v7, v8, v73, v492 int
 	var v0, v25, v26, v28, v29, v30, v31, v32, v33, v34, v35, v64 unsafe.Pointer
 	var v74 bool
-	// follow.go:52
+	// follow.go:53
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
 	v2 = int(hi)
@@ -1010,12 +1029,12 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v8 = 0
 	v9 = true
 	v10 = 0
-	// view.go:47
+	// view.go:50
 	v11 = 0
 	v12 = 0
 	v13 = false
 	v14 = 1
-	// view.go:50
+	// view.go:53
 	v15 = 1
 	v16 = 2.1474836e+09
 	v17 = 2147483647
@@ -1029,7 +1048,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v23 = 2147483648
 	// walls.go:40
 	v24 = 1.6777216e+07
-	// follow.go:52
+	// follow.go:53
 	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
 	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
 	v27 = float32(*(*float32)(unsafe.Add(v26, v8*1+16)))
@@ -1040,9 +1059,9 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+24)))
 	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+32)))
 	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+40)))
-	// view.go:47
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+32)))
-	v36 = int64(*(*int64)(unsafe.Add(v25, v8*1+40)))
+	// view.go:50
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+88)))
+	v36 = int64(*(*int64)(unsafe.Add(v25, v8*1+96)))
 	v37 = float32(*(*float32)(unsafe.Add(v25, v8*1+0)))
 	v38 = float32(*(*float32)(unsafe.Add(v25, v8*1+4)))
 	v39 = float32(*(*float32)(unsafe.Add(v25, v8*1+8)))
@@ -1060,7 +1079,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v51 = int64(v50)
 	v52 = v36 == v51
 	v53 = !v52
-	// view.go:50
+	// view.go:53
 	v54 = v46 == v14
 	v55 = v40 == v10
 	v56 = float32(v46)
@@ -1072,8 +1091,8 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v62 = float32(v48)
 	v63 = v48 - v14
 	// walls.go:14
-	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+56)))
-	v65 = int64(*(*int64)(unsafe.Add(v25, v8*1+64)))
+	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+112)))
+	v65 = int64(*(*int64)(unsafe.Add(v25, v8*1+120)))
 	v66 = uint64(v65)
 	v67 = float32(v40 * v40)
 	v68 = float32(v67 * v22)
@@ -1087,7 +1106,7 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v72 = v14 < v43
 	v73 = v1
 b1:
-	// follow.go:52
+	// follow.go:53
 	v74 = v73 < v7
 	if !v74 {
 		goto b270
@@ -1102,14 +1121,14 @@ b1:
 	if !v53 {
 		goto b4
 	}
-	// view.go:48
+	// view.go:51
 	if !v13 {
-		frame.Fault = "view.go:48: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
 b4:
-	// view.go:50
+	// view.go:53
 	v83 = v76 - v37
 	if !v54 {
 		goto b6
@@ -1309,7 +1328,7 @@ b55:
 	}
 	v146 = v145
 b58:
-	// view.go:51
+	// view.go:54
 	v147 = v47 * v144
 	v148 = v123 + v147
 	v149 = v46 * v148
@@ -1384,14 +1403,14 @@ b64:
 	if !v53 {
 		goto b67
 	}
-	// view.go:48
+	// view.go:51
 	if !v13 {
-		frame.Fault = "view.go:48: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
 b67:
-	// view.go:50
+	// view.go:53
 	v193 = v189 - v37
 	if !v54 {
 		goto b69
@@ -1591,7 +1610,7 @@ b118:
 	}
 	v256 = v255
 b121:
-	// view.go:51
+	// view.go:54
 	v257 = v47 * v254
 	v258 = v233 + v257
 	v259 = v46 * v258
@@ -1670,14 +1689,14 @@ b133:
 	if !v53 {
 		goto b136
 	}
-	// view.go:48
+	// view.go:51
 	if !v13 {
-		frame.Fault = "view.go:48: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
 b136:
-	// view.go:50
+	// view.go:53
 	v302 = v298 - v37
 	if !v54 {
 		goto b138
@@ -1877,7 +1896,7 @@ b187:
 	}
 	v365 = v364
 b190:
-	// view.go:51
+	// view.go:54
 	v366 = v47 * v363
 	v367 = v342 + v366
 	v368 = v46 * v367
@@ -1956,14 +1975,14 @@ b202:
 	if !v53 {
 		goto b205
 	}
-	// view.go:48
+	// view.go:51
 	if !v13 {
-		frame.Fault = "view.go:48: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
 		return
 	}
 	return
 b205:
-	// view.go:50
+	// view.go:53
 	v408 = v404 - v37
 	if !v54 {
 		goto b207
@@ -2163,7 +2182,7 @@ b256:
 	}
 	v471 = v470
 b259:
-	// view.go:51
+	// view.go:54
 	v472 = v47 * v469
 	v473 = v448 + v472
 	v474 = v46 * v473
@@ -2211,7 +2230,7 @@ b266:
 b268:
 	v486, v487, v488 = v280, v389, v485
 b269:
-	// follow.go:52
+	// follow.go:53
 	*(*float32)(unsafe.Add(v32, v73*4+0)) = float32(v486)
 	*(*float32)(unsafe.Add(v33, v73*4+0)) = float32(v487)
 	*(*float32)(unsafe.Add(v34, v73*4+0)) = float32(v488)

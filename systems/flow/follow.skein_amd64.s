@@ -6,21 +6,22 @@
 
 DATA constants<>+0(SB)/8, $0x40800000
 DATA constants<>+8(SB)/8, $0x3f000000
-DATA constants<>+16(SB)/8, $0x7f7fffff
-DATA constants<>+24(SB)/8, $0x80000000
-DATA constants<>+32(SB)/8, $0xcf000000
-DATA constants<>+40(SB)/8, $0x7fffffff
-DATA constants<>+48(SB)/8, $0x4f000000
-DATA constants<>+56(SB)/8, $0x1ffffffc
-DATA constants<>+64(SB)/8, $0x3f800000
-DATA constants<>+72(SB)/8, $0x1
-DATA constants<>+80(SB)/8, $0x9ffffffc
-DATA constants<>+88(SB)/8, $0x4b800000
-DATA constants<>+96(SB)/8, $0x1000000
-DATA constants<>+104(SB)/8, $0x3e800000
-GLOBL constants<>(SB), RODATA|NOPTR, $112
+DATA constants<>+16(SB)/8, $0x1e3ce508
+DATA constants<>+24(SB)/8, $0x7f7fffff
+DATA constants<>+32(SB)/8, $0x80000000
+DATA constants<>+40(SB)/8, $0xcf000000
+DATA constants<>+48(SB)/8, $0x7fffffff
+DATA constants<>+56(SB)/8, $0x4f000000
+DATA constants<>+64(SB)/8, $0x1ffffffc
+DATA constants<>+72(SB)/8, $0x3f800000
+DATA constants<>+80(SB)/8, $0x1
+DATA constants<>+88(SB)/8, $0x9ffffffc
+DATA constants<>+96(SB)/8, $0x4b800000
+DATA constants<>+104(SB)/8, $0x1000000
+DATA constants<>+112(SB)/8, $0x3e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $120
 
-TEXT ·_followVector(SB), 0, $4224-40
+TEXT ·_followVector(SB), 0, $4736-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -46,370 +47,418 @@ TEXT ·_followVector(SB), 0, $4224-40
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2496(R14)
+	MOVQ DX, 2944(R14)
 #line 32 "follow.go"
 	MOVQ 8(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2432(R14)
+	MOVQ DX, 2880(R14)
 #line 32 "follow.go"
 	MOVQ 16(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2368(R14)
+	MOVQ DX, 2816(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2304(R14)
+	MOVQ DX, 2752(R14)
 #line 32 "follow.go"
 	MOVQ 32(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2240(R14)
+	MOVQ DX, 2688(R14)
 #line 32 "follow.go"
 	MOVQ 40(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2560(R14)
+	MOVQ DX, 2624(R14)
 #line 32 "follow.go"
 	MOVQ 48(AX), DX
 #line 32 "follow.go"
-	MOVQ 56(AX), SI
+	MOVQ DX, 3008(R14)
 #line 32 "follow.go"
-	MOVQ 64(AX), DI
+	MOVQ 56(AX), DX
 #line 32 "follow.go"
-	MOVQ 72(AX), R8
+	MOVQ 64(AX), SI
 #line 32 "follow.go"
-	MOVQ 80(AX), R9
+	MOVQ 72(AX), DI
 #line 32 "follow.go"
-	MOVQ 88(AX), R10
+	MOVQ 80(AX), R8
 #line 32 "follow.go"
-	MOVQ 96(AX), R11
+	MOVQ 88(AX), R9
+#line 32 "follow.go"
+	MOVQ 96(AX), R10
 #line 32 "follow.go"
 	MOVQ 104(AX), AX
-#line 47 "view.go"
-	MOVQ 192(R14), R12
-#line 47 "view.go"
-	MOVBLZX 28(R12), R13
-#line 47 "view.go"
-	VMOVD R13, X0
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 192(R14), R11
+#line 50 "view.go"
+	MOVBLZX 28(R11), R12
+#line 50 "view.go"
+	VMOVD R12, X0
+#line 50 "view.go"
 	VPBROADCASTD X0, Z0
 #line 32 "follow.go"
 	VXORPS Z1, Z1, Z1
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPUD $4, Z1, Z0, K1
-#line 47 "view.go"
-	MOVQ 192(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 16(R12), Z0
-#line 47 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z2
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 192(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 16(R11), Z0
+#line 50 "view.go"
+	VBROADCASTSS constants<>+80(SB), Z2
+#line 50 "view.go"
 	VPMAXSD Z2, Z0, Z3
-#line 47 "view.go"
-	VMOVAPS Z3, 1216(R14)
-#line 47 "view.go"
-	MOVQ 192(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 20(R12), Z3
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Z3, 1408(R14)
+#line 50 "view.go"
+	MOVQ 192(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 20(R11), Z3
+#line 50 "view.go"
 	VPMAXSD Z2, Z3, Z4
-#line 47 "view.go"
-	VMOVAPS Z4, 1152(R14)
-#line 47 "view.go"
-	MOVQ 192(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 24(R12), Z4
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Z4, 1344(R14)
+#line 50 "view.go"
+	MOVQ 192(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 24(R11), Z4
+#line 50 "view.go"
 	VPMAXSD Z2, Z4, Z5
-#line 47 "view.go"
-	VMOVAPS 1216(R14), Z6
-#line 47 "view.go"
-	VPMULLD 1152(R14), Z6, Z6
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS 1408(R14), Z6
+#line 50 "view.go"
+	VPMULLD 1344(R14), Z6, Z6
+#line 50 "view.go"
 	VPMULLD Z5, Z6, Z6
-#line 47 "view.go"
-	VMOVAPS Z6, 1280(R14)
-#line 47 "view.go"
-	VMOVAPS 1280(R14), Z6
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Z6, 1472(R14)
+#line 50 "view.go"
+	VMOVAPS 1472(R14), Z6
+#line 50 "view.go"
 	VPSRAD $31, Z6, Z6
-#line 47 "view.go"
-	MOVQ 192(R14), R12
-#line 47 "view.go"
-	VPCMPUD.BCST $0, 44(R12), Z6, K2
-#line 47 "view.go"
-	MOVQ 192(R14), R12
-#line 47 "view.go"
-	VMOVAPS 1280(R14), Z6
-#line 47 "view.go"
-	VPCMPUD.BCST $0, 40(R12), Z6, K2, K2
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 192(R14), R11
+#line 50 "view.go"
+	VPCMPUD.BCST $0, 100(R11), Z6, K2
+#line 50 "view.go"
+	MOVQ 192(R14), R11
+#line 50 "view.go"
+	VMOVAPS 1472(R14), Z6
+#line 50 "view.go"
+	VPCMPUD.BCST $0, 96(R11), Z6, K2, K2
+#line 50 "view.go"
 	KNOTW K2, K2
-#line 47 "view.go"
-	KMOVW K2, 2176(R14)
 #line 50 "view.go"
-	VMOVAPS 1216(R14), Z6
-#line 50 "view.go"
+	KMOVW K2, 2560(R14)
+#line 53 "view.go"
+	VMOVAPS 1408(R14), Z6
+#line 53 "view.go"
 	VPCMPD $0, Z2, Z6, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K2, 128(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K2, K2
+#line 53 "view.go"
+	KMOVW K2, 2496(R14)
 #line 50 "view.go"
-	KMOVW K2, 2112(R14)
-#line 47 "view.go"
-	MOVQ 192(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 12(R12), Z6
+	MOVQ 192(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 12(R11), Z6
 #line 32 "follow.go"
 	VXORPS Z7, Z7, Z7
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z7, Z6, K2
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z8
-#line 50 "view.go"
-	VBLENDMPS Z8, Z6, K2, Z6
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Z8
+#line 53 "view.go"
+	VMOVAPS Z8, 1600(R14)
+#line 53 "view.go"
+	VBLENDMPS 1600(R14), Z6, K2, Z6
+#line 53 "view.go"
 	KMOVW 128(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K2, K2
-#line 50 "view.go"
-	KMOVW K2, 2048(R14)
-#line 50 "view.go"
-	VMOVAPS 1216(R14), Z8
-#line 50 "view.go"
+#line 53 "view.go"
+	KMOVW K2, 2432(R14)
+#line 53 "view.go"
+	VMOVAPS 1408(R14), Z8
+#line 53 "view.go"
 	VCVTDQ2PS Z8, Z8
-#line 50 "view.go"
-	VMOVAPS 1216(R14), Z9
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 1408(R14), Z9
+#line 53 "view.go"
 	VPSUBD Z2, Z9, Z9
-#line 50 "view.go"
-	VMOVAPS Z9, 1088(R14)
-#line 50 "view.go"
-	VMOVAPS 1152(R14), Z9
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS Z9, 1280(R14)
+#line 53 "view.go"
+	VMOVAPS 1344(R14), Z9
+#line 53 "view.go"
 	VPCMPD $0, Z2, Z9, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K2, 64(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K2, K2
-#line 50 "view.go"
-	KMOVW K2, 1984(R14)
-#line 50 "view.go"
+#line 53 "view.go"
+	KMOVW K2, 2368(R14)
+#line 53 "view.go"
 	KMOVW 64(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K2, K2
-#line 50 "view.go"
-	KMOVW K2, 1920(R14)
-#line 50 "view.go"
-	VMOVAPS 1152(R14), Z9
-#line 50 "view.go"
+#line 53 "view.go"
+	KMOVW K2, 2304(R14)
+#line 53 "view.go"
+	VMOVAPS 1344(R14), Z9
+#line 53 "view.go"
 	VCVTDQ2PS Z9, Z9
-#line 50 "view.go"
-	VMOVAPS 1152(R14), Z10
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 1344(R14), Z10
+#line 53 "view.go"
 	VPSUBD Z2, Z10, Z10
-#line 50 "view.go"
-	VMOVAPS Z10, 1024(R14)
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS Z10, 1216(R14)
+#line 53 "view.go"
 	VPCMPD $0, Z2, Z5, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K2, 0(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 0(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K2, K2
-#line 50 "view.go"
-	KMOVW K2, 1856(R14)
-#line 50 "view.go"
+#line 53 "view.go"
+	KMOVW K2, 2240(R14)
+#line 53 "view.go"
 	KMOVW 0(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K2, K2
-#line 50 "view.go"
-	KMOVW K2, 1792(R14)
-#line 50 "view.go"
+#line 53 "view.go"
+	KMOVW K2, 2176(R14)
+#line 53 "view.go"
 	VCVTDQ2PS Z5, Z10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPSUBD Z2, Z5, Z5
-#line 50 "view.go"
-	VMOVAPS Z5, 960(R14)
-#line 57 "view.go"
+#line 53 "view.go"
+	VMOVAPS Z5, 1152(R14)
+#line 60 "view.go"
+	MOVQ 192(R14), R11
+#line 60 "view.go"
+	MOVQ 136(R11), R11
+#line 60 "view.go"
 	MOVQ 192(R14), R12
-#line 57 "view.go"
-	MOVQ 80(R12), R12
-#line 57 "view.go"
-	MOVQ 192(R14), R13
-#line 57 "view.go"
-	VBROADCASTSS 88(R13), Z5
-#line 57 "view.go"
-	VMOVAPS Z5, 896(R14)
+#line 60 "view.go"
+	VBROADCASTSS 144(R12), Z5
+#line 60 "view.go"
+	VMOVAPS Z5, 1088(R14)
+#line 35 "follow.go"
+	MOVQ 192(R14), R12
+#line 35 "follow.go"
+	MOVQ 160(R12), R12
 #line 35 "follow.go"
 	MOVQ 192(R14), R13
 #line 35 "follow.go"
-	MOVQ 104(R13), R13
-#line 35 "follow.go"
-	MOVQ 192(R14), R15
-#line 35 "follow.go"
-	VBROADCASTSS 124(R15), Z5
+	VBROADCASTSS 180(R13), Z5
 #line 35 "follow.go"
 	VPCMPUD $0, Z1, Z5, K2
 #line 35 "follow.go"
-	MOVQ 192(R14), R15
+	MOVQ 192(R14), R13
 #line 35 "follow.go"
-	VBROADCASTSS 120(R15), Z11
+	VBROADCASTSS 176(R13), Z11
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+56(SB), Z12
+	VBROADCASTSS constants<>+64(SB), Z12
 #line 35 "follow.go"
 	VPCMPUD $2, Z12, Z11, K2, K2
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Z11, Z11, Z11
 #line 35 "follow.go"
 	VPCMPD $1, Z11, Z5, K3
 #line 35 "follow.go"
 	KORW K3, K2, K2
 #line 35 "follow.go"
-	KMOVW K2, 1344(R14)
+	KMOVW K2, 1536(R14)
 #line 35 "follow.go"
-	KMOVW 1344(R14), K2
+	KMOVW 1536(R14), K2
 #line 35 "follow.go"
 	KNOTW K2, K2
 #line 35 "follow.go"
-	KMOVW K2, 1728(R14)
-#line 57 "view.go"
-	MOVQ 192(R14), R15
-#line 57 "view.go"
-	VBROADCASTSS 100(R15), Z5
+	KMOVW K2, 2112(R14)
+#line 60 "view.go"
+	MOVQ 192(R14), R13
+#line 60 "view.go"
+	VBROADCASTSS 156(R13), Z5
 #line 38 "follow.go"
 	VPCMPUD $0, Z1, Z5, K2
-#line 57 "view.go"
-	MOVQ 192(R14), R15
-#line 57 "view.go"
-	VBROADCASTSS 96(R15), Z1
+#line 60 "view.go"
+	MOVQ 192(R14), R13
+#line 60 "view.go"
+	VBROADCASTSS 152(R13), Z13
 #line 38 "follow.go"
-	VPCMPUD $2, Z12, Z1, K2, K2
+	VPCMPUD $2, Z12, Z13, K2, K2
 #line 38 "follow.go"
 	VPCMPD $1, Z11, Z5, K3
 #line 38 "follow.go"
 	KORW K3, K2, K2
 #line 38 "follow.go"
-	KMOVW K2, 832(R14)
-#line 95 "view.go"
+	KMOVW K2, 1024(R14)
+#line 41 "follow.go"
+	MOVQ 192(R14), R13
+#line 41 "follow.go"
+	MOVQ 64(R13), R13
+#line 41 "follow.go"
+	MOVQ 192(R14), R15
+#line 41 "follow.go"
+	VBROADCASTSS 84(R15), Z5
+#line 41 "follow.go"
+	VPCMPUD $0, Z1, Z5, K2
+#line 41 "follow.go"
+	MOVQ 192(R14), R15
+#line 41 "follow.go"
+	VBROADCASTSS 80(R15), Z1
+#line 41 "follow.go"
+	VPCMPUD $2, Z12, Z1, K2, K2
+#line 41 "follow.go"
+	VPCMPD $1, Z11, Z5, K3
+#line 41 "follow.go"
+	KORW K3, K2, K2
+#line 41 "follow.go"
+	KMOVW K2, 960(R14)
+#line 98 "view.go"
 	VPSUBD Z2, Z0, Z0
-#line 95 "view.go"
+#line 98 "view.go"
 	VPMINSD Z2, Z0, Z0
-#line 95 "view.go"
+#line 98 "view.go"
 	VCVTDQ2PS Z0, Z0
-#line 95 "view.go"
-	VMOVAPS Z0, 1664(R14)
-#line 95 "view.go"
+#line 98 "view.go"
+	VMOVAPS Z0, 2048(R14)
+#line 98 "view.go"
 	VPSUBD Z2, Z3, Z0
-#line 95 "view.go"
+#line 98 "view.go"
 	VPMINSD Z2, Z0, Z0
-#line 95 "view.go"
+#line 98 "view.go"
 	VCVTDQ2PS Z0, Z0
-#line 95 "view.go"
-	VMOVAPS Z0, 1600(R14)
-#line 95 "view.go"
+#line 98 "view.go"
+	VMOVAPS Z0, 1984(R14)
+#line 98 "view.go"
 	VPSUBD Z2, Z4, Z0
-#line 95 "view.go"
+#line 98 "view.go"
 	VPMINSD Z2, Z0, Z0
-#line 95 "view.go"
+#line 98 "view.go"
 	VCVTDQ2PS Z0, Z0
-#line 95 "view.go"
-	VMOVAPS Z0, 1536(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+48(SB), Z0
-#line 50 "view.go"
-	VBROADCASTSS constants<>+40(SB), Z1
-#line 50 "view.go"
-	VBROADCASTSS constants<>+32(SB), Z2
-#line 50 "view.go"
-	VBROADCASTSS constants<>+24(SB), Z3
+#line 98 "view.go"
+	VMOVAPS Z0, 1920(R14)
+#line 53 "view.go"
+	VBROADCASTSS constants<>+56(SB), Z0
+#line 53 "view.go"
+	VBROADCASTSS constants<>+48(SB), Z1
+#line 53 "view.go"
+	VBROADCASTSS constants<>+40(SB), Z2
+#line 53 "view.go"
+	VBROADCASTSS constants<>+32(SB), Z3
 #line 38 "follow.go"
+	VBROADCASTSS constants<>+24(SB), Z4
+#line 38 "follow.go"
+	VMOVAPS Z4, 1856(R14)
+#line 41 "follow.go"
 	VBROADCASTSS constants<>+16(SB), Z4
-#line 38 "follow.go"
-	VMOVAPS Z4, 1472(R14)
-#line 88 "view.go"
+#line 41 "follow.go"
+	VMOVAPS Z4, 1792(R14)
+#line 91 "view.go"
 	VBROADCASTSS constants<>+8(SB), Z4
-#line 44 "follow.go"
+#line 45 "follow.go"
 	VBROADCASTSS constants<>+0(SB), Z5
-#line 47 "view.go"
+#line 50 "view.go"
 	MOVQ 192(R14), R15
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 0(R15), Z12
-#line 47 "view.go"
-	VMOVAPS Z12, 768(R14)
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Z12, 896(R14)
+#line 50 "view.go"
 	MOVQ 192(R14), R15
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 4(R15), Z12
-#line 47 "view.go"
-	VMOVAPS Z12, 704(R14)
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Z12, 832(R14)
+#line 50 "view.go"
 	MOVQ 192(R14), R15
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 8(R15), Z12
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Z12, 768(R14)
+#line 60 "view.go"
+	MOVQ 192(R14), R15
+#line 60 "view.go"
+	VBROADCASTSS 148(R15), Z12
+#line 60 "view.go"
+	VMOVAPS Z12, 704(R14)
+#line 35 "follow.go"
+	MOVQ 192(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 168(R15), Z12
+#line 35 "follow.go"
+	VMOVAPS Z12, 1728(R14)
+#line 35 "follow.go"
+	MOVQ 192(R14), R15
+#line 35 "follow.go"
+	VBROADCASTSS 172(R15), Z12
+#line 35 "follow.go"
 	VMOVAPS Z12, 640(R14)
-#line 57 "view.go"
+#line 41 "follow.go"
 	MOVQ 192(R14), R15
-#line 57 "view.go"
-	VBROADCASTSS 92(R15), Z12
-#line 57 "view.go"
+#line 41 "follow.go"
+	VBROADCASTSS 72(R15), Z12
+#line 41 "follow.go"
+	VMOVAPS Z12, 1664(R14)
+#line 41 "follow.go"
+	MOVQ 192(R14), R15
+#line 41 "follow.go"
+	VBROADCASTSS 76(R15), Z12
+#line 41 "follow.go"
 	VMOVAPS Z12, 576(R14)
-#line 35 "follow.go"
-	MOVQ 192(R14), R15
-#line 35 "follow.go"
-	VBROADCASTSS 112(R15), Z12
-#line 35 "follow.go"
-	VMOVAPS Z12, 1408(R14)
-#line 35 "follow.go"
-	MOVQ 192(R14), R15
-#line 35 "follow.go"
-	VBROADCASTSS 116(R15), Z12
-#line 35 "follow.go"
-	VMOVAPS Z12, 512(R14)
 #line 32 "follow.go"
 	CMPQ BX, CX
-	JGE avx512_32
+	JGE avx512_34
 	PCALIGN $32
 avx512_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 47 "view.go"
-	KMOVW 2176(R14), K2
-#line 47 "view.go"
+#line 50 "view.go"
+	KMOVW 2560(R14), K2
+#line 50 "view.go"
 	KORTESTW K2, K2
-#line 47 "view.go"
+#line 50 "view.go"
 	JNE avx512_end
 #line 32 "follow.go"
-	MOVQ 2304(R14), R15
+	MOVQ 2752(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z12
-#line 50 "view.go"
-	VSUBPS 768(R14), Z12, Z13
+#line 53 "view.go"
+	VSUBPS 896(R14), Z12, Z13
 #line 32 "follow.go"
-	MOVQ 2496(R14), R15
+	MOVQ 2944(R14), R15
 #line 32 "follow.go"
 	VPMOVZXBD 0(R15)(BX*1), Z14
 #line 32 "follow.go"
-	MOVQ 2432(R14), R15
+	MOVQ 2880(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z15
 #line 32 "follow.go"
-	MOVQ 2368(R14), R15
+	MOVQ 2816(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z16
 #line 32 "follow.go"
-	MOVQ 2240(R14), R15
+	MOVQ 2688(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z17
 #line 32 "follow.go"
-	MOVQ 2560(R14), R15
+	MOVQ 2624(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z18
+#line 32 "follow.go"
+	MOVQ 3008(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z19
+#line 32 "follow.go"
+	VMOVAPS Z19, 320(R14)
 #line 32 "follow.go"
 	VMOVUPS 0(DX)(BX*4), Z19
 #line 32 "follow.go"
@@ -425,281 +474,279 @@ avx512_3:
 #line 32 "follow.go"
 	VMOVUPS 0(R9)(BX*4), Z21
 #line 32 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Z22
+	VMOVAPS Z21, 512(R14)
 #line 32 "follow.go"
-	VMOVAPS Z22, 448(R14)
+	VMOVUPS 0(R10)(BX*4), Z21
 #line 32 "follow.go"
-	VMOVUPS 0(R11)(BX*4), Z22
+	VMOVAPS Z21, 448(R14)
 #line 32 "follow.go"
-	VMOVAPS Z22, 384(R14)
+	VMOVUPS 0(AX)(BX*4), Z21
 #line 32 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Z22
-#line 32 "follow.go"
-	VMOVAPS Z22, 320(R14)
-#line 47 "view.go"
-	VXORPS Z22, Z22, Z22
+	VMOVAPS Z21, 384(R14)
 #line 50 "view.go"
-	KMOVW 2112(R14), K2
-#line 50 "view.go"
+	VXORPS Z21, Z21, Z21
+#line 53 "view.go"
+	KMOVW 2496(R14), K2
+#line 53 "view.go"
 	KORTESTW K2, K2
-	JEQ avx512_34
-#line 50 "view.go"
-	VDIVPS Z6, Z13, Z22
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z22, Z22
-#line 50 "view.go"
-	KMOVW 2048(R14), K2
-#line 50 "view.go"
+	JEQ avx512_36
+#line 53 "view.go"
+	VDIVPS Z6, Z13, Z21
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z21, Z21
+#line 53 "view.go"
+	KMOVW 2432(R14), K2
+#line 53 "view.go"
 	KORTESTW K2, K2
 	JEQ avx512_6
-#line 50 "view.go"
-	VDIVPS Z8, Z22, Z23
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z23, Z23
-#line 50 "view.go"
-	VMULPS Z8, Z23, Z23
-#line 50 "view.go"
-	VSUBPS Z23, Z22, K1, Z22
+#line 53 "view.go"
+	VDIVPS Z8, Z21, Z22
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z22, Z22
+#line 53 "view.go"
+	VMULPS Z8, Z22, Z22
+#line 53 "view.go"
+	VSUBPS Z22, Z21, K1, Z21
 avx512_6:
-#line 50 "view.go"
-	VCMPPS $13, Z0, Z22, K2
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z21, K2
+#line 53 "view.go"
 	KNOTW K2, K3
-#line 50 "view.go"
-	VCMPPS $14, Z2, Z22, K4
-#line 50 "view.go"
-	VCMPPS $0, Z22, Z22, K5
-#line 50 "view.go"
-	VMOVAPS.Z Z22, K5, Z23
-#line 50 "view.go"
-	VCVTTPS2DQ Z23, Z23
-#line 50 "view.go"
-	VBLENDMPS Z1, Z23, K2, Z23
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $14, Z2, Z21, K4
+#line 53 "view.go"
+	VCMPPS $0, Z21, Z21, K5
+#line 53 "view.go"
+	VMOVAPS.Z Z21, K5, Z22
+#line 53 "view.go"
+	VCVTTPS2DQ Z22, Z22
+#line 53 "view.go"
+	VBLENDMPS Z1, Z22, K2, Z22
+#line 53 "view.go"
 	KANDNW K4, K2, K2
-#line 50 "view.go"
-	VBLENDMPS Z23, Z1, K2, Z23
-#line 50 "view.go"
-	VCMPPS $1, Z7, Z22, K2
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z22, Z1, K2, Z22
+#line 53 "view.go"
+	VCMPPS $1, Z7, Z21, K2
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K3, K2, K4
-#line 50 "view.go"
-	VBLENDMPS Z3, Z23, K4, Z23
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z3, Z22, K4, Z22
+#line 53 "view.go"
 	KANDNW K3, K2, K2
-#line 50 "view.go"
-	VBLENDMPS Z11, Z23, K2, Z23
-#line 50 "view.go"
-	VPMINSD 1088(R14), Z23, Z23
-#line 50 "view.go"
-	VPMAXSD Z11, Z23, Z23
-#line 50 "view.go"
-	VCMPPS $13, Z7, Z22, K2
-#line 50 "view.go"
-	VCMPPS $1, Z8, Z22, K2, K2
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z11, Z22, K2, Z22
+#line 53 "view.go"
+	VPMINSD 1280(R14), Z22, Z22
+#line 53 "view.go"
+	VPMAXSD Z11, Z22, Z22
+#line 53 "view.go"
+	VCMPPS $13, Z7, Z21, K2
+#line 53 "view.go"
+	VCMPPS $1, Z8, Z21, K2, K2
+#line 53 "view.go"
 	KMOVW 128(R14), K3
-#line 50 "view.go"
-	VBLENDMPS Z11, Z23, K3, Z22
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z11, Z22, K3, Z21
+#line 53 "view.go"
 	KMOVW 128(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K3, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K3, K2, K2
 avx512_7:
+#line 53 "view.go"
+	VSUBPS 832(R14), Z17, Z22
 #line 50 "view.go"
-	VSUBPS 704(R14), Z17, Z23
-#line 47 "view.go"
-	VXORPS Z24, Z24, Z24
-#line 50 "view.go"
-	KMOVW 1984(R14), K3
-#line 50 "view.go"
+	VXORPS Z23, Z23, Z23
+#line 53 "view.go"
+	KMOVW 2368(R14), K3
+#line 53 "view.go"
 	KORTESTW K3, K3
-	JEQ avx512_36
-#line 50 "view.go"
-	VDIVPS Z6, Z23, Z24
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z24, Z24
-#line 50 "view.go"
-	KMOVW 1920(R14), K3
-#line 50 "view.go"
+	JEQ avx512_38
+#line 53 "view.go"
+	VDIVPS Z6, Z22, Z23
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z23, Z23
+#line 53 "view.go"
+	KMOVW 2304(R14), K3
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_10
-#line 50 "view.go"
-	VDIVPS Z9, Z24, Z25
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z25, Z25
-#line 50 "view.go"
-	VMULPS Z9, Z25, Z25
-#line 50 "view.go"
-	VSUBPS Z25, Z24, K1, Z24
+#line 53 "view.go"
+	VDIVPS Z9, Z23, Z24
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z24, Z24
+#line 53 "view.go"
+	VMULPS Z9, Z24, Z24
+#line 53 "view.go"
+	VSUBPS Z24, Z23, K1, Z23
 avx512_10:
-#line 50 "view.go"
-	VCMPPS $13, Z0, Z24, K3
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z23, K3
+#line 53 "view.go"
 	KNOTW K3, K4
-#line 50 "view.go"
-	VCMPPS $14, Z2, Z24, K5
-#line 50 "view.go"
-	VCMPPS $0, Z24, Z24, K6
-#line 50 "view.go"
-	VMOVAPS.Z Z24, K6, Z25
-#line 50 "view.go"
-	VCVTTPS2DQ Z25, Z25
-#line 50 "view.go"
-	VBLENDMPS Z1, Z25, K3, Z25
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $14, Z2, Z23, K5
+#line 53 "view.go"
+	VCMPPS $0, Z23, Z23, K6
+#line 53 "view.go"
+	VMOVAPS.Z Z23, K6, Z24
+#line 53 "view.go"
+	VCVTTPS2DQ Z24, Z24
+#line 53 "view.go"
+	VBLENDMPS Z1, Z24, K3, Z24
+#line 53 "view.go"
 	KANDNW K5, K3, K3
-#line 50 "view.go"
-	VBLENDMPS Z25, Z1, K3, Z25
-#line 50 "view.go"
-	VCMPPS $1, Z7, Z24, K3
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z24, Z1, K3, Z24
+#line 53 "view.go"
+	VCMPPS $1, Z7, Z23, K3
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K4, K3, K5
-#line 50 "view.go"
-	VBLENDMPS Z3, Z25, K5, Z25
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z3, Z24, K5, Z24
+#line 53 "view.go"
 	KANDNW K4, K3, K3
-#line 50 "view.go"
-	VBLENDMPS Z11, Z25, K3, Z25
-#line 50 "view.go"
-	VPMINSD 1024(R14), Z25, Z25
-#line 50 "view.go"
-	VPMAXSD Z11, Z25, Z25
-#line 50 "view.go"
-	VCMPPS $13, Z7, Z24, K3
-#line 50 "view.go"
-	VCMPPS $1, Z9, Z24, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z11, Z24, K3, Z24
+#line 53 "view.go"
+	VPMINSD 1216(R14), Z24, Z24
+#line 53 "view.go"
+	VPMAXSD Z11, Z24, Z24
+#line 53 "view.go"
+	VCMPPS $13, Z7, Z23, K3
+#line 53 "view.go"
+	VCMPPS $1, Z9, Z23, K3, K3
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
-	VBLENDMPS Z11, Z25, K4, Z24
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z11, Z24, K4, Z23
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K4, K3, K3
 avx512_11:
+#line 53 "view.go"
+	VSUBPS 768(R14), Z18, Z24
 #line 50 "view.go"
-	VSUBPS 640(R14), Z18, Z25
-#line 47 "view.go"
-	VXORPS Z26, Z26, Z26
-#line 50 "view.go"
-	KMOVW 1856(R14), K4
-#line 50 "view.go"
+	VXORPS Z25, Z25, Z25
+#line 53 "view.go"
+	KMOVW 2240(R14), K4
+#line 53 "view.go"
 	KORTESTW K4, K4
-	JEQ avx512_38
-#line 50 "view.go"
-	VDIVPS Z6, Z25, Z26
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z26, Z26
-#line 50 "view.go"
-	KMOVW 1792(R14), K4
-#line 50 "view.go"
+	JEQ avx512_40
+#line 53 "view.go"
+	VDIVPS Z6, Z24, Z25
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z25, Z25
+#line 53 "view.go"
+	KMOVW 2176(R14), K4
+#line 53 "view.go"
 	KORTESTW K4, K4
 	JEQ avx512_14
-#line 50 "view.go"
-	VDIVPS Z10, Z26, Z27
-#line 50 "view.go"
-	VRNDSCALEPS $9, Z27, Z27
-#line 50 "view.go"
-	VMULPS Z10, Z27, Z27
-#line 50 "view.go"
-	VSUBPS Z27, Z26, K1, Z26
+#line 53 "view.go"
+	VDIVPS Z10, Z25, Z26
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z26, Z26
+#line 53 "view.go"
+	VMULPS Z10, Z26, Z26
+#line 53 "view.go"
+	VSUBPS Z26, Z25, K1, Z25
 avx512_14:
-#line 50 "view.go"
-	VCMPPS $13, Z0, Z26, K4
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z25, K4
+#line 53 "view.go"
 	KNOTW K4, K5
-#line 50 "view.go"
-	VCMPPS $14, Z2, Z26, K6
-#line 50 "view.go"
-	VCMPPS $0, Z26, Z26, K7
-#line 50 "view.go"
-	VMOVAPS.Z Z26, K7, Z27
-#line 50 "view.go"
-	VCVTTPS2DQ Z27, Z27
-#line 50 "view.go"
-	VBLENDMPS Z1, Z27, K4, Z27
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $14, Z2, Z25, K6
+#line 53 "view.go"
+	VCMPPS $0, Z25, Z25, K7
+#line 53 "view.go"
+	VMOVAPS.Z Z25, K7, Z26
+#line 53 "view.go"
+	VCVTTPS2DQ Z26, Z26
+#line 53 "view.go"
+	VBLENDMPS Z1, Z26, K4, Z26
+#line 53 "view.go"
 	KANDNW K6, K4, K4
-#line 50 "view.go"
-	VBLENDMPS Z27, Z1, K4, Z27
-#line 50 "view.go"
-	VCMPPS $1, Z7, Z26, K4
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z26, Z1, K4, Z26
+#line 53 "view.go"
+	VCMPPS $1, Z7, Z25, K4
+#line 53 "view.go"
 	KANDNW K5, K6, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K5, K4, K6
-#line 50 "view.go"
-	VBLENDMPS Z3, Z27, K6, Z27
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z3, Z26, K6, Z26
+#line 53 "view.go"
 	KANDNW K5, K4, K4
-#line 50 "view.go"
-	VBLENDMPS Z11, Z27, K4, Z27
-#line 50 "view.go"
-	VPMINSD 960(R14), Z27, Z27
-#line 50 "view.go"
-	VPMAXSD Z11, Z27, Z27
-#line 50 "view.go"
-	VCMPPS $13, Z7, Z26, K4
-#line 50 "view.go"
-	VCMPPS $1, Z10, Z26, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z11, Z26, K4, Z26
+#line 53 "view.go"
+	VPMINSD 1152(R14), Z26, Z26
+#line 53 "view.go"
+	VPMAXSD Z11, Z26, Z26
+#line 53 "view.go"
+	VCMPPS $13, Z7, Z25, K4
+#line 53 "view.go"
+	VCMPPS $1, Z10, Z25, K4, K4
+#line 53 "view.go"
 	KMOVW 0(R14), K5
-#line 50 "view.go"
-	VBLENDMPS Z11, Z27, K5, Z26
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDMPS Z11, Z26, K5, Z25
+#line 53 "view.go"
 	KMOVW 0(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 0(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K5, K4, K4
 avx512_15:
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K2, K3, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K2, K4, K2
-#line 51 "view.go"
-	VPMULLD 1152(R14), Z26, Z26
-#line 51 "view.go"
-	VPADDD Z26, Z24, Z24
-#line 51 "view.go"
-	VPMULLD 1216(R14), Z24, Z24
-#line 51 "view.go"
-	VPADDD Z24, Z22, Z22
-#line 56 "view.go"
-	VPMULLD 1280(R14), Z14, Z14
-#line 56 "view.go"
-	VPADDD Z22, Z14, Z14
-#line 57 "view.go"
-	VMOVAPS 896(R14), Z22
-#line 57 "view.go"
-	VPCMPD $2, Z14, Z22, K3
-#line 57 "view.go"
+#line 54 "view.go"
+	VPMULLD 1344(R14), Z25, Z25
+#line 54 "view.go"
+	VPADDD Z25, Z23, Z23
+#line 54 "view.go"
+	VPMULLD 1408(R14), Z23, Z23
+#line 54 "view.go"
+	VPADDD Z23, Z21, Z21
+#line 59 "view.go"
+	VPMULLD 1472(R14), Z14, Z14
+#line 59 "view.go"
+	VPADDD Z21, Z14, Z14
+#line 60 "view.go"
+	VMOVAPS 1088(R14), Z23
+#line 60 "view.go"
+	VPCMPD $2, Z14, Z23, K3
+#line 60 "view.go"
 	KORTESTW K3, K3
-#line 57 "view.go"
+#line 60 "view.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	VPSRAD $31, Z14, Z22
+	VPSRAD $31, Z14, Z23
 #line 35 "follow.go"
-	VPCMPUD $0, 512(R14), Z22, K3
+	VPCMPUD $0, 640(R14), Z23, K3
 #line 35 "follow.go"
-	VPCMPUD $1, 1408(R14), Z14, K3, K3
+	VPCMPUD $1, 1728(R14), Z14, K3, K3
 #line 35 "follow.go"
-	VPCMPUD $1, 512(R14), Z22, K4
+	VPCMPUD $1, 640(R14), Z23, K4
 #line 35 "follow.go"
 	KORW K4, K3, K3
 #line 35 "follow.go"
@@ -709,15 +756,15 @@ avx512_15:
 #line 35 "follow.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	KMOVW 1728(R14), K4
+	KMOVW 2112(R14), K4
 #line 35 "follow.go"
 	KORTESTW K4, K4
 #line 35 "follow.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	VPSLLD $2, Z14, Z24
+	VPSLLD $2, Z14, Z25
 #line 35 "follow.go"
-	KMOVW 1344(R14), K4
+	KMOVW 1536(R14), K4
 #line 35 "follow.go"
 	KANDW K4, K3, K3
 #line 35 "follow.go"
@@ -725,7 +772,7 @@ avx512_15:
 #line 35 "follow.go"
 	KMOVW K3, K4
 #line 35 "follow.go"
-	VPGATHERDD 0(R13)(Z24*1), K4, Z26
+	VPGATHERDD 0(R12)(Z25*1), K4, Z26
 #line 21 "heading.go"
 	VPSLLD $24, Z26, Z27
 #line 21 "heading.go"
@@ -771,11 +818,11 @@ avx512_15:
 #line 21 "heading.go"
 	VBLENDMPS Z7, Z26, K3, Z26
 #line 35 "follow.go"
-	VMULPS Z20, Z27, Z27
+	VMULPS Z19, Z27, Z27
 #line 35 "follow.go"
-	VMULPS Z20, Z28, Z28
+	VMULPS Z19, Z28, Z28
 #line 35 "follow.go"
-	VMULPS Z20, Z26, Z26
+	VMULPS Z19, Z26, Z26
 #line 35 "follow.go"
 	KNOTW K2, K3
 #line 32 "follow.go"
@@ -786,15 +833,15 @@ avx512_15:
 	VXORPS Z31, Z31, Z31
 #line 35 "follow.go"
 	KORTESTW K2, K2
-	JEQ avx512_39
+	JEQ avx512_42
 #line 38 "follow.go"
-	VMOVAPS 576(R14), Z29
+	VMOVAPS 704(R14), Z29
 #line 38 "follow.go"
-	VPCMPUD $0, Z22, Z29, K4
+	VPCMPUD $0, Z23, Z29, K4
 #line 38 "follow.go"
-	VPCMPUD $1, 896(R14), Z14, K4, K4
+	VPCMPUD $1, 1088(R14), Z14, K4, K4
 #line 38 "follow.go"
-	VPCMPUD $1, 576(R14), Z22, K5
+	VPCMPUD $1, 704(R14), Z23, K5
 #line 38 "follow.go"
 	KORW K5, K4, K4
 #line 38 "follow.go"
@@ -804,7 +851,7 @@ avx512_15:
 #line 38 "follow.go"
 	JNE avx512_end
 #line 38 "follow.go"
-	KMOVW 832(R14), K5
+	KMOVW 1024(R14), K5
 #line 38 "follow.go"
 	KANDNW K2, K5, K5
 #line 38 "follow.go"
@@ -812,7 +859,7 @@ avx512_15:
 #line 38 "follow.go"
 	JNE avx512_end
 #line 38 "follow.go"
-	KMOVW 832(R14), K5
+	KMOVW 1024(R14), K5
 #line 38 "follow.go"
 	KANDW K5, K4, K4
 #line 38 "follow.go"
@@ -820,388 +867,438 @@ avx512_15:
 #line 38 "follow.go"
 	KMOVW K4, K5
 #line 38 "follow.go"
-	VPGATHERDD 0(R12)(Z24*1), K5, Z14
-#line 40 "follow.go"
-	VSUBPS Z15, Z14, Z15
-#line 40 "follow.go"
-	VMAXPS Z15, Z7, Z15
-#line 40 "follow.go"
-	VADDPS Z7, Z15, Z15
+	VPGATHERDD 0(R11)(Z25*1), K5, Z14
+#line 38 "follow.go"
+	VCMPPS $1, 1856(R14), Z14, K2, K4
+#line 38 "follow.go"
+	KORTESTW K4, K4
+	JEQ avx512_19
 #line 41 "follow.go"
-	VMULPS Z21, Z15, Z15
+	VSUBPS Z15, Z14, Z14
 #line 41 "follow.go"
+	VMAXPS Z14, Z7, Z14
+#line 41 "follow.go"
+	VADDPS Z7, Z14, Z14
+#line 41 "follow.go"
+	VPSRAD $31, Z21, Z15
+#line 41 "follow.go"
+	VPCMPUD $0, 576(R14), Z15, K5
+#line 41 "follow.go"
+	VPCMPUD $1, 1664(R14), Z21, K5, K5
+#line 41 "follow.go"
+	VPCMPUD $1, 576(R14), Z15, K6
+#line 41 "follow.go"
+	KORW K6, K5, K5
+#line 41 "follow.go"
+	KANDNW K4, K5, K6
+#line 41 "follow.go"
+	KORTESTW K6, K6
+#line 41 "follow.go"
+	JNE avx512_end
+#line 41 "follow.go"
+	KMOVW 960(R14), K6
+#line 41 "follow.go"
+	KANDNW K4, K6, K6
+#line 41 "follow.go"
+	KORTESTW K6, K6
+#line 41 "follow.go"
+	JNE avx512_end
+#line 41 "follow.go"
+	VPSLLD $2, Z21, Z15
+#line 41 "follow.go"
+	KMOVW 960(R14), K6
+#line 41 "follow.go"
+	KANDW K6, K5, K5
+#line 41 "follow.go"
+	VXORPS Z21, Z21, Z21
+#line 41 "follow.go"
+	KMOVW K5, K6
+#line 41 "follow.go"
+	VPGATHERDD 0(R13)(Z15*1), K6, Z21
+#line 41 "follow.go"
+	VMOVAPS 1600(R14), Z15
+#line 41 "follow.go"
+	VMINPS Z21, Z15, Z15
+#line 41 "follow.go"
+	VMOVAPS 1792(R14), Z21
+#line 41 "follow.go"
+	VMAXPS Z15, Z21, Z15
+#line 41 "follow.go"
+	VDIVPS Z15, Z14, Z14
+#line 42 "follow.go"
+	VMULPS Z20, Z14, Z14
+#line 42 "follow.go"
+	VSQRTPS Z14, Z14
+#line 42 "follow.go"
+	VMULPS Z27, Z27, Z15
+#line 42 "follow.go"
+	VMULPS Z28, Z28, Z21
+#line 42 "follow.go"
+	VADDPS Z21, Z15, Z15
+#line 42 "follow.go"
+	VMULPS Z26, Z26, Z21
+#line 42 "follow.go"
+	VADDPS Z21, Z15, Z15
+#line 42 "follow.go"
 	VSQRTPS Z15, Z15
-#line 41 "follow.go"
-	VMULPS Z27, Z27, Z22
-#line 41 "follow.go"
-	VMULPS Z28, Z28, Z24
-#line 41 "follow.go"
-	VADDPS Z24, Z22, Z22
-#line 41 "follow.go"
-	VMULPS Z26, Z26, Z24
-#line 41 "follow.go"
-	VADDPS Z24, Z22, Z22
-#line 41 "follow.go"
-	VSQRTPS Z22, Z22
-#line 41 "follow.go"
-	VDIVPS Z22, Z15, Z24
-#line 41 "follow.go"
-	VCMPPS $1, 1472(R14), Z14, K2, K4
-#line 41 "follow.go"
-	VCMPPS $1, Z22, Z15, K4, K4
-#line 41 "follow.go"
-	VMULPS Z27, Z24, K4, Z27
-#line 41 "follow.go"
-	VMULPS Z28, Z24, K4, Z28
-#line 41 "follow.go"
-	VMULPS Z26, Z24, K4, Z26
-#line 41 "follow.go"
+#line 42 "follow.go"
+	VDIVPS Z15, Z14, Z21
+#line 42 "follow.go"
+	VCMPPS $1, Z15, Z14, K4, K4
+#line 42 "follow.go"
+	VMULPS Z27, Z21, K4, Z27
+#line 42 "follow.go"
+	VMULPS Z28, Z21, K4, Z28
+#line 42 "follow.go"
+	VMULPS Z26, Z21, K4, Z26
+avx512_19:
+#line 42 "follow.go"
+	KORTESTW K3, K3
+	JEQ avx512_33
+avx512_20:
+#line 42 "follow.go"
+	KMOVW 128(R14), K4
+#line 42 "follow.go"
+	KANDNW K3, K4, K4
+#line 50 "view.go"
+	VXORPS Z14, Z14, Z14
+#line 42 "follow.go"
+	KORTESTW K4, K4
+	JEQ avx512_24
+#line 90 "view.go"
+	VDIVPS Z6, Z13, Z13
+#line 90 "view.go"
+	VRNDSCALEPS $9, Z13, Z13
+#line 90 "view.go"
+	KANDW K4, K1, K4
+#line 90 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_23
+#line 90 "view.go"
+	VDIVPS Z8, Z13, Z14
+#line 90 "view.go"
+	VRNDSCALEPS $9, Z14, Z14
+#line 90 "view.go"
+	VMULPS Z8, Z14, Z14
+#line 90 "view.go"
+	VSUBPS Z14, Z13, K1, Z13
+avx512_23:
+#line 90 "view.go"
+	VCMPPS $13, Z0, Z13, K4
+#line 90 "view.go"
+	KNOTW K4, K5
+#line 90 "view.go"
+	VCMPPS $14, Z2, Z13, K6
+#line 90 "view.go"
+	VCMPPS $0, Z13, Z13, K7
+#line 90 "view.go"
+	VMOVAPS.Z Z13, K7, Z14
+#line 90 "view.go"
+	VCVTTPS2DQ Z14, Z14
+#line 90 "view.go"
+	VBLENDMPS Z1, Z14, K4, Z14
+#line 90 "view.go"
+	KANDNW K6, K4, K4
+#line 90 "view.go"
+	VBLENDMPS Z14, Z1, K4, Z14
+#line 90 "view.go"
+	VCMPPS $1, Z7, Z13, K4
+#line 90 "view.go"
+	KANDNW K5, K6, K5
+#line 90 "view.go"
+	KANDW K5, K4, K6
+#line 90 "view.go"
+	VBLENDMPS Z3, Z14, K6, Z13
+#line 90 "view.go"
+	KANDNW K5, K4, K4
+#line 90 "view.go"
+	VBLENDMPS Z11, Z13, K4, Z13
+#line 90 "view.go"
+	VPMINSD 1280(R14), Z13, Z13
+#line 90 "view.go"
+	VPMAXSD Z11, Z13, Z13
+#line 90 "view.go"
+	KMOVW 128(R14), K4
+#line 90 "view.go"
+	VBLENDMPS Z11, Z13, K4, Z14
+avx512_24:
+#line 90 "view.go"
+	KMOVW 64(R14), K4
+#line 90 "view.go"
+	KANDNW K3, K4, K4
+#line 50 "view.go"
+	VXORPS Z13, Z13, Z13
+#line 90 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_28
+#line 90 "view.go"
+	VDIVPS Z6, Z22, Z13
+#line 90 "view.go"
+	VRNDSCALEPS $9, Z13, Z13
+#line 90 "view.go"
+	KANDW K4, K1, K4
+#line 90 "view.go"
+	KORTESTW K4, K4
+	JEQ avx512_27
+#line 90 "view.go"
+	VDIVPS Z9, Z13, Z15
+#line 90 "view.go"
+	VRNDSCALEPS $9, Z15, Z15
+#line 90 "view.go"
+	VMULPS Z9, Z15, Z15
+#line 90 "view.go"
+	VSUBPS Z15, Z13, K1, Z13
+avx512_27:
+#line 90 "view.go"
+	VCMPPS $13, Z0, Z13, K4
+#line 90 "view.go"
+	KNOTW K4, K5
+#line 90 "view.go"
+	VCMPPS $14, Z2, Z13, K6
+#line 90 "view.go"
+	VCMPPS $0, Z13, Z13, K7
+#line 90 "view.go"
+	VMOVAPS.Z Z13, K7, Z15
+#line 90 "view.go"
+	VCVTTPS2DQ Z15, Z15
+#line 90 "view.go"
+	VBLENDMPS Z1, Z15, K4, Z15
+#line 90 "view.go"
+	KANDNW K6, K4, K4
+#line 90 "view.go"
+	VBLENDMPS Z15, Z1, K4, Z15
+#line 90 "view.go"
+	VCMPPS $1, Z7, Z13, K4
+#line 90 "view.go"
+	KANDNW K5, K6, K5
+#line 90 "view.go"
+	KANDW K5, K4, K6
+#line 90 "view.go"
+	VBLENDMPS Z3, Z15, K6, Z13
+#line 90 "view.go"
+	KANDNW K5, K4, K4
+#line 90 "view.go"
+	VBLENDMPS Z11, Z13, K4, Z13
+#line 90 "view.go"
+	VPMINSD 1216(R14), Z13, Z13
+#line 90 "view.go"
+	VPMAXSD Z11, Z13, Z13
+#line 90 "view.go"
+	KMOVW 64(R14), K4
+#line 90 "view.go"
+	VBLENDMPS Z11, Z13, K4, Z13
+avx512_28:
+#line 90 "view.go"
+	KMOVW 0(R14), K4
+#line 90 "view.go"
+	KANDNW K3, K4, K3
+#line 50 "view.go"
+	VXORPS Z15, Z15, Z15
+#line 90 "view.go"
+	KORTESTW K3, K3
+	JEQ avx512_32
+#line 90 "view.go"
+	VDIVPS Z6, Z24, Z15
+#line 90 "view.go"
+	VRNDSCALEPS $9, Z15, Z15
+#line 90 "view.go"
+	KANDW K3, K1, K3
+#line 90 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_31
-avx512_18:
-#line 41 "follow.go"
-	KMOVW 128(R14), K4
-#line 41 "follow.go"
-	KANDNW K3, K4, K4
-#line 47 "view.go"
-	VXORPS Z14, Z14, Z14
-#line 41 "follow.go"
-	KORTESTW K4, K4
-	JEQ avx512_22
-#line 87 "view.go"
-	VDIVPS Z6, Z13, Z13
-#line 87 "view.go"
-	VRNDSCALEPS $9, Z13, Z13
-#line 87 "view.go"
-	KANDW K4, K1, K4
-#line 87 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_21
-#line 87 "view.go"
-	VDIVPS Z8, Z13, Z14
-#line 87 "view.go"
-	VRNDSCALEPS $9, Z14, Z14
-#line 87 "view.go"
-	VMULPS Z8, Z14, Z14
-#line 87 "view.go"
-	VSUBPS Z14, Z13, K1, Z13
-avx512_21:
-#line 87 "view.go"
-	VCMPPS $13, Z0, Z13, K4
-#line 87 "view.go"
-	KNOTW K4, K5
-#line 87 "view.go"
-	VCMPPS $14, Z2, Z13, K6
-#line 87 "view.go"
-	VCMPPS $0, Z13, Z13, K7
-#line 87 "view.go"
-	VMOVAPS.Z Z13, K7, Z14
-#line 87 "view.go"
-	VCVTTPS2DQ Z14, Z14
-#line 87 "view.go"
-	VBLENDMPS Z1, Z14, K4, Z14
-#line 87 "view.go"
-	KANDNW K6, K4, K4
-#line 87 "view.go"
-	VBLENDMPS Z14, Z1, K4, Z14
-#line 87 "view.go"
-	VCMPPS $1, Z7, Z13, K4
-#line 87 "view.go"
-	KANDNW K5, K6, K5
-#line 87 "view.go"
-	KANDW K5, K4, K6
-#line 87 "view.go"
-	VBLENDMPS Z3, Z14, K6, Z13
-#line 87 "view.go"
-	KANDNW K5, K4, K4
-#line 87 "view.go"
-	VBLENDMPS Z11, Z13, K4, Z13
-#line 87 "view.go"
-	VPMINSD 1088(R14), Z13, Z13
-#line 87 "view.go"
-	VPMAXSD Z11, Z13, Z13
-#line 87 "view.go"
-	KMOVW 128(R14), K4
-#line 87 "view.go"
-	VBLENDMPS Z11, Z13, K4, Z14
-avx512_22:
-#line 87 "view.go"
-	KMOVW 64(R14), K4
-#line 87 "view.go"
-	KANDNW K3, K4, K4
-#line 47 "view.go"
-	VXORPS Z13, Z13, Z13
-#line 87 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_26
-#line 87 "view.go"
-	VDIVPS Z6, Z23, Z13
-#line 87 "view.go"
-	VRNDSCALEPS $9, Z13, Z13
-#line 87 "view.go"
-	KANDW K4, K1, K4
-#line 87 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_25
-#line 87 "view.go"
-	VDIVPS Z9, Z13, Z15
-#line 87 "view.go"
-	VRNDSCALEPS $9, Z15, Z15
-#line 87 "view.go"
-	VMULPS Z9, Z15, Z15
-#line 87 "view.go"
-	VSUBPS Z15, Z13, K1, Z13
-avx512_25:
-#line 87 "view.go"
-	VCMPPS $13, Z0, Z13, K4
-#line 87 "view.go"
-	KNOTW K4, K5
-#line 87 "view.go"
-	VCMPPS $14, Z2, Z13, K6
-#line 87 "view.go"
-	VCMPPS $0, Z13, Z13, K7
-#line 87 "view.go"
-	VMOVAPS.Z Z13, K7, Z15
-#line 87 "view.go"
-	VCVTTPS2DQ Z15, Z15
-#line 87 "view.go"
-	VBLENDMPS Z1, Z15, K4, Z15
-#line 87 "view.go"
-	KANDNW K6, K4, K4
-#line 87 "view.go"
-	VBLENDMPS Z15, Z1, K4, Z15
-#line 87 "view.go"
-	VCMPPS $1, Z7, Z13, K4
-#line 87 "view.go"
-	KANDNW K5, K6, K5
-#line 87 "view.go"
-	KANDW K5, K4, K6
-#line 87 "view.go"
-	VBLENDMPS Z3, Z15, K6, Z13
-#line 87 "view.go"
-	KANDNW K5, K4, K4
-#line 87 "view.go"
-	VBLENDMPS Z11, Z13, K4, Z13
-#line 87 "view.go"
-	VPMINSD 1024(R14), Z13, Z13
-#line 87 "view.go"
-	VPMAXSD Z11, Z13, Z13
-#line 87 "view.go"
-	KMOVW 64(R14), K4
-#line 87 "view.go"
-	VBLENDMPS Z11, Z13, K4, Z13
-avx512_26:
-#line 87 "view.go"
-	KMOVW 0(R14), K4
-#line 87 "view.go"
-	KANDNW K3, K4, K3
-#line 47 "view.go"
-	VXORPS Z15, Z15, Z15
-#line 87 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_30
-#line 87 "view.go"
-	VDIVPS Z6, Z25, Z15
-#line 87 "view.go"
-	VRNDSCALEPS $9, Z15, Z15
-#line 87 "view.go"
-	KANDW K3, K1, K3
-#line 87 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_29
-#line 87 "view.go"
-	VDIVPS Z10, Z15, Z22
-#line 87 "view.go"
-	VRNDSCALEPS $9, Z22, Z22
-#line 87 "view.go"
-	VMULPS Z10, Z22, Z22
-#line 87 "view.go"
-	VSUBPS Z22, Z15, K1, Z15
-avx512_29:
-#line 87 "view.go"
+#line 90 "view.go"
+	VDIVPS Z10, Z15, Z21
+#line 90 "view.go"
+	VRNDSCALEPS $9, Z21, Z21
+#line 90 "view.go"
+	VMULPS Z10, Z21, Z21
+#line 90 "view.go"
+	VSUBPS Z21, Z15, K1, Z15
+avx512_31:
+#line 90 "view.go"
 	VCMPPS $13, Z0, Z15, K3
-#line 87 "view.go"
+#line 90 "view.go"
 	KNOTW K3, K4
-#line 87 "view.go"
+#line 90 "view.go"
 	VCMPPS $14, Z2, Z15, K5
-#line 87 "view.go"
+#line 90 "view.go"
 	VCMPPS $0, Z15, Z15, K6
-#line 87 "view.go"
-	VMOVAPS.Z Z15, K6, Z22
-#line 87 "view.go"
-	VCVTTPS2DQ Z22, Z22
-#line 87 "view.go"
-	VBLENDMPS Z1, Z22, K3, Z22
-#line 87 "view.go"
+#line 90 "view.go"
+	VMOVAPS.Z Z15, K6, Z21
+#line 90 "view.go"
+	VCVTTPS2DQ Z21, Z21
+#line 90 "view.go"
+	VBLENDMPS Z1, Z21, K3, Z21
+#line 90 "view.go"
 	KANDNW K5, K3, K3
-#line 87 "view.go"
-	VBLENDMPS Z22, Z1, K3, Z22
-#line 87 "view.go"
+#line 90 "view.go"
+	VBLENDMPS Z21, Z1, K3, Z21
+#line 90 "view.go"
 	VCMPPS $1, Z7, Z15, K3
-#line 87 "view.go"
+#line 90 "view.go"
 	KANDNW K4, K5, K4
-#line 87 "view.go"
+#line 90 "view.go"
 	KANDW K4, K3, K5
-#line 87 "view.go"
-	VBLENDMPS Z3, Z22, K5, Z15
-#line 87 "view.go"
+#line 90 "view.go"
+	VBLENDMPS Z3, Z21, K5, Z15
+#line 90 "view.go"
 	KANDNW K4, K3, K3
-#line 87 "view.go"
+#line 90 "view.go"
 	VBLENDMPS Z11, Z15, K3, Z15
-#line 87 "view.go"
-	VPMINSD 960(R14), Z15, Z15
-#line 87 "view.go"
+#line 90 "view.go"
+	VPMINSD 1152(R14), Z15, Z15
+#line 90 "view.go"
 	VPMAXSD Z11, Z15, Z15
-#line 87 "view.go"
+#line 90 "view.go"
 	KMOVW 0(R14), K3
-#line 87 "view.go"
+#line 90 "view.go"
 	VBLENDMPS Z11, Z15, K3, Z15
-avx512_30:
-#line 88 "view.go"
+avx512_32:
+#line 91 "view.go"
 	VCVTDQ2PS Z14, Z14
-#line 88 "view.go"
+#line 91 "view.go"
 	VADDPS Z4, Z14, Z14
-#line 88 "view.go"
+#line 91 "view.go"
 	KMOVW 128(R14), K3
-#line 88 "view.go"
+#line 91 "view.go"
 	VBLENDMPS Z7, Z14, K3, Z14
-#line 88 "view.go"
+#line 91 "view.go"
 	VCVTDQ2PS Z13, Z13
-#line 88 "view.go"
+#line 91 "view.go"
 	VADDPS Z4, Z13, Z13
-#line 88 "view.go"
+#line 91 "view.go"
 	KMOVW 64(R14), K3
-#line 88 "view.go"
+#line 91 "view.go"
 	VBLENDMPS Z7, Z13, K3, Z13
-#line 88 "view.go"
+#line 91 "view.go"
 	VCVTDQ2PS Z15, Z15
-#line 88 "view.go"
+#line 91 "view.go"
 	VADDPS Z4, Z15, Z15
-#line 88 "view.go"
+#line 91 "view.go"
 	KMOVW 0(R14), K3
-#line 88 "view.go"
+#line 91 "view.go"
 	VBLENDMPS Z7, Z15, K3, Z15
-#line 88 "view.go"
+#line 91 "view.go"
 	VMULPS Z6, Z14, Z14
-#line 88 "view.go"
+#line 91 "view.go"
 	VMULPS Z6, Z13, Z13
-#line 88 "view.go"
+#line 91 "view.go"
 	VMULPS Z6, Z15, Z15
-#line 88 "view.go"
-	VADDPS 768(R14), Z14, Z14
-#line 88 "view.go"
-	VADDPS 704(R14), Z13, Z13
-#line 88 "view.go"
-	VADDPS 640(R14), Z15, Z15
-#line 88 "view.go"
+#line 91 "view.go"
+	VADDPS 896(R14), Z14, Z14
+#line 91 "view.go"
+	VADDPS 832(R14), Z13, Z13
+#line 91 "view.go"
+	VADDPS 768(R14), Z15, Z15
+#line 91 "view.go"
 	VSUBPS Z12, Z14, Z12
-#line 88 "view.go"
+#line 91 "view.go"
 	VSUBPS Z17, Z13, Z13
-#line 88 "view.go"
+#line 91 "view.go"
 	VSUBPS Z18, Z15, Z14
-#line 88 "view.go"
-	VMULPS 1664(R14), Z12, Z12
-#line 88 "view.go"
-	VMULPS 1600(R14), Z13, Z13
-#line 88 "view.go"
-	VMULPS 1536(R14), Z14, Z14
-#line 88 "view.go"
+#line 91 "view.go"
+	VMULPS 2048(R14), Z12, Z12
+#line 91 "view.go"
+	VMULPS 1984(R14), Z13, Z13
+#line 91 "view.go"
+	VMULPS 1920(R14), Z14, Z14
+#line 91 "view.go"
 	VMULPS Z12, Z12, Z15
-#line 88 "view.go"
+#line 91 "view.go"
 	VMULPS Z13, Z13, Z17
-#line 88 "view.go"
+#line 91 "view.go"
 	VADDPS Z17, Z15, Z15
-#line 88 "view.go"
+#line 91 "view.go"
 	VMULPS Z14, Z14, Z17
-#line 88 "view.go"
+#line 91 "view.go"
 	VADDPS Z17, Z15, Z15
-#line 88 "view.go"
+#line 91 "view.go"
 	VSQRTPS Z15, Z15
-#line 88 "view.go"
+#line 91 "view.go"
 	VCMPPS $0, Z7, Z15, K3
-#line 88 "view.go"
+#line 91 "view.go"
 	VDIVPS Z15, Z12, Z12
-#line 88 "view.go"
+#line 91 "view.go"
 	VDIVPS Z15, Z13, Z13
-#line 88 "view.go"
+#line 91 "view.go"
 	VDIVPS Z15, Z14, Z14
-#line 88 "view.go"
+#line 91 "view.go"
 	VBLENDMPS Z7, Z12, K3, Z12
-#line 88 "view.go"
+#line 91 "view.go"
 	VBLENDMPS Z7, Z13, K3, Z13
-#line 88 "view.go"
+#line 91 "view.go"
 	VBLENDMPS Z7, Z14, K3, Z14
 #line 37 "follow.go"
-	VMULPS Z20, Z12, Z12
+	VMULPS Z19, Z12, Z12
 #line 37 "follow.go"
-	VMULPS Z20, Z13, Z13
+	VMULPS Z19, Z13, Z13
 #line 37 "follow.go"
-	VMULPS Z20, Z14, Z14
+	VMULPS Z19, Z14, Z14
 #line 37 "follow.go"
 	VBLENDMPS Z27, Z12, K2, Z27
 #line 37 "follow.go"
 	VBLENDMPS Z28, Z13, K2, Z28
 #line 37 "follow.go"
 	VBLENDMPS Z26, Z14, K2, Z26
-avx512_31:
-#line 44 "follow.go"
-	VSUBPS 256(R14), Z27, Z12
-#line 44 "follow.go"
-	VSUBPS 192(R14), Z28, Z13
-#line 44 "follow.go"
-	VSUBPS Z19, Z26, Z14
-#line 44 "follow.go"
-	VMULPS Z5, Z12, Z12
-#line 44 "follow.go"
-	VMULPS Z5, Z13, Z13
-#line 44 "follow.go"
-	VMULPS Z5, Z14, Z14
-#line 44 "follow.go"
-	VMULPS Z12, Z12, Z15
-#line 44 "follow.go"
-	VMULPS Z13, Z13, Z17
-#line 44 "follow.go"
-	VADDPS Z17, Z15, Z15
-#line 44 "follow.go"
-	VMULPS Z14, Z14, Z17
-#line 44 "follow.go"
-	VADDPS Z17, Z15, Z15
-#line 44 "follow.go"
-	VSQRTPS Z15, Z15
-#line 44 "follow.go"
-	VCMPPS $14, Z21, Z15, K2
-#line 44 "follow.go"
-	VDIVPS Z15, Z21, Z15
-#line 44 "follow.go"
-	VMULPS Z15, Z12, K2, Z12
-#line 44 "follow.go"
-	VMULPS Z15, Z13, K2, Z13
-#line 44 "follow.go"
-	VMULPS Z15, Z14, K2, Z14
+avx512_33:
 #line 45 "follow.go"
+	VSUBPS 320(R14), Z27, Z12
+#line 45 "follow.go"
+	VSUBPS 256(R14), Z28, Z13
+#line 45 "follow.go"
+	VSUBPS 192(R14), Z26, Z14
+#line 45 "follow.go"
+	VMULPS Z5, Z12, Z12
+#line 45 "follow.go"
+	VMULPS Z5, Z13, Z13
+#line 45 "follow.go"
+	VMULPS Z5, Z14, Z14
+#line 45 "follow.go"
+	VMULPS Z12, Z12, Z15
+#line 45 "follow.go"
+	VMULPS Z13, Z13, Z17
+#line 45 "follow.go"
+	VADDPS Z17, Z15, Z15
+#line 45 "follow.go"
+	VMULPS Z14, Z14, Z17
+#line 45 "follow.go"
+	VADDPS Z17, Z15, Z15
+#line 45 "follow.go"
+	VSQRTPS Z15, Z15
+#line 45 "follow.go"
+	VCMPPS $14, Z20, Z15, K2
+#line 45 "follow.go"
+	VDIVPS Z15, Z20, Z15
+#line 45 "follow.go"
+	VMULPS Z15, Z12, K2, Z12
+#line 45 "follow.go"
+	VMULPS Z15, Z13, K2, Z13
+#line 45 "follow.go"
+	VMULPS Z15, Z14, K2, Z14
+#line 46 "follow.go"
 	VCMPPS $0, Z16, Z7, K2
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VMULPS Z16, Z12, Z15
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VMULPS Z16, Z13, Z17
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VMULPS Z16, Z14, Z16
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VBLENDMPS Z12, Z15, K2, Z12
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VBLENDMPS Z13, Z17, K2, Z13
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VBLENDMPS Z14, Z16, K2, Z14
-#line 48 "follow.go"
-	VADDPS 448(R14), Z12, Z12
-#line 48 "follow.go"
-	VADDPS 384(R14), Z13, Z13
-#line 48 "follow.go"
-	VADDPS 320(R14), Z14, Z14
+#line 49 "follow.go"
+	VADDPS 512(R14), Z12, Z12
+#line 49 "follow.go"
+	VADDPS 448(R14), Z13, Z13
+#line 49 "follow.go"
+	VADDPS 384(R14), Z14, Z14
 #line 32 "follow.go"
-	VMOVUPS Z12, 0(R10)(BX*4)
+	VMOVUPS Z12, 0(R9)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Z13, 0(R11)(BX*4)
+	VMOVUPS Z13, 0(R10)(BX*4)
 #line 32 "follow.go"
 	VMOVUPS Z14, 0(AX)(BX*4)
 #line 32 "follow.go"
@@ -1209,33 +1306,33 @@ avx512_31:
 #line 32 "follow.go"
 	CMPQ BX, CX
 	JLT avx512_3
-avx512_32:
+avx512_34:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
-avx512_34:
-#line 50 "view.go"
+avx512_36:
+#line 53 "view.go"
 	KMOVW 128(R14), K2
 	JMP avx512_7
-avx512_36:
-#line 50 "view.go"
+avx512_38:
+#line 53 "view.go"
 	KMOVW 64(R14), K3
 	JMP avx512_11
-avx512_38:
-#line 50 "view.go"
+avx512_40:
+#line 53 "view.go"
 	KMOVW 0(R14), K4
 	JMP avx512_15
-avx512_39:
+avx512_42:
 #line 32 "follow.go"
 	VMOVAPS Z29, Z27
 #line 32 "follow.go"
 	VMOVAPS Z30, Z28
 #line 32 "follow.go"
 	VMOVAPS Z31, Z26
-#line 41 "follow.go"
+#line 42 "follow.go"
 	KORTESTW K3, K3
-	JNE avx512_18
-	JMP avx512_31
+	JNE avx512_20
+	JMP avx512_33
 avx512_end:
 	VZEROUPPER
 	RET
@@ -1255,462 +1352,526 @@ avx2:
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 0(R14)
+	MOVQ DX, 64(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), AX
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4032(R14)
+	MOVQ DX, 4544(R14)
 #line 32 "follow.go"
 	MOVQ 8(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3968(R14)
+	MOVQ DX, 4480(R14)
 #line 32 "follow.go"
 	MOVQ 16(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3904(R14)
+	MOVQ DX, 4416(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3840(R14)
+	MOVQ DX, 4352(R14)
 #line 32 "follow.go"
 	MOVQ 32(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3776(R14)
+	MOVQ DX, 4288(R14)
 #line 32 "follow.go"
 	MOVQ 40(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4096(R14)
+	MOVQ DX, 4224(R14)
 #line 32 "follow.go"
 	MOVQ 48(AX), DX
 #line 32 "follow.go"
-	MOVQ 56(AX), SI
+	MOVQ DX, 4608(R14)
 #line 32 "follow.go"
-	MOVQ 64(AX), DI
+	MOVQ 56(AX), DX
 #line 32 "follow.go"
-	MOVQ 72(AX), R8
+	MOVQ 64(AX), SI
 #line 32 "follow.go"
-	MOVQ 80(AX), R9
+	MOVQ 72(AX), DI
 #line 32 "follow.go"
-	MOVQ 88(AX), R10
+	MOVQ 80(AX), R8
 #line 32 "follow.go"
-	MOVQ 96(AX), R11
+	MOVQ 88(AX), R9
+#line 32 "follow.go"
+	MOVQ 96(AX), R10
 #line 32 "follow.go"
 	MOVQ 104(AX), AX
-#line 47 "view.go"
-	MOVQ 0(R14), R12
-#line 47 "view.go"
-	MOVBLZX 28(R12), R13
-#line 47 "view.go"
-	VMOVD R13, X0
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	MOVBLZX 28(R11), R12
+#line 50 "view.go"
+	VMOVD R12, X0
+#line 50 "view.go"
 	VPBROADCASTD X0, Y0
 #line 32 "follow.go"
 	VXORPS Y1, Y1, Y1
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPEQD Y1, Y0, Y0
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPEQD Y2, Y2, Y2
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y2, Y0, Y3
-#line 47 "view.go"
-	MOVQ 0(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 16(R12), Y2
-#line 47 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y4
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 16(R11), Y2
+#line 50 "view.go"
+	VBROADCASTSS constants<>+80(SB), Y4
+#line 50 "view.go"
 	VPMAXSD Y4, Y2, Y5
-#line 47 "view.go"
-	VMOVAPS Y5, 2368(R14)
-#line 47 "view.go"
-	MOVQ 0(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 20(R12), Y5
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Y5, 2496(R14)
+#line 50 "view.go"
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 20(R11), Y5
+#line 50 "view.go"
 	VPMAXSD Y4, Y5, Y6
-#line 47 "view.go"
-	VMOVAPS Y6, 2304(R14)
-#line 47 "view.go"
-	MOVQ 0(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 24(R12), Y6
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Y6, 2432(R14)
+#line 50 "view.go"
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 24(R11), Y6
+#line 50 "view.go"
 	VPMAXSD Y4, Y6, Y7
-#line 47 "view.go"
-	VMOVAPS 2368(R14), Y8
-#line 47 "view.go"
-	VPMULLD 2304(R14), Y8, Y8
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS 2496(R14), Y8
+#line 50 "view.go"
+	VPMULLD 2432(R14), Y8, Y8
+#line 50 "view.go"
 	VPMULLD Y7, Y8, Y8
-#line 47 "view.go"
-	VMOVAPS Y8, 2432(R14)
-#line 47 "view.go"
-	VMOVAPS 2432(R14), Y8
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Y8, 2560(R14)
+#line 50 "view.go"
+	VMOVAPS 2560(R14), Y8
+#line 50 "view.go"
 	VPSRAD $31, Y8, Y8
-#line 47 "view.go"
-	MOVQ 0(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 44(R12), Y9
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 100(R11), Y9
+#line 50 "view.go"
 	VPCMPEQD Y8, Y9, Y8
-#line 47 "view.go"
-	MOVQ 0(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 40(R12), Y9
-#line 47 "view.go"
-	VPCMPEQD 2432(R14), Y9, Y9
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 96(R11), Y9
+#line 50 "view.go"
+	VPCMPEQD 2560(R14), Y9, Y9
+#line 50 "view.go"
 	VANDPS Y9, Y8, Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPEQD Y9, Y9, Y9
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y9, Y8, Y8
-#line 47 "view.go"
-	VMOVAPS Y8, 3712(R14)
 #line 50 "view.go"
-	VMOVAPS 2368(R14), Y8
-#line 50 "view.go"
+	VMOVAPS Y8, 4160(R14)
+#line 53 "view.go"
+	VMOVAPS 2496(R14), Y8
+#line 53 "view.go"
 	VPCMPEQD Y4, Y8, Y8
-#line 50 "view.go"
-	VMOVAPS Y8, 192(R14)
-#line 50 "view.go"
-	VMOVAPS 192(R14), Y8
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS Y8, 256(R14)
+#line 53 "view.go"
+	VMOVAPS 256(R14), Y8
+#line 53 "view.go"
 	VPCMPEQD Y9, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y9, Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 4096(R14)
 #line 50 "view.go"
-	VMOVAPS Y8, 3648(R14)
-#line 47 "view.go"
-	MOVQ 0(R14), R12
-#line 47 "view.go"
-	VBROADCASTSS 12(R12), Y8
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 12(R11), Y8
 #line 32 "follow.go"
 	VXORPS Y9, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y9, Y8, Y10
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y11
-#line 50 "view.go"
-	VBLENDVPS Y10, Y11, Y8, Y8
-#line 50 "view.go"
-	VMOVAPS 192(R14), Y10
-#line 50 "view.go"
-	VANDNPS Y3, Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 3584(R14)
-#line 50 "view.go"
-	VMOVAPS 2368(R14), Y10
-#line 50 "view.go"
-	VCVTDQ2PS Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 896(R14)
-#line 50 "view.go"
-	VMOVAPS 2368(R14), Y10
-#line 50 "view.go"
-	VPSUBD Y4, Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 2240(R14)
-#line 50 "view.go"
-	VMOVAPS 2304(R14), Y10
-#line 50 "view.go"
-	VPCMPEQD Y4, Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 128(R14)
-#line 50 "view.go"
-	VMOVAPS 128(R14), Y10
-#line 50 "view.go"
-	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
-	VXORPS Y11, Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 3520(R14)
-#line 50 "view.go"
-	VMOVAPS 128(R14), Y10
-#line 50 "view.go"
-	VANDNPS Y3, Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 3456(R14)
-#line 50 "view.go"
-	VMOVAPS 2304(R14), Y10
-#line 50 "view.go"
-	VCVTDQ2PS Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 832(R14)
-#line 50 "view.go"
-	VMOVAPS 2304(R14), Y10
-#line 50 "view.go"
-	VPSUBD Y4, Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 2176(R14)
-#line 50 "view.go"
-	VPCMPEQD Y4, Y7, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 64(R14)
-#line 50 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
-	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
-	VXORPS Y11, Y10, Y10
-#line 50 "view.go"
-	VMOVAPS Y10, 3392(R14)
-#line 50 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
-	VANDNPS Y3, Y10, Y3
-#line 50 "view.go"
-	VMOVAPS Y3, 3328(R14)
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Y11
+#line 53 "view.go"
+	VMOVAPS Y11, 2944(R14)
+#line 53 "view.go"
+	VBLENDVPS Y10, 2944(R14), Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 0(R14)
+#line 53 "view.go"
+	VMOVAPS 256(R14), Y8
+#line 53 "view.go"
+	VANDNPS Y3, Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 4032(R14)
+#line 53 "view.go"
+	VMOVAPS 2496(R14), Y8
+#line 53 "view.go"
+	VCVTDQ2PS Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 960(R14)
+#line 53 "view.go"
+	VMOVAPS 2496(R14), Y8
+#line 53 "view.go"
+	VPSUBD Y4, Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 2368(R14)
+#line 53 "view.go"
+	VMOVAPS 2432(R14), Y8
+#line 53 "view.go"
+	VPCMPEQD Y4, Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 192(R14)
+#line 53 "view.go"
+	VMOVAPS 192(R14), Y8
+#line 53 "view.go"
+	VPCMPEQD Y10, Y10, Y10
+#line 53 "view.go"
+	VXORPS Y10, Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 3968(R14)
+#line 53 "view.go"
+	VMOVAPS 192(R14), Y8
+#line 53 "view.go"
+	VANDNPS Y3, Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 3904(R14)
+#line 53 "view.go"
+	VMOVAPS 2432(R14), Y8
+#line 53 "view.go"
+	VCVTDQ2PS Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 896(R14)
+#line 53 "view.go"
+	VMOVAPS 2432(R14), Y8
+#line 53 "view.go"
+	VPSUBD Y4, Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 2304(R14)
+#line 53 "view.go"
+	VPCMPEQD Y4, Y7, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 128(R14)
+#line 53 "view.go"
+	VMOVAPS 128(R14), Y8
+#line 53 "view.go"
+	VPCMPEQD Y10, Y10, Y10
+#line 53 "view.go"
+	VXORPS Y10, Y8, Y8
+#line 53 "view.go"
+	VMOVAPS Y8, 3840(R14)
+#line 53 "view.go"
+	VMOVAPS 128(R14), Y8
+#line 53 "view.go"
+	VANDNPS Y3, Y8, Y3
+#line 53 "view.go"
+	VMOVAPS Y3, 3776(R14)
+#line 53 "view.go"
 	VCVTDQ2PS Y7, Y3
-#line 50 "view.go"
-	VMOVAPS Y3, 768(R14)
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS Y3, 832(R14)
+#line 53 "view.go"
 	VPSUBD Y4, Y7, Y3
-#line 50 "view.go"
-	VMOVAPS Y3, 2112(R14)
-#line 57 "view.go"
-	MOVQ 0(R14), R12
-#line 57 "view.go"
-	MOVQ 80(R12), R12
-#line 57 "view.go"
-	MOVQ 0(R14), R13
-#line 57 "view.go"
-	VBROADCASTSS 88(R13), Y3
-#line 57 "view.go"
-	VMOVAPS Y3, 2688(R14)
+#line 53 "view.go"
+	VMOVAPS Y3, 2240(R14)
+#line 60 "view.go"
+	MOVQ 64(R14), R11
+#line 60 "view.go"
+	MOVQ 136(R11), R11
+#line 60 "view.go"
+	MOVQ 64(R14), R12
+#line 60 "view.go"
+	VBROADCASTSS 144(R12), Y3
+#line 60 "view.go"
+	VMOVAPS Y3, 2880(R14)
 #line 35 "follow.go"
-	MOVQ 0(R14), R13
+	MOVQ 64(R14), R12
 #line 35 "follow.go"
-	MOVQ 104(R13), R13
+	MOVQ 160(R12), R12
 #line 35 "follow.go"
-	MOVQ 0(R14), R15
+	MOVQ 64(R14), R13
 #line 35 "follow.go"
-	VBROADCASTSS 124(R15), Y3
+	VBROADCASTSS 180(R13), Y3
 #line 35 "follow.go"
 	VPCMPEQD Y1, Y3, Y7
 #line 35 "follow.go"
-	MOVQ 0(R14), R15
+	MOVQ 64(R14), R13
 #line 35 "follow.go"
-	VBROADCASTSS 120(R15), Y10
+	VBROADCASTSS 176(R13), Y8
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+24(SB), Y11
+	VBROADCASTSS constants<>+32(SB), Y10
 #line 35 "follow.go"
-	VMOVAPS Y11, 1408(R14)
+	VMOVAPS Y10, 1024(R14)
 #line 35 "follow.go"
-	VXORPS 1408(R14), Y10, Y10
+	VXORPS 1024(R14), Y8, Y8
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+80(SB), Y11
+	VBROADCASTSS constants<>+88(SB), Y10
 #line 35 "follow.go"
-	VPCMPGTD Y11, Y10, Y10
+	VPCMPGTD Y10, Y8, Y8
 #line 35 "follow.go"
-	VANDNPS Y7, Y10, Y7
-#line 47 "view.go"
-	VXORPS Y10, Y10, Y10
-#line 47 "view.go"
-	VMOVAPS Y10, 256(R14)
+	VANDNPS Y7, Y8, Y7
+#line 50 "view.go"
+	VXORPS Y8, Y8, Y8
+#line 50 "view.go"
+	VMOVAPS Y8, 320(R14)
 #line 35 "follow.go"
-	VMOVAPS 256(R14), Y10
+	VMOVAPS 320(R14), Y8
 #line 35 "follow.go"
-	VPCMPGTD Y3, Y10, Y3
+	VPCMPGTD Y3, Y8, Y3
 #line 35 "follow.go"
 	VORPS Y7, Y3, Y3
 #line 35 "follow.go"
-	VMOVAPS Y3, 2624(R14)
+	VMOVAPS Y3, 2816(R14)
 #line 35 "follow.go"
-	VMOVAPS 2624(R14), Y3
+	VMOVAPS 2816(R14), Y3
 #line 35 "follow.go"
 	VPCMPEQD Y7, Y7, Y7
 #line 35 "follow.go"
 	VXORPS Y7, Y3, Y3
 #line 35 "follow.go"
-	VMOVAPS Y3, 3264(R14)
-#line 57 "view.go"
-	MOVQ 0(R14), R15
-#line 57 "view.go"
-	VBROADCASTSS 100(R15), Y3
+	VMOVAPS Y3, 3712(R14)
+#line 60 "view.go"
+	MOVQ 64(R14), R13
+#line 60 "view.go"
+	VBROADCASTSS 156(R13), Y3
 #line 38 "follow.go"
+	VPCMPEQD Y1, Y3, Y7
+#line 60 "view.go"
+	MOVQ 64(R14), R13
+#line 60 "view.go"
+	VBROADCASTSS 152(R13), Y8
+#line 38 "follow.go"
+	VXORPS 1024(R14), Y8, Y8
+#line 38 "follow.go"
+	VPCMPGTD Y10, Y8, Y8
+#line 38 "follow.go"
+	VANDNPS Y7, Y8, Y7
+#line 38 "follow.go"
+	VMOVAPS 320(R14), Y8
+#line 38 "follow.go"
+	VPCMPGTD Y3, Y8, Y3
+#line 38 "follow.go"
+	VORPS Y7, Y3, Y3
+#line 38 "follow.go"
+	VMOVAPS Y3, 2176(R14)
+#line 41 "follow.go"
+	MOVQ 64(R14), R13
+#line 41 "follow.go"
+	MOVQ 64(R13), R13
+#line 41 "follow.go"
+	MOVQ 64(R14), R15
+#line 41 "follow.go"
+	VBROADCASTSS 84(R15), Y3
+#line 41 "follow.go"
 	VPCMPEQD Y1, Y3, Y1
-#line 57 "view.go"
-	MOVQ 0(R14), R15
-#line 57 "view.go"
-	VBROADCASTSS 96(R15), Y7
-#line 38 "follow.go"
-	VXORPS 1408(R14), Y7, Y7
-#line 38 "follow.go"
-	VPCMPGTD Y11, Y7, Y7
-#line 38 "follow.go"
+#line 41 "follow.go"
+	MOVQ 64(R14), R15
+#line 41 "follow.go"
+	VBROADCASTSS 80(R15), Y7
+#line 41 "follow.go"
+	VXORPS 1024(R14), Y7, Y7
+#line 41 "follow.go"
+	VPCMPGTD Y10, Y7, Y7
+#line 41 "follow.go"
 	VANDNPS Y1, Y7, Y1
-#line 38 "follow.go"
-	VMOVAPS 256(R14), Y7
-#line 38 "follow.go"
+#line 41 "follow.go"
+	VMOVAPS 320(R14), Y7
+#line 41 "follow.go"
 	VPCMPGTD Y3, Y7, Y3
-#line 38 "follow.go"
+#line 41 "follow.go"
 	VORPS Y1, Y3, Y1
-#line 38 "follow.go"
-	VMOVAPS Y1, 2048(R14)
-#line 95 "view.go"
+#line 41 "follow.go"
+	VMOVAPS Y1, 2112(R14)
+#line 98 "view.go"
 	VPSUBD Y4, Y2, Y1
-#line 95 "view.go"
+#line 98 "view.go"
 	VPMINSD Y4, Y1, Y1
-#line 95 "view.go"
+#line 98 "view.go"
 	VCVTDQ2PS Y1, Y1
-#line 95 "view.go"
-	VMOVAPS Y1, 3200(R14)
-#line 95 "view.go"
+#line 98 "view.go"
+	VMOVAPS Y1, 3648(R14)
+#line 98 "view.go"
 	VPSUBD Y4, Y5, Y1
-#line 95 "view.go"
+#line 98 "view.go"
 	VPMINSD Y4, Y1, Y1
-#line 95 "view.go"
+#line 98 "view.go"
 	VCVTDQ2PS Y1, Y1
-#line 95 "view.go"
-	VMOVAPS Y1, 3136(R14)
-#line 95 "view.go"
+#line 98 "view.go"
+	VMOVAPS Y1, 3584(R14)
+#line 98 "view.go"
 	VPSUBD Y4, Y6, Y1
-#line 95 "view.go"
+#line 98 "view.go"
 	VPMINSD Y4, Y1, Y1
-#line 95 "view.go"
+#line 98 "view.go"
 	VCVTDQ2PS Y1, Y1
-#line 95 "view.go"
-	VMOVAPS Y1, 3072(R14)
+#line 98 "view.go"
+	VMOVAPS Y1, 3520(R14)
 #line 35 "follow.go"
-	MOVQ 0(R14), R15
+	MOVQ 64(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 112(R15), Y1
+	VBROADCASTSS 168(R15), Y1
 #line 35 "follow.go"
-	VXORPS 1408(R14), Y1, Y1
+	VXORPS 1024(R14), Y1, Y1
 #line 35 "follow.go"
-	VMOVAPS Y1, 3008(R14)
+	VMOVAPS Y1, 3456(R14)
 #line 35 "follow.go"
-	MOVQ 0(R14), R15
+	MOVQ 64(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 116(R15), Y1
+	VBROADCASTSS 172(R15), Y1
 #line 35 "follow.go"
-	VMOVAPS Y1, 2560(R14)
+	VMOVAPS Y1, 2752(R14)
 #line 35 "follow.go"
-	VMOVAPS 2560(R14), Y1
+	VMOVAPS 2752(R14), Y1
 #line 35 "follow.go"
-	VXORPS 1408(R14), Y1, Y1
+	VXORPS 1024(R14), Y1, Y1
 #line 35 "follow.go"
-	VMOVAPS Y1, 2944(R14)
+	VMOVAPS Y1, 3392(R14)
+#line 38 "follow.go"
+	VMOVAPS 2880(R14), Y1
+#line 38 "follow.go"
+	VXORPS 1024(R14), Y1, Y1
+#line 38 "follow.go"
+	VMOVAPS Y1, 3328(R14)
+#line 60 "view.go"
+	MOVQ 64(R14), R15
+#line 60 "view.go"
+	VBROADCASTSS 148(R15), Y1
+#line 60 "view.go"
+	VMOVAPS Y1, 2688(R14)
 #line 38 "follow.go"
 	VMOVAPS 2688(R14), Y1
 #line 38 "follow.go"
-	VXORPS 1408(R14), Y1, Y1
+	VXORPS 1024(R14), Y1, Y1
 #line 38 "follow.go"
-	VMOVAPS Y1, 2880(R14)
-#line 57 "view.go"
-	MOVQ 0(R14), R15
-#line 57 "view.go"
-	VBROADCASTSS 92(R15), Y1
-#line 57 "view.go"
-	VMOVAPS Y1, 2496(R14)
-#line 38 "follow.go"
-	VMOVAPS 2496(R14), Y1
-#line 38 "follow.go"
-	VXORPS 1408(R14), Y1, Y1
-#line 38 "follow.go"
-	VMOVAPS Y1, 2816(R14)
-#line 50 "view.go"
+	VMOVAPS Y1, 3264(R14)
+#line 41 "follow.go"
+	MOVQ 64(R14), R15
+#line 41 "follow.go"
+	VBROADCASTSS 72(R15), Y1
+#line 41 "follow.go"
+	VXORPS 1024(R14), Y1, Y1
+#line 41 "follow.go"
+	VMOVAPS Y1, 3200(R14)
+#line 41 "follow.go"
+	MOVQ 64(R14), R15
+#line 41 "follow.go"
+	VBROADCASTSS 76(R15), Y1
+#line 41 "follow.go"
+	VMOVAPS Y1, 2624(R14)
+#line 41 "follow.go"
+	VMOVAPS 2624(R14), Y1
+#line 41 "follow.go"
+	VXORPS 1024(R14), Y1, Y1
+#line 41 "follow.go"
+	VMOVAPS Y1, 3136(R14)
+#line 53 "view.go"
+	VBROADCASTSS constants<>+56(SB), Y1
+#line 53 "view.go"
+	VMOVAPS Y1, 512(R14)
+#line 53 "view.go"
 	VBROADCASTSS constants<>+48(SB), Y1
-#line 50 "view.go"
-	VMOVAPS Y1, 448(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+40(SB), Y1
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+40(SB), Y2
+#line 53 "view.go"
+	VMOVAPS Y2, 448(R14)
+#line 53 "view.go"
 	VBROADCASTSS constants<>+32(SB), Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y2, 384(R14)
-#line 50 "view.go"
+#line 38 "follow.go"
 	VBROADCASTSS constants<>+24(SB), Y2
-#line 50 "view.go"
-	VMOVAPS Y2, 320(R14)
 #line 38 "follow.go"
+	VMOVAPS Y2, 3072(R14)
+#line 41 "follow.go"
 	VBROADCASTSS constants<>+16(SB), Y2
-#line 38 "follow.go"
-	VMOVAPS Y2, 2752(R14)
-#line 88 "view.go"
+#line 41 "follow.go"
+	VMOVAPS Y2, 3008(R14)
+#line 91 "view.go"
 	VBROADCASTSS constants<>+8(SB), Y2
-#line 88 "view.go"
-	VMOVAPS Y2, 1344(R14)
-#line 44 "follow.go"
+#line 91 "view.go"
+	VMOVAPS Y2, 1472(R14)
+#line 45 "follow.go"
 	VBROADCASTSS constants<>+0(SB), Y2
-#line 44 "follow.go"
-	VMOVAPS Y2, 1280(R14)
-#line 47 "view.go"
-	MOVQ 0(R14), R15
-#line 47 "view.go"
+#line 45 "follow.go"
+	VMOVAPS Y2, 1408(R14)
+#line 50 "view.go"
+	MOVQ 64(R14), R15
+#line 50 "view.go"
 	VBROADCASTSS 0(R15), Y2
-#line 47 "view.go"
-	VMOVAPS Y2, 1984(R14)
-#line 47 "view.go"
-	MOVQ 0(R14), R15
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Y2, 2048(R14)
+#line 50 "view.go"
+	MOVQ 64(R14), R15
+#line 50 "view.go"
 	VBROADCASTSS 4(R15), Y2
-#line 47 "view.go"
-	VMOVAPS Y2, 1920(R14)
-#line 47 "view.go"
-	MOVQ 0(R14), R15
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS Y2, 1984(R14)
+#line 50 "view.go"
+	MOVQ 64(R14), R15
+#line 50 "view.go"
 	VBROADCASTSS 8(R15), Y2
-#line 47 "view.go"
-	VMOVAPS Y2, 1856(R14)
+#line 50 "view.go"
+	VMOVAPS Y2, 1920(R14)
 #line 32 "follow.go"
 	CMPQ BX, CX
-	JGE avx2_32
+	JGE avx2_34
 	PCALIGN $32
 avx2_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 47 "view.go"
-	VMOVAPS 3712(R14), Y2
-#line 47 "view.go"
+#line 50 "view.go"
+	VMOVAPS 4160(R14), Y2
+#line 50 "view.go"
 	VTESTPS Y2, Y2
-#line 47 "view.go"
+#line 50 "view.go"
 	JNE avx2_end
 #line 32 "follow.go"
-	MOVQ 3840(R14), R15
+	MOVQ 4352(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Y2
 #line 32 "follow.go"
-	VMOVAPS Y2, 1216(R14)
-#line 50 "view.go"
-	VMOVAPS 1216(R14), Y2
-#line 50 "view.go"
-	VSUBPS 1984(R14), Y2, Y2
-#line 50 "view.go"
-	VMOVAPS Y2, 640(R14)
+	VMOVAPS Y2, 1344(R14)
+#line 53 "view.go"
+	VMOVAPS 1344(R14), Y2
+#line 53 "view.go"
+	VSUBPS 2048(R14), Y2, Y2
+#line 53 "view.go"
+	VMOVAPS Y2, 768(R14)
 #line 32 "follow.go"
-	MOVQ 4032(R14), R15
+	MOVQ 4544(R14), R15
 #line 32 "follow.go"
 	VPMOVZXBD 0(R15)(BX*1), Y2
 #line 32 "follow.go"
-	MOVQ 3968(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y3
-#line 32 "follow.go"
-	VMOVAPS Y3, 1024(R14)
-#line 32 "follow.go"
-	MOVQ 3904(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y3
-#line 32 "follow.go"
-	VMOVAPS Y3, 704(R14)
-#line 32 "follow.go"
-	MOVQ 3776(R14), R15
+	MOVQ 4480(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Y3
 #line 32 "follow.go"
 	VMOVAPS Y3, 1152(R14)
 #line 32 "follow.go"
-	MOVQ 4096(R14), R15
+	MOVQ 4416(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Y3
 #line 32 "follow.go"
-	VMOVAPS Y3, 1088(R14)
+	VMOVAPS Y3, 704(R14)
+#line 32 "follow.go"
+	MOVQ 4288(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1280(R14)
+#line 32 "follow.go"
+	MOVQ 4224(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1216(R14)
+#line 32 "follow.go"
+	MOVQ 4608(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y3
+#line 32 "follow.go"
+	VMOVAPS Y3, 1664(R14)
 #line 32 "follow.go"
 	VMOVUPS 0(DX)(BX*4), Y3
 #line 32 "follow.go"
@@ -1722,343 +1883,339 @@ avx2_3:
 #line 32 "follow.go"
 	VMOVUPS 0(DI)(BX*4), Y3
 #line 32 "follow.go"
-	VMOVAPS Y3, 1472(R14)
+	VMOVAPS Y3, 64(R14)
 #line 32 "follow.go"
 	VMOVUPS 0(R8)(BX*4), Y3
 #line 32 "follow.go"
-	VMOVAPS Y3, 0(R14)
+	VMOVAPS Y3, 1088(R14)
 #line 32 "follow.go"
 	VMOVUPS 0(R9)(BX*4), Y3
 #line 32 "follow.go"
-	VMOVAPS Y3, 960(R14)
+	VMOVAPS Y3, 1856(R14)
 #line 32 "follow.go"
 	VMOVUPS 0(R10)(BX*4), Y3
 #line 32 "follow.go"
 	VMOVAPS Y3, 1792(R14)
 #line 32 "follow.go"
-	VMOVUPS 0(R11)(BX*4), Y3
-#line 32 "follow.go"
-	VMOVAPS Y3, 1728(R14)
-#line 32 "follow.go"
 	VMOVUPS 0(AX)(BX*4), Y3
 #line 32 "follow.go"
-	VMOVAPS Y3, 1664(R14)
-#line 47 "view.go"
+	VMOVAPS Y3, 1728(R14)
+#line 50 "view.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "view.go"
-	VMOVAPS 3648(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 4096(R14), Y4
+#line 53 "view.go"
 	VTESTPS Y4, Y4
-	JEQ avx2_34
-#line 50 "view.go"
-	VMOVAPS 640(R14), Y3
-#line 50 "view.go"
-	VDIVPS Y8, Y3, Y3
-#line 50 "view.go"
+	JEQ avx2_36
+#line 53 "view.go"
+	VMOVAPS 768(R14), Y3
+#line 53 "view.go"
+	VDIVPS 0(R14), Y3, Y3
+#line 53 "view.go"
 	VROUNDPS $9, Y3, Y3
-#line 50 "view.go"
-	VMOVAPS 3584(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 4032(R14), Y4
+#line 53 "view.go"
 	VTESTPS Y4, Y4
 	JEQ avx2_6
-#line 50 "view.go"
-	VDIVPS 896(R14), Y3, Y4
-#line 50 "view.go"
+#line 53 "view.go"
+	VDIVPS 960(R14), Y3, Y4
+#line 53 "view.go"
 	VROUNDPS $9, Y4, Y4
-#line 50 "view.go"
-	VMULPS 896(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
+	VMULPS 960(R14), Y4, Y4
+#line 53 "view.go"
 	VANDNPS Y4, Y0, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y4, Y3, Y3
 avx2_6:
-#line 50 "view.go"
-	VCMPPS $13, 448(R14), Y3, Y4
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $13, 512(R14), Y3, Y4
+#line 53 "view.go"
 	VPCMPEQD Y5, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y5, Y4, Y6
-#line 50 "view.go"
-	VCMPPS $14, 384(R14), Y3, Y5
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $14, 448(R14), Y3, Y5
+#line 53 "view.go"
 	VCMPPS $0, Y3, Y3, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y3, Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y4, Y1, Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y4, Y7, Y1, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y9, Y3, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y7, Y5, Y6
-#line 50 "view.go"
-	VBLENDVPS Y6, 320(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDVPS Y6, 384(R14), Y4, Y4
+#line 53 "view.go"
 	VANDNPS Y5, Y7, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y4, Y5, Y4
-#line 50 "view.go"
-	VPMINSD 2240(R14), Y4, Y4
-#line 50 "view.go"
-	VPMAXSD 256(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
+	VPMINSD 2368(R14), Y4, Y4
+#line 53 "view.go"
+	VPMAXSD 320(R14), Y4, Y4
+#line 53 "view.go"
 	VCMPPS $13, Y9, Y3, Y5
-#line 50 "view.go"
-	VCMPPS $1, 896(R14), Y3, Y3
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $1, 960(R14), Y3, Y3
+#line 53 "view.go"
 	VANDPS Y3, Y5, Y5
-#line 50 "view.go"
-	VMOVAPS 192(R14), Y3
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 256(R14), Y3
+#line 53 "view.go"
 	VANDNPS Y4, Y3, Y3
-#line 50 "view.go"
-	VMOVAPS 192(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 256(R14), Y4
+#line 53 "view.go"
 	VANDNPS Y5, Y4, Y4
-#line 50 "view.go"
-	VORPS 192(R14), Y4, Y4
+#line 53 "view.go"
+	VORPS 256(R14), Y4, Y4
 avx2_7:
+#line 53 "view.go"
+	VMOVAPS 1280(R14), Y5
+#line 53 "view.go"
+	VSUBPS 1984(R14), Y5, Y5
+#line 53 "view.go"
+	VMOVAPS Y5, 640(R14)
 #line 50 "view.go"
-	VMOVAPS 1152(R14), Y5
-#line 50 "view.go"
-	VSUBPS 1920(R14), Y5, Y5
-#line 50 "view.go"
-	VMOVAPS Y5, 576(R14)
-#line 47 "view.go"
 	VXORPS Y5, Y5, Y5
-#line 50 "view.go"
-	VMOVAPS 3520(R14), Y6
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 3968(R14), Y6
+#line 53 "view.go"
 	VTESTPS Y6, Y6
-	JEQ avx2_36
-#line 50 "view.go"
-	VMOVAPS 576(R14), Y5
-#line 50 "view.go"
-	VDIVPS Y8, Y5, Y5
-#line 50 "view.go"
+	JEQ avx2_38
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y5
+#line 53 "view.go"
+	VDIVPS 0(R14), Y5, Y5
+#line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
-	VMOVAPS 3456(R14), Y6
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 3904(R14), Y6
+#line 53 "view.go"
 	VTESTPS Y6, Y6
 	JEQ avx2_10
-#line 50 "view.go"
-	VDIVPS 832(R14), Y5, Y6
-#line 50 "view.go"
+#line 53 "view.go"
+	VDIVPS 896(R14), Y5, Y6
+#line 53 "view.go"
 	VROUNDPS $9, Y6, Y6
-#line 50 "view.go"
-	VMULPS 832(R14), Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
+	VMULPS 896(R14), Y6, Y6
+#line 53 "view.go"
 	VANDNPS Y6, Y0, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y6, Y5, Y5
 avx2_10:
-#line 50 "view.go"
-	VCMPPS $13, 448(R14), Y5, Y6
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $13, 512(R14), Y5, Y6
+#line 53 "view.go"
 	VPCMPEQD Y7, Y7, Y7
-#line 50 "view.go"
-	VXORPS Y7, Y6, Y10
-#line 50 "view.go"
-	VCMPPS $14, 384(R14), Y5, Y7
-#line 50 "view.go"
-	VCMPPS $0, Y5, Y5, Y11
-#line 50 "view.go"
-	VANDPS Y5, Y11, Y11
-#line 50 "view.go"
-	VCVTTPS2DQ Y11, Y11
-#line 50 "view.go"
-	VBLENDVPS Y6, Y1, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
+	VXORPS Y7, Y6, Y8
+#line 53 "view.go"
+	VCMPPS $14, 448(R14), Y5, Y7
+#line 53 "view.go"
+	VCMPPS $0, Y5, Y5, Y10
+#line 53 "view.go"
+	VANDPS Y5, Y10, Y10
+#line 53 "view.go"
+	VCVTTPS2DQ Y10, Y10
+#line 53 "view.go"
+	VBLENDVPS Y6, Y1, Y10, Y10
+#line 53 "view.go"
 	VANDNPS Y7, Y6, Y6
-#line 50 "view.go"
-	VBLENDVPS Y6, Y11, Y1, Y6
-#line 50 "view.go"
-	VCMPPS $1, Y9, Y5, Y11
-#line 50 "view.go"
-	VANDNPS Y10, Y7, Y7
-#line 50 "view.go"
-	VANDPS Y11, Y7, Y10
-#line 50 "view.go"
-	VBLENDVPS Y10, 320(R14), Y6, Y6
-#line 50 "view.go"
-	VANDNPS Y7, Y11, Y7
-#line 50 "view.go"
+#line 53 "view.go"
+	VBLENDVPS Y6, Y10, Y1, Y6
+#line 53 "view.go"
+	VCMPPS $1, Y9, Y5, Y10
+#line 53 "view.go"
+	VANDNPS Y8, Y7, Y7
+#line 53 "view.go"
+	VANDPS Y10, Y7, Y8
+#line 53 "view.go"
+	VBLENDVPS Y8, 384(R14), Y6, Y6
+#line 53 "view.go"
+	VANDNPS Y7, Y10, Y7
+#line 53 "view.go"
 	VANDNPS Y6, Y7, Y6
-#line 50 "view.go"
-	VPMINSD 2176(R14), Y6, Y6
-#line 50 "view.go"
-	VPMAXSD 256(R14), Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
+	VPMINSD 2304(R14), Y6, Y6
+#line 53 "view.go"
+	VPMAXSD 320(R14), Y6, Y6
+#line 53 "view.go"
 	VCMPPS $13, Y9, Y5, Y7
-#line 50 "view.go"
-	VCMPPS $1, 832(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $1, 896(R14), Y5, Y5
+#line 53 "view.go"
 	VANDPS Y5, Y7, Y7
-#line 50 "view.go"
-	VMOVAPS 128(R14), Y5
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 192(R14), Y5
+#line 53 "view.go"
 	VANDNPS Y6, Y5, Y5
-#line 50 "view.go"
-	VMOVAPS 128(R14), Y6
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 192(R14), Y6
+#line 53 "view.go"
 	VANDNPS Y7, Y6, Y6
-#line 50 "view.go"
-	VORPS 128(R14), Y6, Y6
+#line 53 "view.go"
+	VORPS 192(R14), Y6, Y6
 avx2_11:
+#line 53 "view.go"
+	VMOVAPS 1216(R14), Y7
+#line 53 "view.go"
+	VSUBPS 1920(R14), Y7, Y7
+#line 53 "view.go"
+	VMOVAPS Y7, 576(R14)
 #line 50 "view.go"
-	VMOVAPS 1088(R14), Y7
-#line 50 "view.go"
-	VSUBPS 1856(R14), Y7, Y7
-#line 50 "view.go"
-	VMOVAPS Y7, 512(R14)
-#line 47 "view.go"
 	VXORPS Y7, Y7, Y7
-#line 50 "view.go"
-	VMOVAPS 3392(R14), Y10
-#line 50 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_38
-#line 50 "view.go"
-	VMOVAPS 512(R14), Y7
-#line 50 "view.go"
-	VDIVPS Y8, Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
+	VMOVAPS 3840(R14), Y8
+#line 53 "view.go"
+	VTESTPS Y8, Y8
+	JEQ avx2_40
+#line 53 "view.go"
+	VMOVAPS 576(R14), Y7
+#line 53 "view.go"
+	VDIVPS 0(R14), Y7, Y7
+#line 53 "view.go"
 	VROUNDPS $9, Y7, Y7
-#line 50 "view.go"
-	VMOVAPS 3328(R14), Y10
-#line 50 "view.go"
-	VTESTPS Y10, Y10
+#line 53 "view.go"
+	VMOVAPS 3776(R14), Y8
+#line 53 "view.go"
+	VTESTPS Y8, Y8
 	JEQ avx2_14
-#line 50 "view.go"
-	VDIVPS 768(R14), Y7, Y10
-#line 50 "view.go"
-	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
-	VMULPS 768(R14), Y10, Y10
-#line 50 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
-	VSUBPS Y10, Y7, Y7
+#line 53 "view.go"
+	VDIVPS 832(R14), Y7, Y8
+#line 53 "view.go"
+	VROUNDPS $9, Y8, Y8
+#line 53 "view.go"
+	VMULPS 832(R14), Y8, Y8
+#line 53 "view.go"
+	VANDNPS Y8, Y0, Y8
+#line 53 "view.go"
+	VSUBPS Y8, Y7, Y7
 avx2_14:
-#line 50 "view.go"
-	VCMPPS $13, 448(R14), Y7, Y10
-#line 50 "view.go"
-	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
-	VXORPS Y11, Y10, Y12
-#line 50 "view.go"
-	VCMPPS $14, 384(R14), Y7, Y11
-#line 50 "view.go"
-	VCMPPS $0, Y7, Y7, Y13
-#line 50 "view.go"
-	VANDPS Y7, Y13, Y13
-#line 50 "view.go"
-	VCVTTPS2DQ Y13, Y13
-#line 50 "view.go"
-	VBLENDVPS Y10, Y1, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
+	VCMPPS $13, 512(R14), Y7, Y8
+#line 53 "view.go"
+	VPCMPEQD Y10, Y10, Y10
+#line 53 "view.go"
+	VXORPS Y10, Y8, Y11
+#line 53 "view.go"
+	VCMPPS $14, 448(R14), Y7, Y10
+#line 53 "view.go"
+	VCMPPS $0, Y7, Y7, Y12
+#line 53 "view.go"
+	VANDPS Y7, Y12, Y12
+#line 53 "view.go"
+	VCVTTPS2DQ Y12, Y12
+#line 53 "view.go"
+	VBLENDVPS Y8, Y1, Y12, Y12
+#line 53 "view.go"
+	VANDNPS Y10, Y8, Y8
+#line 53 "view.go"
+	VBLENDVPS Y8, Y12, Y1, Y8
+#line 53 "view.go"
+	VCMPPS $1, Y9, Y7, Y12
+#line 53 "view.go"
 	VANDNPS Y11, Y10, Y10
-#line 50 "view.go"
-	VBLENDVPS Y10, Y13, Y1, Y10
-#line 50 "view.go"
-	VCMPPS $1, Y9, Y7, Y13
-#line 50 "view.go"
-	VANDNPS Y12, Y11, Y11
-#line 50 "view.go"
-	VANDPS Y13, Y11, Y12
-#line 50 "view.go"
-	VBLENDVPS Y12, 320(R14), Y10, Y10
-#line 50 "view.go"
-	VANDNPS Y11, Y13, Y11
-#line 50 "view.go"
-	VANDNPS Y10, Y11, Y10
-#line 50 "view.go"
-	VPMINSD 2112(R14), Y10, Y10
-#line 50 "view.go"
-	VPMAXSD 256(R14), Y10, Y10
-#line 50 "view.go"
-	VCMPPS $13, Y9, Y7, Y11
-#line 50 "view.go"
-	VCMPPS $1, 768(R14), Y7, Y7
-#line 50 "view.go"
-	VANDPS Y7, Y11, Y11
-#line 50 "view.go"
-	VMOVAPS 64(R14), Y7
-#line 50 "view.go"
-	VANDNPS Y10, Y7, Y7
-#line 50 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
-	VANDNPS Y11, Y10, Y10
-#line 50 "view.go"
-	VORPS 64(R14), Y10, Y10
+#line 53 "view.go"
+	VANDPS Y12, Y10, Y11
+#line 53 "view.go"
+	VBLENDVPS Y11, 384(R14), Y8, Y8
+#line 53 "view.go"
+	VANDNPS Y10, Y12, Y10
+#line 53 "view.go"
+	VANDNPS Y8, Y10, Y8
+#line 53 "view.go"
+	VPMINSD 2240(R14), Y8, Y8
+#line 53 "view.go"
+	VPMAXSD 320(R14), Y8, Y8
+#line 53 "view.go"
+	VCMPPS $13, Y9, Y7, Y10
+#line 53 "view.go"
+	VCMPPS $1, 832(R14), Y7, Y7
+#line 53 "view.go"
+	VANDPS Y7, Y10, Y10
+#line 53 "view.go"
+	VMOVAPS 128(R14), Y7
+#line 53 "view.go"
+	VANDNPS Y8, Y7, Y7
+#line 53 "view.go"
+	VMOVAPS 128(R14), Y8
+#line 53 "view.go"
+	VANDNPS Y10, Y8, Y8
+#line 53 "view.go"
+	VORPS 128(R14), Y8, Y8
 avx2_15:
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y6, Y4, Y4
-#line 50 "view.go"
-	VANDPS Y10, Y4, Y4
-#line 51 "view.go"
-	VPMULLD 2304(R14), Y7, Y6
-#line 51 "view.go"
+#line 53 "view.go"
+	VANDPS Y8, Y4, Y4
+#line 54 "view.go"
+	VPMULLD 2432(R14), Y7, Y6
+#line 54 "view.go"
 	VPADDD Y6, Y5, Y5
-#line 51 "view.go"
-	VPMULLD 2368(R14), Y5, Y5
-#line 51 "view.go"
+#line 54 "view.go"
+	VPMULLD 2496(R14), Y5, Y5
+#line 54 "view.go"
 	VPADDD Y5, Y3, Y3
-#line 56 "view.go"
-	VPMULLD 2432(R14), Y2, Y2
-#line 56 "view.go"
+#line 59 "view.go"
+	VPMULLD 2560(R14), Y2, Y2
+#line 59 "view.go"
 	VPADDD Y3, Y2, Y2
-#line 57 "view.go"
-	VMOVAPS 2688(R14), Y3
-#line 57 "view.go"
-	VPCMPGTD Y2, Y3, Y3
-#line 57 "view.go"
-	VPCMPEQD Y5, Y5, Y5
-#line 57 "view.go"
-	VXORPS Y5, Y3, Y3
-#line 57 "view.go"
-	VTESTPS Y3, Y3
-#line 57 "view.go"
+#line 60 "view.go"
+	VMOVAPS 2880(R14), Y5
+#line 60 "view.go"
+	VPCMPGTD Y2, Y5, Y5
+#line 60 "view.go"
+	VPCMPEQD Y6, Y6, Y6
+#line 60 "view.go"
+	VXORPS Y6, Y5, Y5
+#line 60 "view.go"
+	VTESTPS Y5, Y5
+#line 60 "view.go"
 	JNE avx2_end
 #line 35 "follow.go"
-	VPSRAD $31, Y2, Y3
+	VPSRAD $31, Y2, Y5
 #line 35 "follow.go"
-	VPCMPEQD 2560(R14), Y3, Y5
+	VPCMPEQD 2752(R14), Y5, Y6
 #line 35 "follow.go"
-	VXORPS 1408(R14), Y2, Y6
+	VXORPS 1024(R14), Y2, Y7
 #line 35 "follow.go"
-	VMOVAPS 3008(R14), Y7
+	VMOVAPS 3456(R14), Y8
 #line 35 "follow.go"
-	VPCMPGTD Y6, Y7, Y7
+	VPCMPGTD Y7, Y8, Y8
 #line 35 "follow.go"
-	VANDPS Y7, Y5, Y5
+	VANDPS Y8, Y6, Y6
 #line 35 "follow.go"
-	VXORPS 1408(R14), Y3, Y7
+	VXORPS 1024(R14), Y5, Y8
 #line 35 "follow.go"
-	VMOVAPS 2944(R14), Y10
+	VMOVAPS 3392(R14), Y10
 #line 35 "follow.go"
-	VPCMPGTD Y7, Y10, Y10
+	VPCMPGTD Y8, Y10, Y10
 #line 35 "follow.go"
-	VORPS Y5, Y10, Y5
+	VORPS Y6, Y10, Y6
 #line 35 "follow.go"
 	VPCMPEQD Y10, Y10, Y10
 #line 35 "follow.go"
-	VXORPS Y10, Y5, Y11
+	VXORPS Y10, Y6, Y11
 #line 35 "follow.go"
 	VTESTPS Y11, Y11
 #line 35 "follow.go"
 	JNE avx2_end
 #line 35 "follow.go"
-	VMOVAPS 3264(R14), Y10
+	VMOVAPS 3712(R14), Y10
 #line 35 "follow.go"
 	VTESTPS Y10, Y10
 #line 35 "follow.go"
@@ -2066,19 +2223,19 @@ avx2_15:
 #line 35 "follow.go"
 	VPSLLD $2, Y2, Y2
 #line 35 "follow.go"
-	VANDPS 2624(R14), Y5, Y5
+	VANDPS 2816(R14), Y6, Y6
 #line 35 "follow.go"
 	VXORPS Y11, Y11, Y11
 #line 35 "follow.go"
-	VMOVAPS Y5, Y10
+	VMOVAPS Y6, Y10
 #line 35 "follow.go"
-	VPGATHERDD Y10, 0(R13)(Y2*1), Y11
+	VPGATHERDD Y10, 0(R12)(Y2*1), Y11
 #line 21 "heading.go"
-	VPSLLD $24, Y11, Y5
+	VPSLLD $24, Y11, Y6
 #line 21 "heading.go"
-	VPSRAD $24, Y5, Y5
+	VPSRAD $24, Y6, Y6
 #line 21 "heading.go"
-	VCVTDQ2PS Y5, Y5
+	VCVTDQ2PS Y6, Y6
 #line 21 "heading.go"
 	VPSLLD $16, Y11, Y10
 #line 21 "heading.go"
@@ -2092,7 +2249,7 @@ avx2_15:
 #line 21 "heading.go"
 	VCVTDQ2PS Y11, Y11
 #line 21 "heading.go"
-	VMULPS Y5, Y5, Y12
+	VMULPS Y6, Y6, Y12
 #line 21 "heading.go"
 	VMULPS Y10, Y10, Y13
 #line 21 "heading.go"
@@ -2106,23 +2263,23 @@ avx2_15:
 #line 21 "heading.go"
 	VCMPPS $0, Y9, Y12, Y13
 #line 21 "heading.go"
-	VDIVPS Y12, Y5, Y5
+	VDIVPS Y12, Y6, Y6
 #line 21 "heading.go"
 	VDIVPS Y12, Y10, Y10
 #line 21 "heading.go"
 	VDIVPS Y12, Y11, Y11
 #line 21 "heading.go"
-	VANDNPS Y5, Y13, Y5
+	VANDNPS Y6, Y13, Y6
 #line 21 "heading.go"
 	VANDNPS Y10, Y13, Y10
 #line 21 "heading.go"
 	VANDNPS Y11, Y13, Y11
 #line 35 "follow.go"
-	VMULPS 0(R14), Y5, Y5
+	VMULPS 64(R14), Y6, Y6
 #line 35 "follow.go"
-	VMULPS 0(R14), Y10, Y10
+	VMULPS 64(R14), Y10, Y10
 #line 35 "follow.go"
-	VMULPS 0(R14), Y11, Y11
+	VMULPS 64(R14), Y11, Y11
 #line 35 "follow.go"
 	VPCMPEQD Y12, Y12, Y12
 #line 35 "follow.go"
@@ -2135,462 +2292,520 @@ avx2_15:
 	VXORPS Y15, Y15, Y15
 #line 35 "follow.go"
 	VTESTPS Y4, Y4
-	JEQ avx2_17
+	JEQ avx2_42
 #line 38 "follow.go"
-	VMOVAPS 2496(R14), Y12
+	VMOVAPS 2688(R14), Y12
 #line 38 "follow.go"
-	VPCMPEQD Y3, Y12, Y3
+	VPCMPEQD Y5, Y12, Y5
 #line 38 "follow.go"
-	VMOVAPS 2880(R14), Y12
+	VMOVAPS 3328(R14), Y12
 #line 38 "follow.go"
-	VPCMPGTD Y6, Y12, Y6
+	VPCMPGTD Y7, Y12, Y7
 #line 38 "follow.go"
-	VANDPS Y6, Y3, Y3
+	VANDPS Y7, Y5, Y5
 #line 38 "follow.go"
-	VMOVAPS 2816(R14), Y6
+	VMOVAPS 3264(R14), Y7
 #line 38 "follow.go"
-	VPCMPGTD Y7, Y6, Y6
+	VPCMPGTD Y8, Y7, Y7
 #line 38 "follow.go"
-	VORPS Y3, Y6, Y3
+	VORPS Y5, Y7, Y5
 #line 38 "follow.go"
-	VANDNPS Y4, Y3, Y6
+	VANDNPS Y4, Y5, Y7
 #line 38 "follow.go"
-	VTESTPS Y6, Y6
-#line 38 "follow.go"
-	JNE avx2_end
-#line 38 "follow.go"
-	VMOVAPS 2048(R14), Y6
-#line 38 "follow.go"
-	VANDNPS Y4, Y6, Y6
-#line 38 "follow.go"
-	VTESTPS Y6, Y6
+	VTESTPS Y7, Y7
 #line 38 "follow.go"
 	JNE avx2_end
 #line 38 "follow.go"
-	VANDPS 2048(R14), Y3, Y3
+	VMOVAPS 2176(R14), Y7
 #line 38 "follow.go"
-	VXORPS Y7, Y7, Y7
+	VANDNPS Y4, Y7, Y7
 #line 38 "follow.go"
-	VMOVAPS Y3, Y6
+	VTESTPS Y7, Y7
 #line 38 "follow.go"
-	VPGATHERDD Y6, 0(R12)(Y2*1), Y7
+	JNE avx2_end
 #line 38 "follow.go"
-	VCMPPS $1, 2752(R14), Y7, Y2
-#line 40 "follow.go"
-	VSUBPS 1024(R14), Y7, Y3
-#line 40 "follow.go"
-	VMAXPS Y3, Y9, Y3
-#line 40 "follow.go"
-	VADDPS Y9, Y3, Y3
-#line 41 "follow.go"
-	VMULPS 960(R14), Y3, Y3
-#line 41 "follow.go"
-	VSQRTPS Y3, Y3
-#line 41 "follow.go"
-	VMULPS Y5, Y5, Y6
-#line 41 "follow.go"
-	VMULPS Y10, Y10, Y7
-#line 41 "follow.go"
-	VADDPS Y7, Y6, Y6
-#line 41 "follow.go"
-	VMULPS Y11, Y11, Y7
-#line 41 "follow.go"
-	VADDPS Y7, Y6, Y6
-#line 41 "follow.go"
-	VSQRTPS Y6, Y6
-#line 41 "follow.go"
-	VCMPPS $1, Y6, Y3, Y7
-#line 41 "follow.go"
-	VDIVPS Y6, Y3, Y3
-#line 41 "follow.go"
-	VMULPS Y5, Y3, Y6
-#line 41 "follow.go"
-	VMULPS Y10, Y3, Y14
-#line 41 "follow.go"
-	VMULPS Y11, Y3, Y3
-#line 41 "follow.go"
+	VANDPS 2176(R14), Y5, Y5
+#line 38 "follow.go"
+	VXORPS Y8, Y8, Y8
+#line 38 "follow.go"
+	VMOVAPS Y5, Y7
+#line 38 "follow.go"
+	VPGATHERDD Y7, 0(R11)(Y2*1), Y8
+#line 38 "follow.go"
+	VCMPPS $1, 3072(R14), Y8, Y2
+#line 38 "follow.go"
 	VANDPS Y4, Y2, Y2
-#line 41 "follow.go"
-	VANDPS Y7, Y2, Y2
-#line 41 "follow.go"
-	VBLENDVPS Y2, Y6, Y5, Y12
-#line 41 "follow.go"
-	VBLENDVPS Y2, Y14, Y10, Y14
-#line 41 "follow.go"
-	VBLENDVPS Y2, Y3, Y11, Y15
-avx2_17:
-#line 41 "follow.go"
-	VTESTPS Y13, Y13
-	JEQ avx2_31
-#line 41 "follow.go"
-	VMOVAPS 192(R14), Y2
-#line 41 "follow.go"
-	VANDNPS Y13, Y2, Y2
-#line 47 "view.go"
-	VXORPS Y3, Y3, Y3
-#line 41 "follow.go"
+#line 38 "follow.go"
 	VTESTPS Y2, Y2
-	JEQ avx2_22
-#line 87 "view.go"
-	VMOVAPS 640(R14), Y3
-#line 87 "view.go"
-	VDIVPS Y8, Y3, Y3
-#line 87 "view.go"
-	VROUNDPS $9, Y3, Y3
-#line 87 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 87 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_21
-#line 87 "view.go"
-	VDIVPS 896(R14), Y3, Y2
-#line 87 "view.go"
-	VROUNDPS $9, Y2, Y2
-#line 87 "view.go"
-	VMULPS 896(R14), Y2, Y2
-#line 87 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 87 "view.go"
-	VSUBPS Y2, Y3, Y3
-avx2_21:
-#line 87 "view.go"
-	VCMPPS $13, 448(R14), Y3, Y2
-#line 87 "view.go"
-	VPCMPEQD Y5, Y5, Y5
-#line 87 "view.go"
-	VXORPS Y5, Y2, Y6
-#line 87 "view.go"
-	VCMPPS $14, 384(R14), Y3, Y5
-#line 87 "view.go"
-	VCMPPS $0, Y3, Y3, Y7
-#line 87 "view.go"
-	VANDPS Y3, Y7, Y7
-#line 87 "view.go"
-	VCVTTPS2DQ Y7, Y7
-#line 87 "view.go"
-	VBLENDVPS Y2, Y1, Y7, Y7
-#line 87 "view.go"
-	VANDNPS Y5, Y2, Y2
-#line 87 "view.go"
-	VBLENDVPS Y2, Y7, Y1, Y2
-#line 87 "view.go"
-	VCMPPS $1, Y9, Y3, Y3
-#line 87 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 87 "view.go"
-	VANDPS Y3, Y5, Y6
-#line 87 "view.go"
-	VBLENDVPS Y6, 320(R14), Y2, Y2
-#line 87 "view.go"
-	VANDNPS Y5, Y3, Y3
-#line 87 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 87 "view.go"
-	VPMINSD 2240(R14), Y2, Y2
-#line 87 "view.go"
-	VPMAXSD 256(R14), Y2, Y2
-#line 87 "view.go"
-	VMOVAPS 192(R14), Y3
-#line 87 "view.go"
-	VANDNPS Y2, Y3, Y3
-avx2_22:
-#line 87 "view.go"
-	VMOVAPS 128(R14), Y2
-#line 87 "view.go"
-	VANDNPS Y13, Y2, Y2
-#line 47 "view.go"
-	VXORPS Y5, Y5, Y5
-#line 87 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_26
-#line 87 "view.go"
-	VMOVAPS 576(R14), Y5
-#line 87 "view.go"
-	VDIVPS Y8, Y5, Y5
-#line 87 "view.go"
-	VROUNDPS $9, Y5, Y5
-#line 87 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 87 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_25
-#line 87 "view.go"
-	VDIVPS 832(R14), Y5, Y2
-#line 87 "view.go"
-	VROUNDPS $9, Y2, Y2
-#line 87 "view.go"
-	VMULPS 832(R14), Y2, Y2
-#line 87 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 87 "view.go"
-	VSUBPS Y2, Y5, Y5
-avx2_25:
-#line 87 "view.go"
-	VCMPPS $13, 448(R14), Y5, Y2
-#line 87 "view.go"
-	VPCMPEQD Y6, Y6, Y6
-#line 87 "view.go"
-	VXORPS Y6, Y2, Y7
-#line 87 "view.go"
-	VCMPPS $14, 384(R14), Y5, Y6
-#line 87 "view.go"
-	VCMPPS $0, Y5, Y5, Y10
-#line 87 "view.go"
-	VANDPS Y5, Y10, Y10
-#line 87 "view.go"
-	VCVTTPS2DQ Y10, Y10
-#line 87 "view.go"
-	VBLENDVPS Y2, Y1, Y10, Y10
-#line 87 "view.go"
-	VANDNPS Y6, Y2, Y2
-#line 87 "view.go"
-	VBLENDVPS Y2, Y10, Y1, Y2
-#line 87 "view.go"
-	VCMPPS $1, Y9, Y5, Y5
-#line 87 "view.go"
-	VANDNPS Y7, Y6, Y6
-#line 87 "view.go"
-	VANDPS Y5, Y6, Y7
-#line 87 "view.go"
-	VBLENDVPS Y7, 320(R14), Y2, Y2
-#line 87 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 87 "view.go"
-	VANDNPS Y2, Y5, Y2
-#line 87 "view.go"
-	VPMINSD 2176(R14), Y2, Y2
-#line 87 "view.go"
-	VPMAXSD 256(R14), Y2, Y2
-#line 87 "view.go"
-	VMOVAPS 128(R14), Y5
-#line 87 "view.go"
-	VANDNPS Y2, Y5, Y5
-avx2_26:
-#line 87 "view.go"
-	VMOVAPS 64(R14), Y2
-#line 87 "view.go"
-	VANDNPS Y13, Y2, Y2
-#line 47 "view.go"
-	VXORPS Y6, Y6, Y6
-#line 87 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_30
-#line 87 "view.go"
-	VMOVAPS 512(R14), Y6
-#line 87 "view.go"
-	VDIVPS Y8, Y6, Y6
-#line 87 "view.go"
-	VROUNDPS $9, Y6, Y6
-#line 87 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 87 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_29
-#line 87 "view.go"
-	VDIVPS 768(R14), Y6, Y2
-#line 87 "view.go"
-	VROUNDPS $9, Y2, Y2
-#line 87 "view.go"
-	VMULPS 768(R14), Y2, Y2
-#line 87 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 87 "view.go"
-	VSUBPS Y2, Y6, Y6
-avx2_29:
-#line 87 "view.go"
-	VCMPPS $13, 448(R14), Y6, Y2
-#line 87 "view.go"
-	VPCMPEQD Y7, Y7, Y7
-#line 87 "view.go"
-	VXORPS Y7, Y2, Y10
-#line 87 "view.go"
-	VCMPPS $14, 384(R14), Y6, Y7
-#line 87 "view.go"
-	VCMPPS $0, Y6, Y6, Y11
-#line 87 "view.go"
-	VANDPS Y6, Y11, Y11
-#line 87 "view.go"
-	VCVTTPS2DQ Y11, Y11
-#line 87 "view.go"
-	VBLENDVPS Y2, Y1, Y11, Y11
-#line 87 "view.go"
-	VANDNPS Y7, Y2, Y2
-#line 87 "view.go"
-	VBLENDVPS Y2, Y11, Y1, Y2
-#line 87 "view.go"
-	VCMPPS $1, Y9, Y6, Y6
-#line 87 "view.go"
-	VANDNPS Y10, Y7, Y7
-#line 87 "view.go"
-	VANDPS Y6, Y7, Y10
-#line 87 "view.go"
-	VBLENDVPS Y10, 320(R14), Y2, Y2
-#line 87 "view.go"
-	VANDNPS Y7, Y6, Y6
-#line 87 "view.go"
-	VANDNPS Y2, Y6, Y2
-#line 87 "view.go"
-	VPMINSD 2112(R14), Y2, Y2
-#line 87 "view.go"
-	VPMAXSD 256(R14), Y2, Y2
-#line 87 "view.go"
-	VMOVAPS 64(R14), Y6
-#line 87 "view.go"
-	VANDNPS Y2, Y6, Y6
-avx2_30:
-#line 88 "view.go"
-	VCVTDQ2PS Y3, Y2
-#line 88 "view.go"
-	VADDPS 1344(R14), Y2, Y2
-#line 88 "view.go"
-	VMOVAPS 192(R14), Y3
-#line 88 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 88 "view.go"
-	VCVTDQ2PS Y5, Y3
-#line 88 "view.go"
-	VADDPS 1344(R14), Y3, Y3
-#line 88 "view.go"
-	VMOVAPS 128(R14), Y5
-#line 88 "view.go"
-	VANDNPS Y3, Y5, Y3
-#line 88 "view.go"
-	VCVTDQ2PS Y6, Y5
-#line 88 "view.go"
-	VADDPS 1344(R14), Y5, Y5
-#line 88 "view.go"
-	VMOVAPS 64(R14), Y6
-#line 88 "view.go"
-	VANDNPS Y5, Y6, Y5
-#line 88 "view.go"
-	VMULPS Y8, Y2, Y2
-#line 88 "view.go"
-	VMULPS Y8, Y3, Y3
-#line 88 "view.go"
-	VMULPS Y8, Y5, Y5
-#line 88 "view.go"
-	VADDPS 1984(R14), Y2, Y2
-#line 88 "view.go"
-	VADDPS 1920(R14), Y3, Y3
-#line 88 "view.go"
-	VADDPS 1856(R14), Y5, Y5
-#line 88 "view.go"
-	VSUBPS 1216(R14), Y2, Y2
-#line 88 "view.go"
-	VSUBPS 1152(R14), Y3, Y3
-#line 88 "view.go"
-	VSUBPS 1088(R14), Y5, Y5
-#line 88 "view.go"
-	VMULPS 3200(R14), Y2, Y2
-#line 88 "view.go"
-	VMULPS 3136(R14), Y3, Y3
-#line 88 "view.go"
-	VMULPS 3072(R14), Y5, Y5
-#line 88 "view.go"
-	VMULPS Y2, Y2, Y6
-#line 88 "view.go"
-	VMULPS Y3, Y3, Y7
-#line 88 "view.go"
-	VADDPS Y7, Y6, Y6
-#line 88 "view.go"
-	VMULPS Y5, Y5, Y7
-#line 88 "view.go"
-	VADDPS Y7, Y6, Y6
-#line 88 "view.go"
-	VSQRTPS Y6, Y6
-#line 88 "view.go"
-	VCMPPS $0, Y9, Y6, Y7
-#line 88 "view.go"
-	VDIVPS Y6, Y2, Y2
-#line 88 "view.go"
-	VDIVPS Y6, Y3, Y3
-#line 88 "view.go"
-	VDIVPS Y6, Y5, Y5
-#line 88 "view.go"
-	VANDNPS Y2, Y7, Y2
-#line 88 "view.go"
-	VANDNPS Y3, Y7, Y3
-#line 88 "view.go"
-	VANDNPS Y5, Y7, Y5
-#line 37 "follow.go"
-	VMULPS 0(R14), Y2, Y2
-#line 37 "follow.go"
-	VMULPS 0(R14), Y3, Y3
-#line 37 "follow.go"
-	VMULPS 0(R14), Y5, Y5
-#line 37 "follow.go"
-	VBLENDVPS Y4, Y12, Y2, Y12
-#line 37 "follow.go"
-	VBLENDVPS Y4, Y14, Y3, Y14
-#line 37 "follow.go"
-	VBLENDVPS Y4, Y15, Y5, Y15
-avx2_31:
-#line 44 "follow.go"
-	VSUBPS 1600(R14), Y12, Y2
-#line 44 "follow.go"
-	VSUBPS 1536(R14), Y14, Y3
-#line 44 "follow.go"
-	VSUBPS 1472(R14), Y15, Y4
-#line 44 "follow.go"
-	VMULPS 1280(R14), Y2, Y2
-#line 44 "follow.go"
-	VMULPS 1280(R14), Y3, Y3
-#line 44 "follow.go"
-	VMULPS 1280(R14), Y4, Y4
-#line 44 "follow.go"
-	VMULPS Y2, Y2, Y5
-#line 44 "follow.go"
-	VMULPS Y3, Y3, Y6
-#line 44 "follow.go"
-	VADDPS Y6, Y5, Y5
-#line 44 "follow.go"
-	VMULPS Y4, Y4, Y6
-#line 44 "follow.go"
-	VADDPS Y6, Y5, Y5
-#line 44 "follow.go"
+	JEQ avx2_19
+#line 41 "follow.go"
+	VSUBPS 1152(R14), Y8, Y5
+#line 41 "follow.go"
+	VMAXPS Y5, Y9, Y5
+#line 41 "follow.go"
+	VADDPS Y9, Y5, Y5
+#line 41 "follow.go"
+	VPSRAD $31, Y3, Y7
+#line 41 "follow.go"
+	VPCMPEQD 2624(R14), Y7, Y8
+#line 41 "follow.go"
+	VXORPS 1024(R14), Y3, Y12
+#line 41 "follow.go"
+	VMOVAPS 3200(R14), Y14
+#line 41 "follow.go"
+	VPCMPGTD Y12, Y14, Y12
+#line 41 "follow.go"
+	VANDPS Y12, Y8, Y8
+#line 41 "follow.go"
+	VXORPS 1024(R14), Y7, Y7
+#line 41 "follow.go"
+	VMOVAPS 3136(R14), Y12
+#line 41 "follow.go"
+	VPCMPGTD Y7, Y12, Y7
+#line 41 "follow.go"
+	VORPS Y8, Y7, Y7
+#line 41 "follow.go"
+	VANDNPS Y2, Y7, Y8
+#line 41 "follow.go"
+	VTESTPS Y8, Y8
+#line 41 "follow.go"
+	JNE avx2_end
+#line 41 "follow.go"
+	VMOVAPS 2112(R14), Y8
+#line 41 "follow.go"
+	VANDNPS Y2, Y8, Y8
+#line 41 "follow.go"
+	VTESTPS Y8, Y8
+#line 41 "follow.go"
+	JNE avx2_end
+#line 41 "follow.go"
+	VPSLLD $2, Y3, Y3
+#line 41 "follow.go"
+	VANDPS 2112(R14), Y7, Y7
+#line 41 "follow.go"
+	VXORPS Y12, Y12, Y12
+#line 41 "follow.go"
+	VMOVAPS Y7, Y8
+#line 41 "follow.go"
+	VPGATHERDD Y8, 0(R13)(Y3*1), Y12
+#line 41 "follow.go"
+	VMOVAPS 2944(R14), Y3
+#line 41 "follow.go"
+	VMINPS Y12, Y3, Y3
+#line 41 "follow.go"
+	VMOVAPS 3008(R14), Y7
+#line 41 "follow.go"
+	VMAXPS Y3, Y7, Y3
+#line 41 "follow.go"
+	VDIVPS Y3, Y5, Y3
+#line 42 "follow.go"
+	VMULPS 1088(R14), Y3, Y3
+#line 42 "follow.go"
+	VSQRTPS Y3, Y3
+#line 42 "follow.go"
+	VMULPS Y6, Y6, Y5
+#line 42 "follow.go"
+	VMULPS Y10, Y10, Y7
+#line 42 "follow.go"
+	VADDPS Y7, Y5, Y5
+#line 42 "follow.go"
+	VMULPS Y11, Y11, Y7
+#line 42 "follow.go"
+	VADDPS Y7, Y5, Y5
+#line 42 "follow.go"
 	VSQRTPS Y5, Y5
-#line 44 "follow.go"
-	VCMPPS $14, 960(R14), Y5, Y6
-#line 44 "follow.go"
-	VMOVAPS 960(R14), Y7
-#line 44 "follow.go"
-	VDIVPS Y5, Y7, Y5
-#line 44 "follow.go"
-	VMULPS Y5, Y2, Y7
-#line 44 "follow.go"
-	VMULPS Y5, Y3, Y10
-#line 44 "follow.go"
-	VMULPS Y5, Y4, Y5
-#line 44 "follow.go"
-	VBLENDVPS Y6, Y7, Y2, Y2
-#line 44 "follow.go"
-	VBLENDVPS Y6, Y10, Y3, Y3
-#line 44 "follow.go"
-	VBLENDVPS Y6, Y5, Y4, Y4
+#line 42 "follow.go"
+	VCMPPS $1, Y5, Y3, Y7
+#line 42 "follow.go"
+	VDIVPS Y5, Y3, Y3
+#line 42 "follow.go"
+	VMULPS Y6, Y3, Y5
+#line 42 "follow.go"
+	VMULPS Y10, Y3, Y8
+#line 42 "follow.go"
+	VMULPS Y11, Y3, Y3
+#line 42 "follow.go"
+	VANDPS Y2, Y7, Y2
+#line 42 "follow.go"
+	VBLENDVPS Y2, Y5, Y6, Y6
+#line 42 "follow.go"
+	VBLENDVPS Y2, Y8, Y10, Y10
+#line 42 "follow.go"
+	VBLENDVPS Y2, Y3, Y11, Y11
+avx2_19:
+#line 42 "follow.go"
+	VTESTPS Y13, Y13
+	JEQ avx2_33
+avx2_20:
+#line 42 "follow.go"
+	VMOVAPS 256(R14), Y2
+#line 42 "follow.go"
+	VANDNPS Y13, Y2, Y2
+#line 50 "view.go"
+	VXORPS Y3, Y3, Y3
+#line 42 "follow.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_24
+#line 90 "view.go"
+	VMOVAPS 768(R14), Y3
+#line 90 "view.go"
+	VDIVPS 0(R14), Y3, Y3
+#line 90 "view.go"
+	VROUNDPS $9, Y3, Y3
+#line 90 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 90 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_23
+#line 90 "view.go"
+	VDIVPS 960(R14), Y3, Y2
+#line 90 "view.go"
+	VROUNDPS $9, Y2, Y2
+#line 90 "view.go"
+	VMULPS 960(R14), Y2, Y2
+#line 90 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 90 "view.go"
+	VSUBPS Y2, Y3, Y3
+avx2_23:
+#line 90 "view.go"
+	VCMPPS $13, 512(R14), Y3, Y2
+#line 90 "view.go"
+	VPCMPEQD Y5, Y5, Y5
+#line 90 "view.go"
+	VXORPS Y5, Y2, Y7
+#line 90 "view.go"
+	VCMPPS $14, 448(R14), Y3, Y5
+#line 90 "view.go"
+	VCMPPS $0, Y3, Y3, Y8
+#line 90 "view.go"
+	VANDPS Y3, Y8, Y8
+#line 90 "view.go"
+	VCVTTPS2DQ Y8, Y8
+#line 90 "view.go"
+	VBLENDVPS Y2, Y1, Y8, Y8
+#line 90 "view.go"
+	VANDNPS Y5, Y2, Y2
+#line 90 "view.go"
+	VBLENDVPS Y2, Y8, Y1, Y2
+#line 90 "view.go"
+	VCMPPS $1, Y9, Y3, Y3
+#line 90 "view.go"
+	VANDNPS Y7, Y5, Y5
+#line 90 "view.go"
+	VANDPS Y3, Y5, Y7
+#line 90 "view.go"
+	VBLENDVPS Y7, 384(R14), Y2, Y2
+#line 90 "view.go"
+	VANDNPS Y5, Y3, Y3
+#line 90 "view.go"
+	VANDNPS Y2, Y3, Y2
+#line 90 "view.go"
+	VPMINSD 2368(R14), Y2, Y2
+#line 90 "view.go"
+	VPMAXSD 320(R14), Y2, Y2
+#line 90 "view.go"
+	VMOVAPS 256(R14), Y3
+#line 90 "view.go"
+	VANDNPS Y2, Y3, Y3
+avx2_24:
+#line 90 "view.go"
+	VMOVAPS 192(R14), Y2
+#line 90 "view.go"
+	VANDNPS Y13, Y2, Y2
+#line 50 "view.go"
+	VXORPS Y5, Y5, Y5
+#line 90 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_28
+#line 90 "view.go"
+	VMOVAPS 640(R14), Y5
+#line 90 "view.go"
+	VDIVPS 0(R14), Y5, Y5
+#line 90 "view.go"
+	VROUNDPS $9, Y5, Y5
+#line 90 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 90 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_27
+#line 90 "view.go"
+	VDIVPS 896(R14), Y5, Y2
+#line 90 "view.go"
+	VROUNDPS $9, Y2, Y2
+#line 90 "view.go"
+	VMULPS 896(R14), Y2, Y2
+#line 90 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 90 "view.go"
+	VSUBPS Y2, Y5, Y5
+avx2_27:
+#line 90 "view.go"
+	VCMPPS $13, 512(R14), Y5, Y2
+#line 90 "view.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 90 "view.go"
+	VXORPS Y7, Y2, Y8
+#line 90 "view.go"
+	VCMPPS $14, 448(R14), Y5, Y7
+#line 90 "view.go"
+	VCMPPS $0, Y5, Y5, Y12
+#line 90 "view.go"
+	VANDPS Y5, Y12, Y12
+#line 90 "view.go"
+	VCVTTPS2DQ Y12, Y12
+#line 90 "view.go"
+	VBLENDVPS Y2, Y1, Y12, Y12
+#line 90 "view.go"
+	VANDNPS Y7, Y2, Y2
+#line 90 "view.go"
+	VBLENDVPS Y2, Y12, Y1, Y2
+#line 90 "view.go"
+	VCMPPS $1, Y9, Y5, Y5
+#line 90 "view.go"
+	VANDNPS Y8, Y7, Y7
+#line 90 "view.go"
+	VANDPS Y5, Y7, Y8
+#line 90 "view.go"
+	VBLENDVPS Y8, 384(R14), Y2, Y2
+#line 90 "view.go"
+	VANDNPS Y7, Y5, Y5
+#line 90 "view.go"
+	VANDNPS Y2, Y5, Y2
+#line 90 "view.go"
+	VPMINSD 2304(R14), Y2, Y2
+#line 90 "view.go"
+	VPMAXSD 320(R14), Y2, Y2
+#line 90 "view.go"
+	VMOVAPS 192(R14), Y5
+#line 90 "view.go"
+	VANDNPS Y2, Y5, Y5
+avx2_28:
+#line 90 "view.go"
+	VMOVAPS 128(R14), Y2
+#line 90 "view.go"
+	VANDNPS Y13, Y2, Y2
+#line 50 "view.go"
+	VXORPS Y7, Y7, Y7
+#line 90 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_32
+#line 90 "view.go"
+	VMOVAPS 576(R14), Y7
+#line 90 "view.go"
+	VDIVPS 0(R14), Y7, Y7
+#line 90 "view.go"
+	VROUNDPS $9, Y7, Y7
+#line 90 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 90 "view.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_31
+#line 90 "view.go"
+	VDIVPS 832(R14), Y7, Y2
+#line 90 "view.go"
+	VROUNDPS $9, Y2, Y2
+#line 90 "view.go"
+	VMULPS 832(R14), Y2, Y2
+#line 90 "view.go"
+	VANDNPS Y2, Y0, Y2
+#line 90 "view.go"
+	VSUBPS Y2, Y7, Y7
+avx2_31:
+#line 90 "view.go"
+	VCMPPS $13, 512(R14), Y7, Y2
+#line 90 "view.go"
+	VPCMPEQD Y8, Y8, Y8
+#line 90 "view.go"
+	VXORPS Y8, Y2, Y12
+#line 90 "view.go"
+	VCMPPS $14, 448(R14), Y7, Y8
+#line 90 "view.go"
+	VCMPPS $0, Y7, Y7, Y13
+#line 90 "view.go"
+	VANDPS Y7, Y13, Y13
+#line 90 "view.go"
+	VCVTTPS2DQ Y13, Y13
+#line 90 "view.go"
+	VBLENDVPS Y2, Y1, Y13, Y13
+#line 90 "view.go"
+	VANDNPS Y8, Y2, Y2
+#line 90 "view.go"
+	VBLENDVPS Y2, Y13, Y1, Y2
+#line 90 "view.go"
+	VCMPPS $1, Y9, Y7, Y7
+#line 90 "view.go"
+	VANDNPS Y12, Y8, Y8
+#line 90 "view.go"
+	VANDPS Y7, Y8, Y12
+#line 90 "view.go"
+	VBLENDVPS Y12, 384(R14), Y2, Y2
+#line 90 "view.go"
+	VANDNPS Y8, Y7, Y7
+#line 90 "view.go"
+	VANDNPS Y2, Y7, Y2
+#line 90 "view.go"
+	VPMINSD 2240(R14), Y2, Y2
+#line 90 "view.go"
+	VPMAXSD 320(R14), Y2, Y2
+#line 90 "view.go"
+	VMOVAPS 128(R14), Y7
+#line 90 "view.go"
+	VANDNPS Y2, Y7, Y7
+avx2_32:
+#line 91 "view.go"
+	VCVTDQ2PS Y3, Y2
+#line 91 "view.go"
+	VADDPS 1472(R14), Y2, Y2
+#line 91 "view.go"
+	VMOVAPS 256(R14), Y3
+#line 91 "view.go"
+	VANDNPS Y2, Y3, Y2
+#line 91 "view.go"
+	VCVTDQ2PS Y5, Y3
+#line 91 "view.go"
+	VADDPS 1472(R14), Y3, Y3
+#line 91 "view.go"
+	VMOVAPS 192(R14), Y5
+#line 91 "view.go"
+	VANDNPS Y3, Y5, Y3
+#line 91 "view.go"
+	VCVTDQ2PS Y7, Y5
+#line 91 "view.go"
+	VADDPS 1472(R14), Y5, Y5
+#line 91 "view.go"
+	VMOVAPS 128(R14), Y7
+#line 91 "view.go"
+	VANDNPS Y5, Y7, Y5
+#line 91 "view.go"
+	VMULPS 0(R14), Y2, Y2
+#line 91 "view.go"
+	VMULPS 0(R14), Y3, Y3
+#line 91 "view.go"
+	VMULPS 0(R14), Y5, Y5
+#line 91 "view.go"
+	VADDPS 2048(R14), Y2, Y2
+#line 91 "view.go"
+	VADDPS 1984(R14), Y3, Y3
+#line 91 "view.go"
+	VADDPS 1920(R14), Y5, Y5
+#line 91 "view.go"
+	VSUBPS 1344(R14), Y2, Y2
+#line 91 "view.go"
+	VSUBPS 1280(R14), Y3, Y3
+#line 91 "view.go"
+	VSUBPS 1216(R14), Y5, Y5
+#line 91 "view.go"
+	VMULPS 3648(R14), Y2, Y2
+#line 91 "view.go"
+	VMULPS 3584(R14), Y3, Y3
+#line 91 "view.go"
+	VMULPS 3520(R14), Y5, Y5
+#line 91 "view.go"
+	VMULPS Y2, Y2, Y7
+#line 91 "view.go"
+	VMULPS Y3, Y3, Y8
+#line 91 "view.go"
+	VADDPS Y8, Y7, Y7
+#line 91 "view.go"
+	VMULPS Y5, Y5, Y8
+#line 91 "view.go"
+	VADDPS Y8, Y7, Y7
+#line 91 "view.go"
+	VSQRTPS Y7, Y7
+#line 91 "view.go"
+	VCMPPS $0, Y9, Y7, Y8
+#line 91 "view.go"
+	VDIVPS Y7, Y2, Y2
+#line 91 "view.go"
+	VDIVPS Y7, Y3, Y3
+#line 91 "view.go"
+	VDIVPS Y7, Y5, Y5
+#line 91 "view.go"
+	VANDNPS Y2, Y8, Y2
+#line 91 "view.go"
+	VANDNPS Y3, Y8, Y3
+#line 91 "view.go"
+	VANDNPS Y5, Y8, Y5
+#line 37 "follow.go"
+	VMULPS 64(R14), Y2, Y2
+#line 37 "follow.go"
+	VMULPS 64(R14), Y3, Y3
+#line 37 "follow.go"
+	VMULPS 64(R14), Y5, Y5
+#line 37 "follow.go"
+	VBLENDVPS Y4, Y6, Y2, Y6
+#line 37 "follow.go"
+	VBLENDVPS Y4, Y10, Y3, Y10
+#line 37 "follow.go"
+	VBLENDVPS Y4, Y11, Y5, Y11
+avx2_33:
 #line 45 "follow.go"
+	VSUBPS 1664(R14), Y6, Y2
+#line 45 "follow.go"
+	VSUBPS 1600(R14), Y10, Y3
+#line 45 "follow.go"
+	VSUBPS 1536(R14), Y11, Y4
+#line 45 "follow.go"
+	VMULPS 1408(R14), Y2, Y2
+#line 45 "follow.go"
+	VMULPS 1408(R14), Y3, Y3
+#line 45 "follow.go"
+	VMULPS 1408(R14), Y4, Y4
+#line 45 "follow.go"
+	VMULPS Y2, Y2, Y5
+#line 45 "follow.go"
+	VMULPS Y3, Y3, Y6
+#line 45 "follow.go"
+	VADDPS Y6, Y5, Y5
+#line 45 "follow.go"
+	VMULPS Y4, Y4, Y6
+#line 45 "follow.go"
+	VADDPS Y6, Y5, Y5
+#line 45 "follow.go"
+	VSQRTPS Y5, Y5
+#line 45 "follow.go"
+	VCMPPS $14, 1088(R14), Y5, Y6
+#line 45 "follow.go"
+	VMOVAPS 1088(R14), Y7
+#line 45 "follow.go"
+	VDIVPS Y5, Y7, Y5
+#line 45 "follow.go"
+	VMULPS Y5, Y2, Y7
+#line 45 "follow.go"
+	VMULPS Y5, Y3, Y8
+#line 45 "follow.go"
+	VMULPS Y5, Y4, Y5
+#line 45 "follow.go"
+	VBLENDVPS Y6, Y7, Y2, Y2
+#line 45 "follow.go"
+	VBLENDVPS Y6, Y8, Y3, Y3
+#line 45 "follow.go"
+	VBLENDVPS Y6, Y5, Y4, Y4
+#line 46 "follow.go"
 	VCMPPS $0, 704(R14), Y9, Y5
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VMULPS 704(R14), Y2, Y6
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VMULPS 704(R14), Y3, Y7
-#line 46 "follow.go"
-	VMULPS 704(R14), Y4, Y10
-#line 46 "follow.go"
+#line 47 "follow.go"
+	VMULPS 704(R14), Y4, Y8
+#line 47 "follow.go"
 	VBLENDVPS Y5, Y2, Y6, Y2
-#line 46 "follow.go"
+#line 47 "follow.go"
 	VBLENDVPS Y5, Y3, Y7, Y3
-#line 46 "follow.go"
-	VBLENDVPS Y5, Y4, Y10, Y4
-#line 48 "follow.go"
-	VADDPS 1792(R14), Y2, Y2
-#line 48 "follow.go"
-	VADDPS 1728(R14), Y3, Y3
-#line 48 "follow.go"
-	VADDPS 1664(R14), Y4, Y4
+#line 47 "follow.go"
+	VBLENDVPS Y5, Y4, Y8, Y4
+#line 49 "follow.go"
+	VADDPS 1856(R14), Y2, Y2
+#line 49 "follow.go"
+	VADDPS 1792(R14), Y3, Y3
+#line 49 "follow.go"
+	VADDPS 1728(R14), Y4, Y4
 #line 32 "follow.go"
-	VMOVUPS Y2, 0(R10)(BX*4)
+	VMOVUPS Y2, 0(R9)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Y3, 0(R11)(BX*4)
+	VMOVUPS Y3, 0(R10)(BX*4)
 #line 32 "follow.go"
 	VMOVUPS Y4, 0(AX)(BX*4)
 #line 32 "follow.go"
@@ -2598,22 +2813,33 @@ avx2_31:
 #line 32 "follow.go"
 	CMPQ BX, CX
 	JLT avx2_3
-avx2_32:
+avx2_34:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
-avx2_34:
-#line 50 "view.go"
-	VMOVAPS 192(R14), Y4
-	JMP avx2_7
 avx2_36:
-#line 50 "view.go"
-	VMOVAPS 128(R14), Y6
-	JMP avx2_11
+#line 53 "view.go"
+	VMOVAPS 256(R14), Y4
+	JMP avx2_7
 avx2_38:
-#line 50 "view.go"
-	VMOVAPS 64(R14), Y10
+#line 53 "view.go"
+	VMOVAPS 192(R14), Y6
+	JMP avx2_11
+avx2_40:
+#line 53 "view.go"
+	VMOVAPS 128(R14), Y8
 	JMP avx2_15
+avx2_42:
+#line 32 "follow.go"
+	VMOVAPS Y12, Y6
+#line 32 "follow.go"
+	VMOVAPS Y14, Y10
+#line 32 "follow.go"
+	VMOVAPS Y15, Y11
+#line 42 "follow.go"
+	VTESTPS Y13, Y13
+	JNE avx2_20
+	JMP avx2_33
 avx2_end:
 	VZEROUPPER
 	RET
@@ -2623,211 +2849,211 @@ TEXT ·_collideVector(SB), 0, $4800-40
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
 	JNE avx2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ frame+8(FP), AX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ lo+16(FP), BX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ hi+24(FP), CX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	SUBQ $16, CX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADDQ $1, CX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 0(AX), DX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 8(AX), SI
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 24(AX), AX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 0(AX), DI
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 8(AX), R8
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 16(AX), R9
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 24(AX), R10
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 32(AX), R11
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 40(AX), AX
-#line 47 "view.go"
-	MOVQ 32(DX), R12
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 88(DX), R12
+#line 50 "view.go"
 	MOVBLZX 28(DX), R13
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVD R13, X0
-#line 47 "view.go"
+#line 50 "view.go"
 	VPBROADCASTD X0, Z0
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Z1, Z1, Z1
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPUD $4, Z1, Z0, K1
-#line 47 "view.go"
+#line 50 "view.go"
 	KMOVW K1, 64(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 16(DX), Z0
-#line 47 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z2
-#line 47 "view.go"
+#line 50 "view.go"
+	VBROADCASTSS constants<>+80(SB), Z2
+#line 50 "view.go"
 	VPMAXSD Z2, Z0, Z3
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Z3, 768(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 20(DX), Z3
-#line 47 "view.go"
+#line 50 "view.go"
 	VPMAXSD Z2, Z3, Z4
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Z4, 704(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 24(DX), Z4
-#line 47 "view.go"
+#line 50 "view.go"
 	VPMAXSD Z2, Z4, Z5
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS 768(R14), Z6
-#line 47 "view.go"
+#line 50 "view.go"
 	VPMULLD 704(R14), Z6, Z6
-#line 47 "view.go"
+#line 50 "view.go"
 	VPMULLD Z5, Z6, Z6
-#line 47 "view.go"
+#line 50 "view.go"
 	VPSRAD $31, Z6, Z7
-#line 47 "view.go"
-	VBROADCASTSS 44(DX), Z8
-#line 47 "view.go"
+#line 50 "view.go"
+	VBROADCASTSS 100(DX), Z8
+#line 50 "view.go"
 	VPCMPUD $0, Z7, Z8, K1
-#line 47 "view.go"
-	VBROADCASTSS 40(DX), Z7
-#line 47 "view.go"
+#line 50 "view.go"
+	VBROADCASTSS 96(DX), Z7
+#line 50 "view.go"
 	VMOVAPS Z7, 832(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS 832(R14), Z7
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPUD $0, Z6, Z7, K1, K1
-#line 47 "view.go"
+#line 50 "view.go"
 	KMOVW K1, 1280(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	KMOVW 1280(R14), K1
-#line 47 "view.go"
+#line 50 "view.go"
 	KNOTW K1, K1
-#line 47 "view.go"
+#line 50 "view.go"
 	KMOVW K1, 3136(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 768(R14), Z6
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPD $0, Z2, Z6, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 256(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 3072(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 12(DX), Z6
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Z6, 2048(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z6, Z6, Z6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 2048(R14), Z7
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z6, Z7, K1
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z7
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Z7
+#line 53 "view.go"
 	VMOVAPS Z7, 640(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 2048(R14), Z7
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS 640(R14), Z7, K1, Z7
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K2, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 3008(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 768(R14), Z9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTDQ2PS Z9, Z9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 768(R14), Z10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPSUBD Z2, Z10, Z10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Z10, 1216(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 704(R14), Z10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPD $0, Z2, Z10, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 192(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 2944(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K2, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 2880(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 704(R14), Z10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTDQ2PS Z10, Z10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 704(R14), Z11
-#line 50 "view.go"
+#line 53 "view.go"
 	VPSUBD Z2, Z11, Z11
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Z11, 1152(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPD $0, Z2, Z5, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 128(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 2816(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K2, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 2752(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTDQ2PS Z5, Z11
-#line 50 "view.go"
+#line 53 "view.go"
 	VPSUBD Z2, Z5, Z5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Z5, 1088(R14)
 #line 14 "walls.go"
-	MOVQ 56(DX), R13
+	MOVQ 112(DX), R13
 #line 14 "walls.go"
-	VBROADCASTSS 76(DX), Z5
+	VBROADCASTSS 132(DX), Z5
 #line 14 "walls.go"
 	VPCMPUD $0, Z1, Z5, K1
 #line 14 "walls.go"
-	VBROADCASTSS 72(DX), Z12
+	VBROADCASTSS 128(DX), Z12
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+56(SB), Z13
+	VBROADCASTSS constants<>+64(SB), Z13
 #line 14 "walls.go"
 	VPCMPUD $2, Z13, Z12, K1, K1
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Z12, Z12, Z12
 #line 14 "walls.go"
 	VPCMPD $1, Z12, Z5, K2
@@ -2846,17 +3072,17 @@ TEXT ·_collideVector(SB), 0, $4800-40
 #line 14 "walls.go"
 	VMULPS Z5, Z5, Z5
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+104(SB), Z14
+	VBROADCASTSS constants<>+112(SB), Z14
 #line 14 "walls.go"
 	VMULPS Z14, Z5, Z5
 #line 14 "walls.go"
 	VMOVAPS Z5, 2624(R14)
-#line 47 "view.go"
-	VBROADCASTSS 52(DX), Z5
+#line 50 "view.go"
+	VBROADCASTSS 108(DX), Z5
 #line 17 "walls.go"
 	VPCMPUD $0, Z1, Z5, K1
-#line 47 "view.go"
-	VBROADCASTSS 48(DX), Z1
+#line 50 "view.go"
+	VBROADCASTSS 104(DX), Z1
 #line 17 "walls.go"
 	VPCMPUD $2, Z13, Z1, K1, K1
 #line 17 "walls.go"
@@ -2877,334 +3103,334 @@ TEXT ·_collideVector(SB), 0, $4800-40
 	VPCMPD $1, Z4, Z2, K1
 #line 24 "walls.go"
 	KMOVW K1, 2368(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+48(SB), Z0
-#line 50 "view.go"
-	VBROADCASTSS constants<>+40(SB), Z1
-#line 50 "view.go"
-	VBROADCASTSS constants<>+32(SB), Z2
-#line 50 "view.go"
-	VBROADCASTSS constants<>+24(SB), Z3
+#line 53 "view.go"
+	VBROADCASTSS constants<>+56(SB), Z0
+#line 53 "view.go"
+	VBROADCASTSS constants<>+48(SB), Z1
+#line 53 "view.go"
+	VBROADCASTSS constants<>+40(SB), Z2
+#line 53 "view.go"
+	VBROADCASTSS constants<>+32(SB), Z3
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+96(SB), Z4
+	VBROADCASTSS constants<>+104(SB), Z4
 #line 14 "walls.go"
 	VMOVAPS Z4, 2560(R14)
 #line 39 "walls.go"
-	VBROADCASTSS constants<>+24(SB), Z4
+	VBROADCASTSS constants<>+32(SB), Z4
 #line 39 "walls.go"
 	VMOVAPS Z4, 2240(R14)
 #line 40 "walls.go"
-	VBROADCASTSS constants<>+88(SB), Z4
+	VBROADCASTSS constants<>+96(SB), Z4
 #line 40 "walls.go"
 	VMOVAPS Z4, 2176(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VBROADCASTSS 16(SI), Z4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Z4, 2112(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 0(DX), Z4
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Z4, 1024(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 4(DX), Z4
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Z4, 960(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 8(DX), Z4
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Z4, 896(R14)
 #line 14 "walls.go"
-	VBROADCASTSS 64(DX), Z4
+	VBROADCASTSS 120(DX), Z4
 #line 14 "walls.go"
 	VMOVAPS Z4, 2496(R14)
 #line 14 "walls.go"
-	VBROADCASTSS 68(DX), Z4
+	VBROADCASTSS 124(DX), Z4
 #line 14 "walls.go"
 	VMOVAPS Z4, 2304(R14)
 	MOVQ $2097152, DX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	CMPQ BX, CX
 	JGE avx512_78
 avx512_3:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 47 "view.go"
+#line 50 "view.go"
 	KMOVW 3136(R14), K1
-#line 47 "view.go"
+#line 50 "view.go"
 	KORTESTW K1, K1
-#line 47 "view.go"
+#line 50 "view.go"
 	JNE avx512_end
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(DI)(BX*4), Z4
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 1024(R14), Z4, Z5
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(R8)(BX*4), Z13
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(R9)(BX*4), Z14
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(R10)(BX*4), Z15
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Z15, 1728(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(R11)(BX*4), Z15
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Z15, 1792(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(AX)(BX*4), Z15
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Z15, 1856(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Z15, Z15, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 3072(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_80
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z5, Z5
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z5, Z5
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 3008(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_6
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z9, Z5, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z15, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z9, Z15, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z15, Z5, K1, Z5
 avx512_6:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z5, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K1, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z5, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z5, Z5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z5, K4, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z15, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z15, K1, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z15, Z1, K1, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z5, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K3, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K2, K1, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z15, K3, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z15, K1, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1216(R14), Z15, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z15, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z5, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z9, Z5, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z15, K2, Z15
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K2, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K2, K1, K1
 avx512_7:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 960(R14), Z13, Z5
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Z16, Z16, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 2944(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K2, K2
 	JEQ avx512_82
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z5, Z5
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z5, Z5
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 2880(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K2, K2
 	JEQ avx512_10
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z10, Z5, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z16, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z10, Z16, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K2
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z16, Z5, K2, Z5
 avx512_10:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z5, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K2, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z5, Z5, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z5, K5, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z16, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z16, K2, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K2, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z16, Z1, K2, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z5, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K3, K2, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z16, K4, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K2, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z16, K2, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1152(R14), Z16, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z16, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z5, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z10, Z5, K2, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z16, K3, Z16
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K3, K2
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K3, K2, K2
 avx512_11:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 896(R14), Z14, Z5
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Z17, Z17, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 2816(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_84
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z5, Z5
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z5, Z5
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 2752(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_14
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z11, Z5, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z17, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z11, Z17, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z17, Z5, K3, Z5
 avx512_14:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z5, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K3, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z5, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z5, Z5, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z5, K6, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z17, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z17, K3, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z17, Z1, K3, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z5, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K4, K3, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z17, K5, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z17, K3, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1088(R14), Z17, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z17, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z5, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z11, Z5, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z17, K4, Z17
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K4, K3, K3
 avx512_15:
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K2, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW K1, 1536(R14)
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 704(R14), Z17, Z5
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Z5, Z16, Z5
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 768(R14), Z5, Z5
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Z5, Z15, Z5
 #line 13 "walls.go"
 	VMOVAPS 2112(R14), Z15
@@ -3360,27 +3586,27 @@ avx512_15:
 	KMOVW K1, 512(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 384(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z16, Z16, Z16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z17, Z17, Z17
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z18, Z18, Z18
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K1
 #line 40 "walls.go"
 	KORTESTW K3, K3
 	JEQ avx512_35
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z16
-#line 52 "follow.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Z16
+#line 53 "follow.go"
 	VXORPS Z17, Z17, Z17
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z18, Z18, Z18
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z19, Z19, Z19
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z20, Z20, Z20
 	KXORW K0, K0, K1
 	KMOVW K1, 320(R14)
@@ -3434,15 +3660,15 @@ avx512_19:
 	KORW K3, K1, K3
 #line 44 "walls.go"
 	KMOVW K3, 384(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z25, Z25, Z25
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z26, Z26, Z26
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z27, Z27, Z27
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z28, Z28, Z28
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z29, Z29, Z29
 	KXORW K0, K0, K1
 	KXORW K0, K0, K3
@@ -3469,269 +3695,269 @@ avx512_19:
 	KORTESTW K1, K1
 #line 45 "walls.go"
 	JNE avx512_end
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 1024(R14), Z26, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K1, K1
-#line 47 "view.go"
-	VXORPS Z29, Z29, Z29
 #line 50 "view.go"
+	VXORPS Z29, Z29, Z29
+#line 53 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_87
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_23
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z9, Z25, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z9, Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z29, Z25, K1, Z25
 avx512_23:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z25, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K1, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z25, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z25, Z25, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z25, K5, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z29, K1, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z29, Z1, K1, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z25, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K3, K1, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z29, K4, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z29, K1, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1216(R14), Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z25, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z9, Z25, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z29, K3, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K3, K1, K1
 avx512_24:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 960(R14), Z27, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K3, K3
-#line 47 "view.go"
-	VXORPS Z30, Z30, Z30
 #line 50 "view.go"
+	VXORPS Z30, Z30, Z30
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_89
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_27
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z10, Z25, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z10, Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z30, Z25, K3, Z25
 avx512_27:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z25, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K3, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z25, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z25, Z25, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z25, K6, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z30, K3, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z30, Z1, K3, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z25, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K4, K3, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z30, K5, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z30, K3, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1152(R14), Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z25, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z10, Z25, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z30, K4, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K4, K3, K3
 avx512_28:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 896(R14), Z28, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K4, K4
-#line 47 "view.go"
-	VXORPS Z31, Z31, Z31
 #line 50 "view.go"
+	VXORPS Z31, Z31, Z31
+#line 53 "view.go"
 	KORTESTW K4, K4
 	JEQ avx512_91
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K4, K4
 	JEQ avx512_31
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z11, Z25, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z11, Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z31, Z25, K4, Z25
 avx512_31:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z25, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K4, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z25, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z25, Z25, K7
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z25, K7, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z31, K4, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K6, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z31, Z1, K4, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z25, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K6, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K5, K4, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z31, K6, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z31, K4, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1088(R14), Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z25, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z11, Z25, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z31, K5, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K5, K4, K4
 avx512_32:
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K4, K1
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 704(R14), Z31, Z25
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Z25, Z30, Z25
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 768(R14), Z25, Z25
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Z25, Z29, Z25
 #line 47 "walls.go"
 	VPSRAD $31, Z25, Z29
@@ -4002,27 +4228,27 @@ avx512_36:
 	KMOVW K1, 1536(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 384(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z16, Z16, Z16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z17, Z17, Z17
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z18, Z18, Z18
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K1
 #line 40 "walls.go"
 	KORTESTW K3, K3
 	JEQ avx512_55
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z16
-#line 52 "follow.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Z16
+#line 53 "follow.go"
 	VXORPS Z17, Z17, Z17
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z18, Z18, Z18
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z19, Z19, Z19
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z20, Z20, Z20
 	KXORW K0, K0, K1
 	KMOVW K1, 320(R14)
@@ -4076,15 +4302,15 @@ avx512_39:
 	KORW K3, K1, K3
 #line 44 "walls.go"
 	KMOVW K3, 384(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z25, Z25, Z25
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z26, Z26, Z26
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z27, Z27, Z27
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z28, Z28, Z28
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z29, Z29, Z29
 	KXORW K0, K0, K1
 	KXORW K0, K0, K3
@@ -4111,269 +4337,269 @@ avx512_39:
 	KORTESTW K1, K1
 #line 45 "walls.go"
 	JNE avx512_end
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 1024(R14), Z26, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K1, K1
-#line 47 "view.go"
-	VXORPS Z29, Z29, Z29
 #line 50 "view.go"
+	VXORPS Z29, Z29, Z29
+#line 53 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_97
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_43
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z9, Z25, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z9, Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z29, Z25, K1, Z25
 avx512_43:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z25, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K1, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z25, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z25, Z25, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z25, K5, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z29, K1, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z29, Z1, K1, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z25, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K3, K1, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z29, K4, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z29, K1, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1216(R14), Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z29, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z25, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z9, Z25, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z29, K3, Z29
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K3, K1, K1
 avx512_44:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 960(R14), Z27, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K3, K3
-#line 47 "view.go"
-	VXORPS Z30, Z30, Z30
 #line 50 "view.go"
+	VXORPS Z30, Z30, Z30
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_99
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_47
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z10, Z25, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z10, Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z30, Z25, K3, Z25
 avx512_47:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z25, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K3, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z25, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z25, Z25, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z25, K6, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z30, K3, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z30, Z1, K3, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z25, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K4, K3, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z30, K5, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z30, K3, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1152(R14), Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z30, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z25, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z10, Z25, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z30, K4, Z30
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K4, K3, K3
 avx512_48:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 896(R14), Z28, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K4, K4
-#line 47 "view.go"
-	VXORPS Z31, Z31, Z31
 #line 50 "view.go"
+	VXORPS Z31, Z31, Z31
+#line 53 "view.go"
 	KORTESTW K4, K4
 	JEQ avx512_101
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z25, Z25
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K4, K4
 	JEQ avx512_51
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z11, Z25, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z11, Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z31, Z25, K4, Z25
 avx512_51:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z25, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K4, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z25, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z25, Z25, K7
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z25, K7, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z31, K4, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K6, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z31, Z1, K4, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z25, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K6, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K5, K4, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z31, K6, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z31, K4, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1088(R14), Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z31, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z25, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z11, Z25, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z31, K5, Z31
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K5, K4, K4
 avx512_52:
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K4, K1
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 704(R14), Z31, Z25
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Z25, Z30, Z25
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 768(R14), Z25, Z25
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Z25, Z29, Z25
 #line 47 "walls.go"
 	VPSRAD $31, Z25, Z29
@@ -4639,8 +4865,8 @@ avx512_56:
 #line 40 "walls.go"
 	KORTESTW K3, K3
 	JEQ avx512_75
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Z17
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Z17
 	KXORW K0, K0, K1
 	KMOVW K1, 0(R14)
 	PCALIGN $32
@@ -4657,9 +4883,9 @@ avx512_59:
 	KORW K3, K1, K3
 #line 44 "walls.go"
 	KMOVW K3, 0(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z18, Z18, Z18
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Z19, Z19, Z19
 	KXORW K0, K0, K1
 	KXORW K0, K0, K3
@@ -4686,269 +4912,269 @@ avx512_59:
 	KORTESTW K1, K1
 #line 45 "walls.go"
 	JNE avx512_end
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 1024(R14), Z20, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K1, K1
-#line 47 "view.go"
-	VXORPS Z21, Z21, Z21
 #line 50 "view.go"
+	VXORPS Z21, Z21, Z21
+#line 53 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_107
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z20, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z20, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K1, K1
 	JEQ avx512_63
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z9, Z20, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z21, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z9, Z21, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z21, Z20, K1, Z20
 avx512_63:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z20, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K1, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z20, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z20, Z20, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z20, K5, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z21, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z21, K1, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z21, Z1, K1, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z20, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K3, K1, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z21, K4, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z21, K1, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1216(R14), Z21, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z21, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z20, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z9, Z20, K1, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z21, K3, Z21
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K3, K1, K1
 avx512_64:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 960(R14), Z19, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K3, K3
-#line 47 "view.go"
-	VXORPS Z20, Z20, Z20
 #line 50 "view.go"
+	VXORPS Z20, Z20, Z20
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_109
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z19, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z19, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K3, K3
 	JEQ avx512_67
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z10, Z19, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z20, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z10, Z20, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z20, Z19, K3, Z19
 avx512_67:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z19, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K3, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z19, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z19, Z19, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z19, K6, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z20, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z20, K3, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z20, Z1, K3, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z19, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K4, K3, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z20, K5, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z20, K3, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1152(R14), Z20, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z20, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z19, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z10, Z19, K3, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z20, K4, Z20
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K3, K4, K3
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K4, K3, K3
 avx512_68:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 896(R14), Z18, Z18
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K2, K4, K4
-#line 47 "view.go"
-	VXORPS Z19, Z19, Z19
 #line 50 "view.go"
+	VXORPS Z19, Z19, Z19
+#line 53 "view.go"
 	KORTESTW K4, K4
 	JEQ avx512_111
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z7, Z18, Z18
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z18, Z18
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KORTESTW K4, K4
 	JEQ avx512_71
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS Z11, Z18, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VRNDSCALEPS $9, Z19, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS Z11, Z19, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 64(R14), K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Z19, Z18, K4, Z18
 avx512_71:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z0, Z18, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KNOTW K4, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, Z2, Z18, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Z18, Z18, K7
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS.Z Z18, K7, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Z19, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z1, Z19, K4, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K6, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z19, Z1, K4, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z6, Z18, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K6, K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K5, K4, K6
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z3, Z19, K6, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K5, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z19, K4, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 1088(R14), Z19, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD Z12, Z19, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Z6, Z18, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Z11, Z18, K4, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDMPS Z12, Z19, K5, Z19
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDNW K4, K5, K4
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K5
-#line 50 "view.go"
+#line 53 "view.go"
 	KORW K5, K4, K4
 avx512_72:
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K3, K1
-#line 50 "view.go"
+#line 53 "view.go"
 	KANDW K1, K4, K1
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 704(R14), Z19, Z18
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Z18, Z20, Z18
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 768(R14), Z18, Z18
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Z18, Z21, Z18
 #line 47 "walls.go"
 	VPSRAD $31, Z18, Z19
@@ -5059,37 +5285,37 @@ avx512_76:
 #line 44 "walls.go"
 	VMOVAPS Z5, 1856(R14)
 avx512_77:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS 1728(R14), Z4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS Z4, 0(R10)(BX*4)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS 1792(R14), Z4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS Z4, 0(R11)(BX*4)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS 1856(R14), Z4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS Z4, 0(AX)(BX*4)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADDQ $16, BX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	CMPQ BX, CX
 	JLT avx512_3
 avx512_78:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
 avx512_80:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K1
 	JMP avx512_7
 avx512_82:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K2
 	JMP avx512_11
 avx512_84:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K3
 	JMP avx512_15
 avx512_85:
@@ -5103,15 +5329,15 @@ avx512_85:
 	VMOVAPS Z29, Z24
 	JMP avx512_19
 avx512_87:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K1
 	JMP avx512_24
 avx512_89:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
 	JMP avx512_28
 avx512_91:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
 	JMP avx512_32
 avx512_92:
@@ -5135,15 +5361,15 @@ avx512_95:
 	VMOVAPS Z29, Z24
 	JMP avx512_39
 avx512_97:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K1
 	JMP avx512_44
 avx512_99:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
 	JMP avx512_48
 avx512_101:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
 	JMP avx512_52
 avx512_102:
@@ -5161,15 +5387,15 @@ avx512_105:
 	VMOVAPS Z19, 1344(R14)
 	JMP avx512_59
 avx512_107:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 256(R14), K1
 	JMP avx512_64
 avx512_109:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 192(R14), K3
 	JMP avx512_68
 avx512_111:
-#line 50 "view.go"
+#line 53 "view.go"
 	KMOVW 128(R14), K4
 	JMP avx512_72
 avx512_112:
@@ -5186,235 +5412,235 @@ avx512_end:
 	VZEROUPPER
 	RET
 avx2:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ frame+8(FP), AX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ lo+16(FP), BX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ hi+24(FP), CX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	SUBQ $8, CX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADDQ $1, CX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 0(AX), DX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 8(AX), SI
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 24(AX), AX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 0(AX), DI
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 8(AX), R8
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 16(AX), R9
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 24(AX), R10
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 32(AX), R11
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ 40(AX), AX
-#line 47 "view.go"
-	MOVQ 32(DX), R12
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVQ 88(DX), R12
+#line 50 "view.go"
 	MOVBLZX 28(DX), R13
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVD R13, X0
-#line 47 "view.go"
+#line 50 "view.go"
 	VPBROADCASTD X0, Y0
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y1, Y1, Y1
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPEQD Y1, Y0, Y0
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPEQD Y2, Y2, Y2
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y2, Y0, Y3
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 16(DX), Y2
-#line 47 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y4
-#line 47 "view.go"
+#line 50 "view.go"
+	VBROADCASTSS constants<>+80(SB), Y4
+#line 50 "view.go"
 	VPMAXSD Y4, Y2, Y5
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y5, 2112(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 20(DX), Y5
-#line 47 "view.go"
+#line 50 "view.go"
 	VPMAXSD Y4, Y5, Y6
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y6, 2048(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 24(DX), Y6
-#line 47 "view.go"
+#line 50 "view.go"
 	VPMAXSD Y4, Y6, Y7
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS 2112(R14), Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VPMULLD 2048(R14), Y8, Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VPMULLD Y7, Y8, Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VPSRAD $31, Y8, Y9
-#line 47 "view.go"
-	VBROADCASTSS 44(DX), Y10
-#line 47 "view.go"
+#line 50 "view.go"
+	VBROADCASTSS 100(DX), Y10
+#line 50 "view.go"
 	VMOVAPS Y10, 2176(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS 2176(R14), Y10
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPEQD Y9, Y10, Y9
-#line 47 "view.go"
-	VBROADCASTSS 40(DX), Y10
-#line 47 "view.go"
+#line 50 "view.go"
+	VBROADCASTSS 96(DX), Y10
+#line 50 "view.go"
 	VPCMPEQD Y8, Y10, Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VANDPS Y8, Y9, Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y8, 2752(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS 2752(R14), Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VPCMPEQD Y9, Y9, Y9
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y9, Y8, Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y8, 4672(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 2112(R14), Y8
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y4, Y8, Y8
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y8, 128(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y8
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y9, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y9, Y8, Y8
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y8, 4608(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 12(DX), Y8
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y8, 3584(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y8, Y8, Y8
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 3584(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y8, Y9, Y9
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y11
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Y11
+#line 53 "view.go"
 	VMOVAPS Y11, 1984(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 3584(R14), Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y9, 1984(R14), Y11, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 1344(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y3, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 4544(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 2112(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTDQ2PS Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 1280(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 2112(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VPSUBD Y4, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 2688(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 2048(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y4, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 64(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y11, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 4480(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y3, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 4416(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 2048(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTDQ2PS Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 1216(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 2048(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VPSUBD Y4, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 2624(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y4, Y7, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 0(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y11, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y9, 4352(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y3, Y9, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y3, 4288(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTDQ2PS Y7, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y3, 1152(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VPSUBD Y4, Y7, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y3, 2560(R14)
 #line 14 "walls.go"
-	MOVQ 56(DX), R13
+	MOVQ 112(DX), R13
 #line 14 "walls.go"
-	VBROADCASTSS 76(DX), Y3
+	VBROADCASTSS 132(DX), Y3
 #line 14 "walls.go"
 	VPCMPEQD Y1, Y3, Y7
 #line 14 "walls.go"
-	VBROADCASTSS 72(DX), Y9
+	VBROADCASTSS 128(DX), Y9
 #line 39 "walls.go"
-	VBROADCASTSS constants<>+24(SB), Y11
+	VBROADCASTSS constants<>+32(SB), Y11
 #line 39 "walls.go"
 	VMOVAPS Y11, 1600(R14)
 #line 14 "walls.go"
 	VXORPS 1600(R14), Y9, Y9
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+80(SB), Y11
+	VBROADCASTSS constants<>+88(SB), Y11
 #line 14 "walls.go"
 	VPCMPGTD Y11, Y9, Y9
 #line 14 "walls.go"
 	VANDNPS Y7, Y9, Y7
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y9, Y9, Y9
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y9, 896(R14)
 #line 14 "walls.go"
 	VMOVAPS 896(R14), Y9
@@ -5437,17 +5663,17 @@ avx2:
 #line 14 "walls.go"
 	VMULPS Y3, Y3, Y3
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+104(SB), Y7
+	VBROADCASTSS constants<>+112(SB), Y7
 #line 14 "walls.go"
 	VMULPS Y7, Y3, Y3
 #line 14 "walls.go"
 	VMOVAPS Y3, 4160(R14)
-#line 47 "view.go"
-	VBROADCASTSS 52(DX), Y3
+#line 50 "view.go"
+	VBROADCASTSS 108(DX), Y3
 #line 17 "walls.go"
 	VPCMPEQD Y1, Y3, Y1
-#line 47 "view.go"
-	VBROADCASTSS 48(DX), Y7
+#line 50 "view.go"
+	VBROADCASTSS 104(DX), Y7
 #line 17 "walls.go"
 	VXORPS 1600(R14), Y7, Y7
 #line 17 "walls.go"
@@ -5475,13 +5701,13 @@ avx2:
 #line 24 "walls.go"
 	VMOVAPS Y1, 3776(R14)
 #line 14 "walls.go"
-	VBROADCASTSS 64(DX), Y1
+	VBROADCASTSS 120(DX), Y1
 #line 14 "walls.go"
 	VXORPS 1600(R14), Y1, Y1
 #line 14 "walls.go"
 	VMOVAPS Y1, 4096(R14)
 #line 14 "walls.go"
-	VBROADCASTSS 68(DX), Y1
+	VBROADCASTSS 124(DX), Y1
 #line 14 "walls.go"
 	VMOVAPS Y1, 3840(R14)
 #line 14 "walls.go"
@@ -5500,346 +5726,346 @@ avx2:
 	VXORPS 1600(R14), Y1, Y1
 #line 17 "walls.go"
 	VMOVAPS Y1, 2432(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+48(SB), Y1
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+56(SB), Y1
+#line 53 "view.go"
 	VMOVAPS Y1, 1088(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+40(SB), Y1
-#line 50 "view.go"
-	VBROADCASTSS constants<>+32(SB), Y2
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+48(SB), Y1
+#line 53 "view.go"
+	VBROADCASTSS constants<>+40(SB), Y2
+#line 53 "view.go"
 	VMOVAPS Y2, 1024(R14)
-#line 50 "view.go"
-	VBROADCASTSS constants<>+24(SB), Y2
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+32(SB), Y2
+#line 53 "view.go"
 	VMOVAPS Y2, 960(R14)
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+104(SB), Y2
 #line 14 "walls.go"
 	VMOVAPS Y2, 3968(R14)
 #line 40 "walls.go"
-	VBROADCASTSS constants<>+88(SB), Y2
+	VBROADCASTSS constants<>+96(SB), Y2
 #line 40 "walls.go"
 	VMOVAPS Y2, 3712(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VBROADCASTSS 16(SI), Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 3648(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 0(DX), Y2
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y2, 2368(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 4(DX), Y2
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y2, 2304(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VBROADCASTSS 8(DX), Y2
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS Y2, 2240(R14)
 	MOVQ $2097152, DX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	CMPQ BX, CX
 	JGE avx2_78
 avx2_3:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVAPS 4672(R14), Y2
-#line 47 "view.go"
+#line 50 "view.go"
 	VTESTPS Y2, Y2
-#line 47 "view.go"
+#line 50 "view.go"
 	JNE avx2_end
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(DI)(BX*4), Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 1920(R14)
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 1920(R14), Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2368(R14), Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(R8)(BX*4), Y3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y3, 1856(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(R9)(BX*4), Y3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y3, 1792(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(R10)(BX*4), Y3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y3, 3264(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(R11)(BX*4), Y3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y3, 3328(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS 0(AX)(BX*4), Y3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y3, 3392(R14)
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y3, Y3, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 4608(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y4, Y4
 	JEQ avx2_80
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y2, Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y2, Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 4544(R14), Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y3, Y3
 	JEQ avx2_6
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1280(R14), Y2, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y3, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1280(R14), Y3, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y3, Y0, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y3, Y2, Y2
 avx2_6:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y2, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y4, Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y4, Y3, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y2, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y2, Y2, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y2, Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y3, Y1, Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y4, Y3, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y3, Y6, Y1, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y2, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y6, Y4, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y5, 960(R14), Y3, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y4, Y6, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y3, Y4, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2688(R14), Y3, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y3, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y2, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1280(R14), Y2, Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y2, Y4, Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y3, Y4, Y3
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y2, Y4, Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 128(R14), Y2, Y2
 avx2_7:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 1856(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2304(R14), Y4, Y4
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y5, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 4480(R14), Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y6, Y6
 	JEQ avx2_82
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 4416(R14), Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_10
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1216(R14), Y4, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1216(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y0, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y5, Y4, Y4
 avx2_10:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y4, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y6, Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y6, Y5, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y4, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y4, Y4, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y4, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y5, Y1, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y5, Y9, Y1, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y4, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y7, Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y9, Y6, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y7, 960(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y9, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y6, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2624(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y4, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1216(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y4, Y6, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y6, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y4, Y6, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 64(R14), Y4, Y4
 avx2_11:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 1792(R14), Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2240(R14), Y6, Y6
-#line 47 "view.go"
+#line 50 "view.go"
 	VXORPS Y7, Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 4352(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y9, Y9
 	JEQ avx2_84
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 4288(R14), Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y7, Y7
 	JEQ avx2_14
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1152(R14), Y6, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1152(R14), Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y7, Y0, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y7, Y6, Y6
 avx2_14:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y6, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y9, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y9, Y7, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y6, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y6, Y6, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y6, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y7, Y1, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y9, Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y7, Y11, Y1, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y6, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y11, Y9, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, 960(R14), Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y9, Y11, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y7, Y9, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2560(R14), Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y7, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y6, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1152(R14), Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y6, Y9, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y7, Y9, Y7
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y9, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 0(R14), Y6, Y6
 avx2_15:
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y4, Y2, Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y6, Y2, Y2
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS Y2, 3072(R14)
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 2048(R14), Y7, Y2
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Y2, Y5, Y2
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 2112(R14), Y2, Y2
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Y2, Y3, Y2
 #line 13 "walls.go"
 	VMOVAPS 3648(R14), Y3
@@ -6015,37 +6241,37 @@ avx2_15:
 	VMOVAPS Y2, 3008(R14)
 	VXORPS Y2, Y2, Y2
 	VMOVAPS Y2, 1408(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y5, Y5, Y5
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 #line 40 "walls.go"
 	VTESTPS Y4, Y4
 	JEQ avx2_35
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y2
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Y2
+#line 53 "view.go"
 	VMOVAPS Y2, 192(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 448(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 512(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 576(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 640(R14)
 	VXORPS Y7, Y7, Y7
 	VXORPS Y2, Y2, Y2
@@ -6114,21 +6340,21 @@ avx2_19:
 	VORPS Y4, Y5, Y5
 #line 44 "walls.go"
 	VMOVAPS Y5, 1408(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y5, Y5, Y5
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y4, Y4, Y4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y4, 384(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y4, Y4, Y4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y4, 320(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y4, Y4, Y4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y4, 256(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y4, Y4, Y4
@@ -6163,275 +6389,275 @@ avx2_19:
 	VTESTPS Y4, Y4
 #line 45 "walls.go"
 	JNE avx2_end
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 384(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2368(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y5, Y5
-#line 47 "view.go"
-	VXORPS Y9, Y9, Y9
 #line 50 "view.go"
+	VXORPS Y9, Y9, Y9
+#line 53 "view.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_87
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y0, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_23
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1280(R14), Y4, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1280(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y0, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y5, Y4, Y4
 avx2_23:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y4, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y9, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y9, Y5, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y4, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y4, Y4, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y4, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y5, Y1, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y9, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y5, Y11, Y1, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y4, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y11, Y9, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, 960(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y9, Y11, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y9, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2688(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y4, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1280(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y4, Y9, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y4, Y5, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 128(R14), Y4, Y4
 avx2_24:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 320(R14), Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2304(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y10, Y10
-#line 47 "view.go"
-	VXORPS Y11, Y11, Y11
 #line 50 "view.go"
+	VXORPS Y11, Y11, Y11
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_89
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_27
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1216(R14), Y5, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1216(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y10, Y5, Y5
 avx2_27:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y5, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y11, Y10, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y5, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y5, Y5, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y1, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y11, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y13, Y1, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y5, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y13, Y11, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y12, 960(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y11, Y13, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y11, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2624(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y5, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1216(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y11, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y10, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 64(R14), Y5, Y5
 avx2_28:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 256(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2240(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y12, Y12
-#line 47 "view.go"
-	VXORPS Y13, Y13, Y13
 #line 50 "view.go"
+	VXORPS Y13, Y13, Y13
+#line 53 "view.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_91
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y0, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_31
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1152(R14), Y10, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1152(R14), Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y0, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y12, Y10, Y10
 avx2_31:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y10, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y13, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y13, Y12, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y10, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y10, Y10, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y10, Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y12, Y1, Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y13, Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y12, Y15, Y1, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y10, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y14, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y15, Y13, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y14, 960(R14), Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y13, Y15, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y13, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2560(R14), Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y10, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1152(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y10, Y13, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y12, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 0(R14), Y10, Y10
 avx2_32:
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y10, Y4, Y5
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 2048(R14), Y13, Y4
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Y4, Y11, Y4
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 2112(R14), Y4, Y4
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Y4, Y9, Y4
 #line 47 "walls.go"
 	VPSRAD $31, Y4, Y9
@@ -6720,37 +6946,37 @@ avx2_36:
 	VMOVAPS Y2, 3008(R14)
 	VXORPS Y2, Y2, Y2
 	VMOVAPS Y2, 1408(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y3, Y3, Y3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y5, Y5, Y5
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 #line 40 "walls.go"
 	VTESTPS Y4, Y4
 	JEQ avx2_55
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y2
-#line 50 "view.go"
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Y2
+#line 53 "view.go"
 	VMOVAPS Y2, 192(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 448(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 512(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 576(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y2, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y2, 640(R14)
 	VXORPS Y7, Y7, Y7
 	VXORPS Y2, Y2, Y2
@@ -6819,21 +7045,21 @@ avx2_39:
 	VORPS Y4, Y5, Y5
 #line 44 "walls.go"
 	VMOVAPS Y5, 1408(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y5, Y5, Y5
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y4, Y4, Y4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y4, 384(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y4, Y4, Y4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y4, 320(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y4, Y4, Y4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS Y4, 256(R14)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y4, Y4, Y4
@@ -6874,275 +7100,275 @@ avx2_39:
 	VTESTPS Y4, Y4
 #line 45 "walls.go"
 	JNE avx2_end
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 384(R14), Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2368(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y5, Y5
-#line 47 "view.go"
-	VXORPS Y9, Y9, Y9
 #line 50 "view.go"
+	VXORPS Y9, Y9, Y9
+#line 53 "view.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_97
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y0, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_43
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1280(R14), Y4, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1280(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y0, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y5, Y4, Y4
 avx2_43:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y4, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y9, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y9, Y5, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y4, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y4, Y4, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y4, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y5, Y1, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y9, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y5, Y11, Y1, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y4, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y11, Y9, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, 960(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y9, Y11, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y9, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2688(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y4, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1280(R14), Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y4, Y9, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y4, Y5, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 128(R14), Y4, Y4
 avx2_44:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 320(R14), Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2304(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y10, Y10
-#line 47 "view.go"
-	VXORPS Y11, Y11, Y11
 #line 50 "view.go"
+	VXORPS Y11, Y11, Y11
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_99
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_47
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1216(R14), Y5, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1216(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y10, Y5, Y5
 avx2_47:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y5, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y11, Y10, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y5, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y5, Y5, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y1, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y11, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y13, Y1, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y5, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y13, Y11, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y12, 960(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y11, Y13, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y11, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2624(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y5, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1216(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y11, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y10, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 64(R14), Y5, Y5
 avx2_48:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 256(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2240(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y12, Y12
-#line 47 "view.go"
-	VXORPS Y13, Y13, Y13
 #line 50 "view.go"
+	VXORPS Y13, Y13, Y13
+#line 53 "view.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_101
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y0, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_51
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1152(R14), Y10, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1152(R14), Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y0, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y12, Y10, Y10
 avx2_51:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y10, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y13, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y13, Y12, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y10, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y10, Y10, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y10, Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y12, Y1, Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y13, Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y12, Y15, Y1, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y10, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y14, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y15, Y13, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y14, 960(R14), Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y13, Y15, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y13, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2560(R14), Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y10, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1152(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y10, Y13, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y12, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 0(R14), Y10, Y10
 avx2_52:
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y4, Y4
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y10, Y4, Y5
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 2048(R14), Y13, Y4
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Y4, Y11, Y4
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 2112(R14), Y4, Y4
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Y4, Y9, Y4
 #line 47 "walls.go"
 	VPSRAD $31, Y4, Y9
@@ -7423,8 +7649,8 @@ avx2_57:
 #line 40 "walls.go"
 	VTESTPS Y5, Y5
 	JEQ avx2_75
-#line 50 "view.go"
-	VBROADCASTSS constants<>+64(SB), Y4
+#line 53 "view.go"
+	VBROADCASTSS constants<>+72(SB), Y4
 	VXORPS Y2, Y2, Y2
 	PCALIGN $32
 avx2_59:
@@ -7436,9 +7662,9 @@ avx2_59:
 	VANDNPS Y5, Y6, Y5
 #line 44 "walls.go"
 	VORPS Y5, Y2, Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y6, Y6, Y6
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y5, Y5, Y5
@@ -7471,269 +7697,269 @@ avx2_59:
 	VTESTPS Y10, Y10
 #line 45 "walls.go"
 	JNE avx2_end
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2368(R14), Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y7, Y10, Y10
-#line 47 "view.go"
-	VXORPS Y11, Y11, Y11
 #line 50 "view.go"
+	VXORPS Y11, Y11, Y11
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_107
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_63
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1280(R14), Y9, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1280(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y10, Y9, Y9
 avx2_63:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y9, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y11, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y11, Y10, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y9, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y9, Y9, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y9, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y1, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y11, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y13, Y1, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y9, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y13, Y11, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y12, 960(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y11, Y13, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y11, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2688(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y9, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1280(R14), Y9, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y9, Y11, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y11, Y11
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y9, Y10, Y9
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 128(R14), Y9, Y9
 avx2_64:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2304(R14), Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y7, Y10, Y10
-#line 47 "view.go"
-	VXORPS Y12, Y12, Y12
 #line 50 "view.go"
+	VXORPS Y12, Y12, Y12
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_109
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_67
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1216(R14), Y6, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1216(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y10, Y6, Y6
 avx2_67:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y6, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y12, Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y12, Y10, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y6, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y6, Y6, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y6, Y14, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y14, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y1, Y14, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y14, Y1, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y6, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y13, Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y14, Y12, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y13, 960(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y12, Y14, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y12, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2624(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y6, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1216(R14), Y6, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y6, Y12, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y12, Y12
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y6, Y10, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 64(R14), Y6, Y6
 avx2_68:
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS 2240(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y7, Y10, Y10
-#line 47 "view.go"
-	VXORPS Y13, Y13, Y13
 #line 50 "view.go"
+	VXORPS Y13, Y13, Y13
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_111
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1344(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_71
-#line 50 "view.go"
+#line 53 "view.go"
 	VDIVPS 1152(R14), Y5, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VROUNDPS $9, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VMULPS 1152(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y0, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VSUBPS Y10, Y5, Y5
 avx2_71:
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, 1088(R14), Y5, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPCMPEQD Y13, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VXORPS Y13, Y10, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $14, 1024(R14), Y5, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $0, Y5, Y5, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VCVTTPS2DQ Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y1, Y15, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y13, Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y10, Y15, Y1, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, Y8, Y5, Y15
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y14, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y15, Y13, Y14
-#line 50 "view.go"
+#line 53 "view.go"
 	VBLENDVPS Y14, 960(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y13, Y15, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y13, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMINSD 2560(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VPMAXSD 896(R14), Y10, Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $13, Y8, Y5, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VCMPPS $1, 1152(R14), Y5, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y13, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y10, Y13, Y13
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y10
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDNPS Y5, Y10, Y5
-#line 50 "view.go"
+#line 53 "view.go"
 	VORPS 0(R14), Y5, Y5
 avx2_72:
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y6, Y9, Y6
-#line 50 "view.go"
+#line 53 "view.go"
 	VANDPS Y5, Y6, Y6
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 2048(R14), Y13, Y5
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Y5, Y12, Y5
-#line 51 "view.go"
+#line 54 "view.go"
 	VPMULLD 2112(R14), Y5, Y5
-#line 51 "view.go"
+#line 54 "view.go"
 	VPADDD Y5, Y11, Y5
 #line 47 "walls.go"
 	VPSRAD $31, Y5, Y9
@@ -7846,37 +8072,37 @@ avx2_76:
 #line 44 "walls.go"
 	VMOVAPS Y4, 3392(R14)
 avx2_77:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS 3264(R14), Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS Y2, 0(R10)(BX*4)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS 3328(R14), Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS Y2, 0(R11)(BX*4)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVAPS 3392(R14), Y2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVUPS Y2, 0(AX)(BX*4)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADDQ $8, BX
-#line 52 "follow.go"
+#line 53 "follow.go"
 	CMPQ BX, CX
 	JLT avx2_3
 avx2_78:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
 avx2_80:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y2
 	JMP avx2_7
 avx2_82:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y4
 	JMP avx2_11
 avx2_84:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y6
 	JMP avx2_15
 avx2_85:
@@ -7896,15 +8122,15 @@ avx2_85:
 	VMOVAPS Y9, Y2
 	JMP avx2_19
 avx2_87:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y4
 	JMP avx2_24
 avx2_89:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y5
 	JMP avx2_28
 avx2_91:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y10
 	JMP avx2_32
 avx2_92:
@@ -7936,15 +8162,15 @@ avx2_95:
 	VMOVAPS Y9, Y2
 	JMP avx2_39
 avx2_97:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y4
 	JMP avx2_44
 avx2_99:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y5
 	JMP avx2_48
 avx2_101:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y10
 	JMP avx2_52
 avx2_102:
@@ -7971,15 +8197,15 @@ avx2_105:
 	VMOVAPS Y9, 2816(R14)
 	JMP avx2_59
 avx2_107:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 128(R14), Y9
 	JMP avx2_64
 avx2_109:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 64(R14), Y6
 	JMP avx2_68
 avx2_111:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOVAPS 0(R14), Y5
 	JMP avx2_72
 avx2_112:

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_followVector(SB), 0, $720-40
+TEXT ·_followVector(SB), 0, $832-40
 #line 32 "follow.go"
 	MOVD frame+8(FP), R0
 #line 32 "follow.go"
@@ -49,374 +49,436 @@ TEXT ·_followVector(SB), 0, $720-40
 	MOVD 96(R0), R19
 #line 32 "follow.go"
 	MOVD 104(R0), R0
-#line 47 "view.go"
+#line 50 "view.go"
 	MOVBU 28(R3), R16
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP R16, V0.S4
 #line 32 "follow.go"
 	VMOVI $0, V1.B16
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVS 16(R3), F3
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V3.S[0], V3.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	MOVD $0x1, R16
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP R16, V4.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea46465 // smax v5.4s, v3.4s, v4.4s
-#line 47 "view.go"
-	FMOVQ F5, 368(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVQ F5, 400(RSP)
+#line 50 "view.go"
 	FMOVS 20(R3), F5
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V5.S[0], V5.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea464a6 // smax v6.4s, v5.4s, v4.4s
-#line 47 "view.go"
-	FMOVQ F6, 352(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVQ F6, 384(RSP)
+#line 50 "view.go"
 	FMOVS 24(R3), F6
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V6.S[0], V6.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea464c7 // smax v7.4s, v6.4s, v4.4s
-#line 47 "view.go"
-	FMOVQ 368(RSP), F8
-#line 47 "view.go"
-	FMOVQ 352(RSP), F9
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVQ 400(RSP), F8
+#line 50 "view.go"
+	FMOVQ 384(RSP), F9
+#line 50 "view.go"
 	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea79d08 // mul v8.4s, v8.4s, v7.4s
-#line 47 "view.go"
-	FMOVQ F8, 384(RSP)
-#line 47 "view.go"
-	FMOVQ 384(RSP), F8
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVQ F8, 416(RSP)
+#line 50 "view.go"
+	FMOVQ 416(RSP), F8
+#line 50 "view.go"
 	WORD $0x4f210508 // sshr v8.4s, v8.4s, 31
-#line 47 "view.go"
-	FMOVS 44(R3), F9
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVS 100(R3), F9
+#line 50 "view.go"
 	VDUP V9.S[0], V9.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
-#line 47 "view.go"
-	FMOVS 40(R3), F9
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVS 96(R3), F9
+#line 50 "view.go"
 	VDUP V9.S[0], V9.S4
-#line 47 "view.go"
-	FMOVQ 384(RSP), F10
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVQ 416(RSP), F10
+#line 50 "view.go"
 	WORD $0x6ea98d49 // cmeq v9.4s, v10.4s, v9.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-#line 47 "view.go"
-	FMOVQ F8, 704(RSP)
 #line 50 "view.go"
-	FMOVQ 368(RSP), F8
-#line 50 "view.go"
+	FMOVQ F8, 816(RSP)
+#line 53 "view.go"
+	FMOVQ 400(RSP), F8
+#line 53 "view.go"
 	WORD $0x6ea88c88 // cmeq v8.4s, v4.4s, v8.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205909 // mvn v9.16b, v8.16b
+#line 53 "view.go"
+	FMOVQ F9, 800(RSP)
 #line 50 "view.go"
-	FMOVQ F9, 688(RSP)
-#line 47 "view.go"
 	FMOVS 12(R3), F9
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V9.S[0], V9.S4
 #line 32 "follow.go"
 	VMOVI $0, V10.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e29e54b // fcmeq v11.4s, v10.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x3f800000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V12.S4
-#line 50 "view.go"
+#line 53 "view.go"
+	FMOVQ F12, 512(RSP)
+#line 53 "view.go"
+	FMOVQ 512(RSP), F12
+#line 53 "view.go"
 	WORD $0x6eab1d89 // bit v9.16b, v12.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681c4b // bic v11.16b, v2.16b, v8.16b
-#line 50 "view.go"
-	FMOVQ F11, 672(RSP)
-#line 50 "view.go"
-	FMOVQ 368(RSP), F11
-#line 50 "view.go"
+#line 53 "view.go"
+	FMOVQ F11, 784(RSP)
+#line 53 "view.go"
+	FMOVQ 400(RSP), F11
+#line 53 "view.go"
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-#line 50 "view.go"
-	FMOVQ 368(RSP), F12
-#line 50 "view.go"
-	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
-#line 50 "view.go"
-	FMOVQ F12, 336(RSP)
-#line 50 "view.go"
-	FMOVQ 352(RSP), F12
-#line 50 "view.go"
-	WORD $0x6eac8c8c // cmeq v12.4s, v4.4s, v12.4s
-#line 50 "view.go"
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-#line 50 "view.go"
-	FMOVQ F13, 656(RSP)
-#line 50 "view.go"
-	WORD $0x4e6c1c4d // bic v13.16b, v2.16b, v12.16b
-#line 50 "view.go"
-	FMOVQ F13, 640(RSP)
-#line 50 "view.go"
-	FMOVQ 352(RSP), F13
-#line 50 "view.go"
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-#line 50 "view.go"
-	FMOVQ 352(RSP), F14
-#line 50 "view.go"
-	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
-#line 50 "view.go"
-	FMOVQ F14, 320(RSP)
-#line 50 "view.go"
-	WORD $0x6ea78c8e // cmeq v14.4s, v4.4s, v7.4s
-#line 50 "view.go"
-	WORD $0x6e2059cf // mvn v15.16b, v14.16b
-#line 50 "view.go"
-	FMOVQ F15, 624(RSP)
-#line 50 "view.go"
-	WORD $0x4e6e1c42 // bic v2.16b, v2.16b, v14.16b
-#line 50 "view.go"
-	FMOVQ F2, 608(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
+	FMOVQ F11, 16(RSP)
+#line 53 "view.go"
+	FMOVQ 400(RSP), F11
+#line 53 "view.go"
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+#line 53 "view.go"
+	FMOVQ F11, 368(RSP)
+#line 53 "view.go"
+	FMOVQ 384(RSP), F11
+#line 53 "view.go"
+	WORD $0x6eab8c8b // cmeq v11.4s, v4.4s, v11.4s
+#line 53 "view.go"
+	WORD $0x6e20596c // mvn v12.16b, v11.16b
+#line 53 "view.go"
+	FMOVQ F12, 768(RSP)
+#line 53 "view.go"
+	WORD $0x4e6b1c4c // bic v12.16b, v2.16b, v11.16b
+#line 53 "view.go"
+	FMOVQ F12, 752(RSP)
+#line 53 "view.go"
+	FMOVQ 384(RSP), F12
+#line 53 "view.go"
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+#line 53 "view.go"
+	FMOVQ 384(RSP), F13
+#line 53 "view.go"
+	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
+#line 53 "view.go"
+	FMOVQ F13, 352(RSP)
+#line 53 "view.go"
+	WORD $0x6ea78c8d // cmeq v13.4s, v4.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x6e2059ae // mvn v14.16b, v13.16b
+#line 53 "view.go"
+	FMOVQ F14, 736(RSP)
+#line 53 "view.go"
+	WORD $0x4e6d1c42 // bic v2.16b, v2.16b, v13.16b
+#line 53 "view.go"
+	FMOVQ F2, 720(RSP)
+#line 53 "view.go"
 	WORD $0x4e21d8e2 // scvtf v2.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-#line 50 "view.go"
-	FMOVQ F7, 304(RSP)
-#line 57 "view.go"
-	MOVD 80(R3), R20
-#line 57 "view.go"
-	FMOVS 88(R3), F7
-#line 57 "view.go"
+#line 53 "view.go"
+	FMOVQ F7, 336(RSP)
+#line 60 "view.go"
+	MOVD 136(R3), R20
+#line 60 "view.go"
+	FMOVS 144(R3), F7
+#line 60 "view.go"
 	VDUP V7.S[0], V7.S4
-#line 57 "view.go"
-	FMOVQ F7, 448(RSP)
+#line 60 "view.go"
+	FMOVQ F7, 496(RSP)
 #line 35 "follow.go"
-	MOVD 104(R3), R21
+	MOVD 160(R3), R21
 #line 35 "follow.go"
-	FMOVS 124(R3), F7
+	FMOVS 180(R3), F7
 #line 35 "follow.go"
 	VDUP V7.S[0], V7.S4
 #line 35 "follow.go"
-	WORD $0x6ea78c2f // cmeq v15.4s, v1.4s, v7.4s
+	WORD $0x6ea78c2e // cmeq v14.4s, v1.4s, v7.4s
 #line 35 "follow.go"
-	FMOVS 120(R3), F16
+	FMOVS 176(R3), F15
 #line 35 "follow.go"
-	VDUP V16.S[0], V16.S4
+	VDUP V15.S[0], V15.S4
 #line 35 "follow.go"
 	MOVD $0x80000000, R16
 #line 35 "follow.go"
-	VDUP R16, V17.S4
+	VDUP R16, V16.S4
 #line 35 "follow.go"
-	FMOVQ F17, 128(RSP)
+	FMOVQ F16, 32(RSP)
 #line 35 "follow.go"
-	FMOVQ 128(RSP), F17
+	FMOVQ 32(RSP), F16
 #line 35 "follow.go"
-	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
+	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
 #line 35 "follow.go"
 	MOVD $0x9ffffffc, R16
 #line 35 "follow.go"
-	VDUP R16, V17.S4
+	VDUP R16, V16.S4
 #line 35 "follow.go"
-	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
+	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
 #line 35 "follow.go"
-	WORD $0x4e701def // bic v15.16b, v15.16b, v16.16b
-#line 47 "view.go"
-	VMOVI $0, V16.B16
+	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
+#line 50 "view.go"
+	VMOVI $0, V15.B16
 #line 35 "follow.go"
-	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
+	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
 #line 35 "follow.go"
-	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
+	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
 #line 35 "follow.go"
-	FMOVQ F7, 432(RSP)
+	FMOVQ F7, 480(RSP)
 #line 35 "follow.go"
-	FMOVQ 432(RSP), F7
+	FMOVQ 480(RSP), F7
 #line 35 "follow.go"
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 #line 35 "follow.go"
-	FMOVQ F7, 592(RSP)
-#line 57 "view.go"
-	FMOVS 100(R3), F7
-#line 57 "view.go"
+	FMOVQ F7, 704(RSP)
+#line 60 "view.go"
+	FMOVS 156(R3), F7
+#line 60 "view.go"
 	VDUP V7.S[0], V7.S4
 #line 38 "follow.go"
+	WORD $0x6ea78c2e // cmeq v14.4s, v1.4s, v7.4s
+#line 60 "view.go"
+	FMOVS 152(R3), F17
+#line 60 "view.go"
+	VDUP V17.S[0], V17.S4
+#line 38 "follow.go"
+	FMOVQ 32(RSP), F18
+#line 38 "follow.go"
+	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
+#line 38 "follow.go"
+	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
+#line 38 "follow.go"
+	WORD $0x4e711dce // bic v14.16b, v14.16b, v17.16b
+#line 38 "follow.go"
+	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
+#line 38 "follow.go"
+	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+#line 38 "follow.go"
+	FMOVQ F7, 320(RSP)
+#line 41 "follow.go"
+	MOVD 64(R3), R22
+#line 41 "follow.go"
+	FMOVS 84(R3), F7
+#line 41 "follow.go"
+	VDUP V7.S[0], V7.S4
+#line 41 "follow.go"
 	WORD $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
-#line 57 "view.go"
-	FMOVS 96(R3), F15
-#line 57 "view.go"
-	VDUP V15.S[0], V15.S4
-#line 38 "follow.go"
-	FMOVQ 128(RSP), F18
-#line 38 "follow.go"
-	WORD $0x6e321def // eor v15.16b, v15.16b, v18.16b
-#line 38 "follow.go"
-	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-#line 38 "follow.go"
-	WORD $0x4e6f1c21 // bic v1.16b, v1.16b, v15.16b
-#line 38 "follow.go"
-	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
-#line 38 "follow.go"
+#line 41 "follow.go"
+	FMOVS 80(R3), F14
+#line 41 "follow.go"
+	VDUP V14.S[0], V14.S4
+#line 41 "follow.go"
+	FMOVQ 32(RSP), F17
+#line 41 "follow.go"
+	WORD $0x6e311dce // eor v14.16b, v14.16b, v17.16b
+#line 41 "follow.go"
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
+#line 41 "follow.go"
+	WORD $0x4e6e1c21 // bic v1.16b, v1.16b, v14.16b
+#line 41 "follow.go"
+	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
+#line 41 "follow.go"
 	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
-#line 38 "follow.go"
-	FMOVQ F1, 288(RSP)
-#line 95 "view.go"
+#line 41 "follow.go"
+	FMOVQ F1, 304(RSP)
+#line 98 "view.go"
 	WORD $0x6ea48461 // sub v1.4s, v3.4s, v4.4s
-#line 95 "view.go"
+#line 98 "view.go"
 	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
-#line 95 "view.go"
+#line 98 "view.go"
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-#line 95 "view.go"
-	FMOVQ F1, 576(RSP)
-#line 95 "view.go"
+#line 98 "view.go"
+	FMOVQ F1, 688(RSP)
+#line 98 "view.go"
 	WORD $0x6ea484a1 // sub v1.4s, v5.4s, v4.4s
-#line 95 "view.go"
+#line 98 "view.go"
 	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
-#line 95 "view.go"
+#line 98 "view.go"
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-#line 95 "view.go"
-	FMOVQ F1, 560(RSP)
-#line 95 "view.go"
+#line 98 "view.go"
+	FMOVQ F1, 672(RSP)
+#line 98 "view.go"
 	WORD $0x6ea484c1 // sub v1.4s, v6.4s, v4.4s
-#line 95 "view.go"
+#line 98 "view.go"
 	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
-#line 95 "view.go"
+#line 98 "view.go"
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-#line 95 "view.go"
-	FMOVQ F1, 544(RSP)
+#line 98 "view.go"
+	FMOVQ F1, 656(RSP)
 #line 35 "follow.go"
-	FMOVS 112(R3), F1
-#line 35 "follow.go"
-	VDUP V1.S[0], V1.S4
-#line 35 "follow.go"
-	FMOVQ 128(RSP), F3
-#line 35 "follow.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 35 "follow.go"
-	FMOVQ F1, 528(RSP)
-#line 35 "follow.go"
-	FMOVS 116(R3), F1
+	FMOVS 168(R3), F1
 #line 35 "follow.go"
 	VDUP V1.S[0], V1.S4
 #line 35 "follow.go"
-	FMOVQ F1, 416(RSP)
-#line 35 "follow.go"
-	FMOVQ 416(RSP), F1
-#line 35 "follow.go"
-	FMOVQ 128(RSP), F3
+	FMOVQ 32(RSP), F3
 #line 35 "follow.go"
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 #line 35 "follow.go"
-	FMOVQ F1, 512(RSP)
+	FMOVQ F1, 640(RSP)
+#line 35 "follow.go"
+	FMOVS 172(R3), F1
+#line 35 "follow.go"
+	VDUP V1.S[0], V1.S4
+#line 35 "follow.go"
+	FMOVQ F1, 464(RSP)
+#line 35 "follow.go"
+	FMOVQ 464(RSP), F1
+#line 35 "follow.go"
+	FMOVQ 32(RSP), F3
+#line 35 "follow.go"
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+#line 35 "follow.go"
+	FMOVQ F1, 624(RSP)
+#line 38 "follow.go"
+	FMOVQ 496(RSP), F1
+#line 38 "follow.go"
+	FMOVQ 32(RSP), F3
+#line 38 "follow.go"
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+#line 38 "follow.go"
+	FMOVQ F1, 608(RSP)
+#line 60 "view.go"
+	FMOVS 148(R3), F1
+#line 60 "view.go"
+	VDUP V1.S[0], V1.S4
+#line 60 "view.go"
+	FMOVQ F1, 448(RSP)
 #line 38 "follow.go"
 	FMOVQ 448(RSP), F1
 #line 38 "follow.go"
-	FMOVQ 128(RSP), F3
+	FMOVQ 32(RSP), F3
 #line 38 "follow.go"
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
 #line 38 "follow.go"
-	FMOVQ F1, 496(RSP)
-#line 57 "view.go"
-	FMOVS 92(R3), F1
-#line 57 "view.go"
+	FMOVQ F1, 592(RSP)
+#line 41 "follow.go"
+	FMOVS 72(R3), F1
+#line 41 "follow.go"
 	VDUP V1.S[0], V1.S4
-#line 57 "view.go"
-	FMOVQ F1, 400(RSP)
-#line 38 "follow.go"
-	FMOVQ 400(RSP), F1
-#line 38 "follow.go"
-	FMOVQ 128(RSP), F3
-#line 38 "follow.go"
+#line 41 "follow.go"
+	FMOVQ 32(RSP), F3
+#line 41 "follow.go"
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 38 "follow.go"
-	FMOVQ F1, 480(RSP)
-#line 50 "view.go"
+#line 41 "follow.go"
+	FMOVQ F1, 576(RSP)
+#line 41 "follow.go"
+	FMOVS 76(R3), F1
+#line 41 "follow.go"
+	VDUP V1.S[0], V1.S4
+#line 41 "follow.go"
+	FMOVQ F1, 432(RSP)
+#line 41 "follow.go"
+	FMOVQ 432(RSP), F1
+#line 41 "follow.go"
+	FMOVQ 32(RSP), F3
+#line 41 "follow.go"
+	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
+#line 41 "follow.go"
+	FMOVQ F1, 560(RSP)
+#line 53 "view.go"
 	MOVD $0x4f000000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V1.S4
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x7fffffff, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V3.S4
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0xcf000000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V4.S4
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x80000000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V5.S4
 #line 38 "follow.go"
 	MOVD $0x7f7fffff, R16
 #line 38 "follow.go"
 	VDUP R16, V6.S4
 #line 38 "follow.go"
-	FMOVQ F6, 464(RSP)
-#line 88 "view.go"
+	FMOVQ F6, 544(RSP)
+#line 41 "follow.go"
+	MOVD $0x1e3ce508, R16
+#line 41 "follow.go"
+	VDUP R16, V6.S4
+#line 41 "follow.go"
+	FMOVQ F6, 528(RSP)
+#line 91 "view.go"
 	MOVD $0x3f000000, R16
-#line 88 "view.go"
+#line 91 "view.go"
 	VDUP R16, V6.S4
-#line 88 "view.go"
-	FMOVQ F6, 112(RSP)
-#line 44 "follow.go"
+#line 91 "view.go"
+	FMOVQ F6, 144(RSP)
+#line 45 "follow.go"
 	MOVD $0x40800000, R16
-#line 44 "follow.go"
+#line 45 "follow.go"
 	VDUP R16, V6.S4
-#line 44 "follow.go"
-	FMOVQ F6, 96(RSP)
-#line 47 "view.go"
+#line 45 "follow.go"
+	FMOVQ F6, 128(RSP)
+#line 50 "view.go"
 	FMOVS 0(R3), F6
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V6.S[0], V6.S4
-#line 47 "view.go"
-	FMOVQ F6, 272(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVQ F6, 288(RSP)
+#line 50 "view.go"
 	FMOVS 4(R3), F6
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V6.S[0], V6.S4
-#line 47 "view.go"
-	FMOVQ F6, 256(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVQ F6, 272(RSP)
+#line 50 "view.go"
 	FMOVS 8(R3), F6
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V6.S[0], V6.S4
-#line 47 "view.go"
-	FMOVQ F6, 240(RSP)
+#line 50 "view.go"
+	FMOVQ F6, 256(RSP)
 #line 32 "follow.go"
 	CMP R2, R1
-	BGE neon_32
+	BGE neon_34
 	PCALIGN $32
 neon_3:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
-#line 47 "view.go"
-	FMOVQ 704(RSP), F6
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVQ 816(RSP), F6
+#line 50 "view.go"
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVD F31, R16
-#line 47 "view.go"
+#line 50 "view.go"
 	CBNZ R16, neon_end
 #line 32 "follow.go"
 	ADD R1<<2, R7, R16
 #line 32 "follow.go"
 	FMOVQ 0(R16), F6
 #line 32 "follow.go"
-	FMOVQ F6, 80(RSP)
-#line 50 "view.go"
-	FMOVQ 80(RSP), F6
-#line 50 "view.go"
-	FMOVQ 272(RSP), F7
-#line 50 "view.go"
+	FMOVQ F6, 112(RSP)
+#line 53 "view.go"
+	FMOVQ 112(RSP), F6
+#line 53 "view.go"
+	FMOVQ 288(RSP), F7
+#line 53 "view.go"
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 #line 32 "follow.go"
 	ADD R1<<0, R4, R16
@@ -429,385 +491,391 @@ neon_3:
 #line 32 "follow.go"
 	ADD R1<<2, R5, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F15
+	FMOVQ 0(R16), F14
 #line 32 "follow.go"
-	FMOVQ F15, 32(RSP)
+	FMOVQ F14, 64(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R6, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F15
+	FMOVQ 0(R16), F14
 #line 32 "follow.go"
 	ADD R1<<2, R8, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F17
+	FMOVQ 0(R16), F16
 #line 32 "follow.go"
-	FMOVQ F17, 64(RSP)
+	FMOVQ F16, 96(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R9, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F16
+#line 32 "follow.go"
+	FMOVQ F16, 80(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R10, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F16
+#line 32 "follow.go"
+	FMOVQ F16, 192(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R11, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F16
+#line 32 "follow.go"
+	FMOVQ F16, 176(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R12, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F16
+#line 32 "follow.go"
+	FMOVQ F16, 160(RSP)
+#line 32 "follow.go"
+	ADD R1<<2, R13, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F16
+#line 32 "follow.go"
+	ADD R1<<2, R14, R16
 #line 32 "follow.go"
 	FMOVQ 0(R16), F17
 #line 32 "follow.go"
 	FMOVQ F17, 48(RSP)
 #line 32 "follow.go"
-	ADD R1<<2, R10, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F17
-#line 32 "follow.go"
-	FMOVQ F17, 176(RSP)
-#line 32 "follow.go"
-	ADD R1<<2, R11, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F17
-#line 32 "follow.go"
-	FMOVQ F17, 160(RSP)
-#line 32 "follow.go"
-	ADD R1<<2, R12, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F17
-#line 32 "follow.go"
-	FMOVQ F17, 144(RSP)
-#line 32 "follow.go"
-	ADD R1<<2, R13, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F17
-#line 32 "follow.go"
-	ADD R1<<2, R14, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F18
-#line 32 "follow.go"
-	FMOVQ F18, 16(RSP)
-#line 32 "follow.go"
 	ADD R1<<2, R15, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F18
+	FMOVQ 0(R16), F17
 #line 32 "follow.go"
-	FMOVQ F18, 224(RSP)
+	FMOVQ F17, 240(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R19, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F18
+	FMOVQ 0(R16), F17
 #line 32 "follow.go"
-	FMOVQ F18, 208(RSP)
+	FMOVQ F17, 224(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R0, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F18
+	FMOVQ 0(R16), F17
 #line 32 "follow.go"
-	FMOVQ F18, 192(RSP)
-#line 47 "view.go"
-	VMOVI $0, V18.B16
+	FMOVQ F17, 208(RSP)
 #line 50 "view.go"
-	FMOVQ 688(RSP), F19
-#line 50 "view.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 50 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_34
-#line 50 "view.go"
-	WORD $0x6e29fcd2 // fdiv v18.4s, v6.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 50 "view.go"
-	FMOVQ 672(RSP), F19
-#line 50 "view.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 50 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_6
-#line 50 "view.go"
-	WORD $0x6e2bfe53 // fdiv v19.4s, v18.4s, v11.4s
-#line 50 "view.go"
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
-#line 50 "view.go"
-	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
-#line 50 "view.go"
-	WORD $0x4e601e73 // bic v19.16b, v19.16b, v0.16b
-#line 50 "view.go"
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-neon_6:
-#line 50 "view.go"
-	WORD $0x6e21e653 // fcmge v19.4s, v18.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x6e205a74 // mvn v20.16b, v19.16b
-#line 50 "view.go"
-	WORD $0x6ea4e655 // fcmgt v21.4s, v18.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x4e32e656 // fcmeq v22.4s, v18.4s, v18.4s
-#line 50 "view.go"
-	WORD $0x4e361e56 // and v22.16b, v18.16b, v22.16b
-#line 50 "view.go"
-	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
-#line 50 "view.go"
-	WORD $0x6eb31c76 // bit v22.16b, v3.16b, v19.16b
-#line 50 "view.go"
-	WORD $0x4e731eb3 // bic v19.16b, v21.16b, v19.16b
-#line 50 "view.go"
-	VMOV V3.B16, V23.B16
-#line 50 "view.go"
-	WORD $0x6eb31ed7 // bit v23.16b, v22.16b, v19.16b
-#line 50 "view.go"
-	WORD $0x6eb2e553 // fcmgt v19.4s, v10.4s, v18.4s
-#line 50 "view.go"
-	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-#line 50 "view.go"
-	WORD $0x4e331e95 // and v21.16b, v20.16b, v19.16b
-#line 50 "view.go"
-	WORD $0x6eb51cb7 // bit v23.16b, v5.16b, v21.16b
-#line 50 "view.go"
-	WORD $0x4e731e93 // bic v19.16b, v20.16b, v19.16b
-#line 50 "view.go"
-	WORD $0x4e731ef3 // bic v19.16b, v23.16b, v19.16b
-#line 50 "view.go"
-	FMOVQ 336(RSP), F20
-#line 50 "view.go"
-	WORD $0x4eb46e73 // smin v19.4s, v19.4s, v20.4s
-#line 50 "view.go"
-	WORD $0x4eb06673 // smax v19.4s, v19.4s, v16.4s
-#line 50 "view.go"
-	WORD $0x6e2ae654 // fcmge v20.4s, v18.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x6eb2e572 // fcmgt v18.4s, v11.4s, v18.4s
-#line 50 "view.go"
-	WORD $0x4e321e94 // and v20.16b, v20.16b, v18.16b
-#line 50 "view.go"
-	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x4e681e93 // bic v19.16b, v20.16b, v8.16b
-#line 50 "view.go"
-	WORD $0x4eb31d13 // orr v19.16b, v8.16b, v19.16b
-neon_7:
-#line 50 "view.go"
-	FMOVQ 64(RSP), F20
-#line 50 "view.go"
-	FMOVQ 256(RSP), F21
-#line 50 "view.go"
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-#line 47 "view.go"
-	VMOVI $0, V21.B16
-#line 50 "view.go"
-	FMOVQ 656(RSP), F22
-#line 50 "view.go"
-	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
-#line 50 "view.go"
+	VMOVI $0, V17.B16
+#line 53 "view.go"
+	FMOVQ 800(RSP), F18
+#line 53 "view.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_36
-#line 50 "view.go"
-	WORD $0x6e29fe95 // fdiv v21.4s, v20.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
-#line 50 "view.go"
-	FMOVQ 640(RSP), F22
-#line 50 "view.go"
-	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
-#line 50 "view.go"
+#line 53 "view.go"
+	WORD $0x6e29fcd1 // fdiv v17.4s, v6.4s, v9.4s
+#line 53 "view.go"
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
+#line 53 "view.go"
+	FMOVQ 784(RSP), F18
+#line 53 "view.go"
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+#line 53 "view.go"
 	FMOVD F31, R16
-	CBZ R16, neon_10
+	CBZ R16, neon_6
+#line 53 "view.go"
+	FMOVQ 16(RSP), F18
+#line 53 "view.go"
+	WORD $0x6e32fe32 // fdiv v18.4s, v17.4s, v18.4s
+#line 53 "view.go"
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
+#line 53 "view.go"
+	FMOVQ 16(RSP), F19
+#line 53 "view.go"
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+#line 53 "view.go"
+	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+neon_6:
+#line 53 "view.go"
+	WORD $0x6e21e632 // fcmge v18.4s, v17.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6e205a53 // mvn v19.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6ea4e634 // fcmgt v20.4s, v17.4s, v4.4s
+#line 53 "view.go"
+	WORD $0x4e31e635 // fcmeq v21.4s, v17.4s, v17.4s
+#line 53 "view.go"
+	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+#line 53 "view.go"
+	WORD $0x6eb21c75 // bit v21.16b, v3.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
+#line 53 "view.go"
+	VMOV V3.B16, V22.B16
+#line 53 "view.go"
+	WORD $0x6eb21eb6 // bit v22.16b, v21.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6eb1e552 // fcmgt v18.4s, v10.4s, v17.4s
+#line 53 "view.go"
+	WORD $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
+#line 53 "view.go"
+	WORD $0x4e321e74 // and v20.16b, v19.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6eb41cb6 // bit v22.16b, v5.16b, v20.16b
+#line 53 "view.go"
+	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e721ed2 // bic v18.16b, v22.16b, v18.16b
+#line 53 "view.go"
+	FMOVQ 368(RSP), F19
+#line 53 "view.go"
+	WORD $0x4eb36e52 // smin v18.4s, v18.4s, v19.4s
+#line 53 "view.go"
+	WORD $0x4eaf6652 // smax v18.4s, v18.4s, v15.4s
+#line 53 "view.go"
+	WORD $0x6e2ae633 // fcmge v19.4s, v17.4s, v10.4s
+#line 53 "view.go"
+	FMOVQ 16(RSP), F20
+#line 53 "view.go"
+	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
+#line 53 "view.go"
+	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
+#line 53 "view.go"
+	WORD $0x4e681e51 // bic v17.16b, v18.16b, v8.16b
+#line 53 "view.go"
+	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
+#line 53 "view.go"
+	WORD $0x4eb21d12 // orr v18.16b, v8.16b, v18.16b
+neon_7:
+#line 53 "view.go"
+	FMOVQ 96(RSP), F19
+#line 53 "view.go"
+	FMOVQ 272(RSP), F20
+#line 53 "view.go"
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 #line 50 "view.go"
-	WORD $0x6e2dfeb6 // fdiv v22.4s, v21.4s, v13.4s
-#line 50 "view.go"
-	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
-#line 50 "view.go"
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-#line 50 "view.go"
-	WORD $0x4e601ed6 // bic v22.16b, v22.16b, v0.16b
-#line 50 "view.go"
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-neon_10:
-#line 50 "view.go"
-	WORD $0x6e21e6b6 // fcmge v22.4s, v21.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x6e205ad7 // mvn v23.16b, v22.16b
-#line 50 "view.go"
-	WORD $0x6ea4e6b8 // fcmgt v24.4s, v21.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x4e35e6b9 // fcmeq v25.4s, v21.4s, v21.4s
-#line 50 "view.go"
-	WORD $0x4e391eb9 // and v25.16b, v21.16b, v25.16b
-#line 50 "view.go"
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-#line 50 "view.go"
-	WORD $0x6eb61c79 // bit v25.16b, v3.16b, v22.16b
-#line 50 "view.go"
-	WORD $0x4e761f16 // bic v22.16b, v24.16b, v22.16b
-#line 50 "view.go"
-	VMOV V3.B16, V26.B16
-#line 50 "view.go"
-	WORD $0x6eb61f3a // bit v26.16b, v25.16b, v22.16b
-#line 50 "view.go"
-	WORD $0x6eb5e556 // fcmgt v22.4s, v10.4s, v21.4s
-#line 50 "view.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 50 "view.go"
-	WORD $0x4e361ef8 // and v24.16b, v23.16b, v22.16b
-#line 50 "view.go"
-	WORD $0x6eb81cba // bit v26.16b, v5.16b, v24.16b
-#line 50 "view.go"
-	WORD $0x4e761ef6 // bic v22.16b, v23.16b, v22.16b
-#line 50 "view.go"
-	WORD $0x4e761f56 // bic v22.16b, v26.16b, v22.16b
-#line 50 "view.go"
-	FMOVQ 320(RSP), F23
-#line 50 "view.go"
-	WORD $0x4eb76ed6 // smin v22.4s, v22.4s, v23.4s
-#line 50 "view.go"
-	WORD $0x4eb066d6 // smax v22.4s, v22.4s, v16.4s
-#line 50 "view.go"
-	WORD $0x6e2ae6b7 // fcmge v23.4s, v21.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x6eb5e5b5 // fcmgt v21.4s, v13.4s, v21.4s
-#line 50 "view.go"
-	WORD $0x4e351ef7 // and v23.16b, v23.16b, v21.16b
-#line 50 "view.go"
-	WORD $0x4e6c1ed5 // bic v21.16b, v22.16b, v12.16b
-#line 50 "view.go"
-	WORD $0x4e6c1ef6 // bic v22.16b, v23.16b, v12.16b
-#line 50 "view.go"
-	WORD $0x4eb61d96 // orr v22.16b, v12.16b, v22.16b
-neon_11:
-#line 50 "view.go"
-	FMOVQ 48(RSP), F23
-#line 50 "view.go"
-	FMOVQ 240(RSP), F24
-#line 50 "view.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-#line 47 "view.go"
-	VMOVI $0, V24.B16
-#line 50 "view.go"
-	FMOVQ 624(RSP), F25
-#line 50 "view.go"
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
-#line 50 "view.go"
+	VMOVI $0, V20.B16
+#line 53 "view.go"
+	FMOVQ 768(RSP), F21
+#line 53 "view.go"
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_38
+#line 53 "view.go"
+	WORD $0x6e29fe74 // fdiv v20.4s, v19.4s, v9.4s
+#line 53 "view.go"
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
+#line 53 "view.go"
+	FMOVQ 752(RSP), F21
+#line 53 "view.go"
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+#line 53 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_10
+#line 53 "view.go"
+	WORD $0x6e2cfe95 // fdiv v21.4s, v20.4s, v12.4s
+#line 53 "view.go"
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
+#line 53 "view.go"
+	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
+#line 53 "view.go"
+	WORD $0x4e601eb5 // bic v21.16b, v21.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+neon_10:
+#line 53 "view.go"
+	WORD $0x6e21e695 // fcmge v21.4s, v20.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x6ea4e697 // fcmgt v23.4s, v20.4s, v4.4s
+#line 53 "view.go"
+	WORD $0x4e34e698 // fcmeq v24.4s, v20.4s, v20.4s
+#line 53 "view.go"
+	WORD $0x4e381e98 // and v24.16b, v20.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+#line 53 "view.go"
+	WORD $0x6eb51c78 // bit v24.16b, v3.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
+#line 53 "view.go"
+	VMOV V3.B16, V25.B16
+#line 53 "view.go"
+	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
+#line 53 "view.go"
+	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+#line 53 "view.go"
+	WORD $0x4e351ed7 // and v23.16b, v22.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x6eb71cb9 // bit v25.16b, v5.16b, v23.16b
+#line 53 "view.go"
+	WORD $0x4e751ed5 // bic v21.16b, v22.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x4e751f35 // bic v21.16b, v25.16b, v21.16b
+#line 53 "view.go"
+	FMOVQ 352(RSP), F22
+#line 53 "view.go"
+	WORD $0x4eb66eb5 // smin v21.4s, v21.4s, v22.4s
+#line 53 "view.go"
+	WORD $0x4eaf66b5 // smax v21.4s, v21.4s, v15.4s
+#line 53 "view.go"
+	WORD $0x6e2ae696 // fcmge v22.4s, v20.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6eb4e594 // fcmgt v20.4s, v12.4s, v20.4s
+#line 53 "view.go"
+	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
+#line 53 "view.go"
+	WORD $0x4e6b1eb4 // bic v20.16b, v21.16b, v11.16b
+#line 53 "view.go"
+	WORD $0x4e6b1ed5 // bic v21.16b, v22.16b, v11.16b
+#line 53 "view.go"
+	WORD $0x4eb51d75 // orr v21.16b, v11.16b, v21.16b
+neon_11:
+#line 53 "view.go"
+	FMOVQ 80(RSP), F22
+#line 53 "view.go"
+	FMOVQ 256(RSP), F23
+#line 53 "view.go"
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 #line 50 "view.go"
-	WORD $0x6e29fef8 // fdiv v24.4s, v23.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 50 "view.go"
-	FMOVQ 608(RSP), F25
-#line 50 "view.go"
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
-#line 50 "view.go"
+	VMOVI $0, V23.B16
+#line 53 "view.go"
+	FMOVQ 736(RSP), F24
+#line 53 "view.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 53 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_40
+#line 53 "view.go"
+	WORD $0x6e29fed7 // fdiv v23.4s, v22.4s, v9.4s
+#line 53 "view.go"
+	WORD $0x4e219af7 // frintm v23.4s, v23.4s
+#line 53 "view.go"
+	FMOVQ 720(RSP), F24
+#line 53 "view.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_14
-#line 50 "view.go"
-	WORD $0x6e22ff19 // fdiv v25.4s, v24.4s, v2.4s
-#line 50 "view.go"
-	WORD $0x4e219b39 // frintm v25.4s, v25.4s
-#line 50 "view.go"
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-#line 50 "view.go"
-	WORD $0x4e601f39 // bic v25.16b, v25.16b, v0.16b
-#line 50 "view.go"
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x6e22fef8 // fdiv v24.4s, v23.4s, v2.4s
+#line 53 "view.go"
+	WORD $0x4e219b18 // frintm v24.4s, v24.4s
+#line 53 "view.go"
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+#line 53 "view.go"
+	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 neon_14:
-#line 50 "view.go"
-	WORD $0x6e21e719 // fcmge v25.4s, v24.4s, v1.4s
-#line 50 "view.go"
-	WORD $0x6e205b3a // mvn v26.16b, v25.16b
-#line 50 "view.go"
-	WORD $0x6ea4e71b // fcmgt v27.4s, v24.4s, v4.4s
-#line 50 "view.go"
-	WORD $0x4e38e71c // fcmeq v28.4s, v24.4s, v24.4s
-#line 50 "view.go"
-	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
-#line 50 "view.go"
-	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
-#line 50 "view.go"
-	WORD $0x6eb91c7c // bit v28.16b, v3.16b, v25.16b
-#line 50 "view.go"
-	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
-#line 50 "view.go"
-	VMOV V3.B16, V29.B16
-#line 50 "view.go"
-	WORD $0x6eb91f9d // bit v29.16b, v28.16b, v25.16b
-#line 50 "view.go"
-	WORD $0x6eb8e559 // fcmgt v25.4s, v10.4s, v24.4s
-#line 50 "view.go"
-	WORD $0x4e7b1f5a // bic v26.16b, v26.16b, v27.16b
-#line 50 "view.go"
-	WORD $0x4e391f5b // and v27.16b, v26.16b, v25.16b
-#line 50 "view.go"
-	WORD $0x6ebb1cbd // bit v29.16b, v5.16b, v27.16b
-#line 50 "view.go"
-	WORD $0x4e791f59 // bic v25.16b, v26.16b, v25.16b
-#line 50 "view.go"
-	WORD $0x4e791fb9 // bic v25.16b, v29.16b, v25.16b
-#line 50 "view.go"
-	FMOVQ 304(RSP), F26
-#line 50 "view.go"
-	WORD $0x4eba6f39 // smin v25.4s, v25.4s, v26.4s
-#line 50 "view.go"
-	WORD $0x4eb06739 // smax v25.4s, v25.4s, v16.4s
-#line 50 "view.go"
-	WORD $0x6e2ae71a // fcmge v26.4s, v24.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x6eb8e458 // fcmgt v24.4s, v2.4s, v24.4s
-#line 50 "view.go"
-	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
-#line 50 "view.go"
-	WORD $0x4e6e1f38 // bic v24.16b, v25.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x4e6e1f59 // bic v25.16b, v26.16b, v14.16b
-#line 50 "view.go"
-	WORD $0x4eb91dd9 // orr v25.16b, v14.16b, v25.16b
+#line 53 "view.go"
+	WORD $0x6e21e6f8 // fcmge v24.4s, v23.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6e205b19 // mvn v25.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x6ea4e6fa // fcmgt v26.4s, v23.4s, v4.4s
+#line 53 "view.go"
+	WORD $0x4e37e6fb // fcmeq v27.4s, v23.4s, v23.4s
+#line 53 "view.go"
+	WORD $0x4e3b1efb // and v27.16b, v23.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
+#line 53 "view.go"
+	WORD $0x6eb81c7b // bit v27.16b, v3.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+#line 53 "view.go"
+	VMOV V3.B16, V28.B16
+#line 53 "view.go"
+	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x6eb7e558 // fcmgt v24.4s, v10.4s, v23.4s
+#line 53 "view.go"
+	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
+#line 53 "view.go"
+	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x6eba1cbc // bit v28.16b, v5.16b, v26.16b
+#line 53 "view.go"
+	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
+#line 53 "view.go"
+	FMOVQ 336(RSP), F25
+#line 53 "view.go"
+	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4eaf6718 // smax v24.4s, v24.4s, v15.4s
+#line 53 "view.go"
+	WORD $0x6e2ae6f9 // fcmge v25.4s, v23.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6eb7e457 // fcmgt v23.4s, v2.4s, v23.4s
+#line 53 "view.go"
+	WORD $0x4e371f39 // and v25.16b, v25.16b, v23.16b
+#line 53 "view.go"
+	WORD $0x4e6d1f17 // bic v23.16b, v24.16b, v13.16b
+#line 53 "view.go"
+	WORD $0x4e6d1f38 // bic v24.16b, v25.16b, v13.16b
+#line 53 "view.go"
+	WORD $0x4eb81db8 // orr v24.16b, v13.16b, v24.16b
 neon_15:
-#line 50 "view.go"
-	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
-#line 50 "view.go"
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-#line 51 "view.go"
-	FMOVQ 352(RSP), F22
-#line 51 "view.go"
-	WORD $0x4eb89ed6 // mul v22.4s, v22.4s, v24.4s
-#line 51 "view.go"
-	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
-#line 51 "view.go"
-	FMOVQ 368(RSP), F22
-#line 51 "view.go"
-	WORD $0x4eb59ed5 // mul v21.4s, v22.4s, v21.4s
-#line 51 "view.go"
-	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
-#line 56 "view.go"
+#line 53 "view.go"
+	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
+#line 54 "view.go"
 	FMOVQ 384(RSP), F21
-#line 56 "view.go"
-	WORD $0x4eb59ce7 // mul v7.4s, v7.4s, v21.4s
-#line 56 "view.go"
-	WORD $0x4eb284e7 // add v7.4s, v7.4s, v18.4s
-#line 57 "view.go"
-	FMOVQ 448(RSP), F18
-#line 57 "view.go"
-	WORD $0x4ea73652 // cmgt v18.4s, v18.4s, v7.4s
-#line 57 "view.go"
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-#line 57 "view.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 57 "view.go"
+#line 54 "view.go"
+	WORD $0x4eb79eb5 // mul v21.4s, v21.4s, v23.4s
+#line 54 "view.go"
+	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
+#line 54 "view.go"
+	FMOVQ 400(RSP), F21
+#line 54 "view.go"
+	WORD $0x4eb49eb4 // mul v20.4s, v21.4s, v20.4s
+#line 54 "view.go"
+	WORD $0x4eb48631 // add v17.4s, v17.4s, v20.4s
+#line 59 "view.go"
+	FMOVQ 416(RSP), F20
+#line 59 "view.go"
+	WORD $0x4eb49ce7 // mul v7.4s, v7.4s, v20.4s
+#line 59 "view.go"
+	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
+#line 60 "view.go"
+	FMOVQ 496(RSP), F20
+#line 60 "view.go"
+	WORD $0x4ea73694 // cmgt v20.4s, v20.4s, v7.4s
+#line 60 "view.go"
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+#line 60 "view.go"
+	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+#line 60 "view.go"
 	FMOVD F31, R16
-#line 57 "view.go"
+#line 60 "view.go"
 	CBNZ R16, neon_end
 #line 35 "follow.go"
-	WORD $0x4f2104f2 // sshr v18.4s, v7.4s, 31
+	WORD $0x4f2104f4 // sshr v20.4s, v7.4s, 31
 #line 35 "follow.go"
-	FMOVQ 416(RSP), F21
+	FMOVQ 464(RSP), F21
 #line 35 "follow.go"
-	WORD $0x6eb28eb5 // cmeq v21.4s, v21.4s, v18.4s
+	WORD $0x6eb48eb5 // cmeq v21.4s, v21.4s, v20.4s
 #line 35 "follow.go"
-	FMOVQ 128(RSP), F22
+	FMOVQ 32(RSP), F23
 #line 35 "follow.go"
-	WORD $0x6e361cf6 // eor v22.16b, v7.16b, v22.16b
+	WORD $0x6e371cf7 // eor v23.16b, v7.16b, v23.16b
 #line 35 "follow.go"
-	FMOVQ 528(RSP), F24
+	FMOVQ 640(RSP), F24
 #line 35 "follow.go"
-	WORD $0x4eb63718 // cmgt v24.4s, v24.4s, v22.4s
+	WORD $0x4eb73718 // cmgt v24.4s, v24.4s, v23.4s
 #line 35 "follow.go"
 	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
 #line 35 "follow.go"
-	FMOVQ 128(RSP), F24
+	FMOVQ 32(RSP), F24
 #line 35 "follow.go"
-	WORD $0x6e381e58 // eor v24.16b, v18.16b, v24.16b
+	WORD $0x6e381e98 // eor v24.16b, v20.16b, v24.16b
 #line 35 "follow.go"
-	FMOVQ 512(RSP), F25
+	FMOVQ 624(RSP), F25
 #line 35 "follow.go"
 	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
 #line 35 "follow.go"
@@ -821,7 +889,7 @@ neon_15:
 #line 35 "follow.go"
 	CBNZ R16, neon_end
 #line 35 "follow.go"
-	FMOVQ 592(RSP), F25
+	FMOVQ 704(RSP), F25
 #line 35 "follow.go"
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 #line 35 "follow.go"
@@ -831,7 +899,7 @@ neon_15:
 #line 35 "follow.go"
 	WORD $0x4f2254e7 // shl v7.4s, v7.4s, 2
 #line 35 "follow.go"
-	FMOVQ 432(RSP), F25
+	FMOVQ 480(RSP), F25
 #line 35 "follow.go"
 	WORD $0x4e351f35 // and v21.16b, v25.16b, v21.16b
 #line 35 "follow.go"
@@ -929,13 +997,13 @@ neon_15:
 #line 21 "heading.go"
 	WORD $0x4e7c1f39 // bic v25.16b, v25.16b, v28.16b
 #line 35 "follow.go"
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
 #line 35 "follow.go"
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 #line 35 "follow.go"
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
 #line 35 "follow.go"
-	WORD $0x6e205a7b // mvn v27.16b, v19.16b
+	WORD $0x6e205a5b // mvn v27.16b, v18.16b
 #line 32 "follow.go"
 	VMOVI $0, V28.B16
 #line 32 "follow.go"
@@ -943,52 +1011,52 @@ neon_15:
 #line 32 "follow.go"
 	VMOVI $0, V30.B16
 #line 35 "follow.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
 #line 35 "follow.go"
 	FMOVD F31, R16
-	CBZ R16, neon_39
+	CBZ R16, neon_42
 #line 38 "follow.go"
-	FMOVQ 400(RSP), F28
+	FMOVQ 448(RSP), F28
 #line 38 "follow.go"
-	WORD $0x6eb28f92 // cmeq v18.4s, v28.4s, v18.4s
+	WORD $0x6eb48f94 // cmeq v20.4s, v28.4s, v20.4s
 #line 38 "follow.go"
-	FMOVQ 496(RSP), F28
+	FMOVQ 608(RSP), F28
 #line 38 "follow.go"
-	WORD $0x4eb63796 // cmgt v22.4s, v28.4s, v22.4s
+	WORD $0x4eb73797 // cmgt v23.4s, v28.4s, v23.4s
 #line 38 "follow.go"
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
+	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
 #line 38 "follow.go"
-	FMOVQ 480(RSP), F22
+	FMOVQ 592(RSP), F23
 #line 38 "follow.go"
-	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
+	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
 #line 38 "follow.go"
-	WORD $0x4eb21ed2 // orr v18.16b, v22.16b, v18.16b
+	WORD $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
 #line 38 "follow.go"
-	WORD $0x4e721e76 // bic v22.16b, v19.16b, v18.16b
+	WORD $0x4e741e57 // bic v23.16b, v18.16b, v20.16b
 #line 38 "follow.go"
-	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
-#line 38 "follow.go"
-	FMOVD F31, R16
-#line 38 "follow.go"
-	CBNZ R16, neon_end
-#line 38 "follow.go"
-	FMOVQ 288(RSP), F22
-#line 38 "follow.go"
-	WORD $0x4e761e76 // bic v22.16b, v19.16b, v22.16b
-#line 38 "follow.go"
-	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 #line 38 "follow.go"
 	FMOVD F31, R16
 #line 38 "follow.go"
 	CBNZ R16, neon_end
 #line 38 "follow.go"
-	FMOVQ 288(RSP), F22
+	FMOVQ 320(RSP), F23
 #line 38 "follow.go"
-	WORD $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
+	WORD $0x4e771e57 // bic v23.16b, v18.16b, v23.16b
 #line 38 "follow.go"
-	VMOVI $0, V22.B16
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 #line 38 "follow.go"
-	VMOV V18.S[0], R16
+	FMOVD F31, R16
+#line 38 "follow.go"
+	CBNZ R16, neon_end
+#line 38 "follow.go"
+	FMOVQ 320(RSP), F23
+#line 38 "follow.go"
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+#line 38 "follow.go"
+	VMOVI $0, V23.B16
+#line 38 "follow.go"
+	VMOV V20.S[0], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
@@ -998,9 +1066,9 @@ neon_15:
 #line 38 "follow.go"
 	MOVWU 0(R16), R16
 #line 38 "follow.go"
-	VMOV R16, V22.S[0]
+	VMOV R16, V23.S[0]
 #line 38 "follow.go"
-	VMOV V18.S[1], R16
+	VMOV V20.S[1], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
@@ -1010,9 +1078,9 @@ neon_15:
 #line 38 "follow.go"
 	MOVWU 0(R16), R16
 #line 38 "follow.go"
-	VMOV R16, V22.S[1]
+	VMOV R16, V23.S[1]
 #line 38 "follow.go"
-	VMOV V18.S[2], R16
+	VMOV V20.S[2], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
@@ -1022,9 +1090,9 @@ neon_15:
 #line 38 "follow.go"
 	MOVWU 0(R16), R16
 #line 38 "follow.go"
-	VMOV R16, V22.S[2]
+	VMOV R16, V23.S[2]
 #line 38 "follow.go"
-	VMOV V18.S[3], R16
+	VMOV V20.S[3], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
@@ -1034,464 +1102,584 @@ neon_15:
 #line 38 "follow.go"
 	MOVWU 0(R16), R16
 #line 38 "follow.go"
-	VMOV R16, V22.S[3]
+	VMOV R16, V23.S[3]
 #line 38 "follow.go"
-	FMOVQ 464(RSP), F7
+	FMOVQ 544(RSP), F7
 #line 38 "follow.go"
-	WORD $0x6eb6e4e7 // fcmgt v7.4s, v7.4s, v22.4s
-#line 40 "follow.go"
-	FMOVQ 32(RSP), F18
-#line 40 "follow.go"
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-#line 40 "follow.go"
-	WORD $0x4e2af652 // fmax v18.4s, v18.4s, v10.4s
-#line 41 "follow.go"
-	FMOVQ 16(RSP), F22
-#line 41 "follow.go"
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
-#line 41 "follow.go"
-	WORD $0x6e3adf58 // fmul v24.4s, v26.4s, v26.4s
-#line 41 "follow.go"
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-#line 41 "follow.go"
-	WORD $0x6e39df38 // fmul v24.4s, v25.4s, v25.4s
-#line 41 "follow.go"
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-#line 41 "follow.go"
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-#line 41 "follow.go"
-	WORD $0x6eb2e6d8 // fcmgt v24.4s, v22.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x6e36fe52 // fdiv v18.4s, v18.4s, v22.4s
-#line 41 "follow.go"
-	WORD $0x6e32deb6 // fmul v22.4s, v21.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x6e32df5c // fmul v28.4s, v26.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
-#line 41 "follow.go"
-	WORD $0x4e271e67 // and v7.16b, v19.16b, v7.16b
-#line 41 "follow.go"
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-#line 41 "follow.go"
-	WORD $0x6ea71ed5 // bit v21.16b, v22.16b, v7.16b
-#line 41 "follow.go"
-	WORD $0x6ea71f9a // bit v26.16b, v28.16b, v7.16b
-#line 41 "follow.go"
-	WORD $0x6ea71e59 // bit v25.16b, v18.16b, v7.16b
-#line 41 "follow.go"
-	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
-#line 41 "follow.go"
-	FMOVD F31, R16
-	CBZ R16, neon_46
-neon_18:
-#line 41 "follow.go"
-	WORD $0x4e681f67 // bic v7.16b, v27.16b, v8.16b
-#line 47 "view.go"
-	VMOVI $0, V18.B16
-#line 41 "follow.go"
+	WORD $0x6eb7e4e7 // fcmgt v7.4s, v7.4s, v23.4s
+#line 38 "follow.go"
+	WORD $0x4e271e47 // and v7.16b, v18.16b, v7.16b
+#line 38 "follow.go"
 	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+#line 38 "follow.go"
+	FMOVD F31, R16
+	CBZ R16, neon_19
 #line 41 "follow.go"
-	FMOVD F31, R16
-	CBZ R16, neon_22
-#line 87 "view.go"
-	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
-#line 87 "view.go"
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-#line 87 "view.go"
-	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
-#line 87 "view.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
-#line 87 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_21
-#line 87 "view.go"
-	WORD $0x6e2bfcc7 // fdiv v7.4s, v6.4s, v11.4s
-#line 87 "view.go"
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-#line 87 "view.go"
-	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-#line 87 "view.go"
-	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
-#line 87 "view.go"
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-neon_21:
-#line 87 "view.go"
-	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
-#line 87 "view.go"
-	WORD $0x6e2058f2 // mvn v18.16b, v7.16b
-#line 87 "view.go"
-	WORD $0x6ea4e4d6 // fcmgt v22.4s, v6.4s, v4.4s
-#line 87 "view.go"
-	WORD $0x4e26e4d8 // fcmeq v24.4s, v6.4s, v6.4s
-#line 87 "view.go"
-	WORD $0x4e381cd8 // and v24.16b, v6.16b, v24.16b
-#line 87 "view.go"
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-#line 87 "view.go"
-	WORD $0x6ea71c78 // bit v24.16b, v3.16b, v7.16b
-#line 87 "view.go"
-	WORD $0x4e671ec7 // bic v7.16b, v22.16b, v7.16b
-#line 87 "view.go"
-	VMOV V3.B16, V28.B16
-#line 87 "view.go"
-	WORD $0x6ea71f1c // bit v28.16b, v24.16b, v7.16b
-#line 87 "view.go"
-	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
-#line 87 "view.go"
-	WORD $0x4e761e47 // bic v7.16b, v18.16b, v22.16b
-#line 87 "view.go"
-	WORD $0x4e261cf2 // and v18.16b, v7.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x6eb21cbc // bit v28.16b, v5.16b, v18.16b
-#line 87 "view.go"
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x4e661f86 // bic v6.16b, v28.16b, v6.16b
-#line 87 "view.go"
-	FMOVQ 336(RSP), F7
-#line 87 "view.go"
-	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-#line 87 "view.go"
-	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
-#line 87 "view.go"
-	WORD $0x4e681cd2 // bic v18.16b, v6.16b, v8.16b
-neon_22:
-#line 87 "view.go"
-	WORD $0x4e6c1f66 // bic v6.16b, v27.16b, v12.16b
-#line 47 "view.go"
-	VMOVI $0, V7.B16
-#line 87 "view.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 87 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_26
-#line 87 "view.go"
-	WORD $0x6e29fe87 // fdiv v7.4s, v20.4s, v9.4s
-#line 87 "view.go"
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-#line 87 "view.go"
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-#line 87 "view.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 87 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_25
-#line 87 "view.go"
-	WORD $0x6e2dfce6 // fdiv v6.4s, v7.4s, v13.4s
-#line 87 "view.go"
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-#line 87 "view.go"
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-#line 87 "view.go"
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-#line 87 "view.go"
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-neon_25:
-#line 87 "view.go"
-	WORD $0x6e21e4e6 // fcmge v6.4s, v7.4s, v1.4s
-#line 87 "view.go"
-	WORD $0x6e2058d4 // mvn v20.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x6ea4e4f6 // fcmgt v22.4s, v7.4s, v4.4s
-#line 87 "view.go"
-	WORD $0x4e27e4f8 // fcmeq v24.4s, v7.4s, v7.4s
-#line 87 "view.go"
-	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
-#line 87 "view.go"
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-#line 87 "view.go"
-	WORD $0x6ea61c78 // bit v24.16b, v3.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x4e661ec6 // bic v6.16b, v22.16b, v6.16b
-#line 87 "view.go"
-	VMOV V3.B16, V28.B16
-#line 87 "view.go"
-	WORD $0x6ea61f1c // bit v28.16b, v24.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x6ea7e546 // fcmgt v6.4s, v10.4s, v7.4s
-#line 87 "view.go"
-	WORD $0x4e761e87 // bic v7.16b, v20.16b, v22.16b
-#line 87 "view.go"
-	WORD $0x4e261cf4 // and v20.16b, v7.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x6eb41cbc // bit v28.16b, v5.16b, v20.16b
-#line 87 "view.go"
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x4e661f86 // bic v6.16b, v28.16b, v6.16b
-#line 87 "view.go"
-	FMOVQ 320(RSP), F7
-#line 87 "view.go"
-	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-#line 87 "view.go"
-	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
-#line 87 "view.go"
-	WORD $0x4e6c1cc7 // bic v7.16b, v6.16b, v12.16b
-neon_26:
-#line 87 "view.go"
-	WORD $0x4e6e1f66 // bic v6.16b, v27.16b, v14.16b
-#line 47 "view.go"
-	VMOVI $0, V20.B16
-#line 87 "view.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 87 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_30
-#line 87 "view.go"
-	WORD $0x6e29fef4 // fdiv v20.4s, v23.4s, v9.4s
-#line 87 "view.go"
-	WORD $0x4e219a94 // frintm v20.4s, v20.4s
-#line 87 "view.go"
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-#line 87 "view.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 87 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_29
-#line 87 "view.go"
-	WORD $0x6e22fe86 // fdiv v6.4s, v20.4s, v2.4s
-#line 87 "view.go"
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-#line 87 "view.go"
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-#line 87 "view.go"
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
-#line 87 "view.go"
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-neon_29:
-#line 87 "view.go"
-	WORD $0x6e21e686 // fcmge v6.4s, v20.4s, v1.4s
-#line 87 "view.go"
-	WORD $0x6e2058d6 // mvn v22.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x6ea4e697 // fcmgt v23.4s, v20.4s, v4.4s
-#line 87 "view.go"
-	WORD $0x4e34e698 // fcmeq v24.4s, v20.4s, v20.4s
-#line 87 "view.go"
-	WORD $0x4e381e98 // and v24.16b, v20.16b, v24.16b
-#line 87 "view.go"
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
-#line 87 "view.go"
-	WORD $0x6ea61c78 // bit v24.16b, v3.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x4e661ee6 // bic v6.16b, v23.16b, v6.16b
-#line 87 "view.go"
-	VMOV V3.B16, V27.B16
-#line 87 "view.go"
-	WORD $0x6ea61f1b // bit v27.16b, v24.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x6eb4e546 // fcmgt v6.4s, v10.4s, v20.4s
-#line 87 "view.go"
-	WORD $0x4e771ed4 // bic v20.16b, v22.16b, v23.16b
-#line 87 "view.go"
-	WORD $0x4e261e96 // and v22.16b, v20.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x6eb61cbb // bit v27.16b, v5.16b, v22.16b
-#line 87 "view.go"
-	WORD $0x4e661e86 // bic v6.16b, v20.16b, v6.16b
-#line 87 "view.go"
-	WORD $0x4e661f66 // bic v6.16b, v27.16b, v6.16b
-#line 87 "view.go"
-	FMOVQ 304(RSP), F20
-#line 87 "view.go"
-	WORD $0x4eb46cc6 // smin v6.4s, v6.4s, v20.4s
-#line 87 "view.go"
-	WORD $0x4eb064c6 // smax v6.4s, v6.4s, v16.4s
-#line 87 "view.go"
-	WORD $0x4e6e1cd4 // bic v20.16b, v6.16b, v14.16b
-neon_30:
-#line 88 "view.go"
-	WORD $0x4e21da46 // scvtf v6.4s, v18.4s
-#line 88 "view.go"
-	FMOVQ 112(RSP), F18
-#line 88 "view.go"
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-#line 88 "view.go"
-	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
-#line 88 "view.go"
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-#line 88 "view.go"
-	FMOVQ 112(RSP), F18
-#line 88 "view.go"
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-#line 88 "view.go"
-	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
-#line 88 "view.go"
-	WORD $0x4e21da92 // scvtf v18.4s, v20.4s
-#line 88 "view.go"
-	FMOVQ 112(RSP), F20
-#line 88 "view.go"
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-#line 88 "view.go"
-	WORD $0x4e6e1e52 // bic v18.16b, v18.16b, v14.16b
-#line 88 "view.go"
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-#line 88 "view.go"
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-#line 88 "view.go"
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-#line 88 "view.go"
-	FMOVQ 272(RSP), F20
-#line 88 "view.go"
-	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
-#line 88 "view.go"
-	FMOVQ 256(RSP), F20
-#line 88 "view.go"
-	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
-#line 88 "view.go"
-	FMOVQ 240(RSP), F20
-#line 88 "view.go"
-	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
-#line 88 "view.go"
-	FMOVQ 80(RSP), F20
-#line 88 "view.go"
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-#line 88 "view.go"
 	FMOVQ 64(RSP), F20
-#line 88 "view.go"
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-#line 88 "view.go"
+#line 41 "follow.go"
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+#line 41 "follow.go"
+	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
+#line 41 "follow.go"
+	WORD $0x4f210637 // sshr v23.4s, v17.4s, 31
+#line 41 "follow.go"
+	FMOVQ 432(RSP), F24
+#line 41 "follow.go"
+	WORD $0x6eb78f18 // cmeq v24.4s, v24.4s, v23.4s
+#line 41 "follow.go"
+	FMOVQ 32(RSP), F28
+#line 41 "follow.go"
+	WORD $0x6e3c1e3c // eor v28.16b, v17.16b, v28.16b
+#line 41 "follow.go"
+	FMOVQ 576(RSP), F29
+#line 41 "follow.go"
+	WORD $0x4ebc37bc // cmgt v28.4s, v29.4s, v28.4s
+#line 41 "follow.go"
+	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+#line 41 "follow.go"
+	FMOVQ 32(RSP), F28
+#line 41 "follow.go"
+	WORD $0x6e3c1ef7 // eor v23.16b, v23.16b, v28.16b
+#line 41 "follow.go"
+	FMOVQ 560(RSP), F28
+#line 41 "follow.go"
+	WORD $0x4eb73797 // cmgt v23.4s, v28.4s, v23.4s
+#line 41 "follow.go"
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+#line 41 "follow.go"
+	WORD $0x4e771cf8 // bic v24.16b, v7.16b, v23.16b
+#line 41 "follow.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 41 "follow.go"
+	FMOVD F31, R16
+#line 41 "follow.go"
+	CBNZ R16, neon_end
+#line 41 "follow.go"
+	FMOVQ 304(RSP), F24
+#line 41 "follow.go"
+	WORD $0x4e781cf8 // bic v24.16b, v7.16b, v24.16b
+#line 41 "follow.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 41 "follow.go"
+	FMOVD F31, R16
+#line 41 "follow.go"
+	CBNZ R16, neon_end
+#line 41 "follow.go"
+	WORD $0x4f225631 // shl v17.4s, v17.4s, 2
+#line 41 "follow.go"
+	FMOVQ 304(RSP), F24
+#line 41 "follow.go"
+	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
+#line 41 "follow.go"
+	VMOVI $0, V24.B16
+#line 41 "follow.go"
+	VMOV V23.S[0], R16
+#line 41 "follow.go"
+	CBZW R16, 5(PC)
+#line 41 "follow.go"
+	VMOV V17.S[0], R16
+#line 41 "follow.go"
+	ADD R16.SXTW, R22, R16
+#line 41 "follow.go"
+	MOVWU 0(R16), R16
+#line 41 "follow.go"
+	VMOV R16, V24.S[0]
+#line 41 "follow.go"
+	VMOV V23.S[1], R16
+#line 41 "follow.go"
+	CBZW R16, 5(PC)
+#line 41 "follow.go"
+	VMOV V17.S[1], R16
+#line 41 "follow.go"
+	ADD R16.SXTW, R22, R16
+#line 41 "follow.go"
+	MOVWU 0(R16), R16
+#line 41 "follow.go"
+	VMOV R16, V24.S[1]
+#line 41 "follow.go"
+	VMOV V23.S[2], R16
+#line 41 "follow.go"
+	CBZW R16, 5(PC)
+#line 41 "follow.go"
+	VMOV V17.S[2], R16
+#line 41 "follow.go"
+	ADD R16.SXTW, R22, R16
+#line 41 "follow.go"
+	MOVWU 0(R16), R16
+#line 41 "follow.go"
+	VMOV R16, V24.S[2]
+#line 41 "follow.go"
+	VMOV V23.S[3], R16
+#line 41 "follow.go"
+	CBZW R16, 5(PC)
+#line 41 "follow.go"
+	VMOV V17.S[3], R16
+#line 41 "follow.go"
+	ADD R16.SXTW, R22, R16
+#line 41 "follow.go"
+	MOVWU 0(R16), R16
+#line 41 "follow.go"
+	VMOV R16, V24.S[3]
+#line 41 "follow.go"
+	FMOVQ 512(RSP), F17
+#line 41 "follow.go"
+	WORD $0x4eb1f711 // fmin v17.4s, v24.4s, v17.4s
+#line 41 "follow.go"
+	FMOVQ 528(RSP), F23
+#line 41 "follow.go"
+	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
+#line 41 "follow.go"
+	WORD $0x6e31fe91 // fdiv v17.4s, v20.4s, v17.4s
+#line 42 "follow.go"
 	FMOVQ 48(RSP), F20
-#line 88 "view.go"
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-#line 88 "view.go"
-	FMOVQ 576(RSP), F20
-#line 88 "view.go"
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-#line 88 "view.go"
-	FMOVQ 560(RSP), F20
-#line 88 "view.go"
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-#line 88 "view.go"
-	FMOVQ 544(RSP), F20
-#line 88 "view.go"
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-#line 88 "view.go"
-	WORD $0x6e26dcd4 // fmul v20.4s, v6.4s, v6.4s
-#line 88 "view.go"
-	WORD $0x6e27dcf6 // fmul v22.4s, v7.4s, v7.4s
-#line 88 "view.go"
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-#line 88 "view.go"
-	WORD $0x6e32de56 // fmul v22.4s, v18.4s, v18.4s
-#line 88 "view.go"
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-#line 88 "view.go"
+#line 42 "follow.go"
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+#line 42 "follow.go"
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+#line 42 "follow.go"
+	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
+#line 42 "follow.go"
+	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
+#line 42 "follow.go"
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+#line 42 "follow.go"
+	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
+#line 42 "follow.go"
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+#line 42 "follow.go"
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-#line 88 "view.go"
-	WORD $0x4e34e556 // fcmeq v22.4s, v10.4s, v20.4s
-#line 88 "view.go"
-	WORD $0x6e34fcc6 // fdiv v6.4s, v6.4s, v20.4s
-#line 88 "view.go"
-	WORD $0x6e34fce7 // fdiv v7.4s, v7.4s, v20.4s
-#line 88 "view.go"
-	WORD $0x6e34fe52 // fdiv v18.4s, v18.4s, v20.4s
-#line 88 "view.go"
-	WORD $0x4e761cc6 // bic v6.16b, v6.16b, v22.16b
-#line 88 "view.go"
-	WORD $0x4e761ce7 // bic v7.16b, v7.16b, v22.16b
-#line 88 "view.go"
-	WORD $0x4e761e52 // bic v18.16b, v18.16b, v22.16b
-#line 37 "follow.go"
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-#line 37 "follow.go"
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-#line 37 "follow.go"
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-#line 37 "follow.go"
-	WORD $0x6eb31ea6 // bit v6.16b, v21.16b, v19.16b
-#line 37 "follow.go"
-	WORD $0x6eb31f47 // bit v7.16b, v26.16b, v19.16b
-#line 37 "follow.go"
-	WORD $0x6eb31f31 // bit v17.16b, v25.16b, v19.16b
+#line 42 "follow.go"
+	WORD $0x6eb1e697 // fcmgt v23.4s, v20.4s, v17.4s
+#line 42 "follow.go"
+	WORD $0x6e34fe31 // fdiv v17.4s, v17.4s, v20.4s
+#line 42 "follow.go"
+	WORD $0x6e31deb4 // fmul v20.4s, v21.4s, v17.4s
+#line 42 "follow.go"
+	WORD $0x6e31df58 // fmul v24.4s, v26.4s, v17.4s
+#line 42 "follow.go"
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+#line 42 "follow.go"
+	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
+#line 42 "follow.go"
+	WORD $0x6ea71e95 // bit v21.16b, v20.16b, v7.16b
+#line 42 "follow.go"
+	WORD $0x6ea71f1a // bit v26.16b, v24.16b, v7.16b
+#line 42 "follow.go"
+	WORD $0x6ea71e39 // bit v25.16b, v17.16b, v7.16b
+neon_19:
+#line 42 "follow.go"
+	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
+#line 42 "follow.go"
+	FMOVD F31, R16
+	CBZ R16, neon_49
+neon_20:
+#line 42 "follow.go"
+	WORD $0x4e681f67 // bic v7.16b, v27.16b, v8.16b
+#line 50 "view.go"
+	VMOVI $0, V17.B16
+#line 42 "follow.go"
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+#line 42 "follow.go"
+	FMOVD F31, R16
+	CBZ R16, neon_24
+#line 90 "view.go"
+	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
+#line 90 "view.go"
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+#line 90 "view.go"
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
+#line 90 "view.go"
+	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+#line 90 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_23
+#line 90 "view.go"
+	FMOVQ 16(RSP), F7
+#line 90 "view.go"
+	WORD $0x6e27fcc7 // fdiv v7.4s, v6.4s, v7.4s
+#line 90 "view.go"
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+#line 90 "view.go"
+	FMOVQ 16(RSP), F17
+#line 90 "view.go"
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+#line 90 "view.go"
+	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
+#line 90 "view.go"
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+neon_23:
+#line 90 "view.go"
+	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
+#line 90 "view.go"
+	WORD $0x6e2058f1 // mvn v17.16b, v7.16b
+#line 90 "view.go"
+	WORD $0x6ea4e4d4 // fcmgt v20.4s, v6.4s, v4.4s
+#line 90 "view.go"
+	WORD $0x4e26e4d7 // fcmeq v23.4s, v6.4s, v6.4s
+#line 90 "view.go"
+	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
+#line 90 "view.go"
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+#line 90 "view.go"
+	WORD $0x6ea71c77 // bit v23.16b, v3.16b, v7.16b
+#line 90 "view.go"
+	WORD $0x4e671e87 // bic v7.16b, v20.16b, v7.16b
+#line 90 "view.go"
+	VMOV V3.B16, V24.B16
+#line 90 "view.go"
+	WORD $0x6ea71ef8 // bit v24.16b, v23.16b, v7.16b
+#line 90 "view.go"
+	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
+#line 90 "view.go"
+	WORD $0x4e741e27 // bic v7.16b, v17.16b, v20.16b
+#line 90 "view.go"
+	WORD $0x4e261cf1 // and v17.16b, v7.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x6eb11cb8 // bit v24.16b, v5.16b, v17.16b
+#line 90 "view.go"
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x4e661f06 // bic v6.16b, v24.16b, v6.16b
+#line 90 "view.go"
+	FMOVQ 368(RSP), F7
+#line 90 "view.go"
+	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+#line 90 "view.go"
+	WORD $0x4eaf64c6 // smax v6.4s, v6.4s, v15.4s
+#line 90 "view.go"
+	WORD $0x4e681cd1 // bic v17.16b, v6.16b, v8.16b
+neon_24:
+#line 90 "view.go"
+	WORD $0x4e6b1f66 // bic v6.16b, v27.16b, v11.16b
+#line 50 "view.go"
+	VMOVI $0, V7.B16
+#line 90 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 90 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_28
+#line 90 "view.go"
+	WORD $0x6e29fe67 // fdiv v7.4s, v19.4s, v9.4s
+#line 90 "view.go"
+	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+#line 90 "view.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 90 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 90 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_27
+#line 90 "view.go"
+	WORD $0x6e2cfce6 // fdiv v6.4s, v7.4s, v12.4s
+#line 90 "view.go"
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+#line 90 "view.go"
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+#line 90 "view.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 90 "view.go"
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+neon_27:
+#line 90 "view.go"
+	WORD $0x6e21e4e6 // fcmge v6.4s, v7.4s, v1.4s
+#line 90 "view.go"
+	WORD $0x6e2058d3 // mvn v19.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x6ea4e4f4 // fcmgt v20.4s, v7.4s, v4.4s
+#line 90 "view.go"
+	WORD $0x4e27e4f7 // fcmeq v23.4s, v7.4s, v7.4s
+#line 90 "view.go"
+	WORD $0x4e371cf7 // and v23.16b, v7.16b, v23.16b
+#line 90 "view.go"
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+#line 90 "view.go"
+	WORD $0x6ea61c77 // bit v23.16b, v3.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x4e661e86 // bic v6.16b, v20.16b, v6.16b
+#line 90 "view.go"
+	VMOV V3.B16, V24.B16
+#line 90 "view.go"
+	WORD $0x6ea61ef8 // bit v24.16b, v23.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x6ea7e546 // fcmgt v6.4s, v10.4s, v7.4s
+#line 90 "view.go"
+	WORD $0x4e741e67 // bic v7.16b, v19.16b, v20.16b
+#line 90 "view.go"
+	WORD $0x4e261cf3 // and v19.16b, v7.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x6eb31cb8 // bit v24.16b, v5.16b, v19.16b
+#line 90 "view.go"
+	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x4e661f06 // bic v6.16b, v24.16b, v6.16b
+#line 90 "view.go"
+	FMOVQ 352(RSP), F7
+#line 90 "view.go"
+	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+#line 90 "view.go"
+	WORD $0x4eaf64c6 // smax v6.4s, v6.4s, v15.4s
+#line 90 "view.go"
+	WORD $0x4e6b1cc7 // bic v7.16b, v6.16b, v11.16b
+neon_28:
+#line 90 "view.go"
+	WORD $0x4e6d1f66 // bic v6.16b, v27.16b, v13.16b
+#line 50 "view.go"
+	VMOVI $0, V19.B16
+#line 90 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 90 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_32
+#line 90 "view.go"
+	WORD $0x6e29fed3 // fdiv v19.4s, v22.4s, v9.4s
+#line 90 "view.go"
+	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+#line 90 "view.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 90 "view.go"
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+#line 90 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_31
+#line 90 "view.go"
+	WORD $0x6e22fe66 // fdiv v6.4s, v19.4s, v2.4s
+#line 90 "view.go"
+	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+#line 90 "view.go"
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+#line 90 "view.go"
+	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+#line 90 "view.go"
+	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
 neon_31:
-#line 44 "follow.go"
-	FMOVQ 176(RSP), F18
-#line 44 "follow.go"
-	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
-#line 44 "follow.go"
-	FMOVQ 160(RSP), F18
-#line 44 "follow.go"
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-#line 44 "follow.go"
-	FMOVQ 144(RSP), F18
-#line 44 "follow.go"
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-#line 44 "follow.go"
-	FMOVQ 96(RSP), F18
-#line 44 "follow.go"
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-#line 44 "follow.go"
-	FMOVQ 96(RSP), F18
-#line 44 "follow.go"
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-#line 44 "follow.go"
-	FMOVQ 96(RSP), F18
-#line 44 "follow.go"
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-#line 44 "follow.go"
-	WORD $0x6e26dcd2 // fmul v18.4s, v6.4s, v6.4s
-#line 44 "follow.go"
-	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
-#line 44 "follow.go"
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-#line 44 "follow.go"
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-#line 44 "follow.go"
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-#line 44 "follow.go"
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-#line 44 "follow.go"
-	FMOVQ 16(RSP), F19
-#line 44 "follow.go"
-	WORD $0x6eb3e653 // fcmgt v19.4s, v18.4s, v19.4s
-#line 44 "follow.go"
-	FMOVQ 16(RSP), F20
-#line 44 "follow.go"
-	WORD $0x6e32fe92 // fdiv v18.4s, v20.4s, v18.4s
-#line 44 "follow.go"
-	WORD $0x6e32dcd4 // fmul v20.4s, v6.4s, v18.4s
-#line 44 "follow.go"
-	WORD $0x6e32dcf5 // fmul v21.4s, v7.4s, v18.4s
-#line 44 "follow.go"
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-#line 44 "follow.go"
-	WORD $0x6eb31e86 // bit v6.16b, v20.16b, v19.16b
-#line 44 "follow.go"
-	WORD $0x6eb31ea7 // bit v7.16b, v21.16b, v19.16b
-#line 44 "follow.go"
-	WORD $0x6eb31e51 // bit v17.16b, v18.16b, v19.16b
+#line 90 "view.go"
+	WORD $0x6e21e666 // fcmge v6.4s, v19.4s, v1.4s
+#line 90 "view.go"
+	WORD $0x6e2058d4 // mvn v20.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x6ea4e676 // fcmgt v22.4s, v19.4s, v4.4s
+#line 90 "view.go"
+	WORD $0x4e33e677 // fcmeq v23.4s, v19.4s, v19.4s
+#line 90 "view.go"
+	WORD $0x4e371e77 // and v23.16b, v19.16b, v23.16b
+#line 90 "view.go"
+	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+#line 90 "view.go"
+	WORD $0x6ea61c77 // bit v23.16b, v3.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x4e661ec6 // bic v6.16b, v22.16b, v6.16b
+#line 90 "view.go"
+	VMOV V3.B16, V24.B16
+#line 90 "view.go"
+	WORD $0x6ea61ef8 // bit v24.16b, v23.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x6eb3e546 // fcmgt v6.4s, v10.4s, v19.4s
+#line 90 "view.go"
+	WORD $0x4e761e93 // bic v19.16b, v20.16b, v22.16b
+#line 90 "view.go"
+	WORD $0x4e261e74 // and v20.16b, v19.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x6eb41cb8 // bit v24.16b, v5.16b, v20.16b
+#line 90 "view.go"
+	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
+#line 90 "view.go"
+	WORD $0x4e661f06 // bic v6.16b, v24.16b, v6.16b
+#line 90 "view.go"
+	FMOVQ 336(RSP), F19
+#line 90 "view.go"
+	WORD $0x4eb36cc6 // smin v6.4s, v6.4s, v19.4s
+#line 90 "view.go"
+	WORD $0x4eaf64c6 // smax v6.4s, v6.4s, v15.4s
+#line 90 "view.go"
+	WORD $0x4e6d1cd3 // bic v19.16b, v6.16b, v13.16b
+neon_32:
+#line 91 "view.go"
+	WORD $0x4e21da26 // scvtf v6.4s, v17.4s
+#line 91 "view.go"
+	FMOVQ 144(RSP), F17
+#line 91 "view.go"
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+#line 91 "view.go"
+	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+#line 91 "view.go"
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+#line 91 "view.go"
+	FMOVQ 144(RSP), F17
+#line 91 "view.go"
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+#line 91 "view.go"
+	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
+#line 91 "view.go"
+	WORD $0x4e21da71 // scvtf v17.4s, v19.4s
+#line 91 "view.go"
+	FMOVQ 144(RSP), F19
+#line 91 "view.go"
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+#line 91 "view.go"
+	WORD $0x4e6d1e31 // bic v17.16b, v17.16b, v13.16b
+#line 91 "view.go"
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+#line 91 "view.go"
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+#line 91 "view.go"
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+#line 91 "view.go"
+	FMOVQ 288(RSP), F19
+#line 91 "view.go"
+	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
+#line 91 "view.go"
+	FMOVQ 272(RSP), F19
+#line 91 "view.go"
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+#line 91 "view.go"
+	FMOVQ 256(RSP), F19
+#line 91 "view.go"
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+#line 91 "view.go"
+	FMOVQ 112(RSP), F19
+#line 91 "view.go"
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+#line 91 "view.go"
+	FMOVQ 96(RSP), F19
+#line 91 "view.go"
+	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
+#line 91 "view.go"
+	FMOVQ 80(RSP), F19
+#line 91 "view.go"
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+#line 91 "view.go"
+	FMOVQ 688(RSP), F19
+#line 91 "view.go"
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+#line 91 "view.go"
+	FMOVQ 672(RSP), F19
+#line 91 "view.go"
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+#line 91 "view.go"
+	FMOVQ 656(RSP), F19
+#line 91 "view.go"
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+#line 91 "view.go"
+	WORD $0x6e26dcd3 // fmul v19.4s, v6.4s, v6.4s
+#line 91 "view.go"
+	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
+#line 91 "view.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 91 "view.go"
+	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
+#line 91 "view.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 91 "view.go"
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+#line 91 "view.go"
+	WORD $0x4e33e554 // fcmeq v20.4s, v10.4s, v19.4s
+#line 91 "view.go"
+	WORD $0x6e33fcc6 // fdiv v6.4s, v6.4s, v19.4s
+#line 91 "view.go"
+	WORD $0x6e33fce7 // fdiv v7.4s, v7.4s, v19.4s
+#line 91 "view.go"
+	WORD $0x6e33fe31 // fdiv v17.4s, v17.4s, v19.4s
+#line 91 "view.go"
+	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
+#line 91 "view.go"
+	WORD $0x4e741ce7 // bic v7.16b, v7.16b, v20.16b
+#line 91 "view.go"
+	WORD $0x4e741e31 // bic v17.16b, v17.16b, v20.16b
+#line 37 "follow.go"
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+#line 37 "follow.go"
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+#line 37 "follow.go"
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+#line 37 "follow.go"
+	WORD $0x6eb21ea6 // bit v6.16b, v21.16b, v18.16b
+#line 37 "follow.go"
+	WORD $0x6eb21f47 // bit v7.16b, v26.16b, v18.16b
+#line 37 "follow.go"
+	WORD $0x6eb21f30 // bit v16.16b, v25.16b, v18.16b
+neon_33:
 #line 45 "follow.go"
-	WORD $0x4e2fe552 // fcmeq v18.4s, v10.4s, v15.4s
-#line 46 "follow.go"
-	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
-#line 46 "follow.go"
-	WORD $0x6e2fdcf4 // fmul v20.4s, v7.4s, v15.4s
-#line 46 "follow.go"
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-#line 46 "follow.go"
-	WORD $0x6eb21cd3 // bit v19.16b, v6.16b, v18.16b
-#line 46 "follow.go"
-	WORD $0x6eb21cf4 // bit v20.16b, v7.16b, v18.16b
-#line 46 "follow.go"
-	WORD $0x6eb21e2f // bit v15.16b, v17.16b, v18.16b
-#line 48 "follow.go"
-	FMOVQ 224(RSP), F6
-#line 48 "follow.go"
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-#line 48 "follow.go"
-	FMOVQ 208(RSP), F7
-#line 48 "follow.go"
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-#line 48 "follow.go"
 	FMOVQ 192(RSP), F17
-#line 48 "follow.go"
-	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+#line 45 "follow.go"
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+#line 45 "follow.go"
+	FMOVQ 176(RSP), F17
+#line 45 "follow.go"
+	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
+#line 45 "follow.go"
+	FMOVQ 160(RSP), F17
+#line 45 "follow.go"
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+#line 45 "follow.go"
+	FMOVQ 128(RSP), F17
+#line 45 "follow.go"
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+#line 45 "follow.go"
+	FMOVQ 128(RSP), F17
+#line 45 "follow.go"
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+#line 45 "follow.go"
+	FMOVQ 128(RSP), F17
+#line 45 "follow.go"
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+#line 45 "follow.go"
+	WORD $0x6e26dcd1 // fmul v17.4s, v6.4s, v6.4s
+#line 45 "follow.go"
+	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
+#line 45 "follow.go"
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+#line 45 "follow.go"
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+#line 45 "follow.go"
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+#line 45 "follow.go"
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+#line 45 "follow.go"
+	FMOVQ 48(RSP), F18
+#line 45 "follow.go"
+	WORD $0x6eb2e632 // fcmgt v18.4s, v17.4s, v18.4s
+#line 45 "follow.go"
+	FMOVQ 48(RSP), F19
+#line 45 "follow.go"
+	WORD $0x6e31fe71 // fdiv v17.4s, v19.4s, v17.4s
+#line 45 "follow.go"
+	WORD $0x6e31dcd3 // fmul v19.4s, v6.4s, v17.4s
+#line 45 "follow.go"
+	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
+#line 45 "follow.go"
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+#line 45 "follow.go"
+	WORD $0x6eb21e66 // bit v6.16b, v19.16b, v18.16b
+#line 45 "follow.go"
+	WORD $0x6eb21e87 // bit v7.16b, v20.16b, v18.16b
+#line 45 "follow.go"
+	WORD $0x6eb21e30 // bit v16.16b, v17.16b, v18.16b
+#line 46 "follow.go"
+	WORD $0x4e2ee551 // fcmeq v17.4s, v10.4s, v14.4s
+#line 47 "follow.go"
+	WORD $0x6e2edcd2 // fmul v18.4s, v6.4s, v14.4s
+#line 47 "follow.go"
+	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
+#line 47 "follow.go"
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+#line 47 "follow.go"
+	WORD $0x6eb11cd2 // bit v18.16b, v6.16b, v17.16b
+#line 47 "follow.go"
+	WORD $0x6eb11cf3 // bit v19.16b, v7.16b, v17.16b
+#line 47 "follow.go"
+	WORD $0x6eb11e0e // bit v14.16b, v16.16b, v17.16b
+#line 49 "follow.go"
+	FMOVQ 240(RSP), F6
+#line 49 "follow.go"
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+#line 49 "follow.go"
+	FMOVQ 224(RSP), F7
+#line 49 "follow.go"
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+#line 49 "follow.go"
+	FMOVQ 208(RSP), F16
+#line 49 "follow.go"
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 #line 32 "follow.go"
 	ADD R1<<2, R15, R16
 #line 32 "follow.go"
@@ -1503,262 +1691,262 @@ neon_31:
 #line 32 "follow.go"
 	ADD R1<<2, R0, R16
 #line 32 "follow.go"
-	FMOVQ F15, 0(R16)
+	FMOVQ F14, 0(R16)
 #line 32 "follow.go"
 	ADD $4, R1, R1
 #line 32 "follow.go"
 	CMP R2, R1
 	BLT neon_3
-neon_32:
+neon_34:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_34:
-#line 50 "view.go"
-	VMOV V8.B16, V19.B16
-	JMP neon_7
 neon_36:
-#line 50 "view.go"
-	VMOV V12.B16, V22.B16
-	JMP neon_11
+#line 53 "view.go"
+	VMOV V8.B16, V18.B16
+	JMP neon_7
 neon_38:
-#line 50 "view.go"
-	VMOV V14.B16, V25.B16
+#line 53 "view.go"
+	VMOV V11.B16, V21.B16
+	JMP neon_11
+neon_40:
+#line 53 "view.go"
+	VMOV V13.B16, V24.B16
 	JMP neon_15
-neon_39:
+neon_42:
 #line 32 "follow.go"
 	VMOV V28.B16, V21.B16
 #line 32 "follow.go"
 	VMOV V29.B16, V26.B16
 #line 32 "follow.go"
 	VMOV V30.B16, V25.B16
-#line 41 "follow.go"
+#line 42 "follow.go"
 	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
-#line 41 "follow.go"
+#line 42 "follow.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_18
-neon_46:
+	CBNZ R16, neon_20
+neon_49:
 #line 37 "follow.go"
 	VMOV V21.B16, V6.B16
 #line 37 "follow.go"
 	VMOV V26.B16, V7.B16
 #line 37 "follow.go"
-	VMOV V25.B16, V17.B16
-	JMP neon_31
+	VMOV V25.B16, V16.B16
+	JMP neon_33
 neon_end:
 	RET
 
 TEXT ·_collideVector(SB), 0, $976-40
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD frame+8(FP), R0
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD lo+16(FP), R1
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD hi+24(FP), R2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD R1, stop+32(FP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	SUB $4, R2, R2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD $1, R2, R2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 0(R0), R3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 8(R0), R4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 24(R0), R0
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 0(R0), R5
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 8(R0), R6
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 16(R0), R7
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 24(R0), R8
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 32(R0), R9
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD 40(R0), R0
-#line 47 "view.go"
-	MOVD 32(R3), R10
-#line 47 "view.go"
+#line 50 "view.go"
+	MOVD 88(R3), R10
+#line 50 "view.go"
 	MOVBU 28(R3), R16
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP R16, V0.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V1.B16
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVS 16(R3), F3
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V3.S[0], V3.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	MOVD $0x1, R16
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP R16, V4.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea46465 // smax v5.4s, v3.4s, v4.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F5, 320(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVS 20(R3), F5
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V5.S[0], V5.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea464a6 // smax v6.4s, v5.4s, v4.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F6, 304(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVS 24(R3), F6
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V6.S[0], V6.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea464c7 // smax v7.4s, v6.4s, v4.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ 320(RSP), F8
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ 304(RSP), F9
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4ea79d08 // mul v8.4s, v8.4s, v7.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4f210509 // sshr v9.4s, v8.4s, 31
-#line 47 "view.go"
-	FMOVS 44(R3), F10
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVS 100(R3), F10
+#line 50 "view.go"
 	VDUP V10.S[0], V10.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F10, 336(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ 336(RSP), F10
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6eaa8d29 // cmeq v9.4s, v9.4s, v10.4s
-#line 47 "view.go"
-	FMOVS 40(R3), F10
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVS 96(R3), F10
+#line 50 "view.go"
 	VDUP V10.S[0], V10.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6eaa8d08 // cmeq v8.4s, v8.4s, v10.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F8, 496(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ 496(RSP), F8
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F8, 960(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 320(RSP), F8
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea88c88 // cmeq v8.4s, v4.4s, v8.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205909 // mvn v9.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F9, 944(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVS 12(R3), F9
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V9.S[0], V9.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F9, 688(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V9.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 688(RSP), F11
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2be52b // fcmeq v11.4s, v9.4s, v11.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x3f800000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V12.S4
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F12, 288(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 688(RSP), F12
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F12, 32(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 288(RSP), F12
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F13
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F13, 32(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681c4b // bic v11.16b, v2.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F11, 928(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 320(RSP), F11
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F11, 128(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 320(RSP), F11
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F11, 464(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 304(RSP), F11
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eab8c8b // cmeq v11.4s, v4.4s, v11.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e20596c // mvn v12.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F12, 912(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1c4c // bic v12.16b, v2.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F12, 896(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 304(RSP), F12
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F12, 112(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 304(RSP), F12
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F12, 448(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea78c8c // cmeq v12.4s, v4.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e20598d // mvn v13.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F13, 880(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1c42 // bic v2.16b, v2.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F2, 864(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e21d8e2 // scvtf v2.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F2, 96(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea484e2 // sub v2.4s, v7.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F2, 432(RSP)
 #line 14 "walls.go"
-	MOVD 56(R3), R11
+	MOVD 112(R3), R11
 #line 14 "walls.go"
-	FMOVS 76(R3), F2
+	FMOVS 132(R3), F2
 #line 14 "walls.go"
 	VDUP V2.S[0], V2.S4
 #line 14 "walls.go"
 	WORD $0x6ea28c27 // cmeq v7.4s, v1.4s, v2.4s
 #line 14 "walls.go"
-	FMOVS 72(R3), F13
+	FMOVS 128(R3), F13
 #line 14 "walls.go"
 	VDUP V13.S[0], V13.S4
 #line 39 "walls.go"
@@ -1779,9 +1967,9 @@ TEXT ·_collideVector(SB), 0, $976-40
 	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
 #line 14 "walls.go"
 	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V13.B16
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F13, 16(RSP)
 #line 14 "walls.go"
 	FMOVQ 16(RSP), F13
@@ -1809,15 +1997,15 @@ TEXT ·_collideVector(SB), 0, $976-40
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 #line 14 "walls.go"
 	FMOVQ F2, 832(RSP)
-#line 47 "view.go"
-	FMOVS 52(R3), F2
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVS 108(R3), F2
+#line 50 "view.go"
 	VDUP V2.S[0], V2.S4
 #line 17 "walls.go"
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-#line 47 "view.go"
-	FMOVS 48(R3), F7
-#line 47 "view.go"
+#line 50 "view.go"
+	FMOVS 104(R3), F7
+#line 50 "view.go"
 	VDUP V7.S[0], V7.S4
 #line 17 "walls.go"
 	FMOVQ 192(RSP), F13
@@ -1848,7 +2036,7 @@ TEXT ·_collideVector(SB), 0, $976-40
 #line 24 "walls.go"
 	FMOVQ F1, 736(RSP)
 #line 14 "walls.go"
-	FMOVS 64(R3), F1
+	FMOVS 120(R3), F1
 #line 14 "walls.go"
 	VDUP V1.S[0], V1.S4
 #line 14 "walls.go"
@@ -1858,7 +2046,7 @@ TEXT ·_collideVector(SB), 0, $976-40
 #line 14 "walls.go"
 	FMOVQ F1, 816(RSP)
 #line 14 "walls.go"
-	FMOVS 68(R3), F1
+	FMOVS 124(R3), F1
 #line 14 "walls.go"
 	VDUP V1.S[0], V1.S4
 #line 14 "walls.go"
@@ -1885,27 +2073,27 @@ TEXT ·_collideVector(SB), 0, $976-40
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 #line 17 "walls.go"
 	FMOVQ F1, 400(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x4f000000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V1.S4
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F1, 80(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x7fffffff, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V1.S4
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0xcf000000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V2.S4
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F2, 64(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x80000000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V2.S4
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F2, 48(RSP)
 #line 14 "walls.go"
 	MOVD $0x1000000, R16
@@ -1919,410 +2107,410 @@ TEXT ·_collideVector(SB), 0, $976-40
 	VDUP R16, V2.S4
 #line 40 "walls.go"
 	FMOVQ F2, 720(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVS 16(R4), F2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VDUP V2.S[0], V2.S4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F2, 704(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVS 0(R3), F2
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V2.S[0], V2.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F2, 384(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVS 4(R3), F2
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V2.S[0], V2.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F2, 368(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVS 8(R3), F2
-#line 47 "view.go"
+#line 50 "view.go"
 	VDUP V2.S[0], V2.S4
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ F2, 352(RSP)
 	MOVD $2097152, R3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	CMP R2, R1
 	BGE neon_78
 neon_3:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD R1, stop+32(FP)
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVQ 960(RSP), F2
-#line 47 "view.go"
+#line 50 "view.go"
 	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	FMOVD F31, R16
-#line 47 "view.go"
+#line 50 "view.go"
 	CBNZ R16, neon_end
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R5, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 0(R16), F2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F2, 272(RSP)
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 272(RSP), F2
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 384(RSP), F3
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R6, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 0(R16), F3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F3, 256(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R7, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 0(R16), F3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F3, 240(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R8, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 0(R16), F3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F3, 608(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R9, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 0(R16), F3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F3, 624(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R0, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 0(R16), F3
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F3, 640(RSP)
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V3.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 944(RSP), F4
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_80
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F3
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 928(RSP), F3
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_6
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F3
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F4
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 neon_6:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F3
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205864 // mvn v4.16b, v3.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F5
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V7.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea2e523 // fcmgt v3.4s, v9.4s, v2.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e231c85 // and v5.16b, v4.16b, v3.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F6
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 464(RSP), F4
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea46c63 // smin v3.4s, v3.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F4
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e444 // fcmge v4.4s, v2.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F5
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
 neon_7:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 256(RSP), F4
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 368(RSP), F5
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V5.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 912(RSP), F6
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_82
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F5
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 896(RSP), F5
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_10
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F5
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e25fc85 // fdiv v5.4s, v4.4s, v5.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F6
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 neon_10:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F5
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F7
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea51c2a // bit v10.16b, v1.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V13.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea51d4d // bit v13.16b, v10.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4e525 // fcmgt v5.4s, v9.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e251cc7 // and v7.16b, v6.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F10
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea71d4d // bit v13.16b, v10.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e651da5 // bic v5.16b, v13.16b, v5.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 448(RSP), F6
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea66ca5 // smin v5.4s, v5.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F6
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea664a5 // smax v5.4s, v5.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e486 // fcmge v6.4s, v4.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F7
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1ca5 // bic v5.16b, v5.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1c84 // bic v4.16b, v4.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea41d64 // orr v4.16b, v11.16b, v4.16b
 neon_11:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 240(RSP), F6
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 352(RSP), F7
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V7.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 880(RSP), F10
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_84
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F7
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 864(RSP), F7
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_14
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F7
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e27fcc7 // fdiv v7.4s, v6.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F10
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 neon_14:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F7
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e27e4c7 // fcmge v7.4s, v6.4s, v7.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2058ea // mvn v10.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F13
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eade4cd // fcmgt v13.4s, v6.4s, v13.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e26e4ce // fcmeq v14.4s, v6.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2e1cce // and v14.16b, v6.16b, v14.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea71c2e // bit v14.16b, v1.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e671da7 // bic v7.16b, v13.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V15.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea71dcf // bit v15.16b, v14.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea6e527 // fcmgt v7.4s, v9.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F14
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e671de7 // bic v7.16b, v15.16b, v7.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 432(RSP), F10
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eaa6ce7 // smin v7.4s, v7.4s, v10.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F10
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e4ca // fcmge v10.4s, v6.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F13
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea6e5a6 // fcmgt v6.4s, v13.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
 neon_15:
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ F2, 560(RSP)
-#line 51 "view.go"
+#line 54 "view.go"
 	FMOVQ 304(RSP), F2
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea79c42 // mul v2.4s, v2.4s, v7.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	FMOVQ 320(RSP), F4
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
 #line 13 "walls.go"
 	FMOVQ 608(RSP), F3
@@ -2630,13 +2818,13 @@ neon_15:
 	FMOVQ F2, 544(RSP)
 	VMOVI $0, V2.B16
 	FMOVQ F2, 144(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V2.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V3.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V5.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 #line 40 "walls.go"
@@ -2644,17 +2832,17 @@ neon_15:
 #line 40 "walls.go"
 	FMOVD F31, R16
 	CBZ R16, neon_35
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x3f800000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V2.S4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V3.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V5.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V6.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V13.B16
@@ -2701,15 +2889,15 @@ neon_19:
 	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
 #line 44 "walls.go"
 	FMOVQ F18, 144(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V18.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V20.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V21.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V22.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V4.B16
@@ -2750,327 +2938,327 @@ neon_19:
 	FMOVD F31, R16
 #line 45 "walls.go"
 	CBNZ R16, neon_end
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 384(RSP), F4
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V23.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_87
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F23
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e37fc84 // fdiv v4.4s, v4.4s, v23.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_23
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e32fc92 // fdiv v18.4s, v4.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F23
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
 neon_23:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205a57 // mvn v23.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8e498 // fcmgt v24.4s, v4.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e24e499 // fcmeq v25.4s, v4.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e391c99 // and v25.16b, v4.16b, v25.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb21c39 // bit v25.16b, v1.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V26.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4e532 // fcmgt v18.4s, v9.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb81f3a // bit v26.16b, v25.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e721f52 // bic v18.16b, v26.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 464(RSP), F23
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb76e52 // smin v18.4s, v18.4s, v23.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F23
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb76652 // smax v18.4s, v18.4s, v23.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e497 // fcmge v23.4s, v4.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e241ee4 // and v4.16b, v23.16b, v4.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681e57 // bic v23.16b, v18.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
 neon_24:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 368(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1e78 // bic v24.16b, v19.16b, v11.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V25.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_89
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_27
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e38fe58 // fdiv v24.4s, v18.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
 neon_27:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e38e658 // fcmge v24.4s, v18.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205b19 // mvn v25.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F26
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebae65a // fcmgt v26.4s, v18.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e32e65b // fcmeq v27.4s, v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e3b1e5b // and v27.16b, v18.16b, v27.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb81c3b // bit v27.16b, v1.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V28.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2e538 // fcmgt v24.4s, v9.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 448(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb96718 // smax v24.4s, v24.4s, v25.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e659 // fcmge v25.4s, v18.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F26
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e321f32 // and v18.16b, v25.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1f19 // bic v25.16b, v24.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1e52 // bic v18.16b, v18.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb21d72 // orr v18.16b, v11.16b, v18.16b
 neon_28:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 352(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1e7a // bic v26.16b, v19.16b, v12.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V27.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_91
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_31
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F26
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e3aff1a // fdiv v26.4s, v24.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 neon_31:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F26
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e3ae71a // fcmge v26.4s, v24.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205b5b // mvn v27.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F28
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebce71c // fcmgt v28.4s, v24.4s, v28.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e38e71d // fcmeq v29.4s, v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e3d1f1d // and v29.16b, v24.16b, v29.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eba1c3d // bit v29.16b, v1.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7a1f9a // bic v26.16b, v28.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V30.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eba1fbe // bit v30.16b, v29.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8e53a // fcmgt v26.4s, v9.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e3a1f7c // and v28.16b, v27.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F29
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebc1fbe // bit v30.16b, v29.16b, v28.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7a1f7a // bic v26.16b, v27.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7a1fda // bic v26.16b, v30.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 432(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ebb6f5a // smin v26.4s, v26.4s, v27.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ebb675a // smax v26.4s, v26.4s, v27.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e71b // fcmge v27.4s, v24.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F28
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1f5b // bic v27.16b, v26.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1f18 // bic v24.16b, v24.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb81d98 // orr v24.16b, v12.16b, v24.16b
 neon_32:
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e381c92 // and v18.16b, v4.16b, v24.16b
-#line 51 "view.go"
+#line 54 "view.go"
 	FMOVQ 304(RSP), F4
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ebb9c84 // mul v4.4s, v4.4s, v27.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea48724 // add v4.4s, v25.4s, v4.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	FMOVQ 320(RSP), F24
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea49f04 // mul v4.4s, v24.4s, v4.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
 #line 47 "walls.go"
 	WORD $0x4f210497 // sshr v23.4s, v4.4s, 31
@@ -3453,13 +3641,13 @@ neon_36:
 	FMOVQ F2, 544(RSP)
 	VMOVI $0, V2.B16
 	FMOVQ F2, 144(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V2.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V3.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V5.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 #line 40 "walls.go"
@@ -3467,17 +3655,17 @@ neon_36:
 #line 40 "walls.go"
 	FMOVD F31, R16
 	CBZ R16, neon_55
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x3f800000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V2.S4
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V3.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V5.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V6.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V13.B16
@@ -3524,15 +3712,15 @@ neon_39:
 	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
 #line 44 "walls.go"
 	FMOVQ F18, 144(RSP)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V18.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V20.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V21.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V22.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
 	VMOVI $0, V4.B16
@@ -3573,327 +3761,327 @@ neon_39:
 	FMOVD F31, R16
 #line 45 "walls.go"
 	CBNZ R16, neon_end
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 384(RSP), F4
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V23.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_97
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F23
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e37fc84 // fdiv v4.4s, v4.4s, v23.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_43
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e32fc92 // fdiv v18.4s, v4.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F23
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
 neon_43:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205a57 // mvn v23.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8e498 // fcmgt v24.4s, v4.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e24e499 // fcmeq v25.4s, v4.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e391c99 // and v25.16b, v4.16b, v25.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb21c39 // bit v25.16b, v1.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V26.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4e532 // fcmgt v18.4s, v9.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb81f3a // bit v26.16b, v25.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e721f52 // bic v18.16b, v26.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 464(RSP), F23
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb76e52 // smin v18.4s, v18.4s, v23.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F23
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb76652 // smax v18.4s, v18.4s, v23.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e497 // fcmge v23.4s, v4.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e241ee4 // and v4.16b, v23.16b, v4.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681e57 // bic v23.16b, v18.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
 neon_44:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 368(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1e78 // bic v24.16b, v19.16b, v11.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V25.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_99
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_47
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e38fe58 // fdiv v24.4s, v18.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
 neon_47:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e38e658 // fcmge v24.4s, v18.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205b19 // mvn v25.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F26
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebae65a // fcmgt v26.4s, v18.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e32e65b // fcmeq v27.4s, v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e3b1e5b // and v27.16b, v18.16b, v27.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb81c3b // bit v27.16b, v1.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V28.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2e538 // fcmgt v24.4s, v9.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 448(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F25
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb96718 // smax v24.4s, v24.4s, v25.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e659 // fcmge v25.4s, v18.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F26
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e321f32 // and v18.16b, v25.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1f19 // bic v25.16b, v24.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1e52 // bic v18.16b, v18.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb21d72 // orr v18.16b, v11.16b, v18.16b
 neon_48:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 352(RSP), F24
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1e7a // bic v26.16b, v19.16b, v12.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V27.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_101
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_51
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F26
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e3aff1a // fdiv v26.4s, v24.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 neon_51:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F26
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e3ae71a // fcmge v26.4s, v24.4s, v26.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e205b5b // mvn v27.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F28
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebce71c // fcmgt v28.4s, v24.4s, v28.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e38e71d // fcmeq v29.4s, v24.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e3d1f1d // and v29.16b, v24.16b, v29.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eba1c3d // bit v29.16b, v1.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7a1f9a // bic v26.16b, v28.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V30.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eba1fbe // bit v30.16b, v29.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8e53a // fcmgt v26.4s, v9.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e3a1f7c // and v28.16b, v27.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F29
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ebc1fbe // bit v30.16b, v29.16b, v28.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7a1f7a // bic v26.16b, v27.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e7a1fda // bic v26.16b, v30.16b, v26.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 432(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ebb6f5a // smin v26.4s, v26.4s, v27.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F27
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ebb675a // smax v26.4s, v26.4s, v27.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e71b // fcmge v27.4s, v24.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F28
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1f5b // bic v27.16b, v26.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1f18 // bic v24.16b, v24.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb81d98 // orr v24.16b, v12.16b, v24.16b
 neon_52:
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e381c92 // and v18.16b, v4.16b, v24.16b
-#line 51 "view.go"
+#line 54 "view.go"
 	FMOVQ 304(RSP), F4
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ebb9c84 // mul v4.4s, v4.4s, v27.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea48724 // add v4.4s, v25.4s, v4.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	FMOVQ 320(RSP), F24
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea49f04 // mul v4.4s, v24.4s, v4.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
 #line 47 "walls.go"
 	WORD $0x4f210497 // sshr v23.4s, v4.4s, 31
@@ -4264,9 +4452,9 @@ neon_56:
 #line 40 "walls.go"
 	FMOVD F31, R16
 	CBZ R16, neon_75
-#line 50 "view.go"
+#line 53 "view.go"
 	MOVD $0x3f800000, R16
-#line 50 "view.go"
+#line 53 "view.go"
 	VDUP R16, V7.S4
 	VMOVI $0, V5.B16
 	PCALIGN $32
@@ -4279,9 +4467,9 @@ neon_59:
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 #line 44 "walls.go"
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V10.B16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V6.B16
@@ -4320,327 +4508,327 @@ neon_59:
 	FMOVD F31, R16
 #line 45 "walls.go"
 	CBNZ R16, neon_end
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 384(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681daf // bic v15.16b, v13.16b, v8.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V16.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_107
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_63
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2ffdcf // fdiv v15.4s, v14.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 neon_63:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2fe5cf // fcmge v15.4s, v14.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2059f0 // mvn v16.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F17
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb1e5d1 // fcmgt v17.4s, v14.4s, v17.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2ee5d2 // fcmeq v18.4s, v14.4s, v14.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaf1c32 // bit v18.16b, v1.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V19.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaf1e53 // bit v19.16b, v18.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2f1e11 // and v17.16b, v16.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb11e53 // bit v19.16b, v18.16b, v17.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 464(RSP), F16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb06def // smin v15.4s, v15.4s, v16.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e5d0 // fcmge v16.4s, v14.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 128(RSP), F17
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681df0 // bic v16.16b, v15.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e681dce // bic v14.16b, v14.16b, v8.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eae1d0e // orr v14.16b, v8.16b, v14.16b
 neon_64:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 368(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1daf // bic v15.16b, v13.16b, v11.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V17.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_109
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F17
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e31fd4a // fdiv v10.4s, v10.4s, v17.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e21994a // frintm v10.4s, v10.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_67
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2ffd4f // fdiv v15.4s, v10.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F17
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
 neon_67:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2fe54f // fcmge v15.4s, v10.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2059f1 // mvn v17.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb2e552 // fcmgt v18.4s, v10.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2ae553 // fcmeq v19.4s, v10.4s, v10.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e331d53 // and v19.16b, v10.16b, v19.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaf1c33 // bit v19.16b, v1.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V20.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaf1e74 // bit v20.16b, v19.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaae52f // fcmgt v15.4s, v9.4s, v10.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F19
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1e8f // bic v15.16b, v20.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 448(RSP), F17
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb16def // smin v15.4s, v15.4s, v17.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F17
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e551 // fcmge v17.4s, v10.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 112(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaae64a // fcmgt v10.4s, v18.4s, v10.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1df1 // bic v17.16b, v15.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
 neon_68:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 352(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1daf // bic v15.16b, v13.16b, v12.16b
-#line 47 "view.go"
+#line 50 "view.go"
 	VMOVI $0, V18.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_111
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 32(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e32fcc6 // fdiv v6.4s, v6.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVD F31, R16
 	CBZ R16, neon_71
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2ffccf // fdiv v15.4s, v6.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
 neon_71:
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 80(RSP), F15
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2fe4cf // fcmge v15.4s, v6.4s, v15.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e2059f2 // mvn v18.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 64(RSP), F19
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb3e4d3 // fcmgt v19.4s, v6.4s, v19.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e26e4d4 // fcmeq v20.4s, v6.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaf1c34 // bit v20.16b, v1.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V1.B16, V21.B16
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eaf1e95 // bit v21.16b, v20.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea6e52f // fcmgt v15.4s, v9.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2f1e53 // and v19.16b, v18.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 48(RSP), F20
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6eb31e95 // bit v21.16b, v20.16b, v19.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6f1eaf // bic v15.16b, v21.16b, v15.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 432(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb26def // smin v15.4s, v15.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 16(RSP), F18
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4eb265ef // smax v15.4s, v15.4s, v18.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6e29e4d2 // fcmge v18.4s, v6.4s, v9.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	FMOVQ 96(RSP), F19
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x6ea6e666 // fcmgt v6.4s, v19.4s, v6.4s
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1df2 // bic v18.16b, v15.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
 neon_72:
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
-#line 50 "view.go"
+#line 53 "view.go"
 	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
-#line 51 "view.go"
+#line 54 "view.go"
 	FMOVQ 304(RSP), F6
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4eb29cc6 // mul v6.4s, v6.4s, v18.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea68626 // add v6.4s, v17.4s, v6.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	FMOVQ 320(RSP), F14
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea69dc6 // mul v6.4s, v14.4s, v6.4s
-#line 51 "view.go"
+#line 54 "view.go"
 	WORD $0x4ea68606 // add v6.4s, v16.4s, v6.4s
 #line 47 "walls.go"
 	WORD $0x4f2104ce // sshr v14.4s, v6.4s, 31
@@ -4819,43 +5007,43 @@ neon_76:
 #line 44 "walls.go"
 	FMOVQ F4, 640(RSP)
 neon_77:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 608(RSP), F2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R8, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F2, 0(R16)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 624(RSP), F2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R9, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F2, 0(R16)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ 640(RSP), F2
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD R1<<2, R0, R16
-#line 52 "follow.go"
+#line 53 "follow.go"
 	FMOVQ F2, 0(R16)
-#line 52 "follow.go"
+#line 53 "follow.go"
 	ADD $4, R1, R1
-#line 52 "follow.go"
+#line 53 "follow.go"
 	CMP R2, R1
 	BLT neon_3
 neon_78:
-#line 52 "follow.go"
+#line 53 "follow.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
 neon_80:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V8.B16, V2.B16
 	JMP neon_7
 neon_82:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V11.B16, V4.B16
 	JMP neon_11
 neon_84:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V12.B16, V6.B16
 	JMP neon_15
 neon_85:
@@ -4869,15 +5057,15 @@ neon_85:
 	VMOV V23.B16, V16.B16
 	JMP neon_19
 neon_87:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V8.B16, V4.B16
 	JMP neon_24
 neon_89:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V11.B16, V18.B16
 	JMP neon_28
 neon_91:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V12.B16, V24.B16
 	JMP neon_32
 neon_92:
@@ -4903,15 +5091,15 @@ neon_95:
 	VMOV V23.B16, V16.B16
 	JMP neon_39
 neon_97:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V8.B16, V4.B16
 	JMP neon_44
 neon_99:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V11.B16, V18.B16
 	JMP neon_48
 neon_101:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V12.B16, V24.B16
 	JMP neon_52
 neon_102:
@@ -4929,15 +5117,15 @@ neon_105:
 	FMOVQ F14, 480(RSP)
 	JMP neon_59
 neon_107:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V8.B16, V14.B16
 	JMP neon_64
 neon_109:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V11.B16, V10.B16
 	JMP neon_68
 neon_111:
-#line 50 "view.go"
+#line 53 "view.go"
 	VMOV V12.B16, V6.B16
 	JMP neon_72
 neon_112:

@@ -95,6 +95,15 @@ func TestThereIsStillASlopeBeyondVeryCostlyCells(t *testing.T) {
 	r.checkAllArrive(t, vec.Vec3{X: 0.5, Z: 0.5}, walker, 0)
 }
 
+func TestCheapGroundDoesNotSlowAnAgent(t *testing.T) {
+	r := newRig(t, 1, ground(20, 1))
+	r.Cost.View().Fill(0.001)
+	r.place(vec.Vec3{X: 19.5}, r.Goal.Zero())
+	e := r.follower(vec.Vec3{X: 0.5}, walker)
+	r.Advance(330)
+	simtest.Equal(t, "the distance left", r.View().Distance(0, r.at(e)), 0)
+}
+
 func TestAgentStopsWithinItsDistanceOrWithNoWay(t *testing.T) {
 	r := newRig(t, 1, ground(40, 1))
 	r.place(vec.Vec3{X: 0.5}, r.Goal.Zero())
@@ -153,7 +162,7 @@ func TestChaseRepeatsOnAnyWorkersAndKernelAndAfterARollback(t *testing.T) {
 				r.World().Restore(&world)
 				r.Restore(&schedule)
 				r.Advance(20)
-				simtest.Equal(t, "hash", fmt.Sprintf("%016x", r.World().Hash()), "e20f2eb76e9cacea")
+				simtest.Equal(t, "hash", fmt.Sprintf("%016x", r.World().Hash()), "03088bd4b017a213")
 			}
 			if !debug.Enabled {
 				simtest.Equal(t, "allocations", testing.AllocsPerRun(5, func() { r.Advance(3) }), 0)

@@ -202,14 +202,3 @@ func (g *graph) allowed(slot int32) moveSet {
 
 // first returns the lowest move of a set that is not empty.
 func (g *graph) first(set moveSet) *move { return &g.moves[bits.TrailingZeros32(uint32(set))] }
-
-// lowestNeighbour returns whichever of a cell and its neighbours, open or not, has the least value.
-func (g *graph) lowestNeighbour(cell int32, values []float32) int32 {
-	slot := g.home[cell]
-	for _, m := range g.moves {
-		if other := g.cell[slot+m.offset]; other >= 0 && values[other] < values[cell] {
-			cell = other
-		}
-	}
-	return cell
-}

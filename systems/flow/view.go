@@ -10,6 +10,7 @@ import (
 // A point beyond a lattice that is not periodic counts as in the nearest cell.
 type View struct {
 	field.Lattice
+	cost     field.View
 	depth    []float32 // by cell: how far it is to an open one, so 0 if it is open itself
 	escape   []heading // by cell: the way there, or inTheOpen
 	distance []float32 // by flow and then by cell
@@ -20,6 +21,7 @@ type View struct {
 func (f *Flows) View() *View {
 	return &View{
 		Lattice:  f.lattice,
+		cost:     *f.Cost.View(),
 		depth:    f.depth.Get(),
 		escape:   f.escape.Get(),
 		distance: f.distance.Get(),
@@ -36,6 +38,7 @@ type declaration[T any] func(*soa.Access, soa.Singleton[[]T]) soa.Singleton[[]T]
 
 func (f *Flows) lend(a *soa.Access, view *View, numbers declaration[float32], headings declaration[heading]) {
 	view.Lattice = f.lattice
+	f.Cost.Read(a, &view.cost)
 	numbers(a, f.depth).Lend(&view.depth)
 	numbers(a, f.distance).Lend(&view.distance)
 	headings(a, f.escape).Lend(&view.escape)
