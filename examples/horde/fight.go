@@ -125,7 +125,7 @@ func (b *battle) addArrows(schedule *systems.Schedule, soldiers int) {
 			p := playbacks.Pointer(target)
 			p.PlayOnce(falling, 0.1)
 			p.Speed = 1
-			commands.At(0).Remove(target, living...)
+			commands.At(0).Exchange(target, living)
 		}
 	}
 	schedule.Run("fly", access, func(ctx systems.Context) error {

@@ -63,7 +63,7 @@ var _paceProgram = abi.Program{
 	Name:    "pace",
 	Twin:    _paceTwin,
 	Own:     6,
-	Cost:    559,
+	Cost:    539,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -97,38 +97,35 @@ var _paceSource0 string
 var _paceSource1 string
 
 func _paceTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v15, v54, v61, v62, v63, v64, v67, v70, v74, v93, v94, v95 bool
-	var v96, v97, v122, v123, v125, v129, v130, v132, v156, v157, v159, v164 bool
-	var v165, v167, v192, v193, v195, v200, v201, v203, v215, v223, v234, v241 bool
-	var v256, v263, v274, v281, v327 bool
-	var v11, v16, v19, v21, v50, v51, v52, v55, v56, v57, v58, v59 int32
-	var v66, v69, v72, v124, v126, v127, v128, v131, v133, v134, v135, v136 int32
-	var v137, v158, v160, v161, v162, v163, v166, v168, v169, v170, v171, v172 int32
-	var v173, v194, v196, v197, v198, v199, v202, v204, v205, v206, v207, v208 int32
-	var v209, v211, v212, v220, v230, v231, v238, v252, v253, v260, v270, v271 int32
-	var v278 int32
-	var v9, v22, v53 uint32
-	var v45, v60, v213, v218, v221, v225, v232, v236, v239, v243, v254, v258 int64
-	var v261, v265, v272, v276, v279, v283 int64
-	var v73, v214, v222, v233, v240, v255, v262, v273, v280 uint64
-	var v10, v12, v13, v14, v17, v18, v20, v23, v24, v25, v26, v27 float32
-	var v30, v46, v47, v48, v49, v65, v68, v71, v75, v81, v82, v83 float32
-	var v84, v85, v86, v87, v88, v89, v90, v91, v92, v98, v99, v100 float32
-	var v101, v102, v103, v105, v106, v107, v108, v109, v110, v111, v112, v113 float32
-	var v114, v115, v116, v117, v118, v119, v120, v121, v138, v139, v140, v141 float32
-	var v142, v143, v144, v145, v146, v147, v148, v149, v150, v151, v152, v153 float32
-	var v154, v155, v174, v175, v176, v177, v178, v179, v180, v181, v182, v183 float32
-	var v184, v185, v186, v187, v188, v189, v190, v191, v210, v219, v226, v227 float32
-	var v228, v229, v237, v244, v245, v246, v247, v248, v249, v250, v251, v259 float32
-	var v266, v267, v268, v269, v277, v284, v285, v286, v287, v288, v289, v290 float32
-	var v291, v292, v293, v294, v295, v296, v297, v298, v299, v300, v301, v302 float32
-	var v303, v304, v305, v306, v307, v308, v309, v310, v311, v312, v313, v314 float32
-	var v315, v316, v317, v318, v319, v320, v321, v322, v323, v324, v325, v326 float32
-	var v328, v329, v330, v331, v332, v333 float32
-	var v1, v2, v4, v5, v6, v7, v8, v78, v339 int
-	var v0, v28, v29, v31, v32, v33, v34, v35, v36, v37, v38, v39 unsafe.Pointer
-	var v40, v41, v42, v43, v44, v76, v77 unsafe.Pointer
-	var v79 bool
+	var v15, v50, v57, v58, v59, v60, v63, v66, v70, v89, v90, v91 bool
+	var v92, v93, v118, v119, v122, v123, v146, v147, v151, v152, v176, v177 bool
+	var v181, v182, v193, v201, v212, v219, v234, v241, v252, v259, v305 bool
+	var v11, v16, v46, v47, v48, v51, v52, v53, v54, v55, v62, v65 int32
+	var v68, v120, v121, v124, v125, v126, v127, v148, v149, v150, v153, v154 int32
+	var v155, v156, v157, v178, v179, v180, v183, v184, v185, v186, v187, v189 int32
+	var v190, v198, v208, v209, v216, v230, v231, v238, v248, v249, v256 int32
+	var v9, v18, v49 uint32
+	var v41, v56, v191, v196, v199, v203, v210, v214, v217, v221, v232, v236 int64
+	var v239, v243, v250, v254, v257, v261 int64
+	var v69, v192, v200, v211, v218, v233, v240, v251, v258 uint64
+	var v10, v12, v13, v14, v17, v19, v20, v21, v22, v23, v26, v42 float32
+	var v43, v44, v45, v61, v64, v67, v71, v77, v78, v79, v80, v81 float32
+	var v82, v83, v84, v85, v86, v87, v88, v94, v95, v96, v97, v98 float32
+	var v99, v101, v102, v103, v104, v105, v106, v107, v108, v109, v110, v111 float32
+	var v112, v113, v114, v115, v116, v117, v128, v129, v130, v131, v132, v133 float32
+	var v134, v135, v136, v137, v138, v139, v140, v141, v142, v143, v144, v145 float32
+	var v158, v159, v160, v161, v162, v163, v164, v165, v166, v167, v168, v169 float32
+	var v170, v171, v172, v173, v174, v175, v188, v197, v204, v205, v206, v207 float32
+	var v215, v222, v223, v224, v225, v226, v227, v228, v229, v237, v244, v245 float32
+	var v246, v247, v255, v262, v263, v264, v265, v266, v267, v268, v269, v270 float32
+	var v271, v272, v273, v274, v275, v276, v277, v278, v279, v280, v281, v282 float32
+	var v283, v284, v285, v286, v287, v288, v289, v290, v291, v292, v293, v294 float32
+	var v295, v296, v297, v298, v299, v300, v301, v302, v303, v304, v306, v307 float32
+	var v308, v309, v310, v311 float32
+	var v1, v2, v4, v5, v6, v7, v8, v74, v317 int
+	var v0, v24, v25, v27, v28, v29, v30, v31, v32, v33, v34, v35 unsafe.Pointer
+	var v36, v37, v38, v39, v40, v72, v73 unsafe.Pointer
+	var v75 bool
 	// march.go:54
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -153,110 +150,106 @@ func _paceTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v15 = false
 	v16 = 1
 	v17 = 0.5
-	v18 = 2.1474836e+09
-	v19 = 2147483647
-	v20 = -2.1474836e+09
-	v21 = -2147483648
-	v22 = 2
-	v23 = 1.4
-	v24 = 0.1
+	v18 = 2
+	v19 = 1.4
+	v20 = 0.1
 	// march.go:68
-	v25 = 4.5
+	v21 = 4.5
 	// march.go:69
-	v26 = 0.22222222
+	v22 = 0.22222222
 	// march.go:72
-	v27 = 10
+	v23 = 10
 	// march.go:54
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
-	v30 = float32(*(*float32)(unsafe.Add(v29, v8*1+16)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+0)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+8)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+16)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+24)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+32)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+40)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+48)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+56)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+64)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+72)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+80)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+88)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
+	v26 = float32(*(*float32)(unsafe.Add(v25, v8*1+16)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+0)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+8)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+16)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+24)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+32)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+40)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+48)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+56)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+64)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+72)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+80)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+88)))
 	// march.go:67
-	v44 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+32)))
-	v45 = int64(*(*int64)(unsafe.Add(v28, v8*1+40)))
-	v46 = float32(*(*float32)(unsafe.Add(v28, v8*1+0)))
-	v47 = float32(*(*float32)(unsafe.Add(v28, v8*1+4)))
-	v48 = float32(*(*float32)(unsafe.Add(v28, v8*1+8)))
-	v49 = float32(*(*float32)(unsafe.Add(v28, v8*1+12)))
-	v50 = int32(*(*int32)(unsafe.Add(v28, v8*1+16)))
-	v51 = int32(*(*int32)(unsafe.Add(v28, v8*1+20)))
-	v52 = int32(*(*int32)(unsafe.Add(v28, v8*1+24)))
-	v53 = uint32(*(*uint8)(unsafe.Add(v28, v8*1+28)))
-	v54 = v53 != v9
-	v55 = abi.Max(v50, v16)
-	v56 = abi.Max(v51, v16)
-	v57 = abi.Max(v52, v16)
-	v58 = v55 * v56
-	v59 = v58 * v57
-	v60 = int64(v59)
-	v61 = v45 == v60
-	v62 = !v61
-	v63 = v55 == v16
-	v64 = v49 == v10
-	v65 = float32(v55)
-	v66 = v55 - v16
-	v67 = v56 == v16
-	v68 = float32(v56)
-	v69 = v56 - v16
-	v70 = v57 == v16
-	v71 = float32(v57)
-	v72 = v57 - v16
-	v73 = uint64(v45)
-	v74 = v51 <= v16
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+32)))
+	v41 = int64(*(*int64)(unsafe.Add(v24, v8*1+40)))
+	v42 = float32(*(*float32)(unsafe.Add(v24, v8*1+0)))
+	v43 = float32(*(*float32)(unsafe.Add(v24, v8*1+4)))
+	v44 = float32(*(*float32)(unsafe.Add(v24, v8*1+8)))
+	v45 = float32(*(*float32)(unsafe.Add(v24, v8*1+12)))
+	v46 = int32(*(*int32)(unsafe.Add(v24, v8*1+16)))
+	v47 = int32(*(*int32)(unsafe.Add(v24, v8*1+20)))
+	v48 = int32(*(*int32)(unsafe.Add(v24, v8*1+24)))
+	v49 = uint32(*(*uint8)(unsafe.Add(v24, v8*1+28)))
+	v50 = v49 != v9
+	v51 = abi.Max(v46, v16)
+	v52 = abi.Max(v47, v16)
+	v53 = abi.Max(v48, v16)
+	v54 = v51 * v52
+	v55 = v54 * v53
+	v56 = int64(v55)
+	v57 = v41 == v56
+	v58 = !v57
+	v59 = v51 == v16
+	v60 = v45 == v10
+	v61 = float32(v51)
+	v62 = v51 - v16
+	v63 = v52 == v16
+	v64 = float32(v52)
+	v65 = v52 - v16
+	v66 = v53 == v16
+	v67 = float32(v53)
+	v68 = v53 - v16
+	v69 = uint64(v41)
+	v70 = v47 <= v16
 	// march.go:72
-	v75 = float32(v30 * v27)
+	v71 = float32(v26 * v23)
 	// march.go:54
-	v76 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+96)))
-	v77 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v31, v8*1+104)))
-	v78 = v1
+	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+96)))
+	v73 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+104)))
+	v74 = v1
 b1:
-	v79 = v78 < v7
-	if !v79 {
+	v75 = v74 < v7
+	if !v75 {
 		goto b85
 	}
-	stop = v78
-	v81 = float32(*(*float32)(unsafe.Add(v32, v78*4+0)))
-	v82 = float32(*(*float32)(unsafe.Add(v33, v78*4+0)))
-	v83 = float32(*(*float32)(unsafe.Add(v34, v78*4+0)))
-	v84 = float32(*(*float32)(unsafe.Add(v35, v78*4+0)))
-	v85 = float32(*(*float32)(unsafe.Add(v36, v78*4+0)))
-	v86 = float32(*(*float32)(unsafe.Add(v37, v78*4+0)))
-	v87 = float32(*(*float32)(unsafe.Add(v38, v78*4+0)))
-	v88 = float32(*(*float32)(unsafe.Add(v39, v78*4+0)))
-	v89 = float32(*(*float32)(unsafe.Add(v40, v78*4+0)))
-	v90 = float32(*(*float32)(unsafe.Add(v41, v78*4+0)))
-	v91 = float32(*(*float32)(unsafe.Add(v42, v78*4+0)))
-	v92 = float32(*(*float32)(unsafe.Add(v43, v78*4+0)))
+	stop = v74
+	v77 = float32(*(*float32)(unsafe.Add(v28, v74*4+0)))
+	v78 = float32(*(*float32)(unsafe.Add(v29, v74*4+0)))
+	v79 = float32(*(*float32)(unsafe.Add(v30, v74*4+0)))
+	v80 = float32(*(*float32)(unsafe.Add(v31, v74*4+0)))
+	v81 = float32(*(*float32)(unsafe.Add(v32, v74*4+0)))
+	v82 = float32(*(*float32)(unsafe.Add(v33, v74*4+0)))
+	v83 = float32(*(*float32)(unsafe.Add(v34, v74*4+0)))
+	v84 = float32(*(*float32)(unsafe.Add(v35, v74*4+0)))
+	v85 = float32(*(*float32)(unsafe.Add(v36, v74*4+0)))
+	v86 = float32(*(*float32)(unsafe.Add(v37, v74*4+0)))
+	v87 = float32(*(*float32)(unsafe.Add(v38, v74*4+0)))
+	v88 = float32(*(*float32)(unsafe.Add(v39, v74*4+0)))
 	// march.go:66
-	v93 = v81 == v10
-	v94 = v82 == v10
-	v95 = v93 && v94
-	v96 = v83 == v10
-	v97 = v95 && v96
-	if !v97 {
-		v310, v311, v312, v313, v314 = v81, v82, v83, v12, v13
+	v89 = v77 == v10
+	v90 = v78 == v10
+	v91 = v89 && v90
+	v92 = v79 == v10
+	v93 = v91 && v92
+	if !v93 {
+		v288, v289, v290, v291, v292 = v77, v78, v79, v12, v13
 		goto b81
 	}
 	// march.go:67
-	v98 = float32(v90 * v14)
-	v99 = float32(v91 * v14)
-	v100 = float32(v92 * v14)
-	v101 = v84 + v98
-	v102 = v85 + v99
-	v103 = v86 + v100
-	if !v62 {
+	v94 = float32(v86 * v14)
+	v95 = float32(v87 * v14)
+	v96 = float32(v88 * v14)
+	v97 = v80 + v94
+	v98 = v81 + v95
+	v99 = v82 + v96
+	if !v58 {
 		goto b5
 	}
 	if !v15 {
@@ -265,457 +258,439 @@ b1:
 	}
 	return
 b5:
-	v105 = v101 - v46
-	if !v63 {
+	v101 = v97 - v42
+	if !v59 {
 		goto b7
 	}
-	v136, v137, v138 = v11, v11, v10
+	v126, v127, v128 = v11, v11, v10
 	goto b27
 b7:
-	if !v64 {
+	if !v60 {
 		goto b9
 	}
-	v106 = v13
+	v102 = v13
 	goto b10
 b9:
-	v106 = v49
+	v102 = v45
 b10:
-	v107 = float32(v105 / v106)
-	v108 = v107 - v17
-	v109 = float32(math.Floor(float64(v108)))
-	v110 = v109 + v13
-	v111 = v108 - v109
-	if !v54 {
-		v120, v121 = v109, v110
+	v103 = float32(v101 / v102)
+	v104 = v103 - v17
+	v105 = float32(math.Floor(float64(v104)))
+	v106 = v105 + v13
+	v107 = v104 - v105
+	if !v50 {
+		v116, v117 = v105, v106
 		goto b12
 	}
-	v112 = float32(v109 / v65)
+	v108 = float32(v105 / v61)
+	v109 = float32(math.Floor(float64(v108)))
+	v110 = float32(v61 * v109)
+	v111 = v105 - v110
+	v112 = float32(v106 / v61)
 	v113 = float32(math.Floor(float64(v112)))
-	v114 = float32(v65 * v113)
-	v115 = v109 - v114
-	v116 = float32(v110 / v65)
-	v117 = float32(math.Floor(float64(v116)))
-	v118 = float32(v65 * v117)
-	v119 = v110 - v118
-	v120, v121 = v115, v119
+	v114 = float32(v61 * v113)
+	v115 = v106 - v114
+	v116, v117 = v111, v115
 b12:
-	v122 = v18 <= v120
-	if !v122 {
+	if !v59 {
 		goto b14
 	}
-	v126 = v19
+	v121 = v11
 	goto b19
 b14:
-	v123 = v20 < v120
-	if !v123 {
+	v118 = v61 <= v116
+	if !v118 {
 		goto b16
 	}
-	v124 = abi.Saturate[int32](v120)
-	v126 = v124
+	v121 = v62
 	goto b19
 b16:
-	v125 = v120 < v10
-	if !v125 {
+	v119 = v10 <= v116
+	if !v119 {
 		goto b18
 	}
-	v126 = v21
+	v120 = abi.Saturate[int32](v116)
+	v121 = v120
 	goto b19
 b18:
-	v126 = v11
+	v121 = v11
 b19:
-	v127 = abi.Min(v126, v66)
-	v128 = abi.Max(v127, v11)
-	v129 = v18 <= v121
-	if !v129 {
+	if !v59 {
 		goto b21
 	}
-	v133 = v19
+	v125 = v11
 	goto b26
 b21:
-	v130 = v20 < v121
-	if !v130 {
+	v122 = v61 <= v117
+	if !v122 {
 		goto b23
 	}
-	v131 = abi.Saturate[int32](v121)
-	v133 = v131
+	v125 = v62
 	goto b26
 b23:
-	v132 = v121 < v10
-	if !v132 {
+	v123 = v10 <= v117
+	if !v123 {
 		goto b25
 	}
-	v133 = v21
+	v124 = abi.Saturate[int32](v117)
+	v125 = v124
 	goto b26
 b25:
-	v133 = v11
+	v125 = v11
 b26:
-	v134 = abi.Min(v133, v66)
-	v135 = abi.Max(v134, v11)
-	v136, v137, v138 = v128, v135, v111
+	v126, v127, v128 = v121, v125, v107
 b27:
-	v139 = v102 - v47
-	if !v67 {
+	v129 = v98 - v43
+	if !v63 {
 		goto b29
 	}
-	v172, v173, v174 = v11, v11, v10
+	v156, v157, v158 = v11, v11, v10
 	goto b49
 b29:
-	if !v64 {
+	if !v60 {
 		goto b31
 	}
-	v140 = v13
+	v130 = v13
 	goto b32
 b31:
-	v140 = v49
+	v130 = v45
 b32:
-	v141 = float32(v139 / v140)
-	v142 = v141 - v17
-	v143 = float32(math.Floor(float64(v142)))
-	v144 = v143 + v13
-	v145 = v142 - v143
-	if !v54 {
-		v154, v155 = v143, v144
+	v131 = float32(v129 / v130)
+	v132 = v131 - v17
+	v133 = float32(math.Floor(float64(v132)))
+	v134 = v133 + v13
+	v135 = v132 - v133
+	if !v50 {
+		v144, v145 = v133, v134
 		goto b34
 	}
-	v146 = float32(v143 / v68)
-	v147 = float32(math.Floor(float64(v146)))
-	v148 = float32(v68 * v147)
-	v149 = v143 - v148
-	v150 = float32(v144 / v68)
-	v151 = float32(math.Floor(float64(v150)))
-	v152 = float32(v68 * v151)
-	v153 = v144 - v152
-	v154, v155 = v149, v153
+	v136 = float32(v133 / v64)
+	v137 = float32(math.Floor(float64(v136)))
+	v138 = float32(v64 * v137)
+	v139 = v133 - v138
+	v140 = float32(v134 / v64)
+	v141 = float32(math.Floor(float64(v140)))
+	v142 = float32(v64 * v141)
+	v143 = v134 - v142
+	v144, v145 = v139, v143
 b34:
-	v156 = v18 <= v154
-	if !v156 {
+	if !v63 {
 		goto b36
 	}
-	v160 = v19
+	v149 = v11
 	goto b41
 b36:
-	v157 = v20 < v154
-	if !v157 {
+	v146 = v64 <= v144
+	if !v146 {
 		goto b38
 	}
-	v158 = abi.Saturate[int32](v154)
-	v160 = v158
+	v149 = v65
 	goto b41
 b38:
-	v159 = v154 < v10
-	if !v159 {
+	v147 = v10 <= v144
+	if !v147 {
 		goto b40
 	}
-	v160 = v21
+	v148 = abi.Saturate[int32](v144)
+	v149 = v148
 	goto b41
 b40:
-	v160 = v11
+	v149 = v11
 b41:
-	v161 = abi.Min(v160, v69)
-	v162 = abi.Max(v161, v11)
-	v163 = v162 * v55
-	v164 = v18 <= v155
-	if !v164 {
+	v150 = v149 * v51
+	if !v63 {
 		goto b43
 	}
-	v168 = v19
+	v154 = v11
 	goto b48
 b43:
-	v165 = v20 < v155
-	if !v165 {
+	v151 = v64 <= v145
+	if !v151 {
 		goto b45
 	}
-	v166 = abi.Saturate[int32](v155)
-	v168 = v166
+	v154 = v65
 	goto b48
 b45:
-	v167 = v155 < v10
-	if !v167 {
+	v152 = v10 <= v145
+	if !v152 {
 		goto b47
 	}
-	v168 = v21
+	v153 = abi.Saturate[int32](v145)
+	v154 = v153
 	goto b48
 b47:
-	v168 = v11
+	v154 = v11
 b48:
-	v169 = abi.Min(v168, v69)
-	v170 = abi.Max(v169, v11)
-	v171 = v170 * v55
-	v172, v173, v174 = v163, v171, v145
+	v155 = v154 * v51
+	v156, v157, v158 = v150, v155, v135
 b49:
-	v175 = v103 - v48
-	if !v70 {
+	v159 = v99 - v44
+	if !v66 {
 		goto b51
 	}
-	v208, v209, v210 = v11, v11, v10
+	v186, v187, v188 = v11, v11, v10
 	goto b71
 b51:
-	if !v64 {
+	if !v60 {
 		goto b53
 	}
-	v176 = v13
+	v160 = v13
 	goto b54
 b53:
-	v176 = v49
+	v160 = v45
 b54:
-	v177 = float32(v175 / v176)
-	v178 = v177 - v17
-	v179 = float32(math.Floor(float64(v178)))
-	v180 = v179 + v13
-	v181 = v178 - v179
-	if !v54 {
-		v190, v191 = v179, v180
+	v161 = float32(v159 / v160)
+	v162 = v161 - v17
+	v163 = float32(math.Floor(float64(v162)))
+	v164 = v163 + v13
+	v165 = v162 - v163
+	if !v50 {
+		v174, v175 = v163, v164
 		goto b56
 	}
-	v182 = float32(v179 / v71)
-	v183 = float32(math.Floor(float64(v182)))
-	v184 = float32(v71 * v183)
-	v185 = v179 - v184
-	v186 = float32(v180 / v71)
-	v187 = float32(math.Floor(float64(v186)))
-	v188 = float32(v71 * v187)
-	v189 = v180 - v188
-	v190, v191 = v185, v189
+	v166 = float32(v163 / v67)
+	v167 = float32(math.Floor(float64(v166)))
+	v168 = float32(v67 * v167)
+	v169 = v163 - v168
+	v170 = float32(v164 / v67)
+	v171 = float32(math.Floor(float64(v170)))
+	v172 = float32(v67 * v171)
+	v173 = v164 - v172
+	v174, v175 = v169, v173
 b56:
-	v192 = v18 <= v190
-	if !v192 {
+	if !v66 {
 		goto b58
 	}
-	v196 = v19
+	v179 = v11
 	goto b63
 b58:
-	v193 = v20 < v190
-	if !v193 {
+	v176 = v67 <= v174
+	if !v176 {
 		goto b60
 	}
-	v194 = abi.Saturate[int32](v190)
-	v196 = v194
+	v179 = v68
 	goto b63
 b60:
-	v195 = v190 < v10
-	if !v195 {
+	v177 = v10 <= v174
+	if !v177 {
 		goto b62
 	}
-	v196 = v21
+	v178 = abi.Saturate[int32](v174)
+	v179 = v178
 	goto b63
 b62:
-	v196 = v11
+	v179 = v11
 b63:
-	v197 = abi.Min(v196, v72)
-	v198 = abi.Max(v197, v11)
-	v199 = v198 * v58
-	v200 = v18 <= v191
-	if !v200 {
+	v180 = v179 * v54
+	if !v66 {
 		goto b65
 	}
-	v204 = v19
+	v184 = v11
 	goto b70
 b65:
-	v201 = v20 < v191
-	if !v201 {
+	v181 = v67 <= v175
+	if !v181 {
 		goto b67
 	}
-	v202 = abi.Saturate[int32](v191)
-	v204 = v202
+	v184 = v68
 	goto b70
 b67:
-	v203 = v191 < v10
-	if !v203 {
+	v182 = v10 <= v175
+	if !v182 {
 		goto b69
 	}
-	v204 = v21
+	v183 = abi.Saturate[int32](v175)
+	v184 = v183
 	goto b70
 b69:
-	v204 = v11
+	v184 = v11
 b70:
-	v205 = abi.Min(v204, v72)
-	v206 = abi.Max(v205, v11)
-	v207 = v206 * v58
-	v208, v209, v210 = v199, v207, v181
+	v185 = v184 * v54
+	v186, v187, v188 = v180, v185, v165
 b71:
-	v211 = v208 + v172
-	v212 = v211 + v136
-	v213 = int64(v212)
-	v214 = uint64(v213)
-	v215 = v214 < v73
-	if !v215 {
+	v189 = v186 + v156
+	v190 = v189 + v126
+	v191 = int64(v190)
+	v192 = uint64(v191)
+	v193 = v192 < v69
+	if !v193 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v218 = v213 << v22
-	v219 = float32(*(*float32)(unsafe.Add(v44, v218)))
-	v220 = v211 + v137
-	v221 = int64(v220)
-	v222 = uint64(v221)
-	v223 = v222 < v73
-	if !v223 {
+	v196 = v191 << v18
+	v197 = float32(*(*float32)(unsafe.Add(v40, v196)))
+	v198 = v189 + v127
+	v199 = int64(v198)
+	v200 = uint64(v199)
+	v201 = v200 < v69
+	if !v201 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v225 = v221 << v22
-	v226 = float32(*(*float32)(unsafe.Add(v44, v225)))
-	v227 = v226 - v219
-	v228 = float32(v227 * v138)
-	v229 = v219 + v228
-	if !v74 {
+	v203 = v199 << v18
+	v204 = float32(*(*float32)(unsafe.Add(v40, v203)))
+	v205 = v204 - v197
+	v206 = float32(v205 * v128)
+	v207 = v197 + v206
+	if !v70 {
 		goto b73
 	}
-	v251 = v229
+	v229 = v207
 	goto b74
 b73:
-	v230 = v208 + v173
-	v231 = v230 + v136
+	v208 = v186 + v157
+	v209 = v208 + v126
+	v210 = int64(v209)
+	v211 = uint64(v210)
+	v212 = v211 < v69
+	if !v212 {
+		frame.Fault = "march.go:67: index out of range"
+		return
+	}
+	v214 = v210 << v18
+	v215 = float32(*(*float32)(unsafe.Add(v40, v214)))
+	v216 = v208 + v127
+	v217 = int64(v216)
+	v218 = uint64(v217)
+	v219 = v218 < v69
+	if !v219 {
+		frame.Fault = "march.go:67: index out of range"
+		return
+	}
+	v221 = v217 << v18
+	v222 = float32(*(*float32)(unsafe.Add(v40, v221)))
+	v223 = v222 - v215
+	v224 = float32(v223 * v128)
+	v225 = v215 + v224
+	v226 = v225 - v207
+	v227 = float32(v226 * v158)
+	v228 = v207 + v227
+	v229 = v228
+b74:
+	if !v66 {
+		goto b76
+	}
+	v273 = v229
+	goto b80
+b76:
+	v230 = v187 + v156
+	v231 = v230 + v126
 	v232 = int64(v231)
 	v233 = uint64(v232)
-	v234 = v233 < v73
+	v234 = v233 < v69
 	if !v234 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v236 = v232 << v22
-	v237 = float32(*(*float32)(unsafe.Add(v44, v236)))
-	v238 = v230 + v137
+	v236 = v232 << v18
+	v237 = float32(*(*float32)(unsafe.Add(v40, v236)))
+	v238 = v230 + v127
 	v239 = int64(v238)
 	v240 = uint64(v239)
-	v241 = v240 < v73
+	v241 = v240 < v69
 	if !v241 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v243 = v239 << v22
-	v244 = float32(*(*float32)(unsafe.Add(v44, v243)))
+	v243 = v239 << v18
+	v244 = float32(*(*float32)(unsafe.Add(v40, v243)))
 	v245 = v244 - v237
-	v246 = float32(v245 * v138)
+	v246 = float32(v245 * v128)
 	v247 = v237 + v246
-	v248 = v247 - v229
-	v249 = float32(v248 * v174)
-	v250 = v229 + v249
-	v251 = v250
-b74:
 	if !v70 {
-		goto b76
-	}
-	v295 = v251
-	goto b80
-b76:
-	v252 = v209 + v172
-	v253 = v252 + v136
-	v254 = int64(v253)
-	v255 = uint64(v254)
-	v256 = v255 < v73
-	if !v256 {
-		frame.Fault = "march.go:67: index out of range"
-		return
-	}
-	v258 = v254 << v22
-	v259 = float32(*(*float32)(unsafe.Add(v44, v258)))
-	v260 = v252 + v137
-	v261 = int64(v260)
-	v262 = uint64(v261)
-	v263 = v262 < v73
-	if !v263 {
-		frame.Fault = "march.go:67: index out of range"
-		return
-	}
-	v265 = v261 << v22
-	v266 = float32(*(*float32)(unsafe.Add(v44, v265)))
-	v267 = v266 - v259
-	v268 = float32(v267 * v138)
-	v269 = v259 + v268
-	if !v74 {
 		goto b78
 	}
-	v291 = v269
+	v269 = v247
 	goto b79
 b78:
-	v270 = v209 + v173
-	v271 = v270 + v136
-	v272 = int64(v271)
-	v273 = uint64(v272)
-	v274 = v273 < v73
-	if !v274 {
+	v248 = v187 + v157
+	v249 = v248 + v126
+	v250 = int64(v249)
+	v251 = uint64(v250)
+	v252 = v251 < v69
+	if !v252 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v276 = v272 << v22
-	v277 = float32(*(*float32)(unsafe.Add(v44, v276)))
-	v278 = v270 + v137
-	v279 = int64(v278)
-	v280 = uint64(v279)
-	v281 = v280 < v73
-	if !v281 {
+	v254 = v250 << v18
+	v255 = float32(*(*float32)(unsafe.Add(v40, v254)))
+	v256 = v248 + v127
+	v257 = int64(v256)
+	v258 = uint64(v257)
+	v259 = v258 < v69
+	if !v259 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v283 = v279 << v22
-	v284 = float32(*(*float32)(unsafe.Add(v44, v283)))
-	v285 = v284 - v277
-	v286 = float32(v285 * v138)
-	v287 = v277 + v286
-	v288 = v287 - v269
-	v289 = float32(v288 * v174)
-	v290 = v269 + v289
-	v291 = v290
+	v261 = v257 << v18
+	v262 = float32(*(*float32)(unsafe.Add(v40, v261)))
+	v263 = v262 - v255
+	v264 = float32(v263 * v128)
+	v265 = v255 + v264
+	v266 = v265 - v247
+	v267 = float32(v266 * v158)
+	v268 = v247 + v267
+	v269 = v268
 b79:
-	v292 = v291 - v251
-	v293 = float32(v292 * v210)
-	v294 = v251 + v293
-	v295 = v294
+	v270 = v269 - v229
+	v271 = float32(v270 * v188)
+	v272 = v229 + v271
+	v273 = v272
 b80:
-	v296 = v23 - v295
-	v297 = float32(v296 / v24)
+	v274 = v19 - v273
+	v275 = float32(v274 / v20)
 	// march.go:68
-	v298 = abi.Min(v297, v13)
-	v299 = float32(v298 * v25)
-	v300 = abi.Max(v299, v12)
+	v276 = abi.Min(v275, v13)
+	v277 = float32(v276 * v21)
+	v278 = abi.Max(v277, v12)
 	// march.go:69
-	v301 = float32(v87 * v26)
-	v302 = float32(v88 * v26)
-	v303 = float32(v89 * v26)
+	v279 = float32(v83 * v22)
+	v280 = float32(v84 * v22)
+	v281 = float32(v85 * v22)
 	// march.go:70
-	v304 = float32(v301 * v301)
-	v305 = float32(v302 * v302)
-	v306 = v304 + v305
-	v307 = float32(v303 * v303)
-	v308 = v306 + v307
-	v309 = float32(math.Sqrt(float64(v308)))
-	v310, v311, v312, v313, v314 = v301, v302, v303, v300, v309
+	v282 = float32(v279 * v279)
+	v283 = float32(v280 * v280)
+	v284 = v282 + v283
+	v285 = float32(v281 * v281)
+	v286 = v284 + v285
+	v287 = float32(math.Sqrt(float64(v286)))
+	v288, v289, v290, v291, v292 = v279, v280, v281, v278, v287
 b81:
 	// march.go:72
-	v315 = float32(v310 * v75)
-	v316 = float32(v311 * v75)
-	v317 = float32(v312 * v75)
-	v318 = v90 + v315
-	v319 = v91 + v316
-	v320 = v92 + v317
-	v321 = float32(v318 * v318)
-	v322 = float32(v319 * v319)
-	v323 = v321 + v322
-	v324 = float32(v320 * v320)
-	v325 = v323 + v324
-	v326 = float32(math.Sqrt(float64(v325)))
-	v327 = v326 == v10
-	if !v327 {
+	v293 = float32(v288 * v71)
+	v294 = float32(v289 * v71)
+	v295 = float32(v290 * v71)
+	v296 = v86 + v293
+	v297 = v87 + v294
+	v298 = v88 + v295
+	v299 = float32(v296 * v296)
+	v300 = float32(v297 * v297)
+	v301 = v299 + v300
+	v302 = float32(v298 * v298)
+	v303 = v301 + v302
+	v304 = float32(math.Sqrt(float64(v303)))
+	v305 = v304 == v10
+	if !v305 {
 		goto b83
 	}
-	v331, v332, v333 = v10, v10, v10
+	v309, v310, v311 = v10, v10, v10
 	goto b84
 b83:
-	v328 = float32(v318 / v326)
-	v329 = float32(v319 / v326)
-	v330 = float32(v320 / v326)
-	v331, v332, v333 = v328, v329, v330
+	v306 = float32(v296 / v304)
+	v307 = float32(v297 / v304)
+	v308 = float32(v298 / v304)
+	v309, v310, v311 = v306, v307, v308
 b84:
 	// march.go:54
-	*(*float32)(unsafe.Add(v76, v78*4+0)) = float32(v313)
-	*(*float32)(unsafe.Add(v41, v78*4+0)) = float32(v331)
-	*(*float32)(unsafe.Add(v42, v78*4+0)) = float32(v332)
-	*(*float32)(unsafe.Add(v43, v78*4+0)) = float32(v333)
-	*(*float32)(unsafe.Add(v77, v78*4+0)) = float32(v314)
-	v339 = v78 + v4
-	v78 = v339
+	*(*float32)(unsafe.Add(v72, v74*4+0)) = float32(v291)
+	*(*float32)(unsafe.Add(v37, v74*4+0)) = float32(v309)
+	*(*float32)(unsafe.Add(v38, v74*4+0)) = float32(v310)
+	*(*float32)(unsafe.Add(v39, v74*4+0)) = float32(v311)
+	*(*float32)(unsafe.Add(v73, v74*4+0)) = float32(v292)
+	v317 = v74 + v4
+	v74 = v317
 	goto b1
 b85:
-	stop = v78
+	stop = v74
 	return
 }

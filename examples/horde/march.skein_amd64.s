@@ -6,21 +6,20 @@
 
 DATA constants<>+0(SB)/8, $0x3f800000
 DATA constants<>+8(SB)/8, $0x3e19999a
-DATA constants<>+16(SB)/8, $0x3e638e39
-DATA constants<>+24(SB)/8, $0x40900000
-DATA constants<>+32(SB)/8, $0x3dcccccd
-DATA constants<>+40(SB)/8, $0x3fb33333
-DATA constants<>+48(SB)/8, $0x80000000
-DATA constants<>+56(SB)/8, $0xcf000000
-DATA constants<>+64(SB)/8, $0x7fffffff
-DATA constants<>+72(SB)/8, $0x4f000000
-DATA constants<>+80(SB)/8, $0x3f000000
-DATA constants<>+88(SB)/8, $0x40000000
-DATA constants<>+96(SB)/8, $0x41200000
-DATA constants<>+104(SB)/8, $0x1ffffffc
-DATA constants<>+112(SB)/8, $0x1
-DATA constants<>+120(SB)/8, $0x9ffffffc
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+DATA constants<>+16(SB)/8, $0x7fffffff
+DATA constants<>+24(SB)/8, $0x4f000000
+DATA constants<>+32(SB)/8, $0x3e638e39
+DATA constants<>+40(SB)/8, $0x40900000
+DATA constants<>+48(SB)/8, $0x3dcccccd
+DATA constants<>+56(SB)/8, $0x3fb33333
+DATA constants<>+64(SB)/8, $0x3f000000
+DATA constants<>+72(SB)/8, $0x40000000
+DATA constants<>+80(SB)/8, $0x41200000
+DATA constants<>+88(SB)/8, $0x1ffffffc
+DATA constants<>+96(SB)/8, $0x1
+DATA constants<>+104(SB)/8, $0x9ffffffc
+DATA constants<>+112(SB)/8, $0x80000000
+GLOBL constants<>(SB), RODATA|NOPTR, $120
 
 TEXT ·_paceVector(SB), 0, $3584-40
 	LEAQ 63(SP), R14
@@ -42,33 +41,33 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 54 "march.go"
 	MOVQ 0(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 512(R14)
+	MOVQ DX, 384(R14)
 #line 54 "march.go"
 	MOVQ 8(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 320(R14)
+	MOVQ DX, 448(R14)
 #line 54 "march.go"
 	MOVQ 24(AX), AX
 #line 54 "march.go"
 	MOVQ 0(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 1728(R14)
+	MOVQ DX, 1792(R14)
 #line 54 "march.go"
 	MOVQ 8(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 1664(R14)
+	MOVQ DX, 1728(R14)
 #line 54 "march.go"
 	MOVQ 16(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 1600(R14)
+	MOVQ DX, 1664(R14)
 #line 54 "march.go"
 	MOVQ 24(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 1536(R14)
+	MOVQ DX, 1600(R14)
 #line 54 "march.go"
 	MOVQ 32(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 1792(R14)
+	MOVQ DX, 1856(R14)
 #line 54 "march.go"
 	MOVQ 40(AX), DX
 #line 54 "march.go"
@@ -84,11 +83,11 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 54 "march.go"
 	MOVQ 88(AX), R11
 #line 67 "march.go"
-	MOVQ 512(R14), R12
+	MOVQ 384(R14), R12
 #line 67 "march.go"
 	MOVQ 32(R12), R12
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	MOVBLZX 28(R13), R15
 #line 67 "march.go"
@@ -102,57 +101,63 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	KMOVW K1, 0(R14)
 #line 67 "march.go"
-	VBROADCASTSS constants<>+112(SB), Z0
+	VBROADCASTSS constants<>+96(SB), Z0
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	VPMAXSD.BCST 16(R13), Z0, Z2
 #line 67 "march.go"
-	VMOVAPS Z2, 704(R14)
+	VMOVAPS Z2, 576(R14)
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 20(R13), Z2
 #line 67 "march.go"
 	VPMAXSD Z0, Z2, Z3
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	VPMAXSD.BCST 24(R13), Z0, Z4
 #line 67 "march.go"
-	VMOVAPS 704(R14), Z5
+	VMOVAPS 576(R14), Z5
 #line 67 "march.go"
 	VPMULLD Z3, Z5, Z5
 #line 67 "march.go"
-	VMOVAPS Z5, 768(R14)
+	VMOVAPS Z5, 640(R14)
 #line 67 "march.go"
-	VMOVAPS 768(R14), Z5
+	VMOVAPS 640(R14), Z5
 #line 67 "march.go"
 	VPMULLD Z4, Z5, Z5
 #line 67 "march.go"
 	VPSRAD $31, Z5, Z6
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 44(R13), Z7
 #line 67 "march.go"
 	VPCMPUD $0, Z6, Z7, K1
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 40(R13), Z6
 #line 67 "march.go"
 	VPCMPUD $0, Z5, Z6, K1, K1
 #line 67 "march.go"
-	KMOVW K1, 1472(R14)
+	KMOVW K1, 1536(R14)
 #line 67 "march.go"
-	VMOVAPS 704(R14), Z5
+	VMOVAPS 576(R14), Z5
 #line 67 "march.go"
 	VPCMPD $0, Z0, Z5, K1
 #line 67 "march.go"
-	KMOVW K1, 256(R14)
+	KMOVW K1, 192(R14)
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	KMOVW 192(R14), K1
+#line 67 "march.go"
+	KNOTW K1, K1
+#line 67 "march.go"
+	KMOVW K1, 1024(R14)
+#line 67 "march.go"
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 12(R13), Z5
 #line 56 "march.go"
@@ -164,13 +169,13 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	VBLENDMPS Z9, Z5, K1, Z5
 #line 67 "march.go"
-	VMOVAPS Z5, 448(R14)
+	VMOVAPS Z5, 320(R14)
 #line 67 "march.go"
-	VMOVAPS 704(R14), Z5
+	VMOVAPS 576(R14), Z5
 #line 67 "march.go"
 	VCVTDQ2PS Z5, Z5
 #line 67 "march.go"
-	VMOVAPS 704(R14), Z10
+	VMOVAPS 576(R14), Z10
 #line 67 "march.go"
 	VPSUBD Z0, Z10, Z10
 #line 67 "march.go"
@@ -178,35 +183,47 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	VPCMPD $0, Z0, Z3, K1
 #line 67 "march.go"
-	KMOVW K1, 192(R14)
+	KMOVW K1, 128(R14)
+#line 67 "march.go"
+	KMOVW 128(R14), K1
+#line 67 "march.go"
+	KNOTW K1, K1
+#line 67 "march.go"
+	KMOVW K1, 896(R14)
 #line 67 "march.go"
 	VCVTDQ2PS Z3, Z10
 #line 67 "march.go"
 	VPSUBD Z0, Z3, Z3
 #line 67 "march.go"
-	VMOVAPS Z3, 896(R14)
+	VMOVAPS Z3, 832(R14)
 #line 67 "march.go"
 	VPCMPD $0, Z0, Z4, K1
 #line 67 "march.go"
 	KMOVW K1, 64(R14)
 #line 67 "march.go"
+	KMOVW 64(R14), K1
+#line 67 "march.go"
+	KNOTW K1, K1
+#line 67 "march.go"
+	KMOVW K1, 768(R14)
+#line 67 "march.go"
 	VCVTDQ2PS Z4, Z3
 #line 67 "march.go"
 	VPSUBD Z0, Z4, Z4
 #line 67 "march.go"
-	VMOVAPS Z4, 832(R14)
+	VMOVAPS Z4, 704(R14)
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 52(R13), Z4
 #line 67 "march.go"
 	VPCMPUD $0, Z1, Z4, K1
 #line 67 "march.go"
-	MOVQ 512(R14), R13
+	MOVQ 384(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 48(R13), Z1
 #line 67 "march.go"
-	VBROADCASTSS constants<>+104(SB), Z11
+	VBROADCASTSS constants<>+88(SB), Z11
 #line 67 "march.go"
 	VPCMPUD $2, Z11, Z1, K1, K1
 #line 57 "march.go"
@@ -218,29 +235,21 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	VPCMPD $2, Z0, Z2, K2
 #line 67 "march.go"
-	KMOVW K2, 128(R14)
+	KMOVW K2, 256(R14)
 #line 72 "march.go"
-	VBROADCASTSS constants<>+96(SB), Z0
+	VBROADCASTSS constants<>+80(SB), Z0
 #line 72 "march.go"
-	MOVQ 320(R14), R13
+	MOVQ 448(R14), R13
 #line 72 "march.go"
 	VMULPS.BCST 16(R13), Z0, Z0
-#line 72 "march.go"
-	VMOVAPS Z0, 384(R14)
 #line 54 "march.go"
 	MOVQ 96(AX), R13
 #line 54 "march.go"
 	MOVQ 104(AX), AX
 #line 64 "march.go"
-	VBROADCASTSS constants<>+8(SB), Z0
+	VBROADCASTSS constants<>+8(SB), Z2
 #line 64 "march.go"
-	VMOVAPS Z0, 1408(R14)
-#line 67 "march.go"
-	VBROADCASTSS constants<>+88(SB), Z0
-#line 67 "march.go"
-	VMOVAPS Z0, 320(R14)
-#line 67 "march.go"
-	VBROADCASTSS constants<>+80(SB), Z0
+	VMOVAPS Z2, 1472(R14)
 #line 67 "march.go"
 	VBROADCASTSS constants<>+72(SB), Z2
 #line 67 "march.go"
@@ -248,39 +257,39 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	VBROADCASTSS constants<>+56(SB), Z11
 #line 67 "march.go"
-	VBROADCASTSS constants<>+48(SB), Z12
+	VMOVAPS Z11, 1408(R14)
 #line 67 "march.go"
-	VBROADCASTSS constants<>+40(SB), Z13
+	VBROADCASTSS constants<>+48(SB), Z11
 #line 67 "march.go"
-	VMOVAPS Z13, 1344(R14)
-#line 67 "march.go"
-	VBROADCASTSS constants<>+32(SB), Z13
-#line 67 "march.go"
-	VMOVAPS Z13, 1280(R14)
+	VMOVAPS Z11, 1344(R14)
 #line 68 "march.go"
-	VBROADCASTSS constants<>+24(SB), Z13
+	VBROADCASTSS constants<>+40(SB), Z11
 #line 68 "march.go"
-	VMOVAPS Z13, 1216(R14)
+	VMOVAPS Z11, 1280(R14)
 #line 69 "march.go"
+	VBROADCASTSS constants<>+32(SB), Z11
+#line 67 "march.go"
+	MOVQ 384(R14), R15
+#line 67 "march.go"
+	VBROADCASTSS 0(R15), Z12
+#line 67 "march.go"
+	VMOVAPS Z12, 1216(R14)
+#line 67 "march.go"
+	MOVQ 384(R14), R15
+#line 67 "march.go"
+	VBROADCASTSS 4(R15), Z12
+#line 67 "march.go"
+	VMOVAPS Z12, 1152(R14)
+#line 67 "march.go"
+	MOVQ 384(R14), R15
+#line 67 "march.go"
+	VBROADCASTSS 8(R15), Z12
+#line 67 "march.go"
+	VMOVAPS Z12, 1088(R14)
+#line 67 "march.go"
+	VBROADCASTSS constants<>+24(SB), Z12
+#line 67 "march.go"
 	VBROADCASTSS constants<>+16(SB), Z13
-#line 67 "march.go"
-	MOVQ 512(R14), R15
-#line 67 "march.go"
-	VBROADCASTSS 0(R15), Z14
-#line 67 "march.go"
-	VMOVAPS Z14, 1152(R14)
-#line 67 "march.go"
-	MOVQ 512(R14), R15
-#line 67 "march.go"
-	VBROADCASTSS 4(R15), Z14
-#line 67 "march.go"
-	VMOVAPS Z14, 1088(R14)
-#line 67 "march.go"
-	MOVQ 512(R14), R15
-#line 67 "march.go"
-	VBROADCASTSS 8(R15), Z14
-#line 67 "march.go"
-	VMOVAPS Z14, 1024(R14)
 #line 54 "march.go"
 	CMPQ BX, CX
 	JGE avx512_24
@@ -289,29 +298,29 @@ avx512_3:
 #line 54 "march.go"
 	MOVQ BX, stop+32(FP)
 #line 54 "march.go"
-	MOVQ 1728(R14), R15
+	MOVQ 1792(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z14
 #line 66 "march.go"
 	VCMPPS $0, Z8, Z14, K2
 #line 54 "march.go"
-	MOVQ 1664(R14), R15
+	MOVQ 1728(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z15
 #line 66 "march.go"
 	VCMPPS $0, Z8, Z15, K2, K2
 #line 54 "march.go"
-	MOVQ 1600(R14), R15
+	MOVQ 1664(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z16
 #line 66 "march.go"
 	VCMPPS $0, Z8, Z16, K2, K2
 #line 54 "march.go"
-	MOVQ 1536(R14), R15
+	MOVQ 1600(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z17
 #line 54 "march.go"
-	MOVQ 1792(R14), R15
+	MOVQ 1856(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z18
 #line 54 "march.go"
@@ -319,15 +328,15 @@ avx512_3:
 #line 54 "march.go"
 	VMOVUPS 0(SI)(BX*4), Z20
 #line 54 "march.go"
-	VMOVAPS Z20, 640(R14)
+	VMOVAPS Z20, 512(R14)
 #line 54 "march.go"
 	VMOVUPS 0(DI)(BX*4), Z20
 #line 54 "march.go"
-	VMOVAPS Z20, 576(R14)
+	VMOVAPS Z20, 448(R14)
 #line 54 "march.go"
 	VMOVUPS 0(R8)(BX*4), Z20
 #line 54 "march.go"
-	VMOVAPS Z20, 512(R14)
+	VMOVAPS Z20, 384(R14)
 #line 54 "march.go"
 	VMOVUPS 0(R9)(BX*4), Z20
 #line 54 "march.go"
@@ -342,17 +351,11 @@ avx512_3:
 	KORTESTW K2, K2
 	JEQ avx512_23
 #line 67 "march.go"
-	VMOVAPS 320(R14), Z23
+	VMULPS Z20, Z2, Z23
 #line 67 "march.go"
-	VMULPS Z20, Z23, Z23
+	VMULPS Z21, Z2, Z24
 #line 67 "march.go"
-	VMOVAPS 320(R14), Z24
-#line 67 "march.go"
-	VMULPS Z21, Z24, Z24
-#line 67 "march.go"
-	VMOVAPS 320(R14), Z25
-#line 67 "march.go"
-	VMULPS Z22, Z25, Z25
+	VMULPS Z22, Z2, Z25
 #line 67 "march.go"
 	VADDPS Z17, Z23, Z17
 #line 67 "march.go"
@@ -360,7 +363,7 @@ avx512_3:
 #line 67 "march.go"
 	VADDPS Z19, Z25, Z19
 #line 67 "march.go"
-	KMOVW 1472(R14), K3
+	KMOVW 1536(R14), K3
 #line 67 "march.go"
 	KANDNW K2, K3, K3
 #line 67 "march.go"
@@ -368,9 +371,9 @@ avx512_3:
 #line 67 "march.go"
 	JNE avx512_end
 #line 67 "march.go"
-	VSUBPS 1152(R14), Z17, Z17
+	VSUBPS 1216(R14), Z17, Z17
 #line 67 "march.go"
-	KMOVW 256(R14), K3
+	KMOVW 192(R14), K3
 #line 67 "march.go"
 	KANDNW K2, K3, K3
 #line 57 "march.go"
@@ -383,9 +386,9 @@ avx512_3:
 	KORTESTW K3, K3
 	JEQ avx512_8
 #line 67 "march.go"
-	VDIVPS 448(R14), Z17, Z17
+	VDIVPS 320(R14), Z17, Z17
 #line 67 "march.go"
-	VSUBPS Z0, Z17, Z17
+	VSUBPS Z4, Z17, Z17
 #line 67 "march.go"
 	VRNDSCALEPS $9, Z17, Z23
 #line 67 "march.go"
@@ -421,90 +424,90 @@ avx512_3:
 	VSUBPS Z26, Z24, K3, Z24
 avx512_7:
 #line 67 "march.go"
-	VCMPPS $13, Z2, Z23, K3
+	VCMPPS $13, Z5, Z23, K3
 #line 67 "march.go"
-	KNOTW K3, K4
+	KMOVW 192(R14), K4
 #line 67 "march.go"
-	VCMPPS $14, Z11, Z23, K5
+	KANDNW K3, K4, K4
 #line 67 "march.go"
-	VCMPPS $0, Z23, Z23, K6
+	VMOVAPS 960(R14), Z25
 #line 67 "march.go"
-	VMOVAPS.Z Z23, K6, Z25
+	VMOVAPS.Z Z25, K4, Z25
 #line 67 "march.go"
-	VCVTTPS2DQ Z25, Z25
+	VCMPPS $13, Z8, Z23, K4
 #line 67 "march.go"
-	VBLENDMPS Z4, Z25, K3, Z25
+	VCMPPS $0, Z23, Z23, K5
 #line 67 "march.go"
-	KANDNW K5, K3, K3
+	VMOVAPS.Z Z23, K5, Z26
 #line 67 "march.go"
-	VBLENDMPS Z25, Z4, K3, Z25
+	VCVTTPS2DQ Z26, Z26
 #line 67 "march.go"
-	VCMPPS $1, Z8, Z23, K3
+	VCMPPS $13, Z12, Z23, K5
 #line 67 "march.go"
-	KANDNW K4, K5, K4
+	VBLENDMPS Z13, Z26, K5, Z23
 #line 67 "march.go"
-	KANDW K4, K3, K5
-#line 67 "march.go"
-	VBLENDMPS Z12, Z25, K5, Z23
-#line 67 "march.go"
-	KANDNW K4, K3, K3
-#line 67 "march.go"
-	VBLENDMPS Z1, Z23, K3, Z23
-#line 67 "march.go"
-	VPMINSD 960(R14), Z23, Z23
-#line 67 "march.go"
-	VPMAXSD Z1, Z23, Z23
-#line 67 "march.go"
-	VCMPPS $13, Z2, Z24, K3
-#line 67 "march.go"
-	KNOTW K3, K4
-#line 67 "march.go"
-	VCMPPS $14, Z11, Z24, K5
-#line 67 "march.go"
-	VCMPPS $0, Z24, Z24, K6
-#line 67 "march.go"
-	VMOVAPS.Z Z24, K6, Z25
-#line 67 "march.go"
-	VCVTTPS2DQ Z25, Z25
-#line 67 "march.go"
-	VBLENDMPS Z4, Z25, K3, Z25
+	KMOVW 1024(R14), K5
 #line 67 "march.go"
 	KANDNW K5, K3, K3
 #line 67 "march.go"
-	VBLENDMPS Z25, Z4, K3, Z25
+	KANDW K3, K4, K5
 #line 67 "march.go"
-	VCMPPS $1, Z8, Z24, K3
+	VBLENDMPS Z23, Z25, K5, Z23
 #line 67 "march.go"
-	KANDNW K4, K5, K4
-#line 67 "march.go"
-	KANDW K4, K3, K5
-#line 67 "march.go"
-	VBLENDMPS Z12, Z25, K5, Z24
-#line 67 "march.go"
-	KANDNW K4, K3, K3
-#line 67 "march.go"
-	VBLENDMPS Z1, Z24, K3, Z24
-#line 67 "march.go"
-	VPMINSD 960(R14), Z24, Z24
-#line 67 "march.go"
-	VPMAXSD Z1, Z24, Z24
-#line 67 "march.go"
-	KMOVW 256(R14), K3
+	KANDNW K3, K4, K3
 #line 67 "march.go"
 	VBLENDMPS Z1, Z23, K3, Z23
 #line 67 "march.go"
-	KMOVW 256(R14), K3
+	VCMPPS $13, Z5, Z24, K3
+#line 67 "march.go"
+	KMOVW 192(R14), K4
+#line 67 "march.go"
+	KANDNW K3, K4, K4
+#line 67 "march.go"
+	VMOVAPS 960(R14), Z25
+#line 67 "march.go"
+	VMOVAPS.Z Z25, K4, Z25
+#line 67 "march.go"
+	VCMPPS $13, Z8, Z24, K4
+#line 67 "march.go"
+	VCMPPS $0, Z24, Z24, K5
+#line 67 "march.go"
+	VMOVAPS.Z Z24, K5, Z26
+#line 67 "march.go"
+	VCVTTPS2DQ Z26, Z26
+#line 67 "march.go"
+	VCMPPS $13, Z12, Z24, K5
+#line 67 "march.go"
+	VBLENDMPS Z13, Z26, K5, Z24
+#line 67 "march.go"
+	KMOVW 1024(R14), K5
+#line 67 "march.go"
+	KANDNW K5, K3, K3
+#line 67 "march.go"
+	KANDW K3, K4, K5
+#line 67 "march.go"
+	VBLENDMPS Z24, Z25, K5, Z24
+#line 67 "march.go"
+	KANDNW K3, K4, K3
 #line 67 "march.go"
 	VBLENDMPS Z1, Z24, K3, Z24
 #line 67 "march.go"
-	KMOVW 256(R14), K3
+	KMOVW 192(R14), K3
+#line 67 "march.go"
+	VBLENDMPS Z1, Z23, K3, Z23
+#line 67 "march.go"
+	KMOVW 192(R14), K3
+#line 67 "march.go"
+	VBLENDMPS Z1, Z24, K3, Z24
+#line 67 "march.go"
+	KMOVW 192(R14), K3
 #line 67 "march.go"
 	VBLENDMPS Z8, Z17, K3, Z25
 avx512_8:
 #line 67 "march.go"
-	VSUBPS 1088(R14), Z18, Z17
+	VSUBPS 1152(R14), Z18, Z17
 #line 67 "march.go"
-	KMOVW 192(R14), K3
+	KMOVW 128(R14), K3
 #line 67 "march.go"
 	KANDNW K2, K3, K3
 #line 57 "march.go"
@@ -517,9 +520,9 @@ avx512_8:
 	KORTESTW K3, K3
 	JEQ avx512_12
 #line 67 "march.go"
-	VDIVPS 448(R14), Z17, Z17
+	VDIVPS 320(R14), Z17, Z17
 #line 67 "march.go"
-	VSUBPS Z0, Z17, Z17
+	VSUBPS Z4, Z17, Z17
 #line 67 "march.go"
 	VRNDSCALEPS $9, Z17, Z18
 #line 67 "march.go"
@@ -555,92 +558,92 @@ avx512_8:
 	VSUBPS Z28, Z26, K3, Z26
 avx512_11:
 #line 67 "march.go"
-	VCMPPS $13, Z2, Z18, K3
+	VCMPPS $13, Z10, Z18, K3
 #line 67 "march.go"
-	KNOTW K3, K4
+	KMOVW 128(R14), K4
 #line 67 "march.go"
-	VCMPPS $14, Z11, Z18, K5
+	KANDNW K3, K4, K4
 #line 67 "march.go"
-	VCMPPS $0, Z18, Z18, K6
+	VMOVAPS 832(R14), Z27
 #line 67 "march.go"
-	VMOVAPS.Z Z18, K6, Z27
+	VMOVAPS.Z Z27, K4, Z27
 #line 67 "march.go"
-	VCVTTPS2DQ Z27, Z27
+	VCMPPS $13, Z8, Z18, K4
 #line 67 "march.go"
-	VBLENDMPS Z4, Z27, K3, Z27
+	VCMPPS $0, Z18, Z18, K5
 #line 67 "march.go"
-	KANDNW K5, K3, K3
+	VMOVAPS.Z Z18, K5, Z28
 #line 67 "march.go"
-	VBLENDMPS Z27, Z4, K3, Z27
+	VCVTTPS2DQ Z28, Z28
 #line 67 "march.go"
-	VCMPPS $1, Z8, Z18, K3
+	VCMPPS $13, Z12, Z18, K5
 #line 67 "march.go"
-	KANDNW K4, K5, K4
+	VBLENDMPS Z13, Z28, K5, Z18
 #line 67 "march.go"
-	KANDW K4, K3, K5
-#line 67 "march.go"
-	VBLENDMPS Z12, Z27, K5, Z18
-#line 67 "march.go"
-	KANDNW K4, K3, K3
-#line 67 "march.go"
-	VBLENDMPS Z1, Z18, K3, Z18
-#line 67 "march.go"
-	VPMINSD 896(R14), Z18, Z18
-#line 67 "march.go"
-	VPMAXSD Z1, Z18, Z18
-#line 67 "march.go"
-	VPMULLD 704(R14), Z18, Z18
-#line 67 "march.go"
-	VCMPPS $13, Z2, Z26, K3
-#line 67 "march.go"
-	KNOTW K3, K4
-#line 67 "march.go"
-	VCMPPS $14, Z11, Z26, K5
-#line 67 "march.go"
-	VCMPPS $0, Z26, Z26, K6
-#line 67 "march.go"
-	VMOVAPS.Z Z26, K6, Z27
-#line 67 "march.go"
-	VCVTTPS2DQ Z27, Z27
-#line 67 "march.go"
-	VBLENDMPS Z4, Z27, K3, Z27
+	KMOVW 896(R14), K5
 #line 67 "march.go"
 	KANDNW K5, K3, K3
 #line 67 "march.go"
-	VBLENDMPS Z27, Z4, K3, Z27
+	KANDW K3, K4, K5
 #line 67 "march.go"
-	VCMPPS $1, Z8, Z26, K3
+	VBLENDMPS Z18, Z27, K5, Z18
 #line 67 "march.go"
-	KANDNW K4, K5, K4
-#line 67 "march.go"
-	KANDW K4, K3, K5
-#line 67 "march.go"
-	VBLENDMPS Z12, Z27, K5, Z26
-#line 67 "march.go"
-	KANDNW K4, K3, K3
-#line 67 "march.go"
-	VBLENDMPS Z1, Z26, K3, Z26
-#line 67 "march.go"
-	VPMINSD 896(R14), Z26, Z26
-#line 67 "march.go"
-	VPMAXSD Z1, Z26, Z26
-#line 67 "march.go"
-	VPMULLD 704(R14), Z26, Z26
-#line 67 "march.go"
-	KMOVW 192(R14), K3
+	KANDNW K3, K4, K3
 #line 67 "march.go"
 	VBLENDMPS Z1, Z18, K3, Z18
 #line 67 "march.go"
-	KMOVW 192(R14), K3
+	VPMULLD 576(R14), Z18, Z18
+#line 67 "march.go"
+	VCMPPS $13, Z10, Z26, K3
+#line 67 "march.go"
+	KMOVW 128(R14), K4
+#line 67 "march.go"
+	KANDNW K3, K4, K4
+#line 67 "march.go"
+	VMOVAPS 832(R14), Z27
+#line 67 "march.go"
+	VMOVAPS.Z Z27, K4, Z27
+#line 67 "march.go"
+	VCMPPS $13, Z8, Z26, K4
+#line 67 "march.go"
+	VCMPPS $0, Z26, Z26, K5
+#line 67 "march.go"
+	VMOVAPS.Z Z26, K5, Z28
+#line 67 "march.go"
+	VCVTTPS2DQ Z28, Z28
+#line 67 "march.go"
+	VCMPPS $13, Z12, Z26, K5
+#line 67 "march.go"
+	VBLENDMPS Z13, Z28, K5, Z26
+#line 67 "march.go"
+	KMOVW 896(R14), K5
+#line 67 "march.go"
+	KANDNW K5, K3, K3
+#line 67 "march.go"
+	KANDW K3, K4, K5
+#line 67 "march.go"
+	VBLENDMPS Z26, Z27, K5, Z26
+#line 67 "march.go"
+	KANDNW K3, K4, K3
 #line 67 "march.go"
 	VBLENDMPS Z1, Z26, K3, Z26
 #line 67 "march.go"
-	KMOVW 192(R14), K3
+	VPMULLD 576(R14), Z26, Z26
+#line 67 "march.go"
+	KMOVW 128(R14), K3
+#line 67 "march.go"
+	VBLENDMPS Z1, Z18, K3, Z18
+#line 67 "march.go"
+	KMOVW 128(R14), K3
+#line 67 "march.go"
+	VBLENDMPS Z1, Z26, K3, Z26
+#line 67 "march.go"
+	KMOVW 128(R14), K3
 #line 67 "march.go"
 	VBLENDMPS Z8, Z17, K3, Z27
 avx512_12:
 #line 67 "march.go"
-	VSUBPS 1024(R14), Z19, Z17
+	VSUBPS 1088(R14), Z19, Z17
 #line 67 "march.go"
 	KMOVW 64(R14), K3
 #line 67 "march.go"
@@ -655,9 +658,9 @@ avx512_12:
 	KORTESTW K3, K3
 	JEQ avx512_16
 #line 67 "march.go"
-	VDIVPS 448(R14), Z17, Z17
+	VDIVPS 320(R14), Z17, Z17
 #line 67 "march.go"
-	VSUBPS Z0, Z17, Z17
+	VSUBPS Z4, Z17, Z17
 #line 67 "march.go"
 	VRNDSCALEPS $9, Z17, Z19
 #line 67 "march.go"
@@ -693,77 +696,77 @@ avx512_12:
 	VSUBPS Z30, Z28, K4, Z28
 avx512_15:
 #line 67 "march.go"
-	VCMPPS $13, Z2, Z19, K4
+	VCMPPS $13, Z3, Z19, K4
 #line 67 "march.go"
-	KNOTW K4, K5
+	KMOVW 64(R14), K5
 #line 67 "march.go"
-	VCMPPS $14, Z11, Z19, K6
+	KANDNW K4, K5, K5
 #line 67 "march.go"
-	VCMPPS $0, Z19, Z19, K7
+	VMOVAPS 704(R14), Z29
 #line 67 "march.go"
-	VMOVAPS.Z Z19, K7, Z29
+	VMOVAPS.Z Z29, K5, Z29
 #line 67 "march.go"
-	VCVTTPS2DQ Z29, Z29
+	VCMPPS $13, Z8, Z19, K5
 #line 67 "march.go"
-	VBLENDMPS Z4, Z29, K4, Z29
+	VCMPPS $0, Z19, Z19, K6
+#line 67 "march.go"
+	VMOVAPS.Z Z19, K6, Z30
+#line 67 "march.go"
+	VCVTTPS2DQ Z30, Z30
+#line 67 "march.go"
+	VCMPPS $13, Z12, Z19, K6
+#line 67 "march.go"
+	VBLENDMPS Z13, Z30, K6, Z19
+#line 67 "march.go"
+	KMOVW 768(R14), K6
 #line 67 "march.go"
 	KANDNW K6, K4, K4
 #line 67 "march.go"
-	VBLENDMPS Z29, Z4, K4, Z29
+	KANDW K4, K5, K6
 #line 67 "march.go"
-	VCMPPS $1, Z8, Z19, K4
+	VBLENDMPS Z19, Z29, K6, Z19
 #line 67 "march.go"
-	KANDNW K5, K6, K5
-#line 67 "march.go"
-	KANDW K5, K4, K6
-#line 67 "march.go"
-	VBLENDMPS Z12, Z29, K6, Z19
-#line 67 "march.go"
-	KANDNW K5, K4, K4
+	KANDNW K4, K5, K4
 #line 67 "march.go"
 	VBLENDMPS Z1, Z19, K4, Z19
 #line 67 "march.go"
-	VPMINSD 832(R14), Z19, Z19
+	VPMULLD 640(R14), Z19, Z19
 #line 67 "march.go"
-	VPMAXSD Z1, Z19, Z19
+	VCMPPS $13, Z3, Z28, K4
 #line 67 "march.go"
-	VPMULLD 768(R14), Z19, Z19
+	KMOVW 64(R14), K5
 #line 67 "march.go"
-	VCMPPS $13, Z2, Z28, K4
+	KANDNW K4, K5, K5
 #line 67 "march.go"
-	KNOTW K4, K5
+	VMOVAPS 704(R14), Z29
 #line 67 "march.go"
-	VCMPPS $14, Z11, Z28, K6
+	VMOVAPS.Z Z29, K5, Z29
 #line 67 "march.go"
-	VCMPPS $0, Z28, Z28, K7
+	VCMPPS $13, Z8, Z28, K5
 #line 67 "march.go"
-	VMOVAPS.Z Z28, K7, Z29
+	VCMPPS $0, Z28, Z28, K6
 #line 67 "march.go"
-	VCVTTPS2DQ Z29, Z29
+	VMOVAPS.Z Z28, K6, Z30
 #line 67 "march.go"
-	VBLENDMPS Z4, Z29, K4, Z29
+	VCVTTPS2DQ Z30, Z30
+#line 67 "march.go"
+	VCMPPS $13, Z12, Z28, K6
+#line 67 "march.go"
+	VBLENDMPS Z13, Z30, K6, Z28
+#line 67 "march.go"
+	KMOVW 768(R14), K6
 #line 67 "march.go"
 	KANDNW K6, K4, K4
 #line 67 "march.go"
-	VBLENDMPS Z29, Z4, K4, Z29
+	KANDW K4, K5, K6
 #line 67 "march.go"
-	VCMPPS $1, Z8, Z28, K4
+	VBLENDMPS Z28, Z29, K6, Z28
 #line 67 "march.go"
-	KANDNW K5, K6, K5
-#line 67 "march.go"
-	KANDW K5, K4, K6
-#line 67 "march.go"
-	VBLENDMPS Z12, Z29, K6, Z28
-#line 67 "march.go"
-	KANDNW K5, K4, K4
+	KANDNW K4, K5, K4
 #line 67 "march.go"
 	VBLENDMPS Z1, Z28, K4, Z28
 #line 67 "march.go"
-	VPMINSD 832(R14), Z28, Z28
-#line 67 "march.go"
-	VPMAXSD Z1, Z28, Z28
-#line 67 "march.go"
-	VPMULLD 768(R14), Z28, Z28
+	VPMULLD 640(R14), Z28, Z28
 #line 67 "march.go"
 	KMOVW 64(R14), K4
 #line 67 "march.go"
@@ -852,7 +855,7 @@ avx512_16:
 #line 67 "march.go"
 	VADDPS Z17, Z31, Z17
 #line 67 "march.go"
-	KMOVW 128(R14), K4
+	KMOVW 256(R14), K4
 #line 67 "march.go"
 	KANDNW K2, K4, K4
 #line 67 "march.go"
@@ -939,7 +942,7 @@ avx512_16:
 #line 67 "march.go"
 	VADDPS Z17, Z19, Z19
 #line 67 "march.go"
-	KMOVW 128(R14), K4
+	KMOVW 256(R14), K4
 #line 67 "march.go"
 	VBLENDMPS Z17, Z19, K4, Z17
 avx512_18:
@@ -1021,7 +1024,7 @@ avx512_18:
 #line 67 "march.go"
 	VADDPS Z18, Z30, Z18
 #line 67 "march.go"
-	KMOVW 128(R14), K4
+	KMOVW 256(R14), K4
 #line 67 "march.go"
 	KANDNW K3, K4, K3
 #line 67 "march.go"
@@ -1108,7 +1111,7 @@ avx512_18:
 #line 67 "march.go"
 	VADDPS Z18, Z19, Z19
 #line 67 "march.go"
-	KMOVW 128(R14), K3
+	KMOVW 256(R14), K3
 #line 67 "march.go"
 	VBLENDMPS Z18, Z19, K3, Z18
 avx512_21:
@@ -1124,21 +1127,21 @@ avx512_21:
 	VBLENDMPS Z17, Z18, K3, Z17
 avx512_22:
 #line 67 "march.go"
-	VMOVAPS 1344(R14), Z18
+	VMOVAPS 1408(R14), Z18
 #line 67 "march.go"
 	VSUBPS Z17, Z18, Z17
 #line 67 "march.go"
-	VDIVPS 1280(R14), Z17, Z17
+	VDIVPS 1344(R14), Z17, Z17
 #line 68 "march.go"
 	VMINPS Z17, Z9, Z17
 #line 68 "march.go"
-	VMULPS 1216(R14), Z17, Z17
+	VMULPS 1280(R14), Z17, Z17
 #line 69 "march.go"
-	VMULPS 640(R14), Z13, Z18
+	VMULPS 512(R14), Z11, Z18
 #line 69 "march.go"
-	VMULPS 576(R14), Z13, Z19
+	VMULPS 448(R14), Z11, Z19
 #line 69 "march.go"
-	VMULPS 512(R14), Z13, Z23
+	VMULPS 384(R14), Z11, Z23
 #line 70 "march.go"
 	VMULPS Z18, Z18, Z24
 #line 70 "march.go"
@@ -1156,7 +1159,7 @@ avx512_22:
 #line 70 "march.go"
 	VBLENDMPS Z23, Z16, K2, Z16
 #line 70 "march.go"
-	VMOVAPS 1408(R14), Z23
+	VMOVAPS 1472(R14), Z23
 #line 70 "march.go"
 	VMAXPS Z17, Z23, K2, Z23
 #line 70 "march.go"
@@ -1165,11 +1168,11 @@ avx512_22:
 	VSQRTPS Z25, K2, Z24
 avx512_23:
 #line 72 "march.go"
-	VMULPS 384(R14), Z14, Z14
+	VMULPS Z0, Z14, Z14
 #line 72 "march.go"
-	VMULPS 384(R14), Z15, Z15
+	VMULPS Z0, Z15, Z15
 #line 72 "march.go"
-	VMULPS 384(R14), Z16, Z16
+	VMULPS Z0, Z16, Z16
 #line 72 "march.go"
 	VADDPS Z20, Z14, Z14
 #line 72 "march.go"
@@ -1240,11 +1243,11 @@ avx2:
 #line 54 "march.go"
 	MOVQ 0(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 64(R14)
+	MOVQ DX, 0(R14)
 #line 54 "march.go"
 	MOVQ 8(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 128(R14)
+	MOVQ DX, 64(R14)
 #line 54 "march.go"
 	MOVQ 24(AX), AX
 #line 54 "march.go"
@@ -1282,11 +1285,11 @@ avx2:
 #line 54 "march.go"
 	MOVQ 88(AX), R11
 #line 67 "march.go"
-	MOVQ 64(R14), R12
+	MOVQ 0(R14), R12
 #line 67 "march.go"
 	MOVQ 32(R12), R12
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	MOVBLZX 28(R13), R15
 #line 67 "march.go"
@@ -1298,25 +1301,25 @@ avx2:
 #line 67 "march.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 256(R14)
+	VMOVAPS Y0, 192(R14)
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 16(R13), Y0
 #line 67 "march.go"
-	VBROADCASTSS constants<>+112(SB), Y2
+	VBROADCASTSS constants<>+96(SB), Y2
 #line 67 "march.go"
 	VPMAXSD Y2, Y0, Y0
 #line 67 "march.go"
 	VMOVAPS Y0, 2112(R14)
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 20(R13), Y0
 #line 67 "march.go"
 	VPMAXSD Y2, Y0, Y3
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 24(R13), Y4
 #line 67 "march.go"
@@ -1326,25 +1329,25 @@ avx2:
 #line 67 "march.go"
 	VPMULLD Y3, Y5, Y5
 #line 67 "march.go"
-	VMOVAPS Y5, 2368(R14)
+	VMOVAPS Y5, 2176(R14)
 #line 67 "march.go"
-	VMOVAPS 2368(R14), Y5
+	VMOVAPS 2176(R14), Y5
 #line 67 "march.go"
 	VPMULLD Y4, Y5, Y5
 #line 67 "march.go"
 	VPSRAD $31, Y5, Y6
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 44(R13), Y7
 #line 67 "march.go"
-	VMOVAPS Y7, 320(R14)
+	VMOVAPS Y7, 256(R14)
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y7
+	VMOVAPS 256(R14), Y7
 #line 67 "march.go"
 	VPCMPEQD Y6, Y7, Y6
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 40(R13), Y7
 #line 67 "march.go"
@@ -1358,87 +1361,107 @@ avx2:
 #line 67 "march.go"
 	VPCMPEQD Y2, Y5, Y5
 #line 67 "march.go"
-	VMOVAPS Y5, 1536(R14)
+	VMOVAPS Y5, 704(R14)
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	VMOVAPS 704(R14), Y5
+#line 67 "march.go"
+	VPCMPEQD Y6, Y6, Y6
+#line 67 "march.go"
+	VXORPS Y6, Y5, Y5
+#line 67 "march.go"
+	VMOVAPS Y5, 2624(R14)
+#line 67 "march.go"
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 12(R13), Y5
 #line 56 "march.go"
 	VXORPS Y6, Y6, Y6
 #line 56 "march.go"
-	VMOVAPS Y6, 0(R14)
+	VMOVAPS Y6, 3392(R14)
 #line 67 "march.go"
-	VCMPPS $0, 0(R14), Y5, Y6
+	VCMPPS $0, 3392(R14), Y5, Y6
 #line 65 "march.go"
 	VBROADCASTSS constants<>+0(SB), Y8
 #line 65 "march.go"
-	VMOVAPS Y8, 1088(R14)
+	VMOVAPS Y8, 1280(R14)
 #line 67 "march.go"
-	VBLENDVPS Y6, 1088(R14), Y5, Y5
+	VBLENDVPS Y6, 1280(R14), Y5, Y5
 #line 67 "march.go"
-	VMOVAPS Y5, 2048(R14)
+	VMOVAPS Y5, 1856(R14)
 #line 67 "march.go"
 	VMOVAPS 2112(R14), Y5
 #line 67 "march.go"
 	VCVTDQ2PS Y5, Y5
 #line 67 "march.go"
-	VMOVAPS Y5, 1472(R14)
+	VMOVAPS Y5, 1024(R14)
 #line 67 "march.go"
 	VMOVAPS 2112(R14), Y5
 #line 67 "march.go"
 	VPSUBD Y2, Y5, Y5
 #line 67 "march.go"
-	VMOVAPS Y5, 2624(R14)
+	VMOVAPS Y5, 2560(R14)
 #line 67 "march.go"
 	VPCMPEQD Y2, Y3, Y5
 #line 67 "march.go"
-	VMOVAPS Y5, 1408(R14)
+	VMOVAPS Y5, 640(R14)
+#line 67 "march.go"
+	VMOVAPS 640(R14), Y5
+#line 67 "march.go"
+	VPCMPEQD Y6, Y6, Y6
+#line 67 "march.go"
+	VXORPS Y6, Y5, Y5
+#line 67 "march.go"
+	VMOVAPS Y5, 2496(R14)
 #line 67 "march.go"
 	VCVTDQ2PS Y3, Y5
 #line 67 "march.go"
-	VMOVAPS Y5, 1344(R14)
+	VMOVAPS Y5, 960(R14)
 #line 67 "march.go"
 	VPSUBD Y2, Y3, Y3
 #line 67 "march.go"
-	VMOVAPS Y3, 2560(R14)
+	VMOVAPS Y3, 2432(R14)
 #line 67 "march.go"
 	VPCMPEQD Y2, Y4, Y3
 #line 67 "march.go"
-	VMOVAPS Y3, 1152(R14)
+	VMOVAPS Y3, 576(R14)
+#line 67 "march.go"
+	VMOVAPS 576(R14), Y3
+#line 67 "march.go"
+	VPCMPEQD Y5, Y5, Y5
+#line 67 "march.go"
+	VXORPS Y5, Y3, Y3
+#line 67 "march.go"
+	VMOVAPS Y3, 2368(R14)
 #line 67 "march.go"
 	VCVTDQ2PS Y4, Y3
 #line 67 "march.go"
-	VMOVAPS Y3, 1280(R14)
+	VMOVAPS Y3, 896(R14)
 #line 67 "march.go"
 	VPSUBD Y2, Y4, Y3
 #line 67 "march.go"
-	VMOVAPS Y3, 2496(R14)
+	VMOVAPS Y3, 2304(R14)
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 52(R13), Y3
 #line 67 "march.go"
 	VPCMPEQD Y1, Y3, Y1
 #line 67 "march.go"
-	MOVQ 64(R14), R13
+	MOVQ 0(R14), R13
 #line 67 "march.go"
 	VBROADCASTSS 48(R13), Y4
 #line 67 "march.go"
-	VBROADCASTSS constants<>+48(SB), Y5
+	VBROADCASTSS constants<>+112(SB), Y5
 #line 67 "march.go"
 	VXORPS Y5, Y4, Y4
 #line 67 "march.go"
-	VBROADCASTSS constants<>+120(SB), Y6
+	VBROADCASTSS constants<>+104(SB), Y6
 #line 67 "march.go"
 	VPCMPGTD Y6, Y4, Y4
 #line 67 "march.go"
 	VANDNPS Y1, Y4, Y1
 #line 57 "march.go"
 	VXORPS Y4, Y4, Y4
-#line 57 "march.go"
-	VMOVAPS Y4, 640(R14)
-#line 67 "march.go"
-	VMOVAPS 640(R14), Y4
 #line 67 "march.go"
 	VPCMPGTD Y3, Y4, Y3
 #line 67 "march.go"
@@ -1446,17 +1469,17 @@ avx2:
 #line 67 "march.go"
 	VPCMPGTD Y2, Y0, Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 1216(R14)
+	VMOVAPS Y0, 1344(R14)
 #line 54 "march.go"
-	MOVQ 128(R14), R13
+	MOVQ 64(R14), R13
 #line 54 "march.go"
 	VBROADCASTSS 16(R13), Y0
 #line 72 "march.go"
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+80(SB), Y2
 #line 72 "march.go"
 	VMULPS Y2, Y0, Y0
 #line 72 "march.go"
-	VMOVAPS Y0, 1984(R14)
+	VMOVAPS Y0, 1792(R14)
 #line 54 "march.go"
 	MOVQ 96(AX), R13
 #line 54 "march.go"
@@ -1464,73 +1487,67 @@ avx2:
 #line 67 "march.go"
 	VXORPS Y5, Y7, Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 448(R14)
+	VMOVAPS Y0, 384(R14)
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y0
+	VMOVAPS 256(R14), Y0
 #line 67 "march.go"
 	VXORPS Y5, Y0, Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 384(R14)
+	VMOVAPS Y0, 320(R14)
 #line 64 "march.go"
 	VBROADCASTSS constants<>+8(SB), Y0
 #line 64 "march.go"
-	VMOVAPS Y0, 2432(R14)
-#line 67 "march.go"
-	VBROADCASTSS constants<>+88(SB), Y0
-#line 67 "march.go"
-	VMOVAPS Y0, 1920(R14)
-#line 67 "march.go"
-	VBROADCASTSS constants<>+80(SB), Y0
-#line 67 "march.go"
-	VMOVAPS Y0, 1856(R14)
+	VMOVAPS Y0, 2240(R14)
 #line 67 "march.go"
 	VBROADCASTSS constants<>+72(SB), Y0
 #line 67 "march.go"
-	VMOVAPS Y0, 832(R14)
+	VMOVAPS Y0, 1728(R14)
 #line 67 "march.go"
 	VBROADCASTSS constants<>+64(SB), Y0
 #line 67 "march.go"
-	VBROADCASTSS constants<>+56(SB), Y2
+	VMOVAPS Y0, 1664(R14)
 #line 67 "march.go"
-	VMOVAPS Y2, 768(R14)
+	VBROADCASTSS constants<>+56(SB), Y0
 #line 67 "march.go"
-	VBROADCASTSS constants<>+48(SB), Y2
+	VMOVAPS Y0, 3008(R14)
 #line 67 "march.go"
-	VMOVAPS Y2, 704(R14)
+	VBROADCASTSS constants<>+48(SB), Y0
 #line 67 "march.go"
-	VBROADCASTSS constants<>+40(SB), Y2
-#line 67 "march.go"
-	VMOVAPS Y2, 3008(R14)
-#line 67 "march.go"
-	VBROADCASTSS constants<>+32(SB), Y2
-#line 67 "march.go"
-	VMOVAPS Y2, 2944(R14)
+	VMOVAPS Y0, 2944(R14)
 #line 68 "march.go"
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+40(SB), Y0
 #line 68 "march.go"
-	VMOVAPS Y2, 2880(R14)
+	VMOVAPS Y0, 2880(R14)
 #line 69 "march.go"
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+32(SB), Y0
 #line 69 "march.go"
-	VMOVAPS Y2, 1792(R14)
+	VMOVAPS Y0, 1600(R14)
 #line 67 "march.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 67 "march.go"
-	VBROADCASTSS 0(R15), Y2
+	VBROADCASTSS 0(R15), Y0
 #line 67 "march.go"
-	VMOVAPS Y2, 2816(R14)
+	VMOVAPS Y0, 2816(R14)
 #line 67 "march.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 67 "march.go"
-	VBROADCASTSS 4(R15), Y2
+	VBROADCASTSS 4(R15), Y0
 #line 67 "march.go"
-	VMOVAPS Y2, 2752(R14)
+	VMOVAPS Y0, 2752(R14)
 #line 67 "march.go"
-	MOVQ 64(R14), R15
+	MOVQ 0(R14), R15
 #line 67 "march.go"
-	VBROADCASTSS 8(R15), Y2
+	VBROADCASTSS 8(R15), Y0
 #line 67 "march.go"
-	VMOVAPS Y2, 2688(R14)
+	VMOVAPS Y0, 2688(R14)
+#line 67 "march.go"
+	VBROADCASTSS constants<>+24(SB), Y0
+#line 67 "march.go"
+	VMOVAPS Y0, 832(R14)
+#line 67 "march.go"
+	VBROADCASTSS constants<>+16(SB), Y0
+#line 67 "march.go"
+	VMOVAPS Y0, 768(R14)
 #line 54 "march.go"
 	CMPQ BX, CX
 	JGE avx2_24
@@ -1541,327 +1558,175 @@ avx2_3:
 #line 54 "march.go"
 	MOVQ 3328(R14), R15
 #line 54 "march.go"
-	VMOVUPS 0(R15)(BX*4), Y2
+	VMOVUPS 0(R15)(BX*4), Y0
 #line 54 "march.go"
-	VMOVAPS Y2, 1024(R14)
+	VMOVAPS Y0, 1216(R14)
 #line 66 "march.go"
-	VMOVAPS 1024(R14), Y2
+	VMOVAPS 1216(R14), Y0
 #line 66 "march.go"
-	VCMPPS $0, 0(R14), Y2, Y2
+	VCMPPS $0, 3392(R14), Y0, Y0
 #line 54 "march.go"
 	MOVQ 3264(R14), R15
 #line 54 "march.go"
-	VMOVUPS 0(R15)(BX*4), Y3
+	VMOVUPS 0(R15)(BX*4), Y2
 #line 54 "march.go"
-	VMOVAPS Y3, 960(R14)
+	VMOVAPS Y2, 1152(R14)
 #line 66 "march.go"
-	VMOVAPS 960(R14), Y3
+	VMOVAPS 1152(R14), Y2
 #line 66 "march.go"
-	VCMPPS $0, 0(R14), Y3, Y3
+	VCMPPS $0, 3392(R14), Y2, Y2
 #line 66 "march.go"
-	VANDPS Y3, Y2, Y2
+	VANDPS Y2, Y0, Y0
 #line 54 "march.go"
 	MOVQ 3200(R14), R15
 #line 54 "march.go"
-	VMOVUPS 0(R15)(BX*4), Y3
+	VMOVUPS 0(R15)(BX*4), Y2
 #line 54 "march.go"
-	VMOVAPS Y3, 896(R14)
+	VMOVAPS Y2, 1088(R14)
 #line 66 "march.go"
-	VMOVAPS 896(R14), Y3
+	VMOVAPS 1088(R14), Y2
 #line 66 "march.go"
-	VCMPPS $0, 0(R14), Y3, Y3
+	VCMPPS $0, 3392(R14), Y2, Y2
 #line 66 "march.go"
-	VANDPS Y3, Y2, Y2
+	VANDPS Y2, Y0, Y0
 #line 54 "march.go"
 	MOVQ 3136(R14), R15
 #line 54 "march.go"
-	VMOVUPS 0(R15)(BX*4), Y3
+	VMOVUPS 0(R15)(BX*4), Y2
 #line 54 "march.go"
 	MOVQ 3456(R14), R15
 #line 54 "march.go"
-	VMOVUPS 0(R15)(BX*4), Y4
+	VMOVUPS 0(R15)(BX*4), Y3
 #line 54 "march.go"
-	VMOVUPS 0(DX)(BX*4), Y6
+	VMOVUPS 0(DX)(BX*4), Y4
 #line 54 "march.go"
-	VMOVUPS 0(SI)(BX*4), Y7
+	VMOVUPS 0(SI)(BX*4), Y6
 #line 54 "march.go"
-	VMOVAPS Y7, 2304(R14)
+	VMOVAPS Y6, 2048(R14)
 #line 54 "march.go"
-	VMOVUPS 0(DI)(BX*4), Y7
+	VMOVUPS 0(DI)(BX*4), Y6
 #line 54 "march.go"
-	VMOVAPS Y7, 2240(R14)
+	VMOVAPS Y6, 1984(R14)
 #line 54 "march.go"
-	VMOVUPS 0(R8)(BX*4), Y7
+	VMOVUPS 0(R8)(BX*4), Y6
 #line 54 "march.go"
-	VMOVAPS Y7, 2176(R14)
+	VMOVAPS Y6, 1920(R14)
 #line 54 "march.go"
-	VMOVUPS 0(R9)(BX*4), Y7
+	VMOVUPS 0(R9)(BX*4), Y6
 #line 54 "march.go"
-	VMOVAPS Y7, 1728(R14)
+	VMOVAPS Y6, 1536(R14)
 #line 54 "march.go"
-	VMOVUPS 0(R10)(BX*4), Y7
+	VMOVUPS 0(R10)(BX*4), Y6
 #line 54 "march.go"
-	VMOVAPS Y7, 1664(R14)
+	VMOVAPS Y6, 1472(R14)
 #line 54 "march.go"
-	VMOVUPS 0(R11)(BX*4), Y7
+	VMOVUPS 0(R11)(BX*4), Y6
 #line 54 "march.go"
-	VMOVAPS Y7, 1600(R14)
+	VMOVAPS Y6, 1408(R14)
 #line 64 "march.go"
-	VBROADCASTSS constants<>+8(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y6
 #line 65 "march.go"
-	VBROADCASTSS constants<>+0(SB), Y8
+	VBROADCASTSS constants<>+0(SB), Y7
 #line 66 "march.go"
-	VTESTPS Y2, Y2
+	VTESTPS Y0, Y0
 	JEQ avx2_23
 #line 67 "march.go"
-	VMOVAPS 1920(R14), Y7
+	VMOVAPS 1728(R14), Y6
 #line 67 "march.go"
-	VMULPS 1728(R14), Y7, Y7
+	VMULPS 1536(R14), Y6, Y6
 #line 67 "march.go"
-	VMOVAPS 1920(R14), Y8
+	VMOVAPS 1728(R14), Y7
 #line 67 "march.go"
-	VMULPS 1664(R14), Y8, Y8
+	VMULPS 1472(R14), Y7, Y7
 #line 67 "march.go"
-	VMOVAPS 1920(R14), Y9
+	VMOVAPS 1728(R14), Y8
 #line 67 "march.go"
-	VMULPS 1600(R14), Y9, Y9
+	VMULPS 1408(R14), Y8, Y8
+#line 67 "march.go"
+	VADDPS Y2, Y6, Y2
 #line 67 "march.go"
 	VADDPS Y3, Y7, Y3
 #line 67 "march.go"
 	VADDPS Y4, Y8, Y4
 #line 67 "march.go"
-	VADDPS Y6, Y9, Y6
+	VMOVAPS 3072(R14), Y6
 #line 67 "march.go"
-	VMOVAPS 3072(R14), Y7
+	VANDNPS Y0, Y6, Y6
 #line 67 "march.go"
-	VANDNPS Y2, Y7, Y7
-#line 67 "march.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y6, Y6
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VSUBPS 2816(R14), Y3, Y3
+	VSUBPS 2816(R14), Y2, Y2
 #line 67 "march.go"
-	VMOVAPS 1536(R14), Y7
+	VMOVAPS 704(R14), Y6
 #line 67 "march.go"
-	VANDNPS Y2, Y7, Y7
-#line 57 "march.go"
-	VXORPS Y8, Y8, Y8
-#line 57 "march.go"
-	VMOVAPS Y8, 3392(R14)
-#line 57 "march.go"
-	VXORPS Y8, Y8, Y8
-#line 57 "march.go"
-	VMOVAPS Y8, 64(R14)
-#line 56 "march.go"
-	VXORPS Y8, Y8, Y8
-#line 56 "march.go"
-	VMOVAPS Y8, 192(R14)
-#line 67 "march.go"
-	VTESTPS Y7, Y7
-	JEQ avx2_8
-#line 67 "march.go"
-	VDIVPS 2048(R14), Y3, Y3
-#line 67 "march.go"
-	VSUBPS 1856(R14), Y3, Y3
-#line 67 "march.go"
-	VROUNDPS $9, Y3, Y8
-#line 67 "march.go"
-	VADDPS 1088(R14), Y8, Y9
-#line 67 "march.go"
-	VSUBPS Y8, Y3, Y3
-#line 67 "march.go"
-	VMOVAPS 256(R14), Y10
-#line 67 "march.go"
-	VANDNPS Y7, Y10, Y7
-#line 67 "march.go"
-	VTESTPS Y7, Y7
-	JEQ avx2_7
-#line 67 "march.go"
-	VDIVPS 1472(R14), Y8, Y7
-#line 67 "march.go"
-	VROUNDPS $9, Y7, Y7
-#line 67 "march.go"
-	VMULPS 1472(R14), Y7, Y7
-#line 67 "march.go"
-	VDIVPS 1472(R14), Y9, Y10
-#line 67 "march.go"
-	VROUNDPS $9, Y10, Y10
-#line 67 "march.go"
-	VMULPS 1472(R14), Y10, Y10
-#line 67 "march.go"
-	VMOVAPS 256(R14), Y11
-#line 67 "march.go"
-	VANDNPS Y7, Y11, Y7
-#line 67 "march.go"
-	VSUBPS Y7, Y8, Y8
-#line 67 "march.go"
-	VMOVAPS 256(R14), Y7
-#line 67 "march.go"
-	VANDNPS Y10, Y7, Y7
-#line 67 "march.go"
-	VSUBPS Y7, Y9, Y9
-avx2_7:
-#line 67 "march.go"
-	VCMPPS $13, 832(R14), Y8, Y7
-#line 67 "march.go"
-	VPCMPEQD Y10, Y10, Y10
-#line 67 "march.go"
-	VXORPS Y10, Y7, Y11
-#line 67 "march.go"
-	VCMPPS $14, 768(R14), Y8, Y10
-#line 67 "march.go"
-	VCMPPS $0, Y8, Y8, Y12
-#line 67 "march.go"
-	VANDPS Y8, Y12, Y12
-#line 67 "march.go"
-	VCVTTPS2DQ Y12, Y12
-#line 67 "march.go"
-	VBLENDVPS Y7, Y0, Y12, Y12
-#line 67 "march.go"
-	VANDNPS Y10, Y7, Y7
-#line 67 "march.go"
-	VBLENDVPS Y7, Y12, Y0, Y7
-#line 67 "march.go"
-	VCMPPS $1, 0(R14), Y8, Y8
-#line 67 "march.go"
-	VANDNPS Y11, Y10, Y10
-#line 67 "march.go"
-	VANDPS Y8, Y10, Y11
-#line 67 "march.go"
-	VBLENDVPS Y11, 704(R14), Y7, Y7
-#line 67 "march.go"
-	VANDNPS Y10, Y8, Y8
-#line 67 "march.go"
-	VANDNPS Y7, Y8, Y7
-#line 67 "march.go"
-	VPMINSD 2624(R14), Y7, Y7
-#line 67 "march.go"
-	VPMAXSD 640(R14), Y7, Y7
-#line 67 "march.go"
-	VCMPPS $13, 832(R14), Y9, Y8
-#line 67 "march.go"
-	VPCMPEQD Y10, Y10, Y10
-#line 67 "march.go"
-	VXORPS Y10, Y8, Y11
-#line 67 "march.go"
-	VCMPPS $14, 768(R14), Y9, Y10
-#line 67 "march.go"
-	VCMPPS $0, Y9, Y9, Y12
-#line 67 "march.go"
-	VANDPS Y9, Y12, Y12
-#line 67 "march.go"
-	VCVTTPS2DQ Y12, Y12
-#line 67 "march.go"
-	VBLENDVPS Y8, Y0, Y12, Y12
-#line 67 "march.go"
-	VANDNPS Y10, Y8, Y8
-#line 67 "march.go"
-	VBLENDVPS Y8, Y12, Y0, Y8
-#line 67 "march.go"
-	VCMPPS $1, 0(R14), Y9, Y9
-#line 67 "march.go"
-	VANDNPS Y11, Y10, Y10
-#line 67 "march.go"
-	VANDPS Y9, Y10, Y11
-#line 67 "march.go"
-	VBLENDVPS Y11, 704(R14), Y8, Y8
-#line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
-#line 67 "march.go"
-	VANDNPS Y8, Y9, Y8
-#line 67 "march.go"
-	VPMINSD 2624(R14), Y8, Y8
-#line 67 "march.go"
-	VPMAXSD 640(R14), Y8, Y8
-#line 67 "march.go"
-	VMOVAPS 1536(R14), Y9
-#line 67 "march.go"
-	VANDNPS Y7, Y9, Y7
-#line 67 "march.go"
-	VMOVAPS Y7, 3392(R14)
-#line 67 "march.go"
-	VMOVAPS 1536(R14), Y7
-#line 67 "march.go"
-	VANDNPS Y8, Y7, Y7
-#line 67 "march.go"
-	VMOVAPS Y7, 64(R14)
-#line 67 "march.go"
-	VMOVAPS 1536(R14), Y7
-#line 67 "march.go"
-	VANDNPS Y3, Y7, Y3
-#line 67 "march.go"
-	VMOVAPS Y3, 192(R14)
-avx2_8:
-#line 67 "march.go"
-	VSUBPS 2752(R14), Y4, Y3
-#line 67 "march.go"
-	VMOVAPS 1408(R14), Y4
-#line 67 "march.go"
-	VANDNPS Y2, Y4, Y4
+	VANDNPS Y0, Y6, Y6
 #line 57 "march.go"
 	VXORPS Y7, Y7, Y7
 #line 57 "march.go"
 	VXORPS Y8, Y8, Y8
 #line 57 "march.go"
-	VMOVAPS Y8, 128(R14)
+	VMOVAPS Y8, 0(R14)
 #line 56 "march.go"
 	VXORPS Y8, Y8, Y8
 #line 56 "march.go"
-	VMOVAPS Y8, 576(R14)
+	VMOVAPS Y8, 64(R14)
 #line 67 "march.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_12
+	VTESTPS Y6, Y6
+	JEQ avx2_8
 #line 67 "march.go"
-	VDIVPS 2048(R14), Y3, Y3
+	VDIVPS 1856(R14), Y2, Y2
 #line 67 "march.go"
-	VSUBPS 1856(R14), Y3, Y3
+	VSUBPS 1664(R14), Y2, Y2
 #line 67 "march.go"
-	VROUNDPS $9, Y3, Y7
+	VROUNDPS $9, Y2, Y7
 #line 67 "march.go"
-	VADDPS 1088(R14), Y7, Y8
+	VADDPS 1280(R14), Y7, Y8
 #line 67 "march.go"
-	VSUBPS Y7, Y3, Y3
+	VSUBPS Y7, Y2, Y2
 #line 67 "march.go"
-	VMOVAPS 256(R14), Y9
+	VMOVAPS 192(R14), Y9
 #line 67 "march.go"
-	VANDNPS Y4, Y9, Y4
+	VANDNPS Y6, Y9, Y6
 #line 67 "march.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_11
+	VTESTPS Y6, Y6
+	JEQ avx2_7
 #line 67 "march.go"
-	VDIVPS 1344(R14), Y7, Y4
+	VDIVPS 1024(R14), Y7, Y6
 #line 67 "march.go"
-	VROUNDPS $9, Y4, Y4
+	VROUNDPS $9, Y6, Y6
 #line 67 "march.go"
-	VMULPS 1344(R14), Y4, Y4
+	VMULPS 1024(R14), Y6, Y6
 #line 67 "march.go"
-	VDIVPS 1344(R14), Y8, Y9
+	VDIVPS 1024(R14), Y8, Y9
 #line 67 "march.go"
 	VROUNDPS $9, Y9, Y9
 #line 67 "march.go"
-	VMULPS 1344(R14), Y9, Y9
+	VMULPS 1024(R14), Y9, Y9
 #line 67 "march.go"
-	VMOVAPS 256(R14), Y10
+	VMOVAPS 192(R14), Y10
 #line 67 "march.go"
-	VANDNPS Y4, Y10, Y4
+	VANDNPS Y6, Y10, Y6
 #line 67 "march.go"
-	VSUBPS Y4, Y7, Y7
+	VSUBPS Y6, Y7, Y7
 #line 67 "march.go"
-	VMOVAPS 256(R14), Y4
+	VMOVAPS 192(R14), Y6
 #line 67 "march.go"
-	VANDNPS Y9, Y4, Y4
+	VANDNPS Y9, Y6, Y6
 #line 67 "march.go"
-	VSUBPS Y4, Y8, Y8
-avx2_11:
+	VSUBPS Y6, Y8, Y8
+avx2_7:
 #line 67 "march.go"
-	VCMPPS $13, 832(R14), Y7, Y4
+	VCMPPS $13, 1024(R14), Y7, Y6
 #line 67 "march.go"
-	VPCMPEQD Y9, Y9, Y9
+	VMOVAPS 704(R14), Y9
 #line 67 "march.go"
-	VXORPS Y9, Y4, Y10
+	VANDNPS Y6, Y9, Y9
 #line 67 "march.go"
-	VCMPPS $14, 768(R14), Y7, Y9
+	VANDPS 2560(R14), Y9, Y9
+#line 67 "march.go"
+	VCMPPS $13, 3392(R14), Y7, Y10
 #line 67 "march.go"
 	VCMPPS $0, Y7, Y7, Y11
 #line 67 "march.go"
@@ -1869,37 +1734,29 @@ avx2_11:
 #line 67 "march.go"
 	VCVTTPS2DQ Y11, Y11
 #line 67 "march.go"
-	VBLENDVPS Y4, Y0, Y11, Y11
+	VCMPPS $13, 832(R14), Y7, Y7
 #line 67 "march.go"
-	VANDNPS Y9, Y4, Y4
+	VBLENDVPS Y7, 768(R14), Y11, Y7
 #line 67 "march.go"
-	VBLENDVPS Y4, Y11, Y0, Y4
+	VANDNPS 2624(R14), Y6, Y6
 #line 67 "march.go"
-	VCMPPS $1, 0(R14), Y7, Y7
+	VANDPS Y10, Y6, Y11
 #line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y11, Y7, Y9, Y7
 #line 67 "march.go"
-	VANDPS Y7, Y9, Y10
+	VANDNPS Y6, Y10, Y6
 #line 67 "march.go"
-	VBLENDVPS Y10, 704(R14), Y4, Y4
+	VANDNPS Y7, Y6, Y6
 #line 67 "march.go"
-	VANDNPS Y9, Y7, Y7
+	VCMPPS $13, 1024(R14), Y8, Y7
 #line 67 "march.go"
-	VANDNPS Y4, Y7, Y4
+	VMOVAPS 704(R14), Y9
 #line 67 "march.go"
-	VPMINSD 2560(R14), Y4, Y4
+	VANDNPS Y7, Y9, Y9
 #line 67 "march.go"
-	VPMAXSD 640(R14), Y4, Y4
+	VANDPS 2560(R14), Y9, Y9
 #line 67 "march.go"
-	VPMULLD 2112(R14), Y4, Y4
-#line 67 "march.go"
-	VCMPPS $13, 832(R14), Y8, Y7
-#line 67 "march.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 67 "march.go"
-	VXORPS Y9, Y7, Y10
-#line 67 "march.go"
-	VCMPPS $14, 768(R14), Y8, Y9
+	VCMPPS $13, 3392(R14), Y8, Y10
 #line 67 "march.go"
 	VCMPPS $0, Y8, Y8, Y11
 #line 67 "march.go"
@@ -1907,54 +1764,186 @@ avx2_11:
 #line 67 "march.go"
 	VCVTTPS2DQ Y11, Y11
 #line 67 "march.go"
-	VBLENDVPS Y7, Y0, Y11, Y11
+	VCMPPS $13, 832(R14), Y8, Y8
 #line 67 "march.go"
-	VANDNPS Y9, Y7, Y7
+	VBLENDVPS Y8, 768(R14), Y11, Y8
 #line 67 "march.go"
-	VBLENDVPS Y7, Y11, Y0, Y7
+	VANDNPS 2624(R14), Y7, Y7
 #line 67 "march.go"
-	VCMPPS $1, 0(R14), Y8, Y8
+	VANDPS Y10, Y7, Y11
 #line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y11, Y8, Y9, Y8
 #line 67 "march.go"
-	VANDPS Y8, Y9, Y10
+	VANDNPS Y7, Y10, Y7
 #line 67 "march.go"
-	VBLENDVPS Y10, 704(R14), Y7, Y7
+	VANDNPS Y8, Y7, Y8
 #line 67 "march.go"
-	VANDNPS Y9, Y8, Y8
+	VMOVAPS 704(R14), Y7
 #line 67 "march.go"
-	VANDNPS Y7, Y8, Y7
+	VANDNPS Y6, Y7, Y7
 #line 67 "march.go"
-	VPMINSD 2560(R14), Y7, Y7
+	VMOVAPS 704(R14), Y6
 #line 67 "march.go"
-	VPMAXSD 640(R14), Y7, Y7
+	VANDNPS Y8, Y6, Y6
 #line 67 "march.go"
-	VPMULLD 2112(R14), Y7, Y8
+	VMOVAPS Y6, 0(R14)
 #line 67 "march.go"
-	VMOVAPS 1408(R14), Y7
+	VMOVAPS 704(R14), Y6
 #line 67 "march.go"
-	VANDNPS Y4, Y7, Y7
+	VANDNPS Y2, Y6, Y2
 #line 67 "march.go"
-	VMOVAPS 1408(R14), Y4
+	VMOVAPS Y2, 64(R14)
+avx2_8:
 #line 67 "march.go"
-	VANDNPS Y8, Y4, Y4
+	VSUBPS 2752(R14), Y3, Y2
 #line 67 "march.go"
-	VMOVAPS Y4, 128(R14)
+	VMOVAPS 640(R14), Y3
 #line 67 "march.go"
-	VMOVAPS 1408(R14), Y4
-#line 67 "march.go"
-	VANDNPS Y3, Y4, Y3
-#line 67 "march.go"
-	VMOVAPS Y3, 576(R14)
-avx2_12:
-#line 67 "march.go"
-	VSUBPS 2688(R14), Y6, Y3
-#line 67 "march.go"
-	VMOVAPS 1152(R14), Y4
-#line 67 "march.go"
-	VANDNPS Y2, Y4, Y4
+	VANDNPS Y0, Y3, Y3
 #line 57 "march.go"
 	VXORPS Y6, Y6, Y6
+#line 57 "march.go"
+	VXORPS Y8, Y8, Y8
+#line 57 "march.go"
+	VMOVAPS Y8, 128(R14)
+#line 56 "march.go"
+	VXORPS Y8, Y8, Y8
+#line 56 "march.go"
+	VMOVAPS Y8, 448(R14)
+#line 67 "march.go"
+	VTESTPS Y3, Y3
+	JEQ avx2_12
+#line 67 "march.go"
+	VDIVPS 1856(R14), Y2, Y2
+#line 67 "march.go"
+	VSUBPS 1664(R14), Y2, Y2
+#line 67 "march.go"
+	VROUNDPS $9, Y2, Y6
+#line 67 "march.go"
+	VADDPS 1280(R14), Y6, Y8
+#line 67 "march.go"
+	VSUBPS Y6, Y2, Y2
+#line 67 "march.go"
+	VMOVAPS 192(R14), Y9
+#line 67 "march.go"
+	VANDNPS Y3, Y9, Y3
+#line 67 "march.go"
+	VTESTPS Y3, Y3
+	JEQ avx2_11
+#line 67 "march.go"
+	VDIVPS 960(R14), Y6, Y3
+#line 67 "march.go"
+	VROUNDPS $9, Y3, Y3
+#line 67 "march.go"
+	VMULPS 960(R14), Y3, Y3
+#line 67 "march.go"
+	VDIVPS 960(R14), Y8, Y9
+#line 67 "march.go"
+	VROUNDPS $9, Y9, Y9
+#line 67 "march.go"
+	VMULPS 960(R14), Y9, Y9
+#line 67 "march.go"
+	VMOVAPS 192(R14), Y10
+#line 67 "march.go"
+	VANDNPS Y3, Y10, Y3
+#line 67 "march.go"
+	VSUBPS Y3, Y6, Y6
+#line 67 "march.go"
+	VMOVAPS 192(R14), Y3
+#line 67 "march.go"
+	VANDNPS Y9, Y3, Y3
+#line 67 "march.go"
+	VSUBPS Y3, Y8, Y8
+avx2_11:
+#line 67 "march.go"
+	VCMPPS $13, 960(R14), Y6, Y3
+#line 67 "march.go"
+	VMOVAPS 640(R14), Y9
+#line 67 "march.go"
+	VANDNPS Y3, Y9, Y9
+#line 67 "march.go"
+	VANDPS 2432(R14), Y9, Y9
+#line 67 "march.go"
+	VCMPPS $13, 3392(R14), Y6, Y10
+#line 67 "march.go"
+	VCMPPS $0, Y6, Y6, Y11
+#line 67 "march.go"
+	VANDPS Y6, Y11, Y11
+#line 67 "march.go"
+	VCVTTPS2DQ Y11, Y11
+#line 67 "march.go"
+	VCMPPS $13, 832(R14), Y6, Y6
+#line 67 "march.go"
+	VBLENDVPS Y6, 768(R14), Y11, Y6
+#line 67 "march.go"
+	VANDNPS 2496(R14), Y3, Y3
+#line 67 "march.go"
+	VANDPS Y10, Y3, Y11
+#line 67 "march.go"
+	VBLENDVPS Y11, Y6, Y9, Y6
+#line 67 "march.go"
+	VANDNPS Y3, Y10, Y3
+#line 67 "march.go"
+	VANDNPS Y6, Y3, Y3
+#line 67 "march.go"
+	VPMULLD 2112(R14), Y3, Y3
+#line 67 "march.go"
+	VCMPPS $13, 960(R14), Y8, Y6
+#line 67 "march.go"
+	VMOVAPS 640(R14), Y9
+#line 67 "march.go"
+	VANDNPS Y6, Y9, Y9
+#line 67 "march.go"
+	VANDPS 2432(R14), Y9, Y9
+#line 67 "march.go"
+	VCMPPS $13, 3392(R14), Y8, Y10
+#line 67 "march.go"
+	VCMPPS $0, Y8, Y8, Y11
+#line 67 "march.go"
+	VANDPS Y8, Y11, Y11
+#line 67 "march.go"
+	VCVTTPS2DQ Y11, Y11
+#line 67 "march.go"
+	VCMPPS $13, 832(R14), Y8, Y8
+#line 67 "march.go"
+	VBLENDVPS Y8, 768(R14), Y11, Y8
+#line 67 "march.go"
+	VANDNPS 2496(R14), Y6, Y6
+#line 67 "march.go"
+	VANDPS Y10, Y6, Y11
+#line 67 "march.go"
+	VBLENDVPS Y11, Y8, Y9, Y8
+#line 67 "march.go"
+	VANDNPS Y6, Y10, Y6
+#line 67 "march.go"
+	VANDNPS Y8, Y6, Y6
+#line 67 "march.go"
+	VPMULLD 2112(R14), Y6, Y8
+#line 67 "march.go"
+	VMOVAPS 640(R14), Y6
+#line 67 "march.go"
+	VANDNPS Y3, Y6, Y6
+#line 67 "march.go"
+	VMOVAPS 640(R14), Y3
+#line 67 "march.go"
+	VANDNPS Y8, Y3, Y3
+#line 67 "march.go"
+	VMOVAPS Y3, 128(R14)
+#line 67 "march.go"
+	VMOVAPS 640(R14), Y3
+#line 67 "march.go"
+	VANDNPS Y2, Y3, Y2
+#line 67 "march.go"
+	VMOVAPS Y2, 448(R14)
+avx2_12:
+#line 67 "march.go"
+	VSUBPS 2688(R14), Y4, Y2
+#line 67 "march.go"
+	VMOVAPS 576(R14), Y3
+#line 67 "march.go"
+	VANDNPS Y0, Y3, Y3
+#line 57 "march.go"
+	VXORPS Y4, Y4, Y4
 #line 57 "march.go"
 	VXORPS Y8, Y8, Y8
 #line 56 "march.go"
@@ -1962,96 +1951,92 @@ avx2_12:
 #line 56 "march.go"
 	VMOVAPS Y9, 512(R14)
 #line 67 "march.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y3, Y3
 	JEQ avx2_16
 #line 67 "march.go"
-	VDIVPS 2048(R14), Y3, Y3
+	VDIVPS 1856(R14), Y2, Y2
 #line 67 "march.go"
-	VSUBPS 1856(R14), Y3, Y3
+	VSUBPS 1664(R14), Y2, Y2
 #line 67 "march.go"
-	VROUNDPS $9, Y3, Y6
+	VROUNDPS $9, Y2, Y4
 #line 67 "march.go"
-	VADDPS 1088(R14), Y6, Y8
+	VADDPS 1280(R14), Y4, Y8
 #line 67 "march.go"
-	VSUBPS Y6, Y3, Y3
+	VSUBPS Y4, Y2, Y2
 #line 67 "march.go"
-	VMOVAPS 256(R14), Y9
+	VMOVAPS 192(R14), Y9
 #line 67 "march.go"
-	VANDNPS Y4, Y9, Y9
+	VANDNPS Y3, Y9, Y9
 #line 67 "march.go"
 	VTESTPS Y9, Y9
 	JEQ avx2_15
 #line 67 "march.go"
-	VDIVPS 1280(R14), Y6, Y9
+	VDIVPS 896(R14), Y4, Y9
 #line 67 "march.go"
 	VROUNDPS $9, Y9, Y9
 #line 67 "march.go"
-	VMULPS 1280(R14), Y9, Y9
+	VMULPS 896(R14), Y9, Y9
 #line 67 "march.go"
-	VDIVPS 1280(R14), Y8, Y10
+	VDIVPS 896(R14), Y8, Y10
 #line 67 "march.go"
 	VROUNDPS $9, Y10, Y10
 #line 67 "march.go"
-	VMULPS 1280(R14), Y10, Y10
+	VMULPS 896(R14), Y10, Y10
 #line 67 "march.go"
-	VMOVAPS 256(R14), Y11
+	VMOVAPS 192(R14), Y11
 #line 67 "march.go"
 	VANDNPS Y9, Y11, Y9
 #line 67 "march.go"
-	VSUBPS Y9, Y6, Y6
+	VSUBPS Y9, Y4, Y4
 #line 67 "march.go"
-	VMOVAPS 256(R14), Y9
+	VMOVAPS 192(R14), Y9
 #line 67 "march.go"
 	VANDNPS Y10, Y9, Y9
 #line 67 "march.go"
 	VSUBPS Y9, Y8, Y8
 avx2_15:
 #line 67 "march.go"
-	VCMPPS $13, 832(R14), Y6, Y9
+	VCMPPS $13, 896(R14), Y4, Y9
 #line 67 "march.go"
-	VPCMPEQD Y10, Y10, Y10
+	VMOVAPS 576(R14), Y10
 #line 67 "march.go"
-	VXORPS Y10, Y9, Y11
+	VANDNPS Y9, Y10, Y10
 #line 67 "march.go"
-	VCMPPS $14, 768(R14), Y6, Y10
+	VANDPS 2304(R14), Y10, Y10
 #line 67 "march.go"
-	VCMPPS $0, Y6, Y6, Y12
+	VCMPPS $13, 3392(R14), Y4, Y11
 #line 67 "march.go"
-	VANDPS Y6, Y12, Y12
+	VCMPPS $0, Y4, Y4, Y12
+#line 67 "march.go"
+	VANDPS Y4, Y12, Y12
 #line 67 "march.go"
 	VCVTTPS2DQ Y12, Y12
 #line 67 "march.go"
-	VBLENDVPS Y9, Y0, Y12, Y12
+	VCMPPS $13, 832(R14), Y4, Y4
 #line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y4, 768(R14), Y12, Y4
 #line 67 "march.go"
-	VBLENDVPS Y9, Y12, Y0, Y9
+	VANDNPS 2368(R14), Y9, Y9
 #line 67 "march.go"
-	VCMPPS $1, 0(R14), Y6, Y6
+	VANDPS Y11, Y9, Y12
 #line 67 "march.go"
-	VANDNPS Y11, Y10, Y10
+	VBLENDVPS Y12, Y4, Y10, Y4
 #line 67 "march.go"
-	VANDPS Y6, Y10, Y11
+	VANDNPS Y9, Y11, Y9
 #line 67 "march.go"
-	VBLENDVPS Y11, 704(R14), Y9, Y9
+	VANDNPS Y4, Y9, Y4
 #line 67 "march.go"
-	VANDNPS Y10, Y6, Y6
+	VPMULLD 2176(R14), Y4, Y4
 #line 67 "march.go"
-	VANDNPS Y9, Y6, Y6
+	VCMPPS $13, 896(R14), Y8, Y9
 #line 67 "march.go"
-	VPMINSD 2496(R14), Y6, Y6
+	VMOVAPS 576(R14), Y10
 #line 67 "march.go"
-	VPMAXSD 640(R14), Y6, Y6
+	VANDNPS Y9, Y10, Y10
 #line 67 "march.go"
-	VPMULLD 2368(R14), Y6, Y6
+	VANDPS 2304(R14), Y10, Y10
 #line 67 "march.go"
-	VCMPPS $13, 832(R14), Y8, Y9
-#line 67 "march.go"
-	VPCMPEQD Y10, Y10, Y10
-#line 67 "march.go"
-	VXORPS Y10, Y9, Y11
-#line 67 "march.go"
-	VCMPPS $14, 768(R14), Y8, Y10
+	VCMPPS $13, 3392(R14), Y8, Y11
 #line 67 "march.go"
 	VCMPPS $0, Y8, Y8, Y12
 #line 67 "march.go"
@@ -2059,56 +2044,48 @@ avx2_15:
 #line 67 "march.go"
 	VCVTTPS2DQ Y12, Y12
 #line 67 "march.go"
-	VBLENDVPS Y9, Y0, Y12, Y12
+	VCMPPS $13, 832(R14), Y8, Y8
 #line 67 "march.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y8, 768(R14), Y12, Y8
 #line 67 "march.go"
-	VBLENDVPS Y9, Y12, Y0, Y9
+	VANDNPS 2368(R14), Y9, Y9
 #line 67 "march.go"
-	VCMPPS $1, 0(R14), Y8, Y8
+	VANDPS Y11, Y9, Y12
 #line 67 "march.go"
-	VANDNPS Y11, Y10, Y10
+	VBLENDVPS Y12, Y8, Y10, Y8
 #line 67 "march.go"
-	VANDPS Y8, Y10, Y11
-#line 67 "march.go"
-	VBLENDVPS Y11, 704(R14), Y9, Y9
-#line 67 "march.go"
-	VANDNPS Y10, Y8, Y8
-#line 67 "march.go"
-	VANDNPS Y9, Y8, Y8
-#line 67 "march.go"
-	VPMINSD 2496(R14), Y8, Y8
-#line 67 "march.go"
-	VPMAXSD 640(R14), Y8, Y8
-#line 67 "march.go"
-	VPMULLD 2368(R14), Y8, Y8
-#line 67 "march.go"
-	VMOVAPS 1152(R14), Y9
-#line 67 "march.go"
-	VANDNPS Y6, Y9, Y6
-#line 67 "march.go"
-	VMOVAPS 1152(R14), Y9
+	VANDNPS Y9, Y11, Y9
 #line 67 "march.go"
 	VANDNPS Y8, Y9, Y8
 #line 67 "march.go"
-	VMOVAPS 1152(R14), Y9
+	VPMULLD 2176(R14), Y8, Y8
 #line 67 "march.go"
-	VANDNPS Y3, Y9, Y3
+	VMOVAPS 576(R14), Y9
 #line 67 "march.go"
-	VMOVAPS Y3, 512(R14)
+	VANDNPS Y4, Y9, Y4
+#line 67 "march.go"
+	VMOVAPS 576(R14), Y9
+#line 67 "march.go"
+	VANDNPS Y8, Y9, Y8
+#line 67 "march.go"
+	VMOVAPS 576(R14), Y9
+#line 67 "march.go"
+	VANDNPS Y2, Y9, Y2
+#line 67 "march.go"
+	VMOVAPS Y2, 512(R14)
 avx2_16:
 #line 67 "march.go"
-	VPADDD Y7, Y6, Y3
+	VPADDD Y6, Y4, Y2
 #line 67 "march.go"
-	VPADDD 3392(R14), Y3, Y9
+	VPADDD Y7, Y2, Y9
 #line 67 "march.go"
 	VPSRAD $31, Y9, Y10
 #line 67 "march.go"
-	VPCMPEQD 320(R14), Y10, Y11
+	VPCMPEQD 256(R14), Y10, Y11
 #line 67 "march.go"
 	VXORPS Y5, Y9, Y12
 #line 67 "march.go"
-	VMOVAPS 448(R14), Y13
+	VMOVAPS 384(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y12, Y13, Y12
 #line 67 "march.go"
@@ -2116,19 +2093,19 @@ avx2_16:
 #line 67 "march.go"
 	VXORPS Y5, Y10, Y10
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y12
+	VMOVAPS 320(R14), Y12
 #line 67 "march.go"
 	VPCMPGTD Y10, Y12, Y10
 #line 67 "march.go"
 	VORPS Y11, Y10, Y10
 #line 67 "march.go"
-	VANDNPS Y2, Y10, Y11
+	VANDNPS Y0, Y10, Y11
 #line 67 "march.go"
 	VTESTPS Y11, Y11
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VANDNPS Y2, Y1, Y11
+	VANDNPS Y0, Y1, Y11
 #line 67 "march.go"
 	VTESTPS Y11, Y11
 #line 67 "march.go"
@@ -2144,15 +2121,15 @@ avx2_16:
 #line 67 "march.go"
 	VPGATHERDD Y12, 0(R12)(Y9*1), Y13
 #line 67 "march.go"
-	VPADDD 64(R14), Y3, Y3
+	VPADDD 0(R14), Y2, Y2
 #line 67 "march.go"
-	VPSRAD $31, Y3, Y9
+	VPSRAD $31, Y2, Y9
 #line 67 "march.go"
-	VPCMPEQD 320(R14), Y9, Y10
+	VPCMPEQD 256(R14), Y9, Y10
 #line 67 "march.go"
-	VXORPS Y5, Y3, Y12
+	VXORPS Y5, Y2, Y12
 #line 67 "march.go"
-	VMOVAPS 448(R14), Y14
+	VMOVAPS 384(R14), Y14
 #line 67 "march.go"
 	VPCMPGTD Y12, Y14, Y12
 #line 67 "march.go"
@@ -2160,13 +2137,13 @@ avx2_16:
 #line 67 "march.go"
 	VXORPS Y5, Y9, Y9
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y12
+	VMOVAPS 320(R14), Y12
 #line 67 "march.go"
 	VPCMPGTD Y9, Y12, Y9
 #line 67 "march.go"
 	VORPS Y10, Y9, Y9
 #line 67 "march.go"
-	VANDNPS Y2, Y9, Y10
+	VANDNPS Y0, Y9, Y10
 #line 67 "march.go"
 	VTESTPS Y10, Y10
 #line 67 "march.go"
@@ -2176,7 +2153,7 @@ avx2_16:
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VPSLLD $2, Y3, Y3
+	VPSLLD $2, Y2, Y2
 #line 67 "march.go"
 	VANDPS Y1, Y9, Y9
 #line 67 "march.go"
@@ -2184,32 +2161,32 @@ avx2_16:
 #line 67 "march.go"
 	VMOVAPS Y9, Y10
 #line 67 "march.go"
-	VPGATHERDD Y10, 0(R12)(Y3*1), Y11
+	VPGATHERDD Y10, 0(R12)(Y2*1), Y11
 #line 67 "march.go"
-	VSUBPS Y13, Y11, Y3
+	VSUBPS Y13, Y11, Y2
 #line 67 "march.go"
-	VMULPS 192(R14), Y3, Y3
+	VMULPS 64(R14), Y2, Y2
 #line 67 "march.go"
-	VADDPS Y3, Y13, Y3
+	VADDPS Y2, Y13, Y2
 #line 67 "march.go"
-	VMOVAPS 1216(R14), Y9
+	VMOVAPS 1344(R14), Y9
 #line 67 "march.go"
-	VANDPS Y2, Y9, Y9
+	VANDPS Y0, Y9, Y9
 #line 67 "march.go"
 	VTESTPS Y9, Y9
 	JEQ avx2_18
 #line 67 "march.go"
-	VPADDD 128(R14), Y6, Y6
+	VPADDD 128(R14), Y4, Y4
 #line 67 "march.go"
-	VPADDD 3392(R14), Y6, Y10
+	VPADDD Y7, Y4, Y10
 #line 67 "march.go"
 	VPSRAD $31, Y10, Y11
 #line 67 "march.go"
-	VPCMPEQD 320(R14), Y11, Y12
+	VPCMPEQD 256(R14), Y11, Y12
 #line 67 "march.go"
 	VXORPS Y5, Y10, Y13
 #line 67 "march.go"
-	VMOVAPS 448(R14), Y14
+	VMOVAPS 384(R14), Y14
 #line 67 "march.go"
 	VPCMPGTD Y13, Y14, Y13
 #line 67 "march.go"
@@ -2217,7 +2194,7 @@ avx2_16:
 #line 67 "march.go"
 	VXORPS Y5, Y11, Y11
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y13
+	VMOVAPS 320(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y11, Y13, Y11
 #line 67 "march.go"
@@ -2245,15 +2222,15 @@ avx2_16:
 #line 67 "march.go"
 	VPGATHERDD Y13, 0(R12)(Y10*1), Y14
 #line 67 "march.go"
-	VPADDD 64(R14), Y6, Y6
+	VPADDD 0(R14), Y4, Y4
 #line 67 "march.go"
-	VPSRAD $31, Y6, Y10
+	VPSRAD $31, Y4, Y10
 #line 67 "march.go"
-	VPCMPEQD 320(R14), Y10, Y11
+	VPCMPEQD 256(R14), Y10, Y11
 #line 67 "march.go"
-	VXORPS Y5, Y6, Y13
+	VXORPS Y5, Y4, Y13
 #line 67 "march.go"
-	VMOVAPS 448(R14), Y15
+	VMOVAPS 384(R14), Y15
 #line 67 "march.go"
 	VPCMPGTD Y13, Y15, Y13
 #line 67 "march.go"
@@ -2261,7 +2238,7 @@ avx2_16:
 #line 67 "march.go"
 	VXORPS Y5, Y10, Y10
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y13
+	VMOVAPS 320(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y10, Y13, Y10
 #line 67 "march.go"
@@ -2277,7 +2254,7 @@ avx2_16:
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VPSLLD $2, Y6, Y6
+	VPSLLD $2, Y4, Y4
 #line 67 "march.go"
 	VANDPS Y1, Y10, Y9
 #line 67 "march.go"
@@ -2285,39 +2262,39 @@ avx2_16:
 #line 67 "march.go"
 	VMOVAPS Y9, Y10
 #line 67 "march.go"
-	VPGATHERDD Y10, 0(R12)(Y6*1), Y11
+	VPGATHERDD Y10, 0(R12)(Y4*1), Y11
 #line 67 "march.go"
-	VSUBPS Y14, Y11, Y6
+	VSUBPS Y14, Y11, Y4
 #line 67 "march.go"
-	VMULPS 192(R14), Y6, Y6
+	VMULPS 64(R14), Y4, Y4
 #line 67 "march.go"
-	VADDPS Y6, Y14, Y6
+	VADDPS Y4, Y14, Y4
 #line 67 "march.go"
-	VSUBPS Y3, Y6, Y6
+	VSUBPS Y2, Y4, Y4
 #line 67 "march.go"
-	VMULPS 576(R14), Y6, Y6
+	VMULPS 448(R14), Y4, Y4
 #line 67 "march.go"
-	VADDPS Y3, Y6, Y6
+	VADDPS Y2, Y4, Y4
 #line 67 "march.go"
-	VMOVAPS 1216(R14), Y9
+	VMOVAPS 1344(R14), Y9
 #line 67 "march.go"
-	VBLENDVPS Y9, Y6, Y3, Y3
+	VBLENDVPS Y9, Y4, Y2, Y2
 avx2_18:
 #line 67 "march.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y3, Y3
 	JEQ avx2_22
 #line 67 "march.go"
-	VPADDD Y7, Y8, Y6
+	VPADDD Y6, Y8, Y4
 #line 67 "march.go"
-	VPADDD 3392(R14), Y6, Y7
+	VPADDD Y7, Y4, Y6
 #line 67 "march.go"
-	VPSRAD $31, Y7, Y9
+	VPSRAD $31, Y6, Y9
 #line 67 "march.go"
-	VPCMPEQD 320(R14), Y9, Y10
+	VPCMPEQD 256(R14), Y9, Y10
 #line 67 "march.go"
-	VXORPS Y5, Y7, Y11
+	VXORPS Y5, Y6, Y11
 #line 67 "march.go"
-	VMOVAPS 448(R14), Y12
+	VMOVAPS 384(R14), Y12
 #line 67 "march.go"
 	VPCMPGTD Y11, Y12, Y11
 #line 67 "march.go"
@@ -2325,25 +2302,25 @@ avx2_18:
 #line 67 "march.go"
 	VXORPS Y5, Y9, Y9
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y11
+	VMOVAPS 320(R14), Y11
 #line 67 "march.go"
 	VPCMPGTD Y9, Y11, Y9
 #line 67 "march.go"
 	VORPS Y10, Y9, Y9
 #line 67 "march.go"
-	VANDNPS Y4, Y9, Y10
+	VANDNPS Y3, Y9, Y10
 #line 67 "march.go"
 	VTESTPS Y10, Y10
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VANDNPS Y4, Y1, Y10
+	VANDNPS Y3, Y1, Y10
 #line 67 "march.go"
 	VTESTPS Y10, Y10
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VPSLLD $2, Y7, Y7
+	VPSLLD $2, Y6, Y6
 #line 67 "march.go"
 	VANDPS Y1, Y9, Y9
 #line 67 "march.go"
@@ -2351,31 +2328,31 @@ avx2_18:
 #line 67 "march.go"
 	VMOVAPS Y9, Y11
 #line 67 "march.go"
-	VPGATHERDD Y11, 0(R12)(Y7*1), Y12
+	VPGATHERDD Y11, 0(R12)(Y6*1), Y12
 #line 67 "march.go"
-	VPADDD 64(R14), Y6, Y6
+	VPADDD 0(R14), Y4, Y4
 #line 67 "march.go"
-	VPSRAD $31, Y6, Y7
+	VPSRAD $31, Y4, Y6
 #line 67 "march.go"
-	VPCMPEQD 320(R14), Y7, Y9
+	VPCMPEQD 256(R14), Y6, Y9
 #line 67 "march.go"
-	VXORPS Y5, Y6, Y11
+	VXORPS Y5, Y4, Y11
 #line 67 "march.go"
-	VMOVAPS 448(R14), Y13
+	VMOVAPS 384(R14), Y13
 #line 67 "march.go"
 	VPCMPGTD Y11, Y13, Y11
 #line 67 "march.go"
 	VANDPS Y11, Y9, Y9
 #line 67 "march.go"
-	VXORPS Y5, Y7, Y7
+	VXORPS Y5, Y6, Y6
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y11
+	VMOVAPS 320(R14), Y11
 #line 67 "march.go"
-	VPCMPGTD Y7, Y11, Y7
+	VPCMPGTD Y6, Y11, Y6
 #line 67 "march.go"
-	VORPS Y9, Y7, Y7
+	VORPS Y9, Y6, Y6
 #line 67 "march.go"
-	VANDNPS Y4, Y7, Y9
+	VANDNPS Y3, Y6, Y9
 #line 67 "march.go"
 	VTESTPS Y9, Y9
 #line 67 "march.go"
@@ -2385,265 +2362,265 @@ avx2_18:
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VPSLLD $2, Y6, Y6
+	VPSLLD $2, Y4, Y4
 #line 67 "march.go"
-	VANDPS Y1, Y7, Y7
+	VANDPS Y1, Y6, Y6
 #line 67 "march.go"
 	VXORPS Y10, Y10, Y10
 #line 67 "march.go"
-	VMOVAPS Y7, Y9
+	VMOVAPS Y6, Y9
 #line 67 "march.go"
-	VPGATHERDD Y9, 0(R12)(Y6*1), Y10
+	VPGATHERDD Y9, 0(R12)(Y4*1), Y10
 #line 67 "march.go"
-	VSUBPS Y12, Y10, Y6
+	VSUBPS Y12, Y10, Y4
 #line 67 "march.go"
-	VMULPS 192(R14), Y6, Y6
-#line 67 "march.go"
-	VADDPS Y6, Y12, Y6
-#line 67 "march.go"
-	VMOVAPS 1216(R14), Y7
-#line 67 "march.go"
-	VANDPS Y4, Y7, Y4
-#line 67 "march.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_21
-#line 67 "march.go"
-	VPADDD 128(R14), Y8, Y7
-#line 67 "march.go"
-	VPADDD 3392(R14), Y7, Y8
-#line 67 "march.go"
-	VPSRAD $31, Y8, Y9
-#line 67 "march.go"
-	VPCMPEQD 320(R14), Y9, Y10
-#line 67 "march.go"
-	VXORPS Y5, Y8, Y11
-#line 67 "march.go"
-	VMOVAPS 448(R14), Y12
-#line 67 "march.go"
-	VPCMPGTD Y11, Y12, Y11
-#line 67 "march.go"
-	VANDPS Y11, Y10, Y10
-#line 67 "march.go"
-	VXORPS Y5, Y9, Y9
-#line 67 "march.go"
-	VMOVAPS 384(R14), Y11
-#line 67 "march.go"
-	VPCMPGTD Y9, Y11, Y9
-#line 67 "march.go"
-	VORPS Y10, Y9, Y9
-#line 67 "march.go"
-	VANDNPS Y4, Y9, Y10
-#line 67 "march.go"
-	VTESTPS Y10, Y10
-#line 67 "march.go"
-	JNE avx2_end
-#line 67 "march.go"
-	VANDNPS Y4, Y1, Y10
-#line 67 "march.go"
-	VTESTPS Y10, Y10
-#line 67 "march.go"
-	JNE avx2_end
-#line 67 "march.go"
-	VPSLLD $2, Y8, Y8
-#line 67 "march.go"
-	VANDPS Y1, Y9, Y9
-#line 67 "march.go"
-	VXORPS Y12, Y12, Y12
-#line 67 "march.go"
-	VMOVAPS Y9, Y11
-#line 67 "march.go"
-	VPGATHERDD Y11, 0(R12)(Y8*1), Y12
-#line 67 "march.go"
-	VPADDD 64(R14), Y7, Y7
-#line 67 "march.go"
-	VPSRAD $31, Y7, Y8
-#line 67 "march.go"
-	VPCMPEQD 320(R14), Y8, Y9
-#line 67 "march.go"
-	VXORPS Y5, Y7, Y11
-#line 67 "march.go"
-	VMOVAPS 448(R14), Y13
-#line 67 "march.go"
-	VPCMPGTD Y11, Y13, Y11
-#line 67 "march.go"
-	VANDPS Y11, Y9, Y9
-#line 67 "march.go"
-	VXORPS Y5, Y8, Y8
-#line 67 "march.go"
-	VMOVAPS 384(R14), Y11
-#line 67 "march.go"
-	VPCMPGTD Y8, Y11, Y8
-#line 67 "march.go"
-	VORPS Y9, Y8, Y8
-#line 67 "march.go"
-	VANDNPS Y4, Y8, Y4
-#line 67 "march.go"
-	VTESTPS Y4, Y4
-#line 67 "march.go"
-	JNE avx2_end
-#line 67 "march.go"
-	VTESTPS Y10, Y10
-#line 67 "march.go"
-	JNE avx2_end
-#line 67 "march.go"
-	VPSLLD $2, Y7, Y4
-#line 67 "march.go"
-	VANDPS Y1, Y8, Y7
-#line 67 "march.go"
-	VXORPS Y9, Y9, Y9
-#line 67 "march.go"
-	VMOVAPS Y7, Y8
-#line 67 "march.go"
-	VPGATHERDD Y8, 0(R12)(Y4*1), Y9
-#line 67 "march.go"
-	VSUBPS Y12, Y9, Y4
-#line 67 "march.go"
-	VMULPS 192(R14), Y4, Y4
+	VMULPS 64(R14), Y4, Y4
 #line 67 "march.go"
 	VADDPS Y4, Y12, Y4
 #line 67 "march.go"
-	VSUBPS Y6, Y4, Y4
+	VMOVAPS 1344(R14), Y6
 #line 67 "march.go"
-	VMULPS 576(R14), Y4, Y4
+	VANDPS Y3, Y6, Y3
 #line 67 "march.go"
-	VADDPS Y6, Y4, Y4
+	VTESTPS Y3, Y3
+	JEQ avx2_21
 #line 67 "march.go"
-	VMOVAPS 1216(R14), Y7
+	VPADDD 128(R14), Y8, Y6
 #line 67 "march.go"
-	VBLENDVPS Y7, Y4, Y6, Y6
+	VPADDD Y7, Y6, Y7
+#line 67 "march.go"
+	VPSRAD $31, Y7, Y8
+#line 67 "march.go"
+	VPCMPEQD 256(R14), Y8, Y9
+#line 67 "march.go"
+	VXORPS Y5, Y7, Y10
+#line 67 "march.go"
+	VMOVAPS 384(R14), Y11
+#line 67 "march.go"
+	VPCMPGTD Y10, Y11, Y10
+#line 67 "march.go"
+	VANDPS Y10, Y9, Y9
+#line 67 "march.go"
+	VXORPS Y5, Y8, Y8
+#line 67 "march.go"
+	VMOVAPS 320(R14), Y10
+#line 67 "march.go"
+	VPCMPGTD Y8, Y10, Y8
+#line 67 "march.go"
+	VORPS Y9, Y8, Y8
+#line 67 "march.go"
+	VANDNPS Y3, Y8, Y9
+#line 67 "march.go"
+	VTESTPS Y9, Y9
+#line 67 "march.go"
+	JNE avx2_end
+#line 67 "march.go"
+	VANDNPS Y3, Y1, Y9
+#line 67 "march.go"
+	VTESTPS Y9, Y9
+#line 67 "march.go"
+	JNE avx2_end
+#line 67 "march.go"
+	VPSLLD $2, Y7, Y7
+#line 67 "march.go"
+	VANDPS Y1, Y8, Y8
+#line 67 "march.go"
+	VXORPS Y11, Y11, Y11
+#line 67 "march.go"
+	VMOVAPS Y8, Y10
+#line 67 "march.go"
+	VPGATHERDD Y10, 0(R12)(Y7*1), Y11
+#line 67 "march.go"
+	VPADDD 0(R14), Y6, Y6
+#line 67 "march.go"
+	VPSRAD $31, Y6, Y7
+#line 67 "march.go"
+	VPCMPEQD 256(R14), Y7, Y8
+#line 67 "march.go"
+	VXORPS Y5, Y6, Y10
+#line 67 "march.go"
+	VMOVAPS 384(R14), Y12
+#line 67 "march.go"
+	VPCMPGTD Y10, Y12, Y10
+#line 67 "march.go"
+	VANDPS Y10, Y8, Y8
+#line 67 "march.go"
+	VXORPS Y5, Y7, Y7
+#line 67 "march.go"
+	VMOVAPS 320(R14), Y10
+#line 67 "march.go"
+	VPCMPGTD Y7, Y10, Y7
+#line 67 "march.go"
+	VORPS Y8, Y7, Y7
+#line 67 "march.go"
+	VANDNPS Y3, Y7, Y3
+#line 67 "march.go"
+	VTESTPS Y3, Y3
+#line 67 "march.go"
+	JNE avx2_end
+#line 67 "march.go"
+	VTESTPS Y9, Y9
+#line 67 "march.go"
+	JNE avx2_end
+#line 67 "march.go"
+	VPSLLD $2, Y6, Y3
+#line 67 "march.go"
+	VANDPS Y1, Y7, Y6
+#line 67 "march.go"
+	VXORPS Y8, Y8, Y8
+#line 67 "march.go"
+	VMOVAPS Y6, Y7
+#line 67 "march.go"
+	VPGATHERDD Y7, 0(R12)(Y3*1), Y8
+#line 67 "march.go"
+	VSUBPS Y11, Y8, Y3
+#line 67 "march.go"
+	VMULPS 64(R14), Y3, Y3
+#line 67 "march.go"
+	VADDPS Y3, Y11, Y3
+#line 67 "march.go"
+	VSUBPS Y4, Y3, Y3
+#line 67 "march.go"
+	VMULPS 448(R14), Y3, Y3
+#line 67 "march.go"
+	VADDPS Y4, Y3, Y3
+#line 67 "march.go"
+	VMOVAPS 1344(R14), Y6
+#line 67 "march.go"
+	VBLENDVPS Y6, Y3, Y4, Y4
 avx2_21:
 #line 67 "march.go"
-	VSUBPS Y3, Y6, Y4
+	VSUBPS Y2, Y4, Y3
 #line 67 "march.go"
-	VMULPS 512(R14), Y4, Y4
+	VMULPS 512(R14), Y3, Y3
 #line 67 "march.go"
-	VADDPS Y4, Y3, Y4
+	VADDPS Y3, Y2, Y3
 #line 67 "march.go"
-	VMOVAPS 1152(R14), Y6
+	VMOVAPS 576(R14), Y4
 #line 67 "march.go"
-	VBLENDVPS Y6, Y3, Y4, Y3
+	VBLENDVPS Y4, Y2, Y3, Y2
 avx2_22:
 #line 67 "march.go"
-	VMOVAPS 3008(R14), Y4
+	VMOVAPS 3008(R14), Y3
 #line 67 "march.go"
-	VSUBPS Y3, Y4, Y3
+	VSUBPS Y2, Y3, Y2
 #line 67 "march.go"
-	VDIVPS 2944(R14), Y3, Y3
+	VDIVPS 2944(R14), Y2, Y2
 #line 68 "march.go"
-	VMOVAPS 1088(R14), Y4
+	VMOVAPS 1280(R14), Y3
 #line 68 "march.go"
-	VMINPS Y3, Y4, Y3
+	VMINPS Y2, Y3, Y2
 #line 68 "march.go"
-	VMULPS 2880(R14), Y3, Y3
+	VMULPS 2880(R14), Y2, Y2
 #line 68 "march.go"
-	VMOVAPS 2432(R14), Y4
+	VMOVAPS 2240(R14), Y3
 #line 68 "march.go"
-	VMAXPS Y3, Y4, Y3
+	VMAXPS Y2, Y3, Y2
 #line 69 "march.go"
-	VMOVAPS 1792(R14), Y4
+	VMOVAPS 1600(R14), Y3
 #line 69 "march.go"
-	VMULPS 2304(R14), Y4, Y4
+	VMULPS 2048(R14), Y3, Y3
 #line 69 "march.go"
-	VMOVAPS 1792(R14), Y6
+	VMOVAPS 1600(R14), Y4
 #line 69 "march.go"
-	VMULPS 2240(R14), Y6, Y6
+	VMULPS 1984(R14), Y4, Y4
 #line 69 "march.go"
-	VMOVAPS 1792(R14), Y7
+	VMOVAPS 1600(R14), Y6
 #line 69 "march.go"
-	VMULPS 2176(R14), Y7, Y7
+	VMULPS 1920(R14), Y6, Y6
+#line 70 "march.go"
+	VMULPS Y3, Y3, Y7
 #line 70 "march.go"
 	VMULPS Y4, Y4, Y8
 #line 70 "march.go"
-	VMULPS Y6, Y6, Y9
+	VADDPS Y8, Y7, Y7
 #line 70 "march.go"
-	VADDPS Y9, Y8, Y8
+	VMULPS Y6, Y6, Y8
 #line 70 "march.go"
-	VMULPS Y7, Y7, Y9
+	VADDPS Y8, Y7, Y7
 #line 70 "march.go"
-	VADDPS Y9, Y8, Y8
+	VSQRTPS Y7, Y7
 #line 70 "march.go"
-	VSQRTPS Y8, Y8
+	VMOVAPS 1216(R14), Y8
 #line 70 "march.go"
-	VMOVAPS 1024(R14), Y9
+	VBLENDVPS Y0, Y3, Y8, Y8
 #line 70 "march.go"
-	VBLENDVPS Y2, Y4, Y9, Y9
+	VMOVAPS Y8, 1216(R14)
 #line 70 "march.go"
-	VMOVAPS Y9, 1024(R14)
+	VMOVAPS 1152(R14), Y3
 #line 70 "march.go"
-	VMOVAPS 960(R14), Y4
+	VBLENDVPS Y0, Y4, Y3, Y3
 #line 70 "march.go"
-	VBLENDVPS Y2, Y6, Y4, Y4
-#line 70 "march.go"
-	VMOVAPS Y4, 960(R14)
-#line 70 "march.go"
-	VMOVAPS 896(R14), Y4
-#line 70 "march.go"
-	VBLENDVPS Y2, Y7, Y4, Y4
-#line 70 "march.go"
-	VMOVAPS Y4, 896(R14)
-#line 70 "march.go"
-	VMOVAPS 2432(R14), Y4
-#line 70 "march.go"
-	VBLENDVPS Y2, Y3, Y4, Y7
+	VMOVAPS Y3, 1152(R14)
 #line 70 "march.go"
 	VMOVAPS 1088(R14), Y3
 #line 70 "march.go"
-	VBLENDVPS Y2, Y8, Y3, Y8
+	VBLENDVPS Y0, Y6, Y3, Y3
+#line 70 "march.go"
+	VMOVAPS Y3, 1088(R14)
+#line 70 "march.go"
+	VMOVAPS 2240(R14), Y3
+#line 70 "march.go"
+	VBLENDVPS Y0, Y2, Y3, Y6
+#line 70 "march.go"
+	VMOVAPS 1280(R14), Y2
+#line 70 "march.go"
+	VBLENDVPS Y0, Y7, Y2, Y7
 avx2_23:
 #line 72 "march.go"
-	VMOVAPS 1024(R14), Y2
+	VMOVAPS 1216(R14), Y0
 #line 72 "march.go"
-	VMULPS 1984(R14), Y2, Y2
+	VMULPS 1792(R14), Y0, Y0
 #line 72 "march.go"
-	VMOVAPS 960(R14), Y3
+	VMOVAPS 1152(R14), Y2
 #line 72 "march.go"
-	VMULPS 1984(R14), Y3, Y3
+	VMULPS 1792(R14), Y2, Y2
 #line 72 "march.go"
-	VMOVAPS 896(R14), Y4
+	VMOVAPS 1088(R14), Y3
 #line 72 "march.go"
-	VMULPS 1984(R14), Y4, Y4
+	VMULPS 1792(R14), Y3, Y3
 #line 72 "march.go"
-	VADDPS 1728(R14), Y2, Y2
+	VADDPS 1536(R14), Y0, Y0
 #line 72 "march.go"
-	VADDPS 1664(R14), Y3, Y3
+	VADDPS 1472(R14), Y2, Y2
 #line 72 "march.go"
-	VADDPS 1600(R14), Y4, Y4
+	VADDPS 1408(R14), Y3, Y3
 #line 72 "march.go"
-	VMULPS Y2, Y2, Y6
+	VMULPS Y0, Y0, Y4
 #line 72 "march.go"
-	VMULPS Y3, Y3, Y9
+	VMULPS Y2, Y2, Y8
 #line 72 "march.go"
-	VADDPS Y9, Y6, Y6
+	VADDPS Y8, Y4, Y4
 #line 72 "march.go"
-	VMULPS Y4, Y4, Y9
+	VMULPS Y3, Y3, Y8
 #line 72 "march.go"
-	VADDPS Y9, Y6, Y6
+	VADDPS Y8, Y4, Y4
 #line 72 "march.go"
-	VSQRTPS Y6, Y6
+	VSQRTPS Y4, Y4
 #line 72 "march.go"
-	VCMPPS $0, 0(R14), Y6, Y9
+	VCMPPS $0, 3392(R14), Y4, Y8
 #line 72 "march.go"
-	VDIVPS Y6, Y2, Y2
+	VDIVPS Y4, Y0, Y0
 #line 72 "march.go"
-	VDIVPS Y6, Y3, Y3
+	VDIVPS Y4, Y2, Y2
 #line 72 "march.go"
-	VDIVPS Y6, Y4, Y4
+	VDIVPS Y4, Y3, Y3
 #line 72 "march.go"
-	VANDNPS Y2, Y9, Y2
+	VANDNPS Y0, Y8, Y0
 #line 72 "march.go"
-	VANDNPS Y3, Y9, Y3
+	VANDNPS Y2, Y8, Y2
 #line 72 "march.go"
-	VANDNPS Y4, Y9, Y4
+	VANDNPS Y3, Y8, Y3
 #line 54 "march.go"
-	VMOVUPS Y7, 0(R13)(BX*4)
+	VMOVUPS Y6, 0(R13)(BX*4)
 #line 54 "march.go"
-	VMOVUPS Y2, 0(R9)(BX*4)
+	VMOVUPS Y0, 0(R9)(BX*4)
 #line 54 "march.go"
-	VMOVUPS Y3, 0(R10)(BX*4)
+	VMOVUPS Y2, 0(R10)(BX*4)
 #line 54 "march.go"
-	VMOVUPS Y4, 0(R11)(BX*4)
+	VMOVUPS Y3, 0(R11)(BX*4)
 #line 54 "march.go"
-	VMOVUPS Y8, 0(AX)(BX*4)
+	VMOVUPS Y7, 0(AX)(BX*4)
 #line 54 "march.go"
 	ADDQ $8, BX
 #line 54 "march.go"

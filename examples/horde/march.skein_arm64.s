@@ -86,9 +86,9 @@ TEXT ·_paceVector(SB), 0, $560-40
 #line 67 "march.go"
 	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
 #line 67 "march.go"
-	FMOVQ F6, 368(RSP)
+	FMOVQ F6, 320(RSP)
 #line 67 "march.go"
-	FMOVQ 368(RSP), F6
+	FMOVQ 320(RSP), F6
 #line 67 "march.go"
 	WORD $0x4ea59cc6 // mul v6.4s, v6.4s, v5.4s
 #line 67 "march.go"
@@ -114,103 +114,107 @@ TEXT ·_paceVector(SB), 0, $560-40
 #line 67 "march.go"
 	WORD $0x6ea68c66 // cmeq v6.4s, v3.4s, v6.4s
 #line 67 "march.go"
-	FMOVQ F6, 160(RSP)
-#line 67 "march.go"
-	FMOVS 12(R3), F6
-#line 67 "march.go"
-	VDUP V6.S[0], V6.S4
-#line 67 "march.go"
-	FMOVQ F6, 224(RSP)
-#line 56 "march.go"
-	VMOVI $0, V6.B16
-#line 67 "march.go"
-	FMOVQ 224(RSP), F7
-#line 67 "march.go"
-	WORD $0x4e27e4c7 // fcmeq v7.4s, v6.4s, v7.4s
-#line 65 "march.go"
-	MOVD $0x3f800000, R16
-#line 65 "march.go"
-	VDUP R16, V10.S4
-#line 65 "march.go"
-	FMOVQ F10, 48(RSP)
-#line 67 "march.go"
-	FMOVQ 48(RSP), F10
-#line 67 "march.go"
-	FMOVQ 224(RSP), F11
-#line 67 "march.go"
-	WORD $0x6ea71d4b // bit v11.16b, v10.16b, v7.16b
-#line 67 "march.go"
-	FMOVQ F11, 224(RSP)
-#line 67 "march.go"
-	FMOVQ 304(RSP), F7
-#line 67 "march.go"
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-#line 67 "march.go"
-	FMOVQ F7, 144(RSP)
-#line 67 "march.go"
-	FMOVQ 304(RSP), F7
-#line 67 "march.go"
-	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
 #line 67 "march.go"
 	FMOVQ F7, 432(RSP)
 #line 67 "march.go"
-	WORD $0x6ea48c67 // cmeq v7.4s, v3.4s, v4.4s
+	FMOVS 12(R3), F7
 #line 67 "march.go"
-	FMOVQ F7, 128(RSP)
+	VDUP V7.S[0], V7.S4
 #line 67 "march.go"
-	WORD $0x4e21d887 // scvtf v7.4s, v4.4s
+	FMOVQ F7, 176(RSP)
+#line 56 "march.go"
+	VMOVI $0, V7.B16
 #line 67 "march.go"
-	FMOVQ F7, 112(RSP)
+	FMOVQ 176(RSP), F10
+#line 67 "march.go"
+	WORD $0x4e2ae4ea // fcmeq v10.4s, v7.4s, v10.4s
+#line 65 "march.go"
+	MOVD $0x3f800000, R16
+#line 65 "march.go"
+	VDUP R16, V11.S4
+#line 65 "march.go"
+	FMOVQ F11, 96(RSP)
+#line 67 "march.go"
+	FMOVQ 96(RSP), F11
+#line 67 "march.go"
+	FMOVQ 176(RSP), F12
+#line 67 "march.go"
+	WORD $0x6eaa1d6c // bit v12.16b, v11.16b, v10.16b
+#line 67 "march.go"
+	FMOVQ F12, 176(RSP)
+#line 67 "march.go"
+	FMOVQ 304(RSP), F10
+#line 67 "march.go"
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+#line 67 "march.go"
+	FMOVQ F10, 32(RSP)
+#line 67 "march.go"
+	FMOVQ 304(RSP), F10
+#line 67 "march.go"
+	WORD $0x6ea3854a // sub v10.4s, v10.4s, v3.4s
+#line 67 "march.go"
+	FMOVQ F10, 416(RSP)
+#line 67 "march.go"
+	WORD $0x6ea48c6a // cmeq v10.4s, v3.4s, v4.4s
+#line 67 "march.go"
+	WORD $0x6e20594b // mvn v11.16b, v10.16b
+#line 67 "march.go"
+	FMOVQ F11, 400(RSP)
+#line 67 "march.go"
+	WORD $0x4e21d88b // scvtf v11.4s, v4.4s
+#line 67 "march.go"
+	FMOVQ F11, 16(RSP)
 #line 67 "march.go"
 	WORD $0x6ea38484 // sub v4.4s, v4.4s, v3.4s
 #line 67 "march.go"
-	FMOVQ F4, 416(RSP)
+	FMOVQ F4, 384(RSP)
 #line 67 "march.go"
 	WORD $0x6ea58c64 // cmeq v4.4s, v3.4s, v5.4s
 #line 67 "march.go"
-	FMOVQ F4, 64(RSP)
+	WORD $0x6e20588b // mvn v11.16b, v4.16b
 #line 67 "march.go"
-	WORD $0x4e21d8a4 // scvtf v4.4s, v5.4s
+	FMOVQ F11, 368(RSP)
 #line 67 "march.go"
-	FMOVQ F4, 96(RSP)
+	WORD $0x4e21d8ab // scvtf v11.4s, v5.4s
 #line 67 "march.go"
-	WORD $0x6ea384a4 // sub v4.4s, v5.4s, v3.4s
+	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
 #line 67 "march.go"
-	FMOVQ F4, 400(RSP)
+	FMOVQ F5, 352(RSP)
 #line 67 "march.go"
-	FMOVS 52(R3), F4
-#line 67 "march.go"
-	VDUP V4.S[0], V4.S4
-#line 67 "march.go"
-	WORD $0x6ea48c21 // cmeq v1.4s, v1.4s, v4.4s
-#line 67 "march.go"
-	FMOVS 48(R3), F5
+	FMOVS 52(R3), F5
 #line 67 "march.go"
 	VDUP V5.S[0], V5.S4
 #line 67 "march.go"
+	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
+#line 67 "march.go"
+	FMOVS 48(R3), F12
+#line 67 "march.go"
+	VDUP V12.S[0], V12.S4
+#line 67 "march.go"
 	MOVD $0x80000000, R16
 #line 67 "march.go"
-	VDUP R16, V7.S4
+	VDUP R16, V13.S4
 #line 67 "march.go"
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
 #line 67 "march.go"
 	MOVD $0x9ffffffc, R16
 #line 67 "march.go"
-	VDUP R16, V10.S4
+	VDUP R16, V14.S4
 #line 67 "march.go"
-	WORD $0x4eaa34a5 // cmgt v5.4s, v5.4s, v10.4s
+	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
 #line 67 "march.go"
-	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
+	WORD $0x4e6c1c21 // bic v1.16b, v1.16b, v12.16b
 #line 57 "march.go"
-	VMOVI $0, V5.B16
+	VMOVI $0, V12.B16
 #line 67 "march.go"
-	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
+	WORD $0x4ea53585 // cmgt v5.4s, v12.4s, v5.4s
 #line 67 "march.go"
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
 #line 67 "march.go"
 	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 #line 67 "march.go"
-	FMOVQ F2, 80(RSP)
+	FMOVQ F2, 112(RSP)
 #line 54 "march.go"
 	FMOVS 16(R4), F2
 #line 54 "march.go"
@@ -222,91 +226,83 @@ TEXT ·_paceVector(SB), 0, $560-40
 #line 72 "march.go"
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 #line 72 "march.go"
-	FMOVQ F2, 288(RSP)
+	FMOVQ F2, 240(RSP)
 #line 54 "march.go"
 	MOVD 96(R0), R4
 #line 54 "march.go"
 	MOVD 104(R0), R0
 #line 67 "march.go"
-	WORD $0x6e271d22 // eor v2.16b, v9.16b, v7.16b
+	WORD $0x6e2d1d22 // eor v2.16b, v9.16b, v13.16b
 #line 67 "march.go"
-	WORD $0x6e271d03 // eor v3.16b, v8.16b, v7.16b
+	WORD $0x6e2d1d03 // eor v3.16b, v8.16b, v13.16b
 #line 64 "march.go"
 	MOVD $0x3e19999a, R16
 #line 64 "march.go"
-	VDUP R16, V4.S4
+	VDUP R16, V5.S4
 #line 64 "march.go"
-	FMOVQ F4, 384(RSP)
+	FMOVQ F5, 336(RSP)
 #line 67 "march.go"
 	MOVD $0x40000000, R16
 #line 67 "march.go"
-	VDUP R16, V4.S4
+	VDUP R16, V5.S4
 #line 67 "march.go"
-	FMOVQ F4, 272(RSP)
+	FMOVQ F5, 224(RSP)
 #line 67 "march.go"
 	MOVD $0x3f000000, R16
 #line 67 "march.go"
-	VDUP R16, V4.S4
+	VDUP R16, V5.S4
 #line 67 "march.go"
-	FMOVQ F4, 256(RSP)
+	FMOVQ F5, 208(RSP)
+#line 67 "march.go"
+	MOVD $0x3fb33333, R16
+#line 67 "march.go"
+	VDUP R16, V5.S4
+#line 67 "march.go"
+	FMOVQ F5, 528(RSP)
+#line 67 "march.go"
+	MOVD $0x3dcccccd, R16
+#line 67 "march.go"
+	VDUP R16, V5.S4
+#line 67 "march.go"
+	FMOVQ F5, 512(RSP)
+#line 68 "march.go"
+	MOVD $0x40900000, R16
+#line 68 "march.go"
+	VDUP R16, V5.S4
+#line 68 "march.go"
+	FMOVQ F5, 496(RSP)
+#line 69 "march.go"
+	MOVD $0x3e638e39, R16
+#line 69 "march.go"
+	VDUP R16, V5.S4
+#line 69 "march.go"
+	FMOVQ F5, 192(RSP)
+#line 67 "march.go"
+	FMOVS 0(R3), F5
+#line 67 "march.go"
+	VDUP V5.S[0], V5.S4
+#line 67 "march.go"
+	FMOVQ F5, 480(RSP)
+#line 67 "march.go"
+	FMOVS 4(R3), F5
+#line 67 "march.go"
+	VDUP V5.S[0], V5.S4
+#line 67 "march.go"
+	FMOVQ F5, 464(RSP)
+#line 67 "march.go"
+	FMOVS 8(R3), F5
+#line 67 "march.go"
+	VDUP V5.S[0], V5.S4
+#line 67 "march.go"
+	FMOVQ F5, 448(RSP)
 #line 67 "march.go"
 	MOVD $0x4f000000, R16
 #line 67 "march.go"
-	VDUP R16, V4.S4
+	VDUP R16, V5.S4
 #line 67 "march.go"
 	MOVD $0x7fffffff, R16
 #line 67 "march.go"
 	VDUP R16, V9.S4
-#line 67 "march.go"
-	MOVD $0xcf000000, R16
-#line 67 "march.go"
-	VDUP R16, V10.S4
-#line 67 "march.go"
-	MOVD $0x80000000, R16
-#line 67 "march.go"
-	VDUP R16, V11.S4
-#line 67 "march.go"
-	MOVD $0x3fb33333, R16
-#line 67 "march.go"
-	VDUP R16, V12.S4
-#line 67 "march.go"
-	FMOVQ F12, 528(RSP)
-#line 67 "march.go"
-	MOVD $0x3dcccccd, R16
-#line 67 "march.go"
-	VDUP R16, V12.S4
-#line 67 "march.go"
-	FMOVQ F12, 512(RSP)
-#line 68 "march.go"
-	MOVD $0x40900000, R16
-#line 68 "march.go"
-	VDUP R16, V12.S4
-#line 68 "march.go"
-	FMOVQ F12, 496(RSP)
-#line 69 "march.go"
-	MOVD $0x3e638e39, R16
-#line 69 "march.go"
-	VDUP R16, V12.S4
-#line 69 "march.go"
-	FMOVQ F12, 240(RSP)
-#line 67 "march.go"
-	FMOVS 0(R3), F12
-#line 67 "march.go"
-	VDUP V12.S[0], V12.S4
-#line 67 "march.go"
-	FMOVQ F12, 480(RSP)
-#line 67 "march.go"
-	FMOVS 4(R3), F12
-#line 67 "march.go"
-	VDUP V12.S[0], V12.S4
-#line 67 "march.go"
-	FMOVQ F12, 464(RSP)
-#line 67 "march.go"
-	FMOVS 8(R3), F12
-#line 67 "march.go"
-	VDUP V12.S[0], V12.S4
-#line 67 "march.go"
-	FMOVQ F12, 448(RSP)
 #line 54 "march.go"
 	CMP R2, R1
 	BGE neon_24
@@ -319,29 +315,33 @@ neon_3:
 #line 54 "march.go"
 	FMOVQ 0(R16), F12
 #line 54 "march.go"
-	FMOVQ F12, 32(RSP)
+	FMOVQ F12, 80(RSP)
 #line 66 "march.go"
-	FMOVQ 32(RSP), F12
+	FMOVQ 80(RSP), F12
 #line 66 "march.go"
-	WORD $0x4e2ce4cc // fcmeq v12.4s, v6.4s, v12.4s
+	WORD $0x4e2ce4ec // fcmeq v12.4s, v7.4s, v12.4s
 #line 54 "march.go"
 	ADD R1<<2, R6, R16
 #line 54 "march.go"
-	FMOVQ 0(R16), F13
+	FMOVQ 0(R16), F14
 #line 54 "march.go"
-	FMOVQ F13, 16(RSP)
+	FMOVQ F14, 64(RSP)
 #line 66 "march.go"
-	FMOVQ 16(RSP), F13
+	FMOVQ 64(RSP), F14
 #line 66 "march.go"
-	WORD $0x4e2de4cd // fcmeq v13.4s, v6.4s, v13.4s
+	WORD $0x4e2ee4ee // fcmeq v14.4s, v7.4s, v14.4s
 #line 66 "march.go"
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
 #line 54 "march.go"
 	ADD R1<<2, R7, R16
 #line 54 "march.go"
-	FMOVQ 0(R16), F13
+	FMOVQ 0(R16), F14
+#line 54 "march.go"
+	FMOVQ F14, 48(RSP)
 #line 66 "march.go"
-	WORD $0x4e2de4ce // fcmeq v14.4s, v6.4s, v13.4s
+	FMOVQ 48(RSP), F14
+#line 66 "march.go"
+	WORD $0x4e2ee4ee // fcmeq v14.4s, v7.4s, v14.4s
 #line 66 "march.go"
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
 #line 54 "march.go"
@@ -361,37 +361,37 @@ neon_3:
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 352(RSP)
+	FMOVQ F17, 288(RSP)
 #line 54 "march.go"
 	ADD R1<<2, R12, R16
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 336(RSP)
+	FMOVQ F17, 272(RSP)
 #line 54 "march.go"
 	ADD R1<<2, R13, R16
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 320(RSP)
+	FMOVQ F17, 256(RSP)
 #line 54 "march.go"
 	ADD R1<<2, R14, R16
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 208(RSP)
+	FMOVQ F17, 160(RSP)
 #line 54 "march.go"
 	ADD R1<<2, R15, R16
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 192(RSP)
+	FMOVQ F17, 144(RSP)
 #line 54 "march.go"
 	ADD R1<<2, R19, R16
 #line 54 "march.go"
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
-	FMOVQ F17, 176(RSP)
+	FMOVQ F17, 128(RSP)
 #line 64 "march.go"
 	MOVD $0x3e19999a, R16
 #line 64 "march.go"
@@ -406,21 +406,21 @@ neon_3:
 	FMOVD F31, R16
 	CBZ R16, neon_23
 #line 67 "march.go"
-	FMOVQ 208(RSP), F17
+	FMOVQ 160(RSP), F17
 #line 67 "march.go"
-	FMOVQ 272(RSP), F18
+	FMOVQ 224(RSP), F18
 #line 67 "march.go"
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 #line 67 "march.go"
-	FMOVQ 192(RSP), F18
+	FMOVQ 144(RSP), F18
 #line 67 "march.go"
-	FMOVQ 272(RSP), F19
+	FMOVQ 224(RSP), F19
 #line 67 "march.go"
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 #line 67 "march.go"
-	FMOVQ 176(RSP), F19
+	FMOVQ 128(RSP), F19
 #line 67 "march.go"
-	FMOVQ 272(RSP), F20
+	FMOVQ 224(RSP), F20
 #line 67 "march.go"
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
 #line 67 "march.go"
@@ -444,9 +444,7 @@ neon_3:
 #line 67 "march.go"
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 #line 67 "march.go"
-	FMOVQ 160(RSP), F17
-#line 67 "march.go"
-	WORD $0x4e711d91 // bic v17.16b, v12.16b, v17.16b
+	WORD $0x4e661d91 // bic v17.16b, v12.16b, v6.16b
 #line 57 "march.go"
 	VMOVI $0, V18.B16
 #line 57 "march.go"
@@ -459,17 +457,17 @@ neon_3:
 	FMOVD F31, R16
 	CBZ R16, neon_8
 #line 67 "march.go"
-	FMOVQ 224(RSP), F18
+	FMOVQ 176(RSP), F18
 #line 67 "march.go"
 	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
 #line 67 "march.go"
-	FMOVQ 256(RSP), F18
+	FMOVQ 208(RSP), F18
 #line 67 "march.go"
 	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
 #line 67 "march.go"
 	WORD $0x4e2199d2 // frintm v18.4s, v14.4s
 #line 67 "march.go"
-	FMOVQ 48(RSP), F19
+	FMOVQ 96(RSP), F19
 #line 67 "march.go"
 	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
 #line 67 "march.go"
@@ -482,23 +480,23 @@ neon_3:
 	FMOVD F31, R16
 	CBZ R16, neon_7
 #line 67 "march.go"
-	FMOVQ 144(RSP), F17
+	FMOVQ 32(RSP), F17
 #line 67 "march.go"
 	WORD $0x6e31fe51 // fdiv v17.4s, v18.4s, v17.4s
 #line 67 "march.go"
 	WORD $0x4e219a31 // frintm v17.4s, v17.4s
 #line 67 "march.go"
-	FMOVQ 144(RSP), F20
+	FMOVQ 32(RSP), F20
 #line 67 "march.go"
 	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
 #line 67 "march.go"
-	FMOVQ 144(RSP), F20
+	FMOVQ 32(RSP), F20
 #line 67 "march.go"
 	WORD $0x6e34fe74 // fdiv v20.4s, v19.4s, v20.4s
 #line 67 "march.go"
 	WORD $0x4e219a94 // frintm v20.4s, v20.4s
 #line 67 "march.go"
-	FMOVQ 144(RSP), F21
+	FMOVQ 32(RSP), F21
 #line 67 "march.go"
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 #line 67 "march.go"
@@ -511,11 +509,17 @@ neon_3:
 	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
 neon_7:
 #line 67 "march.go"
-	WORD $0x6e24e651 // fcmge v17.4s, v18.4s, v4.4s
+	FMOVQ 32(RSP), F17
 #line 67 "march.go"
-	WORD $0x6e205a34 // mvn v20.16b, v17.16b
+	WORD $0x6e31e651 // fcmge v17.4s, v18.4s, v17.4s
 #line 67 "march.go"
-	WORD $0x6eaae655 // fcmgt v21.4s, v18.4s, v10.4s
+	WORD $0x4e661e34 // bic v20.16b, v17.16b, v6.16b
+#line 67 "march.go"
+	FMOVQ 416(RSP), F21
+#line 67 "march.go"
+	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
+#line 67 "march.go"
+	WORD $0x6e27e655 // fcmge v21.4s, v18.4s, v7.4s
 #line 67 "march.go"
 	WORD $0x4e32e656 // fcmeq v22.4s, v18.4s, v18.4s
 #line 67 "march.go"
@@ -523,37 +527,33 @@ neon_7:
 #line 67 "march.go"
 	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
 #line 67 "march.go"
-	WORD $0x6eb11d36 // bit v22.16b, v9.16b, v17.16b
+	WORD $0x6e25e652 // fcmge v18.4s, v18.4s, v5.4s
 #line 67 "march.go"
-	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
-#line 67 "march.go"
-	VMOV V9.B16, V23.B16
-#line 67 "march.go"
-	WORD $0x6eb11ed7 // bit v23.16b, v22.16b, v17.16b
-#line 67 "march.go"
-	WORD $0x6eb2e4d1 // fcmgt v17.4s, v6.4s, v18.4s
-#line 67 "march.go"
-	WORD $0x4e751e92 // bic v18.16b, v20.16b, v21.16b
-#line 67 "march.go"
-	WORD $0x4e311e54 // and v20.16b, v18.16b, v17.16b
-#line 67 "march.go"
-	WORD $0x6eb41d77 // bit v23.16b, v11.16b, v20.16b
-#line 67 "march.go"
-	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
-#line 67 "march.go"
-	WORD $0x4e711ef1 // bic v17.16b, v23.16b, v17.16b
+	WORD $0x6eb21d36 // bit v22.16b, v9.16b, v18.16b
 #line 67 "march.go"
 	FMOVQ 432(RSP), F18
 #line 67 "march.go"
-	WORD $0x4eb26e31 // smin v17.4s, v17.4s, v18.4s
+	WORD $0x4e711e51 // bic v17.16b, v18.16b, v17.16b
 #line 67 "march.go"
-	WORD $0x4ea56631 // smax v17.4s, v17.4s, v5.4s
+	WORD $0x4e351e32 // and v18.16b, v17.16b, v21.16b
 #line 67 "march.go"
-	WORD $0x6e24e672 // fcmge v18.4s, v19.4s, v4.4s
+	WORD $0x6eb21ed4 // bit v20.16b, v22.16b, v18.16b
 #line 67 "march.go"
-	WORD $0x6e205a54 // mvn v20.16b, v18.16b
+	WORD $0x4e751e31 // bic v17.16b, v17.16b, v21.16b
 #line 67 "march.go"
-	WORD $0x6eaae675 // fcmgt v21.4s, v19.4s, v10.4s
+	WORD $0x4e711e91 // bic v17.16b, v20.16b, v17.16b
+#line 67 "march.go"
+	FMOVQ 32(RSP), F18
+#line 67 "march.go"
+	WORD $0x6e32e672 // fcmge v18.4s, v19.4s, v18.4s
+#line 67 "march.go"
+	WORD $0x4e661e54 // bic v20.16b, v18.16b, v6.16b
+#line 67 "march.go"
+	FMOVQ 416(RSP), F21
+#line 67 "march.go"
+	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
+#line 67 "march.go"
+	WORD $0x6e27e675 // fcmge v21.4s, v19.4s, v7.4s
 #line 67 "march.go"
 	WORD $0x4e33e676 // fcmeq v22.4s, v19.4s, v19.4s
 #line 67 "march.go"
@@ -561,52 +561,34 @@ neon_7:
 #line 67 "march.go"
 	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
 #line 67 "march.go"
-	WORD $0x6eb21d36 // bit v22.16b, v9.16b, v18.16b
+	WORD $0x6e25e673 // fcmge v19.4s, v19.4s, v5.4s
 #line 67 "march.go"
-	WORD $0x4e721eb2 // bic v18.16b, v21.16b, v18.16b
-#line 67 "march.go"
-	VMOV V9.B16, V23.B16
-#line 67 "march.go"
-	WORD $0x6eb21ed7 // bit v23.16b, v22.16b, v18.16b
-#line 67 "march.go"
-	WORD $0x6eb3e4d2 // fcmgt v18.4s, v6.4s, v19.4s
-#line 67 "march.go"
-	WORD $0x4e751e93 // bic v19.16b, v20.16b, v21.16b
-#line 67 "march.go"
-	WORD $0x4e321e74 // and v20.16b, v19.16b, v18.16b
-#line 67 "march.go"
-	WORD $0x6eb41d77 // bit v23.16b, v11.16b, v20.16b
-#line 67 "march.go"
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
-#line 67 "march.go"
-	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
+	WORD $0x6eb31d36 // bit v22.16b, v9.16b, v19.16b
 #line 67 "march.go"
 	FMOVQ 432(RSP), F19
 #line 67 "march.go"
-	WORD $0x4eb36e52 // smin v18.4s, v18.4s, v19.4s
+	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
 #line 67 "march.go"
-	WORD $0x4ea56653 // smax v19.4s, v18.4s, v5.4s
+	WORD $0x4e351e53 // and v19.16b, v18.16b, v21.16b
 #line 67 "march.go"
-	FMOVQ 160(RSP), F18
+	WORD $0x6eb31ed4 // bit v20.16b, v22.16b, v19.16b
 #line 67 "march.go"
-	WORD $0x4e721e32 // bic v18.16b, v17.16b, v18.16b
+	WORD $0x4e751e52 // bic v18.16b, v18.16b, v21.16b
 #line 67 "march.go"
-	FMOVQ 160(RSP), F17
+	WORD $0x4e721e93 // bic v19.16b, v20.16b, v18.16b
 #line 67 "march.go"
-	WORD $0x4e711e73 // bic v19.16b, v19.16b, v17.16b
+	WORD $0x4e661e32 // bic v18.16b, v17.16b, v6.16b
 #line 67 "march.go"
-	FMOVQ 160(RSP), F17
+	WORD $0x4e661e73 // bic v19.16b, v19.16b, v6.16b
 #line 67 "march.go"
-	WORD $0x4e711dd4 // bic v20.16b, v14.16b, v17.16b
+	WORD $0x4e661dd4 // bic v20.16b, v14.16b, v6.16b
 neon_8:
 #line 67 "march.go"
 	FMOVQ 464(RSP), F14
 #line 67 "march.go"
 	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
 #line 67 "march.go"
-	FMOVQ 128(RSP), F15
-#line 67 "march.go"
-	WORD $0x4e6f1d8f // bic v15.16b, v12.16b, v15.16b
+	WORD $0x4e6a1d8f // bic v15.16b, v12.16b, v10.16b
 #line 57 "march.go"
 	VMOVI $0, V17.B16
 #line 57 "march.go"
@@ -619,17 +601,17 @@ neon_8:
 	FMOVD F31, R16
 	CBZ R16, neon_12
 #line 67 "march.go"
-	FMOVQ 224(RSP), F17
+	FMOVQ 176(RSP), F17
 #line 67 "march.go"
 	WORD $0x6e31fdce // fdiv v14.4s, v14.4s, v17.4s
 #line 67 "march.go"
-	FMOVQ 256(RSP), F17
+	FMOVQ 208(RSP), F17
 #line 67 "march.go"
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 #line 67 "march.go"
 	WORD $0x4e2199d1 // frintm v17.4s, v14.4s
 #line 67 "march.go"
-	FMOVQ 48(RSP), F21
+	FMOVQ 96(RSP), F21
 #line 67 "march.go"
 	WORD $0x4e35d635 // fadd v21.4s, v17.4s, v21.4s
 #line 67 "march.go"
@@ -642,23 +624,23 @@ neon_8:
 	FMOVD F31, R16
 	CBZ R16, neon_11
 #line 67 "march.go"
-	FMOVQ 112(RSP), F15
+	FMOVQ 16(RSP), F15
 #line 67 "march.go"
 	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
 #line 67 "march.go"
 	WORD $0x4e2199ef // frintm v15.4s, v15.4s
 #line 67 "march.go"
-	FMOVQ 112(RSP), F22
+	FMOVQ 16(RSP), F22
 #line 67 "march.go"
 	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
 #line 67 "march.go"
-	FMOVQ 112(RSP), F22
+	FMOVQ 16(RSP), F22
 #line 67 "march.go"
 	WORD $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
 #line 67 "march.go"
 	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
 #line 67 "march.go"
-	FMOVQ 112(RSP), F23
+	FMOVQ 16(RSP), F23
 #line 67 "march.go"
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
 #line 67 "march.go"
@@ -671,11 +653,17 @@ neon_8:
 	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
 neon_11:
 #line 67 "march.go"
-	WORD $0x6e24e62f // fcmge v15.4s, v17.4s, v4.4s
+	FMOVQ 16(RSP), F15
 #line 67 "march.go"
-	WORD $0x6e2059f6 // mvn v22.16b, v15.16b
+	WORD $0x6e2fe62f // fcmge v15.4s, v17.4s, v15.4s
 #line 67 "march.go"
-	WORD $0x6eaae637 // fcmgt v23.4s, v17.4s, v10.4s
+	WORD $0x4e6a1df6 // bic v22.16b, v15.16b, v10.16b
+#line 67 "march.go"
+	FMOVQ 384(RSP), F23
+#line 67 "march.go"
+	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
+#line 67 "march.go"
+	WORD $0x6e27e637 // fcmge v23.4s, v17.4s, v7.4s
 #line 67 "march.go"
 	WORD $0x4e31e638 // fcmeq v24.4s, v17.4s, v17.4s
 #line 67 "march.go"
@@ -683,41 +671,37 @@ neon_11:
 #line 67 "march.go"
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 #line 67 "march.go"
-	WORD $0x6eaf1d38 // bit v24.16b, v9.16b, v15.16b
+	WORD $0x6e25e631 // fcmge v17.4s, v17.4s, v5.4s
 #line 67 "march.go"
-	WORD $0x4e6f1eef // bic v15.16b, v23.16b, v15.16b
+	WORD $0x6eb11d38 // bit v24.16b, v9.16b, v17.16b
 #line 67 "march.go"
-	VMOV V9.B16, V25.B16
-#line 67 "march.go"
-	WORD $0x6eaf1f19 // bit v25.16b, v24.16b, v15.16b
-#line 67 "march.go"
-	WORD $0x6eb1e4cf // fcmgt v15.4s, v6.4s, v17.4s
-#line 67 "march.go"
-	WORD $0x4e771ed1 // bic v17.16b, v22.16b, v23.16b
-#line 67 "march.go"
-	WORD $0x4e2f1e36 // and v22.16b, v17.16b, v15.16b
-#line 67 "march.go"
-	WORD $0x6eb61d79 // bit v25.16b, v11.16b, v22.16b
+	FMOVQ 400(RSP), F17
 #line 67 "march.go"
 	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
 #line 67 "march.go"
-	WORD $0x4e6f1f2f // bic v15.16b, v25.16b, v15.16b
+	WORD $0x4e371df1 // and v17.16b, v15.16b, v23.16b
 #line 67 "march.go"
-	FMOVQ 416(RSP), F17
+	WORD $0x6eb11f16 // bit v22.16b, v24.16b, v17.16b
 #line 67 "march.go"
-	WORD $0x4eb16def // smin v15.4s, v15.4s, v17.4s
+	WORD $0x4e771def // bic v15.16b, v15.16b, v23.16b
 #line 67 "march.go"
-	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4e6f1ecf // bic v15.16b, v22.16b, v15.16b
 #line 67 "march.go"
 	FMOVQ 304(RSP), F17
 #line 67 "march.go"
 	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
 #line 67 "march.go"
-	WORD $0x6e24e6b1 // fcmge v17.4s, v21.4s, v4.4s
+	FMOVQ 16(RSP), F17
 #line 67 "march.go"
-	WORD $0x6e205a36 // mvn v22.16b, v17.16b
+	WORD $0x6e31e6b1 // fcmge v17.4s, v21.4s, v17.4s
 #line 67 "march.go"
-	WORD $0x6eaae6b7 // fcmgt v23.4s, v21.4s, v10.4s
+	WORD $0x4e6a1e36 // bic v22.16b, v17.16b, v10.16b
+#line 67 "march.go"
+	FMOVQ 384(RSP), F23
+#line 67 "march.go"
+	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
+#line 67 "march.go"
+	WORD $0x6e27e6b7 // fcmge v23.4s, v21.4s, v7.4s
 #line 67 "march.go"
 	WORD $0x4e35e6b8 // fcmeq v24.4s, v21.4s, v21.4s
 #line 67 "march.go"
@@ -725,56 +709,38 @@ neon_11:
 #line 67 "march.go"
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 #line 67 "march.go"
-	WORD $0x6eb11d38 // bit v24.16b, v9.16b, v17.16b
+	WORD $0x6e25e6b5 // fcmge v21.4s, v21.4s, v5.4s
 #line 67 "march.go"
-	WORD $0x4e711ef1 // bic v17.16b, v23.16b, v17.16b
+	WORD $0x6eb51d38 // bit v24.16b, v9.16b, v21.16b
 #line 67 "march.go"
-	VMOV V9.B16, V25.B16
-#line 67 "march.go"
-	WORD $0x6eb11f19 // bit v25.16b, v24.16b, v17.16b
-#line 67 "march.go"
-	WORD $0x6eb5e4d1 // fcmgt v17.4s, v6.4s, v21.4s
-#line 67 "march.go"
-	WORD $0x4e771ed5 // bic v21.16b, v22.16b, v23.16b
-#line 67 "march.go"
-	WORD $0x4e311eb6 // and v22.16b, v21.16b, v17.16b
-#line 67 "march.go"
-	WORD $0x6eb61d79 // bit v25.16b, v11.16b, v22.16b
+	FMOVQ 400(RSP), F21
 #line 67 "march.go"
 	WORD $0x4e711eb1 // bic v17.16b, v21.16b, v17.16b
 #line 67 "march.go"
-	WORD $0x4e711f31 // bic v17.16b, v25.16b, v17.16b
+	WORD $0x4e371e35 // and v21.16b, v17.16b, v23.16b
 #line 67 "march.go"
-	FMOVQ 416(RSP), F21
+	WORD $0x6eb51f16 // bit v22.16b, v24.16b, v21.16b
 #line 67 "march.go"
-	WORD $0x4eb56e31 // smin v17.4s, v17.4s, v21.4s
+	WORD $0x4e771e31 // bic v17.16b, v17.16b, v23.16b
 #line 67 "march.go"
-	WORD $0x4ea56631 // smax v17.4s, v17.4s, v5.4s
+	WORD $0x4e711ed1 // bic v17.16b, v22.16b, v17.16b
 #line 67 "march.go"
 	FMOVQ 304(RSP), F21
 #line 67 "march.go"
 	WORD $0x4eb59e35 // mul v21.4s, v17.4s, v21.4s
 #line 67 "march.go"
-	FMOVQ 128(RSP), F17
+	WORD $0x4e6a1df1 // bic v17.16b, v15.16b, v10.16b
 #line 67 "march.go"
-	WORD $0x4e711df1 // bic v17.16b, v15.16b, v17.16b
+	WORD $0x4e6a1eb5 // bic v21.16b, v21.16b, v10.16b
 #line 67 "march.go"
-	FMOVQ 128(RSP), F15
-#line 67 "march.go"
-	WORD $0x4e6f1eb5 // bic v21.16b, v21.16b, v15.16b
-#line 67 "march.go"
-	FMOVQ 128(RSP), F15
-#line 67 "march.go"
-	WORD $0x4e6f1dd6 // bic v22.16b, v14.16b, v15.16b
+	WORD $0x4e6a1dd6 // bic v22.16b, v14.16b, v10.16b
 neon_12:
 #line 67 "march.go"
 	FMOVQ 448(RSP), F14
 #line 67 "march.go"
 	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
 #line 67 "march.go"
-	FMOVQ 64(RSP), F15
-#line 67 "march.go"
-	WORD $0x4e6f1d8f // bic v15.16b, v12.16b, v15.16b
+	WORD $0x4e641d8f // bic v15.16b, v12.16b, v4.16b
 #line 57 "march.go"
 	VMOVI $0, V16.B16
 #line 57 "march.go"
@@ -787,17 +753,17 @@ neon_12:
 	FMOVD F31, R16
 	CBZ R16, neon_16
 #line 67 "march.go"
-	FMOVQ 224(RSP), F16
+	FMOVQ 176(RSP), F16
 #line 67 "march.go"
 	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
 #line 67 "march.go"
-	FMOVQ 256(RSP), F16
+	FMOVQ 208(RSP), F16
 #line 67 "march.go"
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 #line 67 "march.go"
 	WORD $0x4e2199d0 // frintm v16.4s, v14.4s
 #line 67 "march.go"
-	FMOVQ 48(RSP), F23
+	FMOVQ 96(RSP), F23
 #line 67 "march.go"
 	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
 #line 67 "march.go"
@@ -810,25 +776,17 @@ neon_12:
 	FMOVD F31, R16
 	CBZ R16, neon_15
 #line 67 "march.go"
-	FMOVQ 96(RSP), F24
-#line 67 "march.go"
-	WORD $0x6e38fe18 // fdiv v24.4s, v16.4s, v24.4s
+	WORD $0x6e2bfe18 // fdiv v24.4s, v16.4s, v11.4s
 #line 67 "march.go"
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
 #line 67 "march.go"
-	FMOVQ 96(RSP), F25
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
 #line 67 "march.go"
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-#line 67 "march.go"
-	FMOVQ 96(RSP), F25
-#line 67 "march.go"
-	WORD $0x6e39fef9 // fdiv v25.4s, v23.4s, v25.4s
+	WORD $0x6e2bfef9 // fdiv v25.4s, v23.4s, v11.4s
 #line 67 "march.go"
 	WORD $0x4e219b39 // frintm v25.4s, v25.4s
 #line 67 "march.go"
-	FMOVQ 96(RSP), F26
-#line 67 "march.go"
-	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
 #line 67 "march.go"
 	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
 #line 67 "march.go"
@@ -839,11 +797,15 @@ neon_12:
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 neon_15:
 #line 67 "march.go"
-	WORD $0x6e24e618 // fcmge v24.4s, v16.4s, v4.4s
+	WORD $0x6e2be618 // fcmge v24.4s, v16.4s, v11.4s
 #line 67 "march.go"
-	WORD $0x6e205b19 // mvn v25.16b, v24.16b
+	WORD $0x4e641f19 // bic v25.16b, v24.16b, v4.16b
 #line 67 "march.go"
-	WORD $0x6eaae61a // fcmgt v26.4s, v16.4s, v10.4s
+	FMOVQ 352(RSP), F26
+#line 67 "march.go"
+	WORD $0x4e391f59 // and v25.16b, v26.16b, v25.16b
+#line 67 "march.go"
+	WORD $0x6e27e61a // fcmge v26.4s, v16.4s, v7.4s
 #line 67 "march.go"
 	WORD $0x4e30e61b // fcmeq v27.4s, v16.4s, v16.4s
 #line 67 "march.go"
@@ -851,41 +813,35 @@ neon_15:
 #line 67 "march.go"
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
 #line 67 "march.go"
-	WORD $0x6eb81d3b // bit v27.16b, v9.16b, v24.16b
+	WORD $0x6e25e610 // fcmge v16.4s, v16.4s, v5.4s
 #line 67 "march.go"
-	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+	WORD $0x6eb01d3b // bit v27.16b, v9.16b, v16.16b
 #line 67 "march.go"
-	VMOV V9.B16, V28.B16
+	FMOVQ 368(RSP), F16
 #line 67 "march.go"
-	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
+	WORD $0x4e781e10 // bic v16.16b, v16.16b, v24.16b
 #line 67 "march.go"
-	WORD $0x6eb0e4d0 // fcmgt v16.4s, v6.4s, v16.4s
+	WORD $0x4e3a1e18 // and v24.16b, v16.16b, v26.16b
 #line 67 "march.go"
-	WORD $0x4e7a1f38 // bic v24.16b, v25.16b, v26.16b
+	WORD $0x6eb81f79 // bit v25.16b, v27.16b, v24.16b
 #line 67 "march.go"
-	WORD $0x4e301f19 // and v25.16b, v24.16b, v16.16b
+	WORD $0x4e7a1e10 // bic v16.16b, v16.16b, v26.16b
 #line 67 "march.go"
-	WORD $0x6eb91d7c // bit v28.16b, v11.16b, v25.16b
+	WORD $0x4e701f30 // bic v16.16b, v25.16b, v16.16b
 #line 67 "march.go"
-	WORD $0x4e701f10 // bic v16.16b, v24.16b, v16.16b
-#line 67 "march.go"
-	WORD $0x4e701f90 // bic v16.16b, v28.16b, v16.16b
-#line 67 "march.go"
-	FMOVQ 400(RSP), F24
-#line 67 "march.go"
-	WORD $0x4eb86e10 // smin v16.4s, v16.4s, v24.4s
-#line 67 "march.go"
-	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
-#line 67 "march.go"
-	FMOVQ 368(RSP), F24
+	FMOVQ 320(RSP), F24
 #line 67 "march.go"
 	WORD $0x4eb89e10 // mul v16.4s, v16.4s, v24.4s
 #line 67 "march.go"
-	WORD $0x6e24e6f8 // fcmge v24.4s, v23.4s, v4.4s
+	WORD $0x6e2be6f8 // fcmge v24.4s, v23.4s, v11.4s
 #line 67 "march.go"
-	WORD $0x6e205b19 // mvn v25.16b, v24.16b
+	WORD $0x4e641f19 // bic v25.16b, v24.16b, v4.16b
 #line 67 "march.go"
-	WORD $0x6eaae6fa // fcmgt v26.4s, v23.4s, v10.4s
+	FMOVQ 352(RSP), F26
+#line 67 "march.go"
+	WORD $0x4e391f59 // and v25.16b, v26.16b, v25.16b
+#line 67 "march.go"
+	WORD $0x6e27e6fa // fcmge v26.4s, v23.4s, v7.4s
 #line 67 "march.go"
 	WORD $0x4e37e6fb // fcmeq v27.4s, v23.4s, v23.4s
 #line 67 "march.go"
@@ -893,47 +849,31 @@ neon_15:
 #line 67 "march.go"
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
 #line 67 "march.go"
-	WORD $0x6eb81d3b // bit v27.16b, v9.16b, v24.16b
+	WORD $0x6e25e6f7 // fcmge v23.4s, v23.4s, v5.4s
 #line 67 "march.go"
-	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+	WORD $0x6eb71d3b // bit v27.16b, v9.16b, v23.16b
 #line 67 "march.go"
-	VMOV V9.B16, V28.B16
-#line 67 "march.go"
-	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
-#line 67 "march.go"
-	WORD $0x6eb7e4d7 // fcmgt v23.4s, v6.4s, v23.4s
-#line 67 "march.go"
-	WORD $0x4e7a1f38 // bic v24.16b, v25.16b, v26.16b
-#line 67 "march.go"
-	WORD $0x4e371f19 // and v25.16b, v24.16b, v23.16b
-#line 67 "march.go"
-	WORD $0x6eb91d7c // bit v28.16b, v11.16b, v25.16b
-#line 67 "march.go"
-	WORD $0x4e771f17 // bic v23.16b, v24.16b, v23.16b
-#line 67 "march.go"
-	WORD $0x4e771f97 // bic v23.16b, v28.16b, v23.16b
-#line 67 "march.go"
-	FMOVQ 400(RSP), F24
-#line 67 "march.go"
-	WORD $0x4eb86ef7 // smin v23.4s, v23.4s, v24.4s
-#line 67 "march.go"
-	WORD $0x4ea566f7 // smax v23.4s, v23.4s, v5.4s
-#line 67 "march.go"
-	FMOVQ 368(RSP), F24
-#line 67 "march.go"
-	WORD $0x4eb89ef7 // mul v23.4s, v23.4s, v24.4s
-#line 67 "march.go"
-	FMOVQ 64(RSP), F24
-#line 67 "march.go"
-	WORD $0x4e781e10 // bic v16.16b, v16.16b, v24.16b
-#line 67 "march.go"
-	FMOVQ 64(RSP), F24
+	FMOVQ 368(RSP), F23
 #line 67 "march.go"
 	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
 #line 67 "march.go"
-	FMOVQ 64(RSP), F24
+	WORD $0x4e3a1ef8 // and v24.16b, v23.16b, v26.16b
 #line 67 "march.go"
-	WORD $0x4e781dd8 // bic v24.16b, v14.16b, v24.16b
+	WORD $0x6eb81f79 // bit v25.16b, v27.16b, v24.16b
+#line 67 "march.go"
+	WORD $0x4e7a1ef7 // bic v23.16b, v23.16b, v26.16b
+#line 67 "march.go"
+	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
+#line 67 "march.go"
+	FMOVQ 320(RSP), F24
+#line 67 "march.go"
+	WORD $0x4eb89ef7 // mul v23.4s, v23.4s, v24.4s
+#line 67 "march.go"
+	WORD $0x4e641e10 // bic v16.16b, v16.16b, v4.16b
+#line 67 "march.go"
+	WORD $0x4e641ef7 // bic v23.16b, v23.16b, v4.16b
+#line 67 "march.go"
+	WORD $0x4e641dd8 // bic v24.16b, v14.16b, v4.16b
 neon_16:
 #line 67 "march.go"
 	WORD $0x4eb1860e // add v14.4s, v16.4s, v17.4s
@@ -944,13 +884,13 @@ neon_16:
 #line 67 "march.go"
 	WORD $0x6eba8d1b // cmeq v27.4s, v8.4s, v26.4s
 #line 67 "march.go"
-	WORD $0x6e271f3c // eor v28.16b, v25.16b, v7.16b
+	WORD $0x6e2d1f3c // eor v28.16b, v25.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4ebc345c // cmgt v28.4s, v2.4s, v28.4s
 #line 67 "march.go"
 	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 #line 67 "march.go"
-	WORD $0x6e271f5a // eor v26.16b, v26.16b, v7.16b
+	WORD $0x6e2d1f5a // eor v26.16b, v26.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eba347a // cmgt v26.4s, v3.4s, v26.4s
 #line 67 "march.go"
@@ -1032,13 +972,13 @@ neon_16:
 #line 67 "march.go"
 	WORD $0x6eb98d1a // cmeq v26.4s, v8.4s, v25.4s
 #line 67 "march.go"
-	WORD $0x6e271ddd // eor v29.16b, v14.16b, v7.16b
+	WORD $0x6e2d1ddd // eor v29.16b, v14.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4ebd345d // cmgt v29.4s, v2.4s, v29.4s
 #line 67 "march.go"
 	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
 #line 67 "march.go"
-	WORD $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
+	WORD $0x6e2d1f39 // eor v25.16b, v25.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eb93479 // cmgt v25.4s, v3.4s, v25.4s
 #line 67 "march.go"
@@ -1118,7 +1058,7 @@ neon_16:
 #line 67 "march.go"
 	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
 #line 67 "march.go"
-	FMOVQ 80(RSP), F25
+	FMOVQ 112(RSP), F25
 #line 67 "march.go"
 	WORD $0x4e391d99 // and v25.16b, v12.16b, v25.16b
 #line 67 "march.go"
@@ -1135,13 +1075,13 @@ neon_16:
 #line 67 "march.go"
 	WORD $0x6ebb8d1c // cmeq v28.4s, v8.4s, v27.4s
 #line 67 "march.go"
-	WORD $0x6e271f5d // eor v29.16b, v26.16b, v7.16b
+	WORD $0x6e2d1f5d // eor v29.16b, v26.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4ebd345d // cmgt v29.4s, v2.4s, v29.4s
 #line 67 "march.go"
 	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 #line 67 "march.go"
-	WORD $0x6e271f7b // eor v27.16b, v27.16b, v7.16b
+	WORD $0x6e2d1f7b // eor v27.16b, v27.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4ebb347b // cmgt v27.4s, v3.4s, v27.4s
 #line 67 "march.go"
@@ -1223,13 +1163,13 @@ neon_16:
 #line 67 "march.go"
 	WORD $0x6eba8d1b // cmeq v27.4s, v8.4s, v26.4s
 #line 67 "march.go"
-	WORD $0x6e271e1e // eor v30.16b, v16.16b, v7.16b
+	WORD $0x6e2d1e1e // eor v30.16b, v16.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4ebe345e // cmgt v30.4s, v2.4s, v30.4s
 #line 67 "march.go"
 	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
 #line 67 "march.go"
-	WORD $0x6e271f5a // eor v26.16b, v26.16b, v7.16b
+	WORD $0x6e2d1f5a // eor v26.16b, v26.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eba347a // cmgt v26.4s, v3.4s, v26.4s
 #line 67 "march.go"
@@ -1315,7 +1255,7 @@ neon_16:
 #line 67 "march.go"
 	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
 #line 67 "march.go"
-	FMOVQ 80(RSP), F25
+	FMOVQ 112(RSP), F25
 #line 67 "march.go"
 	WORD $0x6eb91e0e // bit v14.16b, v16.16b, v25.16b
 neon_18:
@@ -1333,13 +1273,13 @@ neon_18:
 #line 67 "march.go"
 	WORD $0x6eb98d1a // cmeq v26.4s, v8.4s, v25.4s
 #line 67 "march.go"
-	WORD $0x6e271e3b // eor v27.16b, v17.16b, v7.16b
+	WORD $0x6e2d1e3b // eor v27.16b, v17.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4ebb345b // cmgt v27.4s, v2.4s, v27.4s
 #line 67 "march.go"
 	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
 #line 67 "march.go"
-	WORD $0x6e271f39 // eor v25.16b, v25.16b, v7.16b
+	WORD $0x6e2d1f39 // eor v25.16b, v25.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eb93479 // cmgt v25.4s, v3.4s, v25.4s
 #line 67 "march.go"
@@ -1421,13 +1361,13 @@ neon_18:
 #line 67 "march.go"
 	WORD $0x6eb18d19 // cmeq v25.4s, v8.4s, v17.4s
 #line 67 "march.go"
-	WORD $0x6e271e1c // eor v28.16b, v16.16b, v7.16b
+	WORD $0x6e2d1e1c // eor v28.16b, v16.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4ebc345c // cmgt v28.4s, v2.4s, v28.4s
 #line 67 "march.go"
 	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
 #line 67 "march.go"
-	WORD $0x6e271e31 // eor v17.16b, v17.16b, v7.16b
+	WORD $0x6e2d1e31 // eor v17.16b, v17.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eb13471 // cmgt v17.4s, v3.4s, v17.4s
 #line 67 "march.go"
@@ -1507,7 +1447,7 @@ neon_18:
 #line 67 "march.go"
 	WORD $0x4e30d770 // fadd v16.4s, v27.4s, v16.4s
 #line 67 "march.go"
-	FMOVQ 80(RSP), F17
+	FMOVQ 112(RSP), F17
 #line 67 "march.go"
 	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
 #line 67 "march.go"
@@ -1524,13 +1464,13 @@ neon_18:
 #line 67 "march.go"
 	WORD $0x6eb58d17 // cmeq v23.4s, v8.4s, v21.4s
 #line 67 "march.go"
-	WORD $0x6e271e59 // eor v25.16b, v18.16b, v7.16b
+	WORD $0x6e2d1e59 // eor v25.16b, v18.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eb93459 // cmgt v25.4s, v2.4s, v25.4s
 #line 67 "march.go"
 	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
 #line 67 "march.go"
-	WORD $0x6e271eb5 // eor v21.16b, v21.16b, v7.16b
+	WORD $0x6e2d1eb5 // eor v21.16b, v21.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eb53475 // cmgt v21.4s, v3.4s, v21.4s
 #line 67 "march.go"
@@ -1612,13 +1552,13 @@ neon_18:
 #line 67 "march.go"
 	WORD $0x6eb28d13 // cmeq v19.4s, v8.4s, v18.4s
 #line 67 "march.go"
-	WORD $0x6e271e35 // eor v21.16b, v17.16b, v7.16b
+	WORD $0x6e2d1e35 // eor v21.16b, v17.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eb53455 // cmgt v21.4s, v2.4s, v21.4s
 #line 67 "march.go"
 	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 #line 67 "march.go"
-	WORD $0x6e271e52 // eor v18.16b, v18.16b, v7.16b
+	WORD $0x6e2d1e52 // eor v18.16b, v18.16b, v13.16b
 #line 67 "march.go"
 	WORD $0x4eb23472 // cmgt v18.4s, v3.4s, v18.4s
 #line 67 "march.go"
@@ -1704,7 +1644,7 @@ neon_18:
 #line 67 "march.go"
 	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
 #line 67 "march.go"
-	FMOVQ 80(RSP), F17
+	FMOVQ 112(RSP), F17
 #line 67 "march.go"
 	WORD $0x6eb11df0 // bit v16.16b, v15.16b, v17.16b
 neon_21:
@@ -1715,9 +1655,7 @@ neon_21:
 #line 67 "march.go"
 	WORD $0x4e2fd5cf // fadd v15.4s, v14.4s, v15.4s
 #line 67 "march.go"
-	FMOVQ 64(RSP), F16
-#line 67 "march.go"
-	WORD $0x6eb01dcf // bit v15.16b, v14.16b, v16.16b
+	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
 neon_22:
 #line 67 "march.go"
 	FMOVQ 528(RSP), F14
@@ -1728,7 +1666,7 @@ neon_22:
 #line 67 "march.go"
 	WORD $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
 #line 68 "march.go"
-	FMOVQ 48(RSP), F15
+	FMOVQ 96(RSP), F15
 #line 68 "march.go"
 	WORD $0x4eaff5ce // fmin v14.4s, v14.4s, v15.4s
 #line 68 "march.go"
@@ -1736,25 +1674,25 @@ neon_22:
 #line 68 "march.go"
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 #line 68 "march.go"
-	FMOVQ 384(RSP), F15
+	FMOVQ 336(RSP), F15
 #line 68 "march.go"
 	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
 #line 69 "march.go"
-	FMOVQ 352(RSP), F15
+	FMOVQ 288(RSP), F15
 #line 69 "march.go"
-	FMOVQ 240(RSP), F16
+	FMOVQ 192(RSP), F16
 #line 69 "march.go"
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 #line 69 "march.go"
-	FMOVQ 336(RSP), F16
+	FMOVQ 272(RSP), F16
 #line 69 "march.go"
-	FMOVQ 240(RSP), F17
+	FMOVQ 192(RSP), F17
 #line 69 "march.go"
 	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
 #line 69 "march.go"
-	FMOVQ 320(RSP), F17
+	FMOVQ 256(RSP), F17
 #line 69 "march.go"
-	FMOVQ 240(RSP), F18
+	FMOVQ 192(RSP), F18
 #line 69 "march.go"
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 #line 70 "march.go"
@@ -1770,82 +1708,88 @@ neon_22:
 #line 70 "march.go"
 	WORD $0x6ea1fa53 // fsqrt v19.4s, v18.4s
 #line 70 "march.go"
-	FMOVQ 32(RSP), F18
+	FMOVQ 80(RSP), F18
 #line 70 "march.go"
 	WORD $0x6eac1df2 // bit v18.16b, v15.16b, v12.16b
 #line 70 "march.go"
-	FMOVQ F18, 32(RSP)
+	FMOVQ F18, 80(RSP)
 #line 70 "march.go"
-	FMOVQ 16(RSP), F15
+	FMOVQ 64(RSP), F15
 #line 70 "march.go"
 	WORD $0x6eac1e0f // bit v15.16b, v16.16b, v12.16b
 #line 70 "march.go"
-	FMOVQ F15, 16(RSP)
+	FMOVQ F15, 64(RSP)
 #line 70 "march.go"
-	WORD $0x6eac1e2d // bit v13.16b, v17.16b, v12.16b
+	FMOVQ 48(RSP), F15
 #line 70 "march.go"
-	FMOVQ 384(RSP), F17
+	WORD $0x6eac1e2f // bit v15.16b, v17.16b, v12.16b
+#line 70 "march.go"
+	FMOVQ F15, 48(RSP)
+#line 70 "march.go"
+	FMOVQ 336(RSP), F17
 #line 70 "march.go"
 	WORD $0x6eac1dd1 // bit v17.16b, v14.16b, v12.16b
 #line 70 "march.go"
-	FMOVQ 48(RSP), F18
+	FMOVQ 96(RSP), F18
 #line 70 "march.go"
 	WORD $0x6eac1e72 // bit v18.16b, v19.16b, v12.16b
 neon_23:
 #line 72 "march.go"
-	FMOVQ 32(RSP), F12
+	FMOVQ 80(RSP), F12
 #line 72 "march.go"
-	FMOVQ 288(RSP), F14
+	FMOVQ 240(RSP), F14
 #line 72 "march.go"
 	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
 #line 72 "march.go"
-	FMOVQ 16(RSP), F14
+	FMOVQ 64(RSP), F14
 #line 72 "march.go"
-	FMOVQ 288(RSP), F15
+	FMOVQ 240(RSP), F15
 #line 72 "march.go"
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 #line 72 "march.go"
-	FMOVQ 288(RSP), F15
+	FMOVQ 48(RSP), F15
 #line 72 "march.go"
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 240(RSP), F16
 #line 72 "march.go"
-	FMOVQ 208(RSP), F15
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 #line 72 "march.go"
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ 160(RSP), F16
 #line 72 "march.go"
-	FMOVQ 192(RSP), F15
+	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
 #line 72 "march.go"
-	WORD $0x4e2ed5ee // fadd v14.4s, v15.4s, v14.4s
+	FMOVQ 144(RSP), F16
 #line 72 "march.go"
-	FMOVQ 176(RSP), F15
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 #line 72 "march.go"
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	FMOVQ 128(RSP), F16
 #line 72 "march.go"
-	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
 #line 72 "march.go"
-	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
 #line 72 "march.go"
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
 #line 72 "march.go"
-	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 #line 72 "march.go"
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
 #line 72 "march.go"
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 #line 72 "march.go"
-	WORD $0x4e2fe4d0 // fcmeq v16.4s, v6.4s, v15.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
 #line 72 "march.go"
-	WORD $0x6e2ffd8c // fdiv v12.4s, v12.4s, v15.4s
+	WORD $0x4e30e4f3 // fcmeq v19.4s, v7.4s, v16.4s
 #line 72 "march.go"
-	WORD $0x6e2ffdce // fdiv v14.4s, v14.4s, v15.4s
+	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
 #line 72 "march.go"
-	WORD $0x6e2ffdad // fdiv v13.4s, v13.4s, v15.4s
+	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
 #line 72 "march.go"
-	WORD $0x4e701d8c // bic v12.16b, v12.16b, v16.16b
+	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
 #line 72 "march.go"
-	WORD $0x4e701dce // bic v14.16b, v14.16b, v16.16b
+	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
 #line 72 "march.go"
-	WORD $0x4e701dad // bic v13.16b, v13.16b, v16.16b
+	WORD $0x4e731dce // bic v14.16b, v14.16b, v19.16b
+#line 72 "march.go"
+	WORD $0x4e731def // bic v15.16b, v15.16b, v19.16b
 #line 54 "march.go"
 	ADD R1<<2, R4, R16
 #line 54 "march.go"
@@ -1861,7 +1805,7 @@ neon_23:
 #line 54 "march.go"
 	ADD R1<<2, R19, R16
 #line 54 "march.go"
-	FMOVQ F13, 0(R16)
+	FMOVQ F15, 0(R16)
 #line 54 "march.go"
 	ADD R1<<2, R0, R16
 #line 54 "march.go"

@@ -92,23 +92,31 @@ func middle(cell, count int32) float32 {
 // Locate returns the cell of a point, and whether the point is really in it. For one beyond the lattice, it returns
 // the nearest cell and false.
 func (l Lattice) Locate(p vec.Vec3) (c Coords, inside bool) {
-	n := l.counts()
-	x, insideX := l.locate(p.X-l.Origin.X, n.X)
-	y, insideY := l.locate(p.Y-l.Origin.Y, n.Y)
-	z, insideZ := l.locate(p.Z-l.Origin.Z, n.Z)
+	n, side := l.counts(), l.side()
+	p = p.Sub(l.Origin)
+	inCells := vec.Vec3{X: p.X / side, Y: p.Y / side, Z: p.Z / side}
+	if l.Periodic {
+		inCells.X = wrap(vec.Floor(inCells.X), n.X)
+		inCells.Y = wrap(vec.Floor(inCells.Y), n.Y)
+		inCells.Z = wrap(vec.Floor(inCells.Z), n.Z)
+	}
+	x, insideX := locate(inCells.X, n.X)
+	y, insideY := locate(inCells.Y, n.Y)
+	z, insideZ := locate(inCells.Z, n.Z)
 	return Coords{X: x, Y: y, Z: z}, insideX && insideY && insideZ
 }
 
-// locate is Locate on one axis, for an offset from the origin.
-func (l Lattice) locate(offset float32, count int32) (cell int32, inside bool) {
-	if count == 1 {
+// locate is Locate on one axis. NaN gives the first cell.
+func locate(inCells float32, count int32) (cell int32, inside bool) {
+	switch {
+	case count == 1:
 		return 0, true
+	case inCells >= float32(count):
+		return count - 1, false
+	case inCells >= 0:
+		return int32(inCells), true
 	}
-	whole := vec.Floor(offset / l.side())
-	if l.Periodic {
-		whole = wrap(whole, count)
-	}
-	return clamp(whole, count), whole >= 0 && whole < float32(count)
+	return 0, false
 }
 
 // wrap brings a whole number into a period. Unlike vec.Wrap, it never leaves a rule's vector code.
@@ -117,5 +125,8 @@ func wrap(whole float32, count int32) float32 {
 	return whole - float32(period*vec.Floor(whole/period))
 }
 
-// clamp returns the nearest cell to a whole number, and the first for NaN.
-func clamp(whole float32, count int32) int32 { return max(0, min(vec.ToInt32(whole), count-1)) }
+// clamp returns the nearest cell to a whole number.
+func clamp(whole float32, count int32) int32 {
+	cell, _ := locate(whole, count)
+	return cell
+}

@@ -55,7 +55,7 @@ var _followProgram = abi.Program{
 	Name:    "follow",
 	Twin:    _followTwin,
 	Own:     4,
-	Cost:    512,
+	Cost:    431,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 1, Read: true, Write: false},
@@ -122,7 +122,7 @@ var _collideProgram = abi.Program{
 	Name:    "collide",
 	Twin:    _collideTwin,
 	Own:     2,
-	Cost:    735,
+	Cost:    583,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -160,40 +160,37 @@ var _followSource3 string
 var _followSource4 string
 
 func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v9, v13, v53, v60, v61, v62, v63, v66, v69, v118, v119, v121 bool
-	var v125, v126, v127, v129, v139, v140, v142, v146, v147, v148, v150, v160 bool
-	var v161, v163, v167, v168, v169, v171, v172, v180, v184, v206, v216, v219 bool
-	var v224, v239, v255, v256, v258, v262, v263, v264, v266, v275, v276, v278 bool
-	var v282, v283, v284, v286, v295, v296, v298, v302, v332, v357, v365, v366 bool
-	var v12, v14, v17, v19, v49, v50, v51, v54, v55, v56, v57, v58 int32
-	var v65, v68, v71, v74, v82, v83, v85, v86, v88, v89, v120, v122 int32
-	var v123, v124, v128, v141, v143, v144, v145, v149, v162, v164, v165, v166 int32
-	var v170, v173, v174, v175, v176, v177, v178, v179, v188, v189, v190, v193 int32
-	var v194, v197, v198, v257, v259, v260, v261, v265, v277, v279, v280, v281 int32
-	var v285, v297, v299, v300, v301, v303 int32
-	var v10, v20, v21, v22, v23, v52, v94 uint32
-	var v44, v59, v73, v76, v80, v182, v187, v222, v226 int64
-	var v77, v78, v81, v183, v223 uint64
-	var v11, v15, v16, v18, v24, v25, v26, v27, v45, v46, v47, v48 float32
-	var v64, v67, v70, v84, v87, v90, v95, v96, v97, v98, v99, v100 float32
-	var v101, v102, v103, v104, v105, v106, v107, v109, v110, v111, v112, v113 float32
-	var v114, v115, v116, v117, v130, v131, v132, v133, v134, v135, v136, v137 float32
-	var v138, v151, v152, v153, v154, v155, v156, v157, v158, v159, v191, v195 float32
-	var v199, v200, v201, v202, v203, v204, v205, v207, v208, v209, v210, v211 float32
-	var v212, v213, v214, v215, v218, v220, v221, v227, v228, v229, v230, v231 float32
-	var v232, v233, v234, v235, v236, v237, v238, v240, v241, v242, v243, v244 float32
-	var v245, v246, v247, v248, v249, v250, v251, v252, v253, v254, v267, v268 float32
-	var v269, v270, v271, v272, v273, v274, v287, v288, v289, v290, v291, v292 float32
-	var v293, v294, v304, v305, v306, v307, v308, v309, v310, v311, v312, v313 float32
-	var v314, v315, v316, v317, v318, v319, v320, v321, v322, v323, v324, v325 float32
-	var v326, v327, v328, v329, v330, v331, v333, v334, v335, v336, v337, v338 float32
-	var v339, v340, v341, v342, v343, v344, v345, v346, v347, v348, v349, v350 float32
-	var v351, v352, v353, v354, v355, v356, v358, v359, v360, v361, v362, v363 float32
-	var v364, v367, v368, v369, v370, v371, v372, v373, v374, v375 float32
-	var v1, v2, v4, v5, v6, v7, v8, v91, v379 int
-	var v0, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38 unsafe.Pointer
-	var v39, v40, v41, v42, v43, v72, v75, v79 unsafe.Pointer
-	var v92 bool
+	var v9, v13, v49, v56, v57, v58, v62, v64, v66, v130, v131, v134 bool
+	var v135, v136, v139, v140, v141, v144, v145, v153, v157, v179, v189, v192 bool
+	var v197, v212, v242, v243, v246, v247, v248, v251, v252, v253, v284, v309 bool
+	var v317, v318 bool
+	var v12, v14, v45, v46, v47, v50, v51, v52, v53, v54, v63, v65 int32
+	var v67, v70, v78, v79, v81, v82, v84, v85, v132, v133, v137, v138 int32
+	var v142, v143, v146, v147, v148, v149, v150, v151, v152, v161, v162, v163 int32
+	var v166, v167, v170, v171, v244, v245, v249, v250, v254, v255 int32
+	var v10, v16, v17, v18, v19, v48, v90 uint32
+	var v40, v55, v69, v72, v76, v155, v160, v195, v199 int64
+	var v73, v74, v77, v156, v196 uint64
+	var v11, v15, v20, v21, v22, v23, v41, v42, v43, v44, v59, v60 float32
+	var v61, v80, v83, v86, v91, v92, v93, v94, v95, v96, v97, v98 float32
+	var v99, v100, v101, v102, v103, v105, v106, v107, v108, v109, v110, v111 float32
+	var v112, v113, v114, v115, v116, v117, v118, v119, v120, v121, v122, v123 float32
+	var v124, v125, v126, v127, v128, v129, v164, v168, v172, v173, v174, v175 float32
+	var v176, v177, v178, v180, v181, v182, v183, v184, v185, v186, v187, v188 float32
+	var v191, v193, v194, v200, v201, v202, v203, v204, v205, v206, v207, v208 float32
+	var v209, v210, v211, v213, v214, v215, v216, v217, v218, v219, v220, v221 float32
+	var v222, v223, v224, v225, v226, v227, v228, v229, v230, v231, v232, v233 float32
+	var v234, v235, v236, v237, v238, v239, v240, v241, v256, v257, v258, v259 float32
+	var v260, v261, v262, v263, v264, v265, v266, v267, v268, v269, v270, v271 float32
+	var v272, v273, v274, v275, v276, v277, v278, v279, v280, v281, v282, v283 float32
+	var v285, v286, v287, v288, v289, v290, v291, v292, v293, v294, v295, v296 float32
+	var v297, v298, v299, v300, v301, v302, v303, v304, v305, v306, v307, v308 float32
+	var v310, v311, v312, v313, v314, v315, v316, v319, v320, v321, v322, v323 float32
+	var v324, v325, v326, v327 float32
+	var v1, v2, v4, v5, v6, v7, v8, v87, v331 int
+	var v0, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34 unsafe.Pointer
+	var v35, v36, v37, v38, v39, v68, v71, v75 unsafe.Pointer
+	var v88 bool
 	// follow.go:32
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -213,118 +210,114 @@ func _followTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v14 = 1
 	// view.go:53
 	v15 = 1
-	v16 = 2.1474836e+09
-	v17 = 2147483647
-	v18 = -2.1474836e+09
-	v19 = -2147483648
 	// follow.go:35
-	v20 = 2
+	v16 = 2
 	// heading.go:21
-	v21 = 24
-	v22 = 16
-	v23 = 8
+	v17 = 24
+	v18 = 16
+	v19 = 8
 	// follow.go:38
-	v24 = 3.4028235e+38
+	v20 = 3.4028235e+38
 	// follow.go:41
-	v25 = 1e-20
+	v21 = 1e-20
 	// view.go:91
-	v26 = 0.5
+	v22 = 0.5
 	// follow.go:45
-	v27 = 4
+	v23 = 4
 	// follow.go:32
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+0)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+8)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+16)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+24)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+32)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+40)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+48)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+56)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+64)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+72)))
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+80)))
-	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+88)))
-	v42 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+96)))
-	v43 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v29, v8*1+104)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+0)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+8)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+16)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+24)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+32)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+40)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+48)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+56)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+64)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+72)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+80)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+88)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+96)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+104)))
 	// view.go:50
-	v44 = int64(*(*int64)(unsafe.Add(v28, v8*1+96)))
-	v45 = float32(*(*float32)(unsafe.Add(v28, v8*1+0)))
-	v46 = float32(*(*float32)(unsafe.Add(v28, v8*1+4)))
-	v47 = float32(*(*float32)(unsafe.Add(v28, v8*1+8)))
-	v48 = float32(*(*float32)(unsafe.Add(v28, v8*1+12)))
-	v49 = int32(*(*int32)(unsafe.Add(v28, v8*1+16)))
-	v50 = int32(*(*int32)(unsafe.Add(v28, v8*1+20)))
-	v51 = int32(*(*int32)(unsafe.Add(v28, v8*1+24)))
-	v52 = uint32(*(*uint8)(unsafe.Add(v28, v8*1+28)))
-	v53 = v52 != v10
-	v54 = abi.Max(v49, v14)
-	v55 = abi.Max(v50, v14)
-	v56 = abi.Max(v51, v14)
-	v57 = v54 * v55
-	v58 = v57 * v56
-	v59 = int64(v58)
-	v60 = v44 == v59
-	v61 = !v60
+	v40 = int64(*(*int64)(unsafe.Add(v24, v8*1+96)))
+	v41 = float32(*(*float32)(unsafe.Add(v24, v8*1+0)))
+	v42 = float32(*(*float32)(unsafe.Add(v24, v8*1+4)))
+	v43 = float32(*(*float32)(unsafe.Add(v24, v8*1+8)))
+	v44 = float32(*(*float32)(unsafe.Add(v24, v8*1+12)))
+	v45 = int32(*(*int32)(unsafe.Add(v24, v8*1+16)))
+	v46 = int32(*(*int32)(unsafe.Add(v24, v8*1+20)))
+	v47 = int32(*(*int32)(unsafe.Add(v24, v8*1+24)))
+	v48 = uint32(*(*uint8)(unsafe.Add(v24, v8*1+28)))
+	v49 = v48 != v10
+	v50 = abi.Max(v45, v14)
+	v51 = abi.Max(v46, v14)
+	v52 = abi.Max(v47, v14)
+	v53 = v50 * v51
+	v54 = v53 * v52
+	v55 = int64(v54)
+	v56 = v40 == v55
+	v57 = !v56
 	// view.go:53
-	v62 = v54 == v14
-	v63 = v48 == v11
-	v64 = float32(v54)
-	v65 = v54 - v14
-	v66 = v55 == v14
-	v67 = float32(v55)
-	v68 = v55 - v14
-	v69 = v56 == v14
-	v70 = float32(v56)
-	v71 = v56 - v14
+	v58 = v44 == v11
+	v59 = float32(v50)
+	v60 = float32(v51)
+	v61 = float32(v52)
+	v62 = v50 == v14
+	v63 = v50 - v14
+	v64 = v51 == v14
+	v65 = v51 - v14
+	v66 = v52 == v14
+	v67 = v52 - v14
 	// view.go:60
-	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+136)))
-	v73 = int64(*(*int64)(unsafe.Add(v28, v8*1+144)))
-	v74 = int32(v73)
+	v68 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+136)))
+	v69 = int64(*(*int64)(unsafe.Add(v24, v8*1+144)))
+	v70 = int32(v69)
 	// follow.go:35
-	v75 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+160)))
-	v76 = int64(*(*int64)(unsafe.Add(v28, v8*1+168)))
-	v77 = uint64(v76)
+	v71 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+160)))
+	v72 = int64(*(*int64)(unsafe.Add(v24, v8*1+168)))
+	v73 = uint64(v72)
 	// follow.go:38
-	v78 = uint64(v73)
+	v74 = uint64(v69)
 	// follow.go:41
-	v79 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+64)))
-	v80 = int64(*(*int64)(unsafe.Add(v28, v8*1+72)))
-	v81 = uint64(v80)
+	v75 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+64)))
+	v76 = int64(*(*int64)(unsafe.Add(v24, v8*1+72)))
+	v77 = uint64(v76)
 	// view.go:98
-	v82 = v49 - v14
-	v83 = abi.Min(v82, v14)
-	v84 = float32(v83)
-	v85 = v50 - v14
-	v86 = abi.Min(v85, v14)
-	v87 = float32(v86)
-	v88 = v51 - v14
-	v89 = abi.Min(v88, v14)
-	v90 = float32(v89)
-	v91 = v1
+	v78 = v45 - v14
+	v79 = abi.Min(v78, v14)
+	v80 = float32(v79)
+	v81 = v46 - v14
+	v82 = abi.Min(v81, v14)
+	v83 = float32(v82)
+	v84 = v47 - v14
+	v85 = abi.Min(v84, v14)
+	v86 = float32(v85)
+	v87 = v1
 b1:
 	// follow.go:32
-	v92 = v91 < v7
-	if !v92 {
-		goto b145
+	v88 = v87 < v7
+	if !v88 {
+		goto b95
 	}
-	stop = v91
-	v94 = uint32(*(*uint8)(unsafe.Add(v30, v91*1+0)))
-	v95 = float32(*(*float32)(unsafe.Add(v31, v91*4+0)))
-	v96 = float32(*(*float32)(unsafe.Add(v32, v91*4+0)))
-	v97 = float32(*(*float32)(unsafe.Add(v33, v91*4+0)))
-	v98 = float32(*(*float32)(unsafe.Add(v34, v91*4+0)))
-	v99 = float32(*(*float32)(unsafe.Add(v35, v91*4+0)))
-	v100 = float32(*(*float32)(unsafe.Add(v36, v91*4+0)))
-	v101 = float32(*(*float32)(unsafe.Add(v37, v91*4+0)))
-	v102 = float32(*(*float32)(unsafe.Add(v38, v91*4+0)))
-	v103 = float32(*(*float32)(unsafe.Add(v39, v91*4+0)))
-	v104 = float32(*(*float32)(unsafe.Add(v40, v91*4+0)))
-	v105 = float32(*(*float32)(unsafe.Add(v41, v91*4+0)))
-	v106 = float32(*(*float32)(unsafe.Add(v42, v91*4+0)))
-	v107 = float32(*(*float32)(unsafe.Add(v43, v91*4+0)))
-	if !v61 {
+	stop = v87
+	v90 = uint32(*(*uint8)(unsafe.Add(v26, v87*1+0)))
+	v91 = float32(*(*float32)(unsafe.Add(v27, v87*4+0)))
+	v92 = float32(*(*float32)(unsafe.Add(v28, v87*4+0)))
+	v93 = float32(*(*float32)(unsafe.Add(v29, v87*4+0)))
+	v94 = float32(*(*float32)(unsafe.Add(v30, v87*4+0)))
+	v95 = float32(*(*float32)(unsafe.Add(v31, v87*4+0)))
+	v96 = float32(*(*float32)(unsafe.Add(v32, v87*4+0)))
+	v97 = float32(*(*float32)(unsafe.Add(v33, v87*4+0)))
+	v98 = float32(*(*float32)(unsafe.Add(v34, v87*4+0)))
+	v99 = float32(*(*float32)(unsafe.Add(v35, v87*4+0)))
+	v100 = float32(*(*float32)(unsafe.Add(v36, v87*4+0)))
+	v101 = float32(*(*float32)(unsafe.Add(v37, v87*4+0)))
+	v102 = float32(*(*float32)(unsafe.Add(v38, v87*4+0)))
+	v103 = float32(*(*float32)(unsafe.Add(v39, v87*4+0)))
+	if !v57 {
 		goto b4
 	}
 	// view.go:51
@@ -334,219 +327,134 @@ b1:
 	}
 	return
 b4:
-	// view.go:53
-	v109 = v97 - v45
-	if !v62 {
+	if !v58 {
 		goto b6
 	}
-	v128, v129 = v12, v9
-	goto b21
+	v105 = v15
+	goto b7
 b6:
-	if !v63 {
-		goto b8
+	v105 = v44
+b7:
+	// view.go:53
+	v106 = v93 - v41
+	v107 = v94 - v42
+	v108 = v95 - v43
+	v109 = float32(v106 / v105)
+	v110 = float32(v107 / v105)
+	v111 = float32(v108 / v105)
+	if !v49 {
+		v127, v128, v129 = v109, v110, v111
+		goto b9
 	}
-	v110 = v15
-	goto b9
-b8:
-	v110 = v48
+	v112 = float32(math.Floor(float64(v109)))
+	v113 = float32(v112 / v59)
+	v114 = float32(math.Floor(float64(v113)))
+	v115 = float32(v59 * v114)
+	v116 = v112 - v115
+	v117 = float32(math.Floor(float64(v110)))
+	v118 = float32(v117 / v60)
+	v119 = float32(math.Floor(float64(v118)))
+	v120 = float32(v60 * v119)
+	v121 = v117 - v120
+	v122 = float32(math.Floor(float64(v111)))
+	v123 = float32(v122 / v61)
+	v124 = float32(math.Floor(float64(v123)))
+	v125 = float32(v61 * v124)
+	v126 = v122 - v125
+	v127, v128, v129 = v116, v121, v126
 b9:
-	v111 = float32(v109 / v110)
-	v112 = float32(math.Floor(float64(v111)))
-	if !v53 {
-		v117 = v112
+	if !v62 {
 		goto b11
 	}
-	v113 = float32(v112 / v64)
-	v114 = float32(math.Floor(float64(v113)))
-	v115 = float32(v64 * v114)
-	v116 = v112 - v115
-	v117 = v116
+	v133, v134 = v12, v9
+	goto b16
 b11:
-	v118 = v16 <= v117
-	if !v118 {
+	v130 = v59 <= v127
+	if !v130 {
 		goto b13
 	}
-	v122 = v17
-	goto b18
+	v133, v134 = v63, v13
+	goto b16
 b13:
-	v119 = v18 < v117
-	if !v119 {
+	v131 = v11 <= v127
+	if !v131 {
 		goto b15
 	}
-	v120 = abi.Saturate[int32](v117)
-	v122 = v120
-	goto b18
+	v132 = abi.Saturate[int32](v127)
+	v133, v134 = v132, v9
+	goto b16
 b15:
-	v121 = v117 < v11
-	if !v121 {
-		goto b17
+	v133, v134 = v12, v13
+b16:
+	if !v64 {
+		goto b18
 	}
-	v122 = v19
-	goto b18
-b17:
-	v122 = v12
+	v138, v139 = v12, v9
+	goto b23
 b18:
-	v123 = abi.Min(v122, v65)
-	v124 = abi.Max(v123, v12)
-	v125 = v11 <= v117
-	if !v125 {
-		v127 = v13
+	v135 = v60 <= v128
+	if !v135 {
 		goto b20
 	}
-	v126 = v117 < v64
-	v127 = v126
+	v138, v139 = v65, v13
+	goto b23
 b20:
-	v128, v129 = v124, v127
-b21:
-	v130 = v98 - v46
-	if !v66 {
-		goto b23
+	v136 = v11 <= v128
+	if !v136 {
+		goto b22
 	}
-	v149, v150 = v12, v9
-	goto b38
+	v137 = abi.Saturate[int32](v128)
+	v138, v139 = v137, v9
+	goto b23
+b22:
+	v138, v139 = v12, v13
 b23:
-	if !v63 {
+	if !v66 {
 		goto b25
 	}
-	v131 = v15
-	goto b26
+	v143, v144 = v12, v9
+	goto b30
 b25:
-	v131 = v48
-b26:
-	v132 = float32(v130 / v131)
-	v133 = float32(math.Floor(float64(v132)))
-	if !v53 {
-		v138 = v133
-		goto b28
-	}
-	v134 = float32(v133 / v67)
-	v135 = float32(math.Floor(float64(v134)))
-	v136 = float32(v67 * v135)
-	v137 = v133 - v136
-	v138 = v137
-b28:
-	v139 = v16 <= v138
-	if !v139 {
-		goto b30
-	}
-	v143 = v17
-	goto b35
-b30:
-	v140 = v18 < v138
+	v140 = v61 <= v129
 	if !v140 {
-		goto b32
+		goto b27
 	}
-	v141 = abi.Saturate[int32](v138)
-	v143 = v141
-	goto b35
-b32:
-	v142 = v138 < v11
-	if !v142 {
-		goto b34
+	v143, v144 = v67, v13
+	goto b30
+b27:
+	v141 = v11 <= v129
+	if !v141 {
+		goto b29
 	}
-	v143 = v19
-	goto b35
-b34:
-	v143 = v12
-b35:
-	v144 = abi.Min(v143, v68)
-	v145 = abi.Max(v144, v12)
-	v146 = v11 <= v138
-	if !v146 {
-		v148 = v13
-		goto b37
+	v142 = abi.Saturate[int32](v129)
+	v143, v144 = v142, v9
+	goto b30
+b29:
+	v143, v144 = v12, v13
+b30:
+	if !v134 {
+		v145 = v13
+		goto b33
 	}
-	v147 = v138 < v67
-	v148 = v147
-b37:
-	v149, v150 = v145, v148
-b38:
-	v151 = v99 - v47
-	if !v69 {
-		goto b40
+	if !v139 {
+		v145 = v13
+		goto b33
 	}
-	v170, v171 = v12, v9
-	goto b55
-b40:
-	if !v63 {
-		goto b42
-	}
-	v152 = v15
-	goto b43
-b42:
-	v152 = v48
-b43:
-	v153 = float32(v151 / v152)
-	v154 = float32(math.Floor(float64(v153)))
-	if !v53 {
-		v159 = v154
-		goto b45
-	}
-	v155 = float32(v154 / v70)
-	v156 = float32(math.Floor(float64(v155)))
-	v157 = float32(v70 * v156)
-	v158 = v154 - v157
-	v159 = v158
-b45:
-	v160 = v16 <= v159
-	if !v160 {
-		goto b47
-	}
-	v164 = v17
-	goto b52
-b47:
-	v161 = v18 < v159
-	if !v161 {
-		goto b49
-	}
-	v162 = abi.Saturate[int32](v159)
-	v164 = v162
-	goto b52
-b49:
-	v163 = v159 < v11
-	if !v163 {
-		goto b51
-	}
-	v164 = v19
-	goto b52
-b51:
-	v164 = v12
-b52:
-	v165 = abi.Min(v164, v71)
-	v166 = abi.Max(v165, v12)
-	v167 = v11 <= v159
-	if !v167 {
-		v169 = v13
-		goto b54
-	}
-	v168 = v159 < v70
-	v169 = v168
-b54:
-	v170, v171 = v166, v169
-b55:
-	if !v129 {
-		v172 = v13
-		goto b58
-	}
-	if !v150 {
-		v172 = v13
-		goto b58
-	}
-	v172 = v171
-b58:
+	v145 = v144
+b33:
 	// view.go:54
-	v173 = v55 * v170
-	v174 = v149 + v173
-	v175 = v54 * v174
-	v176 = v128 + v175
+	v146 = v51 * v143
+	v147 = v138 + v146
+	v148 = v50 * v147
+	v149 = v133 + v148
 	// view.go:59
-	v177 = int32(v94)
-	v178 = v177 * v58
-	v179 = v178 + v176
+	v150 = int32(v90)
+	v151 = v150 * v54
+	v152 = v151 + v149
 	// view.go:60
-	v180 = v74 <= v179
-	if !v180 {
-		goto b60
+	v153 = v70 <= v152
+	if !v153 {
+		goto b35
 	}
 	// view.go:61
 	if !v13 {
@@ -554,469 +462,379 @@ b58:
 		return
 	}
 	return
-b60:
+b35:
 	// follow.go:35
-	v182 = int64(v179)
-	v183 = uint64(v182)
-	v184 = v183 < v77
-	if !v184 {
+	v155 = int64(v152)
+	v156 = uint64(v155)
+	v157 = v156 < v73
+	if !v157 {
 		frame.Fault = "follow.go:35: index out of range"
 		return
 	}
-	v187 = v182 << v20
-	v188 = int32(*(*int32)(unsafe.Add(v75, v187)))
+	v160 = v155 << v16
+	v161 = int32(*(*int32)(unsafe.Add(v71, v160)))
 	// heading.go:21
-	v189 = v188 << v21
-	v190 = v189 >> v21
-	v191 = float32(v190)
-	v193 = v188 << v22
-	v194 = v193 >> v21
-	v195 = float32(v194)
-	v197 = v188 << v23
-	v198 = v197 >> v21
-	v199 = float32(v198)
-	v200 = float32(v191 * v191)
-	v201 = float32(v195 * v195)
-	v202 = v200 + v201
-	v203 = float32(v199 * v199)
-	v204 = v202 + v203
-	v205 = float32(math.Sqrt(float64(v204)))
-	v206 = v205 == v11
-	if !v206 {
-		goto b62
+	v162 = v161 << v17
+	v163 = v162 >> v17
+	v164 = float32(v163)
+	v166 = v161 << v18
+	v167 = v166 >> v17
+	v168 = float32(v167)
+	v170 = v161 << v19
+	v171 = v170 >> v17
+	v172 = float32(v171)
+	v173 = float32(v164 * v164)
+	v174 = float32(v168 * v168)
+	v175 = v173 + v174
+	v176 = float32(v172 * v172)
+	v177 = v175 + v176
+	v178 = float32(math.Sqrt(float64(v177)))
+	v179 = v178 == v11
+	if !v179 {
+		goto b37
 	}
-	v210, v211, v212 = v11, v11, v11
-	goto b63
-b62:
-	v207 = float32(v191 / v205)
-	v208 = float32(v195 / v205)
-	v209 = float32(v199 / v205)
-	v210, v211, v212 = v207, v208, v209
-b63:
+	v183, v184, v185 = v11, v11, v11
+	goto b38
+b37:
+	v180 = float32(v164 / v178)
+	v181 = float32(v168 / v178)
+	v182 = float32(v172 / v178)
+	v183, v184, v185 = v180, v181, v182
+b38:
 	// follow.go:35
-	v213 = float32(v210 * v103)
-	v214 = float32(v211 * v103)
-	v215 = float32(v212 * v103)
-	if !v172 {
-		goto b69
+	v186 = float32(v183 * v99)
+	v187 = float32(v184 * v99)
+	v188 = float32(v185 * v99)
+	if !v145 {
+		goto b44
 	}
 	// follow.go:38
-	v216 = v183 < v78
-	if !v216 {
+	v189 = v156 < v74
+	if !v189 {
 		frame.Fault = "follow.go:38: index out of range"
 		return
 	}
-	v218 = float32(*(*float32)(unsafe.Add(v72, v187)))
-	v219 = v218 < v24
-	if !v219 {
-		v342, v343, v344 = v213, v214, v215
-		goto b139
+	v191 = float32(*(*float32)(unsafe.Add(v68, v160)))
+	v192 = v191 < v20
+	if !v192 {
+		v294, v295, v296 = v186, v187, v188
+		goto b89
 	}
 	// follow.go:41
-	v220 = v218 - v95
-	v221 = abi.Max(v220, v11)
-	v222 = int64(v176)
-	v223 = uint64(v222)
-	v224 = v223 < v81
-	if !v224 {
+	v193 = v191 - v91
+	v194 = abi.Max(v193, v11)
+	v195 = int64(v149)
+	v196 = uint64(v195)
+	v197 = v196 < v77
+	if !v197 {
 		frame.Fault = "follow.go:41: index out of range"
 		return
 	}
-	v226 = v222 << v20
-	v227 = float32(*(*float32)(unsafe.Add(v79, v226)))
-	v228 = abi.Min(v227, v15)
-	v229 = abi.Max(v228, v25)
-	v230 = float32(v221 / v229)
+	v199 = v195 << v16
+	v200 = float32(*(*float32)(unsafe.Add(v75, v199)))
+	v201 = abi.Min(v200, v15)
+	v202 = abi.Max(v201, v21)
+	v203 = float32(v194 / v202)
 	// follow.go:42
-	v231 = float32(v104 * v230)
-	v232 = float32(math.Sqrt(float64(v231)))
-	v233 = float32(v213 * v213)
-	v234 = float32(v214 * v214)
-	v235 = v233 + v234
-	v236 = float32(v215 * v215)
-	v237 = v235 + v236
-	v238 = float32(math.Sqrt(float64(v237)))
-	v239 = v232 < v238
-	if !v239 {
+	v204 = float32(v100 * v203)
+	v205 = float32(math.Sqrt(float64(v204)))
+	v206 = float32(v186 * v186)
+	v207 = float32(v187 * v187)
+	v208 = v206 + v207
+	v209 = float32(v188 * v188)
+	v210 = v208 + v209
+	v211 = float32(math.Sqrt(float64(v210)))
+	v212 = v205 < v211
+	if !v212 {
+		goto b42
+	}
+	v213 = float32(v205 / v211)
+	v214 = float32(v186 * v213)
+	v215 = float32(v187 * v213)
+	v216 = float32(v188 * v213)
+	v217, v218, v219 = v214, v215, v216
+	goto b43
+b42:
+	v217, v218, v219 = v186, v187, v188
+b43:
+	v294, v295, v296 = v217, v218, v219
+	goto b89
+b44:
+	if !v58 {
+		goto b46
+	}
+	v220 = v15
+	goto b47
+b46:
+	v220 = v44
+b47:
+	// view.go:90
+	v221 = float32(v106 / v220)
+	v222 = float32(v107 / v220)
+	v223 = float32(v108 / v220)
+	if !v49 {
+		v239, v240, v241 = v221, v222, v223
+		goto b49
+	}
+	v224 = float32(math.Floor(float64(v221)))
+	v225 = float32(v224 / v59)
+	v226 = float32(math.Floor(float64(v225)))
+	v227 = float32(v59 * v226)
+	v228 = v224 - v227
+	v229 = float32(math.Floor(float64(v222)))
+	v230 = float32(v229 / v60)
+	v231 = float32(math.Floor(float64(v230)))
+	v232 = float32(v60 * v231)
+	v233 = v229 - v232
+	v234 = float32(math.Floor(float64(v223)))
+	v235 = float32(v234 / v61)
+	v236 = float32(math.Floor(float64(v235)))
+	v237 = float32(v61 * v236)
+	v238 = v234 - v237
+	v239, v240, v241 = v228, v233, v238
+b49:
+	if !v62 {
+		goto b51
+	}
+	v245, v246 = v12, v9
+	goto b56
+b51:
+	v242 = v59 <= v239
+	if !v242 {
+		goto b53
+	}
+	v245, v246 = v63, v13
+	goto b56
+b53:
+	v243 = v11 <= v239
+	if !v243 {
+		goto b55
+	}
+	v244 = abi.Saturate[int32](v239)
+	v245, v246 = v244, v9
+	goto b56
+b55:
+	v245, v246 = v12, v13
+b56:
+	if !v64 {
+		goto b58
+	}
+	v250, v251 = v12, v9
+	goto b63
+b58:
+	v247 = v60 <= v240
+	if !v247 {
+		goto b60
+	}
+	v250, v251 = v65, v13
+	goto b63
+b60:
+	v248 = v11 <= v240
+	if !v248 {
+		goto b62
+	}
+	v249 = abi.Saturate[int32](v240)
+	v250, v251 = v249, v9
+	goto b63
+b62:
+	v250, v251 = v12, v13
+b63:
+	if !v66 {
+		goto b65
+	}
+	v255 = v12
+	goto b70
+b65:
+	v252 = v61 <= v241
+	if !v252 {
 		goto b67
 	}
-	v240 = float32(v232 / v238)
-	v241 = float32(v213 * v240)
-	v242 = float32(v214 * v240)
-	v243 = float32(v215 * v240)
-	v244, v245, v246 = v241, v242, v243
-	goto b68
+	v255 = v67
+	goto b70
 b67:
-	v244, v245, v246 = v213, v214, v215
-b68:
-	v342, v343, v344 = v244, v245, v246
-	goto b139
-b69:
-	if !v62 {
-		goto b71
+	v253 = v11 <= v241
+	if !v253 {
+		goto b69
 	}
-	v265, v266 = v12, v9
-	goto b86
-b71:
-	if !v63 {
+	v254 = abi.Saturate[int32](v241)
+	v255 = v254
+	goto b70
+b69:
+	v255 = v12
+b70:
+	if !v246 {
 		goto b73
 	}
-	v247 = v15
-	goto b74
-b73:
-	v247 = v48
-b74:
-	// view.go:90
-	v248 = float32(v109 / v247)
-	v249 = float32(math.Floor(float64(v248)))
-	if !v53 {
-		v254 = v249
-		goto b76
+	if !v251 {
+		goto b73
 	}
-	v250 = float32(v249 / v64)
-	v251 = float32(math.Floor(float64(v250)))
-	v252 = float32(v64 * v251)
-	v253 = v249 - v252
-	v254 = v253
+b73:
+	if !v62 {
+		goto b75
+	}
+	v258 = v11
+	goto b76
+b75:
+	// view.go:91
+	v256 = float32(v245)
+	v257 = v256 + v22
+	v258 = v257
 b76:
-	v255 = v16 <= v254
-	if !v255 {
+	if !v64 {
 		goto b78
 	}
-	v259 = v17
-	goto b83
+	v261 = v11
+	goto b79
 b78:
-	v256 = v18 < v254
-	if !v256 {
-		goto b80
+	v259 = float32(v250)
+	v260 = v259 + v22
+	v261 = v260
+b79:
+	if !v66 {
+		goto b81
 	}
-	v257 = abi.Saturate[int32](v254)
-	v259 = v257
-	goto b83
-b80:
-	v258 = v254 < v11
-	if !v258 {
-		goto b82
-	}
-	v259 = v19
-	goto b83
-b82:
-	v259 = v12
-b83:
-	v260 = abi.Min(v259, v65)
-	v261 = abi.Max(v260, v12)
-	v262 = v11 <= v254
-	if !v262 {
-		v264 = v13
-		goto b85
-	}
-	v263 = v254 < v64
+	v264 = v11
+	goto b82
+b81:
+	v262 = float32(v255)
+	v263 = v262 + v22
 	v264 = v263
+b82:
+	if !v58 {
+		goto b84
+	}
+	v265 = v15
+	goto b85
+b84:
+	v265 = v44
 b85:
-	v265, v266 = v261, v264
-b86:
-	if !v66 {
-		goto b88
+	v266 = float32(v258 * v265)
+	v267 = float32(v261 * v265)
+	v268 = float32(v264 * v265)
+	v269 = v41 + v266
+	v270 = v42 + v267
+	v271 = v43 + v268
+	v272 = v269 - v93
+	v273 = v270 - v94
+	v274 = v271 - v95
+	v275 = float32(v272 * v80)
+	v276 = float32(v273 * v83)
+	v277 = float32(v274 * v86)
+	v278 = float32(v275 * v275)
+	v279 = float32(v276 * v276)
+	v280 = v278 + v279
+	v281 = float32(v277 * v277)
+	v282 = v280 + v281
+	v283 = float32(math.Sqrt(float64(v282)))
+	v284 = v283 == v11
+	if !v284 {
+		goto b87
 	}
-	v285, v286 = v12, v9
-	goto b103
+	v288, v289, v290 = v11, v11, v11
+	goto b88
+b87:
+	v285 = float32(v275 / v283)
+	v286 = float32(v276 / v283)
+	v287 = float32(v277 / v283)
+	v288, v289, v290 = v285, v286, v287
 b88:
-	if !v63 {
-		goto b90
-	}
-	v267 = v15
-	goto b91
-b90:
-	v267 = v48
-b91:
-	v268 = float32(v130 / v267)
-	v269 = float32(math.Floor(float64(v268)))
-	if !v53 {
-		v274 = v269
-		goto b93
-	}
-	v270 = float32(v269 / v67)
-	v271 = float32(math.Floor(float64(v270)))
-	v272 = float32(v67 * v271)
-	v273 = v269 - v272
-	v274 = v273
-b93:
-	v275 = v16 <= v274
-	if !v275 {
-		goto b95
-	}
-	v279 = v17
-	goto b100
-b95:
-	v276 = v18 < v274
-	if !v276 {
-		goto b97
-	}
-	v277 = abi.Saturate[int32](v274)
-	v279 = v277
-	goto b100
-b97:
-	v278 = v274 < v11
-	if !v278 {
-		goto b99
-	}
-	v279 = v19
-	goto b100
-b99:
-	v279 = v12
-b100:
-	v280 = abi.Min(v279, v68)
-	v281 = abi.Max(v280, v12)
-	v282 = v11 <= v274
-	if !v282 {
-		v284 = v13
-		goto b102
-	}
-	v283 = v274 < v67
-	v284 = v283
-b102:
-	v285, v286 = v281, v284
-b103:
-	if !v69 {
-		goto b105
-	}
-	v303 = v12
-	goto b120
-b105:
-	if !v63 {
-		goto b107
-	}
-	v287 = v15
-	goto b108
-b107:
-	v287 = v48
-b108:
-	v288 = float32(v151 / v287)
-	v289 = float32(math.Floor(float64(v288)))
-	if !v53 {
-		v294 = v289
-		goto b110
-	}
-	v290 = float32(v289 / v70)
-	v291 = float32(math.Floor(float64(v290)))
-	v292 = float32(v70 * v291)
-	v293 = v289 - v292
-	v294 = v293
-b110:
-	v295 = v16 <= v294
-	if !v295 {
-		goto b112
-	}
-	v299 = v17
-	goto b117
-b112:
-	v296 = v18 < v294
-	if !v296 {
-		goto b114
-	}
-	v297 = abi.Saturate[int32](v294)
-	v299 = v297
-	goto b117
-b114:
-	v298 = v294 < v11
-	if !v298 {
-		goto b116
-	}
-	v299 = v19
-	goto b117
-b116:
-	v299 = v12
-b117:
-	v300 = abi.Min(v299, v71)
-	v301 = abi.Max(v300, v12)
-	v302 = v11 <= v294
-	if !v302 {
-		goto b119
-	}
-b119:
-	v303 = v301
-b120:
-	if !v266 {
-		goto b123
-	}
-	if !v286 {
-		goto b123
-	}
-b123:
-	if !v62 {
-		goto b125
-	}
-	v306 = v11
-	goto b126
-b125:
-	// view.go:91
-	v304 = float32(v265)
-	v305 = v304 + v26
-	v306 = v305
-b126:
-	if !v66 {
-		goto b128
-	}
-	v309 = v11
-	goto b129
-b128:
-	v307 = float32(v285)
-	v308 = v307 + v26
-	v309 = v308
-b129:
-	if !v69 {
-		goto b131
-	}
-	v312 = v11
-	goto b132
-b131:
-	v310 = float32(v303)
-	v311 = v310 + v26
-	v312 = v311
-b132:
-	if !v63 {
-		goto b134
-	}
-	v313 = v15
-	goto b135
-b134:
-	v313 = v48
-b135:
-	v314 = float32(v306 * v313)
-	v315 = float32(v309 * v313)
-	v316 = float32(v312 * v313)
-	v317 = v45 + v314
-	v318 = v46 + v315
-	v319 = v47 + v316
-	v320 = v317 - v97
-	v321 = v318 - v98
-	v322 = v319 - v99
-	v323 = float32(v320 * v84)
-	v324 = float32(v321 * v87)
-	v325 = float32(v322 * v90)
-	v326 = float32(v323 * v323)
-	v327 = float32(v324 * v324)
-	v328 = v326 + v327
-	v329 = float32(v325 * v325)
-	v330 = v328 + v329
-	v331 = float32(math.Sqrt(float64(v330)))
-	v332 = v331 == v11
-	if !v332 {
-		goto b137
-	}
-	v336, v337, v338 = v11, v11, v11
-	goto b138
-b137:
-	v333 = float32(v323 / v331)
-	v334 = float32(v324 / v331)
-	v335 = float32(v325 / v331)
-	v336, v337, v338 = v333, v334, v335
-b138:
 	// follow.go:37
-	v339 = float32(v336 * v103)
-	v340 = float32(v337 * v103)
-	v341 = float32(v338 * v103)
-	v342, v343, v344 = v339, v340, v341
-b139:
+	v291 = float32(v288 * v99)
+	v292 = float32(v289 * v99)
+	v293 = float32(v290 * v99)
+	v294, v295, v296 = v291, v292, v293
+b89:
 	// follow.go:45
-	v345 = v342 - v100
-	v346 = v343 - v101
-	v347 = v344 - v102
-	v348 = float32(v345 * v27)
-	v349 = float32(v346 * v27)
-	v350 = float32(v347 * v27)
-	v351 = float32(v348 * v348)
-	v352 = float32(v349 * v349)
-	v353 = v351 + v352
-	v354 = float32(v350 * v350)
-	v355 = v353 + v354
-	v356 = float32(math.Sqrt(float64(v355)))
-	v357 = v104 < v356
-	if !v357 {
-		goto b141
+	v297 = v294 - v96
+	v298 = v295 - v97
+	v299 = v296 - v98
+	v300 = float32(v297 * v23)
+	v301 = float32(v298 * v23)
+	v302 = float32(v299 * v23)
+	v303 = float32(v300 * v300)
+	v304 = float32(v301 * v301)
+	v305 = v303 + v304
+	v306 = float32(v302 * v302)
+	v307 = v305 + v306
+	v308 = float32(math.Sqrt(float64(v307)))
+	v309 = v100 < v308
+	if !v309 {
+		goto b91
 	}
-	v358 = float32(v104 / v356)
-	v359 = float32(v348 * v358)
-	v360 = float32(v349 * v358)
-	v361 = float32(v350 * v358)
-	v362, v363, v364 = v359, v360, v361
-	goto b142
-b141:
-	v362, v363, v364 = v348, v349, v350
-b142:
+	v310 = float32(v100 / v308)
+	v311 = float32(v300 * v310)
+	v312 = float32(v301 * v310)
+	v313 = float32(v302 * v310)
+	v314, v315, v316 = v311, v312, v313
+	goto b92
+b91:
+	v314, v315, v316 = v300, v301, v302
+b92:
 	// follow.go:46
-	v365 = v96 == v11
-	v366 = !v365
-	if !v366 {
-		v370, v371, v372 = v362, v363, v364
-		goto b144
+	v317 = v92 == v11
+	v318 = !v317
+	if !v318 {
+		v322, v323, v324 = v314, v315, v316
+		goto b94
 	}
 	// follow.go:47
-	v367 = float32(v362 * v96)
-	v368 = float32(v363 * v96)
-	v369 = float32(v364 * v96)
-	v370, v371, v372 = v367, v368, v369
-b144:
+	v319 = float32(v314 * v92)
+	v320 = float32(v315 * v92)
+	v321 = float32(v316 * v92)
+	v322, v323, v324 = v319, v320, v321
+b94:
 	// follow.go:49
-	v373 = v105 + v370
-	v374 = v106 + v371
-	v375 = v107 + v372
+	v325 = v101 + v322
+	v326 = v102 + v323
+	v327 = v103 + v324
 	// follow.go:32
-	*(*float32)(unsafe.Add(v41, v91*4+0)) = float32(v373)
-	*(*float32)(unsafe.Add(v42, v91*4+0)) = float32(v374)
-	*(*float32)(unsafe.Add(v43, v91*4+0)) = float32(v375)
-	v379 = v91 + v4
-	v91 = v379
+	*(*float32)(unsafe.Add(v37, v87*4+0)) = float32(v325)
+	*(*float32)(unsafe.Add(v38, v87*4+0)) = float32(v326)
+	*(*float32)(unsafe.Add(v39, v87*4+0)) = float32(v327)
+	v331 = v87 + v4
+	v87 = v331
 	goto b1
-b145:
-	stop = v91
+b95:
+	stop = v87
 	return
 }
 
 func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v9, v13, v45, v52, v53, v54, v55, v58, v61, v70, v71, v72 bool
-	var v92, v93, v95, v99, v100, v101, v103, v113, v114, v116, v120, v121 bool
-	var v122, v124, v134, v135, v137, v141, v142, v143, v145, v146, v156, v161 bool
-	var v167, v168, v178, v184, v185, v202, v203, v205, v209, v210, v211, v213 bool
-	var v223, v224, v226, v230, v231, v232, v234, v244, v245, v247, v251, v252 bool
-	var v253, v255, v256, v263, v267, v269, v274, v279, v287, v293, v294, v311 bool
-	var v312, v314, v318, v319, v320, v322, v332, v333, v335, v339, v340, v341 bool
-	var v343, v353, v354, v356, v360, v361, v362, v364, v365, v372, v376, v378 bool
-	var v383, v388, v396, v399, v400, v417, v418, v420, v424, v425, v426, v428 bool
-	var v438, v439, v441, v445, v446, v447, v449, v459, v460, v462, v466, v467 bool
-	var v468, v470, v471, v478, v482, v484 bool
-	var v12, v14, v17, v19, v21, v41, v42, v43, v46, v47, v48, v49 int32
-	var v50, v57, v60, v63, v94, v96, v97, v98, v102, v115, v117, v118 int32
-	var v119, v123, v136, v138, v139, v140, v144, v147, v148, v149, v150, v160 int32
-	var v204, v206, v207, v208, v212, v225, v227, v228, v229, v233, v246, v248 int32
-	var v249, v250, v254, v257, v258, v259, v260, v313, v315, v316, v317, v321 int32
-	var v334, v336, v337, v338, v342, v355, v357, v358, v359, v363, v366, v367 int32
-	var v368, v369, v419, v421, v422, v423, v427, v440, v442, v443, v444, v448 int32
-	var v461, v463, v464, v465, v469, v472, v473, v474, v475 int32
-	var v11, v20, v23, v44, v171, v173, v281, v282, v390, v391 uint32
-	var v36, v51, v65, v154, v159, v261, v265, v370, v374, v476, v480 int64
-	var v66, v69, v155, v262, v371, v477 uint64
-	var v10, v15, v16, v18, v22, v24, v27, v37, v38, v39, v40, v56 float32
-	var v59, v62, v67, v68, v76, v77, v78, v79, v80, v81, v83, v84 float32
-	var v85, v86, v87, v88, v89, v90, v91, v104, v105, v106, v107, v108 float32
-	var v109, v110, v111, v112, v125, v126, v127, v128, v129, v130, v131, v132 float32
-	var v133, v151, v152, v153, v162, v163, v164, v165, v166, v170, v174, v175 float32
-	var v176, v177, v179, v180, v181, v182, v183, v186, v187, v188, v189, v190 float32
-	var v191, v193, v194, v195, v196, v197, v198, v199, v200, v201, v214, v215 float32
-	var v216, v217, v218, v219, v220, v221, v222, v235, v236, v237, v238, v239 float32
-	var v240, v241, v242, v243, v266, v268, v270, v271, v272, v273, v275, v276 float32
-	var v277, v278, v280, v283, v284, v285, v286, v288, v289, v290, v291, v292 float32
-	var v295, v296, v297, v298, v299, v300, v302, v303, v304, v305, v306, v307 float32
-	var v308, v309, v310, v323, v324, v325, v326, v327, v328, v329, v330, v331 float32
-	var v344, v345, v346, v347, v348, v349, v350, v351, v352, v375, v377, v379 float32
-	var v380, v381, v382, v384, v385, v386, v387, v389, v392, v393, v394, v395 float32
-	var v397, v398, v401, v402, v403, v404, v405, v406, v408, v409, v410, v411 float32
-	var v412, v413, v414, v415, v416, v429, v430, v431, v432, v433, v434, v435 float32
-	var v436, v437, v450, v451, v452, v453, v454, v455, v456, v457, v458, v481 float32
-	var v483, v485, v486, v487, v488 float32
-	var v1, v2, v4, v5, v6, v7, v8, v73, v492 int
-	var v0, v25, v26, v28, v29, v30, v31, v32, v33, v34, v35, v64 unsafe.Pointer
-	var v74 bool
+	var v9, v13, v41, v48, v49, v50, v54, v56, v58, v66, v67, v68 bool
+	var v104, v105, v108, v109, v110, v113, v114, v115, v118, v119, v129, v134 bool
+	var v140, v141, v151, v157, v158, v191, v192, v195, v196, v197, v200, v201 bool
+	var v202, v205, v206, v213, v217, v219, v224, v229, v237, v243, v244, v277 bool
+	var v278, v281, v282, v283, v286, v287, v288, v291, v292, v299, v303, v305 bool
+	var v310, v315, v323, v326, v327, v360, v361, v364, v365, v366, v369, v370 bool
+	var v371, v374, v375, v382, v386, v388 bool
+	var v12, v14, v17, v37, v38, v39, v42, v43, v44, v45, v46, v55 int32
+	var v57, v59, v106, v107, v111, v112, v116, v117, v120, v121, v122, v123 int32
+	var v133, v193, v194, v198, v199, v203, v204, v207, v208, v209, v210, v279 int32
+	var v280, v284, v285, v289, v290, v293, v294, v295, v296, v362, v363, v367 int32
+	var v368, v372, v373, v376, v377, v378, v379 int32
+	var v11, v16, v19, v40, v144, v146, v231, v232, v317, v318 uint32
+	var v32, v47, v61, v127, v132, v211, v215, v297, v301, v380, v384 int64
+	var v62, v65, v128, v212, v298, v381 uint64
+	var v10, v15, v18, v20, v23, v33, v34, v35, v36, v51, v52, v53 float32
+	var v63, v64, v72, v73, v74, v75, v76, v77, v79, v80, v81, v82 float32
+	var v83, v84, v85, v86, v87, v88, v89, v90, v91, v92, v93, v94 float32
+	var v95, v96, v97, v98, v99, v100, v101, v102, v103, v124, v125, v126 float32
+	var v135, v136, v137, v138, v139, v143, v147, v148, v149, v150, v152, v153 float32
+	var v154, v155, v156, v159, v160, v161, v162, v163, v164, v166, v167, v168 float32
+	var v169, v170, v171, v172, v173, v174, v175, v176, v177, v178, v179, v180 float32
+	var v181, v182, v183, v184, v185, v186, v187, v188, v189, v190, v216, v218 float32
+	var v220, v221, v222, v223, v225, v226, v227, v228, v230, v233, v234, v235 float32
+	var v236, v238, v239, v240, v241, v242, v245, v246, v247, v248, v249, v250 float32
+	var v252, v253, v254, v255, v256, v257, v258, v259, v260, v261, v262, v263 float32
+	var v264, v265, v266, v267, v268, v269, v270, v271, v272, v273, v274, v275 float32
+	var v276, v302, v304, v306, v307, v308, v309, v311, v312, v313, v314, v316 float32
+	var v319, v320, v321, v322, v324, v325, v328, v329, v330, v331, v332, v333 float32
+	var v335, v336, v337, v338, v339, v340, v341, v342, v343, v344, v345, v346 float32
+	var v347, v348, v349, v350, v351, v352, v353, v354, v355, v356, v357, v358 float32
+	var v359, v385, v387, v389, v390, v391, v392 float32
+	var v1, v2, v4, v5, v6, v7, v8, v69, v396 int
+	var v0, v21, v22, v24, v25, v26, v27, v28, v29, v30, v31, v60 unsafe.Pointer
+	var v70 bool
 	// follow.go:53
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -1036,89 +854,85 @@ func _collideTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v14 = 1
 	// view.go:53
 	v15 = 1
-	v16 = 2.1474836e+09
-	v17 = 2147483647
-	v18 = -2.1474836e+09
-	v19 = -2147483648
 	// walls.go:14
-	v20 = 2
-	v21 = 16777216
-	v22 = 0.25
+	v16 = 2
+	v17 = 16777216
+	v18 = 0.25
 	// walls.go:39
-	v23 = 2147483648
+	v19 = 2147483648
 	// walls.go:40
-	v24 = 1.6777216e+07
+	v20 = 1.6777216e+07
 	// follow.go:53
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
-	v27 = float32(*(*float32)(unsafe.Add(v26, v8*1+16)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+0)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+8)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+16)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+24)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+32)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+40)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
+	v23 = float32(*(*float32)(unsafe.Add(v22, v8*1+16)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+0)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+8)))
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+16)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+24)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+32)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+40)))
 	// view.go:50
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+88)))
-	v36 = int64(*(*int64)(unsafe.Add(v25, v8*1+96)))
-	v37 = float32(*(*float32)(unsafe.Add(v25, v8*1+0)))
-	v38 = float32(*(*float32)(unsafe.Add(v25, v8*1+4)))
-	v39 = float32(*(*float32)(unsafe.Add(v25, v8*1+8)))
-	v40 = float32(*(*float32)(unsafe.Add(v25, v8*1+12)))
-	v41 = int32(*(*int32)(unsafe.Add(v25, v8*1+16)))
-	v42 = int32(*(*int32)(unsafe.Add(v25, v8*1+20)))
-	v43 = int32(*(*int32)(unsafe.Add(v25, v8*1+24)))
-	v44 = uint32(*(*uint8)(unsafe.Add(v25, v8*1+28)))
-	v45 = v44 != v11
-	v46 = abi.Max(v41, v14)
-	v47 = abi.Max(v42, v14)
-	v48 = abi.Max(v43, v14)
-	v49 = v46 * v47
-	v50 = v49 * v48
-	v51 = int64(v50)
-	v52 = v36 == v51
-	v53 = !v52
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v8*1+88)))
+	v32 = int64(*(*int64)(unsafe.Add(v21, v8*1+96)))
+	v33 = float32(*(*float32)(unsafe.Add(v21, v8*1+0)))
+	v34 = float32(*(*float32)(unsafe.Add(v21, v8*1+4)))
+	v35 = float32(*(*float32)(unsafe.Add(v21, v8*1+8)))
+	v36 = float32(*(*float32)(unsafe.Add(v21, v8*1+12)))
+	v37 = int32(*(*int32)(unsafe.Add(v21, v8*1+16)))
+	v38 = int32(*(*int32)(unsafe.Add(v21, v8*1+20)))
+	v39 = int32(*(*int32)(unsafe.Add(v21, v8*1+24)))
+	v40 = uint32(*(*uint8)(unsafe.Add(v21, v8*1+28)))
+	v41 = v40 != v11
+	v42 = abi.Max(v37, v14)
+	v43 = abi.Max(v38, v14)
+	v44 = abi.Max(v39, v14)
+	v45 = v42 * v43
+	v46 = v45 * v44
+	v47 = int64(v46)
+	v48 = v32 == v47
+	v49 = !v48
 	// view.go:53
-	v54 = v46 == v14
-	v55 = v40 == v10
-	v56 = float32(v46)
-	v57 = v46 - v14
-	v58 = v47 == v14
-	v59 = float32(v47)
-	v60 = v47 - v14
-	v61 = v48 == v14
-	v62 = float32(v48)
-	v63 = v48 - v14
+	v50 = v36 == v10
+	v51 = float32(v42)
+	v52 = float32(v43)
+	v53 = float32(v44)
+	v54 = v42 == v14
+	v55 = v42 - v14
+	v56 = v43 == v14
+	v57 = v43 - v14
+	v58 = v44 == v14
+	v59 = v44 - v14
 	// walls.go:14
-	v64 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+112)))
-	v65 = int64(*(*int64)(unsafe.Add(v25, v8*1+120)))
-	v66 = uint64(v65)
-	v67 = float32(v40 * v40)
-	v68 = float32(v67 * v22)
+	v60 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v8*1+112)))
+	v61 = int64(*(*int64)(unsafe.Add(v21, v8*1+120)))
+	v62 = uint64(v61)
+	v63 = float32(v36 * v36)
+	v64 = float32(v63 * v18)
 	// walls.go:17
-	v69 = uint64(v36)
+	v65 = uint64(v32)
 	// walls.go:18
-	v70 = v14 < v41
+	v66 = v14 < v37
 	// walls.go:21
-	v71 = v14 < v42
+	v67 = v14 < v38
 	// walls.go:24
-	v72 = v14 < v43
-	v73 = v1
+	v68 = v14 < v39
+	v69 = v1
 b1:
 	// follow.go:53
-	v74 = v73 < v7
-	if !v74 {
-		goto b270
+	v70 = v69 < v7
+	if !v70 {
+		goto b170
 	}
-	stop = v73
-	v76 = float32(*(*float32)(unsafe.Add(v29, v73*4+0)))
-	v77 = float32(*(*float32)(unsafe.Add(v30, v73*4+0)))
-	v78 = float32(*(*float32)(unsafe.Add(v31, v73*4+0)))
-	v79 = float32(*(*float32)(unsafe.Add(v32, v73*4+0)))
-	v80 = float32(*(*float32)(unsafe.Add(v33, v73*4+0)))
-	v81 = float32(*(*float32)(unsafe.Add(v34, v73*4+0)))
-	if !v53 {
+	stop = v69
+	v72 = float32(*(*float32)(unsafe.Add(v25, v69*4+0)))
+	v73 = float32(*(*float32)(unsafe.Add(v26, v69*4+0)))
+	v74 = float32(*(*float32)(unsafe.Add(v27, v69*4+0)))
+	v75 = float32(*(*float32)(unsafe.Add(v28, v69*4+0)))
+	v76 = float32(*(*float32)(unsafe.Add(v29, v69*4+0)))
+	v77 = float32(*(*float32)(unsafe.Add(v30, v69*4+0)))
+	if !v49 {
 		goto b4
 	}
 	// view.go:51
@@ -1128,566 +942,396 @@ b1:
 	}
 	return
 b4:
-	// view.go:53
-	v83 = v76 - v37
-	if !v54 {
+	if !v50 {
 		goto b6
 	}
-	v102, v103 = v12, v9
-	goto b21
+	v79 = v15
+	goto b7
 b6:
-	if !v55 {
-		goto b8
+	v79 = v36
+b7:
+	// view.go:53
+	v80 = v72 - v33
+	v81 = v73 - v34
+	v82 = v74 - v35
+	v83 = float32(v80 / v79)
+	v84 = float32(v81 / v79)
+	v85 = float32(v82 / v79)
+	if !v41 {
+		v101, v102, v103 = v83, v84, v85
+		goto b9
 	}
-	v84 = v15
-	goto b9
-b8:
-	v84 = v40
+	v86 = float32(math.Floor(float64(v83)))
+	v87 = float32(v86 / v51)
+	v88 = float32(math.Floor(float64(v87)))
+	v89 = float32(v51 * v88)
+	v90 = v86 - v89
+	v91 = float32(math.Floor(float64(v84)))
+	v92 = float32(v91 / v52)
+	v93 = float32(math.Floor(float64(v92)))
+	v94 = float32(v52 * v93)
+	v95 = v91 - v94
+	v96 = float32(math.Floor(float64(v85)))
+	v97 = float32(v96 / v53)
+	v98 = float32(math.Floor(float64(v97)))
+	v99 = float32(v53 * v98)
+	v100 = v96 - v99
+	v101, v102, v103 = v90, v95, v100
 b9:
-	v85 = float32(v83 / v84)
-	v86 = float32(math.Floor(float64(v85)))
-	if !v45 {
-		v91 = v86
+	if !v54 {
 		goto b11
 	}
-	v87 = float32(v86 / v56)
-	v88 = float32(math.Floor(float64(v87)))
-	v89 = float32(v56 * v88)
-	v90 = v86 - v89
-	v91 = v90
+	v107, v108 = v12, v9
+	goto b16
 b11:
-	v92 = v16 <= v91
-	if !v92 {
+	v104 = v51 <= v101
+	if !v104 {
 		goto b13
 	}
-	v96 = v17
-	goto b18
+	v107, v108 = v55, v13
+	goto b16
 b13:
-	v93 = v18 < v91
-	if !v93 {
+	v105 = v10 <= v101
+	if !v105 {
 		goto b15
 	}
-	v94 = abi.Saturate[int32](v91)
-	v96 = v94
-	goto b18
+	v106 = abi.Saturate[int32](v101)
+	v107, v108 = v106, v9
+	goto b16
 b15:
-	v95 = v91 < v10
-	if !v95 {
-		goto b17
+	v107, v108 = v12, v13
+b16:
+	if !v56 {
+		goto b18
 	}
-	v96 = v19
-	goto b18
-b17:
-	v96 = v12
+	v112, v113 = v12, v9
+	goto b23
 b18:
-	v97 = abi.Min(v96, v57)
-	v98 = abi.Max(v97, v12)
-	v99 = v10 <= v91
-	if !v99 {
-		v101 = v13
+	v109 = v52 <= v102
+	if !v109 {
 		goto b20
 	}
-	v100 = v91 < v56
-	v101 = v100
+	v112, v113 = v57, v13
+	goto b23
 b20:
-	v102, v103 = v98, v101
-b21:
-	v104 = v77 - v38
-	if !v58 {
-		goto b23
+	v110 = v10 <= v102
+	if !v110 {
+		goto b22
 	}
-	v123, v124 = v12, v9
-	goto b38
+	v111 = abi.Saturate[int32](v102)
+	v112, v113 = v111, v9
+	goto b23
+b22:
+	v112, v113 = v12, v13
 b23:
-	if !v55 {
+	if !v58 {
 		goto b25
 	}
-	v105 = v15
-	goto b26
+	v117, v118 = v12, v9
+	goto b30
 b25:
-	v105 = v40
-b26:
-	v106 = float32(v104 / v105)
-	v107 = float32(math.Floor(float64(v106)))
-	if !v45 {
-		v112 = v107
-		goto b28
-	}
-	v108 = float32(v107 / v59)
-	v109 = float32(math.Floor(float64(v108)))
-	v110 = float32(v59 * v109)
-	v111 = v107 - v110
-	v112 = v111
-b28:
-	v113 = v16 <= v112
-	if !v113 {
-		goto b30
-	}
-	v117 = v17
-	goto b35
-b30:
-	v114 = v18 < v112
+	v114 = v53 <= v103
 	if !v114 {
-		goto b32
+		goto b27
 	}
-	v115 = abi.Saturate[int32](v112)
-	v117 = v115
-	goto b35
-b32:
-	v116 = v112 < v10
-	if !v116 {
-		goto b34
+	v117, v118 = v59, v13
+	goto b30
+b27:
+	v115 = v10 <= v103
+	if !v115 {
+		goto b29
 	}
-	v117 = v19
-	goto b35
-b34:
-	v117 = v12
-b35:
-	v118 = abi.Min(v117, v60)
-	v119 = abi.Max(v118, v12)
-	v120 = v10 <= v112
-	if !v120 {
-		v122 = v13
-		goto b37
+	v116 = abi.Saturate[int32](v103)
+	v117, v118 = v116, v9
+	goto b30
+b29:
+	v117, v118 = v12, v13
+b30:
+	if !v108 {
+		v119 = v13
+		goto b33
 	}
-	v121 = v112 < v59
-	v122 = v121
-b37:
-	v123, v124 = v119, v122
-b38:
-	v125 = v78 - v39
-	if !v61 {
-		goto b40
+	if !v113 {
+		v119 = v13
+		goto b33
 	}
-	v144, v145 = v12, v9
-	goto b55
-b40:
-	if !v55 {
-		goto b42
-	}
-	v126 = v15
-	goto b43
-b42:
-	v126 = v40
-b43:
-	v127 = float32(v125 / v126)
-	v128 = float32(math.Floor(float64(v127)))
-	if !v45 {
-		v133 = v128
-		goto b45
-	}
-	v129 = float32(v128 / v62)
-	v130 = float32(math.Floor(float64(v129)))
-	v131 = float32(v62 * v130)
-	v132 = v128 - v131
-	v133 = v132
-b45:
-	v134 = v16 <= v133
-	if !v134 {
-		goto b47
-	}
-	v138 = v17
-	goto b52
-b47:
-	v135 = v18 < v133
-	if !v135 {
-		goto b49
-	}
-	v136 = abi.Saturate[int32](v133)
-	v138 = v136
-	goto b52
-b49:
-	v137 = v133 < v10
-	if !v137 {
-		goto b51
-	}
-	v138 = v19
-	goto b52
-b51:
-	v138 = v12
-b52:
-	v139 = abi.Min(v138, v63)
-	v140 = abi.Max(v139, v12)
-	v141 = v10 <= v133
-	if !v141 {
-		v143 = v13
-		goto b54
-	}
-	v142 = v133 < v62
-	v143 = v142
-b54:
-	v144, v145 = v140, v143
-b55:
-	if !v103 {
-		v146 = v13
-		goto b58
-	}
-	if !v124 {
-		v146 = v13
-		goto b58
-	}
-	v146 = v145
-b58:
+	v119 = v118
+b33:
 	// view.go:54
-	v147 = v47 * v144
-	v148 = v123 + v147
-	v149 = v46 * v148
-	v150 = v102 + v149
+	v120 = v43 * v117
+	v121 = v112 + v120
+	v122 = v42 * v121
+	v123 = v107 + v122
 	// walls.go:13
-	v151 = float32(v79 * v27)
-	v152 = float32(v80 * v27)
-	v153 = float32(v81 * v27)
+	v124 = float32(v75 * v23)
+	v125 = float32(v76 * v23)
+	v126 = float32(v77 * v23)
 	// walls.go:14
-	v154 = int64(v150)
-	v155 = uint64(v154)
-	v156 = v155 < v66
-	if !v156 {
+	v127 = int64(v123)
+	v128 = uint64(v127)
+	v129 = v128 < v62
+	if !v129 {
 		frame.Fault = "walls.go:14: index out of range"
 		return
 	}
-	v159 = v154 << v20
-	v160 = int32(*(*int32)(unsafe.Add(v64, v159)))
-	v161 = v160 == v21
-	if !v161 {
-		goto b61
+	v132 = v127 << v16
+	v133 = int32(*(*int32)(unsafe.Add(v60, v132)))
+	v134 = v133 == v17
+	if !v134 {
+		goto b36
 	}
-	v162 = float32(v151 * v151)
-	v163 = float32(v152 * v152)
-	v164 = v162 + v163
-	v165 = float32(v153 * v153)
-	v166 = v164 + v165
-	v167 = v166 < v68
-	if !v167 {
-		goto b61
+	v135 = float32(v124 * v124)
+	v136 = float32(v125 * v125)
+	v137 = v135 + v136
+	v138 = float32(v126 * v126)
+	v139 = v137 + v138
+	v140 = v139 < v64
+	if !v140 {
+		goto b36
 	}
-	v486, v487, v488 = v79, v80, v81
-	goto b269
-b61:
+	v390, v391, v392 = v75, v76, v77
+	goto b169
+b36:
 	// walls.go:17
-	v168 = v155 < v69
-	if !v168 {
+	v141 = v128 < v65
+	if !v141 {
 		frame.Fault = "walls.go:17: index out of range"
 		return
 	}
-	v170 = float32(*(*float32)(unsafe.Add(v35, v159)))
-	if !v70 {
-		v275, v276, v277, v278, v279, v280 = v76, v77, v78, v170, v146, v79
-		goto b130
-	}
-	// walls.go:39
-	v171 = uint32(math.Float32bits(v151))
-	v173 = v171 &^ v23
-	v174 = math.Float32frombits(uint32(v173))
-	v175 = float32(v174 / v40)
-	v176 = float32(math.Floor(float64(v175)))
-	v177 = v176 + v15
-	// walls.go:40
-	v178 = v177 < v24
-	if !v178 {
-		goto b127
-	}
-	v179, v180, v181, v182, v183, v184 = v15, v76, v77, v78, v170, v146
-b64:
-	// walls.go:44
-	v185 = v179 <= v177
-	if !v185 {
-		goto b126
-	}
-	// walls.go:45
-	v186 = float32(v179 / v177)
-	v187 = float32(v151 * v186)
-	v188 = float32(v186 * v10)
-	v189 = v76 + v187
-	v190 = v77 + v188
-	v191 = v78 + v188
-	if !v53 {
-		goto b67
-	}
-	// view.go:51
-	if !v13 {
-		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
-		return
-	}
-	return
-b67:
-	// view.go:53
-	v193 = v189 - v37
-	if !v54 {
-		goto b69
-	}
-	v212, v213 = v12, v9
-	goto b84
-b69:
-	if !v55 {
-		goto b71
-	}
-	v194 = v15
-	goto b72
-b71:
-	v194 = v40
-b72:
-	v195 = float32(v193 / v194)
-	v196 = float32(math.Floor(float64(v195)))
-	if !v45 {
-		v201 = v196
-		goto b74
-	}
-	v197 = float32(v196 / v56)
-	v198 = float32(math.Floor(float64(v197)))
-	v199 = float32(v56 * v198)
-	v200 = v196 - v199
-	v201 = v200
-b74:
-	v202 = v16 <= v201
-	if !v202 {
-		goto b76
-	}
-	v206 = v17
-	goto b81
-b76:
-	v203 = v18 < v201
-	if !v203 {
-		goto b78
-	}
-	v204 = abi.Saturate[int32](v201)
-	v206 = v204
-	goto b81
-b78:
-	v205 = v201 < v10
-	if !v205 {
+	v143 = float32(*(*float32)(unsafe.Add(v31, v132)))
+	if !v66 {
+		v225, v226, v227, v228, v229, v230 = v72, v73, v74, v143, v119, v75
 		goto b80
 	}
-	v206 = v19
-	goto b81
-b80:
-	v206 = v12
-b81:
-	v207 = abi.Min(v206, v57)
-	v208 = abi.Max(v207, v12)
-	v209 = v10 <= v201
-	if !v209 {
-		v211 = v13
-		goto b83
+	// walls.go:39
+	v144 = uint32(math.Float32bits(v124))
+	v146 = v144 &^ v19
+	v147 = math.Float32frombits(uint32(v146))
+	v148 = float32(v147 / v36)
+	v149 = float32(math.Floor(float64(v148)))
+	v150 = v149 + v15
+	// walls.go:40
+	v151 = v150 < v20
+	if !v151 {
+		goto b77
 	}
-	v210 = v201 < v56
-	v211 = v210
-b83:
-	v212, v213 = v208, v211
-b84:
-	v214 = v190 - v38
+	v152, v153, v154, v155, v156, v157 = v15, v72, v73, v74, v143, v119
+b39:
+	// walls.go:44
+	v158 = v152 <= v150
+	if !v158 {
+		goto b76
+	}
+	// walls.go:45
+	v159 = float32(v152 / v150)
+	v160 = float32(v124 * v159)
+	v161 = float32(v159 * v10)
+	v162 = v72 + v160
+	v163 = v73 + v161
+	v164 = v74 + v161
+	if !v49 {
+		goto b42
+	}
+	// view.go:51
+	if !v13 {
+		frame.Fault = "view.go:51: panic: flow: a view is used outside the system that declared it, or holds flows saved for another lattice"
+		return
+	}
+	return
+b42:
+	if !v50 {
+		goto b44
+	}
+	v166 = v15
+	goto b45
+b44:
+	v166 = v36
+b45:
+	// view.go:53
+	v167 = v162 - v33
+	v168 = v163 - v34
+	v169 = v164 - v35
+	v170 = float32(v167 / v166)
+	v171 = float32(v168 / v166)
+	v172 = float32(v169 / v166)
+	if !v41 {
+		v188, v189, v190 = v170, v171, v172
+		goto b47
+	}
+	v173 = float32(math.Floor(float64(v170)))
+	v174 = float32(v173 / v51)
+	v175 = float32(math.Floor(float64(v174)))
+	v176 = float32(v51 * v175)
+	v177 = v173 - v176
+	v178 = float32(math.Floor(float64(v171)))
+	v179 = float32(v178 / v52)
+	v180 = float32(math.Floor(float64(v179)))
+	v181 = float32(v52 * v180)
+	v182 = v178 - v181
+	v183 = float32(math.Floor(float64(v172)))
+	v184 = float32(v183 / v53)
+	v185 = float32(math.Floor(float64(v184)))
+	v186 = float32(v53 * v185)
+	v187 = v183 - v186
+	v188, v189, v190 = v177, v182, v187
+b47:
+	if !v54 {
+		goto b49
+	}
+	v194, v195 = v12, v9
+	goto b54
+b49:
+	v191 = v51 <= v188
+	if !v191 {
+		goto b51
+	}
+	v194, v195 = v55, v13
+	goto b54
+b51:
+	v192 = v10 <= v188
+	if !v192 {
+		goto b53
+	}
+	v193 = abi.Saturate[int32](v188)
+	v194, v195 = v193, v9
+	goto b54
+b53:
+	v194, v195 = v12, v13
+b54:
+	if !v56 {
+		goto b56
+	}
+	v199, v200 = v12, v9
+	goto b61
+b56:
+	v196 = v52 <= v189
+	if !v196 {
+		goto b58
+	}
+	v199, v200 = v57, v13
+	goto b61
+b58:
+	v197 = v10 <= v189
+	if !v197 {
+		goto b60
+	}
+	v198 = abi.Saturate[int32](v189)
+	v199, v200 = v198, v9
+	goto b61
+b60:
+	v199, v200 = v12, v13
+b61:
 	if !v58 {
-		goto b86
+		goto b63
 	}
-	v233, v234 = v12, v9
-	goto b101
-b86:
-	if !v55 {
-		goto b88
+	v204, v205 = v12, v9
+	goto b68
+b63:
+	v201 = v53 <= v190
+	if !v201 {
+		goto b65
 	}
-	v215 = v15
-	goto b89
-b88:
-	v215 = v40
-b89:
-	v216 = float32(v214 / v215)
-	v217 = float32(math.Floor(float64(v216)))
-	if !v45 {
-		v222 = v217
-		goto b91
+	v204, v205 = v59, v13
+	goto b68
+b65:
+	v202 = v10 <= v190
+	if !v202 {
+		goto b67
 	}
-	v218 = float32(v217 / v59)
-	v219 = float32(math.Floor(float64(v218)))
-	v220 = float32(v59 * v219)
-	v221 = v217 - v220
-	v222 = v221
-b91:
-	v223 = v16 <= v222
-	if !v223 {
-		goto b93
+	v203 = abi.Saturate[int32](v190)
+	v204, v205 = v203, v9
+	goto b68
+b67:
+	v204, v205 = v12, v13
+b68:
+	if !v195 {
+		v206 = v13
+		goto b71
 	}
-	v227 = v17
-	goto b98
-b93:
-	v224 = v18 < v222
-	if !v224 {
-		goto b95
+	if !v200 {
+		v206 = v13
+		goto b71
 	}
-	v225 = abi.Saturate[int32](v222)
-	v227 = v225
-	goto b98
-b95:
-	v226 = v222 < v10
-	if !v226 {
-		goto b97
-	}
-	v227 = v19
-	goto b98
-b97:
-	v227 = v12
-b98:
-	v228 = abi.Min(v227, v60)
-	v229 = abi.Max(v228, v12)
-	v230 = v10 <= v222
-	if !v230 {
-		v232 = v13
-		goto b100
-	}
-	v231 = v222 < v59
-	v232 = v231
-b100:
-	v233, v234 = v229, v232
-b101:
-	v235 = v191 - v39
-	if !v61 {
-		goto b103
-	}
-	v254, v255 = v12, v9
-	goto b118
-b103:
-	if !v55 {
-		goto b105
-	}
-	v236 = v15
-	goto b106
-b105:
-	v236 = v40
-b106:
-	v237 = float32(v235 / v236)
-	v238 = float32(math.Floor(float64(v237)))
-	if !v45 {
-		v243 = v238
-		goto b108
-	}
-	v239 = float32(v238 / v62)
-	v240 = float32(math.Floor(float64(v239)))
-	v241 = float32(v62 * v240)
-	v242 = v238 - v241
-	v243 = v242
-b108:
-	v244 = v16 <= v243
-	if !v244 {
-		goto b110
-	}
-	v248 = v17
-	goto b115
-b110:
-	v245 = v18 < v243
-	if !v245 {
-		goto b112
-	}
-	v246 = abi.Saturate[int32](v243)
-	v248 = v246
-	goto b115
-b112:
-	v247 = v243 < v10
-	if !v247 {
-		goto b114
-	}
-	v248 = v19
-	goto b115
-b114:
-	v248 = v12
-b115:
-	v249 = abi.Min(v248, v63)
-	v250 = abi.Max(v249, v12)
-	v251 = v10 <= v243
-	if !v251 {
-		v253 = v13
-		goto b117
-	}
-	v252 = v243 < v62
-	v253 = v252
-b117:
-	v254, v255 = v250, v253
-b118:
-	if !v213 {
-		v256 = v13
-		goto b121
-	}
-	if !v234 {
-		v256 = v13
-		goto b121
-	}
-	v256 = v255
-b121:
+	v206 = v205
+b71:
 	// view.go:54
-	v257 = v47 * v254
-	v258 = v233 + v257
-	v259 = v46 * v258
-	v260 = v212 + v259
+	v207 = v43 * v204
+	v208 = v199 + v207
+	v209 = v42 * v208
+	v210 = v194 + v209
 	// walls.go:47
-	v261 = int64(v260)
-	v262 = uint64(v261)
-	v263 = v262 < v69
-	if !v263 {
+	v211 = int64(v210)
+	v212 = uint64(v211)
+	v213 = v212 < v65
+	if !v213 {
 		frame.Fault = "walls.go:47: index out of range"
 		return
 	}
-	v265 = v261 << v20
-	v266 = float32(*(*float32)(unsafe.Add(v35, v265)))
+	v215 = v211 << v16
+	v216 = float32(*(*float32)(unsafe.Add(v31, v215)))
 	// walls.go:48
-	v267 = v183 < v266
-	if v267 {
+	v217 = v156 < v216
+	if v217 {
+		goto b74
+	}
+	if !v157 {
+		goto b75
+	}
+	if v206 {
+		goto b75
+	}
+b74:
+	v219, v220, v221, v222, v223, v224 = v13, v72, v73, v74, v143, v119
+	goto b78
+b75:
+	// walls.go:44
+	v218 = v152 + v15
+	v152, v153, v154, v155, v156, v157 = v218, v162, v163, v164, v216, v206
+	goto b39
+b76:
+	v219, v220, v221, v222, v223, v224 = v9, v153, v154, v155, v156, v157
+	goto b78
+b77:
+	v219, v220, v221, v222, v223, v224 = v13, v72, v73, v74, v143, v119
+b78:
+	if v219 {
+		v225, v226, v227, v228, v229, v230 = v220, v221, v222, v223, v224, v75
+		goto b80
+	}
+	v225, v226, v227, v228, v229, v230 = v220, v221, v222, v223, v224, v10
+b80:
+	if !v67 {
+		v311, v312, v313, v314, v315, v316 = v225, v226, v227, v228, v229, v76
 		goto b124
 	}
-	if !v184 {
-		goto b125
-	}
-	if v256 {
-		goto b125
-	}
-b124:
-	v269, v270, v271, v272, v273, v274 = v13, v76, v77, v78, v170, v146
-	goto b128
-b125:
-	// walls.go:44
-	v268 = v179 + v15
-	v179, v180, v181, v182, v183, v184 = v268, v189, v190, v191, v266, v256
-	goto b64
-b126:
-	v269, v270, v271, v272, v273, v274 = v9, v180, v181, v182, v183, v184
-	goto b128
-b127:
-	v269, v270, v271, v272, v273, v274 = v13, v76, v77, v78, v170, v146
-b128:
-	if v269 {
-		v275, v276, v277, v278, v279, v280 = v270, v271, v272, v273, v274, v79
-		goto b130
-	}
-	v275, v276, v277, v278, v279, v280 = v270, v271, v272, v273, v274, v10
-b130:
-	if !v71 {
-		v384, v385, v386, v387, v388, v389 = v275, v276, v277, v278, v279, v80
-		goto b199
-	}
 	// walls.go:39
-	v281 = uint32(math.Float32bits(v152))
-	v282 = v281 &^ v23
-	v283 = math.Float32frombits(uint32(v282))
-	v284 = float32(v283 / v40)
-	v285 = float32(math.Floor(float64(v284)))
-	v286 = v285 + v15
+	v231 = uint32(math.Float32bits(v125))
+	v232 = v231 &^ v19
+	v233 = math.Float32frombits(uint32(v232))
+	v234 = float32(v233 / v36)
+	v235 = float32(math.Floor(float64(v234)))
+	v236 = v235 + v15
 	// walls.go:40
-	v287 = v286 < v24
-	if !v287 {
-		goto b196
+	v237 = v236 < v20
+	if !v237 {
+		goto b121
 	}
-	v288, v289, v290, v291, v292, v293 = v15, v275, v276, v277, v278, v279
-b133:
+	v238, v239, v240, v241, v242, v243 = v15, v225, v226, v227, v228, v229
+b83:
 	// walls.go:44
-	v294 = v288 <= v286
-	if !v294 {
-		goto b195
+	v244 = v238 <= v236
+	if !v244 {
+		goto b120
 	}
 	// walls.go:45
-	v295 = float32(v288 / v286)
-	v296 = float32(v295 * v10)
-	v297 = float32(v152 * v295)
-	v298 = v275 + v296
-	v299 = v276 + v297
-	v300 = v277 + v296
-	if !v53 {
-		goto b136
+	v245 = float32(v238 / v236)
+	v246 = float32(v245 * v10)
+	v247 = float32(v125 * v245)
+	v248 = v225 + v246
+	v249 = v226 + v247
+	v250 = v227 + v246
+	if !v49 {
+		goto b86
 	}
 	// view.go:51
 	if !v13 {
@@ -1695,285 +1339,200 @@ b133:
 		return
 	}
 	return
-b136:
+b86:
+	if !v50 {
+		goto b88
+	}
+	v252 = v15
+	goto b89
+b88:
+	v252 = v36
+b89:
 	// view.go:53
-	v302 = v298 - v37
+	v253 = v248 - v33
+	v254 = v249 - v34
+	v255 = v250 - v35
+	v256 = float32(v253 / v252)
+	v257 = float32(v254 / v252)
+	v258 = float32(v255 / v252)
+	if !v41 {
+		v274, v275, v276 = v256, v257, v258
+		goto b91
+	}
+	v259 = float32(math.Floor(float64(v256)))
+	v260 = float32(v259 / v51)
+	v261 = float32(math.Floor(float64(v260)))
+	v262 = float32(v51 * v261)
+	v263 = v259 - v262
+	v264 = float32(math.Floor(float64(v257)))
+	v265 = float32(v264 / v52)
+	v266 = float32(math.Floor(float64(v265)))
+	v267 = float32(v52 * v266)
+	v268 = v264 - v267
+	v269 = float32(math.Floor(float64(v258)))
+	v270 = float32(v269 / v53)
+	v271 = float32(math.Floor(float64(v270)))
+	v272 = float32(v53 * v271)
+	v273 = v269 - v272
+	v274, v275, v276 = v263, v268, v273
+b91:
 	if !v54 {
-		goto b138
+		goto b93
 	}
-	v321, v322 = v12, v9
-	goto b153
-b138:
-	if !v55 {
-		goto b140
+	v280, v281 = v12, v9
+	goto b98
+b93:
+	v277 = v51 <= v274
+	if !v277 {
+		goto b95
 	}
-	v303 = v15
-	goto b141
-b140:
-	v303 = v40
-b141:
-	v304 = float32(v302 / v303)
-	v305 = float32(math.Floor(float64(v304)))
-	if !v45 {
-		v310 = v305
-		goto b143
+	v280, v281 = v55, v13
+	goto b98
+b95:
+	v278 = v10 <= v274
+	if !v278 {
+		goto b97
 	}
-	v306 = float32(v305 / v56)
-	v307 = float32(math.Floor(float64(v306)))
-	v308 = float32(v56 * v307)
-	v309 = v305 - v308
-	v310 = v309
-b143:
-	v311 = v16 <= v310
-	if !v311 {
-		goto b145
+	v279 = abi.Saturate[int32](v274)
+	v280, v281 = v279, v9
+	goto b98
+b97:
+	v280, v281 = v12, v13
+b98:
+	if !v56 {
+		goto b100
 	}
-	v315 = v17
-	goto b150
-b145:
-	v312 = v18 < v310
-	if !v312 {
-		goto b147
+	v285, v286 = v12, v9
+	goto b105
+b100:
+	v282 = v52 <= v275
+	if !v282 {
+		goto b102
 	}
-	v313 = abi.Saturate[int32](v310)
-	v315 = v313
-	goto b150
-b147:
-	v314 = v310 < v10
-	if !v314 {
-		goto b149
+	v285, v286 = v57, v13
+	goto b105
+b102:
+	v283 = v10 <= v275
+	if !v283 {
+		goto b104
 	}
-	v315 = v19
-	goto b150
-b149:
-	v315 = v12
-b150:
-	v316 = abi.Min(v315, v57)
-	v317 = abi.Max(v316, v12)
-	v318 = v10 <= v310
-	if !v318 {
-		v320 = v13
-		goto b152
-	}
-	v319 = v310 < v56
-	v320 = v319
-b152:
-	v321, v322 = v317, v320
-b153:
-	v323 = v299 - v38
+	v284 = abi.Saturate[int32](v275)
+	v285, v286 = v284, v9
+	goto b105
+b104:
+	v285, v286 = v12, v13
+b105:
 	if !v58 {
-		goto b155
+		goto b107
 	}
-	v342, v343 = v12, v9
-	goto b170
-b155:
-	if !v55 {
-		goto b157
+	v290, v291 = v12, v9
+	goto b112
+b107:
+	v287 = v53 <= v276
+	if !v287 {
+		goto b109
 	}
-	v324 = v15
-	goto b158
-b157:
-	v324 = v40
-b158:
-	v325 = float32(v323 / v324)
-	v326 = float32(math.Floor(float64(v325)))
-	if !v45 {
-		v331 = v326
-		goto b160
+	v290, v291 = v59, v13
+	goto b112
+b109:
+	v288 = v10 <= v276
+	if !v288 {
+		goto b111
 	}
-	v327 = float32(v326 / v59)
-	v328 = float32(math.Floor(float64(v327)))
-	v329 = float32(v59 * v328)
-	v330 = v326 - v329
-	v331 = v330
-b160:
-	v332 = v16 <= v331
-	if !v332 {
-		goto b162
+	v289 = abi.Saturate[int32](v276)
+	v290, v291 = v289, v9
+	goto b112
+b111:
+	v290, v291 = v12, v13
+b112:
+	if !v281 {
+		v292 = v13
+		goto b115
 	}
-	v336 = v17
-	goto b167
-b162:
-	v333 = v18 < v331
-	if !v333 {
+	if !v286 {
+		v292 = v13
+		goto b115
+	}
+	v292 = v291
+b115:
+	// view.go:54
+	v293 = v43 * v290
+	v294 = v285 + v293
+	v295 = v42 * v294
+	v296 = v280 + v295
+	// walls.go:47
+	v297 = int64(v296)
+	v298 = uint64(v297)
+	v299 = v298 < v65
+	if !v299 {
+		frame.Fault = "walls.go:47: index out of range"
+		return
+	}
+	v301 = v297 << v16
+	v302 = float32(*(*float32)(unsafe.Add(v31, v301)))
+	// walls.go:48
+	v303 = v242 < v302
+	if v303 {
+		goto b118
+	}
+	if !v243 {
+		goto b119
+	}
+	if v292 {
+		goto b119
+	}
+b118:
+	v305, v306, v307, v308, v309, v310 = v13, v225, v226, v227, v228, v229
+	goto b122
+b119:
+	// walls.go:44
+	v304 = v238 + v15
+	v238, v239, v240, v241, v242, v243 = v304, v248, v249, v250, v302, v292
+	goto b83
+b120:
+	v305, v306, v307, v308, v309, v310 = v9, v239, v240, v241, v242, v243
+	goto b122
+b121:
+	v305, v306, v307, v308, v309, v310 = v13, v225, v226, v227, v228, v229
+b122:
+	if v305 {
+		v311, v312, v313, v314, v315, v316 = v306, v307, v308, v309, v310, v76
+		goto b124
+	}
+	v311, v312, v313, v314, v315, v316 = v306, v307, v308, v309, v310, v10
+b124:
+	if !v68 {
+		v389 = v77
+		goto b168
+	}
+	// walls.go:39
+	v317 = uint32(math.Float32bits(v126))
+	v318 = v317 &^ v19
+	v319 = math.Float32frombits(uint32(v318))
+	v320 = float32(v319 / v36)
+	v321 = float32(math.Floor(float64(v320)))
+	v322 = v321 + v15
+	// walls.go:40
+	v323 = v322 < v20
+	if !v323 {
+		goto b165
+	}
+	v324, v325, v326 = v15, v314, v315
+b127:
+	// walls.go:44
+	v327 = v324 <= v322
+	if !v327 {
 		goto b164
 	}
-	v334 = abi.Saturate[int32](v331)
-	v336 = v334
-	goto b167
-b164:
-	v335 = v331 < v10
-	if !v335 {
-		goto b166
-	}
-	v336 = v19
-	goto b167
-b166:
-	v336 = v12
-b167:
-	v337 = abi.Min(v336, v60)
-	v338 = abi.Max(v337, v12)
-	v339 = v10 <= v331
-	if !v339 {
-		v341 = v13
-		goto b169
-	}
-	v340 = v331 < v59
-	v341 = v340
-b169:
-	v342, v343 = v338, v341
-b170:
-	v344 = v300 - v39
-	if !v61 {
-		goto b172
-	}
-	v363, v364 = v12, v9
-	goto b187
-b172:
-	if !v55 {
-		goto b174
-	}
-	v345 = v15
-	goto b175
-b174:
-	v345 = v40
-b175:
-	v346 = float32(v344 / v345)
-	v347 = float32(math.Floor(float64(v346)))
-	if !v45 {
-		v352 = v347
-		goto b177
-	}
-	v348 = float32(v347 / v62)
-	v349 = float32(math.Floor(float64(v348)))
-	v350 = float32(v62 * v349)
-	v351 = v347 - v350
-	v352 = v351
-b177:
-	v353 = v16 <= v352
-	if !v353 {
-		goto b179
-	}
-	v357 = v17
-	goto b184
-b179:
-	v354 = v18 < v352
-	if !v354 {
-		goto b181
-	}
-	v355 = abi.Saturate[int32](v352)
-	v357 = v355
-	goto b184
-b181:
-	v356 = v352 < v10
-	if !v356 {
-		goto b183
-	}
-	v357 = v19
-	goto b184
-b183:
-	v357 = v12
-b184:
-	v358 = abi.Min(v357, v63)
-	v359 = abi.Max(v358, v12)
-	v360 = v10 <= v352
-	if !v360 {
-		v362 = v13
-		goto b186
-	}
-	v361 = v352 < v62
-	v362 = v361
-b186:
-	v363, v364 = v359, v362
-b187:
-	if !v322 {
-		v365 = v13
-		goto b190
-	}
-	if !v343 {
-		v365 = v13
-		goto b190
-	}
-	v365 = v364
-b190:
-	// view.go:54
-	v366 = v47 * v363
-	v367 = v342 + v366
-	v368 = v46 * v367
-	v369 = v321 + v368
-	// walls.go:47
-	v370 = int64(v369)
-	v371 = uint64(v370)
-	v372 = v371 < v69
-	if !v372 {
-		frame.Fault = "walls.go:47: index out of range"
-		return
-	}
-	v374 = v370 << v20
-	v375 = float32(*(*float32)(unsafe.Add(v35, v374)))
-	// walls.go:48
-	v376 = v292 < v375
-	if v376 {
-		goto b193
-	}
-	if !v293 {
-		goto b194
-	}
-	if v365 {
-		goto b194
-	}
-b193:
-	v378, v379, v380, v381, v382, v383 = v13, v275, v276, v277, v278, v279
-	goto b197
-b194:
-	// walls.go:44
-	v377 = v288 + v15
-	v288, v289, v290, v291, v292, v293 = v377, v298, v299, v300, v375, v365
-	goto b133
-b195:
-	v378, v379, v380, v381, v382, v383 = v9, v289, v290, v291, v292, v293
-	goto b197
-b196:
-	v378, v379, v380, v381, v382, v383 = v13, v275, v276, v277, v278, v279
-b197:
-	if v378 {
-		v384, v385, v386, v387, v388, v389 = v379, v380, v381, v382, v383, v80
-		goto b199
-	}
-	v384, v385, v386, v387, v388, v389 = v379, v380, v381, v382, v383, v10
-b199:
-	if !v72 {
-		v485 = v81
-		goto b268
-	}
-	// walls.go:39
-	v390 = uint32(math.Float32bits(v153))
-	v391 = v390 &^ v23
-	v392 = math.Float32frombits(uint32(v391))
-	v393 = float32(v392 / v40)
-	v394 = float32(math.Floor(float64(v393)))
-	v395 = v394 + v15
-	// walls.go:40
-	v396 = v395 < v24
-	if !v396 {
-		goto b265
-	}
-	v397, v398, v399 = v15, v387, v388
-b202:
-	// walls.go:44
-	v400 = v397 <= v395
-	if !v400 {
-		goto b264
-	}
 	// walls.go:45
-	v401 = float32(v397 / v395)
-	v402 = float32(v401 * v10)
-	v403 = float32(v153 * v401)
-	v404 = v384 + v402
-	v405 = v385 + v402
-	v406 = v386 + v403
-	if !v53 {
-		goto b205
+	v328 = float32(v324 / v322)
+	v329 = float32(v328 * v10)
+	v330 = float32(v126 * v328)
+	v331 = v311 + v329
+	v332 = v312 + v329
+	v333 = v313 + v330
+	if !v49 {
+		goto b130
 	}
 	// view.go:51
 	if !v13 {
@@ -1981,263 +1540,178 @@ b202:
 		return
 	}
 	return
-b205:
+b130:
+	if !v50 {
+		goto b132
+	}
+	v335 = v15
+	goto b133
+b132:
+	v335 = v36
+b133:
 	// view.go:53
-	v408 = v404 - v37
+	v336 = v331 - v33
+	v337 = v332 - v34
+	v338 = v333 - v35
+	v339 = float32(v336 / v335)
+	v340 = float32(v337 / v335)
+	v341 = float32(v338 / v335)
+	if !v41 {
+		v357, v358, v359 = v339, v340, v341
+		goto b135
+	}
+	v342 = float32(math.Floor(float64(v339)))
+	v343 = float32(v342 / v51)
+	v344 = float32(math.Floor(float64(v343)))
+	v345 = float32(v51 * v344)
+	v346 = v342 - v345
+	v347 = float32(math.Floor(float64(v340)))
+	v348 = float32(v347 / v52)
+	v349 = float32(math.Floor(float64(v348)))
+	v350 = float32(v52 * v349)
+	v351 = v347 - v350
+	v352 = float32(math.Floor(float64(v341)))
+	v353 = float32(v352 / v53)
+	v354 = float32(math.Floor(float64(v353)))
+	v355 = float32(v53 * v354)
+	v356 = v352 - v355
+	v357, v358, v359 = v346, v351, v356
+b135:
 	if !v54 {
-		goto b207
+		goto b137
 	}
-	v427, v428 = v12, v9
-	goto b222
-b207:
-	if !v55 {
-		goto b209
+	v363, v364 = v12, v9
+	goto b142
+b137:
+	v360 = v51 <= v357
+	if !v360 {
+		goto b139
 	}
-	v409 = v15
-	goto b210
-b209:
-	v409 = v40
-b210:
-	v410 = float32(v408 / v409)
-	v411 = float32(math.Floor(float64(v410)))
-	if !v45 {
-		v416 = v411
-		goto b212
+	v363, v364 = v55, v13
+	goto b142
+b139:
+	v361 = v10 <= v357
+	if !v361 {
+		goto b141
 	}
-	v412 = float32(v411 / v56)
-	v413 = float32(math.Floor(float64(v412)))
-	v414 = float32(v56 * v413)
-	v415 = v411 - v414
-	v416 = v415
-b212:
-	v417 = v16 <= v416
-	if !v417 {
-		goto b214
+	v362 = abi.Saturate[int32](v357)
+	v363, v364 = v362, v9
+	goto b142
+b141:
+	v363, v364 = v12, v13
+b142:
+	if !v56 {
+		goto b144
 	}
-	v421 = v17
-	goto b219
-b214:
-	v418 = v18 < v416
-	if !v418 {
-		goto b216
+	v368, v369 = v12, v9
+	goto b149
+b144:
+	v365 = v52 <= v358
+	if !v365 {
+		goto b146
 	}
-	v419 = abi.Saturate[int32](v416)
-	v421 = v419
-	goto b219
-b216:
-	v420 = v416 < v10
-	if !v420 {
-		goto b218
+	v368, v369 = v57, v13
+	goto b149
+b146:
+	v366 = v10 <= v358
+	if !v366 {
+		goto b148
 	}
-	v421 = v19
-	goto b219
-b218:
-	v421 = v12
-b219:
-	v422 = abi.Min(v421, v57)
-	v423 = abi.Max(v422, v12)
-	v424 = v10 <= v416
-	if !v424 {
-		v426 = v13
-		goto b221
-	}
-	v425 = v416 < v56
-	v426 = v425
-b221:
-	v427, v428 = v423, v426
-b222:
-	v429 = v405 - v38
+	v367 = abi.Saturate[int32](v358)
+	v368, v369 = v367, v9
+	goto b149
+b148:
+	v368, v369 = v12, v13
+b149:
 	if !v58 {
-		goto b224
+		goto b151
 	}
-	v448, v449 = v12, v9
-	goto b239
-b224:
-	if !v55 {
-		goto b226
+	v373, v374 = v12, v9
+	goto b156
+b151:
+	v370 = v53 <= v359
+	if !v370 {
+		goto b153
 	}
-	v430 = v15
-	goto b227
-b226:
-	v430 = v40
-b227:
-	v431 = float32(v429 / v430)
-	v432 = float32(math.Floor(float64(v431)))
-	if !v45 {
-		v437 = v432
-		goto b229
+	v373, v374 = v59, v13
+	goto b156
+b153:
+	v371 = v10 <= v359
+	if !v371 {
+		goto b155
 	}
-	v433 = float32(v432 / v59)
-	v434 = float32(math.Floor(float64(v433)))
-	v435 = float32(v59 * v434)
-	v436 = v432 - v435
-	v437 = v436
-b229:
-	v438 = v16 <= v437
-	if !v438 {
-		goto b231
+	v372 = abi.Saturate[int32](v359)
+	v373, v374 = v372, v9
+	goto b156
+b155:
+	v373, v374 = v12, v13
+b156:
+	if !v364 {
+		v375 = v13
+		goto b159
 	}
-	v442 = v17
-	goto b236
-b231:
-	v439 = v18 < v437
-	if !v439 {
-		goto b233
+	if !v369 {
+		v375 = v13
+		goto b159
 	}
-	v440 = abi.Saturate[int32](v437)
-	v442 = v440
-	goto b236
-b233:
-	v441 = v437 < v10
-	if !v441 {
-		goto b235
-	}
-	v442 = v19
-	goto b236
-b235:
-	v442 = v12
-b236:
-	v443 = abi.Min(v442, v60)
-	v444 = abi.Max(v443, v12)
-	v445 = v10 <= v437
-	if !v445 {
-		v447 = v13
-		goto b238
-	}
-	v446 = v437 < v59
-	v447 = v446
-b238:
-	v448, v449 = v444, v447
-b239:
-	v450 = v406 - v39
-	if !v61 {
-		goto b241
-	}
-	v469, v470 = v12, v9
-	goto b256
-b241:
-	if !v55 {
-		goto b243
-	}
-	v451 = v15
-	goto b244
-b243:
-	v451 = v40
-b244:
-	v452 = float32(v450 / v451)
-	v453 = float32(math.Floor(float64(v452)))
-	if !v45 {
-		v458 = v453
-		goto b246
-	}
-	v454 = float32(v453 / v62)
-	v455 = float32(math.Floor(float64(v454)))
-	v456 = float32(v62 * v455)
-	v457 = v453 - v456
-	v458 = v457
-b246:
-	v459 = v16 <= v458
-	if !v459 {
-		goto b248
-	}
-	v463 = v17
-	goto b253
-b248:
-	v460 = v18 < v458
-	if !v460 {
-		goto b250
-	}
-	v461 = abi.Saturate[int32](v458)
-	v463 = v461
-	goto b253
-b250:
-	v462 = v458 < v10
-	if !v462 {
-		goto b252
-	}
-	v463 = v19
-	goto b253
-b252:
-	v463 = v12
-b253:
-	v464 = abi.Min(v463, v63)
-	v465 = abi.Max(v464, v12)
-	v466 = v10 <= v458
-	if !v466 {
-		v468 = v13
-		goto b255
-	}
-	v467 = v458 < v62
-	v468 = v467
-b255:
-	v469, v470 = v465, v468
-b256:
-	if !v428 {
-		v471 = v13
-		goto b259
-	}
-	if !v449 {
-		v471 = v13
-		goto b259
-	}
-	v471 = v470
-b259:
+	v375 = v374
+b159:
 	// view.go:54
-	v472 = v47 * v469
-	v473 = v448 + v472
-	v474 = v46 * v473
-	v475 = v427 + v474
+	v376 = v43 * v373
+	v377 = v368 + v376
+	v378 = v42 * v377
+	v379 = v363 + v378
 	// walls.go:47
-	v476 = int64(v475)
-	v477 = uint64(v476)
-	v478 = v477 < v69
-	if !v478 {
+	v380 = int64(v379)
+	v381 = uint64(v380)
+	v382 = v381 < v65
+	if !v382 {
 		frame.Fault = "walls.go:47: index out of range"
 		return
 	}
-	v480 = v476 << v20
-	v481 = float32(*(*float32)(unsafe.Add(v35, v480)))
+	v384 = v380 << v16
+	v385 = float32(*(*float32)(unsafe.Add(v31, v384)))
 	// walls.go:48
-	v482 = v398 < v481
-	if v482 {
-		goto b262
+	v386 = v325 < v385
+	if v386 {
+		goto b162
 	}
-	if !v399 {
-		goto b263
+	if !v326 {
+		goto b163
 	}
-	if v471 {
-		goto b263
+	if v375 {
+		goto b163
 	}
-b262:
-	v484 = v13
-	goto b266
-b263:
+b162:
+	v388 = v13
+	goto b166
+b163:
 	// walls.go:44
-	v483 = v397 + v15
-	v397, v398, v399 = v483, v481, v471
-	goto b202
-b264:
-	v484 = v9
-	goto b266
-b265:
-	v484 = v13
-b266:
-	if v484 {
-		v485 = v81
-		goto b268
+	v387 = v324 + v15
+	v324, v325, v326 = v387, v385, v375
+	goto b127
+b164:
+	v388 = v9
+	goto b166
+b165:
+	v388 = v13
+b166:
+	if v388 {
+		v389 = v77
+		goto b168
 	}
-	v485 = v10
-b268:
-	v486, v487, v488 = v280, v389, v485
-b269:
+	v389 = v10
+b168:
+	v390, v391, v392 = v230, v316, v389
+b169:
 	// follow.go:53
-	*(*float32)(unsafe.Add(v32, v73*4+0)) = float32(v486)
-	*(*float32)(unsafe.Add(v33, v73*4+0)) = float32(v487)
-	*(*float32)(unsafe.Add(v34, v73*4+0)) = float32(v488)
-	v492 = v73 + v4
-	v73 = v492
+	*(*float32)(unsafe.Add(v28, v69*4+0)) = float32(v390)
+	*(*float32)(unsafe.Add(v29, v69*4+0)) = float32(v391)
+	*(*float32)(unsafe.Add(v30, v69*4+0)) = float32(v392)
+	v396 = v69 + v4
+	v69 = v396
 	goto b1
-b270:
-	stop = v73
+b170:
+	stop = v69
 	return
 }

@@ -4,24 +4,23 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0x40800000
-DATA constants<>+8(SB)/8, $0x3f000000
-DATA constants<>+16(SB)/8, $0x1e3ce508
-DATA constants<>+24(SB)/8, $0x7f7fffff
-DATA constants<>+32(SB)/8, $0x80000000
-DATA constants<>+40(SB)/8, $0xcf000000
-DATA constants<>+48(SB)/8, $0x7fffffff
-DATA constants<>+56(SB)/8, $0x4f000000
-DATA constants<>+64(SB)/8, $0x1ffffffc
-DATA constants<>+72(SB)/8, $0x3f800000
-DATA constants<>+80(SB)/8, $0x1
-DATA constants<>+88(SB)/8, $0x9ffffffc
-DATA constants<>+96(SB)/8, $0x4b800000
-DATA constants<>+104(SB)/8, $0x1000000
-DATA constants<>+112(SB)/8, $0x3e800000
-GLOBL constants<>(SB), RODATA|NOPTR, $120
+DATA constants<>+0(SB)/8, $0x7fffffff
+DATA constants<>+8(SB)/8, $0x4f000000
+DATA constants<>+16(SB)/8, $0x40800000
+DATA constants<>+24(SB)/8, $0x3f000000
+DATA constants<>+32(SB)/8, $0x1e3ce508
+DATA constants<>+40(SB)/8, $0x7f7fffff
+DATA constants<>+48(SB)/8, $0x1ffffffc
+DATA constants<>+56(SB)/8, $0x3f800000
+DATA constants<>+64(SB)/8, $0x1
+DATA constants<>+72(SB)/8, $0x9ffffffc
+DATA constants<>+80(SB)/8, $0x80000000
+DATA constants<>+88(SB)/8, $0x4b800000
+DATA constants<>+96(SB)/8, $0x1000000
+DATA constants<>+104(SB)/8, $0x3e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $112
 
-TEXT ·_followVector(SB), 0, $4736-40
+TEXT ·_followVector(SB), 0, $4416-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -47,31 +46,31 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2944(R14)
+	MOVQ DX, 2624(R14)
 #line 32 "follow.go"
 	MOVQ 8(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2880(R14)
+	MOVQ DX, 2560(R14)
 #line 32 "follow.go"
 	MOVQ 16(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2816(R14)
+	MOVQ DX, 2496(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2752(R14)
+	MOVQ DX, 2432(R14)
 #line 32 "follow.go"
 	MOVQ 32(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2688(R14)
+	MOVQ DX, 2368(R14)
 #line 32 "follow.go"
 	MOVQ 40(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 2624(R14)
+	MOVQ DX, 2304(R14)
 #line 32 "follow.go"
 	MOVQ 48(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 3008(R14)
+	MOVQ DX, 2688(R14)
 #line 32 "follow.go"
 	MOVQ 56(AX), DX
 #line 32 "follow.go"
@@ -103,11 +102,11 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 50 "view.go"
 	VBROADCASTSS 16(R11), Z0
 #line 50 "view.go"
-	VBROADCASTSS constants<>+80(SB), Z2
+	VBROADCASTSS constants<>+64(SB), Z2
 #line 50 "view.go"
 	VPMAXSD Z2, Z0, Z3
 #line 50 "view.go"
-	VMOVAPS Z3, 1408(R14)
+	VMOVAPS Z3, 1472(R14)
 #line 50 "view.go"
 	MOVQ 192(R14), R11
 #line 50 "view.go"
@@ -115,7 +114,7 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 50 "view.go"
 	VPMAXSD Z2, Z3, Z4
 #line 50 "view.go"
-	VMOVAPS Z4, 1344(R14)
+	VMOVAPS Z4, 1408(R14)
 #line 50 "view.go"
 	MOVQ 192(R14), R11
 #line 50 "view.go"
@@ -123,15 +122,15 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 50 "view.go"
 	VPMAXSD Z2, Z4, Z5
 #line 50 "view.go"
-	VMOVAPS 1408(R14), Z6
+	VMOVAPS 1472(R14), Z6
 #line 50 "view.go"
-	VPMULLD 1344(R14), Z6, Z6
+	VPMULLD 1408(R14), Z6, Z6
 #line 50 "view.go"
 	VPMULLD Z5, Z6, Z6
 #line 50 "view.go"
-	VMOVAPS Z6, 1472(R14)
+	VMOVAPS Z6, 1536(R14)
 #line 50 "view.go"
-	VMOVAPS 1472(R14), Z6
+	VMOVAPS 1536(R14), Z6
 #line 50 "view.go"
 	VPSRAD $31, Z6, Z6
 #line 50 "view.go"
@@ -141,25 +140,13 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 50 "view.go"
 	MOVQ 192(R14), R11
 #line 50 "view.go"
-	VMOVAPS 1472(R14), Z6
+	VMOVAPS 1536(R14), Z6
 #line 50 "view.go"
 	VPCMPUD.BCST $0, 96(R11), Z6, K2, K2
 #line 50 "view.go"
 	KNOTW K2, K2
 #line 50 "view.go"
-	KMOVW K2, 2560(R14)
-#line 53 "view.go"
-	VMOVAPS 1408(R14), Z6
-#line 53 "view.go"
-	VPCMPD $0, Z2, Z6, K2
-#line 53 "view.go"
-	KMOVW K2, 128(R14)
-#line 53 "view.go"
-	KMOVW 128(R14), K2
-#line 53 "view.go"
-	KNOTW K2, K2
-#line 53 "view.go"
-	KMOVW K2, 2496(R14)
+	KMOVW K2, 2240(R14)
 #line 50 "view.go"
 	MOVQ 192(R14), R11
 #line 50 "view.go"
@@ -169,31 +156,43 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 53 "view.go"
 	VCMPPS $0, Z7, Z6, K2
 #line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z8
+	VBROADCASTSS constants<>+56(SB), Z8
 #line 53 "view.go"
-	VMOVAPS Z8, 1600(R14)
+	VMOVAPS Z8, 1664(R14)
 #line 53 "view.go"
-	VBLENDMPS 1600(R14), Z6, K2, Z6
+	VBLENDMPS 1664(R14), Z6, K2, Z6
 #line 53 "view.go"
-	KMOVW 128(R14), K2
-#line 53 "view.go"
-	KANDNW K1, K2, K2
-#line 53 "view.go"
-	KMOVW K2, 2432(R14)
-#line 53 "view.go"
-	VMOVAPS 1408(R14), Z8
+	VMOVAPS 1472(R14), Z8
 #line 53 "view.go"
 	VCVTDQ2PS Z8, Z8
 #line 53 "view.go"
 	VMOVAPS 1408(R14), Z9
 #line 53 "view.go"
-	VPSUBD Z2, Z9, Z9
+	VCVTDQ2PS Z9, Z9
 #line 53 "view.go"
-	VMOVAPS Z9, 1280(R14)
+	VCVTDQ2PS Z5, Z10
 #line 53 "view.go"
-	VMOVAPS 1344(R14), Z9
+	VMOVAPS 1472(R14), Z11
 #line 53 "view.go"
-	VPCMPD $0, Z2, Z9, K2
+	VPCMPD $0, Z2, Z11, K2
+#line 53 "view.go"
+	KMOVW K2, 128(R14)
+#line 53 "view.go"
+	KMOVW 128(R14), K2
+#line 53 "view.go"
+	KNOTW K2, K2
+#line 53 "view.go"
+	KMOVW K2, 1344(R14)
+#line 53 "view.go"
+	VMOVAPS 1472(R14), Z11
+#line 53 "view.go"
+	VPSUBD Z2, Z11, Z11
+#line 53 "view.go"
+	VMOVAPS Z11, 1280(R14)
+#line 53 "view.go"
+	VMOVAPS 1408(R14), Z11
+#line 53 "view.go"
+	VPCMPD $0, Z2, Z11, K2
 #line 53 "view.go"
 	KMOVW K2, 64(R14)
 #line 53 "view.go"
@@ -201,23 +200,13 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 53 "view.go"
 	KNOTW K2, K2
 #line 53 "view.go"
-	KMOVW K2, 2368(R14)
+	KMOVW K2, 1216(R14)
 #line 53 "view.go"
-	KMOVW 64(R14), K2
+	VMOVAPS 1408(R14), Z11
 #line 53 "view.go"
-	KANDNW K1, K2, K2
+	VPSUBD Z2, Z11, Z11
 #line 53 "view.go"
-	KMOVW K2, 2304(R14)
-#line 53 "view.go"
-	VMOVAPS 1344(R14), Z9
-#line 53 "view.go"
-	VCVTDQ2PS Z9, Z9
-#line 53 "view.go"
-	VMOVAPS 1344(R14), Z10
-#line 53 "view.go"
-	VPSUBD Z2, Z10, Z10
-#line 53 "view.go"
-	VMOVAPS Z10, 1216(R14)
+	VMOVAPS Z11, 1152(R14)
 #line 53 "view.go"
 	VPCMPD $0, Z2, Z5, K2
 #line 53 "view.go"
@@ -227,19 +216,11 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 53 "view.go"
 	KNOTW K2, K2
 #line 53 "view.go"
-	KMOVW K2, 2240(R14)
-#line 53 "view.go"
-	KMOVW 0(R14), K2
-#line 53 "view.go"
-	KANDNW K1, K2, K2
-#line 53 "view.go"
-	KMOVW K2, 2176(R14)
-#line 53 "view.go"
-	VCVTDQ2PS Z5, Z10
+	KMOVW K2, 1088(R14)
 #line 53 "view.go"
 	VPSUBD Z2, Z5, Z5
 #line 53 "view.go"
-	VMOVAPS Z5, 1152(R14)
+	VMOVAPS Z5, 1024(R14)
 #line 60 "view.go"
 	MOVQ 192(R14), R11
 #line 60 "view.go"
@@ -249,7 +230,7 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 60 "view.go"
 	VBROADCASTSS 144(R12), Z5
 #line 60 "view.go"
-	VMOVAPS Z5, 1088(R14)
+	VMOVAPS Z5, 960(R14)
 #line 35 "follow.go"
 	MOVQ 192(R14), R12
 #line 35 "follow.go"
@@ -265,7 +246,7 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 35 "follow.go"
 	VBROADCASTSS 176(R13), Z11
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+64(SB), Z12
+	VBROADCASTSS constants<>+48(SB), Z12
 #line 35 "follow.go"
 	VPCMPUD $2, Z12, Z11, K2, K2
 #line 50 "view.go"
@@ -275,13 +256,13 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 35 "follow.go"
 	KORW K3, K2, K2
 #line 35 "follow.go"
-	KMOVW K2, 1536(R14)
+	KMOVW K2, 1600(R14)
 #line 35 "follow.go"
-	KMOVW 1536(R14), K2
+	KMOVW 1600(R14), K2
 #line 35 "follow.go"
 	KNOTW K2, K2
 #line 35 "follow.go"
-	KMOVW K2, 2112(R14)
+	KMOVW K2, 2176(R14)
 #line 60 "view.go"
 	MOVQ 192(R14), R13
 #line 60 "view.go"
@@ -299,7 +280,7 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 38 "follow.go"
 	KORW K3, K2, K2
 #line 38 "follow.go"
-	KMOVW K2, 1024(R14)
+	KMOVW K2, 896(R14)
 #line 41 "follow.go"
 	MOVQ 192(R14), R13
 #line 41 "follow.go"
@@ -321,7 +302,7 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 41 "follow.go"
 	KORW K3, K2, K2
 #line 41 "follow.go"
-	KMOVW K2, 960(R14)
+	KMOVW K2, 832(R14)
 #line 98 "view.go"
 	VPSUBD Z2, Z0, Z0
 #line 98 "view.go"
@@ -329,7 +310,7 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 98 "view.go"
 	VCVTDQ2PS Z0, Z0
 #line 98 "view.go"
-	VMOVAPS Z0, 2048(R14)
+	VMOVAPS Z0, 2112(R14)
 #line 98 "view.go"
 	VPSUBD Z2, Z3, Z0
 #line 98 "view.go"
@@ -337,7 +318,7 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 98 "view.go"
 	VCVTDQ2PS Z0, Z0
 #line 98 "view.go"
-	VMOVAPS Z0, 1984(R14)
+	VMOVAPS Z0, 2048(R14)
 #line 98 "view.go"
 	VPSUBD Z2, Z4, Z0
 #line 98 "view.go"
@@ -345,408 +326,350 @@ TEXT ·_followVector(SB), 0, $4736-40
 #line 98 "view.go"
 	VCVTDQ2PS Z0, Z0
 #line 98 "view.go"
+	VMOVAPS Z0, 1984(R14)
+#line 38 "follow.go"
+	VBROADCASTSS constants<>+40(SB), Z0
+#line 38 "follow.go"
 	VMOVAPS Z0, 1920(R14)
-#line 53 "view.go"
-	VBROADCASTSS constants<>+56(SB), Z0
-#line 53 "view.go"
-	VBROADCASTSS constants<>+48(SB), Z1
-#line 53 "view.go"
-	VBROADCASTSS constants<>+40(SB), Z2
-#line 53 "view.go"
-	VBROADCASTSS constants<>+32(SB), Z3
-#line 38 "follow.go"
-	VBROADCASTSS constants<>+24(SB), Z4
-#line 38 "follow.go"
-	VMOVAPS Z4, 1856(R14)
 #line 41 "follow.go"
-	VBROADCASTSS constants<>+16(SB), Z4
+	VBROADCASTSS constants<>+32(SB), Z0
 #line 41 "follow.go"
-	VMOVAPS Z4, 1792(R14)
+	VMOVAPS Z0, 1856(R14)
 #line 91 "view.go"
-	VBROADCASTSS constants<>+8(SB), Z4
+	VBROADCASTSS constants<>+24(SB), Z0
 #line 45 "follow.go"
-	VBROADCASTSS constants<>+0(SB), Z5
+	VBROADCASTSS constants<>+16(SB), Z1
 #line 50 "view.go"
 	MOVQ 192(R14), R15
 #line 50 "view.go"
-	VBROADCASTSS 0(R15), Z12
+	VBROADCASTSS 0(R15), Z2
 #line 50 "view.go"
-	VMOVAPS Z12, 896(R14)
-#line 50 "view.go"
-	MOVQ 192(R14), R15
-#line 50 "view.go"
-	VBROADCASTSS 4(R15), Z12
-#line 50 "view.go"
-	VMOVAPS Z12, 832(R14)
+	VMOVAPS Z2, 768(R14)
 #line 50 "view.go"
 	MOVQ 192(R14), R15
 #line 50 "view.go"
-	VBROADCASTSS 8(R15), Z12
+	VBROADCASTSS 4(R15), Z2
 #line 50 "view.go"
-	VMOVAPS Z12, 768(R14)
+	VMOVAPS Z2, 704(R14)
+#line 50 "view.go"
+	MOVQ 192(R14), R15
+#line 50 "view.go"
+	VBROADCASTSS 8(R15), Z2
+#line 50 "view.go"
+	VMOVAPS Z2, 640(R14)
 #line 60 "view.go"
 	MOVQ 192(R14), R15
 #line 60 "view.go"
-	VBROADCASTSS 148(R15), Z12
+	VBROADCASTSS 148(R15), Z2
 #line 60 "view.go"
-	VMOVAPS Z12, 704(R14)
+	VMOVAPS Z2, 576(R14)
 #line 35 "follow.go"
 	MOVQ 192(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 168(R15), Z12
+	VBROADCASTSS 168(R15), Z2
 #line 35 "follow.go"
-	VMOVAPS Z12, 1728(R14)
+	VMOVAPS Z2, 1792(R14)
 #line 35 "follow.go"
 	MOVQ 192(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 172(R15), Z12
+	VBROADCASTSS 172(R15), Z2
 #line 35 "follow.go"
-	VMOVAPS Z12, 640(R14)
+	VMOVAPS Z2, 512(R14)
 #line 41 "follow.go"
 	MOVQ 192(R14), R15
 #line 41 "follow.go"
-	VBROADCASTSS 72(R15), Z12
+	VBROADCASTSS 72(R15), Z2
 #line 41 "follow.go"
-	VMOVAPS Z12, 1664(R14)
+	VMOVAPS Z2, 1728(R14)
 #line 41 "follow.go"
 	MOVQ 192(R14), R15
 #line 41 "follow.go"
-	VBROADCASTSS 76(R15), Z12
+	VBROADCASTSS 76(R15), Z2
 #line 41 "follow.go"
-	VMOVAPS Z12, 576(R14)
+	VMOVAPS Z2, 448(R14)
+#line 53 "view.go"
+	VBROADCASTSS constants<>+8(SB), Z2
+#line 53 "view.go"
+	VBROADCASTSS constants<>+0(SB), Z3
 #line 32 "follow.go"
 	CMPQ BX, CX
-	JGE avx512_34
+	JGE avx512_14
 	PCALIGN $32
 avx512_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 50 "view.go"
-	KMOVW 2560(R14), K2
+	KMOVW 2240(R14), K2
 #line 50 "view.go"
 	KORTESTW K2, K2
 #line 50 "view.go"
 	JNE avx512_end
 #line 32 "follow.go"
-	MOVQ 2752(R14), R15
+	MOVQ 2432(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z4
+#line 53 "view.go"
+	VSUBPS 768(R14), Z4, Z5
+#line 32 "follow.go"
+	MOVQ 2368(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z12
 #line 53 "view.go"
-	VSUBPS 896(R14), Z12, Z13
+	VSUBPS 704(R14), Z12, Z13
 #line 32 "follow.go"
-	MOVQ 2944(R14), R15
+	MOVQ 2304(R14), R15
 #line 32 "follow.go"
-	VPMOVZXBD 0(R15)(BX*1), Z14
-#line 32 "follow.go"
-	MOVQ 2880(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z15
-#line 32 "follow.go"
-	MOVQ 2816(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z16
-#line 32 "follow.go"
-	MOVQ 2688(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Z17
+	VMOVUPS 0(R15)(BX*4), Z14
+#line 53 "view.go"
+	VSUBPS 640(R14), Z14, Z15
+#line 53 "view.go"
+	VDIVPS Z6, Z5, Z5
+#line 53 "view.go"
+	VDIVPS Z6, Z13, Z13
+#line 53 "view.go"
+	VDIVPS Z6, Z15, Z15
 #line 32 "follow.go"
 	MOVQ 2624(R14), R15
 #line 32 "follow.go"
+	VPMOVZXBD 0(R15)(BX*1), Z16
+#line 32 "follow.go"
+	MOVQ 2560(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Z17
+#line 32 "follow.go"
+	MOVQ 2496(R14), R15
+#line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z18
 #line 32 "follow.go"
-	MOVQ 3008(R14), R15
+	MOVQ 2688(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Z19
 #line 32 "follow.go"
-	VMOVAPS Z19, 320(R14)
+	VMOVAPS Z19, 192(R14)
 #line 32 "follow.go"
 	VMOVUPS 0(DX)(BX*4), Z19
 #line 32 "follow.go"
-	VMOVAPS Z19, 256(R14)
+	VMOVUPS 0(SI)(BX*4), Z20
 #line 32 "follow.go"
-	VMOVUPS 0(SI)(BX*4), Z19
+	VMOVUPS 0(DI)(BX*4), Z21
 #line 32 "follow.go"
-	VMOVAPS Z19, 192(R14)
+	VMOVUPS 0(R8)(BX*4), Z22
 #line 32 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Z19
+	VMOVUPS 0(R9)(BX*4), Z23
 #line 32 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Z20
+	VMOVAPS Z23, 384(R14)
 #line 32 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Z21
+	VMOVUPS 0(R10)(BX*4), Z23
 #line 32 "follow.go"
-	VMOVAPS Z21, 512(R14)
+	VMOVAPS Z23, 320(R14)
 #line 32 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Z21
+	VMOVUPS 0(AX)(BX*4), Z23
 #line 32 "follow.go"
-	VMOVAPS Z21, 448(R14)
-#line 32 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Z21
-#line 32 "follow.go"
-	VMOVAPS Z21, 384(R14)
-#line 50 "view.go"
-	VXORPS Z21, Z21, Z21
+	VMOVAPS Z23, 256(R14)
 #line 53 "view.go"
-	KMOVW 2496(R14), K2
+	KORTESTW K1, K1
+	JEQ avx512_15
 #line 53 "view.go"
-	KORTESTW K2, K2
-	JEQ avx512_36
+	VRNDSCALEPS $9, Z5, Z23
 #line 53 "view.go"
-	VDIVPS Z6, Z13, Z21
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z21, Z21
-#line 53 "view.go"
-	KMOVW 2432(R14), K2
-#line 53 "view.go"
-	KORTESTW K2, K2
-	JEQ avx512_6
-#line 53 "view.go"
-	VDIVPS Z8, Z21, Z22
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z22, Z22
-#line 53 "view.go"
-	VMULPS Z8, Z22, Z22
-#line 53 "view.go"
-	VSUBPS Z22, Z21, K1, Z21
-avx512_6:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z21, K2
-#line 53 "view.go"
-	KNOTW K2, K3
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z21, K4
-#line 53 "view.go"
-	VCMPPS $0, Z21, Z21, K5
-#line 53 "view.go"
-	VMOVAPS.Z Z21, K5, Z22
-#line 53 "view.go"
-	VCVTTPS2DQ Z22, Z22
-#line 53 "view.go"
-	VBLENDMPS Z1, Z22, K2, Z22
-#line 53 "view.go"
-	KANDNW K4, K2, K2
-#line 53 "view.go"
-	VBLENDMPS Z22, Z1, K2, Z22
-#line 53 "view.go"
-	VCMPPS $1, Z7, Z21, K2
-#line 53 "view.go"
-	KANDNW K3, K4, K3
-#line 53 "view.go"
-	KANDW K3, K2, K4
-#line 53 "view.go"
-	VBLENDMPS Z3, Z22, K4, Z22
-#line 53 "view.go"
-	KANDNW K3, K2, K2
-#line 53 "view.go"
-	VBLENDMPS Z11, Z22, K2, Z22
-#line 53 "view.go"
-	VPMINSD 1280(R14), Z22, Z22
-#line 53 "view.go"
-	VPMAXSD Z11, Z22, Z22
-#line 53 "view.go"
-	VCMPPS $13, Z7, Z21, K2
-#line 53 "view.go"
-	VCMPPS $1, Z8, Z21, K2, K2
-#line 53 "view.go"
-	KMOVW 128(R14), K3
-#line 53 "view.go"
-	VBLENDMPS Z11, Z22, K3, Z21
-#line 53 "view.go"
-	KMOVW 128(R14), K3
-#line 53 "view.go"
-	KANDNW K2, K3, K2
-#line 53 "view.go"
-	KMOVW 128(R14), K3
-#line 53 "view.go"
-	KORW K3, K2, K2
-avx512_7:
-#line 53 "view.go"
-	VSUBPS 832(R14), Z17, Z22
-#line 50 "view.go"
-	VXORPS Z23, Z23, Z23
-#line 53 "view.go"
-	KMOVW 2368(R14), K3
-#line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_38
-#line 53 "view.go"
-	VDIVPS Z6, Z22, Z23
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z23, Z23
-#line 53 "view.go"
-	KMOVW 2304(R14), K3
-#line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_10
-#line 53 "view.go"
-	VDIVPS Z9, Z23, Z24
+	VDIVPS Z8, Z23, Z24
 #line 53 "view.go"
 	VRNDSCALEPS $9, Z24, Z24
 #line 53 "view.go"
-	VMULPS Z9, Z24, Z24
+	VMULPS Z8, Z24, Z24
 #line 53 "view.go"
-	VSUBPS Z24, Z23, K1, Z23
-avx512_10:
+	VRNDSCALEPS $9, Z13, Z25
 #line 53 "view.go"
-	VCMPPS $13, Z0, Z23, K3
-#line 53 "view.go"
-	KNOTW K3, K4
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z23, K5
-#line 53 "view.go"
-	VCMPPS $0, Z23, Z23, K6
-#line 53 "view.go"
-	VMOVAPS.Z Z23, K6, Z24
-#line 53 "view.go"
-	VCVTTPS2DQ Z24, Z24
-#line 53 "view.go"
-	VBLENDMPS Z1, Z24, K3, Z24
-#line 53 "view.go"
-	KANDNW K5, K3, K3
-#line 53 "view.go"
-	VBLENDMPS Z24, Z1, K3, Z24
-#line 53 "view.go"
-	VCMPPS $1, Z7, Z23, K3
-#line 53 "view.go"
-	KANDNW K4, K5, K4
-#line 53 "view.go"
-	KANDW K4, K3, K5
-#line 53 "view.go"
-	VBLENDMPS Z3, Z24, K5, Z24
-#line 53 "view.go"
-	KANDNW K4, K3, K3
-#line 53 "view.go"
-	VBLENDMPS Z11, Z24, K3, Z24
-#line 53 "view.go"
-	VPMINSD 1216(R14), Z24, Z24
-#line 53 "view.go"
-	VPMAXSD Z11, Z24, Z24
-#line 53 "view.go"
-	VCMPPS $13, Z7, Z23, K3
-#line 53 "view.go"
-	VCMPPS $1, Z9, Z23, K3, K3
-#line 53 "view.go"
-	KMOVW 64(R14), K4
-#line 53 "view.go"
-	VBLENDMPS Z11, Z24, K4, Z23
-#line 53 "view.go"
-	KMOVW 64(R14), K4
-#line 53 "view.go"
-	KANDNW K3, K4, K3
-#line 53 "view.go"
-	KMOVW 64(R14), K4
-#line 53 "view.go"
-	KORW K4, K3, K3
-avx512_11:
-#line 53 "view.go"
-	VSUBPS 768(R14), Z18, Z24
-#line 50 "view.go"
-	VXORPS Z25, Z25, Z25
-#line 53 "view.go"
-	KMOVW 2240(R14), K4
-#line 53 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_40
-#line 53 "view.go"
-	VDIVPS Z6, Z24, Z25
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z25, Z25
-#line 53 "view.go"
-	KMOVW 2176(R14), K4
-#line 53 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_14
-#line 53 "view.go"
-	VDIVPS Z10, Z25, Z26
+	VDIVPS Z9, Z25, Z26
 #line 53 "view.go"
 	VRNDSCALEPS $9, Z26, Z26
 #line 53 "view.go"
-	VMULPS Z10, Z26, Z26
+	VMULPS Z9, Z26, Z26
 #line 53 "view.go"
-	VSUBPS Z26, Z25, K1, Z25
-avx512_14:
+	VRNDSCALEPS $9, Z15, Z27
 #line 53 "view.go"
-	VCMPPS $13, Z0, Z25, K4
+	VDIVPS Z10, Z27, Z28
 #line 53 "view.go"
-	KNOTW K4, K5
+	VRNDSCALEPS $9, Z28, Z28
 #line 53 "view.go"
-	VCMPPS $14, Z2, Z25, K6
+	VMULPS Z10, Z28, Z28
 #line 53 "view.go"
-	VCMPPS $0, Z25, Z25, K7
+	VMOVAPS Z5, Z29
 #line 53 "view.go"
-	VMOVAPS.Z Z25, K7, Z26
+	VSUBPS Z24, Z23, K1, Z29
+#line 53 "view.go"
+	VMOVAPS Z13, Z23
+#line 53 "view.go"
+	VSUBPS Z26, Z25, K1, Z23
+#line 53 "view.go"
+	VMOVAPS Z15, Z24
+#line 53 "view.go"
+	VSUBPS Z28, Z27, K1, Z24
+avx512_5:
+#line 53 "view.go"
+	VCMPPS $13, Z8, Z29, K2
+#line 53 "view.go"
+	KMOVW 128(R14), K3
+#line 53 "view.go"
+	KANDNW K2, K3, K3
+#line 53 "view.go"
+	VMOVAPS 1280(R14), Z25
+#line 53 "view.go"
+	VMOVAPS.Z Z25, K3, Z25
+#line 53 "view.go"
+	KMOVW 128(R14), K4
+#line 53 "view.go"
+	KANDNW K4, K3, K3
+#line 53 "view.go"
+	VCMPPS $13, Z7, Z29, K4
+#line 53 "view.go"
+	VCMPPS $0, Z29, Z29, K5
+#line 53 "view.go"
+	VMOVAPS.Z Z29, K5, Z26
 #line 53 "view.go"
 	VCVTTPS2DQ Z26, Z26
 #line 53 "view.go"
-	VBLENDMPS Z1, Z26, K4, Z26
+	VCMPPS $13, Z2, Z29, K5
 #line 53 "view.go"
-	KANDNW K6, K4, K4
+	VBLENDMPS Z3, Z26, K5, Z26
 #line 53 "view.go"
-	VBLENDMPS Z26, Z1, K4, Z26
+	KMOVW 1344(R14), K5
 #line 53 "view.go"
-	VCMPPS $1, Z7, Z25, K4
+	KANDNW K5, K2, K2
 #line 53 "view.go"
-	KANDNW K5, K6, K5
+	KANDW K2, K4, K5
 #line 53 "view.go"
-	KANDW K5, K4, K6
+	VBLENDMPS Z26, Z25, K5, Z25
 #line 53 "view.go"
-	VBLENDMPS Z3, Z26, K6, Z26
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	KORW K5, K3, K3
+#line 53 "view.go"
+	KANDNW K2, K4, K2
+#line 53 "view.go"
+	VBLENDMPS Z11, Z25, K2, Z25
+#line 53 "view.go"
+	KANDNW K3, K2, K2
+#line 53 "view.go"
+	VCMPPS $13, Z9, Z23, K3
+#line 53 "view.go"
+	KMOVW 64(R14), K4
+#line 53 "view.go"
+	KANDNW K3, K4, K4
+#line 53 "view.go"
+	VMOVAPS 1152(R14), Z26
+#line 53 "view.go"
+	VMOVAPS.Z Z26, K4, Z26
+#line 53 "view.go"
+	KMOVW 64(R14), K5
 #line 53 "view.go"
 	KANDNW K5, K4, K4
 #line 53 "view.go"
-	VBLENDMPS Z11, Z26, K4, Z26
+	VCMPPS $13, Z7, Z23, K5
 #line 53 "view.go"
-	VPMINSD 1152(R14), Z26, Z26
+	VCMPPS $0, Z23, Z23, K6
 #line 53 "view.go"
-	VPMAXSD Z11, Z26, Z26
+	VMOVAPS.Z Z23, K6, Z27
 #line 53 "view.go"
-	VCMPPS $13, Z7, Z25, K4
+	VCVTTPS2DQ Z27, Z27
 #line 53 "view.go"
-	VCMPPS $1, Z10, Z25, K4, K4
+	VCMPPS $13, Z2, Z23, K6
+#line 53 "view.go"
+	VBLENDMPS Z3, Z27, K6, Z23
+#line 53 "view.go"
+	KMOVW 1216(R14), K6
+#line 53 "view.go"
+	KANDNW K6, K3, K3
+#line 53 "view.go"
+	KANDW K3, K5, K6
+#line 53 "view.go"
+	VBLENDMPS Z23, Z26, K6, Z23
+#line 53 "view.go"
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	KORW K6, K4, K4
+#line 53 "view.go"
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	VBLENDMPS Z11, Z23, K3, Z23
+#line 53 "view.go"
+	KANDNW K4, K3, K3
+#line 53 "view.go"
+	VCMPPS $13, Z10, Z24, K4
 #line 53 "view.go"
 	KMOVW 0(R14), K5
 #line 53 "view.go"
-	VBLENDMPS Z11, Z26, K5, Z25
+	KANDNW K4, K5, K5
 #line 53 "view.go"
-	KMOVW 0(R14), K5
+	VMOVAPS 1024(R14), Z26
 #line 53 "view.go"
-	KANDNW K4, K5, K4
+	VMOVAPS.Z Z26, K5, Z26
 #line 53 "view.go"
-	KMOVW 0(R14), K5
+	KMOVW 0(R14), K6
 #line 53 "view.go"
-	KORW K5, K4, K4
-avx512_15:
+	KANDNW K6, K5, K5
+#line 53 "view.go"
+	VCMPPS $13, Z7, Z24, K6
+#line 53 "view.go"
+	VCMPPS $0, Z24, Z24, K7
+#line 53 "view.go"
+	VMOVAPS.Z Z24, K7, Z27
+#line 53 "view.go"
+	VCVTTPS2DQ Z27, Z27
+#line 53 "view.go"
+	VCMPPS $13, Z2, Z24, K7
+#line 53 "view.go"
+	VBLENDMPS Z3, Z27, K7, Z24
+#line 53 "view.go"
+	KMOVW 1088(R14), K7
+#line 53 "view.go"
+	KANDNW K7, K4, K4
+#line 53 "view.go"
+	KANDW K4, K6, K7
+#line 53 "view.go"
+	VBLENDMPS Z24, Z26, K7, Z24
+#line 53 "view.go"
+	KANDNW K5, K7, K5
+#line 53 "view.go"
+	KORW K7, K5, K5
+#line 53 "view.go"
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	VBLENDMPS Z11, Z24, K4, Z24
+#line 53 "view.go"
+	KANDNW K5, K4, K4
 #line 53 "view.go"
 	KANDW K2, K3, K2
 #line 53 "view.go"
 	KANDW K2, K4, K2
 #line 54 "view.go"
-	VPMULLD 1344(R14), Z25, Z25
+	VPMULLD 1408(R14), Z24, Z24
 #line 54 "view.go"
-	VPADDD Z25, Z23, Z23
+	VPADDD Z24, Z23, Z23
 #line 54 "view.go"
-	VPMULLD 1408(R14), Z23, Z23
+	VPMULLD 1472(R14), Z23, Z23
 #line 54 "view.go"
-	VPADDD Z23, Z21, Z21
+	VPADDD Z23, Z25, Z23
 #line 59 "view.go"
-	VPMULLD 1472(R14), Z14, Z14
+	VPMULLD 1536(R14), Z16, Z16
 #line 59 "view.go"
-	VPADDD Z21, Z14, Z14
+	VPADDD Z23, Z16, Z16
 #line 60 "view.go"
-	VMOVAPS 1088(R14), Z23
+	VMOVAPS 960(R14), Z24
 #line 60 "view.go"
-	VPCMPD $2, Z14, Z23, K3
+	VPCMPD $2, Z16, Z24, K3
 #line 60 "view.go"
 	KORTESTW K3, K3
 #line 60 "view.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	VPSRAD $31, Z14, Z23
+	VPSRAD $31, Z16, Z24
 #line 35 "follow.go"
-	VPCMPUD $0, 640(R14), Z23, K3
+	VPCMPUD $0, 512(R14), Z24, K3
 #line 35 "follow.go"
-	VPCMPUD $1, 1728(R14), Z14, K3, K3
+	VPCMPUD $1, 1792(R14), Z16, K3, K3
 #line 35 "follow.go"
-	VPCMPUD $1, 640(R14), Z23, K4
+	VPCMPUD $1, 512(R14), Z24, K4
 #line 35 "follow.go"
 	KORW K4, K3, K3
 #line 35 "follow.go"
@@ -756,15 +679,15 @@ avx512_15:
 #line 35 "follow.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	KMOVW 2112(R14), K4
+	KMOVW 2176(R14), K4
 #line 35 "follow.go"
 	KORTESTW K4, K4
 #line 35 "follow.go"
 	JNE avx512_end
 #line 35 "follow.go"
-	VPSLLD $2, Z14, Z25
+	VPSLLD $2, Z16, Z25
 #line 35 "follow.go"
-	KMOVW 1536(R14), K4
+	KMOVW 1600(R14), K4
 #line 35 "follow.go"
 	KANDW K4, K3, K3
 #line 35 "follow.go"
@@ -818,11 +741,11 @@ avx512_15:
 #line 21 "heading.go"
 	VBLENDMPS Z7, Z26, K3, Z26
 #line 35 "follow.go"
-	VMULPS Z19, Z27, Z27
+	VMULPS Z21, Z27, Z27
 #line 35 "follow.go"
-	VMULPS Z19, Z28, Z28
+	VMULPS Z21, Z28, Z28
 #line 35 "follow.go"
-	VMULPS Z19, Z26, Z26
+	VMULPS Z21, Z26, Z26
 #line 35 "follow.go"
 	KNOTW K2, K3
 #line 32 "follow.go"
@@ -833,15 +756,15 @@ avx512_15:
 	VXORPS Z31, Z31, Z31
 #line 35 "follow.go"
 	KORTESTW K2, K2
-	JEQ avx512_42
+	JEQ avx512_17
 #line 38 "follow.go"
-	VMOVAPS 704(R14), Z29
+	VMOVAPS 576(R14), Z29
 #line 38 "follow.go"
-	VPCMPUD $0, Z23, Z29, K4
+	VPCMPUD $0, Z24, Z29, K4
 #line 38 "follow.go"
-	VPCMPUD $1, 1088(R14), Z14, K4, K4
+	VPCMPUD $1, 960(R14), Z16, K4, K4
 #line 38 "follow.go"
-	VPCMPUD $1, 704(R14), Z23, K5
+	VPCMPUD $1, 576(R14), Z24, K5
 #line 38 "follow.go"
 	KORW K5, K4, K4
 #line 38 "follow.go"
@@ -851,7 +774,7 @@ avx512_15:
 #line 38 "follow.go"
 	JNE avx512_end
 #line 38 "follow.go"
-	KMOVW 1024(R14), K5
+	KMOVW 896(R14), K5
 #line 38 "follow.go"
 	KANDNW K2, K5, K5
 #line 38 "follow.go"
@@ -859,34 +782,34 @@ avx512_15:
 #line 38 "follow.go"
 	JNE avx512_end
 #line 38 "follow.go"
-	KMOVW 1024(R14), K5
+	KMOVW 896(R14), K5
 #line 38 "follow.go"
 	KANDW K5, K4, K4
 #line 38 "follow.go"
-	VXORPS Z14, Z14, Z14
+	VXORPS Z16, Z16, Z16
 #line 38 "follow.go"
 	KMOVW K4, K5
 #line 38 "follow.go"
-	VPGATHERDD 0(R11)(Z25*1), K5, Z14
+	VPGATHERDD 0(R11)(Z25*1), K5, Z16
 #line 38 "follow.go"
-	VCMPPS $1, 1856(R14), Z14, K2, K4
+	VCMPPS $1, 1920(R14), Z16, K2, K4
 #line 38 "follow.go"
 	KORTESTW K4, K4
-	JEQ avx512_19
+	JEQ avx512_9
 #line 41 "follow.go"
-	VSUBPS Z15, Z14, Z14
+	VSUBPS Z17, Z16, Z16
 #line 41 "follow.go"
-	VMAXPS Z14, Z7, Z14
+	VMAXPS Z16, Z7, Z16
 #line 41 "follow.go"
-	VADDPS Z7, Z14, Z14
+	VADDPS Z7, Z16, Z16
 #line 41 "follow.go"
-	VPSRAD $31, Z21, Z15
+	VPSRAD $31, Z23, Z17
 #line 41 "follow.go"
-	VPCMPUD $0, 576(R14), Z15, K5
+	VPCMPUD $0, 448(R14), Z17, K5
 #line 41 "follow.go"
-	VPCMPUD $1, 1664(R14), Z21, K5, K5
+	VPCMPUD $1, 1728(R14), Z23, K5, K5
 #line 41 "follow.go"
-	VPCMPUD $1, 576(R14), Z15, K6
+	VPCMPUD $1, 448(R14), Z17, K6
 #line 41 "follow.go"
 	KORW K6, K5, K5
 #line 41 "follow.go"
@@ -896,7 +819,7 @@ avx512_15:
 #line 41 "follow.go"
 	JNE avx512_end
 #line 41 "follow.go"
-	KMOVW 960(R14), K6
+	KMOVW 832(R14), K6
 #line 41 "follow.go"
 	KANDNW K4, K6, K6
 #line 41 "follow.go"
@@ -904,268 +827,208 @@ avx512_15:
 #line 41 "follow.go"
 	JNE avx512_end
 #line 41 "follow.go"
-	VPSLLD $2, Z21, Z15
+	VPSLLD $2, Z23, Z17
 #line 41 "follow.go"
-	KMOVW 960(R14), K6
+	KMOVW 832(R14), K6
 #line 41 "follow.go"
 	KANDW K6, K5, K5
 #line 41 "follow.go"
-	VXORPS Z21, Z21, Z21
+	VXORPS Z23, Z23, Z23
 #line 41 "follow.go"
 	KMOVW K5, K6
 #line 41 "follow.go"
-	VPGATHERDD 0(R13)(Z15*1), K6, Z21
+	VPGATHERDD 0(R13)(Z17*1), K6, Z23
 #line 41 "follow.go"
-	VMOVAPS 1600(R14), Z15
+	VMOVAPS 1664(R14), Z17
 #line 41 "follow.go"
-	VMINPS Z21, Z15, Z15
+	VMINPS Z23, Z17, Z17
 #line 41 "follow.go"
-	VMOVAPS 1792(R14), Z21
+	VMOVAPS 1856(R14), Z23
 #line 41 "follow.go"
-	VMAXPS Z15, Z21, Z15
+	VMAXPS Z17, Z23, Z17
 #line 41 "follow.go"
-	VDIVPS Z15, Z14, Z14
+	VDIVPS Z17, Z16, Z16
 #line 42 "follow.go"
-	VMULPS Z20, Z14, Z14
+	VMULPS Z22, Z16, Z16
 #line 42 "follow.go"
-	VSQRTPS Z14, Z14
+	VSQRTPS Z16, Z16
 #line 42 "follow.go"
-	VMULPS Z27, Z27, Z15
+	VMULPS Z27, Z27, Z17
 #line 42 "follow.go"
-	VMULPS Z28, Z28, Z21
+	VMULPS Z28, Z28, Z23
 #line 42 "follow.go"
-	VADDPS Z21, Z15, Z15
+	VADDPS Z23, Z17, Z17
 #line 42 "follow.go"
-	VMULPS Z26, Z26, Z21
+	VMULPS Z26, Z26, Z23
 #line 42 "follow.go"
-	VADDPS Z21, Z15, Z15
+	VADDPS Z23, Z17, Z17
 #line 42 "follow.go"
-	VSQRTPS Z15, Z15
+	VSQRTPS Z17, Z17
 #line 42 "follow.go"
-	VDIVPS Z15, Z14, Z21
+	VDIVPS Z17, Z16, Z23
 #line 42 "follow.go"
-	VCMPPS $1, Z15, Z14, K4, K4
+	VCMPPS $1, Z17, Z16, K4, K4
 #line 42 "follow.go"
-	VMULPS Z27, Z21, K4, Z27
+	VMULPS Z27, Z23, K4, Z27
 #line 42 "follow.go"
-	VMULPS Z28, Z21, K4, Z28
+	VMULPS Z28, Z23, K4, Z28
 #line 42 "follow.go"
-	VMULPS Z26, Z21, K4, Z26
-avx512_19:
+	VMULPS Z26, Z23, K4, Z26
+avx512_9:
 #line 42 "follow.go"
 	KORTESTW K3, K3
-	JEQ avx512_33
-avx512_20:
-#line 42 "follow.go"
-	KMOVW 128(R14), K4
-#line 42 "follow.go"
-	KANDNW K3, K4, K4
-#line 50 "view.go"
-	VXORPS Z14, Z14, Z14
-#line 42 "follow.go"
-	KORTESTW K4, K4
-	JEQ avx512_24
+	JEQ avx512_13
+avx512_10:
 #line 90 "view.go"
-	VDIVPS Z6, Z13, Z13
+	KANDNW K1, K2, K3
 #line 90 "view.go"
-	VRNDSCALEPS $9, Z13, Z13
+	KORTESTW K3, K3
+	JEQ avx512_12
 #line 90 "view.go"
-	KANDW K4, K1, K4
+	VRNDSCALEPS $9, Z5, Z16
 #line 90 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_23
+	VDIVPS Z8, Z16, Z17
 #line 90 "view.go"
-	VDIVPS Z8, Z13, Z14
+	VRNDSCALEPS $9, Z17, Z17
 #line 90 "view.go"
-	VRNDSCALEPS $9, Z14, Z14
+	VMULPS Z8, Z17, Z17
 #line 90 "view.go"
-	VMULPS Z8, Z14, Z14
+	VRNDSCALEPS $9, Z13, Z23
 #line 90 "view.go"
-	VSUBPS Z14, Z13, K1, Z13
-avx512_23:
+	VDIVPS Z9, Z23, Z24
 #line 90 "view.go"
-	VCMPPS $13, Z0, Z13, K4
+	VRNDSCALEPS $9, Z24, Z24
 #line 90 "view.go"
-	KNOTW K4, K5
+	VMULPS Z9, Z24, Z24
 #line 90 "view.go"
-	VCMPPS $14, Z2, Z13, K6
+	VRNDSCALEPS $9, Z15, Z25
 #line 90 "view.go"
-	VCMPPS $0, Z13, Z13, K7
+	VDIVPS Z10, Z25, Z29
 #line 90 "view.go"
-	VMOVAPS.Z Z13, K7, Z14
+	VRNDSCALEPS $9, Z29, Z29
 #line 90 "view.go"
-	VCVTTPS2DQ Z14, Z14
+	VMULPS Z10, Z29, Z29
 #line 90 "view.go"
-	VBLENDMPS Z1, Z14, K4, Z14
+	VSUBPS Z17, Z16, K1, Z5
 #line 90 "view.go"
-	KANDNW K6, K4, K4
+	VSUBPS Z24, Z23, K1, Z13
 #line 90 "view.go"
-	VBLENDMPS Z14, Z1, K4, Z14
+	VSUBPS Z29, Z25, K1, Z15
+avx512_12:
 #line 90 "view.go"
-	VCMPPS $1, Z7, Z13, K4
-#line 90 "view.go"
-	KANDNW K5, K6, K5
-#line 90 "view.go"
-	KANDW K5, K4, K6
-#line 90 "view.go"
-	VBLENDMPS Z3, Z14, K6, Z13
-#line 90 "view.go"
-	KANDNW K5, K4, K4
-#line 90 "view.go"
-	VBLENDMPS Z11, Z13, K4, Z13
-#line 90 "view.go"
-	VPMINSD 1280(R14), Z13, Z13
-#line 90 "view.go"
-	VPMAXSD Z11, Z13, Z13
+	VCMPPS $13, Z8, Z5, K3
 #line 90 "view.go"
 	KMOVW 128(R14), K4
 #line 90 "view.go"
-	VBLENDMPS Z11, Z13, K4, Z14
-avx512_24:
-#line 90 "view.go"
-	KMOVW 64(R14), K4
-#line 90 "view.go"
 	KANDNW K3, K4, K4
-#line 50 "view.go"
-	VXORPS Z13, Z13, Z13
 #line 90 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_28
+	VMOVAPS 1280(R14), Z16
 #line 90 "view.go"
-	VDIVPS Z6, Z22, Z13
+	VMOVAPS.Z Z16, K4, Z16
 #line 90 "view.go"
-	VRNDSCALEPS $9, Z13, Z13
+	VCMPPS $13, Z7, Z5, K4
 #line 90 "view.go"
-	KANDW K4, K1, K4
+	VCMPPS $0, Z5, Z5, K5
 #line 90 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_27
+	VMOVAPS.Z Z5, K5, Z17
 #line 90 "view.go"
-	VDIVPS Z9, Z13, Z15
+	VCVTTPS2DQ Z17, Z17
 #line 90 "view.go"
-	VRNDSCALEPS $9, Z15, Z15
+	VCMPPS $13, Z2, Z5, K5
 #line 90 "view.go"
-	VMULPS Z9, Z15, Z15
+	VBLENDMPS Z3, Z17, K5, Z5
 #line 90 "view.go"
-	VSUBPS Z15, Z13, K1, Z13
-avx512_27:
-#line 90 "view.go"
-	VCMPPS $13, Z0, Z13, K4
-#line 90 "view.go"
-	KNOTW K4, K5
-#line 90 "view.go"
-	VCMPPS $14, Z2, Z13, K6
-#line 90 "view.go"
-	VCMPPS $0, Z13, Z13, K7
-#line 90 "view.go"
-	VMOVAPS.Z Z13, K7, Z15
-#line 90 "view.go"
-	VCVTTPS2DQ Z15, Z15
-#line 90 "view.go"
-	VBLENDMPS Z1, Z15, K4, Z15
-#line 90 "view.go"
-	KANDNW K6, K4, K4
-#line 90 "view.go"
-	VBLENDMPS Z15, Z1, K4, Z15
-#line 90 "view.go"
-	VCMPPS $1, Z7, Z13, K4
-#line 90 "view.go"
-	KANDNW K5, K6, K5
-#line 90 "view.go"
-	KANDW K5, K4, K6
-#line 90 "view.go"
-	VBLENDMPS Z3, Z15, K6, Z13
-#line 90 "view.go"
-	KANDNW K5, K4, K4
-#line 90 "view.go"
-	VBLENDMPS Z11, Z13, K4, Z13
-#line 90 "view.go"
-	VPMINSD 1216(R14), Z13, Z13
-#line 90 "view.go"
-	VPMAXSD Z11, Z13, Z13
-#line 90 "view.go"
-	KMOVW 64(R14), K4
-#line 90 "view.go"
-	VBLENDMPS Z11, Z13, K4, Z13
-avx512_28:
-#line 90 "view.go"
-	KMOVW 0(R14), K4
-#line 90 "view.go"
-	KANDNW K3, K4, K3
-#line 50 "view.go"
-	VXORPS Z15, Z15, Z15
-#line 90 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_32
-#line 90 "view.go"
-	VDIVPS Z6, Z24, Z15
-#line 90 "view.go"
-	VRNDSCALEPS $9, Z15, Z15
-#line 90 "view.go"
-	KANDW K3, K1, K3
-#line 90 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_31
-#line 90 "view.go"
-	VDIVPS Z10, Z15, Z21
-#line 90 "view.go"
-	VRNDSCALEPS $9, Z21, Z21
-#line 90 "view.go"
-	VMULPS Z10, Z21, Z21
-#line 90 "view.go"
-	VSUBPS Z21, Z15, K1, Z15
-avx512_31:
-#line 90 "view.go"
-	VCMPPS $13, Z0, Z15, K3
-#line 90 "view.go"
-	KNOTW K3, K4
-#line 90 "view.go"
-	VCMPPS $14, Z2, Z15, K5
-#line 90 "view.go"
-	VCMPPS $0, Z15, Z15, K6
-#line 90 "view.go"
-	VMOVAPS.Z Z15, K6, Z21
-#line 90 "view.go"
-	VCVTTPS2DQ Z21, Z21
-#line 90 "view.go"
-	VBLENDMPS Z1, Z21, K3, Z21
+	KMOVW 1344(R14), K5
 #line 90 "view.go"
 	KANDNW K5, K3, K3
 #line 90 "view.go"
-	VBLENDMPS Z21, Z1, K3, Z21
+	KANDW K3, K4, K5
 #line 90 "view.go"
-	VCMPPS $1, Z7, Z15, K3
+	VBLENDMPS Z5, Z16, K5, Z5
 #line 90 "view.go"
-	KANDNW K4, K5, K4
+	KANDNW K3, K4, K3
 #line 90 "view.go"
-	KANDW K4, K3, K5
+	VBLENDMPS Z11, Z5, K3, Z5
 #line 90 "view.go"
-	VBLENDMPS Z3, Z21, K5, Z15
+	VCMPPS $13, Z9, Z13, K3
 #line 90 "view.go"
-	KANDNW K4, K3, K3
+	KMOVW 64(R14), K4
+#line 90 "view.go"
+	KANDNW K3, K4, K4
+#line 90 "view.go"
+	VMOVAPS 1152(R14), Z16
+#line 90 "view.go"
+	VMOVAPS.Z Z16, K4, Z16
+#line 90 "view.go"
+	VCMPPS $13, Z7, Z13, K4
+#line 90 "view.go"
+	VCMPPS $0, Z13, Z13, K5
+#line 90 "view.go"
+	VMOVAPS.Z Z13, K5, Z17
+#line 90 "view.go"
+	VCVTTPS2DQ Z17, Z17
+#line 90 "view.go"
+	VCMPPS $13, Z2, Z13, K5
+#line 90 "view.go"
+	VBLENDMPS Z3, Z17, K5, Z13
+#line 90 "view.go"
+	KMOVW 1216(R14), K5
+#line 90 "view.go"
+	KANDNW K5, K3, K3
+#line 90 "view.go"
+	KANDW K3, K4, K5
+#line 90 "view.go"
+	VBLENDMPS Z13, Z16, K5, Z13
+#line 90 "view.go"
+	KANDNW K3, K4, K3
+#line 90 "view.go"
+	VBLENDMPS Z11, Z13, K3, Z13
+#line 90 "view.go"
+	VCMPPS $13, Z10, Z15, K3
+#line 90 "view.go"
+	KMOVW 0(R14), K4
+#line 90 "view.go"
+	KANDNW K3, K4, K4
+#line 90 "view.go"
+	VMOVAPS 1024(R14), Z16
+#line 90 "view.go"
+	VMOVAPS.Z Z16, K4, Z16
+#line 90 "view.go"
+	VCMPPS $13, Z7, Z15, K4
+#line 90 "view.go"
+	VCMPPS $0, Z15, Z15, K5
+#line 90 "view.go"
+	VMOVAPS.Z Z15, K5, Z17
+#line 90 "view.go"
+	VCVTTPS2DQ Z17, Z17
+#line 90 "view.go"
+	VCMPPS $13, Z2, Z15, K5
+#line 90 "view.go"
+	VBLENDMPS Z3, Z17, K5, Z15
+#line 90 "view.go"
+	KMOVW 1088(R14), K5
+#line 90 "view.go"
+	KANDNW K5, K3, K3
+#line 90 "view.go"
+	KANDW K3, K4, K5
+#line 90 "view.go"
+	VBLENDMPS Z15, Z16, K5, Z15
+#line 90 "view.go"
+	KANDNW K3, K4, K3
 #line 90 "view.go"
 	VBLENDMPS Z11, Z15, K3, Z15
-#line 90 "view.go"
-	VPMINSD 1152(R14), Z15, Z15
-#line 90 "view.go"
-	VPMAXSD Z11, Z15, Z15
-#line 90 "view.go"
-	KMOVW 0(R14), K3
-#line 90 "view.go"
-	VBLENDMPS Z11, Z15, K3, Z15
-avx512_32:
 #line 91 "view.go"
-	VCVTDQ2PS Z14, Z14
+	VCVTDQ2PS Z5, Z5
 #line 91 "view.go"
-	VADDPS Z4, Z14, Z14
+	VADDPS Z0, Z5, Z5
 #line 91 "view.go"
 	KMOVW 128(R14), K3
 #line 91 "view.go"
-	VBLENDMPS Z7, Z14, K3, Z14
+	VBLENDMPS Z7, Z5, K3, Z5
 #line 91 "view.go"
 	VCVTDQ2PS Z13, Z13
 #line 91 "view.go"
-	VADDPS Z4, Z13, Z13
+	VADDPS Z0, Z13, Z13
 #line 91 "view.go"
 	KMOVW 64(R14), K3
 #line 91 "view.go"
@@ -1173,156 +1036,152 @@ avx512_32:
 #line 91 "view.go"
 	VCVTDQ2PS Z15, Z15
 #line 91 "view.go"
-	VADDPS Z4, Z15, Z15
+	VADDPS Z0, Z15, Z15
 #line 91 "view.go"
 	KMOVW 0(R14), K3
 #line 91 "view.go"
 	VBLENDMPS Z7, Z15, K3, Z15
 #line 91 "view.go"
-	VMULPS Z6, Z14, Z14
+	VMULPS Z6, Z5, Z5
 #line 91 "view.go"
 	VMULPS Z6, Z13, Z13
 #line 91 "view.go"
 	VMULPS Z6, Z15, Z15
 #line 91 "view.go"
-	VADDPS 896(R14), Z14, Z14
+	VADDPS 768(R14), Z5, Z5
 #line 91 "view.go"
-	VADDPS 832(R14), Z13, Z13
+	VADDPS 704(R14), Z13, Z13
 #line 91 "view.go"
-	VADDPS 768(R14), Z15, Z15
+	VADDPS 640(R14), Z15, Z15
 #line 91 "view.go"
-	VSUBPS Z12, Z14, Z12
+	VSUBPS Z4, Z5, Z4
 #line 91 "view.go"
-	VSUBPS Z17, Z13, Z13
+	VSUBPS Z12, Z13, Z5
 #line 91 "view.go"
-	VSUBPS Z18, Z15, Z14
+	VSUBPS Z14, Z15, Z12
 #line 91 "view.go"
-	VMULPS 2048(R14), Z12, Z12
+	VMULPS 2112(R14), Z4, Z4
 #line 91 "view.go"
-	VMULPS 1984(R14), Z13, Z13
+	VMULPS 2048(R14), Z5, Z5
 #line 91 "view.go"
-	VMULPS 1920(R14), Z14, Z14
+	VMULPS 1984(R14), Z12, Z12
 #line 91 "view.go"
-	VMULPS Z12, Z12, Z15
+	VMULPS Z4, Z4, Z13
 #line 91 "view.go"
-	VMULPS Z13, Z13, Z17
+	VMULPS Z5, Z5, Z14
 #line 91 "view.go"
-	VADDPS Z17, Z15, Z15
+	VADDPS Z14, Z13, Z13
 #line 91 "view.go"
-	VMULPS Z14, Z14, Z17
+	VMULPS Z12, Z12, Z14
 #line 91 "view.go"
-	VADDPS Z17, Z15, Z15
+	VADDPS Z14, Z13, Z13
 #line 91 "view.go"
-	VSQRTPS Z15, Z15
+	VSQRTPS Z13, Z13
 #line 91 "view.go"
-	VCMPPS $0, Z7, Z15, K3
+	VCMPPS $0, Z7, Z13, K3
 #line 91 "view.go"
-	VDIVPS Z15, Z12, Z12
+	VDIVPS Z13, Z4, Z4
 #line 91 "view.go"
-	VDIVPS Z15, Z13, Z13
+	VDIVPS Z13, Z5, Z5
 #line 91 "view.go"
-	VDIVPS Z15, Z14, Z14
+	VDIVPS Z13, Z12, Z12
+#line 91 "view.go"
+	VBLENDMPS Z7, Z4, K3, Z4
+#line 91 "view.go"
+	VBLENDMPS Z7, Z5, K3, Z5
 #line 91 "view.go"
 	VBLENDMPS Z7, Z12, K3, Z12
-#line 91 "view.go"
-	VBLENDMPS Z7, Z13, K3, Z13
-#line 91 "view.go"
-	VBLENDMPS Z7, Z14, K3, Z14
 #line 37 "follow.go"
-	VMULPS Z19, Z12, Z12
+	VMULPS Z21, Z4, Z4
 #line 37 "follow.go"
-	VMULPS Z19, Z13, Z13
+	VMULPS Z21, Z5, Z5
 #line 37 "follow.go"
-	VMULPS Z19, Z14, Z14
+	VMULPS Z21, Z12, Z12
 #line 37 "follow.go"
-	VBLENDMPS Z27, Z12, K2, Z27
+	VBLENDMPS Z27, Z4, K2, Z27
 #line 37 "follow.go"
-	VBLENDMPS Z28, Z13, K2, Z28
+	VBLENDMPS Z28, Z5, K2, Z28
 #line 37 "follow.go"
-	VBLENDMPS Z26, Z14, K2, Z26
-avx512_33:
+	VBLENDMPS Z26, Z12, K2, Z26
+avx512_13:
 #line 45 "follow.go"
-	VSUBPS 320(R14), Z27, Z12
+	VSUBPS 192(R14), Z27, Z4
 #line 45 "follow.go"
-	VSUBPS 256(R14), Z28, Z13
+	VSUBPS Z19, Z28, Z5
 #line 45 "follow.go"
-	VSUBPS 192(R14), Z26, Z14
+	VSUBPS Z20, Z26, Z12
 #line 45 "follow.go"
-	VMULPS Z5, Z12, Z12
+	VMULPS Z1, Z4, Z4
 #line 45 "follow.go"
-	VMULPS Z5, Z13, Z13
+	VMULPS Z1, Z5, Z5
 #line 45 "follow.go"
-	VMULPS Z5, Z14, Z14
+	VMULPS Z1, Z12, Z12
 #line 45 "follow.go"
-	VMULPS Z12, Z12, Z15
+	VMULPS Z4, Z4, Z13
 #line 45 "follow.go"
-	VMULPS Z13, Z13, Z17
+	VMULPS Z5, Z5, Z14
 #line 45 "follow.go"
-	VADDPS Z17, Z15, Z15
+	VADDPS Z14, Z13, Z13
 #line 45 "follow.go"
-	VMULPS Z14, Z14, Z17
+	VMULPS Z12, Z12, Z14
 #line 45 "follow.go"
-	VADDPS Z17, Z15, Z15
+	VADDPS Z14, Z13, Z13
 #line 45 "follow.go"
-	VSQRTPS Z15, Z15
+	VSQRTPS Z13, Z13
 #line 45 "follow.go"
-	VCMPPS $14, Z20, Z15, K2
+	VCMPPS $14, Z22, Z13, K2
 #line 45 "follow.go"
-	VDIVPS Z15, Z20, Z15
+	VDIVPS Z13, Z22, Z13
 #line 45 "follow.go"
-	VMULPS Z15, Z12, K2, Z12
+	VMULPS Z13, Z4, K2, Z4
 #line 45 "follow.go"
-	VMULPS Z15, Z13, K2, Z13
+	VMULPS Z13, Z5, K2, Z5
 #line 45 "follow.go"
-	VMULPS Z15, Z14, K2, Z14
+	VMULPS Z13, Z12, K2, Z12
 #line 46 "follow.go"
-	VCMPPS $0, Z16, Z7, K2
+	VCMPPS $0, Z18, Z7, K2
 #line 47 "follow.go"
-	VMULPS Z16, Z12, Z15
+	VMULPS Z18, Z4, Z13
 #line 47 "follow.go"
-	VMULPS Z16, Z13, Z17
+	VMULPS Z18, Z5, Z14
 #line 47 "follow.go"
-	VMULPS Z16, Z14, Z16
+	VMULPS Z18, Z12, Z15
+#line 47 "follow.go"
+	VBLENDMPS Z4, Z13, K2, Z4
+#line 47 "follow.go"
+	VBLENDMPS Z5, Z14, K2, Z5
 #line 47 "follow.go"
 	VBLENDMPS Z12, Z15, K2, Z12
-#line 47 "follow.go"
-	VBLENDMPS Z13, Z17, K2, Z13
-#line 47 "follow.go"
-	VBLENDMPS Z14, Z16, K2, Z14
 #line 49 "follow.go"
-	VADDPS 512(R14), Z12, Z12
+	VADDPS 384(R14), Z4, Z4
 #line 49 "follow.go"
-	VADDPS 448(R14), Z13, Z13
+	VADDPS 320(R14), Z5, Z5
 #line 49 "follow.go"
-	VADDPS 384(R14), Z14, Z14
+	VADDPS 256(R14), Z12, Z12
 #line 32 "follow.go"
-	VMOVUPS Z12, 0(R9)(BX*4)
+	VMOVUPS Z4, 0(R9)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Z13, 0(R10)(BX*4)
+	VMOVUPS Z5, 0(R10)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Z14, 0(AX)(BX*4)
+	VMOVUPS Z12, 0(AX)(BX*4)
 #line 32 "follow.go"
 	ADDQ $16, BX
 #line 32 "follow.go"
 	CMPQ BX, CX
 	JLT avx512_3
-avx512_34:
+avx512_14:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
-avx512_36:
+avx512_15:
 #line 53 "view.go"
-	KMOVW 128(R14), K2
-	JMP avx512_7
-avx512_38:
+	VMOVAPS Z5, Z29
 #line 53 "view.go"
-	KMOVW 64(R14), K3
-	JMP avx512_11
-avx512_40:
+	VMOVAPS Z13, Z23
 #line 53 "view.go"
-	KMOVW 0(R14), K4
-	JMP avx512_15
-avx512_42:
+	VMOVAPS Z15, Z24
+	JMP avx512_5
+avx512_17:
 #line 32 "follow.go"
 	VMOVAPS Z29, Z27
 #line 32 "follow.go"
@@ -1331,8 +1190,8 @@ avx512_42:
 	VMOVAPS Z31, Z26
 #line 42 "follow.go"
 	KORTESTW K3, K3
-	JNE avx512_20
-	JMP avx512_33
+	JNE avx512_10
+	JMP avx512_13
 avx512_end:
 	VZEROUPPER
 	RET
@@ -1358,31 +1217,31 @@ avx2:
 #line 32 "follow.go"
 	MOVQ 0(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4544(R14)
+	MOVQ DX, 4224(R14)
 #line 32 "follow.go"
 	MOVQ 8(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4480(R14)
+	MOVQ DX, 4160(R14)
 #line 32 "follow.go"
 	MOVQ 16(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4416(R14)
+	MOVQ DX, 4096(R14)
 #line 32 "follow.go"
 	MOVQ 24(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4352(R14)
+	MOVQ DX, 4032(R14)
 #line 32 "follow.go"
 	MOVQ 32(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4288(R14)
+	MOVQ DX, 3968(R14)
 #line 32 "follow.go"
 	MOVQ 40(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4224(R14)
+	MOVQ DX, 3904(R14)
 #line 32 "follow.go"
 	MOVQ 48(AX), DX
 #line 32 "follow.go"
-	MOVQ DX, 4608(R14)
+	MOVQ DX, 4288(R14)
 #line 32 "follow.go"
 	MOVQ 56(AX), DX
 #line 32 "follow.go"
@@ -1410,171 +1269,161 @@ avx2:
 #line 50 "view.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 50 "view.go"
+	VMOVAPS Y0, 256(R14)
+#line 50 "view.go"
+	VMOVAPS 256(R14), Y0
+#line 50 "view.go"
 	VPCMPEQD Y2, Y2, Y2
 #line 50 "view.go"
-	VXORPS Y2, Y0, Y3
+	VXORPS Y2, Y0, Y0
+#line 50 "view.go"
+	VMOVAPS Y0, 2432(R14)
 #line 50 "view.go"
 	MOVQ 64(R14), R11
 #line 50 "view.go"
-	VBROADCASTSS 16(R11), Y2
+	VBROADCASTSS 16(R11), Y0
 #line 50 "view.go"
-	VBROADCASTSS constants<>+80(SB), Y4
+	VBROADCASTSS constants<>+64(SB), Y2
 #line 50 "view.go"
-	VPMAXSD Y4, Y2, Y5
+	VPMAXSD Y2, Y0, Y3
 #line 50 "view.go"
-	VMOVAPS Y5, 2496(R14)
-#line 50 "view.go"
-	MOVQ 64(R14), R11
-#line 50 "view.go"
-	VBROADCASTSS 20(R11), Y5
-#line 50 "view.go"
-	VPMAXSD Y4, Y5, Y6
-#line 50 "view.go"
-	VMOVAPS Y6, 2432(R14)
+	VMOVAPS Y3, 2560(R14)
 #line 50 "view.go"
 	MOVQ 64(R14), R11
 #line 50 "view.go"
-	VBROADCASTSS 24(R11), Y6
+	VBROADCASTSS 20(R11), Y3
 #line 50 "view.go"
-	VPMAXSD Y4, Y6, Y7
+	VPMAXSD Y2, Y3, Y4
 #line 50 "view.go"
-	VMOVAPS 2496(R14), Y8
-#line 50 "view.go"
-	VPMULLD 2432(R14), Y8, Y8
-#line 50 "view.go"
-	VPMULLD Y7, Y8, Y8
-#line 50 "view.go"
-	VMOVAPS Y8, 2560(R14)
-#line 50 "view.go"
-	VMOVAPS 2560(R14), Y8
-#line 50 "view.go"
-	VPSRAD $31, Y8, Y8
+	VMOVAPS Y4, 2496(R14)
 #line 50 "view.go"
 	MOVQ 64(R14), R11
 #line 50 "view.go"
-	VBROADCASTSS 100(R11), Y9
+	VBROADCASTSS 24(R11), Y4
 #line 50 "view.go"
-	VPCMPEQD Y8, Y9, Y8
+	VPMAXSD Y2, Y4, Y5
 #line 50 "view.go"
-	MOVQ 64(R14), R11
+	VMOVAPS 2560(R14), Y6
 #line 50 "view.go"
-	VBROADCASTSS 96(R11), Y9
+	VPMULLD 2496(R14), Y6, Y6
 #line 50 "view.go"
-	VPCMPEQD 2560(R14), Y9, Y9
+	VPMULLD Y5, Y6, Y6
 #line 50 "view.go"
-	VANDPS Y9, Y8, Y8
+	VMOVAPS Y6, 2624(R14)
 #line 50 "view.go"
-	VPCMPEQD Y9, Y9, Y9
+	VMOVAPS 2624(R14), Y6
 #line 50 "view.go"
-	VXORPS Y9, Y8, Y8
-#line 50 "view.go"
-	VMOVAPS Y8, 4160(R14)
-#line 53 "view.go"
-	VMOVAPS 2496(R14), Y8
-#line 53 "view.go"
-	VPCMPEQD Y4, Y8, Y8
-#line 53 "view.go"
-	VMOVAPS Y8, 256(R14)
-#line 53 "view.go"
-	VMOVAPS 256(R14), Y8
-#line 53 "view.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 53 "view.go"
-	VXORPS Y9, Y8, Y8
-#line 53 "view.go"
-	VMOVAPS Y8, 4096(R14)
+	VPSRAD $31, Y6, Y6
 #line 50 "view.go"
 	MOVQ 64(R14), R11
 #line 50 "view.go"
-	VBROADCASTSS 12(R11), Y8
+	VBROADCASTSS 100(R11), Y7
+#line 50 "view.go"
+	VPCMPEQD Y6, Y7, Y6
+#line 50 "view.go"
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 96(R11), Y7
+#line 50 "view.go"
+	VPCMPEQD 2624(R14), Y7, Y7
+#line 50 "view.go"
+	VANDPS Y7, Y6, Y6
+#line 50 "view.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 50 "view.go"
+	VXORPS Y7, Y6, Y6
+#line 50 "view.go"
+	VMOVAPS Y6, 3840(R14)
+#line 50 "view.go"
+	MOVQ 64(R14), R11
+#line 50 "view.go"
+	VBROADCASTSS 12(R11), Y6
 #line 32 "follow.go"
-	VXORPS Y9, Y9, Y9
+	VXORPS Y7, Y7, Y7
+#line 32 "follow.go"
+	VMOVAPS Y7, 0(R14)
 #line 53 "view.go"
-	VCMPPS $0, Y9, Y8, Y10
+	VCMPPS $0, 0(R14), Y6, Y7
 #line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y8
 #line 53 "view.go"
-	VMOVAPS Y11, 2944(R14)
+	VMOVAPS Y8, 3008(R14)
 #line 53 "view.go"
-	VBLENDVPS Y10, 2944(R14), Y8, Y8
+	VBLENDVPS Y7, 3008(R14), Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y8, 0(R14)
+	VMOVAPS Y6, 512(R14)
 #line 53 "view.go"
-	VMOVAPS 256(R14), Y8
+	VMOVAPS 2560(R14), Y6
 #line 53 "view.go"
-	VANDNPS Y3, Y8, Y8
+	VCVTDQ2PS Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y8, 4032(R14)
+	VMOVAPS Y6, 448(R14)
 #line 53 "view.go"
-	VMOVAPS 2496(R14), Y8
+	VMOVAPS 2496(R14), Y6
 #line 53 "view.go"
-	VCVTDQ2PS Y8, Y8
+	VCVTDQ2PS Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y8, 960(R14)
+	VMOVAPS Y6, 384(R14)
 #line 53 "view.go"
-	VMOVAPS 2496(R14), Y8
+	VCVTDQ2PS Y5, Y6
 #line 53 "view.go"
-	VPSUBD Y4, Y8, Y8
+	VMOVAPS Y6, 320(R14)
 #line 53 "view.go"
-	VMOVAPS Y8, 2368(R14)
+	VMOVAPS 2560(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 2432(R14), Y8
+	VPCMPEQD Y2, Y6, Y6
 #line 53 "view.go"
-	VPCMPEQD Y4, Y8, Y8
+	VMOVAPS Y6, 960(R14)
 #line 53 "view.go"
-	VMOVAPS Y8, 192(R14)
+	VMOVAPS 960(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 192(R14), Y8
+	VPCMPEQD Y7, Y7, Y7
 #line 53 "view.go"
-	VPCMPEQD Y10, Y10, Y10
+	VXORPS Y7, Y6, Y6
 #line 53 "view.go"
-	VXORPS Y10, Y8, Y8
+	VMOVAPS Y6, 2368(R14)
 #line 53 "view.go"
-	VMOVAPS Y8, 3968(R14)
+	VMOVAPS 2560(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 192(R14), Y8
+	VPSUBD Y2, Y6, Y6
 #line 53 "view.go"
-	VANDNPS Y3, Y8, Y8
+	VMOVAPS Y6, 2304(R14)
 #line 53 "view.go"
-	VMOVAPS Y8, 3904(R14)
+	VMOVAPS 2496(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 2432(R14), Y8
+	VPCMPEQD Y2, Y6, Y6
 #line 53 "view.go"
-	VCVTDQ2PS Y8, Y8
+	VMOVAPS Y6, 896(R14)
 #line 53 "view.go"
-	VMOVAPS Y8, 896(R14)
+	VMOVAPS 896(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 2432(R14), Y8
+	VPCMPEQD Y7, Y7, Y7
 #line 53 "view.go"
-	VPSUBD Y4, Y8, Y8
+	VXORPS Y7, Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y8, 2304(R14)
+	VMOVAPS Y6, 2240(R14)
 #line 53 "view.go"
-	VPCMPEQD Y4, Y7, Y8
+	VMOVAPS 2496(R14), Y6
 #line 53 "view.go"
-	VMOVAPS Y8, 128(R14)
+	VPSUBD Y2, Y6, Y6
 #line 53 "view.go"
-	VMOVAPS 128(R14), Y8
+	VMOVAPS Y6, 2176(R14)
 #line 53 "view.go"
-	VPCMPEQD Y10, Y10, Y10
+	VPCMPEQD Y2, Y5, Y6
 #line 53 "view.go"
-	VXORPS Y10, Y8, Y8
+	VMOVAPS Y6, 832(R14)
 #line 53 "view.go"
-	VMOVAPS Y8, 3840(R14)
+	VMOVAPS 832(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 128(R14), Y8
+	VPCMPEQD Y7, Y7, Y7
 #line 53 "view.go"
-	VANDNPS Y3, Y8, Y3
+	VXORPS Y7, Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y3, 3776(R14)
+	VMOVAPS Y6, 2112(R14)
 #line 53 "view.go"
-	VCVTDQ2PS Y7, Y3
+	VPSUBD Y2, Y5, Y5
 #line 53 "view.go"
-	VMOVAPS Y3, 832(R14)
-#line 53 "view.go"
-	VPSUBD Y4, Y7, Y3
-#line 53 "view.go"
-	VMOVAPS Y3, 2240(R14)
+	VMOVAPS Y5, 2048(R14)
 #line 60 "view.go"
 	MOVQ 64(R14), R11
 #line 60 "view.go"
@@ -1582,9 +1431,9 @@ avx2:
 #line 60 "view.go"
 	MOVQ 64(R14), R12
 #line 60 "view.go"
-	VBROADCASTSS 144(R12), Y3
+	VBROADCASTSS 144(R12), Y5
 #line 60 "view.go"
-	VMOVAPS Y3, 2880(R14)
+	VMOVAPS Y5, 2944(R14)
 #line 35 "follow.go"
 	MOVQ 64(R14), R12
 #line 35 "follow.go"
@@ -1592,69 +1441,63 @@ avx2:
 #line 35 "follow.go"
 	MOVQ 64(R14), R13
 #line 35 "follow.go"
-	VBROADCASTSS 180(R13), Y3
+	VBROADCASTSS 180(R13), Y5
 #line 35 "follow.go"
-	VPCMPEQD Y1, Y3, Y7
+	VPCMPEQD Y1, Y5, Y6
 #line 35 "follow.go"
 	MOVQ 64(R14), R13
 #line 35 "follow.go"
-	VBROADCASTSS 176(R13), Y8
+	VBROADCASTSS 176(R13), Y7
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+32(SB), Y10
+	VBROADCASTSS constants<>+80(SB), Y8
 #line 35 "follow.go"
-	VMOVAPS Y10, 1024(R14)
+	VMOVAPS Y8, 640(R14)
 #line 35 "follow.go"
-	VXORPS 1024(R14), Y8, Y8
+	VXORPS 640(R14), Y7, Y7
 #line 35 "follow.go"
-	VBROADCASTSS constants<>+88(SB), Y10
+	VBROADCASTSS constants<>+72(SB), Y8
 #line 35 "follow.go"
-	VPCMPGTD Y10, Y8, Y8
+	VPCMPGTD Y8, Y7, Y7
 #line 35 "follow.go"
-	VANDNPS Y7, Y8, Y7
+	VANDNPS Y6, Y7, Y6
 #line 50 "view.go"
-	VXORPS Y8, Y8, Y8
-#line 50 "view.go"
-	VMOVAPS Y8, 320(R14)
+	VXORPS Y7, Y7, Y7
 #line 35 "follow.go"
-	VMOVAPS 320(R14), Y8
+	VPCMPGTD Y5, Y7, Y5
 #line 35 "follow.go"
-	VPCMPGTD Y3, Y8, Y3
+	VORPS Y6, Y5, Y5
 #line 35 "follow.go"
-	VORPS Y7, Y3, Y3
+	VMOVAPS Y5, 2880(R14)
 #line 35 "follow.go"
-	VMOVAPS Y3, 2816(R14)
+	VMOVAPS 2880(R14), Y5
 #line 35 "follow.go"
-	VMOVAPS 2816(R14), Y3
+	VPCMPEQD Y6, Y6, Y6
 #line 35 "follow.go"
-	VPCMPEQD Y7, Y7, Y7
+	VXORPS Y6, Y5, Y5
 #line 35 "follow.go"
-	VXORPS Y7, Y3, Y3
-#line 35 "follow.go"
-	VMOVAPS Y3, 3712(R14)
+	VMOVAPS Y5, 3776(R14)
 #line 60 "view.go"
 	MOVQ 64(R14), R13
 #line 60 "view.go"
-	VBROADCASTSS 156(R13), Y3
+	VBROADCASTSS 156(R13), Y5
 #line 38 "follow.go"
-	VPCMPEQD Y1, Y3, Y7
+	VPCMPEQD Y1, Y5, Y6
 #line 60 "view.go"
 	MOVQ 64(R14), R13
 #line 60 "view.go"
-	VBROADCASTSS 152(R13), Y8
+	VBROADCASTSS 152(R13), Y9
 #line 38 "follow.go"
-	VXORPS 1024(R14), Y8, Y8
+	VXORPS 640(R14), Y9, Y9
 #line 38 "follow.go"
-	VPCMPGTD Y10, Y8, Y8
+	VPCMPGTD Y8, Y9, Y9
 #line 38 "follow.go"
-	VANDNPS Y7, Y8, Y7
+	VANDNPS Y6, Y9, Y6
 #line 38 "follow.go"
-	VMOVAPS 320(R14), Y8
+	VPCMPGTD Y5, Y7, Y5
 #line 38 "follow.go"
-	VPCMPGTD Y3, Y8, Y3
+	VORPS Y6, Y5, Y5
 #line 38 "follow.go"
-	VORPS Y7, Y3, Y3
-#line 38 "follow.go"
-	VMOVAPS Y3, 2176(R14)
+	VMOVAPS Y5, 1984(R14)
 #line 41 "follow.go"
 	MOVQ 64(R14), R13
 #line 41 "follow.go"
@@ -1662,522 +1505,430 @@ avx2:
 #line 41 "follow.go"
 	MOVQ 64(R14), R15
 #line 41 "follow.go"
-	VBROADCASTSS 84(R15), Y3
+	VBROADCASTSS 84(R15), Y5
 #line 41 "follow.go"
-	VPCMPEQD Y1, Y3, Y1
+	VPCMPEQD Y1, Y5, Y1
 #line 41 "follow.go"
 	MOVQ 64(R14), R15
 #line 41 "follow.go"
-	VBROADCASTSS 80(R15), Y7
+	VBROADCASTSS 80(R15), Y6
 #line 41 "follow.go"
-	VXORPS 1024(R14), Y7, Y7
+	VXORPS 640(R14), Y6, Y6
 #line 41 "follow.go"
-	VPCMPGTD Y10, Y7, Y7
+	VPCMPGTD Y8, Y6, Y6
 #line 41 "follow.go"
-	VANDNPS Y1, Y7, Y1
+	VANDNPS Y1, Y6, Y1
 #line 41 "follow.go"
-	VMOVAPS 320(R14), Y7
+	VPCMPGTD Y5, Y7, Y5
 #line 41 "follow.go"
-	VPCMPGTD Y3, Y7, Y3
+	VORPS Y1, Y5, Y1
 #line 41 "follow.go"
-	VORPS Y1, Y3, Y1
-#line 41 "follow.go"
-	VMOVAPS Y1, 2112(R14)
+	VMOVAPS Y1, 1920(R14)
 #line 98 "view.go"
-	VPSUBD Y4, Y2, Y1
+	VPSUBD Y2, Y0, Y0
 #line 98 "view.go"
-	VPMINSD Y4, Y1, Y1
+	VPMINSD Y2, Y0, Y0
 #line 98 "view.go"
-	VCVTDQ2PS Y1, Y1
+	VCVTDQ2PS Y0, Y0
 #line 98 "view.go"
-	VMOVAPS Y1, 3648(R14)
+	VMOVAPS Y0, 3712(R14)
 #line 98 "view.go"
-	VPSUBD Y4, Y5, Y1
+	VPSUBD Y2, Y3, Y0
 #line 98 "view.go"
-	VPMINSD Y4, Y1, Y1
+	VPMINSD Y2, Y0, Y0
 #line 98 "view.go"
-	VCVTDQ2PS Y1, Y1
+	VCVTDQ2PS Y0, Y0
 #line 98 "view.go"
-	VMOVAPS Y1, 3584(R14)
+	VMOVAPS Y0, 3648(R14)
 #line 98 "view.go"
-	VPSUBD Y4, Y6, Y1
+	VPSUBD Y2, Y4, Y0
 #line 98 "view.go"
-	VPMINSD Y4, Y1, Y1
+	VPMINSD Y2, Y0, Y0
 #line 98 "view.go"
-	VCVTDQ2PS Y1, Y1
+	VCVTDQ2PS Y0, Y0
 #line 98 "view.go"
-	VMOVAPS Y1, 3520(R14)
+	VMOVAPS Y0, 3584(R14)
 #line 35 "follow.go"
 	MOVQ 64(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 168(R15), Y1
+	VBROADCASTSS 168(R15), Y0
 #line 35 "follow.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 640(R14), Y0, Y0
 #line 35 "follow.go"
-	VMOVAPS Y1, 3456(R14)
+	VMOVAPS Y0, 3520(R14)
 #line 35 "follow.go"
 	MOVQ 64(R14), R15
 #line 35 "follow.go"
-	VBROADCASTSS 172(R15), Y1
+	VBROADCASTSS 172(R15), Y0
 #line 35 "follow.go"
-	VMOVAPS Y1, 2752(R14)
+	VMOVAPS Y0, 2816(R14)
 #line 35 "follow.go"
-	VMOVAPS 2752(R14), Y1
+	VMOVAPS 2816(R14), Y0
 #line 35 "follow.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 640(R14), Y0, Y0
 #line 35 "follow.go"
-	VMOVAPS Y1, 3392(R14)
+	VMOVAPS Y0, 3456(R14)
 #line 38 "follow.go"
-	VMOVAPS 2880(R14), Y1
+	VMOVAPS 2944(R14), Y0
 #line 38 "follow.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 640(R14), Y0, Y0
 #line 38 "follow.go"
-	VMOVAPS Y1, 3328(R14)
+	VMOVAPS Y0, 3392(R14)
 #line 60 "view.go"
 	MOVQ 64(R14), R15
 #line 60 "view.go"
-	VBROADCASTSS 148(R15), Y1
+	VBROADCASTSS 148(R15), Y0
 #line 60 "view.go"
-	VMOVAPS Y1, 2688(R14)
+	VMOVAPS Y0, 2752(R14)
 #line 38 "follow.go"
-	VMOVAPS 2688(R14), Y1
+	VMOVAPS 2752(R14), Y0
 #line 38 "follow.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 640(R14), Y0, Y0
 #line 38 "follow.go"
-	VMOVAPS Y1, 3264(R14)
+	VMOVAPS Y0, 3328(R14)
 #line 41 "follow.go"
 	MOVQ 64(R14), R15
 #line 41 "follow.go"
-	VBROADCASTSS 72(R15), Y1
+	VBROADCASTSS 72(R15), Y0
 #line 41 "follow.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 640(R14), Y0, Y0
 #line 41 "follow.go"
-	VMOVAPS Y1, 3200(R14)
+	VMOVAPS Y0, 3264(R14)
 #line 41 "follow.go"
 	MOVQ 64(R14), R15
 #line 41 "follow.go"
-	VBROADCASTSS 76(R15), Y1
+	VBROADCASTSS 76(R15), Y0
 #line 41 "follow.go"
-	VMOVAPS Y1, 2624(R14)
+	VMOVAPS Y0, 2688(R14)
 #line 41 "follow.go"
-	VMOVAPS 2624(R14), Y1
+	VMOVAPS 2688(R14), Y0
 #line 41 "follow.go"
-	VXORPS 1024(R14), Y1, Y1
+	VXORPS 640(R14), Y0, Y0
 #line 41 "follow.go"
-	VMOVAPS Y1, 3136(R14)
-#line 53 "view.go"
-	VBROADCASTSS constants<>+56(SB), Y1
-#line 53 "view.go"
-	VMOVAPS Y1, 512(R14)
-#line 53 "view.go"
-	VBROADCASTSS constants<>+48(SB), Y1
-#line 53 "view.go"
-	VBROADCASTSS constants<>+40(SB), Y2
-#line 53 "view.go"
-	VMOVAPS Y2, 448(R14)
-#line 53 "view.go"
-	VBROADCASTSS constants<>+32(SB), Y2
-#line 53 "view.go"
-	VMOVAPS Y2, 384(R14)
+	VMOVAPS Y0, 3200(R14)
 #line 38 "follow.go"
-	VBROADCASTSS constants<>+24(SB), Y2
+	VBROADCASTSS constants<>+40(SB), Y0
 #line 38 "follow.go"
-	VMOVAPS Y2, 3072(R14)
+	VMOVAPS Y0, 3136(R14)
 #line 41 "follow.go"
-	VBROADCASTSS constants<>+16(SB), Y2
+	VBROADCASTSS constants<>+32(SB), Y0
 #line 41 "follow.go"
-	VMOVAPS Y2, 3008(R14)
+	VMOVAPS Y0, 3072(R14)
 #line 91 "view.go"
-	VBROADCASTSS constants<>+8(SB), Y2
+	VBROADCASTSS constants<>+24(SB), Y0
 #line 91 "view.go"
-	VMOVAPS Y2, 1472(R14)
+	VMOVAPS Y0, 1280(R14)
 #line 45 "follow.go"
-	VBROADCASTSS constants<>+0(SB), Y2
+	VBROADCASTSS constants<>+16(SB), Y0
 #line 45 "follow.go"
-	VMOVAPS Y2, 1408(R14)
+	VMOVAPS Y0, 1216(R14)
 #line 50 "view.go"
 	MOVQ 64(R14), R15
 #line 50 "view.go"
-	VBROADCASTSS 0(R15), Y2
+	VBROADCASTSS 0(R15), Y0
 #line 50 "view.go"
-	VMOVAPS Y2, 2048(R14)
-#line 50 "view.go"
-	MOVQ 64(R14), R15
-#line 50 "view.go"
-	VBROADCASTSS 4(R15), Y2
-#line 50 "view.go"
-	VMOVAPS Y2, 1984(R14)
+	VMOVAPS Y0, 1856(R14)
 #line 50 "view.go"
 	MOVQ 64(R14), R15
 #line 50 "view.go"
-	VBROADCASTSS 8(R15), Y2
+	VBROADCASTSS 4(R15), Y0
 #line 50 "view.go"
-	VMOVAPS Y2, 1920(R14)
+	VMOVAPS Y0, 1792(R14)
+#line 50 "view.go"
+	MOVQ 64(R14), R15
+#line 50 "view.go"
+	VBROADCASTSS 8(R15), Y0
+#line 50 "view.go"
+	VMOVAPS Y0, 1728(R14)
+#line 53 "view.go"
+	VBROADCASTSS constants<>+8(SB), Y0
+#line 53 "view.go"
+	VMOVAPS Y0, 192(R14)
+#line 53 "view.go"
+	VBROADCASTSS constants<>+0(SB), Y0
+#line 53 "view.go"
+	VMOVAPS Y0, 128(R14)
 #line 32 "follow.go"
 	CMPQ BX, CX
-	JGE avx2_34
+	JGE avx2_14
 	PCALIGN $32
 avx2_3:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 50 "view.go"
-	VMOVAPS 4160(R14), Y2
+	VMOVAPS 3840(R14), Y0
 #line 50 "view.go"
-	VTESTPS Y2, Y2
+	VTESTPS Y0, Y0
 #line 50 "view.go"
 	JNE avx2_end
 #line 32 "follow.go"
-	MOVQ 4352(R14), R15
+	MOVQ 4032(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y0
+#line 32 "follow.go"
+	VMOVAPS Y0, 1152(R14)
+#line 53 "view.go"
+	VMOVAPS 1152(R14), Y0
+#line 53 "view.go"
+	VSUBPS 1856(R14), Y0, Y0
+#line 32 "follow.go"
+	MOVQ 3968(R14), R15
+#line 32 "follow.go"
+	VMOVUPS 0(R15)(BX*4), Y1
+#line 32 "follow.go"
+	VMOVAPS Y1, 1088(R14)
+#line 53 "view.go"
+	VMOVAPS 1088(R14), Y1
+#line 53 "view.go"
+	VSUBPS 1792(R14), Y1, Y1
+#line 32 "follow.go"
+	MOVQ 3904(R14), R15
 #line 32 "follow.go"
 	VMOVUPS 0(R15)(BX*4), Y2
 #line 32 "follow.go"
-	VMOVAPS Y2, 1344(R14)
+	VMOVAPS Y2, 1024(R14)
 #line 53 "view.go"
-	VMOVAPS 1344(R14), Y2
+	VMOVAPS 1024(R14), Y2
 #line 53 "view.go"
-	VSUBPS 2048(R14), Y2, Y2
+	VSUBPS 1728(R14), Y2, Y2
 #line 53 "view.go"
-	VMOVAPS Y2, 768(R14)
-#line 32 "follow.go"
-	MOVQ 4544(R14), R15
-#line 32 "follow.go"
-	VPMOVZXBD 0(R15)(BX*1), Y2
-#line 32 "follow.go"
-	MOVQ 4480(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y3
-#line 32 "follow.go"
-	VMOVAPS Y3, 1152(R14)
-#line 32 "follow.go"
-	MOVQ 4416(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y3
-#line 32 "follow.go"
-	VMOVAPS Y3, 704(R14)
-#line 32 "follow.go"
-	MOVQ 4288(R14), R15
-#line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y3
-#line 32 "follow.go"
-	VMOVAPS Y3, 1280(R14)
+	VDIVPS 512(R14), Y0, Y0
+#line 53 "view.go"
+	VDIVPS 512(R14), Y1, Y1
+#line 53 "view.go"
+	VDIVPS 512(R14), Y2, Y2
 #line 32 "follow.go"
 	MOVQ 4224(R14), R15
 #line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y3
+	VPMOVZXBD 0(R15)(BX*1), Y3
 #line 32 "follow.go"
-	VMOVAPS Y3, 1216(R14)
+	MOVQ 4160(R14), R15
 #line 32 "follow.go"
-	MOVQ 4608(R14), R15
+	VMOVUPS 0(R15)(BX*4), Y4
 #line 32 "follow.go"
-	VMOVUPS 0(R15)(BX*4), Y3
+	VMOVAPS Y4, 768(R14)
 #line 32 "follow.go"
-	VMOVAPS Y3, 1664(R14)
+	MOVQ 4096(R14), R15
 #line 32 "follow.go"
-	VMOVUPS 0(DX)(BX*4), Y3
+	VMOVUPS 0(R15)(BX*4), Y4
 #line 32 "follow.go"
-	VMOVAPS Y3, 1600(R14)
+	VMOVAPS Y4, 576(R14)
 #line 32 "follow.go"
-	VMOVUPS 0(SI)(BX*4), Y3
+	MOVQ 4288(R14), R15
 #line 32 "follow.go"
-	VMOVAPS Y3, 1536(R14)
+	VMOVUPS 0(R15)(BX*4), Y4
 #line 32 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Y3
+	VMOVAPS Y4, 1472(R14)
 #line 32 "follow.go"
-	VMOVAPS Y3, 64(R14)
+	VMOVUPS 0(DX)(BX*4), Y4
 #line 32 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Y3
+	VMOVAPS Y4, 1408(R14)
 #line 32 "follow.go"
-	VMOVAPS Y3, 1088(R14)
+	VMOVUPS 0(SI)(BX*4), Y4
 #line 32 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Y3
+	VMOVAPS Y4, 1344(R14)
 #line 32 "follow.go"
-	VMOVAPS Y3, 1856(R14)
+	VMOVUPS 0(DI)(BX*4), Y4
 #line 32 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Y3
+	VMOVAPS Y4, 64(R14)
 #line 32 "follow.go"
-	VMOVAPS Y3, 1792(R14)
+	VMOVUPS 0(R8)(BX*4), Y4
 #line 32 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Y3
+	VMOVAPS Y4, 704(R14)
 #line 32 "follow.go"
-	VMOVAPS Y3, 1728(R14)
-#line 50 "view.go"
-	VXORPS Y3, Y3, Y3
+	VMOVUPS 0(R9)(BX*4), Y4
+#line 32 "follow.go"
+	VMOVAPS Y4, 1664(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(R10)(BX*4), Y4
+#line 32 "follow.go"
+	VMOVAPS Y4, 1600(R14)
+#line 32 "follow.go"
+	VMOVUPS 0(AX)(BX*4), Y4
+#line 32 "follow.go"
+	VMOVAPS Y4, 1536(R14)
 #line 53 "view.go"
-	VMOVAPS 4096(R14), Y4
+	VMOVAPS 2432(R14), Y4
 #line 53 "view.go"
 	VTESTPS Y4, Y4
-	JEQ avx2_36
+	JEQ avx2_15
 #line 53 "view.go"
-	VMOVAPS 768(R14), Y3
+	VROUNDPS $9, Y0, Y4
 #line 53 "view.go"
-	VDIVPS 0(R14), Y3, Y3
-#line 53 "view.go"
-	VROUNDPS $9, Y3, Y3
-#line 53 "view.go"
-	VMOVAPS 4032(R14), Y4
-#line 53 "view.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_6
-#line 53 "view.go"
-	VDIVPS 960(R14), Y3, Y4
-#line 53 "view.go"
-	VROUNDPS $9, Y4, Y4
-#line 53 "view.go"
-	VMULPS 960(R14), Y4, Y4
-#line 53 "view.go"
-	VANDNPS Y4, Y0, Y4
-#line 53 "view.go"
-	VSUBPS Y4, Y3, Y3
-avx2_6:
-#line 53 "view.go"
-	VCMPPS $13, 512(R14), Y3, Y4
-#line 53 "view.go"
-	VPCMPEQD Y5, Y5, Y5
-#line 53 "view.go"
-	VXORPS Y5, Y4, Y6
-#line 53 "view.go"
-	VCMPPS $14, 448(R14), Y3, Y5
-#line 53 "view.go"
-	VCMPPS $0, Y3, Y3, Y7
-#line 53 "view.go"
-	VANDPS Y3, Y7, Y7
-#line 53 "view.go"
-	VCVTTPS2DQ Y7, Y7
-#line 53 "view.go"
-	VBLENDVPS Y4, Y1, Y7, Y7
-#line 53 "view.go"
-	VANDNPS Y5, Y4, Y4
-#line 53 "view.go"
-	VBLENDVPS Y4, Y7, Y1, Y4
-#line 53 "view.go"
-	VCMPPS $1, Y9, Y3, Y7
-#line 53 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 53 "view.go"
-	VANDPS Y7, Y5, Y6
-#line 53 "view.go"
-	VBLENDVPS Y6, 384(R14), Y4, Y4
-#line 53 "view.go"
-	VANDNPS Y5, Y7, Y5
-#line 53 "view.go"
-	VANDNPS Y4, Y5, Y4
-#line 53 "view.go"
-	VPMINSD 2368(R14), Y4, Y4
-#line 53 "view.go"
-	VPMAXSD 320(R14), Y4, Y4
-#line 53 "view.go"
-	VCMPPS $13, Y9, Y3, Y5
-#line 53 "view.go"
-	VCMPPS $1, 960(R14), Y3, Y3
-#line 53 "view.go"
-	VANDPS Y3, Y5, Y5
-#line 53 "view.go"
-	VMOVAPS 256(R14), Y3
-#line 53 "view.go"
-	VANDNPS Y4, Y3, Y3
-#line 53 "view.go"
-	VMOVAPS 256(R14), Y4
-#line 53 "view.go"
-	VANDNPS Y5, Y4, Y4
-#line 53 "view.go"
-	VORPS 256(R14), Y4, Y4
-avx2_7:
-#line 53 "view.go"
-	VMOVAPS 1280(R14), Y5
-#line 53 "view.go"
-	VSUBPS 1984(R14), Y5, Y5
-#line 53 "view.go"
-	VMOVAPS Y5, 640(R14)
-#line 50 "view.go"
-	VXORPS Y5, Y5, Y5
-#line 53 "view.go"
-	VMOVAPS 3968(R14), Y6
-#line 53 "view.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_38
-#line 53 "view.go"
-	VMOVAPS 640(R14), Y5
-#line 53 "view.go"
-	VDIVPS 0(R14), Y5, Y5
+	VDIVPS 448(R14), Y4, Y5
 #line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
 #line 53 "view.go"
-	VMOVAPS 3904(R14), Y6
+	VMULPS 448(R14), Y5, Y5
 #line 53 "view.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_10
+	VSUBPS Y5, Y4, Y4
 #line 53 "view.go"
-	VDIVPS 896(R14), Y5, Y6
+	VROUNDPS $9, Y1, Y5
+#line 53 "view.go"
+	VDIVPS 384(R14), Y5, Y6
 #line 53 "view.go"
 	VROUNDPS $9, Y6, Y6
 #line 53 "view.go"
-	VMULPS 896(R14), Y6, Y6
-#line 53 "view.go"
-	VANDNPS Y6, Y0, Y6
+	VMULPS 384(R14), Y6, Y6
 #line 53 "view.go"
 	VSUBPS Y6, Y5, Y5
-avx2_10:
 #line 53 "view.go"
-	VCMPPS $13, 512(R14), Y5, Y6
+	VROUNDPS $9, Y2, Y6
 #line 53 "view.go"
-	VPCMPEQD Y7, Y7, Y7
-#line 53 "view.go"
-	VXORPS Y7, Y6, Y8
-#line 53 "view.go"
-	VCMPPS $14, 448(R14), Y5, Y7
-#line 53 "view.go"
-	VCMPPS $0, Y5, Y5, Y10
-#line 53 "view.go"
-	VANDPS Y5, Y10, Y10
-#line 53 "view.go"
-	VCVTTPS2DQ Y10, Y10
-#line 53 "view.go"
-	VBLENDVPS Y6, Y1, Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y7, Y6, Y6
-#line 53 "view.go"
-	VBLENDVPS Y6, Y10, Y1, Y6
-#line 53 "view.go"
-	VCMPPS $1, Y9, Y5, Y10
-#line 53 "view.go"
-	VANDNPS Y8, Y7, Y7
-#line 53 "view.go"
-	VANDPS Y10, Y7, Y8
-#line 53 "view.go"
-	VBLENDVPS Y8, 384(R14), Y6, Y6
-#line 53 "view.go"
-	VANDNPS Y7, Y10, Y7
-#line 53 "view.go"
-	VANDNPS Y6, Y7, Y6
-#line 53 "view.go"
-	VPMINSD 2304(R14), Y6, Y6
-#line 53 "view.go"
-	VPMAXSD 320(R14), Y6, Y6
-#line 53 "view.go"
-	VCMPPS $13, Y9, Y5, Y7
-#line 53 "view.go"
-	VCMPPS $1, 896(R14), Y5, Y5
-#line 53 "view.go"
-	VANDPS Y5, Y7, Y7
-#line 53 "view.go"
-	VMOVAPS 192(R14), Y5
-#line 53 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 53 "view.go"
-	VMOVAPS 192(R14), Y6
-#line 53 "view.go"
-	VANDNPS Y7, Y6, Y6
-#line 53 "view.go"
-	VORPS 192(R14), Y6, Y6
-avx2_11:
-#line 53 "view.go"
-	VMOVAPS 1216(R14), Y7
-#line 53 "view.go"
-	VSUBPS 1920(R14), Y7, Y7
-#line 53 "view.go"
-	VMOVAPS Y7, 576(R14)
-#line 50 "view.go"
-	VXORPS Y7, Y7, Y7
-#line 53 "view.go"
-	VMOVAPS 3840(R14), Y8
-#line 53 "view.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_40
-#line 53 "view.go"
-	VMOVAPS 576(R14), Y7
-#line 53 "view.go"
-	VDIVPS 0(R14), Y7, Y7
+	VDIVPS 320(R14), Y6, Y7
 #line 53 "view.go"
 	VROUNDPS $9, Y7, Y7
 #line 53 "view.go"
-	VMOVAPS 3776(R14), Y8
+	VMULPS 320(R14), Y7, Y7
 #line 53 "view.go"
-	VTESTPS Y8, Y8
-	JEQ avx2_14
+	VSUBPS Y7, Y6, Y6
 #line 53 "view.go"
-	VDIVPS 832(R14), Y7, Y8
+	VMOVAPS 256(R14), Y7
 #line 53 "view.go"
-	VROUNDPS $9, Y8, Y8
+	VBLENDVPS Y7, Y0, Y4, Y4
 #line 53 "view.go"
-	VMULPS 832(R14), Y8, Y8
+	VMOVAPS 256(R14), Y7
 #line 53 "view.go"
-	VANDNPS Y8, Y0, Y8
+	VBLENDVPS Y7, Y1, Y5, Y5
 #line 53 "view.go"
-	VSUBPS Y8, Y7, Y7
-avx2_14:
+	VMOVAPS 256(R14), Y7
 #line 53 "view.go"
-	VCMPPS $13, 512(R14), Y7, Y8
+	VBLENDVPS Y7, Y2, Y6, Y6
+avx2_5:
 #line 53 "view.go"
-	VPCMPEQD Y10, Y10, Y10
+	VCMPPS $13, 448(R14), Y4, Y7
 #line 53 "view.go"
-	VXORPS Y10, Y8, Y11
+	VMOVAPS 960(R14), Y8
 #line 53 "view.go"
-	VCMPPS $14, 448(R14), Y7, Y10
+	VANDNPS Y7, Y8, Y8
 #line 53 "view.go"
-	VCMPPS $0, Y7, Y7, Y12
+	VANDPS 2304(R14), Y8, Y9
 #line 53 "view.go"
-	VANDPS Y7, Y12, Y12
+	VANDNPS 960(R14), Y8, Y8
 #line 53 "view.go"
-	VCVTTPS2DQ Y12, Y12
+	VCMPPS $13, 0(R14), Y4, Y10
 #line 53 "view.go"
-	VBLENDVPS Y8, Y1, Y12, Y12
+	VCMPPS $0, Y4, Y4, Y11
 #line 53 "view.go"
-	VANDNPS Y10, Y8, Y8
+	VANDPS Y4, Y11, Y11
 #line 53 "view.go"
-	VBLENDVPS Y8, Y12, Y1, Y8
+	VCVTTPS2DQ Y11, Y11
 #line 53 "view.go"
-	VCMPPS $1, Y9, Y7, Y12
+	VCMPPS $13, 192(R14), Y4, Y4
 #line 53 "view.go"
-	VANDNPS Y11, Y10, Y10
+	VBLENDVPS Y4, 128(R14), Y11, Y4
 #line 53 "view.go"
-	VANDPS Y12, Y10, Y11
+	VANDNPS 2368(R14), Y7, Y7
 #line 53 "view.go"
-	VBLENDVPS Y11, 384(R14), Y8, Y8
+	VANDPS Y10, Y7, Y11
 #line 53 "view.go"
-	VANDNPS Y10, Y12, Y10
+	VBLENDVPS Y11, Y4, Y9, Y4
 #line 53 "view.go"
-	VANDNPS Y8, Y10, Y8
+	VANDNPS Y8, Y11, Y8
 #line 53 "view.go"
-	VPMINSD 2240(R14), Y8, Y8
+	VORPS Y8, Y11, Y8
 #line 53 "view.go"
-	VPMAXSD 320(R14), Y8, Y8
+	VANDNPS Y7, Y10, Y7
 #line 53 "view.go"
-	VCMPPS $13, Y9, Y7, Y10
-#line 53 "view.go"
-	VCMPPS $1, 832(R14), Y7, Y7
-#line 53 "view.go"
-	VANDPS Y7, Y10, Y10
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y7
+	VANDNPS Y4, Y7, Y4
 #line 53 "view.go"
 	VANDNPS Y8, Y7, Y7
 #line 53 "view.go"
-	VMOVAPS 128(R14), Y8
+	VCMPPS $13, 384(R14), Y5, Y8
 #line 53 "view.go"
-	VANDNPS Y10, Y8, Y8
+	VMOVAPS 896(R14), Y9
 #line 53 "view.go"
-	VORPS 128(R14), Y8, Y8
-avx2_15:
+	VANDNPS Y8, Y9, Y9
 #line 53 "view.go"
-	VANDPS Y6, Y4, Y4
+	VANDPS 2176(R14), Y9, Y10
 #line 53 "view.go"
-	VANDPS Y8, Y4, Y4
+	VANDNPS 896(R14), Y9, Y9
+#line 53 "view.go"
+	VCMPPS $13, 0(R14), Y5, Y11
+#line 53 "view.go"
+	VCMPPS $0, Y5, Y5, Y12
+#line 53 "view.go"
+	VANDPS Y5, Y12, Y12
+#line 53 "view.go"
+	VCVTTPS2DQ Y12, Y12
+#line 53 "view.go"
+	VCMPPS $13, 192(R14), Y5, Y5
+#line 53 "view.go"
+	VBLENDVPS Y5, 128(R14), Y12, Y5
+#line 53 "view.go"
+	VANDNPS 2240(R14), Y8, Y8
+#line 53 "view.go"
+	VANDPS Y11, Y8, Y12
+#line 53 "view.go"
+	VBLENDVPS Y12, Y5, Y10, Y5
+#line 53 "view.go"
+	VANDNPS Y9, Y12, Y9
+#line 53 "view.go"
+	VORPS Y9, Y12, Y9
+#line 53 "view.go"
+	VANDNPS Y8, Y11, Y8
+#line 53 "view.go"
+	VANDNPS Y5, Y8, Y5
+#line 53 "view.go"
+	VANDNPS Y9, Y8, Y8
+#line 53 "view.go"
+	VCMPPS $13, 320(R14), Y6, Y9
+#line 53 "view.go"
+	VMOVAPS 832(R14), Y10
+#line 53 "view.go"
+	VANDNPS Y9, Y10, Y10
+#line 53 "view.go"
+	VANDPS 2048(R14), Y10, Y11
+#line 53 "view.go"
+	VANDNPS 832(R14), Y10, Y10
+#line 53 "view.go"
+	VCMPPS $13, 0(R14), Y6, Y12
+#line 53 "view.go"
+	VCMPPS $0, Y6, Y6, Y13
+#line 53 "view.go"
+	VANDPS Y6, Y13, Y13
+#line 53 "view.go"
+	VCVTTPS2DQ Y13, Y13
+#line 53 "view.go"
+	VCMPPS $13, 192(R14), Y6, Y6
+#line 53 "view.go"
+	VBLENDVPS Y6, 128(R14), Y13, Y6
+#line 53 "view.go"
+	VANDNPS 2112(R14), Y9, Y9
+#line 53 "view.go"
+	VANDPS Y12, Y9, Y13
+#line 53 "view.go"
+	VBLENDVPS Y13, Y6, Y11, Y6
+#line 53 "view.go"
+	VANDNPS Y10, Y13, Y10
+#line 53 "view.go"
+	VORPS Y10, Y13, Y10
+#line 53 "view.go"
+	VANDNPS Y9, Y12, Y9
+#line 53 "view.go"
+	VANDNPS Y6, Y9, Y6
+#line 53 "view.go"
+	VANDNPS Y10, Y9, Y9
+#line 53 "view.go"
+	VANDPS Y8, Y7, Y7
+#line 53 "view.go"
+	VANDPS Y9, Y7, Y7
 #line 54 "view.go"
-	VPMULLD 2432(R14), Y7, Y6
+	VPMULLD 2496(R14), Y6, Y6
 #line 54 "view.go"
 	VPADDD Y6, Y5, Y5
 #line 54 "view.go"
-	VPMULLD 2496(R14), Y5, Y5
+	VPMULLD 2560(R14), Y5, Y5
 #line 54 "view.go"
-	VPADDD Y5, Y3, Y3
+	VPADDD Y5, Y4, Y4
 #line 59 "view.go"
-	VPMULLD 2560(R14), Y2, Y2
+	VPMULLD 2624(R14), Y3, Y3
 #line 59 "view.go"
-	VPADDD Y3, Y2, Y2
+	VPADDD Y4, Y3, Y3
 #line 60 "view.go"
-	VMOVAPS 2880(R14), Y5
+	VMOVAPS 2944(R14), Y5
 #line 60 "view.go"
-	VPCMPGTD Y2, Y5, Y5
+	VPCMPGTD Y3, Y5, Y5
 #line 60 "view.go"
 	VPCMPEQD Y6, Y6, Y6
 #line 60 "view.go"
@@ -2187,23 +1938,23 @@ avx2_15:
 #line 60 "view.go"
 	JNE avx2_end
 #line 35 "follow.go"
-	VPSRAD $31, Y2, Y5
+	VPSRAD $31, Y3, Y5
 #line 35 "follow.go"
-	VPCMPEQD 2752(R14), Y5, Y6
+	VPCMPEQD 2816(R14), Y5, Y6
 #line 35 "follow.go"
-	VXORPS 1024(R14), Y2, Y7
+	VXORPS 640(R14), Y3, Y8
 #line 35 "follow.go"
-	VMOVAPS 3456(R14), Y8
+	VMOVAPS 3520(R14), Y9
 #line 35 "follow.go"
-	VPCMPGTD Y7, Y8, Y8
+	VPCMPGTD Y8, Y9, Y9
 #line 35 "follow.go"
-	VANDPS Y8, Y6, Y6
+	VANDPS Y9, Y6, Y6
 #line 35 "follow.go"
-	VXORPS 1024(R14), Y5, Y8
+	VXORPS 640(R14), Y5, Y9
 #line 35 "follow.go"
-	VMOVAPS 3392(R14), Y10
+	VMOVAPS 3456(R14), Y10
 #line 35 "follow.go"
-	VPCMPGTD Y8, Y10, Y10
+	VPCMPGTD Y9, Y10, Y10
 #line 35 "follow.go"
 	VORPS Y6, Y10, Y6
 #line 35 "follow.go"
@@ -2215,21 +1966,21 @@ avx2_15:
 #line 35 "follow.go"
 	JNE avx2_end
 #line 35 "follow.go"
-	VMOVAPS 3712(R14), Y10
+	VMOVAPS 3776(R14), Y10
 #line 35 "follow.go"
 	VTESTPS Y10, Y10
 #line 35 "follow.go"
 	JNE avx2_end
 #line 35 "follow.go"
-	VPSLLD $2, Y2, Y2
+	VPSLLD $2, Y3, Y3
 #line 35 "follow.go"
-	VANDPS 2816(R14), Y6, Y6
+	VANDPS 2880(R14), Y6, Y6
 #line 35 "follow.go"
 	VXORPS Y11, Y11, Y11
 #line 35 "follow.go"
 	VMOVAPS Y6, Y10
 #line 35 "follow.go"
-	VPGATHERDD Y10, 0(R12)(Y2*1), Y11
+	VPGATHERDD Y10, 0(R12)(Y3*1), Y11
 #line 21 "heading.go"
 	VPSLLD $24, Y11, Y6
 #line 21 "heading.go"
@@ -2261,7 +2012,7 @@ avx2_15:
 #line 21 "heading.go"
 	VSQRTPS Y12, Y12
 #line 21 "heading.go"
-	VCMPPS $0, Y9, Y12, Y13
+	VCMPPS $0, 0(R14), Y12, Y13
 #line 21 "heading.go"
 	VDIVPS Y12, Y6, Y6
 #line 21 "heading.go"
@@ -2283,7 +2034,7 @@ avx2_15:
 #line 35 "follow.go"
 	VPCMPEQD Y12, Y12, Y12
 #line 35 "follow.go"
-	VXORPS Y12, Y4, Y13
+	VXORPS Y12, Y7, Y13
 #line 32 "follow.go"
 	VXORPS Y12, Y12, Y12
 #line 32 "follow.go"
@@ -2291,545 +2042,467 @@ avx2_15:
 #line 32 "follow.go"
 	VXORPS Y15, Y15, Y15
 #line 35 "follow.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_42
+	VTESTPS Y7, Y7
+	JEQ avx2_17
 #line 38 "follow.go"
-	VMOVAPS 2688(R14), Y12
+	VMOVAPS 2752(R14), Y12
 #line 38 "follow.go"
 	VPCMPEQD Y5, Y12, Y5
 #line 38 "follow.go"
-	VMOVAPS 3328(R14), Y12
+	VMOVAPS 3392(R14), Y12
 #line 38 "follow.go"
-	VPCMPGTD Y7, Y12, Y7
+	VPCMPGTD Y8, Y12, Y8
 #line 38 "follow.go"
-	VANDPS Y7, Y5, Y5
+	VANDPS Y8, Y5, Y5
 #line 38 "follow.go"
-	VMOVAPS 3264(R14), Y7
+	VMOVAPS 3328(R14), Y8
 #line 38 "follow.go"
-	VPCMPGTD Y8, Y7, Y7
+	VPCMPGTD Y9, Y8, Y8
 #line 38 "follow.go"
-	VORPS Y5, Y7, Y5
+	VORPS Y5, Y8, Y5
 #line 38 "follow.go"
-	VANDNPS Y4, Y5, Y7
+	VANDNPS Y7, Y5, Y8
 #line 38 "follow.go"
-	VTESTPS Y7, Y7
-#line 38 "follow.go"
-	JNE avx2_end
-#line 38 "follow.go"
-	VMOVAPS 2176(R14), Y7
-#line 38 "follow.go"
-	VANDNPS Y4, Y7, Y7
-#line 38 "follow.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y8, Y8
 #line 38 "follow.go"
 	JNE avx2_end
 #line 38 "follow.go"
-	VANDPS 2176(R14), Y5, Y5
+	VMOVAPS 1984(R14), Y8
 #line 38 "follow.go"
-	VXORPS Y8, Y8, Y8
+	VANDNPS Y7, Y8, Y8
 #line 38 "follow.go"
-	VMOVAPS Y5, Y7
+	VTESTPS Y8, Y8
 #line 38 "follow.go"
-	VPGATHERDD Y7, 0(R11)(Y2*1), Y8
+	JNE avx2_end
 #line 38 "follow.go"
-	VCMPPS $1, 3072(R14), Y8, Y2
+	VANDPS 1984(R14), Y5, Y5
 #line 38 "follow.go"
-	VANDPS Y4, Y2, Y2
+	VXORPS Y9, Y9, Y9
 #line 38 "follow.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_19
+	VMOVAPS Y5, Y8
+#line 38 "follow.go"
+	VPGATHERDD Y8, 0(R11)(Y3*1), Y9
+#line 38 "follow.go"
+	VCMPPS $1, 3136(R14), Y9, Y3
+#line 38 "follow.go"
+	VANDPS Y7, Y3, Y3
+#line 38 "follow.go"
+	VTESTPS Y3, Y3
+	JEQ avx2_9
 #line 41 "follow.go"
-	VSUBPS 1152(R14), Y8, Y5
+	VSUBPS 768(R14), Y9, Y5
 #line 41 "follow.go"
-	VMAXPS Y5, Y9, Y5
+	VMOVAPS 0(R14), Y8
 #line 41 "follow.go"
-	VADDPS Y9, Y5, Y5
+	VMAXPS Y5, Y8, Y5
 #line 41 "follow.go"
-	VPSRAD $31, Y3, Y7
+	VADDPS 0(R14), Y5, Y5
 #line 41 "follow.go"
-	VPCMPEQD 2624(R14), Y7, Y8
+	VPSRAD $31, Y4, Y8
 #line 41 "follow.go"
-	VXORPS 1024(R14), Y3, Y12
+	VPCMPEQD 2688(R14), Y8, Y9
 #line 41 "follow.go"
-	VMOVAPS 3200(R14), Y14
+	VXORPS 640(R14), Y4, Y12
+#line 41 "follow.go"
+	VMOVAPS 3264(R14), Y14
 #line 41 "follow.go"
 	VPCMPGTD Y12, Y14, Y12
 #line 41 "follow.go"
-	VANDPS Y12, Y8, Y8
+	VANDPS Y12, Y9, Y9
 #line 41 "follow.go"
-	VXORPS 1024(R14), Y7, Y7
+	VXORPS 640(R14), Y8, Y8
 #line 41 "follow.go"
-	VMOVAPS 3136(R14), Y12
+	VMOVAPS 3200(R14), Y12
 #line 41 "follow.go"
-	VPCMPGTD Y7, Y12, Y7
+	VPCMPGTD Y8, Y12, Y8
 #line 41 "follow.go"
-	VORPS Y8, Y7, Y7
+	VORPS Y9, Y8, Y8
 #line 41 "follow.go"
-	VANDNPS Y2, Y7, Y8
+	VANDNPS Y3, Y8, Y9
 #line 41 "follow.go"
-	VTESTPS Y8, Y8
-#line 41 "follow.go"
-	JNE avx2_end
-#line 41 "follow.go"
-	VMOVAPS 2112(R14), Y8
-#line 41 "follow.go"
-	VANDNPS Y2, Y8, Y8
-#line 41 "follow.go"
-	VTESTPS Y8, Y8
+	VTESTPS Y9, Y9
 #line 41 "follow.go"
 	JNE avx2_end
 #line 41 "follow.go"
-	VPSLLD $2, Y3, Y3
+	VMOVAPS 1920(R14), Y9
 #line 41 "follow.go"
-	VANDPS 2112(R14), Y7, Y7
+	VANDNPS Y3, Y9, Y9
+#line 41 "follow.go"
+	VTESTPS Y9, Y9
+#line 41 "follow.go"
+	JNE avx2_end
+#line 41 "follow.go"
+	VPSLLD $2, Y4, Y4
+#line 41 "follow.go"
+	VANDPS 1920(R14), Y8, Y8
 #line 41 "follow.go"
 	VXORPS Y12, Y12, Y12
 #line 41 "follow.go"
-	VMOVAPS Y7, Y8
+	VMOVAPS Y8, Y9
 #line 41 "follow.go"
-	VPGATHERDD Y8, 0(R13)(Y3*1), Y12
+	VPGATHERDD Y9, 0(R13)(Y4*1), Y12
 #line 41 "follow.go"
-	VMOVAPS 2944(R14), Y3
+	VMOVAPS 3008(R14), Y4
 #line 41 "follow.go"
-	VMINPS Y12, Y3, Y3
+	VMINPS Y12, Y4, Y4
 #line 41 "follow.go"
-	VMOVAPS 3008(R14), Y7
+	VMOVAPS 3072(R14), Y8
 #line 41 "follow.go"
-	VMAXPS Y3, Y7, Y3
+	VMAXPS Y4, Y8, Y4
 #line 41 "follow.go"
-	VDIVPS Y3, Y5, Y3
+	VDIVPS Y4, Y5, Y4
 #line 42 "follow.go"
-	VMULPS 1088(R14), Y3, Y3
+	VMULPS 704(R14), Y4, Y4
 #line 42 "follow.go"
-	VSQRTPS Y3, Y3
+	VSQRTPS Y4, Y4
 #line 42 "follow.go"
 	VMULPS Y6, Y6, Y5
 #line 42 "follow.go"
-	VMULPS Y10, Y10, Y7
+	VMULPS Y10, Y10, Y8
 #line 42 "follow.go"
-	VADDPS Y7, Y5, Y5
+	VADDPS Y8, Y5, Y5
 #line 42 "follow.go"
-	VMULPS Y11, Y11, Y7
+	VMULPS Y11, Y11, Y8
 #line 42 "follow.go"
-	VADDPS Y7, Y5, Y5
+	VADDPS Y8, Y5, Y5
 #line 42 "follow.go"
 	VSQRTPS Y5, Y5
 #line 42 "follow.go"
-	VCMPPS $1, Y5, Y3, Y7
+	VCMPPS $1, Y5, Y4, Y8
 #line 42 "follow.go"
-	VDIVPS Y5, Y3, Y3
+	VDIVPS Y5, Y4, Y4
 #line 42 "follow.go"
-	VMULPS Y6, Y3, Y5
+	VMULPS Y6, Y4, Y5
 #line 42 "follow.go"
-	VMULPS Y10, Y3, Y8
+	VMULPS Y10, Y4, Y9
 #line 42 "follow.go"
-	VMULPS Y11, Y3, Y3
+	VMULPS Y11, Y4, Y4
 #line 42 "follow.go"
-	VANDPS Y2, Y7, Y2
+	VANDPS Y3, Y8, Y3
 #line 42 "follow.go"
-	VBLENDVPS Y2, Y5, Y6, Y6
+	VBLENDVPS Y3, Y5, Y6, Y6
 #line 42 "follow.go"
-	VBLENDVPS Y2, Y8, Y10, Y10
+	VBLENDVPS Y3, Y9, Y10, Y10
 #line 42 "follow.go"
-	VBLENDVPS Y2, Y3, Y11, Y11
-avx2_19:
+	VBLENDVPS Y3, Y4, Y11, Y11
+avx2_9:
 #line 42 "follow.go"
 	VTESTPS Y13, Y13
-	JEQ avx2_33
-avx2_20:
-#line 42 "follow.go"
-	VMOVAPS 256(R14), Y2
-#line 42 "follow.go"
-	VANDNPS Y13, Y2, Y2
-#line 50 "view.go"
-	VXORPS Y3, Y3, Y3
-#line 42 "follow.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_24
+	JEQ avx2_13
+avx2_10:
 #line 90 "view.go"
-	VMOVAPS 768(R14), Y3
+	VANDNPS 2432(R14), Y7, Y3
 #line 90 "view.go"
-	VDIVPS 0(R14), Y3, Y3
+	VTESTPS Y3, Y3
+	JEQ avx2_12
 #line 90 "view.go"
-	VROUNDPS $9, Y3, Y3
+	VROUNDPS $9, Y0, Y3
 #line 90 "view.go"
-	VANDNPS Y2, Y0, Y2
+	VDIVPS 448(R14), Y3, Y4
 #line 90 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_23
+	VROUNDPS $9, Y4, Y4
 #line 90 "view.go"
-	VDIVPS 960(R14), Y3, Y2
+	VMULPS 448(R14), Y4, Y4
 #line 90 "view.go"
-	VROUNDPS $9, Y2, Y2
+	VSUBPS Y4, Y3, Y3
 #line 90 "view.go"
-	VMULPS 960(R14), Y2, Y2
+	VROUNDPS $9, Y1, Y4
 #line 90 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 90 "view.go"
-	VSUBPS Y2, Y3, Y3
-avx2_23:
-#line 90 "view.go"
-	VCMPPS $13, 512(R14), Y3, Y2
-#line 90 "view.go"
-	VPCMPEQD Y5, Y5, Y5
-#line 90 "view.go"
-	VXORPS Y5, Y2, Y7
-#line 90 "view.go"
-	VCMPPS $14, 448(R14), Y3, Y5
-#line 90 "view.go"
-	VCMPPS $0, Y3, Y3, Y8
-#line 90 "view.go"
-	VANDPS Y3, Y8, Y8
-#line 90 "view.go"
-	VCVTTPS2DQ Y8, Y8
-#line 90 "view.go"
-	VBLENDVPS Y2, Y1, Y8, Y8
-#line 90 "view.go"
-	VANDNPS Y5, Y2, Y2
-#line 90 "view.go"
-	VBLENDVPS Y2, Y8, Y1, Y2
-#line 90 "view.go"
-	VCMPPS $1, Y9, Y3, Y3
-#line 90 "view.go"
-	VANDNPS Y7, Y5, Y5
-#line 90 "view.go"
-	VANDPS Y3, Y5, Y7
-#line 90 "view.go"
-	VBLENDVPS Y7, 384(R14), Y2, Y2
-#line 90 "view.go"
-	VANDNPS Y5, Y3, Y3
-#line 90 "view.go"
-	VANDNPS Y2, Y3, Y2
-#line 90 "view.go"
-	VPMINSD 2368(R14), Y2, Y2
-#line 90 "view.go"
-	VPMAXSD 320(R14), Y2, Y2
-#line 90 "view.go"
-	VMOVAPS 256(R14), Y3
-#line 90 "view.go"
-	VANDNPS Y2, Y3, Y3
-avx2_24:
-#line 90 "view.go"
-	VMOVAPS 192(R14), Y2
-#line 90 "view.go"
-	VANDNPS Y13, Y2, Y2
-#line 50 "view.go"
-	VXORPS Y5, Y5, Y5
-#line 90 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_28
-#line 90 "view.go"
-	VMOVAPS 640(R14), Y5
-#line 90 "view.go"
-	VDIVPS 0(R14), Y5, Y5
+	VDIVPS 384(R14), Y4, Y5
 #line 90 "view.go"
 	VROUNDPS $9, Y5, Y5
 #line 90 "view.go"
-	VANDNPS Y2, Y0, Y2
+	VMULPS 384(R14), Y5, Y5
 #line 90 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_27
+	VSUBPS Y5, Y4, Y4
 #line 90 "view.go"
-	VDIVPS 896(R14), Y5, Y2
+	VROUNDPS $9, Y2, Y5
 #line 90 "view.go"
-	VROUNDPS $9, Y2, Y2
+	VDIVPS 320(R14), Y5, Y8
 #line 90 "view.go"
-	VMULPS 896(R14), Y2, Y2
+	VROUNDPS $9, Y8, Y8
 #line 90 "view.go"
-	VANDNPS Y2, Y0, Y2
+	VMULPS 320(R14), Y8, Y8
 #line 90 "view.go"
-	VSUBPS Y2, Y5, Y5
-avx2_27:
+	VSUBPS Y8, Y5, Y5
 #line 90 "view.go"
-	VCMPPS $13, 512(R14), Y5, Y2
+	VMOVAPS 256(R14), Y8
 #line 90 "view.go"
-	VPCMPEQD Y7, Y7, Y7
+	VBLENDVPS Y8, Y0, Y3, Y0
 #line 90 "view.go"
-	VXORPS Y7, Y2, Y8
-#line 90 "view.go"
-	VCMPPS $14, 448(R14), Y5, Y7
-#line 90 "view.go"
-	VCMPPS $0, Y5, Y5, Y12
-#line 90 "view.go"
-	VANDPS Y5, Y12, Y12
-#line 90 "view.go"
-	VCVTTPS2DQ Y12, Y12
-#line 90 "view.go"
-	VBLENDVPS Y2, Y1, Y12, Y12
-#line 90 "view.go"
-	VANDNPS Y7, Y2, Y2
-#line 90 "view.go"
-	VBLENDVPS Y2, Y12, Y1, Y2
-#line 90 "view.go"
-	VCMPPS $1, Y9, Y5, Y5
-#line 90 "view.go"
-	VANDNPS Y8, Y7, Y7
-#line 90 "view.go"
-	VANDPS Y5, Y7, Y8
-#line 90 "view.go"
-	VBLENDVPS Y8, 384(R14), Y2, Y2
-#line 90 "view.go"
-	VANDNPS Y7, Y5, Y5
-#line 90 "view.go"
-	VANDNPS Y2, Y5, Y2
-#line 90 "view.go"
-	VPMINSD 2304(R14), Y2, Y2
-#line 90 "view.go"
-	VPMAXSD 320(R14), Y2, Y2
-#line 90 "view.go"
-	VMOVAPS 192(R14), Y5
-#line 90 "view.go"
-	VANDNPS Y2, Y5, Y5
-avx2_28:
-#line 90 "view.go"
-	VMOVAPS 128(R14), Y2
-#line 90 "view.go"
-	VANDNPS Y13, Y2, Y2
-#line 50 "view.go"
-	VXORPS Y7, Y7, Y7
-#line 90 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_32
-#line 90 "view.go"
-	VMOVAPS 576(R14), Y7
-#line 90 "view.go"
-	VDIVPS 0(R14), Y7, Y7
-#line 90 "view.go"
-	VROUNDPS $9, Y7, Y7
-#line 90 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 90 "view.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_31
-#line 90 "view.go"
-	VDIVPS 832(R14), Y7, Y2
-#line 90 "view.go"
-	VROUNDPS $9, Y2, Y2
-#line 90 "view.go"
-	VMULPS 832(R14), Y2, Y2
-#line 90 "view.go"
-	VANDNPS Y2, Y0, Y2
-#line 90 "view.go"
-	VSUBPS Y2, Y7, Y7
-avx2_31:
-#line 90 "view.go"
-	VCMPPS $13, 512(R14), Y7, Y2
-#line 90 "view.go"
-	VPCMPEQD Y8, Y8, Y8
-#line 90 "view.go"
-	VXORPS Y8, Y2, Y12
-#line 90 "view.go"
-	VCMPPS $14, 448(R14), Y7, Y8
-#line 90 "view.go"
-	VCMPPS $0, Y7, Y7, Y13
-#line 90 "view.go"
-	VANDPS Y7, Y13, Y13
-#line 90 "view.go"
-	VCVTTPS2DQ Y13, Y13
-#line 90 "view.go"
-	VBLENDVPS Y2, Y1, Y13, Y13
-#line 90 "view.go"
-	VANDNPS Y8, Y2, Y2
-#line 90 "view.go"
-	VBLENDVPS Y2, Y13, Y1, Y2
-#line 90 "view.go"
-	VCMPPS $1, Y9, Y7, Y7
-#line 90 "view.go"
-	VANDNPS Y12, Y8, Y8
-#line 90 "view.go"
-	VANDPS Y7, Y8, Y12
-#line 90 "view.go"
-	VBLENDVPS Y12, 384(R14), Y2, Y2
-#line 90 "view.go"
-	VANDNPS Y8, Y7, Y7
-#line 90 "view.go"
-	VANDNPS Y2, Y7, Y2
-#line 90 "view.go"
-	VPMINSD 2240(R14), Y2, Y2
-#line 90 "view.go"
-	VPMAXSD 320(R14), Y2, Y2
-#line 90 "view.go"
-	VMOVAPS 128(R14), Y7
-#line 90 "view.go"
-	VANDNPS Y2, Y7, Y7
-avx2_32:
-#line 91 "view.go"
-	VCVTDQ2PS Y3, Y2
-#line 91 "view.go"
-	VADDPS 1472(R14), Y2, Y2
-#line 91 "view.go"
 	VMOVAPS 256(R14), Y3
+#line 90 "view.go"
+	VBLENDVPS Y3, Y1, Y4, Y1
+#line 90 "view.go"
+	VMOVAPS 256(R14), Y3
+#line 90 "view.go"
+	VBLENDVPS Y3, Y2, Y5, Y2
+avx2_12:
+#line 90 "view.go"
+	VCMPPS $13, 448(R14), Y0, Y3
+#line 90 "view.go"
+	VMOVAPS 960(R14), Y4
+#line 90 "view.go"
+	VANDNPS Y3, Y4, Y4
+#line 90 "view.go"
+	VANDPS 2304(R14), Y4, Y4
+#line 90 "view.go"
+	VCMPPS $13, 0(R14), Y0, Y5
+#line 90 "view.go"
+	VCMPPS $0, Y0, Y0, Y8
+#line 90 "view.go"
+	VANDPS Y0, Y8, Y8
+#line 90 "view.go"
+	VCVTTPS2DQ Y8, Y8
+#line 90 "view.go"
+	VCMPPS $13, 192(R14), Y0, Y0
+#line 90 "view.go"
+	VBLENDVPS Y0, 128(R14), Y8, Y0
+#line 90 "view.go"
+	VANDNPS 2368(R14), Y3, Y3
+#line 90 "view.go"
+	VANDPS Y5, Y3, Y8
+#line 90 "view.go"
+	VBLENDVPS Y8, Y0, Y4, Y0
+#line 90 "view.go"
+	VANDNPS Y3, Y5, Y3
+#line 90 "view.go"
+	VANDNPS Y0, Y3, Y0
+#line 90 "view.go"
+	VCMPPS $13, 384(R14), Y1, Y3
+#line 90 "view.go"
+	VMOVAPS 896(R14), Y4
+#line 90 "view.go"
+	VANDNPS Y3, Y4, Y4
+#line 90 "view.go"
+	VANDPS 2176(R14), Y4, Y4
+#line 90 "view.go"
+	VCMPPS $13, 0(R14), Y1, Y5
+#line 90 "view.go"
+	VCMPPS $0, Y1, Y1, Y8
+#line 90 "view.go"
+	VANDPS Y1, Y8, Y8
+#line 90 "view.go"
+	VCVTTPS2DQ Y8, Y8
+#line 90 "view.go"
+	VCMPPS $13, 192(R14), Y1, Y1
+#line 90 "view.go"
+	VBLENDVPS Y1, 128(R14), Y8, Y1
+#line 90 "view.go"
+	VANDNPS 2240(R14), Y3, Y3
+#line 90 "view.go"
+	VANDPS Y5, Y3, Y8
+#line 90 "view.go"
+	VBLENDVPS Y8, Y1, Y4, Y1
+#line 90 "view.go"
+	VANDNPS Y3, Y5, Y3
+#line 90 "view.go"
+	VANDNPS Y1, Y3, Y1
+#line 90 "view.go"
+	VCMPPS $13, 320(R14), Y2, Y3
+#line 90 "view.go"
+	VMOVAPS 832(R14), Y4
+#line 90 "view.go"
+	VANDNPS Y3, Y4, Y4
+#line 90 "view.go"
+	VANDPS 2048(R14), Y4, Y4
+#line 90 "view.go"
+	VCMPPS $13, 0(R14), Y2, Y5
+#line 90 "view.go"
+	VCMPPS $0, Y2, Y2, Y8
+#line 90 "view.go"
+	VANDPS Y2, Y8, Y8
+#line 90 "view.go"
+	VCVTTPS2DQ Y8, Y8
+#line 90 "view.go"
+	VCMPPS $13, 192(R14), Y2, Y2
+#line 90 "view.go"
+	VBLENDVPS Y2, 128(R14), Y8, Y2
+#line 90 "view.go"
+	VANDNPS 2112(R14), Y3, Y3
+#line 90 "view.go"
+	VANDPS Y5, Y3, Y8
+#line 90 "view.go"
+	VBLENDVPS Y8, Y2, Y4, Y2
+#line 90 "view.go"
+	VANDNPS Y3, Y5, Y3
+#line 90 "view.go"
+	VANDNPS Y2, Y3, Y2
+#line 91 "view.go"
+	VCVTDQ2PS Y0, Y0
+#line 91 "view.go"
+	VADDPS 1280(R14), Y0, Y0
+#line 91 "view.go"
+	VMOVAPS 960(R14), Y3
+#line 91 "view.go"
+	VANDNPS Y0, Y3, Y0
+#line 91 "view.go"
+	VCVTDQ2PS Y1, Y1
+#line 91 "view.go"
+	VADDPS 1280(R14), Y1, Y1
+#line 91 "view.go"
+	VMOVAPS 896(R14), Y3
+#line 91 "view.go"
+	VANDNPS Y1, Y3, Y1
+#line 91 "view.go"
+	VCVTDQ2PS Y2, Y2
+#line 91 "view.go"
+	VADDPS 1280(R14), Y2, Y2
+#line 91 "view.go"
+	VMOVAPS 832(R14), Y3
 #line 91 "view.go"
 	VANDNPS Y2, Y3, Y2
 #line 91 "view.go"
-	VCVTDQ2PS Y5, Y3
+	VMULPS 512(R14), Y0, Y0
 #line 91 "view.go"
-	VADDPS 1472(R14), Y3, Y3
+	VMULPS 512(R14), Y1, Y1
 #line 91 "view.go"
-	VMOVAPS 192(R14), Y5
+	VMULPS 512(R14), Y2, Y2
 #line 91 "view.go"
-	VANDNPS Y3, Y5, Y3
+	VADDPS 1856(R14), Y0, Y0
 #line 91 "view.go"
-	VCVTDQ2PS Y7, Y5
+	VADDPS 1792(R14), Y1, Y1
 #line 91 "view.go"
-	VADDPS 1472(R14), Y5, Y5
+	VADDPS 1728(R14), Y2, Y2
 #line 91 "view.go"
-	VMOVAPS 128(R14), Y7
+	VSUBPS 1152(R14), Y0, Y0
 #line 91 "view.go"
-	VANDNPS Y5, Y7, Y5
+	VSUBPS 1088(R14), Y1, Y1
 #line 91 "view.go"
-	VMULPS 0(R14), Y2, Y2
+	VSUBPS 1024(R14), Y2, Y2
 #line 91 "view.go"
-	VMULPS 0(R14), Y3, Y3
+	VMULPS 3712(R14), Y0, Y0
 #line 91 "view.go"
-	VMULPS 0(R14), Y5, Y5
+	VMULPS 3648(R14), Y1, Y1
 #line 91 "view.go"
-	VADDPS 2048(R14), Y2, Y2
+	VMULPS 3584(R14), Y2, Y2
 #line 91 "view.go"
-	VADDPS 1984(R14), Y3, Y3
+	VMULPS Y0, Y0, Y3
 #line 91 "view.go"
-	VADDPS 1920(R14), Y5, Y5
+	VMULPS Y1, Y1, Y4
 #line 91 "view.go"
-	VSUBPS 1344(R14), Y2, Y2
+	VADDPS Y4, Y3, Y3
 #line 91 "view.go"
-	VSUBPS 1280(R14), Y3, Y3
+	VMULPS Y2, Y2, Y4
 #line 91 "view.go"
-	VSUBPS 1216(R14), Y5, Y5
+	VADDPS Y4, Y3, Y3
 #line 91 "view.go"
-	VMULPS 3648(R14), Y2, Y2
+	VSQRTPS Y3, Y3
 #line 91 "view.go"
-	VMULPS 3584(R14), Y3, Y3
+	VCMPPS $0, 0(R14), Y3, Y4
 #line 91 "view.go"
-	VMULPS 3520(R14), Y5, Y5
+	VDIVPS Y3, Y0, Y0
 #line 91 "view.go"
-	VMULPS Y2, Y2, Y7
+	VDIVPS Y3, Y1, Y1
 #line 91 "view.go"
-	VMULPS Y3, Y3, Y8
+	VDIVPS Y3, Y2, Y2
 #line 91 "view.go"
-	VADDPS Y8, Y7, Y7
+	VANDNPS Y0, Y4, Y0
 #line 91 "view.go"
-	VMULPS Y5, Y5, Y8
+	VANDNPS Y1, Y4, Y1
 #line 91 "view.go"
-	VADDPS Y8, Y7, Y7
-#line 91 "view.go"
-	VSQRTPS Y7, Y7
-#line 91 "view.go"
-	VCMPPS $0, Y9, Y7, Y8
-#line 91 "view.go"
-	VDIVPS Y7, Y2, Y2
-#line 91 "view.go"
-	VDIVPS Y7, Y3, Y3
-#line 91 "view.go"
-	VDIVPS Y7, Y5, Y5
-#line 91 "view.go"
-	VANDNPS Y2, Y8, Y2
-#line 91 "view.go"
-	VANDNPS Y3, Y8, Y3
-#line 91 "view.go"
-	VANDNPS Y5, Y8, Y5
+	VANDNPS Y2, Y4, Y2
+#line 37 "follow.go"
+	VMULPS 64(R14), Y0, Y0
+#line 37 "follow.go"
+	VMULPS 64(R14), Y1, Y1
 #line 37 "follow.go"
 	VMULPS 64(R14), Y2, Y2
 #line 37 "follow.go"
-	VMULPS 64(R14), Y3, Y3
+	VBLENDVPS Y7, Y6, Y0, Y6
 #line 37 "follow.go"
-	VMULPS 64(R14), Y5, Y5
+	VBLENDVPS Y7, Y10, Y1, Y10
 #line 37 "follow.go"
-	VBLENDVPS Y4, Y6, Y2, Y6
-#line 37 "follow.go"
-	VBLENDVPS Y4, Y10, Y3, Y10
-#line 37 "follow.go"
-	VBLENDVPS Y4, Y11, Y5, Y11
-avx2_33:
+	VBLENDVPS Y7, Y11, Y2, Y11
+avx2_13:
 #line 45 "follow.go"
-	VSUBPS 1664(R14), Y6, Y2
+	VSUBPS 1472(R14), Y6, Y0
 #line 45 "follow.go"
-	VSUBPS 1600(R14), Y10, Y3
+	VSUBPS 1408(R14), Y10, Y1
 #line 45 "follow.go"
-	VSUBPS 1536(R14), Y11, Y4
+	VSUBPS 1344(R14), Y11, Y2
 #line 45 "follow.go"
-	VMULPS 1408(R14), Y2, Y2
+	VMULPS 1216(R14), Y0, Y0
 #line 45 "follow.go"
-	VMULPS 1408(R14), Y3, Y3
+	VMULPS 1216(R14), Y1, Y1
 #line 45 "follow.go"
-	VMULPS 1408(R14), Y4, Y4
+	VMULPS 1216(R14), Y2, Y2
 #line 45 "follow.go"
-	VMULPS Y2, Y2, Y5
+	VMULPS Y0, Y0, Y3
 #line 45 "follow.go"
-	VMULPS Y3, Y3, Y6
+	VMULPS Y1, Y1, Y4
 #line 45 "follow.go"
-	VADDPS Y6, Y5, Y5
+	VADDPS Y4, Y3, Y3
 #line 45 "follow.go"
-	VMULPS Y4, Y4, Y6
+	VMULPS Y2, Y2, Y4
 #line 45 "follow.go"
-	VADDPS Y6, Y5, Y5
+	VADDPS Y4, Y3, Y3
 #line 45 "follow.go"
-	VSQRTPS Y5, Y5
+	VSQRTPS Y3, Y3
 #line 45 "follow.go"
-	VCMPPS $14, 1088(R14), Y5, Y6
+	VCMPPS $14, 704(R14), Y3, Y4
 #line 45 "follow.go"
-	VMOVAPS 1088(R14), Y7
+	VMOVAPS 704(R14), Y5
 #line 45 "follow.go"
-	VDIVPS Y5, Y7, Y5
+	VDIVPS Y3, Y5, Y3
 #line 45 "follow.go"
-	VMULPS Y5, Y2, Y7
+	VMULPS Y3, Y0, Y5
 #line 45 "follow.go"
-	VMULPS Y5, Y3, Y8
+	VMULPS Y3, Y1, Y6
 #line 45 "follow.go"
-	VMULPS Y5, Y4, Y5
+	VMULPS Y3, Y2, Y3
 #line 45 "follow.go"
-	VBLENDVPS Y6, Y7, Y2, Y2
+	VBLENDVPS Y4, Y5, Y0, Y0
 #line 45 "follow.go"
-	VBLENDVPS Y6, Y8, Y3, Y3
+	VBLENDVPS Y4, Y6, Y1, Y1
 #line 45 "follow.go"
-	VBLENDVPS Y6, Y5, Y4, Y4
+	VBLENDVPS Y4, Y3, Y2, Y2
 #line 46 "follow.go"
-	VCMPPS $0, 704(R14), Y9, Y5
+	VMOVAPS 0(R14), Y3
+#line 46 "follow.go"
+	VCMPPS $0, 576(R14), Y3, Y3
 #line 47 "follow.go"
-	VMULPS 704(R14), Y2, Y6
+	VMULPS 576(R14), Y0, Y4
 #line 47 "follow.go"
-	VMULPS 704(R14), Y3, Y7
+	VMULPS 576(R14), Y1, Y5
 #line 47 "follow.go"
-	VMULPS 704(R14), Y4, Y8
+	VMULPS 576(R14), Y2, Y6
 #line 47 "follow.go"
-	VBLENDVPS Y5, Y2, Y6, Y2
+	VBLENDVPS Y3, Y0, Y4, Y0
 #line 47 "follow.go"
-	VBLENDVPS Y5, Y3, Y7, Y3
+	VBLENDVPS Y3, Y1, Y5, Y1
 #line 47 "follow.go"
-	VBLENDVPS Y5, Y4, Y8, Y4
+	VBLENDVPS Y3, Y2, Y6, Y2
 #line 49 "follow.go"
-	VADDPS 1856(R14), Y2, Y2
+	VADDPS 1664(R14), Y0, Y0
 #line 49 "follow.go"
-	VADDPS 1792(R14), Y3, Y3
+	VADDPS 1600(R14), Y1, Y1
 #line 49 "follow.go"
-	VADDPS 1728(R14), Y4, Y4
+	VADDPS 1536(R14), Y2, Y2
 #line 32 "follow.go"
-	VMOVUPS Y2, 0(R9)(BX*4)
+	VMOVUPS Y0, 0(R9)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Y3, 0(R10)(BX*4)
+	VMOVUPS Y1, 0(R10)(BX*4)
 #line 32 "follow.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
+	VMOVUPS Y2, 0(AX)(BX*4)
 #line 32 "follow.go"
 	ADDQ $8, BX
 #line 32 "follow.go"
 	CMPQ BX, CX
 	JLT avx2_3
-avx2_34:
+avx2_14:
 #line 32 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
-avx2_36:
+avx2_15:
 #line 53 "view.go"
-	VMOVAPS 256(R14), Y4
-	JMP avx2_7
-avx2_38:
+	VMOVAPS Y0, Y4
 #line 53 "view.go"
-	VMOVAPS 192(R14), Y6
-	JMP avx2_11
-avx2_40:
+	VMOVAPS Y1, Y5
 #line 53 "view.go"
-	VMOVAPS 128(R14), Y8
-	JMP avx2_15
-avx2_42:
+	VMOVAPS Y2, Y6
+	JMP avx2_5
+avx2_17:
 #line 32 "follow.go"
 	VMOVAPS Y12, Y6
 #line 32 "follow.go"
@@ -2838,13 +2511,13 @@ avx2_42:
 	VMOVAPS Y15, Y11
 #line 42 "follow.go"
 	VTESTPS Y13, Y13
-	JNE avx2_20
-	JMP avx2_33
+	JNE avx2_10
+	JMP avx2_13
 avx2_end:
 	VZEROUPPER
 	RET
 
-TEXT ·_collideVector(SB), 0, $4800-40
+TEXT ·_collideVector(SB), 0, $4544-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -2892,29 +2565,29 @@ TEXT ·_collideVector(SB), 0, $4800-40
 #line 50 "view.go"
 	VPCMPUD $4, Z1, Z0, K1
 #line 50 "view.go"
-	KMOVW K1, 64(R14)
+	KMOVW K1, 128(R14)
 #line 50 "view.go"
 	VBROADCASTSS 16(DX), Z0
 #line 50 "view.go"
-	VBROADCASTSS constants<>+80(SB), Z2
+	VBROADCASTSS constants<>+64(SB), Z2
 #line 50 "view.go"
 	VPMAXSD Z2, Z0, Z3
 #line 50 "view.go"
-	VMOVAPS Z3, 768(R14)
+	VMOVAPS Z3, 896(R14)
 #line 50 "view.go"
 	VBROADCASTSS 20(DX), Z3
 #line 50 "view.go"
 	VPMAXSD Z2, Z3, Z4
 #line 50 "view.go"
-	VMOVAPS Z4, 704(R14)
+	VMOVAPS Z4, 832(R14)
 #line 50 "view.go"
 	VBROADCASTSS 24(DX), Z4
 #line 50 "view.go"
 	VPMAXSD Z2, Z4, Z5
 #line 50 "view.go"
-	VMOVAPS 768(R14), Z6
+	VMOVAPS 896(R14), Z6
 #line 50 "view.go"
-	VPMULLD 704(R14), Z6, Z6
+	VPMULLD 832(R14), Z6, Z6
 #line 50 "view.go"
 	VPMULLD Z5, Z6, Z6
 #line 50 "view.go"
@@ -2926,121 +2599,97 @@ TEXT ·_collideVector(SB), 0, $4800-40
 #line 50 "view.go"
 	VBROADCASTSS 96(DX), Z7
 #line 50 "view.go"
-	VMOVAPS Z7, 832(R14)
+	VMOVAPS Z7, 960(R14)
 #line 50 "view.go"
-	VMOVAPS 832(R14), Z7
+	VMOVAPS 960(R14), Z7
 #line 50 "view.go"
 	VPCMPUD $0, Z6, Z7, K1, K1
 #line 50 "view.go"
-	KMOVW K1, 1280(R14)
+	KMOVW K1, 1600(R14)
 #line 50 "view.go"
-	KMOVW 1280(R14), K1
+	KMOVW 1600(R14), K1
 #line 50 "view.go"
 	KNOTW K1, K1
 #line 50 "view.go"
 	KMOVW K1, 3136(R14)
-#line 53 "view.go"
-	VMOVAPS 768(R14), Z6
-#line 53 "view.go"
-	VPCMPD $0, Z2, Z6, K1
-#line 53 "view.go"
-	KMOVW K1, 256(R14)
-#line 53 "view.go"
-	KMOVW 256(R14), K1
-#line 53 "view.go"
-	KNOTW K1, K1
-#line 53 "view.go"
-	KMOVW K1, 3072(R14)
 #line 50 "view.go"
 	VBROADCASTSS 12(DX), Z6
 #line 50 "view.go"
-	VMOVAPS Z6, 2048(R14)
+	VMOVAPS Z6, 2432(R14)
 #line 53 "follow.go"
 	VXORPS Z6, Z6, Z6
 #line 53 "view.go"
-	VMOVAPS 2048(R14), Z7
+	VMOVAPS 2432(R14), Z7
 #line 53 "view.go"
 	VCMPPS $0, Z6, Z7, K1
 #line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z7
+	VBROADCASTSS constants<>+56(SB), Z7
 #line 53 "view.go"
-	VMOVAPS Z7, 640(R14)
+	VMOVAPS Z7, 768(R14)
 #line 53 "view.go"
-	VMOVAPS 2048(R14), Z7
+	VMOVAPS 2432(R14), Z7
 #line 53 "view.go"
-	VBLENDMPS 640(R14), Z7, K1, Z7
+	VBLENDMPS 768(R14), Z7, K1, Z7
 #line 53 "view.go"
-	KMOVW 64(R14), K1
-#line 53 "view.go"
-	KMOVW 256(R14), K2
-#line 53 "view.go"
-	KANDNW K1, K2, K1
-#line 53 "view.go"
-	KMOVW K1, 3008(R14)
-#line 53 "view.go"
-	VMOVAPS 768(R14), Z9
+	VMOVAPS 896(R14), Z9
 #line 53 "view.go"
 	VCVTDQ2PS Z9, Z9
 #line 53 "view.go"
-	VMOVAPS 768(R14), Z10
-#line 53 "view.go"
-	VPSUBD Z2, Z10, Z10
-#line 53 "view.go"
-	VMOVAPS Z10, 1216(R14)
-#line 53 "view.go"
-	VMOVAPS 704(R14), Z10
-#line 53 "view.go"
-	VPCMPD $0, Z2, Z10, K1
-#line 53 "view.go"
-	KMOVW K1, 192(R14)
-#line 53 "view.go"
-	KMOVW 192(R14), K1
-#line 53 "view.go"
-	KNOTW K1, K1
-#line 53 "view.go"
-	KMOVW K1, 2944(R14)
-#line 53 "view.go"
-	KMOVW 64(R14), K1
-#line 53 "view.go"
-	KMOVW 192(R14), K2
-#line 53 "view.go"
-	KANDNW K1, K2, K1
-#line 53 "view.go"
-	KMOVW K1, 2880(R14)
-#line 53 "view.go"
-	VMOVAPS 704(R14), Z10
+	VMOVAPS 832(R14), Z10
 #line 53 "view.go"
 	VCVTDQ2PS Z10, Z10
 #line 53 "view.go"
-	VMOVAPS 704(R14), Z11
+	VCVTDQ2PS Z5, Z11
 #line 53 "view.go"
-	VPSUBD Z2, Z11, Z11
+	VMOVAPS 896(R14), Z12
 #line 53 "view.go"
-	VMOVAPS Z11, 1152(R14)
+	VPCMPD $0, Z2, Z12, K1
 #line 53 "view.go"
-	VPCMPD $0, Z2, Z5, K1
+	KMOVW K1, 512(R14)
 #line 53 "view.go"
-	KMOVW K1, 128(R14)
-#line 53 "view.go"
-	KMOVW 128(R14), K1
+	KMOVW 512(R14), K1
 #line 53 "view.go"
 	KNOTW K1, K1
 #line 53 "view.go"
-	KMOVW K1, 2816(R14)
+	KMOVW K1, 1536(R14)
 #line 53 "view.go"
-	KMOVW 64(R14), K1
+	VMOVAPS 896(R14), Z12
 #line 53 "view.go"
-	KMOVW 128(R14), K2
+	VPSUBD Z2, Z12, Z12
 #line 53 "view.go"
-	KANDNW K1, K2, K1
+	VMOVAPS Z12, 1472(R14)
 #line 53 "view.go"
-	KMOVW K1, 2752(R14)
+	VMOVAPS 832(R14), Z12
 #line 53 "view.go"
-	VCVTDQ2PS Z5, Z11
+	VPCMPD $0, Z2, Z12, K1
+#line 53 "view.go"
+	KMOVW K1, 448(R14)
+#line 53 "view.go"
+	KMOVW 448(R14), K1
+#line 53 "view.go"
+	KNOTW K1, K1
+#line 53 "view.go"
+	KMOVW K1, 1408(R14)
+#line 53 "view.go"
+	VMOVAPS 832(R14), Z12
+#line 53 "view.go"
+	VPSUBD Z2, Z12, Z12
+#line 53 "view.go"
+	VMOVAPS Z12, 1344(R14)
+#line 53 "view.go"
+	VPCMPD $0, Z2, Z5, K1
+#line 53 "view.go"
+	KMOVW K1, 384(R14)
+#line 53 "view.go"
+	KMOVW 384(R14), K1
+#line 53 "view.go"
+	KNOTW K1, K1
+#line 53 "view.go"
+	KMOVW K1, 1280(R14)
 #line 53 "view.go"
 	VPSUBD Z2, Z5, Z5
 #line 53 "view.go"
-	VMOVAPS Z5, 1088(R14)
+	VMOVAPS Z5, 1216(R14)
 #line 14 "walls.go"
 	MOVQ 112(DX), R13
 #line 14 "walls.go"
@@ -3050,7 +2699,7 @@ TEXT ·_collideVector(SB), 0, $4800-40
 #line 14 "walls.go"
 	VBROADCASTSS 128(DX), Z12
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+64(SB), Z13
+	VBROADCASTSS constants<>+48(SB), Z13
 #line 14 "walls.go"
 	VPCMPUD $2, Z13, Z12, K1, K1
 #line 50 "view.go"
@@ -3060,23 +2709,23 @@ TEXT ·_collideVector(SB), 0, $4800-40
 #line 14 "walls.go"
 	KORW K2, K1, K1
 #line 14 "walls.go"
-	KMOVW K1, 2432(R14)
+	KMOVW K1, 2816(R14)
 #line 14 "walls.go"
-	KMOVW 2432(R14), K1
+	KMOVW 2816(R14), K1
 #line 14 "walls.go"
 	KNOTW K1, K1
 #line 14 "walls.go"
-	KMOVW K1, 2688(R14)
+	KMOVW K1, 3072(R14)
 #line 14 "walls.go"
-	VMOVAPS 2048(R14), Z5
+	VMOVAPS 2432(R14), Z5
 #line 14 "walls.go"
 	VMULPS Z5, Z5, Z5
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+112(SB), Z14
+	VBROADCASTSS constants<>+104(SB), Z14
 #line 14 "walls.go"
 	VMULPS Z14, Z5, Z5
 #line 14 "walls.go"
-	VMOVAPS Z5, 2624(R14)
+	VMOVAPS Z5, 3008(R14)
 #line 50 "view.go"
 	VBROADCASTSS 108(DX), Z5
 #line 17 "walls.go"
@@ -3094,63 +2743,59 @@ TEXT ·_collideVector(SB), 0, $4800-40
 #line 18 "walls.go"
 	VPCMPD $1, Z0, Z2, K1
 #line 18 "walls.go"
-	KMOVW K1, 1984(R14)
+	KMOVW K1, 2368(R14)
 #line 21 "walls.go"
 	VPCMPD $1, Z3, Z2, K1
 #line 21 "walls.go"
-	KMOVW K1, 1920(R14)
+	KMOVW K1, 2304(R14)
 #line 24 "walls.go"
 	VPCMPD $1, Z4, Z2, K1
 #line 24 "walls.go"
-	KMOVW K1, 2368(R14)
-#line 53 "view.go"
-	VBROADCASTSS constants<>+56(SB), Z0
-#line 53 "view.go"
-	VBROADCASTSS constants<>+48(SB), Z1
-#line 53 "view.go"
-	VBROADCASTSS constants<>+40(SB), Z2
-#line 53 "view.go"
-	VBROADCASTSS constants<>+32(SB), Z3
+	KMOVW K1, 2752(R14)
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+104(SB), Z4
+	VBROADCASTSS constants<>+96(SB), Z0
 #line 14 "walls.go"
-	VMOVAPS Z4, 2560(R14)
+	VMOVAPS Z0, 2944(R14)
 #line 39 "walls.go"
-	VBROADCASTSS constants<>+32(SB), Z4
+	VBROADCASTSS constants<>+80(SB), Z0
 #line 39 "walls.go"
-	VMOVAPS Z4, 2240(R14)
+	VMOVAPS Z0, 2624(R14)
 #line 40 "walls.go"
-	VBROADCASTSS constants<>+96(SB), Z4
+	VBROADCASTSS constants<>+88(SB), Z0
 #line 40 "walls.go"
-	VMOVAPS Z4, 2176(R14)
+	VMOVAPS Z0, 2560(R14)
 #line 53 "follow.go"
-	VBROADCASTSS 16(SI), Z4
+	VBROADCASTSS 16(SI), Z0
 #line 53 "follow.go"
-	VMOVAPS Z4, 2112(R14)
+	VMOVAPS Z0, 2496(R14)
 #line 50 "view.go"
-	VBROADCASTSS 0(DX), Z4
+	VBROADCASTSS 0(DX), Z0
 #line 50 "view.go"
-	VMOVAPS Z4, 1024(R14)
+	VMOVAPS Z0, 1152(R14)
 #line 50 "view.go"
-	VBROADCASTSS 4(DX), Z4
+	VBROADCASTSS 4(DX), Z0
 #line 50 "view.go"
-	VMOVAPS Z4, 960(R14)
+	VMOVAPS Z0, 1088(R14)
 #line 50 "view.go"
-	VBROADCASTSS 8(DX), Z4
+	VBROADCASTSS 8(DX), Z0
 #line 50 "view.go"
-	VMOVAPS Z4, 896(R14)
+	VMOVAPS Z0, 1024(R14)
 #line 14 "walls.go"
-	VBROADCASTSS 120(DX), Z4
+	VBROADCASTSS 120(DX), Z0
 #line 14 "walls.go"
-	VMOVAPS Z4, 2496(R14)
+	VMOVAPS Z0, 2880(R14)
 #line 14 "walls.go"
-	VBROADCASTSS 124(DX), Z4
+	VBROADCASTSS 124(DX), Z0
 #line 14 "walls.go"
-	VMOVAPS Z4, 2304(R14)
+	VMOVAPS Z0, 2688(R14)
+#line 53 "view.go"
+	VBROADCASTSS constants<>+8(SB), Z0
+#line 53 "view.go"
+	VBROADCASTSS constants<>+0(SB), Z1
 	MOVQ $2097152, DX
 #line 53 "follow.go"
 	CMPQ BX, CX
-	JGE avx512_78
+	JGE avx512_38
 avx512_3:
 #line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
@@ -3161,301 +2806,257 @@ avx512_3:
 #line 50 "view.go"
 	JNE avx512_end
 #line 53 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Z4
+	VMOVUPS 0(DI)(BX*4), Z2
+#line 53 "follow.go"
+	VMOVAPS Z2, 704(R14)
+#line 53 "view.go"
+	VMOVAPS 704(R14), Z2
+#line 53 "view.go"
+	VSUBPS 1152(R14), Z2, Z2
+#line 53 "follow.go"
+	VMOVUPS 0(R8)(BX*4), Z3
+#line 53 "follow.go"
+	VMOVAPS Z3, 640(R14)
+#line 53 "view.go"
+	VMOVAPS 640(R14), Z3
+#line 53 "view.go"
+	VSUBPS 1088(R14), Z3, Z3
+#line 53 "follow.go"
+	VMOVUPS 0(R9)(BX*4), Z4
 #line 53 "view.go"
 	VSUBPS 1024(R14), Z4, Z5
-#line 53 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Z13
-#line 53 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Z14
-#line 53 "follow.go"
-	VMOVUPS 0(R10)(BX*4), Z15
-#line 53 "follow.go"
-	VMOVAPS Z15, 1728(R14)
-#line 53 "follow.go"
-	VMOVUPS 0(R11)(BX*4), Z15
-#line 53 "follow.go"
-	VMOVAPS Z15, 1792(R14)
-#line 53 "follow.go"
-	VMOVUPS 0(AX)(BX*4), Z15
-#line 53 "follow.go"
-	VMOVAPS Z15, 1856(R14)
-#line 50 "view.go"
-	VXORPS Z15, Z15, Z15
 #line 53 "view.go"
-	KMOVW 3072(R14), K1
+	VDIVPS Z7, Z2, Z2
 #line 53 "view.go"
-	KORTESTW K1, K1
-	JEQ avx512_80
+	VDIVPS Z7, Z3, Z3
 #line 53 "view.go"
 	VDIVPS Z7, Z5, Z5
+#line 53 "follow.go"
+	VMOVUPS 0(R10)(BX*4), Z13
+#line 53 "follow.go"
+	VMOVAPS Z13, 2112(R14)
+#line 53 "follow.go"
+	VMOVUPS 0(R11)(BX*4), Z13
+#line 53 "follow.go"
+	VMOVAPS Z13, 2176(R14)
+#line 53 "follow.go"
+	VMOVUPS 0(AX)(BX*4), Z13
+#line 53 "follow.go"
+	VMOVAPS Z13, 2240(R14)
 #line 53 "view.go"
-	VRNDSCALEPS $9, Z5, Z5
-#line 53 "view.go"
-	KMOVW 3008(R14), K1
+	KMOVW 128(R14), K1
 #line 53 "view.go"
 	KORTESTW K1, K1
-	JEQ avx512_6
+	JEQ avx512_5
 #line 53 "view.go"
-	VDIVPS Z9, Z5, Z15
+	VRNDSCALEPS $9, Z2, Z13
 #line 53 "view.go"
-	VRNDSCALEPS $9, Z15, Z15
+	VDIVPS Z9, Z13, Z14
 #line 53 "view.go"
-	VMULPS Z9, Z15, Z15
+	VRNDSCALEPS $9, Z14, Z14
 #line 53 "view.go"
-	KMOVW 64(R14), K1
+	VMULPS Z9, Z14, Z14
 #line 53 "view.go"
-	VSUBPS Z15, Z5, K1, Z5
-avx512_6:
+	VRNDSCALEPS $9, Z3, Z15
 #line 53 "view.go"
-	VCMPPS $13, Z0, Z5, K1
-#line 53 "view.go"
-	KNOTW K1, K2
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z5, K3
-#line 53 "view.go"
-	VCMPPS $0, Z5, Z5, K4
-#line 53 "view.go"
-	VMOVAPS.Z Z5, K4, Z15
-#line 53 "view.go"
-	VCVTTPS2DQ Z15, Z15
-#line 53 "view.go"
-	VBLENDMPS Z1, Z15, K1, Z15
-#line 53 "view.go"
-	KANDNW K3, K1, K1
-#line 53 "view.go"
-	VBLENDMPS Z15, Z1, K1, Z15
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z5, K1
-#line 53 "view.go"
-	KANDNW K2, K3, K2
-#line 53 "view.go"
-	KANDW K2, K1, K3
-#line 53 "view.go"
-	VBLENDMPS Z3, Z15, K3, Z15
-#line 53 "view.go"
-	KANDNW K2, K1, K1
-#line 53 "view.go"
-	VBLENDMPS Z12, Z15, K1, Z15
-#line 53 "view.go"
-	VPMINSD 1216(R14), Z15, Z15
-#line 53 "view.go"
-	VPMAXSD Z12, Z15, Z15
-#line 53 "view.go"
-	VCMPPS $13, Z6, Z5, K1
-#line 53 "view.go"
-	VCMPPS $1, Z9, Z5, K1, K1
-#line 53 "view.go"
-	KMOVW 256(R14), K2
-#line 53 "view.go"
-	VBLENDMPS Z12, Z15, K2, Z15
-#line 53 "view.go"
-	KMOVW 256(R14), K2
-#line 53 "view.go"
-	KANDNW K1, K2, K1
-#line 53 "view.go"
-	KMOVW 256(R14), K2
-#line 53 "view.go"
-	KORW K2, K1, K1
-avx512_7:
-#line 53 "view.go"
-	VSUBPS 960(R14), Z13, Z5
-#line 50 "view.go"
-	VXORPS Z16, Z16, Z16
-#line 53 "view.go"
-	KMOVW 2944(R14), K2
-#line 53 "view.go"
-	KORTESTW K2, K2
-	JEQ avx512_82
-#line 53 "view.go"
-	VDIVPS Z7, Z5, Z5
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z5, Z5
-#line 53 "view.go"
-	KMOVW 2880(R14), K2
-#line 53 "view.go"
-	KORTESTW K2, K2
-	JEQ avx512_10
-#line 53 "view.go"
-	VDIVPS Z10, Z5, Z16
+	VDIVPS Z10, Z15, Z16
 #line 53 "view.go"
 	VRNDSCALEPS $9, Z16, Z16
 #line 53 "view.go"
 	VMULPS Z10, Z16, Z16
 #line 53 "view.go"
-	KMOVW 64(R14), K2
+	VRNDSCALEPS $9, Z5, Z17
 #line 53 "view.go"
-	VSUBPS Z16, Z5, K2, Z5
-avx512_10:
+	VDIVPS Z11, Z17, Z18
 #line 53 "view.go"
-	VCMPPS $13, Z0, Z5, K2
+	VRNDSCALEPS $9, Z18, Z18
 #line 53 "view.go"
-	KNOTW K2, K3
+	VMULPS Z11, Z18, Z18
 #line 53 "view.go"
-	VCMPPS $14, Z2, Z5, K4
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	VCMPPS $0, Z5, Z5, K5
+	VSUBPS Z14, Z13, K1, Z2
 #line 53 "view.go"
-	VMOVAPS.Z Z5, K5, Z16
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	VCVTTPS2DQ Z16, Z16
+	VSUBPS Z16, Z15, K1, Z3
 #line 53 "view.go"
-	VBLENDMPS Z1, Z16, K2, Z16
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	KANDNW K4, K2, K2
+	VSUBPS Z18, Z17, K1, Z5
+avx512_5:
 #line 53 "view.go"
-	VBLENDMPS Z16, Z1, K2, Z16
+	VCMPPS $13, Z9, Z2, K1
 #line 53 "view.go"
-	VCMPPS $1, Z6, Z5, K2
+	KMOVW 512(R14), K2
 #line 53 "view.go"
-	KANDNW K3, K4, K3
+	KANDNW K1, K2, K2
 #line 53 "view.go"
-	KANDW K3, K2, K4
+	VMOVAPS 1472(R14), Z13
 #line 53 "view.go"
-	VBLENDMPS Z3, Z16, K4, Z16
+	VMOVAPS.Z Z13, K2, Z13
+#line 53 "view.go"
+	KMOVW 512(R14), K3
 #line 53 "view.go"
 	KANDNW K3, K2, K2
 #line 53 "view.go"
-	VBLENDMPS Z12, Z16, K2, Z16
+	VCMPPS $13, Z6, Z2, K3
 #line 53 "view.go"
-	VPMINSD 1152(R14), Z16, Z16
+	VCMPPS $0, Z2, Z2, K4
 #line 53 "view.go"
-	VPMAXSD Z12, Z16, Z16
+	VMOVAPS.Z Z2, K4, Z14
 #line 53 "view.go"
-	VCMPPS $13, Z6, Z5, K2
+	VCVTTPS2DQ Z14, Z14
 #line 53 "view.go"
-	VCMPPS $1, Z10, Z5, K2, K2
+	VCMPPS $13, Z0, Z2, K4
 #line 53 "view.go"
-	KMOVW 192(R14), K3
+	VBLENDMPS Z1, Z14, K4, Z2
 #line 53 "view.go"
-	VBLENDMPS Z12, Z16, K3, Z16
+	KMOVW 1536(R14), K4
 #line 53 "view.go"
-	KMOVW 192(R14), K3
+	KANDNW K4, K1, K1
 #line 53 "view.go"
-	KANDNW K2, K3, K2
+	KANDW K1, K3, K4
 #line 53 "view.go"
-	KMOVW 192(R14), K3
+	VBLENDMPS Z2, Z13, K4, Z2
 #line 53 "view.go"
-	KORW K3, K2, K2
-avx512_11:
+	KANDNW K2, K4, K2
 #line 53 "view.go"
-	VSUBPS 896(R14), Z14, Z5
-#line 50 "view.go"
-	VXORPS Z17, Z17, Z17
+	KORW K4, K2, K2
 #line 53 "view.go"
-	KMOVW 2816(R14), K3
+	KANDNW K1, K3, K1
 #line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_84
+	VBLENDMPS Z12, Z2, K1, Z2
 #line 53 "view.go"
-	VDIVPS Z7, Z5, Z5
+	KANDNW K2, K1, K1
 #line 53 "view.go"
-	VRNDSCALEPS $9, Z5, Z5
+	VCMPPS $13, Z10, Z3, K2
 #line 53 "view.go"
-	KMOVW 2752(R14), K3
+	KMOVW 448(R14), K3
 #line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_14
+	KANDNW K2, K3, K3
 #line 53 "view.go"
-	VDIVPS Z11, Z5, Z17
+	VMOVAPS 1344(R14), Z13
 #line 53 "view.go"
-	VRNDSCALEPS $9, Z17, Z17
+	VMOVAPS.Z Z13, K3, Z13
 #line 53 "view.go"
-	VMULPS Z11, Z17, Z17
-#line 53 "view.go"
-	KMOVW 64(R14), K3
-#line 53 "view.go"
-	VSUBPS Z17, Z5, K3, Z5
-avx512_14:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z5, K3
-#line 53 "view.go"
-	KNOTW K3, K4
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z5, K5
-#line 53 "view.go"
-	VCMPPS $0, Z5, Z5, K6
-#line 53 "view.go"
-	VMOVAPS.Z Z5, K6, Z17
-#line 53 "view.go"
-	VCVTTPS2DQ Z17, Z17
-#line 53 "view.go"
-	VBLENDMPS Z1, Z17, K3, Z17
-#line 53 "view.go"
-	KANDNW K5, K3, K3
-#line 53 "view.go"
-	VBLENDMPS Z17, Z1, K3, Z17
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z5, K3
-#line 53 "view.go"
-	KANDNW K4, K5, K4
-#line 53 "view.go"
-	KANDW K4, K3, K5
-#line 53 "view.go"
-	VBLENDMPS Z3, Z17, K5, Z17
+	KMOVW 448(R14), K4
 #line 53 "view.go"
 	KANDNW K4, K3, K3
 #line 53 "view.go"
-	VBLENDMPS Z12, Z17, K3, Z17
+	VCMPPS $13, Z6, Z3, K4
 #line 53 "view.go"
-	VPMINSD 1088(R14), Z17, Z17
+	VCMPPS $0, Z3, Z3, K5
 #line 53 "view.go"
-	VPMAXSD Z12, Z17, Z17
+	VMOVAPS.Z Z3, K5, Z14
 #line 53 "view.go"
-	VCMPPS $13, Z6, Z5, K3
+	VCVTTPS2DQ Z14, Z14
 #line 53 "view.go"
-	VCMPPS $1, Z11, Z5, K3, K3
+	VCMPPS $13, Z0, Z3, K5
 #line 53 "view.go"
-	KMOVW 128(R14), K4
+	VBLENDMPS Z1, Z14, K5, Z3
 #line 53 "view.go"
-	VBLENDMPS Z12, Z17, K4, Z17
+	KMOVW 1408(R14), K5
 #line 53 "view.go"
-	KMOVW 128(R14), K4
+	KANDNW K5, K2, K2
 #line 53 "view.go"
-	KANDNW K3, K4, K3
+	KANDW K2, K4, K5
 #line 53 "view.go"
-	KMOVW 128(R14), K4
+	VBLENDMPS Z3, Z13, K5, Z3
 #line 53 "view.go"
-	KORW K4, K3, K3
-avx512_15:
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	KORW K5, K3, K3
+#line 53 "view.go"
+	KANDNW K2, K4, K2
+#line 53 "view.go"
+	VBLENDMPS Z12, Z3, K2, Z3
+#line 53 "view.go"
+	KANDNW K3, K2, K2
+#line 53 "view.go"
+	VCMPPS $13, Z11, Z5, K3
+#line 53 "view.go"
+	KMOVW 384(R14), K4
+#line 53 "view.go"
+	KANDNW K3, K4, K4
+#line 53 "view.go"
+	VMOVAPS 1216(R14), Z13
+#line 53 "view.go"
+	VMOVAPS.Z Z13, K4, Z13
+#line 53 "view.go"
+	KMOVW 384(R14), K5
+#line 53 "view.go"
+	KANDNW K5, K4, K4
+#line 53 "view.go"
+	VCMPPS $13, Z6, Z5, K5
+#line 53 "view.go"
+	VCMPPS $0, Z5, Z5, K6
+#line 53 "view.go"
+	VMOVAPS.Z Z5, K6, Z14
+#line 53 "view.go"
+	VCVTTPS2DQ Z14, Z14
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z5, K6
+#line 53 "view.go"
+	VBLENDMPS Z1, Z14, K6, Z5
+#line 53 "view.go"
+	KMOVW 1280(R14), K6
+#line 53 "view.go"
+	KANDNW K6, K3, K3
+#line 53 "view.go"
+	KANDW K3, K5, K6
+#line 53 "view.go"
+	VBLENDMPS Z5, Z13, K6, Z5
+#line 53 "view.go"
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	KORW K6, K4, K4
+#line 53 "view.go"
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	VBLENDMPS Z12, Z5, K3, Z5
+#line 53 "view.go"
+	KANDNW K4, K3, K3
 #line 53 "view.go"
 	KANDW K1, K2, K1
 #line 53 "view.go"
 	KANDW K1, K3, K1
 #line 53 "view.go"
-	KMOVW K1, 1536(R14)
+	KMOVW K1, 1920(R14)
 #line 54 "view.go"
-	VPMULLD 704(R14), Z17, Z5
+	VPMULLD 832(R14), Z5, Z5
 #line 54 "view.go"
-	VPADDD Z5, Z16, Z5
+	VPADDD Z5, Z3, Z3
 #line 54 "view.go"
-	VPMULLD 768(R14), Z5, Z5
+	VPMULLD 896(R14), Z3, Z3
 #line 54 "view.go"
-	VPADDD Z5, Z15, Z5
+	VPADDD Z3, Z2, Z2
 #line 13 "walls.go"
-	VMOVAPS 2112(R14), Z15
+	VMOVAPS 2496(R14), Z3
 #line 13 "walls.go"
-	VMULPS 1728(R14), Z15, Z15
+	VMULPS 2112(R14), Z3, Z3
 #line 13 "walls.go"
-	VMOVAPS 2112(R14), Z16
+	VMOVAPS Z3, 320(R14)
 #line 13 "walls.go"
-	VMULPS 1792(R14), Z16, Z16
+	VMOVAPS 2496(R14), Z3
 #line 13 "walls.go"
-	VMOVAPS Z16, 1408(R14)
+	VMULPS 2176(R14), Z3, Z3
 #line 13 "walls.go"
-	VMOVAPS 2112(R14), Z16
+	VMOVAPS Z3, 1728(R14)
 #line 13 "walls.go"
-	VMULPS 1856(R14), Z16, Z16
+	VMOVAPS 2496(R14), Z3
 #line 13 "walls.go"
-	VMOVAPS Z16, 1472(R14)
+	VMULPS 2240(R14), Z3, Z3
+#line 13 "walls.go"
+	VMOVAPS Z3, 1792(R14)
 #line 14 "walls.go"
-	VPSRAD $31, Z5, Z16
+	VPSRAD $31, Z2, Z3
 #line 14 "walls.go"
-	VPCMPUD $0, 2304(R14), Z16, K1
+	VPCMPUD $0, 2688(R14), Z3, K1
 #line 14 "walls.go"
-	VPCMPUD $1, 2496(R14), Z5, K1, K1
+	VPCMPUD $1, 2880(R14), Z2, K1, K1
 #line 14 "walls.go"
-	VPCMPUD $1, 2304(R14), Z16, K2
+	VPCMPUD $1, 2688(R14), Z3, K2
 #line 14 "walls.go"
 	KORW K2, K1, K1
 #line 14 "walls.go"
@@ -3465,62 +3066,64 @@ avx512_15:
 #line 14 "walls.go"
 	JNE avx512_end
 #line 14 "walls.go"
-	KMOVW 2688(R14), K2
+	KMOVW 3072(R14), K2
 #line 14 "walls.go"
 	KORTESTW K2, K2
 #line 14 "walls.go"
 	JNE avx512_end
 #line 14 "walls.go"
-	VPSLLD $2, Z5, Z17
+	VPSLLD $2, Z2, Z5
 #line 14 "walls.go"
-	KMOVW 2432(R14), K2
+	KMOVW 2816(R14), K2
 #line 14 "walls.go"
 	KANDW K2, K1, K1
 #line 14 "walls.go"
-	VXORPS Z18, Z18, Z18
+	VXORPS Z13, Z13, Z13
 #line 14 "walls.go"
 	KMOVW K1, K2
 #line 14 "walls.go"
-	VPGATHERDD 0(R13)(Z17*1), K2, Z18
+	VPGATHERDD 0(R13)(Z5*1), K2, Z13
 #line 14 "walls.go"
-	VPCMPD $0, 2560(R14), Z18, K1
+	VPCMPD $0, 2944(R14), Z13, K1
 #line 14 "walls.go"
 	KNOTW K1, K2
 #line 14 "walls.go"
-	VMULPS Z15, Z15, Z18
+	VMOVAPS 320(R14), Z13
 #line 14 "walls.go"
-	VMOVAPS 1408(R14), Z19
+	VMULPS Z13, Z13, Z13
 #line 14 "walls.go"
-	VMULPS Z19, Z19, Z19
+	VMOVAPS 1728(R14), Z14
 #line 14 "walls.go"
-	VADDPS Z19, Z18, Z18
+	VMULPS Z14, Z14, Z14
 #line 14 "walls.go"
-	VMOVAPS 1472(R14), Z19
+	VADDPS Z14, Z13, Z13
 #line 14 "walls.go"
-	VMULPS Z19, Z19, Z19
+	VMOVAPS 1792(R14), Z14
 #line 14 "walls.go"
-	VADDPS Z19, Z18, Z18
+	VMULPS Z14, Z14, Z14
 #line 14 "walls.go"
-	VCMPPS $5, 2624(R14), Z18, K1, K1
+	VADDPS Z14, Z13, Z13
+#line 14 "walls.go"
+	VCMPPS $5, 3008(R14), Z13, K1, K1
 #line 14 "walls.go"
 	KORW K2, K1, K1
 #line 14 "walls.go"
-	KMOVW K1, 1600(R14)
+	KMOVW K1, 1984(R14)
 #line 14 "walls.go"
-	KMOVW 1600(R14), K1
+	KMOVW 1984(R14), K1
 #line 14 "walls.go"
 	KORTESTW K1, K1
-	JEQ avx512_77
+	JEQ avx512_37
 #line 17 "walls.go"
-	VPCMPUD $0, Z16, Z8, K1
+	VPCMPUD $0, Z3, Z8, K1
 #line 17 "walls.go"
-	VPCMPUD $1, 832(R14), Z5, K1, K1
+	VPCMPUD $1, 960(R14), Z2, K1, K1
 #line 17 "walls.go"
-	VPCMPUD $1, Z8, Z16, K2
+	VPCMPUD $1, Z8, Z3, K2
 #line 17 "walls.go"
 	KORW K2, K1, K1
 #line 17 "walls.go"
-	KMOVW 1600(R14), K2
+	KMOVW 1984(R14), K2
 #line 17 "walls.go"
 	KANDNW K2, K1, K2
 #line 17 "walls.go"
@@ -3528,7 +3131,7 @@ avx512_15:
 #line 17 "walls.go"
 	JNE avx512_end
 #line 17 "walls.go"
-	KMOVW 1600(R14), K2
+	KMOVW 1984(R14), K2
 #line 17 "walls.go"
 	KMOVW 576(R14), K3
 #line 17 "walls.go"
@@ -3542,153 +3145,749 @@ avx512_15:
 #line 17 "walls.go"
 	KANDW K2, K1, K1
 #line 17 "walls.go"
-	VXORPS Z5, Z5, Z5
+	VXORPS Z2, Z2, Z2
 #line 17 "walls.go"
 	KMOVW K1, K2
 #line 17 "walls.go"
-	VPGATHERDD 0(R12)(Z17*1), K2, Z5
+	VPGATHERDD 0(R12)(Z5*1), K2, Z2
 #line 17 "walls.go"
-	VMOVAPS Z5, 1344(R14)
+	VMOVAPS Z2, 1664(R14)
 #line 18 "walls.go"
-	KMOVW 1600(R14), K1
+	KMOVW 1984(R14), K1
 #line 18 "walls.go"
-	KMOVW 1984(R14), K2
+	KMOVW 2368(R14), K2
 #line 18 "walls.go"
 	KANDW K1, K2, K1
 #line 18 "walls.go"
-	KMOVW 1536(R14), K2
+	KMOVW 1920(R14), K2
 #line 18 "walls.go"
-	KMOVW 1984(R14), K3
+	KMOVW 2368(R14), K3
 #line 18 "walls.go"
 	KANDNW K2, K3, K2
 #line 18 "walls.go"
-	KMOVW K2, 1664(R14)
+	KMOVW K2, 2048(R14)
 #line 18 "walls.go"
 	KORTESTW K1, K1
-	JEQ avx512_94
+	JEQ avx512_44
 #line 39 "walls.go"
-	VMOVAPS 2240(R14), Z5
+	VMOVAPS 2624(R14), Z2
 #line 39 "walls.go"
-	VANDNPS Z15, Z5, Z5
+	VANDNPS 320(R14), Z2, Z2
 #line 39 "walls.go"
-	VDIVPS 2048(R14), Z5, Z5
+	VDIVPS 2432(R14), Z2, Z2
 #line 39 "walls.go"
-	VRNDSCALEPS $9, Z5, Z5
+	VRNDSCALEPS $9, Z2, Z2
 #line 39 "walls.go"
-	VADDPS 640(R14), Z5, Z5
+	VADDPS 768(R14), Z2, Z2
 #line 40 "walls.go"
-	VCMPPS $1, 2176(R14), Z5, K2
+	VCMPPS $1, 2560(R14), Z2, K2
 #line 40 "walls.go"
 	KANDW K1, K2, K3
 #line 40 "walls.go"
 	KANDNW K1, K2, K1
 #line 40 "walls.go"
-	KMOVW K1, 512(R14)
+	KMOVW K1, 1856(R14)
 	KXORW K0, K0, K1
-	KMOVW K1, 384(R14)
+	KMOVW K1, 192(R14)
 #line 53 "follow.go"
-	VXORPS Z16, Z16, Z16
+	VXORPS Z3, Z3, Z3
 #line 53 "follow.go"
-	VXORPS Z17, Z17, Z17
+	VXORPS Z5, Z5, Z5
 #line 53 "follow.go"
-	VXORPS Z18, Z18, Z18
+	VXORPS Z13, Z13, Z13
 #line 53 "follow.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z14, Z14, Z14
 	KXORW K0, K0, K1
 #line 40 "walls.go"
 	KORTESTW K3, K3
-	JEQ avx512_35
+	JEQ avx512_15
 #line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z16
+	VBROADCASTSS constants<>+56(SB), Z3
 #line 53 "follow.go"
-	VXORPS Z17, Z17, Z17
+	VXORPS Z5, Z5, Z5
 #line 53 "follow.go"
-	VXORPS Z18, Z18, Z18
+	VXORPS Z13, Z13, Z13
 #line 53 "follow.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z14, Z14, Z14
+#line 53 "follow.go"
+	VXORPS Z15, Z15, Z15
+	KXORW K0, K0, K1
+	KMOVW K1, 64(R14)
+	KXORW K0, K0, K1
+	KMOVW K1, 192(R14)
+	KXORW K0, K0, K1
+	KMOVW K1, 256(R14)
+#line 40 "walls.go"
+	VMOVAPS 704(R14), Z16
+#line 40 "walls.go"
+	VMOVAPS 640(R14), Z17
+#line 40 "walls.go"
+	VMOVAPS Z4, Z18
+#line 40 "walls.go"
+	VMOVAPS 1664(R14), Z19
+#line 40 "walls.go"
+	KMOVW 1920(R14), K1
+#line 40 "walls.go"
+	KMOVW K1, 0(R14)
+	PCALIGN $32
+avx512_9:
+#line 44 "walls.go"
+	VCMPPS $2, Z2, Z3, K1
+#line 44 "walls.go"
+	KANDW K3, K1, K2
+#line 44 "walls.go"
+	KANDNW K3, K1, K1
+#line 44 "walls.go"
+	VBLENDMPS Z16, Z5, K1, Z5
+#line 44 "walls.go"
+	VBLENDMPS Z17, Z13, K1, Z13
+#line 44 "walls.go"
+	VBLENDMPS Z18, Z14, K1, Z14
+#line 44 "walls.go"
+	VBLENDMPS Z19, Z15, K1, Z15
+#line 44 "walls.go"
+	KMOVW 0(R14), K3
+#line 44 "walls.go"
+	KANDW K1, K3, K3
+#line 44 "walls.go"
+	KMOVW 64(R14), K4
+#line 44 "walls.go"
+	KANDNW K4, K1, K4
+#line 44 "walls.go"
+	KORW K3, K4, K3
+#line 44 "walls.go"
+	KMOVW K3, 64(R14)
+#line 44 "walls.go"
+	KMOVW 192(R14), K3
+#line 44 "walls.go"
+	KORW K3, K1, K3
+#line 44 "walls.go"
+	KMOVW K3, 192(R14)
 #line 53 "follow.go"
 	VXORPS Z20, Z20, Z20
+#line 53 "follow.go"
+	VXORPS Z21, Z21, Z21
+#line 53 "follow.go"
+	VXORPS Z22, Z22, Z22
+#line 53 "follow.go"
+	VXORPS Z23, Z23, Z23
+#line 53 "follow.go"
+	VXORPS Z24, Z24, Z24
+	KXORW K0, K0, K1
+	KXORW K0, K0, K3
+#line 44 "walls.go"
+	KORTESTW K2, K2
+	JEQ avx512_42
+#line 45 "walls.go"
+	VDIVPS Z2, Z3, Z20
+#line 45 "walls.go"
+	VMULPS 320(R14), Z20, Z21
+#line 45 "walls.go"
+	VMULPS Z6, Z20, Z20
+#line 45 "walls.go"
+	VADDPS 704(R14), Z21, Z21
+#line 45 "walls.go"
+	VADDPS 640(R14), Z20, Z22
+#line 45 "walls.go"
+	VADDPS Z4, Z20, Z23
+#line 45 "walls.go"
+	KMOVW 1600(R14), K1
+#line 45 "walls.go"
+	KANDNW K2, K1, K1
+#line 45 "walls.go"
+	KORTESTW K1, K1
+#line 45 "walls.go"
+	JNE avx512_end
+#line 53 "view.go"
+	VSUBPS 1152(R14), Z21, Z20
+#line 53 "view.go"
+	VSUBPS 1088(R14), Z22, Z24
+#line 53 "view.go"
+	VSUBPS 1024(R14), Z23, Z25
+#line 53 "view.go"
+	VDIVPS Z7, Z20, Z20
+#line 53 "view.go"
+	VDIVPS Z7, Z24, Z24
+#line 53 "view.go"
+	VDIVPS Z7, Z25, Z25
+#line 53 "view.go"
+	KMOVW 128(R14), K1
+#line 53 "view.go"
+	KANDW K2, K1, K1
+#line 53 "view.go"
+	KORTESTW K1, K1
+	JEQ avx512_12
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z20, Z26
+#line 53 "view.go"
+	VDIVPS Z9, Z26, Z27
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z27, Z27
+#line 53 "view.go"
+	VMULPS Z9, Z27, Z27
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z24, Z28
+#line 53 "view.go"
+	VDIVPS Z10, Z28, Z29
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z29, Z29
+#line 53 "view.go"
+	VMULPS Z10, Z29, Z29
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z25, Z30
+#line 53 "view.go"
+	VDIVPS Z11, Z30, Z31
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z31, Z31
+#line 53 "view.go"
+	VMULPS Z11, Z31, Z31
+#line 53 "view.go"
+	KMOVW 128(R14), K1
+#line 53 "view.go"
+	VSUBPS Z27, Z26, K1, Z20
+#line 53 "view.go"
+	KMOVW 128(R14), K1
+#line 53 "view.go"
+	VSUBPS Z29, Z28, K1, Z24
+#line 53 "view.go"
+	KMOVW 128(R14), K1
+#line 53 "view.go"
+	VSUBPS Z31, Z30, K1, Z25
+avx512_12:
+#line 53 "view.go"
+	VCMPPS $13, Z9, Z20, K1
+#line 53 "view.go"
+	KMOVW 512(R14), K3
+#line 53 "view.go"
+	KANDNW K1, K3, K3
+#line 53 "view.go"
+	VMOVAPS 1472(R14), Z26
+#line 53 "view.go"
+	VMOVAPS.Z Z26, K3, Z26
+#line 53 "view.go"
+	KMOVW 512(R14), K4
+#line 53 "view.go"
+	KANDNW K4, K3, K3
+#line 53 "view.go"
+	VCMPPS $13, Z6, Z20, K4
+#line 53 "view.go"
+	VCMPPS $0, Z20, Z20, K5
+#line 53 "view.go"
+	VMOVAPS.Z Z20, K5, Z27
+#line 53 "view.go"
+	VCVTTPS2DQ Z27, Z27
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z20, K5
+#line 53 "view.go"
+	VBLENDMPS Z1, Z27, K5, Z20
+#line 53 "view.go"
+	KMOVW 1536(R14), K5
+#line 53 "view.go"
+	KANDNW K5, K1, K1
+#line 53 "view.go"
+	KANDW K1, K4, K5
+#line 53 "view.go"
+	VBLENDMPS Z20, Z26, K5, Z20
+#line 53 "view.go"
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	KORW K5, K3, K3
+#line 53 "view.go"
+	KANDNW K1, K4, K1
+#line 53 "view.go"
+	VBLENDMPS Z12, Z20, K1, Z20
+#line 53 "view.go"
+	KANDNW K3, K1, K1
+#line 53 "view.go"
+	VCMPPS $13, Z10, Z24, K3
+#line 53 "view.go"
+	KMOVW 448(R14), K4
+#line 53 "view.go"
+	KANDNW K3, K4, K4
+#line 53 "view.go"
+	VMOVAPS 1344(R14), Z26
+#line 53 "view.go"
+	VMOVAPS.Z Z26, K4, Z26
+#line 53 "view.go"
+	KMOVW 448(R14), K5
+#line 53 "view.go"
+	KANDNW K5, K4, K4
+#line 53 "view.go"
+	VCMPPS $13, Z6, Z24, K5
+#line 53 "view.go"
+	VCMPPS $0, Z24, Z24, K6
+#line 53 "view.go"
+	VMOVAPS.Z Z24, K6, Z27
+#line 53 "view.go"
+	VCVTTPS2DQ Z27, Z27
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z24, K6
+#line 53 "view.go"
+	VBLENDMPS Z1, Z27, K6, Z24
+#line 53 "view.go"
+	KMOVW 1408(R14), K6
+#line 53 "view.go"
+	KANDNW K6, K3, K3
+#line 53 "view.go"
+	KANDW K3, K5, K6
+#line 53 "view.go"
+	VBLENDMPS Z24, Z26, K6, Z24
+#line 53 "view.go"
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	KORW K6, K4, K4
+#line 53 "view.go"
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	VBLENDMPS Z12, Z24, K3, Z24
+#line 53 "view.go"
+	KANDNW K4, K3, K3
+#line 53 "view.go"
+	VCMPPS $13, Z11, Z25, K4
+#line 53 "view.go"
+	KMOVW 384(R14), K5
+#line 53 "view.go"
+	KANDNW K4, K5, K5
+#line 53 "view.go"
+	VMOVAPS 1216(R14), Z26
+#line 53 "view.go"
+	VMOVAPS.Z Z26, K5, Z26
+#line 53 "view.go"
+	KMOVW 384(R14), K6
+#line 53 "view.go"
+	KANDNW K6, K5, K5
+#line 53 "view.go"
+	VCMPPS $13, Z6, Z25, K6
+#line 53 "view.go"
+	VCMPPS $0, Z25, Z25, K7
+#line 53 "view.go"
+	VMOVAPS.Z Z25, K7, Z27
+#line 53 "view.go"
+	VCVTTPS2DQ Z27, Z27
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z25, K7
+#line 53 "view.go"
+	VBLENDMPS Z1, Z27, K7, Z25
+#line 53 "view.go"
+	KMOVW 1280(R14), K7
+#line 53 "view.go"
+	KANDNW K7, K4, K4
+#line 53 "view.go"
+	KANDW K4, K6, K7
+#line 53 "view.go"
+	VBLENDMPS Z25, Z26, K7, Z25
+#line 53 "view.go"
+	KANDNW K5, K7, K5
+#line 53 "view.go"
+	KORW K7, K5, K5
+#line 53 "view.go"
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	VBLENDMPS Z12, Z25, K4, Z25
+#line 53 "view.go"
+	KANDNW K5, K4, K4
+#line 53 "view.go"
+	KANDW K1, K3, K1
+#line 53 "view.go"
+	KANDW K1, K4, K1
+#line 54 "view.go"
+	VPMULLD 832(R14), Z25, Z25
+#line 54 "view.go"
+	VPADDD Z25, Z24, Z24
+#line 54 "view.go"
+	VPMULLD 896(R14), Z24, Z24
+#line 54 "view.go"
+	VPADDD Z24, Z20, Z20
+#line 47 "walls.go"
+	VPSRAD $31, Z20, Z24
+#line 47 "walls.go"
+	VPCMPUD $0, Z8, Z24, K3
+#line 47 "walls.go"
+	VPCMPUD $1, 960(R14), Z20, K3, K3
+#line 47 "walls.go"
+	VPCMPUD $1, Z8, Z24, K4
+#line 47 "walls.go"
+	KORW K4, K3, K3
+#line 47 "walls.go"
+	KANDNW K2, K3, K4
+#line 47 "walls.go"
+	KORTESTW K4, K4
+#line 47 "walls.go"
+	JNE avx512_end
+#line 47 "walls.go"
+	KMOVW 576(R14), K4
+#line 47 "walls.go"
+	KANDNW K2, K4, K4
+#line 47 "walls.go"
+	KORTESTW K4, K4
+#line 47 "walls.go"
+	JNE avx512_end
+#line 47 "walls.go"
+	VPSLLD $2, Z20, Z20
+#line 47 "walls.go"
+	KMOVW 576(R14), K4
+#line 47 "walls.go"
+	KANDW K4, K3, K3
+#line 47 "walls.go"
+	VXORPS Z24, Z24, Z24
+#line 47 "walls.go"
+	KMOVW K3, K4
+#line 47 "walls.go"
+	VPGATHERDD 0(R12)(Z20*1), K4, Z24
+#line 48 "walls.go"
+	VCMPPS $1, Z24, Z19, K3
+#line 48 "walls.go"
+	KANDW K2, K3, K4
+#line 48 "walls.go"
+	VBLENDMPS Z16, Z5, K4, Z5
+#line 48 "walls.go"
+	VBLENDMPS Z17, Z13, K4, Z13
+#line 48 "walls.go"
+	VBLENDMPS Z18, Z14, K4, Z14
+#line 48 "walls.go"
+	VBLENDMPS Z19, Z15, K4, Z15
+#line 48 "walls.go"
+	KMOVW 0(R14), K5
+#line 48 "walls.go"
+	KANDW K4, K5, K5
+#line 48 "walls.go"
+	KMOVW 64(R14), K6
+#line 48 "walls.go"
+	KANDNW K6, K4, K6
+#line 48 "walls.go"
+	KORW K5, K6, K5
+#line 48 "walls.go"
+	KMOVW 256(R14), K6
+#line 48 "walls.go"
+	KORW K6, K4, K4
+#line 48 "walls.go"
+	KANDNW K2, K3, K2
+#line 48 "walls.go"
+	KMOVW 0(R14), K3
+#line 48 "walls.go"
+	KANDW K2, K3, K6
+#line 48 "walls.go"
+	KMOVW 0(R14), K3
+#line 48 "walls.go"
+	KANDNW K2, K3, K2
+#line 48 "walls.go"
+	KANDW K6, K1, K3
+#line 48 "walls.go"
+	KORW K2, K3, K3
+#line 48 "walls.go"
+	KANDNW K6, K1, K2
+#line 48 "walls.go"
+	VBLENDMPS Z16, Z5, K2, Z5
+#line 48 "walls.go"
+	VBLENDMPS Z17, Z13, K2, Z13
+#line 48 "walls.go"
+	VBLENDMPS Z18, Z14, K2, Z14
+#line 48 "walls.go"
+	VBLENDMPS Z19, Z15, K2, Z15
+#line 48 "walls.go"
+	KANDNW K5, K2, K5
+#line 48 "walls.go"
+	KORW K2, K5, K5
+#line 48 "walls.go"
+	KMOVW K5, 64(R14)
+#line 48 "walls.go"
+	KORW K4, K2, K2
+#line 48 "walls.go"
+	KMOVW K2, 256(R14)
+#line 44 "walls.go"
+	VADDPS 768(R14), Z3, Z3
+#line 44 "walls.go"
+	KANDW K3, K1, K1
+#line 44 "walls.go"
+	KMOVW K1, 0(R14)
+avx512_13:
+#line 44 "walls.go"
+	SUBQ $131, DX
+#line 44 "walls.go"
+	CMPQ DX, $0
+#line 44 "walls.go"
+	JLT avx512_end
+#line 44 "walls.go"
+	KORTESTW K3, K3
+	JNE avx512_40
+#line 44 "walls.go"
+	KMOVW 256(R14), K1
+#line 44 "walls.go"
+	KMOVW 1920(R14), K2
+#line 44 "walls.go"
+	KANDW K1, K2, K1
+#line 44 "walls.go"
+	VMOVAPS 704(R14), Z2
+#line 44 "walls.go"
+	KMOVW 192(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z5, Z2, K2, Z3
+#line 44 "walls.go"
+	VMOVAPS 640(R14), Z2
+#line 44 "walls.go"
+	KMOVW 192(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z13, Z2, K2, Z5
+#line 44 "walls.go"
+	KMOVW 192(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z14, Z4, K2, Z13
+#line 44 "walls.go"
+	VMOVAPS 1664(R14), Z2
+#line 44 "walls.go"
+	KMOVW 192(R14), K2
+#line 44 "walls.go"
+	VBLENDMPS Z15, Z2, K2, Z14
+#line 44 "walls.go"
+	KMOVW 192(R14), K2
+#line 44 "walls.go"
+	KMOVW 64(R14), K3
+#line 44 "walls.go"
+	KANDW K2, K3, K2
+#line 44 "walls.go"
+	KMOVW 192(R14), K3
+#line 44 "walls.go"
+	KANDNW K1, K3, K1
+#line 44 "walls.go"
+	KORW K2, K1, K1
+avx512_15:
+#line 44 "walls.go"
+	KMOVW 192(R14), K2
+#line 44 "walls.go"
+	KMOVW 1856(R14), K3
+#line 44 "walls.go"
+	KANDNW K2, K3, K2
+#line 44 "walls.go"
+	KMOVW 1856(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS 704(R14), Z3, K3, Z2
+#line 44 "walls.go"
+	KMOVW 1856(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS 640(R14), Z5, K3, Z3
+#line 44 "walls.go"
+	KMOVW 1856(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS Z4, Z13, K3, Z5
+#line 44 "walls.go"
+	KMOVW 1856(R14), K3
+#line 44 "walls.go"
+	VBLENDMPS 1664(R14), Z14, K3, Z13
+#line 44 "walls.go"
+	KMOVW 1856(R14), K3
+#line 44 "walls.go"
+	KMOVW 1920(R14), K4
+#line 44 "walls.go"
+	KANDW K3, K4, K3
+#line 44 "walls.go"
+	KMOVW 1856(R14), K4
+#line 44 "walls.go"
+	KANDNW K1, K4, K1
+#line 44 "walls.go"
+	KORW K3, K1, K1
+#line 44 "walls.go"
+	KMOVW 2368(R14), K3
+#line 44 "walls.go"
+	KANDW K3, K2, K3
+#line 44 "walls.go"
+	VMOVAPS 704(R14), Z14
+#line 44 "walls.go"
+	VBLENDMPS Z2, Z14, K3, Z14
+#line 44 "walls.go"
+	VMOVAPS 640(R14), Z15
+#line 44 "walls.go"
+	VBLENDMPS Z3, Z15, K3, Z15
+#line 44 "walls.go"
+	VBLENDMPS Z5, Z4, K3, Z4
+#line 44 "walls.go"
+	VMOVAPS 1664(R14), Z16
+#line 44 "walls.go"
+	VBLENDMPS Z13, Z16, K3, Z16
+#line 44 "walls.go"
+	KANDW K3, K1, K4
+#line 44 "walls.go"
+	KMOVW 2048(R14), K5
+#line 44 "walls.go"
+	KANDNW K5, K3, K3
+#line 44 "walls.go"
+	KORW K4, K3, K3
+#line 44 "walls.go"
+	KMOVW 2368(R14), K4
+#line 44 "walls.go"
+	KANDNW K4, K2, K2
+#line 44 "walls.go"
+	VBLENDMPS Z2, Z14, K2, Z2
+#line 44 "walls.go"
+	VMOVAPS Z2, 704(R14)
+#line 44 "walls.go"
+	VBLENDMPS Z3, Z15, K2, Z2
+#line 44 "walls.go"
+	VMOVAPS Z2, 640(R14)
+#line 44 "walls.go"
+	VBLENDMPS Z5, Z4, K2, Z4
+#line 44 "walls.go"
+	VBLENDMPS Z13, Z16, K2, Z2
+#line 44 "walls.go"
+	VMOVAPS Z2, 1664(R14)
+#line 44 "walls.go"
+	KANDW K2, K1, K1
+#line 44 "walls.go"
+	KANDNW K3, K2, K3
+#line 44 "walls.go"
+	KORW K1, K3, K1
+#line 44 "walls.go"
+	KMOVW K1, 2048(R14)
+#line 44 "walls.go"
+	VMOVAPS 2112(R14), Z2
+#line 44 "walls.go"
+	VBLENDMPS Z6, Z2, K2, Z2
+#line 44 "walls.go"
+	VMOVAPS Z2, 1920(R14)
+avx512_16:
+#line 21 "walls.go"
+	KMOVW 1984(R14), K1
+#line 21 "walls.go"
+	KMOVW 2304(R14), K2
+#line 21 "walls.go"
+	KANDW K1, K2, K1
+#line 21 "walls.go"
+	KMOVW 2048(R14), K2
+#line 21 "walls.go"
+	KMOVW 2304(R14), K3
+#line 21 "walls.go"
+	KANDNW K2, K3, K2
+#line 21 "walls.go"
+	KMOVW K2, 256(R14)
+#line 21 "walls.go"
+	KORTESTW K1, K1
+	JEQ avx512_49
+#line 39 "walls.go"
+	VMOVAPS 2624(R14), Z2
+#line 39 "walls.go"
+	VANDNPS 1728(R14), Z2, Z2
+#line 39 "walls.go"
+	VDIVPS 2432(R14), Z2, Z2
+#line 39 "walls.go"
+	VRNDSCALEPS $9, Z2, Z2
+#line 39 "walls.go"
+	VADDPS 768(R14), Z2, Z2
+#line 40 "walls.go"
+	VCMPPS $1, 2560(R14), Z2, K2
+#line 40 "walls.go"
+	KANDW K1, K2, K3
+#line 40 "walls.go"
+	KANDNW K1, K2, K1
+#line 40 "walls.go"
+	KMOVW K1, 1856(R14)
+	KXORW K0, K0, K1
+	KMOVW K1, 192(R14)
+#line 53 "follow.go"
+	VXORPS Z3, Z3, Z3
+#line 53 "follow.go"
+	VXORPS Z5, Z5, Z5
+#line 53 "follow.go"
+	VXORPS Z13, Z13, Z13
+#line 53 "follow.go"
+	VXORPS Z14, Z14, Z14
+	KXORW K0, K0, K1
+#line 40 "walls.go"
+	KORTESTW K3, K3
+	JEQ avx512_25
+#line 53 "view.go"
+	VBROADCASTSS constants<>+56(SB), Z3
+#line 53 "follow.go"
+	VXORPS Z5, Z5, Z5
+#line 53 "follow.go"
+	VXORPS Z13, Z13, Z13
+#line 53 "follow.go"
+	VXORPS Z14, Z14, Z14
+#line 53 "follow.go"
+	VXORPS Z15, Z15, Z15
+	KXORW K0, K0, K1
+	KMOVW K1, 64(R14)
+	KXORW K0, K0, K1
+	KMOVW K1, 192(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 320(R14)
-	KXORW K0, K0, K1
-	KMOVW K1, 384(R14)
-	KXORW K0, K0, K1
-	KMOVW K1, 448(R14)
 #line 40 "walls.go"
-	VMOVAPS Z4, Z21
+	VMOVAPS 704(R14), Z16
 #line 40 "walls.go"
-	VMOVAPS Z13, Z22
+	VMOVAPS 640(R14), Z17
 #line 40 "walls.go"
-	VMOVAPS Z14, Z23
+	VMOVAPS Z4, Z18
 #line 40 "walls.go"
-	VMOVAPS 1344(R14), Z24
+	VMOVAPS 1664(R14), Z19
 #line 40 "walls.go"
-	KMOVW 1536(R14), K1
+	KMOVW 2048(R14), K1
 #line 40 "walls.go"
 	KMOVW K1, 0(R14)
 	PCALIGN $32
 avx512_19:
 #line 44 "walls.go"
-	VCMPPS $2, Z5, Z16, K1
+	VCMPPS $2, Z2, Z3, K1
 #line 44 "walls.go"
 	KANDW K3, K1, K2
 #line 44 "walls.go"
 	KANDNW K3, K1, K1
 #line 44 "walls.go"
-	VBLENDMPS Z21, Z17, K1, Z17
+	VBLENDMPS Z16, Z5, K1, Z5
 #line 44 "walls.go"
-	VBLENDMPS Z22, Z18, K1, Z18
+	VBLENDMPS Z17, Z13, K1, Z13
 #line 44 "walls.go"
-	VBLENDMPS Z23, Z19, K1, Z19
+	VBLENDMPS Z18, Z14, K1, Z14
 #line 44 "walls.go"
-	VBLENDMPS Z24, Z20, K1, Z20
+	VBLENDMPS Z19, Z15, K1, Z15
 #line 44 "walls.go"
 	KMOVW 0(R14), K3
 #line 44 "walls.go"
 	KANDW K1, K3, K3
 #line 44 "walls.go"
-	KMOVW 320(R14), K4
+	KMOVW 64(R14), K4
 #line 44 "walls.go"
 	KANDNW K4, K1, K4
 #line 44 "walls.go"
 	KORW K3, K4, K3
 #line 44 "walls.go"
-	KMOVW K3, 320(R14)
+	KMOVW K3, 64(R14)
 #line 44 "walls.go"
-	KMOVW 384(R14), K3
+	KMOVW 192(R14), K3
 #line 44 "walls.go"
 	KORW K3, K1, K3
 #line 44 "walls.go"
-	KMOVW K3, 384(R14)
+	KMOVW K3, 192(R14)
 #line 53 "follow.go"
-	VXORPS Z25, Z25, Z25
+	VXORPS Z20, Z20, Z20
 #line 53 "follow.go"
-	VXORPS Z26, Z26, Z26
+	VXORPS Z21, Z21, Z21
 #line 53 "follow.go"
-	VXORPS Z27, Z27, Z27
+	VXORPS Z22, Z22, Z22
 #line 53 "follow.go"
-	VXORPS Z28, Z28, Z28
+	VXORPS Z23, Z23, Z23
 #line 53 "follow.go"
-	VXORPS Z29, Z29, Z29
+	VXORPS Z24, Z24, Z24
 	KXORW K0, K0, K1
 	KXORW K0, K0, K3
 #line 44 "walls.go"
 	KORTESTW K2, K2
-	JEQ avx512_92
+	JEQ avx512_47
 #line 45 "walls.go"
-	VDIVPS Z5, Z16, Z25
+	VDIVPS Z2, Z3, Z20
 #line 45 "walls.go"
-	VMULPS Z15, Z25, Z26
+	VMULPS Z6, Z20, Z23
 #line 45 "walls.go"
-	VMULPS Z6, Z25, Z25
+	VMULPS 1728(R14), Z20, Z20
 #line 45 "walls.go"
-	VADDPS Z4, Z26, Z26
+	VMOVAPS 704(R14), Z21
 #line 45 "walls.go"
-	VADDPS Z13, Z25, Z27
+	VADDPS Z23, Z21, Z21
 #line 45 "walls.go"
-	VADDPS Z14, Z25, Z28
+	VMOVAPS 640(R14), Z22
 #line 45 "walls.go"
-	KMOVW 1280(R14), K1
+	VADDPS Z20, Z22, Z22
+#line 45 "walls.go"
+	VADDPS Z23, Z4, Z23
+#line 45 "walls.go"
+	KMOVW 1600(R14), K1
 #line 45 "walls.go"
 	KANDNW K2, K1, K1
 #line 45 "walls.go"
@@ -3696,277 +3895,213 @@ avx512_19:
 #line 45 "walls.go"
 	JNE avx512_end
 #line 53 "view.go"
-	VSUBPS 1024(R14), Z26, Z25
+	VSUBPS 1152(R14), Z21, Z20
 #line 53 "view.go"
-	KMOVW 256(R14), K1
+	VSUBPS 1088(R14), Z22, Z24
 #line 53 "view.go"
-	KANDNW K2, K1, K1
-#line 50 "view.go"
-	VXORPS Z29, Z29, Z29
+	VSUBPS 1024(R14), Z23, Z25
 #line 53 "view.go"
-	KORTESTW K1, K1
-	JEQ avx512_87
+	VDIVPS Z7, Z20, Z20
+#line 53 "view.go"
+	VDIVPS Z7, Z24, Z24
 #line 53 "view.go"
 	VDIVPS Z7, Z25, Z25
 #line 53 "view.go"
-	VRNDSCALEPS $9, Z25, Z25
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	KMOVW 64(R14), K3
-#line 53 "view.go"
-	KANDW K1, K3, K1
+	KANDW K2, K1, K1
 #line 53 "view.go"
 	KORTESTW K1, K1
-	JEQ avx512_23
+	JEQ avx512_22
 #line 53 "view.go"
-	VDIVPS Z9, Z25, Z29
+	VRNDSCALEPS $9, Z20, Z26
+#line 53 "view.go"
+	VDIVPS Z9, Z26, Z27
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z27, Z27
+#line 53 "view.go"
+	VMULPS Z9, Z27, Z27
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z24, Z28
+#line 53 "view.go"
+	VDIVPS Z10, Z28, Z29
 #line 53 "view.go"
 	VRNDSCALEPS $9, Z29, Z29
 #line 53 "view.go"
-	VMULPS Z9, Z29, Z29
+	VMULPS Z10, Z29, Z29
 #line 53 "view.go"
-	KMOVW 64(R14), K1
+	VRNDSCALEPS $9, Z25, Z30
 #line 53 "view.go"
-	VSUBPS Z29, Z25, K1, Z25
-avx512_23:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z25, K1
-#line 53 "view.go"
-	KNOTW K1, K3
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z25, K4
-#line 53 "view.go"
-	VCMPPS $0, Z25, Z25, K5
-#line 53 "view.go"
-	VMOVAPS.Z Z25, K5, Z29
-#line 53 "view.go"
-	VCVTTPS2DQ Z29, Z29
-#line 53 "view.go"
-	VBLENDMPS Z1, Z29, K1, Z29
-#line 53 "view.go"
-	KANDNW K4, K1, K1
-#line 53 "view.go"
-	VBLENDMPS Z29, Z1, K1, Z29
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z25, K1
-#line 53 "view.go"
-	KANDNW K3, K4, K3
-#line 53 "view.go"
-	KANDW K3, K1, K4
-#line 53 "view.go"
-	VBLENDMPS Z3, Z29, K4, Z29
-#line 53 "view.go"
-	KANDNW K3, K1, K1
-#line 53 "view.go"
-	VBLENDMPS Z12, Z29, K1, Z29
-#line 53 "view.go"
-	VPMINSD 1216(R14), Z29, Z29
-#line 53 "view.go"
-	VPMAXSD Z12, Z29, Z29
-#line 53 "view.go"
-	VCMPPS $13, Z6, Z25, K1
-#line 53 "view.go"
-	VCMPPS $1, Z9, Z25, K1, K1
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	VBLENDMPS Z12, Z29, K3, Z29
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	KANDNW K1, K3, K1
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	KORW K3, K1, K1
-avx512_24:
-#line 53 "view.go"
-	VSUBPS 960(R14), Z27, Z25
-#line 53 "view.go"
-	KMOVW 192(R14), K3
-#line 53 "view.go"
-	KANDNW K2, K3, K3
-#line 50 "view.go"
-	VXORPS Z30, Z30, Z30
-#line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_89
-#line 53 "view.go"
-	VDIVPS Z7, Z25, Z25
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z25, Z25
-#line 53 "view.go"
-	KMOVW 64(R14), K4
-#line 53 "view.go"
-	KANDW K3, K4, K3
-#line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_27
-#line 53 "view.go"
-	VDIVPS Z10, Z25, Z30
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z30, Z30
-#line 53 "view.go"
-	VMULPS Z10, Z30, Z30
-#line 53 "view.go"
-	KMOVW 64(R14), K3
-#line 53 "view.go"
-	VSUBPS Z30, Z25, K3, Z25
-avx512_27:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z25, K3
-#line 53 "view.go"
-	KNOTW K3, K4
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z25, K5
-#line 53 "view.go"
-	VCMPPS $0, Z25, Z25, K6
-#line 53 "view.go"
-	VMOVAPS.Z Z25, K6, Z30
-#line 53 "view.go"
-	VCVTTPS2DQ Z30, Z30
-#line 53 "view.go"
-	VBLENDMPS Z1, Z30, K3, Z30
-#line 53 "view.go"
-	KANDNW K5, K3, K3
-#line 53 "view.go"
-	VBLENDMPS Z30, Z1, K3, Z30
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z25, K3
-#line 53 "view.go"
-	KANDNW K4, K5, K4
-#line 53 "view.go"
-	KANDW K4, K3, K5
-#line 53 "view.go"
-	VBLENDMPS Z3, Z30, K5, Z30
-#line 53 "view.go"
-	KANDNW K4, K3, K3
-#line 53 "view.go"
-	VBLENDMPS Z12, Z30, K3, Z30
-#line 53 "view.go"
-	VPMINSD 1152(R14), Z30, Z30
-#line 53 "view.go"
-	VPMAXSD Z12, Z30, Z30
-#line 53 "view.go"
-	VCMPPS $13, Z6, Z25, K3
-#line 53 "view.go"
-	VCMPPS $1, Z10, Z25, K3, K3
-#line 53 "view.go"
-	KMOVW 192(R14), K4
-#line 53 "view.go"
-	VBLENDMPS Z12, Z30, K4, Z30
-#line 53 "view.go"
-	KMOVW 192(R14), K4
-#line 53 "view.go"
-	KANDNW K3, K4, K3
-#line 53 "view.go"
-	KMOVW 192(R14), K4
-#line 53 "view.go"
-	KORW K4, K3, K3
-avx512_28:
-#line 53 "view.go"
-	VSUBPS 896(R14), Z28, Z25
-#line 53 "view.go"
-	KMOVW 128(R14), K4
-#line 53 "view.go"
-	KANDNW K2, K4, K4
-#line 50 "view.go"
-	VXORPS Z31, Z31, Z31
-#line 53 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_91
-#line 53 "view.go"
-	VDIVPS Z7, Z25, Z25
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z25, Z25
-#line 53 "view.go"
-	KMOVW 64(R14), K5
-#line 53 "view.go"
-	KANDW K4, K5, K4
-#line 53 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_31
-#line 53 "view.go"
-	VDIVPS Z11, Z25, Z31
+	VDIVPS Z11, Z30, Z31
 #line 53 "view.go"
 	VRNDSCALEPS $9, Z31, Z31
 #line 53 "view.go"
 	VMULPS Z11, Z31, Z31
 #line 53 "view.go"
-	KMOVW 64(R14), K4
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	VSUBPS Z31, Z25, K4, Z25
-avx512_31:
+	VSUBPS Z27, Z26, K1, Z20
 #line 53 "view.go"
-	VCMPPS $13, Z0, Z25, K4
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	KNOTW K4, K5
+	VSUBPS Z29, Z28, K1, Z24
 #line 53 "view.go"
-	VCMPPS $14, Z2, Z25, K6
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	VCMPPS $0, Z25, Z25, K7
+	VSUBPS Z31, Z30, K1, Z25
+avx512_22:
 #line 53 "view.go"
-	VMOVAPS.Z Z25, K7, Z31
+	VCMPPS $13, Z9, Z20, K1
 #line 53 "view.go"
-	VCVTTPS2DQ Z31, Z31
+	KMOVW 512(R14), K3
 #line 53 "view.go"
-	VBLENDMPS Z1, Z31, K4, Z31
+	KANDNW K1, K3, K3
 #line 53 "view.go"
-	KANDNW K6, K4, K4
+	VMOVAPS 1472(R14), Z26
 #line 53 "view.go"
-	VBLENDMPS Z31, Z1, K4, Z31
+	VMOVAPS.Z Z26, K3, Z26
 #line 53 "view.go"
-	VCMPPS $1, Z6, Z25, K4
+	KMOVW 512(R14), K4
 #line 53 "view.go"
-	KANDNW K5, K6, K5
+	KANDNW K4, K3, K3
 #line 53 "view.go"
-	KANDW K5, K4, K6
+	VCMPPS $13, Z6, Z20, K4
 #line 53 "view.go"
-	VBLENDMPS Z3, Z31, K6, Z31
+	VCMPPS $0, Z20, Z20, K5
+#line 53 "view.go"
+	VMOVAPS.Z Z20, K5, Z27
+#line 53 "view.go"
+	VCVTTPS2DQ Z27, Z27
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z20, K5
+#line 53 "view.go"
+	VBLENDMPS Z1, Z27, K5, Z20
+#line 53 "view.go"
+	KMOVW 1536(R14), K5
+#line 53 "view.go"
+	KANDNW K5, K1, K1
+#line 53 "view.go"
+	KANDW K1, K4, K5
+#line 53 "view.go"
+	VBLENDMPS Z20, Z26, K5, Z20
+#line 53 "view.go"
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	KORW K5, K3, K3
+#line 53 "view.go"
+	KANDNW K1, K4, K1
+#line 53 "view.go"
+	VBLENDMPS Z12, Z20, K1, Z20
+#line 53 "view.go"
+	KANDNW K3, K1, K1
+#line 53 "view.go"
+	VCMPPS $13, Z10, Z24, K3
+#line 53 "view.go"
+	KMOVW 448(R14), K4
+#line 53 "view.go"
+	KANDNW K3, K4, K4
+#line 53 "view.go"
+	VMOVAPS 1344(R14), Z26
+#line 53 "view.go"
+	VMOVAPS.Z Z26, K4, Z26
+#line 53 "view.go"
+	KMOVW 448(R14), K5
 #line 53 "view.go"
 	KANDNW K5, K4, K4
 #line 53 "view.go"
-	VBLENDMPS Z12, Z31, K4, Z31
+	VCMPPS $13, Z6, Z24, K5
 #line 53 "view.go"
-	VPMINSD 1088(R14), Z31, Z31
+	VCMPPS $0, Z24, Z24, K6
 #line 53 "view.go"
-	VPMAXSD Z12, Z31, Z31
+	VMOVAPS.Z Z24, K6, Z27
 #line 53 "view.go"
-	VCMPPS $13, Z6, Z25, K4
+	VCVTTPS2DQ Z27, Z27
 #line 53 "view.go"
-	VCMPPS $1, Z11, Z25, K4, K4
+	VCMPPS $13, Z0, Z24, K6
 #line 53 "view.go"
-	KMOVW 128(R14), K5
+	VBLENDMPS Z1, Z27, K6, Z24
 #line 53 "view.go"
-	VBLENDMPS Z12, Z31, K5, Z31
+	KMOVW 1408(R14), K6
 #line 53 "view.go"
-	KMOVW 128(R14), K5
+	KANDNW K6, K3, K3
 #line 53 "view.go"
-	KANDNW K4, K5, K4
+	KANDW K3, K5, K6
 #line 53 "view.go"
-	KMOVW 128(R14), K5
+	VBLENDMPS Z24, Z26, K6, Z24
 #line 53 "view.go"
-	KORW K5, K4, K4
-avx512_32:
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	KORW K6, K4, K4
+#line 53 "view.go"
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	VBLENDMPS Z12, Z24, K3, Z24
+#line 53 "view.go"
+	KANDNW K4, K3, K3
+#line 53 "view.go"
+	VCMPPS $13, Z11, Z25, K4
+#line 53 "view.go"
+	KMOVW 384(R14), K5
+#line 53 "view.go"
+	KANDNW K4, K5, K5
+#line 53 "view.go"
+	VMOVAPS 1216(R14), Z26
+#line 53 "view.go"
+	VMOVAPS.Z Z26, K5, Z26
+#line 53 "view.go"
+	KMOVW 384(R14), K6
+#line 53 "view.go"
+	KANDNW K6, K5, K5
+#line 53 "view.go"
+	VCMPPS $13, Z6, Z25, K6
+#line 53 "view.go"
+	VCMPPS $0, Z25, Z25, K7
+#line 53 "view.go"
+	VMOVAPS.Z Z25, K7, Z27
+#line 53 "view.go"
+	VCVTTPS2DQ Z27, Z27
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z25, K7
+#line 53 "view.go"
+	VBLENDMPS Z1, Z27, K7, Z25
+#line 53 "view.go"
+	KMOVW 1280(R14), K7
+#line 53 "view.go"
+	KANDNW K7, K4, K4
+#line 53 "view.go"
+	KANDW K4, K6, K7
+#line 53 "view.go"
+	VBLENDMPS Z25, Z26, K7, Z25
+#line 53 "view.go"
+	KANDNW K5, K7, K5
+#line 53 "view.go"
+	KORW K7, K5, K5
+#line 53 "view.go"
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	VBLENDMPS Z12, Z25, K4, Z25
+#line 53 "view.go"
+	KANDNW K5, K4, K4
 #line 53 "view.go"
 	KANDW K1, K3, K1
 #line 53 "view.go"
 	KANDW K1, K4, K1
 #line 54 "view.go"
-	VPMULLD 704(R14), Z31, Z25
+	VPMULLD 832(R14), Z25, Z25
 #line 54 "view.go"
-	VPADDD Z25, Z30, Z25
+	VPADDD Z25, Z24, Z24
 #line 54 "view.go"
-	VPMULLD 768(R14), Z25, Z25
+	VPMULLD 896(R14), Z24, Z24
 #line 54 "view.go"
-	VPADDD Z25, Z29, Z25
+	VPADDD Z24, Z20, Z20
 #line 47 "walls.go"
-	VPSRAD $31, Z25, Z29
+	VPSRAD $31, Z20, Z24
 #line 47 "walls.go"
-	VPCMPUD $0, Z8, Z29, K3
+	VPCMPUD $0, Z8, Z24, K3
 #line 47 "walls.go"
-	VPCMPUD $1, 832(R14), Z25, K3, K3
+	VPCMPUD $1, 960(R14), Z20, K3, K3
 #line 47 "walls.go"
-	VPCMPUD $1, Z8, Z29, K4
+	VPCMPUD $1, Z8, Z24, K4
 #line 47 "walls.go"
 	KORW K4, K3, K3
 #line 47 "walls.go"
@@ -3984,41 +4119,41 @@ avx512_32:
 #line 47 "walls.go"
 	JNE avx512_end
 #line 47 "walls.go"
-	VPSLLD $2, Z25, Z25
+	VPSLLD $2, Z20, Z20
 #line 47 "walls.go"
 	KMOVW 576(R14), K4
 #line 47 "walls.go"
 	KANDW K4, K3, K3
 #line 47 "walls.go"
-	VXORPS Z29, Z29, Z29
+	VXORPS Z24, Z24, Z24
 #line 47 "walls.go"
 	KMOVW K3, K4
 #line 47 "walls.go"
-	VPGATHERDD 0(R12)(Z25*1), K4, Z29
+	VPGATHERDD 0(R12)(Z20*1), K4, Z24
 #line 48 "walls.go"
-	VCMPPS $1, Z29, Z24, K3
+	VCMPPS $1, Z24, Z19, K3
 #line 48 "walls.go"
 	KANDW K2, K3, K4
 #line 48 "walls.go"
-	VBLENDMPS Z21, Z17, K4, Z17
+	VBLENDMPS Z16, Z5, K4, Z5
 #line 48 "walls.go"
-	VBLENDMPS Z22, Z18, K4, Z18
+	VBLENDMPS Z17, Z13, K4, Z13
 #line 48 "walls.go"
-	VBLENDMPS Z23, Z19, K4, Z19
+	VBLENDMPS Z18, Z14, K4, Z14
 #line 48 "walls.go"
-	VBLENDMPS Z24, Z20, K4, Z20
+	VBLENDMPS Z19, Z15, K4, Z15
 #line 48 "walls.go"
 	KMOVW 0(R14), K5
 #line 48 "walls.go"
 	KANDW K4, K5, K5
 #line 48 "walls.go"
-	KMOVW 320(R14), K6
+	KMOVW 64(R14), K6
 #line 48 "walls.go"
 	KANDNW K6, K4, K6
 #line 48 "walls.go"
 	KORW K5, K6, K5
 #line 48 "walls.go"
-	KMOVW 448(R14), K6
+	KMOVW 320(R14), K6
 #line 48 "walls.go"
 	KORW K6, K4, K4
 #line 48 "walls.go"
@@ -4038,146 +4173,158 @@ avx512_32:
 #line 48 "walls.go"
 	KANDNW K6, K1, K2
 #line 48 "walls.go"
-	VBLENDMPS Z21, Z17, K2, Z17
+	VBLENDMPS Z16, Z5, K2, Z5
 #line 48 "walls.go"
-	VBLENDMPS Z22, Z18, K2, Z18
+	VBLENDMPS Z17, Z13, K2, Z13
 #line 48 "walls.go"
-	VBLENDMPS Z23, Z19, K2, Z19
+	VBLENDMPS Z18, Z14, K2, Z14
 #line 48 "walls.go"
-	VBLENDMPS Z24, Z20, K2, Z20
+	VBLENDMPS Z19, Z15, K2, Z15
 #line 48 "walls.go"
 	KANDNW K5, K2, K5
 #line 48 "walls.go"
 	KORW K2, K5, K5
 #line 48 "walls.go"
-	KMOVW K5, 320(R14)
+	KMOVW K5, 64(R14)
 #line 48 "walls.go"
 	KORW K4, K2, K2
 #line 48 "walls.go"
-	KMOVW K2, 448(R14)
+	KMOVW K2, 320(R14)
 #line 44 "walls.go"
-	VADDPS 640(R14), Z16, Z16
+	VADDPS 768(R14), Z3, Z3
 #line 44 "walls.go"
 	KANDW K3, K1, K1
 #line 44 "walls.go"
 	KMOVW K1, 0(R14)
-avx512_33:
+avx512_23:
 #line 44 "walls.go"
-	SUBQ $149, DX
+	SUBQ $131, DX
 #line 44 "walls.go"
 	CMPQ DX, $0
 #line 44 "walls.go"
 	JLT avx512_end
 #line 44 "walls.go"
 	KORTESTW K3, K3
-	JNE avx512_85
+	JNE avx512_45
 #line 44 "walls.go"
-	KMOVW 448(R14), K1
+	KMOVW 320(R14), K1
 #line 44 "walls.go"
-	KMOVW 1536(R14), K2
+	KMOVW 2048(R14), K2
 #line 44 "walls.go"
 	KANDW K1, K2, K1
 #line 44 "walls.go"
-	KMOVW 384(R14), K2
+	VMOVAPS 704(R14), Z2
 #line 44 "walls.go"
-	VBLENDMPS Z17, Z4, K2, Z16
+	KMOVW 192(R14), K2
 #line 44 "walls.go"
-	KMOVW 384(R14), K2
+	VBLENDMPS Z5, Z2, K2, Z3
 #line 44 "walls.go"
-	VBLENDMPS Z18, Z13, K2, Z17
+	VMOVAPS 640(R14), Z2
 #line 44 "walls.go"
-	KMOVW 384(R14), K2
+	KMOVW 192(R14), K2
 #line 44 "walls.go"
-	VBLENDMPS Z19, Z14, K2, Z18
+	VBLENDMPS Z13, Z2, K2, Z5
 #line 44 "walls.go"
-	VMOVAPS 1344(R14), Z5
+	KMOVW 192(R14), K2
 #line 44 "walls.go"
-	KMOVW 384(R14), K2
+	VBLENDMPS Z14, Z4, K2, Z13
 #line 44 "walls.go"
-	VBLENDMPS Z20, Z5, K2, Z19
+	VMOVAPS 1664(R14), Z2
 #line 44 "walls.go"
-	KMOVW 384(R14), K2
+	KMOVW 192(R14), K2
 #line 44 "walls.go"
-	KMOVW 320(R14), K3
+	VBLENDMPS Z15, Z2, K2, Z14
+#line 44 "walls.go"
+	KMOVW 192(R14), K2
+#line 44 "walls.go"
+	KMOVW 64(R14), K3
 #line 44 "walls.go"
 	KANDW K2, K3, K2
 #line 44 "walls.go"
-	KMOVW 384(R14), K3
+	KMOVW 192(R14), K3
 #line 44 "walls.go"
 	KANDNW K1, K3, K1
 #line 44 "walls.go"
 	KORW K2, K1, K1
-avx512_35:
+avx512_25:
 #line 44 "walls.go"
-	KMOVW 384(R14), K2
+	KMOVW 192(R14), K2
 #line 44 "walls.go"
-	KMOVW 512(R14), K3
+	KMOVW 1856(R14), K3
 #line 44 "walls.go"
 	KANDNW K2, K3, K2
 #line 44 "walls.go"
-	KMOVW 512(R14), K3
+	KMOVW 1856(R14), K3
 #line 44 "walls.go"
-	VBLENDMPS Z4, Z16, K3, Z5
+	VBLENDMPS 704(R14), Z3, K3, Z2
 #line 44 "walls.go"
-	KMOVW 512(R14), K3
+	KMOVW 1856(R14), K3
 #line 44 "walls.go"
-	VBLENDMPS Z13, Z17, K3, Z15
+	VBLENDMPS 640(R14), Z5, K3, Z3
 #line 44 "walls.go"
-	KMOVW 512(R14), K3
+	KMOVW 1856(R14), K3
 #line 44 "walls.go"
-	VBLENDMPS Z14, Z18, K3, Z16
+	VBLENDMPS Z4, Z13, K3, Z5
 #line 44 "walls.go"
-	KMOVW 512(R14), K3
+	KMOVW 1856(R14), K3
 #line 44 "walls.go"
-	VBLENDMPS 1344(R14), Z19, K3, Z17
+	VBLENDMPS 1664(R14), Z14, K3, Z13
 #line 44 "walls.go"
-	KMOVW 512(R14), K3
+	KMOVW 1856(R14), K3
 #line 44 "walls.go"
-	KMOVW 1536(R14), K4
+	KMOVW 2048(R14), K4
 #line 44 "walls.go"
 	KANDW K3, K4, K3
 #line 44 "walls.go"
-	KMOVW 512(R14), K4
+	KMOVW 1856(R14), K4
 #line 44 "walls.go"
 	KANDNW K1, K4, K1
 #line 44 "walls.go"
 	KORW K3, K1, K1
 #line 44 "walls.go"
-	KMOVW 1984(R14), K3
+	KMOVW 2304(R14), K3
 #line 44 "walls.go"
 	KANDW K3, K2, K3
+#line 44 "walls.go"
+	VMOVAPS 704(R14), Z14
+#line 44 "walls.go"
+	VBLENDMPS Z2, Z14, K3, Z14
+#line 44 "walls.go"
+	VMOVAPS 640(R14), Z15
+#line 44 "walls.go"
+	VBLENDMPS Z3, Z15, K3, Z15
 #line 44 "walls.go"
 	VBLENDMPS Z5, Z4, K3, Z4
 #line 44 "walls.go"
-	VBLENDMPS Z15, Z13, K3, Z13
+	VMOVAPS 1664(R14), Z16
 #line 44 "walls.go"
-	VBLENDMPS Z16, Z14, K3, Z14
-#line 44 "walls.go"
-	VMOVAPS 1344(R14), Z18
-#line 44 "walls.go"
-	VBLENDMPS Z17, Z18, K3, Z18
+	VBLENDMPS Z13, Z16, K3, Z16
 #line 44 "walls.go"
 	KANDW K3, K1, K4
 #line 44 "walls.go"
-	KMOVW 1664(R14), K5
+	KMOVW 256(R14), K5
 #line 44 "walls.go"
 	KANDNW K5, K3, K3
 #line 44 "walls.go"
 	KORW K4, K3, K3
 #line 44 "walls.go"
-	KMOVW 1984(R14), K4
+	KMOVW 2304(R14), K4
 #line 44 "walls.go"
 	KANDNW K4, K2, K2
+#line 44 "walls.go"
+	VBLENDMPS Z2, Z14, K2, Z2
+#line 44 "walls.go"
+	VMOVAPS Z2, 704(R14)
+#line 44 "walls.go"
+	VBLENDMPS Z3, Z15, K2, Z2
+#line 44 "walls.go"
+	VMOVAPS Z2, 640(R14)
 #line 44 "walls.go"
 	VBLENDMPS Z5, Z4, K2, Z4
 #line 44 "walls.go"
-	VBLENDMPS Z15, Z13, K2, Z13
+	VBLENDMPS Z13, Z16, K2, Z2
 #line 44 "walls.go"
-	VBLENDMPS Z16, Z14, K2, Z14
-#line 44 "walls.go"
-	VBLENDMPS Z17, Z18, K2, Z5
-#line 44 "walls.go"
-	VMOVAPS Z5, 1344(R14)
+	VMOVAPS Z2, 1664(R14)
 #line 44 "walls.go"
 	KANDW K2, K1, K1
 #line 44 "walls.go"
@@ -4185,694 +4332,52 @@ avx512_35:
 #line 44 "walls.go"
 	KORW K1, K3, K1
 #line 44 "walls.go"
-	KMOVW K1, 1664(R14)
+	KMOVW K1, 256(R14)
 #line 44 "walls.go"
-	VMOVAPS 1728(R14), Z5
+	VMOVAPS 2176(R14), Z2
 #line 44 "walls.go"
-	VBLENDMPS Z6, Z5, K2, Z5
-avx512_36:
-#line 21 "walls.go"
-	KMOVW 1600(R14), K1
-#line 21 "walls.go"
-	KMOVW 1920(R14), K2
-#line 21 "walls.go"
+	VBLENDMPS Z6, Z2, K2, Z2
+avx512_26:
+#line 24 "walls.go"
+	KMOVW 1984(R14), K1
+#line 24 "walls.go"
+	KMOVW 2752(R14), K2
+#line 24 "walls.go"
 	KANDW K1, K2, K1
-#line 21 "walls.go"
-	KMOVW 1664(R14), K2
-#line 21 "walls.go"
-	KMOVW 1920(R14), K3
-#line 21 "walls.go"
-	KANDNW K2, K3, K2
-#line 21 "walls.go"
-	KMOVW K2, 448(R14)
-#line 21 "walls.go"
+#line 24 "walls.go"
 	KORTESTW K1, K1
-	JEQ avx512_104
+	JEQ avx512_54
 #line 39 "walls.go"
-	VMOVAPS 2240(R14), Z15
+	VMOVAPS 2624(R14), Z3
 #line 39 "walls.go"
-	VANDNPS 1408(R14), Z15, Z15
+	VANDNPS 1792(R14), Z3, Z3
 #line 39 "walls.go"
-	VDIVPS 2048(R14), Z15, Z15
+	VDIVPS 2432(R14), Z3, Z3
 #line 39 "walls.go"
-	VRNDSCALEPS $9, Z15, Z15
+	VRNDSCALEPS $9, Z3, Z3
 #line 39 "walls.go"
-	VADDPS 640(R14), Z15, Z15
+	VADDPS 768(R14), Z3, Z3
 #line 40 "walls.go"
-	VCMPPS $1, 2176(R14), Z15, K2
+	VCMPPS $1, 2560(R14), Z3, K2
 #line 40 "walls.go"
 	KANDW K1, K2, K3
 #line 40 "walls.go"
 	KANDNW K1, K2, K1
 #line 40 "walls.go"
-	KMOVW K1, 1536(R14)
-	KXORW K0, K0, K1
-	KMOVW K1, 384(R14)
-#line 53 "follow.go"
-	VXORPS Z16, Z16, Z16
-#line 53 "follow.go"
-	VXORPS Z17, Z17, Z17
-#line 53 "follow.go"
-	VXORPS Z18, Z18, Z18
-#line 53 "follow.go"
-	VXORPS Z19, Z19, Z19
-	KXORW K0, K0, K1
-#line 40 "walls.go"
-	KORTESTW K3, K3
-	JEQ avx512_55
-#line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z16
-#line 53 "follow.go"
-	VXORPS Z17, Z17, Z17
-#line 53 "follow.go"
-	VXORPS Z18, Z18, Z18
-#line 53 "follow.go"
-	VXORPS Z19, Z19, Z19
-#line 53 "follow.go"
-	VXORPS Z20, Z20, Z20
-	KXORW K0, K0, K1
-	KMOVW K1, 320(R14)
-	KXORW K0, K0, K1
-	KMOVW K1, 384(R14)
-	KXORW K0, K0, K1
-	KMOVW K1, 512(R14)
-#line 40 "walls.go"
-	VMOVAPS Z4, Z21
-#line 40 "walls.go"
-	VMOVAPS Z13, Z22
-#line 40 "walls.go"
-	VMOVAPS Z14, Z23
-#line 40 "walls.go"
-	VMOVAPS 1344(R14), Z24
-#line 40 "walls.go"
-	KMOVW 1664(R14), K1
-#line 40 "walls.go"
-	KMOVW K1, 0(R14)
-	PCALIGN $32
-avx512_39:
-#line 44 "walls.go"
-	VCMPPS $2, Z15, Z16, K1
-#line 44 "walls.go"
-	KANDW K3, K1, K2
-#line 44 "walls.go"
-	KANDNW K3, K1, K1
-#line 44 "walls.go"
-	VBLENDMPS Z21, Z17, K1, Z17
-#line 44 "walls.go"
-	VBLENDMPS Z22, Z18, K1, Z18
-#line 44 "walls.go"
-	VBLENDMPS Z23, Z19, K1, Z19
-#line 44 "walls.go"
-	VBLENDMPS Z24, Z20, K1, Z20
-#line 44 "walls.go"
-	KMOVW 0(R14), K3
-#line 44 "walls.go"
-	KANDW K1, K3, K3
-#line 44 "walls.go"
-	KMOVW 320(R14), K4
-#line 44 "walls.go"
-	KANDNW K4, K1, K4
-#line 44 "walls.go"
-	KORW K3, K4, K3
-#line 44 "walls.go"
-	KMOVW K3, 320(R14)
-#line 44 "walls.go"
-	KMOVW 384(R14), K3
-#line 44 "walls.go"
-	KORW K3, K1, K3
-#line 44 "walls.go"
-	KMOVW K3, 384(R14)
-#line 53 "follow.go"
-	VXORPS Z25, Z25, Z25
-#line 53 "follow.go"
-	VXORPS Z26, Z26, Z26
-#line 53 "follow.go"
-	VXORPS Z27, Z27, Z27
-#line 53 "follow.go"
-	VXORPS Z28, Z28, Z28
-#line 53 "follow.go"
-	VXORPS Z29, Z29, Z29
-	KXORW K0, K0, K1
-	KXORW K0, K0, K3
-#line 44 "walls.go"
-	KORTESTW K2, K2
-	JEQ avx512_102
-#line 45 "walls.go"
-	VDIVPS Z15, Z16, Z25
-#line 45 "walls.go"
-	VMULPS Z6, Z25, Z28
-#line 45 "walls.go"
-	VMULPS 1408(R14), Z25, Z25
-#line 45 "walls.go"
-	VADDPS Z28, Z4, Z26
-#line 45 "walls.go"
-	VADDPS Z25, Z13, Z27
-#line 45 "walls.go"
-	VADDPS Z28, Z14, Z28
-#line 45 "walls.go"
-	KMOVW 1280(R14), K1
-#line 45 "walls.go"
-	KANDNW K2, K1, K1
-#line 45 "walls.go"
-	KORTESTW K1, K1
-#line 45 "walls.go"
-	JNE avx512_end
-#line 53 "view.go"
-	VSUBPS 1024(R14), Z26, Z25
-#line 53 "view.go"
-	KMOVW 256(R14), K1
-#line 53 "view.go"
-	KANDNW K2, K1, K1
-#line 50 "view.go"
-	VXORPS Z29, Z29, Z29
-#line 53 "view.go"
-	KORTESTW K1, K1
-	JEQ avx512_97
-#line 53 "view.go"
-	VDIVPS Z7, Z25, Z25
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z25, Z25
-#line 53 "view.go"
-	KMOVW 64(R14), K3
-#line 53 "view.go"
-	KANDW K1, K3, K1
-#line 53 "view.go"
-	KORTESTW K1, K1
-	JEQ avx512_43
-#line 53 "view.go"
-	VDIVPS Z9, Z25, Z29
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z29, Z29
-#line 53 "view.go"
-	VMULPS Z9, Z29, Z29
-#line 53 "view.go"
-	KMOVW 64(R14), K1
-#line 53 "view.go"
-	VSUBPS Z29, Z25, K1, Z25
-avx512_43:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z25, K1
-#line 53 "view.go"
-	KNOTW K1, K3
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z25, K4
-#line 53 "view.go"
-	VCMPPS $0, Z25, Z25, K5
-#line 53 "view.go"
-	VMOVAPS.Z Z25, K5, Z29
-#line 53 "view.go"
-	VCVTTPS2DQ Z29, Z29
-#line 53 "view.go"
-	VBLENDMPS Z1, Z29, K1, Z29
-#line 53 "view.go"
-	KANDNW K4, K1, K1
-#line 53 "view.go"
-	VBLENDMPS Z29, Z1, K1, Z29
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z25, K1
-#line 53 "view.go"
-	KANDNW K3, K4, K3
-#line 53 "view.go"
-	KANDW K3, K1, K4
-#line 53 "view.go"
-	VBLENDMPS Z3, Z29, K4, Z29
-#line 53 "view.go"
-	KANDNW K3, K1, K1
-#line 53 "view.go"
-	VBLENDMPS Z12, Z29, K1, Z29
-#line 53 "view.go"
-	VPMINSD 1216(R14), Z29, Z29
-#line 53 "view.go"
-	VPMAXSD Z12, Z29, Z29
-#line 53 "view.go"
-	VCMPPS $13, Z6, Z25, K1
-#line 53 "view.go"
-	VCMPPS $1, Z9, Z25, K1, K1
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	VBLENDMPS Z12, Z29, K3, Z29
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	KANDNW K1, K3, K1
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	KORW K3, K1, K1
-avx512_44:
-#line 53 "view.go"
-	VSUBPS 960(R14), Z27, Z25
-#line 53 "view.go"
-	KMOVW 192(R14), K3
-#line 53 "view.go"
-	KANDNW K2, K3, K3
-#line 50 "view.go"
-	VXORPS Z30, Z30, Z30
-#line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_99
-#line 53 "view.go"
-	VDIVPS Z7, Z25, Z25
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z25, Z25
-#line 53 "view.go"
-	KMOVW 64(R14), K4
-#line 53 "view.go"
-	KANDW K3, K4, K3
-#line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_47
-#line 53 "view.go"
-	VDIVPS Z10, Z25, Z30
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z30, Z30
-#line 53 "view.go"
-	VMULPS Z10, Z30, Z30
-#line 53 "view.go"
-	KMOVW 64(R14), K3
-#line 53 "view.go"
-	VSUBPS Z30, Z25, K3, Z25
-avx512_47:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z25, K3
-#line 53 "view.go"
-	KNOTW K3, K4
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z25, K5
-#line 53 "view.go"
-	VCMPPS $0, Z25, Z25, K6
-#line 53 "view.go"
-	VMOVAPS.Z Z25, K6, Z30
-#line 53 "view.go"
-	VCVTTPS2DQ Z30, Z30
-#line 53 "view.go"
-	VBLENDMPS Z1, Z30, K3, Z30
-#line 53 "view.go"
-	KANDNW K5, K3, K3
-#line 53 "view.go"
-	VBLENDMPS Z30, Z1, K3, Z30
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z25, K3
-#line 53 "view.go"
-	KANDNW K4, K5, K4
-#line 53 "view.go"
-	KANDW K4, K3, K5
-#line 53 "view.go"
-	VBLENDMPS Z3, Z30, K5, Z30
-#line 53 "view.go"
-	KANDNW K4, K3, K3
-#line 53 "view.go"
-	VBLENDMPS Z12, Z30, K3, Z30
-#line 53 "view.go"
-	VPMINSD 1152(R14), Z30, Z30
-#line 53 "view.go"
-	VPMAXSD Z12, Z30, Z30
-#line 53 "view.go"
-	VCMPPS $13, Z6, Z25, K3
-#line 53 "view.go"
-	VCMPPS $1, Z10, Z25, K3, K3
-#line 53 "view.go"
-	KMOVW 192(R14), K4
-#line 53 "view.go"
-	VBLENDMPS Z12, Z30, K4, Z30
-#line 53 "view.go"
-	KMOVW 192(R14), K4
-#line 53 "view.go"
-	KANDNW K3, K4, K3
-#line 53 "view.go"
-	KMOVW 192(R14), K4
-#line 53 "view.go"
-	KORW K4, K3, K3
-avx512_48:
-#line 53 "view.go"
-	VSUBPS 896(R14), Z28, Z25
-#line 53 "view.go"
-	KMOVW 128(R14), K4
-#line 53 "view.go"
-	KANDNW K2, K4, K4
-#line 50 "view.go"
-	VXORPS Z31, Z31, Z31
-#line 53 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_101
-#line 53 "view.go"
-	VDIVPS Z7, Z25, Z25
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z25, Z25
-#line 53 "view.go"
-	KMOVW 64(R14), K5
-#line 53 "view.go"
-	KANDW K4, K5, K4
-#line 53 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_51
-#line 53 "view.go"
-	VDIVPS Z11, Z25, Z31
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z31, Z31
-#line 53 "view.go"
-	VMULPS Z11, Z31, Z31
-#line 53 "view.go"
-	KMOVW 64(R14), K4
-#line 53 "view.go"
-	VSUBPS Z31, Z25, K4, Z25
-avx512_51:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z25, K4
-#line 53 "view.go"
-	KNOTW K4, K5
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z25, K6
-#line 53 "view.go"
-	VCMPPS $0, Z25, Z25, K7
-#line 53 "view.go"
-	VMOVAPS.Z Z25, K7, Z31
-#line 53 "view.go"
-	VCVTTPS2DQ Z31, Z31
-#line 53 "view.go"
-	VBLENDMPS Z1, Z31, K4, Z31
-#line 53 "view.go"
-	KANDNW K6, K4, K4
-#line 53 "view.go"
-	VBLENDMPS Z31, Z1, K4, Z31
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z25, K4
-#line 53 "view.go"
-	KANDNW K5, K6, K5
-#line 53 "view.go"
-	KANDW K5, K4, K6
-#line 53 "view.go"
-	VBLENDMPS Z3, Z31, K6, Z31
-#line 53 "view.go"
-	KANDNW K5, K4, K4
-#line 53 "view.go"
-	VBLENDMPS Z12, Z31, K4, Z31
-#line 53 "view.go"
-	VPMINSD 1088(R14), Z31, Z31
-#line 53 "view.go"
-	VPMAXSD Z12, Z31, Z31
-#line 53 "view.go"
-	VCMPPS $13, Z6, Z25, K4
-#line 53 "view.go"
-	VCMPPS $1, Z11, Z25, K4, K4
-#line 53 "view.go"
-	KMOVW 128(R14), K5
-#line 53 "view.go"
-	VBLENDMPS Z12, Z31, K5, Z31
-#line 53 "view.go"
-	KMOVW 128(R14), K5
-#line 53 "view.go"
-	KANDNW K4, K5, K4
-#line 53 "view.go"
-	KMOVW 128(R14), K5
-#line 53 "view.go"
-	KORW K5, K4, K4
-avx512_52:
-#line 53 "view.go"
-	KANDW K1, K3, K1
-#line 53 "view.go"
-	KANDW K1, K4, K1
-#line 54 "view.go"
-	VPMULLD 704(R14), Z31, Z25
-#line 54 "view.go"
-	VPADDD Z25, Z30, Z25
-#line 54 "view.go"
-	VPMULLD 768(R14), Z25, Z25
-#line 54 "view.go"
-	VPADDD Z25, Z29, Z25
-#line 47 "walls.go"
-	VPSRAD $31, Z25, Z29
-#line 47 "walls.go"
-	VPCMPUD $0, Z8, Z29, K3
-#line 47 "walls.go"
-	VPCMPUD $1, 832(R14), Z25, K3, K3
-#line 47 "walls.go"
-	VPCMPUD $1, Z8, Z29, K4
-#line 47 "walls.go"
-	KORW K4, K3, K3
-#line 47 "walls.go"
-	KANDNW K2, K3, K4
-#line 47 "walls.go"
-	KORTESTW K4, K4
-#line 47 "walls.go"
-	JNE avx512_end
-#line 47 "walls.go"
-	KMOVW 576(R14), K4
-#line 47 "walls.go"
-	KANDNW K2, K4, K4
-#line 47 "walls.go"
-	KORTESTW K4, K4
-#line 47 "walls.go"
-	JNE avx512_end
-#line 47 "walls.go"
-	VPSLLD $2, Z25, Z25
-#line 47 "walls.go"
-	KMOVW 576(R14), K4
-#line 47 "walls.go"
-	KANDW K4, K3, K3
-#line 47 "walls.go"
-	VXORPS Z29, Z29, Z29
-#line 47 "walls.go"
-	KMOVW K3, K4
-#line 47 "walls.go"
-	VPGATHERDD 0(R12)(Z25*1), K4, Z29
-#line 48 "walls.go"
-	VCMPPS $1, Z29, Z24, K3
-#line 48 "walls.go"
-	KANDW K2, K3, K4
-#line 48 "walls.go"
-	VBLENDMPS Z21, Z17, K4, Z17
-#line 48 "walls.go"
-	VBLENDMPS Z22, Z18, K4, Z18
-#line 48 "walls.go"
-	VBLENDMPS Z23, Z19, K4, Z19
-#line 48 "walls.go"
-	VBLENDMPS Z24, Z20, K4, Z20
-#line 48 "walls.go"
-	KMOVW 0(R14), K5
-#line 48 "walls.go"
-	KANDW K4, K5, K5
-#line 48 "walls.go"
-	KMOVW 320(R14), K6
-#line 48 "walls.go"
-	KANDNW K6, K4, K6
-#line 48 "walls.go"
-	KORW K5, K6, K5
-#line 48 "walls.go"
-	KMOVW 512(R14), K6
-#line 48 "walls.go"
-	KORW K6, K4, K4
-#line 48 "walls.go"
-	KANDNW K2, K3, K2
-#line 48 "walls.go"
-	KMOVW 0(R14), K3
-#line 48 "walls.go"
-	KANDW K2, K3, K6
-#line 48 "walls.go"
-	KMOVW 0(R14), K3
-#line 48 "walls.go"
-	KANDNW K2, K3, K2
-#line 48 "walls.go"
-	KANDW K6, K1, K3
-#line 48 "walls.go"
-	KORW K2, K3, K3
-#line 48 "walls.go"
-	KANDNW K6, K1, K2
-#line 48 "walls.go"
-	VBLENDMPS Z21, Z17, K2, Z17
-#line 48 "walls.go"
-	VBLENDMPS Z22, Z18, K2, Z18
-#line 48 "walls.go"
-	VBLENDMPS Z23, Z19, K2, Z19
-#line 48 "walls.go"
-	VBLENDMPS Z24, Z20, K2, Z20
-#line 48 "walls.go"
-	KANDNW K5, K2, K5
-#line 48 "walls.go"
-	KORW K2, K5, K5
-#line 48 "walls.go"
-	KMOVW K5, 320(R14)
-#line 48 "walls.go"
-	KORW K4, K2, K2
-#line 48 "walls.go"
-	KMOVW K2, 512(R14)
-#line 44 "walls.go"
-	VADDPS 640(R14), Z16, Z16
-#line 44 "walls.go"
-	KANDW K3, K1, K1
-#line 44 "walls.go"
-	KMOVW K1, 0(R14)
-avx512_53:
-#line 44 "walls.go"
-	SUBQ $149, DX
-#line 44 "walls.go"
-	CMPQ DX, $0
-#line 44 "walls.go"
-	JLT avx512_end
-#line 44 "walls.go"
-	KORTESTW K3, K3
-	JNE avx512_95
-#line 44 "walls.go"
-	KMOVW 512(R14), K1
-#line 44 "walls.go"
-	KMOVW 1664(R14), K2
-#line 44 "walls.go"
-	KANDW K1, K2, K1
-#line 44 "walls.go"
-	KMOVW 384(R14), K2
-#line 44 "walls.go"
-	VBLENDMPS Z17, Z4, K2, Z16
-#line 44 "walls.go"
-	KMOVW 384(R14), K2
-#line 44 "walls.go"
-	VBLENDMPS Z18, Z13, K2, Z17
-#line 44 "walls.go"
-	KMOVW 384(R14), K2
-#line 44 "walls.go"
-	VBLENDMPS Z19, Z14, K2, Z18
-#line 44 "walls.go"
-	VMOVAPS 1344(R14), Z15
-#line 44 "walls.go"
-	KMOVW 384(R14), K2
-#line 44 "walls.go"
-	VBLENDMPS Z20, Z15, K2, Z19
-#line 44 "walls.go"
-	KMOVW 384(R14), K2
-#line 44 "walls.go"
-	KMOVW 320(R14), K3
-#line 44 "walls.go"
-	KANDW K2, K3, K2
-#line 44 "walls.go"
-	KMOVW 384(R14), K3
-#line 44 "walls.go"
-	KANDNW K1, K3, K1
-#line 44 "walls.go"
-	KORW K2, K1, K1
-avx512_55:
-#line 44 "walls.go"
-	KMOVW 384(R14), K2
-#line 44 "walls.go"
-	KMOVW 1536(R14), K3
-#line 44 "walls.go"
-	KANDNW K2, K3, K2
-#line 44 "walls.go"
-	KMOVW 1536(R14), K3
-#line 44 "walls.go"
-	VBLENDMPS Z4, Z16, K3, Z15
-#line 44 "walls.go"
-	KMOVW 1536(R14), K3
-#line 44 "walls.go"
-	VBLENDMPS Z13, Z17, K3, Z16
-#line 44 "walls.go"
-	KMOVW 1536(R14), K3
-#line 44 "walls.go"
-	VBLENDMPS Z14, Z18, K3, Z17
-#line 44 "walls.go"
-	KMOVW 1536(R14), K3
-#line 44 "walls.go"
-	VBLENDMPS 1344(R14), Z19, K3, Z18
-#line 44 "walls.go"
-	KMOVW 1536(R14), K3
-#line 44 "walls.go"
-	KMOVW 1664(R14), K4
-#line 44 "walls.go"
-	KANDW K3, K4, K3
-#line 44 "walls.go"
-	KMOVW 1536(R14), K4
-#line 44 "walls.go"
-	KANDNW K1, K4, K1
-#line 44 "walls.go"
-	KORW K3, K1, K1
-#line 44 "walls.go"
-	KMOVW 1920(R14), K3
-#line 44 "walls.go"
-	KANDW K3, K2, K3
-#line 44 "walls.go"
-	VBLENDMPS Z15, Z4, K3, Z4
-#line 44 "walls.go"
-	VBLENDMPS Z16, Z13, K3, Z13
-#line 44 "walls.go"
-	VBLENDMPS Z17, Z14, K3, Z14
-#line 44 "walls.go"
-	VMOVAPS 1344(R14), Z19
-#line 44 "walls.go"
-	VBLENDMPS Z18, Z19, K3, Z19
-#line 44 "walls.go"
-	KANDW K3, K1, K4
-#line 44 "walls.go"
-	KMOVW 448(R14), K5
-#line 44 "walls.go"
-	KANDNW K5, K3, K3
-#line 44 "walls.go"
-	KORW K4, K3, K3
-#line 44 "walls.go"
-	KMOVW 1920(R14), K4
-#line 44 "walls.go"
-	KANDNW K4, K2, K2
-#line 44 "walls.go"
-	VBLENDMPS Z15, Z4, K2, Z4
-#line 44 "walls.go"
-	VBLENDMPS Z16, Z13, K2, Z13
-#line 44 "walls.go"
-	VBLENDMPS Z17, Z14, K2, Z14
-#line 44 "walls.go"
-	VBLENDMPS Z18, Z19, K2, Z15
-#line 44 "walls.go"
-	VMOVAPS Z15, 1344(R14)
-#line 44 "walls.go"
-	KANDW K2, K1, K1
-#line 44 "walls.go"
-	KANDNW K3, K2, K3
-#line 44 "walls.go"
-	KORW K1, K3, K1
-#line 44 "walls.go"
-	KMOVW K1, 448(R14)
-#line 44 "walls.go"
-	VMOVAPS 1792(R14), Z15
-#line 44 "walls.go"
-	VBLENDMPS Z6, Z15, K2, Z15
-avx512_56:
-#line 24 "walls.go"
-	KMOVW 1600(R14), K1
-#line 24 "walls.go"
-	KMOVW 2368(R14), K2
-#line 24 "walls.go"
-	KANDW K1, K2, K1
-#line 24 "walls.go"
-	KORTESTW K1, K1
-	JEQ avx512_114
-#line 39 "walls.go"
-	VMOVAPS 2240(R14), Z16
-#line 39 "walls.go"
-	VANDNPS 1472(R14), Z16, Z16
-#line 39 "walls.go"
-	VDIVPS 2048(R14), Z16, Z16
-#line 39 "walls.go"
-	VRNDSCALEPS $9, Z16, Z16
-#line 39 "walls.go"
-	VADDPS 640(R14), Z16, Z16
-#line 40 "walls.go"
-	VCMPPS $1, 2176(R14), Z16, K2
-#line 40 "walls.go"
-	KANDW K1, K2, K3
-#line 40 "walls.go"
-	KANDNW K1, K2, K1
-#line 40 "walls.go"
-	KMOVW K1, 320(R14)
+	KMOVW K1, 64(R14)
 	KXORW K0, K0, K1
 	KMOVW K1, 0(R14)
 #line 40 "walls.go"
 	KORTESTW K3, K3
-	JEQ avx512_75
+	JEQ avx512_35
 #line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Z17
+	VBROADCASTSS constants<>+56(SB), Z5
 	KXORW K0, K0, K1
 	KMOVW K1, 0(R14)
 	PCALIGN $32
-avx512_59:
+avx512_29:
 #line 44 "walls.go"
-	VCMPPS $2, Z16, Z17, K1
+	VCMPPS $2, Z3, Z5, K1
 #line 44 "walls.go"
 	KANDW K3, K1, K2
 #line 44 "walls.go"
@@ -4884,28 +4389,32 @@ avx512_59:
 #line 44 "walls.go"
 	KMOVW K3, 0(R14)
 #line 53 "follow.go"
-	VXORPS Z18, Z18, Z18
+	VXORPS Z13, Z13, Z13
 #line 53 "follow.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z14, Z14, Z14
 	KXORW K0, K0, K1
 	KXORW K0, K0, K3
 #line 44 "walls.go"
 	KORTESTW K2, K2
-	JEQ avx512_112
+	JEQ avx512_52
 #line 45 "walls.go"
-	VDIVPS Z16, Z17, Z18
+	VDIVPS Z3, Z5, Z13
 #line 45 "walls.go"
-	VMULPS Z6, Z18, Z19
+	VMULPS Z6, Z13, Z14
 #line 45 "walls.go"
-	VMULPS 1472(R14), Z18, Z18
+	VMULPS 1792(R14), Z13, Z13
 #line 45 "walls.go"
-	VADDPS Z19, Z4, Z20
+	VMOVAPS 704(R14), Z15
 #line 45 "walls.go"
-	VADDPS Z19, Z13, Z19
+	VADDPS Z14, Z15, Z15
 #line 45 "walls.go"
-	VADDPS Z18, Z14, Z18
+	VMOVAPS 640(R14), Z16
 #line 45 "walls.go"
-	KMOVW 1280(R14), K1
+	VADDPS Z14, Z16, Z14
+#line 45 "walls.go"
+	VADDPS Z13, Z4, Z13
+#line 45 "walls.go"
+	KMOVW 1600(R14), K1
 #line 45 "walls.go"
 	KANDNW K2, K1, K1
 #line 45 "walls.go"
@@ -4913,277 +4422,213 @@ avx512_59:
 #line 45 "walls.go"
 	JNE avx512_end
 #line 53 "view.go"
-	VSUBPS 1024(R14), Z20, Z20
+	VSUBPS 1152(R14), Z15, Z15
 #line 53 "view.go"
-	KMOVW 256(R14), K1
+	VSUBPS 1088(R14), Z14, Z14
 #line 53 "view.go"
-	KANDNW K2, K1, K1
-#line 50 "view.go"
-	VXORPS Z21, Z21, Z21
+	VSUBPS 1024(R14), Z13, Z13
 #line 53 "view.go"
-	KORTESTW K1, K1
-	JEQ avx512_107
+	VDIVPS Z7, Z15, Z15
 #line 53 "view.go"
-	VDIVPS Z7, Z20, Z20
+	VDIVPS Z7, Z14, Z14
 #line 53 "view.go"
-	VRNDSCALEPS $9, Z20, Z20
+	VDIVPS Z7, Z13, Z13
 #line 53 "view.go"
-	KMOVW 64(R14), K3
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	KANDW K1, K3, K1
+	KANDW K2, K1, K1
 #line 53 "view.go"
 	KORTESTW K1, K1
-	JEQ avx512_63
+	JEQ avx512_32
 #line 53 "view.go"
-	VDIVPS Z9, Z20, Z21
+	VRNDSCALEPS $9, Z15, Z16
+#line 53 "view.go"
+	VDIVPS Z9, Z16, Z17
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z17, Z17
+#line 53 "view.go"
+	VMULPS Z9, Z17, Z17
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z14, Z18
+#line 53 "view.go"
+	VDIVPS Z10, Z18, Z19
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z19, Z19
+#line 53 "view.go"
+	VMULPS Z10, Z19, Z19
+#line 53 "view.go"
+	VRNDSCALEPS $9, Z13, Z20
+#line 53 "view.go"
+	VDIVPS Z11, Z20, Z21
 #line 53 "view.go"
 	VRNDSCALEPS $9, Z21, Z21
 #line 53 "view.go"
-	VMULPS Z9, Z21, Z21
+	VMULPS Z11, Z21, Z21
 #line 53 "view.go"
-	KMOVW 64(R14), K1
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	VSUBPS Z21, Z20, K1, Z20
-avx512_63:
+	VSUBPS Z17, Z16, K1, Z15
 #line 53 "view.go"
-	VCMPPS $13, Z0, Z20, K1
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	KNOTW K1, K3
+	VSUBPS Z19, Z18, K1, Z14
 #line 53 "view.go"
-	VCMPPS $14, Z2, Z20, K4
+	KMOVW 128(R14), K1
 #line 53 "view.go"
-	VCMPPS $0, Z20, Z20, K5
+	VSUBPS Z21, Z20, K1, Z13
+avx512_32:
 #line 53 "view.go"
-	VMOVAPS.Z Z20, K5, Z21
+	VCMPPS $13, Z9, Z15, K1
 #line 53 "view.go"
-	VCVTTPS2DQ Z21, Z21
+	KMOVW 512(R14), K3
 #line 53 "view.go"
-	VBLENDMPS Z1, Z21, K1, Z21
+	KANDNW K1, K3, K3
 #line 53 "view.go"
-	KANDNW K4, K1, K1
+	VMOVAPS 1472(R14), Z16
 #line 53 "view.go"
-	VBLENDMPS Z21, Z1, K1, Z21
+	VMOVAPS.Z Z16, K3, Z16
 #line 53 "view.go"
-	VCMPPS $1, Z6, Z20, K1
-#line 53 "view.go"
-	KANDNW K3, K4, K3
-#line 53 "view.go"
-	KANDW K3, K1, K4
-#line 53 "view.go"
-	VBLENDMPS Z3, Z21, K4, Z21
-#line 53 "view.go"
-	KANDNW K3, K1, K1
-#line 53 "view.go"
-	VBLENDMPS Z12, Z21, K1, Z21
-#line 53 "view.go"
-	VPMINSD 1216(R14), Z21, Z21
-#line 53 "view.go"
-	VPMAXSD Z12, Z21, Z21
-#line 53 "view.go"
-	VCMPPS $13, Z6, Z20, K1
-#line 53 "view.go"
-	VCMPPS $1, Z9, Z20, K1, K1
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	VBLENDMPS Z12, Z21, K3, Z21
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	KANDNW K1, K3, K1
-#line 53 "view.go"
-	KMOVW 256(R14), K3
-#line 53 "view.go"
-	KORW K3, K1, K1
-avx512_64:
-#line 53 "view.go"
-	VSUBPS 960(R14), Z19, Z19
-#line 53 "view.go"
-	KMOVW 192(R14), K3
-#line 53 "view.go"
-	KANDNW K2, K3, K3
-#line 50 "view.go"
-	VXORPS Z20, Z20, Z20
-#line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_109
-#line 53 "view.go"
-	VDIVPS Z7, Z19, Z19
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z19, Z19
-#line 53 "view.go"
-	KMOVW 64(R14), K4
-#line 53 "view.go"
-	KANDW K3, K4, K3
-#line 53 "view.go"
-	KORTESTW K3, K3
-	JEQ avx512_67
-#line 53 "view.go"
-	VDIVPS Z10, Z19, Z20
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z20, Z20
-#line 53 "view.go"
-	VMULPS Z10, Z20, Z20
-#line 53 "view.go"
-	KMOVW 64(R14), K3
-#line 53 "view.go"
-	VSUBPS Z20, Z19, K3, Z19
-avx512_67:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z19, K3
-#line 53 "view.go"
-	KNOTW K3, K4
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z19, K5
-#line 53 "view.go"
-	VCMPPS $0, Z19, Z19, K6
-#line 53 "view.go"
-	VMOVAPS.Z Z19, K6, Z20
-#line 53 "view.go"
-	VCVTTPS2DQ Z20, Z20
-#line 53 "view.go"
-	VBLENDMPS Z1, Z20, K3, Z20
-#line 53 "view.go"
-	KANDNW K5, K3, K3
-#line 53 "view.go"
-	VBLENDMPS Z20, Z1, K3, Z20
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z19, K3
-#line 53 "view.go"
-	KANDNW K4, K5, K4
-#line 53 "view.go"
-	KANDW K4, K3, K5
-#line 53 "view.go"
-	VBLENDMPS Z3, Z20, K5, Z20
+	KMOVW 512(R14), K4
 #line 53 "view.go"
 	KANDNW K4, K3, K3
 #line 53 "view.go"
-	VBLENDMPS Z12, Z20, K3, Z20
+	VCMPPS $13, Z6, Z15, K4
 #line 53 "view.go"
-	VPMINSD 1152(R14), Z20, Z20
+	VCMPPS $0, Z15, Z15, K5
 #line 53 "view.go"
-	VPMAXSD Z12, Z20, Z20
+	VMOVAPS.Z Z15, K5, Z17
 #line 53 "view.go"
-	VCMPPS $13, Z6, Z19, K3
+	VCVTTPS2DQ Z17, Z17
 #line 53 "view.go"
-	VCMPPS $1, Z10, Z19, K3, K3
+	VCMPPS $13, Z0, Z15, K5
 #line 53 "view.go"
-	KMOVW 192(R14), K4
+	VBLENDMPS Z1, Z17, K5, Z15
 #line 53 "view.go"
-	VBLENDMPS Z12, Z20, K4, Z20
+	KMOVW 1536(R14), K5
 #line 53 "view.go"
-	KMOVW 192(R14), K4
+	KANDNW K5, K1, K1
 #line 53 "view.go"
-	KANDNW K3, K4, K3
+	KANDW K1, K4, K5
 #line 53 "view.go"
-	KMOVW 192(R14), K4
+	VBLENDMPS Z15, Z16, K5, Z15
 #line 53 "view.go"
-	KORW K4, K3, K3
-avx512_68:
+	KANDNW K3, K5, K3
 #line 53 "view.go"
-	VSUBPS 896(R14), Z18, Z18
+	KORW K5, K3, K3
 #line 53 "view.go"
-	KMOVW 128(R14), K4
+	KANDNW K1, K4, K1
 #line 53 "view.go"
-	KANDNW K2, K4, K4
-#line 50 "view.go"
-	VXORPS Z19, Z19, Z19
+	VBLENDMPS Z12, Z15, K1, Z15
 #line 53 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_111
+	KANDNW K3, K1, K1
 #line 53 "view.go"
-	VDIVPS Z7, Z18, Z18
+	VCMPPS $13, Z10, Z14, K3
 #line 53 "view.go"
-	VRNDSCALEPS $9, Z18, Z18
+	KMOVW 448(R14), K4
 #line 53 "view.go"
-	KMOVW 64(R14), K5
+	KANDNW K3, K4, K4
 #line 53 "view.go"
-	KANDW K4, K5, K4
+	VMOVAPS 1344(R14), Z16
 #line 53 "view.go"
-	KORTESTW K4, K4
-	JEQ avx512_71
+	VMOVAPS.Z Z16, K4, Z16
 #line 53 "view.go"
-	VDIVPS Z11, Z18, Z19
-#line 53 "view.go"
-	VRNDSCALEPS $9, Z19, Z19
-#line 53 "view.go"
-	VMULPS Z11, Z19, Z19
-#line 53 "view.go"
-	KMOVW 64(R14), K4
-#line 53 "view.go"
-	VSUBPS Z19, Z18, K4, Z18
-avx512_71:
-#line 53 "view.go"
-	VCMPPS $13, Z0, Z18, K4
-#line 53 "view.go"
-	KNOTW K4, K5
-#line 53 "view.go"
-	VCMPPS $14, Z2, Z18, K6
-#line 53 "view.go"
-	VCMPPS $0, Z18, Z18, K7
-#line 53 "view.go"
-	VMOVAPS.Z Z18, K7, Z19
-#line 53 "view.go"
-	VCVTTPS2DQ Z19, Z19
-#line 53 "view.go"
-	VBLENDMPS Z1, Z19, K4, Z19
-#line 53 "view.go"
-	KANDNW K6, K4, K4
-#line 53 "view.go"
-	VBLENDMPS Z19, Z1, K4, Z19
-#line 53 "view.go"
-	VCMPPS $1, Z6, Z18, K4
-#line 53 "view.go"
-	KANDNW K5, K6, K5
-#line 53 "view.go"
-	KANDW K5, K4, K6
-#line 53 "view.go"
-	VBLENDMPS Z3, Z19, K6, Z19
+	KMOVW 448(R14), K5
 #line 53 "view.go"
 	KANDNW K5, K4, K4
 #line 53 "view.go"
-	VBLENDMPS Z12, Z19, K4, Z19
+	VCMPPS $13, Z6, Z14, K5
 #line 53 "view.go"
-	VPMINSD 1088(R14), Z19, Z19
+	VCMPPS $0, Z14, Z14, K6
 #line 53 "view.go"
-	VPMAXSD Z12, Z19, Z19
+	VMOVAPS.Z Z14, K6, Z17
 #line 53 "view.go"
-	VCMPPS $13, Z6, Z18, K4
+	VCVTTPS2DQ Z17, Z17
 #line 53 "view.go"
-	VCMPPS $1, Z11, Z18, K4, K4
+	VCMPPS $13, Z0, Z14, K6
 #line 53 "view.go"
-	KMOVW 128(R14), K5
+	VBLENDMPS Z1, Z17, K6, Z14
 #line 53 "view.go"
-	VBLENDMPS Z12, Z19, K5, Z19
+	KMOVW 1408(R14), K6
 #line 53 "view.go"
-	KMOVW 128(R14), K5
+	KANDNW K6, K3, K3
 #line 53 "view.go"
-	KANDNW K4, K5, K4
+	KANDW K3, K5, K6
 #line 53 "view.go"
-	KMOVW 128(R14), K5
+	VBLENDMPS Z14, Z16, K6, Z14
 #line 53 "view.go"
-	KORW K5, K4, K4
-avx512_72:
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	KORW K6, K4, K4
+#line 53 "view.go"
+	KANDNW K3, K5, K3
+#line 53 "view.go"
+	VBLENDMPS Z12, Z14, K3, Z14
+#line 53 "view.go"
+	KANDNW K4, K3, K3
+#line 53 "view.go"
+	VCMPPS $13, Z11, Z13, K4
+#line 53 "view.go"
+	KMOVW 384(R14), K5
+#line 53 "view.go"
+	KANDNW K4, K5, K5
+#line 53 "view.go"
+	VMOVAPS 1216(R14), Z16
+#line 53 "view.go"
+	VMOVAPS.Z Z16, K5, Z16
+#line 53 "view.go"
+	KMOVW 384(R14), K6
+#line 53 "view.go"
+	KANDNW K6, K5, K5
+#line 53 "view.go"
+	VCMPPS $13, Z6, Z13, K6
+#line 53 "view.go"
+	VCMPPS $0, Z13, Z13, K7
+#line 53 "view.go"
+	VMOVAPS.Z Z13, K7, Z17
+#line 53 "view.go"
+	VCVTTPS2DQ Z17, Z17
+#line 53 "view.go"
+	VCMPPS $13, Z0, Z13, K7
+#line 53 "view.go"
+	VBLENDMPS Z1, Z17, K7, Z13
+#line 53 "view.go"
+	KMOVW 1280(R14), K7
+#line 53 "view.go"
+	KANDNW K7, K4, K4
+#line 53 "view.go"
+	KANDW K4, K6, K7
+#line 53 "view.go"
+	VBLENDMPS Z13, Z16, K7, Z13
+#line 53 "view.go"
+	KANDNW K5, K7, K5
+#line 53 "view.go"
+	KORW K7, K5, K5
+#line 53 "view.go"
+	KANDNW K4, K6, K4
+#line 53 "view.go"
+	VBLENDMPS Z12, Z13, K4, Z13
+#line 53 "view.go"
+	KANDNW K5, K4, K4
 #line 53 "view.go"
 	KANDW K1, K3, K1
 #line 53 "view.go"
 	KANDW K1, K4, K1
 #line 54 "view.go"
-	VPMULLD 704(R14), Z19, Z18
+	VPMULLD 832(R14), Z13, Z13
 #line 54 "view.go"
-	VPADDD Z18, Z20, Z18
+	VPADDD Z13, Z14, Z13
 #line 54 "view.go"
-	VPMULLD 768(R14), Z18, Z18
+	VPMULLD 896(R14), Z13, Z13
 #line 54 "view.go"
-	VPADDD Z18, Z21, Z18
+	VPADDD Z13, Z15, Z13
 #line 47 "walls.go"
-	VPSRAD $31, Z18, Z19
+	VPSRAD $31, Z13, Z14
 #line 47 "walls.go"
-	VPCMPUD $0, Z8, Z19, K3
+	VPCMPUD $0, Z8, Z14, K3
 #line 47 "walls.go"
-	VPCMPUD $1, 832(R14), Z18, K3, K3
+	VPCMPUD $1, 960(R14), Z13, K3, K3
 #line 47 "walls.go"
-	VPCMPUD $1, Z8, Z19, K4
+	VPCMPUD $1, Z8, Z14, K4
 #line 47 "walls.go"
 	KORW K4, K3, K3
 #line 47 "walls.go"
@@ -5201,27 +4646,27 @@ avx512_72:
 #line 47 "walls.go"
 	JNE avx512_end
 #line 47 "walls.go"
-	VPSLLD $2, Z18, Z18
+	VPSLLD $2, Z13, Z13
 #line 47 "walls.go"
 	KMOVW 576(R14), K4
 #line 47 "walls.go"
 	KANDW K4, K3, K3
 #line 47 "walls.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z14, Z14, Z14
 #line 47 "walls.go"
 	KMOVW K3, K4
 #line 47 "walls.go"
-	VPGATHERDD 0(R12)(Z18*1), K4, Z19
+	VPGATHERDD 0(R12)(Z13*1), K4, Z14
 #line 48 "walls.go"
-	VMOVAPS 1344(R14), Z18
+	VMOVAPS 1664(R14), Z13
 #line 48 "walls.go"
-	VCMPPS $5, Z19, Z18, K2, K2
+	VCMPPS $5, Z14, Z13, K2, K2
 #line 48 "walls.go"
-	KMOVW 448(R14), K3
+	KMOVW 256(R14), K3
 #line 48 "walls.go"
 	KANDW K2, K3, K3
 #line 48 "walls.go"
-	KMOVW 448(R14), K4
+	KMOVW 256(R14), K4
 #line 48 "walls.go"
 	KANDNW K2, K4, K2
 #line 48 "walls.go"
@@ -5229,185 +4674,139 @@ avx512_72:
 #line 48 "walls.go"
 	KORW K2, K3, K3
 #line 44 "walls.go"
-	VADDPS 640(R14), Z17, Z17
+	VADDPS 768(R14), Z5, Z5
 #line 44 "walls.go"
 	KANDW K3, K1, K1
 #line 44 "walls.go"
-	KMOVW K1, 448(R14)
-avx512_73:
+	KMOVW K1, 256(R14)
+avx512_33:
 #line 44 "walls.go"
-	SUBQ $149, DX
+	SUBQ $131, DX
 #line 44 "walls.go"
 	CMPQ DX, $0
 #line 44 "walls.go"
 	JLT avx512_end
 #line 44 "walls.go"
 	KORTESTW K3, K3
-	JNE avx512_105
-avx512_75:
+	JNE avx512_50
+avx512_35:
 #line 44 "walls.go"
 	KMOVW 0(R14), K1
 #line 44 "walls.go"
-	KMOVW 320(R14), K2
+	KMOVW 64(R14), K2
 #line 44 "walls.go"
 	KANDNW K1, K2, K1
 #line 44 "walls.go"
-	KMOVW 2368(R14), K2
+	KMOVW 2752(R14), K2
 #line 44 "walls.go"
 	KANDNW K2, K1, K1
 #line 44 "walls.go"
-	VMOVAPS 1856(R14), Z4
+	VMOVAPS 2240(R14), Z3
 #line 44 "walls.go"
-	VBLENDMPS Z6, Z4, K1, Z4
-avx512_76:
+	VBLENDMPS Z6, Z3, K1, Z3
+avx512_36:
 #line 44 "walls.go"
-	VMOVAPS 1728(R14), Z13
+	VMOVAPS 2112(R14), Z4
 #line 44 "walls.go"
-	KMOVW 1600(R14), K1
+	KMOVW 1984(R14), K1
 #line 44 "walls.go"
-	VBLENDMPS Z5, Z13, K1, Z13
+	VBLENDMPS 1920(R14), Z4, K1, Z4
 #line 44 "walls.go"
-	VMOVAPS Z13, 1728(R14)
+	VMOVAPS Z4, 2112(R14)
 #line 44 "walls.go"
-	VMOVAPS 1792(R14), Z5
+	VMOVAPS 2176(R14), Z4
 #line 44 "walls.go"
-	KMOVW 1600(R14), K1
+	KMOVW 1984(R14), K1
 #line 44 "walls.go"
-	VBLENDMPS Z15, Z5, K1, Z5
+	VBLENDMPS Z2, Z4, K1, Z4
 #line 44 "walls.go"
-	VMOVAPS Z5, 1792(R14)
+	VMOVAPS Z4, 2176(R14)
 #line 44 "walls.go"
-	VMOVAPS 1856(R14), Z5
+	VMOVAPS 2240(R14), Z2
 #line 44 "walls.go"
-	KMOVW 1600(R14), K1
+	KMOVW 1984(R14), K1
 #line 44 "walls.go"
-	VBLENDMPS Z4, Z5, K1, Z5
+	VBLENDMPS Z3, Z2, K1, Z2
 #line 44 "walls.go"
-	VMOVAPS Z5, 1856(R14)
-avx512_77:
+	VMOVAPS Z2, 2240(R14)
+avx512_37:
 #line 53 "follow.go"
-	VMOVAPS 1728(R14), Z4
+	VMOVAPS 2112(R14), Z2
 #line 53 "follow.go"
-	VMOVUPS Z4, 0(R10)(BX*4)
+	VMOVUPS Z2, 0(R10)(BX*4)
 #line 53 "follow.go"
-	VMOVAPS 1792(R14), Z4
+	VMOVAPS 2176(R14), Z2
 #line 53 "follow.go"
-	VMOVUPS Z4, 0(R11)(BX*4)
+	VMOVUPS Z2, 0(R11)(BX*4)
 #line 53 "follow.go"
-	VMOVAPS 1856(R14), Z4
+	VMOVAPS 2240(R14), Z2
 #line 53 "follow.go"
-	VMOVUPS Z4, 0(AX)(BX*4)
+	VMOVUPS Z2, 0(AX)(BX*4)
 #line 53 "follow.go"
 	ADDQ $16, BX
 #line 53 "follow.go"
 	CMPQ BX, CX
 	JLT avx512_3
-avx512_78:
+avx512_38:
 #line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx512_end
-avx512_80:
-#line 53 "view.go"
-	KMOVW 256(R14), K1
-	JMP avx512_7
-avx512_82:
-#line 53 "view.go"
-	KMOVW 192(R14), K2
-	JMP avx512_11
-avx512_84:
-#line 53 "view.go"
-	KMOVW 128(R14), K3
-	JMP avx512_15
-avx512_85:
+avx512_40:
 #line 40 "walls.go"
-	VMOVAPS Z26, Z21
+	VMOVAPS Z21, Z16
 #line 40 "walls.go"
-	VMOVAPS Z27, Z22
+	VMOVAPS Z22, Z17
 #line 40 "walls.go"
-	VMOVAPS Z28, Z23
+	VMOVAPS Z23, Z18
 #line 40 "walls.go"
-	VMOVAPS Z29, Z24
+	VMOVAPS Z24, Z19
+	JMP avx512_9
+avx512_42:
+#line 44 "walls.go"
+	VMOVAPS Z20, Z3
+#line 44 "walls.go"
+	KMOVW K1, 0(R14)
+	JMP avx512_13
+avx512_44:
+#line 44 "walls.go"
+	VMOVAPS 2112(R14), Z2
+#line 44 "walls.go"
+	VMOVAPS Z2, 1920(R14)
+	JMP avx512_16
+avx512_45:
+#line 40 "walls.go"
+	VMOVAPS Z21, Z16
+#line 40 "walls.go"
+	VMOVAPS Z22, Z17
+#line 40 "walls.go"
+	VMOVAPS Z23, Z18
+#line 40 "walls.go"
+	VMOVAPS Z24, Z19
 	JMP avx512_19
-avx512_87:
-#line 53 "view.go"
-	KMOVW 256(R14), K1
-	JMP avx512_24
-avx512_89:
-#line 53 "view.go"
-	KMOVW 192(R14), K3
-	JMP avx512_28
-avx512_91:
-#line 53 "view.go"
-	KMOVW 128(R14), K4
-	JMP avx512_32
-avx512_92:
+avx512_47:
 #line 44 "walls.go"
-	VMOVAPS Z25, Z16
+	VMOVAPS Z20, Z3
 #line 44 "walls.go"
 	KMOVW K1, 0(R14)
+	JMP avx512_23
+avx512_49:
+#line 44 "walls.go"
+	VMOVAPS 2176(R14), Z2
+	JMP avx512_26
+avx512_50:
+#line 40 "walls.go"
+	VMOVAPS Z14, 1664(R14)
+	JMP avx512_29
+avx512_52:
+#line 44 "walls.go"
+	VMOVAPS Z13, Z5
+#line 44 "walls.go"
+	KMOVW K1, 256(R14)
 	JMP avx512_33
-avx512_94:
+avx512_54:
 #line 44 "walls.go"
-	VMOVAPS 1728(R14), Z5
+	VMOVAPS 2240(R14), Z3
 	JMP avx512_36
-avx512_95:
-#line 40 "walls.go"
-	VMOVAPS Z26, Z21
-#line 40 "walls.go"
-	VMOVAPS Z27, Z22
-#line 40 "walls.go"
-	VMOVAPS Z28, Z23
-#line 40 "walls.go"
-	VMOVAPS Z29, Z24
-	JMP avx512_39
-avx512_97:
-#line 53 "view.go"
-	KMOVW 256(R14), K1
-	JMP avx512_44
-avx512_99:
-#line 53 "view.go"
-	KMOVW 192(R14), K3
-	JMP avx512_48
-avx512_101:
-#line 53 "view.go"
-	KMOVW 128(R14), K4
-	JMP avx512_52
-avx512_102:
-#line 44 "walls.go"
-	VMOVAPS Z25, Z16
-#line 44 "walls.go"
-	KMOVW K1, 0(R14)
-	JMP avx512_53
-avx512_104:
-#line 44 "walls.go"
-	VMOVAPS 1792(R14), Z15
-	JMP avx512_56
-avx512_105:
-#line 40 "walls.go"
-	VMOVAPS Z19, 1344(R14)
-	JMP avx512_59
-avx512_107:
-#line 53 "view.go"
-	KMOVW 256(R14), K1
-	JMP avx512_64
-avx512_109:
-#line 53 "view.go"
-	KMOVW 192(R14), K3
-	JMP avx512_68
-avx512_111:
-#line 53 "view.go"
-	KMOVW 128(R14), K4
-	JMP avx512_72
-avx512_112:
-#line 44 "walls.go"
-	VMOVAPS Z18, Z17
-#line 44 "walls.go"
-	KMOVW K1, 448(R14)
-	JMP avx512_73
-avx512_114:
-#line 44 "walls.go"
-	VMOVAPS 1856(R14), Z4
-	JMP avx512_76
 avx512_end:
 	VZEROUPPER
 	RET
@@ -5455,2371 +4854,2080 @@ avx2:
 #line 50 "view.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 50 "view.go"
+	VMOVAPS Y0, 640(R14)
+#line 50 "view.go"
+	VMOVAPS 640(R14), Y0
+#line 50 "view.go"
 	VPCMPEQD Y2, Y2, Y2
 #line 50 "view.go"
-	VXORPS Y2, Y0, Y3
+	VXORPS Y2, Y0, Y0
 #line 50 "view.go"
-	VBROADCASTSS 16(DX), Y2
+	VMOVAPS Y0, 4416(R14)
 #line 50 "view.go"
-	VBROADCASTSS constants<>+80(SB), Y4
+	VBROADCASTSS 16(DX), Y0
 #line 50 "view.go"
-	VPMAXSD Y4, Y2, Y5
+	VBROADCASTSS constants<>+64(SB), Y2
 #line 50 "view.go"
-	VMOVAPS Y5, 2112(R14)
+	VPMAXSD Y2, Y0, Y3
 #line 50 "view.go"
-	VBROADCASTSS 20(DX), Y5
+	VMOVAPS Y3, 1984(R14)
 #line 50 "view.go"
-	VPMAXSD Y4, Y5, Y6
+	VBROADCASTSS 20(DX), Y3
 #line 50 "view.go"
-	VMOVAPS Y6, 2048(R14)
+	VPMAXSD Y2, Y3, Y4
 #line 50 "view.go"
-	VBROADCASTSS 24(DX), Y6
+	VMOVAPS Y4, 1920(R14)
 #line 50 "view.go"
-	VPMAXSD Y4, Y6, Y7
+	VBROADCASTSS 24(DX), Y4
 #line 50 "view.go"
-	VMOVAPS 2112(R14), Y8
+	VPMAXSD Y2, Y4, Y5
 #line 50 "view.go"
-	VPMULLD 2048(R14), Y8, Y8
+	VMOVAPS 1984(R14), Y6
 #line 50 "view.go"
-	VPMULLD Y7, Y8, Y8
+	VPMULLD 1920(R14), Y6, Y6
 #line 50 "view.go"
-	VPSRAD $31, Y8, Y9
+	VPMULLD Y5, Y6, Y6
 #line 50 "view.go"
-	VBROADCASTSS 100(DX), Y10
+	VPSRAD $31, Y6, Y7
 #line 50 "view.go"
-	VMOVAPS Y10, 2176(R14)
+	VBROADCASTSS 100(DX), Y8
 #line 50 "view.go"
-	VMOVAPS 2176(R14), Y10
+	VMOVAPS Y8, 2048(R14)
 #line 50 "view.go"
-	VPCMPEQD Y9, Y10, Y9
+	VMOVAPS 2048(R14), Y8
 #line 50 "view.go"
-	VBROADCASTSS 96(DX), Y10
+	VPCMPEQD Y7, Y8, Y7
 #line 50 "view.go"
-	VPCMPEQD Y8, Y10, Y8
+	VBROADCASTSS 96(DX), Y8
 #line 50 "view.go"
-	VANDPS Y8, Y9, Y8
+	VPCMPEQD Y6, Y8, Y6
 #line 50 "view.go"
-	VMOVAPS Y8, 2752(R14)
+	VANDPS Y6, Y7, Y6
 #line 50 "view.go"
-	VMOVAPS 2752(R14), Y8
+	VMOVAPS Y6, 2816(R14)
 #line 50 "view.go"
-	VPCMPEQD Y9, Y9, Y9
+	VMOVAPS 2816(R14), Y6
 #line 50 "view.go"
-	VXORPS Y9, Y8, Y8
+	VPCMPEQD Y7, Y7, Y7
 #line 50 "view.go"
-	VMOVAPS Y8, 4672(R14)
-#line 53 "view.go"
-	VMOVAPS 2112(R14), Y8
-#line 53 "view.go"
-	VPCMPEQD Y4, Y8, Y8
-#line 53 "view.go"
-	VMOVAPS Y8, 128(R14)
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y8
-#line 53 "view.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 53 "view.go"
-	VXORPS Y9, Y8, Y8
-#line 53 "view.go"
-	VMOVAPS Y8, 4608(R14)
+	VXORPS Y7, Y6, Y6
 #line 50 "view.go"
-	VBROADCASTSS 12(DX), Y8
+	VMOVAPS Y6, 4352(R14)
 #line 50 "view.go"
-	VMOVAPS Y8, 3584(R14)
+	VBROADCASTSS 12(DX), Y6
+#line 50 "view.go"
+	VMOVAPS Y6, 3648(R14)
 #line 53 "follow.go"
-	VXORPS Y8, Y8, Y8
+	VXORPS Y6, Y6, Y6
+#line 53 "follow.go"
+	VMOVAPS Y6, 576(R14)
 #line 53 "view.go"
-	VMOVAPS 3584(R14), Y9
+	VMOVAPS 3648(R14), Y6
 #line 53 "view.go"
-	VCMPPS $0, Y8, Y9, Y9
+	VCMPPS $0, 576(R14), Y6, Y6
 #line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y11
+	VBROADCASTSS constants<>+56(SB), Y7
 #line 53 "view.go"
-	VMOVAPS Y11, 1984(R14)
+	VMOVAPS Y7, 1856(R14)
 #line 53 "view.go"
-	VMOVAPS 3584(R14), Y11
+	VMOVAPS 3648(R14), Y7
 #line 53 "view.go"
-	VBLENDVPS Y9, 1984(R14), Y11, Y9
+	VBLENDVPS Y6, 1856(R14), Y7, Y6
 #line 53 "view.go"
-	VMOVAPS Y9, 1344(R14)
+	VMOVAPS Y6, 1024(R14)
 #line 53 "view.go"
-	VMOVAPS 128(R14), Y9
+	VMOVAPS 1984(R14), Y6
 #line 53 "view.go"
-	VANDNPS Y3, Y9, Y9
+	VCVTDQ2PS Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y9, 4544(R14)
+	VMOVAPS Y6, 960(R14)
 #line 53 "view.go"
-	VMOVAPS 2112(R14), Y9
+	VMOVAPS 1920(R14), Y6
 #line 53 "view.go"
-	VCVTDQ2PS Y9, Y9
+	VCVTDQ2PS Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y9, 1280(R14)
+	VMOVAPS Y6, 896(R14)
 #line 53 "view.go"
-	VMOVAPS 2112(R14), Y9
+	VCVTDQ2PS Y5, Y6
 #line 53 "view.go"
-	VPSUBD Y4, Y9, Y9
+	VMOVAPS Y6, 832(R14)
 #line 53 "view.go"
-	VMOVAPS Y9, 2688(R14)
+	VMOVAPS 1984(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 2048(R14), Y9
+	VPCMPEQD Y2, Y6, Y6
 #line 53 "view.go"
-	VPCMPEQD Y4, Y9, Y9
+	VMOVAPS Y6, 1536(R14)
 #line 53 "view.go"
-	VMOVAPS Y9, 64(R14)
+	VMOVAPS 1536(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 64(R14), Y9
+	VPCMPEQD Y7, Y7, Y7
 #line 53 "view.go"
-	VPCMPEQD Y11, Y11, Y11
+	VXORPS Y7, Y6, Y6
 #line 53 "view.go"
-	VXORPS Y11, Y9, Y9
+	VMOVAPS Y6, 2752(R14)
 #line 53 "view.go"
-	VMOVAPS Y9, 4480(R14)
+	VMOVAPS 1984(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 64(R14), Y9
+	VPSUBD Y2, Y6, Y6
 #line 53 "view.go"
-	VANDNPS Y3, Y9, Y9
+	VMOVAPS Y6, 2688(R14)
 #line 53 "view.go"
-	VMOVAPS Y9, 4416(R14)
+	VMOVAPS 1920(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 2048(R14), Y9
+	VPCMPEQD Y2, Y6, Y6
 #line 53 "view.go"
-	VCVTDQ2PS Y9, Y9
+	VMOVAPS Y6, 1472(R14)
 #line 53 "view.go"
-	VMOVAPS Y9, 1216(R14)
+	VMOVAPS 1472(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 2048(R14), Y9
+	VPCMPEQD Y7, Y7, Y7
 #line 53 "view.go"
-	VPSUBD Y4, Y9, Y9
+	VXORPS Y7, Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y9, 2624(R14)
+	VMOVAPS Y6, 2624(R14)
 #line 53 "view.go"
-	VPCMPEQD Y4, Y7, Y9
+	VMOVAPS 1920(R14), Y6
 #line 53 "view.go"
-	VMOVAPS Y9, 0(R14)
+	VPSUBD Y2, Y6, Y6
 #line 53 "view.go"
-	VMOVAPS 0(R14), Y9
+	VMOVAPS Y6, 2560(R14)
 #line 53 "view.go"
-	VPCMPEQD Y11, Y11, Y11
+	VPCMPEQD Y2, Y5, Y6
 #line 53 "view.go"
-	VXORPS Y11, Y9, Y9
+	VMOVAPS Y6, 1408(R14)
 #line 53 "view.go"
-	VMOVAPS Y9, 4352(R14)
+	VMOVAPS 1408(R14), Y6
 #line 53 "view.go"
-	VMOVAPS 0(R14), Y9
+	VPCMPEQD Y7, Y7, Y7
 #line 53 "view.go"
-	VANDNPS Y3, Y9, Y3
+	VXORPS Y7, Y6, Y6
 #line 53 "view.go"
-	VMOVAPS Y3, 4288(R14)
+	VMOVAPS Y6, 2496(R14)
 #line 53 "view.go"
-	VCVTDQ2PS Y7, Y3
+	VPSUBD Y2, Y5, Y5
 #line 53 "view.go"
-	VMOVAPS Y3, 1152(R14)
-#line 53 "view.go"
-	VPSUBD Y4, Y7, Y3
-#line 53 "view.go"
-	VMOVAPS Y3, 2560(R14)
+	VMOVAPS Y5, 2432(R14)
 #line 14 "walls.go"
 	MOVQ 112(DX), R13
 #line 14 "walls.go"
-	VBROADCASTSS 132(DX), Y3
+	VBROADCASTSS 132(DX), Y5
 #line 14 "walls.go"
-	VPCMPEQD Y1, Y3, Y7
+	VPCMPEQD Y1, Y5, Y6
 #line 14 "walls.go"
-	VBROADCASTSS 128(DX), Y9
+	VBROADCASTSS 128(DX), Y7
 #line 39 "walls.go"
-	VBROADCASTSS constants<>+32(SB), Y11
+	VBROADCASTSS constants<>+80(SB), Y9
 #line 39 "walls.go"
-	VMOVAPS Y11, 1600(R14)
+	VMOVAPS Y9, 1280(R14)
 #line 14 "walls.go"
-	VXORPS 1600(R14), Y9, Y9
+	VXORPS 1280(R14), Y7, Y7
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+88(SB), Y11
+	VBROADCASTSS constants<>+72(SB), Y9
 #line 14 "walls.go"
-	VPCMPGTD Y11, Y9, Y9
+	VPCMPGTD Y9, Y7, Y7
 #line 14 "walls.go"
-	VANDNPS Y7, Y9, Y7
+	VANDNPS Y6, Y7, Y6
 #line 50 "view.go"
-	VXORPS Y9, Y9, Y9
+	VXORPS Y7, Y7, Y7
+#line 14 "walls.go"
+	VPCMPGTD Y5, Y7, Y5
+#line 14 "walls.go"
+	VORPS Y6, Y5, Y5
+#line 14 "walls.go"
+	VMOVAPS Y5, 3968(R14)
+#line 14 "walls.go"
+	VMOVAPS 3968(R14), Y5
+#line 14 "walls.go"
+	VPCMPEQD Y6, Y6, Y6
+#line 14 "walls.go"
+	VXORPS Y6, Y5, Y5
+#line 14 "walls.go"
+	VMOVAPS Y5, 4288(R14)
+#line 14 "walls.go"
+	VMOVAPS 3648(R14), Y5
+#line 14 "walls.go"
+	VMULPS Y5, Y5, Y5
+#line 14 "walls.go"
+	VBROADCASTSS constants<>+104(SB), Y6
+#line 14 "walls.go"
+	VMULPS Y6, Y5, Y5
+#line 14 "walls.go"
+	VMOVAPS Y5, 4224(R14)
 #line 50 "view.go"
-	VMOVAPS Y9, 896(R14)
-#line 14 "walls.go"
-	VMOVAPS 896(R14), Y9
-#line 14 "walls.go"
-	VPCMPGTD Y3, Y9, Y3
-#line 14 "walls.go"
-	VORPS Y7, Y3, Y3
-#line 14 "walls.go"
-	VMOVAPS Y3, 3904(R14)
-#line 14 "walls.go"
-	VMOVAPS 3904(R14), Y3
-#line 14 "walls.go"
-	VPCMPEQD Y7, Y7, Y7
-#line 14 "walls.go"
-	VXORPS Y7, Y3, Y3
-#line 14 "walls.go"
-	VMOVAPS Y3, 4224(R14)
-#line 14 "walls.go"
-	VMOVAPS 3584(R14), Y3
-#line 14 "walls.go"
-	VMULPS Y3, Y3, Y3
-#line 14 "walls.go"
-	VBROADCASTSS constants<>+112(SB), Y7
-#line 14 "walls.go"
-	VMULPS Y7, Y3, Y3
-#line 14 "walls.go"
-	VMOVAPS Y3, 4160(R14)
+	VBROADCASTSS 108(DX), Y5
+#line 17 "walls.go"
+	VPCMPEQD Y1, Y5, Y1
 #line 50 "view.go"
-	VBROADCASTSS 108(DX), Y3
+	VBROADCASTSS 104(DX), Y6
 #line 17 "walls.go"
-	VPCMPEQD Y1, Y3, Y1
-#line 50 "view.go"
-	VBROADCASTSS 104(DX), Y7
+	VXORPS 1280(R14), Y6, Y6
 #line 17 "walls.go"
-	VXORPS 1600(R14), Y7, Y7
+	VPCMPGTD Y9, Y6, Y6
 #line 17 "walls.go"
-	VPCMPGTD Y11, Y7, Y7
+	VANDNPS Y1, Y6, Y1
 #line 17 "walls.go"
-	VANDNPS Y1, Y7, Y1
+	VPCMPGTD Y5, Y7, Y5
 #line 17 "walls.go"
-	VMOVAPS 896(R14), Y7
+	VORPS Y1, Y5, Y1
 #line 17 "walls.go"
-	VPCMPGTD Y3, Y7, Y3
-#line 17 "walls.go"
-	VORPS Y1, Y3, Y1
-#line 17 "walls.go"
-	VMOVAPS Y1, 1728(R14)
+	VMOVAPS Y1, 1600(R14)
 #line 18 "walls.go"
-	VPCMPGTD Y4, Y2, Y1
+	VPCMPGTD Y2, Y0, Y0
 #line 18 "walls.go"
-	VMOVAPS Y1, 3520(R14)
+	VMOVAPS Y0, 3584(R14)
 #line 21 "walls.go"
-	VPCMPGTD Y4, Y5, Y1
+	VPCMPGTD Y2, Y3, Y0
 #line 21 "walls.go"
-	VMOVAPS Y1, 3456(R14)
+	VMOVAPS Y0, 3520(R14)
 #line 24 "walls.go"
-	VPCMPGTD Y4, Y6, Y1
+	VPCMPGTD Y2, Y4, Y0
 #line 24 "walls.go"
-	VMOVAPS Y1, 3776(R14)
+	VMOVAPS Y0, 3840(R14)
 #line 14 "walls.go"
-	VBROADCASTSS 120(DX), Y1
+	VBROADCASTSS 120(DX), Y0
 #line 14 "walls.go"
-	VXORPS 1600(R14), Y1, Y1
+	VXORPS 1280(R14), Y0, Y0
 #line 14 "walls.go"
-	VMOVAPS Y1, 4096(R14)
+	VMOVAPS Y0, 4160(R14)
 #line 14 "walls.go"
-	VBROADCASTSS 124(DX), Y1
+	VBROADCASTSS 124(DX), Y0
 #line 14 "walls.go"
-	VMOVAPS Y1, 3840(R14)
+	VMOVAPS Y0, 3904(R14)
 #line 14 "walls.go"
-	VMOVAPS 3840(R14), Y1
+	VMOVAPS 3904(R14), Y0
 #line 14 "walls.go"
-	VXORPS 1600(R14), Y1, Y1
+	VXORPS 1280(R14), Y0, Y0
 #line 14 "walls.go"
-	VMOVAPS Y1, 4032(R14)
+	VMOVAPS Y0, 4096(R14)
 #line 17 "walls.go"
-	VXORPS 1600(R14), Y10, Y1
+	VXORPS 1280(R14), Y8, Y0
 #line 17 "walls.go"
-	VMOVAPS Y1, 2496(R14)
+	VMOVAPS Y0, 2368(R14)
 #line 17 "walls.go"
-	VMOVAPS 2176(R14), Y1
+	VMOVAPS 2048(R14), Y0
 #line 17 "walls.go"
-	VXORPS 1600(R14), Y1, Y1
+	VXORPS 1280(R14), Y0, Y0
 #line 17 "walls.go"
-	VMOVAPS Y1, 2432(R14)
-#line 53 "view.go"
-	VBROADCASTSS constants<>+56(SB), Y1
-#line 53 "view.go"
-	VMOVAPS Y1, 1088(R14)
-#line 53 "view.go"
-	VBROADCASTSS constants<>+48(SB), Y1
-#line 53 "view.go"
-	VBROADCASTSS constants<>+40(SB), Y2
-#line 53 "view.go"
-	VMOVAPS Y2, 1024(R14)
-#line 53 "view.go"
-	VBROADCASTSS constants<>+32(SB), Y2
-#line 53 "view.go"
-	VMOVAPS Y2, 960(R14)
+	VMOVAPS Y0, 2304(R14)
 #line 14 "walls.go"
-	VBROADCASTSS constants<>+104(SB), Y2
+	VBROADCASTSS constants<>+96(SB), Y0
 #line 14 "walls.go"
-	VMOVAPS Y2, 3968(R14)
+	VMOVAPS Y0, 4032(R14)
 #line 40 "walls.go"
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+88(SB), Y0
 #line 40 "walls.go"
-	VMOVAPS Y2, 3712(R14)
+	VMOVAPS Y0, 3776(R14)
 #line 53 "follow.go"
-	VBROADCASTSS 16(SI), Y2
+	VBROADCASTSS 16(SI), Y0
 #line 53 "follow.go"
-	VMOVAPS Y2, 3648(R14)
+	VMOVAPS Y0, 3712(R14)
 #line 50 "view.go"
-	VBROADCASTSS 0(DX), Y2
+	VBROADCASTSS 0(DX), Y0
 #line 50 "view.go"
-	VMOVAPS Y2, 2368(R14)
+	VMOVAPS Y0, 2240(R14)
 #line 50 "view.go"
-	VBROADCASTSS 4(DX), Y2
+	VBROADCASTSS 4(DX), Y0
 #line 50 "view.go"
-	VMOVAPS Y2, 2304(R14)
+	VMOVAPS Y0, 2176(R14)
 #line 50 "view.go"
-	VBROADCASTSS 8(DX), Y2
+	VBROADCASTSS 8(DX), Y0
 #line 50 "view.go"
-	VMOVAPS Y2, 2240(R14)
+	VMOVAPS Y0, 2112(R14)
+#line 53 "view.go"
+	VBROADCASTSS constants<>+8(SB), Y0
+#line 53 "view.go"
+	VMOVAPS Y0, 768(R14)
+#line 53 "view.go"
+	VBROADCASTSS constants<>+0(SB), Y0
+#line 53 "view.go"
+	VMOVAPS Y0, 704(R14)
 	MOVQ $2097152, DX
 #line 53 "follow.go"
 	CMPQ BX, CX
-	JGE avx2_78
+	JGE avx2_38
 avx2_3:
 #line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
 #line 50 "view.go"
-	VMOVAPS 4672(R14), Y2
+	VMOVAPS 4352(R14), Y0
 #line 50 "view.go"
-	VTESTPS Y2, Y2
+	VTESTPS Y0, Y0
 #line 50 "view.go"
 	JNE avx2_end
 #line 53 "follow.go"
-	VMOVUPS 0(DI)(BX*4), Y2
+	VMOVUPS 0(DI)(BX*4), Y0
 #line 53 "follow.go"
-	VMOVAPS Y2, 1920(R14)
+	VMOVAPS Y0, 1792(R14)
 #line 53 "view.go"
-	VMOVAPS 1920(R14), Y2
+	VMOVAPS 1792(R14), Y0
 #line 53 "view.go"
-	VSUBPS 2368(R14), Y2, Y2
+	VSUBPS 2240(R14), Y0, Y0
 #line 53 "follow.go"
-	VMOVUPS 0(R8)(BX*4), Y3
+	VMOVUPS 0(R8)(BX*4), Y1
 #line 53 "follow.go"
-	VMOVAPS Y3, 1856(R14)
+	VMOVAPS Y1, 1728(R14)
+#line 53 "view.go"
+	VMOVAPS 1728(R14), Y1
+#line 53 "view.go"
+	VSUBPS 2176(R14), Y1, Y1
 #line 53 "follow.go"
-	VMOVUPS 0(R9)(BX*4), Y3
+	VMOVUPS 0(R9)(BX*4), Y2
 #line 53 "follow.go"
-	VMOVAPS Y3, 1792(R14)
+	VMOVAPS Y2, 1664(R14)
+#line 53 "view.go"
+	VMOVAPS 1664(R14), Y2
+#line 53 "view.go"
+	VSUBPS 2112(R14), Y2, Y2
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y0, Y0
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y1, Y1
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y2, Y2
 #line 53 "follow.go"
 	VMOVUPS 0(R10)(BX*4), Y3
 #line 53 "follow.go"
-	VMOVAPS Y3, 3264(R14)
+	VMOVAPS Y3, 3328(R14)
 #line 53 "follow.go"
 	VMOVUPS 0(R11)(BX*4), Y3
 #line 53 "follow.go"
-	VMOVAPS Y3, 3328(R14)
+	VMOVAPS Y3, 3392(R14)
 #line 53 "follow.go"
 	VMOVUPS 0(AX)(BX*4), Y3
 #line 53 "follow.go"
-	VMOVAPS Y3, 3392(R14)
-#line 50 "view.go"
-	VXORPS Y3, Y3, Y3
+	VMOVAPS Y3, 3456(R14)
 #line 53 "view.go"
-	VMOVAPS 4608(R14), Y4
-#line 53 "view.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_80
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y2, Y2
-#line 53 "view.go"
-	VROUNDPS $9, Y2, Y2
-#line 53 "view.go"
-	VMOVAPS 4544(R14), Y3
+	VMOVAPS 4416(R14), Y3
 #line 53 "view.go"
 	VTESTPS Y3, Y3
-	JEQ avx2_6
+	JEQ avx2_5
 #line 53 "view.go"
-	VDIVPS 1280(R14), Y2, Y3
+	VROUNDPS $9, Y0, Y3
 #line 53 "view.go"
-	VROUNDPS $9, Y3, Y3
-#line 53 "view.go"
-	VMULPS 1280(R14), Y3, Y3
-#line 53 "view.go"
-	VANDNPS Y3, Y0, Y3
-#line 53 "view.go"
-	VSUBPS Y3, Y2, Y2
-avx2_6:
-#line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y2, Y3
-#line 53 "view.go"
-	VPCMPEQD Y4, Y4, Y4
-#line 53 "view.go"
-	VXORPS Y4, Y3, Y5
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y2, Y4
-#line 53 "view.go"
-	VCMPPS $0, Y2, Y2, Y6
-#line 53 "view.go"
-	VANDPS Y2, Y6, Y6
-#line 53 "view.go"
-	VCVTTPS2DQ Y6, Y6
-#line 53 "view.go"
-	VBLENDVPS Y3, Y1, Y6, Y6
-#line 53 "view.go"
-	VANDNPS Y4, Y3, Y3
-#line 53 "view.go"
-	VBLENDVPS Y3, Y6, Y1, Y3
-#line 53 "view.go"
-	VCMPPS $1, Y8, Y2, Y6
-#line 53 "view.go"
-	VANDNPS Y5, Y4, Y4
-#line 53 "view.go"
-	VANDPS Y6, Y4, Y5
-#line 53 "view.go"
-	VBLENDVPS Y5, 960(R14), Y3, Y3
-#line 53 "view.go"
-	VANDNPS Y4, Y6, Y4
-#line 53 "view.go"
-	VANDNPS Y3, Y4, Y3
-#line 53 "view.go"
-	VPMINSD 2688(R14), Y3, Y3
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y3, Y3
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y2, Y4
-#line 53 "view.go"
-	VCMPPS $1, 1280(R14), Y2, Y2
-#line 53 "view.go"
-	VANDPS Y2, Y4, Y2
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y4
-#line 53 "view.go"
-	VANDNPS Y3, Y4, Y3
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y4
-#line 53 "view.go"
-	VANDNPS Y2, Y4, Y2
-#line 53 "view.go"
-	VORPS 128(R14), Y2, Y2
-avx2_7:
-#line 53 "view.go"
-	VMOVAPS 1856(R14), Y4
-#line 53 "view.go"
-	VSUBPS 2304(R14), Y4, Y4
-#line 50 "view.go"
-	VXORPS Y5, Y5, Y5
-#line 53 "view.go"
-	VMOVAPS 4480(R14), Y6
-#line 53 "view.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_82
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y4, Y4
+	VDIVPS 960(R14), Y3, Y4
 #line 53 "view.go"
 	VROUNDPS $9, Y4, Y4
 #line 53 "view.go"
-	VMOVAPS 4416(R14), Y5
+	VMULPS 960(R14), Y4, Y4
 #line 53 "view.go"
-	VTESTPS Y5, Y5
-	JEQ avx2_10
+	VSUBPS Y4, Y3, Y3
 #line 53 "view.go"
-	VDIVPS 1216(R14), Y4, Y5
+	VROUNDPS $9, Y1, Y4
+#line 53 "view.go"
+	VDIVPS 896(R14), Y4, Y5
 #line 53 "view.go"
 	VROUNDPS $9, Y5, Y5
 #line 53 "view.go"
-	VMULPS 1216(R14), Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y5, Y0, Y5
+	VMULPS 896(R14), Y5, Y5
 #line 53 "view.go"
 	VSUBPS Y5, Y4, Y4
-avx2_10:
 #line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y4, Y5
+	VROUNDPS $9, Y2, Y5
 #line 53 "view.go"
-	VPCMPEQD Y6, Y6, Y6
-#line 53 "view.go"
-	VXORPS Y6, Y5, Y7
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y4, Y6
-#line 53 "view.go"
-	VCMPPS $0, Y4, Y4, Y9
-#line 53 "view.go"
-	VANDPS Y4, Y9, Y9
-#line 53 "view.go"
-	VCVTTPS2DQ Y9, Y9
-#line 53 "view.go"
-	VBLENDVPS Y5, Y1, Y9, Y9
-#line 53 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 53 "view.go"
-	VBLENDVPS Y5, Y9, Y1, Y5
-#line 53 "view.go"
-	VCMPPS $1, Y8, Y4, Y9
-#line 53 "view.go"
-	VANDNPS Y7, Y6, Y6
-#line 53 "view.go"
-	VANDPS Y9, Y6, Y7
-#line 53 "view.go"
-	VBLENDVPS Y7, 960(R14), Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y6, Y9, Y6
-#line 53 "view.go"
-	VANDNPS Y5, Y6, Y5
-#line 53 "view.go"
-	VPMINSD 2624(R14), Y5, Y5
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y5, Y5
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y4, Y6
-#line 53 "view.go"
-	VCMPPS $1, 1216(R14), Y4, Y4
-#line 53 "view.go"
-	VANDPS Y4, Y6, Y4
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y6
-#line 53 "view.go"
-	VANDNPS Y5, Y6, Y5
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y6
-#line 53 "view.go"
-	VANDNPS Y4, Y6, Y4
-#line 53 "view.go"
-	VORPS 64(R14), Y4, Y4
-avx2_11:
-#line 53 "view.go"
-	VMOVAPS 1792(R14), Y6
-#line 53 "view.go"
-	VSUBPS 2240(R14), Y6, Y6
-#line 50 "view.go"
-	VXORPS Y7, Y7, Y7
-#line 53 "view.go"
-	VMOVAPS 4352(R14), Y9
-#line 53 "view.go"
-	VTESTPS Y9, Y9
-	JEQ avx2_84
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y6, Y6
+	VDIVPS 832(R14), Y5, Y6
 #line 53 "view.go"
 	VROUNDPS $9, Y6, Y6
 #line 53 "view.go"
-	VMOVAPS 4288(R14), Y7
+	VMULPS 832(R14), Y6, Y6
 #line 53 "view.go"
-	VTESTPS Y7, Y7
-	JEQ avx2_14
+	VSUBPS Y6, Y5, Y5
 #line 53 "view.go"
-	VDIVPS 1152(R14), Y6, Y7
+	VMOVAPS 640(R14), Y6
 #line 53 "view.go"
-	VROUNDPS $9, Y7, Y7
+	VBLENDVPS Y6, Y0, Y3, Y0
 #line 53 "view.go"
-	VMULPS 1152(R14), Y7, Y7
+	VMOVAPS 640(R14), Y3
 #line 53 "view.go"
-	VANDNPS Y7, Y0, Y7
+	VBLENDVPS Y3, Y1, Y4, Y1
 #line 53 "view.go"
-	VSUBPS Y7, Y6, Y6
-avx2_14:
+	VMOVAPS 640(R14), Y3
 #line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y6, Y7
+	VBLENDVPS Y3, Y2, Y5, Y2
+avx2_5:
 #line 53 "view.go"
-	VPCMPEQD Y9, Y9, Y9
+	VCMPPS $13, 960(R14), Y0, Y3
 #line 53 "view.go"
-	VXORPS Y9, Y7, Y10
+	VMOVAPS 1536(R14), Y4
 #line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y6, Y9
+	VANDNPS Y3, Y4, Y4
 #line 53 "view.go"
-	VCMPPS $0, Y6, Y6, Y11
+	VANDPS 2688(R14), Y4, Y5
 #line 53 "view.go"
-	VANDPS Y6, Y11, Y11
+	VANDNPS 1536(R14), Y4, Y4
 #line 53 "view.go"
-	VCVTTPS2DQ Y11, Y11
+	VCMPPS $13, 576(R14), Y0, Y6
 #line 53 "view.go"
-	VBLENDVPS Y7, Y1, Y11, Y11
+	VCMPPS $0, Y0, Y0, Y7
 #line 53 "view.go"
-	VANDNPS Y9, Y7, Y7
+	VANDPS Y0, Y7, Y7
 #line 53 "view.go"
-	VBLENDVPS Y7, Y11, Y1, Y7
+	VCVTTPS2DQ Y7, Y7
 #line 53 "view.go"
-	VCMPPS $1, Y8, Y6, Y11
+	VCMPPS $13, 768(R14), Y0, Y0
 #line 53 "view.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y0, 704(R14), Y7, Y0
 #line 53 "view.go"
-	VANDPS Y11, Y9, Y10
+	VANDNPS 2752(R14), Y3, Y3
 #line 53 "view.go"
-	VBLENDVPS Y10, 960(R14), Y7, Y7
+	VANDPS Y6, Y3, Y7
 #line 53 "view.go"
-	VANDNPS Y9, Y11, Y9
+	VBLENDVPS Y7, Y0, Y5, Y0
 #line 53 "view.go"
-	VANDNPS Y7, Y9, Y7
+	VANDNPS Y4, Y7, Y4
 #line 53 "view.go"
-	VPMINSD 2560(R14), Y7, Y7
+	VORPS Y4, Y7, Y4
 #line 53 "view.go"
-	VPMAXSD 896(R14), Y7, Y7
+	VANDNPS Y3, Y6, Y3
 #line 53 "view.go"
-	VCMPPS $13, Y8, Y6, Y9
+	VANDNPS Y0, Y3, Y0
 #line 53 "view.go"
-	VCMPPS $1, 1152(R14), Y6, Y6
+	VANDNPS Y4, Y3, Y3
 #line 53 "view.go"
-	VANDPS Y6, Y9, Y6
+	VCMPPS $13, 896(R14), Y1, Y4
 #line 53 "view.go"
-	VMOVAPS 0(R14), Y9
+	VMOVAPS 1472(R14), Y5
 #line 53 "view.go"
-	VANDNPS Y7, Y9, Y7
+	VANDNPS Y4, Y5, Y5
 #line 53 "view.go"
-	VMOVAPS 0(R14), Y9
+	VANDPS 2560(R14), Y5, Y6
+#line 53 "view.go"
+	VANDNPS 1472(R14), Y5, Y5
+#line 53 "view.go"
+	VCMPPS $13, 576(R14), Y1, Y7
+#line 53 "view.go"
+	VCMPPS $0, Y1, Y1, Y8
+#line 53 "view.go"
+	VANDPS Y1, Y8, Y8
+#line 53 "view.go"
+	VCVTTPS2DQ Y8, Y8
+#line 53 "view.go"
+	VCMPPS $13, 768(R14), Y1, Y1
+#line 53 "view.go"
+	VBLENDVPS Y1, 704(R14), Y8, Y1
+#line 53 "view.go"
+	VANDNPS 2624(R14), Y4, Y4
+#line 53 "view.go"
+	VANDPS Y7, Y4, Y8
+#line 53 "view.go"
+	VBLENDVPS Y8, Y1, Y6, Y1
+#line 53 "view.go"
+	VANDNPS Y5, Y8, Y5
+#line 53 "view.go"
+	VORPS Y5, Y8, Y5
+#line 53 "view.go"
+	VANDNPS Y4, Y7, Y4
+#line 53 "view.go"
+	VANDNPS Y1, Y4, Y1
+#line 53 "view.go"
+	VANDNPS Y5, Y4, Y4
+#line 53 "view.go"
+	VCMPPS $13, 832(R14), Y2, Y5
+#line 53 "view.go"
+	VMOVAPS 1408(R14), Y6
+#line 53 "view.go"
+	VANDNPS Y5, Y6, Y6
+#line 53 "view.go"
+	VANDPS 2432(R14), Y6, Y7
+#line 53 "view.go"
+	VANDNPS 1408(R14), Y6, Y6
+#line 53 "view.go"
+	VCMPPS $13, 576(R14), Y2, Y8
+#line 53 "view.go"
+	VCMPPS $0, Y2, Y2, Y9
+#line 53 "view.go"
+	VANDPS Y2, Y9, Y9
+#line 53 "view.go"
+	VCVTTPS2DQ Y9, Y9
+#line 53 "view.go"
+	VCMPPS $13, 768(R14), Y2, Y2
+#line 53 "view.go"
+	VBLENDVPS Y2, 704(R14), Y9, Y2
+#line 53 "view.go"
+	VANDNPS 2496(R14), Y5, Y5
+#line 53 "view.go"
+	VANDPS Y8, Y5, Y9
+#line 53 "view.go"
+	VBLENDVPS Y9, Y2, Y7, Y2
 #line 53 "view.go"
 	VANDNPS Y6, Y9, Y6
 #line 53 "view.go"
-	VORPS 0(R14), Y6, Y6
-avx2_15:
+	VORPS Y6, Y9, Y6
 #line 53 "view.go"
+	VANDNPS Y5, Y8, Y5
+#line 53 "view.go"
+	VANDNPS Y2, Y5, Y2
+#line 53 "view.go"
+	VANDNPS Y6, Y5, Y5
+#line 53 "view.go"
+	VANDPS Y4, Y3, Y3
+#line 53 "view.go"
+	VANDPS Y5, Y3, Y3
+#line 53 "view.go"
+	VMOVAPS Y3, 3136(R14)
+#line 54 "view.go"
+	VPMULLD 1920(R14), Y2, Y2
+#line 54 "view.go"
+	VPADDD Y2, Y1, Y1
+#line 54 "view.go"
+	VPMULLD 1984(R14), Y1, Y1
+#line 54 "view.go"
+	VPADDD Y1, Y0, Y0
+#line 13 "walls.go"
+	VMOVAPS 3712(R14), Y1
+#line 13 "walls.go"
+	VMULPS 3328(R14), Y1, Y1
+#line 13 "walls.go"
+	VMOVAPS Y1, 1344(R14)
+#line 13 "walls.go"
+	VMOVAPS 3712(R14), Y1
+#line 13 "walls.go"
+	VMULPS 3392(R14), Y1, Y1
+#line 13 "walls.go"
+	VMOVAPS Y1, 2944(R14)
+#line 13 "walls.go"
+	VMOVAPS 3712(R14), Y1
+#line 13 "walls.go"
+	VMULPS 3456(R14), Y1, Y1
+#line 13 "walls.go"
+	VMOVAPS Y1, 3008(R14)
+#line 14 "walls.go"
+	VPSRAD $31, Y0, Y1
+#line 14 "walls.go"
+	VPCMPEQD 3904(R14), Y1, Y2
+#line 14 "walls.go"
+	VXORPS 1280(R14), Y0, Y3
+#line 14 "walls.go"
+	VMOVAPS 4160(R14), Y4
+#line 14 "walls.go"
+	VPCMPGTD Y3, Y4, Y4
+#line 14 "walls.go"
 	VANDPS Y4, Y2, Y2
-#line 53 "view.go"
-	VANDPS Y6, Y2, Y2
-#line 53 "view.go"
-	VMOVAPS Y2, 3072(R14)
-#line 54 "view.go"
-	VPMULLD 2048(R14), Y7, Y2
-#line 54 "view.go"
-	VPADDD Y2, Y5, Y2
-#line 54 "view.go"
-	VPMULLD 2112(R14), Y2, Y2
-#line 54 "view.go"
-	VPADDD Y2, Y3, Y2
-#line 13 "walls.go"
-	VMOVAPS 3648(R14), Y3
-#line 13 "walls.go"
-	VMULPS 3264(R14), Y3, Y3
-#line 13 "walls.go"
-	VMOVAPS Y3, 1664(R14)
-#line 13 "walls.go"
-	VMOVAPS 3648(R14), Y3
-#line 13 "walls.go"
-	VMULPS 3328(R14), Y3, Y3
-#line 13 "walls.go"
-	VMOVAPS Y3, 2880(R14)
-#line 13 "walls.go"
-	VMOVAPS 3648(R14), Y3
-#line 13 "walls.go"
-	VMULPS 3392(R14), Y3, Y3
-#line 13 "walls.go"
-	VMOVAPS Y3, 2944(R14)
 #line 14 "walls.go"
-	VPSRAD $31, Y2, Y3
+	VXORPS 1280(R14), Y1, Y4
 #line 14 "walls.go"
-	VPCMPEQD 3840(R14), Y3, Y4
+	VMOVAPS 4096(R14), Y5
 #line 14 "walls.go"
-	VXORPS 1600(R14), Y2, Y5
+	VPCMPGTD Y4, Y5, Y5
 #line 14 "walls.go"
-	VMOVAPS 4096(R14), Y6
+	VORPS Y2, Y5, Y2
 #line 14 "walls.go"
-	VPCMPGTD Y5, Y6, Y6
+	VPCMPEQD Y5, Y5, Y5
 #line 14 "walls.go"
-	VANDPS Y6, Y4, Y4
+	VXORPS Y5, Y2, Y6
 #line 14 "walls.go"
-	VXORPS 1600(R14), Y3, Y6
-#line 14 "walls.go"
-	VMOVAPS 4032(R14), Y7
-#line 14 "walls.go"
-	VPCMPGTD Y6, Y7, Y7
-#line 14 "walls.go"
-	VORPS Y4, Y7, Y4
-#line 14 "walls.go"
-	VPCMPEQD Y7, Y7, Y7
-#line 14 "walls.go"
-	VXORPS Y7, Y4, Y9
-#line 14 "walls.go"
-	VTESTPS Y9, Y9
+	VTESTPS Y6, Y6
 #line 14 "walls.go"
 	JNE avx2_end
 #line 14 "walls.go"
-	VMOVAPS 4224(R14), Y7
+	VMOVAPS 4288(R14), Y5
 #line 14 "walls.go"
-	VTESTPS Y7, Y7
+	VTESTPS Y5, Y5
 #line 14 "walls.go"
 	JNE avx2_end
 #line 14 "walls.go"
-	VPSLLD $2, Y2, Y2
+	VPSLLD $2, Y0, Y0
 #line 14 "walls.go"
-	VANDPS 3904(R14), Y4, Y4
+	VANDPS 3968(R14), Y2, Y2
 #line 14 "walls.go"
-	VXORPS Y9, Y9, Y9
+	VXORPS Y6, Y6, Y6
 #line 14 "walls.go"
-	VMOVAPS Y4, Y7
+	VMOVAPS Y2, Y5
 #line 14 "walls.go"
-	VPGATHERDD Y7, 0(R13)(Y2*1), Y9
+	VPGATHERDD Y5, 0(R13)(Y0*1), Y6
 #line 14 "walls.go"
-	VPCMPEQD 3968(R14), Y9, Y4
+	VPCMPEQD 4032(R14), Y6, Y2
 #line 14 "walls.go"
-	VPCMPEQD Y7, Y7, Y7
+	VPCMPEQD Y5, Y5, Y5
 #line 14 "walls.go"
-	VXORPS Y7, Y4, Y9
+	VXORPS Y5, Y2, Y6
 #line 14 "walls.go"
-	VMOVAPS 1664(R14), Y7
+	VMOVAPS 1344(R14), Y5
+#line 14 "walls.go"
+	VMULPS Y5, Y5, Y5
+#line 14 "walls.go"
+	VMOVAPS 2944(R14), Y7
 #line 14 "walls.go"
 	VMULPS Y7, Y7, Y7
 #line 14 "walls.go"
-	VMOVAPS 2880(R14), Y10
+	VADDPS Y7, Y5, Y5
 #line 14 "walls.go"
-	VMULPS Y10, Y10, Y10
+	VMOVAPS 3008(R14), Y7
 #line 14 "walls.go"
-	VADDPS Y10, Y7, Y7
+	VMULPS Y7, Y7, Y7
 #line 14 "walls.go"
-	VMOVAPS 2944(R14), Y10
+	VADDPS Y7, Y5, Y5
 #line 14 "walls.go"
-	VMULPS Y10, Y10, Y10
+	VCMPPS $1, 4224(R14), Y5, Y5
 #line 14 "walls.go"
-	VADDPS Y10, Y7, Y7
+	VANDNPS Y2, Y5, Y2
 #line 14 "walls.go"
-	VCMPPS $1, 4160(R14), Y7, Y7
+	VORPS Y2, Y6, Y2
 #line 14 "walls.go"
-	VANDNPS Y4, Y7, Y4
+	VMOVAPS Y2, 3200(R14)
 #line 14 "walls.go"
-	VORPS Y4, Y9, Y4
+	VMOVAPS 3200(R14), Y2
 #line 14 "walls.go"
-	VMOVAPS Y4, 3136(R14)
-#line 14 "walls.go"
-	VMOVAPS 3136(R14), Y4
-#line 14 "walls.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_77
-#line 17 "walls.go"
-	VMOVAPS 2176(R14), Y4
-#line 17 "walls.go"
-	VPCMPEQD Y3, Y4, Y3
-#line 17 "walls.go"
-	VMOVAPS 2496(R14), Y4
-#line 17 "walls.go"
-	VPCMPGTD Y5, Y4, Y4
-#line 17 "walls.go"
-	VANDPS Y4, Y3, Y3
-#line 17 "walls.go"
-	VMOVAPS 2432(R14), Y4
-#line 17 "walls.go"
-	VPCMPGTD Y6, Y4, Y4
-#line 17 "walls.go"
-	VORPS Y3, Y4, Y3
-#line 17 "walls.go"
-	VANDNPS 3136(R14), Y3, Y4
-#line 17 "walls.go"
-	VTESTPS Y4, Y4
-#line 17 "walls.go"
-	JNE avx2_end
-#line 17 "walls.go"
-	VMOVAPS 1728(R14), Y4
-#line 17 "walls.go"
-	VANDNPS 3136(R14), Y4, Y4
-#line 17 "walls.go"
-	VTESTPS Y4, Y4
-#line 17 "walls.go"
-	JNE avx2_end
-#line 17 "walls.go"
-	VANDPS 1728(R14), Y3, Y3
-#line 17 "walls.go"
-	VXORPS Y5, Y5, Y5
-#line 17 "walls.go"
-	VMOVAPS Y3, Y4
-#line 17 "walls.go"
-	VPGATHERDD Y4, 0(R12)(Y2*1), Y5
-#line 17 "walls.go"
-	VMOVAPS Y5, 2816(R14)
-#line 18 "walls.go"
-	VMOVAPS 3520(R14), Y2
-#line 18 "walls.go"
-	VANDPS 3136(R14), Y2, Y2
-#line 18 "walls.go"
-	VMOVAPS 3520(R14), Y3
-#line 18 "walls.go"
-	VANDNPS 3072(R14), Y3, Y3
-#line 18 "walls.go"
-	VMOVAPS Y3, 3200(R14)
-#line 18 "walls.go"
 	VTESTPS Y2, Y2
-	JEQ avx2_94
+	JEQ avx2_37
+#line 17 "walls.go"
+	VMOVAPS 2048(R14), Y2
+#line 17 "walls.go"
+	VPCMPEQD Y1, Y2, Y1
+#line 17 "walls.go"
+	VMOVAPS 2368(R14), Y2
+#line 17 "walls.go"
+	VPCMPGTD Y3, Y2, Y2
+#line 17 "walls.go"
+	VANDPS Y2, Y1, Y1
+#line 17 "walls.go"
+	VMOVAPS 2304(R14), Y2
+#line 17 "walls.go"
+	VPCMPGTD Y4, Y2, Y2
+#line 17 "walls.go"
+	VORPS Y1, Y2, Y1
+#line 17 "walls.go"
+	VANDNPS 3200(R14), Y1, Y2
+#line 17 "walls.go"
+	VTESTPS Y2, Y2
+#line 17 "walls.go"
+	JNE avx2_end
+#line 17 "walls.go"
+	VMOVAPS 1600(R14), Y2
+#line 17 "walls.go"
+	VANDNPS 3200(R14), Y2, Y2
+#line 17 "walls.go"
+	VTESTPS Y2, Y2
+#line 17 "walls.go"
+	JNE avx2_end
+#line 17 "walls.go"
+	VANDPS 1600(R14), Y1, Y1
+#line 17 "walls.go"
+	VXORPS Y3, Y3, Y3
+#line 17 "walls.go"
+	VMOVAPS Y1, Y2
+#line 17 "walls.go"
+	VPGATHERDD Y2, 0(R12)(Y0*1), Y3
+#line 17 "walls.go"
+	VMOVAPS Y3, 2880(R14)
+#line 18 "walls.go"
+	VMOVAPS 3584(R14), Y0
+#line 18 "walls.go"
+	VANDPS 3200(R14), Y0, Y0
+#line 18 "walls.go"
+	VMOVAPS 3584(R14), Y1
+#line 18 "walls.go"
+	VANDNPS 3136(R14), Y1, Y1
+#line 18 "walls.go"
+	VMOVAPS Y1, 3264(R14)
+#line 18 "walls.go"
+	VTESTPS Y0, Y0
+	JEQ avx2_44
 #line 39 "walls.go"
-	VMOVAPS 1600(R14), Y3
+	VMOVAPS 1280(R14), Y1
 #line 39 "walls.go"
-	VANDNPS 1664(R14), Y3, Y3
+	VANDNPS 1344(R14), Y1, Y1
 #line 39 "walls.go"
-	VDIVPS 3584(R14), Y3, Y3
+	VDIVPS 3648(R14), Y1, Y1
 #line 39 "walls.go"
-	VROUNDPS $9, Y3, Y3
+	VROUNDPS $9, Y1, Y1
 #line 39 "walls.go"
-	VADDPS 1984(R14), Y3, Y3
+	VADDPS 1856(R14), Y1, Y1
 #line 39 "walls.go"
-	VMOVAPS Y3, 1536(R14)
+	VMOVAPS Y1, 1216(R14)
 #line 40 "walls.go"
-	VMOVAPS 1536(R14), Y3
+	VMOVAPS 1216(R14), Y1
 #line 40 "walls.go"
-	VCMPPS $1, 3712(R14), Y3, Y3
+	VCMPPS $1, 3776(R14), Y1, Y1
 #line 40 "walls.go"
-	VANDPS Y2, Y3, Y4
+	VANDPS Y0, Y1, Y2
 #line 40 "walls.go"
-	VANDNPS Y2, Y3, Y2
+	VANDNPS Y0, Y1, Y0
 #line 40 "walls.go"
-	VMOVAPS Y2, 3008(R14)
-	VXORPS Y2, Y2, Y2
-	VMOVAPS Y2, 1408(R14)
+	VMOVAPS Y0, 3072(R14)
+	VXORPS Y0, Y0, Y0
+	VMOVAPS Y0, 1088(R14)
 #line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
+	VXORPS Y0, Y0, Y0
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
 #line 53 "follow.go"
 	VXORPS Y3, Y3, Y3
 #line 53 "follow.go"
+	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+#line 40 "walls.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_15
+#line 53 "view.go"
+	VBROADCASTSS constants<>+56(SB), Y0
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VMOVAPS Y1, 128(R14)
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VMOVAPS Y1, 192(R14)
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VMOVAPS Y1, 256(R14)
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VMOVAPS Y1, 320(R14)
+	VXORPS Y1, Y1, Y1
+	VMOVAPS Y1, 64(R14)
+	VXORPS Y1, Y1, Y1
+	VMOVAPS Y1, 1088(R14)
+	VXORPS Y1, Y1, Y1
+	VMOVAPS Y1, 1152(R14)
+#line 40 "walls.go"
+	VMOVAPS 1792(R14), Y1
+#line 40 "walls.go"
+	VMOVAPS Y1, 512(R14)
+#line 40 "walls.go"
+	VMOVAPS 1728(R14), Y1
+#line 40 "walls.go"
+	VMOVAPS Y1, 448(R14)
+#line 40 "walls.go"
+	VMOVAPS 1664(R14), Y1
+#line 40 "walls.go"
+	VMOVAPS Y1, 384(R14)
+#line 40 "walls.go"
+	VMOVAPS 2880(R14), Y1
+#line 40 "walls.go"
+	VMOVAPS 3136(R14), Y3
+	PCALIGN $32
+avx2_9:
+#line 44 "walls.go"
+	VCMPPS $2, 1216(R14), Y0, Y4
+#line 44 "walls.go"
+	VANDPS Y4, Y2, Y5
+#line 44 "walls.go"
+	VANDNPS Y2, Y4, Y2
+#line 44 "walls.go"
+	VMOVAPS 128(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y2, 512(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 128(R14)
+#line 44 "walls.go"
+	VMOVAPS 192(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y2, 448(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 192(R14)
+#line 44 "walls.go"
+	VMOVAPS 256(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y2, 384(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 256(R14)
+#line 44 "walls.go"
+	VMOVAPS 320(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y1, Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 320(R14)
+#line 44 "walls.go"
+	VANDPS Y3, Y2, Y4
+#line 44 "walls.go"
+	VANDNPS 64(R14), Y2, Y6
+#line 44 "walls.go"
+	VORPS Y6, Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 64(R14)
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y4
+#line 44 "walls.go"
+	VORPS Y2, Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 1088(R14)
+#line 53 "follow.go"
+	VXORPS Y4, Y4, Y4
+#line 53 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 53 "follow.go"
+	VMOVAPS Y2, 0(R14)
 #line 53 "follow.go"
 	VXORPS Y6, Y6, Y6
+#line 53 "follow.go"
 	VXORPS Y7, Y7, Y7
+#line 53 "follow.go"
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y2, Y2, Y2
+#line 44 "walls.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_42
+#line 45 "walls.go"
+	VDIVPS 1216(R14), Y0, Y2
+#line 45 "walls.go"
+	VMULPS 1344(R14), Y2, Y4
+#line 45 "walls.go"
+	VMULPS 576(R14), Y2, Y2
+#line 45 "walls.go"
+	VADDPS 1792(R14), Y4, Y4
+#line 45 "walls.go"
+	VMOVAPS Y4, 0(R14)
+#line 45 "walls.go"
+	VADDPS 1728(R14), Y2, Y6
+#line 45 "walls.go"
+	VADDPS 1664(R14), Y2, Y7
+#line 45 "walls.go"
+	VMOVAPS 2816(R14), Y2
+#line 45 "walls.go"
+	VANDNPS Y5, Y2, Y2
+#line 45 "walls.go"
+	VTESTPS Y2, Y2
+#line 45 "walls.go"
+	JNE avx2_end
+#line 53 "view.go"
+	VMOVAPS 0(R14), Y2
+#line 53 "view.go"
+	VSUBPS 2240(R14), Y2, Y2
+#line 53 "view.go"
+	VSUBPS 2176(R14), Y6, Y4
+#line 53 "view.go"
+	VSUBPS 2112(R14), Y7, Y8
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y2, Y2
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y4, Y4
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y8, Y8
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y9
+#line 53 "view.go"
+	VANDNPS Y5, Y9, Y9
+#line 53 "view.go"
+	VTESTPS Y9, Y9
+	JEQ avx2_12
+#line 53 "view.go"
+	VROUNDPS $9, Y2, Y9
+#line 53 "view.go"
+	VDIVPS 960(R14), Y9, Y10
+#line 53 "view.go"
+	VROUNDPS $9, Y10, Y10
+#line 53 "view.go"
+	VMULPS 960(R14), Y10, Y10
+#line 53 "view.go"
+	VSUBPS Y10, Y9, Y9
+#line 53 "view.go"
+	VROUNDPS $9, Y4, Y10
+#line 53 "view.go"
+	VDIVPS 896(R14), Y10, Y11
+#line 53 "view.go"
+	VROUNDPS $9, Y11, Y11
+#line 53 "view.go"
+	VMULPS 896(R14), Y11, Y11
+#line 53 "view.go"
+	VSUBPS Y11, Y10, Y10
+#line 53 "view.go"
+	VROUNDPS $9, Y8, Y11
+#line 53 "view.go"
+	VDIVPS 832(R14), Y11, Y12
+#line 53 "view.go"
+	VROUNDPS $9, Y12, Y12
+#line 53 "view.go"
+	VMULPS 832(R14), Y12, Y12
+#line 53 "view.go"
+	VSUBPS Y12, Y11, Y11
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y12
+#line 53 "view.go"
+	VBLENDVPS Y12, Y2, Y9, Y2
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y9
+#line 53 "view.go"
+	VBLENDVPS Y9, Y4, Y10, Y4
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y9
+#line 53 "view.go"
+	VBLENDVPS Y9, Y8, Y11, Y8
+avx2_12:
+#line 53 "view.go"
+	VCMPPS $13, 960(R14), Y2, Y9
+#line 53 "view.go"
+	VMOVAPS 1536(R14), Y10
+#line 53 "view.go"
+	VANDNPS Y9, Y10, Y10
+#line 53 "view.go"
+	VANDPS 2688(R14), Y10, Y11
+#line 53 "view.go"
+	VANDNPS 1536(R14), Y10, Y10
+#line 53 "view.go"
+	VCMPPS $13, 576(R14), Y2, Y12
+#line 53 "view.go"
+	VCMPPS $0, Y2, Y2, Y13
+#line 53 "view.go"
+	VANDPS Y2, Y13, Y13
+#line 53 "view.go"
+	VCVTTPS2DQ Y13, Y13
+#line 53 "view.go"
+	VCMPPS $13, 768(R14), Y2, Y2
+#line 53 "view.go"
+	VBLENDVPS Y2, 704(R14), Y13, Y2
+#line 53 "view.go"
+	VANDNPS 2752(R14), Y9, Y9
+#line 53 "view.go"
+	VANDPS Y12, Y9, Y13
+#line 53 "view.go"
+	VBLENDVPS Y13, Y2, Y11, Y2
+#line 53 "view.go"
+	VANDNPS Y10, Y13, Y10
+#line 53 "view.go"
+	VORPS Y10, Y13, Y10
+#line 53 "view.go"
+	VANDNPS Y9, Y12, Y9
+#line 53 "view.go"
+	VANDNPS Y2, Y9, Y2
+#line 53 "view.go"
+	VANDNPS Y10, Y9, Y9
+#line 53 "view.go"
+	VCMPPS $13, 896(R14), Y4, Y10
+#line 53 "view.go"
+	VMOVAPS 1472(R14), Y11
+#line 53 "view.go"
+	VANDNPS Y10, Y11, Y11
+#line 53 "view.go"
+	VANDPS 2560(R14), Y11, Y12
+#line 53 "view.go"
+	VANDNPS 1472(R14), Y11, Y11
+#line 53 "view.go"
+	VCMPPS $13, 576(R14), Y4, Y13
+#line 53 "view.go"
+	VCMPPS $0, Y4, Y4, Y14
+#line 53 "view.go"
+	VANDPS Y4, Y14, Y14
+#line 53 "view.go"
+	VCVTTPS2DQ Y14, Y14
+#line 53 "view.go"
+	VCMPPS $13, 768(R14), Y4, Y4
+#line 53 "view.go"
+	VBLENDVPS Y4, 704(R14), Y14, Y4
+#line 53 "view.go"
+	VANDNPS 2624(R14), Y10, Y10
+#line 53 "view.go"
+	VANDPS Y13, Y10, Y14
+#line 53 "view.go"
+	VBLENDVPS Y14, Y4, Y12, Y4
+#line 53 "view.go"
+	VANDNPS Y11, Y14, Y11
+#line 53 "view.go"
+	VORPS Y11, Y14, Y11
+#line 53 "view.go"
+	VANDNPS Y10, Y13, Y10
+#line 53 "view.go"
+	VANDNPS Y4, Y10, Y4
+#line 53 "view.go"
+	VANDNPS Y11, Y10, Y10
+#line 53 "view.go"
+	VCMPPS $13, 832(R14), Y8, Y11
+#line 53 "view.go"
+	VMOVAPS 1408(R14), Y12
+#line 53 "view.go"
+	VANDNPS Y11, Y12, Y12
+#line 53 "view.go"
+	VANDPS 2432(R14), Y12, Y13
+#line 53 "view.go"
+	VANDNPS 1408(R14), Y12, Y12
+#line 53 "view.go"
+	VCMPPS $13, 576(R14), Y8, Y14
+#line 53 "view.go"
+	VCMPPS $0, Y8, Y8, Y15
+#line 53 "view.go"
+	VANDPS Y8, Y15, Y15
+#line 53 "view.go"
+	VCVTTPS2DQ Y15, Y15
+#line 53 "view.go"
+	VCMPPS $13, 768(R14), Y8, Y8
+#line 53 "view.go"
+	VBLENDVPS Y8, 704(R14), Y15, Y8
+#line 53 "view.go"
+	VANDNPS 2496(R14), Y11, Y11
+#line 53 "view.go"
+	VANDPS Y14, Y11, Y15
+#line 53 "view.go"
+	VBLENDVPS Y15, Y8, Y13, Y8
+#line 53 "view.go"
+	VANDNPS Y12, Y15, Y12
+#line 53 "view.go"
+	VORPS Y12, Y15, Y12
+#line 53 "view.go"
+	VANDNPS Y11, Y14, Y11
+#line 53 "view.go"
+	VANDNPS Y8, Y11, Y8
+#line 53 "view.go"
+	VANDNPS Y12, Y11, Y11
+#line 53 "view.go"
+	VANDPS Y10, Y9, Y9
+#line 53 "view.go"
+	VANDPS Y11, Y9, Y9
+#line 54 "view.go"
+	VPMULLD 1920(R14), Y8, Y8
+#line 54 "view.go"
+	VPADDD Y8, Y4, Y4
+#line 54 "view.go"
+	VPMULLD 1984(R14), Y4, Y4
+#line 54 "view.go"
+	VPADDD Y4, Y2, Y2
+#line 47 "walls.go"
+	VPSRAD $31, Y2, Y4
+#line 47 "walls.go"
+	VPCMPEQD 2048(R14), Y4, Y8
+#line 47 "walls.go"
+	VXORPS 1280(R14), Y2, Y10
+#line 47 "walls.go"
+	VMOVAPS 2368(R14), Y11
+#line 47 "walls.go"
+	VPCMPGTD Y10, Y11, Y10
+#line 47 "walls.go"
+	VANDPS Y10, Y8, Y8
+#line 47 "walls.go"
+	VXORPS 1280(R14), Y4, Y4
+#line 47 "walls.go"
+	VMOVAPS 2304(R14), Y10
+#line 47 "walls.go"
+	VPCMPGTD Y4, Y10, Y4
+#line 47 "walls.go"
+	VORPS Y8, Y4, Y4
+#line 47 "walls.go"
+	VANDNPS Y5, Y4, Y8
+#line 47 "walls.go"
+	VTESTPS Y8, Y8
+#line 47 "walls.go"
+	JNE avx2_end
+#line 47 "walls.go"
+	VMOVAPS 1600(R14), Y8
+#line 47 "walls.go"
+	VANDNPS Y5, Y8, Y8
+#line 47 "walls.go"
+	VTESTPS Y8, Y8
+#line 47 "walls.go"
+	JNE avx2_end
+#line 47 "walls.go"
+	VPSLLD $2, Y2, Y2
+#line 47 "walls.go"
+	VANDPS 1600(R14), Y4, Y4
+#line 47 "walls.go"
+	VXORPS Y8, Y8, Y8
+#line 47 "walls.go"
+	VMOVAPS Y4, Y10
+#line 47 "walls.go"
+	VPGATHERDD Y10, 0(R12)(Y2*1), Y8
+#line 48 "walls.go"
+	VCMPPS $1, Y8, Y1, Y2
+#line 48 "walls.go"
+	VANDPS Y5, Y2, Y4
+#line 48 "walls.go"
+	VMOVAPS 128(R14), Y10
+#line 48 "walls.go"
+	VBLENDVPS Y4, 512(R14), Y10, Y10
+#line 48 "walls.go"
+	VMOVAPS 192(R14), Y11
+#line 48 "walls.go"
+	VBLENDVPS Y4, 448(R14), Y11, Y11
+#line 48 "walls.go"
+	VMOVAPS 256(R14), Y12
+#line 48 "walls.go"
+	VBLENDVPS Y4, 384(R14), Y12, Y12
+#line 48 "walls.go"
+	VMOVAPS 320(R14), Y13
+#line 48 "walls.go"
+	VBLENDVPS Y4, Y1, Y13, Y13
+#line 48 "walls.go"
+	VANDPS Y3, Y4, Y14
+#line 48 "walls.go"
+	VANDNPS 64(R14), Y4, Y15
+#line 48 "walls.go"
+	VORPS Y15, Y14, Y14
+#line 48 "walls.go"
+	VMOVAPS 1152(R14), Y15
+#line 48 "walls.go"
+	VORPS Y4, Y15, Y4
+#line 48 "walls.go"
+	VANDNPS Y5, Y2, Y2
+#line 48 "walls.go"
+	VANDPS Y3, Y2, Y5
+#line 48 "walls.go"
+	VANDNPS Y2, Y3, Y2
+#line 48 "walls.go"
+	VANDPS Y9, Y5, Y3
+#line 48 "walls.go"
+	VORPS Y3, Y2, Y2
+#line 48 "walls.go"
+	VANDNPS Y5, Y9, Y3
+#line 48 "walls.go"
+	VBLENDVPS Y3, 512(R14), Y10, Y5
+#line 48 "walls.go"
+	VMOVAPS Y5, 128(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, 448(R14), Y11, Y5
+#line 48 "walls.go"
+	VMOVAPS Y5, 192(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, 384(R14), Y12, Y5
+#line 48 "walls.go"
+	VMOVAPS Y5, 256(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, Y1, Y13, Y1
+#line 48 "walls.go"
+	VMOVAPS Y1, 320(R14)
+#line 48 "walls.go"
+	VANDNPS Y14, Y3, Y1
+#line 48 "walls.go"
+	VORPS Y1, Y3, Y1
+#line 48 "walls.go"
+	VMOVAPS Y1, 64(R14)
+#line 48 "walls.go"
+	VORPS Y3, Y4, Y1
+#line 48 "walls.go"
+	VMOVAPS Y1, 1152(R14)
+#line 44 "walls.go"
+	VADDPS 1856(R14), Y0, Y0
+#line 44 "walls.go"
+	VANDPS Y9, Y2, Y3
+avx2_13:
+#line 44 "walls.go"
+	SUBQ $131, DX
+#line 44 "walls.go"
+	CMPQ DX, $0
+#line 44 "walls.go"
+	JLT avx2_end
+#line 44 "walls.go"
+	VTESTPS Y2, Y2
+	JNE avx2_40
+#line 44 "walls.go"
+	VMOVAPS 1152(R14), Y0
+#line 44 "walls.go"
+	VANDPS 3136(R14), Y0, Y2
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y0
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Y1
+#line 44 "walls.go"
+	VBLENDVPS Y0, 128(R14), Y1, Y0
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y1
+#line 44 "walls.go"
+	VMOVAPS 1728(R14), Y3
+#line 44 "walls.go"
+	VBLENDVPS Y1, 192(R14), Y3, Y1
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y3
+#line 44 "walls.go"
+	VMOVAPS 1664(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y3, 256(R14), Y4, Y3
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y4
+#line 44 "walls.go"
+	VMOVAPS 2880(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, 320(R14), Y5, Y4
+#line 44 "walls.go"
+	VMOVAPS 64(R14), Y5
+#line 44 "walls.go"
+	VANDPS 1088(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y6
+#line 44 "walls.go"
+	VANDNPS Y2, Y6, Y2
+#line 44 "walls.go"
+	VORPS Y2, Y5, Y5
+avx2_15:
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y2
+#line 44 "walls.go"
+	VANDNPS 1088(R14), Y2, Y2
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y6, 1792(R14), Y0, Y0
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y6, 1728(R14), Y1, Y1
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y6, 1664(R14), Y3, Y3
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y6, 2880(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS 3136(R14), Y6
+#line 44 "walls.go"
+	VANDPS 3072(R14), Y6, Y6
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y7
+#line 44 "walls.go"
+	VANDNPS Y5, Y7, Y5
+#line 44 "walls.go"
+	VORPS Y5, Y6, Y5
+#line 44 "walls.go"
+	VANDPS 3584(R14), Y2, Y6
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Y7
+#line 44 "walls.go"
+	VBLENDVPS Y6, Y0, Y7, Y7
+#line 44 "walls.go"
+	VMOVAPS 1728(R14), Y8
+#line 44 "walls.go"
+	VBLENDVPS Y6, Y1, Y8, Y8
+#line 44 "walls.go"
+	VMOVAPS 1664(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y6, Y3, Y9, Y9
+#line 44 "walls.go"
+	VMOVAPS 2880(R14), Y10
+#line 44 "walls.go"
+	VBLENDVPS Y6, Y4, Y10, Y10
+#line 44 "walls.go"
+	VANDPS Y5, Y6, Y11
+#line 44 "walls.go"
+	VANDNPS 3264(R14), Y6, Y6
+#line 44 "walls.go"
+	VORPS Y6, Y11, Y6
+#line 44 "walls.go"
+	VANDNPS 3584(R14), Y2, Y2
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y0, Y7, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 1792(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y1, Y8, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 1728(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y3, Y9, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 1664(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y4, Y10, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 2880(R14)
+#line 44 "walls.go"
+	VANDPS Y5, Y2, Y0
+#line 44 "walls.go"
+	VANDNPS Y6, Y2, Y1
+#line 44 "walls.go"
+	VORPS Y1, Y0, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 3264(R14)
+#line 44 "walls.go"
+	VANDNPS 3328(R14), Y2, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 3136(R14)
+avx2_16:
+#line 21 "walls.go"
+	VMOVAPS 3520(R14), Y0
+#line 21 "walls.go"
+	VANDPS 3200(R14), Y0, Y0
+#line 21 "walls.go"
+	VMOVAPS 3520(R14), Y1
+#line 21 "walls.go"
+	VANDNPS 3264(R14), Y1, Y1
+#line 21 "walls.go"
+	VMOVAPS Y1, 1152(R14)
+#line 21 "walls.go"
+	VTESTPS Y0, Y0
+	JEQ avx2_49
+#line 39 "walls.go"
+	VMOVAPS 1280(R14), Y1
+#line 39 "walls.go"
+	VANDNPS 2944(R14), Y1, Y1
+#line 39 "walls.go"
+	VDIVPS 3648(R14), Y1, Y1
+#line 39 "walls.go"
+	VROUNDPS $9, Y1, Y1
+#line 39 "walls.go"
+	VADDPS 1856(R14), Y1, Y1
+#line 39 "walls.go"
+	VMOVAPS Y1, 1344(R14)
+#line 40 "walls.go"
+	VMOVAPS 1344(R14), Y1
+#line 40 "walls.go"
+	VCMPPS $1, 3776(R14), Y1, Y1
+#line 40 "walls.go"
+	VANDPS Y0, Y1, Y2
+#line 40 "walls.go"
+	VANDNPS Y0, Y1, Y0
+#line 40 "walls.go"
+	VMOVAPS Y0, 3072(R14)
+	VXORPS Y0, Y0, Y0
+	VMOVAPS Y0, 1088(R14)
+#line 53 "follow.go"
+	VXORPS Y0, Y0, Y0
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VXORPS Y3, Y3, Y3
+#line 53 "follow.go"
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+#line 40 "walls.go"
+	VTESTPS Y2, Y2
+	JEQ avx2_25
+#line 53 "view.go"
+	VBROADCASTSS constants<>+56(SB), Y0
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VMOVAPS Y1, 128(R14)
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VMOVAPS Y1, 192(R14)
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VMOVAPS Y1, 256(R14)
+#line 53 "follow.go"
+	VXORPS Y1, Y1, Y1
+#line 53 "follow.go"
+	VMOVAPS Y1, 320(R14)
+	VXORPS Y1, Y1, Y1
+	VMOVAPS Y1, 64(R14)
+	VXORPS Y1, Y1, Y1
+	VMOVAPS Y1, 1088(R14)
+	VXORPS Y1, Y1, Y1
+	VMOVAPS Y1, 1216(R14)
+#line 40 "walls.go"
+	VMOVAPS 1792(R14), Y1
+#line 40 "walls.go"
+	VMOVAPS Y1, 512(R14)
+#line 40 "walls.go"
+	VMOVAPS 1728(R14), Y1
+#line 40 "walls.go"
+	VMOVAPS Y1, 448(R14)
+#line 40 "walls.go"
+	VMOVAPS 1664(R14), Y1
+#line 40 "walls.go"
+	VMOVAPS Y1, 384(R14)
+#line 40 "walls.go"
+	VMOVAPS 2880(R14), Y1
+#line 40 "walls.go"
+	VMOVAPS 3264(R14), Y3
+	PCALIGN $32
+avx2_19:
+#line 44 "walls.go"
+	VCMPPS $2, 1344(R14), Y0, Y4
+#line 44 "walls.go"
+	VANDPS Y4, Y2, Y5
+#line 44 "walls.go"
+	VANDNPS Y2, Y4, Y2
+#line 44 "walls.go"
+	VMOVAPS 128(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y2, 512(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 128(R14)
+#line 44 "walls.go"
+	VMOVAPS 192(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y2, 448(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 192(R14)
+#line 44 "walls.go"
+	VMOVAPS 256(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y2, 384(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 256(R14)
+#line 44 "walls.go"
+	VMOVAPS 320(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y1, Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 320(R14)
+#line 44 "walls.go"
+	VANDPS Y3, Y2, Y4
+#line 44 "walls.go"
+	VANDNPS 64(R14), Y2, Y6
+#line 44 "walls.go"
+	VORPS Y6, Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 64(R14)
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y4
+#line 44 "walls.go"
+	VORPS Y2, Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS Y4, 1088(R14)
+#line 53 "follow.go"
+	VXORPS Y4, Y4, Y4
+#line 53 "follow.go"
+	VXORPS Y2, Y2, Y2
+#line 53 "follow.go"
+	VMOVAPS Y2, 0(R14)
+#line 53 "follow.go"
+	VXORPS Y6, Y6, Y6
+#line 53 "follow.go"
+	VXORPS Y7, Y7, Y7
+#line 53 "follow.go"
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y2, Y2, Y2
+#line 44 "walls.go"
+	VTESTPS Y5, Y5
+	JEQ avx2_47
+#line 45 "walls.go"
+	VDIVPS 1344(R14), Y0, Y2
+#line 45 "walls.go"
+	VMULPS 576(R14), Y2, Y4
+#line 45 "walls.go"
+	VMULPS 2944(R14), Y2, Y2
+#line 45 "walls.go"
+	VMOVAPS 1792(R14), Y6
+#line 45 "walls.go"
+	VADDPS Y4, Y6, Y6
+#line 45 "walls.go"
+	VMOVAPS Y6, 0(R14)
+#line 45 "walls.go"
+	VMOVAPS 1728(R14), Y6
+#line 45 "walls.go"
+	VADDPS Y2, Y6, Y6
+#line 45 "walls.go"
+	VMOVAPS 1664(R14), Y2
+#line 45 "walls.go"
+	VADDPS Y4, Y2, Y7
+#line 45 "walls.go"
+	VMOVAPS 2816(R14), Y2
+#line 45 "walls.go"
+	VANDNPS Y5, Y2, Y2
+#line 45 "walls.go"
+	VTESTPS Y2, Y2
+#line 45 "walls.go"
+	JNE avx2_end
+#line 53 "view.go"
+	VMOVAPS 0(R14), Y2
+#line 53 "view.go"
+	VSUBPS 2240(R14), Y2, Y2
+#line 53 "view.go"
+	VSUBPS 2176(R14), Y6, Y4
+#line 53 "view.go"
+	VSUBPS 2112(R14), Y7, Y8
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y2, Y2
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y4, Y4
+#line 53 "view.go"
+	VDIVPS 1024(R14), Y8, Y8
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y9
+#line 53 "view.go"
+	VANDNPS Y5, Y9, Y9
+#line 53 "view.go"
+	VTESTPS Y9, Y9
+	JEQ avx2_22
+#line 53 "view.go"
+	VROUNDPS $9, Y2, Y9
+#line 53 "view.go"
+	VDIVPS 960(R14), Y9, Y10
+#line 53 "view.go"
+	VROUNDPS $9, Y10, Y10
+#line 53 "view.go"
+	VMULPS 960(R14), Y10, Y10
+#line 53 "view.go"
+	VSUBPS Y10, Y9, Y9
+#line 53 "view.go"
+	VROUNDPS $9, Y4, Y10
+#line 53 "view.go"
+	VDIVPS 896(R14), Y10, Y11
+#line 53 "view.go"
+	VROUNDPS $9, Y11, Y11
+#line 53 "view.go"
+	VMULPS 896(R14), Y11, Y11
+#line 53 "view.go"
+	VSUBPS Y11, Y10, Y10
+#line 53 "view.go"
+	VROUNDPS $9, Y8, Y11
+#line 53 "view.go"
+	VDIVPS 832(R14), Y11, Y12
+#line 53 "view.go"
+	VROUNDPS $9, Y12, Y12
+#line 53 "view.go"
+	VMULPS 832(R14), Y12, Y12
+#line 53 "view.go"
+	VSUBPS Y12, Y11, Y11
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y12
+#line 53 "view.go"
+	VBLENDVPS Y12, Y2, Y9, Y2
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y9
+#line 53 "view.go"
+	VBLENDVPS Y9, Y4, Y10, Y4
+#line 53 "view.go"
+	VMOVAPS 640(R14), Y9
+#line 53 "view.go"
+	VBLENDVPS Y9, Y8, Y11, Y8
+avx2_22:
+#line 53 "view.go"
+	VCMPPS $13, 960(R14), Y2, Y9
+#line 53 "view.go"
+	VMOVAPS 1536(R14), Y10
+#line 53 "view.go"
+	VANDNPS Y9, Y10, Y10
+#line 53 "view.go"
+	VANDPS 2688(R14), Y10, Y11
+#line 53 "view.go"
+	VANDNPS 1536(R14), Y10, Y10
+#line 53 "view.go"
+	VCMPPS $13, 576(R14), Y2, Y12
+#line 53 "view.go"
+	VCMPPS $0, Y2, Y2, Y13
+#line 53 "view.go"
+	VANDPS Y2, Y13, Y13
+#line 53 "view.go"
+	VCVTTPS2DQ Y13, Y13
+#line 53 "view.go"
+	VCMPPS $13, 768(R14), Y2, Y2
+#line 53 "view.go"
+	VBLENDVPS Y2, 704(R14), Y13, Y2
+#line 53 "view.go"
+	VANDNPS 2752(R14), Y9, Y9
+#line 53 "view.go"
+	VANDPS Y12, Y9, Y13
+#line 53 "view.go"
+	VBLENDVPS Y13, Y2, Y11, Y2
+#line 53 "view.go"
+	VANDNPS Y10, Y13, Y10
+#line 53 "view.go"
+	VORPS Y10, Y13, Y10
+#line 53 "view.go"
+	VANDNPS Y9, Y12, Y9
+#line 53 "view.go"
+	VANDNPS Y2, Y9, Y2
+#line 53 "view.go"
+	VANDNPS Y10, Y9, Y9
+#line 53 "view.go"
+	VCMPPS $13, 896(R14), Y4, Y10
+#line 53 "view.go"
+	VMOVAPS 1472(R14), Y11
+#line 53 "view.go"
+	VANDNPS Y10, Y11, Y11
+#line 53 "view.go"
+	VANDPS 2560(R14), Y11, Y12
+#line 53 "view.go"
+	VANDNPS 1472(R14), Y11, Y11
+#line 53 "view.go"
+	VCMPPS $13, 576(R14), Y4, Y13
+#line 53 "view.go"
+	VCMPPS $0, Y4, Y4, Y14
+#line 53 "view.go"
+	VANDPS Y4, Y14, Y14
+#line 53 "view.go"
+	VCVTTPS2DQ Y14, Y14
+#line 53 "view.go"
+	VCMPPS $13, 768(R14), Y4, Y4
+#line 53 "view.go"
+	VBLENDVPS Y4, 704(R14), Y14, Y4
+#line 53 "view.go"
+	VANDNPS 2624(R14), Y10, Y10
+#line 53 "view.go"
+	VANDPS Y13, Y10, Y14
+#line 53 "view.go"
+	VBLENDVPS Y14, Y4, Y12, Y4
+#line 53 "view.go"
+	VANDNPS Y11, Y14, Y11
+#line 53 "view.go"
+	VORPS Y11, Y14, Y11
+#line 53 "view.go"
+	VANDNPS Y10, Y13, Y10
+#line 53 "view.go"
+	VANDNPS Y4, Y10, Y4
+#line 53 "view.go"
+	VANDNPS Y11, Y10, Y10
+#line 53 "view.go"
+	VCMPPS $13, 832(R14), Y8, Y11
+#line 53 "view.go"
+	VMOVAPS 1408(R14), Y12
+#line 53 "view.go"
+	VANDNPS Y11, Y12, Y12
+#line 53 "view.go"
+	VANDPS 2432(R14), Y12, Y13
+#line 53 "view.go"
+	VANDNPS 1408(R14), Y12, Y12
+#line 53 "view.go"
+	VCMPPS $13, 576(R14), Y8, Y14
+#line 53 "view.go"
+	VCMPPS $0, Y8, Y8, Y15
+#line 53 "view.go"
+	VANDPS Y8, Y15, Y15
+#line 53 "view.go"
+	VCVTTPS2DQ Y15, Y15
+#line 53 "view.go"
+	VCMPPS $13, 768(R14), Y8, Y8
+#line 53 "view.go"
+	VBLENDVPS Y8, 704(R14), Y15, Y8
+#line 53 "view.go"
+	VANDNPS 2496(R14), Y11, Y11
+#line 53 "view.go"
+	VANDPS Y14, Y11, Y15
+#line 53 "view.go"
+	VBLENDVPS Y15, Y8, Y13, Y8
+#line 53 "view.go"
+	VANDNPS Y12, Y15, Y12
+#line 53 "view.go"
+	VORPS Y12, Y15, Y12
+#line 53 "view.go"
+	VANDNPS Y11, Y14, Y11
+#line 53 "view.go"
+	VANDNPS Y8, Y11, Y8
+#line 53 "view.go"
+	VANDNPS Y12, Y11, Y11
+#line 53 "view.go"
+	VANDPS Y10, Y9, Y9
+#line 53 "view.go"
+	VANDPS Y11, Y9, Y9
+#line 54 "view.go"
+	VPMULLD 1920(R14), Y8, Y8
+#line 54 "view.go"
+	VPADDD Y8, Y4, Y4
+#line 54 "view.go"
+	VPMULLD 1984(R14), Y4, Y4
+#line 54 "view.go"
+	VPADDD Y4, Y2, Y2
+#line 47 "walls.go"
+	VPSRAD $31, Y2, Y4
+#line 47 "walls.go"
+	VPCMPEQD 2048(R14), Y4, Y8
+#line 47 "walls.go"
+	VXORPS 1280(R14), Y2, Y10
+#line 47 "walls.go"
+	VMOVAPS 2368(R14), Y11
+#line 47 "walls.go"
+	VPCMPGTD Y10, Y11, Y10
+#line 47 "walls.go"
+	VANDPS Y10, Y8, Y8
+#line 47 "walls.go"
+	VXORPS 1280(R14), Y4, Y4
+#line 47 "walls.go"
+	VMOVAPS 2304(R14), Y10
+#line 47 "walls.go"
+	VPCMPGTD Y4, Y10, Y4
+#line 47 "walls.go"
+	VORPS Y8, Y4, Y4
+#line 47 "walls.go"
+	VANDNPS Y5, Y4, Y8
+#line 47 "walls.go"
+	VTESTPS Y8, Y8
+#line 47 "walls.go"
+	JNE avx2_end
+#line 47 "walls.go"
+	VMOVAPS 1600(R14), Y8
+#line 47 "walls.go"
+	VANDNPS Y5, Y8, Y8
+#line 47 "walls.go"
+	VTESTPS Y8, Y8
+#line 47 "walls.go"
+	JNE avx2_end
+#line 47 "walls.go"
+	VPSLLD $2, Y2, Y2
+#line 47 "walls.go"
+	VANDPS 1600(R14), Y4, Y4
+#line 47 "walls.go"
+	VXORPS Y8, Y8, Y8
+#line 47 "walls.go"
+	VMOVAPS Y4, Y10
+#line 47 "walls.go"
+	VPGATHERDD Y10, 0(R12)(Y2*1), Y8
+#line 48 "walls.go"
+	VCMPPS $1, Y8, Y1, Y2
+#line 48 "walls.go"
+	VANDPS Y5, Y2, Y4
+#line 48 "walls.go"
+	VMOVAPS 128(R14), Y10
+#line 48 "walls.go"
+	VBLENDVPS Y4, 512(R14), Y10, Y10
+#line 48 "walls.go"
+	VMOVAPS 192(R14), Y11
+#line 48 "walls.go"
+	VBLENDVPS Y4, 448(R14), Y11, Y11
+#line 48 "walls.go"
+	VMOVAPS 256(R14), Y12
+#line 48 "walls.go"
+	VBLENDVPS Y4, 384(R14), Y12, Y12
+#line 48 "walls.go"
+	VMOVAPS 320(R14), Y13
+#line 48 "walls.go"
+	VBLENDVPS Y4, Y1, Y13, Y13
+#line 48 "walls.go"
+	VANDPS Y3, Y4, Y14
+#line 48 "walls.go"
+	VANDNPS 64(R14), Y4, Y15
+#line 48 "walls.go"
+	VORPS Y15, Y14, Y14
+#line 48 "walls.go"
+	VMOVAPS 1216(R14), Y15
+#line 48 "walls.go"
+	VORPS Y4, Y15, Y4
+#line 48 "walls.go"
+	VANDNPS Y5, Y2, Y2
+#line 48 "walls.go"
+	VANDPS Y3, Y2, Y5
+#line 48 "walls.go"
+	VANDNPS Y2, Y3, Y2
+#line 48 "walls.go"
+	VANDPS Y9, Y5, Y3
+#line 48 "walls.go"
+	VORPS Y3, Y2, Y2
+#line 48 "walls.go"
+	VANDNPS Y5, Y9, Y3
+#line 48 "walls.go"
+	VBLENDVPS Y3, 512(R14), Y10, Y5
+#line 48 "walls.go"
+	VMOVAPS Y5, 128(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, 448(R14), Y11, Y5
+#line 48 "walls.go"
+	VMOVAPS Y5, 192(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, 384(R14), Y12, Y5
+#line 48 "walls.go"
+	VMOVAPS Y5, 256(R14)
+#line 48 "walls.go"
+	VBLENDVPS Y3, Y1, Y13, Y1
+#line 48 "walls.go"
+	VMOVAPS Y1, 320(R14)
+#line 48 "walls.go"
+	VANDNPS Y14, Y3, Y1
+#line 48 "walls.go"
+	VORPS Y1, Y3, Y1
+#line 48 "walls.go"
+	VMOVAPS Y1, 64(R14)
+#line 48 "walls.go"
+	VORPS Y3, Y4, Y1
+#line 48 "walls.go"
+	VMOVAPS Y1, 1216(R14)
+#line 44 "walls.go"
+	VADDPS 1856(R14), Y0, Y0
+#line 44 "walls.go"
+	VANDPS Y9, Y2, Y3
+avx2_23:
+#line 44 "walls.go"
+	SUBQ $131, DX
+#line 44 "walls.go"
+	CMPQ DX, $0
+#line 44 "walls.go"
+	JLT avx2_end
+#line 44 "walls.go"
+	VTESTPS Y2, Y2
+	JNE avx2_45
+#line 44 "walls.go"
+	VMOVAPS 1216(R14), Y0
+#line 44 "walls.go"
+	VANDPS 3264(R14), Y0, Y2
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y0
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Y1
+#line 44 "walls.go"
+	VBLENDVPS Y0, 128(R14), Y1, Y0
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y1
+#line 44 "walls.go"
+	VMOVAPS 1728(R14), Y3
+#line 44 "walls.go"
+	VBLENDVPS Y1, 192(R14), Y3, Y1
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y3
+#line 44 "walls.go"
+	VMOVAPS 1664(R14), Y4
+#line 44 "walls.go"
+	VBLENDVPS Y3, 256(R14), Y4, Y3
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y4
+#line 44 "walls.go"
+	VMOVAPS 2880(R14), Y5
+#line 44 "walls.go"
+	VBLENDVPS Y4, 320(R14), Y5, Y4
+#line 44 "walls.go"
+	VMOVAPS 64(R14), Y5
+#line 44 "walls.go"
+	VANDPS 1088(R14), Y5, Y5
+#line 44 "walls.go"
+	VMOVAPS 1088(R14), Y6
+#line 44 "walls.go"
+	VANDNPS Y2, Y6, Y2
+#line 44 "walls.go"
+	VORPS Y2, Y5, Y5
+avx2_25:
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y2
+#line 44 "walls.go"
+	VANDNPS 1088(R14), Y2, Y2
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y6, 1792(R14), Y0, Y0
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y6, 1728(R14), Y1, Y1
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y6, 1664(R14), Y3, Y3
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y6
+#line 44 "walls.go"
+	VBLENDVPS Y6, 2880(R14), Y4, Y4
+#line 44 "walls.go"
+	VMOVAPS 3264(R14), Y6
+#line 44 "walls.go"
+	VANDPS 3072(R14), Y6, Y6
+#line 44 "walls.go"
+	VMOVAPS 3072(R14), Y7
+#line 44 "walls.go"
+	VANDNPS Y5, Y7, Y5
+#line 44 "walls.go"
+	VORPS Y5, Y6, Y5
+#line 44 "walls.go"
+	VANDPS 3520(R14), Y2, Y6
+#line 44 "walls.go"
+	VMOVAPS 1792(R14), Y7
+#line 44 "walls.go"
+	VBLENDVPS Y6, Y0, Y7, Y7
+#line 44 "walls.go"
+	VMOVAPS 1728(R14), Y8
+#line 44 "walls.go"
+	VBLENDVPS Y6, Y1, Y8, Y8
+#line 44 "walls.go"
+	VMOVAPS 1664(R14), Y9
+#line 44 "walls.go"
+	VBLENDVPS Y6, Y3, Y9, Y9
+#line 44 "walls.go"
+	VMOVAPS 2880(R14), Y10
+#line 44 "walls.go"
+	VBLENDVPS Y6, Y4, Y10, Y10
+#line 44 "walls.go"
+	VANDPS Y5, Y6, Y11
+#line 44 "walls.go"
+	VANDNPS 1152(R14), Y6, Y6
+#line 44 "walls.go"
+	VORPS Y6, Y11, Y6
+#line 44 "walls.go"
+	VANDNPS 3520(R14), Y2, Y2
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y0, Y7, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 1792(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y1, Y8, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 1728(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y3, Y9, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 1664(R14)
+#line 44 "walls.go"
+	VBLENDVPS Y2, Y4, Y10, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 2880(R14)
+#line 44 "walls.go"
+	VANDPS Y5, Y2, Y0
+#line 44 "walls.go"
+	VANDNPS Y6, Y2, Y1
+#line 44 "walls.go"
+	VORPS Y1, Y0, Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 1152(R14)
+#line 44 "walls.go"
+	VANDNPS 3392(R14), Y2, Y0
+#line 24 "walls.go"
+	VMOVAPS 3840(R14), Y1
+#line 24 "walls.go"
+	VANDPS 3200(R14), Y1, Y1
+#line 24 "walls.go"
+	VTESTPS Y1, Y1
+	JEQ avx2_54
+avx2_27:
+#line 39 "walls.go"
+	VMOVAPS 1280(R14), Y2
+#line 39 "walls.go"
+	VANDNPS 3008(R14), Y2, Y2
+#line 39 "walls.go"
+	VDIVPS 3648(R14), Y2, Y2
+#line 39 "walls.go"
+	VROUNDPS $9, Y2, Y2
+#line 39 "walls.go"
+	VADDPS 1856(R14), Y2, Y2
+#line 40 "walls.go"
+	VCMPPS $1, 3776(R14), Y2, Y3
+#line 40 "walls.go"
+	VANDPS Y1, Y3, Y4
+#line 40 "walls.go"
+	VANDNPS Y1, Y3, Y1
+	VXORPS Y3, Y3, Y3
 #line 40 "walls.go"
 	VTESTPS Y4, Y4
 	JEQ avx2_35
 #line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y2
-#line 53 "view.go"
-	VMOVAPS Y2, 192(R14)
-#line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
-	VMOVAPS Y2, 448(R14)
-#line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
-	VMOVAPS Y2, 512(R14)
-#line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
-	VMOVAPS Y2, 576(R14)
-#line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
-	VMOVAPS Y2, 640(R14)
-	VXORPS Y7, Y7, Y7
-	VXORPS Y2, Y2, Y2
-	VMOVAPS Y2, 1408(R14)
-	VXORPS Y2, Y2, Y2
-	VMOVAPS Y2, 1472(R14)
-#line 40 "walls.go"
-	VMOVAPS 1920(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 832(R14)
-#line 40 "walls.go"
-	VMOVAPS 1856(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 768(R14)
-#line 40 "walls.go"
-	VMOVAPS 1792(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 704(R14)
-#line 40 "walls.go"
-	VMOVAPS 2816(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS 3072(R14), Y3
-	PCALIGN $32
-avx2_19:
-#line 44 "walls.go"
-	VMOVAPS 192(R14), Y5
-#line 44 "walls.go"
-	VCMPPS $2, 1536(R14), Y5, Y5
-#line 44 "walls.go"
-	VANDPS Y5, Y4, Y6
-#line 44 "walls.go"
-	VANDNPS Y4, Y5, Y4
-#line 44 "walls.go"
-	VMOVAPS 448(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y4, 832(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 448(R14)
-#line 44 "walls.go"
-	VMOVAPS 512(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y4, 768(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 512(R14)
-#line 44 "walls.go"
-	VMOVAPS 576(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y4, 704(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 576(R14)
-#line 44 "walls.go"
-	VMOVAPS 640(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y2, Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 640(R14)
-#line 44 "walls.go"
-	VANDPS Y3, Y4, Y5
-#line 44 "walls.go"
-	VANDNPS Y7, Y4, Y7
-#line 44 "walls.go"
-	VORPS Y7, Y5, Y7
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y5
-#line 44 "walls.go"
-	VORPS Y4, Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 1408(R14)
-#line 53 "follow.go"
-	VXORPS Y5, Y5, Y5
-#line 53 "follow.go"
-	VXORPS Y4, Y4, Y4
-#line 53 "follow.go"
-	VMOVAPS Y4, 384(R14)
-#line 53 "follow.go"
-	VXORPS Y4, Y4, Y4
-#line 53 "follow.go"
-	VMOVAPS Y4, 320(R14)
-#line 53 "follow.go"
-	VXORPS Y4, Y4, Y4
-#line 53 "follow.go"
-	VMOVAPS Y4, 256(R14)
-#line 53 "follow.go"
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y4, Y4, Y4
-#line 44 "walls.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_92
-#line 45 "walls.go"
-	VMOVAPS 192(R14), Y4
-#line 45 "walls.go"
-	VDIVPS 1536(R14), Y4, Y4
-#line 45 "walls.go"
-	VMULPS 1664(R14), Y4, Y5
-#line 45 "walls.go"
-	VMULPS Y8, Y4, Y4
-#line 45 "walls.go"
-	VADDPS 1920(R14), Y5, Y5
-#line 45 "walls.go"
-	VMOVAPS Y5, 384(R14)
-#line 45 "walls.go"
-	VADDPS 1856(R14), Y4, Y5
-#line 45 "walls.go"
-	VMOVAPS Y5, 320(R14)
-#line 45 "walls.go"
-	VADDPS 1792(R14), Y4, Y4
-#line 45 "walls.go"
-	VMOVAPS Y4, 256(R14)
-#line 45 "walls.go"
-	VMOVAPS 2752(R14), Y4
-#line 45 "walls.go"
-	VANDNPS Y6, Y4, Y4
-#line 45 "walls.go"
-	VTESTPS Y4, Y4
-#line 45 "walls.go"
-	JNE avx2_end
-#line 53 "view.go"
-	VMOVAPS 384(R14), Y4
-#line 53 "view.go"
-	VSUBPS 2368(R14), Y4, Y4
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y5
-#line 53 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 50 "view.go"
-	VXORPS Y9, Y9, Y9
-#line 53 "view.go"
-	VTESTPS Y5, Y5
-	JEQ avx2_87
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y4, Y4
-#line 53 "view.go"
-	VROUNDPS $9, Y4, Y4
-#line 53 "view.go"
-	VANDNPS Y5, Y0, Y5
-#line 53 "view.go"
-	VTESTPS Y5, Y5
-	JEQ avx2_23
-#line 53 "view.go"
-	VDIVPS 1280(R14), Y4, Y5
-#line 53 "view.go"
-	VROUNDPS $9, Y5, Y5
-#line 53 "view.go"
-	VMULPS 1280(R14), Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y5, Y0, Y5
-#line 53 "view.go"
-	VSUBPS Y5, Y4, Y4
-avx2_23:
-#line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y4, Y5
-#line 53 "view.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 53 "view.go"
-	VXORPS Y9, Y5, Y10
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y4, Y9
-#line 53 "view.go"
-	VCMPPS $0, Y4, Y4, Y11
-#line 53 "view.go"
-	VANDPS Y4, Y11, Y11
-#line 53 "view.go"
-	VCVTTPS2DQ Y11, Y11
-#line 53 "view.go"
-	VBLENDVPS Y5, Y1, Y11, Y11
-#line 53 "view.go"
-	VANDNPS Y9, Y5, Y5
-#line 53 "view.go"
-	VBLENDVPS Y5, Y11, Y1, Y5
-#line 53 "view.go"
-	VCMPPS $1, Y8, Y4, Y11
-#line 53 "view.go"
-	VANDNPS Y10, Y9, Y9
-#line 53 "view.go"
-	VANDPS Y11, Y9, Y10
-#line 53 "view.go"
-	VBLENDVPS Y10, 960(R14), Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y9, Y11, Y9
-#line 53 "view.go"
-	VANDNPS Y5, Y9, Y5
-#line 53 "view.go"
-	VPMINSD 2688(R14), Y5, Y5
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y5, Y5
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y4, Y9
-#line 53 "view.go"
-	VCMPPS $1, 1280(R14), Y4, Y4
-#line 53 "view.go"
-	VANDPS Y4, Y9, Y4
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y9
-#line 53 "view.go"
-	VANDNPS Y5, Y9, Y9
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y5
-#line 53 "view.go"
-	VANDNPS Y4, Y5, Y4
-#line 53 "view.go"
-	VORPS 128(R14), Y4, Y4
-avx2_24:
-#line 53 "view.go"
-	VMOVAPS 320(R14), Y5
-#line 53 "view.go"
-	VSUBPS 2304(R14), Y5, Y5
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 53 "view.go"
-	VANDNPS Y6, Y10, Y10
-#line 50 "view.go"
-	VXORPS Y11, Y11, Y11
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_89
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y5, Y5
-#line 53 "view.go"
-	VROUNDPS $9, Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_27
-#line 53 "view.go"
-	VDIVPS 1216(R14), Y5, Y10
-#line 53 "view.go"
-	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
-	VMULPS 1216(R14), Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VSUBPS Y10, Y5, Y5
-avx2_27:
-#line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y5, Y10
-#line 53 "view.go"
-	VPCMPEQD Y11, Y11, Y11
-#line 53 "view.go"
-	VXORPS Y11, Y10, Y12
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y5, Y11
-#line 53 "view.go"
-	VCMPPS $0, Y5, Y5, Y13
-#line 53 "view.go"
-	VANDPS Y5, Y13, Y13
-#line 53 "view.go"
-	VCVTTPS2DQ Y13, Y13
-#line 53 "view.go"
-	VBLENDVPS Y10, Y1, Y13, Y13
-#line 53 "view.go"
-	VANDNPS Y11, Y10, Y10
-#line 53 "view.go"
-	VBLENDVPS Y10, Y13, Y1, Y10
-#line 53 "view.go"
-	VCMPPS $1, Y8, Y5, Y13
-#line 53 "view.go"
-	VANDNPS Y12, Y11, Y11
-#line 53 "view.go"
-	VANDPS Y13, Y11, Y12
-#line 53 "view.go"
-	VBLENDVPS Y12, 960(R14), Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y11, Y13, Y11
-#line 53 "view.go"
-	VANDNPS Y10, Y11, Y10
-#line 53 "view.go"
-	VPMINSD 2624(R14), Y10, Y10
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y10, Y10
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y5, Y11
-#line 53 "view.go"
-	VCMPPS $1, 1216(R14), Y5, Y5
-#line 53 "view.go"
-	VANDPS Y5, Y11, Y5
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y11
-#line 53 "view.go"
-	VANDNPS Y10, Y11, Y11
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 53 "view.go"
-	VANDNPS Y5, Y10, Y5
-#line 53 "view.go"
-	VORPS 64(R14), Y5, Y5
-avx2_28:
-#line 53 "view.go"
-	VMOVAPS 256(R14), Y10
-#line 53 "view.go"
-	VSUBPS 2240(R14), Y10, Y10
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y12
-#line 53 "view.go"
-	VANDNPS Y6, Y12, Y12
-#line 50 "view.go"
-	VXORPS Y13, Y13, Y13
-#line 53 "view.go"
-	VTESTPS Y12, Y12
-	JEQ avx2_91
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y10, Y10
-#line 53 "view.go"
-	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y12, Y0, Y12
-#line 53 "view.go"
-	VTESTPS Y12, Y12
-	JEQ avx2_31
-#line 53 "view.go"
-	VDIVPS 1152(R14), Y10, Y12
-#line 53 "view.go"
-	VROUNDPS $9, Y12, Y12
-#line 53 "view.go"
-	VMULPS 1152(R14), Y12, Y12
-#line 53 "view.go"
-	VANDNPS Y12, Y0, Y12
-#line 53 "view.go"
-	VSUBPS Y12, Y10, Y10
-avx2_31:
-#line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y10, Y12
-#line 53 "view.go"
-	VPCMPEQD Y13, Y13, Y13
-#line 53 "view.go"
-	VXORPS Y13, Y12, Y14
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y10, Y13
-#line 53 "view.go"
-	VCMPPS $0, Y10, Y10, Y15
-#line 53 "view.go"
-	VANDPS Y10, Y15, Y15
-#line 53 "view.go"
-	VCVTTPS2DQ Y15, Y15
-#line 53 "view.go"
-	VBLENDVPS Y12, Y1, Y15, Y15
-#line 53 "view.go"
-	VANDNPS Y13, Y12, Y12
-#line 53 "view.go"
-	VBLENDVPS Y12, Y15, Y1, Y12
-#line 53 "view.go"
-	VCMPPS $1, Y8, Y10, Y15
-#line 53 "view.go"
-	VANDNPS Y14, Y13, Y13
-#line 53 "view.go"
-	VANDPS Y15, Y13, Y14
-#line 53 "view.go"
-	VBLENDVPS Y14, 960(R14), Y12, Y12
-#line 53 "view.go"
-	VANDNPS Y13, Y15, Y13
-#line 53 "view.go"
-	VANDNPS Y12, Y13, Y12
-#line 53 "view.go"
-	VPMINSD 2560(R14), Y12, Y12
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y12, Y12
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y10, Y13
-#line 53 "view.go"
-	VCMPPS $1, 1152(R14), Y10, Y10
-#line 53 "view.go"
-	VANDPS Y10, Y13, Y10
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y13
-#line 53 "view.go"
-	VANDNPS Y12, Y13, Y13
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y12
-#line 53 "view.go"
-	VANDNPS Y10, Y12, Y10
-#line 53 "view.go"
-	VORPS 0(R14), Y10, Y10
-avx2_32:
-#line 53 "view.go"
-	VANDPS Y5, Y4, Y4
-#line 53 "view.go"
-	VANDPS Y10, Y4, Y5
-#line 54 "view.go"
-	VPMULLD 2048(R14), Y13, Y4
-#line 54 "view.go"
-	VPADDD Y4, Y11, Y4
-#line 54 "view.go"
-	VPMULLD 2112(R14), Y4, Y4
-#line 54 "view.go"
-	VPADDD Y4, Y9, Y4
-#line 47 "walls.go"
-	VPSRAD $31, Y4, Y9
-#line 47 "walls.go"
-	VPCMPEQD 2176(R14), Y9, Y10
-#line 47 "walls.go"
-	VXORPS 1600(R14), Y4, Y11
-#line 47 "walls.go"
-	VMOVAPS 2496(R14), Y12
-#line 47 "walls.go"
-	VPCMPGTD Y11, Y12, Y11
-#line 47 "walls.go"
-	VANDPS Y11, Y10, Y10
-#line 47 "walls.go"
-	VXORPS 1600(R14), Y9, Y9
-#line 47 "walls.go"
-	VMOVAPS 2432(R14), Y11
-#line 47 "walls.go"
-	VPCMPGTD Y9, Y11, Y9
-#line 47 "walls.go"
-	VORPS Y10, Y9, Y9
-#line 47 "walls.go"
-	VANDNPS Y6, Y9, Y10
-#line 47 "walls.go"
-	VTESTPS Y10, Y10
-#line 47 "walls.go"
-	JNE avx2_end
-#line 47 "walls.go"
-	VMOVAPS 1728(R14), Y10
-#line 47 "walls.go"
-	VANDNPS Y6, Y10, Y10
-#line 47 "walls.go"
-	VTESTPS Y10, Y10
-#line 47 "walls.go"
-	JNE avx2_end
-#line 47 "walls.go"
-	VPSLLD $2, Y4, Y4
-#line 47 "walls.go"
-	VANDPS 1728(R14), Y9, Y10
-#line 47 "walls.go"
-	VXORPS Y9, Y9, Y9
-#line 47 "walls.go"
-	VMOVAPS Y10, Y11
-#line 47 "walls.go"
-	VPGATHERDD Y11, 0(R12)(Y4*1), Y9
-#line 48 "walls.go"
-	VCMPPS $1, Y9, Y2, Y4
-#line 48 "walls.go"
-	VANDPS Y6, Y4, Y10
-#line 48 "walls.go"
-	VMOVAPS 448(R14), Y11
-#line 48 "walls.go"
-	VBLENDVPS Y10, 832(R14), Y11, Y11
-#line 48 "walls.go"
-	VMOVAPS 512(R14), Y12
-#line 48 "walls.go"
-	VBLENDVPS Y10, 768(R14), Y12, Y12
-#line 48 "walls.go"
-	VMOVAPS 576(R14), Y13
-#line 48 "walls.go"
-	VBLENDVPS Y10, 704(R14), Y13, Y13
-#line 48 "walls.go"
-	VMOVAPS 640(R14), Y14
-#line 48 "walls.go"
-	VBLENDVPS Y10, Y2, Y14, Y14
-#line 48 "walls.go"
-	VANDPS Y3, Y10, Y15
-#line 48 "walls.go"
-	VANDNPS Y7, Y10, Y7
-#line 48 "walls.go"
-	VORPS Y7, Y15, Y7
-#line 48 "walls.go"
-	VMOVAPS 1472(R14), Y15
-#line 48 "walls.go"
-	VORPS Y10, Y15, Y10
-#line 48 "walls.go"
-	VANDNPS Y6, Y4, Y4
-#line 48 "walls.go"
-	VANDPS Y3, Y4, Y6
-#line 48 "walls.go"
-	VANDNPS Y4, Y3, Y3
-#line 48 "walls.go"
-	VANDPS Y5, Y6, Y4
-#line 48 "walls.go"
-	VORPS Y4, Y3, Y4
-#line 48 "walls.go"
-	VANDNPS Y6, Y5, Y3
-#line 48 "walls.go"
-	VBLENDVPS Y3, 832(R14), Y11, Y6
-#line 48 "walls.go"
-	VMOVAPS Y6, 448(R14)
-#line 48 "walls.go"
-	VBLENDVPS Y3, 768(R14), Y12, Y6
-#line 48 "walls.go"
-	VMOVAPS Y6, 512(R14)
-#line 48 "walls.go"
-	VBLENDVPS Y3, 704(R14), Y13, Y6
-#line 48 "walls.go"
-	VMOVAPS Y6, 576(R14)
-#line 48 "walls.go"
-	VBLENDVPS Y3, Y2, Y14, Y2
-#line 48 "walls.go"
-	VMOVAPS Y2, 640(R14)
-#line 48 "walls.go"
-	VANDNPS Y7, Y3, Y2
-#line 48 "walls.go"
-	VORPS Y2, Y3, Y7
-#line 48 "walls.go"
-	VORPS Y3, Y10, Y2
-#line 48 "walls.go"
-	VMOVAPS Y2, 1472(R14)
-#line 44 "walls.go"
-	VMOVAPS 192(R14), Y2
-#line 44 "walls.go"
-	VADDPS 1984(R14), Y2, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 192(R14)
-#line 44 "walls.go"
-	VANDPS Y5, Y4, Y3
-avx2_33:
-#line 44 "walls.go"
-	SUBQ $149, DX
-#line 44 "walls.go"
-	CMPQ DX, $0
-#line 44 "walls.go"
-	JLT avx2_end
-#line 44 "walls.go"
-	VTESTPS Y4, Y4
-	JNE avx2_85
-#line 44 "walls.go"
-	VMOVAPS 1472(R14), Y2
-#line 44 "walls.go"
-	VANDPS 3072(R14), Y2, Y4
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y2
-#line 44 "walls.go"
-	VMOVAPS 1920(R14), Y3
-#line 44 "walls.go"
-	VBLENDVPS Y2, 448(R14), Y3, Y2
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y3
-#line 44 "walls.go"
-	VMOVAPS 1856(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y3, 512(R14), Y5, Y3
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y5
-#line 44 "walls.go"
-	VMOVAPS 1792(R14), Y6
-#line 44 "walls.go"
-	VBLENDVPS Y5, 576(R14), Y6, Y5
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y6
-#line 44 "walls.go"
-	VMOVAPS 2816(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y6, 640(R14), Y9, Y6
-#line 44 "walls.go"
-	VANDPS 1408(R14), Y7, Y7
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y9
-#line 44 "walls.go"
-	VANDNPS Y4, Y9, Y4
-#line 44 "walls.go"
-	VORPS Y4, Y7, Y7
-avx2_35:
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y4
-#line 44 "walls.go"
-	VANDNPS 1408(R14), Y4, Y4
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y9, 1920(R14), Y2, Y2
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y9, 1856(R14), Y3, Y3
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y9, 1792(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y9, 2816(R14), Y6, Y6
-#line 44 "walls.go"
-	VMOVAPS 3072(R14), Y9
-#line 44 "walls.go"
-	VANDPS 3008(R14), Y9, Y9
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y10
-#line 44 "walls.go"
-	VANDNPS Y7, Y10, Y7
-#line 44 "walls.go"
-	VORPS Y7, Y9, Y7
-#line 44 "walls.go"
-	VANDPS 3520(R14), Y4, Y9
-#line 44 "walls.go"
-	VMOVAPS 1920(R14), Y10
-#line 44 "walls.go"
-	VBLENDVPS Y9, Y2, Y10, Y10
-#line 44 "walls.go"
-	VMOVAPS 1856(R14), Y11
-#line 44 "walls.go"
-	VBLENDVPS Y9, Y3, Y11, Y11
-#line 44 "walls.go"
-	VMOVAPS 1792(R14), Y12
-#line 44 "walls.go"
-	VBLENDVPS Y9, Y5, Y12, Y12
-#line 44 "walls.go"
-	VMOVAPS 2816(R14), Y13
-#line 44 "walls.go"
-	VBLENDVPS Y9, Y6, Y13, Y13
-#line 44 "walls.go"
-	VANDPS Y7, Y9, Y14
-#line 44 "walls.go"
-	VANDNPS 3200(R14), Y9, Y9
-#line 44 "walls.go"
-	VORPS Y9, Y14, Y9
-#line 44 "walls.go"
-	VANDNPS 3520(R14), Y4, Y4
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y2, Y10, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 1920(R14)
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y3, Y11, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 1856(R14)
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y5, Y12, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 1792(R14)
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y6, Y13, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 2816(R14)
-#line 44 "walls.go"
-	VANDPS Y7, Y4, Y2
-#line 44 "walls.go"
-	VANDNPS Y9, Y4, Y3
-#line 44 "walls.go"
-	VORPS Y3, Y2, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 3200(R14)
-#line 44 "walls.go"
-	VANDNPS 3264(R14), Y4, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 3072(R14)
-avx2_36:
-#line 21 "walls.go"
-	VMOVAPS 3456(R14), Y2
-#line 21 "walls.go"
-	VANDPS 3136(R14), Y2, Y2
-#line 21 "walls.go"
-	VMOVAPS 3456(R14), Y3
-#line 21 "walls.go"
-	VANDNPS 3200(R14), Y3, Y3
-#line 21 "walls.go"
-	VMOVAPS Y3, 1472(R14)
-#line 21 "walls.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_104
-#line 39 "walls.go"
-	VMOVAPS 1600(R14), Y3
-#line 39 "walls.go"
-	VANDNPS 2880(R14), Y3, Y3
-#line 39 "walls.go"
-	VDIVPS 3584(R14), Y3, Y3
-#line 39 "walls.go"
-	VROUNDPS $9, Y3, Y3
-#line 39 "walls.go"
-	VADDPS 1984(R14), Y3, Y3
-#line 39 "walls.go"
-	VMOVAPS Y3, 1664(R14)
-#line 40 "walls.go"
-	VMOVAPS 1664(R14), Y3
-#line 40 "walls.go"
-	VCMPPS $1, 3712(R14), Y3, Y3
-#line 40 "walls.go"
-	VANDPS Y2, Y3, Y4
-#line 40 "walls.go"
-	VANDNPS Y2, Y3, Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 3008(R14)
-	VXORPS Y2, Y2, Y2
-	VMOVAPS Y2, 1408(R14)
-#line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
+	VBROADCASTSS constants<>+56(SB), Y5
 	VXORPS Y3, Y3, Y3
-#line 53 "follow.go"
-	VXORPS Y5, Y5, Y5
+	PCALIGN $32
+avx2_29:
+#line 44 "walls.go"
+	VCMPPS $2, Y2, Y5, Y6
+#line 44 "walls.go"
+	VANDPS Y6, Y4, Y7
+#line 44 "walls.go"
+	VANDNPS Y4, Y6, Y4
+#line 44 "walls.go"
+	VORPS Y4, Y3, Y3
 #line 53 "follow.go"
 	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-#line 40 "walls.go"
-	VTESTPS Y4, Y4
-	JEQ avx2_55
-#line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y2
-#line 53 "view.go"
-	VMOVAPS Y2, 192(R14)
 #line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
-	VMOVAPS Y2, 448(R14)
-#line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
-	VMOVAPS Y2, 512(R14)
-#line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
-	VMOVAPS Y2, 576(R14)
-#line 53 "follow.go"
-	VXORPS Y2, Y2, Y2
-#line 53 "follow.go"
-	VMOVAPS Y2, 640(R14)
-	VXORPS Y7, Y7, Y7
-	VXORPS Y2, Y2, Y2
-	VMOVAPS Y2, 1408(R14)
-	VXORPS Y2, Y2, Y2
-	VMOVAPS Y2, 1536(R14)
-#line 40 "walls.go"
-	VMOVAPS 1920(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 832(R14)
-#line 40 "walls.go"
-	VMOVAPS 1856(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 768(R14)
-#line 40 "walls.go"
-	VMOVAPS 1792(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 704(R14)
-#line 40 "walls.go"
-	VMOVAPS 2816(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS 3200(R14), Y3
-	PCALIGN $32
-avx2_39:
-#line 44 "walls.go"
-	VMOVAPS 192(R14), Y5
-#line 44 "walls.go"
-	VCMPPS $2, 1664(R14), Y5, Y5
-#line 44 "walls.go"
-	VANDPS Y5, Y4, Y6
-#line 44 "walls.go"
-	VANDNPS Y4, Y5, Y4
-#line 44 "walls.go"
-	VMOVAPS 448(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y4, 832(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 448(R14)
-#line 44 "walls.go"
-	VMOVAPS 512(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y4, 768(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 512(R14)
-#line 44 "walls.go"
-	VMOVAPS 576(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y4, 704(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 576(R14)
-#line 44 "walls.go"
-	VMOVAPS 640(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y2, Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 640(R14)
-#line 44 "walls.go"
-	VANDPS Y3, Y4, Y5
-#line 44 "walls.go"
-	VANDNPS Y7, Y4, Y7
-#line 44 "walls.go"
-	VORPS Y7, Y5, Y7
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y5
-#line 44 "walls.go"
-	VORPS Y4, Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS Y5, 1408(R14)
-#line 53 "follow.go"
-	VXORPS Y5, Y5, Y5
-#line 53 "follow.go"
-	VXORPS Y4, Y4, Y4
-#line 53 "follow.go"
-	VMOVAPS Y4, 384(R14)
-#line 53 "follow.go"
-	VXORPS Y4, Y4, Y4
-#line 53 "follow.go"
-	VMOVAPS Y4, 320(R14)
-#line 53 "follow.go"
-	VXORPS Y4, Y4, Y4
-#line 53 "follow.go"
-	VMOVAPS Y4, 256(R14)
-#line 53 "follow.go"
+	VXORPS Y8, Y8, Y8
 	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
 	VXORPS Y4, Y4, Y4
 #line 44 "walls.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_102
+	VTESTPS Y7, Y7
+	JEQ avx2_52
 #line 45 "walls.go"
-	VMOVAPS 192(R14), Y4
+	VDIVPS Y2, Y5, Y4
 #line 45 "walls.go"
-	VDIVPS 1664(R14), Y4, Y4
+	VMULPS 576(R14), Y4, Y6
 #line 45 "walls.go"
-	VMULPS Y8, Y4, Y5
+	VMULPS 3008(R14), Y4, Y4
 #line 45 "walls.go"
-	VMULPS 2880(R14), Y4, Y4
+	VMOVAPS 1792(R14), Y8
 #line 45 "walls.go"
-	VMOVAPS 1920(R14), Y9
+	VADDPS Y6, Y8, Y8
 #line 45 "walls.go"
-	VADDPS Y5, Y9, Y9
+	VMOVAPS 1728(R14), Y9
 #line 45 "walls.go"
-	VMOVAPS Y9, 384(R14)
+	VADDPS Y6, Y9, Y6
 #line 45 "walls.go"
-	VMOVAPS 1856(R14), Y9
+	VMOVAPS 1664(R14), Y9
 #line 45 "walls.go"
 	VADDPS Y4, Y9, Y4
 #line 45 "walls.go"
-	VMOVAPS Y4, 320(R14)
+	VMOVAPS 2816(R14), Y9
 #line 45 "walls.go"
-	VMOVAPS 1792(R14), Y4
+	VANDNPS Y7, Y9, Y9
 #line 45 "walls.go"
-	VADDPS Y5, Y4, Y4
-#line 45 "walls.go"
-	VMOVAPS Y4, 256(R14)
-#line 45 "walls.go"
-	VMOVAPS 2752(R14), Y4
-#line 45 "walls.go"
-	VANDNPS Y6, Y4, Y4
-#line 45 "walls.go"
-	VTESTPS Y4, Y4
+	VTESTPS Y9, Y9
 #line 45 "walls.go"
 	JNE avx2_end
 #line 53 "view.go"
-	VMOVAPS 384(R14), Y4
+	VSUBPS 2240(R14), Y8, Y8
 #line 53 "view.go"
-	VSUBPS 2368(R14), Y4, Y4
+	VSUBPS 2176(R14), Y6, Y6
 #line 53 "view.go"
-	VMOVAPS 128(R14), Y5
+	VSUBPS 2112(R14), Y4, Y4
 #line 53 "view.go"
-	VANDNPS Y6, Y5, Y5
-#line 50 "view.go"
-	VXORPS Y9, Y9, Y9
+	VDIVPS 1024(R14), Y8, Y8
 #line 53 "view.go"
-	VTESTPS Y5, Y5
-	JEQ avx2_97
+	VDIVPS 1024(R14), Y6, Y6
 #line 53 "view.go"
-	VDIVPS 1344(R14), Y4, Y4
+	VDIVPS 1024(R14), Y4, Y4
 #line 53 "view.go"
-	VROUNDPS $9, Y4, Y4
+	VMOVAPS 640(R14), Y9
 #line 53 "view.go"
-	VANDNPS Y5, Y0, Y5
+	VANDNPS Y7, Y9, Y9
 #line 53 "view.go"
-	VTESTPS Y5, Y5
-	JEQ avx2_43
+	VTESTPS Y9, Y9
+	JEQ avx2_32
 #line 53 "view.go"
-	VDIVPS 1280(R14), Y4, Y5
+	VROUNDPS $9, Y8, Y9
 #line 53 "view.go"
-	VROUNDPS $9, Y5, Y5
-#line 53 "view.go"
-	VMULPS 1280(R14), Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y5, Y0, Y5
-#line 53 "view.go"
-	VSUBPS Y5, Y4, Y4
-avx2_43:
-#line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y4, Y5
-#line 53 "view.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 53 "view.go"
-	VXORPS Y9, Y5, Y10
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y4, Y9
-#line 53 "view.go"
-	VCMPPS $0, Y4, Y4, Y11
-#line 53 "view.go"
-	VANDPS Y4, Y11, Y11
-#line 53 "view.go"
-	VCVTTPS2DQ Y11, Y11
-#line 53 "view.go"
-	VBLENDVPS Y5, Y1, Y11, Y11
-#line 53 "view.go"
-	VANDNPS Y9, Y5, Y5
-#line 53 "view.go"
-	VBLENDVPS Y5, Y11, Y1, Y5
-#line 53 "view.go"
-	VCMPPS $1, Y8, Y4, Y11
-#line 53 "view.go"
-	VANDNPS Y10, Y9, Y9
-#line 53 "view.go"
-	VANDPS Y11, Y9, Y10
-#line 53 "view.go"
-	VBLENDVPS Y10, 960(R14), Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y9, Y11, Y9
-#line 53 "view.go"
-	VANDNPS Y5, Y9, Y5
-#line 53 "view.go"
-	VPMINSD 2688(R14), Y5, Y5
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y5, Y5
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y4, Y9
-#line 53 "view.go"
-	VCMPPS $1, 1280(R14), Y4, Y4
-#line 53 "view.go"
-	VANDPS Y4, Y9, Y4
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y9
-#line 53 "view.go"
-	VANDNPS Y5, Y9, Y9
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y5
-#line 53 "view.go"
-	VANDNPS Y4, Y5, Y4
-#line 53 "view.go"
-	VORPS 128(R14), Y4, Y4
-avx2_44:
-#line 53 "view.go"
-	VMOVAPS 320(R14), Y5
-#line 53 "view.go"
-	VSUBPS 2304(R14), Y5, Y5
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 53 "view.go"
-	VANDNPS Y6, Y10, Y10
-#line 50 "view.go"
-	VXORPS Y11, Y11, Y11
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_99
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y5, Y5
-#line 53 "view.go"
-	VROUNDPS $9, Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_47
-#line 53 "view.go"
-	VDIVPS 1216(R14), Y5, Y10
+	VDIVPS 960(R14), Y9, Y10
 #line 53 "view.go"
 	VROUNDPS $9, Y10, Y10
 #line 53 "view.go"
-	VMULPS 1216(R14), Y10, Y10
+	VMULPS 960(R14), Y10, Y10
 #line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
+	VSUBPS Y10, Y9, Y9
 #line 53 "view.go"
-	VSUBPS Y10, Y5, Y5
-avx2_47:
+	VROUNDPS $9, Y6, Y10
 #line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y5, Y10
+	VDIVPS 896(R14), Y10, Y11
 #line 53 "view.go"
-	VPCMPEQD Y11, Y11, Y11
+	VROUNDPS $9, Y11, Y11
 #line 53 "view.go"
-	VXORPS Y11, Y10, Y12
+	VMULPS 896(R14), Y11, Y11
 #line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y5, Y11
+	VSUBPS Y11, Y10, Y10
 #line 53 "view.go"
-	VCMPPS $0, Y5, Y5, Y13
+	VROUNDPS $9, Y4, Y11
 #line 53 "view.go"
-	VANDPS Y5, Y13, Y13
-#line 53 "view.go"
-	VCVTTPS2DQ Y13, Y13
-#line 53 "view.go"
-	VBLENDVPS Y10, Y1, Y13, Y13
-#line 53 "view.go"
-	VANDNPS Y11, Y10, Y10
-#line 53 "view.go"
-	VBLENDVPS Y10, Y13, Y1, Y10
-#line 53 "view.go"
-	VCMPPS $1, Y8, Y5, Y13
-#line 53 "view.go"
-	VANDNPS Y12, Y11, Y11
-#line 53 "view.go"
-	VANDPS Y13, Y11, Y12
-#line 53 "view.go"
-	VBLENDVPS Y12, 960(R14), Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y11, Y13, Y11
-#line 53 "view.go"
-	VANDNPS Y10, Y11, Y10
-#line 53 "view.go"
-	VPMINSD 2624(R14), Y10, Y10
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y10, Y10
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y5, Y11
-#line 53 "view.go"
-	VCMPPS $1, 1216(R14), Y5, Y5
-#line 53 "view.go"
-	VANDPS Y5, Y11, Y5
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y11
-#line 53 "view.go"
-	VANDNPS Y10, Y11, Y11
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 53 "view.go"
-	VANDNPS Y5, Y10, Y5
-#line 53 "view.go"
-	VORPS 64(R14), Y5, Y5
-avx2_48:
-#line 53 "view.go"
-	VMOVAPS 256(R14), Y10
-#line 53 "view.go"
-	VSUBPS 2240(R14), Y10, Y10
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y12
-#line 53 "view.go"
-	VANDNPS Y6, Y12, Y12
-#line 50 "view.go"
-	VXORPS Y13, Y13, Y13
-#line 53 "view.go"
-	VTESTPS Y12, Y12
-	JEQ avx2_101
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y10, Y10
-#line 53 "view.go"
-	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y12, Y0, Y12
-#line 53 "view.go"
-	VTESTPS Y12, Y12
-	JEQ avx2_51
-#line 53 "view.go"
-	VDIVPS 1152(R14), Y10, Y12
+	VDIVPS 832(R14), Y11, Y12
 #line 53 "view.go"
 	VROUNDPS $9, Y12, Y12
 #line 53 "view.go"
-	VMULPS 1152(R14), Y12, Y12
+	VMULPS 832(R14), Y12, Y12
 #line 53 "view.go"
-	VANDNPS Y12, Y0, Y12
+	VSUBPS Y12, Y11, Y11
 #line 53 "view.go"
-	VSUBPS Y12, Y10, Y10
-avx2_51:
+	VMOVAPS 640(R14), Y12
 #line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y10, Y12
+	VBLENDVPS Y12, Y8, Y9, Y8
 #line 53 "view.go"
-	VPCMPEQD Y13, Y13, Y13
+	VMOVAPS 640(R14), Y9
 #line 53 "view.go"
-	VXORPS Y13, Y12, Y14
+	VBLENDVPS Y9, Y6, Y10, Y6
 #line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y10, Y13
+	VMOVAPS 640(R14), Y9
 #line 53 "view.go"
-	VCMPPS $0, Y10, Y10, Y15
+	VBLENDVPS Y9, Y4, Y11, Y4
+avx2_32:
 #line 53 "view.go"
-	VANDPS Y10, Y15, Y15
+	VCMPPS $13, 960(R14), Y8, Y9
 #line 53 "view.go"
-	VCVTTPS2DQ Y15, Y15
+	VMOVAPS 1536(R14), Y10
 #line 53 "view.go"
-	VBLENDVPS Y12, Y1, Y15, Y15
+	VANDNPS Y9, Y10, Y10
 #line 53 "view.go"
-	VANDNPS Y13, Y12, Y12
+	VANDPS 2688(R14), Y10, Y11
 #line 53 "view.go"
-	VBLENDVPS Y12, Y15, Y1, Y12
+	VANDNPS 1536(R14), Y10, Y10
 #line 53 "view.go"
-	VCMPPS $1, Y8, Y10, Y15
+	VCMPPS $13, 576(R14), Y8, Y12
 #line 53 "view.go"
-	VANDNPS Y14, Y13, Y13
+	VCMPPS $0, Y8, Y8, Y13
 #line 53 "view.go"
-	VANDPS Y15, Y13, Y14
-#line 53 "view.go"
-	VBLENDVPS Y14, 960(R14), Y12, Y12
-#line 53 "view.go"
-	VANDNPS Y13, Y15, Y13
-#line 53 "view.go"
-	VANDNPS Y12, Y13, Y12
-#line 53 "view.go"
-	VPMINSD 2560(R14), Y12, Y12
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y12, Y12
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y10, Y13
-#line 53 "view.go"
-	VCMPPS $1, 1152(R14), Y10, Y10
-#line 53 "view.go"
-	VANDPS Y10, Y13, Y10
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y13
-#line 53 "view.go"
-	VANDNPS Y12, Y13, Y13
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y12
-#line 53 "view.go"
-	VANDNPS Y10, Y12, Y10
-#line 53 "view.go"
-	VORPS 0(R14), Y10, Y10
-avx2_52:
-#line 53 "view.go"
-	VANDPS Y5, Y4, Y4
-#line 53 "view.go"
-	VANDPS Y10, Y4, Y5
-#line 54 "view.go"
-	VPMULLD 2048(R14), Y13, Y4
-#line 54 "view.go"
-	VPADDD Y4, Y11, Y4
-#line 54 "view.go"
-	VPMULLD 2112(R14), Y4, Y4
-#line 54 "view.go"
-	VPADDD Y4, Y9, Y4
-#line 47 "walls.go"
-	VPSRAD $31, Y4, Y9
-#line 47 "walls.go"
-	VPCMPEQD 2176(R14), Y9, Y10
-#line 47 "walls.go"
-	VXORPS 1600(R14), Y4, Y11
-#line 47 "walls.go"
-	VMOVAPS 2496(R14), Y12
-#line 47 "walls.go"
-	VPCMPGTD Y11, Y12, Y11
-#line 47 "walls.go"
-	VANDPS Y11, Y10, Y10
-#line 47 "walls.go"
-	VXORPS 1600(R14), Y9, Y9
-#line 47 "walls.go"
-	VMOVAPS 2432(R14), Y11
-#line 47 "walls.go"
-	VPCMPGTD Y9, Y11, Y9
-#line 47 "walls.go"
-	VORPS Y10, Y9, Y9
-#line 47 "walls.go"
-	VANDNPS Y6, Y9, Y10
-#line 47 "walls.go"
-	VTESTPS Y10, Y10
-#line 47 "walls.go"
-	JNE avx2_end
-#line 47 "walls.go"
-	VMOVAPS 1728(R14), Y10
-#line 47 "walls.go"
-	VANDNPS Y6, Y10, Y10
-#line 47 "walls.go"
-	VTESTPS Y10, Y10
-#line 47 "walls.go"
-	JNE avx2_end
-#line 47 "walls.go"
-	VPSLLD $2, Y4, Y4
-#line 47 "walls.go"
-	VANDPS 1728(R14), Y9, Y10
-#line 47 "walls.go"
-	VXORPS Y9, Y9, Y9
-#line 47 "walls.go"
-	VMOVAPS Y10, Y11
-#line 47 "walls.go"
-	VPGATHERDD Y11, 0(R12)(Y4*1), Y9
-#line 48 "walls.go"
-	VCMPPS $1, Y9, Y2, Y4
-#line 48 "walls.go"
-	VANDPS Y6, Y4, Y10
-#line 48 "walls.go"
-	VMOVAPS 448(R14), Y11
-#line 48 "walls.go"
-	VBLENDVPS Y10, 832(R14), Y11, Y11
-#line 48 "walls.go"
-	VMOVAPS 512(R14), Y12
-#line 48 "walls.go"
-	VBLENDVPS Y10, 768(R14), Y12, Y12
-#line 48 "walls.go"
-	VMOVAPS 576(R14), Y13
-#line 48 "walls.go"
-	VBLENDVPS Y10, 704(R14), Y13, Y13
-#line 48 "walls.go"
-	VMOVAPS 640(R14), Y14
-#line 48 "walls.go"
-	VBLENDVPS Y10, Y2, Y14, Y14
-#line 48 "walls.go"
-	VANDPS Y3, Y10, Y15
-#line 48 "walls.go"
-	VANDNPS Y7, Y10, Y7
-#line 48 "walls.go"
-	VORPS Y7, Y15, Y7
-#line 48 "walls.go"
-	VMOVAPS 1536(R14), Y15
-#line 48 "walls.go"
-	VORPS Y10, Y15, Y10
-#line 48 "walls.go"
-	VANDNPS Y6, Y4, Y4
-#line 48 "walls.go"
-	VANDPS Y3, Y4, Y6
-#line 48 "walls.go"
-	VANDNPS Y4, Y3, Y3
-#line 48 "walls.go"
-	VANDPS Y5, Y6, Y4
-#line 48 "walls.go"
-	VORPS Y4, Y3, Y4
-#line 48 "walls.go"
-	VANDNPS Y6, Y5, Y3
-#line 48 "walls.go"
-	VBLENDVPS Y3, 832(R14), Y11, Y6
-#line 48 "walls.go"
-	VMOVAPS Y6, 448(R14)
-#line 48 "walls.go"
-	VBLENDVPS Y3, 768(R14), Y12, Y6
-#line 48 "walls.go"
-	VMOVAPS Y6, 512(R14)
-#line 48 "walls.go"
-	VBLENDVPS Y3, 704(R14), Y13, Y6
-#line 48 "walls.go"
-	VMOVAPS Y6, 576(R14)
-#line 48 "walls.go"
-	VBLENDVPS Y3, Y2, Y14, Y2
-#line 48 "walls.go"
-	VMOVAPS Y2, 640(R14)
-#line 48 "walls.go"
-	VANDNPS Y7, Y3, Y2
-#line 48 "walls.go"
-	VORPS Y2, Y3, Y7
-#line 48 "walls.go"
-	VORPS Y3, Y10, Y2
-#line 48 "walls.go"
-	VMOVAPS Y2, 1536(R14)
-#line 44 "walls.go"
-	VMOVAPS 192(R14), Y2
-#line 44 "walls.go"
-	VADDPS 1984(R14), Y2, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 192(R14)
-#line 44 "walls.go"
-	VANDPS Y5, Y4, Y3
-avx2_53:
-#line 44 "walls.go"
-	SUBQ $149, DX
-#line 44 "walls.go"
-	CMPQ DX, $0
-#line 44 "walls.go"
-	JLT avx2_end
-#line 44 "walls.go"
-	VTESTPS Y4, Y4
-	JNE avx2_95
-#line 44 "walls.go"
-	VMOVAPS 1536(R14), Y2
-#line 44 "walls.go"
-	VANDPS 3200(R14), Y2, Y4
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y2
-#line 44 "walls.go"
-	VMOVAPS 1920(R14), Y3
-#line 44 "walls.go"
-	VBLENDVPS Y2, 448(R14), Y3, Y2
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y3
-#line 44 "walls.go"
-	VMOVAPS 1856(R14), Y5
-#line 44 "walls.go"
-	VBLENDVPS Y3, 512(R14), Y5, Y3
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y5
-#line 44 "walls.go"
-	VMOVAPS 1792(R14), Y6
-#line 44 "walls.go"
-	VBLENDVPS Y5, 576(R14), Y6, Y5
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y6
-#line 44 "walls.go"
-	VMOVAPS 2816(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y6, 640(R14), Y9, Y6
-#line 44 "walls.go"
-	VANDPS 1408(R14), Y7, Y7
-#line 44 "walls.go"
-	VMOVAPS 1408(R14), Y9
-#line 44 "walls.go"
-	VANDNPS Y4, Y9, Y4
-#line 44 "walls.go"
-	VORPS Y4, Y7, Y7
-avx2_55:
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y4
-#line 44 "walls.go"
-	VANDNPS 1408(R14), Y4, Y4
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y9, 1920(R14), Y2, Y2
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y9, 1856(R14), Y3, Y3
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y9, 1792(R14), Y5, Y5
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y9
-#line 44 "walls.go"
-	VBLENDVPS Y9, 2816(R14), Y6, Y6
-#line 44 "walls.go"
-	VMOVAPS 3200(R14), Y9
-#line 44 "walls.go"
-	VANDPS 3008(R14), Y9, Y9
-#line 44 "walls.go"
-	VMOVAPS 3008(R14), Y10
-#line 44 "walls.go"
-	VANDNPS Y7, Y10, Y7
-#line 44 "walls.go"
-	VORPS Y7, Y9, Y7
-#line 44 "walls.go"
-	VANDPS 3456(R14), Y4, Y9
-#line 44 "walls.go"
-	VMOVAPS 1920(R14), Y10
-#line 44 "walls.go"
-	VBLENDVPS Y9, Y2, Y10, Y10
-#line 44 "walls.go"
-	VMOVAPS 1856(R14), Y11
-#line 44 "walls.go"
-	VBLENDVPS Y9, Y3, Y11, Y11
-#line 44 "walls.go"
-	VMOVAPS 1792(R14), Y12
-#line 44 "walls.go"
-	VBLENDVPS Y9, Y5, Y12, Y12
-#line 44 "walls.go"
-	VMOVAPS 2816(R14), Y13
-#line 44 "walls.go"
-	VBLENDVPS Y9, Y6, Y13, Y13
-#line 44 "walls.go"
-	VANDPS Y7, Y9, Y14
-#line 44 "walls.go"
-	VANDNPS 1472(R14), Y9, Y9
-#line 44 "walls.go"
-	VORPS Y9, Y14, Y9
-#line 44 "walls.go"
-	VANDNPS 3456(R14), Y4, Y4
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y2, Y10, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 1920(R14)
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y3, Y11, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 1856(R14)
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y5, Y12, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 1792(R14)
-#line 44 "walls.go"
-	VBLENDVPS Y4, Y6, Y13, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 2816(R14)
-#line 44 "walls.go"
-	VANDPS Y7, Y4, Y2
-#line 44 "walls.go"
-	VANDNPS Y9, Y4, Y3
-#line 44 "walls.go"
-	VORPS Y3, Y2, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 1472(R14)
-#line 44 "walls.go"
-	VANDNPS 3328(R14), Y4, Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 192(R14)
-#line 24 "walls.go"
-	VMOVAPS 3776(R14), Y2
-#line 24 "walls.go"
-	VANDPS 3136(R14), Y2, Y2
-#line 24 "walls.go"
-	VTESTPS Y2, Y2
-	JEQ avx2_114
-avx2_57:
-#line 39 "walls.go"
-	VMOVAPS 1600(R14), Y3
-#line 39 "walls.go"
-	VANDNPS 2944(R14), Y3, Y3
-#line 39 "walls.go"
-	VDIVPS 3584(R14), Y3, Y3
-#line 39 "walls.go"
-	VROUNDPS $9, Y3, Y3
-#line 39 "walls.go"
-	VADDPS 1984(R14), Y3, Y3
-#line 40 "walls.go"
-	VCMPPS $1, 3712(R14), Y3, Y4
-#line 40 "walls.go"
-	VANDPS Y2, Y4, Y5
-#line 40 "walls.go"
-	VANDNPS Y2, Y4, Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 256(R14)
-	VXORPS Y2, Y2, Y2
-#line 40 "walls.go"
-	VTESTPS Y5, Y5
-	JEQ avx2_75
-#line 53 "view.go"
-	VBROADCASTSS constants<>+72(SB), Y4
-	VXORPS Y2, Y2, Y2
-	PCALIGN $32
-avx2_59:
-#line 44 "walls.go"
-	VCMPPS $2, Y3, Y4, Y6
-#line 44 "walls.go"
-	VANDPS Y6, Y5, Y7
-#line 44 "walls.go"
-	VANDNPS Y5, Y6, Y5
-#line 44 "walls.go"
-	VORPS Y5, Y2, Y2
-#line 53 "follow.go"
-	VXORPS Y6, Y6, Y6
-#line 53 "follow.go"
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y5, Y5, Y5
-#line 44 "walls.go"
-	VTESTPS Y7, Y7
-	JEQ avx2_112
-#line 45 "walls.go"
-	VDIVPS Y3, Y4, Y5
-#line 45 "walls.go"
-	VMULPS Y8, Y5, Y6
-#line 45 "walls.go"
-	VMULPS 2944(R14), Y5, Y5
-#line 45 "walls.go"
-	VMOVAPS 1920(R14), Y9
-#line 45 "walls.go"
-	VADDPS Y6, Y9, Y9
-#line 45 "walls.go"
-	VMOVAPS 1856(R14), Y10
-#line 45 "walls.go"
-	VADDPS Y6, Y10, Y6
-#line 45 "walls.go"
-	VMOVAPS 1792(R14), Y10
-#line 45 "walls.go"
-	VADDPS Y5, Y10, Y5
-#line 45 "walls.go"
-	VMOVAPS 2752(R14), Y10
-#line 45 "walls.go"
-	VANDNPS Y7, Y10, Y10
-#line 45 "walls.go"
-	VTESTPS Y10, Y10
-#line 45 "walls.go"
-	JNE avx2_end
-#line 53 "view.go"
-	VSUBPS 2368(R14), Y9, Y9
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y10
-#line 53 "view.go"
-	VANDNPS Y7, Y10, Y10
-#line 50 "view.go"
-	VXORPS Y11, Y11, Y11
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_107
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y9, Y9
-#line 53 "view.go"
-	VROUNDPS $9, Y9, Y9
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_63
-#line 53 "view.go"
-	VDIVPS 1280(R14), Y9, Y10
-#line 53 "view.go"
-	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
-	VMULPS 1280(R14), Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VSUBPS Y10, Y9, Y9
-avx2_63:
-#line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y9, Y10
-#line 53 "view.go"
-	VPCMPEQD Y11, Y11, Y11
-#line 53 "view.go"
-	VXORPS Y11, Y10, Y12
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y9, Y11
-#line 53 "view.go"
-	VCMPPS $0, Y9, Y9, Y13
-#line 53 "view.go"
-	VANDPS Y9, Y13, Y13
+	VANDPS Y8, Y13, Y13
 #line 53 "view.go"
 	VCVTTPS2DQ Y13, Y13
 #line 53 "view.go"
-	VBLENDVPS Y10, Y1, Y13, Y13
+	VCMPPS $13, 768(R14), Y8, Y8
 #line 53 "view.go"
-	VANDNPS Y11, Y10, Y10
+	VBLENDVPS Y8, 704(R14), Y13, Y8
 #line 53 "view.go"
-	VBLENDVPS Y10, Y13, Y1, Y10
+	VANDNPS 2752(R14), Y9, Y9
 #line 53 "view.go"
-	VCMPPS $1, Y8, Y9, Y13
+	VANDPS Y12, Y9, Y13
 #line 53 "view.go"
-	VANDNPS Y12, Y11, Y11
+	VBLENDVPS Y13, Y8, Y11, Y8
 #line 53 "view.go"
-	VANDPS Y13, Y11, Y12
+	VANDNPS Y10, Y13, Y10
 #line 53 "view.go"
-	VBLENDVPS Y12, 960(R14), Y10, Y10
+	VORPS Y10, Y13, Y10
 #line 53 "view.go"
-	VANDNPS Y11, Y13, Y11
+	VANDNPS Y9, Y12, Y9
 #line 53 "view.go"
-	VANDNPS Y10, Y11, Y10
+	VANDNPS Y8, Y9, Y8
 #line 53 "view.go"
-	VPMINSD 2688(R14), Y10, Y10
+	VANDNPS Y10, Y9, Y9
 #line 53 "view.go"
-	VPMAXSD 896(R14), Y10, Y10
+	VCMPPS $13, 896(R14), Y6, Y10
 #line 53 "view.go"
-	VCMPPS $13, Y8, Y9, Y11
-#line 53 "view.go"
-	VCMPPS $1, 1280(R14), Y9, Y9
-#line 53 "view.go"
-	VANDPS Y9, Y11, Y9
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y11
+	VMOVAPS 1472(R14), Y11
 #line 53 "view.go"
 	VANDNPS Y10, Y11, Y11
 #line 53 "view.go"
-	VMOVAPS 128(R14), Y10
+	VANDPS 2560(R14), Y11, Y12
 #line 53 "view.go"
-	VANDNPS Y9, Y10, Y9
+	VANDNPS 1472(R14), Y11, Y11
 #line 53 "view.go"
-	VORPS 128(R14), Y9, Y9
-avx2_64:
-#line 53 "view.go"
-	VSUBPS 2304(R14), Y6, Y6
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 53 "view.go"
-	VANDNPS Y7, Y10, Y10
-#line 50 "view.go"
-	VXORPS Y12, Y12, Y12
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_109
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y6, Y6
-#line 53 "view.go"
-	VROUNDPS $9, Y6, Y6
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_67
-#line 53 "view.go"
-	VDIVPS 1216(R14), Y6, Y10
-#line 53 "view.go"
-	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
-	VMULPS 1216(R14), Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VSUBPS Y10, Y6, Y6
-avx2_67:
-#line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y6, Y10
-#line 53 "view.go"
-	VPCMPEQD Y12, Y12, Y12
-#line 53 "view.go"
-	VXORPS Y12, Y10, Y13
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y6, Y12
+	VCMPPS $13, 576(R14), Y6, Y13
 #line 53 "view.go"
 	VCMPPS $0, Y6, Y6, Y14
 #line 53 "view.go"
@@ -7827,397 +6935,272 @@ avx2_67:
 #line 53 "view.go"
 	VCVTTPS2DQ Y14, Y14
 #line 53 "view.go"
-	VBLENDVPS Y10, Y1, Y14, Y14
+	VCMPPS $13, 768(R14), Y6, Y6
 #line 53 "view.go"
-	VANDNPS Y12, Y10, Y10
+	VBLENDVPS Y6, 704(R14), Y14, Y6
 #line 53 "view.go"
-	VBLENDVPS Y10, Y14, Y1, Y10
+	VANDNPS 2624(R14), Y10, Y10
 #line 53 "view.go"
-	VCMPPS $1, Y8, Y6, Y14
+	VANDPS Y13, Y10, Y14
 #line 53 "view.go"
-	VANDNPS Y13, Y12, Y12
+	VBLENDVPS Y14, Y6, Y12, Y6
 #line 53 "view.go"
-	VANDPS Y14, Y12, Y13
+	VANDNPS Y11, Y14, Y11
 #line 53 "view.go"
-	VBLENDVPS Y13, 960(R14), Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y12, Y14, Y12
-#line 53 "view.go"
-	VANDNPS Y10, Y12, Y10
-#line 53 "view.go"
-	VPMINSD 2624(R14), Y10, Y10
-#line 53 "view.go"
-	VPMAXSD 896(R14), Y10, Y10
-#line 53 "view.go"
-	VCMPPS $13, Y8, Y6, Y12
-#line 53 "view.go"
-	VCMPPS $1, 1216(R14), Y6, Y6
-#line 53 "view.go"
-	VANDPS Y6, Y12, Y6
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y12
-#line 53 "view.go"
-	VANDNPS Y10, Y12, Y12
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y10
-#line 53 "view.go"
-	VANDNPS Y6, Y10, Y6
-#line 53 "view.go"
-	VORPS 64(R14), Y6, Y6
-avx2_68:
-#line 53 "view.go"
-	VSUBPS 2240(R14), Y5, Y5
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y10
-#line 53 "view.go"
-	VANDNPS Y7, Y10, Y10
-#line 50 "view.go"
-	VXORPS Y13, Y13, Y13
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_111
-#line 53 "view.go"
-	VDIVPS 1344(R14), Y5, Y5
-#line 53 "view.go"
-	VROUNDPS $9, Y5, Y5
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VTESTPS Y10, Y10
-	JEQ avx2_71
-#line 53 "view.go"
-	VDIVPS 1152(R14), Y5, Y10
-#line 53 "view.go"
-	VROUNDPS $9, Y10, Y10
-#line 53 "view.go"
-	VMULPS 1152(R14), Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y10, Y0, Y10
-#line 53 "view.go"
-	VSUBPS Y10, Y5, Y5
-avx2_71:
-#line 53 "view.go"
-	VCMPPS $13, 1088(R14), Y5, Y10
-#line 53 "view.go"
-	VPCMPEQD Y13, Y13, Y13
-#line 53 "view.go"
-	VXORPS Y13, Y10, Y14
-#line 53 "view.go"
-	VCMPPS $14, 1024(R14), Y5, Y13
-#line 53 "view.go"
-	VCMPPS $0, Y5, Y5, Y15
-#line 53 "view.go"
-	VANDPS Y5, Y15, Y15
-#line 53 "view.go"
-	VCVTTPS2DQ Y15, Y15
-#line 53 "view.go"
-	VBLENDVPS Y10, Y1, Y15, Y15
-#line 53 "view.go"
-	VANDNPS Y13, Y10, Y10
-#line 53 "view.go"
-	VBLENDVPS Y10, Y15, Y1, Y10
-#line 53 "view.go"
-	VCMPPS $1, Y8, Y5, Y15
-#line 53 "view.go"
-	VANDNPS Y14, Y13, Y13
-#line 53 "view.go"
-	VANDPS Y15, Y13, Y14
-#line 53 "view.go"
-	VBLENDVPS Y14, 960(R14), Y10, Y10
-#line 53 "view.go"
-	VANDNPS Y13, Y15, Y13
+	VORPS Y11, Y14, Y11
 #line 53 "view.go"
 	VANDNPS Y10, Y13, Y10
 #line 53 "view.go"
-	VPMINSD 2560(R14), Y10, Y10
+	VANDNPS Y6, Y10, Y6
 #line 53 "view.go"
-	VPMAXSD 896(R14), Y10, Y10
+	VANDNPS Y11, Y10, Y10
 #line 53 "view.go"
-	VCMPPS $13, Y8, Y5, Y13
+	VCMPPS $13, 832(R14), Y4, Y11
 #line 53 "view.go"
-	VCMPPS $1, 1152(R14), Y5, Y5
+	VMOVAPS 1408(R14), Y12
 #line 53 "view.go"
-	VANDPS Y5, Y13, Y5
+	VANDNPS Y11, Y12, Y12
 #line 53 "view.go"
-	VMOVAPS 0(R14), Y13
+	VANDPS 2432(R14), Y12, Y13
 #line 53 "view.go"
-	VANDNPS Y10, Y13, Y13
+	VANDNPS 1408(R14), Y12, Y12
 #line 53 "view.go"
-	VMOVAPS 0(R14), Y10
+	VCMPPS $13, 576(R14), Y4, Y14
 #line 53 "view.go"
-	VANDNPS Y5, Y10, Y5
+	VCMPPS $0, Y4, Y4, Y15
 #line 53 "view.go"
-	VORPS 0(R14), Y5, Y5
-avx2_72:
+	VANDPS Y4, Y15, Y15
 #line 53 "view.go"
-	VANDPS Y6, Y9, Y6
+	VCVTTPS2DQ Y15, Y15
 #line 53 "view.go"
-	VANDPS Y5, Y6, Y6
+	VCMPPS $13, 768(R14), Y4, Y4
+#line 53 "view.go"
+	VBLENDVPS Y4, 704(R14), Y15, Y4
+#line 53 "view.go"
+	VANDNPS 2496(R14), Y11, Y11
+#line 53 "view.go"
+	VANDPS Y14, Y11, Y15
+#line 53 "view.go"
+	VBLENDVPS Y15, Y4, Y13, Y4
+#line 53 "view.go"
+	VANDNPS Y12, Y15, Y12
+#line 53 "view.go"
+	VORPS Y12, Y15, Y12
+#line 53 "view.go"
+	VANDNPS Y11, Y14, Y11
+#line 53 "view.go"
+	VANDNPS Y4, Y11, Y4
+#line 53 "view.go"
+	VANDNPS Y12, Y11, Y11
+#line 53 "view.go"
+	VANDPS Y10, Y9, Y9
+#line 53 "view.go"
+	VANDPS Y11, Y9, Y9
 #line 54 "view.go"
-	VPMULLD 2048(R14), Y13, Y5
+	VPMULLD 1920(R14), Y4, Y4
 #line 54 "view.go"
-	VPADDD Y5, Y12, Y5
+	VPADDD Y4, Y6, Y4
 #line 54 "view.go"
-	VPMULLD 2112(R14), Y5, Y5
+	VPMULLD 1984(R14), Y4, Y4
 #line 54 "view.go"
-	VPADDD Y5, Y11, Y5
+	VPADDD Y4, Y8, Y4
 #line 47 "walls.go"
-	VPSRAD $31, Y5, Y9
+	VPSRAD $31, Y4, Y6
 #line 47 "walls.go"
-	VPCMPEQD 2176(R14), Y9, Y10
+	VPCMPEQD 2048(R14), Y6, Y8
 #line 47 "walls.go"
-	VXORPS 1600(R14), Y5, Y11
+	VXORPS 1280(R14), Y4, Y10
 #line 47 "walls.go"
-	VMOVAPS 2496(R14), Y12
+	VMOVAPS 2368(R14), Y11
 #line 47 "walls.go"
-	VPCMPGTD Y11, Y12, Y11
+	VPCMPGTD Y10, Y11, Y10
 #line 47 "walls.go"
-	VANDPS Y11, Y10, Y10
+	VANDPS Y10, Y8, Y8
 #line 47 "walls.go"
-	VXORPS 1600(R14), Y9, Y9
+	VXORPS 1280(R14), Y6, Y6
 #line 47 "walls.go"
-	VMOVAPS 2432(R14), Y11
+	VMOVAPS 2304(R14), Y10
 #line 47 "walls.go"
-	VPCMPGTD Y9, Y11, Y9
+	VPCMPGTD Y6, Y10, Y6
 #line 47 "walls.go"
-	VORPS Y10, Y9, Y9
+	VORPS Y8, Y6, Y6
 #line 47 "walls.go"
-	VANDNPS Y7, Y9, Y10
+	VANDNPS Y7, Y6, Y8
 #line 47 "walls.go"
-	VTESTPS Y10, Y10
+	VTESTPS Y8, Y8
 #line 47 "walls.go"
 	JNE avx2_end
 #line 47 "walls.go"
-	VMOVAPS 1728(R14), Y10
+	VMOVAPS 1600(R14), Y8
 #line 47 "walls.go"
-	VANDNPS Y7, Y10, Y10
+	VANDNPS Y7, Y8, Y8
 #line 47 "walls.go"
-	VTESTPS Y10, Y10
+	VTESTPS Y8, Y8
 #line 47 "walls.go"
 	JNE avx2_end
 #line 47 "walls.go"
-	VPSLLD $2, Y5, Y5
+	VPSLLD $2, Y4, Y4
 #line 47 "walls.go"
-	VANDPS 1728(R14), Y9, Y10
+	VANDPS 1600(R14), Y6, Y6
 #line 47 "walls.go"
-	VXORPS Y9, Y9, Y9
+	VXORPS Y8, Y8, Y8
 #line 47 "walls.go"
-	VMOVAPS Y10, Y11
+	VMOVAPS Y6, Y10
 #line 47 "walls.go"
-	VPGATHERDD Y11, 0(R12)(Y5*1), Y9
+	VPGATHERDD Y10, 0(R12)(Y4*1), Y8
 #line 48 "walls.go"
-	VMOVAPS 2816(R14), Y5
+	VMOVAPS 2880(R14), Y4
 #line 48 "walls.go"
-	VCMPPS $1, Y9, Y5, Y5
+	VCMPPS $1, Y8, Y4, Y4
 #line 48 "walls.go"
-	VANDNPS Y7, Y5, Y5
+	VANDNPS Y7, Y4, Y4
 #line 48 "walls.go"
-	VANDPS 1472(R14), Y5, Y7
+	VANDPS 1152(R14), Y4, Y6
 #line 48 "walls.go"
-	VMOVAPS 1472(R14), Y10
+	VMOVAPS 1152(R14), Y7
 #line 48 "walls.go"
-	VANDNPS Y5, Y10, Y5
+	VANDNPS Y4, Y7, Y4
 #line 48 "walls.go"
-	VANDPS Y6, Y7, Y7
+	VANDPS Y9, Y6, Y6
 #line 48 "walls.go"
-	VORPS Y7, Y5, Y5
+	VORPS Y6, Y4, Y4
 #line 44 "walls.go"
-	VADDPS 1984(R14), Y4, Y4
+	VADDPS 1856(R14), Y5, Y5
 #line 44 "walls.go"
-	VANDPS Y6, Y5, Y6
+	VANDPS Y9, Y4, Y6
 #line 44 "walls.go"
-	VMOVAPS Y6, 1472(R14)
-avx2_73:
+	VMOVAPS Y6, 1152(R14)
+avx2_33:
 #line 44 "walls.go"
-	SUBQ $149, DX
+	SUBQ $131, DX
 #line 44 "walls.go"
 	CMPQ DX, $0
 #line 44 "walls.go"
 	JLT avx2_end
 #line 44 "walls.go"
-	VTESTPS Y5, Y5
-	JNE avx2_105
-avx2_75:
+	VTESTPS Y4, Y4
+	JNE avx2_50
+avx2_35:
 #line 44 "walls.go"
-	VMOVAPS 256(R14), Y3
+	VANDNPS Y3, Y1, Y1
 #line 44 "walls.go"
-	VANDNPS Y2, Y3, Y2
+	VANDNPS 3840(R14), Y1, Y1
 #line 44 "walls.go"
-	VANDNPS 3776(R14), Y2, Y2
+	VANDNPS 3456(R14), Y1, Y1
+avx2_36:
 #line 44 "walls.go"
-	VANDNPS 3392(R14), Y2, Y2
-avx2_76:
+	VMOVAPS 3200(R14), Y2
 #line 44 "walls.go"
-	VMOVAPS 3136(R14), Y3
+	VMOVAPS 3328(R14), Y3
 #line 44 "walls.go"
-	VMOVAPS 3264(R14), Y4
+	VBLENDVPS Y2, 3136(R14), Y3, Y3
 #line 44 "walls.go"
-	VBLENDVPS Y3, 3072(R14), Y4, Y4
+	VMOVAPS Y3, 3328(R14)
 #line 44 "walls.go"
-	VMOVAPS Y4, 3264(R14)
+	VMOVAPS 3200(R14), Y2
 #line 44 "walls.go"
-	VMOVAPS 3136(R14), Y3
+	VMOVAPS 3392(R14), Y3
 #line 44 "walls.go"
-	VMOVAPS 3328(R14), Y4
+	VBLENDVPS Y2, Y0, Y3, Y3
 #line 44 "walls.go"
-	VBLENDVPS Y3, 192(R14), Y4, Y4
+	VMOVAPS Y3, 3392(R14)
 #line 44 "walls.go"
-	VMOVAPS Y4, 3328(R14)
+	VMOVAPS 3200(R14), Y0
 #line 44 "walls.go"
-	VMOVAPS 3136(R14), Y3
+	VMOVAPS 3456(R14), Y2
 #line 44 "walls.go"
-	VMOVAPS 3392(R14), Y4
+	VBLENDVPS Y0, Y1, Y2, Y2
 #line 44 "walls.go"
-	VBLENDVPS Y3, Y2, Y4, Y4
-#line 44 "walls.go"
-	VMOVAPS Y4, 3392(R14)
-avx2_77:
+	VMOVAPS Y2, 3456(R14)
+avx2_37:
 #line 53 "follow.go"
-	VMOVAPS 3264(R14), Y2
+	VMOVAPS 3328(R14), Y0
 #line 53 "follow.go"
-	VMOVUPS Y2, 0(R10)(BX*4)
+	VMOVUPS Y0, 0(R10)(BX*4)
 #line 53 "follow.go"
-	VMOVAPS 3328(R14), Y2
+	VMOVAPS 3392(R14), Y0
 #line 53 "follow.go"
-	VMOVUPS Y2, 0(R11)(BX*4)
+	VMOVUPS Y0, 0(R11)(BX*4)
 #line 53 "follow.go"
-	VMOVAPS 3392(R14), Y2
+	VMOVAPS 3456(R14), Y0
 #line 53 "follow.go"
-	VMOVUPS Y2, 0(AX)(BX*4)
+	VMOVUPS Y0, 0(AX)(BX*4)
 #line 53 "follow.go"
 	ADDQ $8, BX
 #line 53 "follow.go"
 	CMPQ BX, CX
 	JLT avx2_3
-avx2_78:
+avx2_38:
 #line 53 "follow.go"
 	MOVQ BX, stop+32(FP)
 	JMP avx2_end
-avx2_80:
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y2
-	JMP avx2_7
-avx2_82:
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y4
-	JMP avx2_11
-avx2_84:
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y6
-	JMP avx2_15
-avx2_85:
+avx2_40:
 #line 40 "walls.go"
-	VMOVAPS 384(R14), Y2
+	VMOVAPS 0(R14), Y1
 #line 40 "walls.go"
-	VMOVAPS Y2, 832(R14)
+	VMOVAPS Y1, 512(R14)
 #line 40 "walls.go"
-	VMOVAPS 320(R14), Y2
+	VMOVAPS Y6, 448(R14)
 #line 40 "walls.go"
-	VMOVAPS Y2, 768(R14)
+	VMOVAPS Y7, 384(R14)
 #line 40 "walls.go"
-	VMOVAPS 256(R14), Y2
+	VMOVAPS Y8, Y1
+	JMP avx2_9
+avx2_42:
+#line 44 "walls.go"
+	VMOVAPS Y4, Y0
+#line 44 "walls.go"
+	VMOVAPS Y9, Y3
+	JMP avx2_13
+avx2_44:
+#line 44 "walls.go"
+	VMOVAPS 3328(R14), Y0
+#line 44 "walls.go"
+	VMOVAPS Y0, 3136(R14)
+	JMP avx2_16
+avx2_45:
 #line 40 "walls.go"
-	VMOVAPS Y2, 704(R14)
+	VMOVAPS 0(R14), Y1
 #line 40 "walls.go"
-	VMOVAPS Y9, Y2
+	VMOVAPS Y1, 512(R14)
+#line 40 "walls.go"
+	VMOVAPS Y6, 448(R14)
+#line 40 "walls.go"
+	VMOVAPS Y7, 384(R14)
+#line 40 "walls.go"
+	VMOVAPS Y8, Y1
 	JMP avx2_19
-avx2_87:
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y4
-	JMP avx2_24
-avx2_89:
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y5
-	JMP avx2_28
-avx2_91:
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y10
-	JMP avx2_32
-avx2_92:
+avx2_47:
 #line 44 "walls.go"
-	VMOVAPS Y5, 192(R14)
+	VMOVAPS Y4, Y0
 #line 44 "walls.go"
-	VMOVAPS Y10, Y3
+	VMOVAPS Y9, Y3
+	JMP avx2_23
+avx2_49:
+#line 44 "walls.go"
+	VMOVAPS 3392(R14), Y0
+#line 24 "walls.go"
+	VMOVAPS 3840(R14), Y1
+#line 24 "walls.go"
+	VANDPS 3200(R14), Y1, Y1
+#line 24 "walls.go"
+	VTESTPS Y1, Y1
+	JNE avx2_27
+	JMP avx2_54
+avx2_50:
+#line 40 "walls.go"
+	VMOVAPS Y8, 2880(R14)
+	JMP avx2_29
+avx2_52:
+#line 44 "walls.go"
+	VMOVAPS Y6, Y5
+#line 44 "walls.go"
+	VMOVAPS Y9, 1152(R14)
 	JMP avx2_33
-avx2_94:
+avx2_54:
 #line 44 "walls.go"
-	VMOVAPS 3264(R14), Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 3072(R14)
+	VMOVAPS 3456(R14), Y1
 	JMP avx2_36
-avx2_95:
-#line 40 "walls.go"
-	VMOVAPS 384(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 832(R14)
-#line 40 "walls.go"
-	VMOVAPS 320(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 768(R14)
-#line 40 "walls.go"
-	VMOVAPS 256(R14), Y2
-#line 40 "walls.go"
-	VMOVAPS Y2, 704(R14)
-#line 40 "walls.go"
-	VMOVAPS Y9, Y2
-	JMP avx2_39
-avx2_97:
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y4
-	JMP avx2_44
-avx2_99:
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y5
-	JMP avx2_48
-avx2_101:
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y10
-	JMP avx2_52
-avx2_102:
-#line 44 "walls.go"
-	VMOVAPS Y5, 192(R14)
-#line 44 "walls.go"
-	VMOVAPS Y10, Y3
-	JMP avx2_53
-avx2_104:
-#line 44 "walls.go"
-	VMOVAPS 3328(R14), Y2
-#line 44 "walls.go"
-	VMOVAPS Y2, 192(R14)
-#line 24 "walls.go"
-	VMOVAPS 3776(R14), Y2
-#line 24 "walls.go"
-	VANDPS 3136(R14), Y2, Y2
-#line 24 "walls.go"
-	VTESTPS Y2, Y2
-	JNE avx2_57
-	JMP avx2_114
-avx2_105:
-#line 40 "walls.go"
-	VMOVAPS Y9, 2816(R14)
-	JMP avx2_59
-avx2_107:
-#line 53 "view.go"
-	VMOVAPS 128(R14), Y9
-	JMP avx2_64
-avx2_109:
-#line 53 "view.go"
-	VMOVAPS 64(R14), Y6
-	JMP avx2_68
-avx2_111:
-#line 53 "view.go"
-	VMOVAPS 0(R14), Y5
-	JMP avx2_72
-avx2_112:
-#line 44 "walls.go"
-	VMOVAPS Y6, Y4
-#line 44 "walls.go"
-	VMOVAPS Y10, 1472(R14)
-	JMP avx2_73
-avx2_114:
-#line 44 "walls.go"
-	VMOVAPS 3392(R14), Y2
-	JMP avx2_76
 avx2_end:
 	VZEROUPPER
 	RET

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_followVector(SB), 0, $832-40
+TEXT ·_followVector(SB), 0, $752-40
 #line 32 "follow.go"
 	MOVD frame+8(FP), R0
 #line 32 "follow.go"
@@ -60,161 +60,153 @@ TEXT ·_followVector(SB), 0, $832-40
 #line 50 "view.go"
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 #line 50 "view.go"
-	FMOVS 16(R3), F3
+	FMOVQ F2, 384(RSP)
 #line 50 "view.go"
-	VDUP V3.S[0], V3.S4
+	FMOVS 16(R3), F2
+#line 50 "view.go"
+	VDUP V2.S[0], V2.S4
 #line 50 "view.go"
 	MOVD $0x1, R16
 #line 50 "view.go"
-	VDUP R16, V4.S4
+	VDUP R16, V3.S4
 #line 50 "view.go"
-	WORD $0x4ea46465 // smax v5.4s, v3.4s, v4.4s
+	WORD $0x4ea36444 // smax v4.4s, v2.4s, v3.4s
+#line 50 "view.go"
+	FMOVQ F4, 416(RSP)
+#line 50 "view.go"
+	FMOVS 20(R3), F4
+#line 50 "view.go"
+	VDUP V4.S[0], V4.S4
+#line 50 "view.go"
+	WORD $0x4ea36485 // smax v5.4s, v4.4s, v3.4s
 #line 50 "view.go"
 	FMOVQ F5, 400(RSP)
 #line 50 "view.go"
-	FMOVS 20(R3), F5
+	FMOVS 24(R3), F5
 #line 50 "view.go"
 	VDUP V5.S[0], V5.S4
 #line 50 "view.go"
-	WORD $0x4ea464a6 // smax v6.4s, v5.4s, v4.4s
+	WORD $0x4ea364a6 // smax v6.4s, v5.4s, v3.4s
 #line 50 "view.go"
-	FMOVQ F6, 384(RSP)
-#line 50 "view.go"
-	FMOVS 24(R3), F6
-#line 50 "view.go"
-	VDUP V6.S[0], V6.S4
-#line 50 "view.go"
-	WORD $0x4ea464c7 // smax v7.4s, v6.4s, v4.4s
+	FMOVQ 416(RSP), F7
 #line 50 "view.go"
 	FMOVQ 400(RSP), F8
 #line 50 "view.go"
-	FMOVQ 384(RSP), F9
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
 #line 50 "view.go"
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
+	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
 #line 50 "view.go"
-	WORD $0x4ea79d08 // mul v8.4s, v8.4s, v7.4s
+	FMOVQ F7, 432(RSP)
 #line 50 "view.go"
-	FMOVQ F8, 416(RSP)
+	FMOVQ 432(RSP), F7
 #line 50 "view.go"
-	FMOVQ 416(RSP), F8
+	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, 31
 #line 50 "view.go"
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, 31
+	FMOVS 100(R3), F8
 #line 50 "view.go"
-	FMOVS 100(R3), F9
+	VDUP V8.S[0], V8.S4
 #line 50 "view.go"
-	VDUP V9.S[0], V9.S4
+	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
 #line 50 "view.go"
-	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
+	FMOVS 96(R3), F8
 #line 50 "view.go"
-	FMOVS 96(R3), F9
+	VDUP V8.S[0], V8.S4
 #line 50 "view.go"
-	VDUP V9.S[0], V9.S4
+	FMOVQ 432(RSP), F9
 #line 50 "view.go"
-	FMOVQ 416(RSP), F10
+	WORD $0x6ea88d28 // cmeq v8.4s, v9.4s, v8.4s
 #line 50 "view.go"
-	WORD $0x6ea98d49 // cmeq v9.4s, v10.4s, v9.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
 #line 50 "view.go"
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 #line 50 "view.go"
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	FMOVQ F7, 736(RSP)
 #line 50 "view.go"
-	FMOVQ F8, 816(RSP)
-#line 53 "view.go"
-	FMOVQ 400(RSP), F8
-#line 53 "view.go"
-	WORD $0x6ea88c88 // cmeq v8.4s, v4.4s, v8.4s
-#line 53 "view.go"
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-#line 53 "view.go"
-	FMOVQ F9, 800(RSP)
+	FMOVS 12(R3), F7
 #line 50 "view.go"
-	FMOVS 12(R3), F9
-#line 50 "view.go"
-	VDUP V9.S[0], V9.S4
+	VDUP V7.S[0], V7.S4
 #line 32 "follow.go"
-	VMOVI $0, V10.B16
+	VMOVI $0, V8.B16
 #line 53 "view.go"
-	WORD $0x4e29e54b // fcmeq v11.4s, v10.4s, v9.4s
+	WORD $0x4e27e509 // fcmeq v9.4s, v8.4s, v7.4s
 #line 53 "view.go"
 	MOVD $0x3f800000, R16
 #line 53 "view.go"
-	VDUP R16, V12.S4
+	VDUP R16, V10.S4
 #line 53 "view.go"
-	FMOVQ F12, 512(RSP)
+	FMOVQ F10, 528(RSP)
 #line 53 "view.go"
-	FMOVQ 512(RSP), F12
+	FMOVQ 528(RSP), F10
 #line 53 "view.go"
-	WORD $0x6eab1d89 // bit v9.16b, v12.16b, v11.16b
+	WORD $0x6ea91d47 // bit v7.16b, v10.16b, v9.16b
 #line 53 "view.go"
-	WORD $0x4e681c4b // bic v11.16b, v2.16b, v8.16b
+	FMOVQ 416(RSP), F9
 #line 53 "view.go"
-	FMOVQ F11, 784(RSP)
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
 #line 53 "view.go"
-	FMOVQ 400(RSP), F11
+	FMOVQ 400(RSP), F10
 #line 53 "view.go"
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 #line 53 "view.go"
-	FMOVQ F11, 16(RSP)
+	WORD $0x4e21d8cb // scvtf v11.4s, v6.4s
 #line 53 "view.go"
-	FMOVQ 400(RSP), F11
+	FMOVQ 416(RSP), F12
 #line 53 "view.go"
-	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+	WORD $0x6eac8c6c // cmeq v12.4s, v3.4s, v12.4s
 #line 53 "view.go"
-	FMOVQ F11, 368(RSP)
+	FMOVQ F12, 16(RSP)
 #line 53 "view.go"
-	FMOVQ 384(RSP), F11
+	FMOVQ 16(RSP), F12
 #line 53 "view.go"
-	WORD $0x6eab8c8b // cmeq v11.4s, v4.4s, v11.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
 #line 53 "view.go"
-	WORD $0x6e20596c // mvn v12.16b, v11.16b
+	FMOVQ F12, 368(RSP)
 #line 53 "view.go"
-	FMOVQ F12, 768(RSP)
+	FMOVQ 416(RSP), F12
 #line 53 "view.go"
-	WORD $0x4e6b1c4c // bic v12.16b, v2.16b, v11.16b
+	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
 #line 53 "view.go"
-	FMOVQ F12, 752(RSP)
+	FMOVQ F12, 352(RSP)
 #line 53 "view.go"
-	FMOVQ 384(RSP), F12
+	FMOVQ 400(RSP), F12
 #line 53 "view.go"
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6eac8c6c // cmeq v12.4s, v3.4s, v12.4s
 #line 53 "view.go"
-	FMOVQ 384(RSP), F13
+	WORD $0x6e20598d // mvn v13.16b, v12.16b
 #line 53 "view.go"
-	WORD $0x6ea485ad // sub v13.4s, v13.4s, v4.4s
+	FMOVQ F13, 336(RSP)
 #line 53 "view.go"
-	FMOVQ F13, 352(RSP)
+	FMOVQ 400(RSP), F13
 #line 53 "view.go"
-	WORD $0x6ea78c8d // cmeq v13.4s, v4.4s, v7.4s
+	WORD $0x6ea385ad // sub v13.4s, v13.4s, v3.4s
+#line 53 "view.go"
+	FMOVQ F13, 320(RSP)
+#line 53 "view.go"
+	WORD $0x6ea68c6d // cmeq v13.4s, v3.4s, v6.4s
 #line 53 "view.go"
 	WORD $0x6e2059ae // mvn v14.16b, v13.16b
 #line 53 "view.go"
-	FMOVQ F14, 736(RSP)
+	FMOVQ F14, 304(RSP)
 #line 53 "view.go"
-	WORD $0x4e6d1c42 // bic v2.16b, v2.16b, v13.16b
+	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
 #line 53 "view.go"
-	FMOVQ F2, 720(RSP)
-#line 53 "view.go"
-	WORD $0x4e21d8e2 // scvtf v2.4s, v7.4s
-#line 53 "view.go"
-	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-#line 53 "view.go"
-	FMOVQ F7, 336(RSP)
+	FMOVQ F6, 288(RSP)
 #line 60 "view.go"
 	MOVD 136(R3), R20
 #line 60 "view.go"
-	FMOVS 144(R3), F7
+	FMOVS 144(R3), F6
 #line 60 "view.go"
-	VDUP V7.S[0], V7.S4
+	VDUP V6.S[0], V6.S4
 #line 60 "view.go"
-	FMOVQ F7, 496(RSP)
+	FMOVQ F6, 512(RSP)
 #line 35 "follow.go"
 	MOVD 160(R3), R21
 #line 35 "follow.go"
-	FMOVS 180(R3), F7
+	FMOVS 180(R3), F6
 #line 35 "follow.go"
-	VDUP V7.S[0], V7.S4
+	VDUP V6.S[0], V6.S4
 #line 35 "follow.go"
-	WORD $0x6ea78c2e // cmeq v14.4s, v1.4s, v7.4s
+	WORD $0x6ea68c2e // cmeq v14.4s, v1.4s, v6.4s
 #line 35 "follow.go"
 	FMOVS 176(R3), F15
 #line 35 "follow.go"
@@ -224,177 +216,199 @@ TEXT ·_followVector(SB), 0, $832-40
 #line 35 "follow.go"
 	VDUP R16, V16.S4
 #line 35 "follow.go"
-	FMOVQ F16, 32(RSP)
-#line 35 "follow.go"
-	FMOVQ 32(RSP), F16
-#line 35 "follow.go"
 	WORD $0x6e301def // eor v15.16b, v15.16b, v16.16b
 #line 35 "follow.go"
 	MOVD $0x9ffffffc, R16
 #line 35 "follow.go"
-	VDUP R16, V16.S4
+	VDUP R16, V17.S4
 #line 35 "follow.go"
-	WORD $0x4eb035ef // cmgt v15.4s, v15.4s, v16.4s
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
 #line 35 "follow.go"
 	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
 #line 50 "view.go"
 	VMOVI $0, V15.B16
 #line 35 "follow.go"
-	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
+	WORD $0x4ea635e6 // cmgt v6.4s, v15.4s, v6.4s
 #line 35 "follow.go"
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
+	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 #line 35 "follow.go"
-	FMOVQ F7, 480(RSP)
+	FMOVQ F6, 496(RSP)
 #line 35 "follow.go"
-	FMOVQ 480(RSP), F7
+	FMOVQ 496(RSP), F6
 #line 35 "follow.go"
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 #line 35 "follow.go"
-	FMOVQ F7, 704(RSP)
+	FMOVQ F6, 720(RSP)
 #line 60 "view.go"
-	FMOVS 156(R3), F7
+	FMOVS 156(R3), F6
 #line 60 "view.go"
-	VDUP V7.S[0], V7.S4
+	VDUP V6.S[0], V6.S4
 #line 38 "follow.go"
-	WORD $0x6ea78c2e // cmeq v14.4s, v1.4s, v7.4s
+	WORD $0x6ea68c2e // cmeq v14.4s, v1.4s, v6.4s
 #line 60 "view.go"
-	FMOVS 152(R3), F17
+	FMOVS 152(R3), F18
 #line 60 "view.go"
-	VDUP V17.S[0], V17.S4
+	VDUP V18.S[0], V18.S4
 #line 38 "follow.go"
-	FMOVQ 32(RSP), F18
+	WORD $0x6e301e52 // eor v18.16b, v18.16b, v16.16b
 #line 38 "follow.go"
-	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
+	WORD $0x4eb13652 // cmgt v18.4s, v18.4s, v17.4s
 #line 38 "follow.go"
-	WORD $0x4eb03631 // cmgt v17.4s, v17.4s, v16.4s
+	WORD $0x4e721dce // bic v14.16b, v14.16b, v18.16b
 #line 38 "follow.go"
-	WORD $0x4e711dce // bic v14.16b, v14.16b, v17.16b
+	WORD $0x4ea635e6 // cmgt v6.4s, v15.4s, v6.4s
 #line 38 "follow.go"
-	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
+	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
 #line 38 "follow.go"
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-#line 38 "follow.go"
-	FMOVQ F7, 320(RSP)
+	FMOVQ F6, 272(RSP)
 #line 41 "follow.go"
 	MOVD 64(R3), R22
 #line 41 "follow.go"
-	FMOVS 84(R3), F7
+	FMOVS 84(R3), F6
 #line 41 "follow.go"
-	VDUP V7.S[0], V7.S4
+	VDUP V6.S[0], V6.S4
 #line 41 "follow.go"
-	WORD $0x6ea78c21 // cmeq v1.4s, v1.4s, v7.4s
+	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
 #line 41 "follow.go"
 	FMOVS 80(R3), F14
 #line 41 "follow.go"
 	VDUP V14.S[0], V14.S4
 #line 41 "follow.go"
-	FMOVQ 32(RSP), F17
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
 #line 41 "follow.go"
-	WORD $0x6e311dce // eor v14.16b, v14.16b, v17.16b
-#line 41 "follow.go"
-	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
+	WORD $0x4eb135ce // cmgt v14.4s, v14.4s, v17.4s
 #line 41 "follow.go"
 	WORD $0x4e6e1c21 // bic v1.16b, v1.16b, v14.16b
 #line 41 "follow.go"
-	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
+	WORD $0x4ea635e6 // cmgt v6.4s, v15.4s, v6.4s
 #line 41 "follow.go"
-	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
+	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
 #line 41 "follow.go"
-	FMOVQ F1, 304(RSP)
+	FMOVQ F1, 256(RSP)
 #line 98 "view.go"
-	WORD $0x6ea48461 // sub v1.4s, v3.4s, v4.4s
+	WORD $0x6ea38441 // sub v1.4s, v2.4s, v3.4s
 #line 98 "view.go"
-	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
+	WORD $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
+#line 98 "view.go"
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+#line 98 "view.go"
+	FMOVQ F1, 704(RSP)
+#line 98 "view.go"
+	WORD $0x6ea38481 // sub v1.4s, v4.4s, v3.4s
+#line 98 "view.go"
+	WORD $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
 #line 98 "view.go"
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 #line 98 "view.go"
 	FMOVQ F1, 688(RSP)
 #line 98 "view.go"
-	WORD $0x6ea484a1 // sub v1.4s, v5.4s, v4.4s
+	WORD $0x6ea384a1 // sub v1.4s, v5.4s, v3.4s
 #line 98 "view.go"
-	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
+	WORD $0x4ea36c21 // smin v1.4s, v1.4s, v3.4s
 #line 98 "view.go"
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 #line 98 "view.go"
 	FMOVQ F1, 672(RSP)
-#line 98 "view.go"
-	WORD $0x6ea484c1 // sub v1.4s, v6.4s, v4.4s
-#line 98 "view.go"
-	WORD $0x4ea46c21 // smin v1.4s, v1.4s, v4.4s
-#line 98 "view.go"
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-#line 98 "view.go"
-	FMOVQ F1, 656(RSP)
 #line 35 "follow.go"
 	FMOVS 168(R3), F1
 #line 35 "follow.go"
 	VDUP V1.S[0], V1.S4
 #line 35 "follow.go"
-	FMOVQ 32(RSP), F3
+	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
 #line 35 "follow.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 35 "follow.go"
-	FMOVQ F1, 640(RSP)
+	FMOVQ F1, 656(RSP)
 #line 35 "follow.go"
 	FMOVS 172(R3), F1
 #line 35 "follow.go"
 	VDUP V1.S[0], V1.S4
 #line 35 "follow.go"
-	FMOVQ F1, 464(RSP)
+	FMOVQ F1, 480(RSP)
 #line 35 "follow.go"
-	FMOVQ 464(RSP), F1
+	FMOVQ 480(RSP), F1
 #line 35 "follow.go"
-	FMOVQ 32(RSP), F3
+	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
 #line 35 "follow.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 35 "follow.go"
+	FMOVQ F1, 640(RSP)
+#line 38 "follow.go"
+	FMOVQ 512(RSP), F1
+#line 38 "follow.go"
+	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
+#line 38 "follow.go"
 	FMOVQ F1, 624(RSP)
-#line 38 "follow.go"
-	FMOVQ 496(RSP), F1
-#line 38 "follow.go"
-	FMOVQ 32(RSP), F3
-#line 38 "follow.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 38 "follow.go"
-	FMOVQ F1, 608(RSP)
 #line 60 "view.go"
 	FMOVS 148(R3), F1
 #line 60 "view.go"
 	VDUP V1.S[0], V1.S4
 #line 60 "view.go"
-	FMOVQ F1, 448(RSP)
+	FMOVQ F1, 464(RSP)
 #line 38 "follow.go"
-	FMOVQ 448(RSP), F1
+	FMOVQ 464(RSP), F1
 #line 38 "follow.go"
-	FMOVQ 32(RSP), F3
+	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
 #line 38 "follow.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 38 "follow.go"
-	FMOVQ F1, 592(RSP)
+	FMOVQ F1, 608(RSP)
 #line 41 "follow.go"
 	FMOVS 72(R3), F1
 #line 41 "follow.go"
 	VDUP V1.S[0], V1.S4
 #line 41 "follow.go"
-	FMOVQ 32(RSP), F3
+	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
 #line 41 "follow.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 41 "follow.go"
-	FMOVQ F1, 576(RSP)
+	FMOVQ F1, 592(RSP)
 #line 41 "follow.go"
 	FMOVS 76(R3), F1
 #line 41 "follow.go"
 	VDUP V1.S[0], V1.S4
 #line 41 "follow.go"
-	FMOVQ F1, 432(RSP)
+	FMOVQ F1, 448(RSP)
 #line 41 "follow.go"
-	FMOVQ 432(RSP), F1
+	FMOVQ 448(RSP), F1
 #line 41 "follow.go"
-	FMOVQ 32(RSP), F3
+	WORD $0x6e301c21 // eor v1.16b, v1.16b, v16.16b
 #line 41 "follow.go"
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-#line 41 "follow.go"
+	FMOVQ F1, 576(RSP)
+#line 38 "follow.go"
+	MOVD $0x7f7fffff, R16
+#line 38 "follow.go"
+	VDUP R16, V1.S4
+#line 38 "follow.go"
 	FMOVQ F1, 560(RSP)
+#line 41 "follow.go"
+	MOVD $0x1e3ce508, R16
+#line 41 "follow.go"
+	VDUP R16, V1.S4
+#line 41 "follow.go"
+	FMOVQ F1, 544(RSP)
+#line 91 "view.go"
+	MOVD $0x3f000000, R16
+#line 91 "view.go"
+	VDUP R16, V1.S4
+#line 91 "view.go"
+	FMOVQ F1, 96(RSP)
+#line 45 "follow.go"
+	MOVD $0x40800000, R16
+#line 45 "follow.go"
+	VDUP R16, V1.S4
+#line 45 "follow.go"
+	FMOVQ F1, 80(RSP)
+#line 50 "view.go"
+	FMOVS 0(R3), F1
+#line 50 "view.go"
+	VDUP V1.S[0], V1.S4
+#line 50 "view.go"
+	FMOVQ F1, 240(RSP)
+#line 50 "view.go"
+	FMOVS 4(R3), F1
+#line 50 "view.go"
+	VDUP V1.S[0], V1.S4
+#line 50 "view.go"
+	FMOVQ F1, 224(RSP)
+#line 50 "view.go"
+	FMOVS 8(R3), F1
+#line 50 "view.go"
+	VDUP V1.S[0], V1.S4
+#line 50 "view.go"
+	FMOVQ F1, 208(RSP)
 #line 53 "view.go"
 	MOVD $0x4f000000, R16
 #line 53 "view.go"
@@ -402,68 +416,18 @@ TEXT ·_followVector(SB), 0, $832-40
 #line 53 "view.go"
 	MOVD $0x7fffffff, R16
 #line 53 "view.go"
-	VDUP R16, V3.S4
-#line 53 "view.go"
-	MOVD $0xcf000000, R16
-#line 53 "view.go"
-	VDUP R16, V4.S4
-#line 53 "view.go"
-	MOVD $0x80000000, R16
-#line 53 "view.go"
-	VDUP R16, V5.S4
-#line 38 "follow.go"
-	MOVD $0x7f7fffff, R16
-#line 38 "follow.go"
-	VDUP R16, V6.S4
-#line 38 "follow.go"
-	FMOVQ F6, 544(RSP)
-#line 41 "follow.go"
-	MOVD $0x1e3ce508, R16
-#line 41 "follow.go"
-	VDUP R16, V6.S4
-#line 41 "follow.go"
-	FMOVQ F6, 528(RSP)
-#line 91 "view.go"
-	MOVD $0x3f000000, R16
-#line 91 "view.go"
-	VDUP R16, V6.S4
-#line 91 "view.go"
-	FMOVQ F6, 144(RSP)
-#line 45 "follow.go"
-	MOVD $0x40800000, R16
-#line 45 "follow.go"
-	VDUP R16, V6.S4
-#line 45 "follow.go"
-	FMOVQ F6, 128(RSP)
-#line 50 "view.go"
-	FMOVS 0(R3), F6
-#line 50 "view.go"
-	VDUP V6.S[0], V6.S4
-#line 50 "view.go"
-	FMOVQ F6, 288(RSP)
-#line 50 "view.go"
-	FMOVS 4(R3), F6
-#line 50 "view.go"
-	VDUP V6.S[0], V6.S4
-#line 50 "view.go"
-	FMOVQ F6, 272(RSP)
-#line 50 "view.go"
-	FMOVS 8(R3), F6
-#line 50 "view.go"
-	VDUP V6.S[0], V6.S4
-#line 50 "view.go"
-	FMOVQ F6, 256(RSP)
+	VDUP R16, V2.S4
 #line 32 "follow.go"
 	CMP R2, R1
-	BGE neon_34
+	BGE neon_14
 	PCALIGN $32
 neon_3:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
 #line 50 "view.go"
-	FMOVQ 816(RSP), F6
+	FMOVQ 736(RSP), F3
 #line 50 "view.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 #line 50 "view.go"
 	FMOVD F31, R16
 #line 50 "view.go"
@@ -471,425 +435,331 @@ neon_3:
 #line 32 "follow.go"
 	ADD R1<<2, R7, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F6
+	FMOVQ 0(R16), F3
 #line 32 "follow.go"
-	FMOVQ F6, 112(RSP)
+	FMOVQ F3, 64(RSP)
 #line 53 "view.go"
-	FMOVQ 112(RSP), F6
+	FMOVQ 64(RSP), F3
 #line 53 "view.go"
-	FMOVQ 288(RSP), F7
+	FMOVQ 240(RSP), F4
 #line 53 "view.go"
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+#line 32 "follow.go"
+	ADD R1<<2, R8, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F4
+#line 32 "follow.go"
+	FMOVQ F4, 48(RSP)
+#line 53 "view.go"
+	FMOVQ 48(RSP), F4
+#line 53 "view.go"
+	FMOVQ 224(RSP), F5
+#line 53 "view.go"
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+#line 32 "follow.go"
+	ADD R1<<2, R9, R16
+#line 32 "follow.go"
+	FMOVQ 0(R16), F5
+#line 32 "follow.go"
+	FMOVQ F5, 32(RSP)
+#line 53 "view.go"
+	FMOVQ 32(RSP), F5
+#line 53 "view.go"
+	FMOVQ 208(RSP), F6
+#line 53 "view.go"
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+#line 53 "view.go"
+	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x6e27fc84 // fdiv v4.4s, v4.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
 #line 32 "follow.go"
 	ADD R1<<0, R4, R16
 #line 32 "follow.go"
-	FMOVS 0(R16), F7
+	FMOVS 0(R16), F6
 #line 32 "follow.go"
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 #line 32 "follow.go"
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
+	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 #line 32 "follow.go"
 	ADD R1<<2, R5, R16
 #line 32 "follow.go"
 	FMOVQ 0(R16), F14
 #line 32 "follow.go"
-	FMOVQ F14, 64(RSP)
-#line 32 "follow.go"
 	ADD R1<<2, R6, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F14
-#line 32 "follow.go"
-	ADD R1<<2, R8, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F16
-#line 32 "follow.go"
-	FMOVQ F16, 96(RSP)
-#line 32 "follow.go"
-	ADD R1<<2, R9, R16
-#line 32 "follow.go"
-	FMOVQ 0(R16), F16
-#line 32 "follow.go"
-	FMOVQ F16, 80(RSP)
+	FMOVQ 0(R16), F15
 #line 32 "follow.go"
 	ADD R1<<2, R10, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R16), F17
 #line 32 "follow.go"
-	FMOVQ F16, 192(RSP)
+	FMOVQ F17, 144(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R11, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R16), F17
 #line 32 "follow.go"
-	FMOVQ F16, 176(RSP)
+	FMOVQ F17, 128(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R12, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R16), F17
 #line 32 "follow.go"
-	FMOVQ F16, 160(RSP)
+	FMOVQ F17, 112(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R13, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F16
+	FMOVQ 0(R16), F17
 #line 32 "follow.go"
 	ADD R1<<2, R14, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F17
-#line 32 "follow.go"
-	FMOVQ F17, 48(RSP)
+	FMOVQ 0(R16), F18
 #line 32 "follow.go"
 	ADD R1<<2, R15, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F17
+	FMOVQ 0(R16), F19
 #line 32 "follow.go"
-	FMOVQ F17, 240(RSP)
+	FMOVQ F19, 192(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R19, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F17
+	FMOVQ 0(R16), F19
 #line 32 "follow.go"
-	FMOVQ F17, 224(RSP)
+	FMOVQ F19, 176(RSP)
 #line 32 "follow.go"
 	ADD R1<<2, R0, R16
 #line 32 "follow.go"
-	FMOVQ 0(R16), F17
+	FMOVQ 0(R16), F19
 #line 32 "follow.go"
-	FMOVQ F17, 208(RSP)
-#line 50 "view.go"
-	VMOVI $0, V17.B16
+	FMOVQ F19, 160(RSP)
 #line 53 "view.go"
-	FMOVQ 800(RSP), F18
+	FMOVQ 384(RSP), F19
 #line 53 "view.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
 #line 53 "view.go"
 	FMOVD F31, R16
-	CBZ R16, neon_36
+	CBZ R16, neon_15
 #line 53 "view.go"
-	WORD $0x6e29fcd1 // fdiv v17.4s, v6.4s, v9.4s
-#line 53 "view.go"
-	WORD $0x4e219a31 // frintm v17.4s, v17.4s
-#line 53 "view.go"
-	FMOVQ 784(RSP), F18
-#line 53 "view.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_6
-#line 53 "view.go"
-	FMOVQ 16(RSP), F18
-#line 53 "view.go"
-	WORD $0x6e32fe32 // fdiv v18.4s, v17.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F19
-#line 53 "view.go"
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-neon_6:
-#line 53 "view.go"
-	WORD $0x6e21e632 // fcmge v18.4s, v17.4s, v1.4s
-#line 53 "view.go"
-	WORD $0x6e205a53 // mvn v19.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x6ea4e634 // fcmgt v20.4s, v17.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e31e635 // fcmeq v21.4s, v17.4s, v17.4s
-#line 53 "view.go"
-	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
-#line 53 "view.go"
-	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
-#line 53 "view.go"
-	WORD $0x6eb21c75 // bit v21.16b, v3.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
-#line 53 "view.go"
-	VMOV V3.B16, V22.B16
-#line 53 "view.go"
-	WORD $0x6eb21eb6 // bit v22.16b, v21.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x6eb1e552 // fcmgt v18.4s, v10.4s, v17.4s
-#line 53 "view.go"
-	WORD $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-#line 53 "view.go"
-	WORD $0x4e321e74 // and v20.16b, v19.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x6eb41cb6 // bit v22.16b, v5.16b, v20.16b
-#line 53 "view.go"
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e721ed2 // bic v18.16b, v22.16b, v18.16b
-#line 53 "view.go"
-	FMOVQ 368(RSP), F19
-#line 53 "view.go"
-	WORD $0x4eb36e52 // smin v18.4s, v18.4s, v19.4s
-#line 53 "view.go"
-	WORD $0x4eaf6652 // smax v18.4s, v18.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x6e2ae633 // fcmge v19.4s, v17.4s, v10.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F20
-#line 53 "view.go"
-	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
-#line 53 "view.go"
-	WORD $0x4e311e73 // and v19.16b, v19.16b, v17.16b
-#line 53 "view.go"
-	WORD $0x4e681e51 // bic v17.16b, v18.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4eb21d12 // orr v18.16b, v8.16b, v18.16b
-neon_7:
-#line 53 "view.go"
-	FMOVQ 96(RSP), F19
-#line 53 "view.go"
-	FMOVQ 272(RSP), F20
-#line 53 "view.go"
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-#line 50 "view.go"
-	VMOVI $0, V20.B16
-#line 53 "view.go"
-	FMOVQ 768(RSP), F21
-#line 53 "view.go"
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_38
+	WORD $0x4e219873 // frintm v19.4s, v3.4s
 #line 53 "view.go"
 	WORD $0x6e29fe74 // fdiv v20.4s, v19.4s, v9.4s
 #line 53 "view.go"
 	WORD $0x4e219a94 // frintm v20.4s, v20.4s
 #line 53 "view.go"
-	FMOVQ 752(RSP), F21
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
 #line 53 "view.go"
-	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 #line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_10
+	WORD $0x4e219894 // frintm v20.4s, v4.4s
 #line 53 "view.go"
-	WORD $0x6e2cfe95 // fdiv v21.4s, v20.4s, v12.4s
+	WORD $0x6e2afe95 // fdiv v21.4s, v20.4s, v10.4s
 #line 53 "view.go"
 	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
 #line 53 "view.go"
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-#line 53 "view.go"
-	WORD $0x4e601eb5 // bic v21.16b, v21.16b, v0.16b
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
 #line 53 "view.go"
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-neon_10:
 #line 53 "view.go"
-	WORD $0x6e21e695 // fcmge v21.4s, v20.4s, v1.4s
+	WORD $0x4e2198b5 // frintm v21.4s, v5.4s
 #line 53 "view.go"
-	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
+	WORD $0x6e2bfeb6 // fdiv v22.4s, v21.4s, v11.4s
 #line 53 "view.go"
-	WORD $0x6ea4e697 // fcmgt v23.4s, v20.4s, v4.4s
+	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
 #line 53 "view.go"
-	WORD $0x4e34e698 // fcmeq v24.4s, v20.4s, v20.4s
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
 #line 53 "view.go"
-	WORD $0x4e381e98 // and v24.16b, v20.16b, v24.16b
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 #line 53 "view.go"
-	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
+	WORD $0x6ea01c73 // bit v19.16b, v3.16b, v0.16b
 #line 53 "view.go"
-	WORD $0x6eb51c78 // bit v24.16b, v3.16b, v21.16b
+	WORD $0x6ea01c94 // bit v20.16b, v4.16b, v0.16b
 #line 53 "view.go"
-	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
+	WORD $0x6ea01cb5 // bit v21.16b, v5.16b, v0.16b
+neon_5:
 #line 53 "view.go"
-	VMOV V3.B16, V25.B16
+	WORD $0x6e29e676 // fcmge v22.4s, v19.4s, v9.4s
 #line 53 "view.go"
-	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
+	FMOVQ 16(RSP), F23
 #line 53 "view.go"
-	WORD $0x6eb4e555 // fcmgt v21.4s, v10.4s, v20.4s
+	WORD $0x4e771ed7 // bic v23.16b, v22.16b, v23.16b
 #line 53 "view.go"
-	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
+	FMOVQ 352(RSP), F24
 #line 53 "view.go"
-	WORD $0x4e351ed7 // and v23.16b, v22.16b, v21.16b
+	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
 #line 53 "view.go"
-	WORD $0x6eb71cb9 // bit v25.16b, v5.16b, v23.16b
+	FMOVQ 16(RSP), F25
 #line 53 "view.go"
-	WORD $0x4e751ed5 // bic v21.16b, v22.16b, v21.16b
+	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
 #line 53 "view.go"
-	WORD $0x4e751f35 // bic v21.16b, v25.16b, v21.16b
+	WORD $0x6e28e679 // fcmge v25.4s, v19.4s, v8.4s
 #line 53 "view.go"
-	FMOVQ 352(RSP), F22
+	WORD $0x4e33e67a // fcmeq v26.4s, v19.4s, v19.4s
 #line 53 "view.go"
-	WORD $0x4eb66eb5 // smin v21.4s, v21.4s, v22.4s
+	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
 #line 53 "view.go"
-	WORD $0x4eaf66b5 // smax v21.4s, v21.4s, v15.4s
+	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x6e21e673 // fcmge v19.4s, v19.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eb31c5a // bit v26.16b, v2.16b, v19.16b
+#line 53 "view.go"
+	FMOVQ 368(RSP), F19
+#line 53 "view.go"
+	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
+#line 53 "view.go"
+	WORD $0x4e391e76 // and v22.16b, v19.16b, v25.16b
+#line 53 "view.go"
+	WORD $0x6eb61f58 // bit v24.16b, v26.16b, v22.16b
+#line 53 "view.go"
+	WORD $0x4e761ef7 // bic v23.16b, v23.16b, v22.16b
+#line 53 "view.go"
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+#line 53 "view.go"
+	WORD $0x4e791e73 // bic v19.16b, v19.16b, v25.16b
+#line 53 "view.go"
+	WORD $0x4e731f17 // bic v23.16b, v24.16b, v19.16b
+#line 53 "view.go"
+	WORD $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
 #line 53 "view.go"
 	WORD $0x6e2ae696 // fcmge v22.4s, v20.4s, v10.4s
 #line 53 "view.go"
-	WORD $0x6eb4e594 // fcmgt v20.4s, v12.4s, v20.4s
+	WORD $0x4e6c1ed8 // bic v24.16b, v22.16b, v12.16b
 #line 53 "view.go"
-	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
+	FMOVQ 320(RSP), F25
 #line 53 "view.go"
-	WORD $0x4e6b1eb4 // bic v20.16b, v21.16b, v11.16b
+	WORD $0x4e381f39 // and v25.16b, v25.16b, v24.16b
 #line 53 "view.go"
-	WORD $0x4e6b1ed5 // bic v21.16b, v22.16b, v11.16b
+	WORD $0x4e781d98 // bic v24.16b, v12.16b, v24.16b
 #line 53 "view.go"
-	WORD $0x4eb51d75 // orr v21.16b, v11.16b, v21.16b
-neon_11:
+	WORD $0x6e28e69a // fcmge v26.4s, v20.4s, v8.4s
 #line 53 "view.go"
-	FMOVQ 80(RSP), F22
+	WORD $0x4e34e69b // fcmeq v27.4s, v20.4s, v20.4s
 #line 53 "view.go"
-	FMOVQ 256(RSP), F23
-#line 53 "view.go"
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-#line 50 "view.go"
-	VMOVI $0, V23.B16
-#line 53 "view.go"
-	FMOVQ 736(RSP), F24
-#line 53 "view.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_40
-#line 53 "view.go"
-	WORD $0x6e29fed7 // fdiv v23.4s, v22.4s, v9.4s
-#line 53 "view.go"
-	WORD $0x4e219af7 // frintm v23.4s, v23.4s
-#line 53 "view.go"
-	FMOVQ 720(RSP), F24
-#line 53 "view.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_14
-#line 53 "view.go"
-	WORD $0x6e22fef8 // fdiv v24.4s, v23.4s, v2.4s
-#line 53 "view.go"
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-neon_14:
-#line 53 "view.go"
-	WORD $0x6e21e6f8 // fcmge v24.4s, v23.4s, v1.4s
-#line 53 "view.go"
-	WORD $0x6e205b19 // mvn v25.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x6ea4e6fa // fcmgt v26.4s, v23.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e37e6fb // fcmeq v27.4s, v23.4s, v23.4s
-#line 53 "view.go"
-	WORD $0x4e3b1efb // and v27.16b, v23.16b, v27.16b
+	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
 #line 53 "view.go"
 	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
 #line 53 "view.go"
-	WORD $0x6eb81c7b // bit v27.16b, v3.16b, v24.16b
+	WORD $0x6e21e694 // fcmge v20.4s, v20.4s, v1.4s
 #line 53 "view.go"
-	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+	WORD $0x6eb41c5b // bit v27.16b, v2.16b, v20.16b
 #line 53 "view.go"
-	VMOV V3.B16, V28.B16
+	FMOVQ 336(RSP), F20
 #line 53 "view.go"
-	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
+	WORD $0x4e761e94 // bic v20.16b, v20.16b, v22.16b
 #line 53 "view.go"
-	WORD $0x6eb7e558 // fcmgt v24.4s, v10.4s, v23.4s
+	WORD $0x4e3a1e96 // and v22.16b, v20.16b, v26.16b
 #line 53 "view.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
+	WORD $0x6eb61f79 // bit v25.16b, v27.16b, v22.16b
 #line 53 "view.go"
-	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
+	WORD $0x4e761f18 // bic v24.16b, v24.16b, v22.16b
 #line 53 "view.go"
-	WORD $0x6eba1cbc // bit v28.16b, v5.16b, v26.16b
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
 #line 53 "view.go"
-	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
+	WORD $0x4e7a1e94 // bic v20.16b, v20.16b, v26.16b
 #line 53 "view.go"
-	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
+	WORD $0x4e741f38 // bic v24.16b, v25.16b, v20.16b
 #line 53 "view.go"
-	FMOVQ 336(RSP), F25
+	WORD $0x4e741ed4 // bic v20.16b, v22.16b, v20.16b
 #line 53 "view.go"
-	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
+	WORD $0x6e2be6b6 // fcmge v22.4s, v21.4s, v11.4s
 #line 53 "view.go"
-	WORD $0x4eaf6718 // smax v24.4s, v24.4s, v15.4s
+	WORD $0x4e6d1ed9 // bic v25.16b, v22.16b, v13.16b
 #line 53 "view.go"
-	WORD $0x6e2ae6f9 // fcmge v25.4s, v23.4s, v10.4s
+	FMOVQ 288(RSP), F26
 #line 53 "view.go"
-	WORD $0x6eb7e457 // fcmgt v23.4s, v2.4s, v23.4s
+	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
 #line 53 "view.go"
-	WORD $0x4e371f39 // and v25.16b, v25.16b, v23.16b
+	WORD $0x4e791db9 // bic v25.16b, v13.16b, v25.16b
 #line 53 "view.go"
-	WORD $0x4e6d1f17 // bic v23.16b, v24.16b, v13.16b
+	WORD $0x6e28e6bb // fcmge v27.4s, v21.4s, v8.4s
 #line 53 "view.go"
-	WORD $0x4e6d1f38 // bic v24.16b, v25.16b, v13.16b
+	WORD $0x4e35e6bc // fcmeq v28.4s, v21.4s, v21.4s
 #line 53 "view.go"
-	WORD $0x4eb81db8 // orr v24.16b, v13.16b, v24.16b
-neon_15:
+	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
 #line 53 "view.go"
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
 #line 53 "view.go"
-	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
+	WORD $0x6e21e6b5 // fcmge v21.4s, v21.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eb51c5c // bit v28.16b, v2.16b, v21.16b
+#line 53 "view.go"
+	FMOVQ 304(RSP), F21
+#line 53 "view.go"
+	WORD $0x4e761eb5 // bic v21.16b, v21.16b, v22.16b
+#line 53 "view.go"
+	WORD $0x4e3b1eb6 // and v22.16b, v21.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x6eb61f9a // bit v26.16b, v28.16b, v22.16b
+#line 53 "view.go"
+	WORD $0x4e761f39 // bic v25.16b, v25.16b, v22.16b
+#line 53 "view.go"
+	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
+#line 53 "view.go"
+	WORD $0x4e7b1eb5 // bic v21.16b, v21.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x4e751f59 // bic v25.16b, v26.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x4e751ed5 // bic v21.16b, v22.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
+#line 53 "view.go"
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
 #line 54 "view.go"
-	FMOVQ 384(RSP), F21
+	FMOVQ 400(RSP), F20
 #line 54 "view.go"
-	WORD $0x4eb79eb5 // mul v21.4s, v21.4s, v23.4s
+	WORD $0x4eb99e94 // mul v20.4s, v20.4s, v25.4s
 #line 54 "view.go"
-	WORD $0x4eb58694 // add v20.4s, v20.4s, v21.4s
+	WORD $0x4eb48714 // add v20.4s, v24.4s, v20.4s
 #line 54 "view.go"
-	FMOVQ 400(RSP), F21
+	FMOVQ 416(RSP), F21
 #line 54 "view.go"
 	WORD $0x4eb49eb4 // mul v20.4s, v21.4s, v20.4s
 #line 54 "view.go"
-	WORD $0x4eb48631 // add v17.4s, v17.4s, v20.4s
+	WORD $0x4eb486f4 // add v20.4s, v23.4s, v20.4s
 #line 59 "view.go"
-	FMOVQ 416(RSP), F20
+	FMOVQ 432(RSP), F21
 #line 59 "view.go"
-	WORD $0x4eb49ce7 // mul v7.4s, v7.4s, v20.4s
+	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
 #line 59 "view.go"
-	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
+	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
 #line 60 "view.go"
-	FMOVQ 496(RSP), F20
+	FMOVQ 512(RSP), F21
 #line 60 "view.go"
-	WORD $0x4ea73694 // cmgt v20.4s, v20.4s, v7.4s
+	WORD $0x4ea636b5 // cmgt v21.4s, v21.4s, v6.4s
 #line 60 "view.go"
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
 #line 60 "view.go"
-	WORD $0x6eb4a69f // umaxp v31.4s, v20.4s, v20.4s
+	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 #line 60 "view.go"
 	FMOVD F31, R16
 #line 60 "view.go"
 	CBNZ R16, neon_end
 #line 35 "follow.go"
-	WORD $0x4f2104f4 // sshr v20.4s, v7.4s, 31
+	WORD $0x4f2104d5 // sshr v21.4s, v6.4s, 31
 #line 35 "follow.go"
-	FMOVQ 464(RSP), F21
+	FMOVQ 480(RSP), F22
 #line 35 "follow.go"
-	WORD $0x6eb48eb5 // cmeq v21.4s, v21.4s, v20.4s
+	WORD $0x6eb58ed6 // cmeq v22.4s, v22.4s, v21.4s
 #line 35 "follow.go"
-	FMOVQ 32(RSP), F23
+	WORD $0x6e301cd7 // eor v23.16b, v6.16b, v16.16b
 #line 35 "follow.go"
-	WORD $0x6e371cf7 // eor v23.16b, v7.16b, v23.16b
-#line 35 "follow.go"
-	FMOVQ 640(RSP), F24
+	FMOVQ 656(RSP), F24
 #line 35 "follow.go"
 	WORD $0x4eb73718 // cmgt v24.4s, v24.4s, v23.4s
 #line 35 "follow.go"
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 #line 35 "follow.go"
-	FMOVQ 32(RSP), F24
+	WORD $0x6e301eb8 // eor v24.16b, v21.16b, v16.16b
 #line 35 "follow.go"
-	WORD $0x6e381e98 // eor v24.16b, v20.16b, v24.16b
-#line 35 "follow.go"
-	FMOVQ 624(RSP), F25
+	FMOVQ 640(RSP), F25
 #line 35 "follow.go"
 	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
 #line 35 "follow.go"
-	WORD $0x4eb51f35 // orr v21.16b, v25.16b, v21.16b
+	WORD $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
 #line 35 "follow.go"
-	WORD $0x6e205ab9 // mvn v25.16b, v21.16b
-#line 35 "follow.go"
-	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
-#line 35 "follow.go"
-	FMOVD F31, R16
-#line 35 "follow.go"
-	CBNZ R16, neon_end
-#line 35 "follow.go"
-	FMOVQ 704(RSP), F25
+	WORD $0x6e205ad9 // mvn v25.16b, v22.16b
 #line 35 "follow.go"
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 #line 35 "follow.go"
@@ -897,19 +767,27 @@ neon_15:
 #line 35 "follow.go"
 	CBNZ R16, neon_end
 #line 35 "follow.go"
-	WORD $0x4f2254e7 // shl v7.4s, v7.4s, 2
+	FMOVQ 720(RSP), F25
 #line 35 "follow.go"
-	FMOVQ 480(RSP), F25
+	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 #line 35 "follow.go"
-	WORD $0x4e351f35 // and v21.16b, v25.16b, v21.16b
+	FMOVD F31, R16
+#line 35 "follow.go"
+	CBNZ R16, neon_end
+#line 35 "follow.go"
+	WORD $0x4f2254c6 // shl v6.4s, v6.4s, 2
+#line 35 "follow.go"
+	FMOVQ 496(RSP), F25
+#line 35 "follow.go"
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
 #line 35 "follow.go"
 	VMOVI $0, V25.B16
 #line 35 "follow.go"
-	VMOV V21.S[0], R16
+	VMOV V22.S[0], R16
 #line 35 "follow.go"
 	CBZW R16, 5(PC)
 #line 35 "follow.go"
-	VMOV V7.S[0], R16
+	VMOV V6.S[0], R16
 #line 35 "follow.go"
 	ADD R16.SXTW, R21, R16
 #line 35 "follow.go"
@@ -917,11 +795,11 @@ neon_15:
 #line 35 "follow.go"
 	VMOV R16, V25.S[0]
 #line 35 "follow.go"
-	VMOV V21.S[1], R16
+	VMOV V22.S[1], R16
 #line 35 "follow.go"
 	CBZW R16, 5(PC)
 #line 35 "follow.go"
-	VMOV V7.S[1], R16
+	VMOV V6.S[1], R16
 #line 35 "follow.go"
 	ADD R16.SXTW, R21, R16
 #line 35 "follow.go"
@@ -929,11 +807,11 @@ neon_15:
 #line 35 "follow.go"
 	VMOV R16, V25.S[1]
 #line 35 "follow.go"
-	VMOV V21.S[2], R16
+	VMOV V22.S[2], R16
 #line 35 "follow.go"
 	CBZW R16, 5(PC)
 #line 35 "follow.go"
-	VMOV V7.S[2], R16
+	VMOV V6.S[2], R16
 #line 35 "follow.go"
 	ADD R16.SXTW, R21, R16
 #line 35 "follow.go"
@@ -941,11 +819,11 @@ neon_15:
 #line 35 "follow.go"
 	VMOV R16, V25.S[2]
 #line 35 "follow.go"
-	VMOV V21.S[3], R16
+	VMOV V22.S[3], R16
 #line 35 "follow.go"
 	CBZW R16, 5(PC)
 #line 35 "follow.go"
-	VMOV V7.S[3], R16
+	VMOV V6.S[3], R16
 #line 35 "follow.go"
 	ADD R16.SXTW, R21, R16
 #line 35 "follow.go"
@@ -953,11 +831,11 @@ neon_15:
 #line 35 "follow.go"
 	VMOV R16, V25.S[3]
 #line 21 "heading.go"
-	WORD $0x4f385735 // shl v21.4s, v25.4s, 24
+	WORD $0x4f385736 // shl v22.4s, v25.4s, 24
 #line 21 "heading.go"
-	WORD $0x4f2806b5 // sshr v21.4s, v21.4s, 24
+	WORD $0x4f2806d6 // sshr v22.4s, v22.4s, 24
 #line 21 "heading.go"
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 #line 21 "heading.go"
 	WORD $0x4f30573a // shl v26.4s, v25.4s, 16
 #line 21 "heading.go"
@@ -971,7 +849,7 @@ neon_15:
 #line 21 "heading.go"
 	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
 #line 21 "heading.go"
-	WORD $0x6e35debb // fmul v27.4s, v21.4s, v21.4s
+	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
 #line 21 "heading.go"
 	WORD $0x6e3adf5c // fmul v28.4s, v26.4s, v26.4s
 #line 21 "heading.go"
@@ -983,27 +861,27 @@ neon_15:
 #line 21 "heading.go"
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
 #line 21 "heading.go"
-	WORD $0x4e3be55c // fcmeq v28.4s, v10.4s, v27.4s
+	WORD $0x4e3be51c // fcmeq v28.4s, v8.4s, v27.4s
 #line 21 "heading.go"
-	WORD $0x6e3bfeb5 // fdiv v21.4s, v21.4s, v27.4s
+	WORD $0x6e3bfed6 // fdiv v22.4s, v22.4s, v27.4s
 #line 21 "heading.go"
 	WORD $0x6e3bff5a // fdiv v26.4s, v26.4s, v27.4s
 #line 21 "heading.go"
 	WORD $0x6e3bff39 // fdiv v25.4s, v25.4s, v27.4s
 #line 21 "heading.go"
-	WORD $0x4e7c1eb5 // bic v21.16b, v21.16b, v28.16b
+	WORD $0x4e7c1ed6 // bic v22.16b, v22.16b, v28.16b
 #line 21 "heading.go"
 	WORD $0x4e7c1f5a // bic v26.16b, v26.16b, v28.16b
 #line 21 "heading.go"
 	WORD $0x4e7c1f39 // bic v25.16b, v25.16b, v28.16b
 #line 35 "follow.go"
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
 #line 35 "follow.go"
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
 #line 35 "follow.go"
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
 #line 35 "follow.go"
-	WORD $0x6e205a5b // mvn v27.16b, v18.16b
+	WORD $0x6e205a7b // mvn v27.16b, v19.16b
 #line 32 "follow.go"
 	VMOVI $0, V28.B16
 #line 32 "follow.go"
@@ -1011,38 +889,28 @@ neon_15:
 #line 32 "follow.go"
 	VMOVI $0, V30.B16
 #line 35 "follow.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
 #line 35 "follow.go"
 	FMOVD F31, R16
-	CBZ R16, neon_42
+	CBZ R16, neon_17
 #line 38 "follow.go"
-	FMOVQ 448(RSP), F28
+	FMOVQ 464(RSP), F28
 #line 38 "follow.go"
-	WORD $0x6eb48f94 // cmeq v20.4s, v28.4s, v20.4s
+	WORD $0x6eb58f95 // cmeq v21.4s, v28.4s, v21.4s
 #line 38 "follow.go"
-	FMOVQ 608(RSP), F28
+	FMOVQ 624(RSP), F28
 #line 38 "follow.go"
 	WORD $0x4eb73797 // cmgt v23.4s, v28.4s, v23.4s
 #line 38 "follow.go"
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
+	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
 #line 38 "follow.go"
-	FMOVQ 592(RSP), F23
+	FMOVQ 608(RSP), F23
 #line 38 "follow.go"
 	WORD $0x4eb836f7 // cmgt v23.4s, v23.4s, v24.4s
 #line 38 "follow.go"
-	WORD $0x4eb41ef4 // orr v20.16b, v23.16b, v20.16b
+	WORD $0x4eb51ef5 // orr v21.16b, v23.16b, v21.16b
 #line 38 "follow.go"
-	WORD $0x4e741e57 // bic v23.16b, v18.16b, v20.16b
-#line 38 "follow.go"
-	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
-#line 38 "follow.go"
-	FMOVD F31, R16
-#line 38 "follow.go"
-	CBNZ R16, neon_end
-#line 38 "follow.go"
-	FMOVQ 320(RSP), F23
-#line 38 "follow.go"
-	WORD $0x4e771e57 // bic v23.16b, v18.16b, v23.16b
+	WORD $0x4e751e77 // bic v23.16b, v19.16b, v21.16b
 #line 38 "follow.go"
 	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 #line 38 "follow.go"
@@ -1050,17 +918,27 @@ neon_15:
 #line 38 "follow.go"
 	CBNZ R16, neon_end
 #line 38 "follow.go"
-	FMOVQ 320(RSP), F23
+	FMOVQ 272(RSP), F23
 #line 38 "follow.go"
-	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4e771e77 // bic v23.16b, v19.16b, v23.16b
+#line 38 "follow.go"
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
+#line 38 "follow.go"
+	FMOVD F31, R16
+#line 38 "follow.go"
+	CBNZ R16, neon_end
+#line 38 "follow.go"
+	FMOVQ 272(RSP), F23
+#line 38 "follow.go"
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
 #line 38 "follow.go"
 	VMOVI $0, V23.B16
 #line 38 "follow.go"
-	VMOV V20.S[0], R16
+	VMOV V21.S[0], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
-	VMOV V7.S[0], R16
+	VMOV V6.S[0], R16
 #line 38 "follow.go"
 	ADD R16.SXTW, R20, R16
 #line 38 "follow.go"
@@ -1068,11 +946,11 @@ neon_15:
 #line 38 "follow.go"
 	VMOV R16, V23.S[0]
 #line 38 "follow.go"
-	VMOV V20.S[1], R16
+	VMOV V21.S[1], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
-	VMOV V7.S[1], R16
+	VMOV V6.S[1], R16
 #line 38 "follow.go"
 	ADD R16.SXTW, R20, R16
 #line 38 "follow.go"
@@ -1080,11 +958,11 @@ neon_15:
 #line 38 "follow.go"
 	VMOV R16, V23.S[1]
 #line 38 "follow.go"
-	VMOV V20.S[2], R16
+	VMOV V21.S[2], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
-	VMOV V7.S[2], R16
+	VMOV V6.S[2], R16
 #line 38 "follow.go"
 	ADD R16.SXTW, R20, R16
 #line 38 "follow.go"
@@ -1092,11 +970,11 @@ neon_15:
 #line 38 "follow.go"
 	VMOV R16, V23.S[2]
 #line 38 "follow.go"
-	VMOV V20.S[3], R16
+	VMOV V21.S[3], R16
 #line 38 "follow.go"
 	CBZW R16, 5(PC)
 #line 38 "follow.go"
-	VMOV V7.S[3], R16
+	VMOV V6.S[3], R16
 #line 38 "follow.go"
 	ADD R16.SXTW, R20, R16
 #line 38 "follow.go"
@@ -1104,618 +982,528 @@ neon_15:
 #line 38 "follow.go"
 	VMOV R16, V23.S[3]
 #line 38 "follow.go"
-	FMOVQ 544(RSP), F7
+	FMOVQ 560(RSP), F6
 #line 38 "follow.go"
-	WORD $0x6eb7e4e7 // fcmgt v7.4s, v7.4s, v23.4s
+	WORD $0x6eb7e4c6 // fcmgt v6.4s, v6.4s, v23.4s
 #line 38 "follow.go"
-	WORD $0x4e271e47 // and v7.16b, v18.16b, v7.16b
+	WORD $0x4e261e66 // and v6.16b, v19.16b, v6.16b
 #line 38 "follow.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 #line 38 "follow.go"
 	FMOVD F31, R16
-	CBZ R16, neon_19
+	CBZ R16, neon_9
 #line 41 "follow.go"
-	FMOVQ 64(RSP), F20
+	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
 #line 41 "follow.go"
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	WORD $0x4e28f5ce // fmax v14.4s, v14.4s, v8.4s
 #line 41 "follow.go"
-	WORD $0x4e2af694 // fmax v20.4s, v20.4s, v10.4s
+	WORD $0x4f210695 // sshr v21.4s, v20.4s, 31
 #line 41 "follow.go"
-	WORD $0x4f210637 // sshr v23.4s, v17.4s, 31
+	FMOVQ 448(RSP), F23
 #line 41 "follow.go"
-	FMOVQ 432(RSP), F24
+	WORD $0x6eb58ef7 // cmeq v23.4s, v23.4s, v21.4s
 #line 41 "follow.go"
-	WORD $0x6eb78f18 // cmeq v24.4s, v24.4s, v23.4s
+	WORD $0x6e301e98 // eor v24.16b, v20.16b, v16.16b
 #line 41 "follow.go"
-	FMOVQ 32(RSP), F28
+	FMOVQ 592(RSP), F28
 #line 41 "follow.go"
-	WORD $0x6e3c1e3c // eor v28.16b, v17.16b, v28.16b
+	WORD $0x4eb83798 // cmgt v24.4s, v28.4s, v24.4s
 #line 41 "follow.go"
-	FMOVQ 576(RSP), F29
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
 #line 41 "follow.go"
-	WORD $0x4ebc37bc // cmgt v28.4s, v29.4s, v28.4s
+	WORD $0x6e301eb5 // eor v21.16b, v21.16b, v16.16b
 #line 41 "follow.go"
-	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
+	FMOVQ 576(RSP), F24
 #line 41 "follow.go"
-	FMOVQ 32(RSP), F28
+	WORD $0x4eb53715 // cmgt v21.4s, v24.4s, v21.4s
 #line 41 "follow.go"
-	WORD $0x6e3c1ef7 // eor v23.16b, v23.16b, v28.16b
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
 #line 41 "follow.go"
-	FMOVQ 560(RSP), F28
+	WORD $0x4e751cd7 // bic v23.16b, v6.16b, v21.16b
 #line 41 "follow.go"
-	WORD $0x4eb73797 // cmgt v23.4s, v28.4s, v23.4s
-#line 41 "follow.go"
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-#line 41 "follow.go"
-	WORD $0x4e771cf8 // bic v24.16b, v7.16b, v23.16b
-#line 41 "follow.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 #line 41 "follow.go"
 	FMOVD F31, R16
 #line 41 "follow.go"
 	CBNZ R16, neon_end
 #line 41 "follow.go"
-	FMOVQ 304(RSP), F24
+	FMOVQ 256(RSP), F23
 #line 41 "follow.go"
-	WORD $0x4e781cf8 // bic v24.16b, v7.16b, v24.16b
+	WORD $0x4e771cd7 // bic v23.16b, v6.16b, v23.16b
 #line 41 "follow.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 #line 41 "follow.go"
 	FMOVD F31, R16
 #line 41 "follow.go"
 	CBNZ R16, neon_end
 #line 41 "follow.go"
-	WORD $0x4f225631 // shl v17.4s, v17.4s, 2
+	WORD $0x4f225694 // shl v20.4s, v20.4s, 2
 #line 41 "follow.go"
-	FMOVQ 304(RSP), F24
+	FMOVQ 256(RSP), F23
 #line 41 "follow.go"
-	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
 #line 41 "follow.go"
-	VMOVI $0, V24.B16
+	VMOVI $0, V23.B16
 #line 41 "follow.go"
-	VMOV V23.S[0], R16
+	VMOV V21.S[0], R16
 #line 41 "follow.go"
 	CBZW R16, 5(PC)
 #line 41 "follow.go"
-	VMOV V17.S[0], R16
+	VMOV V20.S[0], R16
 #line 41 "follow.go"
 	ADD R16.SXTW, R22, R16
 #line 41 "follow.go"
 	MOVWU 0(R16), R16
 #line 41 "follow.go"
-	VMOV R16, V24.S[0]
+	VMOV R16, V23.S[0]
 #line 41 "follow.go"
-	VMOV V23.S[1], R16
+	VMOV V21.S[1], R16
 #line 41 "follow.go"
 	CBZW R16, 5(PC)
 #line 41 "follow.go"
-	VMOV V17.S[1], R16
+	VMOV V20.S[1], R16
 #line 41 "follow.go"
 	ADD R16.SXTW, R22, R16
 #line 41 "follow.go"
 	MOVWU 0(R16), R16
 #line 41 "follow.go"
-	VMOV R16, V24.S[1]
+	VMOV R16, V23.S[1]
 #line 41 "follow.go"
-	VMOV V23.S[2], R16
+	VMOV V21.S[2], R16
 #line 41 "follow.go"
 	CBZW R16, 5(PC)
 #line 41 "follow.go"
-	VMOV V17.S[2], R16
+	VMOV V20.S[2], R16
 #line 41 "follow.go"
 	ADD R16.SXTW, R22, R16
 #line 41 "follow.go"
 	MOVWU 0(R16), R16
 #line 41 "follow.go"
-	VMOV R16, V24.S[2]
+	VMOV R16, V23.S[2]
 #line 41 "follow.go"
-	VMOV V23.S[3], R16
+	VMOV V21.S[3], R16
 #line 41 "follow.go"
 	CBZW R16, 5(PC)
 #line 41 "follow.go"
-	VMOV V17.S[3], R16
+	VMOV V20.S[3], R16
 #line 41 "follow.go"
 	ADD R16.SXTW, R22, R16
 #line 41 "follow.go"
 	MOVWU 0(R16), R16
 #line 41 "follow.go"
-	VMOV R16, V24.S[3]
+	VMOV R16, V23.S[3]
 #line 41 "follow.go"
-	FMOVQ 512(RSP), F17
+	FMOVQ 528(RSP), F20
 #line 41 "follow.go"
-	WORD $0x4eb1f711 // fmin v17.4s, v24.4s, v17.4s
+	WORD $0x4eb4f6f4 // fmin v20.4s, v23.4s, v20.4s
 #line 41 "follow.go"
-	FMOVQ 528(RSP), F23
+	FMOVQ 544(RSP), F21
 #line 41 "follow.go"
-	WORD $0x4e37f631 // fmax v17.4s, v17.4s, v23.4s
+	WORD $0x4e35f694 // fmax v20.4s, v20.4s, v21.4s
 #line 41 "follow.go"
-	WORD $0x6e31fe91 // fdiv v17.4s, v20.4s, v17.4s
+	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
 #line 42 "follow.go"
-	FMOVQ 48(RSP), F20
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
 #line 42 "follow.go"
-	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
 #line 42 "follow.go"
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
 #line 42 "follow.go"
-	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
+	WORD $0x6e3adf55 // fmul v21.4s, v26.4s, v26.4s
 #line 42 "follow.go"
-	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 #line 42 "follow.go"
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e39df35 // fmul v21.4s, v25.4s, v25.4s
 #line 42 "follow.go"
-	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
-#line 42 "follow.go"
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 #line 42 "follow.go"
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
 #line 42 "follow.go"
-	WORD $0x6eb1e697 // fcmgt v23.4s, v20.4s, v17.4s
+	WORD $0x6eaee695 // fcmgt v21.4s, v20.4s, v14.4s
 #line 42 "follow.go"
-	WORD $0x6e34fe31 // fdiv v17.4s, v17.4s, v20.4s
+	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
 #line 42 "follow.go"
-	WORD $0x6e31deb4 // fmul v20.4s, v21.4s, v17.4s
+	WORD $0x6e2eded4 // fmul v20.4s, v22.4s, v14.4s
 #line 42 "follow.go"
-	WORD $0x6e31df58 // fmul v24.4s, v26.4s, v17.4s
+	WORD $0x6e2edf57 // fmul v23.4s, v26.4s, v14.4s
 #line 42 "follow.go"
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
 #line 42 "follow.go"
-	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
+	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
 #line 42 "follow.go"
-	WORD $0x6ea71e95 // bit v21.16b, v20.16b, v7.16b
+	WORD $0x6ea61e96 // bit v22.16b, v20.16b, v6.16b
 #line 42 "follow.go"
-	WORD $0x6ea71f1a // bit v26.16b, v24.16b, v7.16b
+	WORD $0x6ea61efa // bit v26.16b, v23.16b, v6.16b
 #line 42 "follow.go"
-	WORD $0x6ea71e39 // bit v25.16b, v17.16b, v7.16b
-neon_19:
+	WORD $0x6ea61dd9 // bit v25.16b, v14.16b, v6.16b
+neon_9:
 #line 42 "follow.go"
 	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 #line 42 "follow.go"
 	FMOVD F31, R16
-	CBZ R16, neon_49
-neon_20:
-#line 42 "follow.go"
-	WORD $0x4e681f67 // bic v7.16b, v27.16b, v8.16b
-#line 50 "view.go"
-	VMOVI $0, V17.B16
-#line 42 "follow.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
-#line 42 "follow.go"
-	FMOVD F31, R16
-	CBZ R16, neon_24
+	CBZ R16, neon_19
+neon_10:
 #line 90 "view.go"
-	WORD $0x6e29fcc6 // fdiv v6.4s, v6.4s, v9.4s
+	FMOVQ 384(RSP), F6
 #line 90 "view.go"
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-#line 90 "view.go"
-	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
-#line 90 "view.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
-#line 90 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_23
-#line 90 "view.go"
-	FMOVQ 16(RSP), F7
-#line 90 "view.go"
-	WORD $0x6e27fcc7 // fdiv v7.4s, v6.4s, v7.4s
-#line 90 "view.go"
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-#line 90 "view.go"
-	FMOVQ 16(RSP), F17
-#line 90 "view.go"
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-#line 90 "view.go"
-	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
-#line 90 "view.go"
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-neon_23:
-#line 90 "view.go"
-	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
-#line 90 "view.go"
-	WORD $0x6e2058f1 // mvn v17.16b, v7.16b
-#line 90 "view.go"
-	WORD $0x6ea4e4d4 // fcmgt v20.4s, v6.4s, v4.4s
-#line 90 "view.go"
-	WORD $0x4e26e4d7 // fcmeq v23.4s, v6.4s, v6.4s
-#line 90 "view.go"
-	WORD $0x4e371cd7 // and v23.16b, v6.16b, v23.16b
-#line 90 "view.go"
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
-#line 90 "view.go"
-	WORD $0x6ea71c77 // bit v23.16b, v3.16b, v7.16b
-#line 90 "view.go"
-	WORD $0x4e671e87 // bic v7.16b, v20.16b, v7.16b
-#line 90 "view.go"
-	VMOV V3.B16, V24.B16
-#line 90 "view.go"
-	WORD $0x6ea71ef8 // bit v24.16b, v23.16b, v7.16b
-#line 90 "view.go"
-	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
-#line 90 "view.go"
-	WORD $0x4e741e27 // bic v7.16b, v17.16b, v20.16b
-#line 90 "view.go"
-	WORD $0x4e261cf1 // and v17.16b, v7.16b, v6.16b
-#line 90 "view.go"
-	WORD $0x6eb11cb8 // bit v24.16b, v5.16b, v17.16b
-#line 90 "view.go"
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
-#line 90 "view.go"
-	WORD $0x4e661f06 // bic v6.16b, v24.16b, v6.16b
-#line 90 "view.go"
-	FMOVQ 368(RSP), F7
-#line 90 "view.go"
-	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
-#line 90 "view.go"
-	WORD $0x4eaf64c6 // smax v6.4s, v6.4s, v15.4s
-#line 90 "view.go"
-	WORD $0x4e681cd1 // bic v17.16b, v6.16b, v8.16b
-neon_24:
-#line 90 "view.go"
-	WORD $0x4e6b1f66 // bic v6.16b, v27.16b, v11.16b
-#line 50 "view.go"
-	VMOVI $0, V7.B16
+	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
 #line 90 "view.go"
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 #line 90 "view.go"
 	FMOVD F31, R16
-	CBZ R16, neon_28
+	CBZ R16, neon_18
 #line 90 "view.go"
-	WORD $0x6e29fe67 // fdiv v7.4s, v19.4s, v9.4s
+	WORD $0x4e219866 // frintm v6.4s, v3.4s
 #line 90 "view.go"
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
+	WORD $0x6e29fcce // fdiv v14.4s, v6.4s, v9.4s
 #line 90 "view.go"
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
 #line 90 "view.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 #line 90 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_27
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 #line 90 "view.go"
-	WORD $0x6e2cfce6 // fdiv v6.4s, v7.4s, v12.4s
+	WORD $0x4e21988e // frintm v14.4s, v4.4s
 #line 90 "view.go"
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x6e2afdd4 // fdiv v20.4s, v14.4s, v10.4s
 #line 90 "view.go"
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x4e219a94 // frintm v20.4s, v20.4s
 #line 90 "view.go"
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
 #line 90 "view.go"
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-neon_27:
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
 #line 90 "view.go"
-	WORD $0x6e21e4e6 // fcmge v6.4s, v7.4s, v1.4s
+	WORD $0x4e2198b4 // frintm v20.4s, v5.4s
 #line 90 "view.go"
-	WORD $0x6e2058d3 // mvn v19.16b, v6.16b
+	WORD $0x6e2bfe95 // fdiv v21.4s, v20.4s, v11.4s
 #line 90 "view.go"
-	WORD $0x6ea4e4f4 // fcmgt v20.4s, v7.4s, v4.4s
+	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
 #line 90 "view.go"
-	WORD $0x4e27e4f7 // fcmeq v23.4s, v7.4s, v7.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
 #line 90 "view.go"
-	WORD $0x4e371cf7 // and v23.16b, v7.16b, v23.16b
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 #line 90 "view.go"
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
 #line 90 "view.go"
-	WORD $0x6ea61c77 // bit v23.16b, v3.16b, v6.16b
+	WORD $0x6ea01c8e // bit v14.16b, v4.16b, v0.16b
 #line 90 "view.go"
-	WORD $0x4e661e86 // bic v6.16b, v20.16b, v6.16b
+	WORD $0x6ea01cb4 // bit v20.16b, v5.16b, v0.16b
+neon_12:
 #line 90 "view.go"
-	VMOV V3.B16, V24.B16
+	WORD $0x6e29e4c3 // fcmge v3.4s, v6.4s, v9.4s
 #line 90 "view.go"
-	WORD $0x6ea61ef8 // bit v24.16b, v23.16b, v6.16b
+	FMOVQ 16(RSP), F4
 #line 90 "view.go"
-	WORD $0x6ea7e546 // fcmgt v6.4s, v10.4s, v7.4s
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 #line 90 "view.go"
-	WORD $0x4e741e67 // bic v7.16b, v19.16b, v20.16b
+	FMOVQ 352(RSP), F5
 #line 90 "view.go"
-	WORD $0x4e261cf3 // and v19.16b, v7.16b, v6.16b
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 #line 90 "view.go"
-	WORD $0x6eb31cb8 // bit v24.16b, v5.16b, v19.16b
+	WORD $0x6e28e4c5 // fcmge v5.4s, v6.4s, v8.4s
 #line 90 "view.go"
-	WORD $0x4e661ce6 // bic v6.16b, v7.16b, v6.16b
+	WORD $0x4e26e4d5 // fcmeq v21.4s, v6.4s, v6.4s
 #line 90 "view.go"
-	WORD $0x4e661f06 // bic v6.16b, v24.16b, v6.16b
+	WORD $0x4e351cd5 // and v21.16b, v6.16b, v21.16b
 #line 90 "view.go"
-	FMOVQ 352(RSP), F7
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
 #line 90 "view.go"
-	WORD $0x4ea76cc6 // smin v6.4s, v6.4s, v7.4s
+	WORD $0x6e21e4c6 // fcmge v6.4s, v6.4s, v1.4s
 #line 90 "view.go"
-	WORD $0x4eaf64c6 // smax v6.4s, v6.4s, v15.4s
+	WORD $0x6ea61c55 // bit v21.16b, v2.16b, v6.16b
 #line 90 "view.go"
-	WORD $0x4e6b1cc7 // bic v7.16b, v6.16b, v11.16b
-neon_28:
+	FMOVQ 368(RSP), F6
 #line 90 "view.go"
-	WORD $0x4e6d1f66 // bic v6.16b, v27.16b, v13.16b
-#line 50 "view.go"
-	VMOVI $0, V19.B16
+	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
 #line 90 "view.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x4e251c66 // and v6.16b, v3.16b, v5.16b
 #line 90 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_32
+	WORD $0x6ea61ea4 // bit v4.16b, v21.16b, v6.16b
 #line 90 "view.go"
-	WORD $0x6e29fed3 // fdiv v19.4s, v22.4s, v9.4s
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
 #line 90 "view.go"
-	WORD $0x4e219a73 // frintm v19.4s, v19.4s
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
 #line 90 "view.go"
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+	WORD $0x6e2ae5c4 // fcmge v4.4s, v14.4s, v10.4s
 #line 90 "view.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x4e6c1c85 // bic v5.16b, v4.16b, v12.16b
 #line 90 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_31
+	FMOVQ 320(RSP), F6
 #line 90 "view.go"
-	WORD $0x6e22fe66 // fdiv v6.4s, v19.4s, v2.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
 #line 90 "view.go"
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	WORD $0x6e28e5c6 // fcmge v6.4s, v14.4s, v8.4s
 #line 90 "view.go"
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x4e2ee5d5 // fcmeq v21.4s, v14.4s, v14.4s
 #line 90 "view.go"
-	WORD $0x4e601cc6 // bic v6.16b, v6.16b, v0.16b
+	WORD $0x4e351dd5 // and v21.16b, v14.16b, v21.16b
 #line 90 "view.go"
-	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
-neon_31:
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
 #line 90 "view.go"
-	WORD $0x6e21e666 // fcmge v6.4s, v19.4s, v1.4s
+	WORD $0x6e21e5ce // fcmge v14.4s, v14.4s, v1.4s
 #line 90 "view.go"
-	WORD $0x6e2058d4 // mvn v20.16b, v6.16b
+	WORD $0x6eae1c55 // bit v21.16b, v2.16b, v14.16b
 #line 90 "view.go"
-	WORD $0x6ea4e676 // fcmgt v22.4s, v19.4s, v4.4s
+	FMOVQ 336(RSP), F14
 #line 90 "view.go"
-	WORD $0x4e33e677 // fcmeq v23.4s, v19.4s, v19.4s
+	WORD $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
 #line 90 "view.go"
-	WORD $0x4e371e77 // and v23.16b, v19.16b, v23.16b
+	WORD $0x4e261c8e // and v14.16b, v4.16b, v6.16b
 #line 90 "view.go"
-	WORD $0x4ea1baf7 // fcvtzs v23.4s, v23.4s
+	WORD $0x6eae1ea5 // bit v5.16b, v21.16b, v14.16b
 #line 90 "view.go"
-	WORD $0x6ea61c77 // bit v23.16b, v3.16b, v6.16b
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
 #line 90 "view.go"
-	WORD $0x4e661ec6 // bic v6.16b, v22.16b, v6.16b
+	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
 #line 90 "view.go"
-	VMOV V3.B16, V24.B16
+	WORD $0x6e2be685 // fcmge v5.4s, v20.4s, v11.4s
 #line 90 "view.go"
-	WORD $0x6ea61ef8 // bit v24.16b, v23.16b, v6.16b
+	WORD $0x4e6d1ca6 // bic v6.16b, v5.16b, v13.16b
 #line 90 "view.go"
-	WORD $0x6eb3e546 // fcmgt v6.4s, v10.4s, v19.4s
+	FMOVQ 288(RSP), F14
 #line 90 "view.go"
-	WORD $0x4e761e93 // bic v19.16b, v20.16b, v22.16b
+	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
 #line 90 "view.go"
-	WORD $0x4e261e74 // and v20.16b, v19.16b, v6.16b
+	WORD $0x6e28e68e // fcmge v14.4s, v20.4s, v8.4s
 #line 90 "view.go"
-	WORD $0x6eb41cb8 // bit v24.16b, v5.16b, v20.16b
+	WORD $0x4e34e695 // fcmeq v21.4s, v20.4s, v20.4s
 #line 90 "view.go"
-	WORD $0x4e661e66 // bic v6.16b, v19.16b, v6.16b
+	WORD $0x4e351e95 // and v21.16b, v20.16b, v21.16b
 #line 90 "view.go"
-	WORD $0x4e661f06 // bic v6.16b, v24.16b, v6.16b
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
 #line 90 "view.go"
-	FMOVQ 336(RSP), F19
+	WORD $0x6e21e694 // fcmge v20.4s, v20.4s, v1.4s
 #line 90 "view.go"
-	WORD $0x4eb36cc6 // smin v6.4s, v6.4s, v19.4s
+	WORD $0x6eb41c55 // bit v21.16b, v2.16b, v20.16b
 #line 90 "view.go"
-	WORD $0x4eaf64c6 // smax v6.4s, v6.4s, v15.4s
+	FMOVQ 304(RSP), F20
 #line 90 "view.go"
-	WORD $0x4e6d1cd3 // bic v19.16b, v6.16b, v13.16b
-neon_32:
+	WORD $0x4e651e85 // bic v5.16b, v20.16b, v5.16b
+#line 90 "view.go"
+	WORD $0x4e2e1cb4 // and v20.16b, v5.16b, v14.16b
+#line 90 "view.go"
+	WORD $0x6eb41ea6 // bit v6.16b, v21.16b, v20.16b
+#line 90 "view.go"
+	WORD $0x4e6e1ca5 // bic v5.16b, v5.16b, v14.16b
+#line 90 "view.go"
+	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
 #line 91 "view.go"
-	WORD $0x4e21da26 // scvtf v6.4s, v17.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 #line 91 "view.go"
-	FMOVQ 144(RSP), F17
+	FMOVQ 96(RSP), F6
 #line 91 "view.go"
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 #line 91 "view.go"
-	WORD $0x4e681cc6 // bic v6.16b, v6.16b, v8.16b
+	FMOVQ 16(RSP), F6
 #line 91 "view.go"
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e661c63 // bic v3.16b, v3.16b, v6.16b
 #line 91 "view.go"
-	FMOVQ 144(RSP), F17
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 #line 91 "view.go"
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ 96(RSP), F6
 #line 91 "view.go"
-	WORD $0x4e6b1ce7 // bic v7.16b, v7.16b, v11.16b
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 #line 91 "view.go"
-	WORD $0x4e21da71 // scvtf v17.4s, v19.4s
+	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
 #line 91 "view.go"
-	FMOVQ 144(RSP), F19
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 #line 91 "view.go"
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 96(RSP), F6
 #line 91 "view.go"
-	WORD $0x4e6d1e31 // bic v17.16b, v17.16b, v13.16b
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 #line 91 "view.go"
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e6d1ca5 // bic v5.16b, v5.16b, v13.16b
 #line 91 "view.go"
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 #line 91 "view.go"
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 #line 91 "view.go"
-	FMOVQ 288(RSP), F19
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
 #line 91 "view.go"
-	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
-#line 91 "view.go"
-	FMOVQ 272(RSP), F19
-#line 91 "view.go"
-	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
-#line 91 "view.go"
-	FMOVQ 256(RSP), F19
-#line 91 "view.go"
-	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
-#line 91 "view.go"
-	FMOVQ 112(RSP), F19
-#line 91 "view.go"
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-#line 91 "view.go"
-	FMOVQ 96(RSP), F19
-#line 91 "view.go"
-	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
-#line 91 "view.go"
-	FMOVQ 80(RSP), F19
-#line 91 "view.go"
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-#line 91 "view.go"
-	FMOVQ 688(RSP), F19
-#line 91 "view.go"
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-#line 91 "view.go"
-	FMOVQ 672(RSP), F19
-#line 91 "view.go"
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-#line 91 "view.go"
-	FMOVQ 656(RSP), F19
-#line 91 "view.go"
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-#line 91 "view.go"
-	WORD $0x6e26dcd3 // fmul v19.4s, v6.4s, v6.4s
-#line 91 "view.go"
-	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-#line 91 "view.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-#line 91 "view.go"
-	WORD $0x6e31de34 // fmul v20.4s, v17.4s, v17.4s
-#line 91 "view.go"
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-#line 91 "view.go"
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-#line 91 "view.go"
-	WORD $0x4e33e554 // fcmeq v20.4s, v10.4s, v19.4s
-#line 91 "view.go"
-	WORD $0x6e33fcc6 // fdiv v6.4s, v6.4s, v19.4s
-#line 91 "view.go"
-	WORD $0x6e33fce7 // fdiv v7.4s, v7.4s, v19.4s
-#line 91 "view.go"
-	WORD $0x6e33fe31 // fdiv v17.4s, v17.4s, v19.4s
-#line 91 "view.go"
-	WORD $0x4e741cc6 // bic v6.16b, v6.16b, v20.16b
-#line 91 "view.go"
-	WORD $0x4e741ce7 // bic v7.16b, v7.16b, v20.16b
-#line 91 "view.go"
-	WORD $0x4e741e31 // bic v17.16b, v17.16b, v20.16b
-#line 37 "follow.go"
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-#line 37 "follow.go"
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-#line 37 "follow.go"
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-#line 37 "follow.go"
-	WORD $0x6eb21ea6 // bit v6.16b, v21.16b, v18.16b
-#line 37 "follow.go"
-	WORD $0x6eb21f47 // bit v7.16b, v26.16b, v18.16b
-#line 37 "follow.go"
-	WORD $0x6eb21f30 // bit v16.16b, v25.16b, v18.16b
-neon_33:
-#line 45 "follow.go"
-	FMOVQ 192(RSP), F17
-#line 45 "follow.go"
-	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
-#line 45 "follow.go"
-	FMOVQ 176(RSP), F17
-#line 45 "follow.go"
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-#line 45 "follow.go"
-	FMOVQ 160(RSP), F17
-#line 45 "follow.go"
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-#line 45 "follow.go"
-	FMOVQ 128(RSP), F17
-#line 45 "follow.go"
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-#line 45 "follow.go"
-	FMOVQ 128(RSP), F17
-#line 45 "follow.go"
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-#line 45 "follow.go"
-	FMOVQ 128(RSP), F17
-#line 45 "follow.go"
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-#line 45 "follow.go"
-	WORD $0x6e26dcd1 // fmul v17.4s, v6.4s, v6.4s
-#line 45 "follow.go"
-	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
-#line 45 "follow.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-#line 45 "follow.go"
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-#line 45 "follow.go"
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-#line 45 "follow.go"
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-#line 45 "follow.go"
-	FMOVQ 48(RSP), F18
-#line 45 "follow.go"
-	WORD $0x6eb2e632 // fcmgt v18.4s, v17.4s, v18.4s
-#line 45 "follow.go"
-	FMOVQ 48(RSP), F19
-#line 45 "follow.go"
-	WORD $0x6e31fe71 // fdiv v17.4s, v19.4s, v17.4s
-#line 45 "follow.go"
-	WORD $0x6e31dcd3 // fmul v19.4s, v6.4s, v17.4s
-#line 45 "follow.go"
-	WORD $0x6e31dcf4 // fmul v20.4s, v7.4s, v17.4s
-#line 45 "follow.go"
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-#line 45 "follow.go"
-	WORD $0x6eb21e66 // bit v6.16b, v19.16b, v18.16b
-#line 45 "follow.go"
-	WORD $0x6eb21e87 // bit v7.16b, v20.16b, v18.16b
-#line 45 "follow.go"
-	WORD $0x6eb21e30 // bit v16.16b, v17.16b, v18.16b
-#line 46 "follow.go"
-	WORD $0x4e2ee551 // fcmeq v17.4s, v10.4s, v14.4s
-#line 47 "follow.go"
-	WORD $0x6e2edcd2 // fmul v18.4s, v6.4s, v14.4s
-#line 47 "follow.go"
-	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
-#line 47 "follow.go"
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-#line 47 "follow.go"
-	WORD $0x6eb11cd2 // bit v18.16b, v6.16b, v17.16b
-#line 47 "follow.go"
-	WORD $0x6eb11cf3 // bit v19.16b, v7.16b, v17.16b
-#line 47 "follow.go"
-	WORD $0x6eb11e0e // bit v14.16b, v16.16b, v17.16b
-#line 49 "follow.go"
 	FMOVQ 240(RSP), F6
+#line 91 "view.go"
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+#line 91 "view.go"
+	FMOVQ 224(RSP), F6
+#line 91 "view.go"
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+#line 91 "view.go"
+	FMOVQ 208(RSP), F6
+#line 91 "view.go"
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+#line 91 "view.go"
+	FMOVQ 64(RSP), F6
+#line 91 "view.go"
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+#line 91 "view.go"
+	FMOVQ 48(RSP), F6
+#line 91 "view.go"
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+#line 91 "view.go"
+	FMOVQ 32(RSP), F6
+#line 91 "view.go"
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+#line 91 "view.go"
+	FMOVQ 704(RSP), F6
+#line 91 "view.go"
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+#line 91 "view.go"
+	FMOVQ 688(RSP), F6
+#line 91 "view.go"
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+#line 91 "view.go"
+	FMOVQ 672(RSP), F6
+#line 91 "view.go"
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+#line 91 "view.go"
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+#line 91 "view.go"
+	WORD $0x6e24dc8e // fmul v14.4s, v4.4s, v4.4s
+#line 91 "view.go"
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+#line 91 "view.go"
+	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
+#line 91 "view.go"
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+#line 91 "view.go"
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+#line 91 "view.go"
+	WORD $0x4e26e50e // fcmeq v14.4s, v8.4s, v6.4s
+#line 91 "view.go"
+	WORD $0x6e26fc63 // fdiv v3.4s, v3.4s, v6.4s
+#line 91 "view.go"
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
+#line 91 "view.go"
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+#line 91 "view.go"
+	WORD $0x4e6e1c63 // bic v3.16b, v3.16b, v14.16b
+#line 91 "view.go"
+	WORD $0x4e6e1c84 // bic v4.16b, v4.16b, v14.16b
+#line 91 "view.go"
+	WORD $0x4e6e1ca5 // bic v5.16b, v5.16b, v14.16b
+#line 37 "follow.go"
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+#line 37 "follow.go"
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+#line 37 "follow.go"
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+#line 37 "follow.go"
+	WORD $0x6eb31ec3 // bit v3.16b, v22.16b, v19.16b
+#line 37 "follow.go"
+	WORD $0x6eb31f44 // bit v4.16b, v26.16b, v19.16b
+#line 37 "follow.go"
+	WORD $0x6eb31f25 // bit v5.16b, v25.16b, v19.16b
+neon_13:
+#line 45 "follow.go"
+	FMOVQ 144(RSP), F6
+#line 45 "follow.go"
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+#line 45 "follow.go"
+	FMOVQ 128(RSP), F6
+#line 45 "follow.go"
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+#line 45 "follow.go"
+	FMOVQ 112(RSP), F6
+#line 45 "follow.go"
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+#line 45 "follow.go"
+	FMOVQ 80(RSP), F6
+#line 45 "follow.go"
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+#line 45 "follow.go"
+	FMOVQ 80(RSP), F6
+#line 45 "follow.go"
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+#line 45 "follow.go"
+	FMOVQ 80(RSP), F6
+#line 45 "follow.go"
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+#line 45 "follow.go"
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+#line 45 "follow.go"
+	WORD $0x6e24dc8e // fmul v14.4s, v4.4s, v4.4s
+#line 45 "follow.go"
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+#line 45 "follow.go"
+	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
+#line 45 "follow.go"
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+#line 45 "follow.go"
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+#line 45 "follow.go"
+	WORD $0x6eb2e4ce // fcmgt v14.4s, v6.4s, v18.4s
+#line 45 "follow.go"
+	WORD $0x6e26fe46 // fdiv v6.4s, v18.4s, v6.4s
+#line 45 "follow.go"
+	WORD $0x6e26dc71 // fmul v17.4s, v3.4s, v6.4s
+#line 45 "follow.go"
+	WORD $0x6e26dc92 // fmul v18.4s, v4.4s, v6.4s
+#line 45 "follow.go"
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+#line 45 "follow.go"
+	WORD $0x6eae1e23 // bit v3.16b, v17.16b, v14.16b
+#line 45 "follow.go"
+	WORD $0x6eae1e44 // bit v4.16b, v18.16b, v14.16b
+#line 45 "follow.go"
+	WORD $0x6eae1cc5 // bit v5.16b, v6.16b, v14.16b
+#line 46 "follow.go"
+	WORD $0x4e2fe506 // fcmeq v6.4s, v8.4s, v15.4s
+#line 47 "follow.go"
+	WORD $0x6e2fdc6e // fmul v14.4s, v3.4s, v15.4s
+#line 47 "follow.go"
+	WORD $0x6e2fdc91 // fmul v17.4s, v4.4s, v15.4s
+#line 47 "follow.go"
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+#line 47 "follow.go"
+	WORD $0x6ea61c6e // bit v14.16b, v3.16b, v6.16b
+#line 47 "follow.go"
+	WORD $0x6ea61c91 // bit v17.16b, v4.16b, v6.16b
+#line 47 "follow.go"
+	WORD $0x6ea61caf // bit v15.16b, v5.16b, v6.16b
 #line 49 "follow.go"
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	FMOVQ 192(RSP), F3
 #line 49 "follow.go"
-	FMOVQ 224(RSP), F7
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 #line 49 "follow.go"
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 176(RSP), F4
 #line 49 "follow.go"
-	FMOVQ 208(RSP), F16
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
 #line 49 "follow.go"
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	FMOVQ 160(RSP), F5
+#line 49 "follow.go"
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
 #line 32 "follow.go"
 	ADD R1<<2, R15, R16
 #line 32 "follow.go"
-	FMOVQ F6, 0(R16)
+	FMOVQ F3, 0(R16)
 #line 32 "follow.go"
 	ADD R1<<2, R19, R16
 #line 32 "follow.go"
-	FMOVQ F7, 0(R16)
+	FMOVQ F4, 0(R16)
 #line 32 "follow.go"
 	ADD R1<<2, R0, R16
 #line 32 "follow.go"
-	FMOVQ F14, 0(R16)
+	FMOVQ F5, 0(R16)
 #line 32 "follow.go"
 	ADD $4, R1, R1
 #line 32 "follow.go"
 	CMP R2, R1
 	BLT neon_3
-neon_34:
+neon_14:
 #line 32 "follow.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_36:
+neon_15:
 #line 53 "view.go"
-	VMOV V8.B16, V18.B16
-	JMP neon_7
-neon_38:
+	VMOV V3.B16, V19.B16
 #line 53 "view.go"
-	VMOV V11.B16, V21.B16
-	JMP neon_11
-neon_40:
+	VMOV V4.B16, V20.B16
 #line 53 "view.go"
-	VMOV V13.B16, V24.B16
-	JMP neon_15
-neon_42:
+	VMOV V5.B16, V21.B16
+	JMP neon_5
+neon_17:
 #line 32 "follow.go"
-	VMOV V28.B16, V21.B16
+	VMOV V28.B16, V22.B16
 #line 32 "follow.go"
 	VMOV V29.B16, V26.B16
 #line 32 "follow.go"
@@ -1724,19 +1512,28 @@ neon_42:
 	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 #line 42 "follow.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_20
-neon_49:
+	CBNZ R16, neon_10
+	JMP neon_19
+neon_18:
+#line 90 "view.go"
+	VMOV V3.B16, V6.B16
+#line 90 "view.go"
+	VMOV V4.B16, V14.B16
+#line 90 "view.go"
+	VMOV V5.B16, V20.B16
+	JMP neon_12
+neon_19:
 #line 37 "follow.go"
-	VMOV V21.B16, V6.B16
+	VMOV V22.B16, V3.B16
 #line 37 "follow.go"
-	VMOV V26.B16, V7.B16
+	VMOV V26.B16, V4.B16
 #line 37 "follow.go"
-	VMOV V25.B16, V16.B16
-	JMP neon_33
+	VMOV V25.B16, V5.B16
+	JMP neon_13
 neon_end:
 	RET
 
-TEXT ·_collideVector(SB), 0, $976-40
+TEXT ·_collideVector(SB), 0, $896-40
 #line 53 "follow.go"
 	MOVD frame+8(FP), R0
 #line 53 "follow.go"
@@ -1780,259 +1577,247 @@ TEXT ·_collideVector(SB), 0, $976-40
 #line 50 "view.go"
 	WORD $0x6e205802 // mvn v2.16b, v0.16b
 #line 50 "view.go"
-	FMOVS 16(R3), F3
+	FMOVQ F2, 880(RSP)
 #line 50 "view.go"
-	VDUP V3.S[0], V3.S4
+	FMOVS 16(R3), F2
+#line 50 "view.go"
+	VDUP V2.S[0], V2.S4
 #line 50 "view.go"
 	MOVD $0x1, R16
 #line 50 "view.go"
-	VDUP R16, V4.S4
+	VDUP R16, V3.S4
 #line 50 "view.go"
-	WORD $0x4ea46465 // smax v5.4s, v3.4s, v4.4s
+	WORD $0x4ea36444 // smax v4.4s, v2.4s, v3.4s
 #line 50 "view.go"
-	FMOVQ F5, 320(RSP)
+	FMOVQ F4, 272(RSP)
 #line 50 "view.go"
-	FMOVS 20(R3), F5
+	FMOVS 20(R3), F4
+#line 50 "view.go"
+	VDUP V4.S[0], V4.S4
+#line 50 "view.go"
+	WORD $0x4ea36485 // smax v5.4s, v4.4s, v3.4s
+#line 50 "view.go"
+	FMOVQ F5, 256(RSP)
+#line 50 "view.go"
+	FMOVS 24(R3), F5
 #line 50 "view.go"
 	VDUP V5.S[0], V5.S4
 #line 50 "view.go"
-	WORD $0x4ea464a6 // smax v6.4s, v5.4s, v4.4s
+	WORD $0x4ea364a6 // smax v6.4s, v5.4s, v3.4s
 #line 50 "view.go"
-	FMOVQ F6, 304(RSP)
+	FMOVQ 272(RSP), F7
 #line 50 "view.go"
-	FMOVS 24(R3), F6
+	FMOVQ 256(RSP), F8
 #line 50 "view.go"
-	VDUP V6.S[0], V6.S4
+	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
 #line 50 "view.go"
-	WORD $0x4ea464c7 // smax v7.4s, v6.4s, v4.4s
+	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
 #line 50 "view.go"
-	FMOVQ 320(RSP), F8
+	WORD $0x4f2104e8 // sshr v8.4s, v7.4s, 31
 #line 50 "view.go"
-	FMOVQ 304(RSP), F9
-#line 50 "view.go"
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-#line 50 "view.go"
-	WORD $0x4ea79d08 // mul v8.4s, v8.4s, v7.4s
-#line 50 "view.go"
-	WORD $0x4f210509 // sshr v9.4s, v8.4s, 31
-#line 50 "view.go"
-	FMOVS 100(R3), F10
-#line 50 "view.go"
-	VDUP V10.S[0], V10.S4
-#line 50 "view.go"
-	FMOVQ F10, 336(RSP)
-#line 50 "view.go"
-	FMOVQ 336(RSP), F10
-#line 50 "view.go"
-	WORD $0x6eaa8d29 // cmeq v9.4s, v9.4s, v10.4s
-#line 50 "view.go"
-	FMOVS 96(R3), F10
-#line 50 "view.go"
-	VDUP V10.S[0], V10.S4
-#line 50 "view.go"
-	WORD $0x6eaa8d08 // cmeq v8.4s, v8.4s, v10.4s
-#line 50 "view.go"
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-#line 50 "view.go"
-	FMOVQ F8, 496(RSP)
-#line 50 "view.go"
-	FMOVQ 496(RSP), F8
-#line 50 "view.go"
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-#line 50 "view.go"
-	FMOVQ F8, 960(RSP)
-#line 53 "view.go"
-	FMOVQ 320(RSP), F8
-#line 53 "view.go"
-	WORD $0x6ea88c88 // cmeq v8.4s, v4.4s, v8.4s
-#line 53 "view.go"
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-#line 53 "view.go"
-	FMOVQ F9, 944(RSP)
-#line 50 "view.go"
-	FMOVS 12(R3), F9
+	FMOVS 100(R3), F9
 #line 50 "view.go"
 	VDUP V9.S[0], V9.S4
 #line 50 "view.go"
-	FMOVQ F9, 688(RSP)
+	FMOVQ F9, 304(RSP)
+#line 50 "view.go"
+	FMOVQ 304(RSP), F9
+#line 50 "view.go"
+	WORD $0x6ea98d08 // cmeq v8.4s, v8.4s, v9.4s
+#line 50 "view.go"
+	FMOVS 96(R3), F9
+#line 50 "view.go"
+	VDUP V9.S[0], V9.S4
+#line 50 "view.go"
+	WORD $0x6ea98ce7 // cmeq v7.4s, v7.4s, v9.4s
+#line 50 "view.go"
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+#line 50 "view.go"
+	FMOVQ F7, 496(RSP)
+#line 50 "view.go"
+	FMOVQ 496(RSP), F7
+#line 50 "view.go"
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+#line 50 "view.go"
+	FMOVQ F7, 864(RSP)
+#line 50 "view.go"
+	FMOVS 12(R3), F7
+#line 50 "view.go"
+	VDUP V7.S[0], V7.S4
+#line 50 "view.go"
+	FMOVQ F7, 688(RSP)
 #line 53 "follow.go"
-	VMOVI $0, V9.B16
+	VMOVI $0, V7.B16
 #line 53 "view.go"
-	FMOVQ 688(RSP), F11
+	FMOVQ 688(RSP), F8
 #line 53 "view.go"
-	WORD $0x4e2be52b // fcmeq v11.4s, v9.4s, v11.4s
+	WORD $0x4e28e4e8 // fcmeq v8.4s, v7.4s, v8.4s
 #line 53 "view.go"
 	MOVD $0x3f800000, R16
 #line 53 "view.go"
-	VDUP R16, V12.S4
+	VDUP R16, V10.S4
 #line 53 "view.go"
-	FMOVQ F12, 288(RSP)
+	FMOVQ F10, 240(RSP)
 #line 53 "view.go"
-	FMOVQ 688(RSP), F12
+	FMOVQ 688(RSP), F10
 #line 53 "view.go"
-	FMOVQ F12, 32(RSP)
+	FMOVQ 240(RSP), F11
 #line 53 "view.go"
-	FMOVQ 288(RSP), F12
+	WORD $0x6ea81d6a // bit v10.16b, v11.16b, v8.16b
 #line 53 "view.go"
-	FMOVQ 32(RSP), F13
+	FMOVQ 272(RSP), F8
 #line 53 "view.go"
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 #line 53 "view.go"
-	FMOVQ F13, 32(RSP)
+	FMOVQ F8, 32(RSP)
 #line 53 "view.go"
-	WORD $0x4e681c4b // bic v11.16b, v2.16b, v8.16b
+	FMOVQ 256(RSP), F8
 #line 53 "view.go"
-	FMOVQ F11, 928(RSP)
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 #line 53 "view.go"
-	FMOVQ 320(RSP), F11
+	FMOVQ F8, 16(RSP)
 #line 53 "view.go"
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e21d8c8 // scvtf v8.4s, v6.4s
 #line 53 "view.go"
-	FMOVQ F11, 128(RSP)
+	FMOVQ 272(RSP), F11
 #line 53 "view.go"
-	FMOVQ 320(RSP), F11
+	WORD $0x6eab8c6b // cmeq v11.4s, v3.4s, v11.4s
 #line 53 "view.go"
-	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+	FMOVQ F11, 160(RSP)
+#line 53 "view.go"
+	FMOVQ 160(RSP), F11
+#line 53 "view.go"
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+#line 53 "view.go"
+	FMOVQ F11, 480(RSP)
+#line 53 "view.go"
+	FMOVQ 272(RSP), F11
+#line 53 "view.go"
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
 #line 53 "view.go"
 	FMOVQ F11, 464(RSP)
 #line 53 "view.go"
-	FMOVQ 304(RSP), F11
+	FMOVQ 256(RSP), F11
 #line 53 "view.go"
-	WORD $0x6eab8c8b // cmeq v11.4s, v4.4s, v11.4s
+	WORD $0x6eab8c6b // cmeq v11.4s, v3.4s, v11.4s
 #line 53 "view.go"
-	WORD $0x6e20596c // mvn v12.16b, v11.16b
+	FMOVQ F11, 144(RSP)
 #line 53 "view.go"
-	FMOVQ F12, 912(RSP)
+	FMOVQ 144(RSP), F11
 #line 53 "view.go"
-	WORD $0x4e6b1c4c // bic v12.16b, v2.16b, v11.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
 #line 53 "view.go"
-	FMOVQ F12, 896(RSP)
+	FMOVQ F11, 448(RSP)
 #line 53 "view.go"
-	FMOVQ 304(RSP), F12
+	FMOVQ 256(RSP), F11
 #line 53 "view.go"
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
 #line 53 "view.go"
-	FMOVQ F12, 112(RSP)
+	FMOVQ F11, 432(RSP)
 #line 53 "view.go"
-	FMOVQ 304(RSP), F12
+	WORD $0x6ea68c6b // cmeq v11.4s, v3.4s, v6.4s
 #line 53 "view.go"
-	WORD $0x6ea4858c // sub v12.4s, v12.4s, v4.4s
+	FMOVQ F11, 128(RSP)
 #line 53 "view.go"
-	FMOVQ F12, 448(RSP)
+	FMOVQ 128(RSP), F11
 #line 53 "view.go"
-	WORD $0x6ea78c8c // cmeq v12.4s, v4.4s, v7.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
 #line 53 "view.go"
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
+	FMOVQ F11, 416(RSP)
 #line 53 "view.go"
-	FMOVQ F13, 880(RSP)
+	WORD $0x6ea384c6 // sub v6.4s, v6.4s, v3.4s
 #line 53 "view.go"
-	WORD $0x4e6c1c42 // bic v2.16b, v2.16b, v12.16b
-#line 53 "view.go"
-	FMOVQ F2, 864(RSP)
-#line 53 "view.go"
-	WORD $0x4e21d8e2 // scvtf v2.4s, v7.4s
-#line 53 "view.go"
-	FMOVQ F2, 96(RSP)
-#line 53 "view.go"
-	WORD $0x6ea484e2 // sub v2.4s, v7.4s, v4.4s
-#line 53 "view.go"
-	FMOVQ F2, 432(RSP)
+	FMOVQ F6, 400(RSP)
 #line 14 "walls.go"
 	MOVD 112(R3), R11
 #line 14 "walls.go"
-	FMOVS 132(R3), F2
+	FMOVS 132(R3), F6
 #line 14 "walls.go"
-	VDUP V2.S[0], V2.S4
+	VDUP V6.S[0], V6.S4
 #line 14 "walls.go"
-	WORD $0x6ea28c27 // cmeq v7.4s, v1.4s, v2.4s
+	WORD $0x6ea68c2b // cmeq v11.4s, v1.4s, v6.4s
 #line 14 "walls.go"
-	FMOVS 128(R3), F13
+	FMOVS 128(R3), F12
 #line 14 "walls.go"
-	VDUP V13.S[0], V13.S4
+	VDUP V12.S[0], V12.S4
 #line 39 "walls.go"
 	MOVD $0x80000000, R16
 #line 39 "walls.go"
-	VDUP R16, V14.S4
+	VDUP R16, V13.S4
 #line 39 "walls.go"
-	FMOVQ F14, 192(RSP)
+	FMOVQ F13, 96(RSP)
 #line 14 "walls.go"
-	FMOVQ 192(RSP), F14
+	FMOVQ 96(RSP), F13
 #line 14 "walls.go"
-	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	WORD $0x6e2d1d8c // eor v12.16b, v12.16b, v13.16b
 #line 14 "walls.go"
 	MOVD $0x9ffffffc, R16
 #line 14 "walls.go"
-	VDUP R16, V14.S4
+	VDUP R16, V13.S4
 #line 14 "walls.go"
-	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
 #line 14 "walls.go"
-	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
+	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
 #line 50 "view.go"
-	VMOVI $0, V13.B16
-#line 50 "view.go"
-	FMOVQ F13, 16(RSP)
+	VMOVI $0, V12.B16
 #line 14 "walls.go"
-	FMOVQ 16(RSP), F13
+	WORD $0x4ea63586 // cmgt v6.4s, v12.4s, v6.4s
 #line 14 "walls.go"
-	WORD $0x4ea235a2 // cmgt v2.4s, v13.4s, v2.4s
+	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
 #line 14 "walls.go"
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	FMOVQ F6, 768(RSP)
 #line 14 "walls.go"
-	FMOVQ F2, 768(RSP)
+	FMOVQ 768(RSP), F6
 #line 14 "walls.go"
-	FMOVQ 768(RSP), F2
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 #line 14 "walls.go"
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ F6, 848(RSP)
 #line 14 "walls.go"
-	FMOVQ F2, 848(RSP)
+	FMOVQ 688(RSP), F6
 #line 14 "walls.go"
-	FMOVQ 688(RSP), F2
-#line 14 "walls.go"
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 #line 14 "walls.go"
 	MOVD $0x3e800000, R16
 #line 14 "walls.go"
-	VDUP R16, V7.S4
+	VDUP R16, V11.S4
 #line 14 "walls.go"
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 #line 14 "walls.go"
-	FMOVQ F2, 832(RSP)
+	FMOVQ F6, 832(RSP)
 #line 50 "view.go"
-	FMOVS 108(R3), F2
+	FMOVS 108(R3), F6
 #line 50 "view.go"
-	VDUP V2.S[0], V2.S4
+	VDUP V6.S[0], V6.S4
 #line 17 "walls.go"
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
 #line 50 "view.go"
-	FMOVS 104(R3), F7
+	FMOVS 104(R3), F11
 #line 50 "view.go"
-	VDUP V7.S[0], V7.S4
+	VDUP V11.S[0], V11.S4
 #line 17 "walls.go"
-	FMOVQ 192(RSP), F13
+	FMOVQ 96(RSP), F14
 #line 17 "walls.go"
-	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
+	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
 #line 17 "walls.go"
-	WORD $0x4eae34e7 // cmgt v7.4s, v7.4s, v14.4s
+	WORD $0x4ead356b // cmgt v11.4s, v11.4s, v13.4s
 #line 17 "walls.go"
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
+	WORD $0x4e6b1c21 // bic v1.16b, v1.16b, v11.16b
 #line 17 "walls.go"
-	FMOVQ 16(RSP), F7
+	WORD $0x4ea63586 // cmgt v6.4s, v12.4s, v6.4s
 #line 17 "walls.go"
-	WORD $0x4ea234e2 // cmgt v2.4s, v7.4s, v2.4s
+	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
 #line 17 "walls.go"
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-#line 17 "walls.go"
-	FMOVQ F1, 224(RSP)
+	FMOVQ F1, 176(RSP)
 #line 18 "walls.go"
-	WORD $0x4ea43461 // cmgt v1.4s, v3.4s, v4.4s
+	WORD $0x4ea33441 // cmgt v1.4s, v2.4s, v3.4s
 #line 18 "walls.go"
 	FMOVQ F1, 672(RSP)
 #line 21 "walls.go"
-	WORD $0x4ea434a1 // cmgt v1.4s, v5.4s, v4.4s
+	WORD $0x4ea33481 // cmgt v1.4s, v4.4s, v3.4s
 #line 21 "walls.go"
 	FMOVQ F1, 656(RSP)
 #line 24 "walls.go"
-	WORD $0x4ea434c1 // cmgt v1.4s, v6.4s, v4.4s
+	WORD $0x4ea334a1 // cmgt v1.4s, v5.4s, v3.4s
 #line 24 "walls.go"
 	FMOVQ F1, 736(RSP)
 #line 14 "walls.go"
@@ -2040,7 +1825,7 @@ TEXT ·_collideVector(SB), 0, $976-40
 #line 14 "walls.go"
 	VDUP V1.S[0], V1.S4
 #line 14 "walls.go"
-	FMOVQ 192(RSP), F2
+	FMOVQ 96(RSP), F2
 #line 14 "walls.go"
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 #line 14 "walls.go"
@@ -2054,94 +1839,80 @@ TEXT ·_collideVector(SB), 0, $976-40
 #line 14 "walls.go"
 	FMOVQ 752(RSP), F1
 #line 14 "walls.go"
-	FMOVQ 192(RSP), F2
+	FMOVQ 96(RSP), F2
 #line 14 "walls.go"
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 #line 14 "walls.go"
 	FMOVQ F1, 800(RSP)
 #line 17 "walls.go"
-	FMOVQ 192(RSP), F1
+	FMOVQ 96(RSP), F1
 #line 17 "walls.go"
-	WORD $0x6e211d41 // eor v1.16b, v10.16b, v1.16b
+	WORD $0x6e211d21 // eor v1.16b, v9.16b, v1.16b
 #line 17 "walls.go"
-	FMOVQ F1, 416(RSP)
+	FMOVQ F1, 384(RSP)
 #line 17 "walls.go"
-	FMOVQ 336(RSP), F1
+	FMOVQ 304(RSP), F1
 #line 17 "walls.go"
-	FMOVQ 192(RSP), F2
+	FMOVQ 96(RSP), F2
 #line 17 "walls.go"
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 #line 17 "walls.go"
-	FMOVQ F1, 400(RSP)
+	FMOVQ F1, 368(RSP)
+#line 14 "walls.go"
+	MOVD $0x1000000, R16
+#line 14 "walls.go"
+	VDUP R16, V1.S4
+#line 14 "walls.go"
+	FMOVQ F1, 784(RSP)
+#line 40 "walls.go"
+	MOVD $0x4b800000, R16
+#line 40 "walls.go"
+	VDUP R16, V1.S4
+#line 40 "walls.go"
+	FMOVQ F1, 720(RSP)
+#line 53 "follow.go"
+	FMOVS 16(R4), F1
+#line 53 "follow.go"
+	VDUP V1.S[0], V1.S4
+#line 53 "follow.go"
+	FMOVQ F1, 704(RSP)
+#line 50 "view.go"
+	FMOVS 0(R3), F1
+#line 50 "view.go"
+	VDUP V1.S[0], V1.S4
+#line 50 "view.go"
+	FMOVQ F1, 352(RSP)
+#line 50 "view.go"
+	FMOVS 4(R3), F1
+#line 50 "view.go"
+	VDUP V1.S[0], V1.S4
+#line 50 "view.go"
+	FMOVQ F1, 336(RSP)
+#line 50 "view.go"
+	FMOVS 8(R3), F1
+#line 50 "view.go"
+	VDUP V1.S[0], V1.S4
+#line 50 "view.go"
+	FMOVQ F1, 320(RSP)
 #line 53 "view.go"
 	MOVD $0x4f000000, R16
 #line 53 "view.go"
 	VDUP R16, V1.S4
 #line 53 "view.go"
-	FMOVQ F1, 80(RSP)
-#line 53 "view.go"
 	MOVD $0x7fffffff, R16
 #line 53 "view.go"
-	VDUP R16, V1.S4
-#line 53 "view.go"
-	MOVD $0xcf000000, R16
-#line 53 "view.go"
 	VDUP R16, V2.S4
-#line 53 "view.go"
-	FMOVQ F2, 64(RSP)
-#line 53 "view.go"
-	MOVD $0x80000000, R16
-#line 53 "view.go"
-	VDUP R16, V2.S4
-#line 53 "view.go"
-	FMOVQ F2, 48(RSP)
-#line 14 "walls.go"
-	MOVD $0x1000000, R16
-#line 14 "walls.go"
-	VDUP R16, V2.S4
-#line 14 "walls.go"
-	FMOVQ F2, 784(RSP)
-#line 40 "walls.go"
-	MOVD $0x4b800000, R16
-#line 40 "walls.go"
-	VDUP R16, V2.S4
-#line 40 "walls.go"
-	FMOVQ F2, 720(RSP)
-#line 53 "follow.go"
-	FMOVS 16(R4), F2
-#line 53 "follow.go"
-	VDUP V2.S[0], V2.S4
-#line 53 "follow.go"
-	FMOVQ F2, 704(RSP)
-#line 50 "view.go"
-	FMOVS 0(R3), F2
-#line 50 "view.go"
-	VDUP V2.S[0], V2.S4
-#line 50 "view.go"
-	FMOVQ F2, 384(RSP)
-#line 50 "view.go"
-	FMOVS 4(R3), F2
-#line 50 "view.go"
-	VDUP V2.S[0], V2.S4
-#line 50 "view.go"
-	FMOVQ F2, 368(RSP)
-#line 50 "view.go"
-	FMOVS 8(R3), F2
-#line 50 "view.go"
-	VDUP V2.S[0], V2.S4
-#line 50 "view.go"
-	FMOVQ F2, 352(RSP)
 	MOVD $2097152, R3
 #line 53 "follow.go"
 	CMP R2, R1
-	BGE neon_78
+	BGE neon_38
 neon_3:
 #line 53 "follow.go"
 	MOVD R1, stop+32(FP)
 #line 50 "view.go"
-	FMOVQ 960(RSP), F2
+	FMOVQ 864(RSP), F3
 #line 50 "view.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 #line 50 "view.go"
 	FMOVD F31, R16
 #line 50 "view.go"
@@ -2149,2283 +1920,547 @@ neon_3:
 #line 53 "follow.go"
 	ADD R1<<2, R5, R16
 #line 53 "follow.go"
-	FMOVQ 0(R16), F2
+	FMOVQ 0(R16), F3
 #line 53 "follow.go"
-	FMOVQ F2, 272(RSP)
+	FMOVQ F3, 224(RSP)
 #line 53 "view.go"
-	FMOVQ 272(RSP), F2
+	FMOVQ 224(RSP), F3
 #line 53 "view.go"
-	FMOVQ 384(RSP), F3
+	FMOVQ 352(RSP), F4
 #line 53 "view.go"
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 #line 53 "follow.go"
 	ADD R1<<2, R6, R16
 #line 53 "follow.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F4
 #line 53 "follow.go"
-	FMOVQ F3, 256(RSP)
+	FMOVQ F4, 208(RSP)
+#line 53 "view.go"
+	FMOVQ 208(RSP), F4
+#line 53 "view.go"
+	FMOVQ 336(RSP), F5
+#line 53 "view.go"
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 #line 53 "follow.go"
 	ADD R1<<2, R7, R16
 #line 53 "follow.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F5
 #line 53 "follow.go"
-	FMOVQ F3, 240(RSP)
+	FMOVQ F5, 192(RSP)
+#line 53 "view.go"
+	FMOVQ 192(RSP), F5
+#line 53 "view.go"
+	FMOVQ 320(RSP), F6
+#line 53 "view.go"
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+#line 53 "view.go"
+	WORD $0x6e2afc63 // fdiv v3.4s, v3.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6e2afc84 // fdiv v4.4s, v4.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
 #line 53 "follow.go"
 	ADD R1<<2, R8, R16
 #line 53 "follow.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F6
 #line 53 "follow.go"
-	FMOVQ F3, 608(RSP)
+	FMOVQ F6, 608(RSP)
 #line 53 "follow.go"
 	ADD R1<<2, R9, R16
 #line 53 "follow.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F6
 #line 53 "follow.go"
-	FMOVQ F3, 624(RSP)
+	FMOVQ F6, 624(RSP)
 #line 53 "follow.go"
 	ADD R1<<2, R0, R16
 #line 53 "follow.go"
-	FMOVQ 0(R16), F3
+	FMOVQ 0(R16), F6
 #line 53 "follow.go"
-	FMOVQ F3, 640(RSP)
-#line 50 "view.go"
-	VMOVI $0, V3.B16
+	FMOVQ F6, 640(RSP)
 #line 53 "view.go"
-	FMOVQ 944(RSP), F4
-#line 53 "view.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_80
-#line 53 "view.go"
-	FMOVQ 32(RSP), F3
-#line 53 "view.go"
-	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-#line 53 "view.go"
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-#line 53 "view.go"
-	FMOVQ 928(RSP), F3
-#line 53 "view.go"
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_6
-#line 53 "view.go"
-	FMOVQ 128(RSP), F3
-#line 53 "view.go"
-	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
-#line 53 "view.go"
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-#line 53 "view.go"
-	FMOVQ 128(RSP), F4
-#line 53 "view.go"
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-#line 53 "view.go"
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-neon_6:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F3
-#line 53 "view.go"
-	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
-#line 53 "view.go"
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F5
-#line 53 "view.go"
-	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
-#line 53 "view.go"
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-#line 53 "view.go"
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-#line 53 "view.go"
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-#line 53 "view.go"
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-#line 53 "view.go"
-	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
-#line 53 "view.go"
-	VMOV V1.B16, V7.B16
-#line 53 "view.go"
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-#line 53 "view.go"
-	WORD $0x6ea2e523 // fcmgt v3.4s, v9.4s, v2.4s
-#line 53 "view.go"
-	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
-#line 53 "view.go"
-	WORD $0x4e231c85 // and v5.16b, v4.16b, v3.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F6
-#line 53 "view.go"
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-#line 53 "view.go"
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-#line 53 "view.go"
-	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
-#line 53 "view.go"
-	FMOVQ 464(RSP), F4
-#line 53 "view.go"
-	WORD $0x4ea46c63 // smin v3.4s, v3.4s, v4.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F4
-#line 53 "view.go"
-	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x6e29e444 // fcmge v4.4s, v2.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 128(RSP), F5
-#line 53 "view.go"
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-#line 53 "view.go"
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-#line 53 "view.go"
-	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4e681c42 // bic v2.16b, v2.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-neon_7:
-#line 53 "view.go"
-	FMOVQ 256(RSP), F4
-#line 53 "view.go"
-	FMOVQ 368(RSP), F5
-#line 53 "view.go"
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-#line 50 "view.go"
-	VMOVI $0, V5.B16
-#line 53 "view.go"
-	FMOVQ 912(RSP), F6
+	FMOVQ 880(RSP), F6
 #line 53 "view.go"
 	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
 #line 53 "view.go"
 	FMOVD F31, R16
-	CBZ R16, neon_82
+	CBZ R16, neon_39
 #line 53 "view.go"
-	FMOVQ 32(RSP), F5
+	WORD $0x4e219866 // frintm v6.4s, v3.4s
 #line 53 "view.go"
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVQ 32(RSP), F9
 #line 53 "view.go"
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
+	WORD $0x6e29fcc9 // fdiv v9.4s, v6.4s, v9.4s
 #line 53 "view.go"
-	FMOVQ 896(RSP), F5
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
 #line 53 "view.go"
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	FMOVQ 32(RSP), F11
 #line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_10
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 #line 53 "view.go"
-	FMOVQ 112(RSP), F5
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 #line 53 "view.go"
-	WORD $0x6e25fc85 // fdiv v5.4s, v4.4s, v5.4s
+	WORD $0x4e219889 // frintm v9.4s, v4.4s
 #line 53 "view.go"
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+	FMOVQ 16(RSP), F11
 #line 53 "view.go"
-	FMOVQ 112(RSP), F6
+	WORD $0x6e2bfd2b // fdiv v11.4s, v9.4s, v11.4s
 #line 53 "view.go"
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
+	WORD $0x4e21996b // frintm v11.4s, v11.4s
 #line 53 "view.go"
-	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	FMOVQ 16(RSP), F12
 #line 53 "view.go"
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-neon_10:
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 #line 53 "view.go"
-	FMOVQ 80(RSP), F5
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
 #line 53 "view.go"
-	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
+	WORD $0x4e2198ab // frintm v11.4s, v5.4s
 #line 53 "view.go"
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
+	WORD $0x6e28fd6c // fdiv v12.4s, v11.4s, v8.4s
 #line 53 "view.go"
-	FMOVQ 64(RSP), F7
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
 #line 53 "view.go"
-	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
 #line 53 "view.go"
-	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 #line 53 "view.go"
-	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x6ea01c66 // bit v6.16b, v3.16b, v0.16b
 #line 53 "view.go"
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
 #line 53 "view.go"
-	WORD $0x6ea51c2a // bit v10.16b, v1.16b, v5.16b
+	WORD $0x6ea01cab // bit v11.16b, v5.16b, v0.16b
+neon_5:
 #line 53 "view.go"
-	WORD $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+	FMOVQ 32(RSP), F3
 #line 53 "view.go"
-	VMOV V1.B16, V13.B16
+	WORD $0x6e23e4c3 // fcmge v3.4s, v6.4s, v3.4s
 #line 53 "view.go"
-	WORD $0x6ea51d4d // bit v13.16b, v10.16b, v5.16b
+	FMOVQ 160(RSP), F4
 #line 53 "view.go"
-	WORD $0x6ea4e525 // fcmgt v5.4s, v9.4s, v4.4s
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
 #line 53 "view.go"
-	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	FMOVQ 464(RSP), F5
 #line 53 "view.go"
-	WORD $0x4e251cc7 // and v7.16b, v6.16b, v5.16b
+	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 #line 53 "view.go"
-	FMOVQ 48(RSP), F10
+	FMOVQ 160(RSP), F12
 #line 53 "view.go"
-	WORD $0x6ea71d4d // bit v13.16b, v10.16b, v7.16b
+	WORD $0x4e641d84 // bic v4.16b, v12.16b, v4.16b
 #line 53 "view.go"
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
+	WORD $0x6e27e4cc // fcmge v12.4s, v6.4s, v7.4s
 #line 53 "view.go"
-	WORD $0x4e651da5 // bic v5.16b, v13.16b, v5.16b
+	WORD $0x4e26e4cd // fcmeq v13.4s, v6.4s, v6.4s
 #line 53 "view.go"
-	FMOVQ 448(RSP), F6
+	WORD $0x4e2d1ccd // and v13.16b, v6.16b, v13.16b
 #line 53 "view.go"
-	WORD $0x4ea66ca5 // smin v5.4s, v5.4s, v6.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
 #line 53 "view.go"
-	FMOVQ 16(RSP), F6
+	WORD $0x6e21e4c6 // fcmge v6.4s, v6.4s, v1.4s
 #line 53 "view.go"
-	WORD $0x4ea664a5 // smax v5.4s, v5.4s, v6.4s
+	WORD $0x6ea61c4d // bit v13.16b, v2.16b, v6.16b
 #line 53 "view.go"
-	WORD $0x6e29e486 // fcmge v6.4s, v4.4s, v9.4s
+	FMOVQ 480(RSP), F6
 #line 53 "view.go"
-	FMOVQ 112(RSP), F7
+	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
 #line 53 "view.go"
-	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
+	WORD $0x4e2c1c66 // and v6.16b, v3.16b, v12.16b
 #line 53 "view.go"
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6ea61da5 // bit v5.16b, v13.16b, v6.16b
 #line 53 "view.go"
-	WORD $0x4e6b1ca5 // bic v5.16b, v5.16b, v11.16b
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
 #line 53 "view.go"
-	WORD $0x4e6b1c84 // bic v4.16b, v4.16b, v11.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
 #line 53 "view.go"
-	WORD $0x4ea41d64 // orr v4.16b, v11.16b, v4.16b
-neon_11:
+	WORD $0x4e6c1c63 // bic v3.16b, v3.16b, v12.16b
 #line 53 "view.go"
-	FMOVQ 240(RSP), F6
+	WORD $0x4e631ca5 // bic v5.16b, v5.16b, v3.16b
 #line 53 "view.go"
-	FMOVQ 352(RSP), F7
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
 #line 53 "view.go"
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-#line 50 "view.go"
-	VMOVI $0, V7.B16
+	FMOVQ 16(RSP), F4
 #line 53 "view.go"
-	FMOVQ 880(RSP), F10
+	WORD $0x6e24e524 // fcmge v4.4s, v9.4s, v4.4s
 #line 53 "view.go"
-	WORD $0x6eaaa55f // umaxp v31.4s, v10.4s, v10.4s
+	FMOVQ 144(RSP), F6
 #line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_84
+	WORD $0x4e661c86 // bic v6.16b, v4.16b, v6.16b
 #line 53 "view.go"
-	FMOVQ 32(RSP), F7
+	FMOVQ 432(RSP), F12
 #line 53 "view.go"
-	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
+	WORD $0x4e261d8c // and v12.16b, v12.16b, v6.16b
 #line 53 "view.go"
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
+	FMOVQ 144(RSP), F13
 #line 53 "view.go"
-	FMOVQ 864(RSP), F7
+	WORD $0x4e661da6 // bic v6.16b, v13.16b, v6.16b
 #line 53 "view.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x6e27e52d // fcmge v13.4s, v9.4s, v7.4s
 #line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_14
+	WORD $0x4e29e52e // fcmeq v14.4s, v9.4s, v9.4s
 #line 53 "view.go"
-	FMOVQ 96(RSP), F7
-#line 53 "view.go"
-	WORD $0x6e27fcc7 // fdiv v7.4s, v6.4s, v7.4s
-#line 53 "view.go"
-	WORD $0x4e2198e7 // frintm v7.4s, v7.4s
-#line 53 "view.go"
-	FMOVQ 96(RSP), F10
-#line 53 "view.go"
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-#line 53 "view.go"
-	WORD $0x4e601ce7 // bic v7.16b, v7.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-neon_14:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F7
-#line 53 "view.go"
-	WORD $0x6e27e4c7 // fcmge v7.4s, v6.4s, v7.4s
-#line 53 "view.go"
-	WORD $0x6e2058ea // mvn v10.16b, v7.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F13
-#line 53 "view.go"
-	WORD $0x6eade4cd // fcmgt v13.4s, v6.4s, v13.4s
-#line 53 "view.go"
-	WORD $0x4e26e4ce // fcmeq v14.4s, v6.4s, v6.4s
-#line 53 "view.go"
-	WORD $0x4e2e1cce // and v14.16b, v6.16b, v14.16b
+	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
 #line 53 "view.go"
 	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
 #line 53 "view.go"
-	WORD $0x6ea71c2e // bit v14.16b, v1.16b, v7.16b
+	WORD $0x6e21e529 // fcmge v9.4s, v9.4s, v1.4s
 #line 53 "view.go"
-	WORD $0x4e671da7 // bic v7.16b, v13.16b, v7.16b
+	WORD $0x6ea91c4e // bit v14.16b, v2.16b, v9.16b
 #line 53 "view.go"
-	VMOV V1.B16, V15.B16
+	FMOVQ 448(RSP), F9
 #line 53 "view.go"
-	WORD $0x6ea71dcf // bit v15.16b, v14.16b, v7.16b
+	WORD $0x4e641d24 // bic v4.16b, v9.16b, v4.16b
 #line 53 "view.go"
-	WORD $0x6ea6e527 // fcmgt v7.4s, v9.4s, v6.4s
+	WORD $0x4e2d1c89 // and v9.16b, v4.16b, v13.16b
 #line 53 "view.go"
-	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
+	WORD $0x6ea91dcc // bit v12.16b, v14.16b, v9.16b
 #line 53 "view.go"
-	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
+	WORD $0x4e691cc6 // bic v6.16b, v6.16b, v9.16b
 #line 53 "view.go"
-	FMOVQ 48(RSP), F14
+	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
 #line 53 "view.go"
-	WORD $0x6ead1dcf // bit v15.16b, v14.16b, v13.16b
+	WORD $0x4e6d1c84 // bic v4.16b, v4.16b, v13.16b
 #line 53 "view.go"
-	WORD $0x4e671d47 // bic v7.16b, v10.16b, v7.16b
+	WORD $0x4e641d89 // bic v9.16b, v12.16b, v4.16b
 #line 53 "view.go"
-	WORD $0x4e671de7 // bic v7.16b, v15.16b, v7.16b
+	WORD $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
 #line 53 "view.go"
-	FMOVQ 432(RSP), F10
+	WORD $0x6e28e566 // fcmge v6.4s, v11.4s, v8.4s
 #line 53 "view.go"
-	WORD $0x4eaa6ce7 // smin v7.4s, v7.4s, v10.4s
+	FMOVQ 128(RSP), F12
 #line 53 "view.go"
-	FMOVQ 16(RSP), F10
+	WORD $0x4e6c1ccc // bic v12.16b, v6.16b, v12.16b
 #line 53 "view.go"
-	WORD $0x4eaa64e7 // smax v7.4s, v7.4s, v10.4s
+	FMOVQ 400(RSP), F13
 #line 53 "view.go"
-	WORD $0x6e29e4ca // fcmge v10.4s, v6.4s, v9.4s
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 #line 53 "view.go"
-	FMOVQ 96(RSP), F13
+	FMOVQ 128(RSP), F14
 #line 53 "view.go"
-	WORD $0x6ea6e5a6 // fcmgt v6.4s, v13.4s, v6.4s
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
 #line 53 "view.go"
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x6e27e56e // fcmge v14.4s, v11.4s, v7.4s
 #line 53 "view.go"
-	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
+	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
 #line 53 "view.go"
-	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
+	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
 #line 53 "view.go"
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-neon_15:
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
 #line 53 "view.go"
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6e21e56b // fcmge v11.4s, v11.4s, v1.4s
 #line 53 "view.go"
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6eab1c4f // bit v15.16b, v2.16b, v11.16b
 #line 53 "view.go"
-	FMOVQ F2, 560(RSP)
+	FMOVQ 416(RSP), F11
+#line 53 "view.go"
+	WORD $0x4e661d66 // bic v6.16b, v11.16b, v6.16b
+#line 53 "view.go"
+	WORD $0x4e2e1ccb // and v11.16b, v6.16b, v14.16b
+#line 53 "view.go"
+	WORD $0x6eab1ded // bit v13.16b, v15.16b, v11.16b
+#line 53 "view.go"
+	WORD $0x4e6b1d8c // bic v12.16b, v12.16b, v11.16b
+#line 53 "view.go"
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+#line 53 "view.go"
+	WORD $0x4e6e1cc6 // bic v6.16b, v6.16b, v14.16b
+#line 53 "view.go"
+	WORD $0x4e661dac // bic v12.16b, v13.16b, v6.16b
+#line 53 "view.go"
+	WORD $0x4e661d66 // bic v6.16b, v11.16b, v6.16b
+#line 53 "view.go"
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+#line 53 "view.go"
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+#line 53 "view.go"
+	FMOVQ F3, 560(RSP)
 #line 54 "view.go"
-	FMOVQ 304(RSP), F2
+	FMOVQ 256(RSP), F3
 #line 54 "view.go"
-	WORD $0x4ea79c42 // mul v2.4s, v2.4s, v7.4s
+	WORD $0x4eac9c63 // mul v3.4s, v3.4s, v12.4s
 #line 54 "view.go"
-	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
+	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
 #line 54 "view.go"
-	FMOVQ 320(RSP), F4
+	FMOVQ 272(RSP), F4
 #line 54 "view.go"
-	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
+	WORD $0x4ea39c83 // mul v3.4s, v4.4s, v3.4s
 #line 54 "view.go"
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 #line 13 "walls.go"
-	FMOVQ 608(RSP), F3
+	FMOVQ 608(RSP), F4
 #line 13 "walls.go"
-	FMOVQ 704(RSP), F4
+	FMOVQ 704(RSP), F5
 #line 13 "walls.go"
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 #line 13 "walls.go"
-	FMOVQ F3, 208(RSP)
+	FMOVQ F4, 112(RSP)
 #line 13 "walls.go"
-	FMOVQ 624(RSP), F3
+	FMOVQ 624(RSP), F4
 #line 13 "walls.go"
-	FMOVQ 704(RSP), F4
+	FMOVQ 704(RSP), F5
 #line 13 "walls.go"
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 #line 13 "walls.go"
-	FMOVQ F3, 512(RSP)
+	FMOVQ F4, 512(RSP)
 #line 13 "walls.go"
-	FMOVQ 640(RSP), F3
+	FMOVQ 640(RSP), F4
 #line 13 "walls.go"
-	FMOVQ 704(RSP), F4
+	FMOVQ 704(RSP), F5
 #line 13 "walls.go"
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 #line 13 "walls.go"
-	FMOVQ F3, 528(RSP)
+	FMOVQ F4, 528(RSP)
 #line 14 "walls.go"
-	WORD $0x4f210443 // sshr v3.4s, v2.4s, 31
+	WORD $0x4f210464 // sshr v4.4s, v3.4s, 31
 #line 14 "walls.go"
-	FMOVQ 752(RSP), F4
+	FMOVQ 752(RSP), F5
 #line 14 "walls.go"
-	WORD $0x6ea38c84 // cmeq v4.4s, v4.4s, v3.4s
+	WORD $0x6ea48ca5 // cmeq v5.4s, v5.4s, v4.4s
 #line 14 "walls.go"
-	FMOVQ 192(RSP), F5
-#line 14 "walls.go"
-	WORD $0x6e251c45 // eor v5.16b, v2.16b, v5.16b
-#line 14 "walls.go"
-	FMOVQ 816(RSP), F6
-#line 14 "walls.go"
-	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
-#line 14 "walls.go"
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-#line 14 "walls.go"
-	FMOVQ 192(RSP), F6
+	FMOVQ 96(RSP), F6
 #line 14 "walls.go"
 	WORD $0x6e261c66 // eor v6.16b, v3.16b, v6.16b
 #line 14 "walls.go"
-	FMOVQ 800(RSP), F7
+	FMOVQ 816(RSP), F9
 #line 14 "walls.go"
-	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
+	WORD $0x4ea63529 // cmgt v9.4s, v9.4s, v6.4s
 #line 14 "walls.go"
-	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
 #line 14 "walls.go"
-	WORD $0x6e205887 // mvn v7.16b, v4.16b
+	FMOVQ 96(RSP), F9
 #line 14 "walls.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x6e291c89 // eor v9.16b, v4.16b, v9.16b
+#line 14 "walls.go"
+	FMOVQ 800(RSP), F11
+#line 14 "walls.go"
+	WORD $0x4ea9356b // cmgt v11.4s, v11.4s, v9.4s
+#line 14 "walls.go"
+	WORD $0x4ea51d65 // orr v5.16b, v11.16b, v5.16b
+#line 14 "walls.go"
+	WORD $0x6e2058ab // mvn v11.16b, v5.16b
+#line 14 "walls.go"
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 #line 14 "walls.go"
 	FMOVD F31, R16
 #line 14 "walls.go"
 	CBNZ R16, neon_end
 #line 14 "walls.go"
-	FMOVQ 848(RSP), F7
+	FMOVQ 848(RSP), F11
 #line 14 "walls.go"
-	WORD $0x6ea7a4ff // umaxp v31.4s, v7.4s, v7.4s
+	WORD $0x6eaba57f // umaxp v31.4s, v11.4s, v11.4s
 #line 14 "walls.go"
 	FMOVD F31, R16
 #line 14 "walls.go"
 	CBNZ R16, neon_end
 #line 14 "walls.go"
-	WORD $0x4f225442 // shl v2.4s, v2.4s, 2
+	WORD $0x4f225463 // shl v3.4s, v3.4s, 2
 #line 14 "walls.go"
-	FMOVQ 768(RSP), F7
+	FMOVQ 768(RSP), F11
 #line 14 "walls.go"
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
+	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
 #line 14 "walls.go"
-	VMOVI $0, V7.B16
+	VMOVI $0, V11.B16
 #line 14 "walls.go"
-	VMOV V4.S[0], R16
+	VMOV V5.S[0], R16
 #line 14 "walls.go"
 	CBZW R16, 5(PC)
 #line 14 "walls.go"
-	VMOV V2.S[0], R16
+	VMOV V3.S[0], R16
 #line 14 "walls.go"
 	ADD R16.SXTW, R11, R16
 #line 14 "walls.go"
 	MOVWU 0(R16), R16
 #line 14 "walls.go"
-	VMOV R16, V7.S[0]
+	VMOV R16, V11.S[0]
 #line 14 "walls.go"
-	VMOV V4.S[1], R16
+	VMOV V5.S[1], R16
 #line 14 "walls.go"
 	CBZW R16, 5(PC)
 #line 14 "walls.go"
-	VMOV V2.S[1], R16
+	VMOV V3.S[1], R16
 #line 14 "walls.go"
 	ADD R16.SXTW, R11, R16
 #line 14 "walls.go"
 	MOVWU 0(R16), R16
 #line 14 "walls.go"
-	VMOV R16, V7.S[1]
+	VMOV R16, V11.S[1]
 #line 14 "walls.go"
-	VMOV V4.S[2], R16
+	VMOV V5.S[2], R16
 #line 14 "walls.go"
 	CBZW R16, 5(PC)
 #line 14 "walls.go"
-	VMOV V2.S[2], R16
+	VMOV V3.S[2], R16
 #line 14 "walls.go"
 	ADD R16.SXTW, R11, R16
 #line 14 "walls.go"
 	MOVWU 0(R16), R16
 #line 14 "walls.go"
-	VMOV R16, V7.S[2]
+	VMOV R16, V11.S[2]
 #line 14 "walls.go"
-	VMOV V4.S[3], R16
+	VMOV V5.S[3], R16
 #line 14 "walls.go"
 	CBZW R16, 5(PC)
 #line 14 "walls.go"
-	VMOV V2.S[3], R16
+	VMOV V3.S[3], R16
 #line 14 "walls.go"
 	ADD R16.SXTW, R11, R16
 #line 14 "walls.go"
 	MOVWU 0(R16), R16
 #line 14 "walls.go"
-	VMOV R16, V7.S[3]
+	VMOV R16, V11.S[3]
 #line 14 "walls.go"
-	FMOVQ 784(RSP), F4
+	FMOVQ 784(RSP), F5
 #line 14 "walls.go"
-	WORD $0x6ea78c84 // cmeq v4.4s, v4.4s, v7.4s
+	WORD $0x6eab8ca5 // cmeq v5.4s, v5.4s, v11.4s
 #line 14 "walls.go"
-	WORD $0x6e205887 // mvn v7.16b, v4.16b
+	WORD $0x6e2058ab // mvn v11.16b, v5.16b
 #line 14 "walls.go"
-	FMOVQ 208(RSP), F10
+	FMOVQ 112(RSP), F12
 #line 14 "walls.go"
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 #line 14 "walls.go"
 	FMOVQ 512(RSP), F13
 #line 14 "walls.go"
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 #line 14 "walls.go"
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 #line 14 "walls.go"
 	FMOVQ 528(RSP), F13
 #line 14 "walls.go"
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 #line 14 "walls.go"
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 #line 14 "walls.go"
 	FMOVQ 832(RSP), F13
 #line 14 "walls.go"
-	WORD $0x6eaae5aa // fcmgt v10.4s, v13.4s, v10.4s
+	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
 #line 14 "walls.go"
-	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
+	WORD $0x4e6c1ca5 // bic v5.16b, v5.16b, v12.16b
 #line 14 "walls.go"
-	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
+	WORD $0x4ea51d65 // orr v5.16b, v11.16b, v5.16b
 #line 14 "walls.go"
-	FMOVQ F4, 576(RSP)
+	FMOVQ F5, 576(RSP)
 #line 14 "walls.go"
-	FMOVQ 576(RSP), F4
+	FMOVQ 576(RSP), F5
 #line 14 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 #line 14 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_77
+	CBZ R16, neon_37
 #line 17 "walls.go"
-	FMOVQ 336(RSP), F4
+	FMOVQ 304(RSP), F5
 #line 17 "walls.go"
-	WORD $0x6ea38c83 // cmeq v3.4s, v4.4s, v3.4s
+	WORD $0x6ea48ca4 // cmeq v4.4s, v5.4s, v4.4s
 #line 17 "walls.go"
-	FMOVQ 416(RSP), F4
+	FMOVQ 384(RSP), F5
 #line 17 "walls.go"
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
 #line 17 "walls.go"
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 #line 17 "walls.go"
-	FMOVQ 400(RSP), F4
+	FMOVQ 368(RSP), F5
 #line 17 "walls.go"
-	WORD $0x4ea63484 // cmgt v4.4s, v4.4s, v6.4s
+	WORD $0x4ea934a5 // cmgt v5.4s, v5.4s, v9.4s
 #line 17 "walls.go"
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
 #line 17 "walls.go"
-	FMOVQ 576(RSP), F4
+	FMOVQ 576(RSP), F5
 #line 17 "walls.go"
-	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
+	WORD $0x4e641ca5 // bic v5.16b, v5.16b, v4.16b
 #line 17 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 17 "walls.go"
-	FMOVD F31, R16
-#line 17 "walls.go"
-	CBNZ R16, neon_end
-#line 17 "walls.go"
-	FMOVQ 576(RSP), F4
-#line 17 "walls.go"
-	FMOVQ 224(RSP), F5
-#line 17 "walls.go"
-	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
-#line 17 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 #line 17 "walls.go"
 	FMOVD F31, R16
 #line 17 "walls.go"
 	CBNZ R16, neon_end
 #line 17 "walls.go"
-	FMOVQ 224(RSP), F4
+	FMOVQ 576(RSP), F5
 #line 17 "walls.go"
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	FMOVQ 176(RSP), F6
 #line 17 "walls.go"
-	VMOVI $0, V4.B16
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+#line 17 "walls.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+#line 17 "walls.go"
+	FMOVD F31, R16
+#line 17 "walls.go"
+	CBNZ R16, neon_end
+#line 17 "walls.go"
+	FMOVQ 176(RSP), F5
+#line 17 "walls.go"
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+#line 17 "walls.go"
+	VMOVI $0, V5.B16
+#line 17 "walls.go"
+	VMOV V4.S[0], R16
+#line 17 "walls.go"
+	CBZW R16, 5(PC)
 #line 17 "walls.go"
 	VMOV V3.S[0], R16
 #line 17 "walls.go"
-	CBZW R16, 5(PC)
-#line 17 "walls.go"
-	VMOV V2.S[0], R16
-#line 17 "walls.go"
 	ADD R16.SXTW, R10, R16
 #line 17 "walls.go"
 	MOVWU 0(R16), R16
 #line 17 "walls.go"
-	VMOV R16, V4.S[0]
+	VMOV R16, V5.S[0]
+#line 17 "walls.go"
+	VMOV V4.S[1], R16
+#line 17 "walls.go"
+	CBZW R16, 5(PC)
 #line 17 "walls.go"
 	VMOV V3.S[1], R16
 #line 17 "walls.go"
-	CBZW R16, 5(PC)
-#line 17 "walls.go"
-	VMOV V2.S[1], R16
-#line 17 "walls.go"
 	ADD R16.SXTW, R10, R16
 #line 17 "walls.go"
 	MOVWU 0(R16), R16
 #line 17 "walls.go"
-	VMOV R16, V4.S[1]
+	VMOV R16, V5.S[1]
+#line 17 "walls.go"
+	VMOV V4.S[2], R16
+#line 17 "walls.go"
+	CBZW R16, 5(PC)
 #line 17 "walls.go"
 	VMOV V3.S[2], R16
 #line 17 "walls.go"
-	CBZW R16, 5(PC)
-#line 17 "walls.go"
-	VMOV V2.S[2], R16
-#line 17 "walls.go"
 	ADD R16.SXTW, R10, R16
 #line 17 "walls.go"
 	MOVWU 0(R16), R16
 #line 17 "walls.go"
-	VMOV R16, V4.S[2]
+	VMOV R16, V5.S[2]
+#line 17 "walls.go"
+	VMOV V4.S[3], R16
+#line 17 "walls.go"
+	CBZW R16, 5(PC)
 #line 17 "walls.go"
 	VMOV V3.S[3], R16
 #line 17 "walls.go"
-	CBZW R16, 5(PC)
-#line 17 "walls.go"
-	VMOV V2.S[3], R16
-#line 17 "walls.go"
 	ADD R16.SXTW, R10, R16
 #line 17 "walls.go"
 	MOVWU 0(R16), R16
 #line 17 "walls.go"
-	VMOV R16, V4.S[3]
+	VMOV R16, V5.S[3]
 #line 17 "walls.go"
-	FMOVQ F4, 480(RSP)
+	FMOVQ F5, 288(RSP)
 #line 18 "walls.go"
-	FMOVQ 576(RSP), F2
-#line 18 "walls.go"
-	FMOVQ 672(RSP), F3
-#line 18 "walls.go"
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-#line 18 "walls.go"
-	FMOVQ 560(RSP), F3
+	FMOVQ 576(RSP), F3
 #line 18 "walls.go"
 	FMOVQ 672(RSP), F4
 #line 18 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 18 "walls.go"
-	FMOVQ F3, 592(RSP)
-#line 18 "walls.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-#line 18 "walls.go"
-	FMOVD F31, R16
-	CBZ R16, neon_94
-#line 39 "walls.go"
-	FMOVQ 208(RSP), F3
-#line 39 "walls.go"
-	FMOVQ 192(RSP), F4
-#line 39 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 39 "walls.go"
-	FMOVQ 688(RSP), F4
-#line 39 "walls.go"
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-#line 39 "walls.go"
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-#line 39 "walls.go"
-	FMOVQ 288(RSP), F4
-#line 39 "walls.go"
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-#line 39 "walls.go"
-	FMOVQ F3, 176(RSP)
-#line 40 "walls.go"
-	FMOVQ 720(RSP), F3
-#line 40 "walls.go"
-	FMOVQ 176(RSP), F4
-#line 40 "walls.go"
-	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
-#line 40 "walls.go"
-	WORD $0x4e231c44 // and v4.16b, v2.16b, v3.16b
-#line 40 "walls.go"
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-#line 40 "walls.go"
-	FMOVQ F2, 544(RSP)
-	VMOVI $0, V2.B16
-	FMOVQ F2, 144(RSP)
-#line 53 "follow.go"
-	VMOVI $0, V2.B16
-#line 53 "follow.go"
-	VMOVI $0, V3.B16
-#line 53 "follow.go"
-	VMOVI $0, V5.B16
-#line 53 "follow.go"
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-#line 40 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 40 "walls.go"
-	FMOVD F31, R16
-	CBZ R16, neon_35
-#line 53 "view.go"
-	MOVD $0x3f800000, R16
-#line 53 "view.go"
-	VDUP R16, V2.S4
-#line 53 "follow.go"
-	VMOVI $0, V3.B16
-#line 53 "follow.go"
-	VMOVI $0, V5.B16
-#line 53 "follow.go"
-	VMOVI $0, V6.B16
-#line 53 "follow.go"
-	VMOVI $0, V7.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V13.B16
-	FMOVQ F13, 144(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 160(RSP)
-#line 40 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 40 "walls.go"
-	FMOVQ 256(RSP), F14
-#line 40 "walls.go"
-	FMOVQ 240(RSP), F15
-#line 40 "walls.go"
-	FMOVQ 480(RSP), F16
-#line 40 "walls.go"
-	FMOVQ 560(RSP), F17
-	PCALIGN $32
-neon_19:
-#line 44 "walls.go"
-	FMOVQ 176(RSP), F18
-#line 44 "walls.go"
-	WORD $0x6e22e652 // fcmge v18.4s, v18.4s, v2.4s
-#line 44 "walls.go"
-	WORD $0x4e321c93 // and v19.16b, v4.16b, v18.16b
-#line 44 "walls.go"
-	WORD $0x4e721c84 // bic v4.16b, v4.16b, v18.16b
-#line 44 "walls.go"
-	WORD $0x6ea41da3 // bit v3.16b, v13.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x6ea41dc5 // bit v5.16b, v14.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x6ea41de6 // bit v6.16b, v15.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x6ea41e07 // bit v7.16b, v16.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x4e311c92 // and v18.16b, v4.16b, v17.16b
-#line 44 "walls.go"
-	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F18
-#line 44 "walls.go"
-	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F18, 144(RSP)
-#line 53 "follow.go"
-	VMOVI $0, V18.B16
-#line 53 "follow.go"
-	VMOVI $0, V20.B16
-#line 53 "follow.go"
-	VMOVI $0, V21.B16
-#line 53 "follow.go"
-	VMOVI $0, V22.B16
-#line 53 "follow.go"
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V4.B16
-#line 44 "walls.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 44 "walls.go"
-	FMOVD F31, R16
-	CBZ R16, neon_92
-#line 45 "walls.go"
-	FMOVQ 176(RSP), F4
-#line 45 "walls.go"
-	WORD $0x6e24fc44 // fdiv v4.4s, v2.4s, v4.4s
-#line 45 "walls.go"
-	FMOVQ 208(RSP), F18
-#line 45 "walls.go"
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-#line 45 "walls.go"
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-#line 45 "walls.go"
-	FMOVQ 272(RSP), F20
-#line 45 "walls.go"
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-#line 45 "walls.go"
-	FMOVQ 256(RSP), F18
-#line 45 "walls.go"
-	WORD $0x4e24d655 // fadd v21.4s, v18.4s, v4.4s
-#line 45 "walls.go"
-	FMOVQ 240(RSP), F18
-#line 45 "walls.go"
-	WORD $0x4e24d656 // fadd v22.4s, v18.4s, v4.4s
-#line 45 "walls.go"
-	FMOVQ 496(RSP), F4
-#line 45 "walls.go"
-	WORD $0x4e641e64 // bic v4.16b, v19.16b, v4.16b
-#line 45 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 45 "walls.go"
-	FMOVD F31, R16
-#line 45 "walls.go"
-	CBNZ R16, neon_end
-#line 53 "view.go"
-	FMOVQ 384(RSP), F4
-#line 53 "view.go"
-	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
-#line 50 "view.go"
-	VMOVI $0, V23.B16
-#line 53 "view.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_87
-#line 53 "view.go"
-	FMOVQ 32(RSP), F23
-#line 53 "view.go"
-	WORD $0x6e37fc84 // fdiv v4.4s, v4.4s, v23.4s
-#line 53 "view.go"
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_23
-#line 53 "view.go"
-	FMOVQ 128(RSP), F18
-#line 53 "view.go"
-	WORD $0x6e32fc92 // fdiv v18.4s, v4.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 53 "view.go"
-	FMOVQ 128(RSP), F23
-#line 53 "view.go"
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-neon_23:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F18
-#line 53 "view.go"
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x6e205a57 // mvn v23.16b, v18.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F24
-#line 53 "view.go"
-	WORD $0x6eb8e498 // fcmgt v24.4s, v4.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e24e499 // fcmeq v25.4s, v4.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e391c99 // and v25.16b, v4.16b, v25.16b
-#line 53 "view.go"
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-#line 53 "view.go"
-	WORD $0x6eb21c39 // bit v25.16b, v1.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
-#line 53 "view.go"
-	VMOV V1.B16, V26.B16
-#line 53 "view.go"
-	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x6ea4e532 // fcmgt v18.4s, v9.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F25
-#line 53 "view.go"
-	WORD $0x6eb81f3a // bit v26.16b, v25.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e721f52 // bic v18.16b, v26.16b, v18.16b
-#line 53 "view.go"
-	FMOVQ 464(RSP), F23
-#line 53 "view.go"
-	WORD $0x4eb76e52 // smin v18.4s, v18.4s, v23.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F23
-#line 53 "view.go"
-	WORD $0x4eb76652 // smax v18.4s, v18.4s, v23.4s
-#line 53 "view.go"
-	WORD $0x6e29e497 // fcmge v23.4s, v4.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 128(RSP), F24
-#line 53 "view.go"
-	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e241ee4 // and v4.16b, v23.16b, v4.16b
-#line 53 "view.go"
-	WORD $0x4e681e57 // bic v23.16b, v18.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-neon_24:
-#line 53 "view.go"
-	FMOVQ 368(RSP), F18
-#line 53 "view.go"
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e6b1e78 // bic v24.16b, v19.16b, v11.16b
-#line 50 "view.go"
-	VMOVI $0, V25.B16
-#line 53 "view.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_89
-#line 53 "view.go"
-	FMOVQ 32(RSP), F25
-#line 53 "view.go"
-	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
-#line 53 "view.go"
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_27
-#line 53 "view.go"
-	FMOVQ 112(RSP), F24
-#line 53 "view.go"
-	WORD $0x6e38fe58 // fdiv v24.4s, v18.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 53 "view.go"
-	FMOVQ 112(RSP), F25
-#line 53 "view.go"
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-neon_27:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F24
-#line 53 "view.go"
-	WORD $0x6e38e658 // fcmge v24.4s, v18.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x6e205b19 // mvn v25.16b, v24.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F26
-#line 53 "view.go"
-	WORD $0x6ebae65a // fcmgt v26.4s, v18.4s, v26.4s
-#line 53 "view.go"
-	WORD $0x4e32e65b // fcmeq v27.4s, v18.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e3b1e5b // and v27.16b, v18.16b, v27.16b
-#line 53 "view.go"
-	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-#line 53 "view.go"
-	WORD $0x6eb81c3b // bit v27.16b, v1.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-#line 53 "view.go"
-	VMOV V1.B16, V28.B16
-#line 53 "view.go"
-	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x6eb2e538 // fcmgt v24.4s, v9.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F27
-#line 53 "view.go"
-	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
-#line 53 "view.go"
-	FMOVQ 448(RSP), F25
-#line 53 "view.go"
-	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F25
-#line 53 "view.go"
-	WORD $0x4eb96718 // smax v24.4s, v24.4s, v25.4s
-#line 53 "view.go"
-	WORD $0x6e29e659 // fcmge v25.4s, v18.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 112(RSP), F26
-#line 53 "view.go"
-	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e321f32 // and v18.16b, v25.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e6b1f19 // bic v25.16b, v24.16b, v11.16b
-#line 53 "view.go"
-	WORD $0x4e6b1e52 // bic v18.16b, v18.16b, v11.16b
-#line 53 "view.go"
-	WORD $0x4eb21d72 // orr v18.16b, v11.16b, v18.16b
-neon_28:
-#line 53 "view.go"
-	FMOVQ 352(RSP), F24
-#line 53 "view.go"
-	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e6c1e7a // bic v26.16b, v19.16b, v12.16b
-#line 50 "view.go"
-	VMOVI $0, V27.B16
-#line 53 "view.go"
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_91
-#line 53 "view.go"
-	FMOVQ 32(RSP), F27
-#line 53 "view.go"
-	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
-#line 53 "view.go"
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_31
-#line 53 "view.go"
-	FMOVQ 96(RSP), F26
-#line 53 "view.go"
-	WORD $0x6e3aff1a // fdiv v26.4s, v24.4s, v26.4s
-#line 53 "view.go"
-	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-#line 53 "view.go"
-	FMOVQ 96(RSP), F27
-#line 53 "view.go"
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-#line 53 "view.go"
-	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-neon_31:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F26
-#line 53 "view.go"
-	WORD $0x6e3ae71a // fcmge v26.4s, v24.4s, v26.4s
-#line 53 "view.go"
-	WORD $0x6e205b5b // mvn v27.16b, v26.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F28
-#line 53 "view.go"
-	WORD $0x6ebce71c // fcmgt v28.4s, v24.4s, v28.4s
-#line 53 "view.go"
-	WORD $0x4e38e71d // fcmeq v29.4s, v24.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e3d1f1d // and v29.16b, v24.16b, v29.16b
-#line 53 "view.go"
-	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
-#line 53 "view.go"
-	WORD $0x6eba1c3d // bit v29.16b, v1.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x4e7a1f9a // bic v26.16b, v28.16b, v26.16b
-#line 53 "view.go"
-	VMOV V1.B16, V30.B16
-#line 53 "view.go"
-	WORD $0x6eba1fbe // bit v30.16b, v29.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x6eb8e53a // fcmgt v26.4s, v9.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-#line 53 "view.go"
-	WORD $0x4e3a1f7c // and v28.16b, v27.16b, v26.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F29
-#line 53 "view.go"
-	WORD $0x6ebc1fbe // bit v30.16b, v29.16b, v28.16b
-#line 53 "view.go"
-	WORD $0x4e7a1f7a // bic v26.16b, v27.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x4e7a1fda // bic v26.16b, v30.16b, v26.16b
-#line 53 "view.go"
-	FMOVQ 432(RSP), F27
-#line 53 "view.go"
-	WORD $0x4ebb6f5a // smin v26.4s, v26.4s, v27.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F27
-#line 53 "view.go"
-	WORD $0x4ebb675a // smax v26.4s, v26.4s, v27.4s
-#line 53 "view.go"
-	WORD $0x6e29e71b // fcmge v27.4s, v24.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 96(RSP), F28
-#line 53 "view.go"
-	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e6c1f5b // bic v27.16b, v26.16b, v12.16b
-#line 53 "view.go"
-	WORD $0x4e6c1f18 // bic v24.16b, v24.16b, v12.16b
-#line 53 "view.go"
-	WORD $0x4eb81d98 // orr v24.16b, v12.16b, v24.16b
-neon_32:
-#line 53 "view.go"
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e381c92 // and v18.16b, v4.16b, v24.16b
-#line 54 "view.go"
-	FMOVQ 304(RSP), F4
-#line 54 "view.go"
-	WORD $0x4ebb9c84 // mul v4.4s, v4.4s, v27.4s
-#line 54 "view.go"
-	WORD $0x4ea48724 // add v4.4s, v25.4s, v4.4s
-#line 54 "view.go"
-	FMOVQ 320(RSP), F24
-#line 54 "view.go"
-	WORD $0x4ea49f04 // mul v4.4s, v24.4s, v4.4s
-#line 54 "view.go"
-	WORD $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
-#line 47 "walls.go"
-	WORD $0x4f210497 // sshr v23.4s, v4.4s, 31
-#line 47 "walls.go"
-	FMOVQ 336(RSP), F24
-#line 47 "walls.go"
-	WORD $0x6eb78f18 // cmeq v24.4s, v24.4s, v23.4s
-#line 47 "walls.go"
-	FMOVQ 192(RSP), F25
-#line 47 "walls.go"
-	WORD $0x6e391c99 // eor v25.16b, v4.16b, v25.16b
-#line 47 "walls.go"
-	FMOVQ 416(RSP), F26
-#line 47 "walls.go"
-	WORD $0x4eb93759 // cmgt v25.4s, v26.4s, v25.4s
-#line 47 "walls.go"
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-#line 47 "walls.go"
-	FMOVQ 192(RSP), F25
-#line 47 "walls.go"
-	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
-#line 47 "walls.go"
-	FMOVQ 400(RSP), F25
-#line 47 "walls.go"
-	WORD $0x4eb73737 // cmgt v23.4s, v25.4s, v23.4s
-#line 47 "walls.go"
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-#line 47 "walls.go"
-	WORD $0x4e771e78 // bic v24.16b, v19.16b, v23.16b
-#line 47 "walls.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 47 "walls.go"
-	FMOVD F31, R16
-#line 47 "walls.go"
-	CBNZ R16, neon_end
-#line 47 "walls.go"
-	FMOVQ 224(RSP), F24
-#line 47 "walls.go"
-	WORD $0x4e781e78 // bic v24.16b, v19.16b, v24.16b
-#line 47 "walls.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 47 "walls.go"
-	FMOVD F31, R16
-#line 47 "walls.go"
-	CBNZ R16, neon_end
-#line 47 "walls.go"
-	WORD $0x4f225484 // shl v4.4s, v4.4s, 2
-#line 47 "walls.go"
-	FMOVQ 224(RSP), F24
-#line 47 "walls.go"
-	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
-#line 47 "walls.go"
-	VMOVI $0, V23.B16
-#line 47 "walls.go"
-	VMOV V24.S[0], R16
-#line 47 "walls.go"
-	CBZW R16, 5(PC)
-#line 47 "walls.go"
-	VMOV V4.S[0], R16
-#line 47 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 47 "walls.go"
-	MOVWU 0(R16), R16
-#line 47 "walls.go"
-	VMOV R16, V23.S[0]
-#line 47 "walls.go"
-	VMOV V24.S[1], R16
-#line 47 "walls.go"
-	CBZW R16, 5(PC)
-#line 47 "walls.go"
-	VMOV V4.S[1], R16
-#line 47 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 47 "walls.go"
-	MOVWU 0(R16), R16
-#line 47 "walls.go"
-	VMOV R16, V23.S[1]
-#line 47 "walls.go"
-	VMOV V24.S[2], R16
-#line 47 "walls.go"
-	CBZW R16, 5(PC)
-#line 47 "walls.go"
-	VMOV V4.S[2], R16
-#line 47 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 47 "walls.go"
-	MOVWU 0(R16), R16
-#line 47 "walls.go"
-	VMOV R16, V23.S[2]
-#line 47 "walls.go"
-	VMOV V24.S[3], R16
-#line 47 "walls.go"
-	CBZW R16, 5(PC)
-#line 47 "walls.go"
-	VMOV V4.S[3], R16
-#line 47 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 47 "walls.go"
-	MOVWU 0(R16), R16
-#line 47 "walls.go"
-	VMOV R16, V23.S[3]
-#line 48 "walls.go"
-	WORD $0x6eb0e6e4 // fcmgt v4.4s, v23.4s, v16.4s
-#line 48 "walls.go"
-	WORD $0x4e241e78 // and v24.16b, v19.16b, v4.16b
-#line 48 "walls.go"
-	WORD $0x6eb81da3 // bit v3.16b, v13.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x6eb81dc5 // bit v5.16b, v14.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x6eb81de6 // bit v6.16b, v15.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x6eb81e07 // bit v7.16b, v16.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x4e311f19 // and v25.16b, v24.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e781d4a // bic v10.16b, v10.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x4eaa1f2a // orr v10.16b, v25.16b, v10.16b
-#line 48 "walls.go"
-	FMOVQ 160(RSP), F25
-#line 48 "walls.go"
-	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x4e641e64 // bic v4.16b, v19.16b, v4.16b
-#line 48 "walls.go"
-	WORD $0x4e311c93 // and v19.16b, v4.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e711c84 // bic v4.16b, v4.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e321e71 // and v17.16b, v19.16b, v18.16b
-#line 48 "walls.go"
-	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e721e71 // bic v17.16b, v19.16b, v18.16b
-#line 48 "walls.go"
-	WORD $0x6eb11da3 // bit v3.16b, v13.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x6eb11dc5 // bit v5.16b, v14.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x6eb11de6 // bit v6.16b, v15.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x6eb11e07 // bit v7.16b, v16.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e711d4a // bic v10.16b, v10.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
-#line 48 "walls.go"
-	WORD $0x4eb11f0d // orr v13.16b, v24.16b, v17.16b
-#line 48 "walls.go"
-	FMOVQ F13, 160(RSP)
-#line 44 "walls.go"
-	FMOVQ 288(RSP), F13
-#line 44 "walls.go"
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-#line 44 "walls.go"
-	WORD $0x4e321c91 // and v17.16b, v4.16b, v18.16b
-neon_33:
-#line 44 "walls.go"
-	SUB $149, R3, R3
-#line 44 "walls.go"
-	CMP $0, R3
-#line 44 "walls.go"
-	BLT neon_end
-#line 44 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 44 "walls.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_85
-#line 44 "walls.go"
-	FMOVQ 160(RSP), F2
-#line 44 "walls.go"
-	FMOVQ 560(RSP), F4
-#line 44 "walls.go"
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ 272(RSP), F2
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1c62 // bit v2.16b, v3.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 256(RSP), F3
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1ca3 // bit v3.16b, v5.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 240(RSP), F5
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1cc5 // bit v5.16b, v6.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 480(RSP), F6
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1ce6 // bit v6.16b, v7.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F7
-#line 44 "walls.go"
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F10
-#line 44 "walls.go"
-	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
-#line 44 "walls.go"
-	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
-neon_35:
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F4
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F10
-#line 44 "walls.go"
-	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ 272(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1d42 // bit v2.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 256(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1d43 // bit v3.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 240(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1d45 // bit v5.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 480(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1d46 // bit v6.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 560(RSP), F13
-#line 44 "walls.go"
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
-#line 44 "walls.go"
-	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
-#line 44 "walls.go"
-	FMOVQ 672(RSP), F10
-#line 44 "walls.go"
-	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6eaa1c4d // bit v13.16b, v2.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ F13, 272(RSP)
-#line 44 "walls.go"
-	FMOVQ 256(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ F13, 256(RSP)
-#line 44 "walls.go"
-	FMOVQ 240(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6eaa1cad // bit v13.16b, v5.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ F13, 240(RSP)
-#line 44 "walls.go"
-	FMOVQ 480(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6eaa1ccd // bit v13.16b, v6.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ F13, 480(RSP)
-#line 44 "walls.go"
-	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
-#line 44 "walls.go"
-	FMOVQ 592(RSP), F14
-#line 44 "walls.go"
-	WORD $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
-#line 44 "walls.go"
-	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ 672(RSP), F13
-#line 44 "walls.go"
-	WORD $0x4e641da4 // bic v4.16b, v13.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ea41c4d // bit v13.16b, v2.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F13, 272(RSP)
-#line 44 "walls.go"
-	FMOVQ 256(RSP), F2
-#line 44 "walls.go"
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F2, 256(RSP)
-#line 44 "walls.go"
-	FMOVQ 240(RSP), F2
-#line 44 "walls.go"
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F2, 240(RSP)
-#line 44 "walls.go"
-	FMOVQ 480(RSP), F2
-#line 44 "walls.go"
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F2, 480(RSP)
-#line 44 "walls.go"
-	WORD $0x4e271c82 // and v2.16b, v4.16b, v7.16b
-#line 44 "walls.go"
-	WORD $0x4e641d43 // bic v3.16b, v10.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-#line 44 "walls.go"
-	FMOVQ F2, 592(RSP)
-#line 44 "walls.go"
-	FMOVQ 608(RSP), F2
-#line 44 "walls.go"
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F2, 560(RSP)
-neon_36:
-#line 21 "walls.go"
-	FMOVQ 576(RSP), F2
-#line 21 "walls.go"
-	FMOVQ 656(RSP), F3
-#line 21 "walls.go"
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-#line 21 "walls.go"
-	FMOVQ 592(RSP), F3
-#line 21 "walls.go"
-	FMOVQ 656(RSP), F4
-#line 21 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 21 "walls.go"
-	FMOVQ F3, 160(RSP)
-#line 21 "walls.go"
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-#line 21 "walls.go"
-	FMOVD F31, R16
-	CBZ R16, neon_104
-#line 39 "walls.go"
-	FMOVQ 512(RSP), F3
-#line 39 "walls.go"
-	FMOVQ 192(RSP), F4
-#line 39 "walls.go"
-	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
-#line 39 "walls.go"
-	FMOVQ 688(RSP), F4
-#line 39 "walls.go"
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-#line 39 "walls.go"
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-#line 39 "walls.go"
-	FMOVQ 288(RSP), F4
-#line 39 "walls.go"
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-#line 39 "walls.go"
-	FMOVQ F3, 208(RSP)
-#line 40 "walls.go"
-	FMOVQ 720(RSP), F3
-#line 40 "walls.go"
-	FMOVQ 208(RSP), F4
-#line 40 "walls.go"
-	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
-#line 40 "walls.go"
-	WORD $0x4e231c44 // and v4.16b, v2.16b, v3.16b
-#line 40 "walls.go"
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-#line 40 "walls.go"
-	FMOVQ F2, 544(RSP)
-	VMOVI $0, V2.B16
-	FMOVQ F2, 144(RSP)
-#line 53 "follow.go"
-	VMOVI $0, V2.B16
-#line 53 "follow.go"
-	VMOVI $0, V3.B16
-#line 53 "follow.go"
-	VMOVI $0, V5.B16
-#line 53 "follow.go"
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-#line 40 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 40 "walls.go"
-	FMOVD F31, R16
-	CBZ R16, neon_55
-#line 53 "view.go"
-	MOVD $0x3f800000, R16
-#line 53 "view.go"
-	VDUP R16, V2.S4
-#line 53 "follow.go"
-	VMOVI $0, V3.B16
-#line 53 "follow.go"
-	VMOVI $0, V5.B16
-#line 53 "follow.go"
-	VMOVI $0, V6.B16
-#line 53 "follow.go"
-	VMOVI $0, V7.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V13.B16
-	FMOVQ F13, 144(RSP)
-	VMOVI $0, V13.B16
-	FMOVQ F13, 176(RSP)
-#line 40 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 40 "walls.go"
-	FMOVQ 256(RSP), F14
-#line 40 "walls.go"
-	FMOVQ 240(RSP), F15
-#line 40 "walls.go"
-	FMOVQ 480(RSP), F16
-#line 40 "walls.go"
-	FMOVQ 592(RSP), F17
-	PCALIGN $32
-neon_39:
-#line 44 "walls.go"
-	FMOVQ 208(RSP), F18
-#line 44 "walls.go"
-	WORD $0x6e22e652 // fcmge v18.4s, v18.4s, v2.4s
-#line 44 "walls.go"
-	WORD $0x4e321c93 // and v19.16b, v4.16b, v18.16b
-#line 44 "walls.go"
-	WORD $0x4e721c84 // bic v4.16b, v4.16b, v18.16b
-#line 44 "walls.go"
-	WORD $0x6ea41da3 // bit v3.16b, v13.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x6ea41dc5 // bit v5.16b, v14.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x6ea41de6 // bit v6.16b, v15.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x6ea41e07 // bit v7.16b, v16.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x4e311c92 // and v18.16b, v4.16b, v17.16b
-#line 44 "walls.go"
-	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x4eaa1e4a // orr v10.16b, v18.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F18
-#line 44 "walls.go"
-	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F18, 144(RSP)
-#line 53 "follow.go"
-	VMOVI $0, V18.B16
-#line 53 "follow.go"
-	VMOVI $0, V20.B16
-#line 53 "follow.go"
-	VMOVI $0, V21.B16
-#line 53 "follow.go"
-	VMOVI $0, V22.B16
-#line 53 "follow.go"
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V4.B16
-#line 44 "walls.go"
-	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
-#line 44 "walls.go"
-	FMOVD F31, R16
-	CBZ R16, neon_102
-#line 45 "walls.go"
-	FMOVQ 208(RSP), F4
-#line 45 "walls.go"
-	WORD $0x6e24fc44 // fdiv v4.4s, v2.4s, v4.4s
-#line 45 "walls.go"
-	WORD $0x6e29dc92 // fmul v18.4s, v4.4s, v9.4s
-#line 45 "walls.go"
-	FMOVQ 512(RSP), F20
-#line 45 "walls.go"
-	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
-#line 45 "walls.go"
-	FMOVQ 272(RSP), F20
-#line 45 "walls.go"
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-#line 45 "walls.go"
-	FMOVQ 256(RSP), F21
-#line 45 "walls.go"
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-#line 45 "walls.go"
-	FMOVQ 240(RSP), F4
-#line 45 "walls.go"
-	WORD $0x4e32d496 // fadd v22.4s, v4.4s, v18.4s
-#line 45 "walls.go"
-	FMOVQ 496(RSP), F4
-#line 45 "walls.go"
-	WORD $0x4e641e64 // bic v4.16b, v19.16b, v4.16b
-#line 45 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 45 "walls.go"
-	FMOVD F31, R16
-#line 45 "walls.go"
-	CBNZ R16, neon_end
-#line 53 "view.go"
-	FMOVQ 384(RSP), F4
-#line 53 "view.go"
-	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e681e72 // bic v18.16b, v19.16b, v8.16b
-#line 50 "view.go"
-	VMOVI $0, V23.B16
-#line 53 "view.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_97
-#line 53 "view.go"
-	FMOVQ 32(RSP), F23
-#line 53 "view.go"
-	WORD $0x6e37fc84 // fdiv v4.4s, v4.4s, v23.4s
-#line 53 "view.go"
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6eb2a65f // umaxp v31.4s, v18.4s, v18.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_43
-#line 53 "view.go"
-	FMOVQ 128(RSP), F18
-#line 53 "view.go"
-	WORD $0x6e32fc92 // fdiv v18.4s, v4.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 53 "view.go"
-	FMOVQ 128(RSP), F23
-#line 53 "view.go"
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e601e52 // bic v18.16b, v18.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-neon_43:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F18
-#line 53 "view.go"
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x6e205a57 // mvn v23.16b, v18.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F24
-#line 53 "view.go"
-	WORD $0x6eb8e498 // fcmgt v24.4s, v4.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e24e499 // fcmeq v25.4s, v4.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e391c99 // and v25.16b, v4.16b, v25.16b
-#line 53 "view.go"
-	WORD $0x4ea1bb39 // fcvtzs v25.4s, v25.4s
-#line 53 "view.go"
-	WORD $0x6eb21c39 // bit v25.16b, v1.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
-#line 53 "view.go"
-	VMOV V1.B16, V26.B16
-#line 53 "view.go"
-	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x6ea4e532 // fcmgt v18.4s, v9.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e781ef7 // bic v23.16b, v23.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e321ef8 // and v24.16b, v23.16b, v18.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F25
-#line 53 "view.go"
-	WORD $0x6eb81f3a // bit v26.16b, v25.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e721f52 // bic v18.16b, v26.16b, v18.16b
-#line 53 "view.go"
-	FMOVQ 464(RSP), F23
-#line 53 "view.go"
-	WORD $0x4eb76e52 // smin v18.4s, v18.4s, v23.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F23
-#line 53 "view.go"
-	WORD $0x4eb76652 // smax v18.4s, v18.4s, v23.4s
-#line 53 "view.go"
-	WORD $0x6e29e497 // fcmge v23.4s, v4.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 128(RSP), F24
-#line 53 "view.go"
-	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
-#line 53 "view.go"
-	WORD $0x4e241ee4 // and v4.16b, v23.16b, v4.16b
-#line 53 "view.go"
-	WORD $0x4e681e57 // bic v23.16b, v18.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-neon_44:
-#line 53 "view.go"
-	FMOVQ 368(RSP), F18
-#line 53 "view.go"
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e6b1e78 // bic v24.16b, v19.16b, v11.16b
-#line 50 "view.go"
-	VMOVI $0, V25.B16
-#line 53 "view.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_99
-#line 53 "view.go"
-	FMOVQ 32(RSP), F25
-#line 53 "view.go"
-	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
-#line 53 "view.go"
-	WORD $0x4e219a52 // frintm v18.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_47
-#line 53 "view.go"
-	FMOVQ 112(RSP), F24
-#line 53 "view.go"
-	WORD $0x6e38fe58 // fdiv v24.4s, v18.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 53 "view.go"
-	FMOVQ 112(RSP), F25
-#line 53 "view.go"
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e601f18 // bic v24.16b, v24.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-neon_47:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F24
-#line 53 "view.go"
-	WORD $0x6e38e658 // fcmge v24.4s, v18.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x6e205b19 // mvn v25.16b, v24.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F26
-#line 53 "view.go"
-	WORD $0x6ebae65a // fcmgt v26.4s, v18.4s, v26.4s
-#line 53 "view.go"
-	WORD $0x4e32e65b // fcmeq v27.4s, v18.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e3b1e5b // and v27.16b, v18.16b, v27.16b
-#line 53 "view.go"
-	WORD $0x4ea1bb7b // fcvtzs v27.4s, v27.4s
-#line 53 "view.go"
-	WORD $0x6eb81c3b // bit v27.16b, v1.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
-#line 53 "view.go"
-	VMOV V1.B16, V28.B16
-#line 53 "view.go"
-	WORD $0x6eb81f7c // bit v28.16b, v27.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x6eb2e538 // fcmgt v24.4s, v9.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e7a1f39 // bic v25.16b, v25.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F27
-#line 53 "view.go"
-	WORD $0x6eba1f7c // bit v28.16b, v27.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
-#line 53 "view.go"
-	FMOVQ 448(RSP), F25
-#line 53 "view.go"
-	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F25
-#line 53 "view.go"
-	WORD $0x4eb96718 // smax v24.4s, v24.4s, v25.4s
-#line 53 "view.go"
-	WORD $0x6e29e659 // fcmge v25.4s, v18.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 112(RSP), F26
-#line 53 "view.go"
-	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e321f32 // and v18.16b, v25.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e6b1f19 // bic v25.16b, v24.16b, v11.16b
-#line 53 "view.go"
-	WORD $0x4e6b1e52 // bic v18.16b, v18.16b, v11.16b
-#line 53 "view.go"
-	WORD $0x4eb21d72 // orr v18.16b, v11.16b, v18.16b
-neon_48:
-#line 53 "view.go"
-	FMOVQ 352(RSP), F24
-#line 53 "view.go"
-	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e6c1e7a // bic v26.16b, v19.16b, v12.16b
-#line 50 "view.go"
-	VMOVI $0, V27.B16
-#line 53 "view.go"
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_101
-#line 53 "view.go"
-	FMOVQ 32(RSP), F27
-#line 53 "view.go"
-	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
-#line 53 "view.go"
-	WORD $0x4e219b18 // frintm v24.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6ebaa75f // umaxp v31.4s, v26.4s, v26.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_51
-#line 53 "view.go"
-	FMOVQ 96(RSP), F26
-#line 53 "view.go"
-	WORD $0x6e3aff1a // fdiv v26.4s, v24.4s, v26.4s
-#line 53 "view.go"
-	WORD $0x4e219b5a // frintm v26.4s, v26.4s
-#line 53 "view.go"
-	FMOVQ 96(RSP), F27
-#line 53 "view.go"
-	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
-#line 53 "view.go"
-	WORD $0x4e601f5a // bic v26.16b, v26.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-neon_51:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F26
-#line 53 "view.go"
-	WORD $0x6e3ae71a // fcmge v26.4s, v24.4s, v26.4s
-#line 53 "view.go"
-	WORD $0x6e205b5b // mvn v27.16b, v26.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F28
-#line 53 "view.go"
-	WORD $0x6ebce71c // fcmgt v28.4s, v24.4s, v28.4s
-#line 53 "view.go"
-	WORD $0x4e38e71d // fcmeq v29.4s, v24.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e3d1f1d // and v29.16b, v24.16b, v29.16b
-#line 53 "view.go"
-	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
-#line 53 "view.go"
-	WORD $0x6eba1c3d // bit v29.16b, v1.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x4e7a1f9a // bic v26.16b, v28.16b, v26.16b
-#line 53 "view.go"
-	VMOV V1.B16, V30.B16
-#line 53 "view.go"
-	WORD $0x6eba1fbe // bit v30.16b, v29.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x6eb8e53a // fcmgt v26.4s, v9.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e7c1f7b // bic v27.16b, v27.16b, v28.16b
-#line 53 "view.go"
-	WORD $0x4e3a1f7c // and v28.16b, v27.16b, v26.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F29
-#line 53 "view.go"
-	WORD $0x6ebc1fbe // bit v30.16b, v29.16b, v28.16b
-#line 53 "view.go"
-	WORD $0x4e7a1f7a // bic v26.16b, v27.16b, v26.16b
-#line 53 "view.go"
-	WORD $0x4e7a1fda // bic v26.16b, v30.16b, v26.16b
-#line 53 "view.go"
-	FMOVQ 432(RSP), F27
-#line 53 "view.go"
-	WORD $0x4ebb6f5a // smin v26.4s, v26.4s, v27.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F27
-#line 53 "view.go"
-	WORD $0x4ebb675a // smax v26.4s, v26.4s, v27.4s
-#line 53 "view.go"
-	WORD $0x6e29e71b // fcmge v27.4s, v24.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 96(RSP), F28
-#line 53 "view.go"
-	WORD $0x6eb8e798 // fcmgt v24.4s, v28.4s, v24.4s
-#line 53 "view.go"
-	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
-#line 53 "view.go"
-	WORD $0x4e6c1f5b // bic v27.16b, v26.16b, v12.16b
-#line 53 "view.go"
-	WORD $0x4e6c1f18 // bic v24.16b, v24.16b, v12.16b
-#line 53 "view.go"
-	WORD $0x4eb81d98 // orr v24.16b, v12.16b, v24.16b
-neon_52:
-#line 53 "view.go"
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e381c92 // and v18.16b, v4.16b, v24.16b
-#line 54 "view.go"
-	FMOVQ 304(RSP), F4
-#line 54 "view.go"
-	WORD $0x4ebb9c84 // mul v4.4s, v4.4s, v27.4s
-#line 54 "view.go"
-	WORD $0x4ea48724 // add v4.4s, v25.4s, v4.4s
-#line 54 "view.go"
-	FMOVQ 320(RSP), F24
-#line 54 "view.go"
-	WORD $0x4ea49f04 // mul v4.4s, v24.4s, v4.4s
-#line 54 "view.go"
-	WORD $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
-#line 47 "walls.go"
-	WORD $0x4f210497 // sshr v23.4s, v4.4s, 31
-#line 47 "walls.go"
-	FMOVQ 336(RSP), F24
-#line 47 "walls.go"
-	WORD $0x6eb78f18 // cmeq v24.4s, v24.4s, v23.4s
-#line 47 "walls.go"
-	FMOVQ 192(RSP), F25
-#line 47 "walls.go"
-	WORD $0x6e391c99 // eor v25.16b, v4.16b, v25.16b
-#line 47 "walls.go"
-	FMOVQ 416(RSP), F26
-#line 47 "walls.go"
-	WORD $0x4eb93759 // cmgt v25.4s, v26.4s, v25.4s
-#line 47 "walls.go"
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-#line 47 "walls.go"
-	FMOVQ 192(RSP), F25
-#line 47 "walls.go"
-	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
-#line 47 "walls.go"
-	FMOVQ 400(RSP), F25
-#line 47 "walls.go"
-	WORD $0x4eb73737 // cmgt v23.4s, v25.4s, v23.4s
-#line 47 "walls.go"
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-#line 47 "walls.go"
-	WORD $0x4e771e78 // bic v24.16b, v19.16b, v23.16b
-#line 47 "walls.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 47 "walls.go"
-	FMOVD F31, R16
-#line 47 "walls.go"
-	CBNZ R16, neon_end
-#line 47 "walls.go"
-	FMOVQ 224(RSP), F24
-#line 47 "walls.go"
-	WORD $0x4e781e78 // bic v24.16b, v19.16b, v24.16b
-#line 47 "walls.go"
-	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
-#line 47 "walls.go"
-	FMOVD F31, R16
-#line 47 "walls.go"
-	CBNZ R16, neon_end
-#line 47 "walls.go"
-	WORD $0x4f225484 // shl v4.4s, v4.4s, 2
-#line 47 "walls.go"
-	FMOVQ 224(RSP), F24
-#line 47 "walls.go"
-	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
-#line 47 "walls.go"
-	VMOVI $0, V23.B16
-#line 47 "walls.go"
-	VMOV V24.S[0], R16
-#line 47 "walls.go"
-	CBZW R16, 5(PC)
-#line 47 "walls.go"
-	VMOV V4.S[0], R16
-#line 47 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 47 "walls.go"
-	MOVWU 0(R16), R16
-#line 47 "walls.go"
-	VMOV R16, V23.S[0]
-#line 47 "walls.go"
-	VMOV V24.S[1], R16
-#line 47 "walls.go"
-	CBZW R16, 5(PC)
-#line 47 "walls.go"
-	VMOV V4.S[1], R16
-#line 47 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 47 "walls.go"
-	MOVWU 0(R16), R16
-#line 47 "walls.go"
-	VMOV R16, V23.S[1]
-#line 47 "walls.go"
-	VMOV V24.S[2], R16
-#line 47 "walls.go"
-	CBZW R16, 5(PC)
-#line 47 "walls.go"
-	VMOV V4.S[2], R16
-#line 47 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 47 "walls.go"
-	MOVWU 0(R16), R16
-#line 47 "walls.go"
-	VMOV R16, V23.S[2]
-#line 47 "walls.go"
-	VMOV V24.S[3], R16
-#line 47 "walls.go"
-	CBZW R16, 5(PC)
-#line 47 "walls.go"
-	VMOV V4.S[3], R16
-#line 47 "walls.go"
-	ADD R16.SXTW, R10, R16
-#line 47 "walls.go"
-	MOVWU 0(R16), R16
-#line 47 "walls.go"
-	VMOV R16, V23.S[3]
-#line 48 "walls.go"
-	WORD $0x6eb0e6e4 // fcmgt v4.4s, v23.4s, v16.4s
-#line 48 "walls.go"
-	WORD $0x4e241e78 // and v24.16b, v19.16b, v4.16b
-#line 48 "walls.go"
-	WORD $0x6eb81da3 // bit v3.16b, v13.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x6eb81dc5 // bit v5.16b, v14.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x6eb81de6 // bit v6.16b, v15.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x6eb81e07 // bit v7.16b, v16.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x4e311f19 // and v25.16b, v24.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e781d4a // bic v10.16b, v10.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x4eaa1f2a // orr v10.16b, v25.16b, v10.16b
-#line 48 "walls.go"
-	FMOVQ 176(RSP), F25
-#line 48 "walls.go"
-	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
-#line 48 "walls.go"
-	WORD $0x4e641e64 // bic v4.16b, v19.16b, v4.16b
-#line 48 "walls.go"
-	WORD $0x4e311c93 // and v19.16b, v4.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e711c84 // bic v4.16b, v4.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e321e71 // and v17.16b, v19.16b, v18.16b
-#line 48 "walls.go"
-	WORD $0x4eb11c84 // orr v4.16b, v4.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e721e71 // bic v17.16b, v19.16b, v18.16b
-#line 48 "walls.go"
-	WORD $0x6eb11da3 // bit v3.16b, v13.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x6eb11dc5 // bit v5.16b, v14.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x6eb11de6 // bit v6.16b, v15.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x6eb11e07 // bit v7.16b, v16.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4e711d4a // bic v10.16b, v10.16b, v17.16b
-#line 48 "walls.go"
-	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
-#line 48 "walls.go"
-	WORD $0x4eb11f0d // orr v13.16b, v24.16b, v17.16b
-#line 48 "walls.go"
-	FMOVQ F13, 176(RSP)
-#line 44 "walls.go"
-	FMOVQ 288(RSP), F13
-#line 44 "walls.go"
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-#line 44 "walls.go"
-	WORD $0x4e321c91 // and v17.16b, v4.16b, v18.16b
-neon_53:
-#line 44 "walls.go"
-	SUB $149, R3, R3
-#line 44 "walls.go"
-	CMP $0, R3
-#line 44 "walls.go"
-	BLT neon_end
-#line 44 "walls.go"
-	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
-#line 44 "walls.go"
-	FMOVD F31, R16
-	CBNZ R16, neon_95
-#line 44 "walls.go"
-	FMOVQ 176(RSP), F2
-#line 44 "walls.go"
-	FMOVQ 592(RSP), F4
-#line 44 "walls.go"
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ 272(RSP), F2
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1c62 // bit v2.16b, v3.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 256(RSP), F3
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1ca3 // bit v3.16b, v5.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 240(RSP), F5
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1cc5 // bit v5.16b, v6.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 480(RSP), F6
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1ce6 // bit v6.16b, v7.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F7
-#line 44 "walls.go"
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F10
-#line 44 "walls.go"
-	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
-#line 44 "walls.go"
-	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
-neon_55:
-#line 44 "walls.go"
-	FMOVQ 144(RSP), F4
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F10
-#line 44 "walls.go"
-	WORD $0x4e6a1c84 // bic v4.16b, v4.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ 272(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1d42 // bit v2.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 256(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1d43 // bit v3.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 240(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1d45 // bit v5.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 480(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ead1d46 // bit v6.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F10
-#line 44 "walls.go"
-	FMOVQ 592(RSP), F13
-#line 44 "walls.go"
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-#line 44 "walls.go"
-	FMOVQ 544(RSP), F13
-#line 44 "walls.go"
-	WORD $0x4e6d1ce7 // bic v7.16b, v7.16b, v13.16b
-#line 44 "walls.go"
-	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
-#line 44 "walls.go"
-	FMOVQ 656(RSP), F10
-#line 44 "walls.go"
-	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6eaa1c4d // bit v13.16b, v2.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ F13, 272(RSP)
-#line 44 "walls.go"
-	FMOVQ 256(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6eaa1c6d // bit v13.16b, v3.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ F13, 256(RSP)
-#line 44 "walls.go"
-	FMOVQ 240(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6eaa1cad // bit v13.16b, v5.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ F13, 240(RSP)
-#line 44 "walls.go"
-	FMOVQ 480(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6eaa1ccd // bit v13.16b, v6.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ F13, 480(RSP)
-#line 44 "walls.go"
-	WORD $0x4e271d4d // and v13.16b, v10.16b, v7.16b
-#line 44 "walls.go"
-	FMOVQ 160(RSP), F14
-#line 44 "walls.go"
-	WORD $0x4e6a1dca // bic v10.16b, v14.16b, v10.16b
-#line 44 "walls.go"
-	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
-#line 44 "walls.go"
-	FMOVQ 656(RSP), F13
-#line 44 "walls.go"
-	WORD $0x4e641da4 // bic v4.16b, v13.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ 272(RSP), F13
-#line 44 "walls.go"
-	WORD $0x6ea41c4d // bit v13.16b, v2.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F13, 272(RSP)
-#line 44 "walls.go"
-	FMOVQ 256(RSP), F2
-#line 44 "walls.go"
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F2, 256(RSP)
-#line 44 "walls.go"
-	FMOVQ 240(RSP), F2
-#line 44 "walls.go"
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F2, 240(RSP)
-#line 44 "walls.go"
-	FMOVQ 480(RSP), F2
-#line 44 "walls.go"
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-#line 44 "walls.go"
-	FMOVQ F2, 480(RSP)
-#line 44 "walls.go"
-	WORD $0x4e271c82 // and v2.16b, v4.16b, v7.16b
-#line 44 "walls.go"
-	WORD $0x4e641d43 // bic v3.16b, v10.16b, v4.16b
-#line 44 "walls.go"
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-#line 44 "walls.go"
-	FMOVQ F2, 160(RSP)
-#line 44 "walls.go"
-	FMOVQ 624(RSP), F2
-#line 44 "walls.go"
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-neon_56:
-#line 24 "walls.go"
-	FMOVQ 576(RSP), F3
-#line 24 "walls.go"
-	FMOVQ 736(RSP), F4
-#line 24 "walls.go"
 	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-#line 24 "walls.go"
+#line 18 "walls.go"
+	FMOVQ 560(RSP), F4
+#line 18 "walls.go"
+	FMOVQ 672(RSP), F5
+#line 18 "walls.go"
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+#line 18 "walls.go"
+	FMOVQ F4, 592(RSP)
+#line 18 "walls.go"
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-#line 24 "walls.go"
+#line 18 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_114
+	CBZ R16, neon_44
 #line 39 "walls.go"
-	FMOVQ 528(RSP), F4
+	FMOVQ 112(RSP), F4
 #line 39 "walls.go"
-	FMOVQ 192(RSP), F5
+	FMOVQ 96(RSP), F5
 #line 39 "walls.go"
 	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
 #line 39 "walls.go"
@@ -4435,69 +2470,1505 @@ neon_56:
 #line 39 "walls.go"
 	WORD $0x4e219884 // frintm v4.4s, v4.4s
 #line 39 "walls.go"
-	FMOVQ 288(RSP), F5
+	FMOVQ 240(RSP), F5
 #line 39 "walls.go"
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+#line 39 "walls.go"
+	FMOVQ F4, 80(RSP)
 #line 40 "walls.go"
-	FMOVQ 720(RSP), F5
+	FMOVQ 720(RSP), F4
 #line 40 "walls.go"
-	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	FMOVQ 80(RSP), F5
 #line 40 "walls.go"
-	WORD $0x4e251c66 // and v6.16b, v3.16b, v5.16b
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
 #line 40 "walls.go"
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	VMOVI $0, V5.B16
+	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
 #line 40 "walls.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+#line 40 "walls.go"
+	FMOVQ F3, 544(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 48(RSP)
+#line 53 "follow.go"
+	VMOVI $0, V3.B16
+#line 53 "follow.go"
+	VMOVI $0, V4.B16
+#line 53 "follow.go"
+	VMOVI $0, V6.B16
+#line 53 "follow.go"
+	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
+#line 40 "walls.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
 #line 40 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_75
+	CBZ R16, neon_15
 #line 53 "view.go"
 	MOVD $0x3f800000, R16
 #line 53 "view.go"
-	VDUP R16, V7.S4
-	VMOVI $0, V5.B16
-	PCALIGN $32
-neon_59:
-#line 44 "walls.go"
-	WORD $0x6e27e48a // fcmge v10.4s, v4.4s, v7.4s
-#line 44 "walls.go"
-	WORD $0x4e2a1ccd // and v13.16b, v6.16b, v10.16b
-#line 44 "walls.go"
-	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
-#line 44 "walls.go"
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	VDUP R16, V3.S4
 #line 53 "follow.go"
-	VMOVI $0, V10.B16
+	VMOVI $0, V4.B16
+#line 53 "follow.go"
+	VMOVI $0, V6.B16
+#line 53 "follow.go"
+	VMOVI $0, V9.B16
+#line 53 "follow.go"
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	FMOVQ F13, 48(RSP)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 64(RSP)
+#line 40 "walls.go"
+	FMOVQ 224(RSP), F13
+#line 40 "walls.go"
+	FMOVQ 208(RSP), F14
+#line 40 "walls.go"
+	FMOVQ 192(RSP), F15
+#line 40 "walls.go"
+	FMOVQ 288(RSP), F16
+#line 40 "walls.go"
+	FMOVQ 560(RSP), F17
+	PCALIGN $32
+neon_9:
+#line 44 "walls.go"
+	FMOVQ 80(RSP), F18
+#line 44 "walls.go"
+	WORD $0x6e23e652 // fcmge v18.4s, v18.4s, v3.4s
+#line 44 "walls.go"
+	WORD $0x4e321cb3 // and v19.16b, v5.16b, v18.16b
+#line 44 "walls.go"
+	WORD $0x4e721ca5 // bic v5.16b, v5.16b, v18.16b
+#line 44 "walls.go"
+	WORD $0x6ea51da4 // bit v4.16b, v13.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x6ea51dc6 // bit v6.16b, v14.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x6ea51de9 // bit v9.16b, v15.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x6ea51e0b // bit v11.16b, v16.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x4e311cb2 // and v18.16b, v5.16b, v17.16b
+#line 44 "walls.go"
+	WORD $0x4e651d8c // bic v12.16b, v12.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x4eac1e4c // orr v12.16b, v18.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F18
+#line 44 "walls.go"
+	WORD $0x4ea51e52 // orr v18.16b, v18.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F18, 48(RSP)
+#line 53 "follow.go"
+	VMOVI $0, V18.B16
+#line 53 "follow.go"
+	VMOVI $0, V20.B16
+#line 53 "follow.go"
+	VMOVI $0, V21.B16
+#line 53 "follow.go"
+	VMOVI $0, V22.B16
+#line 53 "follow.go"
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V5.B16
+#line 44 "walls.go"
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+#line 44 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_42
+#line 45 "walls.go"
+	FMOVQ 80(RSP), F5
+#line 45 "walls.go"
+	WORD $0x6e25fc65 // fdiv v5.4s, v3.4s, v5.4s
+#line 45 "walls.go"
+	FMOVQ 112(RSP), F18
+#line 45 "walls.go"
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+#line 45 "walls.go"
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+#line 45 "walls.go"
+	FMOVQ 224(RSP), F20
+#line 45 "walls.go"
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+#line 45 "walls.go"
+	FMOVQ 208(RSP), F18
+#line 45 "walls.go"
+	WORD $0x4e25d655 // fadd v21.4s, v18.4s, v5.4s
+#line 45 "walls.go"
+	FMOVQ 192(RSP), F18
+#line 45 "walls.go"
+	WORD $0x4e25d656 // fadd v22.4s, v18.4s, v5.4s
+#line 45 "walls.go"
+	FMOVQ 496(RSP), F5
+#line 45 "walls.go"
+	WORD $0x4e651e65 // bic v5.16b, v19.16b, v5.16b
+#line 45 "walls.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+#line 45 "walls.go"
+	FMOVD F31, R16
+#line 45 "walls.go"
+	CBNZ R16, neon_end
+#line 53 "view.go"
+	FMOVQ 352(RSP), F5
+#line 53 "view.go"
+	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
+#line 53 "view.go"
+	FMOVQ 336(RSP), F18
+#line 53 "view.go"
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+#line 53 "view.go"
+	FMOVQ 320(RSP), F23
+#line 53 "view.go"
+	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
+#line 53 "view.go"
+	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6e2afe52 // fdiv v18.4s, v18.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6e2afef7 // fdiv v23.4s, v23.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x4e601e78 // bic v24.16b, v19.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 53 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_41
+#line 53 "view.go"
+	WORD $0x4e2198b8 // frintm v24.4s, v5.4s
+#line 53 "view.go"
+	FMOVQ 32(RSP), F25
+#line 53 "view.go"
+	WORD $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+#line 53 "view.go"
+	FMOVQ 32(RSP), F26
+#line 53 "view.go"
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4e219a59 // frintm v25.4s, v18.4s
+#line 53 "view.go"
+	FMOVQ 16(RSP), F26
+#line 53 "view.go"
+	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+#line 53 "view.go"
+	FMOVQ 16(RSP), F27
+#line 53 "view.go"
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x4e219afa // frintm v26.4s, v23.4s
+#line 53 "view.go"
+	WORD $0x6e28ff5b // fdiv v27.4s, v26.4s, v8.4s
+#line 53 "view.go"
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+#line 53 "view.go"
+	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
+#line 53 "view.go"
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+#line 53 "view.go"
+	WORD $0x6ea01cb8 // bit v24.16b, v5.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x6ea01e59 // bit v25.16b, v18.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x6ea01efa // bit v26.16b, v23.16b, v0.16b
+neon_12:
+#line 53 "view.go"
+	FMOVQ 32(RSP), F5
+#line 53 "view.go"
+	WORD $0x6e25e705 // fcmge v5.4s, v24.4s, v5.4s
+#line 53 "view.go"
+	FMOVQ 160(RSP), F18
+#line 53 "view.go"
+	WORD $0x4e721cb2 // bic v18.16b, v5.16b, v18.16b
+#line 53 "view.go"
+	FMOVQ 464(RSP), F23
+#line 53 "view.go"
+	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+#line 53 "view.go"
+	FMOVQ 160(RSP), F27
+#line 53 "view.go"
+	WORD $0x4e721f72 // bic v18.16b, v27.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6e27e71b // fcmge v27.4s, v24.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e38e71c // fcmeq v28.4s, v24.4s, v24.4s
+#line 53 "view.go"
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+#line 53 "view.go"
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+#line 53 "view.go"
+	WORD $0x6e21e718 // fcmge v24.4s, v24.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eb81c5c // bit v28.16b, v2.16b, v24.16b
+#line 53 "view.go"
+	FMOVQ 480(RSP), F24
+#line 53 "view.go"
+	WORD $0x4e651f05 // bic v5.16b, v24.16b, v5.16b
+#line 53 "view.go"
+	WORD $0x4e3b1cb8 // and v24.16b, v5.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x6eb81f97 // bit v23.16b, v28.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e781e52 // bic v18.16b, v18.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e7b1ca5 // bic v5.16b, v5.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x4e651ef7 // bic v23.16b, v23.16b, v5.16b
+#line 53 "view.go"
+	WORD $0x4e651e45 // bic v5.16b, v18.16b, v5.16b
+#line 53 "view.go"
+	FMOVQ 16(RSP), F18
+#line 53 "view.go"
+	WORD $0x6e32e732 // fcmge v18.4s, v25.4s, v18.4s
+#line 53 "view.go"
+	FMOVQ 144(RSP), F24
+#line 53 "view.go"
+	WORD $0x4e781e58 // bic v24.16b, v18.16b, v24.16b
+#line 53 "view.go"
+	FMOVQ 432(RSP), F27
+#line 53 "view.go"
+	WORD $0x4e381f7b // and v27.16b, v27.16b, v24.16b
+#line 53 "view.go"
+	FMOVQ 144(RSP), F28
+#line 53 "view.go"
+	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x6e27e73c // fcmge v28.4s, v25.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e39e73d // fcmeq v29.4s, v25.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
+#line 53 "view.go"
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+#line 53 "view.go"
+	WORD $0x6e21e739 // fcmge v25.4s, v25.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eb91c5d // bit v29.16b, v2.16b, v25.16b
+#line 53 "view.go"
+	FMOVQ 448(RSP), F25
+#line 53 "view.go"
+	WORD $0x4e721f32 // bic v18.16b, v25.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e3c1e59 // and v25.16b, v18.16b, v28.16b
+#line 53 "view.go"
+	WORD $0x6eb91fbb // bit v27.16b, v29.16b, v25.16b
+#line 53 "view.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+#line 53 "view.go"
+	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e7c1e52 // bic v18.16b, v18.16b, v28.16b
+#line 53 "view.go"
+	WORD $0x4e721f79 // bic v25.16b, v27.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6e28e758 // fcmge v24.4s, v26.4s, v8.4s
+#line 53 "view.go"
+	FMOVQ 128(RSP), F27
+#line 53 "view.go"
+	WORD $0x4e7b1f1b // bic v27.16b, v24.16b, v27.16b
+#line 53 "view.go"
+	FMOVQ 400(RSP), F28
+#line 53 "view.go"
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+#line 53 "view.go"
+	FMOVQ 128(RSP), F29
+#line 53 "view.go"
+	WORD $0x4e7b1fbb // bic v27.16b, v29.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x6e27e75d // fcmge v29.4s, v26.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e3ae75e // fcmeq v30.4s, v26.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x4e3e1f5e // and v30.16b, v26.16b, v30.16b
+#line 53 "view.go"
+	WORD $0x4ea1bbde // fcvtzs v30.4s, v30.4s
+#line 53 "view.go"
+	WORD $0x6e21e75a // fcmge v26.4s, v26.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eba1c5e // bit v30.16b, v2.16b, v26.16b
+#line 53 "view.go"
+	FMOVQ 416(RSP), F26
+#line 53 "view.go"
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e3d1f1a // and v26.16b, v24.16b, v29.16b
+#line 53 "view.go"
+	WORD $0x6eba1fdc // bit v28.16b, v30.16b, v26.16b
+#line 53 "view.go"
+	WORD $0x4e7a1f7b // bic v27.16b, v27.16b, v26.16b
+#line 53 "view.go"
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x4e7d1f18 // bic v24.16b, v24.16b, v29.16b
+#line 53 "view.go"
+	WORD $0x4e781f9b // bic v27.16b, v28.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e381cb2 // and v18.16b, v5.16b, v24.16b
+#line 54 "view.go"
+	FMOVQ 256(RSP), F5
+#line 54 "view.go"
+	WORD $0x4ebb9ca5 // mul v5.4s, v5.4s, v27.4s
+#line 54 "view.go"
+	WORD $0x4ea58725 // add v5.4s, v25.4s, v5.4s
+#line 54 "view.go"
+	FMOVQ 272(RSP), F24
+#line 54 "view.go"
+	WORD $0x4ea59f05 // mul v5.4s, v24.4s, v5.4s
+#line 54 "view.go"
+	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
+#line 47 "walls.go"
+	WORD $0x4f2104b7 // sshr v23.4s, v5.4s, 31
+#line 47 "walls.go"
+	FMOVQ 304(RSP), F24
+#line 47 "walls.go"
+	WORD $0x6eb78f18 // cmeq v24.4s, v24.4s, v23.4s
+#line 47 "walls.go"
+	FMOVQ 96(RSP), F25
+#line 47 "walls.go"
+	WORD $0x6e391cb9 // eor v25.16b, v5.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 384(RSP), F26
+#line 47 "walls.go"
+	WORD $0x4eb93759 // cmgt v25.4s, v26.4s, v25.4s
+#line 47 "walls.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 96(RSP), F25
+#line 47 "walls.go"
+	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 368(RSP), F25
+#line 47 "walls.go"
+	WORD $0x4eb73737 // cmgt v23.4s, v25.4s, v23.4s
+#line 47 "walls.go"
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+#line 47 "walls.go"
+	WORD $0x4e771e78 // bic v24.16b, v19.16b, v23.16b
+#line 47 "walls.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 47 "walls.go"
+	FMOVD F31, R16
+#line 47 "walls.go"
+	CBNZ R16, neon_end
+#line 47 "walls.go"
+	FMOVQ 176(RSP), F24
+#line 47 "walls.go"
+	WORD $0x4e781e78 // bic v24.16b, v19.16b, v24.16b
+#line 47 "walls.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 47 "walls.go"
+	FMOVD F31, R16
+#line 47 "walls.go"
+	CBNZ R16, neon_end
+#line 47 "walls.go"
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, 2
+#line 47 "walls.go"
+	FMOVQ 176(RSP), F24
+#line 47 "walls.go"
+	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+#line 47 "walls.go"
+	VMOVI $0, V23.B16
+#line 47 "walls.go"
+	VMOV V24.S[0], R16
+#line 47 "walls.go"
+	CBZW R16, 5(PC)
+#line 47 "walls.go"
+	VMOV V5.S[0], R16
+#line 47 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 47 "walls.go"
+	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V23.S[0]
+#line 47 "walls.go"
+	VMOV V24.S[1], R16
+#line 47 "walls.go"
+	CBZW R16, 5(PC)
+#line 47 "walls.go"
+	VMOV V5.S[1], R16
+#line 47 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 47 "walls.go"
+	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V23.S[1]
+#line 47 "walls.go"
+	VMOV V24.S[2], R16
+#line 47 "walls.go"
+	CBZW R16, 5(PC)
+#line 47 "walls.go"
+	VMOV V5.S[2], R16
+#line 47 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 47 "walls.go"
+	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V23.S[2]
+#line 47 "walls.go"
+	VMOV V24.S[3], R16
+#line 47 "walls.go"
+	CBZW R16, 5(PC)
+#line 47 "walls.go"
+	VMOV V5.S[3], R16
+#line 47 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 47 "walls.go"
+	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V23.S[3]
+#line 48 "walls.go"
+	WORD $0x6eb0e6e5 // fcmgt v5.4s, v23.4s, v16.4s
+#line 48 "walls.go"
+	WORD $0x4e251e78 // and v24.16b, v19.16b, v5.16b
+#line 48 "walls.go"
+	WORD $0x6eb81da4 // bit v4.16b, v13.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81dc6 // bit v6.16b, v14.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81de9 // bit v9.16b, v15.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81e0b // bit v11.16b, v16.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4e311f19 // and v25.16b, v24.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e781d8c // bic v12.16b, v12.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4eac1f2c // orr v12.16b, v25.16b, v12.16b
+#line 48 "walls.go"
+	FMOVQ 64(RSP), F25
+#line 48 "walls.go"
+	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4e651e65 // bic v5.16b, v19.16b, v5.16b
+#line 48 "walls.go"
+	WORD $0x4e311cb3 // and v19.16b, v5.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e321e71 // and v17.16b, v19.16b, v18.16b
+#line 48 "walls.go"
+	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e721e71 // bic v17.16b, v19.16b, v18.16b
+#line 48 "walls.go"
+	WORD $0x6eb11da4 // bit v4.16b, v13.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11dc6 // bit v6.16b, v14.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11de9 // bit v9.16b, v15.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11e0b // bit v11.16b, v16.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e711d8c // bic v12.16b, v12.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
+#line 48 "walls.go"
+	WORD $0x4eb11f0d // orr v13.16b, v24.16b, v17.16b
+#line 48 "walls.go"
+	FMOVQ F13, 64(RSP)
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+#line 44 "walls.go"
+	WORD $0x4e321cb1 // and v17.16b, v5.16b, v18.16b
+neon_13:
+#line 44 "walls.go"
+	SUB $131, R3, R3
+#line 44 "walls.go"
+	CMP $0, R3
+#line 44 "walls.go"
+	BLT neon_end
+#line 44 "walls.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+#line 44 "walls.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_40
+#line 44 "walls.go"
+	FMOVQ 64(RSP), F3
+#line 44 "walls.go"
+	FMOVQ 560(RSP), F5
+#line 44 "walls.go"
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ 224(RSP), F3
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1c83 // bit v3.16b, v4.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 208(RSP), F4
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1cc4 // bit v4.16b, v6.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 192(RSP), F6
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d26 // bit v6.16b, v9.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 288(RSP), F9
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F11
+#line 44 "walls.go"
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F12
+#line 44 "walls.go"
+	WORD $0x4e6c1ca5 // bic v5.16b, v5.16b, v12.16b
+#line 44 "walls.go"
+	WORD $0x4ea51d6b // orr v11.16b, v11.16b, v5.16b
+neon_15:
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F5
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F12
+#line 44 "walls.go"
+	WORD $0x4e6c1ca5 // bic v5.16b, v5.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ 224(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d83 // bit v3.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 208(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d84 // bit v4.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 192(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d86 // bit v6.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 288(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d89 // bit v9.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 560(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
+#line 44 "walls.go"
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+#line 44 "walls.go"
+	FMOVQ 672(RSP), F12
+#line 44 "walls.go"
+	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ 224(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ F13, 224(RSP)
+#line 44 "walls.go"
+	FMOVQ 208(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eac1c8d // bit v13.16b, v4.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ F13, 208(RSP)
+#line 44 "walls.go"
+	FMOVQ 192(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eac1ccd // bit v13.16b, v6.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ F13, 192(RSP)
+#line 44 "walls.go"
+	FMOVQ 288(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eac1d2d // bit v13.16b, v9.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ F13, 288(RSP)
+#line 44 "walls.go"
+	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
+#line 44 "walls.go"
+	FMOVQ 592(RSP), F14
+#line 44 "walls.go"
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+#line 44 "walls.go"
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ 672(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e651da5 // bic v5.16b, v13.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ 224(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ea51c6d // bit v13.16b, v3.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F13, 224(RSP)
+#line 44 "walls.go"
+	FMOVQ 208(RSP), F3
+#line 44 "walls.go"
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F3, 208(RSP)
+#line 44 "walls.go"
+	FMOVQ 192(RSP), F3
+#line 44 "walls.go"
+	WORD $0x6ea51cc3 // bit v3.16b, v6.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F3, 192(RSP)
+#line 44 "walls.go"
+	FMOVQ 288(RSP), F3
+#line 44 "walls.go"
+	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F3, 288(RSP)
+#line 44 "walls.go"
+	WORD $0x4e2b1ca3 // and v3.16b, v5.16b, v11.16b
+#line 44 "walls.go"
+	WORD $0x4e651d84 // bic v4.16b, v12.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F3, 592(RSP)
+#line 44 "walls.go"
+	FMOVQ 608(RSP), F3
+#line 44 "walls.go"
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F3, 560(RSP)
+neon_16:
+#line 21 "walls.go"
+	FMOVQ 576(RSP), F3
+#line 21 "walls.go"
+	FMOVQ 656(RSP), F4
+#line 21 "walls.go"
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+#line 21 "walls.go"
+	FMOVQ 592(RSP), F4
+#line 21 "walls.go"
+	FMOVQ 656(RSP), F5
+#line 21 "walls.go"
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+#line 21 "walls.go"
+	FMOVQ F4, 64(RSP)
+#line 21 "walls.go"
+	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
+#line 21 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_49
+#line 39 "walls.go"
+	FMOVQ 512(RSP), F4
+#line 39 "walls.go"
+	FMOVQ 96(RSP), F5
+#line 39 "walls.go"
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+#line 39 "walls.go"
+	FMOVQ 688(RSP), F5
+#line 39 "walls.go"
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+#line 39 "walls.go"
+	WORD $0x4e219884 // frintm v4.4s, v4.4s
+#line 39 "walls.go"
+	FMOVQ 240(RSP), F5
+#line 39 "walls.go"
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+#line 39 "walls.go"
+	FMOVQ F4, 112(RSP)
+#line 40 "walls.go"
+	FMOVQ 720(RSP), F4
+#line 40 "walls.go"
+	FMOVQ 112(RSP), F5
+#line 40 "walls.go"
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+#line 40 "walls.go"
+	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
+#line 40 "walls.go"
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+#line 40 "walls.go"
+	FMOVQ F3, 544(RSP)
+	VMOVI $0, V3.B16
+	FMOVQ F3, 48(RSP)
+#line 53 "follow.go"
+	VMOVI $0, V3.B16
+#line 53 "follow.go"
+	VMOVI $0, V4.B16
+#line 53 "follow.go"
+	VMOVI $0, V6.B16
+#line 53 "follow.go"
+	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
+#line 40 "walls.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+#line 40 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_25
+#line 53 "view.go"
+	MOVD $0x3f800000, R16
+#line 53 "view.go"
+	VDUP R16, V3.S4
+#line 53 "follow.go"
+	VMOVI $0, V4.B16
+#line 53 "follow.go"
+	VMOVI $0, V6.B16
+#line 53 "follow.go"
+	VMOVI $0, V9.B16
+#line 53 "follow.go"
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	FMOVQ F13, 48(RSP)
+	VMOVI $0, V13.B16
+	FMOVQ F13, 80(RSP)
+#line 40 "walls.go"
+	FMOVQ 224(RSP), F13
+#line 40 "walls.go"
+	FMOVQ 208(RSP), F14
+#line 40 "walls.go"
+	FMOVQ 192(RSP), F15
+#line 40 "walls.go"
+	FMOVQ 288(RSP), F16
+#line 40 "walls.go"
+	FMOVQ 592(RSP), F17
+	PCALIGN $32
+neon_19:
+#line 44 "walls.go"
+	FMOVQ 112(RSP), F18
+#line 44 "walls.go"
+	WORD $0x6e23e652 // fcmge v18.4s, v18.4s, v3.4s
+#line 44 "walls.go"
+	WORD $0x4e321cb3 // and v19.16b, v5.16b, v18.16b
+#line 44 "walls.go"
+	WORD $0x4e721ca5 // bic v5.16b, v5.16b, v18.16b
+#line 44 "walls.go"
+	WORD $0x6ea51da4 // bit v4.16b, v13.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x6ea51dc6 // bit v6.16b, v14.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x6ea51de9 // bit v9.16b, v15.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x6ea51e0b // bit v11.16b, v16.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x4e311cb2 // and v18.16b, v5.16b, v17.16b
+#line 44 "walls.go"
+	WORD $0x4e651d8c // bic v12.16b, v12.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x4eac1e4c // orr v12.16b, v18.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F18
+#line 44 "walls.go"
+	WORD $0x4ea51e52 // orr v18.16b, v18.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F18, 48(RSP)
+#line 53 "follow.go"
+	VMOVI $0, V18.B16
+#line 53 "follow.go"
+	VMOVI $0, V20.B16
+#line 53 "follow.go"
+	VMOVI $0, V21.B16
+#line 53 "follow.go"
+	VMOVI $0, V22.B16
+#line 53 "follow.go"
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V5.B16
+#line 44 "walls.go"
+	WORD $0x6eb3a67f // umaxp v31.4s, v19.4s, v19.4s
+#line 44 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_47
+#line 45 "walls.go"
+	FMOVQ 112(RSP), F5
+#line 45 "walls.go"
+	WORD $0x6e25fc65 // fdiv v5.4s, v3.4s, v5.4s
+#line 45 "walls.go"
+	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
+#line 45 "walls.go"
+	FMOVQ 512(RSP), F20
+#line 45 "walls.go"
+	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
+#line 45 "walls.go"
+	FMOVQ 224(RSP), F20
+#line 45 "walls.go"
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+#line 45 "walls.go"
+	FMOVQ 208(RSP), F21
+#line 45 "walls.go"
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+#line 45 "walls.go"
+	FMOVQ 192(RSP), F5
+#line 45 "walls.go"
+	WORD $0x4e32d4b6 // fadd v22.4s, v5.4s, v18.4s
+#line 45 "walls.go"
+	FMOVQ 496(RSP), F5
+#line 45 "walls.go"
+	WORD $0x4e651e65 // bic v5.16b, v19.16b, v5.16b
+#line 45 "walls.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+#line 45 "walls.go"
+	FMOVD F31, R16
+#line 45 "walls.go"
+	CBNZ R16, neon_end
+#line 53 "view.go"
+	FMOVQ 352(RSP), F5
+#line 53 "view.go"
+	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
+#line 53 "view.go"
+	FMOVQ 336(RSP), F18
+#line 53 "view.go"
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+#line 53 "view.go"
+	FMOVQ 320(RSP), F23
+#line 53 "view.go"
+	WORD $0x4eb7d6d7 // fsub v23.4s, v22.4s, v23.4s
+#line 53 "view.go"
+	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6e2afe52 // fdiv v18.4s, v18.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6e2afef7 // fdiv v23.4s, v23.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x4e601e78 // bic v24.16b, v19.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 53 "view.go"
+	FMOVD F31, R16
+	CBZ R16, neon_46
+#line 53 "view.go"
+	WORD $0x4e2198b8 // frintm v24.4s, v5.4s
+#line 53 "view.go"
+	FMOVQ 32(RSP), F25
+#line 53 "view.go"
+	WORD $0x6e39ff19 // fdiv v25.4s, v24.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4e219b39 // frintm v25.4s, v25.4s
+#line 53 "view.go"
+	FMOVQ 32(RSP), F26
+#line 53 "view.go"
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4e219a59 // frintm v25.4s, v18.4s
+#line 53 "view.go"
+	FMOVQ 16(RSP), F26
+#line 53 "view.go"
+	WORD $0x6e3aff3a // fdiv v26.4s, v25.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x4e219b5a // frintm v26.4s, v26.4s
+#line 53 "view.go"
+	FMOVQ 16(RSP), F27
+#line 53 "view.go"
+	WORD $0x6e3adf7a // fmul v26.4s, v27.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x4e219afa // frintm v26.4s, v23.4s
+#line 53 "view.go"
+	WORD $0x6e28ff5b // fdiv v27.4s, v26.4s, v8.4s
+#line 53 "view.go"
+	WORD $0x4e219b7b // frintm v27.4s, v27.4s
+#line 53 "view.go"
+	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
+#line 53 "view.go"
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+#line 53 "view.go"
+	WORD $0x6ea01cb8 // bit v24.16b, v5.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x6ea01e59 // bit v25.16b, v18.16b, v0.16b
+#line 53 "view.go"
+	WORD $0x6ea01efa // bit v26.16b, v23.16b, v0.16b
+neon_22:
+#line 53 "view.go"
+	FMOVQ 32(RSP), F5
+#line 53 "view.go"
+	WORD $0x6e25e705 // fcmge v5.4s, v24.4s, v5.4s
+#line 53 "view.go"
+	FMOVQ 160(RSP), F18
+#line 53 "view.go"
+	WORD $0x4e721cb2 // bic v18.16b, v5.16b, v18.16b
+#line 53 "view.go"
+	FMOVQ 464(RSP), F23
+#line 53 "view.go"
+	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+#line 53 "view.go"
+	FMOVQ 160(RSP), F27
+#line 53 "view.go"
+	WORD $0x4e721f72 // bic v18.16b, v27.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6e27e71b // fcmge v27.4s, v24.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e38e71c // fcmeq v28.4s, v24.4s, v24.4s
+#line 53 "view.go"
+	WORD $0x4e3c1f1c // and v28.16b, v24.16b, v28.16b
+#line 53 "view.go"
+	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
+#line 53 "view.go"
+	WORD $0x6e21e718 // fcmge v24.4s, v24.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eb81c5c // bit v28.16b, v2.16b, v24.16b
+#line 53 "view.go"
+	FMOVQ 480(RSP), F24
+#line 53 "view.go"
+	WORD $0x4e651f05 // bic v5.16b, v24.16b, v5.16b
+#line 53 "view.go"
+	WORD $0x4e3b1cb8 // and v24.16b, v5.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x6eb81f97 // bit v23.16b, v28.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e781e52 // bic v18.16b, v18.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4eb21f12 // orr v18.16b, v24.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e7b1ca5 // bic v5.16b, v5.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x4e651ef7 // bic v23.16b, v23.16b, v5.16b
+#line 53 "view.go"
+	WORD $0x4e651e45 // bic v5.16b, v18.16b, v5.16b
+#line 53 "view.go"
+	FMOVQ 16(RSP), F18
+#line 53 "view.go"
+	WORD $0x6e32e732 // fcmge v18.4s, v25.4s, v18.4s
+#line 53 "view.go"
+	FMOVQ 144(RSP), F24
+#line 53 "view.go"
+	WORD $0x4e781e58 // bic v24.16b, v18.16b, v24.16b
+#line 53 "view.go"
+	FMOVQ 432(RSP), F27
+#line 53 "view.go"
+	WORD $0x4e381f7b // and v27.16b, v27.16b, v24.16b
+#line 53 "view.go"
+	FMOVQ 144(RSP), F28
+#line 53 "view.go"
+	WORD $0x4e781f98 // bic v24.16b, v28.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x6e27e73c // fcmge v28.4s, v25.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e39e73d // fcmeq v29.4s, v25.4s, v25.4s
+#line 53 "view.go"
+	WORD $0x4e3d1f3d // and v29.16b, v25.16b, v29.16b
+#line 53 "view.go"
+	WORD $0x4ea1bbbd // fcvtzs v29.4s, v29.4s
+#line 53 "view.go"
+	WORD $0x6e21e739 // fcmge v25.4s, v25.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eb91c5d // bit v29.16b, v2.16b, v25.16b
+#line 53 "view.go"
+	FMOVQ 448(RSP), F25
+#line 53 "view.go"
+	WORD $0x4e721f32 // bic v18.16b, v25.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e3c1e59 // and v25.16b, v18.16b, v28.16b
+#line 53 "view.go"
+	WORD $0x6eb91fbb // bit v27.16b, v29.16b, v25.16b
+#line 53 "view.go"
+	WORD $0x4e791f18 // bic v24.16b, v24.16b, v25.16b
+#line 53 "view.go"
+	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e7c1e52 // bic v18.16b, v18.16b, v28.16b
+#line 53 "view.go"
+	WORD $0x4e721f79 // bic v25.16b, v27.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e721f12 // bic v18.16b, v24.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6e28e758 // fcmge v24.4s, v26.4s, v8.4s
+#line 53 "view.go"
+	FMOVQ 128(RSP), F27
+#line 53 "view.go"
+	WORD $0x4e7b1f1b // bic v27.16b, v24.16b, v27.16b
+#line 53 "view.go"
+	FMOVQ 400(RSP), F28
+#line 53 "view.go"
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+#line 53 "view.go"
+	FMOVQ 128(RSP), F29
+#line 53 "view.go"
+	WORD $0x4e7b1fbb // bic v27.16b, v29.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x6e27e75d // fcmge v29.4s, v26.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e3ae75e // fcmeq v30.4s, v26.4s, v26.4s
+#line 53 "view.go"
+	WORD $0x4e3e1f5e // and v30.16b, v26.16b, v30.16b
+#line 53 "view.go"
+	WORD $0x4ea1bbde // fcvtzs v30.4s, v30.4s
+#line 53 "view.go"
+	WORD $0x6e21e75a // fcmge v26.4s, v26.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eba1c5e // bit v30.16b, v2.16b, v26.16b
+#line 53 "view.go"
+	FMOVQ 416(RSP), F26
+#line 53 "view.go"
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e3d1f1a // and v26.16b, v24.16b, v29.16b
+#line 53 "view.go"
+	WORD $0x6eba1fdc // bit v28.16b, v30.16b, v26.16b
+#line 53 "view.go"
+	WORD $0x4e7a1f7b // bic v27.16b, v27.16b, v26.16b
+#line 53 "view.go"
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+#line 53 "view.go"
+	WORD $0x4e7d1f18 // bic v24.16b, v24.16b, v29.16b
+#line 53 "view.go"
+	WORD $0x4e781f9b // bic v27.16b, v28.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
+#line 53 "view.go"
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e381cb2 // and v18.16b, v5.16b, v24.16b
+#line 54 "view.go"
+	FMOVQ 256(RSP), F5
+#line 54 "view.go"
+	WORD $0x4ebb9ca5 // mul v5.4s, v5.4s, v27.4s
+#line 54 "view.go"
+	WORD $0x4ea58725 // add v5.4s, v25.4s, v5.4s
+#line 54 "view.go"
+	FMOVQ 272(RSP), F24
+#line 54 "view.go"
+	WORD $0x4ea59f05 // mul v5.4s, v24.4s, v5.4s
+#line 54 "view.go"
+	WORD $0x4ea586e5 // add v5.4s, v23.4s, v5.4s
+#line 47 "walls.go"
+	WORD $0x4f2104b7 // sshr v23.4s, v5.4s, 31
+#line 47 "walls.go"
+	FMOVQ 304(RSP), F24
+#line 47 "walls.go"
+	WORD $0x6eb78f18 // cmeq v24.4s, v24.4s, v23.4s
+#line 47 "walls.go"
+	FMOVQ 96(RSP), F25
+#line 47 "walls.go"
+	WORD $0x6e391cb9 // eor v25.16b, v5.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 384(RSP), F26
+#line 47 "walls.go"
+	WORD $0x4eb93759 // cmgt v25.4s, v26.4s, v25.4s
+#line 47 "walls.go"
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 96(RSP), F25
+#line 47 "walls.go"
+	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
+#line 47 "walls.go"
+	FMOVQ 368(RSP), F25
+#line 47 "walls.go"
+	WORD $0x4eb73737 // cmgt v23.4s, v25.4s, v23.4s
+#line 47 "walls.go"
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+#line 47 "walls.go"
+	WORD $0x4e771e78 // bic v24.16b, v19.16b, v23.16b
+#line 47 "walls.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 47 "walls.go"
+	FMOVD F31, R16
+#line 47 "walls.go"
+	CBNZ R16, neon_end
+#line 47 "walls.go"
+	FMOVQ 176(RSP), F24
+#line 47 "walls.go"
+	WORD $0x4e781e78 // bic v24.16b, v19.16b, v24.16b
+#line 47 "walls.go"
+	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
+#line 47 "walls.go"
+	FMOVD F31, R16
+#line 47 "walls.go"
+	CBNZ R16, neon_end
+#line 47 "walls.go"
+	WORD $0x4f2254a5 // shl v5.4s, v5.4s, 2
+#line 47 "walls.go"
+	FMOVQ 176(RSP), F24
+#line 47 "walls.go"
+	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
+#line 47 "walls.go"
+	VMOVI $0, V23.B16
+#line 47 "walls.go"
+	VMOV V24.S[0], R16
+#line 47 "walls.go"
+	CBZW R16, 5(PC)
+#line 47 "walls.go"
+	VMOV V5.S[0], R16
+#line 47 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 47 "walls.go"
+	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V23.S[0]
+#line 47 "walls.go"
+	VMOV V24.S[1], R16
+#line 47 "walls.go"
+	CBZW R16, 5(PC)
+#line 47 "walls.go"
+	VMOV V5.S[1], R16
+#line 47 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 47 "walls.go"
+	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V23.S[1]
+#line 47 "walls.go"
+	VMOV V24.S[2], R16
+#line 47 "walls.go"
+	CBZW R16, 5(PC)
+#line 47 "walls.go"
+	VMOV V5.S[2], R16
+#line 47 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 47 "walls.go"
+	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V23.S[2]
+#line 47 "walls.go"
+	VMOV V24.S[3], R16
+#line 47 "walls.go"
+	CBZW R16, 5(PC)
+#line 47 "walls.go"
+	VMOV V5.S[3], R16
+#line 47 "walls.go"
+	ADD R16.SXTW, R10, R16
+#line 47 "walls.go"
+	MOVWU 0(R16), R16
+#line 47 "walls.go"
+	VMOV R16, V23.S[3]
+#line 48 "walls.go"
+	WORD $0x6eb0e6e5 // fcmgt v5.4s, v23.4s, v16.4s
+#line 48 "walls.go"
+	WORD $0x4e251e78 // and v24.16b, v19.16b, v5.16b
+#line 48 "walls.go"
+	WORD $0x6eb81da4 // bit v4.16b, v13.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81dc6 // bit v6.16b, v14.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81de9 // bit v9.16b, v15.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x6eb81e0b // bit v11.16b, v16.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4e311f19 // and v25.16b, v24.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e781d8c // bic v12.16b, v12.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4eac1f2c // orr v12.16b, v25.16b, v12.16b
+#line 48 "walls.go"
+	FMOVQ 80(RSP), F25
+#line 48 "walls.go"
+	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+#line 48 "walls.go"
+	WORD $0x4e651e65 // bic v5.16b, v19.16b, v5.16b
+#line 48 "walls.go"
+	WORD $0x4e311cb3 // and v19.16b, v5.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e711ca5 // bic v5.16b, v5.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e321e71 // and v17.16b, v19.16b, v18.16b
+#line 48 "walls.go"
+	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e721e71 // bic v17.16b, v19.16b, v18.16b
+#line 48 "walls.go"
+	WORD $0x6eb11da4 // bit v4.16b, v13.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11dc6 // bit v6.16b, v14.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11de9 // bit v9.16b, v15.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x6eb11e0b // bit v11.16b, v16.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4e711d8c // bic v12.16b, v12.16b, v17.16b
+#line 48 "walls.go"
+	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
+#line 48 "walls.go"
+	WORD $0x4eb11f0d // orr v13.16b, v24.16b, v17.16b
+#line 48 "walls.go"
+	FMOVQ F13, 80(RSP)
+#line 44 "walls.go"
+	FMOVQ 240(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+#line 44 "walls.go"
+	WORD $0x4e321cb1 // and v17.16b, v5.16b, v18.16b
+neon_23:
+#line 44 "walls.go"
+	SUB $131, R3, R3
+#line 44 "walls.go"
+	CMP $0, R3
+#line 44 "walls.go"
+	BLT neon_end
+#line 44 "walls.go"
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+#line 44 "walls.go"
+	FMOVD F31, R16
+	CBNZ R16, neon_45
+#line 44 "walls.go"
+	FMOVQ 80(RSP), F3
+#line 44 "walls.go"
+	FMOVQ 592(RSP), F5
+#line 44 "walls.go"
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ 224(RSP), F3
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1c83 // bit v3.16b, v4.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 208(RSP), F4
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1cc4 // bit v4.16b, v6.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 192(RSP), F6
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d26 // bit v6.16b, v9.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 288(RSP), F9
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F11
+#line 44 "walls.go"
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F12
+#line 44 "walls.go"
+	WORD $0x4e6c1ca5 // bic v5.16b, v5.16b, v12.16b
+#line 44 "walls.go"
+	WORD $0x4ea51d6b // orr v11.16b, v11.16b, v5.16b
+neon_25:
+#line 44 "walls.go"
+	FMOVQ 48(RSP), F5
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F12
+#line 44 "walls.go"
+	WORD $0x4e6c1ca5 // bic v5.16b, v5.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ 224(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d83 // bit v3.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 208(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d84 // bit v4.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 192(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d86 // bit v6.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 288(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ead1d89 // bit v9.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F12
+#line 44 "walls.go"
+	FMOVQ 592(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+#line 44 "walls.go"
+	FMOVQ 544(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
+#line 44 "walls.go"
+	WORD $0x4eab1d8b // orr v11.16b, v12.16b, v11.16b
+#line 44 "walls.go"
+	FMOVQ 656(RSP), F12
+#line 44 "walls.go"
+	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ 224(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eac1c6d // bit v13.16b, v3.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ F13, 224(RSP)
+#line 44 "walls.go"
+	FMOVQ 208(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eac1c8d // bit v13.16b, v4.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ F13, 208(RSP)
+#line 44 "walls.go"
+	FMOVQ 192(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eac1ccd // bit v13.16b, v6.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ F13, 192(RSP)
+#line 44 "walls.go"
+	FMOVQ 288(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6eac1d2d // bit v13.16b, v9.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ F13, 288(RSP)
+#line 44 "walls.go"
+	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
+#line 44 "walls.go"
+	FMOVQ 64(RSP), F14
+#line 44 "walls.go"
+	WORD $0x4e6c1dcc // bic v12.16b, v14.16b, v12.16b
+#line 44 "walls.go"
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+#line 44 "walls.go"
+	FMOVQ 656(RSP), F13
+#line 44 "walls.go"
+	WORD $0x4e651da5 // bic v5.16b, v13.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ 224(RSP), F13
+#line 44 "walls.go"
+	WORD $0x6ea51c6d // bit v13.16b, v3.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F13, 224(RSP)
+#line 44 "walls.go"
+	FMOVQ 208(RSP), F3
+#line 44 "walls.go"
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F3, 208(RSP)
+#line 44 "walls.go"
+	FMOVQ 192(RSP), F3
+#line 44 "walls.go"
+	WORD $0x6ea51cc3 // bit v3.16b, v6.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F3, 192(RSP)
+#line 44 "walls.go"
+	FMOVQ 288(RSP), F3
+#line 44 "walls.go"
+	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
+#line 44 "walls.go"
+	FMOVQ F3, 288(RSP)
+#line 44 "walls.go"
+	WORD $0x4e2b1ca3 // and v3.16b, v5.16b, v11.16b
+#line 44 "walls.go"
+	WORD $0x4e651d84 // bic v4.16b, v12.16b, v5.16b
+#line 44 "walls.go"
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+#line 44 "walls.go"
+	FMOVQ F3, 64(RSP)
+#line 44 "walls.go"
+	FMOVQ 624(RSP), F3
+#line 44 "walls.go"
+	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
+neon_26:
+#line 24 "walls.go"
+	FMOVQ 576(RSP), F4
+#line 24 "walls.go"
+	FMOVQ 736(RSP), F5
+#line 24 "walls.go"
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+#line 24 "walls.go"
+	WORD $0x6ea4a49f // umaxp v31.4s, v4.4s, v4.4s
+#line 24 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_54
+#line 39 "walls.go"
+	FMOVQ 528(RSP), F5
+#line 39 "walls.go"
+	FMOVQ 96(RSP), F6
+#line 39 "walls.go"
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+#line 39 "walls.go"
+	FMOVQ 688(RSP), F6
+#line 39 "walls.go"
+	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
+#line 39 "walls.go"
+	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
+#line 39 "walls.go"
+	FMOVQ 240(RSP), F6
+#line 39 "walls.go"
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+#line 40 "walls.go"
+	FMOVQ 720(RSP), F6
+#line 40 "walls.go"
+	WORD $0x6ea5e4c6 // fcmgt v6.4s, v6.4s, v5.4s
+#line 40 "walls.go"
+	WORD $0x4e261c89 // and v9.16b, v4.16b, v6.16b
+#line 40 "walls.go"
+	WORD $0x4e661c84 // bic v4.16b, v4.16b, v6.16b
+	VMOVI $0, V6.B16
+#line 40 "walls.go"
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
+#line 40 "walls.go"
+	FMOVD F31, R16
+	CBZ R16, neon_35
+#line 53 "view.go"
+	MOVD $0x3f800000, R16
+#line 53 "view.go"
+	VDUP R16, V11.S4
+	VMOVI $0, V6.B16
+	PCALIGN $32
+neon_29:
+#line 44 "walls.go"
+	WORD $0x6e2be4ac // fcmge v12.4s, v5.4s, v11.4s
+#line 44 "walls.go"
+	WORD $0x4e2c1d2d // and v13.16b, v9.16b, v12.16b
+#line 44 "walls.go"
+	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
+#line 44 "walls.go"
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+#line 53 "follow.go"
+	VMOVI $0, V12.B16
 #line 53 "follow.go"
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V6.B16
+	VMOVI $0, V9.B16
 #line 44 "walls.go"
 	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
 #line 44 "walls.go"
 	FMOVD F31, R16
-	CBZ R16, neon_112
+	CBZ R16, neon_52
 #line 45 "walls.go"
-	WORD $0x6e24fce6 // fdiv v6.4s, v7.4s, v4.4s
+	WORD $0x6e25fd69 // fdiv v9.4s, v11.4s, v5.4s
 #line 45 "walls.go"
-	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
+	WORD $0x6e27dd2c // fmul v12.4s, v9.4s, v7.4s
 #line 45 "walls.go"
 	FMOVQ 528(RSP), F14
 #line 45 "walls.go"
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
 #line 45 "walls.go"
-	FMOVQ 272(RSP), F14
+	FMOVQ 224(RSP), F14
 #line 45 "walls.go"
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
 #line 45 "walls.go"
-	FMOVQ 256(RSP), F15
+	FMOVQ 208(RSP), F15
 #line 45 "walls.go"
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
 #line 45 "walls.go"
-	FMOVQ 240(RSP), F15
+	FMOVQ 192(RSP), F15
 #line 45 "walls.go"
-	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
 #line 45 "walls.go"
 	FMOVQ 496(RSP), F15
 #line 45 "walls.go"
@@ -4509,349 +3980,249 @@ neon_59:
 #line 45 "walls.go"
 	CBNZ R16, neon_end
 #line 53 "view.go"
-	FMOVQ 384(RSP), F15
+	FMOVQ 352(RSP), F15
 #line 53 "view.go"
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 #line 53 "view.go"
-	WORD $0x4e681daf // bic v15.16b, v13.16b, v8.16b
-#line 50 "view.go"
-	VMOVI $0, V16.B16
+	FMOVQ 336(RSP), F15
+#line 53 "view.go"
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+#line 53 "view.go"
+	FMOVQ 320(RSP), F15
+#line 53 "view.go"
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+#line 53 "view.go"
+	WORD $0x6e2afdce // fdiv v14.4s, v14.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6e2afd8c // fdiv v12.4s, v12.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x6e2afd29 // fdiv v9.4s, v9.4s, v10.4s
+#line 53 "view.go"
+	WORD $0x4e601daf // bic v15.16b, v13.16b, v0.16b
 #line 53 "view.go"
 	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
 #line 53 "view.go"
 	FMOVD F31, R16
-	CBZ R16, neon_107
+	CBZ R16, neon_51
+#line 53 "view.go"
+	WORD $0x4e2199cf // frintm v15.4s, v14.4s
 #line 53 "view.go"
 	FMOVQ 32(RSP), F16
 #line 53 "view.go"
-	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
+	WORD $0x6e30fdf0 // fdiv v16.4s, v15.4s, v16.4s
 #line 53 "view.go"
-	WORD $0x4e2199ce // frintm v14.4s, v14.4s
-#line 53 "view.go"
-	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_63
-#line 53 "view.go"
-	FMOVQ 128(RSP), F15
-#line 53 "view.go"
-	WORD $0x6e2ffdcf // fdiv v15.4s, v14.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-#line 53 "view.go"
-	FMOVQ 128(RSP), F16
-#line 53 "view.go"
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-neon_63:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F15
-#line 53 "view.go"
-	WORD $0x6e2fe5cf // fcmge v15.4s, v14.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x6e2059f0 // mvn v16.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F17
-#line 53 "view.go"
-	WORD $0x6eb1e5d1 // fcmgt v17.4s, v14.4s, v17.4s
-#line 53 "view.go"
-	WORD $0x4e2ee5d2 // fcmeq v18.4s, v14.4s, v14.4s
-#line 53 "view.go"
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x6eaf1c32 // bit v18.16b, v1.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-#line 53 "view.go"
-	VMOV V1.B16, V19.B16
-#line 53 "view.go"
-	WORD $0x6eaf1e53 // bit v19.16b, v18.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
-#line 53 "view.go"
-	WORD $0x4e711e10 // bic v16.16b, v16.16b, v17.16b
-#line 53 "view.go"
-	WORD $0x4e2f1e11 // and v17.16b, v16.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F18
-#line 53 "view.go"
-	WORD $0x6eb11e53 // bit v19.16b, v18.16b, v17.16b
-#line 53 "view.go"
-	WORD $0x4e6f1e0f // bic v15.16b, v16.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 464(RSP), F16
-#line 53 "view.go"
-	WORD $0x4eb06def // smin v15.4s, v15.4s, v16.4s
-#line 53 "view.go"
-	FMOVQ 16(RSP), F16
-#line 53 "view.go"
-	WORD $0x4eb065ef // smax v15.4s, v15.4s, v16.4s
-#line 53 "view.go"
-	WORD $0x6e29e5d0 // fcmge v16.4s, v14.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 128(RSP), F17
-#line 53 "view.go"
-	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
-#line 53 "view.go"
-	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
-#line 53 "view.go"
-	WORD $0x4e681df0 // bic v16.16b, v15.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4e681dce // bic v14.16b, v14.16b, v8.16b
-#line 53 "view.go"
-	WORD $0x4eae1d0e // orr v14.16b, v8.16b, v14.16b
-neon_64:
-#line 53 "view.go"
-	FMOVQ 368(RSP), F15
-#line 53 "view.go"
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x4e6b1daf // bic v15.16b, v13.16b, v11.16b
-#line 50 "view.go"
-	VMOVI $0, V17.B16
-#line 53 "view.go"
-	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_109
+	WORD $0x4e219a10 // frintm v16.4s, v16.4s
 #line 53 "view.go"
 	FMOVQ 32(RSP), F17
 #line 53 "view.go"
-	WORD $0x6e31fd4a // fdiv v10.4s, v10.4s, v17.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
 #line 53 "view.go"
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 #line 53 "view.go"
-	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_67
-#line 53 "view.go"
-	FMOVQ 112(RSP), F15
-#line 53 "view.go"
-	WORD $0x6e2ffd4f // fdiv v15.4s, v10.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-#line 53 "view.go"
-	FMOVQ 112(RSP), F17
-#line 53 "view.go"
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-neon_67:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F15
-#line 53 "view.go"
-	WORD $0x6e2fe54f // fcmge v15.4s, v10.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x6e2059f1 // mvn v17.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F18
-#line 53 "view.go"
-	WORD $0x6eb2e552 // fcmgt v18.4s, v10.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e2ae553 // fcmeq v19.4s, v10.4s, v10.4s
-#line 53 "view.go"
-	WORD $0x4e331d53 // and v19.16b, v10.16b, v19.16b
-#line 53 "view.go"
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-#line 53 "view.go"
-	WORD $0x6eaf1c33 // bit v19.16b, v1.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
-#line 53 "view.go"
-	VMOV V1.B16, V20.B16
-#line 53 "view.go"
-	WORD $0x6eaf1e74 // bit v20.16b, v19.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x6eaae52f // fcmgt v15.4s, v9.4s, v10.4s
-#line 53 "view.go"
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e2f1e32 // and v18.16b, v17.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F19
-#line 53 "view.go"
-	WORD $0x6eb21e74 // bit v20.16b, v19.16b, v18.16b
-#line 53 "view.go"
-	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x4e6f1e8f // bic v15.16b, v20.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 448(RSP), F17
-#line 53 "view.go"
-	WORD $0x4eb16def // smin v15.4s, v15.4s, v17.4s
+	WORD $0x4e219990 // frintm v16.4s, v12.4s
 #line 53 "view.go"
 	FMOVQ 16(RSP), F17
 #line 53 "view.go"
-	WORD $0x4eb165ef // smax v15.4s, v15.4s, v17.4s
+	WORD $0x6e31fe11 // fdiv v17.4s, v16.4s, v17.4s
 #line 53 "view.go"
-	WORD $0x6e29e551 // fcmge v17.4s, v10.4s, v9.4s
-#line 53 "view.go"
-	FMOVQ 112(RSP), F18
-#line 53 "view.go"
-	WORD $0x6eaae64a // fcmgt v10.4s, v18.4s, v10.4s
-#line 53 "view.go"
-	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
-#line 53 "view.go"
-	WORD $0x4e6b1df1 // bic v17.16b, v15.16b, v11.16b
-#line 53 "view.go"
-	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
-#line 53 "view.go"
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-neon_68:
-#line 53 "view.go"
-	FMOVQ 352(RSP), F15
-#line 53 "view.go"
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x4e6c1daf // bic v15.16b, v13.16b, v12.16b
-#line 50 "view.go"
-	VMOVI $0, V18.B16
-#line 53 "view.go"
-	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_111
-#line 53 "view.go"
-	FMOVQ 32(RSP), F18
-#line 53 "view.go"
-	WORD $0x6e32fcc6 // fdiv v6.4s, v6.4s, v18.4s
-#line 53 "view.go"
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-#line 53 "view.go"
-	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x6eafa5ff // umaxp v31.4s, v15.4s, v15.4s
-#line 53 "view.go"
-	FMOVD F31, R16
-	CBZ R16, neon_71
-#line 53 "view.go"
-	FMOVQ 96(RSP), F15
-#line 53 "view.go"
-	WORD $0x6e2ffccf // fdiv v15.4s, v6.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x4e2199ef // frintm v15.4s, v15.4s
-#line 53 "view.go"
-	FMOVQ 96(RSP), F18
-#line 53 "view.go"
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x4e601def // bic v15.16b, v15.16b, v0.16b
-#line 53 "view.go"
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-neon_71:
-#line 53 "view.go"
-	FMOVQ 80(RSP), F15
-#line 53 "view.go"
-	WORD $0x6e2fe4cf // fcmge v15.4s, v6.4s, v15.4s
-#line 53 "view.go"
-	WORD $0x6e2059f2 // mvn v18.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 64(RSP), F19
-#line 53 "view.go"
-	WORD $0x6eb3e4d3 // fcmgt v19.4s, v6.4s, v19.4s
-#line 53 "view.go"
-	WORD $0x4e26e4d4 // fcmeq v20.4s, v6.4s, v6.4s
-#line 53 "view.go"
-	WORD $0x4e341cd4 // and v20.16b, v6.16b, v20.16b
-#line 53 "view.go"
-	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
-#line 53 "view.go"
-	WORD $0x6eaf1c34 // bit v20.16b, v1.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
-#line 53 "view.go"
-	VMOV V1.B16, V21.B16
-#line 53 "view.go"
-	WORD $0x6eaf1e95 // bit v21.16b, v20.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x6ea6e52f // fcmgt v15.4s, v9.4s, v6.4s
-#line 53 "view.go"
-	WORD $0x4e731e52 // bic v18.16b, v18.16b, v19.16b
-#line 53 "view.go"
-	WORD $0x4e2f1e53 // and v19.16b, v18.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 48(RSP), F20
-#line 53 "view.go"
-	WORD $0x6eb31e95 // bit v21.16b, v20.16b, v19.16b
-#line 53 "view.go"
-	WORD $0x4e6f1e4f // bic v15.16b, v18.16b, v15.16b
-#line 53 "view.go"
-	WORD $0x4e6f1eaf // bic v15.16b, v21.16b, v15.16b
-#line 53 "view.go"
-	FMOVQ 432(RSP), F18
-#line 53 "view.go"
-	WORD $0x4eb26def // smin v15.4s, v15.4s, v18.4s
+	WORD $0x4e219a31 // frintm v17.4s, v17.4s
 #line 53 "view.go"
 	FMOVQ 16(RSP), F18
 #line 53 "view.go"
-	WORD $0x4eb265ef // smax v15.4s, v15.4s, v18.4s
+	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 #line 53 "view.go"
-	WORD $0x6e29e4d2 // fcmge v18.4s, v6.4s, v9.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 #line 53 "view.go"
-	FMOVQ 96(RSP), F19
+	WORD $0x4e219931 // frintm v17.4s, v9.4s
 #line 53 "view.go"
-	WORD $0x6ea6e666 // fcmgt v6.4s, v19.4s, v6.4s
+	WORD $0x6e28fe32 // fdiv v18.4s, v17.4s, v8.4s
 #line 53 "view.go"
-	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
+	WORD $0x4e219a52 // frintm v18.4s, v18.4s
 #line 53 "view.go"
-	WORD $0x4e6c1df2 // bic v18.16b, v15.16b, v12.16b
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
 #line 53 "view.go"
-	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 #line 53 "view.go"
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-neon_72:
+	WORD $0x6ea01dcf // bit v15.16b, v14.16b, v0.16b
 #line 53 "view.go"
-	WORD $0x4e2a1dca // and v10.16b, v14.16b, v10.16b
+	WORD $0x6ea01d90 // bit v16.16b, v12.16b, v0.16b
 #line 53 "view.go"
-	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	WORD $0x6ea01d31 // bit v17.16b, v9.16b, v0.16b
+neon_32:
+#line 53 "view.go"
+	FMOVQ 32(RSP), F9
+#line 53 "view.go"
+	WORD $0x6e29e5e9 // fcmge v9.4s, v15.4s, v9.4s
+#line 53 "view.go"
+	FMOVQ 160(RSP), F12
+#line 53 "view.go"
+	WORD $0x4e6c1d2c // bic v12.16b, v9.16b, v12.16b
+#line 53 "view.go"
+	FMOVQ 464(RSP), F14
+#line 53 "view.go"
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+#line 53 "view.go"
+	FMOVQ 160(RSP), F18
+#line 53 "view.go"
+	WORD $0x4e6c1e4c // bic v12.16b, v18.16b, v12.16b
+#line 53 "view.go"
+	WORD $0x6e27e5f2 // fcmge v18.4s, v15.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e2fe5f3 // fcmeq v19.4s, v15.4s, v15.4s
+#line 53 "view.go"
+	WORD $0x4e331df3 // and v19.16b, v15.16b, v19.16b
+#line 53 "view.go"
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+#line 53 "view.go"
+	WORD $0x6e21e5ef // fcmge v15.4s, v15.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eaf1c53 // bit v19.16b, v2.16b, v15.16b
+#line 53 "view.go"
+	FMOVQ 480(RSP), F15
+#line 53 "view.go"
+	WORD $0x4e691de9 // bic v9.16b, v15.16b, v9.16b
+#line 53 "view.go"
+	WORD $0x4e321d2f // and v15.16b, v9.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6eaf1e6e // bit v14.16b, v19.16b, v15.16b
+#line 53 "view.go"
+	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
+#line 53 "view.go"
+	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
+#line 53 "view.go"
+	WORD $0x4e721d29 // bic v9.16b, v9.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e691dce // bic v14.16b, v14.16b, v9.16b
+#line 53 "view.go"
+	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
+#line 53 "view.go"
+	FMOVQ 16(RSP), F12
+#line 53 "view.go"
+	WORD $0x6e2ce60c // fcmge v12.4s, v16.4s, v12.4s
+#line 53 "view.go"
+	FMOVQ 144(RSP), F15
+#line 53 "view.go"
+	WORD $0x4e6f1d8f // bic v15.16b, v12.16b, v15.16b
+#line 53 "view.go"
+	FMOVQ 432(RSP), F18
+#line 53 "view.go"
+	WORD $0x4e2f1e52 // and v18.16b, v18.16b, v15.16b
+#line 53 "view.go"
+	FMOVQ 144(RSP), F19
+#line 53 "view.go"
+	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
+#line 53 "view.go"
+	WORD $0x6e27e613 // fcmge v19.4s, v16.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e30e614 // fcmeq v20.4s, v16.4s, v16.4s
+#line 53 "view.go"
+	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
+#line 53 "view.go"
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+#line 53 "view.go"
+	WORD $0x6e21e610 // fcmge v16.4s, v16.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eb01c54 // bit v20.16b, v2.16b, v16.16b
+#line 53 "view.go"
+	FMOVQ 448(RSP), F16
+#line 53 "view.go"
+	WORD $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
+#line 53 "view.go"
+	WORD $0x4e331d90 // and v16.16b, v12.16b, v19.16b
+#line 53 "view.go"
+	WORD $0x6eb01e92 // bit v18.16b, v20.16b, v16.16b
+#line 53 "view.go"
+	WORD $0x4e701def // bic v15.16b, v15.16b, v16.16b
+#line 53 "view.go"
+	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
+#line 53 "view.go"
+	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
+#line 53 "view.go"
+	WORD $0x4e6c1e50 // bic v16.16b, v18.16b, v12.16b
+#line 53 "view.go"
+	WORD $0x4e6c1dec // bic v12.16b, v15.16b, v12.16b
+#line 53 "view.go"
+	WORD $0x6e28e62f // fcmge v15.4s, v17.4s, v8.4s
+#line 53 "view.go"
+	FMOVQ 128(RSP), F18
+#line 53 "view.go"
+	WORD $0x4e721df2 // bic v18.16b, v15.16b, v18.16b
+#line 53 "view.go"
+	FMOVQ 400(RSP), F19
+#line 53 "view.go"
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+#line 53 "view.go"
+	FMOVQ 128(RSP), F20
+#line 53 "view.go"
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x6e27e634 // fcmge v20.4s, v17.4s, v7.4s
+#line 53 "view.go"
+	WORD $0x4e31e635 // fcmeq v21.4s, v17.4s, v17.4s
+#line 53 "view.go"
+	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
+#line 53 "view.go"
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+#line 53 "view.go"
+	WORD $0x6e21e631 // fcmge v17.4s, v17.4s, v1.4s
+#line 53 "view.go"
+	WORD $0x6eb11c55 // bit v21.16b, v2.16b, v17.16b
+#line 53 "view.go"
+	FMOVQ 416(RSP), F17
+#line 53 "view.go"
+	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+#line 53 "view.go"
+	WORD $0x4e341df1 // and v17.16b, v15.16b, v20.16b
+#line 53 "view.go"
+	WORD $0x6eb11eb3 // bit v19.16b, v21.16b, v17.16b
+#line 53 "view.go"
+	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
+#line 53 "view.go"
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+#line 53 "view.go"
+	WORD $0x4e741def // bic v15.16b, v15.16b, v20.16b
+#line 53 "view.go"
+	WORD $0x4e6f1e72 // bic v18.16b, v19.16b, v15.16b
+#line 53 "view.go"
+	WORD $0x4e6f1e2f // bic v15.16b, v17.16b, v15.16b
+#line 53 "view.go"
+	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
+#line 53 "view.go"
+	WORD $0x4e2f1d2c // and v12.16b, v9.16b, v15.16b
 #line 54 "view.go"
-	FMOVQ 304(RSP), F6
+	FMOVQ 256(RSP), F9
 #line 54 "view.go"
-	WORD $0x4eb29cc6 // mul v6.4s, v6.4s, v18.4s
+	WORD $0x4eb29d29 // mul v9.4s, v9.4s, v18.4s
 #line 54 "view.go"
-	WORD $0x4ea68626 // add v6.4s, v17.4s, v6.4s
+	WORD $0x4ea98609 // add v9.4s, v16.4s, v9.4s
 #line 54 "view.go"
-	FMOVQ 320(RSP), F14
+	FMOVQ 272(RSP), F15
 #line 54 "view.go"
-	WORD $0x4ea69dc6 // mul v6.4s, v14.4s, v6.4s
+	WORD $0x4ea99de9 // mul v9.4s, v15.4s, v9.4s
 #line 54 "view.go"
-	WORD $0x4ea68606 // add v6.4s, v16.4s, v6.4s
+	WORD $0x4ea985c9 // add v9.4s, v14.4s, v9.4s
 #line 47 "walls.go"
-	WORD $0x4f2104ce // sshr v14.4s, v6.4s, 31
+	WORD $0x4f21052e // sshr v14.4s, v9.4s, 31
 #line 47 "walls.go"
-	FMOVQ 336(RSP), F15
+	FMOVQ 304(RSP), F15
 #line 47 "walls.go"
 	WORD $0x6eae8def // cmeq v15.4s, v15.4s, v14.4s
 #line 47 "walls.go"
-	FMOVQ 192(RSP), F16
+	FMOVQ 96(RSP), F16
 #line 47 "walls.go"
-	WORD $0x6e301cd0 // eor v16.16b, v6.16b, v16.16b
+	WORD $0x6e301d30 // eor v16.16b, v9.16b, v16.16b
 #line 47 "walls.go"
-	FMOVQ 416(RSP), F17
+	FMOVQ 384(RSP), F17
 #line 47 "walls.go"
 	WORD $0x4eb03630 // cmgt v16.4s, v17.4s, v16.4s
 #line 47 "walls.go"
 	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
 #line 47 "walls.go"
-	FMOVQ 192(RSP), F16
+	FMOVQ 96(RSP), F16
 #line 47 "walls.go"
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
 #line 47 "walls.go"
-	FMOVQ 400(RSP), F16
+	FMOVQ 368(RSP), F16
 #line 47 "walls.go"
 	WORD $0x4eae360e // cmgt v14.4s, v16.4s, v14.4s
 #line 47 "walls.go"
@@ -4865,7 +4236,7 @@ neon_72:
 #line 47 "walls.go"
 	CBNZ R16, neon_end
 #line 47 "walls.go"
-	FMOVQ 224(RSP), F15
+	FMOVQ 176(RSP), F15
 #line 47 "walls.go"
 	WORD $0x4e6f1daf // bic v15.16b, v13.16b, v15.16b
 #line 47 "walls.go"
@@ -4875,9 +4246,9 @@ neon_72:
 #line 47 "walls.go"
 	CBNZ R16, neon_end
 #line 47 "walls.go"
-	WORD $0x4f2254c6 // shl v6.4s, v6.4s, 2
+	WORD $0x4f225529 // shl v9.4s, v9.4s, 2
 #line 47 "walls.go"
-	FMOVQ 224(RSP), F15
+	FMOVQ 176(RSP), F15
 #line 47 "walls.go"
 	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
 #line 47 "walls.go"
@@ -4887,7 +4258,7 @@ neon_72:
 #line 47 "walls.go"
 	CBZW R16, 5(PC)
 #line 47 "walls.go"
-	VMOV V6.S[0], R16
+	VMOV V9.S[0], R16
 #line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
 #line 47 "walls.go"
@@ -4899,7 +4270,7 @@ neon_72:
 #line 47 "walls.go"
 	CBZW R16, 5(PC)
 #line 47 "walls.go"
-	VMOV V6.S[1], R16
+	VMOV V9.S[1], R16
 #line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
 #line 47 "walls.go"
@@ -4911,7 +4282,7 @@ neon_72:
 #line 47 "walls.go"
 	CBZW R16, 5(PC)
 #line 47 "walls.go"
-	VMOV V6.S[2], R16
+	VMOV V9.S[2], R16
 #line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
 #line 47 "walls.go"
@@ -4923,7 +4294,7 @@ neon_72:
 #line 47 "walls.go"
 	CBZW R16, 5(PC)
 #line 47 "walls.go"
-	VMOV V6.S[3], R16
+	VMOV V9.S[3], R16
 #line 47 "walls.go"
 	ADD R16.SXTW, R10, R16
 #line 47 "walls.go"
@@ -4931,122 +4302,148 @@ neon_72:
 #line 47 "walls.go"
 	VMOV R16, V14.S[3]
 #line 48 "walls.go"
-	FMOVQ 480(RSP), F6
+	FMOVQ 288(RSP), F9
 #line 48 "walls.go"
-	WORD $0x6ea6e5c6 // fcmgt v6.4s, v14.4s, v6.4s
+	WORD $0x6ea9e5c9 // fcmgt v9.4s, v14.4s, v9.4s
 #line 48 "walls.go"
-	WORD $0x4e661da6 // bic v6.16b, v13.16b, v6.16b
+	WORD $0x4e691da9 // bic v9.16b, v13.16b, v9.16b
 #line 48 "walls.go"
-	FMOVQ 160(RSP), F13
+	FMOVQ 64(RSP), F13
 #line 48 "walls.go"
-	WORD $0x4e2d1ccd // and v13.16b, v6.16b, v13.16b
+	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
 #line 48 "walls.go"
-	FMOVQ 160(RSP), F15
+	FMOVQ 64(RSP), F15
 #line 48 "walls.go"
-	WORD $0x4e6f1cc6 // bic v6.16b, v6.16b, v15.16b
+	WORD $0x4e6f1d29 // bic v9.16b, v9.16b, v15.16b
 #line 48 "walls.go"
-	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
+	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
 #line 48 "walls.go"
-	WORD $0x4ead1cc6 // orr v6.16b, v6.16b, v13.16b
+	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
 #line 44 "walls.go"
-	FMOVQ 288(RSP), F13
+	FMOVQ 240(RSP), F13
 #line 44 "walls.go"
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 #line 44 "walls.go"
-	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
+	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
 #line 44 "walls.go"
-	FMOVQ F10, 160(RSP)
-neon_73:
+	FMOVQ F12, 64(RSP)
+neon_33:
 #line 44 "walls.go"
-	SUB $149, R3, R3
+	SUB $131, R3, R3
 #line 44 "walls.go"
 	CMP $0, R3
 #line 44 "walls.go"
 	BLT neon_end
 #line 44 "walls.go"
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x6ea9a53f // umaxp v31.4s, v9.4s, v9.4s
 #line 44 "walls.go"
 	FMOVD F31, R16
-	CBNZ R16, neon_105
-neon_75:
+	CBNZ R16, neon_50
+neon_35:
 #line 44 "walls.go"
-	WORD $0x4e631ca3 // bic v3.16b, v5.16b, v3.16b
+	WORD $0x4e641cc4 // bic v4.16b, v6.16b, v4.16b
 #line 44 "walls.go"
-	FMOVQ 736(RSP), F4
+	FMOVQ 736(RSP), F5
 #line 44 "walls.go"
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
 #line 44 "walls.go"
-	FMOVQ 640(RSP), F4
+	FMOVQ 640(RSP), F5
 #line 44 "walls.go"
-	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-neon_76:
+	WORD $0x4e641ca4 // bic v4.16b, v5.16b, v4.16b
+neon_36:
 #line 44 "walls.go"
-	FMOVQ 560(RSP), F4
+	FMOVQ 560(RSP), F5
+#line 44 "walls.go"
+	FMOVQ 576(RSP), F6
+#line 44 "walls.go"
+	FMOVQ 608(RSP), F9
+#line 44 "walls.go"
+	WORD $0x6ea61ca9 // bit v9.16b, v5.16b, v6.16b
+#line 44 "walls.go"
+	FMOVQ F9, 608(RSP)
 #line 44 "walls.go"
 	FMOVQ 576(RSP), F5
 #line 44 "walls.go"
-	FMOVQ 608(RSP), F6
+	FMOVQ 624(RSP), F6
 #line 44 "walls.go"
-	WORD $0x6ea51c86 // bit v6.16b, v4.16b, v5.16b
+	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
 #line 44 "walls.go"
-	FMOVQ F6, 608(RSP)
+	FMOVQ F6, 624(RSP)
 #line 44 "walls.go"
-	FMOVQ 576(RSP), F4
+	FMOVQ 576(RSP), F3
 #line 44 "walls.go"
-	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F5
 #line 44 "walls.go"
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
+	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
 #line 44 "walls.go"
-	FMOVQ F5, 624(RSP)
-#line 44 "walls.go"
-	FMOVQ 576(RSP), F2
-#line 44 "walls.go"
-	FMOVQ 640(RSP), F4
-#line 44 "walls.go"
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-#line 44 "walls.go"
-	FMOVQ F4, 640(RSP)
-neon_77:
+	FMOVQ F5, 640(RSP)
+neon_37:
 #line 53 "follow.go"
-	FMOVQ 608(RSP), F2
+	FMOVQ 608(RSP), F3
 #line 53 "follow.go"
 	ADD R1<<2, R8, R16
 #line 53 "follow.go"
-	FMOVQ F2, 0(R16)
+	FMOVQ F3, 0(R16)
 #line 53 "follow.go"
-	FMOVQ 624(RSP), F2
+	FMOVQ 624(RSP), F3
 #line 53 "follow.go"
 	ADD R1<<2, R9, R16
 #line 53 "follow.go"
-	FMOVQ F2, 0(R16)
+	FMOVQ F3, 0(R16)
 #line 53 "follow.go"
-	FMOVQ 640(RSP), F2
+	FMOVQ 640(RSP), F3
 #line 53 "follow.go"
 	ADD R1<<2, R0, R16
 #line 53 "follow.go"
-	FMOVQ F2, 0(R16)
+	FMOVQ F3, 0(R16)
 #line 53 "follow.go"
 	ADD $4, R1, R1
 #line 53 "follow.go"
 	CMP R2, R1
 	BLT neon_3
-neon_78:
+neon_38:
 #line 53 "follow.go"
 	MOVD R1, stop+32(FP)
 	JMP neon_end
-neon_80:
+neon_39:
 #line 53 "view.go"
-	VMOV V8.B16, V2.B16
-	JMP neon_7
-neon_82:
+	VMOV V3.B16, V6.B16
 #line 53 "view.go"
-	VMOV V11.B16, V4.B16
-	JMP neon_11
-neon_84:
+	VMOV V4.B16, V9.B16
 #line 53 "view.go"
-	VMOV V12.B16, V6.B16
-	JMP neon_15
-neon_85:
+	VMOV V5.B16, V11.B16
+	JMP neon_5
+neon_40:
+#line 40 "walls.go"
+	VMOV V20.B16, V13.B16
+#line 40 "walls.go"
+	VMOV V21.B16, V14.B16
+#line 40 "walls.go"
+	VMOV V22.B16, V15.B16
+#line 40 "walls.go"
+	VMOV V23.B16, V16.B16
+	JMP neon_9
+neon_41:
+#line 53 "view.go"
+	VMOV V5.B16, V24.B16
+#line 53 "view.go"
+	VMOV V18.B16, V25.B16
+#line 53 "view.go"
+	VMOV V23.B16, V26.B16
+	JMP neon_12
+neon_42:
+#line 44 "walls.go"
+	VMOV V18.B16, V3.B16
+#line 44 "walls.go"
+	VMOV V24.B16, V17.B16
+	JMP neon_13
+neon_44:
+#line 44 "walls.go"
+	FMOVQ 608(RSP), F3
+#line 44 "walls.go"
+	FMOVQ F3, 560(RSP)
+	JMP neon_16
+neon_45:
 #line 40 "walls.go"
 	VMOV V20.B16, V13.B16
 #line 40 "walls.go"
@@ -5056,87 +4453,45 @@ neon_85:
 #line 40 "walls.go"
 	VMOV V23.B16, V16.B16
 	JMP neon_19
-neon_87:
+neon_46:
 #line 53 "view.go"
-	VMOV V8.B16, V4.B16
-	JMP neon_24
-neon_89:
+	VMOV V5.B16, V24.B16
 #line 53 "view.go"
-	VMOV V11.B16, V18.B16
-	JMP neon_28
-neon_91:
+	VMOV V18.B16, V25.B16
 #line 53 "view.go"
-	VMOV V12.B16, V24.B16
+	VMOV V23.B16, V26.B16
+	JMP neon_22
+neon_47:
+#line 44 "walls.go"
+	VMOV V18.B16, V3.B16
+#line 44 "walls.go"
+	VMOV V24.B16, V17.B16
+	JMP neon_23
+neon_49:
+#line 44 "walls.go"
+	FMOVQ 624(RSP), F3
+	JMP neon_26
+neon_50:
+#line 40 "walls.go"
+	FMOVQ F14, 288(RSP)
+	JMP neon_29
+neon_51:
+#line 53 "view.go"
+	VMOV V14.B16, V15.B16
+#line 53 "view.go"
+	VMOV V12.B16, V16.B16
+#line 53 "view.go"
+	VMOV V9.B16, V17.B16
 	JMP neon_32
-neon_92:
+neon_52:
 #line 44 "walls.go"
-	VMOV V18.B16, V2.B16
+	VMOV V12.B16, V11.B16
 #line 44 "walls.go"
-	VMOV V24.B16, V17.B16
+	FMOVQ F15, 64(RSP)
 	JMP neon_33
-neon_94:
+neon_54:
 #line 44 "walls.go"
-	FMOVQ 608(RSP), F2
-#line 44 "walls.go"
-	FMOVQ F2, 560(RSP)
+	FMOVQ 640(RSP), F4
 	JMP neon_36
-neon_95:
-#line 40 "walls.go"
-	VMOV V20.B16, V13.B16
-#line 40 "walls.go"
-	VMOV V21.B16, V14.B16
-#line 40 "walls.go"
-	VMOV V22.B16, V15.B16
-#line 40 "walls.go"
-	VMOV V23.B16, V16.B16
-	JMP neon_39
-neon_97:
-#line 53 "view.go"
-	VMOV V8.B16, V4.B16
-	JMP neon_44
-neon_99:
-#line 53 "view.go"
-	VMOV V11.B16, V18.B16
-	JMP neon_48
-neon_101:
-#line 53 "view.go"
-	VMOV V12.B16, V24.B16
-	JMP neon_52
-neon_102:
-#line 44 "walls.go"
-	VMOV V18.B16, V2.B16
-#line 44 "walls.go"
-	VMOV V24.B16, V17.B16
-	JMP neon_53
-neon_104:
-#line 44 "walls.go"
-	FMOVQ 624(RSP), F2
-	JMP neon_56
-neon_105:
-#line 40 "walls.go"
-	FMOVQ F14, 480(RSP)
-	JMP neon_59
-neon_107:
-#line 53 "view.go"
-	VMOV V8.B16, V14.B16
-	JMP neon_64
-neon_109:
-#line 53 "view.go"
-	VMOV V11.B16, V10.B16
-	JMP neon_68
-neon_111:
-#line 53 "view.go"
-	VMOV V12.B16, V6.B16
-	JMP neon_72
-neon_112:
-#line 44 "walls.go"
-	VMOV V10.B16, V7.B16
-#line 44 "walls.go"
-	FMOVQ F15, 160(RSP)
-	JMP neon_73
-neon_114:
-#line 44 "walls.go"
-	FMOVQ 640(RSP), F3
-	JMP neon_76
 neon_end:
 	RET

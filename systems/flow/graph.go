@@ -12,6 +12,7 @@ package flow
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/skein/skein/jobs"
 	"github.com/skein/skein/systems/field"
@@ -99,7 +100,7 @@ func newGraph(l field.Lattice) *graph {
 		tiles:  tiles.Len(),
 		cell:   make([]int32, n),
 		home:   make([]int32, l.Len()),
-		cost:   make([]float32, n),
+		cost:   slices.Repeat([]float32{infinity}, n), // with no links, to match
 		links:  make([]moveSet, n),
 	}
 	for slot := range int32(n) {
@@ -161,7 +162,9 @@ func (g *graph) load(w *jobs.Worker, costs []float32) {
 func (g *graph) loadRange(_ *jobs.Worker, lo, hi int) {
 	for tile := lo; tile < hi; tile++ {
 		first, end := g.slotsOf(tile)
+		var wallsMoved bool
 		for slot := first; slot < end; slot++ {
+			wasBlocked := g.cost[slot] == infinity
 			switch cell := g.cell[slot]; {
 			case cell < 0:
 				g.cost[slot] = infinity
@@ -170,8 +173,9 @@ func (g *graph) loadRange(_ *jobs.Worker, lo, hi int) {
 			default:
 				g.cost[slot] = g.loading[cell]
 			}
+			wallsMoved = wallsMoved || wasBlocked != (g.cost[slot] == infinity)
 		}
-		for slot := first; slot < end; slot++ {
+		for slot := first; wallsMoved && slot < end; slot++ {
 			if g.links[slot] != inHalo {
 				g.links[slot] = g.allowed(slot)
 			}

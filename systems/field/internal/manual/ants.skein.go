@@ -48,7 +48,7 @@ var _sniffProgram = abi.Program{
 	Name:    "sniff",
 	Twin:    _sniffTwin,
 	Own:     2,
-	Cost:    496,
+	Cost:    476,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -68,34 +68,32 @@ var _sniffProgram = abi.Program{
 var _sniffSource0 string
 
 func _sniffTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v12, v41, v48, v49, v50, v51, v54, v57, v61, v89, v90, v92 bool
-	var v96, v97, v99, v123, v124, v126, v131, v132, v134, v159, v160, v162 bool
-	var v167, v168, v170, v182, v190, v201, v208, v228, v235, v246, v253, v296 bool
-	var v11, v13, v17, v19, v37, v38, v39, v42, v43, v44, v45, v46 int32
-	var v53, v56, v59, v91, v93, v94, v95, v98, v100, v101, v102, v103 int32
-	var v104, v125, v127, v128, v129, v130, v133, v135, v136, v137, v138, v139 int32
-	var v140, v161, v163, v164, v165, v166, v169, v171, v172, v173, v174, v175 int32
-	var v176, v178, v179, v187, v197, v198, v205, v224, v225, v232, v242, v243 int32
-	var v250 int32
-	var v10, v20, v40 uint32
-	var v32, v47, v180, v185, v188, v192, v199, v203, v206, v210, v226, v230 int64
-	var v233, v237, v244, v248, v251, v255 int64
-	var v60, v181, v189, v200, v207, v227, v234, v245, v252 uint64
-	var v9, v14, v15, v16, v18, v23, v33, v34, v35, v36, v52, v55 float32
-	var v58, v65, v66, v67, v68, v69, v70, v72, v73, v74, v75, v76 float32
-	var v77, v78, v79, v80, v81, v82, v83, v84, v85, v86, v87, v88 float32
-	var v105, v106, v107, v108, v109, v110, v111, v112, v113, v114, v115, v116 float32
-	var v117, v118, v119, v120, v121, v122, v141, v142, v143, v144, v145, v146 float32
-	var v147, v148, v149, v150, v151, v152, v153, v154, v155, v156, v157, v158 float32
-	var v177, v186, v193, v194, v195, v196, v204, v211, v212, v213, v214, v215 float32
-	var v216, v217, v218, v219, v220, v221, v222, v223, v231, v238, v239, v240 float32
-	var v241, v249, v256, v257, v258, v259, v260, v261, v262, v263, v264, v265 float32
-	var v266, v267, v268, v269, v270, v271, v272, v273, v274, v275, v276, v277 float32
-	var v278, v279, v280, v281, v282, v283, v284, v285, v286, v287, v288, v289 float32
-	var v290, v291, v292, v293, v294, v295, v297, v298, v299, v300, v301, v302 float32
-	var v1, v2, v4, v5, v6, v7, v8, v62, v306 int
-	var v0, v21, v22, v24, v25, v26, v27, v28, v29, v30, v31 unsafe.Pointer
-	var v63 bool
+	var v12, v37, v44, v45, v46, v47, v50, v53, v57, v85, v86, v89 bool
+	var v90, v113, v114, v118, v119, v143, v144, v148, v149, v160, v168, v179 bool
+	var v186, v206, v213, v224, v231, v274 bool
+	var v11, v13, v33, v34, v35, v38, v39, v40, v41, v42, v49, v52 int32
+	var v55, v87, v88, v91, v92, v93, v94, v115, v116, v117, v120, v121 int32
+	var v122, v123, v124, v145, v146, v147, v150, v151, v152, v153, v154, v156 int32
+	var v157, v165, v175, v176, v183, v202, v203, v210, v220, v221, v228 int32
+	var v10, v16, v36 uint32
+	var v28, v43, v158, v163, v166, v170, v177, v181, v184, v188, v204, v208 int64
+	var v211, v215, v222, v226, v229, v233 int64
+	var v56, v159, v167, v178, v185, v205, v212, v223, v230 uint64
+	var v9, v14, v15, v19, v29, v30, v31, v32, v48, v51, v54, v61 float32
+	var v62, v63, v64, v65, v66, v68, v69, v70, v71, v72, v73, v74 float32
+	var v75, v76, v77, v78, v79, v80, v81, v82, v83, v84, v95, v96 float32
+	var v97, v98, v99, v100, v101, v102, v103, v104, v105, v106, v107, v108 float32
+	var v109, v110, v111, v112, v125, v126, v127, v128, v129, v130, v131, v132 float32
+	var v133, v134, v135, v136, v137, v138, v139, v140, v141, v142, v155, v164 float32
+	var v171, v172, v173, v174, v182, v189, v190, v191, v192, v193, v194, v195 float32
+	var v196, v197, v198, v199, v200, v201, v209, v216, v217, v218, v219, v227 float32
+	var v234, v235, v236, v237, v238, v239, v240, v241, v242, v243, v244, v245 float32
+	var v246, v247, v248, v249, v250, v251, v252, v253, v254, v255, v256, v257 float32
+	var v258, v259, v260, v261, v262, v263, v264, v265, v266, v267, v268, v269 float32
+	var v270, v271, v272, v273, v275, v276, v277, v278, v279, v280 float32
+	var v1, v2, v4, v5, v6, v7, v8, v58, v284 int
+	var v0, v17, v18, v20, v21, v22, v23, v24, v25, v26, v27 unsafe.Pointer
+	var v59 bool
 	// ants.go:18
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -114,69 +112,65 @@ func _sniffTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v13 = 1
 	v14 = 1
 	v15 = 0.5
-	v16 = 2.1474836e+09
-	v17 = 2147483647
-	v18 = -2.1474836e+09
-	v19 = -2147483648
-	v20 = 2
+	v16 = 2
 	// ants.go:18
-	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
-	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
-	v23 = float32(*(*float32)(unsafe.Add(v22, v8*1+16)))
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+0)))
-	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+8)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+16)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+24)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+32)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+40)))
+	v17 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
+	v18 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
+	v19 = float32(*(*float32)(unsafe.Add(v18, v8*1+16)))
+	v20 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
+	v21 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v8*1+0)))
+	v22 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v8*1+8)))
+	v23 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v8*1+16)))
+	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v8*1+24)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v8*1+32)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v20, v8*1+40)))
 	// ants.go:19
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v21, v8*1+32)))
-	v32 = int64(*(*int64)(unsafe.Add(v21, v8*1+40)))
-	v33 = float32(*(*float32)(unsafe.Add(v21, v8*1+0)))
-	v34 = float32(*(*float32)(unsafe.Add(v21, v8*1+4)))
-	v35 = float32(*(*float32)(unsafe.Add(v21, v8*1+8)))
-	v36 = float32(*(*float32)(unsafe.Add(v21, v8*1+12)))
-	v37 = int32(*(*int32)(unsafe.Add(v21, v8*1+16)))
-	v38 = int32(*(*int32)(unsafe.Add(v21, v8*1+20)))
-	v39 = int32(*(*int32)(unsafe.Add(v21, v8*1+24)))
-	v40 = uint32(*(*uint8)(unsafe.Add(v21, v8*1+28)))
-	v41 = v40 != v10
-	v42 = abi.Max(v37, v13)
-	v43 = abi.Max(v38, v13)
-	v44 = abi.Max(v39, v13)
-	v45 = v42 * v43
-	v46 = v45 * v44
-	v47 = int64(v46)
-	v48 = v32 == v47
-	v49 = !v48
-	v50 = v42 == v13
-	v51 = v36 == v9
-	v52 = float32(v42)
-	v53 = v42 - v13
-	v54 = v43 == v13
-	v55 = float32(v43)
-	v56 = v43 - v13
-	v57 = v44 == v13
-	v58 = float32(v44)
-	v59 = v44 - v13
-	v60 = uint64(v32)
-	v61 = v38 <= v13
-	v62 = v1
+	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v17, v8*1+32)))
+	v28 = int64(*(*int64)(unsafe.Add(v17, v8*1+40)))
+	v29 = float32(*(*float32)(unsafe.Add(v17, v8*1+0)))
+	v30 = float32(*(*float32)(unsafe.Add(v17, v8*1+4)))
+	v31 = float32(*(*float32)(unsafe.Add(v17, v8*1+8)))
+	v32 = float32(*(*float32)(unsafe.Add(v17, v8*1+12)))
+	v33 = int32(*(*int32)(unsafe.Add(v17, v8*1+16)))
+	v34 = int32(*(*int32)(unsafe.Add(v17, v8*1+20)))
+	v35 = int32(*(*int32)(unsafe.Add(v17, v8*1+24)))
+	v36 = uint32(*(*uint8)(unsafe.Add(v17, v8*1+28)))
+	v37 = v36 != v10
+	v38 = abi.Max(v33, v13)
+	v39 = abi.Max(v34, v13)
+	v40 = abi.Max(v35, v13)
+	v41 = v38 * v39
+	v42 = v41 * v40
+	v43 = int64(v42)
+	v44 = v28 == v43
+	v45 = !v44
+	v46 = v38 == v13
+	v47 = v32 == v9
+	v48 = float32(v38)
+	v49 = v38 - v13
+	v50 = v39 == v13
+	v51 = float32(v39)
+	v52 = v39 - v13
+	v53 = v40 == v13
+	v54 = float32(v40)
+	v55 = v40 - v13
+	v56 = uint64(v28)
+	v57 = v34 <= v13
+	v58 = v1
 b1:
 	// ants.go:18
-	v63 = v62 < v7
-	if !v63 {
+	v59 = v58 < v7
+	if !v59 {
 		goto b86
 	}
-	stop = v62
-	v65 = float32(*(*float32)(unsafe.Add(v25, v62*4+0)))
-	v66 = float32(*(*float32)(unsafe.Add(v26, v62*4+0)))
-	v67 = float32(*(*float32)(unsafe.Add(v27, v62*4+0)))
-	v68 = float32(*(*float32)(unsafe.Add(v28, v62*4+0)))
-	v69 = float32(*(*float32)(unsafe.Add(v29, v62*4+0)))
-	v70 = float32(*(*float32)(unsafe.Add(v30, v62*4+0)))
-	if !v49 {
+	stop = v58
+	v61 = float32(*(*float32)(unsafe.Add(v21, v58*4+0)))
+	v62 = float32(*(*float32)(unsafe.Add(v22, v58*4+0)))
+	v63 = float32(*(*float32)(unsafe.Add(v23, v58*4+0)))
+	v64 = float32(*(*float32)(unsafe.Add(v24, v58*4+0)))
+	v65 = float32(*(*float32)(unsafe.Add(v25, v58*4+0)))
+	v66 = float32(*(*float32)(unsafe.Add(v26, v58*4+0)))
+	if !v45 {
 		goto b4
 	}
 	// ants.go:19
@@ -186,458 +180,440 @@ b1:
 	}
 	return
 b4:
-	v72 = v65 - v33
-	if !v50 {
+	v68 = v61 - v29
+	if !v46 {
 		goto b6
 	}
-	v103, v104, v105 = v11, v11, v9
+	v93, v94, v95 = v11, v11, v9
 	goto b26
 b6:
-	if !v51 {
+	if !v47 {
 		goto b8
 	}
-	v73 = v14
+	v69 = v14
 	goto b9
 b8:
-	v73 = v36
+	v69 = v32
 b9:
-	v74 = float32(v72 / v73)
-	v75 = v74 - v15
-	v76 = float32(math.Floor(float64(v75)))
-	v77 = v76 + v14
-	v78 = v75 - v76
-	if !v41 {
-		v87, v88 = v76, v77
+	v70 = float32(v68 / v69)
+	v71 = v70 - v15
+	v72 = float32(math.Floor(float64(v71)))
+	v73 = v72 + v14
+	v74 = v71 - v72
+	if !v37 {
+		v83, v84 = v72, v73
 		goto b11
 	}
-	v79 = float32(v76 / v52)
+	v75 = float32(v72 / v48)
+	v76 = float32(math.Floor(float64(v75)))
+	v77 = float32(v48 * v76)
+	v78 = v72 - v77
+	v79 = float32(v73 / v48)
 	v80 = float32(math.Floor(float64(v79)))
-	v81 = float32(v52 * v80)
-	v82 = v76 - v81
-	v83 = float32(v77 / v52)
-	v84 = float32(math.Floor(float64(v83)))
-	v85 = float32(v52 * v84)
-	v86 = v77 - v85
-	v87, v88 = v82, v86
+	v81 = float32(v48 * v80)
+	v82 = v73 - v81
+	v83, v84 = v78, v82
 b11:
-	v89 = v16 <= v87
-	if !v89 {
+	if !v46 {
 		goto b13
 	}
-	v93 = v17
+	v88 = v11
 	goto b18
 b13:
-	v90 = v18 < v87
-	if !v90 {
+	v85 = v48 <= v83
+	if !v85 {
 		goto b15
 	}
-	v91 = abi.Saturate[int32](v87)
-	v93 = v91
+	v88 = v49
 	goto b18
 b15:
-	v92 = v87 < v9
-	if !v92 {
+	v86 = v9 <= v83
+	if !v86 {
 		goto b17
 	}
-	v93 = v19
+	v87 = abi.Saturate[int32](v83)
+	v88 = v87
 	goto b18
 b17:
-	v93 = v11
+	v88 = v11
 b18:
-	v94 = abi.Min(v93, v53)
-	v95 = abi.Max(v94, v11)
-	v96 = v16 <= v88
-	if !v96 {
+	if !v46 {
 		goto b20
 	}
-	v100 = v17
+	v92 = v11
 	goto b25
 b20:
-	v97 = v18 < v88
-	if !v97 {
+	v89 = v48 <= v84
+	if !v89 {
 		goto b22
 	}
-	v98 = abi.Saturate[int32](v88)
-	v100 = v98
+	v92 = v49
 	goto b25
 b22:
-	v99 = v88 < v9
-	if !v99 {
+	v90 = v9 <= v84
+	if !v90 {
 		goto b24
 	}
-	v100 = v19
+	v91 = abi.Saturate[int32](v84)
+	v92 = v91
 	goto b25
 b24:
-	v100 = v11
+	v92 = v11
 b25:
-	v101 = abi.Min(v100, v53)
-	v102 = abi.Max(v101, v11)
-	v103, v104, v105 = v95, v102, v78
+	v93, v94, v95 = v88, v92, v74
 b26:
-	v106 = v66 - v34
-	if !v54 {
+	v96 = v62 - v30
+	if !v50 {
 		goto b28
 	}
-	v139, v140, v141 = v11, v11, v9
+	v123, v124, v125 = v11, v11, v9
 	goto b48
 b28:
-	if !v51 {
+	if !v47 {
 		goto b30
 	}
-	v107 = v14
+	v97 = v14
 	goto b31
 b30:
-	v107 = v36
+	v97 = v32
 b31:
-	v108 = float32(v106 / v107)
-	v109 = v108 - v15
-	v110 = float32(math.Floor(float64(v109)))
-	v111 = v110 + v14
-	v112 = v109 - v110
-	if !v41 {
-		v121, v122 = v110, v111
+	v98 = float32(v96 / v97)
+	v99 = v98 - v15
+	v100 = float32(math.Floor(float64(v99)))
+	v101 = v100 + v14
+	v102 = v99 - v100
+	if !v37 {
+		v111, v112 = v100, v101
 		goto b33
 	}
-	v113 = float32(v110 / v55)
-	v114 = float32(math.Floor(float64(v113)))
-	v115 = float32(v55 * v114)
-	v116 = v110 - v115
-	v117 = float32(v111 / v55)
-	v118 = float32(math.Floor(float64(v117)))
-	v119 = float32(v55 * v118)
-	v120 = v111 - v119
-	v121, v122 = v116, v120
+	v103 = float32(v100 / v51)
+	v104 = float32(math.Floor(float64(v103)))
+	v105 = float32(v51 * v104)
+	v106 = v100 - v105
+	v107 = float32(v101 / v51)
+	v108 = float32(math.Floor(float64(v107)))
+	v109 = float32(v51 * v108)
+	v110 = v101 - v109
+	v111, v112 = v106, v110
 b33:
-	v123 = v16 <= v121
-	if !v123 {
+	if !v50 {
 		goto b35
 	}
-	v127 = v17
+	v116 = v11
 	goto b40
 b35:
-	v124 = v18 < v121
-	if !v124 {
+	v113 = v51 <= v111
+	if !v113 {
 		goto b37
 	}
-	v125 = abi.Saturate[int32](v121)
-	v127 = v125
+	v116 = v52
 	goto b40
 b37:
-	v126 = v121 < v9
-	if !v126 {
+	v114 = v9 <= v111
+	if !v114 {
 		goto b39
 	}
-	v127 = v19
+	v115 = abi.Saturate[int32](v111)
+	v116 = v115
 	goto b40
 b39:
-	v127 = v11
+	v116 = v11
 b40:
-	v128 = abi.Min(v127, v56)
-	v129 = abi.Max(v128, v11)
-	v130 = v129 * v42
-	v131 = v16 <= v122
-	if !v131 {
+	v117 = v116 * v38
+	if !v50 {
 		goto b42
 	}
-	v135 = v17
+	v121 = v11
 	goto b47
 b42:
-	v132 = v18 < v122
-	if !v132 {
+	v118 = v51 <= v112
+	if !v118 {
 		goto b44
 	}
-	v133 = abi.Saturate[int32](v122)
-	v135 = v133
+	v121 = v52
 	goto b47
 b44:
-	v134 = v122 < v9
-	if !v134 {
+	v119 = v9 <= v112
+	if !v119 {
 		goto b46
 	}
-	v135 = v19
+	v120 = abi.Saturate[int32](v112)
+	v121 = v120
 	goto b47
 b46:
-	v135 = v11
+	v121 = v11
 b47:
-	v136 = abi.Min(v135, v56)
-	v137 = abi.Max(v136, v11)
-	v138 = v137 * v42
-	v139, v140, v141 = v130, v138, v112
+	v122 = v121 * v38
+	v123, v124, v125 = v117, v122, v102
 b48:
-	v142 = v67 - v35
-	if !v57 {
+	v126 = v63 - v31
+	if !v53 {
 		goto b50
 	}
-	v175, v176, v177 = v11, v11, v9
+	v153, v154, v155 = v11, v11, v9
 	goto b70
 b50:
-	if !v51 {
+	if !v47 {
 		goto b52
 	}
-	v143 = v14
+	v127 = v14
 	goto b53
 b52:
-	v143 = v36
+	v127 = v32
 b53:
-	v144 = float32(v142 / v143)
-	v145 = v144 - v15
-	v146 = float32(math.Floor(float64(v145)))
-	v147 = v146 + v14
-	v148 = v145 - v146
-	if !v41 {
-		v157, v158 = v146, v147
+	v128 = float32(v126 / v127)
+	v129 = v128 - v15
+	v130 = float32(math.Floor(float64(v129)))
+	v131 = v130 + v14
+	v132 = v129 - v130
+	if !v37 {
+		v141, v142 = v130, v131
 		goto b55
 	}
-	v149 = float32(v146 / v58)
-	v150 = float32(math.Floor(float64(v149)))
-	v151 = float32(v58 * v150)
-	v152 = v146 - v151
-	v153 = float32(v147 / v58)
-	v154 = float32(math.Floor(float64(v153)))
-	v155 = float32(v58 * v154)
-	v156 = v147 - v155
-	v157, v158 = v152, v156
+	v133 = float32(v130 / v54)
+	v134 = float32(math.Floor(float64(v133)))
+	v135 = float32(v54 * v134)
+	v136 = v130 - v135
+	v137 = float32(v131 / v54)
+	v138 = float32(math.Floor(float64(v137)))
+	v139 = float32(v54 * v138)
+	v140 = v131 - v139
+	v141, v142 = v136, v140
 b55:
-	v159 = v16 <= v157
-	if !v159 {
+	if !v53 {
 		goto b57
 	}
-	v163 = v17
+	v146 = v11
 	goto b62
 b57:
-	v160 = v18 < v157
-	if !v160 {
+	v143 = v54 <= v141
+	if !v143 {
 		goto b59
 	}
-	v161 = abi.Saturate[int32](v157)
-	v163 = v161
+	v146 = v55
 	goto b62
 b59:
-	v162 = v157 < v9
-	if !v162 {
+	v144 = v9 <= v141
+	if !v144 {
 		goto b61
 	}
-	v163 = v19
+	v145 = abi.Saturate[int32](v141)
+	v146 = v145
 	goto b62
 b61:
-	v163 = v11
+	v146 = v11
 b62:
-	v164 = abi.Min(v163, v59)
-	v165 = abi.Max(v164, v11)
-	v166 = v165 * v45
-	v167 = v16 <= v158
-	if !v167 {
+	v147 = v146 * v41
+	if !v53 {
 		goto b64
 	}
-	v171 = v17
+	v151 = v11
 	goto b69
 b64:
-	v168 = v18 < v158
-	if !v168 {
+	v148 = v54 <= v142
+	if !v148 {
 		goto b66
 	}
-	v169 = abi.Saturate[int32](v158)
-	v171 = v169
+	v151 = v55
 	goto b69
 b66:
-	v170 = v158 < v9
-	if !v170 {
+	v149 = v9 <= v142
+	if !v149 {
 		goto b68
 	}
-	v171 = v19
+	v150 = abi.Saturate[int32](v142)
+	v151 = v150
 	goto b69
 b68:
-	v171 = v11
+	v151 = v11
 b69:
-	v172 = abi.Min(v171, v59)
-	v173 = abi.Max(v172, v11)
-	v174 = v173 * v45
-	v175, v176, v177 = v166, v174, v148
+	v152 = v151 * v41
+	v153, v154, v155 = v147, v152, v132
 b70:
-	v178 = v175 + v139
-	v179 = v178 + v103
-	v180 = int64(v179)
-	v181 = uint64(v180)
-	v182 = v181 < v60
-	if !v182 {
+	v156 = v153 + v123
+	v157 = v156 + v93
+	v158 = int64(v157)
+	v159 = uint64(v158)
+	v160 = v159 < v56
+	if !v160 {
 		frame.Fault = "ants.go:19: index out of range"
 		return
 	}
-	v185 = v180 << v20
-	v186 = float32(*(*float32)(unsafe.Add(v31, v185)))
-	v187 = v178 + v104
-	v188 = int64(v187)
-	v189 = uint64(v188)
-	v190 = v189 < v60
-	if !v190 {
+	v163 = v158 << v16
+	v164 = float32(*(*float32)(unsafe.Add(v27, v163)))
+	v165 = v156 + v94
+	v166 = int64(v165)
+	v167 = uint64(v166)
+	v168 = v167 < v56
+	if !v168 {
 		frame.Fault = "ants.go:19: index out of range"
 		return
 	}
-	v192 = v188 << v20
-	v193 = float32(*(*float32)(unsafe.Add(v31, v192)))
-	v194 = v193 - v186
-	v195 = float32(v194 * v105)
-	v196 = v186 + v195
-	if !v61 {
+	v170 = v166 << v16
+	v171 = float32(*(*float32)(unsafe.Add(v27, v170)))
+	v172 = v171 - v164
+	v173 = float32(v172 * v95)
+	v174 = v164 + v173
+	if !v57 {
 		goto b72
 	}
-	v221, v222, v223 = v196, v194, v9
+	v199, v200, v201 = v174, v172, v9
 	goto b73
 b72:
-	v197 = v175 + v140
-	v198 = v197 + v103
-	v199 = int64(v198)
-	v200 = uint64(v199)
-	v201 = v200 < v60
-	if !v201 {
+	v175 = v153 + v124
+	v176 = v175 + v93
+	v177 = int64(v176)
+	v178 = uint64(v177)
+	v179 = v178 < v56
+	if !v179 {
 		frame.Fault = "ants.go:19: index out of range"
 		return
 	}
-	v203 = v199 << v20
-	v204 = float32(*(*float32)(unsafe.Add(v31, v203)))
-	v205 = v197 + v104
-	v206 = int64(v205)
-	v207 = uint64(v206)
-	v208 = v207 < v60
-	if !v208 {
+	v181 = v177 << v16
+	v182 = float32(*(*float32)(unsafe.Add(v27, v181)))
+	v183 = v175 + v94
+	v184 = int64(v183)
+	v185 = uint64(v184)
+	v186 = v185 < v56
+	if !v186 {
 		frame.Fault = "ants.go:19: index out of range"
 		return
 	}
-	v210 = v206 << v20
-	v211 = float32(*(*float32)(unsafe.Add(v31, v210)))
-	v212 = v211 - v204
-	v213 = float32(v212 * v105)
-	v214 = v204 + v213
-	v215 = v212 - v194
-	v216 = float32(v215 * v141)
-	v217 = v194 + v216
-	v218 = v214 - v196
-	v219 = float32(v218 * v141)
-	v220 = v196 + v219
-	v221, v222, v223 = v220, v217, v218
+	v188 = v184 << v16
+	v189 = float32(*(*float32)(unsafe.Add(v27, v188)))
+	v190 = v189 - v182
+	v191 = float32(v190 * v95)
+	v192 = v182 + v191
+	v193 = v190 - v172
+	v194 = float32(v193 * v125)
+	v195 = v172 + v194
+	v196 = v192 - v174
+	v197 = float32(v196 * v125)
+	v198 = v174 + v197
+	v199, v200, v201 = v198, v195, v196
 b73:
-	if !v57 {
+	if !v53 {
 		goto b75
 	}
-	v276, v277, v278 = v222, v223, v9
+	v254, v255, v256 = v200, v201, v9
 	goto b79
 b75:
-	v224 = v176 + v139
-	v225 = v224 + v103
-	v226 = int64(v225)
-	v227 = uint64(v226)
-	v228 = v227 < v60
-	if !v228 {
+	v202 = v154 + v123
+	v203 = v202 + v93
+	v204 = int64(v203)
+	v205 = uint64(v204)
+	v206 = v205 < v56
+	if !v206 {
 		frame.Fault = "ants.go:19: index out of range"
 		return
 	}
-	v230 = v226 << v20
-	v231 = float32(*(*float32)(unsafe.Add(v31, v230)))
-	v232 = v224 + v104
-	v233 = int64(v232)
-	v234 = uint64(v233)
-	v235 = v234 < v60
-	if !v235 {
+	v208 = v204 << v16
+	v209 = float32(*(*float32)(unsafe.Add(v27, v208)))
+	v210 = v202 + v94
+	v211 = int64(v210)
+	v212 = uint64(v211)
+	v213 = v212 < v56
+	if !v213 {
 		frame.Fault = "ants.go:19: index out of range"
 		return
 	}
-	v237 = v233 << v20
-	v238 = float32(*(*float32)(unsafe.Add(v31, v237)))
-	v239 = v238 - v231
-	v240 = float32(v239 * v105)
-	v241 = v231 + v240
-	if !v61 {
+	v215 = v211 << v16
+	v216 = float32(*(*float32)(unsafe.Add(v27, v215)))
+	v217 = v216 - v209
+	v218 = float32(v217 * v95)
+	v219 = v209 + v218
+	if !v57 {
 		goto b77
 	}
-	v266, v267, v268 = v241, v239, v9
+	v244, v245, v246 = v219, v217, v9
 	goto b78
 b77:
-	v242 = v176 + v140
-	v243 = v242 + v103
-	v244 = int64(v243)
-	v245 = uint64(v244)
-	v246 = v245 < v60
-	if !v246 {
+	v220 = v154 + v124
+	v221 = v220 + v93
+	v222 = int64(v221)
+	v223 = uint64(v222)
+	v224 = v223 < v56
+	if !v224 {
 		frame.Fault = "ants.go:19: index out of range"
 		return
 	}
-	v248 = v244 << v20
-	v249 = float32(*(*float32)(unsafe.Add(v31, v248)))
-	v250 = v242 + v104
-	v251 = int64(v250)
-	v252 = uint64(v251)
-	v253 = v252 < v60
-	if !v253 {
+	v226 = v222 << v16
+	v227 = float32(*(*float32)(unsafe.Add(v27, v226)))
+	v228 = v220 + v94
+	v229 = int64(v228)
+	v230 = uint64(v229)
+	v231 = v230 < v56
+	if !v231 {
 		frame.Fault = "ants.go:19: index out of range"
 		return
 	}
-	v255 = v251 << v20
-	v256 = float32(*(*float32)(unsafe.Add(v31, v255)))
-	v257 = v256 - v249
-	v258 = float32(v257 * v105)
-	v259 = v249 + v258
-	v260 = v257 - v239
-	v261 = float32(v260 * v141)
-	v262 = v239 + v261
-	v263 = v259 - v241
-	v264 = float32(v263 * v141)
-	v265 = v241 + v264
-	v266, v267, v268 = v265, v262, v263
+	v233 = v229 << v16
+	v234 = float32(*(*float32)(unsafe.Add(v27, v233)))
+	v235 = v234 - v227
+	v236 = float32(v235 * v95)
+	v237 = v227 + v236
+	v238 = v235 - v217
+	v239 = float32(v238 * v125)
+	v240 = v217 + v239
+	v241 = v237 - v219
+	v242 = float32(v241 * v125)
+	v243 = v219 + v242
+	v244, v245, v246 = v243, v240, v241
 b78:
-	v269 = v267 - v222
-	v270 = v268 - v223
-	v271 = float32(v269 * v177)
-	v272 = float32(v270 * v177)
-	v273 = v222 + v271
-	v274 = v223 + v272
-	v275 = v266 - v221
-	v276, v277, v278 = v273, v274, v275
+	v247 = v245 - v200
+	v248 = v246 - v201
+	v249 = float32(v247 * v155)
+	v250 = float32(v248 * v155)
+	v251 = v200 + v249
+	v252 = v201 + v250
+	v253 = v244 - v199
+	v254, v255, v256 = v251, v252, v253
 b79:
-	if !v51 {
+	if !v47 {
 		goto b81
 	}
-	v279 = v14
+	v257 = v14
 	goto b82
 b81:
-	v279 = v36
+	v257 = v32
 b82:
-	v280 = float32(v14 / v279)
-	v281 = float32(v276 * v280)
-	v282 = float32(v277 * v280)
-	v283 = float32(v278 * v280)
+	v258 = float32(v14 / v257)
+	v259 = float32(v254 * v258)
+	v260 = float32(v255 * v258)
+	v261 = float32(v256 * v258)
 	// ants.go:20
-	v284 = float32(v281 * v23)
-	v285 = float32(v282 * v23)
-	v286 = float32(v283 * v23)
-	v287 = v68 + v284
-	v288 = v69 + v285
-	v289 = v70 + v286
-	v290 = float32(v287 * v287)
-	v291 = float32(v288 * v288)
-	v292 = v290 + v291
-	v293 = float32(v289 * v289)
-	v294 = v292 + v293
-	v295 = float32(math.Sqrt(float64(v294)))
-	v296 = v295 == v9
-	if !v296 {
+	v262 = float32(v259 * v19)
+	v263 = float32(v260 * v19)
+	v264 = float32(v261 * v19)
+	v265 = v64 + v262
+	v266 = v65 + v263
+	v267 = v66 + v264
+	v268 = float32(v265 * v265)
+	v269 = float32(v266 * v266)
+	v270 = v268 + v269
+	v271 = float32(v267 * v267)
+	v272 = v270 + v271
+	v273 = float32(math.Sqrt(float64(v272)))
+	v274 = v273 == v9
+	if !v274 {
 		goto b84
 	}
-	v300, v301, v302 = v9, v9, v9
+	v278, v279, v280 = v9, v9, v9
 	goto b85
 b84:
-	v297 = float32(v287 / v295)
-	v298 = float32(v288 / v295)
-	v299 = float32(v289 / v295)
-	v300, v301, v302 = v297, v298, v299
+	v275 = float32(v265 / v273)
+	v276 = float32(v266 / v273)
+	v277 = float32(v267 / v273)
+	v278, v279, v280 = v275, v276, v277
 b85:
 	// ants.go:18
-	*(*float32)(unsafe.Add(v28, v62*4+0)) = float32(v300)
-	*(*float32)(unsafe.Add(v29, v62*4+0)) = float32(v301)
-	*(*float32)(unsafe.Add(v30, v62*4+0)) = float32(v302)
-	v306 = v62 + v4
-	v62 = v306
+	*(*float32)(unsafe.Add(v24, v58*4+0)) = float32(v278)
+	*(*float32)(unsafe.Add(v25, v58*4+0)) = float32(v279)
+	*(*float32)(unsafe.Add(v26, v58*4+0)) = float32(v280)
+	v284 = v58 + v4
+	v58 = v284
 	goto b1
 b86:
-	stop = v62
+	stop = v58
 	return
 }

@@ -4,18 +4,17 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0x80000000
-DATA constants<>+8(SB)/8, $0xcf000000
-DATA constants<>+16(SB)/8, $0x7fffffff
-DATA constants<>+24(SB)/8, $0x4f000000
-DATA constants<>+32(SB)/8, $0x3f000000
-DATA constants<>+40(SB)/8, $0x1ffffffc
-DATA constants<>+48(SB)/8, $0x3f800000
-DATA constants<>+56(SB)/8, $0x1
-DATA constants<>+64(SB)/8, $0x9ffffffc
-GLOBL constants<>(SB), RODATA|NOPTR, $72
+DATA constants<>+0(SB)/8, $0x7fffffff
+DATA constants<>+8(SB)/8, $0x4f000000
+DATA constants<>+16(SB)/8, $0x3f000000
+DATA constants<>+24(SB)/8, $0x1ffffffc
+DATA constants<>+32(SB)/8, $0x3f800000
+DATA constants<>+40(SB)/8, $0x1
+DATA constants<>+48(SB)/8, $0x9ffffffc
+DATA constants<>+56(SB)/8, $0x80000000
+GLOBL constants<>(SB), RODATA|NOPTR, $64
 
-TEXT ·_sniffVector(SB), 0, $3072-40
+TEXT ·_sniffVector(SB), 0, $2880-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -63,7 +62,7 @@ TEXT ·_sniffVector(SB), 0, $3072-40
 #line 19 "ants.go"
 	VPCMPUD $4, Z1, Z0, K1
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+56(SB), Z0
+	VBROADCASTSS constants<>+40(SB), Z0
 #line 19 "ants.go"
 	VPMAXSD.BCST 16(DX), Z0, Z2
 #line 19 "ants.go"
@@ -75,59 +74,23 @@ TEXT ·_sniffVector(SB), 0, $3072-40
 #line 19 "ants.go"
 	VPMULLD Z4, Z2, Z6
 #line 19 "ants.go"
-	VMOVAPS Z6, 448(R14)
+	VPMULLD Z5, Z6, Z7
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Z6
+	VPSRAD $31, Z7, Z8
 #line 19 "ants.go"
-	VPMULLD Z5, Z6, Z6
+	VBROADCASTSS 44(DX), Z9
 #line 19 "ants.go"
-	VPSRAD $31, Z6, Z7
+	VPCMPUD $0, Z8, Z9, K2
 #line 19 "ants.go"
-	VBROADCASTSS 44(DX), Z8
+	VBROADCASTSS 40(DX), Z8
 #line 19 "ants.go"
-	VPCMPUD $0, Z7, Z8, K2
-#line 19 "ants.go"
-	VBROADCASTSS 40(DX), Z7
-#line 19 "ants.go"
-	VPCMPUD $0, Z6, Z7, K2, K2
+	VPCMPUD $0, Z7, Z8, K2, K2
 #line 19 "ants.go"
 	KNOTW K2, K2
 #line 19 "ants.go"
-	KMOVW K2, 1472(R14)
+	KMOVW K2, 1280(R14)
 #line 19 "ants.go"
 	VPCMPD $0, Z0, Z2, K2
-#line 19 "ants.go"
-	KMOVW K2, 192(R14)
-#line 19 "ants.go"
-	KMOVW 192(R14), K2
-#line 19 "ants.go"
-	KNOTW K2, K2
-#line 19 "ants.go"
-	KMOVW K2, 1408(R14)
-#line 19 "ants.go"
-	VBROADCASTSS 12(DX), Z6
-#line 18 "ants.go"
-	VXORPS Z9, Z9, Z9
-#line 19 "ants.go"
-	VCMPPS $0, Z9, Z6, K2
-#line 19 "ants.go"
-	VBROADCASTSS constants<>+48(SB), Z10
-#line 19 "ants.go"
-	VBLENDMPS Z10, Z6, K2, Z6
-#line 19 "ants.go"
-	KMOVW 192(R14), K2
-#line 19 "ants.go"
-	KANDNW K1, K2, K2
-#line 19 "ants.go"
-	KMOVW K2, 1344(R14)
-#line 19 "ants.go"
-	VCVTDQ2PS Z2, Z11
-#line 19 "ants.go"
-	VPSUBD Z0, Z2, Z12
-#line 19 "ants.go"
-	VMOVAPS Z12, 896(R14)
-#line 19 "ants.go"
-	VPCMPD $0, Z0, Z4, K2
 #line 19 "ants.go"
 	KMOVW K2, 128(R14)
 #line 19 "ants.go"
@@ -135,7 +98,17 @@ TEXT ·_sniffVector(SB), 0, $3072-40
 #line 19 "ants.go"
 	KNOTW K2, K2
 #line 19 "ants.go"
-	KMOVW K2, 1280(R14)
+	KMOVW K2, 384(R14)
+#line 19 "ants.go"
+	VBROADCASTSS 12(DX), Z7
+#line 18 "ants.go"
+	VXORPS Z10, Z10, Z10
+#line 19 "ants.go"
+	VCMPPS $0, Z10, Z7, K2
+#line 19 "ants.go"
+	VBROADCASTSS constants<>+32(SB), Z11
+#line 19 "ants.go"
+	VBLENDMPS Z11, Z7, K2, Z7
 #line 19 "ants.go"
 	KMOVW 128(R14), K2
 #line 19 "ants.go"
@@ -143,109 +116,121 @@ TEXT ·_sniffVector(SB), 0, $3072-40
 #line 19 "ants.go"
 	KMOVW K2, 1216(R14)
 #line 19 "ants.go"
-	VCVTDQ2PS Z4, Z12
+	VCVTDQ2PS Z2, Z12
 #line 19 "ants.go"
-	VPSUBD Z0, Z4, Z4
+	VPSUBD Z0, Z2, Z13
 #line 19 "ants.go"
-	VMOVAPS Z4, 832(R14)
+	VMOVAPS Z13, 832(R14)
 #line 19 "ants.go"
-	VPCMPD $0, Z0, Z5, K2
-#line 19 "ants.go"
-	KMOVW K2, 0(R14)
-#line 19 "ants.go"
-	KMOVW 0(R14), K2
-#line 19 "ants.go"
-	KNOTW K2, K2
+	VPCMPD $0, Z0, Z4, K2
 #line 19 "ants.go"
 	KMOVW K2, 64(R14)
 #line 19 "ants.go"
-	KMOVW 0(R14), K2
+	KMOVW 64(R14), K2
+#line 19 "ants.go"
+	KNOTW K2, K2
+#line 19 "ants.go"
+	KMOVW K2, 320(R14)
+#line 19 "ants.go"
+	KMOVW 64(R14), K2
 #line 19 "ants.go"
 	KANDNW K1, K2, K2
 #line 19 "ants.go"
 	KMOVW K2, 1152(R14)
 #line 19 "ants.go"
+	VCVTDQ2PS Z4, Z13
+#line 19 "ants.go"
+	VPSUBD Z0, Z4, Z4
+#line 19 "ants.go"
+	VMOVAPS Z4, 768(R14)
+#line 19 "ants.go"
+	VPCMPD $0, Z0, Z5, K2
+#line 19 "ants.go"
+	KNOTW K2, K3
+#line 19 "ants.go"
+	KMOVW K3, 0(R14)
+#line 19 "ants.go"
+	KANDNW K1, K2, K3
+#line 19 "ants.go"
+	KMOVW K3, 1088(R14)
+#line 19 "ants.go"
 	VCVTDQ2PS Z5, Z4
 #line 19 "ants.go"
 	VPSUBD Z0, Z5, Z5
 #line 19 "ants.go"
-	VMOVAPS Z5, 768(R14)
+	VMOVAPS Z5, 704(R14)
 #line 19 "ants.go"
 	VBROADCASTSS 52(DX), Z5
 #line 19 "ants.go"
-	VPCMPUD $0, Z1, Z5, K2
+	VPCMPUD $0, Z1, Z5, K3
 #line 19 "ants.go"
 	VBROADCASTSS 48(DX), Z1
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+40(SB), Z13
+	VBROADCASTSS constants<>+24(SB), Z14
 #line 19 "ants.go"
-	VPCMPUD $2, Z13, Z1, K2, K2
+	VPCMPUD $2, Z14, Z1, K3, K3
 #line 19 "ants.go"
 	VXORPS Z1, Z1, Z1
 #line 19 "ants.go"
-	VPCMPD $1, Z1, Z5, K3
+	VPCMPD $1, Z1, Z5, K4
 #line 19 "ants.go"
-	KORW K3, K2, K2
-#line 19 "ants.go"
-	KNOTW K2, K3
-#line 19 "ants.go"
-	KMOVW K3, 704(R14)
-#line 19 "ants.go"
-	VPCMPD $2, Z0, Z3, K3
+	KORW K4, K3, K3
 #line 19 "ants.go"
 	KNOTW K3, K4
 #line 19 "ants.go"
-	KMOVW K4, 320(R14)
-#line 19 "ants.go"
-	KMOVW 320(R14), K4
-#line 19 "ants.go"
-	KANDNW K4, K2, K4
-#line 19 "ants.go"
 	KMOVW K4, 640(R14)
 #line 19 "ants.go"
-	KMOVW 64(R14), K4
+	VPCMPD $2, Z0, Z3, K4
 #line 19 "ants.go"
-	KANDNW K4, K2, K4
+	KNOTW K4, K5
 #line 19 "ants.go"
-	KMOVW K4, 576(R14)
+	KMOVW K5, 256(R14)
 #line 19 "ants.go"
-	KMOVW 64(R14), K4
+	KMOVW 256(R14), K5
 #line 19 "ants.go"
-	KANDNW K4, K3, K4
+	KANDNW K5, K3, K5
 #line 19 "ants.go"
-	KMOVW K4, 256(R14)
+	KMOVW K5, 576(R14)
 #line 19 "ants.go"
-	KMOVW 256(R14), K4
+	KMOVW 0(R14), K5
 #line 19 "ants.go"
-	KANDNW K4, K2, K4
+	KANDNW K5, K3, K5
 #line 19 "ants.go"
-	KMOVW K4, 512(R14)
+	KMOVW K5, 512(R14)
 #line 19 "ants.go"
-	VDIVPS Z6, Z10, Z0
+	KMOVW 0(R14), K5
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+32(SB), Z3
+	KANDNW K5, K4, K5
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+24(SB), Z5
+	KMOVW K5, 192(R14)
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+16(SB), Z13
+	KMOVW 192(R14), K5
+#line 19 "ants.go"
+	KANDNW K5, K3, K5
+#line 19 "ants.go"
+	KMOVW K5, 448(R14)
+#line 19 "ants.go"
+	VDIVPS Z7, Z11, Z0
+#line 19 "ants.go"
+	VBROADCASTSS constants<>+16(SB), Z3
+#line 18 "ants.go"
+	VBROADCASTSS 16(SI), Z5
+#line 19 "ants.go"
+	VBROADCASTSS 0(DX), Z14
+#line 19 "ants.go"
+	VMOVAPS Z14, 1024(R14)
+#line 19 "ants.go"
+	VBROADCASTSS 4(DX), Z14
+#line 19 "ants.go"
+	VMOVAPS Z14, 960(R14)
+#line 19 "ants.go"
+	VBROADCASTSS 8(DX), Z14
+#line 19 "ants.go"
+	VMOVAPS Z14, 896(R14)
 #line 19 "ants.go"
 	VBROADCASTSS constants<>+8(SB), Z14
 #line 19 "ants.go"
 	VBROADCASTSS constants<>+0(SB), Z15
-#line 18 "ants.go"
-	VBROADCASTSS 16(SI), Z16
-#line 19 "ants.go"
-	VBROADCASTSS 0(DX), Z17
-#line 19 "ants.go"
-	VMOVAPS Z17, 1088(R14)
-#line 19 "ants.go"
-	VBROADCASTSS 4(DX), Z17
-#line 19 "ants.go"
-	VMOVAPS Z17, 1024(R14)
-#line 19 "ants.go"
-	VBROADCASTSS 8(DX), Z17
-#line 19 "ants.go"
-	VMOVAPS Z17, 960(R14)
 #line 18 "ants.go"
 	CMPQ BX, CX
 	JGE avx512_22
@@ -254,23 +239,21 @@ avx512_3:
 #line 18 "ants.go"
 	MOVQ BX, stop+32(FP)
 #line 19 "ants.go"
-	KMOVW 1472(R14), K4
+	KMOVW 1280(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 #line 19 "ants.go"
 	JNE avx512_end
 #line 18 "ants.go"
-	VMOVUPS 0(DI)(BX*4), Z17
+	VMOVUPS 0(DI)(BX*4), Z16
 #line 19 "ants.go"
-	VSUBPS 1088(R14), Z17, Z17
+	VSUBPS 1024(R14), Z16, Z16
 #line 18 "ants.go"
-	VMOVUPS 0(R8)(BX*4), Z18
+	VMOVUPS 0(R8)(BX*4), Z17
 #line 18 "ants.go"
-	VMOVUPS 0(R9)(BX*4), Z19
+	VMOVUPS 0(R9)(BX*4), Z18
 #line 18 "ants.go"
-	VMOVUPS 0(R10)(BX*4), Z20
-#line 18 "ants.go"
-	VMOVAPS Z20, 384(R14)
+	VMOVUPS 0(R10)(BX*4), Z19
 #line 18 "ants.go"
 	VMOVUPS 0(R11)(BX*4), Z20
 #line 18 "ants.go"
@@ -282,283 +265,283 @@ avx512_3:
 #line 18 "ants.go"
 	VXORPS Z24, Z24, Z24
 #line 19 "ants.go"
-	KMOVW 1408(R14), K4
+	KMOVW 384(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_7
 #line 19 "ants.go"
-	VDIVPS Z6, Z17, Z17
+	VDIVPS Z7, Z16, Z16
 #line 19 "ants.go"
-	VSUBPS Z3, Z17, Z17
+	VSUBPS Z3, Z16, Z16
 #line 19 "ants.go"
-	VRNDSCALEPS $9, Z17, Z22
+	VRNDSCALEPS $9, Z16, Z22
 #line 19 "ants.go"
-	VADDPS Z10, Z22, Z23
+	VADDPS Z11, Z22, Z23
 #line 19 "ants.go"
-	VSUBPS Z22, Z17, Z17
+	VSUBPS Z22, Z16, Z16
 #line 19 "ants.go"
-	KMOVW 1344(R14), K4
+	KMOVW 1216(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_6
 #line 19 "ants.go"
-	VDIVPS Z11, Z22, Z24
+	VDIVPS Z12, Z22, Z24
 #line 19 "ants.go"
 	VRNDSCALEPS $9, Z24, Z24
 #line 19 "ants.go"
-	VMULPS Z11, Z24, Z24
+	VMULPS Z12, Z24, Z24
 #line 19 "ants.go"
-	VDIVPS Z11, Z23, Z25
+	VDIVPS Z12, Z23, Z25
 #line 19 "ants.go"
 	VRNDSCALEPS $9, Z25, Z25
 #line 19 "ants.go"
-	VMULPS Z11, Z25, Z25
+	VMULPS Z12, Z25, Z25
 #line 19 "ants.go"
 	VSUBPS Z24, Z22, K1, Z22
 #line 19 "ants.go"
 	VSUBPS Z25, Z23, K1, Z23
 avx512_6:
 #line 19 "ants.go"
-	VCMPPS $13, Z5, Z22, K4
+	VCMPPS $13, Z12, Z22, K5
 #line 19 "ants.go"
-	KNOTW K4, K5
+	KMOVW 128(R14), K6
 #line 19 "ants.go"
-	VCMPPS $14, Z14, Z22, K6
+	KANDNW K5, K6, K6
+#line 19 "ants.go"
+	VMOVAPS 832(R14), Z24
+#line 19 "ants.go"
+	VMOVAPS.Z Z24, K6, Z24
+#line 19 "ants.go"
+	VCMPPS $13, Z10, Z22, K6
 #line 19 "ants.go"
 	VCMPPS $0, Z22, Z22, K7
 #line 19 "ants.go"
-	VMOVAPS.Z Z22, K7, Z24
+	VMOVAPS.Z Z22, K7, Z25
 #line 19 "ants.go"
-	VCVTTPS2DQ Z24, Z24
+	VCVTTPS2DQ Z25, Z25
 #line 19 "ants.go"
-	VBLENDMPS Z13, Z24, K4, Z24
+	VCMPPS $13, Z14, Z22, K7
 #line 19 "ants.go"
-	KANDNW K6, K4, K4
+	VBLENDMPS Z15, Z25, K7, Z22
 #line 19 "ants.go"
-	VBLENDMPS Z24, Z13, K4, Z24
+	KMOVW 384(R14), K7
 #line 19 "ants.go"
-	VCMPPS $1, Z9, Z22, K4
+	KANDNW K7, K5, K5
+#line 19 "ants.go"
+	KANDW K5, K6, K7
+#line 19 "ants.go"
+	VBLENDMPS Z22, Z24, K7, Z22
 #line 19 "ants.go"
 	KANDNW K5, K6, K5
 #line 19 "ants.go"
-	KANDW K5, K4, K6
+	VBLENDMPS Z1, Z22, K5, Z22
 #line 19 "ants.go"
-	VBLENDMPS Z15, Z24, K6, Z22
+	VCMPPS $13, Z12, Z23, K5
 #line 19 "ants.go"
-	KANDNW K5, K4, K4
+	KMOVW 128(R14), K6
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z22, K4, Z22
+	KANDNW K5, K6, K6
 #line 19 "ants.go"
-	VPMINSD 896(R14), Z22, Z22
+	VMOVAPS 832(R14), Z24
 #line 19 "ants.go"
-	VPMAXSD Z1, Z22, Z22
+	VMOVAPS.Z Z24, K6, Z24
 #line 19 "ants.go"
-	VCMPPS $13, Z5, Z23, K4
-#line 19 "ants.go"
-	KNOTW K4, K5
-#line 19 "ants.go"
-	VCMPPS $14, Z14, Z23, K6
+	VCMPPS $13, Z10, Z23, K6
 #line 19 "ants.go"
 	VCMPPS $0, Z23, Z23, K7
 #line 19 "ants.go"
-	VMOVAPS.Z Z23, K7, Z24
+	VMOVAPS.Z Z23, K7, Z25
 #line 19 "ants.go"
-	VCVTTPS2DQ Z24, Z24
+	VCVTTPS2DQ Z25, Z25
 #line 19 "ants.go"
-	VBLENDMPS Z13, Z24, K4, Z24
+	VCMPPS $13, Z14, Z23, K7
 #line 19 "ants.go"
-	KANDNW K6, K4, K4
+	VBLENDMPS Z15, Z25, K7, Z23
 #line 19 "ants.go"
-	VBLENDMPS Z24, Z13, K4, Z24
+	KMOVW 384(R14), K7
 #line 19 "ants.go"
-	VCMPPS $1, Z9, Z23, K4
+	KANDNW K7, K5, K5
+#line 19 "ants.go"
+	KANDW K5, K6, K7
+#line 19 "ants.go"
+	VBLENDMPS Z23, Z24, K7, Z23
 #line 19 "ants.go"
 	KANDNW K5, K6, K5
 #line 19 "ants.go"
-	KANDW K5, K4, K6
+	VBLENDMPS Z1, Z23, K5, Z23
 #line 19 "ants.go"
-	VBLENDMPS Z15, Z24, K6, Z23
+	KMOVW 128(R14), K5
 #line 19 "ants.go"
-	KANDNW K5, K4, K4
+	VBLENDMPS Z1, Z22, K5, Z22
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z23, K4, Z23
+	KMOVW 128(R14), K5
 #line 19 "ants.go"
-	VPMINSD 896(R14), Z23, Z23
+	VBLENDMPS Z1, Z23, K5, Z23
 #line 19 "ants.go"
-	VPMAXSD Z1, Z23, Z23
+	KMOVW 128(R14), K5
 #line 19 "ants.go"
-	KMOVW 192(R14), K4
-#line 19 "ants.go"
-	VBLENDMPS Z1, Z22, K4, Z22
-#line 19 "ants.go"
-	KMOVW 192(R14), K4
-#line 19 "ants.go"
-	VBLENDMPS Z1, Z23, K4, Z23
-#line 19 "ants.go"
-	KMOVW 192(R14), K4
-#line 19 "ants.go"
-	VBLENDMPS Z9, Z17, K4, Z24
+	VBLENDMPS Z10, Z16, K5, Z24
 avx512_7:
 #line 19 "ants.go"
-	VSUBPS 1024(R14), Z18, Z17
+	VSUBPS 960(R14), Z17, Z16
 #line 19 "ants.go"
-	VXORPS Z18, Z18, Z18
+	VXORPS Z17, Z17, Z17
 #line 19 "ants.go"
 	VXORPS Z25, Z25, Z25
 #line 18 "ants.go"
 	VXORPS Z26, Z26, Z26
 #line 19 "ants.go"
-	KMOVW 1280(R14), K4
+	KMOVW 320(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_11
 #line 19 "ants.go"
-	VDIVPS Z6, Z17, Z17
+	VDIVPS Z7, Z16, Z16
 #line 19 "ants.go"
-	VSUBPS Z3, Z17, Z17
+	VSUBPS Z3, Z16, Z16
 #line 19 "ants.go"
-	VRNDSCALEPS $9, Z17, Z18
+	VRNDSCALEPS $9, Z16, Z17
 #line 19 "ants.go"
-	VADDPS Z10, Z18, Z25
+	VADDPS Z11, Z17, Z25
 #line 19 "ants.go"
-	VSUBPS Z18, Z17, Z17
+	VSUBPS Z17, Z16, Z16
 #line 19 "ants.go"
-	KMOVW 1216(R14), K4
+	KMOVW 1152(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_10
 #line 19 "ants.go"
-	VDIVPS Z12, Z18, Z26
+	VDIVPS Z13, Z17, Z26
 #line 19 "ants.go"
 	VRNDSCALEPS $9, Z26, Z26
 #line 19 "ants.go"
-	VMULPS Z12, Z26, Z26
+	VMULPS Z13, Z26, Z26
 #line 19 "ants.go"
-	VDIVPS Z12, Z25, Z27
+	VDIVPS Z13, Z25, Z27
 #line 19 "ants.go"
 	VRNDSCALEPS $9, Z27, Z27
 #line 19 "ants.go"
-	VMULPS Z12, Z27, Z27
+	VMULPS Z13, Z27, Z27
 #line 19 "ants.go"
-	VSUBPS Z26, Z18, K1, Z18
+	VSUBPS Z26, Z17, K1, Z17
 #line 19 "ants.go"
 	VSUBPS Z27, Z25, K1, Z25
 avx512_10:
 #line 19 "ants.go"
-	VCMPPS $13, Z5, Z18, K4
+	VCMPPS $13, Z13, Z17, K5
 #line 19 "ants.go"
-	KNOTW K4, K5
+	KMOVW 64(R14), K6
 #line 19 "ants.go"
-	VCMPPS $14, Z14, Z18, K6
+	KANDNW K5, K6, K6
 #line 19 "ants.go"
-	VCMPPS $0, Z18, Z18, K7
+	VMOVAPS 768(R14), Z26
 #line 19 "ants.go"
-	VMOVAPS.Z Z18, K7, Z26
+	VMOVAPS.Z Z26, K6, Z26
 #line 19 "ants.go"
-	VCVTTPS2DQ Z26, Z26
+	VCMPPS $13, Z10, Z17, K6
 #line 19 "ants.go"
-	VBLENDMPS Z13, Z26, K4, Z26
+	VCMPPS $0, Z17, Z17, K7
 #line 19 "ants.go"
-	KANDNW K6, K4, K4
+	VMOVAPS.Z Z17, K7, Z27
 #line 19 "ants.go"
-	VBLENDMPS Z26, Z13, K4, Z26
+	VCVTTPS2DQ Z27, Z27
 #line 19 "ants.go"
-	VCMPPS $1, Z9, Z18, K4
+	VCMPPS $13, Z14, Z17, K7
+#line 19 "ants.go"
+	VBLENDMPS Z15, Z27, K7, Z17
+#line 19 "ants.go"
+	KMOVW 320(R14), K7
+#line 19 "ants.go"
+	KANDNW K7, K5, K5
+#line 19 "ants.go"
+	KANDW K5, K6, K7
+#line 19 "ants.go"
+	VBLENDMPS Z17, Z26, K7, Z17
 #line 19 "ants.go"
 	KANDNW K5, K6, K5
 #line 19 "ants.go"
-	KANDW K5, K4, K6
+	VBLENDMPS Z1, Z17, K5, Z17
 #line 19 "ants.go"
-	VBLENDMPS Z15, Z26, K6, Z18
+	VPMULLD Z2, Z17, Z17
 #line 19 "ants.go"
-	KANDNW K5, K4, K4
+	VCMPPS $13, Z13, Z25, K5
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z18, K4, Z18
+	KMOVW 64(R14), K6
 #line 19 "ants.go"
-	VPMINSD 832(R14), Z18, Z18
+	KANDNW K5, K6, K6
 #line 19 "ants.go"
-	VPMAXSD Z1, Z18, Z18
+	VMOVAPS 768(R14), Z26
 #line 19 "ants.go"
-	VPMULLD Z2, Z18, Z18
+	VMOVAPS.Z Z26, K6, Z26
 #line 19 "ants.go"
-	VCMPPS $13, Z5, Z25, K4
-#line 19 "ants.go"
-	KNOTW K4, K5
-#line 19 "ants.go"
-	VCMPPS $14, Z14, Z25, K6
+	VCMPPS $13, Z10, Z25, K6
 #line 19 "ants.go"
 	VCMPPS $0, Z25, Z25, K7
 #line 19 "ants.go"
-	VMOVAPS.Z Z25, K7, Z26
+	VMOVAPS.Z Z25, K7, Z27
 #line 19 "ants.go"
-	VCVTTPS2DQ Z26, Z26
+	VCVTTPS2DQ Z27, Z27
 #line 19 "ants.go"
-	VBLENDMPS Z13, Z26, K4, Z26
+	VCMPPS $13, Z14, Z25, K7
 #line 19 "ants.go"
-	KANDNW K6, K4, K4
+	VBLENDMPS Z15, Z27, K7, Z25
 #line 19 "ants.go"
-	VBLENDMPS Z26, Z13, K4, Z26
+	KMOVW 320(R14), K7
 #line 19 "ants.go"
-	VCMPPS $1, Z9, Z25, K4
+	KANDNW K7, K5, K5
+#line 19 "ants.go"
+	KANDW K5, K6, K7
+#line 19 "ants.go"
+	VBLENDMPS Z25, Z26, K7, Z25
 #line 19 "ants.go"
 	KANDNW K5, K6, K5
 #line 19 "ants.go"
-	KANDW K5, K4, K6
-#line 19 "ants.go"
-	VBLENDMPS Z15, Z26, K6, Z25
-#line 19 "ants.go"
-	KANDNW K5, K4, K4
-#line 19 "ants.go"
-	VBLENDMPS Z1, Z25, K4, Z25
-#line 19 "ants.go"
-	VPMINSD 832(R14), Z25, Z25
-#line 19 "ants.go"
-	VPMAXSD Z1, Z25, Z25
+	VBLENDMPS Z1, Z25, K5, Z25
 #line 19 "ants.go"
 	VPMULLD Z2, Z25, Z25
 #line 19 "ants.go"
-	KMOVW 128(R14), K4
+	KMOVW 64(R14), K5
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z18, K4, Z18
+	VBLENDMPS Z1, Z17, K5, Z17
 #line 19 "ants.go"
-	KMOVW 128(R14), K4
+	KMOVW 64(R14), K5
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z25, K4, Z25
+	VBLENDMPS Z1, Z25, K5, Z25
 #line 19 "ants.go"
-	KMOVW 128(R14), K4
+	KMOVW 64(R14), K5
 #line 19 "ants.go"
-	VBLENDMPS Z9, Z17, K4, Z26
+	VBLENDMPS Z10, Z16, K5, Z26
 avx512_11:
 #line 19 "ants.go"
-	VSUBPS 960(R14), Z19, Z17
+	VSUBPS 896(R14), Z18, Z16
 #line 19 "ants.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z18, Z18, Z18
 #line 19 "ants.go"
 	VXORPS Z27, Z27, Z27
 #line 18 "ants.go"
 	VXORPS Z28, Z28, Z28
 #line 19 "ants.go"
-	KMOVW 64(R14), K4
+	KMOVW 0(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_15
 #line 19 "ants.go"
-	VDIVPS Z6, Z17, Z17
+	VDIVPS Z7, Z16, Z16
 #line 19 "ants.go"
-	VSUBPS Z3, Z17, Z17
+	VSUBPS Z3, Z16, Z16
 #line 19 "ants.go"
-	VRNDSCALEPS $9, Z17, Z19
+	VRNDSCALEPS $9, Z16, Z18
 #line 19 "ants.go"
-	VADDPS Z10, Z19, Z27
+	VADDPS Z11, Z18, Z27
 #line 19 "ants.go"
-	VSUBPS Z19, Z17, Z17
+	VSUBPS Z18, Z16, Z16
 #line 19 "ants.go"
-	KMOVW 1152(R14), K4
+	KMOVW 1088(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_14
 #line 19 "ants.go"
-	VDIVPS Z4, Z19, Z28
+	VDIVPS Z4, Z18, Z28
 #line 19 "ants.go"
 	VRNDSCALEPS $9, Z28, Z28
 #line 19 "ants.go"
@@ -570,264 +553,254 @@ avx512_11:
 #line 19 "ants.go"
 	VMULPS Z4, Z29, Z29
 #line 19 "ants.go"
-	VSUBPS Z28, Z19, K1, Z19
+	VSUBPS Z28, Z18, K1, Z18
 #line 19 "ants.go"
 	VSUBPS Z29, Z27, K1, Z27
 avx512_14:
 #line 19 "ants.go"
-	VCMPPS $13, Z5, Z19, K4
+	VCMPPS $13, Z4, Z18, K5
 #line 19 "ants.go"
-	KNOTW K4, K5
+	KANDNW K5, K2, K6
 #line 19 "ants.go"
-	VCMPPS $14, Z14, Z19, K6
+	VMOVAPS 704(R14), Z28
 #line 19 "ants.go"
-	VCMPPS $0, Z19, Z19, K7
+	VMOVAPS.Z Z28, K6, Z28
 #line 19 "ants.go"
-	VMOVAPS.Z Z19, K7, Z28
+	VCMPPS $13, Z10, Z18, K6
 #line 19 "ants.go"
-	VCVTTPS2DQ Z28, Z28
+	VCMPPS $0, Z18, Z18, K7
 #line 19 "ants.go"
-	VBLENDMPS Z13, Z28, K4, Z28
+	VMOVAPS.Z Z18, K7, Z29
 #line 19 "ants.go"
-	KANDNW K6, K4, K4
+	VCVTTPS2DQ Z29, Z29
 #line 19 "ants.go"
-	VBLENDMPS Z28, Z13, K4, Z28
+	VCMPPS $13, Z14, Z18, K7
 #line 19 "ants.go"
-	VCMPPS $1, Z9, Z19, K4
+	VBLENDMPS Z15, Z29, K7, Z18
+#line 19 "ants.go"
+	KMOVW 0(R14), K7
+#line 19 "ants.go"
+	KANDNW K7, K5, K5
+#line 19 "ants.go"
+	KANDW K5, K6, K7
+#line 19 "ants.go"
+	VBLENDMPS Z18, Z28, K7, Z18
 #line 19 "ants.go"
 	KANDNW K5, K6, K5
 #line 19 "ants.go"
-	KANDW K5, K4, K6
+	VBLENDMPS Z1, Z18, K5, Z18
 #line 19 "ants.go"
-	VBLENDMPS Z15, Z28, K6, Z19
+	VPMULLD Z6, Z18, Z18
 #line 19 "ants.go"
-	KANDNW K5, K4, K4
+	VCMPPS $13, Z4, Z27, K5
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z19, K4, Z19
+	KANDNW K5, K2, K6
 #line 19 "ants.go"
-	VPMINSD 768(R14), Z19, Z19
+	VMOVAPS 704(R14), Z28
 #line 19 "ants.go"
-	VPMAXSD Z1, Z19, Z19
+	VMOVAPS.Z Z28, K6, Z28
 #line 19 "ants.go"
-	VPMULLD 448(R14), Z19, Z19
-#line 19 "ants.go"
-	VCMPPS $13, Z5, Z27, K4
-#line 19 "ants.go"
-	KNOTW K4, K5
-#line 19 "ants.go"
-	VCMPPS $14, Z14, Z27, K6
+	VCMPPS $13, Z10, Z27, K6
 #line 19 "ants.go"
 	VCMPPS $0, Z27, Z27, K7
 #line 19 "ants.go"
-	VMOVAPS.Z Z27, K7, Z28
+	VMOVAPS.Z Z27, K7, Z29
 #line 19 "ants.go"
-	VCVTTPS2DQ Z28, Z28
+	VCVTTPS2DQ Z29, Z29
 #line 19 "ants.go"
-	VBLENDMPS Z13, Z28, K4, Z28
+	VCMPPS $13, Z14, Z27, K7
 #line 19 "ants.go"
-	KANDNW K6, K4, K4
+	VBLENDMPS Z15, Z29, K7, Z27
 #line 19 "ants.go"
-	VBLENDMPS Z28, Z13, K4, Z28
+	KMOVW 0(R14), K7
 #line 19 "ants.go"
-	VCMPPS $1, Z9, Z27, K4
+	KANDNW K7, K5, K5
+#line 19 "ants.go"
+	KANDW K5, K6, K7
+#line 19 "ants.go"
+	VBLENDMPS Z27, Z28, K7, Z27
 #line 19 "ants.go"
 	KANDNW K5, K6, K5
 #line 19 "ants.go"
-	KANDW K5, K4, K6
+	VBLENDMPS Z1, Z27, K5, Z27
 #line 19 "ants.go"
-	VBLENDMPS Z15, Z28, K6, Z27
+	VPMULLD Z6, Z27, Z27
 #line 19 "ants.go"
-	KANDNW K5, K4, K4
+	VBLENDMPS Z1, Z18, K2, Z18
 #line 19 "ants.go"
-	VBLENDMPS Z1, Z27, K4, Z27
+	VBLENDMPS Z1, Z27, K2, Z27
 #line 19 "ants.go"
-	VPMINSD 768(R14), Z27, Z27
-#line 19 "ants.go"
-	VPMAXSD Z1, Z27, Z27
-#line 19 "ants.go"
-	VPMULLD 448(R14), Z27, Z27
-#line 19 "ants.go"
-	KMOVW 0(R14), K4
-#line 19 "ants.go"
-	VBLENDMPS Z1, Z19, K4, Z19
-#line 19 "ants.go"
-	KMOVW 0(R14), K4
-#line 19 "ants.go"
-	VBLENDMPS Z1, Z27, K4, Z27
-#line 19 "ants.go"
-	KMOVW 0(R14), K4
-#line 19 "ants.go"
-	VBLENDMPS Z9, Z17, K4, Z28
+	VBLENDMPS Z10, Z16, K2, Z28
 avx512_15:
 #line 19 "ants.go"
-	VPADDD Z18, Z19, Z17
+	VPADDD Z17, Z18, Z16
 #line 19 "ants.go"
-	VPADDD Z22, Z17, Z29
+	VPADDD Z22, Z16, Z29
 #line 19 "ants.go"
 	VPSRAD $31, Z29, Z30
 #line 19 "ants.go"
-	VPCMPUD $0, Z8, Z30, K4
+	VPCMPUD $0, Z9, Z30, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z7, Z29, K4, K4
+	VPCMPUD $1, Z8, Z29, K5, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z8, Z30, K5
+	VPCMPUD $1, Z9, Z30, K6
 #line 19 "ants.go"
-	KORW K5, K4, K4
+	KORW K6, K5, K5
 #line 19 "ants.go"
-	KNOTW K4, K5
+	KNOTW K5, K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
-	KMOVW 704(R14), K5
+	KMOVW 640(R14), K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
 	VPSLLD $2, Z29, Z29
 #line 19 "ants.go"
-	KANDW K2, K4, K4
+	KANDW K3, K5, K5
 #line 19 "ants.go"
 	VXORPS Z30, Z30, Z30
 #line 19 "ants.go"
-	KMOVW K4, K5
+	KMOVW K5, K6
 #line 19 "ants.go"
-	VPGATHERDD 0(R12)(Z29*1), K5, Z30
+	VPGATHERDD 0(R12)(Z29*1), K6, Z30
 #line 19 "ants.go"
-	VPADDD Z23, Z17, Z17
+	VPADDD Z23, Z16, Z16
 #line 19 "ants.go"
-	VPSRAD $31, Z17, Z29
+	VPSRAD $31, Z16, Z29
 #line 19 "ants.go"
-	VPCMPUD $0, Z8, Z29, K4
+	VPCMPUD $0, Z9, Z29, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z7, Z17, K4, K4
+	VPCMPUD $1, Z8, Z16, K5, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z8, Z29, K5
+	VPCMPUD $1, Z9, Z29, K6
 #line 19 "ants.go"
-	KORW K5, K4, K4
+	KORW K6, K5, K5
 #line 19 "ants.go"
-	KNOTW K4, K5
+	KNOTW K5, K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
-#line 19 "ants.go"
-	JNE avx512_end
-#line 19 "ants.go"
-	KMOVW 704(R14), K5
-#line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
-	VPSLLD $2, Z17, Z17
+	KMOVW 640(R14), K6
 #line 19 "ants.go"
-	KANDW K2, K4, K4
+	KORTESTW K6, K6
+#line 19 "ants.go"
+	JNE avx512_end
+#line 19 "ants.go"
+	VPSLLD $2, Z16, Z16
+#line 19 "ants.go"
+	KANDW K3, K5, K5
 #line 19 "ants.go"
 	VXORPS Z29, Z29, Z29
 #line 19 "ants.go"
-	KMOVW K4, K5
+	KMOVW K5, K6
 #line 19 "ants.go"
-	VPGATHERDD 0(R12)(Z17*1), K5, Z29
+	VPGATHERDD 0(R12)(Z16*1), K6, Z29
 #line 19 "ants.go"
-	VSUBPS Z30, Z29, Z17
+	VSUBPS Z30, Z29, Z16
 #line 19 "ants.go"
-	VMULPS Z24, Z17, Z29
+	VMULPS Z24, Z16, Z29
 #line 19 "ants.go"
 	VADDPS Z29, Z30, Z29
 #line 18 "ants.go"
 	VXORPS Z30, Z30, Z30
 #line 19 "ants.go"
-	KMOVW 320(R14), K4
+	KMOVW 256(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_17
 #line 19 "ants.go"
-	VPADDD Z25, Z19, Z19
+	VPADDD Z25, Z18, Z18
 #line 19 "ants.go"
-	VPADDD Z22, Z19, Z30
+	VPADDD Z22, Z18, Z30
 #line 19 "ants.go"
 	VPSRAD $31, Z30, Z31
 #line 19 "ants.go"
-	VPCMPUD $0, Z8, Z31, K4
+	VPCMPUD $0, Z9, Z31, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z7, Z30, K4, K4
+	VPCMPUD $1, Z8, Z30, K5, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z8, Z31, K5
+	VPCMPUD $1, Z9, Z31, K6
 #line 19 "ants.go"
-	KORW K5, K4, K4
+	KORW K6, K5, K5
 #line 19 "ants.go"
-	KMOVW 320(R14), K5
+	KMOVW 256(R14), K6
 #line 19 "ants.go"
-	KANDNW K5, K4, K5
+	KANDNW K6, K5, K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
-	KMOVW 640(R14), K5
+	KMOVW 576(R14), K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
 	VPSLLD $2, Z30, Z30
 #line 19 "ants.go"
-	KANDW K2, K4, K4
+	KANDW K3, K5, K5
 #line 19 "ants.go"
 	VXORPS Z31, Z31, Z31
 #line 19 "ants.go"
-	KMOVW K4, K5
+	KMOVW K5, K6
 #line 19 "ants.go"
-	VPGATHERDD 0(R12)(Z30*1), K5, Z31
+	VPGATHERDD 0(R12)(Z30*1), K6, Z31
 #line 19 "ants.go"
-	VPADDD Z23, Z19, Z19
+	VPADDD Z23, Z18, Z18
 #line 19 "ants.go"
-	VPSRAD $31, Z19, Z30
+	VPSRAD $31, Z18, Z30
 #line 19 "ants.go"
-	VPCMPUD $0, Z8, Z30, K4
+	VPCMPUD $0, Z9, Z30, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z7, Z19, K4, K4
+	VPCMPUD $1, Z8, Z18, K5, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z8, Z30, K5
+	VPCMPUD $1, Z9, Z30, K6
 #line 19 "ants.go"
-	KORW K5, K4, K4
+	KORW K6, K5, K5
 #line 19 "ants.go"
-	KMOVW 320(R14), K5
+	KMOVW 256(R14), K6
 #line 19 "ants.go"
-	KANDNW K5, K4, K5
+	KANDNW K6, K5, K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
-#line 19 "ants.go"
-	JNE avx512_end
-#line 19 "ants.go"
-	KMOVW 640(R14), K5
-#line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
-	VPSLLD $2, Z19, Z19
+	KMOVW 576(R14), K6
 #line 19 "ants.go"
-	KANDW K2, K4, K4
+	KORTESTW K6, K6
+#line 19 "ants.go"
+	JNE avx512_end
+#line 19 "ants.go"
+	VPSLLD $2, Z18, Z18
+#line 19 "ants.go"
+	KANDW K3, K5, K5
 #line 19 "ants.go"
 	VXORPS Z30, Z30, Z30
 #line 19 "ants.go"
-	KMOVW K4, K5
+	KMOVW K5, K6
 #line 19 "ants.go"
-	VPGATHERDD 0(R12)(Z19*1), K5, Z30
+	VPGATHERDD 0(R12)(Z18*1), K6, Z30
 #line 19 "ants.go"
-	VSUBPS Z31, Z30, Z19
+	VSUBPS Z31, Z30, Z18
 #line 19 "ants.go"
-	VMULPS Z24, Z19, Z30
+	VMULPS Z24, Z18, Z30
 #line 19 "ants.go"
 	VADDPS Z30, Z31, Z30
 #line 19 "ants.go"
-	VSUBPS Z17, Z19, Z19
+	VSUBPS Z16, Z18, Z18
 #line 19 "ants.go"
-	VMULPS Z26, Z19, Z19
+	VMULPS Z26, Z18, Z18
 #line 19 "ants.go"
-	VADDPS Z17, Z19, Z19
+	VADDPS Z16, Z18, Z18
 #line 19 "ants.go"
 	VSUBPS Z29, Z30, Z30
 #line 19 "ants.go"
@@ -835,105 +808,105 @@ avx512_15:
 #line 19 "ants.go"
 	VADDPS Z29, Z31, Z31
 #line 19 "ants.go"
-	VBLENDMPS Z29, Z31, K3, Z29
+	VBLENDMPS Z29, Z31, K4, Z29
 #line 19 "ants.go"
-	VBLENDMPS Z17, Z19, K3, Z17
+	VBLENDMPS Z16, Z18, K4, Z16
 #line 19 "ants.go"
-	VBLENDMPS Z9, Z30, K3, Z30
+	VBLENDMPS Z10, Z30, K4, Z30
 avx512_17:
 #line 18 "ants.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z18, Z18, Z18
 #line 19 "ants.go"
-	KMOVW 64(R14), K4
+	KMOVW 0(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_21
 #line 19 "ants.go"
-	VPADDD Z18, Z27, Z18
+	VPADDD Z17, Z27, Z17
 #line 19 "ants.go"
-	VPADDD Z22, Z18, Z19
+	VPADDD Z22, Z17, Z18
 #line 19 "ants.go"
-	VPSRAD $31, Z19, Z31
+	VPSRAD $31, Z18, Z31
 #line 19 "ants.go"
-	VPCMPUD $0, Z8, Z31, K4
+	VPCMPUD $0, Z9, Z31, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z7, Z19, K4, K4
+	VPCMPUD $1, Z8, Z18, K5, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z8, Z31, K5
+	VPCMPUD $1, Z9, Z31, K6
 #line 19 "ants.go"
-	KORW K5, K4, K4
+	KORW K6, K5, K5
 #line 19 "ants.go"
-	KMOVW 64(R14), K5
+	KMOVW 0(R14), K6
 #line 19 "ants.go"
-	KANDNW K5, K4, K5
+	KANDNW K6, K5, K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
-#line 19 "ants.go"
-	JNE avx512_end
-#line 19 "ants.go"
-	KMOVW 576(R14), K5
-#line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
-	VPSLLD $2, Z19, Z19
+	KMOVW 512(R14), K6
 #line 19 "ants.go"
-	KANDW K2, K4, K4
-#line 19 "ants.go"
-	VXORPS Z31, Z31, Z31
-#line 19 "ants.go"
-	KMOVW K4, K5
-#line 19 "ants.go"
-	VPGATHERDD 0(R12)(Z19*1), K5, Z31
-#line 19 "ants.go"
-	VPADDD Z23, Z18, Z18
-#line 19 "ants.go"
-	VPSRAD $31, Z18, Z19
-#line 19 "ants.go"
-	VPCMPUD $0, Z8, Z19, K4
-#line 19 "ants.go"
-	VPCMPUD $1, Z7, Z18, K4, K4
-#line 19 "ants.go"
-	VPCMPUD $1, Z8, Z19, K5
-#line 19 "ants.go"
-	KORW K5, K4, K4
-#line 19 "ants.go"
-	KMOVW 64(R14), K5
-#line 19 "ants.go"
-	KANDNW K5, K4, K5
-#line 19 "ants.go"
-	KORTESTW K5, K5
-#line 19 "ants.go"
-	JNE avx512_end
-#line 19 "ants.go"
-	KMOVW 576(R14), K5
-#line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
 	VPSLLD $2, Z18, Z18
 #line 19 "ants.go"
-	KANDW K2, K4, K4
+	KANDW K3, K5, K5
 #line 19 "ants.go"
-	VXORPS Z19, Z19, Z19
+	VXORPS Z31, Z31, Z31
 #line 19 "ants.go"
-	KMOVW K4, K5
+	KMOVW K5, K6
 #line 19 "ants.go"
-	VPGATHERDD 0(R12)(Z18*1), K5, Z19
+	VPGATHERDD 0(R12)(Z18*1), K6, Z31
 #line 19 "ants.go"
-	VSUBPS Z31, Z19, Z18
+	VPADDD Z23, Z17, Z17
 #line 19 "ants.go"
-	VMULPS Z24, Z18, Z19
+	VPSRAD $31, Z17, Z18
 #line 19 "ants.go"
-	VADDPS Z19, Z31, Z19
+	VPCMPUD $0, Z9, Z18, K5
+#line 19 "ants.go"
+	VPCMPUD $1, Z8, Z17, K5, K5
+#line 19 "ants.go"
+	VPCMPUD $1, Z9, Z18, K6
+#line 19 "ants.go"
+	KORW K6, K5, K5
+#line 19 "ants.go"
+	KMOVW 0(R14), K6
+#line 19 "ants.go"
+	KANDNW K6, K5, K6
+#line 19 "ants.go"
+	KORTESTW K6, K6
+#line 19 "ants.go"
+	JNE avx512_end
+#line 19 "ants.go"
+	KMOVW 512(R14), K6
+#line 19 "ants.go"
+	KORTESTW K6, K6
+#line 19 "ants.go"
+	JNE avx512_end
+#line 19 "ants.go"
+	VPSLLD $2, Z17, Z17
+#line 19 "ants.go"
+	KANDW K3, K5, K5
+#line 19 "ants.go"
+	VXORPS Z18, Z18, Z18
+#line 19 "ants.go"
+	KMOVW K5, K6
+#line 19 "ants.go"
+	VPGATHERDD 0(R12)(Z17*1), K6, Z18
+#line 19 "ants.go"
+	VSUBPS Z31, Z18, Z17
+#line 19 "ants.go"
+	VMULPS Z24, Z17, Z18
+#line 19 "ants.go"
+	VADDPS Z18, Z31, Z18
 #line 18 "ants.go"
 	VXORPS Z31, Z31, Z31
 #line 19 "ants.go"
-	KMOVW 256(R14), K4
+	KMOVW 192(R14), K5
 #line 19 "ants.go"
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ avx512_20
 #line 19 "ants.go"
 	VPADDD Z25, Z27, Z25
@@ -942,73 +915,73 @@ avx512_17:
 #line 19 "ants.go"
 	VPSRAD $31, Z22, Z27
 #line 19 "ants.go"
-	VPCMPUD $0, Z8, Z27, K4
+	VPCMPUD $0, Z9, Z27, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z7, Z22, K4, K4
+	VPCMPUD $1, Z8, Z22, K5, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z8, Z27, K5
+	VPCMPUD $1, Z9, Z27, K6
 #line 19 "ants.go"
-	KORW K5, K4, K4
+	KORW K6, K5, K5
 #line 19 "ants.go"
-	KMOVW 256(R14), K5
+	KMOVW 192(R14), K6
 #line 19 "ants.go"
-	KANDNW K5, K4, K5
+	KANDNW K6, K5, K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
-	KMOVW 512(R14), K5
+	KMOVW 448(R14), K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
 	VPSLLD $2, Z22, Z22
 #line 19 "ants.go"
-	KANDW K2, K4, K4
+	KANDW K3, K5, K5
 #line 19 "ants.go"
 	VXORPS Z27, Z27, Z27
 #line 19 "ants.go"
-	KMOVW K4, K5
+	KMOVW K5, K6
 #line 19 "ants.go"
-	VPGATHERDD 0(R12)(Z22*1), K5, Z27
+	VPGATHERDD 0(R12)(Z22*1), K6, Z27
 #line 19 "ants.go"
 	VPADDD Z23, Z25, Z22
 #line 19 "ants.go"
 	VPSRAD $31, Z22, Z23
 #line 19 "ants.go"
-	VPCMPUD $0, Z8, Z23, K4
+	VPCMPUD $0, Z9, Z23, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z7, Z22, K4, K4
+	VPCMPUD $1, Z8, Z22, K5, K5
 #line 19 "ants.go"
-	VPCMPUD $1, Z8, Z23, K5
+	VPCMPUD $1, Z9, Z23, K6
 #line 19 "ants.go"
-	KORW K5, K4, K4
+	KORW K6, K5, K5
 #line 19 "ants.go"
-	KMOVW 256(R14), K5
+	KMOVW 192(R14), K6
 #line 19 "ants.go"
-	KANDNW K5, K4, K5
+	KANDNW K6, K5, K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
-	KMOVW 512(R14), K5
+	KMOVW 448(R14), K6
 #line 19 "ants.go"
-	KORTESTW K5, K5
+	KORTESTW K6, K6
 #line 19 "ants.go"
 	JNE avx512_end
 #line 19 "ants.go"
 	VPSLLD $2, Z22, Z22
 #line 19 "ants.go"
-	KANDW K2, K4, K4
+	KANDW K3, K5, K5
 #line 19 "ants.go"
 	VXORPS Z23, Z23, Z23
 #line 19 "ants.go"
-	KMOVW K4, K5
+	KMOVW K5, K6
 #line 19 "ants.go"
-	VPGATHERDD 0(R12)(Z22*1), K5, Z23
+	VPGATHERDD 0(R12)(Z22*1), K6, Z23
 #line 19 "ants.go"
 	VSUBPS Z27, Z23, Z22
 #line 19 "ants.go"
@@ -1016,101 +989,95 @@ avx512_17:
 #line 19 "ants.go"
 	VADDPS Z23, Z27, Z23
 #line 19 "ants.go"
-	VSUBPS Z18, Z22, Z22
+	VSUBPS Z17, Z22, Z22
 #line 19 "ants.go"
 	VMULPS Z26, Z22, Z22
 #line 19 "ants.go"
-	VADDPS Z18, Z22, Z22
+	VADDPS Z17, Z22, Z22
 #line 19 "ants.go"
-	VSUBPS Z19, Z23, Z23
+	VSUBPS Z18, Z23, Z23
 #line 19 "ants.go"
 	VMULPS Z26, Z23, Z24
 #line 19 "ants.go"
-	VADDPS Z19, Z24, Z24
+	VADDPS Z18, Z24, Z24
 #line 19 "ants.go"
-	VBLENDMPS Z19, Z24, K3, Z19
+	VBLENDMPS Z18, Z24, K4, Z18
 #line 19 "ants.go"
-	VBLENDMPS Z18, Z22, K3, Z18
+	VBLENDMPS Z17, Z22, K4, Z17
 #line 19 "ants.go"
-	VBLENDMPS Z9, Z23, K3, Z31
+	VBLENDMPS Z10, Z23, K4, Z31
 avx512_20:
 #line 19 "ants.go"
-	VSUBPS Z17, Z18, Z18
+	VSUBPS Z16, Z17, Z17
 #line 19 "ants.go"
 	VSUBPS Z30, Z31, Z22
 #line 19 "ants.go"
-	VMULPS Z28, Z18, Z18
+	VMULPS Z28, Z17, Z17
 #line 19 "ants.go"
 	VMULPS Z28, Z22, Z22
 #line 19 "ants.go"
-	VADDPS Z18, Z17, Z18
+	VADDPS Z17, Z16, Z17
 #line 19 "ants.go"
 	VADDPS Z22, Z30, Z22
 #line 19 "ants.go"
-	VSUBPS Z29, Z19, Z19
+	VSUBPS Z29, Z18, Z18
 #line 19 "ants.go"
-	KMOVW 0(R14), K4
+	VBLENDMPS Z16, Z17, K2, Z16
 #line 19 "ants.go"
-	VBLENDMPS Z17, Z18, K4, Z17
+	VBLENDMPS Z30, Z22, K2, Z30
 #line 19 "ants.go"
-	KMOVW 0(R14), K4
-#line 19 "ants.go"
-	VBLENDMPS Z30, Z22, K4, Z30
-#line 19 "ants.go"
-	KMOVW 0(R14), K4
-#line 19 "ants.go"
-	VBLENDMPS Z9, Z19, K4, Z19
+	VBLENDMPS Z10, Z18, K2, Z18
 avx512_21:
 #line 19 "ants.go"
-	VMULPS Z0, Z17, Z17
+	VMULPS Z0, Z16, Z16
 #line 19 "ants.go"
-	VMULPS Z0, Z30, Z18
+	VMULPS Z0, Z30, Z17
 #line 19 "ants.go"
-	VMULPS Z0, Z19, Z19
+	VMULPS Z0, Z18, Z18
 #line 20 "ants.go"
-	VMULPS Z16, Z17, Z17
+	VMULPS Z5, Z16, Z16
 #line 20 "ants.go"
-	VMULPS Z16, Z18, Z18
+	VMULPS Z5, Z17, Z17
 #line 20 "ants.go"
-	VMULPS Z16, Z19, Z19
+	VMULPS Z5, Z18, Z18
 #line 20 "ants.go"
-	VADDPS 384(R14), Z17, Z17
+	VADDPS Z19, Z16, Z16
 #line 20 "ants.go"
-	VADDPS Z20, Z18, Z18
+	VADDPS Z20, Z17, Z17
 #line 20 "ants.go"
-	VADDPS Z21, Z19, Z19
+	VADDPS Z21, Z18, Z18
+#line 20 "ants.go"
+	VMULPS Z16, Z16, Z19
 #line 20 "ants.go"
 	VMULPS Z17, Z17, Z20
 #line 20 "ants.go"
-	VMULPS Z18, Z18, Z21
+	VADDPS Z20, Z19, Z19
 #line 20 "ants.go"
-	VADDPS Z21, Z20, Z20
+	VMULPS Z18, Z18, Z20
 #line 20 "ants.go"
-	VMULPS Z19, Z19, Z21
+	VADDPS Z20, Z19, Z19
 #line 20 "ants.go"
-	VADDPS Z21, Z20, Z20
+	VSQRTPS Z19, Z19
 #line 20 "ants.go"
-	VSQRTPS Z20, Z20
+	VCMPPS $0, Z10, Z19, K5
 #line 20 "ants.go"
-	VCMPPS $0, Z9, Z20, K4
+	VDIVPS Z19, Z16, Z16
 #line 20 "ants.go"
-	VDIVPS Z20, Z17, Z17
+	VDIVPS Z19, Z17, Z17
 #line 20 "ants.go"
-	VDIVPS Z20, Z18, Z18
+	VDIVPS Z19, Z18, Z18
 #line 20 "ants.go"
-	VDIVPS Z20, Z19, Z19
+	VBLENDMPS Z10, Z16, K5, Z16
 #line 20 "ants.go"
-	VBLENDMPS Z9, Z17, K4, Z17
+	VBLENDMPS Z10, Z17, K5, Z17
 #line 20 "ants.go"
-	VBLENDMPS Z9, Z18, K4, Z18
-#line 20 "ants.go"
-	VBLENDMPS Z9, Z19, K4, Z19
+	VBLENDMPS Z10, Z18, K5, Z18
 #line 18 "ants.go"
-	VMOVUPS Z17, 0(R10)(BX*4)
+	VMOVUPS Z16, 0(R10)(BX*4)
 #line 18 "ants.go"
-	VMOVUPS Z18, 0(R11)(BX*4)
+	VMOVUPS Z17, 0(R11)(BX*4)
 #line 18 "ants.go"
-	VMOVUPS Z19, 0(AX)(BX*4)
+	VMOVUPS Z18, 0(AX)(BX*4)
 #line 18 "ants.go"
 	ADDQ $16, BX
 #line 18 "ants.go"
@@ -1167,9 +1134,9 @@ avx2:
 #line 19 "ants.go"
 	VPCMPEQD Y1, Y0, Y0
 #line 19 "ants.go"
-	VMOVAPS Y0, 576(R14)
+	VMOVAPS Y0, 640(R14)
 #line 19 "ants.go"
-	VMOVAPS 576(R14), Y0
+	VMOVAPS 640(R14), Y0
 #line 19 "ants.go"
 	VPCMPEQD Y2, Y2, Y2
 #line 19 "ants.go"
@@ -1177,11 +1144,11 @@ avx2:
 #line 19 "ants.go"
 	VBROADCASTSS 16(DX), Y2
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+56(SB), Y3
+	VBROADCASTSS constants<>+40(SB), Y3
 #line 19 "ants.go"
 	VPMAXSD Y3, Y2, Y2
 #line 19 "ants.go"
-	VMOVAPS Y2, 1600(R14)
+	VMOVAPS Y2, 1536(R14)
 #line 19 "ants.go"
 	VBROADCASTSS 20(DX), Y2
 #line 19 "ants.go"
@@ -1191,13 +1158,13 @@ avx2:
 #line 19 "ants.go"
 	VPMAXSD Y3, Y5, Y5
 #line 19 "ants.go"
-	VMOVAPS 1600(R14), Y6
+	VMOVAPS 1536(R14), Y6
 #line 19 "ants.go"
 	VPMULLD Y4, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y6, 1856(R14)
+	VMOVAPS Y6, 1792(R14)
 #line 19 "ants.go"
-	VMOVAPS 1856(R14), Y6
+	VMOVAPS 1792(R14), Y6
 #line 19 "ants.go"
 	VPMULLD Y5, Y6, Y6
 #line 19 "ants.go"
@@ -1221,21 +1188,21 @@ avx2:
 #line 19 "ants.go"
 	VXORPS Y7, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y6, 2880(R14)
+	VMOVAPS Y6, 2688(R14)
 #line 19 "ants.go"
-	VMOVAPS 1600(R14), Y6
+	VMOVAPS 1536(R14), Y6
 #line 19 "ants.go"
 	VPCMPEQD Y3, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y6, 1216(R14)
+	VMOVAPS Y6, 960(R14)
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y6
+	VMOVAPS 960(R14), Y6
 #line 19 "ants.go"
 	VPCMPEQD Y7, Y7, Y7
 #line 19 "ants.go"
 	VXORPS Y7, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y6, 2816(R14)
+	VMOVAPS Y6, 1472(R14)
 #line 19 "ants.go"
 	VBROADCASTSS 12(DX), Y6
 #line 18 "ants.go"
@@ -1245,83 +1212,83 @@ avx2:
 #line 19 "ants.go"
 	VCMPPS $0, 384(R14), Y6, Y7
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+48(SB), Y9
+	VBROADCASTSS constants<>+32(SB), Y9
 #line 19 "ants.go"
-	VMOVAPS Y9, 1152(R14)
+	VMOVAPS Y9, 1024(R14)
 #line 19 "ants.go"
-	VBLENDVPS Y7, 1152(R14), Y6, Y6
+	VBLENDVPS Y7, 1024(R14), Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS Y6, 1344(R14)
+	VMOVAPS Y6, 1152(R14)
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y6
-#line 19 "ants.go"
-	VANDNPS Y0, Y6, Y6
-#line 19 "ants.go"
-	VMOVAPS Y6, 2752(R14)
-#line 19 "ants.go"
-	VMOVAPS 1600(R14), Y6
-#line 19 "ants.go"
-	VCVTDQ2PS Y6, Y6
-#line 19 "ants.go"
-	VMOVAPS Y6, 1024(R14)
-#line 19 "ants.go"
-	VMOVAPS 1600(R14), Y6
-#line 19 "ants.go"
-	VPSUBD Y3, Y6, Y6
-#line 19 "ants.go"
-	VMOVAPS Y6, 2304(R14)
-#line 19 "ants.go"
-	VPCMPEQD Y3, Y4, Y6
-#line 19 "ants.go"
-	VMOVAPS Y6, 1088(R14)
-#line 19 "ants.go"
-	VMOVAPS 1088(R14), Y6
-#line 19 "ants.go"
-	VPCMPEQD Y7, Y7, Y7
-#line 19 "ants.go"
-	VXORPS Y7, Y6, Y6
-#line 19 "ants.go"
-	VMOVAPS Y6, 2688(R14)
-#line 19 "ants.go"
-	VMOVAPS 1088(R14), Y6
+	VMOVAPS 960(R14), Y6
 #line 19 "ants.go"
 	VANDNPS Y0, Y6, Y6
 #line 19 "ants.go"
 	VMOVAPS Y6, 2624(R14)
 #line 19 "ants.go"
+	VMOVAPS 1536(R14), Y6
+#line 19 "ants.go"
+	VCVTDQ2PS Y6, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 832(R14)
+#line 19 "ants.go"
+	VMOVAPS 1536(R14), Y6
+#line 19 "ants.go"
+	VPSUBD Y3, Y6, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 2240(R14)
+#line 19 "ants.go"
+	VPCMPEQD Y3, Y4, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 896(R14)
+#line 19 "ants.go"
+	VMOVAPS 896(R14), Y6
+#line 19 "ants.go"
+	VPCMPEQD Y7, Y7, Y7
+#line 19 "ants.go"
+	VXORPS Y7, Y6, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 1408(R14)
+#line 19 "ants.go"
+	VMOVAPS 896(R14), Y6
+#line 19 "ants.go"
+	VANDNPS Y0, Y6, Y6
+#line 19 "ants.go"
+	VMOVAPS Y6, 2560(R14)
+#line 19 "ants.go"
 	VCVTDQ2PS Y4, Y6
 #line 19 "ants.go"
-	VMOVAPS Y6, 960(R14)
+	VMOVAPS Y6, 768(R14)
 #line 19 "ants.go"
 	VPSUBD Y3, Y4, Y4
 #line 19 "ants.go"
-	VMOVAPS Y4, 2240(R14)
+	VMOVAPS Y4, 2176(R14)
 #line 19 "ants.go"
 	VPCMPEQD Y3, Y5, Y4
 #line 19 "ants.go"
-	VMOVAPS Y4, 448(R14)
+	VMOVAPS Y4, 128(R14)
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Y4
+	VMOVAPS 128(R14), Y4
 #line 19 "ants.go"
 	VPCMPEQD Y6, Y6, Y6
 #line 19 "ants.go"
 	VXORPS Y6, Y4, Y4
 #line 19 "ants.go"
-	VMOVAPS Y4, 832(R14)
+	VMOVAPS Y4, 448(R14)
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Y4
+	VMOVAPS 128(R14), Y4
 #line 19 "ants.go"
 	VANDNPS Y0, Y4, Y0
 #line 19 "ants.go"
-	VMOVAPS Y0, 2560(R14)
+	VMOVAPS Y0, 2496(R14)
 #line 19 "ants.go"
 	VCVTDQ2PS Y5, Y0
 #line 19 "ants.go"
-	VMOVAPS Y0, 896(R14)
+	VMOVAPS Y0, 704(R14)
 #line 19 "ants.go"
 	VPSUBD Y3, Y5, Y0
 #line 19 "ants.go"
-	VMOVAPS Y0, 2176(R14)
+	VMOVAPS Y0, 2112(R14)
 #line 19 "ants.go"
 	VBROADCASTSS 52(DX), Y0
 #line 19 "ants.go"
@@ -1329,11 +1296,11 @@ avx2:
 #line 19 "ants.go"
 	VBROADCASTSS 48(DX), Y4
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+0(SB), Y5
+	VBROADCASTSS constants<>+56(SB), Y5
 #line 19 "ants.go"
 	VXORPS Y5, Y4, Y4
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+64(SB), Y6
+	VBROADCASTSS constants<>+48(SB), Y6
 #line 19 "ants.go"
 	VPCMPGTD Y6, Y4, Y4
 #line 19 "ants.go"
@@ -1341,55 +1308,51 @@ avx2:
 #line 19 "ants.go"
 	VXORPS Y4, Y4, Y4
 #line 19 "ants.go"
-	VMOVAPS Y4, 512(R14)
-#line 19 "ants.go"
-	VMOVAPS 512(R14), Y4
-#line 19 "ants.go"
 	VPCMPGTD Y0, Y4, Y0
 #line 19 "ants.go"
 	VORPS Y1, Y0, Y0
 #line 19 "ants.go"
-	VMOVAPS Y0, 128(R14)
+	VMOVAPS Y0, 64(R14)
 #line 19 "ants.go"
-	VMOVAPS 128(R14), Y0
+	VMOVAPS 64(R14), Y0
 #line 19 "ants.go"
 	VPCMPEQD Y1, Y1, Y1
 #line 19 "ants.go"
 	VXORPS Y1, Y0, Y0
 #line 19 "ants.go"
-	VMOVAPS Y0, 2112(R14)
+	VMOVAPS Y0, 2048(R14)
 #line 19 "ants.go"
 	VPCMPGTD Y3, Y2, Y0
 #line 19 "ants.go"
-	VMOVAPS 128(R14), Y1
+	VMOVAPS 64(R14), Y1
 #line 19 "ants.go"
 	VANDNPS Y0, Y1, Y1
-#line 19 "ants.go"
-	VMOVAPS Y1, 2048(R14)
-#line 19 "ants.go"
-	VMOVAPS 128(R14), Y1
-#line 19 "ants.go"
-	VANDNPS 832(R14), Y1, Y1
 #line 19 "ants.go"
 	VMOVAPS Y1, 1984(R14)
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Y1
+	VMOVAPS 64(R14), Y1
 #line 19 "ants.go"
-	VANDNPS Y0, Y1, Y1
-#line 19 "ants.go"
-	VMOVAPS Y1, 1280(R14)
-#line 19 "ants.go"
-	VMOVAPS 128(R14), Y1
-#line 19 "ants.go"
-	VANDNPS 1280(R14), Y1, Y1
+	VANDNPS 448(R14), Y1, Y1
 #line 19 "ants.go"
 	VMOVAPS Y1, 1920(R14)
 #line 19 "ants.go"
-	VMOVAPS 1152(R14), Y1
+	VMOVAPS 128(R14), Y1
 #line 19 "ants.go"
-	VDIVPS 1344(R14), Y1, Y1
+	VANDNPS Y0, Y1, Y1
 #line 19 "ants.go"
-	VMOVAPS Y1, 1536(R14)
+	VMOVAPS Y1, 1088(R14)
+#line 19 "ants.go"
+	VMOVAPS 64(R14), Y1
+#line 19 "ants.go"
+	VANDNPS 1088(R14), Y1, Y1
+#line 19 "ants.go"
+	VMOVAPS Y1, 1856(R14)
+#line 19 "ants.go"
+	VMOVAPS 1024(R14), Y1
+#line 19 "ants.go"
+	VDIVPS 1152(R14), Y1, Y1
+#line 19 "ants.go"
+	VMOVAPS Y1, 1344(R14)
 #line 19 "ants.go"
 	VXORPS Y5, Y8, Y1
 #line 19 "ants.go"
@@ -1401,39 +1364,33 @@ avx2:
 #line 19 "ants.go"
 	VMOVAPS Y1, 256(R14)
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+32(SB), Y1
-#line 19 "ants.go"
-	VMOVAPS Y1, 1472(R14)
-#line 19 "ants.go"
-	VBROADCASTSS constants<>+24(SB), Y1
-#line 19 "ants.go"
-	VMOVAPS Y1, 768(R14)
-#line 19 "ants.go"
 	VBROADCASTSS constants<>+16(SB), Y1
 #line 19 "ants.go"
-	VBROADCASTSS constants<>+8(SB), Y2
-#line 19 "ants.go"
-	VMOVAPS Y2, 704(R14)
-#line 19 "ants.go"
-	VBROADCASTSS constants<>+0(SB), Y2
-#line 19 "ants.go"
-	VMOVAPS Y2, 640(R14)
+	VMOVAPS Y1, 1280(R14)
 #line 18 "ants.go"
-	VBROADCASTSS 16(SI), Y2
+	VBROADCASTSS 16(SI), Y1
 #line 18 "ants.go"
-	VMOVAPS Y2, 1408(R14)
+	VMOVAPS Y1, 1216(R14)
 #line 19 "ants.go"
-	VBROADCASTSS 0(DX), Y2
+	VBROADCASTSS 0(DX), Y1
 #line 19 "ants.go"
-	VMOVAPS Y2, 2496(R14)
+	VMOVAPS Y1, 2432(R14)
 #line 19 "ants.go"
-	VBROADCASTSS 4(DX), Y2
+	VBROADCASTSS 4(DX), Y1
 #line 19 "ants.go"
-	VMOVAPS Y2, 2432(R14)
+	VMOVAPS Y1, 2368(R14)
 #line 19 "ants.go"
-	VBROADCASTSS 8(DX), Y2
+	VBROADCASTSS 8(DX), Y1
 #line 19 "ants.go"
-	VMOVAPS Y2, 2368(R14)
+	VMOVAPS Y1, 2304(R14)
+#line 19 "ants.go"
+	VBROADCASTSS constants<>+8(SB), Y1
+#line 19 "ants.go"
+	VMOVAPS Y1, 576(R14)
+#line 19 "ants.go"
+	VBROADCASTSS constants<>+0(SB), Y1
+#line 19 "ants.go"
+	VMOVAPS Y1, 512(R14)
 #line 18 "ants.go"
 	CMPQ BX, CX
 	JGE avx2_22
@@ -1442,276 +1399,256 @@ avx2_3:
 #line 18 "ants.go"
 	MOVQ BX, stop+32(FP)
 #line 19 "ants.go"
-	VMOVAPS 2880(R14), Y2
+	VMOVAPS 2688(R14), Y1
 #line 19 "ants.go"
-	VTESTPS Y2, Y2
+	VTESTPS Y1, Y1
 #line 19 "ants.go"
 	JNE avx2_end
 #line 18 "ants.go"
-	VMOVUPS 0(DI)(BX*4), Y2
+	VMOVUPS 0(DI)(BX*4), Y1
 #line 19 "ants.go"
-	VSUBPS 2496(R14), Y2, Y2
+	VSUBPS 2432(R14), Y1, Y1
 #line 18 "ants.go"
-	VMOVUPS 0(R8)(BX*4), Y3
+	VMOVUPS 0(R8)(BX*4), Y2
 #line 18 "ants.go"
-	VMOVUPS 0(R9)(BX*4), Y4
+	VMOVUPS 0(R9)(BX*4), Y3
 #line 18 "ants.go"
-	VMOVUPS 0(R10)(BX*4), Y6
+	VMOVUPS 0(R10)(BX*4), Y4
 #line 18 "ants.go"
-	VMOVAPS Y6, 1792(R14)
+	VMOVAPS Y4, 1728(R14)
 #line 18 "ants.go"
-	VMOVUPS 0(R11)(BX*4), Y6
+	VMOVUPS 0(R11)(BX*4), Y4
 #line 18 "ants.go"
-	VMOVAPS Y6, 1728(R14)
+	VMOVAPS Y4, 1664(R14)
 #line 18 "ants.go"
-	VMOVUPS 0(AX)(BX*4), Y6
+	VMOVUPS 0(AX)(BX*4), Y4
 #line 18 "ants.go"
-	VMOVAPS Y6, 1664(R14)
+	VMOVAPS Y4, 1600(R14)
+#line 19 "ants.go"
+	VXORPS Y4, Y4, Y4
 #line 19 "ants.go"
 	VXORPS Y6, Y6, Y6
-#line 19 "ants.go"
-	VXORPS Y7, Y7, Y7
-#line 19 "ants.go"
-	VMOVAPS Y7, 2944(R14)
 #line 18 "ants.go"
 	VXORPS Y7, Y7, Y7
 #line 18 "ants.go"
-	VMOVAPS Y7, 0(R14)
+	VMOVAPS Y7, 2752(R14)
 #line 19 "ants.go"
-	VMOVAPS 2816(R14), Y7
+	VMOVAPS 1472(R14), Y7
 #line 19 "ants.go"
 	VTESTPS Y7, Y7
 	JEQ avx2_7
 #line 19 "ants.go"
-	VDIVPS 1344(R14), Y2, Y2
+	VDIVPS 1152(R14), Y1, Y1
 #line 19 "ants.go"
-	VSUBPS 1472(R14), Y2, Y2
+	VSUBPS 1280(R14), Y1, Y1
 #line 19 "ants.go"
-	VROUNDPS $9, Y2, Y6
+	VROUNDPS $9, Y1, Y4
 #line 19 "ants.go"
-	VADDPS 1152(R14), Y6, Y7
+	VADDPS 1024(R14), Y4, Y6
 #line 19 "ants.go"
-	VSUBPS Y6, Y2, Y2
+	VSUBPS Y4, Y1, Y1
 #line 19 "ants.go"
-	VMOVAPS 2752(R14), Y8
+	VMOVAPS 2624(R14), Y7
 #line 19 "ants.go"
-	VTESTPS Y8, Y8
+	VTESTPS Y7, Y7
 	JEQ avx2_6
 #line 19 "ants.go"
-	VDIVPS 1024(R14), Y6, Y8
+	VDIVPS 832(R14), Y4, Y7
+#line 19 "ants.go"
+	VROUNDPS $9, Y7, Y7
+#line 19 "ants.go"
+	VMULPS 832(R14), Y7, Y7
+#line 19 "ants.go"
+	VDIVPS 832(R14), Y6, Y8
 #line 19 "ants.go"
 	VROUNDPS $9, Y8, Y8
 #line 19 "ants.go"
-	VMULPS 1024(R14), Y8, Y8
+	VMULPS 832(R14), Y8, Y8
 #line 19 "ants.go"
-	VDIVPS 1024(R14), Y7, Y9
+	VMOVAPS 640(R14), Y9
 #line 19 "ants.go"
-	VROUNDPS $9, Y9, Y9
+	VANDNPS Y7, Y9, Y7
 #line 19 "ants.go"
-	VMULPS 1024(R14), Y9, Y9
+	VSUBPS Y7, Y4, Y4
 #line 19 "ants.go"
-	VMOVAPS 576(R14), Y10
-#line 19 "ants.go"
-	VANDNPS Y8, Y10, Y8
-#line 19 "ants.go"
-	VSUBPS Y8, Y6, Y6
-#line 19 "ants.go"
-	VMOVAPS 576(R14), Y8
-#line 19 "ants.go"
-	VANDNPS Y9, Y8, Y8
-#line 19 "ants.go"
-	VSUBPS Y8, Y7, Y7
-avx2_6:
-#line 19 "ants.go"
-	VCMPPS $13, 768(R14), Y6, Y8
-#line 19 "ants.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 19 "ants.go"
-	VXORPS Y9, Y8, Y10
-#line 19 "ants.go"
-	VCMPPS $14, 704(R14), Y6, Y9
-#line 19 "ants.go"
-	VCMPPS $0, Y6, Y6, Y11
-#line 19 "ants.go"
-	VANDPS Y6, Y11, Y11
-#line 19 "ants.go"
-	VCVTTPS2DQ Y11, Y11
-#line 19 "ants.go"
-	VBLENDVPS Y8, Y1, Y11, Y11
-#line 19 "ants.go"
-	VANDNPS Y9, Y8, Y8
-#line 19 "ants.go"
-	VBLENDVPS Y8, Y11, Y1, Y8
-#line 19 "ants.go"
-	VCMPPS $1, 384(R14), Y6, Y6
-#line 19 "ants.go"
-	VANDNPS Y10, Y9, Y9
-#line 19 "ants.go"
-	VANDPS Y6, Y9, Y10
-#line 19 "ants.go"
-	VBLENDVPS Y10, 640(R14), Y8, Y8
-#line 19 "ants.go"
-	VANDNPS Y9, Y6, Y6
-#line 19 "ants.go"
-	VANDNPS Y8, Y6, Y6
-#line 19 "ants.go"
-	VPMINSD 2304(R14), Y6, Y6
-#line 19 "ants.go"
-	VPMAXSD 512(R14), Y6, Y6
-#line 19 "ants.go"
-	VCMPPS $13, 768(R14), Y7, Y8
-#line 19 "ants.go"
-	VPCMPEQD Y9, Y9, Y9
-#line 19 "ants.go"
-	VXORPS Y9, Y8, Y10
-#line 19 "ants.go"
-	VCMPPS $14, 704(R14), Y7, Y9
-#line 19 "ants.go"
-	VCMPPS $0, Y7, Y7, Y11
-#line 19 "ants.go"
-	VANDPS Y7, Y11, Y11
-#line 19 "ants.go"
-	VCVTTPS2DQ Y11, Y11
-#line 19 "ants.go"
-	VBLENDVPS Y8, Y1, Y11, Y11
-#line 19 "ants.go"
-	VANDNPS Y9, Y8, Y8
-#line 19 "ants.go"
-	VBLENDVPS Y8, Y11, Y1, Y8
-#line 19 "ants.go"
-	VCMPPS $1, 384(R14), Y7, Y7
-#line 19 "ants.go"
-	VANDNPS Y10, Y9, Y9
-#line 19 "ants.go"
-	VANDPS Y7, Y9, Y10
-#line 19 "ants.go"
-	VBLENDVPS Y10, 640(R14), Y8, Y8
-#line 19 "ants.go"
-	VANDNPS Y9, Y7, Y7
+	VMOVAPS 640(R14), Y7
 #line 19 "ants.go"
 	VANDNPS Y8, Y7, Y7
 #line 19 "ants.go"
-	VPMINSD 2304(R14), Y7, Y7
+	VSUBPS Y7, Y6, Y6
+avx2_6:
 #line 19 "ants.go"
-	VPMAXSD 512(R14), Y7, Y7
+	VCMPPS $13, 832(R14), Y4, Y7
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y8
+	VMOVAPS 960(R14), Y8
 #line 19 "ants.go"
-	VANDNPS Y6, Y8, Y6
+	VANDNPS Y7, Y8, Y8
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y8
+	VANDPS 2240(R14), Y8, Y8
 #line 19 "ants.go"
-	VANDNPS Y7, Y8, Y7
+	VCMPPS $13, 384(R14), Y4, Y9
 #line 19 "ants.go"
-	VMOVAPS Y7, 2944(R14)
+	VCMPPS $0, Y4, Y4, Y10
 #line 19 "ants.go"
-	VMOVAPS 1216(R14), Y7
+	VANDPS Y4, Y10, Y10
 #line 19 "ants.go"
-	VANDNPS Y2, Y7, Y2
+	VCVTTPS2DQ Y10, Y10
 #line 19 "ants.go"
-	VMOVAPS Y2, 0(R14)
+	VCMPPS $13, 576(R14), Y4, Y4
+#line 19 "ants.go"
+	VBLENDVPS Y4, 512(R14), Y10, Y4
+#line 19 "ants.go"
+	VANDNPS 1472(R14), Y7, Y7
+#line 19 "ants.go"
+	VANDPS Y9, Y7, Y10
+#line 19 "ants.go"
+	VBLENDVPS Y10, Y4, Y8, Y4
+#line 19 "ants.go"
+	VANDNPS Y7, Y9, Y7
+#line 19 "ants.go"
+	VANDNPS Y4, Y7, Y4
+#line 19 "ants.go"
+	VCMPPS $13, 832(R14), Y6, Y7
+#line 19 "ants.go"
+	VMOVAPS 960(R14), Y8
+#line 19 "ants.go"
+	VANDNPS Y7, Y8, Y8
+#line 19 "ants.go"
+	VANDPS 2240(R14), Y8, Y8
+#line 19 "ants.go"
+	VCMPPS $13, 384(R14), Y6, Y9
+#line 19 "ants.go"
+	VCMPPS $0, Y6, Y6, Y10
+#line 19 "ants.go"
+	VANDPS Y6, Y10, Y10
+#line 19 "ants.go"
+	VCVTTPS2DQ Y10, Y10
+#line 19 "ants.go"
+	VCMPPS $13, 576(R14), Y6, Y6
+#line 19 "ants.go"
+	VBLENDVPS Y6, 512(R14), Y10, Y6
+#line 19 "ants.go"
+	VANDNPS 1472(R14), Y7, Y7
+#line 19 "ants.go"
+	VANDPS Y9, Y7, Y10
+#line 19 "ants.go"
+	VBLENDVPS Y10, Y6, Y8, Y6
+#line 19 "ants.go"
+	VANDNPS Y7, Y9, Y7
+#line 19 "ants.go"
+	VANDNPS Y6, Y7, Y6
+#line 19 "ants.go"
+	VMOVAPS 960(R14), Y7
+#line 19 "ants.go"
+	VANDNPS Y4, Y7, Y4
+#line 19 "ants.go"
+	VMOVAPS 960(R14), Y7
+#line 19 "ants.go"
+	VANDNPS Y6, Y7, Y6
+#line 19 "ants.go"
+	VMOVAPS 960(R14), Y7
+#line 19 "ants.go"
+	VANDNPS Y1, Y7, Y1
+#line 19 "ants.go"
+	VMOVAPS Y1, 2752(R14)
 avx2_7:
 #line 19 "ants.go"
-	VSUBPS 2432(R14), Y3, Y2
+	VSUBPS 2368(R14), Y2, Y1
 #line 19 "ants.go"
-	VXORPS Y3, Y3, Y3
+	VXORPS Y2, Y2, Y2
 #line 19 "ants.go"
 	VXORPS Y7, Y7, Y7
 #line 19 "ants.go"
-	VMOVAPS Y7, 64(R14)
+	VMOVAPS Y7, 0(R14)
 #line 18 "ants.go"
 	VXORPS Y7, Y7, Y7
 #line 19 "ants.go"
-	VMOVAPS 2688(R14), Y8
+	VMOVAPS 1408(R14), Y8
 #line 19 "ants.go"
 	VTESTPS Y8, Y8
 	JEQ avx2_11
 #line 19 "ants.go"
-	VDIVPS 1344(R14), Y2, Y2
+	VDIVPS 1152(R14), Y1, Y1
 #line 19 "ants.go"
-	VSUBPS 1472(R14), Y2, Y2
+	VSUBPS 1280(R14), Y1, Y1
 #line 19 "ants.go"
-	VROUNDPS $9, Y2, Y3
+	VROUNDPS $9, Y1, Y2
 #line 19 "ants.go"
-	VADDPS 1152(R14), Y3, Y7
+	VADDPS 1024(R14), Y2, Y7
 #line 19 "ants.go"
-	VSUBPS Y3, Y2, Y2
+	VSUBPS Y2, Y1, Y1
 #line 19 "ants.go"
-	VMOVAPS 2624(R14), Y8
+	VMOVAPS 2560(R14), Y8
 #line 19 "ants.go"
 	VTESTPS Y8, Y8
 	JEQ avx2_10
 #line 19 "ants.go"
-	VDIVPS 960(R14), Y3, Y8
+	VDIVPS 768(R14), Y2, Y8
 #line 19 "ants.go"
 	VROUNDPS $9, Y8, Y8
 #line 19 "ants.go"
-	VMULPS 960(R14), Y8, Y8
+	VMULPS 768(R14), Y8, Y8
 #line 19 "ants.go"
-	VDIVPS 960(R14), Y7, Y9
+	VDIVPS 768(R14), Y7, Y9
 #line 19 "ants.go"
 	VROUNDPS $9, Y9, Y9
 #line 19 "ants.go"
-	VMULPS 960(R14), Y9, Y9
+	VMULPS 768(R14), Y9, Y9
 #line 19 "ants.go"
-	VMOVAPS 576(R14), Y10
+	VMOVAPS 640(R14), Y10
 #line 19 "ants.go"
 	VANDNPS Y8, Y10, Y8
 #line 19 "ants.go"
-	VSUBPS Y8, Y3, Y3
+	VSUBPS Y8, Y2, Y2
 #line 19 "ants.go"
-	VMOVAPS 576(R14), Y8
+	VMOVAPS 640(R14), Y8
 #line 19 "ants.go"
 	VANDNPS Y9, Y8, Y8
 #line 19 "ants.go"
 	VSUBPS Y8, Y7, Y7
 avx2_10:
 #line 19 "ants.go"
-	VCMPPS $13, 768(R14), Y3, Y8
+	VCMPPS $13, 768(R14), Y2, Y8
 #line 19 "ants.go"
-	VPCMPEQD Y9, Y9, Y9
+	VMOVAPS 896(R14), Y9
 #line 19 "ants.go"
-	VXORPS Y9, Y8, Y10
+	VANDNPS Y8, Y9, Y9
 #line 19 "ants.go"
-	VCMPPS $14, 704(R14), Y3, Y9
+	VANDPS 2176(R14), Y9, Y9
 #line 19 "ants.go"
-	VCMPPS $0, Y3, Y3, Y11
+	VCMPPS $13, 384(R14), Y2, Y10
 #line 19 "ants.go"
-	VANDPS Y3, Y11, Y11
+	VCMPPS $0, Y2, Y2, Y11
+#line 19 "ants.go"
+	VANDPS Y2, Y11, Y11
 #line 19 "ants.go"
 	VCVTTPS2DQ Y11, Y11
 #line 19 "ants.go"
-	VBLENDVPS Y8, Y1, Y11, Y11
+	VCMPPS $13, 576(R14), Y2, Y2
 #line 19 "ants.go"
-	VANDNPS Y9, Y8, Y8
+	VBLENDVPS Y2, 512(R14), Y11, Y2
 #line 19 "ants.go"
-	VBLENDVPS Y8, Y11, Y1, Y8
+	VANDNPS 1408(R14), Y8, Y8
 #line 19 "ants.go"
-	VCMPPS $1, 384(R14), Y3, Y3
+	VANDPS Y10, Y8, Y11
 #line 19 "ants.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y11, Y2, Y9, Y2
 #line 19 "ants.go"
-	VANDPS Y3, Y9, Y10
+	VANDNPS Y8, Y10, Y8
 #line 19 "ants.go"
-	VBLENDVPS Y10, 640(R14), Y8, Y8
+	VANDNPS Y2, Y8, Y2
 #line 19 "ants.go"
-	VANDNPS Y9, Y3, Y3
-#line 19 "ants.go"
-	VANDNPS Y8, Y3, Y3
-#line 19 "ants.go"
-	VPMINSD 2240(R14), Y3, Y3
-#line 19 "ants.go"
-	VPMAXSD 512(R14), Y3, Y3
-#line 19 "ants.go"
-	VPMULLD 1600(R14), Y3, Y3
+	VPMULLD 1536(R14), Y2, Y2
 #line 19 "ants.go"
 	VCMPPS $13, 768(R14), Y7, Y8
 #line 19 "ants.go"
-	VPCMPEQD Y9, Y9, Y9
+	VMOVAPS 896(R14), Y9
 #line 19 "ants.go"
-	VXORPS Y9, Y8, Y10
+	VANDNPS Y8, Y9, Y9
 #line 19 "ants.go"
-	VCMPPS $14, 704(R14), Y7, Y9
+	VANDPS 2176(R14), Y9, Y9
+#line 19 "ants.go"
+	VCMPPS $13, 384(R14), Y7, Y10
 #line 19 "ants.go"
 	VCMPPS $0, Y7, Y7, Y11
 #line 19 "ants.go"
@@ -1719,143 +1656,131 @@ avx2_10:
 #line 19 "ants.go"
 	VCVTTPS2DQ Y11, Y11
 #line 19 "ants.go"
-	VBLENDVPS Y8, Y1, Y11, Y11
+	VCMPPS $13, 576(R14), Y7, Y7
 #line 19 "ants.go"
-	VANDNPS Y9, Y8, Y8
+	VBLENDVPS Y7, 512(R14), Y11, Y7
 #line 19 "ants.go"
-	VBLENDVPS Y8, Y11, Y1, Y8
+	VANDNPS 1408(R14), Y8, Y8
 #line 19 "ants.go"
-	VCMPPS $1, 384(R14), Y7, Y7
+	VANDPS Y10, Y8, Y11
 #line 19 "ants.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y11, Y7, Y9, Y7
 #line 19 "ants.go"
-	VANDPS Y7, Y9, Y10
-#line 19 "ants.go"
-	VBLENDVPS Y10, 640(R14), Y8, Y8
-#line 19 "ants.go"
-	VANDNPS Y9, Y7, Y7
-#line 19 "ants.go"
-	VANDNPS Y8, Y7, Y7
-#line 19 "ants.go"
-	VPMINSD 2240(R14), Y7, Y7
-#line 19 "ants.go"
-	VPMAXSD 512(R14), Y7, Y7
-#line 19 "ants.go"
-	VPMULLD 1600(R14), Y7, Y7
-#line 19 "ants.go"
-	VMOVAPS 1088(R14), Y8
-#line 19 "ants.go"
-	VANDNPS Y3, Y8, Y3
-#line 19 "ants.go"
-	VMOVAPS 1088(R14), Y8
+	VANDNPS Y8, Y10, Y8
 #line 19 "ants.go"
 	VANDNPS Y7, Y8, Y7
 #line 19 "ants.go"
-	VMOVAPS Y7, 64(R14)
+	VPMULLD 1536(R14), Y7, Y7
 #line 19 "ants.go"
-	VMOVAPS 1088(R14), Y7
+	VMOVAPS 896(R14), Y8
 #line 19 "ants.go"
-	VANDNPS Y2, Y7, Y7
+	VANDNPS Y2, Y8, Y2
+#line 19 "ants.go"
+	VMOVAPS 896(R14), Y8
+#line 19 "ants.go"
+	VANDNPS Y7, Y8, Y7
+#line 19 "ants.go"
+	VMOVAPS Y7, 0(R14)
+#line 19 "ants.go"
+	VMOVAPS 896(R14), Y7
+#line 19 "ants.go"
+	VANDNPS Y1, Y7, Y7
 avx2_11:
 #line 19 "ants.go"
-	VSUBPS 2368(R14), Y4, Y2
+	VSUBPS 2304(R14), Y3, Y1
 #line 19 "ants.go"
-	VXORPS Y4, Y4, Y4
+	VXORPS Y3, Y3, Y3
 #line 19 "ants.go"
 	VXORPS Y8, Y8, Y8
 #line 18 "ants.go"
 	VXORPS Y9, Y9, Y9
 #line 19 "ants.go"
-	VMOVAPS 832(R14), Y10
+	VMOVAPS 448(R14), Y10
 #line 19 "ants.go"
 	VTESTPS Y10, Y10
 	JEQ avx2_15
 #line 19 "ants.go"
-	VDIVPS 1344(R14), Y2, Y2
+	VDIVPS 1152(R14), Y1, Y1
 #line 19 "ants.go"
-	VSUBPS 1472(R14), Y2, Y2
+	VSUBPS 1280(R14), Y1, Y1
 #line 19 "ants.go"
-	VROUNDPS $9, Y2, Y4
+	VROUNDPS $9, Y1, Y3
 #line 19 "ants.go"
-	VADDPS 1152(R14), Y4, Y8
+	VADDPS 1024(R14), Y3, Y8
 #line 19 "ants.go"
-	VSUBPS Y4, Y2, Y2
+	VSUBPS Y3, Y1, Y1
 #line 19 "ants.go"
-	VMOVAPS 2560(R14), Y9
+	VMOVAPS 2496(R14), Y9
 #line 19 "ants.go"
 	VTESTPS Y9, Y9
 	JEQ avx2_14
 #line 19 "ants.go"
-	VDIVPS 896(R14), Y4, Y9
+	VDIVPS 704(R14), Y3, Y9
 #line 19 "ants.go"
 	VROUNDPS $9, Y9, Y9
 #line 19 "ants.go"
-	VMULPS 896(R14), Y9, Y9
+	VMULPS 704(R14), Y9, Y9
 #line 19 "ants.go"
-	VDIVPS 896(R14), Y8, Y10
+	VDIVPS 704(R14), Y8, Y10
 #line 19 "ants.go"
 	VROUNDPS $9, Y10, Y10
 #line 19 "ants.go"
-	VMULPS 896(R14), Y10, Y10
+	VMULPS 704(R14), Y10, Y10
 #line 19 "ants.go"
-	VMOVAPS 576(R14), Y11
+	VMOVAPS 640(R14), Y11
 #line 19 "ants.go"
 	VANDNPS Y9, Y11, Y9
 #line 19 "ants.go"
-	VSUBPS Y9, Y4, Y4
+	VSUBPS Y9, Y3, Y3
 #line 19 "ants.go"
-	VMOVAPS 576(R14), Y9
+	VMOVAPS 640(R14), Y9
 #line 19 "ants.go"
 	VANDNPS Y10, Y9, Y9
 #line 19 "ants.go"
 	VSUBPS Y9, Y8, Y8
 avx2_14:
 #line 19 "ants.go"
-	VCMPPS $13, 768(R14), Y4, Y9
+	VCMPPS $13, 704(R14), Y3, Y9
 #line 19 "ants.go"
-	VPCMPEQD Y10, Y10, Y10
+	VMOVAPS 128(R14), Y10
 #line 19 "ants.go"
-	VXORPS Y10, Y9, Y11
+	VANDNPS Y9, Y10, Y10
 #line 19 "ants.go"
-	VCMPPS $14, 704(R14), Y4, Y10
+	VANDPS 2112(R14), Y10, Y10
 #line 19 "ants.go"
-	VCMPPS $0, Y4, Y4, Y12
+	VCMPPS $13, 384(R14), Y3, Y11
 #line 19 "ants.go"
-	VANDPS Y4, Y12, Y12
+	VCMPPS $0, Y3, Y3, Y12
+#line 19 "ants.go"
+	VANDPS Y3, Y12, Y12
 #line 19 "ants.go"
 	VCVTTPS2DQ Y12, Y12
 #line 19 "ants.go"
-	VBLENDVPS Y9, Y1, Y12, Y12
+	VCMPPS $13, 576(R14), Y3, Y3
 #line 19 "ants.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y3, 512(R14), Y12, Y3
 #line 19 "ants.go"
-	VBLENDVPS Y9, Y12, Y1, Y9
+	VANDNPS 448(R14), Y9, Y9
 #line 19 "ants.go"
-	VCMPPS $1, 384(R14), Y4, Y4
+	VANDPS Y11, Y9, Y12
 #line 19 "ants.go"
-	VANDNPS Y11, Y10, Y10
+	VBLENDVPS Y12, Y3, Y10, Y3
 #line 19 "ants.go"
-	VANDPS Y4, Y10, Y11
+	VANDNPS Y9, Y11, Y9
 #line 19 "ants.go"
-	VBLENDVPS Y11, 640(R14), Y9, Y9
+	VANDNPS Y3, Y9, Y3
 #line 19 "ants.go"
-	VANDNPS Y10, Y4, Y4
+	VPMULLD 1792(R14), Y3, Y3
 #line 19 "ants.go"
-	VANDNPS Y9, Y4, Y4
+	VCMPPS $13, 704(R14), Y8, Y9
 #line 19 "ants.go"
-	VPMINSD 2176(R14), Y4, Y4
+	VMOVAPS 128(R14), Y10
 #line 19 "ants.go"
-	VPMAXSD 512(R14), Y4, Y4
+	VANDNPS Y9, Y10, Y10
 #line 19 "ants.go"
-	VPMULLD 1856(R14), Y4, Y4
+	VANDPS 2112(R14), Y10, Y10
 #line 19 "ants.go"
-	VCMPPS $13, 768(R14), Y8, Y9
-#line 19 "ants.go"
-	VPCMPEQD Y10, Y10, Y10
-#line 19 "ants.go"
-	VXORPS Y10, Y9, Y11
-#line 19 "ants.go"
-	VCMPPS $14, 704(R14), Y8, Y10
+	VCMPPS $13, 384(R14), Y8, Y11
 #line 19 "ants.go"
 	VCMPPS $0, Y8, Y8, Y12
 #line 19 "ants.go"
@@ -1863,46 +1788,38 @@ avx2_14:
 #line 19 "ants.go"
 	VCVTTPS2DQ Y12, Y12
 #line 19 "ants.go"
-	VBLENDVPS Y9, Y1, Y12, Y12
+	VCMPPS $13, 576(R14), Y8, Y8
 #line 19 "ants.go"
-	VANDNPS Y10, Y9, Y9
+	VBLENDVPS Y8, 512(R14), Y12, Y8
 #line 19 "ants.go"
-	VBLENDVPS Y9, Y12, Y1, Y9
+	VANDNPS 448(R14), Y9, Y9
 #line 19 "ants.go"
-	VCMPPS $1, 384(R14), Y8, Y8
+	VANDPS Y11, Y9, Y12
 #line 19 "ants.go"
-	VANDNPS Y11, Y10, Y10
+	VBLENDVPS Y12, Y8, Y10, Y8
 #line 19 "ants.go"
-	VANDPS Y8, Y10, Y11
-#line 19 "ants.go"
-	VBLENDVPS Y11, 640(R14), Y9, Y9
-#line 19 "ants.go"
-	VANDNPS Y10, Y8, Y8
-#line 19 "ants.go"
-	VANDNPS Y9, Y8, Y8
-#line 19 "ants.go"
-	VPMINSD 2176(R14), Y8, Y8
-#line 19 "ants.go"
-	VPMAXSD 512(R14), Y8, Y8
-#line 19 "ants.go"
-	VPMULLD 1856(R14), Y8, Y8
-#line 19 "ants.go"
-	VMOVAPS 448(R14), Y9
-#line 19 "ants.go"
-	VANDNPS Y4, Y9, Y4
-#line 19 "ants.go"
-	VMOVAPS 448(R14), Y9
+	VANDNPS Y9, Y11, Y9
 #line 19 "ants.go"
 	VANDNPS Y8, Y9, Y8
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Y9
+	VPMULLD 1792(R14), Y8, Y8
 #line 19 "ants.go"
-	VANDNPS Y2, Y9, Y9
+	VMOVAPS 128(R14), Y9
+#line 19 "ants.go"
+	VANDNPS Y3, Y9, Y3
+#line 19 "ants.go"
+	VMOVAPS 128(R14), Y9
+#line 19 "ants.go"
+	VANDNPS Y8, Y9, Y8
+#line 19 "ants.go"
+	VMOVAPS 128(R14), Y9
+#line 19 "ants.go"
+	VANDNPS Y1, Y9, Y9
 avx2_15:
 #line 19 "ants.go"
-	VPADDD Y3, Y4, Y2
+	VPADDD Y2, Y3, Y1
 #line 19 "ants.go"
-	VPADDD Y6, Y2, Y10
+	VPADDD Y4, Y1, Y10
 #line 19 "ants.go"
 	VPSRAD $31, Y10, Y11
 #line 19 "ants.go"
@@ -1932,7 +1849,7 @@ avx2_15:
 #line 19 "ants.go"
 	JNE avx2_end
 #line 19 "ants.go"
-	VMOVAPS 2112(R14), Y12
+	VMOVAPS 2048(R14), Y12
 #line 19 "ants.go"
 	VTESTPS Y12, Y12
 #line 19 "ants.go"
@@ -1940,7 +1857,7 @@ avx2_15:
 #line 19 "ants.go"
 	VPSLLD $2, Y10, Y10
 #line 19 "ants.go"
-	VANDPS 128(R14), Y11, Y11
+	VANDPS 64(R14), Y11, Y11
 #line 19 "ants.go"
 	VXORPS Y13, Y13, Y13
 #line 19 "ants.go"
@@ -1948,13 +1865,13 @@ avx2_15:
 #line 19 "ants.go"
 	VPGATHERDD Y12, 0(R12)(Y10*1), Y13
 #line 19 "ants.go"
-	VPADDD 2944(R14), Y2, Y2
+	VPADDD Y6, Y1, Y1
 #line 19 "ants.go"
-	VPSRAD $31, Y2, Y10
+	VPSRAD $31, Y1, Y10
 #line 19 "ants.go"
 	VPCMPEQD 192(R14), Y10, Y11
 #line 19 "ants.go"
-	VXORPS Y5, Y2, Y12
+	VXORPS Y5, Y1, Y12
 #line 19 "ants.go"
 	VMOVAPS 320(R14), Y14
 #line 19 "ants.go"
@@ -1978,25 +1895,25 @@ avx2_15:
 #line 19 "ants.go"
 	JNE avx2_end
 #line 19 "ants.go"
-	VMOVAPS 2112(R14), Y11
+	VMOVAPS 2048(R14), Y11
 #line 19 "ants.go"
 	VTESTPS Y11, Y11
 #line 19 "ants.go"
 	JNE avx2_end
 #line 19 "ants.go"
-	VPSLLD $2, Y2, Y2
+	VPSLLD $2, Y1, Y1
 #line 19 "ants.go"
-	VANDPS 128(R14), Y10, Y10
+	VANDPS 64(R14), Y10, Y10
 #line 19 "ants.go"
 	VXORPS Y12, Y12, Y12
 #line 19 "ants.go"
 	VMOVAPS Y10, Y11
 #line 19 "ants.go"
-	VPGATHERDD Y11, 0(R12)(Y2*1), Y12
+	VPGATHERDD Y11, 0(R12)(Y1*1), Y12
 #line 19 "ants.go"
-	VSUBPS Y13, Y12, Y2
+	VSUBPS Y13, Y12, Y1
 #line 19 "ants.go"
-	VMULPS 0(R14), Y2, Y10
+	VMULPS 2752(R14), Y1, Y10
 #line 19 "ants.go"
 	VADDPS Y10, Y13, Y10
 #line 18 "ants.go"
@@ -2005,9 +1922,9 @@ avx2_15:
 	VTESTPS Y0, Y0
 	JEQ avx2_17
 #line 19 "ants.go"
-	VPADDD 64(R14), Y4, Y4
+	VPADDD 0(R14), Y3, Y3
 #line 19 "ants.go"
-	VPADDD Y6, Y4, Y11
+	VPADDD Y4, Y3, Y11
 #line 19 "ants.go"
 	VPSRAD $31, Y11, Y12
 #line 19 "ants.go"
@@ -2035,7 +1952,7 @@ avx2_15:
 #line 19 "ants.go"
 	JNE avx2_end
 #line 19 "ants.go"
-	VMOVAPS 2048(R14), Y13
+	VMOVAPS 1984(R14), Y13
 #line 19 "ants.go"
 	VTESTPS Y13, Y13
 #line 19 "ants.go"
@@ -2043,7 +1960,7 @@ avx2_15:
 #line 19 "ants.go"
 	VPSLLD $2, Y11, Y11
 #line 19 "ants.go"
-	VANDPS 128(R14), Y12, Y12
+	VANDPS 64(R14), Y12, Y12
 #line 19 "ants.go"
 	VXORPS Y14, Y14, Y14
 #line 19 "ants.go"
@@ -2051,13 +1968,13 @@ avx2_15:
 #line 19 "ants.go"
 	VPGATHERDD Y13, 0(R12)(Y11*1), Y14
 #line 19 "ants.go"
-	VPADDD 2944(R14), Y4, Y4
+	VPADDD Y6, Y3, Y3
 #line 19 "ants.go"
-	VPSRAD $31, Y4, Y11
+	VPSRAD $31, Y3, Y11
 #line 19 "ants.go"
 	VPCMPEQD 192(R14), Y11, Y12
 #line 19 "ants.go"
-	VXORPS Y5, Y4, Y13
+	VXORPS Y5, Y3, Y13
 #line 19 "ants.go"
 	VMOVAPS 320(R14), Y15
 #line 19 "ants.go"
@@ -2079,33 +1996,33 @@ avx2_15:
 #line 19 "ants.go"
 	JNE avx2_end
 #line 19 "ants.go"
-	VMOVAPS 2048(R14), Y12
+	VMOVAPS 1984(R14), Y12
 #line 19 "ants.go"
 	VTESTPS Y12, Y12
 #line 19 "ants.go"
 	JNE avx2_end
 #line 19 "ants.go"
-	VPSLLD $2, Y4, Y4
+	VPSLLD $2, Y3, Y3
 #line 19 "ants.go"
-	VANDPS 128(R14), Y11, Y11
+	VANDPS 64(R14), Y11, Y11
 #line 19 "ants.go"
 	VXORPS Y13, Y13, Y13
 #line 19 "ants.go"
 	VMOVAPS Y11, Y12
 #line 19 "ants.go"
-	VPGATHERDD Y12, 0(R12)(Y4*1), Y13
+	VPGATHERDD Y12, 0(R12)(Y3*1), Y13
 #line 19 "ants.go"
-	VSUBPS Y14, Y13, Y4
+	VSUBPS Y14, Y13, Y3
 #line 19 "ants.go"
-	VMULPS 0(R14), Y4, Y11
+	VMULPS 2752(R14), Y3, Y11
 #line 19 "ants.go"
 	VADDPS Y11, Y14, Y11
 #line 19 "ants.go"
-	VSUBPS Y2, Y4, Y4
+	VSUBPS Y1, Y3, Y3
 #line 19 "ants.go"
-	VMULPS Y7, Y4, Y4
+	VMULPS Y7, Y3, Y3
 #line 19 "ants.go"
-	VADDPS Y2, Y4, Y4
+	VADDPS Y1, Y3, Y3
 #line 19 "ants.go"
 	VSUBPS Y10, Y11, Y11
 #line 19 "ants.go"
@@ -2115,21 +2032,124 @@ avx2_15:
 #line 19 "ants.go"
 	VBLENDVPS Y0, Y12, Y10, Y10
 #line 19 "ants.go"
-	VBLENDVPS Y0, Y4, Y2, Y2
+	VBLENDVPS Y0, Y3, Y1, Y1
 #line 19 "ants.go"
 	VANDPS Y11, Y0, Y11
 avx2_17:
 #line 18 "ants.go"
-	VXORPS Y4, Y4, Y4
+	VXORPS Y3, Y3, Y3
 #line 19 "ants.go"
-	VMOVAPS 832(R14), Y12
+	VMOVAPS 448(R14), Y12
 #line 19 "ants.go"
 	VTESTPS Y12, Y12
 	JEQ avx2_21
 #line 19 "ants.go"
-	VPADDD Y3, Y8, Y3
+	VPADDD Y2, Y8, Y2
 #line 19 "ants.go"
-	VPADDD Y6, Y3, Y4
+	VPADDD Y4, Y2, Y3
+#line 19 "ants.go"
+	VPSRAD $31, Y3, Y12
+#line 19 "ants.go"
+	VPCMPEQD 192(R14), Y12, Y13
+#line 19 "ants.go"
+	VXORPS Y5, Y3, Y14
+#line 19 "ants.go"
+	VMOVAPS 320(R14), Y15
+#line 19 "ants.go"
+	VPCMPGTD Y14, Y15, Y14
+#line 19 "ants.go"
+	VANDPS Y14, Y13, Y13
+#line 19 "ants.go"
+	VXORPS Y5, Y12, Y12
+#line 19 "ants.go"
+	VMOVAPS 256(R14), Y14
+#line 19 "ants.go"
+	VPCMPGTD Y12, Y14, Y12
+#line 19 "ants.go"
+	VORPS Y13, Y12, Y12
+#line 19 "ants.go"
+	VANDNPS 448(R14), Y12, Y13
+#line 19 "ants.go"
+	VTESTPS Y13, Y13
+#line 19 "ants.go"
+	JNE avx2_end
+#line 19 "ants.go"
+	VMOVAPS 1920(R14), Y13
+#line 19 "ants.go"
+	VTESTPS Y13, Y13
+#line 19 "ants.go"
+	JNE avx2_end
+#line 19 "ants.go"
+	VPSLLD $2, Y3, Y3
+#line 19 "ants.go"
+	VANDPS 64(R14), Y12, Y12
+#line 19 "ants.go"
+	VXORPS Y14, Y14, Y14
+#line 19 "ants.go"
+	VMOVAPS Y12, Y13
+#line 19 "ants.go"
+	VPGATHERDD Y13, 0(R12)(Y3*1), Y14
+#line 19 "ants.go"
+	VPADDD Y6, Y2, Y2
+#line 19 "ants.go"
+	VPSRAD $31, Y2, Y3
+#line 19 "ants.go"
+	VPCMPEQD 192(R14), Y3, Y12
+#line 19 "ants.go"
+	VXORPS Y5, Y2, Y13
+#line 19 "ants.go"
+	VMOVAPS 320(R14), Y15
+#line 19 "ants.go"
+	VPCMPGTD Y13, Y15, Y13
+#line 19 "ants.go"
+	VANDPS Y13, Y12, Y12
+#line 19 "ants.go"
+	VXORPS Y5, Y3, Y3
+#line 19 "ants.go"
+	VMOVAPS 256(R14), Y13
+#line 19 "ants.go"
+	VPCMPGTD Y3, Y13, Y3
+#line 19 "ants.go"
+	VORPS Y12, Y3, Y3
+#line 19 "ants.go"
+	VANDNPS 448(R14), Y3, Y12
+#line 19 "ants.go"
+	VTESTPS Y12, Y12
+#line 19 "ants.go"
+	JNE avx2_end
+#line 19 "ants.go"
+	VMOVAPS 1920(R14), Y12
+#line 19 "ants.go"
+	VTESTPS Y12, Y12
+#line 19 "ants.go"
+	JNE avx2_end
+#line 19 "ants.go"
+	VPSLLD $2, Y2, Y2
+#line 19 "ants.go"
+	VANDPS 64(R14), Y3, Y3
+#line 19 "ants.go"
+	VXORPS Y13, Y13, Y13
+#line 19 "ants.go"
+	VMOVAPS Y3, Y12
+#line 19 "ants.go"
+	VPGATHERDD Y12, 0(R12)(Y2*1), Y13
+#line 19 "ants.go"
+	VSUBPS Y14, Y13, Y2
+#line 19 "ants.go"
+	VMULPS 2752(R14), Y2, Y3
+#line 19 "ants.go"
+	VADDPS Y3, Y14, Y3
+#line 18 "ants.go"
+	VXORPS Y12, Y12, Y12
+#line 19 "ants.go"
+	VMOVAPS 1088(R14), Y13
+#line 19 "ants.go"
+	VTESTPS Y13, Y13
+	JEQ avx2_20
+#line 19 "ants.go"
+	VPADDD 0(R14), Y8, Y8
+#line 19 "ants.go"
+	VPADDD Y4, Y8, Y4
 #line 19 "ants.go"
 	VPSRAD $31, Y4, Y12
 #line 19 "ants.go"
@@ -2151,13 +2171,13 @@ avx2_17:
 #line 19 "ants.go"
 	VORPS Y13, Y12, Y12
 #line 19 "ants.go"
-	VANDNPS 832(R14), Y12, Y13
+	VANDNPS 1088(R14), Y12, Y13
 #line 19 "ants.go"
 	VTESTPS Y13, Y13
 #line 19 "ants.go"
 	JNE avx2_end
 #line 19 "ants.go"
-	VMOVAPS 1984(R14), Y13
+	VMOVAPS 1856(R14), Y13
 #line 19 "ants.go"
 	VTESTPS Y13, Y13
 #line 19 "ants.go"
@@ -2165,7 +2185,7 @@ avx2_17:
 #line 19 "ants.go"
 	VPSLLD $2, Y4, Y4
 #line 19 "ants.go"
-	VANDPS 128(R14), Y12, Y12
+	VANDPS 64(R14), Y12, Y12
 #line 19 "ants.go"
 	VXORPS Y14, Y14, Y14
 #line 19 "ants.go"
@@ -2173,254 +2193,151 @@ avx2_17:
 #line 19 "ants.go"
 	VPGATHERDD Y13, 0(R12)(Y4*1), Y14
 #line 19 "ants.go"
-	VPADDD 2944(R14), Y3, Y3
+	VPADDD Y6, Y8, Y4
 #line 19 "ants.go"
-	VPSRAD $31, Y3, Y4
+	VPSRAD $31, Y4, Y6
 #line 19 "ants.go"
-	VPCMPEQD 192(R14), Y4, Y12
+	VPCMPEQD 192(R14), Y6, Y8
 #line 19 "ants.go"
-	VXORPS Y5, Y3, Y13
+	VXORPS Y5, Y4, Y12
 #line 19 "ants.go"
-	VMOVAPS 320(R14), Y15
+	VMOVAPS 320(R14), Y13
 #line 19 "ants.go"
-	VPCMPGTD Y13, Y15, Y13
+	VPCMPGTD Y12, Y13, Y12
 #line 19 "ants.go"
-	VANDPS Y13, Y12, Y12
+	VANDPS Y12, Y8, Y8
 #line 19 "ants.go"
-	VXORPS Y5, Y4, Y4
+	VXORPS Y5, Y6, Y6
 #line 19 "ants.go"
-	VMOVAPS 256(R14), Y13
+	VMOVAPS 256(R14), Y12
 #line 19 "ants.go"
-	VPCMPGTD Y4, Y13, Y4
+	VPCMPGTD Y6, Y12, Y6
 #line 19 "ants.go"
-	VORPS Y12, Y4, Y4
+	VORPS Y8, Y6, Y6
 #line 19 "ants.go"
-	VANDNPS 832(R14), Y4, Y12
+	VANDNPS 1088(R14), Y6, Y8
 #line 19 "ants.go"
-	VTESTPS Y12, Y12
-#line 19 "ants.go"
-	JNE avx2_end
-#line 19 "ants.go"
-	VMOVAPS 1984(R14), Y12
-#line 19 "ants.go"
-	VTESTPS Y12, Y12
+	VTESTPS Y8, Y8
 #line 19 "ants.go"
 	JNE avx2_end
 #line 19 "ants.go"
-	VPSLLD $2, Y3, Y3
+	VMOVAPS 1856(R14), Y8
 #line 19 "ants.go"
-	VANDPS 128(R14), Y4, Y4
+	VTESTPS Y8, Y8
 #line 19 "ants.go"
-	VXORPS Y13, Y13, Y13
+	JNE avx2_end
 #line 19 "ants.go"
-	VMOVAPS Y4, Y12
+	VPSLLD $2, Y4, Y4
 #line 19 "ants.go"
-	VPGATHERDD Y12, 0(R12)(Y3*1), Y13
+	VANDPS 64(R14), Y6, Y6
 #line 19 "ants.go"
-	VSUBPS Y14, Y13, Y3
-#line 19 "ants.go"
-	VMULPS 0(R14), Y3, Y4
-#line 19 "ants.go"
-	VADDPS Y4, Y14, Y4
-#line 18 "ants.go"
 	VXORPS Y12, Y12, Y12
 #line 19 "ants.go"
-	VMOVAPS 1280(R14), Y13
+	VMOVAPS Y6, Y8
 #line 19 "ants.go"
-	VTESTPS Y13, Y13
-	JEQ avx2_20
+	VPGATHERDD Y8, 0(R12)(Y4*1), Y12
 #line 19 "ants.go"
-	VPADDD 64(R14), Y8, Y8
+	VSUBPS Y14, Y12, Y4
 #line 19 "ants.go"
-	VPADDD Y6, Y8, Y6
+	VMULPS 2752(R14), Y4, Y6
 #line 19 "ants.go"
-	VPSRAD $31, Y6, Y12
+	VADDPS Y6, Y14, Y6
 #line 19 "ants.go"
-	VPCMPEQD 192(R14), Y12, Y13
+	VSUBPS Y2, Y4, Y4
 #line 19 "ants.go"
-	VXORPS Y5, Y6, Y14
+	VMULPS Y7, Y4, Y4
 #line 19 "ants.go"
-	VMOVAPS 320(R14), Y15
-#line 19 "ants.go"
-	VPCMPGTD Y14, Y15, Y14
-#line 19 "ants.go"
-	VANDPS Y14, Y13, Y13
-#line 19 "ants.go"
-	VXORPS Y5, Y12, Y12
-#line 19 "ants.go"
-	VMOVAPS 256(R14), Y14
-#line 19 "ants.go"
-	VPCMPGTD Y12, Y14, Y12
-#line 19 "ants.go"
-	VORPS Y13, Y12, Y12
-#line 19 "ants.go"
-	VANDNPS 1280(R14), Y12, Y13
-#line 19 "ants.go"
-	VTESTPS Y13, Y13
-#line 19 "ants.go"
-	JNE avx2_end
-#line 19 "ants.go"
-	VMOVAPS 1920(R14), Y13
-#line 19 "ants.go"
-	VTESTPS Y13, Y13
-#line 19 "ants.go"
-	JNE avx2_end
-#line 19 "ants.go"
-	VPSLLD $2, Y6, Y6
-#line 19 "ants.go"
-	VANDPS 128(R14), Y12, Y12
-#line 19 "ants.go"
-	VXORPS Y14, Y14, Y14
-#line 19 "ants.go"
-	VMOVAPS Y12, Y13
-#line 19 "ants.go"
-	VPGATHERDD Y13, 0(R12)(Y6*1), Y14
-#line 19 "ants.go"
-	VPADDD 2944(R14), Y8, Y6
-#line 19 "ants.go"
-	VPSRAD $31, Y6, Y8
-#line 19 "ants.go"
-	VPCMPEQD 192(R14), Y8, Y12
-#line 19 "ants.go"
-	VXORPS Y5, Y6, Y13
-#line 19 "ants.go"
-	VMOVAPS 320(R14), Y15
-#line 19 "ants.go"
-	VPCMPGTD Y13, Y15, Y13
-#line 19 "ants.go"
-	VANDPS Y13, Y12, Y12
-#line 19 "ants.go"
-	VXORPS Y5, Y8, Y8
-#line 19 "ants.go"
-	VMOVAPS 256(R14), Y13
-#line 19 "ants.go"
-	VPCMPGTD Y8, Y13, Y8
-#line 19 "ants.go"
-	VORPS Y12, Y8, Y8
-#line 19 "ants.go"
-	VANDNPS 1280(R14), Y8, Y12
-#line 19 "ants.go"
-	VTESTPS Y12, Y12
-#line 19 "ants.go"
-	JNE avx2_end
-#line 19 "ants.go"
-	VMOVAPS 1920(R14), Y12
-#line 19 "ants.go"
-	VTESTPS Y12, Y12
-#line 19 "ants.go"
-	JNE avx2_end
-#line 19 "ants.go"
-	VPSLLD $2, Y6, Y6
-#line 19 "ants.go"
-	VANDPS 128(R14), Y8, Y8
-#line 19 "ants.go"
-	VXORPS Y13, Y13, Y13
-#line 19 "ants.go"
-	VMOVAPS Y8, Y12
-#line 19 "ants.go"
-	VPGATHERDD Y12, 0(R12)(Y6*1), Y13
-#line 19 "ants.go"
-	VSUBPS Y14, Y13, Y6
-#line 19 "ants.go"
-	VMULPS 0(R14), Y6, Y8
-#line 19 "ants.go"
-	VADDPS Y8, Y14, Y8
+	VADDPS Y2, Y4, Y4
 #line 19 "ants.go"
 	VSUBPS Y3, Y6, Y6
 #line 19 "ants.go"
-	VMULPS Y7, Y6, Y6
+	VMULPS Y7, Y6, Y7
 #line 19 "ants.go"
-	VADDPS Y3, Y6, Y6
+	VADDPS Y3, Y7, Y7
 #line 19 "ants.go"
-	VSUBPS Y4, Y8, Y8
+	VBLENDVPS Y0, Y7, Y3, Y3
 #line 19 "ants.go"
-	VMULPS Y7, Y8, Y7
+	VBLENDVPS Y0, Y4, Y2, Y2
 #line 19 "ants.go"
-	VADDPS Y4, Y7, Y7
-#line 19 "ants.go"
-	VBLENDVPS Y0, Y7, Y4, Y4
-#line 19 "ants.go"
-	VBLENDVPS Y0, Y6, Y3, Y3
-#line 19 "ants.go"
-	VANDPS Y8, Y0, Y12
+	VANDPS Y6, Y0, Y12
 avx2_20:
 #line 19 "ants.go"
-	VSUBPS Y2, Y3, Y3
+	VSUBPS Y1, Y2, Y2
 #line 19 "ants.go"
-	VSUBPS Y11, Y12, Y6
+	VSUBPS Y11, Y12, Y4
 #line 19 "ants.go"
-	VMULPS Y9, Y3, Y3
+	VMULPS Y9, Y2, Y2
 #line 19 "ants.go"
-	VMULPS Y9, Y6, Y6
+	VMULPS Y9, Y4, Y4
 #line 19 "ants.go"
-	VADDPS Y3, Y2, Y3
+	VADDPS Y2, Y1, Y2
 #line 19 "ants.go"
-	VADDPS Y6, Y11, Y6
+	VADDPS Y4, Y11, Y4
 #line 19 "ants.go"
-	VSUBPS Y10, Y4, Y4
+	VSUBPS Y10, Y3, Y3
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Y7
+	VMOVAPS 128(R14), Y6
 #line 19 "ants.go"
-	VBLENDVPS Y7, Y2, Y3, Y2
+	VBLENDVPS Y6, Y1, Y2, Y1
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Y3
+	VMOVAPS 128(R14), Y2
 #line 19 "ants.go"
-	VBLENDVPS Y3, Y11, Y6, Y11
+	VBLENDVPS Y2, Y11, Y4, Y11
 #line 19 "ants.go"
-	VMOVAPS 448(R14), Y3
+	VMOVAPS 128(R14), Y2
 #line 19 "ants.go"
-	VANDNPS Y4, Y3, Y4
+	VANDNPS Y3, Y2, Y3
 avx2_21:
 #line 19 "ants.go"
-	VMULPS 1536(R14), Y2, Y2
+	VMULPS 1344(R14), Y1, Y1
 #line 19 "ants.go"
-	VMULPS 1536(R14), Y11, Y3
+	VMULPS 1344(R14), Y11, Y2
 #line 19 "ants.go"
-	VMULPS 1536(R14), Y4, Y4
+	VMULPS 1344(R14), Y3, Y3
 #line 20 "ants.go"
-	VMULPS 1408(R14), Y2, Y2
+	VMULPS 1216(R14), Y1, Y1
 #line 20 "ants.go"
-	VMULPS 1408(R14), Y3, Y3
+	VMULPS 1216(R14), Y2, Y2
 #line 20 "ants.go"
-	VMULPS 1408(R14), Y4, Y4
+	VMULPS 1216(R14), Y3, Y3
 #line 20 "ants.go"
-	VADDPS 1792(R14), Y2, Y2
+	VADDPS 1728(R14), Y1, Y1
 #line 20 "ants.go"
-	VADDPS 1728(R14), Y3, Y3
+	VADDPS 1664(R14), Y2, Y2
 #line 20 "ants.go"
-	VADDPS 1664(R14), Y4, Y4
+	VADDPS 1600(R14), Y3, Y3
+#line 20 "ants.go"
+	VMULPS Y1, Y1, Y4
 #line 20 "ants.go"
 	VMULPS Y2, Y2, Y6
 #line 20 "ants.go"
-	VMULPS Y3, Y3, Y7
+	VADDPS Y6, Y4, Y4
 #line 20 "ants.go"
-	VADDPS Y7, Y6, Y6
+	VMULPS Y3, Y3, Y6
 #line 20 "ants.go"
-	VMULPS Y4, Y4, Y7
+	VADDPS Y6, Y4, Y4
 #line 20 "ants.go"
-	VADDPS Y7, Y6, Y6
+	VSQRTPS Y4, Y4
 #line 20 "ants.go"
-	VSQRTPS Y6, Y6
+	VCMPPS $0, 384(R14), Y4, Y6
 #line 20 "ants.go"
-	VCMPPS $0, 384(R14), Y6, Y7
+	VDIVPS Y4, Y1, Y1
 #line 20 "ants.go"
-	VDIVPS Y6, Y2, Y2
+	VDIVPS Y4, Y2, Y2
 #line 20 "ants.go"
-	VDIVPS Y6, Y3, Y3
+	VDIVPS Y4, Y3, Y3
 #line 20 "ants.go"
-	VDIVPS Y6, Y4, Y4
+	VANDNPS Y1, Y6, Y1
 #line 20 "ants.go"
-	VANDNPS Y2, Y7, Y2
+	VANDNPS Y2, Y6, Y2
 #line 20 "ants.go"
-	VANDNPS Y3, Y7, Y3
-#line 20 "ants.go"
-	VANDNPS Y4, Y7, Y4
+	VANDNPS Y3, Y6, Y3
 #line 18 "ants.go"
-	VMOVUPS Y2, 0(R10)(BX*4)
+	VMOVUPS Y1, 0(R10)(BX*4)
 #line 18 "ants.go"
-	VMOVUPS Y3, 0(R11)(BX*4)
+	VMOVUPS Y2, 0(R11)(BX*4)
 #line 18 "ants.go"
-	VMOVUPS Y4, 0(AX)(BX*4)
+	VMOVUPS Y3, 0(AX)(BX*4)
 #line 18 "ants.go"
 	ADDQ $8, BX
 #line 18 "ants.go"

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_sniffVector(SB), 0, $512-40
+TEXT ·_sniffVector(SB), 0, $464-40
 #line 18 "ants.go"
 	MOVD frame+8(FP), R0
 #line 18 "ants.go"
@@ -58,7 +58,7 @@ TEXT ·_sniffVector(SB), 0, $512-40
 #line 19 "ants.go"
 	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
 #line 19 "ants.go"
-	FMOVQ F3, 176(RSP)
+	FMOVQ F3, 160(RSP)
 #line 19 "ants.go"
 	FMOVS 20(R3), F3
 #line 19 "ants.go"
@@ -72,13 +72,13 @@ TEXT ·_sniffVector(SB), 0, $512-40
 #line 19 "ants.go"
 	WORD $0x4ea464c6 // smax v6.4s, v6.4s, v4.4s
 #line 19 "ants.go"
-	FMOVQ 176(RSP), F7
+	FMOVQ 160(RSP), F7
 #line 19 "ants.go"
 	WORD $0x4ea59ce7 // mul v7.4s, v7.4s, v5.4s
 #line 19 "ants.go"
-	FMOVQ F7, 240(RSP)
+	FMOVQ F7, 224(RSP)
 #line 19 "ants.go"
-	FMOVQ 240(RSP), F7
+	FMOVQ 224(RSP), F7
 #line 19 "ants.go"
 	WORD $0x4ea69ce7 // mul v7.4s, v7.4s, v6.4s
 #line 19 "ants.go"
@@ -100,29 +100,29 @@ TEXT ·_sniffVector(SB), 0, $512-40
 #line 19 "ants.go"
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 #line 19 "ants.go"
-	FMOVQ F7, 496(RSP)
+	FMOVQ F7, 448(RSP)
 #line 19 "ants.go"
-	FMOVQ 176(RSP), F7
+	FMOVQ 160(RSP), F7
 #line 19 "ants.go"
 	WORD $0x6ea78c87 // cmeq v7.4s, v4.4s, v7.4s
 #line 19 "ants.go"
-	FMOVQ F7, 96(RSP)
+	FMOVQ F7, 16(RSP)
 #line 19 "ants.go"
-	FMOVQ 96(RSP), F7
+	FMOVQ 16(RSP), F7
 #line 19 "ants.go"
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 #line 19 "ants.go"
-	FMOVQ F7, 480(RSP)
+	FMOVQ F7, 144(RSP)
 #line 19 "ants.go"
 	FMOVS 12(R3), F7
 #line 19 "ants.go"
 	VDUP V7.S[0], V7.S4
 #line 19 "ants.go"
-	FMOVQ F7, 48(RSP)
+	FMOVQ F7, 32(RSP)
 #line 18 "ants.go"
 	VMOVI $0, V7.B16
 #line 19 "ants.go"
-	FMOVQ 48(RSP), F8
+	FMOVQ 32(RSP), F8
 #line 19 "ants.go"
 	WORD $0x4e28e4e8 // fcmeq v8.4s, v7.4s, v8.4s
 #line 19 "ants.go"
@@ -130,71 +130,61 @@ TEXT ·_sniffVector(SB), 0, $512-40
 #line 19 "ants.go"
 	VDUP R16, V11.S4
 #line 19 "ants.go"
-	FMOVQ F11, 80(RSP)
+	FMOVQ F11, 48(RSP)
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F11
+	FMOVQ 48(RSP), F11
 #line 19 "ants.go"
-	FMOVQ 48(RSP), F12
+	FMOVQ 32(RSP), F12
 #line 19 "ants.go"
 	WORD $0x6ea81d6c // bit v12.16b, v11.16b, v8.16b
 #line 19 "ants.go"
-	FMOVQ F12, 48(RSP)
+	FMOVQ F12, 32(RSP)
 #line 19 "ants.go"
-	FMOVQ 96(RSP), F8
-#line 19 "ants.go"
-	WORD $0x4e681c48 // bic v8.16b, v2.16b, v8.16b
-#line 19 "ants.go"
-	FMOVQ F8, 464(RSP)
-#line 19 "ants.go"
-	FMOVQ 176(RSP), F8
-#line 19 "ants.go"
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-#line 19 "ants.go"
-	FMOVQ F8, 32(RSP)
-#line 19 "ants.go"
-	FMOVQ 176(RSP), F8
-#line 19 "ants.go"
-	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
-#line 19 "ants.go"
-	FMOVQ F8, 352(RSP)
-#line 19 "ants.go"
-	WORD $0x6ea58c88 // cmeq v8.4s, v4.4s, v5.4s
-#line 19 "ants.go"
-	FMOVQ F8, 64(RSP)
-#line 19 "ants.go"
-	FMOVQ 64(RSP), F8
-#line 19 "ants.go"
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-#line 19 "ants.go"
-	FMOVQ F8, 448(RSP)
-#line 19 "ants.go"
-	FMOVQ 64(RSP), F8
+	FMOVQ 16(RSP), F8
 #line 19 "ants.go"
 	WORD $0x4e681c48 // bic v8.16b, v2.16b, v8.16b
 #line 19 "ants.go"
 	FMOVQ F8, 432(RSP)
 #line 19 "ants.go"
-	WORD $0x4e21d8a8 // scvtf v8.4s, v5.4s
+	FMOVQ 160(RSP), F8
 #line 19 "ants.go"
-	FMOVQ F8, 16(RSP)
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+#line 19 "ants.go"
+	FMOVQ 160(RSP), F11
+#line 19 "ants.go"
+	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
+#line 19 "ants.go"
+	FMOVQ F11, 336(RSP)
+#line 19 "ants.go"
+	WORD $0x6ea58c8b // cmeq v11.4s, v4.4s, v5.4s
+#line 19 "ants.go"
+	WORD $0x6e20596c // mvn v12.16b, v11.16b
+#line 19 "ants.go"
+	FMOVQ F12, 128(RSP)
+#line 19 "ants.go"
+	WORD $0x4e6b1c4c // bic v12.16b, v2.16b, v11.16b
+#line 19 "ants.go"
+	FMOVQ F12, 416(RSP)
+#line 19 "ants.go"
+	WORD $0x4e21d8ac // scvtf v12.4s, v5.4s
 #line 19 "ants.go"
 	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
 #line 19 "ants.go"
-	FMOVQ F5, 336(RSP)
+	FMOVQ F5, 320(RSP)
 #line 19 "ants.go"
 	WORD $0x6ea68c85 // cmeq v5.4s, v4.4s, v6.4s
 #line 19 "ants.go"
-	WORD $0x6e2058a8 // mvn v8.16b, v5.16b
+	WORD $0x6e2058ad // mvn v13.16b, v5.16b
 #line 19 "ants.go"
 	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
 #line 19 "ants.go"
-	FMOVQ F2, 416(RSP)
+	FMOVQ F2, 400(RSP)
 #line 19 "ants.go"
 	WORD $0x4e21d8c2 // scvtf v2.4s, v6.4s
 #line 19 "ants.go"
 	WORD $0x6ea484c6 // sub v6.4s, v6.4s, v4.4s
 #line 19 "ants.go"
-	FMOVQ F6, 320(RSP)
+	FMOVQ F6, 304(RSP)
 #line 19 "ants.go"
 	FMOVS 52(R3), F6
 #line 19 "ants.go"
@@ -202,71 +192,95 @@ TEXT ·_sniffVector(SB), 0, $512-40
 #line 19 "ants.go"
 	WORD $0x6ea68c21 // cmeq v1.4s, v1.4s, v6.4s
 #line 19 "ants.go"
-	FMOVS 48(R3), F11
+	FMOVS 48(R3), F14
 #line 19 "ants.go"
-	VDUP V11.S[0], V11.S4
+	VDUP V14.S[0], V14.S4
 #line 19 "ants.go"
 	MOVD $0x80000000, R16
 #line 19 "ants.go"
-	VDUP R16, V12.S4
+	VDUP R16, V15.S4
 #line 19 "ants.go"
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
+	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
 #line 19 "ants.go"
 	MOVD $0x9ffffffc, R16
 #line 19 "ants.go"
-	VDUP R16, V13.S4
+	VDUP R16, V16.S4
 #line 19 "ants.go"
-	WORD $0x4ead356b // cmgt v11.4s, v11.4s, v13.4s
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 #line 19 "ants.go"
-	WORD $0x4e6b1c21 // bic v1.16b, v1.16b, v11.16b
+	WORD $0x4e6e1c21 // bic v1.16b, v1.16b, v14.16b
 #line 19 "ants.go"
-	VMOVI $0, V11.B16
+	VMOVI $0, V14.B16
 #line 19 "ants.go"
-	WORD $0x4ea63566 // cmgt v6.4s, v11.4s, v6.4s
+	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
 #line 19 "ants.go"
 	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
 #line 19 "ants.go"
 	WORD $0x6e205826 // mvn v6.16b, v1.16b
 #line 19 "ants.go"
-	FMOVQ F6, 304(RSP)
+	FMOVQ F6, 288(RSP)
 #line 19 "ants.go"
 	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 #line 19 "ants.go"
 	WORD $0x4e611c64 // bic v4.16b, v3.16b, v1.16b
 #line 19 "ants.go"
-	FMOVQ F4, 288(RSP)
-#line 19 "ants.go"
-	WORD $0x4e611d04 // bic v4.16b, v8.16b, v1.16b
-#line 19 "ants.go"
 	FMOVQ F4, 272(RSP)
 #line 19 "ants.go"
-	WORD $0x4e651c64 // bic v4.16b, v3.16b, v5.16b
-#line 19 "ants.go"
-	FMOVQ F4, 112(RSP)
-#line 19 "ants.go"
-	FMOVQ 112(RSP), F4
-#line 19 "ants.go"
-	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x4e611da4 // bic v4.16b, v13.16b, v1.16b
 #line 19 "ants.go"
 	FMOVQ F4, 256(RSP)
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F4
+	WORD $0x4e651c64 // bic v4.16b, v3.16b, v5.16b
 #line 19 "ants.go"
-	FMOVQ 48(RSP), F6
+	FMOVQ F4, 64(RSP)
+#line 19 "ants.go"
+	FMOVQ 64(RSP), F4
+#line 19 "ants.go"
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+#line 19 "ants.go"
+	FMOVQ F4, 240(RSP)
+#line 19 "ants.go"
+	FMOVQ 48(RSP), F4
+#line 19 "ants.go"
+	FMOVQ 32(RSP), F6
 #line 19 "ants.go"
 	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
 #line 19 "ants.go"
-	FMOVQ F4, 160(RSP)
+	FMOVQ F4, 112(RSP)
 #line 19 "ants.go"
-	WORD $0x6e2c1d44 // eor v4.16b, v10.16b, v12.16b
+	WORD $0x6e2f1d44 // eor v4.16b, v10.16b, v15.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1d26 // eor v6.16b, v9.16b, v12.16b
+	WORD $0x6e2f1d26 // eor v6.16b, v9.16b, v15.16b
 #line 19 "ants.go"
 	MOVD $0x3f000000, R16
 #line 19 "ants.go"
 	VDUP R16, V10.S4
 #line 19 "ants.go"
-	FMOVQ F10, 144(RSP)
+	FMOVQ F10, 96(RSP)
+#line 18 "ants.go"
+	FMOVS 16(R4), F10
+#line 18 "ants.go"
+	VDUP V10.S[0], V10.S4
+#line 18 "ants.go"
+	FMOVQ F10, 80(RSP)
+#line 19 "ants.go"
+	FMOVS 0(R3), F10
+#line 19 "ants.go"
+	VDUP V10.S[0], V10.S4
+#line 19 "ants.go"
+	FMOVQ F10, 384(RSP)
+#line 19 "ants.go"
+	FMOVS 4(R3), F10
+#line 19 "ants.go"
+	VDUP V10.S[0], V10.S4
+#line 19 "ants.go"
+	FMOVQ F10, 368(RSP)
+#line 19 "ants.go"
+	FMOVS 8(R3), F10
+#line 19 "ants.go"
+	VDUP V10.S[0], V10.S4
+#line 19 "ants.go"
+	FMOVQ F10, 352(RSP)
 #line 19 "ants.go"
 	MOVD $0x4f000000, R16
 #line 19 "ants.go"
@@ -274,39 +288,7 @@ TEXT ·_sniffVector(SB), 0, $512-40
 #line 19 "ants.go"
 	MOVD $0x7fffffff, R16
 #line 19 "ants.go"
-	VDUP R16, V13.S4
-#line 19 "ants.go"
-	MOVD $0xcf000000, R16
-#line 19 "ants.go"
 	VDUP R16, V14.S4
-#line 19 "ants.go"
-	MOVD $0x80000000, R16
-#line 19 "ants.go"
-	VDUP R16, V15.S4
-#line 18 "ants.go"
-	FMOVS 16(R4), F16
-#line 18 "ants.go"
-	VDUP V16.S[0], V16.S4
-#line 18 "ants.go"
-	FMOVQ F16, 128(RSP)
-#line 19 "ants.go"
-	FMOVS 0(R3), F16
-#line 19 "ants.go"
-	VDUP V16.S[0], V16.S4
-#line 19 "ants.go"
-	FMOVQ F16, 400(RSP)
-#line 19 "ants.go"
-	FMOVS 4(R3), F16
-#line 19 "ants.go"
-	VDUP V16.S[0], V16.S4
-#line 19 "ants.go"
-	FMOVQ F16, 384(RSP)
-#line 19 "ants.go"
-	FMOVS 8(R3), F16
-#line 19 "ants.go"
-	VDUP V16.S[0], V16.S4
-#line 19 "ants.go"
-	FMOVQ F16, 368(RSP)
 #line 18 "ants.go"
 	CMP R2, R1
 	BGE neon_22
@@ -315,7 +297,7 @@ neon_3:
 #line 18 "ants.go"
 	MOVD R1, stop+32(FP)
 #line 19 "ants.go"
-	FMOVQ 496(RSP), F16
+	FMOVQ 448(RSP), F16
 #line 19 "ants.go"
 	WORD $0x6eb0a61f // umaxp v31.4s, v16.4s, v16.4s
 #line 19 "ants.go"
@@ -327,7 +309,7 @@ neon_3:
 #line 18 "ants.go"
 	FMOVQ 0(R16), F16
 #line 19 "ants.go"
-	FMOVQ 400(RSP), F17
+	FMOVQ 384(RSP), F17
 #line 19 "ants.go"
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 #line 18 "ants.go"
@@ -343,19 +325,19 @@ neon_3:
 #line 18 "ants.go"
 	FMOVQ 0(R16), F19
 #line 18 "ants.go"
-	FMOVQ F19, 224(RSP)
+	FMOVQ F19, 208(RSP)
 #line 18 "ants.go"
 	ADD R1<<2, R9, R16
 #line 18 "ants.go"
 	FMOVQ 0(R16), F19
 #line 18 "ants.go"
-	FMOVQ F19, 208(RSP)
+	FMOVQ F19, 192(RSP)
 #line 18 "ants.go"
 	ADD R1<<2, R0, R16
 #line 18 "ants.go"
 	FMOVQ 0(R16), F19
 #line 18 "ants.go"
-	FMOVQ F19, 192(RSP)
+	FMOVQ F19, 176(RSP)
 #line 19 "ants.go"
 	VMOVI $0, V19.B16
 #line 19 "ants.go"
@@ -363,55 +345,47 @@ neon_3:
 #line 18 "ants.go"
 	VMOVI $0, V21.B16
 #line 19 "ants.go"
-	FMOVQ 480(RSP), F22
+	FMOVQ 144(RSP), F22
 #line 19 "ants.go"
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
 	CBZ R16, neon_7
 #line 19 "ants.go"
-	FMOVQ 48(RSP), F19
+	FMOVQ 32(RSP), F19
 #line 19 "ants.go"
 	WORD $0x6e33fe10 // fdiv v16.4s, v16.4s, v19.4s
 #line 19 "ants.go"
-	FMOVQ 144(RSP), F19
+	FMOVQ 96(RSP), F19
 #line 19 "ants.go"
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
 #line 19 "ants.go"
 	WORD $0x4e219a13 // frintm v19.4s, v16.4s
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F20
+	FMOVQ 48(RSP), F20
 #line 19 "ants.go"
 	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
 #line 19 "ants.go"
 	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
 #line 19 "ants.go"
-	FMOVQ 464(RSP), F21
+	FMOVQ 432(RSP), F21
 #line 19 "ants.go"
 	WORD $0x6eb5a6bf // umaxp v31.4s, v21.4s, v21.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
 	CBZ R16, neon_6
 #line 19 "ants.go"
-	FMOVQ 32(RSP), F21
-#line 19 "ants.go"
-	WORD $0x6e35fe75 // fdiv v21.4s, v19.4s, v21.4s
+	WORD $0x6e28fe75 // fdiv v21.4s, v19.4s, v8.4s
 #line 19 "ants.go"
 	WORD $0x4e219ab5 // frintm v21.4s, v21.4s
 #line 19 "ants.go"
-	FMOVQ 32(RSP), F22
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
 #line 19 "ants.go"
-	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
-#line 19 "ants.go"
-	FMOVQ 32(RSP), F22
-#line 19 "ants.go"
-	WORD $0x6e36fe96 // fdiv v22.4s, v20.4s, v22.4s
+	WORD $0x6e28fe96 // fdiv v22.4s, v20.4s, v8.4s
 #line 19 "ants.go"
 	WORD $0x4e219ad6 // frintm v22.4s, v22.4s
 #line 19 "ants.go"
-	FMOVQ 32(RSP), F23
-#line 19 "ants.go"
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
 #line 19 "ants.go"
 	WORD $0x4e601eb5 // bic v21.16b, v21.16b, v0.16b
 #line 19 "ants.go"
@@ -422,11 +396,17 @@ neon_3:
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 neon_6:
 #line 19 "ants.go"
-	WORD $0x6e2ae675 // fcmge v21.4s, v19.4s, v10.4s
+	WORD $0x6e28e675 // fcmge v21.4s, v19.4s, v8.4s
 #line 19 "ants.go"
-	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
+	FMOVQ 16(RSP), F22
 #line 19 "ants.go"
-	WORD $0x6eaee677 // fcmgt v23.4s, v19.4s, v14.4s
+	WORD $0x4e761eb6 // bic v22.16b, v21.16b, v22.16b
+#line 19 "ants.go"
+	FMOVQ 336(RSP), F23
+#line 19 "ants.go"
+	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
+#line 19 "ants.go"
+	WORD $0x6e27e677 // fcmge v23.4s, v19.4s, v7.4s
 #line 19 "ants.go"
 	WORD $0x4e33e678 // fcmeq v24.4s, v19.4s, v19.4s
 #line 19 "ants.go"
@@ -434,37 +414,33 @@ neon_6:
 #line 19 "ants.go"
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 #line 19 "ants.go"
-	WORD $0x6eb51db8 // bit v24.16b, v13.16b, v21.16b
+	WORD $0x6e2ae673 // fcmge v19.4s, v19.4s, v10.4s
 #line 19 "ants.go"
-	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
+	WORD $0x6eb31dd8 // bit v24.16b, v14.16b, v19.16b
 #line 19 "ants.go"
-	VMOV V13.B16, V25.B16
+	FMOVQ 144(RSP), F19
 #line 19 "ants.go"
-	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
 #line 19 "ants.go"
-	WORD $0x6eb3e4f3 // fcmgt v19.4s, v7.4s, v19.4s
+	WORD $0x4e371e75 // and v21.16b, v19.16b, v23.16b
 #line 19 "ants.go"
-	WORD $0x4e771ed5 // bic v21.16b, v22.16b, v23.16b
+	WORD $0x6eb51f16 // bit v22.16b, v24.16b, v21.16b
 #line 19 "ants.go"
-	WORD $0x4e331eb6 // and v22.16b, v21.16b, v19.16b
+	WORD $0x4e771e73 // bic v19.16b, v19.16b, v23.16b
 #line 19 "ants.go"
-	WORD $0x6eb61df9 // bit v25.16b, v15.16b, v22.16b
+	WORD $0x4e731ed3 // bic v19.16b, v22.16b, v19.16b
 #line 19 "ants.go"
-	WORD $0x4e731eb3 // bic v19.16b, v21.16b, v19.16b
+	WORD $0x6e28e695 // fcmge v21.4s, v20.4s, v8.4s
 #line 19 "ants.go"
-	WORD $0x4e731f33 // bic v19.16b, v25.16b, v19.16b
+	FMOVQ 16(RSP), F22
 #line 19 "ants.go"
-	FMOVQ 352(RSP), F21
+	WORD $0x4e761eb6 // bic v22.16b, v21.16b, v22.16b
 #line 19 "ants.go"
-	WORD $0x4eb56e73 // smin v19.4s, v19.4s, v21.4s
+	FMOVQ 336(RSP), F23
 #line 19 "ants.go"
-	WORD $0x4eab6673 // smax v19.4s, v19.4s, v11.4s
+	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
 #line 19 "ants.go"
-	WORD $0x6e2ae695 // fcmge v21.4s, v20.4s, v10.4s
-#line 19 "ants.go"
-	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
-#line 19 "ants.go"
-	WORD $0x6eaee697 // fcmgt v23.4s, v20.4s, v14.4s
+	WORD $0x6e27e697 // fcmge v23.4s, v20.4s, v7.4s
 #line 19 "ants.go"
 	WORD $0x4e34e698 // fcmeq v24.4s, v20.4s, v20.4s
 #line 19 "ants.go"
@@ -472,46 +448,36 @@ neon_6:
 #line 19 "ants.go"
 	WORD $0x4ea1bb18 // fcvtzs v24.4s, v24.4s
 #line 19 "ants.go"
-	WORD $0x6eb51db8 // bit v24.16b, v13.16b, v21.16b
+	WORD $0x6e2ae694 // fcmge v20.4s, v20.4s, v10.4s
 #line 19 "ants.go"
-	WORD $0x4e751ef5 // bic v21.16b, v23.16b, v21.16b
+	WORD $0x6eb41dd8 // bit v24.16b, v14.16b, v20.16b
 #line 19 "ants.go"
-	VMOV V13.B16, V25.B16
-#line 19 "ants.go"
-	WORD $0x6eb51f19 // bit v25.16b, v24.16b, v21.16b
-#line 19 "ants.go"
-	WORD $0x6eb4e4f4 // fcmgt v20.4s, v7.4s, v20.4s
-#line 19 "ants.go"
-	WORD $0x4e771ed5 // bic v21.16b, v22.16b, v23.16b
-#line 19 "ants.go"
-	WORD $0x4e341eb6 // and v22.16b, v21.16b, v20.16b
-#line 19 "ants.go"
-	WORD $0x6eb61df9 // bit v25.16b, v15.16b, v22.16b
-#line 19 "ants.go"
-	WORD $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
-#line 19 "ants.go"
-	WORD $0x4e741f34 // bic v20.16b, v25.16b, v20.16b
-#line 19 "ants.go"
-	FMOVQ 352(RSP), F21
-#line 19 "ants.go"
-	WORD $0x4eb56e94 // smin v20.4s, v20.4s, v21.4s
-#line 19 "ants.go"
-	WORD $0x4eab6694 // smax v20.4s, v20.4s, v11.4s
-#line 19 "ants.go"
-	FMOVQ 96(RSP), F21
-#line 19 "ants.go"
-	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
-#line 19 "ants.go"
-	FMOVQ 96(RSP), F21
+	FMOVQ 144(RSP), F20
 #line 19 "ants.go"
 	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
 #line 19 "ants.go"
-	FMOVQ 96(RSP), F21
+	WORD $0x4e371e95 // and v21.16b, v20.16b, v23.16b
+#line 19 "ants.go"
+	WORD $0x6eb51f16 // bit v22.16b, v24.16b, v21.16b
+#line 19 "ants.go"
+	WORD $0x4e771e94 // bic v20.16b, v20.16b, v23.16b
+#line 19 "ants.go"
+	WORD $0x4e741ed4 // bic v20.16b, v22.16b, v20.16b
+#line 19 "ants.go"
+	FMOVQ 16(RSP), F21
+#line 19 "ants.go"
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+#line 19 "ants.go"
+	FMOVQ 16(RSP), F21
+#line 19 "ants.go"
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+#line 19 "ants.go"
+	FMOVQ 16(RSP), F21
 #line 19 "ants.go"
 	WORD $0x4e751e15 // bic v21.16b, v16.16b, v21.16b
 neon_7:
 #line 19 "ants.go"
-	FMOVQ 384(RSP), F16
+	FMOVQ 368(RSP), F16
 #line 19 "ants.go"
 	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
 #line 19 "ants.go"
@@ -521,55 +487,47 @@ neon_7:
 #line 18 "ants.go"
 	VMOVI $0, V23.B16
 #line 19 "ants.go"
-	FMOVQ 448(RSP), F24
+	FMOVQ 128(RSP), F24
 #line 19 "ants.go"
 	WORD $0x6eb8a71f // umaxp v31.4s, v24.4s, v24.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
 	CBZ R16, neon_11
 #line 19 "ants.go"
-	FMOVQ 48(RSP), F17
+	FMOVQ 32(RSP), F17
 #line 19 "ants.go"
 	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
 #line 19 "ants.go"
-	FMOVQ 144(RSP), F17
+	FMOVQ 96(RSP), F17
 #line 19 "ants.go"
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 #line 19 "ants.go"
 	WORD $0x4e219a11 // frintm v17.4s, v16.4s
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F22
+	FMOVQ 48(RSP), F22
 #line 19 "ants.go"
 	WORD $0x4e36d636 // fadd v22.4s, v17.4s, v22.4s
 #line 19 "ants.go"
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 #line 19 "ants.go"
-	FMOVQ 432(RSP), F23
+	FMOVQ 416(RSP), F23
 #line 19 "ants.go"
 	WORD $0x6eb7a6ff // umaxp v31.4s, v23.4s, v23.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
 	CBZ R16, neon_10
 #line 19 "ants.go"
-	FMOVQ 16(RSP), F23
-#line 19 "ants.go"
-	WORD $0x6e37fe37 // fdiv v23.4s, v17.4s, v23.4s
+	WORD $0x6e2cfe37 // fdiv v23.4s, v17.4s, v12.4s
 #line 19 "ants.go"
 	WORD $0x4e219af7 // frintm v23.4s, v23.4s
 #line 19 "ants.go"
-	FMOVQ 16(RSP), F24
+	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
 #line 19 "ants.go"
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-#line 19 "ants.go"
-	FMOVQ 16(RSP), F24
-#line 19 "ants.go"
-	WORD $0x6e38fed8 // fdiv v24.4s, v22.4s, v24.4s
+	WORD $0x6e2cfed8 // fdiv v24.4s, v22.4s, v12.4s
 #line 19 "ants.go"
 	WORD $0x4e219b18 // frintm v24.4s, v24.4s
 #line 19 "ants.go"
-	FMOVQ 16(RSP), F25
-#line 19 "ants.go"
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x4e601ef7 // bic v23.16b, v23.16b, v0.16b
 #line 19 "ants.go"
@@ -580,11 +538,15 @@ neon_7:
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 neon_10:
 #line 19 "ants.go"
-	WORD $0x6e2ae637 // fcmge v23.4s, v17.4s, v10.4s
+	WORD $0x6e2ce637 // fcmge v23.4s, v17.4s, v12.4s
 #line 19 "ants.go"
-	WORD $0x6e205af8 // mvn v24.16b, v23.16b
+	WORD $0x4e6b1ef8 // bic v24.16b, v23.16b, v11.16b
 #line 19 "ants.go"
-	WORD $0x6eaee639 // fcmgt v25.4s, v17.4s, v14.4s
+	FMOVQ 320(RSP), F25
+#line 19 "ants.go"
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+#line 19 "ants.go"
+	WORD $0x6e27e639 // fcmge v25.4s, v17.4s, v7.4s
 #line 19 "ants.go"
 	WORD $0x4e31e63a // fcmeq v26.4s, v17.4s, v17.4s
 #line 19 "ants.go"
@@ -592,41 +554,35 @@ neon_10:
 #line 19 "ants.go"
 	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
 #line 19 "ants.go"
-	WORD $0x6eb71dba // bit v26.16b, v13.16b, v23.16b
+	WORD $0x6e2ae631 // fcmge v17.4s, v17.4s, v10.4s
 #line 19 "ants.go"
-	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
+	WORD $0x6eb11dda // bit v26.16b, v14.16b, v17.16b
 #line 19 "ants.go"
-	VMOV V13.B16, V27.B16
+	FMOVQ 128(RSP), F17
 #line 19 "ants.go"
-	WORD $0x6eb71f5b // bit v27.16b, v26.16b, v23.16b
+	WORD $0x4e771e31 // bic v17.16b, v17.16b, v23.16b
 #line 19 "ants.go"
-	WORD $0x6eb1e4f1 // fcmgt v17.4s, v7.4s, v17.4s
+	WORD $0x4e391e37 // and v23.16b, v17.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x4e791f17 // bic v23.16b, v24.16b, v25.16b
+	WORD $0x6eb71f58 // bit v24.16b, v26.16b, v23.16b
 #line 19 "ants.go"
-	WORD $0x4e311ef8 // and v24.16b, v23.16b, v17.16b
+	WORD $0x4e791e31 // bic v17.16b, v17.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x6eb81dfb // bit v27.16b, v15.16b, v24.16b
+	WORD $0x4e711f11 // bic v17.16b, v24.16b, v17.16b
 #line 19 "ants.go"
-	WORD $0x4e711ef1 // bic v17.16b, v23.16b, v17.16b
-#line 19 "ants.go"
-	WORD $0x4e711f71 // bic v17.16b, v27.16b, v17.16b
-#line 19 "ants.go"
-	FMOVQ 336(RSP), F23
-#line 19 "ants.go"
-	WORD $0x4eb76e31 // smin v17.4s, v17.4s, v23.4s
-#line 19 "ants.go"
-	WORD $0x4eab6631 // smax v17.4s, v17.4s, v11.4s
-#line 19 "ants.go"
-	FMOVQ 176(RSP), F23
+	FMOVQ 160(RSP), F23
 #line 19 "ants.go"
 	WORD $0x4eb79e31 // mul v17.4s, v17.4s, v23.4s
 #line 19 "ants.go"
-	WORD $0x6e2ae6d7 // fcmge v23.4s, v22.4s, v10.4s
+	WORD $0x6e2ce6d7 // fcmge v23.4s, v22.4s, v12.4s
 #line 19 "ants.go"
-	WORD $0x6e205af8 // mvn v24.16b, v23.16b
+	WORD $0x4e6b1ef8 // bic v24.16b, v23.16b, v11.16b
 #line 19 "ants.go"
-	WORD $0x6eaee6d9 // fcmgt v25.4s, v22.4s, v14.4s
+	FMOVQ 320(RSP), F25
+#line 19 "ants.go"
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+#line 19 "ants.go"
+	WORD $0x6e27e6d9 // fcmge v25.4s, v22.4s, v7.4s
 #line 19 "ants.go"
 	WORD $0x4e36e6da // fcmeq v26.4s, v22.4s, v22.4s
 #line 19 "ants.go"
@@ -634,50 +590,34 @@ neon_10:
 #line 19 "ants.go"
 	WORD $0x4ea1bb5a // fcvtzs v26.4s, v26.4s
 #line 19 "ants.go"
-	WORD $0x6eb71dba // bit v26.16b, v13.16b, v23.16b
+	WORD $0x6e2ae6d6 // fcmge v22.4s, v22.4s, v10.4s
 #line 19 "ants.go"
-	WORD $0x4e771f37 // bic v23.16b, v25.16b, v23.16b
+	WORD $0x6eb61dda // bit v26.16b, v14.16b, v22.16b
 #line 19 "ants.go"
-	VMOV V13.B16, V27.B16
-#line 19 "ants.go"
-	WORD $0x6eb71f5b // bit v27.16b, v26.16b, v23.16b
-#line 19 "ants.go"
-	WORD $0x6eb6e4f6 // fcmgt v22.4s, v7.4s, v22.4s
-#line 19 "ants.go"
-	WORD $0x4e791f17 // bic v23.16b, v24.16b, v25.16b
-#line 19 "ants.go"
-	WORD $0x4e361ef8 // and v24.16b, v23.16b, v22.16b
-#line 19 "ants.go"
-	WORD $0x6eb81dfb // bit v27.16b, v15.16b, v24.16b
-#line 19 "ants.go"
-	WORD $0x4e761ef6 // bic v22.16b, v23.16b, v22.16b
-#line 19 "ants.go"
-	WORD $0x4e761f76 // bic v22.16b, v27.16b, v22.16b
-#line 19 "ants.go"
-	FMOVQ 336(RSP), F23
-#line 19 "ants.go"
-	WORD $0x4eb76ed6 // smin v22.4s, v22.4s, v23.4s
-#line 19 "ants.go"
-	WORD $0x4eab66d6 // smax v22.4s, v22.4s, v11.4s
-#line 19 "ants.go"
-	FMOVQ 176(RSP), F23
-#line 19 "ants.go"
-	WORD $0x4eb79ed6 // mul v22.4s, v22.4s, v23.4s
-#line 19 "ants.go"
-	FMOVQ 64(RSP), F23
-#line 19 "ants.go"
-	WORD $0x4e771e31 // bic v17.16b, v17.16b, v23.16b
-#line 19 "ants.go"
-	FMOVQ 64(RSP), F23
+	FMOVQ 128(RSP), F22
 #line 19 "ants.go"
 	WORD $0x4e771ed6 // bic v22.16b, v22.16b, v23.16b
 #line 19 "ants.go"
-	FMOVQ 64(RSP), F23
+	WORD $0x4e391ed7 // and v23.16b, v22.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x4e771e17 // bic v23.16b, v16.16b, v23.16b
+	WORD $0x6eb71f58 // bit v24.16b, v26.16b, v23.16b
+#line 19 "ants.go"
+	WORD $0x4e791ed6 // bic v22.16b, v22.16b, v25.16b
+#line 19 "ants.go"
+	WORD $0x4e761f16 // bic v22.16b, v24.16b, v22.16b
+#line 19 "ants.go"
+	FMOVQ 160(RSP), F23
+#line 19 "ants.go"
+	WORD $0x4eb79ed6 // mul v22.4s, v22.4s, v23.4s
+#line 19 "ants.go"
+	WORD $0x4e6b1e31 // bic v17.16b, v17.16b, v11.16b
+#line 19 "ants.go"
+	WORD $0x4e6b1ed6 // bic v22.16b, v22.16b, v11.16b
+#line 19 "ants.go"
+	WORD $0x4e6b1e17 // bic v23.16b, v16.16b, v11.16b
 neon_11:
 #line 19 "ants.go"
-	FMOVQ 368(RSP), F16
+	FMOVQ 352(RSP), F16
 #line 19 "ants.go"
 	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
 #line 19 "ants.go"
@@ -687,28 +627,28 @@ neon_11:
 #line 18 "ants.go"
 	VMOVI $0, V25.B16
 #line 19 "ants.go"
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
 	CBZ R16, neon_15
 #line 19 "ants.go"
-	FMOVQ 48(RSP), F18
+	FMOVQ 32(RSP), F18
 #line 19 "ants.go"
 	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
 #line 19 "ants.go"
-	FMOVQ 144(RSP), F18
+	FMOVQ 96(RSP), F18
 #line 19 "ants.go"
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 #line 19 "ants.go"
 	WORD $0x4e219a12 // frintm v18.4s, v16.4s
 #line 19 "ants.go"
-	FMOVQ 80(RSP), F24
+	FMOVQ 48(RSP), F24
 #line 19 "ants.go"
 	WORD $0x4e38d658 // fadd v24.4s, v18.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 #line 19 "ants.go"
-	FMOVQ 416(RSP), F25
+	FMOVQ 400(RSP), F25
 #line 19 "ants.go"
 	WORD $0x6eb9a73f // umaxp v31.4s, v25.4s, v25.4s
 #line 19 "ants.go"
@@ -736,11 +676,15 @@ neon_11:
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 neon_14:
 #line 19 "ants.go"
-	WORD $0x6e2ae659 // fcmge v25.4s, v18.4s, v10.4s
+	WORD $0x6e22e659 // fcmge v25.4s, v18.4s, v2.4s
 #line 19 "ants.go"
-	WORD $0x6e205b3a // mvn v26.16b, v25.16b
+	WORD $0x4e651f3a // bic v26.16b, v25.16b, v5.16b
 #line 19 "ants.go"
-	WORD $0x6eaee65b // fcmgt v27.4s, v18.4s, v14.4s
+	FMOVQ 304(RSP), F27
+#line 19 "ants.go"
+	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+#line 19 "ants.go"
+	WORD $0x6e27e65b // fcmge v27.4s, v18.4s, v7.4s
 #line 19 "ants.go"
 	WORD $0x4e32e65c // fcmeq v28.4s, v18.4s, v18.4s
 #line 19 "ants.go"
@@ -748,41 +692,33 @@ neon_14:
 #line 19 "ants.go"
 	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
 #line 19 "ants.go"
-	WORD $0x6eb91dbc // bit v28.16b, v13.16b, v25.16b
+	WORD $0x6e2ae652 // fcmge v18.4s, v18.4s, v10.4s
 #line 19 "ants.go"
-	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
+	WORD $0x6eb21ddc // bit v28.16b, v14.16b, v18.16b
 #line 19 "ants.go"
-	VMOV V13.B16, V29.B16
+	WORD $0x4e791db2 // bic v18.16b, v13.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x6eb91f9d // bit v29.16b, v28.16b, v25.16b
+	WORD $0x4e3b1e59 // and v25.16b, v18.16b, v27.16b
 #line 19 "ants.go"
-	WORD $0x6eb2e4f2 // fcmgt v18.4s, v7.4s, v18.4s
+	WORD $0x6eb91f9a // bit v26.16b, v28.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x4e7b1f59 // bic v25.16b, v26.16b, v27.16b
+	WORD $0x4e7b1e52 // bic v18.16b, v18.16b, v27.16b
 #line 19 "ants.go"
-	WORD $0x4e321f3a // and v26.16b, v25.16b, v18.16b
+	WORD $0x4e721f52 // bic v18.16b, v26.16b, v18.16b
 #line 19 "ants.go"
-	WORD $0x6eba1dfd // bit v29.16b, v15.16b, v26.16b
-#line 19 "ants.go"
-	WORD $0x4e721f32 // bic v18.16b, v25.16b, v18.16b
-#line 19 "ants.go"
-	WORD $0x4e721fb2 // bic v18.16b, v29.16b, v18.16b
-#line 19 "ants.go"
-	FMOVQ 320(RSP), F25
-#line 19 "ants.go"
-	WORD $0x4eb96e52 // smin v18.4s, v18.4s, v25.4s
-#line 19 "ants.go"
-	WORD $0x4eab6652 // smax v18.4s, v18.4s, v11.4s
-#line 19 "ants.go"
-	FMOVQ 240(RSP), F25
+	FMOVQ 224(RSP), F25
 #line 19 "ants.go"
 	WORD $0x4eb99e52 // mul v18.4s, v18.4s, v25.4s
 #line 19 "ants.go"
-	WORD $0x6e2ae719 // fcmge v25.4s, v24.4s, v10.4s
+	WORD $0x6e22e719 // fcmge v25.4s, v24.4s, v2.4s
 #line 19 "ants.go"
-	WORD $0x6e205b3a // mvn v26.16b, v25.16b
+	WORD $0x4e651f3a // bic v26.16b, v25.16b, v5.16b
 #line 19 "ants.go"
-	WORD $0x6eaee71b // fcmgt v27.4s, v24.4s, v14.4s
+	FMOVQ 304(RSP), F27
+#line 19 "ants.go"
+	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+#line 19 "ants.go"
+	WORD $0x6e27e71b // fcmge v27.4s, v24.4s, v7.4s
 #line 19 "ants.go"
 	WORD $0x4e38e71c // fcmeq v28.4s, v24.4s, v24.4s
 #line 19 "ants.go"
@@ -790,33 +726,21 @@ neon_14:
 #line 19 "ants.go"
 	WORD $0x4ea1bb9c // fcvtzs v28.4s, v28.4s
 #line 19 "ants.go"
-	WORD $0x6eb91dbc // bit v28.16b, v13.16b, v25.16b
+	WORD $0x6e2ae718 // fcmge v24.4s, v24.4s, v10.4s
 #line 19 "ants.go"
-	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
+	WORD $0x6eb81ddc // bit v28.16b, v14.16b, v24.16b
 #line 19 "ants.go"
-	VMOV V13.B16, V29.B16
+	WORD $0x4e791db8 // bic v24.16b, v13.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x6eb91f9d // bit v29.16b, v28.16b, v25.16b
+	WORD $0x4e3b1f19 // and v25.16b, v24.16b, v27.16b
 #line 19 "ants.go"
-	WORD $0x6eb8e4f8 // fcmgt v24.4s, v7.4s, v24.4s
+	WORD $0x6eb91f9a // bit v26.16b, v28.16b, v25.16b
 #line 19 "ants.go"
-	WORD $0x4e7b1f59 // bic v25.16b, v26.16b, v27.16b
+	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
 #line 19 "ants.go"
-	WORD $0x4e381f3a // and v26.16b, v25.16b, v24.16b
+	WORD $0x4e781f58 // bic v24.16b, v26.16b, v24.16b
 #line 19 "ants.go"
-	WORD $0x6eba1dfd // bit v29.16b, v15.16b, v26.16b
-#line 19 "ants.go"
-	WORD $0x4e781f38 // bic v24.16b, v25.16b, v24.16b
-#line 19 "ants.go"
-	WORD $0x4e781fb8 // bic v24.16b, v29.16b, v24.16b
-#line 19 "ants.go"
-	FMOVQ 320(RSP), F25
-#line 19 "ants.go"
-	WORD $0x4eb96f18 // smin v24.4s, v24.4s, v25.4s
-#line 19 "ants.go"
-	WORD $0x4eab6718 // smax v24.4s, v24.4s, v11.4s
-#line 19 "ants.go"
-	FMOVQ 240(RSP), F25
+	FMOVQ 224(RSP), F25
 #line 19 "ants.go"
 	WORD $0x4eb99f18 // mul v24.4s, v24.4s, v25.4s
 #line 19 "ants.go"
@@ -835,13 +759,13 @@ neon_15:
 #line 19 "ants.go"
 	WORD $0x6ebb8d3c // cmeq v28.4s, v9.4s, v27.4s
 #line 19 "ants.go"
-	WORD $0x6e2c1f5d // eor v29.16b, v26.16b, v12.16b
+	WORD $0x6e2f1f5d // eor v29.16b, v26.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebd349d // cmgt v29.4s, v4.4s, v29.4s
 #line 19 "ants.go"
 	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1f7b // eor v27.16b, v27.16b, v12.16b
+	WORD $0x6e2f1f7b // eor v27.16b, v27.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebb34db // cmgt v27.4s, v6.4s, v27.4s
 #line 19 "ants.go"
@@ -855,7 +779,7 @@ neon_15:
 #line 19 "ants.go"
 	CBNZ R16, neon_end
 #line 19 "ants.go"
-	FMOVQ 304(RSP), F28
+	FMOVQ 288(RSP), F28
 #line 19 "ants.go"
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 #line 19 "ants.go"
@@ -923,13 +847,13 @@ neon_15:
 #line 19 "ants.go"
 	WORD $0x6eba8d3b // cmeq v27.4s, v9.4s, v26.4s
 #line 19 "ants.go"
-	WORD $0x6e2c1e1d // eor v29.16b, v16.16b, v12.16b
+	WORD $0x6e2f1e1d // eor v29.16b, v16.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebd349d // cmgt v29.4s, v4.4s, v29.4s
 #line 19 "ants.go"
 	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1f5a // eor v26.16b, v26.16b, v12.16b
+	WORD $0x6e2f1f5a // eor v26.16b, v26.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4eba34da // cmgt v26.4s, v6.4s, v26.4s
 #line 19 "ants.go"
@@ -943,7 +867,7 @@ neon_15:
 #line 19 "ants.go"
 	CBNZ R16, neon_end
 #line 19 "ants.go"
-	FMOVQ 304(RSP), F27
+	FMOVQ 288(RSP), F27
 #line 19 "ants.go"
 	WORD $0x6ebba77f // umaxp v31.4s, v27.4s, v27.4s
 #line 19 "ants.go"
@@ -1026,13 +950,13 @@ neon_15:
 #line 19 "ants.go"
 	WORD $0x6ebc8d3d // cmeq v29.4s, v9.4s, v28.4s
 #line 19 "ants.go"
-	WORD $0x6e2c1f7e // eor v30.16b, v27.16b, v12.16b
+	WORD $0x6e2f1f7e // eor v30.16b, v27.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebe349e // cmgt v30.4s, v4.4s, v30.4s
 #line 19 "ants.go"
 	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1f9c // eor v28.16b, v28.16b, v12.16b
+	WORD $0x6e2f1f9c // eor v28.16b, v28.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebc34dc // cmgt v28.4s, v6.4s, v28.4s
 #line 19 "ants.go"
@@ -1046,7 +970,7 @@ neon_15:
 #line 19 "ants.go"
 	CBNZ R16, neon_end
 #line 19 "ants.go"
-	FMOVQ 288(RSP), F29
+	FMOVQ 272(RSP), F29
 #line 19 "ants.go"
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 #line 19 "ants.go"
@@ -1114,13 +1038,13 @@ neon_15:
 #line 19 "ants.go"
 	WORD $0x6ebb8d3c // cmeq v28.4s, v9.4s, v27.4s
 #line 19 "ants.go"
-	WORD $0x6e2c1e5e // eor v30.16b, v18.16b, v12.16b
+	WORD $0x6e2f1e5e // eor v30.16b, v18.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebe349e // cmgt v30.4s, v4.4s, v30.4s
 #line 19 "ants.go"
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1f7b // eor v27.16b, v27.16b, v12.16b
+	WORD $0x6e2f1f7b // eor v27.16b, v27.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebb34db // cmgt v27.4s, v6.4s, v27.4s
 #line 19 "ants.go"
@@ -1134,7 +1058,7 @@ neon_15:
 #line 19 "ants.go"
 	CBNZ R16, neon_end
 #line 19 "ants.go"
-	FMOVQ 288(RSP), F28
+	FMOVQ 272(RSP), F28
 #line 19 "ants.go"
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 #line 19 "ants.go"
@@ -1223,7 +1147,7 @@ neon_17:
 #line 18 "ants.go"
 	VMOVI $0, V18.B16
 #line 19 "ants.go"
-	WORD $0x6ea8a51f // umaxp v31.4s, v8.4s, v8.4s
+	WORD $0x6eada5bf // umaxp v31.4s, v13.4s, v13.4s
 #line 19 "ants.go"
 	FMOVD F31, R16
 	CBZ R16, neon_31
@@ -1236,19 +1160,19 @@ neon_17:
 #line 19 "ants.go"
 	WORD $0x6ebc8d3d // cmeq v29.4s, v9.4s, v28.4s
 #line 19 "ants.go"
-	WORD $0x6e2c1e5e // eor v30.16b, v18.16b, v12.16b
+	WORD $0x6e2f1e5e // eor v30.16b, v18.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebe349e // cmgt v30.4s, v4.4s, v30.4s
 #line 19 "ants.go"
 	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1f9c // eor v28.16b, v28.16b, v12.16b
+	WORD $0x6e2f1f9c // eor v28.16b, v28.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebc34dc // cmgt v28.4s, v6.4s, v28.4s
 #line 19 "ants.go"
 	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
 #line 19 "ants.go"
-	WORD $0x4e7c1d1d // bic v29.16b, v8.16b, v28.16b
+	WORD $0x4e7c1dbd // bic v29.16b, v13.16b, v28.16b
 #line 19 "ants.go"
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 #line 19 "ants.go"
@@ -1256,7 +1180,7 @@ neon_17:
 #line 19 "ants.go"
 	CBNZ R16, neon_end
 #line 19 "ants.go"
-	FMOVQ 272(RSP), F29
+	FMOVQ 256(RSP), F29
 #line 19 "ants.go"
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 #line 19 "ants.go"
@@ -1324,19 +1248,19 @@ neon_17:
 #line 19 "ants.go"
 	WORD $0x6eb28d3c // cmeq v28.4s, v9.4s, v18.4s
 #line 19 "ants.go"
-	WORD $0x6e2c1e3e // eor v30.16b, v17.16b, v12.16b
+	WORD $0x6e2f1e3e // eor v30.16b, v17.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebe349e // cmgt v30.4s, v4.4s, v30.4s
 #line 19 "ants.go"
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1e52 // eor v18.16b, v18.16b, v12.16b
+	WORD $0x6e2f1e52 // eor v18.16b, v18.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4eb234d2 // cmgt v18.4s, v6.4s, v18.4s
 #line 19 "ants.go"
 	WORD $0x4ebc1e52 // orr v18.16b, v18.16b, v28.16b
 #line 19 "ants.go"
-	WORD $0x4e721d1c // bic v28.16b, v8.16b, v18.16b
+	WORD $0x4e721dbc // bic v28.16b, v13.16b, v18.16b
 #line 19 "ants.go"
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 #line 19 "ants.go"
@@ -1344,7 +1268,7 @@ neon_17:
 #line 19 "ants.go"
 	CBNZ R16, neon_end
 #line 19 "ants.go"
-	FMOVQ 272(RSP), F28
+	FMOVQ 256(RSP), F28
 #line 19 "ants.go"
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 #line 19 "ants.go"
@@ -1414,7 +1338,7 @@ neon_17:
 #line 18 "ants.go"
 	VMOVI $0, V28.B16
 #line 19 "ants.go"
-	FMOVQ 112(RSP), F29
+	FMOVQ 64(RSP), F29
 #line 19 "ants.go"
 	WORD $0x6ebda7bf // umaxp v31.4s, v29.4s, v29.4s
 #line 19 "ants.go"
@@ -1429,19 +1353,19 @@ neon_17:
 #line 19 "ants.go"
 	WORD $0x6eb88d3c // cmeq v28.4s, v9.4s, v24.4s
 #line 19 "ants.go"
-	WORD $0x6e2c1e7d // eor v29.16b, v19.16b, v12.16b
+	WORD $0x6e2f1e7d // eor v29.16b, v19.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4ebd349d // cmgt v29.4s, v4.4s, v29.4s
 #line 19 "ants.go"
 	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1f18 // eor v24.16b, v24.16b, v12.16b
+	WORD $0x6e2f1f18 // eor v24.16b, v24.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4eb834d8 // cmgt v24.4s, v6.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
 #line 19 "ants.go"
-	FMOVQ 112(RSP), F28
+	FMOVQ 64(RSP), F28
 #line 19 "ants.go"
 	WORD $0x4e781f9c // bic v28.16b, v28.16b, v24.16b
 #line 19 "ants.go"
@@ -1451,7 +1375,7 @@ neon_17:
 #line 19 "ants.go"
 	CBNZ R16, neon_end
 #line 19 "ants.go"
-	FMOVQ 256(RSP), F28
+	FMOVQ 240(RSP), F28
 #line 19 "ants.go"
 	WORD $0x6ebca79f // umaxp v31.4s, v28.4s, v28.4s
 #line 19 "ants.go"
@@ -1519,19 +1443,19 @@ neon_17:
 #line 19 "ants.go"
 	WORD $0x6eb48d36 // cmeq v22.4s, v9.4s, v20.4s
 #line 19 "ants.go"
-	WORD $0x6e2c1e78 // eor v24.16b, v19.16b, v12.16b
+	WORD $0x6e2f1e78 // eor v24.16b, v19.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4eb83498 // cmgt v24.4s, v4.4s, v24.4s
 #line 19 "ants.go"
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 #line 19 "ants.go"
-	WORD $0x6e2c1e94 // eor v20.16b, v20.16b, v12.16b
+	WORD $0x6e2f1e94 // eor v20.16b, v20.16b, v15.16b
 #line 19 "ants.go"
 	WORD $0x4eb434d4 // cmgt v20.4s, v6.4s, v20.4s
 #line 19 "ants.go"
 	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
 #line 19 "ants.go"
-	FMOVQ 112(RSP), F22
+	FMOVQ 64(RSP), F22
 #line 19 "ants.go"
 	WORD $0x4e741ed6 // bic v22.16b, v22.16b, v20.16b
 #line 19 "ants.go"
@@ -1541,7 +1465,7 @@ neon_17:
 #line 19 "ants.go"
 	CBNZ R16, neon_end
 #line 19 "ants.go"
-	FMOVQ 256(RSP), F22
+	FMOVQ 240(RSP), F22
 #line 19 "ants.go"
 	WORD $0x6eb6a6df // umaxp v31.4s, v22.4s, v22.4s
 #line 19 "ants.go"
@@ -1649,39 +1573,39 @@ neon_20:
 	WORD $0x4e651e52 // bic v18.16b, v18.16b, v5.16b
 neon_21:
 #line 19 "ants.go"
-	FMOVQ 160(RSP), F16
+	FMOVQ 112(RSP), F16
 #line 19 "ants.go"
 	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
 #line 19 "ants.go"
-	FMOVQ 160(RSP), F17
+	FMOVQ 112(RSP), F17
 #line 19 "ants.go"
 	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
 #line 19 "ants.go"
-	FMOVQ 160(RSP), F19
+	FMOVQ 112(RSP), F19
 #line 19 "ants.go"
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 #line 20 "ants.go"
-	FMOVQ 128(RSP), F19
+	FMOVQ 80(RSP), F19
 #line 20 "ants.go"
 	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
 #line 20 "ants.go"
-	FMOVQ 128(RSP), F19
+	FMOVQ 80(RSP), F19
 #line 20 "ants.go"
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 #line 20 "ants.go"
-	FMOVQ 128(RSP), F19
+	FMOVQ 80(RSP), F19
 #line 20 "ants.go"
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 #line 20 "ants.go"
-	FMOVQ 224(RSP), F19
+	FMOVQ 208(RSP), F19
 #line 20 "ants.go"
 	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
 #line 20 "ants.go"
-	FMOVQ 208(RSP), F19
+	FMOVQ 192(RSP), F19
 #line 20 "ants.go"
 	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
 #line 20 "ants.go"
-	FMOVQ 192(RSP), F19
+	FMOVQ 176(RSP), F19
 #line 20 "ants.go"
 	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
 #line 20 "ants.go"
