@@ -69,5 +69,6 @@ func pace(
 		facing = velocity.Scale(1 / runSpeed)
 		playback.Speed = facing.Length()
 	}
+	playback.Paused = playback.Speed == 0
 	*heading = heading.Add(facing.Scale(10 * step.Dt)).Normalize()
 }

@@ -63,7 +63,7 @@ var _paceProgram = abi.Program{
 	Name:    "pace",
 	Twin:    _paceTwin,
 	Own:     6,
-	Cost:    539,
+	Cost:    548,
 	HasEnv:  true,
 	Columns: []abi.Column{
 		{Argument: 0, Offset: 0, Size: 4, Read: true, Write: false},
@@ -80,13 +80,14 @@ var _paceProgram = abi.Program{
 		{Argument: 4, Offset: 8, Size: 4, Read: true, Write: true},
 		{Argument: 3, Offset: 0, Size: 4, Read: false, Write: true},
 		{Argument: 5, Offset: 12, Size: 4, Read: false, Write: true},
+		{Argument: 5, Offset: 17, Size: 1, Read: false, Write: true},
 	},
 	Sources: []abi.Source{
 		{File: "battle.go", Text: _paceSource0, FirstLine: "type side uint8", Len: 15, Checksum: 0xa26aec47},
 		{File: "battle.go", Text: _paceSource0, FirstLine: "type archer struct {", Len: 183, Checksum: 0xa2e10143},
 		{File: "battle.go", Text: _paceSource0, FirstLine: "const (", Len: 276, Checksum: 0xacee0a72},
 		{File: "march.go", Text: _paceSource1, FirstLine: "const (", Len: 223, Checksum: 0xac852f08},
-		{File: "march.go", Text: _paceSource1, FirstLine: "func pace(", Len: 532, Checksum: 0x8e37026f},
+		{File: "march.go", Text: _paceSource1, FirstLine: "func pace(", Len: 571, Checksum: 0x583089d2},
 	},
 }
 
@@ -97,35 +98,35 @@ var _paceSource0 string
 var _paceSource1 string
 
 func _paceTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
-	var v15, v50, v57, v58, v59, v60, v63, v66, v70, v89, v90, v91 bool
-	var v92, v93, v118, v119, v122, v123, v146, v147, v151, v152, v176, v177 bool
-	var v181, v182, v193, v201, v212, v219, v234, v241, v252, v259, v305 bool
-	var v11, v16, v46, v47, v48, v51, v52, v53, v54, v55, v62, v65 int32
-	var v68, v120, v121, v124, v125, v126, v127, v148, v149, v150, v153, v154 int32
-	var v155, v156, v157, v178, v179, v180, v183, v184, v185, v186, v187, v189 int32
-	var v190, v198, v208, v209, v216, v230, v231, v238, v248, v249, v256 int32
-	var v9, v18, v49 uint32
-	var v41, v56, v191, v196, v199, v203, v210, v214, v217, v221, v232, v236 int64
-	var v239, v243, v250, v254, v257, v261 int64
-	var v69, v192, v200, v211, v218, v233, v240, v251, v258 uint64
-	var v10, v12, v13, v14, v17, v19, v20, v21, v22, v23, v26, v42 float32
-	var v43, v44, v45, v61, v64, v67, v71, v77, v78, v79, v80, v81 float32
-	var v82, v83, v84, v85, v86, v87, v88, v94, v95, v96, v97, v98 float32
-	var v99, v101, v102, v103, v104, v105, v106, v107, v108, v109, v110, v111 float32
-	var v112, v113, v114, v115, v116, v117, v128, v129, v130, v131, v132, v133 float32
-	var v134, v135, v136, v137, v138, v139, v140, v141, v142, v143, v144, v145 float32
-	var v158, v159, v160, v161, v162, v163, v164, v165, v166, v167, v168, v169 float32
-	var v170, v171, v172, v173, v174, v175, v188, v197, v204, v205, v206, v207 float32
-	var v215, v222, v223, v224, v225, v226, v227, v228, v229, v237, v244, v245 float32
-	var v246, v247, v255, v262, v263, v264, v265, v266, v267, v268, v269, v270 float32
-	var v271, v272, v273, v274, v275, v276, v277, v278, v279, v280, v281, v282 float32
-	var v283, v284, v285, v286, v287, v288, v289, v290, v291, v292, v293, v294 float32
-	var v295, v296, v297, v298, v299, v300, v301, v302, v303, v304, v306, v307 float32
-	var v308, v309, v310, v311 float32
-	var v1, v2, v4, v5, v6, v7, v8, v74, v317 int
-	var v0, v24, v25, v27, v28, v29, v30, v31, v32, v33, v34, v35 unsafe.Pointer
-	var v36, v37, v38, v39, v40, v72, v73 unsafe.Pointer
-	var v75 bool
+	var v15, v51, v58, v59, v60, v61, v64, v67, v71, v91, v92, v93 bool
+	var v94, v95, v120, v121, v124, v125, v148, v149, v153, v154, v178, v179 bool
+	var v183, v184, v195, v202, v213, v220, v235, v242, v253, v260, v294, v307 bool
+	var v11, v16, v47, v48, v49, v52, v53, v54, v55, v56, v63, v66 int32
+	var v69, v122, v123, v126, v127, v128, v129, v150, v151, v152, v155, v156 int32
+	var v157, v158, v159, v180, v181, v182, v185, v186, v187, v188, v189, v191 int32
+	var v192, v199, v209, v210, v217, v231, v232, v239, v249, v250, v257 int32
+	var v9, v18, v19, v50, v314 uint32
+	var v42, v57, v193, v197, v200, v204, v211, v215, v218, v222, v233, v237 int64
+	var v240, v244, v251, v255, v258, v262 int64
+	var v70, v194, v201, v212, v219, v234, v241, v252, v259 uint64
+	var v10, v12, v13, v14, v17, v20, v21, v22, v23, v24, v27, v43 float32
+	var v44, v45, v46, v62, v65, v68, v72, v79, v80, v81, v82, v83 float32
+	var v84, v85, v86, v87, v88, v89, v90, v96, v97, v98, v99, v100 float32
+	var v101, v103, v104, v105, v106, v107, v108, v109, v110, v111, v112, v113 float32
+	var v114, v115, v116, v117, v118, v119, v130, v131, v132, v133, v134, v135 float32
+	var v136, v137, v138, v139, v140, v141, v142, v143, v144, v145, v146, v147 float32
+	var v160, v161, v162, v163, v164, v165, v166, v167, v168, v169, v170, v171 float32
+	var v172, v173, v174, v175, v176, v177, v190, v198, v205, v206, v207, v208 float32
+	var v216, v223, v224, v225, v226, v227, v228, v229, v230, v238, v245, v246 float32
+	var v247, v248, v256, v263, v264, v265, v266, v267, v268, v269, v270, v271 float32
+	var v272, v273, v274, v275, v276, v277, v278, v279, v280, v281, v282, v283 float32
+	var v284, v285, v286, v287, v288, v289, v290, v291, v292, v293, v295, v296 float32
+	var v297, v298, v299, v300, v301, v302, v303, v304, v305, v306, v308, v309 float32
+	var v310, v311, v312, v313 float32
+	var v1, v2, v4, v5, v6, v7, v8, v76, v321 int
+	var v0, v25, v26, v28, v29, v30, v31, v32, v33, v34, v35, v36 unsafe.Pointer
+	var v37, v38, v39, v40, v41, v73, v74, v75 unsafe.Pointer
+	var v77 bool
 	// march.go:54
 	v0 = unsafe.Pointer(frame)
 	v1 = int(lo)
@@ -151,105 +152,107 @@ func _paceTwin(_ int, frame *abi.Frame, lo, hi int) (stop int) {
 	v16 = 1
 	v17 = 0.5
 	v18 = 2
-	v19 = 1.4
-	v20 = 0.1
+	v19 = 1
+	v20 = 1.4
+	v21 = 0.1
 	// march.go:68
-	v21 = 4.5
+	v22 = 4.5
 	// march.go:69
-	v22 = 0.22222222
-	// march.go:72
-	v23 = 10
+	v23 = 0.22222222
+	// march.go:73
+	v24 = 10
 	// march.go:54
-	v24 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
-	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
-	v26 = float32(*(*float32)(unsafe.Add(v25, v8*1+16)))
-	v27 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
-	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+0)))
-	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+8)))
-	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+16)))
-	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+24)))
-	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+32)))
-	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+40)))
-	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+48)))
-	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+56)))
-	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+64)))
-	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+72)))
-	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+80)))
-	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+88)))
+	v25 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+0)))
+	v26 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+8)))
+	v27 = float32(*(*float32)(unsafe.Add(v26, v8*1+16)))
+	v28 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v0, v8*1+24)))
+	v29 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+0)))
+	v30 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+8)))
+	v31 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+16)))
+	v32 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+24)))
+	v33 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+32)))
+	v34 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+40)))
+	v35 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+48)))
+	v36 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+56)))
+	v37 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+64)))
+	v38 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+72)))
+	v39 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+80)))
+	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+88)))
 	// march.go:67
-	v40 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v24, v8*1+32)))
-	v41 = int64(*(*int64)(unsafe.Add(v24, v8*1+40)))
-	v42 = float32(*(*float32)(unsafe.Add(v24, v8*1+0)))
-	v43 = float32(*(*float32)(unsafe.Add(v24, v8*1+4)))
-	v44 = float32(*(*float32)(unsafe.Add(v24, v8*1+8)))
-	v45 = float32(*(*float32)(unsafe.Add(v24, v8*1+12)))
-	v46 = int32(*(*int32)(unsafe.Add(v24, v8*1+16)))
-	v47 = int32(*(*int32)(unsafe.Add(v24, v8*1+20)))
-	v48 = int32(*(*int32)(unsafe.Add(v24, v8*1+24)))
-	v49 = uint32(*(*uint8)(unsafe.Add(v24, v8*1+28)))
-	v50 = v49 != v9
-	v51 = abi.Max(v46, v16)
+	v41 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v25, v8*1+32)))
+	v42 = int64(*(*int64)(unsafe.Add(v25, v8*1+40)))
+	v43 = float32(*(*float32)(unsafe.Add(v25, v8*1+0)))
+	v44 = float32(*(*float32)(unsafe.Add(v25, v8*1+4)))
+	v45 = float32(*(*float32)(unsafe.Add(v25, v8*1+8)))
+	v46 = float32(*(*float32)(unsafe.Add(v25, v8*1+12)))
+	v47 = int32(*(*int32)(unsafe.Add(v25, v8*1+16)))
+	v48 = int32(*(*int32)(unsafe.Add(v25, v8*1+20)))
+	v49 = int32(*(*int32)(unsafe.Add(v25, v8*1+24)))
+	v50 = uint32(*(*uint8)(unsafe.Add(v25, v8*1+28)))
+	v51 = v50 != v9
 	v52 = abi.Max(v47, v16)
 	v53 = abi.Max(v48, v16)
-	v54 = v51 * v52
-	v55 = v54 * v53
-	v56 = int64(v55)
-	v57 = v41 == v56
-	v58 = !v57
-	v59 = v51 == v16
-	v60 = v45 == v10
-	v61 = float32(v51)
-	v62 = v51 - v16
-	v63 = v52 == v16
-	v64 = float32(v52)
-	v65 = v52 - v16
-	v66 = v53 == v16
-	v67 = float32(v53)
-	v68 = v53 - v16
-	v69 = uint64(v41)
-	v70 = v47 <= v16
-	// march.go:72
-	v71 = float32(v26 * v23)
+	v54 = abi.Max(v49, v16)
+	v55 = v52 * v53
+	v56 = v55 * v54
+	v57 = int64(v56)
+	v58 = v42 == v57
+	v59 = !v58
+	v60 = v52 == v16
+	v61 = v46 == v10
+	v62 = float32(v52)
+	v63 = v52 - v16
+	v64 = v53 == v16
+	v65 = float32(v53)
+	v66 = v53 - v16
+	v67 = v54 == v16
+	v68 = float32(v54)
+	v69 = v54 - v16
+	v70 = uint64(v42)
+	v71 = v48 <= v16
+	// march.go:73
+	v72 = float32(v27 * v24)
 	// march.go:54
-	v72 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+96)))
-	v73 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v27, v8*1+104)))
-	v74 = v1
+	v73 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+96)))
+	v74 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+104)))
+	v75 = unsafe.Pointer(*(*unsafe.Pointer)(unsafe.Add(v28, v8*1+112)))
+	v76 = v1
 b1:
-	v75 = v74 < v7
-	if !v75 {
+	v77 = v76 < v7
+	if !v77 {
 		goto b85
 	}
-	stop = v74
-	v77 = float32(*(*float32)(unsafe.Add(v28, v74*4+0)))
-	v78 = float32(*(*float32)(unsafe.Add(v29, v74*4+0)))
-	v79 = float32(*(*float32)(unsafe.Add(v30, v74*4+0)))
-	v80 = float32(*(*float32)(unsafe.Add(v31, v74*4+0)))
-	v81 = float32(*(*float32)(unsafe.Add(v32, v74*4+0)))
-	v82 = float32(*(*float32)(unsafe.Add(v33, v74*4+0)))
-	v83 = float32(*(*float32)(unsafe.Add(v34, v74*4+0)))
-	v84 = float32(*(*float32)(unsafe.Add(v35, v74*4+0)))
-	v85 = float32(*(*float32)(unsafe.Add(v36, v74*4+0)))
-	v86 = float32(*(*float32)(unsafe.Add(v37, v74*4+0)))
-	v87 = float32(*(*float32)(unsafe.Add(v38, v74*4+0)))
-	v88 = float32(*(*float32)(unsafe.Add(v39, v74*4+0)))
+	stop = v76
+	v79 = float32(*(*float32)(unsafe.Add(v29, v76*4+0)))
+	v80 = float32(*(*float32)(unsafe.Add(v30, v76*4+0)))
+	v81 = float32(*(*float32)(unsafe.Add(v31, v76*4+0)))
+	v82 = float32(*(*float32)(unsafe.Add(v32, v76*4+0)))
+	v83 = float32(*(*float32)(unsafe.Add(v33, v76*4+0)))
+	v84 = float32(*(*float32)(unsafe.Add(v34, v76*4+0)))
+	v85 = float32(*(*float32)(unsafe.Add(v35, v76*4+0)))
+	v86 = float32(*(*float32)(unsafe.Add(v36, v76*4+0)))
+	v87 = float32(*(*float32)(unsafe.Add(v37, v76*4+0)))
+	v88 = float32(*(*float32)(unsafe.Add(v38, v76*4+0)))
+	v89 = float32(*(*float32)(unsafe.Add(v39, v76*4+0)))
+	v90 = float32(*(*float32)(unsafe.Add(v40, v76*4+0)))
 	// march.go:66
-	v89 = v77 == v10
-	v90 = v78 == v10
-	v91 = v89 && v90
-	v92 = v79 == v10
+	v91 = v79 == v10
+	v92 = v80 == v10
 	v93 = v91 && v92
-	if !v93 {
-		v288, v289, v290, v291, v292 = v77, v78, v79, v12, v13
+	v94 = v81 == v10
+	v95 = v93 && v94
+	if !v95 {
+		v289, v290, v291, v292, v293 = v79, v80, v81, v13, v12
 		goto b81
 	}
 	// march.go:67
-	v94 = float32(v86 * v14)
-	v95 = float32(v87 * v14)
 	v96 = float32(v88 * v14)
-	v97 = v80 + v94
-	v98 = v81 + v95
+	v97 = float32(v89 * v14)
+	v98 = float32(v90 * v14)
 	v99 = v82 + v96
-	if !v58 {
+	v100 = v83 + v97
+	v101 = v84 + v98
+	if !v59 {
 		goto b5
 	}
 	if !v15 {
@@ -258,439 +261,446 @@ b1:
 	}
 	return
 b5:
-	v101 = v97 - v42
-	if !v59 {
+	v103 = v99 - v43
+	if !v60 {
 		goto b7
 	}
-	v126, v127, v128 = v11, v11, v10
+	v128, v129, v130 = v11, v11, v10
 	goto b27
 b7:
-	if !v60 {
+	if !v61 {
 		goto b9
 	}
-	v102 = v13
+	v104 = v13
 	goto b10
 b9:
-	v102 = v45
+	v104 = v46
 b10:
-	v103 = float32(v101 / v102)
-	v104 = v103 - v17
-	v105 = float32(math.Floor(float64(v104)))
-	v106 = v105 + v13
-	v107 = v104 - v105
-	if !v50 {
-		v116, v117 = v105, v106
+	v105 = float32(v103 / v104)
+	v106 = v105 - v17
+	v107 = float32(math.Floor(float64(v106)))
+	v108 = v107 + v13
+	v109 = v106 - v107
+	if !v51 {
+		v118, v119 = v107, v108
 		goto b12
 	}
-	v108 = float32(v105 / v61)
-	v109 = float32(math.Floor(float64(v108)))
-	v110 = float32(v61 * v109)
-	v111 = v105 - v110
-	v112 = float32(v106 / v61)
-	v113 = float32(math.Floor(float64(v112)))
-	v114 = float32(v61 * v113)
-	v115 = v106 - v114
-	v116, v117 = v111, v115
+	v110 = float32(v107 / v62)
+	v111 = float32(math.Floor(float64(v110)))
+	v112 = float32(v62 * v111)
+	v113 = v107 - v112
+	v114 = float32(v108 / v62)
+	v115 = float32(math.Floor(float64(v114)))
+	v116 = float32(v62 * v115)
+	v117 = v108 - v116
+	v118, v119 = v113, v117
 b12:
-	if !v59 {
+	if !v60 {
 		goto b14
 	}
-	v121 = v11
+	v123 = v11
 	goto b19
 b14:
-	v118 = v61 <= v116
-	if !v118 {
+	v120 = v62 <= v118
+	if !v120 {
 		goto b16
 	}
-	v121 = v62
+	v123 = v63
 	goto b19
 b16:
-	v119 = v10 <= v116
-	if !v119 {
+	v121 = v10 <= v118
+	if !v121 {
 		goto b18
 	}
-	v120 = abi.Saturate[int32](v116)
-	v121 = v120
+	v122 = abi.Saturate[int32](v118)
+	v123 = v122
 	goto b19
 b18:
-	v121 = v11
+	v123 = v11
 b19:
-	if !v59 {
+	if !v60 {
 		goto b21
 	}
-	v125 = v11
+	v127 = v11
 	goto b26
 b21:
-	v122 = v61 <= v117
-	if !v122 {
+	v124 = v62 <= v119
+	if !v124 {
 		goto b23
 	}
-	v125 = v62
+	v127 = v63
 	goto b26
 b23:
-	v123 = v10 <= v117
-	if !v123 {
+	v125 = v10 <= v119
+	if !v125 {
 		goto b25
 	}
-	v124 = abi.Saturate[int32](v117)
-	v125 = v124
+	v126 = abi.Saturate[int32](v119)
+	v127 = v126
 	goto b26
 b25:
-	v125 = v11
+	v127 = v11
 b26:
-	v126, v127, v128 = v121, v125, v107
+	v128, v129, v130 = v123, v127, v109
 b27:
-	v129 = v98 - v43
-	if !v63 {
+	v131 = v100 - v44
+	if !v64 {
 		goto b29
 	}
-	v156, v157, v158 = v11, v11, v10
+	v158, v159, v160 = v11, v11, v10
 	goto b49
 b29:
-	if !v60 {
+	if !v61 {
 		goto b31
 	}
-	v130 = v13
+	v132 = v13
 	goto b32
 b31:
-	v130 = v45
+	v132 = v46
 b32:
-	v131 = float32(v129 / v130)
-	v132 = v131 - v17
-	v133 = float32(math.Floor(float64(v132)))
-	v134 = v133 + v13
-	v135 = v132 - v133
-	if !v50 {
-		v144, v145 = v133, v134
+	v133 = float32(v131 / v132)
+	v134 = v133 - v17
+	v135 = float32(math.Floor(float64(v134)))
+	v136 = v135 + v13
+	v137 = v134 - v135
+	if !v51 {
+		v146, v147 = v135, v136
 		goto b34
 	}
-	v136 = float32(v133 / v64)
-	v137 = float32(math.Floor(float64(v136)))
-	v138 = float32(v64 * v137)
-	v139 = v133 - v138
-	v140 = float32(v134 / v64)
-	v141 = float32(math.Floor(float64(v140)))
-	v142 = float32(v64 * v141)
-	v143 = v134 - v142
-	v144, v145 = v139, v143
+	v138 = float32(v135 / v65)
+	v139 = float32(math.Floor(float64(v138)))
+	v140 = float32(v65 * v139)
+	v141 = v135 - v140
+	v142 = float32(v136 / v65)
+	v143 = float32(math.Floor(float64(v142)))
+	v144 = float32(v65 * v143)
+	v145 = v136 - v144
+	v146, v147 = v141, v145
 b34:
-	if !v63 {
+	if !v64 {
 		goto b36
 	}
-	v149 = v11
+	v151 = v11
 	goto b41
 b36:
-	v146 = v64 <= v144
-	if !v146 {
+	v148 = v65 <= v146
+	if !v148 {
 		goto b38
 	}
-	v149 = v65
+	v151 = v66
 	goto b41
 b38:
-	v147 = v10 <= v144
-	if !v147 {
+	v149 = v10 <= v146
+	if !v149 {
 		goto b40
 	}
-	v148 = abi.Saturate[int32](v144)
-	v149 = v148
+	v150 = abi.Saturate[int32](v146)
+	v151 = v150
 	goto b41
 b40:
-	v149 = v11
+	v151 = v11
 b41:
-	v150 = v149 * v51
-	if !v63 {
+	v152 = v151 * v52
+	if !v64 {
 		goto b43
 	}
-	v154 = v11
+	v156 = v11
 	goto b48
 b43:
-	v151 = v64 <= v145
-	if !v151 {
+	v153 = v65 <= v147
+	if !v153 {
 		goto b45
 	}
-	v154 = v65
+	v156 = v66
 	goto b48
 b45:
-	v152 = v10 <= v145
-	if !v152 {
+	v154 = v10 <= v147
+	if !v154 {
 		goto b47
 	}
-	v153 = abi.Saturate[int32](v145)
-	v154 = v153
+	v155 = abi.Saturate[int32](v147)
+	v156 = v155
 	goto b48
 b47:
-	v154 = v11
+	v156 = v11
 b48:
-	v155 = v154 * v51
-	v156, v157, v158 = v150, v155, v135
+	v157 = v156 * v52
+	v158, v159, v160 = v152, v157, v137
 b49:
-	v159 = v99 - v44
-	if !v66 {
+	v161 = v101 - v45
+	if !v67 {
 		goto b51
 	}
-	v186, v187, v188 = v11, v11, v10
+	v188, v189, v190 = v11, v11, v10
 	goto b71
 b51:
-	if !v60 {
+	if !v61 {
 		goto b53
 	}
-	v160 = v13
+	v162 = v13
 	goto b54
 b53:
-	v160 = v45
+	v162 = v46
 b54:
-	v161 = float32(v159 / v160)
-	v162 = v161 - v17
-	v163 = float32(math.Floor(float64(v162)))
-	v164 = v163 + v13
-	v165 = v162 - v163
-	if !v50 {
-		v174, v175 = v163, v164
+	v163 = float32(v161 / v162)
+	v164 = v163 - v17
+	v165 = float32(math.Floor(float64(v164)))
+	v166 = v165 + v13
+	v167 = v164 - v165
+	if !v51 {
+		v176, v177 = v165, v166
 		goto b56
 	}
-	v166 = float32(v163 / v67)
-	v167 = float32(math.Floor(float64(v166)))
-	v168 = float32(v67 * v167)
-	v169 = v163 - v168
-	v170 = float32(v164 / v67)
-	v171 = float32(math.Floor(float64(v170)))
-	v172 = float32(v67 * v171)
-	v173 = v164 - v172
-	v174, v175 = v169, v173
+	v168 = float32(v165 / v68)
+	v169 = float32(math.Floor(float64(v168)))
+	v170 = float32(v68 * v169)
+	v171 = v165 - v170
+	v172 = float32(v166 / v68)
+	v173 = float32(math.Floor(float64(v172)))
+	v174 = float32(v68 * v173)
+	v175 = v166 - v174
+	v176, v177 = v171, v175
 b56:
-	if !v66 {
+	if !v67 {
 		goto b58
 	}
-	v179 = v11
+	v181 = v11
 	goto b63
 b58:
-	v176 = v67 <= v174
-	if !v176 {
+	v178 = v68 <= v176
+	if !v178 {
 		goto b60
 	}
-	v179 = v68
+	v181 = v69
 	goto b63
 b60:
-	v177 = v10 <= v174
-	if !v177 {
+	v179 = v10 <= v176
+	if !v179 {
 		goto b62
 	}
-	v178 = abi.Saturate[int32](v174)
-	v179 = v178
+	v180 = abi.Saturate[int32](v176)
+	v181 = v180
 	goto b63
 b62:
-	v179 = v11
+	v181 = v11
 b63:
-	v180 = v179 * v54
-	if !v66 {
+	v182 = v181 * v55
+	if !v67 {
 		goto b65
 	}
-	v184 = v11
+	v186 = v11
 	goto b70
 b65:
-	v181 = v67 <= v175
-	if !v181 {
+	v183 = v68 <= v177
+	if !v183 {
 		goto b67
 	}
-	v184 = v68
+	v186 = v69
 	goto b70
 b67:
-	v182 = v10 <= v175
-	if !v182 {
+	v184 = v10 <= v177
+	if !v184 {
 		goto b69
 	}
-	v183 = abi.Saturate[int32](v175)
-	v184 = v183
+	v185 = abi.Saturate[int32](v177)
+	v186 = v185
 	goto b70
 b69:
-	v184 = v11
+	v186 = v11
 b70:
-	v185 = v184 * v54
-	v186, v187, v188 = v180, v185, v165
+	v187 = v186 * v55
+	v188, v189, v190 = v182, v187, v167
 b71:
-	v189 = v186 + v156
-	v190 = v189 + v126
-	v191 = int64(v190)
-	v192 = uint64(v191)
-	v193 = v192 < v69
-	if !v193 {
+	v191 = v188 + v158
+	v192 = v191 + v128
+	v193 = int64(v192)
+	v194 = uint64(v193)
+	v195 = v194 < v70
+	if !v195 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v196 = v191 << v18
-	v197 = float32(*(*float32)(unsafe.Add(v40, v196)))
-	v198 = v189 + v127
-	v199 = int64(v198)
-	v200 = uint64(v199)
-	v201 = v200 < v69
-	if !v201 {
+	v197 = v193 << v18
+	v198 = float32(*(*float32)(unsafe.Add(v41, v197)))
+	v199 = v191 + v129
+	v200 = int64(v199)
+	v201 = uint64(v200)
+	v202 = v201 < v70
+	if !v202 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v203 = v199 << v18
-	v204 = float32(*(*float32)(unsafe.Add(v40, v203)))
-	v205 = v204 - v197
-	v206 = float32(v205 * v128)
-	v207 = v197 + v206
-	if !v70 {
+	v204 = v200 << v18
+	v205 = float32(*(*float32)(unsafe.Add(v41, v204)))
+	v206 = v205 - v198
+	v207 = float32(v206 * v130)
+	v208 = v198 + v207
+	if !v71 {
 		goto b73
 	}
-	v229 = v207
+	v230 = v208
 	goto b74
 b73:
-	v208 = v186 + v157
-	v209 = v208 + v126
-	v210 = int64(v209)
-	v211 = uint64(v210)
-	v212 = v211 < v69
-	if !v212 {
+	v209 = v188 + v159
+	v210 = v209 + v128
+	v211 = int64(v210)
+	v212 = uint64(v211)
+	v213 = v212 < v70
+	if !v213 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v214 = v210 << v18
-	v215 = float32(*(*float32)(unsafe.Add(v40, v214)))
-	v216 = v208 + v127
-	v217 = int64(v216)
-	v218 = uint64(v217)
-	v219 = v218 < v69
-	if !v219 {
+	v215 = v211 << v18
+	v216 = float32(*(*float32)(unsafe.Add(v41, v215)))
+	v217 = v209 + v129
+	v218 = int64(v217)
+	v219 = uint64(v218)
+	v220 = v219 < v70
+	if !v220 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v221 = v217 << v18
-	v222 = float32(*(*float32)(unsafe.Add(v40, v221)))
-	v223 = v222 - v215
-	v224 = float32(v223 * v128)
-	v225 = v215 + v224
-	v226 = v225 - v207
-	v227 = float32(v226 * v158)
-	v228 = v207 + v227
-	v229 = v228
+	v222 = v218 << v18
+	v223 = float32(*(*float32)(unsafe.Add(v41, v222)))
+	v224 = v223 - v216
+	v225 = float32(v224 * v130)
+	v226 = v216 + v225
+	v227 = v226 - v208
+	v228 = float32(v227 * v160)
+	v229 = v208 + v228
+	v230 = v229
 b74:
-	if !v66 {
+	if !v67 {
 		goto b76
 	}
-	v273 = v229
+	v274 = v230
 	goto b80
 b76:
-	v230 = v187 + v156
-	v231 = v230 + v126
-	v232 = int64(v231)
-	v233 = uint64(v232)
-	v234 = v233 < v69
-	if !v234 {
+	v231 = v189 + v158
+	v232 = v231 + v128
+	v233 = int64(v232)
+	v234 = uint64(v233)
+	v235 = v234 < v70
+	if !v235 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v236 = v232 << v18
-	v237 = float32(*(*float32)(unsafe.Add(v40, v236)))
-	v238 = v230 + v127
-	v239 = int64(v238)
-	v240 = uint64(v239)
-	v241 = v240 < v69
-	if !v241 {
+	v237 = v233 << v18
+	v238 = float32(*(*float32)(unsafe.Add(v41, v237)))
+	v239 = v231 + v129
+	v240 = int64(v239)
+	v241 = uint64(v240)
+	v242 = v241 < v70
+	if !v242 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v243 = v239 << v18
-	v244 = float32(*(*float32)(unsafe.Add(v40, v243)))
-	v245 = v244 - v237
-	v246 = float32(v245 * v128)
-	v247 = v237 + v246
-	if !v70 {
+	v244 = v240 << v18
+	v245 = float32(*(*float32)(unsafe.Add(v41, v244)))
+	v246 = v245 - v238
+	v247 = float32(v246 * v130)
+	v248 = v238 + v247
+	if !v71 {
 		goto b78
 	}
-	v269 = v247
+	v270 = v248
 	goto b79
 b78:
-	v248 = v187 + v157
-	v249 = v248 + v126
-	v250 = int64(v249)
-	v251 = uint64(v250)
-	v252 = v251 < v69
-	if !v252 {
+	v249 = v189 + v159
+	v250 = v249 + v128
+	v251 = int64(v250)
+	v252 = uint64(v251)
+	v253 = v252 < v70
+	if !v253 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v254 = v250 << v18
-	v255 = float32(*(*float32)(unsafe.Add(v40, v254)))
-	v256 = v248 + v127
-	v257 = int64(v256)
-	v258 = uint64(v257)
-	v259 = v258 < v69
-	if !v259 {
+	v255 = v251 << v18
+	v256 = float32(*(*float32)(unsafe.Add(v41, v255)))
+	v257 = v249 + v129
+	v258 = int64(v257)
+	v259 = uint64(v258)
+	v260 = v259 < v70
+	if !v260 {
 		frame.Fault = "march.go:67: index out of range"
 		return
 	}
-	v261 = v257 << v18
-	v262 = float32(*(*float32)(unsafe.Add(v40, v261)))
-	v263 = v262 - v255
-	v264 = float32(v263 * v128)
-	v265 = v255 + v264
-	v266 = v265 - v247
-	v267 = float32(v266 * v158)
-	v268 = v247 + v267
-	v269 = v268
+	v262 = v258 << v18
+	v263 = float32(*(*float32)(unsafe.Add(v41, v262)))
+	v264 = v263 - v256
+	v265 = float32(v264 * v130)
+	v266 = v256 + v265
+	v267 = v266 - v248
+	v268 = float32(v267 * v160)
+	v269 = v248 + v268
+	v270 = v269
 b79:
-	v270 = v269 - v229
-	v271 = float32(v270 * v188)
-	v272 = v229 + v271
-	v273 = v272
+	v271 = v270 - v230
+	v272 = float32(v271 * v190)
+	v273 = v230 + v272
+	v274 = v273
 b80:
-	v274 = v19 - v273
-	v275 = float32(v274 / v20)
+	v275 = v20 - v274
+	v276 = float32(v275 / v21)
 	// march.go:68
-	v276 = abi.Min(v275, v13)
-	v277 = float32(v276 * v21)
-	v278 = abi.Max(v277, v12)
+	v277 = abi.Min(v276, v13)
+	v278 = float32(v277 * v22)
+	v279 = abi.Max(v278, v12)
 	// march.go:69
-	v279 = float32(v83 * v22)
-	v280 = float32(v84 * v22)
-	v281 = float32(v85 * v22)
+	v280 = float32(v85 * v23)
+	v281 = float32(v86 * v23)
+	v282 = float32(v87 * v23)
 	// march.go:70
-	v282 = float32(v279 * v279)
 	v283 = float32(v280 * v280)
-	v284 = v282 + v283
-	v285 = float32(v281 * v281)
-	v286 = v284 + v285
-	v287 = float32(math.Sqrt(float64(v286)))
-	v288, v289, v290, v291, v292 = v279, v280, v281, v278, v287
+	v284 = float32(v281 * v281)
+	v285 = v283 + v284
+	v286 = float32(v282 * v282)
+	v287 = v285 + v286
+	v288 = float32(math.Sqrt(float64(v287)))
+	v289, v290, v291, v292, v293 = v280, v281, v282, v288, v279
 b81:
 	// march.go:72
-	v293 = float32(v288 * v71)
-	v294 = float32(v289 * v71)
-	v295 = float32(v290 * v71)
-	v296 = v86 + v293
-	v297 = v87 + v294
+	v294 = v292 == v10
+	// march.go:73
+	v295 = float32(v289 * v72)
+	v296 = float32(v290 * v72)
+	v297 = float32(v291 * v72)
 	v298 = v88 + v295
-	v299 = float32(v296 * v296)
-	v300 = float32(v297 * v297)
-	v301 = v299 + v300
-	v302 = float32(v298 * v298)
+	v299 = v89 + v296
+	v300 = v90 + v297
+	v301 = float32(v298 * v298)
+	v302 = float32(v299 * v299)
 	v303 = v301 + v302
-	v304 = float32(math.Sqrt(float64(v303)))
-	v305 = v304 == v10
-	if !v305 {
+	v304 = float32(v300 * v300)
+	v305 = v303 + v304
+	v306 = float32(math.Sqrt(float64(v305)))
+	v307 = v306 == v10
+	if !v307 {
 		goto b83
 	}
-	v309, v310, v311 = v10, v10, v10
+	v311, v312, v313 = v10, v10, v10
 	goto b84
 b83:
-	v306 = float32(v296 / v304)
-	v307 = float32(v297 / v304)
-	v308 = float32(v298 / v304)
-	v309, v310, v311 = v306, v307, v308
+	v308 = float32(v298 / v306)
+	v309 = float32(v299 / v306)
+	v310 = float32(v300 / v306)
+	v311, v312, v313 = v308, v309, v310
 b84:
 	// march.go:54
-	*(*float32)(unsafe.Add(v72, v74*4+0)) = float32(v291)
-	*(*float32)(unsafe.Add(v37, v74*4+0)) = float32(v309)
-	*(*float32)(unsafe.Add(v38, v74*4+0)) = float32(v310)
-	*(*float32)(unsafe.Add(v39, v74*4+0)) = float32(v311)
-	*(*float32)(unsafe.Add(v73, v74*4+0)) = float32(v292)
-	v317 = v74 + v4
-	v74 = v317
+	v314 = v9
+	if v294 {
+		v314 = v19
+	}
+	*(*float32)(unsafe.Add(v73, v76*4+0)) = float32(v293)
+	*(*float32)(unsafe.Add(v38, v76*4+0)) = float32(v311)
+	*(*float32)(unsafe.Add(v39, v76*4+0)) = float32(v312)
+	*(*float32)(unsafe.Add(v40, v76*4+0)) = float32(v313)
+	*(*float32)(unsafe.Add(v74, v76*4+0)) = float32(v292)
+	*(*uint8)(unsafe.Add(v75, v76*1+0)) = uint8(v314)
+	v321 = v76 + v4
+	v76 = v321
 	goto b1
 b85:
-	stop = v74
+	stop = v76
 	return
 }

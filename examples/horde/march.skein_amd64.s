@@ -4,24 +4,24 @@
 
 #include "textflag.h"
 
-DATA constants<>+0(SB)/8, $0x3f800000
-DATA constants<>+8(SB)/8, $0x3e19999a
+DATA constants<>+0(SB)/8, $0x3e19999a
+DATA constants<>+8(SB)/8, $0x3f800000
 DATA constants<>+16(SB)/8, $0x7fffffff
 DATA constants<>+24(SB)/8, $0x4f000000
 DATA constants<>+32(SB)/8, $0x3e638e39
 DATA constants<>+40(SB)/8, $0x40900000
 DATA constants<>+48(SB)/8, $0x3dcccccd
 DATA constants<>+56(SB)/8, $0x3fb33333
-DATA constants<>+64(SB)/8, $0x3f000000
-DATA constants<>+72(SB)/8, $0x40000000
-DATA constants<>+80(SB)/8, $0x41200000
-DATA constants<>+88(SB)/8, $0x1ffffffc
-DATA constants<>+96(SB)/8, $0x1
+DATA constants<>+64(SB)/8, $0x1
+DATA constants<>+72(SB)/8, $0x3f000000
+DATA constants<>+80(SB)/8, $0x40000000
+DATA constants<>+88(SB)/8, $0x41200000
+DATA constants<>+96(SB)/8, $0x1ffffffc
 DATA constants<>+104(SB)/8, $0x9ffffffc
 DATA constants<>+112(SB)/8, $0x80000000
 GLOBL constants<>(SB), RODATA|NOPTR, $120
 
-TEXT ·_paceVector(SB), 0, $3584-40
+TEXT ·_paceVector(SB), 0, $3712-40
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 	CMPQ lanes+0(FP), $16
@@ -45,31 +45,31 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 54 "march.go"
 	MOVQ 8(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 448(R14)
-#line 54 "march.go"
 	MOVQ 24(AX), AX
 #line 54 "march.go"
-	MOVQ 0(AX), DX
+	MOVQ 0(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 1792(R14)
+	MOVQ SI, 1920(R14)
 #line 54 "march.go"
-	MOVQ 8(AX), DX
+	MOVQ 8(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 1728(R14)
+	MOVQ SI, 1856(R14)
 #line 54 "march.go"
-	MOVQ 16(AX), DX
+	MOVQ 16(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 1664(R14)
+	MOVQ SI, 1792(R14)
 #line 54 "march.go"
-	MOVQ 24(AX), DX
+	MOVQ 24(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 1600(R14)
+	MOVQ SI, 1728(R14)
 #line 54 "march.go"
-	MOVQ 32(AX), DX
+	MOVQ 32(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 1856(R14)
+	MOVQ SI, 1664(R14)
 #line 54 "march.go"
-	MOVQ 40(AX), DX
+	MOVQ 40(AX), SI
+#line 54 "march.go"
+	MOVQ SI, 1984(R14)
 #line 54 "march.go"
 	MOVQ 48(AX), SI
 #line 54 "march.go"
@@ -101,7 +101,7 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	KMOVW K1, 0(R14)
 #line 67 "march.go"
-	VBROADCASTSS constants<>+96(SB), Z0
+	VBROADCASTSS constants<>+64(SB), Z0
 #line 67 "march.go"
 	MOVQ 384(R14), R13
 #line 67 "march.go"
@@ -143,7 +143,7 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	VPCMPUD $0, Z5, Z6, K1, K1
 #line 67 "march.go"
-	KMOVW K1, 1536(R14)
+	KMOVW K1, 1600(R14)
 #line 67 "march.go"
 	VMOVAPS 576(R14), Z5
 #line 67 "march.go"
@@ -165,7 +165,7 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	VCMPPS $0, Z8, Z5, K1
 #line 65 "march.go"
-	VBROADCASTSS constants<>+0(SB), Z9
+	VBROADCASTSS constants<>+8(SB), Z9
 #line 67 "march.go"
 	VBLENDMPS Z9, Z5, K1, Z5
 #line 67 "march.go"
@@ -223,7 +223,7 @@ TEXT ·_paceVector(SB), 0, $3584-40
 #line 67 "march.go"
 	VBROADCASTSS 48(R13), Z1
 #line 67 "march.go"
-	VBROADCASTSS constants<>+88(SB), Z11
+	VBROADCASTSS constants<>+96(SB), Z11
 #line 67 "march.go"
 	VPCMPUD $2, Z11, Z1, K1, K1
 #line 57 "march.go"
@@ -236,24 +236,28 @@ TEXT ·_paceVector(SB), 0, $3584-40
 	VPCMPD $2, Z0, Z2, K2
 #line 67 "march.go"
 	KMOVW K2, 256(R14)
-#line 72 "march.go"
-	VBROADCASTSS constants<>+80(SB), Z0
-#line 72 "march.go"
-	MOVQ 448(R14), R13
-#line 72 "march.go"
-	VMULPS.BCST 16(R13), Z0, Z0
+#line 73 "march.go"
+	VBROADCASTSS constants<>+88(SB), Z0
+#line 73 "march.go"
+	VMULPS.BCST 16(DX), Z0, Z0
 #line 54 "march.go"
-	MOVQ 96(AX), R13
+	MOVQ 96(AX), DX
 #line 54 "march.go"
-	MOVQ 104(AX), AX
+	MOVQ 104(AX), R13
+#line 54 "march.go"
+	MOVQ 112(AX), AX
 #line 64 "march.go"
-	VBROADCASTSS constants<>+8(SB), Z2
+	VBROADCASTSS constants<>+0(SB), Z2
 #line 64 "march.go"
-	VMOVAPS Z2, 1472(R14)
+	VMOVAPS Z2, 1536(R14)
 #line 67 "march.go"
-	VBROADCASTSS constants<>+72(SB), Z2
+	VBROADCASTSS constants<>+80(SB), Z2
 #line 67 "march.go"
-	VBROADCASTSS constants<>+64(SB), Z4
+	VBROADCASTSS constants<>+72(SB), Z4
+#line 67 "march.go"
+	VBROADCASTSS constants<>+64(SB), Z11
+#line 67 "march.go"
+	VMOVAPS Z11, 1472(R14)
 #line 67 "march.go"
 	VBROADCASTSS constants<>+56(SB), Z11
 #line 67 "march.go"
@@ -298,33 +302,35 @@ avx512_3:
 #line 54 "march.go"
 	MOVQ BX, stop+32(FP)
 #line 54 "march.go"
-	MOVQ 1792(R14), R15
+	MOVQ 1920(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z14
 #line 66 "march.go"
 	VCMPPS $0, Z8, Z14, K2
 #line 54 "march.go"
-	MOVQ 1728(R14), R15
+	MOVQ 1856(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z15
 #line 66 "march.go"
 	VCMPPS $0, Z8, Z15, K2, K2
 #line 54 "march.go"
-	MOVQ 1664(R14), R15
+	MOVQ 1792(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z16
 #line 66 "march.go"
 	VCMPPS $0, Z8, Z16, K2, K2
 #line 54 "march.go"
-	MOVQ 1600(R14), R15
+	MOVQ 1728(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z17
 #line 54 "march.go"
-	MOVQ 1856(R14), R15
+	MOVQ 1664(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Z18
 #line 54 "march.go"
-	VMOVUPS 0(DX)(BX*4), Z19
+	MOVQ 1984(R14), R15
+#line 54 "march.go"
+	VMOVUPS 0(R15)(BX*4), Z19
 #line 54 "march.go"
 	VMOVUPS 0(SI)(BX*4), Z20
 #line 54 "march.go"
@@ -343,9 +349,9 @@ avx512_3:
 	VMOVUPS 0(R10)(BX*4), Z21
 #line 54 "march.go"
 	VMOVUPS 0(R11)(BX*4), Z22
-#line 64 "march.go"
-	VBROADCASTSS constants<>+8(SB), Z23
 #line 65 "march.go"
+	VBROADCASTSS constants<>+8(SB), Z23
+#line 64 "march.go"
 	VBROADCASTSS constants<>+0(SB), Z24
 #line 66 "march.go"
 	KORTESTW K2, K2
@@ -363,7 +369,7 @@ avx512_3:
 #line 67 "march.go"
 	VADDPS Z19, Z25, Z19
 #line 67 "march.go"
-	KMOVW 1536(R14), K3
+	KMOVW 1600(R14), K3
 #line 67 "march.go"
 	KANDNW K2, K3, K3
 #line 67 "march.go"
@@ -1151,7 +1157,7 @@ avx512_22:
 #line 70 "march.go"
 	VMULPS Z23, Z23, Z25
 #line 70 "march.go"
-	VADDPS Z25, Z24, Z25
+	VADDPS Z25, Z24, Z24
 #line 70 "march.go"
 	VBLENDMPS Z18, Z14, K2, Z14
 #line 70 "march.go"
@@ -1159,54 +1165,60 @@ avx512_22:
 #line 70 "march.go"
 	VBLENDMPS Z23, Z16, K2, Z16
 #line 70 "march.go"
-	VMOVAPS 1472(R14), Z23
+	VMOVAPS Z9, Z23
 #line 70 "march.go"
-	VMAXPS Z17, Z23, K2, Z23
+	VSQRTPS Z24, K2, Z23
 #line 70 "march.go"
-	VMOVAPS Z9, Z24
+	VMOVAPS 1536(R14), Z24
 #line 70 "march.go"
-	VSQRTPS Z25, K2, Z24
+	VMAXPS Z17, Z24, K2, Z24
 avx512_23:
 #line 72 "march.go"
+	VCMPPS $0, Z8, Z23, K2
+#line 73 "march.go"
 	VMULPS Z0, Z14, Z14
-#line 72 "march.go"
+#line 73 "march.go"
 	VMULPS Z0, Z15, Z15
-#line 72 "march.go"
+#line 73 "march.go"
 	VMULPS Z0, Z16, Z16
-#line 72 "march.go"
+#line 73 "march.go"
 	VADDPS Z20, Z14, Z14
-#line 72 "march.go"
+#line 73 "march.go"
 	VADDPS Z21, Z15, Z15
-#line 72 "march.go"
+#line 73 "march.go"
 	VADDPS Z22, Z16, Z16
-#line 72 "march.go"
+#line 73 "march.go"
 	VMULPS Z14, Z14, Z17
-#line 72 "march.go"
+#line 73 "march.go"
 	VMULPS Z15, Z15, Z18
-#line 72 "march.go"
+#line 73 "march.go"
 	VADDPS Z18, Z17, Z17
-#line 72 "march.go"
+#line 73 "march.go"
 	VMULPS Z16, Z16, Z18
-#line 72 "march.go"
+#line 73 "march.go"
 	VADDPS Z18, Z17, Z17
-#line 72 "march.go"
+#line 73 "march.go"
 	VSQRTPS Z17, Z17
-#line 72 "march.go"
-	VCMPPS $0, Z8, Z17, K2
-#line 72 "march.go"
+#line 73 "march.go"
+	VCMPPS $0, Z8, Z17, K3
+#line 73 "march.go"
 	VDIVPS Z17, Z14, Z14
-#line 72 "march.go"
+#line 73 "march.go"
 	VDIVPS Z17, Z15, Z15
-#line 72 "march.go"
+#line 73 "march.go"
 	VDIVPS Z17, Z16, Z16
-#line 72 "march.go"
-	VBLENDMPS Z8, Z14, K2, Z14
-#line 72 "march.go"
-	VBLENDMPS Z8, Z15, K2, Z15
-#line 72 "march.go"
-	VBLENDMPS Z8, Z16, K2, Z16
+#line 73 "march.go"
+	VBLENDMPS Z8, Z14, K3, Z14
+#line 73 "march.go"
+	VBLENDMPS Z8, Z15, K3, Z15
+#line 73 "march.go"
+	VBLENDMPS Z8, Z16, K3, Z16
 #line 54 "march.go"
-	VMOVUPS Z23, 0(R13)(BX*4)
+	VMOVAPS 1472(R14), Z17
+#line 54 "march.go"
+	VMOVAPS.Z Z17, K2, Z17
+#line 54 "march.go"
+	VMOVUPS Z24, 0(DX)(BX*4)
 #line 54 "march.go"
 	VMOVUPS Z14, 0(R9)(BX*4)
 #line 54 "march.go"
@@ -1214,7 +1226,9 @@ avx512_23:
 #line 54 "march.go"
 	VMOVUPS Z16, 0(R11)(BX*4)
 #line 54 "march.go"
-	VMOVUPS Z24, 0(AX)(BX*4)
+	VMOVUPS Z23, 0(R13)(BX*4)
+#line 54 "march.go"
+	VPMOVDB Z17, 0(AX)(BX*1)
 #line 54 "march.go"
 	ADDQ $16, BX
 #line 54 "march.go"
@@ -1247,31 +1261,31 @@ avx2:
 #line 54 "march.go"
 	MOVQ 8(AX), DX
 #line 54 "march.go"
-	MOVQ DX, 64(R14)
-#line 54 "march.go"
 	MOVQ 24(AX), AX
 #line 54 "march.go"
-	MOVQ 0(AX), DX
+	MOVQ 0(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 3328(R14)
+	MOVQ SI, 3456(R14)
 #line 54 "march.go"
-	MOVQ 8(AX), DX
+	MOVQ 8(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 3264(R14)
+	MOVQ SI, 3392(R14)
 #line 54 "march.go"
-	MOVQ 16(AX), DX
+	MOVQ 16(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 3200(R14)
+	MOVQ SI, 3328(R14)
 #line 54 "march.go"
-	MOVQ 24(AX), DX
+	MOVQ 24(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 3136(R14)
+	MOVQ SI, 3264(R14)
 #line 54 "march.go"
-	MOVQ 32(AX), DX
+	MOVQ 32(AX), SI
 #line 54 "march.go"
-	MOVQ DX, 3456(R14)
+	MOVQ SI, 3200(R14)
 #line 54 "march.go"
-	MOVQ 40(AX), DX
+	MOVQ 40(AX), SI
+#line 54 "march.go"
+	MOVQ SI, 3584(R14)
 #line 54 "march.go"
 	MOVQ 48(AX), SI
 #line 54 "march.go"
@@ -1307,7 +1321,7 @@ avx2:
 #line 67 "march.go"
 	VBROADCASTSS 16(R13), Y0
 #line 67 "march.go"
-	VBROADCASTSS constants<>+96(SB), Y2
+	VBROADCASTSS constants<>+64(SB), Y2
 #line 67 "march.go"
 	VPMAXSD Y2, Y0, Y0
 #line 67 "march.go"
@@ -1355,7 +1369,7 @@ avx2:
 #line 67 "march.go"
 	VANDPS Y5, Y6, Y5
 #line 67 "march.go"
-	VMOVAPS Y5, 3072(R14)
+	VMOVAPS Y5, 3136(R14)
 #line 67 "march.go"
 	VMOVAPS 2112(R14), Y5
 #line 67 "march.go"
@@ -1376,16 +1390,14 @@ avx2:
 	VBROADCASTSS 12(R13), Y5
 #line 56 "march.go"
 	VXORPS Y6, Y6, Y6
-#line 56 "march.go"
-	VMOVAPS Y6, 3392(R14)
 #line 67 "march.go"
-	VCMPPS $0, 3392(R14), Y5, Y6
+	VCMPPS $0, Y6, Y5, Y8
 #line 65 "march.go"
-	VBROADCASTSS constants<>+0(SB), Y8
+	VBROADCASTSS constants<>+8(SB), Y9
 #line 65 "march.go"
-	VMOVAPS Y8, 1280(R14)
+	VMOVAPS Y9, 1280(R14)
 #line 67 "march.go"
-	VBLENDVPS Y6, 1280(R14), Y5, Y5
+	VBLENDVPS Y8, 1280(R14), Y5, Y5
 #line 67 "march.go"
 	VMOVAPS Y5, 1856(R14)
 #line 67 "march.go"
@@ -1407,9 +1419,9 @@ avx2:
 #line 67 "march.go"
 	VMOVAPS 640(R14), Y5
 #line 67 "march.go"
-	VPCMPEQD Y6, Y6, Y6
+	VPCMPEQD Y8, Y8, Y8
 #line 67 "march.go"
-	VXORPS Y6, Y5, Y5
+	VXORPS Y8, Y5, Y5
 #line 67 "march.go"
 	VMOVAPS Y5, 2496(R14)
 #line 67 "march.go"
@@ -1455,9 +1467,9 @@ avx2:
 #line 67 "march.go"
 	VXORPS Y5, Y4, Y4
 #line 67 "march.go"
-	VBROADCASTSS constants<>+104(SB), Y6
+	VBROADCASTSS constants<>+104(SB), Y8
 #line 67 "march.go"
-	VPCMPGTD Y6, Y4, Y4
+	VPCMPGTD Y8, Y4, Y4
 #line 67 "march.go"
 	VANDNPS Y1, Y4, Y1
 #line 57 "march.go"
@@ -1471,19 +1483,19 @@ avx2:
 #line 67 "march.go"
 	VMOVAPS Y0, 1344(R14)
 #line 54 "march.go"
-	MOVQ 64(R14), R13
-#line 54 "march.go"
-	VBROADCASTSS 16(R13), Y0
-#line 72 "march.go"
-	VBROADCASTSS constants<>+80(SB), Y2
-#line 72 "march.go"
+	VBROADCASTSS 16(DX), Y0
+#line 73 "march.go"
+	VBROADCASTSS constants<>+88(SB), Y2
+#line 73 "march.go"
 	VMULPS Y2, Y0, Y0
-#line 72 "march.go"
+#line 73 "march.go"
 	VMOVAPS Y0, 1792(R14)
 #line 54 "march.go"
-	MOVQ 96(AX), R13
+	MOVQ 96(AX), DX
 #line 54 "march.go"
-	MOVQ 104(AX), AX
+	MOVQ 104(AX), R13
+#line 54 "march.go"
+	MOVQ 112(AX), AX
 #line 67 "march.go"
 	VXORPS Y5, Y7, Y0
 #line 67 "march.go"
@@ -1495,17 +1507,21 @@ avx2:
 #line 67 "march.go"
 	VMOVAPS Y0, 320(R14)
 #line 64 "march.go"
-	VBROADCASTSS constants<>+8(SB), Y0
+	VBROADCASTSS constants<>+0(SB), Y0
 #line 64 "march.go"
 	VMOVAPS Y0, 2240(R14)
 #line 67 "march.go"
-	VBROADCASTSS constants<>+72(SB), Y0
+	VBROADCASTSS constants<>+80(SB), Y0
 #line 67 "march.go"
 	VMOVAPS Y0, 1728(R14)
 #line 67 "march.go"
-	VBROADCASTSS constants<>+64(SB), Y0
+	VBROADCASTSS constants<>+72(SB), Y0
 #line 67 "march.go"
 	VMOVAPS Y0, 1664(R14)
+#line 67 "march.go"
+	VBROADCASTSS constants<>+64(SB), Y0
+#line 67 "march.go"
+	VMOVAPS Y0, 3072(R14)
 #line 67 "march.go"
 	VBROADCASTSS constants<>+56(SB), Y0
 #line 67 "march.go"
@@ -1556,7 +1572,7 @@ avx2_3:
 #line 54 "march.go"
 	MOVQ BX, stop+32(FP)
 #line 54 "march.go"
-	MOVQ 3328(R14), R15
+	MOVQ 3456(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Y0
 #line 54 "march.go"
@@ -1564,9 +1580,9 @@ avx2_3:
 #line 66 "march.go"
 	VMOVAPS 1216(R14), Y0
 #line 66 "march.go"
-	VCMPPS $0, 3392(R14), Y0, Y0
+	VCMPPS $0, Y6, Y0, Y0
 #line 54 "march.go"
-	MOVQ 3264(R14), R15
+	MOVQ 3392(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Y2
 #line 54 "march.go"
@@ -1574,11 +1590,11 @@ avx2_3:
 #line 66 "march.go"
 	VMOVAPS 1152(R14), Y2
 #line 66 "march.go"
-	VCMPPS $0, 3392(R14), Y2, Y2
+	VCMPPS $0, Y6, Y2, Y2
 #line 66 "march.go"
 	VANDPS Y2, Y0, Y0
 #line 54 "march.go"
-	MOVQ 3200(R14), R15
+	MOVQ 3328(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Y2
 #line 54 "march.go"
@@ -1586,84 +1602,88 @@ avx2_3:
 #line 66 "march.go"
 	VMOVAPS 1088(R14), Y2
 #line 66 "march.go"
-	VCMPPS $0, 3392(R14), Y2, Y2
+	VCMPPS $0, Y6, Y2, Y2
 #line 66 "march.go"
 	VANDPS Y2, Y0, Y0
 #line 54 "march.go"
-	MOVQ 3136(R14), R15
+	MOVQ 3264(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Y2
 #line 54 "march.go"
-	MOVQ 3456(R14), R15
+	MOVQ 3200(R14), R15
 #line 54 "march.go"
 	VMOVUPS 0(R15)(BX*4), Y3
 #line 54 "march.go"
-	VMOVUPS 0(DX)(BX*4), Y4
+	MOVQ 3584(R14), R15
 #line 54 "march.go"
-	VMOVUPS 0(SI)(BX*4), Y6
+	VMOVUPS 0(R15)(BX*4), Y4
 #line 54 "march.go"
-	VMOVAPS Y6, 2048(R14)
+	VMOVUPS 0(SI)(BX*4), Y7
 #line 54 "march.go"
-	VMOVUPS 0(DI)(BX*4), Y6
+	VMOVAPS Y7, 2048(R14)
 #line 54 "march.go"
-	VMOVAPS Y6, 1984(R14)
+	VMOVUPS 0(DI)(BX*4), Y7
 #line 54 "march.go"
-	VMOVUPS 0(R8)(BX*4), Y6
+	VMOVAPS Y7, 1984(R14)
 #line 54 "march.go"
-	VMOVAPS Y6, 1920(R14)
+	VMOVUPS 0(R8)(BX*4), Y7
 #line 54 "march.go"
-	VMOVUPS 0(R9)(BX*4), Y6
+	VMOVAPS Y7, 1920(R14)
 #line 54 "march.go"
-	VMOVAPS Y6, 1536(R14)
+	VMOVUPS 0(R9)(BX*4), Y7
 #line 54 "march.go"
-	VMOVUPS 0(R10)(BX*4), Y6
+	VMOVAPS Y7, 1536(R14)
 #line 54 "march.go"
-	VMOVAPS Y6, 1472(R14)
+	VMOVUPS 0(R10)(BX*4), Y7
 #line 54 "march.go"
-	VMOVUPS 0(R11)(BX*4), Y6
+	VMOVAPS Y7, 1472(R14)
 #line 54 "march.go"
-	VMOVAPS Y6, 1408(R14)
-#line 64 "march.go"
-	VBROADCASTSS constants<>+8(SB), Y6
+	VMOVUPS 0(R11)(BX*4), Y7
+#line 54 "march.go"
+	VMOVAPS Y7, 1408(R14)
 #line 65 "march.go"
-	VBROADCASTSS constants<>+0(SB), Y7
+	VBROADCASTSS constants<>+8(SB), Y7
+#line 64 "march.go"
+	VBROADCASTSS constants<>+0(SB), Y8
 #line 66 "march.go"
 	VTESTPS Y0, Y0
 	JEQ avx2_23
 #line 67 "march.go"
-	VMOVAPS 1728(R14), Y6
-#line 67 "march.go"
-	VMULPS 1536(R14), Y6, Y6
-#line 67 "march.go"
 	VMOVAPS 1728(R14), Y7
 #line 67 "march.go"
-	VMULPS 1472(R14), Y7, Y7
+	VMULPS 1536(R14), Y7, Y7
 #line 67 "march.go"
 	VMOVAPS 1728(R14), Y8
 #line 67 "march.go"
-	VMULPS 1408(R14), Y8, Y8
+	VMULPS 1472(R14), Y8, Y8
 #line 67 "march.go"
-	VADDPS Y2, Y6, Y2
+	VMOVAPS 1728(R14), Y9
 #line 67 "march.go"
-	VADDPS Y3, Y7, Y3
+	VMULPS 1408(R14), Y9, Y9
 #line 67 "march.go"
-	VADDPS Y4, Y8, Y4
+	VADDPS Y2, Y7, Y2
 #line 67 "march.go"
-	VMOVAPS 3072(R14), Y6
+	VADDPS Y3, Y8, Y3
 #line 67 "march.go"
-	VANDNPS Y0, Y6, Y6
+	VADDPS Y4, Y9, Y4
 #line 67 "march.go"
-	VTESTPS Y6, Y6
+	VMOVAPS 3136(R14), Y7
+#line 67 "march.go"
+	VANDNPS Y0, Y7, Y7
+#line 67 "march.go"
+	VTESTPS Y7, Y7
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
 	VSUBPS 2816(R14), Y2, Y2
 #line 67 "march.go"
-	VMOVAPS 704(R14), Y6
+	VMOVAPS 704(R14), Y7
 #line 67 "march.go"
-	VANDNPS Y0, Y6, Y6
+	VANDNPS Y0, Y7, Y7
 #line 57 "march.go"
-	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+#line 57 "march.go"
+	VMOVAPS Y8, 3520(R14)
 #line 57 "march.go"
 	VXORPS Y8, Y8, Y8
 #line 57 "march.go"
@@ -1673,124 +1693,126 @@ avx2_3:
 #line 56 "march.go"
 	VMOVAPS Y8, 64(R14)
 #line 67 "march.go"
-	VTESTPS Y6, Y6
+	VTESTPS Y7, Y7
 	JEQ avx2_8
 #line 67 "march.go"
 	VDIVPS 1856(R14), Y2, Y2
 #line 67 "march.go"
 	VSUBPS 1664(R14), Y2, Y2
 #line 67 "march.go"
-	VROUNDPS $9, Y2, Y7
+	VROUNDPS $9, Y2, Y8
 #line 67 "march.go"
-	VADDPS 1280(R14), Y7, Y8
+	VADDPS 1280(R14), Y8, Y9
 #line 67 "march.go"
-	VSUBPS Y7, Y2, Y2
-#line 67 "march.go"
-	VMOVAPS 192(R14), Y9
-#line 67 "march.go"
-	VANDNPS Y6, Y9, Y6
-#line 67 "march.go"
-	VTESTPS Y6, Y6
-	JEQ avx2_7
-#line 67 "march.go"
-	VDIVPS 1024(R14), Y7, Y6
-#line 67 "march.go"
-	VROUNDPS $9, Y6, Y6
-#line 67 "march.go"
-	VMULPS 1024(R14), Y6, Y6
-#line 67 "march.go"
-	VDIVPS 1024(R14), Y8, Y9
-#line 67 "march.go"
-	VROUNDPS $9, Y9, Y9
-#line 67 "march.go"
-	VMULPS 1024(R14), Y9, Y9
+	VSUBPS Y8, Y2, Y2
 #line 67 "march.go"
 	VMOVAPS 192(R14), Y10
 #line 67 "march.go"
-	VANDNPS Y6, Y10, Y6
+	VANDNPS Y7, Y10, Y7
 #line 67 "march.go"
-	VSUBPS Y6, Y7, Y7
+	VTESTPS Y7, Y7
+	JEQ avx2_7
 #line 67 "march.go"
-	VMOVAPS 192(R14), Y6
+	VDIVPS 1024(R14), Y8, Y7
 #line 67 "march.go"
-	VANDNPS Y9, Y6, Y6
+	VROUNDPS $9, Y7, Y7
 #line 67 "march.go"
-	VSUBPS Y6, Y8, Y8
+	VMULPS 1024(R14), Y7, Y7
+#line 67 "march.go"
+	VDIVPS 1024(R14), Y9, Y10
+#line 67 "march.go"
+	VROUNDPS $9, Y10, Y10
+#line 67 "march.go"
+	VMULPS 1024(R14), Y10, Y10
+#line 67 "march.go"
+	VMOVAPS 192(R14), Y11
+#line 67 "march.go"
+	VANDNPS Y7, Y11, Y7
+#line 67 "march.go"
+	VSUBPS Y7, Y8, Y8
+#line 67 "march.go"
+	VMOVAPS 192(R14), Y7
+#line 67 "march.go"
+	VANDNPS Y10, Y7, Y7
+#line 67 "march.go"
+	VSUBPS Y7, Y9, Y9
 avx2_7:
-#line 67 "march.go"
-	VCMPPS $13, 1024(R14), Y7, Y6
-#line 67 "march.go"
-	VMOVAPS 704(R14), Y9
-#line 67 "march.go"
-	VANDNPS Y6, Y9, Y9
-#line 67 "march.go"
-	VANDPS 2560(R14), Y9, Y9
-#line 67 "march.go"
-	VCMPPS $13, 3392(R14), Y7, Y10
-#line 67 "march.go"
-	VCMPPS $0, Y7, Y7, Y11
-#line 67 "march.go"
-	VANDPS Y7, Y11, Y11
-#line 67 "march.go"
-	VCVTTPS2DQ Y11, Y11
-#line 67 "march.go"
-	VCMPPS $13, 832(R14), Y7, Y7
-#line 67 "march.go"
-	VBLENDVPS Y7, 768(R14), Y11, Y7
-#line 67 "march.go"
-	VANDNPS 2624(R14), Y6, Y6
-#line 67 "march.go"
-	VANDPS Y10, Y6, Y11
-#line 67 "march.go"
-	VBLENDVPS Y11, Y7, Y9, Y7
-#line 67 "march.go"
-	VANDNPS Y6, Y10, Y6
-#line 67 "march.go"
-	VANDNPS Y7, Y6, Y6
 #line 67 "march.go"
 	VCMPPS $13, 1024(R14), Y8, Y7
 #line 67 "march.go"
-	VMOVAPS 704(R14), Y9
+	VMOVAPS 704(R14), Y10
 #line 67 "march.go"
-	VANDNPS Y7, Y9, Y9
+	VANDNPS Y7, Y10, Y10
 #line 67 "march.go"
-	VANDPS 2560(R14), Y9, Y9
+	VANDPS 2560(R14), Y10, Y10
 #line 67 "march.go"
-	VCMPPS $13, 3392(R14), Y8, Y10
+	VCMPPS $13, Y6, Y8, Y11
 #line 67 "march.go"
-	VCMPPS $0, Y8, Y8, Y11
+	VCMPPS $0, Y8, Y8, Y12
 #line 67 "march.go"
-	VANDPS Y8, Y11, Y11
+	VANDPS Y8, Y12, Y12
 #line 67 "march.go"
-	VCVTTPS2DQ Y11, Y11
+	VCVTTPS2DQ Y12, Y12
 #line 67 "march.go"
 	VCMPPS $13, 832(R14), Y8, Y8
 #line 67 "march.go"
-	VBLENDVPS Y8, 768(R14), Y11, Y8
+	VBLENDVPS Y8, 768(R14), Y12, Y8
 #line 67 "march.go"
 	VANDNPS 2624(R14), Y7, Y7
 #line 67 "march.go"
-	VANDPS Y10, Y7, Y11
+	VANDPS Y11, Y7, Y12
 #line 67 "march.go"
-	VBLENDVPS Y11, Y8, Y9, Y8
+	VBLENDVPS Y12, Y8, Y10, Y8
 #line 67 "march.go"
-	VANDNPS Y7, Y10, Y7
+	VANDNPS Y7, Y11, Y7
 #line 67 "march.go"
-	VANDNPS Y8, Y7, Y8
+	VANDNPS Y8, Y7, Y7
+#line 67 "march.go"
+	VCMPPS $13, 1024(R14), Y9, Y8
+#line 67 "march.go"
+	VMOVAPS 704(R14), Y10
+#line 67 "march.go"
+	VANDNPS Y8, Y10, Y10
+#line 67 "march.go"
+	VANDPS 2560(R14), Y10, Y10
+#line 67 "march.go"
+	VCMPPS $13, Y6, Y9, Y11
+#line 67 "march.go"
+	VCMPPS $0, Y9, Y9, Y12
+#line 67 "march.go"
+	VANDPS Y9, Y12, Y12
+#line 67 "march.go"
+	VCVTTPS2DQ Y12, Y12
+#line 67 "march.go"
+	VCMPPS $13, 832(R14), Y9, Y9
+#line 67 "march.go"
+	VBLENDVPS Y9, 768(R14), Y12, Y9
+#line 67 "march.go"
+	VANDNPS 2624(R14), Y8, Y8
+#line 67 "march.go"
+	VANDPS Y11, Y8, Y12
+#line 67 "march.go"
+	VBLENDVPS Y12, Y9, Y10, Y9
+#line 67 "march.go"
+	VANDNPS Y8, Y11, Y8
+#line 67 "march.go"
+	VANDNPS Y9, Y8, Y8
+#line 67 "march.go"
+	VMOVAPS 704(R14), Y9
+#line 67 "march.go"
+	VANDNPS Y7, Y9, Y7
+#line 67 "march.go"
+	VMOVAPS Y7, 3520(R14)
 #line 67 "march.go"
 	VMOVAPS 704(R14), Y7
 #line 67 "march.go"
-	VANDNPS Y6, Y7, Y7
+	VANDNPS Y8, Y7, Y7
 #line 67 "march.go"
-	VMOVAPS 704(R14), Y6
+	VMOVAPS Y7, 0(R14)
 #line 67 "march.go"
-	VANDNPS Y8, Y6, Y6
+	VMOVAPS 704(R14), Y7
 #line 67 "march.go"
-	VMOVAPS Y6, 0(R14)
-#line 67 "march.go"
-	VMOVAPS 704(R14), Y6
-#line 67 "march.go"
-	VANDNPS Y2, Y6, Y2
+	VANDNPS Y2, Y7, Y2
 #line 67 "march.go"
 	VMOVAPS Y2, 64(R14)
 avx2_8:
@@ -1801,7 +1823,7 @@ avx2_8:
 #line 67 "march.go"
 	VANDNPS Y0, Y3, Y3
 #line 57 "march.go"
-	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
 #line 57 "march.go"
 	VXORPS Y8, Y8, Y8
 #line 57 "march.go"
@@ -1818,11 +1840,11 @@ avx2_8:
 #line 67 "march.go"
 	VSUBPS 1664(R14), Y2, Y2
 #line 67 "march.go"
-	VROUNDPS $9, Y2, Y6
+	VROUNDPS $9, Y2, Y7
 #line 67 "march.go"
-	VADDPS 1280(R14), Y6, Y8
+	VADDPS 1280(R14), Y7, Y8
 #line 67 "march.go"
-	VSUBPS Y6, Y2, Y2
+	VSUBPS Y7, Y2, Y2
 #line 67 "march.go"
 	VMOVAPS 192(R14), Y9
 #line 67 "march.go"
@@ -1831,7 +1853,7 @@ avx2_8:
 	VTESTPS Y3, Y3
 	JEQ avx2_11
 #line 67 "march.go"
-	VDIVPS 960(R14), Y6, Y3
+	VDIVPS 960(R14), Y7, Y3
 #line 67 "march.go"
 	VROUNDPS $9, Y3, Y3
 #line 67 "march.go"
@@ -1847,7 +1869,7 @@ avx2_8:
 #line 67 "march.go"
 	VANDNPS Y3, Y10, Y3
 #line 67 "march.go"
-	VSUBPS Y3, Y6, Y6
+	VSUBPS Y3, Y7, Y7
 #line 67 "march.go"
 	VMOVAPS 192(R14), Y3
 #line 67 "march.go"
@@ -1856,7 +1878,7 @@ avx2_8:
 	VSUBPS Y3, Y8, Y8
 avx2_11:
 #line 67 "march.go"
-	VCMPPS $13, 960(R14), Y6, Y3
+	VCMPPS $13, 960(R14), Y7, Y3
 #line 67 "march.go"
 	VMOVAPS 640(R14), Y9
 #line 67 "march.go"
@@ -1864,39 +1886,39 @@ avx2_11:
 #line 67 "march.go"
 	VANDPS 2432(R14), Y9, Y9
 #line 67 "march.go"
-	VCMPPS $13, 3392(R14), Y6, Y10
+	VCMPPS $13, Y6, Y7, Y10
 #line 67 "march.go"
-	VCMPPS $0, Y6, Y6, Y11
+	VCMPPS $0, Y7, Y7, Y11
 #line 67 "march.go"
-	VANDPS Y6, Y11, Y11
+	VANDPS Y7, Y11, Y11
 #line 67 "march.go"
 	VCVTTPS2DQ Y11, Y11
 #line 67 "march.go"
-	VCMPPS $13, 832(R14), Y6, Y6
+	VCMPPS $13, 832(R14), Y7, Y7
 #line 67 "march.go"
-	VBLENDVPS Y6, 768(R14), Y11, Y6
+	VBLENDVPS Y7, 768(R14), Y11, Y7
 #line 67 "march.go"
 	VANDNPS 2496(R14), Y3, Y3
 #line 67 "march.go"
 	VANDPS Y10, Y3, Y11
 #line 67 "march.go"
-	VBLENDVPS Y11, Y6, Y9, Y6
+	VBLENDVPS Y11, Y7, Y9, Y7
 #line 67 "march.go"
 	VANDNPS Y3, Y10, Y3
 #line 67 "march.go"
-	VANDNPS Y6, Y3, Y3
+	VANDNPS Y7, Y3, Y3
 #line 67 "march.go"
 	VPMULLD 2112(R14), Y3, Y3
 #line 67 "march.go"
-	VCMPPS $13, 960(R14), Y8, Y6
+	VCMPPS $13, 960(R14), Y8, Y7
 #line 67 "march.go"
 	VMOVAPS 640(R14), Y9
 #line 67 "march.go"
-	VANDNPS Y6, Y9, Y9
+	VANDNPS Y7, Y9, Y9
 #line 67 "march.go"
 	VANDPS 2432(R14), Y9, Y9
 #line 67 "march.go"
-	VCMPPS $13, 3392(R14), Y8, Y10
+	VCMPPS $13, Y6, Y8, Y10
 #line 67 "march.go"
 	VCMPPS $0, Y8, Y8, Y11
 #line 67 "march.go"
@@ -1908,21 +1930,21 @@ avx2_11:
 #line 67 "march.go"
 	VBLENDVPS Y8, 768(R14), Y11, Y8
 #line 67 "march.go"
-	VANDNPS 2496(R14), Y6, Y6
+	VANDNPS 2496(R14), Y7, Y7
 #line 67 "march.go"
-	VANDPS Y10, Y6, Y11
+	VANDPS Y10, Y7, Y11
 #line 67 "march.go"
 	VBLENDVPS Y11, Y8, Y9, Y8
 #line 67 "march.go"
-	VANDNPS Y6, Y10, Y6
+	VANDNPS Y7, Y10, Y7
 #line 67 "march.go"
-	VANDNPS Y8, Y6, Y6
+	VANDNPS Y8, Y7, Y7
 #line 67 "march.go"
-	VPMULLD 2112(R14), Y6, Y8
+	VPMULLD 2112(R14), Y7, Y8
 #line 67 "march.go"
-	VMOVAPS 640(R14), Y6
+	VMOVAPS 640(R14), Y7
 #line 67 "march.go"
-	VANDNPS Y3, Y6, Y6
+	VANDNPS Y3, Y7, Y7
 #line 67 "march.go"
 	VMOVAPS 640(R14), Y3
 #line 67 "march.go"
@@ -2004,7 +2026,7 @@ avx2_15:
 #line 67 "march.go"
 	VANDPS 2304(R14), Y10, Y10
 #line 67 "march.go"
-	VCMPPS $13, 3392(R14), Y4, Y11
+	VCMPPS $13, Y6, Y4, Y11
 #line 67 "march.go"
 	VCMPPS $0, Y4, Y4, Y12
 #line 67 "march.go"
@@ -2036,7 +2058,7 @@ avx2_15:
 #line 67 "march.go"
 	VANDPS 2304(R14), Y10, Y10
 #line 67 "march.go"
-	VCMPPS $13, 3392(R14), Y8, Y11
+	VCMPPS $13, Y6, Y8, Y11
 #line 67 "march.go"
 	VCMPPS $0, Y8, Y8, Y12
 #line 67 "march.go"
@@ -2075,9 +2097,9 @@ avx2_15:
 	VMOVAPS Y2, 512(R14)
 avx2_16:
 #line 67 "march.go"
-	VPADDD Y6, Y4, Y2
+	VPADDD Y7, Y4, Y2
 #line 67 "march.go"
-	VPADDD Y7, Y2, Y9
+	VPADDD 3520(R14), Y2, Y9
 #line 67 "march.go"
 	VPSRAD $31, Y9, Y10
 #line 67 "march.go"
@@ -2178,7 +2200,7 @@ avx2_16:
 #line 67 "march.go"
 	VPADDD 128(R14), Y4, Y4
 #line 67 "march.go"
-	VPADDD Y7, Y4, Y10
+	VPADDD 3520(R14), Y4, Y10
 #line 67 "march.go"
 	VPSRAD $31, Y10, Y11
 #line 67 "march.go"
@@ -2284,15 +2306,15 @@ avx2_18:
 	VTESTPS Y3, Y3
 	JEQ avx2_22
 #line 67 "march.go"
-	VPADDD Y6, Y8, Y4
+	VPADDD Y7, Y8, Y4
 #line 67 "march.go"
-	VPADDD Y7, Y4, Y6
+	VPADDD 3520(R14), Y4, Y7
 #line 67 "march.go"
-	VPSRAD $31, Y6, Y9
+	VPSRAD $31, Y7, Y9
 #line 67 "march.go"
 	VPCMPEQD 256(R14), Y9, Y10
 #line 67 "march.go"
-	VXORPS Y5, Y6, Y11
+	VXORPS Y5, Y7, Y11
 #line 67 "march.go"
 	VMOVAPS 384(R14), Y12
 #line 67 "march.go"
@@ -2320,7 +2342,7 @@ avx2_18:
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VPSLLD $2, Y6, Y6
+	VPSLLD $2, Y7, Y7
 #line 67 "march.go"
 	VANDPS Y1, Y9, Y9
 #line 67 "march.go"
@@ -2328,13 +2350,13 @@ avx2_18:
 #line 67 "march.go"
 	VMOVAPS Y9, Y11
 #line 67 "march.go"
-	VPGATHERDD Y11, 0(R12)(Y6*1), Y12
+	VPGATHERDD Y11, 0(R12)(Y7*1), Y12
 #line 67 "march.go"
 	VPADDD 0(R14), Y4, Y4
 #line 67 "march.go"
-	VPSRAD $31, Y4, Y6
+	VPSRAD $31, Y4, Y7
 #line 67 "march.go"
-	VPCMPEQD 256(R14), Y6, Y9
+	VPCMPEQD 256(R14), Y7, Y9
 #line 67 "march.go"
 	VXORPS Y5, Y4, Y11
 #line 67 "march.go"
@@ -2344,15 +2366,15 @@ avx2_18:
 #line 67 "march.go"
 	VANDPS Y11, Y9, Y9
 #line 67 "march.go"
-	VXORPS Y5, Y6, Y6
+	VXORPS Y5, Y7, Y7
 #line 67 "march.go"
 	VMOVAPS 320(R14), Y11
 #line 67 "march.go"
-	VPCMPGTD Y6, Y11, Y6
+	VPCMPGTD Y7, Y11, Y7
 #line 67 "march.go"
-	VORPS Y9, Y6, Y6
+	VORPS Y9, Y7, Y7
 #line 67 "march.go"
-	VANDNPS Y3, Y6, Y9
+	VANDNPS Y3, Y7, Y9
 #line 67 "march.go"
 	VTESTPS Y9, Y9
 #line 67 "march.go"
@@ -2364,11 +2386,11 @@ avx2_18:
 #line 67 "march.go"
 	VPSLLD $2, Y4, Y4
 #line 67 "march.go"
-	VANDPS Y1, Y6, Y6
+	VANDPS Y1, Y7, Y7
 #line 67 "march.go"
 	VXORPS Y10, Y10, Y10
 #line 67 "march.go"
-	VMOVAPS Y6, Y9
+	VMOVAPS Y7, Y9
 #line 67 "march.go"
 	VPGATHERDD Y9, 0(R12)(Y4*1), Y10
 #line 67 "march.go"
@@ -2378,106 +2400,106 @@ avx2_18:
 #line 67 "march.go"
 	VADDPS Y4, Y12, Y4
 #line 67 "march.go"
-	VMOVAPS 1344(R14), Y6
+	VMOVAPS 1344(R14), Y7
 #line 67 "march.go"
-	VANDPS Y3, Y6, Y3
+	VANDPS Y3, Y7, Y3
 #line 67 "march.go"
 	VTESTPS Y3, Y3
 	JEQ avx2_21
 #line 67 "march.go"
-	VPADDD 128(R14), Y8, Y6
+	VPADDD 128(R14), Y8, Y7
 #line 67 "march.go"
-	VPADDD Y7, Y6, Y7
+	VPADDD 3520(R14), Y7, Y8
+#line 67 "march.go"
+	VPSRAD $31, Y8, Y9
+#line 67 "march.go"
+	VPCMPEQD 256(R14), Y9, Y10
+#line 67 "march.go"
+	VXORPS Y5, Y8, Y11
+#line 67 "march.go"
+	VMOVAPS 384(R14), Y12
+#line 67 "march.go"
+	VPCMPGTD Y11, Y12, Y11
+#line 67 "march.go"
+	VANDPS Y11, Y10, Y10
+#line 67 "march.go"
+	VXORPS Y5, Y9, Y9
+#line 67 "march.go"
+	VMOVAPS 320(R14), Y11
+#line 67 "march.go"
+	VPCMPGTD Y9, Y11, Y9
+#line 67 "march.go"
+	VORPS Y10, Y9, Y9
+#line 67 "march.go"
+	VANDNPS Y3, Y9, Y10
+#line 67 "march.go"
+	VTESTPS Y10, Y10
+#line 67 "march.go"
+	JNE avx2_end
+#line 67 "march.go"
+	VANDNPS Y3, Y1, Y10
+#line 67 "march.go"
+	VTESTPS Y10, Y10
+#line 67 "march.go"
+	JNE avx2_end
+#line 67 "march.go"
+	VPSLLD $2, Y8, Y8
+#line 67 "march.go"
+	VANDPS Y1, Y9, Y9
+#line 67 "march.go"
+	VXORPS Y12, Y12, Y12
+#line 67 "march.go"
+	VMOVAPS Y9, Y11
+#line 67 "march.go"
+	VPGATHERDD Y11, 0(R12)(Y8*1), Y12
+#line 67 "march.go"
+	VPADDD 0(R14), Y7, Y7
 #line 67 "march.go"
 	VPSRAD $31, Y7, Y8
 #line 67 "march.go"
 	VPCMPEQD 256(R14), Y8, Y9
 #line 67 "march.go"
-	VXORPS Y5, Y7, Y10
+	VXORPS Y5, Y7, Y11
 #line 67 "march.go"
-	VMOVAPS 384(R14), Y11
+	VMOVAPS 384(R14), Y13
 #line 67 "march.go"
-	VPCMPGTD Y10, Y11, Y10
+	VPCMPGTD Y11, Y13, Y11
 #line 67 "march.go"
-	VANDPS Y10, Y9, Y9
+	VANDPS Y11, Y9, Y9
 #line 67 "march.go"
 	VXORPS Y5, Y8, Y8
 #line 67 "march.go"
-	VMOVAPS 320(R14), Y10
+	VMOVAPS 320(R14), Y11
 #line 67 "march.go"
-	VPCMPGTD Y8, Y10, Y8
+	VPCMPGTD Y8, Y11, Y8
 #line 67 "march.go"
 	VORPS Y9, Y8, Y8
 #line 67 "march.go"
-	VANDNPS Y3, Y8, Y9
-#line 67 "march.go"
-	VTESTPS Y9, Y9
-#line 67 "march.go"
-	JNE avx2_end
-#line 67 "march.go"
-	VANDNPS Y3, Y1, Y9
-#line 67 "march.go"
-	VTESTPS Y9, Y9
-#line 67 "march.go"
-	JNE avx2_end
-#line 67 "march.go"
-	VPSLLD $2, Y7, Y7
-#line 67 "march.go"
-	VANDPS Y1, Y8, Y8
-#line 67 "march.go"
-	VXORPS Y11, Y11, Y11
-#line 67 "march.go"
-	VMOVAPS Y8, Y10
-#line 67 "march.go"
-	VPGATHERDD Y10, 0(R12)(Y7*1), Y11
-#line 67 "march.go"
-	VPADDD 0(R14), Y6, Y6
-#line 67 "march.go"
-	VPSRAD $31, Y6, Y7
-#line 67 "march.go"
-	VPCMPEQD 256(R14), Y7, Y8
-#line 67 "march.go"
-	VXORPS Y5, Y6, Y10
-#line 67 "march.go"
-	VMOVAPS 384(R14), Y12
-#line 67 "march.go"
-	VPCMPGTD Y10, Y12, Y10
-#line 67 "march.go"
-	VANDPS Y10, Y8, Y8
-#line 67 "march.go"
-	VXORPS Y5, Y7, Y7
-#line 67 "march.go"
-	VMOVAPS 320(R14), Y10
-#line 67 "march.go"
-	VPCMPGTD Y7, Y10, Y7
-#line 67 "march.go"
-	VORPS Y8, Y7, Y7
-#line 67 "march.go"
-	VANDNPS Y3, Y7, Y3
+	VANDNPS Y3, Y8, Y3
 #line 67 "march.go"
 	VTESTPS Y3, Y3
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VTESTPS Y9, Y9
+	VTESTPS Y10, Y10
 #line 67 "march.go"
 	JNE avx2_end
 #line 67 "march.go"
-	VPSLLD $2, Y6, Y3
+	VPSLLD $2, Y7, Y3
 #line 67 "march.go"
-	VANDPS Y1, Y7, Y6
+	VANDPS Y1, Y8, Y7
 #line 67 "march.go"
-	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
 #line 67 "march.go"
-	VMOVAPS Y6, Y7
+	VMOVAPS Y7, Y8
 #line 67 "march.go"
-	VPGATHERDD Y7, 0(R12)(Y3*1), Y8
+	VPGATHERDD Y8, 0(R12)(Y3*1), Y9
 #line 67 "march.go"
-	VSUBPS Y11, Y8, Y3
+	VSUBPS Y12, Y9, Y3
 #line 67 "march.go"
 	VMULPS 64(R14), Y3, Y3
 #line 67 "march.go"
-	VADDPS Y3, Y11, Y3
+	VADDPS Y3, Y12, Y3
 #line 67 "march.go"
 	VSUBPS Y4, Y3, Y3
 #line 67 "march.go"
@@ -2485,9 +2507,9 @@ avx2_18:
 #line 67 "march.go"
 	VADDPS Y4, Y3, Y3
 #line 67 "march.go"
-	VMOVAPS 1344(R14), Y6
+	VMOVAPS 1344(R14), Y7
 #line 67 "march.go"
-	VBLENDVPS Y6, Y3, Y4, Y4
+	VBLENDVPS Y7, Y3, Y4, Y4
 avx2_21:
 #line 67 "march.go"
 	VSUBPS Y2, Y4, Y3
@@ -2525,27 +2547,27 @@ avx2_22:
 #line 69 "march.go"
 	VMULPS 1984(R14), Y4, Y4
 #line 69 "march.go"
-	VMOVAPS 1600(R14), Y6
+	VMOVAPS 1600(R14), Y7
 #line 69 "march.go"
-	VMULPS 1920(R14), Y6, Y6
+	VMULPS 1920(R14), Y7, Y7
 #line 70 "march.go"
-	VMULPS Y3, Y3, Y7
+	VMULPS Y3, Y3, Y8
 #line 70 "march.go"
-	VMULPS Y4, Y4, Y8
+	VMULPS Y4, Y4, Y9
 #line 70 "march.go"
-	VADDPS Y8, Y7, Y7
+	VADDPS Y9, Y8, Y8
 #line 70 "march.go"
-	VMULPS Y6, Y6, Y8
+	VMULPS Y7, Y7, Y9
 #line 70 "march.go"
-	VADDPS Y8, Y7, Y7
+	VADDPS Y9, Y8, Y8
 #line 70 "march.go"
-	VSQRTPS Y7, Y7
+	VSQRTPS Y8, Y8
 #line 70 "march.go"
-	VMOVAPS 1216(R14), Y8
+	VMOVAPS 1216(R14), Y9
 #line 70 "march.go"
-	VBLENDVPS Y0, Y3, Y8, Y8
+	VBLENDVPS Y0, Y3, Y9, Y9
 #line 70 "march.go"
-	VMOVAPS Y8, 1216(R14)
+	VMOVAPS Y9, 1216(R14)
 #line 70 "march.go"
 	VMOVAPS 1152(R14), Y3
 #line 70 "march.go"
@@ -2555,72 +2577,84 @@ avx2_22:
 #line 70 "march.go"
 	VMOVAPS 1088(R14), Y3
 #line 70 "march.go"
-	VBLENDVPS Y0, Y6, Y3, Y3
+	VBLENDVPS Y0, Y7, Y3, Y3
 #line 70 "march.go"
 	VMOVAPS Y3, 1088(R14)
 #line 70 "march.go"
+	VMOVAPS 1280(R14), Y3
+#line 70 "march.go"
+	VBLENDVPS Y0, Y8, Y3, Y7
+#line 70 "march.go"
 	VMOVAPS 2240(R14), Y3
 #line 70 "march.go"
-	VBLENDVPS Y0, Y2, Y3, Y6
-#line 70 "march.go"
-	VMOVAPS 1280(R14), Y2
-#line 70 "march.go"
-	VBLENDVPS Y0, Y7, Y2, Y7
+	VBLENDVPS Y0, Y2, Y3, Y8
 avx2_23:
 #line 72 "march.go"
-	VMOVAPS 1216(R14), Y0
-#line 72 "march.go"
-	VMULPS 1792(R14), Y0, Y0
-#line 72 "march.go"
-	VMOVAPS 1152(R14), Y2
-#line 72 "march.go"
+	VCMPPS $0, Y6, Y7, Y0
+#line 73 "march.go"
+	VMOVAPS 1216(R14), Y2
+#line 73 "march.go"
 	VMULPS 1792(R14), Y2, Y2
-#line 72 "march.go"
-	VMOVAPS 1088(R14), Y3
-#line 72 "march.go"
+#line 73 "march.go"
+	VMOVAPS 1152(R14), Y3
+#line 73 "march.go"
 	VMULPS 1792(R14), Y3, Y3
-#line 72 "march.go"
-	VADDPS 1536(R14), Y0, Y0
-#line 72 "march.go"
-	VADDPS 1472(R14), Y2, Y2
-#line 72 "march.go"
-	VADDPS 1408(R14), Y3, Y3
-#line 72 "march.go"
-	VMULPS Y0, Y0, Y4
-#line 72 "march.go"
-	VMULPS Y2, Y2, Y8
-#line 72 "march.go"
-	VADDPS Y8, Y4, Y4
-#line 72 "march.go"
-	VMULPS Y3, Y3, Y8
-#line 72 "march.go"
-	VADDPS Y8, Y4, Y4
-#line 72 "march.go"
-	VSQRTPS Y4, Y4
-#line 72 "march.go"
-	VCMPPS $0, 3392(R14), Y4, Y8
-#line 72 "march.go"
-	VDIVPS Y4, Y0, Y0
-#line 72 "march.go"
-	VDIVPS Y4, Y2, Y2
-#line 72 "march.go"
-	VDIVPS Y4, Y3, Y3
-#line 72 "march.go"
-	VANDNPS Y0, Y8, Y0
-#line 72 "march.go"
-	VANDNPS Y2, Y8, Y2
-#line 72 "march.go"
-	VANDNPS Y3, Y8, Y3
+#line 73 "march.go"
+	VMOVAPS 1088(R14), Y4
+#line 73 "march.go"
+	VMULPS 1792(R14), Y4, Y4
+#line 73 "march.go"
+	VADDPS 1536(R14), Y2, Y2
+#line 73 "march.go"
+	VADDPS 1472(R14), Y3, Y3
+#line 73 "march.go"
+	VADDPS 1408(R14), Y4, Y4
+#line 73 "march.go"
+	VMULPS Y2, Y2, Y9
+#line 73 "march.go"
+	VMULPS Y3, Y3, Y10
+#line 73 "march.go"
+	VADDPS Y10, Y9, Y9
+#line 73 "march.go"
+	VMULPS Y4, Y4, Y10
+#line 73 "march.go"
+	VADDPS Y10, Y9, Y9
+#line 73 "march.go"
+	VSQRTPS Y9, Y9
+#line 73 "march.go"
+	VCMPPS $0, Y6, Y9, Y10
+#line 73 "march.go"
+	VDIVPS Y9, Y2, Y2
+#line 73 "march.go"
+	VDIVPS Y9, Y3, Y3
+#line 73 "march.go"
+	VDIVPS Y9, Y4, Y4
+#line 73 "march.go"
+	VANDNPS Y2, Y10, Y2
+#line 73 "march.go"
+	VANDNPS Y3, Y10, Y3
+#line 73 "march.go"
+	VANDNPS Y4, Y10, Y4
 #line 54 "march.go"
-	VMOVUPS Y6, 0(R13)(BX*4)
+	VANDPS 3072(R14), Y0, Y0
 #line 54 "march.go"
-	VMOVUPS Y0, 0(R9)(BX*4)
+	VMOVUPS Y8, 0(DX)(BX*4)
 #line 54 "march.go"
-	VMOVUPS Y2, 0(R10)(BX*4)
+	VMOVUPS Y2, 0(R9)(BX*4)
 #line 54 "march.go"
-	VMOVUPS Y3, 0(R11)(BX*4)
+	VMOVUPS Y3, 0(R10)(BX*4)
 #line 54 "march.go"
-	VMOVUPS Y7, 0(AX)(BX*4)
+	VMOVUPS Y4, 0(R11)(BX*4)
+#line 54 "march.go"
+	VMOVUPS Y7, 0(R13)(BX*4)
+#line 54 "march.go"
+	VEXTRACTI128 $1, Y0, X2
+#line 54 "march.go"
+	VPACKUSDW X2, X0, X2
+#line 54 "march.go"
+	VPACKUSWB X2, X2, X2
+#line 54 "march.go"
+	VMOVQ X2, 0(AX)(BX*1)
 #line 54 "march.go"
 	ADDQ $8, BX
 #line 54 "march.go"

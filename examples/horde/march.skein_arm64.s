@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·_paceVector(SB), 0, $560-40
+TEXT ·_paceVector(SB), 0, $576-40
 #line 54 "march.go"
 	MOVD frame+8(FP), R0
 #line 54 "march.go"
@@ -108,7 +108,7 @@ TEXT ·_paceVector(SB), 0, $560-40
 #line 67 "march.go"
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
 #line 67 "march.go"
-	FMOVQ F6, 544(RSP)
+	FMOVQ F6, 560(RSP)
 #line 67 "march.go"
 	FMOVQ 304(RSP), F6
 #line 67 "march.go"
@@ -219,18 +219,20 @@ TEXT ·_paceVector(SB), 0, $560-40
 	FMOVS 16(R4), F2
 #line 54 "march.go"
 	VDUP V2.S[0], V2.S4
-#line 72 "march.go"
+#line 73 "march.go"
 	MOVD $0x41200000, R16
-#line 72 "march.go"
+#line 73 "march.go"
 	VDUP R16, V3.S4
-#line 72 "march.go"
+#line 73 "march.go"
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-#line 72 "march.go"
+#line 73 "march.go"
 	FMOVQ F2, 240(RSP)
 #line 54 "march.go"
 	MOVD 96(R0), R4
 #line 54 "march.go"
-	MOVD 104(R0), R0
+	MOVD 104(R0), R21
+#line 54 "march.go"
+	MOVD 112(R0), R0
 #line 67 "march.go"
 	WORD $0x6e2d1d22 // eor v2.16b, v9.16b, v13.16b
 #line 67 "march.go"
@@ -253,6 +255,12 @@ TEXT ·_paceVector(SB), 0, $560-40
 	VDUP R16, V5.S4
 #line 67 "march.go"
 	FMOVQ F5, 208(RSP)
+#line 67 "march.go"
+	MOVD $0x1, R16
+#line 67 "march.go"
+	VDUP R16, V5.S4
+#line 67 "march.go"
+	FMOVQ F5, 544(RSP)
 #line 67 "march.go"
 	MOVD $0x3fb33333, R16
 #line 67 "march.go"
@@ -392,13 +400,13 @@ neon_3:
 	FMOVQ 0(R16), F17
 #line 54 "march.go"
 	FMOVQ F17, 128(RSP)
-#line 64 "march.go"
-	MOVD $0x3e19999a, R16
-#line 64 "march.go"
-	VDUP R16, V17.S4
 #line 65 "march.go"
 	MOVD $0x3f800000, R16
 #line 65 "march.go"
+	VDUP R16, V17.S4
+#line 64 "march.go"
+	MOVD $0x3e19999a, R16
+#line 64 "march.go"
 	VDUP R16, V18.S4
 #line 66 "march.go"
 	WORD $0x6eaca59f // umaxp v31.4s, v12.4s, v12.4s
@@ -430,7 +438,7 @@ neon_3:
 #line 67 "march.go"
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 #line 67 "march.go"
-	FMOVQ 544(RSP), F17
+	FMOVQ 560(RSP), F17
 #line 67 "march.go"
 	WORD $0x4e711d91 // bic v17.16b, v12.16b, v17.16b
 #line 67 "march.go"
@@ -1706,13 +1714,13 @@ neon_22:
 #line 70 "march.go"
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 #line 70 "march.go"
-	WORD $0x6ea1fa53 // fsqrt v19.4s, v18.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
 #line 70 "march.go"
-	FMOVQ 80(RSP), F18
+	FMOVQ 80(RSP), F19
 #line 70 "march.go"
-	WORD $0x6eac1df2 // bit v18.16b, v15.16b, v12.16b
+	WORD $0x6eac1df3 // bit v19.16b, v15.16b, v12.16b
 #line 70 "march.go"
-	FMOVQ F18, 80(RSP)
+	FMOVQ F19, 80(RSP)
 #line 70 "march.go"
 	FMOVQ 64(RSP), F15
 #line 70 "march.go"
@@ -1726,90 +1734,104 @@ neon_22:
 #line 70 "march.go"
 	FMOVQ F15, 48(RSP)
 #line 70 "march.go"
-	FMOVQ 336(RSP), F17
+	FMOVQ 96(RSP), F17
 #line 70 "march.go"
-	WORD $0x6eac1dd1 // bit v17.16b, v14.16b, v12.16b
+	WORD $0x6eac1e51 // bit v17.16b, v18.16b, v12.16b
 #line 70 "march.go"
-	FMOVQ 96(RSP), F18
+	FMOVQ 336(RSP), F18
 #line 70 "march.go"
-	WORD $0x6eac1e72 // bit v18.16b, v19.16b, v12.16b
+	WORD $0x6eac1dd2 // bit v18.16b, v14.16b, v12.16b
 neon_23:
 #line 72 "march.go"
-	FMOVQ 80(RSP), F12
-#line 72 "march.go"
-	FMOVQ 240(RSP), F14
-#line 72 "march.go"
-	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
-#line 72 "march.go"
-	FMOVQ 64(RSP), F14
-#line 72 "march.go"
+	WORD $0x4e31e4ec // fcmeq v12.4s, v7.4s, v17.4s
+#line 73 "march.go"
+	FMOVQ 80(RSP), F14
+#line 73 "march.go"
 	FMOVQ 240(RSP), F15
-#line 72 "march.go"
+#line 73 "march.go"
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-#line 72 "march.go"
-	FMOVQ 48(RSP), F15
-#line 72 "march.go"
+#line 73 "march.go"
+	FMOVQ 64(RSP), F15
+#line 73 "march.go"
 	FMOVQ 240(RSP), F16
-#line 72 "march.go"
+#line 73 "march.go"
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-#line 72 "march.go"
-	FMOVQ 160(RSP), F16
-#line 72 "march.go"
-	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-#line 72 "march.go"
-	FMOVQ 144(RSP), F16
-#line 72 "march.go"
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-#line 72 "march.go"
-	FMOVQ 128(RSP), F16
-#line 72 "march.go"
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-#line 72 "march.go"
-	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
-#line 72 "march.go"
+#line 73 "march.go"
+	FMOVQ 48(RSP), F16
+#line 73 "march.go"
+	FMOVQ 240(RSP), F19
+#line 73 "march.go"
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+#line 73 "march.go"
+	FMOVQ 160(RSP), F19
+#line 73 "march.go"
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+#line 73 "march.go"
+	FMOVQ 144(RSP), F19
+#line 73 "march.go"
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+#line 73 "march.go"
+	FMOVQ 128(RSP), F19
+#line 73 "march.go"
+	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
+#line 73 "march.go"
 	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
-#line 72 "march.go"
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-#line 72 "march.go"
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-#line 72 "march.go"
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-#line 72 "march.go"
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-#line 72 "march.go"
-	WORD $0x4e30e4f3 // fcmeq v19.4s, v7.4s, v16.4s
-#line 72 "march.go"
-	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
-#line 72 "march.go"
-	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-#line 72 "march.go"
-	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
-#line 72 "march.go"
-	WORD $0x4e731d8c // bic v12.16b, v12.16b, v19.16b
-#line 72 "march.go"
-	WORD $0x4e731dce // bic v14.16b, v14.16b, v19.16b
-#line 72 "march.go"
-	WORD $0x4e731def // bic v15.16b, v15.16b, v19.16b
+#line 73 "march.go"
+	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
+#line 73 "march.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 73 "march.go"
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+#line 73 "march.go"
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+#line 73 "march.go"
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+#line 73 "march.go"
+	WORD $0x4e33e4f4 // fcmeq v20.4s, v7.4s, v19.4s
+#line 73 "march.go"
+	WORD $0x6e33fdce // fdiv v14.4s, v14.4s, v19.4s
+#line 73 "march.go"
+	WORD $0x6e33fdef // fdiv v15.4s, v15.4s, v19.4s
+#line 73 "march.go"
+	WORD $0x6e33fe10 // fdiv v16.4s, v16.4s, v19.4s
+#line 73 "march.go"
+	WORD $0x4e741dce // bic v14.16b, v14.16b, v20.16b
+#line 73 "march.go"
+	WORD $0x4e741def // bic v15.16b, v15.16b, v20.16b
+#line 73 "march.go"
+	WORD $0x4e741e10 // bic v16.16b, v16.16b, v20.16b
+#line 54 "march.go"
+	FMOVQ 544(RSP), F19
+#line 54 "march.go"
+	WORD $0x4e2c1e6c // and v12.16b, v19.16b, v12.16b
 #line 54 "march.go"
 	ADD R1<<2, R4, R16
 #line 54 "march.go"
-	FMOVQ F17, 0(R16)
+	FMOVQ F18, 0(R16)
 #line 54 "march.go"
 	ADD R1<<2, R14, R16
 #line 54 "march.go"
-	FMOVQ F12, 0(R16)
+	FMOVQ F14, 0(R16)
 #line 54 "march.go"
 	ADD R1<<2, R15, R16
 #line 54 "march.go"
-	FMOVQ F14, 0(R16)
+	FMOVQ F15, 0(R16)
 #line 54 "march.go"
 	ADD R1<<2, R19, R16
 #line 54 "march.go"
-	FMOVQ F15, 0(R16)
+	FMOVQ F16, 0(R16)
 #line 54 "march.go"
-	ADD R1<<2, R0, R16
+	ADD R1<<2, R21, R16
 #line 54 "march.go"
-	FMOVQ F18, 0(R16)
+	FMOVQ F17, 0(R16)
+#line 54 "march.go"
+	ADD R1<<0, R0, R16
+#line 54 "march.go"
+	WORD $0x0e61299f // xtn v31.4h, v12.4s
+#line 54 "march.go"
+	WORD $0x0e212bff // xtn v31.8b, v31.8h
+#line 54 "march.go"
+	FMOVS F31, 0(R16)
 #line 54 "march.go"
 	ADD $4, R1, R1
 #line 54 "march.go"

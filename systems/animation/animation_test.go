@@ -83,7 +83,7 @@ func TestGoldenHashHoldsOnAnyWorkersAndAfterARollback(t *testing.T) {
 		sim.Advance(5)
 		sim.Restore(&state)
 		sim.Advance(20)
-		simtest.Equal(t, "hash", fmt.Sprintf("%016x", sim.World().Hash()), "0ac0335680eb0bf4")
+		simtest.Equal(t, "hash", fmt.Sprintf("%016x", sim.World().Hash()), "0db1ddb2f1486285")
 	}
 }
 

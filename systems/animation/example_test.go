@@ -37,7 +37,7 @@ func Example() {
 	})
 
 	a := animation.Module.Use(schedule)
-	post := world.Spawn(v.Position.Zero(), v.Model.With(model), a.Playback.With(animation.Playback{Speed: 1}))
+	post := world.Spawn(v.Position.Zero(), v.Model.With(model), a.Playback.Zero())
 
 	fall := gfx.Clips.Named("fall")
 	var q soa.Query

@@ -5,14 +5,16 @@ import (
 	"github.com/skein/skein/gfx"
 )
 
-// Playback is what an entity is playing. Its methods touch nothing else, so parallel systems and rules can call them.
+// Playback is what an entity is playing. Zero fields mean defaults. Its methods touch nothing else, so parallel systems
+// and rules can call them.
 type Playback struct {
 	// Time is the seconds of the clip that have been played. It runs on past the end, and is a float64 so that a clip
 	// that has looped for days is still smooth.
-	Time  float64
-	Clip  asset.Ref[gfx.Clip] // from gfx.Clips.Named; none is the rest pose
-	Speed float32             // 1 is the clip's own, 0 pauses it, and below 0 it runs backwards
-	Once  bool                // it holds its last pose, and does not loop
+	Time   float64
+	Clip   asset.Ref[gfx.Clip] // from gfx.Clips.Named; none is the rest pose
+	Speed  float32             // the default, 1, is the clip's own; below 0 it runs backwards
+	Once   bool                // it holds its last pose, and does not loop
+	Paused bool                // Time stands still, which a Speed of 0 does not do
 
 	// Stagger draws each entity at a different moment of a looping clip, so that copies do not march in step.
 	Stagger bool
@@ -24,10 +26,21 @@ type Playback struct {
 type Fade struct {
 	Time   float64
 	Clip   asset.Ref[gfx.Clip]
-	Speed  float32
+	Speed  float32 // the pace that it had
 	Weight float32 // its share of the pose. It falls from 1, and in the last step may pass 0
 	Rate   float32 // how much Weight falls in a second
 	Once   bool
+}
+
+// Pace returns how far Time moves in a second, given Speed and Paused.
+func (p *Playback) Pace() float32 {
+	switch {
+	case p.Paused:
+		return 0
+	case p.Speed == 0:
+		return 1
+	}
+	return p.Speed
 }
 
 // Play starts to loop a clip, with a cross-fade of so many seconds. It does nothing if that clip is looping already,
@@ -46,7 +59,7 @@ func (p *Playback) start(clip asset.Ref[gfx.Clip], once bool, fadeSeconds float3
 		return
 	}
 	old := p.Fade
-	leaving := Fade{Time: p.Time, Clip: p.Clip, Speed: p.Speed, Weight: 1, Once: p.Once}
+	leaving := Fade{Time: p.Time, Clip: p.Clip, Speed: p.Pace(), Weight: 1, Once: p.Once}
 	p.Time = 0
 	switch {
 	case old.Weight > 0 && old.Clip == clip && !old.Once && !once:

@@ -38,7 +38,7 @@ func stagger(e soa.Entity) float64 {
 
 // play sets the pose of an entity that has a playback.
 func (c *clock) play(pose *gfx.Pose, p *animation.Playback, e soa.Entity) {
-	*pose = gfx.Pose{Clip: p.Clip, Time: p.Time - float64(c.back*p.Speed), Once: p.Once}
+	*pose = gfx.Pose{Clip: p.Clip, Time: p.Time - float64(c.back*p.Pace()), Once: p.Once}
 	if p.Stagger && !p.Once {
 		pose.Time += stagger(e)
 	}
