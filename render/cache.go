@@ -39,8 +39,9 @@ type mesh struct {
 }
 
 type texture struct {
-	source *gfx.Texture
-	handle rhi.Texture
+	source  *gfx.Texture
+	opaque  bool           // then one copy serves every use
+	handles [2]rhi.Texture // by alphaUse; each is made when it is first drawn
 }
 
 // A material is all of a draw that does not depend on the mesh.
@@ -81,7 +82,7 @@ func (c *cache) release(all bool) {
 	}
 	for ref, t := range c.textures {
 		if all || gfx.Textures.Find(c.store, ref) != t.source {
-			release(c.device, t.handle)
+			release(c.device, t.handles[:]...)
 			delete(c.textures, ref)
 		}
 	}
@@ -141,15 +142,20 @@ func (c *cache) upload(source *gfx.Mesh) *mesh {
 	return m
 }
 
-func (c *cache) texture(ref asset.Ref[gfx.Texture]) rhi.Texture {
+func (c *cache) texture(ref asset.Ref[gfx.Texture], use alphaUse) rhi.Texture {
 	t, ok := c.textures[ref]
 	if !ok {
 		t.source = gfx.Textures.Get(c.store, ref)
-		if t.handle = c.image(mipmaps(t.source.Image)); t.handle != 0 {
-			c.textures[ref] = t
-		}
+		t.opaque = t.source.Image.Opaque()
 	}
-	return t.handle
+	if t.opaque {
+		use = alphaIgnored
+	}
+	if t.handles[use] == 0 {
+		t.handles[use] = c.image(mipmaps(t.source.Image, use))
+		c.textures[ref] = t
+	}
+	return t.handles[use]
 }
 
 func (c *cache) image(levels []*image.NRGBA) rhi.Texture {
@@ -179,7 +185,11 @@ func (c *cache) translate(source *gfx.Material) *material {
 		},
 	}
 	for i, t := range [...]gfx.Map{source.DiffuseMap, source.SpecularMap, source.EmissionMap} {
-		m.maps[i] = rhi.Sampler{Texture: c.texture(t.Texture), WrapU: t.WrapU, WrapV: t.WrapV, Nearest: t.Nearest}
+		use := alphaIgnored
+		if i == 0 && source.Blend != gfx.Opaque {
+			use = alphaHides
+		}
+		m.maps[i] = rhi.Sampler{Texture: c.texture(t.Texture, use), WrapU: t.WrapU, WrapV: t.WrapV, Nearest: t.Nearest}
 		m.uniforms.SecondUV[i] = flag(t.SecondUV)
 	}
 	return m

@@ -34,7 +34,7 @@ func (r *Renderer) recordCanvas(list *gfx.DrawList) {
 	for _, part := range parts {
 		texture := c.atlas
 		if part.Texture != paint.Glyphs {
-			texture = r.cache.texture(asset.RefTo[gfx.Texture](part.Texture))
+			texture = r.cache.texture(asset.RefTo[gfx.Texture](part.Texture), alphaHides)
 		}
 		r.commands.Add(&rhi.Draw{
 			Pipeline:   r.cache.pipeline(rhi.State{Program: rhi.Flat, Blend: gfx.Blended}),

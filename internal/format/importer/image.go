@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
 	_ "image/jpeg" // the formats that glTF allows
 	_ "image/png"
@@ -43,10 +44,28 @@ func DecodeImage(data []byte) (*gfx.Texture, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the image is damaged or cut short: %w", err)
 	}
-	img, ok := decoded.(*image.NRGBA)
-	if !ok {
-		img = image.NewNRGBA(decoded.Bounds())
+	return &gfx.Texture{Image: straighten(decoded)}, nil
+}
+
+// straighten converts an image, and keeps the colours of its transparent pixels, which an opaque material shows.
+// Package draw would lose them, as it multiplies by alpha on the way.
+func straighten(decoded image.Image) *image.NRGBA {
+	if img, ok := decoded.(*image.NRGBA); ok {
+		return img
+	}
+	img := image.NewNRGBA(decoded.Bounds())
+	switch from := decoded.(type) {
+	case *image.NRGBA64:
+		for i := range img.Pix {
+			img.Pix[i] = from.Pix[2*i] // the high byte
+		}
+	case *image.Paletted:
+		for i, index := range from.Pix {
+			c, _ := color.NRGBAModel.Convert(from.Palette[index]).(color.NRGBA)
+			copy(img.Pix[4*i:], []uint8{c.R, c.G, c.B, c.A})
+		}
+	default: // The other kinds that the decoders make are opaque.
 		draw.Draw(img, img.Rect, decoded, img.Rect.Min, draw.Src)
 	}
-	return &gfx.Texture{Image: img}, nil
+	return img
 }
