@@ -87,6 +87,9 @@ func (c *compiler) finish() (err error) {
 		return c.Err()
 	}
 	c.handle, err = c.assets.load()
+	if err == nil {
+		c.checkModels()
+	}
 	return err
 }
 
