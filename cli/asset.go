@@ -62,8 +62,14 @@ func (c *assetInspectCommand) Run(s *session) error {
 	log.release()
 	m := summaries.Find(store, ref)
 	if !c.JSON {
-		return s.print(fmt.Sprintf("%s\n  nodes       %d\n  meshes      %d\n  primitives  %d\n  triangles   %d\n  materials   %d\n  images      %d\n  min         %v\n  max         %v\n",
-			filepath.Base(c.File), m.Nodes, m.Meshes, m.Primitives, m.Triangles, m.Materials, m.Images, m.Min, m.Max))
+		text := fmt.Sprintf("%s\n  nodes       %d\n  meshes      %d\n  primitives  %d\n  triangles   %d\n",
+			filepath.Base(c.File), m.Nodes, m.Meshes, m.Primitives, m.Triangles)
+		text += fmt.Sprintf("  materials   %d\n  images      %d\n  min         %v\n  max         %v\n",
+			m.Materials, m.Images, m.Min, m.Max)
+		if len(m.Clips) > 0 {
+			text += fmt.Sprintf("  clips       %q\n", m.Clips)
+		}
+		return s.print(text)
 	}
 	line, err := json.Marshal(m)
 	if err != nil {

@@ -1,68 +1,11 @@
 package gltf
 
 import (
-	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"math"
-	"net/url"
 	"slices"
 	"strings"
 )
-
-// fetch returns the data that a URI embeds, or the file that it names.
-func (r *reader) fetch(uri string) ([]byte, error) {
-	if strings.HasPrefix(uri, "data:") {
-		_, encoded, ok := strings.Cut(uri, ";base64,")
-		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
-		if !ok || err != nil {
-			return nil, errors.New("its embedded data is not valid base64")
-		}
-		return data, nil
-	}
-	if strings.Contains(uri, "://") {
-		return nil, errors.New("its URI is outside the asset root; put the file beside the model")
-	}
-	if name, err := url.PathUnescape(uri); err == nil {
-		uri = name
-	}
-	data, err := r.Open(uri)
-	r.budget += 16 * len(data)
-	return data, err
-}
-
-func (r *reader) buffer(i whole) []byte {
-	b := pick(r, "buffers", r.Buffers, i)
-	if r.err != nil || r.buffers[i] != nil {
-		return *pick(r, "buffers", r.buffers, i)
-	}
-	var data []byte
-	var err error
-	if b.URI != "" {
-		data, err = r.fetch(b.URI)
-	} else if i == 0 {
-		data = r.binary
-	}
-	switch {
-	case err != nil:
-		r.fail("buffers[%d]: %w", i, err)
-	case len(data) < int(b.ByteLength):
-		r.fail("buffers[%d] is truncated: it has %d of its %d bytes", i, len(data), b.ByteLength)
-	default:
-		r.buffers[i] = data[:b.ByteLength]
-	}
-	return r.buffers[i]
-}
-
-func (r *reader) view(i whole) (data []byte, stride int) {
-	v := pick(r, "bufferViews", r.BufferViews, i)
-	data = r.buffer(v.Buffer)
-	if int(v.ByteOffset+v.ByteLength) > len(data) {
-		r.fail("bufferViews[%d] ends at byte %d, past the %d of its buffer", i, v.ByteOffset+v.ByteLength, len(data))
-		return nil, 0
-	}
-	return data[v.ByteOffset:][:v.ByteLength], int(v.ByteStride)
-}
 
 // A component is a type of number that an accessor can hold.
 type component struct {
@@ -71,23 +14,54 @@ type component struct {
 	get  func(b []byte) float64
 }
 
+const floatComponent = 5126
+
 var le = binary.LittleEndian
 
 // components is keyed by componentType, whose values are those of OpenGL.
 var components = map[whole]component{
-	5120: {size: 1, unit: 127, get: func(b []byte) float64 { return float64(int8(b[0])) }},
-	5121: {size: 1, unit: 255, get: func(b []byte) float64 { return float64(b[0]) }},
-	5122: {size: 2, unit: 32767, get: func(b []byte) float64 { return float64(int16(le.Uint16(b))) }},
-	5123: {size: 2, unit: 65535, get: func(b []byte) float64 { return float64(le.Uint16(b)) }},
-	5125: {size: 4, unit: math.MaxUint32, get: func(b []byte) float64 { return float64(le.Uint32(b)) }},
-	5126: {size: 4, unit: 1, get: func(b []byte) float64 { return float64(math.Float32frombits(le.Uint32(b))) }},
+	5120:           {size: 1, unit: 127, get: func(b []byte) float64 { return float64(int8(b[0])) }},
+	5121:           {size: 1, unit: 255, get: func(b []byte) float64 { return float64(b[0]) }},
+	5122:           {size: 2, unit: 32767, get: func(b []byte) float64 { return float64(int16(le.Uint16(b))) }},
+	5123:           {size: 2, unit: 65535, get: func(b []byte) float64 { return float64(le.Uint16(b)) }},
+	5125:           {size: 4, unit: math.MaxUint32, get: func(b []byte) float64 { return float64(le.Uint32(b)) }},
+	floatComponent: {size: 4, unit: 1, get: func(b []byte) float64 { return float64(math.Float32frombits(le.Uint32(b))) }},
 }
 
 // typeWidths is how many numbers make an element of each type of accessor.
 var typeWidths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
-// elements returns count × width numbers from a buffer view.
-func (r *reader) elements(view, offset, kind, count whole, width int) []float64 {
+// A selection is some elements of an accessor.
+type selection struct {
+	count int      // of all its elements
+	only  []uint32 // in rising order; nil means all
+}
+
+func (s selection) len() int {
+	if s.only == nil {
+		return s.count
+	}
+	return len(s.only)
+}
+
+// element returns the accessor's index of a selected element.
+func (s selection) element(i int) int {
+	if s.only == nil {
+		return i
+	}
+	return int(s.only[i])
+}
+
+// find undoes element.
+func (s selection) find(element int) (i int, ok bool) {
+	if s.only == nil {
+		return element, true
+	}
+	return slices.BinarySearch(s.only, uint32(element))
+}
+
+// elements returns width numbers for each selected element of a buffer view.
+func (r *reader) elements(view, offset, kind whole, s selection, width int) []float64 {
 	data, stride := r.view(view)
 	c, ok := components[kind]
 	if stride == 0 {
@@ -98,59 +72,77 @@ func (r *reader) elements(view, offset, kind, count whole, width int) []float64 
 		r.fail("%d is no componentType", kind)
 	case stride < c.size*width || stride > 252:
 		r.fail("bufferViews[%d] has a byteStride of %d, for elements of %d bytes", view, stride, c.size*width)
-	case count > 0 && int(offset)+int(count-1)*stride+c.size*width > len(data):
-		r.fail("a count of %d from byte %d runs past the %d bytes of bufferViews[%d]", count, offset, len(data), view)
+	case s.count > 0 && int(offset)+(s.count-1)*stride+c.size*width > len(data):
+		r.fail("a count of %d from byte %d runs past the %d bytes of bufferViews[%d]", s.count, offset, len(data), view)
 	}
 	if r.err != nil {
 		return nil
 	}
-	values := make([]float64, int(count)*width)
+	values := make([]float64, s.len()*width)
 	for i := range values {
-		values[i] = c.get(data[int(offset)+i/width*stride+i%width*c.size:])
+		values[i] = c.get(data[int(offset)+s.element(i/width)*stride+i%width*c.size:])
 	}
 	return values
 }
 
-// spend takes some numbers from the budget, and reports whether reading may go on.
-func (r *reader) spend(numbers int) bool {
-	r.budget -= numbers
-	if r.budget < 0 {
-		r.fail("a count of %d numbers is absurd for a file of this size", numbers)
-	}
-	return r.err == nil
+// read returns all of an accessor's numbers, of which width make an element.
+func (r *reader) read(name string, i whole, width int) []float64 {
+	a := pick(r, "accessors", r.Accessors, i)
+	values, _ := r.readSome(name, a, selection{count: int(a.Count)}, width)
+	return values
 }
 
-// read returns an accessor's numbers, and how many make an element, which must be one of widths.
-func (r *reader) read(name string, i whole, widths ...int) (values []float64, width int) {
-	a := pick(r, "accessors", r.Accessors, i)
+// readSome returns the numbers of some elements, and how many make an element, which must be one of widths.
+func (r *reader) readSome(name string, a *accessor, s selection, widths ...int) (values []float64, width int) {
 	width = typeWidths[a.Type]
 	if !slices.Contains(widths, width) {
 		r.fail("%s cannot be of the type %.20q", name, a.Type)
 	}
-	if !r.spend(int(a.Count) * width) {
+	if !r.spend(s.len() * width) {
 		return nil, widths[0]
 	}
 	if a.BufferView != nil {
-		values = r.elements(*a.BufferView, a.ByteOffset, a.ComponentType, a.Count, width)
+		values = r.elements(*a.BufferView, a.ByteOffset, a.ComponentType, s, width)
 	} else {
-		values = make([]float64, int(a.Count)*width)
+		values = make([]float64, s.len()*width)
 	}
-	if s := a.Sparse; s != nil && r.spend(int(s.Count)*width) {
-		places := r.elements(s.Indices.BufferView, s.Indices.ByteOffset, s.Indices.ComponentType, s.Count, 1)
-		changes := r.elements(s.Values.BufferView, s.Values.ByteOffset, a.ComponentType, s.Count, width)
+	if sparse := a.Sparse; sparse != nil && r.spend(int(sparse.Count)*width) {
+		all := selection{count: int(sparse.Count)}
+		places := r.elements(sparse.Indices.BufferView, sparse.Indices.ByteOffset, sparse.Indices.ComponentType, all, 1)
+		changes := r.elements(sparse.Values.BufferView, sparse.Values.ByteOffset, a.ComponentType, all, width)
 		for j := 0; j < len(places) && r.err == nil; j++ {
-			copy(values[r.index("the sparse "+name, places[j], int(a.Count))*width:], changes[j*width:][:width])
-		}
-	}
-	if c, ok := components[a.ComponentType]; a.Normalized && ok {
-		for j, x := range values {
-			values[j] = max(x/c.unit, -1)
+			if i, ok := s.find(r.index("the sparse "+name, places[j], s.count)); ok {
+				copy(values[i*width:], changes[j*width:][:width])
+			}
 		}
 	}
 	if r.err != nil {
 		return nil, width
 	}
+	if c, ok := components[a.ComponentType]; ok && r.isNormalized(name, a) {
+		for j, x := range values {
+			values[j] = max(x/c.unit, -1)
+		}
+	}
 	return values, width
+}
+
+// isNormalized reports whether an accessor's integers stand for fractions. Where glTF allows only one answer, that
+// overrides the file's.
+func (r *reader) isNormalized(name string, a *accessor) bool {
+	want := a.Normalized
+	switch {
+	case a.ComponentType == floatComponent:
+		return false
+	case name == "COLOR_0":
+		want = true
+	case name == "indices" || strings.HasPrefix(name, "JOINTS_"):
+		want = false
+	}
+	if want != a.Normalized {
+		r.warn(`the accessor of %s must have "normalized": %v, and is read as if it did`, name, want)
+	}
+	return want
 }
 
 func (r *reader) index(name string, x float64, count int) int {
@@ -158,5 +150,23 @@ func (r *reader) index(name string, x float64, count int) int {
 		r.fail("%s has the index %v, which is out of range for %d vertices", name, x, count)
 		return 0
 	}
+	if x != math.Trunc(x) {
+		r.warn("%s has the index %v, which is rounded down", name, x)
+	}
 	return int(x)
+}
+
+// fits reports whether a number is finite as a float32.
+func fits(x float64) bool { return math.Abs(x) <= math.MaxFloat32 }
+
+// readFinite is like read, for numbers that must fit a float32.
+func (r *reader) readFinite(name string, i whole, width int) []float64 {
+	values := r.read(name, i, width)
+	for j, x := range values {
+		if !fits(x) {
+			r.fail("element %d of %s has %v, which is not finite", j/width, name, x)
+			return nil
+		}
+	}
+	return values
 }

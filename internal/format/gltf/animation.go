@@ -22,30 +22,45 @@ type target struct {
 	path string
 }
 
-// readAnimations makes a clip of each animation. One whose name is empty or taken is named after its index.
+// readAnimations makes a clip of each sound animation. One whose name is empty or taken is named after its index.
 func (r *reader) readAnimations() {
 	named := map[string]bool{}
-	for i := range r.Animations {
-		from := &r.Animations[i]
+	for i, text := range r.Animations {
+		r.enter("animations", i)
+		var from animation
+		if !r.attempt("the clip is left out", func() { r.decode("it", text, &from) }) {
+			continue
+		}
 		clip := gfx.Clip{Name: cmp.Or(from.Name, fmt.Sprint("animation ", i))}
 		for named[clip.Name] {
 			clip.Name = fmt.Sprint(clip.Name, " ", i)
 		}
-		named[clip.Name] = true
-		moved := map[target]bool{}
-		for j := 0; j < len(from.Channels) && r.err == nil; j++ {
-			r.enter(fmt.Sprintf("animations[%d].channels", i), j)
-			if track, ok := r.track(from, &from.Channels[j], moved); ok {
-				clip.Tracks = append(clip.Tracks, track)
-			}
+		if from.Name != "" && clip.Name != from.Name {
+			r.warn("the name %.60q is taken, so this clip is %.80q", from.Name, clip.Name)
 		}
-		r.model.Clips = append(r.model.Clips, clip)
+		named[clip.Name] = true
+		consequence := fmt.Sprintf("the clip %.60q is left out, so the model rests in its place", clip.Name)
+		if r.attempt(consequence, func() { clip.Tracks = r.tracks(i, &from) }) {
+			r.model.Clips = append(r.model.Clips, clip)
+		}
 	}
+}
+
+func (r *reader) tracks(index int, from *animation) (tracks []gfx.Track) {
+	moved := map[target]bool{}
+	for i := 0; i < len(from.Channels) && r.err == nil; i++ {
+		r.enter(fmt.Sprintf("animations[%d].channels", index), i)
+		if track, ok := r.track(from, &from.Channels[i], moved); ok {
+			tracks = append(tracks, track)
+		}
+	}
+	return tracks
 }
 
 // track reads a channel, unless it moves something other than a node of the scene.
 func (r *reader) track(a *animation, c *channel, moved map[target]bool) (t gfx.Track, ok bool) {
-	if c.Target.Node == nil || c.Target.Path == "weights" {
+	if c.Target.Node == nil {
+		r.warn("it moves no node, so it is ignored")
 		return t, false
 	}
 	key := target{node: *c.Target.Node, path: c.Target.Path}
@@ -64,7 +79,11 @@ func (r *reader) track(a *animation, c *channel, moved map[target]bool) (t gfx.T
 		r.fail("there is no interpolation %.20q", sampler.Interpolation)
 	}
 	t.Times = r.keyTimes(sampler.Input)
-	r.keyValues(&t, key.path, sampler.Output)
+	if key.path == "weights" { // Its keys still count towards the length of the clip.
+		r.warn("it moves the weights of morph targets, which do not play")
+	} else {
+		r.keyValues(&t, key.path, sampler.Output)
+	}
 	return t, r.err == nil && t.Joint != importer.None
 }
 
@@ -96,6 +115,9 @@ func (r *reader) keyValues(t *gfx.Track, path string, output whole) {
 	case "rotation":
 		for x := r.readFinite("its output", output, 4); len(x) > 0; x = x[4:] {
 			q := vec.Quat{X: float32(x[0]), Y: float32(x[1]), Z: float32(x[2]), W: float32(x[3])}
+			if !fits(float64(q.Dot(q))) {
+				r.fail("its output has %v, which is no rotation", q)
+			}
 			t.Rotations = append(t.Rotations, q)
 		}
 	default:

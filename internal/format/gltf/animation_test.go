@@ -21,15 +21,15 @@ func spoilt(accessor, i int, x float64) string {
 	return gltftest.PuppetWith(accessors)
 }
 
-func TestFaultsOfSkinsAndClipsAreNamed(t *testing.T) {
+func TestFaultySkinOrClipCostsOnlyItselfWithAWarning(t *testing.T) {
 	const primitive, channel = "meshes[0].primitives[0]: ", "animations[0].channels[0]: "
 	const rotation = `{"sampler": 0, "target": {"node": 3, "path": "rotation"}}`
 	for want, text := range map[string]string{
-		primitive + "it has only one of JOINTS_0 and WEIGHTS_0":   edited(`, "WEIGHTS_0": 2`, ""),
-		primitive + "JOINTS_0 has 6 elements and WEIGHTS_0 has 3": edited(`"WEIGHTS_0": 2`, `"WEIGHTS_0": 5`),
-		primitive + "vertex 1 has the weight -1":                  spoilt(2, 4, -1),
-		primitive + "vertex 1 has the weight NaN":                 spoilt(2, 4, math.NaN()),
-		primitive + "vertex 0 has the joint 0.5":                  spoilt(1, 0, 0.5),
+		primitive + "it has only one of JOINTS_0 and WEIGHTS_0":    edited(`, "WEIGHTS_0": 2`, ""),
+		primitive + "WEIGHTS_0 has 3 elements, and POSITION has 6": edited(`"WEIGHTS_0": 2`, `"WEIGHTS_0": 5`),
+		primitive + "vertex 1 has the weight -1":                   spoilt(2, 4, -1),
+		primitive + "vertex 1 has the weight NaN":                  spoilt(2, 4, math.NaN()),
+		primitive + "vertex 0 has the joint 0.5":                   spoilt(1, 0, 0.5),
 
 		"nodes[1]: its mesh follows joint 9, and skins[0] has 2 joints": spoilt(1, 0, 9),
 		"nodes[1]: the index 1 is out of range":                         edited(`"skin": 0`, `"skin": 1`),
@@ -50,10 +50,29 @@ func TestFaultsOfSkinsAndClipsAreNamed(t *testing.T) {
 
 		`animations[1].channels[0]: there is no interpolation "JUMP"`: edited(`"STEP"`, `"JUMP"`),
 		"channels[1]: an earlier channel moves the rotation":          edited(rotation, rotation+","+rotation),
+
+		"nodes[1]: skin cannot be -1":                     edited(`"skin": 0`, `"skin": -1`),
+		"skins[0]: joints cannot be string":               edited(`"joints": [2, 3]`, `"joints": "all"`),
+		"nodes[1]: skins[0] has joints outside the scene": edited(`"children": [1, 2]`, `"children": [1]`),
+		"animations[0]: Name cannot be number":            edited(`"name": "bend"`, `"name": 7`),
+		channel + "its output has {1e+30":                 spoilt(5, 0, 1e30),
 	} {
-		_, err := read(text)
-		simtest.Fails(t, err, want)
+		model := open(t, text, want)
+		skinned := model.Nodes[1].Skin != nil && model.Influences[0] != nil
+		if strings.Contains(want, "channels[") || strings.HasPrefix(want, "animations[") {
+			simtest.Equal(t, want, skinned && len(model.Clips) < 3, true)
+		} else {
+			simtest.Equal(t, want, !skinned && len(model.Clips) == 3, true)
+		}
+		_, merged := model.Merge(new(simtest.Files))
+		simtest.Equal(t, "whether it is drawn as one entity", merged, true)
 	}
+}
+
+func TestClipThatClaimsTooMuchLeavesTheOthers(t *testing.T) {
+	text := edited(`"input": 4`, `"input": 8`)
+	text = strings.Replace(text, `}],"bufferViews"`, `}, {"count": 4e9, "type": "SCALAR"}],"bufferViews"`, 1)
+	simtest.Equal(t, "clips", open(t, text, "is absurd").Summary().Clips, []string{"hop", "animation 2"})
 }
 
 func TestStrongestFourInfluencesAreKept(t *testing.T) {
@@ -61,15 +80,13 @@ func TestStrongestFourInfluencesAreKept(t *testing.T) {
 		gltftest.Accessor{Type: "VEC4", Numbers: slices.Repeat([]float32{0.01, 0.5, 0.4, 0.3}, 6)})
 	text := strings.Replace(gltftest.PuppetWith(accessors), `"WEIGHTS_0": 2`,
 		`"WEIGHTS_0": 2, "JOINTS_1": 1, "WEIGHTS_1": 8`, 1)
-	model, err := read(text)
-	simtest.Must(t, err)
+	model := open(t, text, "keep the four strongest")
 	weights := model.Influences[0][2].Weights
 	simtest.Equal(t, "weights", slices.Sorted(slices.Values(weights[:])), []float32{0.3, 0.4, 0.5, 0.75})
 }
 
 func TestClipsGetNamesOfTheirOwn(t *testing.T) {
-	model, err := read(edited(`"name": "hop"`, `"name": "bend"`))
-	simtest.Must(t, err)
+	model := open(t, edited(`"name": "hop"`, `"name": "bend"`), `animations[1]: the name "bend" is taken`)
 	names := []string{model.Clips[0].Name, model.Clips[1].Name, model.Clips[2].Name}
 	simtest.Equal(t, "names", names, []string{"bend", "bend 1", "animation 2"})
 }

@@ -23,7 +23,8 @@ func (w *whole) UnmarshalJSON(text []byte) error {
 // told from a 0.
 type vector []*float32
 
-// document is the parts of the JSON that we use.
+// document is the parts of the JSON that we use. What the model can do without is kept as text and decoded later,
+// so that a fault in it is no error.
 type document struct {
 	Asset struct {
 		Version, MinVersion string
@@ -37,7 +38,7 @@ type document struct {
 	Scene       *whole
 	Scenes      []struct{ Nodes []whole }
 	Nodes       []node
-	Meshes      []struct{ Primitives []primitive }
+	Meshes      []mesh
 	Accessors   []accessor
 	BufferViews []struct{ Buffer, ByteOffset, ByteLength, ByteStride whole }
 	Buffers     []struct {
@@ -46,17 +47,28 @@ type document struct {
 	}
 	Materials []material
 	Textures  []struct{ Source, Sampler *whole }
-	Samplers  []struct{ MagFilter, WrapS, WrapT whole }
+	Samplers  []sampler
 	Images    []struct {
 		URI        string
 		BufferView *whole
 	}
-	Cameras []camera
-	Skins   []struct {
-		Joints              []whole
-		InverseBindMatrices *whole
-	}
-	Animations []animation
+	Cameras           []camera
+	Skins, Animations []json.RawMessage
+}
+
+type mesh struct {
+	Primitives []primitive
+	Weights    json.RawMessage
+}
+
+type sampler struct {
+	MagFilter, WrapS, WrapT whole
+	MinFilter               any
+}
+
+type skin struct {
+	Joints              []whole `json:"joints"`
+	InverseBindMatrices *whole  `json:"inverseBindMatrices"`
 }
 
 type animation struct {
@@ -79,7 +91,8 @@ type channel struct {
 type node struct {
 	Name                                 string
 	Children                             []whole
-	Mesh, Camera, Skin                   *whole
+	Mesh, Camera                         *whole
+	Skin, Weights                        json.RawMessage
 	Matrix, Translation, Rotation, Scale vector
 	Extensions                           struct {
 		Light struct{ Light *whole } `json:"KHR_lights_punctual"`
@@ -89,7 +102,7 @@ type node struct {
 type primitive struct {
 	Attributes              map[string]whole
 	Indices, Material, Mode *whole
-	Targets                 []struct{}
+	Targets                 []json.RawMessage
 }
 
 type accessor struct {
@@ -109,32 +122,40 @@ type material struct {
 		BaseColorTexture, MetallicRoughnessTexture *textureInfo
 		MetallicFactor, RoughnessFactor            *float32
 	} `json:"pbrMetallicRoughness"`
-	EmissiveFactor  vector
-	EmissiveTexture *textureInfo
-	AlphaMode       string
-	AlphaCutoff     *float32
-	DoubleSided     bool
-	Extensions      struct {
+	NormalTexture, OcclusionTexture any
+	EmissiveFactor                  vector
+	EmissiveTexture                 *textureInfo
+	AlphaMode                       string
+	AlphaCutoff                     *float32
+	DoubleSided                     bool
+	Extensions                      struct {
 		Unlit    *struct{}                           `json:"KHR_materials_unlit"`
 		Emissive struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
 	}
 }
 
 type textureInfo struct {
-	Index, TexCoord whole
-	Extensions      struct {
+	Index      whole
+	TexCoord   float64 // Blender writes -1 for a set that it has lost
+	Extensions struct {
 		Transform *struct {
 			Offset, Scale vector
 			Rotation      float32
-			TexCoord      *whole
+			TexCoord      *float64
 		} `json:"KHR_texture_transform"`
 	}
 }
 
 type camera struct {
-	Type         string
-	Perspective  struct{ Yfov, Znear, Zfar float32 }
-	Orthographic struct{ Ymag, Znear, Zfar float32 }
+	Type        string
+	Perspective struct {
+		Yfov, Znear, Zfar float32
+		AspectRatio       any
+	}
+	Orthographic struct {
+		Ymag, Znear, Zfar float32
+		Xmag              any
+	}
 }
 
 type light struct {

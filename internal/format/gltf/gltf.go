@@ -1,12 +1,14 @@
 // Package gltf reads glTF 2.0, as JSON or as a binary .glb.
 //
-// A file may decode to 4 million numbers and 16 more for each of its bytes, which keeps a few
-// bytes from claiming all memory.
+// A fault in what a model needs to be drawn at rest is an error. A fault in a skin, a clip or a morph target costs
+// only that, with a warning. So does each feature that the renderer lacks.
+//
+// A file's meshes may decode to 4 million numbers and 16 more for each of its bytes, and its skins, clips and morph
+// targets to as many again. That keeps a few bytes from claiming all memory.
 package gltf
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,22 +33,21 @@ var supported = []string{
 type reader struct {
 	document
 	importer.Source
+	faults
 	model   importer.Model
 	binary  []byte            // the binary chunk of a .glb
-	buffers [][]byte          // the contents of those that have been read, by index
+	buffers map[whole]fetched // those that have been read, or have failed
+	shapes  map[string]shape  // of the primitives so far, by all that goes into them
 	parts   [][]importer.Part // by mesh
 	placed  []int             // by node: its index in the model, or importer.None if it is not in the scene
 	facing  gfx.Facing        // of all the meshes
 	tried   map[whole]bool    // the images that have been read, or have failed
-	budget  int               // how many more numbers the file may decode to
-	where   string            // what errors begin with, such as "nodes[3]: "
-	sawNull bool              // a null in a vector has had its warning
-	err     error
 }
 
 // Read reads a file's default scene. Its errors begin with name.
 func Read(name string, data []byte, source importer.Source) (*importer.Model, error) {
-	r := &reader{Source: source, budget: 4<<20 + 16*len(data), tried: map[whole]bool{}}
+	r := &reader{Source: source, buffers: map[whole]fetched{}, shapes: map[string]shape{}, tried: map[whole]bool{}}
+	r.budget = baseBudget + budgetPerByte*len(data)
 	document, err := r.unwrap(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -54,23 +55,20 @@ func Read(name string, data []byte, source importer.Source) (*importer.Model, er
 	if err := r.parse(name, document); err != nil {
 		return nil, err
 	}
-	steps := []func(){r.checkHeader, r.readMaterials, r.readMeshes, r.readNodes, r.readSkins, r.readAnimations}
+	steps := []func(){
+		r.checkHeader, r.readMaterials, r.readMeshes, r.readNodes, r.readSkins, r.readAnimations, r.exposeLights,
+	}
 	for _, step := range steps {
 		step()
 		if r.err != nil {
 			return nil, fmt.Errorf("%s: %w", name, r.err)
 		}
 	}
+	for _, w := range r.warnings {
+		r.Warn(w.String())
+	}
 	return &r.model, nil
 }
-
-func (r *reader) fail(format string, args ...any) {
-	if r.err == nil {
-		r.err = fmt.Errorf("%s%w", r.where, fmt.Errorf(format, args...))
-	}
-}
-
-func (r *reader) enter(list string, i int) { r.where = fmt.Sprintf("%s[%d]: ", list, i) }
 
 // pick returns an element of one of the document's lists, or after an error a zero one.
 func pick[T any](r *reader, name string, list []T, i whole) *T {
@@ -90,9 +88,8 @@ func (r *reader) numbers(name string, list vector, otherwise ...float32) []float
 		r.fail("%s needs %d numbers, and has %d", name, len(otherwise), len(list))
 		return otherwise
 	}
-	if !r.sawNull && slices.Contains(list, nil) {
-		r.sawNull = true
-		r.Warn(fmt.Sprintf("%s%s has null where a number should be; every such null counts as 0", r.where, name))
+	if slices.Contains(list, nil) {
+		r.warn("%s has null where a number should be; every such null counts as 0", name)
 	}
 	values := make([]float32, len(list))
 	for i, x := range list {
@@ -111,43 +108,6 @@ func (r *reader) unwrap(data []byte) ([]byte, error) {
 	default:
 		return text.Decode(data), nil
 	}
-}
-
-var errTruncated = errors.New("the file is truncated")
-
-// unwrapBinary returns the JSON chunk of a .glb, and keeps its binary chunk. Each number is 32 bits, little-endian:
-//
-//	"glTF" version length │ length "JSON" bytes │ length "BIN\0" bytes │ other chunks
-func (r *reader) unwrapBinary(data []byte) (document []byte, err error) {
-	const fileHeader, chunkHeader = 12, 8 // bytes
-	word := binary.LittleEndian.Uint32
-	if len(data) < fileHeader+chunkHeader {
-		return nil, errTruncated
-	}
-	length := int(word(data[8:]))
-	if length > len(data) || length < fileHeader+chunkHeader {
-		return nil, errTruncated
-	}
-	if version := word(data[4:]); version != 2 {
-		return nil, fmt.Errorf("it is glTF %d; export it as glTF 2.0", version)
-	}
-	for rest := data[fileHeader:length]; len(rest) > 0; {
-		if len(rest) < chunkHeader || int(word(rest)) > len(rest)-chunkHeader {
-			return nil, errTruncated
-		}
-		kind := string(rest[4:chunkHeader])
-		chunk := rest[chunkHeader:][:word(rest)]
-		switch {
-		case document == nil && kind != "JSON":
-			return nil, errors.New("its first chunk is not JSON")
-		case document == nil:
-			document = bytes.TrimRight(chunk, "\x00") // Some exporters pad it with zeros and not with spaces.
-		case kind == "BIN\x00" && r.binary == nil:
-			r.binary = chunk
-		}
-		rest = rest[chunkHeader+len(chunk):]
-	}
-	return document, nil
 }
 
 // parse fills in the reader's document. It checks the syntax first, since Unmarshal gives no line for a fault, and
@@ -177,18 +137,27 @@ func (r *reader) checkHeader() {
 			r.fail("it requires the extension %.60q, which is not supported; export it without that", extension)
 		}
 	}
-	for _, extension := range r.ExtensionsUsed[:min(20, len(r.ExtensionsUsed))] {
-		if !slices.Contains(supported, extension) && r.err == nil {
-			r.Warn(fmt.Sprintf("the extension %.60q is ignored", extension))
-		}
-	}
+	r.warnOfExtensions()
 	r.readFacing()
-	r.buffers = make([][]byte, len(r.Buffers))
 	r.model.Counts = importer.Counts{
 		Nodes:     len(r.Nodes),
 		Meshes:    len(r.Meshes),
 		Materials: len(r.Materials),
 		Images:    len(r.Images),
+	}
+}
+
+// warnOfExtensions names those that the file uses, and can do without.
+func (r *reader) warnOfExtensions() {
+	const mostNamed = 64 // more than Khronos has registered
+	for _, extension := range r.ExtensionsUsed {
+		switch {
+		case slices.Contains(supported, extension):
+		case len(r.warnings) < mostNamed:
+			r.warnAs(extension, fmt.Sprintf("the extension %.60q is ignored", extension))
+		default:
+			r.warn("the extension %.60q is ignored", extension)
+		}
 	}
 }
 
@@ -202,7 +171,6 @@ func (r *reader) readFacing() {
 	if i := slices.Index(r.facing.EnumNames(), extras.Facing); i > 0 {
 		r.facing = gfx.Facing(i)
 	} else {
-		r.Warn(fmt.Sprintf(`asset.extras.facing is %.20q, and is ignored; give "+z", "-z", "+x" or "-x"`,
-			extras.Facing))
+		r.warn(`asset.extras.facing is %.20q, and is ignored; give "+z", "-z", "+x" or "-x"`, extras.Facing)
 	}
 }

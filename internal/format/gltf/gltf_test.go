@@ -4,12 +4,17 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
+	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/skein/skein/asset"
+	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/dev/simtest"
 	"github.com/skein/skein/internal/dev/simtest/gltftest"
 	"github.com/skein/skein/internal/format/gltf"
@@ -80,7 +85,7 @@ func TestNullInAVectorCountsAsZeroWithOneWarning(t *testing.T) {
 	simtest.Must(t, err)
 	simtest.Equal(t, "position", model.Nodes[0].Pose.Position, vec.Vec3{X: 1, Z: 3})
 	simtest.Equal(t, "warnings", files.Warnings, []string{
-		"nodes[0]: translation has null where a number should be; every such null counts as 0",
+		"nodes[0]: translation has null where a number should be; every such null counts as 0 (and 1 more like it)",
 	})
 }
 
@@ -134,11 +139,21 @@ func TestKhronosSamplesMatchTheirTable(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(plain)
 	f.Add(gltftest.Puppet())
+	f.Add(morphed("[0.5]"))
+	f.Add(lit("spot", 54351))
+	for _, text := range slices.Sorted(maps.Values(omissions())) {
+		f.Add(text)
+	}
 	f.Add(glb(with(`"nodes"`, `"materials": [{"emissiveTexture": {"index": 0}}], "textures": [{}], "scenes": [{"nodes": [0]}], "nodes"`)))
 	f.Fuzz(func(t *testing.T, text string) {
 		if model, err := read(text); err == nil {
 			model.Summary() // it panics if an index is out of range
 			model.Merge(new(simtest.Files))
+			store := asset.NewStore(slog.New(slog.DiscardHandler))
+			for _, mesh := range model.Meshes {
+				_, err := gfx.Meshes.Add(store, "mesh", mesh) // A fault here would keep the whole file from opening.
+				simtest.Must(t, err)
+			}
 		} else if !strings.HasPrefix(err.Error(), "a.gltf") {
 			t.Error(err)
 		}

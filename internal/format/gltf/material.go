@@ -1,10 +1,6 @@
 package gltf
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/importer"
 	"github.com/skein/skein/vec"
@@ -31,7 +27,11 @@ func (r *reader) material(from *material) (m importer.Material) {
 	}
 	m.Unlit = from.Extensions.Unlit != nil
 	if m.Unlit {
+		// An unlit material has these only for readers that lack the extension.
 		metal = 0
+		emissive = []float32{0, 0, 0}
+	} else {
+		r.warnOfMaps(from)
 	}
 
 	m.Shininess = vec.Clamp(2/(rough*rough*rough*rough)-2, 2, 2048)
@@ -65,43 +65,15 @@ func (r *reader) material(from *material) (m importer.Material) {
 	return m
 }
 
-func (r *reader) texture(info *textureInfo) (m gfx.Map, image int) {
-	if info == nil {
-		return m, importer.None
+// warnOfMaps names those that Blinn-Phong has no place for.
+func (r *reader) warnOfMaps(from *material) {
+	if from.NormalTexture != nil {
+		r.warn("its normalTexture is ignored, as there are no normal maps")
 	}
-	t := pick(r, "textures", r.Textures, info.Index)
-	if t.Sampler != nil {
-		const nearest, clamp, mirror = 9728, 33071, 33648
-		s := pick(r, "samplers", r.Samplers, *t.Sampler)
-		wraps := map[whole]gfx.Wrap{clamp: gfx.Clamp, mirror: gfx.Mirror}
-		m = gfx.Map{WrapU: wraps[s.WrapS], WrapV: wraps[s.WrapT], Nearest: s.MagFilter == nearest}
+	if from.OcclusionTexture != nil {
+		r.warn("its occlusionTexture is ignored, as there are no occlusion maps")
 	}
-	if t.Source == nil {
-		return m, importer.None
-	}
-	r.loadImage(*t.Source)
-	return m, int(*t.Source)
-}
-
-func (r *reader) loadImage(i whole) {
-	image := pick(r, "images", r.Images, i)
-	if r.err != nil || r.tried[i] {
-		return
-	}
-	r.tried[i] = true
-	var data []byte
-	var err error
-	if image.BufferView != nil {
-		data, _ = r.view(*image.BufferView)
-	} else {
-		data, err = r.fetch(image.URI)
-	}
-	if err == nil {
-		r.model.Images[i], err = importer.DecodeImage(data)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		r.Warn(fmt.Sprintf("%v; a placeholder stands in for it", err))
-	} else if err != nil {
-		r.fail("images[%d]: %w", i, err)
+	if from.PBR.MetallicRoughnessTexture != nil {
+		r.warn("its metallicRoughnessTexture is ignored, so it is drawn evenly rough and with no metal")
 	}
 }

@@ -28,6 +28,9 @@ func (r *reader) readNodes() {
 			r.fail("the scene lists a node twice")
 		}
 		roots = listed
+		if len(r.Scenes) > 1 {
+			r.warn("it has %d scenes, and only scenes[%d] is read", len(r.Scenes), valueOr(r.Scene, 0))
+		}
 	}
 	type visit struct {
 		node   whole
@@ -89,6 +92,7 @@ func (r *reader) node(i, parent int) importer.Node {
 	if from.Mesh != nil {
 		n.Parts = *pick(r, "meshes", r.parts, *from.Mesh)
 		r.spend(16 * len(n.Parts))
+		r.warnOfNodeWeights(from)
 	}
 	if from.Camera != nil {
 		n.Camera = r.camera(pick(r, "cameras", r.Cameras, *from.Camera))
@@ -114,40 +118,42 @@ func (r *reader) pose(n *node) (p transform.Pose) {
 	}
 	m := r.numbers("matrix", n.Matrix, make([]float32, 16)...)
 	matrix := vec.Affine{X: xyz(m), Y: xyz(m[4:]), Z: xyz(m[8:]), Origin: xyz(m[12:])}
+	if n.Translation != nil || n.Rotation != nil || n.Scale != nil {
+		r.warn("it has a matrix, so its translation, rotation and scale are ignored")
+	}
+	if m[3] != 0 || m[7] != 0 || m[11] != 0 || vec.Abs(m[15]-1) > 1e-3 {
+		r.warn("the last row of its matrix is taken as 0, 0, 0, 1; glTF lists a matrix by columns")
+	}
 	var exact bool
 	p.Position, p.Rotation, p.Scale, exact = matrix.Decompose()
-	if !exact && r.err == nil {
-		r.Warn("a node's matrix is sheared, which glTF forbids, so the nearest pose is used")
+	if !exact {
+		r.warn("its matrix is sheared, which glTF forbids, so the nearest pose is used")
 	}
 	return p
 }
 
+// endless stands for the far plane of a camera that has none. The projection is then the infinite one, to rounding.
+const endless = 1e9
+
 func (r *reader) camera(from *camera) *gfx.Camera {
 	p, o := from.Perspective, from.Orthographic
-	c := gfx.Camera{FOV: p.Yfov, Near: p.Znear, Far: cmp.Or(p.Zfar, 1e6*p.Znear)}
+	c := gfx.Camera{FOV: p.Yfov, Near: p.Znear, Far: cmp.Or(p.Zfar, endless*max(1, p.Znear))}
+	aspect, _ := p.AspectRatio.(float64)
 	if from.Type == "orthographic" {
 		c = gfx.Camera{Projection: gfx.Orthographic, Height: 2 * vec.Abs(o.Ymag), Near: o.Znear, Far: o.Zfar}
+		width, _ := o.Xmag.(float64)
+		aspect = width / float64(o.Ymag)
+		if width < 0 || o.Ymag < 0 {
+			r.warn("its camera has an xmag or a ymag below 0, which does not mirror the picture")
+		}
 	}
-	if err := c.Check(); err != nil && r.err == nil {
-		r.Warn("a camera is left out, as " + err.Error())
+	if err := c.Check(); err != nil {
+		r.warn("its camera is left out, as %v", err)
 		return nil
 	}
+	const usual = 16.0 / 9 // that of a picture by default
+	if aspect > 0 && math.Abs(aspect-usual) > 0.01 {
+		r.warn("its camera's aspect ratio of %.3g is ignored; it sees as high, and as wide as the picture is", aspect)
+	}
 	return &c
-}
-
-// light keeps the file's candela and lux; the exposure of the environment can scale those.
-func (r *reader) light(from *light) *gfx.Light {
-	c := r.numbers("color", from.Color, 1, 1, 1)
-	kind := slices.Index(gfx.LightKind(0).EnumNames(), from.Type)
-	if kind < 0 {
-		r.fail("there is no type of light %.20q", from.Type)
-	}
-	return &gfx.Light{
-		Kind:    gfx.LightKind(kind),
-		Color:   gfx.Color{R: c[0], G: c[1], B: c[2], A: 1}.Scale(valueOr(from.Intensity, 1)),
-		Falloff: vec.Vec3{X: 1e-4, Z: 1},
-		Range:   vec.Clamp(from.Range, 0, 1e9),
-		Inner:   vec.Clamp(from.Spot.InnerConeAngle, 0, 3),
-		Outer:   vec.Clamp(valueOr(from.Spot.OuterConeAngle, math.Pi/4), 0, 3),
-	}
 }

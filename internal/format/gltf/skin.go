@@ -10,32 +10,36 @@ import (
 	"github.com/skein/skein/vec"
 )
 
-// influences reads which joints move each vertex of a primitive, or returns nil if none does. Of more than four, it
-// keeps the strongest.
-func (r *reader) influences(p *primitive, vertices int) (all []gfx.Influence) {
+// influences reads which joints move each vertex of a primitive, or returns nil if none does or after an error. Of more
+// than four, it keeps the strongest.
+func (r *reader) influences(from vertexSource) (all []gfx.Influence) {
+	dropped := false
 	for set := 0; len(r.Skins) > 0 && r.err == nil; set++ {
 		jointsName, weightsName := fmt.Sprint("JOINTS_", set), fmt.Sprint("WEIGHTS_", set)
-		jointsAt, hasJoints := p.Attributes[jointsName]
-		weightsAt, hasWeights := p.Attributes[weightsName]
+		jointsAt, hasJoints := from.Attributes[jointsName]
+		weightsAt, hasWeights := from.Attributes[weightsName]
 		if hasJoints != hasWeights {
 			r.fail("it has only one of %s and %s", jointsName, weightsName)
 		}
 		if !hasJoints || !hasWeights {
 			break
 		}
-		joints, _ := r.read(jointsName, jointsAt, 4)
-		weights, _ := r.read(weightsName, weightsAt, 4)
-		if len(joints) != 4*vertices || len(weights) != 4*vertices {
-			r.fail("%s has %d elements and %s has %d, and POSITION has %d",
-				jointsName, len(joints)/4, weightsName, len(weights)/4, vertices)
-			return nil
-		}
+		joints, _ := r.attributeValues(from, jointsName, jointsAt, 4)
+		weights, _ := r.attributeValues(from, weightsName, weightsAt, 4)
 		if all == nil {
-			all = make([]gfx.Influence, vertices)
+			all = make([]gfx.Influence, len(weights)/4)
 		}
-		for i, joint := range joints {
-			r.addInfluence(&all[i/4], i/4, joint, weights[i])
+		for i, weight := range weights {
+			in := &all[i/4]
+			dropped = dropped || weight > 0 && slices.Min(in.Weights[:]) > 0
+			r.addInfluence(in, from.used.element(i/4), joints[i], weight)
 		}
+	}
+	if r.err != nil {
+		return nil
+	}
+	if dropped {
+		r.warn("some vertices follow over four joints, and keep the four strongest")
 	}
 	return all
 }
@@ -57,12 +61,11 @@ func (r *reader) addInfluence(in *gfx.Influence, vertex int, joint, weight float
 
 // readSkins gives the nodes of the scene their skins.
 func (r *reader) readSkins() {
-	if len(r.Skins) == 0 {
-		return
-	}
+	const consequence = "its meshes are not skinned, and stay at rest"
 	skins := make([]*importer.Skin, len(r.Skins))
-	for i := 0; i < len(skins) && r.err == nil; i++ {
-		skins[i] = r.skin(i)
+	for i := range skins {
+		r.enter("skins", i)
+		r.attempt(consequence, func() { skins[i] = r.skin(i) })
 	}
 	needed := make([]int, len(r.model.Influences)) // by mesh: how many joints a skin must have
 	for i, influences := range r.model.Influences {
@@ -71,28 +74,50 @@ func (r *reader) readSkins() {
 		}
 	}
 	for i, from := range r.Nodes {
-		if from.Skin == nil || r.placed[i] == importer.None {
-			continue
-		}
-		r.enter("nodes", i)
-		n := &r.model.Nodes[r.placed[i]]
-		n.Skin = *pick(r, "skins", skins, *from.Skin)
-		for _, part := range n.Parts {
-			if n.Skin != nil && needed[part.Mesh] > len(n.Skin.Joints) {
-				r.fail("its mesh follows joint %d, and skins[%d] has %d joints",
-					needed[part.Mesh]-1, *from.Skin, len(n.Skin.Joints))
-			}
+		if r.placed[i] != importer.None && from.Skin != nil {
+			r.enter("nodes", i)
+			r.attempt(consequence, func() { r.attachSkin(i, skins, needed) })
 		}
 	}
-	if r.err == nil {
-		r.model.RestSkins()
+	r.where = ""
+	for _, name := range r.model.RestSkins() {
+		r.warn("the skinned node %.60q is flat, too large or too far out to be posed, so it is placed unskinned", name)
 	}
 }
 
-// skin returns nil for one whose joints are not all in the scene.
+// attachSkin gives a node the skin that it names, if that is sound and suits its mesh.
+func (r *reader) attachSkin(node int, skins []*importer.Skin, needed []int) {
+	var index *whole
+	r.decode("skin", r.Nodes[node].Skin, &index)
+	if index == nil || r.err != nil {
+		return
+	}
+	skin := *pick(r, "skins", skins, *index)
+	if skin == nil {
+		return
+	}
+	if !r.spend(len(skin.Joints)) {
+		return
+	}
+	if slices.Contains(skin.Joints, importer.None) {
+		r.fail("skins[%d] has joints outside the scene", *index)
+	}
+	n := &r.model.Nodes[r.placed[node]]
+	for _, part := range n.Parts {
+		if needed[part.Mesh] > len(skin.Joints) {
+			r.fail("its mesh follows joint %d, and skins[%d] has %d joints",
+				needed[part.Mesh]-1, *index, len(skin.Joints))
+		}
+	}
+	if r.err == nil {
+		n.Skin = skin
+	}
+}
+
+// skin returns nil after an error.
 func (r *reader) skin(i int) *importer.Skin {
-	r.enter("skins", i)
-	from := &r.Skins[i]
+	var from skin
+	r.decode("it", r.Skins[i], &from)
 	if len(from.Joints) == 0 {
 		r.fail("it has no joints")
 	}
@@ -112,23 +137,8 @@ func (r *reader) skin(i int) *importer.Skin {
 			skin.InverseBinds[j] = vec.Affine{X: vec3(m), Y: vec3(m[4:]), Z: vec3(m[8:]), Origin: vec3(m[12:])}
 		}
 	}
-	if !slices.Contains(skin.Joints, importer.None) {
-		return skin
+	if r.err != nil {
+		return nil
 	}
-	if slices.ContainsFunc(skin.Joints, func(node int) bool { return node != importer.None }) {
-		r.Warn("a skin has joints outside the scene, so its meshes are not skinned")
-	}
-	return nil
-}
-
-// readFinite is like read, for numbers that must fit a float32.
-func (r *reader) readFinite(name string, i whole, width int) []float64 {
-	values, _ := r.read(name, i, width)
-	for j, x := range values {
-		if usable := math.Abs(x) <= math.MaxFloat32; !usable {
-			r.fail("element %d of %s has %v, which is not finite", j/width, name, x)
-			return nil
-		}
-	}
-	return values
+	return skin
 }

@@ -5,6 +5,7 @@ package importer
 // animation and skinning are drawn in the same way.
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,6 +30,9 @@ func (m *Model) Merge(source Source) (parts []Part, ok bool) {
 	if len(m.Clips) > 0 {
 		animated := newMerger(m, newRig(m))
 		skeleton, err := animated.rig.bake()
+		if err == nil && !animated.isFinite() {
+			err = errors.New("its nodes place a vertex too far out")
+		}
 		if err == nil {
 			return animated.finish(skeleton), true
 		}
@@ -37,7 +41,12 @@ func (m *Model) Merge(source Source) (parts []Part, ok bool) {
 	if part, ok := m.onlyPart(); ok {
 		return []Part{part}, true
 	}
-	return newMerger(m, nil).finish(nil), true
+	still := newMerger(m, nil)
+	if !still.isFinite() {
+		source.Warn("it can be placed but not drawn as one entity, as its nodes place a vertex too far out")
+		return nil, false
+	}
+	return still.finish(nil), true
 }
 
 // mergedSize counts the vertices of all nodes. Six indices count as one, so that those are limited too.
@@ -87,25 +96,27 @@ func newMerger(m *Model, rig *rig) *merger {
 			parts = n.unposed
 		}
 		for _, part := range parts {
-			g.add(i, part, placed[i])
+			g.add(i, part, placed)
 		}
 	}
 	return g
 }
 
-// add appends a part of a node, which at rest is placed by a matrix.
-func (g *merger) add(node int, part Part, placed vec.Affine) {
+// add appends a part of a node, given the matrices of all nodes at rest.
+func (g *merger) add(node int, part Part, placed []vec.Affine) {
 	from := g.model.Meshes[part.Mesh]
 	if len(from.Indices) == 0 {
 		return
 	}
 	to := g.meshFor(mergeKey{material: part.Material, topology: from.Topology}, from.Facing)
-	matrix, mirrored := placed, placed.Determinant() < 0
+	matrix, mirrored := placed[node], placed[node].Determinant() < 0
 	n := &g.model.Nodes[node]
 	switch influences := g.model.influences(n, part); {
 	case g.rig == nil:
 	case influences != nil:
-		matrix, mirrored = vec.IdentityAffine(), false
+		joint := strongestJoint(influences[0])
+		matrix = vec.IdentityAffine()
+		mirrored = placed[n.Skin.Joints[joint]].Mul(n.Skin.InverseBinds[joint]).Determinant() < 0
 		for _, in := range influences {
 			to.Influences = append(to.Influences, g.rig.follow(n.Skin, in))
 		}
@@ -139,11 +150,23 @@ func appendMesh(to, from *gfx.Mesh, matrix *vec.Affine, mirrored bool) {
 	for _, index := range from.Indices {
 		to.Indices = append(to.Indices, firstVertex+index)
 	}
-	if mirrored && from.Topology == gfx.Triangles {
-		for triangle := range slices.Chunk(to.Indices[firstIndex:], 3) {
+	if mirrored {
+		turnOver(from.Topology, to.Indices[firstIndex:])
+	}
+}
+
+// turnOver swaps the fronts and the backs of triangles.
+func turnOver(topology gfx.Topology, indices []uint32) {
+	if topology == gfx.Triangles {
+		for triangle := range slices.Chunk(indices, 3) {
 			slices.Reverse(triangle)
 		}
 	}
+}
+
+// isFinite reports whether no matrix has taken a vertex past the range of a float32.
+func (g *merger) isFinite() bool {
+	return !slices.ContainsFunc(g.keys, func(key mergeKey) bool { return !isFinite(g.meshes[key]) })
 }
 
 // finish adds the joined meshes to the model.

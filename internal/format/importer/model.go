@@ -65,11 +65,15 @@ type Summary struct {
 	Triangles int        `json:"triangles"`
 	Min       [3]float32 `json:"min"`
 	Max       [3]float32 `json:"max"`
+	Clips     []string   `json:"clips,omitempty"`
 }
 
 // Summary counts the triangles of each node, and finds the box around all that is drawn.
 func (m *Model) Summary() Summary {
 	s := Summary{Counts: m.Counts}
+	for _, clip := range m.Clips {
+		s.Clips = append(s.Clips, clip.Name)
+	}
 	matrices := m.matrices()
 	first := true
 	for i, n := range m.Nodes {

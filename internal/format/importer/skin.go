@@ -37,31 +37,51 @@ func (m *Model) influences(n *Node, part Part) []gfx.Influence {
 //
 // A skinned mesh goes where its joints take it, and ignores its node. Usually the two agree. Where they do not, the
 // node gets a new mesh that undoes the difference, so the nodes and the numbers of the file's own meshes stay.
-func (m *Model) RestSkins() {
+// It returns the names of the nodes for which that cannot be done.
+func (m *Model) RestSkins() (failed []string) {
 	budget := 1 << 21 // joints and vertices, as many nodes can share one large mesh
 	placed := m.matrices()
 	for i := range m.Nodes {
 		n := &m.Nodes[i]
-		toNode, invertible := placed[i].Inverse()
-		if n.Skin == nil || !invertible || len(n.Skin.Joints) > budget {
+		if n.Skin == nil {
 			continue
 		}
+		toNode, invertible := placed[i].Inverse()
 		budget -= len(n.Skin.Joints)
-		joints := n.Skin.rest(toNode, placed)
-		n.unposed = n.Parts
-		n.Parts = slices.Clone(n.Parts)
-		for j, part := range n.Parts {
-			mesh, influences := m.Meshes[part.Mesh], m.influences(n, part)
-			if influences == nil || len(mesh.Vertices) > budget {
-				continue
-			}
-			budget -= len(mesh.Vertices)
-			if posed := skinned(mesh, influences, joints); differs(posed, mesh) {
-				n.Parts[j].Mesh = len(m.Meshes)
-				m.Meshes = append(m.Meshes, posed)
-			}
+		for _, part := range n.Parts {
+			budget -= len(m.influences(n, part))
+		}
+		if !invertible || budget < 0 || !m.restNode(n, n.Skin.rest(toNode, placed)) {
+			failed = append(failed, n.Name)
 		}
 	}
+	return failed
+}
+
+// restNode poses the parts of a node, and reports whether all their vertices stayed finite.
+func (m *Model) restNode(n *Node, joints []vec.Affine) (ok bool) {
+	n.unposed = n.Parts
+	n.Parts = slices.Clone(n.Parts)
+	ok = true
+	for j, part := range n.Parts {
+		mesh, influences := m.Meshes[part.Mesh], m.influences(n, part)
+		if len(influences) == 0 {
+			continue
+		}
+		switch posed := skinned(mesh, influences, joints); {
+		case !isFinite(posed):
+			ok = false
+		case differs(posed, mesh):
+			n.Parts[j].Mesh = len(m.Meshes)
+			m.Meshes = append(m.Meshes, posed)
+		}
+	}
+	return ok
+}
+
+// strongestJoint returns the joint that most of a vertex follows.
+func strongestJoint(in gfx.Influence) uint16 {
+	return in.Joints[slices.Index(in.Weights[:], slices.Max(in.Weights[:]))]
 }
 
 // rest returns what each joint does to a vertex at rest, followed by another matrix.
@@ -91,6 +111,10 @@ func skinned(mesh *gfx.Mesh, influences []gfx.Influence, joints []vec.Affine) *g
 			sum.Origin = sum.Origin.Add(joint.Origin.Scale(share))
 		}
 		moveVertex(&posed.Vertices[i], &sum)
+	}
+	if joints[strongestJoint(influences[0])].Determinant() < 0 {
+		posed.Indices = slices.Clone(mesh.Indices)
+		turnOver(posed.Topology, posed.Indices)
 	}
 	return &posed
 }
