@@ -81,15 +81,8 @@ func TestGLTFOpensThoughItsNodesTakeItPastAFloat(t *testing.T) {
 	}
 }
 
-func TestSkinThatMirrorsKeepsItsFronts(t *testing.T) {
-	r := placeGLTF(t, strings.Replace(gltftest.Puppet(), `"name": "hip"`, `"scale": [-1, 1, 1]`, 1))
-	placed, _, err := gfx.Meshes.Load(r.Store, "a.gltf#2")
-	simtest.Must(t, err)
-	mesh := gfx.Meshes.Get(r.Store, placed)
-	a, b, c := mesh.Vertices[mesh.Indices[0]], mesh.Vertices[mesh.Indices[1]], mesh.Vertices[mesh.Indices[2]]
-	front := b.Position.Sub(a.Position).Cross(c.Position.Sub(a.Position))
-	simtest.Equal(t, "whether the placed mesh faces +Z", front.Z > 0, true)
-
+func TestSkinUnderAMirroredArmatureKeepsItsFronts(t *testing.T) {
+	r := placeGLTF(t, strings.Replace(gltftest.Puppet(), `"name": "armature"`, `"scale": [-1, 1, 1]`, 1))
 	p := posedCorners(t, r.loadMeshes("a.gltf"), gfx.Pose{})
-	simtest.Equal(t, "whether the merged mesh faces +Z", p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Z > 0, true)
+	simtest.Equal(t, "whether it faces +Z", p[1].Sub(p[0]).Cross(p[2].Sub(p[0])).Z > 0, true)
 }

@@ -3,6 +3,7 @@ package gltf
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/skein/skein/gfx"
 	"github.com/skein/skein/internal/format/importer"
@@ -41,6 +42,8 @@ func (r *reader) readAnimations() {
 		named[clip.Name] = true
 		consequence := fmt.Sprintf("the clip %.60q is left out, so the model rests in its place", clip.Name)
 		if r.attempt(consequence, func() { clip.Tracks = r.tracks(i, &from) }) {
+			r.enter("animations", i)
+			r.startAtZero(clip.Tracks)
 			r.model.Clips = append(r.model.Clips, clip)
 		}
 	}
@@ -55,6 +58,23 @@ func (r *reader) tracks(index int, from *animation) (tracks []gfx.Track) {
 		}
 	}
 	return tracks
+}
+
+// startAtZero delays a clip that has keys before 0 s. glTF forbids those, but Blender writes them for frames below 0.
+func (r *reader) startAtZero(tracks []gfx.Track) {
+	var start float32
+	for _, t := range tracks {
+		start = min(start, t.Times[0])
+	}
+	if start == 0 {
+		return
+	}
+	r.warn("its first key is at %v s, so the clip is moved to start at 0", start)
+	for _, t := range tracks {
+		for i := range t.Times {
+			t.Times[i] -= start
+		}
+	}
 }
 
 // track reads a channel, unless it moves something other than a node of the scene.
@@ -93,10 +113,10 @@ func (r *reader) keyTimes(input whole) []float32 {
 		r.fail("it has no keys")
 	}
 	times := make([]float32, len(values))
-	var earliest float64
+	earliest := math.Inf(-1)
 	for i, time := range values {
 		if time < earliest {
-			r.fail("key %d is at %v s; times must rise from 0 or more", i, float32(time))
+			r.fail("key %d is at %v s; times must rise", i, float32(time))
 			break
 		}
 		times[i] = float32(time)

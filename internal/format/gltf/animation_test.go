@@ -39,7 +39,6 @@ func TestFaultySkinOrClipCostsOnlyItselfWithAWarning(t *testing.T) {
 		"skins[0]: element 1 of inverseBindMatrices has +Inf":           spoilt(3, 20, math.Inf(1)),
 
 		channel + "key 1 is at 0.05 s":                            spoilt(4, 1, 0.05),
-		channel + "key 0 is at -1 s":                              spoilt(4, 0, -1),
 		channel + "element 2 of its input has NaN":                spoilt(4, 2, math.NaN()),
 		channel + "element 1 of its output has NaN":               spoilt(5, 4, math.NaN()),
 		channel + `its output cannot be of the type "VEC3"`:       edited(`"output": 5`, `"output": 6`),
@@ -51,6 +50,7 @@ func TestFaultySkinOrClipCostsOnlyItselfWithAWarning(t *testing.T) {
 		`animations[1].channels[0]: there is no interpolation "JUMP"`: edited(`"STEP"`, `"JUMP"`),
 		"channels[1]: an earlier channel moves the rotation":          edited(rotation, rotation+","+rotation),
 
+		"nodes[1]: it has a skin and a primitive with no": edited(`, "JOINTS_0": 1, "WEIGHTS_0": 2`, ""),
 		"nodes[1]: skin cannot be -1":                     edited(`"skin": 0`, `"skin": -1`),
 		"skins[0]: joints cannot be string":               edited(`"joints": [2, 3]`, `"joints": "all"`),
 		"nodes[1]: skins[0] has joints outside the scene": edited(`"children": [1, 2]`, `"children": [1]`),
@@ -73,6 +73,16 @@ func TestClipThatClaimsTooMuchLeavesTheOthers(t *testing.T) {
 	text := edited(`"input": 4`, `"input": 8`)
 	text = strings.Replace(text, `}],"bufferViews"`, `}, {"count": 4e9, "type": "SCALAR"}],"bufferViews"`, 1)
 	simtest.Equal(t, "clips", open(t, text, "is absurd").Summary().Clips, []string{"hop", "animation 2"})
+}
+
+func TestClipWithKeysBeforeZeroIsDelayed(t *testing.T) {
+	model := open(t, spoilt(4, 0, -1), "animations[0]: its first key is at -1 s")
+	simtest.Equal(t, "times", model.Clips[0].Tracks[0].Times, []float32{0, float32(0.43) + 1, 2})
+}
+
+func TestWeightsThatDoNotPlayStillCountTowardsAClipsLength(t *testing.T) {
+	model := open(t, edited(`"rotation"`, `"weights"`), "channels[0]: it moves the weights of morph targets")
+	simtest.Equal(t, "tracks", model.Clips[0].Tracks, []gfx.Track{{Joint: 3, Times: []float32{0.1, 0.43, 1}}})
 }
 
 func TestStrongestFourInfluencesAreKept(t *testing.T) {

@@ -93,10 +93,7 @@ func (r *reader) attachSkin(node int, skins []*importer.Skin, needed []int) {
 		return
 	}
 	skin := *pick(r, "skins", skins, *index)
-	if skin == nil {
-		return
-	}
-	if !r.spend(len(skin.Joints)) {
+	if skin == nil || !r.spend(len(skin.Joints)) {
 		return
 	}
 	if slices.Contains(skin.Joints, importer.None) {
@@ -111,6 +108,17 @@ func (r *reader) attachSkin(node int, skins []*importer.Skin, needed []int) {
 	}
 	if r.err == nil {
 		n.Skin = skin
+		r.warnOfUnboundPrimitives(r.Nodes[node].Mesh)
+	}
+}
+
+func (r *reader) warnOfUnboundPrimitives(mesh *whole) {
+	isUnbound := func(p primitive) bool {
+		_, bound := p.Attributes["JOINTS_0"]
+		return !bound
+	}
+	if mesh != nil && slices.ContainsFunc(r.Meshes[*mesh].Primitives, isUnbound) {
+		r.warn("it has a skin and a primitive with no JOINTS_0, which follows the node instead")
 	}
 }
 

@@ -96,27 +96,25 @@ func newMerger(m *Model, rig *rig) *merger {
 			parts = n.unposed
 		}
 		for _, part := range parts {
-			g.add(i, part, placed)
+			g.add(i, part, placed[i])
 		}
 	}
 	return g
 }
 
-// add appends a part of a node, given the matrices of all nodes at rest.
-func (g *merger) add(node int, part Part, placed []vec.Affine) {
+// add appends a part of a node, which at rest is placed by a matrix.
+func (g *merger) add(node int, part Part, placed vec.Affine) {
 	from := g.model.Meshes[part.Mesh]
 	if len(from.Indices) == 0 {
 		return
 	}
 	to := g.meshFor(mergeKey{material: part.Material, topology: from.Topology}, from.Facing)
-	matrix, mirrored := placed[node], placed[node].Determinant() < 0
+	matrix, mirrored := placed, placed.Determinant() < 0
 	n := &g.model.Nodes[node]
 	switch influences := g.model.influences(n, part); {
 	case g.rig == nil:
 	case influences != nil:
-		joint := strongestJoint(influences[0])
-		matrix = vec.IdentityAffine()
-		mirrored = placed[n.Skin.Joints[joint]].Mul(n.Skin.InverseBinds[joint]).Determinant() < 0
+		matrix = vec.IdentityAffine() // It ignores its node, but for which side is the front. Blender relies on that.
 		for _, in := range influences {
 			to.Influences = append(to.Influences, g.rig.follow(n.Skin, in))
 		}
@@ -150,15 +148,8 @@ func appendMesh(to, from *gfx.Mesh, matrix *vec.Affine, mirrored bool) {
 	for _, index := range from.Indices {
 		to.Indices = append(to.Indices, firstVertex+index)
 	}
-	if mirrored {
-		turnOver(from.Topology, to.Indices[firstIndex:])
-	}
-}
-
-// turnOver swaps the fronts and the backs of triangles.
-func turnOver(topology gfx.Topology, indices []uint32) {
-	if topology == gfx.Triangles {
-		for triangle := range slices.Chunk(indices, 3) {
+	if mirrored && from.Topology == gfx.Triangles {
+		for triangle := range slices.Chunk(to.Indices[firstIndex:], 3) {
 			slices.Reverse(triangle)
 		}
 	}

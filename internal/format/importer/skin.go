@@ -79,11 +79,6 @@ func (m *Model) restNode(n *Node, joints []vec.Affine) (ok bool) {
 	return ok
 }
 
-// strongestJoint returns the joint that most of a vertex follows.
-func strongestJoint(in gfx.Influence) uint16 {
-	return in.Joints[slices.Index(in.Weights[:], slices.Max(in.Weights[:]))]
-}
-
 // rest returns what each joint does to a vertex at rest, followed by another matrix.
 func (s *Skin) rest(then vec.Affine, placed []vec.Affine) []vec.Affine {
 	joints := make([]vec.Affine, len(s.Joints))
@@ -111,10 +106,6 @@ func skinned(mesh *gfx.Mesh, influences []gfx.Influence, joints []vec.Affine) *g
 			sum.Origin = sum.Origin.Add(joint.Origin.Scale(share))
 		}
 		moveVertex(&posed.Vertices[i], &sum)
-	}
-	if joints[strongestJoint(influences[0])].Determinant() < 0 {
-		posed.Indices = slices.Clone(mesh.Indices)
-		turnOver(posed.Topology, posed.Indices)
 	}
 	return &posed
 }
