@@ -12,7 +12,8 @@ import (
 func TestMipmapsWeighByAlphaOnlyWhereItIsAnOpacity(t *testing.T) {
 	r := newRig(t, render.Config{})
 	hiddenBlue := color.NRGBA{B: 255}
-	squares := gfx.Map{Texture: r.texture(2, 2, func(x, y int) color.NRGBA { return [2]color.NRGBA{red, hiddenBlue}[x^y] })}
+	chequer := func(x, y int) color.NRGBA { return [2]color.NRGBA{red, hiddenBlue}[x^y] }
+	squares := gfx.Map{Texture: r.texture(2, 2, chequer)}
 	both := color.NRGBA{R: grey(0.5).R, B: grey(0.5).B, A: 255}
 	for _, c := range []struct {
 		material gfx.Material

@@ -20,12 +20,12 @@ var le = binary.LittleEndian
 
 // components is keyed by componentType, whose values are those of OpenGL.
 var components = map[whole]component{
-	5120:           {size: 1, unit: 127, get: func(b []byte) float64 { return float64(int8(b[0])) }},
-	5121:           {size: 1, unit: 255, get: func(b []byte) float64 { return float64(b[0]) }},
-	5122:           {size: 2, unit: 32767, get: func(b []byte) float64 { return float64(int16(le.Uint16(b))) }},
-	5123:           {size: 2, unit: 65535, get: func(b []byte) float64 { return float64(le.Uint16(b)) }},
-	5125:           {size: 4, unit: math.MaxUint32, get: func(b []byte) float64 { return float64(le.Uint32(b)) }},
-	floatComponent: {size: 4, unit: 1, get: func(b []byte) float64 { return float64(math.Float32frombits(le.Uint32(b))) }},
+	5120: {size: 1, unit: 127, get: func(b []byte) float64 { return float64(int8(b[0])) }},
+	5121: {size: 1, unit: 255, get: func(b []byte) float64 { return float64(b[0]) }},
+	5122: {size: 2, unit: 32767, get: func(b []byte) float64 { return float64(int16(le.Uint16(b))) }},
+	5123: {size: 2, unit: 65535, get: func(b []byte) float64 { return float64(le.Uint16(b)) }},
+	5125: {size: 4, unit: math.MaxUint32, get: func(b []byte) float64 { return float64(le.Uint32(b)) }},
+	5126: {size: 4, unit: 1, get: func(b []byte) float64 { return float64(math.Float32frombits(le.Uint32(b))) }},
 }
 
 // typeWidths is how many numbers make an element of each type of accessor.

@@ -86,7 +86,7 @@ func (f *faults) attempt(consequence string, read func()) bool {
 // spend takes some numbers from the budget, and reports whether reading may go on.
 func (f *faults) spend(numbers int) bool {
 	if numbers > f.budget-f.spent {
-		f.fail("a count of %d more numbers is absurd for a file of this size, which may decode to %d", numbers, f.budget)
+		f.fail("a count of %d more numbers is absurd, as a file of this size may decode to %d", numbers, f.budget)
 	}
 	if f.err != nil {
 		return false

@@ -40,7 +40,8 @@ func withAccessor(kind string, numbers []float32, changes ...string) string {
 	data := pack(numbers...)
 	count := len(numbers) / map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3}[kind]
 	return strings.NewReplacer(append(changes,
-		`"SCALAR"}`, fmt.Sprintf(`"SCALAR"}, {"bufferView": 4, "componentType": 5126, "count": %d, "type": %q}`, count, kind),
+		`"SCALAR"}`, fmt.Sprintf(`"SCALAR"}, {"bufferView": 4, "componentType": 5126, "count": %d, "type": %q}`,
+			count, kind),
 		`"byteStride": 4}`, fmt.Sprintf(`"byteStride": 4}, {"buffer": 1, "byteLength": %d}`, len(data)),
 		`100}`, fmt.Sprintf(`100}, {"uri": "data:,%s", "byteLength": %d}`, url.PathEscape(data), len(data)),
 	)...).Replace(plain)
@@ -87,7 +88,8 @@ func omissions() map[string]string {
 		"it draws nothing, as it has 2 indices":    with(`"count": 3`, `"count": 2`),
 		"its 3 indices are no multiple of 2":       with(`0}}`, `0}, "mode": 1}`),
 		"some normals are zero":                    with(attributes, attributes+`, "NORMAL": 0`),
-		"the index 1.5, which is rounded":          withAccessor("SCALAR", []float32{0, 1.5, 2}, `0}}`, `0}, "indices": 2}`),
+		"the index 1.5, which is rounded": withAccessor("SCALAR", []float32{0, 1.5, 2},
+			`0}}`, `0}, "indices": 2}`),
 		"TEXCOORD_0 has elements that are not finite": withAccessor("VEC2", []float32{0, 0, nan, 0, 0, 0},
 			attributes, attributes+`, "TEXCOORD_0": 2`),
 	}
@@ -134,7 +136,8 @@ func TestWrongNormalizedFlagChangesNoValue(t *testing.T) {
 	simtest.Equal(t, "the corner", open(t, floats).Summary().Min, [3]float32{-5, 0, 0})
 
 	bytes := strings.NewReplacer(`"POSITION": 0`, `"POSITION": 0, "COLOR_0": 1`,
-		`2, "componentType": 5121, "count": 12, "type": "SCALAR"`, `3, "componentType": 5121, "count": 3, "type": "VEC3"`)
+		`2, "componentType": 5121, "count": 12, "type": "SCALAR"`,
+		`3, "componentType": 5121, "count": 3, "type": "VEC3"`)
 	model := open(t, bytes.Replace(plain), `COLOR_0 must have "normalized": true`)
 	simtest.Equal(t, "red", model.Meshes[0].Vertices[1].Color.R, 1)
 }
@@ -183,7 +186,8 @@ func TestSparseValuesReachAPrimitiveThatUsesOnlySomeVertices(t *testing.T) {
 // lit has a light 10 above the triangle.
 func lit(kind string, intensity float32) string {
 	return adding(
-		fmt.Sprintf(`"extensions": {"KHR_lights_punctual": {"lights": [{"type": %q, "intensity": %v}]}}`, kind, intensity),
+		fmt.Sprintf(`"extensions": {"KHR_lights_punctual": {"lights": [{"type": %q, "intensity": %v}]}}`,
+			kind, intensity),
 		`{"mesh": 0}`, `{"mesh": 0}, {"translation": [0, 0, 10], "extensions": {"KHR_lights_punctual": {"light": 0}}}`)
 }
 

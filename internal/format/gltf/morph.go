@@ -53,7 +53,8 @@ func (r *reader) morph(from vertexSource, m *gfx.Mesh, weights []float32) {
 			}, 3)
 		}
 	}
-	if i := slices.IndexFunc(morphed.Vertices, func(v gfx.Vertex) bool { return !importer.Finite(v.Position) }); i >= 0 {
+	isLost := func(v gfx.Vertex) bool { return !importer.Finite(v.Position) }
+	if i := slices.IndexFunc(morphed.Vertices, isLost); i >= 0 {
 		r.fail("its weights take vertex %d too far out", from.used.element(i))
 	}
 	if r.err == nil {
