@@ -5,6 +5,7 @@ package importer
 // animation and skinning are drawn in the same way.
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,6 +30,9 @@ func (m *Model) Merge(source Source) (parts []Part, ok bool) {
 	if len(m.Clips) > 0 {
 		animated := newMerger(m, newRig(m))
 		skeleton, err := animated.rig.bake()
+		if err == nil && !animated.isFinite() {
+			err = errors.New("its nodes place a vertex too far out")
+		}
 		if err == nil {
 			return animated.finish(skeleton), true
 		}
@@ -37,7 +41,12 @@ func (m *Model) Merge(source Source) (parts []Part, ok bool) {
 	if part, ok := m.onlyPart(); ok {
 		return []Part{part}, true
 	}
-	return newMerger(m, nil).finish(nil), true
+	still := newMerger(m, nil)
+	if !still.isFinite() {
+		source.Warn("it can be placed but not drawn as one entity, as its nodes place a vertex too far out")
+		return nil, false
+	}
+	return still.finish(nil), true
 }
 
 // mergedSize counts the vertices of all nodes. Six indices count as one, so that those are limited too.
@@ -105,7 +114,7 @@ func (g *merger) add(node int, part Part, placed vec.Affine) {
 	switch influences := g.model.influences(n, part); {
 	case g.rig == nil:
 	case influences != nil:
-		matrix, mirrored = vec.IdentityAffine(), false
+		matrix = vec.IdentityAffine() // It ignores its node, but for which side is the front. Blender relies on that.
 		for _, in := range influences {
 			to.Influences = append(to.Influences, g.rig.follow(n.Skin, in))
 		}
@@ -144,6 +153,11 @@ func appendMesh(to, from *gfx.Mesh, matrix *vec.Affine, mirrored bool) {
 			slices.Reverse(triangle)
 		}
 	}
+}
+
+// isFinite reports whether no matrix has taken a vertex past the range of a float32.
+func (g *merger) isFinite() bool {
+	return !slices.ContainsFunc(g.keys, func(key mergeKey) bool { return !isFinite(g.meshes[key]) })
 }
 
 // finish adds the joined meshes to the model.
